@@ -1,0 +1,51 @@
+/** Failures that are the caller's to mend. The command line exits with 2 for these. */
+const INPUT_CODES = [
+  "usage",
+  "bad-input",
+  "over-limit",
+  "not-found",
+  "not-a-library",
+  "not-allowed",
+  "bad-governance",
+] as const;
+
+export type ErrorCode =
+  | (typeof INPUT_CODES)[number]
+  | "newer-format"
+  | "record-damaged"
+  | "record-rewritten"
+  | "home-unreachable"
+  | "busy"
+  | "conflict"
+  | "git-failed"
+  | "forge-failed"
+  | "rate-limited"
+  | "model-failed"
+  | "over-budget"
+  | "internal";
+
+/** A failure with a code for programs and, for people, what happened and what to do next. */
+export class CarrelError extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, happened: string, remedy: string, options?: ErrorOptions) {
+    super(`${happened} ${remedy}`.trim(), options);
+    this.name = "CarrelError";
+    this.code = code;
+  }
+
+  get isBadInput(): boolean {
+    return (INPUT_CODES as readonly string[]).includes(this.code);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return typeof error === "object" && error !== null && "message" in error
+    ? String(error.message)
+    : String(error);
+}
+
+/** The `code` of a Node system error, such as `ENOENT`. */
+export function systemCode(error: unknown): string | undefined {
+  return typeof error === "object" && error !== null && "code" in error ? String(error.code) : undefined;
+}

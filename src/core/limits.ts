@@ -1,0 +1,17 @@
+const MIB = 1024 * 1024;
+
+/** The stated limits. Past one, Carrel refuses quickly, names it, and loses nothing. */
+export const LIMITS = {
+  messageBytes: MIB,
+  fileBytes: 200 * MIB,
+  filePages: 5000,
+  governanceBytes: 4 * MIB,
+  toolRounds: 8,
+  edgesPerTurn: 3,
+  edgesPerProposal: 20,
+  edgeNameBytes: 160,
+} as const;
+
+export function inMib(bytes: number): string {
+  return `${Number((bytes / MIB).toFixed(1))} MiB`;
+}

@@ -1,0 +1,141 @@
+import { z } from "zod";
+
+/** Where a library lives on a forge. `web` and `api` are base URLs without a final slash. */
+export const ForgeAddress = z.object({
+  kind: z.enum(["github", "gitea"]),
+  web: z.string(),
+  api: z.string(),
+  owner: z.string(),
+  repo: z.string(),
+});
+export type ForgeAddress = z.infer<typeof ForgeAddress>;
+
+export interface Account {
+  login: string;
+  /** Stable when the login changes. */
+  id: number;
+  /** A bot by the forge's word, or the account that Carrel itself posts as. */
+  bot: boolean;
+}
+
+export type Permission = "admin" | "write" | "read" | "none";
+
+/** Something written on the forge. Times are ISO 8601 in UTC, by the forge's clock. */
+interface Post {
+  author: Account;
+  /** Exactly as the API returned it; empty when there is none. */
+  body: string;
+  /** Carrel's marker, reported only when Carrel's own account wrote the post. */
+  marker: string | null;
+  createdAt: string;
+  updatedAt: string;
+}
+
+/** An issue or a pull request, as a place where people talk. */
+export interface Thread extends Post {
+  number: number;
+  title: string;
+  labels: string[];
+  open: boolean;
+  isPull: boolean;
+}
+
+export interface Comment extends Post {
+  id: number;
+  thread: number;
+}
+
+export interface Pull {
+  number: number;
+  title: string;
+  body: string;
+  author: Account;
+  open: boolean;
+  merged: boolean;
+  /** The head's branch, or null when it is in a fork. */
+  branch: string | null;
+  head: string;
+  base: string;
+}
+
+/** A pull request that was merged into `main`. */
+export interface Merge {
+  pull: number;
+  head: string;
+  /** The commit that `main` moved to. */
+  commit: string;
+  by: Account | null;
+}
+
+/** One movement of `main`, from the activity API. `before` is null when the branch was created. */
+export interface Movement {
+  before: string | null;
+  after: string;
+  type: string;
+  by: Account | null;
+}
+
+export interface Check {
+  name: string;
+  passed: boolean;
+  /** One line. */
+  summary: string;
+  /** Markdown. A commit status has no room for it, and links to `url` instead. */
+  details: string;
+  url: string;
+}
+
+/** Markdown for the forge, and the marker (`[a-z0-9:-]+`) by which Carrel knows it again. */
+export interface Display {
+  marker: string;
+  text: string;
+}
+
+/**
+ * What Carrel may ask of GitHub or Gitea. It has no way to merge, by design.
+ * Listings are complete, however many pages they take. All text passes the outbound filter.
+ * Failures are `CarrelError`s with a remedy.
+ */
+export interface Forge {
+  readonly address: ForgeAddress;
+
+  isPublic(): Promise<boolean>;
+  /** `none` for an unknown account. Throws when the forge cannot say, so that nobody is judged by a guess. */
+  permission(login: string): Promise<Permission>;
+
+  /** Issues and pull requests, open or closed, updated at or after `since`, in order of number. */
+  threadsSince(since: string | null): Promise<Thread[]>;
+  /** Null when it was deleted or moved to another repository. */
+  thread(number: number): Promise<Thread | null>;
+  /** Comments in any thread, updated at or after `since`, in order of id. */
+  commentsSince(since: string | null): Promise<Comment[]>;
+  /** Null when it was deleted. */
+  comment(id: number): Promise<Comment | null>;
+  /** Who last closed or reopened a thread, or null when the forge does not say. */
+  lastActor(thread: number, action: "closed" | "reopened"): Promise<Account | null>;
+
+  /** After a failure that may have been a success, it looks for the marker before it tries again. */
+  createComment(thread: number, display: Display): Promise<Comment>;
+  /** Null when the comment is gone. */
+  editComment(id: number, display: Display): Promise<Comment | null>;
+  /** Adds 👀 to a comment or to a thread's opening post. A failure is ignored. */
+  acknowledge(post: { thread: number; comment: number | null }): Promise<void>;
+  /** As careful after a doubtful failure as `createComment`. */
+  createIssue(title: string, display: Display, labels: string[]): Promise<Thread>;
+  editIssue(number: number, change: { title?: string; display?: Display; open?: boolean }): Promise<void>;
+
+  openPulls(): Promise<Pull[]>;
+  pull(number: number): Promise<Pull | null>;
+  /** The newest pull request from one of this repository's branches into `main`, in any state. */
+  pullFrom(branch: string): Promise<Pull | null>;
+  /** `forbidden` when the repository does not let Actions open pull requests. Safe to repeat. */
+  createPull(branch: string, title: string, display: Display): Promise<Pull | "forbidden">;
+  editPull(number: number, change: { title?: string; display?: Display; open?: boolean }): Promise<void>;
+  /** Makes the checks on a commit match these, writing only those that differ. `fresh` skips the look. */
+  ensureChecks(commit: string, checks: Check[], options: { fresh: boolean }): Promise<void>;
+
+  /** The merged pull request that brought a commit to `main`, if the forge knows one. */
+  mergeOf(commit: string): Promise<Merge | null>;
+  /** Movements of `main`, newest first, back to the one that ended at `until`. Empty where there is no such API. */
+  movements(until: string): Promise<Movement[]>;
+}

@@ -1,0 +1,35 @@
+/** What a source says about itself. Anything that it does not plainly say is null or empty. */
+export interface Description {
+  title: string | null;
+  authors: string[];
+  year: number | null;
+  /** A note's own front matter. It goes to the manifest, so that the access copy has one block only. */
+  fields: Record<string, unknown>;
+}
+
+export interface Extracted extends Description {
+  readable: true;
+  mediaType: string;
+  /** The named, versioned procedure that made `markdown`, such as `pdf/v1`. */
+  extractor: string;
+  /**
+   * The text, with LF line ends and no front matter. Paragraphs are parted by a blank line.
+   * Each page of a paged source begins with a line `<!-- page 3 -->`, counting from 1.
+   */
+  markdown: string;
+  pages: number | null;
+  /** The character set that a text file was read in. */
+  encoding: string | null;
+}
+
+export type Obstacle =
+  "empty" | "encrypted" | "no-text" | "truncated" | "unsupported" | "over-limit" | "unreadable";
+
+export interface Unreadable {
+  readable: false;
+  flag: Obstacle;
+  /** What is wrong and what to do, for people. */
+  reason: string;
+}
+
+export type Extraction = Extracted | Unreadable;
