@@ -1,0 +1,133 @@
+import Anthropic from "@anthropic-ai/sdk";
+import type { Ending, Exchange, Stop } from "./adapter.ts";
+import type { Message, ToolDefinition, Usage } from "./provider.ts";
+import { plainSchema } from "./schema.ts";
+
+const MAX_RESUMPTIONS = 3;
+const CACHED = { cache_control: { type: "ephemeral" } } as const;
+
+const STOPS = new Map<string | null, Stop>(
+  Object.entries({
+    end_turn: "finished",
+    stop_sequence: "finished",
+    tool_use: "tool-use",
+    refusal: "refused",
+    max_tokens: "output-limit",
+    model_context_window_exceeded: "context-limit",
+    pause_turn: "left-unfinished",
+    schema_enforcement_failed: "off-schema",
+  } satisfies Record<Anthropic.StopReason, Stop>),
+);
+
+/** The Messages API. Sampling settings, `thinking` and `tool_choice` are never sent: newer models refuse them. */
+export async function askAnthropic(exchange: Exchange): Promise<Ending> {
+  const { endpoint, request, settings, progress } = exchange;
+  const client = new Anthropic({ apiKey: endpoint.key, baseURL: endpoint.baseUrl, logLevel: "off" });
+  const sent = {
+    model: settings.model,
+    max_tokens: settings.maxOutputTokens,
+    ...(settings.effort && { output_config: { effort: settings.effort } }),
+    // Writing to the cache costs extra, and only a tool round will send these same messages again.
+    ...(request.tools.length > 0 && CACHED),
+  };
+  const params: Omit<Anthropic.MessageCreateParamsNonStreaming, "messages" | "stream"> = { ...sent };
+  if (request.system.trim() !== "") params.system = [{ type: "text", text: request.system, ...CACHED }];
+  if (request.tools.length > 0) params.tools = request.tools.map(toolOf);
+  if (request.schema !== null) {
+    const format = { type: "json_schema", schema: plainSchema(request.schema) } as const;
+    params.output_config = { ...sent.output_config, format };
+  }
+  progress.sent = { ...sent, stream: true };
+
+  const history = request.messages.map(messageOf);
+  const replies: Anthropic.Message[] = [];
+  for (;;) {
+    const paused = replies.flatMap((reply) => reply.content);
+    const messages = joined([...history, { role: "assistant", content: paused }]);
+    const reply = await streamReply(client, { ...params, messages }, replies, exchange);
+    replies.push(reply);
+    if (reply.stop_reason !== "pause_turn" || replies.length > MAX_RESUMPTIONS) {
+      return endingOf(reply, [...paused, ...reply.content]);
+    }
+  }
+}
+
+function streamReply(
+  client: Anthropic,
+  params: Anthropic.MessageCreateParamsNonStreaming,
+  earlier: Anthropic.Message[],
+  { signal, progress, write }: Exchange,
+): Promise<Anthropic.Message> {
+  progress.stage = "connecting";
+  return client.messages
+    .stream(params, { signal })
+    .on("connect", () => {
+      progress.stage = "answered";
+    })
+    .on("streamEvent", (_event, soFar) => {
+      progress.stage = "streaming";
+      progress.model = soFar.model;
+      progress.usage = usageOf([...earlier, soFar]);
+      progress.raw = earlier.length === 0 ? soFar : [...earlier, soFar];
+    })
+    .on("text", write)
+    .finalMessage();
+}
+
+function endingOf(last: Anthropic.Message, content: Anthropic.ContentBlock[]): Ending {
+  const refusal = last.stop_details?.explanation ?? last.stop_details?.category ?? null;
+  return {
+    stop: STOPS.get(last.stop_reason) ?? "unknown",
+    detail: last.stop_reason === "refusal" ? refusal : last.stop_reason,
+    toolCalls: content
+      .filter((block) => block.type === "tool_use")
+      .map(({ id, name, input }) => ({ id, name, input })),
+    carry: content,
+  };
+}
+
+function usageOf(replies: Anthropic.Message[]): Usage {
+  const total: Usage = { input: 0, cached: 0, output: 0 };
+  for (const { usage } of replies) {
+    const cached = usage.cache_read_input_tokens ?? 0;
+    total.input += usage.input_tokens + cached + (usage.cache_creation_input_tokens ?? 0);
+    total.cached += cached;
+    total.output += usage.output_tokens;
+  }
+  return total;
+}
+
+function toolOf({ name, description, input }: ToolDefinition): Anthropic.Tool {
+  return { name, description, input_schema: { ...plainSchema(input), type: "object" }, strict: true };
+}
+
+interface Side {
+  role: "user" | "assistant";
+  content: Anthropic.ContentBlockParam[];
+}
+
+function messageOf(message: Message): Side {
+  switch (message.kind) {
+    case "user":
+    case "assistant":
+      return { role: message.kind, content: [{ type: "text", text: message.text }] };
+    case "carry":
+      return { role: "assistant", content: JSON.parse(message.text) };
+    case "tool-result": {
+      const result = message.text.trim() === "" ? {} : { content: message.text };
+      return { role: "user", content: [{ type: "tool_result", tool_use_id: message.id, ...result }] };
+    }
+  }
+}
+
+/** The results of parallel calls must share one message. The API can write a blank block, but refuses to read one. */
+function joined(sides: Side[]): Side[] {
+  const messages: Side[] = [];
+  for (const side of sides) {
+    const content = side.content.filter((block) => block.type !== "text" || block.text.trim() !== "");
+    const last = messages.at(-1);
+    if (last?.role === side.role) last.content.push(...content);
+    else if (content.length > 0) messages.push({ role: side.role, content });
+  }
+  return messages;
+}

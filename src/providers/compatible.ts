@@ -1,0 +1,159 @@
+import type * as Api from "openai/resources/chat/completions";
+import { z } from "zod";
+import { type Ending, type Exchange, parseArguments, type Stop } from "./adapter.ts";
+import { openAiClient } from "./openai-client.ts";
+import type { Message, ToolDefinition } from "./provider.ts";
+import { canBeStrict, plainSchema } from "./schema.ts";
+
+const STOPS = new Map<string, Stop>([
+  ["stop", "finished"],
+  ["tool_calls", "tool-use"],
+  ["function_call", "tool-use"],
+  ["length", "output-limit"],
+  ["content_filter", "refused"],
+]);
+
+const text = z.string().nullish();
+const count = z.number().nullish();
+
+const CallPart = z.object({
+  index: count,
+  id: text,
+  function: z.object({ name: text, arguments: text }).nullish(),
+});
+
+const Delta = z.object({
+  content: text,
+  refusal: text,
+  reasoning_content: text,
+  tool_calls: z.array(CallPart).nullish(),
+});
+
+/** Servers copy the protocol roughly, so every field may be missing. */
+const Chunk = z.object({
+  model: text,
+  choices: z.array(z.object({ delta: Delta.nullish(), finish_reason: text })).nullish(),
+  usage: z
+    .looseObject({
+      prompt_tokens: count,
+      completion_tokens: count,
+      prompt_tokens_details: z.looseObject({ cached_tokens: count }).nullish(),
+    })
+    .nullish(),
+});
+
+interface Reply {
+  role: "assistant";
+  content: string;
+  refusal?: string;
+  /** Some servers want a model's reasoning back with its tool calls. */
+  reasoning_content?: string;
+  tool_calls?: Api.ChatCompletionMessageFunctionToolCall[];
+}
+
+/** Chat Completions, as Ollama, llama.cpp and OpenRouter speak it, with as few fields as will do. */
+export async function askCompatible(exchange: Exchange): Promise<Ending> {
+  const { endpoint, request, settings, signal, progress } = exchange;
+  const sent = {
+    model: settings.model,
+    max_tokens: settings.maxOutputTokens,
+    stream: true as const,
+    // Without this a stream reports no usage, and budgets could only be estimated.
+    stream_options: { include_usage: true },
+    ...(settings.effort && { reasoning_effort: settings.effort }),
+    ...(settings.temperature !== undefined && { temperature: settings.temperature }),
+  };
+  const params: Api.ChatCompletionCreateParamsStreaming = {
+    ...sent,
+    messages: request.messages.map(messageOf),
+  };
+  if (request.system.trim() !== "") params.messages.unshift({ role: "system", content: request.system });
+  if (request.tools.length > 0) params.tools = request.tools.map(toolOf);
+  if (request.schema !== null) {
+    const schema = plainSchema(request.schema);
+    const json_schema = { name: "answer", schema, strict: canBeStrict(schema) };
+    params.response_format = { type: "json_schema", json_schema };
+  }
+  progress.sent = sent;
+
+  progress.stage = "connecting";
+  const chunks = await openAiClient(endpoint).chat.completions.create(params, { signal });
+  progress.stage = "answered";
+  const { reply, reason } = await gather(chunks, exchange);
+  const calls = reply.tool_calls ?? [];
+  for (const [place, call] of calls.entries()) call.id ||= `call_${request.messages.length}_${place}`;
+  return {
+    stop: reply.refusal ? "refused" : (STOPS.get(reason) ?? "unknown"),
+    detail: reply.refusal ?? reason,
+    toolCalls: calls.map(({ id, function: { name, arguments: written } }) => ({
+      id,
+      name,
+      input: parseArguments(written),
+    })),
+    carry: reply,
+  };
+}
+
+async function gather(
+  chunks: AsyncIterable<unknown>,
+  { progress, write }: Exchange,
+): Promise<{ reply: Reply; reason: string }> {
+  const reply: Reply = { role: "assistant", content: "" };
+  const calls: Calls = new Map();
+  let reason: string | null = null;
+  let reportedUsage: unknown = null;
+  for await (const unread of chunks) {
+    const { model, choices, usage } = Chunk.parse(unread);
+    const delta = choices?.[0]?.delta ?? {};
+    progress.stage = "streaming";
+    progress.model = model || progress.model;
+    reason = choices?.[0]?.finish_reason || reason;
+    for (const field of ["content", "refusal", "reasoning_content"] as const) {
+      if (delta[field]) reply[field] = (reply[field] ?? "") + delta[field];
+    }
+    write(delta.content ?? "");
+    for (const part of delta.tool_calls ?? []) addCallPart(reply, calls, part);
+    if (typeof usage?.prompt_tokens === "number" && typeof usage.completion_tokens === "number") {
+      const cached = usage.prompt_tokens_details?.cached_tokens ?? 0;
+      progress.usage = { input: usage.prompt_tokens, cached, output: usage.completion_tokens };
+      reportedUsage = usage;
+    }
+    const choice = { message: reply, finish_reason: reason };
+    progress.raw = { model: progress.model, choices: [choice], usage: reportedUsage };
+  }
+  if (reason === null) throw new Error("The stream ended before the reply did.");
+  return { reply, reason };
+}
+
+/** The call that each index is now writing to. */
+type Calls = Map<number, Api.ChatCompletionMessageFunctionToolCall>;
+
+function addCallPart(reply: Reply, calls: Calls, part: z.infer<typeof CallPart>): void {
+  const index = part.index ?? 0;
+  let call = calls.get(index);
+  // Some servers give every call the same index, or none. A new id then marks a new call.
+  if (call === undefined || (part.id && call.id && part.id !== call.id)) {
+    call = { id: "", type: "function", function: { name: "", arguments: "" } };
+    calls.set(index, call);
+    reply.tool_calls = [...(reply.tool_calls ?? []), call];
+  }
+  call.id ||= part.id ?? "";
+  call.function.name ||= part.function?.name ?? "";
+  call.function.arguments += part.function?.arguments ?? "";
+}
+
+function toolOf({ name, description, input }: ToolDefinition): Api.ChatCompletionFunctionTool {
+  return { type: "function", function: { name, description, parameters: plainSchema(input) } };
+}
+
+function messageOf(message: Message): Api.ChatCompletionMessageParam {
+  switch (message.kind) {
+    case "user":
+    case "assistant":
+      return { role: message.kind, content: message.text };
+    case "carry":
+      return JSON.parse(message.text);
+    case "tool-result":
+      return { role: "tool", tool_call_id: message.id, content: message.text };
+  }
+}

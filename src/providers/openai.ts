@@ -1,0 +1,99 @@
+import { APIError } from "openai";
+import type * as Api from "openai/resources/responses/responses";
+import { type Ending, type Exchange, parseArguments, type Stop } from "./adapter.ts";
+import { openAiClient } from "./openai-client.ts";
+import type { Message, ToolDefinition } from "./provider.ts";
+import { canBeStrict, plainSchema } from "./schema.ts";
+
+const INCOMPLETE = new Map<string | null, Stop>([
+  ["max_output_tokens", "output-limit"],
+  ["content_filter", "refused"],
+  ["reasoning_deadline_exceeded", "left-unfinished"],
+]);
+
+/** The Responses API. Nothing is stored at OpenAI, so reasoning travels with the request, encrypted. */
+export async function askOpenAi(exchange: Exchange): Promise<Ending> {
+  const { endpoint, request, settings, signal, progress, write } = exchange;
+  const sent: Api.ResponseCreateParamsStreaming = {
+    model: settings.model,
+    max_output_tokens: settings.maxOutputTokens,
+    stream: true,
+    store: false,
+    include: ["reasoning.encrypted_content"],
+    ...(settings.effort && { reasoning: { effort: settings.effort } }),
+    ...(settings.temperature !== undefined && { temperature: settings.temperature }),
+  };
+  const params = { ...sent, input: request.messages.flatMap(itemsOf) };
+  if (request.system.trim() !== "") params.instructions = request.system;
+  if (request.tools.length > 0) params.tools = request.tools.map(toolOf);
+  if (request.schema !== null) {
+    const schema = plainSchema(request.schema);
+    params.text = { format: { type: "json_schema", name: "answer", schema, strict: canBeStrict(schema) } };
+  }
+  progress.sent = { ...sent };
+
+  progress.stage = "connecting";
+  const events = await openAiClient(endpoint).responses.create(params, { signal });
+  progress.stage = "answered";
+  let response: Api.Response | undefined;
+  for await (const event of events) {
+    progress.stage = "streaming";
+    if (event.type === "error") throw new APIError(undefined, event, undefined, undefined);
+    if (event.type === "response.output_text.delta") write(event.delta);
+    if ("response" in event) {
+      response = event.response;
+      progress.raw = response;
+      progress.model = response.model;
+    }
+  }
+  if (response === undefined || response.status === "in_progress" || response.status === "queued") {
+    throw new Error("The stream ended before the response did.");
+  }
+  if (response.usage) {
+    const { input_tokens, input_tokens_details, output_tokens } = response.usage;
+    const cached = input_tokens_details?.cached_tokens ?? 0;
+    progress.usage = { input: input_tokens, cached, output: output_tokens };
+  }
+  if (response.error) throw new APIError(undefined, response.error, undefined, undefined);
+  progress.text = textOf(response, request.schema !== null);
+  return endingOf(response);
+}
+
+/** A model may remark on its work before it answers, which would spoil an answer that must be JSON. */
+function textOf(response: Api.Response, answerOnly: boolean): string {
+  return response.output
+    .filter((item) => item.type === "message")
+    .filter((message) => !answerOnly || message.phase !== "commentary")
+    .map((message) => message.content.map((part) => (part.type === "output_text" ? part.text : "")).join(""))
+    .join("\n\n");
+}
+
+function endingOf({ output, status, incomplete_details }: Api.Response): Ending {
+  const toolCalls = output
+    .filter((item) => item.type === "function_call")
+    .map((call) => ({ id: call.call_id, name: call.name, input: parseArguments(call.arguments) }));
+  const refusal = output
+    .flatMap((item) => (item.type === "message" ? item.content : []))
+    .find((part) => part.type === "refusal");
+  if (refusal) return { stop: "refused", detail: refusal.refusal, toolCalls, carry: output };
+  const detail = incomplete_details?.reason ?? status ?? null;
+  const stop = status === "completed" ? "finished" : (INCOMPLETE.get(detail) ?? "unknown");
+  return { stop, detail, toolCalls, carry: output };
+}
+
+function toolOf({ name, description, input }: ToolDefinition): Api.FunctionTool {
+  const parameters = plainSchema(input);
+  return { type: "function", name, description, parameters, strict: canBeStrict(parameters) };
+}
+
+function itemsOf(message: Message): Api.ResponseInputItem[] {
+  switch (message.kind) {
+    case "user":
+    case "assistant":
+      return [{ role: message.kind, content: message.text }];
+    case "carry":
+      return JSON.parse(message.text);
+    case "tool-result":
+      return [{ type: "function_call_output", call_id: message.id, output: message.text }];
+  }
+}

@@ -1,0 +1,90 @@
+import { alternating, type Ending, type Endpoint, type Progress, type Stop } from "./adapter.ts";
+import { type Circumstances, explainError, explainInterruption, explainStop } from "./problems.ts";
+import type { CallOptions, Completion, ModelRequest, Settings } from "./provider.ts";
+import type { Service } from "./services.ts";
+
+const OUTCOMES: Record<Stop, Completion["outcome"]> = {
+  finished: "complete",
+  "tool-use": "tool-use",
+  refused: "refused",
+  "output-limit": "truncated",
+  "context-limit": "truncated",
+  "left-unfinished": "truncated",
+  "off-schema": "invalid",
+  unknown: "failed",
+};
+
+/** Runs one call under its deadline, and makes a completion of however it ends. */
+export async function settle(
+  service: Service,
+  locate: () => Endpoint,
+  request: ModelRequest,
+  settings: Settings,
+  { signal, onText }: CallOptions,
+): Promise<Completion> {
+  const progress: Progress = { stage: "preparing", text: "", usage: null, model: null, sent: {}, raw: null };
+  const circumstances: Circumstances = { service, settings, progress, key: null };
+
+  function write(delta: string): void {
+    if (delta === "" || signal.aborted) return;
+    progress.text += delta;
+    try {
+      onText?.(delta);
+    } catch {
+      // A display that has gone away must not lose a reply that is being paid for.
+    }
+  }
+
+  try {
+    const endpoint = locate();
+    circumstances.key = endpoint.key;
+    const adapter = await service.load();
+    const shown: ModelRequest = {
+      ...request,
+      messages: alternating(request.messages),
+      schema: settings.schemas === false ? null : request.schema,
+    };
+    const ending = await until(signal, () =>
+      adapter({ endpoint, request: shown, settings, signal, progress, write }),
+    );
+    return completionOf(ending, circumstances);
+  } catch (error) {
+    const problem = signal.aborted
+      ? explainInterruption(signal.reason, circumstances)
+      : explainError(error, circumstances);
+    return { ...reported(progress), outcome: "failed", toolCalls: [], carry: "", problem };
+  }
+}
+
+/** OpenAI's SDK does not watch the signal while it waits to retry. */
+function until<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const giveUp = (): void => reject(signal.reason);
+    signal.addEventListener("abort", giveUp, { once: true });
+    work()
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener("abort", giveUp));
+  });
+}
+
+function completionOf(ending: Ending, circumstances: Circumstances): Completion {
+  const stop = observedStop(ending);
+  return {
+    ...reported(circumstances.progress),
+    outcome: OUTCOMES[stop],
+    toolCalls: stop === "tool-use" ? ending.toolCalls : [],
+    carry: JSON.stringify(ending.carry),
+    problem: explainStop(stop, ending.detail, circumstances),
+  };
+}
+
+/** Some servers report a plain stop after calling a tool, and some report a call that they never made. */
+function observedStop({ stop, toolCalls }: Ending): Stop {
+  if (stop === "finished" && toolCalls.length > 0) return "tool-use";
+  return stop === "tool-use" && toolCalls.length === 0 ? "unknown" : stop;
+}
+
+function reported({ stage: _stage, ...known }: Progress): Omit<Progress, "stage"> {
+  return known;
+}
