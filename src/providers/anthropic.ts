@@ -1,6 +1,7 @@
 import Anthropic from "@anthropic-ai/sdk";
 import type { Ending, Exchange, Stop } from "./adapter.ts";
 import type { Message, ToolDefinition, Usage } from "./provider.ts";
+import { withoutLongWait } from "./retry-after.ts";
 import { plainSchema } from "./schema.ts";
 
 const MAX_RESUMPTIONS = 3;
@@ -22,7 +23,12 @@ const STOPS = new Map<string | null, Stop>(
 /** The Messages API. Sampling settings, `thinking` and `tool_choice` are never sent: newer models refuse them. */
 export async function askAnthropic(exchange: Exchange): Promise<Ending> {
   const { endpoint, request, settings, progress } = exchange;
-  const client = new Anthropic({ apiKey: endpoint.key, baseURL: endpoint.baseUrl, logLevel: "off" });
+  const client = new Anthropic({
+    apiKey: endpoint.key,
+    baseURL: endpoint.baseUrl,
+    logLevel: "off",
+    fetch: async (url, init) => withoutLongWait(await fetch(url, init)),
+  });
   const sent = {
     model: settings.model,
     max_tokens: settings.maxOutputTokens,

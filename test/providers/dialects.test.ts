@@ -70,12 +70,6 @@ describe.each(["openai", "compatible"] as const)("%s", (name) => {
     expect(toolCalls).toMatchObject([{ input: '{"question": tea' }]);
   });
 
-  test("a rate limit that lifts in an hour is reported, not waited for", async () => {
-    replies({ status: 429, headers: { "retry-after": "3600" } });
-    expect((await ask(name)).problem).toContain("too many requests");
-    expect(bench.server.calls).toHaveLength(1);
-  });
-
   test("a schema is strict unless it has an optional property", async () => {
     await ask(name, { schema: z.toJSONSchema(z.object({ why: z.string().nullish() })) });
     await ask(name, { schema: z.toJSONSchema(z.object({ why: z.string().optional() })) });

@@ -54,6 +54,12 @@ describe.each(PROVIDER_NAMES)("%s", (name) => {
     expect(bench.server.calls).toHaveLength(3);
   });
 
+  test("a rate limit that lifts in an hour is reported, not waited for", async () => {
+    replies({ status: 429, headers: { "retry-after": "3600" } });
+    expect((await ask(name)).problem).toContain("too many requests");
+    expect(bench.server.calls).toHaveLength(1);
+  });
+
   test("a server that is down names the address's variable", async () => {
     const gone = await startModelServer(() => ({ text: "Never sent." }));
     await gone.close();
