@@ -20,6 +20,15 @@ export interface Extracted extends Description {
   pages: number | null;
   /** The character set that a text file was read in. */
   encoding: string | null;
+  /** Evidence for `identifiersOf` that is no part of the text. It is not meant to be stored. */
+  imprint?: Imprint;
+}
+
+export interface Imprint {
+  /** For each page, its running heads, feet and margin stamps. */
+  margins: string[][];
+  /** The values of those metadata fields that may hold an identifier. */
+  metadata: string[];
 }
 
 export type Obstacle =
@@ -33,3 +42,7 @@ export interface Unreadable {
 }
 
 export type Extraction = Extracted | Unreadable;
+
+export function unreadable(flag: Obstacle, happened: string, remedy: string): Unreadable {
+  return { readable: false, flag, reason: `${happened} ${remedy}` };
+}

@@ -1,0 +1,44 @@
+const DOI = /(?<![\d.])10\.\d{4,9}\/[^\s"“”‘’|,，。⁰¹²³⁴-⁹]+/g;
+const PAIRS: Record<string, string> = { ")": "(", "]": "[", "}": "{", ">": "<" };
+/** Funders, whole journals, the figures and supplements of an article, and the blanks left in templates. */
+const NOT_A_WORK =
+  /^10\.13039\/|\(ISSN\)|\/issn\.[\dX-]+$|\.[gtse]\d{3}$|\/(?:fig|table|supp)-\d+$|[-.]supplement$|\/elife\.\d+\.(?:\d{3}|sa\d)$|\/-\/DC|x{4}|n{5}|^10\.0{4}\/|\/0+(?:\.0+)?$|^10\.1145\/(?:1122445\.1122456|1234567890)$|\.DOI$|[-/_]$/i;
+
+export interface Mention {
+  doi: string;
+  /** The text on either side of it. */
+  before: string;
+  after: string;
+}
+
+/** Each DOI in a text that could be a work's, without the punctuation around it. */
+export function doisIn(source: string): Mention[] {
+  const text = source.replace(/%2F/gi, "/").replace(/(10\.\d{4,9}) ?\/ ?/g, "$1/");
+  return [...text.matchAll(DOI)]
+    .map((match) => {
+      const doi = trimmed(match[0]);
+      return { doi, before: text.slice(0, match.index), after: text.slice(match.index + doi.length) };
+    })
+    .filter(({ doi }) => /\/./.test(doi) && !NOT_A_WORK.test(doi));
+}
+
+function trimmed(found: string): string {
+  let doi = found.slice(0, 300).replace(/(?:\]\\?\(|\?|#(?=.)|&(?!lt|gt)|;?https?:|©).*$/, "");
+  for (;;) {
+    const last = doi.at(-1) ?? "";
+    const opener = PAIRS[last];
+    const isStray = opener ? doi.split(opener).length < doi.split(last).length : /[.;:'*`\\([]/.test(last);
+    if (!isStray) return doi.replace(/\/(?:full|abstract|e?pdf|meta)$|\.pdf$/i, "");
+    doi = doi.slice(0, -1);
+  }
+}
+
+export function isSameDoi(a: string, b: string): boolean {
+  return a.toLowerCase() === b.toLowerCase();
+}
+
+/** The one DOI that a list holds, or null if it holds rivals. A chapter's DOI outranks its book's, which it extends. */
+export function soleDoi(dois: string[]): string | null {
+  const [longest] = dois.toSorted((a, b) => b.length - a.length);
+  return longest && dois.every((doi) => longest.toLowerCase().startsWith(doi.toLowerCase())) ? longest : null;
+}

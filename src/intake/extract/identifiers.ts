@@ -1,0 +1,99 @@
+import { basename } from "node:path";
+import { doisIn } from "./doi.ts";
+import type { Extracted } from "./extraction.ts";
+import { fieldOf } from "./front-matter.ts";
+import { type FrontPages, frontPagesOf } from "./front-pages.ts";
+import { ownDoi } from "./own-doi.ts";
+
+export interface Identifiers {
+  doi: string | null;
+  /** Without its version. */
+  arxiv: string | null;
+  /** Thirteen digits, without hyphens. */
+  isbn: string | null;
+  ssrn: string | null;
+}
+
+const MONTH = "(?:0[1-9]|1[0-2])";
+const OLD_ARCHIVE =
+  "(?:astro-ph|cond-mat|gr-qc|hep-(?:ex|lat|ph|th)|math-ph|nucl-(?:ex|th)|quant-ph|q-bio|q-alg|alg-geom|chao-dyn|physics|math|nlin|cs)";
+const ARXIV = `((?:0[7-9]|1[0-4])${MONTH}\\.\\d{4}|(?:1[5-9]|[23]\\d)${MONTH}\\.\\d{5}|${OLD_ARCHIVE}(?:\\.[A-Z]{2})?[/_-]?\\d\\d${MONTH}\\d{3})(?:v\\d+)?`;
+const ARXIV_ALONE = new RegExp(
+  `^(?:(?:https?://)?arxiv\\.org/(?:abs|pdf)/|(?:10\\.48550/)?arxiv[:._ -]*)?${ARXIV}$`,
+  "i",
+);
+const ARXIV_STAMP = new RegExp(`^arXiv: ?${ARXIV}\\s+(?:\\[[\\w.-]+\\]\\s+)?\\d{1,2} \\w{3} \\d{4}`);
+const ISBN = /(?<![\d-])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dX](?![\dX])/gi;
+
+/** The identifiers of the work itself. One that may be of something it cites, or is part of, is left out. */
+export function identifiersOf(name: string, extracted: Extracted): Identifiers {
+  const stem = basename(name)
+    .replace(/\.[a-z]{2,8}$/i, "")
+    .replace(/ ?\(\d+\)$| copy$/, "");
+  const front = frontPagesOf(extracted);
+  const field = (...names: string[]): string => {
+    const value = fieldOf(extracted.fields, ...names);
+    return typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
+  };
+  const doi = doisIn(field("doi"))[0]?.doi ?? ownDoi(stem, extracted, front);
+  const stamps = [...front.margins, ...front.paragraphs].flatMap((text) => ARXIV_STAMP.exec(text)?.[1] ?? []);
+  return {
+    doi,
+    arxiv: [field("arxiv", "eprint"), stamps[0], stem, doi].map(arxivIn).find(Boolean) ?? null,
+    isbn: isbnsIn(field("isbn"))[0] ?? ownIsbn(stem, front, doi),
+    ssrn: /^\d{4,8}$/.exec(field("ssrn"))?.[0] ?? ownSsrn(stem, front, doi),
+  };
+}
+
+function arxivIn(text: string | null | undefined): string | undefined {
+  return ARXIV_ALONE.exec(text ?? "")?.[1]?.replace(/(?<=[a-z])(?:\.[A-Z]{2})?[/_-]?(?=\d{7}$)/, "/");
+}
+
+/** An ISBN on a paper or a chapter is that of the volume around it. */
+function ownIsbn(stem: string, { paragraphs, isBook }: FrontPages, doi: string | null): string | null {
+  if (doi && /97[89][\d-]{10,14}[_.-]\w+$/.test(doi) && !/97[89](?:-?\d){10}$/.test(doi)) return null;
+  const named = /^(?:isbn[ _-]*[\dX-]{10,17}|97[89][\d-]{10,14})$/i.test(stem)
+    ? isbnsIn(stem.replace(/^\D+/, ""))[0]
+    : undefined;
+  if (named || !isBook) return named ?? null;
+  const printed = paragraphs
+    .filter(
+      (text) =>
+        /ISBN/.test(text) &&
+        !/originally|previous|first published as|translat|\bsee\b|^(?:\[?\d+[.\]]|- )/i.test(text),
+    )
+    .flatMap((text) => text.split(/(?=\be?-?ISBN)/).filter((part) => /ISBN/.test(part)));
+  const digital = printed.filter((text) => /^e|e-?book|digital|pdf|online|electronic/i.test(text));
+  // A list of other titles in the series has an ISBN for each.
+  return printed.length > 6
+    ? null
+    : ([...digital, ...printed].flatMap((text) => isbnsIn(text.replace(/ISBN-1[03]/, "")))[0] ?? null);
+}
+
+function isbnsIn(text: string): string[] {
+  return (text.match(ISBN) ?? []).flatMap((printed) => {
+    const digits = printed.replace(/[- ]/g, "").toUpperCase();
+    if (digits.length === 13) return withCheckDigit(digits.slice(0, 12)) === digits ? [digits] : [];
+    const sum = [...digits].reduce(
+      (total, digit, at) => total + (10 - at) * (digit === "X" ? 10 : Number(digit)),
+      0,
+    );
+    return sum % 11 === 0 ? [withCheckDigit(`978${digits.slice(0, 9)}`)] : [];
+  });
+}
+
+function withCheckDigit(twelve: string): string {
+  const sum = [...twelve].reduce((total, digit, at) => total + Number(digit) * (at % 2 === 0 ? 1 : 3), 0);
+  return twelve + ((10 - (sum % 10)) % 10);
+}
+
+function ownSsrn(stem: string, { margins, paragraphs }: FrontPages, doi: string | null): string | null {
+  const stamp =
+    /^(?:Electronic copy available at|This (?:preprint|paper can be downloaded)).{0,160}ssrn\.com\/abstract(?:_id)?=(\d{4,8})\b/i;
+  const found = [
+    ...[...margins, ...paragraphs].map((text) => stamp.exec(text)),
+    /^ssrn[-_ ]?(?:id)?(\d{4,8})$/i.exec(stem),
+    /^10\.2139\/ssrn\.(\d+)$/i.exec(doi ?? ""),
+  ];
+  return found.find(Boolean)?.[1] ?? null;
+}

@@ -1,0 +1,107 @@
+import { type BodyStyle, type Line, type Page, textOf } from "./layout.ts";
+
+/** Shares of the page's height. */
+const ZONE = 0.2;
+const OUTER_ZONE = 0.075;
+const MAX_ROWS = 5;
+const PAGE_NUMBER =
+  /^[-–—[( ]*(?:(?:page|p\.|seite|página) ?)?(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))(?: ?(?:of|\/|von|de|sur) ?\d{1,4})?[-–—\]) ]*$/i;
+
+interface Row {
+  lines: Line[];
+  baseline: number;
+  size: number;
+  /** What another page's row would share with this one, were both running heads. */
+  keys: string[];
+}
+
+/** Moves running heads, feet and page numbers from each page's lines to its margins. */
+export function withoutFurniture(pages: Page[], body: BodyStyle): Page[] {
+  const edges = pages.map((page, index) => edgesOf(page, index));
+  const seen = new Map<string, number[]>();
+  for (const row of edges.flat(2)) {
+    for (const key of new Set(row.keys)) seen.set(key, [...(seen.get(key) ?? []).slice(-20), row.baseline]);
+  }
+  const repeats = (row: Row): boolean =>
+    row.keys.some((key) => {
+      const needed = key.startsWith("folio") || pages.length > 8 ? 3 : 2;
+      return (
+        (seen.get(key) ?? []).filter((baseline) => Math.abs(baseline - row.baseline) < 4).length >= needed
+      );
+    });
+  return pages.map((page, index) => {
+    const isFurniture = (row: Row): boolean =>
+      row.size <= 1.25 * body.size && (repeats(row) || PAGE_NUMBER.test(textOf(row.lines)));
+    const rows = (edges[index] ?? []).flatMap((edge) => peeled(edge, page, body, isFurniture));
+    const dropped = new Set(rows.flatMap((row) => row.lines));
+    return {
+      ...page,
+      lines: page.lines.filter((line) => !dropped.has(line)),
+      margins: [...page.margins, ...rows.map((row) => textOf(row.lines))],
+    };
+  });
+}
+
+/** The furniture among one edge's rows, which come outermost first. White space must part it from the text. */
+function peeled(edge: Row[], page: Page, body: BodyStyle, isFurniture: (row: Row) => boolean): Row[] {
+  const isOuter = ({ baseline }: Row): boolean => fromEdge(baseline, page) < OUTER_ZONE;
+  const firstText = edge.findIndex((row) => !isFurniture(row) && !isOuter(row));
+  const rows = edge.slice(0, firstText < 0 ? edge.length : firstText).filter(isFurniture);
+  const own = new Set(rows.flatMap((row) => row.lines));
+  const isAlone = page.lines.every((line) => own.has(line));
+  for (let last = rows.at(-1); last && !isOuter(last); last = rows.at(-1)) {
+    const { baseline, size, lines } = last;
+    const touches = (line: Line): boolean =>
+      !own.has(line) &&
+      Math.abs(line.baseline - baseline) < Math.min(1.7, 1.3 * body.leading) * Math.min(size, line.size);
+    const isTheText = isAlone && size >= body.size && !PAGE_NUMBER.test(textOf(lines));
+    if (!page.lines.some(touches) && !isTheText) break;
+    rows.pop();
+    for (const line of lines) own.delete(line);
+  }
+  return rows;
+}
+
+function fromEdge(baseline: number, { height }: Page): number {
+  return Math.min(baseline, height - baseline) / height;
+}
+
+function edgesOf(page: Page, index: number): Row[][] {
+  const groups: Line[][] = [];
+  const near = page.lines.filter((line) => fromEdge(line.baseline, page) < ZONE);
+  for (const line of near.sort((a, b) => a.baseline - b.baseline)) {
+    const group = groups.at(-1);
+    if (group?.[0] && line.baseline - group[0].baseline < 0.4 * line.size) group.push(line);
+    else groups.push([line]);
+  }
+  const rows = groups.map((lines): Row => {
+    const baseline = lines[0]?.baseline ?? 0;
+    // At the foot, a row that starts with a rising number may well be a footnote.
+    const mayHoldFolio =
+      (lines === groups[0] && baseline < page.height / 2) || fromEdge(baseline, page) < OUTER_ZONE;
+    lines.sort((a, b) => a.left - b.left);
+    const size = Math.min(...lines.map((line) => line.size));
+    return { lines, baseline, size, keys: keysOf(textOf(lines), index, mayHoldFolio) };
+  });
+  return [
+    rows.filter(({ baseline }) => baseline < page.height / 2).slice(0, MAX_ROWS),
+    rows
+      .filter(({ baseline }) => baseline >= page.height / 2)
+      .reverse()
+      .slice(0, MAX_ROWS),
+  ];
+}
+
+/** The same words, the same words around a number that keeps step with the page, or such a number at one end. */
+function keysOf(text: string, index: number, mayHoldFolio: boolean): string[] {
+  const words = text.replace(/[\d\s]+/g, "");
+  const offsets = (numbers: string[] | null): number[] =>
+    (numbers ?? []).map((number) => Number(number) - index);
+  return [
+    `same ${text.replaceAll(" ", "")}`,
+    ...offsets(text.match(/\d+/g))
+      .slice(0, 20)
+      .map((offset) => `counted ${offset} ${words}`),
+    ...(mayHoldFolio ? offsets(text.match(/^\d+(?= )|(?<= )\d+$/g)).map((offset) => `folio ${offset}`) : []),
+  ];
+}

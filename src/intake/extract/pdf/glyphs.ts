@@ -1,0 +1,94 @@
+import type { Run } from "./layout.ts";
+
+const COMBINING: Record<string, string> = {
+  "`": "\u0300",
+  "´": "\u0301",
+  ˆ: "\u0302",
+  "˜": "\u0303",
+  "¯": "\u0304",
+  "˘": "\u0306",
+  "˙": "\u0307",
+  "¨": "\u0308",
+  "˚": "\u030a",
+  "˝": "\u030b",
+  ˇ: "\u030c",
+  "¸": "\u0327",
+  "˛": "\u0328",
+};
+const ACCENTS = Object.keys(COMBINING).join("");
+const ENDS_IN_ACCENT = new RegExp(`[${ACCENTS}]$`);
+const STARTS_WITH_ACCENT = new RegExp(`^([${ACCENTS}]) ?`);
+/** Grave and acute double as quotation marks, so only their position on the page can prove them accents. */
+const INLINE_ACCENT = /([ˆ˜˘¨˚˝ˇ]|(?<=\p{L})´(?![sStT]\b))(\p{L})|([cCsStT]) ?(¸) ?|(¸)([cCsS])/gu;
+/** Where TeX's T1 fonts keep these characters. A font with no Unicode table shows them as control codes. */
+const T1_SLOTS: Record<number, string> = {
+  16: "“",
+  17: "”",
+  21: "–",
+  22: "—",
+  27: "ff",
+  28: "fi",
+  29: "fl",
+  30: "ffi",
+  31: "ffl",
+};
+const PLAIN = "0123456789+-−–()=,";
+const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾⁼,";
+
+export const CJK = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\u3000-\\u303f\\u30fc\\uff00-\\uffef";
+
+/** Spells out ligatures and drops what cannot be shown. A soft hyphen survives only at the end. */
+export function legible(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text;
+  const spelt = /[a-z]{2}/.test(text)
+    ? text.replace(/\p{Cc}/gu, (code) => T1_SLOTS[code.charCodeAt(0)] ?? code)
+    : text;
+  return spelt
+    .replace(/[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf\u{1d400}-\u{1d7ff}]/gu, (form) =>
+      form.normalize("NFKC"),
+    )
+    .replace(/[\uf0b7\uf0a7]/g, "•")
+    .replace(/[\u2010\u2011]|-\u00ad|\u00ad-/g, "-")
+    .replace(/\ufeff/g, "")
+    .replace(/\s/g, " ")
+    .replace(
+      /\u00ad(?! *$)|[\p{Cc}\p{Co}\p{Cs}\u200b\u2060\u202a-\u202e\ufffd-\uffff\u{e0000}-\u{e007f}]/gu,
+      "",
+    );
+}
+
+/** Joins two runs if one draws an accent over a letter of the other. Null if neither does. */
+export function withAccent(text: string, previous: Run, next: Run): string | null {
+  if (next.left > previous.right - 0.12 * next.size) return null;
+  const following = STARTS_WITH_ACCENT.exec(next.text);
+  const onEarlier = following && composed(text.at(-1), following[1]);
+  if (following && onEarlier) return text.slice(0, -1) + onEarlier + next.text.slice(following[0].length);
+  const onLater = ENDS_IN_ACCENT.test(text) && composed(next.text[0], text.at(-1));
+  return onLater ? text.slice(0, -1) + onLater + next.text.slice(1) : null;
+}
+
+export function withInlineAccents(text: string): string {
+  return text
+    .replace(INLINE_ACCENT, (whole, above, letter, base, below, early, late) => {
+      return composed(letter ?? base ?? late, above ?? below ?? early) ?? whole;
+    })
+    .replace(/c ?©|© ?c\b/g, "©")
+    .normalize("NFC");
+}
+
+function composed(letter = "", accent = ""): string | null {
+  const joined = `${letter === "ı" ? "i" : letter}${COMBINING[accent]}`.normalize("NFC");
+  return joined.length === 1 && /\p{L}/u.test(joined) ? joined : null;
+}
+
+/** Set on the line, the exponent of 10⁴ or a note's number would change the figure before it. */
+export function raised(text: string): string {
+  const characters = [...text.replaceAll(" ", "")];
+  if (!characters.every((character) => PLAIN.includes(character))) return text;
+  return characters.map((character) => RAISED[PLAIN.indexOf(character)]).join("");
+}
+
+/** "A B S T R A C T" is one word, set wide. */
+export function unspaced(text: string): string {
+  return /^(\p{Lu} ){3,}\p{Lu}$|^a b s t r a c t$/u.test(text) ? text.replaceAll(" ", "") : text;
+}

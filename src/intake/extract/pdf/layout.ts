@@ -1,0 +1,96 @@
+/** Lengths are in points, measured from the top left corner as the text is read. */
+export interface Run {
+  text: string;
+  left: number;
+  right: number;
+  baseline: number;
+  size: number;
+  /** Tells fonts apart within one document. It says nothing of weight or slant. */
+  font: string;
+}
+
+/** `font` and `size` are those of most of its characters. A tab in `text` marks a wide gap. */
+export interface Line extends Run {
+  fonts: string[];
+}
+
+export interface Page {
+  height: number;
+  lines: Line[];
+  /** Text that runs across the page's main direction, such as a table set sideways. */
+  sideways: Line[];
+  /** Running heads, feet and stamps. */
+  margins: string[];
+}
+
+/** Lines of one size, stacked in one column. */
+export interface Block {
+  lines: Line[];
+  left: number;
+  right: number;
+  top: number;
+  bottom: number;
+}
+
+export interface Paragraph {
+  kind: "text" | "heading" | "title";
+  lines: Line[];
+  /** Whether its last line fills the column, as a line does when the paragraph goes on. */
+  endsFull: boolean;
+}
+
+/** How the running text of a document is set. */
+export interface BodyStyle {
+  size: number;
+  /** Every font that carries a good share of the text on some page. */
+  fonts: Set<string>;
+  /** From one baseline to the next, as a multiple of the size. */
+  leading: number;
+}
+
+export function isSameSize(a: number, b: number): boolean {
+  return Math.abs(a - b) <= 0.06 * Math.max(a, b);
+}
+
+/** The key with the greatest total weight. */
+export function commonest<T, K>(items: T[], key: (item: T) => K, weight: (item: T) => number): K | undefined {
+  const totals = new Map<K, number>();
+  for (const item of items) totals.set(key(item), (totals.get(key(item)) ?? 0) + weight(item));
+  return [...totals].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+export function lengthOf({ text }: Run): number {
+  return text.length;
+}
+
+export function textOf(lines: Line[]): string {
+  return lines.map(({ text }) => text.replaceAll("\t", " ")).join(" ");
+}
+
+export function bodyStyleOf(pages: Page[]): BodyStyle {
+  const lines = pages.flatMap((page) => page.lines);
+  const weight = (line: Line): number => (line.text.includes("\t") ? 1 : line.text.length);
+  // References and notes in small type can outweigh the running text, which is the larger.
+  const total = lines.reduce((sum, line) => sum + weight(line), 0);
+  const sizes = new Map<number, number>();
+  for (const line of lines) sizes.set(line.size, (sizes.get(line.size) ?? 0) + weight(line));
+  const ample = [...sizes].filter(([, share]) => share > Math.max(0.25 * total, 1500)).map(([size]) => size);
+  const size = ample.length > 0 ? Math.max(...ample) : (commonest(lines, (line) => line.size, weight) ?? 10);
+  const isBody = (line: Line): boolean => isSameSize(line.size, size);
+  const mainFont = (some: Line[]): string[] => [commonest(some, (line) => line.font, lengthOf) ?? ""];
+  const fonts = pages.map((page) => page.lines.filter(isBody)).filter((some) => some.length > 15);
+  const steps = lines
+    .map((line, at) => (isBody(line) ? ((lines[at + 1]?.baseline ?? 0) - line.baseline) / size : 0))
+    .filter((step) => step > 0.8 && step < 2.7);
+  const leading =
+    commonest(
+      steps,
+      (step) => Math.round(step * 20) / 20,
+      (step) => 1 / step,
+    ) ?? 1.2;
+  return {
+    size,
+    fonts: new Set([...mainFont(lines.filter(isBody)), ...fonts.flatMap(mainFont)]),
+    leading: steps.length < 4 ? Math.min(leading, 1.5) : leading,
+  };
+}

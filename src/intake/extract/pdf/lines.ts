@@ -1,0 +1,141 @@
+import { CJK, legible, raised, unspaced, withAccent, withInlineAccents } from "./glyphs.ts";
+import { commonest, type Line, lengthOf, type Run } from "./layout.ts";
+
+/** Gaps, as multiples of the type size. */
+const WORD_GAP = 0.14;
+const GUTTER_GAP = 0.85;
+const WIDE_GAP = 1.5;
+const COLUMN_WIDTH = 9;
+const CJK_SPACE = new RegExp(`(?<=[${CJK}]) (?=[${CJK}])`, "gu");
+const RIGHT_TO_LEFT = /[\p{sc=Hebrew}\p{sc=Arabic}]/u;
+
+/** Gathers the pieces of text that a page draws into lines, none of which crosses from one column to the next. */
+export function linesOf(drawn: Run[]): Line[] {
+  const rows = rowsOf(withoutLineNumbers(drawn.map((run) => ({ ...run, text: legible(run.text) }))));
+  const edges = columnEdges(rows);
+  const atEdge = (run: Run): boolean =>
+    edges.some((edge) => run.left > edge - 2 && run.left < edge + 3 * run.size);
+  return rows
+    .flatMap((row) => cut(row, (previous, run) => isApart(previous, run) && atEdge(run) && !atEdge(previous)))
+    .map(lineOf)
+    .filter(({ text }) => text !== "");
+}
+
+function rowsOf(runs: Run[]): Run[][] {
+  const rows: Run[][] = [];
+  let anchor: Run | undefined;
+  for (const run of runs) {
+    const row = rows.at(-1);
+    const last = row?.at(-1);
+    if (run.text.trim() === "") {
+      if (last && run.text !== "" && !last.text.endsWith(" ")) last.text += " ";
+      continue;
+    }
+    if (row && last && anchor && continues(anchor, last, run)) {
+      // Some programs make bold type by drawing the same words twice.
+      const isOverprint =
+        last.text.trim() === run.text.trim() && Math.abs(last.left - run.left) < 0.1 * run.size;
+      if (!isOverprint) row.push(run);
+      if (run.size >= anchor.size && run.text.length > 1) anchor = run;
+    } else {
+      rows.push([run]);
+      anchor = run;
+    }
+  }
+  return rows;
+}
+
+function continues(anchor: Run, last: Run, run: Run): boolean {
+  const [small, large] = [Math.min(anchor.size, run.size), Math.max(anchor.size, run.size)];
+  const isNear = run.left - last.right < WIDE_GAP * small;
+  if (Math.abs(run.baseline - anchor.baseline) > (isNear ? 0.85 * Math.min(large, 1.3 * small) : 0.3 * small))
+    return false;
+  if (run.left >= last.right - 1.5 * large || Math.abs(run.left - last.left) < 0.1 * small) return true;
+  return RIGHT_TO_LEFT.test(last.text + run.text) && last.left - run.right < WIDE_GAP * small;
+}
+
+function isApart(previous: Run, run: Run): boolean {
+  return run.left - previous.right > GUTTER_GAP * Math.min(run.size, previous.size);
+}
+
+function cut(row: Run[], isBreak: (previous: Run, run: Run) => boolean): Run[][] {
+  const parts: Run[][] = [];
+  row.forEach((run, at) => {
+    const previous = row[at - 1];
+    if (previous && !isBreak(previous, run)) parts.at(-1)?.push(run);
+    else parts.push([run]);
+  });
+  return parts;
+}
+
+/** Where a column begins: several long stretches of text start there, beside others on their left. */
+function columnEdges(rows: Run[][]): number[] {
+  const parts = rows.map((row) => cut(row, isApart));
+  const isLong = (part: Run[] = []): boolean =>
+    (part.at(-1)?.right ?? 0) - (part[0]?.left ?? 0) > COLUMN_WIDTH * (part[0]?.size ?? 0);
+  const startsOf = (keep: (row: Run[][], at: number) => boolean): number[] =>
+    parts.flatMap((row) =>
+      row.flatMap((part, at) => (isLong(part) && keep(row, at) ? (part[0]?.left ?? []) : [])),
+    );
+  const beside = startsOf((row, at) => row.length <= 4 && isLong(row[at - 1]));
+  const all = startsOf(() => true);
+  return [...new Set(beside.map(Math.round))].filter(
+    (edge) => all.filter((left) => Math.abs(left - edge) < 1.5).length >= 3,
+  );
+}
+
+/** A manuscript numbers its lines in the margin: an even count, clear of all other text, beside full lines. */
+function withoutLineNumbers(runs: Run[]): Run[] {
+  const words = runs.filter(({ text }) => text.trim().length > 30);
+  if (words.length < 8) return runs;
+  const edge = words.map(({ left }) => left).sort((a, b) => a - b)[Math.floor(words.length / 8)] ?? 0;
+  const numbers = runs.filter(
+    ({ text, right, size }) => /^\d{1,4}$/.test(text.trim()) && right < edge - size / 2,
+  );
+  const steps = numbers.slice(1).map(({ text }, at) => Number(text) - Number(numbers[at]?.text));
+  const share = (step: number): number => steps.filter((other) => other === step).length / steps.length;
+  const rows = new Set(words.map(({ baseline }) => Math.round(baseline))).size;
+  const isNumbered = (steps.length >= 0.8 * rows && share(1) > 0.8) || (steps.length >= 3 && share(5) > 0.8);
+  const dropped = new Set(isNumbered ? numbers : []);
+  return runs.filter((run) => !dropped.has(run));
+}
+
+function lineOf(runs: Run[]): Line {
+  const size =
+    commonest(
+      runs,
+      (run) => run.size,
+      (run) => run.text.trim().length * run.size ** 2,
+    ) ?? 0;
+  const full = runs.filter((run) => run.size >= 0.85 * size);
+  const baseline = commonest(full, (run) => run.baseline, lengthOf) ?? 0;
+  let text = "";
+  runs.forEach((run, at) => {
+    const previous = runs[at - 1];
+    const accented = previous && withAccent(text, previous, run);
+    const isRaised = run.size < 0.85 * size && baseline - run.baseline > 0.15 * size;
+    const trailing = run.text.endsWith(" ") ? " " : "";
+    const word = (isRaised ? raised(run.text.trimEnd()) : unspaced(run.text.trimEnd())) + trailing;
+    text = accented || text + (previous ? spaceBetween(previous, run, size) : "") + word;
+  });
+  return {
+    text: withInlineAccents(
+      text
+        .replace(/ {2,}/g, " ")
+        .replace(/ ?\t ?/g, "\t")
+        .replace(CJK_SPACE, "")
+        .trim(),
+    ),
+    left: runs.reduce((least, run) => Math.min(least, run.left), Number.POSITIVE_INFINITY),
+    right: runs.reduce((most, run) => Math.max(most, run.right), Number.NEGATIVE_INFINITY),
+    baseline,
+    size,
+    font: commonest(full, (run) => run.font, lengthOf) ?? "",
+    fonts: [...new Set(full.filter((run) => /\p{L}/u.test(run.text)).map((run) => run.font))],
+  };
+}
+
+function spaceBetween(previous: Run, run: Run, size: number): string {
+  const gap = Math.max(run.left - previous.right, previous.left - run.right) / size;
+  return gap > WIDE_GAP ? "\t" : gap > WORD_GAP ? " " : "";
+}

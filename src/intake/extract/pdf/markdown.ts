@@ -1,0 +1,54 @@
+import { joinLines, type Vocabulary, withJoint } from "./joining.ts";
+import type { Paragraph } from "./layout.ts";
+import { BULLET, openBefore } from "./paragraphs.ts";
+
+const PREFIX = { title: "# ", heading: "## ", text: "" };
+
+/** Sets out the pages, each under its mark. A word divided between two pages is given whole on the first. */
+export function markdownOf(pages: Paragraph[][], vocabulary: Vocabulary): string {
+  const mended = pages.map((page) =>
+    page.map((paragraph) => ({ ...paragraph, lines: [...paragraph.lines] })),
+  );
+  mended.forEach((page, at) => {
+    mendDividedWord(mended[at - 1] ?? [], page, vocabulary);
+  });
+  const parts = mended.flatMap((page, at) => [
+    `<!-- page ${at + 1} -->`,
+    ...page.map((paragraph) => rendered(paragraph, vocabulary)).filter((text) => text !== ""),
+  ]);
+  return `${parts.join("\n\n")}\n`;
+}
+
+function mendDividedWord(before: Paragraph[], page: Paragraph[], vocabulary: Vocabulary): void {
+  const divided = before.filter(({ lines }) => /\p{L}[-\u00ad]$/u.test(lines.at(-1)?.text ?? ""));
+  for (const next of divided.length > 0 ? page : []) {
+    const open = divided.findLast((candidate) => openBefore([candidate], next));
+    const [last, first] = [open?.lines.at(-1), next.lines[0]];
+    const rest = first && /^\p{Ll}\S*/u.exec(first.text)?.[0];
+    if (!open || !last || !first || !rest) continue;
+    open.lines.splice(-1, 1, { ...last, text: withJoint(last.text, first.text, vocabulary) + rest });
+    next.lines[0] = { ...first, text: first.text.slice(rest.length).trim() };
+    return;
+  }
+}
+
+function rendered({ kind, lines }: Paragraph, vocabulary: Vocabulary): string {
+  const text = joinLines(lines, vocabulary)
+    .replace(/(?: ?\.){6,} ?/g, " … ")
+    .replaceAll("\u00ad", "")
+    .trim();
+  const words = harmless(text.replace(BULLET, ""));
+  if (words === "") return "";
+  return (kind === "text" && BULLET.test(text) ? "- " : PREFIX[kind]) + words;
+}
+
+/** Keeps printed characters from being read as markup that would hide, fetch or swallow text. */
+function harmless(text: string): string {
+  return text
+    .replace(/<(?=[!?]|\/?[a-z][a-z\d-]*(?:\s[^<>]*)?\/?>)|^<(?=\/?[a-z][a-z\d-]*(?:\s|$))/gi, "&lt;")
+    .replace(/\](?=\()/g, "]\\")
+    .replace(
+      /^((?:[-+*] |\d{1,9}[.)] )*)(#{1,6}(?= |$)|>|```|~~~|\[(?=[^\]]*\]:)|[-_*=](?=[-_*= ]*$))/,
+      "$1\\$2",
+    );
+}

@@ -1,0 +1,98 @@
+import { getDocumentProxy } from "unpdf";
+import { z } from "zod";
+import type { Page, Run } from "./layout.ts";
+import { linesOf } from "./lines.ts";
+
+export type PdfDocument = Awaited<ReturnType<typeof getDocumentProxy>>;
+
+export interface Metadata {
+  titles: string[];
+  author: string;
+  identifiers: string[];
+}
+
+/** Text at one of four quarter turns, and the size of the page as seen from that side. */
+interface View {
+  runs: Run[];
+  height: number;
+}
+
+const SIDE_MARGIN = 0.12;
+const IDENTIFIER_FIELD = /doi|identifier|arxiv|^subject$|^title$/i;
+const infoSchema = z.looseObject({ Custom: z.record(z.string(), z.unknown()).catch({}) });
+
+export function openPdf(bytes: Buffer): Promise<PdfDocument> {
+  // PDF.js takes over the memory that it is handed, so it gets a copy.
+  return getDocumentProxy(new Uint8Array(bytes), {
+    verbosity: 0,
+    useSystemFonts: false,
+    disableFontFace: true,
+  });
+}
+
+export async function readMetadata(document: PdfDocument): Promise<Metadata> {
+  const found = await document.getMetadata().catch(() => null);
+  const info = infoSchema.safeParse(found?.info).data;
+  const entries: [string, unknown][] = [
+    ...Object.entries({ ...info?.Custom, ...info }),
+    ...(found?.metadata ?? []),
+  ];
+  const values = (name: RegExp): string[] =>
+    entries.flatMap(([key, value]) => (name.test(key) && typeof value === "string" ? [value.trim()] : []));
+  return {
+    titles: values(/^(dc:)?title$/i),
+    author: values(/^author$/i)[0] ?? "",
+    identifiers: values(IDENTIFIER_FIELD),
+  };
+}
+
+export async function readPage(document: PdfDocument, number: number): Promise<Page> {
+  const page = await document.getPage(number);
+  const { items } = await page.getTextContent({ disableNormalization: true });
+  const [x0 = 0, y0 = 0, x1 = 612, y1 = 792] = page.view;
+  const [width, height] = [x1 - x0, y1 - y0];
+  page.cleanup();
+  const views: View[] = [height, width, height, width].map((side) => ({ runs: [], height: side }));
+  for (const item of items) {
+    if (!("str" in item) || item.str === "") continue;
+    const [a = 1, b = 0, c = 0, d = 1, e = 0, f = 0]: number[] = item.transform;
+    const angle = Math.atan2(b, a) / (Math.PI / 2);
+    const size = Math.abs(a * d - b * c) / Math.hypot(a, b);
+    // Slanting text is a watermark or the label of a chart.
+    if (Math.abs(angle - Math.round(angle)) > 0.1 || !(size > 0)) continue;
+    const turn = (Math.round(angle) + 4) % 4;
+    const [x, y] = [e - x0, f - y0];
+    const left = [x, y, width - x, height - y][turn] ?? 0;
+    views[turn]?.runs.push({
+      text: item.str,
+      left,
+      right: left + item.width,
+      baseline: [height - y, x, y, width - x][turn] ?? 0,
+      size: Math.round(size * 10) / 10,
+      font: item.fontName,
+    });
+  }
+  return pageOf(views);
+}
+
+function pageOf(views: View[]): Page {
+  const isMarginal = (run: Run, { height }: View): boolean =>
+    Math.min(run.baseline, height - run.baseline) < SIDE_MARGIN * height;
+  const weight = (view: View, turn: number): number =>
+    view.runs.reduce((sum, run) => sum + (turn > 0 && isMarginal(run, view) ? 0 : run.text.length), 0);
+  const weights = views.map(weight);
+  const main = views[weights.indexOf(Math.max(...weights))];
+  const page: Page = {
+    height: main?.height ?? 0,
+    lines: linesOf(main?.runs ?? []),
+    sideways: [],
+    margins: [],
+  };
+  for (const view of views.filter((other) => other !== main)) {
+    for (const line of linesOf(view.runs)) {
+      if (isMarginal(line, view) || line.text.startsWith("arXiv:")) page.margins.push(line.text);
+      else page.sideways.push(line);
+    }
+  }
+  return page;
+}
