@@ -1,0 +1,172 @@
+import { existsSync, rmSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import wasm, { type Database, type Statement } from "node-sqlite3-wasm";
+import { messageOf } from "../core/errors.ts";
+import { withLockSync } from "./file-lock.ts";
+
+export type SqlValue = string | number | null | Uint8Array;
+
+interface Schema {
+  version: number;
+  sql: string;
+}
+
+/** The package has no public way to end a half-read statement, which would keep the file locked. */
+type ResettableStatement = Statement & { _reset(): boolean };
+
+const CACHED_STATEMENTS = 200;
+const DAMAGED =
+  /disk image is malformed|file is not a database|malformed database schema|unsupported file format|fts5: corrupt/;
+
+/**
+ * A cache of derived tables that several processes share. It may be found empty at the start of any call or
+ * transaction: when it was deleted, damaged, or left half-written by a process that died.
+ */
+export class Sqlite {
+  readonly #file: string;
+  readonly #schema: Schema;
+  readonly #statements = new Map<string, ResettableStatement>();
+  #database: Database | null = null;
+  #inode: bigint | undefined;
+  #depth = 0;
+
+  private constructor(file: string, schema: Schema) {
+    this.#file = resolve(file);
+    this.#schema = schema;
+  }
+
+  /** Makes folders as needed. A damaged file, or one of another version, is made afresh. */
+  static open(file: string, schema: { version: number; sql: string }): Sqlite {
+    const sqlite = new Sqlite(file, schema);
+    sqlite.#locked(() => {});
+    return sqlite;
+  }
+
+  all<Row>(sql: string, values: SqlValue[] = []): Row[] {
+    return this.#execute(sql, (statement) => statement.all(values.map(bindable))) as Row[];
+  }
+
+  get<Row>(sql: string, values: SqlValue[] = []): Row | null {
+    return this.#execute(sql, (statement) => statement.get(values.map(bindable))) as Row | null;
+  }
+
+  run(sql: string, values: SqlValue[] = []): void {
+    this.#execute(sql, (statement) => statement.run(values.map(bindable)));
+  }
+
+  /** Re-entrant; a throw undoes that level. If the file proves damaged, `work` runs again on an empty one. */
+  transaction<T>(work: () => T): T {
+    return this.#locked((database) => {
+      const outermost = this.#depth === 0;
+      database.exec(outermost ? "BEGIN" : "SAVEPOINT inner_work");
+      this.#depth++;
+      try {
+        const result = work();
+        database.exec(outermost ? "COMMIT" : "RELEASE inner_work");
+        return result;
+      } catch (error) {
+        if (database.isOpen && database.inTransaction) {
+          database.exec(outermost ? "ROLLBACK" : "ROLLBACK TO inner_work; RELEASE inner_work");
+        }
+        throw error;
+      } finally {
+        this.#depth--;
+      }
+    });
+  }
+
+  /** A later call opens the file again. */
+  close(): void {
+    for (const sql of this.#statements.keys()) this.#forget(sql);
+    this.#database?.close();
+    this.#database = null;
+  }
+
+  #execute<T>(sql: string, use: (statement: Statement) => T): T {
+    return this.#locked((database) => {
+      const statement = this.#statements.get(sql) ?? this.#prepare(database, sql);
+      try {
+        return use(statement);
+      } finally {
+        statement._reset();
+      }
+    });
+  }
+
+  #prepare(database: Database, sql: string): ResettableStatement {
+    const [oldest] = this.#statements.keys();
+    if (oldest && this.#statements.size >= CACHED_STATEMENTS) this.#forget(oldest);
+    const statement = database.prepare(sql) as ResettableStatement;
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  #forget(sql: string): void {
+    this.#statements.get(sql)?.finalize();
+    this.#statements.delete(sql);
+  }
+
+  #locked<T>(work: (database: Database) => T): T {
+    if (this.#depth > 0 && this.#database) return work(this.#database);
+    return withLockSync(`${this.#file}.pid`, () => {
+      try {
+        return work(this.#connect());
+      } catch (error) {
+        if (!DAMAGED.test(messageOf(error))) throw error;
+        this.#discard();
+        return work(this.#connect());
+      }
+    });
+  }
+
+  /** Under our own lock nobody else is at work, so a lock folder or a journal is a dead process's. */
+  #connect(): Database {
+    if (existsSync(`${this.#file}.lock`)) rmSync(`${this.#file}.lock`, { recursive: true, force: true });
+    // The WASM build takes its own lock for a live writer's, and so never rolls a journal back.
+    if (existsSync(`${this.#file}-journal`)) this.#discard();
+    if (this.#database && this.#inode === this.#presentInode()) return this.#database;
+    this.close();
+    try {
+      return this.#openCurrentVersion();
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  #openCurrentVersion(): Database {
+    if (this.#presentInode() !== undefined) {
+      const found = this.#openFile();
+      const isBlank = found.all("SELECT 1 FROM sqlite_schema LIMIT 1").length === 0;
+      if (!isBlank && found.get("PRAGMA user_version")?.user_version === this.#schema.version) return found;
+      this.#discard();
+    }
+    const made = this.#openFile();
+    made.exec(`BEGIN; ${this.#schema.sql}\n; PRAGMA user_version = ${this.#schema.version}; COMMIT`);
+    return made;
+  }
+
+  #openFile(): Database {
+    this.#database = new wasm.Database(this.#file);
+    this.#inode = this.#presentInode();
+    this.#database.exec("PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32000");
+    return this.#database;
+  }
+
+  /** The journal goes last: while it remains, the next process knows not to trust the file. */
+  #discard(): void {
+    this.close();
+    for (const suffix of ["", "-journal"]) rmSync(`${this.#file}${suffix}`, { force: true });
+  }
+
+  #presentInode(): bigint | undefined {
+    return statSync(this.#file, { bigint: true, throwIfNoEntry: false })?.ino;
+  }
+}
+
+/** The package cuts text at a NUL and miscounts half a surrogate pair. Both stand-ins keep UTF-8 offsets true. */
+function bindable(value: SqlValue): SqlValue {
+  if (typeof value === "string") return value.replaceAll("\0", " ").replace(/\p{Surrogate}/gu, "\uFFFD");
+  // It also knows bytes only as this realm's Uint8Array, which a Buffer inside a VM context is not.
+  return ArrayBuffer.isView(value) ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : value;
+}

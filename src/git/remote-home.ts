@@ -1,0 +1,176 @@
+import { existsSync, realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { CarrelError } from "../core/errors.ts";
+import { BranchKeeper, FETCHED, type Tips } from "./branch-keeper.ts";
+import { pastGitLocks } from "./git-locks.ts";
+import type { Home } from "./home.ts";
+import { homeFailure, refusal, unreachable } from "./home-failure.ts";
+import { rememberRecord } from "./known-record.ts";
+import { swapLocalBranch } from "./local-branch.ts";
+import { shellWord } from "./location.ts";
+import { QUIET_FETCH } from "./partial-clone.ts";
+import { withLock } from "./pid-lock.ts";
+import { type GitResult, quoteGit } from "./process.ts";
+import type { Repository } from "./repository.ts";
+import { isOid } from "./trees.ts";
+
+/** Patterns, because asking by name for a branch that the home lacks fails the whole fetch. */
+const REFSPECS = ["main*", "record*", "proposal/*"].map((name) => `+refs/heads/${name}:${FETCHED}${name}`);
+
+const PUSH = [
+  "push",
+  "--porcelain",
+  "--no-verify",
+  "--no-follow-tags",
+  "--no-signed",
+  "--recurse-submodules=no",
+];
+
+/** Refusals that say nothing of permission: another writer held the branch, or the server stumbled. */
+const PASSING =
+  /cannot lock ref|failed to (update ref|lock|delete)|incorrect old value|unpacker error|internal server error/i;
+const PUSH_ATTEMPTS = 4;
+
+/** The home of a library that has an `origin`. */
+export class RemoteHome extends BranchKeeper implements Home {
+  readonly kind = "remote";
+  readonly #url: string;
+
+  constructor(repository: Repository, url: string) {
+    super(repository);
+    this.#url = url;
+  }
+
+  async fetchCommit(commit: string, ref: string): Promise<boolean> {
+    if (!isOid(commit)) return false;
+    // The ref may have moved on, and most servers also give out a commit by its id.
+    for (const source of /^\w[^\s:*]*$/.test(ref) ? [ref, commit] : [commit]) {
+      if (await this.repository.resolve(commit)) return true;
+      await this.repository.run({ args: [...QUIET_FETCH, "--refmap=", "origin", source], network: true });
+    }
+    return (await this.repository.resolve(commit)) !== null;
+  }
+
+  async syncWorkTree(): Promise<string | null> {
+    const { repository } = this;
+    const to = this.tip("main");
+    if (repository.bare || !to) return null;
+    const from = await repository.resolve("refs/heads/main");
+    if (from === to) return null;
+    if (from && !(await repository.isAncestor(from, to))) {
+      // Another process may have brought the folder past the tip that we last saw.
+      if (await repository.isAncestor(from, `${FETCHED}main`)) return null;
+      const git = `git -C ${shellWord(repository.dir)}`;
+      return `This folder's "main" has commits that the library's home lacks, so they do not count yet. To send them, run: ${git} pull --no-rebase origin main && ${git} push origin main`;
+    }
+    try {
+      await swapLocalBranch(repository, { branch: "main", from, to });
+    } catch (error) {
+      if (error instanceof CarrelError) return `This folder is behind the library's home. ${error.message}`;
+      throw error;
+    }
+    // Otherwise "git status" would call the new commits unpushed.
+    if (await repository.isAncestor("refs/remotes/origin/main", to)) {
+      await repository.run({ args: ["update-ref", "refs/remotes/origin/main", to] });
+    }
+    return null;
+  }
+
+  /** One fetch at a time in a clone: side by side, the slower would put older tips back. */
+  protected look(): Promise<Tips> {
+    return withLock(this.repository.privatePath("fetch.pid"), async () => {
+      const deepen = this.#isShallow() ? ["--unshallow"] : [];
+      // Without --quiet, a failure to store a ref is always explained.
+      const fetch = QUIET_FETCH.filter((arg) => arg !== "--quiet");
+      const args = [
+        ...fetch,
+        "--prune",
+        "--refmap=",
+        "--no-show-forced-updates",
+        ...deepen,
+        "origin",
+        ...REFSPECS,
+      ];
+      const result = await this.repository.run({ args, network: true });
+      if (!result.ok) throw homeFailure("fetch", result.stderr);
+      const tips = [...(await this.tipsUnder(FETCHED))];
+      return new Map(tips.filter(([branch]) => /^(main$|record$|proposal\/)/.test(branch)));
+    });
+  }
+
+  protected async swap(branch: string, from: string | null, to: string | null): Promise<boolean> {
+    const taken = await this.#offer(branch, from, to);
+    // The write counts from here on, and the next refresh remembers it if this cannot.
+    if (taken && to && branch === "record") await rememberRecord(this.repository, to).catch(() => {});
+    return taken;
+  }
+
+  protected restoration(known: string, found: string | null): string {
+    return `push --force-with-lease=record:${found ?? ""} origin ${known}:refs/heads/record`;
+  }
+
+  async #offer(branch: string, from: string | null, to: string | null): Promise<boolean> {
+    for (let attempt = 1; ; attempt++) {
+      const { stdout, stderr } = await this.#push(`refs/heads/${branch}`, from, to);
+      const [, flag, summary = ""] = /^([ +*=!-])\t\S+\t(.*)$/m.exec(stdout.toString()) ?? [];
+      // "Up to date" skips the lease: someone else has pushed this very commit.
+      if (flag === "=") return from === to;
+      if (flag && flag !== "!") return true;
+      if (summary.startsWith("[rejected]")) return false;
+
+      const said = `${summary}\n${stderr}`;
+      const answered = summary.startsWith("[remote rejected]");
+      if (answered && /is at \w+ but expected/.test(stderr)) return false;
+      const tips = await this.look().catch(() => null);
+      const now = tips ? (tips.get(branch) ?? null) : from;
+      if (now !== from) return !answered && this.#landed(from, to, now);
+      if (!answered) throw homeFailure("push", said);
+      if (/working (directory|tree)/i.test(summary)) {
+        throw new CarrelError(
+          "conflict",
+          `Uncommitted work in the library's home folder is in the way: ${quoteGit(summary)}`,
+          "Commit it there or move it elsewhere, then try again.",
+        );
+      }
+      if (!PASSING.test(said)) throw refusal(said);
+      if (attempt === PUSH_ATTEMPTS) throw unreachable(said);
+      await sleep(attempt * (50 + Math.random() * 100));
+    }
+  }
+
+  /** Whether a push that got no answer was taken, given that the branch has moved to `now`. */
+  async #landed(from: string | null, to: string | null, now: string | null): Promise<boolean> {
+    if (!to || !now || now === to) return now === to;
+    return (
+      (await this.repository.isAncestor(to, now)) && !(from && (await this.repository.isAncestor(to, from)))
+    );
+  }
+
+  #push(ref: string, from: string | null, to: string | null): Promise<GitResult> {
+    const args = [...PUSH, `--force-with-lease=${ref}:${from ?? ""}`, "origin", `${to ?? ""}:${ref}`];
+    const config = ["remote.origin.mirror=false"];
+    const env: Record<string, string> = {};
+    if (this.repository.partial) {
+      // Git downloads a blob in order to send it, or to send another as a difference from it. So: no
+      // differences; and an empty list of shallow commits, which makes git leave out every blob that is
+      // at any of the home's tips, rather than only those at the same path in the parent commit.
+      config.push("pack.window=0", "pack.useSparse=false");
+      if (!this.#isShallow()) env.GIT_SHALLOW_FILE = "/dev/null";
+    }
+    return pastGitLocks(this.#homeFolders(), () => this.repository.run({ args, config, env, network: true }));
+  }
+
+  /** A home on this machine has no server to clear the locks of a push that was killed. */
+  #homeFolders(): string[] {
+    const path = this.#url.startsWith("file:///")
+      ? fileURLToPath(this.#url)
+      : resolve(this.repository.dir, this.#url);
+    return existsSync(path) ? [realpathSync(path)] : [];
+  }
+
+  #isShallow(): boolean {
+    return existsSync(join(this.repository.commonDir, "shallow"));
+  }
+}

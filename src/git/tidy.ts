@@ -1,0 +1,28 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { tryLock, unlock } from "./pid-lock.ts";
+import type { Repository } from "./repository.ts";
+
+/** Loose objects spread evenly over 256 folders, so this many in one means about 2,000 in all. */
+const LOOSE_IN_ONE_FOLDER = 8;
+const PACKS = 30;
+
+/** Never drops an object: a commit that another process has just made is reachable from no ref yet. */
+export async function repackIfWorthwhile(repository: Repository): Promise<void> {
+  const packs = objectFiles(repository, "pack").filter((name) => name.endsWith(".pack"));
+  if (packs.length < PACKS && objectFiles(repository, "17").length < LOOSE_IN_ONE_FOLDER) return;
+  const lock = repository.privatePath("tidy.pid");
+  if (!tryLock(lock)) return;
+  try {
+    // A geometric repack leaves the big packs of masters alone, but git cannot do one in a partial clone.
+    const manner = repository.partial ? ["-a", "--keep-unreachable"] : ["--geometric=2"];
+    await repository.run({ args: ["repack", "-d", "-l", "-q", "-n", "--no-write-bitmap-index", ...manner] });
+  } finally {
+    unlock(lock);
+  }
+}
+
+function objectFiles(repository: Repository, name: string): string[] {
+  const folder = join(repository.commonDir, "objects", name);
+  return existsSync(folder) ? readdirSync(folder) : [];
+}
