@@ -90,7 +90,7 @@ function itemsOf(message: Message): Api.ResponseInputItem[] {
   switch (message.kind) {
     case "user":
     case "assistant":
-      return [{ role: message.kind, content: message.text }];
+      return [{ type: "message", role: message.kind, content: message.text }];
     case "carry":
       return JSON.parse(message.text);
     case "tool-result":

@@ -15,7 +15,7 @@ import {
 
 const Item = z.union([
   z.strictObject({
-    type: z.undefined().optional(),
+    type: z.literal("message"),
     role: z.enum(["user", "assistant"]),
     content: z.string(),
   }),
@@ -141,10 +141,11 @@ function neutral(items: Body["input"]): Reading["messages"] {
   const messages: Reading["messages"] = [];
   for (const item of items) {
     const last = messages.at(-1);
-    if (item.type === undefined) messages.push({ role: item.role, text: item.content });
     if (item.type === "function_call_output") messages.push({ role: "tool", text: item.output });
     if (item.type === "reasoning") messages.push({ role: "assistant", text: "" });
-    if (item.type === "message" && last) last.text += item.content.map((part) => part.text).join("");
+    if (item.type !== "message") continue;
+    if (!("id" in item)) messages.push({ role: item.role, text: item.content });
+    else if (last) last.text += item.content.map((part) => part.text).join("");
   }
   return messages;
 }
