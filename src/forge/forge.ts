@@ -55,6 +55,7 @@ export interface Pull {
   /** The head's branch, or null when it is in a fork. */
   branch: string | null;
   head: string;
+  /** The name of the branch that it would be merged into. */
   base: string;
 }
 
@@ -114,6 +115,8 @@ export interface Forge {
   /** Who last closed or reopened a thread, or null when the forge does not say. */
   lastActor(thread: number, action: "closed" | "reopened"): Promise<Account | null>;
 
+  /** Whether a body read from the forge already equals this display, allowing for CRLF and trimming. */
+  shows(body: string, display: Display): boolean;
   /** After a failure that may have been a success, it looks for the marker before it tries again. */
   createComment(thread: number, display: Display): Promise<Comment>;
   /** Null when the comment is gone. */

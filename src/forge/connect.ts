@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+import { ensureRuns, ensureStatuses } from "./checks.ts";
+import type { Connection } from "./connection.ts";
+import { dialectOf } from "./dialect.ts";
+import type { ForgeOctokit } from "./exchange.ts";
+import type { Forge, ForgeAddress } from "./forge.ts";
+import { bodyOf, sameBody } from "./outbound.ts";
+import { pullCalls } from "./pulls.ts";
+import { ApiUser } from "./responses.ts";
+import { commentCalls, threadCalls } from "./threads.ts";
+import { Transport } from "./transport.ts";
+
+export interface ForgeOptions {
+  address: ForgeAddress;
+  octokit: ForgeOctokit;
+  /** An App reports check runs; any other token, commit statuses. */
+  checks: "runs" | "statuses";
+  /** The login that Carrel posts as, or null to ask the forge once. The Actions token cannot ask. */
+  self: string | null;
+  /** Values that must never be posted. */
+  secrets: string[];
+  wait?: (ms: number) => Promise<void>;
+}
+
+const Standing = z.object({ permission: z.enum(["admin", "write", "read", "none"]) });
+
+async function askSelf(transport: Transport): Promise<string> {
+  const doing = "learn which account it posts as";
+  if (!(await transport.isApp()))
+    return (await transport.send({ doing, path: "/user", shape: ApiUser })).login;
+  const app = await transport.send({ doing, path: "/app", shape: z.object({ slug: z.string() }) });
+  return `${app.slug}[bot]`;
+}
+
+/** A forge over an Octokit. Connecting makes no request, and nothing but Carrel's own login is cached. */
+export function connectForge(options: ForgeOptions): Forge {
+  const { address, octokit, secrets } = options;
+  const transport = new Transport({ address, octokit, secrets, wait: options.wait ?? ((ms) => sleep(ms)) });
+  let login = options.self === null ? null : Promise.resolve(options.self);
+
+  function self(): Promise<string> {
+    login ??= askSelf(transport).catch((error: unknown) => {
+      login = null;
+      throw error;
+    });
+    return login;
+  }
+
+  const connection: Connection = { transport, dialect: dialectOf(transport, address), secrets, self };
+  return {
+    address,
+    isPublic: async () => !(await transport.repository()).private,
+    async permission(account) {
+      const standing = await transport.find({
+        doing: `look up what ${account} may do`,
+        path: `${transport.repo}/collaborators/${encodeURIComponent(account)}/permission`,
+        shape: Standing,
+      });
+      return standing?.permission ?? "none";
+    },
+    shows: (body, display) => sameBody(body, bodyOf(display, secrets)),
+    ...threadCalls(connection),
+    ...commentCalls(connection),
+    ...pullCalls(connection),
+    ensureChecks: options.checks === "runs" ? ensureRuns(connection) : ensureStatuses(connection),
+  };
+}

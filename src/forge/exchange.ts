@@ -1,0 +1,76 @@
+import type { Octokit } from "@octokit/rest";
+import { z } from "zod";
+import { messageOf } from "../core/errors.ts";
+import type { Failure } from "./refusal.ts";
+
+/** What Carrel needs of an Octokit. Probot's and `@octokit/rest`'s both have it. */
+export type ForgeOctokit = Pick<Octokit, "request" | "auth">;
+
+export interface Wire {
+  method: "GET" | "POST" | "PATCH";
+  baseUrl: string;
+  /** Path and query, already encoded. */
+  url: string;
+  body: object | undefined;
+  /** Used in place of the client's own token. */
+  token: string | null;
+}
+
+export type Outcome = { data: unknown; link: string } | { failure: Failure };
+
+/** Later versions drop `merge_commit_sha`. */
+const API_VERSION = "2022-11-28";
+const TIMEOUT_MS = 30_000;
+
+const Complaint = z.object({
+  message: z.string(),
+  errors: z.array(z.union([z.string(), z.record(z.string(), z.unknown())])).catch([]),
+});
+
+async function failureOf(response: Response): Promise<Failure> {
+  const complaint = Complaint.safeParse(await response.json().catch(() => null)).data;
+  const details = (complaint?.errors ?? []).map((error) =>
+    typeof error === "string" ? error : String(error.message ?? `${error.field} is ${error.code}`),
+  );
+  const said = [complaint?.message ?? `HTTP ${response.status}`, ...details].join(": ");
+  return { status: response.status, said, headers: response.headers };
+}
+
+/** An error from Octokit itself: the network failed, or an App could not get its token. */
+const Thrown = z.object({
+  response: z.object({ status: z.number(), headers: z.record(z.string(), z.coerce.string()) }),
+});
+
+/**
+ * Exactly one request. Probot's plugins would repeat a failed create, and sleep for up to an hour on a rate
+ * limit, and the second cannot be turned off for one request. So they are shown every failure as a 400,
+ * which they leave alone, and the real one is returned.
+ */
+export async function exchange(octokit: ForgeOctokit, wire: Wire): Promise<Outcome> {
+  const send: typeof fetch = octokit.request.endpoint.DEFAULTS.request?.fetch ?? fetch;
+  let failure: Failure | undefined;
+  async function watched(url: string, init: RequestInit): Promise<Response> {
+    const headers = new Headers(init.headers);
+    if (wire.token !== null) headers.set("authorization", `token ${wire.token}`);
+    const response = await send(url, { ...init, headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    if (response.ok) return response;
+    failure = await failureOf(response);
+    return new Response(`HTTP ${response.status}`, { status: 400 });
+  }
+  try {
+    const { data, headers } = await octokit.request({
+      method: wire.method,
+      baseUrl: wire.baseUrl,
+      url: wire.url,
+      ...(wire.body && { data: wire.body }),
+      headers: { "x-github-api-version": API_VERSION },
+      request: { fetch: watched, retries: 0 },
+    });
+    if (typeof data === "object") return { data, link: headers.link ?? "" };
+    return { failure: { status: 0, said: "the answer was cut short", headers: new Headers() } };
+  } catch (error) {
+    const response = Thrown.safeParse(error).data?.response;
+    const headers = new Headers(response?.headers);
+    return { failure: failure ?? { status: response?.status ?? 0, said: messageOf(error), headers } };
+  }
+}

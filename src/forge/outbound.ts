@@ -1,0 +1,91 @@
+import { clip } from "../core/markdown-text.ts";
+import { defuseLine, defuseMarkdown } from "./defuse.ts";
+import { fit, headOf } from "./fit.ts";
+import type { Display } from "./forge.ts";
+import { markerLine, withoutMarkers } from "./marker.ts";
+import { redact } from "./secrets.ts";
+
+export { fit };
+
+/** The most that Carrel posts in one body, marker included. GitHub refuses 65,536 characters. */
+export const BODY_BYTES = 60_000;
+
+const CUT_NOTICE = "\n\n*This was too long to show in full here, so the rest is left out.*";
+const PASSES = 8;
+
+export interface OutboundOptions {
+  /** Values that must never appear, beside those known by their shape. */
+  secrets: string[];
+  /** The cap on Markdown, notice included. `BODY_BYTES` by default. */
+  maxBytes?: number;
+  /** For a title or a status: one line of plain text, of at most this many characters. */
+  lineCharacters?: number;
+}
+
+/** Null when the text is still changing after several passes, which only contrived text does. */
+function settle(text: string, pass: (text: string) => string): string | null {
+  let current = text;
+  for (let count = 0; count < PASSES; count += 1) {
+    const next = pass(current);
+    if (next === current) return current;
+    current = next;
+  }
+  return null;
+}
+
+/** What goes from everywhere, code included. The round trip mends lone surrogates, as the forge would. */
+function scrub(text: string, secrets: string[]): string {
+  const sound = Buffer.from(text).toString().replaceAll("\0", "\ufffd");
+  return redact(withoutMarkers(sound), secrets).replace(/^\ufeff+/, "");
+}
+
+/** The last resort: as an indented code block, with no comment left that could be read as a marker. */
+function asCode(text: string, secrets: string[]): string {
+  return redact(text, secrets).replaceAll("<!--", "<! --").replace(/^/gm, "    ");
+}
+
+function filterMarkdown(text: string, secrets: string[], maxBytes: number): string {
+  // Secrets go before any cut, which could leave half of one unrecognised.
+  const whole = scrub(text, secrets);
+  const pass = (current: string): string => defuseMarkdown(scrub(current, secrets));
+  const filter = (part: string): string => settle(part, pass) ?? asCode(part, secrets);
+  if (Buffer.byteLength(whole) <= maxBytes) {
+    const filtered = filter(whole);
+    if (Buffer.byteLength(filtered) <= maxBytes) return filtered;
+  }
+  // A cut can end a code span early and filtering can lengthen the text, so the filter runs after each cut.
+  for (let room = maxBytes - CUT_NOTICE.length; room > 0; ) {
+    const filtered = filter(fit(whole, room) + CUT_NOTICE);
+    const bytes = Buffer.byteLength(filtered);
+    if (bytes <= maxBytes) return filtered;
+    room = Math.floor(room * (maxBytes / bytes) * 0.98);
+  }
+  return headOf(CUT_NOTICE.trim(), maxBytes);
+}
+
+function filterLine(text: string, secrets: string[], maxCharacters: number): string {
+  const pass = (line: string): string => clip(defuseLine(scrub(line, secrets)), maxCharacters);
+  const line = headOf(scrub(text, secrets), BODY_BYTES);
+  return settle(line, pass) ?? clip(redact(line, secrets).replace(/[@#<:/-]/g, " "), maxCharacters);
+}
+
+/**
+ * The one filter for all text sent to a forge. Afterwards the text notifies nobody, closes no issue, loads
+ * nothing remote, hides nothing, holds no secret or marker, and fits. All else is kept as written.
+ */
+export function outbound(text: string, options: OutboundOptions): string {
+  return options.lineCharacters === undefined
+    ? filterMarkdown(text, options.secrets, options.maxBytes ?? BODY_BYTES)
+    : filterLine(text, options.secrets, options.lineCharacters);
+}
+
+/** The exact body that is posted for a display. */
+export function bodyOf(display: Display, secrets: string[]): string {
+  const opening = `${markerLine(display.marker)}\n\n`;
+  return (opening + outbound(display.text, { secrets, maxBytes: BODY_BYTES - opening.length })).trimEnd();
+}
+
+/** Whether two bodies are the same, allowing for the forge's line ends and trimming. */
+export function sameBody(one: string, other: string): boolean {
+  return one.replace(/\r\n?/g, "\n").trim() === other.replace(/\r\n?/g, "\n").trim();
+}

@@ -1,0 +1,165 @@
+import { z } from "zod";
+import { CarrelError } from "../core/errors.ts";
+import { clip } from "../core/markdown-text.ts";
+import { exchange, type ForgeOctokit, type Outcome, type Wire } from "./exchange.ts";
+import type { ForgeAddress } from "./forge.ts";
+import { type Failure, forgeName, isDoubtful, Refusal, rateLimitMs, refusedWith } from "./refusal.ts";
+import { redact } from "./secrets.ts";
+
+export type Query = Record<string, string | number>;
+
+export interface Call<T> {
+  /** Completes "Carrel could not …". */
+  doing: string;
+  method?: Wire["method"];
+  path: string;
+  query?: Query;
+  body?: object;
+  shape: z.ZodType<T>;
+  /** For a create: after a doubtful failure, finds what it made, so that it is not made twice. */
+  recover?: () => Promise<T | null>;
+}
+
+export interface Page<T> {
+  value: T;
+  /** The query for the next page. Only the query is taken from a link, so the token goes to no other host. */
+  next: Query | null;
+}
+
+export interface TransportOptions {
+  address: ForgeAddress;
+  octokit: ForgeOctokit;
+  secrets: string[];
+  wait: (ms: number) => Promise<void>;
+}
+
+const LONGEST_WAIT_MS = 61_000;
+const RATE_LIMIT_WAITS = 2;
+const BACKOFF_MS = [1000, 4000];
+/** A new installation token takes a moment to reach all of GitHub's servers. */
+const TOKEN_SETTLES_MS = 2000;
+
+const Repository = z.object({ url: z.string(), private: z.boolean() });
+
+/** Requests to one repository's forge: validated, and tried again only where that is safe. */
+export class Transport {
+  /** The repository's path in the API. */
+  readonly repo: string;
+  readonly #options: TransportOptions;
+  #freshToken: string | null = null;
+
+  constructor(options: TransportOptions) {
+    this.#options = options;
+    this.repo = `/repos/${encodeURIComponent(options.address.owner)}/${encodeURIComponent(options.address.repo)}`;
+  }
+
+  async send<T>(call: Call<T>): Promise<T> {
+    return (await this.page(call)).value;
+  }
+
+  /** Null when the thing is gone. Lost access also gives 404, and must not pass for a deletion. */
+  async find<T>(call: Call<T>): Promise<T | null> {
+    try {
+      return await this.send(call);
+    } catch (error) {
+      if (!refusedWith(error, 404, 410)) throw error;
+      if (error.failure.status === 404) await this.repository();
+      return null;
+    }
+  }
+
+  /** One try, whose outcome does not matter. */
+  async offer(path: string, body: object): Promise<void> {
+    await this.#exchange({ method: "POST", path, body }, this.#freshToken);
+  }
+
+  repository(): Promise<z.infer<typeof Repository>> {
+    return this.send({ doing: "read the repository", path: this.repo, shape: Repository });
+  }
+
+  /** Whether the client signs in as an App. It costs no request. */
+  async isApp(): Promise<boolean> {
+    const auth = await this.#options.octokit.auth({ type: "app" }).catch(() => null);
+    return z.object({ type: z.literal("app") }).safeParse(auth).success;
+  }
+
+  async page<T>(call: Call<T>): Promise<Page<T>> {
+    const { wait } = this.#options;
+    let waits = 0;
+    let doubts = 0;
+    let renewed = false;
+    for (;;) {
+      const asApp = call.path === "/app";
+      const outcome = await this.#exchange(call, asApp ? null : this.#freshToken);
+      if ("data" in outcome) return { value: this.#read(call, outcome.data), next: nextQuery(outcome.link) };
+      const { failure } = outcome;
+      const limit = rateLimitMs(failure);
+      if (limit !== null && limit <= LONGEST_WAIT_MS && waits < RATE_LIMIT_WAITS) {
+        waits += 1;
+        await wait(limit);
+      } else if (failure.status === 401 && !renewed && !asApp && (await this.#renewToken())) {
+        renewed = true;
+        await wait(TOKEN_SETTLES_MS);
+      } else if (isDoubtful(failure)) {
+        const backoff = BACKOFF_MS[doubts];
+        doubts += 1;
+        if (backoff !== undefined) await wait(backoff);
+        const made = (await call.recover?.()) ?? null;
+        if (made !== null) return { value: made, next: null };
+        if (backoff === undefined) throw this.#refusal(call.doing, failure);
+      } else {
+        throw this.#refusal(call.doing, failure);
+      }
+    }
+  }
+
+  #exchange(call: Omit<Call<unknown>, "doing" | "shape">, token: string | null): Promise<Outcome> {
+    const pairs = Object.entries(call.query ?? {}).map(
+      ([name, value]) => `${name}=${encodeURIComponent(value)}`,
+    );
+    return exchange(this.#options.octokit, {
+      method: call.method ?? "GET",
+      baseUrl: this.#options.address.api,
+      url: pairs.length === 0 ? call.path : `${call.path}?${pairs.join("&")}`,
+      body: call.body,
+      token,
+    });
+  }
+
+  /** Probot's own `auth({ refresh })` ignores its base URL and always asks github.com, so this asks by hand. */
+  async #renewToken(): Promise<boolean> {
+    if (!(await this.isApp())) return false;
+    const found = await this.#exchange({ path: `${this.repo}/installation` }, null);
+    const id = z.object({ data: z.object({ id: z.number() }) }).safeParse(found).data?.data.id;
+    if (id === undefined) return false;
+    const made = await this.#exchange(
+      { method: "POST", path: `/app/installations/${id}/access_tokens` },
+      null,
+    );
+    this.#freshToken =
+      z.object({ data: z.object({ token: z.string() }) }).safeParse(made).data?.data.token ?? null;
+    return this.#freshToken !== null;
+  }
+
+  #read<T>(call: Call<T>, data: unknown): T {
+    const parsed = call.shape.safeParse(data);
+    if (parsed.success) return parsed.data;
+    const { address } = this.#options;
+    throw new CarrelError(
+      "forge-failed",
+      `Carrel did not understand ${forgeName(address)}'s answer when it tried to ${call.doing}.`,
+      `Check that ${address.api} is the address of its API, and that Carrel is up to date.`,
+      { cause: parsed.error },
+    );
+  }
+
+  #refusal(doing: string, failure: Failure): Refusal {
+    const said = clip(redact(failure.said, this.#options.secrets), 300);
+    return new Refusal(this.#options.address, doing, { ...failure, said });
+  }
+}
+
+function nextQuery(link: string): Query | null {
+  const query = /<[^<>?]*\?([^<>]*)>;\s*rel="next"/.exec(link)?.[1];
+  return query === undefined ? null : Object.fromEntries(new URLSearchParams(query));
+}
