@@ -17,7 +17,7 @@ export const QUIET_FETCH = [
   "--recurse-submodules=no",
 ];
 
-export const NOT_AT_HOME = /not our ref|unadvertised object|no such remote ref|did not send all necessary/i;
+const NOT_AT_HOME = /not our ref|unadvertised object|no such remote ref|did not send all necessary/i;
 
 /**
  * Asked about a blob that it lacks, a partial clone downloads it or dies. So its objects are read through

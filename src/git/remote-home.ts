@@ -93,7 +93,9 @@ export class RemoteHome extends BranchKeeper implements Home {
         "origin",
         ...REFSPECS,
       ];
-      const result = await this.repository.run({ args, network: true });
+      let result = await this.repository.run({ args, network: true });
+      // The fetch of a process that was killed may still have been running.
+      if (/cannot lock ref/.test(result.stderr)) result = await this.repository.run({ args, network: true });
       if (!result.ok) throw homeFailure("fetch", result.stderr);
       const tips = [...(await this.tipsUnder(FETCHED))];
       return new Map(tips.filter(([branch]) => /^(main$|record$|proposal\/)/.test(branch)));

@@ -1,0 +1,108 @@
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "@jest/globals";
+import { Sqlite, type SqlValue } from "../../src/external/sqlite.ts";
+import { folder, program, runNode } from "../git/scratch.ts";
+
+const SCHEMA = { version: 1, sql: "CREATE TABLE item (value)" };
+const writer = program(new URL("sqlite-writer.ts", import.meta.url));
+
+function holding(...values: SqlValue[]): { file: string; sqlite: Sqlite } {
+  const file = join(folder(), "new/index.db");
+  const sqlite = Sqlite.open(file, SCHEMA);
+  for (const value of values) add(sqlite, value);
+  return { file, sqlite };
+}
+
+function add(sqlite: Sqlite, value: SqlValue): void {
+  sqlite.run("INSERT INTO item VALUES (?)", [value]);
+}
+
+function items(sqlite: Sqlite): SqlValue[] {
+  return sqlite.all<{ value: SqlValue }>("SELECT value FROM item").map((row) => row.value);
+}
+
+describe("the SQLite cache", () => {
+  test("keeps every kind of value, and all the text after a NUL", () => {
+    const { sqlite } = holding(
+      Buffer.from("abc").subarray(1),
+      2 ** 40,
+      1.5,
+      null,
+      "咖啡😀",
+      "a\0b",
+      "\ud800咖啡",
+    );
+    const [bytes, ...rest] = items(sqlite);
+    expect([...(bytes as Uint8Array)]).toEqual([98, 99]);
+    expect(rest).toEqual([2 ** 40, 1.5, null, "咖啡😀", "a b", "\uFFFD咖啡"]);
+    expect(sqlite.get("SELECT 1 FROM item WHERE value = ?", ["absent"])).toBeNull();
+  });
+
+  test("a throw undoes its own level of a transaction", () => {
+    const { sqlite } = holding();
+    const failing = (): void => {
+      add(sqlite, "undone");
+      throw new Error("stop");
+    };
+    expect(() => sqlite.transaction(failing)).toThrow("stop");
+    sqlite.transaction(() => {
+      sqlite.transaction(() => add(sqlite, "kept"));
+      expect(() => sqlite.transaction(failing)).toThrow("stop");
+    });
+    expect(items(sqlite)).toEqual(["kept"]);
+  });
+
+  test("a failed or half-read statement can be used again, and leaves the file unlocked", () => {
+    const { file, sqlite } = holding(1, 2);
+    expect(() => sqlite.get("SELECT json(?) AS value", ["{"])).toThrow("malformed JSON");
+    expect(sqlite.get("SELECT json(?) AS value", ["1"])).toEqual({ value: "1" });
+    expect(sqlite.get("SELECT value FROM item")).toEqual({ value: 1 });
+    expect(existsSync(`${file}.lock`)).toBe(false);
+  });
+
+  test("another version, or a damaged file, starts empty", () => {
+    const { file, sqlite } = holding(1);
+    sqlite.close();
+    expect(items(Sqlite.open(file, SCHEMA))).toEqual([1]);
+    const newer = Sqlite.open(file, { ...SCHEMA, version: 2 });
+    expect(items(newer)).toEqual([]);
+    add(newer, 2);
+    writeFileSync(file, "rubbish".repeat(2000));
+    expect(items(newer)).toEqual([]);
+    writeFileSync(file, "rubbish".repeat(2000));
+    expect(items(Sqlite.open(file, SCHEMA))).toEqual([]);
+  });
+
+  test("follows a file that was deleted or replaced while open", () => {
+    const { file, sqlite } = holding(1);
+    rmSync(dirname(file), { recursive: true });
+    expect(items(sqlite)).toEqual([]);
+    rmSync(file);
+    add(Sqlite.open(file, SCHEMA), 2);
+    expect(items(sqlite)).toEqual([2]);
+  });
+
+  test("two connections in one thread refuse to wait for each other", () => {
+    const { file, sqlite } = holding();
+    expect(() => sqlite.transaction(() => Sqlite.open(file, SCHEMA))).toThrow("still using");
+  });
+
+  test("processes take turns, even when they start on a dead one's lock", async () => {
+    const { file, sqlite } = holding();
+    await expect(runNode(writer, file, "die reading")).rejects.toMatchObject({ signal: "SIGKILL" });
+    await Promise.all([1, 2, 3, 4].map(() => runNode(writer, file, "count")));
+    expect(items(sqlite)).toEqual(Array.from({ length: 400 }, (_, index) => index));
+  });
+
+  test.each([
+    ["die reading", [1]],
+    ["die writing", []],
+  ])("is sound after a process is made to %s", async (task, left) => {
+    const { file, sqlite } = holding(1);
+    await expect(runNode(writer, file, task)).rejects.toMatchObject({ signal: "SIGKILL" });
+    expect(existsSync(`${file}.lock`)).toBe(true);
+    expect(items(sqlite)).toEqual(left);
+    expect(sqlite.get("PRAGMA integrity_check")).toEqual({ integrity_check: "ok" });
+  });
+});
