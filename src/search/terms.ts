@@ -1,0 +1,130 @@
+import { stem } from "porter2";
+import { QUESTION_FRAMES, STOP_WORDS } from "./stop-words.ts";
+
+const QUERY_TERMS = 64;
+const LONGEST_WORD = 64;
+
+/** Scripts whose words are not set apart by spaces, or carry their particles with them. */
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}ー`;
+const WORD = new RegExp(
+  `[${UNSPACED}]{1,200}|(?:(?![${UNSPACED}])[\\p{L}\\p{N}]\\p{M}{0,8}){1,${LONGEST_WORD}}`,
+  "gu",
+);
+const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
+
+const SPELLED_OUT: Record<string, string> = {
+  ß: "ss",
+  æ: "ae",
+  œ: "oe",
+  ø: "o",
+  ł: "l",
+  đ: "d",
+  ı: "i",
+  ς: "σ",
+};
+const GREEK: Record<string, string> = {
+  α: "alpha",
+  β: "beta",
+  γ: "gamma",
+  δ: "delta",
+  κ: "kappa",
+  ω: "omega",
+};
+const IRREGULAR = new Map(
+  Object.entries({
+    children: "child",
+    women: "woman",
+    men: "man",
+    mice: "mouse",
+    feet: "foot",
+    teeth: "tooth",
+  }),
+);
+
+/** Text as the full-text index stores it: folded, stemmed, and unspaced scripts as single characters and pairs. */
+export function indexForm(text: string): string {
+  return wordsOf(fold(text))
+    .map((word) => (IS_UNSPACED.test(word) ? [...word, ...pairsOf(word)].join(" ") : stemOf(word)))
+    .join(" ");
+}
+
+/** The distinct terms that say what a text is about, in the form of `indexForm`. */
+export function termsOf(text: string): string[] {
+  const terms = wordsOf(fold(text).replace(QUESTION_FRAMES, " ")).flatMap((word) => {
+    if (IS_UNSPACED.test(word)) return unspacedTerms(word);
+    return STOP_WORDS.has(word) ? [] : [stemOf(word)];
+  });
+  return [...new Set(terms)];
+}
+
+/** An FTS5 query for any of the text's terms, or null when it has no word. Nothing in the text acts as syntax. */
+export function matchQuery(text: string): string | null {
+  const content = termsOf(text);
+  const terms = content.length > 0 ? content : [...new Set(indexForm(text).split(" "))].filter(Boolean);
+  // The question in a long message comes before or after whatever was pasted.
+  const kept =
+    terms.length > QUERY_TERMS ? terms.toSpliced(QUERY_TERMS / 2, terms.length - QUERY_TERMS) : terms;
+  return kept.map((term) => `"${term}"`).join(" OR ") || null;
+}
+
+/** Lower case, without accents, ligatures, possessives or contractions. */
+export function fold(text: string): string {
+  const plain = /[^\0-\x7F]/u.test(text) ? withoutAccents(text) : text.toLowerCase();
+  return plain
+    .replace(/\b(?:can|won|shan|ain)['’]t\b|n['’]t\b/g, " not")
+    .replace(/(?<=[a-z])['’](?:s|re|ve|ll|d|m)\b/g, "");
+}
+
+function withoutAccents(text: string): string {
+  return text
+    .replace(/[™®\p{DI}]/gu, "")
+    .replace(/(\p{M}{8})\p{M}+/gu, "$1") // Normalising a long run of marks takes quadratic time.
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\u0300-\u036F]|[\u0591-\u05BD]|[\u064B-\u0652]/g, "")
+    .normalize()
+    .replace(/[ßæœøłđıς]/g, (letter) => SPELLED_OUT[letter] ?? letter)
+    .replace(/(?<!\p{sc=Grek})[αβγδκω](?!\p{sc=Grek})/gu, (letter) => ` ${GREEK[letter]} `);
+}
+
+/** The stem of one folded word, the same for its British and American spellings. */
+export function stemOf(word: string): string {
+  if (!/^[a-z]{3,}$/.test(word)) return word;
+  const american = word
+    .replace(/(?<=.{3}[iy])s(?=(?:e|es|ed|ing|ations?)$)/, "z")
+    .replace(/(?<=.{3})our(?=(?:s|ed|al|able)?$)/, "or")
+    .replace(/(?<=[hpkmn])ae(?=[mds])|^oe(?=[sd])|(?<=^f)oe(?=t)/, "e")
+    .replace(/(?<=.{2}[tb])re(?=s?$)/, "er");
+  return stem(IRREGULAR.get(word) ?? american);
+}
+
+function wordsOf(folded: string): string[] {
+  return folded.match(WORD) ?? [];
+}
+
+function pairsOf(run: string): string[] {
+  const characters = [...run];
+  return characters.slice(1).map((character, i) => characters[i] + character);
+}
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** Only queries are cut into words, so the stored index does not depend on the runtime's dictionary. */
+function unspacedTerms(run: string): string[] {
+  segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
+  const terms: string[] = [];
+  let single = "";
+  for (const { segment } of segmenter.segment(run)) {
+    const grammar = STOP_WORDS.has(segment) || /^\p{sc=Hira}{1,2}$/u.test(segment);
+    const pairs = pairsOf(segment);
+    if (grammar || pairs.length > 0) {
+      if (!grammar) terms.push(...pairs);
+      single = "";
+    } else {
+      // A word that the dictionary lacks arrives as single characters.
+      terms.push(segment, ...pairsOf(single + segment));
+      single = segment;
+    }
+  }
+  return terms;
+}
