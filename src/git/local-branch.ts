@@ -1,10 +1,10 @@
-import { existsSync, lstatSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CarrelError } from "../core/errors.ts";
 import { withLock } from "./pid-lock.ts";
 import { type GitResult, gitFailure, outputOf, quoteGit } from "./process.ts";
 import type { Repository } from "./repository.ts";
-import { blobId } from "./trees.ts";
+import { blobId, isOid } from "./trees.ts";
 
 export interface Swap {
   branch: string;
@@ -20,8 +20,9 @@ export async function swapLocalBranch(repository: Repository, swap: Swap): Promi
   const { branch, from, to, follower } = swap;
   const ref = `refs/heads/${branch}`;
   const workTree = await workTreeOn(repository, ref);
-  if (workTree)
-    return withLock(repository.privatePath("work-tree.pid"), () => fastForward(repository, workTree, swap));
+  if (workTree) {
+    return withLock(repository.privatePath("work-tree.pid"), () => moveWorkTree(repository, workTree, swap));
+  }
   const update =
     to === null ? `delete ${ref} ${from}` : from ? `update ${ref} ${to} ${from}` : `create ${ref} ${to}`;
   const args = ["update-ref", "-m", "carrel", "--stdin"];
@@ -41,6 +42,27 @@ async function workTreeOn(repository: Repository, ref: string): Promise<string |
   const fields = entries.map((entry) => entry.split("\0")).find((entry) => entry.includes(`branch ${ref}`));
   const path = fields?.[0]?.slice("worktree ".length);
   return path && existsSync(path) ? path : null;
+}
+
+/**
+ * Git moves the files first and the branch second. If it is killed between the two, the files would slip into
+ * her next commit; so each move is noted beforehand, and the next writer finishes one that was cut short.
+ */
+async function moveWorkTree(repository: Repository, workTree: string, swap: Swap): Promise<boolean> {
+  const note = repository.privatePath("work-tree-move");
+  const move = `${swap.branch} ${swap.from ?? ""} ${swap.to}`;
+  const unfinished = existsSync(note) ? readFileSync(note, "utf8") : move;
+  const [branch, from, to = ""] = unfinished.split(" ");
+  if (unfinished !== move && branch === swap.branch && isOid(to)) {
+    // If it can no longer be finished, it stays undone: nobody was told that it had succeeded.
+    await fastForward(repository, workTree, { ...swap, from: from || null, to }).catch(() => false);
+  }
+  writeFileSync(note, move);
+  try {
+    return await fastForward(repository, workTree, swap);
+  } finally {
+    rmSync(note, { force: true });
+  }
 }
 
 /** Moving the ref alone would make her next commit undo this one. */

@@ -105,6 +105,18 @@ describe("a checked-out main", () => {
     expect(herGit(repository.dir, "status", "--porcelain")).toBe("M a");
   });
 
+  test("a move that was cut short is finished before the next one", async () => {
+    const repository = await created(false);
+    const first = await land(repository, "main", { a: "1" });
+    const home = await refreshed(repository);
+    const interrupted = await write(repository, first, { b: "2" });
+    writeFileSync(repository.privatePath("work-tree-move"), `main ${first} ${interrupted}`);
+    herGit(repository.dir, "read-tree", "-m", "-u", first, interrupted);
+    expect(await home.advance("main", first, await write(repository, first, { c: "3" }))).toBe(false);
+    expect(await repository.resolve("main")).toBe(interrupted);
+    expect(herGit(repository.dir, "status", "--porcelain")).toBe("");
+  });
+
   test("is found in a linked work tree", async () => {
     const repository = await created();
     await land(repository, "main", { a: "1" });
