@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { Actor } from "../core/actor.ts";
+import { canonicalForm, Sha256, sha256 } from "../core/hash.ts";
+import { AGENT_EVENTS } from "./events/agents.ts";
+import { CONVERSATION_EVENTS } from "./events/conversation.ts";
+import { LIBRARY_EVENTS } from "./events/library.ts";
+import { PROPOSAL_EVENTS } from "./events/proposals.ts";
+
+export const EventBody = z.discriminatedUnion("type", [
+  ...LIBRARY_EVENTS,
+  ...CONVERSATION_EVENTS,
+  ...AGENT_EVENTS,
+  ...PROPOSAL_EVENTS,
+]);
+export type EventBody = z.infer<typeof EventBody>;
+export type EventType = EventBody["type"];
+export type EventOf<Type extends EventType> = Extract<EventBody, { type: Type }>;
+
+export const EVENT_TYPES: ReadonlySet<string> = new Set(
+  EventBody.options.map((option) => option.shape.type.value),
+);
+
+/** An event on its way to the record. Without an actor of its own, it takes its entry's. */
+export type NewEvent = EventBody & { actor?: Actor };
+
+/** An event as it is stored, of a type that this version may not know. */
+export const StoredEvent = z.looseObject({ type: z.string(), actor: Actor, hash: Sha256 });
+export type StoredEvent = z.infer<typeof StoredEvent>;
+
+/** As with an edge, who filed an event is no part of what it means. */
+export function eventCanonicalForm(event: object): string {
+  const meaning = Object.entries(event).filter(([field]) => field !== "actor" && field !== "hash");
+  return canonicalForm({ version: 1, event: Object.fromEntries(meaning) });
+}
+
+export function eventHash(event: object): string {
+  return sha256(eventCanonicalForm(event));
+}

@@ -1,0 +1,30 @@
+import { z } from "zod";
+import { Actor } from "../../core/actor.ts";
+import { Oid } from "../../core/hash.ts";
+import { ForgeAddress } from "../../forge/forge.ts";
+
+/** Events about the library as a whole: where it lives, how far `main` is approved, and what looks wrong. */
+export const LIBRARY_EVENTS = [
+  z.object({ type: z.literal("library.founded"), commit: Oid }),
+  z.object({ type: z.literal("library.moved"), forge: ForgeAddress, commit: Oid }),
+  /** How far the forge has been read, by its own clock. */
+  z.object({
+    type: z.literal("forge.read"),
+    threads: z.string().nullable(),
+    comments: z.string().nullable(),
+  }),
+  /** The forge cannot yet say who brought this commit to `main`. */
+  z.object({ type: z.literal("landing.doubted"), commit: Oid }),
+  z.object({
+    type: z.literal("landing.judged"),
+    from: Oid,
+    to: Oid,
+    verdict: z.enum(["approved", "foreign"]),
+    by: Actor.nullable(),
+    evidence: z.enum(["keyboard", "activity", "pull-request", "none"]),
+    pull: z.int().nullable(),
+  }),
+  z.object({ type: z.literal("main.ratified"), commit: Oid, reason: z.string() }),
+  /** A `kind` and an `about` together name a finding, which is raised once. */
+  z.object({ type: z.literal("finding.raised"), kind: z.string(), about: z.string(), message: z.string() }),
+] as const;

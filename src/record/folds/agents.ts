@@ -1,0 +1,25 @@
+import { parsePointer } from "../../core/pointer.ts";
+import type { AGENT_EVENTS } from "../events/agents.ts";
+import { spendKeys } from "../state.ts";
+import type { FoldsFor } from "./fold.ts";
+
+export const AGENT_FOLDS: FoldsFor<typeof AGENT_EVENTS> = {
+  "call.made": ({ tokens, payer, turn }, { state, time }) => {
+    const spent = tokens.input + tokens.output;
+    if (spent === 0) return;
+    for (const key of Object.values(spendKeys(time, payer, turn))) {
+      state.spend.put(key, { tokens: (state.spend.get(key)?.tokens ?? 0) + spent });
+    }
+  },
+
+  "text.verified": ({ text, verification, threshold }, { state }) => {
+    const { kind, id, span } = parsePointer(text);
+    if (kind === "turn" && !span) state.turns.update(id, { verified: { verification, threshold } });
+  },
+
+  "edge.judged": ({ type: _, ...judgement }, { state }) =>
+    state.edges.update(judgement.edge, { [judgement.role]: judgement }),
+
+  "conversation.audited": ({ conversation, through }, { state }) =>
+    state.conversations.update(conversation, { unaudited: 0, auditedThrough: through }),
+};

@@ -1,0 +1,75 @@
+import type { CONVERSATION_EVENTS } from "../events/conversation.ts";
+import { turnNumber } from "../paths.ts";
+import type { RecordState } from "../state.ts";
+import { countUpTo, type FoldsFor } from "./fold.ts";
+
+export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
+  "conversation.opened": ({ type: _, conversation: id, ...opening }, { state }) => {
+    countUpTo(state, "conversation", Number(id.slice(1)));
+    const fresh = { paused: false, closed: false, replies: 0, unaudited: 0, auditedThrough: null };
+    state.conversations.put(id, { id, ...opening, ...fresh });
+  },
+
+  "conversation.changed": ({ conversation, paused, closed }, { state }) =>
+    state.conversations.update(conversation, (was) => ({
+      paused: paused ?? was.paused,
+      closed: closed ?? was.closed,
+    })),
+
+  "turn.recorded": ({ type: _, turn: id, ...turn }, { state, actor, time }) => {
+    countUpTo(state, "turn", turnNumber(id));
+    const onForge = state.conversations.get(turn.conversation)?.thread !== undefined;
+    state.turns.put(id, {
+      id,
+      ...turn,
+      actor,
+      said: turn.said ?? time,
+      owed: turn.kind === "message" || turn.kind === "command" ? "response" : null,
+      claim: null,
+      response: null,
+      replacedBy: null,
+      withdrawn: null,
+      comment: null,
+      unshown: onForge && turn.answers !== undefined,
+      verified: null,
+      edges: [],
+    });
+    if (turn.replaces) state.turns.update(turn.replaces, { replacedBy: id });
+    if (turn.answers) {
+      state.turns.update(turn.answers, { response: id, owed: turn.kind === "reply" ? "watching" : null });
+    }
+    if (turn.kind === "reply") {
+      state.conversations.update(turn.conversation, (was) => ({
+        replies: was.replies + 1,
+        unaudited: was.unaudited + 1,
+      }));
+    }
+  },
+
+  "turn.claimed": ({ turn, worker, until }, { state }) =>
+    state.turns.update(turn, { claim: { worker, until } }),
+
+  "turn.released": ({ turn }, { state }) => state.turns.update(turn, { claim: null }),
+
+  "turn.retried": ({ turn }, { state }) => state.turns.update(turn, { owed: "response" }),
+
+  "turn.settled": ({ turn }, { state }) => {
+    state.turns.update(turn, { owed: null });
+    showAgain(state, state.turns.get(turn)?.response ?? null);
+  },
+
+  "turn.shown": ({ turn, comment, current }, { state }) =>
+    state.turns.update(turn, { comment, unshown: !current }),
+
+  "turn.withdrawn": ({ turn, cause }, { state }) => {
+    state.turns.update(turn, (was) => ({ withdrawn: was.withdrawn === "withheld" ? "withheld" : cause }));
+    showAgain(state, turn);
+  },
+};
+
+function showAgain(state: RecordState, id: string | null): void {
+  const turn = id ? state.turns.get(id) : null;
+  if (turn?.answers && state.conversations.get(turn.conversation)?.thread !== undefined) {
+    state.turns.update(turn.id, { unshown: true });
+  }
+}

@@ -1,0 +1,35 @@
+import type { LIBRARY_EVENTS } from "../events/library.ts";
+import { findingKey } from "../state.ts";
+import type { Folding, FoldsFor } from "./fold.ts";
+
+export const LIBRARY_FOLDS: FoldsFor<typeof LIBRARY_EVENTS> = {
+  "library.founded": ({ commit }, folding) => approve(commit, folding),
+
+  "library.moved": ({ forge, commit }, folding) => {
+    approve(commit, folding);
+    folding.state.standing.set({ forge });
+  },
+
+  "forge.read": ({ threads, comments }, { state }) => state.standing.set({ cursor: { threads, comments } }),
+
+  "landing.doubted": ({ commit }, { state, time }) =>
+    state.standing.set({ doubted: { commit, since: time } }),
+
+  "landing.judged": (landing, folding) => {
+    if (landing.verdict === "approved")
+      approve(landing.to, { ...folding, actor: landing.by ?? folding.actor });
+    else folding.state.standing.set({ foreign: landing, doubted: null });
+  },
+
+  "main.ratified": ({ commit }, folding) => approve(commit, folding),
+
+  "finding.raised": ({ kind, about, message }, { state, actor, time }) => {
+    const key = findingKey({ kind, about });
+    if (state.findings.get(key)) return;
+    state.findings.put(key, { number: state.findings.size() + 1, kind, about, message, by: actor, time });
+  },
+};
+
+function approve(commit: string, { state, actor }: Folding): void {
+  state.standing.set({ approved: commit, approvedBy: actor, doubted: null, foreign: null });
+}

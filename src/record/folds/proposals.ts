@@ -1,0 +1,95 @@
+import type { PROPOSAL_EVENTS } from "../events/proposals.ts";
+import type { Item } from "../rows.ts";
+import { countUpTo, type Folding, type FoldsFor } from "./fold.ts";
+
+export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
+  "proposal.opened": ({ proposal: number, kind, title, reason, conversation, grows }, folding) => {
+    countUpTo(folding.state, "proposal", number);
+    folding.state.proposals.put(number, {
+      number,
+      kind,
+      title,
+      reason,
+      actor: folding.actor,
+      conversation: conversation ?? null,
+      grows: grows ?? false,
+      status: "open",
+      basis: folding.link,
+      changed: folding.time,
+      pull: null,
+      remark: null,
+    });
+  },
+
+  "node.proposed": ({ node }, { state }) => {
+    if (!state.nodes.get(node.code)) state.nodes.put(node.code, node);
+  },
+
+  "edge.proposed": (
+    { proposal, edge: hash, gist, tuple, seq, filed, pointers, conversation, after },
+    folding,
+  ) => {
+    const { state, actor } = folding;
+    countUpTo(state, "edge", Number.parseInt(seq, 10));
+    const edge = { hash, gist, tuple, seq, filed, pointers, conversation, by: actor };
+    state.edges.put(hash, { ...edge, verifier: null, auditor: null });
+    if (after) state.turns.update(after, (reply) => ({ edges: [...reply.edges, hash] }));
+    add({ key: `edge:${hash}`, proposal }, folding);
+  },
+
+  "holding.proposed": ({ proposal, holding, files }, folding) =>
+    add({ key: `file:${holding.sha256}`, proposal, holding, files }, folding),
+
+  "change.proposed": ({ proposal, change, files }, folding) =>
+    add({ key: `change:${change}`, proposal, files }, folding),
+
+  "items.moved": ({ proposal, items }, folding) => mark(items, proposal, "waiting", folding),
+
+  "proposal.shown": ({ proposal, pull }, { state }) => state.proposals.update(proposal, { pull }),
+
+  "proposal.remarked": ({ proposal, turn, stated }, { state }) =>
+    state.proposals.update(proposal, ({ remark }) => ({
+      grows: false,
+      remark: remark?.stated && !stated ? remark : { turn, stated },
+    })),
+
+  "items.dropped": ({ proposal, items }, folding) => mark(items, proposal, "rejected", folding),
+
+  "proposal.merged": ({ proposal, items }, folding) => {
+    mark(items, proposal, "accepted", folding);
+    folding.state.proposals.update(proposal, { status: "merged" });
+  },
+
+  "proposal.rejected": ({ proposal, items }, folding) => {
+    mark(items, proposal, "rejected", folding);
+    folding.state.proposals.update(proposal, { status: "rejected" });
+  },
+
+  "proposal.reopened": ({ proposal, items }, folding) => {
+    folding.state.proposals.update(proposal, { status: "open", grows: false });
+    mark(items, proposal, "waiting", folding);
+  },
+};
+
+function add(item: Omit<Item, "status">, { state, link, time }: Folding): void {
+  state.items.put(item.key, { ...item, status: "waiting" });
+  state.proposals.update(item.proposal, { basis: link, changed: time });
+}
+
+/** Moves items to a proposal with a new status. An open proposal with nothing left to decide is over. */
+function mark(
+  keys: string[],
+  proposal: number,
+  status: Item["status"],
+  { state, link, time }: Folding,
+): void {
+  const touched = new Set([proposal, ...keys.flatMap((key) => state.items.get(key)?.proposal ?? [])]);
+  for (const key of keys) state.items.update(key, { proposal, status });
+  for (const number of touched) {
+    state.proposals.update(number, (was) => ({
+      basis: link,
+      changed: time,
+      status: was.status === "open" && state.waitingIn(number).length === 0 ? "rejected" : was.status,
+    }));
+  }
+}

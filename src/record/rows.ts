@@ -1,0 +1,113 @@
+import type { Actor } from "../core/actor.ts";
+import type { ForgeAddress } from "../forge/forge.ts";
+import type { FiledEdge } from "../map/filing.ts";
+import type { Link } from "./entry.ts";
+import type { EventOf } from "./event.ts";
+import type { EdgeJudgement, Verification } from "./events/agents.ts";
+import type { TurnRecorded } from "./events/conversation.ts";
+import type { Holding, ProposalKind, ProposedFile } from "./events/proposals.ts";
+
+/** The rows that the folds make of the record's events. None is stored in the library. */
+
+export interface Head {
+  commit: string | null;
+  link: Link | null;
+}
+
+/** The highest number given out so far, of each kind. */
+export interface Counters {
+  turn: number;
+  conversation: number;
+  proposal: number;
+  edge: number;
+}
+
+export interface Standing {
+  forge: ForgeAddress | null;
+  cursor: { threads: string | null; comments: string | null };
+  /** The last commit of `main` that the record knows to be approved, and who brought it there. */
+  approved: string | null;
+  approvedBy: Actor | null;
+  doubted: { commit: string; since: string } | null;
+  /** The first landing after `approved`, when it was not an administrator's. */
+  foreign: EventOf<"landing.judged"> | null;
+}
+
+export interface Conversation extends Omit<EventOf<"conversation.opened">, "type" | "conversation"> {
+  id: string;
+  paused: boolean;
+  closed: boolean;
+  /** How many replies it has had, and how many of them since the last audit. */
+  replies: number;
+  unaudited: number;
+  auditedThrough: string | null;
+}
+
+export interface Turn extends Omit<TurnRecorded, "type" | "turn" | "said"> {
+  id: string;
+  actor: Actor;
+  said: string;
+  /** What is still to be done for a person's turn. */
+  owed: "response" | "watching" | null;
+  claim: { worker: string; until: string } | null;
+  /** The latest reply or notice that answers it. */
+  response: string | null;
+  replacedBy: string | null;
+  withdrawn: "deleted" | "withheld" | null;
+  /** The rest is about a reply or a notice. */
+  comment: number | null;
+  /** Whether the forge has yet to be seen displaying it as it now stands. */
+  unshown: boolean;
+  verified: { verification: Verification; threshold: number } | null;
+  /** The edges that were proposed after it. */
+  edges: string[];
+}
+
+export interface Proposal {
+  number: number;
+  kind: ProposalKind;
+  title: string;
+  reason: string;
+  actor: Actor;
+  conversation: string | null;
+  grows: boolean;
+  status: "open" | "merged" | "rejected";
+  /** The entry that last changed what it holds, and that entry's time. */
+  basis: Link;
+  changed: string;
+  pull: number | null;
+  /** The administrator's `/reason`, or else her last comment. */
+  remark: { turn: string; stated: boolean } | null;
+}
+
+export interface Item {
+  key: string;
+  proposal: number;
+  status: "waiting" | "accepted" | "rejected";
+  holding?: Holding;
+  files?: ProposedFile[];
+}
+
+export interface ProposedEdge extends FiledEdge {
+  hash: string;
+  gist: string;
+  conversation: string;
+  by: Actor;
+  verifier: EdgeJudgement | null;
+  auditor: EdgeJudgement | null;
+}
+
+export interface Finding {
+  number: number;
+  kind: string;
+  about: string;
+  message: string;
+  by: Actor;
+  time: string;
+}
+
+/** A commit on the record that did something other than add the next entry and its files. */
+export interface Intrusion {
+  commit: string;
+  paths: string[];
+}

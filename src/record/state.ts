@@ -1,0 +1,114 @@
+import type { Sqlite } from "../external/sqlite.ts";
+import { Cell, Table } from "../external/table.ts";
+import type { MapNode } from "../map/node.ts";
+import type {
+  Conversation,
+  Counters,
+  Finding,
+  Head,
+  Intrusion,
+  Item,
+  Proposal,
+  ProposedEdge,
+  Standing,
+  Turn,
+} from "./rows.ts";
+import { Texts } from "./texts.ts";
+
+/** Everything that the record says, folded into tables. It is derived, and can always be folded again. */
+export class RecordState {
+  static readonly SCHEMA = [
+    Texts.SCHEMA,
+    Table.schema("head"),
+    Table.schema("counters"),
+    Table.schema("standing"),
+    Table.schema("conversations", ["thread", "alias", "closed"]),
+    Table.schema("turns", ["conversation", "alias", "owed", "unshown", "withdrawn"]),
+    Table.schema("proposals", ["status", "conversation", "pull"]),
+    Table.schema("items", ["proposal"]),
+    Table.schema("edges", ["gist", "seq", "conversation"]),
+    Table.schema("nodes"),
+    Table.schema("findings"),
+    Table.schema("spend"),
+    Table.schema("stored"),
+    Table.schema("intrusions"),
+  ].join("\n");
+
+  readonly texts: Texts;
+  readonly head: Cell<Head>;
+  readonly counters: Cell<Counters>;
+  readonly standing: Cell<Standing>;
+  readonly conversations: Table<Conversation>;
+  readonly turns: Table<Turn>;
+  readonly proposals: Table<Proposal>;
+  readonly items: Table<Item>;
+  /** Every edge and node that was ever proposed, whatever became of it. */
+  readonly edges: Table<ProposedEdge>;
+  readonly nodes: Table<MapNode>;
+  readonly findings: Table<Finding>;
+  /** Tokens, under the keys that `spendKeys` gives. */
+  readonly spend: Table<{ tokens: number }>;
+  /** The paths of the content-addressed files, each of which is added once. */
+  readonly stored: Table<object>;
+  readonly intrusions: Table<Intrusion>;
+
+  constructor(database: Sqlite) {
+    this.texts = new Texts(database);
+    this.head = new Cell<Head>(database, "head", { commit: null, link: null });
+    this.counters = new Cell(database, "counters", { turn: 0, conversation: 0, proposal: 0, edge: 0 });
+    this.standing = new Cell<Standing>(database, "standing", {
+      forge: null,
+      cursor: { threads: null, comments: null },
+      approved: null,
+      approvedBy: null,
+      doubted: null,
+      foreign: null,
+    });
+    this.conversations = new Table(database, "conversations");
+    this.turns = new Table(database, "turns");
+    this.proposals = new Table(database, "proposals");
+    this.items = new Table(database, "items");
+    this.edges = new Table(database, "edges");
+    this.nodes = new Table(database, "nodes");
+    this.findings = new Table(database, "findings");
+    this.spend = new Table(database, "spend");
+    this.stored = new Table(database, "stored");
+    this.intrusions = new Table(database, "intrusions");
+  }
+
+  textOf(turn: Turn): string {
+    return this.texts.text(`turn:${turn.id}`);
+  }
+
+  /** The newest turn under an outside id: an edit keeps the alias of what it replaces. */
+  turnByAlias(alias: string): Turn | null {
+    return this.turns.last("alias", alias, 1)[0] ?? null;
+  }
+
+  conversationIn(thread: number): Conversation | null {
+    return this.conversations.last("thread", thread, 1)[0] ?? null;
+  }
+
+  waitingIn(proposal: number): Item[] {
+    return this.items.where("proposal", proposal).filter((item) => item.status === "waiting");
+  }
+
+  /** Whether a turn may be shown to a model, quoted, or found. */
+  stands(turn: Turn): boolean {
+    return turn.withdrawn === null && turn.replacedBy === null;
+  }
+}
+
+export function findingKey(finding: { kind: string; about: string }): string {
+  return `${finding.kind} ${finding.about}`;
+}
+
+/** A day is a day in UTC. */
+export function spendKeys(
+  time: string,
+  payer: string,
+  turn: string | undefined,
+): Record<"day" | "person" | "turn", string> {
+  const day = time.slice(0, 10);
+  return { day, person: `${day} ${payer}`, turn: `turn ${turn ?? ""}` };
+}
