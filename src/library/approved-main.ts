@@ -1,0 +1,73 @@
+import type { Sqlite } from "../external/sqlite.ts";
+import { Cell, Table } from "../external/table.ts";
+import type { MapNode } from "../map/node.ts";
+import type { CaseFile } from "./case-file.ts";
+import type { MapEdge } from "./edge-file.ts";
+import { type RuleFile, Rules } from "./governance/rules.ts";
+import type { AccessCopy, HeldFile, ManifestKind, ManifestRows, Work } from "./manifest.ts";
+
+/** An access copy, with the file and the work behind it. */
+export interface Source {
+  copy: AccessCopy;
+  file: HeldFile;
+  work: Work;
+}
+
+/** `main`, as far as it is approved, read into tables. Like the folds, it is derived. */
+export class ApprovedMain {
+  static readonly SCHEMA = [
+    ...["main_head", "rule_files", "works", "expressions", "files", "node_names", "landed", "arrivals"].map(
+      (name) => Table.schema(name),
+    ),
+    Table.schema("copies", ["master"]),
+    Table.schema("registry", ["path"]),
+    Table.schema("map", ["path", "seq"]),
+  ].join("\n");
+
+  readonly head: Cell<{ commit: string | null }>;
+  readonly ruleFiles: Table<RuleFile>;
+  readonly rules: Rules;
+  readonly manifest: { [Kind in ManifestKind]: Table<ManifestRows[Kind]> };
+  readonly registry: Table<MapNode & { path: string }>;
+  /** A node's code, under the code that its label or an alias would be given. */
+  readonly nodeNames: Table<{ code: string }>;
+  /** The valid edges, by structural hash. */
+  readonly map: Table<MapEdge>;
+  /** Case files that have reached `main`, kept until the record has their merge. */
+  readonly landed: Table<CaseFile>;
+  /** What has come since search last looked. */
+  readonly arrivals: Table<{ kind: "doc" | "edge"; id: string }>;
+
+  constructor(database: Sqlite) {
+    this.head = new Cell<{ commit: string | null }>(database, "main_head", { commit: null });
+    this.ruleFiles = new Table(database, "rule_files");
+    this.rules = new Rules(this.ruleFiles);
+    this.manifest = {
+      works: new Table(database, "works"),
+      expressions: new Table(database, "expressions"),
+      files: new Table(database, "files"),
+      copies: new Table(database, "copies"),
+    };
+    this.registry = new Table(database, "registry");
+    this.nodeNames = new Table(database, "node_names");
+    this.map = new Table(database, "map");
+    this.landed = new Table(database, "landed");
+    this.arrivals = new Table(database, "arrivals");
+  }
+
+  get commit(): string {
+    return this.head.get().commit ?? "";
+  }
+
+  source(copyId: string): Source | null {
+    const copy = this.manifest.copies.get(copyId);
+    const file = copy && this.manifest.files.get(copy.master);
+    const work = file && this.workOf(file);
+    return copy && file && work ? { copy, file, work } : null;
+  }
+
+  workOf(file: HeldFile): Work | null {
+    const expression = file.expression ? this.manifest.expressions.get(file.expression) : null;
+    return expression && this.manifest.works.get(expression.work);
+  }
+}

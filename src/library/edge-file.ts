@@ -1,0 +1,56 @@
+import { type FiledEdge, shortSeq } from "../map/filing.ts";
+import type { Legend } from "../map/legend.ts";
+import { type EdgeFile, parseEdge, renderEdge } from "../map/render-v2.ts";
+import { edgeHash } from "../map/tuple.ts";
+
+export interface MapEdge extends FiledEdge {
+  hash: string;
+  path: string;
+}
+
+export interface EdgeFault {
+  rule: "edge-malformed" | "edge-unrecorded" | "edge-altered" | "edge-pointer" | "edge-node";
+  message: string;
+}
+
+/** What an edge file is held against. */
+export interface EdgeWitness {
+  legend: Legend;
+  /** The edge as the record has its proposal. */
+  proposed(hash: string): FiledEdge | null;
+  resolves(pointer: string): boolean;
+  hasNode(code: string): boolean;
+}
+
+export function isEdgePath(path: string): boolean {
+  return path.startsWith("map/") && path !== "map/README.md";
+}
+
+/** A file is an edge only if it is exactly what the record proposed, and all that it names is there. */
+export function validateEdge(file: EdgeFile, witness: EdgeWitness): MapEdge | EdgeFault {
+  const edge = parseEdge(file, witness.legend);
+  if ("problem" in edge) return { rule: "edge-malformed", message: `This is not an edge: ${edge.problem}.` };
+  const name = `Edge ${shortSeq(edge.seq)}`;
+  const hash = edgeHash(edge.tuple, witness.legend);
+  const proposed = witness.proposed(hash);
+  if (!proposed) {
+    return {
+      rule: "edge-unrecorded",
+      message: `${name} was made or changed by hand: the record holds no proposal of it.`,
+    };
+  }
+  const expected = renderEdge(proposed, witness.legend);
+  if (expected.path !== file.path || expected.body !== file.body) {
+    return {
+      rule: "edge-altered",
+      message: `${name} differs from its proposal in name, number, time or pointers.`,
+    };
+  }
+  const loose = edge.pointers.find((pointer) => !witness.resolves(pointer));
+  if (loose)
+    return { rule: "edge-pointer", message: `${name} points to ${loose}, which is not in the library.` };
+  const unknown = [edge.tuple.subject, edge.tuple.object].find((code) => !witness.hasNode(code));
+  if (unknown)
+    return { rule: "edge-node", message: `${name} joins ${unknown}, which is not in the registry.` };
+  return { ...edge, hash, path: file.path };
+}

@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { ModelName } from "./binding.ts";
+
+export const Name = z
+  .string()
+  .regex(/^[a-z][a-z0-9]*(-[a-z0-9]+)*$/, "must be lower-case words joined by hyphens");
+
+const TokenCap = z.int().min(0);
+
+/** carrel.yml */
+export const Settings = z.strictObject({
+  format: z.int().min(1),
+  /** The template of a conversation that names none. */
+  template: Name.default("default"),
+  /** Whether Carrel records and answers in a repository that anyone can read. */
+  "allow-public": z.boolean().default(false),
+  /** Tokens, in and out together. `person` is for each person, each day. */
+  budgets: z.strictObject({ turn: TokenCap, sitting: TokenCap, person: TokenCap, day: TokenCap }),
+  /** Short names for templates to use. Each lists models in order of choice: the first that has a key is taken. */
+  models: z.record(Name, z.array(ModelName).min(1)),
+  compatible: z
+    .strictObject({
+      /** Some local servers cut a longer prompt without a word, so Carrel refuses to send one. */
+      "context-tokens": z.int().min(1024).default(16384),
+      schemas: z.boolean().default(true),
+    })
+    .prefault({}),
+});
+export type Settings = z.infer<typeof Settings>;

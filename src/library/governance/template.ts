@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { ModelName } from "./binding.ts";
+import { Sight } from "./roles.ts";
+import { Name } from "./settings.ts";
+
+export const Seat = z.strictObject({
+  /** A short name from carrel.yml, `provider:model`, or `offline`. */
+  model: z.union([Name, ModelName], "must be a name from carrel.yml, offline, or PROVIDER:NAME"),
+  /** A variant of the role's prompt: `terse` reads prompts/<role>.terse.md. */
+  prompt: Name.optional(),
+  effort: z.enum(["low", "medium", "high", "xhigh", "max"]).optional(),
+  temperature: z.number().min(0).max(2).optional(),
+  "output-tokens": z.int().min(256).default(16000),
+  /** For a watcher: it runs after every Nth reply. */
+  every: z.int().min(1).default(1),
+  /** Narrows what roles.yml lets the role see. It cannot widen it. */
+  sees: z.array(Sight).optional(),
+});
+export type Seat = z.infer<typeof Seat>;
+
+/** templates/<name>.yml. A role that it does not seat takes no part. */
+export const Template = z.strictObject({
+  version: z.int().min(1),
+  for: z.string().min(1),
+  roles: z.record(Name, Seat).refine((roles) => "performer" in roles, "must include the performer"),
+  /** The verifier comments on a reply that scores below this. */
+  threshold: z.int().min(0).max(100).default(70),
+  /** How many of the latest turns the performer is shown word for word. */
+  "recent-turns": z.int().min(0).max(200).default(12),
+});
+export type Template = z.infer<typeof Template>;

@@ -1,0 +1,151 @@
+import { realpathSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { CarrelError } from "../core/errors.ts";
+import { sha256 } from "../core/hash.ts";
+import { cacheFolder, type Machine } from "../core/machine.ts";
+import { Sqlite } from "../external/sqlite.ts";
+import { Table } from "../external/table.ts";
+import { addressOfRemote } from "../forge/address.ts";
+import type { ForgeAddress } from "../forge/forge.ts";
+import type { Home } from "../git/home.ts";
+import type { Repository } from "../git/repository.ts";
+import { Drafting } from "../record/drafting.ts";
+import type { Draft } from "../record/entry.ts";
+import { EVENT_TYPES } from "../record/event.ts";
+import { RecordLog } from "../record/log.ts";
+import { RecordState } from "../record/state.ts";
+import { ApprovedMain } from "./approved-main.ts";
+import { MainReader } from "./main-reader.ts";
+import type { LibraryView } from "./view.ts";
+
+/** Raise this when a fold, or what search stores, changes its meaning. Every index is then built again. */
+const INDEX_REVISION = 1;
+const INDEX_SQL = [RecordState.SCHEMA, ApprovedMain.SCHEMA, Table.schema("memo")].join("\n");
+const INDEX_VERSION = Number.parseInt(
+  sha256([INDEX_REVISION, INDEX_SQL, ...EVENT_TYPES].join()).slice(0, 7),
+  16,
+);
+
+export type Heading = Pick<Draft, "subject" | "actor" | "reason">;
+
+export interface LibraryParts {
+  repository: Repository;
+  home: Home;
+  machine: Machine;
+  /** Given by an entry point that is itself connected to the library's forge. */
+  forge?: ForgeAddress | undefined;
+}
+
+/** An open library: its two branches read into one index, and the only way to add to its record. */
+export class Library implements LibraryView {
+  readonly repository: Repository;
+  readonly home: Home;
+  readonly machine: Machine;
+  readonly database: Sqlite;
+  readonly state: RecordState;
+  readonly main: ApprovedMain;
+  /** What this machine remembers of work that is safe, though not free, to repeat. */
+  readonly memo: Table<{ value: string }>;
+  private readonly indexFile: string;
+  private readonly knownForge: ForgeAddress | null;
+  private readonly log: RecordLog;
+  private readonly mainReader: MainReader;
+
+  private constructor({ repository, home, machine }: LibraryParts, knownForge: ForgeAddress | null) {
+    this.repository = repository;
+    this.home = home;
+    this.machine = machine;
+    this.knownForge = knownForge;
+    this.indexFile = join(
+      cacheFolder(machine),
+      "index",
+      `${sha256(realpathSync(repository.gitDir)).slice(0, 24)}.sqlite`,
+    );
+    this.database = Sqlite.open(this.indexFile, { version: INDEX_VERSION, sql: INDEX_SQL });
+    this.state = new RecordState(this.database);
+    this.main = new ApprovedMain(this.database);
+    this.memo = new Table(this.database, "memo");
+    this.log = new RecordLog({ repository, home, machine, database: this.database, state: this.state });
+    this.mainReader = new MainReader(repository, this.database, this);
+  }
+
+  /** Takes a home that has just been refreshed. */
+  static async open(parts: LibraryParts): Promise<Library> {
+    const origin = parts.home.kind === "remote" ? await parts.repository.origin() : null;
+    const library = new Library(parts, parts.forge ?? (origin ? addressOfRemote(origin) : null));
+    try {
+      await library.catchUp();
+    } catch (error) {
+      library.database.close();
+      throw error;
+    }
+    return library;
+  }
+
+  /** Null when the person at the keyboard is the administrator. */
+  get forge(): ForgeAddress | null {
+    return this.home.kind === "folder" ? null : (this.knownForge ?? this.state.standing.get().forge);
+  }
+
+  /** Whether every commit of `main` is approved. While one is not, proposals wait. */
+  get mainIsApproved(): boolean {
+    return this.home.tip("main") === this.main.commit;
+  }
+
+  async refresh(): Promise<void> {
+    await this.home.refresh();
+    await this.catchUp();
+  }
+
+  /**
+   * Adds one entry to the record, unless `decide` drafts nothing. After a lost race `decide` runs again, on the new
+   * state, so it must have no effect but its drafting. Returns what its last run returned.
+   */
+  async append<Result>(
+    heading: Heading | ((result: Result) => Heading),
+    decide: (draft: Drafting, time: string) => Result,
+  ): Promise<Result> {
+    const runs: Result[] = [];
+    await this.log.append(
+      (state, time) => {
+        const drafting = new Drafting(state);
+        const result = decide(drafting, time);
+        runs[0] = result;
+        return drafting.finish(typeof heading === "function" ? heading(result) : heading);
+      },
+      () => this.refresh(),
+    );
+    await this.readMain();
+    return runs[0] as Result;
+  }
+
+  async close(): Promise<void> {
+    this.database.close();
+    await this.repository.close();
+  }
+
+  private async catchUp(): Promise<void> {
+    const read = this.main.head.get().commit;
+    const mainIsKnown =
+      read === null || read === this.home.tip("main") || (await this.repository.resolve(read)) !== null;
+    if (!mainIsKnown || !(await this.log.catchUp())) {
+      // The index was made from some other history, such as a library that once stood in the same folder.
+      rmSync(this.indexFile, { force: true });
+      await this.log.catchUp();
+    }
+    await this.readMain();
+  }
+
+  private async readMain(): Promise<void> {
+    const approved = this.forge ? this.state.standing.get().approved : this.home.tip("main");
+    if (approved === null || approved === this.main.commit) return;
+    if (!(await this.repository.resolve(approved)) && !(await this.home.fetchCommit(approved, approved))) {
+      throw new CarrelError(
+        "record-rewritten",
+        `The last approved commit of main, ${approved}, is no longer in the repository: main was rewritten.`,
+        `From a copy that still has it, run: git push --force origin ${approved}:main`,
+      );
+    }
+    await this.mainReader.moveTo(approved);
+  }
+}

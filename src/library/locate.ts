@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import { CarrelError } from "../core/errors.ts";
+import type { Machine } from "../core/machine.ts";
+import { homeOf } from "../git/home.ts";
+import { Repository } from "../git/repository.ts";
+import { RECORD_BRANCH } from "../record/paths.ts";
+import { Library, type LibraryParts } from "./library.ts";
+
+const SIGNS_OF_A_LIBRARY = ["HEAD", "refs/heads/main", "refs/remotes/origin/main"];
+
+/** The repository of the library in or around a folder. It reads nothing of the record, and reaches no other machine. */
+export async function locateLibrary(folder: string): Promise<Repository> {
+  const repository = existsSync(folder) ? await Repository.open(folder) : null;
+  if (repository && (await holdsLibrary(repository))) return repository;
+  await repository?.close();
+  throw new CarrelError(
+    "not-a-library",
+    `${folder} is not a Carrel library.`,
+    "Name your library with -C DIR, or found one with `carrel init DIR`.",
+  );
+}
+
+async function holdsLibrary(repository: Repository): Promise<boolean> {
+  for (const ref of SIGNS_OF_A_LIBRARY) {
+    const commit = await repository.resolve(ref);
+    if (commit && (await repository.list(commit, "carrel.yml", "legend.yml")).length > 0) return true;
+  }
+  return false;
+}
+
+export async function openLibrary(folder: string, machine: Machine): Promise<Library> {
+  return openRepository({ repository: await locateLibrary(folder), machine });
+}
+
+/** Closes the repository when it cannot be opened as a library. */
+export async function openRepository(parts: Omit<LibraryParts, "home">): Promise<Library> {
+  try {
+    const home = await homeOf(parts.repository);
+    await home.refresh();
+    const main = home.tip("main");
+    if (!main || (!home.tip(RECORD_BRANCH) && !(await parts.repository.read(main, "carrel.yml")))) {
+      throw new CarrelError(
+        "not-a-library",
+        "The repository has no Carrel library on a branch named main.",
+        "Push a library's main and record branches to it, or run `carrel github setup`.",
+      );
+    }
+    if (!home.tip(RECORD_BRANCH)) {
+      throw new CarrelError(
+        "record-rewritten",
+        "The library has no record branch, so all that was said in it is missing. Carrel will not start a new one.",
+        "Restore it from a copy that has it: there, run `git push origin record`.",
+      );
+    }
+    return await Library.open({ ...parts, home });
+  } catch (error) {
+    await parts.repository.close();
+    throw error;
+  }
+}

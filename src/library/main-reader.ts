@@ -1,0 +1,168 @@
+import { sha256 } from "../core/hash.ts";
+import { readJson } from "../core/json.ts";
+import type { Sqlite } from "../external/sqlite.ts";
+import type { Change, Repository } from "../git/repository.ts";
+import { codeFor, MapNode } from "../map/node.ts";
+import { CaseFile, isCasePath } from "./case-file.ts";
+import { isEdgePath, validateEdge } from "./edge-file.ts";
+import {
+  describeFault,
+  isGovernanceFile,
+  REQUIRED_FILES,
+  readGovernanceFile,
+  refuseNewerFormat,
+} from "./governance/files.ts";
+import type { RuleFile } from "./governance/rules.ts";
+import { type ManifestKind, manifestEntryAt, readManifestEntry } from "./manifest.ts";
+import { edgeWitness, type LibraryView } from "./view.ts";
+
+const FILES_PER_BATCH = 500;
+
+/** Reads one changed file, and returns the writes to make for it. `bytes` is null when it was deleted. */
+type Reader = (path: string, bytes: Buffer | null, change: Change) => Promise<() => void>;
+
+/** Brings the tables of approved `main` to a commit, by reading only what changed. Masters are never read. */
+export class MainReader {
+  private readonly repository: Repository;
+  private readonly database: Sqlite;
+  private readonly view: LibraryView;
+
+  constructor(repository: Repository, database: Sqlite, view: LibraryView) {
+    this.repository = repository;
+    this.database = database;
+    this.view = view;
+  }
+
+  async moveTo(commit: string): Promise<void> {
+    const { head } = this.view.main;
+    for (let from = head.get().commit; from !== commit; from = head.get().commit) {
+      for await (const writes of this.batches(from, commit)) {
+        const stillOurs = this.database.transaction(() => {
+          if (head.get().commit !== from) return false;
+          for (const write of writes) write();
+          return true;
+        });
+        if (!stillOurs) break;
+      }
+    }
+  }
+
+  private async *batches(from: string | null, to: string): AsyncGenerator<(() => void)[]> {
+    const changes = await this.repository.changes(from, to);
+    // Edges come last, since they are validated against the legend, the registry and the holdings.
+    const readers: [(path: string) => boolean, Reader][] = [
+      [isGovernanceFile, (path, bytes, change) => this.governanceFile(path, bytes, change, to)],
+      [(path) => manifestEntryAt(path) !== null, (path, bytes) => this.manifestEntry(path, bytes, to)],
+      [isCasePath, async (_, bytes) => () => this.putCase(bytes)],
+      [isEdgePath, async (path, bytes) => () => this.putEdge(path, bytes)],
+    ];
+    const present = changes.filter((change) => change.status !== "deleted");
+    const wanted = ({ path }: Change): boolean =>
+      path.startsWith("store/access/") || readers.some(([is]) => is(path));
+    await this.repository.prefetch(present.filter(wanted).map((change) => change.oid));
+    const deletionsFirst = [...changes.filter((change) => change.status === "deleted"), ...present];
+    for (const [is, read] of readers) {
+      const mine = deletionsFirst.filter((change) => is(change.path));
+      for (let start = 0; start < mine.length; start += FILES_PER_BATCH) {
+        yield Promise.all(
+          mine.slice(start, start + FILES_PER_BATCH).map(async (change) => {
+            const bytes = change.status === "deleted" ? null : await this.repository.readBlob(change.oid);
+            return read(change.path, bytes, change);
+          }),
+        );
+      }
+    }
+    yield [() => this.view.main.head.set({ commit: to })];
+  }
+
+  private async governanceFile(
+    path: string,
+    bytes: Buffer | null,
+    change: Change,
+    commit: string,
+  ): Promise<() => void> {
+    if (bytes && path === "carrel.yml") refuseNewerFormat(bytes);
+    const gone = REQUIRED_FILES.includes(path)
+      ? { path, line: 1, problem: "the file was deleted" }
+      : { value: null };
+    const read = bytes ? readGovernanceFile(path, bytes) : gone;
+    const file: RuleFile =
+      "value" in read
+        ? { path, value: read.value, fault: null }
+        : {
+            path,
+            value: await this.lastGood(path, commit),
+            fault: { message: describeFault(read), version: change.oid },
+          };
+    return () => {
+      const isNode = path.startsWith("registry/");
+      if (isNode) this.putNode(path, MapNode.safeParse(file.value).data ?? null);
+      if (file.fault || (file.value && !isNode)) this.view.main.ruleFiles.put(path, file);
+      else this.view.main.ruleFiles.delete(path);
+    };
+  }
+
+  private async lastGood(path: string, commit: string): Promise<unknown> {
+    const versions: Change[] = [];
+    for await (const { changes } of this.repository.history(null, commit, path)) versions.unshift(...changes);
+    for (const version of versions) {
+      const bytes = await this.repository.readBlob(version.oid);
+      const read = bytes && readGovernanceFile(path, bytes);
+      if (read && "value" in read) return read.value;
+    }
+    return null;
+  }
+
+  private putNode(path: string, node: MapNode | null): void {
+    const { registry, nodeNames } = this.view.main;
+    const namesOf = ({ label, aliases }: MapNode): string[] =>
+      [label, ...aliases].flatMap((name) => codeFor(name) ?? []);
+    for (const old of registry.where("path", path)) {
+      registry.delete(old.code);
+      for (const name of namesOf(old)) if (nodeNames.get(name)?.code === old.code) nodeNames.delete(name);
+    }
+    if (!node) return;
+    registry.put(node.code, { ...node, path });
+    for (const name of namesOf(node)) nodeNames.put(name, { code: node.code });
+  }
+
+  private async manifestEntry(path: string, bytes: Buffer | null, commit: string): Promise<() => void> {
+    const { main, state } = this.view;
+    const entry = manifestEntryAt(path);
+    if (entry?.kind !== "copies") return () => entry && this.putManifestRow(entry, bytes);
+    const copy = readManifestEntry({ kind: "copies", id: entry.id }, bytes);
+    const text = copy && (await this.repository.read(commit, copy.path));
+    if (!copy || !text || sha256(text) !== copy.id) return () => main.manifest.copies.delete(entry.id);
+    return () => {
+      main.manifest.copies.put(copy.id, copy);
+      state.texts.put("doc", copy.id, text);
+      main.arrivals.put(copy.id, { kind: "doc", id: copy.id });
+    };
+  }
+
+  private putManifestRow<Kind extends ManifestKind>(
+    entry: { kind: Kind; id: string },
+    bytes: Buffer | null,
+  ): void {
+    const row = readManifestEntry(entry, bytes);
+    const table = this.view.main.manifest[entry.kind];
+    if (row) table.put(entry.id, row);
+    else table.delete(entry.id);
+  }
+
+  private putCase(bytes: Buffer | null): void {
+    const landed = readJson(bytes, CaseFile);
+    const proposal = landed && this.view.state.proposals.get(landed.proposal);
+    if (landed && proposal && proposal.status !== "merged")
+      this.view.main.landed.put(landed.proposal, landed);
+  }
+
+  private putEdge(path: string, bytes: Buffer | null): void {
+    const { map, arrivals } = this.view.main;
+    for (const old of map.where("path", path)) map.delete(old.hash);
+    const edge = bytes && validateEdge({ path, body: bytes.toString() }, edgeWitness(this.view));
+    if (!edge || "rule" in edge) return;
+    map.put(edge.hash, edge);
+    arrivals.put(edge.hash, { kind: "edge", id: edge.hash });
+  }
+}

@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { Sha256 } from "../core/hash.ts";
+import { readJson } from "../core/json.ts";
+import { hashShards } from "../core/shards.ts";
+
+/** The catalogue of the holdings. Each thing is one JSON file under manifest/, named by its id. */
+
+const Id = z.string().regex(/^[0-9a-f]{16,64}$/);
+
+/** One paper, book or note, in whatever version or form. */
+export const Work = z.object({
+  id: Id,
+  title: z.string(),
+  authors: z.array(z.string()),
+  year: z.int().nullable(),
+  species: z.string(),
+  doi: z.string().nullable(),
+  arxiv: z.string().nullable(),
+  isbn: z.string().nullable(),
+  ssrn: z.string().nullable(),
+});
+export type Work = z.infer<typeof Work>;
+
+/** A version, language or format of a work. */
+export const Expression = z.object({ id: Id, work: Id, mediaType: z.string(), pages: z.int().nullable() });
+export type Expression = z.infer<typeof Expression>;
+
+/** One set of bytes, as it came. Its id is its SHA-256. A quarantined file is no expression of anything. */
+export const HeldFile = z.object({
+  id: Sha256,
+  expression: Id.nullable(),
+  name: z.string(),
+  /** Null when the file was too large to keep. */
+  path: z.string().nullable(),
+  bytes: z.int().min(0),
+  outcome: z.enum(["shelved", "quarantined"]),
+  flags: z.array(z.string()),
+  reason: z.string().nullable(),
+  /** A note's own front matter. */
+  fields: z.record(z.string(), z.unknown()),
+});
+export type HeldFile = z.infer<typeof HeldFile>;
+
+/** The text of a master as Markdown. Its id is its SHA-256, which `doc:` pointers name. */
+export const AccessCopy = z.object({ id: Sha256, master: Sha256, path: z.string(), extractor: z.string() });
+export type AccessCopy = z.infer<typeof AccessCopy>;
+
+export const MANIFEST_SCHEMAS = { works: Work, expressions: Expression, files: HeldFile, copies: AccessCopy };
+export type ManifestKind = keyof typeof MANIFEST_SCHEMAS;
+export type ManifestRows = { [Kind in ManifestKind]: z.infer<(typeof MANIFEST_SCHEMAS)[Kind]> };
+
+export function manifestEntryPath(kind: ManifestKind, id: string): string {
+  return `manifest/${kind}/${hashShards(id, 1)}/${id}.json`;
+}
+
+/** Null for a path outside the manifest, or of a kind that this version does not know. */
+export function manifestEntryAt(path: string): { kind: ManifestKind; id: string } | null {
+  const [, kind = "", id = ""] = /^manifest\/(\w+)\/\w\w\/(\w+)\.json$/.exec(path) ?? [];
+  return Object.hasOwn(MANIFEST_SCHEMAS, kind) ? { kind: kind as ManifestKind, id } : null;
+}
+
+/** Null when the file is malformed, or is not the entry that its name says. */
+export function readManifestEntry<Kind extends ManifestKind>(
+  { kind, id }: { kind: Kind; id: string },
+  bytes: Buffer | null,
+): ManifestRows[Kind] | null {
+  const row = readJson<{ id: string }>(bytes, MANIFEST_SCHEMAS[kind]);
+  return row?.id === id ? (row as ManifestRows[Kind]) : null;
+}

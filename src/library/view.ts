@@ -1,0 +1,42 @@
+import { parsePointer } from "../core/pointer.ts";
+import { inPlainWords, type Tuple } from "../map/tuple.ts";
+import type { RecordState } from "../record/state.ts";
+import type { ApprovedMain } from "./approved-main.ts";
+import type { EdgeWitness } from "./edge-file.ts";
+
+/** A library as its readers have it. Nothing that is reached from here can write to git or to a forge. */
+export interface LibraryView {
+  readonly state: RecordState;
+  readonly main: ApprovedMain;
+}
+
+export function edgeWitness({ state, main }: LibraryView): EdgeWitness {
+  return {
+    legend: main.rules.legend(),
+    proposed: (hash) => state.edges.get(hash),
+    resolves: (pointer) => state.texts.bytes(pointer) !== null,
+    hasNode: (code) => main.registry.get(code) !== null,
+  };
+}
+
+/** Whether a pointer's text may be quoted: its source is still held, or its turn was not withdrawn. */
+export function quotable({ state, main }: LibraryView, pointer: string): boolean {
+  const { kind, id } = parsePointer(pointer);
+  return kind === "doc" ? main.source(id) !== null : state.turns.get(id)?.withdrawn === null;
+}
+
+export function labelOf({ state, main }: LibraryView, code: string): string {
+  return (main.registry.get(code) ?? state.nodes.get(code))?.label ?? code;
+}
+
+export function readAloud(view: LibraryView, tuple: Tuple): string {
+  return inPlainWords(tuple, view.main.rules.legend(), (code) => labelOf(view, code));
+}
+
+/** How many files are proposed and not yet merged, and in which proposals. */
+export function filesWaiting({ state }: LibraryView): { files: number; proposals: number[] } {
+  const open = state.proposals.where("status", "open").filter((proposal) => proposal.kind === "holdings");
+  const waiting = open.flatMap(({ number }) => state.waitingIn(number));
+  const shelved = waiting.filter((item) => item.holding?.outcome === "shelved");
+  return { files: shelved.length, proposals: [...new Set(shelved.map((item) => item.proposal))] };
+}
