@@ -1,0 +1,63 @@
+import type { Sqlite } from "../external/sqlite.ts";
+import type { LibraryView } from "../library/view.ts";
+import type { TurnKind } from "../record/events/conversation.ts";
+import { passagesOf } from "./passages.ts";
+import type { WordsIndex } from "./words-index.ts";
+
+const ITEMS_PER_TRANSACTION = 1000;
+const WHOLE_TURN_BYTES = 1500;
+const BIBLIOGRAPHY_WEIGHT = 0.4;
+const SEARCHED_KINDS: TurnKind[] = ["message", "aside", "reply", "imported"];
+
+/** Indexes whatever has arrived since the last search. The work is done in pieces, so that other processes get their turn. */
+export function indexArrivals(view: LibraryView, database: Sqlite, words: WordsIndex): void {
+  const step = (): boolean => {
+    words.create();
+    database.run("CREATE TABLE IF NOT EXISTS turns_indexed (only INTEGER PRIMARY KEY, through INTEGER)");
+    const arrivals = view.main.arrivals.first(ITEMS_PER_TRANSACTION);
+    for (const { kind, id } of arrivals) {
+      (kind === "doc" ? indexCopy : indexEdge)(view, words, id);
+      view.main.arrivals.delete(id);
+    }
+    const done = database.get<{ through: number }>("SELECT through FROM turns_indexed")?.through ?? 0;
+    const through = Math.min(view.state.counters.get().turn, done + ITEMS_PER_TRANSACTION);
+    for (let number = done + 1; number <= through; number++) indexTurn(view, words, `t${number}`);
+    if (through > done) database.run("INSERT OR REPLACE INTO turns_indexed VALUES (1, ?)", [through]);
+    return arrivals.length === ITEMS_PER_TRANSACTION || through - done === ITEMS_PER_TRANSACTION;
+  };
+  while (database.transaction(step));
+}
+
+function indexCopy({ state, main }: LibraryView, words: WordsIndex, id: string): void {
+  const work = main.source(id)?.work;
+  if (!work || words.has("store", id)) return;
+  const label = [work.title, ...work.authors].join(" ");
+  for (const { start, end, text, heading, references } of passagesOf(state.texts.text(`doc:${id}`))) {
+    const body = heading && heading !== work.title && !text.includes(heading) ? `${heading}\n${text}` : text;
+    words.add("store", { id, start, end, weight: references ? BIBLIOGRAPHY_WEIGHT : 1 }, label, body);
+  }
+}
+
+function indexEdge(view: LibraryView, words: WordsIndex, id: string): void {
+  const edge = view.main.map.get(id);
+  if (!edge || words.has("map", id)) return;
+  const { subject, object, mechanism } = edge.tuple;
+  const nodes = [subject, object].flatMap((code) => view.main.registry.get(code) ?? []);
+  const names = nodes.flatMap((node) => [node.label, ...node.aliases]).join(", ");
+  words.add("map", { id, start: 0, end: 0, weight: 1 }, names, mechanism ?? "");
+}
+
+function indexTurn({ state }: LibraryView, words: WordsIndex, id: string): void {
+  const turn = state.turns.get(id);
+  if (!turn || !SEARCHED_KINDS.includes(turn.kind)) return;
+  const text = state.textOf(turn);
+  const pieces = turn.bytes > WHOLE_TURN_BYTES ? passagesOf(text) : [{ start: 0, end: turn.bytes, text }];
+  for (const { start, end, text: body } of pieces) {
+    words.add(
+      "transcript",
+      { id, start, end, weight: 1 },
+      turn.kind === "reply" ? "" : turn.actor.name,
+      body,
+    );
+  }
+}

@@ -1,0 +1,90 @@
+import { pointerTo } from "../core/pointer.ts";
+import type { Sqlite } from "../external/sqlite.ts";
+import { type LibraryView, quotable, readAloud } from "../library/view.ts";
+import { shortSeq } from "../map/filing.ts";
+import { indexArrivals } from "./indexing.ts";
+import { matchQuery } from "./terms.ts";
+import { type Place, SCOPES, type Scope, WordsIndex } from "./words-index.ts";
+
+export interface Hit {
+  in: Scope;
+  /** The access copy, turn or edge that was found. */
+  id: string;
+  pointer: string;
+  /** The file's original name, the turn's imported id (failing that, its own), or the edge's number. */
+  name: string;
+  text: string;
+  score: number;
+}
+
+/** In a search of everything, her sources come before what was said about them. */
+const PRECEDENCE: Record<Scope, number> = { store: 1, map: 0.9, transcript: 0.8 };
+
+/** Keyword search of what is in force: approved holdings and edges, and turns that stand. */
+export class Search {
+  private readonly view: LibraryView;
+  private readonly database: Sqlite;
+  private readonly words: WordsIndex;
+
+  constructor(library: LibraryView & { database: Sqlite }) {
+    this.view = library;
+    this.database = library.database;
+    this.words = new WordsIndex(library.database);
+  }
+
+  find(query: string, scope: Scope, limit: number): Hit[] {
+    const match = matchQuery(query);
+    if (!match) return [];
+    indexArrivals(this.view, this.database, this.words);
+    return this.database.transaction(() => {
+      for (let reach = limit * 3 + 20; ; reach *= 4) {
+        const places = this.words.match(scope, match, reach);
+        const hits: Hit[] = [];
+        for (const place of places) {
+          const hit = this.hitAt(scope, place);
+          if (hit && hits.push({ in: scope, id: place.id, ...hit, score: place.score }) === limit)
+            return hits;
+        }
+        if (places.length < reach) return hits;
+      }
+    });
+  }
+
+  /** Scores of different scopes do not compare, so each is taken relative to its scope's best. */
+  findEverywhere(query: string, limit: number): Hit[] {
+    return SCOPES.flatMap((scope) => {
+      const hits = this.find(query, scope, limit);
+      return hits.map((hit) => ({ ...hit, score: (PRECEDENCE[scope] * hit.score) / (hits[0]?.score || 1) }));
+    })
+      .sort((a, b) => b.score - a.score)
+      .slice(0, limit);
+  }
+
+  /** The pointers of an access copy's passages, in reading order. */
+  passagesIn(copy: string): string[] {
+    indexArrivals(this.view, this.database, this.words);
+    return this.words.placesOf("store", copy).map((place) => pointerTo("doc", copy, place));
+  }
+
+  private hitAt(scope: Scope, place: Place): Pick<Hit, "pointer" | "name" | "text"> | null {
+    const { state, main } = this.view;
+    if (scope === "map") {
+      const edge = main.map.get(place.id);
+      const pointer = edge?.pointers.find((candidate) => quotable(this.view, candidate));
+      return edge && pointer
+        ? { pointer, name: `edge ${shortSeq(edge.seq)}`, text: readAloud(this.view, edge.tuple) }
+        : null;
+    }
+    const pointer = pointerTo(scope === "store" ? "doc" : "turn", place.id, place);
+    const name = scope === "store" ? main.source(place.id)?.file.name : this.turnName(place.id);
+    return name ? { pointer, name, text: state.texts.text(pointer) } : null;
+  }
+
+  private turnName(id: string): string | null {
+    const turn = this.view.state.turns.get(id);
+    if (!turn || !this.view.state.stands(turn)) return null;
+    return turn.kind === "imported" && turn.alias
+      ? turn.alias.slice(turn.alias.indexOf(":", "import:".length) + 1)
+      : id;
+  }
+}
