@@ -1,0 +1,45 @@
+# The settings of this library. A change takes effect once it is on the branch main.
+# If a mistake makes this file unreadable, its last good version stays in force, and Carrel names the line.
+
+# How the library is stored. Do not change this number without reading MIGRATION.md.
+format: 1
+
+# The file in templates/ that sets up a conversation which names no other.
+template: default
+
+# Everything said in a library is kept for good. While this is false, Carrel records and answers
+# nothing in a repository that anyone can read.
+allow-public: false
+
+# The most tokens that may be spent, counting what models read and what they write.
+# A token is a short word or part of a long one. A day is a day in UTC.
+budgets:
+  turn: 400000 # one message, with its reply and the checking of it
+  sitting: 1000000 # one deliberation among several models
+  person: 3000000 # each person, each day
+  day: 6000000 # everyone together, each day
+
+# Short names for templates to use. Each lists models in order of choice, as PROVIDER:NAME,
+# and the first whose provider has a key is taken. With no key at all, plain rules stand in
+# for the models, and their work is labelled "offline". Keys never go in this file.
+models:
+  opus:
+    - anthropic:claude-opus-5-6
+    - openai:gpt-6.2-sol
+  fable:
+    - anthropic:claude-fable-5-2
+    - openai:gpt-6.3-astra
+  sonnet:
+    - anthropic:claude-sonnet-5-6
+    - openai:gpt-6.1-terra
+  haiku:
+    - anthropic:claude-haiku-5-5
+    - openai:gpt-6-luna
+
+# Only for models named compatible:NAME, such as those served by Ollama, llama.cpp or OpenRouter.
+compatible:
+  # How much the model can read at once. Some servers cut a longer prompt without a word,
+  # so Carrel refuses to send one.
+  context-tokens: 16384
+  # Set this to false if the server cannot hold its answer to a JSON schema.
+  schemas: true
