@@ -10,7 +10,7 @@ const MARKUP = new RegExp(
     /<(?=[A-Za-z/!?]|[^\s<>@]*@|$)/u,
     /&(?=#?\w+;)/u,
     // Two dollar signs make a formula on GitHub.
-    /\$(?=.*\$)|(?<=\$.*)\$/u,
+    /\$(?=.*\$)|\$(?<=\$.*\$)/u,
   ]
     .map((pattern) => pattern.source)
     .join("|"),

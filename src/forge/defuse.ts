@@ -71,8 +71,10 @@ function withoutClosing(page: Page, start: number, end: number): string {
 
 function defuseText(page: Page, start: number, end: number): string {
   const text = undisguised(withoutClosing(page, start, end), false)
-    // These are inert to this parser. They are escaped in case the forge's parser disagrees.
-    .replace(/\\.|(?<=!)\[|<(?=!--|img\b)/gis, (mark) => (mark.length === 1 ? `\\${mark}` : mark));
+    // Inert to this parser, but not always to GitHub's, which takes `<img src=a/b>` for a tag.
+    .replace(/\\.|(?<=!)\[|<(?=[!?]|[a-z][a-z0-9-]*(?:[\s/]|$))/gis, (mark) =>
+      mark.length === 1 ? `\\${mark}` : mark,
+    );
   return text.replace(MENTION, (mention, at: number) => {
     if (mention === "\\\\") return mention;
     const before = text[at - 1] ?? page.source[start - 1];
@@ -80,6 +82,10 @@ function defuseText(page: Page, start: number, end: number): string {
     const span = `${page.ticks}${mention.replaceAll("\\", "")}${page.ticks}`;
     return `${before === "`" ? " " : ""}${span}${after === "`" || after === "@" ? " " : ""}`;
   });
+}
+
+function isBareAddress(node: Nodes, source: string): boolean {
+  return node.type === "link" && source[rangeOf(node).start] !== "[";
 }
 
 /** What should stand in a node's place, or null to keep it. */
@@ -97,6 +103,9 @@ function replacementOf(node: Nodes, page: Page): string | null {
       if (LOCAL_PATH.test(url)) return null;
       return node.alt ? `(image removed: ${plain(node.alt)})` : IMAGE_REMOVED;
     }
+    case "link":
+      // Parsers disagree on where a bare address starts, so none may hold what could be an image.
+      return isBareAddress(node, page.source) ? page.source.slice(start, end).replaceAll("![", "!%5B") : null;
     case "definition":
       // One that nothing uses is hidden text, like a comment.
       return page.referenced.has(node.identifier) ? null : "";
@@ -127,8 +136,7 @@ function pageOf(source: string, nodes: Nodes[]): Page {
 
 /** One pass of edits by position. An edit can change how the rest parses, so repeat it until nothing changes. */
 export function defuseMarkdown(source: string): string {
-  const isBareAddress = (node: Nodes): boolean => node.type === "link" && source[rangeOf(node).start] !== "[";
-  const nodes = nodesOf(parseMarkdown(source), (node) => !isBareAddress(node));
+  const nodes = nodesOf(parseMarkdown(source), (node) => !isBareAddress(node, source));
   const page = pageOf(source, nodes);
   let result = "";
   let done = 0;

@@ -1,0 +1,97 @@
+import type { IncomingHttpHeaders } from "node:http";
+import type { Faults, Reply } from "./faults.ts";
+import { atLeast } from "./forum.ts";
+import { notFound, Rejection } from "./model.ts";
+import { ACCOUNT_ROUTES, REPOSITORY_ROUTES } from "./routes-accounts.ts";
+import { CHECK_ROUTES } from "./routes-checks.ts";
+import { ISSUE_ROUTES } from "./routes-issues.ts";
+import { PULL_ROUTES } from "./routes-pulls.ts";
+import type { ApiRequest } from "./routing.ts";
+import type { World } from "./world.ts";
+
+/** A request, read to its end. */
+export interface Incoming {
+  method: string;
+  url: URL;
+  headers: IncomingHttpHeaders;
+  bytes: Buffer;
+  /** From the Authorization header, in any of its forms; empty when there is none. */
+  token: string;
+}
+
+const REPO_ROUTES = [...REPOSITORY_ROUTES, ...ISSUE_ROUTES, ...PULL_ROUTES, ...CHECK_ROUTES];
+
+function captures(pattern: string, line: string): string[] | undefined {
+  return new RegExp(`^${pattern}$`).exec(line)?.slice(1).map(decodeURIComponent);
+}
+
+function route(request: Omit<ApiRequest, "params">, method: string, path: string): Reply | Promise<Reply> {
+  for (const [pattern, handle] of ACCOUNT_ROUTES) {
+    const params = captures(pattern, `${method} ${path}`);
+    if (params) return handle({ ...request, params });
+  }
+  const [, owner = "", name = "", rest = ""] = /^\/repos\/([^/]+)\/([^/]+)(.*)$/.exec(path) ?? notFound();
+  const { world, credential } = request;
+  if (credential === null) throw new Rejection(401, "Requires authentication");
+  const repo = world.repoNamed(owner, name) ?? notFound();
+  const access = repo.accessOf(credential);
+  if (access === "none") notFound();
+  for (const [pattern, needs, handle] of REPO_ROUTES) {
+    const params = captures(pattern, `${method} ${rest}`);
+    if (!params) continue;
+    const isBot = credential.user.type === "Bot";
+    if (!atLeast(access, isBot && method !== "GET" ? "write" : needs)) {
+      throw new Rejection(
+        403,
+        `Resource not accessible by ${isBot ? "integration" : "personal access token"}`,
+      );
+    }
+    return handle({ ...request, params, repo, user: credential.user });
+  }
+  return notFound();
+}
+
+function parsed(bytes: Buffer): unknown {
+  try {
+    return bytes.length === 0 ? null : JSON.parse(bytes.toString());
+  } catch {
+    return undefined;
+  }
+}
+
+/** Answers and logs a request to the REST API. Unlike GitHub's, it serves no repository without a token. */
+export async function serveApi(world: World, faults: Faults, incoming: Incoming): Promise<Reply> {
+  const { method, url, token } = incoming;
+  const path = url.pathname.slice("/api/v3".length);
+  const body = parsed(incoming.bytes);
+  const login = world.credential(token)?.user.login ?? null;
+  const reply = await faults.around(`${method} ${path}`, token, async () => {
+    try {
+      const credential = world.credential(token);
+      const app = credential === null ? world.appOf(token) : null;
+      if (token !== "" && credential === null && app === null) throw new Rejection(401, "Bad credentials");
+      if (body === undefined) throw new Rejection(400, "Problems parsing JSON");
+      return await route({ world, url, body, credential, app }, method, path);
+    } catch (error) {
+      if (!(error instanceof Rejection)) throw error;
+      const { status, message, errors } = error;
+      return {
+        status,
+        body: { message, errors, documentation_url: `${world.url}/docs`, status: String(status) },
+      };
+    }
+  });
+  const apiVersion = incoming.headers["x-github-api-version"]?.toString() ?? null;
+  const query = Object.fromEntries(url.searchParams);
+  world.requests.push({
+    method,
+    path,
+    query,
+    body,
+    login,
+    apiVersion,
+    status: reply.status,
+    response: reply.body,
+  });
+  return reply;
+}
