@@ -1,4 +1,5 @@
 const DOI = /(?<![\d.])10\.\d{4,9}\/[^\s"“”‘’|,，。⁰¹²³⁴-⁹]+/g;
+const MAX_MENTIONS = 50;
 const PAIRS: Record<string, string> = { ")": "(", "]": "[", "}": "{", ">": "<" };
 /** Funders, whole journals, the figures and supplements of an article, and the blanks left in templates. */
 const NOT_A_WORK =
@@ -15,6 +16,7 @@ export interface Mention {
 export function doisIn(source: string): Mention[] {
   const text = source.replace(/%2F/gi, "/").replace(/(10\.\d{4,9}) ?\/ ?/g, "$1/");
   return [...text.matchAll(DOI)]
+    .slice(0, MAX_MENTIONS)
     .map((match) => {
       const doi = trimmed(match[0]);
       return { doi, before: text.slice(0, match.index), after: text.slice(match.index + doi.length) };
@@ -40,5 +42,8 @@ export function isSameDoi(a: string, b: string): boolean {
 /** The one DOI that a list holds, or null if it holds rivals. A chapter's DOI outranks its book's, which it extends. */
 export function soleDoi(dois: string[]): string | null {
   const [longest] = dois.toSorted((a, b) => b.length - a.length);
-  return longest && dois.every((doi) => longest.toLowerCase().startsWith(doi.toLowerCase())) ? longest : null;
+  const isExtended = (doi: string): boolean =>
+    isSameDoi(doi, longest?.slice(0, doi.length) ?? "") &&
+    !/^[a-z\d]/i.test(longest?.slice(doi.length) ?? "");
+  return longest && dois.every(isExtended) ? longest : null;
 }

@@ -4,7 +4,7 @@ import type { FrontPages } from "./front-pages.ts";
 import { folded } from "./sections.ts";
 
 const LABEL =
-  /(?:\bdoi\b[\s:*]*|digital object identifier[\s:]*|[<[(]?(?:https?:\/\/)?(?:dx\.|www\.)?doi\.org\/)+$/i;
+  /(?:\bdoi\b[\s:*]*|digital object identifier[\s:]*|[<[]?(?:https?:\/\/)?(?:dx\.|www\.)?doi\.org\/){1,3}$/i;
 const SELF_CITATION =
   /cite this|to cite|citation:|cite as|reference format|link to this|como citar|citar como/i;
 const OTHER_WORK =
@@ -18,61 +18,54 @@ const DATA_ARCHIVE = /^10\.(?:5281|5061|6084|17605|7910|1594|17632|24433)\//;
 /** The work's own DOI, from the surest place that has one. Where that place holds rivals, it has no say. */
 export function ownDoi(stem: string, extracted: Extracted, front: FrontPages): string | null {
   const isNote = extracted.pages === null;
-  const mentions = front.paragraphs.flatMap(doisIn).filter(({ before }) => !/stable\/$/.test(before));
-  const inMargins = front.margins
-    .flatMap(doisIn)
-    .filter(({ before }) => !/stable\/$/.test(before) && !OTHER_WORK.test(before));
-  const claimed = (extracted.imprint?.metadata ?? []).flatMap(doisIn);
-  const isClaimed = ({ doi }: Mention): boolean => claimed.some((claim) => isSameDoi(claim.doi, doi));
-  const named = ({ doi }: Mention): boolean =>
-    folded(stem).length > 7 &&
-    [doi, doi.slice(doi.indexOf("/"))].some((form) => folded(form) === folded(stem));
-  const standing = mentions.filter(
-    (mention) =>
-      standsAlone(mention, isNote) &&
-      (front.isBook || isNote || !DATA_ARCHIVE.test(mention.doi) || /^doi/i.test(mention.before)),
-  );
-  const printed = [...inMargins, ...mentions];
-  const places: (() => Mention[])[] = [
-    () => [...printed, ...claimed].filter(named),
-    () =>
-      doisIn(
-        /^10\.\d{4,9}(?:[_@:]|%2F)[^\s_]+(?:_\d+)?$/i.test(stem) && printed.length + claimed.length === 0
-          ? stem.replace(/[_@:]/, (mark) => (/%2F/i.test(stem) ? mark : "/"))
-          : "",
-      ),
-    () =>
-      printed.some(isClaimed)
-        ? printed.filter((mention) =>
-            claimed.some(({ doi }) => isSameDoi(doi, mention.doi) || mention.doi.startsWith(`${doi}_`)),
-          )
-        : [],
-    () => inMargins,
-    () => (isNote ? [] : mentions.filter((mention) => citesItself(mention, extracted.title))),
-    () => standing,
-    () => (isNote ? [] : mentions.filter((mention) => isInImprint(mention, front.isBook))),
-    () => claimed,
-    () =>
-      front.all
-        .filter((text) => /cite this/i.test(text))
-        .flatMap(doisIn)
-        .filter((mention) => citesItself(mention, extracted.title)),
-    () => doisIn(/^\d{6,7}\.\d{6,7}$/.test(stem) && !isNote ? `10.1145/${stem}` : ""),
+  // JSTOR's stable addresses have the form of a DOI, whether or not the work has that one.
+  const mentionsIn = (texts: string[]): Mention[] =>
+    texts.flatMap(doisIn).filter(({ before }) => !before.endsWith("stable/"));
+  const inText = mentionsIn(front.paragraphs).filter((mention) => !isNote || isNoteHeader(mention));
+  const inMargins = mentionsIn(front.margins).filter(({ before }) => !OTHER_WORK.test(before));
+  const claimed = mentionsIn(extracted.imprint?.metadata ?? []);
+  const printed = [...inMargins, ...inText];
+  const isClaimed = (mention: Mention): boolean =>
+    claimed.some(({ doi }) => isSameDoi(doi, mention.doi) || mention.doi.startsWith(`${doi}_`));
+  const selfCitations = (mentions: Mention[]): Mention[] =>
+    mentions.filter((mention) => citesItself(mention, extracted.title));
+  const places = [
+    [...printed, ...claimed].filter(({ doi }) => isNamedAfter(stem, doi)),
+    printed.filter(isClaimed),
+    inMargins,
+    selfCitations(inText),
+    inText.filter((mention) => standsAlone(mention, front.isBook)),
+    inText.filter((mention) => isInImprint(mention, front.isBook)),
+    claimed,
+    selfCitations(mentionsIn(front.all.filter((text) => /cite this/i.test(text)))),
+    doisIn(spelledBy(stem, isNote)),
   ];
-  for (const place of places) {
-    const doi = soleDoi(place().map((mention) => mention.doi));
-    if (doi) return doi;
-  }
-  return null;
+  return places.map((mentions) => soleDoi(mentions.map(({ doi }) => doi))).find(Boolean) ?? null;
+}
+
+function isNamedAfter(stem: string, doi: string): boolean {
+  const name = folded(stem);
+  return name.length > 7 && (folded(doi) === name || folded(doi.slice(doi.indexOf("/"))) === name);
+}
+
+/** A file name cannot hold a slash, so it gives a DOI only where there is no doubt where the slash goes. */
+function spelledBy(stem: string, isNote: boolean): string {
+  if (/^10\.\d{4,9}%2F/i.test(stem)) return stem;
+  if (/^10\.\d{4,9}[_@](?:[^\s_@]+|97[89][\d-]+_\d+)$/.test(stem)) return stem.replace(/[_@]/, "/");
+  return !isNote && /^\d{6,7}\.\d{6,7}$/.test(stem) ? `10.1145/${stem}` : "";
 }
 
 /** In a note, a bare link is more likely something to read than the note's own address. */
-function standsAlone({ before, after }: Mention, isNote: boolean): boolean {
-  if (isNote && !/^\W*doi\W*:/i.test(before)) return false;
+function isNoteHeader({ before, after }: Mention): boolean {
+  return /^\W*doi\W*:/i.test(before) && !/\p{L}/u.test(after.replace(/^\S+/, ""));
+}
+
+function standsAlone({ doi, before }: Mention, isBook: boolean): boolean {
+  if (DATA_ARCHIVE.test(doi) && !isBook && !/^\W*doi/i.test(before)) return false;
   return (
     LABEL.test(before) &&
-    /^(?:[\W_]*|article )$/i.test(before.replace(LABEL, "")) &&
-    (!isNote || !/\p{L}/u.test(after.replace(/\S+/, "")))
+    /^(?:[-\s*_>#[(]*|article )$/i.test(before.replace(LABEL, "")) &&
+    !/^\*\s?http/.test(before)
   );
 }
 
@@ -89,7 +82,7 @@ function isInImprint({ doi, before, after }: Mention, isBook: boolean): boolean 
   if (!LABEL.test(before) || OTHER_WORK.test(before.slice(-160)) || (DATA_ARCHIVE.test(doi) && !isBook))
     return false;
   const lead = before.replace(LABEL, "");
-  if (/\b(?:at|in|from|as|by)[:\s]*$|\($/i.test(lead)) return false;
+  if (/\b(?:at|in|from|as|by)[:\s(]*$/i.test(lead)) return false;
   const isJournalLine =
     lead.length < 90 &&
     /\d+ ?[:,(] ?\(?e?\d+/.test(lead) &&

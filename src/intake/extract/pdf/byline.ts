@@ -2,11 +2,11 @@ import { folded } from "../sections.ts";
 import { isSectionName } from "./headings.ts";
 import { isSameSize, type Line, textOf } from "./layout.ts";
 
-const SEPARATOR = /\s*(?:[,;·•|&\t]|[⁰¹²³⁴-⁹*∗†‡§¶✉]+|\s(?:and|AND|und|et|e|y)\s|^and\s)\s*/;
+const SEPARATOR = /\s*(?:[,;·•|&\t]|[⁰¹²³⁴-⁹⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏᵐⁿ*∗†‡§¶✉]+|\s(?:and|AND|und|et|e|y)\s|^and\s)\s*/;
 const NAME =
   /^\p{Lu}[\p{L}.'’-]*(?: (?:\p{Lu}[\p{L}.'’-]*|van|von|de[lnr]?|d[aiou]s?|l[ae]|bin|al|ter)){0,4} \p{Lu}[\p{L}'’-]+$/u;
 const NOT_A_NAME =
-  /\b(?:the|of|for|in|on|with|universi\S+|institut\S*|department|school|college|laborator\S+|labs?|cent(?:er|re)|research|sciences?|hospital|press|group|collaborations?|committee|society|inc|ltd|gmbh|corporation|review|report|study|studies|analysis|edition|version|draft|press|united|states|kingdom|new york|member|ieee|author|editor|engineering|technolog\S+|systems?)\b/i;
+  /\b(?:the|of|for|in|on|with|universi\S+|institut\S*|department|school|college|laborator\S+|labs?|cent(?:er|re)|research|sciences?|hospital|press|group|collaborations?|committee|society|inc|ltd|gmbh|corporation|review|report|study|studies|analysis|edition|version|draft|program|google|microsoft|united|states|kingdom|new york|member|ieee|author|editor|engineering|technolog\S+|systems?)\b/i;
 const DEGREE = /^(?:Ph\.?D|M\.?D|M\.?Sc|MPH|RN|(?:(?:Senior|Student) )?Member|Fellow|IEEE|[a-h\d])\.?$/;
 const YEAR = "((?:19|20)\\d\\d)(?!\\d)";
 /** From the surest statement of a year to the least. */
@@ -39,21 +39,23 @@ export function authorsOf(page: Line[], title: Line[], claimed: string): string[
 function bylineOf(page: Line[], title: Line[]): string[] | null {
   const end = title.at(-1);
   if (!end) return null;
-  const below = page.filter(
-    (line) => line.baseline > end.baseline + 1 && line.right > Math.min(...title.map(({ left }) => left)),
-  );
+  const below = page.filter((line) => line.baseline > end.baseline + 1);
   below.sort((a, b) => Math.round((a.baseline - b.baseline) / 3) || a.left - b.left);
   const stop = below.findIndex(
     ({ text }) => isSectionName(text) || /^(?:abstract|resumo|summary)\b/i.test(text),
   );
   const zone = below.slice(0, stop < 0 ? 14 : stop);
-  const first = zone
-    .slice(0, 4)
-    .find(
-      (line) => namesIn(line.text.replace(/,? [^,\t¹²³]*$/, "")).length > 0 || namesIn(line.text).length > 0,
-    );
+  const first = zone.slice(0, 5).find(({ text }) => opensWithName(text));
   if (!first) return null;
-  const lines = zone.filter((line) => line.font === first.font && isSameSize(line.size, first.size));
+  const alike = zone.filter((line) => line.font === first.font && isSameSize(line.size, first.size));
+  // The last words of a subtitle or a translated title can look like a name.
+  if (alike[0] !== first) return null;
+  const address = alike.findIndex(
+    ({ text }) =>
+      NOT_A_NAME.test(text.replace(/(?:Senior |Student )?Member|IEEE/g, "")) || /[@:]|\d{3}/.test(text),
+  );
+  const lines = address < 0 ? alike : alike.slice(0, address);
+  if (alike.slice(lines.length).some(({ text }) => opensWithName(text))) return null;
   const text = lines.map((line, at) => line.text + (wraps(line, lines[at + 1]) ? " " : ",")).join("");
   const names = namesIn(text);
   // Two or three capitalised words may be a subtitle, unless something else marks them as a person.
@@ -62,14 +64,14 @@ function bylineOf(page: Line[], title: Line[]): string[] | null {
   return names.length > 0 && isPersonal ? [...new Set(names)] : null;
 }
 
+function opensWithName(text: string): boolean {
+  return namesIn(text.split(SEPARATOR)[0] ?? "").length > 0;
+}
+
 /** A long list breaks wherever the line is full, even inside a name. */
 function wraps(line: Line, next: Line | undefined): boolean {
-  return (
-    next !== undefined &&
-    line.text.length > 45 &&
-    next.baseline - line.baseline < 1.8 * line.size &&
-    next.baseline > line.baseline
-  );
+  const step = ((next?.baseline ?? 0) - line.baseline) / line.size;
+  return line.text.length > 45 && step > 0 && step < 2.3;
 }
 
 /** Metadata often names the typist or only the first author, so it counts where the page shows it whole. */

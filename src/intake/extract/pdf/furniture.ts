@@ -1,4 +1,4 @@
-import { type BodyStyle, type Line, type Page, textOf } from "./layout.ts";
+import { type BodyStyle, commonest, type Line, type Page, textOf } from "./layout.ts";
 
 /** Shares of the page's height. */
 const ZONE = 0.2;
@@ -13,25 +13,34 @@ interface Row {
   size: number;
   /** What another page's row would share with this one, were both running heads. */
   keys: string[];
+  /** The same, for each of its separate pieces. */
+  pieces: string[][];
 }
 
 /** Moves running heads, feet and page numbers from each page's lines to its margins. */
 export function withoutFurniture(pages: Page[], body: BodyStyle): Page[] {
   const edges = pages.map((page, index) => edgesOf(page, index));
-  const seen = new Map<string, number[]>();
-  for (const row of edges.flat(2)) {
-    for (const key of new Set(row.keys)) seen.set(key, [...(seen.get(key) ?? []).slice(-20), row.baseline]);
-  }
-  const repeats = (row: Row): boolean =>
-    row.keys.some((key) => {
-      const needed = key.startsWith("folio") || pages.length > 8 ? 3 : 2;
-      return (
-        (seen.get(key) ?? []).filter((baseline) => Math.abs(baseline - row.baseline) < 4).length >= needed
-      );
-    });
+  const repeated = repeatedRows(edges.flat(2), pages.length);
+  const pieces = new Set([...repeated].flatMap((row) => row.pieces.flat()));
+  const heads = edges.flatMap(([top]) => top?.[0] ?? []).filter((row) => repeated.has(row));
+  const headline =
+    commonest(
+      heads,
+      (row) => Math.round(row.baseline),
+      () => 1,
+    ) ?? 0;
+  const hasHeadline = pages.length > 8 && heads.length > pages.length / 2;
   return pages.map((page, index) => {
+    // A first page, or a facing one, arranges the same pieces otherwise.
+    const isRearranged = (row: Row): boolean =>
+      (row.size < 0.95 * body.size || fromEdge(row.baseline, page) < OUTER_ZONE) &&
+      row.pieces.some((keys) => keys.some((key) => pieces.has(key)));
     const isFurniture = (row: Row): boolean =>
-      row.size <= 1.25 * body.size && (repeats(row) || PAGE_NUMBER.test(textOf(row.lines)));
+      row.size <= 1.25 * body.size &&
+      (repeated.has(row) ||
+        PAGE_NUMBER.test(textOf(row.lines)) ||
+        isRearranged(row) ||
+        (hasHeadline && Math.abs(row.baseline - headline) < 1));
     const rows = (edges[index] ?? []).flatMap((edge) => peeled(edge, page, body, isFurniture));
     const dropped = new Set(rows.flatMap((row) => row.lines));
     return {
@@ -40,6 +49,22 @@ export function withoutFurniture(pages: Page[], body: BodyStyle): Page[] {
       margins: [...page.margins, ...rows.map((row) => textOf(row.lines))],
     };
   });
+}
+
+function repeatedRows(rows: Row[], pageCount: number): Set<Row> {
+  const heights = new Map<string, number[]>();
+  for (const { keys, baseline } of rows) {
+    for (const key of new Set(keys))
+      heights
+        .set(key, heights.get(key) ?? [])
+        .get(key)
+        ?.push(baseline);
+  }
+  const recurs = (key: string, baseline: number): boolean => {
+    const needed = key.startsWith("folio") || pageCount > 8 ? 3 : 2;
+    return (heights.get(key) ?? []).filter((other) => Math.abs(other - baseline) < 4).length >= needed;
+  };
+  return new Set(rows.filter(({ keys, baseline }) => keys.some((key) => recurs(key, baseline))));
 }
 
 /** The furniture among one edge's rows, which come outermost first. White space must part it from the text. */
@@ -80,8 +105,13 @@ function edgesOf(page: Page, index: number): Row[][] {
     const mayHoldFolio =
       (lines === groups[0] && baseline < page.height / 2) || fromEdge(baseline, page) < OUTER_ZONE;
     lines.sort((a, b) => a.left - b.left);
+    const pieces = lines
+      .flatMap(({ text }) => text.split("\t"))
+      .map((text) =>
+        keysOf(text, index, false).filter((key) => key.startsWith("counted") || text.length > 7),
+      );
     const size = Math.min(...lines.map((line) => line.size));
-    return { lines, baseline, size, keys: keysOf(textOf(lines), index, mayHoldFolio) };
+    return { lines, baseline, size, keys: keysOf(textOf(lines), index, mayHoldFolio), pieces };
   });
   return [
     rows.filter(({ baseline }) => baseline < page.height / 2).slice(0, MAX_ROWS),

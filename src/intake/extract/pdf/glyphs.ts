@@ -32,8 +32,8 @@ const T1_SLOTS: Record<number, string> = {
   30: "ffi",
   31: "ffl",
 };
-const PLAIN = "0123456789+-−–()=,";
-const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾⁼,";
+const PLAIN = "0123456789+-−–()=,*∗†‡§abcdefghijkmn";
+const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾⁼,*∗†‡§ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏᵐⁿ";
 
 export const CJK = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\u3000-\\u303f\\u30fc\\uff00-\\uffef";
 
@@ -84,11 +84,12 @@ function composed(letter = "", accent = ""): string | null {
 /** Set on the line, the exponent of 10⁴ or a note's number would change the figure before it. */
 export function raised(text: string): string {
   const characters = [...text.replaceAll(" ", "")];
-  if (!characters.every((character) => PLAIN.includes(character))) return text;
+  if (/[a-z]{2}/.test(text) || !characters.every((character) => PLAIN.includes(character))) return text;
   return characters.map((character) => RAISED[PLAIN.indexOf(character)]).join("");
 }
 
 /** "A B S T R A C T" is one word, set wide. */
 export function unspaced(text: string): string {
-  return /^(\p{Lu} ){3,}\p{Lu}$|^a b s t r a c t$/u.test(text) ? text.replaceAll(" ", "") : text;
+  if (!/^(?:\p{Lu} ){3,}\p{Lu}(?: \d)*$|^a b s t r a c t$/u.test(text)) return text;
+  return text.replaceAll(" ", "").replace(/\d+$/, " $&");
 }

@@ -1,5 +1,5 @@
 import { isReferencesHeading } from "../sections.ts";
-import { type BodyStyle, type Paragraph, textOf } from "./layout.ts";
+import { type BodyStyle, type Line, type Paragraph, textOf } from "./layout.ts";
 
 export const CAPTION =
   /^(?:Fig(?:ure|ura)?|FIG(?:URE|URA)?|Tab(?:le|ela|la|elle|leau)?|TAB(?:LE|ELA|LA)|Abb(?:ildung)?|Listing|Algorithm|Quadro|Scheme|[图表圖図])\.?\s*[A-Z]?[\dIVX]+(?:\.\d+)*(?:\s*[.:|–—-](?!\d)|\s*$|\s+[\p{Lu}\p{Lo}])/u;
@@ -17,12 +17,12 @@ export function isSectionName(text: string): boolean {
 /** Marks a page's headings. Around a title, names and addresses are set like headings, so type alone is no proof. */
 export function withHeadings(paragraphs: Paragraph[], body: BodyStyle, isTitlePage: boolean): Paragraph[] {
   const marked = [...paragraphs];
-  const opening = paragraphs.findIndex(
-    ({ lines }) => isSectionName(textOf(lines)) || textOf(lines).length > 400,
-  );
+  const opening = paragraphs
+    .map(({ lines }) => textOf(lines))
+    .findIndex((text) => isSectionName(text) || text.length > (/universi/i.test(text) ? 600 : 300));
   for (let at = marked.length - 1; at >= 0; at--) {
     const paragraph = marked[at];
-    const isFrontMatter = isTitlePage && (opening < 0 ? paragraphs.length < 4 || at < 3 : at < opening);
+    const isFrontMatter = isTitlePage && (opening < 0 || at < opening);
     if (paragraph?.kind === "text" && isHeading(paragraph, marked[at + 1], body, isFrontMatter)) {
       marked[at] = { ...paragraph, kind: "heading" };
     }
@@ -40,34 +40,45 @@ function isHeading(
   const text = textOf(lines);
   if (!first || lines.length > 3 || text.length > MAX_HEADING_CHARS) return false;
   const isLarge = first.size > 1.12 * body.size;
-  const isOwnFont = lines.every((line) => !line.fonts.some((font) => body.fonts.has(font)));
   const leadsProse = next !== undefined && (next.kind === "heading" || isProse(next));
   if (isSectionName(text))
     return isLarge || leadsProse || (isReferencesHeading(text) && first.size > 0.85 * body.size);
   const words = text.replace(NUMBER, "");
-  const letters = words.replace(/[^\p{L}\s]/gu, "");
-  if (
-    !/^[“"‘]?[\p{Lu}\p{Lo}\d]/u.test(words) ||
-    !/\p{L}{3}|\p{Lo}{2}/u.test(words) ||
-    letters.length < 0.7 * words.length
-  )
-    return false;
-  if (CAPTION.test(text) || /[,;@=]$|[@=]|\. ?\. ?\./.test(text) || /\t\d+$/.test(lines.at(-1)?.text ?? ""))
-    return false;
-  if (first.size < 0.88 * body.size || first.text.slice(10).includes("\t")) return false;
+  if (first.size < 0.88 * body.size || !readsAsHeading(words, lines)) return false;
+
   const isNumbered = words !== text;
+  if (isFrontMatter && !(isNumbered && /^\d|^[IV]+\. \p{Lu}{4}/u.test(text))) {
+    const after = textOf(next?.lines ?? []);
+    return (
+      isLarge &&
+      / \p{Ll}+ \p{Ll}+[^@]*\.$/u.test(after) &&
+      !/universi|institut/i.test(after) &&
+      !text.includes(",")
+    );
+  }
+  if (isNumbered && isLarge) return true;
+  const isOwnFont = lines.every((line) => !line.fonts.some((font) => body.fonts.has(font)));
   const isCapitals = /\p{Lu}{4}/u.test(words) && !/\p{Ll}/u.test(words);
-  if (isNumbered && isLarge && !isFrontMatter) return true;
-  if (isFrontMatter && !/^\d/.test(text)) return false;
+  if (isCapitals && (isLarge || isOwnFont) && /^[\p{Lu} ]+$/u.test(text) && next && first.size > body.size)
+    return true;
   if (!leadsProse || (/[.:]$/.test(text) && !isLarge && !(isNumbered && isOwnFont))) return false;
   if (isLarge || isNumbered) return isLarge || isOwnFont || isCapitals;
-  const follower = next.lines[0];
+  if (/^\d/.test(text)) return false;
   const leadsBody =
     next.kind === "heading" ||
-    (follower !== undefined && follower.size > 0.9 * body.size && follower.font !== first.font);
+    next.lines.some((line) => body.fonts.has(line.font) && line.size > 0.95 * body.size);
+  return (isOwnFont && leadsBody && text.length < 100) || (isCapitals && lines.length === 1);
+}
+
+/** Not a formula, a caption, a table's row or a line from a table of contents. */
+function readsAsHeading(words: string, lines: Line[]): boolean {
   return (
-    (isOwnFont && leadsBody && text.length < 100 && !/^\d/.test(text)) ||
-    (isCapitals && lines.length === 1 && /^\p{L}/u.test(text))
+    /^[“"‘]?[\p{Lu}\p{Lo}\d]/u.test(words) &&
+    /\p{L}{3}|\p{Lo}{2}/u.test(words) &&
+    words.replace(/[^\p{L}\s]/gu, "").length >= 0.7 * words.length &&
+    !CAPTION.test(words) &&
+    !/[,;]$|^Key ?words:.|[@=]|\. ?\. ?\.|^\p{Lu}\. \p{Ll}/u.test(words) &&
+    !lines.some(({ text }) => /.{10}\t|\t\d+$/.test(text))
   );
 }
 

@@ -5,7 +5,7 @@ const WORD = /\p{L}+(?:-\p{L}+)*/gu;
 const ENDS_CJK = new RegExp(`[${CJK}]$`, "u");
 const STARTS_CJK = new RegExp(`^[${CJK}]`, "u");
 const ADDRESS = /https?:|www\.|\b10\.\d{4,9}\/|doi[:.]|\w@\w/i;
-const COMPOUND_HEAD = /^(?:self|well|non|cross|half|ill|quasi|so)$/;
+const COMPOUND_HEAD = /^(?:self|well|non|cross|half|quasi)$/;
 const COMPOUND_TAIL =
   /^(?:based|related|specific|driven|oriented|dependent|induced|like|known|term|scale|level|free)$/;
 const WORD_ENDING =
@@ -34,7 +34,7 @@ export function vocabularyOf(lines: Line[]): Vocabulary {
     }
   }
   const known = (joint: string): number => divided.filter((halves) => counts.has(halves.join(joint))).length;
-  return { counts, dividesWords: known("-") < 3 || known("") > known("-") / 4 };
+  return { counts, dividesWords: known("-") < 3 || known("") > 0 };
 }
 
 export function joinLines(lines: Line[], vocabulary: Vocabulary): string {
@@ -53,7 +53,7 @@ export function withJoint(
   const token = line.slice(line.lastIndexOf(" ") + 1);
   const address =
     token === line && /[/._=-]$/.test(before) ? before.slice(before.lastIndexOf(" ") + 1) + token : token;
-  if (ADDRESS.test(address) && continuesAddress(token, next)) return line;
+  if (ADDRESS.test(address)) return continuesAddress(token, next) ? line : `${line} `;
   if (line.endsWith("\u00ad")) return line.slice(0, -1);
   if (/\S-$/.test(line)) {
     if (
@@ -93,15 +93,14 @@ function isTrueHyphen(token: string, next: string, vocabulary: Vocabulary): bool
   );
   if (solid > 0 || hyphenated > 0) return hyphenated > solid;
   const changesCase = /^\p{Lu}/u.test(right) ? /\p{Ll}/u.test(left + right) : /\p{Lu}$/u.test(left);
-  if (changesCase || head.length < 2 || tail.length < 2 || !vocabulary.dividesWords) return true;
-  if (WORD_ENDING.test(tail) || WORD_OPENING.test(head)) return false;
+  if (changesCase || head.length < 2 || tail.length < 2) return true;
   if (
-    (COMPOUND_HEAD.test(head) &&
-      (tail.length > 4 || COMPOUND_TAIL.test(tail)) &&
-      (head !== "so" || tail === "called")) ||
-    (COMPOUND_TAIL.test(tail) && head.length > 3)
+    !vocabulary.dividesWords &&
+    (isKnown(tail, vocabulary) || (isKnown(head, vocabulary) && head.length > 4))
   )
     return true;
+  if (WORD_ENDING.test(tail) || WORD_OPENING.test(head)) return false;
+  if (COMPOUND_HEAD.test(head) || (COMPOUND_TAIL.test(tail) && head.length > 3)) return true;
   const isInChain = token.slice(0, -1).includes("-") || next.startsWith(`${right}-`);
   const shortest = isInChain ? 2 : 3;
   return [head, tail].every((word) => word.length >= shortest && isKnown(word, vocabulary));

@@ -42,7 +42,7 @@ export interface Paragraph {
 /** How the running text of a document is set. */
 export interface BodyStyle {
   size: number;
-  /** Every font that carries a good share of the text on some page. */
+  /** The fonts that carry the text on a good share of the pages. */
   fonts: Set<string>;
   /** From one baseline to the next, as a multiple of the size. */
   leading: number;
@@ -78,7 +78,12 @@ export function bodyStyleOf(pages: Page[]): BodyStyle {
   const size = ample.length > 0 ? Math.max(...ample) : (commonest(lines, (line) => line.size, weight) ?? 10);
   const isBody = (line: Line): boolean => isSameSize(line.size, size);
   const mainFont = (some: Line[]): string[] => [commonest(some, (line) => line.font, lengthOf) ?? ""];
-  const fonts = pages.map((page) => page.lines.filter(isBody)).filter((some) => some.length > 15);
+  const mains = pages
+    .map((page) => page.lines.filter(isBody))
+    .filter((some) => some.length > 15)
+    .flatMap(mainFont);
+  const isUsual = (font: string): boolean =>
+    mains.filter((other) => other === font).length > mains.length / 4;
   const steps = lines
     .map((line, at) => (isBody(line) ? ((lines[at + 1]?.baseline ?? 0) - line.baseline) / size : 0))
     .filter((step) => step > 0.8 && step < 2.7);
@@ -90,7 +95,7 @@ export function bodyStyleOf(pages: Page[]): BodyStyle {
     ) ?? 1.2;
   return {
     size,
-    fonts: new Set([...mainFont(lines.filter(isBody)), ...fonts.flatMap(mainFont)]),
+    fonts: new Set([...mainFont(lines.filter(isBody)), ...mains.filter(isUsual)]),
     leading: steps.length < 4 ? Math.min(leading, 1.5) : leading,
   };
 }

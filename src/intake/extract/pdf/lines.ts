@@ -70,18 +70,22 @@ function cut(row: Run[], isBreak: (previous: Run, run: Run) => boolean): Run[][]
 
 /** Where a column begins: several long stretches of text start there, beside others on their left. */
 function columnEdges(rows: Run[][]): number[] {
-  const parts = rows.map((row) => cut(row, isApart));
-  const isLong = (part: Run[] = []): boolean =>
+  const isLong = (part: Run[]): boolean =>
     (part.at(-1)?.right ?? 0) - (part[0]?.left ?? 0) > COLUMN_WIDTH * (part[0]?.size ?? 0);
-  const startsOf = (keep: (row: Run[][], at: number) => boolean): number[] =>
-    parts.flatMap((row) =>
-      row.flatMap((part, at) => (isLong(part) && keep(row, at) ? (part[0]?.left ?? []) : [])),
-    );
-  const beside = startsOf((row, at) => row.length <= 4 && isLong(row[at - 1]));
-  const all = startsOf(() => true);
-  return [...new Set(beside.map(Math.round))].filter(
-    (edge) => all.filter((left) => Math.abs(left - edge) < 1.5).length >= 3,
-  );
+  const starts = rows
+    .map((row) => cut(row, isApart))
+    .flatMap((parts) => {
+      const isProse = parts.length <= 3 && parts.every(isLong);
+      return parts.map((part, at) => ({ left: part[0]?.left ?? 0, isProse, isBeside: at > 0 }));
+    });
+  const edges = starts
+    .filter(({ isProse, isBeside }) => isProse && isBeside)
+    .map(({ left }) => Math.round(left));
+  // The cells of a table line up too, but its rows have more parts, and shorter ones.
+  return [...new Set(edges)].filter((edge) => {
+    const aligned = starts.filter(({ left }) => Math.abs(left - edge) < 1.5);
+    return aligned.filter(({ isProse }) => isProse).length >= Math.max(3, aligned.length / 2);
+  });
 }
 
 /** A manuscript numbers its lines in the margin: an even count, clear of all other text, beside full lines. */

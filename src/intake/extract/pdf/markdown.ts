@@ -1,5 +1,6 @@
+import { CAPTION } from "./headings.ts";
 import { joinLines, type Vocabulary, withJoint } from "./joining.ts";
-import type { Paragraph } from "./layout.ts";
+import { isSameSize, type Paragraph } from "./layout.ts";
 import { BULLET, openBefore } from "./paragraphs.ts";
 
 const PREFIX = { title: "# ", heading: "## ", text: "" };
@@ -10,6 +11,7 @@ export function markdownOf(pages: Paragraph[][], vocabulary: Vocabulary): string
     page.map((paragraph) => ({ ...paragraph, lines: [...paragraph.lines] })),
   );
   mended.forEach((page, at) => {
+    resumeFirst(mended[at - 1] ?? [], page);
     mendDividedWord(mended[at - 1] ?? [], page, vocabulary);
   });
   const parts = mended.flatMap((page, at) => [
@@ -17,6 +19,24 @@ export function markdownOf(pages: Paragraph[][], vocabulary: Vocabulary): string
     ...page.map((paragraph) => rendered(paragraph, vocabulary)).filter((text) => text !== ""),
   ]);
   return `${parts.join("\n\n")}\n`;
+}
+
+/** A figure at the head of a page gives way to the sentence that runs on from the page before. */
+function resumeFirst(before: Paragraph[], page: Paragraph[]): void {
+  const at = page.findIndex(
+    (next) =>
+      next.lines.length > 1 &&
+      /^\p{Ll}/u.test(next.lines[0]?.text ?? "") &&
+      before.slice(-8).some((open) => openBefore([open], next)),
+  );
+  const floats = page.slice(0, Math.max(at, 0));
+  const size = page[at]?.lines[0]?.size ?? 0;
+  const isCaption = ({ lines }: Paragraph): boolean => CAPTION.test(lines[0]?.text ?? "");
+  const isText = ({ kind, lines }: Paragraph): boolean =>
+    kind !== "text" ||
+    (lines.length > 2 && lines.every((line) => isSameSize(line.size, size) && line.text.length > 10));
+  if (floats.some(isCaption) && floats.every((float) => isCaption(float) || !isText(float)))
+    page.unshift(...page.splice(at, 1));
 }
 
 function mendDividedWord(before: Paragraph[], page: Paragraph[], vocabulary: Vocabulary): void {
@@ -38,7 +58,7 @@ function rendered({ kind, lines }: Paragraph, vocabulary: Vocabulary): string {
     .replaceAll("\u00ad", "")
     .trim();
   const words = harmless(text.replace(BULLET, ""));
-  if (words === "") return "";
+  if (/^[\s_.:,;–—-]*$/.test(text) || words === "") return "";
   return (kind === "text" && BULLET.test(text) ? "- " : PREFIX[kind]) + words;
 }
 

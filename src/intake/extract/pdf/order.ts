@@ -63,10 +63,20 @@ function storeysOf(bands: Block[][]): Block[][] {
       if (areColumns(columns)) to = end;
       else if (to > from + 1 || (columns.length === 1 && end > from + 6)) break;
     }
+    while (to > from + 1 && headsNext(bands, to - 1)) to--;
     storeys.push(bands.slice(from, to).flat());
     from = to;
   }
   return storeys;
+}
+
+/** A band of single lines that sits nearer to what follows than to what went before. */
+function headsNext(bands: Block[][], at: number): boolean {
+  const [before, band, after] = [bands[at - 1], bands[at], bands[at + 1]];
+  if (!before || !band || !after || band.some(isProse)) return false;
+  const gap = (upper: Block[], lower: Block[]): number =>
+    Math.min(...lower.map(({ top }) => top)) - Math.max(...upper.map(({ bottom }) => bottom));
+  return gap(band, after) < gap(before, band);
 }
 
 function areColumns(columns: Block[][]): boolean {

@@ -5,6 +5,9 @@ import { type Block, type BodyStyle, isSameSize, type Line, type Paragraph } fro
 export const BULLET = /^[•▪■●◦‣○□]\s*/;
 export const SENTENCE_END = /[.?!:。？！：][”’"')\]]*[⁰¹²³⁴-⁹,⁻]*$/;
 const ITEM = /^(?:\[\d{1,3}\]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|[–-])\s|^[⁰¹²³⁴-⁹*∗†‡]+\s?\S/;
+const CONTENTS_ENTRY = /\. ?\. ?\. ?\.\s*\d+$/;
+const RUNS_ON = /^\p{Ll}{2}|^a /u;
+const LABEL_CHARS = 28;
 const FIRST_WORD = new RegExp(`^(?:[${CJK}]|\\S+)`, "u");
 
 /** Divides a block where the layout shows that a paragraph ends. */
@@ -29,42 +32,51 @@ export function paragraphsOf(block: Block, body: BodyStyle): Paragraph[] {
 }
 
 function breaksBefore(line: Line, group: Line[], block: Block, leading: number, body: BodyStyle): boolean {
-  const previous = group.at(-1) ?? line;
+  const [first = line, previous = line] = [group[0], group.at(-1)];
   const { size, text } = line;
   const runsOn = /^\p{Ll}/u.test(text) && !ITEM.test(text);
   const isClosed = SENTENCE_END.test(previous.text);
-  if (runsOn && /\p{L}[-\u00ad]$/u.test(previous.text)) return false;
-  if (BULLET.test(text) || (group.length === 1 && isSectionName(previous.text) && !runsOn)) return true;
-  if (isRow(previous) && isRow(line)) return true;
-  const wordWidth = ((FIRST_WORD.exec(text)?.[0].length ?? 0) + 1) * ((line.right - line.left) / text.length);
   const slack = block.right - previous.right;
-  const isShort = slack > wordWidth + 1.5 * size || (isClosed && slack > wordWidth);
+  const wordWidth = ((FIRST_WORD.exec(text)?.[0].length ?? 0) + 1) * ((line.right - line.left) / text.length);
+  // A line is short if the next word would have fitted on it.
+  const isShort = slack > wordWidth + (isClosed ? 0.3 : 1.5) * size;
+
+  if (runsOn && /\p{L}[-\u00ad]$/u.test(previous.text)) return false;
+  if (BULLET.test(text) || (isRow(previous) && isRow(line)) || CONTENTS_ENTRY.test(previous.text))
+    return true;
   if (runsOn && !isClosed)
     return slack > 0.5 * (block.right - block.left) && isShort && !isCentred(previous, line);
   if (line.baseline - previous.baseline > leading + 0.25 * size) return true;
+  if (group.length === 1 && isSectionName(previous.text)) return true;
   if (isClosed && (CAPTION.test(text) || isSectionName(text))) return true;
-  if (
-    ITEM.test(text) &&
-    (isClosed || ITEM.test(group[0]?.text ?? "")) &&
-    line.left <= (group[0]?.left ?? 0) + 1 &&
-    isMarked(group, line)
-  )
-    return true;
-  const isSetApart = !line.fonts.some((font) => previous.fonts.includes(font));
-  if (isSetApart && (isClosed || group.length === 1) && line.fonts.length > 0 && previous.fonts.length > 0)
-    return true;
-  if (isCentred(previous, line) || (size > 1.15 * body.size && !isClosed)) return false;
-  if (isShort) return true;
+  if (opensItem(line, first, isClosed)) return true;
+  if (hangsUnder(line, first, previous)) return slack > 0.4 * (block.right - block.left);
+  if (changesFont(previous, line) && (isClosed || (group.length === 1 && slack > 2 * size))) return true;
+  if (isShort && /^[\p{Lu} ]{8,}$/u.test(previous.text) && /\p{Ll}{3}/u.test(text)) return true;
+  const isFlushLeft = group.length > 1 && Math.abs((group.at(-2)?.left ?? 0) - previous.left) < 1;
+  if ((isCentred(previous, line) && !isFlushLeft) || (size > 1.15 * body.size && !isClosed)) return false;
   const indent = (line.left - previous.left) / size;
+  const mayHang = indent > 0.6 && group.length === 1 && /^\p{Lu}/u.test(previous.text);
+  if (isShort && !(mayHang && slack < 0.1 * (block.right - block.left))) return true;
   if (indent > 0.6) return isClosed && (group.length > 1 || /^\p{Ll}/u.test(previous.text));
+  return indent < -0.6 && group.length > 1 && (isClosed || first.left < previous.left - 0.6 * size);
+}
+
+/** A citation such as "[4]" can fall at the start of a line in running text, so it counts only within a list. */
+function opensItem(line: Line, first: Line, isClosed: boolean): boolean {
+  if (!ITEM.test(line.text) || line.left > first.left + 0.7 * line.size) return false;
+  return ITEM.test(first.text) || (isClosed && !line.text.startsWith("["));
+}
+
+function hangsUnder(line: Line, first: Line, previous: Line): boolean {
+  const isAligned = previous === first || Math.abs(line.left - previous.left) < 1;
   return (
-    indent < -0.6 && group.length > 1 && (isClosed || (group[0]?.left ?? 0) < previous.left - 0.6 * size)
+    ITEM.test(first.text) && !ITEM.test(line.text) && isAligned && line.left > first.left + 0.6 * line.size
   );
 }
 
-/** A citation such as "[4]" can fall at the start of a line in running text. */
-function isMarked(group: Line[], line: Line): boolean {
-  return ITEM.test(group[0]?.text ?? "") || !line.text.startsWith("[");
+function changesFont(a: Line, b: Line): boolean {
+  return a.fonts.length > 0 && b.fonts.length > 0 && !a.fonts.some((font) => b.fonts.includes(font));
 }
 
 function isRow({ text }: Line): boolean {
@@ -81,7 +93,8 @@ function carriesOn(open: Paragraph, next: Paragraph): boolean {
   if (!last || !first || open.kind !== "text" || next.kind !== "text") return false;
   if (!open.endsFull || !isSameSize(last.size, first.size) || SENTENCE_END.test(last.text)) return false;
   if (isRow(last) || isRow(first) || CAPTION.test(first.text) || BULLET.test(first.text)) return false;
-  if (/^\p{Ll}{2}|^a /u.test(first.text)) return last.text.length > 20 && !ITEM.test(first.text);
+  if (open.lines.length === 1 && (last.font !== first.font || last.text.length < 30)) return false;
+  if (RUNS_ON.test(first.text)) return last.text.length > 15 && !ITEM.test(first.text);
   const isNextColumn = first.baseline < last.baseline && first.left > last.right;
   const isFlush = first.left < (next.lines[1]?.left ?? Number.NEGATIVE_INFINITY) + 1;
   return (
@@ -93,9 +106,31 @@ function carriesOn(open: Paragraph, next: Paragraph): boolean {
 function interrupts(open: Paragraph, { lines, kind }: Paragraph): boolean {
   const [first] = lines;
   if (!first || kind !== "text") return false;
-  const isLabel = lines.length === 1 && first.text.length < 30 && first.font !== open.lines.at(-1)?.font;
+  const isLabel = lines.length < 3 && first.font !== open.lines.at(-1)?.font;
   return (
     CAPTION.test(first.text) || first.size < 0.94 * (open.lines.at(-1)?.size ?? 0) || isRow(first) || isLabel
+  );
+}
+
+/** The ticks and labels of a chart would each be a paragraph. They are gathered into one, out of the way. */
+export function withLabelsGathered(paragraphs: Paragraph[], body: BodyStyle): Paragraph[] {
+  const isLabel = ({ kind, lines }: Paragraph): boolean =>
+    kind === "text" &&
+    lines.every(
+      ({ text, font }) =>
+        text.length < LABEL_CHARS &&
+        !BULLET.test(text) &&
+        !CAPTION.test(text) &&
+        !(body.fonts.has(font) && /\p{L}{3}/u.test(text)),
+    );
+  const runs: Paragraph[][] = [];
+  for (const paragraph of paragraphs) {
+    const run = runs.at(-1);
+    if (run?.[0] && isLabel(run[0]) && isLabel(paragraph)) run.push(paragraph);
+    else runs.push([paragraph]);
+  }
+  return runs.flatMap((run) =>
+    run.length < 4 ? run : [{ kind: "text", lines: run.flatMap(({ lines }) => lines), endsFull: false }],
   );
 }
 

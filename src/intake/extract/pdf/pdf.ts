@@ -1,5 +1,6 @@
 import { LIMITS } from "../../../core/limits.ts";
 import { type Extraction, type Unreadable, unreadable } from "../extraction.ts";
+import { isCover } from "./boilerplate.ts";
 import { authorsOf, yearOf } from "./byline.ts";
 import { withoutFurniture } from "./furniture.ts";
 import { withHeadings } from "./headings.ts";
@@ -7,18 +8,18 @@ import { vocabularyOf } from "./joining.ts";
 import { type Block, type BodyStyle, bodyStyleOf, type Page, type Paragraph, textOf } from "./layout.ts";
 import { markdownOf } from "./markdown.ts";
 import { blocksOf } from "./order.ts";
-import { paragraphsOf, rejoined } from "./paragraphs.ts";
-import { type Metadata, openPdf, type PdfDocument, readMetadata, readPage } from "./read.ts";
-import { type Title, titleOf } from "./title.ts";
+import { paragraphsOf, rejoined, withLabelsGathered } from "./paragraphs.ts";
+import { type Metadata, type OpenPdf, openPdf, readMetadata, readPage } from "./read.ts";
+import { SPARSE_PAGE_CHARS, type Title, titleOf } from "./title.ts";
 
 const OPENING_PAGES = 5;
 const BLANK_PAGE: Page = { height: 1, lines: [], sideways: [], margins: [] };
 const RECOGNISE = "Run it through an OCR program such as OCRmyPDF, and add the result.";
 
 export async function readPdf(bytes: Buffer): Promise<Extraction> {
-  let document: PdfDocument;
+  let pdf: OpenPdf;
   try {
-    document = await openPdf(bytes);
+    pdf = await openPdf(bytes);
   } catch (error) {
     const name = typeof error === "object" && error !== null && "name" in error ? error.name : null;
     if (name !== "PasswordException") return damaged(bytes);
@@ -29,13 +30,13 @@ export async function readPdf(bytes: Buffer): Promise<Extraction> {
     );
   }
   try {
-    return await readDocument(document, bytes);
+    return await readDocument(pdf, bytes);
   } finally {
-    await document.destroy();
+    await pdf.document.destroy();
   }
 }
 
-async function readDocument(document: PdfDocument, bytes: Buffer): Promise<Extraction> {
+async function readDocument({ document, lacksTable }: OpenPdf, bytes: Buffer): Promise<Extraction> {
   if (document.numPages > LIMITS.filePages) {
     const [count, limit] = [document.numPages, LIMITS.filePages].map((pages) => pages.toLocaleString("en"));
     return unreadable(
@@ -51,6 +52,13 @@ async function readDocument(document: PdfDocument, bytes: Buffer): Promise<Extra
     pages.push(await readPage(document, number).catch(() => BLANK_PAGE));
   }
   if (pages.length === 0 || pages.includes(BLANK_PAGE)) return damaged(bytes);
+  if (lacksTable() && isMostlyMissing(pages)) {
+    return unreadable(
+      "no-text",
+      "The PDF's Chinese, Japanese or Korean fonts do not say which characters they draw.",
+      "Print it to a new PDF from a viewer that shows it correctly, or run it through an OCR program, and add the result.",
+    );
+  }
   const body = bodyStyleOf(pages);
   const trimmed = withoutFurniture(pages, body);
   return lackOfText(trimmed) ?? composed(trimmed, body, await readMetadata(document));
@@ -76,10 +84,19 @@ function damaged(bytes: Buffer): Unreadable {
       );
 }
 
+/** One stray symbol in such a font costs little. A text set in it leaves only figures and the odd Latin word. */
+function isMostlyMissing(pages: Page[]): boolean {
+  const text = textOf(pages.flatMap((page) => page.lines));
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  return count(/\p{Lo}/gu) < 50 * pages.length && count(/\p{L}/gu) < 1000 * pages.length;
+}
+
 /** A scan may still have some text: a library's cover sheet, or a stamp on every page. */
 function lackOfText(pages: Page[]): Unreadable | null {
   const texts = pages.map((page) => textOf([...page.lines, ...page.sideways]));
-  const worded = texts.filter((text) => /\p{L}/u.test(text)).length;
+  const worded = texts.filter(
+    (text, at) => /\p{L}/u.test(text) && !(at === 0 && pages.length > 1 && isCover(text)),
+  ).length;
   if (worded === 0 || (pages.length > 3 && worded <= Math.max(1, pages.length / 10))) {
     return unreadable(
       "no-text",
@@ -112,11 +129,16 @@ function composed(pages: Page[], body: BodyStyle, metadata: Metadata): Extractio
     vocabulary,
   };
   const title = titleOf(opening, metadata.titles);
-  const paragraphs = blocks.map((page, at) =>
-    rejoined(withHeadings(paragraphsOn(page, title, body), body, at === (title?.page ?? 0))),
-  );
+  const paragraphs = blocks.map((page, at) => {
+    const plain = paragraphsOn(page, title, body);
+    const marked =
+      at === 0 && isCover(textOf(pages[0]?.lines ?? []))
+        ? plain
+        : withHeadings(plain, body, at === (title?.page ?? 0));
+    return withLabelsGathered(rejoined(marked), body);
+  });
   const first = pages[title?.page ?? 0] ?? BLANK_PAGE;
-  const isBook = textOf(first.lines).length < 500;
+  const isBook = textOf(first.lines).length < SPARSE_PAGE_CHARS;
   const imprint = (isBook ? pages.slice(0, OPENING_PAGES) : [first]).flatMap((page) => [
     ...page.margins,
     ...page.lines.map(({ text }) => text),

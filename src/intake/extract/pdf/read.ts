@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Page, Run } from "./layout.ts";
 import { linesOf } from "./lines.ts";
 
-export type PdfDocument = Awaited<ReturnType<typeof getDocumentProxy>>;
+type PdfDocument = Awaited<ReturnType<typeof getDocumentProxy>>;
 
 export interface Metadata {
   titles: string[];
@@ -21,13 +21,28 @@ const SIDE_MARGIN = 0.12;
 const IDENTIFIER_FIELD = /doi|identifier|arxiv|^subject$|^title$/i;
 const infoSchema = z.looseObject({ Custom: z.record(z.string(), z.unknown()).catch({}) });
 
-export function openPdf(bytes: Buffer): Promise<PdfDocument> {
+export interface OpenPdf {
+  document: PdfDocument;
+  /** Whether a font has asked for one of Adobe's character tables for East Asian scripts, which unpdf lacks. */
+  lacksTable(): boolean;
+}
+
+export async function openPdf(bytes: Buffer): Promise<OpenPdf> {
+  let lacksTable = false;
+  class NoResources {
+    fetch({ kind }: { kind: string }): Promise<never> {
+      lacksTable ||= kind === "cMapUrl";
+      return Promise.reject(new Error("No outside resource is loaded for a PDF."));
+    }
+  }
   // PDF.js takes over the memory that it is handed, so it gets a copy.
-  return getDocumentProxy(new Uint8Array(bytes), {
+  const document = await getDocumentProxy(new Uint8Array(bytes), {
     verbosity: 0,
     useSystemFonts: false,
     disableFontFace: true,
+    BinaryDataFactory: NoResources,
   });
+  return { document, lacksTable: () => lacksTable };
 }
 
 export async function readMetadata(document: PdfDocument): Promise<Metadata> {

@@ -1,0 +1,77 @@
+import { describe, expect, test } from "@jest/globals";
+import fc from "fast-check";
+import { LIMITS } from "../../../src/core/limits.ts";
+import { extract } from "../../../src/intake/extract/extract.ts";
+import { pdfOf } from "../../support/pdf.ts";
+import { PROSE, read } from "./reading.ts";
+
+const whole = pdfOf([PROSE, PROSE]);
+const latin = (text: string): Buffer => Buffer.from(text, "latin1");
+const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"a".repeat(64)}\nsize 9\n`;
+const withoutTable = latin(whole.toString("latin1").replaceAll("/Identity-H", "/GBK-EUC-H "));
+
+describe("a file that cannot be read", () => {
+  test.each([
+    ["empty.md", Buffer.alloc(0), "empty", /empty/],
+    ["blank.txt", Buffer.from("\ufeff \r\n"), "empty", /no words/],
+    ["data.txt", Buffer.of(1, 2, 3, 0, 0, 0, 4), "unsupported", /binary.*Export/],
+    ["paper.docx", latin("PK\x03\x04 word/document.xml"), "unsupported", /is a Word document.*Save it as/],
+    [
+      "book.pdf",
+      latin("PK\x03\x04mimetypeapplication/epub+zip"),
+      "unsupported",
+      /named \.pdf but is an EPUB/,
+    ],
+    ["login.pdf", latin("\n<!DOCTYPE html><html>"), "unsupported", /named \.pdf but is a web page/],
+    ["part.html", latin("<p>Tides</p>"), "unsupported", /web page/],
+    ["photo.md", latin("\x89PNG\r\n\x1a\n"), "unsupported", /an image/],
+    ["error.pdf", latin("Access denied"), "unreadable", /plain text.*Download/],
+    ["large.pdf", latin(pointer), "unreadable", /git lfs pull/],
+    ["locked.pdf", pdfOf([PROSE], { encrypted: true }), "encrypted", /password/],
+    ["scan.pdf", pdfOf(["", ""]), "no-text", /OCR/],
+    ["covered-scan.pdf", pdfOf(["Tides\n\nThis is a repository copy.", "", ""]), "no-text", /OCR/],
+    ["symbols.pdf", pdfOf(["!#$%a&( ".repeat(60)]), "no-text", /gibberish/],
+    ["tableless.pdf", withoutTable, "no-text", /Chinese, Japanese or Korean/],
+    ["half.pdf", whole.subarray(0, whole.length / 2), "truncated", /Download it again/],
+    ["nearly.pdf", whole.subarray(0, whole.length - 30), "truncated", /stops short/],
+    ["hollow.pdf", latin("%PDF-1.4\nstartxref\n0\n%%EOF"), "unreadable", /damaged/],
+  ])("%s says why and what to do", async (name, bytes, flag, reason) => {
+    expect(await extract(name, bytes)).toEqual({
+      readable: false,
+      flag,
+      reason: expect.stringMatching(reason),
+    });
+  });
+
+  test("names the limit that it is over", async () => {
+    expect(await extract("long.pdf", pdfOf(Array(LIMITS.filePages + 1).fill("")))).toMatchObject({
+      flag: "over-limit",
+      reason: expect.stringContaining("5,000"),
+    });
+    expect(await extract("huge.txt", Buffer.alloc(LIMITS.fileBytes + 1))).toMatchObject({
+      flag: "over-limit",
+      reason: expect.stringContaining("200 MiB"),
+    });
+  });
+});
+
+describe("any file", () => {
+  test("is known by its content before its name", async () => {
+    expect((await read("download.txt", whole)).mediaType).toBe("application/pdf");
+    expect((await read("a.md", "A PDF begins with %PDF-1.4 and so on.")).mediaType).toBe("text/markdown");
+  });
+
+  test("is left as it was, and damage never raises an error", async () => {
+    const damage = fc.array(fc.tuple(fc.nat(whole.length - 1), fc.nat(255)), { maxLength: 20 });
+    await fc.assert(
+      fc.asyncProperty(damage, async (changes) => {
+        const bytes = Buffer.from(whole);
+        for (const [at, value] of changes) bytes[at] = value;
+        const before = bytes.toString("hex");
+        expect(await extract("a.pdf", bytes)).toHaveProperty("readable");
+        expect(bytes.toString("hex")).toBe(before);
+      }),
+      { seed: 11, numRuns: 60 },
+    );
+  });
+});
