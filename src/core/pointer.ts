@@ -35,3 +35,10 @@ export function parsePointer(text: string): Pointer {
 export function pointerTo(kind: Pointer["kind"], id: string, span: Span | null = null): string {
   return span ? `${kind}:${id}#${span.start}-${span.end}` : `${kind}:${id}`;
 }
+
+/** Whether everything that `inner` points at lies within `outer`. */
+export function contains(outer: string, inner: string): boolean {
+  const [a, b] = [parsePointer(outer), parsePointer(inner)];
+  if (a.kind !== b.kind || a.id !== b.id) return false;
+  return !a.span || (b.span !== null && a.span.start <= b.span.start && b.span.end <= a.span.end);
+}

@@ -24,6 +24,13 @@ export class Table<Row extends object> {
     return this.select("WHERE key = ?", [String(key)])[0] ?? null;
   }
 
+  /** The rows under any of these keys. */
+  among(keys: string[]): Row[] {
+    return this.select("WHERE key IN (SELECT value FROM json_each(?)) ORDER BY rowid", [
+      JSON.stringify(keys),
+    ]);
+  }
+
   put(key: string | number, row: Row): void {
     this.database.run(
       `INSERT INTO ${this.name} VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET row = excluded.row`,

@@ -104,11 +104,7 @@ export function findingKey(finding: { kind: string; about: string }): string {
 }
 
 /** A day is a day in UTC. */
-export function spendKeys(
-  time: string,
-  payer: string,
-  turn: string | undefined,
-): Record<"day" | "person" | "turn", string> {
+export function spendKeys(time: string, payer: string): { day: string; person: string } {
   const day = time.slice(0, 10);
-  return { day, person: `${day} ${payer}`, turn: `turn ${turn ?? ""}` };
+  return { day, person: `${day} ${payer}` };
 }

@@ -4,10 +4,10 @@ import { spendKeys } from "../state.ts";
 import type { FoldsFor } from "./fold.ts";
 
 export const AGENT_FOLDS: FoldsFor<typeof AGENT_EVENTS> = {
-  "call.made": ({ tokens, payer, turn }, { state, time }) => {
+  "call.made": ({ tokens, payer }, { state, time }) => {
     const spent = tokens.input + tokens.output;
     if (spent === 0) return;
-    for (const key of Object.values(spendKeys(time, payer, turn))) {
+    for (const key of Object.values(spendKeys(time, payer))) {
       state.spend.put(key, { tokens: (state.spend.get(key)?.tokens ?? 0) + spent });
     }
   },

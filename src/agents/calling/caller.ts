@@ -1,0 +1,213 @@
+import { agent } from "../../core/actor.ts";
+import { jsonFile, sha256 } from "../../core/hash.ts";
+import { type Machine, timestamp } from "../../core/machine.ts";
+import { parsePointer } from "../../core/pointer.ts";
+import { splitModel } from "../../library/governance/binding.ts";
+import type { Sight } from "../../library/governance/roles.ts";
+import type { LibraryView } from "../../library/view.ts";
+import { connect } from "../../providers/connect.ts";
+import type { Completion } from "../../providers/provider.ts";
+import { type CallManifest, type RequestSection, requestHash } from "../../record/call-manifest.ts";
+import type { RecordFile } from "../../record/entry.ts";
+import type { NewEvent } from "../../record/event.ts";
+import type { Tokens } from "../../record/events/agents.ts";
+import { manifestPath, responsePath } from "../../record/paths.ts";
+import { type Allowance, allowance, estimateTokens, LEAST_OUTPUT_TOKENS } from "./budget.ts";
+import type { Part } from "./cast.ts";
+import { requestFrom, type SealedContext, type Section, sealContext } from "./context.ts";
+
+/** Why a role gave no usable answer. `cause` is a call's outcome, or what kept the call from being made. */
+export interface Failure {
+  cause: string;
+  message: string;
+}
+
+export interface Request {
+  part: Part;
+  prompt: { path: string; text: string };
+  codec: string;
+  context: Section[];
+  edges?: string[];
+  /** In a tool round, the call that this one extends. */
+  parent?: Made | null;
+}
+
+export interface Made {
+  manifest: string;
+  sections: RequestSection[];
+  completion: Completion;
+}
+
+/** What calls leave for the record. Whoever made the `Caller` appends it. */
+export interface Trail {
+  events: NewEvent[];
+  files: RecordFile[];
+}
+
+export interface CallerOptions {
+  view: LibraryView;
+  machine: Machine;
+  payer: string;
+  turn?: string;
+}
+
+/** How long the calls between two appends may take together. It is shorter than a claim. */
+export const STAGE_MS = 10 * 60_000;
+
+/** The one way to a model. It holds each role to what it may see and each turn to its budget, and writes the manifest. */
+export class Caller {
+  /** The turns that are the exchange at hand. Any other turn is transcript. */
+  readonly exchange = new Set<string>();
+  private readonly options: CallerOptions;
+  private trail: Trail = { events: [], files: [] };
+  private deadline: AbortSignal | null = null;
+  private readonly spent = { turn: 0, unrecorded: 0 };
+
+  constructor(options: CallerOptions) {
+    this.options = options;
+    if (options.turn) this.exchange.add(options.turn);
+  }
+
+  /** Hands over the calls made so far, and begins a new stage. */
+  take(): Trail {
+    const { trail } = this;
+    this.trail = { events: [], files: [] };
+    this.spent.unrecorded = 0;
+    this.deadline = null;
+    return trail;
+  }
+
+  /** `judge` may find fault with a response that the provider called complete. */
+  async call(request: Request, judge?: (completion: Completion) => Completion): Promise<Made | Failure> {
+    const { part, context, parent } = request;
+    const model = splitModel(part.binding);
+    if (!model) throw new Error("offline is not a model, and cannot be called");
+    const sealed = sealContext(context);
+    const sections = [...(parent?.sections ?? []), ...sealed.sections];
+    const input = estimateTokens(sections);
+    const barred = this.barred(request);
+    if (barred) return barred;
+    const room = this.room(model.provider);
+    if (room.tokens - input < LEAST_OUTPUT_TOKENS) return { cause: "over-budget", message: room.refusal };
+
+    this.deadline ??= AbortSignal.timeout(STAGE_MS);
+    const settings = {
+      model: model.model,
+      maxOutputTokens: Math.min(part.seat["output-tokens"], room.tokens - input),
+      effort: part.seat.effort,
+      temperature: part.seat.temperature,
+      schemas: this.constrains(part),
+    };
+    const provider = connect(model.provider, this.options.machine.env);
+    const received = await provider.complete(requestFrom(sections), settings, { signal: this.deadline });
+    const completion = judge && received.outcome === "complete" ? judge(received) : received;
+    const unanswered = completion.raw === null && completion.text === "";
+    const estimate = { input: unanswered ? 0 : input, cached: 0, output: estimateTokens([completion]) };
+    return this.note(request, sealed, sections, completion, completion.usage ?? estimate);
+  }
+
+  /** Records what `offline` was given and what it made of it, just as for a model. */
+  offline(request: Request, answer: unknown): Failure | null {
+    const barred = this.barred(request);
+    if (barred) return barred;
+    const sealed = sealContext(request.context);
+    const completion = { outcome: "complete", text: "", toolCalls: [], carry: "", usage: null } as const;
+    const rest = { model: null, sent: {}, raw: answer, problem: null, toolCalls: [] };
+    this.note(
+      request,
+      sealed,
+      sealed.sections,
+      { ...completion, ...rest },
+      { input: 0, cached: 0, output: 0 },
+    );
+    return null;
+  }
+
+  /** Whether the provider can hold this role's model to a schema. */
+  constrains(part: Part): boolean {
+    return (
+      !part.binding.startsWith("compatible:") || this.options.view.main.rules.settings().compatible.schemas
+    );
+  }
+
+  private room(provider: string): Allowance {
+    const { view, machine, payer } = this.options;
+    const budget = allowance(view, { payer, time: timestamp(machine.now()), ...this.spent });
+    const size = view.main.rules.settings().compatible["context-tokens"];
+    if (provider !== "compatible" || budget.tokens <= size) return budget;
+    const refusal =
+      `The prompt would not fit in the ${size.toLocaleString("en")} tokens that the model is said to hold, so it was not sent. ` +
+      "Ask something shorter, or give the model a larger context and raise compatible.context-tokens in carrel.yml.";
+    return { tokens: size, refusal };
+  }
+
+  /** The last line of defence: roles leave out what they may not see, and a context that holds it all the same is not sent. */
+  private barred({ part, context, edges = [] }: Request): Failure | null {
+    const needed = new Set<Sight>(edges.length > 0 ? ["map"] : []);
+    for (const piece of context.flatMap((section) => section.pieces)) {
+      if (typeof piece === "string" || !("pointer" in piece)) continue;
+      const { kind, id } = parsePointer(piece.pointer);
+      needed.add(
+        kind === "doc" ? "holdings" : kind === "blob" || this.exchange.has(id) ? "exchange" : "transcript",
+      );
+    }
+    const unseen = [...needed].find((sight) => !part.sees.includes(sight));
+    if (!unseen) return null;
+    const message = `The ${part.role} needs the ${unseen} for this, and may not see it. To allow it, add ${unseen} to its \`sees\` in roles.yml and the template.`;
+    return { cause: "barred", message };
+  }
+
+  private note(
+    request: Request,
+    sealed: SealedContext,
+    sections: RequestSection[],
+    completion: Completion,
+    tokens: Tokens,
+  ): Made {
+    const { view, machine, payer, turn } = this.options;
+    const { role, binding } = request.part;
+    const response = completion.raw === null ? null : jsonFile(completion.raw);
+    const manifest: CallManifest = {
+      format: 1,
+      time: timestamp(machine.now()),
+      role,
+      binding,
+      settings: completion.sent,
+      prompt: { path: request.prompt.path, sha256: sha256(request.prompt.text) },
+      codec: request.codec,
+      main: view.main.commit,
+      edges: request.edges ?? [],
+      parent: request.parent?.manifest ?? null,
+      sections: sealed.parts,
+      request: requestHash(sections),
+      outcome: completion.outcome,
+      problem: completion.problem,
+      model: completion.model,
+      usage: completion.usage,
+      response: response && sha256(response),
+    };
+    const content = jsonFile(manifest);
+    const hash = sha256(content);
+    this.trail.files.push({ path: manifestPath(hash), content }, ...sealed.blobs);
+    if (response) this.trail.files.push({ path: responsePath(sha256(response)), content: response });
+    const { outcome } = completion;
+    this.trail.events.push({
+      type: "call.made",
+      manifest: hash,
+      role,
+      binding,
+      outcome,
+      tokens,
+      payer,
+      turn,
+      actor: agent(role),
+    });
+    this.spent.turn += tokens.input + tokens.output;
+    this.spent.unrecorded += tokens.input + tokens.output;
+    return { manifest: hash, sections, completion };
+  }
+}
+
+export function failureOf({ outcome, problem }: Completion): Failure {
+  return { cause: outcome, message: problem ?? "The model gave no usable answer. Try again." };
+}

@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { readJson } from "../../core/json.ts";
+import { OFFLINE } from "../../library/governance/binding.ts";
+import type { LibraryView } from "../../library/view.ts";
+import type { Completion } from "../../providers/provider.ts";
+import type { Search } from "../../search/search.ts";
+import { type Caller, type Failure, failureOf, type Request } from "./caller.ts";
+import type { Cast, Part } from "./cast.ts";
+import type { Piece, Section } from "./context.ts";
+
+/** All that an agent is handed: readers, and a way to call its model. */
+export interface Desk {
+  view: LibraryView;
+  search: Search;
+  cast: Cast;
+  caller: Caller;
+}
+
+/** One question to a role, with a typed answer that a model or the `offline` rules can give. */
+export interface Task<Answer> {
+  part: Part;
+  /** The prompt's name, where it is not the role's. */
+  prompt?: string;
+  codec: string;
+  material: Piece[];
+  edges?: string[];
+  shape: z.ZodType<Answer>;
+  /** What else must hold of an answer of the right shape. */
+  complete?(answer: Answer): boolean;
+  offline(): Answer;
+}
+
+export function promptFor({ view }: Desk, part: Part, name: string = part.role): Request["prompt"] {
+  const path = `prompts/${name}${part.seat.prompt && name === part.role ? `.${part.seat.prompt}` : ""}.md`;
+  return { path, text: view.main.rules.prompt(path) };
+}
+
+export async function ask<Answer>(desk: Desk, task: Task<Answer>): Promise<{ answer: Answer } | Failure> {
+  const { part, codec, edges = [] } = task;
+  const prompt = promptFor(desk, part, task.prompt);
+  const schema = { whole: JSON.stringify(z.toJSONSchema(task.shape)) };
+  const system: Piece[] = [{ whole: prompt.text }];
+  const context: Section[] = [
+    { kind: "system", pieces: system },
+    { kind: "user", pieces: task.material },
+  ];
+  if (desk.caller.constrains(part)) context.unshift({ kind: "schema", pieces: [schema] });
+  else system.push("\n\nAnswer with one JSON object and nothing else. Its JSON Schema:\n", schema);
+  const request = { part, prompt, codec, edges, context };
+
+  if (part.binding === OFFLINE) {
+    const answer = task.offline();
+    return desk.caller.offline(request, answer) ?? { answer };
+  }
+  const read = ({ text }: Completion): Answer | null => {
+    // A model that no schema holds may wrap its JSON in a code fence or a greeting.
+    const answer = readJson(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1), task.shape);
+    return answer !== null && (task.complete?.(answer) ?? true) ? answer : null;
+  };
+  const problem = `The ${part.role}'s model did not answer in the form that it was asked for. If this goes on, bind the role to another model.`;
+  const made = await desk.caller.call(request, (completion) =>
+    read(completion) === null ? { ...completion, outcome: "invalid", problem } : completion,
+  );
+  if ("cause" in made) return made;
+  const answer = made.completion.outcome === "complete" ? read(made.completion) : null;
+  return answer === null ? failureOf(made.completion) : { answer };
+}

@@ -1,0 +1,149 @@
+import { z } from "zod";
+import { clip } from "../core/markdown-text.ts";
+import { contains, parsePointer } from "../core/pointer.ts";
+import { firstBytes, overlaps } from "../core/span.ts";
+import { hyphenated } from "../core/words.ts";
+import { type LibraryView, labelOf } from "../library/view.ts";
+import { DEFAULT_OPERATOR, type Legend, type Operator, operatorNamed } from "../map/legend.ts";
+import { codeFor, type MapNode } from "../map/node.ts";
+import { edgeGist, edgeHash, inPlainWords, type Tuple } from "../map/tuple.ts";
+import type { Verification } from "../record/events/agents.ts";
+import type { Numbered, Numbering } from "./numbering.ts";
+
+const MECHANISM_BYTES = 120;
+const LABEL_CHARACTERS = 80;
+const SENTENCES_PER_EDGE = 3;
+const SOURCES_PER_EDGE = 3;
+
+/** An edge in a model's words. */
+export const EdgeDraft = z.object({
+  evidence: z.array(z.int()).describe("The numbers of the sentences that state this relation."),
+  subject: z.string().describe("A concept, in one to four words."),
+  operator: z.string().describe("The name of an operator in the legend."),
+  object: z.string().describe("A concept, in one to four words."),
+  mechanism: z
+    .string()
+    .nullable()
+    .describe("Why it holds, in a few words, if the sentences say. Otherwise null."),
+});
+export type EdgeDraft = z.infer<typeof EdgeDraft>;
+
+/** An edge to be judged, whether or not the record has it yet. */
+export interface EdgeInHand {
+  tuple: Tuple;
+  hash: string;
+  pointers: string[];
+  nodes?: MapNode[];
+}
+
+export function labelIn(view: LibraryView, edge: EdgeInHand, code: string): string {
+  return edge.nodes?.find((node) => node.code === code)?.label ?? labelOf(view, code);
+}
+
+export function sayEdge(view: LibraryView, edge: EdgeInHand): string {
+  return inPlainWords(edge.tuple, view.main.rules.legend(), (code) => labelIn(view, edge, code));
+}
+
+/** An edge that is ready to be given a number. */
+export interface Candidate extends EdgeInHand {
+  gist: string;
+  nodes: MapNode[];
+  /** The role that drafted it. */
+  by: string;
+}
+
+export function operatorsForAgents(legend: Legend): Operator[] {
+  return legend.operators.filter((operator) => operator.joins === "nodes");
+}
+
+/** Makes tuples of drafts. It gives each edge once, and none that was ever proposed, however it is reworded. */
+export class Candidates {
+  private readonly view: LibraryView;
+  private readonly fresh: ReadonlyMap<string, Verification>;
+  private readonly gists = new Set<string>();
+  private readonly coined = new Map<string, MapNode>();
+
+  /** `fresh` holds verifications that the record does not have yet, by turn. */
+  constructor(view: LibraryView, fresh: ReadonlyMap<string, Verification>) {
+    this.view = view;
+    this.fresh = fresh;
+  }
+
+  take(drafts: EdgeDraft[], numbering: Numbering, by: string, most: number): Candidate[] {
+    const taken: Candidate[] = [];
+    for (const draft of drafts) {
+      const candidate = taken.length < most ? this.candidate(draft, numbering, by) : null;
+      if (candidate) taken.push(candidate);
+    }
+    return taken;
+  }
+
+  private candidate(draft: EdgeDraft, numbering: Numbering, by: string): Candidate | null {
+    const legend = this.view.main.rules.legend();
+    const said = numbering.cited(draft.evidence.slice(0, SENTENCES_PER_EDGE));
+    const [subject, object] = [this.node(draft.subject), this.node(draft.object)];
+    if (said.length === 0 || !subject || !object || subject.code === object.code) return null;
+
+    const mechanism = shortened(hyphenated(draft.mechanism ?? "")) || null;
+    const tuple = {
+      subject: subject.code,
+      operator: operatorFor(draft, mechanism, legend),
+      object: object.code,
+      mechanism,
+    };
+    const gist = edgeGist(tuple, legend);
+    if (this.gists.has(gist) || this.view.state.edges.where("gist", gist).length > 0) return null;
+    this.gists.add(gist);
+
+    const sources = [...new Set(said.flatMap((sentence) => this.sourcesBehind(sentence)))];
+    const narrowest = sources.filter(
+      (outer) => !sources.some((inner) => inner !== outer && contains(outer, inner)),
+    );
+    const pointers = [
+      ...said.map(({ reading, span }) => reading.pointer(span)),
+      ...narrowest.slice(0, SOURCES_PER_EDGE),
+    ];
+    return { tuple, hash: edgeHash(tuple, legend), gist, pointers, nodes: [subject, object], by };
+  }
+
+  /** The node that a label names, by code, label or alias, singular or plural; failing that, a new one. */
+  private node(label: string): MapNode | null {
+    const { main, state } = this.view;
+    const code = codeFor(label);
+    if (!code) return null;
+    for (const name of [code, `${code}s`, code.replace(/(?<=\w{3}[^su])s$/, "")]) {
+      const known = main.registry.get(name) ?? main.registry.get(main.nodeNames.get(name)?.code ?? "");
+      const node = known ?? state.nodes.get(name) ?? this.coined.get(name);
+      if (node) return { code: node.code, label: node.label, aliases: node.aliases };
+    }
+    const node = { code, label: clip(label, LABEL_CHARACTERS), aliases: [] };
+    this.coined.set(code, node);
+    return node;
+  }
+
+  /** A reply is no evidence for itself. What stands behind its sentence is what the verifier found, and what it cites. */
+  private sourcesBehind({ reading, span }: Numbered): string[] {
+    const turn = this.view.state.turns.get(reading.id);
+    const rulings = (this.fresh.get(reading.id) ?? turn?.verified?.verification)?.rulings ?? [];
+    const bearing = rulings.filter(
+      ({ claim, verdict }) => verdict !== "unsupported" && overlaps(parsePointer(claim).span ?? span, span),
+    );
+    const citations = (turn?.answer?.citations ?? []).filter((citation) => overlaps(citation, span));
+    return [...bearing.flatMap(({ evidence }) => evidence), ...citations.flatMap(({ pointers }) => pointers)];
+  }
+}
+
+/** When unsure, claim less: an unknown operator is the default, and one that needs a mechanism gives way without it. */
+function operatorFor(draft: EdgeDraft, mechanism: string | null, legend: Legend): string {
+  const written = draft.operator.trim();
+  const chosen = operatorsForAgents(legend).find(
+    ({ name, symbol }) => name === written.toLowerCase() || symbol === written,
+  );
+  const operator = chosen ?? operatorNamed(legend, DEFAULT_OPERATOR);
+  return (mechanism ? null : operator?.["without-mechanism"]) ?? operator?.name ?? DEFAULT_OPERATOR;
+}
+
+function shortened(mechanism: string): string {
+  const start = firstBytes(mechanism, MECHANISM_BYTES);
+  return start === mechanism ? mechanism : start.replace(/-[^-]*$/, "");
+}

@@ -1,0 +1,69 @@
+import { plain } from "../../core/markdown-text.ts";
+import type { Span } from "../../core/span.ts";
+import type { MapEdge } from "../../library/edge-file.ts";
+import { type LibraryView, labelOf, readAloud } from "../../library/view.ts";
+import { shortSeq } from "../../map/filing.ts";
+import { termsOf } from "../../search/terms.ts";
+import { Reading } from "../reading.ts";
+import type { Sources } from "../sources.ts";
+
+const LEANS_ON_THE_LAST =
+  /^(and|but|so|why|what about|how about)\b|\b(it|its|they|them|their|those)\b|\b(this|that)\s*[?.]?$/i;
+const FEW_TERMS = 3;
+const EDGES_NAMED = 3;
+
+/** A short follow-up such as "and in children?" is searched for together with the question before it. */
+export function standalone(question: string, previous: string | null): string {
+  const leans =
+    question.includes("?") && LEANS_ON_THE_LAST.test(question) && termsOf(question).length <= FEW_TERMS;
+  return previous && leans ? `${question} ${previous}` : question;
+}
+
+export interface Findings {
+  question: string;
+  consultation: { pointers: string[] } | { nothing: string };
+  edges: MapEdge[];
+}
+
+/** An answer made only of quotations. Every other word is marked as framing. */
+export function composeReply(
+  view: LibraryView,
+  findings: Findings,
+  sources: Sources,
+): { text: string; framing: Span[] } {
+  const { consultation } = findings;
+  const quotation = (pointer: string): string =>
+    `> ${Reading.at(view, pointer)
+      .text()
+      .replace(/\[(?=S\d)/g, "\\[")} ${sources.label(pointer)}`;
+  const blocks: { text: string; framing: boolean }[] =
+    "nothing" in consultation
+      ? [{ text: consultation.nothing, framing: true }]
+      : [
+          { text: "From your holdings:", framing: true },
+          ...consultation.pointers.map((pointer) => ({ text: quotation(pointer), framing: false })),
+        ];
+
+  const named = edgesNamed(view, findings).map(
+    (edge) => `- ${plain(readAloud(view, edge.tuple))} (edge ${shortSeq(edge.seq)})`,
+  );
+  if (named.length > 0) blocks.push({ text: `On your map:\n\n${named.join("\n")}`, framing: true });
+
+  let start = 0;
+  const framing = blocks.flatMap((block) => {
+    const span = { start, end: start + Buffer.byteLength(block.text) };
+    start = span.end + "\n\n".length;
+    return block.framing ? span : [];
+  });
+  return { text: blocks.map((block) => block.text).join("\n\n"), framing };
+}
+
+/** A model can pass over an edge that shares one word with the question. These rules must leave it out themselves. */
+function edgesNamed(view: LibraryView, { question, edges }: Findings): MapEdge[] {
+  const asked = new Set(termsOf(question));
+  const isAsked = (code: string): boolean =>
+    [labelOf(view, code), ...(view.main.registry.get(code)?.aliases ?? [])]
+      .map(termsOf)
+      .some((terms) => terms.length > 0 && terms.every((term) => asked.has(term)));
+  return edges.filter(({ tuple }) => isAsked(tuple.subject) || isAsked(tuple.object)).slice(0, EDGES_NAMED);
+}

@@ -1,0 +1,80 @@
+import { type Pointer, parsePointer, pointerTo } from "../core/pointer.ts";
+import { sentencesOf } from "../core/sentences.ts";
+import { type Excerpt, overlaps, type Span, sliceText, without } from "../core/span.ts";
+import { visibleSpans } from "../core/visible.ts";
+import type { LibraryView } from "../library/view.ts";
+import type { Quotation } from "./calling/context.ts";
+
+/**
+ * A stretch of unchanging text as a model may read it: without what is hidden from people, and without the
+ * citation markers of an earlier reply, whose numbers no longer stand for anything. Spans count from the text's start.
+ */
+export class Reading {
+  readonly kind: Pointer["kind"];
+  readonly id: string;
+  readonly span: Span;
+  private readonly bytes: Buffer;
+  private readonly legible: Span[];
+
+  private constructor(pointer: Pointer, bytes: Buffer, legible: Span[]) {
+    this.kind = pointer.kind;
+    this.id = pointer.id;
+    this.span = pointer.span ?? { start: 0, end: bytes.length };
+    this.bytes = bytes;
+    this.legible = legible;
+  }
+
+  static at({ state }: LibraryView, pointerText: string): Reading {
+    const pointer = parsePointer(pointerText);
+    const bytes = state.texts.bytes(pointerText) ?? Buffer.alloc(0);
+    if (pointer.kind !== "turn") {
+      return new Reading(pointer, bytes, shift(visibleSpans(bytes.toString()), pointer.span?.start ?? 0));
+    }
+    // Whether part of a turn is hidden can depend on what stands around it.
+    const visible = visibleSpans(state.texts.text(pointerTo("turn", pointer.id)));
+    return new Reading(
+      pointer,
+      bytes,
+      without(visible, state.turns.get(pointer.id)?.answer?.citations ?? []),
+    );
+  }
+
+  /** Text that is about to be recorded as a blob. */
+  static pasted(id: string, bytes: Buffer): Reading {
+    return new Reading({ kind: "blob", id, span: null }, bytes, visibleSpans(bytes.toString()));
+  }
+
+  pointer(span: Span): string {
+    return pointerTo(this.kind, this.id, span);
+  }
+
+  quotations(span: Span = this.span): Quotation[] {
+    return this.legible
+      .filter((legible) => overlaps(legible, span))
+      .map((legible) => ({
+        start: Math.max(legible.start, span.start),
+        end: Math.min(legible.end, span.end),
+      }))
+      .map((part) => ({
+        pointer: this.pointer(part),
+        text: sliceText(this.bytes, shift([part], -this.span.start)[0] ?? part),
+      }));
+  }
+
+  /** On one line. */
+  text(span: Span = this.span): string {
+    const text = this.quotations(span)
+      .map((quotation) => quotation.text)
+      .join("");
+    return text.replace(/\s+/g, " ").trim();
+  }
+
+  /** Its sentences, or whatever else `split` finds in it; those of which nothing can be read are left out. */
+  sentences(split: (text: string) => Excerpt[] = sentencesOf): Span[] {
+    return shift(split(this.bytes.toString()), this.span.start).filter((span) => this.text(span) !== "");
+  }
+}
+
+function shift(spans: Span[], offset: number): Span[] {
+  return spans.map(({ start, end }) => ({ start: start + offset, end: end + offset }));
+}

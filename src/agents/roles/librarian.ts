@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { count, series } from "../../core/words.ts";
+import { filesWaiting, type LibraryView } from "../../library/view.ts";
+import type { Failure } from "../calling/caller.ts";
+import { ask, type Desk } from "../calling/task.ts";
+import { Numbering } from "../numbering.ts";
+import { chooseSentences } from "../offline/extractive-answer.ts";
+import { showPassage } from "../sources.ts";
+
+const PASSAGES = 10;
+const OPENING_PASSAGES = 3;
+
+const Report = z.object({
+  evidence: z
+    .array(z.int())
+    .describe("The numbers of the sentences that bear on the question, the most useful first."),
+  report: z
+    .string()
+    .describe("What those sentences say in answer, in a few lines. Empty when there is no evidence."),
+});
+
+/** `nothing` is code's account of why there is no passage to cite. */
+export type Consultation = { pointers: string[]; report: string } | { nothing: string } | Failure;
+
+/** Searches first. With no hits, code answers; otherwise the librarian cites them, or finds that they do not bear. */
+export async function consult(desk: Desk, question: string): Promise<Consultation> {
+  const part = desk.cast.parts.get("librarian");
+  if (!part) return { nothing: "This conversation has no librarian, so the holdings were not consulted." };
+  const passages = retrieve(desk, question);
+  if (passages.length === 0) return { nothing: nothingFound(desk.view, "No holdings match this question.") };
+
+  const numbering = new Numbering();
+  const shown = passages.map((pointer) => showPassage(desk.view, numbering, pointer));
+  const result = await ask(desk, {
+    part,
+    codec: "passages/v1",
+    material: ["# Passages\n\n", ...numbering.pieces, "# Question\n\n", question],
+    shape: Report,
+    offline: () => ({ evidence: chooseSentences(question, shown), report: "" }),
+  });
+  if ("cause" in result) return result;
+  const pointers = numbering.pointers(result.answer.evidence);
+  if (pointers.length > 0) return { pointers, report: result.answer.report };
+  return {
+    nothing: nothingFound(desk.view, "This is not in the holdings: the nearest passages do not bear on it."),
+  };
+}
+
+/** A work's opening says what it is about and what it found, often in other words than the question's. */
+function retrieve({ search }: Desk, question: string): string[] {
+  const hits = search.find(question, "store", PASSAGES);
+  const opening = hits[0] ? search.passagesIn(hits[0].id).slice(0, OPENING_PASSAGES) : [];
+  return [...new Set([...hits.map((hit) => hit.pointer), ...opening])];
+}
+
+function nothingFound(view: LibraryView, finding: string): string {
+  const waiting = waitingNotice(view);
+  if (waiting) return `${finding} ${waiting}`;
+  const empty = view.main.manifest.copies.first(1).length === 0;
+  return empty ? "The library has no holdings yet. Add papers or notes with `carrel add`." : finding;
+}
+
+export function waitingNotice(view: LibraryView): string | null {
+  const { files, proposals } = filesWaiting(view);
+  if (files === 0) return null;
+  const where = `${proposals.length === 1 ? "proposal" : "proposals"} ${series(proposals.map(String))}`;
+  return `${count(files, "file is", "files are")} waiting in ${where}, and cannot be searched until merged.`;
+}

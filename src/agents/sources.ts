@@ -1,0 +1,78 @@
+import { describeReference, referenceTo } from "../library/citation.ts";
+import type { LibraryView } from "../library/view.ts";
+import type { Citation } from "../record/events/conversation.ts";
+import type { Piece } from "./calling/context.ts";
+import type { Numbering } from "./numbering.ts";
+import { Reading } from "./reading.ts";
+import type { Shown } from "./shown.ts";
+
+const MARKER = /(?<!\\)\[S\d{1,4}(?:\s*[,;–-]\s*S?\d{1,4}){0,20}\](?!\()/;
+const BARE_POINTER = /\bdoc:[0-9a-f]{8,64}(?:#\d+-\d+)?/;
+const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]+`/;
+const CITATION_OR_CODE = new RegExp(
+  [CODE, MARKER, BARE_POINTER].map((pattern) => pattern.source).join("|"),
+  "g",
+);
+
+/** The passages that the performer has been shown in one turn, each under a label such as `[S3]`. */
+export class Sources {
+  private readonly view: LibraryView;
+  private readonly pointers: string[] = [];
+
+  constructor(view: LibraryView) {
+    this.view = view;
+  }
+
+  label(pointer: string): string {
+    if (!this.pointers.includes(pointer)) this.pointers.push(pointer);
+    return `[S${this.pointers.indexOf(pointer) + 1}]`;
+  }
+
+  show(pointer: string): Piece[] {
+    const heading = `${this.label(pointer)} ${describeReference(referenceTo(this.view, pointer))}\n`;
+    return [heading, ...Reading.at(this.view, pointer).quotations(), "\n\n"];
+  }
+
+  /** Finds each citation in a reply. One that names anything that the performer was not shown is invented. */
+  resolve(reply: string): Citation[] {
+    const citations: Citation[] = [];
+    let [index, offset] = [0, 0];
+    for (const match of reply.matchAll(CITATION_OR_CODE)) {
+      const [text] = match;
+      if (text.startsWith("`")) continue;
+      offset += Buffer.byteLength(reply.slice(index, match.index));
+      index = match.index;
+      const named = text.startsWith("[")
+        ? labelsIn(text).map((label) => this.pointers[label - 1])
+        : [undefined];
+      const pointers = [...new Set(named.filter((pointer) => pointer !== undefined))];
+      citations.push({
+        start: offset,
+        end: offset + Buffer.byteLength(text),
+        pointers,
+        invented: named.includes(undefined),
+      });
+    }
+    return citations;
+  }
+}
+
+const LONGEST_RANGE = 50;
+
+/** `[S1, S3-S5]` names 1, 3, 4 and 5. */
+function labelsIn(marker: string): number[] {
+  return marker.split(/[,;]/).flatMap((item) => {
+    const [from = 0, to = from] = (item.match(/\d+/g) ?? []).map(Number);
+    const length = to - from + 1;
+    return length < 1 || length > LONGEST_RANGE
+      ? [from, to]
+      : Array.from({ length }, (_, step) => from + step);
+  });
+}
+
+/** Shows a passage of the holdings with its sentences numbered. */
+export function showPassage(view: LibraryView, numbering: Numbering, pointer: string): Shown {
+  const [reference, reading] = [referenceTo(view, pointer), Reading.at(view, pointer)];
+  const known = [reference.byline, reference.title].filter(Boolean).join(" ");
+  return numbering.show(`From ${describeReference(reference)}:`, reading, reading.sentences(), known);
+}

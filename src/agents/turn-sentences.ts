@@ -1,0 +1,74 @@
+import { pointerTo } from "../core/pointer.ts";
+import { overlaps } from "../core/span.ts";
+import { codeFor, type MapNode } from "../map/node.ts";
+import type { Turn } from "../record/rows.ts";
+import type { Part } from "./calling/cast.ts";
+import type { Piece } from "./calling/context.ts";
+import type { Desk } from "./calling/task.ts";
+import { type EdgeDraft, operatorsForAgents } from "./candidates.ts";
+import { Numbering } from "./numbering.ts";
+import { relationsIn } from "./offline/cue-phrases.ts";
+import { Reading } from "./reading.ts";
+import type { Shown } from "./shown.ts";
+
+const SENTENCES_PER_TURN = 150;
+const WORDS_SEARCHED = 3000;
+const WORDS_IN_A_NAME = 4;
+const MOST_NODES = 40;
+
+/** Turns as the scribe and the auditor read them: sentence by sentence, without the words that code wrote. */
+export class TurnSentences {
+  readonly numbering = new Numbering();
+  private readonly desk: Desk;
+  private readonly sentences: Shown["sentences"];
+
+  constructor(desk: Desk, turns: Turn[]) {
+    this.desk = desk;
+    this.sentences = turns.flatMap((turn) => {
+      const reading = Reading.at(desk.view, pointerTo("turn", turn.id));
+      const own = reading
+        .sentences()
+        .filter((span) => !turn.answer?.framing.some((frame) => overlaps(frame, span)));
+      const speaker = turn.actor.kind === "agent" ? `The ${turn.actor.name} (a model)` : turn.actor.name;
+      return this.numbering.show(`${speaker} said:`, reading, own.slice(0, SENTENCES_PER_TURN)).sentences;
+    });
+  }
+
+  /** The legend, which is the same from call to call; the nodes that may be meant; then the turns. */
+  material(part: Part): Piece[] {
+    const operators = operatorsForAgents(this.desk.view.main.rules.legend());
+    const legend = operators.map(({ name, reads, says }) => `- ${name}: "A ${reads} B". ${says}\n`).join("");
+    const nodes = (part.sees.includes("map") ? this.nearbyNodes() : []).map(
+      ({ label, aliases }) => `- ${label}${aliases.length > 0 ? ` (also: ${aliases.join(", ")})` : ""}\n`,
+    );
+    return [
+      { whole: `# Legend\n\n${legend}\n` },
+      `# Concepts already in use\n\n${nodes.join("") || "None that these turns name.\n"}\n# Turns\n\n`,
+      ...this.numbering.pieces,
+    ];
+  }
+
+  /** What cue phrases find in them. Edges with a mechanism say more, so they come first. */
+  byCuePhrases(): EdgeDraft[] {
+    return this.sentences
+      .flatMap(({ n, text }) => relationsIn(text).map((relation) => ({ evidence: [n], ...relation })))
+      .sort((a, b) => Number(b.mechanism !== null) - Number(a.mechanism !== null));
+  }
+
+  /** Nodes whose name or alias the turns use, and the nodes of the approved edges nearest to them. */
+  private nearbyNodes(): MapNode[] {
+    const { view, search } = this.desk;
+    const text = this.sentences.map((sentence) => sentence.text).join(" ");
+    const words = text.split(" ", WORDS_SEARCHED).flatMap((word) => codeFor(word) ?? []);
+    const names = words.flatMap((_, start) =>
+      Array.from({ length: WORDS_IN_A_NAME }, (__, extra) => words.slice(start, start + extra + 1).join("-")),
+    );
+    const edges = view.main.map.among(search.find(text, "map", MOST_NODES / 4).map((hit) => hit.id));
+    const codes = [
+      ...view.main.nodeNames.among(names).map(({ code }) => code),
+      ...edges.flatMap(({ tuple }) => [tuple.subject, tuple.object]),
+    ];
+    const nodes = [...view.state.nodes.among(names), ...view.main.registry.among([...names, ...codes])];
+    return [...new Map(nodes.map((node) => [node.code, node])).values()].slice(0, MOST_NODES);
+  }
+}
