@@ -25,6 +25,7 @@ const LOCAL_PATH = /^(?!\/\/)[\w./-]+$/;
 const MERMAID_LOADS =
   /\/\/|\b(?:https?|ftp):|url\s*\(|image-set|@import|themeCSS|\bimg["']?\s*:|!\[|<(?!br ?\/?>|[biu]>)[a-z]|\\[\\/ux0-9a-f\r\n]/i;
 
+const ESCAPES = new Map(Object.entries({ "[": "\\[", "<": "&lt;" }));
 const NAMED = new Map(Object.entries({ commat: "@", num: "#", colon: ":", lowbar: "_", sol: "/" }));
 
 /** In Markdown a backslash can escape a reference; in HTML it cannot, and the semicolon is optional. */
@@ -72,9 +73,7 @@ function withoutClosing(page: Page, start: number, end: number): string {
 function defuseText(page: Page, start: number, end: number): string {
   const text = undisguised(withoutClosing(page, start, end), false)
     // Inert to this parser, but not always to GitHub's, which takes `<img src=a/b>` for a tag.
-    .replace(/\\.|(?<=!)\[|<(?=[!?]|[a-z][a-z0-9-]*(?:[\s/]|$))/gis, (mark) =>
-      mark.length === 1 ? `\\${mark}` : mark,
-    );
+    .replace(/\\.|(?<=!)\[|<(?=[!?]|[a-z][a-z0-9-]*(?:[\s/]|$))/gis, (mark) => ESCAPES.get(mark) ?? mark);
   return text.replace(MENTION, (mention, at: number) => {
     if (mention === "\\\\") return mention;
     const before = text[at - 1] ?? page.source[start - 1];

@@ -1,4 +1,4 @@
-import { nodesOf, parseMarkdown, rangeOf } from "./markdown-tree.ts";
+import { nodesOf, parseMarkdown, rangeOf, untangled } from "./markdown-tree.ts";
 
 /** The longest start of `text` within `maxBytes` that splits no character. */
 export function headOf(text: string, maxBytes: number): string {
@@ -46,7 +46,7 @@ function cut(text: string, maxBytes: number): string {
  * will render. It adds no notice. An unclosed fence is closed even when nothing is cut.
  */
 export function fit(markdown: string, maxBytes: number): string {
-  const text = markdown.replace(/^\ufeff+/, "");
+  const text = untangled(markdown.replace(/^\ufeff+/, ""), maxBytes);
   for (let room = maxBytes; room > 0; ) {
     const kept = Buffer.byteLength(text) <= room ? text : cut(text, room);
     const whole = closed(kept);

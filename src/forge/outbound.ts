@@ -2,6 +2,7 @@ import { clip } from "../core/markdown-text.ts";
 import { defuseLine, defuseMarkdown } from "./defuse.ts";
 import { fit, headOf } from "./fit.ts";
 import type { Display } from "./forge.ts";
+import { asCodeBlock, untangled } from "./markdown-tree.ts";
 import { markerLine, withoutMarkers } from "./marker.ts";
 import { redact } from "./secrets.ts";
 
@@ -41,12 +42,12 @@ function scrub(text: string, secrets: string[]): string {
 
 /** The last resort: as an indented code block, with no comment left that could be read as a marker. */
 function asCode(text: string, secrets: string[]): string {
-  return redact(text, secrets).replaceAll("<!--", "<! --").replace(/^/gm, "    ");
+  return asCodeBlock(redact(text, secrets).replaceAll("<!--", "<! --"));
 }
 
 function filterMarkdown(text: string, secrets: string[], maxBytes: number): string {
   // Secrets go before any cut, which could leave half of one unrecognised.
-  const whole = scrub(text, secrets);
+  const whole = untangled(scrub(text, secrets), maxBytes);
   const pass = (current: string): string => defuseMarkdown(scrub(current, secrets));
   const filter = (part: string): string => settle(part, pass) ?? asCode(part, secrets);
   if (Buffer.byteLength(whole) <= maxBytes) {

@@ -34,7 +34,7 @@ describe("the outbound filter", () => {
     [`[![x](${FAR})](page)`, "[(image removed: x)](page)"],
     [`![x][p] ![p]\n\n[p]: ${FAR}`, "(image removed: x) (image removed: p)\n\n"],
     [`<picture><source srcset="${FAR}"><IMG\nsrc="${FAR}"></picture>`, "(image removed)"],
-    [`a <img src=${FAR}> <video\nsrc=${FAR}>`, `a \\<img src=${FAR}> \\<video\nsrc=${FAR}>`],
+    [`a <img src=${FAR}> <video\nsrc=${FAR}>`, `a &lt;img src=${FAR}> &lt;video\nsrc=${FAR}>`],
     [`http://a.b/![x](${FAR})`, `http://a.b/!%5Bx](${FAR})`],
     [`<div>\n![x](${FAR})\n</div>`, "&lt;div>\n(image removed: x)\n&lt;/div>"],
     ["<details open>a</details> <script>b</script>", "&lt;details open>a</details> &lt;script>b&lt;/script>"],
@@ -144,6 +144,11 @@ describe("a body", () => {
     expect(Buffer.byteLength(body)).toBeGreaterThan(55_000);
     expect(body).toMatch(/^<!-- carrel:reply:1 -->\n\n[^\ufffd]*too long/);
     expect(parseMarkdown(body).children.at(-1)).toMatchObject({ children: [{ type: "emphasis" }] });
+  });
+
+  test.each(["a]", "*a_", "> "])("that repeats %j without end is shown as code", (mark) => {
+    const body = bodyOf({ marker: "reply:1", text: `${mark.repeat(8000)} @bob` }, []);
+    expect(parseMarkdown(body).children.map(({ type }) => type)).toEqual(["html", "code"]);
   });
 
   test("takes no marker that could end its comment", () => {
