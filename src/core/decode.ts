@@ -84,7 +84,7 @@ function isText(text: string): boolean {
     const code = text.charCodeAt(at);
     if (isControl(code)) odd += code === 0 ? 2 : 1;
   }
-  return odd <= Math.max(1, length / 100);
+  return odd <= Math.max(Math.min(2, length / 8), length / 100);
 }
 
 function count(text: string, pattern: RegExp): number {

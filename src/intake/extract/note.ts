@@ -6,6 +6,7 @@ import { type Extraction, unreadable } from "./extraction.ts";
 import { fieldOf, splitFrontMatter } from "./front-matter.ts";
 
 const MARKDOWN_EXTENSIONS = ["md", "markdown", "mdown", "mkd", "mdx", "qmd", "rmd"];
+const TERMINAL_COLOUR = /[^\P{Cc}\t\n]\[[\d;]{0,20}m/gu;
 const TITLE_SEARCH_CHARS = 4000;
 const MAX_TITLE_CHARS = 400;
 const MAX_FIRST_LINE_CHARS = 150;
@@ -20,7 +21,7 @@ const parser = remark().freeze();
 
 /** Reads Markdown or plain text. The words stay as they were written. */
 export function readNote(extension: string, { text, encoding }: Decoded): Extraction {
-  const { fields, body } = splitFrontMatter(withPlainLineEnds(text));
+  const { fields, body } = splitFrontMatter(plain(text));
   if (body.trim() === "") {
     return unreadable("empty", "The file has no words in it.", "Check that it was saved, then add it again.");
   }
@@ -39,10 +40,12 @@ export function readNote(extension: string, { text, encoding }: Decoded): Extrac
   };
 }
 
-function withPlainLineEnds(text: string): string {
+/** With LF line ends and no control characters. */
+function plain(text: string): string {
   return text
-    .replace(/\r+\n|[\r\v\u0085\u2028]/g, "\n")
+    .replace(/\r\r?\n|[\r\v\u0085\u2028]/g, "\n")
     .replace(/[\f\u2029]/g, "\n\n")
+    .replace(TERMINAL_COLOUR, "")
     .replace(/[^\P{Cc}\t\n]|\ufeff/gu, "");
 }
 

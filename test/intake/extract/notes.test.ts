@@ -77,6 +77,12 @@ describe("a note", () => {
     ]);
   });
 
+  test("pasted from a terminal loses its colour codes and stray controls", async () => {
+    expect((await read("a.txt", "The \u001b[1;32mhigh\u001b[0m water\u0000 rose.")).markdown).toBe(
+      "The high water rose.\n",
+    );
+  });
+
   test("cannot fake a page mark", async () => {
     const { markdown } = await read("a.md", "One.\n\n<!-- page 7 -->\n\n<!\u0001--  PAGE 8-->\n\nTwo.");
     expect(markdown).not.toContain("<!--");

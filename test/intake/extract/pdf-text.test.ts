@@ -59,6 +59,12 @@ describe("the text of a PDF", () => {
     ]);
   });
 
+  test("does not run a column on from the address at its foot", async () => {
+    const address = ["Correspondence to: the harbour master of", "the northern estuary (office@example.org)"];
+    const placed = [...left, ...column(address, { x: 72, y: 270 }), ...right];
+    expect(await onePage(placed)).toEqual([SENTENCE, address.join(" ")]);
+  });
+
   test("starts a paragraph at an indent", async () => {
     const second = [
       { text: "His successor began again in a red", x: 90, y: 236 },

@@ -56,7 +56,9 @@ function bylineOf(page: Line[], title: Line[]): string[] | null {
   );
   const lines = address < 0 ? alike : alike.slice(0, address);
   if (alike.slice(lines.length).some(({ text }) => opensWithName(text))) return null;
-  const text = lines.map((line, at) => line.text + (wraps(line, lines[at + 1]) ? " " : ",")).join("");
+  // Names set in a grid are drawn in their true order, which need not be row by row.
+  const drawn = page.filter((line) => lines.includes(line));
+  const text = drawn.map((line, at) => line.text + (wraps(line, drawn[at + 1]) ? " " : ",")).join("");
   const names = namesIn(text);
   // Two or three capitalised words may be a subtitle, unless something else marks them as a person.
   const isPersonal =

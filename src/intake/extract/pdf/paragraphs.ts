@@ -6,6 +6,7 @@ export const BULLET = /^[•▪■●◦‣○□]\s*/;
 export const SENTENCE_END = /[.?!:。？！：][”’"')\]]*[⁰¹²³⁴-⁹,⁻]*$/;
 const ITEM = /^(?:\[\d{1,3}\]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|[–-])\s|^[⁰¹²³⁴-⁹*∗†‡]+\s?\S/;
 const CONTENTS_ENTRY = /\. ?\. ?\. ?\.\s*\d+$/;
+const IMPRINT_NOTE = /^(?:Correspond(?:ence|ing author)|E-?mail|Received\b.*\d|©|Copyright ©)/;
 const RUNS_ON = /^\p{Ll}{2}|^a /u;
 const LABEL_CHARS = 28;
 const FIRST_WORD = new RegExp(`^(?:[${CJK}]|\\S+)`, "u");
@@ -92,6 +93,7 @@ function carriesOn(open: Paragraph, next: Paragraph): boolean {
   const [last, first] = [open.lines.at(-1), next.lines[0]];
   if (!last || !first || open.kind !== "text" || next.kind !== "text") return false;
   if (!open.endsFull || !isSameSize(last.size, first.size) || SENTENCE_END.test(last.text)) return false;
+  if (IMPRINT_NOTE.test(open.lines[0]?.text ?? "")) return false;
   if (isRow(last) || isRow(first) || CAPTION.test(first.text) || BULLET.test(first.text)) return false;
   if (open.lines.length === 1 && (last.font !== first.font || last.text.length < 30)) return false;
   if (RUNS_ON.test(first.text)) return last.text.length > 15 && !ITEM.test(first.text);
@@ -106,6 +108,7 @@ function carriesOn(open: Paragraph, next: Paragraph): boolean {
 function interrupts(open: Paragraph, { lines, kind }: Paragraph): boolean {
   const [first] = lines;
   if (!first || kind !== "text") return false;
+  if (IMPRINT_NOTE.test(first.text)) return true;
   const isLabel = lines.length < 3 && first.font !== open.lines.at(-1)?.font;
   return (
     CAPTION.test(first.text) || first.size < 0.94 * (open.lines.at(-1)?.size ?? 0) || isRow(first) || isLabel
