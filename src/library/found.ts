@@ -8,7 +8,7 @@ import { Repository } from "../git/repository.ts";
 import { personAtKeyboard } from "./administrator.ts";
 import { Library } from "./library.ts";
 
-const LEFT_BY_FILE_BROWSERS = [".DS_Store", "Thumbs.db", "desktop.ini"];
+export const LEFT_BY_FILE_BROWSERS = [".DS_Store", "Thumbs.db", "desktop.ini"];
 const REASON = "Found the library";
 
 const RECORD_README = `# The record

@@ -1,0 +1,62 @@
+import type { KnownEvent } from "../../record/entry.ts";
+import { eventHash } from "../../record/event.ts";
+import { manifestPath, turnPath } from "../../record/paths.ts";
+import type { Report } from "../faults.ts";
+import type { Snapshot } from "../snapshot.ts";
+import type { LoggedEntry } from "./entries.ts";
+
+/** What an entry's events are held against. */
+export interface EventWitness {
+  record: Snapshot;
+  /** The length of each sound file that came with the entry. */
+  lengths: Map<string, number>;
+  resolves(pointer: string): Promise<boolean>;
+}
+
+export async function checkEvents(
+  { path, entry, events }: LoggedEntry,
+  { record, lengths, resolves }: EventWitness,
+  report: Report,
+): Promise<void> {
+  // The hash of an event of an unknown type can be checked all the same.
+  entry.events.forEach((event, place) => {
+    if (eventHash(event) === event.hash) return;
+    report("event-hash", path, `Event ${place + 1} of this entry (${event.type}) does not match its hash.`);
+  });
+  for (const event of events) {
+    if (event.type === "turn.recorded") {
+      const file = turnPath(event.turn);
+      if (entry.files[file] !== event.sha256 || (lengths.get(file) ?? event.bytes) !== event.bytes) {
+        report("turn-hash", file, `This is not turn ${event.turn} as entry ${entry.number} describes it.`);
+      }
+    }
+    if (event.type === "call.made" && !record.has(manifestPath(event.manifest))) {
+      const message = `Entry ${entry.number} records a call by the ${event.role}, and its manifest is missing.`;
+      report("call-manifest", manifestPath(event.manifest), message);
+    }
+    for (const pointer of new Set(pointersIn(event))) {
+      if (await resolves(pointer)) continue;
+      report(
+        "event-pointer",
+        path,
+        `Its ${event.type} event points to ${pointer}, which is not in the library.`,
+      );
+    }
+  }
+}
+
+function pointersIn(event: KnownEvent): string[] {
+  switch (event.type) {
+    case "turn.recorded":
+      return event.answer?.citations.flatMap((citation) => citation.pointers) ?? [];
+    case "text.verified":
+      return [
+        event.text,
+        ...event.verification.rulings.flatMap(({ claim, evidence }) => [claim, ...evidence]),
+      ];
+    case "edge.proposed":
+      return event.pointers;
+    default:
+      return [];
+  }
+}

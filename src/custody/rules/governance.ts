@@ -1,0 +1,67 @@
+import type { Repository } from "../../git/repository.ts";
+import { ModelName } from "../../library/governance/binding.ts";
+import {
+  describeFault,
+  isGovernanceFile,
+  REQUIRED_FILES,
+  readGovernanceFile,
+  refuseNewerFormat,
+} from "../../library/governance/files.ts";
+import type { Roles } from "../../library/governance/roles.ts";
+import type { Settings } from "../../library/governance/settings.ts";
+import type { Template } from "../../library/governance/template.ts";
+import type { Legend } from "../../map/legend.ts";
+import type { MapNode } from "../../map/node.ts";
+import type { Report } from "../faults.ts";
+import { readEach, type Snapshot } from "../snapshot.ts";
+
+/** Throws on a newer format. Returns what edges are held against: the legend, if it can be read, and the node codes. */
+export async function checkGovernance(
+  main: Snapshot,
+  report: Report,
+): Promise<{ legend: Legend | null; nodes: Set<string> }> {
+  refuseNewerFormat((await main.read("carrel.yml")) ?? Buffer.alloc(0));
+  for (const path of REQUIRED_FILES.filter((required) => !main.has(required))) {
+    report("governance-missing", path, "This file is not on main. Restore it from an earlier commit.");
+  }
+  const values = new Map<string, unknown>();
+  const nodes = new Set<string>();
+  for await (const { path, bytes } of readEach(main, main.paths.filter(isGovernanceFile))) {
+    const read = readGovernanceFile(path, bytes ?? Buffer.alloc(0));
+    if (!("value" in read)) report("governance-file", `${path}:${read.line}`, describeFault(read));
+    else if (path.startsWith("registry/")) nodes.add((read.value as MapNode).code);
+    else values.set(path, read.value);
+  }
+  checkReferences(main, values, report);
+  return { legend: (values.get("legend.yml") as Legend | undefined) ?? null, nodes };
+}
+
+/** The legend in force when the present one cannot be read. */
+export async function lastGoodLegend(repository: Repository, main: string): Promise<Legend | null> {
+  let legend: Legend | null = null;
+  for await (const { commit } of repository.history(null, main, "legend.yml")) {
+    const bytes = await repository.read(commit, "legend.yml");
+    const read = bytes && readGovernanceFile("legend.yml", bytes);
+    if (read && "value" in read) legend = read.value as Legend;
+  }
+  return legend;
+}
+
+function checkReferences(main: Snapshot, values: Map<string, unknown>, report: Report): void {
+  const settings = values.get("carrel.yml") as Settings | undefined;
+  const roles = (values.get("roles.yml") as Roles | undefined)?.roles;
+  if (settings && !main.has(`templates/${settings.template}.yml`)) {
+    report("governance-reference", "carrel.yml", `There is no templates/${settings.template}.yml.`);
+  }
+  for (const [path, template] of values) {
+    if (!path.startsWith("templates/")) continue;
+    for (const [role, { model }] of Object.entries((template as Template).roles)) {
+      if (roles && !Object.hasOwn(roles, role)) {
+        report("governance-reference", path, `roles.yml has no role named ${role}.`);
+      }
+      if (settings && !Object.hasOwn(settings.models, model) && !ModelName.safeParse(model).success) {
+        report("governance-reference", path, `The ${role} is on ${model}, which carrel.yml does not name.`);
+      }
+    }
+  }
+}

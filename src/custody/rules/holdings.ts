@@ -1,0 +1,71 @@
+import { sha256 } from "../../core/hash.ts";
+import {
+  type AccessCopy,
+  type Expression,
+  type HeldFile,
+  type ManifestKind,
+  manifestEntryAt,
+  manifestEntryPath,
+  readManifestEntry,
+} from "../../library/manifest.ts";
+import type { Report } from "../faults.ts";
+import { readEach, type Snapshot } from "../snapshot.ts";
+
+const CATALOGUED = /^store\/(masters|access)\/(?!README\.md$)/;
+const KNOWN_KINDS = /^manifest\/(works|expressions|files|copies)\//;
+
+/** Holds the manifest against the store. Masters may be large, so they are read one at a time. */
+export async function checkHoldings(main: Snapshot, report: Report): Promise<void> {
+  const unlisted = new Set(main.paths.filter((path) => CATALOGUED.test(path)));
+  const entries = main.paths.filter((path) => KNOWN_KINDS.test(path));
+  for await (const { path, bytes } of readEach(main, entries)) {
+    const at = manifestEntryAt(path);
+    const row = at && manifestEntryPath(at.kind, at.id) === path ? readManifestEntry(at, bytes) : null;
+    if (!at || !row) {
+      report("manifest-entry", path, "This is not the manifest entry that its name says it is.");
+      continue;
+    }
+    const needs = (kind: ManifestKind, id: string | null): void => {
+      if (id === null || main.has(manifestEntryPath(kind, id))) return;
+      report(
+        "manifest-reference",
+        path,
+        `This entry needs ${manifestEntryPath(kind, id)}, which is missing.`,
+      );
+    };
+    if (at.kind === "expressions") needs("works", (row as Expression).work);
+    if (at.kind === "files") {
+      const file = row as HeldFile;
+      needs("expressions", file.expression);
+      unlisted.delete(file.path ?? "");
+      await checkMaster(main, file, report);
+    }
+    if (at.kind === "copies") {
+      const copy = row as AccessCopy;
+      needs("files", copy.master);
+      unlisted.delete(copy.path);
+      const text = await main.read(copy.path);
+      if (!text || sha256(text) !== copy.id) {
+        report("copy-hash", copy.path, `This access copy ${fate(text)}. Restore it from an earlier commit.`);
+      }
+    }
+  }
+  for (const path of unlisted) {
+    report("store-unlisted", path, "The manifest does not list this file. Bring it in with `carrel add`.");
+  }
+}
+
+async function checkMaster(
+  main: Snapshot,
+  { id, path, name, bytes }: HeldFile,
+  report: Report,
+): Promise<void> {
+  if (path === null) return;
+  const master = await main.read(path);
+  if (master && master.length === bytes && sha256(master) === id) return;
+  report("master-hash", path, `The master of ${name} ${fate(master)}. Restore it from an earlier commit.`);
+}
+
+function fate(bytes: Buffer | null): string {
+  return bytes ? "is not what the manifest describes" : "is missing";
+}
