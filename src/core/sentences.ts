@@ -10,7 +10,7 @@ const MARKERS = String.raw`(?:\s{0,3}\\?\[(?:\^\w{1,20}|S?\d{1,4}(?:[,;–-] ?S?
 const STOP = new RegExp(`\`[^\`\\n]{1,200}\`|([.!?…。！？｡؟।]{1,6})(${CLOSERS}${MARKERS})`, "g");
 
 const NEVER_LAST =
-  /^(?:Mr|Mrs|Ms|Dr|Drs|Prof|St|Mt|Rev|Hon|Gen|Sen|Messrs|[Ee]\.g|[Ii]\.e|[Cc]f|vs|v|viz|approx|ca|incl|esp|resp|bzw|vgl|z\.B|d\.h)$/;
+  /^(?:Mr|Mrs|Ms|Dr|Drs|Prof|St|Mt|Rev|Hon|Gen|Sen|Messrs|[Ee]\.g|[Ii]\.e|[Cc]f|vs|v|viz|approx|ca|incl|esp|resp|wrt|bzw|vgl|z\.B|d\.h)$/;
 const BEFORE_A_LABEL =
   /^(?:figs?|eqs?|eqn|refs?|tabs?|sect?|ch|chap|vols?|nos?|nr|pp?|para|art|suppl|app|thm|def|eds?|c|fol|abb|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)$/i;
 const SOMETIMES_LAST = /^(?:\p{Lu}|(?:\p{L}{1,2}\.-?)+\p{L}|al|etc|Inc|Ltd|Co|Corp|Jr|Sr|spp?|Univ|Dept)$/u;
@@ -56,7 +56,9 @@ function endsSentence(before: string, stop: string, tail: string, after: string)
   if (/[。！？｡]/.test(stop)) return !/^(?:と|って)/.test(after) || tail === "";
   if (!/^\s/.test(after)) return /^\p{sc=Han}/u.test(after) && /\p{sc=Han}$/u.test(before);
   const next = after.replace(/^[\s>]+/, "");
-  if (/^[,;:)\]]|^\. /.test(next)) return false;
+  if (/^[,;:)\]±=×]|^\. /.test(next)) return false;
+  // One short word in brackets, such as "(syst.)", is an abbreviation.
+  if (/\(\p{Ll}{1,8}$/u.test(before)) return false;
   // "mRNA" and "p53" open sentences, and so does anything typed without capitals after an ordinary word.
   const lower = /^\p{Ll}+(?![\p{L}\d]|-\p{Lu})/u.test(next);
   if (stop !== ".") return !lower || (tail === "" && /[!?]/.test(stop));

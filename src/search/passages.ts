@@ -22,7 +22,7 @@ type Place = Pick<Passage, "page" | "heading">;
 /** The blocks between one page mark or heading and the next. */
 interface Section extends Place {
   blocks: Block[];
-  bibliography: "begins" | "continues" | null;
+  bibliography: boolean;
 }
 
 /** Cuts an access copy into runs of whole sentences, the units of search and citation. */
@@ -32,12 +32,10 @@ export function passagesOf(accessCopy: string): Passage[] {
     pack(accessCopy, section.blocks).map((range) => ({ ...range, section })),
   );
   return excerptsAt(accessCopy, placed).map((excerpt, i) => {
-    const { page = null, heading = null, bibliography = null } = placed[i]?.section ?? {};
+    const { page = null, heading = null, bibliography = false } = placed[i]?.section ?? {};
     // In a PDF, tables and appendices often follow the bibliography under no heading of their own.
-    const references =
-      bibliography === "begins" ||
-      (bibliography === "continues" && mayBeReferences(excerpt.text)) ||
-      (page !== null && readsAsReferences(excerpt.text));
+    const listed = bibliography && (page === null || mayBeReferences(excerpt.text));
+    const references = listed || (page !== null && readsAsReferences(excerpt.text));
     return { ...excerpt, page, heading, references };
   });
 }
@@ -61,7 +59,7 @@ function sectionsOf(text: string, start: number): Section[] {
       page,
       heading,
       blocks: [],
-      bibliography: bibliographyLevel ? "continues" : null,
+      bibliography: bibliographyLevel > 0,
     };
     sections.push(section);
     const blocks = blocksOf(text.slice(from, to));
@@ -83,7 +81,7 @@ function sectionsOf(text: string, start: number): Section[] {
         page,
         heading,
         blocks: bare ? [block] : [],
-        bibliography: bibliographyLevel ? "begins" : null,
+        bibliography: bibliographyLevel > 0,
       };
       sections.push(section);
     }

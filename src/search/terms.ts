@@ -3,6 +3,7 @@ import { QUESTION_FRAMES, STOP_WORDS } from "./stop-words.ts";
 
 const QUERY_TERMS = 64;
 const LONGEST_WORD = 64;
+const BEGINNING = /^[a-z]{6}/;
 
 /** Scripts whose words are not set apart by spaces, or carry their particles with them. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}ー`;
@@ -43,14 +44,14 @@ const IRREGULAR = new Map(
 
 /** Text as the full-text index stores it: folded, stemmed, and unspaced scripts as single characters and pairs. */
 export function indexForm(text: string): string {
-  return wordsOf(fold(text))
+  return wordsOf(foldNames(text))
     .map((word) => (IS_UNSPACED.test(word) ? [...word, ...pairsOf(word)].join(" ") : stemOf(word)))
     .join(" ");
 }
 
 /** The distinct terms that say what a text is about, in the form of `indexForm`. */
 export function termsOf(text: string): string[] {
-  const terms = wordsOf(fold(text).replace(QUESTION_FRAMES, " ")).flatMap((word) => {
+  const terms = wordsOf(foldNames(text).replace(QUESTION_FRAMES, " ")).flatMap((word) => {
     if (IS_UNSPACED.test(word)) return unspacedTerms(word);
     return STOP_WORDS.has(word) ? [] : [stemOf(word)];
   });
@@ -64,7 +65,17 @@ export function matchQuery(text: string): string | null {
   // The question in a long message comes before or after whatever was pasted.
   const kept =
     terms.length > QUERY_TERMS ? terms.toSpliced(QUERY_TERMS / 2, terms.length - QUERY_TERMS) : terms;
-  return kept.map((term) => `"${term}"`).join(" OR ") || null;
+  // The stemmer misses kin such as "mitochondria" and "mitochondrial"; their beginnings find them, at a lower score.
+  const beginnings = new Set(kept.flatMap((term) => BEGINNING.exec(term) ?? []));
+  return (
+    [...kept.map((term) => `"${term}"`), ...[...beginnings].map((start) => `"${start}"*`)].join(" OR ") ||
+    null
+  );
+}
+
+/** "IL6" and "IL-6" are one name, and so are "HSC" and "HSCs". */
+function foldNames(text: string): string {
+  return fold(text.replace(/(?<=[A-Z]{2})s\b/g, "")).replace(/(?<=[a-z]{2})(?=\d)/g, " ");
 }
 
 /** Lower case, without accents, ligatures, possessives or contractions. */

@@ -1,6 +1,7 @@
 import { plainText } from "../../core/plain-text.ts";
+import { type Range, rangeOf } from "../../core/ranges.ts";
 import { STOP_WORDS } from "../../search/stop-words.ts";
-import { BETWEEN, CHINESE_CUES, CUES, type Cue, type Operator } from "./cues.ts";
+import { CHINESE_CUES, CUES, type Cue, NAMED_RELATIONS, type Operator } from "./cues.ts";
 import { phraseAt, subjectOf, tokensOf } from "./noun-phrases.ts";
 
 export interface Relation {
@@ -15,19 +16,22 @@ const MECHANISM_WORDS = 6;
 
 const NOT_A_STATEMENT =
   /[?？]["'”’)]*$|^(?:\/|@|(?:what|why|how|who|does|do|did|is|are|can|could|would|should|please|let|tell|show|explain|find|list|give|summari[sz]e|describe|compare|check|add|make|try|write|help|thanks|thank|hello|hi|suppose|imagine|assume|assuming|maybe|perhaps)[ ,'])/i;
-/** Whatever follows one of these is asked, supposed or denied rather than asserted. */
 const SUPPOSING =
-  /\b(?:whether|wonder|hypothesi[sz]\w+|doubt|unclear|unknown|myth|(?:no|little|insufficient) evidence|not (?:\w+ ){1,3}that|(?:false|untrue|unlikely) that|(?:further|future|more|additional) (?:\w+ )?(?:research|stud(?:y|ies)|work|trials?)|needed|warranted|aim(?:s|ed)?|to (?:determine|assess|evaluate|investigate|examine|test|confirm))\b/;
-const UNASSERTED =
-  /\b(?:not|no|never|neither|nor|none|cannot|fail(?:s|ed)?|unable|unlikely|might|could|would|should|must|may)\b|n['’]t\b/;
-const CLAUSE_END = /;|\b(?:but|whereas|while|although|though)\b/;
+  /\b(?:whether|wonder|hypothesi[sz]\w*|doubt\w*|unclear|unknown|uncertain|myth|(?:little|insufficient) evidence|(?:further|future|more|additional) (?:\w+ )?(?:research|stud(?:y|ies)|work|trials?|investigations?)|warranted|aim(?:s|ed)?|to (?:determine|assess|evaluate|investigate|examine|test|confirm))\b/;
+const DENYING =
+  /\b(?:not|no|never|neither|nor|none|nothing|nobody|cannot|fail(?:s|ed)?|unable|unlikely|(?:false|untrue) that)\b|n['’]t\b/;
+const MODAL = /\b(?:may|might|could|would|should|must)\b/;
+const CLAUSE_END = /;|\b(?:but|whereas|while|[Aa]lthough|though)\b/;
+const SAME_SUBJECT = /(?:^|\band|^ it) *(?:(?:\w+ly|also|is|are|was|were|can|thus) )*$/;
+const AUXILIARY = /^(?:can|will|may|might|could|does|do|did|not|also|which|has|have|helps?|both)$/;
+const TAKES_AN_OBJECT =
+  /^(?:(?:show|exhibit|reveal|suggest|report)(?:s|ed)?|(?:demonstrate|experience|observe|indicate)[sd]?|found)$/;
+const NO_OBJECT = /^ (?:in|of|by|with|from|to|for|on|at|than|as|and|or|is|are|was|were)\b|^ ?(?:[,.;:]|$)/;
 const MECHANISM =
   /\b(?:because(?: of)?|via|through|by means of|by way of|owing to|due to|by(?= (?:\w+ly )?[a-z]{2,}ing\b)) /;
 
-interface Found {
+interface Found extends Range {
   cue: Cue;
-  from: number;
-  to: number;
 }
 
 /**
@@ -50,115 +54,106 @@ export function relationsIn(sentence: string): Relation[] {
 }
 
 function inEnglish(text: string): Relation[] {
-  const supposing = text.toLowerCase().search(SUPPOSING);
+  const relations: Relation[] = [];
   let subject: string | null = null;
-  return (supposing < 0 ? text : text.slice(0, supposing)).split(CLAUSE_END).flatMap((clause) => {
+  for (const clause of text.split(CLAUSE_END)) {
     // Only ASCII is lowered, so that offsets stay the same.
     const lower = clause.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
-    const relations = between(clause, lower);
     const cues = cuesIn(lower);
-    const because = MECHANISM.exec(lower.slice(cues[0]?.to));
-    const reasonAt = because ? (cues[0]?.to ?? 0) + because.index : clause.length;
+    const reason = MECHANISM.exec(lower.slice(cues[0]?.to));
+    const reasonAt = reason ? (cues[0]?.to ?? 0) + reason.index : clause.length;
     const main = cues.filter(({ from }) => from < reasonAt);
 
     for (const [i, { cue, from, to }] of main.entries()) {
       const before = clause.slice(main[i - 1]?.to ?? 0, from);
-      const next = main[i + 1]?.from ?? reasonAt;
-      const coordinated = /(?:^|\band|^ it) *(?:(?:\w+ly|also|is|are|was|were|can|thus) )*$/.test(before);
-      subject =
-        coordinated && subject
-          ? subject
-          : i > 0 && !/,|\b(?:and|that|which)\b/.test(before)
-            ? null
-            : subjectAfter(before, i > 0);
-      const object = phraseAt(tokensOf(clause.slice(to, next)));
-      const governing =
-        lower
-          .slice(0, from)
-          .split(/\bthat\b/)
-          .at(-1) ?? "";
-      if (!subject || !object || UNASSERTED.test(governing)) continue;
-      const mechanism =
-        because && i === main.length - 1 ? mechanismOf(clause.slice(reasonAt + because[0].length)) : null;
+      if (!subject || !SAME_SUBJECT.test(before)) subject = subjectAfter(before, i > 0);
+      const object = phraseAt(tokensOf(clause.slice(to, main[i + 1]?.from ?? reasonAt)));
+      if (!subject || !object || !isAsserted(lower.slice(0, from))) continue;
+      const last = i === main.length - 1;
+      const mechanism = reason && last ? mechanismOf(clause.slice(reasonAt + reason[0].length)) : null;
       const ends = cue.reversed ? { subject: object, object: subject } : { subject, object };
       relations.push({ ...ends, operator: cue.operator, mechanism });
     }
-    return relations;
-  });
+  }
+  return relations.length > 0 ? relations : text.split(CLAUSE_END).flatMap(namedRelation);
+}
+
+/** Whether what follows these words is stated as a fact. A modal before "that" belongs to the reporting. */
+function isAsserted(leading: string): boolean {
+  return (
+    !SUPPOSING.test(leading) && !DENYING.test(leading) && !MODAL.test(leading.replace(/^.*\bthat\b/, ""))
+  );
 }
 
 /** After an earlier verb, the words up to "and" are that verb's object, and no part of this subject. */
 function subjectAfter(before: string, followsVerb: boolean): string | null {
-  return subjectOf(tokensOf(followsVerb ? before.replace(/^.*\band\b/, "") : before));
+  if (!followsVerb) return subjectOf(tokensOf(before));
+  return /,|\b(?:and|that|which)\b/.test(before)
+    ? subjectOf(tokensOf(before.replace(/^.*\band\b/, "")))
+    : null;
 }
 
 function cuesIn(lower: string): Found[] {
   const all = CUES.flatMap((cue) =>
-    [...lower.matchAll(cue.pattern)].map(({ 0: words, index }) => ({
-      cue,
-      from: index,
-      to: index + words.length,
-    })),
-  ).sort((a, b) => a.from - b.from);
+    [...lower.matchAll(cue.pattern)].map((match) => ({ cue, ...rangeOf(match) })),
+  );
   const kept: Found[] = [];
-  for (const found of all) {
+  for (const found of all.sort((a, b) => a.from - b.from)) {
     const end = kept.at(-1)?.to ?? 0;
-    if (found.from < end) continue;
-    if (
-      !found.cue.ambiguous ||
-      isVerb(lower.slice(end, found.from), lower.slice(found.from, found.to), lower.slice(found.to), end > 0)
-    )
-      kept.push(found);
+    if (found.from >= end && (!found.cue.ambiguous || isVerb(lower, found, end))) kept.push(found);
   }
   return kept;
 }
 
 /** Tells "caffeine increases alertness" from "an increase in alertness" and "with increased alertness". */
-function isVerb(before: string, word: string, after: string, followsVerb: boolean): boolean {
-  const words = tokensOf(before).filter((token) => !/ly$/.test(token));
+function isVerb(lower: string, { from, to }: Range, lastVerbEnd: number): boolean {
+  const [before, word, after] = [lower.slice(lastVerbEnd, from), lower.slice(from, to), lower.slice(to)];
+  const words = tokensOf(before).filter((token) => !token.endsWith("ly"));
   const previous = words.at(-1) ?? "";
-  if (/^ (?:in|of|by|with|from|to|for|on|at|than|as|and|or|is|are|was|were)\b|^ ?(?:[,.;:]|$)/.test(after))
-    return false;
-  if (previous === "to")
-    return /^(?:shown|found|known|appears?|appeared|seems?|seemed|tends?|tended|able)$/.test(
-      words.at(-2) ?? "",
-    );
-  if (/^(?:can|will|may|does|do|did|not|also|which|has|have|helps?|might|could)$/.test(previous)) return true;
-  if (previous === "and")
-    return word.endsWith("s") || (!followsVerb && /\b(?:is|was|are|were)\b/.test(before));
-  if (previous === "") return word.endsWith("s") && !followsVerb && before !== "";
-  if (previous === ",")
-    return words.filter((token) => token === ",").length > 1 && !/^[^,]* (?:is|are|was|were) /.test(after);
-  if (STOP_WORDS.has(previous) && previous !== "a")
-    return previous === "that" ? word.endsWith("s") : previous === "it";
-  if (followsVerb && !/,|\b(?:and|that)\b/.test(before)) return false;
-  if (
-    /^(?:show(?:s|ed)?|exhibit(?:s|ed)?|demonstrated?|reported|revealed|experienced|found|observed|suggests?|indicates?)$/.test(
-      previous,
-    )
-  )
-    return false;
-  if (previous === "a" && !/vitamin a $/.test(before)) return false;
+  const inflected = /(?:s|ed)$/.test(word);
+  if (NO_OBJECT.test(after) || TAKES_AN_OBJECT.test(previous)) return false;
+  if (AUXILIARY.test(previous)) return true;
+  switch (previous) {
+    case "to":
+      return /^(?:shown|found|known|proven|able|(?:appear|seem|tend|help)(?:s|ed)?)$/.test(
+        words.at(-2) ?? "",
+      );
+    case "and":
+      return word.endsWith("s") || (lastVerbEnd === 0 && /\b(?:is|was|are|were)\b/.test(before));
+    case "":
+      return word.endsWith("s") && lastVerbEnd === 0 && before !== "";
+    case ",":
+      return (
+        inflected &&
+        lastVerbEnd === 0 &&
+        words.indexOf(",") < words.length - 1 &&
+        !/^[^,]* (?:is|are|was|were) /.test(after)
+      );
+    case "that":
+      return word.endsWith("s");
+  }
+  if (STOP_WORDS.has(previous) && !/\b(?:it|vitamin a) $/.test(before)) return false;
+  if (lastVerbEnd > 0 && !/,|\b(?:and|that)\b/.test(before)) return false;
   // A bare form agrees only with a plural subject.
-  return (
-    /(?:s|ed)$/.test(word) || words.some((token) => /[^s]s$|^(?:and|people|children|women|men)$/.test(token))
-  );
+  return inflected || words.some((token) => /[^s]s$|^(?:and|people|children|women|men)$/.test(token));
 }
 
-function between(clause: string, lower: string): Relation[] {
-  const match = BETWEEN.exec(lower);
-  if (!match || UNASSERTED.test(lower)) return [];
-  const [first = "", ...rest] = clause.slice(match.index + match[0].length).split(" and ");
-  const subject = phraseAt(tokensOf(first));
-  const object = phraseAt(tokensOf(rest.join(" and ")));
-  return subject && object
-    ? [{ subject, operator: match[1] ? "correlates" : "related", object, mechanism: null }]
-    : [];
+function namedRelation(clause: string): Relation[] {
+  for (const [pattern, operator] of NAMED_RELATIONS) {
+    const match = pattern.exec(clause);
+    if (!match) continue;
+    const [subject, object] = [match[1], match[2]].map((words) => phraseAt(tokensOf(words ?? "")));
+    const rest = operator === "disjoint" ? clause.replace(/\bno\b/i, "") : clause;
+    return subject && object && isAsserted(rest.toLowerCase())
+      ? [{ subject, operator, object, mechanism: null }]
+      : [];
+  }
+  return [];
 }
 
 /** The first few words of a reason, cut where a phrase ends. */
 function mechanismOf(reason: string): string | null {
-  const words = tokensOf(reason.split(/[,;:]| (?:and|which|that|when|so|rather) /)[0] ?? "").filter(
+  const words = tokensOf(reason.split(/[,;:]| (?:and|which|when|so|rather) /)[0] ?? "").filter(
     (word) => !/^(?:it|they|this|its|their|the|an?)$/.test(word),
   );
   if (/^(?:I|we|you|us|me|\d.*)$/.test(words[0] ?? "I")) return null;

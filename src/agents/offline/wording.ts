@@ -17,7 +17,7 @@ const TOKEN =
 
 const NEGATIONS =
   wordSet(`not no never neither nor none without cannot nothing unable fail fails failed lack lacks
-  lacked lacking absence absent unlikely hardly non 不 没 沒 未 无 無 非`);
+  lacked lacking absence absent unlikely hardly  不 没 沒 未 无 無 非`);
 const CLAUSE_OPENERS = wordSet("but whereas while although though however because");
 const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
 const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
@@ -70,7 +70,7 @@ const LEVEL_WORDS = wordSet("activity activities active position positions later
 export function wordsOf(statement: string): Word[] {
   const text = fold(plainText(statement))
     .replace(/\bnot only\b|\bor not\b/g, " ")
-    .replace(/\b(up|down)-(?=regulat)/g, "$1")
+    .replace(/\b(non|(?:up|down)(?=-regulat))-(?=[a-z])/g, "$1")
     .replace(/\bper cent\b/g, "%")
     .replaceAll("−", "-")
     .replace(/(?<=\d)·(?=\d)/g, ".");
@@ -103,7 +103,7 @@ export function areOpposites(a: Word, b: Word): boolean {
     return a.key !== b.key && a.key.slice(1) === b.key.slice(1);
   const denies = (one: string, other: string): boolean =>
     (other.length > 3 &&
-      /^(?:un|in|im|ir|non|dis|ab|a)$/.test(one.slice(0, -other.length)) &&
+      /^(?:un|in|im|ir|non|dis|ab)$/.test(one.slice(0, -other.length)) &&
       one.endsWith(other)) ||
     (one.startsWith("hyper") && other === one.replace("hyper", "hypo"));
   return denies(a.text, b.text) || denies(b.text, a.text);

@@ -1,0 +1,72 @@
+import { readsAsReferences } from "../../search/bibliography.ts";
+import { STOP_WORDS } from "../../search/stop-words.ts";
+import type { Wanted } from "./question.ts";
+
+const APPARATUS =
+  /\S@\S|©|^(?:key ?words|index terms|ccs concepts|acm reference|received|accepted|published|correspond(?:ence|ing)|copyright|citation|(?:how to )?cite this|doi|isbn|issn|https?:)\b|\b(?:all rights reserved|creative commons|downloaded from|permission to make|conceived and designed|competing interests)\b|(?:\. ?){5}|^\[\d{1,3}\] \p{Lu}/iu;
+const AFFILIATION = /\b(?:Department|Institute|Universi\w+|Faculty|Laboratory|School of)\b/;
+const SIGNPOST =
+  /\b(?:(?:in|see) (?:the (?:next|following) )?(?:section|chapter|sect\.)|(?:section|chapter) [\dIVX.]+ (?:\w+s)\b|(?:is|are) (?:\w+ )?(?:shown|listed|presented|summari[sz]ed|given|described) in (?:table|fig)|organi[sz]ed as follows)|^(?:fig(?:ure|ura|\.)|tab(?:le|ela|la)) ?[\dIVX]+/i;
+/** What the authors set out to do, which is seldom what a reader is asking for. */
+const INTENTION =
+  /\b(?:(?:purpose|aim|goal|objective) of (?:this|the|our)|our (?:goal|aim)|we (?:now|next|first|will|need|aim|want)|(?:aim(?:s|ed)?|sought) to)\b|^to (?:analy[sz]e|assess|determine|evaluate|investigate)\b/i;
+const LEANS_BACK =
+  /^(?:it(?! (?:is|was|has been) (?:\w+ ){1,2}(?:that|to)\b)|its|they|their|he|she|th(?:is|ese)(?! (?:paper|study|article|work|book|note))|that|those|such|both|thus|hence|therefore|so|instead|the (?:latter|former|other|same)|as a result|for (?:example|instance)|in other words)\b|^(?:这|它|因此)/i;
+
+/** Numbers that name something: "[3]", "Table 2", "Run 1". */
+const LABEL = /\[[\d,– -]+\]|(?<=[^.] |\()\p{Lu}\p{Ll}+\.? \d[\d.]*|^(?:Fig\S*|Table|Experiments?) \d+/gu;
+const FIGURE =
+  /(?<![\p{L}\d[.-])(?!(?:19|20)\d\d\b)\d[\d,.]{0,12}(?:[ -]?[%\p{L}±)]|\.$)|(?<!the |of )\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|half|third|quarter|twice|hundred|thousand|million)\b(?!-li)/iu;
+const SIGNS: Record<Wanted, RegExp> = {
+  quantity: FIGURE,
+  date: /\b(?:1[5-9]|20)\d\d\b|\b(?:hours?|days?|weeks?|months?|years?) (?:before|after|ago)\b/,
+  definition: /\b(?:defined as|refers? to|is called|known as|stands for)\b/i,
+  reason:
+    /\b(?:because|due to|owing to|since|by \w+ing|caused by|leads? to|reasons?|mechanism|so that|therefore|as a result|explain\w*)\b|因为|通过/i,
+  effect:
+    /\b(?:caus|increas|reduc|decreas|improv|rais)(?:es?|ed)\b|\b(?:lower|shorten|lengthen|delay|impair|disturb|disrupt)(?:s|ed)\b|\b(?:leads?|led) to\b|导致|增加|减少|降低/i,
+  method: /\b(?:we (?:\w+ed|use|chose)|(?:was|were) \w+ed|using|by means of)\b/i,
+  finding:
+    /\b(?:found|(?:find|show|reveal|conclude|indicate|suggest|demonstrate)(?:s|e?d)? that|showed|revealed|(?:our|the) (?:results|findings)|we observed|significantly|(?:no|statistically) significant)\b|^(?:results?|conclusions?|findings|overall|in (?:summary|conclusion))[:.,]|发现|表明/i,
+  overview:
+    /\b(?:th(?:is|e present) (?:paper|study|article|work|book)|we (?:present|propose|show|describe|report|found|introduce|conducted|identified))\b|\bour (?:results|findings|study)\b/i,
+};
+
+/** From 0 to 1, how fit a sentence is to be shown by itself. Headings, references and table debris get 0. */
+export function fitness(text: string): number {
+  const words = text.split(" ");
+  const han = text.match(/[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]/gu)?.length ?? 0;
+  const length = han > 4 ? han / 1.5 : words.length;
+  const ended = /[.!。！]["'”’)」]*(?: ?\[[\d,– -]+\]|\d{1,2})?$/.test(text);
+  const share = (pattern: RegExp): number => words.filter((word) => pattern.test(word)).length / words.length;
+  const grammar = words.filter((word) => STOP_WORDS.has(word.toLowerCase())).length;
+
+  if (length < 3 || /[?？]$/.test(text) || APPARATUS.test(text) || readsAsReferences(text)) return 0;
+  if (han <= 4) {
+    if (share(/\p{L}{2}/u) < 0.5 || (length > 5 && share(/^\p{Lu}/u) > 0.6 && share(/^\p{Ll}{4,}/u) < 0.15))
+      return 0;
+    if (AFFILIATION.test(text) && share(/^\p{Ll}{3}/u) < 0.3) return 0;
+    if (!ended && (length < 7 || grammar === 0)) return 0;
+  }
+  const flaws: [boolean, number][] = [
+    [!ended, 0.55],
+    [/^\p{Ll}+\b(?![\p{Lu}-])|^[,;)]/u.test(text), 0.55],
+    [length < 8, 0.75],
+    [length > 60, 0.75],
+    [han <= 4 && share(/\p{L}{2}/u) < (ended ? 0.55 : 0.7), 0.75],
+    [text.includes(" | "), 0.6],
+    [SIGNPOST.test(text), 0.6],
+    [INTENTION.test(text), 0.8],
+  ];
+  return flaws.reduce((fit, [present, factor]) => (present ? fit * factor : fit), 1);
+}
+
+/** Whether a sentence opens with a word that points to the sentence before it. */
+export function leansBack(text: string): boolean {
+  return LEANS_BACK.test(text);
+}
+
+/** Whether a sentence has the marks of the sort of answer that is wanted. Citations are not figures. */
+export function offers(text: string, wanted: Wanted): boolean {
+  return SIGNS[wanted].test(text.replace(LABEL, ""));
+}
