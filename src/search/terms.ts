@@ -3,7 +3,9 @@ import { QUESTION_FRAMES, STOP_WORDS } from "./stop-words.ts";
 
 const QUERY_TERMS = 64;
 const LONGEST_WORD = 64;
-const BEGINNING = /^[a-z]{6}/;
+const ROOT_LETTERS = 8;
+const LEARNED_ENDING = /(?<=.{4})(?:ial|ia|ium|ous|us|um|ic|al|ar|is|[aiy])$/;
+const PREFIX = /\b(anti|non|pre|post|up|down|over|co|re|de|micro|multi|sub|inter|intra|pro)-(?=[a-z]{3})/g;
 
 /** Scripts whose words are not set apart by spaces, or carry their particles with them. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}ー`;
@@ -45,7 +47,7 @@ const IRREGULAR = new Map(
 /** Text as the full-text index stores it: folded, stemmed, and unspaced scripts as single characters and pairs. */
 export function indexForm(text: string): string {
   return wordsOf(foldNames(text))
-    .map((word) => (IS_UNSPACED.test(word) ? [...word, ...pairsOf(word)].join(" ") : stemOf(word)))
+    .map((word) => (IS_UNSPACED.test(word) ? [...word, ...pairsOf(word)].join(" ") : rootOf(word)))
     .join(" ");
 }
 
@@ -53,7 +55,7 @@ export function indexForm(text: string): string {
 export function termsOf(text: string): string[] {
   const terms = wordsOf(foldNames(text).replace(QUESTION_FRAMES, " ")).flatMap((word) => {
     if (IS_UNSPACED.test(word)) return unspacedTerms(word);
-    return STOP_WORDS.has(word) ? [] : [stemOf(word)];
+    return STOP_WORDS.has(word) ? [] : [rootOf(word)];
   });
   return [...new Set(terms)];
 }
@@ -65,17 +67,20 @@ export function matchQuery(text: string): string | null {
   // The question in a long message comes before or after whatever was pasted.
   const kept =
     terms.length > QUERY_TERMS ? terms.toSpliced(QUERY_TERMS / 2, terms.length - QUERY_TERMS) : terms;
-  // The stemmer misses kin such as "mitochondria" and "mitochondrial"; their beginnings find them, at a lower score.
-  const beginnings = new Set(kept.flatMap((term) => BEGINNING.exec(term) ?? []));
-  return (
-    [...kept.map((term) => `"${term}"`), ...[...beginnings].map((start) => `"${start}"*`)].join(" OR ") ||
-    null
-  );
+  return kept.map((term) => `"${term}"`).join(" OR ") || null;
 }
 
-/** "IL6" and "IL-6" are one name, and so are "HSC" and "HSCs". */
+/** Evens out ways of writing one name: "IL6" and "IL-6", "HSC" and "HSCs", "cofactor" and "co-factor". */
 function foldNames(text: string): string {
-  return fold(text.replace(/(?<=[A-Z]{2})s\b/g, "")).replace(/(?<=[a-z]{2})(?=\d)/g, " ");
+  return fold(text.replace(/(?<=[A-Z]{2})s\b/g, ""))
+    .replace(/\b([a-z]{2,20})-?(\d[a-z\d]*)/g, "$1$2 $1 $2")
+    .replace(PREFIX, "$1");
+}
+
+/** Coarser than a stem, because the stemmer leaves "bacteria", "bacterium" and "bacterial" apart. */
+function rootOf(word: string): string {
+  const stemmed = stemOf(word);
+  return /^[a-z]{6,}$/.test(stemmed) ? stemmed.replace(LEARNED_ENDING, "").slice(0, ROOT_LETTERS) : stemmed;
 }
 
 /** Lower case, without accents, ligatures, possessives or contractions. */

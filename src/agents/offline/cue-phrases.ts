@@ -21,7 +21,7 @@ const SUPPOSING =
 const DENYING =
   /\b(?:not|no|never|neither|nor|none|nothing|nobody|cannot|fail(?:s|ed)?|unable|unlikely|(?:false|untrue) that)\b|n['’]t\b/;
 const MODAL = /\b(?:may|might|could|would|should|must)\b/;
-const CLAUSE_END = /;|\b(?:but|whereas|while|[Aa]lthough|though)\b/;
+const CLAUSE_END = /;|\b(?:but|whereas|while|whilst|[Aa]lthough|though)\b/;
 const SAME_SUBJECT = /(?:^|\band|^ it) *(?:(?:\w+ly|also|is|are|was|were|can|thus) )*$/;
 const AUXILIARY = /^(?:can|will|may|might|could|does|do|did|not|also|which|has|have|helps?|both)$/;
 const TAKES_AN_OBJECT =
@@ -40,7 +40,10 @@ interface Found extends Range {
  */
 export function relationsIn(sentence: string): Relation[] {
   if (sentence.length > LONGEST_SENTENCE) return [];
-  const text = plainText(sentence).replace(/^["“'‘]+|\bnot only /g, "");
+  const text = plainText(sentence).replace(
+    /^["“'‘]+|\bnot only |\b(?:I|[Ww]e) (?:think|believe|conclude|argue) /g,
+    "",
+  );
   if (NOT_A_STATEMENT.test(text) || /\b(?:[Ii]f|[Uu]nless)\b/.test(text)) return [];
   const found = /\p{sc=Han}{4}/u.test(text) ? inChinese(text) : inEnglish(text);
   const seen = new Set<string>();

@@ -3,7 +3,7 @@ import { readsAsReferences } from "../../search/bibliography.ts";
 import { indexForm, termsOf } from "../../search/terms.ts";
 import type { Shown } from "../shown.ts";
 import { LIGHT, type Question, readQuestion, type Wanted } from "./question.ts";
-import { fitness, leansBack, offers } from "./sentence-quality.ts";
+import { fitness, leansBack, measures, offers } from "./sentence-quality.ts";
 
 const MOST_SENTENCES = 5;
 const MOST_LEADS = 3;
@@ -103,7 +103,7 @@ function weigh({ terms }: Question, sentences: Sentence[]): Map<string, number> 
   );
 }
 
-/** The stemmer leaves some relatives apart, such as "sensitiv" and "sensit", so a long common beginning also counts. */
+/** The stemmer leaves some relatives apart, such as "sleep" and "sleepless", so a long common beginning also counts. */
 function holds(terms: ReadonlySet<string>, term: string): boolean {
   if (terms.has(term)) return true;
   if (term.length < 5) return false;
@@ -143,10 +143,18 @@ function isPassingMention({ terms, wanted }: Question, sentences: Sentence[]): b
   return sentences.filter((one) => holds(one.terms, topic) || one.passage.title.has(topic)).length < 3;
 }
 
-function bearsOn({ terms }: Question, sentence: Sentence): boolean {
+function bearsOn({ terms, pairs, wanted }: Question, sentence: Sentence): boolean {
   const topical = [...terms].filter(([, weight]) => weight > LIGHT).map(([term]) => term);
   const found = topical.filter((term) => presence(sentence, term, 1, 1, 1) > 0).length;
   if (found < Math.min(2, topical.length) || topical.length === 0) return false;
+  // "Black box" is not defined by a passage that has "black" in one place and "box" in another.
+  const { title, sentences } = sentence.passage;
+  const together = pairs.some((pair) => sentences.some(({ form }) => form.includes(` ${pair} `)));
+  const titled = topical.some((term) => title.has(term));
+  if (wanted.has("definition") && pairs.length > 0 && !together && !titled) return false;
+  // A title alone does not make every sentence under it an answer.
+  const speaks = topical.some((term) => presence(sentence, term, 0, 0, 0) > 0);
+  if (!speaks && ![...wanted].some((sort) => offers(sentence.text, sort))) return false;
   // A long question has words to spare, which no one passage will hold.
   const needed = found >= 3 ? ON_TOPIC * 0.8 : ON_TOPIC;
   return found >= 6 || average(terms, (term) => presence(sentence, term, 1, 0.9, 0.7)) >= needed;
@@ -162,9 +170,12 @@ function score(asked: Question, weights: Map<string, number>, sentence: Sentence
   const fitting = [...asked.wanted].filter((wanted) => offers(text, wanted));
   const sort = Math.max(0, ...fitting.map((wanted) => REWARDS[wanted]));
   const defining = asked.wanted.has("definition") ? 0.7 * defines(asked, sentence) : 0;
-  const standing = leansBack(text) ? 0.9 : 1;
+  const measured = fitting.includes("quantity") && measures(text) ? 0.2 : 0;
+  const opening = form.split(" ").slice(1, 4);
+  const leads = opening.some((term) => (asked.terms.get(term) ?? 0) > LIGHT) ? 0.15 : 0;
+  const standing = leansBack(text) ? (sentence.position > 0 ? 0.9 : 0.7) : 1;
   return (
-    (covered * (1 + 0.25 * phrases + sort + defining) * sentence.fitness * standing) /
+    (covered * (1 + 0.25 * phrases + sort + defining + measured + leads) * sentence.fitness * standing) /
     (1 + 0.025 * passage.rank)
   );
 }
@@ -186,11 +197,16 @@ function withNeighbours(asked: Question, sentence: Sentence, best: boolean): Sen
   const after = sentence.passage.sentences[sentence.position + 1];
   const group = before && before.fitness > 0.5 && leansBack(sentence.text) ? [before, sentence] : [sentence];
   if (!after || after.fitness <= 0.5) return group;
+  if (best && asked.wanted.has("finding") && !offers(sentence.text, "finding")) {
+    // The sentence that names a study is followed by what it found.
+    const following = sentence.passage.sentences.slice(after.position, after.position + 2);
+    return [...group, ...following.filter((one) => one.fitness > 0.5)];
+  }
   const supplies = [...asked.wanted].some(
     (wanted) => offers(after.text, wanted) && !offers(sentence.text, wanted),
   );
-  const adds = [...asked.terms.keys()].some(
-    (term) => holds(after.terms, term) && !holds(sentence.terms, term),
+  const adds = [...asked.terms].some(
+    ([term, weight]) => weight > LIGHT && holds(after.terms, term) && !holds(sentence.terms, term),
   );
   const continues = sentence.text.endsWith(":") || (best && (leansBack(after.text) || supplies || adds));
   return continues ? [...group, after] : group;

@@ -36,7 +36,7 @@ const VAGUE =
   author authors thing things way ways one ones factor factors effect effects difference differences conclusion
   conclusions approach method risk level levels change changes increase decrease reduction improvement association
   relationship role fact idea question answer reason point lot bit today yesterday tomorrow thanks sense problem
-  patients subjects participants people group groups example case number use present current need everything nothing stage times impact mild severe model
+  patients subjects participants people group groups example case number use present current need everything nothing stage times impact mild moderate severe model intake values
   mechanism mechanisms observations individuals variable variables characteristics features outcome benefits`);
 const REPORTS = wordSet(
   "study studies result results finding findings data analysis meta-analysis trial review evidence",
@@ -47,7 +47,7 @@ const PEOPLE = wordSet(
 );
 const TRAILING =
   wordSet(`alone undergoing receiving called spent given taken seen appear appears seem seems remain remains
-  play plays help helps comes requires needs makes provides offers suggests overall today`);
+  play plays help helps comes requires needs makes provides offers suggests overall today higher lower`);
 const CHANGES = /^(?:increase|decrease|reduction|improvement|change)s?$/;
 const ADJECTIVE = /(?:ic|ial|ical|inal|ular|ous|ive)$/;
 const FINITE = /^(?:is|are|was|were|has|have|had|can|may|does|did)$/;
@@ -104,7 +104,7 @@ export function phraseAt(tokens: string[]): string | null {
   if (start < 0) return null;
   const length = words
     .slice(start)
-    .findIndex((word, i) => endsPhrase(word) || (i > 0 && isTrailing(word, words[start + i + 1])));
+    .findIndex((word, i) => (i > 0 ? endsBefore(word, words[start + i + 1]) : endsPhrase(word)));
   if (length === 0) return null;
   const end = length < 0 ? words.length : start + length;
   const [head = "", link = ""] = words.slice(end - 1);
@@ -144,8 +144,9 @@ function endsPhrase(word: string): boolean {
   );
 }
 
-/** An adverb, a verb, or a participle that opens a phrase of its own: "mice [treated with …]". */
-function isTrailing(word: string, next: string | undefined): boolean {
+/** A phrase also ends before an adverb, a verb, or a participle that opens a phrase of its own: "mice [fed on …]". */
+function endsBefore(word: string, next: string | undefined): boolean {
+  if (endsPhrase(word)) return word !== "will" || next !== undefined;
   const participle = /^\p{Ll}{3,}(?<!e)ed$/u.test(word) && (next === undefined || endsPhrase(next));
   const gerund = word.endsWith("ing") && (DETERMINERS.has(next ?? "") || next === "on");
   return isAdverb(word) || participle || gerund || TRAILING.has(word);

@@ -22,7 +22,7 @@ const stems = (words: string): ReadonlySet<string> => new Set(indexForm(words).s
 const IDLE =
   stems(`hello hi hey thanks thank ok okay yes yeah sure bye goodbye cheers sorry great nice cool awesome lol
   helpful wow really actually exactly roughly briefly anyway today tonight tomorrow let got know think tell say said
-  paper article author main key summary summarize overview finding conclude conclusion mean meant definition define affect
+  paper article author colleagues main key summary summarize overview finding conclude conclusion mean meant definition define affect
   你好 谢谢`);
 const COMMON =
   stems(`good bad best better new old big small large long short high low well like get go going make made

@@ -23,6 +23,7 @@ interface Source {
   context: ReadonlySet<string>;
 }
 
+const LONGEST_CLAIM = 10_000;
 const LONGEST_WORDS = 400;
 /** The share of a claim's content words that one sentence must hold before the two are compared. */
 const SAME_STATEMENT = 0.7;
@@ -37,7 +38,7 @@ const UNIVERSALS = wordSet("all every only entirely");
  * a negation, a direction or the roles changed? It misses paraphrase, and then says "unsupported".
  */
 export function checkClaim(claim: string, passages: Shown[]): Ruling {
-  const words = wordsOf(claim);
+  const words = claim.length > LONGEST_CLAIM ? [] : wordsOf(claim);
   const sources = passages.flatMap((passage) => sourcesIn(passage, /[.!?。]\s*\p{L}/u.test(claim)));
   const ruling = rule(words, sources);
   const reported = withoutAttribution(words);

@@ -3,7 +3,7 @@ import { STOP_WORDS } from "../../search/stop-words.ts";
 import type { Wanted } from "./question.ts";
 
 const APPARATUS =
-  /\S@\S|©|^(?:key ?words|index terms|ccs concepts|acm reference|received|accepted|published|correspond(?:ence|ing)|copyright|citation|(?:how to )?cite this|doi|isbn|issn|https?:)\b|\b(?:all rights reserved|creative commons|downloaded from|permission to make|conceived and designed|competing interests)\b|(?:\. ?){5}|^\[\d{1,3}\] \p{Lu}/iu;
+  /\S@\S|©|^(?:key ?words|index terms|ccs concepts|acm reference|received|accepted|published|correspond(?:ence|ing)|copyright|citation|(?:how to )?cite this|doi|isbn|issn|https?:)\b|\b(?:all rights reserved|creative commons|downloaded from|permission to make|conceived and designed|competing interests|(?:work|study|research) (?:was|is) (?:\w+ )?(?:funded|supported) by)\b|(?:\. ?){5}|^\[\d{1,3}\] \p{Lu}/iu;
 const AFFILIATION = /\b(?:Department|Institute|Universi\w+|Faculty|Laboratory|School of)\b/;
 const SIGNPOST =
   /\b(?:(?:in|see) (?:the (?:next|following) )?(?:section|chapter|sect\.)|(?:section|chapter) [\dIVX.]+ (?:\w+s)\b|(?:is|are) (?:\w+ )?(?:shown|listed|presented|summari[sz]ed|given|described) in (?:table|fig)|organi[sz]ed as follows)|^(?:fig(?:ure|ura|\.)|tab(?:le|ela|la)) ?[\dIVX]+/i;
@@ -43,7 +43,10 @@ export function fitness(text: string): number {
 
   if (length < 3 || /[?？]$/.test(text) || APPARATUS.test(text) || readsAsReferences(text)) return 0;
   if (han <= 4) {
-    if (share(/\p{L}{2}/u) < 0.5 || (length > 5 && share(/^\p{Lu}/u) > 0.6 && share(/^\p{Ll}{4,}/u) < 0.15))
+    if (
+      share(/\p{L}{2}/u) < 0.5 ||
+      (length > 5 && share(/^[([]?\p{Lu}/u) > 0.6 && share(/^\p{Ll}{4,}/u) < 0.15)
+    )
       return 0;
     if (AFFILIATION.test(text) && share(/^\p{Ll}{3}/u) < 0.3) return 0;
     if (!ended && (length < 7 || grammar === 0)) return 0;
@@ -56,7 +59,7 @@ export function fitness(text: string): number {
     [han <= 4 && share(/\p{L}{2}/u) < (ended ? 0.55 : 0.7), 0.75],
     [text.includes(" | "), 0.6],
     [SIGNPOST.test(text), 0.6],
-    [INTENTION.test(text), 0.8],
+    [INTENTION.test(text), 0.7],
   ];
   return flaws.reduce((fit, [present, factor]) => (present ? fit * factor : fit), 1);
 }
@@ -64,6 +67,11 @@ export function fitness(text: string): number {
 /** Whether a sentence opens with a word that points to the sentence before it. */
 export function leansBack(text: string): boolean {
   return LEANS_BACK.test(text);
+}
+
+/** Whether a sentence reports a measured value, and does not merely contain a number. */
+export function measures(text: string): boolean {
+  return /\d ?[%±]|= ?\d|\d ?(?:mg|kg|[kcm]m|[kMG]?Hz|hours|minutes|days|years)\b/.test(text);
 }
 
 /** Whether a sentence has the marks of the sort of answer that is wanted. Citations are not figures. */
