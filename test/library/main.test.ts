@@ -1,0 +1,55 @@
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "@jest/globals";
+import { checkLibrary } from "../../src/custody/check.ts";
+import { renderEdge } from "../../src/map/render-v2.ts";
+import { COPY, EDGE, EDGE_FILE, soundLibrary } from "../custody/sound-library.ts";
+import { folder, herGit, land } from "../git/scratch.ts";
+import { LEGEND } from "../map/legend.ts";
+import { copyOf, founded, opened } from "./scratch.ts";
+
+describe("founding", () => {
+  test("leaves main checked out and clean, and a record that passes check", async () => {
+    const { dir } = (await founded()).repository;
+    expect(herGit(dir, "status", "--short", "--branch")).toBe("## main");
+    expect(readdirSync(dir)).toEqual(expect.arrayContaining(["README.md", "carrel.yml", ".gitattributes"]));
+    expect(await checkLibrary(dir)).toEqual({ ok: true, faults: [] });
+    await expect(founded(dir)).rejects.toThrow("is a library already");
+  });
+
+  test("changes nothing in a folder that holds her files, and that folder is no library", async () => {
+    const dir = folder();
+    writeFileSync(join(dir, "thesis.md"), "Mine");
+    await expect(founded(dir)).rejects.toThrow("is not empty");
+    await expect(opened(dir)).rejects.toMatchObject({ code: "not-a-library" });
+    expect(readdirSync(dir)).toEqual(["thesis.md"]);
+  });
+});
+
+describe("main", () => {
+  let sound: string;
+  beforeAll(async () => {
+    sound = await soundLibrary();
+  });
+
+  test("puts on the map only what the record proposed, and takes off what is reverted", async () => {
+    const library = await opened(copyOf(sound));
+    const byHand = renderEdge(
+      { ...EDGE, seq: "000002", tuple: { ...EDGE.tuple, operator: "related" } },
+      LEGEND,
+    );
+    await land(library.repository, "main", { [byHand.path]: byHand.body });
+    await library.refresh();
+    expect(library.main.map.all()).toMatchObject([EDGE]);
+    await land(library.repository, "main", { [EDGE_FILE.path]: null });
+    await library.refresh();
+    expect(library.main.map.all()).toEqual([]);
+  });
+
+  test("does not hold an access copy that differs from its hash", async () => {
+    const library = await opened(copyOf(sound));
+    expect(library.main.source(COPY.id)?.work.title).toBe("A note");
+    await land(library.repository, "main", { [COPY.path]: "Other words" });
+    expect((await opened(library.repository.dir)).main.source(COPY.id)).toBeNull();
+  });
+});

@@ -1,0 +1,136 @@
+import { basename } from "node:path";
+import { describe, expect, test } from "@jest/globals";
+import fc from "fast-check";
+import { parse } from "yaml";
+import { compareSeq, type FiledEdge } from "../../src/map/filing.ts";
+import { codeFor, MapNode, NodeCode, nodeFile, nodePath } from "../../src/map/node.ts";
+import { dialectLine, parseEdge, renderEdge } from "../../src/map/render-v2.ts";
+import { edgeGist, edgeHash, operatorOf } from "../../src/map/tuple.ts";
+import { LEGEND } from "./legend.ts";
+
+const SEEDED = { seed: 20260102, numRuns: 300 };
+
+const word = fc.string({ unit: fc.constantFrom(..."abz09éßж咖啡𠀀"), minLength: 1, maxLength: 5 });
+const words = (maxLength: number): fc.Arbitrary<string> =>
+  fc.array(word, { minLength: 1, maxLength }).map((all) => all.join("-"));
+const tuple = fc.record({
+  subject: words(3),
+  operator: fc.constantFrom(...LEGEND.operators.map(({ name }) => name)),
+  object: words(3),
+  mechanism: fc.option(words(12)),
+});
+const seq = fc
+  .tuple(fc.integer({ min: 1, max: 99_999_999 }), fc.array(fc.integer({ min: 1, max: 99 }), { maxLength: 2 }))
+  .map(([number, between]) => [String(number).padStart(6, "0"), ...between].join("~"));
+const pointers = fc.subarray(["turn:t1", "turn:t20#0-9", `doc:${"a".repeat(64)}#5-80`], { minLength: 1 });
+const edge: fc.Arbitrary<FiledEdge> = fc.record({
+  tuple,
+  seq,
+  pointers,
+  filed: fc.constant("2026-01-02T03:04:05Z"),
+});
+const label = fc.oneof(
+  fc.string({ unit: "grapheme", minLength: 1 }),
+  fc.string({ unit: "binary", minLength: 1 }),
+);
+
+describe("an edge's file", () => {
+  test("reads back as the edge", () => {
+    fc.assert(
+      fc.property(edge, (filed) => {
+        expect(parseEdge(renderEdge(filed, LEGEND), LEGEND)).toEqual(filed);
+      }),
+      SEEDED,
+    );
+  });
+
+  test("has a portable name of at most 160 bytes, which spells whole characters of its line", () => {
+    fc.assert(
+      fc.property(edge, (filed) => {
+        const name = basename(renderEdge(filed, LEGEND).path);
+        expect(name).toMatch(/^[\w.~-]{1,160}$/);
+        const [, hex = "", cut] = /x--(\w+)(?:-(\w+))?\.txt$/.exec(name) ?? [];
+        const [spelled, line] = [Buffer.from(hex, "hex").toString(), dialectLine(filed.tuple, LEGEND)];
+        expect(spelled).toBe(line.slice(0, spelled.length));
+        expect(cut).toBe(spelled === line ? undefined : edgeHash(filed.tuple, LEGEND).slice(0, 12));
+      }),
+      SEEDED,
+    );
+  });
+
+  test.each([
+    ["first line", "[[map:v1]]\na RT b\n@ turn:t1\n"],
+    ["second line", "[[map:v2:zh]]\na RT\n@ turn:t1\n"],
+    ["symbol", "[[map:v2:zh]]\na ? b\n@ turn:t1\n"],
+    ["pointers", "[[map:v2:zh]]\na RT b\n"],
+    ["pointers", "[[map:v2:zh]]\na RT b\n@ page 3\n"],
+    ["subject", "[[map:v2:zh]]\nA RT b\n@ turn:t1\n"],
+  ])("is refused for a fault in its %s", (part, body) => {
+    const path = "map/00/00/000001_._20260102T030405Z_._x--61.txt";
+    expect(parseEdge({ path, body }, LEGEND)).toEqual({ problem: expect.stringContaining(part) });
+  });
+});
+
+describe("an edge's meaning", () => {
+  test("survives swapping its nodes exactly when its operator is symmetric", () => {
+    fc.assert(
+      fc.property(tuple, (one) => {
+        fc.pre(one.subject !== one.object);
+        const swapped = { ...one, subject: one.object, object: one.subject };
+        expect(edgeHash(swapped, LEGEND) === edgeHash(one, LEGEND)).toBe(operatorOf(one, LEGEND).symmetric);
+      }),
+      SEEDED,
+    );
+  });
+
+  test("changes with its mechanism, and its gist does not", () => {
+    fc.assert(
+      fc.property(tuple, (one) => {
+        const reworded = { ...one, mechanism: "other-words" };
+        expect(edgeHash(reworded, LEGEND)).not.toBe(edgeHash(one, LEGEND));
+        expect(edgeGist(reworded, LEGEND)).toBe(edgeGist(one, LEGEND));
+      }),
+      SEEDED,
+    );
+  });
+});
+
+test("shelf positions sort by number, then by what follows each ~", () => {
+  const shelf = ["000042", "000042~1", "000042~1~1", "000042~2", "000042~10", "000043", "1000000"];
+  expect([...shelf].reverse().sort(compareSeq)).toEqual(shelf);
+});
+
+describe("a node", () => {
+  test("has a code that is its own code, and a path that every file system takes", () => {
+    fc.assert(
+      fc.property(label, (text) => {
+        const code = codeFor(text);
+        fc.pre(code !== null);
+        expect(codeFor(NodeCode.parse(code))).toBe(code);
+        expect(nodePath(NodeCode.parse(code))).toMatch(/^registry\/[0-9a-f]{2}\/[a-z0-9-]{1,131}\.yml$/);
+      }),
+      SEEDED,
+    );
+  });
+
+  test("reads back from its file, whatever its label holds", () => {
+    fc.assert(
+      fc.property(label, fc.array(label), (text, aliases) => {
+        const node = { code: "1984", label: text, aliases };
+        expect(MapNode.parse(parse(nodeFile(node).toString()))).toEqual(node);
+      }),
+      SEEDED,
+    );
+  });
+
+  test("keeps the signs that tell terms apart, and avoids the names that Windows reserves", () => {
+    expect(["C", "C++", "C#", "CD4+", "…"].map(codeFor)).toEqual([
+      "c",
+      "c-plus-plus",
+      "c-sharp",
+      "cd4-plus",
+      null,
+    ]);
+    expect(basename(nodePath("aux"))).toBe("x--617578.yml");
+  });
+});
