@@ -49,6 +49,11 @@ export class MainReader {
 
   private async *batches(from: string | null, to: string): AsyncGenerator<(() => void)[]> {
     const changes = await this.repository.changes(from, to);
+    // A new index never sees a deletion go by, and must come to the same last good version as an old one.
+    for (const path of from === null ? REQUIRED_FILES : []) {
+      if (!changes.some((change) => change.path === path))
+        changes.push({ path, oid: "", mode: "", status: "deleted" });
+    }
     // Edges come last, since they are validated against the legend, the registry and the holdings.
     const readers: [(path: string) => boolean, Reader][] = [
       [isGovernanceFile, (path, bytes, change) => this.governanceFile(path, bytes, change, to)],
@@ -92,7 +97,7 @@ export class MainReader {
         : {
             path,
             value: await this.lastGood(path, commit),
-            fault: { message: describeFault(read), version: change.oid },
+            fault: { message: describeFault(read), version: bytes ? change.oid : "deleted" },
           };
     return () => {
       const isNode = path.startsWith("registry/");
