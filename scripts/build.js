@@ -1,0 +1,106 @@
+import { execFile } from "node:child_process";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { build } from "esbuild";
+import { filesUnder, fingerprint, ROOT, STAMP } from "./fingerprint.js";
+
+const { resolve } = createRequire(import.meta.url);
+const WASM = "node-sqlite3-wasm.wasm";
+const KEEP_REPLACED_MS = 15 * 60_000;
+
+const BUNDLE = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  target: "node20",
+  logLevel: "error",
+  // Bundled CommonJS still requires Node's own modules, and SQLite looks for its WASM file beside itself.
+  banner: {
+    js: 'import { createRequire as carrelRequire } from "node:module"; const require = carrelRequire(import.meta.url);',
+  },
+  define: { __dirname: "import.meta.dirname" },
+};
+
+function copyWasm(folder) {
+  copyFileSync(join(dirname(resolve("node-sqlite3-wasm")), WASM), join(folder, WASM));
+}
+
+/** Split into chunks, so that a command loads Probot, the SDKs and the PDF reader only if it uses them. */
+async function buildPackage(outdir) {
+  const entryPoints = Object.fromEntries(
+    Object.entries({ cli: "src/entrypoints/cli/main.ts", index: "src/index.ts" }).filter(([, file]) =>
+      existsSync(join(ROOT, file)),
+    ),
+  );
+  mkdirSync(outdir, { recursive: true });
+  await build({ ...BUNDLE, entryPoints, outdir, splitting: true });
+  copyWasm(outdir);
+}
+
+/** One file, which runs from a library's .github folder with no package.json and no node_modules. */
+async function buildAction(outdir) {
+  const outfile = join(outdir, "index.mjs");
+  mkdirSync(outdir, { recursive: true });
+  const entryPoints = ["src/entrypoints/action/main.ts"].filter((file) => existsSync(join(ROOT, file)));
+  if (entryPoints.length === 0) return;
+  await build({ ...BUNDLE, entryPoints, outfile, minify: true, keepNames: true, lineLimit: 500 });
+  copyWasm(outdir);
+}
+
+async function buildDeclarations(outdir) {
+  const tsc = join(dirname(resolve("typescript/package.json")), "bin", "tsc");
+  const flags = ["--noEmit", "false", "--noCheck", "--declaration", "--emitDeclarationOnly"];
+  await promisify(execFile)(process.execPath, [tsc, ...flags, "--outDir", outdir], { cwd: ROOT });
+}
+
+/**
+ * Moves a build into place file by file, entry points last. A Carrel that is running meanwhile never meets half
+ * a file, and for a while still finds the chunks that it has yet to load.
+ */
+function publish(staged, target) {
+  const isEntry = (file) => Number(/^(cli|index)\.m?js$/.test(file));
+  const files = filesUnder(staged).sort((one, other) => isEntry(one) - isEntry(other));
+  for (const file of files) {
+    mkdirSync(dirname(join(target, file)), { recursive: true });
+    renameSync(join(staged, file), join(target, file));
+  }
+  for (const file of filesUnder(target).filter((file) => !files.includes(file))) {
+    const builtMs = statSync(join(target, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - builtMs > KEEP_REPLACED_MS) rmSync(join(target, file), { force: true });
+  }
+}
+
+const built = fingerprint();
+const staging = mkdtempSync(join(ROOT, ".build-"));
+try {
+  const outcomes = await Promise.allSettled([
+    buildPackage(join(staging, "package")),
+    buildDeclarations(join(staging, "package", "types")),
+    buildAction(join(staging, "action")),
+  ]);
+  const failure = outcomes.find(({ status }) => status === "rejected")?.reason;
+  if (failure === undefined) {
+    mkdirSync(join(ROOT, "action", "dist"), { recursive: true });
+    publish(join(staging, "action"), join(ROOT, "action", "dist"));
+    publish(join(staging, "package"), join(ROOT, "dist"));
+    writeFileSync(STAMP, built);
+  } else {
+    // esbuild has printed its own errors.
+    console.error(`Carrel could not be built.\n${failure.errors ? "" : failure.stdout || failure.message}`);
+    process.exitCode = 1;
+  }
+} finally {
+  rmSync(staging, { recursive: true, force: true });
+}
