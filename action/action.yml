@@ -1,0 +1,24 @@
+name: Carrel
+description: Answers a research library's issues, checks each reply against its holdings, and proposes edges for its map.
+inputs:
+  github-token:
+    description: A token that may write contents, issues, pull requests and statuses.
+    default: ${{ github.token }}
+  anthropic-api-key:
+    description: A key for Anthropic's models. With no key at all, Carrel answers by plain rules and says so.
+    required: false
+  openai-api-key:
+    description: A key for OpenAI's models.
+    required: false
+  base-url:
+    description: The address of a server that speaks Chat Completions, for the `compatible` provider.
+    required: false
+  api-key:
+    description: The key for the server at `base-url`, if it needs one.
+    required: false
+runs:
+  using: node24
+  main: dist/index.mjs
+branding:
+  icon: book-open
+  color: gray-dark

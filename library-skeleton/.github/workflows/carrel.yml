@@ -1,0 +1,68 @@
+# Runs Carrel from the copy in .github/carrel. Every run does all that the library is owed,
+# so an event that is lost or cancelled is made good by the next.
+# Delete this file if the library is served by Carrel's GitHub App.
+name: Carrel
+
+on:
+  issues:
+    types: [opened, edited, closed, reopened, unlabeled, deleted, transferred]
+  issue_comment:
+    types: [created, edited, deleted]
+  # Unlike pull_request, this runs the default branch's workflow, so a pull request cannot alter what judges it.
+  pull_request_target:
+    types: [opened, edited, synchronize, closed, reopened]
+  push:
+    branches: [main]
+  schedule:
+    - cron: "37 4 * * *"
+  workflow_dispatch:
+
+permissions: {}
+
+jobs:
+  attend:
+    # What a bot says starts nothing. What it merges or proposes is still examined.
+    if: github.event.sender.type != 'Bot' || !startsWith(github.event_name, 'issue')
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: write
+      issues: write
+      pull-requests: write
+      statuses: write
+    concurrency:
+      group: carrel-${{ github.event.issue.number || github.event.pull_request.number || github.event_name }}
+      queue: max
+    steps:
+      # A sparse checkout downloads no other file. Never give it a pull request's ref: this job holds the keys.
+      - name: Fetch Carrel
+        uses: actions/checkout@v7
+        with:
+          ref: ${{ github.event.repository.default_branch || 'main' }}
+          sparse-checkout: /.github/carrel/
+          sparse-checkout-cone-mode: false
+          persist-credentials: false
+
+      - name: Say that Carrel is missing
+        if: hashFiles('.github/carrel/action.yml') == ''
+        run: echo "::warning title=Carrel::This library has no copy of Carrel in .github/carrel, so nothing was answered."
+
+      # Only the mirror and the index are kept. Carrel hands its token to git in memory and writes no key to disk.
+      - name: Keep the index between runs
+        if: hashFiles('.github/carrel/action.yml') != ''
+        uses: actions/cache@v5
+        with:
+          path: ${{ runner.temp }}/carrel
+          key: carrel-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: carrel-
+
+      - name: Attend the library
+        if: hashFiles('.github/carrel/action.yml') != ''
+        uses: ./.github/carrel
+        env:
+          CARREL_HOME: ${{ runner.temp }}/carrel
+        with:
+          anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
+          openai-api-key: ${{ secrets.OPENAI_API_KEY }}
+          base-url: ${{ vars.CARREL_BASE_URL }}
+          api-key: ${{ secrets.CARREL_API_KEY }}

@@ -1,0 +1,72 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { attendRepository, type Hosting } from "../../commands/attend.ts";
+import { CarrelError, messageOf } from "../../core/errors.ts";
+import { type Machine, secretsOf } from "../../core/machine.ts";
+import { connectForge } from "../../forge/connect.ts";
+import { tokenOctokit } from "../../forge/token.ts";
+import { gitAuthorization } from "../github-site.ts";
+import type { Hint } from "../hint.ts";
+import { readJob } from "./job.ts";
+import { annotation, logLines } from "./job-log.ts";
+
+/** Waiting uses the library's runner minutes, so it is brief. */
+const WAITS_AFTER_LANDING_MS = [2000, 8000, 20_000];
+
+/** A job's own token cannot ask who it is. A person's token can. */
+function loginOf(token: string): string | null {
+  return /^(?:gh[pou]|github_pat)_/.test(token) ? null : "github-actions[bot]";
+}
+
+/** True when nothing is left waiting. */
+async function attend(hosting: Hosting, { sweep, landing }: Hint): Promise<boolean> {
+  let { unfinished } = await attendRepository(hosting, { sweep });
+  for (const waitMs of landing ? WAITS_AFTER_LANDING_MS : []) {
+    if (!unfinished) break;
+    await sleep(waitMs, undefined, { signal: hosting.signal });
+    ({ unfinished } = await attendRepository(hosting, { sweep: false }));
+  }
+  return !unfinished;
+}
+
+/** One run of the Action. The result is its exit code. */
+export async function runAction(
+  runner: Machine,
+  write: (text: string) => void,
+  signal: AbortSignal,
+): Promise<number> {
+  let secrets = secretsOf(runner);
+  const log = (message: string): void => write(logLines(message, secrets));
+  try {
+    const { address, token, machine, hint } = readJob(runner);
+    if (hint === null) {
+      log("This event leaves nothing to do.");
+      return 0;
+    }
+    const header = gitAuthorization(token);
+    secrets = [...secrets, ...secretsOf(machine), header.slice("Basic ".length)];
+    const octokit = tokenOctokit(address, token);
+    const forge = connectForge({ address, octokit, checks: "statuses", self: loginOf(token), secrets });
+    const finished = await attend({ forge, authorization: async () => header, machine, log, signal }, hint);
+    signal.throwIfAborted();
+    if (finished) log("The library is up to date.");
+    else
+      write(
+        annotation(
+          "notice",
+          "Some work is with another run, or waits on GitHub. A later run finishes it.",
+          [],
+        ),
+      );
+    return 0;
+  } catch (error) {
+    write(annotation("error", failureOf(error, signal), secrets));
+    return 1;
+  }
+}
+
+function failureOf(error: unknown, signal: AbortSignal): string {
+  if (signal.aborted)
+    return "The job was stopped before Carrel had finished. The next run goes on from here.";
+  if (error instanceof CarrelError) return error.message;
+  return `Carrel met a fault of its own: ${messageOf(error)}\nRun the job again, and report the fault if it comes back.`;
+}

@@ -1,0 +1,34 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Hosting } from "../../commands/attend.ts";
+
+export type Access = Pick<Hosting, "forge" | "authorization">;
+
+/** One repository that the server may attend. */
+export interface Served {
+  /** Differs whenever the repository, its address or the right to it does. */
+  key: string;
+  /** `owner/repo`, for the log. */
+  name: string;
+  /** The result is kept until a run fails, so a revoked token is not tried twice. */
+  connect(): Promise<Access>;
+}
+
+/** What a source tells the server. Both return at once. */
+export interface Listener {
+  hint(repository: Served, sweep: boolean): void;
+  /** The set of repositories has changed. */
+  catchUp(): void;
+}
+
+/** Where repositories and their events come from: all that differs between one way of signing in and another. */
+export interface Source {
+  /** Values that must never be logged. */
+  secrets: string[];
+  repositories(): Promise<Served[]>;
+  /** Makes the handler for deliveries to `WEBHOOK_PATH`. It checks each one's signature. */
+  webhooks(
+    listener: Listener,
+  ): Promise<(request: IncomingMessage, response: ServerResponse) => Promise<unknown>>;
+}
+
+export const WEBHOOK_PATH = "/api/github/webhooks";
