@@ -1,3 +1,5 @@
+import { withoutMailTail } from "../core/mail.ts";
+import { plainText } from "../core/plain-text.ts";
 import { type Pointer, parsePointer, pointerTo } from "../core/pointer.ts";
 import { sentencesOf } from "../core/sentences.ts";
 import { type Excerpt, overlaps, type Span, sliceText, without } from "../core/span.ts";
@@ -31,12 +33,10 @@ export class Reading {
       return new Reading(pointer, bytes, shift(visibleSpans(bytes.toString()), pointer.span?.start ?? 0));
     }
     // Whether part of a turn is hidden can depend on what stands around it.
-    const visible = visibleSpans(state.texts.text(pointerTo("turn", pointer.id)));
-    return new Reading(
-      pointer,
-      bytes,
-      without(visible, state.turns.get(pointer.id)?.answer?.citations ?? []),
-    );
+    const whole = state.texts.text(pointerTo("turn", pointer.id));
+    const turn = state.turns.get(pointer.id);
+    const visible = visibleSpans(turn?.alias?.startsWith("comment:") ? withoutMailTail(whole) : whole);
+    return new Reading(pointer, bytes, without(visible, turn?.answer?.citations ?? []));
   }
 
   /** Text that is about to be recorded as a blob. */
@@ -73,6 +73,14 @@ export class Reading {
   sentences(split: (text: string) => Excerpt[] = sentencesOf): Span[] {
     return shift(split(this.bytes.toString()), this.span.start).filter((span) => this.text(span) !== "");
   }
+}
+
+/** The words at a pointer as they would be read aloud, for quoting to a person. */
+export function quotedText(view: LibraryView, pointer: string): string {
+  const parts = Reading.at(view, pointer)
+    .quotations()
+    .map(({ text }) => text);
+  return plainText(parts.join("")).replace(/ ([.,;])(?= |$)/g, "$1");
 }
 
 function shift(spans: Span[], offset: number): Span[] {

@@ -35,8 +35,12 @@ export class CarrelError extends Error {
   }
 
   get isBadInput(): boolean {
-    return (INPUT_CODES as readonly string[]).includes(this.code);
+    return isInputCode(this.code);
   }
+}
+
+export function isInputCode(code: string): code is (typeof INPUT_CODES)[number] {
+  return (INPUT_CODES as readonly string[]).includes(code);
 }
 
 export function messageOf(error: unknown): string {

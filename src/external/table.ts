@@ -31,6 +31,10 @@ export class Table<Row extends object> {
     ]);
   }
 
+  startingWith(prefix: string): Row[] {
+    return this.select("WHERE key >= ? AND key < ? ORDER BY key", [prefix, `${prefix}\uffff`]);
+  }
+
   put(key: string | number, row: Row): void {
     this.database.run(
       `INSERT INTO ${this.name} VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET row = excluded.row`,

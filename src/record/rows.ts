@@ -41,6 +41,8 @@ export interface Conversation extends Omit<EventOf<"conversation.opened">, "type
   replies: number;
   unaudited: number;
   auditedThrough: string | null;
+  /** It was closed with replies that no audit has read. */
+  owesAudit: boolean;
 }
 
 export interface Turn extends Omit<TurnRecorded, "type" | "turn" | "said"> {
@@ -72,6 +74,8 @@ export interface Proposal {
   conversation: string | null;
   grows: boolean;
   status: "open" | "merged" | "rejected";
+  /** It ended because its last item was dropped or moved, and not by a closing. */
+  emptied: boolean;
   /** The entry that last changed what it holds, and that entry's time. */
   basis: Link;
   changed: string;
@@ -102,6 +106,7 @@ export interface Finding {
   kind: string;
   about: string;
   message: string;
+  turn: string | null;
   by: Actor;
   time: string;
 }

@@ -1,3 +1,4 @@
+import { LIMITS } from "../core/limits.ts";
 import type { Sqlite } from "../external/sqlite.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { TurnKind } from "../record/events/conversation.ts";
@@ -49,7 +50,7 @@ function indexEdge(view: LibraryView, words: WordsIndex, id: string): void {
 
 function indexTurn({ state }: LibraryView, words: WordsIndex, id: string): void {
   const turn = state.turns.get(id);
-  if (!turn || !SEARCHED_KINDS.includes(turn.kind)) return;
+  if (!turn || !SEARCHED_KINDS.includes(turn.kind) || turn.bytes > LIMITS.messageBytes) return;
   const text = state.textOf(turn);
   const pieces = turn.bytes > WHOLE_TURN_BYTES ? passagesOf(text) : [{ start: 0, end: turn.bytes, text }];
   for (const { start, end, text: body } of pieces) {

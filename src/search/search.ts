@@ -15,6 +15,8 @@ export interface Hit {
   name: string;
   text: string;
   score: number;
+  /** Whether it lies in a list of references. */
+  bibliography: boolean;
 }
 
 /** In a search of everything, her sources come before what was said about them. */
@@ -42,7 +44,16 @@ export class Search {
         const hits: Hit[] = [];
         for (const place of places) {
           const hit = this.hitAt(scope, place);
-          if (hit && hits.push({ in: scope, id: place.id, ...hit, score: place.score }) === limit)
+          if (
+            hit &&
+            hits.push({
+              in: scope,
+              id: place.id,
+              ...hit,
+              score: place.score,
+              bibliography: place.weight < 1,
+            }) === limit
+          )
             return hits;
         }
         if (places.length < reach) return hits;

@@ -4,6 +4,8 @@ import { indexForm } from "./terms.ts";
 export const SCOPES = ["store", "transcript", "map"] as const;
 export type Scope = (typeof SCOPES)[number];
 
+const LABEL_WEIGHT = 2;
+
 /** Something findable: a range of a text, or an edge. */
 export interface Place {
   id: string;
@@ -50,7 +52,7 @@ export class WordsIndex {
   match(scope: Scope, query: string, limit: number): (Place & { score: number })[] {
     return this.database.all(
       `SELECT id, start, end, weight, weight * found.score AS score
-       FROM (SELECT rowid, -bm25(${scope}_words) AS score FROM ${scope}_words WHERE ${scope}_words MATCH ?
+       FROM (SELECT rowid, -bm25(${scope}_words, ${LABEL_WEIGHT}, 1) AS score FROM ${scope}_words WHERE ${scope}_words MATCH ?
              ORDER BY score DESC LIMIT ?) AS found
        JOIN ${scope}_places ON ${scope}_places.rowid = found.rowid
        ORDER BY score DESC, found.rowid`,

@@ -17,6 +17,7 @@ export interface Part {
 export interface Cast {
   template: Template;
   parts: Map<string, Part>;
+  performer: Part;
 }
 
 /** `model` binds every role. Otherwise a role takes the first of its models that has a key, or with none, `offline`. */
@@ -51,5 +52,7 @@ export function castOf(
     const sees = contract.sees.filter((sight) => seat.sees?.includes(sight) ?? true);
     return [role, { role, binding: choice.model ?? bind(seat.model), seat, sees, may: contract.may }];
   });
-  return { template, parts: new Map(parts) };
+  const performer = parts.find(([role]) => role === "performer")?.[1];
+  if (!performer) throw mistake("does not seat the performer");
+  return { template, parts: new Map(parts), performer };
 }

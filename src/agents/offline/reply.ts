@@ -4,7 +4,7 @@ import type { MapEdge } from "../../library/edge-file.ts";
 import { type LibraryView, labelOf, readAloud } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
 import { termsOf } from "../../search/terms.ts";
-import { Reading } from "../reading.ts";
+import { quotedText } from "../reading.ts";
 import type { Sources } from "../sources.ts";
 
 const LEANS_ON_THE_LAST =
@@ -33,9 +33,7 @@ export function composeReply(
 ): { text: string; framing: Span[] } {
   const { consultation } = findings;
   const quotation = (pointer: string): string =>
-    `> ${Reading.at(view, pointer)
-      .text()
-      .replace(/\[(?=S\d)/g, "\\[")} ${sources.label(pointer)}`;
+    `> ${plain(quotedText(view, pointer))} ${sources.label(pointer)}`;
   const blocks: { text: string; framing: boolean }[] =
     "nothing" in consultation
       ? [{ text: consultation.nothing, framing: true }]

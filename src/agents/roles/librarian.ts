@@ -48,7 +48,10 @@ export async function consult(desk: Desk, question: string): Promise<Consultatio
 
 /** A work's opening says what it is about and what it found, often in other words than the question's. */
 function retrieve({ search }: Desk, question: string): string[] {
-  const hits = search.find(question, "store", PASSAGES);
+  const hits = search
+    .find(question, "store", 2 * PASSAGES)
+    .filter((hit) => !hit.bibliography)
+    .slice(0, PASSAGES);
   const opening = hits[0] ? search.passagesIn(hits[0].id).slice(0, OPENING_PASSAGES) : [];
   return [...new Set([...hits.map((hit) => hit.pointer), ...opening])];
 }

@@ -48,10 +48,10 @@ type Words = Pick<Answer, "framing" | "truncated"> & { text: string };
 /** Answers a message, consulting the holdings as often as the limit on tool rounds allows. */
 export async function perform(
   desk: Desk,
-  part: Part,
   message: Turn,
   onConsult: (question: string) => void,
 ): Promise<Reply | Failure> {
+  const part = desk.cast.performer;
   const sources = new Sources(desk.view);
   const context = turnContext(desk, part, message, sources);
   const prompt = promptFor(desk, part);

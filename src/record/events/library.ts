@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Actor } from "../../core/actor.ts";
 import { Oid } from "../../core/hash.ts";
 import { ForgeAddress } from "../../forge/forge.ts";
+import { TurnId } from "./conversation.ts";
 
 /** Events about the library as a whole: where it lives, how far `main` is approved, and what looks wrong. */
 export const LIBRARY_EVENTS = [
@@ -26,5 +27,12 @@ export const LIBRARY_EVENTS = [
   }),
   z.object({ type: z.literal("main.ratified"), commit: Oid, reason: z.string() }),
   /** A `kind` and an `about` together name a finding, which is raised once. */
-  z.object({ type: z.literal("finding.raised"), kind: z.string(), about: z.string(), message: z.string() }),
+  z.object({
+    type: z.literal("finding.raised"),
+    kind: z.string(),
+    about: z.string(),
+    message: z.string(),
+    /** The reply under which it is shown. */
+    turn: TurnId.optional(),
+  }),
 ] as const;

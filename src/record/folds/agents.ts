@@ -21,5 +21,5 @@ export const AGENT_FOLDS: FoldsFor<typeof AGENT_EVENTS> = {
     state.edges.update(judgement.edge, { [judgement.role]: judgement }),
 
   "conversation.audited": ({ conversation, through }, { state }) =>
-    state.conversations.update(conversation, { unaudited: 0, auditedThrough: through }),
+    state.conversations.update(conversation, { unaudited: 0, auditedThrough: through, owesAudit: false }),
 };

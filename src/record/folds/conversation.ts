@@ -6,7 +6,14 @@ import { countUpTo, type FoldsFor } from "./fold.ts";
 export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
   "conversation.opened": ({ type: _, conversation: id, ...opening }, { state }) => {
     countUpTo(state, "conversation", Number(id.slice(1)));
-    const fresh = { paused: false, closed: false, replies: 0, unaudited: 0, auditedThrough: null };
+    const fresh = {
+      paused: false,
+      closed: false,
+      replies: 0,
+      unaudited: 0,
+      auditedThrough: null,
+      owesAudit: false,
+    };
     state.conversations.put(id, { id, ...opening, ...fresh });
   },
 
@@ -14,6 +21,7 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
     state.conversations.update(conversation, (was) => ({
       paused: paused ?? was.paused,
       closed: closed ?? was.closed,
+      owesAudit: (closed ?? was.owesAudit) && was.unaudited > 0,
     })),
 
   "turn.recorded": ({ type: _, turn: id, ...turn }, { state, actor, time }) => {
@@ -63,13 +71,19 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
 
   "turn.withdrawn": ({ turn, cause }, { state }) => {
     state.turns.update(turn, (was) => ({ withdrawn: was.withdrawn === "withheld" ? "withheld" : cause }));
-    showAgain(state, turn);
+    // A reply is deleted only together with its thread, and then there is nowhere to show it.
+    if (cause === "deleted") state.turns.update(turn, { unshown: false });
+    else showAgain(state, turn);
   },
 };
 
 function showAgain(state: RecordState, id: string | null): void {
   const turn = id ? state.turns.get(id) : null;
-  if (turn?.answers && state.conversations.get(turn.conversation)?.thread !== undefined) {
+  if (
+    turn?.answers &&
+    turn.withdrawn !== "deleted" &&
+    state.conversations.get(turn.conversation)?.thread !== undefined
+  ) {
     state.turns.update(turn.id, { unshown: true });
   }
 }

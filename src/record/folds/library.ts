@@ -23,10 +23,18 @@ export const LIBRARY_FOLDS: FoldsFor<typeof LIBRARY_EVENTS> = {
 
   "main.ratified": ({ commit }, folding) => approve(commit, folding),
 
-  "finding.raised": ({ kind, about, message }, { state, actor, time }) => {
+  "finding.raised": ({ kind, about, message, turn = null }, { state, actor, time }) => {
     const key = findingKey({ kind, about });
     if (state.findings.get(key)) return;
-    state.findings.put(key, { number: state.findings.size() + 1, kind, about, message, by: actor, time });
+    state.findings.put(key, {
+      number: state.findings.size() + 1,
+      kind,
+      about,
+      message,
+      turn,
+      by: actor,
+      time,
+    });
   },
 };
 

@@ -14,6 +14,7 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
       conversation: conversation ?? null,
       grows: grows ?? false,
       status: "open",
+      emptied: false,
       basis: folding.link,
       changed: folding.time,
       pull: null,
@@ -56,13 +57,13 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   "items.dropped": ({ proposal, items }, folding) => mark(items, proposal, "rejected", folding),
 
   "proposal.merged": ({ proposal, items }, folding) => {
-    mark(items, proposal, "accepted", folding);
     folding.state.proposals.update(proposal, { status: "merged" });
+    mark(items, proposal, "accepted", folding);
   },
 
   "proposal.rejected": ({ proposal, items }, folding) => {
-    mark(items, proposal, "rejected", folding);
     folding.state.proposals.update(proposal, { status: "rejected" });
+    mark(items, proposal, "rejected", folding);
   },
 
   "proposal.reopened": ({ proposal, items }, folding) => {
@@ -86,10 +87,11 @@ function mark(
   const touched = new Set([proposal, ...keys.flatMap((key) => state.items.get(key)?.proposal ?? [])]);
   for (const key of keys) state.items.update(key, { proposal, status });
   for (const number of touched) {
-    state.proposals.update(number, (was) => ({
+    const emptied = state.proposals.get(number)?.status === "open" && state.waitingIn(number).length === 0;
+    state.proposals.update(number, {
       basis: link,
       changed: time,
-      status: was.status === "open" && state.waitingIn(number).length === 0 ? "rejected" : was.status,
-    }));
+      ...(emptied && { status: "rejected", emptied }),
+    });
   }
 }
