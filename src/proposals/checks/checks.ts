@@ -1,0 +1,24 @@
+import type { Library } from "../../library/library.ts";
+import { advisoryCheck } from "./advisory.ts";
+import { governanceCheck } from "./governance.ts";
+import { scribeCheck } from "./scribe.ts";
+import { submissionOf, type Verdict } from "./submission.ts";
+
+export const REQUIRED_CHECKS = ["scribe", "governance"];
+
+export interface CheckResult extends Verdict {
+  name: string;
+}
+
+/** The four checks on a head that is readable in the library's repository. */
+export async function runChecks(library: Library, head: string, explained: boolean): Promise<CheckResult[]> {
+  const submission = await submissionOf(library, head, explained);
+  const { edges, ...scribe } = await scribeCheck(submission);
+  const proposed = library.state.edges.among(edges.map(({ hash }) => hash));
+  return [
+    { name: "scribe", ...scribe },
+    { name: "governance", ...(await governanceCheck(submission)) },
+    { name: "verifier", ...advisoryCheck(library, "verifier", proposed) },
+    { name: "auditor", ...advisoryCheck(library, "auditor", proposed) },
+  ];
+}

@@ -1,0 +1,107 @@
+import { sha256 } from "../../core/hash.ts";
+import { readJson } from "../../core/json.ts";
+import { code, plain } from "../../core/markdown-text.ts";
+import { count } from "../../core/words.ts";
+import { CaseFile, casePath, isCasePath } from "../../library/case-file.ts";
+import {
+  describeFault,
+  isGovernanceFile,
+  REQUIRED_FILES,
+  readGovernanceFile,
+} from "../../library/governance/files.ts";
+import { Settings } from "../../library/governance/settings.ts";
+import { manifestEntryAt, readManifestEntry } from "../../library/manifest.ts";
+import { Legend, operatorNamed } from "../../map/legend.ts";
+import { MapNode, nodePath } from "../../map/node.ts";
+import { FORMAT } from "../../record/entry.ts";
+import { contentsOf, type Submission, type Verdict } from "./submission.ts";
+
+const INBOX = "store/inbox/";
+const ADD_ONLY = ["map/", "manifest/", "store/", "proposals/", "grants/", "artifacts/"];
+
+type Rule = (submission: Submission) => string[] | Promise<string[]>;
+
+/** Schemas hold, a reason is given, and what may only grow only grows. */
+export async function governanceCheck(submission: Submission): Promise<Verdict> {
+  const rules: Rule[] = [schemasHold, manifestHolds, casesAreRecorded, thePastStays, reasonIsGiven];
+  const remarks: string[] = [];
+  for (const rule of rules) remarks.push(...(await rule(submission)));
+  const passed = remarks.length === 0;
+  return {
+    passed,
+    summary: passed ? "The library's rules are kept" : `${count(remarks.length, "thing")} to mend`,
+    remarks,
+  };
+}
+
+async function schemasHold(submission: Submission): Promise<string[]> {
+  return (await contentsOf(submission, isGovernanceFile)).flatMap(({ path, bytes }) => {
+    const read = readGovernanceFile(path, bytes);
+    return "value" in read ? fixedPartsKept(submission, path, read.value) : plain(describeFault(read));
+  });
+}
+
+/** Every edge's hash depends on node codes, and on its operator's name and symmetry; its file, on the symbol. */
+function fixedPartsKept({ library }: Submission, path: string, value: unknown): string[] {
+  if (path === "carrel.yml" && Settings.parse(value).format !== FORMAT) {
+    return [`carrel.yml: format must stay ${FORMAT}. MIGRATION.md says how a format is changed.`];
+  }
+  if (path.startsWith("registry/")) {
+    const expected = nodePath(MapNode.parse(value).code);
+    return expected === path
+      ? []
+      : [`${code(path)}: a node's code never changes, and this one belongs in ${code(expected)}.`];
+  }
+  if (path !== "legend.yml") return [];
+  const proposed = Legend.parse(value);
+  return library.main.rules.legend().operators.flatMap(({ name, symbol, symmetric }) => {
+    const now = operatorNamed(proposed, name);
+    const kept = now?.symbol === symbol && now.symmetric === symmetric;
+    return kept
+      ? []
+      : `legend.yml: the name, symbol and symmetry of ${code(name)} never change. Add a new operator instead.`;
+  });
+}
+
+async function manifestHolds(submission: Submission): Promise<string[]> {
+  const entries = await contentsOf(submission, (path) => manifestEntryAt(path) !== null);
+  const copies = await contentsOf(submission, (path) => path.startsWith("store/access/"));
+  const hashes = new Map(copies.map(({ path, bytes }) => [path, sha256(bytes)]));
+  return entries.flatMap(({ path, bytes }) => {
+    const entry = manifestEntryAt(path);
+    const row = entry && readManifestEntry(entry, bytes);
+    if (!row) return `${code(path)} is not a well-formed manifest entry. Let \`carrel add\` make it.`;
+    const altered = "extractor" in row && hashes.get(row.path) !== row.id;
+    return altered ? `${code(row.path)} is missing, or is not the text that its manifest entry names.` : [];
+  });
+}
+
+async function casesAreRecorded(submission: Submission): Promise<string[]> {
+  return (await contentsOf(submission, isCasePath)).flatMap(({ path, bytes }) => {
+    const made = readJson(bytes, CaseFile);
+    const { proposals, items } = submission.library.state;
+    const known = made && casePath(made.proposal) === path && proposals.get(made.proposal);
+    const recorded = known && items.among(made.items).length === made.items.length;
+    return recorded ? [] : `${code(path)} does not describe a proposal on the record. Take it out.`;
+  });
+}
+
+function thePastStays({ changes }: Submission): string[] {
+  return changes.flatMap(({ path, status }) => {
+    const addOnly = ADD_ONLY.some((folder) => path.startsWith(folder)) && !path.startsWith(INBOX);
+    const kept = REQUIRED_FILES.includes(path) || path.startsWith("registry/");
+    if (addOnly && status !== "added")
+      return `${code(path)} is ${status}, but that folder only grows. Leave the file as it was.`;
+    return kept && status === "deleted"
+      ? `${code(path)} is deleted, but the library depends on it. Put it back.`
+      : [];
+  });
+}
+
+async function reasonIsGiven({ library, head, changes, explained }: Submission): Promise<string[]> {
+  if (explained || changes.every(({ path }) => path.startsWith(INBOX))) return [];
+  for await (const { message } of library.repository.history(library.main.commit, head)) {
+    if (/^Reason: *\S/m.test(message)) return [];
+  }
+  return ["No reason is given. Say why in the pull request's description, or comment `/reason <why>`."];
+}

@@ -1,0 +1,43 @@
+import type { Change } from "../../git/repository.ts";
+import type { Library } from "../../library/library.ts";
+
+/** A pull request as the checks have it. Its head is only ever data: the rules come from approved `main`. */
+export interface Submission {
+  library: Library;
+  head: string;
+  changes: Change[];
+  /** Whether a reason came with it, in its description or a comment. */
+  explained: boolean;
+}
+
+export interface Verdict {
+  passed: boolean;
+  summary: string;
+  /** Markdown, one remark each. */
+  remarks: string[];
+}
+
+export async function submissionOf(library: Library, head: string, explained: boolean): Promise<Submission> {
+  const base = await library.repository.mergeBase(library.main.commit, head);
+  return {
+    library,
+    head,
+    changes: await library.repository.changes(base ?? library.main.commit, head),
+    explained,
+  };
+}
+
+/** The new content of each changed file that `wanted` picks, fetched in one request. */
+export async function contentsOf(
+  { library, changes }: Submission,
+  wanted: (path: string) => boolean,
+): Promise<{ path: string; bytes: Buffer }[]> {
+  const picked = changes.filter((change) => change.status !== "deleted" && wanted(change.path));
+  await library.repository.prefetch(picked.map(({ oid }) => oid));
+  return Promise.all(
+    picked.map(async ({ path, oid }) => ({
+      path,
+      bytes: (await library.repository.readBlob(oid)) ?? Buffer.alloc(0),
+    })),
+  );
+}

@@ -1,0 +1,64 @@
+import { jsonFile } from "../core/hash.ts";
+import { readJson } from "../core/json.ts";
+import type { FileWrite, Repository } from "../git/repository.ts";
+import { CaseFile, casePath } from "../library/case-file.ts";
+import type { LibraryView } from "../library/view.ts";
+import { type MapNode, nodeFile, nodePath } from "../map/node.ts";
+import { renderEdge } from "../map/render-v2.ts";
+import type { Item, Proposal, ProposedEdge } from "../record/rows.ts";
+
+export const BRANCH_PREFIX = "proposal/";
+
+export function branchOf(proposal: number): string {
+  return `${BRANCH_PREFIX}${proposal}`;
+}
+
+export function proposalOn(branch: string | null): number | null {
+  return Number(/^proposal\/([1-9]\d*)$/.exec(branch ?? "")?.[1]) || null;
+}
+
+export function edgesOf({ state }: LibraryView, items: Item[]): ProposedEdge[] {
+  return state.edges.among(
+    items.flatMap(({ key }) => (key.startsWith("edge:") ? key.slice("edge:".length) : [])),
+  );
+}
+
+/** The nodes that these edges join and that the registry lacks. */
+export function newNodesOf({ state, main }: LibraryView, edges: ProposedEdge[]): MapNode[] {
+  const codes = edges.flatMap(({ tuple }) => [tuple.subject, tuple.object]);
+  return state.nodes.among(codes).filter(({ code }) => !main.registry.get(code));
+}
+
+/** What these items would write on `main`. */
+export function filesOf(view: LibraryView, items: Item[]): FileWrite[] {
+  const edges = edgesOf(view, items);
+  const rendered = edges.map((edge) => renderEdge(edge, view.main.rules.legend()));
+  return [
+    ...rendered.map(({ path, body }) => ({ path, content: Buffer.from(body) })),
+    ...newNodesOf(view, edges).map((node) => ({ path: nodePath(node.code), content: nodeFile(node) })),
+    ...items
+      .flatMap((item) => item.files ?? [])
+      .map(({ path, oid }): FileWrite => (oid ? { path, oid } : { path, remove: true })),
+  ];
+}
+
+export function caseFileOf(proposal: Proposal, items: Item[]): FileWrite {
+  const { number, kind, title, reason, basis } = proposal;
+  const made: CaseFile = {
+    proposal: number,
+    kind,
+    title,
+    reason,
+    record: basis,
+    items: items.map(({ key }) => key),
+  };
+  return { path: casePath(number), content: jsonFile(made) };
+}
+
+export async function caseAt(
+  repository: Repository,
+  commit: string,
+  proposal: number,
+): Promise<CaseFile | null> {
+  return readJson(await repository.read(commit, casePath(proposal)), CaseFile);
+}

@@ -1,0 +1,136 @@
+import { type Actor, CARREL } from "../core/actor.ts";
+import { CarrelError } from "../core/errors.ts";
+import { withoutMailTail } from "../core/mail.ts";
+import { clip } from "../core/markdown-text.ts";
+import { count } from "../core/words.ts";
+import type { Administrator } from "../library/administrator.ts";
+import type { CaseFile } from "../library/case-file.ts";
+import type { Drafting } from "../record/drafting.ts";
+import type { Item, Proposal } from "../record/rows.ts";
+import type { RecordState } from "../record/state.ts";
+
+const REASON_CHARACTERS = 2000;
+
+export interface Grounds {
+  reason: string;
+  reasonFrom: "administrator" | "proposal";
+}
+
+/** What she said with the decision; else her `/reason` or last comment; else the proposal's own, marked as such. */
+export function groundsFor(state: RecordState, proposal: Proposal, stated: string = ""): Grounds {
+  const remark = proposal.remark && state.turns.get(proposal.remark.turn);
+  const said =
+    remark && !remark.withdrawn ? withoutMailTail(state.textOf(remark)).replace(/^\s*\/reason\b/im, "") : "";
+  const reason = clip(stated.trim() || said, REASON_CHARACTERS);
+  return reason
+    ? { reason, reasonFrom: "administrator" }
+    : { reason: proposal.reason, reasonFrom: "proposal" };
+}
+
+export function describeGrounds({ reason, reasonFrom }: Grounds): string {
+  return reasonFrom === "proposal" ? `${reason} (the proposal's own reason; none was given)` : reason;
+}
+
+export function openProposal(state: RecordState, number: number): Proposal {
+  const proposal = state.proposals.get(number);
+  if (proposal?.status === "open") return proposal;
+  const happened = proposal
+    ? `Proposal ${number} was already ${proposal.status}.`
+    : `There is no proposal ${number}.`;
+  throw new CarrelError("not-found", happened, "`carrel proposals` lists the open ones.");
+}
+
+/** A case file on approved `main` is an administrator's merge. This only writes down what she did. */
+export function draftMerge(
+  draft: Drafting,
+  landed: CaseFile,
+  merge: Grounds & { head: string | null; commit: string; by: Actor },
+): void {
+  const { by, ...decision } = merge;
+  const items = draft.state.items.among(landed.items);
+  const keys = items.map(({ key }) => key);
+  draft.add({ type: "proposal.merged", proposal: landed.proposal, items: keys, ...decision, actor: by });
+  const dropped = items.filter(({ status }) => status === "rejected").length;
+  if (dropped > 0) {
+    const message = `Proposal ${landed.proposal} was merged with ${count(dropped, "item")} that had been dropped. The merge stands.`;
+    draft.finding({ kind: "merged-after-drop", about: `proposal:${landed.proposal}`, message }, CARREL);
+  }
+  carryOver(draft, landed.proposal, keys);
+}
+
+/** `seen` is what the head that she was looking at held; null when she refuses the proposal as the record has it. */
+export function draftRejection(
+  draft: Drafting,
+  { actor }: Administrator,
+  rejection: Grounds & { proposal: number; head: string | null; seen: string[] | null },
+): void {
+  const { seen, ...decision } = rejection;
+  const items = draft.state
+    .waitingIn(decision.proposal)
+    .map(({ key }) => key)
+    .filter((key) => seen?.includes(key) ?? true);
+  draft.add({ type: "proposal.rejected", items, ...decision, actor });
+  carryOver(draft, decision.proposal, items);
+}
+
+export function draftDrop(
+  draft: Drafting,
+  { actor }: Administrator,
+  drop: Grounds & { proposal: number; head: string | null; items: string[] },
+): void {
+  draft.add({ type: "items.dropped", ...drop, actor });
+}
+
+/** Brings back what the closing refused. What she dropped before that stays dropped: it was not on the head. */
+export function draftReopening(
+  draft: Drafting,
+  { actor }: Administrator,
+  proposal: number,
+  seen: string[],
+): boolean {
+  const refused = draft.state.items
+    .among(seen)
+    .filter((item) => item.proposal === proposal && item.status === "rejected");
+  if (refused.length > 0)
+    draft.add({ type: "proposal.reopened", proposal, items: refused.map(({ key }) => key), actor });
+  return refused.length > 0;
+}
+
+/** Puts refused or reverted edges before her again, in a new proposal. */
+export function draftReconsideration(
+  draft: Drafting,
+  { actor }: Administrator,
+  items: Item[],
+  reason: string,
+): number {
+  const conversation = draft.state.proposals.get(items[0]?.proposal ?? 0)?.conversation ?? undefined;
+  const proposal = draft.proposal(
+    { kind: "edges", title: "Edges to reconsider", reason, conversation },
+    actor,
+  );
+  draft.add({ type: "items.moved", proposal, items: items.map(({ key }) => key), reason, actor });
+  return proposal;
+}
+
+/** What joined a proposal after the head that she decided on was never before her, so it starts a new one. */
+function carryOver(draft: Drafting, number: number, decided: string[]): void {
+  const was = draft.state.proposals.get(number);
+  const settled = new Set(decided);
+  const items = draft.state
+    .waitingIn(number)
+    .map(({ key }) => key)
+    .filter((key) => !settled.has(key));
+  if (!was || items.length === 0) return;
+  const { kind, title, reason } = was;
+  const proposal = draft.proposal(
+    { kind, title, reason, conversation: was.conversation ?? undefined, grows: true },
+    was.actor,
+  );
+  draft.add({
+    type: "items.moved",
+    proposal,
+    items,
+    reason: `They were not on the head of proposal ${number} when it was decided`,
+    actor: CARREL,
+  });
+}

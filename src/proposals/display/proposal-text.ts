@@ -1,0 +1,95 @@
+import { clip, code, plain } from "../../core/markdown-text.ts";
+import { count, paragraphs, series } from "../../core/words.ts";
+import { labelOf, readAloud } from "../../library/view.ts";
+import { shortSeq } from "../../map/filing.ts";
+import type { Holding } from "../../record/events/proposals.ts";
+import type { Item, Proposal, ProposedEdge } from "../../record/rows.ts";
+import { edgesOf, newNodesOf } from "../contents.ts";
+import { diagramOf } from "./diagram.ts";
+import { opinionOn, weakestFirst } from "./opinions.ts";
+import { quotationOf, type Shelf, wordsAt } from "./quotation.ts";
+
+const TITLE_CHARACTERS = 100;
+const FILES_LISTED = 100;
+const SOURCES_QUOTED = 2;
+
+/** What a proposal puts before her: its waiting items, or once it is decided, those that the decision covered. */
+function itemsOf({ state }: Shelf, proposal: Proposal): Item[] {
+  const shown = { open: "waiting", merged: "accepted", rejected: "rejected" }[proposal.status];
+  return state.items.where("proposal", proposal.number).filter(({ status }) => status === shown);
+}
+
+/** A squash merge copies the title to `main`, so it holds concepts and never words from the transcript. */
+export function proposalTitle(shelf: Shelf, proposal: Proposal): string {
+  const edges = edgesOf(shelf, itemsOf(shelf, proposal));
+  if (edges.length === 0) return proposal.title;
+  const labels = new Set(
+    edges.flatMap(({ tuple }) => [labelOf(shelf, tuple.subject), labelOf(shelf, tuple.object)]),
+  );
+  return clip(`Add ${count(edges.length, "edge")} to the map: ${[...labels].join(", ")}`, TITLE_CHARACTERS);
+}
+
+/** Markdown in one narrow column, which reads as well on a phone as in a terminal. */
+export function proposalText(shelf: Shelf, proposal: Proposal): string {
+  const items = itemsOf(shelf, proposal);
+  const { number } = proposal;
+  const decide = shelf.forge
+    ? "**Merge** to accept. **Close** to refuse; your last comment, or a `/reason`, is kept as the reason."
+    : `Accept with \`carrel merge ${number}\`, or refuse with \`carrel reject ${number} --reason TEXT\`.`;
+  if (proposal.kind === "edges") return edgesText(shelf, proposal, edgesOf(shelf, items), decide);
+  const reason = `Reason: ${plain(proposal.reason)}`;
+  if (proposal.kind === "holdings")
+    return paragraphs(holdingsText(items.flatMap(({ holding }) => holding ?? [])), reason, decide);
+  const paths = items
+    .flatMap(({ files }) => files ?? [])
+    .map(({ path, oid }) => `${code(path)}${oid ? "" : " (removed)"}`);
+  return paragraphs(reason, listed(paths), decide);
+}
+
+function edgesText(shelf: Shelf, proposal: Proposal, unsorted: ProposedEdge[], decide: string): string {
+  const edges = weakestFirst(unsorted);
+  const thread = shelf.state.conversations.get(proposal.conversation ?? "")?.thread;
+  const origin = thread ? `Refs #${thread}.` : `From conversation ${proposal.conversation}.`;
+  const drop = `/drop ${shortSeq(edges[0]?.seq ?? "1")} why`;
+  const nodes = newNodesOf(shelf, edges).map(({ label }) => plain(label));
+  return paragraphs(
+    `${count(edges.length, "edge")} for your map${edges.length > 1 ? ", the weakest first" : ""}. ${origin}`,
+    ...edges.map((edge) => edgeText(shelf, edge)),
+    nodes.length > 0 && `### New concepts\n\n${series(nodes)}`,
+    shelf.forge && diagramOf(shelf, edges),
+    "### Your decision",
+    `${decide} To leave one edge out, ${shelf.forge ? `comment \`${drop}\`` : `run \`carrel say "${drop}"\``}. A refused edge is not proposed again.`,
+  );
+}
+
+/** Sources come first. The turn that the edge was drawn from is left out when it only repeats one of them. */
+function edgeText(shelf: Shelf, edge: ProposedEdge): string {
+  const sources = edge.pointers.filter((pointer) => pointer.startsWith("doc:")).slice(0, SOURCES_QUOTED);
+  const repeats = (said: string): boolean =>
+    sources.some((source) => wordsAt(shelf, source).includes(wordsAt(shelf, said)));
+  const turns = edge.pointers.filter((pointer) => pointer.startsWith("turn:") && !repeats(pointer));
+  return paragraphs(
+    `### Edge ${shortSeq(edge.seq)}: ${plain(readAloud(shelf, edge.tuple))}`,
+    ...[...sources, ...turns.slice(0, sources.length > 0 ? 1 : 2)].map((pointer) =>
+      quotationOf(shelf, pointer),
+    ),
+    `- Verifier: ${opinionOn(shelf, edge, "verifier")}\n- Auditor: ${opinionOn(shelf, edge, "auditor")}`,
+  );
+}
+
+function holdingsText(holdings: Holding[]): string {
+  const shelved = holdings.filter(({ outcome }) => outcome === "shelved");
+  const quarantined = holdings.filter(({ outcome }) => outcome === "quarantined");
+  return paragraphs(
+    `${count(shelved.length, "file")} to shelve${quarantined.length > 0 ? `, and ${quarantined.length} that could not be read` : ""}.`,
+    quarantined.length > 0 &&
+      `### Quarantined\n\n${listed(quarantined.map(({ name, reason }) => `${code(name)}: ${plain(reason ?? "")}`))}`,
+    shelved.length > 0 &&
+      `### To shelve\n\n${listed(shelved.map(({ name, title }) => (title ? `${plain(clip(title, 200))} (${code(name)})` : code(name))))}`,
+  );
+}
+
+function listed(lines: string[]): string {
+  const more = lines.length > FILES_LISTED ? [`and ${lines.length - FILES_LISTED} more`] : [];
+  return [...lines.slice(0, FILES_LISTED), ...more].map((line) => `- ${line}`).join("\n");
+}

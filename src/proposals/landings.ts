@@ -1,0 +1,193 @@
+import { type Actor, CARREL } from "../core/actor.ts";
+import { CarrelError } from "../core/errors.ts";
+import { exactJson } from "../core/hash.ts";
+import type { Forge } from "../forge/forge.ts";
+import { type Administrator, type Permissions, personAtKeyboard } from "../library/administrator.ts";
+import type { Library } from "../library/library.ts";
+import type { Drafting } from "../record/drafting.ts";
+import type { EventOf } from "../record/event.ts";
+import { branchOf } from "./contents.ts";
+import { describeGrounds, draftMerge, groundsFor } from "./decisions.ts";
+import { evidenceFor } from "./landing-evidence.ts";
+
+/** How long the forge is given to say who landed a commit. After that the landing counts as foreign. */
+export const PATIENCE_MS = 10 * 60_000;
+
+export const FOREIGN_LANDING = "foreign-landing";
+
+export interface ForgeLink {
+  forge: Forge;
+  permissions: Permissions;
+}
+
+type Landing = Omit<EventOf<"landing.judged">, "type">;
+
+/** Judges what has landed on `main` since the last approved commit, and records the merges among it. */
+export async function settleMain(
+  library: Library,
+  link: ForgeLink | null,
+  statedReason?: string,
+): Promise<void> {
+  if (library.forge && !link) return;
+  if (link) await noteMove(library, link.forge);
+  for (;;) {
+    const { approved, foreign } = library.state.standing.get();
+    if (library.main.commit === approved) await recordMerges(library, link, statedReason);
+    const tip = library.home.tip("main");
+    if (!approved || !tip || approved === tip) return;
+    // A foreign landing holds up all after it, unless it has been taken off the branch again.
+    if (link && foreign && (await library.repository.isAncestor(foreign.to, tip))) return;
+    const landing = link
+      ? await judge(library, link, approved, tip)
+      : await atKeyboard(library, approved, tip);
+    if (!landing) return;
+    const recorded = await library.append(
+      {
+        subject: `Judge a landing on main: ${landing.verdict}`,
+        actor: CARREL,
+        reason: "Main is in force only as far as an administrator brought it",
+      },
+      (draft) => library.home.tip("main") === tip && draftLanding(draft, landing),
+    );
+    if (!recorded) await library.refresh();
+  }
+}
+
+async function noteMove(library: Library, { address }: Forge): Promise<void> {
+  await library.append(
+    { subject: "Note the library's forge", actor: CARREL, reason: "The library has a new home" },
+    (draft) => {
+      const { forge, approved } = draft.state.standing.get();
+      if (approved && exactJson(forge) !== exactJson(address))
+        draft.add({ type: "library.moved", forge: address, commit: approved });
+    },
+  );
+}
+
+async function atKeyboard(library: Library, from: string, to: string): Promise<Landing> {
+  return {
+    from,
+    to,
+    verdict: "approved",
+    by: await personAtKeyboard(library.repository),
+    evidence: "keyboard",
+    pull: null,
+  };
+}
+
+/** Null while it is too soon to say. */
+async function judge(
+  library: Library,
+  { forge, permissions }: ForgeLink,
+  from: string,
+  tip: string,
+): Promise<Landing | null> {
+  const untraced: Landing = { from, to: tip, verdict: "foreign", by: null, evidence: "none", pull: null };
+  if (!(await library.repository.isAncestor(from, tip))) return untraced;
+  const line = await firstParents(library, from, tip);
+  const found = await evidenceFor(library, forge, from, line);
+  if (found?.by) {
+    const by = permissions.actorOf(found.by);
+    return { from, ...found, by, verdict: (await permissions.administrator(by)) ? "approved" : "foreign" };
+  }
+  const [commit = tip] = line;
+  const { doubted } = library.state.standing.get();
+  if (doubted?.commit === commit) {
+    return library.machine.now().getTime() - Date.parse(doubted.since) >= PATIENCE_MS ? untraced : null;
+  }
+  await library.append(
+    {
+      subject: "Wait for word of a landing",
+      actor: CARREL,
+      reason: "The forge does not yet say who moved main",
+    },
+    (draft) => {
+      const now = draft.state.standing.get();
+      if (now.approved === from && now.doubted?.commit !== commit)
+        draft.add({ type: "landing.doubted", commit });
+    },
+  );
+  return null;
+}
+
+function draftLanding(draft: Drafting, landing: Landing): boolean {
+  const { approved, foreign } = draft.state.standing.get();
+  if (approved !== landing.from || foreign?.to === landing.to) return false;
+  draft.add({ type: "landing.judged", ...landing });
+  if (landing.verdict === "approved") return true;
+  const who = landing.by
+    ? `${landing.by.name}, who is not an administrator`
+    : "someone whom the forge does not name";
+  const message =
+    `Main was changed by ${who}. That change and all after it are not in force, and proposals wait; conversation goes on. ` +
+    `If you have read the change and approve it, comment \`/ratify ${landing.to.slice(0, 12)} <your reason>\`. ` +
+    "If not, revert it, and ratify the commit of the revert.";
+  draft.finding({ kind: FOREIGN_LANDING, about: landing.to, message }, CARREL);
+  return true;
+}
+
+async function recordMerges(library: Library, link: ForgeLink | null, statedReason?: string): Promise<void> {
+  const { state, main, home } = library;
+  for (const landed of main.landed.all()) {
+    const known = state.proposals.get(landed.proposal);
+    if (known && known.status !== "merged") {
+      const branch = branchOf(known.number);
+      const pull = await (known.pull ? link?.forge.pull(known.pull) : link?.forge.pullFrom(branch));
+      const by: Actor = state.standing.get().approvedBy ?? CARREL;
+      const grounds = groundsFor(state, known, statedReason);
+      await library.append(
+        {
+          subject: `Record the merge of proposal ${known.number}`,
+          actor: by,
+          reason: describeGrounds(grounds),
+        },
+        (draft) => {
+          if (draft.state.proposals.get(known.number)?.status === "merged") return;
+          draftMerge(draft, landed, {
+            ...grounds,
+            head: pull?.head ?? home.tip(branch),
+            commit: main.commit,
+            by,
+          });
+        },
+      );
+    }
+    main.landed.delete(landed.proposal);
+  }
+}
+
+/** Finds the commit that `/ratify` names, and returns the step that approves `main` as far as that. */
+export async function ratification(
+  library: Library,
+  { actor }: Administrator,
+  prefix: string,
+  reason: string,
+): Promise<(draft: Drafting) => string> {
+  const approved = library.state.standing.get().approved;
+  const tip = library.home.tip("main") ?? "";
+  const waiting =
+    approved === tip ? [] : [...new Set([...(await firstParents(library, approved, tip)), tip])];
+  const [commit, rival] = waiting.filter((candidate) => candidate.startsWith(prefix.toLowerCase()));
+  if (!commit || rival) {
+    const remedy =
+      waiting.length > 0 ? `The newest that is waiting is ${tip.slice(0, 12)}.` : "All of main is approved.";
+    throw new CarrelError("not-found", `${prefix} does not name one commit that is waiting on main.`, remedy);
+  }
+  return (draft) => {
+    if (draft.state.standing.get().approved === approved)
+      draft.add({ type: "main.ratified", commit, reason, actor });
+    else
+      throw new CarrelError(
+        "conflict",
+        "Main was approved further while this was being read.",
+        "Look again, and repeat it if need be.",
+      );
+    return commit;
+  };
+}
+
+async function firstParents(library: Library, from: string | null, to: string): Promise<string[]> {
+  const line: string[] = [];
+  for await (const { commit } of library.repository.history(from, to)) line.push(commit);
+  return line;
+}

@@ -1,0 +1,57 @@
+import { describeActor } from "../core/actor.ts";
+import { CarrelError } from "../core/errors.ts";
+import { timestamp } from "../core/machine.ts";
+import type { FileWrite } from "../git/repository.ts";
+import type { Administrator } from "../library/administrator.ts";
+import type { Library } from "../library/library.ts";
+import { ensureBranch } from "./branches.ts";
+import { runChecks } from "./checks/checks.ts";
+import { branchOf } from "./contents.ts";
+import { describeGrounds, groundsFor, openProposal } from "./decisions.ts";
+import { settleMain } from "./landings.ts";
+
+const MOST_ATTEMPTS = 20;
+
+/** The merge button of a library that has no forge. The required checks apply here as they would there. */
+export async function mergeLocally(
+  library: Library,
+  { actor }: Administrator,
+  number: number,
+  reason?: string,
+): Promise<void> {
+  const { repository, home, state } = library;
+  for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
+    await settleMain(library, null);
+    const proposal = openProposal(state, number);
+    await ensureBranch(library, number);
+    const [main, head] = [library.main.commit, home.tip(branchOf(number))];
+    const changes = head ? await repository.mergeTree(main, head) : null;
+    if (!head || !changes) {
+      const remedy = `Merge main into ${branchOf(number)} with git, or delete that branch so that Carrel builds it afresh.`;
+      throw new CarrelError("conflict", `Proposal ${number} conflicts with main.`, remedy);
+    }
+    const failed = (await runChecks(library, head, true)).filter((check) => !check.passed);
+    if (failed.length > 0) {
+      const remarks = failed.flatMap((check) => check.remarks.map((remark) => `${check.name}: ${remark}`));
+      throw new CarrelError(
+        "conflict",
+        `Proposal ${number} fails its checks, and was not merged.`,
+        remarks.join(" "),
+      );
+    }
+    const commit = await repository.commit({
+      parents: [main, head],
+      files: changes.map(
+        ({ path, oid, status }): FileWrite => (status === "deleted" ? { path, remove: true } : { path, oid }),
+      ),
+      subject: `Merge proposal ${number}: ${proposal.title}`,
+      actor: describeActor(actor),
+      reason: describeGrounds(groundsFor(state, proposal, reason)),
+      at: timestamp(library.machine.now()),
+    });
+    const landed = await home.advance("main", main, commit);
+    await library.refresh();
+    if (landed) return settleMain(library, null, reason);
+  }
+  throw new CarrelError("busy", "Others keep changing main.", "Try again in a minute.");
+}
