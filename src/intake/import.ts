@@ -1,0 +1,108 @@
+import { z } from "zod";
+import type { Actor } from "../core/actor.ts";
+import { decodeText } from "../core/decode.ts";
+import { CarrelError } from "../core/errors.ts";
+import { inMib, LIMITS } from "../core/limits.ts";
+import { count } from "../core/words.ts";
+import type { Library } from "../library/library.ts";
+import type { Drafting } from "../record/drafting.ts";
+
+const TURNS_PER_ENTRY = 500;
+
+const Label = z.union([z.string().min(1).max(500), z.number().transform(String)]);
+const Line = z.object({ id: Label, conversation: Label, actor: Label, at: Label, text: z.string() });
+type Line = z.infer<typeof Line>;
+
+export interface Imported {
+  conversations: number;
+  turns: number;
+}
+
+/** Records turns that were said elsewhere, and counts the new ones. A turn that is already there is passed over. */
+export async function importTurns(
+  library: Library,
+  actor: Actor,
+  name: string,
+  bytes: Buffer,
+): Promise<Imported> {
+  const lines = readLines(name, bytes);
+  const total: Imported = { conversations: 0, turns: 0 };
+  const template = library.main.rules.settings().template;
+  for (let start = 0; start < lines.length; start += TURNS_PER_ENTRY) {
+    const added = await library.append(
+      ({ turns }: Imported) => ({
+        subject: `Import ${count(turns, "turn")}`,
+        actor,
+        reason: `Bring in the history from ${name}`,
+      }),
+      (draft) => draftTurns(draft, lines.slice(start, start + TURNS_PER_ENTRY), template, actor),
+    );
+    total.conversations += added.conversations;
+    total.turns += added.turns;
+  }
+  return total;
+}
+
+function draftTurns(draft: Drafting, lines: Line[], template: string, importer: Actor): Imported {
+  const opened = new Map<string, string>();
+  let turns = 0;
+  for (const line of lines) {
+    const alias = `import:${line.conversation}`;
+    let conversation = opened.get(alias) ?? draft.state.conversations.last("alias", alias, 1)[0]?.id;
+    if (!conversation) {
+      conversation = draft.conversation({ title: line.conversation, template, alias }, importer);
+      opened.set(alias, conversation);
+    }
+    const turnAlias = `import:${conversation}:${line.id}`;
+    const known = draft.state.turnByAlias(turnAlias);
+    if (known && draft.state.textOf(known) === Buffer.from(line.text).toString()) continue;
+    const actor: Actor = { kind: "person", name: line.actor, id: null };
+    draft.turn({
+      conversation,
+      kind: "imported",
+      actor,
+      text: line.text,
+      said: line.at,
+      alias: turnAlias,
+      replaces: known?.id,
+    });
+    turns++;
+  }
+  return { conversations: opened.size, turns };
+}
+
+/** The whole file is read before anything is recorded, so a fault in it imports nothing. */
+function readLines(name: string, bytes: Buffer): Line[] {
+  const fault = (where: string, problem: string): CarrelError =>
+    new CarrelError(
+      "bad-input",
+      `${name}${where}: ${problem}.`,
+      "Each line must be JSON with id, conversation, actor, at and text. Nothing was imported.",
+    );
+  const text = decodeText(bytes)?.text;
+  if (!text?.trim()) throw fault("", "the file is empty, or is not text");
+  const lines = new Map<string, Line>();
+  for (const [index, written] of text.split(/\r\n|\r|\n/).entries()) {
+    if (!written.trim()) continue;
+    const where = `, line ${index + 1}`;
+    let json: unknown;
+    try {
+      json = JSON.parse(written);
+    } catch {
+      throw fault(where, "this is not JSON");
+    }
+    const line = Line.safeParse(json);
+    if (!line.success)
+      throw fault(
+        where,
+        `${String(line.error.issues[0]?.path[0] ?? "every field")} is missing, or is not text`,
+      );
+    if (Buffer.byteLength(line.data.text) > LIMITS.messageBytes)
+      throw fault(where, `the text is over the limit of ${inMib(LIMITS.messageBytes)}`);
+    const key = JSON.stringify([line.data.conversation, line.data.id]);
+    if ((lines.get(key)?.text ?? line.data.text) !== line.data.text)
+      throw fault(where, "an earlier turn of this conversation has the same id");
+    lines.set(key, line.data);
+  }
+  return [...lines.values()];
+}

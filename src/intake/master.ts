@@ -1,0 +1,35 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { readFile, stat } from "node:fs/promises";
+import { systemCode } from "../core/errors.ts";
+import { sha256 } from "../core/hash.ts";
+import { type Unreadable, unreadable } from "./extract/extraction.ts";
+import type { Arrival } from "./gather.ts";
+import type { Master } from "./shelving.ts";
+
+/** Reads a file whole, or only hashes it when it has more than `mostBytes`. */
+export async function readMaster({ path, name }: Arrival, mostBytes: number): Promise<Master | Unreadable> {
+  try {
+    const file = await stat(path);
+    if (!file.isFile())
+      return unreadable(
+        "unreadable",
+        "This is not an ordinary file.",
+        "Save its content in one, and add that.",
+      );
+    if (file.size <= mostBytes) {
+      const content = await readFile(path);
+      return { name, sha256: sha256(content), bytes: content.length, content };
+    }
+    const hash = createHash("sha256");
+    for await (const chunk of createReadStream(path)) hash.update(chunk);
+    return { name, sha256: hash.digest("hex"), bytes: file.size, content: null };
+  } catch (error) {
+    const happened = `The file could not be opened (${systemCode(error) ?? "no cause is known"}), so no copy was kept.`;
+    return unreadable(
+      "unreadable",
+      happened,
+      "Check that it exists and that you may read it, then add it again.",
+    );
+  }
+}
