@@ -1,0 +1,49 @@
+import { join } from "node:path";
+import { soundAlarm } from "../conversation/alarms.ts";
+import { type Reconciled, reconcile } from "../conversation/reconcile.ts";
+import { workerFor } from "../conversation/worker.ts";
+import { CarrelError } from "../core/errors.ts";
+import { sha256 } from "../core/hash.ts";
+import { cacheFolder, type Machine } from "../core/machine.ts";
+import { cloneUrl } from "../forge/address.ts";
+import type { Forge } from "../forge/forge.ts";
+import { openMirror } from "../git/home.ts";
+import type { Library } from "../library/library.ts";
+import { openRepository } from "../library/locate.ts";
+import { COMMANDS } from "./table.ts";
+
+/** What the App or the Action brings to one repository. */
+export interface Hosting {
+  forge: Forge;
+  /** The HTTP Authorization header for git. It is asked for afresh each time, because tokens expire. */
+  authorization(): Promise<string>;
+  machine: Machine;
+  log(message: string): void;
+  /** Stops the run at the next safe point, and releases its claims. */
+  signal?: AbortSignal | undefined;
+}
+
+/** Runs the reconciler as a library's bot, on a mirror that fetches only the files that it reads. */
+export async function attendRepository(hosting: Hosting, options: { sweep: boolean }): Promise<Reconciled> {
+  const { forge, machine, log, signal } = hosting;
+  const url = cloneUrl(forge.address);
+  const folder = join(cacheFolder(machine), "mirrors", `${sha256(url).slice(0, 24)}.git`);
+  let library: Library | undefined;
+  try {
+    const repository = await openMirror(folder, url, () => hosting.authorization());
+    library = await openRepository({ repository, machine, forge: forge.address });
+    const reconciled = await reconcile(
+      workerFor({ library, commands: COMMANDS, role: "bot", forge, progress: log, signal }),
+      options,
+    );
+    await repository.tidy();
+    return reconciled;
+  } catch (error) {
+    if (error instanceof CarrelError && ["record-rewritten", "record-damaged"].includes(error.code)) {
+      await soundAlarm(forge, error.message).catch(() => log("The alarm could not be posted."));
+    }
+    throw error;
+  } finally {
+    await library?.close();
+  }
+}

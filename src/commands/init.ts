@@ -1,0 +1,22 @@
+import { resolve } from "node:path";
+import type { Machine } from "../core/machine.ts";
+import { packagePath } from "../core/package-files.ts";
+import { foundLibrary } from "../library/found.ts";
+import { add } from "./add.ts";
+import { sessionIn } from "./session.ts";
+
+/** Founds a library, and returns its folder. The sample goes in as any files would, through a proposal. */
+export async function init(
+  folder: string,
+  machine: Machine,
+  options: { sample?: boolean | undefined } = {},
+): Promise<string> {
+  const library = await foundLibrary(folder, machine);
+  try {
+    const reason = "Begin with the sample notes on caffeine and sleep";
+    if (options.sample) await add(await sessionIn(library), [packagePath("sample")], { merge: true, reason });
+  } finally {
+    await library.close();
+  }
+  return resolve(folder);
+}

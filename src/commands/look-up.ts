@@ -1,0 +1,66 @@
+import { CarrelError } from "../core/errors.ts";
+import { parsePointer, pointerTo } from "../core/pointer.ts";
+import { onBoundary } from "../core/span.ts";
+import type { Library } from "../library/library.ts";
+import type { LibraryView } from "../library/view.ts";
+import { compareSeq } from "../map/filing.ts";
+import type { Tuple } from "../map/tuple.ts";
+import { blobPath } from "../record/paths.ts";
+
+/** The bytes at a pointer. A `doc:` id may be cut short, as citations show it, so long as it names one copy. */
+export async function bytesAt(library: Library, written: string): Promise<Buffer> {
+  const { state, main, repository } = library;
+  const whole = written
+    .trim()
+    .replace(/^t\d/, "turn:$&")
+    .replace(/(?<=^doc:)[0-9a-f]{8,63}(?=#|$)/, (prefix) => {
+      const [copy, rival] = main.manifest.copies.startingWith(prefix);
+      if (copy && !rival) return copy.id;
+      throw new CarrelError(
+        "not-found",
+        `doc:${prefix} does not name one access copy.`,
+        "Copy the pointer again, with more of its digits.",
+      );
+    });
+  const { kind, id, span } = parsePointer(whole);
+  if (kind === "turn" && state.turns.get(id)?.withdrawn === "withheld") {
+    throw new CarrelError(
+      "not-allowed",
+      `${id} was withheld by an administrator.`,
+      "Its words remain in git, on the record branch.",
+    );
+  }
+  const bytes =
+    kind === "blob"
+      ? await repository.read(state.head.get().commit ?? "", blobPath(id))
+      : state.texts.bytes(pointerTo(kind, id));
+  if (!bytes)
+    throw new CarrelError(
+      "not-found",
+      `The library has no ${pointerTo(kind, id)}.`,
+      "`carrel search` finds pointers.",
+    );
+  if (!span) return bytes;
+  if (onBoundary(bytes, span.start) && onBoundary(bytes, span.end))
+    return bytes.subarray(span.start, span.end);
+  throw new CarrelError(
+    "bad-input",
+    `The range ${span.start}-${span.end} runs past the end of the text, or splits a character.`,
+    `The text has ${bytes.length} bytes.`,
+  );
+}
+
+export interface ListedEdge extends Tuple {
+  /** The shelf position, such as `000042` or `000042~1`. */
+  seq: string;
+  hash: string;
+  pointers: string[];
+}
+
+/** The approved map, in shelf order. */
+export function listEdges({ main }: LibraryView): ListedEdge[] {
+  return main.map
+    .all()
+    .sort((a, b) => compareSeq(a.seq, b.seq))
+    .map(({ seq, tuple, hash, pointers }) => ({ seq, ...tuple, hash, pointers }));
+}

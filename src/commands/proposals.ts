@@ -1,0 +1,71 @@
+import { CarrelError } from "../core/errors.ts";
+import { compareUrl, pullUrl } from "../forge/address.ts";
+import { branchOf } from "../proposals/contents.ts";
+import { draftRejection, openProposal } from "../proposals/decisions.ts";
+import { proposalTitle } from "../proposals/display/proposal-text.ts";
+import { mergeLocally } from "../proposals/local-merge.ts";
+import { catchUp, type Session } from "./session.ts";
+
+export interface OpenProposal {
+  number: number;
+  kind: string;
+  title: string;
+  branch: string;
+  /** Its pull request, or the page on which to open one. Null without a forge. */
+  url: string | null;
+}
+
+export async function openProposals(session: Session): Promise<OpenProposal[]> {
+  const { library } = session;
+  const { connection } = await catchUp(session);
+  return library.state.proposals.where("status", "open").map((proposal) => {
+    const { number, kind } = proposal;
+    const [branch, pull] = [branchOf(number), connection?.pulls.numberOf(proposal) ?? proposal.pull];
+    const url = library.forge && (pull ? pullUrl(library.forge, pull) : compareUrl(library.forge, branch));
+    return { number, kind, title: proposalTitle(library, proposal), branch, url };
+  });
+}
+
+/** With a forge nothing is decided here: the proposal stays open, and `url` says where to decide it. */
+export interface Decided {
+  number: number;
+  decided: boolean;
+  url: string | null;
+}
+
+export async function merge(session: Session, number: number, reason?: string): Promise<Decided> {
+  if (!session.administrator) return leaveOpen(session, number);
+  await mergeLocally(session.library, session.administrator, number, reason);
+  await catchUp(session);
+  return { number, decided: true, url: null };
+}
+
+export async function reject(session: Session, number: number, reason: string): Promise<Decided> {
+  const { library, administrator } = session;
+  if (!reason.trim())
+    throw new CarrelError("usage", "A rejection needs a reason.", "Give one with --reason TEXT.");
+  if (!administrator) return leaveOpen(session, number);
+  await catchUp(session);
+  await library.append(
+    { subject: `Reject proposal ${number}`, actor: administrator.actor, reason },
+    (draft) => {
+      openProposal(draft.state, number);
+      const head = library.home.tip(branchOf(number));
+      draftRejection(draft, administrator, {
+        proposal: number,
+        head,
+        seen: null,
+        reason,
+        reasonFrom: "administrator",
+      });
+    },
+  );
+  await catchUp(session);
+  return { number, decided: true, url: null };
+}
+
+async function leaveOpen(session: Session, number: number): Promise<Decided> {
+  const open = await openProposals(session);
+  openProposal(session.library.state, number);
+  return { number, decided: false, url: open.find((proposal) => proposal.number === number)?.url ?? null };
+}

@@ -1,0 +1,68 @@
+import { proposalsAfter, type ReplyText, replyText } from "../conversation/display/reply.ts";
+import { type LocalMessage, takeInLocally } from "../conversation/local-turn.ts";
+import { reconcile } from "../conversation/reconcile.ts";
+import { CarrelError, type ErrorCode, isInputCode } from "../core/errors.ts";
+import { pointerTo } from "../core/pointer.ts";
+import type { Turn } from "../record/rows.ts";
+import { assertPrivate, judgeLandings, localWorker, type Session } from "./session.ts";
+
+export interface Said {
+  conversation: string;
+  turn: string;
+  /** Null for an aside, and in a paused conversation. */
+  reply: { id: string; text: string; citations: string[] } | null;
+  score: number | null;
+  proposal: number | null;
+}
+
+export interface Exchange {
+  said: Said;
+  /** The reply as a person reads it. */
+  shown: ReplyText | null;
+  /** Set when the response reports a failure or a refusal. The turn is on the record all the same. */
+  failure: CarrelError | null;
+}
+
+/** One whole turn, from the record of her words to the watchers' work. `onReply` hears of a reply before it is checked. */
+export async function say(
+  session: Session,
+  message: Omit<LocalMessage, "actor">,
+  onReply?: (reply: ReplyText) => void,
+): Promise<Exchange> {
+  const { library } = session;
+  const { state } = library;
+  const responses: string[] = [];
+  const textOf = (reply: Turn): ReplyText =>
+    replyText(library, reply, (proposal) => worker.connection?.pulls.numberOf(proposal) ?? proposal.pull);
+  const worker = localWorker(session, (id) => {
+    responses.push(id);
+    const reply = state.turns.get(id);
+    if (reply?.kind === "reply") onReply?.(textOf(reply));
+  });
+  await assertPrivate(session);
+  const id = await takeInLocally(worker, { ...message, actor: session.actor });
+  await judgeLandings(session);
+  await reconcile(worker);
+
+  // After `/retry` the last response is the new answer, which is what she asked for.
+  const [turn, response] = [state.turns.get(id), state.turns.get(responses.at(-1) ?? "")];
+  const text = response ? state.textOf(response) : "";
+  const citations = [...new Set(response?.answer?.citations.flatMap(({ pointers }) => pointers))];
+  return {
+    said: {
+      conversation: turn?.conversation ?? "",
+      turn: pointerTo("turn", id, { start: 0, end: turn?.bytes ?? 0 }),
+      reply: response && { id: response.id, text, citations },
+      score: response?.verified?.verification.score ?? null,
+      proposal: (response && proposalsAfter(library, response)[0]?.proposal.number) ?? null,
+    },
+    shown: response && textOf(response),
+    failure: response?.failure ? new CarrelError(errorCodeOf(response.failure), text, "") : null,
+  };
+}
+
+function errorCodeOf(failure: string): ErrorCode {
+  return isInputCode(failure) || failure === "over-budget" || failure === "conflict"
+    ? failure
+    : "model-failed";
+}

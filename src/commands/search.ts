@@ -1,0 +1,29 @@
+import { waitingNotice } from "../agents/roles/librarian.ts";
+import { clip, plain } from "../core/markdown-text.ts";
+import { plainText } from "../core/plain-text.ts";
+import { sentencesOf } from "../core/sentences.ts";
+import { paragraphs } from "../core/words.ts";
+import { citationOf, type Shelf } from "../proposals/display/quotation.ts";
+import type { Hit } from "../search/search.ts";
+import { termsOf } from "../search/terms.ts";
+
+const SNIPPET_CHARACTERS = 300;
+
+/** Search results for people: where each hit is, and the sentence of it that matches best. */
+export function hitsText(shelf: Shelf, query: string, hits: Hit[], options: { quoteTurns: boolean }): string {
+  if (hits.length === 0) return paragraphs("Nothing was found.", waitingNotice(shelf));
+  const terms = new Set(termsOf(query));
+  const matches = (sentence: string): number => termsOf(sentence).filter((term) => terms.has(term)).length;
+  const lines = hits.map((hit, place) => {
+    if (hit.in === "map") return `${place + 1}. On the map, ${hit.name}: ${plain(hit.text)}`;
+    const [best = hit.text] = sentencesOf(hit.text)
+      .map(({ text }) => text)
+      .sort((a, b) => matches(b) - matches(a));
+    const snippet =
+      hit.in === "store" || options.quoteTurns
+        ? `\n   > ${plain(clip(plainText(best), SNIPPET_CHARACTERS))}`
+        : "";
+    return `${place + 1}. ${citationOf(shelf, hit.pointer)}${snippet}`;
+  });
+  return lines.join("\n\n");
+}

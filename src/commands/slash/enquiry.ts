@@ -1,0 +1,103 @@
+import { Reading } from "../../agents/reading.ts";
+import { waitingNotice } from "../../agents/roles/librarian.ts";
+import type { Command } from "../../conversation/command.ts";
+import { verificationText } from "../../conversation/display/verification.ts";
+import { agent } from "../../core/actor.ts";
+import { clip, code, plain } from "../../core/markdown-text.ts";
+import { count, paragraphs } from "../../core/words.ts";
+import type { LibraryView } from "../../library/view.ts";
+import { wordsAt } from "../../proposals/display/quotation.ts";
+import { termsOf } from "../../search/terms.ts";
+import { hitsText } from "../search.ts";
+import { verifyWith } from "../verify.ts";
+import { misuse } from "./arguments.ts";
+
+const HITS = 8;
+const WORKS_LISTED = 50;
+
+export const help: Command = {
+  name: "help",
+  takes: "",
+  does: "shows this list",
+  run({ worker: { commands } }) {
+    const listed = (decides: boolean): string =>
+      commands
+        .filter((command) => Boolean(command.decides) === decides)
+        .map(({ name, takes, does }) => `- \`${`/${name} ${takes}`.trim()}\` ${does}`)
+        .join("\n");
+    return paragraphs(
+      "Write a question, and it is answered from your holdings and checked against them. A command begins a line.",
+      listed(false),
+      "For an administrator:",
+      listed(true),
+    );
+  },
+};
+
+export const verify: Command = {
+  name: "verify",
+  takes: "CLAIM",
+  does: "checks any claim against the holdings",
+  async run({ worker: { library }, argument, pointer, desk }) {
+    if (!argument) throw misuse(verify, "There is no claim to check.");
+    const verification = await verifyWith(desk(), Reading.at(library, pointer));
+    return (draft) => {
+      draft.add({
+        type: "text.verified",
+        text: pointer,
+        verification,
+        threshold: 100,
+        actor: agent("verifier"),
+      });
+      return verificationText(library, verification, (claim) => wordsAt(library, claim));
+    };
+  },
+};
+
+export const search: Command = {
+  name: "search",
+  takes: "WORDS",
+  does: "searches the holdings, the map and past conversations",
+  run({ worker, argument }) {
+    if (!argument) throw misuse(search, "There is nothing to search for.");
+    // This answer goes on the record, where a later /withhold cannot reach it, so other turns are linked and not quoted.
+    return hitsText(worker.library, argument, worker.search.findEverywhere(argument, HITS), {
+      quoteTurns: false,
+    });
+  },
+};
+
+export const holdings: Command = {
+  name: "holdings",
+  takes: "[WORDS]",
+  does: "lists the works that the library holds",
+  run: ({ worker: { library }, argument }) => holdingsText(library, argument),
+};
+
+function holdingsText(view: LibraryView, words: string): string {
+  const { works, files } = view.main.manifest;
+  const wanted = termsOf(words);
+  const lines = works
+    .all()
+    .map(({ title, authors, year }) =>
+      [clip(title, 200), clip(authors.join(", "), 80), year].filter(Boolean).join(" · "),
+    )
+    .filter((line) => wanted.length === 0 || wanted.every((term) => termsOf(line).includes(term)))
+    .sort((a, b) => a.localeCompare(b, "en"));
+  const quarantined = wanted.length > 0 ? [] : files.all().filter(({ outcome }) => outcome === "quarantined");
+  return paragraphs(
+    `The library holds ${count(lines.length, "work")}${wanted.length > 0 ? " with those words in the title or authors" : ""}.`,
+    lines
+      .slice(0, WORKS_LISTED)
+      .map((line) => `- ${plain(line)}`)
+      .join("\n"),
+    lines.length > WORKS_LISTED &&
+      `These are the first ${WORKS_LISTED}. Narrow the list with \`/holdings WORDS\`.`,
+    quarantined.length > 0 &&
+      `In quarantine: ${quarantined
+        .slice(0, WORKS_LISTED)
+        .map(({ name, flags }) => `${code(name)} (${flags.join(", ")})`)
+        .join(", ")}.`,
+    waitingNotice(view),
+  );
+}

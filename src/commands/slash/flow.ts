@@ -1,0 +1,128 @@
+import { claim, holds, isClaimed } from "../../conversation/claims.ts";
+import type { Command, Invocation } from "../../conversation/command.ts";
+import { CarrelError } from "../../core/errors.ts";
+import { paragraphs } from "../../core/words.ts";
+import { branchOf } from "../../proposals/contents.ts";
+import { draftDrop } from "../../proposals/decisions.ts";
+import { turnNumber } from "../../record/paths.ts";
+import type { Turn } from "../../record/rows.ts";
+import type { RecordState } from "../../record/state.ts";
+import { misuse, splitFirst } from "./arguments.ts";
+
+const TURNS_LOOKED_BACK = 50;
+
+function turnNamed(state: RecordState, name: string): Turn {
+  const comment = /#issuecomment-(\d+)$/.exec(name)?.[1];
+  const id = /^(?:turn:)?t?(\d+)(?:#[\d-]+)?$/i.exec(name)?.[1];
+  const turn = comment
+    ? (state.turnByAlias(`comment:${comment}`) ?? state.turns.last("comment", Number(comment), 1)[0])
+    : state.turns.get(`t${id}`);
+  if (turn) return turn;
+  throw new CarrelError(
+    "not-found",
+    "There is no such turn.",
+    "Give its id, such as t12, which stands under each reply; or the comment's link.",
+  );
+}
+
+/** The conversation's last message. At the command line a lone `/retry` opens a conversation, and means the last of all. */
+function lastMessage(state: RecordState, { turn, conversation }: Invocation): Turn | undefined {
+  const here = state.turns.last("conversation", conversation.id, TURNS_LOOKED_BACK);
+  const anywhere = Array.from({ length: TURNS_LOOKED_BACK }, (_, back) => `t${turnNumber(turn.id) - back}`);
+  const turns =
+    conversation.thread === undefined && here.length === 1
+      ? state.turns.among(anywhere).filter(({ alias }) => !alias)
+      : here;
+  return turns.findLast((candidate) => candidate.kind === "message" && state.stands(candidate));
+}
+
+export const retry: Command = {
+  name: "retry",
+  takes: "[TURN]",
+  does: "asks the last message again",
+  run: (invocation) => (draft, time) => {
+    const { worker, argument } = invocation;
+    const message = /^t\d+$/i.test(argument)
+      ? turnNamed(draft.state, argument)
+      : lastMessage(draft.state, invocation);
+    if (message?.kind !== "message" || !draft.state.stands(message)) {
+      throw new CarrelError("not-found", "There is no message to ask again.", "Write your question instead.");
+    }
+    // A turn typed at a keyboard may have been cut short there, and she knows that better than its claim does.
+    if (message.alias && message.owed && isClaimed(worker, message) && !holds(worker, message)) {
+      return `${message.id} is still being worked on.`;
+    }
+    draft.add(
+      { type: "turn.retried", turn: message.id },
+      claim(worker, message.id, time, message.owed ? message.claim?.worker : undefined),
+    );
+    return `Asking ${message.id} again.`;
+  },
+};
+
+export const aside: Command = {
+  name: "aside",
+  takes: "WORDS",
+  does: "is recorded and not answered, as is a comment that opens with @someone",
+  // A turn that opens with it is never obeyed. This is reached only when it follows another command.
+  run: () => "Noted.",
+};
+
+function pausing(name: string, paused: boolean, does: string, answer: string): Command {
+  const run: Command["run"] =
+    ({ conversation }) =>
+    (draft) => {
+      draft.add({ type: "conversation.changed", conversation: conversation.id, paused });
+      return answer;
+    };
+  return { name, takes: "", does, run };
+}
+
+export const pause = pausing(
+  "pause",
+  true,
+  "records this conversation without answering",
+  "Paused. What is said here is recorded, and not answered until `/resume`.",
+);
+export const resume = pausing("resume", false, "answers again", "Answering again.");
+
+export const withhold: Command = {
+  name: "withhold",
+  takes: "TURN REASON",
+  does: "takes a turn out of every context, search and display",
+  decides: true,
+  async run({ worker: { library }, argument, administrator }) {
+    const decider = await administrator();
+    const [name, reason] = splitFirst(argument);
+    if (!reason) throw misuse(withhold, "Name the turn, and say why.");
+    return (draft) => {
+      const { state } = draft;
+      const named = turnNamed(state, name);
+      const wordings = named.alias ? state.turns.where("alias", named.alias) : [named];
+      for (const { id } of wordings)
+        draft.add({ type: "turn.withdrawn", turn: id, cause: "withheld", reason, actor: decider.actor });
+
+      const ids = wordings.map(({ id }) => `turn:${id}#`);
+      const drawn = state.edges
+        .where("conversation", named.conversation)
+        .filter(({ pointers }) => pointers.some((pointer) => ids.some((id) => pointer.startsWith(id))));
+      const waiting = state.items
+        .among(drawn.map(({ hash }) => `edge:${hash}`))
+        .filter(({ status }) => status === "waiting");
+      for (const { key, proposal } of waiting) {
+        draftDrop(draft, decider, {
+          proposal,
+          head: library.home.tip(branchOf(proposal)),
+          items: [key],
+          reason,
+          reasonFrom: "administrator",
+        });
+      }
+      return paragraphs(
+        `${named.id} is withheld: no model will be shown it, and it will not be found or quoted.${waiting.length > 0 ? " The proposed edges that rested on it are dropped." : ""}`,
+        named.response && `Its reply, ${named.response}, may repeat it, and can be withheld too.`,
+        `Its words remain in git.${named.alias?.startsWith("import:") === false ? " Delete the comment as well." : ""} If it held a password or a key, revoke that now.`,
+      );
+    };
+  },
+};

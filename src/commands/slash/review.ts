@@ -1,0 +1,115 @@
+import type { Command } from "../../conversation/command.ts";
+import { CarrelError } from "../../core/errors.ts";
+import { plain } from "../../core/markdown-text.ts";
+import { paragraphs } from "../../core/words.ts";
+import { branchOf } from "../../proposals/contents.ts";
+import { draftDrop, draftReconsideration, groundsFor } from "../../proposals/decisions.ts";
+import { ratification } from "../../proposals/landings.ts";
+import type { Item, ProposedEdge } from "../../record/rows.ts";
+import type { RecordState } from "../../record/state.ts";
+import { edgeNumbers, edgesAndReason, misuse, splitFirst } from "./arguments.ts";
+
+function itemOf(state: RecordState, { hash }: ProposedEdge): Item | null {
+  return state.items.get(`edge:${hash}`);
+}
+
+export const drop: Command = {
+  name: "drop",
+  takes: "NUMBERS [reason]",
+  does: "refuses proposed edges, such as `/drop 42 45-47 too vague`",
+  decides: true,
+  async run({ worker: { library }, argument, administrator }) {
+    const decider = await administrator();
+    return (draft) => {
+      const { state } = draft;
+      const { edges, reason } = edgesAndReason(drop, state, argument);
+      const waiting = edges.filter((edge) => itemOf(state, edge)?.status === "waiting");
+      const decided = edges.filter((edge) => !waiting.includes(edge));
+      if (waiting.length === 0) {
+        throw new CarrelError(
+          "bad-input",
+          `You have already decided on ${edgeNumbers(decided)}.`,
+          "Only an edge that is waiting can be dropped.",
+        );
+      }
+      const items = waiting.flatMap((edge) => itemOf(state, edge) ?? []);
+      for (const proposal of state.proposals.among(items.map((item) => String(item.proposal)))) {
+        const keys = items.filter((item) => item.proposal === proposal.number).map(({ key }) => key);
+        const head = library.home.tip(branchOf(proposal.number));
+        // Her last comment is this very command, which is no reason in itself.
+        const grounds = groundsFor(
+          state,
+          { ...proposal, remark: proposal.remark?.stated ? proposal.remark : null },
+          reason,
+        );
+        draftDrop(draft, decider, { proposal: proposal.number, head, items: keys, ...grounds });
+      }
+      return paragraphs(
+        `Dropped ${edgeNumbers(waiting)}. ${waiting.length === 1 ? "It" : "They"} will not be proposed again unless you say \`/reconsider\`.`,
+        decided.length > 0 && `You had already decided on ${edgeNumbers(decided)}.`,
+      );
+    };
+  },
+};
+
+export const reconsider: Command = {
+  name: "reconsider",
+  takes: "NUMBERS [reason]",
+  does: "proposes refused or reverted edges again",
+  decides: true,
+  async run({ worker: { library }, argument, administrator }) {
+    const decider = await administrator();
+    return (draft) => {
+      const { edges, reason } = edgesAndReason(reconsider, draft.state, argument);
+      const away = edges.filter(
+        (edge) => itemOf(draft.state, edge)?.status !== "waiting" && !library.main.map.get(edge.hash),
+      );
+      if (away.length === 0) {
+        throw new CarrelError(
+          "bad-input",
+          `There is nothing to reconsider in ${edgeNumbers(edges)}.`,
+          "An edge that is on the map, or waiting, stays as it is.",
+        );
+      }
+      const items = away.flatMap((edge) => itemOf(draft.state, edge) ?? []);
+      const proposal = draftReconsideration(
+        draft,
+        decider,
+        items,
+        reason || "An administrator asked to see these again",
+      );
+      return `Proposal ${proposal} puts ${edgeNumbers(away)} before you again.`;
+    };
+  },
+};
+
+export const reason: Command = {
+  name: "reason",
+  takes: "WHY",
+  does: "on a pull request, gives the reason to keep with your decision",
+  run({ conversation, argument }) {
+    if (!argument) throw misuse(reason, "The reason is missing.");
+    if (conversation.review) return "Noted.";
+    throw new CarrelError(
+      "usage",
+      "`/reason` belongs on a pull request.",
+      "At the command line, use --reason with `merge` or `reject`.",
+    );
+  },
+};
+
+export const ratify: Command = {
+  name: "ratify",
+  takes: "COMMIT REASON",
+  does: "approves main up to a commit that someone else put there",
+  decides: true,
+  async run({ worker: { library }, argument, administrator }) {
+    const decider = await administrator();
+    const [commit, why] = splitFirst(argument);
+    if (!/^[0-9a-f]{7,64}$/i.test(commit) || !why)
+      throw misuse(ratify, "Name the commit, and say why you approve it.");
+    await library.refresh();
+    const approve = await ratification(library, decider, commit, why);
+    return (draft) => `Main is approved up to ${plain(approve(draft).slice(0, 12))}.`;
+  },
+};

@@ -1,0 +1,88 @@
+import { blobOf } from "../agents/calling/context.ts";
+import type { Desk } from "../agents/calling/task.ts";
+import { Reading } from "../agents/reading.ts";
+import { verify } from "../agents/roles/verifier.ts";
+import { callsOf, deskFor } from "../conversation/desk.ts";
+import { agent } from "../core/actor.ts";
+import { CarrelError } from "../core/errors.ts";
+import { inMib, LIMITS } from "../core/limits.ts";
+import { parsePointer, pointerTo } from "../core/pointer.ts";
+import { count } from "../core/words.ts";
+import { OFFLINE } from "../library/governance/binding.ts";
+import type { Drafting } from "../record/drafting.ts";
+import type { Verification } from "../record/events/agents.ts";
+import { Search } from "../search/search.ts";
+import { assertPrivate, type Session } from "./session.ts";
+
+/** Offline checks cost nothing, so many share an entry. A model's are recorded one by one, so that the budgets see them. */
+const OFFLINE_TEXTS_PER_ENTRY = 100;
+
+export interface Verified {
+  verification: Verification;
+  /** The words of a claim that a ruling points to. */
+  wordsOf(claim: string): string;
+}
+
+export function verifyWith(desk: Desk, text: Reading): Promise<Verification> {
+  const part = desk.cast.parts.get("verifier");
+  if (part) return verify(desk, part, text);
+  throw new CarrelError("bad-governance", "This template seats no verifier.", "Use one that does.");
+}
+
+/** Checks pasted texts against the holdings. Each text, its calls and its rulings go on the record. */
+export async function verifyTexts(session: Session, texts: string[], model?: string): Promise<Verified[]> {
+  const { library, actor } = session;
+  for (const text of texts) {
+    if (!text.trim())
+      throw new CarrelError("bad-input", "There is no claim to check.", "Give one in quotes.");
+    if (Buffer.byteLength(text) > LIMITS.messageBytes) {
+      throw new CarrelError(
+        "over-limit",
+        `The text is over the limit of ${inMib(LIMITS.messageBytes)}.`,
+        "Check it in parts.",
+      );
+    }
+  }
+  await assertPrivate(session);
+  const search = new Search(library);
+  const setUp = { template: library.main.rules.settings().template, model };
+  const results: Verified[] = [];
+  const unrecorded: ((draft: Drafting) => void)[] = [];
+  for (const [place, text] of texts.entries()) {
+    if (texts.length > 1) session.progress(`Checking ${place + 1} of ${texts.length}`);
+    const desk = deskFor(library, search, { setUp, payer: actor });
+    const blob = blobOf(text);
+    const reading = Reading.pasted(blob.id, blob.content);
+    const verification = await verifyWith(desk, reading);
+    results.push({
+      verification,
+      wordsOf: (claim) => reading.text(parsePointer(claim).span ?? reading.span),
+    });
+    const addCalls = callsOf(desk);
+    unrecorded.push((draft) => {
+      addCalls(draft);
+      draft.attach(blob);
+      draft.add({
+        type: "text.verified",
+        text: pointerTo("blob", blob.id),
+        verification,
+        threshold: 100,
+        actor: agent("verifier"),
+      });
+    });
+    if (
+      verification.binding === OFFLINE &&
+      unrecorded.length < OFFLINE_TEXTS_PER_ENTRY &&
+      place < texts.length - 1
+    )
+      continue;
+    const steps = unrecorded.splice(0);
+    await library.append(
+      { subject: `Verify ${count(steps.length, "text")}`, actor, reason: `${actor.name} asked` },
+      (draft) => {
+        for (const step of steps) step(draft);
+      },
+    );
+  }
+  return results;
+}

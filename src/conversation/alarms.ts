@@ -1,0 +1,105 @@
+import { CARREL } from "../core/actor.ts";
+import { sha256 } from "../core/hash.ts";
+import { plain } from "../core/markdown-text.ts";
+import type { Display, Forge, Thread } from "../forge/forge.ts";
+import type { Library } from "../library/library.ts";
+import { FOREIGN_LANDING } from "../proposals/landings.ts";
+import type { Finding } from "../record/rows.ts";
+import { justBefore } from "./sightings.ts";
+import type { Connection, Worker } from "./worker.ts";
+
+export const ALARM_LABEL = "carrel-alarm";
+
+const BROKEN_RULES = "governance-fault";
+const INTRUSION = "record-intrusion";
+const ALARMS_TENDED = 3;
+/** The worker that raised an alarm posts it. Others step in only when it has had this long. */
+const HEAD_START_MS = 2 * 60_000;
+
+/** Findings that she must not miss, each with the title of its issue and the test of whether it still holds. */
+const ALARMS: Record<string, { title: string; holds(library: Library, about: string): boolean }> = {
+  [FOREIGN_LANDING]: {
+    title: "Main has a change that no administrator approved",
+    holds: ({ state }, about) => state.standing.get().foreign?.to === about,
+  },
+  [BROKEN_RULES]: {
+    title: "One of the library's rule files cannot be read",
+    holds: ({ main }, about) =>
+      main.rules.faults().some(({ path, version }) => `${path}@${version}` === about),
+  },
+  [INTRUSION]: { title: "Someone changed the record", holds: () => true },
+};
+
+/** Raises a finding for each rule file that does not parse, and each commit that meddled with the record. */
+export async function noteFaults(library: Library): Promise<void> {
+  await library.append(
+    { subject: "Raise findings", actor: CARREL, reason: "Something in the library is not as it should be" },
+    (draft) => {
+      for (const { path, version, message } of library.main.rules.faults()) {
+        const remedy = "Its last good version stays in force until the file is mended.";
+        draft.finding(
+          { kind: BROKEN_RULES, about: `${path}@${version}`, message: `${message} ${remedy}` },
+          CARREL,
+        );
+      }
+      for (const { commit, paths } of draft.state.intrusions.all()) {
+        const message =
+          `Commit ${commit.slice(0, 12)} on the record branch was not Carrel's, and touched ${paths.slice(0, 5).join(", ")}. ` +
+          "Carrel goes on using what was first recorded. Run carrel check in a clone to see the damage.";
+        draft.finding({ kind: INTRUSION, about: commit, message }, CARREL);
+      }
+    },
+  );
+}
+
+/** Opens an issue for each alarm that holds, and closes it when it no longer does. `known` is how many findings this run began with. */
+export async function showAlarms({ library }: Worker, connection: Connection, known: number): Promise<void> {
+  const { forge } = connection;
+  for (const [kind, { title, holds }] of Object.entries(ALARMS)) {
+    for (const finding of library.state.findings.last("kind", kind, ALARMS_TENDED)) {
+      const [key, wanted] = [`alarm ${finding.number}`, holds(library, finding.about) ? "open" : "over"];
+      const fresh = library.machine.now().getTime() - Date.parse(finding.time) < HEAD_START_MS;
+      if (library.memo.get(key)?.value === wanted || (wanted === "open" && fresh && finding.number <= known))
+        continue;
+      const display = alarmDisplay(finding);
+      const issue = await alarmIssue(forge, display.marker, justBefore(finding.time));
+      if (wanted === "over" && issue?.open) await forge.editIssue(issue.number, { open: false });
+      if (wanted === "open" && !issue) await forge.createIssue(title, display, [ALARM_LABEL]);
+      if (wanted === "open" && kind === FOREIGN_LANDING) await notePulls(library, connection, finding);
+      library.memo.put(key, { value: wanted });
+    }
+  }
+}
+
+/** For when the record itself cannot be read, and so cannot hold the finding. One open issue stands for it. */
+export async function soundAlarm(forge: Forge, message: string): Promise<void> {
+  const display = {
+    marker: "alarm:record",
+    text: `${message}\n\nCarrel records and answers nothing until this is mended.`,
+  };
+  if ((await alarmIssue(forge, display.marker, null))?.open) return;
+  await forge.createIssue("The library's history is missing or damaged", display, [ALARM_LABEL]);
+}
+
+function alarmDisplay({ kind, about, message }: Finding): Display {
+  return {
+    marker: `alarm:${sha256(`${kind} ${about}`).slice(0, 16)}`,
+    text: kind === FOREIGN_LANDING ? message : plain(message),
+  };
+}
+
+async function alarmIssue(forge: Forge, marker: string, since: string | null): Promise<Thread | undefined> {
+  return (await forge.threadsSince(since)).findLast((thread) => thread.marker === marker);
+}
+
+async function notePulls(
+  library: Library,
+  { pulls, sightings }: Connection,
+  finding: Finding,
+): Promise<void> {
+  const display = alarmDisplay(finding);
+  const merged = library.state.standing.get().foreign?.pull;
+  for (const thread of [...(merged ? [merged] : []), ...(await pulls.open()).map(({ number }) => number)]) {
+    await sightings.put(thread, display, await sightings.lookFor(thread, display.marker, finding.time));
+  }
+}

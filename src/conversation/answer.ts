@@ -1,0 +1,50 @@
+import type { Failure } from "../agents/calling/caller.ts";
+import type { Desk } from "../agents/calling/task.ts";
+import { perform, type Reply } from "../agents/roles/performer.ts";
+import { agent, CARREL } from "../core/actor.ts";
+import { CarrelError } from "../core/errors.ts";
+import { clip } from "../core/markdown-text.ts";
+import type { Conversation, Turn } from "../record/rows.ts";
+import { claim, holds } from "./claims.ts";
+import { callsOf, deskFor } from "./desk.ts";
+import type { Worker } from "./worker.ts";
+
+/** Has the performer answer a message, and records the reply, or the failure with its remedy. */
+export async function answer(
+  worker: Worker,
+  message: Turn,
+  conversation: Conversation,
+): Promise<{ response: string | null; desk: Desk | null }> {
+  const { library } = worker;
+  let desk: Desk | null = null;
+  let result: Reply | Failure;
+  try {
+    desk = deskFor(library, worker.search, { setUp: conversation, payer: message.actor, turn: message.id });
+    result = await perform(desk, message, (question) =>
+      worker.progress(`Consulting the holdings: ${clip(question, 70)}`),
+    );
+  } catch (error) {
+    if (!(error instanceof CarrelError && error.code === "bad-governance")) throw error;
+    result = { cause: error.code, message: error.message };
+  }
+
+  const addCalls = callsOf(desk);
+  const actor = "cause" in result ? CARREL : agent("performer");
+  const heading = {
+    subject: `${"cause" in result ? "Fail to answer" : "Answer"} ${message.id}`,
+    actor,
+    reason: `${message.actor.name} asked`,
+  };
+  const response = await library.append(heading, (draft, time) => {
+    // The calls were paid for, so they are recorded even when another worker has taken the turn over.
+    addCalls(draft);
+    const now = draft.state.turns.get(message.id);
+    if (!holds(worker, now) || now?.owed !== "response") return null;
+    const turn = { conversation: conversation.id, answers: message.id, actor };
+    draft.add(claim(worker, message.id, time));
+    if (!("cause" in result)) return draft.turn({ ...turn, kind: "reply", ...result });
+    const text = `There is no answer this time. ${result.message} Your message is safe on the record as ${message.id}; \`/retry\` asks it again.`;
+    return draft.turn({ ...turn, kind: "notice", text, failure: result.cause });
+  });
+  return { response, desk };
+}

@@ -1,0 +1,68 @@
+import { STAGE_MS } from "../agents/calling/caller.ts";
+import { CARREL } from "../core/actor.ts";
+import { timestamp } from "../core/machine.ts";
+import type { NewEvent } from "../record/event.ts";
+import type { Turn } from "../record/rows.ts";
+import type { Worker } from "./worker.ts";
+
+/** Longer than the calls of one stage can take, with room for clocks that disagree. */
+export const CLAIM_MS = STAGE_MS + 5 * 60_000;
+const MARGIN_MS = 60_000;
+
+export function claim(worker: Worker, turn: string, time: string, takenFrom?: string): NewEvent {
+  const until = timestamp(new Date(Date.parse(time) + CLAIM_MS));
+  return { type: "turn.claimed", turn, worker: worker.id, until, takenFrom, actor: CARREL };
+}
+
+export function holds(worker: Worker, turn: Turn | null): boolean {
+  return turn?.claim?.worker === worker.id;
+}
+
+export function isClaimed(worker: Worker, turn: Turn): boolean {
+  return timeLeft(worker, turn) > 0;
+}
+
+/** Its own turns; and for a bot, any that nobody else has a live claim on. */
+export function mayTake(worker: Worker, turn: Turn): boolean {
+  return holds(worker, turn) || (worker.role === "bot" && !isClaimed(worker, turn));
+}
+
+/** Makes sure that this worker holds a turn for long enough to do a stage of work. False when another has it. */
+export async function secure(
+  worker: Worker,
+  id: string,
+  stillWanted: (turn: Turn) => boolean,
+): Promise<boolean> {
+  const heading = {
+    subject: `Claim ${id}`,
+    actor: CARREL,
+    reason: "Work is owed to this turn, and nobody else is doing it",
+  };
+  return worker.library.append(heading, (draft, time) => {
+    const turn = draft.state.turns.get(id);
+    if (!turn || !mayTake(worker, turn) || !stillWanted(turn)) return false;
+    if (!holds(worker, turn)) draft.add(claim(worker, id, time, turn.claim?.worker));
+    else if (timeLeft(worker, turn) < STAGE_MS + MARGIN_MS) draft.add(claim(worker, id, time));
+    return true;
+  });
+}
+
+/** Gives up every claim with work still to do, so that the next run need not wait for it to run out. */
+export async function release(worker: Worker): Promise<void> {
+  const heading = { subject: "Release unfinished turns", actor: CARREL, reason: "This run is stopping" };
+  await worker.library.append(heading, (draft) => {
+    const { turns } = draft.state;
+    const unshown = turns.where("unshown", true).flatMap(({ answers }) => answers ?? []);
+    const unfinished = [
+      ...turns.where("owed", "response"),
+      ...turns.where("owed", "watching"),
+      ...turns.among(unshown),
+    ];
+    const held = new Set(unfinished.filter((turn) => holds(worker, turn)).map(({ id }) => id));
+    for (const turn of held) draft.add({ type: "turn.released", turn });
+  });
+}
+
+function timeLeft(worker: Worker, turn: Turn): number {
+  return turn.claim ? Date.parse(turn.claim.until) - worker.library.machine.now().getTime() : 0;
+}

@@ -1,0 +1,70 @@
+import { remark } from "remark";
+import { withoutMailTail } from "../core/mail.ts";
+import { overlaps, type Span } from "../core/span.ts";
+import { visibleSpans } from "../core/visible.ts";
+import type { TurnKind } from "../record/events/conversation.ts";
+import type { CommandTable } from "./command.ts";
+
+const COMMAND = /^[\uFEFF \t]*\/([a-z][a-z-]*)(?=\s|$)/gim;
+const MENTION = /^\s*@([a-z0-9][\w-]*)/i;
+/** Commands are looked for this far into a message. Parsing a whole megabyte of Markdown is slow. */
+const CHARACTERS_READ = 65_536;
+
+export interface CommandLine {
+  name: string;
+  /** Everything up to the next command, without the white space round it. */
+  argument: string;
+  span: Span;
+}
+
+/**
+ * The commands in a person's words. A command begins a line of an ordinary paragraph: in a quotation, a list, code
+ * or hidden text it is only text. An unknown name counts only at the very start, where it is likely to be a slip.
+ */
+export function commandsIn(written: string, table: CommandTable): CommandLine[] {
+  const text = withoutMailTail(written);
+  const start = text.slice(0, CHARACTERS_READ);
+  const named = [...start.matchAll(COMMAND)].filter(
+    (match) =>
+      table.some(({ name }) => name === match[1]?.toLowerCase()) || text.slice(0, match.index).trim() === "",
+  );
+  if (named.length === 0) return [];
+
+  const bytesTo = (index: number): number => Buffer.byteLength(text.slice(0, index));
+  const visible = visibleSpans(start);
+  // A byte order mark is given a plain stand-in, because the parser would drop it and count from the next character.
+  const prose = remark()
+    .parse(start.replace(/^\uFEFF/, " "))
+    .children.flatMap((block) =>
+      block.type === "paragraph" || block.type === "heading" ? block.children : [],
+    )
+    .flatMap((node) => (node.type === "text" && node.position ? node.position : []));
+  const lines = named.filter((match) => {
+    const slash = match.index + match[0].indexOf("/");
+    const inProse = prose.some((run) => (run.start.offset ?? 0) <= slash && slash < (run.end.offset ?? 0));
+    return (
+      inProse && visible.some((span) => overlaps(span, { start: bytesTo(slash), end: bytesTo(slash) + 1 }))
+    );
+  });
+  return lines.map((match, place) => {
+    const from = match.index + match[0].length;
+    const rest = text.slice(from, lines[place + 1]?.index);
+    const argument = rest.trim();
+    const first = bytesTo(from + rest.indexOf(argument));
+    return {
+      name: match[1]?.toLowerCase() ?? "",
+      argument,
+      span: { start: first, end: first + Buffer.byteLength(argument) },
+    };
+  });
+}
+
+/** An aside is `/aside`, or words that open by mentioning someone other than Carrel or one of its roles. */
+export function kindOf(text: string, table: CommandTable, roles: string[]): TurnKind {
+  const [command] = commandsIn(text, table);
+  if (command) return command.name === "aside" ? "aside" : "command";
+  const mentioned = MENTION.exec(text)?.[1]?.toLowerCase();
+  return mentioned && !roles.includes(mentioned) && !/^(carrel|github-actions)\b/.test(mentioned)
+    ? "aside"
+    : "message";
+}

@@ -1,0 +1,35 @@
+import { Caller } from "../agents/calling/caller.ts";
+import { castOf } from "../agents/calling/cast.ts";
+import type { Desk } from "../agents/calling/task.ts";
+import { type Actor, actorKey } from "../core/actor.ts";
+import type { Library } from "../library/library.ts";
+import type { Drafting } from "../record/drafting.ts";
+import type { Search } from "../search/search.ts";
+
+export interface Occasion {
+  setUp: { template: string; model?: string | undefined };
+  /** Whose budget pays. */
+  payer: Actor;
+  turn?: string;
+}
+
+/** Agents get the library's two readers, and never the library itself. */
+export function deskFor(library: Library, search: Search, { setUp, payer, turn }: Occasion): Desk {
+  const { state, main, machine } = library;
+  const view = { state, main };
+  return {
+    view,
+    search,
+    cast: castOf(main.rules, setUp, machine.env),
+    caller: new Caller({ view, machine, payer: actorKey(payer), turn }),
+  };
+}
+
+/** Takes a desk's calls, and returns the step that puts them in an entry. */
+export function callsOf(desk: Desk | null): (draft: Drafting) => void {
+  const { events, files } = desk?.caller.take() ?? { events: [], files: [] };
+  return (draft) => {
+    draft.add(...events);
+    draft.attach(...files);
+  };
+}

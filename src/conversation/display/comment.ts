@@ -1,0 +1,41 @@
+import { paragraphs } from "../../core/words.ts";
+import { fileUrl } from "../../forge/address.ts";
+import type { Display, ForgeAddress } from "../../forge/forge.ts";
+import { BODY_BYTES, fit } from "../../forge/outbound.ts";
+import type { Shelf } from "../../proposals/display/quotation.ts";
+import { RECORD_BRANCH, turnPath } from "../../record/paths.ts";
+import type { Turn } from "../../record/rows.ts";
+import { type PullOf, replyText } from "./reply.ts";
+
+const FOOTER_BYTES = 20_000;
+/** Left free for the marker, the notice of a cut, and what the outbound filter adds. */
+const SLACK_BYTES = 4000;
+/** Files other than images, as GitHub and Gitea link them. No token of a bot can download these. */
+const ATTACHMENT =
+  /(?<!!)\[[^\]\n]*\]\((?:https?:\/\/[^\s)]+\/(?:user-attachments\/)?files\/\d+\/|\/?attachments\/)[^\s)]+\)/;
+
+export function turnMarker(turn: string): string {
+  return `turn:${turn}`;
+}
+
+/** The one comment that shows a reply or a notice. A reply that is too long is cut, with a link to all of it. */
+export function commentFor(shelf: Shelf, forge: ForgeAddress, reply: Turn, pullOf: PullOf): Display {
+  const { body, sources, remarks, signature } = replyText(shelf, reply, pullOf);
+  const asked = shelf.state.turns.get(reply.answers ?? "");
+  const advice =
+    asked &&
+    ATTACHMENT.test(shelf.state.textOf(asked)) &&
+    "**The attached file was not read:** a bot cannot fetch attachments. To make it part of the library, run `carrel add FILE` in a clone.";
+  const footer = paragraphs(
+    sources && `**Sources**\n\n${fit(sources, FOOTER_BYTES / 2)}`,
+    (remarks || signature) && "---",
+    advice,
+    fit(remarks, FOOTER_BYTES / 2),
+    signature && `<sub>${signature}</sub>`,
+  );
+  const room = BODY_BYTES - SLACK_BYTES - Buffer.byteLength(footer);
+  const cut =
+    Buffer.byteLength(body) > room &&
+    `*This is too long for a comment. [Read all of it on the record](${fileUrl(forge, RECORD_BRANCH, turnPath(reply.id))}).*`;
+  return { marker: turnMarker(reply.id), text: paragraphs(fit(body, room), cut, footer) };
+}

@@ -1,0 +1,67 @@
+import { plain } from "../../core/markdown-text.ts";
+import { count, paragraphs } from "../../core/words.ts";
+import { OFFLINE } from "../../library/governance/binding.ts";
+import { describeBinding } from "../../proposals/display/opinions.ts";
+import { quotationOf, type Shelf, wordsAt } from "../../proposals/display/quotation.ts";
+import type { Ruling, Verification } from "../../record/events/agents.ts";
+
+const REMARKS_SHOWN = 8;
+
+const VERDICT_WORDS: Record<Ruling["verdict"], string> = {
+  supported: "Supported",
+  contradicted: "Contradicted",
+  unsupported: "Not found in the holdings",
+};
+
+/** "86% · 6 of 7 claims", with who checked; or why there is no number. */
+export function scoreLine({ score, rulings, skipped, unscored, binding }: Verification): string {
+  if (unscored)
+    return unscored.cause.startsWith("no-")
+      ? plain(unscored.message)
+      : `Not checked. ${plain(unscored.message)}`;
+  const supported = rulings.filter(({ verdict }) => verdict === "supported").length;
+  const checker =
+    binding === OFFLINE ? "offline quotation check" : `checked by ${plain(describeBinding(binding))}`;
+  const rest = skipped > 0 ? ` (${skipped} more were not checked)` : "";
+  return `**${score}%** · ${supported} of ${count(rulings.length, "claim")}${rest} · ${checker}`;
+}
+
+/** `claim` is the claim's own words. */
+export function rulingText(shelf: Shelf, { verdict, grounds, evidence }: Ruling, claim: string): string {
+  return paragraphs(
+    `**${VERDICT_WORDS[verdict]}:** “${plain(claim)}”${grounds ? ` ${plain(grounds)}` : ""}`,
+    ...evidence.slice(0, 2).map((pointer) => quotationOf(shelf, pointer)),
+  );
+}
+
+/** The verifier's comment. There is none unless the score is below the threshold. */
+export function verifierComment(
+  shelf: Shelf,
+  { score, rulings }: Verification,
+  threshold: number,
+): string | null {
+  if (score === null || score >= threshold) return null;
+  const doubtful = ["contradicted", "unsupported"].flatMap((verdict) =>
+    rulings.filter((ruling) => ruling.verdict === verdict),
+  );
+  const more = doubtful.length - REMARKS_SHOWN;
+  return paragraphs(
+    ...doubtful
+      .slice(0, REMARKS_SHOWN)
+      .map((ruling) => rulingText(shelf, ruling, wordsAt(shelf, ruling.claim))),
+    more > 0 && `${count(more, "more claim is", "more claims are")} not supported.`,
+  );
+}
+
+/** Every ruling, for a text that someone asked to have checked. */
+export function verificationText(
+  shelf: Shelf,
+  verification: Verification,
+  wordsOf: (claim: string) => string,
+): string {
+  const rulings = verification.unscored ? [] : verification.rulings;
+  return paragraphs(
+    scoreLine(verification),
+    ...rulings.map((ruling) => rulingText(shelf, ruling, wordsOf(ruling.claim))),
+  );
+}

@@ -1,0 +1,112 @@
+import { settleMain } from "../proposals/landings.ts";
+import type { Turn } from "../record/rows.ts";
+import { noteFaults, showAlarms } from "./alarms.ts";
+import { isClaimed, release } from "./claims.ts";
+import { turnMarker } from "./display/comment.ts";
+import { exposure, isExposed } from "./exposure.ts";
+import type { News } from "./news.ts";
+import { showProposals, showTurn } from "./show.ts";
+import { sweep } from "./sweep.ts";
+import { takeIn } from "./take-in.ts";
+import { auditAtClose } from "./watch.ts";
+import { doWhatIsOwed, owedTurns } from "./work.ts";
+import type { Connection, Worker } from "./worker.ts";
+
+export interface Reconciled {
+  /** Something waits on time alone: another worker's claim, or word of who moved `main`. */
+  unfinished: boolean;
+}
+
+/**
+ * Takes in what has happened, does what is owed, and shows the result. Every entry point comes here. It trusts no
+ * event and remembers nothing between runs, so it may be stopped anywhere and run again, by any number at once.
+ */
+export async function reconcile(
+  worker: Worker,
+  options: { sweep: boolean } = { sweep: false },
+): Promise<Reconciled> {
+  const { library, connection } = worker;
+  if (worker.role === "bot" && connection && (await isExposed(library, connection))) {
+    worker.progress(exposure().message);
+    return { unfinished: false };
+  }
+  try {
+    await run(worker, worker.role === "bot" ? connection : null, options.sweep);
+  } catch (error) {
+    // If even this cannot be written, the claims run out by themselves.
+    await release(worker).catch(() => undefined);
+    throw error;
+  }
+  if (worker.signal?.aborted) await release(worker);
+  return { unfinished: library.state.standing.get().doubted !== null || isAnotherAtWork(worker) };
+}
+
+/** Another worker holds a turn that is not answered, checked or posted yet. It may die, so someone must look again. */
+function isAnotherAtWork(worker: Worker): boolean {
+  const { state } = worker.library;
+  const isPosted = ({ id, comment, conversation }: Turn): boolean => {
+    const thread = state.conversations.get(conversation)?.thread ?? 0;
+    return Boolean(comment ?? worker.connection?.sightings.find(thread, turnMarker(id)));
+  };
+  const unposted = state.turns.where("unshown", true).filter((reply) => !isPosted(reply));
+  const asked = state.turns.among(unposted.flatMap(({ answers }) => answers ?? []));
+  return [...owedTurns(state), ...asked].some((turn) => isClaimed(worker, turn));
+}
+
+async function run(worker: Worker, bot: Connection | null, sweeping: boolean): Promise<void> {
+  const { library, connection } = worker;
+  const { state } = library;
+  const findings = state.findings.size();
+  const inReview = (turn: Turn): boolean => state.conversations.get(turn.conversation)?.review === true;
+
+  if (bot && sweeping) await sweep(worker, bot);
+  const news = bot && (await takeIn(worker, bot, sweeping));
+  // What she said on a pull request came before she merged or closed it.
+  await doWhatIsOwed(worker, inReview);
+  await settleMain(library, connection);
+  if (bot && news) await settlePulls(worker, bot, news);
+
+  const before = state.head.get().commit;
+  await doWhatIsOwed(worker);
+  for (const conversation of bot ? state.conversations.where("owesAudit", true) : []) {
+    if (!worker.signal?.aborted) await auditAtClose(worker, conversation);
+  }
+  if (state.head.get().commit !== before) {
+    // Models take minutes, and she may have merged in the meantime.
+    await library.refresh();
+    connection?.pulls.forget();
+    await settleMain(library, connection);
+  }
+
+  await noteFaults(library);
+  await eachRegardless([
+    () => showProposals(worker),
+    ...state.turns.where("unshown", true).map(
+      ({ id }) =>
+        () =>
+          showTurn(worker, id),
+    ),
+    async () => (bot ? showAlarms(worker, bot, findings) : undefined),
+  ]);
+}
+
+/** A pull request whose state disagrees with its proposal's was closed or reopened by someone. */
+async function settlePulls(
+  { library }: Worker,
+  { forge, pulls }: Connection,
+  { places }: News,
+): Promise<void> {
+  for (const { thread, proposal } of places.values()) {
+    const status = proposal && library.state.proposals.get(proposal)?.status;
+    if (!proposal || status === "merged" || (status === "open") === thread.open) continue;
+    const pull = await forge.pull(thread.number);
+    if (pull) await pulls.settle(proposal, pull);
+  }
+}
+
+/** One display that cannot be made must not hide the others. The first failure is thrown at the end. */
+async function eachRegardless(steps: (() => Promise<void>)[]): Promise<void> {
+  const failures: unknown[] = [];
+  for (const step of steps) await step().catch((error: unknown) => failures.push(error));
+  if (failures.length > 0) throw failures[0];
+}

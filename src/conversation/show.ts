@@ -1,0 +1,92 @@
+import type { Display } from "../forge/forge.ts";
+import { ensureBranch, pruneBranches } from "../proposals/branches.ts";
+import { reportChecks } from "../proposals/checks/report.ts";
+import { branchOf } from "../proposals/contents.ts";
+import { proposalDisplay } from "../proposals/pull-requests.ts";
+import type { Turn } from "../record/rows.ts";
+import { holds, isClaimed, secure } from "./claims.ts";
+import { commentFor, turnMarker } from "./display/comment.ts";
+import type { Connection, Worker } from "./worker.ts";
+
+export function displayOf({ library }: Worker, { forge, pulls }: Connection, reply: Turn): Display {
+  return commentFor(library, forge.address, reply, (proposal) => pulls.numberOf(proposal));
+}
+
+/** Makes the comment for a reply match the record. Anyone may correct one; only the claim's holder may post one. */
+export async function showTurn(worker: Worker, id: string): Promise<void> {
+  const { library, connection } = worker;
+  const { turns, conversations, standing } = library.state;
+  const reply = turns.get(id);
+  const asked = turns.get(reply?.answers ?? "");
+  const thread = conversations.get(reply?.conversation ?? "")?.thread;
+  if (!connection || worker.role !== "bot" || !reply?.unshown || !asked || thread === undefined) return;
+  if (asked.owed && isClaimed(worker, asked) && !holds(worker, asked)) return;
+
+  const { forge, sightings } = connection;
+  const marker = turnMarker(id);
+  let comment = sightings.find(thread, marker) ?? (reply.comment ? await forge.comment(reply.comment) : null);
+  if (!comment) {
+    // Read before claiming: whoever moves the cursor past a comment also records that it was shown.
+    const since = standing.get().cursor.comments;
+    if (!(await secure(worker, asked.id, () => turns.get(id)?.comment === reply.comment))) return;
+    comment = await sightings.lookFor(thread, marker, since);
+  }
+  await sightings.put(thread, displayOf(worker, connection, turns.get(id) ?? reply), comment);
+}
+
+/** Makes branches, pull requests and checks match the record. While main is not approved, proposals wait. */
+export async function showProposals(worker: Worker): Promise<void> {
+  const { library, connection } = worker;
+  const { state, home } = library;
+  const newHeads = new Set<string>();
+  if (library.mainIsApproved) {
+    await connection?.pulls.closeDecided();
+    for (const { number, kind } of state.proposals.where("status", "open")) {
+      const isNew = home.tip(branchOf(number)) === null;
+      // The bytes of a proposed file are only on the machine that added it, until that machine has pushed them.
+      if (isNew && kind !== "edges" && !(await hasBlobs(worker, number))) continue;
+      if (await ensureBranch(library, number)) newHeads.add(home.tip(branchOf(number)) ?? "");
+      if (home.tip(branchOf(number))) await connection?.pulls.ensure(number, isNew);
+    }
+    await pruneBranches(library);
+  }
+  if (!connection || worker.role !== "bot") return;
+  const { forge, pulls, sightings } = connection;
+  const note = async (thread: number, display: Display, create: boolean): Promise<void> => {
+    const since = sightings.find(thread, display.marker) ? null : (await forge.thread(thread))?.createdAt;
+    const comment = since === undefined ? null : await sightings.lookFor(thread, display.marker, since);
+    if (comment || create) await sightings.put(thread, display, comment);
+  };
+  for (const pull of await pulls.open()) await reportChecks({ library, forge, newHeads, note }, pull);
+  await mendDecidedPulls(worker, connection);
+}
+
+async function hasBlobs({ library }: Worker, proposal: number): Promise<boolean> {
+  const oids = library.state
+    .waitingIn(proposal)
+    .flatMap(({ files = [] }) => files.flatMap(({ oid }) => oid ?? []));
+  return library.repository.git(["cat-file", "--batch-check"], { input: oids.join("\n") }).then(
+    (report) => !report.includes("missing"),
+    () => false,
+  );
+}
+
+/** A withheld turn also leaves the pull requests that are long since decided. */
+async function mendDecidedPulls({ library }: Worker, { forge }: Connection): Promise<void> {
+  const { state, memo } = library;
+  for (const turn of state.turns
+    .where("withdrawn", "withheld")
+    .filter(({ id }) => !memo.get(`unquoted ${id}`))) {
+    const quoting = state.edges
+      .where("conversation", turn.conversation)
+      .filter(({ pointers }) => pointers.some((pointer) => pointer.startsWith(`turn:${turn.id}#`)));
+    for (const proposal of quoting.length > 0
+      ? state.proposals.where("conversation", turn.conversation)
+      : []) {
+      const pull = proposal.status !== "open" && proposal.pull ? await forge.pull(proposal.pull) : null;
+      const display = proposalDisplay(library, proposal);
+      if (pull && !forge.shows(pull.body, display)) await forge.editPull(pull.number, { display });
+    }
+    memo.put(`unquoted ${turn.id}`, { value: "" });
+  }
+}

@@ -1,0 +1,170 @@
+import { type Actor, CARREL } from "../core/actor.ts";
+import { count } from "../core/words.ts";
+import type { Comment } from "../forge/forge.ts";
+import type { Drafting } from "../record/drafting.ts";
+import type { Turn } from "../record/rows.ts";
+import { claim, isClaimed } from "./claims.ts";
+import { commandsIn, kindOf } from "./command-lines.ts";
+import { latest, type News, type Place, type Post, readNews } from "./news.ts";
+import { displayOf } from "./show.ts";
+import type { Connection, Worker } from "./worker.ts";
+
+const TEMPLATE_LABEL = /^template: ?([a-z0-9-]+)$/;
+
+/** Records what people have written and done on the forge since the cursor, and claims what is owed an answer. */
+export async function takeIn(worker: Worker, connection: Connection, sweeping: boolean): Promise<News> {
+  const { library } = worker;
+  const news = await readNews(worker, connection);
+  const closers = await whoClosed(worker, connection, news);
+  const taken = await library.append(
+    (posts: Post[]) => ({
+      subject:
+        posts.length > 0 ? `Take in ${count(posts.length, "turn")}` : "Take in what has changed on the forge",
+      actor:
+        posts[0] && posts.every(({ actor }) => actor.id === posts[0]?.actor.id) ? posts[0].actor : CARREL,
+      reason: "Everything that is said is recorded before any model runs",
+    }),
+    (draft, time) => {
+      const opened = new Map<number, string>();
+      const posts = news.posts.filter((post) => draftPost(worker, draft, time, { post, news, opened }));
+      for (const place of news.places.values()) draftThread(draft, place, opened, closers);
+      const shown = news.ownComments.flatMap((comment) => sighting(worker, connection, comment) ?? []);
+      // What is only bookkeeping waits for the next entry, unless something has to be put right.
+      if (draft.isEmpty && !sweeping && !shown.some(({ amiss }) => amiss)) return posts;
+      draft.add(
+        ...shown.map(({ amiss: _, ...seen }) => ({ type: "turn.shown" as const, ...seen, actor: CARREL })),
+      );
+      for (const { thread, proposal } of news.places.values()) {
+        if (proposal && (draft.state.proposals.get(proposal)?.pull ?? 0) < thread.number) {
+          draft.add({ type: "proposal.shown", proposal, pull: thread.number, actor: CARREL });
+        }
+      }
+      const was = draft.state.standing.get().cursor;
+      const cursor = {
+        threads: latest(was.threads, news.cursor.threads),
+        comments: latest(was.comments, news.cursor.comments),
+      };
+      if (!draft.isEmpty) draft.add({ type: "forge.read", ...cursor, actor: CARREL });
+      return posts;
+    },
+  );
+  for (const post of taken) {
+    const turn = library.state.turnByAlias(post.alias);
+    const silent = turn?.kind === "message" && library.state.conversations.get(turn.conversation)?.paused;
+    if (turn?.owed && !silent) await connection.forge.acknowledge(post);
+  }
+  return news;
+}
+
+interface Intake {
+  post: Post;
+  news: News;
+  /** The conversations that this entry opens, by thread. */
+  opened: Map<number, string>;
+}
+
+/** False when another worker has recorded it already. */
+function draftPost(worker: Worker, draft: Drafting, time: string, { post, news, opened }: Intake): boolean {
+  const { state } = draft;
+  const { rules } = worker.library.main;
+  const place = news.places.get(post.thread);
+  const known = state.turnByAlias(post.alias);
+  if (!place || (known && !isLaterWording(draft, post, known))) return false;
+
+  const { thread, review, proposal } = place;
+  let conversation = opened.get(thread.number) ?? state.conversationIn(thread.number)?.id;
+  if (!conversation) {
+    const template =
+      thread.labels.flatMap((label) => TEMPLATE_LABEL.exec(label)?.[1] ?? [])[0] ?? rules.settings().template;
+    const opening = review ? { title: "", review: true as const } : { title: thread.title };
+    conversation = draft.conversation({ ...opening, template, thread: thread.number }, post.actor);
+    opened.set(thread.number, conversation);
+  }
+  const written = kindOf(post.text, worker.commands, Object.keys(rules.roles()));
+  const kind = review && written === "message" ? "aside" : written;
+  const { actor, text, said, alias } = post;
+  const editable = post.edited || known !== null || undefined;
+  const turn = draft.turn({ conversation, kind, actor, text, said, alias, replaces: known?.id, editable });
+
+  if (kind !== "aside")
+    draft.add(
+      known && isSuperseded(draft, known) ? { type: "turn.settled", turn } : claim(worker, turn, time),
+    );
+  if (proposal && post.byAdministrator && !editable) {
+    const stated = commandsIn(text, worker.commands).some(
+      ({ name, argument }) => name === "reason" && argument,
+    );
+    draft.add({ type: "proposal.remarked", proposal, turn, stated, actor });
+  }
+  return true;
+}
+
+/** Two workers can read a post on either side of an edit. The older reading must not replace the newer. */
+function isLaterWording({ state }: Drafting, post: Post, known: Turn): boolean {
+  const text = Buffer.from(post.text).toString();
+  if (Date.parse(post.said) < Date.parse(known.said) || state.textOf(known) === text) return false;
+  return (
+    post.said !== known.said ||
+    !state.turns.where("alias", post.alias).some((turn) => state.textOf(turn) === text)
+  );
+}
+
+/** Correcting an old message does not ask it again. Correcting the last one, or one that had no answer yet, does. */
+function isSuperseded({ state }: Drafting, known: Turn): boolean {
+  const last = state.turns
+    .last("conversation", known.conversation, 20)
+    .findLast((turn) => turn.actor.kind === "person" && !turn.replaces);
+  return known.withdrawn === "withheld" || (known.owed !== "response" && last?.alias !== known.alias);
+}
+
+function draftThread(
+  draft: Drafting,
+  { thread, review }: Place,
+  opened: Map<number, string>,
+  closers: Map<number, Actor>,
+): void {
+  const known = draft.state.conversationIn(thread.number);
+  const conversation = known?.id ?? opened.get(thread.number);
+  if (review || !conversation || (known?.closed ?? false) === !thread.open) return;
+  draft.add({
+    type: "conversation.changed",
+    conversation,
+    closed: !thread.open,
+    actor: closers.get(thread.number) ?? CARREL,
+  });
+}
+
+async function whoClosed(
+  { library }: Worker,
+  { forge, permissions }: Connection,
+  news: News,
+): Promise<Map<number, Actor>> {
+  const closers = new Map<number, Actor>();
+  for (const { thread, review } of news.places.values()) {
+    if (review || (library.state.conversationIn(thread.number)?.closed ?? false) === !thread.open) continue;
+    const account = await forge.lastActor(thread.number, thread.open ? "reopened" : "closed");
+    if (account) closers.set(thread.number, permissions.actorOf(account));
+  }
+  return closers;
+}
+
+export interface Sighting {
+  turn: string;
+  comment: number;
+  current: boolean;
+  /** The record believes it to be shown truly, and it is not. */
+  amiss: boolean;
+}
+
+/** What the record should learn from one of Carrel's own comments; null when it knows already. */
+export function sighting(worker: Worker, connection: Connection, comment: Comment): Sighting | null {
+  const { turns, conversations } = worker.library.state;
+  const reply = turns.get(/^turn:(t\d+)$/.exec(comment.marker ?? "")?.[1] ?? "");
+  if (!reply?.answers || conversations.get(reply.conversation)?.thread !== comment.thread) return null;
+  if (connection.sightings.find(comment.thread, comment.marker ?? "")?.id !== comment.id) return null;
+  const current = connection.forge.shows(comment.body, displayOf(worker, connection, reply));
+  if (reply.comment === comment.id && reply.unshown === !current) return null;
+  const asked = turns.get(reply.answers);
+  const amiss = !current && !reply.unshown && !(asked?.owed && isClaimed(worker, asked));
+  return { turn: reply.id, comment: comment.id, current, amiss };
+}
