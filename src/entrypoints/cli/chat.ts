@@ -1,0 +1,111 @@
+import { createInterface } from "node:readline";
+import { castOf } from "../../agents/calling/cast.ts";
+import { merge, reject } from "../../commands/proposals.ts";
+import { type Exchange, say } from "../../commands/say.ts";
+import type { Session } from "../../commands/session.ts";
+import { conversationNamed } from "../../conversation/local-turn.ts";
+import { CarrelError } from "../../core/errors.ts";
+import { plain } from "../../core/markdown-text.ts";
+import { count, paragraphs } from "../../core/words.ts";
+import { OFFLINE } from "../../library/governance/binding.ts";
+import type { Context } from "./context.ts";
+import type { ConversationOptions } from "./conversation-commands.ts";
+import { decidedText, proposalsText } from "./review-text.ts";
+
+const LEAVING = /^\/?(quit|exit)$/i;
+/** What the prompt itself offers, written as at the command line, so that the whole loop fits in one window. */
+const REVIEWING = /^(?:carrel |\/)(proposals|merge|reject)(?: +(\d+))?(?: +(?:--reason +)?"?(.*?)"?)?$/;
+
+/** Says one thing. For people, the reply is printed as soon as it is recorded, and its score when that comes. */
+export async function converse(
+  context: Context,
+  session: Session,
+  text: string | Buffer,
+  options: ConversationOptions,
+): Promise<Exchange> {
+  const { terminal, model } = context;
+  const known =
+    options.conversation === undefined
+      ? null
+      : conversationNamed(session.library.state, options.conversation);
+  if (known && model !== undefined && model !== known.model) {
+    terminal.warn(`--model binds only a new conversation, so ${known.id} keeps its own models.`);
+  }
+  const exchange = await say(session, { text, ...options, model }, ({ body, sources }) => {
+    if (!terminal.json) terminal.print(`${paragraphs(body, sources && `**Sources**\n${sources}`)}\n`);
+  });
+  const { shown, failure, said } = exchange;
+  if (terminal.json || failure) return exchange;
+  if (!shown) terminal.print(`Recorded as ${said.turn.replace(/^turn:|#.*/g, "")}, and not answered.`);
+  else terminal.print(shown.signature ? paragraphs(shown.remarks, shown.signature) : shown.body);
+  return exchange;
+}
+
+export async function chat(context: Context, session: Session, options: ConversationOptions): Promise<void> {
+  const { terminal } = context;
+  const { stdin, stdout } = terminal.streams;
+  let { conversation } = options;
+  terminal.print(greeting(context, session, options));
+  const lines = createInterface({
+    input: stdin,
+    output: stdout,
+    prompt: "\n› ",
+    terminal: Boolean(stdin.isTTY && stdout.isTTY),
+  });
+  let open = true;
+  lines.once("close", () => {
+    open = false;
+  });
+  lines.prompt();
+  for await (const line of lines) {
+    if (LEAVING.test(line.trim())) break;
+    try {
+      stdout.write("\n");
+      await session.library.refresh();
+      const reviewing = REVIEWING.exec(line.trim());
+      if (reviewing) terminal.print(await review(session, reviewing));
+      else if (line.trim()) {
+        const { said, failure } = await converse(context, session, line, { ...options, conversation });
+        conversation = said.conversation;
+        if (failure) throw failure;
+      }
+    } catch (error) {
+      if (!(error instanceof CarrelError)) throw error;
+      terminal.warn(error.message);
+    }
+    if (open) lines.prompt();
+  }
+  lines.close();
+  if (conversation)
+    terminal.print(`\nAll of it is on the record. To go on: \`carrel chat --conversation ${conversation}\``);
+}
+
+async function review(session: Session, [, verb, digits, reason]: RegExpExecArray): Promise<string> {
+  const number = digits === undefined ? undefined : Number(digits);
+  if (verb === "proposals") return proposalsText(session, number);
+  if (number === undefined)
+    throw new CarrelError("usage", "Say which proposal.", `Write \`/${verb} NUMBER [reason]\`.`);
+  return verb === "merge"
+    ? decidedText(await merge(session, number, reason), "Merged")
+    : decidedText(await reject(session, number, reason ?? ""), "Rejected");
+}
+
+function greeting({ model, machine }: Context, { library }: Session, options: ConversationOptions): string {
+  const { rules, manifest, map } = library.main;
+  const known =
+    options.conversation === undefined ? null : conversationNamed(library.state, options.conversation);
+  const { binding } = castOf(
+    rules,
+    known ?? { template: options.template ?? rules.settings().template, model },
+    machine.env,
+  ).performer;
+  const titles = manifest.works.first(3).map(({ title }) => `“${plain(title)}”`);
+  return [
+    `**Carrel** · ${count(manifest.works.size(), "work")} · ${count(map.size(), "edge")} on the map`,
+    ...(titles.length > 0 ? [`Among the holdings: ${titles.join(", ")}.`] : []),
+    binding === OFFLINE
+      ? "Offline: answers are quotations from your holdings. Set ANTHROPIC_API_KEY or OPENAI_API_KEY to talk with a model."
+      : `You are talking with ${binding}.`,
+    "Ask a question. /help lists the commands; /proposals, /merge N and /reject N REASON review; /quit leaves.",
+  ].join("\n");
+}

@@ -1,0 +1,87 @@
+import type { Command } from "commander";
+import { CarrelError } from "../../core/errors.ts";
+import type { Context } from "./context.ts";
+
+export interface ConversationOptions {
+  conversation?: string | undefined;
+  template?: string | undefined;
+}
+
+export function conversationCommands(program: Command, context: Context): void {
+  const { terminal } = context;
+  const conversing = (name: string, description: string): Command =>
+    program
+      .command(name)
+      .description(description)
+      .option("--conversation <id>", "go on with a conversation (default: begin a new one)")
+      .option("--template <name>", "the set-up of a new conversation");
+
+  conversing("say", "ask a question, or give a slash command")
+    .argument("<text>", "or - to read standard input")
+    .action((text: string, options: ConversationOptions) =>
+      context.withSession(async (session) => {
+        const { converse } = await import("./chat.ts");
+        const { said, failure } = await converse(
+          context,
+          session,
+          text === "-" ? await context.read("-") : text,
+          options,
+        );
+        if (failure) throw failure;
+        await terminal.result(said, () => "");
+        const followable =
+          said.reply !== null && session.library.state.turns.get(said.reply.id)?.kind === "reply";
+        if (!terminal.json && followable)
+          terminal.print(`To go on: \`carrel say --conversation ${said.conversation} TEXT\``);
+      }),
+    );
+
+  conversing("chat", "talk with the library, turn by turn").action((options: ConversationOptions) => {
+    if (terminal.json)
+      throw new CarrelError("usage", "`chat` is for people, and has no --json.", "Use `carrel say`.");
+    return context.withSession(async (session) =>
+      (await import("./chat.ts")).chat(context, session, options),
+    );
+  });
+
+  program
+    .command("verify")
+    .description("check a claim against the holdings")
+    .argument("[text]", "or - to read standard input")
+    .option("--batch <file>", "check each line of a file")
+    .action(async (text: string | undefined, { batch }: { batch?: string }) => {
+      const texts = await context.oneOrBatch(text, batch, "a claim in quotes");
+      await context.withSession(async (session) => {
+        const [{ verifyTexts }, { verificationText }] = await Promise.all([
+          import("../../commands/verify.ts"),
+          import("../../conversation/display/verification.ts"),
+        ]);
+        const results = await verifyTexts(session, texts, context.model);
+        const values = results.map(({ verification: { score, rulings, unscored }, wordsOf }) => ({
+          score,
+          claims: rulings.map(({ claim, verdict, evidence, grounds }) => ({
+            text: wordsOf(claim),
+            verdict,
+            evidence,
+            grounds,
+          })),
+          unscored,
+        }));
+        const failed = values.flatMap(({ unscored }) =>
+          unscored && !unscored.cause.startsWith("no-") ? unscored : [],
+        );
+        if (failed[0] && !batch)
+          throw new CarrelError(
+            failed[0].cause === "over-budget" ? "over-budget" : "model-failed",
+            failed[0].message,
+            "",
+          );
+        if (failed[0]) context.exitCode = 1;
+        await terminal.result(batch ? values : values[0], () =>
+          results
+            .map(({ verification, wordsOf }) => verificationText(session.library, verification, wordsOf))
+            .join("\n\n---\n\n"),
+        );
+      });
+    });
+}

@@ -1,0 +1,40 @@
+import type { Command } from "commander";
+import { plain } from "../../core/markdown-text.ts";
+import { count, paragraphs } from "../../core/words.ts";
+import type { Fault } from "../../custody/faults.ts";
+import type { Context } from "./context.ts";
+
+export function custodyCommands(program: Command, context: Context): void {
+  const { terminal } = context;
+
+  program
+    .command("check")
+    .description("verify the record, the map and the holdings")
+    .action(async () => {
+      const checked = await (await import("../../custody/check.ts")).checkLibrary(context.folder);
+      if (!checked.ok) context.exitCode = 1;
+      await terminal.result(checked, () =>
+        checked.ok
+          ? "The library is whole."
+          : paragraphs(faultsText(checked.faults), `${count(checked.faults.length, "fault")}.`),
+      );
+    });
+
+  program
+    .command("replay")
+    .description("rebuild what every model was shown, and compare the hashes")
+    .action(async () => {
+      const replayed = await (await import("../../custody/replay.ts")).replayLibrary(context.folder);
+      const { calls, matched, faults } = replayed;
+      if (faults.length > 0) context.exitCode = 1;
+      await terminal.result(replayed, () =>
+        paragraphs(faultsText(faults), `${matched} of ${count(calls, "call")} matched.`),
+      );
+    });
+}
+
+function faultsText(faults: Fault[]): string {
+  return faults
+    .map(({ rule, where, message }) => `**${rule}** at ${plain(where)}\n  ${plain(message)}`)
+    .join("\n");
+}

@@ -1,0 +1,87 @@
+import { basename, resolve } from "node:path";
+import type { Command } from "commander";
+import type { Added } from "../../commands/add.ts";
+import { plain } from "../../core/markdown-text.ts";
+import { count, paragraphs, series } from "../../core/words.ts";
+import type { Context } from "./context.ts";
+
+export function holdingsCommands(program: Command, context: Context): void {
+  const { terminal } = context;
+
+  program
+    .command("init")
+    .description("found a library in a new folder")
+    .argument("<dir>")
+    .option("--sample", "begin with a few notes on caffeine and sleep")
+    .action(async (folder: string, options: { sample?: boolean }) => {
+      const { init } = await import("../../commands/init.ts");
+      const library = await init(resolve(context.cwd, folder), context.machine, options);
+      const next = options.sample
+        ? 'carrel say "How does caffeine affect sleep?"'
+        : "carrel add PATH --merge";
+      await terminal.result(
+        { library },
+        () => `Founded a library in ${plain(library)}.\n\nNext, from that folder: \`${next}\``,
+      );
+    });
+
+  program
+    .command("add")
+    .description("propose Markdown, text and PDF files for the holdings")
+    .argument("<path...>", "files or folders")
+    .option("--merge", "accept them at once")
+    .option("--reason <text>", "why they are added")
+    .action((paths: string[], options: { merge?: boolean; reason?: string }) =>
+      context.withSession(async (session) => {
+        const { add } = await import("../../commands/add.ts");
+        const added = await add(
+          session,
+          paths.map((path) => resolve(context.cwd, path)),
+          options,
+        );
+        await terminal.result(added, () => addedText(added));
+      }),
+    );
+
+  program
+    .command("import")
+    .description("record conversations from elsewhere, calling no model")
+    .argument("<file>", "JSON Lines of {id, conversation, actor, at, text}")
+    .action((file: string) =>
+      context.withSession(async (session) => {
+        const [{ importTurns }, { assertPrivate }] = await Promise.all([
+          import("../../intake/import.ts"),
+          import("../../commands/session.ts"),
+        ]);
+        await assertPrivate(session);
+        const imported = await importTurns(
+          session.library,
+          session.actor,
+          basename(file),
+          await context.read(file),
+        );
+        const { turns, conversations } = imported;
+        await terminal.result(imported, () =>
+          turns === 0
+            ? "Every turn in that file is on the record already."
+            : `Imported ${count(turns, "turn")}, with ${count(conversations, "new conversation")}.`,
+        );
+      }),
+    );
+}
+
+function addedText({ files, proposal, merged, url }: Added): string {
+  const lines = files.map(({ name, outcome, title, reason }) => {
+    const detail =
+      outcome === "quarantined" ? reason : outcome === "shelved" ? title : "already held, or waiting";
+    return `${outcome.padEnd(11)}  ${plain(name)}${detail ? `: ${plain(detail)}` : ""}`;
+  });
+  const tally = (["shelved", "duplicate", "quarantined"] as const).flatMap((outcome) => {
+    const number = files.filter((file) => file.outcome === outcome).length;
+    return number === 0 ? [] : outcome === "duplicate" ? count(number, outcome) : `${number} ${outcome}`;
+  });
+  const waiting = `They wait in proposal ${proposal}. ${url ? `Merge it at ${url}` : `Accept it with \`carrel merge ${proposal}\`.`}`;
+  const next =
+    proposal === null ? "Nothing new was proposed." : merged ? `Merged as proposal ${proposal}.` : waiting;
+  return paragraphs(lines.join("\n"), `${series(tally)}. ${next}`);
+}

@@ -1,0 +1,101 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { Command, CommanderError } from "commander";
+import { CarrelError, messageOf } from "../../core/errors.ts";
+import type { Machine } from "../../core/machine.ts";
+import { packagePath } from "../../core/package-files.ts";
+import { Context } from "./context.ts";
+import { conversationCommands } from "./conversation-commands.ts";
+import { custodyCommands } from "./custody-commands.ts";
+import { forgeCommands } from "./forge-commands.ts";
+import { holdingsCommands } from "./holdings-commands.ts";
+import { readingCommands } from "./reading-commands.ts";
+import { reviewCommands } from "./review-commands.ts";
+import { type Streams, Terminal } from "./terminal.ts";
+
+/** Each group imports its work only when it runs, so that a command loads no more than it needs. */
+const GROUPS = [
+  holdingsCommands,
+  conversationCommands,
+  readingCommands,
+  reviewCommands,
+  custodyCommands,
+  forgeCommands,
+];
+
+/** Runs one command, and returns its exit code: 0 for done, 1 for work that failed, 2 for bad usage or input. */
+export async function runCli(
+  args: string[],
+  streams: Streams,
+  machine: Machine,
+  cwd: string,
+): Promise<number> {
+  const terminal = new Terminal(streams);
+  const context = new Context(terminal, machine, cwd);
+  // Known before parsing, so that a usage error is JSON too.
+  terminal.json = (args.includes("--") ? args.slice(0, args.indexOf("--")) : args).includes("--json");
+  try {
+    await programFor(context).parseAsync(args, { from: "user" });
+    return context.exitCode;
+  } catch (thrown) {
+    if (thrown instanceof CommanderError && thrown.exitCode === 0) return 0;
+    const error = asCarrelError(thrown);
+    if (terminal.json)
+      await terminal.result({ error: { code: error.code, message: error.message } }, () => "");
+    else terminal.warn(error.message);
+    if (machine.env.CARREL_DEBUG && thrown instanceof Error) terminal.warn(thrown.stack ?? "");
+    return error.isBadInput ? 2 : 1;
+  } finally {
+    terminal.clearProgress();
+  }
+}
+
+function programFor(context: Context): Command {
+  const { stdout, stderr } = context.terminal.streams;
+  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
+  const program = new Command("carrel")
+    .description("A research library and multi-agent chat that lives in a git repository.")
+    .version(version)
+    .option("-C <dir>", "the library (default: the current folder)")
+    .option("--json", "print one JSON value")
+    .option("--model <provider:name>", "bind every role of a new conversation, or of verify; or `offline`")
+    .exitOverride()
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({
+      writeOut: (text) => stdout.write(text),
+      writeErr: (text) => stderr.write(text),
+      outputError: () => {},
+    })
+    .hook("preAction", async () => {
+      const { C: folder = ".", model } = program.opts<{ C?: string; model?: string }>();
+      if (model !== undefined) (await import("../../library/governance/binding.ts")).splitModel(model);
+      context.folder = resolve(context.cwd, folder);
+      context.model = model;
+    });
+  for (const addTo of GROUPS) addTo(program, context);
+  return program;
+}
+
+function asCarrelError(thrown: unknown): CarrelError {
+  if (thrown instanceof CarrelError) return thrown;
+  if (thrown instanceof CommanderError) {
+    const words =
+      thrown.code === "commander.help"
+        ? "a command is needed"
+        : thrown.message.replace(/^error: /, "").replace(/\n/g, " ");
+    const remedy =
+      thrown.code === "commander.excessArguments"
+        ? "Put text of several words in quotes."
+        : "See `carrel --help`.";
+    return new CarrelError(
+      "usage",
+      `${words.charAt(0).toUpperCase()}${words.slice(1).replace(/(?<![.)])$/, ".")}`,
+      remedy,
+    );
+  }
+  return new CarrelError(
+    "internal",
+    `Something unexpected happened: ${messageOf(thrown)}.`,
+    "What was recorded is safe. Run it again with CARREL_DEBUG=1 to see where.",
+  );
+}

@@ -1,0 +1,74 @@
+import { type Command, Option } from "commander";
+import { plain } from "../../core/markdown-text.ts";
+import type { Hit } from "../../search/search.ts";
+import type { Scope } from "../../search/words-index.ts";
+import type { Context } from "./context.ts";
+import { wholeNumber } from "./numbers.ts";
+
+const SCOPES: Scope[] = ["store", "transcript", "map"];
+
+export function readingCommands(program: Command, context: Context): void {
+  const { terminal } = context;
+
+  program
+    .command("search")
+    .description("search the holdings, past conversations and the map")
+    .argument("[query]")
+    .addOption(new Option("--in <scope>", "search only one of them").choices(SCOPES))
+    .option("--limit <n>", "the most hits", wholeNumber(1), 10)
+    .option("--batch <file>", "search for each line of a file")
+    .action(async (query: string | undefined, options: { in?: Scope; limit: number; batch?: string }) => {
+      const queries = await context.oneOrBatch(query, options.batch, "the words to search for");
+      await context.withLibrary(async (library) => {
+        const search = new (await import("../../search/search.ts")).Search(library);
+        const find = (words: string): Hit[] =>
+          options.in
+            ? search.find(words, options.in, options.limit)
+            : search.findEverywhere(words, options.limit);
+        const found = queries.map((words) => ({ words, hits: find(words) }));
+        const values = found.map(({ hits }) => ({
+          hits: hits.map(({ pointer, name, text, score }) => ({ pointer, name, text, score })),
+        }));
+        await terminal.result(options.batch ? values : values[0], async () => {
+          const { hitsText } = await import("../../commands/search.ts");
+          const heading = (words: string): string => (options.batch ? `# ${plain(words)}\n\n` : "");
+          return found
+            .map(({ words, hits }) => heading(words) + hitsText(library, words, hits, { quoteTurns: true }))
+            .join("\n\n");
+        });
+      });
+    });
+
+  program
+    .command("show")
+    .description("print the exact bytes at a pointer")
+    .argument("<pointer>", "such as turn:t12, or doc:<id>#120-188")
+    .action((pointer: string) =>
+      context.withLibrary(async (library) => {
+        const { bytesAt } = await import("../../commands/look-up.ts");
+        terminal.streams.stdout.write(await bytesAt(library, pointer));
+      }),
+    );
+
+  program
+    .command("map")
+    .description("read the approved map")
+    .command("list")
+    .description("list its edges")
+    .action(() =>
+      context.withLibrary(async (library) => {
+        const [{ listEdges }, { readAloud }, { shortSeq }] = await Promise.all([
+          import("../../commands/look-up.ts"),
+          import("../../library/view.ts"),
+          import("../../map/filing.ts"),
+        ]);
+        const edges = listEdges(library);
+        const lines = (): string[] =>
+          edges.map((edge) => `${shortSeq(edge.seq).padStart(4)}  ${plain(readAloud(library, edge))}`);
+        await terminal.result(
+          { edges },
+          () => lines().join("\n") || "The map is empty. Edges come to it when you merge a proposal.",
+        );
+      }),
+    );
+}

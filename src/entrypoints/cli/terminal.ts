@@ -1,0 +1,67 @@
+/** Where a command's words go. */
+export interface Streams {
+  stdin: NodeJS.ReadableStream & { isTTY?: boolean };
+  stdout: NodeJS.WritableStream & { isTTY?: boolean };
+  stderr: NodeJS.WritableStream & { isTTY?: boolean; columns?: number };
+}
+
+/** A terminal obeys control characters, so none that came from a paper, a person or a model may reach it. */
+export function harmless(text: string): string {
+  return text.replace(/\r\n?/g, "\n").replace(/(?![\n\t])\p{Cc}/gu, "");
+}
+
+/** Results go to stdout; progress and warnings to stderr. With `--json`, stdout gets one JSON value and nothing else. */
+export class Terminal {
+  readonly streams: Streams;
+  json = false;
+  private progressShown = false;
+
+  constructor(streams: Streams) {
+    this.streams = streams;
+  }
+
+  /** `forPeople` is Markdown, and is made only when it is wanted. */
+  async result(value: unknown, forPeople: () => string | Promise<string>): Promise<void> {
+    if (this.json) this.write("stdout", JSON.stringify(value));
+    else this.print(await forPeople());
+  }
+
+  /** Prints Markdown as it reads, without the marks that only a renderer needs. */
+  print(markdown: string): void {
+    const [bold, normal] = this.streams.stdout.isTTY ? ["\x1b[1m", "\x1b[22m"] : ["", ""];
+    const prose = (text: string): string =>
+      text
+        .replace(/(?<!\\)\*\*(\S.*?)(?<![\\\s])\*\*/g, `${bold}$1${normal}`)
+        .replace(/^#{1,6} (.*)$/gm, `${bold}$1${normal}`)
+        .replace(/\\([!-/:-@[-`{-~])/g, "$1");
+    const parts = harmless(markdown).split(/(^```[\s\S]*?^```|(?<!\\)`[^`\n]+`)/m);
+    if (markdown)
+      this.write("stdout", parts.map((part, place) => (place % 2 === 0 ? prose(part) : part)).join(""));
+  }
+
+  warn(message: string): void {
+    this.write("stderr", harmless(message));
+  }
+
+  /** One line that the next replaces. Where that cannot be done, as in a log, it is left out. */
+  progress(message: string): void {
+    const { stderr } = this.streams;
+    if (!stderr.isTTY) return;
+    stderr.write(
+      `\r\x1b[K\x1b[2m${harmless(message)
+        .replace(/\s+/g, " ")
+        .slice(0, (stderr.columns || 80) - 1)}\x1b[22m`,
+    );
+    this.progressShown = true;
+  }
+
+  clearProgress(): void {
+    if (this.progressShown) this.streams.stderr.write("\r\x1b[K");
+    this.progressShown = false;
+  }
+
+  private write(stream: "stdout" | "stderr", line: string): void {
+    this.clearProgress();
+    this.streams[stream].write(`${line}\n`);
+  }
+}
