@@ -1,14 +1,5 @@
 import { execFile } from "node:child_process";
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -39,12 +30,7 @@ function copyWasm(folder) {
 
 /** Split into chunks, so that a command loads Probot, the SDKs and the PDF reader only if it uses them. */
 async function buildPackage(outdir) {
-  const entryPoints = Object.fromEntries(
-    Object.entries({ cli: "src/entrypoints/cli/main.ts", index: "src/index.ts" }).filter(([, file]) =>
-      existsSync(join(ROOT, file)),
-    ),
-  );
-  mkdirSync(outdir, { recursive: true });
+  const entryPoints = { cli: "src/entrypoints/cli/main.ts", index: "src/index.ts" };
   await build({ ...BUNDLE, entryPoints, outdir, splitting: true });
   copyWasm(outdir);
 }
@@ -52,9 +38,7 @@ async function buildPackage(outdir) {
 /** One file, which runs from a library's .github folder with no package.json and no node_modules. */
 async function buildAction(outdir) {
   const outfile = join(outdir, "index.mjs");
-  mkdirSync(outdir, { recursive: true });
-  const entryPoints = ["src/entrypoints/action/main.ts"].filter((file) => existsSync(join(ROOT, file)));
-  if (entryPoints.length === 0) return;
+  const entryPoints = ["src/entrypoints/action/main.ts"];
   await build({ ...BUNDLE, entryPoints, outfile, minify: true, keepNames: true, lineLimit: 500 });
   copyWasm(outdir);
 }
@@ -92,7 +76,6 @@ try {
   ]);
   const failure = outcomes.find(({ status }) => status === "rejected")?.reason;
   if (failure === undefined) {
-    mkdirSync(join(ROOT, "action", "dist"), { recursive: true });
     publish(join(staging, "action"), join(ROOT, "action", "dist"));
     publish(join(staging, "package"), join(ROOT, "dist"));
     writeFileSync(STAMP, built);

@@ -1,0 +1,108 @@
+// `npm run demo`: the whole loop through the real command line, with no key, in a folder that is removed afterwards.
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { ROOT } from "./fingerprint.js";
+
+const QUESTION = "Does caffeine cause longer sleep latency?";
+const LATER_QUESTION = "What affects sleep latency?";
+const FALSE_CLAIM = "Caffeine lengthened sleep latency by 90 minutes on average.";
+
+const scratch = mkdtempSync(join(tmpdir(), "carrel-demo-"));
+const library = join(scratch, "library");
+const env = { ...process.env, CARREL_HOME: join(scratch, "home") };
+let steps = 0;
+
+function step(text) {
+  steps += 1;
+  console.log(`\n${steps}. ${text}`);
+}
+
+function demand(holds, failure) {
+  if (!holds) throw new Error(failure);
+}
+
+function carrel(args, cwd) {
+  const program = join(ROOT, "bin", "carrel.js");
+  const { status, stdout, stderr } = spawnSync(process.execPath, [program, ...args], {
+    cwd,
+    env,
+    encoding: "utf8",
+  });
+  demand(status === 0, `\`carrel ${args.join(" ")}\` failed.\n${stdout}${stderr}`);
+  return stdout;
+}
+
+/** Runs a command as she would type it, and shows what she would see. */
+function shown(args, cwd = library) {
+  console.log(`\n   $ carrel ${args.map((word) => (word.includes(" ") ? `"${word}"` : word)).join(" ")}\n`);
+  const output = carrel(args, cwd);
+  console.log(output.trimEnd().replace(/^(?=.)/gm, "   "));
+  return output;
+}
+
+function asked(...args) {
+  return JSON.parse(carrel(["--json", ...args], library));
+}
+
+/** The edges that the record's context manifests say were shown to a model. */
+function recalledEdges() {
+  const git = (...args) => execFileSync("git", args, { cwd: library, encoding: "utf8" });
+  const paths = git("ls-tree", "-r", "--name-only", "record", "calls/manifests").trim().split("\n");
+  return paths.flatMap((path) => JSON.parse(git("show", `record:${path}`)).edges);
+}
+
+function walkThrough() {
+  console.log(
+    "Carrel, from a question to an approved edge. Plain rules stand in for the models, so no key is needed.",
+  );
+
+  step("Found a library. It is a git repository, here with a few notes on caffeine and sleep.");
+  shown(["init", "library", "--sample"], scratch);
+
+  step("Ask. The answer cites the holdings, and the verifier scores it against them.");
+  demand(/\d+%/.test(shown(["--model", "offline", "say", QUESTION])), "The answer has no score.");
+
+  step("The verifier checks any claim. This one has a wrong number.");
+  shown(["--model", "offline", "verify", FALSE_CLAIM]);
+  demand(asked("--model", "offline", "verify", FALSE_CLAIM).score === 0, "A false claim passed.");
+
+  step("The scribe has proposed edges for the map. None counts until a person merges it.");
+  shown(["proposals"]);
+  const [proposal] = asked("proposals").proposals;
+  demand(proposal !== undefined, "The scribe proposed nothing.");
+  demand(asked("map", "list").edges.length === 0, "An edge is on the map before it was merged.");
+
+  step("Merge the proposal, with a reason.");
+  shown(["merge", String(proposal.number), "--reason", "The trials bear it out"]);
+  shown(["map", "list"]);
+  const approved = asked("map", "list").edges.map((edge) => edge.hash);
+  demand(approved.length > 0, "The merged edges are not on the map.");
+
+  step("In a new conversation, the map brings back what was approved.");
+  shown(["--model", "offline", "say", LATER_QUESTION]);
+  const recalled = recalledEdges();
+  demand(recalled.length > 0, "No call's manifest shows a recalled edge.");
+  demand(
+    recalled.every((hash) => approved.includes(hash)),
+    "An edge was recalled that nobody approved.",
+  );
+
+  step("Replay rebuilds what each role was shown from the record alone, and compares the hashes.");
+  shown(["replay"]);
+
+  step("Check verifies the record's chain, the holdings, the map and every pointer.");
+  shown(["check"]);
+
+  console.log("\nThat is the whole loop. `npm start` opens a chat in a sample library that is kept.");
+}
+
+try {
+  walkThrough();
+} catch (error) {
+  console.error(`\nThe demo stopped at step ${steps}. ${error.message}`);
+  process.exitCode = 1;
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
