@@ -16,9 +16,17 @@ export interface Source {
 /** `main`, as far as it is approved, read into tables. Like the folds, it is derived. */
 export class ApprovedMain {
   static readonly SCHEMA = [
-    ...["main_head", "rule_files", "works", "expressions", "files", "node_names", "landed", "arrivals"].map(
-      (name) => Table.schema(name),
-    ),
+    ...[
+      "main_head",
+      "rule_files",
+      "works",
+      "expressions",
+      "files",
+      "node_names",
+      "strays",
+      "landed",
+      "arrivals",
+    ].map((name) => Table.schema(name)),
     Table.schema("copies", ["master"]),
     Table.schema("registry", ["path"]),
     Table.schema("map", ["path", "seq"]),
@@ -33,6 +41,8 @@ export class ApprovedMain {
   readonly nodeNames: Table<{ code: string }>;
   /** The valid edges, by structural hash. */
   readonly map: Table<MapEdge>;
+  /** Edges and access copies that are on `main`, but do not validate. */
+  readonly strays: Table<{ path: string }>;
   /** Case files that have reached `main`, kept until the record has their merge. */
   readonly landed: Table<CaseFile>;
   /** What has come since search last looked. */
@@ -51,6 +61,7 @@ export class ApprovedMain {
     this.registry = new Table(database, "registry");
     this.nodeNames = new Table(database, "node_names");
     this.map = new Table(database, "map");
+    this.strays = new Table(database, "strays");
     this.landed = new Table(database, "landed");
     this.arrivals = new Table(database, "arrivals");
   }

@@ -48,12 +48,7 @@ export class MainReader {
   }
 
   private async *batches(from: string | null, to: string): AsyncGenerator<(() => void)[]> {
-    const changes = await this.repository.changes(from, to);
-    // A new index never sees a deletion go by, and must come to the same last good version as an old one.
-    for (const path of from === null ? REQUIRED_FILES : []) {
-      if (!changes.some((change) => change.path === path))
-        changes.push({ path, oid: "", mode: "", status: "deleted" });
-    }
+    const changes = await this.filesToRead(from, to);
     // Edges come last, since they are validated against the legend, the registry and the holdings.
     const readers: [(path: string) => boolean, Reader][] = [
       [isGovernanceFile, (path, bytes, change) => this.governanceFile(path, bytes, change, to)],
@@ -78,6 +73,27 @@ export class MainReader {
       }
     }
     yield [() => this.view.main.head.set({ commit: to })];
+  }
+
+  /** An old index and a new one must come to the same tables, however `main` got to where it is. */
+  private async filesToRead(from: string | null, to: string): Promise<Change[]> {
+    const changes = await this.repository.changes(from, to);
+    const changed = new Set(changes.map(({ path }) => path));
+    if (from === null) {
+      // A new index never sees a deletion go by, and still needs the last good version.
+      const gone = REQUIRED_FILES.filter((path) => !changed.has(path));
+      return [...changes, ...gone.map((path): Change => ({ path, oid: "", mode: "", status: "deleted" }))];
+    }
+    const undermines = ({ path, status }: Change): boolean =>
+      path.startsWith("registry/")
+        ? status === "deleted"
+        : status !== "added" && /^(manifest|store\/access)\//.test(path);
+    if (!changes.some(undermines) && this.view.main.strays.first(1).length === 0) return changes;
+    // Whether a copy or an edge is valid depends on other files, and some of those have gone or may be back.
+    const dependent = (await this.repository.list(to, "manifest/copies", "map")).filter(
+      ({ path }) => !changed.has(path),
+    );
+    return [...changes, ...dependent.map((file): Change => ({ ...file, status: "modified" }))];
   }
 
   private async governanceFile(
@@ -137,8 +153,10 @@ export class MainReader {
     if (entry?.kind !== "copies") return () => entry && this.putManifestRow(entry, bytes);
     const copy = readManifestEntry({ kind: "copies", id: entry.id }, bytes);
     const text = copy && (await this.repository.read(commit, copy.path));
-    if (!copy || !text || sha256(text) !== copy.id) return () => main.manifest.copies.delete(entry.id);
     return () => {
+      const sound = copy && text && sha256(text) === copy.id;
+      this.noteStray(path, bytes !== null && !sound);
+      if (!sound) return main.manifest.copies.delete(entry.id);
       main.manifest.copies.put(copy.id, copy);
       state.texts.put("doc", copy.id, text);
       main.arrivals.put(copy.id, { kind: "doc", id: copy.id });
@@ -166,8 +184,14 @@ export class MainReader {
     const { map, arrivals } = this.view.main;
     for (const old of map.where("path", path)) map.delete(old.hash);
     const edge = bytes && validateEdge({ path, body: bytes.toString() }, edgeWitness(this.view));
+    this.noteStray(path, edge !== null && "rule" in edge);
     if (!edge || "rule" in edge) return;
     map.put(edge.hash, edge);
     arrivals.put(edge.hash, { kind: "edge", id: edge.hash });
+  }
+
+  private noteStray(path: string, isStray: boolean): void {
+    if (isStray) this.view.main.strays.put(path, { path });
+    else this.view.main.strays.delete(path);
   }
 }

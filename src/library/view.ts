@@ -14,7 +14,10 @@ export function edgeWitness({ state, main }: LibraryView): EdgeWitness {
   return {
     legend: main.rules.legend(),
     proposed: (hash) => state.edges.get(hash),
-    resolves: (pointer) => state.texts.bytes(pointer) !== null,
+    resolves: (pointer) => {
+      const { kind, id } = parsePointer(pointer);
+      return (kind !== "doc" || main.manifest.copies.get(id) !== null) && state.texts.bytes(pointer) !== null;
+    },
     hasNode: (code) => main.registry.get(code) !== null,
   };
 }

@@ -2,6 +2,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { checkLibrary } from "../../src/custody/check.ts";
+import { nodePath } from "../../src/map/node.ts";
 import { renderEdge } from "../../src/map/render-v2.ts";
 import { COPY, EDGE, EDGE_FILE, soundLibrary } from "../custody/sound-library.ts";
 import { folder, herGit, land } from "../git/scratch.ts";
@@ -52,4 +53,24 @@ describe("main", () => {
     await land(library.repository, "main", { [COPY.path]: "Other words" });
     expect((await opened(library.repository.dir)).main.source(COPY.id)).toBeNull();
   });
+
+  test.each([
+    ["access copy", COPY.path],
+    ["node", nodePath(EDGE.tuple.subject)],
+  ])(
+    "an edge leaves the map with its %s and returns with it, in an old index as in a new",
+    async (_, path) => {
+      const library = await opened(copyOf(sound));
+      const original = String(await library.repository.read(library.main.commit, path));
+      for (const [content, edges] of [
+        [null, []],
+        [original, [EDGE]],
+      ] as const) {
+        await land(library.repository, "main", { [path]: content });
+        await library.refresh();
+        expect(library.main.map.all()).toMatchObject([...edges]);
+        expect((await opened(library.repository.dir)).main.map.all()).toEqual(library.main.map.all());
+      }
+    },
+  );
 });
