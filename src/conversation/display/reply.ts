@@ -1,5 +1,4 @@
 import { plain } from "../../core/markdown-text.ts";
-import { sliceText } from "../../core/span.ts";
 import { count, paragraphs } from "../../core/words.ts";
 import { compareUrl, pullUrl } from "../../forge/address.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
@@ -7,17 +6,16 @@ import { readAloud } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
 import { branchOf } from "../../proposals/contents.ts";
 import { describeBinding } from "../../proposals/display/opinions.ts";
-import { citationOf, type Shelf } from "../../proposals/display/quotation.ts";
+import type { Shelf } from "../../proposals/display/quotation.ts";
 import { PULLS_FORBIDDEN } from "../../proposals/pull-requests.ts";
 import type { Finding, Proposal, Turn } from "../../record/rows.ts";
 import { findingKey } from "../../record/state.ts";
+import { sourcesOf, withCitations } from "./citations.ts";
 import { scoreLine, verifierComment } from "./verification.ts";
-
-const INVENTED = "**[no such source]**";
 
 /** A reply as people read it. It is a function of the record, so any worker can tell whether a display is true. */
 export interface ReplyText {
-  /** The reply, with its markers numbered in order. */
+  /** The reply, with each marker turned into a citation. */
   body: string;
   sources: string;
   /** The score, and whatever the watchers have to say. */
@@ -36,17 +34,6 @@ export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText 
   if (!reply.answer) return { body: bytes.toString(), sources: "", remarks: "", signature: "" };
 
   const { citations, binding, truncated } = reply.answer;
-  const cited = [...new Set(citations.flatMap(({ pointers }) => pointers))];
-  let [body, at] = ["", 0];
-  for (const { start, end, pointers, invented } of citations) {
-    const numbers = pointers.map((pointer) => cited.indexOf(pointer) + 1);
-    body +=
-      sliceText(bytes, { start: at, end: start }) +
-      (numbers.length > 0 ? `[${numbers.join(", ")}]` : "") +
-      (invented ? INVENTED : "");
-    at = end;
-  }
-  body += sliceText(bytes, { start: at, end: bytes.length });
 
   const invented = citations.filter((citation) => citation.invented).length;
   const watching = state.turns.get(reply.answers ?? "")?.owed === "watching" && !truncated;
@@ -66,8 +53,8 @@ export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText 
       ? "Offline: quotations chosen by plain rules, with no model"
       : plain(describeBinding(binding));
   return {
-    body,
-    sources: cited.map((pointer, place) => `${place + 1}. ${citationOf(shelf, pointer)}`).join("\n"),
+    body: withCitations(shelf, bytes, citations),
+    sources: sourcesOf(shelf, citations),
     remarks,
     signature: `${author} · ${reply.id}, in reply to ${reply.answers}`,
   };
@@ -76,12 +63,10 @@ export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText 
 /** The proposals that hold the edges drawn from a reply. */
 export function proposalsAfter({ state }: Shelf, reply: Turn): { proposal: Proposal; edges: number }[] {
   const items = state.items.among(reply.edges.map((hash) => `edge:${hash}`));
-  return state.proposals
-    .among(items.map(({ proposal }) => String(proposal)))
-    .map((proposal) => ({
-      proposal,
-      edges: items.filter((item) => item.proposal === proposal.number).length,
-    }));
+  return state.proposals.among(items.map(({ proposal }) => String(proposal))).map((proposal) => ({
+    proposal,
+    edges: items.filter((item) => item.proposal === proposal.number).length,
+  }));
 }
 
 function proposalLines(shelf: Shelf, reply: Turn, pullOf: PullOf): string[] {

@@ -1,20 +1,24 @@
 import { quotedText } from "../../agents/reading.ts";
 import { clip, plain } from "../../core/markdown-text.ts";
 import type { ForgeAddress } from "../../forge/forge.ts";
-import { describeReference, referenceTo, referenceUrl } from "../../library/citation.ts";
+import { describeReference, type Reference, referenceTo, referenceUrl } from "../../library/citation.ts";
 import { type LibraryView, quotable } from "../../library/view.ts";
 
 const QUOTATION_CHARACTERS = 450;
 
 export type Shelf = LibraryView & { forge: ForgeAddress | null };
 
-/** Title and page, as a link to the passage; with no forge to link to, followed by what `carrel show` takes. */
+/** Words that lead to a passage: a link, or with no forge to link to, the words and what `carrel show` takes. */
+export function linkTo(shelf: Shelf, reference: Reference, words: string): string {
+  const url = referenceUrl(reference, shelf.forge);
+  const short = reference.pointer.replace(/(?<=^doc:[0-9a-f]{12})[0-9a-f]+/, "");
+  return url ? `[${plain(words)}](${url})` : `${plain(words)} \`${short}\``.trim();
+}
+
+/** Author, title and page. */
 export function citationOf(shelf: Shelf, pointer: string): string {
   const reference = referenceTo(shelf, pointer);
-  const [words, url] = [plain(describeReference(reference)), referenceUrl(reference, shelf.forge)];
-  return url
-    ? `[${words}](${url})`
-    : `${words} \`${pointer.replace(/(?<=^doc:[0-9a-f]{12})[0-9a-f]+/, "")}\``;
+  return linkTo(shelf, reference, describeReference(reference));
 }
 
 export function wordsAt(view: LibraryView, pointer: string): string {
