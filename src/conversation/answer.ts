@@ -19,7 +19,12 @@ export async function answer(
   let desk: Desk | null = null;
   let result: Reply | Failure;
   try {
-    desk = deskFor(library, worker.search, { setUp: conversation, payer: message.actor, turn: message.id });
+    desk = deskFor(library, worker.search, {
+      setUp: conversation,
+      payer: message.actor,
+      turn: message.id,
+      signal: worker.signal,
+    });
     result = await perform(desk, message, (question) =>
       worker.progress(`Consulting the holdings: ${clip(question, 70)}`),
     );
@@ -40,6 +45,8 @@ export async function answer(
     addCalls(draft);
     const now = draft.state.turns.get(message.id);
     if (!holds(worker, now) || now?.owed !== "response") return null;
+    // Being stopped is no failure to answer: the turn stays owed, for the next run.
+    if ("cause" in result && worker.signal?.aborted) return null;
     const turn = { conversation: conversation.id, answers: message.id, actor };
     draft.add(claim(worker, message.id, time));
     if (!("cause" in result)) return draft.turn({ ...turn, kind: "reply", ...result });

@@ -11,17 +11,18 @@ export interface Occasion {
   /** Whose budget pays. */
   payer: Actor;
   turn?: string;
+  signal?: AbortSignal | undefined;
 }
 
 /** Agents get the library's two readers, and never the library itself. */
-export function deskFor(library: Library, search: Search, { setUp, payer, turn }: Occasion): Desk {
+export function deskFor(library: Library, search: Search, { setUp, payer, turn, signal }: Occasion): Desk {
   const { state, main, machine } = library;
   const view = { state, main };
   return {
     view,
     search,
     cast: castOf(main.rules, setUp, machine.env),
-    caller: new Caller({ view, machine, payer: actorKey(payer), turn }),
+    caller: new Caller({ view, machine, payer: actorKey(payer), turn, signal }),
   };
 }
 

@@ -24,6 +24,7 @@ export async function obey(worker: Worker, turn: Turn, conversation: Conversatio
       setUp: conversation,
       payer: turn.actor,
       turn: turn.id,
+      signal: worker.signal,
     });
     return opened.desk;
   };
@@ -53,7 +54,7 @@ export async function obey(worker: Worker, turn: Turn, conversation: Conversatio
     (draft, time) => {
       addCalls(draft);
       const now = draft.state.turns.get(turn.id);
-      if (!holds(worker, now) || now?.owed !== "response") return null;
+      if (!holds(worker, now) || now?.owed !== "response" || worker.signal?.aborted) return null;
       const results = effects.map((effect) => apply(effect, draft, time));
       const text = results
         .map((result) => (typeof result === "string" ? result : result.message))

@@ -32,7 +32,7 @@ export async function watch(
     (draft, time) => {
       addCalls(draft);
       const now = draft.state.turns.get(message.id);
-      if (!holds(worker, now) || now?.owed !== "watching") return;
+      if (!holds(worker, now) || now?.owed !== "watching" || worker.signal?.aborted) return;
       if (desk && reply && seen?.verification) {
         const { verification } = seen;
         const { threshold } = desk.cast.template;
@@ -69,16 +69,16 @@ export async function auditAtClose(worker: Worker, conversation: Conversation): 
   };
   await library.append(heading, (draft, time) => {
     addCalls(draft);
-    if (!owed()) return;
+    if (!owed() || worker.signal?.aborted) return;
     if (seen) draftObservations(draft, time, conversation, { ...seen, auditedThrough: null });
     draft.add({ type: "conversation.audited", conversation: conversation.id, through: reply.id });
   });
 }
 
 /** Null when the template is gone. The person heard of that when she asked, or will when she next does. */
-function deskIfPossible({ library, search }: Worker, occasion: Occasion): Desk | null {
+function deskIfPossible({ library, search, signal }: Worker, occasion: Occasion): Desk | null {
   try {
-    return deskFor(library, search, occasion);
+    return deskFor(library, search, { ...occasion, signal });
   } catch (error) {
     if (error instanceof CarrelError && error.code === "bad-governance") return null;
     throw error;

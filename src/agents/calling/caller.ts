@@ -49,6 +49,8 @@ export interface CallerOptions {
   machine: Machine;
   payer: string;
   turn?: string;
+  /** Breaks off the call under way, and makes no more. */
+  signal?: AbortSignal | undefined;
 }
 
 /** How long the calls between two appends may take together. It is shorter than a claim. */
@@ -82,6 +84,8 @@ export class Caller {
     const { part, context, parent } = request;
     const model = splitModel(part.binding);
     if (!model) throw new Error("offline is not a model, and cannot be called");
+    const { signal: stop } = this.options;
+    if (stop?.aborted) return { cause: "stopped", message: "Carrel was stopped before it asked the model." };
     const sealed = sealContext(context);
     const sections = [...(parent?.sections ?? []), ...sealed.sections];
     const input = estimateTokens(sections);
@@ -99,7 +103,8 @@ export class Caller {
       schemas: this.constrains(part),
     };
     const provider = connect(model.provider, this.options.machine.env);
-    const received = await provider.complete(requestFrom(sections), settings, { signal: this.deadline });
+    const signal = stop ? AbortSignal.any([this.deadline, stop]) : this.deadline;
+    const received = await provider.complete(requestFrom(sections), settings, { signal });
     const completion = judge && received.outcome === "complete" ? judge(received) : received;
     const unanswered = completion.raw === null && completion.text === "";
     const estimate = { input: unanswered ? 0 : input, cached: 0, output: estimateTokens([completion]) };
