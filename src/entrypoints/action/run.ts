@@ -67,6 +67,9 @@ export async function runAction(
 function failureOf(error: unknown, signal: AbortSignal): string {
   if (signal.aborted)
     return "The job was stopped before Carrel had finished. The next run goes on from here.";
-  if (error instanceof CarrelError) return error.message;
+  if (error instanceof CarrelError) {
+    const advice = "\nThe job's token needs `contents: write` under `permissions` in the workflow.";
+    return error.message + (error.code === "not-allowed" ? advice : "");
+  }
   return `Carrel met a fault of its own: ${messageOf(error)}\nRun the job again, and report the fault if it comes back.`;
 }
