@@ -2,7 +2,7 @@ name: Carrel
 description: Answers a research library's issues, checks each reply against its holdings, and proposes edges for its map.
 inputs:
   github-token:
-    description: A token that may write contents, issues, pull requests and statuses.
+    description: The job's own token, or a personal one, with the right to write contents, issues, pull requests and statuses.
     default: ${{ github.token }}
   anthropic-api-key:
     description: A key for Anthropic's models. With no key at all, Carrel answers by plain rules and says so.

@@ -1,4 +1,8 @@
+import { createHmac } from "node:crypto";
+import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
+import { createServer, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
 import { type App, deliver } from "../support/github/index.ts";
@@ -112,6 +116,36 @@ describe("the App", () => {
       expect.objectContaining({ type: "turn.released", turn: "t1" }),
     );
     expect(botComments(repo, slow)).toEqual([]);
+  });
+
+  test("takes webhooks from a smee channel", async () => {
+    const { repo, ada } = hosted;
+    let stream: ServerResponse | undefined;
+    const channel = createServer((_, response) => {
+      stream = response;
+      response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
+    }).unref();
+    await once(channel.listen(0, "127.0.0.1"), "listening");
+    const server = await startServer({
+      WEBHOOK_PROXY_URL: `http://127.0.0.1:${(channel.address() as AddressInfo).port}/channel`,
+    });
+    // The round at the start has read the issues, so only the webhook can bring this one.
+    await eventually(() =>
+      expect(hosted.github.requests.map(({ path }) => path)).toContain("/repos/ada/library/pulls"),
+    );
+
+    const { id, name, payload, number } = repo.openIssue(ada, "Chocolate", CHEMISTRY.question);
+    const signature = createHmac("sha256", SECRET).update(JSON.stringify(payload)).digest("hex");
+    const headers = {
+      "x-github-event": name,
+      "x-github-delivery": id,
+      "x-hub-signature-256": `sha256=${signature}`,
+    };
+    stream?.write(`data: ${JSON.stringify({ ...headers, body: payload })}\n\n`);
+    await eventually(() => expect(botComments(repo, number)).toHaveLength(1));
+    server.child.kill("SIGINT");
+    expect(await server.exit).toBe(0);
+    channel.close();
   });
 
   test("refuses to start on settings that cannot work, and says what to do", async () => {
