@@ -5,12 +5,14 @@ import { type Excerpt, firstBytes } from "./span.ts";
 const SENTENCE_BYTES = 600;
 
 const CLOSERS = String.raw`["'”’»)\]*_」』）】》]{0,4}`;
-const MARKERS = String.raw`(?:\s{0,3}\\?\[(?:\^\w{1,20}|S?\d{1,4}(?:[,;–-] ?S?\d{1,4}){0,20})\\?\](?!\()){0,20}`;
+const MARKERS = String.raw`(?:[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁻,–]{0,30})?(?:\s{0,3}\\?\[(?:\^\w{1,20}|S?\d{1,4}(?:[,;–-] ?S?\d{1,4}){0,20})\\?\](?!\()){0,20}`;
 /** A stop with all that belongs to it. Code spans are matched too, so that the stops inside them are passed over. */
 const STOP = new RegExp(`\`[^\`\\n]{1,200}\`|([.!?…。！？｡؟।]{1,6})(${CLOSERS}${MARKERS})`, "g");
 
 const NEVER_LAST =
-  /^(?:Mr|Mrs|Ms|Dr|Drs|Prof|St|Mt|Rev|Hon|Gen|Sen|Messrs|[Ee]\.g|[Ii]\.e|[Cc]f|vs|v|viz|approx|ca|incl|esp|resp|wrt|bzw|vgl|z\.B|d\.h)$/;
+  /^(?:Mr|Mrs|Ms|Dr|Drs|Prof|St|Mt|Rev|Hon|Gen|Sen|Messrs|[Ee]\.g|[Ii]\.e|[Cc]f|vs|v|viz|approx|ca|incl|esp|resp|wrt|bzw|vgl|ggf|sog|bzgl|evtl|z\.B|d\.h)$/;
+/** Abbreviations of two words, set with a space: at the first stop, and at the second. */
+const SPACED = /(?<![\p{L}\d])(?:d\.\sh|z\.\s[BT]|u\.\s[aU]|i\.\s[Aed]|e\.\sg|s\.\s[ou]|v\.\sa|p\.\sex)\.$/u;
 const BEFORE_A_LABEL =
   /^(?:figs?|eqs?|eqn|refs?|tabs?|sect?|ch|chap|vols?|nos?|nr|pp?|para|art|suppl|app|thm|def|eds?|c|fol|abb|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)$/i;
 const SOMETIMES_LAST = /^(?:\p{Lu}|(?:\p{L}{1,2}\.-?)+\p{L}|al|etc|Inc|Ltd|Co|Corp|Jr|Sr|spp?|Univ|Dept)$/u;
@@ -55,6 +57,7 @@ function sentenceEnds(text: string): number[] {
 function endsSentence(before: string, stop: string, tail: string, after: string): boolean {
   if (/[。！？｡]/.test(stop)) return !/^(?:と|って)/.test(after) || tail === "";
   if (!/^\s/.test(after)) return /^\p{sc=Han}/u.test(after) && /\p{sc=Han}$/u.test(before);
+  if ([0, 2, 3, 4].some((more) => SPACED.test(`${before}${stop}${after.slice(0, more)}`))) return false;
   const next = after.replace(/^[\s>]+/, "");
   if (/^[,;:)\]±=×]|^\. /.test(next)) return false;
   // One short word in brackets, such as "(syst.)", is an abbreviation.

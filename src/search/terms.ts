@@ -5,6 +5,8 @@ const QUERY_TERMS = 64;
 const LONGEST_WORD = 64;
 const ROOT_LETTERS = 8;
 const LEARNED_ENDING = /(?<=.{4})(?:ial|ia|ium|ous|us|um|ic|al|ar|is|[aiy])$/;
+/** After a shorter word, as in "m²" or "Ca²⁺", raised figures are part of the name. */
+const NOTE_MARK = /(?<=\p{L}{3})[⁰¹²³⁴-⁹]+/gu;
 const PREFIX = /\b(anti|non|pre|post|up|down|over|co|re|de|micro|multi|sub|inter|intra|pro)-(?=[a-z]{3})/g;
 
 /** Scripts whose words are not set apart by spaces, or carry their particles with them. */
@@ -72,7 +74,7 @@ export function matchQuery(text: string): string | null {
 
 /** Evens out ways of writing one name: "IL6" and "IL-6", "HSC" and "HSCs", "cofactor" and "co-factor". */
 function foldNames(text: string): string {
-  return fold(text.replace(/(?<=[A-Z]{2})s\b/g, ""))
+  return fold(text.replace(NOTE_MARK, " ").replace(/(?<=[A-Z]{2})s\b/g, ""))
     .replace(/\b([a-z]{2,20})-?(\d[a-z\d]*)/g, "$1$2 $1 $2")
     .replace(PREFIX, "$1");
 }

@@ -30,6 +30,12 @@ const NO_OBJECT = /^ (?:in|of|by|with|from|to|for|on|at|than|as|and|or|is|are|wa
 const MECHANISM =
   /\b(?:because(?: of)?|via|through|by means of|by way of|owing to|due to|by(?= (?:\w+ly )?[a-z]{2,}ing\b)) /;
 
+const NAME_GOES_ON =
+  /^(?:['’]s (?:disease|syndrome|law|theorem)| \p{Lu}\p{Ll}| et al| (?:syndrome|boson|coli)\b)/u;
+const IS_AN_INDIVIDUAL = /^ (?:is|was) (?:an? (?:instance|example|member)|one) of /;
+const WELL_KNOWN_NAME =
+  /^(?:\w+(?:ese|[^c]ian|ican|pean|anean)|English|British|French|German|Dutch|Spanish|Western|Arctic|Africa|America|Asia|Europe|China|India|Earth|Mars|Venus|Jupiter)$/;
+
 interface Found extends Range {
   cue: Cue;
 }
@@ -45,7 +51,7 @@ export function relationsIn(sentence: string): Relation[] {
     "",
   );
   if (NOT_A_STATEMENT.test(text) || /\b(?:[Ii]f|[Uu]nless)\b/.test(text)) return [];
-  const found = /\p{sc=Han}{4}/u.test(text) ? inChinese(text) : inEnglish(text);
+  const found = /\p{sc=Han}{4}/u.test(text) ? inChinese(text) : inEnglish(uncapitalised(text));
   const seen = new Set<string>();
   return found
     .filter(({ subject, object }) => {
@@ -54,6 +60,21 @@ export function relationsIn(sentence: string): Relation[] {
       return pair.size === 2 && !seen.has(key) && seen.add(key);
     })
     .map((one) => (one.operator === "causes" && !one.mechanism ? { ...one, operator: "correlates" } : one));
+}
+
+/** Takes away a capital that a word has only because it opens the sentence, or follows a label such as "Results:". */
+function uncapitalised(text: string): string {
+  return text
+    .replace(/(?<=^|: )\p{Lu}\p{Ll}+(?:-\p{Ll}+)*(?![\p{L}\d-])/gu, (word, at: number) => {
+      const rest = text.slice(at + word.length);
+      const isName =
+        NAME_GOES_ON.test(rest) ||
+        IS_AN_INDIVIDUAL.test(rest) ||
+        rest.includes(` ${word}`) ||
+        WELL_KNOWN_NAME.test(word);
+      return isName ? word : word.toLowerCase();
+    })
+    .replace(/^(?:The|An?|This|These|Our|In|Both) /, (word) => word.toLowerCase());
 }
 
 function inEnglish(text: string): Relation[] {
@@ -130,6 +151,12 @@ function isVerb(lower: string, { from, to }: Range, lastVerbEnd: number): boolea
         inflected &&
         lastVerbEnd === 0 &&
         words.indexOf(",") < words.length - 1 &&
+        // Among the items of a list, "increased age" is one more item.
+        !(
+          word.endsWith("ed") &&
+          /^(?: [\w-]+){1,3}, /.test(after) &&
+          words.filter((one) => one === ",").length > 2
+        ) &&
         !/^[^,]* (?:is|are|was|were) /.test(after)
       );
     case "that":

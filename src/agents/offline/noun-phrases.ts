@@ -23,7 +23,7 @@ const DEGREES =
   wordSet(`increased decreased reduced elevated higher lower greater improved enhanced better worse more less
   fewer significant substantial marked modest slight considerable similar comparable additional overall increasing
   decreasing very most many much several various certain other only favorable favourable important strong major
-  larger smaller`);
+  larger smaller longer shorter faster slower stronger weaker deeper poorer bigger heavier lighter earlier later`);
 /** Nouns that lean on the phrase after them: the risk of stroke is about stroke. */
 const LEANING =
   wordSet(`risk risks level levels presence use increase increases decrease decreases reduction reductions

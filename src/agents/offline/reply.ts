@@ -1,16 +1,19 @@
 import { plain } from "../../core/markdown-text.ts";
 import type { Span } from "../../core/span.ts";
 import type { MapEdge } from "../../library/edge-file.ts";
-import { type LibraryView, labelOf, readAloud } from "../../library/view.ts";
+import { filesWaiting, type LibraryView, labelOf, readAloud } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
 import { termsOf } from "../../search/terms.ts";
 import { quotedText } from "../reading.ts";
 import type { Sources } from "../sources.ts";
+import { isStatement, smallTalkReply } from "./small-talk.ts";
 
 const LEANS_ON_THE_LAST =
   /^(and|but|so|why|what about|how about)\b|\b(it|its|they|them|their|those)\b|\b(this|that)\s*[?.]?$/i;
 const FEW_TERMS = 3;
 const EDGES_NAMED = 3;
+const AFTER_A_MISS =
+  "Try the words that a source would use, look for one term with `/search`, or see what is held with `/holdings`.";
 
 /** A short follow-up such as "and in children?" is searched for together with the question before it. */
 export function standalone(question: string, previous: string | null): string {
@@ -36,7 +39,7 @@ export function composeReply(
     `> ${plain(quotedText(view, pointer))} ${sources.label(pointer)}`;
   const blocks: { text: string; framing: boolean }[] =
     "nothing" in consultation
-      ? [{ text: consultation.nothing, framing: true }]
+      ? [{ text: withoutQuotations(view, findings.question, consultation.nothing), framing: true }]
       : [
           { text: "From your holdings:", framing: true },
           ...consultation.pointers.map((pointer) => ({ text: quotation(pointer), framing: false })),
@@ -54,6 +57,15 @@ export function composeReply(
     return block.framing ? span : [];
   });
   return { text: blocks.map((block) => block.text).join("\n\n"), framing };
+}
+
+function withoutQuotations(view: LibraryView, message: string, nothing: string): string {
+  const courtesy = smallTalkReply(message);
+  if (courtesy) return courtesy;
+  const searchable = view.main.manifest.copies.first(1).length > 0;
+  if (isStatement(message))
+    return `Noted, and kept on the record. ${searchable && filesWaiting(view).files === 0 ? "I have no passage to set beside it." : nothing}`;
+  return searchable ? `${nothing} ${AFTER_A_MISS}` : nothing;
 }
 
 /** A model can pass over an edge that shares one word with the question. These rules must leave it out themselves. */

@@ -5,10 +5,8 @@ import type { Failure } from "../calling/caller.ts";
 import { ask, type Desk } from "../calling/task.ts";
 import { Numbering } from "../numbering.ts";
 import { chooseSentences } from "../offline/extractive-answer.ts";
+import { readingList } from "../offline/reading-list.ts";
 import { showPassage } from "../sources.ts";
-
-const PASSAGES = 10;
-const OPENING_PASSAGES = 3;
 
 const Report = z.object({
   evidence: z
@@ -26,17 +24,23 @@ export type Consultation = { pointers: string[]; report: string } | { nothing: s
 export async function consult(desk: Desk, question: string): Promise<Consultation> {
   const part = desk.cast.parts.get("librarian");
   if (!part) return { nothing: "This conversation has no librarian, so the holdings were not consulted." };
-  const passages = retrieve(desk, question);
+  const { passages, ofNamedWork } = readingList(desk.view, desk.search, question);
   if (passages.length === 0) return { nothing: nothingFound(desk.view, "No holdings match this question.") };
 
   const numbering = new Numbering();
-  const shown = passages.map((pointer) => showPassage(desk.view, numbering, pointer));
+  const shown = passages.map(({ pointer, division }) => ({
+    ...showPassage(desk.view, numbering, pointer),
+    division,
+  }));
   const result = await ask(desk, {
     part,
     codec: "passages/v1",
     material: ["# Passages\n\n", ...numbering.pieces, "# Question\n\n", question],
     shape: Report,
-    offline: () => ({ evidence: chooseSentences(question, shown), report: "" }),
+    offline: () => ({
+      evidence: chooseSentences(ofNamedWork ?? question, shown, ofNamedWork !== null),
+      report: "",
+    }),
   });
   if ("cause" in result) return result;
   const pointers = numbering.pointers(result.answer.evidence);
@@ -44,16 +48,6 @@ export async function consult(desk: Desk, question: string): Promise<Consultatio
   return {
     nothing: nothingFound(desk.view, "This is not in the holdings: the nearest passages do not bear on it."),
   };
-}
-
-/** A work's opening says what it is about and what it found, often in other words than the question's. */
-function retrieve({ search }: Desk, question: string): string[] {
-  const hits = search
-    .find(question, "store", 2 * PASSAGES)
-    .filter((hit) => !hit.bibliography)
-    .slice(0, PASSAGES);
-  const opening = hits[0] ? search.passagesIn(hits[0].id).slice(0, OPENING_PASSAGES) : [];
-  return [...new Set([...hits.map((hit) => hit.pointer), ...opening])];
 }
 
 function nothingFound(view: LibraryView, finding: string): string {

@@ -11,27 +11,30 @@ describe("cue phrases", () => {
   test.each([
     [
       "Caffeine causes wakefulness because it blocks adenosine receptors. [S1]",
-      "Caffeine / causes / wakefulness / blocks adenosine receptors",
+      "caffeine / causes / wakefulness / blocks adenosine receptors",
     ],
     [
       "Shade slows leaf growth by limiting photosynthesis.",
-      "Shade / causes / leaf growth / limiting photosynthesis",
+      "shade / causes / leaf growth / limiting photosynthesis",
     ],
     ["I think stress causes insomnia via cortisol.", "stress / causes / insomnia / cortisol"],
-    ["Caffeine reduces deep sleep by 12%.", "Caffeine / correlates / deep sleep"],
-    ["Scurvy is caused by vitamin C deficiency.", "vitamin C deficiency / correlates / Scurvy"],
+    ["Caffeine reduces deep sleep by 12%.", "caffeine / correlates / deep sleep"],
+    ["Scurvy is caused by vitamin C deficiency.", "vitamin C deficiency / correlates / scurvy"],
     [
       "In adults, shift work was strongly associated with an increased risk of stroke.",
       "shift work / correlates / stroke",
     ],
     ["There is a link between noise and poor sleep.", "noise / related / poor sleep"],
-    ["**Matcha** is a kind of green tea.", "Matcha / subset / green tea"],
+    ["**Matcha** is a kind of green tea.", "matcha / subset / green tea"],
     ["Mars is an example of a rocky planet.", "Mars / element / rocky planet"],
-    ["Heat flow is analogous to electric current.", "Heat flow / isomorphic / electric current"],
-    ["Determinism contradicts free will.", "Determinism / contradicts / free will"],
-    ["Pitch is independent of loudness.", "Pitch / orthogonal / loudness"],
-    ["Sugar has no effect on hyperactivity.", "Sugar / disjoint / hyperactivity"],
-    ["Height was not associated with income.", "Height / disjoint / income"],
+    ["Heat flow is analogous to electric current.", "heat flow / isomorphic / electric current"],
+    ["Determinism contradicts free will.", "determinism / contradicts / free will"],
+    ["Pitch is independent of loudness.", "pitch / orthogonal / loudness"],
+    ["Sugar has no effect on hyperactivity.", "sugar / disjoint / hyperactivity"],
+    ["Height was not associated with income.", "height / disjoint / income"],
+    ["Noise causes longer sleep latency.", "noise / correlates / sleep latency"],
+    ["Parkinson's disease is associated with tremor.", "Parkinson's disease / correlates / tremor"],
+    ["REM sleep is associated with dreaming.", "REM sleep / correlates / dreaming"],
     ["咖啡因通过阻断腺苷受体导致失眠。", "咖啡因 / causes / 失眠 / 阻断腺苷受体"],
   ])("reads %j", (sentence, relation) => {
     expect(read(sentence)).toEqual([relation]);
@@ -39,8 +42,8 @@ describe("cue phrases", () => {
 
   test("carries a subject over to a second verb", () => {
     expect(read("Exercise improves mood and reduces anxiety.")).toEqual([
-      "Exercise / correlates / mood",
-      "Exercise / correlates / anxiety",
+      "exercise / correlates / mood",
+      "exercise / correlates / anxiety",
     ]);
   });
 
@@ -53,6 +56,7 @@ describe("cue phrases", () => {
     "Caffeine might cause insomnia.",
     "We tested whether caffeine causes insomnia.",
     "Explain how caffeine causes insomnia.",
+    "Trees at risk are those with thin bark, shallow roots, storm damage, increased height, and rot.",
     "It causes insomnia.",
     "Thanks, that improves my mood!",
     "The increase in price was small.",

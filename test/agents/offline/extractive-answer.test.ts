@@ -38,6 +38,47 @@ function answer(question: string): string[] {
   return chooseSentences(question, passages).map((chosen) => all[chosen] ?? "");
 }
 
+function firstOf(question: string, texts: string[], ofOneWork = false): string | undefined {
+  const sentences = texts.map((text, n) => ({ n, text }));
+  return texts[chooseSentences(question, [{ title: "A report", sentences }], ofOneWork)[0] ?? -1];
+}
+
+describe("the sentence that leads", () => {
+  test.each([
+    [
+      "What is the comet nucleus mass?",
+      "A new estimate of the comet nucleus mass is derived from the flyby.",
+      "The mass of the comet nucleus is 9.9 ± 0.1 units on this scale.",
+    ],
+    [
+      "What are the complications of root grafting?",
+      "Reports on the complications of root grafting were searched in two databases.",
+      "The risks of root grafting include rot, dwarfing and suckers.",
+    ],
+    [
+      "Qual a prevalência de ferrugem?",
+      "Tabela 2. Prevalência de ferrugem em 40 lavouras, por região e por ano.",
+      "A prevalência de ferrugem foi de 12% nas lavouras do sul.",
+    ],
+    [
+      "Was ist eine Gruppe?",
+      "Jede endliche Gruppe hat nur endlich viele Untergruppen und Elemente.",
+      "Ein Paar (G, ∘) heißt Gruppe, wenn gilt:",
+    ],
+  ])("answers %j and does not only mention it", (question, mention, wanted) => {
+    expect(firstOf(question, [mention, wanted])).toBe(wanted);
+  });
+
+  test("is a finding when a named work is asked about as a whole", () => {
+    const texts = [
+      "Keiko Ito is a doctoral student at the institute and has found much to study there.",
+      "Tea has been grown on these hills for many centuries.",
+      "We found that covered bushes grew more slowly than the others.",
+    ];
+    expect(firstOf("What did they find?", texts, true)).toBe(texts[2]);
+  });
+});
+
 describe("an extractive answer", () => {
   test("gives a figure for 'how much', once, and no reference entry", () => {
     const sentences = answer("How much caffeine is in a cup of tea?");

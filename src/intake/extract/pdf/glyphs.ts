@@ -57,6 +57,22 @@ export function legible(text: string): string {
     );
 }
 
+/**
+ * TeX's mathematical italic keeps ℓ where other fonts keep the grave accent, and may have no Unicode table to say so.
+ * It is known by setting no words, and by a "grave" that is drawn over no letter.
+ */
+export function withScriptEll(runs: Run[]): Run[] {
+  if (!runs.some(({ text }) => text.includes("`"))) return runs;
+  const wordy = new Set(runs.filter(({ text }) => /[A-Za-z]{3}|\d/.test(text)).map(({ font }) => font));
+  const overlap = (a?: Run, b?: Run): boolean =>
+    Boolean(a && b && Math.abs(a.baseline - b.baseline) < a.size && b.left < a.right - 0.25 * a.size);
+  return runs.map((run, i) =>
+    wordy.has(run.font) || overlap(runs[i - 1], run) || overlap(run, runs[i + 1])
+      ? run
+      : { ...run, text: run.text.replaceAll("`", "ℓ") },
+  );
+}
+
 /** Joins two runs if one draws an accent over a letter of the other. Null if neither does. */
 export function withAccent(text: string, previous: Run, next: Run): string | null {
   if (next.left > previous.right - 0.12 * next.size) return null;

@@ -1,5 +1,6 @@
 import { getDocumentProxy } from "unpdf";
 import { z } from "zod";
+import { withScriptEll } from "./glyphs.ts";
 import type { Page, Run } from "./layout.ts";
 import { linesOf } from "./lines.ts";
 
@@ -99,7 +100,7 @@ function pageOf(views: View[]): Page {
   const main = views[weights.indexOf(Math.max(...weights))];
   const page: Page = {
     height: main?.height ?? 0,
-    lines: linesOf(main?.runs ?? []),
+    lines: linesOf(withScriptEll(main?.runs ?? [])),
     sideways: [],
     margins: [],
   };
