@@ -87,12 +87,17 @@ export class Candidates {
     const mechanism = shortened(hyphenated(draft.mechanism ?? "")) || null;
     const tuple = {
       subject: subject.code,
-      operator: operatorFor(draft, mechanism, legend),
+      operator: operatorFor(draft, mechanism !== null, legend),
       object: object.code,
       mechanism,
     };
     const gist = edgeGist(tuple, legend);
-    if (this.gists.has(gist) || this.view.state.edges.where("gist", gist).length > 0) return null;
+    // Leaving out the mechanism weakens the operator, but does not make it a new edge.
+    const meant = edgeGist({ ...tuple, operator: operatorFor(draft, true, legend) }, legend);
+    if (
+      [gist, meant].some((one) => this.gists.has(one) || this.view.state.edges.where("gist", one).length > 0)
+    )
+      return null;
     this.gists.add(gist);
 
     const sources = [...new Set(said.flatMap((sentence) => this.sourcesBehind(sentence)))];
@@ -111,7 +116,7 @@ export class Candidates {
     const { main, state } = this.view;
     const code = codeFor(label);
     if (!code) return null;
-    for (const name of [code, `${code}s`, code.replace(/(?<=\w{3}[^su])s$/, "")]) {
+    for (const name of spellingsOf(code)) {
       const known = main.registry.get(name) ?? main.registry.get(main.nodeNames.get(name)?.code ?? "");
       const node = known ?? state.nodes.get(name) ?? this.coined.get(name);
       if (node) return { code: node.code, label: node.label, aliases: node.aliases };
@@ -133,14 +138,28 @@ export class Candidates {
   }
 }
 
+/** A code, then its singular and plural, then the same without a leading article. */
+function spellingsOf(code: string): string[] {
+  const forms = [code, code.replace(/^(?:the|an?)-/, "")].flatMap((name) => [
+    name,
+    name
+      .replace(/(?<=s|x|ch|sh)$/, "e")
+      .replace(/(?<=[^aeiou])y$/, "ie")
+      .concat("s"),
+    name.replace(/(?<=\w{3}[^su])s$/, ""),
+    name.replace(/(?<=\w{2})ies$/, "y").replace(/(?<=ss|x|ch|sh)es$/, ""),
+  ]);
+  return [...new Set(forms)];
+}
+
 /** When unsure, claim less: an unknown operator is the default, and one that needs a mechanism gives way without it. */
-function operatorFor(draft: EdgeDraft, mechanism: string | null, legend: Legend): string {
+function operatorFor(draft: EdgeDraft, hasMechanism: boolean, legend: Legend): string {
   const written = draft.operator.trim();
   const chosen = operatorsForAgents(legend).find(
     ({ name, symbol }) => name === written.toLowerCase() || symbol === written,
   );
   const operator = chosen ?? operatorNamed(legend, DEFAULT_OPERATOR);
-  return (mechanism ? null : operator?.["without-mechanism"]) ?? operator?.name ?? DEFAULT_OPERATOR;
+  return (hasMechanism ? null : operator?.["without-mechanism"]) ?? operator?.name ?? DEFAULT_OPERATOR;
 }
 
 function shortened(mechanism: string): string {

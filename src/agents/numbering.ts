@@ -1,6 +1,6 @@
 import type { Span } from "../core/span.ts";
 import type { Piece } from "./calling/context.ts";
-import type { Reading } from "./reading.ts";
+import { legible, type Reading } from "./reading.ts";
 import type { Shown } from "./shown.ts";
 
 export interface Numbered {
@@ -23,7 +23,7 @@ export class Numbering {
     spans: Span[] = reading.sentences(),
     title: string = heading,
   ): Shown {
-    this.pieces.push(`${heading}\n`);
+    this.pieces.push(`${legible(heading)}\n`);
     const sentences = spans.map((span) => {
       const n = this.sentences.push({ reading, span });
       this.pieces.push(`{${n}} `, ...reading.quotations(span), "\n");

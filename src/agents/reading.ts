@@ -7,6 +7,10 @@ import { visibleSpans } from "../core/visible.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Quotation } from "./calling/context.ts";
 
+const HTML_BESIDES_PAGE_MARKS = /(?<!\\)<(?!!-- page )[!a-z]/i;
+/** A copy never changes, so it is filtered once for as long as its library is open. */
+const FILTERED = new WeakMap<LibraryView["state"], Map<string, Span[] | null>>();
+
 /**
  * A stretch of unchanging text as a model may read it: without what is hidden from people, and without the
  * citation markers of an earlier reply, whose numbers no longer stand for anything. Spans count from the text's start.
@@ -30,7 +34,9 @@ export class Reading {
     const pointer = parsePointer(pointerText);
     const bytes = state.texts.bytes(pointerText) ?? Buffer.alloc(0);
     if (pointer.kind !== "turn") {
-      return new Reading(pointer, bytes, shift(visibleSpans(bytes.toString()), pointer.span?.start ?? 0));
+      const inWhole = pointer.kind === "doc" ? visibleInCopy(state, pointer.id) : null;
+      const visible = inWhole ?? shift(visibleSpans(bytes.toString()), pointer.span?.start ?? 0);
+      return new Reading(pointer, bytes, visible);
     }
     // Whether part of a turn is hidden can depend on what stands around it.
     const whole = state.texts.text(pointerTo("turn", pointer.id));
@@ -73,6 +79,26 @@ export class Reading {
   sentences(split: (text: string) => Excerpt[] = sentencesOf): Span[] {
     return shift(split(this.bytes.toString()), this.span.start).filter((span) => this.text(span) !== "");
   }
+}
+
+/** An element can hide several passages at once, so a copy with HTML is filtered whole. Null for any other. */
+function visibleInCopy(state: LibraryView["state"], id: string): Span[] | null {
+  const known = FILTERED.get(state) ?? new Map<string, Span[] | null>();
+  FILTERED.set(state, known);
+  if (!known.has(id)) {
+    const whole = state.texts.bytes(pointerTo("doc", id))?.toString();
+    if (whole === undefined) return null;
+    known.set(id, HTML_BESIDES_PAGE_MARKS.test(whole) ? visibleSpans(whole) : null);
+  }
+  return known.get(id) ?? null;
+}
+
+/** A title or a name as a model may read it. These come from outside too, but no pointer leads to them. */
+export function legible(words: string): string {
+  const bytes = Buffer.from(words);
+  return visibleSpans(bytes.toString())
+    .map((span) => sliceText(bytes, span))
+    .join("");
 }
 
 /** The words at a pointer as they would be read aloud, for quoting to a person. */

@@ -3,7 +3,7 @@ import type { LibraryView } from "../library/view.ts";
 import type { Citation } from "../record/events/conversation.ts";
 import type { Piece } from "./calling/context.ts";
 import type { Numbering } from "./numbering.ts";
-import { Reading } from "./reading.ts";
+import { legible, Reading } from "./reading.ts";
 import type { Shown } from "./shown.ts";
 
 const MARKER = /(?<!\\)\[S\d{1,4}(?:\s*[,;–-]\s*S?\d{1,4}){0,20}\](?!\()/;
@@ -29,7 +29,7 @@ export class Sources {
   }
 
   show(pointer: string): Piece[] {
-    const heading = `${this.label(pointer)} ${describeReference(referenceTo(this.view, pointer))}\n`;
+    const heading = `${this.label(pointer)} ${legible(describeReference(referenceTo(this.view, pointer)))}\n`;
     return [heading, ...Reading.at(this.view, pointer).quotations(), "\n\n"];
   }
 

@@ -44,13 +44,13 @@ export async function say(
   await judgeLandings(session);
   await reconcile(worker);
 
-  // After `/retry` the last response is the new answer, which is what she asked for.
+  // After `/retry` the last response is the new answer, which is what she asked for, and she goes on in its conversation.
   const [turn, response] = [state.turns.get(id), state.turns.get(responses.at(-1) ?? "")];
   const text = response ? state.textOf(response) : "";
   const citations = [...new Set(response?.answer?.citations.flatMap(({ pointers }) => pointers))];
   return {
     said: {
-      conversation: turn?.conversation ?? "",
+      conversation: (response ?? turn)?.conversation ?? "",
       turn: pointerTo("turn", id, { start: 0, end: turn?.bytes ?? 0 }),
       reply: response && { id: response.id, text, citations },
       score: response?.verified?.verification.score ?? null,

@@ -65,7 +65,9 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
 
 /** By Carrel's id, or by the name under which it was imported. */
 export function conversationNamed(state: RecordState, name: string): Conversation {
-  const found = state.conversations.get(name) ?? state.conversations.last("alias", `import:${name}`, 1)[0];
+  const found =
+    state.conversations.get(name) ??
+    state.conversations.last("alias", `import:${name.trim().normalize("NFC")}`, 1)[0];
   if (found) return found;
   const { conversation: last } = state.counters.get();
   const remedy = `${last > 0 ? `The latest is c${last}. ` : ""}Leave out --conversation to begin a new one.`;

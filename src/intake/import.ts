@@ -10,7 +10,9 @@ import type { Drafting } from "../record/drafting.ts";
 const TURNS_PER_ENTRY = 500;
 
 const Label = z.union([z.string().min(1).max(500), z.number().transform(String)]);
-const Line = z.object({ id: Label, conversation: Label, actor: Label, at: Label, text: z.string() });
+/** Names that look alike are one name, so a stray space or a decomposed accent splits no conversation. */
+const Name = Label.transform((name) => name.trim().normalize("NFC")).pipe(z.string().min(1));
+const Line = z.object({ id: Label, conversation: Name, actor: Name, at: Label, text: z.string() });
 type Line = z.infer<typeof Line>;
 
 export interface Imported {
@@ -81,6 +83,8 @@ function readLines(name: string, bytes: Buffer): Line[] {
     );
   const text = decodeText(bytes)?.text;
   if (!text?.trim()) throw fault("", "the file is empty, or is not text");
+  if (text.trimStart().startsWith("["))
+    throw fault("", "this is one JSON array, and not one turn on each line");
   const lines = new Map<string, Line>();
   for (const [index, written] of text.split(/\r\n|\r|\n/).entries()) {
     if (!written.trim()) continue;

@@ -11,6 +11,8 @@ const MOST_ALIASES = 100;
 const YES = /^(y|yes|on|true)$/i;
 const NO = /^(n|no|off|false)$/i;
 const GROUPED_DIGITS = /^\d+$|^\d{1,3}([,_ ]\d{3})+$/;
+/** Text copied from a web page has these. They look like spaces, so the parser's own message would baffle. */
+const NO_BREAK_SPACE_AS_SYNTAX = /^[ -]*(?:[\w-]+:)?\u00a0/m;
 
 /** Reads YAML that a person wrote. A fault names its line and what belongs there. */
 export function readYaml<Value>(text: string, schema: z.ZodType<Value>): { value: Value } | LineFault {
@@ -18,6 +20,9 @@ export function readYaml<Value>(text: string, schema: z.ZodType<Value>): { value
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line);
   const [syntax] = document.errors;
+  const unbreaking = syntax ? text.search(NO_BREAK_SPACE_AS_SYNTAX) : -1;
+  if (unbreaking >= 0)
+    return { line: lineAt(unbreaking), problem: "a no-break space stands where a plain space must be typed" };
   if (syntax) return { line: lineAt(syntax.pos[0]), problem: `this is not valid YAML (${syntax.message})` };
   try {
     let parsed = schema.safeParse(document.toJS({ maxAliasCount: MOST_ALIASES }));

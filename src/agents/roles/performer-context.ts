@@ -7,7 +7,7 @@ import type { Turn } from "../../record/rows.ts";
 import type { Part } from "../calling/cast.ts";
 import type { Piece, Section } from "../calling/context.ts";
 import type { Desk } from "../calling/task.ts";
-import { Reading } from "../reading.ts";
+import { legible, Reading } from "../reading.ts";
 import { recallEdges, recallTurns, recentTurns } from "../recall.ts";
 import type { Sources } from "../sources.ts";
 
@@ -29,7 +29,7 @@ export function turnContext(desk: Desk, part: Part, message: Turn, sources: Sour
   const { view } = desk;
   const read = (turn: Turn): Reading => Reading.at(view, pointerTo("turn", turn.id));
   const words = read(message);
-  const title = view.state.conversations.get(message.conversation)?.title ?? "";
+  const title = legible(view.state.conversations.get(message.conversation)?.title ?? "");
   // An issue's title is often the question itself, with only details beneath it.
   const opensIssue = message.alias?.startsWith("thread:") && !words.text().includes(title);
   const question = opensIssue ? `${title} ${words.text()}` : words.text();
@@ -45,7 +45,7 @@ export function turnContext(desk: Desk, part: Part, message: Turn, sources: Sour
     pointer.startsWith("doc:")
       ? sources.show(pointer)
       : [
-          `${describeReference(referenceTo(view, pointer))}:\n`,
+          `${legible(describeReference(referenceTo(view, pointer)))}:\n`,
           ...Reading.at(view, pointer).quotations(),
           "\n\n",
         ];
@@ -74,7 +74,7 @@ export function turnContext(desk: Desk, part: Part, message: Turn, sources: Sour
 }
 
 function speaker(turn: Turn): string {
-  return `${turn.actor.name}${turn.kind === "aside" ? " (aside, not to you)" : ""}${turn.replaces ? " (edited)" : ""}:\n`;
+  return `${legible(turn.actor.name)}${turn.kind === "aside" ? " (aside, not to you)" : ""}${turn.replaces ? " (edited)" : ""}:\n`;
 }
 
 function within(tag: string, pieces: Piece[]): Piece[] {

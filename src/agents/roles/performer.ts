@@ -93,7 +93,7 @@ async function byModel(performance: Performance): Promise<Words | Failure> {
     if (outcome !== "tool-use") return failureOf(made.completion);
     if (round > LIMITS.toolRounds) {
       const message = `The performer was still consulting the holdings after the limit of ${LIMITS.toolRounds} rounds. Ask a narrower question.`;
-      return { cause: "over-limit", message };
+      return { cause: "failed", message };
     }
     const context: Section[] = [{ kind: "carry", pieces: [{ whole: carry }] }];
     for (const [place, call] of toolCalls.entries()) {

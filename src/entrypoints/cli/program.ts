@@ -23,6 +23,11 @@ const GROUPS = [
   forgeCommands,
 ];
 
+const USAGE_REMEDIES: Record<string, string> = {
+  "commander.excessArguments": "Put text of several words in quotes.",
+  "commander.unknownOption": "See `carrel --help`. If it is text that begins with a dash, put -- before it.",
+};
+
 /** Runs one command, and returns its exit code: 0 for done, 1 for work that failed, 2 for bad usage or input. */
 export async function runCli(
   args: string[],
@@ -83,10 +88,7 @@ function asCarrelError(thrown: unknown): CarrelError {
       thrown.code === "commander.help"
         ? "a command is needed"
         : thrown.message.replace(/^error: /, "").replace(/\n/g, " ");
-    const remedy =
-      thrown.code === "commander.excessArguments"
-        ? "Put text of several words in quotes."
-        : "See `carrel --help`.";
+    const remedy = USAGE_REMEDIES[thrown.code] ?? "See `carrel --help`.";
     return new CarrelError(
       "usage",
       `${words.charAt(0).toUpperCase()}${words.slice(1).replace(/(?<![.)])$/, ".")}`,

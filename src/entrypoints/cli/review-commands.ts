@@ -18,7 +18,9 @@ export function reviewCommands(program: Command, context: Context): void {
         const proposals = (await openProposals(session)).filter(
           (proposal) => proposal.number === (number ?? proposal.number),
         );
-        await terminal.result({ proposals }, () => proposalsText(session, number));
+        // Reading one proposal refuses a number that names no open one, and --json must do so too.
+        const one = number === undefined ? null : await proposalsText(session, number);
+        await terminal.result({ proposals }, () => one ?? proposalsText(session, number));
       }),
     );
 
