@@ -1,0 +1,76 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, posix, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { describe, expect, test } from "@jest/globals";
+
+const SRC = fileURLToPath(new URL("../src", import.meta.url));
+const ORDER = (
+  "entrypoints commands conversation sittings custody intake proposals agents " +
+  "search library record map external providers forge git core"
+).split(" ");
+const IMPORT = /^(?:import|export) (type )?(?:[^;"]*? from )?"([^"]+)";|\bimport\("([^"]+)"\)/gm;
+
+const FILES = readdirSync(SRC, { recursive: true, encoding: "utf8" })
+  .filter((path) => path.endsWith(".ts"))
+  .map((path) => path.split(sep).join("/"));
+
+function read(file: string): string {
+  return readFileSync(join(SRC, file), "utf8");
+}
+
+/** Files by their path under src/, and packages by name. */
+function importsOf(file: string): { target: string; typeOnly: boolean }[] {
+  return [...read(file).matchAll(IMPORT)].map(([, type, fixed, lazy]) => {
+    const name = fixed ?? lazy ?? "";
+    return {
+      target: name.startsWith(".") ? posix.join(posix.dirname(file), name) : name,
+      typeOnly: Boolean(type),
+    };
+  });
+}
+
+/** Everything that loading these files can load. A type brings no code with it. */
+function loadedBy(files: string[]): string[] {
+  const loaded = new Set(files);
+  for (const file of loaded) {
+    if (!FILES.includes(file)) continue;
+    for (const { target, typeOnly } of importsOf(file)) if (!typeOnly) loaded.add(target);
+  }
+  return [...loaded];
+}
+
+describe("the shape of src/", () => {
+  test("a folder imports only from those after it", () => {
+    const rank = (file: string): number => ORDER.indexOf(file.split("/")[0] ?? "");
+    expect(FILES.filter((file) => rank(file) < 0)).toEqual(["index.ts"]);
+    const upward = FILES.flatMap((file) =>
+      importsOf(file)
+        .filter(({ target }) => FILES.includes(target) && rank(target) < rank(file))
+        .map(({ target }) => `${file} imports ${target}`),
+    );
+    expect(upward).toEqual([]);
+  });
+
+  test("agents reach no writer, forge, git or administrator, however indirectly", () => {
+    const power =
+      /^(git\/|forge\/(?!address\.ts|forge\.ts)|library\/(library|administrator|found|locate|main-reader)\.ts|record\/(log|drafting)\.ts|node:child_process|@octokit|probot)/;
+    const agents = FILES.filter((file) => file.startsWith("agents/"));
+    const loaded = loadedBy(agents);
+    const named = agents.flatMap((file) => importsOf(file).map(({ target }) => target));
+
+    expect(loaded).toContain("providers/anthropic.ts");
+    expect([...loaded, ...named].filter((file) => power.test(file))).toEqual([]);
+    expect(loadedBy(["entrypoints/cli/main.ts"]).filter((file) => power.test(file))).toContain(
+      "git/process.ts",
+    );
+  });
+
+  test("a forge has no way to merge", () => {
+    const contract = /^export interface Forge \{[\s\S]*?^\}/m.exec(read("forge/forge.ts"))?.[0] ?? "";
+    const methods = [...contract.matchAll(/^ {2}(\w+)\(/gm)].map(([, name = ""]) => name);
+    // `mergeOf` only reads who made a merge.
+    expect(methods.filter((name) => /merge|approve/i.test(name))).toEqual(["mergeOf"]);
+    const endpoint = /\/merges?["`]|pulls\.merge\b|mergePullRequest|AutoMerge/;
+    expect(FILES.filter((file) => file.startsWith("forge/") && endpoint.test(read(file)))).toEqual([]);
+  });
+});
