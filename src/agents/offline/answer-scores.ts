@@ -89,7 +89,7 @@ export function sumsUp({ wanted, terms }: Question, sentence: Sentence): number 
     .map((sort) => (sort === "method" ? isProcedure(text) : offers(text, sort)))
     .indexOf(true);
   const concludes = wanted.has("finding") && /\bconclu/i.test(text) ? 0.3 : 0;
-  const place = passage.division === "abstract" ? 1.3 : passage.division === "conclusion" ? 1.1 : 0.7;
+  const place = passage.division === "abstract" ? 1.3 : passage.division === "conclusion" ? 1.2 : 0.7;
   // An abstract moves from its background to its results.
   const late =
     passage.division === "abstract" && wanted.has("finding")

@@ -24,6 +24,7 @@ export function chooseSentences(question: string, passages: Placed[], ofOneWork 
   const whole = ofOneWork && [...asked.terms.values()].every((weight) => weight === LIGHT);
   const weights = weigh(asked, sentences);
   const ranked = sentences
+    .filter(({ passage }) => passage.division !== "apparatus" || !asked.wanted.has("finding"))
     .filter(
       (sentence) =>
         (sentence.fitness > 0 || isDefinition(asked, sentence)) &&

@@ -6,6 +6,8 @@ export interface Mention {
   by: "author" | "title";
   words: string;
   year: number | null;
+  /** "X et al." is a work that X wrote first. */
+  firstAuthor: boolean;
   rest: string;
 }
 
@@ -43,12 +45,18 @@ export function mentionsIn(question: string): Mention[] {
     const words = match?.groups?.words ?? "";
     if (!match || termsOf(words).length === 0) return [];
     const year = Number(/\b(?:19|20)\d\d\b/.exec(match[0])?.[0]) || null;
-    return { by, words, year, rest: question.replace(form, "they") };
+    return {
+      by,
+      words,
+      year,
+      firstAuthor: / et al| and col/.test(match[0]),
+      rest: question.replace(form, "they"),
+    };
   });
 }
 
 /** How well a work answers to a mention: 0 when not at all, and most for its first author in the year given. */
-export function likeness({ by, words, year }: Mention, work: Work): number {
+export function likeness({ by, words, year, firstAuthor }: Mention, work: Work): number {
   if (by === "title") {
     const title = new Set(termsOf(work.title));
     const terms = termsOf(words);
@@ -56,6 +64,7 @@ export function likeness({ by, words, year }: Mention, work: Work): number {
     return share > 0.6 ? share : 0;
   }
   const place = work.authors.findIndex((author) => fold(author).split(/[ ,]+/).includes(fold(words)));
-  if (place < 0 || (year && work.year && Math.abs(year - work.year) > 1)) return 0;
+  if (place < 0 || (firstAuthor && place > 0) || (year && work.year && Math.abs(year - work.year) > 1))
+    return 0;
   return (place === 0 ? 2 : 1) + (year === work.year ? 0.5 : 0);
 }

@@ -13,7 +13,7 @@ const HEADINGS: [Division, RegExp][] = [
   ["abstract", ABSTRACT],
   [
     "apparatus",
-    /^(?:acknowledge?ments?|agradec\w+|danksagung\w*|remerciements|funding|grant disclosures?|competing interests?|conflicts? of interests?|conflitos? de interesses?|authors?['’]? (?:contributions?|details|information|biograph\w+)|about the authors?|ccs concepts|key ?words|data availability\b.*|(?:table of )?contents|inhaltsverzeichnis|致谢)$/,
+    /^(?:acknowledge?ments?|agradec\w+|danksagung\w*|remerciements|funding|grant disclosures?|competing interests?|conflicts? of interests?|conflitos? de interesses?|authors?['’]? (?:contributions?|details|information|biograph\w+)|contribuic\w+ dos autores|about the authors?|ccs concepts|key ?words|data availability\b.*|(?:table of )?contents|inhaltsverzeichnis|致谢)$/,
   ],
   ["conclusion", /\bconclu[sd]|^(?:summary|fazit|consideracoes finais|main takeaways|key findings)|结论/],
   ["results", /\b(?:results?|resultados|resultats|ergebnisse|findings|discuss\w+|diskussion)\b|结果|讨论/],

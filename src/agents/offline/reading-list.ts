@@ -14,6 +14,7 @@ const REACH = 60;
 const WORKS_OUTLINED = 4;
 const PER_DIVISION = 3;
 const DEFINITIONS = 2;
+const DEFINING_WORDS = "definition called heißt";
 
 export interface Listed {
   pointer: string;
@@ -37,7 +38,7 @@ export function readingList(view: LibraryView, search: Search, question: string)
   const works = named ? [named.id] : [...new Set(best.map((hit) => hit.id))].slice(0, WORKS_OUTLINED);
   const outlines = works.map((id) => outlineOf(view, id));
   const divisions = new Map(outlines.flat().map(({ pointer, division }) => [pointer, division]));
-  const found = [...best, ...defining(asked, hits.slice(BEST_HITS))].map(
+  const found = [...best, ...defining(search, asked, named?.id)].map(
     ({ pointer }): Listed => ({ pointer, division: divisions.get(pointer) ?? "body" }),
   );
   const [first = [], second = []] = outlines;
@@ -86,9 +87,12 @@ function within(outline: Listed[], division: Division): Listed[] {
 }
 
 /** A term is defined once and used often, so its definition is seldom among the best hits. */
-function defining(question: string, hits: Hit[]): Hit[] {
+function defining(search: Search, question: string, work: string | undefined): Hit[] {
   const asked = readQuestion(question);
   if (!asked.wanted.has("definition")) return [];
+  const hits = [question, `${question} ${DEFINING_WORDS}`]
+    .flatMap((query) => search.find(query, "store", REACH))
+    .filter((hit) => !hit.bibliography && (!work || hit.id === work));
   const plainness = ({ text }: Hit): number =>
     Math.max(
       0,
@@ -96,7 +100,7 @@ function defining(question: string, hits: Hit[]): Hit[] {
         defines(asked, { ...sentence, form: ` ${indexForm(sentence.text)} ` }),
       ),
     );
-  return hits
+  return [...new Map(hits.map((hit) => [hit.pointer, hit])).values()]
     .map((hit) => ({ hit, plain: plainness(hit) }))
     .filter(({ plain }) => plain > 0.5)
     .sort((a, b) => b.plain - a.plain)

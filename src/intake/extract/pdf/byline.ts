@@ -45,7 +45,10 @@ function bylineOf(page: Line[], title: Line[]): string[] | null {
     ({ text }) => isSectionName(text) || /^(?:abstract|resumo|summary)\b/i.test(text),
   );
   const zone = below.slice(0, stop < 0 ? 14 : stop);
-  const first = zone.slice(0, 5).find(({ text }) => opensWithName(text));
+  const top = zone.slice(0, 5);
+  // Several names with the marks of their institutions are a byline, whatever stands above them in another font.
+  const marked = top.find(({ text }) => /[¹²³]/.test(text) && namesIn(text).length > 1);
+  const first = top.find(({ text, font }) => opensWithName(text) && (!marked || font === marked.font));
   if (!first) return null;
   const alike = zone.filter((line) => line.font === first.font && isSameSize(line.size, first.size));
   // The last words of a subtitle or a translated title can look like a name.
