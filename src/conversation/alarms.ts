@@ -1,10 +1,12 @@
 import { CARREL } from "../core/actor.ts";
 import { sha256 } from "../core/hash.ts";
 import { plain } from "../core/markdown-text.ts";
+import { paragraphs } from "../core/words.ts";
 import type { Display, Forge, Thread } from "../forge/forge.ts";
 import type { Library } from "../library/library.ts";
 import { FOREIGN_LANDING } from "../proposals/landings.ts";
 import type { Finding } from "../record/rows.ts";
+import type { News } from "./news.ts";
 import { justBefore } from "./sightings.ts";
 import type { Connection, Worker } from "./worker.ts";
 
@@ -12,6 +14,7 @@ export const ALARM_LABEL = "carrel-alarm";
 
 const BROKEN_RULES = "governance-fault";
 const INTRUSION = "record-intrusion";
+const RECORD_ALARM = "alarm:record";
 const ALARMS_TENDED = 3;
 /** The worker that raised an alarm posts it. Others step in only when it has had this long. */
 const HEAD_START_MS = 2 * 60_000;
@@ -63,22 +66,47 @@ export async function showAlarms({ library }: Worker, connection: Connection, kn
         continue;
       const display = alarmDisplay(finding);
       const issue = await alarmIssue(forge, display.marker, justBefore(finding.time));
-      if (wanted === "over" && issue?.open) await forge.editIssue(issue.number, { open: false });
+      if (wanted === "over" && issue?.open) await endAlarm(connection, issue, finding);
       if (wanted === "open" && !issue) await forge.createIssue(title, display, [ALARM_LABEL]);
+      // The same trouble has come back. An alarm that a person closed stays closed.
+      if (wanted === "open" && issue?.open === false && (await forge.lastActor(issue.number, "closed"))?.bot)
+        await forge.editIssue(issue.number, { open: true });
       if (wanted === "open" && kind === FOREIGN_LANDING) await notePulls(library, connection, finding);
       library.memo.put(key, { value: wanted });
     }
   }
 }
 
+/** The notes on pull requests go first, so that a run that stops here leaves the issue open for the next. */
+async function endAlarm({ forge, sightings }: Connection, issue: Thread, finding: Finding): Promise<void> {
+  const { marker } = alarmDisplay(finding);
+  const comments =
+    finding.kind === FOREIGN_LANDING ? await forge.commentsSince(justBefore(finding.time)) : [];
+  const text = `Main had a change that no administrator had approved. That was settled in #${issue.number}.`;
+  for (const note of comments.filter((comment) => comment.marker === marker))
+    await sightings.put(note.thread, { marker, text }, note);
+  await forge.editIssue(issue.number, { open: false });
+}
+
 /** For when the record itself cannot be read, and so cannot hold the finding. One open issue stands for it. */
 export async function soundAlarm(forge: Forge, message: string): Promise<void> {
   const display = {
-    marker: "alarm:record",
-    text: `${message}\n\nCarrel records and answers nothing until this is mended.`,
+    marker: RECORD_ALARM,
+    text: paragraphs(
+      message,
+      "If you cannot reach the copy that has it, the repository's Activity page shows who changed the branch, and its last good commit.",
+      "Carrel records and answers nothing until this is mended.",
+    ),
   };
   if ((await alarmIssue(forge, display.marker, null))?.open) return;
   await forge.createIssue("The library's history is missing or damaged", display, [ALARM_LABEL]);
+}
+
+/** The cursor stood still while the record was unreadable, so its alarm is among the news of the first run that works. */
+export async function endRecordAlarm(forge: Forge, { places }: News): Promise<void> {
+  for (const { thread } of places.values()) {
+    if (thread.open && thread.marker === RECORD_ALARM) await forge.editIssue(thread.number, { open: false });
+  }
 }
 
 function alarmDisplay({ kind, about, message }: Finding): Display {

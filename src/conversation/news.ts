@@ -2,6 +2,7 @@ import type { Actor } from "../core/actor.ts";
 import type { Comment, Thread } from "../forge/forge.ts";
 import { proposalOn } from "../proposals/contents.ts";
 import type { Standing } from "../record/rows.ts";
+import { assertNothingLost } from "./lost-record.ts";
 import { justBefore } from "./sightings.ts";
 import type { Connection, Worker } from "./worker.ts";
 
@@ -42,6 +43,7 @@ export async function readNews(worker: Worker, connection: Connection): Promise<
   // Comments are read first, so that the thread of each is in the listing that follows.
   const comments = await forge.commentsSince(justBefore(cursor.comments));
   const listed = await forge.threadsSince(justBefore(cursor.threads));
+  await assertNothingLost(worker.library, comments);
   connection.sightings.note(comments);
 
   const isNew = (alias: string, text: string): boolean => {
@@ -98,7 +100,7 @@ export async function readNews(worker: Worker, connection: Connection): Promise<
   return {
     places,
     posts,
-    ownComments: comments.filter(({ marker }) => marker !== null),
+    ownComments: comments.filter(({ author }) => author.bot),
     cursor: {
       threads: latest(cursor.threads, ...listed.map(({ updatedAt }) => updatedAt)),
       comments: latest(cursor.comments, ...comments.map(({ updatedAt }) => updatedAt)),

@@ -101,8 +101,13 @@ async function administratorBehind(
   const refuse = (remedy: string): CarrelError =>
     new CarrelError("not-allowed", `Only an administrator can use \`/${name}\`, so nothing changed.`, remedy);
   // Anyone who can write to a repository can edit anyone's comment, and the forge still names its first author.
-  if (turn.editable)
-    throw refuse("Others can edit an issue's text or a comment, so write the command in a new comment.");
+  if (turn.editable) {
+    throw new CarrelError(
+      "not-allowed",
+      `\`/${name}\` does not count in an edited comment or in an issue's opening text, since others can edit those. Nothing changed.`,
+      "An administrator can write it in a new comment.",
+    );
+  }
   const typedHere = turn.alias === undefined;
   const administrator = typedHere ? keyboard : await connection?.permissions.administrator(turn.actor);
   if (administrator) return administrator;

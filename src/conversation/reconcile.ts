@@ -1,16 +1,18 @@
 import { settleMain } from "../proposals/landings.ts";
 import type { Turn } from "../record/rows.ts";
-import { noteFaults, showAlarms } from "./alarms.ts";
+import { endRecordAlarm, noteFaults, showAlarms } from "./alarms.ts";
 import { isClaimed, release } from "./claims.ts";
 import { turnMarker } from "./display/comment.ts";
 import { exposure, isExposed } from "./exposure.ts";
 import type { News } from "./news.ts";
-import { showProposals, showTurn } from "./show.ts";
+import { linkNewPulls, showMerges, showProposals, showTurn } from "./show.ts";
 import { sweep } from "./sweep.ts";
 import { takeIn } from "./take-in.ts";
 import { auditAtClose } from "./watch.ts";
 import { doWhatIsOwed, owedTurns } from "./work.ts";
 import type { Connection, Worker } from "./worker.ts";
+
+const MOST_ROUNDS = 3;
 
 export interface Reconciled {
   /** Something waits on time alone: another worker's claim, or word of who moved `main`. */
@@ -54,28 +56,20 @@ function isAnotherAtWork(worker: Worker): boolean {
 }
 
 async function run(worker: Worker, bot: Connection | null, sweeping: boolean): Promise<void> {
-  const { library, connection } = worker;
+  const { library } = worker;
   const { state } = library;
   const findings = state.findings.size();
-  const inReview = (turn: Turn): boolean => state.conversations.get(turn.conversation)?.review === true;
+  const undecided = state.proposals.where("status", "open").map(({ number }) => number);
 
   if (bot && sweeping) await sweep(worker, bot);
-  const news = bot && (await takeIn(worker, bot, sweeping));
-  // What she said on a pull request came before she merged or closed it.
-  await doWhatIsOwed(worker, inReview);
-  await settleMain(library, connection);
-  if (bot && news) await settlePulls(worker, bot, news);
-
-  const before = state.head.get().commit;
-  await doWhatIsOwed(worker);
-  for (const conversation of bot ? state.conversations.where("owesAudit", true) : []) {
-    if (!worker.signal?.aborted) await auditAtClose(worker, conversation);
-  }
-  if (state.head.get().commit !== before) {
-    // Models take minutes, and she may have merged in the meantime.
+  for (let round = 1; await takeInAndWork(worker, bot, sweeping && round === 1); round++) {
+    // Models take minutes, and she may have decided something in the meantime.
     await library.refresh();
-    connection?.pulls.forget();
-    await settleMain(library, connection);
+    worker.connection?.pulls.forget();
+    if (bot && !worker.signal?.aborted && round < MOST_ROUNDS && (await awaitsJudgement(worker, bot)))
+      continue;
+    await settleMain(library, worker.connection);
+    break;
   }
 
   await noteFaults(library);
@@ -86,8 +80,48 @@ async function run(worker: Worker, bot: Connection | null, sweeping: boolean): P
         () =>
           showTurn(worker, id),
     ),
-    async () => (bot ? showAlarms(worker, bot, findings) : undefined),
+    ...(bot
+      ? [
+          () => linkNewPulls(worker, bot),
+          () => showMerges(worker, bot, undecided, findings),
+          () => showAlarms(worker, bot, findings),
+        ]
+      : []),
   ]);
+}
+
+/** Returns whether any conversation was owed something. */
+async function takeInAndWork(worker: Worker, bot: Connection | null, sweeping: boolean): Promise<boolean> {
+  const { library, connection } = worker;
+  const { state } = library;
+  const inReview = (turn: Turn): boolean => state.conversations.get(turn.conversation)?.review === true;
+
+  const news = bot && (await takeIn(worker, bot, sweeping));
+  // What she said on a pull request came before she merged or closed it.
+  await doWhatIsOwed(worker, inReview);
+  await settleMain(library, connection);
+  if (bot && news) {
+    await settlePulls(worker, bot, news);
+    await endRecordAlarm(bot.forge, news);
+  }
+
+  const before = state.head.get().commit;
+  await doWhatIsOwed(worker);
+  for (const conversation of bot ? state.conversations.where("owesAudit", true) : []) {
+    if (!worker.signal?.aborted) await auditAtClose(worker, conversation);
+  }
+  return state.head.get().commit !== before;
+}
+
+/** Whether something was merged or closed. Her comments are taken in before that is recorded: they hold its reason. */
+async function awaitsJudgement({ library }: Worker, { pulls }: Connection): Promise<boolean> {
+  const { standing, proposals } = library.state;
+  if (!library.mainIsApproved) return standing.get().foreign === null;
+  const open = new Set((await pulls.open()).map(({ number }) => number));
+  return proposals
+    .where("status", "open")
+    .flatMap((proposal) => pulls.numberOf(proposal) ?? [])
+    .some((pull) => !open.has(pull));
 }
 
 /** A pull request whose state disagrees with its proposal's was closed or reopened by someone. */

@@ -1,6 +1,7 @@
 import { CARREL } from "../core/actor.ts";
 import type { NewEvent } from "../record/event.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
+import { assertNothingLost } from "./lost-record.ts";
 import { sighting } from "./take-in.ts";
 import type { Connection, Worker } from "./worker.ts";
 
@@ -15,6 +16,7 @@ export async function sweep(worker: Worker, connection: Connection): Promise<voi
   const { forge, sightings } = connection;
   const conversations = library.state.conversations.all().filter(({ thread }) => thread !== undefined);
   const comments = await forge.commentsSince(null);
+  await assertNothingLost(library, comments);
   const threads = new Set((await forge.threadsSince(null)).map(({ number }) => number));
   const present = new Set(comments.map(({ id }) => id));
   const isGone = async (id: number): Promise<boolean> =>

@@ -5,6 +5,7 @@ import type { Drafting } from "../record/drafting.ts";
 import type { Turn } from "../record/rows.ts";
 import { claim, isClaimed } from "./claims.ts";
 import { commandsIn, kindOf } from "./command-lines.ts";
+import { turnShownBy } from "./display/comment.ts";
 import { latest, type News, type Place, type Post, readNews } from "./news.ts";
 import { displayOf } from "./show.ts";
 import type { Connection, Worker } from "./worker.ts";
@@ -50,7 +51,8 @@ export async function takeIn(worker: Worker, connection: Connection, sweeping: b
   );
   for (const post of taken) {
     const turn = library.state.turnByAlias(post.alias);
-    const silent = turn?.kind === "message" && library.state.conversations.get(turn.conversation)?.paused;
+    const conversation = library.state.conversations.get(turn?.conversation ?? "");
+    const silent = turn?.kind === "message" && (conversation?.paused || conversation?.closed);
     if (turn?.owed && !silent) await connection.forge.acknowledge(post);
   }
   return news;
@@ -159,9 +161,12 @@ export interface Sighting {
 /** What the record should learn from one of Carrel's own comments; null when it knows already. */
 export function sighting(worker: Worker, connection: Connection, comment: Comment): Sighting | null {
   const { turns, conversations } = worker.library.state;
-  const reply = turns.get(/^turn:(t\d+)$/.exec(comment.marker ?? "")?.[1] ?? "");
+  // The recorded id comes first, because whoever alters a comment can also take its marker out.
+  const [recorded] = turns.last("comment", comment.id, 1);
+  const reply = recorded ?? turns.get(turnShownBy(comment) ?? "");
   if (!reply?.answers || conversations.get(reply.conversation)?.thread !== comment.thread) return null;
-  if (connection.sightings.find(comment.thread, comment.marker ?? "")?.id !== comment.id) return null;
+  if (!recorded && connection.sightings.find(comment.thread, comment.marker ?? "")?.id !== comment.id)
+    return null;
   const current = connection.forge.shows(comment.body, displayOf(worker, connection, reply));
   if (reply.comment === comment.id && reply.unshown === !current) return null;
   const asked = turns.get(reply.answers);

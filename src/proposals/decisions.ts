@@ -11,6 +11,8 @@ import type { RecordState } from "../record/state.ts";
 
 const REASON_CHARACTERS = 2000;
 
+export const MERGED_AFTER_DROP = "merged-after-drop";
+
 export interface Grounds {
   reason: string;
   reasonFrom: "administrator" | "proposal";
@@ -52,8 +54,8 @@ export function draftMerge(
   draft.add({ type: "proposal.merged", proposal: landed.proposal, items: keys, ...decision, actor: by });
   const dropped = items.filter(({ status }) => status === "rejected").length;
   if (dropped > 0) {
-    const message = `Proposal ${landed.proposal} was merged with ${count(dropped, "item")} that had been dropped. The merge stands.`;
-    draft.finding({ kind: "merged-after-drop", about: `proposal:${landed.proposal}`, message }, CARREL);
+    const message = `What was merged still held ${count(dropped, "edge")} that had been dropped. The merge stands, so ${dropped === 1 ? "it is" : "they are"} on the map.`;
+    draft.finding({ kind: MERGED_AFTER_DROP, about: `proposal:${landed.proposal}`, message }, CARREL);
   }
   carryOver(draft, landed.proposal, keys);
 }

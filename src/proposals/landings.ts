@@ -31,26 +31,41 @@ export async function settleMain(
   if (library.forge && !link) return;
   if (link) await noteMove(library, link.forge);
   for (;;) {
-    const { approved, foreign } = library.state.standing.get();
+    const { approved, foreign, doubted } = library.state.standing.get();
     if (library.main.commit === approved) await recordMerges(library, link, statedReason);
     const tip = library.home.tip("main");
-    if (!approved || !tip || approved === tip) return;
-    // A foreign landing holds up all after it, unless it has been taken off the branch again.
-    if (link && foreign && (await library.repository.isAncestor(foreign.to, tip))) return;
-    const landing = link
-      ? await judge(library, link, approved, tip)
-      : await atKeyboard(library, approved, tip);
+    if (!approved || !tip || (approved === tip && !foreign && !doubted)) return;
+    if (link && foreign && (await holdsUp(library, foreign, tip))) return;
+    const landing =
+      approved === tip
+        ? putBack(library, tip)
+        : link
+          ? await judge(library, link, approved, tip)
+          : await atKeyboard(library, approved, tip);
     if (!landing) return;
+    const rewritten = landing.verdict === "foreign" && !(await library.repository.isAncestor(approved, tip));
     const recorded = await library.append(
       {
         subject: `Judge a landing on main: ${landing.verdict}`,
         actor: CARREL,
         reason: "Main is in force only as far as an administrator brought it",
       },
-      (draft) => library.home.tip("main") === tip && draftLanding(draft, landing),
+      (draft) => library.home.tip("main") === tip && draftLanding(draft, landing, rewritten),
     );
     if (!recorded) await library.refresh();
   }
+}
+
+/** A foreign landing holds up all after it, until it is taken off the branch, or what it took off is put back. */
+async function holdsUp({ repository }: Library, { from, to }: Landing, tip: string): Promise<boolean> {
+  if (!(await repository.isAncestor(to, tip))) return false;
+  return !((await repository.isAncestor(to, from)) && (await repository.isAncestor(from, tip)));
+}
+
+/** Main stands at its approved commit again. The empty range approves nothing new, and ends the doubt. */
+function putBack({ state }: Library, commit: string): Landing {
+  const by = state.standing.get().approvedBy;
+  return { from: commit, to: commit, verdict: "approved", by, evidence: "none", pull: null };
 }
 
 async function noteMove(library: Library, { address }: Forge): Promise<void> {
@@ -110,20 +125,29 @@ async function judge(
   return null;
 }
 
-function draftLanding(draft: Drafting, landing: Landing): boolean {
-  const { approved, foreign } = draft.state.standing.get();
+function draftLanding(draft: Drafting, landing: Landing, rewritten: boolean): boolean {
+  const { approved, foreign, doubted } = draft.state.standing.get();
   if (approved !== landing.from || foreign?.to === landing.to) return false;
+  if (landing.from === landing.to && !foreign && !doubted) return false;
   draft.add({ type: "landing.judged", ...landing });
-  if (landing.verdict === "approved") return true;
-  const who = landing.by
-    ? `${landing.by.name}, who is not an administrator`
-    : "someone whom the forge does not name";
-  const message =
-    `Main was changed by ${who}. That change and all after it are not in force, and proposals wait; conversation goes on. ` +
-    `If you have read the change and approve it, comment \`/ratify ${landing.to.slice(0, 12)} <your reason>\`. ` +
-    "If not, revert it, and ratify the commit of the revert.";
-  draft.finding({ kind: FOREIGN_LANDING, about: landing.to, message }, CARREL);
+  if (landing.verdict === "foreign")
+    draft.finding({ kind: FOREIGN_LANDING, about: landing.to, message: warning(landing, rewritten) }, CARREL);
   return true;
+}
+
+function warning({ from, to, by }: Landing, rewritten: boolean): string {
+  const ratify = `comment \`/ratify ${to.slice(0, 12)} <your reason>\``;
+  if (rewritten) {
+    return (
+      "Main was rewritten, and no longer holds all that was approved. Carrel goes on using what was approved, and proposals wait. " +
+      `To put it back, run \`git fetch origin ${from} && git push --force origin ${from}:main\` in a clone. To accept main as it now is, ${ratify}.`
+    );
+  }
+  const who = by ? `${by.name}, who is not an administrator` : "someone whom the forge does not name";
+  return (
+    `Main was changed by ${who}. That change and all after it are not in force, and proposals wait; conversation goes on. ` +
+    `If you have read the change and approve it, ${ratify}. If not, revert it, and ratify the commit of the revert.`
+  );
 }
 
 async function recordMerges(library: Library, link: ForgeLink | null, statedReason?: string): Promise<void> {

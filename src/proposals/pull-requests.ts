@@ -27,6 +27,8 @@ export function proposalDisplay(library: Library, proposal: Proposal): Display {
 export class PullRequests {
   /** The pull request of each proposal, as far as this run has seen. The record learns of it at the next take-in. */
   readonly numbers = new Map<number, number>();
+  /** The proposals whose pull request this run opened. */
+  readonly opened = new Set<number>();
   private readonly library: Library;
   private readonly link: ForgeLink;
   private listing: Pull[] | null = null;
@@ -57,21 +59,33 @@ export class PullRequests {
     if (proposal.status === "open" && !pull.open && !(await settleClosure(library, link, proposal, pull))) {
       // With its branch deleted it cannot be reopened yet. That is done once the branch is built again.
       if (library.home.tip(branchOf(number)) !== pull.head) return;
-      await link.forge.editPull(pull.number, { open: true });
+      await this.undo(pull, "Only an administrator can refuse a proposal, so it is open again.");
       this.forget();
     } else if (proposal.status !== "open" && pull.open) {
       const reopened =
         proposal.status === "rejected" && (await settleReopening(library, link, proposal, pull));
-      if (!reopened) await link.forge.editPull(pull.number, { open: false });
+      if (proposal.status === "merged" || proposal.emptied)
+        await link.forge.editPull(pull.number, { open: false });
+      else if (!reopened)
+        await this.undo(pull, "An administrator refused this, and only an administrator can reopen it.");
       this.forget();
     }
   }
 
   async closeDecided(): Promise<void> {
-    for (const pull of await this.open()) {
-      const proposal = this.library.state.proposals.get(proposalOn(pull.branch) ?? 0);
-      if (proposal && proposal.status !== "open") await this.settle(proposal.number, pull);
+    for (const listed of await this.open()) {
+      const proposal = this.library.state.proposals.get(proposalOn(listed.branch) ?? 0);
+      if (!proposal || proposal.status === "open") continue;
+      // The listing may be older than the decision, and must not pass for a reopening.
+      const pull = await this.link.forge.pull(listed.number);
+      if (pull?.open) await this.settle(proposal.number, pull);
+      else this.forget();
     }
+  }
+
+  private async undo({ number, open }: Pull, text: string): Promise<void> {
+    await this.link.forge.editPull(number, { open: !open });
+    await this.link.forge.createComment(number, { marker: `undone:${number}`, text });
   }
 
   /** Looks first, then creates, edits or does nothing. `isNew` says that this run made the branch. */
@@ -104,6 +118,7 @@ export class PullRequests {
       await library.append(heading, (draft) => draft.finding(PULLS_FORBIDDEN, CARREL));
     } else {
       this.numbers.set(number, created.number);
+      this.opened.add(number);
       this.listing?.push(created);
     }
   }

@@ -10,6 +10,11 @@ import type { RecordState } from "../../record/state.ts";
 import { misuse, splitFirst } from "./arguments.ts";
 
 const TURNS_LOOKED_BACK = 50;
+/** What is left for her to do about a withheld turn, by the kind of its alias. */
+const ON_THE_FORGE: Record<string, string> = {
+  comment: " Delete the comment as well.",
+  thread: " Take them out of the issue's text as well, and out of its edit history.",
+};
 
 function turnNamed(state: RecordState, name: string): Turn {
   const comment = /#issuecomment-(\d+)$/.exec(name)?.[1];
@@ -121,7 +126,7 @@ export const withhold: Command = {
       return paragraphs(
         `${named.id} is withheld: no model will be shown it, and it will not be found or quoted.${waiting.length > 0 ? " The proposed edges that rested on it are dropped." : ""}`,
         named.response && `Its reply, ${named.response}, may repeat it, and can be withheld too.`,
-        `Its words remain in git.${named.alias?.startsWith("import:") === false ? " Delete the comment as well." : ""} If it held a password or a key, revoke that now.`,
+        `Its words remain in git.${ON_THE_FORGE[named.alias?.split(":")[0] ?? ""] ?? ""} If it held a password or a key, revoke that now.`,
       );
     };
   },

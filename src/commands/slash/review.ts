@@ -78,7 +78,7 @@ export const reconsider: Command = {
         items,
         reason || "An administrator asked to see these again",
       );
-      return `Proposal ${proposal} puts ${edgeNumbers(away)} before you again.`;
+      return `${library.forge ? "A new pull request" : `Proposal ${proposal}`} puts ${edgeNumbers(away)} before you again.`;
     };
   },
 };

@@ -1,6 +1,6 @@
 import { paragraphs } from "../../core/words.ts";
 import { fileUrl } from "../../forge/address.ts";
-import type { Display, ForgeAddress } from "../../forge/forge.ts";
+import type { Comment, Display, ForgeAddress } from "../../forge/forge.ts";
 import { BODY_BYTES, fit } from "../../forge/outbound.ts";
 import type { Shelf } from "../../proposals/display/quotation.ts";
 import { RECORD_BRANCH, turnPath } from "../../record/paths.ts";
@@ -16,6 +16,10 @@ const ATTACHMENT =
 
 export function turnMarker(turn: string): string {
   return `turn:${turn}`;
+}
+
+export function turnShownBy({ marker }: Comment): string | null {
+  return /^turn:(t\d+)$/.exec(marker ?? "")?.[1] ?? null;
 }
 
 /** The one comment that shows a reply or a notice. A reply that is too long is cut, with a link to all of it. */

@@ -29,8 +29,9 @@ export async function reportChecks({ library, forge, newHeads, note }: Reporting
     edge.verifier,
     edge.auditor,
   ]);
-  const stamp = sha256(JSON.stringify([head, library.main.commit, explained, opinions]));
-  if (memo.get(`checked ${pull.number}`)?.value === stamp) return;
+  const stamp = `${head} ${sha256(JSON.stringify([library.main.commit, explained, opinions]))}`;
+  const checked = memo.get(`checked ${pull.number}`)?.value;
+  if (checked === stamp) return;
 
   const readable = await home.fetchCommit(head, `refs/pull/${pull.number}/head`);
   const results = readable ? await runChecks(library, head, explained) : unreadable();
@@ -51,7 +52,9 @@ export async function reportChecks({ library, forge, newHeads, note }: Reporting
   const text = paragraphs(
     ...failed.map(({ name, remarks }) => `**The ${name} check fails.**\n\n${bullets(remarks)}`),
   );
-  if (failed.length > 0 || !proposal || memo.get(`failed ${pull.number}`)) {
+  // Another worker may have posted such a comment, on a head that this machine has neither made nor seen.
+  const unfamiliar = !newHeads.has(head) && !checked?.startsWith(head);
+  if (failed.length > 0 || !proposal || unfamiliar || memo.get(`failed ${pull.number}`)) {
     await note(
       pull.number,
       { marker: `checks:${pull.number}`, text: text || "The required checks now pass." },
@@ -59,6 +62,7 @@ export async function reportChecks({ library, forge, newHeads, note }: Reporting
     );
   }
   if (failed.length > 0) memo.put(`failed ${pull.number}`, { value: head });
+  else memo.delete(`failed ${pull.number}`);
   if (readable) memo.put(`checked ${pull.number}`, { value: stamp });
 }
 

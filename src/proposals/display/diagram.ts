@@ -11,7 +11,7 @@ export function diagramOf(view: LibraryView, edges: FiledEdge[]): string {
   const nodes = codes.map((code, place) => `  n${place}["${inert(labelOf(view, code))}"]`);
   const links = edges.map(({ tuple, seq }) => {
     const { symmetric, reads } = operatorOf(tuple, view.main.rules.legend());
-    const label = inert(`${shortSeq(seq)} ${reads}`);
+    const label = inert(`edge ${shortSeq(seq)}, ${reads}`);
     return `  n${codes.indexOf(tuple.subject)} ${symmetric ? "---" : "-->"}|"${label}"| n${codes.indexOf(tuple.object)}`;
   });
   return ["```mermaid", "flowchart LR", ...nodes, ...links, "```"].join("\n");

@@ -50,15 +50,16 @@ function edgesText(shelf: Shelf, proposal: Proposal, unsorted: ProposedEdge[], d
   const edges = weakestFirst(unsorted);
   const thread = shelf.state.conversations.get(proposal.conversation ?? "")?.thread;
   const origin = thread ? `Refs #${thread}.` : `From conversation ${proposal.conversation}.`;
-  const drop = `/drop ${shortSeq(edges[0]?.seq ?? "1")} why`;
+  const drop = `/drop ${shortSeq(edges[0]?.seq ?? "1")} <your reason>`;
   const nodes = newNodesOf(shelf, edges).map(({ label }) => plain(label));
   return paragraphs(
     `${count(edges.length, "edge")} for your map${edges.length > 1 ? ", the weakest first" : ""}. ${origin}`,
     ...edges.map((edge) => edgeText(shelf, edge)),
     nodes.length > 0 && `### New concepts\n\n${series(nodes)}`,
     shelf.forge && diagramOf(shelf, edges),
-    "### Your decision",
-    `${decide} To leave one edge out, ${shelf.forge ? `comment \`${drop}\`` : `run \`carrel say "${drop}"\``}. A refused edge is not proposed again.`,
+    proposal.status === "open" && "### Your decision",
+    proposal.status === "open" &&
+      `${decide} To leave one edge out, ${shelf.forge ? `comment \`${drop}\`` : `run \`carrel say "${drop}"\``}. A refused edge is not proposed again.`,
   );
 }
 
