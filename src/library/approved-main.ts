@@ -20,16 +20,19 @@ export class ApprovedMain {
       "main_head",
       "rule_files",
       "works",
-      "expressions",
-      "files",
+      "aliases",
+      "tombstones",
       "node_names",
       "strays",
       "landed",
       "arrivals",
     ].map((name) => Table.schema(name)),
+    Table.schema("expressions", ["work"]),
+    Table.schema("files", ["expression"]),
     Table.schema("copies", ["master"]),
+    Table.schema("corrections", ["work"]),
     Table.schema("registry", ["path"]),
-    Table.schema("map", ["path", "seq"]),
+    Table.schema("map", ["path", "seq", "supersedes"]),
   ].join("\n");
 
   readonly head: Cell<{ commit: string | null }>;
@@ -45,8 +48,8 @@ export class ApprovedMain {
   readonly strays: Table<{ path: string }>;
   /** Case files that have reached `main`, kept until the record has their merge. */
   readonly landed: Table<CaseFile>;
-  /** What has come since search last looked. */
-  readonly arrivals: Table<{ kind: "doc" | "edge"; id: string }>;
+  /** What has come or changed since search last looked. */
+  readonly arrivals: Table<{ kind: "doc" | "work" | "edge" | "node"; id: string }>;
 
   constructor(database: Sqlite) {
     this.head = new Cell<{ commit: string | null }>(database, "main_head", { commit: null });
@@ -57,6 +60,9 @@ export class ApprovedMain {
       expressions: new Table(database, "expressions"),
       files: new Table(database, "files"),
       copies: new Table(database, "copies"),
+      aliases: new Table(database, "aliases"),
+      corrections: new Table(database, "corrections"),
+      tombstones: new Table(database, "tombstones"),
     };
     this.registry = new Table(database, "registry");
     this.nodeNames = new Table(database, "node_names");
@@ -70,15 +76,44 @@ export class ApprovedMain {
     return this.head.get().commit ?? "";
   }
 
+  /** Null when the copy is not held, or was withdrawn. */
   source(copyId: string): Source | null {
     const copy = this.manifest.copies.get(copyId);
     const file = copy && this.manifest.files.get(copy.master);
     const work = file && this.workOf(file);
-    return copy && file && work ? { copy, file, work } : null;
+    return copy && file && work && this.manifest.tombstones.among([file.id, work.id]).length === 0
+      ? { copy, file, work }
+      : null;
   }
 
   workOf(file: HeldFile): Work | null {
     const expression = file.expression ? this.manifest.expressions.get(file.expression) : null;
-    return expression && this.manifest.works.get(expression.work);
+    const work = expression && this.manifest.works.get(expression.work);
+    return work && this.corrected(work);
+  }
+
+  /** The works that stand, as corrected. */
+  works(): Work[] {
+    const withdrawn = new Set(this.manifest.tombstones.all().map(({ id }) => id));
+    const mended = new Set(this.manifest.corrections.all().map(({ work }) => work));
+    const standing = this.manifest.works.all().filter(({ id }) => !withdrawn.has(id));
+    return standing.map((work) => (mended.has(work.id) ? this.corrected(work) : work));
+  }
+
+  copiesOf(work: string): AccessCopy[] {
+    const { expressions, files, copies } = this.manifest;
+    const held = expressions.where("work", work).flatMap(({ id }) => files.where("expression", id));
+    return held.flatMap(({ id }) => copies.where("master", id));
+  }
+
+  /** A superseded edge stays on the map to be read, and no longer brings anything into a conversation. */
+  isSuperseded(edge: string): boolean {
+    return this.map.last("supersedes", edge, 1).length > 0;
+  }
+
+  private corrected(work: Work): Work {
+    const corrections = this.manifest.corrections.where("work", work.id);
+    corrections.sort((a, b) => Date.parse(a.time) - Date.parse(b.time) || (a.id < b.id ? -1 : 1));
+    return Object.assign({}, work, ...corrections.map(({ fields }) => fields));
   }
 }

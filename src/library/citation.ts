@@ -35,7 +35,7 @@ export function referenceTo({ state, main }: LibraryView, pointer: string): Refe
     return {
       pointer,
       byline: null,
-      title: `${speaker}, ${turn.said.slice(0, 10)} (${id})`,
+      title: `${speaker}, ${turn.said.replace(/(?<=^\d{4}-\d\d-\d\d)T.*/, "")} (${id})`,
       page: null,
       place,
     };

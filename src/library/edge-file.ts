@@ -1,11 +1,13 @@
 import { type FiledEdge, shortSeq } from "../map/filing.ts";
-import type { Legend } from "../map/legend.ts";
+import { type Legend, SUPERSEDES } from "../map/legend.ts";
 import { type EdgeFile, parseEdge, renderEdge } from "../map/render-v2.ts";
-import { edgeHash } from "../map/tuple.ts";
+import { edgeAt, edgeHash } from "../map/tuple.ts";
 
 export interface MapEdge extends FiledEdge {
   hash: string;
   path: string;
+  /** The hash of the edge that this one supersedes. */
+  supersedes: string | null;
 }
 
 export interface EdgeFault {
@@ -49,8 +51,12 @@ export function validateEdge(file: EdgeFile, witness: EdgeWitness): MapEdge | Ed
   const loose = edge.pointers.find((pointer) => !witness.resolves(pointer));
   if (loose)
     return { rule: "edge-pointer", message: `${name} points to ${loose}, which is not in the library.` };
-  const unknown = [edge.tuple.subject, edge.tuple.object].find((code) => !witness.hasNode(code));
+  const unknown = [edge.tuple.subject, edge.tuple.object].find((end) => {
+    const joined = edgeAt(end);
+    return !(joined ? witness.proposed(joined) : witness.hasNode(end));
+  });
   if (unknown)
     return { rule: "edge-node", message: `${name} joins ${unknown}, which is not in the registry.` };
-  return { ...edge, hash, path: file.path };
+  const supersedes = edge.tuple.operator === SUPERSEDES ? edgeAt(edge.tuple.object) : null;
+  return { ...edge, hash, path: file.path, supersedes };
 }

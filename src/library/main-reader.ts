@@ -135,11 +135,12 @@ export class MainReader {
   }
 
   private putNode(path: string, node: MapNode | null): void {
-    const { registry, nodeNames } = this.view.main;
+    const { registry, nodeNames, arrivals } = this.view.main;
     const namesOf = ({ label, aliases }: MapNode): string[] =>
       [label, ...aliases].flatMap((name) => codeFor(name) ?? []);
     for (const old of registry.where("path", path)) {
       registry.delete(old.code);
+      arrivals.put(`node ${old.code}`, { kind: "node", id: old.code });
       for (const name of namesOf(old)) if (nodeNames.get(name)?.code === old.code) nodeNames.delete(name);
     }
     if (!node) return;
@@ -159,7 +160,7 @@ export class MainReader {
       if (!sound) return main.manifest.copies.delete(entry.id);
       main.manifest.copies.put(copy.id, copy);
       state.texts.put("doc", copy.id, text);
-      main.arrivals.put(copy.id, { kind: "doc", id: copy.id });
+      main.arrivals.put(`doc ${copy.id}`, { kind: "doc", id: copy.id });
     };
   }
 
@@ -169,8 +170,14 @@ export class MainReader {
   ): void {
     const row = readManifestEntry(entry, bytes);
     const table = this.view.main.manifest[entry.kind];
+    const was = table.get(entry.id);
     if (row) table.put(entry.id, row);
     else table.delete(entry.id);
+    // Search knows a passage by its work's title and authors, so it must hear when those may have changed.
+    const mended: object | null = entry.kind === "corrections" ? (row ?? was) : null;
+    const work =
+      mended && "work" in mended ? String(mended.work) : entry.kind === "works" && was ? entry.id : null;
+    if (work) this.view.main.arrivals.put(`work ${work}`, { kind: "work", id: work });
   }
 
   private putCase(bytes: Buffer | null): void {
@@ -187,7 +194,7 @@ export class MainReader {
     this.noteStray(path, edge !== null && "rule" in edge);
     if (!edge || "rule" in edge) return;
     map.put(edge.hash, edge);
-    arrivals.put(edge.hash, { kind: "edge", id: edge.hash });
+    arrivals.put(`edge ${edge.hash}`, { kind: "edge", id: edge.hash });
   }
 
   private noteStray(path: string, isStray: boolean): void {

@@ -45,7 +45,30 @@ export type HeldFile = z.infer<typeof HeldFile>;
 export const AccessCopy = z.object({ id: Sha256, master: Sha256, path: z.string(), extractor: z.string() });
 export type AccessCopy = z.infer<typeof AccessCopy>;
 
-export const MANIFEST_SCHEMAS = { works: Work, expressions: Expression, files: HeldFile, copies: AccessCopy };
+/** Another name under which the same bytes came. */
+export const Alias = z.object({ id: Id, file: Sha256, name: z.string() });
+
+/** The manifest only grows, so a work is mended by a new entry. Corrections apply in order of time, then of id. */
+export const Correction = z.object({
+  id: Id,
+  work: Id,
+  time: z.iso.datetime(),
+  reason: z.string().min(1),
+  fields: Work.omit({ id: true }).partial().strict(),
+});
+
+/** Withdraws the work or the file that has the same id. It stays in the store, and is no longer found or quoted. */
+export const Tombstone = z.object({ id: Id, time: z.iso.datetime(), reason: z.string().min(1) });
+
+export const MANIFEST_SCHEMAS = {
+  works: Work,
+  expressions: Expression,
+  files: HeldFile,
+  copies: AccessCopy,
+  aliases: Alias,
+  corrections: Correction,
+  tombstones: Tombstone,
+};
 export type ManifestKind = keyof typeof MANIFEST_SCHEMAS;
 export type ManifestRows = { [Kind in ManifestKind]: z.infer<(typeof MANIFEST_SCHEMAS)[Kind]> };
 

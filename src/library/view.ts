@@ -1,5 +1,6 @@
 import { parsePointer } from "../core/pointer.ts";
-import { inPlainWords, type Tuple } from "../map/tuple.ts";
+import { shortSeq } from "../map/filing.ts";
+import { edgeAt, inPlainWords, type Tuple } from "../map/tuple.ts";
 import type { RecordState } from "../record/state.ts";
 import type { ApprovedMain } from "./approved-main.ts";
 import type { EdgeWitness } from "./edge-file.ts";
@@ -29,6 +30,8 @@ export function quotable({ state, main }: LibraryView, pointer: string): boolean
 }
 
 export function labelOf({ state, main }: LibraryView, code: string): string {
+  const edge = state.edges.get(edgeAt(code) ?? "");
+  if (edge) return `edge ${shortSeq(edge.seq)}`;
   return (main.registry.get(code) ?? state.nodes.get(code))?.label ?? code;
 }
 

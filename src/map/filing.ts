@@ -1,16 +1,24 @@
 import { z } from "zod";
+import { Sha256 } from "../core/hash.ts";
 import { PointerText } from "../core/pointer.ts";
 import { Tuple } from "./tuple.ts";
 
 /** A shelf position: `000042`, or `000042~1` for one filed just after it. */
 export const Seq = z.string().regex(/^\d{6,15}(~[1-9]\d{0,5})*$/);
 
+const Filed = z.iso.datetime({ precision: 0 });
+
+/** An edge at the end of another. Its number is shown, but can be changed, so its time and hash are what name it. */
+export const Pin = z.object({ seq: Seq, filed: Filed, hash: Sha256 });
+export type Pin = z.infer<typeof Pin>;
+
 /** An edge as it is shelved: its meaning, and the number, time and pointers that are no part of the meaning. */
 export const FiledEdge = z.object({
   tuple: Tuple,
   seq: Seq,
-  filed: z.iso.datetime({ precision: 0 }),
+  filed: Filed,
   pointers: z.array(PointerText).min(1),
+  pins: z.array(Pin).optional(),
 });
 export type FiledEdge = z.infer<typeof FiledEdge>;
 

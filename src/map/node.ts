@@ -25,7 +25,10 @@ export type MapNode = z.infer<typeof MapNode>;
 
 /** The code for a new label, or null when the label has no letter or digit. Signs that tell terms apart are spelled. */
 export function codeFor(label: string): string | null {
-  const spelled = label.replace(/(?<=[\p{L}\p{N}+])\+/gu, " plus ").replace(/(?<=\p{L})#/gu, " sharp ");
+  const spelled = label
+    .replace(/(?<=[\p{L}\p{N}+])\+/gu, " plus ")
+    .replace(/(?<=[\p{L}\p{N}])[-−](?=\s(?!and|or)|$)/gu, " minus ")
+    .replace(/(?<=\p{L})#/gu, " sharp ");
   const code = firstBytes(hyphenated(spelled), CODE_BYTES).replace(/-$/, "");
   return NodeCode.safeParse(code).success ? code : null;
 }

@@ -4,11 +4,25 @@ import { canonicalForm, sha256 } from "../core/hash.ts";
 import { type Legend, type Operator, OperatorName, operatorNamed } from "./legend.ts";
 import { Hyphenated, NodeCode } from "./node.ts";
 
+const EDGE_END = "edge:";
+
+/** A node by its code or, for an operator that joins edges, `edge:` and that edge's structural hash. */
+const End = z.union([NodeCode, z.string().regex(/^edge:[0-9a-f]{64}$/)]);
+
+export function edgeEnd(hash: string): string {
+  return EDGE_END + hash;
+}
+
+/** The hash of the edge at this end; null when a node is there. */
+export function edgeAt(end: string): string | null {
+  return end.startsWith(EDGE_END) ? end.slice(EDGE_END.length) : null;
+}
+
 /** What an edge means. */
 export const Tuple = z.object({
-  subject: NodeCode,
+  subject: End,
   operator: OperatorName,
-  object: NodeCode,
+  object: End,
   mechanism: Hyphenated.nullable(),
 });
 export type Tuple = z.infer<typeof Tuple>;

@@ -54,6 +54,10 @@ export interface Turn extends Omit<TurnRecorded, "type" | "turn" | "said"> {
   claim: { worker: string; until: string } | null;
   /** The latest reply or notice that answers it. */
   response: string | null;
+  /** Who last asked for it again, and on what model if not the conversation's. */
+  retried?: { by: Actor; model?: string | undefined };
+  /** What its calls have cost since it was last asked. */
+  tokens: number;
   replacedBy: string | null;
   withdrawn: "deleted" | "withheld" | null;
   /** The rest is about a reply or a notice. */

@@ -23,7 +23,7 @@ export class RecordState {
     Table.schema("counters"),
     Table.schema("standing"),
     Table.schema("conversations", ["thread", "alias", "closed", "owesAudit"]),
-    Table.schema("turns", ["conversation", "alias", "comment", "owed", "unshown", "withdrawn"]),
+    Table.schema("turns", ["conversation", "alias", "answers", "comment", "owed", "unshown", "withdrawn"]),
     Table.schema("proposals", ["status", "conversation", "pull"]),
     Table.schema("items", ["proposal"]),
     Table.schema("edges", ["gist", "seq", "conversation"]),

@@ -10,6 +10,8 @@ const WHOLE_TURN_BYTES = 1500;
 const BIBLIOGRAPHY_WEIGHT = 0.4;
 const SEARCHED_KINDS: TurnKind[] = ["message", "aside", "reply", "imported"];
 
+const INDEXERS = { doc: indexCopy, work: indexWork, edge: indexEdge, node: indexNode };
+
 /** Indexes whatever has arrived since the last search. The work is done in pieces, so that other processes get their turn. */
 export function indexArrivals(view: LibraryView, database: Sqlite, words: WordsIndex): void {
   const step = (): boolean => {
@@ -17,8 +19,8 @@ export function indexArrivals(view: LibraryView, database: Sqlite, words: WordsI
     database.run("CREATE TABLE IF NOT EXISTS turns_indexed (only INTEGER PRIMARY KEY, through INTEGER)");
     const arrivals = view.main.arrivals.first(ITEMS_PER_TRANSACTION);
     for (const { kind, id } of arrivals) {
-      (kind === "doc" ? indexCopy : indexEdge)(view, words, id);
-      view.main.arrivals.delete(id);
+      INDEXERS[kind](view, words, id);
+      view.main.arrivals.delete(`${kind} ${id}`);
     }
     const done = database.get<{ through: number }>("SELECT through FROM turns_indexed")?.through ?? 0;
     const through = Math.min(view.state.counters.get().turn, done + ITEMS_PER_TRANSACTION);
@@ -30,8 +32,11 @@ export function indexArrivals(view: LibraryView, database: Sqlite, words: WordsI
 }
 
 function indexCopy({ state, main }: LibraryView, words: WordsIndex, id: string): void {
-  const work = main.source(id)?.work;
-  if (!work || words.has("store", id)) return;
+  words.remove("store", id);
+  // A withdrawn source is indexed too, since its tombstone may be reverted. Search passes over it.
+  const file = main.manifest.files.get(main.manifest.copies.get(id)?.master ?? "");
+  const work = file && main.workOf(file);
+  if (!work) return;
   const label = [work.title, ...work.authors].join(" ");
   for (const { start, end, text, heading, references } of passagesOf(state.texts.text(`doc:${id}`))) {
     const body = heading && heading !== work.title && !text.includes(heading) ? `${heading}\n${text}` : text;
@@ -39,9 +44,19 @@ function indexCopy({ state, main }: LibraryView, words: WordsIndex, id: string):
   }
 }
 
+function indexWork(view: LibraryView, words: WordsIndex, work: string): void {
+  for (const { id } of view.main.copiesOf(work)) indexCopy(view, words, id);
+}
+
+function indexNode(view: LibraryView, words: WordsIndex, code: string): void {
+  const joined = view.main.map.all().filter(({ tuple }) => tuple.subject === code || tuple.object === code);
+  for (const { hash } of joined) indexEdge(view, words, hash);
+}
+
 function indexEdge(view: LibraryView, words: WordsIndex, id: string): void {
   const edge = view.main.map.get(id);
-  if (!edge || words.has("map", id)) return;
+  words.remove("map", id);
+  if (!edge) return;
   const { subject, object, mechanism } = edge.tuple;
   const nodes = [subject, object].flatMap((code) => view.main.registry.get(code) ?? []);
   const names = nodes.flatMap((node) => [node.label, ...node.aliases]).join(", ");

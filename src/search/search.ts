@@ -80,7 +80,7 @@ export class Search {
   private hitAt(scope: Scope, place: Place): Pick<Hit, "pointer" | "name" | "text"> | null {
     const { state, main } = this.view;
     if (scope === "map") {
-      const edge = main.map.get(place.id);
+      const edge = main.isSuperseded(place.id) ? null : main.map.get(place.id);
       const pointer = edge?.pointers.find((candidate) => quotable(this.view, candidate));
       return edge && pointer
         ? { pointer, name: `edge ${shortSeq(edge.seq)}`, text: readAloud(this.view, edge.tuple) }

@@ -26,7 +26,7 @@ export class WordsIndex {
   create(): void {
     for (const scope of SCOPES) {
       this.database.run(
-        `CREATE VIRTUAL TABLE IF NOT EXISTS ${scope}_words USING fts5(label, body, content='', tokenize='unicode61 remove_diacritics 2')`,
+        `CREATE VIRTUAL TABLE IF NOT EXISTS ${scope}_words USING fts5(label, body, content='', contentless_delete=1, tokenize='unicode61 remove_diacritics 2')`,
       );
       this.database.run(
         `CREATE TABLE IF NOT EXISTS ${scope}_places (id TEXT, start INTEGER, end INTEGER, weight REAL)`,
@@ -35,8 +35,14 @@ export class WordsIndex {
     }
   }
 
-  has(scope: Scope, id: string): boolean {
-    return this.database.get(`SELECT 1 FROM ${scope}_places WHERE id = ?`, [id]) !== null;
+  remove(scope: Scope, id: string): void {
+    for (const { rowid } of this.database.all<{ rowid: number }>(
+      `SELECT rowid FROM ${scope}_places WHERE id = ?`,
+      [id],
+    )) {
+      this.database.run(`DELETE FROM ${scope}_words WHERE rowid = ?`, [rowid]);
+      this.database.run(`DELETE FROM ${scope}_places WHERE rowid = ?`, [rowid]);
+    }
   }
 
   /** `label` is what the place is known by, such as its work's title or its speaker. */

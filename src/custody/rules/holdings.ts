@@ -1,8 +1,8 @@
 import { sha256 } from "../../core/hash.ts";
 import {
   type AccessCopy,
-  type Expression,
   type HeldFile,
+  MANIFEST_SCHEMAS,
   type ManifestKind,
   manifestEntryAt,
   manifestEntryPath,
@@ -12,7 +12,7 @@ import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
 
 const CATALOGUED = /^store\/(masters|access)\/(?!README\.md$)/;
-const KNOWN_KINDS = /^manifest\/(works|expressions|files|copies)\//;
+const KNOWN_KINDS = new RegExp(`^manifest/(${Object.keys(MANIFEST_SCHEMAS).join("|")})/`);
 
 /** Holds the manifest against the store. Masters may be large, so they are read one at a time. */
 export async function checkHoldings(main: Snapshot, report: Report): Promise<void> {
@@ -33,7 +33,10 @@ export async function checkHoldings(main: Snapshot, report: Report): Promise<voi
         `This entry needs ${manifestEntryPath(kind, id)}, which is missing.`,
       );
     };
-    if (at.kind === "expressions") needs("works", (row as Expression).work);
+    if ("work" in row) needs("works", row.work);
+    if ("file" in row) needs("files", row.file);
+    if (at.kind === "tombstones")
+      needs(main.has(manifestEntryPath("files", row.id)) ? "files" : "works", row.id);
     if (at.kind === "files") {
       const file = row as HeldFile;
       needs("expressions", file.expression);

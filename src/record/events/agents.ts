@@ -45,6 +45,7 @@ export const EdgeJudgement = z.object({
   edge: Sha256,
   role: z.enum(["verifier", "auditor"]),
   binding: z.string(),
+  evidence: z.array(PointerText),
   grounds: z.string(),
   verdict: z.enum(EDGE_VERDICTS),
 });

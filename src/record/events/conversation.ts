@@ -8,7 +8,13 @@ export const ConversationId = z.string().regex(/^c[1-9]\d*$/);
 const Range = { start: z.int().min(0), end: z.int().min(0) };
 
 /** A citation marker in a reply, and the passages that it stands for. An invented marker has none. */
-export const Citation = z.object({ ...Range, pointers: z.array(PointerText), invented: z.boolean() });
+export const Citation = z.object({
+  ...Range,
+  pointers: z.array(PointerText),
+  invented: z.boolean(),
+  /** Words stand before it as a quotation, and are not in the passages that it names. */
+  misquoted: z.literal(true).optional(),
+});
 export type Citation = z.infer<typeof Citation>;
 
 /** What code knows about a model's reply, beside its text. */
@@ -73,6 +79,7 @@ export const CONVERSATION_EVENTS = [
     conversation: ConversationId,
     paused: z.boolean().optional(),
     closed: z.boolean().optional(),
+    title: z.string().optional(),
   }),
   TurnRecorded,
   /** Only the holder of a live claim calls models for a turn, or posts its reply. */
@@ -85,7 +92,8 @@ export const CONVERSATION_EVENTS = [
     takenFrom: z.string().optional(),
   }),
   z.object({ type: z.literal("turn.released"), turn: TurnId }),
-  z.object({ type: z.literal("turn.retried"), turn: TurnId }),
+  /** The event's actor pays. `model` binds every role, for this turn alone. */
+  z.object({ type: z.literal("turn.retried"), turn: TurnId, model: z.string().optional() }),
   /** Nothing more is owed to this turn. */
   z.object({ type: z.literal("turn.settled"), turn: TurnId }),
   /** The comment that displays a turn, or null once it is gone; and whether it was up to date when seen. */

@@ -4,17 +4,18 @@ import { spendKeys } from "../state.ts";
 import type { FoldsFor } from "./fold.ts";
 
 export const AGENT_FOLDS: FoldsFor<typeof AGENT_EVENTS> = {
-  "call.made": ({ tokens, payer }, { state, time }) => {
+  "call.made": ({ tokens, payer, turn }, { state, time }) => {
     const spent = tokens.input + tokens.output;
     if (spent === 0) return;
+    if (turn) state.turns.update(turn, (was) => ({ tokens: was.tokens + spent }));
     for (const key of Object.values(spendKeys(time, payer))) {
       state.spend.put(key, { tokens: (state.spend.get(key)?.tokens ?? 0) + spent });
     }
   },
 
   "text.verified": ({ text, verification, threshold }, { state }) => {
-    const { kind, id, span } = parsePointer(text);
-    if (kind === "turn" && !span) state.turns.update(id, { verified: { verification, threshold } });
+    const { kind, id } = parsePointer(text);
+    if (kind === "turn") state.turns.update(id, { verified: { verification, threshold } });
   },
 
   "edge.judged": ({ type: _, ...judgement }, { state }) =>

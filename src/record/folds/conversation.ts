@@ -17,8 +17,9 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
     state.conversations.put(id, { id, ...opening, ...fresh });
   },
 
-  "conversation.changed": ({ conversation, paused, closed }, { state }) =>
+  "conversation.changed": ({ conversation, paused, closed, title }, { state }) =>
     state.conversations.update(conversation, (was) => ({
+      title: title ?? was.title,
       paused: paused ?? was.paused,
       closed: closed ?? was.closed,
       owesAudit: (closed ?? was.owesAudit) && was.unaudited > 0,
@@ -35,6 +36,7 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
       owed: turn.kind === "message" || turn.kind === "command" ? "response" : null,
       claim: null,
       response: null,
+      tokens: 0,
       replacedBy: null,
       withdrawn: null,
       comment: null,
@@ -59,7 +61,8 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
 
   "turn.released": ({ turn }, { state }) => state.turns.update(turn, { claim: null }),
 
-  "turn.retried": ({ turn }, { state }) => state.turns.update(turn, { owed: "response" }),
+  "turn.retried": ({ turn, model }, { state, actor }) =>
+    state.turns.update(turn, { owed: "response", tokens: 0, retried: { by: actor, model } }),
 
   "turn.settled": ({ turn }, { state }) => {
     state.turns.update(turn, { owed: null });

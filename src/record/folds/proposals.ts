@@ -27,12 +27,12 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   },
 
   "edge.proposed": (
-    { proposal, edge: hash, gist, tuple, seq, filed, pointers, conversation, after },
+    { proposal, edge: hash, gist, tuple, seq, filed, pointers, pins, conversation, after },
     folding,
   ) => {
     const { state, actor } = folding;
     countUpTo(state, "edge", Number.parseInt(seq, 10));
-    const edge = { hash, gist, tuple, seq, filed, pointers, conversation, by: actor };
+    const edge = { hash, gist, tuple, seq, filed, pointers, pins, conversation, by: actor };
     state.edges.put(hash, { ...edge, verifier: null, auditor: null });
     if (after) state.turns.update(after, (reply) => ({ edges: [...reply.edges, hash] }));
     add({ key: `edge:${hash}`, proposal }, folding);
