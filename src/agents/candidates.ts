@@ -119,7 +119,9 @@ export class Candidates {
     for (const name of spellingsOf(code)) {
       const known = main.registry.get(name) ?? main.registry.get(main.nodeNames.get(name)?.code ?? "");
       const node = known ?? state.nodes.get(name) ?? this.coined.get(name);
-      if (node) return { code: node.code, label: node.label, aliases: node.aliases };
+      // "AIDS" is no plural of "aid".
+      const mistaken = name !== code && [label, node?.label ?? ""].some((words) => /\p{Lu}S$/u.test(words));
+      if (node && !mistaken) return { code: node.code, label: node.label, aliases: node.aliases };
     }
     const node = { code, label: clip(label, LABEL_CHARACTERS), aliases: [] };
     this.coined.set(code, node);

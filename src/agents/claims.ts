@@ -32,12 +32,23 @@ const NOT_CLAIMS = [
   /^no holdings\b|(?:馆藏|館藏|资料|文献库)[中里]?(?:并)?(?:没有|沒有|未)/,
 ];
 
+/** Whatever its form, a sentence that cites a source says that the source bears it out. */
+const CITED = /\p{L}.{0,2000}(?<!\\)\[S\d/su;
+
+/** Where a courtesy or a disclaimer ends, and a statement may begin. */
+const TURNS_TO_ASSERT =
+  /\b(?:(?:confirms?|found|finds?|shows?|showed|reports?|reported|concluded?|sure|certain) that)\b|[,;] (?:and|but|yet|so|though|although) /;
+
 /** The statements of a reply or a pasted text that sources could bear out or contradict. */
 export function claimsOf(reply: string): Excerpt[] {
   const ranges = blocksOf(reply)
-    .filter(({ kind }) => kind === "prose" || kind === "row")
-    .flatMap((block) => sentencesIn(reply, block))
-    .filter(({ from, to }) => isClaim(reply.slice(from, to)));
+    .filter(({ kind }) => kind === "prose" || kind === "row" || kind === "heading")
+    .flatMap((block) =>
+      sentencesIn(reply, block).filter(({ from, to }) => {
+        const sentence = reply.slice(from, to);
+        return CITED.test(sentence) || (block.kind !== "heading" && isClaim(sentence));
+      }),
+    );
   return excerptsAt(reply, ranges);
 }
 
@@ -46,7 +57,16 @@ function isClaim(sentence: string): boolean {
   const onlyLinkOrCode = /^(?:!?\[[^\]]*\]\(\S*\)|`[^`]*`|<?https?:\S*)\.?$/.test(sentence);
   if (boldHeading || onlyLinkOrCode) return false;
   const text = plainText(sentence).toLowerCase().replaceAll("’", "'");
-  if (NOT_CLAIMS.some((pattern) => pattern.test(text))) return false;
+  if (NOT_CLAIMS.some((pattern) => pattern.test(text)) && !assertsBesides(text)) return false;
   const terms = termsOf(text).length;
   return terms >= 2 || (terms === 1 && text.split(" ").length >= 4);
+}
+
+/** "I can confirm that X" and "The holdings are silent, but X" still claim X. */
+function assertsBesides(text: string): boolean {
+  const turn = /[?？]\W*$/.test(text) ? null : TURNS_TO_ASSERT.exec(text);
+  if (!turn || (turn[0].endsWith("that") && /(?:not|n't|no|nothing|none)\b/.test(text.slice(0, turn.index))))
+    return false;
+  const rest = text.slice(turn.index + turn[0].length).replace(/[:：]\W*$/, "");
+  return !NOT_CLAIMS.some((pattern) => pattern.test(rest)) && termsOf(rest).length >= 2;
 }

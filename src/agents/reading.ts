@@ -35,19 +35,23 @@ export class Reading {
     const bytes = state.texts.bytes(pointerText) ?? Buffer.alloc(0);
     if (pointer.kind !== "turn") {
       const inWhole = pointer.kind === "doc" ? visibleInCopy(state, pointer.id) : null;
-      const visible = inWhole ?? shift(visibleSpans(bytes.toString()), pointer.span?.start ?? 0);
+      const visible = inWhole ?? shift(visibleSpans(bytes.toString(), false), pointer.span?.start ?? 0);
       return new Reading(pointer, bytes, visible);
     }
     // Whether part of a turn is hidden can depend on what stands around it.
     const whole = state.texts.text(pointerTo("turn", pointer.id));
     const turn = state.turns.get(pointer.id);
-    const visible = visibleSpans(turn?.alias?.startsWith("comment:") ? withoutMailTail(whole) : whole);
+    const onForge = /^(comment|thread):/.test(turn?.alias ?? "");
+    const visible = visibleSpans(
+      turn?.alias?.startsWith("comment:") ? withoutMailTail(whole) : whole,
+      onForge,
+    );
     return new Reading(pointer, bytes, without(visible, turn?.answer?.citations ?? []));
   }
 
   /** Text that is about to be recorded as a blob. */
   static pasted(id: string, bytes: Buffer): Reading {
-    return new Reading({ kind: "blob", id, span: null }, bytes, visibleSpans(bytes.toString()));
+    return new Reading({ kind: "blob", id, span: null }, bytes, visibleSpans(bytes.toString(), false));
   }
 
   pointer(span: Span): string {
@@ -88,7 +92,7 @@ function visibleInCopy(state: LibraryView["state"], id: string): Span[] | null {
   if (!known.has(id)) {
     const whole = state.texts.bytes(pointerTo("doc", id))?.toString();
     if (whole === undefined) return null;
-    known.set(id, HTML_BESIDES_PAGE_MARKS.test(whole) ? visibleSpans(whole) : null);
+    known.set(id, HTML_BESIDES_PAGE_MARKS.test(whole) ? visibleSpans(whole, false) : null);
   }
   return known.get(id) ?? null;
 }

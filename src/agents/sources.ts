@@ -3,10 +3,11 @@ import type { LibraryView } from "../library/view.ts";
 import type { Citation } from "../record/events/conversation.ts";
 import type { Piece } from "./calling/context.ts";
 import type { Numbering } from "./numbering.ts";
+import { quotationsBefore, standsIn } from "./quotations.ts";
 import { legible, Reading } from "./reading.ts";
 import type { Shown } from "./shown.ts";
 
-const MARKER = /(?<!\\)\[S\d{1,4}(?:\s*[,;–-]\s*S?\d{1,4}){0,20}\](?!\()/;
+const MARKER = /(?<!\\)\[S\d{1,4}(?:\s*[,;–-]\s*S?\d{1,4}){0,20}\](?:\([^\s()]*[:/#][^\s()]*\))?/;
 const BARE_POINTER = /\bdoc:[0-9a-f]{8,64}(?:#\d+-\d+)?/;
 const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]+`/;
 const CITATION_OR_CODE = new RegExp(
@@ -33,20 +34,31 @@ export class Sources {
     return [heading, ...Reading.at(this.view, pointer).quotations(), "\n\n"];
   }
 
-  /** Finds each citation in a reply. One that names anything that the performer was not shown is invented. */
-  resolve(reply: string): Citation[] {
+  /**
+   * Finds each citation in a reply. One that names anything that the performer was not shown is invented. Words that
+   * are quoted before it must stand in its passages, unless they are the work's title or were in what she `asked`.
+   */
+  resolve(reply: string, asked: string): Citation[] {
     const citations: Citation[] = [];
-    let [index, offset] = [0, 0];
+    let [index, offset, leadFrom] = [0, 0, 0];
     for (const match of reply.matchAll(CITATION_OR_CODE)) {
       const [text] = match;
       if (text.startsWith("`")) continue;
       offset += Buffer.byteLength(reply.slice(index, match.index));
       index = match.index;
       const named = text.startsWith("[")
-        ? labelsIn(text).map((label) => this.pointers[label - 1])
+        ? labelsIn(text.slice(0, text.indexOf("]"))).map((label) => this.pointers[label - 1])
         : [undefined];
       const pointers = [...new Set(named.filter((pointer) => pointer !== undefined))];
+      const cited = pointers.map((pointer) => Reading.at(this.view, pointer).text());
+      const quoted = pointers.length > 0 ? quotationsBefore(reply.slice(leadFrom, index)) : [];
+      const misquoted = quoted.some(
+        (words) =>
+          ![cited.join(" "), ...this.titlesOf(pointers), asked].some((source) => standsIn(words, source)),
+      );
+      leadFrom = index + text.length;
       citations.push({
+        ...(misquoted && { misquoted }),
         start: offset,
         end: offset + Buffer.byteLength(text),
         pointers,
@@ -54,6 +66,10 @@ export class Sources {
       });
     }
     return citations;
+  }
+
+  private titlesOf(pointers: string[]): string[] {
+    return pointers.map((pointer) => referenceTo(this.view, pointer).title);
   }
 }
 

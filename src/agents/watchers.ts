@@ -125,7 +125,9 @@ export class Watchers {
         verdict: "unchecked",
         grounds: report.message,
       } as const;
-      this.seen.judgements.push(...this.seen.scribed.map(({ hash }) => ({ edge: hash, ...unchecked })));
+      this.seen.judgements.push(
+        ...this.seen.scribed.map(({ hash }) => ({ edge: hash, evidence: [], ...unchecked })),
+      );
       return report;
     }
     this.seen.judgements.push(...report.judgements);

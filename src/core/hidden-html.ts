@@ -17,7 +17,7 @@ interface HiddenElement {
 }
 
 /** What a browser would not show of the HTML at `pieces`. An element may open in one piece and close in a later one. */
-export function hiddenHtml(text: string, pieces: Range[]): Range[] {
+export function hiddenHtml(text: string, pieces: Range[], rendered: boolean): Range[] {
   const hidden: Range[] = [];
   let hiding: HiddenElement | undefined;
 
@@ -33,6 +33,9 @@ export function hiddenHtml(text: string, pieces: Range[]): Range[] {
         continue;
       }
       const tag = readAttributes(html, markup.lastIndex, piece.from);
+      // Where nothing renders it, `a<b and c>d` is mathematics.
+      const bare = !html.slice(markup.lastIndex, tag.end).includes("=");
+      if (!rendered && bare && !tag.hides && !NEVER_SHOWN.test(name) && hiding?.name !== name) continue;
       markup.lastIndex = tag.end;
       const to = piece.from + tag.end;
       // A short bare tag stays, so that `List<String>` typed in prose keeps its sense; a long name could be a message.

@@ -16,9 +16,10 @@ const PARSER_BUDGET = { squaredMarks: 4_000_000, lines: 4000, nesting: 60 };
 /**
  * The inbound filter: the parts of a comment that a reader sees once it is rendered, in order.
  * Text hidden from her could otherwise instruct a model without her knowledge.
+ * `rendered` is false for text that she reads as it was written, such as a paper or what she typed at a terminal.
  */
-export function visibleSpans(markdown: string): Span[] {
-  const hidden = invisibleCharacters(markdown).concat(hiddenMarkup(markdown));
+export function visibleSpans(markdown: string, rendered: boolean = true): Span[] {
+  const hidden = invisibleCharacters(markdown).concat(hiddenMarkup(markdown, rendered));
   const visible: Range[] = [];
   let at = 0;
   for (const { from, to } of hidden
@@ -31,9 +32,9 @@ export function visibleSpans(markdown: string): Span[] {
   return excerptsAt(markdown, visible).map(({ start, end }) => ({ start, end }));
 }
 
-function hiddenMarkup(markdown: string): Range[] {
+function hiddenMarkup(markdown: string, rendered: boolean): Range[] {
   if (!SUSPICIOUS.test(markdown)) return [];
-  return withinBudget(markdown) ? hiddenByParsing(markdown) : hiddenByScanning(markdown);
+  return withinBudget(markdown) ? hiddenByParsing(markdown, rendered) : hiddenByScanning(markdown, rendered);
 }
 
 function withinBudget(markdown: string): boolean {
@@ -52,7 +53,7 @@ function withinBudget(markdown: string): boolean {
   return cost <= PARSER_BUDGET.squaredMarks;
 }
 
-function hiddenByParsing(markdown: string): Range[] {
+function hiddenByParsing(markdown: string, rendered: boolean): Range[] {
   // remark does not count a byte order mark in its offsets.
   const shift = Number(markdown.startsWith("\uFEFF"));
   const place = (node: Nodes): Range => ({
@@ -77,7 +78,7 @@ function hiddenByParsing(markdown: string): Range[] {
       (node.type === "footnoteDefinition" && !awaited.delete(`^${node.identifier}`));
     hidden.push(unused ? [range] : hiddenInNode(markdown, node, place));
   });
-  return hidden.flat().concat(hiddenHtml(markdown, html));
+  return hidden.flat().concat(hiddenHtml(markdown, html, rendered));
 }
 
 function hiddenInNode(markdown: string, node: Nodes, place: (node: Nodes) => Range): Range[] {
@@ -135,8 +136,11 @@ const MAY_BE_HIDDEN = new RegExp(
 );
 
 /** For text too tangled to parse in good time. It errs towards hiding: code is not exempt, nor any definition. */
-function hiddenByScanning(markdown: string): Range[] {
+function hiddenByScanning(markdown: string, rendered: boolean): Range[] {
   return [...markdown.matchAll(MAY_BE_HIDDEN)]
     .map((match) => rangeOf(match))
-    .concat(hiddenHtml(markdown, [{ from: 0, to: markdown.length }]), invisibleReferences(markdown, 0));
+    .concat(
+      hiddenHtml(markdown, [{ from: 0, to: markdown.length }], rendered),
+      invisibleReferences(markdown, 0),
+    );
 }

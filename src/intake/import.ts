@@ -3,6 +3,7 @@ import type { Actor } from "../core/actor.ts";
 import { decodeText } from "../core/decode.ts";
 import { CarrelError } from "../core/errors.ts";
 import { inMib, LIMITS } from "../core/limits.ts";
+import { timestamp } from "../core/machine.ts";
 import { count } from "../core/words.ts";
 import type { Library } from "../library/library.ts";
 import type { Drafting } from "../record/drafting.ts";
@@ -12,7 +13,25 @@ const TURNS_PER_ENTRY = 500;
 const Label = z.union([z.string().min(1).max(500), z.number().transform(String)]);
 /** Names that look alike are one name, so a stray space or a decomposed accent splits no conversation. */
 const Name = Label.transform((name) => name.trim().normalize("NFC")).pipe(z.string().min(1));
-const Line = z.object({ id: Label, conversation: Name, actor: Name, at: Label, text: z.string() });
+/** A number is seconds since 1970, or milliseconds where seconds would be absurd. Text is kept as it is stated. */
+const Time = z.union([
+  z.string().min(1).max(500),
+  z
+    .number()
+    .min(0)
+    .max(1e14)
+    .transform((since) => timestamp(new Date(since < 1e11 ? since * 1000 : since))),
+]);
+const Line = z.object({
+  id: Label,
+  conversation: Name,
+  actor: Name,
+  at: Time,
+  text: z.string(),
+  kind: z.enum(["person", "agent"]).optional(),
+});
+/** Where a line has no `kind`, these names are taken for a model's. */
+const MODEL_NAMES = /^(assistant|model|bot|ai|system|tool|chatgpt|gpt-.*)$/i;
 type Line = z.infer<typeof Line>;
 
 export interface Imported {
@@ -58,7 +77,11 @@ function draftTurns(draft: Drafting, lines: Line[], template: string, importer: 
     const turnAlias = `import:${conversation}:${line.id}`;
     const known = draft.state.turnByAlias(turnAlias);
     if (known && draft.state.textOf(known) === Buffer.from(line.text).toString()) continue;
-    const actor: Actor = { kind: "person", name: line.actor, id: null };
+    const actor: Actor = {
+      kind: line.kind ?? (MODEL_NAMES.test(line.actor) ? "agent" : "person"),
+      name: line.actor,
+      id: null,
+    };
     draft.turn({
       conversation,
       kind: "imported",

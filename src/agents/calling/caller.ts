@@ -68,6 +68,7 @@ export class Caller {
   constructor(options: CallerOptions) {
     this.options = options;
     if (options.turn) this.exchange.add(options.turn);
+    this.spent.turn = options.view.state.turns.get(options.turn ?? "")?.tokens ?? 0;
   }
 
   /** Hands over the calls made so far, and begins a new stage. */

@@ -65,6 +65,7 @@ export async function audit(
       edge: hash,
       role: "auditor",
       binding: part.binding,
+      evidence: sentences.numbering.pointers(fault?.evidence ?? []),
       grounds: fault?.grounds ?? "",
       verdict: fault ? "wrong" : "sound",
     };

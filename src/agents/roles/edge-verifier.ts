@@ -23,9 +23,10 @@ const EdgeRulings = z.object({
   ),
 });
 
-type Opinion = Pick<EdgeJudgement, "grounds" | "verdict">;
+type Opinion = Pick<EdgeJudgement, "evidence" | "grounds" | "verdict">;
 
 const UNFOUNDED: Opinion = {
+  evidence: [],
   verdict: "unsupported",
   grounds: "No source stands behind it, and a model's own words are not evidence.",
 };
@@ -78,13 +79,16 @@ async function opinionsOn(desk: Desk, part: Part, edges: EdgeInHand[]): Promise<
     }),
   });
   return edges.map((_, place): Opinion => {
-    if ("cause" in result) return { verdict: "unchecked", grounds: result.message };
+    if ("cause" in result) return { evidence: [], verdict: "unchecked", grounds: result.message };
     const ruling = result.answer.rulings.find(({ edge }) => edge === place + 1);
-    const own = cited[place]?.some(({ sentences }) =>
-      sentences.some(({ n }) => ruling?.evidence.includes(n)),
-    );
-    if (ruling && (own || ruling.verdict === "unsupported"))
-      return { verdict: ruling.verdict, grounds: ruling.grounds };
-    return { verdict: "unsupported", grounds: "The verifier pointed to no sentence of the cited text." };
+    const own = (cited[place] ?? []).flatMap(({ sentences }) => sentences.map(({ n }) => n));
+    const evidence = numbering.pointers(own.filter((n) => ruling?.evidence.includes(n)));
+    if (ruling && (evidence.length > 0 || ruling.verdict === "unsupported"))
+      return { evidence, verdict: ruling.verdict, grounds: ruling.grounds };
+    return {
+      evidence,
+      verdict: "unsupported",
+      grounds: "The verifier pointed to no sentence of the cited text.",
+    };
   });
 }

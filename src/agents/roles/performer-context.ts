@@ -54,13 +54,13 @@ export function turnContext(desk: Desk, part: Part, message: Turn, sources: Sour
     ...excerpts.filter(mayRead).flatMap(excerpt),
   ]);
   const spoken = (turn: Turn): Section =>
-    turn.kind === "reply"
+    turn.actor.kind === "agent"
       ? { kind: "assistant", pieces: read(turn).quotations() }
       : { kind: "user", pieces: [speaker(turn), ...read(turn).quotations()] };
   const latest: Piece[] = [
     ...within("map", fromMap),
     ...within("earlier", older.flatMap(excerpt)),
-    ...(opensIssue ? [`Subject: ${title}\n`] : []),
+    ...(title && !words.text().includes(title) ? [`The subject of this conversation: ${title}\n\n`] : []),
     speaker(message),
     ...words.quotations(),
   ];
@@ -68,7 +68,9 @@ export function turnContext(desk: Desk, part: Part, message: Turn, sources: Sour
   return {
     sections: [...recent.map(spoken), { kind: "user", pieces: latest }],
     question,
-    previous: previous ? read(previous).text() : null,
+    previous: previous
+      ? `${previous.alias?.startsWith("thread:") ? title : ""} ${read(previous).text()}`.trim()
+      : null,
     edges: recalled.map(({ edge }) => edge),
   };
 }

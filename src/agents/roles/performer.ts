@@ -73,7 +73,13 @@ export async function perform(
   const { framing, truncated } = words;
   return {
     text,
-    answer: { binding: part.binding, citations: sources.resolve(text), recalled, framing, truncated },
+    answer: {
+      binding: part.binding,
+      citations: sources.resolve(text, context.question),
+      recalled,
+      framing,
+      truncated,
+    },
   };
 }
 

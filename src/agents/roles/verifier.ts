@@ -52,7 +52,7 @@ export async function verify(desk: Desk, part: Part, text: Reading, answer?: Ans
     unscored: failure,
   });
   if (spans.length === 0)
-    return unscored({ cause: "no-claims", message: "There is no claim here to check." });
+    return unscored({ cause: "no-claims", message: "No score: there is no claim here to check." });
 
   const claims = spans.map((span) => ({ span, passages: passagesFor(desk, text, span, answer) }));
   if (claims.every((claim) => claim.passages.length === 0)) {
