@@ -4,6 +4,7 @@ import { withoutMailTail } from "../core/mail.ts";
 import { clip } from "../core/markdown-text.ts";
 import { count } from "../core/words.ts";
 import type { Administrator } from "../library/administrator.ts";
+import type { ApprovedMain } from "../library/approved-main.ts";
 import type { CaseFile } from "../library/case-file.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Item, Proposal } from "../record/rows.ts";
@@ -45,11 +46,13 @@ export function openProposal(state: RecordState, number: number): Proposal {
 /** A case file on approved `main` is an administrator's merge. This only writes down what she did. */
 export function draftMerge(
   draft: Drafting,
+  main: ApprovedMain,
   landed: CaseFile,
   merge: Grounds & { head: string | null; commit: string; by: Actor },
 ): void {
   const { by, ...decision } = merge;
-  const items = draft.state.items.among(landed.items);
+  const named = draft.state.items.among(landed.items);
+  const items = named.filter((item) => isOn(main, item));
   const keys = items.map(({ key }) => key);
   draft.add({ type: "proposal.merged", proposal: landed.proposal, items: keys, ...decision, actor: by });
   const dropped = items.filter(({ status }) => status === "rejected").length;
@@ -57,7 +60,29 @@ export function draftMerge(
     const message = `What was merged still held ${count(dropped, "edge")} that had been dropped. The merge stands, so ${dropped === 1 ? "it is" : "they are"} on the map.`;
     draft.finding({ kind: MERGED_AFTER_DROP, about: `proposal:${landed.proposal}`, message }, CARREL);
   }
-  carryOver(draft, landed.proposal, keys);
+  const removed = named
+    .filter((item) => item.status === "waiting" && !items.includes(item))
+    .map(({ key }) => key);
+  if (removed.length > 0) {
+    const grounds = {
+      reason: "Taken off the branch, or altered, before the merge",
+      reasonFrom: "proposal",
+    } as const;
+    draft.add({
+      type: "items.dropped",
+      proposal: landed.proposal,
+      head: merge.head,
+      items: removed,
+      ...grounds,
+      actor: by,
+    });
+  }
+  carryOver(draft, landed.proposal, landed.items);
+}
+
+function isOn({ map, manifest }: ApprovedMain, { key }: Item): boolean {
+  const [kind, id = ""] = key.split(":");
+  return kind === "edge" ? map.get(id) !== null : kind !== "file" || manifest.files.get(id) !== null;
 }
 
 /** `seen` is what the head that she was looking at held; null when she refuses the proposal as the record has it. */

@@ -167,7 +167,7 @@ async function recordMerges(library: Library, link: ForgeLink | null, statedReas
         },
         (draft) => {
           if (draft.state.proposals.get(known.number)?.status === "merged") return;
-          draftMerge(draft, landed, {
+          draftMerge(draft, main, landed, {
             ...grounds,
             head: pull?.head ?? home.tip(branch),
             commit: main.commit,

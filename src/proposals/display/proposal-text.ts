@@ -75,6 +75,10 @@ function edgeText(shelf: Shelf, edge: ProposedEdge): string {
       quotationOf(shelf, pointer),
     ),
     `- Verifier: ${opinionOn(shelf, edge, "verifier")}\n- Auditor: ${opinionOn(shelf, edge, "auditor")}`,
+    ...(edge.auditor?.evidence ?? [])
+      .filter((pointer) => !edge.pointers.includes(pointer))
+      .slice(0, 1)
+      .map((pointer) => quotationOf(shelf, pointer)),
   );
 }
 
