@@ -47,13 +47,17 @@ export async function say(
   // After `/retry` the last response is the new answer, which is what she asked for, and she goes on in its conversation.
   const [turn, response] = [state.turns.get(id), state.turns.get(responses.at(-1) ?? "")];
   const text = response ? state.textOf(response) : "";
-  const citations = [...new Set(response?.answer?.citations.flatMap(({ pointers }) => pointers))];
+  const verification = (response?.verified ?? turn?.verified)?.verification;
+  const cited =
+    response?.answer?.citations.map(({ pointers }) => pointers) ??
+    verification?.rulings.map(({ evidence }) => evidence);
+  const citations = [...new Set(cited?.flat())];
   return {
     said: {
       conversation: (response ?? turn)?.conversation ?? "",
       turn: pointerTo("turn", id, { start: 0, end: turn?.bytes ?? 0 }),
       reply: response && { id: response.id, text, citations },
-      score: response?.verified?.verification.score ?? null,
+      score: verification?.score ?? null,
       proposal: (response && proposalsAfter(library, response)[0]?.proposal.number) ?? null,
     },
     shown: response && textOf(response),

@@ -6,7 +6,7 @@ import { CarrelError } from "../core/errors.ts";
 import { clip } from "../core/markdown-text.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
 import { claim, holds } from "./claims.ts";
-import { callsOf, deskFor } from "./desk.ts";
+import { callsOf, deskFor, occasionOf } from "./desk.ts";
 import type { Worker } from "./worker.ts";
 
 /** Has the performer answer a message, and records the reply, or the failure with its remedy. */
@@ -19,14 +19,11 @@ export async function answer(
   let desk: Desk | null = null;
   let result: Reply | Failure;
   try {
-    desk = deskFor(library, worker.search, {
-      setUp: conversation,
-      payer: message.actor,
-      turn: message.id,
-      signal: worker.signal,
-    });
+    desk = deskFor(library, worker.search, occasionOf(worker, message, conversation));
+    // A bot's progress goes to a log, which `/withhold` cannot reach.
+    const topic = (question: string): string => (worker.role === "bot" ? message.id : clip(question, 70));
     result = await perform(desk, message, (question) =>
-      worker.progress(`Consulting the holdings: ${clip(question, 70)}`),
+      worker.progress(`Consulting the holdings: ${topic(question)}`),
     );
   } catch (error) {
     if (!(error instanceof CarrelError && error.code === "bad-governance")) throw error;
@@ -49,7 +46,10 @@ export async function answer(
     if ("cause" in result && worker.signal?.aborted) return null;
     const turn = { conversation: conversation.id, answers: message.id, actor };
     draft.add(claim(worker, message.id, time));
-    if (!("cause" in result)) return draft.turn({ ...turn, kind: "reply", ...result });
+    const replaces = draft.state.turns
+      .where("answers", message.id)
+      .findLast(({ kind }) => kind === "reply")?.id;
+    if (!("cause" in result)) return draft.turn({ ...turn, kind: "reply", replaces, ...result });
     const text = `There is no answer this time. ${result.message} Your message is safe on the record as ${message.id}; \`/retry\` asks it again.`;
     return draft.turn({ ...turn, kind: "notice", text, failure: result.cause });
   });

@@ -2,6 +2,7 @@ import { STAGE_MS } from "../agents/calling/caller.ts";
 import { CARREL } from "../core/actor.ts";
 import { timestamp } from "../core/machine.ts";
 import type { NewEvent } from "../record/event.ts";
+import { turnNumber } from "../record/paths.ts";
 import type { Turn } from "../record/rows.ts";
 import type { Worker } from "./worker.ts";
 
@@ -47,16 +48,45 @@ export async function secure(
   });
 }
 
+/**
+ * A follow-up needs the answer before it. While another worker is still writing that, the follow-up is left to it:
+ * its next append finds the turn unclaimed. True when that was done.
+ */
+export async function leaveToPredecessor(worker: Worker, turn: Turn): Promise<boolean> {
+  if (worker.role !== "bot" || turn.kind !== "message" || turn.owed !== "response") return false;
+  const heading = {
+    subject: `Leave ${turn.id} for later`,
+    actor: CARREL,
+    reason: "An earlier message is still being answered",
+  };
+  return worker.library.append(heading, (draft) => {
+    const { turns } = draft.state;
+    const busy = turns
+      .where("owed", "response")
+      .filter(
+        (other) =>
+          other.conversation === turn.conversation && other.kind === "message" && other.alias !== undefined,
+      )
+      .some(
+        (other) =>
+          turnNumber(other.id) < turnNumber(turn.id) && !holds(worker, other) && isClaimed(worker, other),
+      );
+    if (busy && holds(worker, turns.get(turn.id))) draft.add({ type: "turn.released", turn: turn.id });
+    return busy;
+  });
+}
+
 /** Gives up every claim with work still to do, so that the next run need not wait for it to run out. */
 export async function release(worker: Worker): Promise<void> {
   const heading = { subject: "Release unfinished turns", actor: CARREL, reason: "This run is stopping" };
   await worker.library.append(heading, (draft) => {
-    const { turns } = draft.state;
+    const { turns, conversations } = draft.state;
     const unshown = turns.where("unshown", true).flatMap(({ answers }) => answers ?? []);
     const unfinished = [
       ...turns.where("owed", "response"),
       ...turns.where("owed", "watching"),
       ...turns.among(unshown),
+      ...conversations.where("owesAudit", true).flatMap(({ id }) => turns.where("conversation", id)),
     ];
     const held = new Set(unfinished.filter((turn) => holds(worker, turn)).map(({ id }) => id));
     for (const turn of held) draft.add({ type: "turn.released", turn });

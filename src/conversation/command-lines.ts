@@ -15,6 +15,8 @@ export interface CommandLine {
   /** Everything up to the next command, without the white space round it. */
   argument: string;
   span: Span;
+  /** Whether other words stand before it. */
+  afterWords: boolean;
 }
 
 /**
@@ -54,6 +56,7 @@ export function commandsIn(written: string, table: CommandTable): CommandLine[] 
     return {
       name: match[1]?.toLowerCase() ?? "",
       argument,
+      afterWords: /^\s*[^\s>]/m.test(text.slice(0, match.index)),
       span: { start: first, end: first + Buffer.byteLength(argument) },
     };
   });
@@ -61,8 +64,8 @@ export function commandsIn(written: string, table: CommandTable): CommandLine[] 
 
 /** An aside is `/aside`, or words that open by mentioning someone other than Carrel or one of its roles. */
 export function kindOf(text: string, table: CommandTable, roles: string[]): TurnKind {
-  const [command] = commandsIn(text, table);
-  if (command) return command.name === "aside" ? "aside" : "command";
+  const commands = commandsIn(text, table);
+  if (commands.length > 0) return commands.every(({ name }) => name === "aside") ? "aside" : "command";
   const mentioned = MENTION.exec(text)?.[1]?.toLowerCase();
   return mentioned && !roles.includes(mentioned) && !/^(carrel|github-actions)\b/.test(mentioned)
     ? "aside"

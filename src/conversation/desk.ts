@@ -4,7 +4,9 @@ import type { Desk } from "../agents/calling/task.ts";
 import { type Actor, actorKey } from "../core/actor.ts";
 import type { Library } from "../library/library.ts";
 import type { Drafting } from "../record/drafting.ts";
+import type { Conversation, Turn } from "../record/rows.ts";
 import type { Search } from "../search/search.ts";
+import type { Worker } from "./worker.ts";
 
 export interface Occasion {
   setUp: { template: string; model?: string | undefined };
@@ -33,4 +35,10 @@ export function callsOf(desk: Desk | null): (draft: Drafting) => void {
     draft.add(...events);
     draft.attach(...files);
   };
+}
+
+/** The occasion of a person's turn. Whoever asks for it again pays for that, and may bring another model. */
+export function occasionOf({ signal }: Worker, turn: Turn, conversation: Conversation): Occasion {
+  const { by = turn.actor, model = conversation.model } = turn.retried ?? {};
+  return { setUp: { ...conversation, model }, payer: by, turn: turn.id, signal };
 }

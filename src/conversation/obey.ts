@@ -9,7 +9,7 @@ import type { Conversation, Turn } from "../record/rows.ts";
 import { holds } from "./claims.ts";
 import type { CommandTable, Effect } from "./command.ts";
 import { type CommandLine, commandsIn } from "./command-lines.ts";
-import { callsOf, deskFor } from "./desk.ts";
+import { callsOf, deskFor, occasionOf } from "./desk.ts";
 import type { Worker } from "./worker.ts";
 
 const MOST_COMMANDS = 10;
@@ -20,12 +20,7 @@ export async function obey(worker: Worker, turn: Turn, conversation: Conversatio
   const { library } = worker;
   const opened: { desk: Desk | null } = { desk: null };
   const desk = (): Desk => {
-    opened.desk ??= deskFor(library, worker.search, {
-      setUp: conversation,
-      payer: turn.actor,
-      turn: turn.id,
-      signal: worker.signal,
-    });
+    opened.desk ??= deskFor(library, worker.search, occasionOf(worker, turn, conversation));
     return opened.desk;
   };
   const lines = commandsIn(library.state.textOf(turn), worker.commands);
@@ -46,6 +41,12 @@ export async function obey(worker: Worker, turn: Turn, conversation: Conversatio
     } catch (error) {
       effects.push(asRefusal(error));
     }
+  }
+
+  if (lines[0]?.afterWords && !conversation.review) {
+    effects.push(
+      "The words before the command were recorded, and not answered. To ask something, send it by itself.",
+    );
   }
 
   const addCalls = callsOf(opened.desk);

@@ -1,3 +1,4 @@
+import { CARREL } from "../core/actor.ts";
 import type { Display } from "../forge/forge.ts";
 import { ensureBranch, pruneBranches } from "../proposals/branches.ts";
 import { reportChecks } from "../proposals/checks/report.ts";
@@ -10,6 +11,8 @@ import { findingKey } from "../record/state.ts";
 import { holds, isClaimed, secure } from "./claims.ts";
 import { commentFor, turnMarker } from "./display/comment.ts";
 import type { Connection, Worker } from "./worker.ts";
+
+export const DELETED = { cause: "deleted", reason: "It was deleted on the forge" } as const;
 
 export function displayOf({ library }: Worker, { forge, pulls }: Connection, reply: Turn): Display {
   return commentFor(library, forge.address, reply, (proposal) => pulls.numberOf(proposal));
@@ -34,7 +37,26 @@ export async function showTurn(worker: Worker, id: string): Promise<void> {
     if (!(await secure(worker, asked.id, () => turns.get(id)?.comment === reply.comment))) return;
     comment = await sightings.lookFor(thread, marker, since);
   }
-  await sightings.put(thread, displayOf(worker, connection, turns.get(id) ?? reply), comment);
+  try {
+    await sightings.put(thread, displayOf(worker, connection, turns.get(id) ?? reply), comment);
+  } catch (error) {
+    if (!(await isGone(connection, thread))) throw error;
+    // Otherwise every later run would fail at the same place.
+    await library.append(
+      { subject: `Give up showing ${id}`, actor: CARREL, reason: "Its thread is gone" },
+      (draft) => {
+        if (draft.state.turns.get(id)?.unshown) draft.add({ type: "turn.withdrawn", turn: id, ...DELETED });
+      },
+    );
+  }
+}
+
+/** False when the forge cannot say. */
+function isGone({ forge }: Connection, thread: number): Promise<boolean> {
+  return forge.thread(thread).then(
+    (found) => found === null,
+    () => false,
+  );
 }
 
 /** Makes branches, pull requests and checks match the record. While main is not approved, proposals wait. */
@@ -61,7 +83,7 @@ export async function showProposals(worker: Worker): Promise<void> {
     if (comment || create) await sightings.put(thread, display, comment);
   };
   for (const pull of await pulls.open()) await reportChecks({ library, forge, newHeads, note }, pull);
-  await mendDecidedPulls(worker, connection);
+  await unquoteWithheld(worker, connection);
 }
 
 /** A pull request can be opened long after the replies that it was drawn from, which then lead to it. */
@@ -121,8 +143,8 @@ async function hasBlobs({ library }: Worker, proposal: number): Promise<boolean>
   );
 }
 
-/** A withheld turn also leaves the pull requests that are long since decided. */
-async function mendDecidedPulls({ library }: Worker, { forge }: Connection): Promise<void> {
+/** A withheld turn also leaves the pull requests that are long since decided, or that wait for main to be ratified. */
+async function unquoteWithheld({ library }: Worker, { forge }: Connection): Promise<void> {
   const { state, memo } = library;
   for (const turn of state.turns
     .where("withdrawn", "withheld")
@@ -133,7 +155,8 @@ async function mendDecidedPulls({ library }: Worker, { forge }: Connection): Pro
     for (const proposal of quoting.length > 0
       ? state.proposals.where("conversation", turn.conversation)
       : []) {
-      const pull = proposal.status !== "open" && proposal.pull ? await forge.pull(proposal.pull) : null;
+      const tended = proposal.status === "open" && library.mainIsApproved;
+      const pull = proposal.pull && !tended ? await forge.pull(proposal.pull) : null;
       const display = proposalDisplay(library, proposal);
       if (pull && !forge.shows(pull.body, display)) await forge.editPull(pull.number, { display });
     }

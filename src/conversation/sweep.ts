@@ -2,10 +2,9 @@ import { CARREL } from "../core/actor.ts";
 import type { NewEvent } from "../record/event.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
 import { assertNothingLost } from "./lost-record.ts";
+import { DELETED } from "./show.ts";
 import { sighting } from "./take-in.ts";
 import type { Connection, Worker } from "./worker.ts";
-
-const DELETED = { cause: "deleted", reason: "It was deleted on the forge" } as const;
 
 /**
  * A deletion moves no cursor, so it is found by reading everything. A person's deleted words get a tombstone.

@@ -127,6 +127,9 @@ function draftThread(
 ): void {
   const known = draft.state.conversationIn(thread.number);
   const conversation = known?.id ?? opened.get(thread.number);
+  if (known && !review && known.title !== thread.title) {
+    draft.add({ type: "conversation.changed", conversation: known.id, title: thread.title, actor: CARREL });
+  }
   if (review || !conversation || (known?.closed ?? false) === !thread.open) return;
   draft.add({
     type: "conversation.changed",

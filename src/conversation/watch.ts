@@ -7,7 +7,7 @@ import { proposeEdges } from "../proposals/edges.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
 import { holds, secure } from "./claims.ts";
-import { callsOf, deskFor, type Occasion } from "./desk.ts";
+import { callsOf, deskFor, type Occasion, occasionOf } from "./desk.ts";
 import type { Worker } from "./worker.ts";
 
 /** What is done behind a reply: the score, the edges and the audit, all in one entry. */
@@ -19,8 +19,7 @@ export async function watch(
 ): Promise<void> {
   const { library } = worker;
   const reply = library.state.turns.get(message.response ?? "");
-  const desk =
-    performersDesk ?? deskIfPossible(worker, { setUp: conversation, payer: message.actor, turn: message.id });
+  const desk = performersDesk ?? deskIfPossible(worker, occasionOf(worker, message, conversation));
   // A reply that was cut off is not the model's answer, so it is neither scored nor learned from.
   const whole = reply && !reply.answer?.truncated && !reply.withdrawn && !message.withdrawn;
   worker.progress("Checking the reply");

@@ -5,7 +5,7 @@ import { turnNumber } from "../record/paths.ts";
 import type { Turn } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
 import { answer } from "./answer.ts";
-import { mayTake, secure } from "./claims.ts";
+import { leaveToPredecessor, mayTake, secure } from "./claims.ts";
 import { turnMarker } from "./display/comment.ts";
 import { obey } from "./obey.ts";
 import { showTurn } from "./show.ts";
@@ -32,6 +32,7 @@ export async function doWhatIsOwed(
     );
     if (!turn) return;
     tried.add(stage(turn));
+    if (await leaveToPredecessor(worker, turn)) continue;
     if (await secure(worker, turn.id, (now) => stage(now) === stage(turn)))
       await doStage(worker, turn, desks);
   }

@@ -17,6 +17,7 @@ describe("main is in force only as far as an administrator brought it", () => {
     const { repo, bob } = scene;
     await scene.propose("Tea goes with biscuits.");
     await scene.propose("Milk goes with honey.");
+    await scene.say(3, "Jam goes with scones.");
     const { commit } = await repo.merge(bob, 2);
     await scene.open("What of tea and biscuits? Salt goes with pepper.");
 
@@ -27,6 +28,13 @@ describe("main is in force only as far as an administrator brought it", () => {
     expect(repo.openPulls()).toHaveLength(1);
     expect(recalled()).toBe("");
     expect(await scene.events("proposal.merged")).toEqual([]);
+  });
+
+  test("a turn that is withheld meanwhile still leaves the pull request that quotes it", async () => {
+    const link = `${scene.repo.webUrl}/issues/3#issuecomment-${scene.repo.commentsOn(3).find(({ user }) => user === scene.ada)?.id}`;
+    expect(scene.repo.pull(4).body).toContain("Jam goes with scones");
+    await scene.say(3, `/withhold ${link} It was private`);
+    expect(scene.repo.pull(4).body).not.toContain("Jam goes with scones");
   });
 
   test("/ratify counts only from an administrator, and never from an edited comment", async () => {
@@ -136,5 +144,15 @@ describe("a lost record is an alarm, and never a fresh start", () => {
     await scene.attend();
     expect(scene.replies(thread)).toHaveLength(2);
     expect(scene.alarms).toEqual([]);
+  });
+
+  test("when a turn is altered in place, conversation goes on with what was first recorded", async () => {
+    const [path = ""] = await scene.files("record", "transcript");
+    await scene.repo.push(scene.bob, "record", { [path]: "Words that she never said." });
+    scene.repo.comment(scene.ada, 1, "Good night.");
+    await scene.attend({ cache: await scene.hosted.folder() });
+
+    expect(scene.alarms).toMatchObject([{ title: "Someone changed the record" }]);
+    expect(scene.performances.at(-1)?.messages[0]?.text).toContain("Good morning.");
   });
 });

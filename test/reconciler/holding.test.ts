@@ -86,6 +86,25 @@ describe("the forge changes under the reconciler", () => {
     expect(context()).not.toContain("Ouagadougou");
   });
 
+  test("an issue that is deleted while its reply is being written holds nothing up", async () => {
+    const { repo, ada, models } = scene;
+    const { number } = repo.openIssue(ada, "A slip", "Wrong repository.");
+    models.script = (call) => {
+      models.script = cast;
+      repo.deleteIssue(ada, number);
+      return cast(call);
+    };
+    await scene.attend();
+    const reply = (await scene.events("turn.recorded")).at(-1)?.turn;
+
+    expect(await scene.say(1, `/withhold ${reply} It was a slip`)).toContain("is withheld");
+    expect((await scene.events("turn.withdrawn")).filter(({ turn }) => turn === reply)).toMatchObject([
+      { cause: "deleted" },
+      { cause: "withheld" },
+      { cause: "deleted" },
+    ]);
+  });
+
   test("a thread of 250 comments is taken in whole, and a reply over the limit is cut, with a link", async () => {
     const { repo, bob, models } = scene;
     const turns = (await scene.events("turn.recorded")).length;

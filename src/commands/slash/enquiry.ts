@@ -75,10 +75,10 @@ export const holdings: Command = {
 };
 
 function holdingsText(view: LibraryView, words: string): string {
-  const { works, files } = view.main.manifest;
+  const { files } = view.main.manifest;
   const wanted = termsOf(words);
-  const lines = works
-    .all()
+  const lines = view.main
+    .works()
     .map(({ title, authors, year }) =>
       [clip(title, 200), clip(authors.join(", "), 80), year].filter(Boolean).join(" · "),
     )

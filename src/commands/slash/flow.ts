@@ -58,7 +58,7 @@ export const retry: Command = {
       return `${message.id} is still being worked on.`;
     }
     draft.add(
-      { type: "turn.retried", turn: message.id },
+      { type: "turn.retried", turn: message.id, model: invocation.conversation.model },
       claim(worker, message.id, time, message.owed ? message.claim?.worker : undefined),
     );
     return `Asking ${message.id} again.`;
@@ -69,7 +69,7 @@ export const aside: Command = {
   name: "aside",
   takes: "WORDS",
   does: "is recorded and not answered, as is a comment that opens with @someone",
-  // A turn that opens with it is never obeyed. This is reached only when it follows another command.
+  // Alone, it makes the whole turn an aside. This is reached only beside another command.
   run: () => "Noted.",
 };
 

@@ -6,6 +6,7 @@ import { linkTo, type Shelf } from "../../proposals/display/quotation.ts";
 import type { Citation } from "../../record/events/conversation.ts";
 
 const INVENTED = "**no such source**";
+const MISQUOTED = "**the quoted words are not in this passage**";
 const SHORT_TITLE_CHARACTERS = 45;
 
 /** A reply with each marker as "(Drake et al. 2013, p. 3)". Bare numbers would be taken for a quoted paper's own. */
@@ -17,8 +18,12 @@ export function withCitations(shelf: Shelf, reply: Buffer, citations: Citation[]
     return shelf.forge ? linkTo(shelf, reference, words) : plain(words);
   };
   let [text, at] = ["", 0];
-  for (const { start, end, pointers, invented } of citations) {
-    const named = [...new Set(pointers.map(inText)), ...(invented ? [INVENTED] : [])];
+  for (const { start, end, pointers, invented, misquoted } of citations) {
+    const named = [
+      ...new Set(pointers.map(inText)),
+      ...(invented ? [INVENTED] : []),
+      ...(misquoted ? [MISQUOTED] : []),
+    ];
     text += `${sliceText(reply, { start: at, end: start })}(${named.join("; ")})`;
     at = end;
   }
