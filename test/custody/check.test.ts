@@ -153,7 +153,7 @@ describe("check", () => {
   test("passes over events and manifest folders of a later version", async () => {
     const repository = await library();
     await forgeEntry(repository, { events: [{ type: "grove.tended", trees: 3 }] });
-    await land(repository, "main", { "manifest/aliases/ab/abc.json": "{}" });
+    await land(repository, "main", { "manifest/annotations/ab/abc.json": "{}" });
     expect(await checkLibrary(repository.dir)).toEqual(SOUND);
   });
 });

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { parse } from "yaml";
 import { compareSeq, type FiledEdge } from "../../src/map/filing.ts";
 import { codeFor, MapNode, NodeCode, nodeFile, nodePath } from "../../src/map/node.ts";
-import { dialectLine, parseEdge, renderEdge } from "../../src/map/render-v2.ts";
+import { parseEdge, renderEdge } from "../../src/map/render-v2.ts";
 import { edgeGist, edgeHash, operatorOf } from "../../src/map/tuple.ts";
 import { LEGEND } from "./legend.ts";
 
@@ -47,10 +47,11 @@ describe("an edge's file", () => {
   test("has a portable name of at most 160 bytes, which spells whole characters of its line", () => {
     fc.assert(
       fc.property(edge, (filed) => {
-        const name = basename(renderEdge(filed, LEGEND).path);
+        const { path, body } = renderEdge(filed, LEGEND);
+        const name = basename(path);
         expect(name).toMatch(/^[\w.~-]{1,160}$/);
         const [, hex = "", cut] = /x--(\w+)(?:-(\w+))?\.txt$/.exec(name) ?? [];
-        const [spelled, line] = [Buffer.from(hex, "hex").toString(), dialectLine(filed.tuple, LEGEND)];
+        const [spelled, line] = [Buffer.from(hex, "hex").toString(), body.split("\n")[1]];
         expect(spelled).toBe(line.slice(0, spelled.length));
         expect(cut).toBe(spelled === line ? undefined : edgeHash(filed.tuple, LEGEND).slice(0, 12));
       }),

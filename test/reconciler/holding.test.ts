@@ -101,8 +101,8 @@ describe("the forge changes under the reconciler", () => {
     expect((await scene.events("turn.withdrawn")).filter(({ turn }) => turn === reply)).toMatchObject([
       { cause: "deleted" },
       { cause: "withheld" },
-      { cause: "deleted" },
     ]);
+    expect(await scene.attend()).toEqual({ unfinished: false });
   });
 
   test("a thread of 250 comments is taken in whole, and a reply over the limit is cut, with a link", async () => {
@@ -167,6 +167,22 @@ describe("the forge fails, and workers race", () => {
     expect(scene.performances).toHaveLength(asked + 1);
     expect(scene.replies(number)).toEqual([expect.stringContaining(`review #${number + 1}`)]);
     expect(scene.repo.pulls()).toHaveLength(2);
+  });
+
+  test("a follow-up waits for the answer that another worker is writing, and is answered in its light", async () => {
+    const { repo, ada, models } = scene;
+    const { number } = repo.openIssue(ada, "Two in a row", "First of two.");
+    models.script = async () => {
+      models.script = cast;
+      repo.comment(ada, number, "Second of two.");
+      await scene.attend({ cache: await scene.hosted.folder() });
+      expect(scene.replies(number)).toEqual([]);
+      return { text: "The first answer." };
+    };
+    await scene.attend();
+
+    expect(scene.replies(number)).toHaveLength(2);
+    expect(JSON.stringify(scene.performances.at(-1)?.messages)).toContain("The first answer.");
   });
 
   test("a stalled worker's turn is taken over once its claim runs out, and its late answer is not posted", async () => {

@@ -73,9 +73,10 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
     state.turns.update(turn, { comment, unshown: !current }),
 
   "turn.withdrawn": ({ turn, cause }, { state }) => {
-    state.turns.update(turn, (was) => ({ withdrawn: was.withdrawn === "withheld" ? "withheld" : cause }));
+    const earlier = state.turns.get(turn)?.withdrawn;
+    state.turns.update(turn, { withdrawn: earlier === "withheld" ? earlier : cause });
     // A reply is deleted only together with its thread, and then there is nowhere to show it.
-    if (cause === "deleted") state.turns.update(turn, { unshown: false });
+    if (cause === "deleted" || earlier === "deleted") state.turns.update(turn, { unshown: false });
     else showAgain(state, turn);
   },
 };
