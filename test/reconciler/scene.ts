@@ -1,15 +1,15 @@
 import { afterAll, beforeAll, expect } from "@jest/globals";
-import { attendRepository } from "../../src/commands/attend.ts";
 import type { Reconciled } from "../../src/conversation/reconcile.ts";
 import { checkLibrary } from "../../src/custody/check.ts";
 import { replayLibrary } from "../../src/custody/replay.ts";
-import { gitAuthorization } from "../../src/entrypoints/github-site.ts";
-import { connectForge } from "../../src/forge/connect.ts";
-import { tokenOctokit } from "../../src/forge/token.ts";
 import type { PullIssue } from "../support/github/model.ts";
 import { botComments, type HostedLibrary, startHostedLibrary } from "../support/hosted-library.ts";
-import { type Call, type ModelServer, type Reply, startModelServer } from "../support/model-server.ts";
-import { isPerformer, sampleCast } from "../support/sample-cast.ts";
+import { type Call, type ModelServer, startModelServer } from "../support/model-server.ts";
+import { isPerformer } from "../support/sample-cast.ts";
+import { cast } from "./cast.ts";
+import { runJob } from "./job.ts";
+
+export { cast };
 
 export const ALL_PASS = { scribe: "success", governance: "success", verifier: "success", auditor: "success" };
 
@@ -20,22 +20,6 @@ export interface Run {
   /** The worker's cache folder. Runs share one unless told otherwise. */
   cache?: string;
   token?: string;
-}
-
-/** The sample cast, whose scribe also files an edge for each sentence such as "Tea goes with biscuits." */
-export function cast(call: Call): Reply {
-  const reply = sampleCast(call);
-  const drafted = "json" in reply && (reply.json as { edges?: unknown[] }).edges;
-  if (!drafted) return reply;
-  const pairs = [...(call.messages.at(-1)?.text ?? "").matchAll(/^\{(\d+)\} (\w+) goes with (\w+)/gm)];
-  const edges = pairs.map(([, number, subject = "", object]) => ({
-    subject: subject.toLowerCase(),
-    operator: "related",
-    object,
-    mechanism: null,
-    evidence: [Number(number)],
-  }));
-  return { json: { edges: [...drafted, ...edges] } };
 }
 
 /** The sample library on the GitHub fake, with scripted models, and Carrel attending as the Action would. */
@@ -60,21 +44,11 @@ export class Scene {
   /** Time passes before and after, so that an edit never falls in the same second as what it edits. */
   async attend({ sweep = false, cache = this.cache, token }: Run = {}): Promise<Reconciled> {
     const { github, repo } = this;
-    const credential = token ?? repo.actionsToken();
-    const forge = connectForge({
-      address: repo.address,
-      octokit: tokenOctokit(repo.address, credential),
-      checks: "statuses",
-      self: github.actions.bot.login,
-      secrets: [],
-      wait: async (ms) => github.clock.advance(ms / 1000),
-    });
     const env = { CARREL_HOME: cache, ...this.models.env("anthropic") };
-    const machine = { env, now: () => new Date(github.clock.ms()) };
-    const authorization = async (): Promise<string> => gitAuthorization(credential);
+    const job = { address: repo.address, token: token ?? repo.actionsToken(), env, sweep };
     github.clock.advance(5);
     try {
-      return await attendRepository({ forge, machine, authorization, log: () => {} }, { sweep });
+      return await runJob(job, github.clock);
     } finally {
       github.clock.advance(5);
     }

@@ -34,6 +34,10 @@ export interface Fault {
   times?: number;
   /** 30 by default. */
   seconds?: number;
+  /** Only requests that carry this token match, so that one client of several can be struck. */
+  token?: string;
+  /** Runs once the fault has struck, while the client is still waiting for its answer. */
+  afterwards?: (label: string) => unknown;
 }
 
 /** Matches every write: a push, or an API request that is no GET and asks for no token. */
@@ -65,14 +69,21 @@ export class Faults {
 
   /** Answers a request by `serve`, unless a fault is due. */
   async around(label: string, token: string, serve: () => Promise<Reply>): Promise<Reply> {
-    const matching = this.#armed.filter(({ fault }) => label.search(fault.on) !== -1);
+    const matching = this.#armed.filter(
+      ({ fault }) => label.search(fault.on) !== -1 && (fault.token ?? token) === token,
+    );
     for (const armed of matching) armed.seen += 1;
     const due = matching.find(
       ({ fault, seen, struck }) => seen > (fault.skip ?? 0) && struck < (fault.times ?? 1),
     );
     if (due === undefined) return serve();
     due.struck += 1;
-    const { how, seconds = 30 } = due.fault;
+    const reply = await this.#strike(due.fault, token, serve);
+    await due.fault.afterwards?.(label);
+    return reply;
+  }
+
+  async #strike({ how, seconds = 30 }: Fault, token: string, serve: () => Promise<Reply>): Promise<Reply> {
     switch (how) {
       case "before":
         return BAD_GATEWAY;

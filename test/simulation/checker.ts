@@ -1,0 +1,114 @@
+import { rm } from "node:fs/promises";
+import { sha256 } from "../../src/core/hash.ts";
+import type { Repo } from "../support/github/index.ts";
+import { isPerformer } from "../support/sample-cast.ts";
+import { custodyFaults, type Events, eventsIn } from "./custody.ts";
+import type { Ground } from "./ground.ts";
+import type { Written } from "./people.ts";
+
+type Breaches = Generator<string>;
+
+/** Holds the record and the forge against what people know that they wrote. */
+export async function breachesIn(
+  { repo, hosted, models }: Ground,
+  written: Written[],
+  interruptions: number,
+): Promise<string[]> {
+  const events = await eventsIn(repo.git.dir);
+  const clone = await hosted.clone(repo);
+  const faults = await custodyFaults(clone);
+  await rm(clone, { recursive: true });
+  const replies = events("turn.recorded").filter(({ kind }) => kind === "reply").length;
+  const paid = models.calls.filter(isPerformer).length;
+  return [
+    ...written.flatMap((post) => [...ofPost(post, events)]),
+    ...ofReplies(repo, events),
+    ...ofProposals(repo, events),
+    ...(paid > replies + interruptions ? [`${paid} answers were paid for, and ${replies} given.`] : []),
+    ...repo.issues
+      .filter(({ user, pull }) => user.type === "Bot" && !pull)
+      .map(({ title }) => `Alarm: ${title}`),
+    ...events("finding.raised").map(({ message }) => `Finding: ${message}`),
+    ...models.rejections,
+    ...faults,
+  ];
+}
+
+function* once(found: unknown[], what: string): Breaches {
+  if (found.length !== 1) yield `${what}: ${found.length}, and not 1.`;
+}
+
+/** A wording that was changed or deleted before anyone read it may have no turn. None may have two. */
+function* ofPost({ alias, wordings, deleted }: Written, events: Events): Breaches {
+  const recorded = events("turn.recorded");
+  const turns = recorded.filter((turn) => turn.alias === alias);
+  const places = turns.map((turn) => wordings.map((text) => sha256(text)).indexOf(turn.sha256));
+  const name = `"${wordings.at(-1)}"`;
+  if (places.some((place, index) => place <= (places[index - 1] ?? -1)))
+    yield `The turns of ${name} hold its wordings in the order ${places}.`;
+  if (turns.some(({ replaces }, index) => replaces !== turns[index - 1]?.turn))
+    yield `The turns of ${name} do not replace each other in order.`;
+
+  if (deleted) {
+    for (const { turn } of turns) {
+      const tombstones = events("turn.withdrawn").filter((event) => event.turn === turn);
+      yield* once(tombstones, `Tombstones of ${turn}`);
+    }
+    return;
+  }
+  const current = places.filter((place) => place === wordings.length - 1);
+  yield* once(current, `Turns of ${name}`);
+  const answered = recorded.some(({ answers }) => turns.some(({ turn }) => turn === answers));
+  if (!answered && !wordings.some((text) => text.startsWith("/aside"))) yield `${name} has no reply.`;
+
+  const subject = wordings.length === 1 && /^(\w+) goes with/.exec(wordings[0] ?? "")?.[1];
+  const edges = events("edge.proposed").filter(({ pointers }) =>
+    pointers.some((pointer) => pointer.startsWith(`turn:${turns[0]?.turn}#`)),
+  );
+  if (subject) yield* once(edges, `Edges drawn from ${name}`);
+}
+
+function* ofReplies(repo: Repo, events: Events): Breaches {
+  const replies = events("turn.recorded").filter(({ answers }) => answers);
+  for (const { turn, kind, answers, conversation, failure } of replies) {
+    const thread = events("conversation.opened").find((event) => event.conversation === conversation)?.thread;
+    const shown = repo.commentsOn(thread ?? 0).filter(({ body }) => body.includes(`carrel:turn:${turn} `));
+    const rivals = replies.filter((reply) => reply.answers === answers);
+    yield* once(rivals, `Replies to ${answers}`);
+    yield* once(shown, `Comments that show ${turn}`);
+    if (failure) yield `${turn} reports a failure: ${failure}.`;
+    if (shown.some(({ body }) => body.includes("Checking"))) yield `${turn} is shown as still being checked.`;
+
+    const scores = events("text.verified").filter(({ text }) => text === `turn:${turn}`);
+    const withdrawn = events("turn.withdrawn").some((event) => event.turn === answers);
+    if (kind === "reply" && !withdrawn) yield* once(scores, `Scores of ${turn}`);
+    const drawnOn = events("edge.proposed").some(({ after }) => after === turn);
+    if (drawnOn && shown.some(({ body }) => !/ #\d+/.test(body))) yield `${turn} leads to no pull request.`;
+  }
+}
+
+function* ofProposals(repo: Repo, events: Events): Breaches {
+  for (const { proposal } of events("proposal.opened").filter(({ kind }) => kind === "edges")) {
+    const branch = `proposal/${proposal}`;
+    const pulls = repo.pulls().filter(({ pull }) => pull.branch === branch);
+    yield* once(pulls, `Pull requests of ${branch}`);
+    for (const { number, pull, closedAt } of pulls) {
+      const merges = events("proposal.merged").filter((event) => event.proposal === proposal);
+      const statuses = repo.statuses.filter(({ sha }) => sha === pull.head);
+      const states = new Map(statuses.map(({ context, state }) => [context, state]));
+      if (pull.merge) yield* once(merges, `Recorded merges of #${number}`);
+      else if (closedAt || merges.length > 0) yield `#${number} is decided, and nobody decided it.`;
+      else if ([...states.values()].join() !== "success,success,success,success")
+        yield `The checks of #${number} are ${JSON.stringify([...states])}.`;
+    }
+  }
+  const settled = events("proposal.merged").flatMap(({ items }) => items);
+  const texts = repo.openPulls().map(({ body }) => body);
+  for (const { edge, seq } of events("edge.proposed")) {
+    const places = [
+      ...settled.filter((item) => item === `edge:${edge}`),
+      ...texts.filter((text) => new RegExp(`^### Edge 0*${Number(seq)}\\b`, "m").test(text)),
+    ];
+    yield* once(places, `Merges and open pull requests that hold edge ${seq}`);
+  }
+}

@@ -1,0 +1,23 @@
+import { checkLibrary } from "../../src/custody/check.ts";
+import { replayLibrary } from "../../src/custody/replay.ts";
+import type { EventBody, EventOf, EventType } from "../../src/record/event.ts";
+import { BareGit } from "../support/github/bare-git.ts";
+
+export type Events = <Type extends EventType>(type: Type) => EventOf<Type>[];
+
+/** Reads the record with plain git, so that no fold or index of Carrel's has a say. */
+export async function eventsIn(folder: string): Promise<Events> {
+  const text = await new BareGit(folder).run(["grep", "-h", "", "record", "--", "log"]);
+  const all = text.split(/^(?=\{)/m).flatMap((entry): EventBody[] => JSON.parse(entry).events);
+  return (type) => all.filter((event): event is EventOf<typeof type> => event.type === type);
+}
+
+/** What `carrel check` and `carrel replay` find. */
+export async function custodyFaults(folder: string): Promise<string[]> {
+  const { faults } = await checkLibrary(folder);
+  const replay = await replayLibrary(folder);
+  return [
+    ...[...faults, ...replay.faults].map(({ rule, where, message }) => `${rule} at ${where}: ${message}`),
+    ...(replay.matched === replay.calls ? [] : [`Only ${replay.matched} of ${replay.calls} calls replay.`]),
+  ];
+}
