@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Reply } from "./faults.ts";
 import type { Comment, Post } from "./model.ts";
 import { arranged, bodyAs, inState, paged, type RepoRequest, type RepoRoute } from "./routing.ts";
-import { commentShape, eventShape, issueShape, reactionShape } from "./shapes.ts";
+import { commentShape, eventShape, issueShape, REACTIONS, reactionShape } from "./shapes.ts";
 
 const NewIssue = z.object({
   title: z.string(),
@@ -15,9 +15,7 @@ const Change = z.object({
   state: z.enum(["open", "closed"]).optional(),
 });
 const CommentBody = z.object({ body: z.string() });
-const Reaction = z.object({
-  content: z.enum(["+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes"]),
-});
+const Reaction = z.object({ content: z.enum(REACTIONS) });
 
 /** The issue number or comment id in the path. */
 export function numberIn({ params }: RepoRequest): number {

@@ -20,6 +20,7 @@ import {
 } from "./shapes-accounts.ts";
 
 export const NO_COMMIT = "0".repeat(40);
+export const REACTIONS = ["+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes"] as const;
 
 function association(repo: Repo, user: User): string {
   if (user === repo.owner) return "OWNER";
@@ -35,6 +36,7 @@ export function labelShape(repo: Repo, name: string): Json {
     description: null,
     color: "ededed",
     default: false,
+    ...{ archived_at: null, archived_by: null },
   };
 }
 
@@ -47,6 +49,11 @@ function postShape(repo: Repo, kind: string, post: Post): Json {
     created_at: post.createdAt,
     updated_at: post.updatedAt,
   };
+}
+
+function reactionCounts(url: string, { reactions }: Post): Json {
+  const counts = REACTIONS.map((kind) => [kind, reactions.filter(({ content }) => content === kind).length]);
+  return { url: `${url}/reactions`, total_count: reactions.length, ...Object.fromEntries(counts) };
 }
 
 function threadUrl(repo: Repo, issue: Issue): string {
@@ -76,6 +83,7 @@ export function issueShape(repo: Repo, issue: Issue): Json {
     repository_url: repo.apiUrl,
     labels_url: `${url}/labels{/name}`,
     events_url: `${url}/events`,
+    reactions: reactionCounts(url, issue),
     comments: repo.commentsOn(issue.number).length,
     ...(issue.pull && {
       pull_request: {
@@ -88,9 +96,13 @@ export function issueShape(repo: Repo, issue: Issue): Json {
 }
 
 export function commentShape(repo: Repo, comment: Comment): Json {
+  const url = `${repo.apiUrl}/issues/comments/${comment.id}`;
+  const app = repo.world.apps.find(({ bot }) => bot === comment.user);
   return {
     ...postShape(repo, "IC", comment),
-    url: `${repo.apiUrl}/issues/comments/${comment.id}`,
+    url,
+    reactions: reactionCounts(url, comment),
+    performed_via_github_app: app ? appShape(repo.world, app) : null,
     html_url: `${threadUrl(repo, repo.issue(comment.thread))}#issuecomment-${comment.id}`,
     issue_url: `${repo.apiUrl}/issues/${comment.thread}`,
   };

@@ -23,6 +23,15 @@ export function isPull(issue: Issue): issue is PullIssue {
   return issue.pull !== null;
 }
 
+/** Where a transferred issue went. */
+function destination({ gone }: Issue): Json {
+  if (gone === null || gone === "deleted") return {};
+  const { repo, number } = gone;
+  return {
+    changes: { new_issue: issueShape(repo, repo.issue(number)), new_repository: repositoryShape(repo) },
+  };
+}
+
 export function announceThread(
   repo: Repo,
   sender: User,
@@ -37,7 +46,12 @@ export function announceThread(
         pull_request: pullShape(repo, issue),
         ...more,
       })
-    : announce(repo, sender, "issues", { action, issue: issueShape(repo, issue), ...more });
+    : announce(repo, sender, "issues", {
+        action,
+        issue: issueShape(repo, issue),
+        ...destination(issue),
+        ...more,
+      });
 }
 
 /** Posts a webhook, signed as GitHub signs it, and returns the status of the answer. */
