@@ -3,6 +3,7 @@ import type { Comment, Thread } from "../forge/forge.ts";
 import { proposalOn } from "../proposals/contents.ts";
 import type { Standing } from "../record/rows.ts";
 import { assertNothingLost } from "./lost-record.ts";
+import { withoutRepeats } from "./repeats.ts";
 import { justBefore } from "./sightings.ts";
 import type { Connection, Worker } from "./worker.ts";
 
@@ -41,7 +42,7 @@ export async function readNews(worker: Worker, connection: Connection): Promise<
   const { forge, permissions } = connection;
   const { cursor } = state.standing.get();
   // Comments are read first, so that the thread of each is in the listing that follows.
-  const comments = await forge.commentsSince(justBefore(cursor.comments));
+  const comments = await withoutRepeats(state, forge, await forge.commentsSince(justBefore(cursor.comments)));
   const listed = await forge.threadsSince(justBefore(cursor.threads));
   await assertNothingLost(worker.library, comments);
   connection.sightings.note(comments);

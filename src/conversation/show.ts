@@ -10,6 +10,8 @@ import type { Turn } from "../record/rows.ts";
 import { findingKey } from "../record/state.ts";
 import { holds, isClaimed, secure } from "./claims.ts";
 import { commentFor, turnMarker } from "./display/comment.ts";
+import { withoutRepeats } from "./repeats.ts";
+import { justBefore } from "./sightings.ts";
 import type { Connection, Worker } from "./worker.ts";
 
 export const DELETED = { cause: "deleted", reason: "It was deleted on the forge" } as const;
@@ -31,9 +33,9 @@ export async function showTurn(worker: Worker, id: string): Promise<void> {
   const { forge, sightings } = connection;
   const marker = turnMarker(id);
   let comment = sightings.find(thread, marker) ?? (reply.comment ? await forge.comment(reply.comment) : null);
+  // Read before claiming: whoever moves the cursor past a comment also records that it was shown.
+  const since = standing.get().cursor.comments;
   if (!comment) {
-    // Read before claiming: whoever moves the cursor past a comment also records that it was shown.
-    const since = standing.get().cursor.comments;
     if (!(await secure(worker, asked.id, () => turns.get(id)?.comment === reply.comment))) return;
     comment = await sightings.lookFor(thread, marker, since);
   }
@@ -49,6 +51,10 @@ export async function showTurn(worker: Worker, id: string): Promise<void> {
       },
     );
   }
+  const claimed = turns.get(asked.id) ?? asked;
+  if (comment || (holds(worker, claimed) && isClaimed(worker, claimed))) return;
+  // The claim ran out while this was being posted, so another worker may have posted it too.
+  sightings.note(await withoutRepeats(library.state, forge, await forge.commentsSince(justBefore(since))));
 }
 
 /** False when the forge cannot say. */

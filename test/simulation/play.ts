@@ -103,7 +103,7 @@ class Playing {
     const wrote = (label: string, how = ""): void => {
       this.played.writes++;
       this.#tell(
-        `${label.replace(/\/repos\/ada\/library|ada\/library refs\/heads\//, "").replace(/\d{10}/, "N")}${how}`,
+        `${label.replace(/\/repos\/ada\/library|ada\/library refs\/heads\//, "").replace(/\w{40}|\d{10}/, "…")}${how}`,
       );
     };
 

@@ -38,7 +38,7 @@ export interface Schedule {
   finisher: WorkerName;
 }
 
-const WRITES_OF_A_TURN = 13;
+const WRITES_OF_A_TURN = 12;
 
 /** The same seed always gives the same schedule. */
 export function scheduleOf(seed: number): Schedule {
@@ -107,9 +107,10 @@ export function oneTurn(name: string, mishaps: Mishap[]): Schedule {
   return { name, steps, finisher: "first" };
 }
 
-/** Every failure at every write of a turn that makes this many. */
+/** Every failure at every write of a turn that makes this many. To the forge, dying before one is dying after the last. */
 export function sweepOf(writes: number): Schedule[] {
+  const failures = FAILURES.filter((failure) => failure !== "killed-before");
   return Array.from({ length: writes }, (_, index) => index + 1).flatMap((write) =>
-    FAILURES.map((failure) => oneTurn(`--fault ${failure}@${write}`, [{ write, failure }])),
+    failures.map((failure) => oneTurn(`--fault ${failure}@${write}`, [{ write, failure }])),
   );
 }
