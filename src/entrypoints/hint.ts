@@ -15,7 +15,16 @@ const Payload = z.object({
   pull_request: z.object({ merged: z.boolean().nullish(), head: z.object({ ref: z.string() }) }).nullish(),
 });
 
-const THREAD_CHANGES = ["opened", "edited", "closed", "reopened", "labeled", "unlabeled"];
+const THREAD_CHANGES = [
+  "opened",
+  "edited",
+  "closed",
+  "reopened",
+  "labeled",
+  "unlabeled",
+  "label_updated",
+  "label_cleared",
+];
 const REMOVALS = ["deleted", "transferred"];
 const PULL_CHANGES = ["opened", "edited", "closed", "reopened", "synchronize", "synchronized"];
 

@@ -1,3 +1,4 @@
+import { CarrelError } from "../core/errors.ts";
 import type { ForgeAddress } from "./forge.ts";
 
 const GITHUB_REMOTE =
@@ -10,6 +11,22 @@ export function addressOfRemote(url: string): ForgeAddress | null {
   return { kind: "github", web: "https://github.com", api: "https://api.github.com", owner, repo };
 }
 
+/** The address behind the URL of a repository on Gitea, which may be served under a path. Credentials are left behind. */
+export function giteaAddress(url: string): ForgeAddress {
+  const parsed = /^https?:\/\//i.test(url) && URL.canParse(url) ? new URL(url) : null;
+  const [, under, owner, repo] =
+    /^(.*)\/([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/.exec(parsed?.pathname ?? "") ?? [];
+  if (!parsed || !owner || !repo || /(^|\.)github\.com$/.test(parsed.hostname)) {
+    throw new CarrelError(
+      "usage",
+      "That is not the address of a repository on Gitea.",
+      "Give the server, your account and the library's name, as in http://localhost:3000/ada/library.",
+    );
+  }
+  const web = `${parsed.origin}${under}`;
+  return { kind: "gitea", web, api: `${web}/api/v1`, owner, repo };
+}
+
 /** Parentheses are encoded too, since one would end a Markdown link. */
 function encodePath(path: string): string {
   return encodeURIComponent(Buffer.from(path).toString())
@@ -18,7 +35,7 @@ function encodePath(path: string): string {
     .replaceAll(")", "%29");
 }
 
-function homeUrl(address: ForgeAddress): string {
+export function homeUrl(address: ForgeAddress): string {
   return `${address.web}/${address.owner}/${address.repo}`;
 }
 

@@ -9,12 +9,19 @@ import { redact } from "./secrets.ts";
 const STATUS_CHARACTERS = 140;
 const RUN_TITLE_CHARACTERS = 255;
 
-const Status = z.object({
+const StatusFields = z.object({
   context: z.string(),
-  state: z.string(),
   description: z.string().nullable(),
   target_url: z.string().nullable(),
 });
+/** Gitea is given a `state`, and gives it back as `status`. */
+const Status = z.union([
+  StatusFields.extend({ state: z.string() }),
+  StatusFields.extend({ status: z.string() }).transform(({ status, ...fields }) => ({
+    ...fields,
+    state: status,
+  })),
+]);
 type Status = z.infer<typeof Status>;
 
 const Run = z.object({

@@ -2,9 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { ensureRuns, ensureStatuses } from "./checks.ts";
 import type { Connection } from "./connection.ts";
-import { dialectOf } from "./dialect.ts";
 import type { ForgeOctokit } from "./exchange.ts";
 import type { Forge, ForgeAddress } from "./forge.ts";
+import { giteaDialect } from "./gitea-dialect.ts";
+import { githubDialect } from "./github-dialect.ts";
 import { bodyOf, sameBody } from "./outbound.ts";
 import { pullCalls } from "./pulls.ts";
 import { ApiUser } from "./responses.ts";
@@ -23,7 +24,7 @@ export interface ForgeOptions {
   wait?: (ms: number) => Promise<void>;
 }
 
-const Standing = z.object({ permission: z.enum(["admin", "write", "read", "none"]) });
+const DIALECTS = { github: githubDialect, gitea: giteaDialect };
 
 async function askSelf(transport: Transport): Promise<string> {
   const doing = "learn which account it posts as";
@@ -47,18 +48,12 @@ export function connectForge(options: ForgeOptions): Forge {
     return login;
   }
 
-  const connection: Connection = { transport, dialect: dialectOf(transport, address), secrets, self };
+  const dialect = DIALECTS[address.kind](transport, address);
+  const connection: Connection = { transport, dialect, secrets, self };
   return {
     address,
     isPublic: async () => !(await transport.repository()).private,
-    async permission(account) {
-      const standing = await transport.find({
-        doing: `look up what ${account} may do`,
-        path: `${transport.repo}/collaborators/${encodeURIComponent(account)}/permission`,
-        shape: Standing,
-      });
-      return standing?.permission ?? "none";
-    },
+    permission: (account) => dialect.permission(account),
     shows: (body, display) => sameBody(body, bodyOf(display, secrets)),
     ...threadCalls(connection),
     ...commentCalls(connection),

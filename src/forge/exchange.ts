@@ -7,7 +7,7 @@ import type { Failure } from "./refusal.ts";
 export type ForgeOctokit = Pick<Octokit, "request" | "auth">;
 
 export interface Wire {
-  method: "GET" | "POST" | "PATCH";
+  method: "GET" | "POST" | "PATCH" | "PUT" | "DELETE";
   baseUrl: string;
   /** Path and query, already encoded. */
   url: string;
@@ -16,7 +16,8 @@ export interface Wire {
   token: string | null;
 }
 
-export type Outcome = { data: unknown; link: string } | { failure: Failure };
+/** `link` and `total` are the headers that tell of further pages. */
+export type Outcome = { data: unknown; link: string; total: number } | { failure: Failure };
 
 /** Later versions drop `merge_commit_sha`. */
 const API_VERSION = "2022-11-28";
@@ -58,7 +59,7 @@ export async function exchange(octokit: ForgeOctokit, wire: Wire): Promise<Outco
     return new Response(`HTTP ${response.status}`, { status: 400 });
   }
   try {
-    const { data, headers } = await octokit.request({
+    const { data, headers, status } = await octokit.request({
       method: wire.method,
       baseUrl: wire.baseUrl,
       url: wire.url,
@@ -66,7 +67,9 @@ export async function exchange(octokit: ForgeOctokit, wire: Wire): Promise<Outco
       headers: { "x-github-api-version": API_VERSION },
       request: { fetch: watched, retries: 0 },
     });
-    if (typeof data === "object") return { data, link: headers.link ?? "" };
+    const paging = { link: headers.link ?? "", total: Number(headers["x-total-count"] ?? 0) };
+    if (status === 204) return { data: null, ...paging };
+    if (typeof data === "object") return { data, ...paging };
     return { failure: { status: 0, said: "the answer was cut short", headers: new Headers() } };
   } catch (error) {
     const response = Thrown.safeParse(error).data?.response;

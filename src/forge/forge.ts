@@ -68,7 +68,7 @@ export interface Merge {
   by: Account | null;
 }
 
-/** One movement of `main`, from the activity API. `before` is null when the branch was created. */
+/** One movement of `main`, as the forge logged it. `before` is null when the branch was created. */
 export interface Movement {
   before: string | null;
   after: string;
@@ -139,6 +139,6 @@ export interface Forge {
 
   /** The merged pull request that brought a commit to `main`, if the forge knows one. */
   mergeOf(commit: string): Promise<Merge | null>;
-  /** Movements of `main`, newest first, back to the one that ended at `until`. Empty where there is no such API. */
+  /** Movements of `main`, newest first, back to the one that ended at `until`. Empty when the forge will not say. */
   movements(until: string): Promise<Movement[]>;
 }

@@ -38,7 +38,7 @@ export function pullCalls({ transport, dialect, secrets, self }: Connection): Pu
       const { items } = await listShifting(transport, {
         doing: "list the pull requests",
         path: pulls,
-        query: { ...dialect.fullPage, state: "open", sort: "created", direction: "asc" },
+        query: { ...dialect.fullPage, ...dialect.oldestFirst, state: "open" },
         shape: z.array(ApiPull),
       });
       return items.map((pull) => pullOf(pull, me)).sort((a, b) => a.number - b.number);

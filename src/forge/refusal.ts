@@ -52,13 +52,17 @@ function explain(address: ForgeAddress, doing: string, failure: Failure): [happe
   if (failure.status === 401) {
     return [
       `${forge} does not accept Carrel's token: it has expired, was revoked, or is mistyped.`,
-      "Give Carrel a new token. In an Action, run the job again; for an App, check its key and that it is still installed.",
+      address.kind === "gitea"
+        ? `Make a new one at ${address.web}/user/settings/applications.`
+        : "Give Carrel a new token. In an Action, run the job again; for an App, check its key and that it is still installed.",
     ];
   }
   if (failure.status === 403) {
     return [
       `${forge} did not allow Carrel to ${doing} in ${library}${said}.`,
-      "Check that its token, workflow or App may write contents, issues, pull requests, and checks or statuses.",
+      address.kind === "gitea"
+        ? "Check that the account may write there, and that its token may read and write repository, issue and user."
+        : "Check that its token, workflow or App may write contents, issues, pull requests, and checks or statuses.",
     ];
   }
   if (failure.status === 404 || failure.status === 410) {

@@ -34,7 +34,18 @@ export type ApiIssue = z.infer<typeof ApiIssue>;
 export const ApiComment = ApiPost.extend({ html_url: z.string().regex(/\/\d+#[^/]*$/) });
 export type ApiComment = z.infer<typeof ApiComment>;
 
-const Side = z.object({ ref: z.string(), sha: z.string(), repo: z.object({ id: z.number() }).nullable() });
+/** Once a branch is deleted, Gitea gives the pull request's own ref, and keeps the branch's name as the label. */
+const Side = z
+  .object({
+    ref: z.string(),
+    label: z.string().nullish(),
+    sha: z.string(),
+    repo: z.object({ id: z.number() }).nullable(),
+  })
+  .transform(({ ref, label, ...side }) => ({
+    ...side,
+    ref: ref.startsWith("refs/pull/") ? (label ?? ref) : ref,
+  }));
 
 export const ApiPull = ApiPost.extend({
   number: z.number(),

@@ -91,7 +91,10 @@ export class Transport {
     for (;;) {
       const asApp = call.path === "/app";
       const outcome = await this.#exchange(call, asApp ? null : this.#freshToken);
-      if ("data" in outcome) return { value: this.#read(call, outcome.data), next: nextQuery(outcome.link) };
+      if ("data" in outcome) {
+        const value = this.#read(call, outcome.data);
+        return { value, next: nextQuery(outcome.link) ?? nextByCount(call.query, value, outcome.total) };
+      }
       const { failure } = outcome;
       const limit = rateLimitMs(failure);
       if (limit !== null && limit <= LONGEST_WAIT_MS && waits < RATE_LIMIT_WAITS) {
@@ -162,4 +165,11 @@ export class Transport {
 function nextQuery(link: string): Query | null {
   const query = /<[^<>?]*\?([^<>]*)>;\s*rel="next"/.exec(link)?.[1];
   return query === undefined ? null : Object.fromEntries(new URLSearchParams(query));
+}
+
+/** Many of Gitea's listings give only their total. The size of a page is the server's to choose, so none is assumed. */
+function nextByCount(query: Query | undefined, items: unknown, total: number): Query | null {
+  const page = Number(query?.page ?? 1);
+  const more = Array.isArray(items) && items.length > 0 && page * items.length < total;
+  return more ? { ...query, page: page + 1 } : null;
 }

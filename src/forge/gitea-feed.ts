@@ -1,0 +1,66 @@
+import { z } from "zod";
+import type { Activity } from "./dialect.ts";
+import { listAll } from "./listing.ts";
+import { ApiUser } from "./responses.ts";
+import type { Query, Transport } from "./transport.ts";
+
+/** Every comment and every push to the record is in the feed too. What lies further back counts as unknown. */
+const MOST_PAGES = 100;
+
+const Action = z.object({
+  id: z.number(),
+  op_type: z.string(),
+  ref_name: z.string(),
+  act_user: ApiUser.nullable(),
+  content: z.string(),
+  created: z.string(),
+});
+type Action = z.infer<typeof Action>;
+
+const Push = z.object({ HeadCommit: z.object({ Sha1: z.string() }), CompareURL: z.string() });
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
+/** Only what the server wrote is read: who signed in to push, and the two tips. The pusher wrote all the rest. */
+function movementOf(action: Action): Activity | null {
+  if (action.op_type !== "commit_repo" || action.ref_name !== "refs/heads/main") return null;
+  const push = Push.safeParse(parseJson(action.content)).data;
+  if (push === undefined) return null;
+  const created = [null, "0", push.HeadCommit.Sha1];
+  const [, before, after] =
+    push.CompareURL === "" ? created : (/\/compare\/(\w+)\.{3}(\w+)$/.exec(push.CompareURL) ?? []);
+  return before && after ? { before, after, activity_type: "push_or_merge", actor: action.act_user } : null;
+}
+
+/** Movements of `main`, newest first, from the feed behind a repository's activity on Gitea's dashboard. */
+export async function movementsInFeed(
+  transport: Transport,
+  query: Query,
+  until: string,
+): Promise<Activity[]> {
+  let pages = 0;
+  let end: Action | undefined;
+  const feed = await listAll(
+    transport,
+    {
+      doing: "read who changed main",
+      path: `${transport.repo}/activities/feeds`,
+      query,
+      shape: z.array(Action),
+    },
+    (page) => {
+      pages += 1;
+      end ??= page.find((action) => movementOf(action)?.after === until);
+      // Within one second the feed has no order, so that second is read to its end.
+      return pages === MOST_PAGES || (end !== undefined && page.at(-1)?.created !== end.created);
+    },
+  );
+  const distinct = new Map(feed.map((action) => [action.id, action]));
+  return [...distinct.values()].sort((a, b) => b.id - a.id).flatMap((action) => movementOf(action) ?? []);
+}
