@@ -92,6 +92,7 @@ export async function githubApp(
 
   return {
     secrets,
+    webhookPath: WEBHOOK_PATH,
     async repositories() {
       const listed = await app.paginate("GET /app/installations", { per_page: 100 });
       const found: Served[] = [];

@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { CarrelError, messageOf, systemCode } from "../../core/errors.ts";
-import { WEBHOOK_PATH } from "./source.ts";
 
 export interface Listening {
   url: string;
@@ -18,10 +17,15 @@ function answer(response: ServerResponse, status: number, text: string): void {
   response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${text}\n`);
 }
 
-function route(request: IncomingMessage, response: ServerResponse, webhooks: Handler): void {
+function route(
+  request: IncomingMessage,
+  response: ServerResponse,
+  webhookPath: string,
+  webhooks: Handler,
+): void {
   const path = request.url?.split("?")[0]?.replace(/\/$/, "");
   if (path === "/ping") answer(response, 200, "PONG");
-  else if (path !== WEBHOOK_PATH) answer(response, 404, `Carrel takes webhooks at ${WEBHOOK_PATH}.`);
+  else if (path !== webhookPath) answer(response, 404, `Carrel takes webhooks at ${webhookPath}.`);
   else {
     webhooks(request, response).catch(() => response.destroy());
     // A signature can be checked only once the whole body is in memory, so a stranger must not set its size.
@@ -34,8 +38,13 @@ function route(request: IncomingMessage, response: ServerResponse, webhooks: Han
 }
 
 /** Serves webhooks, and `/ping` for a host's health check. */
-export async function listen(host: string, port: number, webhooks: Handler): Promise<Listening> {
-  const server = createServer((request, response) => route(request, response, webhooks));
+export async function listen(
+  host: string,
+  port: number,
+  webhookPath: string,
+  webhooks: Handler,
+): Promise<Listening> {
+  const server = createServer((request, response) => route(request, response, webhookPath, webhooks));
   await once(server.listen(port, host), "listening").catch((error: unknown) => {
     const why = systemCode(error) === "EADDRINUSE" ? "another program is using it" : messageOf(error);
     throw new CarrelError(

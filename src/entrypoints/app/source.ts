@@ -24,11 +24,14 @@ export interface Listener {
 export interface Source {
   /** Values that must never be logged. */
   secrets: string[];
+  /** Where deliveries come, under the server's address. */
+  webhookPath: string;
   repositories(): Promise<Served[]>;
-  /** Makes the handler for deliveries to `WEBHOOK_PATH`. It checks each one's signature. */
+  /** Makes the handler for deliveries. It checks each one's signature. */
   webhooks(
     listener: Listener,
   ): Promise<(request: IncomingMessage, response: ServerResponse) => Promise<unknown>>;
 }
 
+/** Where a GitHub App's deliveries come. */
 export const WEBHOOK_PATH = "/api/github/webhooks";
