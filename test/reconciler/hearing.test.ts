@@ -86,6 +86,34 @@ describe("who is heard", () => {
     expect(models.calls).toHaveLength(calls + 1);
     await scene.expectSound();
   });
+
+  test("events name a person by login and stable id, and follow him through a change of name", async () => {
+    const { repo, ada, bob } = scene;
+    const thread = repo.issues.length;
+    bob.login = "robert";
+    repo.reopen(bob, thread);
+    expect(await scene.say(thread, "It is still me.", bob)).toContain("for one person in a day");
+
+    const actors = async (type: string): Promise<unknown[]> =>
+      (await scene.events(type)).map(({ actor }) => actor);
+    const [her, him] = [ada, bob].map(({ login, id }) => ({
+      kind: "person",
+      name: login,
+      id: `github:${id}`,
+    }));
+    expect((await actors("conversation.changed")).slice(-2)).toEqual([her, him]);
+    expect((await actors("turn.recorded")).at(-2)).toEqual(him);
+  });
+
+  test("a collaborator whose access has been taken away is no longer heard", async () => {
+    const { repo, bob } = scene;
+    const turns = await scene.events("turn.recorded");
+    repo.comment(bob, repo.issues.length, "Written while I still could.");
+    repo.grant(bob, "read");
+    await scene.attend();
+
+    expect(await scene.events("turn.recorded")).toEqual(turns);
+  });
 });
 
 describe("commands", () => {

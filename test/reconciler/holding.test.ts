@@ -50,6 +50,14 @@ describe("the forge changes under the reconciler", () => {
     expect(masters.filter((oid) => held.includes(oid))).toEqual([]);
   });
 
+  test("a run with a cache fetches once, and reads nothing of the past again", async () => {
+    const fetches = scene.github.fail({ on: /^FETCH /, how: () => {}, times: Infinity });
+    await scene.attend();
+    scene.github.clearFaults();
+
+    expect(fetches.struck).toBe(1);
+  });
+
   test("an edit is a new turn that replaces the old, and only the last message is asked again", async () => {
     const { repo, ada, bob } = scene;
     const [old, last] = [bob, ada].map(
