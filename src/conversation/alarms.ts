@@ -55,14 +55,21 @@ export async function noteFaults(library: Library): Promise<void> {
   );
 }
 
+/** Whether another run has only just raised this finding, and is likely to be posting it. */
+export function isLeftToRaiser({ machine }: Library, finding: Finding, known: number): boolean {
+  return finding.number <= known && machine.now().getTime() - Date.parse(finding.time) < HEAD_START_MS;
+}
+
 /** Opens an issue for each alarm that holds, and closes it when it no longer does. `known` is how many findings this run began with. */
 export async function showAlarms({ library }: Worker, connection: Connection, known: number): Promise<void> {
   const { forge } = connection;
   for (const [kind, { title, holds }] of Object.entries(ALARMS)) {
     for (const finding of library.state.findings.last("kind", kind, ALARMS_TENDED)) {
       const [key, wanted] = [`alarm ${finding.number}`, holds(library, finding.about) ? "open" : "over"];
-      const fresh = library.machine.now().getTime() - Date.parse(finding.time) < HEAD_START_MS;
-      if (library.memo.get(key)?.value === wanted || (wanted === "open" && fresh && finding.number <= known))
+      if (
+        library.memo.get(key)?.value === wanted ||
+        (wanted === "open" && isLeftToRaiser(library, finding, known))
+      )
         continue;
       const display = alarmDisplay(finding);
       const issue = await alarmIssue(forge, display.marker, justBefore(finding.time));

@@ -1,11 +1,12 @@
 import { settleMain } from "../proposals/landings.ts";
 import type { Turn } from "../record/rows.ts";
+import { linkNewPulls, showMerges } from "./aftermath.ts";
 import { endRecordAlarm, noteFaults, showAlarms } from "./alarms.ts";
 import { isClaimed, release } from "./claims.ts";
 import { turnMarker } from "./display/comment.ts";
 import { exposure, isExposed } from "./exposure.ts";
 import type { News } from "./news.ts";
-import { linkNewPulls, showMerges, showProposals, showTurn } from "./show.ts";
+import { showProposals, showTurn } from "./show.ts";
 import { sweep } from "./sweep.ts";
 import { takeIn } from "./take-in.ts";
 import { auditAtClose } from "./watch.ts";
@@ -59,7 +60,6 @@ async function run(worker: Worker, bot: Connection | null, sweeping: boolean): P
   const { library } = worker;
   const { state } = library;
   const findings = state.findings.size();
-  const undecided = state.proposals.where("status", "open").map(({ number }) => number);
 
   if (bot && sweeping) await sweep(worker, bot);
   for (let round = 1; await takeInAndWork(worker, bot, sweeping && round === 1); round++) {
@@ -83,7 +83,7 @@ async function run(worker: Worker, bot: Connection | null, sweeping: boolean): P
     ...(bot
       ? [
           () => linkNewPulls(worker, bot),
-          () => showMerges(worker, bot, undecided, findings),
+          () => showMerges(worker, bot, findings),
           () => showAlarms(worker, bot, findings),
         ]
       : []),

@@ -3,11 +3,8 @@ import type { Display } from "../forge/forge.ts";
 import { ensureBranch, pruneBranches } from "../proposals/branches.ts";
 import { reportChecks } from "../proposals/checks/report.ts";
 import { branchOf } from "../proposals/contents.ts";
-import { MERGED_AFTER_DROP } from "../proposals/decisions.ts";
-import { proposalTitle } from "../proposals/display/proposal-text.ts";
 import { proposalDisplay } from "../proposals/pull-requests.ts";
 import type { Turn } from "../record/rows.ts";
-import { findingKey } from "../record/state.ts";
 import { holds, isClaimed, secure } from "./claims.ts";
 import { commentFor, turnMarker } from "./display/comment.ts";
 import { withoutRepeats } from "./repeats.ts";
@@ -90,53 +87,6 @@ export async function showProposals(worker: Worker): Promise<void> {
   };
   for (const pull of await pulls.open()) await reportChecks({ library, forge, newHeads, note }, pull);
   await unquoteWithheld(worker, connection);
-}
-
-/** A pull request can be opened long after the replies that it was drawn from, which then lead to it. */
-export async function linkNewPulls(worker: Worker, connection: Connection): Promise<void> {
-  const { state } = worker.library;
-  for (const number of connection.pulls.opened) {
-    const waiting = new Set(state.waitingIn(number).map(({ key }) => key));
-    const replies = state.turns
-      .where("conversation", state.proposals.get(number)?.conversation ?? "")
-      .filter(({ edges, unshown }) => !unshown && edges.some((hash) => waiting.has(`edge:${hash}`)));
-    for (const reply of replies) {
-      const comment = reply.comment ? await connection.forge.comment(reply.comment) : null;
-      if (comment)
-        await connection.sightings.put(comment.thread, displayOf(worker, connection, reply), comment);
-    }
-  }
-}
-
-/**
- * A merge can race a new edge or a `/drop`. Its pull request is then made to tell what was merged.
- * `undecided` and `findings` are the open proposals, and the number of findings, that this run began with.
- */
-export async function showMerges(
-  { library }: Worker,
-  { forge, pulls, sightings }: Connection,
-  undecided: number[],
-  findings: number,
-): Promise<void> {
-  const { state } = library;
-  for (const proposal of state.proposals.among(undecided.map(String))) {
-    const number = proposal.status === "merged" && proposal.kind === "edges" && pulls.numberOf(proposal);
-    const pull = number ? await forge.pull(number) : null;
-    if (!pull) continue;
-    const title = proposalTitle(library, proposal);
-    if (pull.title !== title)
-      await forge.editPull(pull.number, { title, display: proposalDisplay(library, proposal) });
-    const finding = state.findings.get(
-      findingKey({ kind: MERGED_AFTER_DROP, about: `proposal:${proposal.number}` }),
-    );
-    if (!finding || finding.number <= findings) continue;
-    const display = { marker: `merged:${proposal.number}`, text: finding.message };
-    await sightings.put(
-      pull.number,
-      display,
-      await sightings.lookFor(pull.number, display.marker, finding.time),
-    );
-  }
 }
 
 async function hasBlobs({ library }: Worker, proposal: number): Promise<boolean> {

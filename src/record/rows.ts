@@ -83,6 +83,8 @@ export interface Proposal {
   /** The entry that last changed what it holds, and that entry's time. */
   basis: Link;
   changed: string;
+  /** When its merge was recorded. */
+  merged?: string;
   pull: number | null;
   /** The administrator's `/reason`, or else her last comment. */
   remark: { turn: string; stated: boolean } | null;

@@ -69,6 +69,10 @@ describe("accepting what the scribe proposes", () => {
     const { thread, pull } = await scene.propose("Gin goes with tonic.");
     const race = github.fail({ on: /^PUSH .*proposal/, how: () => repo.merge(ada, pull.number, "squash") });
     await scene.say(thread, "Rum goes with cola.");
+    // The run that finds the merge cannot mend what is displayed, so that falls to the next.
+    github.fail({ on: /^PATCH /, how: "before", times: Infinity });
+    await expect(scene.attend()).rejects.toHaveProperty("code");
+    github.clearFaults();
     await scene.attend();
 
     expect(race.struck).toBe(1);

@@ -34,6 +34,10 @@ export async function breachesIn(
   ];
 }
 
+function showsEdge(text: string, seq: string): boolean {
+  return new RegExp(`^### Edge ${Number(seq)}\\b`, "m").test(text);
+}
+
 function* once(found: unknown[], what: string): Breaches {
   if (found.length !== 1) yield `${what}: ${found.length}, and not 1.`;
 }
@@ -82,8 +86,11 @@ function* ofReplies(repo: Repo, events: Events): Breaches {
     const scores = events("text.verified").filter(({ text }) => text === `turn:${turn}`);
     const withdrawn = events("turn.withdrawn").some((event) => event.turn === answers);
     if (kind === "reply" && !withdrawn) yield* once(scores, `Scores of ${turn}`);
-    const drawnOn = events("edge.proposed").some(({ after }) => after === turn);
-    if (drawnOn && shown.some(({ body }) => !/ #\d+/.test(body))) yield `${turn} leads to no pull request.`;
+    for (const { seq } of events("edge.proposed").filter(({ after }) => after === turn)) {
+      const pull = repo.openPulls().find(({ body }) => showsEdge(body, seq));
+      if (pull && shown.some(({ body }) => !body.includes(`review #${pull.number}`)))
+        yield `${turn} does not lead to #${pull.number}.`;
+    }
   }
 }
 
@@ -102,13 +109,11 @@ function* ofProposals(repo: Repo, events: Events): Breaches {
         yield `The checks of #${number} are ${JSON.stringify([...states])}.`;
     }
   }
-  const settled = events("proposal.merged").flatMap(({ items }) => items);
-  const texts = repo.openPulls().map(({ body }) => body);
+  const accepted = events("proposal.merged").flatMap(({ items }) => items);
   for (const { edge, seq } of events("edge.proposed")) {
-    const places = [
-      ...settled.filter((item) => item === `edge:${edge}`),
-      ...texts.filter((text) => new RegExp(`^### Edge 0*${Number(seq)}\\b`, "m").test(text)),
-    ];
-    yield* once(places, `Merges and open pull requests that hold edge ${seq}`);
+    const pulls = repo.pulls().filter(({ body }) => showsEdge(body, seq));
+    yield* once(pulls, `Pull requests that show edge ${seq}`);
+    if (pulls.some(({ pull }) => pull.merge) !== accepted.includes(`edge:${edge}`))
+      yield `The record and the forge disagree on whether edge ${seq} was merged.`;
   }
 }

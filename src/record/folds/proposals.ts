@@ -57,7 +57,7 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   "items.dropped": ({ proposal, items }, folding) => mark(items, proposal, "rejected", folding),
 
   "proposal.merged": ({ proposal, items }, folding) => {
-    folding.state.proposals.update(proposal, { status: "merged" });
+    folding.state.proposals.update(proposal, { status: "merged", merged: folding.time });
     mark(items, proposal, "accepted", folding);
   },
 
