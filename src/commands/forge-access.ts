@@ -1,17 +1,29 @@
-import { secretsOf } from "../core/machine.ts";
+import { type Machine, secretsOf } from "../core/machine.ts";
 import { addressOfRemote } from "../forge/address.ts";
 import type { Forge, ForgeAddress } from "../forge/forge.ts";
+import { tokenFor } from "../library/credentials.ts";
 import type { Library } from "../library/library.ts";
 
 /** Her token is not Carrel's account. Were it taken for that, her own merges would count as a bot's. */
 const NOBODY = "[nobody]";
+const GITHUB_API = "https://api.github.com";
+
+/** The person's own token for the library's forge. Null when it has no forge, or she has no token. */
+export async function ownToken(library: Library): Promise<string | null> {
+  const { forge: address, machine } = library;
+  if (!address || !isOrigin(address, (await library.repository.origin()) ?? "")) return null;
+  // The token is chosen by the host that it will be sent to.
+  const web = address.api === GITHUB_API ? "https://github.com" : address.api;
+  return tokenFor({ kind: address.kind, web }, machine);
+}
 
 /** The library's forge, reached with the person's own token. Null when she has given none. */
 export async function forgeFor(library: Library): Promise<Forge | null> {
-  const { forge: address, machine } = library;
-  const { GH_TOKEN, GITHUB_TOKEN, GITEA_TOKEN } = machine.env;
-  const token = (address?.kind === "gitea" ? GITEA_TOKEN : GH_TOKEN || GITHUB_TOKEN)?.trim();
-  if (!address || !token || !isOrigin(address, (await library.repository.origin()) ?? "")) return null;
+  const token = await ownToken(library);
+  return library.forge && token ? personalForge(library.forge, token, library.machine) : null;
+}
+
+export async function personalForge(address: ForgeAddress, token: string, machine: Machine): Promise<Forge> {
   const [{ connectForge }, { tokenOctokit }] = await Promise.all([
     import("../forge/connect.ts"),
     import("../forge/token.ts"),
@@ -21,7 +33,7 @@ export async function forgeFor(library: Library): Promise<Forge | null> {
     octokit: tokenOctokit(address, token),
     checks: "statuses",
     self: NOBODY,
-    secrets: secretsOf(machine),
+    secrets: [...secretsOf(machine), token],
   });
 }
 

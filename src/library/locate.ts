@@ -1,18 +1,32 @@
 import { existsSync } from "node:fs";
 import { CarrelError } from "../core/errors.ts";
-import type { Machine } from "../core/machine.ts";
-import { homeOf } from "../git/home.ts";
+import { type Machine, THIS_MACHINE } from "../core/machine.ts";
+import { type Home, homeOf } from "../git/home.ts";
 import { Repository } from "../git/repository.ts";
 import { RECORD_BRANCH } from "../record/paths.ts";
+import { authorizeOrigin } from "./credentials.ts";
 import { Library, type LibraryParts } from "./library.ts";
 
 const SIGNS_OF_A_LIBRARY = ["HEAD", "refs/heads/main", "refs/remotes/origin/main"];
 
 /** The repository of the library in or around a folder. It reads nothing of the record, and reaches no other machine. */
-export async function locateLibrary(folder: string): Promise<Repository> {
+export async function findLibrary(folder: string): Promise<Repository | null> {
   const repository = existsSync(folder) ? await Repository.open(folder) : null;
   if (repository && (await holdsLibrary(repository))) return repository;
   await repository?.close();
+  return null;
+}
+
+/** As `findLibrary`, but it must be there, and git is ready to sign in to its home. */
+export async function locateLibrary(folder: string, machine: Machine = THIS_MACHINE): Promise<Repository> {
+  const repository = await findLibrary(folder);
+  if (repository) {
+    await authorizeOrigin(repository, machine).catch(async (error: unknown) => {
+      await repository.close();
+      throw error;
+    });
+    return repository;
+  }
   throw new CarrelError(
     "not-a-library",
     `${folder} is not a Carrel library.`,
@@ -29,13 +43,13 @@ async function holdsLibrary(repository: Repository): Promise<boolean> {
 }
 
 export async function openLibrary(folder: string, machine: Machine): Promise<Library> {
-  return openRepository({ repository: await locateLibrary(folder), machine });
+  return openRepository({ repository: await locateLibrary(folder, machine), machine });
 }
 
 /** Closes the repository when it cannot be opened as a library. */
-export async function openRepository(parts: Omit<LibraryParts, "home">): Promise<Library> {
+export async function openRepository(parts: Omit<LibraryParts, "home"> & { home?: Home }): Promise<Library> {
   try {
-    const home = await homeOf(parts.repository);
+    const home = parts.home ?? (await homeOf(parts.repository));
     await home.refresh();
     const main = home.tip("main");
     if (!main || (!home.tip(RECORD_BRANCH) && !(await parts.repository.read(main, "carrel.yml")))) {

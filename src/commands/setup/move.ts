@@ -7,8 +7,9 @@ import type { Tips } from "../../git/branch-keeper.ts";
 import { FolderHome } from "../../git/folder-home.ts";
 import type { Repository } from "../../git/repository.ts";
 import { personAtKeyboard } from "../../library/administrator.ts";
-import { Library } from "../../library/library.ts";
-import { locateLibrary } from "../../library/locate.ts";
+import { forgeSetting } from "../../library/credentials.ts";
+import type { Library } from "../../library/library.ts";
+import { locateLibrary, openRepository } from "../../library/locate.ts";
 import { branchOf } from "../../proposals/contents.ts";
 import { settleMain } from "../../proposals/landings.ts";
 import { type Destination, examineDestination, transfer } from "./destination.ts";
@@ -29,21 +30,20 @@ export interface Move {
  * `origin` is set last, so a move that stops leaves a library that works in its folder, and can be repeated.
  */
 export async function moveLibrary(move: Move): Promise<boolean> {
-  const repository = await locateLibrary(move.folder);
+  const repository = await locateLibrary(move.folder, move.machine);
   let library: Library | null = null;
   try {
     repository.authorize(async () => move.authorization);
     const destination = await examineDestination(repository, move.forge.address);
     if (destination.isHome) return false;
-    const home = new FolderHome(repository);
-    await home.refresh();
-    library = await Library.open({ repository, home, machine: move.machine });
+    library = await openRepository({ repository, home: new FolderHome(repository), machine: move.machine });
     if (!destination.branches.has("record")) {
       await move.prepare?.(library);
       await library.refresh();
       await recordMove(library, move.forge);
     }
     const sent = await send(library, destination);
+    await repository.git(["config", forgeSetting(move.forge.address.web), move.forge.address.kind]);
     await setOrigin(repository, destination.url, new Map([...destination.branches, ...sent]));
     return true;
   } finally {

@@ -8,9 +8,11 @@ import { Context } from "./context.ts";
 import { conversationCommands } from "./conversation-commands.ts";
 import { custodyCommands } from "./custody-commands.ts";
 import { forgeCommands } from "./forge-commands.ts";
+import { giteaCommands } from "./gitea-commands.ts";
 import { holdingsCommands } from "./holdings-commands.ts";
 import { readingCommands } from "./reading-commands.ts";
 import { reviewCommands } from "./review-commands.ts";
+import { setupCommands } from "./setup-commands.ts";
 import { type Streams, Terminal } from "./terminal.ts";
 
 /** Each group imports its work only when it runs, so that a command loads no more than it needs. */
@@ -21,6 +23,8 @@ const GROUPS = [
   reviewCommands,
   custodyCommands,
   forgeCommands,
+  setupCommands,
+  giteaCommands,
 ];
 
 const USAGE_REMEDIES: Record<string, string> = {

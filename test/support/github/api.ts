@@ -3,6 +3,7 @@ import type { Faults, Reply } from "./faults.ts";
 import { atLeast } from "./forum.ts";
 import { notFound, Rejection } from "./model.ts";
 import { ACCOUNT_ROUTES, REPOSITORY_ROUTES } from "./routes-accounts.ts";
+import { ADMIN_ROUTES, CREATION_ROUTES } from "./routes-admin.ts";
 import { CHECK_ROUTES } from "./routes-checks.ts";
 import { ISSUE_ROUTES } from "./routes-issues.ts";
 import { PULL_ROUTES } from "./routes-pulls.ts";
@@ -19,14 +20,14 @@ export interface Incoming {
   token: string;
 }
 
-const REPO_ROUTES = [...REPOSITORY_ROUTES, ...ISSUE_ROUTES, ...PULL_ROUTES, ...CHECK_ROUTES];
+const REPO_ROUTES = [...ADMIN_ROUTES, ...REPOSITORY_ROUTES, ...ISSUE_ROUTES, ...PULL_ROUTES, ...CHECK_ROUTES];
 
 function captures(pattern: string, line: string): string[] | undefined {
   return new RegExp(`^${pattern}$`).exec(line)?.slice(1).map(decodeURIComponent);
 }
 
 function route(request: Omit<ApiRequest, "params">, method: string, path: string): Reply | Promise<Reply> {
-  for (const [pattern, handle] of ACCOUNT_ROUTES) {
+  for (const [pattern, handle] of [...ACCOUNT_ROUTES, ...CREATION_ROUTES]) {
     const params = captures(pattern, `${method} ${path}`);
     if (params) return handle({ ...request, params });
   }
@@ -40,7 +41,7 @@ function route(request: Omit<ApiRequest, "params">, method: string, path: string
     const params = captures(pattern, `${method} ${rest}`);
     if (!params) continue;
     const isBot = credential.user.type === "Bot";
-    if (!atLeast(access, isBot && method !== "GET" ? "write" : needs)) {
+    if (!atLeast(access, isBot && method !== "GET" && needs === "read" ? "write" : needs)) {
       throw new Rejection(
         403,
         `Resource not accessible by ${isBot ? "integration" : "personal access token"}`,
@@ -93,5 +94,6 @@ export async function serveApi(world: World, faults: Faults, incoming: Incoming)
     status: reply.status,
     response: reply.body,
   });
-  return reply;
+  const scopes = world.credential(token)?.scopes;
+  return scopes ? { ...reply, headers: { ...reply.headers, "x-oauth-scopes": scopes.join(", ") } } : reply;
 }

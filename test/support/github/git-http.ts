@@ -66,6 +66,8 @@ export function serveGit(world: World, faults: Faults, incoming: Incoming): Prom
     if (repo === undefined || access === "none") return refusal(404, "Repository not found.");
     if (!atLeast(access, needs)) return refusal(403, "Write access to repository not granted.");
     if (credential === null || refs.length === 0) return backend(repo, incoming, endpoint);
+    if (refs.some((ref) => repo.forbids(credential.user, ref, "push")))
+      return refusal(403, "GH013: Repository rule violations found.");
     return repo.exclusively(async () => {
       const reply = await backend(repo, incoming, endpoint);
       const changes = (await noticePush(repo, credential.user)).map(({ change }) => change);

@@ -35,6 +35,8 @@ export interface Credential {
   repos: Repo[] | null;
   installation: Installation | null;
   expires: number;
+  /** Only a classic personal token has these. */
+  scopes?: string[];
 }
 
 export interface Post {

@@ -14,6 +14,7 @@ import type {
   Webhook,
 } from "./model.ts";
 import { checkLength, invalid, Rejection } from "./model.ts";
+import { Settings } from "./settings.ts";
 import { commentShape, issueShape, labelShape } from "./shapes.ts";
 import type { Json } from "./shapes-accounts.ts";
 import { announce, announceThread } from "./webhooks.ts";
@@ -30,6 +31,7 @@ export class Repo extends Forum {
   readonly activity: Activity[] = [];
   readonly statuses: Status[] = [];
   readonly checkRuns: CheckRun[] = [];
+  readonly settings = new Settings();
   actionsMayOpenPulls = true;
   #queue: Promise<unknown> = Promise.resolve();
 
@@ -64,6 +66,16 @@ export class Repo extends Forum {
 
   accessOf(credential: Credential | null): Access {
     return credential?.repos?.includes(this) ? "write" : this.permissionOf(credential?.user ?? null);
+  }
+
+  /** Whether a ruleset keeps this account from moving a branch that exists. Required checks are not enforced. */
+  forbids(user: User, ref: string, how: "push" | "pull_request"): boolean {
+    const app = this.world.apps.find(({ bot }) => bot === user)?.id ?? null;
+    const rules = this.settings.rulesOn(ref, { access: this.permissionOf(user), app }, how);
+    return (
+      this.tips.has(ref) &&
+      rules.some(({ type }) => type === "update" || (type === "pull_request" && how === "push"))
+    );
   }
 
   tip(branch: string): string | null {
@@ -224,10 +236,12 @@ export class Repo extends Forum {
     });
   }
 
-  /** Any writer may merge, as on a plan without rulesets. Rejects with status 405 on a conflict. */
+  /** Any writer may merge, unless a ruleset says otherwise. Rejects with status 405 on a conflict. */
   merge(as: User, number: number, method: MergeMethod = "merge"): Promise<Webhook & { commit: string }> {
     return this.exclusively(() => {
       this.demand(as, "write");
+      if (this.forbids(as, `refs/heads/${this.pull(number).pull.base}`, "pull_request"))
+        throw new Rejection(405, "Repository rule violations found");
       return mergePull(this, as, this.pull(number), method);
     });
   }

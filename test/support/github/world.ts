@@ -58,7 +58,7 @@ function appKey(): string {
 }
 
 /** All that the fake knows outside any one repository. */
-export class World {
+export abstract class World {
   /** The web's base URL, which is also git's. */
   readonly url: string;
   readonly api: string;
@@ -73,6 +73,10 @@ export class World {
   readonly pushes: LoggedPush[] = [];
   /** Webhooks not yet taken. As on GitHub, what the Actions token does starts nothing. */
   readonly webhooks: Webhook[] = [];
+  /** Each organisation's account, with the members who may create its repositories. */
+  readonly organisations = new Map<User, User[]>();
+  /** Accounts whose private repositories cannot have rulesets. */
+  readonly freePlan = new Set<User>();
   readonly actions: App;
   readonly #tokens = new Map<string, Credential>();
   /** Beyond 32 bits, as GitHub's are. */
@@ -83,6 +87,12 @@ export class World {
     this.api = `${url}/api/v3`;
     this.actions = this.app("github-actions");
   }
+
+  abstract createRepo(
+    owner: User,
+    name: string,
+    options: { private: boolean; actionsMayOpenPulls: boolean },
+  ): Promise<Repo>;
 
   nextId(): number {
     this.#lastId += 1;
@@ -99,8 +109,7 @@ export class World {
     if (known !== undefined) return known;
     const type = login.endsWith("[bot]") ? "Bot" : "User";
     const user: User = { login, id: 1000 + this.users.length, type, token: "", deleted: false };
-    if (type === "User")
-      user.token = this.issueToken("ghp", { user, repos: null, installation: null }, Infinity);
+    if (type === "User") user.token = this.classicToken(user, ["repo", "workflow"]);
     this.users.push(user);
     return user;
   }
@@ -131,6 +140,10 @@ export class World {
     }
     installation.repos.push(repo);
     return installation;
+  }
+
+  classicToken(user: User, scopes: string[]): string {
+    return this.issueToken("ghp", { user, repos: null, installation: null, scopes }, Infinity);
   }
 
   issueToken(prefix: string, grant: Omit<Credential, "expires">, hours: number): string {
