@@ -15,17 +15,21 @@ const TEMPLATE_LABEL = /^template: ?([a-z0-9-]+)$/;
 /** Records what people have written and done on the forge since the cursor, and claims what is owed an answer. */
 export async function takeIn(worker: Worker, connection: Connection, sweeping: boolean): Promise<News> {
   const { library } = worker;
+  const { readIn } = library.state.standing.get();
   const news = await readNews(worker, connection);
   const closers = await whoClosed(worker, connection, news);
   const taken = await library.append(
-    (posts: Post[]) => ({
-      subject:
-        posts.length > 0 ? `Take in ${count(posts.length, "turn")}` : "Take in what has changed on the forge",
+    (posts: Post[] | null) => ({
+      subject: posts?.length
+        ? `Take in ${count(posts.length, "turn")}`
+        : "Take in what has changed on the forge",
       actor:
-        posts[0] && posts.every(({ actor }) => actor.id === posts[0]?.actor.id) ? posts[0].actor : CARREL,
+        posts?.[0] && posts.every(({ actor }) => actor.id === posts[0]?.actor.id) ? posts[0].actor : CARREL,
       reason: "Everything that is said is recorded before any model runs",
     }),
     (draft, time) => {
+      // Another worker's reading came first, and may be the newer. This one could undo an edit or a closing.
+      if (draft.state.standing.get().readIn !== readIn) return null;
       const opened = new Map<number, string>();
       const posts = news.posts.filter((post) => draftPost(worker, draft, time, { post, news, opened }));
       for (const place of news.places.values()) draftThread(draft, place, opened, closers);
@@ -49,6 +53,7 @@ export async function takeIn(worker: Worker, connection: Connection, sweeping: b
       return posts;
     },
   );
+  if (!taken) return takeIn(worker, connection, sweeping);
   for (const post of taken) {
     const turn = library.state.turnByAlias(post.alias);
     const conversation = library.state.conversations.get(turn?.conversation ?? "");
@@ -101,7 +106,7 @@ function draftPost(worker: Worker, draft: Drafting, time: string, { post, news, 
   return true;
 }
 
-/** Two workers can read a post on either side of an edit. The older reading must not replace the newer. */
+/** A forge may go on listing a post as it was before an edit. The older wording must not replace the newer. */
 function isLaterWording({ state }: Drafting, post: Post, known: Turn): boolean {
   const text = Buffer.from(post.text).toString();
   if (Date.parse(post.said) < Date.parse(known.said) || state.textOf(known) === text) return false;

@@ -25,6 +25,8 @@ export interface Counters {
 export interface Standing {
   forge: ForgeAddress | null;
   cursor: { threads: string | null; comments: string | null };
+  /** The entry that last took in a reading of the forge. */
+  readIn?: number;
   /** The last commit of `main` that the record knows to be approved, and who brought it there. */
   approved: string | null;
   approvedBy: Actor | null;

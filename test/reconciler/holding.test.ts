@@ -177,6 +177,23 @@ describe("the forge fails, and workers race", () => {
     expect(scene.repo.pulls()).toHaveLength(2);
   });
 
+  test("a slow worker's old reading undoes neither an edit nor a closing that another has recorded", async () => {
+    const { repo, ada, github, hosted } = scene;
+    const { number } = repo.openIssue(ada, "A draft", "/aside First wording.");
+    const overtake = async (): Promise<void> => {
+      repo.editIssue(ada, number, { body: "/aside Second wording." });
+      repo.close(ada, number);
+      await scene.attend({ cache: await hosted.folder() });
+    };
+    const changes = (await scene.events("conversation.changed")).length;
+    github.fail({ on: /^PUSH /, how: overtake });
+    await scene.attend();
+
+    const turns = await scene.events("turn.recorded");
+    expect(turns.filter(({ alias }) => alias === `thread:${number}`)).toHaveLength(1);
+    expect((await scene.events("conversation.changed")).slice(changes)).toMatchObject([{ closed: true }]);
+  });
+
   test("a follow-up waits for the answer that another worker is writing, and is answered in its light", async () => {
     const { repo, ada, models } = scene;
     const { number } = repo.openIssue(ada, "Two in a row", "First of two.");

@@ -10,7 +10,8 @@ export const LIBRARY_FOLDS: FoldsFor<typeof LIBRARY_EVENTS> = {
     folding.state.standing.set({ forge });
   },
 
-  "forge.read": ({ threads, comments }, { state }) => state.standing.set({ cursor: { threads, comments } }),
+  "forge.read": ({ threads, comments }, { state, link }) =>
+    state.standing.set({ cursor: { threads, comments }, readIn: link.entry }),
 
   "landing.doubted": ({ commit }, { state, time }) =>
     state.standing.set({ doubted: { commit, since: time } }),
