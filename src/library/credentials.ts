@@ -2,6 +2,7 @@ import { CarrelError } from "../core/errors.ts";
 import type { Machine } from "../core/machine.ts";
 import { ghAuthToken } from "../external/gh.ts";
 import { addressOfRemote } from "../forge/address.ts";
+import { tokenAdvice } from "../forge/admin/token-advice.ts";
 import { ForgeAddress } from "../forge/forge.ts";
 import type { Repository } from "../git/repository.ts";
 
@@ -41,12 +42,37 @@ export function forgeSetting(url: string): string {
  * that, since any writer can put an address on it. With no token, git signs in as she has set it up to.
  */
 export async function authorizeOrigin(repository: Repository, machine: Machine): Promise<void> {
+  const site = await siteOfOrigin(repository, machine);
+  const token = site && (await tokenFor(site, machine));
+  if (token) repository.authorize(async () => gitAuthorization(token));
+}
+
+/** Git's own words for a missing or dead token do not say which token to set. Any other error is returned as it is. */
+export async function withSignInAdvice(
+  error: unknown,
+  repository: Repository,
+  machine: Machine,
+): Promise<unknown> {
+  const refused = error instanceof CarrelError && error.code === "not-allowed";
+  const site = refused && (await siteOfOrigin(repository, machine));
+  if (!site) return error;
+  return new CarrelError(
+    "not-allowed",
+    `The library lives at ${site.web}, and this machine has no token that may open it.`,
+    site.kind === "gitea" ? "Set GITEA_TOKEN to a token of yours." : tokenAdvice(site),
+    { cause: error },
+  );
+}
+
+async function siteOfOrigin(
+  repository: Repository,
+  machine: Machine,
+): Promise<Pick<ForgeAddress, "kind" | "web"> | null> {
   const origin = await repository.origin();
-  if (!origin || !/^https?:/i.test(origin) || !URL.canParse(origin)) return;
+  if (!origin || !/^https?:/i.test(origin) || !URL.canParse(origin)) return null;
   const { origin: web, password } = new URL(origin);
   const kind = password ? null : await kindOf(repository, origin, machine);
-  const token = kind && (await tokenFor({ kind, web }, machine));
-  if (token) repository.authorize(async () => gitAuthorization(token));
+  return kind && { kind, web };
 }
 
 async function kindOf(

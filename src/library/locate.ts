@@ -4,7 +4,7 @@ import { type Machine, THIS_MACHINE } from "../core/machine.ts";
 import { type Home, homeOf } from "../git/home.ts";
 import { Repository } from "../git/repository.ts";
 import { RECORD_BRANCH } from "../record/paths.ts";
-import { authorizeOrigin } from "./credentials.ts";
+import { authorizeOrigin, withSignInAdvice } from "./credentials.ts";
 import { Library, type LibraryParts } from "./library.ts";
 
 const SIGNS_OF_A_LIBRARY = ["HEAD", "refs/heads/main", "refs/remotes/origin/main"];
@@ -43,7 +43,10 @@ async function holdsLibrary(repository: Repository): Promise<boolean> {
 }
 
 export async function openLibrary(folder: string, machine: Machine): Promise<Library> {
-  return openRepository({ repository: await locateLibrary(folder, machine), machine });
+  const repository = await locateLibrary(folder, machine);
+  return openRepository({ repository, machine }).catch(async (error: unknown) => {
+    throw await withSignInAdvice(error, repository, machine);
+  });
 }
 
 /** Closes the repository when it cannot be opened as a library. */

@@ -96,6 +96,11 @@ describe("a library with a history, moved into a repository that has old issues"
     expect(added.url).toContain(`${repo.webUrl}/pull/`);
   });
 
+  test("without a token, it says how to give one", async () => {
+    const { message } = await scene.terminal({ GH_TOKEN: "" }, cli.dir).failure("proposals");
+    expect(message).toMatch(/no token that may open it.*set GH_TOKEN/);
+  });
+
   test("an upgrade is one pull request that passes its checks, and main waits for her merge", async () => {
     await repo.push(scene.ada, "main", { ".github/carrel/stale.js": "old", [FORM]: "name: Old" });
     const main = repo.tip("main");

@@ -1,7 +1,8 @@
 import { CarrelError } from "../../core/errors.ts";
 import type { Machine } from "../../core/machine.ts";
-import { AdminClient, tokenAdvice } from "../../forge/admin/client.ts";
+import { AdminClient } from "../../forge/admin/client.ts";
 import { readRepository } from "../../forge/admin/repository.ts";
+import { tokenAdvice } from "../../forge/admin/token-advice.ts";
 import type { Library } from "../../library/library.ts";
 import { openLibrary } from "../../library/locate.ts";
 import { ownToken } from "../forge-access.ts";

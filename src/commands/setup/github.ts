@@ -1,8 +1,9 @@
 import { CarrelError } from "../../core/errors.ts";
 import type { Machine } from "../../core/machine.ts";
 import { packageFiles } from "../../core/package-files.ts";
-import { AdminClient, newTokenUrl, tokenAdvice } from "../../forge/admin/client.ts";
+import { AdminClient } from "../../forge/admin/client.ts";
 import { createRepository } from "../../forge/admin/repository.ts";
+import { newTokenUrl, tokenAdvice } from "../../forge/admin/token-advice.ts";
 import type { ForgeAddress } from "../../forge/forge.ts";
 import { gitAuthorization, tokenFor, wholeSecret } from "../../library/credentials.ts";
 import type { Library } from "../../library/library.ts";

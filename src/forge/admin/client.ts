@@ -5,6 +5,7 @@ import { clip } from "../../core/markdown-text.ts";
 import type { ForgeAddress } from "../forge.ts";
 import { type Failure, isDoubtful, Refusal, rateLimitMs, refusedWith } from "../refusal.ts";
 import { redact } from "../secrets.ts";
+import { tokenAdvice } from "./token-advice.ts";
 
 export interface AdminCall<T> {
   /** Completes "Carrel could not …". */
@@ -124,12 +125,4 @@ export class AdminClient {
       refusal.message = `GitHub did not allow your token to ${doing} (${said}). ${tokenAdvice(this.address)}`;
     return refusal;
   }
-}
-
-export function newTokenUrl({ web }: Pick<ForgeAddress, "web">): string {
-  return `${web}/settings/tokens/new?scopes=repo,workflow&description=Carrel`;
-}
-
-export function tokenAdvice(address: Pick<ForgeAddress, "web">): string {
-  return `Make a token at ${newTokenUrl(address)} and set GH_TOKEN to it, or run \`gh auth login --scopes workflow\`.`;
 }
