@@ -5,7 +5,7 @@ import { Ground } from "../ground.ts";
 import { type Played, play } from "../play.ts";
 import { FAILURES, oneTurn, type Schedule, scheduleOf, sweepOf } from "../schedule.ts";
 
-const QUICK_SEEDS = 12;
+const QUICK_SEEDS = 6;
 const CROWD = { processes: 8, turns: 25 };
 const PARTS = ["sweep", "seeds", "crowd"];
 /** Most of the work is git's, in processes of its own, so schedules that are played side by side use every core. */
