@@ -1,4 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
+import { rulesetsFor } from "../../../src/forge/admin/rulesets.ts";
 import { useBench } from "../../forge/bench.ts";
 import { type Exchange, exchangeFaults, webhookFaults } from "./description.ts";
 import { DISPLAY } from "./every-call.ts";
@@ -57,6 +58,19 @@ describe("the validator, given real traffic with one thing spoilt,", () => {
     const exchange = await sound("POST");
     const response = { ...(exchange.response as object), ...change };
     expect(exchangeFaults({ ...exchange, response })).toContainEqual(expect.stringContaining(fault));
+  });
+
+  test("rejects a misspelt field deep in one of several alternatives", () => {
+    const faultsOf = (body: object): string[] =>
+      exchangeFaults({
+        ...{ method: "POST", path: "/repos/ada/library/rulesets", query: {}, body, apiVersion: null },
+        ...{ status: 404, response: { message: "Not Found" } },
+      });
+    const rulesets = JSON.stringify(rulesetsFor(7));
+    expect(JSON.parse(rulesets).flatMap(faultsOf)).toEqual([]);
+    expect(JSON.parse(rulesets.replace("integration_id", "app_id")).flatMap(faultsOf)).toContainEqual(
+      expect.stringContaining("/required_status_checks/0/app_id is not in the description"),
+    );
   });
 
   test("rejects a webhook that lacks a field, or that GitHub never sends", () => {

@@ -3,6 +3,7 @@ import { appSettings } from "../../../src/entrypoints/app/app-settings.ts";
 import { githubApp } from "../../../src/entrypoints/app/github-app.ts";
 import { tokenOctokit } from "../../../src/forge/token.ts";
 import { type Bench, CLIENTS, useBench } from "../../forge/bench.ts";
+import { changeToAppAndBack, setUpAndUpgrade, setUpInVain, setUpOnFreePlan } from "./administration.ts";
 import { API_VERSION, type Exchange, exchangeFaults, kindOf, webhookFaults } from "./description.ts";
 import { askAboutAccess, CHECK, converse, DISPLAY, propose, watched } from "./every-call.ts";
 import { unexercised } from "./routes.ts";
@@ -136,6 +137,15 @@ describe("GitHub's description holds", () => {
     github.fail({ on: /^GET/, how: "expired-token" });
     await expect(forge.isPublic()).rejects.toThrow(/does not accept Carrel's token/);
   });
+
+  test("for set-up, doctor and an upgrade", () => setUpAndUpgrade(bench));
+
+  test("for set-up in an empty repository with an App, and the change back to the Action", () =>
+    changeToAppAndBack(bench));
+
+  test("for set-up in an organisation whose plan has no rulesets", () => setUpOnFreePlan(bench));
+
+  test("for a set-up that cannot go ahead", () => setUpInVain(bench));
 
   test("for the fake's routes that only tests use", async () => {
     const { repo, ada, forge } = bench;

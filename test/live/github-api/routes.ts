@@ -25,7 +25,7 @@ export async function unexercised(exchanges: Exchange[]): Promise<string[]> {
   const served = exchanges
     .filter(({ status }) => status < 300)
     .map(({ method, path }) => `${method} ${path}`);
-  return (await patterns()).filter(
-    (pattern) => !served.some((line) => new RegExp(`^${pattern}$`).test(line)),
-  );
+  const isServed = (pattern: string): boolean => served.some((line) => new RegExp(`^${pattern}$`).test(line));
+  // Of two routes with one pattern, only one can ever answer.
+  return (await patterns()).filter((pattern, at, all) => all.indexOf(pattern) < at || !isServed(pattern));
 }

@@ -81,7 +81,6 @@ export const ACCOUNT_ROUTES: Route[] = [
 ];
 
 export const REPOSITORY_ROUTES: RepoRoute[] = [
-  ["GET ", "read", ({ repo }) => ({ status: 200, body: repositoryShape(repo) })],
   [
     "GET /collaborators/([^/]+)/permission",
     "write",
