@@ -118,6 +118,23 @@ describe("the App", () => {
     expect(botComments(repo, slow)).toEqual([]);
   });
 
+  test("two replicas, given webhooks twice and backwards, answer each message once and in order", async () => {
+    const { github, repo, ada, bob } = hosted;
+    const replicas = await Promise.all([startServer(), startServer()]);
+    const { number } = repo.openIssue(ada, "Greetings", "Good morning.");
+    repo.comment(bob, number, "Good day.");
+    for (const webhook of github.takeWebhooks().reverse())
+      await Promise.all(replicas.map(({ webhooks }) => deliver(webhook, webhooks, SECRET)));
+    await eventually(() => expect(botComments(repo, number).at(1)).toContain("No score"));
+    for (const { child } of replicas) child.kill("SIGTERM");
+
+    expect(await Promise.all(replicas.map(({ exit }) => exit))).toEqual([0, 0]);
+    expect(botComments(repo, number)).toEqual(
+      ["t1", "t2"].map((id) => expect.stringContaining(`in reply to ${id}`)),
+    );
+    expect(models.calls.filter(isPerformer)).toHaveLength(2);
+  });
+
   test("takes webhooks from a smee channel", async () => {
     const { repo, ada } = hosted;
     let stream: ServerResponse | undefined;
