@@ -28,7 +28,7 @@ describe("a library on Gitea", () => {
     expect(reply).toContain(LATENCY.sentence);
     expect(pull.body).toContain(LATENCY.sentence);
     expect(await library.read(`/issues/${first}/reactions`)).toMatchObject([{ content: "eyes" }]);
-    expect(reply).toContain(`](${library.url}/src/commit/`);
+    expect(reply).toContain(`](${library.url}/src/branch/main/store/access/`);
 
     const commit = await library.merge(ada, pull.number);
     await library.recorded("landing.judged", { to: commit, verdict: "approved" });

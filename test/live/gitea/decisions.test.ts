@@ -112,6 +112,9 @@ describe("with protection off", () => {
 
     await library.serve();
     await library.recorded("landing.judged", { to: his, verdict: "foreign", by: by("bob") });
-    expect(await library.events("landing.judged")).toHaveLength(1);
+    const onGitea = (await library.events("landing.judged")).filter(
+      ({ evidence }) => evidence !== "keyboard",
+    );
+    expect(onGitea).toMatchObject([{ to: his }]);
   });
 });

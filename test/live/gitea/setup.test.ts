@@ -45,6 +45,8 @@ describe("carrel gitea setup", () => {
     await world.ada.ask("PATCH", library.api, { private: true });
     expect(await library.setUp()).toMatchObject({ url: library.url });
     expect(await library.read("")).toMatchObject({ default_branch: "main" });
+    const token = { GITEA_TOKEN: world.ada.token };
+    expect(await library.carrel(library.folder, ["proposals"], token)).toEqual({ proposals: [] });
   });
 
   test("leaves other work alone, and refuses the wrong accounts", async () => {
