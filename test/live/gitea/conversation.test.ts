@@ -114,7 +114,7 @@ describe("a library on Gitea", () => {
       reply: { text: expect.any(String) },
     });
     const { proposal } = await library.carrel<{ proposal: number }>(clone, ["add", note, "--merge"], token);
-    const pull = await library.checkedPull();
+    const [pull] = await library.read<[Pull]>("/pulls?state=open");
     expect(await library.carrel(clone, ["proposals"], token)).toMatchObject({
       proposals: [{ number: proposal, url: `${library.url}/pulls/${pull.number}` }],
     });
@@ -127,6 +127,7 @@ describe("a library on Gitea", () => {
     expect(await library.events("proposal.rejected")).toEqual([]);
 
     await library.serve();
+    await library.checkedPull();
     await library.carrel(clone, ["add", await noteOn("cocoa")]);
     await eventually(async () => expect(await library.read<Post[]>("/pulls?state=open")).toHaveLength(2));
     await library.recorded("landing.judged", {
