@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CarrelError } from "../core/errors.ts";
+import type { Machine } from "../core/machine.ts";
 import { parsePointer } from "../core/pointer.ts";
 import type { Repository } from "../git/repository.ts";
 import { locateLibrary } from "../library/locate.ts";
@@ -33,9 +34,12 @@ interface Testimony {
  * Verifies a library from git alone, or a plain copy of its record. Damage is reported as faults. It throws only for a
  * newer format, and for a folder that is neither.
  */
-export async function checkLibrary(folder: string): Promise<{ ok: boolean; faults: Fault[] }> {
+export async function checkLibrary(
+  folder: string,
+  machine?: Machine,
+): Promise<{ ok: boolean; faults: Fault[] }> {
   const found = new Faults();
-  const repository = await locateUnlessPlain(folder);
+  const repository = await locateUnlessPlain(folder, machine);
   try {
     if (repository) await reportingGitDamage(found.report, () => checkRepository(repository, found));
     else await checkRecord(new Resolver(snapshotOfFolder(folder), null), null, found.report);
@@ -47,11 +51,11 @@ export async function checkLibrary(folder: string): Promise<{ ok: boolean; fault
 }
 
 /** Null for a copy of the record alone, even one that lies inside some repository. */
-async function locateUnlessPlain(folder: string): Promise<Repository | null> {
+async function locateUnlessPlain(folder: string, machine?: Machine): Promise<Repository | null> {
   const holdsRecord = existsSync(join(folder, "log", "00"));
   if (holdsRecord && !existsSync(join(folder, ".git"))) return null;
   try {
-    return await locateLibrary(folder);
+    return await locateLibrary(folder, machine);
   } catch (error) {
     if (holdsRecord && error instanceof CarrelError && error.code === "not-a-library") return null;
     throw error;

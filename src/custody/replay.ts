@@ -1,5 +1,6 @@
 import { sha256 } from "../core/hash.ts";
 import { readJson } from "../core/json.ts";
+import type { Machine } from "../core/machine.ts";
 import type { Repository } from "../git/repository.ts";
 import { refuseNewerFormat } from "../library/governance/files.ts";
 import { locateLibrary } from "../library/locate.ts";
@@ -23,8 +24,8 @@ interface Tally {
 }
 
 /** Rebuilds the request of every recorded call, and compares hashes. It needs no model and no index. */
-export async function replayLibrary(folder: string): Promise<Tally & { faults: Fault[] }> {
-  const repository = await locateLibrary(folder);
+export async function replayLibrary(folder: string, machine?: Machine): Promise<Tally & { faults: Fault[] }> {
+  const repository = await locateLibrary(folder, machine);
   const found = new Faults();
   let tally: Tally = { calls: 0, matched: 0 };
   try {

@@ -29,8 +29,3 @@ export function githubSite({ env }: Machine): Site {
     api: api ?? (web === undefined || web === WEB ? API : `${web}/api/v3`),
   };
 }
-
-/** The Authorization header with which git presents a token. */
-export function gitAuthorization(token: string): string {
-  return `Basic ${Buffer.from(`x-access-token:${token}`).toString("base64")}`;
-}

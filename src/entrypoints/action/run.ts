@@ -4,7 +4,7 @@ import { CarrelError, messageOf } from "../../core/errors.ts";
 import { type Machine, secretsOf } from "../../core/machine.ts";
 import { connectForge } from "../../forge/connect.ts";
 import { tokenOctokit } from "../../forge/token.ts";
-import { gitAuthorization } from "../github-site.ts";
+import { gitAuthorization } from "../../library/credentials.ts";
 import type { Hint } from "../hint.ts";
 import { readJob } from "./job.ts";
 import { annotation, logLines } from "./job-log.ts";

@@ -2,7 +2,7 @@ import type { ProbotOctokit } from "probot";
 import { z } from "zod";
 import { CarrelError, messageOf } from "../../core/errors.ts";
 import type { Machine } from "../../core/machine.ts";
-import { gitAuthorization } from "../github-site.ts";
+import { gitAuthorization } from "../../library/credentials.ts";
 
 /** Long enough for a slow fetch that starts just before the renewal. */
 const MARGIN_MS = 10 * 60_000;

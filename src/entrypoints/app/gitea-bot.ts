@@ -10,7 +10,7 @@ import { connectForge } from "../../forge/connect.ts";
 import type { ForgeAddress } from "../../forge/forge.ts";
 import { refusedWith } from "../../forge/refusal.ts";
 import { tokenOctokit } from "../../forge/token.ts";
-import { gitAuthorization } from "../github-site.ts";
+import { gitAuthorization } from "../../library/credentials.ts";
 import { hintOf } from "../hint.ts";
 import { GITEA_WEBHOOK_PATH, giteaVariable } from "./gitea-settings.ts";
 import type { Access, Served, Source } from "./source.ts";

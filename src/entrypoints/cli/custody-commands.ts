@@ -11,7 +11,10 @@ export function custodyCommands(program: Command, context: Context): void {
     .command("check")
     .description("verify the record, the map and the holdings")
     .action(async () => {
-      const checked = await (await import("../../custody/check.ts")).checkLibrary(context.folder);
+      const checked = await (await import("../../custody/check.ts")).checkLibrary(
+        context.folder,
+        context.machine,
+      );
       if (!checked.ok) context.exitCode = 1;
       await terminal.result(checked, () =>
         checked.ok
@@ -24,7 +27,10 @@ export function custodyCommands(program: Command, context: Context): void {
     .command("replay")
     .description("rebuild what every model was shown, and compare the hashes")
     .action(async () => {
-      const replayed = await (await import("../../custody/replay.ts")).replayLibrary(context.folder);
+      const replayed = await (await import("../../custody/replay.ts")).replayLibrary(
+        context.folder,
+        context.machine,
+      );
       const { calls, matched, faults } = replayed;
       if (faults.length > 0) context.exitCode = 1;
       await terminal.result(replayed, () =>

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { GiteaHome } from "../../commands/setup/gitea.ts";
+import { gitAuthorization } from "../../library/credentials.ts";
 import { GITEA_SERVE_PORT, GITEA_WEBHOOK_PATH, giteaVariable } from "../app/gitea-settings.ts";
-import { gitAuthorization, webAddress } from "../github-site.ts";
+import { webAddress } from "../github-site.ts";
 import type { Context } from "./context.ts";
 
 const SERVER = `http://127.0.0.1:${GITEA_SERVE_PORT}`;
