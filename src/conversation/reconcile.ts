@@ -5,6 +5,7 @@ import { endRecordAlarm, noteFaults, showAlarms } from "./alarms.ts";
 import { isClaimed, release } from "./claims.ts";
 import { turnMarker } from "./display/comment.ts";
 import { exposure, isExposed } from "./exposure.ts";
+import { noteMove } from "./moving.ts";
 import type { News } from "./news.ts";
 import { showProposals, showTurn } from "./show.ts";
 import { sweep } from "./sweep.ts";
@@ -59,8 +60,8 @@ function isAnotherAtWork(worker: Worker): boolean {
 async function run(worker: Worker, bot: Connection | null, sweeping: boolean): Promise<void> {
   const { library } = worker;
   const { state } = library;
-  const findings = state.findings.size();
 
+  if (worker.connection) await noteMove(library, worker.connection.forge);
   if (bot && sweeping) await sweep(worker, bot);
   for (let round = 1; await takeInAndWork(worker, bot, sweeping && round === 1); round++) {
     // Models take minutes, and she may have decided something in the meantime.
@@ -81,11 +82,7 @@ async function run(worker: Worker, bot: Connection | null, sweeping: boolean): P
           showTurn(worker, id),
     ),
     ...(bot
-      ? [
-          () => linkNewPulls(worker, bot),
-          () => showMerges(worker, bot, findings),
-          () => showAlarms(worker, bot, findings),
-        ]
+      ? [() => linkNewPulls(worker, bot), () => showMerges(worker, bot), () => showAlarms(worker, bot)]
       : []),
   ]);
 }

@@ -1,6 +1,5 @@
 import { type Actor, CARREL } from "../core/actor.ts";
 import { CarrelError } from "../core/errors.ts";
-import { exactJson } from "../core/hash.ts";
 import type { Forge } from "../forge/forge.ts";
 import { type Administrator, type Permissions, personAtKeyboard } from "../library/administrator.ts";
 import type { Library } from "../library/library.ts";
@@ -29,13 +28,12 @@ export async function settleMain(
   statedReason?: string,
 ): Promise<void> {
   if (library.forge && !link) return;
-  if (link) await noteMove(library, link.forge);
   for (;;) {
     const { approved, foreign, doubted } = library.state.standing.get();
     if (library.main.commit === approved) await recordMerges(library, link, statedReason);
     const tip = library.home.tip("main");
     if (!approved || !tip || (approved === tip && !foreign && !doubted)) return;
-    if (link && foreign && (await holdsUp(library, foreign, tip))) return;
+    if (foreign && (await holdsUp(library, foreign, tip))) return;
     const landing =
       approved === tip
         ? putBack(library, tip)
@@ -66,17 +64,6 @@ async function holdsUp({ repository }: Library, { from, to }: Landing, tip: stri
 function putBack({ state }: Library, commit: string): Landing {
   const by = state.standing.get().approvedBy;
   return { from: commit, to: commit, verdict: "approved", by, evidence: "none", pull: null };
-}
-
-async function noteMove(library: Library, { address }: Forge): Promise<void> {
-  await library.append(
-    { subject: "Note the library's forge", actor: CARREL, reason: "The library has a new home" },
-    (draft) => {
-      const { forge, approved } = draft.state.standing.get();
-      if (approved && exactJson(forge) !== exactJson(address))
-        draft.add({ type: "library.moved", forge: address, commit: approved });
-    },
-  );
 }
 
 async function atKeyboard(library: Library, from: string, to: string): Promise<Landing> {

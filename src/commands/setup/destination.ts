@@ -22,7 +22,7 @@ export async function assertFreeToMove(repository: Repository, address: ForgeAdd
   throw new CarrelError(
     "bad-input",
     `This library already has another home: ${quoteGit(origin)}`,
-    `To leave that home, stop its Carrel, run \`git -C ${shellWord(repository.dir)} remote remove origin\`, and repeat this.`,
+    `To leave that home, stop its Carrel, and run \`carrel -C ${shellWord(repository.dir)} proposals\` to fetch all that was said there. Then run \`git -C ${shellWord(repository.dir)} remote remove origin\`, and repeat this.`,
   );
 }
 

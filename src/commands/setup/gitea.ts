@@ -52,7 +52,7 @@ const SETTINGS: Fields = {
 const EVENTS = ["push", "issues", "issue_comment", "pull_request"];
 
 /** A protected branch can be neither deleted nor rewritten. Any writer's command line may add to the record. */
-function protections(owner: string): Record<string, Fields> {
+export function protections(owner: string): Record<string, Fields> {
   const growing = { enable_push: true, enable_force_push: false, unprotected_file_patterns: "" };
   return {
     main: {

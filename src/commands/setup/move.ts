@@ -1,5 +1,7 @@
+import { hasLeftThreads } from "../../conversation/moving.ts";
 import { latest } from "../../conversation/news.ts";
 import { justBefore } from "../../conversation/sightings.ts";
+import { CarrelError } from "../../core/errors.ts";
 import { exactJson } from "../../core/hash.ts";
 import { type Machine, timestamp } from "../../core/machine.ts";
 import type { Forge } from "../../forge/forge.ts";
@@ -18,7 +20,7 @@ export interface Move {
   folder: string;
   machine: Machine;
   /** The repository must exist, and be empty or hold this library. Whether it may be public is the caller's question. */
-  forge: Pick<Forge, "address" | "threadsSince" | "commentsSince">;
+  forge: Pick<Forge, "address" | "thread" | "comment" | "threadsSince" | "commentsSince">;
   /** The value of git's Authorization header. It is kept in memory only. */
   authorization: string;
   /** Runs while the folder is still the home, when `main` can be changed without a pull request. */
@@ -38,6 +40,8 @@ export async function moveLibrary(move: Move): Promise<boolean> {
     if (destination.isHome) return false;
     library = await openRepository({ repository, home: new FolderHome(repository), machine: move.machine });
     if (!destination.branches.has("record")) {
+      await settleMain(library, null);
+      assertApproved(library);
       await move.prepare?.(library);
       await library.refresh();
       await recordMove(library, move.forge);
@@ -51,9 +55,21 @@ export async function moveLibrary(move: Move): Promise<boolean> {
   }
 }
 
+function assertApproved(library: Library): void {
+  const { foreign } = library.state.standing.get();
+  if (foreign) {
+    throw new CarrelError(
+      "not-allowed",
+      "Main has a change that no administrator approved, and moving the library would approve it.",
+      `Read it, run \`carrel say "/ratify ${foreign.to.slice(0, 12)} <your reason>"\` in the library, and repeat this.`,
+    );
+  }
+}
+
 async function recordMove(library: Library, forge: Move["forge"]): Promise<void> {
   await settleMain(library, null);
   const { address } = forge;
+  const afresh = await hasLeftThreads(library, forge);
   const posts = [...(await forge.threadsSince(null)), ...(await forge.commentsSince(null))];
   const newest = latest(...posts.map(({ updatedAt }) => updatedAt));
   const cursor = newest && cursorPast(newest);
@@ -61,9 +77,14 @@ async function recordMove(library: Library, forge: Move["forge"]): Promise<void>
   const reason = `Keep the library at ${address.owner}/${address.repo}`;
   await library.append({ subject: "Move the library to a forge", actor, reason }, (draft) => {
     const standing = draft.state.standing.get();
-    if (exactJson(standing.forge) !== exactJson(address))
-      draft.add({ type: "library.moved", forge: address, commit: library.main.commit });
-    if (standing.cursor.threads !== cursor || standing.cursor.comments !== cursor)
+    if (afresh || exactJson(standing.forge) !== exactJson(address))
+      draft.add({
+        type: "library.moved",
+        forge: address,
+        commit: library.main.commit,
+        ...(afresh && { afresh }),
+      });
+    if (afresh || standing.cursor.threads !== cursor || standing.cursor.comments !== cursor)
       draft.add({ type: "forge.read", threads: cursor, comments: cursor });
   });
 }

@@ -7,7 +7,13 @@ import { TurnId } from "./conversation.ts";
 /** Events about the library as a whole: where it lives, how far `main` is approved, and what looks wrong. */
 export const LIBRARY_EVENTS = [
   z.object({ type: z.literal("library.founded"), commit: Oid }),
-  z.object({ type: z.literal("library.moved"), forge: ForgeAddress, commit: Oid }),
+  z.object({
+    type: z.literal("library.moved"),
+    forge: ForgeAddress,
+    commit: Oid,
+    /** The earlier issues and pull requests did not come along, so their numbers mean nothing here. */
+    afresh: z.literal(true).optional(),
+  }),
   /** How far the forge has been read, by its own clock. */
   z.object({
     type: z.literal("forge.read"),

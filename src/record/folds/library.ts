@@ -5,7 +5,8 @@ import type { Folding, FoldsFor } from "./fold.ts";
 export const LIBRARY_FOLDS: FoldsFor<typeof LIBRARY_EVENTS> = {
   "library.founded": ({ commit }, folding) => approve(commit, folding),
 
-  "library.moved": ({ forge, commit }, folding) => {
+  "library.moved": ({ forge, commit, afresh }, folding) => {
+    if (afresh) leaveThreads(folding);
     approve(commit, folding);
     folding.state.standing.set({ forge });
   },
@@ -41,4 +42,15 @@ export const LIBRARY_FOLDS: FoldsFor<typeof LIBRARY_EVENTS> = {
 
 function approve(commit: string, { state, actor }: Folding): void {
   state.standing.set({ approved: commit, approvedBy: actor, doubted: null, foreign: null });
+}
+
+/** All that was said stays. It is only untied from the forge, so that no new thread or comment is taken for an old one. */
+function leaveThreads({ state, link }: Folding): void {
+  for (const { id } of state.conversations.all().filter(({ thread }) => thread !== undefined)) {
+    state.conversations.update(id, { thread: undefined });
+    for (const { id: turn, alias } of state.turns.where("conversation", id))
+      state.turns.update(turn, { alias: alias && `${alias}@${link.entry}`, comment: null, unshown: false });
+  }
+  for (const { number } of state.proposals.all()) state.proposals.update(number, { pull: null });
+  state.standing.set({ cursor: { threads: null, comments: null } });
 }

@@ -1,0 +1,42 @@
+import { CARREL } from "../core/actor.ts";
+import { exactJson } from "../core/hash.ts";
+import type { Forge } from "../forge/forge.ts";
+import type { Library } from "../library/library.ts";
+
+const THREADS_TRIED = 5;
+
+/** Records a new address before anything is read from it. A renamed repository keeps its issues; another does not. */
+export async function noteMove(library: Library, forge: Forge): Promise<void> {
+  const { standing } = library.state;
+  const isNews = (): boolean => exactJson(standing.get().forge) !== exactJson(forge.address);
+  if (!isNews()) return;
+  const afresh = await hasLeftThreads(library, forge);
+  const heading = {
+    subject: "Note the library's forge",
+    actor: CARREL,
+    reason: "The library has a new home",
+  };
+  await library.append(heading, (draft) => {
+    const { approved } = standing.get();
+    if (approved && isNews())
+      draft.add({ type: "library.moved", forge: forge.address, commit: approved, ...(afresh && { afresh }) });
+  });
+}
+
+/** Whether the record names threads, and this repository has none of the latest. Numbers alone could match by chance. */
+export async function hasLeftThreads(
+  { state }: Library,
+  forge: Pick<Forge, "thread" | "comment">,
+): Promise<boolean> {
+  const threads = state.conversations.all().filter(({ thread }) => thread !== undefined);
+  for (const { id, thread = 0 } of threads.slice(-THREADS_TRIED)) {
+    const [first] = state.turns.where("conversation", id);
+    const comment = Number(/^comment:(\d+)$/.exec(first?.alias ?? "")?.[1]);
+    const post = await (comment ? forge.comment(comment) : forge.thread(thread));
+    const isHers = post && first?.actor.id?.endsWith(`:${post.author.id}`);
+    if (isHers && Date.parse(post.createdAt) <= Date.parse(first?.said ?? "")) return false;
+  }
+  if (threads.length > 0) return true;
+  const pull = state.proposals.all().findLast((proposal) => proposal.pull)?.pull;
+  return Boolean(pull && !(await forge.thread(pull))?.isPull);
+}
