@@ -43,7 +43,6 @@ export async function linkNewPulls(worker: Worker, connection: Connection): Prom
 export async function showMerges(
   { library }: Worker,
   { forge, pulls, sightings }: Connection,
-  known: number,
 ): Promise<void> {
   const { state, memo } = library;
   for (const proposal of state.proposals.where("status", "merged")) {
@@ -59,7 +58,7 @@ export async function showMerges(
       findingKey({ kind: MERGED_AFTER_DROP, about: `proposal:${proposal.number}` }),
     );
     if (pull && finding) {
-      if (isLeftToRaiser(library, finding, known)) continue;
+      if (isLeftToRaiser(library, finding)) continue;
       const display = { marker: `merged:${proposal.number}`, text: finding.message };
       await sightings.put(number, display, await sightings.lookFor(number, display.marker, finding.time));
     }

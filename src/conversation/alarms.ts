@@ -6,6 +6,7 @@ import type { Display, Forge, Thread } from "../forge/forge.ts";
 import type { Library } from "../library/library.ts";
 import { FOREIGN_LANDING } from "../proposals/landings.ts";
 import type { Finding } from "../record/rows.ts";
+import { findingKey } from "../record/state.ts";
 import type { News } from "./news.ts";
 import { justBefore } from "./sightings.ts";
 import type { Connection, Worker } from "./worker.ts";
@@ -56,24 +57,25 @@ export async function noteFaults(library: Library): Promise<void> {
 }
 
 /** Whether another run has only just raised this finding, and is likely to be posting it. */
-export function isLeftToRaiser({ machine }: Library, finding: Finding, known: number): boolean {
-  return finding.number <= known && machine.now().getTime() - Date.parse(finding.time) < HEAD_START_MS;
+export function isLeftToRaiser({ machine, raised }: Library, finding: Finding): boolean {
+  return (
+    !raised.has(findingKey(finding)) && machine.now().getTime() - Date.parse(finding.time) < HEAD_START_MS
+  );
 }
 
-/** Opens an issue for each alarm that holds, and closes it when it no longer does. `known` is how many findings this run began with. */
-export async function showAlarms({ library }: Worker, connection: Connection, known: number): Promise<void> {
+/** Opens an issue for each alarm that holds, and closes it when it no longer does. */
+export async function showAlarms({ library }: Worker, connection: Connection): Promise<void> {
   const { forge } = connection;
   for (const [kind, { title, holds }] of Object.entries(ALARMS)) {
     for (const finding of library.state.findings.last("kind", kind, ALARMS_TENDED)) {
       const [key, wanted] = [`alarm ${finding.number}`, holds(library, finding.about) ? "open" : "over"];
-      if (
-        library.memo.get(key)?.value === wanted ||
-        (wanted === "open" && isLeftToRaiser(library, finding, known))
-      )
+      if (library.memo.get(key)?.value === wanted || (wanted === "open" && isLeftToRaiser(library, finding)))
         continue;
       const display = alarmDisplay(finding);
-      const issue = await alarmIssue(forge, display.marker, justBefore(finding.time));
-      if (wanted === "over" && issue?.open) await endAlarm(connection, issue, finding);
+      const issues = await alarmIssues(forge, display.marker, justBefore(finding.time));
+      const issue = issues.at(-1);
+      for (const open of wanted === "over" ? issues.filter(({ open }) => open) : [])
+        await endAlarm(connection, open, finding);
       if (wanted === "open" && !issue) await forge.createIssue(title, display, [ALARM_LABEL]);
       // The same trouble has come back. An alarm that a person closed stays closed.
       if (wanted === "open" && issue?.open === false && (await forge.lastActor(issue.number, "closed"))?.bot)
@@ -105,7 +107,7 @@ export async function soundAlarm(forge: Forge, message: string): Promise<void> {
       "Carrel records and answers nothing until this is mended.",
     ),
   };
-  if ((await alarmIssue(forge, display.marker, null))?.open) return;
+  if ((await alarmIssues(forge, display.marker, null)).at(-1)?.open) return;
   await forge.createIssue("The library's history is missing or damaged", display, [ALARM_LABEL]);
 }
 
@@ -123,8 +125,8 @@ function alarmDisplay({ kind, about, message }: Finding): Display {
   };
 }
 
-async function alarmIssue(forge: Forge, marker: string, since: string | null): Promise<Thread | undefined> {
-  return (await forge.threadsSince(since)).findLast((thread) => thread.marker === marker);
+async function alarmIssues(forge: Forge, marker: string, since: string | null): Promise<Thread[]> {
+  return (await forge.threadsSince(since)).filter((thread) => thread.marker === marker);
 }
 
 async function notePulls(

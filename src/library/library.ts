@@ -13,7 +13,7 @@ import { Drafting } from "../record/drafting.ts";
 import type { Draft } from "../record/entry.ts";
 import { EVENT_TYPES } from "../record/event.ts";
 import { RecordLog } from "../record/log.ts";
-import { RecordState } from "../record/state.ts";
+import { findingKey, RecordState } from "../record/state.ts";
 import { ApprovedMain } from "./approved-main.ts";
 import { MainReader } from "./main-reader.ts";
 import type { LibraryView } from "./view.ts";
@@ -46,6 +46,8 @@ export class Library implements LibraryView {
   readonly main: ApprovedMain;
   /** What this machine remembers of work that is safe, though not free, to repeat. */
   readonly memo: Table<{ value: string }>;
+  /** The findings that this opening of the library put on the record, by `findingKey`. */
+  readonly raised = new Set<string>();
   private readonly indexFile: string;
   private readonly knownForge: ForgeAddress | null;
   private readonly log: RecordLog;
@@ -105,18 +107,23 @@ export class Library implements LibraryView {
     heading: Heading | ((result: Result) => Heading),
     decide: (draft: Drafting, time: string) => Result,
   ): Promise<Result> {
-    const runs: Result[] = [];
+    const runs: { result: Result; entry: Draft | null }[] = [];
     await this.log.append(
       (state, time) => {
         const drafting = new Drafting(state);
         const result = decide(drafting, time);
-        runs[0] = result;
-        return drafting.finish(typeof heading === "function" ? heading(result) : heading);
+        runs[0] = {
+          result,
+          entry: drafting.finish(typeof heading === "function" ? heading(result) : heading),
+        };
+        return runs[0].entry;
       },
       () => this.refresh(),
     );
     await this.readMain();
-    return runs[0] as Result;
+    for (const event of runs[0]?.entry?.events ?? [])
+      if (event.type === "finding.raised") this.raised.add(findingKey(event));
+    return runs[0]?.result as Result;
   }
 
   async close(): Promise<void> {
