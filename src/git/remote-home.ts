@@ -33,6 +33,15 @@ const PASSING =
   /cannot lock ref|failed to (update ref|lock|delete)|incorrect old value|unpacker error|internal server error/i;
 const PUSH_ATTEMPTS = 4;
 
+/** A forge may refuse any push to `main`, even its owner's, so the way through a pull request is given too. */
+export function sendingAdvice({ dir }: Repository): string {
+  const git = `git -C ${shellWord(dir)}`;
+  return (
+    `To send them, run: ${git} pull --no-rebase origin main && ${git} push origin main\n` +
+    `If main is protected, run \`${git} push origin main:refs/heads/my-change\` instead, open a pull request from my-change, and merge it with a merge commit.`
+  );
+}
+
 /** The home of a library that has an `origin`. */
 export class RemoteHome extends BranchKeeper implements Home {
   readonly kind = "remote";
@@ -62,8 +71,7 @@ export class RemoteHome extends BranchKeeper implements Home {
     if (from && !(await repository.isAncestor(from, to))) {
       // Another process may have brought the folder past the tip that we last saw.
       if (await repository.isAncestor(from, `${FETCHED}main`)) return null;
-      const git = `git -C ${shellWord(repository.dir)}`;
-      return `This folder's "main" has commits that the library's home lacks, so they do not count yet. To send them, run: ${git} pull --no-rebase origin main && ${git} push origin main`;
+      return `This folder's "main" has commits that the library's home lacks, so they do not count yet. ${sendingAdvice(repository)}`;
     }
     try {
       await swapLocalBranch(repository, { branch: "main", from, to });

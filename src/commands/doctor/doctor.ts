@@ -1,12 +1,14 @@
 import { CarrelError } from "../../core/errors.ts";
-import type { Machine } from "../../core/machine.ts";
+import { type Machine, secretsOf } from "../../core/machine.ts";
 import { AdminClient } from "../../forge/admin/client.ts";
+import { GiteaSettings } from "../../forge/admin/gitea.ts";
 import { readRepository } from "../../forge/admin/repository.ts";
 import { tokenAdvice } from "../../forge/admin/token-advice.ts";
 import type { Library } from "../../library/library.ts";
 import { openLibrary } from "../../library/locate.ts";
 import { ownToken } from "../forge-access.ts";
 import { modeOf } from "../setup/fittings.ts";
+import { GITEA_CHECKS } from "./gitea-checks.ts";
 import { GITHUB_CHECKS } from "./github-checks.ts";
 import { LIBRARY_CHECKS, MACHINE_CHECKS } from "./local-checks.ts";
 import { type Check, type Diagnosis, fault, type OnGitHub, ok, warning } from "./patient.ts";
@@ -51,8 +53,15 @@ async function examineLibrary(library: Library): Promise<Finding[]> {
     { check: "library", ...ok(`The library opens, and its home is ${place}.`) },
     ...(diagnosis ? [{ check: "token", ...diagnosis }] : []),
     ...(await examine(LIBRARY_CHECKS, { machine, library })),
-    ...(github ? await examine(GITHUB_CHECKS, github) : []),
+    ...(github ? await examine(GITHUB_CHECKS, github) : await examineGitea(library)),
   ];
+}
+
+async function examineGitea(library: Library): Promise<Finding[]> {
+  const { forge: address, machine } = library;
+  const token = address?.kind === "gitea" && (await ownToken(library).catch(() => null));
+  if (!address || !token) return [];
+  return examine(GITEA_CHECKS, { address, settings: new GiteaSettings(address, token, secretsOf(machine)) });
 }
 
 async function signIn(library: Library): Promise<{ diagnosis: Diagnosis | null; github: OnGitHub | null }> {

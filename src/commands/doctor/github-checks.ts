@@ -121,10 +121,19 @@ async function secrets(patient: OnGitHub): Promise<Diagnosis | null> {
 }
 
 async function mode(patient: OnGitHub): Promise<Diagnosis> {
-  if (patient.mode === "app")
-    return ok("There is no workflow, so only an App can answer. It needs `carrel serve` to be running.");
   const { client, library, machine } = patient;
   const pinned = appNamedBy((await readRulesets(client)) ?? []);
+  if (patient.mode === "app") {
+    const seen =
+      pinned !== null ||
+      (await recentCarrelPosts(client)).some(({ login }) => login !== "github-actions[bot]");
+    return seen
+      ? ok("There is no workflow, so only an App can answer. It needs `carrel serve` to be running.")
+      : warning(
+          "There is no workflow, and no sign of an App, so it may be that nothing answers.",
+          `For the Action, run \`carrel github setup ${client.address.owner}/${client.address.repo} --action\`. For an App, start \`carrel serve\`.`,
+        );
+  }
   // What an App said before the workflow came, or long ago, does not show that it is still at work.
   const args = [
     "log",

@@ -1,12 +1,16 @@
 import { tmpdir } from "node:os";
 import { series } from "../../core/words.ts";
 import { runGit } from "../../git/process.ts";
+import { sendingAdvice } from "../../git/remote-home.ts";
 import { uncommittedRules } from "../../library/work-tree.ts";
 import { isConfigured } from "../../providers/connect.ts";
 import { PROVIDER_NAMES } from "../../providers/provider.ts";
 import { SERVICES } from "../../providers/services.ts";
 import { forgeFor } from "../forge-access.ts";
 import { type Check, type Diagnosis, fault, type InLibrary, type OnMachine, ok, warning } from "./patient.ts";
+
+const BY_PULL_REQUEST =
+  "Undo them here, and edit the file on the forge's web page, which offers to open a pull request.";
 
 export const MACHINE_CHECKS: Record<string, Check<OnMachine>> = { git, keys };
 export const LIBRARY_CHECKS: Record<string, Check<InLibrary>> = { rules, approval, visibility };
@@ -46,8 +50,15 @@ async function rules({ library }: InLibrary): Promise<Diagnosis> {
   if (faults.length > 0)
     return fault(faults.join(" "), "Mend that on main. The last good version is in force until then.");
   const unsaved = await uncommittedRules(library.repository);
-  return unsaved.length > 0
-    ? warning(unsaved.join(" "), "Commit them, or undo them.")
+  if (unsaved.length > 0)
+    return warning(unsaved.join(" "), library.forge ? BY_PULL_REQUEST : "Commit them, or undo them.");
+  const here = await library.repository.resolve("refs/heads/main");
+  const home = library.home.tip("main");
+  return here && home && !(await library.repository.isAncestor(here, home))
+    ? warning(
+        "This folder's main has commits that the library's home lacks, so they are not in force.",
+        sendingAdvice(library.repository),
+      )
     : ok("The settings, legend, roles and templates can be read.");
 }
 

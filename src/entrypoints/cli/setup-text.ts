@@ -2,6 +2,7 @@ import type { Examination } from "../../commands/doctor/doctor.ts";
 import type { Setup, Step } from "../../commands/setup/github.ts";
 import type { Upgrade } from "../../commands/setup/upgrade.ts";
 import { count, paragraphs } from "../../core/words.ts";
+import { SET_TOKEN } from "../../forge/admin/token-advice.ts";
 import { shellWord } from "../../git/location.ts";
 
 const MARGIN = 9;
@@ -32,7 +33,7 @@ export function nextText({ library, url, mode, dryRun, steps }: Setup): string {
     `Every collaborator can read the whole transcript and all your sources${mode === "action" ? ", and could reach the model key through a workflow" : ""}.`,
     steps.some(({ step, status }) => step === "rulesets" && status !== "skipped") &&
       "When you merge, GitHub asks you to bypass the rule that stops everyone else. That is expected.",
-    "Your token was not saved. Commands on this machine find it in GH_TOKEN, or from `gh auth login`.",
+    `Your token was not saved. If you pasted it, type \`${SET_TOKEN}\` in each new terminal window before you use \`carrel\`; or sign in once with \`gh auth login\`.`,
     `If anything seems wrong, run \`${carrel} doctor\`.`,
   ];
   const list = notes.flatMap((note) => (note ? `- ${note}` : [])).join("\n");

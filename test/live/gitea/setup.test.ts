@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
+import { doctor } from "../../../src/commands/doctor/doctor.ts";
+import { folder } from "../../git/scratch.ts";
 import { git, Library, startWorld, type World } from "./library.ts";
 
 let world: World;
@@ -33,6 +35,9 @@ describe("carrel gitea setup", () => {
     const renewal = expect.stringContaining("Renew the webhook");
     expect((await library.setUp()).changes).toEqual([renewal]);
     await world.ada.ask("PATCH", `${library.api}/branch_protections/main`, { enable_merge_whitelist: false });
+    const machine = { env: { GITEA_TOKEN: world.ada.token, CARREL_HOME: folder() }, now: () => new Date() };
+    const faults = (await doctor(library.folder, machine)).checks.filter(({ status }) => status === "fault");
+    expect(faults).toMatchObject([{ check: "protection", message: expect.stringContaining("of main") }]);
     expect((await library.setUp()).changes).toEqual([expect.stringContaining("Protect main"), renewal]);
     expect(await library.read("/branch_protections/main")).toMatchObject({ enable_merge_whitelist: true });
     expect(await library.read("/hooks")).toHaveLength(1);
