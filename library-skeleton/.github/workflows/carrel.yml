@@ -48,9 +48,9 @@ jobs:
         run: echo "::warning title=Carrel::This library has no copy of Carrel in .github/carrel, so nothing was answered."
 
       # Only the mirror and the index are kept. Carrel hands its token to git in memory and writes no key to disk.
-      - name: Keep the index between runs
+      - name: Restore the index
         if: hashFiles('.github/carrel/action.yml') != ''
-        uses: actions/cache@v5
+        uses: actions/cache/restore@v5
         with:
           path: ${{ runner.temp }}/carrel
           key: carrel-${{ github.run_id }}-${{ github.run_attempt }}
@@ -66,3 +66,11 @@ jobs:
           openai-api-key: ${{ secrets.OPENAI_API_KEY }}
           base-url: ${{ vars.CARREL_BASE_URL }}
           api-key: ${{ secrets.CARREL_API_KEY }}
+
+      # GitHub lets a run that a comment or a pull request started read the cache, and not write it.
+      - name: Keep the index
+        if: hashFiles('.github/carrel/action.yml') != '' && contains(fromJSON('["push", "schedule", "workflow_dispatch"]'), github.event_name)
+        uses: actions/cache/save@v5
+        with:
+          path: ${{ runner.temp }}/carrel
+          key: carrel-${{ github.run_id }}-${{ github.run_attempt }}
