@@ -1,7 +1,10 @@
 export default {
   roots: ["<rootDir>/test"],
   testMatch: ["**/*.test.ts"],
-  testPathIgnorePatterns: ["<rootDir>/test/live/"],
+  // These have scripts of their own: the first needs more than Node and git, and the rest take minutes.
+  testPathIgnorePatterns: ["live", "reconciler", "setup", "simulation"].map(
+    (name) => `<rootDir>/test/${name}/`,
+  ),
   extensionsToTreatAsEsm: [".ts"],
   transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2022", parser: { syntax: "typescript" } } }] },
   testTimeout: 120_000,
