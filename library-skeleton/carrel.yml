@@ -11,6 +11,9 @@ template: default
 # nothing in a repository that anyone can read.
 allow-public: false
 
+# When this is true, a change to the library's rules counts only once a second administrator has approved it.
+two-person: false
+
 # The most tokens that may be spent, counting what models read and what they write.
 # A token is a short word or part of a long one. A day is a day in UTC.
 budgets:

@@ -1,16 +1,25 @@
-# The roles that models play here. A file in templates/ says which model plays each,
-# and prompts/<role>.md holds the words that it is given.
+# The roles that models play here. This file is the whole truth about them: add a role, and you can address it
+# as @name. A file in templates/ says which model plays each. prompts/<role>.md holds the words that it is given;
+# a role without one is told what it is for.
 #
-#   for       what the role is for.
-#   sees      all that it may be shown:
-#               exchange     the message and the reply at hand
-#               transcript   every other turn
-#               holdings     your sources
-#               map          the edges that you approved, and their nodes
-#   answers   the shape of its answer. For the five roles below, this cannot be changed.
-#   may       what it may do besides answering:
-#               propose      put an edge before you, to merge or refuse
-#               annotate     attach a score or a verdict, which holds nothing up
+#   for          what the role is for.
+#   sees         all that it may be shown:
+#                  exchange     the message and the reply at hand
+#                  transcript   every other turn
+#                  holdings     your sources
+#                  map          the edges that you approved, and their nodes
+#   answers      the shape of its answer: prose, or a form of your own, such as
+#                  answers:
+#                    objection: text
+#                    checks: list
+#                    severity: [low, medium, high]
+#                A field is text, list, number, yes-no, or a list of choices. An answer in another shape is thrown away.
+#                The other shapes below belong to work that code sets out, such as rulings on claims.
+#   most-words   a limit on prose or a form.
+#   model        who plays it where no template says. Without this, the performer's model.
+#   may          what it may do besides answering:
+#                  propose      put an edge or an amendment before you, to merge or refuse
+#                  annotate     attach a score, a verdict or a remark, which holds nothing up
 #
 # No role can approve or merge anything, and no line in this file can allow it.
 
@@ -19,6 +28,7 @@ roles:
     for: Answers the researcher, and cites the holdings where they bear on the question.
     sees: [exchange, transcript, holdings, map]
     answers: prose
+    may: [propose]
 
   librarian:
     for: Answers the performer's research questions from retrieved passages, and from nothing else.
@@ -42,3 +52,38 @@ roles:
     sees: [exchange, transcript, map]
     answers: audit
     may: [propose, annotate]
+
+  hostile-reviewer:
+    for: Attacks a draft as its least friendly competent reader would.
+    sees: [exchange, holdings]
+    answers: objections
+    may: [annotate]
+    model: opus
+
+  packer:
+    for: Chooses the evidence that an outside reader needs beside a draft.
+    sees: [exchange, holdings]
+    answers: packet
+    may: [propose]
+    model: sonnet
+
+  sceptic:
+    for: Names the assumption that the exchange leans on hardest, and what would show it to be false.
+    sees: [exchange]
+    answers: prose
+    most-words: 150
+    may: [annotate]
+
+  neighbour:
+    for: Points to another field that has met the same problem, and says what it is called there.
+    sees: [exchange]
+    answers: prose
+    most-words: 150
+    may: [annotate]
+
+  newcomer:
+    for: Asks the plain question that the exchange passed over.
+    sees: [exchange]
+    answers: prose
+    most-words: 80
+    may: [annotate]

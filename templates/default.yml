@@ -5,16 +5,18 @@
 version: 1
 for: Everyday research. Each reply is checked against the holdings, and edges are proposed as you go.
 
-# A role that is left out takes no part. Only the performer is required. Each may have:
+# A role that is left out speaks only when you address it. Only the performer is required. Each may have:
 #
 #   model           a short name from carrel.yml, PROVIDER:NAME, or offline
-#   every           for the verifier, scribe and auditor: run after every Nth reply (1 unless given)
+#   every           for a watcher or a commentator: run after every Nth reply (1 unless given)
 #   prompt          a variant of its prompt: terse reads prompts/<role>.terse.md
 #   effort          low, medium, high, xhigh or max, for models that take it
 #   temperature     from 0 to 2, for models that take it
 #   output-tokens   the most that it may write in one call (16000 unless given)
 #   sees            a shorter list than roles.yml allows it
+#   wants           [write], [execute] or both: the role waits, and asks, until you grant them
 #
+# Roles listed under `gallery:` in the same way only remark on each exchange; brainstorm.yml has three.
 # Keep the verifier on another model than the performer, so that no model marks its own work.
 roles:
   performer:
