@@ -1,6 +1,7 @@
 import type { Sqlite } from "../external/sqlite.ts";
 import { Cell, Table } from "../external/table.ts";
 import type { MapNode } from "../map/node.ts";
+import { edgeAt } from "../map/tuple.ts";
 import type { CaseFile } from "./case-file.ts";
 import type { MapEdge } from "./edge-file.ts";
 import { type RuleFile, Rules } from "./governance/rules.ts";
@@ -106,9 +107,11 @@ export class ApprovedMain {
     return held.flatMap(({ id }) => copies.where("master", id));
   }
 
-  /** A superseded edge stays on the map to be read, and no longer brings anything into a conversation. */
+  /** A superseded edge stays to be read, and brings nothing into a conversation while its successor is on the map. */
   isSuperseded(edge: string): boolean {
-    return this.map.last("supersedes", edge, 1).length > 0;
+    return this.map
+      .where("supersedes", edge)
+      .some(({ tuple }) => this.map.get(edgeAt(tuple.subject) ?? "") !== null);
   }
 
   private corrected(work: Work): Work {

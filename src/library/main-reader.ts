@@ -17,6 +17,7 @@ import { type ManifestKind, manifestEntryAt, readManifestEntry } from "./manifes
 import { edgeWitness, type LibraryView } from "./view.ts";
 
 const FILES_PER_BATCH = 500;
+const NOTHING = { value: null, text: "" };
 
 /** Reads one changed file, and returns the writes to make for it. `bytes` is null when it was deleted. */
 type Reader = (path: string, bytes: Buffer | null, change: Change) => Promise<() => void>;
@@ -103,16 +104,14 @@ export class MainReader {
     commit: string,
   ): Promise<() => void> {
     if (bytes && path === "carrel.yml") refuseNewerFormat(bytes);
-    const gone = REQUIRED_FILES.includes(path)
-      ? { path, line: 1, problem: "the file was deleted" }
-      : { value: null };
+    const gone = REQUIRED_FILES.includes(path) ? { path, line: 1, problem: "the file was deleted" } : NOTHING;
     const read = bytes ? readGovernanceFile(path, bytes) : gone;
     const file: RuleFile =
       "value" in read
-        ? { path, value: read.value, fault: null }
+        ? { path, ...read, fault: null }
         : {
             path,
-            value: await this.lastGood(path, commit),
+            ...(await this.lastGood(path, commit)),
             fault: { message: describeFault(read), version: bytes ? change.oid : "deleted" },
           };
     return () => {
@@ -123,15 +122,15 @@ export class MainReader {
     };
   }
 
-  private async lastGood(path: string, commit: string): Promise<unknown> {
+  private async lastGood(path: string, commit: string): Promise<Pick<RuleFile, "value" | "text">> {
     const versions: Change[] = [];
     for await (const { changes } of this.repository.history(null, commit, path)) versions.unshift(...changes);
     for (const version of versions) {
       const bytes = await this.repository.readBlob(version.oid);
       const read = bytes && readGovernanceFile(path, bytes);
-      if (read && "value" in read) return read.value;
+      if (read && "value" in read) return read;
     }
-    return null;
+    return NOTHING;
   }
 
   private putNode(path: string, node: MapNode | null): void {

@@ -2,7 +2,11 @@ import { z } from "zod";
 import { Actor } from "../core/actor.ts";
 import { canonicalForm, Sha256, sha256 } from "../core/hash.ts";
 import { AGENT_EVENTS } from "./events/agents.ts";
+import { AMENDMENT_EVENTS } from "./events/amendments.ts";
+import { ARTIFACT_EVENTS } from "./events/artifacts.ts";
 import { CONVERSATION_EVENTS } from "./events/conversation.ts";
+import { FINDING_EVENTS } from "./events/findings.ts";
+import { GRANT_EVENTS } from "./events/grants.ts";
 import { LIBRARY_EVENTS } from "./events/library.ts";
 import { PROPOSAL_EVENTS } from "./events/proposals.ts";
 
@@ -11,6 +15,10 @@ export const EventBody = z.discriminatedUnion("type", [
   ...CONVERSATION_EVENTS,
   ...AGENT_EVENTS,
   ...PROPOSAL_EVENTS,
+  ...AMENDMENT_EVENTS,
+  ...GRANT_EVENTS,
+  ...ARTIFACT_EVENTS,
+  ...FINDING_EVENTS,
 ]);
 export type EventBody = z.infer<typeof EventBody>;
 export type EventType = EventBody["type"];

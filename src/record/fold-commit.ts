@@ -3,14 +3,27 @@ import { sha256 } from "../core/hash.ts";
 import { readEntry } from "./entry.ts";
 import type { EventOf, EventType } from "./event.ts";
 import { AGENT_FOLDS } from "./folds/agents.ts";
+import { AMENDMENT_FOLDS } from "./folds/amendments.ts";
+import { ARTIFACT_FOLDS } from "./folds/artifacts.ts";
 import { CONVERSATION_FOLDS } from "./folds/conversation.ts";
+import { FINDING_FOLDS } from "./folds/findings.ts";
 import type { Folding, Folds } from "./folds/fold.ts";
+import { GRANT_FOLDS } from "./folds/grants.ts";
 import { LIBRARY_FOLDS } from "./folds/library.ts";
 import { PROPOSAL_FOLDS } from "./folds/proposals.ts";
 import { entryPath, turnPath } from "./paths.ts";
 import type { RecordState } from "./state.ts";
 
-const FOLDS: Folds = { ...LIBRARY_FOLDS, ...CONVERSATION_FOLDS, ...AGENT_FOLDS, ...PROPOSAL_FOLDS };
+const FOLDS: Folds = {
+  ...LIBRARY_FOLDS,
+  ...CONVERSATION_FOLDS,
+  ...AGENT_FOLDS,
+  ...PROPOSAL_FOLDS,
+  ...FINDING_FOLDS,
+  ...ARTIFACT_FOLDS,
+  ...GRANT_FOLDS,
+  ...AMENDMENT_FOLDS,
+};
 
 /** One commit of the record. Only entries and turns need their content. */
 export interface RecordCommit {

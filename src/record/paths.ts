@@ -26,3 +26,8 @@ export function blobPath(hash: string): string {
 export function responsePath(hash: string): string {
   return `calls/responses/${hashShards(hash, 2)}/${hash}.json`;
 }
+
+/** The record only adds, so each version of a granted draft is a file of its own. */
+export function draftPath(name: string, version: number): string {
+  return `drafts/${name}.${version}.md`;
+}

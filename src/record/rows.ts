@@ -37,6 +37,8 @@ export interface Standing {
 
 export interface Conversation extends Omit<EventOf<"conversation.opened">, "type" | "conversation"> {
   id: string;
+  /** Each change of template or model since it opened. */
+  changes: { what: string; by: Actor; time: string; reason: string }[];
   paused: boolean;
   closed: boolean;
   /** How many replies it has had, and how many of them since the last audit. */
@@ -96,6 +98,7 @@ export interface Item {
   key: string;
   proposal: number;
   status: "waiting" | "accepted" | "rejected";
+  refusal?: { by: Actor; time: string; reason: string; reasonFrom: "administrator" | "proposal" };
   holding?: Holding;
   files?: ProposedFile[];
 }

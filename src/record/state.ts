@@ -13,19 +13,35 @@ import type {
   Standing,
   Turn,
 } from "./rows.ts";
+import { AmendmentTables } from "./tables/amendments.ts";
+import { ArtifactTables } from "./tables/artifacts.ts";
+import { GrantTables } from "./tables/grants.ts";
 import { Texts } from "./texts.ts";
 
 /** Everything that the record says, folded into tables. It is derived, and can always be folded again. */
 export class RecordState {
   static readonly SCHEMA = [
     Texts.SCHEMA,
+    AmendmentTables.SCHEMA,
+    GrantTables.SCHEMA,
+    ArtifactTables.SCHEMA,
     Table.schema("head"),
     Table.schema("counters"),
     Table.schema("standing"),
     Table.schema("conversations", ["thread", "alias", "closed", "owesAudit"]),
-    Table.schema("turns", ["conversation", "alias", "answers", "comment", "owed", "unshown", "withdrawn"]),
+    Table.schema("turns", [
+      "conversation",
+      "alias",
+      "answers",
+      "failure",
+      "about",
+      "comment",
+      "owed",
+      "unshown",
+      "withdrawn",
+    ]),
     Table.schema("proposals", ["status", "conversation", "pull"]),
-    Table.schema("items", ["proposal"]),
+    Table.schema("items", ["proposal", "status"]),
     Table.schema("edges", ["gist", "seq", "conversation"]),
     Table.schema("nodes"),
     Table.schema("findings", ["kind", "turn"]),
@@ -35,6 +51,9 @@ export class RecordState {
   ].join("\n");
 
   readonly texts: Texts;
+  readonly amendments: AmendmentTables;
+  readonly grants: GrantTables;
+  readonly artifacts: ArtifactTables;
   readonly head: Cell<Head>;
   readonly counters: Cell<Counters>;
   readonly standing: Cell<Standing>;
@@ -54,6 +73,9 @@ export class RecordState {
 
   constructor(database: Sqlite) {
     this.texts = new Texts(database);
+    this.amendments = new AmendmentTables(database);
+    this.grants = new GrantTables(database);
+    this.artifacts = new ArtifactTables(database);
     this.head = new Cell<Head>(database, "head", { commit: null, link: null });
     this.counters = new Cell(database, "counters", { turn: 0, conversation: 0, proposal: 0, edge: 0 });
     this.standing = new Cell<Standing>(database, "standing", {

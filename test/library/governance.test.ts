@@ -46,7 +46,7 @@ describe("a governance file", () => {
     ["with grouped digits", Buffer.from(SETTINGS.replace("turn: 400000", "turn: 400,000"))],
   ])("is read the same %s", (_, bytes) => {
     expect(read(bytes)).toMatchObject({ value: { "allow-public": false, budgets: { turn: 400000 } } });
-    expect(read(bytes)).toEqual(read(SETTINGS));
+    expect(read(bytes)).toEqual({ ...read(SETTINGS), text: expect.any(String) });
   });
 
   test("keeps no and 1984 as words where words belong", () => {

@@ -5,6 +5,7 @@ import { Legend } from "../../map/legend.ts";
 import { MapNode } from "../../map/node.ts";
 import { FORMAT, newerFormat } from "../../record/entry.ts";
 import { type LineFault, readYaml } from "../yaml-file.ts";
+import { Grant } from "./grant.ts";
 import { Roles } from "./roles.ts";
 import { Settings } from "./settings.ts";
 import { Template } from "./template.ts";
@@ -17,6 +18,7 @@ const KINDS: { path: RegExp; schema: z.ZodType | null }[] = [
   { path: /^legend\.yml$/, schema: Legend },
   { path: /^roles\.yml$/, schema: Roles },
   { path: /^templates\/[^/]+\.yml$/, schema: Template },
+  { path: /^grants\/[^/]+\.yml$/, schema: Grant },
   { path: /^prompts\/[^/]+\.md$/, schema: null },
   { path: /^registry\/.+\.yml$/, schema: MapNode },
 ];
@@ -30,7 +32,10 @@ export function isGovernanceFile(path: string): boolean {
   return KINDS.some((kind) => kind.path.test(path));
 }
 
-export function readGovernanceFile(path: string, bytes: Buffer): { value: unknown } | FileFault {
+export function readGovernanceFile(
+  path: string,
+  bytes: Buffer,
+): { value: unknown; text: string } | FileFault {
   if (bytes.length > LIMITS.governanceBytes) {
     return { path, line: 1, problem: `the file is over the limit of ${inMib(LIMITS.governanceBytes)}` };
   }
@@ -38,7 +43,7 @@ export function readGovernanceFile(path: string, bytes: Buffer): { value: unknow
   if (!text?.trim()) return { path, line: 1, problem: "the file is empty, or is not text" };
   const schema = KINDS.find((kind) => kind.path.test(path))?.schema;
   const read = schema ? readYaml(text, schema) : { value: text };
-  return "value" in read ? read : { path, ...read };
+  return "value" in read ? { ...read, text } : { path, ...read };
 }
 
 /** A newer format may have settings that this version does not know, so the number is read before the rest. */

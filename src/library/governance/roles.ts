@@ -1,21 +1,38 @@
 import { z } from "zod";
-import { Name } from "./settings.ts";
+import { ModelChoice, Name } from "./settings.ts";
 
 /** `exchange` is the message and reply at hand; `transcript` is every other turn. */
 export const Sight = z.enum(["exchange", "transcript", "holdings", "map"]);
 export type Sight = z.infer<typeof Sight>;
 
+const SHAPES = ["prose", "report", "rulings", "edges", "audit", "objections", "packet"] as const;
+export type Shape = (typeof SHAPES)[number];
+
+const FIELD_KINDS = ["text", "number", "yes-no", "list"] as const;
+
+/** A form of the owner's own design: each field is of one kind, or is a choice among words. */
+export const Form = z
+  .record(Name, z.union([z.enum(FIELD_KINDS), z.array(z.string().min(1)).min(2)]))
+  .refine((fields) => Object.keys(fields).length > 0);
+export type Form = z.infer<typeof Form>;
+
 export const Role = z.strictObject({
   for: z.string().min(1),
   sees: z.array(Sight),
-  answers: z.enum(["prose", "report", "rulings", "edges", "audit"]),
+  answers: z.union(
+    [z.enum(SHAPES), Form],
+    `must be one of ${SHAPES.join(", ")}; or lines of \`field: kind\`, where a kind is ${FIELD_KINDS.join(", ")} or [two, or, more, choices]`,
+  ),
+  "most-words": z.int().min(1).optional(),
   /** There is no value here for approving, merging or granting, so no file can give an agent those powers. */
   may: z.array(z.enum(["propose", "annotate"])).default([]),
+  /** Who plays it where no template says. */
+  model: ModelChoice.optional(),
 });
 export type Role = z.infer<typeof Role>;
 
 /** The roles that a turn is made of, and the shape in which code needs each to answer. */
-const STANDING_ROLES: Record<string, Role["answers"]> = {
+const STANDING_ROLES: Record<string, Shape> = {
   performer: "prose",
   librarian: "report",
   verifier: "rulings",

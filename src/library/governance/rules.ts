@@ -1,6 +1,7 @@
 import { CarrelError } from "../../core/errors.ts";
 import type { Table } from "../../external/table.ts";
 import type { Legend } from "../../map/legend.ts";
+import { type Grant, grantAt } from "./grant.ts";
 import type { Role, Roles } from "./roles.ts";
 import type { Settings } from "./settings.ts";
 import type { Template } from "./template.ts";
@@ -9,6 +10,7 @@ export interface RuleFile {
   path: string;
   /** The last version that could be read; null when there never was one. */
   value: unknown;
+  text: string;
   /** What is wrong with the present version, and the git id of that version. */
   fault: { message: string; version: string } | null;
 }
@@ -33,6 +35,22 @@ export class Rules {
     return this.required<Roles>("roles.yml").roles;
   }
 
+  role(name: string): Role | null {
+    const roles = this.roles();
+    return Object.hasOwn(roles, name) ? (roles[name] ?? null) : null;
+  }
+
+  /** Whether the file is on `main`, readable or not. */
+  has(path: string): boolean {
+    return this.files.get(path) !== null;
+  }
+
+  /** The words of the version in force, with its comments. */
+  text(path: string): string {
+    this.required(path);
+    return this.files.get(path)?.text ?? "";
+  }
+
   template(name: string): Template {
     return this.required<Template>(`templates/${name}.yml`);
   }
@@ -40,6 +58,13 @@ export class Rules {
   templateNames(): string[] {
     const usable = this.files.all().filter(({ value }) => value !== null);
     return usable.flatMap(({ path }) => /^templates\/(.+)\.yml$/.exec(path)?.[1] ?? []);
+  }
+
+  grants(): { name: string; grant: Grant }[] {
+    return this.files.startingWith("grants/").flatMap(({ path, value }) => {
+      const name = grantAt(path);
+      return name && value ? { name, grant: value as Grant } : [];
+    });
   }
 
   prompt(path: string): string {

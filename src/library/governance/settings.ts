@@ -5,6 +5,12 @@ export const Name = z
   .string()
   .regex(/^[a-z][a-z0-9]*(-[a-z0-9]+)*$/, "must be lower-case words joined by hyphens");
 
+/** A short name from carrel.yml, `provider:model`, or `offline`. */
+export const ModelChoice = z.union(
+  [Name, ModelName],
+  "must be a name from carrel.yml, offline, or PROVIDER:NAME",
+);
+
 const TokenCap = z.int().min(0);
 
 /** carrel.yml */
@@ -14,6 +20,8 @@ export const Settings = z.strictObject({
   template: Name.default("default"),
   /** Whether Carrel records and answers in a repository that anyone can read. */
   "allow-public": z.boolean().default(false),
+  /** Whether a change to the rules needs a second administrator's approval. */
+  "two-person": z.boolean().default(false),
   /** Tokens, in and out together. `person` is for each person, each day. */
   budgets: z.strictObject({ turn: TokenCap, sitting: TokenCap, person: TokenCap, day: TokenCap }),
   /** Short names for templates to use. Each lists models in order of choice: the first that has a key is taken. */

@@ -1,11 +1,9 @@
 import { z } from "zod";
-import { ModelName } from "./binding.ts";
 import { Sight } from "./roles.ts";
-import { Name } from "./settings.ts";
+import { ModelChoice, Name } from "./settings.ts";
 
 export const Seat = z.strictObject({
-  /** A short name from carrel.yml, `provider:model`, or `offline`. */
-  model: z.union([Name, ModelName], "must be a name from carrel.yml, offline, or PROVIDER:NAME"),
+  model: ModelChoice,
   /** A variant of the role's prompt: `terse` reads prompts/<role>.terse.md. */
   prompt: Name.optional(),
   effort: z.enum(["low", "medium", "high", "xhigh", "max"]).optional(),
@@ -15,14 +13,18 @@ export const Seat = z.strictObject({
   every: z.int().min(1).default(1),
   /** Narrows what roles.yml lets the role see. It cannot widen it. */
   sees: z.array(Sight).optional(),
+  /** The role waits until an administrator has granted these. Wanting gives it nothing. */
+  wants: z.array(z.enum(["write", "execute"])).default([]),
 });
 export type Seat = z.infer<typeof Seat>;
 
-/** templates/<name>.yml. A role that it does not seat takes no part. */
+/** templates/<name>.yml. A role that it does not seat speaks only when it is addressed. */
 export const Template = z.strictObject({
   version: z.int().min(1),
   for: z.string().min(1),
   roles: z.record(Name, Seat).refine((roles) => "performer" in roles, "must include the performer"),
+  /** Roles that only remark on each exchange. */
+  gallery: z.record(Name, Seat).default({}),
   /** The verifier comments on a reply that scores below this. */
   threshold: z.int().min(0).max(100).default(70),
   /** How many of the latest turns the performer is shown word for word. */

@@ -72,6 +72,14 @@ export const AGENT_EVENTS = [
     /** The score below which the rulings are shown. */
     threshold: z.int(),
   }),
+  /** A role asked for something that it may not do, or wrote a command in its reply. */
+  z.object({
+    type: z.literal("act.refused"),
+    role: z.string(),
+    act: z.string(),
+    why: z.string(),
+    turn: TurnId.optional(),
+  }),
   z.object({ type: z.literal("edge.judged"), ...EdgeJudgement.shape }),
   z.object({ type: z.literal("conversation.audited"), conversation: ConversationId, through: TurnId }),
 ] as const;

@@ -34,9 +34,10 @@ export type Answer = z.infer<typeof Answer>;
  * - `aside`: a person's words, which are not.
  * - `reply`: a role's answer.
  * - `notice`: code's response, to a command or after a failure.
+ * - `remark`: a commentator's words from the gallery, which no model is shown.
  * - `imported`: said elsewhere.
  */
-export const TurnKind = z.enum(["message", "command", "aside", "reply", "notice", "imported"]);
+export const TurnKind = z.enum(["message", "command", "aside", "reply", "notice", "remark", "imported"]);
 export type TurnKind = z.infer<typeof TurnKind>;
 
 export const TurnRecorded = z.object({
@@ -52,6 +53,12 @@ export const TurnRecorded = z.object({
   alias: z.string().optional(),
   replaces: TurnId.optional(),
   answers: TurnId.optional(),
+  /** On a message: the role that it addresses, if not the performer. */
+  to: z.string().optional(),
+  /** On a message: the parts that only address a role or set the conversation up. */
+  directions: z.array(z.object(Range)).optional(),
+  /** On a remark: the reply that it follows. */
+  about: TurnId.optional(),
   /** Set when someone other than its author could have written these words. They carry no authority. */
   editable: z.literal(true).optional(),
   answer: Answer.optional(),
@@ -60,12 +67,17 @@ export const TurnRecorded = z.object({
 });
 export type TurnRecorded = z.infer<typeof TurnRecorded>;
 
+const Overrides = z.record(z.string(), z.string());
+
 export const CONVERSATION_EVENTS = [
   z.object({
     type: z.literal("conversation.opened"),
     conversation: ConversationId,
     title: z.string(),
     template: z.string(),
+    /** The template's own number, if it could be read. */
+    version: z.int().optional(),
+    overrides: Overrides.optional(),
     /** Binds every role, in place of the template's choice. */
     model: z.string().optional(),
     /** Its issue or pull request. */
@@ -80,6 +92,23 @@ export const CONVERSATION_EVENTS = [
     paused: z.boolean().optional(),
     closed: z.boolean().optional(),
     title: z.string().optional(),
+  }),
+  /** Earlier overrides and swaps end with the earlier template. */
+  z.object({
+    type: z.literal("template.chosen"),
+    conversation: ConversationId,
+    template: z.string(),
+    version: z.int(),
+    overrides: Overrides,
+    reason: z.string(),
+  }),
+  z.object({
+    type: z.literal("role.swapped"),
+    conversation: ConversationId,
+    role: z.string(),
+    from: z.string(),
+    model: z.string(),
+    reason: z.string(),
   }),
   TurnRecorded,
   /** Only the holder of a live claim calls models for a turn, or posts its reply. */

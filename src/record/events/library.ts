@@ -30,6 +30,8 @@ export const LIBRARY_EVENTS = [
     by: Actor.nullable(),
     evidence: z.enum(["keyboard", "activity", "pull-request", "none"]),
     pull: z.int().nullable(),
+    /** An administrator landed it, but the two-person rule wanted a second. */
+    alone: z.literal(true).optional(),
   }),
   z.object({ type: z.literal("main.ratified"), commit: Oid, reason: z.string() }),
   /** A `kind` and an `about` together name a finding, which is raised once. */

@@ -4,10 +4,10 @@ import { FiledEdge } from "../../map/filing.ts";
 import { MapNode } from "../../map/node.ts";
 import { ConversationId, TurnId } from "./conversation.ts";
 
-export const ProposalKind = z.enum(["edges", "holdings", "change"]);
+export const ProposalKind = z.enum(["edges", "holdings", "change", "amendment", "grant", "artifact"]);
 export type ProposalKind = z.infer<typeof ProposalKind>;
 
-/** One thing to decide: `edge:<structural hash>`, `file:<SHA-256 of a master>` or `change:<hash of its files>`. */
+/** One thing to decide: `edge:<structural hash>`, `file:<SHA-256 of a master>`, or another kind and the hash of its content. */
 export const ItemKey = z.string().regex(/^[a-z]+:[0-9a-f]{64}$/);
 
 /** A file for `main`, by its git object id; null removes it. The bytes travel on the proposal's branch only. */
@@ -58,6 +58,8 @@ export const PROPOSAL_EVENTS = [
     conversation: ConversationId,
     /** The reply after which it was proposed. */
     after: TurnId.optional(),
+    /** The operator that was meant, and that the legend lacks. The edge is `RT` meanwhile. */
+    wants: z.string().optional(),
   }),
   z.object({ type: z.literal("holding.proposed"), proposal, holding: Holding, files: z.array(ProposedFile) }),
   z.object({ type: z.literal("change.proposed"), proposal, change: Sha256, files: z.array(ProposedFile) }),

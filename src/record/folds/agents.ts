@@ -18,6 +18,9 @@ export const AGENT_FOLDS: FoldsFor<typeof AGENT_EVENTS> = {
     if (kind === "turn") state.turns.update(id, { verified: { verification, threshold } });
   },
 
+  // It changed nothing, and the finding that comes with it is what people see.
+  "act.refused": () => {},
+
   "edge.judged": ({ type: _, ...judgement }, { state }) =>
     state.edges.update(judgement.edge, { [judgement.role]: judgement }),
 

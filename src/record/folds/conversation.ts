@@ -7,6 +7,7 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
   "conversation.opened": ({ type: _, conversation: id, ...opening }, { state }) => {
     countUpTo(state, "conversation", Number(id.slice(1)));
     const fresh = {
+      changes: [],
       paused: false,
       closed: false,
       replies: 0,
@@ -23,6 +24,20 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
       paused: paused ?? was.paused,
       closed: closed ?? was.closed,
       owesAudit: (closed ?? was.owesAudit) && was.unaudited > 0,
+    })),
+
+  "template.chosen": ({ conversation, template, version, overrides, reason }, { state, actor: by, time }) =>
+    state.conversations.update(conversation, ({ changes }) => ({
+      template,
+      version,
+      overrides,
+      changes: [...changes, { what: `/template ${template}`, by, time, reason }],
+    })),
+
+  "role.swapped": ({ conversation, role, model, reason }, { state, actor: by, time }) =>
+    state.conversations.update(conversation, ({ overrides, changes }) => ({
+      overrides: { ...overrides, [`${role}.model`]: model },
+      changes: [...changes, { what: `/swap ${role} ${model}`, by, time, reason }],
     })),
 
   "turn.recorded": ({ type: _, turn: id, ...turn }, { state, actor, time }) => {
@@ -77,7 +92,7 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
     state.turns.update(turn, { withdrawn: earlier === "withheld" ? earlier : cause });
     // A reply is deleted only together with its thread, and then there is nowhere to show it.
     if (cause === "deleted" || earlier === "deleted") state.turns.update(turn, { unshown: false });
-    else showAgain(state, turn);
+    else showAgain(state, state.turns.get(turn)?.about ?? turn);
   },
 };
 

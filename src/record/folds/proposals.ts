@@ -1,3 +1,6 @@
+import { SUPERSEDES } from "../../map/legend.ts";
+import { edgeAt } from "../../map/tuple.ts";
+import type { EventOf } from "../event.ts";
 import type { PROPOSAL_EVENTS } from "../events/proposals.ts";
 import type { Item } from "../rows.ts";
 import { countUpTo, type Folding, type FoldsFor } from "./fold.ts";
@@ -27,22 +30,24 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   },
 
   "edge.proposed": (
-    { proposal, edge: hash, gist, tuple, seq, filed, pointers, pins, conversation, after },
+    { proposal, edge: hash, gist, tuple, seq, filed, pointers, pins, conversation, after, wants },
     folding,
   ) => {
     const { state, actor } = folding;
     countUpTo(state, "edge", Number.parseInt(seq, 10));
     const edge = { hash, gist, tuple, seq, filed, pointers, pins, conversation, by: actor };
     state.edges.put(hash, { ...edge, verifier: null, auditor: null });
+    if (wants) state.amendments.standIns.put(hash, { edge: hash, operator: wants });
+    if (tuple.operator === SUPERSEDES) state.amendments.standIns.delete(edgeAt(tuple.object) ?? "");
     if (after) state.turns.update(after, (reply) => ({ edges: [...reply.edges, hash] }));
-    add({ key: `edge:${hash}`, proposal }, folding);
+    addItem({ key: `edge:${hash}`, proposal }, folding);
   },
 
   "holding.proposed": ({ proposal, holding, files }, folding) =>
-    add({ key: `file:${holding.sha256}`, proposal, holding, files }, folding),
+    addItem({ key: `file:${holding.sha256}`, proposal, holding, files }, folding),
 
   "change.proposed": ({ proposal, change, files }, folding) =>
-    add({ key: `change:${change}`, proposal, files }, folding),
+    addItem({ key: `change:${change}`, proposal, files }, folding),
 
   "items.moved": ({ proposal, items }, folding) => mark(items, proposal, "waiting", folding),
 
@@ -54,16 +59,16 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
       remark: remark?.stated && !stated ? remark : { turn, stated },
     })),
 
-  "items.dropped": ({ proposal, items }, folding) => mark(items, proposal, "rejected", folding),
+  "items.dropped": refuse,
 
   "proposal.merged": ({ proposal, items }, folding) => {
     folding.state.proposals.update(proposal, { status: "merged", merged: folding.time });
     mark(items, proposal, "accepted", folding);
   },
 
-  "proposal.rejected": ({ proposal, items }, folding) => {
-    folding.state.proposals.update(proposal, { status: "rejected" });
-    mark(items, proposal, "rejected", folding);
+  "proposal.rejected": (rejection, folding) => {
+    folding.state.proposals.update(rejection.proposal, { status: "rejected" });
+    refuse(rejection, folding);
   },
 
   "proposal.reopened": ({ proposal, items }, folding) => {
@@ -72,9 +77,18 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   },
 };
 
-function add(item: Omit<Item, "status">, { state, link, time }: Folding): void {
+export function addItem(item: Omit<Item, "status">, { state, link, time }: Folding): void {
   state.items.put(item.key, { ...item, status: "waiting" });
   state.proposals.update(item.proposal, { basis: link, changed: time });
+}
+
+function refuse(
+  { proposal, items, reason, reasonFrom }: EventOf<"items.dropped" | "proposal.rejected">,
+  folding: Folding,
+): void {
+  mark(items, proposal, "rejected", folding);
+  const refusal = { by: folding.actor, time: folding.time, reason, reasonFrom };
+  for (const key of items) folding.state.items.update(key, { refusal });
 }
 
 /** Moves items to a proposal with a new status. An open proposal with nothing left to decide is over. */
@@ -85,7 +99,7 @@ function mark(
   { state, link, time }: Folding,
 ): void {
   const touched = new Set([proposal, ...keys.flatMap((key) => state.items.get(key)?.proposal ?? [])]);
-  for (const key of keys) state.items.update(key, { proposal, status });
+  for (const key of keys) state.items.update(key, { proposal, status, refusal: undefined });
   for (const number of touched) {
     const emptied = state.proposals.get(number)?.status === "open" && state.waitingIn(number).length === 0;
     state.proposals.update(number, {

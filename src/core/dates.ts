@@ -1,0 +1,55 @@
+import { timestamp } from "./machine.ts";
+
+const MONTHS = "january february march april may june july august september october november december".split(
+  " ",
+);
+const TIME = /(?:t|,? +)(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? *(?:z|utc|gmt|([+-])(\d\d?)(?::?(\d\d))?)?$/;
+const FORMS = [
+  /^(?<year>\d{4})[-/.年](?<month>\d\d?)[-/.月](?<day>\d\d?)日?$/,
+  /^(?<year>\d{4})(?<month>\d\d)(?<day>\d\d)$/,
+  /^(?<day>\d\d?)(?:st|nd|rd|th|\.)?[ -](?<month>[a-z]{3,})\.?,?[ -](?<year>\d{4})$/,
+  /^(?<month>[a-z]{3,})\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})$/,
+  /^(?<day>\d\d?)\.(?<month>\d\d?)\.(?<year>\d{4})$/,
+];
+const EITHER_ORDER = /^(\d\d?)[/-](\d\d?)[/-](\d{4})$/;
+
+/** The moment at which something ends, from a date as people write one. A day alone lasts to its end, in UTC. */
+export function readEnd(written: string): { time: string } | { problem: string } {
+  const text = written
+    .normalize("NFKC")
+    .replace(/[‐-―−]/g, "-")
+    .trim()
+    .toLowerCase();
+  const clock = TIME.exec(text);
+  const date = text.slice(0, clock?.index);
+  const [, first = "", second = "", fourDigits] = EITHER_ORDER.exec(date) ?? [];
+  if (fourDigits && Number(first) <= 12 && Number(second) <= 12 && Number(first) !== Number(second))
+    return { problem: "could be read with the day or the month first; write it as YEAR-MONTH-DAY" };
+  const ordered = Number(first) > 12 ? { day: first, month: second } : { day: second, month: first };
+  const parts = fourDigits
+    ? { year: fourDigits, ...ordered }
+    : FORMS.find((form) => form.test(date))?.exec(date)?.groups;
+
+  const month = Number(parts?.month) || MONTHS.findIndex((name) => name.startsWith(parts?.month ?? "?")) + 1;
+  const [
+    ,
+    hour = "23",
+    minute = "59",
+    seconds = clock ? "0" : "59",
+    sign,
+    aheadHours = "0",
+    aheadMinutes = "0",
+  ] = clock ?? [];
+  const local = new Date(
+    Date.UTC(Number(parts?.year), month - 1, Number(parts?.day), +hour, +minute, +seconds),
+  );
+  // An impossible day or hour rolls over into the next, which gives it away.
+  if (
+    local.getUTCMonth() !== month - 1 ||
+    local.getUTCDate() !== Number(parts?.day) ||
+    local.getUTCHours() !== +hour
+  )
+    return { problem: "is not a date; write it as YEAR-MONTH-DAY, such as 2027-01-31" };
+  const aheadMs = (sign === "-" ? -1 : 1) * (+aheadHours * 60 + +aheadMinutes) * 60_000;
+  return { time: timestamp(new Date(local.getTime() - aheadMs)) };
+}

@@ -1,0 +1,1 @@
+export const ARTIFACT_EVENTS = [] as const;

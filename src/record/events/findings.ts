@@ -1,0 +1,1 @@
+export const FINDING_EVENTS = [] as const;
