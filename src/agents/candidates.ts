@@ -4,7 +4,7 @@ import { contains, parsePointer } from "../core/pointer.ts";
 import { firstBytes, overlaps } from "../core/span.ts";
 import { hyphenated } from "../core/words.ts";
 import { type LibraryView, labelOf } from "../library/view.ts";
-import { DEFAULT_OPERATOR, type Legend, type Operator, operatorNamed } from "../map/legend.ts";
+import { DEFAULT_OPERATOR, type Legend, type Operator, OperatorName, operatorNamed } from "../map/legend.ts";
 import { codeFor, type MapNode } from "../map/node.ts";
 import { edgeGist, edgeHash, inPlainWords, type Tuple } from "../map/tuple.ts";
 import type { Verification } from "../record/events/agents.ts";
@@ -50,6 +50,8 @@ export interface Candidate extends EdgeInHand {
   nodes: MapNode[];
   /** The role that drafted it. */
   by: string;
+  /** The operator that it asked for, if the legend lacks that. */
+  wants?: string | undefined;
 }
 
 export function operatorsForAgents(legend: Legend): Operator[] {
@@ -108,7 +110,19 @@ export class Candidates {
       ...said.map(({ reading, span }) => reading.pointer(span)),
       ...narrowest.slice(0, SOURCES_PER_EDGE),
     ];
-    return { tuple, hash: edgeHash(tuple, legend), gist, pointers, nodes: [subject, object], by };
+    const asked = OperatorName.max(40).safeParse(hyphenated(draft.operator)).data;
+    const lacking =
+      asked &&
+      !legend.operators.some(({ name, symbol }) => name === asked || symbol === draft.operator.trim());
+    return {
+      tuple,
+      hash: edgeHash(tuple, legend),
+      gist,
+      pointers,
+      nodes: [subject, object],
+      by,
+      wants: lacking ? asked : undefined,
+    };
   }
 
   /** The node that a label names, by code, label or alias, singular or plural; failing that, a new one. */
@@ -158,7 +172,7 @@ function spellingsOf(code: string): string[] {
 function operatorFor(draft: EdgeDraft, hasMechanism: boolean, legend: Legend): string {
   const written = draft.operator.trim();
   const chosen = operatorsForAgents(legend).find(
-    ({ name, symbol }) => name === written.toLowerCase() || symbol === written,
+    ({ name, symbol }) => name === hyphenated(written) || symbol === written,
   );
   const operator = chosen ?? operatorNamed(legend, DEFAULT_OPERATOR);
   return (hasMechanism ? null : operator?.["without-mechanism"]) ?? operator?.name ?? DEFAULT_OPERATOR;

@@ -12,8 +12,8 @@ const HTML_BESIDES_PAGE_MARKS = /(?<!\\)<(?!!-- page )[!a-z]/i;
 const FILTERED = new WeakMap<LibraryView["state"], Map<string, Span[] | null>>();
 
 /**
- * A stretch of unchanging text as a model may read it: without what is hidden from people, and without the
- * citation markers of an earlier reply, whose numbers no longer stand for anything. Spans count from the text's start.
+ * A stretch of unchanging text as a model may read it: without what is hidden from people, without directions to
+ * Carrel, and without the citation markers of an earlier reply, whose numbers stand for nothing now. Spans count from the text's start.
  */
 export class Reading {
   readonly kind: Pointer["kind"];
@@ -46,7 +46,7 @@ export class Reading {
       turn?.alias?.startsWith("comment:") ? withoutMailTail(whole) : whole,
       onForge,
     );
-    return new Reading(pointer, bytes, without(visible, turn?.answer?.citations ?? []));
+    return new Reading(pointer, bytes, without(visible, turn?.answer?.citations ?? turn?.directions ?? []));
   }
 
   /** Text that is about to be recorded as a blob. */

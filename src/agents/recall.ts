@@ -18,7 +18,7 @@ export function recentTurns({ view, cast }: Desk, message: Turn, bytes: number):
   const place = (turn: Turn): number => (turn.answers ? turnNumber(turn.answers) + 0.5 : turnNumber(turn.id));
   const earlier = state.turns
     .last("conversation", message.conversation, (wanted + 1) * OVERREAD)
-    .filter((turn) => turn.kind !== "command" && turn.kind !== "notice" && state.stands(turn))
+    .filter((turn) => !["command", "notice", "remark"].includes(turn.kind) && state.stands(turn))
     .filter((turn) => place(turn) < place(message))
     .sort((a, b) => place(b) - place(a))
     .slice(0, wanted);

@@ -8,7 +8,7 @@ import type { Desk } from "./calling/task.ts";
 import { type EdgeDraft, operatorsForAgents } from "./candidates.ts";
 import { Numbering } from "./numbering.ts";
 import { relationsIn } from "./offline/cue-phrases.ts";
-import { Reading } from "./reading.ts";
+import { legible, Reading } from "./reading.ts";
 import type { Shown } from "./shown.ts";
 
 const SENTENCES_PER_TURN = 150;
@@ -38,11 +38,20 @@ export class TurnSentences {
   material(part: Part): Piece[] {
     const operators = operatorsForAgents(this.desk.view.main.rules.legend());
     const legend = operators.map(({ name, reads, says }) => `- ${name}: "A ${reads} B". ${says}\n`).join("");
+    const { amendments, items } = this.desk.view.state;
+    const pending = amendments.proposed
+      .where("kind", "operator")
+      .filter(({ amendment }) => items.get(`amendment:${amendment}`)?.status === "waiting")
+      .map(({ name, entry, definition }) => `- ${name}: "A ${entry.reads} B". ${definition}\n`);
+    const proposed =
+      pending.length > 0
+        ? `\nNot approved yet. Use one where it fits, and the edge will wait on it:\n${legible(pending.join(""))}`
+        : "";
     const nodes = (part.sees.includes("map") ? this.nearbyNodes() : []).map(
       ({ label, aliases }) => `- ${label}${aliases.length > 0 ? ` (also: ${aliases.join(", ")})` : ""}\n`,
     );
     return [
-      { whole: `# Legend\n\n${legend}\n` },
+      { whole: `# Legend\n\n${legend}${proposed}\n` },
       `# Concepts already in use\n\n${nodes.join("") || "None that these turns name.\n"}\n# Turns\n\n`,
       ...this.numbering.pieces,
     ];

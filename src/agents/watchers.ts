@@ -1,5 +1,7 @@
 import { CarrelError } from "../core/errors.ts";
 import { parsePointer, pointerTo } from "../core/pointer.ts";
+import { OFFLINE } from "../library/governance/binding.ts";
+import type { Shape } from "../library/governance/roles.ts";
 import type { EdgeJudgement, Verification } from "../record/events/agents.ts";
 import { turnNumber } from "../record/paths.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
@@ -9,6 +11,7 @@ import type { Desk } from "./calling/task.ts";
 import { type Candidate, Candidates, type EdgeInHand } from "./candidates.ts";
 import { Reading } from "./reading.ts";
 import { audit } from "./roles/auditor.ts";
+import { type Remark, remarkOn } from "./roles/commentator.ts";
 import { verifyEdges } from "./roles/edge-verifier.ts";
 import { scribe } from "./roles/scribe.ts";
 import { verify } from "./roles/verifier.ts";
@@ -23,6 +26,7 @@ export interface Observations {
   scribed: Candidate[];
   missed: Candidate[];
   judgements: EdgeJudgement[];
+  remarks: Remark[];
   /** The last turn that a periodic audit read. */
   auditedThrough: string | null;
   failures: (Failure & { role: string })[];
@@ -39,6 +43,7 @@ export class Watchers {
     scribed: [],
     missed: [],
     judgements: [],
+    remarks: [],
     auditedThrough: null,
     failures: [],
   };
@@ -49,64 +54,91 @@ export class Watchers {
     this.candidates = new Candidates(desk.view, this.fresh);
   }
 
-  /** The verifier scores the reply, the scribe proposes, and the auditor looks at new edges or takes its regular turn. */
+  /** The verifier scores the reply, the scribe proposes, the auditor looks at new edges or takes its regular turn, and the gallery remarks. */
   async afterReply(message: Turn, reply: Turn): Promise<Observations> {
     const { desk, seen } = this;
     const due = (part: Part): boolean => this.conversation.replies % part.seat.every === 0;
     desk.caller.exchange.add(message.id).add(reply.id);
 
-    await this.play("verifier", due, async (part) => {
-      seen.verification = await verify(
-        desk,
-        part,
-        Reading.at(desk.view, pointerTo("turn", reply.id)),
-        reply.answer,
-      );
+    await this.play(this.verifier().filter(due), async (part) => {
+      const text = Reading.at(desk.view, pointerTo("turn", reply.id));
+      seen.verification = await verify(desk, part, text, reply.answer);
       this.fresh.set(reply.id, seen.verification);
       return null;
     });
-    await this.play(
-      "scribe",
-      (part) => due(part) && part.may.includes("propose"),
-      async (part) => {
-        const turns =
-          part.seat.every === 1 ? [message, reply] : this.latestTurns(part).slice(-2 * part.seat.every);
-        const scribed = await scribe(desk, part, turns, this.candidates);
-        if ("cause" in scribed) return scribed;
-        seen.scribed = scribed;
-        return null;
-      },
+    await this.play(this.seated("edges").filter(due), (part) =>
+      this.scribe(
+        part,
+        part.seat.every === 1 ? [message, reply] : this.latestTurns(part).slice(-2 * part.seat.every),
+      ),
     );
-    const periodic = (part: Part): boolean => this.conversation.unaudited >= part.seat.every;
+    const periodic = (part: Part): boolean =>
+      part.role === "auditor" ? this.conversation.unaudited >= part.seat.every : due(part);
     await this.play(
-      "auditor",
-      (part) => periodic(part) || seen.scribed.length > 0,
+      this.seated("audit").filter((part) => periodic(part) || seen.scribed.length > 0),
       (part) =>
         periodic(part) ? this.auditSinceLast(part) : this.audit(part, [message, reply], seen.scribed, false),
     );
-    return this.judgeNewEdges();
+    await this.judgeNewEdges();
+    const gallery = desk.cast.gallery.filter(
+      (part) => due(part) && mayAnnotate(part) && part.binding !== OFFLINE,
+    );
+    await this.play(gallery, async (part) => {
+      const remark = await remarkOn(desk, part, [message, reply]);
+      if ("cause" in remark) return remark;
+      if (remark.text) seen.remarks.push(remark);
+      return null;
+    });
+    return seen;
   }
 
   async lastAudit(): Promise<Observations> {
-    await this.play(
-      "auditor",
-      () => this.conversation.unaudited > 0,
-      (part) => this.auditSinceLast(part),
+    await this.play(this.conversation.unaudited > 0 ? this.seated("audit") : [], (part) =>
+      this.auditSinceLast(part),
     );
     return this.judgeNewEdges();
   }
 
-  private async auditSinceLast(part: Part): Promise<Failure | null> {
+  /** A scribe that is addressed reads the exchange. An auditor reads the conversation, audited before or not. */
+  async onRequest(asked: Part, exchange: Turn[]): Promise<Observations> {
+    const standing = exchange.filter((turn) => this.desk.view.state.stands(turn));
+    for (const { id } of standing) this.desk.caller.exchange.add(id);
+    await this.play([asked], (part) =>
+      part.contract.answers === "edges" ? this.scribe(part, standing) : this.auditSinceLast(part, "t0"),
+    );
+    return this.judgeNewEdges();
+  }
+
+  private seated(shape: Shape): Part[] {
+    return [...this.desk.cast.parts.values()].filter(({ contract }) => contract.answers === shape);
+  }
+
+  /** A reply has one score, so other roles that give rulings speak only when they are addressed. */
+  private verifier(): Part[] {
+    return this.seated("rulings").filter((part) => part.role === "verifier" && mayAnnotate(part));
+  }
+
+  private async scribe(part: Part, turns: Turn[]): Promise<Failure | null> {
+    if (!part.contract.may.includes("propose")) return null;
+    const scribed = await scribe(this.desk, part, turns, this.candidates);
+    if ("cause" in scribed) return scribed;
+    this.seen.scribed.push(...scribed);
+    return null;
+  }
+
+  private async auditSinceLast(
+    part: Part,
+    last: string | null = this.conversation.auditedThrough,
+  ): Promise<Failure | null> {
     const { state } = this.desk.view;
-    const since = turnNumber(this.conversation.auditedThrough ?? "t0");
-    const turns = this.latestTurns(part).filter((turn) => turnNumber(turn.id) > since);
+    const turns = this.latestTurns(part).filter((turn) => turnNumber(turn.id) > turnNumber(last ?? "t0"));
     const ids = new Set(turns.map((turn) => turn.id));
     const drawn = state.edges
       .last("conversation", this.conversation.id, EDGES_AUDITED)
       .filter((edge) => edge.pointers.some((pointer) => ids.has(parsePointer(pointer).id)))
       .filter((edge) => state.items.get(`edge:${edge.hash}`)?.status !== "rejected");
     const failure = await this.audit(part, turns, [...drawn, ...this.seen.scribed], true);
-    if (!failure) this.seen.auditedThrough = turns.at(-1)?.id ?? null;
+    if (!failure && part.role === "auditor") this.seen.auditedThrough = turns.at(-1)?.id ?? null;
     return failure;
   }
 
@@ -131,20 +163,16 @@ export class Watchers {
       return report;
     }
     this.seen.judgements.push(...report.judgements);
-    this.seen.missed = report.missed;
+    this.seen.missed.push(...report.missed);
     return null;
   }
 
   private async judgeNewEdges(): Promise<Observations> {
     const edges = [...this.seen.scribed, ...this.seen.missed];
-    await this.play(
-      "verifier",
-      () => edges.length > 0,
-      async (part) => {
-        this.seen.judgements.push(...(await verifyEdges(this.desk, part, edges)));
-        return null;
-      },
-    );
+    await this.play(edges.length > 0 ? this.verifier() : [], async (part) => {
+      this.seen.judgements.push(...(await verifyEdges(this.desk, part, edges)));
+      return null;
+    });
     return this.seen;
   }
 
@@ -160,18 +188,18 @@ export class Watchers {
     return turns;
   }
 
-  private async play(
-    role: string,
-    due: (part: Part) => boolean,
-    work: (part: Part) => Promise<Failure | null>,
-  ): Promise<void> {
-    const part = this.desk.cast.parts.get(role);
-    if (!part || !due(part)) return;
-    const failure = await work(part).catch((error: unknown): Failure => {
-      if (error instanceof CarrelError && error.code === "bad-governance")
-        return { cause: error.code, message: error.message };
-      throw error;
-    });
-    if (failure) this.seen.failures.push({ role, ...failure });
+  private async play(parts: Part[], work: (part: Part) => Promise<Failure | null>): Promise<void> {
+    for (const part of parts) {
+      const failure = await work(part).catch((error: unknown): Failure => {
+        if (error instanceof CarrelError && error.code === "bad-governance")
+          return { cause: error.code, message: error.message };
+        throw error;
+      });
+      if (failure) this.seen.failures.push({ role: part.role, ...failure });
+    }
   }
+}
+
+function mayAnnotate({ contract }: Part): boolean {
+  return contract.may.includes("annotate");
 }

@@ -1,6 +1,7 @@
-import { agent } from "../../core/actor.ts";
+import { agent, CARREL } from "../../core/actor.ts";
 import { jsonFile, sha256 } from "../../core/hash.ts";
 import { type Machine, timestamp } from "../../core/machine.ts";
+import { clip } from "../../core/markdown-text.ts";
 import { parsePointer } from "../../core/pointer.ts";
 import { splitModel } from "../../library/governance/binding.ts";
 import type { Sight } from "../../library/governance/roles.ts";
@@ -15,6 +16,7 @@ import { manifestPath, responsePath } from "../../record/paths.ts";
 import { type Allowance, allowance, estimateTokens, LEAST_OUTPUT_TOKENS } from "./budget.ts";
 import type { Part } from "./cast.ts";
 import { requestFrom, type SealedContext, type Section, sealContext } from "./context.ts";
+import { pauseOf } from "./pause.ts";
 
 /** Why a role gave no usable answer. `cause` is a call's outcome, or what kept the call from being made. */
 export interface Failure {
@@ -55,6 +57,9 @@ export interface CallerOptions {
 
 /** How long the calls between two appends may take together. It is shorter than a claim. */
 export const STAGE_MS = 10 * 60_000;
+
+export const OVERREACH = "overreach";
+const ACT_CHARACTERS = 200;
 
 /** The one way to a model. It holds each role to what it may see and each turn to its budget, and writes the manifest. */
 export class Caller {
@@ -129,6 +134,17 @@ export class Caller {
     return null;
   }
 
+  /** Puts on the record something that a role tried, and may not do. */
+  refuse({ role }: Part, act: string, why: string): void {
+    const { turn } = this.options;
+    const attempt = clip(act, ACT_CHARACTERS);
+    const message = `The ${role} tried something that it may not do, and nothing came of it: ${attempt}. ${why}`;
+    this.trail.events.push(
+      { type: "act.refused", role, act: attempt, why, turn, actor: agent(role) },
+      { type: "finding.raised", kind: OVERREACH, about: `${role}:${turn}`, message, turn, actor: CARREL },
+    );
+  }
+
   /** Whether the provider can hold this role's model to a schema. */
   constrains(part: Part): boolean {
     return (
@@ -149,6 +165,9 @@ export class Caller {
 
   /** The last line of defence: roles leave out what they may not see, and a context that holds it all the same is not sent. */
   private barred({ part, context, edges = [] }: Request): Failure | null {
+    const { view, machine, turn = "" } = this.options;
+    const paused = pauseOf(view, part, view.state.turns.get(turn)?.conversation, timestamp(machine.now()));
+    if (paused) return paused;
     const needed = new Set<Sight>(edges.length > 0 ? ["map"] : []);
     for (const piece of context.flatMap((section) => section.pieces)) {
       if (typeof piece === "string" || !("pointer" in piece)) continue;
@@ -216,4 +235,9 @@ export class Caller {
 
 export function failureOf({ outcome, problem }: Completion): Failure {
   return { cause: outcome, message: problem ?? "The model gave no usable answer. Try again." };
+}
+
+export function needsModel({ role }: Part): Failure {
+  const message = `The ${role} needs a model, and is offline. Set ANTHROPIC_API_KEY or OPENAI_API_KEY, or name a model with \`/swap\`.`;
+  return { cause: "offline", message };
 }

@@ -4,9 +4,10 @@ import { OFFLINE } from "../../library/governance/binding.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { Completion } from "../../providers/provider.ts";
 import type { Search } from "../../search/search.ts";
-import { type Caller, type Failure, failureOf, type Request } from "./caller.ts";
+import { type Caller, type Failure, failureOf, needsModel } from "./caller.ts";
 import type { Cast, Part } from "./cast.ts";
 import type { Piece, Section } from "./context.ts";
+import { promptFor } from "./prompt.ts";
 
 /** All that an agent is handed: readers, and a way to call its model. */
 export interface Desk {
@@ -22,26 +23,25 @@ export interface Task<Answer> {
   /** The prompt's name, where it is not the role's. */
   prompt?: string;
   codec: string;
+  /** The turns that come before the material. */
+  earlier?: Section[];
   material: Piece[];
   edges?: string[];
   shape: z.ZodType<Answer>;
   /** What else must hold of an answer of the right shape. */
   complete?(answer: Answer): boolean;
-  offline(): Answer;
-}
-
-export function promptFor({ view }: Desk, part: Part, name: string = part.role): Request["prompt"] {
-  const path = `prompts/${name}${part.seat.prompt && name === part.role ? `.${part.seat.prompt}` : ""}.md`;
-  return { path, text: view.main.rules.prompt(path) };
+  /** Absent where plain rules cannot do the work. */
+  offline?(): Answer;
 }
 
 export async function ask<Answer>(desk: Desk, task: Task<Answer>): Promise<{ answer: Answer } | Failure> {
   const { part, codec, edges = [] } = task;
-  const prompt = promptFor(desk, part, task.prompt);
+  const prompt = promptFor(desk.view, part, task.prompt);
   const schema = { whole: JSON.stringify(z.toJSONSchema(task.shape)) };
   const system: Piece[] = [{ whole: prompt.text }];
   const context: Section[] = [
     { kind: "system", pieces: system },
+    ...(task.earlier ?? []),
     { kind: "user", pieces: task.material },
   ];
   if (desk.caller.constrains(part)) context.unshift({ kind: "schema", pieces: [schema] });
@@ -49,6 +49,7 @@ export async function ask<Answer>(desk: Desk, task: Task<Answer>): Promise<{ ans
   const request = { part, prompt, codec, edges, context };
 
   if (part.binding === OFFLINE) {
+    if (!task.offline) return needsModel(part);
     const answer = task.offline();
     return desk.caller.offline(request, answer) ?? { answer };
   }

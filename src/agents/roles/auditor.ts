@@ -71,9 +71,9 @@ export async function audit(
     };
   });
   const most = part.binding === OFFLINE ? LIMITS.edgesPerTurn : LIMITS.edgesPerProposal;
-  const mayPropose = part.may.includes("propose");
+  const mayPropose = part.contract.may.includes("propose");
   return {
-    judgements,
+    judgements: part.contract.may.includes("annotate") ? judgements : [],
     missed: mayPropose ? candidates.take(result.answer.missed, sentences.numbering, part.role, most) : [],
   };
 }

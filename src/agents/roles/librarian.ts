@@ -2,6 +2,7 @@ import { z } from "zod";
 import { count, series } from "../../core/words.ts";
 import { filesWaiting, type LibraryView } from "../../library/view.ts";
 import type { Failure } from "../calling/caller.ts";
+import type { Part } from "../calling/cast.ts";
 import { ask, type Desk } from "../calling/task.ts";
 import { Numbering } from "../numbering.ts";
 import { chooseSentences } from "../offline/extractive-answer.ts";
@@ -21,8 +22,11 @@ const Report = z.object({
 export type Consultation = { pointers: string[]; report: string } | { nothing: string } | Failure;
 
 /** Searches first. With no hits, code answers; otherwise the librarian cites them, or finds that they do not bear. */
-export async function consult(desk: Desk, question: string): Promise<Consultation> {
-  const part = desk.cast.parts.get("librarian");
+export async function consult(
+  desk: Desk,
+  question: string,
+  part: Part | undefined = desk.cast.parts.get("librarian"),
+): Promise<Consultation> {
   if (!part) return { nothing: "This conversation has no librarian, so the holdings were not consulted." };
   const { passages, ofNamedWork } = readingList(desk.view, desk.search, question);
   if (passages.length === 0) return { nothing: nothingFound(desk.view, "No holdings match this question.") };

@@ -29,7 +29,8 @@ export function turnContext(desk: Desk, part: Part, message: Turn, sources: Sour
   const { view } = desk;
   const read = (turn: Turn): Reading => Reading.at(view, pointerTo("turn", turn.id));
   const words = read(message);
-  const title = legible(view.state.conversations.get(message.conversation)?.title ?? "");
+  const titled = part.sees.includes("transcript") || message.alias?.startsWith("thread:");
+  const title = titled ? legible(view.state.conversations.get(message.conversation)?.title ?? "") : "";
   // An issue's title is often the question itself, with only details beneath it.
   const opensIssue = message.alias?.startsWith("thread:") && !words.text().includes(title);
   const question = opensIssue ? `${title} ${words.text()}` : words.text();
@@ -54,7 +55,7 @@ export function turnContext(desk: Desk, part: Part, message: Turn, sources: Sour
     ...excerpts.filter(mayRead).flatMap(excerpt),
   ]);
   const spoken = (turn: Turn): Section =>
-    turn.actor.kind === "agent"
+    turn.actor.kind === "agent" && (turn.kind !== "reply" || turn.actor.name === part.role)
       ? { kind: "assistant", pieces: read(turn).quotations() }
       : { kind: "user", pieces: [speaker(turn), ...read(turn).quotations()] };
   const latest: Piece[] = [
@@ -76,7 +77,8 @@ export function turnContext(desk: Desk, part: Part, message: Turn, sources: Sour
 }
 
 function speaker(turn: Turn): string {
-  return `${legible(turn.actor.name)}${turn.kind === "aside" ? " (aside, not to you)" : ""}${turn.replaces ? " (edited)" : ""}:\n`;
+  if (turn.actor.kind === "agent") return `The ${turn.actor.name} (another model):\n`;
+  return `${legible(turn.actor.name)}${turn.kind === "aside" ? " (aside, not to you)" : ""}${turn.to ? ` (to the ${turn.to})` : ""}${turn.replaces ? " (edited)" : ""}:\n`;
 }
 
 function within(tag: string, pieces: Piece[]): Piece[] {

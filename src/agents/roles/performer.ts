@@ -1,19 +1,24 @@
 import { z } from "zod";
 import { LIMITS } from "../../core/limits.ts";
+import { pointerTo } from "../../core/pointer.ts";
+import { paragraphs } from "../../core/words.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
 import type { ToolCall } from "../../providers/provider.ts";
 import type { Answer } from "../../record/events/conversation.ts";
 import type { Turn } from "../../record/rows.ts";
-import { type Failure, failureOf, type Made, type Request } from "../calling/caller.ts";
+import { type Failure, failureOf, type Made, needsModel, type Request } from "../calling/caller.ts";
 import type { Part } from "../calling/cast.ts";
 import type { Piece, Section } from "../calling/context.ts";
-import { type Desk, promptFor } from "../calling/task.ts";
+import { isWithinLength, promptFor } from "../calling/prompt.ts";
+import type { Desk } from "../calling/task.ts";
+import type { Tool } from "../calling/tool.ts";
 import { composeReply, standalone } from "../offline/reply.ts";
+import { Reading } from "../reading.ts";
 import { Sources } from "../sources.ts";
 import { type Consultation, consult } from "./librarian.ts";
 import { TURN_CODEC, type TurnContext, turnContext } from "./performer-context.ts";
 
-const CONSULTATIONS_PER_ROUND = 4;
+const CALLS_PER_ROUND = 4;
 
 const Question = z.object({
   question: z
@@ -35,51 +40,66 @@ export interface Reply {
   answer: Answer;
 }
 
+/** What a role may reach for while it answers. */
+export interface Reach {
+  tools: Tool[];
+  onConsult(question: string): void;
+}
+
 /** One turn at the performer's desk. */
-interface Performance {
+interface Performance extends Reach {
   desk: Desk;
   request: Request;
   sources: Sources;
-  onConsult(question: string): void;
 }
 
 type Words = Pick<Answer, "framing" | "truncated"> & { text: string };
 
-/** Answers a message, consulting the holdings as often as the limit on tool rounds allows. */
-export async function perform(
-  desk: Desk,
-  message: Turn,
-  onConsult: (question: string) => void,
-): Promise<Reply | Failure> {
-  const part = desk.cast.performer;
+/** Answers a message in prose, using its tools as often as the limit on tool rounds allows. */
+export async function perform(desk: Desk, part: Part, message: Turn, reach: Reach): Promise<Reply | Failure> {
+  if (part.binding === OFFLINE && part !== desk.cast.performer) return needsModel(part);
   const sources = new Sources(desk.view);
   const context = turnContext(desk, part, message, sources);
-  const prompt = promptFor(desk, part);
-  const recalled = context.edges.map((edge) => edge.hash);
-  const tools: Section[] = mayConsult(desk, part)
-    ? [{ kind: "tools", pieces: [{ whole: JSON.stringify([CONSULT_RESEARCH]) }] }]
-    : [];
-  const sections: Section[] = [
-    ...tools,
-    { kind: "system", pieces: [{ whole: prompt.text }] },
-    ...context.sections,
+  const prompt = promptFor(desk.view, part);
+  const tools = [
+    ...(mayConsult(desk, part) ? [CONSULT_RESEARCH] : []),
+    ...reach.tools.flatMap(({ name, input, offer }) => {
+      const description = offer(part);
+      return description ? { name, description, input: z.toJSONSchema(input) } : [];
+    }),
   ];
-  const request = { part, prompt, codec: TURN_CODEC, edges: recalled, context: sections };
-  const performance = { desk, request, sources, onConsult };
+  const sections: Section[] = [{ kind: "system", pieces: [{ whole: prompt.text }] }, ...context.sections];
+  if (tools.length > 0) sections.unshift({ kind: "tools", pieces: [{ whole: JSON.stringify(tools) }] });
+  const edges = context.edges.map(({ hash }) => hash);
+  const request = { part, prompt, codec: TURN_CODEC, edges, context: sections };
+  const performance = { desk, request, sources, ...reach };
 
   const words = await (part.binding === OFFLINE ? byRules(performance, context) : byModel(performance));
-  if ("cause" in words) return words;
-  const text = Buffer.from(words.text).toString();
-  const { framing, truncated } = words;
+  return "cause" in words ? words : replyOf(part, words, sources, context);
+}
+
+/** A librarian that is addressed gives the passages themselves, and then what it makes of them. */
+export async function report(desk: Desk, part: Part, message: Turn): Promise<Reply | Failure> {
+  const question = Reading.at(desk.view, pointerTo("turn", message.id)).text();
+  const consultation = await consult(desk, question, part);
+  if ("cause" in consultation) return consultation;
+  const sources = new Sources(desk.view);
+  const { text, framing } = composeReply(desk.view, { question, consultation, edges: [] }, sources);
+  const words = paragraphs(text, "report" in consultation && consultation.report);
+  return replyOf(part, { text: words, framing, truncated: false }, sources, { question, edges: [] });
+}
+
+export function replyOf(
+  { binding }: Part,
+  { text: written, framing, truncated }: Words,
+  sources: Sources,
+  { question, edges }: Pick<TurnContext, "question" | "edges">,
+): Reply {
+  const text = Buffer.from(written).toString();
+  const recalled = edges.map(({ hash }) => hash);
   return {
     text,
-    answer: {
-      binding: part.binding,
-      citations: sources.resolve(text, context.question),
-      recalled,
-      framing,
-      truncated,
-    },
+    answer: { binding, citations: sources.resolve(text, question), recalled, framing, truncated },
   };
 }
 
@@ -89,8 +109,12 @@ function mayConsult({ cast }: Desk, part: Part): boolean {
 
 async function byModel(performance: Performance): Promise<Words | Failure> {
   let { request } = performance;
+  const { part } = request;
+  const problem = `The ${part.role} wrote more than the ${part.contract["most-words"]} words that roles.yml allows it.`;
   for (let round = 1; ; round++) {
-    const made: Made | Failure = await performance.desk.caller.call(request);
+    const made: Made | Failure = await performance.desk.caller.call(request, (completion) =>
+      isWithinLength(part, completion.text) ? completion : { ...completion, outcome: "invalid", problem },
+    );
     if ("cause" in made) return made;
     const { outcome, text, toolCalls, carry } = made.completion;
     if ((outcome === "complete" || outcome === "truncated") && text.trim()) {
@@ -98,7 +122,7 @@ async function byModel(performance: Performance): Promise<Words | Failure> {
     }
     if (outcome !== "tool-use") return failureOf(made.completion);
     if (round > LIMITS.toolRounds) {
-      const message = `The performer was still consulting the holdings after the limit of ${LIMITS.toolRounds} rounds. Ask a narrower question.`;
+      const message = `The ${part.role} was still using its tools after the limit of ${LIMITS.toolRounds} rounds. Ask a narrower question.`;
       return { cause: "failed", message };
     }
     const context: Section[] = [{ kind: "carry", pieces: [{ whole: carry }] }];
@@ -113,15 +137,22 @@ async function byModel(performance: Performance): Promise<Words | Failure> {
 }
 
 async function runTool(
-  { desk, request, sources, onConsult }: Performance,
+  { desk, request: { part }, sources, tools, onConsult }: Performance,
   call: ToolCall,
   place: number,
 ): Promise<Piece[]> {
-  if (call.name !== CONSULT_RESEARCH.name || !mayConsult(desk, request.part))
-    return ["You have no such tool."];
+  const consulting = call.name === CONSULT_RESEARCH.name && mayConsult(desk, part);
+  const tool = tools.find(({ name }) => name === call.name);
+  if ((consulting || tool) && place >= CALLS_PER_ROUND)
+    return [`Use at most ${CALLS_PER_ROUND} tools at once.`];
+  if (!consulting) {
+    const answer = (await tool?.run(part, call.input)) ?? { refused: "There is no such tool." };
+    if ("text" in answer) return [{ whole: answer.text }];
+    desk.caller.refuse(part, `${call.name} ${JSON.stringify(call.input)}`, answer.refused);
+    return [`Refused. ${answer.refused}`];
+  }
   const input = Question.safeParse(call.input);
   if (!input.success) return ['Give the tool one field, "question", with the question as text.'];
-  if (place >= CONSULTATIONS_PER_ROUND) return [`Ask at most ${CONSULTATIONS_PER_ROUND} questions at once.`];
   onConsult(input.data.question);
   return toolResult(await consult(desk, input.data.question), sources);
 }

@@ -1,0 +1,38 @@
+import type { LibraryView } from "../../library/view.ts";
+import type { Request } from "./caller.ts";
+import type { Part } from "./cast.ts";
+
+const ANY_ROLE = "prompts/any-role.md";
+/** In a variant, this line stands for the role's usual prompt. */
+const USUAL = /^\{\{usual\}\}$/m;
+
+/** A role's own prompt, or its seat's variant. A role that has none is briefed from its contract. */
+export function promptFor(
+  { main: { rules } }: LibraryView,
+  part: Part,
+  name: string = part.role,
+): Request["prompt"] {
+  const own = `prompts/${name}.md`;
+  const usual =
+    name !== part.role || rules.has(own)
+      ? { path: own, text: rules.prompt(own) }
+      : {
+          path: ANY_ROLE,
+          text: `${rules.prompt(ANY_ROLE)}\n## Your role: ${name}\n\n${part.contract.for}\n`,
+        };
+  const path = part.seat.prompt && name === part.role ? `prompts/${name}.${part.seat.prompt}.md` : usual.path;
+  const text =
+    path === usual.path ? usual.text : rules.prompt(path).replace(USUAL, () => usual.text.trimEnd());
+  const most = part.contract["most-words"];
+  return {
+    path,
+    text: most ? `${text}\nUse at most ${most} words. A longer answer is thrown away.\n` : text,
+  };
+}
+
+export function isWithinLength({ contract }: Part, text: string): boolean {
+  const most = contract["most-words"];
+  if (most === undefined) return true;
+  const words = [...new Intl.Segmenter("en", { granularity: "word" }).segment(text)];
+  return words.filter(({ isWordLike }) => isWordLike).length <= most;
+}
