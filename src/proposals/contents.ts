@@ -6,6 +6,7 @@ import type { LibraryView } from "../library/view.ts";
 import { type MapNode, nodeFile, nodePath } from "../map/node.ts";
 import { renderEdge } from "../map/render-v2.ts";
 import type { Item, Proposal, ProposedEdge } from "../record/rows.ts";
+import { kindsOf } from "./item-kinds.ts";
 
 export const BRANCH_PREFIX = "proposal/";
 
@@ -36,6 +37,7 @@ export function filesOf(view: LibraryView, items: Item[]): FileWrite[] {
   return [
     ...rendered.map(({ path, body }) => ({ path, content: Buffer.from(body) })),
     ...newNodesOf(view, edges).map((node) => ({ path: nodePath(node.code), content: nodeFile(node) })),
+    ...kindsOf(items).flatMap(({ kind, id }) => kind.files(view, id)),
     ...items
       .flatMap((item) => item.files ?? [])
       .map(({ path, oid }): FileWrite => (oid ? { path, oid } : { path, remove: true })),

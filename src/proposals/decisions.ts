@@ -6,9 +6,11 @@ import { count } from "../core/words.ts";
 import type { Administrator } from "../library/administrator.ts";
 import type { ApprovedMain } from "../library/approved-main.ts";
 import type { CaseFile } from "../library/case-file.ts";
+import type { LibraryView } from "../library/view.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Item, Proposal } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
+import { kindsOf } from "./item-kinds.ts";
 
 const REASON_CHARACTERS = 2000;
 
@@ -52,7 +54,7 @@ export function draftMerge(
 ): void {
   const { by, ...decision } = merge;
   const named = draft.state.items.among(landed.items);
-  const items = named.filter((item) => isOn(main, item));
+  const items = named.filter((item) => isOn({ state: draft.state, main }, item));
   const keys = items.map(({ key }) => key);
   draft.add({ type: "proposal.merged", proposal: landed.proposal, items: keys, ...decision, actor: by });
   const dropped = items.filter(({ status }) => status === "rejected").length;
@@ -80,9 +82,11 @@ export function draftMerge(
   carryOver(draft, landed.proposal, landed.items);
 }
 
-function isOn({ map, manifest }: ApprovedMain, { key }: Item): boolean {
-  const [kind, id = ""] = key.split(":");
-  return kind === "edge" ? map.get(id) !== null : kind !== "file" || manifest.files.get(id) !== null;
+function isOn(view: LibraryView, item: Item): boolean {
+  const [name, id = ""] = item.key.split(":");
+  if (name === "edge") return view.main.map.get(id) !== null;
+  if (name === "file") return view.main.manifest.files.get(id) !== null;
+  return kindsOf([item]).every(({ kind }) => kind.isOn(view, id));
 }
 
 /** `seen` is what the head that she was looking at held; null when she refuses the proposal as the record has it. */
@@ -123,16 +127,18 @@ export function draftReopening(
   return refused.length > 0;
 }
 
-/** Puts refused or reverted edges before her again, in a new proposal. */
+/** Puts what was refused or reverted before her again, in a new proposal. */
 export function draftReconsideration(
   draft: Drafting,
   { actor }: Administrator,
   items: Item[],
   reason: string,
 ): number {
-  const conversation = draft.state.proposals.get(items[0]?.proposal ?? 0)?.conversation ?? undefined;
+  const was = draft.state.proposals.get(items[0]?.proposal ?? 0);
+  const { kind, title } =
+    was?.kind === "amendment" ? was : ({ kind: "edges", title: "Edges to reconsider" } as const);
   const proposal = draft.proposal(
-    { kind: "edges", title: "Edges to reconsider", reason, conversation },
+    { kind, title, reason, conversation: was?.conversation ?? undefined },
     actor,
   );
   draft.add({ type: "items.moved", proposal, items: items.map(({ key }) => key), reason, actor });
@@ -150,7 +156,13 @@ function carryOver(draft: Drafting, number: number, decided: string[]): void {
   if (!was || items.length === 0) return;
   const { kind, title, reason } = was;
   const proposal = draft.proposal(
-    { kind, title, reason, conversation: was.conversation ?? undefined, grows: true },
+    {
+      kind,
+      title,
+      reason,
+      conversation: was.conversation ?? undefined,
+      ...(kind === "edges" && { grows: true }),
+    },
     was.actor,
   );
   draft.add({

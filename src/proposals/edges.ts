@@ -23,7 +23,7 @@ export function proposeEdges(
   const { state } = draft;
   const fresh = [...scribed, ...missed].filter(({ gist }) => state.edges.where("gist", gist).length === 0);
   const coined = new Set<string>();
-  const file = (proposal: number, { hash, gist, tuple, pointers, nodes, by }: Candidate): void => {
+  const file = (proposal: number, { hash, gist, tuple, pointers, nodes, by, wants }: Candidate): void => {
     const actor = agent(by);
     for (const node of nodes.filter(({ code }) => !coined.has(code) && !state.nodes.get(code))) {
       coined.add(node.code);
@@ -39,6 +39,7 @@ export function proposeEdges(
       ...filing,
       conversation,
       after,
+      wants,
       actor,
     });
   };

@@ -1,13 +1,14 @@
 import { type Actor, CARREL } from "../core/actor.ts";
-import { CarrelError } from "../core/errors.ts";
 import type { Forge } from "../forge/forge.ts";
-import { type Administrator, type Permissions, personAtKeyboard } from "../library/administrator.ts";
+import { type Permissions, personAtKeyboard } from "../library/administrator.ts";
 import type { Library } from "../library/library.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { EventOf } from "../record/event.ts";
 import { branchOf } from "./contents.ts";
 import { describeGrounds, draftMerge, groundsFor } from "./decisions.ts";
 import { evidenceFor } from "./landing-evidence.ts";
+import { firstParents } from "./ratification.ts";
+import { isSeconded, needsTwo } from "./two-person.ts";
 
 /** How long the forge is given to say who landed a commit. After that the landing counts as foreign. */
 export const PATIENCE_MS = 10 * 60_000;
@@ -90,7 +91,12 @@ async function judge(
   const found = await evidenceFor(library, forge, from, line);
   if (found?.by) {
     const by = permissions.actorOf(found.by);
-    return { from, ...found, by, verdict: (await permissions.administrator(by)) ? "approved" : "foreign" };
+    if (!(await permissions.administrator(by))) return { from, ...found, by, verdict: "foreign" };
+    if (await needsTwo(library, await library.repository.changes(from, found.to))) {
+      const head = (found.pull && (await forge.pull(found.pull))?.head) || found.to;
+      if (!isSeconded(library, head, by)) return { from, ...found, by, verdict: "foreign", alone: true };
+    }
+    return { from, ...found, by, verdict: "approved" };
   }
   const [commit = tip] = line;
   const { doubted } = library.state.standing.get();
@@ -122,12 +128,18 @@ function draftLanding(draft: Drafting, landing: Landing, rewritten: boolean): bo
   return true;
 }
 
-function warning({ from, to, by }: Landing, rewritten: boolean): string {
+function warning({ from, to, by, alone }: Landing, rewritten: boolean): string {
   const ratify = `comment \`/ratify ${to.slice(0, 12)} <your reason>\``;
   if (rewritten) {
     return (
       "Main was rewritten, and no longer holds all that was approved. Carrel goes on using what was approved, and proposals wait. " +
       `To put it back, run \`git fetch origin ${from} && git push --force origin ${from}:main\` in a clone. To accept main as it now is, ${ratify}.`
+    );
+  }
+  if (alone) {
+    return (
+      `${by?.name} changed the library's rules alone, and they need two people. That change and all after it are not in force, and proposals wait. ` +
+      `To approve it, another administrator must ${ratify}. To undo it, revert it, and ratify the commit of the revert.`
     );
   }
   const who = by ? `${by.name}, who is not an administrator` : "someone whom the forge does not name";
@@ -165,40 +177,4 @@ async function recordMerges(library: Library, link: ForgeLink | null, statedReas
     }
     main.landed.delete(landed.proposal);
   }
-}
-
-/** Finds the commit that `/ratify` names, and returns the step that approves `main` as far as that. */
-export async function ratification(
-  library: Library,
-  { actor }: Administrator,
-  prefix: string,
-  reason: string,
-): Promise<(draft: Drafting) => string> {
-  const approved = library.state.standing.get().approved;
-  const tip = library.home.tip("main") ?? "";
-  const waiting =
-    approved === tip ? [] : [...new Set([...(await firstParents(library, approved, tip)), tip])];
-  const [commit, rival] = waiting.filter((candidate) => candidate.startsWith(prefix.toLowerCase()));
-  if (!commit || rival) {
-    const remedy =
-      waiting.length > 0 ? `The newest that is waiting is ${tip.slice(0, 12)}.` : "All of main is approved.";
-    throw new CarrelError("not-found", `${prefix} does not name one commit that is waiting on main.`, remedy);
-  }
-  return (draft) => {
-    if (draft.state.standing.get().approved === approved)
-      draft.add({ type: "main.ratified", commit, reason, actor });
-    else
-      throw new CarrelError(
-        "conflict",
-        "Main was approved further while this was being read.",
-        "Look again, and repeat it if need be.",
-      );
-    return commit;
-  };
-}
-
-async function firstParents(library: Library, from: string | null, to: string): Promise<string[]> {
-  const line: string[] = [];
-  for await (const { commit } of library.repository.history(from, to)) line.push(commit);
-  return line;
 }

@@ -9,6 +9,7 @@ import { runChecks } from "./checks/checks.ts";
 import { branchOf } from "./contents.ts";
 import { describeGrounds, groundsFor, openProposal } from "./decisions.ts";
 import { settleMain } from "./landings.ts";
+import { askForSecond, isSeconded, needsTwo } from "./two-person.ts";
 
 const MOST_ATTEMPTS = 20;
 
@@ -30,6 +31,8 @@ export async function mergeLocally(
       const remedy = `Merge main into ${branchOf(number)} with git, or delete that branch so that Carrel builds it afresh.`;
       throw new CarrelError("conflict", `Proposal ${number} conflicts with main.`, remedy);
     }
+    if ((await needsTwo(library, changes)) && !isSeconded(library, head, actor))
+      throw new CarrelError("not-allowed", `Proposal ${number} was not merged.`, askForSecond(head, actor));
     const failed = (await runChecks(library, head, true)).filter((check) => !check.passed);
     if (failed.length > 0) {
       const remarks = failed.flatMap((check) => check.remarks.map((remark) => `${check.name}: ${remark}`));

@@ -9,11 +9,14 @@ import {
   REQUIRED_FILES,
   readGovernanceFile,
 } from "../../library/governance/files.ts";
+import { Grant, grantAt } from "../../library/governance/grant.ts";
 import { Settings } from "../../library/governance/settings.ts";
 import { manifestEntryAt, readManifestEntry } from "../../library/manifest.ts";
 import { Legend, operatorNamed } from "../../map/legend.ts";
 import { MapNode, nodePath } from "../../map/node.ts";
 import { FORMAT } from "../../record/entry.ts";
+import { artifactsAreRecorded } from "../artifacts/check.ts";
+import { approversOf, askForSecond, needsTwo } from "../two-person.ts";
 import { contentsOf, type Submission, type Verdict } from "./submission.ts";
 
 const INBOX = "store/inbox/";
@@ -23,7 +26,16 @@ type Rule = (submission: Submission) => string[] | Promise<string[]>;
 
 /** Schemas hold, a reason is given, and what may only grow only grows. */
 export async function governanceCheck(submission: Submission): Promise<Verdict> {
-  const rules: Rule[] = [schemasHold, manifestHolds, casesAreRecorded, thePastStays, reasonIsGiven];
+  const rules: Rule[] = [
+    schemasHold,
+    manifestHolds,
+    casesAreRecorded,
+    artifactsAreRecorded,
+    grantsAreWellFormed,
+    thePastStays,
+    reasonIsGiven,
+    secondHasApproved,
+  ];
   const remarks: string[] = [];
   for (const rule of rules) remarks.push(...(await rule(submission)));
   const passed = remarks.length === 0;
@@ -104,4 +116,26 @@ async function reasonIsGiven({ library, head, changes, explained }: Submission):
     if (/^Reason: *\S/m.test(message)) return [];
   }
   return ["No reason is given. Say why in the pull request's description, or comment `/reason <why>`."];
+}
+
+/** The schema is held with the other rule files. This is what a schema cannot know. */
+async function grantsAreWellFormed(submission: Submission): Promise<string[]> {
+  const grants = await contentsOf(
+    submission,
+    (path) => path.startsWith("grants/") && path !== "grants/README.md",
+  );
+  const rolesChange = submission.changes.some(({ path }) => path === "roles.yml");
+  return grants.flatMap(({ path, bytes }) => {
+    if (!grantAt(path)) return `${code(path)}: a grant's file is grants/NAME.yml, in lower case.`;
+    const read = readGovernanceFile(path, bytes);
+    const role = "value" in read && Grant.parse(read.value).role;
+    const known = !role || rolesChange || submission.library.main.rules.role(role);
+    return known ? [] : `${code(path)}: roles.yml has no role ${code(role)}.`;
+  });
+}
+
+async function secondHasApproved({ library, head, changes }: Submission): Promise<string[]> {
+  return approversOf(library, head).length === 0 && (await needsTwo(library, changes))
+    ? [askForSecond(head)]
+    : [];
 }

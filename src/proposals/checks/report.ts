@@ -4,6 +4,7 @@ import { pullUrl } from "../../forge/address.ts";
 import type { Check, Display, Forge, Pull } from "../../forge/forge.ts";
 import type { Library } from "../../library/library.ts";
 import { edgesOf, proposalOn } from "../contents.ts";
+import { approversOf } from "../two-person.ts";
 import { type CheckResult, REQUIRED_CHECKS, runChecks } from "./checks.ts";
 
 const REMARKS_SHOWN = 50;
@@ -29,7 +30,7 @@ export async function reportChecks({ library, forge, newHeads, note }: Reporting
     edge.verifier,
     edge.auditor,
   ]);
-  const stamp = `${head} ${sha256(JSON.stringify([library.main.commit, explained, opinions]))}`;
+  const stamp = `${head} ${sha256(JSON.stringify([library.main.commit, explained, opinions, approversOf(library, head)]))}`;
   const checked = memo.get(`checked ${pull.number}`)?.value;
   if (checked === stamp) return;
 

@@ -5,6 +5,7 @@ import { shortSeq } from "../../map/filing.ts";
 import type { Holding } from "../../record/events/proposals.ts";
 import type { Item, Proposal, ProposedEdge } from "../../record/rows.ts";
 import { edgesOf, newNodesOf } from "../contents.ts";
+import { kindsOf } from "../item-kinds.ts";
 import { diagramOf } from "./diagram.ts";
 import { opinionOn, weakestFirst } from "./opinions.ts";
 import { quotationOf, type Shelf, wordsAt } from "./quotation.ts";
@@ -40,6 +41,8 @@ export function proposalText(shelf: Shelf, proposal: Proposal): string {
   const reason = `Reason: ${plain(proposal.reason)}`;
   if (proposal.kind === "holdings")
     return paragraphs(holdingsText(items.flatMap(({ holding }) => holding ?? [])), reason, decide);
+  const cases = kindsOf(items).map(({ kind, id }) => kind.text(shelf, id));
+  if (cases.length > 0) return paragraphs(...cases, proposal.status === "open" && decide);
   const paths = items
     .flatMap(({ files }) => files ?? [])
     .map(({ path, oid }) => `${code(path)}${oid ? "" : " (removed)"}`);
@@ -49,7 +52,10 @@ export function proposalText(shelf: Shelf, proposal: Proposal): string {
 function edgesText(shelf: Shelf, proposal: Proposal, unsorted: ProposedEdge[], decide: string): string {
   const edges = weakestFirst(unsorted);
   const thread = shelf.state.conversations.get(proposal.conversation ?? "")?.thread;
-  const origin = thread ? `Refs #${thread}.` : `From conversation ${proposal.conversation}.`;
+  const from = proposal.conversation
+    ? `From conversation ${proposal.conversation}.`
+    : `${plain(proposal.reason)}.`;
+  const origin = thread ? `Refs #${thread}.` : from;
   const drop = `/drop ${shortSeq(edges[0]?.seq ?? "1")} <your reason>`;
   const nodes = newNodesOf(shelf, edges).map(({ label }) => plain(label));
   return paragraphs(

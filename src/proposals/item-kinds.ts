@@ -1,0 +1,20 @@
+import type { Item } from "../record/rows.ts";
+import { AMENDMENT_ITEM } from "./amendments/item.ts";
+import { ARTIFACT_ITEM } from "./artifacts/item.ts";
+import { GRANT_ITEM } from "./grants/item.ts";
+import type { ItemKind } from "./item-kind.ts";
+
+const KINDS: Record<string, ItemKind> = {
+  amendment: AMENDMENT_ITEM,
+  grant: GRANT_ITEM,
+  artifact: ARTIFACT_ITEM,
+};
+
+/** Edges and files are left out: they are proposed many at a time, and have their own handling. */
+export function kindsOf(items: Item[]): { kind: ItemKind; id: string }[] {
+  return items.flatMap(({ key }) => {
+    const [name = "", id = ""] = key.split(":");
+    const kind = KINDS[name];
+    return kind ? { kind, id } : [];
+  });
+}
