@@ -1,4 +1,4 @@
-import { proposalsAfter, type ReplyText, replyText } from "../conversation/display/reply.ts";
+import { proposalsAfter, type ReplyText, remarksOn, replyText } from "../conversation/display/reply.ts";
 import { type LocalMessage, takeInLocally } from "../conversation/local-turn.ts";
 import { reconcile } from "../conversation/reconcile.ts";
 import { CarrelError, type ErrorCode, isInputCode } from "../core/errors.ts";
@@ -13,6 +13,7 @@ export interface Said {
   reply: { id: string; text: string; citations: string[] } | null;
   score: number | null;
   proposal: number | null;
+  gallery: { role: string; text: string }[];
 }
 
 export interface Exchange {
@@ -59,6 +60,10 @@ export async function say(
       reply: response && { id: response.id, text, citations },
       score: verification?.score ?? null,
       proposal: (response && proposalsAfter(library, response)[0]?.proposal.number) ?? null,
+      gallery: (response ? remarksOn(library, response) : []).map((remark) => ({
+        role: remark.actor.name,
+        text: state.textOf(remark),
+      })),
     },
     shown: response && textOf(response),
     failure: response?.failure ? new CarrelError(errorCodeOf(response.failure), text, "") : null,

@@ -1,18 +1,28 @@
 import type { CommandTable } from "../conversation/command.ts";
+import { AMENDMENT_COMMANDS } from "./slash/amendments.ts";
+import { ARTIFACT_COMMANDS } from "./slash/artifacts.ts";
 import { help, holdings, search, verify } from "./slash/enquiry.ts";
+import { FINDING_COMMANDS } from "./slash/findings.ts";
 import { aside, pause, resume, retry, withhold } from "./slash/flow.ts";
+import { GRANT_COMMANDS } from "./slash/grants.ts";
 import { drop, ratify, reason, reconsider } from "./slash/review.ts";
+import { SET_UP_COMMANDS } from "./slash/set-up.ts";
 
 /** Every slash command, for every entry point, in the order in which `/help` lists them. */
 export const COMMANDS: CommandTable = [
   search,
   holdings,
   verify,
+  ...SET_UP_COMMANDS,
   retry,
   aside,
   pause,
   resume,
   reason,
+  ...AMENDMENT_COMMANDS,
+  ...GRANT_COMMANDS,
+  ...ARTIFACT_COMMANDS,
+  ...FINDING_COMMANDS,
   help,
   drop,
   reconsider,

@@ -24,9 +24,7 @@ export interface Verified {
 }
 
 export function verifyWith(desk: Desk, text: Reading): Promise<Verification> {
-  const part = desk.cast.parts.get("verifier");
-  if (part) return verify(desk, part, text);
-  throw new CarrelError("bad-governance", "This template seats no verifier.", "Use one that does.");
+  return verify(desk, desk.cast.partOf("verifier"), text);
 }
 
 /** Checks pasted texts against the holdings. Each text, its calls and its rulings go on the record. */

@@ -1,15 +1,14 @@
-import type { Failure } from "../agents/calling/caller.ts";
 import type { Desk } from "../agents/calling/task.ts";
-import { perform, type Reply } from "../agents/roles/performer.ts";
 import { agent, CARREL } from "../core/actor.ts";
 import { CarrelError } from "../core/errors.ts";
-import { clip } from "../core/markdown-text.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
+import { type Response, respond } from "./addressed.ts";
 import { claim, holds } from "./claims.ts";
+import { commandsIn } from "./command-lines.ts";
 import { callsOf, deskFor, occasionOf } from "./desk.ts";
 import type { Worker } from "./worker.ts";
 
-/** Has the performer answer a message, and records the reply, or the failure with its remedy. */
+/** Has the performer, or the role that is addressed, answer a message, and records the reply, or the failure with its remedy. */
 export async function answer(
   worker: Worker,
   message: Turn,
@@ -17,21 +16,23 @@ export async function answer(
 ): Promise<{ response: string | null; desk: Desk | null }> {
   const { library } = worker;
   let desk: Desk | null = null;
-  let result: Reply | Failure;
+  let result: Response;
+  const role = message.to ?? "performer";
   try {
     desk = deskFor(library, worker.search, occasionOf(worker, message, conversation));
-    // A bot's progress goes to a log, which `/withhold` cannot reach.
-    const topic = (question: string): string => (worker.role === "bot" ? message.id : clip(question, 70));
-    result = await perform(desk, message, (question) =>
-      worker.progress(`Consulting the holdings: ${topic(question)}`),
-    );
+    const part = desk.cast.partOf(role);
+    result = await respond({ worker, desk, part, message, conversation });
+    for (const { name, argument } of "text" in result ? commandsIn(result.text, worker.commands) : []) {
+      if (worker.commands.some((command) => command.name === name && command.decides))
+        desk.caller.refuse(part, `/${name} ${argument}`, "A command in a reply is only text.");
+    }
   } catch (error) {
     if (!(error instanceof CarrelError && error.code === "bad-governance")) throw error;
     result = { cause: error.code, message: error.message };
   }
 
   const addCalls = callsOf(desk);
-  const actor = "cause" in result ? CARREL : agent("performer");
+  const actor = "cause" in result ? CARREL : agent(role);
   const heading = {
     subject: `${"cause" in result ? "Fail to answer" : "Answer"} ${message.id}`,
     actor,
@@ -49,7 +50,11 @@ export async function answer(
     const replaces = draft.state.turns
       .where("answers", message.id)
       .findLast(({ kind }) => kind === "reply")?.id;
-    if (!("cause" in result)) return draft.turn({ ...turn, kind: "reply", replaces, ...result });
+    if ("answer" in result) return draft.turn({ ...turn, kind: "reply", replaces, ...result });
+    if ("notice" in result) {
+      const text = typeof result.notice === "string" ? result.notice : result.notice(draft, time);
+      return draft.turn({ ...turn, kind: "notice", actor: CARREL, text });
+    }
     const text = `There is no answer this time. ${result.message} Your message is safe on the record as ${message.id}; \`/retry\` asks it again.`;
     return draft.turn({ ...turn, kind: "notice", text, failure: result.cause });
   });

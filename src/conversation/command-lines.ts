@@ -2,16 +2,19 @@ import { remark } from "remark";
 import { withoutMailTail } from "../core/mail.ts";
 import { overlaps, type Span } from "../core/span.ts";
 import { visibleSpans } from "../core/visible.ts";
-import type { TurnKind } from "../record/events/conversation.ts";
 import type { CommandTable } from "./command.ts";
 
 const COMMAND = /^[\uFEFF \t]*\/([a-z][a-z-]*)(?=\s|$)/gim;
-const MENTION = /^\s*@([a-z0-9][\w-]*)/i;
 /** Commands are looked for this far into a message. Parsing a whole megabyte of Markdown is slow. */
 const CHARACTERS_READ = 65_536;
 
+/** GitHub writes the label of an issue form's field above what she typed. */
+export const FORM_HEADING = /^### Message\r?\n\s*/;
+
 export interface CommandLine {
   name: string;
+  /** Where its line begins. */
+  start: number;
   /** Everything up to the next command, without the white space round it. */
   argument: string;
   span: Span;
@@ -26,9 +29,10 @@ export interface CommandLine {
 export function commandsIn(written: string, table: CommandTable): CommandLine[] {
   const text = withoutMailTail(written);
   const start = text.slice(0, CHARACTERS_READ);
+  const before = (index: number): string => text.slice(0, index).replace(FORM_HEADING, "");
   const named = [...start.matchAll(COMMAND)].filter(
     (match) =>
-      table.some(({ name }) => name === match[1]?.toLowerCase()) || text.slice(0, match.index).trim() === "",
+      table.some(({ name }) => name === match[1]?.toLowerCase()) || before(match.index).trim() === "",
   );
   if (named.length === 0) return [];
 
@@ -55,19 +59,10 @@ export function commandsIn(written: string, table: CommandTable): CommandLine[] 
     const first = bytesTo(from + rest.indexOf(argument));
     return {
       name: match[1]?.toLowerCase() ?? "",
+      start: bytesTo(match.index),
       argument,
-      afterWords: /^\s*[^\s>]/m.test(text.slice(0, match.index)),
+      afterWords: /^\s*[^\s>]/m.test(before(match.index)),
       span: { start: first, end: first + Buffer.byteLength(argument) },
     };
   });
-}
-
-/** An aside is `/aside`, or words that open by mentioning someone other than Carrel or one of its roles. */
-export function kindOf(text: string, table: CommandTable, roles: string[]): TurnKind {
-  const commands = commandsIn(text, table);
-  if (commands.length > 0) return commands.every(({ name }) => name === "aside") ? "aside" : "command";
-  const mentioned = MENTION.exec(text)?.[1]?.toLowerCase();
-  return mentioned && !roles.includes(mentioned) && !/^(carrel|github-actions)\b/.test(mentioned)
-    ? "aside"
-    : "message";
 }

@@ -1,7 +1,8 @@
 import { Caller } from "../agents/calling/caller.ts";
-import { castOf } from "../agents/calling/cast.ts";
+import { castOf, type SetUp } from "../agents/calling/cast.ts";
 import type { Desk } from "../agents/calling/task.ts";
 import { type Actor, actorKey } from "../core/actor.ts";
+import { modelKey } from "../library/governance/overrides.ts";
 import type { Library } from "../library/library.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
@@ -9,7 +10,7 @@ import type { Search } from "../search/search.ts";
 import type { Worker } from "./worker.ts";
 
 export interface Occasion {
-  setUp: { template: string; model?: string | undefined };
+  setUp: SetUp;
   /** Whose budget pays. */
   payer: Actor;
   turn?: string;
@@ -40,5 +41,9 @@ export function callsOf(desk: Desk | null): (draft: Drafting) => void {
 /** The occasion of a person's turn. Whoever asks for it again pays for that, and may bring another model. */
 export function occasionOf({ signal }: Worker, turn: Turn, conversation: Conversation): Occasion {
   const { by = turn.actor, model = conversation.model } = turn.retried ?? {};
-  return { setUp: { ...conversation, model }, payer: by, turn: turn.id, signal };
+  const overrides = Object.entries(conversation.overrides ?? {}).filter(
+    ([key]) => model === conversation.model || !key.endsWith(modelKey("")),
+  );
+  const setUp = { template: conversation.template, model, overrides: Object.fromEntries(overrides) };
+  return { setUp, payer: by, turn: turn.id, signal };
 }

@@ -3,10 +3,11 @@ import type { Actor } from "../core/actor.ts";
 import { decodeText } from "../core/decode.ts";
 import { CarrelError } from "../core/errors.ts";
 import { inMib, LIMITS } from "../core/limits.ts";
+import type { Overrides } from "../library/governance/overrides.ts";
 import type { Conversation } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
 import { claim } from "./claims.ts";
-import { kindOf } from "./command-lines.ts";
+import { hear, hearOpening, opening, playable } from "./directions.ts";
 import type { Worker } from "./worker.ts";
 
 /** A message over the limit is kept, though not answered, up to this size. */
@@ -18,6 +19,7 @@ export interface LocalMessage {
   /** A new one is opened when this is absent, with the template and the model that are given. */
   conversation?: string | undefined;
   template?: string | undefined;
+  overrides?: Overrides | undefined;
   model?: string | undefined;
 }
 
@@ -37,15 +39,16 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
   if (bytes.length > MOST_BYTES_KEPT) throw tooLong("it was neither recorded nor answered");
   const known =
     message.conversation === undefined ? null : conversationNamed(library.state, message.conversation);
-  const template = message.template ?? rules.settings().template;
-  if (message.template !== undefined && !rules.templateNames().includes(template)) {
-    throw new CarrelError(
-      "not-found",
-      `There is no template ${template}.`,
-      `Choose one of: ${rules.templateNames().join(", ")}.`,
-    );
-  }
-  const kind = overLimit ? "aside" : kindOf(bytes.toString(), worker.commands, Object.keys(rules.roles()));
+  const given = {
+    template: message.template ?? rules.settings().template,
+    overrides: message.overrides ?? {},
+  };
+  if (message.template !== undefined || message.overrides) playable(rules, given);
+  const text = overLimit ? "/aside" : bytes.toString();
+  const { template, overrides, ...heard } = known
+    ? { ...given, ...hear(rules, worker.commands, text) }
+    : hearOpening(rules, worker.commands, text, given);
+  const setUp = { ...opening(rules, { template, overrides }), model: message.model };
 
   const heading = {
     subject: "Take in 1 turn",
@@ -53,10 +56,9 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
     reason: "Everything that is said is recorded before any model runs",
   };
   const turn = await library.append(heading, (draft, time) => {
-    const conversation =
-      known?.id ?? draft.conversation({ title: "", template, model: message.model }, actor);
-    const id = draft.turn({ conversation, kind, actor, text: bytes });
-    if (kind !== "aside") draft.add(claim(worker, id, time));
+    const conversation = known?.id ?? draft.conversation({ title: "", ...setUp }, actor);
+    const id = draft.turn({ conversation, ...heard, actor, text: bytes });
+    if (heard.kind !== "aside") draft.add(claim(worker, id, time));
     return id;
   });
   if (overLimit) throw tooLong(`it was not answered. It is safe on the record as ${turn}`);

@@ -24,7 +24,7 @@ export interface Post {
 /** A thread, with what the forge was asked about it. */
 export interface Place {
   thread: Thread;
-  /** Only an issue that a writer opened is a conversation. Anywhere else, only commands are answered. */
+  /** Only an issue that a writer opened is a conversation. Anywhere else, only commands and words to a role are answered. */
   review: boolean;
   proposal: number | null;
 }

@@ -4,6 +4,7 @@ import { linkNewPulls, showMerges } from "./aftermath.ts";
 import { endRecordAlarm, noteFaults, showAlarms } from "./alarms.ts";
 import { isClaimed, release } from "./claims.ts";
 import { turnMarker } from "./display/comment.ts";
+import { followFromMain } from "./duties.ts";
 import { exposure, isExposed } from "./exposure.ts";
 import { noteMove } from "./moving.ts";
 import type { News } from "./news.ts";
@@ -101,6 +102,8 @@ async function takeInAndWork(worker: Worker, bot: Connection | null, sweeping: b
     await settlePulls(worker, bot, news);
     await endRecordAlarm(bot.forge, news);
   }
+
+  await followFromMain(worker);
 
   const before = state.head.get().commit;
   await doWhatIsOwed(worker);

@@ -4,7 +4,8 @@ import type { Comment } from "../forge/forge.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Turn } from "../record/rows.ts";
 import { claim, isClaimed } from "./claims.ts";
-import { commandsIn, kindOf } from "./command-lines.ts";
+import { commandsIn } from "./command-lines.ts";
+import { hear, hearOpening, opening } from "./directions.ts";
 import { turnShownBy } from "./display/comment.ts";
 import { latest, type News, type Place, type Post, readNews } from "./news.ts";
 import { displayOf } from "./show.ts";
@@ -80,18 +81,33 @@ function draftPost(worker: Worker, draft: Drafting, time: string, { post, news, 
 
   const { thread, review, proposal } = place;
   let conversation = opened.get(thread.number) ?? state.conversationIn(thread.number)?.id;
+  const labelled = thread.labels.flatMap((label) => TEMPLATE_LABEL.exec(label)?.[1] ?? [])[0];
+  const given = { template: labelled ?? rules.settings().template, overrides: {} };
+  // An edit of the opening text is heard as it was at first, though the set-up stays as it was opened.
+  const { template, overrides, ...heard } =
+    post.comment === null
+      ? hearOpening(rules, worker.commands, post.text, given)
+      : { ...given, ...hear(rules, worker.commands, post.text) };
   if (!conversation) {
-    const template =
-      thread.labels.flatMap((label) => TEMPLATE_LABEL.exec(label)?.[1] ?? [])[0] ?? rules.settings().template;
-    const opening = review ? { title: "", review: true as const } : { title: thread.title };
-    conversation = draft.conversation({ ...opening, template, thread: thread.number }, post.actor);
+    const where = review ? { title: "", review: true as const } : { title: thread.title };
+    const setUp = opening(rules, { template, overrides });
+    conversation = draft.conversation({ ...where, ...setUp, thread: thread.number }, post.actor);
     opened.set(thread.number, conversation);
   }
-  const written = kindOf(post.text, worker.commands, Object.keys(rules.roles()));
-  const kind = review && written === "message" ? "aside" : written;
+  const kind = review && heard.kind === "message" && !heard.to ? "aside" : heard.kind;
   const { actor, text, said, alias } = post;
   const editable = post.edited || known !== null || undefined;
-  const turn = draft.turn({ conversation, kind, actor, text, said, alias, replaces: known?.id, editable });
+  const turn = draft.turn({
+    conversation,
+    ...heard,
+    kind,
+    actor,
+    text,
+    said,
+    alias,
+    replaces: known?.id,
+    editable,
+  });
 
   if (kind !== "aside")
     draft.add(

@@ -1,13 +1,12 @@
 import type { Desk } from "../agents/calling/task.ts";
-import { type Observations, Watchers } from "../agents/watchers.ts";
+import { Watchers } from "../agents/watchers.ts";
 import { agent, CARREL } from "../core/actor.ts";
 import { CarrelError } from "../core/errors.ts";
 import { pointerTo } from "../core/pointer.ts";
-import { proposeEdges } from "../proposals/edges.ts";
-import type { Drafting } from "../record/drafting.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
 import { holds, secure } from "./claims.ts";
 import { callsOf, deskFor, type Occasion, occasionOf } from "./desk.ts";
+import { draftObservations } from "./observations.ts";
 import type { Worker } from "./worker.ts";
 
 /** What is done behind a reply: the score, the edges and the audit, all in one entry. */
@@ -82,49 +81,4 @@ function deskIfPossible({ library, search, signal }: Worker, occasion: Occasion)
     if (error instanceof CarrelError && error.code === "bad-governance") return null;
     throw error;
   }
-}
-
-function draftObservations(
-  draft: Drafting,
-  time: string,
-  { id: conversation }: Conversation,
-  seen: Observations,
-  after?: string,
-): void {
-  const proposed = proposeEdges(draft, time, {
-    conversation,
-    after,
-    scribed: seen.scribed,
-    missed: seen.missed,
-  });
-  for (const judgement of seen.judgements) {
-    if (!proposed.has(judgement.edge) && !draft.state.edges.get(judgement.edge)) continue;
-    draft.add({ type: "edge.judged", ...judgement, actor: agent(judgement.role) });
-    if (judgement.verdict !== "wrong") continue;
-    const finding = {
-      kind: "wrong-edge",
-      about: `edge:${judgement.edge}`,
-      message: judgement.grounds,
-      turn: after,
-    };
-    draft.finding(finding, agent(judgement.role));
-  }
-  for (const { role, message } of seen.failures) {
-    draft.finding(
-      {
-        kind: "watcher-failed",
-        about: `${role}:${after ?? conversation}`,
-        message: `The ${role} could not do its work. ${message}`,
-        turn: after,
-      },
-      CARREL,
-    );
-  }
-  if (seen.auditedThrough)
-    draft.add({
-      type: "conversation.audited",
-      conversation,
-      through: seen.auditedThrough,
-      actor: agent("auditor"),
-    });
 }

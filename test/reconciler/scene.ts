@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect } from "@jest/globals";
 import type { Reconciled } from "../../src/conversation/reconcile.ts";
 import { checkLibrary } from "../../src/custody/check.ts";
 import { replayLibrary } from "../../src/custody/replay.ts";
+import type { ProviderName } from "../../src/providers/provider.ts";
 import type { PullIssue } from "../support/github/model.ts";
 import { botComments, type HostedLibrary, startHostedLibrary } from "../support/hosted-library.ts";
 import { type Call, type ModelServer, startModelServer } from "../support/model-server.ts";
@@ -27,6 +28,8 @@ export class Scene {
   hosted!: HostedLibrary;
   models!: ModelServer;
   cache = "";
+  /** The providers for which Carrel has a key. */
+  keys: ProviderName[] = ["anthropic"];
 
   get github(): HostedLibrary["github"] {
     return this.hosted.github;
@@ -44,7 +47,10 @@ export class Scene {
   /** Time passes before and after, so that an edit never falls in the same second as what it edits. */
   async attend({ sweep = false, cache = this.cache, token }: Run = {}): Promise<Reconciled> {
     const { github, repo } = this;
-    const env = { CARREL_HOME: cache, ...this.models.env("anthropic") };
+    const env = Object.assign(
+      { CARREL_HOME: cache },
+      ...this.keys.map((provider) => this.models.env(provider)),
+    );
     const job = { address: repo.address, token: token ?? repo.actionsToken(), env, sweep };
     github.clock.advance(5);
     try {

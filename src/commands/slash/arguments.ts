@@ -3,6 +3,7 @@ import { CarrelError } from "../../core/errors.ts";
 import { padded } from "../../core/shards.ts";
 import { series } from "../../core/words.ts";
 import { shortSeq } from "../../map/filing.ts";
+import type { Shelf } from "../../proposals/display/quotation.ts";
 import type { ProposedEdge } from "../../record/rows.ts";
 import type { RecordState } from "../../record/state.ts";
 
@@ -53,4 +54,11 @@ export function edgesAndReason(
 
 export function edgeNumbers(edges: ProposedEdge[]): string {
   return `${edges.length === 1 ? "edge" : "edges"} ${series(edges.map(({ seq }) => shortSeq(seq)))}`;
+}
+
+/** A notice is written before its proposal has a pull request, so on a forge it leads to the list of them. */
+export function whereToDecide({ forge }: Shelf, proposal: number): string {
+  return forge
+    ? `It is proposal ${proposal}, and [its pull request](${forge.web}/${forge.owner}/${forge.repo}/pulls) follows in a moment.`
+    : `Read it with \`carrel proposals ${proposal}\`, and approve it with \`carrel merge ${proposal}\`.`;
 }

@@ -2,12 +2,17 @@ import type { Command } from "../../conversation/command.ts";
 import { CarrelError } from "../../core/errors.ts";
 import { plain } from "../../core/markdown-text.ts";
 import { paragraphs } from "../../core/words.ts";
+import { AMENDMENT_ITEM } from "../../proposals/amendments/item.ts";
+import { earlierAmendment } from "../../proposals/amendments/propose.ts";
 import { branchOf } from "../../proposals/contents.ts";
 import { draftDrop, draftReconsideration, groundsFor } from "../../proposals/decisions.ts";
-import { ratification } from "../../proposals/landings.ts";
+import { ratification } from "../../proposals/ratification.ts";
+import { AmendmentKind } from "../../record/events/amendments.ts";
 import type { Item, ProposedEdge } from "../../record/rows.ts";
 import type { RecordState } from "../../record/state.ts";
-import { edgeNumbers, edgesAndReason, misuse, splitFirst } from "./arguments.ts";
+import { edgeNumbers, edgesAndReason, misuse, splitFirst, whereToDecide } from "./arguments.ts";
+
+const ASKED_AGAIN = "An administrator asked to see this again";
 
 function itemOf(state: RecordState, { hash }: ProposedEdge): Item | null {
   return state.items.get(`edge:${hash}`);
@@ -54,12 +59,27 @@ export const drop: Command = {
 
 export const reconsider: Command = {
   name: "reconsider",
-  takes: "NUMBERS [reason]",
-  does: "proposes refused or reverted edges again",
+  takes: "NUMBERS|KIND NAME [reason]",
+  does: "proposes refused or reverted edges again, or an amendment: `/reconsider operator inverse-of`",
   decides: true,
   async run({ worker: { library }, argument, administrator }) {
     const decider = await administrator();
     return (draft) => {
+      const [first, rest] = splitFirst(argument);
+      const kind = AmendmentKind.safeParse(first.toLowerCase()).data;
+      if (kind) {
+        const [name, why] = splitFirst(rest);
+        const hash = earlierAmendment(library, kind, name)?.amendment ?? "";
+        const item = draft.state.items.get(`amendment:${hash}`);
+        if (!item || item.status === "waiting" || AMENDMENT_ITEM.isOn(library, hash))
+          throw new CarrelError(
+            "not-found",
+            `No ${kind} of that name was refused.`,
+            "`/rejected` lists the refusals.",
+          );
+        const proposal = draftReconsideration(draft, decider, [item], why || ASKED_AGAIN);
+        return `It is before you again. ${whereToDecide(library, proposal)}`;
+      }
       const { edges, reason } = edgesAndReason(reconsider, draft.state, argument);
       const away = edges.filter(
         (edge) => itemOf(draft.state, edge)?.status !== "waiting" && !library.main.map.get(edge.hash),
@@ -72,12 +92,7 @@ export const reconsider: Command = {
         );
       }
       const items = away.flatMap((edge) => itemOf(draft.state, edge) ?? []);
-      const proposal = draftReconsideration(
-        draft,
-        decider,
-        items,
-        reason || "An administrator asked to see these again",
-      );
+      const proposal = draftReconsideration(draft, decider, items, reason || ASKED_AGAIN);
       return `${library.forge ? "A new pull request" : `Proposal ${proposal}`} puts ${edgeNumbers(away)} before you again.`;
     };
   },

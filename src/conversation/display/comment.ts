@@ -24,7 +24,7 @@ export function turnShownBy({ marker }: Comment): string | null {
 
 /** The one comment that shows a reply or a notice. A reply that is too long is cut, with a link to all of it. */
 export function commentFor(shelf: Shelf, forge: ForgeAddress, reply: Turn, pullOf: PullOf): Display {
-  const { body, sources, remarks, signature } = replyText(shelf, reply, pullOf);
+  const { body, sources, remarks, gallery, signature } = replyText(shelf, reply, pullOf);
   const asked = shelf.state.turns.get(reply.answers ?? "");
   const advice =
     asked &&
@@ -36,6 +36,7 @@ export function commentFor(shelf: Shelf, forge: ForgeAddress, reply: Turn, pullO
     advice,
     fit(remarks, FOOTER_BYTES / 2),
     signature && `<sub>${signature}</sub>`,
+    gallery && `---\n\n${fit(gallery, FOOTER_BYTES / 2)}`,
   );
   const room = BODY_BYTES - SLACK_BYTES - Buffer.byteLength(footer);
   const cut =

@@ -1,4 +1,4 @@
-import { plain } from "../../core/markdown-text.ts";
+import { plain, quote } from "../../core/markdown-text.ts";
 import { count, paragraphs } from "../../core/words.ts";
 import { compareUrl, pullUrl } from "../../forge/address.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
@@ -11,6 +11,7 @@ import { PULLS_FORBIDDEN } from "../../proposals/pull-requests.ts";
 import type { Finding, Proposal, Turn } from "../../record/rows.ts";
 import { findingKey } from "../../record/state.ts";
 import { sourcesOf, withCitations } from "./citations.ts";
+import { deedLines } from "./deeds.ts";
 import { scoreLine, verifierComment } from "./verification.ts";
 
 /** A reply as people read it. It is a function of the record, so any worker can tell whether a display is true. */
@@ -20,6 +21,8 @@ export interface ReplyText {
   sources: string;
   /** The score, and whatever the watchers have to say. */
   remarks: string;
+  /** What the commentators said, to be set apart from the rest. */
+  gallery: string;
   /** Who answered, and the turn's id. */
   signature: string;
 }
@@ -29,9 +32,9 @@ export type PullOf = (proposal: Proposal) => number | null;
 export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText {
   const { state } = shelf;
   const bytes = state.texts.bytes(`turn:${reply.id}`) ?? Buffer.alloc(0);
-  if (reply.withdrawn)
-    return { body: `*This turn (${reply.id}) was withdrawn.*`, sources: "", remarks: "", signature: "" };
-  if (!reply.answer) return { body: bytes.toString(), sources: "", remarks: "", signature: "" };
+  const bare = { sources: "", remarks: "", gallery: "", signature: "" };
+  if (reply.withdrawn) return { body: `*This turn (${reply.id}) was withdrawn.*`, ...bare };
+  if (!reply.answer) return { body: bytes.toString(), ...bare };
 
   const { citations, binding, truncated } = reply.answer;
 
@@ -45,7 +48,10 @@ export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText 
       `**${count(invented, "citation names", "citations name")} no source** that the model was shown.`,
     verified ? scoreLine(verified.verification) : watching && "*Checking…*",
     verified && verifierComment(shelf, verified.verification, verified.threshold),
-    ...state.findings.where("turn", reply.id).map((finding) => findingLine(shelf, finding)),
+    ...[reply.answers ?? "", reply.id]
+      .flatMap((id) => state.findings.where("turn", id))
+      .map((finding) => findingLine(shelf, finding)),
+    ...deedLines(shelf, reply),
     ...proposalLines(shelf, reply, pullOf),
   );
   const author =
@@ -56,8 +62,23 @@ export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText 
     body: withCitations(shelf, bytes, citations),
     sources: sourcesOf(shelf, citations),
     remarks,
-    signature: `${author} · ${reply.id}, in reply to ${reply.answers}`,
+    gallery: galleryText(shelf, reply),
+    signature: `${reply.actor.name === "performer" ? "" : `The ${reply.actor.name} · `}${author} · ${reply.id}, in reply to ${reply.answers}`,
   };
+}
+
+export function remarksOn({ state }: Shelf, reply: Turn): Turn[] {
+  return state.turns.where("about", reply.id).filter((remark) => state.stands(remark));
+}
+
+function galleryText(shelf: Shelf, reply: Turn): string {
+  const remarks = remarksOn(shelf, reply).map(
+    (remark) =>
+      `> **The ${remark.actor.name}** (${plain(describeBinding(remark.answer?.binding ?? ""))}, ${remark.id})\n>\n${quote(shelf.state.textOf(remark))}`,
+  );
+  return remarks.length > 0
+    ? paragraphs("**From the gallery:** onlookers' remarks, which are not checked", ...remarks)
+    : "";
 }
 
 /** The proposals that hold the edges drawn from a reply. */

@@ -31,13 +31,22 @@ export async function converse(
   if (known && model !== undefined && model !== known.model) {
     terminal.warn(`--model binds only a new conversation, so ${known.id} keeps its own models.`);
   }
-  const exchange = await say(session, { text, ...options, model }, ({ body, sources }) => {
-    if (!terminal.json) terminal.print(`${paragraphs(body, sources && `**Sources**\n${sources}`)}\n`);
-  });
+  if (known && (options.template || options.set))
+    terminal.warn(
+      `--template and --set apply only to a new conversation. In ${known.id}, use /template or /swap.`,
+    );
+  const exchange = await say(
+    session,
+    { text, ...options, overrides: options.set, model },
+    ({ body, sources }) => {
+      if (!terminal.json) terminal.print(`${paragraphs(body, sources && `**Sources**\n${sources}`)}\n`);
+    },
+  );
   const { shown, failure, said } = exchange;
   if (terminal.json || failure) return exchange;
   if (!shown) terminal.print(`Recorded as ${said.turn.replace(/^turn:|#.*/g, "")}, and not answered.`);
-  else terminal.print(shown.signature ? paragraphs(shown.remarks, shown.signature) : shown.body);
+  else
+    terminal.print(shown.signature ? paragraphs(shown.remarks, shown.signature, shown.gallery) : shown.body);
   return exchange;
 }
 
@@ -65,7 +74,12 @@ export async function chat(context: Context, session: Session, options: Conversa
       const reviewing = REVIEWING.exec(line.trim());
       if (reviewing) terminal.print(await review(session, reviewing));
       else if (line.trim()) {
-        const { said, failure } = await converse(context, session, line, { ...options, conversation });
+        const { said, failure } = await converse(
+          context,
+          session,
+          line,
+          conversation === options.conversation ? options : { conversation },
+        );
         conversation = said.conversation;
         if (failure) throw failure;
       }
@@ -96,7 +110,7 @@ function greeting({ model, machine }: Context, { library }: Session, options: Co
     options.conversation === undefined ? null : conversationNamed(library.state, options.conversation);
   const { binding } = castOf(
     rules,
-    known ?? { template: options.template ?? rules.settings().template, model },
+    known ?? { template: options.template ?? rules.settings().template, model, overrides: options.set },
     machine.env,
   ).performer;
   const titles = manifest.works.first(3).map(({ title }) => `“${plain(title)}”`);

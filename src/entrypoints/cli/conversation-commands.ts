@@ -1,10 +1,17 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { CarrelError } from "../../core/errors.ts";
 import type { Context } from "./context.ts";
 
 export interface ConversationOptions {
   conversation?: string | undefined;
   template?: string | undefined;
+  set?: Record<string, string> | undefined;
+}
+
+function withSetting(written: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, key, value] = /^([\w.-]+)=(\S+)$/.exec(written) ?? [];
+  if (key && value) return { ...earlier, [key]: value };
+  throw new InvalidArgumentError("Write SETTING=VALUE, such as threshold=85 or verifier.model=opus.");
 }
 
 export function conversationCommands(program: Command, context: Context): void {
@@ -14,7 +21,8 @@ export function conversationCommands(program: Command, context: Context): void {
       .command(name)
       .description(description)
       .option("--conversation <id>", "go on with a conversation (default: begin a new one)")
-      .option("--template <name>", "the set-up of a new conversation");
+      .option("--template <name>", "the set-up of a new conversation")
+      .option("--set <setting=value>", "depart from the template; may be repeated", withSetting);
 
   conversing("say", "ask a question, or give a slash command")
     .argument("<text>", "or - to read standard input")

@@ -1,0 +1,26 @@
+import { code, plain } from "../../core/markdown-text.ts";
+import { fileUrl } from "../../forge/address.ts";
+import type { Shelf } from "../../proposals/display/quotation.ts";
+import { blobPath, RECORD_BRANCH } from "../../record/paths.ts";
+import type { Turn } from "../../record/rows.ts";
+import type { GrantUse } from "../../record/tables/grants.ts";
+import { describeEnding } from "../tools/run-command.ts";
+
+export function useText({ forge }: Shelf, use: GrantUse): string {
+  const [deed, path] =
+    use.type === "draft.written"
+      ? [`Wrote version ${use.version} of ${code(use.name)}`, use.path]
+      : [`Ran ${code(use.command)}, which ${describeEnding(use.ending, use.code)}`, blobPath(use.output)];
+  return `${deed}: ${forge ? `[read it](${fileUrl(forge, RECORD_BRANCH, path)})` : code(`git show ${RECORD_BRANCH}:${path}`)}.`;
+}
+
+/** What a role did while it answered, in code's words, so that she need not take the role's. */
+export function deedLines(shelf: Shelf, { answers = "" }: Turn): string[] {
+  const { grants, amendments } = shelf.state;
+  return [
+    ...grants.uses.where("turn", answers).map((use) => `Under grant ${use.grant}: ${useText(shelf, use)}`),
+    ...amendments.proposed
+      .where("turn", answers)
+      .map(({ kind, name, proposal }) => `Proposal ${proposal} asks you for the ${kind} “${plain(name)}”.`),
+  ];
+}

@@ -1,0 +1,3 @@
+import type { Worker } from "./worker.ts";
+
+export async function confirmFixes(_worker: Worker): Promise<void> {}

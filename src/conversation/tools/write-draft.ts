@@ -1,0 +1,62 @@
+import { z } from "zod";
+import type { Tool } from "../../agents/calling/tool.ts";
+import { agent } from "../../core/actor.ts";
+import { timestamp } from "../../core/machine.ts";
+import { DraftFolder } from "../../library/governance/grant.ts";
+import { type Claimant, grantsOf, isInForce, permit } from "../../library/grants.ts";
+import { draftPath } from "../../record/paths.ts";
+import type { Turn } from "../../record/rows.ts";
+import type { Worker } from "../worker.ts";
+import { hearRevocations } from "./revocation.ts";
+
+const Input = z.object({
+  name: z.string().describe("The granted folder, a slash, and lower-case words joined by hyphens."),
+  text: z.string().describe("The whole draft, in Markdown."),
+});
+
+export function claimantOf({ library }: Worker, { conversation }: Turn, role: string): Claimant {
+  return { role, conversation, time: timestamp(library.machine.now()) };
+}
+
+export function writeDraftTool(worker: Worker, message: Turn): Tool {
+  const { library } = worker;
+  return {
+    name: "write_draft",
+    input: Input,
+    offer({ role }) {
+      const folders = grantsOf(library, claimantOf(worker, message, role), "write").filter(isInForce);
+      if (folders.length === 0) return null;
+      return `Saves a working draft in the library, with no review. Saving a name again adds a version. You may write under: ${folders.map(({ write }) => `${write}/`).join(", ")}`;
+    },
+    async run({ role }, input) {
+      const asked = Input.safeParse(input).data;
+      const name = DraftFolder.safeParse(asked?.name.replace(/\.md$/, "")).data;
+      if (!asked || !name) return { refused: "A draft needs a text, and a name such as folder/some-words." };
+      await hearRevocations(worker);
+      const heading = {
+        subject: `Write the draft ${name}`,
+        actor: agent(role),
+        reason: `A grant allows it, in answer to ${message.id}`,
+      };
+      // Asked inside the compare-and-swap, so that no write can follow a revocation on the record.
+      return library.append(heading, (draft) => {
+        const allowed = permit(library, claimantOf(worker, message, role), "write", ({ write }) =>
+          name.startsWith(`${write}/`),
+        );
+        if ("refused" in allowed) return allowed;
+        const version = (draft.state.grants.drafts.get(name)?.version ?? 0) + 1;
+        const path = draftPath(name, version);
+        draft.add({
+          type: "draft.written",
+          grant: allowed.grant.name,
+          turn: message.id,
+          name,
+          version,
+          path,
+        });
+        draft.attach({ path, content: Buffer.from(asked.text) });
+        return { text: `Saved as version ${version} of ${name}.` };
+      });
+    },
+  };
+}
