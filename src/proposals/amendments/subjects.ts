@@ -1,4 +1,4 @@
-import { isMap, isSeq, parseDocument } from "yaml";
+import { isCollection, isSeq, parseDocument, stringify } from "yaml";
 import type { z } from "zod";
 import { hyphenated } from "../../core/words.ts";
 import type { FileWrite } from "../../git/repository.ts";
@@ -42,7 +42,7 @@ function asName(written: string): string | null {
   return Name.max(40).safeParse(hyphenated(written)).data ?? null;
 }
 
-/** Adds to a rule file as it now stands, keeping its comments. */
+/** Adds to a rule file as it now stands. Her own lines are left exactly as they are, so that the change reads as an addition. */
 function appended(
   { main }: LibraryView,
   path: string,
@@ -50,11 +50,18 @@ function appended(
   key: string,
   entry: Entry,
 ): FileWrite {
-  const document = parseDocument(main.rules.text(path));
-  const [entries, value] = [document.get(collection), document.createNode(entry)];
-  if (isSeq(entries)) entries.add(Object.assign(value, { spaceBefore: true }));
-  if (isMap(entries)) entries.set(Object.assign(document.createNode(key), { spaceBefore: true }), value);
-  return { path, content: Buffer.from(document.toString({ lineWidth: 110, flowCollectionPadding: false })) };
+  const text = main.rules.text(path);
+  const document = parseDocument(text);
+  const entries = document.get(collection);
+  if (!isCollection(entries) || entries.flow || !entries.range) {
+    document.addIn([collection], isSeq(entries) ? entry : document.createPair(key, entry));
+    return { path, content: Buffer.from(document.toString()) };
+  }
+  const [start, end] = entries.range;
+  const indent = " ".repeat(start - text.lastIndexOf("\n", start) - 1);
+  const added = stringify(isSeq(entries) ? [entry] : { [key]: entry }, { version: "1.1", lineWidth: 100 });
+  const before = text.slice(0, end).replace(/\n?$/, "\n");
+  return { path, content: Buffer.from(`${before}\n${added.replace(/^(?=.)/gm, indent)}${text.slice(end)}`) };
 }
 
 export const SUBJECTS: Record<AmendmentKind, Subject> = {
