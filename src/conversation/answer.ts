@@ -23,7 +23,7 @@ export async function answer(
     const part = desk.cast.partOf(role);
     result = await respond({ worker, desk, part, message, conversation });
     for (const { name, argument } of "text" in result ? commandsIn(result.text, worker.commands) : []) {
-      if (worker.commands.some((command) => command.name === name && command.decides))
+      if (worker.commands.some((command) => command.name === name))
         desk.caller.refuse(part, `/${name} ${argument}`, "A command in a reply is only text.");
     }
   } catch (error) {
