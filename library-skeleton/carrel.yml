@@ -22,6 +22,20 @@ budgets:
   person: 3000000 # each person, each day
   day: 6000000 # everyone together, each day
 
+# To see cost, and to cap it, remove the # from the lines below and put in your provider's prices
+# for a million tokens. The figures here are made up. Under a cap, a model with no price is not called.
+# money:
+#   currency: USD
+#   prices:
+#     PROVIDER:NAME: { input: 1.00, cached: 0.10, output: 1.00 }
+#   caps: { day: 5, month: 50 }
+
+# On GitHub or Gitea, one issue shows the findings and the proposals that wait for you.
+dashboard: true
+
+# For a notice when findings come thick and fast, remove the # from the next line.
+# burst: { findings: 5, turns: 10 }
+
 # Short names for templates to use. Each lists models in order of choice, as PROVIDER:NAME,
 # and the first whose provider has a key is taken. With no key at all, plain rules stand in
 # for the models, and their work is labelled "offline". Keys never go in this file.

@@ -1,3 +1,5 @@
+import { parsePointer } from "../core/pointer.ts";
+import { overlaps } from "../core/span.ts";
 import { describeReference, referenceTo } from "../library/citation.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Citation } from "../record/events/conversation.ts";
@@ -17,6 +19,8 @@ const CITATION_OR_CODE = new RegExp(
 
 /** The passages that the performer has been shown in one turn, each under a label such as `[S3]`. */
 export class Sources {
+  /** What the librarian was handed, whether or not it passed it on. */
+  readonly retrieved = new Set<string>();
   private readonly view: LibraryView;
   private readonly pointers: string[] = [];
 
@@ -68,9 +72,20 @@ export class Sources {
     return citations;
   }
 
+  /** The retrieved passages of which a reply cites nothing. */
+  unused(citations: Citation[]): string[] {
+    const cited = citations.flatMap(({ pointers }) => pointers);
+    return [...this.retrieved].filter((passage) => !cited.some((pointer) => shareText(passage, pointer)));
+  }
+
   private titlesOf(pointers: string[]): string[] {
     return pointers.map((pointer) => referenceTo(this.view, pointer).title);
   }
+}
+
+export function shareText(one: string, other: string): boolean {
+  const [a, b] = [parsePointer(one), parsePointer(other)];
+  return a.id === b.id && (!a.span || !b.span || overlaps(a.span, b.span));
 }
 
 const LONGEST_RANGE = 50;

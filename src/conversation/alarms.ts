@@ -7,14 +7,13 @@ import type { Library } from "../library/library.ts";
 import { FOREIGN_LANDING } from "../proposals/landings.ts";
 import type { Finding } from "../record/rows.ts";
 import { findingKey } from "../record/state.ts";
+import { BROKEN_RULES, INTRUSION } from "./finding-kinds.ts";
 import type { News } from "./news.ts";
 import { justBefore } from "./sightings.ts";
 import type { Connection, Worker } from "./worker.ts";
 
 export const ALARM_LABEL = "carrel-alarm";
 
-const BROKEN_RULES = "governance-fault";
-const INTRUSION = "record-intrusion";
 const RECORD_ALARM = "alarm:record";
 const ALARMS_TENDED = 3;
 /** The worker that raised an alarm posts it. Others step in only when it has had this long. */
@@ -47,6 +46,8 @@ export async function noteFaults(library: Library): Promise<void> {
         );
       }
       for (const { commit, paths } of draft.state.intrusions.all()) {
+        // The commit is there for good, so finding it again is no news.
+        if (draft.state.findings.get(findingKey({ kind: INTRUSION, about: commit }))) continue;
         const message =
           `Commit ${commit.slice(0, 12)} on the record branch was not Carrel's, and touched ${paths.slice(0, 5).join(", ")}. ` +
           "Carrel goes on using what was first recorded. Run carrel check in a clone to see the damage.";
@@ -68,7 +69,12 @@ export async function showAlarms({ library }: Worker, connection: Connection): P
   const { forge } = connection;
   for (const [kind, { title, holds }] of Object.entries(ALARMS)) {
     for (const finding of library.state.findings.last("kind", kind, ALARMS_TENDED)) {
-      const [key, wanted] = [`alarm ${finding.number}`, holds(library, finding.about) ? "open" : "over"];
+      // While main is held up nothing can be merged, so that alarm cannot be silenced.
+      const isSettled = kind !== FOREIGN_LANDING && ["expected", "fixed"].includes(finding.status);
+      const [key, wanted] = [
+        `alarm ${finding.number}`,
+        !isSettled && holds(library, finding.about) ? "open" : "over",
+      ];
       if (library.memo.get(key)?.value === wanted || (wanted === "open" && isLeftToRaiser(library, finding)))
         continue;
       const display = alarmDisplay(finding);

@@ -1,11 +1,14 @@
+import type { Thread } from "../forge/forge.ts";
 import { settleMain } from "../proposals/landings.ts";
 import type { Turn } from "../record/rows.ts";
 import { linkNewPulls, showMerges } from "./aftermath.ts";
 import { endRecordAlarm, noteFaults, showAlarms } from "./alarms.ts";
 import { isClaimed, release } from "./claims.ts";
+import { showDashboard } from "./dashboard.ts";
 import { turnMarker } from "./display/comment.ts";
 import { followFromMain } from "./duties.ts";
 import { exposure, isExposed } from "./exposure.ts";
+import { confirmFixes } from "./findings.ts";
 import { noteMove } from "./moving.ts";
 import type { News } from "./news.ts";
 import { showProposals, showTurn } from "./show.ts";
@@ -64,7 +67,8 @@ async function run(worker: Worker, bot: Connection | null, sweeping: boolean): P
 
   if (worker.connection) await noteMove(library, worker.connection.forge);
   if (bot && sweeping) await sweep(worker, bot);
-  for (let round = 1; await takeInAndWork(worker, bot, sweeping && round === 1); round++) {
+  const threads = new Map<number, Thread>();
+  for (let round = 1; await takeInAndWork(worker, bot, sweeping && round === 1, threads); round++) {
     // Models take minutes, and she may have decided something in the meantime.
     await library.refresh();
     worker.connection?.pulls.forget();
@@ -75,6 +79,8 @@ async function run(worker: Worker, bot: Connection | null, sweeping: boolean): P
   }
 
   await noteFaults(library);
+  // This run's own work may be the evidence that a fix was waiting for.
+  await confirmFixes(worker);
   await eachRegardless([
     () => showProposals(worker),
     ...state.turns.where("unshown", true).map(
@@ -83,18 +89,29 @@ async function run(worker: Worker, bot: Connection | null, sweeping: boolean): P
           showTurn(worker, id),
     ),
     ...(bot
-      ? [() => linkNewPulls(worker, bot), () => showMerges(worker, bot), () => showAlarms(worker, bot)]
+      ? [
+          () => linkNewPulls(worker, bot),
+          () => showMerges(worker, bot),
+          () => showAlarms(worker, bot),
+          () => showDashboard(worker, bot, { sweeping, threads }),
+        ]
       : []),
   ]);
 }
 
-/** Returns whether any conversation was owed something. */
-async function takeInAndWork(worker: Worker, bot: Connection | null, sweeping: boolean): Promise<boolean> {
+/** Returns whether any conversation was owed something. The threads that the forge lists are added to `threads`. */
+async function takeInAndWork(
+  worker: Worker,
+  bot: Connection | null,
+  sweeping: boolean,
+  threads: Map<number, Thread>,
+): Promise<boolean> {
   const { library, connection } = worker;
   const { state } = library;
   const inReview = (turn: Turn): boolean => state.conversations.get(turn.conversation)?.review === true;
 
   const news = bot && (await takeIn(worker, bot, sweeping));
+  for (const { thread } of news?.places.values() ?? []) threads.set(thread.number, thread);
   // What she said on a pull request came before she merged or closed it.
   await doWhatIsOwed(worker, inReview);
   await settleMain(library, connection);

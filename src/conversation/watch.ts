@@ -2,11 +2,11 @@ import type { Desk } from "../agents/calling/task.ts";
 import { Watchers } from "../agents/watchers.ts";
 import { agent, CARREL } from "../core/actor.ts";
 import { CarrelError } from "../core/errors.ts";
-import { pointerTo } from "../core/pointer.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
 import { holds, secure } from "./claims.ts";
 import { callsOf, deskFor, type Occasion, occasionOf } from "./desk.ts";
-import { draftObservations } from "./observations.ts";
+import { draftBurst } from "./findings.ts";
+import { draftCitationFindings, draftObservations, draftScore } from "./observations.ts";
 import type { Worker } from "./worker.ts";
 
 /** What is done behind a reply: the score, the edges and the audit, all in one entry. */
@@ -31,18 +31,11 @@ export async function watch(
       addCalls(draft);
       const now = draft.state.turns.get(message.id);
       if (!holds(worker, now) || now?.owed !== "watching" || worker.signal?.aborted) return;
-      if (desk && reply && seen?.verification) {
-        const { verification } = seen;
-        const { threshold } = desk.cast.template;
-        draft.add({
-          type: "text.verified",
-          text: pointerTo("turn", reply.id),
-          verification,
-          threshold,
-          actor: agent("verifier"),
-        });
-      }
+      if (reply && !reply.withdrawn) draftCitationFindings(draft, reply);
+      if (desk && reply && seen?.verification)
+        draftScore(draft, reply.id, seen.verification, desk.cast.template.threshold);
       if (seen) draftObservations(draft, time, conversation, seen, reply?.id);
+      if (reply) draftBurst(draft, library, reply.id);
       draft.add({ type: "turn.settled", turn: message.id });
     },
   );
@@ -58,6 +51,7 @@ export async function auditAtClose(worker: Worker, conversation: Conversation): 
 
   const payer = library.state.turns.get(reply.answers ?? "")?.actor ?? CARREL;
   const desk = deskIfPossible(worker, { setUp: conversation, payer });
+  if (desk) desk.caller.conversation = conversation.id;
   const seen = desk && (await new Watchers(desk, conversation).lastAudit());
   const addCalls = callsOf(desk);
   const heading = {

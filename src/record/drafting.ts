@@ -6,7 +6,7 @@ import type { EventOf, NewEvent } from "./event.ts";
 import type { TurnRecorded } from "./events/conversation.ts";
 import { turnPath } from "./paths.ts";
 import type { Counters } from "./rows.ts";
-import { findingKey, type RecordState } from "./state.ts";
+import { findingKey, isNews, type RecordState } from "./state.ts";
 
 export type NewTurn = Omit<TurnRecorded, "type" | "turn" | "sha256" | "bytes"> & {
   actor: Actor;
@@ -61,9 +61,15 @@ export class Drafting {
     return padded(++this.counters.edge);
   }
 
-  /** Does nothing when the finding was raised before. */
+  get findingsRaised(): number {
+    return this.events.filter(({ type }) => type === "finding.raised").length;
+  }
+
+  /** Reopens a finding that was taken to be fixed. Does nothing when it is open, put off or expected. */
   finding(finding: Omit<EventOf<"finding.raised">, "type">, actor: Actor): void {
-    if (!this.state.findings.get(findingKey(finding)))
+    const key = findingKey(finding);
+    const drafted = this.events.some((event) => event.type === "finding.raised" && findingKey(event) === key);
+    if (!drafted && isNews(this.state.findings.get(key)))
       this.add({ type: "finding.raised", ...finding, actor });
   }
 

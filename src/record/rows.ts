@@ -5,6 +5,7 @@ import type { Link } from "./entry.ts";
 import type { EventOf } from "./event.ts";
 import type { EdgeJudgement, Verification } from "./events/agents.ts";
 import type { TurnRecorded } from "./events/conversation.ts";
+import type { Disposition, FixOutcome } from "./events/findings.ts";
 import type { Holding, ProposalKind, ProposedFile } from "./events/proposals.ts";
 
 /** The rows that the folds make of the record's events. None is stored in the library. */
@@ -71,6 +72,20 @@ export interface Turn extends Omit<TurnRecorded, "type" | "turn" | "said"> {
   verified: { verification: Verification; threshold: number } | null;
   /** The edges that were proposed after it. */
   edges: string[];
+  /** The counts as they stood when its checking ended. They never move again, so neither does its comment. */
+  tally?: Tally;
+  burst?: { findings: number; turns: number };
+}
+
+/** The findings since she last looked, and the proposals that await a decision. */
+export interface Tally {
+  findings: number;
+  proposals: number;
+}
+
+export interface ScoreOverride extends Omit<EventOf<"score.overridden">, "type"> {
+  by: Actor;
+  time: string;
 }
 
 export interface Proposal {
@@ -120,6 +135,23 @@ export interface Finding {
   turn: string | null;
   by: Actor;
   time: string;
+  /** The entry that raised it, and how many replies the library had had by then. */
+  entry: number;
+  replies: number;
+  /** `checking`: she says that it is fixed, and the evidence is still to come. */
+  status: "open" | "later" | "expected" | "checking" | "fixed";
+  unseen: boolean;
+  history: FindingStep[];
+}
+
+export interface FindingStep {
+  step: Disposition | FixOutcome;
+  /** Her reason, which she gave in the turn `command`; or code's grounds. */
+  why: string;
+  command?: string | undefined;
+  by: Actor;
+  time: string;
+  entry: number;
 }
 
 /** A commit on the record that did something other than add the next entry and its files. */

@@ -15,7 +15,9 @@ import type {
 } from "./rows.ts";
 import { AmendmentTables } from "./tables/amendments.ts";
 import { ArtifactTables } from "./tables/artifacts.ts";
+import { AttentionTables } from "./tables/attention.ts";
 import { GrantTables } from "./tables/grants.ts";
+import { UsageTables } from "./tables/usage.ts";
 import { Texts } from "./texts.ts";
 
 /** Everything that the record says, folded into tables. It is derived, and can always be folded again. */
@@ -25,6 +27,8 @@ export class RecordState {
     AmendmentTables.SCHEMA,
     GrantTables.SCHEMA,
     ArtifactTables.SCHEMA,
+    AttentionTables.SCHEMA,
+    UsageTables.SCHEMA,
     Table.schema("head"),
     Table.schema("counters"),
     Table.schema("standing"),
@@ -44,7 +48,7 @@ export class RecordState {
     Table.schema("items", ["proposal", "status"]),
     Table.schema("edges", ["gist", "seq", "conversation"]),
     Table.schema("nodes"),
-    Table.schema("findings", ["kind", "turn"]),
+    Table.schema("findings", ["number", "kind", "turn", "status", "unseen"]),
     Table.schema("spend"),
     Table.schema("stored"),
     Table.schema("intrusions"),
@@ -54,6 +58,8 @@ export class RecordState {
   readonly amendments: AmendmentTables;
   readonly grants: GrantTables;
   readonly artifacts: ArtifactTables;
+  readonly attention: AttentionTables;
+  readonly usage: UsageTables;
   readonly head: Cell<Head>;
   readonly counters: Cell<Counters>;
   readonly standing: Cell<Standing>;
@@ -76,6 +82,8 @@ export class RecordState {
     this.amendments = new AmendmentTables(database);
     this.grants = new GrantTables(database);
     this.artifacts = new ArtifactTables(database);
+    this.attention = new AttentionTables(database);
+    this.usage = new UsageTables(database);
     this.head = new Cell<Head>(database, "head", { commit: null, link: null });
     this.counters = new Cell(database, "counters", { turn: 0, conversation: 0, proposal: 0, edge: 0 });
     this.standing = new Cell<Standing>(database, "standing", {
@@ -123,6 +131,11 @@ export class RecordState {
 
 export function findingKey(finding: { kind: string; about: string }): string {
   return `${finding.kind} ${finding.about}`;
+}
+
+/** Whether it is news that a finding holds: it was never raised, or it was taken to be fixed. */
+export function isNews(known: Finding | null): boolean {
+  return known === null || known.status === "fixed" || known.status === "checking";
 }
 
 /** A day is a day in UTC. */

@@ -19,6 +19,7 @@ export async function breachesIn(
   const faults = await custodyFaults(clone);
   await rm(clone, { recursive: true });
   const replies = events("turn.recorded").filter(({ kind }) => kind === "reply").length;
+  const dashboards = repo.issues.filter(({ labels }) => labels.includes("carrel-dashboard"));
   const paid = models.calls.filter(isPerformer).length;
   return [
     ...written.flatMap((post) => [...ofPost(post, events)]),
@@ -26,8 +27,9 @@ export async function breachesIn(
     ...ofProposals(repo, events),
     ...(paid > replies + interruptions ? [`${paid} answers were paid for, and ${replies} given.`] : []),
     ...repo.issues
-      .filter(({ user, pull }) => user.type === "Bot" && !pull)
+      .filter(({ labels }) => labels.includes("carrel-alarm"))
       .map(({ title }) => `Alarm: ${title}`),
+    ...(dashboards.length > 1 ? [`There are ${dashboards.length} dashboards.`] : []),
     ...events("finding.raised").map(({ message }) => `Finding: ${message}`),
     ...models.rejections,
     ...faults,

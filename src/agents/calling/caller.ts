@@ -13,7 +13,14 @@ import type { RecordFile } from "../../record/entry.ts";
 import type { NewEvent } from "../../record/event.ts";
 import type { Tokens } from "../../record/events/agents.ts";
 import { manifestPath, responsePath } from "../../record/paths.ts";
-import { type Allowance, allowance, estimateTokens, LEAST_OUTPUT_TOKENS } from "./budget.ts";
+import {
+  type Allowance,
+  affordable,
+  allowance,
+  estimateTokens,
+  LEAST_OUTPUT_TOKENS,
+  tightest,
+} from "./budget.ts";
 import type { Part } from "./cast.ts";
 import { requestFrom, type SealedContext, type Section, sealContext } from "./context.ts";
 import { pauseOf } from "./pause.ts";
@@ -65,6 +72,8 @@ const ACT_CHARACTERS = 200;
 export class Caller {
   /** The turns that are the exchange at hand. Any other turn is transcript. */
   readonly exchange = new Set<string>();
+  /** The conversation that calls are counted under, when they serve no one turn. */
+  conversation: string | undefined;
   private readonly options: CallerOptions;
   private trail: Trail = { events: [], files: [] };
   private deadline: AbortSignal | null = null;
@@ -97,7 +106,7 @@ export class Caller {
     const input = estimateTokens(sections);
     const barred = this.barred(request);
     if (barred) return barred;
-    const room = this.room(model.provider);
+    const room = this.room(part.binding, input);
     if (room.tokens - input < LEAST_OUTPUT_TOKENS) return { cause: "over-budget", message: room.refusal };
 
     this.deadline ??= AbortSignal.timeout(STAGE_MS);
@@ -152,11 +161,18 @@ export class Caller {
     );
   }
 
-  private room(provider: string): Allowance {
+  private room(binding: string, input: number): Allowance {
     const { view, machine, payer } = this.options;
-    const budget = allowance(view, { payer, time: timestamp(machine.now()), ...this.spent });
+    const time = timestamp(machine.now());
+    const unrecorded = this.trail.events.flatMap((event) =>
+      event.type === "call.made" ? { binding: event.binding, ...event.tokens } : [],
+    );
+    const budget = tightest(
+      allowance(view, { payer, time, ...this.spent }),
+      ...affordable(view, { binding, input, time, unrecorded }),
+    );
     const size = view.main.rules.settings().compatible["context-tokens"];
-    if (provider !== "compatible" || budget.tokens <= size) return budget;
+    if (!binding.startsWith("compatible:") || budget.tokens <= size) return budget;
     const refusal =
       `The prompt would not fit in the ${size.toLocaleString("en")} tokens that the model is said to hold, so it was not sent. ` +
       "Ask something shorter, or give the model a larger context and raise compatible.context-tokens in carrel.yml.";
@@ -225,6 +241,7 @@ export class Caller {
       tokens,
       payer,
       turn,
+      conversation: this.conversation,
       actor: agent(role),
     });
     this.spent.turn += tokens.input + tokens.output;

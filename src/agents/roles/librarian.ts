@@ -7,7 +7,7 @@ import { ask, type Desk } from "../calling/task.ts";
 import { Numbering } from "../numbering.ts";
 import { chooseSentences } from "../offline/extractive-answer.ts";
 import { readingList } from "../offline/reading-list.ts";
-import { showPassage } from "../sources.ts";
+import { type Sources, showPassage } from "../sources.ts";
 
 const Report = z.object({
   evidence: z
@@ -25,12 +25,14 @@ export type Consultation = { pointers: string[]; report: string } | { nothing: s
 export async function consult(
   desk: Desk,
   question: string,
+  sources: Sources,
   part: Part | undefined = desk.cast.parts.get("librarian"),
 ): Promise<Consultation> {
   if (!part) return { nothing: "This conversation has no librarian, so the holdings were not consulted." };
   const { passages, ofNamedWork } = readingList(desk.view, desk.search, question);
   if (passages.length === 0) return { nothing: nothingFound(desk.view, "No holdings match this question.") };
 
+  for (const { pointer } of passages) sources.retrieved.add(pointer);
   const numbering = new Numbering();
   const shown = passages.map(({ pointer, division }) => ({
     ...showPassage(desk.view, numbering, pointer),

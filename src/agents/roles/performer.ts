@@ -81,9 +81,9 @@ export async function perform(desk: Desk, part: Part, message: Turn, reach: Reac
 /** A librarian that is addressed gives the passages themselves, and then what it makes of them. */
 export async function report(desk: Desk, part: Part, message: Turn): Promise<Reply | Failure> {
   const question = Reading.at(desk.view, pointerTo("turn", message.id)).text();
-  const consultation = await consult(desk, question, part);
-  if ("cause" in consultation) return consultation;
   const sources = new Sources(desk.view);
+  const consultation = await consult(desk, question, sources, part);
+  if ("cause" in consultation) return consultation;
   const { text, framing } = composeReply(desk.view, { question, consultation, edges: [] }, sources);
   const words = paragraphs(text, "report" in consultation && consultation.report);
   return replyOf(part, { text: words, framing, truncated: false }, sources, { question, edges: [] });
@@ -97,9 +97,11 @@ export function replyOf(
 ): Reply {
   const text = Buffer.from(written).toString();
   const recalled = edges.map(({ hash }) => hash);
+  const citations = sources.resolve(text, question);
+  const unused = sources.unused(citations);
   return {
     text,
-    answer: { binding, citations: sources.resolve(text, question), recalled, framing, truncated },
+    answer: { binding, citations, recalled, framing, truncated, ...(unused.length > 0 && { unused }) },
   };
 }
 
@@ -154,7 +156,7 @@ async function runTool(
   const input = Question.safeParse(call.input);
   if (!input.success) return ['Give the tool one field, "question", with the question as text.'];
   onConsult(input.data.question);
-  return toolResult(await consult(desk, input.data.question), sources);
+  return toolResult(await consult(desk, input.data.question, sources), sources);
 }
 
 function toolResult(consultation: Consultation, sources: Sources): Piece[] {
@@ -177,7 +179,7 @@ async function byRules(
   const question = standalone(context.question, context.previous);
   onConsult(question);
   const consultation = mayConsult(desk, request.part)
-    ? await consult(desk, question)
+    ? await consult(desk, question, sources)
     : { nothing: "This conversation does not consult the holdings." };
   if ("cause" in consultation) return consultation;
   const reply = composeReply(desk.view, { question, consultation, edges: context.edges }, sources);

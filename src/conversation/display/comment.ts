@@ -5,6 +5,7 @@ import { BODY_BYTES, fit } from "../../forge/outbound.ts";
 import type { Shelf } from "../../proposals/display/quotation.ts";
 import { RECORD_BRANCH, turnPath } from "../../record/paths.ts";
 import type { Turn } from "../../record/rows.ts";
+import { tallyText } from "./findings.ts";
 import { type PullOf, replyText } from "./reply.ts";
 
 const FOOTER_BYTES = 20_000;
@@ -30,11 +31,15 @@ export function commentFor(shelf: Shelf, forge: ForgeAddress, reply: Turn, pullO
     asked &&
     ATTACHMENT.test(shelf.state.textOf(asked)) &&
     "**The attached file was not read:** a bot cannot fetch attachments. To make it part of the library, run `carrel add FILE` in a clone.";
+  const { tally } = reply;
+  const waiting =
+    signature && tally && tally.findings + tally.proposals > 0 && `As of this reply: ${tallyText(tally)}`;
   const footer = paragraphs(
     sources && `**Sources**\n\n${fit(sources, FOOTER_BYTES / 2)}`,
     (remarks || signature) && "---",
     advice,
     fit(remarks, FOOTER_BYTES / 2),
+    waiting && `<sub>${waiting}</sub>`,
     signature && `<sub>${signature}</sub>`,
     gallery && `---\n\n${fit(gallery, FOOTER_BYTES / 2)}`,
   );

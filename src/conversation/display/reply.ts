@@ -10,8 +10,10 @@ import type { Shelf } from "../../proposals/display/quotation.ts";
 import { PULLS_FORBIDDEN } from "../../proposals/pull-requests.ts";
 import type { Finding, Proposal, Turn } from "../../record/rows.ts";
 import { findingKey } from "../../record/state.ts";
+import { kindOf, WATCHER_FAILED } from "../finding-kinds.ts";
 import { sourcesOf, withCitations } from "./citations.ts";
 import { deedLines } from "./deeds.ts";
+import { turnLink } from "./findings.ts";
 import { scoreLine, verifierComment } from "./verification.ts";
 
 /** A reply as people read it. It is a function of the record, so any worker can tell whether a display is true. */
@@ -47,10 +49,14 @@ export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText 
     invented > 0 &&
       `**${count(invented, "citation names", "citations name")} no source** that the model was shown.`,
     verified ? scoreLine(verified.verification) : watching && "*Checking…*",
+    overrideLine(shelf, reply),
     verified && verifierComment(shelf, verified.verification, verified.threshold),
     ...[reply.answers ?? "", reply.id]
       .flatMap((id) => state.findings.where("turn", id))
+      .filter((finding) => !isEvident(finding, reply))
       .map((finding) => findingLine(shelf, finding)),
+    reply.burst &&
+      `**A burst of findings:** ${reply.burst.findings} within ${count(reply.burst.turns, "turn")}. \`/findings\` lists them.`,
     ...deedLines(shelf, reply),
     ...proposalLines(shelf, reply, pullOf),
   );
@@ -102,6 +108,22 @@ function proposalLines(shelf: Shelf, reply: Turn, pullOf: PullOf): string[] {
     const advice = state.findings.get(findingKey(PULLS_FORBIDDEN)) ? ` ${PULLS_FORBIDDEN.message}` : "";
     return `${news}: [open the pull request](${compareUrl(forge, branchOf(proposal.number))}).${advice}`;
   });
+}
+
+function overrideLine(shelf: Shelf, reply: Turn): string | null {
+  const override = shelf.state.attention.overrides.get(reply.id);
+  if (!override) return null;
+  const why = override.command ? ` (reason in ${turnLink(shelf, override.command)})` : "";
+  return `**${override.score}%** · scored by ${plain(override.by.name)}${why}`;
+}
+
+/** The line of a score that could not be given already says why. */
+function isEvident(finding: Finding, { id, verified }: Turn): boolean {
+  const { kind, about, message } = finding;
+  const unscored = verified?.verification.unscored;
+  if (unscored && kind === WATCHER_FAILED && about === `verifier:${id}`)
+    return message.endsWith(unscored.message);
+  return kindOf(finding).evident === true;
 }
 
 function findingLine(shelf: Shelf, { about, message }: Finding): string {

@@ -7,6 +7,7 @@ import { packagePath } from "../../core/package-files.ts";
 import { Context } from "./context.ts";
 import { conversationCommands } from "./conversation-commands.ts";
 import { custodyCommands } from "./custody-commands.ts";
+import { findingCommands } from "./finding-commands.ts";
 import { forgeCommands } from "./forge-commands.ts";
 import { giteaCommands } from "./gitea-commands.ts";
 import { holdingsCommands } from "./holdings-commands.ts";
@@ -21,6 +22,7 @@ const GROUPS = [
   conversationCommands,
   readingCommands,
   reviewCommands,
+  findingCommands,
   custodyCommands,
   forgeCommands,
   setupCommands,

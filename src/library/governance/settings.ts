@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ModelName } from "./binding.ts";
+import { Money } from "./money.ts";
 
 export const Name = z
   .string()
@@ -24,6 +25,11 @@ export const Settings = z.strictObject({
   "two-person": z.boolean().default(false),
   /** Tokens, in and out together. `person` is for each person, each day. */
   budgets: z.strictObject({ turn: TokenCap, sitting: TokenCap, person: TokenCap, day: TokenCap }),
+  money: Money.optional(),
+  /** Whether one issue on the forge shows the findings and the waiting proposals. */
+  dashboard: z.boolean().default(true),
+  /** A notice is given when so many findings come within so many replies. */
+  burst: z.strictObject({ findings: z.int().min(1), turns: z.int().min(1) }).optional(),
   /** Short names for templates to use. Each lists models in order of choice: the first that has a key is taken. */
   models: z.record(Name, z.array(ModelName).min(1)),
   compatible: z

@@ -63,6 +63,8 @@ export const AGENT_EVENTS = [
     /** The id, or failing that the name, of the person whose budget pays. */
     payer: z.string(),
     turn: TurnId.optional(),
+    /** For a call that serves a conversation, and no one turn of it. */
+    conversation: ConversationId.optional(),
   }),
   z.object({
     type: z.literal("text.verified"),

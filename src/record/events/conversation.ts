@@ -26,6 +26,8 @@ export const Answer = z.object({
   /** The parts that code wrote. They are not claims, and nothing is learned from them. */
   framing: z.array(z.object(Range)),
   truncated: z.boolean(),
+  /** The passages that were retrieved for it, and of which it cites nothing. */
+  unused: z.array(PointerText).optional(),
 });
 export type Answer = z.infer<typeof Answer>;
 

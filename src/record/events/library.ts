@@ -34,7 +34,7 @@ export const LIBRARY_EVENTS = [
     alone: z.literal(true).optional(),
   }),
   z.object({ type: z.literal("main.ratified"), commit: Oid, reason: z.string() }),
-  /** A `kind` and an `about` together name a finding, which is raised once. */
+  /** A `kind` and an `about` together name a finding, which is raised again only if it comes back after a fix. */
   z.object({
     type: z.literal("finding.raised"),
     kind: z.string(),

@@ -4,9 +4,16 @@ import { spendKeys } from "../state.ts";
 import type { FoldsFor } from "./fold.ts";
 
 export const AGENT_FOLDS: FoldsFor<typeof AGENT_EVENTS> = {
-  "call.made": ({ tokens, payer, turn }, { state, time }) => {
+  "call.made": ({ role, binding, outcome, tokens, payer, turn, conversation }, { state, time, link }) => {
+    if (outcome === "complete") state.usage.answered.put(role, { entry: link.entry });
     const spent = tokens.input + tokens.output;
     if (spent === 0) return;
+    const served = conversation ?? state.turns.get(turn ?? "")?.conversation ?? "";
+    state.usage.add(
+      { conversation: served, role, person: payer, day: spendKeys(time, payer).day },
+      binding,
+      tokens,
+    );
     if (turn) state.turns.update(turn, (was) => ({ tokens: was.tokens + spent }));
     for (const key of Object.values(spendKeys(time, payer))) {
       state.spend.put(key, { tokens: (state.spend.get(key)?.tokens ?? 0) + spent });

@@ -1,3 +1,5 @@
+import { actorKey } from "../../core/actor.ts";
+import { parsePointer } from "../../core/pointer.ts";
 import type { CONVERSATION_EVENTS } from "../events/conversation.ts";
 import { turnNumber } from "../paths.ts";
 import type { RecordState } from "../state.ts";
@@ -63,7 +65,12 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
     if (turn.answers) {
       state.turns.update(turn.answers, { response: id, owed: turn.kind === "reply" ? "watching" : null });
     }
+    if (actor.kind === "person") state.usage.people.put(actorKey(actor), { name: actor.name });
     if (turn.kind === "reply") {
+      const { pace, unused } = state.attention;
+      pace.set({ replies: pace.get().replies + 1 });
+      for (const pointer of turn.answer?.unused ?? [])
+        unused.put(pointer, { pointer, source: parsePointer(pointer).id, turn: id });
       state.conversations.update(turn.conversation, (was) => ({
         replies: was.replies + 1,
         unaudited: was.unaudited + 1,
@@ -81,7 +88,9 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
 
   "turn.settled": ({ turn }, { state }) => {
     state.turns.update(turn, { owed: null });
-    showAgain(state, state.turns.get(turn)?.response ?? null);
+    const response = state.turns.get(turn)?.response ?? null;
+    if (response) state.turns.update(response, { tally: state.attention.tally() });
+    showAgain(state, response);
   },
 
   "turn.shown": ({ turn, comment, current }, { state }) =>
@@ -96,7 +105,7 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
   },
 };
 
-function showAgain(state: RecordState, id: string | null): void {
+export function showAgain(state: RecordState, id: string | null): void {
   const turn = id ? state.turns.get(id) : null;
   if (
     turn?.answers &&

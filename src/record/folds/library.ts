@@ -1,5 +1,6 @@
 import type { LIBRARY_EVENTS } from "../events/library.ts";
-import { findingKey } from "../state.ts";
+import { findingKey, isNews } from "../state.ts";
+import { advance } from "./findings.ts";
 import type { Folding, FoldsFor } from "./fold.ts";
 
 export const LIBRARY_FOLDS: FoldsFor<typeof LIBRARY_EVENTS> = {
@@ -25,9 +26,12 @@ export const LIBRARY_FOLDS: FoldsFor<typeof LIBRARY_EVENTS> = {
 
   "main.ratified": ({ commit }, folding) => approve(commit, folding),
 
-  "finding.raised": ({ kind, about, message, turn = null }, { state, actor, time }) => {
+  "finding.raised": ({ kind, about, message, turn = null }, folding) => {
+    const { state, actor, time, link } = folding;
     const key = findingKey({ kind, about });
-    if (state.findings.get(key)) return;
+    const known = state.findings.get(key);
+    if (known && isNews(known)) advance(known, { step: "reopened", why: "It was found again." }, folding);
+    if (known) return;
     state.findings.put(key, {
       number: state.findings.size() + 1,
       kind,
@@ -36,6 +40,11 @@ export const LIBRARY_FOLDS: FoldsFor<typeof LIBRARY_EVENTS> = {
       turn,
       by: actor,
       time,
+      entry: link.entry,
+      replies: state.attention.pace.get().replies,
+      status: "open",
+      unseen: true,
+      history: [],
     });
   },
 };
@@ -52,5 +61,6 @@ function leaveThreads({ state, link }: Folding): void {
       state.turns.update(turn, { alias: alias && `${alias}@${link.entry}`, comment: null, unshown: false });
   }
   for (const { number } of state.proposals.all()) state.proposals.update(number, { pull: null });
+  state.attention.dashboard.set({ thread: null, claim: null });
   state.standing.set({ cursor: { threads: null, comments: null } });
 }
