@@ -7,9 +7,11 @@ import type { Repository } from "../git/repository.ts";
 import { locateLibrary } from "../library/locate.ts";
 import type { FiledEdge } from "../map/filing.ts";
 import type { KnownEvent } from "../record/entry.ts";
+import type { ProposedArtifact } from "../record/tables/artifacts.ts";
 import { type Fault, Faults, type Report } from "./faults.ts";
 import { firstHeld, Resolver } from "./resolver.ts";
 import { checkAnchors } from "./rules/anchors.ts";
+import { checkArtifacts } from "./rules/artifacts.ts";
 import { checkApproved, findBranches, reportingGitDamage } from "./rules/branches.ts";
 import { checkEdges, type MapWitness } from "./rules/edges.ts";
 import { checkedEntries, isEntryPath } from "./rules/entries.ts";
@@ -27,6 +29,7 @@ export type { Fault } from "./faults.ts";
 interface Testimony {
   resolver: Resolver;
   proposed: Map<string, FiledEdge>;
+  artifacts: ProposedArtifact[];
   approved: string | null;
 }
 
@@ -96,7 +99,7 @@ async function checkRecord(
     const { kind, id } = parsePointer(pointer);
     return (kind === "doc" && !held) || (await resolver.bytes(pointer, held?.get(id) ?? null)) !== null;
   };
-  const testimony: Testimony = { resolver, proposed: new Map(), approved: null };
+  const testimony: Testimony = { resolver, proposed: new Map(), artifacts: [], approved: null };
   const unlisted = new Set(record.paths.filter((path) => !isEntryPath(path)));
   for await (const logged of checkedEntries(record, report)) {
     const lengths = await checkFiles(record, logged.entry, report);
@@ -115,6 +118,9 @@ function note(event: KnownEvent, testimony: Testimony): void {
       testimony.proposed.set(event.edge, { tuple, seq, filed, pointers });
       break;
     }
+    case "artifact.proposed":
+      testimony.artifacts.push(event);
+      break;
     case "library.founded":
     case "library.moved":
     case "main.ratified":
@@ -135,14 +141,17 @@ async function checkMain(
   const governance = await checkGovernance(main, report);
   await checkHoldings(main, report);
   if (!testimony) return;
-  const { resolver, proposed } = testimony;
+  const { resolver, proposed, artifacts } = testimony;
   await checkAnchors(main, resolver.record, report);
+  const resolves = async (pointer: string): Promise<boolean> =>
+    (await resolver.bytes(pointer, commit)) !== null;
+  await checkArtifacts(main, { proposed: artifacts, resolves }, report);
   const legend = governance.legend ?? (await lastGoodLegend(repository, commit));
   if (!legend) return;
   const witness: MapWitness = {
     legend,
     proposed: (hash) => proposed.get(hash) ?? null,
-    resolves: async (pointer) => (await resolver.bytes(pointer, commit)) !== null,
+    resolves,
     hasNode: (code) => governance.nodes.has(code),
   };
   await checkEdges(main, witness, report);

@@ -47,6 +47,10 @@ export const RULES = {
   "edge-node": "Both nodes of an edge are in the registry.",
   "edge-number": "No two edges have the same number.",
 
+  "artifact-unrecorded": "The record holds the proposal of each file under artifacts/.",
+  "artifact-altered": "Each artifact has both its files, as they were proposed.",
+  "artifact-pointer": "Each pointer of an artifact resolves.",
+
   "case-malformed": "Each case file is well formed, and is filed under its proposal's number.",
   "case-anchor": "The record holds the entry that each case file names, with that hash.",
 } as const;

@@ -3,12 +3,14 @@ import { join } from "node:path";
 import { jsonFile, sha256 } from "../../src/core/hash.ts";
 import type { RuleCode } from "../../src/custody/faults.ts";
 import type { Repository } from "../../src/git/repository.ts";
+import { artifactFiles } from "../../src/library/artifact-file.ts";
 import { casePath } from "../../src/library/case-file.ts";
 import { manifestEntryPath } from "../../src/library/manifest.ts";
 import type { FiledEdge } from "../../src/map/filing.ts";
 import { nodePath } from "../../src/map/node.ts";
 import { renderEdge } from "../../src/map/render-v2.ts";
 import { blobPath, entryPath, manifestPath, turnPath } from "../../src/record/paths.ts";
+import type { ProposedArtifact } from "../../src/record/tables/artifacts.ts";
 import { herGit, land, refreshed, STAMP, write } from "../git/scratch.ts";
 import { copyOf } from "../library/scratch.ts";
 import { LEGEND } from "../map/legend.ts";
@@ -40,6 +42,22 @@ function shelving(edge: FiledEdge, { proposed }: { proposed: boolean }): Breakag
   return async (library) => {
     if (proposed) await forgeEntry(library, { events: [proposalOf(edge)] });
     return commitOn("main", path, body)(library);
+  };
+}
+
+const PAGE = "artifacts/note/draft-1.md";
+
+function filing(from: string, altered: Record<string, string> = {}): Breakage {
+  const proposed: ProposedArtifact = {
+    ...{ type: "artifact.proposed", proposal: 2, artifact: sha256("Does"), page: "Does" },
+    ...{ name: "note", kind: "draft", version: 1, private: true, from, body: { start: 0, end: 4 } },
+    sources: { pointers: [from], edges: [], turns: ["t1"], artifacts: [] },
+  };
+  const files = artifactFiles(proposed).map(({ path, content }) => [path, content.toString()]);
+  return async (library) => {
+    await forgeEntry(library, { events: [proposed] });
+    await land(library, "main", { ...Object.fromEntries(files), ...altered });
+    return PAGE;
   };
 }
 
@@ -174,6 +192,10 @@ export const BROKEN_EXAMPLES: Record<RuleCode, Breakage> = {
   "edge-pointer": commitOn("main", manifestEntryPath("copies", COPY.id), null, EDGE_FILE.path),
   "edge-node": commitOn("main", nodePath("sleep"), null, EDGE_FILE.path),
   "edge-number": shelving({ ...EDGE, tuple: OTHER_TUPLE, filed: "2026-02-03T04:05:06Z" }, { proposed: true }),
+
+  "artifact-unrecorded": commitOn("main", PAGE, "Put here by hand."),
+  "artifact-altered": filing("turn:t1#0-4", { [PAGE]: "Does not" }),
+  "artifact-pointer": filing("turn:t1#0-4000"),
 
   "case-malformed": commitOn("main", casePath(2), "{}"),
   "case-anchor": commitOn(

@@ -1,3 +1,4 @@
+import { withholdArtifacts } from "../../conversation/artifacts/withholding.ts";
 import { claim, holds, isClaimed } from "../../conversation/claims.ts";
 import type { Command, Invocation } from "../../conversation/command.ts";
 import { CarrelError } from "../../core/errors.ts";
@@ -16,7 +17,7 @@ const ON_THE_FORGE: Record<string, string> = {
   thread: " Take them out of the issue's text as well, and out of its edit history.",
 };
 
-function turnNamed(state: RecordState, name: string): Turn {
+export function turnNamed(state: RecordState, name: string): Turn {
   const comment = /#issuecomment-(\d+)$/.exec(name)?.[1];
   const id = /^(?:turn:)?t?(\d+)(?:#[\d-]+)?$/i.exec(name)?.[1];
   const turn = comment
@@ -30,15 +31,19 @@ function turnNamed(state: RecordState, name: string): Turn {
   );
 }
 
-/** The conversation's last message. At the command line a lone `/retry` opens a conversation, and means the last of all. */
-function lastMessage(state: RecordState, { turn, conversation }: Invocation): Turn | undefined {
+/** The conversation's last turn of a kind. At the command line a lone command opens a conversation, and means the last of all. */
+export function lastTurn(
+  state: RecordState,
+  { turn, conversation }: Invocation,
+  kind: Turn["kind"],
+): Turn | undefined {
   const here = state.turns.last("conversation", conversation.id, TURNS_LOOKED_BACK);
   const anywhere = Array.from({ length: TURNS_LOOKED_BACK }, (_, back) => `t${turnNumber(turn.id) - back}`);
   const turns =
     conversation.thread === undefined && here.length === 1
       ? state.turns.among(anywhere).filter(({ alias }) => !alias)
       : here;
-  return turns.findLast((candidate) => candidate.kind === "message" && state.stands(candidate));
+  return turns.findLast((candidate) => candidate.kind === kind && state.stands(candidate));
 }
 
 export const retry: Command = {
@@ -49,7 +54,7 @@ export const retry: Command = {
     const { worker, argument } = invocation;
     const message = /^t\d+$/i.test(argument)
       ? turnNamed(draft.state, argument)
-      : lastMessage(draft.state, invocation);
+      : lastTurn(draft.state, invocation, "message");
     if (message?.kind !== "message" || !draft.state.stands(message)) {
       throw new CarrelError("not-found", "There is no message to ask again.", "Write your question instead.");
     }
@@ -125,6 +130,7 @@ export const withhold: Command = {
       }
       return paragraphs(
         `${named.id} is withheld: no model will be shown it, and it will not be found or quoted.${waiting.length > 0 ? " The proposed edges that rested on it are dropped." : ""}`,
+        withholdArtifacts(draft, library, decider, { turns: wordings.map(({ id }) => id), reason }),
         named.response && `Its reply, ${named.response}, may repeat it, and can be withheld too.`,
         `Its words remain in git.${ON_THE_FORGE[named.alias?.split(":")[0] ?? ""] ?? ""} If it held a password or a key, revoke that now.`,
       );

@@ -56,6 +56,10 @@ function pointersIn(event: KnownEvent): string[] {
       ];
     case "edge.proposed":
       return event.pointers;
+    case "artifact.proposed":
+      return [event.from, ...event.sources.pointers];
+    case "artifact.reviewed":
+      return event.objections.flatMap(({ against, evidence }) => [...against, ...evidence]);
     default:
       return [];
   }

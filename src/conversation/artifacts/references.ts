@@ -1,0 +1,30 @@
+import { plain } from "../../core/markdown-text.ts";
+import { parsePointer } from "../../core/pointer.ts";
+import { referenceTo } from "../../library/citation.ts";
+import type { LibraryView } from "../../library/view.ts";
+
+/** A bibliography by which someone with no access to the library can find each work. */
+export function referencesFor(view: LibraryView, pointers: string[]): string {
+  const lines = [...new Set(pointers.map((pointer) => entryFor(view, pointer)))];
+  return lines
+    .sort((a, b) => a.localeCompare(b, "en"))
+    .map((line) => `- ${plain(line)}`)
+    .join("\n");
+}
+
+function entryFor(view: LibraryView, pointer: string): string {
+  const { kind, id } = parsePointer(pointer);
+  const work = kind === "doc" ? view.main.source(id)?.work : null;
+  if (!work) return `${referenceTo(view, pointer).title}${kind === "turn" ? ", in conversation" : ""}.`;
+  const { authors, year, title, doi, arxiv, isbn, ssrn } = work;
+  const dated = (lead: string): string => (year ? `${lead} (${year})` : lead);
+  return [
+    ...(authors.length > 0 ? [dated(authors.join("; ")), title] : [dated(title)]),
+    doi && `doi:${doi}`,
+    arxiv && `arXiv:${arxiv}`,
+    isbn && `ISBN ${isbn}`,
+    ssrn && `SSRN ${ssrn}`,
+  ]
+    .flatMap((part) => (part ? part.replace(/(?<![.?!])$/, ".") : []))
+    .join(" ");
+}

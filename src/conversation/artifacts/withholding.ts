@@ -1,0 +1,43 @@
+import { series } from "../../core/words.ts";
+import type { Administrator } from "../../library/administrator.ts";
+import { describeArtifact } from "../../library/artifact-file.ts";
+import type { Library } from "../../library/library.ts";
+import { itemOf } from "../../proposals/artifacts/standing.ts";
+import { branchOf } from "../../proposals/contents.ts";
+import { draftDrop } from "../../proposals/decisions.ts";
+import type { Drafting } from "../../record/drafting.ts";
+
+/** Drops the waiting artifacts that rest on these turns, and withholds the reviews that quote them. Returns what to say. */
+export function withholdArtifacts(
+  draft: Drafting,
+  { home }: Library,
+  decider: Administrator,
+  { turns, reason }: { turns: string[]; reason: string },
+): string {
+  const { state } = draft;
+  const resting = state.artifacts.restingOn(...turns.map((id) => `turn:${id}`));
+  const [dropped, merged]: [string[], string[]] = [[], []];
+  for (const artifact of resting) {
+    const item = itemOf(state, artifact);
+    if (item?.status === "accepted") merged.push(describeArtifact(artifact));
+    if (item?.status !== "waiting") continue;
+    const { key, proposal } = item;
+    const head = home.tip(branchOf(proposal));
+    draftDrop(draft, decider, { proposal, head, items: [key], reason, reasonFrom: "administrator" });
+    dropped.push(describeArtifact(artifact));
+  }
+  const reviews = resting
+    .flatMap(({ artifact }) => state.artifacts.reviews.where("artifact", artifact))
+    .flatMap(({ turn }) => state.turns.where("answers", turn))
+    .filter(({ withdrawn }) => !withdrawn);
+  for (const turn of new Set(reviews.map(({ id }) => id)))
+    draft.add({ type: "turn.withdrawn", turn, cause: "withheld", reason, actor: decider.actor });
+  return [
+    dropped.length > 0 &&
+      `Dropped with it: ${series(dropped)}. A closed pull request still shows what it held.`,
+    merged.length > 0 && `Already on main, and staying there: ${series(merged)}.`,
+    reviews.length > 0 && "The hostile reviews that quoted it are withheld too.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
