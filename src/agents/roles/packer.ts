@@ -48,14 +48,17 @@ export async function pack(desk: Desk, part: Part, from: string): Promise<Packin
   const claims = draft.reading.sentences(claimsOf);
   const statements = draft.sentences.flatMap(({ n, span, cited }) => {
     const choices = result.answer.statements.filter(({ sentence }) => sentence === n);
-    const chosen = (side: "supporting" | "opposing"): string[] =>
-      draft.inSources(choices.flatMap((choice) => choice[side])).slice(0, MOST_QUOTATIONS);
-    const further = chosen("supporting").filter((pointer) => !cited.some((own) => contains(own, pointer)));
+    const isCited = (number: number): boolean =>
+      draft.inSources([number]).some((pointer) => cited.some((own) => contains(own, pointer)));
+    const chosen = (numbers: number[]): string[] => draft.inSources(numbers).slice(0, MOST_QUOTATIONS);
+    const further = chosen(
+      choices.flatMap(({ supporting }) => supporting).filter((number) => !isCited(number)),
+    );
     const as = (bearing: Bearing, pointers: string[]) => pointers.map((pointer) => ({ pointer, bearing }));
     const evidence = [
       ...as("cited", cited),
       ...as(part.binding === OFFLINE ? "found" : "supporting", further),
-      ...as("opposing", chosen("opposing")),
+      ...as("opposing", chosen(choices.flatMap(({ opposing }) => opposing))),
     ];
     const listed =
       claims.some((claim) => overlaps(claim, span)) || (part.binding !== OFFLINE && evidence.length > 0);
