@@ -114,8 +114,8 @@ async function checkRecord(
 function note(event: KnownEvent, testimony: Testimony): void {
   switch (event.type) {
     case "edge.proposed": {
-      const { tuple, seq, filed, pointers } = event;
-      testimony.proposed.set(event.edge, { tuple, seq, filed, pointers });
+      const { tuple, seq, filed, pointers, pins } = event;
+      testimony.proposed.set(event.edge, { tuple, seq, filed, pointers, pins });
       break;
     }
     case "artifact.proposed":

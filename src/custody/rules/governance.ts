@@ -55,7 +55,8 @@ function checkReferences(main: Snapshot, values: Map<string, unknown>, report: R
   }
   for (const [path, template] of values) {
     if (!path.startsWith("templates/")) continue;
-    for (const [role, { model }] of Object.entries((template as Template).roles)) {
+    const { roles: seats, gallery } = template as Template;
+    for (const [role, { model }] of Object.entries({ ...seats, ...gallery })) {
       if (roles && !Object.hasOwn(roles, role)) {
         report("governance-reference", path, `roles.yml has no role named ${role}.`);
       }
