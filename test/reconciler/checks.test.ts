@@ -3,6 +3,9 @@ import type { Files } from "../support/github/bare-git.ts";
 import type { PullIssue } from "../support/github/model.ts";
 import { ALL_PASS, useScene } from "./scene.ts";
 
+/** Issue 2 is the dashboard, which the finding that pull requests are forbidden opens. */
+const PULL = 3;
+
 describe("what people do to branches and pull requests", () => {
   const scene = useScene();
 
@@ -22,8 +25,8 @@ describe("what people do to branches and pull requests", () => {
     await scene.attend({ sweep: true });
     scene.repo.actionsMayOpenPulls = true;
     await scene.attend();
-    expect(scene.checksOn(scene.repo.pull(2))).toEqual(ALL_PASS);
-    expect(scene.replies(thread)).toEqual([expect.stringContaining("review #2")]);
+    expect(scene.checksOn(scene.repo.pull(PULL))).toEqual(ALL_PASS);
+    expect(scene.replies(thread)).toEqual([expect.stringContaining(`review #${PULL}`)]);
   });
 
   test("a proposal that would conflict is rebuilt on main", async () => {
@@ -36,7 +39,7 @@ describe("what people do to branches and pull requests", () => {
 
     expect(await repo.git.resolve("proposal/2^")).toBe(commit);
     expect(await repo.read("proposal/2", node)).toBe(hers);
-    expect(scene.checksOn(repo.pull(2))).toEqual(ALL_PASS);
+    expect(scene.checksOn(repo.pull(PULL))).toEqual(ALL_PASS);
   });
 
   test("after a person's commit it is only added to, even when it conflicts", async () => {
@@ -57,7 +60,7 @@ describe("what people do to branches and pull requests", () => {
     const made = await submit("by-hand", { [path.replace("000001", "000099")]: body }, "One more edge");
     await scene.attend();
 
-    for (const pull of [repo.pull(2), made]) {
+    for (const pull of [repo.pull(PULL), made]) {
       expect(scene.checksOn(pull)).toMatchObject({
         scribe: "failure",
         verifier: "success",
@@ -68,8 +71,8 @@ describe("what people do to branches and pull requests", () => {
 
     await repo.push(bob, "proposal/2", { [path]: body });
     await scene.attend({ cache: await scene.hosted.folder() });
-    expect(scene.checksOn(repo.pull(2))).toEqual(ALL_PASS);
-    expect(scene.replies(2)).toEqual([expect.stringContaining("The required checks now pass")]);
+    expect(scene.checksOn(repo.pull(PULL))).toEqual(ALL_PASS);
+    expect(scene.replies(PULL)).toEqual([expect.stringContaining("The required checks now pass")]);
   });
 
   test("governance wants a reason, keeps the past, and judges by the rules on main", async () => {
