@@ -2,6 +2,7 @@ import { CARREL } from "../core/actor.ts";
 import { exactJson } from "../core/hash.ts";
 import type { Forge } from "../forge/forge.ts";
 import type { Library } from "../library/library.ts";
+import { assertNothingLost } from "./lost-record.ts";
 
 const THREADS_TRIED = 5;
 
@@ -10,6 +11,8 @@ export async function noteMove(library: Library, forge: Forge): Promise<void> {
   const { standing } = library.state;
   const isNews = (): boolean => exactJson(standing.get().forge) !== exactJson(forge.address);
   if (!isNews()) return;
+  // A record that was rewound to before its move looks like a new arrival, and nothing may be added to it.
+  await assertNothingLost(library, await forge.commentsSince(null));
   const afresh = await hasLeftThreads(library, forge);
   const heading = {
     subject: "Note the library's forge",

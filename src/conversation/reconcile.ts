@@ -1,4 +1,3 @@
-import { exactJson } from "../core/hash.ts";
 import type { Thread } from "../forge/forge.ts";
 import { settleMain } from "../proposals/landings.ts";
 import type { Turn } from "../record/rows.ts";
@@ -10,7 +9,6 @@ import { turnMarker } from "./display/comment.ts";
 import { followFromMain } from "./duties.ts";
 import { exposure, isExposed } from "./exposure.ts";
 import { confirmFixes } from "./findings.ts";
-import { assertNothingLost } from "./lost-record.ts";
 import { noteMove } from "./moving.ts";
 import type { News } from "./news.ts";
 import { showProposals, showTurn } from "./show.ts";
@@ -67,9 +65,6 @@ async function run(worker: Worker, bot: Connection | null, sweeping: boolean): P
   const { library } = worker;
   const { state } = library;
 
-  // A record that was rewound to before the move looks like a new arrival, and nothing may be added to it.
-  if (bot && exactJson(state.standing.get().forge) !== exactJson(bot.forge.address))
-    await assertNothingLost(library, await bot.forge.commentsSince(null));
   if (worker.connection) await noteMove(library, worker.connection.forge);
   if (bot && sweeping) await sweep(worker, bot);
   const threads = new Map<number, Thread>();

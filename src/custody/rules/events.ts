@@ -48,7 +48,10 @@ export async function checkEvents(
 function pointersIn(event: KnownEvent): string[] {
   switch (event.type) {
     case "turn.recorded":
-      return event.answer?.citations.flatMap((citation) => citation.pointers) ?? [];
+      return [
+        ...(event.answer?.citations.flatMap((citation) => citation.pointers) ?? []),
+        ...(event.answer?.unused ?? []),
+      ];
     case "text.verified":
       return [
         event.text,
