@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { doctor } from "../../../src/commands/doctor/doctor.ts";
+import { eventually } from "../../entrypoints/programs.ts";
 import { folder } from "../../git/scratch.ts";
 import { git, Library, startWorld, type World } from "./library.ts";
 
@@ -26,7 +27,10 @@ describe("carrel gitea setup", () => {
       default_branch: "main",
       has_actions: false,
     });
-    expect(await library.read("/branches")).toMatchObject([{ protected: true }, { protected: true }]);
+    // Gitea lists a pushed branch only once its queue has come to it.
+    await eventually(async () =>
+      expect(await library.read("/branches")).toMatchObject([{ protected: true }, { protected: true }]),
+    );
     expect(await library.read("/labels")).toContainEqual(
       expect.objectContaining({ name: "template:default" }),
     );
@@ -49,7 +53,7 @@ describe("carrel gitea setup", () => {
     expect(await library.setUp()).toMatchObject(refusal("is public"));
     await world.ada.ask("PATCH", library.api, { private: true });
     expect(await library.setUp()).toMatchObject({ url: library.url });
-    expect(await library.read("")).toMatchObject({ default_branch: "main" });
+    await eventually(async () => expect(await library.read("")).toMatchObject({ default_branch: "main" }));
     const token = { GITEA_TOKEN: world.ada.token };
     expect(await library.carrel(library.folder, ["proposals"], token)).toEqual({ proposals: [] });
   });
