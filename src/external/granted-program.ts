@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
 const OUTPUT_BYTES = 64 * 1024;
+const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export interface Launch {
   run: string[];
@@ -68,6 +69,7 @@ function runIn(
       printed += chunk.length;
     });
   }
+  const release = whenCarrelEnds(kill);
   if (signal.aborted) abort();
   signal.addEventListener("abort", abort, { once: true });
   child.on("exit", kill);
@@ -81,5 +83,25 @@ function runIn(
         output: Buffer.concat(chunks).subarray(0, OUTPUT_BYTES).toString() + cut,
       });
     });
-  }).finally(() => signal.removeEventListener("abort", abort));
+  }).finally(() => {
+    signal.removeEventListener("abort", abort);
+    release();
+  });
+}
+
+/** The program has a process group of its own, which Ctrl-C does not reach. Returns the way to stop listening. */
+function whenCarrelEnds(kill: () => void): () => void {
+  const release = (): void => {
+    process.off("exit", kill);
+    for (const name of ENDING_SIGNALS) process.off(name, onSignal);
+  };
+  const onSignal = (name: NodeJS.Signals): void => {
+    kill();
+    release();
+    // Listening took the place of the signal's own effect, which is due unless someone else has a use for it.
+    if (process.listenerCount(name) === 0) process.kill(process.pid, name);
+  };
+  process.on("exit", kill);
+  for (const name of ENDING_SIGNALS) process.prependListener(name, onSignal);
+  return release;
 }

@@ -5,29 +5,40 @@ import { CarrelError } from "../../core/errors.ts";
 import { timestamp } from "../../core/machine.ts";
 import { code, plain } from "../../core/markdown-text.ts";
 import { paragraphs, series } from "../../core/words.ts";
-import { Grant } from "../../library/governance/grant.ts";
+import { readGovernanceFile } from "../../library/governance/files.ts";
+import { Grant, grantAt, LONGEST_GRANT_MS } from "../../library/governance/grant.ts";
 import { grantsAt, isInForce } from "../../library/grants.ts";
+import type { Library } from "../../library/library.ts";
 import { proposeGrant, termsOf } from "../../proposals/grants/item.ts";
 import { misuse, splitFirst, whereToDecide } from "./arguments.ts";
 
 const HOUR_MS = 3_600_000;
-const UNIT_MS: Record<string, number> = { h: HOUR_MS, d: 24 * HOUR_MS, w: 7 * 24 * HOUR_MS };
+const UNIT_MS: Record<string, number> = {
+  mi: HOUR_MS / 60,
+  h: HOUR_MS,
+  d: 24 * HOUR_MS,
+  w: 7 * 24 * HOUR_MS,
+  mo: 30 * 24 * HOUR_MS,
+};
 const USUAL_MS = 7 * 24 * HOUR_MS;
-const LONGEST_MS = 366 * 24 * HOUR_MS;
 const USES_LISTED = 5;
 
 const CLAUSE = new RegExp(
   `^(?:${[
     /write\s+(?<folder>\S+)/,
     /execute\s+(?<name>\S+)\s+(?:`(?<ticked>[^`\n]+)`|["“](?<quoted>[^"”\n]+)["”])(?:\s+within\s+(?<seconds>\d+)\s*s(?:econds?)?)?/,
-    /for\s+(?<amount>\d{1,4})\s*(?<unit>h|d|w)(?:ours?|ays?|eeks?)?/,
-    /until\s+(?<date>\S*\d)/,
+    /for\s+(?<amount>\d{1,4})\s*(?<unit>mi|mo|h|d|w)(?:n|nutes?|nths?|ours?|ays?|eeks?)?/,
+    /until\s+(?<date>\S+ \S+ \d{4}|\S*\d)/,
     /(?<here>here)/,
   ]
     .map(({ source }) => source)
     .join("|")})(?:[,:;.]?\\s+|$)`,
   "i",
 );
+
+/** A limit that was not read must not pass for part of the reason, or the grant would be wider than she meant. */
+const STRAY_LIMIT =
+  /\b(?:for|within)\s+(?:\d\S*|an?|one|two|three|a few)(?:\s*(?:sec|min|hour|day|week|fortnight|month|year)|\b(?<=\d[smhdwy]))|\buntil\b|\bhere\W*$|^(?:write|execute|only)\b/i;
 
 /** Splits at spaces, except inside quotes. Nothing is expanded. */
 function wordsOf(line: string): string[] {
@@ -61,6 +72,7 @@ function grantIn({ worker: { library }, conversation, argument }: Invocation): G
   for (let clause = CLAUSE.exec(rest); clause; clause = CLAUSE.exec(rest)) {
     const { folder, name, ticked, quoted, seconds, amount, unit = "", date, here } = clause.groups ?? {};
     const command = { run: wordsOf(ticked ?? quoted ?? ""), seconds: seconds && Number(seconds) };
+    if (folder && terms.write) throw misuse(grant, "A grant has one folder.");
     if (folder) terms.write = folder.replace(/^drafts\/|\/$/g, "");
     if (name) terms.execute = { ...(terms.execute as object), [name]: command };
     if (amount)
@@ -70,9 +82,15 @@ function grantIn({ worker: { library }, conversation, argument }: Invocation): G
     rest = rest.slice(clause[0].length);
   }
   if (!terms.write && !terms.execute) throw misuse(grant, "Only `write` and `execute` can be granted.");
+  const [stray] = STRAY_LIMIT.exec(rest) ?? [];
+  if (stray)
+    throw misuse(
+      grant,
+      `${code(stray)} looks like a term of the grant, and was not read as one. Put the terms first and the reason last.`,
+    );
   if (!rest) throw misuse(grant, "Say why.");
   const lasts = Date.parse(terms.expires) - now;
-  if (lasts <= 0 || lasts > LONGEST_MS)
+  if (lasts <= 0 || lasts > LONGEST_GRANT_MS)
     throw misuse(grant, "A grant must end in the future, and within a year.");
   const parsed = Grant.safeParse({ role, reason: rest, ...terms });
   if (parsed.success) return parsed.data;
@@ -118,6 +136,22 @@ const grants: Command = {
   },
 };
 
+/** Grants that have been merged, and would come into force once main is judged or ratified. */
+async function notYetApproved({
+  repository,
+  home,
+  main,
+}: Library): Promise<{ name: string; role: string }[]> {
+  const coming: { name: string; role: string }[] = [];
+  for (const { path, oid } of await repository.list(home.tip("main") ?? "", "grants")) {
+    const name = grantAt(path);
+    if (!name || main.rules.has(path)) continue;
+    const read = readGovernanceFile(path, (await repository.readBlob(oid)) ?? Buffer.alloc(0));
+    if ("value" in read) coming.push({ name, role: Grant.parse(read.value).role });
+  }
+  return coming;
+}
+
 const revoke: Command = {
   name: "revoke",
   takes: "GRANT|ROLE|all [reason]",
@@ -130,12 +164,15 @@ const revoke: Command = {
     if (!which) throw misuse(revoke, "Say which grant.");
     // Stopping an agent is never held up for want of a reason.
     const reason = given || "No reason was given";
+    const coming = await notYetApproved(library);
     return (draft, time) => {
       const live = grantsAt(library, time).filter(isInForce);
       const names = new Set(
-        live.filter(({ name, role }) => [name, role, "all"].includes(which)).map(({ name }) => name),
+        [...live, ...coming]
+          .filter(({ name, role }) => [name, role, "all"].includes(which))
+          .map(({ name }) => name),
       );
-      // Its merge may not have been judged yet.
+      // One that is only proposed can be ended by its name.
       const { proposed, revoked } = draft.state.grants;
       if (proposed.where("grant", which).length > 0 && !revoked.get(which)) names.add(which);
       if (names.size === 0) {

@@ -7,6 +7,7 @@ import type { GrantUse } from "../../record/tables/grants.ts";
 import { describeEnding } from "../tools/run-command.ts";
 
 export function useText({ forge }: Shelf, use: GrantUse): string {
+  if (use.type === "command.started") return `Started ${code(use.command)}; its end is not on the record.`;
   const [deed, path] =
     use.type === "draft.written"
       ? [`Wrote version ${use.version} of ${code(use.name)}`, use.path]

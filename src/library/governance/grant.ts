@@ -4,7 +4,8 @@ import { Name } from "./settings.ts";
 
 const SHELLS = /(^|[/\\])((ba|da|z|k|c|tc|fi|a)?sh|cmd|powershell|pwsh|env|xargs|busybox|sudo|su)(\.exe)?$/i;
 
-export const MOST_SECONDS = 300;
+const MOST_SECONDS = 300;
+export const LONGEST_GRANT_MS = 366 * 24 * 3_600_000;
 
 /** The only powers that can be granted. Neither reaches `main`, and neither can make another grant. */
 export type Power = "write" | "execute";

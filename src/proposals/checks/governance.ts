@@ -9,7 +9,7 @@ import {
   REQUIRED_FILES,
   readGovernanceFile,
 } from "../../library/governance/files.ts";
-import { Grant, grantAt } from "../../library/governance/grant.ts";
+import { Grant, grantAt, LONGEST_GRANT_MS } from "../../library/governance/grant.ts";
 import { Settings } from "../../library/governance/settings.ts";
 import { manifestEntryAt, readManifestEntry } from "../../library/manifest.ts";
 import { Legend, operatorNamed } from "../../map/legend.ts";
@@ -128,8 +128,11 @@ async function grantsAreWellFormed(submission: Submission): Promise<string[]> {
   return grants.flatMap(({ path, bytes }) => {
     if (!grantAt(path)) return `${code(path)}: a grant's file is grants/NAME.yml, in lower case.`;
     const read = readGovernanceFile(path, bytes);
-    const role = "value" in read && Grant.parse(read.value).role;
-    const known = !role || rolesChange || submission.library.main.rules.role(role);
+    if (!("value" in read)) return [];
+    const { role, expires } = Grant.parse(read.value);
+    if (Date.parse(expires) - submission.library.machine.now().getTime() > LONGEST_GRANT_MS)
+      return `${code(path)}: a grant must expire within a year.`;
+    const known = rolesChange || submission.library.main.rules.role(role);
     return known ? [] : `${code(path)}: roles.yml has no role ${code(role)}.`;
   });
 }

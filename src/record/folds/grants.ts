@@ -1,5 +1,5 @@
+import type { EventOf } from "../event.ts";
 import type { GRANT_EVENTS } from "../events/grants.ts";
-import type { GrantUse } from "../tables/grants.ts";
 import type { Folding, FoldsFor } from "./fold.ts";
 import { addItem } from "./proposals.ts";
 
@@ -17,12 +17,19 @@ export const GRANT_FOLDS: FoldsFor<typeof GRANT_EVENTS> = {
     noteUse(written, folding);
   },
 
-  // It is there so that a command leaves a trace even if Carrel dies while it runs.
-  "command.started": () => {},
+  "command.started": noteUse,
 
-  "command.ended": noteUse,
+  "command.ended": (ended, { state: { grants }, link }) => {
+    const entry =
+      grants.uses.where("turn", ended.turn).findLast(({ type }) => type === "command.started")?.entry ??
+      link.entry;
+    grants.uses.put(entry, { ...ended, entry });
+  },
 };
 
-function noteUse(use: GrantUse, { state, link }: Folding): void {
-  state.grants.uses.put(link.entry, use);
+function noteUse(
+  use: EventOf<"draft.written" | "command.started">,
+  { state, link: { entry } }: Folding,
+): void {
+  state.grants.uses.put(entry, { ...use, entry });
 }

@@ -3,7 +3,7 @@ import type { Sqlite } from "../../external/sqlite.ts";
 import { Table } from "../../external/table.ts";
 import type { EventOf } from "../event.ts";
 
-export type GrantUse = EventOf<"draft.written" | "command.ended">;
+export type GrantUse = EventOf<"draft.written" | "command.started" | "command.ended"> & { entry: number };
 
 export class GrantTables {
   static readonly SCHEMA = [
