@@ -31,6 +31,8 @@ export interface Command {
   does: string;
   /** Listed apart in `/help`. The command itself asks for the administrator. */
   decides?: true;
+  /** It records only its own answer, so it counts in an edited comment, as a question does. */
+  asks?: true;
   run(invocation: Invocation): Effect | Promise<Effect>;
 }
 

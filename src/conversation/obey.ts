@@ -37,7 +37,17 @@ export async function obey(worker: Worker, turn: Turn, conversation: Conversatio
       if (!command) throw unknownCommand(name, worker.commands);
       const administrator = (): Promise<Administrator> => administratorBehind(worker, turn, name);
       const pointer = pointerTo("turn", turn.id, span);
-      effects.push(await command.run({ worker, turn, conversation, argument, pointer, administrator, desk }));
+      const effect = await command.run({
+        worker,
+        turn,
+        conversation,
+        argument,
+        pointer,
+        administrator,
+        desk,
+      });
+      if (typeof effect === "function" && !command.asks && wasEdited(turn)) throw notFromAnEdit(name);
+      effects.push(effect);
     } catch (error) {
       effects.push(asRefusal(error));
     }
@@ -71,6 +81,15 @@ export async function obey(worker: Worker, turn: Turn, conversation: Conversatio
       });
     },
   );
+}
+
+function wasEdited({ editable, replaces, alias }: Turn): boolean {
+  return replaces !== undefined || (editable === true && !alias?.startsWith("thread:"));
+}
+
+function notFromAnEdit(name: string): CarrelError {
+  const happened = `\`/${name}\` does not count in an edited comment, since others could have edited it. Nothing changed.`;
+  return new CarrelError("not-allowed", happened, "Write it in a new comment.");
 }
 
 function apply(effect: Effect | CarrelError, draft: Drafting, time: string): string | CarrelError {

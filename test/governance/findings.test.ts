@@ -147,6 +147,10 @@ describe("at the command line", () => {
     const cli = stage.open();
     await cli.say(QUESTION);
     expect(await cli.text("say", "/score t2 40 It leaves out acidity")).toContain("The verifier gave 100%");
+    const another = cli.copy();
+    another.git("config", "user.name", "Another");
+    await another.say("/score t2 90 It is fine");
+    expect(await another.text("say", "/salvage")).toMatch(/Another gave 90%[\s\S]*gave 40%/);
     const floor = await cli.text("say", "/salvage");
     expect(floor).toContain("Bark mulch turns soil acid");
     expect(floor).toMatch(/t2: the verifier gave 100%, and .* gave 40%/);

@@ -106,6 +106,7 @@ describe("roles and templates, at the command line", () => {
     ["/template frugal threshold=200 why not", "threshold=200"],
     ["/template frugal performer=off why not", "must include the performer"],
     ["/template frugal verifier.wants=execute why not", "no such setting"],
+    ["/template frugal verifier.prompt=nope why not", "no such variant"],
     ["/swap oracle opus why not", "no role or setting"],
     ["/swap verifier gemini why not", "no such model"],
     ["/swap verifier nowhere:x why not", "PROVIDER:NAME"],

@@ -38,6 +38,7 @@ export const verify: Command = {
   name: "verify",
   takes: "CLAIM",
   does: "checks any claim against the holdings",
+  asks: true,
   async run({ worker: { library }, argument, pointer, desk }) {
     if (!argument) throw misuse(verify, "There is no claim to check.");
     const verification = await verifyWith(desk(), Reading.at(library, pointer));

@@ -49,7 +49,7 @@ export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText 
     invented > 0 &&
       `**${count(invented, "citation names", "citations name")} no source** that the model was shown.`,
     verified ? scoreLine(verified.verification) : watching && "*Checking…*",
-    overrideLine(shelf, reply),
+    ...overrideLines(shelf, reply),
     verified && verifierComment(shelf, verified.verification, verified.threshold),
     ...[reply.answers ?? "", reply.id]
       .flatMap((id) => state.findings.where("turn", id))
@@ -110,11 +110,11 @@ function proposalLines(shelf: Shelf, reply: Turn, pullOf: PullOf): string[] {
   });
 }
 
-function overrideLine(shelf: Shelf, reply: Turn): string | null {
-  const override = shelf.state.attention.overrides.get(reply.id);
-  if (!override) return null;
-  const why = override.command ? ` (reason in ${turnLink(shelf, override.command)})` : "";
-  return `**${override.score}%** · scored by ${plain(override.by.name)}${why}`;
+function overrideLines(shelf: Shelf, reply: Turn): string[] {
+  return shelf.state.attention.overrides.startingWith(`${reply.id} `).map(({ score, by, command }) => {
+    const why = command ? ` (reason in ${turnLink(shelf, command)})` : "";
+    return `**${score}%** · scored by ${plain(by.name)}${why}`;
+  });
 }
 
 /** The line of a score that could not be given already says why. */

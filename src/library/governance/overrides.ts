@@ -53,6 +53,8 @@ function withOverride(rules: Rules, template: Template, key: string, written: st
   const models = Object.keys(rules.settings().models);
   if (field === "model" && ![OFFLINE, ...models].includes(written) && !written.includes(":"))
     throw refusal("there is no such model", `Choose ${series([...models, OFFLINE, "PROVIDER:NAME"], "or")}.`);
+  if (field === "prompt" && !rules.has(`prompts/${role}.${written}.md`))
+    throw refusal("there is no such variant", `Add ${code(`prompts/${role}.${written}.md`)} to main first.`);
   const parsed = Template.safeParse(altered);
   if (parsed.success) return parsed.data;
   throw refusal(parsed.error.issues[0]?.message ?? "", "templates/default.yml describes each setting.");

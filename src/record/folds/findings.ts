@@ -1,3 +1,4 @@
+import { actorKey } from "../../core/actor.ts";
 import type { FINDING_EVENTS } from "../events/findings.ts";
 import type { Finding, FindingStep } from "../rows.ts";
 import { findingKey } from "../state.ts";
@@ -32,7 +33,7 @@ export const FINDING_FOLDS: FoldsFor<typeof FINDING_EVENTS> = {
   },
 
   "score.overridden": ({ type: _, ...override }, { state, actor, time }) => {
-    state.attention.overrides.put(override.turn, { ...override, by: actor, time });
+    state.attention.overrides.put(`${override.turn} ${actorKey(actor)}`, { ...override, by: actor, time });
     showAgain(state, override.turn);
   },
 
