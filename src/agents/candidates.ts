@@ -3,7 +3,8 @@ import { clip } from "../core/markdown-text.ts";
 import { contains, parsePointer } from "../core/pointer.ts";
 import { firstBytes, overlaps } from "../core/span.ts";
 import { hyphenated } from "../core/words.ts";
-import { type LibraryView, labelOf } from "../library/view.ts";
+import { canonical, nodeAt } from "../library/nodes.ts";
+import { decodedLabel, type LibraryView } from "../library/view.ts";
 import { DEFAULT_OPERATOR, type Legend, type Operator, OperatorName, operatorNamed } from "../map/legend.ts";
 import { codeFor, type MapNode } from "../map/node.ts";
 import { edgeGist, edgeHash, inPlainWords, type Tuple } from "../map/tuple.ts";
@@ -37,7 +38,7 @@ export interface EdgeInHand {
 }
 
 export function labelIn(view: LibraryView, edge: EdgeInHand, code: string): string {
-  return edge.nodes?.find((node) => node.code === code)?.label ?? labelOf(view, code);
+  return edge.nodes?.find((node) => node.code === code)?.label ?? decodedLabel(view, code);
 }
 
 export function sayEdge(view: LibraryView, edge: EdgeInHand): string {
@@ -135,7 +136,7 @@ export class Candidates {
       const node = known ?? state.nodes.get(name) ?? this.coined.get(name);
       // "AIDS" is no plural of "aid".
       const mistaken = name !== code && [label, node?.label ?? ""].some((words) => /\p{Lu}S$/u.test(words));
-      if (node && !mistaken) return { code: node.code, label: node.label, aliases: node.aliases };
+      if (node && !mistaken) return nodeAt(this.view, canonical(this.view, node.code)) ?? node;
     }
     const node = { code, label: clip(label, LABEL_CHARACTERS), aliases: [] };
     this.coined.set(code, node);

@@ -29,6 +29,8 @@ export type { Fault } from "./faults.ts";
 interface Testimony {
   resolver: Resolver;
   proposed: Map<string, FiledEdge>;
+  /** Each number that was given out, with its edge's hash. */
+  shelf: Set<string>;
   artifacts: ProposedArtifact[];
   approved: string | null;
 }
@@ -99,7 +101,13 @@ async function checkRecord(
     const { kind, id } = parsePointer(pointer);
     return (kind === "doc" && !held) || (await resolver.bytes(pointer, held?.get(id) ?? null)) !== null;
   };
-  const testimony: Testimony = { resolver, proposed: new Map(), artifacts: [], approved: null };
+  const testimony: Testimony = {
+    resolver,
+    proposed: new Map(),
+    shelf: new Set(),
+    artifacts: [],
+    approved: null,
+  };
   const unlisted = new Set(record.paths.filter((path) => !isEntryPath(path)));
   for await (const logged of checkedEntries(record, report)) {
     const lengths = await checkFiles(record, logged.entry, report);
@@ -116,8 +124,12 @@ function note(event: KnownEvent, testimony: Testimony): void {
     case "edge.proposed": {
       const { tuple, seq, filed, pointers, pins } = event;
       testimony.proposed.set(event.edge, { tuple, seq, filed, pointers, pins });
+      testimony.shelf.add(`${seq} ${event.edge}`);
       break;
     }
+    case "edge.renumbered":
+      testimony.shelf.add(`${event.seq} ${event.edge}`);
+      break;
     case "artifact.proposed":
       testimony.artifacts.push(event);
       break;
@@ -152,6 +164,7 @@ async function checkMain(
     legend,
     proposed: (hash) => proposed.get(hash) ?? null,
     resolves,
+    numbered: (hash, seq) => testimony.shelf.has(`${seq} ${hash}`),
     hasNode: (code) => governance.nodes.has(code),
   };
   await checkEdges(main, witness, report);

@@ -90,6 +90,8 @@ export interface Check {
 export interface Display {
   marker: string;
   text: string;
+  /** The one login that is to be notified. Mentions in the text never are. */
+  notify?: string;
 }
 
 /**

@@ -82,7 +82,8 @@ export function outbound(text: string, options: OutboundOptions): string {
 
 /** The exact body that is posted for a display. */
 export function bodyOf(display: Display, secrets: string[]): string {
-  const opening = `${markerLine(display.marker)}\n\n`;
+  const mention = /^[\w.-]{1,40}$/.test(display.notify ?? "") ? `@${display.notify}\n\n` : "";
+  const opening = `${markerLine(display.marker)}\n\n${mention}`;
   return (opening + outbound(display.text, { secrets, maxBytes: BODY_BYTES - opening.length })).trimEnd();
 }
 

@@ -14,6 +14,8 @@ export interface Source {
   work: Work;
 }
 
+export type ShelvedNode = MapNode & { path: string; sameAs: string | null; veiled: boolean };
+
 /** `main`, as far as it is approved, read into tables. Like the folds, it is derived. */
 export class ApprovedMain {
   static readonly SCHEMA = [
@@ -32,15 +34,15 @@ export class ApprovedMain {
     Table.schema("files", ["expression"]),
     Table.schema("copies", ["master"]),
     Table.schema("corrections", ["work"]),
-    Table.schema("registry", ["path"]),
-    Table.schema("map", ["path", "seq", "supersedes"]),
+    Table.schema("registry", ["path", "sameAs", "veiled"]),
+    Table.schema("map", ["path", "seq", "supersedes", "subject", "object"]),
   ].join("\n");
 
   readonly head: Cell<{ commit: string | null }>;
   readonly ruleFiles: Table<RuleFile>;
   readonly rules: Rules;
   readonly manifest: { [Kind in ManifestKind]: Table<ManifestRows[Kind]> };
-  readonly registry: Table<MapNode & { path: string }>;
+  readonly registry: Table<ShelvedNode>;
   /** A node's code, under the code that its label or an alias would be given. */
   readonly nodeNames: Table<{ code: string }>;
   /** The valid edges, by structural hash. */
@@ -79,12 +81,16 @@ export class ApprovedMain {
 
   /** Null when the copy is not held, or was withdrawn. */
   source(copyId: string): Source | null {
+    const held = this.held(copyId);
+    return held && this.manifest.tombstones.among([held.file.id, held.work.id]).length === 0 ? held : null;
+  }
+
+  /** Withdrawn or not. */
+  held(copyId: string): Source | null {
     const copy = this.manifest.copies.get(copyId);
     const file = copy && this.manifest.files.get(copy.master);
     const work = file && this.workOf(file);
-    return copy && file && work && this.manifest.tombstones.among([file.id, work.id]).length === 0
-      ? { copy, file, work }
-      : null;
+    return copy && file && work ? { copy, file, work } : null;
   }
 
   workOf(file: HeldFile): Work | null {
@@ -111,10 +117,23 @@ export class ApprovedMain {
   isSuperseded(edge: string): boolean {
     return this.map
       .where("supersedes", edge)
-      .some(({ tuple }) => this.map.get(edgeAt(tuple.subject) ?? "") !== null);
+      .some(
+        ({ hash, subject }) =>
+          !this.manifest.tombstones.get(hash) && this.map.get(edgeAt(subject) ?? "") !== null,
+      );
   }
 
-  private corrected(work: Work): Work {
+  /** Whether an edge is on the map, and neither superseded nor retracted. */
+  stands(edge: string): boolean {
+    return this.map.get(edge) !== null && !this.manifest.tombstones.get(edge) && !this.isSuperseded(edge);
+  }
+
+  /** The edges that have this code at either end, in force or not. */
+  edgesAt(code: string): MapEdge[] {
+    return [...this.map.where("subject", code), ...this.map.where("object", code)];
+  }
+
+  corrected(work: Work): Work {
     const corrections = this.manifest.corrections.where("work", work.id);
     corrections.sort((a, b) => Date.parse(a.time) - Date.parse(b.time) || (a.id < b.id ? -1 : 1));
     return Object.assign({}, work, ...corrections.map(({ fields }) => fields));

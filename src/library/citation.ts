@@ -40,15 +40,20 @@ export function referenceTo({ state, main }: LibraryView, pointer: string): Refe
       place,
     };
   }
-  const source = main.source(id);
+  const source = main.held(id);
   if (!source)
     return { pointer, byline: null, title: "A source that is no longer held", page: null, place: null };
+  const fate = main.source(id)
+    ? ""
+    : main.manifest.tombstones.get(source.work.id)?.successor
+      ? " (superseded)"
+      : " (retracted)";
   const mark = before.lastIndexOf(PAGE_MARK);
   const digits = mark + PAGE_MARK.length;
   return {
     pointer,
     byline: bylineOf(source.work),
-    title: source.work.title,
+    title: source.work.title + fate,
     page: mark < 0 ? null : Number.parseInt(before.toString("utf8", digits, digits + 8), 10) || null,
     place: { branch: "main", path: source.copy.path, lines },
   };

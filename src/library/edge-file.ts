@@ -6,6 +6,10 @@ import { edgeAt, edgeHash } from "../map/tuple.ts";
 export interface MapEdge extends FiledEdge {
   hash: string;
   path: string;
+  veiled: boolean;
+  /** The tuple's ends again, where a table can index them. */
+  subject: string;
+  object: string;
   /** The hash of the edge that this one supersedes. */
   supersedes: string | null;
 }
@@ -20,6 +24,8 @@ export interface EdgeWitness {
   legend: Legend;
   /** The edge as the record has its proposal. */
   proposed(hash: string): FiledEdge | null;
+  /** Whether the record ever gave the edge this number. */
+  numbered(hash: string, seq: string): boolean;
   resolves(pointer: string): boolean;
   hasNode(code: string): boolean;
 }
@@ -41,8 +47,9 @@ export function validateEdge(file: EdgeFile, witness: EdgeWitness): MapEdge | Ed
       message: `${name} was made or changed by hand: the record holds no proposal of it.`,
     };
   }
-  const expected = renderEdge(proposed, witness.legend);
-  if (expected.path !== file.path || expected.body !== file.body) {
+  const veiled = !file.body.split("\n")[1]?.includes(" ");
+  const expected = renderEdge({ ...proposed, seq: edge.seq }, witness.legend, veiled);
+  if (!witness.numbered(hash, edge.seq) || expected.path !== file.path || expected.body !== file.body) {
     return {
       rule: "edge-altered",
       message: `${name} differs from its proposal in name, number, time or pointers.`,
@@ -56,7 +63,18 @@ export function validateEdge(file: EdgeFile, witness: EdgeWitness): MapEdge | Ed
     return !(joined ? witness.proposed(joined) : witness.hasNode(end));
   });
   if (unknown)
-    return { rule: "edge-node", message: `${name} joins ${unknown}, which is not in the registry.` };
+    return {
+      rule: "edge-node",
+      message: `${name} joins ${veiled ? "a node" : unknown}, which is not in the registry.`,
+    };
   const supersedes = edge.tuple.operator === SUPERSEDES ? edgeAt(edge.tuple.object) : null;
-  return { ...edge, hash, path: file.path, supersedes };
+  return {
+    ...edge,
+    hash,
+    path: file.path,
+    veiled,
+    subject: edge.tuple.subject,
+    object: edge.tuple.object,
+    supersedes,
+  };
 }

@@ -135,15 +135,21 @@ export class MainReader {
 
   private putNode(path: string, node: MapNode | null): void {
     const { registry, nodeNames, arrivals } = this.view.main;
-    const namesOf = ({ label, aliases }: MapNode): string[] =>
-      [label, ...aliases].flatMap((name) => codeFor(name) ?? []);
+    const namesOf = ({ label, aliases, hanzi = "" }: MapNode): string[] =>
+      [label, hanzi, ...aliases].flatMap((name) => codeFor(name) ?? []);
     for (const old of registry.where("path", path)) {
       registry.delete(old.code);
       arrivals.put(`node ${old.code}`, { kind: "node", id: old.code });
       for (const name of namesOf(old)) if (nodeNames.get(name)?.code === old.code) nodeNames.delete(name);
     }
     if (!node) return;
-    registry.put(node.code, { ...node, path });
+    registry.put(node.code, {
+      ...node,
+      path,
+      sameAs: node["same-as"] ?? null,
+      veiled: node.personal !== undefined,
+    });
+    if (node["same-as"]) arrivals.put(`node ${node.code}`, { kind: "node", id: node.code });
     for (const name of namesOf(node)) nodeNames.put(name, { code: node.code });
   }
 

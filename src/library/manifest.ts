@@ -57,8 +57,16 @@ export const Correction = z.object({
   fields: Work.omit({ id: true }).partial().strict(),
 });
 
-/** Withdraws the work or the file that has the same id. It stays in the store, and is no longer found or quoted. */
-export const Tombstone = z.object({ id: Id, time: z.iso.datetime(), reason: z.string().min(1) });
+/** Withdraws the work, file or edge that has the same id. It stays readable, and is neither found nor evidence. */
+export const Tombstone = z.object({
+  id: Id,
+  time: z.iso.datetime(),
+  reason: z.string().min(1),
+  /** Set when `id` is an edge's structural hash, and names nothing in the manifest. */
+  edge: z.literal(true).optional(),
+  /** The work that supersedes it. */
+  successor: Id.optional(),
+});
 
 export const MANIFEST_SCHEMAS = {
   works: Work,

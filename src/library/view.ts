@@ -4,6 +4,7 @@ import { edgeAt, inPlainWords, type Tuple } from "../map/tuple.ts";
 import type { RecordState } from "../record/state.ts";
 import type { ApprovedMain } from "./approved-main.ts";
 import type { EdgeWitness } from "./edge-file.ts";
+import { accountOf, isPersonal, PERSONAL } from "./nodes.ts";
 
 /** A library as its readers have it. Nothing that is reached from here can write to git or to a forge. */
 export interface LibraryView {
@@ -15,6 +16,7 @@ export function edgeWitness({ state, main }: LibraryView): EdgeWitness {
   return {
     legend: main.rules.legend(),
     proposed: (hash) => state.edges.get(hash),
+    numbered: (hash, seq) => state.map.shelf.get(seq)?.edge === hash,
     resolves: (pointer) => {
       const { kind, id } = parsePointer(pointer);
       return (kind !== "doc" || main.manifest.copies.get(id) !== null) && state.texts.bytes(pointer) !== null;
@@ -29,14 +31,21 @@ export function quotable({ state, main }: LibraryView, pointer: string): boolean
   return kind === "doc" ? main.source(id) !== null : state.turns.get(id)?.withdrawn === null;
 }
 
-export function labelOf({ state, main }: LibraryView, code: string): string {
+/** For agents, and for a decoding that is recorded. All that people are shown goes through `labelOf`. */
+export function decodedLabel({ state, main }: LibraryView, code: string): string {
   const edge = state.edges.get(edgeAt(code) ?? "");
   if (edge) return `edge ${shortSeq(edge.seq)}`;
   return (main.registry.get(code) ?? state.nodes.get(code))?.label ?? code;
 }
 
+export function labelOf(view: LibraryView, code: string): string {
+  return accountOf(view, code) === null ? decodedLabel(view, code) : PERSONAL;
+}
+
 export function readAloud(view: LibraryView, tuple: Tuple): string {
-  return inPlainWords(tuple, view.main.rules.legend(), (code) => labelOf(view, code));
+  return isPersonal(view, tuple)
+    ? PERSONAL
+    : inPlainWords(tuple, view.main.rules.legend(), (code) => labelOf(view, code));
 }
 
 /** How many files are proposed and not yet merged, and in which proposals. */

@@ -3,8 +3,8 @@ import { Sha256 } from "../core/hash.ts";
 import { PointerText } from "../core/pointer.ts";
 import { Tuple } from "./tuple.ts";
 
-/** A shelf position: `000042`, or `000042~1` for one filed just after it. */
-export const Seq = z.string().regex(/^\d{6,15}(~[1-9]\d{0,5})*$/);
+/** A shelf position: `000042`, or `000042~1` for one filed just after it, or `000042~0~1` for one between those. */
+export const Seq = z.string().regex(/^\d{6,15}((~(0|[1-9]\d{0,5})){0,8}~[1-9]\d{0,5})?$/);
 
 const Filed = z.iso.datetime({ precision: 0 });
 
@@ -34,4 +34,11 @@ export function compareSeq(a: string, b: string): number {
     if (difference !== 0) return difference;
   }
   return 0;
+}
+
+/** A free position directly after another. `taken` are those that extend it. Null when there is no room so close. */
+export function seqAfter(seq: string, taken: string[]): string | null {
+  for (let next = `${seq}~1`; Seq.safeParse(next).success; next = next.replace(/1$/, "0~1"))
+    if (taken.every((other) => compareSeq(next, other) < 0)) return next;
+  return null;
 }

@@ -22,6 +22,7 @@ export const Operator = z.strictObject({
 export type Operator = z.infer<typeof Operator>;
 
 export const DEFAULT_OPERATOR = "related";
+export const CONTRADICTS = "contradicts";
 export const SUPERSEDES = "supersedes";
 
 export const Legend = z

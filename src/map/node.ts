@@ -3,6 +3,7 @@ import { sha256 } from "../core/hash.ts";
 import { hashShards } from "../core/shards.ts";
 import { firstBytes } from "../core/span.ts";
 import { hyphenated } from "../core/words.ts";
+import { unveil, veil } from "./veil.ts";
 
 const CODE_BYTES = 64;
 
@@ -20,8 +21,30 @@ export const MapNode = z.object({
   code: NodeCode,
   label: z.string().min(1),
   aliases: z.array(z.string().min(1)).default([]),
+  hanzi: z
+    .string()
+    .regex(/^\p{sc=Han}{1,20}$/u, "must be Chinese characters")
+    .optional(),
+  dewey: z
+    .string()
+    .regex(/^\d{3}(\.\d{1,9})?$/, "must be three digits, with or without decimals, such as 612.82")
+    .optional(),
+  /** The node that this one turned out to be. Its edges stay as they are, and queries follow. */
+  "same-as": NodeCode.optional(),
+  /** The account of the person whose personal matter this is. */
+  personal: z.string().min(1).optional(),
 });
 export type MapNode = z.infer<typeof MapNode>;
+
+/** A node as its file has it. Each word of a personal one is veiled. */
+export const StoredNode = z.preprocess((stored) => eachText(stored, (text) => unveil(text) ?? text), MapNode);
+
+function eachText(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => eachText(item, change));
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, eachText(field, change)]));
+}
 
 /** The code for a new label, or null when the label has no letter or digit. Signs that tell terms apart are spelled. */
 export function codeFor(label: string): string | null {
@@ -35,19 +58,25 @@ export function codeFor(label: string): string | null {
 
 const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)$/;
 
-/** A code that some file system would refuse or respell is written in hex. */
-export function nodePath(code: string): string {
+/** A personal code is written in hex, and so is one that some file system would refuse or respell. */
+export function nodePath(code: string, veiled: boolean = false): string {
   const portable = /^[a-z0-9-]+$/.test(code) && !RESERVED_ON_WINDOWS.test(code);
-  const name = portable ? code : `x--${Buffer.from(code).toString("hex")}`;
-  return `registry/${hashShards(sha256(code), 1)}/${name}.yml`;
+  return `registry/${hashShards(sha256(code), 1)}/${portable && !veiled ? code : veil(code)}.yml`;
+}
+
+export function pathOfNode({ code, personal }: MapNode): string {
+  return nodePath(code, personal !== undefined);
 }
 
 /** Written without a YAML library, so that every version of Carrel gives two proposals the same bytes. */
 export function nodeFile(node: MapNode): Buffer {
-  const fields = { code: node.code, label: node.label, aliases: node.aliases };
+  const { code, label, aliases, hanzi, dewey, "same-as": same, personal } = node;
+  // A label that only looks veiled is veiled, so that it reads back as itself.
+  const written = (text: string): string => (personal || unveil(text) !== null ? veil(text) : text);
   return Buffer.from(
-    Object.entries(fields)
-      .map(([name, value]) => `${name}: ${JSON.stringify(value)}\n`)
+    Object.entries({ code, label, aliases, hanzi, dewey, "same-as": same, personal })
+      .filter(([, value]) => value !== undefined)
+      .map(([name, value]) => `${name}: ${JSON.stringify(eachText(value, written))}\n`)
       .join(""),
   );
 }

@@ -4,6 +4,7 @@ import { firstBytes } from "../core/span.ts";
 import { FiledEdge } from "./filing.ts";
 import type { Legend } from "./legend.ts";
 import { edgeAt, edgeEnd, edgeHash, operatorOf } from "./tuple.ts";
+import { unveil, veil } from "./veil.ts";
 
 const MARKER = "[[map:v2:zh]]";
 const HASH_DIGITS = 12;
@@ -25,7 +26,8 @@ function dialectLine({ tuple, pins = [] }: FiledEdge, legend: Legend): string {
   return `${shown(tuple.subject)} ${operatorOf(tuple, legend).symbol} ${shown(tuple.object)}${because}`;
 }
 
-export function renderEdge(edge: FiledEdge, legend: Legend): EdgeFile {
+/** A personal edge is `veiled`: its dialect line is hex in the body, as it always is in the name. */
+export function renderEdge(edge: FiledEdge, legend: Legend, veiled: boolean = false): EdgeFile {
   const line = dialectLine(edge, legend);
   const pins = (edge.pins ?? []).map(({ seq, filed, hash }) => `= #${seq} ${filed} ${hash}`);
   const start = `${edge.seq}_._${edge.filed.replace(/[-:]/g, "")}_._x--`;
@@ -36,7 +38,13 @@ export function renderEdge(edge: FiledEdge, legend: Legend): EdgeFile {
       : `${hex(firstBytes(line, Math.floor((room - 1 - HASH_DIGITS) / 2)))}-${edgeHash(edge.tuple, legend).slice(0, HASH_DIGITS)}`;
   return {
     path: `map/${numberShards(Number.parseInt(edge.seq, 10))}/${start}${meaning}.txt`,
-    body: [MARKER, line, ...pins, ...edge.pointers.map((pointer) => `@ ${pointer}`), ""].join("\n"),
+    body: [
+      MARKER,
+      veiled ? veil(line) : line,
+      ...pins,
+      ...edge.pointers.map((pointer) => `@ ${pointer}`),
+      "",
+    ].join("\n"),
   };
 }
 
@@ -46,7 +54,7 @@ export function parseEdge(file: EdgeFile, legend: Legend): FiledEdge | { problem
   if (!name) return { problem: "its name is not NUMBER_._TIME_._x--HEX.txt" };
   const [marker, line = "", ...rest] = file.body.trimEnd().split(/\r?\n/);
   if (marker !== MARKER) return { problem: `its first line is not ${MARKER}` };
-  const [, subject, symbol, object, mechanism = null] = DIALECT_LINE.exec(line) ?? [];
+  const [, subject, symbol, object, mechanism = null] = DIALECT_LINE.exec(unveil(line) ?? line) ?? [];
   if (!symbol) return { problem: "its second line is not a node, a symbol and a node" };
   const operator = legend.operators.find((candidate) => candidate.symbol === symbol);
   if (!operator) return { problem: "its symbol is not in the legend" };

@@ -8,6 +8,7 @@ import { CONVERSATION_EVENTS } from "./events/conversation.ts";
 import { FINDING_EVENTS } from "./events/findings.ts";
 import { GRANT_EVENTS } from "./events/grants.ts";
 import { LIBRARY_EVENTS } from "./events/library.ts";
+import { MAP_EVENTS } from "./events/map.ts";
 import { PROPOSAL_EVENTS } from "./events/proposals.ts";
 
 export const EventBody = z.discriminatedUnion("type", [
@@ -19,6 +20,7 @@ export const EventBody = z.discriminatedUnion("type", [
   ...GRANT_EVENTS,
   ...ARTIFACT_EVENTS,
   ...FINDING_EVENTS,
+  ...MAP_EVENTS,
 ]);
 export type EventBody = z.infer<typeof EventBody>;
 export type EventType = EventBody["type"];

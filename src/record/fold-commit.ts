@@ -10,6 +10,7 @@ import { FINDING_FOLDS } from "./folds/findings.ts";
 import type { Folding, Folds } from "./folds/fold.ts";
 import { GRANT_FOLDS } from "./folds/grants.ts";
 import { LIBRARY_FOLDS } from "./folds/library.ts";
+import { MAP_FOLDS } from "./folds/map.ts";
 import { PROPOSAL_FOLDS } from "./folds/proposals.ts";
 import { entryPath, turnPath } from "./paths.ts";
 import type { RecordState } from "./state.ts";
@@ -19,6 +20,7 @@ const FOLDS: Folds = {
   ...CONVERSATION_FOLDS,
   ...AGENT_FOLDS,
   ...PROPOSAL_FOLDS,
+  ...MAP_FOLDS,
   ...FINDING_FOLDS,
   ...ARTIFACT_FOLDS,
   ...GRANT_FOLDS,

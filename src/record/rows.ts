@@ -102,6 +102,8 @@ export interface Proposal {
   /** The entry that last changed what it holds, and that entry's time. */
   basis: Link;
   changed: string;
+  /** The entry from which its branch must be built afresh, and not added to. */
+  redrawn?: number;
   /** When its merge was recorded. */
   merged?: string;
   pull: number | null;
@@ -121,6 +123,9 @@ export interface Item {
 export interface ProposedEdge extends FiledEdge {
   hash: string;
   gist: string;
+  /** The tuple's ends again, where a table can index them. */
+  subject: string;
+  object: string;
   conversation: string;
   by: Actor;
   verifier: EdgeJudgement | null;

@@ -17,6 +17,7 @@ import { AmendmentTables } from "./tables/amendments.ts";
 import { ArtifactTables } from "./tables/artifacts.ts";
 import { AttentionTables } from "./tables/attention.ts";
 import { GrantTables } from "./tables/grants.ts";
+import { MapTables } from "./tables/map.ts";
 import { UsageTables } from "./tables/usage.ts";
 import { Texts } from "./texts.ts";
 
@@ -24,6 +25,7 @@ import { Texts } from "./texts.ts";
 export class RecordState {
   static readonly SCHEMA = [
     Texts.SCHEMA,
+    MapTables.SCHEMA,
     AmendmentTables.SCHEMA,
     GrantTables.SCHEMA,
     ArtifactTables.SCHEMA,
@@ -46,7 +48,7 @@ export class RecordState {
     ]),
     Table.schema("proposals", ["status", "conversation", "pull"]),
     Table.schema("items", ["proposal", "status"]),
-    Table.schema("edges", ["gist", "seq", "conversation"]),
+    Table.schema("edges", ["gist", "conversation", "subject", "object"]),
     Table.schema("nodes"),
     Table.schema("findings", ["number", "kind", "turn", "status", "unseen"]),
     Table.schema("spend"),
@@ -55,6 +57,7 @@ export class RecordState {
   ].join("\n");
 
   readonly texts: Texts;
+  readonly map: MapTables;
   readonly amendments: AmendmentTables;
   readonly grants: GrantTables;
   readonly artifacts: ArtifactTables;
@@ -79,6 +82,7 @@ export class RecordState {
 
   constructor(database: Sqlite) {
     this.texts = new Texts(database);
+    this.map = new MapTables(database);
     this.amendments = new AmendmentTables(database);
     this.grants = new GrantTables(database);
     this.artifacts = new ArtifactTables(database);

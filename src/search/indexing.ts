@@ -1,5 +1,6 @@
 import { LIMITS } from "../core/limits.ts";
 import type { Sqlite } from "../external/sqlite.ts";
+import { twinsOf } from "../library/nodes.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { TurnKind } from "../record/events/conversation.ts";
 import { passagesOf } from "./passages.ts";
@@ -49,8 +50,8 @@ function indexWork(view: LibraryView, words: WordsIndex, work: string): void {
 }
 
 function indexNode(view: LibraryView, words: WordsIndex, code: string): void {
-  const joined = view.main.map.all().filter(({ tuple }) => tuple.subject === code || tuple.object === code);
-  for (const { hash } of joined) indexEdge(view, words, hash);
+  for (const { hash } of twinsOf(view, code).flatMap((twin) => view.main.edgesAt(twin)))
+    indexEdge(view, words, hash);
 }
 
 function indexEdge(view: LibraryView, words: WordsIndex, id: string): void {
@@ -58,8 +59,10 @@ function indexEdge(view: LibraryView, words: WordsIndex, id: string): void {
   words.remove("map", id);
   if (!edge) return;
   const { subject, object, mechanism } = edge.tuple;
-  const nodes = [subject, object].flatMap((code) => view.main.registry.get(code) ?? []);
-  const names = nodes.flatMap((node) => [node.label, ...node.aliases]).join(", ");
+  const nodes = view.main.registry.among([subject, object].flatMap((code) => twinsOf(view, code)));
+  const names = nodes
+    .flatMap((node) => [node.label, ...node.aliases, ...(node.hanzi ? [node.hanzi] : [])])
+    .join(", ");
   words.add("map", { id, start: 0, end: 0, weight: 1 }, names, mechanism ?? "");
 }
 

@@ -1,5 +1,6 @@
 import { pointerTo } from "../core/pointer.ts";
 import type { Sqlite } from "../external/sqlite.ts";
+import { isPersonal } from "../library/nodes.ts";
 import { type LibraryView, quotable, readAloud } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
 import { indexArrivals } from "./indexing.ts";
@@ -80,9 +81,9 @@ export class Search {
   private hitAt(scope: Scope, place: Place): Pick<Hit, "pointer" | "name" | "text"> | null {
     const { state, main } = this.view;
     if (scope === "map") {
-      const edge = main.isSuperseded(place.id) ? null : main.map.get(place.id);
+      const edge = main.stands(place.id) ? main.map.get(place.id) : null;
       const pointer = edge?.pointers.find((candidate) => quotable(this.view, candidate));
-      return edge && pointer
+      return edge && pointer && !isPersonal(this.view, edge.tuple)
         ? { pointer, name: `edge ${shortSeq(edge.seq)}`, text: readAloud(this.view, edge.tuple) }
         : null;
     }

@@ -1,13 +1,10 @@
 import type { LibraryView } from "../../library/view.ts";
 import { operatorNamed } from "../../map/legend.ts";
-import { edgeGist, type Tuple } from "../../map/tuple.ts";
+import { rivalsOf } from "../../map/odds.ts";
+import { edgeGist } from "../../map/tuple.ts";
 import { termsOf } from "../../search/terms.ts";
 import { type EdgeInHand, labelIn, sayEdge } from "../candidates.ts";
 import type { Shown } from "../shown.ts";
-
-const LINKED = ["causes", "correlates"];
-const UNLINKED = ["disjoint", "orthogonal"];
-const ONE_WAY = ["subset", "element"];
 
 /** Rules cannot apply an operator's test. The most that they can say is that the quoted text names both concepts. */
 export function namesBoth(
@@ -34,21 +31,10 @@ export function namesBoth(
 /** Says so when the map, or another edge in hand, holds what cannot be true together with this edge. */
 export function conflictWith(view: LibraryView, edge: EdgeInHand, others: EdgeInHand[]): string | null {
   const legend = view.main.rules.legend();
-  const { tuple } = edge;
-  const reversed = { ...tuple, subject: tuple.object, object: tuple.subject };
-  const opposed = LINKED.includes(tuple.operator)
-    ? UNLINKED
-    : UNLINKED.includes(tuple.operator)
-      ? LINKED
-      : [];
-  const rivals: Tuple[] = [
-    ...opposed.flatMap((operator) => [tuple, reversed].map((pair) => ({ ...pair, operator }))),
-    ...(ONE_WAY.includes(tuple.operator) ? [reversed] : []),
-  ];
-  for (const gist of rivals
+  for (const gist of rivalsOf(edge.tuple)
     .filter((rival) => operatorNamed(legend, rival.operator))
     .map((rival) => edgeGist(rival, legend))) {
-    const approved = view.state.edges.where("gist", gist).find(({ hash }) => view.main.map.get(hash));
+    const approved = view.state.edges.where("gist", gist).find(({ hash }) => view.main.stands(hash));
     if (approved) return `It conflicts with the map, which holds that ${sayEdge(view, approved)}.`;
     const proposed = others.find((other) => edgeGist(other.tuple, legend) === gist);
     if (proposed) return `It conflicts with another edge, that ${sayEdge(view, proposed)}.`;

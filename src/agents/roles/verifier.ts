@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { contains } from "../../core/pointer.ts";
 import { overlaps, type Span } from "../../core/span.ts";
+import { quotable } from "../../library/view.ts";
 import { ClaimVerdict, type Ruling, type Verification } from "../../record/events/agents.ts";
 import type { Answer } from "../../record/events/conversation.ts";
 import type { Failure } from "../calling/caller.ts";
@@ -76,11 +77,11 @@ export async function verify(desk: Desk, part: Part, text: Reading, answer?: Ans
 }
 
 /** What the claim cites comes first, unless a passage that search found already contains it. */
-function passagesFor({ search }: Desk, text: Reading, span: Span, answer?: Answer): string[] {
+function passagesFor({ view, search }: Desk, text: Reading, span: Span, answer?: Answer): string[] {
   const found = search.find(text.text(span), "store", PASSAGES_PER_CLAIM).map((hit) => hit.pointer);
   const cited = (answer?.citations ?? [])
     .filter((citation) => overlaps(citation, span))
-    .flatMap(({ pointers }) => pointers);
+    .flatMap(({ pointers }) => pointers.filter((pointer) => quotable(view, pointer)));
   return [
     ...new Set([
       ...cited.map((pointer) => found.find((passage) => contains(passage, pointer)) ?? pointer),

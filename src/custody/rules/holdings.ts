@@ -35,7 +35,8 @@ export async function checkHoldings(main: Snapshot, report: Report): Promise<voi
     };
     if ("work" in row) needs("works", row.work);
     if ("file" in row) needs("files", row.file);
-    if (at.kind === "tombstones")
+    if ("successor" in row) needs("works", row.successor ?? null);
+    if (at.kind === "tombstones" && !("edge" in row))
       needs(main.has(manifestEntryPath("files", row.id)) ? "files" : "works", row.id);
     if (at.kind === "files") {
       const file = row as HeldFile;

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { decodeText } from "../../core/decode.ts";
 import { inMib, LIMITS } from "../../core/limits.ts";
 import { Legend } from "../../map/legend.ts";
-import { MapNode } from "../../map/node.ts";
+import { StoredNode } from "../../map/node.ts";
 import { FORMAT, newerFormat } from "../../record/entry.ts";
 import { type LineFault, readYaml } from "../yaml-file.ts";
 import { Grant } from "./grant.ts";
@@ -20,7 +20,7 @@ const KINDS: { path: RegExp; schema: z.ZodType | null }[] = [
   { path: /^templates\/[^/]+\.yml$/, schema: Template },
   { path: /^grants\/[^/]+\.yml$/, schema: Grant },
   { path: /^prompts\/[^/]+\.md$/, schema: null },
-  { path: /^registry\/.+\.yml$/, schema: MapNode },
+  { path: /^registry\/.+\.yml$/, schema: StoredNode },
 ];
 
 export interface FileFault extends LineFault {

@@ -71,6 +71,11 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
       pace.set({ replies: pace.get().replies + 1 });
       for (const pointer of turn.answer?.unused ?? [])
         unused.put(pointer, { pointer, source: parsePointer(pointer).id, turn: id });
+      const { citations = [], recalled = [] } = turn.answer ?? {};
+      state.map.lean(`turn:${id}`, [
+        ...citations.flatMap(({ pointers }) => pointers),
+        ...recalled.map((hash) => `edge:${hash}`),
+      ]);
       state.conversations.update(turn.conversation, (was) => ({
         replies: was.replies + 1,
         unaudited: was.unaudited + 1,

@@ -36,7 +36,17 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
     const { state, actor } = folding;
     countUpTo(state, "edge", Number.parseInt(seq, 10));
     const edge = { hash, gist, tuple, seq, filed, pointers, pins, conversation, by: actor };
-    state.edges.put(hash, { ...edge, verifier: null, auditor: null });
+    state.edges.put(hash, {
+      ...edge,
+      subject: tuple.subject,
+      object: tuple.object,
+      verifier: null,
+      auditor: null,
+    });
+    state.map.shelf.put(seq, { seq, edge: hash });
+    // An edge that quotes its sources leans on those, and not on all else that the same reply cited.
+    const sources = pointers.filter((pointer) => pointer.startsWith("doc:"));
+    if (!pins) state.map.lean(`edge:${hash}`, sources.length > 0 ? sources : pointers);
     if (wants) state.amendments.standIns.put(hash, { edge: hash, operator: wants });
     if (tuple.operator === SUPERSEDES) state.amendments.standIns.delete(edgeAt(tuple.object) ?? "");
     if (after) state.turns.update(after, (reply) => ({ edges: [...reply.edges, hash] }));
@@ -64,6 +74,9 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   "proposal.merged": ({ proposal, items }, folding) => {
     folding.state.proposals.update(proposal, { status: "merged", merged: folding.time });
     mark(items, proposal, "accepted", folding);
+    const { map, edges } = folding.state;
+    for (const change of map.changes.among(items.map((key) => key.replace(/^map:/, ""))))
+      if (change.type === "edge.renumbered") edges.update(change.edge, { seq: change.seq });
   },
 
   "proposal.rejected": (rejection, folding) => {

@@ -1,0 +1,88 @@
+import { codeFor, MapNode } from "../map/node.ts";
+import type { Tuple } from "../map/tuple.ts";
+import type { LibraryView } from "./view.ts";
+
+/** What stands wherever a personal label or edge would. */
+export const PERSONAL = "a personal matter";
+
+/** The account to which a personal node is linked; null for any other. A mark on the record holds before its merge. */
+export function accountOf({ state, main }: LibraryView, code: string): string | null {
+  const mark = state.map.personal.get(code);
+  return mark ? mark.account : (main.registry.get(code)?.personal ?? null);
+}
+
+export function isPersonal(view: LibraryView, { subject, object }: Tuple): boolean {
+  return accountOf(view, subject) !== null || accountOf(view, object) !== null;
+}
+
+/** A node as its file should now be, whether or not the registry has it yet. */
+export function nodeAt(view: LibraryView, code: string): MapNode | null {
+  const known = view.main.registry.get(code) ?? view.state.nodes.get(code);
+  if (!known) return null;
+  const { personal: _, ...node } = MapNode.parse(known);
+  const personal = accountOf(view, code);
+  return personal ? { ...node, personal } : node;
+}
+
+export function personalNodes(view: LibraryView): MapNode[] {
+  const codes = [...view.state.map.personal.all(), ...view.main.registry.where("veiled", true)].map(
+    ({ code }) => code,
+  );
+  return [...new Set(codes)].flatMap((code) => nodeAt(view, code) ?? []).filter(({ personal }) => personal);
+}
+
+/** The code of the node that some words name: by code, label, hanzi form or alias. */
+export function nodeNamed({ state, main }: LibraryView, words: string): string | null {
+  const code = codeFor(words) ?? "";
+  return (main.registry.get(code) ?? main.nodeNames.get(code) ?? state.nodes.get(code))?.code ?? null;
+}
+
+/** The node that stands for this one, after each approved `/same-node`. A ring of them stands for its least code. */
+export function canonical({ main }: LibraryView, code: string): string {
+  const chain: string[] = [];
+  for (let next = code; ; ) {
+    if (chain.includes(next)) return chain.slice(chain.indexOf(next)).sort()[0] ?? next;
+    chain.push(next);
+    const same = main.registry.get(next)?.["same-as"];
+    if (!same || !main.registry.get(same)) return next;
+    next = same;
+  }
+}
+
+/** Every code that means the same node as this one, the canonical one first. */
+export function twinsOf(view: LibraryView, code: string): string[] {
+  const twins = new Set([canonical(view, code)]);
+  for (const twin of twins) for (const node of view.main.registry.where("sameAs", twin)) twins.add(node.code);
+  return [...twins];
+}
+
+/** Takes the names of personal nodes out of text that is quoted from elsewhere. */
+export function withoutPersonalNames(view: LibraryView, text: string): string {
+  const names = personalNodes(view).flatMap(({ code, label, hanzi, aliases }) => [
+    code,
+    label,
+    hanzi ?? "",
+    ...aliases,
+  ]);
+  const patterns = names
+    .map((name) =>
+      name
+        .normalize("NFC")
+        .match(/[\p{L}\p{M}\p{N}]+/gu)
+        ?.join("[^\\p{L}\\p{N}]{1,4}"),
+    )
+    .filter((pattern) => pattern !== undefined)
+    .sort((a, b) => b.length - a.length)
+    // Chinese and Japanese are written without spaces, so only other scripts have a word's edge to look for.
+    .map((pattern) =>
+      /[\p{sc=Han}\p{sc=Kana}\p{sc=Hira}]/u.test(pattern)
+        ? pattern
+        : `(?<![\\p{L}\\p{N}])${pattern}s?(?![\\p{L}\\p{N}])`,
+    );
+  if (patterns.length === 0) return text;
+  // An address is left whole: a login that is also a label is no secret, and a link must still work.
+  const found = new RegExp(`(https?://[^\\s)]+)|${patterns.join("|")}`, "giu");
+  const normal = text.normalize("NFC");
+  const masked = normal.replace(found, (_, address?: string) => address ?? "(personal)");
+  return masked === normal ? text : masked;
+}

@@ -1,0 +1,3 @@
+export function describeDewey(number: string): string {
+  return number;
+}

@@ -1,0 +1,50 @@
+import type { EventOf } from "../event.ts";
+import type { MAP_EVENTS } from "../events/map.ts";
+import type { Folding, FoldsFor } from "./fold.ts";
+import { addItem } from "./proposals.ts";
+
+export const MAP_FOLDS: FoldsFor<typeof MAP_EVENTS> = {
+  "node.amended": addChange,
+
+  "node.marked": ({ code, account }, folding) => {
+    const { map, edges } = folding.state;
+    map.personal.put(code, { code, account });
+    redraw(
+      [...edges.where("subject", code), ...edges.where("object", code)].map(({ hash }) => hash),
+      folding,
+    );
+  },
+
+  "edge.renumbered": (event, folding) => {
+    const { edge, seq } = event;
+    folding.state.map.shelf.put(seq, { seq, edge });
+    if (event.change) return addChange(event, folding);
+    folding.state.edges.update(edge, { seq });
+    redraw([edge], folding);
+  },
+
+  "retraction.proposed": addChange,
+
+  // It is there to be read by people.
+  "personal.decoded": () => {},
+
+  "conflict.noticed": ({ type: _, ...conflict }, { state, time }) =>
+    state.map.conflicts.put(conflict.conflict, { ...conflict, time, settled: false }),
+
+  "conflict.settled": ({ conflict }, { state }) => state.map.conflicts.update(conflict, { settled: true }),
+};
+
+function addChange(
+  event: EventOf<"node.amended" | "edge.renumbered" | "retraction.proposed">,
+  folding: Folding,
+): void {
+  const subject = "code" in event ? event.code : "edge" in event ? event.edge : event.id;
+  folding.state.map.changes.put(event.change ?? "", { ...event, time: folding.time, subject });
+  addItem({ key: `map:${event.change}`, proposal: event.proposal }, folding);
+}
+
+/** The files of these edges are to be different, so the proposals that hold them are built afresh. */
+function redraw(edges: string[], { state, link, time }: Folding): void {
+  for (const { proposal } of state.items.among(edges.map((hash) => `edge:${hash}`)))
+    state.proposals.update(proposal, { basis: link, changed: time, redrawn: link.entry });
+}
