@@ -64,10 +64,26 @@ async function nextCommit(library: Library, proposal: Proposal, tip: string | nu
   const conflicts = (await repository.mergeTree(main, tip)) === null;
   if (conflicts && !(await hasPersonsCommit(library, tip))) return commit(main, filesOf(library, items));
   const held = await caseAt(repository, tip, proposal.number);
+  // Its files are to be renamed or veiled. Adding to the branch would leave the old ones on show.
+  const outdated =
+    (held?.record.entry ?? 0) < (proposal.redrawn ?? 0) || (await lacksFiles(library, proposal, tip, items));
+  if (outdated && !(await hasPersonsCommit(library, tip))) return commit(main, filesOf(library, items));
   // A later basis than ours is the work of someone who has read further in the record.
   if (!held || held.record.entry < proposal.basis.entry) return commit(tip, difference(library, held, items));
   memo.put(key, { value: stamp(library, proposal, tip) });
   return null;
+}
+
+/** Veiling a node covers each of its edges on `main`, and more of those may have been merged since the branch was built. */
+async function lacksFiles(
+  library: Library,
+  { kind }: Proposal,
+  tip: string,
+  items: Item[],
+): Promise<boolean> {
+  const paths =
+    kind === "map" ? filesOf(library, items).flatMap((file) => ("remove" in file ? [] : file.path)) : [];
+  return paths.length > 0 && (await library.repository.list(tip, ...paths)).length < new Set(paths).size;
 }
 
 /** Only what came or went since the branch was built is touched, so that a person's edits stay. */

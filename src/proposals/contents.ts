@@ -2,11 +2,12 @@ import { jsonFile } from "../core/hash.ts";
 import { readJson } from "../core/json.ts";
 import type { FileWrite, Repository } from "../git/repository.ts";
 import { CaseFile, casePath } from "../library/case-file.ts";
+import { nodeAt } from "../library/nodes.ts";
 import type { LibraryView } from "../library/view.ts";
-import { type MapNode, nodeFile, nodePath } from "../map/node.ts";
-import { renderEdge } from "../map/render-v2.ts";
+import type { MapNode } from "../map/node.ts";
 import type { Item, Proposal, ProposedEdge } from "../record/rows.ts";
 import { kindsOf } from "./item-kinds.ts";
+import { edgeWrite, nodeWrite } from "./map/files.ts";
 
 export const BRANCH_PREFIX = "proposal/";
 
@@ -25,18 +26,19 @@ export function edgesOf({ state }: LibraryView, items: Item[]): ProposedEdge[] {
 }
 
 /** The nodes that these edges join and that the registry lacks. */
-export function newNodesOf({ state, main }: LibraryView, edges: ProposedEdge[]): MapNode[] {
+export function newNodesOf(view: LibraryView, edges: ProposedEdge[]): MapNode[] {
   const codes = edges.flatMap(({ tuple }) => [tuple.subject, tuple.object]);
-  return state.nodes.among(codes).filter(({ code }) => !main.registry.get(code));
+  return view.state.nodes
+    .among(codes)
+    .flatMap(({ code }) => (view.main.registry.get(code) ? [] : (nodeAt(view, code) ?? [])));
 }
 
 /** What these items would write on `main`. */
 export function filesOf(view: LibraryView, items: Item[]): FileWrite[] {
   const edges = edgesOf(view, items);
-  const rendered = edges.map((edge) => renderEdge(edge, view.main.rules.legend()));
   return [
-    ...rendered.map(({ path, body }) => ({ path, content: Buffer.from(body) })),
-    ...newNodesOf(view, edges).map((node) => ({ path: nodePath(node.code), content: nodeFile(node) })),
+    ...edges.map((edge) => edgeWrite(view, edge)),
+    ...newNodesOf(view, edges).map(nodeWrite),
     ...kindsOf(items).flatMap(({ kind, id }) => kind.files(view, id)),
     ...items
       .flatMap((item) => item.files ?? [])

@@ -1,4 +1,5 @@
 import type { Library } from "../../library/library.ts";
+import { withoutPersonalNames } from "../../library/nodes.ts";
 import { advisoryCheck } from "./advisory.ts";
 import { governanceCheck } from "./governance.ts";
 import { scribeCheck } from "./scribe.ts";
@@ -15,10 +16,14 @@ export async function runChecks(library: Library, head: string, explained: boole
   const submission = await submissionOf(library, head, explained);
   const { edges, ...scribe } = await scribeCheck(submission);
   const proposed = library.state.edges.among(edges.map(({ hash }) => hash));
-  return [
+  const results = [
     { name: "scribe", ...scribe },
     { name: "governance", ...(await governanceCheck(submission)) },
     { name: "verifier", ...advisoryCheck(library, "verifier", proposed) },
     { name: "auditor", ...advisoryCheck(library, "auditor", proposed) },
   ];
+  return results.map((result) => ({
+    ...result,
+    remarks: result.remarks.map((remark) => withoutPersonalNames(library, remark)),
+  }));
 }

@@ -3,6 +3,7 @@ import { readJson } from "../../core/json.ts";
 import { code, plain } from "../../core/markdown-text.ts";
 import { count } from "../../core/words.ts";
 import { CaseFile, casePath, isCasePath } from "../../library/case-file.ts";
+import { isEdgePath } from "../../library/edge-file.ts";
 import {
   describeFault,
   isGovernanceFile,
@@ -13,7 +14,9 @@ import { Grant, grantAt, LONGEST_GRANT_MS } from "../../library/governance/grant
 import { Settings } from "../../library/governance/settings.ts";
 import { manifestEntryAt, readManifestEntry } from "../../library/manifest.ts";
 import { Legend, operatorNamed } from "../../map/legend.ts";
-import { MapNode, nodePath } from "../../map/node.ts";
+import { MapNode, nodePath, pathOfNode } from "../../map/node.ts";
+import { parseEdge } from "../../map/render-v2.ts";
+import { edgeHash } from "../../map/tuple.ts";
 import { FORMAT } from "../../record/entry.ts";
 import { artifactsAreRecorded } from "../artifacts/check.ts";
 import { approversOf, askForSecond, needsTwo } from "../two-person.ts";
@@ -59,7 +62,7 @@ function fixedPartsKept({ library }: Submission, path: string, value: unknown): 
     return [`carrel.yml: format must stay ${FORMAT}. MIGRATION.md says how a format is changed.`];
   }
   if (path.startsWith("registry/")) {
-    const expected = nodePath(MapNode.parse(value).code);
+    const expected = pathOfNode(MapNode.parse(value));
     return expected === path
       ? []
       : [`${code(path)}: a node's code never changes, and this one belongs in ${code(expected)}.`];
@@ -98,8 +101,28 @@ async function casesAreRecorded(submission: Submission): Promise<string[]> {
   });
 }
 
-function thePastStays({ changes }: Submission): string[] {
-  return changes.flatMap(({ path, status }) => {
+/** The present paths of the edges and nodes that are only renumbered or veiled. The scribe check holds the new files to the record. */
+async function refiled(submission: Submission): Promise<Set<string>> {
+  const {
+    library: { main },
+    changes,
+  } = submission;
+  const legend = main.rules.legend();
+  const edges = (await contentsOf(submission, isEdgePath)).flatMap(({ path, bytes }) => {
+    const edge = parseEdge({ path, body: bytes.toString() }, legend);
+    return "problem" in edge ? [] : edgeHash(edge.tuple, legend);
+  });
+  const added = new Set(changes.flatMap(({ path, status }) => (status === "added" ? path : [])));
+  const nodes = changes
+    .flatMap(({ path, status }) => (status === "deleted" ? main.registry.where("path", path) : []))
+    .filter(({ code, veiled }) => added.has(nodePath(code, !veiled)));
+  return new Set([...main.map.among(edges), ...nodes].map(({ path }) => path));
+}
+
+async function thePastStays(submission: Submission): Promise<string[]> {
+  const moved = await refiled(submission);
+  return submission.changes.flatMap(({ path, status }) => {
+    if (moved.has(path)) return [];
     const addOnly = ADD_ONLY.some((folder) => path.startsWith(folder)) && !path.startsWith(INBOX);
     const kept = REQUIRED_FILES.includes(path) || path.startsWith("registry/");
     if (addOnly && status !== "added")

@@ -1,6 +1,7 @@
 import { code, plain } from "../../core/markdown-text.ts";
 import { count } from "../../core/words.ts";
 import { type EdgeWitness, isEdgePath, type MapEdge, validateEdge } from "../../library/edge-file.ts";
+import { isPersonal } from "../../library/nodes.ts";
 import { edgeWitness } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
 import { nodePath } from "../../map/node.ts";
@@ -13,7 +14,8 @@ export async function scribeCheck(submission: Submission): Promise<Verdict & { e
   const approved = edgeWitness(library);
   const witness: EdgeWitness = {
     ...approved,
-    hasNode: (node) => approved.hasNode(node) || brought.has(nodePath(node)),
+    hasNode: (node) =>
+      approved.hasNode(node) || [false, true].some((veiled) => brought.has(nodePath(node, veiled))),
   };
   const edges: MapEdge[] = [];
   const remarks: string[] = [];
@@ -21,6 +23,10 @@ export async function scribeCheck(submission: Submission): Promise<Verdict & { e
     const edge = validateEdge({ path, body: bytes.toString() }, witness);
     if ("rule" in edge) {
       remarks.push(`${code(path)}: ${plain(edge.message)} Take this file out; edges come from conversation.`);
+    } else if (!edge.veiled && isPersonal(library, edge.tuple)) {
+      remarks.push(
+        `Edge ${shortSeq(edge.seq)} is personal, and its file is in plain text. Delete this branch, and Carrel builds it afresh.`,
+      );
     } else if (
       [...library.main.map.where("seq", edge.seq), ...edges].some(
         ({ seq, hash }) => seq === edge.seq && hash !== edge.hash,

@@ -1,4 +1,5 @@
 import { clip } from "../../core/markdown-text.ts";
+import { isPersonal } from "../../library/nodes.ts";
 import { type LibraryView, labelOf } from "../../library/view.ts";
 import { type FiledEdge, shortSeq } from "../../map/filing.ts";
 import { operatorOf } from "../../map/tuple.ts";
@@ -6,7 +7,9 @@ import { operatorOf } from "../../map/tuple.ts";
 const LABEL_CHARACTERS = 40;
 
 /** A Mermaid diagram of a few edges. It runs from left to right, so that unconnected edges stack up on a phone. */
-export function diagramOf(view: LibraryView, edges: FiledEdge[]): string {
+export function diagramOf(view: LibraryView, all: FiledEdge[]): string {
+  const edges = all.filter(({ tuple }) => !isPersonal(view, tuple));
+  if (edges.length === 0) return "";
   const codes = [...new Set(edges.flatMap(({ tuple }) => [tuple.subject, tuple.object]))];
   const nodes = codes.map((code, place) => `  n${place}["${inert(labelOf(view, code))}"]`);
   const links = edges.map(({ tuple, seq }) => {

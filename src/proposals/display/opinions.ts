@@ -1,5 +1,6 @@
 import { plain } from "../../core/markdown-text.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
+import { isPersonal } from "../../library/nodes.ts";
 import { type LibraryView, quotable } from "../../library/view.ts";
 import { compareSeq } from "../../map/filing.ts";
 import { EDGE_VERDICTS, type EdgeJudgement } from "../../record/events/agents.ts";
@@ -19,12 +20,13 @@ export function describeBinding(binding: string): string {
   return binding === OFFLINE ? "offline rules" : binding.slice(binding.indexOf(":") + 1);
 }
 
-/** One watcher's opinion of an edge, as Markdown. Grounds may echo the text, so they go when that is withdrawn. */
+/** One watcher's opinion of an edge, as Markdown. Grounds may echo the text, so they go when that is withdrawn or personal. */
 export function opinionOn(view: LibraryView, edge: ProposedEdge, role: EdgeJudgement["role"]): string {
   const judgement = edge[role];
   if (!judgement)
     return role === "auditor" && edge.by.name === role ? "found by the auditor" : VERDICT_WORDS.unchecked;
-  const grounds = edge.pointers.every((pointer) => quotable(view, pointer)) ? plain(judgement.grounds) : "";
+  const sayable = !isPersonal(view, edge.tuple) && edge.pointers.every((pointer) => quotable(view, pointer));
+  const grounds = sayable ? plain(judgement.grounds) : "";
   return `**${VERDICT_WORDS[judgement.verdict]}** (${plain(describeBinding(judgement.binding))})${grounds ? `. ${grounds}` : ""}`;
 }
 

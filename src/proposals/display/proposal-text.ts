@@ -1,11 +1,14 @@
 import { clip, code, plain } from "../../core/markdown-text.ts";
 import { count, paragraphs, series } from "../../core/words.ts";
+import { blastRadius } from "../../library/lineage.ts";
+import { isPersonal, PERSONAL, withoutPersonalNames } from "../../library/nodes.ts";
 import { labelOf, readAloud } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
 import type { Holding } from "../../record/events/proposals.ts";
 import type { Item, Proposal, ProposedEdge } from "../../record/rows.ts";
 import { edgesOf, newNodesOf } from "../contents.ts";
 import { kindsOf } from "../item-kinds.ts";
+import { blastRadiusText } from "./blast-radius.ts";
 import { diagramOf } from "./diagram.ts";
 import { opinionOn, weakestFirst } from "./opinions.ts";
 import { quotationOf, type Shelf, wordsAt } from "./quotation.ts";
@@ -23,15 +26,22 @@ function itemsOf({ state }: Shelf, proposal: Proposal): Item[] {
 /** A squash merge copies the title to `main`, so it holds concepts and never words from the transcript. */
 export function proposalTitle(shelf: Shelf, proposal: Proposal): string {
   const edges = edgesOf(shelf, itemsOf(shelf, proposal));
-  if (edges.length === 0) return proposal.title;
+  if (edges.length === 0 || edges.some(({ pins }) => pins))
+    return withoutPersonalNames(shelf, proposal.title);
   const labels = new Set(
-    edges.flatMap(({ tuple }) => [labelOf(shelf, tuple.subject), labelOf(shelf, tuple.object)]),
+    edges.flatMap(({ tuple }) =>
+      isPersonal(shelf, tuple) ? PERSONAL : [labelOf(shelf, tuple.subject), labelOf(shelf, tuple.object)],
+    ),
   );
   return clip(`Add ${count(edges.length, "edge")} to the map: ${[...labels].join(", ")}`, TITLE_CHARACTERS);
 }
 
 /** Markdown in one narrow column, which reads as well on a phone as in a terminal. */
 export function proposalText(shelf: Shelf, proposal: Proposal): string {
+  return withoutPersonalNames(shelf, fullText(shelf, proposal));
+}
+
+function fullText(shelf: Shelf, proposal: Proposal): string {
   const items = itemsOf(shelf, proposal);
   const { number } = proposal;
   const decide = shelf.forge
@@ -57,7 +67,10 @@ function edgesText(shelf: Shelf, proposal: Proposal, unsorted: ProposedEdge[], d
     : `${plain(proposal.reason)}.`;
   const origin = thread ? `Refs #${thread}.` : from;
   const drop = `/drop ${shortSeq(edges[0]?.seq ?? "1")} <your reason>`;
-  const nodes = newNodesOf(shelf, edges).map(({ label }) => plain(label));
+  const nodes = newNodesOf(
+    shelf,
+    edges.filter(({ tuple }) => !isPersonal(shelf, tuple)),
+  ).map(({ label }) => plain(label));
   return paragraphs(
     `${count(edges.length, "edge")} for your map${edges.length > 1 ? ", the weakest first" : ""}. ${origin}`,
     ...edges.map((edge) => edgeText(shelf, edge)),
@@ -71,16 +84,32 @@ function edgesText(shelf: Shelf, proposal: Proposal, unsorted: ProposedEdge[], d
 
 /** Sources come first. The turn that the edge was drawn from is left out when it only repeats one of them. */
 function edgeText(shelf: Shelf, edge: ProposedEdge): string {
+  const heading = `### Edge ${shortSeq(edge.seq)}: ${plain(readAloud(shelf, edge.tuple))}`;
+  const opinions = `- Verifier: ${opinionOn(shelf, edge, "verifier")}\n- Auditor: ${opinionOn(shelf, edge, "auditor")}`;
+  if (isPersonal(shelf, edge.tuple))
+    return paragraphs(
+      heading,
+      `To read it, run \`carrel map read --personal ${shortSeq(edge.seq)}\`. That is recorded.`,
+      opinions,
+    );
+  const [successor, old] = (edge.pins ?? []).flatMap(({ hash }) => shelf.state.edges.get(hash) ?? []);
+  if (successor && old) {
+    return paragraphs(
+      heading,
+      `- Old: ${plain(readAloud(shelf, old.tuple))}\n- New: ${plain(readAloud(shelf, successor.tuple))}`,
+      `**Blast radius.** ${blastRadiusText(shelf, blastRadius(shelf, [`edge:${old.hash}`]))}`,
+    );
+  }
   const sources = edge.pointers.filter((pointer) => pointer.startsWith("doc:")).slice(0, SOURCES_QUOTED);
   const repeats = (said: string): boolean =>
     sources.some((source) => wordsAt(shelf, source).includes(wordsAt(shelf, said)));
   const turns = edge.pointers.filter((pointer) => pointer.startsWith("turn:") && !repeats(pointer));
   return paragraphs(
-    `### Edge ${shortSeq(edge.seq)}: ${plain(readAloud(shelf, edge.tuple))}`,
+    heading,
     ...[...sources, ...turns.slice(0, sources.length > 0 ? 1 : 2)].map((pointer) =>
       quotationOf(shelf, pointer),
     ),
-    `- Verifier: ${opinionOn(shelf, edge, "verifier")}\n- Auditor: ${opinionOn(shelf, edge, "auditor")}`,
+    opinions,
     ...(edge.auditor?.evidence ?? [])
       .filter((pointer) => !edge.pointers.includes(pointer))
       .slice(0, 1)

@@ -1,0 +1,127 @@
+import { jsonFile } from "../../core/hash.ts";
+import { code as literal, plain } from "../../core/markdown-text.ts";
+import { paragraphs } from "../../core/words.ts";
+import type { FileWrite } from "../../git/repository.ts";
+import { blastRadius, supportsIn } from "../../library/lineage.ts";
+import { manifestEntryPath } from "../../library/manifest.ts";
+import { accountOf, isPersonal, nodeAt } from "../../library/nodes.ts";
+import { type LibraryView, labelOf, readAloud } from "../../library/view.ts";
+import { describeDewey } from "../../map/dewey.ts";
+import { shortSeq } from "../../map/filing.ts";
+import type { MapChange } from "../../record/tables/map.ts";
+import { blastRadiusText } from "../display/blast-radius.ts";
+import type { Shelf } from "../display/quotation.ts";
+import type { ItemKind } from "../item-kind.ts";
+import { edgeWrite, moving, nodeWrite } from "./files.ts";
+
+type Change<Type extends MapChange["type"]> = Extract<MapChange, { type: Type }>;
+
+/** An `ItemKind` for one type of change, handed the change itself. */
+interface Handling<Type extends MapChange["type"]> {
+  files(view: LibraryView, change: Change<Type>): FileWrite[];
+  isOn(view: LibraryView, change: Change<Type>): boolean;
+  name(view: LibraryView, change: Change<Type>): string;
+  text(shelf: Shelf, change: Change<Type>): string;
+}
+
+const NODE: Handling<"node.amended"> = {
+  files(view, { code, fields }) {
+    const node = nodeAt(view, code);
+    if (!node) return [];
+    const misfiled = view.main.edgesAt(code).filter((edge) => edge.veiled !== isPersonal(view, edge.tuple));
+    return [
+      ...moving(view.main.registry.get(code)?.path, nodeWrite({ ...node, ...fields })),
+      ...misfiled.map((edge) => edgeWrite(view, edge)),
+    ];
+  },
+  isOn: ({ main }, { code }) => main.registry.get(code) !== null,
+  name: (view, { code }) => `a change to ${labelOf(view, code)}`,
+  text(view, { code, fields }) {
+    if (accountOf(view, code) !== null) {
+      const wasPlain = view.main.registry.get(code)?.veiled === false;
+      return paragraphs(
+        "A personal node is written in hex, with its edges. `carrel map read --personal` decodes them, and that is recorded.",
+        wasPlain &&
+          "Their earlier, plain files stay in git's history, and show in this change as removed lines.",
+      );
+    }
+    const { label, hanzi, aliases, dewey, "same-as": same } = fields;
+    const changes = [
+      same &&
+        `is the same node as **${plain(labelOf(view, same))}**. Queries will follow both, and no edge is altered`,
+      label && `is to be called ${plain(label)}`,
+      hanzi && `is written ${plain(hanzi)}`,
+      aliases && `is also known as ${aliases.map(plain).join("; ") || "nothing else"}`,
+      dewey && `is shelved at ${plain(describeDewey(dewey))}`,
+    ].filter(Boolean);
+    return `**${plain(labelOf(view, code))}** ${changes.join(", and ") || "is an ordinary node, and is written in plain text"}.`;
+  },
+};
+
+const NUMBER: Handling<"edge.renumbered"> = {
+  files(view, { edge, seq }) {
+    const filed = view.main.map.get(edge);
+    return filed ? moving(filed.path, edgeWrite(view, { ...filed, seq })) : [];
+  },
+  isOn: ({ main }, { edge, seq }) => main.map.get(edge)?.seq === seq,
+  name: (_, { seq }) => `the number ${shortSeq(seq)}`,
+  text(view, { edge, seq, reason }) {
+    const filed = view.state.edges.get(edge);
+    return `The edge “${filed ? plain(readAloud(view, filed.tuple)) : ""}” moves to ${literal(shortSeq(seq))}. Reason: ${plain(reason)}`;
+  },
+};
+
+function subjectOf(view: LibraryView, { of, id }: Change<"retraction.proposed">): string {
+  const edge = of === "edge" && view.state.edges.get(id);
+  return edge
+    ? `edge ${shortSeq(edge.seq)}, “${readAloud(view, edge.tuple)}”`
+    : `“${view.main.manifest.works.get(id)?.title}”`;
+}
+
+const RETRACTION: Handling<"retraction.proposed"> = {
+  files: (_, { of, id, time, reason, successor }) => [
+    {
+      path: manifestEntryPath("tombstones", id),
+      content: jsonFile({ id, time, reason, edge: of === "edge" || undefined, successor }),
+    },
+  ],
+  isOn: ({ main }, { id }) => main.manifest.tombstones.get(id) !== null,
+  name: (view, change) => `the retraction of ${subjectOf(view, change)}`,
+  text(shelf, change) {
+    const { of, id, successor, reason } = change;
+    const fate = successor
+      ? `is superseded by “${plain(shelf.main.manifest.works.get(successor)?.title ?? "")}”`
+      : "is retracted";
+    return paragraphs(
+      `If you approve, ${plain(subjectOf(shelf, change))} ${fate}. It stays readable, and counts as evidence no more.`,
+      `Reason: ${plain(reason)}`,
+      "### Blast radius",
+      blastRadiusText(shelf, blastRadius(shelf, of === "edge" ? [`edge:${id}`] : supportsIn(shelf, id))),
+      "What leaned on it is only listed. Each edge stays on the map until you `/retract` or `/supersede` it.",
+    );
+  },
+};
+
+function bound<Type extends MapChange["type"]>(handling: Handling<Type>, change: Change<Type>): ItemKind {
+  return {
+    files: (view) => handling.files(view, change),
+    isOn: (view) => handling.isOn(view, change),
+    name: (view) => handling.name(view, change),
+    text: (shelf) => handling.text(shelf, change),
+  };
+}
+
+function kindOf({ state }: LibraryView, id: string): ItemKind | undefined {
+  const change = state.map.changes.get(id);
+  if (change?.type === "node.amended") return bound(NODE, change);
+  if (change?.type === "edge.renumbered") return bound(NUMBER, change);
+  return change ? bound(RETRACTION, change) : undefined;
+}
+
+/** A change to what is already on the map or in the holdings. */
+export const MAP_ITEM: ItemKind = {
+  files: (view, id) => kindOf(view, id)?.files(view, id) ?? [],
+  isOn: (view, id) => kindOf(view, id)?.isOn(view, id) ?? false,
+  name: (view, id) => kindOf(view, id)?.name(view, id) ?? "",
+  text: (shelf, id) => kindOf(shelf, id)?.text(shelf, id) ?? "",
+};
