@@ -2,6 +2,7 @@ import { CarrelError } from "../core/errors.ts";
 import { parsePointer, pointerTo } from "../core/pointer.ts";
 import { onBoundary } from "../core/span.ts";
 import type { Library } from "../library/library.ts";
+import { isPersonal } from "../library/nodes.ts";
 import type { LibraryView } from "../library/view.ts";
 import { compareSeq } from "../map/filing.ts";
 import type { Tuple } from "../map/tuple.ts";
@@ -58,9 +59,10 @@ export interface ListedEdge extends Tuple {
 }
 
 /** The approved map, in shelf order. */
-export function listEdges({ main }: LibraryView): ListedEdge[] {
-  return main.map
+export function listEdges(view: LibraryView): ListedEdge[] {
+  return view.main.map
     .all()
+    .filter(({ tuple }) => !isPersonal(view, tuple))
     .sort((a, b) => compareSeq(a.seq, b.seq))
     .map(({ seq, tuple, hash, pointers }) => ({ seq, ...tuple, hash, pointers }));
 }

@@ -3,6 +3,7 @@ import { clip, plain } from "../core/markdown-text.ts";
 import { plainText } from "../core/plain-text.ts";
 import { sentencesOf } from "../core/sentences.ts";
 import { paragraphs } from "../core/words.ts";
+import { withoutPersonalNames } from "../library/nodes.ts";
 import { citationOf, type Shelf } from "../proposals/display/quotation.ts";
 import type { Hit } from "../search/search.ts";
 import { termsOf } from "../search/terms.ts";
@@ -21,7 +22,7 @@ export function hitsText(shelf: Shelf, query: string, hits: Hit[], options: { qu
       .sort((a, b) => matches(b) - matches(a));
     const snippet =
       hit.in === "store" || options.quoteTurns
-        ? `\n   > ${plain(clip(plainText(best), SNIPPET_CHARACTERS))}`
+        ? `\n   > ${plain(clip(withoutPersonalNames(shelf, plainText(best)), SNIPPET_CHARACTERS))}`
         : "";
     return `${place + 1}. ${citationOf(shelf, hit.pointer)}${snippet}`;
   });

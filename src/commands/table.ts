@@ -5,13 +5,20 @@ import { help, holdings, search, verify } from "./slash/enquiry.ts";
 import { FINDING_COMMANDS } from "./slash/findings.ts";
 import { aside, pause, resume, retry, withhold } from "./slash/flow.ts";
 import { GRANT_COMMANDS } from "./slash/grants.ts";
+import { LINEAGE_COMMANDS } from "./slash/lineage.ts";
+import { MAP_COMMANDS } from "./slash/map.ts";
+import { NODE_COMMANDS } from "./slash/nodes.ts";
+import { PERSONAL_COMMANDS } from "./slash/personal.ts";
+import { REFILING_COMMANDS } from "./slash/refiling.ts";
 import { drop, ratify, reason, reconsider } from "./slash/review.ts";
 import { SET_UP_COMMANDS } from "./slash/set-up.ts";
+import { SUBJECT_COMMANDS } from "./slash/subjects.ts";
 
 /** Every slash command, for every entry point, in the order in which `/help` lists them. */
 export const COMMANDS: CommandTable = [
   search,
   holdings,
+  ...MAP_COMMANDS,
   verify,
   ...SET_UP_COMMANDS,
   retry,
@@ -19,12 +26,17 @@ export const COMMANDS: CommandTable = [
   pause,
   resume,
   reason,
+  ...LINEAGE_COMMANDS,
+  ...NODE_COMMANDS,
+  ...SUBJECT_COMMANDS,
+  ...PERSONAL_COMMANDS,
   ...AMENDMENT_COMMANDS,
   ...GRANT_COMMANDS,
   ...ARTIFACT_COMMANDS,
   ...FINDING_COMMANDS,
   help,
   drop,
+  ...REFILING_COMMANDS,
   reconsider,
   withhold,
   ratify,

@@ -17,6 +17,7 @@ export const MISSED_EDGE = "missed-edge";
 export const WATCHER_FAILED = "watcher-failed";
 export const BROKEN_RULES = "governance-fault";
 export const INTRUSION = "record-intrusion";
+export const PERSONAL_CONFLICT = "personal-conflict";
 
 const FAILURES_LOOKED_BACK = 50;
 
@@ -86,6 +87,13 @@ const KINDS: Record<string, FindingKind> = {
         ? reopened("It is still not approved. `/ratify` approves it.")
         : confirmed("It no longer holds main up."),
   },
+  [PERSONAL_CONFLICT]: {
+    summary: (_, { message }) => message,
+    check: ({ state }, { about }) =>
+      state.map.conflicts.get(idIn(about))?.settled
+        ? confirmed("She has settled it.")
+        : reopened("Only the person whom it concerns can settle it."),
+  },
   [INTRUSION]: { summary: ownMessage },
   [PULLS_FORBIDDEN.kind]: { summary: ownMessage },
   [MERGED_AFTER_DROP]: {
@@ -137,9 +145,9 @@ function isOffMap({ state, main }: LibraryView, { about }: Finding): FixCheck {
   if (state.items.get(about)?.status === "waiting")
     return reopened("The edge is still proposed. `/drop` refuses it.");
   if (!main.map.get(hash)) return confirmed("The edge is neither proposed nor on the map.");
-  return main.isSuperseded(hash)
-    ? confirmed("The edge has been superseded.")
-    : reopened("The edge is still on the map.");
+  return main.stands(hash)
+    ? reopened("The edge is still on the map.")
+    : confirmed("The edge has been superseded or retracted.");
 }
 
 function isOnMap({ state, main }: LibraryView, { about }: Finding): FixCheck {

@@ -11,6 +11,7 @@ import { exposure, isExposed } from "./exposure.ts";
 import { confirmFixes } from "./findings.ts";
 import { noteMove } from "./moving.ts";
 import type { News } from "./news.ts";
+import { noticeConflicts, showConflicts } from "./personal-conflicts.ts";
 import { showProposals, showTurn } from "./show.ts";
 import { sweep } from "./sweep.ts";
 import { takeIn } from "./take-in.ts";
@@ -81,6 +82,7 @@ async function run(worker: Worker, bot: Connection | null, sweeping: boolean): P
   await noteFaults(library);
   // This run's own work may be the evidence that a fix was waiting for.
   await confirmFixes(worker);
+  await noticeConflicts(library);
   await eachRegardless([
     () => showProposals(worker),
     ...state.turns.where("unshown", true).map(
@@ -93,6 +95,7 @@ async function run(worker: Worker, bot: Connection | null, sweeping: boolean): P
           () => linkNewPulls(worker, bot),
           () => showMerges(worker, bot),
           () => showAlarms(worker, bot),
+          () => showConflicts(worker, bot),
           () => showDashboard(worker, bot, { sweeping, threads }),
         ]
       : []),

@@ -34,7 +34,7 @@ export function edgesAndReason(
       if (length < 1 || length > LONGEST_RANGE)
         throw misuse(command, `${written} is not a range of at most ${LONGEST_RANGE} edges.`);
       const seqs = Array.from({ length }, (_, step) => `${padded(Number(first) + step)}${shelf}`);
-      const found = seqs.flatMap((seq) => state.edges.where("seq", seq));
+      const found = state.edges.among(state.map.shelf.among(seqs).map(({ edge }) => edge));
       if (found.length > 0) return found;
       throw new CarrelError(
         "not-found",

@@ -11,6 +11,7 @@ import { AmendmentKind } from "../../record/events/amendments.ts";
 import type { Item, ProposedEdge } from "../../record/rows.ts";
 import type { RecordState } from "../../record/state.ts";
 import { edgeNumbers, edgesAndReason, misuse, splitFirst, whereToDecide } from "./arguments.ts";
+import { assertNotHers } from "./map-arguments.ts";
 
 const ASKED_AGAIN = "An administrator asked to see this again";
 
@@ -29,6 +30,7 @@ export const drop: Command = {
       const { state } = draft;
       const { edges, reason } = edgesAndReason(drop, state, argument);
       const waiting = edges.filter((edge) => itemOf(state, edge)?.status === "waiting");
+      assertNotHers(library, waiting, decider.actor);
       const decided = edges.filter((edge) => !waiting.includes(edge));
       if (waiting.length === 0) {
         throw new CarrelError(

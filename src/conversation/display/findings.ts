@@ -1,5 +1,6 @@
 import { count, paragraphs } from "../../core/words.ts";
 import { threadUrl } from "../../forge/address.ts";
+import { withoutPersonalNames } from "../../library/nodes.ts";
 import type { Shelf } from "../../proposals/display/quotation.ts";
 import type { Finding, Tally } from "../../record/rows.ts";
 import { kindOf } from "../finding-kinds.ts";
@@ -22,7 +23,7 @@ export function turnLink({ state, forge }: Shelf, id: string): string {
 
 export function findingLine(shelf: Shelf, finding: Finding): string {
   const { number, time, turn } = finding;
-  const summary = kindOf(finding).summary(shelf, finding);
+  const summary = withoutPersonalNames(shelf, kindOf(finding).summary(shelf, finding));
   const where = turn ? `, at ${turnLink(shelf, turn)}` : "";
   return `**Finding ${number}** (${time.slice(0, 10)}${where}): ${summary} ${standing(shelf, finding)}`.trim();
 }

@@ -2,6 +2,7 @@ import { plain, quote } from "../../core/markdown-text.ts";
 import { count, paragraphs } from "../../core/words.ts";
 import { compareUrl, pullUrl } from "../../forge/address.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
+import { isPersonal } from "../../library/nodes.ts";
 import { readAloud } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
 import { branchOf } from "../../proposals/contents.ts";
@@ -129,5 +130,7 @@ function isEvident(finding: Finding, { id, verified }: Turn): boolean {
 function findingLine(shelf: Shelf, { about, message }: Finding): string {
   const edge = about.startsWith("edge:") ? shelf.state.edges.get(about.slice("edge:".length)) : null;
   if (!edge) return plain(message);
+  if (isPersonal(shelf, edge.tuple))
+    return `The auditor doubts edge ${shortSeq(edge.seq)}, on a personal matter.`;
   return `The auditor doubts edge ${shortSeq(edge.seq)}, “${plain(readAloud(shelf, edge.tuple))}”. ${plain(message)}`;
 }

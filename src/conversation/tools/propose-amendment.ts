@@ -57,9 +57,7 @@ export function proposeAmendmentTool({ library }: Worker, message: Turn): Tool {
         return await library.append(heading, (draft) => {
           if (draft.state.amendments.proposed.where("turn", message.id).length > 0)
             return { text: "You have made one amendment in this turn, which is the most." };
-          const calling = edges
-            .flatMap((seq) => draft.state.edges.where("seq", padded(seq)))
-            .map(({ hash }) => hash);
+          const calling = edges.flatMap((seq) => draft.state.map.shelf.get(padded(seq))?.edge ?? []);
           proposeAmendment(draft, library, {
             kind,
             name,

@@ -11,6 +11,7 @@ import { findingCommands } from "./finding-commands.ts";
 import { forgeCommands } from "./forge-commands.ts";
 import { giteaCommands } from "./gitea-commands.ts";
 import { holdingsCommands } from "./holdings-commands.ts";
+import { legendCommands } from "./legend-commands.ts";
 import { readingCommands } from "./reading-commands.ts";
 import { reviewCommands } from "./review-commands.ts";
 import { setupCommands } from "./setup-commands.ts";
@@ -21,6 +22,7 @@ const GROUPS = [
   holdingsCommands,
   conversationCommands,
   readingCommands,
+  legendCommands,
   reviewCommands,
   findingCommands,
   custodyCommands,

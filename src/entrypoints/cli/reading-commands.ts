@@ -21,13 +21,19 @@ export function readingCommands(program: Command, context: Context): void {
       const queries = await context.oneOrBatch(query, options.batch, "the words to search for");
       await context.withLibrary(async (library) => {
         const search = new (await import("../../search/search.ts")).Search(library);
+        const { withoutPersonalNames } = await import("../../library/nodes.ts");
         const find = (words: string): Hit[] =>
           options.in
             ? search.find(words, options.in, options.limit)
             : search.findEverywhere(words, options.limit);
         const found = queries.map((words) => ({ words, hits: find(words) }));
         const values = found.map(({ hits }) => ({
-          hits: hits.map(({ pointer, name, text, score }) => ({ pointer, name, text, score })),
+          hits: hits.map(({ pointer, name, text, score }) => ({
+            pointer,
+            name,
+            text: withoutPersonalNames(library, text),
+            score,
+          })),
         }));
         await terminal.result(options.batch ? values : values[0], async () => {
           const { hitsText } = await import("../../commands/search.ts");
