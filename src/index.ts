@@ -2,7 +2,8 @@
 export { type Added, add } from "./commands/add.ts";
 export { type Findings, type ListedFinding, listFindings, markFindingsSeen } from "./commands/findings.ts";
 export { init } from "./commands/init.ts";
-export { bytesAt, type ListedEdge, listEdges } from "./commands/look-up.ts";
+export { bytesAt } from "./commands/look-up.ts";
+export * from "./commands/map/queries.ts";
 export { type Decided, merge, type OpenProposal, openProposals, reject } from "./commands/proposals.ts";
 export { type Exchange, type Said, say } from "./commands/say.ts";
 export { type Session, sessionIn } from "./commands/session.ts";

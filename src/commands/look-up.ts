@@ -2,10 +2,6 @@ import { CarrelError } from "../core/errors.ts";
 import { parsePointer, pointerTo } from "../core/pointer.ts";
 import { onBoundary } from "../core/span.ts";
 import type { Library } from "../library/library.ts";
-import { isPersonal } from "../library/nodes.ts";
-import type { LibraryView } from "../library/view.ts";
-import { compareSeq } from "../map/filing.ts";
-import type { Tuple } from "../map/tuple.ts";
 import { blobPath } from "../record/paths.ts";
 
 /** The bytes at a pointer. A `doc:` id may be cut short, as citations show it, so long as it names one copy. */
@@ -49,20 +45,4 @@ export async function bytesAt(library: Library, written: string): Promise<Buffer
     `The range ${span.start}-${span.end} runs past the end of the text, or splits a character.`,
     `The text has ${bytes.length} bytes.`,
   );
-}
-
-export interface ListedEdge extends Tuple {
-  /** The shelf position, such as `000042` or `000042~1`. */
-  seq: string;
-  hash: string;
-  pointers: string[];
-}
-
-/** The approved map, in shelf order. */
-export function listEdges(view: LibraryView): ListedEdge[] {
-  return view.main.map
-    .all()
-    .filter(({ tuple }) => !isPersonal(view, tuple))
-    .sort((a, b) => compareSeq(a.seq, b.seq))
-    .map(({ seq, tuple, hash, pointers }) => ({ seq, ...tuple, hash, pointers }));
 }

@@ -1,4 +1,4 @@
-import { existsSync, rmSync, statSync } from "node:fs";
+import { copyFileSync, existsSync, rmSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import wasm, { type Database, type Statement } from "node-sqlite3-wasm";
 import { messageOf } from "../core/errors.ts";
@@ -73,6 +73,12 @@ export class Sqlite {
         this.#depth--;
       }
     });
+  }
+
+  /** Another cache, which starts as this one is now. Call it outside any transaction. */
+  copy(file: string): Sqlite {
+    this.#locked(() => copyFileSync(this.#file, file));
+    return Sqlite.open(file, this.#schema);
   }
 
   /** A later call opens the file again. */

@@ -12,6 +12,7 @@ import { forgeCommands } from "./forge-commands.ts";
 import { giteaCommands } from "./gitea-commands.ts";
 import { holdingsCommands } from "./holdings-commands.ts";
 import { legendCommands } from "./legend-commands.ts";
+import { mapCommands } from "./map-commands.ts";
 import { readingCommands } from "./reading-commands.ts";
 import { reviewCommands } from "./review-commands.ts";
 import { setupCommands } from "./setup-commands.ts";
@@ -22,6 +23,7 @@ const GROUPS = [
   holdingsCommands,
   conversationCommands,
   readingCommands,
+  mapCommands,
   legendCommands,
   reviewCommands,
   findingCommands,

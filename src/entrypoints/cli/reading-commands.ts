@@ -55,26 +55,4 @@ export function readingCommands(program: Command, context: Context): void {
         terminal.streams.stdout.write(await bytesAt(library, pointer));
       }),
     );
-
-  program
-    .command("map")
-    .description("read the approved map")
-    .command("list")
-    .description("list its edges")
-    .action(() =>
-      context.withLibrary(async (library) => {
-        const [{ listEdges }, { readAloud }, { shortSeq }] = await Promise.all([
-          import("../../commands/look-up.ts"),
-          import("../../library/view.ts"),
-          import("../../map/filing.ts"),
-        ]);
-        const edges = listEdges(library);
-        const lines = (): string[] =>
-          edges.map((edge) => `${shortSeq(edge.seq).padStart(4)}  ${plain(readAloud(library, edge))}`);
-        await terminal.result(
-          { edges },
-          () => lines().join("\n") || "The map is empty. Edges come to it when you merge a proposal.",
-        );
-      }),
-    );
 }

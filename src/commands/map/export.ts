@@ -1,0 +1,21 @@
+import type { MapEdge } from "../../library/edge-file.ts";
+import { Graph } from "../../library/queries/graph.ts";
+import type { LibraryView } from "../../library/view.ts";
+import { flowchartOf } from "../../proposals/display/diagram.ts";
+import { graphMl } from "./graphml.ts";
+import { jsonLd } from "./json-ld.ts";
+
+const WRITERS = {
+  mermaid: ({ view }, edges) => flowchartOf(view, edges),
+  graphml: graphMl,
+  "json-ld": jsonLd,
+} satisfies Record<string, (graph: Graph, edges: MapEdge[]) => string>;
+
+export type ExportFormat = keyof typeof WRITERS;
+
+/** The edges in force and their nodes, as the text of a file. Twins are one node. */
+export function mapExport(view: LibraryView, format: ExportFormat): string {
+  const graph = new Graph(view);
+  const edges = graph.edges().map((edge) => ({ ...edge, tuple: graph.meaning(edge) }));
+  return `${WRITERS[format](graph, edges)}\n`;
+}
