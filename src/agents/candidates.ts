@@ -5,11 +5,13 @@ import { firstBytes, overlaps } from "../core/span.ts";
 import { hyphenated } from "../core/words.ts";
 import { canonical, nodeAt } from "../library/nodes.ts";
 import { decodedLabel, type LibraryView } from "../library/view.ts";
+import { deweyFor } from "../map/dewey.ts";
 import { DEFAULT_OPERATOR, type Legend, type Operator, OperatorName, operatorNamed } from "../map/legend.ts";
 import { codeFor, type MapNode } from "../map/node.ts";
 import { edgeGist, edgeHash, inPlainWords, type Tuple } from "../map/tuple.ts";
 import type { Verification } from "../record/events/agents.ts";
 import type { Numbered, Numbering } from "./numbering.ts";
+import { shelfFor } from "./shelves.ts";
 
 const MECHANISM_BYTES = 120;
 const LABEL_CHARACTERS = 80;
@@ -26,6 +28,8 @@ export const EdgeDraft = z.object({
     .string()
     .nullable()
     .describe("Why it holds, in a few words, if the sentences say. Otherwise null."),
+  subjectShelf: shelfFor("the subject"),
+  objectShelf: shelfFor("the object"),
 });
 export type EdgeDraft = z.infer<typeof EdgeDraft>;
 
@@ -84,7 +88,10 @@ export class Candidates {
   private candidate(draft: EdgeDraft, numbering: Numbering, by: string): Candidate | null {
     const legend = this.view.main.rules.legend();
     const said = numbering.cited(draft.evidence.slice(0, SENTENCES_PER_EDGE));
-    const [subject, object] = [this.node(draft.subject), this.node(draft.object)];
+    const [subject, object] = [
+      this.node(draft.subject, draft.subjectShelf),
+      this.node(draft.object, draft.objectShelf),
+    ];
     if (said.length === 0 || !subject || !object || subject.code === object.code) return null;
 
     const mechanism = shortened(hyphenated(draft.mechanism ?? "")) || null;
@@ -126,8 +133,8 @@ export class Candidates {
     };
   }
 
-  /** The node that a label names, by code, label or alias, singular or plural; failing that, a new one. */
-  private node(label: string): MapNode | null {
+  /** The node that a label names, by code, label or alias, singular or plural; failing that, a new one, on that shelf. */
+  private node(label: string, shelf: string | null | undefined): MapNode | null {
     const { main, state } = this.view;
     const code = codeFor(label);
     if (!code) return null;
@@ -138,7 +145,8 @@ export class Candidates {
       const mistaken = name !== code && [label, node?.label ?? ""].some((words) => /\p{Lu}S$/u.test(words));
       if (node && !mistaken) return nodeAt(this.view, canonical(this.view, node.code)) ?? node;
     }
-    const node = { code, label: clip(label, LABEL_CHARACTERS), aliases: [] };
+    const dewey = deweyFor(shelf);
+    const node = { code, label: clip(label, LABEL_CHARACTERS), aliases: [], ...(dewey && { dewey }) };
     this.coined.set(code, node);
     return node;
   }

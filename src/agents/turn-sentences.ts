@@ -1,20 +1,18 @@
 import { pointerTo } from "../core/pointer.ts";
 import { overlaps } from "../core/span.ts";
-import { codeFor, type MapNode } from "../map/node.ts";
 import type { Turn } from "../record/rows.ts";
 import type { Part } from "./calling/cast.ts";
 import type { Piece } from "./calling/context.ts";
 import type { Desk } from "./calling/task.ts";
 import { type EdgeDraft, operatorsForAgents } from "./candidates.ts";
+import { nearbyNodes } from "./nearby-nodes.ts";
 import { Numbering } from "./numbering.ts";
 import { relationsIn } from "./offline/cue-phrases.ts";
 import { legible, Reading } from "./reading.ts";
+import { SHELVES } from "./shelves.ts";
 import type { Shown } from "./shown.ts";
 
 const SENTENCES_PER_TURN = 150;
-const WORDS_SEARCHED = 3000;
-const WORDS_IN_A_NAME = 4;
-const MOST_NODES = 40;
 
 /** Turns as the scribe and the auditor read them: sentence by sentence, without the words that code wrote. */
 export class TurnSentences {
@@ -34,7 +32,7 @@ export class TurnSentences {
     });
   }
 
-  /** The legend, which is the same from call to call; the nodes that may be meant; then the turns. */
+  /** The legend and the shelves, which are the same from call to call; the nodes that may be meant; then the turns. */
   material(part: Part): Piece[] {
     const operators = operatorsForAgents(this.desk.view.main.rules.legend());
     const legend = operators.map(({ name, reads, says }) => `- ${name}: "A ${reads} B". ${says}\n`).join("");
@@ -47,12 +45,14 @@ export class TurnSentences {
       pending.length > 0
         ? `\nNot approved yet. Use one where it fits, and the edge will wait on it:\n${legible(pending.join(""))}`
         : "";
-    const nodes = (part.sees.includes("map") ? this.nearbyNodes() : []).map(
-      ({ label, aliases }) => `- ${label}${aliases.length > 0 ? ` (also: ${aliases.join(", ")})` : ""}\n`,
+    const said = this.sentences.map(({ text }) => text).join(" ");
+    const nodes = (part.sees.includes("map") ? nearbyNodes(this.desk, said) : []).map(
+      ({ label, also }) => `- ${label}${also.length > 0 ? ` (also: ${also.join(", ")})` : ""}\n`,
     );
     return [
       { whole: `# Legend\n\n${legend}${proposed}\n` },
-      `# Concepts already in use\n\n${nodes.join("") || "None that these turns name.\n"}\n# Turns\n\n`,
+      { whole: SHELVES },
+      `# Concepts already in use\n\n${legible(nodes.join("")) || "None that these turns name.\n"}\n# Turns\n\n`,
       ...this.numbering.pieces,
     ];
   }
@@ -62,22 +62,5 @@ export class TurnSentences {
     return this.sentences
       .flatMap(({ n, text }) => relationsIn(text).map((relation) => ({ evidence: [n], ...relation })))
       .sort((a, b) => Number(b.mechanism !== null) - Number(a.mechanism !== null));
-  }
-
-  /** Nodes whose name or alias the turns use, and the nodes of the approved edges nearest to them. */
-  private nearbyNodes(): MapNode[] {
-    const { view, search } = this.desk;
-    const text = this.sentences.map((sentence) => sentence.text).join(" ");
-    const words = text.split(" ", WORDS_SEARCHED).flatMap((word) => codeFor(word) ?? []);
-    const names = words.flatMap((_, start) =>
-      Array.from({ length: WORDS_IN_A_NAME }, (__, extra) => words.slice(start, start + extra + 1).join("-")),
-    );
-    const edges = view.main.map.among(search.find(text, "map", MOST_NODES / 4).map((hit) => hit.id));
-    const codes = [
-      ...view.main.nodeNames.among(names).map(({ code }) => code),
-      ...edges.flatMap(({ tuple }) => [tuple.subject, tuple.object]),
-    ];
-    const nodes = [...view.state.nodes.among(names), ...view.main.registry.among([...names, ...codes])];
-    return [...new Map(nodes.map((node) => [node.code, node])).values()].slice(0, MOST_NODES);
   }
 }

@@ -36,6 +36,11 @@ export const MapNode = z.object({
 });
 export type MapNode = z.infer<typeof MapNode>;
 
+/** All that a node is called, its label first. */
+export function namesOf({ label, aliases, hanzi }: MapNode): string[] {
+  return [label, ...aliases, ...(hanzi ? [hanzi] : [])];
+}
+
 /** A node as its file has it. Each word of a personal one is veiled. */
 export const StoredNode = z.preprocess((stored) => eachText(stored, (text) => unveil(text) ?? text), MapNode);
 
@@ -68,6 +73,14 @@ export function pathOfNode({ code, personal }: MapNode): string {
   return nodePath(code, personal !== undefined);
 }
 
+/** JSON leaves a few characters bare that YAML forbids, or that older readers take for the end of a line. */
+function inYaml(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
 /** Written without a YAML library, so that every version of Carrel gives two proposals the same bytes. */
 export function nodeFile(node: MapNode): Buffer {
   const { code, label, aliases, hanzi, dewey, "same-as": same, personal } = node;
@@ -76,7 +89,7 @@ export function nodeFile(node: MapNode): Buffer {
   return Buffer.from(
     Object.entries({ code, label, aliases, hanzi, dewey, "same-as": same, personal })
       .filter(([, value]) => value !== undefined)
-      .map(([name, value]) => `${name}: ${JSON.stringify(eachText(value, written))}\n`)
+      .map(([name, value]) => `${name}: ${inYaml(eachText(value, written))}\n`)
       .join(""),
   );
 }

@@ -1,8 +1,11 @@
 import { LIMITS } from "../core/limits.ts";
+import { padded } from "../core/shards.ts";
 import type { Sqlite } from "../external/sqlite.ts";
 import { twinsOf } from "../library/nodes.ts";
 import type { LibraryView } from "../library/view.ts";
+import { namesOf } from "../map/node.ts";
 import type { TurnKind } from "../record/events/conversation.ts";
+import { NamesIndex } from "./names-index.ts";
 import { passagesOf } from "./passages.ts";
 import type { WordsIndex } from "./words-index.ts";
 
@@ -15,12 +18,17 @@ const INDEXERS = { doc: indexCopy, work: indexWork, edge: indexEdge, node: index
 
 /** Indexes whatever has arrived since the last search. The work is done in pieces, so that other processes get their turn. */
 export function indexArrivals(view: LibraryView, database: Sqlite, words: WordsIndex): void {
+  const names = new NamesIndex(database);
   const step = (): boolean => {
     words.create();
+    names.create();
     database.run("CREATE TABLE IF NOT EXISTS turns_indexed (only INTEGER PRIMARY KEY, through INTEGER)");
     const arrivals = view.main.arrivals.first(ITEMS_PER_TRANSACTION);
     for (const { kind, id } of arrivals) {
       INDEXERS[kind](view, words, id);
+      const tuple = kind === "edge" ? view.main.map.get(id)?.tuple : undefined;
+      if (tuple) indexNames(view, names, [tuple.subject, tuple.object]);
+      if (kind === "node") indexNames(view, names, [id]);
       view.main.arrivals.delete(`${kind} ${id}`);
     }
     const done = database.get<{ through: number }>("SELECT through FROM turns_indexed")?.through ?? 0;
@@ -30,6 +38,30 @@ export function indexArrivals(view: LibraryView, database: Sqlite, words: WordsI
     return arrivals.length === ITEMS_PER_TRANSACTION || through - done === ITEMS_PER_TRANSACTION;
   };
   while (database.transaction(step));
+}
+
+/** The nodes of edges that have been proposed since the last look, which have no arrival until they are merged. */
+export function indexProposedNodes(view: LibraryView, database: Sqlite, names: NamesIndex): void {
+  const { counters, edges, map } = view.state;
+  const step = (): boolean => {
+    database.run("CREATE TABLE IF NOT EXISTS edges_indexed (only INTEGER PRIMARY KEY, through INTEGER)");
+    const done = database.get<{ through: number }>("SELECT through FROM edges_indexed")?.through ?? 0;
+    const through = Math.min(counters.get().edge, done + ITEMS_PER_TRANSACTION);
+    for (let number = done + 1; number <= through; number++) {
+      const tuple = edges.get(map.shelf.get(padded(number))?.edge ?? "")?.tuple;
+      if (tuple) indexNames(view, names, [tuple.subject, tuple.object]);
+    }
+    if (through > done) database.run("INSERT OR REPLACE INTO edges_indexed VALUES (1, ?)", [through]);
+    return through - done === ITEMS_PER_TRANSACTION;
+  };
+  while (database.transaction(step));
+}
+
+function indexNames(view: LibraryView, names: NamesIndex, codes: string[]): void {
+  for (const code of codes) {
+    const node = view.main.registry.get(code) ?? view.state.nodes.get(code);
+    names.put(code, node ? namesOf(node) : []);
+  }
 }
 
 function indexCopy({ state, main }: LibraryView, words: WordsIndex, id: string): void {
@@ -60,9 +92,7 @@ function indexEdge(view: LibraryView, words: WordsIndex, id: string): void {
   if (!edge) return;
   const { subject, object, mechanism } = edge.tuple;
   const nodes = view.main.registry.among([subject, object].flatMap((code) => twinsOf(view, code)));
-  const names = nodes
-    .flatMap((node) => [node.label, ...node.aliases, ...(node.hanzi ? [node.hanzi] : [])])
-    .join(", ");
+  const names = nodes.flatMap(namesOf).join(", ");
   words.add("map", { id, start: 0, end: 0, weight: 1 }, names, mechanism ?? "");
 }
 

@@ -3,7 +3,8 @@ import type { Sqlite } from "../external/sqlite.ts";
 import { isPersonal } from "../library/nodes.ts";
 import { type LibraryView, quotable, readAloud } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
-import { indexArrivals } from "./indexing.ts";
+import { indexArrivals, indexProposedNodes } from "./indexing.ts";
+import { NamesIndex, type NearName } from "./names-index.ts";
 import { matchQuery } from "./terms.ts";
 import { type Place, SCOPES, type Scope, WordsIndex } from "./words-index.ts";
 
@@ -70,6 +71,14 @@ export class Search {
     })
       .sort((a, b) => b.score - a.score)
       .slice(0, limit);
+  }
+
+  /** The nodes, approved or ever proposed, whose names share words with a text. Best first. */
+  nodesNear(text: string, limit: number): NearName[] {
+    const names = new NamesIndex(this.database);
+    indexArrivals(this.view, this.database, this.words);
+    indexProposedNodes(this.view, this.database, names);
+    return this.database.transaction(() => names.near(text, limit));
   }
 
   /** The pointers of an access copy's passages, in reading order. */
