@@ -8,14 +8,22 @@ import { LEGEND } from "./legend.ts";
 
 const golden: {
   operators: object[];
-  pairs: { name: string; edge: FiledEdge; canonical: string; hash: string; path: string; body: string }[];
+  pairs: {
+    name: string;
+    veiled?: boolean;
+    edge: FiledEdge;
+    canonical: string;
+    hash: string;
+    path: string;
+    body: string;
+  }[];
 } = JSON.parse(readFileSync(packagePath("library-skeleton/tests/golden/edges.json"), "utf8"));
 
 describe("golden edges", () => {
-  test.each(golden.pairs)("$name", ({ edge, canonical, hash, path, body }) => {
+  test.each(golden.pairs)("$name", ({ edge, veiled, canonical, hash, path, body }) => {
     expect(edgeCanonicalForm(edge.tuple, LEGEND)).toBe(canonical);
     expect(edgeHash(edge.tuple, LEGEND)).toBe(hash);
-    expect(renderEdge(edge, LEGEND)).toEqual({ path, body });
+    expect(renderEdge(edge, LEGEND, veiled)).toEqual({ path, body });
     expect(parseEdge({ path, body }, LEGEND)).toEqual(edge);
   });
 

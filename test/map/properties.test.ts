@@ -2,10 +2,20 @@ import { basename } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { parse } from "yaml";
+import { readGovernanceFile } from "../../src/library/governance/files.ts";
 import { compareSeq, type FiledEdge } from "../../src/map/filing.ts";
-import { codeFor, MapNode, NodeCode, nodeFile, nodePath } from "../../src/map/node.ts";
+import {
+  codeFor,
+  Hyphenated,
+  MapNode,
+  NodeCode,
+  nodeFile,
+  nodePath,
+  pathOfNode,
+} from "../../src/map/node.ts";
 import { parseEdge, renderEdge } from "../../src/map/render-v2.ts";
-import { edgeGist, edgeHash, operatorOf } from "../../src/map/tuple.ts";
+import { edgeEnd, edgeGist, edgeHash, operatorOf } from "../../src/map/tuple.ts";
+import { unveil, veil } from "../../src/map/veil.ts";
 import { LEGEND } from "./legend.ts";
 
 const SEEDED = { seed: 20260102, numRuns: 300 };
@@ -33,6 +43,140 @@ const label = fc.oneof(
   fc.string({ unit: "grapheme", minLength: 1 }),
   fc.string({ unit: "binary", minLength: 1 }),
 );
+
+/** Characters that YAML, line splitting or a decoder treats specially, and that chance would seldom draw. */
+const awkward = fc.constantFrom(...'\0\t\n\r\x1b\x7f\x85\x9f\xa0\u2028\u2029\ufeff\ufffd\ufffe\uffff"\\#: ');
+const anyText = fc.oneof(
+  label,
+  fc.string({ unit: awkward, minLength: 1 }),
+  label.map(veil),
+  fc.tuple(label, fc.integer({ min: 1, max: 300 })).map(([text, times]) => text.repeat(times)),
+);
+const anyCode = anyText.map(codeFor).filter((code) => code !== null);
+const anyMechanism = fc.tuple(label, fc.integer({ min: 1, max: 2000 })).map(
+  ([text, times]) =>
+    text
+      .repeat(times)
+      .match(/[\p{L}\p{M}\p{N}]+/gu)
+      ?.join("-") ?? null,
+);
+const hash = fc.stringMatching(/^[0-9a-f]{64}$/);
+const filed = fc.constant("2026-01-02T03:04:05Z");
+const longestSeq = fc.constant(`${"9".repeat(15)}${"~999999".repeat(9)}`);
+const anyEdge: fc.Arbitrary<FiledEdge> = fc.oneof(
+  {
+    weight: 5,
+    arbitrary: fc.record({
+      tuple: fc
+        .tuple(tuple, anyCode, anyCode, anyMechanism)
+        .map(([{ operator }, subject, object, mechanism]) => ({ subject, operator, object, mechanism })),
+      seq: fc.oneof(seq, longestSeq),
+      pointers,
+      filed,
+    }),
+  },
+  {
+    weight: 1,
+    arbitrary: fc
+      .tuple(edge, fc.record({ seq, filed, hash }), fc.record({ seq, filed, hash }))
+      .filter(([, one, other]) => one.seq !== other.seq && one.hash !== other.hash)
+      .map(([base, one, other]) => ({
+        ...base,
+        tuple: {
+          subject: edgeEnd(one.hash),
+          operator: "supersedes",
+          object: edgeEnd(other.hash),
+          mechanism: null,
+        },
+        pins: [one, other],
+      })),
+  },
+);
+const anyNode: fc.Arbitrary<MapNode> = fc.record(
+  {
+    code: fc.oneof(anyCode, fc.constantFrom("con", "nul", "com1", "lpt9", "null", "1e3")),
+    label: anyText,
+    aliases: fc.array(anyText, { maxLength: 3 }),
+    hanzi: fc.constantFrom("咖啡", "𠀀"),
+    dewey: fc.constantFrom("000", "010", "612.820"),
+    "same-as": anyCode,
+    personal: anyText,
+  },
+  { requiredKeys: ["code", "label", "aliases"], noNullPrototype: true },
+);
+
+/** ASCII alone, so that macOS has nothing to respell, and none of the names or endings that Windows refuses. */
+function expectPortable(path: string): void {
+  expect(path.length).toBeLessThanOrEqual(200);
+  for (const part of path.split("/")) {
+    expect(part).toMatch(/^[\w.~-]{0,159}\w$/);
+    expect(part).not.toMatch(/^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i);
+  }
+}
+
+describe("in any script and at any length", () => {
+  test("veiled text reads back as itself", () => {
+    fc.assert(
+      fc.property(anyText, (text) => {
+        expect(unveil(veil(text))).toBe(text);
+      }),
+      SEEDED,
+    );
+  });
+
+  test("an edge reads back from its bytes, plain or veiled, whichever line ending git gives it", () => {
+    fc.assert(
+      fc.property(anyEdge, fc.boolean(), fc.constantFrom("\n", "\r\n"), (one, veiled, ending) => {
+        const { path, body } = renderEdge(one, LEGEND, veiled);
+        const stored = Buffer.from(body.replaceAll("\n", ending)).toString();
+        expect(parseEdge({ path, body: stored }, LEGEND)).toEqual(one);
+        expect(/^x--[0-9a-f]+$/.test(body.split("\n")[1] ?? "")).toBe(veiled);
+        expect(path).toBe(renderEdge(one, LEGEND, !veiled).path);
+        expectPortable(path);
+      }),
+      SEEDED,
+    );
+  });
+
+  test("a mechanism of a hundred thousand words is kept whole", () => {
+    const mechanism = Hyphenated.parse(Array(100_000).fill("因ж𠀀").join("-"));
+    const [one] = fc
+      .sample(edge, { ...SEEDED, numRuns: 1 })
+      .map((base) => ({ ...base, tuple: { ...base.tuple, mechanism } }));
+    for (const veiled of [false, true])
+      expect(one && parseEdge(renderEdge(one, LEGEND, veiled), LEGEND)).toEqual(one ?? {});
+  });
+
+  test("a node reads back from its file, and a personal one shows nothing but hex", () => {
+    fc.assert(
+      fc.property(anyNode, (node) => {
+        const [path, bytes] = [pathOfNode(node), nodeFile(node)];
+        expect(readGovernanceFile(path, bytes)).toEqual({ value: node, text: bytes.toString() });
+        expectPortable(path);
+        if (node.personal) {
+          expect(basename(path)).toMatch(/^x--[0-9a-f]+\.yml$/);
+          expect(bytes.toString().replace(/"x--[0-9a-f]+"/g, "")).toMatch(/^([a-z-]+: (\[,*\])?\n)+$/);
+        }
+      }),
+      SEEDED,
+    );
+  });
+
+  test("a node's file holds only characters that any YAML reader takes as they stand", () => {
+    fc.assert(
+      fc.property(anyNode, (node) => {
+        expect(nodeFile(node).toString()).not.toMatch(/(?!\n)[\p{Cc}\u2028\u2029\ufeff\ufffe\uffff]/u);
+      }),
+      SEEDED,
+    );
+  });
+
+  test("two nodes never share a path, even where case is ignored", () => {
+    const codes = new Set(fc.sample(fc.oneof(anyCode, words(2)), SEEDED));
+    const paths = [...codes].flatMap((code) => [...new Set([nodePath(code), nodePath(code, true)])]);
+    expect(new Set(paths.map((path) => path.toLowerCase())).size).toBe(paths.length);
+  });
+});
 
 describe("an edge's file", () => {
   test("reads back as the edge", () => {
