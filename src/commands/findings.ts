@@ -1,6 +1,7 @@
 import { findingList, HOW_TO_DISPOSE, tallyText, unsettledText } from "../conversation/display/findings.ts";
 import { draftLook } from "../conversation/findings.ts";
 import { count, paragraphs } from "../core/words.ts";
+import { isPersonal, withoutPersonalNames } from "../library/nodes.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Shelf } from "../proposals/display/quotation.ts";
 import type { Finding } from "../record/rows.ts";
@@ -24,20 +25,24 @@ export interface Findings {
 }
 
 /** Every finding ever raised, oldest first. */
-export function listFindings({ state }: LibraryView): Findings {
+export function listFindings(view: LibraryView): Findings {
+  const { state } = view;
   const withheld = state.turns.where("withdrawn", "withheld");
   const [turns, conversations] = [withheld.map(({ id }) => id), withheld.map((turn) => turn.conversation)];
   const findings = state.findings.all().map((finding): ListedFinding => {
     const { number, kind, about, turn, time, status } = finding;
-    const source = state.turns.get(turn ?? "") ?? state.edges.get(about.replace(/^edge:/, ""));
+    const edge = state.edges.get(about.replace(/^edge:/, ""));
+    const source = state.turns.get(turn ?? "") ?? edge;
+    const unsayable =
+      conversations.includes(source?.conversation ?? "") || (edge && isPersonal(view, edge.tuple));
     return {
       ...{ number, kind, about, turn, time, status },
       new: finding.unseen,
       by: finding.by.name,
-      message: conversations.includes(source?.conversation ?? "") ? null : finding.message,
+      message: unsayable ? null : withoutPersonalNames(view, finding.message),
       history: finding.history.map(({ step, by, time, why, command = "" }) => ({
         ...{ step, time, by: by.name },
-        why: turns.includes(command) ? null : why,
+        why: turns.includes(command) ? null : withoutPersonalNames(view, why),
       })),
     };
   });

@@ -1,6 +1,7 @@
 import type { Desk } from "../agents/calling/task.ts";
 import { agent, CARREL } from "../core/actor.ts";
 import { CarrelError } from "../core/errors.ts";
+import { withoutPersonalNames } from "../library/nodes.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
 import { type Response, respond } from "./addressed.ts";
 import { claim, holds } from "./claims.ts";
@@ -53,7 +54,12 @@ export async function answer(
     if ("answer" in result) return draft.turn({ ...turn, kind: "reply", replaces, ...result });
     if ("notice" in result) {
       const text = typeof result.notice === "string" ? result.notice : result.notice(draft, time);
-      return draft.turn({ ...turn, kind: "notice", actor: CARREL, text });
+      return draft.turn({
+        ...turn,
+        kind: "notice",
+        actor: CARREL,
+        text: withoutPersonalNames(library, text),
+      });
     }
     const text = `There is no answer this time. ${result.message} Your message is safe on the record as ${message.id}; \`/retry\` asks it again.`;
     return draft.turn({ ...turn, kind: "notice", text, failure: result.cause });

@@ -4,6 +4,7 @@ import { CARREL } from "../core/actor.ts";
 import { CarrelError } from "../core/errors.ts";
 import { pointerTo } from "../core/pointer.ts";
 import type { Administrator } from "../library/administrator.ts";
+import { withoutPersonalNames } from "../library/nodes.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
 import { holds } from "./claims.ts";
@@ -76,7 +77,7 @@ export async function obey(worker: Worker, turn: Turn, conversation: Conversatio
         kind: "notice",
         actor: CARREL,
         answers: turn.id,
-        text,
+        text: withoutPersonalNames(library, text),
         failure,
       });
     },
@@ -102,7 +103,8 @@ function apply(effect: Effect | CarrelError, draft: Drafting, time: string): str
 
 /** What is the person's to mend becomes the answer. Trouble with git or the forge leaves the turn owed, to be tried again. */
 function asRefusal(error: unknown): CarrelError {
-  if (error instanceof CarrelError && (error.isBadInput || error.code === "conflict")) return error;
+  if (error instanceof CarrelError && (error.isBadInput || ["conflict", "model-failed"].includes(error.code)))
+    return error;
   throw error;
 }
 

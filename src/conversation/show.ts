@@ -3,10 +3,10 @@ import type { Display } from "../forge/forge.ts";
 import { ensureBranch, pruneBranches } from "../proposals/branches.ts";
 import { reportChecks } from "../proposals/checks/report.ts";
 import { branchOf } from "../proposals/contents.ts";
-import { proposalDisplay } from "../proposals/pull-requests.ts";
 import type { Turn } from "../record/rows.ts";
 import { holds, isClaimed, secure } from "./claims.ts";
 import { commentFor, turnMarker } from "./display/comment.ts";
+import { redactOldPulls } from "./redaction.ts";
 import { withoutRepeats } from "./repeats.ts";
 import { justBefore } from "./sightings.ts";
 import type { Connection, Worker } from "./worker.ts";
@@ -86,7 +86,7 @@ export async function showProposals(worker: Worker): Promise<void> {
     if (comment || create) await sightings.put(thread, display, comment);
   };
   for (const pull of await pulls.open()) await reportChecks({ library, forge, newHeads, note }, pull);
-  await unquoteWithheld(worker, connection);
+  await redactOldPulls(worker, connection);
 }
 
 async function hasBlobs({ library }: Worker, proposal: number): Promise<boolean> {
@@ -97,25 +97,4 @@ async function hasBlobs({ library }: Worker, proposal: number): Promise<boolean>
     (report) => !report.includes("missing"),
     () => false,
   );
-}
-
-/** A withheld turn also leaves the pull requests that are long since decided, or that wait for main to be ratified. */
-async function unquoteWithheld({ library }: Worker, { forge }: Connection): Promise<void> {
-  const { state, memo } = library;
-  for (const turn of state.turns
-    .where("withdrawn", "withheld")
-    .filter(({ id }) => !memo.get(`unquoted ${id}`))) {
-    const quoting = state.edges
-      .where("conversation", turn.conversation)
-      .filter(({ pointers }) => pointers.some((pointer) => pointer.startsWith(`turn:${turn.id}#`)));
-    for (const proposal of quoting.length > 0
-      ? state.proposals.where("conversation", turn.conversation)
-      : []) {
-      const tended = proposal.status === "open" && library.mainIsApproved;
-      const pull = proposal.pull && !tended ? await forge.pull(proposal.pull) : null;
-      const display = proposalDisplay(library, proposal);
-      if (pull && !forge.shows(pull.body, display)) await forge.editPull(pull.number, { display });
-    }
-    memo.put(`unquoted ${turn.id}`, { value: "" });
-  }
 }

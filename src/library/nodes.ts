@@ -4,6 +4,8 @@ import type { LibraryView } from "./view.ts";
 
 /** What stands wherever a personal label or edge would. */
 export const PERSONAL = "a personal matter";
+/** What stands for a personal name inside other words. */
+export const UNNAMED = "(personal)";
 
 /** The account to which a personal node is linked; null for any other. A mark on the record holds before its merge. */
 export function accountOf({ state, main }: LibraryView, code: string): string | null {
@@ -83,6 +85,6 @@ export function withoutPersonalNames(view: LibraryView, text: string): string {
   // An address is left whole: a login that is also a label is no secret, and a link must still work.
   const found = new RegExp(`(https?://[^\\s)]+)|${patterns.join("|")}`, "giu");
   const normal = text.normalize("NFC");
-  const masked = normal.replace(found, (_, address?: string) => address ?? "(personal)");
+  const masked = normal.replace(found, (_, address?: string) => address ?? UNNAMED);
   return masked === normal ? text : masked;
 }

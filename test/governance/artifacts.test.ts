@@ -111,7 +111,10 @@ describe("artifacts, with no key", () => {
     expect(await refusal(`/draft as mine\n${text.replace("\n", "\r\n")}`)).toContain("same text as mine v2");
     expect(await refusal("/draft something good")).toContain("lines below");
 
-    expect(await said("/hostile-review mine")).toContain("needs a model");
+    expect(await cli.failure("say", "/hostile-review mine")).toMatchObject({
+      exit: 1,
+      message: expect.stringContaining("needs a model"),
+    });
     expect(await said("/review-packet mine")).toContain("**packet 1 for mine** sets out version 2");
     expect(cli.events("artifact.proposed").at(-1)?.page).toMatch(
       /Made offline[\s\S]*Found by search.*\n\n> .*bacteria in its roots[\s\S]*thyme\.\n\n\*No passage/,

@@ -70,7 +70,8 @@ const hostileReview: Command = {
     const found = draftNamed(invocation);
     const part = partFor(invocation, "hostile-reviewer", "objections", "annotate");
     const review = await attack(desk(), part, found.from);
-    if ("cause" in review) return `${describeArtifact(found)} was not reviewed. ${review.message}`;
+    if ("cause" in review)
+      throw new CarrelError("model-failed", `${describeArtifact(found)} was not reviewed.`, review.message);
     const { binding, role } = part;
     return (entry) => {
       const { artifact } = readable(worker.library, found);
@@ -98,7 +99,12 @@ const reviewPacket: Command = {
     const found = draftNamed(invocation);
     const part = partFor(invocation, "packer", "packet", "propose");
     const packing = await pack(desk(), part, found.from);
-    if ("cause" in packing) return `No packet was made for ${describeArtifact(found)}. ${packing.message}`;
+    if ("cause" in packing)
+      throw new CarrelError(
+        "model-failed",
+        `No packet was made for ${describeArtifact(found)}.`,
+        packing.message,
+      );
     const packet = packetFor(library, found, packing, part.binding);
     const backed = packing.statements.filter(({ evidence }) => evidence.length > 0).length;
     return (entry, time) => {

@@ -3,6 +3,7 @@ import { waitingNotice } from "../../agents/roles/librarian.ts";
 import type { Command } from "../../conversation/command.ts";
 import { verificationText } from "../../conversation/display/verification.ts";
 import { agent } from "../../core/actor.ts";
+import { CarrelError } from "../../core/errors.ts";
 import { clip, code, plain } from "../../core/markdown-text.ts";
 import { count, paragraphs } from "../../core/words.ts";
 import type { LibraryView } from "../../library/view.ts";
@@ -42,6 +43,9 @@ export const verify: Command = {
   async run({ worker: { library }, argument, pointer, desk }) {
     if (!argument) throw misuse(verify, "There is no claim to check.");
     const verification = await verifyWith(desk(), Reading.at(library, pointer));
+    const { unscored } = verification;
+    if (unscored && !unscored.cause.startsWith("no-"))
+      throw new CarrelError("model-failed", "Not checked.", unscored.message);
     return (draft) => {
       draft.add({
         type: "text.verified",

@@ -34,7 +34,7 @@ export function withholdArtifacts(
     draft.add({ type: "turn.withdrawn", turn, cause: "withheld", reason, actor: decider.actor });
   return [
     dropped.length > 0 &&
-      `Dropped with it: ${series(dropped)}. A closed pull request still shows what it held.`,
+      `Dropped with it: ${series(dropped)}. The branch of a closed pull request still holds its files.`,
     merged.length > 0 && `Already on main, and staying there: ${series(merged)}.`,
     reviews.length > 0 && "The hostile reviews that quoted it are withheld too.",
   ]

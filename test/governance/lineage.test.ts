@@ -1,10 +1,10 @@
 import { describe, expect, test } from "@jest/globals";
-import { mergeNewest, newestPull } from "../governance/pulls.ts";
 import { ALL_PASS, useScene } from "../reconciler/scene.ts";
 import { Cli } from "../support/cli.ts";
 import type { Call, Reply } from "../support/model-server.ts";
 import { isPerformer, latestWords } from "../support/sample-cast.ts";
 import { material, numbersOf, roleOf } from "../support/stage.ts";
+import { mergeNewest, newestPull } from "./pulls.ts";
 
 /** Each paper has two findings, and each finding joins three things, from which the scribe draws two edges. */
 const PAPERS: Record<string, string[]> = {

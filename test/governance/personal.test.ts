@@ -1,8 +1,8 @@
 import { describe, expect, test } from "@jest/globals";
-import { mergeNewest, newestPull } from "../governance/pulls.ts";
 import { ALL_PASS, cast, useScene } from "../reconciler/scene.ts";
 import { Cli } from "../support/cli.ts";
 import type { Call, Reply } from "../support/model-server.ts";
+import { mergeNewest, newestPull } from "./pulls.ts";
 
 const LABEL = /migraine/i;
 
@@ -19,7 +19,7 @@ describe("a personal matter", () => {
   /** All that Carrel has written on the forge, and all of main. */
   const onShow = async (): Promise<string> => {
     const { repo } = scene;
-    const own = repo.issues.filter(({ user, closedAt }) => user.type === "Bot" && !closedAt);
+    const own = repo.issues.filter(({ user }) => user.type === "Bot");
     const trees = ["main", ...repo.openPulls().map(({ pull }) => pull.head)];
     const files = await Promise.all(
       trees
@@ -70,6 +70,7 @@ describe("a personal matter", () => {
     expect(
       (await cli.text("search", "chocolate")) + (await cli.text("--json", "search", "chocolate")),
     ).not.toMatch(LABEL);
+    expect(await cli.text("--json", "findings")).not.toMatch(LABEL);
     expect(await onShow()).not.toMatch(LABEL);
   });
 
