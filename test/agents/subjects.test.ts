@@ -95,6 +95,17 @@ describe("subjects", () => {
     expect(await said(cli, "/classify")).toContain("looked at 1 node, and had no new subject");
   });
 
+  test("a number that she gives while the scribe's waits is not overwritten by its merge", async () => {
+    const cli = await mapped("caffeine|related|sleep");
+    shelving({ caffeine: "chemistry", sleep: "psychology" });
+    await cli.say("/classify");
+    const scribes = lastProposal(cli);
+    await cli.say("/node sleep dewey 612.82");
+    await mergeLast(cli);
+    await cli.json("merge", scribes);
+    expect(["caffeine", "sleep"].map((code) => numberOf(cli, code))).toEqual(["540", "612.82"]);
+  });
+
   test("/classify takes forty nodes at a time", async () => {
     const cli = stage.open();
     const labels = Array.from({ length: 45 }, (_, number) => `plant${number}`);

@@ -3,6 +3,7 @@ import { count, paragraphs, series } from "../../core/words.ts";
 import { blastRadius } from "../../library/lineage.ts";
 import { isPersonal, PERSONAL, withoutPersonalNames } from "../../library/nodes.ts";
 import { labelOf, readAloud } from "../../library/view.ts";
+import { describeDewey } from "../../map/dewey.ts";
 import { shortSeq } from "../../map/filing.ts";
 import type { Holding } from "../../record/events/proposals.ts";
 import type { Item, Proposal, ProposedEdge } from "../../record/rows.ts";
@@ -70,7 +71,7 @@ function edgesText(shelf: Shelf, proposal: Proposal, unsorted: ProposedEdge[], d
   const nodes = newNodesOf(
     shelf,
     edges.filter(({ tuple }) => !isPersonal(shelf, tuple)),
-  ).map(({ label }) => plain(label));
+  ).map(({ label, dewey }) => plain(dewey ? `${label} at ${describeDewey(dewey)}` : label));
   return paragraphs(
     `${count(edges.length, "edge")} for your map${edges.length > 1 ? ", the weakest first" : ""}. ${origin}`,
     ...edges.map((edge) => edgeText(shelf, edge)),

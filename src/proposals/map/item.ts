@@ -24,10 +24,17 @@ interface Handling<Type extends MapChange["type"]> {
   text(shelf: Shelf, change: Change<Type>): string;
 }
 
+/** A model's subject only fills a gap, so it gives way to a number that was merged while it waited. */
+function givesWay({ main }: LibraryView, { code, fields, byAgent }: Change<"node.amended">): boolean {
+  const held = main.registry.get(code)?.dewey;
+  return byAgent && held !== undefined && fields.dewey !== undefined && fields.dewey !== held;
+}
+
 const NODE: Handling<"node.amended"> = {
-  files(view, { code, fields }) {
+  files(view, change) {
+    const { code, fields } = change;
     const node = nodeAt(view, code);
-    if (!node) return [];
+    if (!node || givesWay(view, change)) return [];
     const misfiled = view.main.edgesAt(code).filter((edge) => edge.veiled !== isPersonal(view, edge.tuple));
     return [
       ...moving(view.main.registry.get(code)?.path, nodeWrite({ ...node, ...fields })),
@@ -36,7 +43,8 @@ const NODE: Handling<"node.amended"> = {
   },
   isOn: ({ main }, { code }) => main.registry.get(code) !== null,
   name: (view, { code }) => `a change to ${labelOf(view, code)}`,
-  text(view, { code, fields }) {
+  text(view, change) {
+    const { code, fields } = change;
     if (accountOf(view, code) !== null) {
       const wasPlain = view.main.registry.get(code)?.veiled === false;
       return paragraphs(
@@ -45,6 +53,8 @@ const NODE: Handling<"node.amended"> = {
           "Their earlier, plain files stay in git's history, and show in this change as removed lines.",
       );
     }
+    if (givesWay(view, change))
+      return `**${plain(labelOf(view, code))}** keeps the number that it has been given since.`;
     const { label, hanzi, aliases, dewey, "same-as": same } = fields;
     const changes = [
       same &&

@@ -39,7 +39,8 @@ function addChange(
   folding: Folding,
 ): void {
   const subject = "code" in event ? event.code : "edge" in event ? event.edge : event.id;
-  folding.state.map.changes.put(event.change ?? "", { ...event, time: folding.time, subject });
+  const byAgent = folding.actor.kind === "agent";
+  folding.state.map.changes.put(event.change ?? "", { ...event, time: folding.time, subject, byAgent });
   addItem({ key: `map:${event.change}`, proposal: event.proposal }, folding);
 }
 

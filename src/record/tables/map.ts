@@ -6,6 +6,7 @@ export type MapChange = EventOf<"node.amended" | "edge.renumbered" | "retraction
   time: string;
   /** What it is about: a node's code, an edge's hash or a work's id. */
   subject: string;
+  byAgent: boolean;
 };
 
 export interface Conflict extends Omit<EventOf<"conflict.noticed">, "type"> {
