@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Readable, Writable } from "node:stream";
 import type { Added } from "../../src/commands/add.ts";
-import type { ListedEdge } from "../../src/commands/look-up.ts";
+import type { ListedEdge } from "../../src/commands/map/edges.ts";
 import type { Said } from "../../src/commands/say.ts";
 import { runCli } from "../../src/entrypoints/cli/program.ts";
 import { CallManifest } from "../../src/record/call-manifest.ts";

@@ -73,7 +73,10 @@ function programFor(context: Context): Command {
     .version(version)
     .option("-C <dir>", "the library (default: the current folder)")
     .option("--json", "print one JSON value")
-    .option("--model <provider:name>", "bind every role of a new conversation, or of verify; or `offline`")
+    .option(
+      "--model <provider:name>",
+      "bind every role of a new conversation, of verify or of legend test; or `offline`",
+    )
     .exitOverride()
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({

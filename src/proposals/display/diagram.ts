@@ -1,5 +1,5 @@
 import { clip } from "../../core/markdown-text.ts";
-import { isPersonal } from "../../library/nodes.ts";
+import { isPersonal, withoutPersonalNames } from "../../library/nodes.ts";
 import { type LibraryView, labelOf } from "../../library/view.ts";
 import { type FiledEdge, shortSeq } from "../../map/filing.ts";
 import { operatorOf } from "../../map/tuple.ts";
@@ -22,7 +22,8 @@ export function flowchartOf(
   const legend = view.main.rules.legend();
   const codes = [...new Set(edges.flatMap(({ tuple }) => [tuple.subject, tuple.object]))];
   const ids = new Map(codes.map((code, place) => [code, `n${place}`]));
-  const quoted = (label: string): string => `"${inert(clip(label, labelCharacters))}"`;
+  const quoted = (label: string): string =>
+    `"${inert(clip(withoutPersonalNames(view, label), labelCharacters))}"`;
   const nodes = codes.map((code) => `  ${ids.get(code)}[${quoted(labelOf(view, code))}]`);
   const links = edges.map(({ tuple, seq }) => {
     const { symmetric, reads } = operatorOf(tuple, legend);
