@@ -7,30 +7,62 @@ export const PERSONAL = "a personal matter";
 /** What stands for a personal name inside other words. */
 export const UNNAMED = "(personal)";
 
-/** The account to which a personal node is linked; null for any other. A mark on the record holds before its merge. */
-export function accountOf({ state, main }: LibraryView, code: string): string | null {
-  const mark = state.map.personal.get(code);
-  return mark ? mark.account : (main.registry.get(code)?.personal ?? null);
+/**
+ * The account to which a personal node is linked; null for any other. A node whose name holds a personal one, as
+ * "chronic migraine" holds "migraine", is as personal as that.
+ */
+export function accountOf(view: LibraryView, code: string): string | null {
+  const marked = personalNodes(view);
+  const node = marked.length > 0 ? knownNode(view, code) : null;
+  if (!node) return null;
+  const names = namesOf(node).join(" ||||| ");
+  return (
+    (marked.find((one) => one.code === code) ?? marked.find((one) => mentions(names, [one])))?.personal ??
+    null
+  );
 }
 
-export function isPersonal(view: LibraryView, { subject, object }: Tuple): boolean {
-  return accountOf(view, subject) !== null || accountOf(view, object) !== null;
+export function isPersonal(view: LibraryView, { subject, object, mechanism }: Tuple): boolean {
+  const marked = personalNodes(view);
+  return (
+    marked.length > 0 &&
+    (mentions(mechanism ?? "", marked) || [subject, object].some((end) => accountOf(view, end) !== null))
+  );
 }
 
 /** A node as its file should now be, whether or not the registry has it yet. */
 export function nodeAt(view: LibraryView, code: string): MapNode | null {
-  const known = view.main.registry.get(code) ?? view.state.nodes.get(code);
-  if (!known) return null;
-  const { personal: _, ...node } = MapNode.parse(known);
-  const personal = accountOf(view, code);
-  return personal ? { ...node, personal } : node;
+  const [node, personal] = [knownNode(view, code), accountOf(view, code)];
+  return node && personal ? { ...node, personal } : node;
 }
 
+/** The nodes that are marked. A mark on the record holds before its merge, and outranks the node's file. */
 export function personalNodes(view: LibraryView): MapNode[] {
-  const codes = [...view.state.map.personal.all(), ...view.main.registry.where("veiled", true)].map(
-    ({ code }) => code,
-  );
-  return [...new Set(codes)].flatMap((code) => nodeAt(view, code) ?? []).filter(({ personal }) => personal);
+  const accounts = new Map<string, string | null | undefined>([
+    ...view.main.registry.where("veiled", true).map(({ code, personal }) => [code, personal] as const),
+    ...view.state.map.personal.all().map(({ code, account }) => [code, account] as const),
+  ]);
+  return [...accounts].flatMap(([code, personal]) => {
+    const node = personal && knownNode(view, code);
+    return node && personal ? { ...node, personal } : [];
+  });
+}
+
+/** The codes of all the nodes that hold this one's name, itself included. It reads the whole registry. */
+export function nodesNaming({ state, main }: LibraryView, named: MapNode): string[] {
+  const all = [...main.registry.all(), ...state.nodes.all()];
+  return [
+    ...new Set(
+      all.filter((node) => mentions(namesOf(node).join(" ||||| "), [named])).map(({ code }) => code),
+    ),
+  ];
+}
+
+function knownNode({ state, main }: LibraryView, code: string): MapNode | null {
+  const known = main.registry.get(code) ?? state.nodes.get(code);
+  if (!known) return null;
+  const { personal: _, ...node } = MapNode.parse(known);
+  return node;
 }
 
 /** The code of the node that some words name: by code, label, hanzi form or alias. */
@@ -60,13 +92,20 @@ export function twinsOf(view: LibraryView, code: string): string[] {
 
 /** Takes the names of personal nodes out of text that is quoted from elsewhere. */
 export function withoutPersonalNames(view: LibraryView, text: string): string {
-  const names = personalNodes(view).flatMap(({ code, label, hanzi, aliases }) => [
-    code,
-    label,
-    hanzi ?? "",
-    ...aliases,
-  ]);
-  const patterns = names
+  return masked(text, personalNodes(view));
+}
+
+function mentions(text: string, nodes: MapNode[]): boolean {
+  return masked(text, nodes) !== text;
+}
+
+function namesOf({ code, label, hanzi, aliases }: MapNode): string[] {
+  return [code, label, hanzi ?? "", ...aliases];
+}
+
+function masked(text: string, nodes: MapNode[]): string {
+  const patterns = nodes
+    .flatMap(namesOf)
     .map((name) =>
       name
         .normalize("NFC")
@@ -85,6 +124,6 @@ export function withoutPersonalNames(view: LibraryView, text: string): string {
   // An address is left whole: a login that is also a label is no secret, and a link must still work.
   const found = new RegExp(`(https?://[^\\s)]+)|${patterns.join("|")}`, "giu");
   const normal = text.normalize("NFC");
-  const masked = normal.replace(found, (_, address?: string) => address ?? UNNAMED);
-  return masked === normal ? text : masked;
+  const result = normal.replace(found, (_, address?: string) => address ?? UNNAMED);
+  return result === normal ? text : result;
 }

@@ -36,7 +36,7 @@ export function newNodesOf(view: LibraryView, edges: ProposedEdge[]): MapNode[] 
 /** What these items would write on `main`. */
 export function filesOf(view: LibraryView, items: Item[]): FileWrite[] {
   const edges = edgesOf(view, items);
-  return [
+  const writes = [
     ...edges.map((edge) => edgeWrite(view, edge)),
     ...newNodesOf(view, edges).map(nodeWrite),
     ...kindsOf(items).flatMap(({ kind, id }) => kind.files(view, id)),
@@ -44,6 +44,7 @@ export function filesOf(view: LibraryView, items: Item[]): FileWrite[] {
       .flatMap((item) => item.files ?? [])
       .map(({ path, oid }): FileWrite => (oid ? { path, oid } : { path, remove: true })),
   ];
+  return [...new Map(writes.map((write) => [write.path, write])).values()];
 }
 
 export function caseFileOf(proposal: Proposal, items: Item[]): FileWrite {

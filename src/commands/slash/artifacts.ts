@@ -110,7 +110,7 @@ const reviewPacket: Command = {
     return (entry, time) => {
       readable(library, found);
       const reason = `${turn.actor.name} asked for a packet, in ${turn.id}`;
-      const filed = proposeArtifact(entry, packet, { actor: turn.actor, time, reason });
+      const filed = proposeArtifact(entry, library, packet, { actor: turn.actor, time, reason });
       return paragraphs(
         `**${describeArtifact(filed)}** sets out version ${found.version}, with passages for ${backed} of its ${count(packing.statements.length, "statement")}. ${chooser(part.binding)}`,
         `It will be ${code(artifactPath(filed))} once it is merged. ${whereToDecide(library, filed.proposal)}`,

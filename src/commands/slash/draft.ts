@@ -132,7 +132,7 @@ export const draft: Command = {
       );
       if (twin) throw unchanged(twin);
       const reason = `${turn.actor.name} asked for it to be filed, in ${turn.id}`;
-      const filed = proposeArtifact(entry, manuscript, { actor: turn.actor, time, reason });
+      const filed = proposeArtifact(entry, library, manuscript, { actor: turn.actor, time, reason });
       return paragraphs(
         `**${describeArtifact(filed)}** will be ${code(artifactPath(filed))} once it is merged. ${manuscript.provenance} ${whereToDecide(library, filed.proposal)}`,
         filed.private && whyPrivate(manuscript, turn.id),

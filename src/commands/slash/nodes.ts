@@ -63,8 +63,7 @@ const node: Command = {
           `${code(value)} names another node.`,
           "If they are one, use `/same-node`.",
         );
-      const aliases = [...new Set([...(library.main.registry.get(named)?.aliases ?? []), value])];
-      const fields = NodeFields.safeParse(field === "alias" ? { aliases } : { [field]: value });
+      const fields = NodeFields.safeParse(field === "alias" ? { aliases: [value] } : { [field]: value });
       if (!fields.success) throw misuse(node, `That ${field} ${fields.error.issues[0]?.message}.`);
       const opening = {
         kind: "map",

@@ -2,7 +2,7 @@ import type { Command } from "../../conversation/command.ts";
 import { CarrelError } from "../../core/errors.ts";
 import { clip, plain } from "../../core/markdown-text.ts";
 import { paragraphs } from "../../core/words.ts";
-import { accountOf, nodeNamed, twinsOf } from "../../library/nodes.ts";
+import { nodeAt, nodeNamed, nodesNaming, personalNodes, twinsOf } from "../../library/nodes.ts";
 import { codeFor } from "../../map/node.ts";
 import { branchOf } from "../../proposals/contents.ts";
 import { amendNode, begin, retract } from "../../proposals/map/propose.ts";
@@ -31,7 +31,7 @@ const personal: Command = {
     return (draft, time) => {
       const known = nodeNamed(library, label);
       const code = known ?? codeFor(label) ?? "";
-      if (accountOf(library, code) === account)
+      if ((personalNodes(library).find((node) => node.code === code)?.personal ?? null) === account)
         throw new CarrelError("bad-input", "That is how it stands already.", "");
       if (!known)
         draft.add({
@@ -45,7 +45,8 @@ const personal: Command = {
         { draft, view: library, time, actor },
         { kind: "map", title, reason: "An administrator marked it so" },
       );
-      for (const twin of twinsOf(library, code)) {
+      const namesakes = nodesNaming(library, nodeAt(library, code) ?? { code, label, aliases: [] });
+      for (const twin of new Set([...twinsOf(library, code), ...namesakes])) {
         draft.add({
           type: "node.marked",
           code: twin,

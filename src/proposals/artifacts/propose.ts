@@ -3,6 +3,8 @@ import { CarrelError } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
 import { paragraphs } from "../../core/words.ts";
 import { bodyOf, describeArtifact } from "../../library/artifact-file.ts";
+import { withoutPersonalNames } from "../../library/nodes.ts";
+import type { LibraryView } from "../../library/view.ts";
 import type { Drafting } from "../../record/drafting.ts";
 import type { Artifact } from "../../record/events/artifacts.ts";
 import type { ProposedArtifact } from "../../record/tables/artifacts.ts";
@@ -25,6 +27,7 @@ const PENDING = new WeakMap<Drafting, ProposedArtifact[]>();
 /** The version is counted inside the compare-and-swap, so two proposals never share a number or a path. */
 export function proposeArtifact(
   draft: Drafting,
+  view: LibraryView,
   manuscript: Manuscript,
   { actor, time, reason }: { actor: Actor; time: string; reason: string },
 ): ProposedArtifact {
@@ -55,6 +58,12 @@ export function proposeArtifact(
     "---",
   )}\n\n`;
   const page = `${paragraphs(head + text, references && `## Sources\n\n${references}`)}\n`;
+  if (withoutPersonalNames(view, page) !== page)
+    throw new CarrelError(
+      "not-allowed",
+      "It names a personal matter, and an artifact is filed in plain text.",
+      "File a version without the name.",
+    );
   const start = Buffer.byteLength(head);
   const title = `File ${describeArtifact({ ...described, version })}`;
   const proposed: ProposedArtifact = {

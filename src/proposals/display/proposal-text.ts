@@ -34,7 +34,10 @@ export function proposalTitle(shelf: Shelf, proposal: Proposal): string {
       isPersonal(shelf, tuple) ? PERSONAL : [labelOf(shelf, tuple.subject), labelOf(shelf, tuple.object)],
     ),
   );
-  return clip(`Add ${count(edges.length, "edge")} to the map: ${[...labels].join(", ")}`, TITLE_CHARACTERS);
+  return clip(
+    withoutPersonalNames(shelf, `Add ${count(edges.length, "edge")} to the map: ${[...labels].join(", ")}`),
+    TITLE_CHARACTERS,
+  );
 }
 
 /** Markdown in one narrow column, which reads as well on a phone as in a terminal. */

@@ -24,20 +24,28 @@ interface Handling<Type extends MapChange["type"]> {
   text(shelf: Shelf, change: Change<Type>): string;
 }
 
-/** A model's subject only fills a gap, so it gives way to a number that was merged while it waited. */
-function givesWay({ main }: LibraryView, { code, fields, byAgent }: Change<"node.amended">): boolean {
-  const held = main.registry.get(code)?.dewey;
-  return byAgent && held !== undefined && fields.dewey !== undefined && fields.dewey !== held;
+/** Why a change that was sound when it was proposed must now write nothing; null when it stands. */
+function lapse(view: LibraryView, { code, fields, byAgent }: Change<"node.amended">): string | null {
+  const held = view.main.registry.get(code)?.dewey;
+  if (byAgent && held && fields.dewey && fields.dewey !== held)
+    return "keeps the number that it has been given since";
+  const same = fields["same-as"];
+  return same && accountOf(view, same) !== accountOf(view, code)
+    ? "is not joined to the other node, since only one of them is personal now"
+    : null;
 }
 
 const NODE: Handling<"node.amended"> = {
   files(view, change) {
     const { code, fields } = change;
     const node = nodeAt(view, code);
-    if (!node || givesWay(view, change)) return [];
-    const misfiled = view.main.edgesAt(code).filter((edge) => edge.veiled !== isPersonal(view, edge.tuple));
+    if (!node || lapse(view, change)) return [];
+    const aliases = [...new Set([...node.aliases, ...(fields.aliases ?? [])])];
+    // A name can also stand in the mechanism of an edge between other nodes.
+    const edges = Object.keys(fields).length === 0 ? view.main.map.all() : view.main.edgesAt(code);
+    const misfiled = edges.filter((edge) => edge.veiled !== isPersonal(view, edge.tuple));
     return [
-      ...moving(view.main.registry.get(code)?.path, nodeWrite({ ...node, ...fields })),
+      ...moving(view.main.registry.get(code)?.path, nodeWrite({ ...node, ...fields, aliases })),
       ...misfiled.map((edge) => edgeWrite(view, edge)),
     ];
   },
@@ -45,6 +53,8 @@ const NODE: Handling<"node.amended"> = {
   name: (view, { code }) => `a change to ${labelOf(view, code)}`,
   text(view, change) {
     const { code, fields } = change;
+    const lapsed = lapse(view, change);
+    if (lapsed) return `**${plain(labelOf(view, code))}** ${lapsed}.`;
     if (accountOf(view, code) !== null) {
       const wasPlain = view.main.registry.get(code)?.veiled === false;
       return paragraphs(
@@ -53,15 +63,13 @@ const NODE: Handling<"node.amended"> = {
           "Their earlier, plain files stay in git's history, and show in this change as removed lines.",
       );
     }
-    if (givesWay(view, change))
-      return `**${plain(labelOf(view, code))}** keeps the number that it has been given since.`;
     const { label, hanzi, aliases, dewey, "same-as": same } = fields;
     const changes = [
       same &&
         `is the same node as **${plain(labelOf(view, same))}**. Queries will follow both, and no edge is altered`,
       label && `is to be called ${plain(label)}`,
       hanzi && `is written ${plain(hanzi)}`,
-      aliases && `is also known as ${aliases.map(plain).join("; ") || "nothing else"}`,
+      aliases && `is also known as ${aliases.map(plain).join("; ")}`,
       dewey && `is shelved at ${plain(describeDewey(dewey))}`,
     ].filter(Boolean);
     return `**${plain(labelOf(view, code))}** ${changes.join(", and ") || "is an ordinary node, and is written in plain text"}.`;

@@ -7,12 +7,10 @@ export const MAP_FOLDS: FoldsFor<typeof MAP_EVENTS> = {
   "node.amended": addChange,
 
   "node.marked": ({ code, account }, folding) => {
-    const { map, edges } = folding.state;
+    const { map, proposals } = folding.state;
     map.personal.put(code, { code, account });
-    redraw(
-      [...edges.where("subject", code), ...edges.where("object", code)].map(({ hash }) => hash),
-      folding,
-    );
+    const open = proposals.where("status", "open").filter(({ kind }) => kind === "edges" || kind === "map");
+    for (const { number } of open) redraw(number, folding);
   },
 
   "edge.renumbered": (event, folding) => {
@@ -20,7 +18,7 @@ export const MAP_FOLDS: FoldsFor<typeof MAP_EVENTS> = {
     folding.state.map.shelf.put(seq, { seq, edge });
     if (event.change) return addChange(event, folding);
     folding.state.edges.update(edge, { seq });
-    redraw([edge], folding);
+    redraw(event.proposal, folding);
   },
 
   "retraction.proposed": addChange,
@@ -44,8 +42,7 @@ function addChange(
   addItem({ key: `map:${event.change}`, proposal: event.proposal }, folding);
 }
 
-/** The files of these edges are to be different, so the proposals that hold them are built afresh. */
-function redraw(edges: string[], { state, link, time }: Folding): void {
-  for (const { proposal } of state.items.among(edges.map((hash) => `edge:${hash}`)))
-    state.proposals.update(proposal, { basis: link, changed: time, redrawn: link.entry });
+/** Its files may have to be different, so it is built afresh. */
+function redraw(proposal: number, { state, link, time }: Folding): void {
+  state.proposals.update(proposal, { basis: link, changed: time, redrawn: link.entry });
 }
