@@ -1,6 +1,6 @@
 import { parsePointer } from "../core/pointer.ts";
 import type { MapEdge } from "../library/edge-file.ts";
-import { quotable } from "../library/view.ts";
+import { groundsOf } from "../library/view.ts";
 import { turnNumber } from "../record/paths.ts";
 import type { Turn } from "../record/rows.ts";
 import { termsOf } from "../search/terms.ts";
@@ -38,7 +38,7 @@ export function recallEdges(
 ): { edge: MapEdge; excerpts: string[] }[] {
   return search.find(message, "map", EDGES).flatMap((hit) => {
     const edge = view.main.map.get(hit.id);
-    return edge ? { edge, excerpts: edge.pointers.filter((pointer) => quotable(view, pointer)) } : [];
+    return edge ? { edge, excerpts: groundsOf(view, edge) } : [];
   });
 }
 

@@ -31,6 +31,20 @@ export function quotable({ state, main }: LibraryView, pointer: string): boolean
   return kind === "doc" ? main.source(id) !== null : state.turns.get(id)?.withdrawn === null;
 }
 
+/** Whether a person may read it. A retracted source is no evidence, and can still be read. */
+export function readable(view: LibraryView, pointer: string): boolean {
+  const { kind, id } = parsePointer(pointer);
+  return kind === "doc" ? view.main.held(id) !== null : quotable(view, pointer);
+}
+
+/** The pointers of an edge that still count. Once one of its sources is withdrawn, a reply that repeated it does not. */
+export function groundsOf(view: LibraryView, { pointers }: { pointers: string[] }): string[] {
+  const lostSource = pointers.some((pointer) => pointer.startsWith("doc:") && !quotable(view, pointer));
+  const isAgents = (pointer: string): boolean =>
+    view.state.turns.get(parsePointer(pointer).id)?.actor.kind === "agent";
+  return pointers.filter((pointer) => quotable(view, pointer) && !(lostSource && isAgents(pointer)));
+}
+
 /** For agents, and for a decoding that is recorded. All that people are shown goes through `labelOf`. */
 export function decodedLabel({ state, main }: LibraryView, code: string): string {
   const edge = state.edges.get(edgeAt(code) ?? "");

@@ -110,6 +110,15 @@ export function draftDrop(
   drop: Grounds & { proposal: number; head: string | null; items: string[] },
 ): void {
   draft.add({ type: "items.dropped", ...drop, actor });
+  // An edge that will not be on the map can supersede nothing.
+  const dependent = drop.items.flatMap((key) => draft.state.edges.where("subject", key));
+  for (const { key, proposal, status } of draft.state.items.among(
+    dependent.map(({ hash }) => `edge:${hash}`),
+  )) {
+    const head = proposal === drop.proposal ? drop.head : null;
+    if (status === "waiting" && !drop.items.includes(key))
+      draft.add({ type: "items.dropped", ...drop, proposal, head, items: [key], actor });
+  }
 }
 
 /** Brings back what the closing refused. What she dropped before that stays dropped: it was not on the head. */

@@ -1,7 +1,7 @@
 import { pointerTo } from "../core/pointer.ts";
 import type { Sqlite } from "../external/sqlite.ts";
 import { isPersonal } from "../library/nodes.ts";
-import { type LibraryView, quotable, readAloud } from "../library/view.ts";
+import { groundsOf, type LibraryView, readAloud } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
 import { indexArrivals, indexProposedNodes } from "./indexing.ts";
 import { NamesIndex, type NearName } from "./names-index.ts";
@@ -91,7 +91,7 @@ export class Search {
     const { state, main } = this.view;
     if (scope === "map") {
       const edge = main.stands(place.id) ? main.map.get(place.id) : null;
-      const pointer = edge?.pointers.find((candidate) => quotable(this.view, candidate));
+      const [pointer] = edge ? groundsOf(this.view, edge) : [];
       return edge && pointer && !isPersonal(this.view, edge.tuple)
         ? { pointer, name: `edge ${shortSeq(edge.seq)}`, text: readAloud(this.view, edge.tuple) }
         : null;

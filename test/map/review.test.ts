@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import { compareSeq, seqAfter } from "../../src/map/filing.ts";
 import type { Cli } from "../support/cli.ts";
-import { material, scribing, stageFor } from "../support/stage.ts";
+import { FACT, material, numbersOf, QUESTION, scribing, stageFor } from "../support/stage.ts";
 
 describe("reviewing and refiling edges", () => {
   const stage = stageFor();
@@ -73,6 +73,76 @@ describe("reviewing and refiling edges", () => {
     await cli.json("merge", await proposing(cli, "ground cover|related|slugs"));
     expect((await shelf(cli)).at(-1)).toBe("3 mulch related slugs");
     expect(material(stage.calls("scribe").at(-1))).toMatch(/- mulch/);
+  });
+
+  test("a supersession follows its successor, and cannot go in a circle", async () => {
+    const cli = stage.open();
+    await cli.json("merge", await proposing(cli, "mulch|related|moisture", "clay|related|soil"));
+    await cli.say("/amend 1 correlates");
+    await cli.say("/amend 3 orthogonal");
+    await mergeLast(cli);
+    expect(await cli.json("search", "mulch", "--in", "map")).toMatchObject({ hits: [{ name: "edge 5" }] });
+    await cli.say("/amend 2 correlates");
+    await cli.say("/drop 7");
+    expect(await cli.json("proposals")).toEqual({ proposals: [] });
+    await cli.say("/supersede 2 with 5 why");
+    expect((await cli.failure("say", "/supersede 5 with 2 why")).message).toContain("in a circle");
+  });
+
+  test("a name made personal leaves every file, whatever else was waiting", async () => {
+    const cli = stage.open();
+    const last = (): string => String(cli.events("proposal.opened").at(-1)?.proposal);
+    await cli.json(
+      "merge",
+      await proposing(cli, "gout|related|tea", "chronic gout|related|port", "frost|causes|limp|gout flares"),
+    );
+    const waiting: string[] = [];
+    for (const line of [
+      "/renumber 1 after 2",
+      "/same-node gout frost",
+      "/node tea alias chai",
+      "/node tea alias cha",
+      "/personal gout @bob",
+    ]) {
+      await cli.say(line);
+      waiting.unshift(last());
+    }
+    for (const proposal of [...waiting, await proposing(cli, "tea|related|gout attack")])
+      await cli.json("merge", proposal);
+
+    expect(cli.git("grep", "-h", "", "main", "--", "map", "registry", "proposals")).not.toMatch(
+      /gout|same-as/i,
+    );
+    expect(cli.git("grep", "-h", "chai", "main", "--", "registry")).toContain('["cha","chai"]');
+    expect((await cli.failure("say", "/draft as mine\nMy gout is worse.")).message).toContain(
+      "personal matter",
+    );
+    expect(await cli.json("check")).toMatchObject({ ok: true });
+  });
+
+  test("an edge whose only source is retracted is not recalled, and its source can still be read", async () => {
+    const cli = stage.open({
+      scribe: (call) => ({
+        json: {
+          edges: [
+            {
+              evidence: numbersOf(call, FACT),
+              subject: "mulch",
+              operator: "related",
+              object: "moisture",
+              mechanism: null,
+            },
+          ],
+        },
+      }),
+    });
+    await cli.json("merge", String((await cli.say(QUESTION)).proposal));
+    await cli.say("/retract mulch.md invented");
+    await mergeLast(cli);
+    expect(await cli.json("search", "mulch", "--in", "map")).toEqual({ hits: [] });
+    expect(await cli.text("map", "read", "1")).toMatch(
+      /slows evaporation[^>]*>\s*> — Mulch in dry summers \(retracted\)/,
+    );
   });
 
   test("there is a position between any two", () => {

@@ -7,7 +7,7 @@ import { personAtKeyboard } from "../../library/administrator.ts";
 import type { Library } from "../../library/library.ts";
 import { withoutPersonalNames } from "../../library/nodes.ts";
 import { Graph, inShelfOrder } from "../../library/queries/graph.ts";
-import { type LibraryView, quotable } from "../../library/view.ts";
+import { type LibraryView, readable } from "../../library/view.ts";
 import { compareSeq, shortSeq } from "../../map/filing.ts";
 import { citationOf, type Shelf } from "../../proposals/display/quotation.ts";
 import {
@@ -124,7 +124,7 @@ function inFull(
     const status = statusOf(shelf, edge.hash);
     const evidence = edge.pointers.map((pointer) => ({
       pointer,
-      text: quotable(shelf, pointer) ? mask(quotedText(shelf, pointer), edge) : null,
+      text: readable(shelf, pointer) ? mask(quotedText(shelf, pointer), edge) : null,
     }));
     const retraction = shelf.main.manifest.tombstones.get(edge.hash);
     const text = paragraphs(

@@ -6,7 +6,7 @@ import { isLive } from "../../library/conflicts.ts";
 import { blastRadius, supportsIn } from "../../library/lineage.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
-import { edgeHash } from "../../map/tuple.ts";
+import { edgeEnd, edgeHash } from "../../map/tuple.ts";
 import { blastRadiusText } from "../../proposals/display/blast-radius.ts";
 import {
   assertRetractable,
@@ -73,6 +73,15 @@ function assertInForce({ worker: { library }, turn }: Invocation, { edge, id, na
     );
 }
 
+/** Whether one edge supersedes another, or is proposed to, through any number of steps. */
+function replaces(view: LibraryView, successor: string, old: string): boolean {
+  const reached = new Set([edgeEnd(successor)]);
+  for (const end of reached)
+    for (const link of view.state.edges.where("subject", end))
+      if (isLive(view, link.hash)) reached.add(link.object);
+  return reached.has(edgeEnd(old));
+}
+
 function opened(
   { worker, turn }: Invocation,
   draft: Drafting,
@@ -134,6 +143,12 @@ const supersede: Command = {
         "bad-input",
         `Nothing can be superseded by ${plain(successor.name)}, which is not in force.`,
         "",
+      );
+    if (successor.edge && replaces(library, old.id, successor.id))
+      throw new CarrelError(
+        "bad-input",
+        `That would go in a circle: ${old.name} is itself proposed in place of ${successor.name}.`,
+        "Close that proposal first.",
       );
     const earlier =
       old.edge &&

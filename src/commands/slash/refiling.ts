@@ -5,6 +5,7 @@ import { agent } from "../../core/actor.ts";
 import { CarrelError } from "../../core/errors.ts";
 import { code, plain } from "../../core/markdown-text.ts";
 import { hyphenated, paragraphs, series } from "../../core/words.ts";
+import { isLive } from "../../library/conflicts.ts";
 import { type LibraryView, readAloud } from "../../library/view.ts";
 import { compareSeq, seqAfter, shortSeq } from "../../map/filing.ts";
 import { edgeHash, type Tuple } from "../../map/tuple.ts";
@@ -150,6 +151,11 @@ const amend: Command = {
         })),
       );
       const { proposal } = proposing;
+      // What the old edge was to supersede, the new one does.
+      for (const { hash: link, pins: [, replaced] = [] } of item
+        ? draft.state.edges.where("subject", item.key)
+        : [])
+        if (replaced && isLive(library, link)) supersede(proposing, filed, replaced, grounding);
       if (item)
         draftDrop(draft, decider, {
           proposal,

@@ -37,6 +37,18 @@ export async function scribeCheck(submission: Submission): Promise<Verdict & { e
       edges.push(edge);
     }
   }
+  for (const { seq, pins: [successor] = [] } of edges.filter(({ supersedes }) => supersedes)) {
+    if (
+      !successor ||
+      library.main.stands(successor.hash) ||
+      edges.some(({ hash }) => hash === successor.hash)
+    )
+      continue;
+    if (library.main.map.where("seq", seq).length > 0) continue;
+    remarks.push(
+      `Edge ${shortSeq(seq)} needs edge ${shortSeq(successor.seq)} to be in force. Merge that first, or \`/drop ${shortSeq(seq)}\`.`,
+    );
+  }
   const sound =
     edges.length === 0
       ? "No edges here"

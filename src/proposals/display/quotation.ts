@@ -2,7 +2,7 @@ import { quotedText } from "../../agents/reading.ts";
 import { clip, plain } from "../../core/markdown-text.ts";
 import type { ForgeAddress } from "../../forge/forge.ts";
 import { describeReference, type Reference, referenceTo, referenceUrl } from "../../library/citation.ts";
-import { type LibraryView, quotable } from "../../library/view.ts";
+import { type LibraryView, readable } from "../../library/view.ts";
 
 const QUOTATION_CHARACTERS = 450;
 
@@ -22,7 +22,7 @@ export function citationOf(shelf: Shelf, pointer: string): string {
 }
 
 export function wordsAt(view: LibraryView, pointer: string): string {
-  if (!quotable(view, pointer)) return "(These words were withdrawn.)";
+  if (!readable(view, pointer)) return "(These words were withdrawn.)";
   return clip(quotedText(view, pointer), QUOTATION_CHARACTERS);
 }
 
