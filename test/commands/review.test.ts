@@ -31,6 +31,7 @@ describe("review at the command line", () => {
     expect(await cli.json("merge", "2", "--reason", "It holds")).toMatchObject({ number: 2 });
     const [edge] = await cli.map();
     expect(edge).toEqual({
+      inForce: true,
       seq: "000001",
       subject: "mulch",
       operator: "causes",

@@ -30,13 +30,13 @@ export async function walkTheLoop(
   expect(botComments(repo, first)[0]).toContain(
     `What trials show about caffeine before bed”](${repo.webUrl}/blob/`,
   );
-  const proposal = repo.pull(first + 1);
+  const proposal = repo.pull(repo.openPulls()[0]?.number ?? 0);
   expect(proposal.body).toContain(LATENCY.sentence);
   expect(proposal.body).toContain("```mermaid");
 
   const second = repo.openIssue(bob, "Chocolate", CHEMISTRY.question).number;
   await after(() => expect(checksOn(repo.openPulls()[1]?.pull.head ?? "")).toEqual(ALL_PASS));
-  expect(repo.pull(second + 1).body).toContain(CHEMISTRY.sentence);
+  expect(repo.openPulls()[1]?.body).toContain(CHEMISTRY.sentence);
 
   const { commit } = await repo.merge(ada, proposal.number);
   await after(async () => {

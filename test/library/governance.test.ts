@@ -52,6 +52,7 @@ describe("a governance file", () => {
   test("keeps no and 1984 as words where words belong", () => {
     const node = Buffer.from("code: no\nlabel: 1984\naliases: [007, true]\n");
     expect(readGovernanceFile("registry/aa/no.yml", node)).toEqual({
+      text: node.toString(),
       value: { code: "no", label: "1984", aliases: ["007", "true"] },
     });
   });
