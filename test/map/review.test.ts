@@ -141,7 +141,7 @@ describe("reviewing and refiling edges", () => {
     await mergeLast(cli);
     expect(await cli.json("search", "mulch", "--in", "map")).toEqual({ hits: [] });
     expect(await cli.text("map", "read", "1")).toMatch(
-      /slows evaporation[^>]*>\s*> — Mulch in dry summers \(retracted\)/,
+      /slows evaporation\.\n> — Mulch in dry summers \(retracted\)/,
     );
   });
 
