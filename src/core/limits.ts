@@ -4,6 +4,8 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   messageBytes: MIB,
   fileBytes: 200 * MIB,
+  /** A larger master goes to Git LFS. */
+  plainGitBytes: 25 * 1024 * 1024,
   filePages: 5000,
   governanceBytes: 4 * MIB,
   toolRounds: 8,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { CarrelError } from "../core/errors.ts";
 import type { Machine } from "../core/machine.ts";
 import { parsePointer } from "../core/pointer.ts";
+import { localLfsObject } from "../git/lfs.ts";
 import type { Repository } from "../git/repository.ts";
 import { locateLibrary } from "../library/locate.ts";
 import type { FiledEdge } from "../map/filing.ts";
@@ -151,7 +152,12 @@ async function checkMain(
 ): Promise<void> {
   const main = await snapshotOfCommit(repository, commit);
   const governance = await checkGovernance(main, report);
-  await checkHoldings(main, report);
+  const keptElsewhere = (await repository.origin()) !== null;
+  await checkHoldings(
+    main,
+    { read: (pointer) => localLfsObject(repository, pointer), keptElsewhere },
+    report,
+  );
   if (!testimony) return;
   const { resolver, proposed, artifacts } = testimony;
   await checkAnchors(main, resolver.record, report);

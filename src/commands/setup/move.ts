@@ -7,6 +7,7 @@ import { type Machine, timestamp } from "../../core/machine.ts";
 import type { Forge } from "../../forge/forge.ts";
 import type { Tips } from "../../git/branch-keeper.ts";
 import { FolderHome } from "../../git/folder-home.ts";
+import { sendLfsObjects } from "../../git/lfs.ts";
 import type { Repository } from "../../git/repository.ts";
 import { personAtKeyboard } from "../../library/administrator.ts";
 import { forgeSetting } from "../../library/credentials.ts";
@@ -106,6 +107,7 @@ async function send({ repository, home, state }: Library, { url, branches }: Des
   }
   const refspecs = [...tips].map(([branch, commit]) => `${commit}:refs/heads/${branch}`);
   const flags = ["--atomic", "--no-verify", "--no-follow-tags", "--no-signed"];
+  if (tips.size > 0) await sendLfsObjects(repository, url, [...tips.values()]);
   if (tips.size > 0) await transfer(repository, ["push", ...flags, url, ...refspecs]);
   return tips;
 }

@@ -1,4 +1,5 @@
 import { sha256 } from "../../core/hash.ts";
+import { type LfsPointer, lfsPointerIn } from "../../git/lfs.ts";
 import {
   type AccessCopy,
   type HeldFile,
@@ -11,11 +12,17 @@ import {
 import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
 
+/** What this machine has of the masters in Git LFS. */
+export interface LargeFiles {
+  read(pointer: LfsPointer): Buffer | null;
+  keptElsewhere: boolean;
+}
+
 const CATALOGUED = /^store\/(masters|access)\/(?!README\.md$)/;
 const KNOWN_KINDS = new RegExp(`^manifest/(${Object.keys(MANIFEST_SCHEMAS).join("|")})/`);
 
 /** Holds the manifest against the store. Masters may be large, so they are read one at a time. */
-export async function checkHoldings(main: Snapshot, report: Report): Promise<void> {
+export async function checkHoldings(main: Snapshot, large: LargeFiles, report: Report): Promise<void> {
   const unlisted = new Set(main.paths.filter((path) => CATALOGUED.test(path)));
   const entries = main.paths.filter((path) => KNOWN_KINDS.test(path));
   for await (const { path, bytes } of readEach(main, entries)) {
@@ -42,7 +49,7 @@ export async function checkHoldings(main: Snapshot, report: Report): Promise<voi
       const file = row as HeldFile;
       needs("expressions", file.expression);
       unlisted.delete(file.path ?? "");
-      await checkMaster(main, file, report);
+      await checkMaster(main, file, large, report);
     }
     if (at.kind === "copies") {
       const copy = row as AccessCopy;
@@ -62,11 +69,16 @@ export async function checkHoldings(main: Snapshot, report: Report): Promise<voi
 async function checkMaster(
   main: Snapshot,
   { id, path, name, bytes }: HeldFile,
+  large: LargeFiles,
   report: Report,
 ): Promise<void> {
   if (path === null) return;
-  const master = await main.read(path);
+  const blob = await main.read(path);
+  const pointer = blob && sha256(blob) !== id ? lfsPointerIn(blob) : null;
+  const master = pointer ? large.read(pointer) : blob;
   if (master && master.length === bytes && sha256(master) === id) return;
+  // A clone need not have downloaded it. Then only its pointer can be checked.
+  if (!master && large.keptElsewhere && pointer?.sha256 === id && pointer.bytes === bytes) return;
   report("master-hash", path, `The master of ${name} ${fate(master)}. Restore it from an earlier commit.`);
 }
 
