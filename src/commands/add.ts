@@ -1,4 +1,5 @@
 import { type AddedFile, proposeFiles } from "../intake/add.ts";
+import { gather } from "../intake/gather.ts";
 import { merge, openProposals } from "./proposals.ts";
 import { assertPrivate, judgeLandings, type Session } from "./session.ts";
 
@@ -21,7 +22,12 @@ export async function add(
   const reason = options.reason?.trim() || undefined;
   await assertPrivate(session);
   await judgeLandings(session);
-  const made = await proposeFiles(library, { actor, paths, reason: reason ?? DEFAULT_REASON, progress });
+  const made = await proposeFiles(library, {
+    actor,
+    arrivals: gather(paths),
+    reason: reason ?? DEFAULT_REASON,
+    progress,
+  });
   const { files } = made;
   const proposal = made.proposal ?? (options.merge ? proposalOfOnly(session, files) : null);
   const url = (await openProposals(session)).find(({ number }) => number === proposal)?.url ?? null;

@@ -1,6 +1,7 @@
 import type { CommandTable } from "../conversation/command.ts";
 import { AMENDMENT_COMMANDS } from "./slash/amendments.ts";
 import { ARTIFACT_COMMANDS } from "./slash/artifacts.ts";
+import { CATALOGUE_COMMANDS } from "./slash/catalogue.ts";
 import { help, holdings, search, verify } from "./slash/enquiry.ts";
 import { FINDING_COMMANDS } from "./slash/findings.ts";
 import { aside, pause, resume, retry, withhold } from "./slash/flow.ts";
@@ -18,6 +19,7 @@ import { SUBJECT_COMMANDS } from "./slash/subjects.ts";
 export const COMMANDS: CommandTable = [
   search,
   holdings,
+  ...CATALOGUE_COMMANDS,
   ...MAP_COMMANDS,
   verify,
   ...SET_UP_COMMANDS,

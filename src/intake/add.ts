@@ -9,7 +9,7 @@ import type { Holding, ProposedFile } from "../record/events/proposals.ts";
 import { extract } from "./extract/extract.ts";
 import { unreadable } from "./extract/extraction.ts";
 import type { Identifiers } from "./extract/identifiers.ts";
-import { gather } from "./gather.ts";
+import type { Arrival } from "./gather.ts";
 import { readMaster } from "./master.ts";
 import { type Master, NO_IDENTIFIERS, quarantine, type Shelving, shelve } from "./shelving.ts";
 
@@ -29,7 +29,7 @@ export interface AddedFile extends Identifiers {
 
 export interface Addition {
   actor: Actor;
-  paths: string[];
+  arrivals: Arrival[];
   reason: string;
   progress(message: string): void;
 }
@@ -39,7 +39,7 @@ export async function proposeFiles(
   library: Library,
   addition: Addition,
 ): Promise<{ proposal: number | null; files: AddedFile[] }> {
-  const arrivals = gather(addition.paths);
+  const { arrivals } = addition;
   const limit = library.forge ? FORGE_FILE_BYTES : LIMITS.fileBytes;
   const files: AddedFile[] = [];
   const fresh = new Map<string, { added: AddedFile; holding: Holding; files: ProposedFile[] }>();

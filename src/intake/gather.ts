@@ -9,6 +9,8 @@ export interface Arrival {
   /** Where it is on this machine. That never enters the library. */
   path: string;
   name: string;
+  /** Its path under store/inbox/, if it came that way. Shelving it takes it out of there. */
+  inbox?: string;
 }
 
 /** The files at and under some paths, each once, in order of name. */

@@ -20,6 +20,10 @@ export interface Extracted extends Description {
   pages: number | null;
   /** The character set that a text file was read in. */
   encoding: string | null;
+  /** The program that read it from images, such as `ocrmypdf 14.0.1`. */
+  ocr?: string;
+  /** Such as `ocr`, `misnamed` or `paywall`. */
+  flags?: string[];
   /** Evidence for `identifiersOf` that is no part of the text. It is not meant to be stored. */
   imprint?: Imprint;
 }
