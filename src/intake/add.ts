@@ -1,133 +1,88 @@
-import type { Actor } from "../core/actor.ts";
-import { inMib, LIMITS } from "../core/limits.ts";
+import { isDeepStrictEqual } from "node:util";
 import { count } from "../core/words.ts";
-import { BlobWriter } from "../git/blob-writer.ts";
-import { blobId } from "../git/repository.ts";
 import type { Library } from "../library/library.ts";
-import type { HeldFile } from "../library/manifest.ts";
-import type { Holding, ProposedFile } from "../record/events/proposals.ts";
-import { extract } from "./extract/extract.ts";
-import { unreadable } from "./extract/extraction.ts";
-import type { Identifiers } from "./extract/identifiers.ts";
-import type { Arrival } from "./gather.ts";
-import { readMaster } from "./master.ts";
-import { type Master, NO_IDENTIFIERS, quarantine, type Shelving, shelve } from "./shelving.ts";
+import type { Drafting } from "../record/drafting.ts";
+import type { Holding, Mending, ProposedFile } from "../record/events/proposals.ts";
+import type { Item } from "../record/rows.ts";
+import { type AddedFile, type Addition, type Batch, readBatch } from "./batch.ts";
 
-/** GitHub refuses a push that holds a larger file. */
-const FORGE_FILE_BYTES = 100 * 1024 * 1024;
+export type { AddedFile, Addition } from "./batch.ts";
 
-export interface AddedFile extends Identifiers {
-  name: string;
-  outcome: "shelved" | "duplicate" | "quarantined";
-  /** Null when the file could not be opened. */
-  sha256: string | null;
-  title: string | null;
-  flags: string[];
-  /** Why it is quarantined. */
-  reason: string | null;
+export interface Prepared {
+  files: AddedFile[];
+  writes: ProposedFile[];
+  /** What the writes come to, for `holdingsText`. */
+  holdings: Holding[];
+  mendings: Mending[];
+  /** Puts the model calls that were made into an entry. */
+  calls(draft: Drafting): void;
 }
 
-export interface Addition {
-  actor: Actor;
-  arrivals: Arrival[];
-  reason: string;
-  progress(message: string): void;
+/** Reads files and stores their blobs, for a caller that commits them itself. Nothing is proposed. */
+export async function prepareFiles(library: Library, addition: Addition): Promise<Prepared> {
+  const { files, shelvings, duplicates, calls } = await readBatch(library, addition);
+  const writes = [...shelvings.values(), ...duplicates].flatMap((item) => item.files);
+  return {
+    files,
+    writes: [...new Map(writes.map((write) => [write.path, write])).values()],
+    holdings: [...shelvings.values()].map(({ holding }) => holding),
+    mendings: duplicates.map(({ mending }) => mending),
+    calls,
+  };
 }
 
-/** Reads files, and proposes those that are new. `proposal` is null when none is. */
+/** Reads files, and proposes what is new. `proposal` is null when no new proposal was needed. */
 export async function proposeFiles(
   library: Library,
   addition: Addition,
 ): Promise<{ proposal: number | null; files: AddedFile[] }> {
-  const { arrivals } = addition;
-  const limit = library.forge ? FORGE_FILE_BYTES : LIMITS.fileBytes;
-  const files: AddedFile[] = [];
-  const fresh = new Map<string, { added: AddedFile; holding: Holding; files: ProposedFile[] }>();
-  const blobs = new BlobWriter(library.repository);
-
-  for (const [place, arrival] of arrivals.entries()) {
-    addition.progress(`Reading ${place + 1} of ${arrivals.length}: ${arrival.name}`);
-    const master = await readMaster(arrival, limit);
-    if ("readable" in master) {
-      const { flag, reason } = master;
-      files.push({
-        name: arrival.name,
-        outcome: "quarantined",
-        sha256: null,
-        title: null,
-        ...NO_IDENTIFIERS,
-        flags: [flag],
-        reason,
-      });
-      continue;
-    }
-    const held = library.main.manifest.files.get(master.sha256);
-    const twin = held ? asHeld(library, held) : fresh.get(master.sha256)?.added;
-    if (twin) {
-      files.push({ ...twin, name: master.name, outcome: "duplicate" });
-      continue;
-    }
-    // A file that is waiting is read again all the same: its branch may have been lost, and only she has the bytes.
-    const waiting = library.state.items.get(`file:${master.sha256}`);
-    const shelving = await shelvingOf(
-      { ...master, name: (waiting?.status === "waiting" && waiting.holding?.name) || master.name },
-      limit,
-    );
-    const { name: _, ...holding } = shelving.holding;
-    const added: AddedFile = { name: master.name, ...holding, ...shelving.identifiers };
-    files.push(added);
-    fresh.set(master.sha256, {
-      added,
-      holding: shelving.holding,
-      files: shelving.files.map(({ path, content }) => ({ path, oid: blobId(content) })),
-    });
-    for (const { content } of shelving.files) await blobs.write(content);
-  }
-  await blobs.flush();
-
+  const batch = await readBatch(library, addition);
   const { actor, reason } = addition;
   const { proposal, proposed } = await library.append(
     { subject: "Propose holdings", actor, reason },
-    (draft) => {
-      const proposed = [...fresh.values()].filter(({ holding: { sha256 } }) => {
-        return (
-          !library.main.manifest.files.get(sha256) &&
-          draft.state.items.get(`file:${sha256}`)?.status !== "waiting"
-        );
-      });
-      if (proposed.length === 0) return { proposal: null, proposed };
-      const title = `Add ${count(proposed.length, "file")} to the holdings`;
-      const proposal = draft.proposal({ kind: "holdings", title, reason }, actor);
-      for (const { holding, files } of proposed)
-        draft.add({ type: "holding.proposed", proposal, holding, files });
-      return { proposal, proposed };
-    },
+    (draft) => draftBatch(library, draft, batch, addition),
   );
-  const isNew = new Set(proposed.map(({ added }) => added));
   return {
     proposal,
-    files: files.map((file) =>
-      file.sha256 === null || isNew.has(file) ? file : { ...file, outcome: "duplicate" },
+    files: batch.files.map((file) =>
+      file.sha256 === null || proposed.has(file.sha256) ? file : { ...file, outcome: "duplicate" },
     ),
   };
 }
 
-async function shelvingOf(master: Master, limit: number): Promise<Shelving> {
-  const { name, content } = master;
-  if (!content) {
-    const happened = `The file has ${inMib(master.bytes)}, over this library's limit of ${inMib(limit)}, so no copy was kept.`;
-    return quarantine(
-      master,
-      unreadable("over-limit", happened, "Split or compress it, and add the result."),
-    );
-  }
-  const extraction = await extract(name, content);
-  return extraction.readable ? shelve({ ...master, content }, extraction) : quarantine(master, extraction);
-}
+function draftBatch(
+  { main }: Library,
+  draft: Drafting,
+  { shelvings, duplicates, calls }: Batch,
+  { actor, reason }: Addition,
+): { proposal: number | null; proposed: Set<string> } {
+  const waiting = (key: string): Item | null => {
+    const item = draft.state.items.get(key);
+    return item?.status === "waiting" ? item : null;
+  };
+  const unheld = [...shelvings].filter(([id]) => !main.manifest.files.get(id));
+  const proposed = new Set(unheld.map(([id]) => id).filter((id) => !waiting(`file:${id}`)));
+  const title =
+    proposed.size > 0
+      ? `Add ${count(proposed.size, "file")} to the holdings`
+      : "Note files that are held already";
+  let proposal: number | null = null;
+  const opened = (): number => {
+    proposal ??= draft.proposal({ kind: "holdings", title, reason }, actor);
+    return proposal;
+  };
 
-function asHeld(library: Library, file: HeldFile): AddedFile {
-  const work = library.main.workOf(file);
-  const { doi, arxiv, isbn, ssrn } = work ?? NO_IDENTIFIERS;
-  const { name, outcome, id: sha256, flags, reason } = file;
-  return { name, outcome, sha256, title: work?.title ?? null, doi, arxiv, isbn, ssrn, flags, reason };
+  calls(draft);
+  for (const [id, { holding, files, remade }] of unheld) {
+    const item = waiting(`file:${id}`);
+    if (!item || (remade && !isDeepStrictEqual(item.files, files)))
+      draft.add({ type: "holding.proposed", proposal: item?.proposal ?? opened(), holding, files });
+  }
+  for (const duplicate of duplicates) {
+    if (waiting(`mending:${duplicate.change}`)) continue;
+    // It stands or falls with the file that it repeats.
+    const beside = waiting(`file:${duplicate.mending.subject}`)?.proposal;
+    draft.add({ type: "mending.proposed", proposal: beside ?? opened(), ...duplicate });
+  }
+  return { proposal, proposed };
 }

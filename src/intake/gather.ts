@@ -9,7 +9,7 @@ export interface Arrival {
   /** Where it is on this machine. That never enters the library. */
   path: string;
   name: string;
-  /** Its path under store/inbox/, if it came that way. Shelving it takes it out of there. */
+  /** Its path on `main`, which begins with store/inbox/, if it came that way. Shelving it takes it out of there. */
   inbox?: string;
 }
 

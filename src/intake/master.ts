@@ -5,7 +5,14 @@ import { systemCode } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
 import { type Unreadable, unreadable } from "./extract/extraction.ts";
 import type { Arrival } from "./gather.ts";
-import type { Master } from "./shelving.ts";
+
+/** A file as it came. `content` is null when it is too large to keep. */
+export interface Master {
+  name: string;
+  sha256: string;
+  bytes: number;
+  content: Buffer | null;
+}
 
 /** Reads a file whole, or only hashes it when it has more than `mostBytes`. */
 export async function readMaster({ path, name }: Arrival, mostBytes: number): Promise<Master | Unreadable> {

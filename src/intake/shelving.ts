@@ -1,112 +1,174 @@
-import { extname } from "node:path";
+import type { Actor } from "../core/actor.ts";
 import { jsonFile, sha256 } from "../core/hash.ts";
-import { hashShards } from "../core/shards.ts";
-import { hyphenated } from "../core/words.ts";
-import {
-  type HeldFile,
-  type ManifestKind,
-  type ManifestRows,
-  manifestEntryPath,
-} from "../library/manifest.ts";
-import type { Holding } from "../record/events/proposals.ts";
-import type { Extracted, Unreadable } from "./extract/extraction.ts";
-import { type Identifiers, identifiersOf } from "./extract/identifiers.ts";
-
-const STEM_CHARACTERS = 60;
+import { inMib } from "../core/limits.ts";
+import { BlobWriter } from "../git/blob-writer.ts";
+import { blobId } from "../git/repository.ts";
+import type { Library } from "../library/library.ts";
+import { type ManifestKind, type ManifestRows, manifestEntryPath } from "../library/manifest.ts";
+import type { Holding, ProposedFile } from "../record/events/proposals.ts";
+import { extract } from "./extract/extract.ts";
+import type { Extracted } from "./extract/extraction.ts";
+import type { Identifiers } from "./extract/identifiers.ts";
+import { Cataloguer } from "./identify/cataloguer.ts";
+import type { Identity } from "./identify/identity.ts";
+import type { Master } from "./master.ts";
+import { accessPath, frontMatter, masterPath, quarantinePath } from "./shelf-marks.ts";
+import { stow } from "./stowing.ts";
+import { newTerritoryTest } from "./territory.ts";
+import { shortId, Works } from "./works.ts";
 
 export const NO_IDENTIFIERS: Identifiers = { doi: null, arxiv: null, isbn: null, ssrn: null };
 
-/** A file as it came. `content` is null when it is too large to keep. */
-export interface Master {
-  name: string;
-  sha256: string;
-  bytes: number;
-  content: Buffer | null;
-}
+const UNIDENTIFIED =
+  "The file can be read, but it has no identifier and no usable title. Give it a title with /release.";
+const PAYWALL =
+  "This looks like a publisher's log-in or purchase page, and not the work itself. Download the work again, or /release this file if it is what you meant.";
 
-/** Everything that one master adds to `main`. It depends on nothing but the master, so any two proposals agree on it. */
+/** Everything that one master adds to `main`. */
 export interface Shelving {
   holding: Holding;
-  identifiers: Identifiers;
-  files: { path: string; content: Buffer }[];
+  files: ProposedFile[];
+  /** Set when it replaces the shelving of a waiting file whose branch was lost. */
+  remade?: true;
 }
 
-export function shelve(master: Master & { content: Buffer }, extracted: Extracted): Shelving {
-  const { name, sha256: id } = master;
-  const identifiers = identifiersOf(name, extracted);
-  const species = speciesOf(extracted, identifiers);
-  const [work = "", expression = ""] = ["work", "expression"].map((kind) =>
-    sha256(`${kind} ${id}`).slice(0, 16),
-  );
-  const { title, authors, year, mediaType, pages, extractor, fields } = extracted;
-  const provenance = `---\nmaster: "${id}"\nextractor: ${extractor}\nocr: false\nspecies: ${species}\n---\n\n`;
-  const copy = {
-    path: storePath("access", master, ".md"),
-    content: Buffer.from(provenance + extracted.markdown),
-  };
-  const path = storePath("masters", master);
-  return {
-    holding: { sha256: id, name, title, outcome: "shelved", flags: [], reason: null },
-    identifiers,
-    files: [
-      { path, content: master.content },
-      copy,
-      entry("works", { id: work, title: title ?? name, authors, year, species, ...identifiers }),
-      entry("expressions", { id: expression, work, mediaType, pages }),
-      entry("files", {
-        id,
-        expression,
-        name,
-        path,
-        bytes: master.bytes,
-        outcome: "shelved",
-        flags: [],
-        reason: null,
-        fields,
-      }),
-      entry("copies", { id: sha256(copy.content), master: id, path: copy.path, extractor }),
-    ],
-  };
+/** A file's place in the catalogue, and the writes that give it that place. */
+interface Catalogued {
+  work: ManifestRows["works"];
+  expression: string;
+  flags: string[];
+  files: ProposedFile[];
 }
 
-export function quarantine(master: Master, { flag, reason }: Unreadable): Shelving {
-  const { name, sha256: id, bytes, content } = master;
-  const path = storePath("quarantine", master);
-  const outcome = { outcome: "quarantined" as const, flags: [flag], reason };
-  const file: HeldFile = {
-    id,
-    expression: null,
-    name,
-    path: content ? path : null,
-    bytes,
-    ...outcome,
-    fields: {},
-  };
-  return {
-    holding: { sha256: id, name, title: null, ...outcome },
-    identifiers: NO_IDENTIFIERS,
-    files: [...(content ? [{ path, content }] : []), entry("files", file)],
-  };
+export function identifiersIn({ doi, arxiv, isbn, ssrn }: Identifiers): Identifiers {
+  return { doi, arxiv, isbn, ssrn };
 }
 
-/** Only what the file plainly shows itself to be. */
-function speciesOf({ pages }: Extracted, { doi, arxiv, isbn, ssrn }: Identifiers): string {
-  if (isbn) return "book";
-  if (arxiv || ssrn) return "preprint";
-  return doi ? "paper" : pages === null ? "note" : "document";
-}
+/** Turns the masters of one batch into blobs for `main`. They are in git once `flush` has returned. */
+export class Shelver {
+  readonly cataloguer: Cataloguer;
+  private readonly library: Library;
+  private readonly blobs: BlobWriter;
+  private readonly works: Works;
+  private readonly isNewTerritory: (text: string) => boolean;
 
-/** A name that a person can recognise and that every file system takes. The original is in the manifest. */
-function storePath(folder: string, { name, sha256: id }: Master, extension?: string): string {
-  const own = /^\.[a-z0-9]{1,8}$/i.test(extname(name)) ? extname(name) : "";
-  const words = hyphenated(name.slice(0, name.length - own.length)).match(/[a-z0-9]+/g) ?? [];
-  const stem = [id.slice(0, 12), ...words].join("-").slice(0, STEM_CHARACTERS).replace(/-$/, "");
-  return `store/${folder}/${hashShards(id, 1)}/${stem}${extension ?? own.toLowerCase()}`;
-}
+  constructor(library: Library, payer: Actor, model?: string) {
+    this.library = library;
+    this.cataloguer = new Cataloguer(library, payer, model);
+    this.blobs = new BlobWriter(library.repository);
+    this.works = new Works(library);
+    this.isNewTerritory = newTerritoryTest(library);
+  }
 
-function entry<Kind extends ManifestKind>(
-  kind: Kind,
-  row: ManifestRows[Kind],
-): { path: string; content: Buffer } {
-  return { path: manifestEntryPath(kind, row.id), content: jsonFile(row) };
+  async shelve(master: Master, limit: number): Promise<Shelving> {
+    const { name, sha256: id, bytes, content } = master;
+    if (!content) {
+      const reason = `The file has ${inMib(bytes)}, over this library's limit of ${inMib(limit)}, so no copy was kept. Split or compress it, and add the result.`;
+      return this.quarantine(master, ["over-limit"], reason);
+    }
+    const extracted = await extract(name, content);
+    if (!extracted.readable) return this.quarantine(master, [extracted.flag], extracted.reason);
+    const identity = await this.cataloguer.identify(name, extracted);
+    const found = [...(extracted.flags ?? []), ...identity.flags];
+    if (found.includes("paywall")) return this.quarantine(master, found, PAYWALL, identity);
+    if (identity.identifiedBy === null)
+      return this.quarantine(master, ["unidentified", ...found], UNIDENTIFIED);
+
+    const stowed = await stow(this.library, masterPath(master, identity), content);
+    const { work, expression, files, ...catalogued } = await this.catalogue(master, identity, extracted);
+    const outcome = {
+      outcome: "shelved" as const,
+      flags: [...catalogued.flags, ...stowed.flags],
+      reason: null,
+    };
+    const identifiers = identifiersIn(identity);
+    const { identifiedBy } = identity;
+    const file = {
+      id,
+      expression,
+      name,
+      path: stowed.path,
+      bytes,
+      ...outcome,
+      fields: extracted.fields,
+      identifiedBy,
+      identifiers,
+    };
+    return {
+      holding: { sha256: id, name, title: identity.title, ...outcome, work: work.id, identifiers },
+      files: [await this.write(stowed.path, stowed.content), await this.entry("files", file), ...files],
+    };
+  }
+
+  /** The work, the expression and, where there is text, the access copy. */
+  async catalogue(master: Master, identity: Identity, extracted: Extracted | null): Promise<Catalogued> {
+    const { works, tombstones } = this.library.main.manifest;
+    const { work, shared } = await this.works.of(master, identity);
+    const { mediaType = "application/octet-stream", pages = null } = extracted ?? {};
+    // The same format and length make another copy; anything else, another expression.
+    const expression = shortId(`expression ${work.id} ${mediaType} ${pages}`);
+    const files = [await this.entry("expressions", { id: expression, work: work.id, mediaType, pages })];
+    if (!works.get(work.id)) files.push(await this.entry("works", work));
+    if (extracted) {
+      const text = Buffer.from(frontMatter(master, extracted, identity.species) + extracted.markdown);
+      const path = accessPath(master, identity);
+      const copy = { id: sha256(text), master: master.sha256, path, extractor: extracted.extractor };
+      files.push(await this.write(path, text), await this.entry("copies", copy));
+    }
+    const flags = [
+      ...(extracted?.flags ?? []),
+      ...identity.flags,
+      identity.describedBy === "model" && "suggested",
+      shared && "same-work",
+      tombstones.get(work.id) !== null && "withdrawn",
+      extracted !== null && this.isNewTerritory(`${work.title}\n${extracted.markdown}`) && "new-territory",
+    ].filter((flag) => flag !== false);
+    return { work, expression, flags: [...new Set(flags)], files };
+  }
+
+  entry<Kind extends ManifestKind>(kind: Kind, row: ManifestRows[Kind]): Promise<ProposedFile> {
+    return this.write(manifestEntryPath(kind, row.id), jsonFile(row));
+  }
+
+  flush(): Promise<void> {
+    return this.blobs.flush();
+  }
+
+  private async quarantine(
+    master: Master,
+    flags: string[],
+    reason: string,
+    identity?: Identity,
+  ): Promise<Shelving> {
+    const { name, sha256: id, bytes, content } = master;
+    const stowed = content && (await stow(this.library, quarantinePath(master), content));
+    const outcome = {
+      outcome: "quarantined" as const,
+      flags: [...new Set([...flags, ...(stowed?.flags ?? [])])],
+      reason,
+    };
+    const known = identity && { identifiers: identifiersIn(identity) };
+    const file = {
+      id,
+      expression: null,
+      name,
+      path: stowed?.path ?? null,
+      bytes,
+      ...outcome,
+      fields: {},
+      ...known,
+    };
+    return {
+      holding: { sha256: id, name, title: identity?.title ?? null, ...outcome, ...known },
+      files: [
+        ...(stowed ? [await this.write(stowed.path, stowed.content)] : []),
+        await this.entry("files", file),
+      ],
+    };
+  }
+
+  private async write(path: string, content: Buffer): Promise<ProposedFile> {
+    await this.blobs.write(content);
+    return { path, oid: blobId(content) };
+  }
 }

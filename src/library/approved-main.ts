@@ -19,19 +19,14 @@ export type ShelvedNode = MapNode & { path: string; sameAs: string | null; veile
 /** `main`, as far as it is approved, read into tables. Like the folds, it is derived. */
 export class ApprovedMain {
   static readonly SCHEMA = [
-    ...[
-      "main_head",
-      "rule_files",
-      "works",
-      "aliases",
-      "tombstones",
-      "node_names",
-      "strays",
-      "landed",
-      "arrivals",
-    ].map((name) => Table.schema(name)),
+    ...["main_head", "rule_files", "tombstones", "node_names", "strays", "landed", "arrivals"].map((name) =>
+      Table.schema(name),
+    ),
     Table.schema("expressions", ["work"]),
+    Table.schema("works", ["doi"]),
     Table.schema("files", ["expression"]),
+    Table.schema("aliases", ["file"]),
+    Table.schema("releases", ["expression"]),
     Table.schema("copies", ["master"]),
     Table.schema("corrections", ["work"]),
     Table.schema("registry", ["path", "sameAs", "veiled"]),
@@ -64,6 +59,7 @@ export class ApprovedMain {
       files: new Table(database, "files"),
       copies: new Table(database, "copies"),
       aliases: new Table(database, "aliases"),
+      releases: new Table(database, "releases"),
       corrections: new Table(database, "corrections"),
       tombstones: new Table(database, "tombstones"),
     };
@@ -94,9 +90,31 @@ export class ApprovedMain {
   }
 
   workOf(file: HeldFile): Work | null {
-    const expression = file.expression ? this.manifest.expressions.get(file.expression) : null;
+    const id = file.expression ?? this.manifest.releases.get(file.id)?.expression;
+    const expression = id ? this.manifest.expressions.get(id) : null;
     const work = expression && this.manifest.works.get(expression.work);
     return work && this.corrected(work);
+  }
+
+  /** The files that are in quarantine still. */
+  quarantined(): HeldFile[] {
+    const { files, releases } = this.manifest;
+    return files.where("outcome", "quarantined").filter(({ id }) => !releases.get(id));
+  }
+
+  /** Every name under which a file has come, the first one first. */
+  namesOf({ id, name }: HeldFile): string[] {
+    return [name, ...this.manifest.aliases.where("file", id).map((alias) => alias.name)];
+  }
+
+  /** The work, withdrawn or not, that has this DOI once it is corrected. */
+  workWithDoi(doi: string): Work | null {
+    const { works, corrections } = this.manifest;
+    const has = (work: { doi?: string | null | undefined }): boolean =>
+      work.doi?.toLowerCase() === doi.toLowerCase();
+    const mended = corrections.all().flatMap(({ work, fields }) => (has(fields) ? work : []));
+    const candidates = [...works.where("doi", doi.toLowerCase()), ...works.among(mended)];
+    return candidates.map((work) => this.corrected(work)).find(has) ?? null;
   }
 
   /** The works that stand, as corrected. */
@@ -108,8 +126,10 @@ export class ApprovedMain {
   }
 
   copiesOf(work: string): AccessCopy[] {
-    const { expressions, files, copies } = this.manifest;
-    const held = expressions.where("work", work).flatMap(({ id }) => files.where("expression", id));
+    const { expressions, files, releases, copies } = this.manifest;
+    const held = expressions
+      .where("work", work)
+      .flatMap(({ id }) => [...files.where("expression", id), ...releases.where("expression", id)]);
     return held.flatMap(({ id }) => copies.where("master", id));
   }
 

@@ -2,7 +2,7 @@ import { parsePointer, pointerTo } from "../core/pointer.ts";
 import { fileUrl } from "../forge/address.ts";
 import type { ForgeAddress } from "../forge/forge.ts";
 import { RECORD_BRANCH, turnPath } from "../record/paths.ts";
-import type { Work } from "./manifest.ts";
+import { titleOf, type Work } from "./manifest.ts";
 import type { LibraryView } from "./view.ts";
 
 /** A pointer as a scholar would cite it. */
@@ -53,7 +53,7 @@ export function referenceTo({ state, main }: LibraryView, pointer: string): Refe
   return {
     pointer,
     byline: bylineOf(source.work),
-    title: source.work.title + fate,
+    title: titleOf(source.work) + fate,
     page: mark < 0 ? null : Number.parseInt(before.toString("utf8", digits, digits + 8), 10) || null,
     place: { branch: "main", path: source.copy.path, lines },
   };
@@ -75,7 +75,7 @@ function bylineOf({ authors, year }: Work): string | null {
   return year ? `${names} (${year})` : names;
 }
 
-function surname(author: string): string {
+export function surname(author: string): string {
   const [beforeComma = author, afterComma] = author.split(",");
   if (afterComma !== undefined) return beforeComma.trim();
   return /(?:\b(?:van|von|de|der|den|da|di|du|la|le) )*\S+$/u.exec(author.trim())?.[0] ?? author;

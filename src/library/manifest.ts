@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Sha256 } from "../core/hash.ts";
 import { readJson } from "../core/json.ts";
 import { hashShards } from "../core/shards.ts";
+import { Identifiers } from "../record/events/proposals.ts";
 
 /** The catalogue of the holdings. Each thing is one JSON file under manifest/, named by its id. */
 
@@ -14,12 +15,24 @@ export const Work = z.object({
   authors: z.array(z.string()),
   year: z.int().nullable(),
   species: z.string(),
-  doi: z.string().nullable(),
-  arxiv: z.string().nullable(),
-  isbn: z.string().nullable(),
-  ssrn: z.string().nullable(),
+  ...Identifiers.shape,
+  /** Where title, authors and year came from: `file`, `crossref`, `arxiv`, `calibre`, `model` or `person`. */
+  describedBy: z.string().optional(),
 });
 export type Work = z.infer<typeof Work>;
+
+/** A title as it is shown. A model's is never passed off as the work's own. */
+export function titleOf({ title, describedBy }: Pick<Work, "title" | "describedBy">): string {
+  return describedBy === "model" ? `${title} (suggested)` : title;
+}
+
+/** What was learnt of one file when it was shelved. */
+const Identification = {
+  /** The rung of the ladder that identified it. */
+  identifiedBy: z.string().optional(),
+  /** Those that this file carries. They may be more than its work was first catalogued with. */
+  identifiers: Identifiers.optional(),
+};
 
 /** A version, language or format of a work. */
 export const Expression = z.object({ id: Id, work: Id, mediaType: z.string(), pages: z.int().nullable() });
@@ -38,6 +51,7 @@ export const HeldFile = z.object({
   reason: z.string().nullable(),
   /** A note's own front matter. */
   fields: z.record(z.string(), z.unknown()),
+  ...Identification,
 });
 export type HeldFile = z.infer<typeof HeldFile>;
 
@@ -47,6 +61,16 @@ export type AccessCopy = z.infer<typeof AccessCopy>;
 
 /** Another name under which the same bytes came. */
 export const Alias = z.object({ id: Id, file: Sha256, name: z.string() });
+
+/** Brings the quarantined file that has the same id into the holdings. Its master stays where it is. */
+export const Release = z.object({
+  id: Sha256,
+  expression: Id,
+  time: z.iso.datetime(),
+  reason: z.string().min(1),
+  flags: z.array(z.string()),
+  ...Identification,
+});
 
 /** The manifest only grows, so a work is mended by a new entry. Corrections apply in order of time, then of id. */
 export const Correction = z.object({
@@ -74,6 +98,7 @@ export const MANIFEST_SCHEMAS = {
   files: HeldFile,
   copies: AccessCopy,
   aliases: Alias,
+  releases: Release,
   corrections: Correction,
   tombstones: Tombstone,
 };

@@ -2,6 +2,7 @@ import { jsonFile } from "../core/hash.ts";
 import { readJson } from "../core/json.ts";
 import type { FileWrite, Repository } from "../git/repository.ts";
 import { CaseFile, casePath } from "../library/case-file.ts";
+import { manifestEntryAt } from "../library/manifest.ts";
 import { nodeAt } from "../library/nodes.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { MapNode } from "../map/node.ts";
@@ -42,9 +43,19 @@ export function filesOf(view: LibraryView, items: Item[]): FileWrite[] {
     ...kindsOf(items).flatMap(({ kind, id }) => kind.files(view, id)),
     ...items
       .flatMap((item) => item.files ?? [])
+      .filter(({ path }) => !isCatalogued(view, path))
       .map(({ path, oid }): FileWrite => (oid ? { path, oid } : { path, remove: true })),
   ];
   return [...new Map(writes.map((write) => [write.path, write])).values()];
+}
+
+/** Several proposals may bring files of one work. The first to be merged describes it, and the rest leave that alone. */
+function isCatalogued({ main }: LibraryView, path: string): boolean {
+  const entry = manifestEntryAt(path);
+  return (
+    (entry?.kind === "works" || entry?.kind === "expressions") &&
+    main.manifest[entry.kind].get(entry.id) !== null
+  );
 }
 
 export function caseFileOf(proposal: Proposal, items: Item[]): FileWrite {

@@ -6,7 +6,7 @@ import type { EventOf } from "./event.ts";
 import type { EdgeJudgement, Verification } from "./events/agents.ts";
 import type { TurnRecorded } from "./events/conversation.ts";
 import type { Disposition, FixOutcome } from "./events/findings.ts";
-import type { Holding, ProposalKind, ProposedFile } from "./events/proposals.ts";
+import type { Holding, Mending, ProposalKind, ProposedFile } from "./events/proposals.ts";
 
 /** The rows that the folds make of the record's events. None is stored in the library. */
 
@@ -117,6 +117,7 @@ export interface Item {
   status: "waiting" | "accepted" | "rejected";
   refusal?: { by: Actor; time: string; reason: string; reasonFrom: "administrator" | "proposal" };
   holding?: Holding;
+  mending?: Mending;
   files?: ProposedFile[];
 }
 

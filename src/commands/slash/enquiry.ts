@@ -6,6 +6,7 @@ import { agent } from "../../core/actor.ts";
 import { CarrelError } from "../../core/errors.ts";
 import { clip, code, plain } from "../../core/markdown-text.ts";
 import { count, paragraphs } from "../../core/words.ts";
+import { titleOf } from "../../library/manifest.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { wordsAt } from "../../proposals/display/quotation.ts";
 import { termsOf } from "../../search/terms.ts";
@@ -80,16 +81,17 @@ export const holdings: Command = {
 };
 
 function holdingsText(view: LibraryView, words: string): string {
-  const { files } = view.main.manifest;
   const wanted = termsOf(words);
   const lines = view.main
     .works()
-    .map(({ title, authors, year }) =>
-      [clip(title, 200), clip(authors.join(", "), 80), year].filter(Boolean).join(" · "),
+    .map((work) =>
+      [titleOf({ ...work, title: clip(work.title, 200) }), clip(work.authors.join(", "), 80), work.year]
+        .filter(Boolean)
+        .join(" · "),
     )
     .filter((line) => wanted.length === 0 || wanted.every((term) => termsOf(line).includes(term)))
     .sort((a, b) => a.localeCompare(b, "en"));
-  const quarantined = wanted.length > 0 ? [] : files.all().filter(({ outcome }) => outcome === "quarantined");
+  const quarantined = wanted.length > 0 ? [] : view.main.quarantined();
   return paragraphs(
     `The library holds ${count(lines.length, "work")}${wanted.length > 0 ? " with those words in the title or authors" : ""}.`,
     lines

@@ -45,9 +45,10 @@ export async function checkHoldings(main: Snapshot, large: LargeFiles, report: R
     if ("successor" in row) needs("works", row.successor ?? null);
     if (at.kind === "tombstones" && !("edge" in row))
       needs(main.has(manifestEntryPath("files", row.id)) ? "files" : "works", row.id);
+    if (at.kind === "releases") needs("files", row.id);
+    if ("expression" in row) needs("expressions", row.expression);
     if (at.kind === "files") {
       const file = row as HeldFile;
-      needs("expressions", file.expression);
       unlisted.delete(file.path ?? "");
       await checkMaster(main, file, large, report);
     }

@@ -5,17 +5,16 @@ import { isPersonal, PERSONAL, withoutPersonalNames } from "../../library/nodes.
 import { labelOf, readAloud } from "../../library/view.ts";
 import { describeDewey } from "../../map/dewey.ts";
 import { shortSeq } from "../../map/filing.ts";
-import type { Holding } from "../../record/events/proposals.ts";
 import type { Item, Proposal, ProposedEdge } from "../../record/rows.ts";
 import { edgesOf, newNodesOf } from "../contents.ts";
 import { kindsOf } from "../item-kinds.ts";
 import { blastRadiusText } from "./blast-radius.ts";
 import { diagramOf } from "./diagram.ts";
+import { holdingsText, listed } from "./holdings-text.ts";
 import { opinionOn, weakestFirst } from "./opinions.ts";
 import { quotationOf, type Shelf, wordsAt } from "./quotation.ts";
 
 const TITLE_CHARACTERS = 100;
-const FILES_LISTED = 100;
 const SOURCES_QUOTED = 2;
 
 /** What a proposal puts before her: its waiting items, or once it is decided, those that the decision covered. */
@@ -54,7 +53,14 @@ function fullText(shelf: Shelf, proposal: Proposal): string {
   if (proposal.kind === "edges") return edgesText(shelf, proposal, edgesOf(shelf, items), decide);
   const reason = `Reason: ${plain(proposal.reason)}`;
   if (proposal.kind === "holdings")
-    return paragraphs(holdingsText(items.flatMap(({ holding }) => holding ?? [])), reason, decide);
+    return paragraphs(
+      holdingsText(
+        items.flatMap(({ holding }) => holding ?? []),
+        items.flatMap(({ mending }) => mending ?? []),
+      ),
+      reason,
+      decide,
+    );
   const cases = kindsOf(items).map(({ kind, id }) => kind.text(shelf, id));
   if (cases.length > 0) return paragraphs(...cases, proposal.status === "open" && decide);
   const paths = items
@@ -119,21 +125,4 @@ function edgeText(shelf: Shelf, edge: ProposedEdge): string {
       .slice(0, 1)
       .map((pointer) => quotationOf(shelf, pointer)),
   );
-}
-
-function holdingsText(holdings: Holding[]): string {
-  const shelved = holdings.filter(({ outcome }) => outcome === "shelved");
-  const quarantined = holdings.filter(({ outcome }) => outcome === "quarantined");
-  return paragraphs(
-    `${count(shelved.length, "file")} to shelve${quarantined.length > 0 ? `, and ${quarantined.length} that could not be read` : ""}.`,
-    quarantined.length > 0 &&
-      `### Quarantined\n\n${listed(quarantined.map(({ name, reason }) => `${code(name)}: ${plain(reason ?? "")}`))}`,
-    shelved.length > 0 &&
-      `### To shelve\n\n${listed(shelved.map(({ name, title }) => (title ? `${plain(clip(title, 200))} (${code(name)})` : code(name))))}`,
-  );
-}
-
-function listed(lines: string[]): string {
-  const more = lines.length > FILES_LISTED ? [`and ${lines.length - FILES_LISTED} more`] : [];
-  return [...lines.slice(0, FILES_LISTED), ...more].map((line) => `- ${line}`).join("\n");
 }

@@ -14,6 +14,13 @@ export const ItemKey = z.string().regex(/^[a-z]+:[0-9a-f]{64}$/);
 export const ProposedFile = z.object({ path: z.string(), oid: Oid.nullable() });
 export type ProposedFile = z.infer<typeof ProposedFile>;
 
+export const Identifiers = z.object({
+  doi: z.string().nullable(),
+  arxiv: z.string().nullable(),
+  isbn: z.string().nullable(),
+  ssrn: z.string().nullable(),
+});
+
 export const Holding = z.object({
   sha256: Sha256,
   name: z.string(),
@@ -22,8 +29,21 @@ export const Holding = z.object({
   flags: z.array(z.string()),
   /** Why it is quarantined. */
   reason: z.string().nullable(),
+  /** The id of the work that it is a file of. */
+  work: z.string().optional(),
+  identifiers: Identifiers.optional(),
 });
 export type Holding = z.infer<typeof Holding>;
+
+/** A change to the catalogue that brings no new master. */
+export const Mending = z.object({
+  kind: z.enum(["duplicate", "correction", "release"]),
+  /** The id of the file, or for a correction, of the work. */
+  subject: z.string(),
+  /** What she is asked to approve, as plain text. */
+  summary: z.string(),
+});
+export type Mending = z.infer<typeof Mending>;
 
 const proposal = z.int().min(1);
 
@@ -62,6 +82,13 @@ export const PROPOSAL_EVENTS = [
     wants: z.string().optional(),
   }),
   z.object({ type: z.literal("holding.proposed"), proposal, holding: Holding, files: z.array(ProposedFile) }),
+  z.object({
+    type: z.literal("mending.proposed"),
+    proposal,
+    change: Sha256,
+    mending: Mending,
+    files: z.array(ProposedFile),
+  }),
   z.object({ type: z.literal("change.proposed"), proposal, change: Sha256, files: z.array(ProposedFile) }),
   /** Undecided items, or refused ones that she wants to see again, go to this proposal. */
   z.object({ type: z.literal("items.moved"), proposal, items: z.array(ItemKey), reason: z.string() }),

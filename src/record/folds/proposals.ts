@@ -56,6 +56,9 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   "holding.proposed": ({ proposal, holding, files }, folding) =>
     addItem({ key: `file:${holding.sha256}`, proposal, holding, files }, folding),
 
+  "mending.proposed": ({ proposal, change, mending, files }, folding) =>
+    addItem({ key: `mending:${change}`, proposal, mending, files }, folding),
+
   "change.proposed": ({ proposal, change, files }, folding) =>
     addItem({ key: `change:${change}`, proposal, files }, folding),
 
