@@ -14,6 +14,11 @@ allow-public: false
 # When this is true, a change to the library's rules counts only once a second administrator has approved it.
 two-person: false
 
+# When this is true, Carrel asks Crossref and arXiv about each new file, to fill in its title, authors and year
+# and to learn of retractions. They are sent its DOI or arXiv number, and so learn what you collect.
+# Where calibre is installed, it is given a book's ISBN or title to look up online.
+look-ups: false
+
 # The most tokens that may be spent, counting what models read and what they write.
 # A token is a short word or part of a long one. A day is a day in UTC.
 budgets:

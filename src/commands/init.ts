@@ -9,9 +9,9 @@ import { sessionIn } from "./session.ts";
 export async function init(
   folder: string,
   machine: Machine,
-  options: { sample?: boolean | undefined } = {},
+  options: { sample?: boolean | undefined; lookUps?: boolean | undefined } = {},
 ): Promise<string> {
-  const library = await foundLibrary(folder, machine);
+  const library = await foundLibrary(folder, machine, options);
   try {
     const reason = "Begin with the sample notes on caffeine and sleep";
     if (options.sample) await add(await sessionIn(library), [packagePath("sample")], { merge: true, reason });

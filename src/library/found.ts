@@ -18,14 +18,18 @@ README.md on the branch \`main\` says how to read it, and how to verify it.
 `;
 
 /** Founds a library in a new or empty folder: `main` from the skeleton, and a record that approves it. */
-export async function foundLibrary(folder: string, machine: Machine): Promise<Library> {
+export async function foundLibrary(
+  folder: string,
+  machine: Machine,
+  { lookUps = false }: { lookUps?: boolean | undefined } = {},
+): Promise<Library> {
   claimFolder(folder);
   const repository = await Repository.create(folder, { bare: false });
   const founder: Actor = await personAtKeyboard(repository);
   const templates = packageFiles("templates").map((file) => ({ ...file, path: `templates/${file.path}` }));
   const commit = await repository.commit({
     parents: [],
-    files: [...packageFiles("library-skeleton"), ...templates],
+    files: [...skeleton(lookUps), ...templates],
     subject: REASON,
     actor: describeActor(founder),
     reason: REASON,
@@ -43,6 +47,17 @@ export async function foundLibrary(folder: string, machine: Machine): Promise<Li
     );
   });
   return library;
+}
+
+function skeleton(lookUps: boolean): ReturnType<typeof packageFiles> {
+  return packageFiles("library-skeleton").map((file) =>
+    lookUps && file.path === "carrel.yml"
+      ? {
+          ...file,
+          content: Buffer.from(file.content.toString().replace(/^look-ups: false/m, "look-ups: true")),
+        }
+      : file,
+  );
 }
 
 function claimFolder(folder: string): void {

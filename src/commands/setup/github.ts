@@ -35,6 +35,8 @@ export interface SetupRequest {
   dryRun: boolean;
   sample: boolean;
   replaceKey: boolean;
+  /** Whether she wants look-ups, or a way to ask her. She is asked only when a library is founded. */
+  lookUps: boolean | (() => Promise<boolean>);
   /** Asks for a secret without showing it. Null when nobody is there to answer. */
   ask: ((question: string) => Promise<string>) | null;
   onStep(step: Step): void;
@@ -80,6 +82,7 @@ export async function setUpGitHub(request: SetupRequest): Promise<Setup> {
   }
   const run: Run = { ...request, ...surveyor, found, mode, exists: found.facts !== null || !dryRun };
   const keys = mode === "action" ? await keysOf(run) : null;
+  const lookUps = await wantsLookUps(run);
 
   const steps: Step[] = [];
   const take = (step: Step["step"], outcome: Outcome): Outcome => {
@@ -88,7 +91,7 @@ export async function setUpGitHub(request: SetupRequest): Promise<Setup> {
     return outcome;
   };
   take("repository", await repositoryStep(run));
-  take("library", await libraryStep(run));
+  take("library", await libraryStep(run, lookUps));
   take("labels", await labelsStep(run, found.library?.templates ?? standardTemplates()));
   // These come before the branches, whose arrival starts the first run.
   if (keys) take("permissions", await permissionsStep(run));
@@ -150,6 +153,10 @@ async function keysOf({
   ]);
 }
 
+async function wantsLookUps({ lookUps, found, dryRun }: Run): Promise<boolean> {
+  return typeof lookUps === "boolean" ? lookUps : !found.library && !dryRun && lookUps();
+}
+
 function standardTemplates(): string[] {
   return packageFiles("templates").flatMap(({ path }) => /^(.+)\.yml$/.exec(path)?.[1] ?? []);
 }
@@ -165,10 +172,17 @@ async function repositoryStep(run: Run): Promise<Outcome> {
   };
 }
 
-async function libraryStep(run: Run): Promise<Outcome> {
+async function libraryStep(run: Run, lookUps: boolean): Promise<Outcome> {
   const { folder, library } = run.found;
-  if (library) return { status: "kept", message: `The library is in ${folder}` };
-  return change(run, `Found a library in ${folder}`, () => init(folder, run.machine, { sample: run.sample }));
+  if (library) {
+    const advice = lookUps
+      ? ". Its settings are unchanged: for look-ups, set `look-ups: true` in its carrel.yml."
+      : "";
+    return { status: "kept", message: `The library is in ${folder}${advice}` };
+  }
+  return change(run, `Found a library in ${folder}`, () =>
+    init(folder, run.machine, { sample: run.sample, lookUps }),
+  );
 }
 
 async function branchesStep(run: Run): Promise<Outcome> {

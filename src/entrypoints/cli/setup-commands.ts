@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { githubSite } from "../github-site.ts";
+import { askAboutLookUps } from "./ask-look-ups.ts";
 import { askSecret } from "./ask-secret.ts";
 import type { Context } from "./context.ts";
 import { wholeNumber } from "./numbers.ts";
@@ -11,6 +12,7 @@ interface SetupFlags {
   dryRun?: boolean;
   sample?: boolean;
   replaceKey?: boolean;
+  lookUps?: boolean;
 }
 
 function repositoryName(written: string): { owner: string; repo: string } {
@@ -33,6 +35,8 @@ export function setupCommands(program: Command, context: Context): void {
     .argument("<owner/repo>", "the repository", repositoryName)
     .option("--dry-run", "say what would be done, and change nothing")
     .option("--sample", "if a library is founded, begin it with the sample notes")
+    .option("--look-ups", "if a library is founded, let it ask Crossref and arXiv about new files")
+    .option("--no-look-ups", "leave look-ups off, without asking")
     .option("--replace-key", "store the model key even if the repository has one")
     .option("--app <id>", "for the GitHub App with this ID, in place of the Action", wholeNumber(1))
     .addOption(new Option("--action", "change back from an App to the Action").conflicts("app"))
@@ -46,6 +50,7 @@ export function setupCommands(program: Command, context: Context): void {
         dryRun: flags.dryRun === true,
         sample: flags.sample === true,
         replaceKey: flags.replaceKey === true,
+        lookUps: flags.lookUps ?? (() => askAboutLookUps(terminal)),
         ask:
           terminal.streams.stdin.isTTY && !terminal.json
             ? (question) => askSecret(terminal.streams, question)

@@ -5,6 +5,8 @@ const NOTE_OPENING_PARAGRAPHS = 4;
 const BOOK_PAGES = 40;
 const BOOK_OPENING_PAGES = 6;
 const COVER_CHARS = 2200;
+const TITLE_PAGE_CHARS = 700;
+const PAGE_MARK = /^<!-- page \d+ -->$/m;
 
 /** The places where a work states its own identifiers. */
 export interface FrontPages {
@@ -17,19 +19,29 @@ export interface FrontPages {
   isBook: boolean;
 }
 
-export function frontPagesOf({ markdown, pages, imprint }: Extracted): FrontPages {
+/** An EPUB, or a long work that opens with a title page. */
+export function isBookLike({ markdown, pages, mediaType }: Extracted): boolean {
+  if (pages === null) return mediaType === "application/epub+zip";
+  return pages >= BOOK_PAGES && (markdown.split(PAGE_MARK, 2)[1] ?? "").length < TITLE_PAGE_CHARS;
+}
+
+export function frontPagesOf(extracted: Extracted): FrontPages {
+  const { markdown, pages, imprint } = extracted;
+  const isBook = isBookLike(extracted);
   if (pages === null) {
-    const opening = paragraphsIn(markdown.slice(0, 4000)).slice(0, NOTE_OPENING_PARAGRAPHS);
+    const opening = paragraphsIn(markdown.slice(0, 4000)).slice(
+      0,
+      isBook ? undefined : NOTE_OPENING_PARAGRAPHS,
+    );
     return {
       paragraphs: beforeReferences(opening).flatMap((text) => text.split("\n")),
       margins: [],
       all: [],
-      isBook: false,
+      isBook,
     };
   }
-  const texts = markdown.split(/^<!-- page \d+ -->$/m).slice(1);
-  const isSparse = (texts[0] ?? "").length < 700;
-  const isBook = pages >= BOOK_PAGES && isSparse;
+  const texts = markdown.split(PAGE_MARK).slice(1);
+  const isSparse = (texts[0] ?? "").length < TITLE_PAGE_CHARS;
   const isCovered =
     (texts[0] ?? "").length < COVER_CHARS &&
     !/^(?:## )?(?:abstract|\d?\.? ?introduction)/im.test(texts[0] ?? "");

@@ -1,8 +1,8 @@
-import { basename } from "node:path";
 import { doisIn } from "./doi.ts";
 import type { Extracted } from "./extraction.ts";
+import { doiSpelledBy, isNamedAfter, stemOf } from "./file-names.ts";
 import { fieldOf } from "./front-matter.ts";
-import { type FrontPages, frontPagesOf } from "./front-pages.ts";
+import { type FrontPages, frontPagesOf, isBookLike } from "./front-pages.ts";
 import { ownDoi } from "./own-doi.ts";
 
 export interface Identifiers {
@@ -23,13 +23,14 @@ const ARXIV_ALONE = new RegExp(
   "i",
 );
 const ARXIV_STAMP = new RegExp(`^arXiv: ?${ARXIV}\\s+(?:\\[[\\w.-]+\\]\\s+)?\\d{1,2} \\w{3} \\d{4}`);
+/** As in `[2101.00010] A title`, which is how a browser saves it. */
+const ARXIV_THEN_TITLE = new RegExp(`^\\[?(?:arxiv[:._ -]*)?${ARXIV}[\\] _-]+\\p{L}`, "iu");
+const SSRN_NAME = /^ssrn[-_ ]?(?:id)?(\d{4,8})$/i;
 const ISBN = /(?<![\d-])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dX](?![\dX])/gi;
 
 /** The identifiers of the work itself. One that may be of something it cites, or is part of, is left out. */
 export function identifiersOf(name: string, extracted: Extracted): Identifiers {
-  const stem = basename(name)
-    .replace(/\.[a-z]{2,8}$/i, "")
-    .replace(/ ?\(\d+\)$| copy$/, "");
+  const stem = stemOf(name);
   const front = frontPagesOf(extracted);
   const field = (...names: string[]): string => {
     const value = fieldOf(extracted.fields, ...names);
@@ -39,10 +40,38 @@ export function identifiersOf(name: string, extracted: Extracted): Identifiers {
   const stamps = [...front.margins, ...front.paragraphs].flatMap((text) => ARXIV_STAMP.exec(text)?.[1] ?? []);
   return {
     doi,
-    arxiv: [field("arxiv", "eprint"), stamps[0], stem, doi].map(arxivIn).find(Boolean) ?? null,
-    isbn: isbnsIn(field("isbn"))[0] ?? ownIsbn(stem, front, doi),
+    arxiv:
+      [stem, field("arxiv", "eprint"), stamps[0], leadingArxiv(stem, extracted), doi]
+        .map(arxivIn)
+        .find(Boolean) ?? null,
+    isbn: isbnsIn(field("isbn"))[0] ?? ownIsbn(stem, extracted, front, doi),
     ssrn: /^\d{4,8}$/.exec(field("ssrn"))?.[0] ?? ownSsrn(stem, front, doi),
   };
+}
+
+/** The first place that gives any of a file's identifiers, or null when it has none. */
+export function placeOf(
+  found: Identifiers,
+  name: string,
+  extracted: Extracted,
+): "name" | "text" | "metadata" | null {
+  const { doi, arxiv, isbn, ssrn } = found;
+  if (!doi && !arxiv && !isbn && !ssrn) return null;
+  const stem = stemOf(name);
+  const isNamed =
+    (doi && (isNamedAfter(stem, doi) || doiSpelledBy(stem, false) === doi)) ||
+    arxiv === arxivIn(leadingArxiv(stem, extracted) ?? stem) ||
+    isbn === namedIsbn(stem, isBookLike(extracted)) ||
+    ssrn === SSRN_NAME.exec(stem)?.[1];
+  if (isNamed) return "name";
+  const margins = extracted.imprint?.margins ?? [];
+  const printed = Object.values(identifiersOf("", { ...extracted, imprint: { margins, metadata: [] } }));
+  return Object.values(found).some((id) => id && printed.includes(id)) ? "text" : "metadata";
+}
+
+/** A note that is named so is more likely about the paper than the paper itself. */
+function leadingArxiv(stem: string, { pages }: Extracted): string | undefined {
+  return pages === null ? undefined : ARXIV_THEN_TITLE.exec(stem)?.[1];
 }
 
 function arxivIn(text: string | null | undefined): string | undefined {
@@ -50,11 +79,14 @@ function arxivIn(text: string | null | undefined): string | undefined {
 }
 
 /** An ISBN on a paper or a chapter is that of the volume around it. */
-function ownIsbn(stem: string, { paragraphs, isBook }: FrontPages, doi: string | null): string | null {
+function ownIsbn(
+  stem: string,
+  { imprint }: Extracted,
+  { paragraphs, isBook }: FrontPages,
+  doi: string | null,
+): string | null {
   if (doi && /97[89][\d-]{10,14}[_.-]\w+$/.test(doi) && !/97[89](?:-?\d){10}$/.test(doi)) return null;
-  const named = /^(?:isbn[ _-]*[\dX-]{10,17}|97[89][\d-]{10,14})$/i.test(stem)
-    ? isbnsIn(stem.replace(/^\D+/, ""))[0]
-    : undefined;
+  const named = namedIsbn(stem, isBook);
   if (named || !isBook) return named ?? null;
   const printed = paragraphs
     .filter(
@@ -65,9 +97,19 @@ function ownIsbn(stem: string, { paragraphs, isBook }: FrontPages, doi: string |
     .flatMap((text) => text.split(/(?=\be?-?ISBN)/).filter((part) => /ISBN/.test(part)));
   const digital = printed.filter((text) => /^e|e-?book|digital|pdf|online|electronic/i.test(text));
   // A list of other titles in the series has an ISBN for each.
-  return printed.length > 6
-    ? null
-    : ([...digital, ...printed].flatMap((text) => isbnsIn(text.replace(/ISBN-1[03]/, "")))[0] ?? null);
+  const own = printed.length > 6 ? [] : [...digital, ...printed];
+  const claimed = (imprint?.metadata ?? []).filter((text) => /isbn|^97[89][\d-]+$/i.test(text));
+  return [...own, ...claimed].flatMap((text) => isbnsIn(text.replace(/ISBN-1[03]/, "")))[0] ?? null;
+}
+
+/** One number in ten passes the check by chance, so an ISBN among other words counts only on a book. */
+function namedIsbn(stem: string, isBook: boolean): string | undefined {
+  if (/^(?:isbn[ _-]*[\dX-]{10,17}|97[89][\d-]{10,14})$/i.test(stem))
+    return isbnsIn(stem.replace(/^\D+/, ""))[0];
+  const among = /(?<![\da-z])97[89](?:-?\d){10}(?![\da-z])|(?<=isbn[ _-]?)\d[\dX-]{9,16}|^0\d{8}[\dX]$/i.exec(
+    stem,
+  );
+  return isBook && among ? isbnsIn(among[0])[0] : undefined;
 }
 
 function isbnsIn(text: string): string[] {
@@ -91,8 +133,8 @@ function ownSsrn(stem: string, { margins, paragraphs }: FrontPages, doi: string 
   const stamp =
     /^(?:Electronic copy available at|This (?:preprint|paper can be downloaded)).{0,160}ssrn\.com\/abstract(?:_id)?=(\d{4,8})\b/i;
   const found = [
+    SSRN_NAME.exec(stem),
     ...[...margins, ...paragraphs].map((text) => stamp.exec(text)),
-    /^ssrn[-_ ]?(?:id)?(\d{4,8})$/i.exec(stem),
     /^10\.2139\/ssrn\.(\d+)$/i.exec(doi ?? ""),
   ];
   return found.find(Boolean)?.[1] ?? null;

@@ -1,5 +1,6 @@
 import { doisIn, isSameDoi, type Mention, soleDoi } from "./doi.ts";
 import type { Extracted } from "./extraction.ts";
+import { doiSpelledBy, isNamedAfter } from "./file-names.ts";
 import type { FrontPages } from "./front-pages.ts";
 import { folded } from "./sections.ts";
 
@@ -17,7 +18,7 @@ const DATA_ARCHIVE = /^10\.(?:5281|5061|6084|17605|7910|1594|17632|24433)\//;
 
 /** The work's own DOI, from the surest place that has one. Where that place holds rivals, it has no say. */
 export function ownDoi(stem: string, extracted: Extracted, front: FrontPages): string | null {
-  const isNote = extracted.pages === null;
+  const isNote = extracted.pages === null && !front.isBook;
   // JSTOR's stable addresses have the form of a DOI, whether or not the work has that one.
   const mentionsIn = (texts: string[]): Mention[] =>
     texts.flatMap(doisIn).filter(({ before }) => !before.endsWith("stable/"));
@@ -29,8 +30,10 @@ export function ownDoi(stem: string, extracted: Extracted, front: FrontPages): s
     claimed.some(({ doi }) => isSameDoi(doi, mention.doi) || mention.doi.startsWith(`${doi}_`));
   const selfCitations = (mentions: Mention[]): Mention[] =>
     mentions.filter((mention) => citesItself(mention, extracted.title));
+  const spelled = doisIn(doiSpelledBy(stem, isNote));
   const places = [
     [...printed, ...claimed].filter(({ doi }) => isNamedAfter(stem, doi)),
+    spelled.filter((mention) => !isGarbled(mention, [...printed, ...claimed])),
     printed.filter(isClaimed),
     inMargins,
     selfCitations(inText),
@@ -38,21 +41,15 @@ export function ownDoi(stem: string, extracted: Extracted, front: FrontPages): s
     inText.filter((mention) => isInImprint(mention, front.isBook)),
     claimed,
     selfCitations(mentionsIn(front.all.filter((text) => /cite this/i.test(text)))),
-    doisIn(spelledBy(stem, isNote)),
+    spelled,
   ];
   return places.map((mentions) => soleDoi(mentions.map(({ doi }) => doi))).find(Boolean) ?? null;
 }
 
-function isNamedAfter(stem: string, doi: string): boolean {
-  const name = folded(stem);
-  return name.length > 7 && (folded(doi) === name || folded(doi.slice(doi.indexOf("/"))) === name);
-}
-
-/** A file name cannot hold a slash, so it gives a DOI only where there is no doubt where the slash goes. */
-function spelledBy(stem: string, isNote: boolean): string {
-  if (/^10\.\d{4,9}%2F/i.test(stem)) return stem;
-  if (/^10\.\d{4,9}[_@](?:[^\s_@]+|97[89][\d-]+_\d+)$/.test(stem)) return stem.replace(/[_@]/, "/");
-  return !isNote && /^\d{6,7}\.\d{6,7}$/.test(stem) ? `10.1145/${stem}` : "";
+/** A name that is a printed DOI cut short, or with something added, is no DOI of its own. */
+function isGarbled({ doi }: Mention, printed: Mention[]): boolean {
+  const name = folded(doi);
+  return printed.some((other) => name.startsWith(folded(other.doi)) || folded(other.doi).startsWith(name));
 }
 
 /** In a note, a bare link is more likely something to read than the note's own address. */

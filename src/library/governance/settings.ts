@@ -23,6 +23,8 @@ export const Settings = z.strictObject({
   "allow-public": z.boolean().default(false),
   /** Whether a change to the rules needs a second administrator's approval. */
   "two-person": z.boolean().default(false),
+  /** Whether intake may ask Crossref, arXiv and calibre about new files. */
+  "look-ups": z.boolean().default(false),
   /** Tokens, in and out together. `person` is for each person, each day. */
   budgets: z.strictObject({ turn: TokenCap, sitting: TokenCap, person: TokenCap, day: TokenCap }),
   money: Money.optional(),

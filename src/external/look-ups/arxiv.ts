@@ -1,0 +1,42 @@
+import type { Machine } from "../../core/machine.ts";
+import type { Found } from "./listing.ts";
+import { elements, wordsOf, yearIn } from "./markup.ts";
+import { REAL_TIME, Service, type Timing } from "./service.ts";
+
+/** arXiv's terms of use allow one request in three seconds. */
+const GAP_MS = 3000;
+/** The feed has no field for a withdrawal. It is announced in the comment or the abstract. */
+const WITHDRAWN =
+  /\b(?:this|the) (?:paper|article|manuscript|submission|preprint|work) (?:has been|is|was) (?:withdrawn|retracted)\b(?! from)/i;
+
+/** arXiv's API. It is sent an arXiv number and nothing else. */
+export class Arxiv {
+  private readonly service: Service;
+
+  constructor(env: Machine["env"], timing: Timing = REAL_TIME) {
+    this.service = new Service(env.CARREL_ARXIV_URL || "https://export.arxiv.org", GAP_MS, timing);
+  }
+
+  find(id: string): Promise<Found> {
+    return this.service.get(`/api/query?id_list=${encodeURIComponent(id)}`, read);
+  }
+}
+
+function read(status: number, body: string): Found | null {
+  if (body.startsWith("Rate exceeded")) return null;
+  const [entry = ""] = elements(body, "entry");
+  const field = (name: string): string => wordsOf(elements(entry, name)[0]);
+  // A number that arXiv refuses comes back as an entry, titled "Error".
+  if (field("id").includes("/api/errors")) return "unlisted";
+  if (status !== 200 || !body.includes("<feed")) return "failed";
+  if (!field("title")) return "unlisted";
+  const comment = field("arxiv:comment");
+  return {
+    title: field("title"),
+    authors: elements(entry, "name").map(wordsOf),
+    year: yearIn(field("published")),
+    type: null,
+    retracted:
+      /^(?:paper )?withdrawn\b(?! from)/i.test(comment) || WITHDRAWN.test(`${comment} ${field("summary")}`),
+  };
+}
