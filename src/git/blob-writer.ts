@@ -1,6 +1,6 @@
 import type { Repository } from "./repository.ts";
 
-const BYTES_PER_WRITE = 32 * 1024 * 1024;
+const BYTES_PER_WRITE = 8 * 1024 * 1024;
 
 /** Stores many blobs with few processes, and without holding them all in memory. */
 export class BlobWriter {

@@ -3,7 +3,6 @@ import { count } from "../core/words.ts";
 import type { Library } from "../library/library.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Holding, Mending, ProposedFile } from "../record/events/proposals.ts";
-import type { Item } from "../record/rows.ts";
 import { type AddedFile, type Addition, type Batch, readBatch } from "./batch.ts";
 
 export type { AddedFile, Addition } from "./batch.ts";
@@ -56,12 +55,13 @@ function draftBatch(
   { shelvings, duplicates, calls }: Batch,
   { actor, reason }: Addition,
 ): { proposal: number | null; proposed: Set<string> } {
-  const waiting = (key: string): Item | null => {
-    const item = draft.state.items.get(key);
-    return item?.status === "waiting" ? item : null;
-  };
-  const unheld = [...shelvings].filter(([id]) => !main.manifest.files.get(id));
-  const proposed = new Set(unheld.map(([id]) => id).filter((id) => !waiting(`file:${id}`)));
+  const ids = [...shelvings.keys()];
+  const keys = [...ids.map((id) => `file:${id}`), ...duplicates.map(({ change }) => `mending:${change}`)];
+  const items = draft.state.items.among(keys).filter(({ status }) => status === "waiting");
+  const waiting = new Map(items.map((item) => [item.key, item]));
+  const held = new Set(main.manifest.files.among(ids).map(({ id }) => id));
+  const unheld = [...shelvings].filter(([id]) => !held.has(id));
+  const proposed = new Set(unheld.map(([id]) => id).filter((id) => !waiting.get(`file:${id}`)));
   const title =
     proposed.size > 0
       ? `Add ${count(proposed.size, "file")} to the holdings`
@@ -74,14 +74,14 @@ function draftBatch(
 
   calls(draft);
   for (const [id, { holding, files, remade }] of unheld) {
-    const item = waiting(`file:${id}`);
+    const item = waiting.get(`file:${id}`);
     if (!item || (remade && !isDeepStrictEqual(item.files, files)))
       draft.add({ type: "holding.proposed", proposal: item?.proposal ?? opened(), holding, files });
   }
   for (const duplicate of duplicates) {
-    if (waiting(`mending:${duplicate.change}`)) continue;
+    if (waiting.get(`mending:${duplicate.change}`)) continue;
     // It stands or falls with the file that it repeats.
-    const beside = waiting(`file:${duplicate.mending.subject}`)?.proposal;
+    const beside = waiting.get(`file:${duplicate.mending.subject}`)?.proposal;
     draft.add({ type: "mending.proposed", proposal: beside ?? opened(), ...duplicate });
   }
   return { proposal, proposed };

@@ -5,12 +5,13 @@ import type { HeldFile } from "../library/manifest.ts";
 import { branchOf } from "../proposals/contents.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Holding, Mending, ProposedFile } from "../record/events/proposals.ts";
+import type { Item } from "../record/rows.ts";
 import type { Identifiers } from "./extract/identifiers.ts";
 import type { Arrival } from "./gather.ts";
 import { type Master, readMaster } from "./master.ts";
 import { identifiersIn, NO_IDENTIFIERS, Shelver, type Shelving } from "./shelving.ts";
 import { fileLimit } from "./stowing.ts";
-import { shortId } from "./works.ts";
+import { shortId, waitingFiles } from "./works.ts";
 
 export interface AddedFile extends Identifiers {
   name: string;
@@ -55,6 +56,8 @@ export async function readBatch(
 ): Promise<Batch> {
   const limit = await fileLimit(library);
   const shelver = new Shelver(library, actor, model);
+  const heldIds = library.main.fileIds();
+  const waiting = new Map(waitingFiles(library).map((item) => [item.holding?.sha256, item]));
   const files: AddedFile[] = [];
   const shelvings = new Map<string, Shelving>();
   const duplicates = new Map<string, Duplicate>();
@@ -76,7 +79,7 @@ export async function readBatch(
       });
       continue;
     }
-    const held = library.main.manifest.files.get(master.sha256);
+    const held = heldIds.has(master.sha256) && library.main.manifest.files.get(master.sha256);
     if (held) {
       files.push({ ...asHeld(library, held), name });
       const duplicate = await duplicateOf(
@@ -89,7 +92,9 @@ export async function readBatch(
       if (duplicate) duplicates.set(duplicate.change, duplicate);
       continue;
     }
-    const twin = shelvings.get(master.sha256) ?? (await waitingShelving(library, shelver, master, limit));
+    const twin =
+      shelvings.get(master.sha256) ??
+      (await waitingShelving(library, shelver, waiting.get(master.sha256), master, limit));
     const shelving = twin ?? (await shelver.shelve(master, limit));
     shelvings.set(master.sha256, shelving);
     files.push({ ...asAdded(shelving.holding), name, ...(twin && { outcome: "duplicate" }) });
@@ -109,11 +114,11 @@ export async function readBatch(
 async function waitingShelving(
   library: Library,
   shelver: Shelver,
+  item: Item | undefined,
   master: Master,
   limit: number,
 ): Promise<Shelving | null> {
-  const item = library.state.items.get(`file:${master.sha256}`);
-  if (item?.status !== "waiting" || !item.holding) return null;
+  if (!item?.holding) return null;
   const { holding, files = [] } = item;
   if (library.home.tip(branchOf(item.proposal))) return { holding, files };
   const afresh = await shelver.shelve({ ...master, name: holding.name }, limit);

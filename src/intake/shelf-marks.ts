@@ -20,11 +20,14 @@ const SHELVES: Record<Species, { dewey: string; name: ("author" | "year" | "titl
   standard: { dewey: "600", name: ["title", "year"] },
 };
 
-export function masterPath(master: Master, identity: Identity): string {
+/** An identity, or one whose title a person has given. */
+export type Described = Omit<Identity, "describedBy"> & { describedBy: Identity["describedBy"] | "person" };
+
+export function masterPath(master: Master, identity: Described): string {
   return `store/masters/${shelfMark(master, identity)}${extensionOf(master)}`;
 }
 
-export function accessPath(master: Master, identity: Identity): string {
+export function accessPath(master: Master, identity: Described): string {
   return `store/access/${shelfMark(master, identity)}.md`;
 }
 
@@ -49,7 +52,7 @@ export function frontMatter(
   return `---\n${lines.filter(Boolean).join("\n")}\n---\n\n`;
 }
 
-function shelfMark(master: Master, { species, title, authors, year, describedBy }: Identity): string {
+function shelfMark(master: Master, { species, title, authors, year, describedBy }: Described): string {
   const { dewey, name } = SHELVES[species];
   const parts = {
     author: asciiWords(surname(authors[0] ?? "")),

@@ -12,7 +12,7 @@ import type { Identifiers } from "./extract/identifiers.ts";
 import { Cataloguer } from "./identify/cataloguer.ts";
 import type { Identity } from "./identify/identity.ts";
 import type { Master } from "./master.ts";
-import { accessPath, frontMatter, masterPath, quarantinePath } from "./shelf-marks.ts";
+import { accessPath, type Described, frontMatter, masterPath, quarantinePath } from "./shelf-marks.ts";
 import { stow } from "./stowing.ts";
 import { newTerritoryTest } from "./territory.ts";
 import { shortId, Works } from "./works.ts";
@@ -101,14 +101,14 @@ export class Shelver {
   }
 
   /** The work, the expression and, where there is text, the access copy. */
-  async catalogue(master: Master, identity: Identity, extracted: Extracted | null): Promise<Catalogued> {
+  async catalogue(master: Master, identity: Described, extracted: Extracted | null): Promise<Catalogued> {
     const { works, tombstones } = this.library.main.manifest;
     const { work, shared } = await this.works.of(master, identity);
     const { mediaType = "application/octet-stream", pages = null } = extracted ?? {};
     // The same format and length make another copy; anything else, another expression.
     const expression = shortId(`expression ${work.id} ${mediaType} ${pages}`);
     const files = [await this.entry("expressions", { id: expression, work: work.id, mediaType, pages })];
-    if (!works.get(work.id)) files.push(await this.entry("works", work));
+    if (!shared || !works.get(work.id)) files.push(await this.entry("works", work));
     if (extracted) {
       const text = Buffer.from(frontMatter(master, extracted, identity.species) + extracted.markdown);
       const path = accessPath(master, identity);
@@ -120,7 +120,7 @@ export class Shelver {
       ...identity.flags,
       identity.describedBy === "model" && "suggested",
       shared && "same-work",
-      tombstones.get(work.id) !== null && "withdrawn",
+      shared && tombstones.get(work.id) !== null && "withdrawn",
       extracted !== null && this.isNewTerritory(`${work.title}\n${extracted.markdown}`) && "new-territory",
     ].filter((flag) => flag !== false);
     return { work, expression, flags: [...new Set(flags)], files };

@@ -2,11 +2,16 @@ import { sha256 } from "../core/hash.ts";
 import type { Library } from "../library/library.ts";
 import { manifestEntryPath, readManifestEntry, type Work } from "../library/manifest.ts";
 import type { Item } from "../record/rows.ts";
-import type { Identity } from "./identify/identity.ts";
 import type { Master } from "./master.ts";
+import type { Described } from "./shelf-marks.ts";
 
 export function shortId(text: string): string {
   return sha256(text).slice(0, 16);
+}
+
+export function waitingFiles({ state }: Library): Item[] {
+  const open = state.proposals.where("status", "open");
+  return open.flatMap(({ number }) => state.waitingIn(number)).filter(({ holding }) => holding);
 }
 
 /** Finds the work that each file of a batch belongs to. Only a DOI joins two files: titles recur. */
@@ -17,17 +22,14 @@ export class Works {
 
   constructor(library: Library) {
     this.library = library;
-    const { state } = library;
-    for (const { number } of state.proposals.where("status", "open")) {
-      for (const item of state.waitingIn(number)) {
-        const doi = item.holding?.work && item.holding.identifiers?.doi?.toLowerCase();
-        if (doi && !this.waiting.has(doi)) this.waiting.set(doi, item);
-      }
+    for (const item of waitingFiles(library)) {
+      const doi = item.holding?.work && item.holding.identifiers?.doi?.toLowerCase();
+      if (doi && !this.waiting.has(doi)) this.waiting.set(doi, item);
     }
   }
 
   /** `shared` says that another file, held or proposed, is of the same work. */
-  async of(master: Master, identity: Identity): Promise<{ work: Work; shared: boolean }> {
+  async of(master: Master, identity: Described): Promise<{ work: Work; shared: boolean }> {
     const { title, authors, year, species, arxiv, isbn, ssrn, describedBy } = identity;
     const doi = identity.doi?.toLowerCase() ?? null;
     const known =

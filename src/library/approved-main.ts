@@ -48,8 +48,10 @@ export class ApprovedMain {
   readonly landed: Table<CaseFile>;
   /** What has come or changed since search last looked. */
   readonly arrivals: Table<{ kind: "doc" | "work" | "edge" | "node"; id: string }>;
+  private readonly database: Sqlite;
 
   constructor(database: Sqlite) {
+    this.database = database;
     this.head = new Cell<{ commit: string | null }>(database, "main_head", { commit: null });
     this.ruleFiles = new Table(database, "rule_files");
     this.rules = new Rules(this.ruleFiles);
@@ -94,6 +96,11 @@ export class ApprovedMain {
     const expression = id ? this.manifest.expressions.get(id) : null;
     const work = expression && this.manifest.works.get(expression.work);
     return work && this.corrected(work);
+  }
+
+  /** The hash of every file that is held, for a caller with too many to ask about one by one. */
+  fileIds(): Set<string> {
+    return new Set(this.database.all<{ key: string }>("SELECT key FROM files").map(({ key }) => key));
   }
 
   /** The files that are in quarantine still. */

@@ -16,7 +16,7 @@ import type { RuleFile } from "./governance/rules.ts";
 import { type ManifestKind, manifestEntryAt, readManifestEntry } from "./manifest.ts";
 import { edgeWitness, type LibraryView } from "./view.ts";
 
-const FILES_PER_BATCH = 500;
+const FILES_PER_BATCH = 250;
 const NOTHING = { value: null, text: "" };
 
 /** Reads one changed file, and returns the writes to make for it. `bytes` is null when it was deleted. */

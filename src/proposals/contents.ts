@@ -2,10 +2,11 @@ import { jsonFile } from "../core/hash.ts";
 import { readJson } from "../core/json.ts";
 import type { FileWrite, Repository } from "../git/repository.ts";
 import { CaseFile, casePath } from "../library/case-file.ts";
-import { manifestEntryAt } from "../library/manifest.ts";
+import { manifestEntryAt, manifestEntryPath } from "../library/manifest.ts";
 import { nodeAt } from "../library/nodes.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { MapNode } from "../map/node.ts";
+import type { ProposedFile } from "../record/events/proposals.ts";
 import type { Item, Proposal, ProposedEdge } from "../record/rows.ts";
 import { kindsOf } from "./item-kinds.ts";
 import { edgeWrite, nodeWrite } from "./map/files.ts";
@@ -41,21 +42,24 @@ export function filesOf(view: LibraryView, items: Item[]): FileWrite[] {
     ...edges.map((edge) => edgeWrite(view, edge)),
     ...newNodesOf(view, edges).map(nodeWrite),
     ...kindsOf(items).flatMap(({ kind, id }) => kind.files(view, id)),
-    ...items
-      .flatMap((item) => item.files ?? [])
-      .filter(({ path }) => !isCatalogued(view, path))
-      .map(({ path, oid }): FileWrite => (oid ? { path, oid } : { path, remove: true })),
+    ...withoutCatalogued(
+      view,
+      items.flatMap((item) => item.files ?? []),
+    ).map(({ path, oid }): FileWrite => (oid ? { path, oid } : { path, remove: true })),
   ];
   return [...new Map(writes.map((write) => [write.path, write])).values()];
 }
 
 /** Several proposals may bring files of one work. The first to be merged describes it, and the rest leave that alone. */
-function isCatalogued({ main }: LibraryView, path: string): boolean {
-  const entry = manifestEntryAt(path);
-  return (
-    (entry?.kind === "works" || entry?.kind === "expressions") &&
-    main.manifest[entry.kind].get(entry.id) !== null
+function withoutCatalogued({ main }: LibraryView, files: ProposedFile[]): ProposedFile[] {
+  const entries = files.flatMap(({ path }) => manifestEntryAt(path) ?? []);
+  const held = new Set(
+    (["works", "expressions"] as const).flatMap((kind) => {
+      const ids = entries.flatMap((entry) => (entry.kind === kind ? entry.id : []));
+      return main.manifest[kind].among(ids).map(({ id }) => manifestEntryPath(kind, id));
+    }),
   );
+  return files.filter(({ path }) => !held.has(path));
 }
 
 export function caseFileOf(proposal: Proposal, items: Item[]): FileWrite {

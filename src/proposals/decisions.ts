@@ -54,7 +54,11 @@ export function draftMerge(
 ): void {
   const { by, ...decision } = merge;
   const named = draft.state.items.among(landed.items);
-  const items = named.filter((item) => isOn({ state: draft.state, main }, item));
+  const files = main.manifest.files.among(named.flatMap(({ holding }) => holding?.sha256 ?? []));
+  const held = new Set(files.map(({ id }) => id));
+  const items = named.filter((item) =>
+    item.holding ? held.has(item.holding.sha256) : isOn({ state: draft.state, main }, item),
+  );
   const keys = items.map(({ key }) => key);
   draft.add({ type: "proposal.merged", proposal: landed.proposal, items: keys, ...decision, actor: by });
   const dropped = items.filter(({ status }) => status === "rejected").length;
@@ -62,8 +66,9 @@ export function draftMerge(
     const message = `What was merged still held ${count(dropped, "edge")} that had been dropped. The merge stands, so ${dropped === 1 ? "it is" : "they are"} on the map.`;
     draft.finding({ kind: MERGED_AFTER_DROP, about: `proposal:${landed.proposal}`, message }, CARREL);
   }
+  const accepted = new Set(items);
   const removed = named
-    .filter((item) => item.status === "waiting" && !items.includes(item))
+    .filter((item) => item.status === "waiting" && !accepted.has(item))
     .map(({ key }) => key);
   if (removed.length > 0) {
     const grounds = {
@@ -85,7 +90,6 @@ export function draftMerge(
 function isOn(view: LibraryView, item: Item): boolean {
   const [name, id = ""] = item.key.split(":");
   if (name === "edge") return view.main.map.get(id) !== null;
-  if (name === "file") return view.main.manifest.files.get(id) !== null;
   return kindsOf([item]).every(({ kind }) => kind.isOn(view, id));
 }
 

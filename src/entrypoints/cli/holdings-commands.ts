@@ -4,30 +4,16 @@ import type { Added } from "../../commands/add.ts";
 import { plain } from "../../core/markdown-text.ts";
 import { count, paragraphs, series } from "../../core/words.ts";
 import type { Context } from "./context.ts";
+import { initCommand } from "./init-command.ts";
 
 export function holdingsCommands(program: Command, context: Context): void {
   const { terminal } = context;
 
-  program
-    .command("init")
-    .description("found a library in a new folder")
-    .argument("<dir>")
-    .option("--sample", "begin with a few notes on caffeine and sleep")
-    .action(async (folder: string, options: { sample?: boolean }) => {
-      const { init } = await import("../../commands/init.ts");
-      const library = await init(resolve(context.cwd, folder), context.machine, options);
-      const next = options.sample
-        ? 'carrel say "How does caffeine affect sleep?"'
-        : "carrel add PATH --merge";
-      await terminal.result(
-        { library },
-        () => `Founded a library in ${plain(library)}.\n\nNext, from that folder: \`${next}\``,
-      );
-    });
+  initCommand(program, context);
 
   program
     .command("add")
-    .description("propose Markdown, text and PDF files for the holdings")
+    .description("propose PDF, Markdown, text, HTML, EPUB and DOCX files for the holdings")
     .argument("<path...>", "files or folders")
     .option("--merge", "accept them at once")
     .option("--reason <text>", "why they are added")
@@ -37,9 +23,38 @@ export function holdingsCommands(program: Command, context: Context): void {
         const added = await add(
           session,
           paths.map((path) => resolve(context.cwd, path)),
-          options,
+          {
+            ...options,
+            model: context.model,
+            progress: (message, share) => terminal.progress(message, share),
+          },
         );
         await terminal.result(added, () => addedText(added));
+      }),
+    );
+
+  const exporting = program.command("export").description("print part of the library for another program");
+
+  exporting
+    .command("bibtex")
+    .description("print the catalogue as BibTeX")
+    .action(() =>
+      context.withLibrary(async ({ main }) => {
+        const { bibtexOf, citedWorks } = await import("../../library/bibliography.ts");
+        const bibtex = bibtexOf(citedWorks(main));
+        terminal.streams.stdout.write(terminal.json ? `${JSON.stringify({ bibtex })}\n` : bibtex);
+      }),
+    );
+
+  exporting
+    .command("csl-json")
+    .description("print the catalogue as CSL-JSON, for Zotero or Pandoc")
+    .action(() =>
+      context.withLibrary(async ({ main }) => {
+        const { citedWorks, cslOf } = await import("../../library/bibliography.ts");
+        terminal.streams.stdout.write(
+          `${JSON.stringify(cslOf(citedWorks(main)), null, terminal.json ? 0 : 2)}\n`,
+        );
       }),
     );
 
@@ -70,11 +85,11 @@ export function holdingsCommands(program: Command, context: Context): void {
     );
 }
 
-function addedText({ files, proposal, merged, url }: Added): string {
-  const lines = files.map(({ name, outcome, title, reason }) => {
+export function addedText({ files, proposal, merged, url }: Added): string {
+  const lines = files.map(({ name, outcome, title, reason, flags }) => {
     const detail =
       outcome === "quarantined" ? reason : outcome === "shelved" ? title : "already held, or waiting";
-    return `${outcome.padEnd(11)}  ${plain(name)}${detail ? `: ${plain(detail)}` : ""}`;
+    return `${outcome.padEnd(11)}  ${plain(name)}${detail ? `: ${plain(detail)}` : ""}${flags.length > 0 ? ` (${flags.join(", ")})` : ""}`;
   });
   const tally = (["shelved", "duplicate", "quarantined"] as const).flatMap((outcome) => {
     const number = files.filter((file) => file.outcome === outcome).length;

@@ -10,6 +10,12 @@ export function harmless(text: string): string {
   return text.replace(/\r\n?/g, "\n").replace(/(?![\n\t])\p{Cc}/gu, "");
 }
 
+const BAR_COLUMNS = 20;
+
+function bar(share: number): string {
+  return `[${"#".repeat(Math.round(share * BAR_COLUMNS)).padEnd(BAR_COLUMNS, "-")}]`;
+}
+
 /** Results go to stdout; progress and warnings to stderr. With `--json`, stdout gets one JSON value and nothing else. */
 export class Terminal {
   readonly streams: Streams;
@@ -43,12 +49,13 @@ export class Terminal {
     this.write("stderr", harmless(message));
   }
 
-  /** One line that the next replaces. Where that cannot be done, as in a log, it is left out. */
-  progress(message: string): void {
+  /** One line that the next replaces. Where that cannot be done, as in a log, it is left out. A `share` from 0 to 1 draws a bar. */
+  progress(message: string, share?: number): void {
     const { stderr } = this.streams;
     if (!stderr.isTTY) return;
+    const line = share === undefined ? message : `${bar(share)} ${message}`;
     stderr.write(
-      `\r\x1b[K\x1b[2m${harmless(message)
+      `\r\x1b[K\x1b[2m${harmless(line)
         .replace(/\s+/g, " ")
         .slice(0, (stderr.columns || 80) - 1)}\x1b[22m`,
     );

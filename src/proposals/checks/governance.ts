@@ -20,7 +20,7 @@ import { edgeHash } from "../../map/tuple.ts";
 import { FORMAT } from "../../record/entry.ts";
 import { artifactsAreRecorded } from "../artifacts/check.ts";
 import { approversOf, askForSecond, needsTwo } from "../two-person.ts";
-import { contentsOf, type Submission, type Verdict } from "./submission.ts";
+import { contentsOf, eachContent, type Submission, type Verdict } from "./submission.ts";
 
 const INBOX = "store/inbox/";
 const ADD_ONLY = ["map/", "manifest/", "store/", "proposals/", "grants/", "artifacts/"];
@@ -79,16 +79,18 @@ function fixedPartsKept({ library }: Submission, path: string, value: unknown): 
 }
 
 async function manifestHolds(submission: Submission): Promise<string[]> {
-  const entries = await contentsOf(submission, (path) => manifestEntryAt(path) !== null);
-  const copies = await contentsOf(submission, (path) => path.startsWith("store/access/"));
-  const hashes = new Map(copies.map(({ path, bytes }) => [path, sha256(bytes)]));
-  return entries.flatMap(({ path, bytes }) => {
+  const hashes = new Map<string, string>();
+  for await (const { path, bytes } of eachContent(submission, (path) => path.startsWith("store/access/")))
+    hashes.set(path, sha256(bytes));
+  const remarks: string[] = [];
+  for await (const { path, bytes } of eachContent(submission, (path) => manifestEntryAt(path) !== null)) {
     const entry = manifestEntryAt(path);
     const row = entry && readManifestEntry(entry, bytes);
-    if (!row) return `${code(path)} is not a well-formed manifest entry. Let \`carrel add\` make it.`;
-    const altered = "extractor" in row && hashes.get(row.path) !== row.id;
-    return altered ? `${code(row.path)} is missing, or is not the text that its manifest entry names.` : [];
-  });
+    if (!row) remarks.push(`${code(path)} is not a well-formed manifest entry. Let \`carrel add\` make it.`);
+    else if ("extractor" in row && hashes.get(row.path) !== row.id)
+      remarks.push(`${code(row.path)} is missing, or is not the text that its manifest entry names.`);
+  }
+  return remarks;
 }
 
 async function casesAreRecorded(submission: Submission): Promise<string[]> {

@@ -27,17 +27,35 @@ export async function submissionOf(library: Library, head: string, explained: bo
   };
 }
 
-/** The new content of each changed file that `wanted` picks, fetched in one request. */
-export async function contentsOf(
+const FILES_AT_ONCE = 64;
+
+interface Content {
+  path: string;
+  bytes: Buffer;
+}
+
+/** The new content of each changed file that `wanted` picks. They are fetched in one request, and read a few at a time. */
+export async function* eachContent(
   { library, changes }: Submission,
   wanted: (path: string) => boolean,
-): Promise<{ path: string; bytes: Buffer }[]> {
+): AsyncGenerator<Content> {
   const picked = changes.filter((change) => change.status !== "deleted" && wanted(change.path));
   await library.repository.prefetch(picked.map(({ oid }) => oid));
-  return Promise.all(
-    picked.map(async ({ path, oid }) => ({
-      path,
-      bytes: (await library.repository.readBlob(oid)) ?? Buffer.alloc(0),
-    })),
-  );
+  for (let start = 0; start < picked.length; start += FILES_AT_ONCE) {
+    yield* await Promise.all(
+      picked.slice(start, start + FILES_AT_ONCE).map(async ({ path, oid }) => ({
+        path,
+        bytes: (await library.repository.readBlob(oid)) ?? Buffer.alloc(0),
+      })),
+    );
+  }
+}
+
+export async function contentsOf(
+  submission: Submission,
+  wanted: (path: string) => boolean,
+): Promise<Content[]> {
+  const contents: Content[] = [];
+  for await (const content of eachContent(submission, wanted)) contents.push(content);
+  return contents;
 }
