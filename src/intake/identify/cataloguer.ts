@@ -39,6 +39,8 @@ export class Cataloguer {
 
   private async climb(name: string, extracted: Extracted): Promise<Identity> {
     let identity = ownAccount(name, extracted);
+    // A page that stands in for the work is worth no look-up and no model call.
+    if (extracted.flags?.includes("paywall")) return identity;
     if (identity.identifiedBy) return this.lookUps?.describe(identity, extracted) ?? identity;
     if (this.lookUps && identity.species === "book")
       identity = await this.lookUps.recogniseBook(identity, extracted);
