@@ -21,8 +21,14 @@ const BUNDLE = {
   banner: {
     js: 'import { createRequire as carrelRequire } from "node:module"; const require = carrelRequire(import.meta.url);',
   },
-  define: { __dirname: "import.meta.dirname" },
 };
+
+const READER = "./src/intake/extract/reader.ts";
+
+/** `reader` is the program in which files are parsed, as seen from the bundle. */
+function constants(reader) {
+  return { __dirname: "import.meta.dirname", CARREL_READER: JSON.stringify(reader) };
+}
 
 function copyWasm(folder) {
   copyFileSync(join(dirname(resolve("node-sqlite3-wasm")), WASM), join(folder, WASM));
@@ -30,16 +36,27 @@ function copyWasm(folder) {
 
 /** Split into chunks, so that a command loads Probot, the SDKs and the PDF reader only if it uses them. */
 async function buildPackage(outdir) {
-  const entryPoints = { cli: "src/entrypoints/cli/main.ts", index: "src/index.ts" };
-  await build({ ...BUNDLE, entryPoints, outdir, splitting: true });
+  const entryPoints = { cli: "src/entrypoints/cli/main.ts", index: "src/index.ts", reader: READER };
+  await build({ ...BUNDLE, entryPoints, outdir, splitting: true, define: constants("./reader.js") });
   copyWasm(outdir);
 }
 
 /** One file, which runs from a library's .github folder with no package.json and no node_modules. */
 async function buildAction(outdir) {
   const outfile = join(outdir, "index.mjs");
-  const entryPoints = ["src/entrypoints/action/main.ts"];
-  await build({ ...BUNDLE, entryPoints, outfile, minify: true, keepNames: true, lineLimit: 500 });
+  // To parse files, it starts itself again as the reader.
+  const contents = `if (process.argv[2] === "--confined") await import("${READER}");
+    else await import("./src/entrypoints/action/main.ts");`;
+  const stdin = { contents, resolveDir: ROOT };
+  await build({
+    ...BUNDLE,
+    stdin,
+    outfile,
+    define: constants("./index.mjs"),
+    minify: true,
+    keepNames: true,
+    lineLimit: 500,
+  });
   copyWasm(outdir);
 }
 
@@ -54,7 +71,7 @@ async function buildDeclarations(outdir) {
  * a file, and for a while still finds the chunks that it has yet to load.
  */
 function publish(staged, target) {
-  const isEntry = (file) => Number(/^(cli|index)\.m?js$/.test(file));
+  const isEntry = (file) => Number(/^(cli|index|reader)\.m?js$/.test(file));
   const files = filesUnder(staged).sort((one, other) => isEntry(one) - isEntry(other));
   for (const file of files) {
     mkdirSync(dirname(join(target, file)), { recursive: true });

@@ -1,50 +1,71 @@
-import { type Decoded, decodeText } from "../../core/decode.ts";
-import { messageOf } from "../../core/errors.ts";
+import { fileURLToPath } from "node:url";
 import { inMib, LIMITS } from "../../core/limits.ts";
-import { type Extraction, unreadable } from "./extraction.ts";
-import { type Format, type Source, sourceOf } from "./format.ts";
-import { readNote } from "./note.ts";
-import { REFUSED_BY_CONTENT, REFUSED_BY_NAME } from "./refused.ts";
+import { type Machine, THIS_MACHINE } from "../../core/machine.ts";
+import { packagePath } from "../../core/package-files.ts";
+import { type Allowance, ConfinedProgram } from "../../external/confined.ts";
+import { type Extraction, failed, inWords, unreadable } from "./extraction.ts";
+import { sourceOf } from "./format.ts";
+import { isParsed, readSource } from "./formats.ts";
+import { readScan } from "./scan.ts";
 
-const pdf: Format = {
-  // Readers allow some bytes before the header. A note that merely mentions it has no objects after it.
-  claims: ({ head }) => head.startsWith("%PDF-") || /%PDF-\d\.\d\s[\s\S]*\d+ 0 obj/.test(head),
-  read: async ({ bytes }) => (await import("./pdf/pdf.ts")).readPdf(bytes),
-};
+/** Set by the build: where the reader is, from the file that this code is bundled into. */
+declare const CARREL_READER: string | undefined;
 
-/** The first to claim a file reads it: what the bytes are outranks what the name says. */
-const FORMATS: Format[] = [pdf, ...REFUSED_BY_CONTENT, ...REFUSED_BY_NAME];
+export interface ReadingOptions extends Partial<Allowance> {
+  /** Its PATH is searched for ocrmypdf. */
+  machine?: Machine;
+  ocrTimeMs?: number;
+}
+
+/** What one file may take. */
+export const READING_LIMITS = { timeMs: 3 * 60_000, memoryBytes: 2 * 1024 ** 3, ocrTimeMs: 20 * 60_000 };
+
+/** A note up to this size can do no harm, and is read without the cost of another process. */
+const SMALL_BYTES = 64 * 1024;
+const SPLIT = "Split it into parts and add those.";
+
+const reader = new ConfinedProgram<{ name: string; bytes: Buffer }, Extraction>(() =>
+  typeof CARREL_READER === "string"
+    ? fileURLToPath(new URL(CARREL_READER, import.meta.url))
+    : packagePath("scripts/reader-from-source.js"),
+);
 
 /** The text of a file and what it says about itself, or why it cannot be read. Never throws or alters `bytes`. */
-export async function extract(name: string, bytes: Buffer): Promise<Extraction> {
+export async function extract(
+  name: string,
+  bytes: Buffer,
+  options: ReadingOptions = {},
+): Promise<Extraction> {
   if (bytes.length === 0) {
     return unreadable("empty", "The file is empty.", "Save or download it again, then add the new copy.");
   }
   if (bytes.length > LIMITS.fileBytes) {
-    return unreadable(
-      "over-limit",
-      `The file is ${inMib(bytes.length)}, and the limit is ${inMib(LIMITS.fileBytes)}.`,
-      "Split it into parts and add those.",
-    );
+    const happened = `The file is ${inMib(bytes.length)}, and the limit is ${inMib(LIMITS.fileBytes)}.`;
+    return unreadable("over-limit", happened, SPLIT);
   }
+  const { machine = THIS_MACHINE, ocrTimeMs, ...allowance } = { ...READING_LIMITS, ...options };
   try {
     const source = sourceOf(name, bytes);
-    const format = FORMATS.find((candidate) => candidate.claims(source));
-    return format ? await format.read(source) : asNote(source, decodeText(bytes));
+    if (bytes.length <= SMALL_BYTES && !isParsed(source)) return await readSource(source);
+    const read = (content: Buffer): Promise<Extraction> => readConfined(name, content, allowance);
+    const extraction = await read(bytes);
+    const isScan = !extraction.readable && extraction.flag === "no-text" && source.head.includes("%PDF-");
+    return isScan ? await readScan(bytes, extraction, { read, machine, timeMs: ocrTimeMs }) : extraction;
   } catch (error) {
-    return unreadable(
-      "unreadable",
-      `The file could not be read (${messageOf(error).replace(/\s+/g, " ").slice(0, 200)}).`,
-      "Check that it opens in another program, save a fresh copy from there, and add that.",
-    );
+    return failed(error);
   }
 }
 
-function asNote(source: Source, decoded: Decoded | null): Extraction {
-  if (decoded) return readNote(source.extension, decoded);
-  return unreadable(
-    "unsupported",
-    "The file holds binary data, not text or a PDF.",
-    "Export it as PDF, Markdown or plain text from the program that made it, and add that.",
-  );
+/** Gives back the reader's memory now. It also ends by itself when idle, and never keeps Carrel running. */
+export function closeReader(): Promise<void> {
+  return reader.close();
+}
+
+async function readConfined(name: string, bytes: Buffer, allowance: Allowance): Promise<Extraction> {
+  const outcome = await reader.ask({ name, bytes }, allowance);
+  if ("reply" in outcome) return outcome.reply;
+  if (outcome.stopped === "crash") return failed(new Error("the reader stopped unexpectedly"));
+  const limit =
+    outcome.stopped === "time" ? inWords(allowance.timeMs) : `${inMib(allowance.memoryBytes)} of memory`;
+  return unreadable("over-limit", `Reading the file took more than the limit of ${limit}.`, SPLIT);
 }

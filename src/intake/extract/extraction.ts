@@ -1,9 +1,11 @@
+import { messageOf } from "../../core/errors.ts";
+
 /** What a source says about itself. Anything that it does not plainly say is null or empty. */
 export interface Description {
   title: string | null;
   authors: string[];
   year: number | null;
-  /** A note's own front matter. It goes to the manifest, so that the access copy has one block only. */
+  /** A note's own front matter, or a document's metadata. It goes to the manifest, so that the access copy has one block only. */
   fields: Record<string, unknown>;
 }
 
@@ -22,7 +24,7 @@ export interface Extracted extends Description {
   encoding: string | null;
   /** The program that read it from images, such as `ocrmypdf 14.0.1`. */
   ocr?: string;
-  /** Such as `ocr`, `misnamed` or `paywall`. */
+  /** Such as `ocr` or `misnamed`. */
   flags?: string[];
   /** Evidence for `identifiersOf` that is no part of the text. It is not meant to be stored. */
   imprint?: Imprint;
@@ -36,11 +38,21 @@ export interface Imprint {
 }
 
 export type Obstacle =
-  "empty" | "encrypted" | "no-text" | "truncated" | "unsupported" | "over-limit" | "unreadable";
+  | "empty"
+  | "encrypted"
+  | "no-text"
+  | "truncated"
+  | "unsupported"
+  | "over-limit"
+  | "unreadable"
+  | "paywall"
+  | "misnamed";
 
 export interface Unreadable {
   readable: false;
   flag: Obstacle;
+  /** Any that it has besides, such as `misnamed`. */
+  flags?: string[];
   /** What is wrong and what to do, for people. */
   reason: string;
 }
@@ -49,4 +61,21 @@ export type Extraction = Extracted | Unreadable;
 
 export function unreadable(flag: Obstacle, happened: string, remedy: string): Unreadable {
   return { readable: false, flag, reason: `${happened} ${remedy}` };
+}
+
+export function failed(error: unknown): Unreadable {
+  return unreadable(
+    "unreadable",
+    `The file could not be read (${messageOf(error).replace(/\s+/g, " ").slice(0, 200)}).`,
+    "Check that it opens in another program, save a fresh copy from there, and add that.",
+  );
+}
+
+export function flagged(extraction: Extraction, flag: string): Extraction {
+  return { ...extraction, flags: [...(extraction.flags ?? []), flag] };
+}
+
+/** A time limit, as a reason states it. */
+export function inWords(ms: number): string {
+  return ms >= 120_000 ? `${Math.round(ms / 60_000)} minutes` : `${ms / 1000} seconds`;
 }

@@ -50,11 +50,11 @@ function plain(text: string): string {
 }
 
 /** Only an extractor may say where a page begins, or a note could forge the page in a citation. */
-function withoutPageMarks(text: string): string {
+export function withoutPageMarks(text: string): string {
   return text.replace(/<(?=!--\s*page\s*\d)/gi, "&lt;");
 }
 
-function titleOf(body: string): string | null {
+export function titleOf(body: string): string | null {
   const plainHeading = /^# +([^\n*_`[\]<&\\#]+)(?:\n|$)/.exec(body)?.[1];
   if (plainHeading?.trim()) return fitting(plainHeading);
   const blocks = parser
@@ -78,7 +78,7 @@ function isTitleLike(paragraph: string): boolean {
   return next === undefined || (line.length < 60 && !/^\p{Ll}/u.test(next));
 }
 
-function fitting(title: string): string | null {
+export function fitting(title: string): string | null {
   const line = oneLine(title);
   return line !== "" && line.length <= MAX_TITLE_CHARS ? line : null;
 }

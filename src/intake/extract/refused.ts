@@ -1,13 +1,12 @@
-import { unreadable } from "./extraction.ts";
+import { flagged, unreadable } from "./extraction.ts";
 import type { Format, Source } from "./format.ts";
 
-const EXPORT = "Save it as PDF, Markdown or plain text, and add that.";
+const EXPORT = "Save it as PDF, DOCX, Markdown or plain text, and add that.";
 const RECOGNISE = "If it shows text, turn it into a searchable PDF with an OCR program, and add that.";
 const ZIP = "PK\u0003\u0004";
 const IMAGE =
   /^(89504e47|ffd8ff|474946383[79]61|49492a00|4d4d002a|52494646.{8}57454250|.{8}66747970(68656963|61766966))/;
 const ARCHIVE = /^(504b0304|1f8b08|377abcaf271c|526172211a07|fd377a585a00)/;
-const WEB_PAGE = /^(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)*<(!doctype\s+html|html|head)[\s>]/i;
 
 interface Kind {
   what: string;
@@ -18,18 +17,6 @@ interface Kind {
 }
 
 const KINDS: Kind[] = [
-  {
-    what: "an EPUB book",
-    extensions: ["epub"],
-    remedy: EXPORT,
-    matches: ({ head }) => head.startsWith(ZIP) && head.includes("application/epub+zip"),
-  },
-  {
-    what: "a Word document",
-    extensions: ["docx", "docm", "dotx"],
-    remedy: EXPORT,
-    matches: ({ head, bytes }) => head.startsWith(ZIP) && bytes.includes("word/document"),
-  },
   {
     what: "an office document",
     extensions: ["doc", "xls", "xlsx", "ppt", "pptx", "odt", "ods", "odp", "rtf"],
@@ -54,17 +41,16 @@ const KINDS: Kind[] = [
       (/^(<\?xml[^>]*>\s*)?(<![^>]*>\s*)*<svg\s/.test(source.opening ?? "") && source.extension !== "md"),
   },
   {
+    what: "a web archive",
+    extensions: ["mhtml", "mht", "webarchive"],
+    remedy: "Open it in a browser, save it as HTML or print it to PDF, and add that.",
+    matches: ({ head }) => head.startsWith("From: <Saved by"),
+  },
+  {
     what: "a PostScript file",
     extensions: ["ps", "eps"],
     remedy: "Convert it to PDF, and add that.",
     matches: ({ head }) => head.startsWith("%!PS"),
-  },
-  {
-    what: "a web page",
-    extensions: ["html", "htm", "xhtml", "mhtml"],
-    remedy:
-      "Open it in a browser. If it shows the text that you want, print it to PDF and add that; if it asks you to log in, download the article again.",
-    matches: ({ opening }) => WEB_PAGE.test(opening ?? ""),
   },
 ];
 
@@ -78,24 +64,27 @@ const lfsPointer: Format = {
     ),
 };
 
-const falsePdf: Format = {
-  claims: ({ extension }) => extension === "pdf",
-  read: ({ opening }) =>
-    opening === null
-      ? unreadable("unreadable", "The file is named .pdf but is not a PDF.", "Download it again.")
-      : unreadable(
-          "unreadable",
-          "The file is named .pdf but holds plain text, as a failed download often does.",
-          "Download it again or, if the text is what you want, rename it to end in .txt.",
-        ),
+/** Word keeps a document with a password in its older container. */
+const lockedDocument: Format = {
+  claims: (source) =>
+    signature(source).startsWith("d0cf11e0") && source.bytes.includes("EncryptedPackage", 0, "utf16le"),
+  read: () =>
+    unreadable(
+      "encrypted",
+      "The document is locked with a password.",
+      "Open it with the password, save a copy without one, and add that.",
+    ),
 };
 
-export const REFUSED_BY_CONTENT: Format[] = [lfsPointer, ...KINDS.map((kind) => refusal(kind, kind.matches))];
-
-export const REFUSED_BY_NAME: Format[] = [
-  falsePdf,
-  ...KINDS.map((kind) => refusal(kind, ({ extension }) => kind.extensions.includes(extension))),
+export const REFUSED_BY_CONTENT: Format[] = [
+  lfsPointer,
+  lockedDocument,
+  ...KINDS.map((kind) => refusal(kind, kind.matches)),
 ];
+
+export const REFUSED_BY_NAME: Format[] = KINDS.map((kind) =>
+  refusal(kind, ({ extension }) => kind.extensions.includes(extension)),
+);
 
 function refusal({ what, extensions, remedy }: Kind, claims: Format["claims"]): Format {
   return {
@@ -103,7 +92,8 @@ function refusal({ what, extensions, remedy }: Kind, claims: Format["claims"]): 
     read: ({ extension }) => {
       const isMisnamed = extension !== "" && !extensions.includes(extension);
       const subject = isMisnamed ? `The file is named .${extension} but is` : "The file is";
-      return unreadable("unsupported", `${subject} ${what}, which Carrel cannot read.`, remedy);
+      const refused = unreadable("unsupported", `${subject} ${what}, which Carrel cannot read.`, remedy);
+      return isMisnamed ? flagged(refused, "misnamed") : refused;
     },
   };
 }

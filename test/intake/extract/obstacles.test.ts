@@ -5,6 +5,7 @@ import { extract } from "../../../src/intake/extract/extract.ts";
 import { pdfOf } from "../../support/pdf.ts";
 import { PROSE, read } from "./reading.ts";
 
+const WITHOUT_OCR = { machine: { env: {}, now: () => new Date() } };
 const whole = pdfOf([PROSE, PROSE]);
 const latin = (text: string): Buffer => Buffer.from(text, "latin1");
 const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"a".repeat(64)}\nsize 9\n`;
@@ -15,17 +16,12 @@ describe("a file that cannot be read", () => {
     ["empty.md", Buffer.alloc(0), "empty", /empty/],
     ["blank.txt", Buffer.from("\ufeff \r\n"), "empty", /no words/],
     ["data.txt", Buffer.of(1, 2, 3, 0, 0, 0, 4), "unsupported", /binary.*Export/],
-    ["paper.docx", latin("PK\x03\x04 word/document.xml"), "unsupported", /is a Word document.*Save it as/],
-    [
-      "book.pdf",
-      latin("PK\x03\x04mimetypeapplication/epub+zip"),
-      "unsupported",
-      /named \.pdf but is an EPUB/,
-    ],
-    ["login.pdf", latin("\n<!DOCTYPE html><html>"), "unsupported", /named \.pdf but is a web page/],
-    ["part.html", latin("<p>Tides</p>"), "unsupported", /web page/],
-    ["photo.md", latin("\x89PNG\r\n\x1a\n"), "unsupported", /an image/],
-    ["error.pdf", latin("Access denied"), "unreadable", /plain text.*Download/],
+    ["paper.docx", latin("PK\x03\x04 word/document.xml"), "truncated", /Word document stops short/],
+    ["book.epub", latin("PK\x03\x04mimetypeapplication/epub+zip"), "truncated", /EPUB book stops short/],
+    ["shell.html", latin("\n<!DOCTYPE html><html>"), "empty", /web page has no words/],
+    ["lost.pdf", latin("<html><h1>404 Not Found"), "misnamed", /named \.pdf but holds a short web page/],
+    ["photo.png", latin("\x89PNG\r\n\x1a\n"), "unsupported", /an image/],
+    ["error.pdf", latin("Bad gateway"), "misnamed", /plain text.*Download/],
     ["large.pdf", latin(pointer), "unreadable", /git lfs pull/],
     ["locked.pdf", pdfOf([PROSE], { encrypted: true }), "encrypted", /password/],
     ["scan.pdf", pdfOf(["", ""]), "no-text", /OCR/],
@@ -36,7 +32,7 @@ describe("a file that cannot be read", () => {
     ["nearly.pdf", whole.subarray(0, whole.length - 30), "truncated", /stops short/],
     ["hollow.pdf", latin("%PDF-1.4\nstartxref\n0\n%%EOF"), "unreadable", /damaged/],
   ])("%s says why and what to do", async (name, bytes, flag, reason) => {
-    expect(await extract(name, bytes)).toEqual({
+    expect(await extract(name, bytes, WITHOUT_OCR)).toEqual({
       readable: false,
       flag,
       reason: expect.stringMatching(reason),
@@ -57,6 +53,13 @@ describe("a file that cannot be read", () => {
 
 describe("any file", () => {
   test("is known by its content before its name", async () => {
+    expect(await extract("photo.md", latin("\x89PNG\r\n\x1a\n"))).toMatchObject({
+      flag: "unsupported",
+      flags: ["misnamed"],
+      reason: expect.stringMatching(/named \.md but is an image/),
+    });
+    expect((await read("download.txt", whole)).flags).toEqual(["misnamed"]);
+    expect((await read("1706.03762v5", whole)).flags).toBeUndefined();
     expect((await read("download.txt", whole)).mediaType).toBe("application/pdf");
     expect((await read("a.md", "A PDF begins with %PDF-1.4 and so on.")).mediaType).toBe("text/markdown");
   });
@@ -68,7 +71,7 @@ describe("any file", () => {
         const bytes = Buffer.from(whole);
         for (const [at, value] of changes) bytes[at] = value;
         const before = bytes.toString("hex");
-        expect(await extract("a.pdf", bytes)).toHaveProperty("readable");
+        expect(await extract("a.pdf", bytes, WITHOUT_OCR)).toHaveProperty("readable");
         expect(bytes.toString("hex")).toBe(before);
       }),
       { seed: 11, numRuns: 60 },

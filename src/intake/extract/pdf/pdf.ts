@@ -1,5 +1,6 @@
 import { LIMITS } from "../../../core/limits.ts";
 import { type Extraction, type Unreadable, unreadable } from "../extraction.ts";
+import { isPaywall, PAYWALL } from "../paywall.ts";
 import { isCover } from "./boilerplate.ts";
 import { authorsOf, yearOf } from "./byline.ts";
 import { withoutFurniture } from "./furniture.ts";
@@ -13,6 +14,8 @@ import { type Metadata, type OpenPdf, openPdf, readMetadata, readPage } from "./
 import { SPARSE_PAGE_CHARS, type Title, titleOf } from "./title.ts";
 
 const OPENING_PAGES = 5;
+/** A web page that was printed runs to a few sheets at most. */
+const PAYWALL_PAGES = 6;
 const BLANK_PAGE: Page = { height: 1, lines: [], sideways: [], margins: [] };
 const RECOGNISE = "Run it through an OCR program such as OCRmyPDF, and add the result.";
 
@@ -61,7 +64,8 @@ async function readDocument({ document, lacksTable }: OpenPdf, bytes: Buffer): P
   }
   const body = bodyStyleOf(pages);
   const trimmed = withoutFurniture(pages, body);
-  return lackOfText(trimmed) ?? composed(trimmed, body, await readMetadata(document));
+  const read = lackOfText(trimmed) ?? composed(trimmed, body, await readMetadata(document));
+  return read.readable && pages.length <= PAYWALL_PAGES && isPaywall(read.markdown) ? PAYWALL : read;
 }
 
 /** A whole PDF ends by saying where its index starts. Servers may append a little of their own after that. */

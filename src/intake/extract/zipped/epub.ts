@@ -1,0 +1,91 @@
+import { posix } from "node:path";
+import { unescape as decodePercents } from "node:querystring";
+import type { Element } from "hast";
+import { fromHtml } from "hast-util-from-html";
+import { type Extraction, unreadable } from "../extraction.ts";
+import { describedBy, type Tag } from "../markup/catalogue.ts";
+import { removeHidden } from "../markup/hidden.ts";
+import { decodeMarkup } from "../markup/html.ts";
+import { markdownOf } from "../markup/markdown.ts";
+import { attribute, element, elementsIn, prune, roleOf } from "../markup/tree.ts";
+import { type Parts, unpack } from "./archive.ts";
+import { attributeOf, childOf, descendantsOf, parseXml, textIn, type Xml } from "./xml.ts";
+
+const DUBLIN_CORE = ["title", "creator", "date", "identifier", "publisher", "language"];
+const SELF_CLOSED = /<(?!br\b)([a-z][\w:-]*)(\s[^<>]*)?\/>/gi;
+
+export function readEpub(bytes: Buffer): Extraction {
+  const parts = unpack(bytes, "EPUB book");
+  if ("reason" in parts) return parts;
+  const [rootfile] = descendantsOf(parseXml(parts.get("META-INF/container.xml")), "rootfile");
+  const path = attributeOf(rootfile, "full-path") ?? "";
+  const book = parseXml(parts.get(path));
+  const chapters = readingOrder(book).map((href) => resolved(path, href));
+  const locked = descendantsOf(parseXml(parts.get("META-INF/encryption.xml")), "CipherReference");
+  if (locked.some((entry) => chapters.includes(resolved("", attributeOf(entry, "URI") ?? "")))) {
+    return unreadable(
+      "encrypted",
+      "The EPUB book is locked by its seller (DRM).",
+      "Add a copy without the lock.",
+    );
+  }
+  if (chapters.length === 0 || !chapters.every((chapter) => parts.has(chapter))) {
+    return unreadable("unreadable", "The EPUB book is damaged: chapters are missing.", "Download it again.");
+  }
+  const markdown = markdownOf(
+    element(
+      "div",
+      chapters.map((chapter) => chapterAt(chapter, parts)),
+    ),
+  );
+  if (markdown.trim() === "") {
+    return unreadable("no-text", "The EPUB book has no text: its pages are pictures.", "Add it as a PDF.");
+  }
+  const format = { mediaType: "application/epub+zip", extractor: "epub/v1", pages: null, encoding: null };
+  return { readable: true, ...format, markdown, ...describedBy(tagsOf(childOf(book, "metadata"))) };
+}
+
+function readingOrder(book: Xml): string[] {
+  const items = new Map(descendantsOf(book, "item").map((item) => [attributeOf(item, "id"), item]));
+  const spine = new Set(
+    descendantsOf(book, "itemref").map((entry) => items.get(attributeOf(entry, "idref"))),
+  );
+  return [...spine]
+    .filter((item) => !attributeOf(item, "media-type")?.startsWith("image/"))
+    .flatMap((item) => attributeOf(item, "href") ?? []);
+}
+
+function resolved(from: string, href: string): string {
+  return href.startsWith("#") ? from + href : posix.join(posix.dirname(from), decodePercents(href));
+}
+
+/** Its ids and links are made to hold across the whole book, so that a note in another file is found. */
+function chapterAt(path: string, parts: Parts): Element {
+  const textAt = (name: string): string => decodeMarkup(parts.get(name) ?? Buffer.alloc(0)).text;
+  // An HTML parser forgives what an XML one would not, but takes `<title/>` for an opening tag.
+  const page = fromHtml(textAt(path).replace(SELF_CLOSED, "<$1$2></$1>"));
+  const elements = elementsIn(page);
+  const sheets = elements.filter((one) => one.tagName === "link" && attribute(one, "rel") === "stylesheet");
+  removeHidden(
+    page,
+    sheets.map((sheet) => textAt(resolved(path, attribute(sheet, "href")))),
+  );
+  prune(page, (one) => one.tagName === "nav" || /\b(?:landmarks|page-list)\b/.test(roleOf(one)));
+  for (const one of elements) {
+    const [id, href] = [attribute(one, "id"), attribute(one, "href")];
+    if (id) one.properties.id = `${path}#${id}`;
+    if (href && !/^[a-z]+:/i.test(href)) one.properties.href = `#${resolved(path, href)}`;
+  }
+  return element("div", elements.find(({ tagName }) => tagName === "body")?.children ?? []);
+}
+
+function tagsOf(metadata: Xml | undefined): Tag[] {
+  const isAboutWork = (entry: Xml): boolean =>
+    (attributeOf(entry, "role") ?? "aut") === "aut" &&
+    !/modif|conver/.test(attributeOf(entry, "event") ?? "");
+  return DUBLIN_CORE.flatMap((name) =>
+    descendantsOf(metadata, name)
+      .filter(isAboutWork)
+      .map((entry): Tag => [`dc.${name}`, textIn(entry)]),
+  );
+}

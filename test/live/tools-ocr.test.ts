@@ -1,0 +1,37 @@
+import { execFileSync } from "node:child_process";
+import { describe, expect, test } from "@jest/globals";
+import { extract } from "../../src/intake/extract/extract.ts";
+
+const PAGE = `/Times-Roman findfont 16 scalefont setfont
+  72 700 moveto (The tide tables of the estuary were kept by three masters.) show showpage`;
+
+/** Ghostscript, which comes with ocrmypdf, draws the page as one picture. */
+const scan = execFileSync("gs", ["-q", "-sDEVICE=pdfimage8", "-r200", "-sOutputFile=-", "-c", PAGE, "quit"]);
+
+describe("a scan, with the real ocrmypdf", () => {
+  test("is read, says by what, and is itself unchanged", async () => {
+    const master = Buffer.from(scan);
+    expect(await extract("scan.pdf", master)).toMatchObject({
+      markdown: expect.stringContaining("tide tables of the estuary"),
+      pages: 1,
+      ocr: expect.stringMatching(/^ocrmypdf \d+\.\d+/),
+      flags: ["ocr"],
+    });
+    expect(master.equals(scan)).toBe(true);
+  });
+
+  test("is given up at the time limit", async () => {
+    expect(await extract("scan.pdf", scan, { ocrTimeMs: 20 })).toMatchObject({
+      flag: "no-text",
+      reason: expect.stringContaining("OCR was stopped"),
+    });
+  });
+
+  test("has no text where the program is not installed", async () => {
+    const machine = { env: { PATH: "/nowhere" }, now: () => new Date() };
+    expect(await extract("scan.pdf", scan, { machine })).toMatchObject({
+      flag: "no-text",
+      reason: expect.stringContaining("OCRmyPDF"),
+    });
+  });
+});
