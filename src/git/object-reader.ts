@@ -60,7 +60,13 @@ export class ObjectReader {
   #send(request: Request): void {
     const child = this.#child ?? this.#start();
     if (this.#requests.push(request) === 1) keepNodeAlive(child, true);
-    if (child.stdin.writable) child.stdin.write(`${request.command} ${request.name}\n`);
+    if (!child.stdin.writable) return;
+    // Requests that are made together go in one write.
+    if (!child.stdin.writableCorked) {
+      child.stdin.cork();
+      process.nextTick(() => child.stdin.uncork());
+    }
+    child.stdin.write(`${request.command} ${request.name}\n`);
   }
 
   #start(): ChildProcessWithoutNullStreams {

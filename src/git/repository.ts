@@ -224,7 +224,9 @@ export class Repository {
 
   async #import(input: Buffer[]): Promise<string> {
     const args = ["fast-import", "--quiet", "--done"];
-    return (await this.#output({ args, input, config: ["core.ignoreCase=false"] })).trim();
+    // Otherwise glibc hands zlib's buffers back to the kernel after each object, and asks for them again.
+    const env = { MALLOC_TOP_PAD_: String(4 * 1024 * 1024) };
+    return (await this.#output({ args, input, env, config: ["core.ignoreCase=false"] })).trim();
   }
 
   /** In the environment, since arguments are public; and for the home's server only, once there is one. */

@@ -1,10 +1,13 @@
 import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
-import { readFile, stat } from "node:fs/promises";
+import { createReadStream, readFileSync, statSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { systemCode } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
 import { type Unreadable, unreadable } from "./extract/extraction.ts";
 import type { Arrival } from "./gather.ts";
+
+/** For a file this small, handing the read to another thread takes longer than the read. */
+const SMALL_BYTES = 256 * 1024;
 
 /** A file as it came. `content` is null when it is too large to keep. */
 export interface Master {
@@ -17,7 +20,7 @@ export interface Master {
 /** Reads a file whole, or only hashes it when it has more than `mostBytes`. */
 export async function readMaster({ path, name }: Arrival, mostBytes: number): Promise<Master | Unreadable> {
   try {
-    const file = await stat(path);
+    const file = statSync(path);
     if (!file.isFile())
       return unreadable(
         "unreadable",
@@ -25,7 +28,7 @@ export async function readMaster({ path, name }: Arrival, mostBytes: number): Pr
         "Save its content in one, and add that.",
       );
     if (file.size <= mostBytes) {
-      const content = await readFile(path);
+      const content = file.size <= SMALL_BYTES ? readFileSync(path) : await readFile(path);
       return { name, sha256: sha256(content), bytes: content.length, content };
     }
     const hash = createHash("sha256");

@@ -47,6 +47,12 @@ describe("carrel add", () => {
       proposal: null,
       files: [{ outcome: "duplicate" }],
     });
+    expect(await cli.add({ "third.md": note }, "--merge")).toMatchObject({
+      merged: true,
+      files: [{ outcome: "duplicate" }],
+    });
+    const aliases = cli.git("grep", "-h", '"name"', "--", "manifest/aliases");
+    expect(aliases.match(/\w+\.md/g)?.sort()).toEqual(["again.md", "b.md", "third.md"]);
     expect(await cli.json("check")).toEqual({ ok: true, faults: [] });
   });
 

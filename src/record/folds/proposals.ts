@@ -95,7 +95,8 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
 
 export function addItem(item: Omit<Item, "status">, { state, link, time }: Folding): void {
   state.items.put(item.key, { ...item, status: "waiting" });
-  state.proposals.update(item.proposal, { basis: link, changed: time });
+  if (state.proposals.get(item.proposal)?.basis.entry !== link.entry)
+    state.proposals.update(item.proposal, { basis: link, changed: time });
 }
 
 function refuse(
