@@ -9,6 +9,7 @@ import { commentFor, turnMarker } from "./display/comment.ts";
 import { redactOldPulls } from "./redaction.ts";
 import { withoutRepeats } from "./repeats.ts";
 import { justBefore } from "./sightings.ts";
+import { shelveUploads } from "./uploads.ts";
 import type { Connection, Worker } from "./worker.ts";
 
 export const DELETED = { cause: "deleted", reason: "It was deleted on the forge" } as const;
@@ -85,7 +86,11 @@ export async function showProposals(worker: Worker): Promise<void> {
     const comment = since === undefined ? null : await sightings.lookFor(thread, display.marker, since);
     if (comment || create) await sightings.put(thread, display, comment);
   };
-  for (const pull of await pulls.open()) await reportChecks({ library, forge, newHeads, note }, pull);
+  for (const pull of await pulls.open()) {
+    const shelved = await shelveUploads(worker, connection, pull);
+    if (shelved) newHeads.add(shelved);
+    await reportChecks({ library, forge, newHeads, note }, { ...pull, head: shelved ?? pull.head });
+  }
   await redactOldPulls(worker, connection);
 }
 
