@@ -17,10 +17,12 @@ import { readingCommands } from "./reading-commands.ts";
 import { reviewCommands } from "./review-commands.ts";
 import { setupCommands } from "./setup-commands.ts";
 import { type Streams, Terminal } from "./terminal.ts";
+import { watchCommand } from "./watch-command.ts";
 
 /** Each group imports its work only when it runs, so that a command loads no more than it needs. */
 const GROUPS = [
   holdingsCommands,
+  watchCommand,
   conversationCommands,
   readingCommands,
   mapCommands,
