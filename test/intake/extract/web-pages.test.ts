@@ -30,6 +30,11 @@ describe("a web page", () => {
     ]);
   });
 
+  test("keeps a header that holds its own title", async () => {
+    const body = `<header><h1>On Tides</h1></header><h1>Introduction</h1>${paragraphs(1)}`;
+    expect((await read("a.html", page(body, "<title>On Tides</title>"))).title).toBe("On Tides");
+  });
+
   test("is described by its tags, and never by those of its references", async () => {
     const tags = [
       ["citation_reference", "citation_doi=10.1000/cited"],

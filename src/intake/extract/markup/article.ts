@@ -8,13 +8,14 @@ const FURNITURE_NAME =
 const CONTENT_NAME = /(?:^| )(?:(?:main|article|post|entry)[-_]?(?:content|body)?|content)(?: |$)/i;
 
 /** The part of a web page that is the article, without the site's menus, banners and links. Alters `body`. */
-export function articleOf(body: Element): Element {
+export function articleOf(body: Element, title: string | undefined): Element {
   const whole = proseIn(body);
   // Whatever it is called, a part that holds most of the prose is no furniture.
   prune(body, (one) => isFurniture(one) && !(proseIn(one) > whole / 2));
   const kept = proseIn(body);
   const article = elementsIn(body).findLast((one) => isContent(one) && proseIn(one) > 0.8 * kept) ?? body;
-  const heading = elementsIn(body).findLast(({ tagName }) => tagName === "h1");
+  const headings = elementsIn(body).filter(({ tagName }) => tagName === "h1");
+  const heading = headings.find((one) => wordsOf(one) === title) ?? headings.at(-1);
   if (article === body) {
     body.children = body.children.filter(
       (child) => child.type !== "element" || !isSiteHeader(child, heading),

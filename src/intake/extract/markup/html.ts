@@ -20,7 +20,7 @@ export function readHtml(bytes: Buffer): Extraction {
   const body = elements.find(({ tagName }) => tagName === "body") ?? element("body", []);
   const asksPassword = elementsIn(body).some((one) => attribute(one, "type") === "password");
   const surroundings = `${linesOf(body)}\n${asksPassword ? "Password" : ""}`;
-  const article = articleOf(body);
+  const article = articleOf(body, named.find(Boolean));
   const markdown = markdownOf(article);
   if (isPaywall(markdown, surroundings)) return PAYWALL;
   if (markdown.trim() === "") {
