@@ -192,7 +192,8 @@ export class Repository {
   }
 
   async writeBlobs(contents: Buffer[]): Promise<string[]> {
-    return contents.length === 0 ? [] : (await this.#import(blobStream(contents))).split("\n");
+    // Neighbours in a batch are unrelated files, so looking for deltas between them is wasted.
+    return contents.length === 0 ? [] : (await this.#import(blobStream(contents), "--depth=0")).split("\n");
   }
 
   /** The first parent's tree with `files` applied. Moves no branch; the same input gives the same id. */
@@ -222,8 +223,8 @@ export class Repository {
     return result.code === 1 ? null : outputOf(args, result).trim();
   }
 
-  async #import(input: Buffer[]): Promise<string> {
-    const args = ["fast-import", "--quiet", "--done"];
+  async #import(input: Buffer[], ...options: string[]): Promise<string> {
+    const args = ["fast-import", "--quiet", "--done", ...options];
     // Otherwise glibc hands zlib's buffers back to the kernel after each object, and asks for them again.
     const env = { MALLOC_TOP_PAD_: String(4 * 1024 * 1024) };
     return (await this.#output({ args, input, env, config: ["core.ignoreCase=false"] })).trim();

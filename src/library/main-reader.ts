@@ -50,14 +50,22 @@ export class MainReader {
 
   private async *batches(from: string | null, to: string): AsyncGenerator<(() => void)[]> {
     const changes = await this.filesToRead(from, to);
+    const present = changes.filter((change) => change.status !== "deleted");
+    // By id is quicker than by path, for which git walks the trees afresh each time.
+    const copies = new Map(
+      present.flatMap(({ path, oid }) => (path.startsWith("store/access/") ? [[path, oid]] : [])),
+    );
+    const textAt = (path: string): Promise<Buffer | null> => {
+      const oid = copies.get(path);
+      return oid ? this.repository.readBlob(oid) : this.repository.read(to, path);
+    };
     // Edges come last, since they are validated against the legend, the registry and the holdings.
     const readers: [(path: string) => boolean, Reader][] = [
       [isGovernanceFile, (path, bytes, change) => this.governanceFile(path, bytes, change, to)],
-      [(path) => manifestEntryAt(path) !== null, (path, bytes) => this.manifestEntry(path, bytes, to)],
+      [(path) => manifestEntryAt(path) !== null, (path, bytes) => this.manifestEntry(path, bytes, textAt)],
       [isCasePath, async (_, bytes) => () => this.putCase(bytes)],
       [isEdgePath, async (path, bytes) => () => this.putEdge(path, bytes)],
     ];
-    const present = changes.filter((change) => change.status !== "deleted");
     const wanted = ({ path }: Change): boolean =>
       path.startsWith("store/access/") || readers.some(([is]) => is(path));
     await this.repository.prefetch(present.filter(wanted).map((change) => change.oid));
@@ -153,12 +161,16 @@ export class MainReader {
     for (const name of namesOf(node)) nodeNames.put(name, { code: node.code });
   }
 
-  private async manifestEntry(path: string, bytes: Buffer | null, commit: string): Promise<() => void> {
+  private async manifestEntry(
+    path: string,
+    bytes: Buffer | null,
+    textAt: (path: string) => Promise<Buffer | null>,
+  ): Promise<() => void> {
     const { main, state } = this.view;
     const entry = manifestEntryAt(path);
     if (entry?.kind !== "copies") return () => entry && this.putManifestRow(entry, bytes);
     const copy = readManifestEntry({ kind: "copies", id: entry.id }, bytes);
-    const text = copy && (await this.repository.read(commit, copy.path));
+    const text = copy && (await textAt(copy.path));
     return () => {
       const sound = copy && text && sha256(text) === copy.id;
       this.noteStray(path, bytes !== null && !sound);

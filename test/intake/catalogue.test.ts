@@ -30,9 +30,10 @@ describe("the catalogue", () => {
 
   test("is corrected by proposal, keeps its keys, and escapes BibTeX", async () => {
     const [before] = await exported();
-    expect((await cli.run("say", "/correct a.md isbn 9780306406158 A slip")).stdout).toContain(
-      "not a valid ISBN",
-    );
+    expect(await cli.failure("say", "/correct a.md isbn 9780306406158 A slip")).toMatchObject({
+      exit: 2,
+      message: expect.stringContaining("not a valid ISBN"),
+    });
     await cli.say('/correct a.md title "50% loam & {clay" Misread');
     expect(await exported()).toEqual([before]);
     await cli.json("merge", "3");

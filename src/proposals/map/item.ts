@@ -3,7 +3,7 @@ import { code as literal, plain } from "../../core/markdown-text.ts";
 import { paragraphs } from "../../core/words.ts";
 import type { FileWrite } from "../../git/repository.ts";
 import { blastRadius, supportsIn } from "../../library/lineage.ts";
-import { manifestEntryPath } from "../../library/manifest.ts";
+import { manifestEntryPath, titleOf } from "../../library/manifest.ts";
 import { accountOf, isPersonal, nodeAt } from "../../library/nodes.ts";
 import { type LibraryView, labelOf, readAloud } from "../../library/view.ts";
 import { describeDewey } from "../../map/dewey.ts";
@@ -89,11 +89,14 @@ const NUMBER: Handling<"edge.renumbered"> = {
   },
 };
 
+function titleAt({ main }: LibraryView, id: string): string {
+  const work = main.manifest.works.get(id);
+  return work ? titleOf(main.corrected(work)) : "";
+}
+
 function subjectOf(view: LibraryView, { of, id }: Change<"retraction.proposed">): string {
   const edge = of === "edge" && view.state.edges.get(id);
-  return edge
-    ? `edge ${shortSeq(edge.seq)}, “${readAloud(view, edge.tuple)}”`
-    : `“${view.main.manifest.works.get(id)?.title}”`;
+  return edge ? `edge ${shortSeq(edge.seq)}, “${readAloud(view, edge.tuple)}”` : `“${titleAt(view, id)}”`;
 }
 
 const RETRACTION: Handling<"retraction.proposed"> = {
@@ -107,9 +110,7 @@ const RETRACTION: Handling<"retraction.proposed"> = {
   name: (view, change) => `the retraction of ${subjectOf(view, change)}`,
   text(shelf, change) {
     const { of, id, successor, reason } = change;
-    const fate = successor
-      ? `is superseded by “${plain(shelf.main.manifest.works.get(successor)?.title ?? "")}”`
-      : "is retracted";
+    const fate = successor ? `is superseded by “${plain(titleAt(shelf, successor))}”` : "is retracted";
     return paragraphs(
       `If you approve, ${plain(subjectOf(shelf, change))} ${fate}. It stays readable, and counts as evidence no more.`,
       `Reason: ${plain(reason)}`,
