@@ -86,8 +86,8 @@ export async function releaseFile(
       "Split or compress it, and add the result.",
     );
   const master = { name, sha256: id, bytes, content: await behindLfs(repository, blob) };
-  const extraction = await extract(name, master.content);
-  const extracted = extraction.readable ? extraction : null;
+  const extraction = await extract(name, master.content, { machine });
+  const extracted = extraction.readable ? extraction : (extraction.overruled ?? null);
   const shelver = new Shelver(library, actor);
   const found = extracted ? await shelver.cataloguer.identify(name, extracted) : UNREAD;
   const identity = { ...found, title: title ?? found.title };
@@ -98,7 +98,7 @@ export async function releaseFile(
       : identity,
     extracted,
   );
-  const flags = extraction.readable ? catalogued.flags : [extraction.flag];
+  const flags = extraction.readable || extracted ? catalogued.flags : [extraction.flag];
   const identification = { identifiedBy: found.identifiedBy ?? "person", identifiers: identifiersIn(found) };
   files.push(
     await shelver.entry("releases", {

@@ -21,8 +21,6 @@ export const NO_IDENTIFIERS: Identifiers = { doi: null, arxiv: null, isbn: null,
 
 const UNIDENTIFIED =
   "The file can be read, but it has no identifier and no usable title. Give it a title with /release.";
-const PAYWALL =
-  "This looks like a publisher's log-in or purchase page, and not the work itself. Download the work again, or /release this file if it is what you meant.";
 
 /** Everything that one master adds to `main`. */
 export interface Shelving {
@@ -66,11 +64,15 @@ export class Shelver {
       const reason = `The file has ${inMib(bytes)}, over this library's limit of ${inMib(limit)}, so no copy was kept. Split or compress it, and add the result.`;
       return this.quarantine(master, ["over-limit"], reason);
     }
-    const extracted = await extract(name, content);
-    if (!extracted.readable) return this.quarantine(master, [extracted.flag], extracted.reason);
+    const extracted = await extract(name, content, { machine: this.library.machine });
+    if (!extracted.readable)
+      return this.quarantine(
+        master,
+        [...new Set([extracted.flag, ...(extracted.flags ?? [])])],
+        extracted.reason,
+      );
     const identity = await this.cataloguer.identify(name, extracted);
     const found = [...(extracted.flags ?? []), ...identity.flags];
-    if (found.includes("paywall")) return this.quarantine(master, found, PAYWALL, identity);
     if (identity.identifiedBy === null)
       return this.quarantine(master, ["unidentified", ...found], UNIDENTIFIED);
 

@@ -59,6 +59,7 @@ const propose: Command = {
 function nameOf(view: LibraryView, item: Item): string {
   const [[edge], [other]] = [edgesOf(view, [item]), kindsOf([item])];
   if (edge) return `edge ${shortSeq(edge.seq)}, “${readAloud(view, edge.tuple)}”`;
+  if (item.mending) return item.mending.summary;
   if (other) return other.kind.name(view, other.id);
   return item.holding ? `file ${item.holding.name}` : (view.state.proposals.get(item.proposal)?.title ?? "");
 }

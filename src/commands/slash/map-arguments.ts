@@ -50,11 +50,12 @@ export function workNamed({ main }: LibraryView, written: string): Work {
   const copy = /^doc:([0-9a-f]{8,64})/.exec(name)?.[1];
   const held = copy
     ? files.among(copies.startingWith(copy).map(({ master }) => master))
-    : files
-        .all()
-        .filter((file) =>
-          [file.name, file.name.replace(/\.\w+$/, "")].some((one) => one.toLowerCase() === name),
-        );
+    : files.all().filter((file) =>
+        main
+          .namesOf(file)
+          .flatMap((one) => [one, one.replace(/\.\w+$/, "")])
+          .some((one) => one.toLowerCase() === name),
+      );
   const all = works.all().map((work) => main.corrected(work));
   const words = hyphenated(written);
   const tiers = [

@@ -8,6 +8,7 @@ import { CarrelError } from "../../core/errors.ts";
 import { plain } from "../../core/markdown-text.ts";
 import { count, paragraphs } from "../../core/words.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
+import { titleOf } from "../../library/manifest.ts";
 import type { Context } from "./context.ts";
 import type { ConversationOptions } from "./conversation-commands.ts";
 import { decidedText, proposalsText } from "./review-text.ts";
@@ -113,7 +114,7 @@ function greeting({ model, machine }: Context, { library }: Session, options: Co
     known ?? { template: options.template ?? rules.settings().template, model, overrides: options.set },
     machine.env,
   ).performer;
-  const titles = manifest.works.first(3).map(({ title }) => `“${plain(title)}”`);
+  const titles = manifest.works.first(3).map((work) => `“${plain(titleOf(library.main.corrected(work)))}”`);
   return [
     `**Carrel** · ${count(manifest.works.size(), "work")} · ${count(map.size(), "edge")} on the map`,
     ...(titles.length > 0 ? [`Among the holdings: ${titles.join(", ")}.`] : []),

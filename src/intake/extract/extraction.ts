@@ -55,6 +55,8 @@ export interface Unreadable {
   flags?: string[];
   /** What is wrong and what to do, for people. */
   reason: string;
+  /** What was read all the same, for when a person overrules the flag. */
+  overruled?: Extracted;
 }
 
 export type Extraction = Extracted | Unreadable;

@@ -2,7 +2,7 @@ import { decodeText } from "../../core/decode.ts";
 import { type Extraction, failed, flagged, unreadable } from "./extraction.ts";
 import type { Format, Source } from "./format.ts";
 import { readNote } from "./note.ts";
-import { isPaywall, PAYWALL } from "./paywall.ts";
+import { isPaywall, paywalled } from "./paywall.ts";
 import { REFUSED_BY_CONTENT, REFUSED_BY_NAME } from "./refused.ts";
 
 interface Parsed extends Format {
@@ -76,7 +76,8 @@ function asNote(source: Source): Extraction {
   const isMisnamed = DOCUMENT_EXTENSIONS.includes(extension);
   if (decoded && !isMisnamed) return readNote(extension, decoded);
   if (decoded) {
-    return checkedAgainstName(isPaywall(decoded.text) ? PAYWALL : readNote(extension, decoded), source, []);
+    const note = readNote(extension, decoded);
+    return checkedAgainstName(isPaywall(decoded.text) ? paywalled(note) : note, source, []);
   }
   if (isMisnamed)
     return unreadable("misnamed", `The file is named .${extension} but is not one.`, "Download it again.");

@@ -1,11 +1,15 @@
-import { unreadable } from "./extraction.ts";
+import { type Extraction, unreadable } from "./extraction.ts";
 import { isReferencesHeading } from "./sections.ts";
 
-export const PAYWALL = unreadable(
+const PAYWALL = unreadable(
   "paywall",
   "This is a publisher's log-in or purchase page, saved in place of the article.",
-  "Sign in through your library, download the article itself, and add that.",
+  "Sign in through your library, download the article itself, and add that. If this is the work itself, /release it.",
 );
+
+export function paywalled(read: Extraction): Extraction {
+  return read.readable ? { ...PAYWALL, overruled: read } : PAYWALL;
+}
 
 /** Says that the text is being withheld. */
 const DENIAL =

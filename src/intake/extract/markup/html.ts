@@ -3,7 +3,7 @@ import { fromHtml } from "hast-util-from-html";
 import { type Decoded, decodeText } from "../../../core/decode.ts";
 import { type Extraction, unreadable } from "../extraction.ts";
 import { fitting } from "../note.ts";
-import { isPaywall, PAYWALL } from "../paywall.ts";
+import { isPaywall, paywalled } from "../paywall.ts";
 import { articleOf } from "./article.ts";
 import { describedBy, type Tag } from "./catalogue.ts";
 import { removeHidden } from "./hidden.ts";
@@ -22,14 +22,15 @@ export function readHtml(bytes: Buffer): Extraction {
   const surroundings = `${linesOf(body)}\n${asksPassword ? "Password" : ""}`;
   const article = articleOf(body, named.find(Boolean));
   const markdown = markdownOf(article);
-  if (isPaywall(markdown, surroundings)) return PAYWALL;
+  const judged = (read: Extraction): Extraction =>
+    isPaywall(markdown, surroundings) ? paywalled(read) : read;
   if (markdown.trim() === "") {
     const remedy = "Open it in a browser. If it shows the text that you want, print it to PDF and add that.";
-    return unreadable("empty", "The web page has no words in it.", remedy);
+    return judged(unreadable("empty", "The web page has no words in it.", remedy));
   }
   const description = describedBy(tags);
   const titles = [description.title, firstWords(elementsIn(article), "h1"), ...named];
-  return {
+  return judged({
     readable: true,
     mediaType: "text/html",
     extractor: "html/v1",
@@ -38,7 +39,7 @@ export function readHtml(bytes: Buffer): Extraction {
     encoding,
     ...description,
     title: titles.map((title) => fitting(title ?? "")).find(Boolean) ?? null,
-  };
+  });
 }
 
 /** The character set that a page declares counts only where its bytes are not Unicode: editors leave it stale. */

@@ -1,6 +1,6 @@
 import { LIMITS } from "../../../core/limits.ts";
 import { type Extraction, type Unreadable, unreadable } from "../extraction.ts";
-import { isPaywall, PAYWALL } from "../paywall.ts";
+import { isPaywall, paywalled } from "../paywall.ts";
 import { isCover } from "./boilerplate.ts";
 import { authorsOf, yearOf } from "./byline.ts";
 import { withoutFurniture } from "./furniture.ts";
@@ -65,7 +65,7 @@ async function readDocument({ document, lacksTable }: OpenPdf, bytes: Buffer): P
   const body = bodyStyleOf(pages);
   const trimmed = withoutFurniture(pages, body);
   const read = lackOfText(trimmed) ?? composed(trimmed, body, await readMetadata(document));
-  return read.readable && pages.length <= PAYWALL_PAGES && isPaywall(read.markdown) ? PAYWALL : read;
+  return read.readable && pages.length <= PAYWALL_PAGES && isPaywall(read.markdown) ? paywalled(read) : read;
 }
 
 /** A whole PDF ends by saying where its index starts. Servers may append a little of their own after that. */
