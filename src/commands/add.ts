@@ -1,9 +1,10 @@
 import { type AddedFile, type Addition, proposeFiles } from "../intake/add.ts";
-import { gather } from "../intake/gather.ts";
+import { type Arrival, gather } from "../intake/gather.ts";
 import { merge, openProposals } from "./proposals.ts";
 import { assertPrivate, judgeLandings, type Session } from "./session.ts";
 
 const DEFAULT_REASON = "Add these files to the holdings";
+const FILES_PER_MERGE = 1000;
 
 export interface Added {
   proposal: number | null;
@@ -21,18 +22,42 @@ export interface AddOptions {
   progress?: Addition["progress"];
 }
 
-/** Proposes files for the holdings and, with `merge` in a library that has no forge, accepts them at once. */
+/**
+ * Proposes files for the holdings and, with `merge` in a library that has no forge, accepts them at once. What is accepted
+ * at once goes in part by part, so that memory does not grow with the batch; `proposal` is then the last.
+ */
 export async function add(session: Session, paths: string[], options: AddOptions = {}): Promise<Added> {
-  const { library, actor } = session;
-  const progress = options.progress ?? session.progress;
-  const reason = options.reason?.trim() || undefined;
+  const progress: Addition["progress"] = options.progress ?? session.progress;
   await assertPrivate(session);
   await judgeLandings(session);
+  const arrivals = gather(paths);
+  const size = options.merge && session.administrator ? FILES_PER_MERGE : arrivals.length;
+  let all: Added = { proposal: null, files: [], merged: false, url: null };
+  for (let start = 0; start < arrivals.length; start += size) {
+    const part = arrivals.slice(start, start + size);
+    const added = await addPart(session, part, {
+      ...options,
+      progress: (message, share) =>
+        progress(message, share === undefined ? share : (start + share * part.length) / arrivals.length),
+    });
+    all = { ...(added.proposal === null ? all : added), files: [...all.files, ...added.files] };
+  }
+  return all;
+}
+
+async function addPart(
+  session: Session,
+  arrivals: Arrival[],
+  options: AddOptions & Pick<Addition, "progress">,
+): Promise<Added> {
+  const { library, actor } = session;
+  const { model, progress } = options;
+  const reason = options.reason?.trim() || undefined;
   const made = await proposeFiles(library, {
     actor,
-    arrivals: gather(paths),
+    arrivals,
     reason: reason ?? DEFAULT_REASON,
-    model: options.model,
+    model,
     progress,
   });
   const { files } = made;
