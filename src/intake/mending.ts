@@ -1,10 +1,11 @@
 import type { Actor } from "../core/actor.ts";
 import { CarrelError } from "../core/errors.ts";
+import { readJson } from "../core/json.ts";
 import { timestamp } from "../core/machine.ts";
 import { code, plain } from "../core/markdown-text.ts";
 import { behindLfs } from "../git/lfs.ts";
 import type { Library } from "../library/library.ts";
-import { type HeldFile, titleOf, type Work } from "../library/manifest.ts";
+import { Correction, type HeldFile, titleOf, type Work } from "../library/manifest.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Mending, ProposedFile } from "../record/events/proposals.ts";
 import { extract } from "./extract/extract.ts";
@@ -56,6 +57,16 @@ export async function correctWork(
       "If they are the same, `/supersede` one with the other. If not, correct that one first.",
     );
   }
+  if (
+    field === "doi" &&
+    typeof value === "string" &&
+    (await waitingDois(library)).includes(value.toLowerCase())
+  )
+    throw new CarrelError(
+      "bad-input",
+      "A proposal that is waiting gives that DOI to a work, and one DOI is one work.",
+      "Decide that proposal first.",
+    );
   // Corrections apply in order of time, so two in one second must not tie.
   const { state, main, machine } = library;
   const earlier = main.manifest.corrections.where("work", work.id).map(({ time }) => Date.parse(time) + 1);
@@ -67,6 +78,15 @@ export async function correctWork(
   await shelver.flush();
   const summary = `The ${CORRECTABLE[field]} of “${work.title}” changes from ${was} to ${now}.`;
   return { mending: { kind: "correction", subject: work.id, summary }, files };
+}
+
+async function waitingDois({ state, repository }: Library): Promise<string[]> {
+  const dois: (string | null | undefined)[] = [];
+  for (const { holding, mending, files = [] } of state.items.where("status", "waiting")) {
+    const blob = mending?.kind === "correction" ? await repository.readBlob(files[0]?.oid ?? "") : null;
+    dois.push(holding?.work && holding.identifiers?.doi, readJson(blob, Correction)?.fields.doi);
+  }
+  return dois.flatMap((doi) => doi?.toLowerCase() ?? []);
 }
 
 /** The file is read again, since this machine may now have what it lacked, such as ocrmypdf. */

@@ -1,6 +1,7 @@
 import type { Actor } from "../core/actor.ts";
 import { jsonFile, sha256 } from "../core/hash.ts";
 import { inMib } from "../core/limits.ts";
+import { hyphenated } from "../core/words.ts";
 import { BlobWriter } from "../git/blob-writer.ts";
 import { blobId } from "../git/repository.ts";
 import type { Library } from "../library/library.ts";
@@ -122,6 +123,10 @@ export class Shelver {
       ...identity.flags,
       identity.describedBy === "model" && "suggested",
       shared && "same-work",
+      shared &&
+        identity.title !== null &&
+        hyphenated(identity.title) !== hyphenated(work.title) &&
+        "other-title",
       shared && tombstones.get(work.id) !== null && "withdrawn",
       extracted !== null && this.isNewTerritory(`${work.title}\n${extracted.markdown}`) && "new-territory",
     ].filter((flag) => flag !== false);

@@ -40,6 +40,20 @@ const correct: Command = {
     if (field === "title" || field === "authors") assertQuoted(correct, afterField);
     if (!why) throw misuse(correct, "Say why.");
     const work = workNamed(library, name);
+    const names = library.main
+      .copiesOf(work.id)
+      .flatMap(({ master }) => library.main.manifest.files.get(master)?.name ?? []);
+    if (
+      field === "doi" &&
+      names.length > 1 &&
+      names.some((file) => file.toLowerCase().startsWith(name.toLowerCase()))
+    ) {
+      throw new CarrelError(
+        "bad-input",
+        `That file is one of ${names.length} of “${plain(clip(work.title, 80))}”, and the DOI belongs to them all.`,
+        "To change it for the whole work, name the work by its title. One file cannot be moved to another work.",
+      );
+    }
     const reason = withoutPersonalNames(library, why);
     const mended = await correctWork(library, work, field, value.trim(), { actor, reason });
     return propose(

@@ -88,7 +88,11 @@ export function holdingsCommands(program: Command, context: Context): void {
 export function addedText({ files, proposal, merged, url }: Added): string {
   const lines = files.map(({ name, outcome, title, reason, flags }) => {
     const detail =
-      outcome === "quarantined" ? reason : outcome === "shelved" ? title : "already held, or waiting";
+      outcome === "quarantined"
+        ? reason
+        : outcome === "shelved"
+          ? title
+          : `already held, or waiting${reason ? `, in quarantine. ${reason}` : ""}`;
     return `${outcome.padEnd(11)}  ${plain(name)}${detail ? `: ${plain(detail)}` : ""}${flags.length > 0 ? ` (${flags.join(", ")})` : ""}`;
   });
   const tally = (["shelved", "duplicate", "quarantined"] as const).flatMap((outcome) => {

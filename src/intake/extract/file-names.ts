@@ -13,7 +13,8 @@ const SUFFIXES: [prefix: string, suffix: RegExp][] = [
 export function stemOf(name: string): string {
   return basename(name)
     .replace(/\.[a-z]{2,8}$/i, "")
-    .replace(/ ?\(\d+\)$| copy(?: \d+)?$/, "");
+    .replace(/ ?\(\d+\)$| copy(?: \d+)?$/, "")
+    .replace(/[ _-]+(?:annotated|highlighted|marked|final|ocr|compressed)$/i, "");
 }
 
 /** Whether a name is a DOI or its suffix, whatever became of the punctuation. */
@@ -28,7 +29,8 @@ export function doiSpelledBy(stem: string, isNote: boolean): string {
   if (/^10\.\d{4,9}%2F/i.test(name)) return name;
   if (/^10\.\d{4,9}[_@:](?:[^\s_@]+|97[89][\d-]+_\d+)$/.test(name)) return name.replace(/[_@:]/, "/");
   if (isNote) return "";
-  if (/^\d{6,7}\.\d{6,7}$/.test(name)) return `10.1145/${name}`;
+  // ACM joins two numbers with a dot. A year and a month are more likely a scanner's time stamp.
+  if (/^(?!(?:19|20)\d\d(?:0[1-9]|1[0-2])\.)\d{6,7}\.\d{6,7}$/.test(name)) return `10.1145/${name}`;
   const prefix = SUFFIXES.find(([, suffix]) => suffix.test(name))?.[0];
   return prefix ? `${prefix}/${name}` : "";
 }

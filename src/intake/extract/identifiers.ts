@@ -41,12 +41,25 @@ export function identifiersOf(name: string, extracted: Extracted): Identifiers {
   return {
     doi,
     arxiv:
-      [stem, field("arxiv", "eprint"), stamps[0], leadingArxiv(stem, extracted), doi]
+      [field("arxiv", "eprint"), stamps[0], stem, leadingArxiv(stem, extracted), doi]
         .map(arxivIn)
         .find(Boolean) ?? null,
     isbn: isbnsIn(field("isbn"))[0] ?? ownIsbn(stem, extracted, front, doi),
     ssrn: /^\d{4,8}$/.exec(field("ssrn"))?.[0] ?? ownSsrn(stem, front, doi),
   };
+}
+
+/** Whether the name gives an identifier that is not the one in the file. */
+export function isMisnamedAs(found: Identifiers, name: string, extracted: Extracted): boolean {
+  const named = identifiersOf(name, {
+    ...extracted,
+    markdown: "",
+    fields: {},
+    imprint: { margins: [], metadata: [] },
+  });
+  return (["doi", "arxiv"] as const).some(
+    (kind) => named[kind] && found[kind] && named[kind].toLowerCase() !== found[kind].toLowerCase(),
+  );
 }
 
 /** The first place that gives any of a file's identifiers, or null when it has none. */

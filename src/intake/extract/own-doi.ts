@@ -33,11 +33,12 @@ export function ownDoi(stem: string, extracted: Extracted, front: FrontPages): s
   const spelled = doisIn(doiSpelledBy(stem, isNote));
   const places = [
     [...printed, ...claimed].filter(({ doi }) => isNamedAfter(stem, doi)),
-    spelled.filter((mention) => !isGarbled(mention, [...printed, ...claimed])),
     printed.filter(isClaimed),
     inMargins,
     selfCitations(inText),
     inText.filter((mention) => standsAlone(mention, front.isBook)),
+    // A name can be given by mistake, so it yields to what the file plainly prints as its own.
+    spelled.filter((mention) => !isGarbled(mention, [...printed, ...claimed])),
     inText.filter((mention) => isInImprint(mention, front.isBook)),
     claimed,
     selfCitations(mentionsIn(front.all.filter((text) => /cite this/i.test(text)))),

@@ -2,7 +2,7 @@ import type { Actor } from "../../core/actor.ts";
 import type { Library } from "../../library/library.ts";
 import type { Drafting } from "../../record/drafting.ts";
 import type { Extracted } from "../extract/extraction.ts";
-import { identifiersOf, placeOf } from "../extract/identifiers.ts";
+import { identifiersOf, isMisnamedAs, placeOf } from "../extract/identifiers.ts";
 import type { Identity } from "./identity.ts";
 import { LookUps } from "./look-ups.ts";
 import { speciesOf } from "./species.ts";
@@ -25,7 +25,8 @@ export class Cataloguer {
     const identity = await this.climb(name, extracted);
     const isUnpaged = extracted.pages === null;
     const title = identity.title ?? (isUnpaged ? makeshiftTitle(name, extracted) : null);
-    return { ...identity, title, identifiedBy: identity.identifiedBy ?? (title ? "title" : null) };
+    const flags = [...identity.flags, ...(isMisnamedAs(identity, name, extracted) ? ["name-conflict"] : [])];
+    return { ...identity, title, flags, identifiedBy: identity.identifiedBy ?? (title ? "title" : null) };
   }
 
   /** The step that puts the model calls made so far into an entry. */
