@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "@jest/globals";
 import { extract } from "../../src/intake/extract/extract.ts";
+import { Cli } from "../support/cli.ts";
 
 const PAGE = `/Times-Roman findfont 16 scalefont setfont
   72 700 moveto (The tide tables of the estuary were kept by three masters.) show showpage`;
@@ -18,6 +19,13 @@ describe("a scan, with the real ocrmypdf", () => {
       flags: ["ocr"],
     });
     expect(master.equals(scan)).toBe(true);
+  });
+
+  test("is shelved, with the program noted in its front matter", async () => {
+    const cli = (await Cli.holding()).copy({ PATH: process.env.PATH ?? "" });
+    const { files } = await cli.add({ "10.1234_tide.7.pdf": scan }, "--merge");
+    expect(files).toMatchObject([{ outcome: "shelved", flags: ["ocr"] }]);
+    expect(cli.git("grep", "-h", "^ocr:", "main", "--", "store/access")).toContain("ocrmypdf");
   });
 
   test("is given up at the time limit", async () => {
