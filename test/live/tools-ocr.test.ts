@@ -25,7 +25,9 @@ describe("a scan, with the real ocrmypdf", () => {
     const cli = (await Cli.holding()).copy({ PATH: process.env.PATH ?? "" });
     const { files } = await cli.add({ "10.1234_tide.7.pdf": scan }, "--merge");
     expect(files).toMatchObject([{ outcome: "shelved", flags: ["ocr"] }]);
-    expect(cli.git("grep", "-h", "^ocr:", "main", "--", "store/access")).toContain("ocrmypdf");
+    expect(cli.git("grep", "-h", "^ocr", "main", "--", "store/access")).toMatch(
+      /^ocr: true\nocr-by: "ocrmypdf/,
+    );
   });
 
   test("is given up at the time limit", async () => {
