@@ -60,8 +60,13 @@ describe("the ladder", () => {
     ["[2101.00010] Tides.pdf", "", { identifiedBy: "name", arxiv: "2101.00010", species: "preprint" }],
     ["tide.2019.12.pdf", "DOI: 10.5555/tide.2019.12", { identifiedBy: "name", species: "paper" }],
     ["journal.pone.0000001.pdf", "", { identifiedBy: "name", doi: "10.1371/journal.pone.0000001" }],
-    ["10.5555_tide.12.pdf", "DOI: 10.5555/other.1", { identifiedBy: "name", doi: "10.5555/tide.12" }],
-    ["10.5555_tide.12-final.pdf", "DOI: 10.5555/tide.12", { identifiedBy: "text", doi: "10.5555/tide.12" }],
+    [
+      "10.5555_tide.12.pdf",
+      "DOI: 10.5555/other.1",
+      { identifiedBy: "text", doi: "10.5555/other.1", flags: ["name-conflict"] },
+    ],
+    ["10.5555_tide.12-final.pdf", "DOI: 10.5555/tide.12", { identifiedBy: "name", doi: "10.5555/tide.12" }],
+    ["10.5555_tide.12-smith.pdf", "DOI: 10.5555/tide.12", { identifiedBy: "text", doi: "10.5555/tide.12" }],
     ["Tides 9780306406157.pdf", "", { identifiedBy: "title", isbn: null, species: "paper" }],
   ])("%s with %j gives %j, and reads the title", async (name, line, expected) => {
     expect(await identify(name, paper(line))).toMatchObject({ title: TITLE, ...expected });
