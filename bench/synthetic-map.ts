@@ -9,7 +9,7 @@ import { ApprovedMain } from "../src/library/approved-main.ts";
 import type { LibraryView } from "../src/library/view.ts";
 import { Legend } from "../src/map/legend.ts";
 import { nodePath } from "../src/map/node.ts";
-import { renderEdge } from "../src/map/render-v2.ts";
+import { renderEdge } from "../src/map/renderers/v2.ts";
 import { edgeGist, edgeHash, type Tuple } from "../src/map/tuple.ts";
 import { Drafting } from "../src/record/drafting.ts";
 import { sealEntry } from "../src/record/entry.ts";

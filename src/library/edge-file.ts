@@ -1,6 +1,7 @@
 import { type FiledEdge, shortSeq } from "../map/filing.ts";
 import { type Legend, SUPERSEDES } from "../map/legend.ts";
-import { type EdgeFile, parseEdge, renderEdge } from "../map/render-v2.ts";
+import type { EdgeFile } from "../map/renderers/renderer.ts";
+import { parseEdge, renderEdge } from "../map/renderers/v2.ts";
 import { edgeAt, edgeHash } from "../map/tuple.ts";
 
 export interface MapEdge extends FiledEdge {

@@ -4,11 +4,14 @@ import { canonicalForm, Sha256, sha256 } from "../core/hash.ts";
 import { AGENT_EVENTS } from "./events/agents.ts";
 import { AMENDMENT_EVENTS } from "./events/amendments.ts";
 import { ARTIFACT_EVENTS } from "./events/artifacts.ts";
+import { BACKUP_EVENTS } from "./events/backup.ts";
 import { CONVERSATION_EVENTS } from "./events/conversation.ts";
+import { CRAWL_EVENTS } from "./events/crawl.ts";
 import { FINDING_EVENTS } from "./events/findings.ts";
 import { GRANT_EVENTS } from "./events/grants.ts";
 import { LIBRARY_EVENTS } from "./events/library.ts";
 import { MAP_EVENTS } from "./events/map.ts";
+import { MIGRATION_EVENTS } from "./events/migration.ts";
 import { PROPOSAL_EVENTS } from "./events/proposals.ts";
 
 export const EventBody = z.discriminatedUnion("type", [
@@ -21,6 +24,9 @@ export const EventBody = z.discriminatedUnion("type", [
   ...ARTIFACT_EVENTS,
   ...FINDING_EVENTS,
   ...MAP_EVENTS,
+  ...MIGRATION_EVENTS,
+  ...BACKUP_EVENTS,
+  ...CRAWL_EVENTS,
 ]);
 export type EventBody = z.infer<typeof EventBody>;
 export type EventType = EventBody["type"];

@@ -5,12 +5,15 @@ import type { EventOf, EventType } from "./event.ts";
 import { AGENT_FOLDS } from "./folds/agents.ts";
 import { AMENDMENT_FOLDS } from "./folds/amendments.ts";
 import { ARTIFACT_FOLDS } from "./folds/artifacts.ts";
+import { BACKUP_FOLDS } from "./folds/backup.ts";
 import { CONVERSATION_FOLDS } from "./folds/conversation.ts";
+import { CRAWL_FOLDS } from "./folds/crawl.ts";
 import { FINDING_FOLDS } from "./folds/findings.ts";
 import type { Folding, Folds } from "./folds/fold.ts";
 import { GRANT_FOLDS } from "./folds/grants.ts";
 import { LIBRARY_FOLDS } from "./folds/library.ts";
 import { MAP_FOLDS } from "./folds/map.ts";
+import { MIGRATION_FOLDS } from "./folds/migration.ts";
 import { PROPOSAL_FOLDS } from "./folds/proposals.ts";
 import { entryPath, turnPath } from "./paths.ts";
 import type { RecordState } from "./state.ts";
@@ -21,6 +24,9 @@ const FOLDS: Folds = {
   ...AGENT_FOLDS,
   ...PROPOSAL_FOLDS,
   ...MAP_FOLDS,
+  ...MIGRATION_FOLDS,
+  ...BACKUP_FOLDS,
+  ...CRAWL_FOLDS,
   ...FINDING_FOLDS,
   ...ARTIFACT_FOLDS,
   ...GRANT_FOLDS,

@@ -16,8 +16,11 @@ import type {
 import { AmendmentTables } from "./tables/amendments.ts";
 import { ArtifactTables } from "./tables/artifacts.ts";
 import { AttentionTables } from "./tables/attention.ts";
+import { BackupTables } from "./tables/backup.ts";
+import { CrawlTables } from "./tables/crawl.ts";
 import { GrantTables } from "./tables/grants.ts";
 import { MapTables } from "./tables/map.ts";
+import { MigrationTables } from "./tables/migration.ts";
 import { UsageTables } from "./tables/usage.ts";
 import { Texts } from "./texts.ts";
 
@@ -26,6 +29,9 @@ export class RecordState {
   static readonly SCHEMA = [
     Texts.SCHEMA,
     MapTables.SCHEMA,
+    MigrationTables.SCHEMA,
+    BackupTables.SCHEMA,
+    CrawlTables.SCHEMA,
     AmendmentTables.SCHEMA,
     GrantTables.SCHEMA,
     ArtifactTables.SCHEMA,
@@ -58,6 +64,9 @@ export class RecordState {
 
   readonly texts: Texts;
   readonly map: MapTables;
+  readonly migration: MigrationTables;
+  readonly backup: BackupTables;
+  readonly crawl: CrawlTables;
   readonly amendments: AmendmentTables;
   readonly grants: GrantTables;
   readonly artifacts: ArtifactTables;
@@ -83,6 +92,9 @@ export class RecordState {
   constructor(database: Sqlite) {
     this.texts = new Texts(database);
     this.map = new MapTables(database);
+    this.migration = new MigrationTables(database);
+    this.backup = new BackupTables(database);
+    this.crawl = new CrawlTables(database);
     this.amendments = new AmendmentTables(database);
     this.grants = new GrantTables(database);
     this.artifacts = new ArtifactTables(database);

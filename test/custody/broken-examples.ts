@@ -8,7 +8,7 @@ import { casePath } from "../../src/library/case-file.ts";
 import { manifestEntryPath } from "../../src/library/manifest.ts";
 import type { FiledEdge } from "../../src/map/filing.ts";
 import { nodePath } from "../../src/map/node.ts";
-import { renderEdge } from "../../src/map/render-v2.ts";
+import { renderEdge } from "../../src/map/renderers/v2.ts";
 import { blobPath, entryPath, manifestPath, turnPath } from "../../src/record/paths.ts";
 import type { ProposedArtifact } from "../../src/record/tables/artifacts.ts";
 import { herGit, land, refreshed, STAMP, write } from "../git/scratch.ts";

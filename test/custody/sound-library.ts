@@ -4,7 +4,7 @@ import { casePath } from "../../src/library/case-file.ts";
 import { type ManifestKind, manifestEntryPath } from "../../src/library/manifest.ts";
 import type { FiledEdge } from "../../src/map/filing.ts";
 import { nodeFile, nodePath } from "../../src/map/node.ts";
-import { renderEdge } from "../../src/map/render-v2.ts";
+import { renderEdge } from "../../src/map/renderers/v2.ts";
 import { edgeGist, edgeHash } from "../../src/map/tuple.ts";
 import { type CallManifest, type RequestSection, requestHash } from "../../src/record/call-manifest.ts";
 import type { EventOf } from "../../src/record/event.ts";

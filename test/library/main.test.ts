@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { checkLibrary } from "../../src/custody/check.ts";
 import { nodePath } from "../../src/map/node.ts";
-import { renderEdge } from "../../src/map/render-v2.ts";
+import { renderEdge } from "../../src/map/renderers/v2.ts";
 import { COPY, EDGE, EDGE_FILE, soundLibrary } from "../custody/sound-library.ts";
 import { folder, herGit, land } from "../git/scratch.ts";
 import { LEGEND } from "../map/legend.ts";

@@ -13,7 +13,7 @@ import {
   nodePath,
   pathOfNode,
 } from "../../src/map/node.ts";
-import { parseEdge, renderEdge } from "../../src/map/render-v2.ts";
+import { parseEdge, renderEdge } from "../../src/map/renderers/v2.ts";
 import { edgeEnd, edgeGist, edgeHash, operatorOf } from "../../src/map/tuple.ts";
 import { unveil, veil } from "../../src/map/veil.ts";
 import { LEGEND } from "./legend.ts";

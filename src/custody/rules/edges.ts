@@ -1,6 +1,6 @@
 import { type EdgeWitness, isEdgePath, validateEdge } from "../../library/edge-file.ts";
 import { shortSeq } from "../../map/filing.ts";
-import { parseEdge } from "../../map/render-v2.ts";
+import { parseEdge } from "../../map/renderers/v2.ts";
 import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
 

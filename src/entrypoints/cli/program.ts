@@ -4,6 +4,8 @@ import { Command, CommanderError } from "commander";
 import { CarrelError, messageOf } from "../../core/errors.ts";
 import type { Machine } from "../../core/machine.ts";
 import { packagePath } from "../../core/package-files.ts";
+import { backupCommands } from "./backup-commands.ts";
+import { conformanceCommands } from "./conformance-commands.ts";
 import { Context } from "./context.ts";
 import { conversationCommands } from "./conversation-commands.ts";
 import { custodyCommands } from "./custody-commands.ts";
@@ -13,10 +15,12 @@ import { giteaCommands } from "./gitea-commands.ts";
 import { holdingsCommands } from "./holdings-commands.ts";
 import { legendCommands } from "./legend-commands.ts";
 import { mapCommands } from "./map-commands.ts";
+import { migrationCommands } from "./migration-commands.ts";
 import { readingCommands } from "./reading-commands.ts";
 import { reviewCommands } from "./review-commands.ts";
 import { setupCommands } from "./setup-commands.ts";
 import { type Streams, Terminal } from "./terminal.ts";
+import { upkeepCommands } from "./upkeep-commands.ts";
 import { watchCommand } from "./watch-command.ts";
 
 /** Each group imports its work only when it runs, so that a command loads no more than it needs. */
@@ -30,6 +34,10 @@ const GROUPS = [
   reviewCommands,
   findingCommands,
   custodyCommands,
+  upkeepCommands,
+  backupCommands,
+  conformanceCommands,
+  migrationCommands,
   forgeCommands,
   setupCommands,
   giteaCommands,

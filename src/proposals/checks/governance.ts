@@ -15,7 +15,7 @@ import { Settings } from "../../library/governance/settings.ts";
 import { manifestEntryAt, readManifestEntry } from "../../library/manifest.ts";
 import { Legend, operatorNamed } from "../../map/legend.ts";
 import { MapNode, nodePath, pathOfNode } from "../../map/node.ts";
-import { parseEdge } from "../../map/render-v2.ts";
+import { parseEdge } from "../../map/renderers/v2.ts";
 import { edgeHash } from "../../map/tuple.ts";
 import { FORMAT } from "../../record/entry.ts";
 import { artifactsAreRecorded } from "../artifacts/check.ts";

@@ -3,7 +3,7 @@ import { isPersonal } from "../../library/nodes.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { FiledEdge } from "../../map/filing.ts";
 import { type MapNode, nodeFile, pathOfNode } from "../../map/node.ts";
-import { renderEdge } from "../../map/render-v2.ts";
+import { renderEdge } from "../../map/renderers/v2.ts";
 
 export function edgeWrite(view: LibraryView, edge: FiledEdge): FileWrite {
   const { path, body } = renderEdge(edge, view.main.rules.legend(), isPersonal(view, edge.tuple));

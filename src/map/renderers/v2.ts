@@ -1,10 +1,11 @@
-import { LIMITS } from "../core/limits.ts";
-import { numberShards } from "../core/shards.ts";
-import { firstBytes } from "../core/span.ts";
-import { FiledEdge } from "./filing.ts";
-import type { Legend } from "./legend.ts";
-import { edgeAt, edgeEnd, edgeHash, operatorOf } from "./tuple.ts";
-import { unveil, veil } from "./veil.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { numberShards } from "../../core/shards.ts";
+import { firstBytes } from "../../core/span.ts";
+import { FiledEdge } from "../filing.ts";
+import type { Legend } from "../legend.ts";
+import { edgeAt, edgeEnd, edgeHash, operatorOf } from "../tuple.ts";
+import { unveil, veil } from "../veil.ts";
+import type { EdgeFile, Renderer } from "./renderer.ts";
 
 const MARKER = "[[map:v2:zh]]";
 const HASH_DIGITS = 12;
@@ -12,10 +13,7 @@ const NAME = /^([\d~]+) ?_\._ ?(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)Z ?_\._ ?x(
 const DIALECT_LINE = /^(\S+) (\S+) (\S+)(?: ∵ (\S+))?$/u;
 const PIN_LINE = /^= #(?<seq>\S+) (?<filed>\S+) (?<hash>\S+)$/;
 
-export interface EdgeFile {
-  path: string;
-  body: string;
-}
+export const V2: Renderer = { id: "render/v2", rank: 2, render: renderEdge, parse: parseEdge };
 
 function dialectLine({ tuple, pins = [] }: FiledEdge, legend: Legend): string {
   const shown = (end: string): string => {
