@@ -48,3 +48,18 @@ export type Legend = z.infer<typeof Legend>;
 export function operatorNamed(legend: Legend, name: string): Operator | null {
   return legend.operators.find((operator) => operator.name === name) ?? null;
 }
+
+/** By its name or its symbol, in any case. An exact spelling comes first. */
+export function operatorWritten({ operators }: Legend, written: string): Operator | null {
+  const folded = (text: string): string =>
+    text
+      .normalize("NFC")
+      .toLowerCase()
+      .replace(/[\s_]+/g, "-");
+  return (
+    operators.find(({ name }) => name.toUpperCase() === written) ??
+    operators.find(({ symbol }) => symbol === written) ??
+    operators.find(({ name, symbol }) => [name, folded(symbol)].includes(folded(written))) ??
+    null
+  );
+}
