@@ -36,3 +36,7 @@ threshold: 70
 
 # How many of the latest turns the performer is shown word for word. Older ones are found by search.
 recent-turns: 12
+
+# How the map is brought into a reply. turn/v1 shows the edges that a message names, and turn/v2 also the
+# edges next to them. `carrel fidelity` scores each.
+codec: turn/v2

@@ -20,3 +20,4 @@ roles:
 
 threshold: 60
 recent-turns: 6
+codec: turn/v1

@@ -1,12 +1,9 @@
 import { parsePointer } from "../core/pointer.ts";
-import type { MapEdge } from "../library/edge-file.ts";
-import { groundsOf } from "../library/view.ts";
 import { turnNumber } from "../record/paths.ts";
 import type { Turn } from "../record/rows.ts";
 import { termsOf } from "../search/terms.ts";
 import type { Desk } from "./calling/task.ts";
 
-const EDGES = 5;
 const OLDER_TURNS = 4;
 /** Asides, commands and notices lie among the turns that count, so more are read than will be kept. */
 const OVERREAD = 4;
@@ -29,17 +26,6 @@ export function recentTurns({ view, cast }: Desk, message: Turn, bytes: number):
     return true;
   };
   return earlier.filter(fits).reverse();
-}
-
-/** The approved edges whose nodes a message names, each with those of its excerpts that may still be quoted. */
-export function recallEdges(
-  { view, search }: Desk,
-  message: string,
-): { edge: MapEdge; excerpts: string[] }[] {
-  return search.find(message, "map", EDGES).flatMap((hit) => {
-    const edge = view.main.map.get(hit.id);
-    return edge ? { edge, excerpts: groundsOf(view, edge) } : [];
-  });
 }
 
 /** Passages of other turns that share at least two of the message's terms, or its only one. */

@@ -7,11 +7,10 @@ import type { Turn } from "../../record/rows.ts";
 import type { Part } from "../calling/cast.ts";
 import type { Piece, Section } from "../calling/context.ts";
 import type { Desk } from "../calling/task.ts";
+import { CODECS, type Codec } from "../codecs.ts";
 import { legible, Reading } from "../reading.ts";
-import { recallEdges, recallTurns, recentTurns } from "../recall.ts";
+import { recallTurns, recentTurns } from "../recall.ts";
 import type { Sources } from "../sources.ts";
-
-export const TURN_CODEC = "turn/v1";
 
 const RECENT_BYTES = 96_000;
 
@@ -25,7 +24,13 @@ export interface TurnContext {
 }
 
 /** What the performer is shown for one message. What changes from turn to turn comes last, so the rest can be cached. */
-export function turnContext(desk: Desk, part: Part, message: Turn, sources: Sources): TurnContext {
+export function turnContext(
+  desk: Desk,
+  part: Part,
+  message: Turn,
+  sources: Sources,
+  codec: Codec = CODECS[desk.cast.template.codec],
+): TurnContext {
   const { view } = desk;
   const read = (turn: Turn): Reading => Reading.at(view, pointerTo("turn", turn.id));
   const words = read(message);
@@ -39,7 +44,7 @@ export function turnContext(desk: Desk, part: Part, message: Turn, sources: Sour
 
   const recent = part.sees.includes("transcript") ? recentTurns(desk, message, recentBytes(desk, part)) : [];
   const shown = new Set([message.id, ...recent.map((turn) => turn.id)]);
-  const recalled = part.sees.includes("map") ? recallEdges(desk, question) : [];
+  const recalled = part.sees.includes("map") ? codec.recall(desk, question) : [];
   const older = part.sees.includes("transcript") ? recallTurns(desk, question, shown) : [];
 
   const excerpt = (pointer: string): Piece[] =>

@@ -16,7 +16,7 @@ import { composeReply, standalone } from "../offline/reply.ts";
 import { Reading } from "../reading.ts";
 import { Sources } from "../sources.ts";
 import { type Consultation, consult } from "./librarian.ts";
-import { TURN_CODEC, type TurnContext, turnContext } from "./performer-context.ts";
+import { type TurnContext, turnContext } from "./performer-context.ts";
 
 const CALLS_PER_ROUND = 4;
 
@@ -71,7 +71,7 @@ export async function perform(desk: Desk, part: Part, message: Turn, reach: Reac
   const sections: Section[] = [{ kind: "system", pieces: [{ whole: prompt.text }] }, ...context.sections];
   if (tools.length > 0) sections.unshift({ kind: "tools", pieces: [{ whole: JSON.stringify(tools) }] });
   const edges = context.edges.map(({ hash }) => hash);
-  const request = { part, prompt, codec: TURN_CODEC, edges, context: sections };
+  const request = { part, prompt, codec: desk.cast.template.codec, edges, context: sections };
   const performance = { desk, request, sources, ...reach };
 
   const words = await (part.binding === OFFLINE ? byRules(performance, context) : byModel(performance));

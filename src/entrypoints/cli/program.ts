@@ -9,6 +9,7 @@ import { conformanceCommands } from "./conformance-commands.ts";
 import { Context } from "./context.ts";
 import { conversationCommands } from "./conversation-commands.ts";
 import { custodyCommands } from "./custody-commands.ts";
+import { fidelityCommand } from "./fidelity-command.ts";
 import { findingCommands } from "./finding-commands.ts";
 import { forgeCommands } from "./forge-commands.ts";
 import { giteaCommands } from "./gitea-commands.ts";
@@ -38,6 +39,7 @@ const GROUPS = [
   backupCommands,
   conformanceCommands,
   migrationCommands,
+  fidelityCommand,
   forgeCommands,
   setupCommands,
   giteaCommands,

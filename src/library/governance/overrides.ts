@@ -8,7 +8,7 @@ import { Seat, Template } from "./template.ts";
 /** Departures from a template, as they were written: `threshold` is `85`, `verifier.model` is `haiku`. */
 export type Overrides = Record<string, string>;
 
-const OF_THE_TEMPLATE = ["threshold", "recent-turns"];
+const OF_THE_TEMPLATE = ["threshold", "recent-turns", "codec"];
 const OF_A_SEAT = ["model", "every", "sees", "prompt", "effort", "temperature", "output-tokens"];
 
 export function modelKey(role: string): string {

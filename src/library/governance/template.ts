@@ -18,6 +18,9 @@ export const Seat = z.strictObject({
 });
 export type Seat = z.infer<typeof Seat>;
 
+export const CodecId = z.enum(["turn/v1", "turn/v2"]);
+export type CodecId = z.infer<typeof CodecId>;
+
 /** templates/<name>.yml. A role that it does not seat speaks only when it is addressed. */
 export const Template = z.strictObject({
   version: z.int().min(1),
@@ -29,5 +32,7 @@ export const Template = z.strictObject({
   threshold: z.int().min(0).max(100).default(70),
   /** How many of the latest turns the performer is shown word for word. */
   "recent-turns": z.int().min(0).max(200).default(12),
+  /** How the performer's context is chosen from the map. */
+  codec: CodecId.default("turn/v2"),
 });
 export type Template = z.infer<typeof Template>;
