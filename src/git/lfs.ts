@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CarrelError } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
@@ -33,6 +33,11 @@ function objectPath({ commonDir }: Repository, hash: string): string {
 export function localLfsObject(repository: Repository, { sha256: hash }: LfsPointer): Buffer | null {
   const path = objectPath(repository, hash);
   return existsSync(path) ? readFileSync(path) : null;
+}
+
+/** Only for an object that has just been downloaded, and so is safe at the library's home. */
+export function forgetLfsObject(repository: Repository, { sha256: hash }: LfsPointer): void {
+  rmSync(objectPath(repository, hash), { force: true });
 }
 
 /** Keeps a file in Git LFS, here and at the library's home, and only then returns the pointer to commit. */

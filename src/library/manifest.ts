@@ -60,7 +60,13 @@ export const AccessCopy = z.object({ id: Sha256, master: Sha256, path: z.string(
 export type AccessCopy = z.infer<typeof AccessCopy>;
 
 /** Another name under which the same bytes came. */
-export const Alias = z.object({ id: Id, file: Sha256, name: z.string() });
+export const Alias = z.object({
+  id: Id,
+  file: Sha256,
+  name: z.string(),
+  /** Set when this second copy lies in the store, where a crawl found it. */
+  path: z.string().optional(),
+});
 
 /** Brings the quarantined file that has the same id into the holdings. Its master stays where it is. */
 export const Release = z.object({
