@@ -41,6 +41,11 @@ dashboard: true
 # For a notice when findings come thick and fast, remove the # from the next line.
 # burst: { findings: 5, turns: 10 }
 
+# A scheduled crawl checks that files are as they came. It reads those that changed, and a share of the rest.
+upkeep:
+  crawl-days: 1 # days from one crawl to the next
+  crawl-cycle: 30 # so many crawls in a row read every file; a larger number downloads less each night
+
 # Short names for templates to use. Each lists models in order of choice, as PROVIDER:NAME,
 # and the first whose provider has a key is taken. With no key at all, plain rules stand in
 # for the models, and their work is labelled "offline". Keys never go in this file.

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { soundAlarm } from "../conversation/alarms.ts";
+import { isExposed } from "../conversation/exposure.ts";
 import { type Reconciled, reconcile } from "../conversation/reconcile.ts";
-import { workerFor } from "../conversation/worker.ts";
+import { type Worker, workerFor } from "../conversation/worker.ts";
 import { CarrelError } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
 import { cacheFolder, type Machine } from "../core/machine.ts";
@@ -11,6 +12,7 @@ import { openMirror } from "../git/home.ts";
 import type { Library } from "../library/library.ts";
 import { openRepository } from "../library/locate.ts";
 import { COMMANDS } from "./table.ts";
+import { type ChoreReport, maintain, wasRun } from "./upkeep/maintain.ts";
 
 /** What the App or the Action brings to one repository. */
 export interface Hosting {
@@ -23,8 +25,14 @@ export interface Hosting {
   signal?: AbortSignal | undefined;
 }
 
-/** Runs the reconciler as a library's bot, on a mirror that fetches only the files that it reads. */
-export async function attendRepository(hosting: Hosting, options: { sweep: boolean }): Promise<Reconciled> {
+/**
+ * Runs the reconciler as a library's bot, on a mirror that fetches only the files that it reads. With
+ * `upkeep` it then does the chores that are due, and returns those that it ran.
+ */
+export async function attendRepository(
+  hosting: Hosting,
+  options: { sweep: boolean; upkeep?: boolean },
+): Promise<Reconciled & { chores: ChoreReport[] }> {
   const { forge, machine, log, signal } = hosting;
   const url = cloneUrl(forge.address);
   const folder = join(cacheFolder(machine), "mirrors", `${sha256(url).slice(0, 24)}.git`);
@@ -32,12 +40,11 @@ export async function attendRepository(hosting: Hosting, options: { sweep: boole
   try {
     const repository = await openMirror(folder, url, () => hosting.authorization());
     library = await openRepository({ repository, machine, forge: forge.address });
-    const reconciled = await reconcile(
-      workerFor({ library, commands: COMMANDS, role: "bot", forge, progress: log, signal }),
-      options,
-    );
+    const worker = workerFor({ library, commands: COMMANDS, role: "bot", forge, progress: log, signal });
+    const reconciled = await reconcile(worker, options);
+    const chores = options.upkeep ? await keepUp(worker) : [];
     await repository.tidy();
-    return reconciled;
+    return { ...reconciled, chores };
   } catch (error) {
     if (error instanceof CarrelError && ["record-rewritten", "record-damaged"].includes(error.code)) {
       await soundAlarm(forge, error.message).catch(() => log("The alarm could not be posted."));
@@ -46,4 +53,12 @@ export async function attendRepository(hosting: Hosting, options: { sweep: boole
   } finally {
     await library?.close();
   }
+}
+
+async function keepUp(worker: Worker): Promise<ChoreReport[]> {
+  const { library, connection, progress } = worker;
+  if (connection && (await isExposed(library, connection))) return [];
+  const ran = (await maintain(worker)).chores.filter(wasRun);
+  for (const { name, summary } of ran) progress(`${name}: ${summary}`);
+  return ran;
 }

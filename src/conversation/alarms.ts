@@ -1,7 +1,8 @@
 import { CARREL } from "../core/actor.ts";
 import { sha256 } from "../core/hash.ts";
 import { plain } from "../core/markdown-text.ts";
-import { paragraphs } from "../core/words.ts";
+import { count, paragraphs } from "../core/words.ts";
+import { ALTERED_FILE } from "../custody/crawl/findings.ts";
 import type { Display, Forge, Thread } from "../forge/forge.ts";
 import type { Library } from "../library/library.ts";
 import { FOREIGN_LANDING } from "../proposals/landings.ts";
@@ -16,6 +17,7 @@ export const ALARM_LABEL = "carrel-alarm";
 
 const RECORD_ALARM = "alarm:record";
 const ALARMS_TENDED = 3;
+const CAUSES_TENDED = 10;
 /** The worker that raised an alarm posts it. Others step in only when it has had this long. */
 const HEAD_START_MS = 2 * 60_000;
 
@@ -31,6 +33,8 @@ const ALARMS: Record<string, { title: string; holds(library: Library, about: str
       main.rules.faults().some(({ path, version }) => `${path}@${version}` === about),
   },
   [INTRUSION]: { title: "Someone changed the record", holds: () => true },
+  // A crawl marks it fixed once the file is whole.
+  [ALTERED_FILE]: { title: "A file in the holdings was altered", holds: () => true },
 };
 
 /** Raises a finding for each rule file that does not parse, and each commit that meddled with the record. */
@@ -68,7 +72,7 @@ export function isLeftToRaiser({ machine, raised }: Library, finding: Finding): 
 export async function showAlarms({ library }: Worker, connection: Connection): Promise<void> {
   const { forge } = connection;
   for (const [kind, { title, holds }] of Object.entries(ALARMS)) {
-    for (const finding of library.state.findings.last("kind", kind, ALARMS_TENDED)) {
+    for (const finding of tended(library, kind)) {
       // While main is held up nothing can be merged, so that alarm cannot be silenced.
       const isSettled = kind !== FOREIGN_LANDING && ["expected", "fixed"].includes(finding.status);
       const [key, wanted] = [
@@ -90,6 +94,26 @@ export async function showAlarms({ library }: Worker, connection: Connection): P
       library.memo.put(key, { value: wanted });
     }
   }
+}
+
+/** One commit may alter a thousand files. Its first speaks for the rest, which are findings all the same. */
+function tended({ state: { findings } }: Library, kind: string): Finding[] {
+  if (kind !== ALTERED_FILE) return findings.last("kind", kind, ALARMS_TENDED);
+  const byCause = new Map<string, Finding[]>();
+  for (const finding of findings.where("kind", kind)) {
+    const cause = finding.about.endsWith("@storage")
+      ? `${finding.entry}`
+      : finding.about.slice(finding.about.lastIndexOf("@"));
+    byCause.set(cause, [...(byCause.get(cause) ?? []), finding]);
+  }
+  return [...byCause.values()].slice(-CAUSES_TENDED).flatMap(([first, ...rest]) => {
+    if (!first) return [];
+    const { status } =
+      [first, ...rest].find(({ status }) => !["expected", "fixed"].includes(status)) ?? first;
+    const others =
+      rest.length > 0 ? ` The same befell ${count(rest.length, "other file")}: /findings lists them.` : "";
+    return { ...first, status, message: first.message + others };
+  });
 }
 
 /** The notes on pull requests go first, so that a run that stops here leaves the issue open for the next. */

@@ -1,5 +1,6 @@
 import { OVERREACH } from "../agents/calling/caller.ts";
 import { plain } from "../core/markdown-text.ts";
+import { ALTERED_FILE, MISSING_FILE } from "../custody/crawl/findings.ts";
 import type { LibraryView } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
 import { MERGED_AFTER_DROP } from "../proposals/decisions.ts";
@@ -40,6 +41,10 @@ const confirmed = (grounds: string): FixCheck => ({ outcome: "confirmed", ground
 const reopened = (grounds: string): FixCheck => ({ outcome: "reopened", grounds });
 const waiting = (grounds: string): FixCheck => ({ outcome: "waiting", grounds });
 const ownMessage: FindingKind["summary"] = (_, { message }) => plain(message);
+const OF_FILE: FindingKind = {
+  summary: ownMessage,
+  check: () => waiting("The next crawl hashes the file. `carrel crawl` does so now."),
+};
 
 const KINDS: Record<string, FindingKind> = {
   [LOW_SCORE]: ofReply(({ verified }) =>
@@ -94,6 +99,8 @@ const KINDS: Record<string, FindingKind> = {
         ? confirmed("She has settled it.")
         : reopened("Only the person whom it concerns can settle it."),
   },
+  [ALTERED_FILE]: OF_FILE,
+  [MISSING_FILE]: OF_FILE,
   [INTRUSION]: { summary: ownMessage },
   [PULLS_FORBIDDEN.kind]: { summary: ownMessage },
   [MERGED_AFTER_DROP]: {

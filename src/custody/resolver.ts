@@ -3,6 +3,7 @@ import { readPointer } from "../core/pointer.ts";
 import { onBoundary } from "../core/span.ts";
 import type { Repository } from "../git/repository.ts";
 import { manifestEntryAt, manifestEntryPath, readManifestEntry } from "../library/manifest.ts";
+import { type Moves, movesAt, placed } from "../library/moves.ts";
 import { blobPath, turnPath } from "../record/paths.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -15,6 +16,7 @@ export class Resolver {
   /** Null for a plain copy of the record, which has no holdings. */
   private readonly repository: Repository | null;
   private readonly recent = new Map<string, Buffer>();
+  private readonly moves = new Map<string, Promise<Moves>>();
   private cachedBytes = 0;
 
   constructor(record: Snapshot, repository: Repository | null) {
@@ -49,9 +51,18 @@ export class Resolver {
     const copy = readManifestEntry({ kind: "copies", id }, entry);
     if (!copy) return null;
     return this.cached(`doc ${id}`, async () => {
-      const text = await repository.read(main, copy.path);
-      return text && sha256(text) === id ? text : null;
+      const at = async (path: string): Promise<Buffer | null> => {
+        const text = await repository.read(main, path);
+        return text && sha256(text) === id ? text : null;
+      };
+      return (await at(copy.path)) ?? at(placed(copy, await this.movesOn(repository, main)).path);
     });
+  }
+
+  private movesOn(repository: Repository, main: string): Promise<Moves> {
+    const moves = this.moves.get(main) ?? movesAt(repository, main);
+    this.moves.set(main, moves);
+    return moves;
   }
 
   private async cached(key: string, read: () => Promise<Buffer | null>): Promise<Buffer | null> {

@@ -15,10 +15,15 @@ export interface Master {
   sha256: string;
   bytes: number;
   content: Buffer | null;
+  /** As on its `Arrival`. */
+  lies?: string | undefined;
 }
 
 /** Reads a file whole, or only hashes it when it has more than `mostBytes`. */
-export async function readMaster({ path, name }: Arrival, mostBytes: number): Promise<Master | Unreadable> {
+export async function readMaster(
+  { path, name, lies }: Arrival,
+  mostBytes: number,
+): Promise<Master | Unreadable> {
   try {
     const file = statSync(path);
     if (!file.isFile())
@@ -29,11 +34,11 @@ export async function readMaster({ path, name }: Arrival, mostBytes: number): Pr
       );
     if (file.size <= mostBytes) {
       const content = file.size <= SMALL_BYTES ? readFileSync(path) : await readFile(path);
-      return { name, sha256: sha256(content), bytes: content.length, content };
+      return { name, sha256: sha256(content), bytes: content.length, content, lies };
     }
     const hash = createHash("sha256");
     for await (const chunk of createReadStream(path)) hash.update(chunk);
-    return { name, sha256: hash.digest("hex"), bytes: file.size, content: null };
+    return { name, sha256: hash.digest("hex"), bytes: file.size, content: null, lies };
   } catch (error) {
     const happened = `The file could not be opened (${systemCode(error) ?? "no cause is known"}), so no copy was kept.`;
     return unreadable(

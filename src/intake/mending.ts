@@ -6,6 +6,7 @@ import { code, plain } from "../core/markdown-text.ts";
 import { behindLfs } from "../git/lfs.ts";
 import type { Library } from "../library/library.ts";
 import { Correction, type HeldFile, titleOf, type Work } from "../library/manifest.ts";
+import { movesAt, placed } from "../library/moves.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Mending, ProposedFile } from "../record/events/proposals.ts";
 import { extract } from "./extract/extract.ts";
@@ -98,7 +99,8 @@ export async function releaseFile(
 ): Promise<Mended> {
   const { repository, main, machine } = library;
   const { id, name, bytes } = file;
-  const blob = file.path && (await repository.read(main.commit, file.path));
+  const { path } = placed(file, await movesAt(repository, main.commit));
+  const blob = path && (await repository.read(main.commit, path));
   if (!blob)
     throw new CarrelError(
       "not-found",

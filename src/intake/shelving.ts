@@ -77,7 +77,7 @@ export class Shelver {
     if (identity.identifiedBy === null)
       return this.quarantine(master, ["unidentified", ...found], UNIDENTIFIED);
 
-    const stowed = await stow(this.library, masterPath(master, identity), content);
+    const stowed = await this.keep(master, masterPath(master, identity));
     const { work, expression, files, ...catalogued } = await this.catalogue(master, identity, extracted);
     const outcome = {
       outcome: "shelved" as const,
@@ -99,7 +99,7 @@ export class Shelver {
     };
     return {
       holding: { sha256: id, name, title: identity.title, ...outcome, work: work.id, identifiers },
-      files: [await this.write(stowed.path, stowed.content), await this.entry("files", file), ...files],
+      files: [...stowed.files, await this.entry("files", file), ...files],
     };
   }
 
@@ -147,11 +147,11 @@ export class Shelver {
     reason: string,
     identity?: Identity,
   ): Promise<Shelving> {
-    const { name, sha256: id, bytes, content } = master;
-    const stowed = content && (await stow(this.library, quarantinePath(master), content));
+    const { name, sha256: id, bytes } = master;
+    const stowed = await this.keep(master, quarantinePath(master));
     const outcome = {
       outcome: "quarantined" as const,
-      flags: [...new Set([...flags, ...(stowed?.flags ?? [])])],
+      flags: [...new Set([...flags, ...stowed.flags])],
       reason,
     };
     const known = identity && { identifiers: identifiersIn(identity) };
@@ -159,7 +159,7 @@ export class Shelver {
       id,
       expression: null,
       name,
-      path: stowed?.path ?? null,
+      path: stowed.path,
       bytes,
       ...outcome,
       fields: {},
@@ -167,11 +167,18 @@ export class Shelver {
     };
     return {
       holding: { sha256: id, name, title: identity?.title ?? null, ...outcome, ...known },
-      files: [
-        ...(stowed ? [await this.write(stowed.path, stowed.content)] : []),
-        await this.entry("files", file),
-      ],
+      files: [...stowed.files, await this.entry("files", file)],
     };
+  }
+
+  /** Where a master is kept, and the write that puts it there. The path is null when it is too large to keep. */
+  private async keep(
+    { lies, content }: Master,
+    shelf: string,
+  ): Promise<{ path: string | null; flags: string[]; files: ProposedFile[] }> {
+    if (lies || !content) return { path: lies ?? null, flags: [], files: [] };
+    const stowed = await stow(this.library, shelf, content);
+    return { path: stowed.path, flags: stowed.flags, files: [await this.write(stowed.path, stowed.content)] };
   }
 
   private async write(path: string, content: Buffer): Promise<ProposedFile> {

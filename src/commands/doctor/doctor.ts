@@ -12,6 +12,7 @@ import { GITEA_CHECKS } from "./gitea-checks.ts";
 import { GITHUB_CHECKS } from "./github-checks.ts";
 import { LIBRARY_CHECKS, MACHINE_CHECKS } from "./local-checks.ts";
 import { type Check, type Diagnosis, fault, type OnGitHub, ok, warning } from "./patient.ts";
+import { UPKEEP_CHECKS } from "./upkeep-checks.ts";
 
 export type Finding = { check: string } & Diagnosis;
 
@@ -52,7 +53,7 @@ async function examineLibrary(library: Library): Promise<Finding[]> {
   return [
     { check: "library", ...ok(`The library opens, and its home is ${place}.`) },
     ...(diagnosis ? [{ check: "token", ...diagnosis }] : []),
-    ...(await examine(LIBRARY_CHECKS, { machine, library })),
+    ...(await examine({ ...LIBRARY_CHECKS, ...UPKEEP_CHECKS }, { machine, library })),
     ...(github ? await examine(GITHUB_CHECKS, github) : await examineGitea(library)),
   ];
 }

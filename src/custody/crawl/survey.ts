@@ -42,7 +42,8 @@ export async function survey({ repository, home, main }: Library, coverage: Cove
   const known = new Set([...spares, ...listed.map(({ path }) => path)]);
   const strangers = [...tree.values()].filter(({ path, mode }) => !known.has(path) && mode.startsWith("100"));
   const untracked = await hashesOf(repository, strangers.filter(belongsInManifest));
-  const byHash = Map.groupBy(untracked, ([, hash]) => hash);
+  const byHash = new Map([...untracked].map(([file, hash]) => [hash, file]));
+  const others = [...strangers, ...[...spares].flatMap((spare) => tree.get(spare) ?? [])];
   const damage: Damage[] = [];
   const present: [Listed, TreeFile][] = [];
 
@@ -53,9 +54,7 @@ export async function survey({ repository, home, main }: Library, coverage: Cove
       if (coverage.covers(file)) present.push([file, here]);
       continue;
     }
-    const others = [...strangers, ...[...spares].flatMap((spare) => tree.get(spare) ?? [])];
-    const moved =
-      byHash.get(id)?.[0]?.[0] ?? (await sameBlob(repository, Object.values(range), file, others));
+    const moved = byHash.get(id) ?? (await sameBlob(repository, Object.values(range), file, others));
     if (!moved) {
       damage.push(await committedDamage(repository, range, "missing", file));
       continue;
@@ -99,10 +98,13 @@ function belongsInManifest({ path }: TreeFile): boolean {
   return (
     path.startsWith("store/") &&
     !path.startsWith(INBOX) &&
-    !path.includes("/.") &&
     !/^store\/((masters|access|quarantine)\/)?README\.md$/.test(path) &&
-    !LEFT_BY_FILE_BROWSERS.includes(basename(path))
+    !isClutter(path)
   );
+}
+
+export function isClutter(path: string): boolean {
+  return path.includes("/.") || LEFT_BY_FILE_BROWSERS.includes(basename(path));
 }
 
 async function hashesOf(repository: Repository, files: TreeFile[]): Promise<Map<TreeFile, string | null>> {

@@ -9,6 +9,7 @@ import {
   manifestEntryPath,
   readManifestEntry,
 } from "../../library/manifest.ts";
+import { latestMoves, MOVES, type Move, type Moves, placed, readMove } from "../../library/moves.ts";
 import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
 
@@ -24,6 +25,7 @@ const KNOWN_KINDS = new RegExp(`^manifest/(${Object.keys(MANIFEST_SCHEMAS).join(
 /** Holds the manifest against the store. Masters may be large, so they are read one at a time. */
 export async function checkHoldings(main: Snapshot, large: LargeFiles, report: Report): Promise<void> {
   const unlisted = new Set(main.paths.filter((path) => CATALOGUED.test(path)));
+  const moves = await checkMoves(main, report);
   const entries = main.paths.filter((path) => KNOWN_KINDS.test(path));
   for await (const { path, bytes } of readEach(main, entries)) {
     const at = manifestEntryAt(path);
@@ -47,13 +49,14 @@ export async function checkHoldings(main: Snapshot, large: LargeFiles, report: R
       needs(main.has(manifestEntryPath("files", row.id)) ? "files" : "works", row.id);
     if (at.kind === "releases") needs("files", row.id);
     if ("expression" in row) needs("expressions", row.expression);
+    if (at.kind === "aliases" && "path" in row && row.path) unlisted.delete(row.path);
     if (at.kind === "files") {
-      const file = row as HeldFile;
+      const file = placed(row as HeldFile, moves);
       unlisted.delete(file.path ?? "");
       await checkMaster(main, file, large, report);
     }
     if (at.kind === "copies") {
-      const copy = row as AccessCopy;
+      const copy = placed(row as AccessCopy, moves);
       needs("files", copy.master);
       unlisted.delete(copy.path);
       const text = await main.read(copy.path);
@@ -63,8 +66,31 @@ export async function checkHoldings(main: Snapshot, large: LargeFiles, report: R
     }
   }
   for (const path of unlisted) {
-    report("store-unlisted", path, "The manifest does not list this file. Bring it in with `carrel add`.");
+    report(
+      "store-unlisted",
+      path,
+      "The manifest does not list this file. `carrel crawl` proposes how to mend that.",
+    );
   }
+}
+
+async function checkMoves(main: Snapshot, report: Report): Promise<Moves> {
+  const moves: Move[] = [];
+  for await (const { path, bytes } of readEach(
+    main,
+    main.paths.filter((path) => path.startsWith(MOVES)),
+  )) {
+    const move = readMove(path, bytes);
+    if (!move) report("manifest-entry", path, "This is not the manifest entry that its name says it is.");
+    else if (
+      main.has(manifestEntryPath("files", move.file)) ||
+      main.has(manifestEntryPath("copies", move.file))
+    )
+      moves.push(move);
+    else
+      report("manifest-reference", path, `This entry moves ${move.file}, which the manifest does not list.`);
+  }
+  return latestMoves(moves);
 }
 
 async function checkMaster(

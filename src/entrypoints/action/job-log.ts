@@ -14,7 +14,11 @@ export function logLines(message: string, secrets: string[]): string {
 }
 
 /** A message that GitHub shows on the run's summary page. */
-export function annotation(level: "error" | "notice", message: string, secrets: string[]): string {
+export function annotation(
+  level: "error" | "warning" | "notice",
+  message: string,
+  secrets: string[],
+): string {
   const lines = inert(message, secrets).map((line) => line.replaceAll("%", "%25"));
   return `::${level} title=Carrel::${lines.join("%0A")}\n`;
 }

@@ -12,6 +12,8 @@ export interface Job {
   /** The runner's machine, with the inputs under the names that the rest of Carrel knows. */
   machine: Machine;
   hint: Hint | null;
+  /** The run is the scheduled one, or was started by hand, and so does the chores that are due. */
+  upkeep: boolean;
 }
 
 const VARIABLE_OF_INPUT = {
@@ -74,5 +76,6 @@ export function readJob(runner: Machine): Job {
     token: env.GITHUB_TOKEN,
     machine: { ...runner, env },
     hint: hintOf(env.GITHUB_EVENT_NAME ?? "", payloadOf(runner)),
+    upkeep: ["schedule", "workflow_dispatch"].includes(env.GITHUB_EVENT_NAME ?? ""),
   };
 }

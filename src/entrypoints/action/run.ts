@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { attendRepository, type Hosting } from "../../commands/attend.ts";
+import type { ChoreReport } from "../../commands/upkeep/maintain.ts";
 import { CarrelError, messageOf } from "../../core/errors.ts";
 import { type Machine, secretsOf } from "../../core/machine.ts";
 import { connectForge } from "../../forge/connect.ts";
@@ -17,15 +18,20 @@ function loginOf(token: string): string | null {
   return /^(?:gh[pou]|github_pat)_/.test(token) ? null : "github-actions[bot]";
 }
 
-/** True when nothing is left waiting. */
-async function attend(hosting: Hosting, { sweep, landing }: Hint): Promise<boolean> {
-  let { unfinished } = await attendRepository(hosting, { sweep });
+/** `finished` is true when nothing is left waiting. */
+async function attend(
+  hosting: Hosting,
+  { sweep, landing }: Hint,
+  upkeep: boolean,
+): Promise<{ finished: boolean; failed: ChoreReport[] }> {
+  const first = await attendRepository(hosting, { sweep, upkeep });
+  let { unfinished } = first;
   for (const waitMs of landing ? WAITS_AFTER_LANDING_MS : []) {
     if (!unfinished) break;
     await sleep(waitMs, undefined, { signal: hosting.signal });
     ({ unfinished } = await attendRepository(hosting, { sweep: false }));
   }
-  return !unfinished;
+  return { finished: !unfinished, failed: first.chores.filter(({ outcome }) => outcome === "failed") };
 }
 
 /** One run of the Action. The result is its exit code. */
@@ -37,7 +43,7 @@ export async function runAction(
   let secrets = secretsOf(runner);
   const log = (message: string): void => write(logLines(message, secrets));
   try {
-    const { address, token, machine, hint } = readJob(runner);
+    const { address, token, machine, hint, upkeep } = readJob(runner);
     if (hint === null) {
       log("This event leaves nothing to do.");
       return 0;
@@ -46,8 +52,13 @@ export async function runAction(
     secrets = [...secrets, ...secretsOf(machine), header.slice("Basic ".length)];
     const octokit = tokenOctokit(address, token);
     const forge = connectForge({ address, octokit, checks: "statuses", self: loginOf(token), secrets });
-    const finished = await attend({ forge, authorization: async () => header, machine, log, signal }, hint);
+    const { finished, failed } = await attend(
+      { forge, authorization: async () => header, machine, log, signal },
+      hint,
+      upkeep,
+    );
     signal.throwIfAborted();
+    for (const { name, summary } of failed) write(annotation("warning", `${name}: ${summary}`, secrets));
     if (finished) log("The library is up to date.");
     else
       write(

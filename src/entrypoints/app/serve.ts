@@ -59,7 +59,7 @@ export async function serve(
     ({ name }, access, { sweep, signal }) =>
       attendRepository(
         { ...access, machine, signal, log: (message) => tell(`${name}: ${message}`) },
-        { sweep },
+        { sweep, upkeep: sweep },
       ),
     tell,
   );

@@ -32,6 +32,14 @@ export const Settings = z.strictObject({
   dashboard: z.boolean().default(true),
   /** A notice is given when so many findings come within so many replies. */
   burst: z.strictObject({ findings: z.int().min(1), turns: z.int().min(1) }).optional(),
+  upkeep: z
+    .strictObject({
+      /** Days from one scheduled crawl to the next. */
+      "crawl-days": z.int().min(1).max(366).default(1),
+      /** So many scheduled crawls in a row hash every file. */
+      "crawl-cycle": z.int().min(1).max(366).default(30),
+    })
+    .prefault({}),
   /** Short names for templates to use. Each lists models in order of choice: the first that has a key is taken. */
   models: z.record(Name, z.array(ModelName).min(1)),
   compatible: z

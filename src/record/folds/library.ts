@@ -4,7 +4,10 @@ import { advance } from "./findings.ts";
 import type { Folding, FoldsFor } from "./fold.ts";
 
 export const LIBRARY_FOLDS: FoldsFor<typeof LIBRARY_EVENTS> = {
-  "library.founded": ({ commit }, folding) => approve(commit, folding),
+  "library.founded": ({ commit }, folding) => {
+    approve(commit, folding);
+    folding.state.crawl.progress.set({ founded: folding.time });
+  },
 
   "library.moved": ({ forge, commit, afresh }, folding) => {
     if (afresh) leaveThreads(folding);

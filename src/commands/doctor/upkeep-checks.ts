@@ -1,0 +1,48 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { series } from "../../core/words.ts";
+import { CHORES } from "../upkeep/chores.ts";
+import { type Check, type Diagnosis, type InLibrary, ok, warning } from "./patient.ts";
+import { syncingService } from "./synced-folder.ts";
+
+/** A chore that fell due last night is not late: the scheduled run may be still to come. */
+const GRACE_MS = 2 * 86_400_000;
+
+export const UPKEEP_CHECKS: Record<string, Check<InLibrary>> = { upkeep, folder };
+
+function upkeep({ library, machine }: InLibrary): Diagnosis {
+  const overdue = CHORES.flatMap((chore) => {
+    const schedule = chore.schedule(library);
+    return schedule && Date.parse(schedule.due) + GRACE_MS < machine.now().getTime()
+      ? [{ ...chore, ...schedule }]
+      : [];
+  });
+  if (overdue.length === 0) return ok("No upkeep is overdue.");
+  const late = overdue.map(({ name, due, last }) => {
+    const done = last ? `was last done on ${last.slice(0, 10)}` : "has never been done";
+    return `The ${name} is overdue since ${due.slice(0, 10)}, and ${done}.`;
+  });
+  const commands = series(overdue.map(({ command }) => `\`${command}\``));
+  const cause = library.forge ? " Then see that the scheduled workflow, or the App, is running." : "";
+  return warning(late.join(" "), `Run \`carrel maintain\`, or ${commands}.${cause}`);
+}
+
+function folder({ library: { repository }, machine: { env } }: InLibrary): Diagnosis | null {
+  const paths = [repository.dir, repository.commonDir].map((path) => realpathSync.native(path));
+  const [service] = paths.flatMap((path) => syncingService(path) ?? markedService(path, env.HOME) ?? []);
+  if (!service) return null;
+  return warning(
+    `This library is inside a folder that ${service} syncs. Syncing copies git's files one by one, and can corrupt the library.`,
+    "Move it to a folder that is not synced, and use `carrel mirror` for a backup.",
+  );
+}
+
+/** Two that no name gives away: a Dropbox folder that was renamed, and a Mac whose Desktop and Documents are in iCloud. */
+function markedService(path: string, home: string | undefined): string | null {
+  for (let above = path; above !== dirname(above); above = dirname(above))
+    if (existsSync(join(above, ".dropbox.cache"))) return "Dropbox";
+  if (!home || !existsSync(home)) return null;
+  const [top = ""] = relative(realpathSync.native(home), path).split("/");
+  const inICloud = join(home, "Library", "Mobile Documents", "com~apple~CloudDocs", top);
+  return ["Desktop", "Documents"].includes(top) && existsSync(inICloud) ? "iCloud" : null;
+}

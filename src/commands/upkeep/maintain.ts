@@ -1,0 +1,105 @@
+import { reconcile } from "../../conversation/reconcile.ts";
+import type { Worker } from "../../conversation/worker.ts";
+import { CARREL } from "../../core/actor.ts";
+import { messageOf } from "../../core/errors.ts";
+import { timestamp } from "../../core/machine.ts";
+import type { Library } from "../../library/library.ts";
+import type { Chore } from "./chore.ts";
+import { CHORES } from "./chores.ts";
+
+/** Long enough to download a large library. A runner that dies holds its chore up for no longer. */
+const CLAIM_MS = 2 * 3_600_000;
+
+export interface ChoreReport {
+  name: string;
+  /** `due` is a dry run's. `claimed`: another runner is doing it. `failed`: it broke off, or found something wrong. */
+  outcome: "done" | "failed" | "due" | "not-due" | "claimed";
+  summary: string | null;
+  last: string | null;
+  due: string | null;
+}
+
+export interface Maintained {
+  ok: boolean;
+  chores: ChoreReport[];
+}
+
+/** Does the chores that are due. One that fails stops no other, and of runners that start together one does each. */
+export async function maintain(
+  worker: Worker,
+  { dryRun = false, chores = CHORES }: { dryRun?: boolean | undefined; chores?: readonly Chore[] } = {},
+): Promise<Maintained> {
+  const reports: ChoreReport[] = [];
+  for (const chore of chores) {
+    if (worker.signal?.aborted) break;
+    const { name } = chore;
+    try {
+      if (!chore.schedule(worker.library)) continue;
+      const result = await attempt(worker, chore, dryRun);
+      reports.push({ name, ...result, last: null, due: null, ...chore.schedule(worker.library) });
+    } catch (error) {
+      reports.push({ name, outcome: "failed", summary: messageOf(error), last: null, due: null });
+    }
+  }
+  // What the chores found and proposed is shown now, and not at the next event.
+  if (reports.some(wasRun) && !dryRun && !worker.signal?.aborted) await reconcile(worker);
+  return { ok: reports.every(({ outcome }) => outcome !== "failed"), chores: reports };
+}
+
+export function wasRun({ outcome }: ChoreReport): boolean {
+  return outcome === "done" || outcome === "failed";
+}
+
+async function attempt(
+  worker: Worker,
+  chore: Chore,
+  dryRun: boolean,
+): Promise<Pick<ChoreReport, "outcome" | "summary">> {
+  const standing = dryRun ? standingOf(worker.library, chore) : await claim(worker, chore);
+  if (dryRun || standing !== "due") return { outcome: standing, summary: null };
+  try {
+    const { ok, summary } = await chore.run(worker);
+    return { outcome: ok ? "done" : "failed", summary };
+  } catch (error) {
+    return { outcome: "failed", summary: messageOf(error) };
+  } finally {
+    // If even this cannot be written, the claim runs out by itself.
+    await release(worker, chore).catch(() => undefined);
+  }
+}
+
+function standingOf(library: Library, chore: Chore): "due" | "not-due" | "claimed" {
+  const now = library.machine.now().getTime();
+  const schedule = chore.schedule(library);
+  if (!schedule || Date.parse(schedule.due) > now) return "not-due";
+  const held = library.state.crawl.claims.get(chore.name);
+  return held?.last === schedule.last && Date.parse(held.until) > now ? "claimed" : "due";
+}
+
+/** Returns `due` only to the one worker whose claim the home has taken. */
+function claim({ library, id: worker }: Worker, chore: Chore): Promise<"due" | "not-due" | "claimed"> {
+  return library.append(
+    { subject: `Begin the ${chore.name}`, actor: CARREL, reason: "It is due" },
+    (draft, time) => {
+      const standing = standingOf(library, chore);
+      const last = chore.schedule(library)?.last ?? null;
+      const until = timestamp(new Date(Date.parse(time) + CLAIM_MS));
+      if (standing === "due") draft.add({ type: "chore.claimed", chore: chore.name, last, worker, until });
+      return standing;
+    },
+  );
+}
+
+/** A chore that was done has outlived its claim, so only one that is still owed costs an entry. */
+async function release({ library, id: worker }: Worker, chore: Chore): Promise<void> {
+  await library.append(
+    { subject: `Leave the ${chore.name}`, actor: CARREL, reason: "It was not finished" },
+    (draft) => {
+      if (
+        standingOf(library, chore) === "claimed" &&
+        draft.state.crawl.claims.get(chore.name)?.worker === worker
+      )
+        draft.add({ type: "chore.released", chore: chore.name, worker });
+    },
+  );
+}
