@@ -90,7 +90,7 @@ function runIn(
 }
 
 /** The program has a process group of its own, which Ctrl-C does not reach. Returns the way to stop listening. */
-function whenCarrelEnds(kill: () => void): () => void {
+export function whenCarrelEnds(kill: () => void): () => void {
   const release = (): void => {
     process.off("exit", kill);
     for (const name of ENDING_SIGNALS) process.off(name, onSignal);

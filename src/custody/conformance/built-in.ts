@@ -1,0 +1,67 @@
+import { messageOf } from "../../core/errors.ts";
+import type { FiledEdge } from "../../map/filing.ts";
+import { type Legend, SUPERSEDES } from "../../map/legend.ts";
+import type { Renderer } from "../../map/renderers/renderer.ts";
+import { edgeCanonicalForm, edgeHash } from "../../map/tuple.ts";
+import type { GoldenOperator, Implementation, Request } from "./protocol.ts";
+import { answerQuestion } from "./questions.ts";
+
+/** Hashes and queries are answered from edges that the renderer has written and read back, so that what it loses shows. */
+export function builtIn(renderer: Renderer): Implementation {
+  return {
+    renderer: renderer.id,
+    answer: async (requests) =>
+      requests.map((request) => {
+        try {
+          return answerOne(renderer, request);
+        } catch (error) {
+          return { error: messageOf(error) };
+        }
+      }),
+  };
+}
+
+function answerOne(renderer: Renderer, request: Request): object {
+  const legend = legendOf(request.operators);
+  const readBack = (edge: FiledEdge, veiled: boolean): FiledEdge => {
+    const read = renderer.parse(renderer.render(edge, legend, veiled), legend);
+    if ("problem" in read) throw new Error(`It cannot read the file that it wrote: ${read.problem}.`);
+    return read;
+  };
+  switch (request.task) {
+    case "hash": {
+      const { tuple } = readBack(request.edge, request.veiled);
+      return { canonical: edgeCanonicalForm(tuple, legend), hash: edgeHash(tuple, legend) };
+    }
+    case "render": {
+      const { path, body } = renderer.render(request.edge, legend, request.veiled);
+      return renderer.owns(path) ? { path, body } : { error: `It does not own ${path}, which it wrote.` };
+    }
+    case "read": {
+      const edge = renderer.parse({ path: request.path, body: request.body }, legend);
+      return { edge: "problem" in edge ? null : edge };
+    }
+    case "query": {
+      const { personal, question } = request;
+      const edges = request.edges.map((edge) =>
+        readBack(
+          edge,
+          [edge.tuple.subject, edge.tuple.object].some((end) => personal.includes(end)),
+        ),
+      );
+      return { answer: answerQuestion({ legend, edges, personal }, question) };
+    }
+  }
+}
+
+function legendOf(operators: GoldenOperator[]): Legend {
+  return {
+    operators: operators.map((operator) => ({
+      ...operator,
+      says: operator.name,
+      reads: operator.name,
+      "verify-by": operator.name,
+      joins: operator.name === SUPERSEDES ? "edges" : "nodes",
+    })),
+  };
+}

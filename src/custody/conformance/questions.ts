@@ -1,0 +1,68 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Sqlite } from "../../external/sqlite.ts";
+import { ApprovedMain } from "../../library/approved-main.ts";
+import { Graph } from "../../library/queries/graph.ts";
+import { neighbours, route } from "../../library/queries/walks.ts";
+import type { FiledEdge } from "../../map/filing.ts";
+import { type Legend, SUPERSEDES } from "../../map/legend.ts";
+import { edgeAt, edgeHash } from "../../map/tuple.ts";
+import { RecordState } from "../../record/state.ts";
+import type { Question } from "./protocol.ts";
+
+export interface SmallMap {
+  legend: Legend;
+  edges: FiledEdge[];
+  personal: string[];
+}
+
+/** Shelves the edges in an index of their own, so that the code behind `carrel map` is what answers. */
+export function answerQuestion(map: SmallMap, question: Question): unknown {
+  const folder = mkdtempSync(join(tmpdir(), "carrel-golden-"));
+  const sql = [RecordState.SCHEMA, ApprovedMain.SCHEMA].join("\n");
+  const database = Sqlite.open(join(folder, "index.sqlite"), { version: 1, sql });
+  try {
+    return database.transaction(() => {
+      const main = new ApprovedMain(database);
+      shelve(main, map);
+      return ask(new Graph({ state: new RecordState(database), main }), question);
+    });
+  } finally {
+    database.close();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function shelve(main: ApprovedMain, { legend, edges, personal }: SmallMap): void {
+  main.ruleFiles.put("legend.yml", { path: "legend.yml", value: legend, text: "", fault: null });
+  for (const code of personal)
+    main.registry.put(code, {
+      code,
+      label: code,
+      aliases: [],
+      personal: code,
+      path: "",
+      sameAs: null,
+      veiled: true,
+    });
+  for (const edge of edges) {
+    const { subject, operator, object } = edge.tuple;
+    const hash = edgeHash(edge.tuple, legend);
+    const supersedes = operator === SUPERSEDES ? edgeAt(object) : null;
+    main.map.put(hash, { ...edge, hash, path: "", veiled: false, subject, object, supersedes });
+  }
+}
+
+function ask(graph: Graph, question: Question): unknown {
+  switch (question.ask) {
+    case "standing":
+      return graph.edges().map(({ seq }) => seq);
+    case "path":
+      return route(graph, question.from, question.to, {}).steps?.map(({ edge }) => edge.seq) ?? null;
+    case "neighbours":
+      return neighbours(graph, question.node)
+        .map(({ distance, direction, edge, to }) => `${distance} ${direction} ${edge.tuple.operator} ${to}`)
+        .sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
+  }
+}
