@@ -5,8 +5,10 @@ import type { Machine } from "../core/machine.ts";
 import { parsePointer } from "../core/pointer.ts";
 import { localLfsObject } from "../git/lfs.ts";
 import type { Repository } from "../git/repository.ts";
+import { FIRST_FORMATS, FORMATS_PATH, type Formats } from "../library/governance/formats.ts";
 import { locateLibrary } from "../library/locate.ts";
 import type { FiledEdge } from "../map/filing.ts";
+import type { Legend } from "../map/legend.ts";
 import type { KnownEvent } from "../record/entry.ts";
 import type { ProposedArtifact } from "../record/tables/artifacts.ts";
 import { type Fault, Faults, type Report } from "./faults.ts";
@@ -18,9 +20,10 @@ import { checkEdges, type MapWitness } from "./rules/edges.ts";
 import { checkedEntries, isEntryPath } from "./rules/entries.ts";
 import { checkEvents } from "./rules/events.ts";
 import { checkFiles, reportUnlisted } from "./rules/files.ts";
-import { checkGovernance, lastGoodLegend } from "./rules/governance.ts";
+import { checkGovernance, lastGood } from "./rules/governance.ts";
 import { checkHistory } from "./rules/history.ts";
 import { checkHoldings } from "./rules/holdings.ts";
+import { checkSeals } from "./rules/seals.ts";
 import { checkWorkTrees } from "./rules/work-trees.ts";
 import { snapshotOfCommit, snapshotOfFolder } from "./snapshot.ts";
 
@@ -158,13 +161,16 @@ async function checkMain(
     { read: (pointer) => localLfsObject(repository, pointer), keptElsewhere },
     report,
   );
+  const formats =
+    governance.formats ?? (await lastGood<Formats>(repository, commit, FORMATS_PATH)) ?? FIRST_FORMATS;
+  await checkSeals(main, formats, report);
   if (!testimony) return;
   const { resolver, proposed, artifacts } = testimony;
   await checkAnchors(main, resolver.record, report);
   const resolves = async (pointer: string): Promise<boolean> =>
     (await resolver.bytes(pointer, commit)) !== null;
   await checkArtifacts(main, { proposed: artifacts, resolves }, report);
-  const legend = governance.legend ?? (await lastGoodLegend(repository, commit));
+  const legend = governance.legend ?? (await lastGood<Legend>(repository, commit, "legend.yml"));
   if (!legend) return;
   const witness: MapWitness = {
     legend,
@@ -173,5 +179,5 @@ async function checkMain(
     numbered: (hash, seq) => testimony.shelf.has(`${seq} ${hash}`),
     hasNode: (code) => governance.nodes.has(code),
   };
-  await checkEdges(main, witness, report);
+  await checkEdges(main, witness, formats, report);
 }

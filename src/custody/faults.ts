@@ -46,6 +46,11 @@ export const RULES = {
   "edge-pointer": "Each pointer of an edge resolves.",
   "edge-node": "Both nodes of an edge are in the registry.",
   "edge-number": "No two edges have the same number.",
+  "edge-unveiled": "An edge that is veiled in the current format is veiled in every other.",
+
+  "seal-missing": "Each sealed format has its list of hashes, and a mark that names its successor.",
+  "seal-hash": "Each file that a seal lists is there, with that SHA-256.",
+  "seal-unlisted": "Each file in a sealed format is listed by its seal.",
 
   "artifact-unrecorded": "The record holds the proposal of each file under artifacts/.",
   "artifact-altered": "Each artifact has both its files, as they were proposed.",

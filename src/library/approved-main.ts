@@ -6,6 +6,7 @@ import type { CaseFile } from "./case-file.ts";
 import type { MapEdge } from "./edge-file.ts";
 import { type RuleFile, Rules } from "./governance/rules.ts";
 import type { AccessCopy, HeldFile, ManifestKind, ManifestRows, Work } from "./manifest.ts";
+import type { SideFile } from "./side-file.ts";
 
 /** An access copy, with the file and the work behind it. */
 export interface Source {
@@ -30,6 +31,8 @@ export class ApprovedMain {
     Table.schema("copies", ["master"]),
     Table.schema("corrections", ["work"]),
     Table.schema("registry", ["path", "sameAs", "veiled"]),
+    Table.schema("side_files", ["renderer", "edge"]),
+    Table.schema("seal_lists"),
     Table.schema("map", ["path", "seq", "supersedes", "subject", "object"]),
   ].join("\n");
 
@@ -42,6 +45,9 @@ export class ApprovedMain {
   readonly nodeNames: Table<{ code: string }>;
   /** The valid edges, by structural hash. */
   readonly map: Table<MapEdge>;
+  /** The files of the formats that are not current, by path. */
+  readonly sideFiles: Table<SideFile>;
+  readonly sealLists: Table<{ text: string }>;
   /** Edges and access copies that are on `main`, but do not validate. */
   readonly strays: Table<{ path: string }>;
   /** Case files that have reached `main`, kept until the record has their merge. */
@@ -68,6 +74,8 @@ export class ApprovedMain {
     this.registry = new Table(database, "registry");
     this.nodeNames = new Table(database, "node_names");
     this.map = new Table(database, "map");
+    this.sideFiles = new Table(database, "side_files");
+    this.sealLists = new Table(database, "seal_lists");
     this.strays = new Table(database, "strays");
     this.landed = new Table(database, "landed");
     this.arrivals = new Table(database, "arrivals");

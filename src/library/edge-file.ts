@@ -1,7 +1,6 @@
 import { type FiledEdge, shortSeq } from "../map/filing.ts";
 import { type Legend, SUPERSEDES } from "../map/legend.ts";
-import type { EdgeFile } from "../map/renderers/renderer.ts";
-import { parseEdge, renderEdge } from "../map/renderers/v2.ts";
+import type { EdgeFile, Renderer } from "../map/renderers/renderer.ts";
 import { edgeAt, edgeHash } from "../map/tuple.ts";
 
 export interface MapEdge extends FiledEdge {
@@ -35,9 +34,13 @@ export function isEdgePath(path: string): boolean {
   return path.startsWith("map/") && path !== "map/README.md";
 }
 
+export function isSameFile(one: EdgeFile, other: EdgeFile): boolean {
+  return one.path === other.path && one.body === other.body;
+}
+
 /** A file is an edge only if it is exactly what the record proposed, and all that it names is there. */
-export function validateEdge(file: EdgeFile, witness: EdgeWitness): MapEdge | EdgeFault {
-  const edge = parseEdge(file, witness.legend);
+export function validateEdge(file: EdgeFile, witness: EdgeWitness, renderer: Renderer): MapEdge | EdgeFault {
+  const edge = renderer.parse(file, witness.legend);
   if ("problem" in edge) return { rule: "edge-malformed", message: `This is not an edge: ${edge.problem}.` };
   const name = `Edge ${shortSeq(edge.seq)}`;
   const hash = edgeHash(edge.tuple, witness.legend);
@@ -48,9 +51,10 @@ export function validateEdge(file: EdgeFile, witness: EdgeWitness): MapEdge | Ed
       message: `${name} was made or changed by hand: the record holds no proposal of it.`,
     };
   }
-  const veiled = !file.body.split("\n")[1]?.includes(" ");
-  const expected = renderEdge({ ...proposed, seq: edge.seq }, witness.legend, veiled);
-  if (!witness.numbered(hash, edge.seq) || expected.path !== file.path || expected.body !== file.body) {
+  const veiled = [false, true].find((veil) =>
+    isSameFile(renderer.render({ ...proposed, seq: edge.seq }, witness.legend, veil), file),
+  );
+  if (!witness.numbered(hash, edge.seq) || veiled === undefined) {
     return {
       rule: "edge-altered",
       message: `${name} differs from its proposal in name, number, time or pointers.`,

@@ -12,8 +12,11 @@ import {
   readGovernanceFile,
   refuseNewerFormat,
 } from "./governance/files.ts";
+import { FORMATS_PATH, placingOf } from "./governance/formats.ts";
 import type { RuleFile } from "./governance/rules.ts";
 import { type ManifestKind, manifestEntryAt, readManifestEntry } from "./manifest.ts";
+import { isSealList } from "./seal.ts";
+import { readSideFile } from "./side-file.ts";
 import { edgeWitness, type LibraryView } from "./view.ts";
 
 const FILES_PER_BATCH = 250;
@@ -64,6 +67,7 @@ export class MainReader {
       [isGovernanceFile, (path, bytes, change) => this.governanceFile(path, bytes, change, to)],
       [(path) => manifestEntryAt(path) !== null, (path, bytes) => this.manifestEntry(path, bytes, textAt)],
       [isCasePath, async (_, bytes) => () => this.putCase(bytes)],
+      [isSealList, async (path, bytes) => () => this.putSealList(path, bytes)],
       [isEdgePath, async (path, bytes) => () => this.putEdge(path, bytes)],
     ];
     const wanted = ({ path }: Change): boolean =>
@@ -96,7 +100,7 @@ export class MainReader {
     const undermines = ({ path, status }: Change): boolean =>
       path.startsWith("registry/")
         ? status === "deleted"
-        : status !== "added" && /^(manifest|store\/access)\//.test(path);
+        : path === FORMATS_PATH || (status !== "added" && /^(manifest|store\/access)\//.test(path));
     if (!changes.some(undermines) && this.view.main.strays.first(1).length === 0) return changes;
     // Whether a copy or an edge is valid depends on other files, and some of those have gone or may be back.
     const dependent = (await this.repository.list(to, "manifest/copies", "map")).filter(
@@ -204,10 +208,23 @@ export class MainReader {
       this.view.main.landed.put(landed.proposal, landed);
   }
 
+  private putSealList(path: string, bytes: Buffer | null): void {
+    if (bytes) this.view.main.sealLists.put(path, { text: bytes.toString() });
+    else this.view.main.sealLists.delete(path);
+  }
+
   private putEdge(path: string, bytes: Buffer | null): void {
-    const { map, arrivals } = this.view.main;
+    const { map, sideFiles, arrivals, rules } = this.view.main;
     for (const old of map.where("path", path)) map.delete(old.hash);
-    const edge = bytes && validateEdge({ path, body: bytes.toString() }, edgeWitness(this.view));
+    sideFiles.delete(path);
+    const { part, renderer } = placingOf(rules.formats(), path);
+    if (bytes && part !== "current") {
+      const file = readSideFile(path, bytes, renderer, rules.legend());
+      sideFiles.put(path, file);
+      this.noteStray(path, file.edge === null);
+      return;
+    }
+    const edge = bytes && validateEdge({ path, body: bytes.toString() }, edgeWitness(this.view), renderer);
     this.noteStray(path, edge !== null && "rule" in edge);
     if (!edge || "rule" in edge) return;
     map.put(edge.hash, edge);

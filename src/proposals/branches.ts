@@ -2,7 +2,9 @@ import { describeActor } from "../core/actor.ts";
 import { CarrelError } from "../core/errors.ts";
 import type { FileWrite } from "../git/repository.ts";
 import type { CaseFile } from "../library/case-file.ts";
+import { FORMATS_PATH } from "../library/governance/formats.ts";
 import type { Library } from "../library/library.ts";
+import { SEALS } from "../library/seal.ts";
 import type { Item, Proposal } from "../record/rows.ts";
 import { BRANCH_PREFIX, branchOf, caseAt, caseFileOf, filesOf, proposalOn } from "./contents.ts";
 
@@ -66,12 +68,27 @@ async function nextCommit(library: Library, proposal: Proposal, tip: string | nu
   const held = await caseAt(repository, tip, proposal.number);
   // Its files are to be renamed or veiled. Adding to the branch would leave the old ones on show.
   const outdated =
-    (held?.record.entry ?? 0) < (proposal.redrawn ?? 0) || (await lacksFiles(library, proposal, tip, items));
+    (held?.record.entry ?? 0) < (proposal.redrawn ?? 0) ||
+    (await formatsMovedOn(library, proposal, tip)) ||
+    (await lacksFiles(library, proposal, tip, items));
   if (outdated && !(await hasPersonsCommit(library, tip))) return commit(main, filesOf(library, items));
   // A later basis than ours is the work of someone who has read further in the record.
   if (!held || held.record.entry < proposal.basis.entry) return commit(tip, difference(library, held, items));
   memo.put(key, { value: stamp(library, proposal, tip) });
   return null;
+}
+
+/** Which files an edge has depends on the formats in force, and a migration's files depend on the whole map. */
+async function formatsMovedOn(
+  { repository, main }: Library,
+  { kind }: Proposal,
+  tip: string,
+): Promise<boolean> {
+  if (!["edges", "map", "migration"].includes(kind)) return false;
+  if (!main.rules.has(FORMATS_PATH) && !(await repository.read(tip, FORMATS_PATH))) return false;
+  const base = await repository.mergeBase(main.commit, tip);
+  const grounds = [FORMATS_PATH, SEALS, ...(kind === "edges" ? [] : ["map"])];
+  return (await repository.changes(base, main.commit, ...grounds)).length > 0;
 }
 
 /** Veiling a node covers each of its edges on `main`, and more of those may have been merged since the branch was built. */

@@ -9,7 +9,7 @@ import type { MapNode } from "../map/node.ts";
 import type { ProposedFile } from "../record/events/proposals.ts";
 import type { Item, Proposal, ProposedEdge } from "../record/rows.ts";
 import { kindsOf } from "./item-kinds.ts";
-import { edgeWrite, nodeWrite } from "./map/files.ts";
+import { edgeWrites, nodeWrite } from "./map/files.ts";
 
 export const BRANCH_PREFIX = "proposal/";
 
@@ -39,7 +39,7 @@ export function newNodesOf(view: LibraryView, edges: ProposedEdge[]): MapNode[] 
 export function filesOf(view: LibraryView, items: Item[]): FileWrite[] {
   const edges = edgesOf(view, items);
   const writes = [
-    ...edges.map((edge) => edgeWrite(view, edge)),
+    ...edges.flatMap((edge) => edgeWrites(view, edge)),
     ...newNodesOf(view, edges).map(nodeWrite),
     ...kindsOf(items).flatMap(({ kind, id }) => kind.files(view, id)),
     ...withoutCatalogued(

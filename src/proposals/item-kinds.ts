@@ -4,12 +4,14 @@ import { ARTIFACT_ITEM } from "./artifacts/item.ts";
 import { GRANT_ITEM } from "./grants/item.ts";
 import type { ItemKind } from "./item-kind.ts";
 import { MAP_ITEM } from "./map/item.ts";
+import { MIGRATION_ITEM } from "./migration/item.ts";
 
 const KINDS: Record<string, ItemKind> = {
   amendment: AMENDMENT_ITEM,
   grant: GRANT_ITEM,
   artifact: ARTIFACT_ITEM,
   map: MAP_ITEM,
+  migration: MIGRATION_ITEM,
 };
 
 /** Edges and files are left out: they are proposed many at a time, and have their own handling. */

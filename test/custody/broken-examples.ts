@@ -5,7 +5,9 @@ import type { RuleCode } from "../../src/custody/faults.ts";
 import type { Repository } from "../../src/git/repository.ts";
 import { artifactFiles } from "../../src/library/artifact-file.ts";
 import { casePath } from "../../src/library/case-file.ts";
+import { formatsFile, installed } from "../../src/library/governance/formats.ts";
 import { manifestEntryPath } from "../../src/library/manifest.ts";
+import { sealPaths } from "../../src/library/seal.ts";
 import type { FiledEdge } from "../../src/map/filing.ts";
 import { nodePath } from "../../src/map/node.ts";
 import { renderEdge } from "../../src/map/renderers/v2.ts";
@@ -58,6 +60,23 @@ function filing(from: string, altered: Record<string, string> = {}): Breakage {
     await forgeEntry(library, { events: [proposed] });
     await land(library, "main", { ...Object.fromEntries(files), ...altered });
     return PAGE;
+  };
+}
+
+const SEAL = sealPaths("render/json");
+const SEALED = installed("render/json").render(EDGE, LEGEND);
+
+/** The library's one edge has a sealed file in JSON, but for these changes. */
+function sealing(where: string, changes: Record<string, string | null>): Breakage {
+  return async (library) => {
+    await land(library, "main", {
+      "formats.yml": formatsFile({ current: "render/v2", sealed: ["render/json"] }).toString(),
+      [SEAL.mark]: JSON.stringify({ renderer: "render/json", successor: "render/v2", proposal: 1 }),
+      [SEAL.list]: `${sha256(SEALED.body)}  ${SEALED.path}\n`,
+      [SEALED.path]: SEALED.body,
+    });
+    await land(library, "main", changes);
+    return where;
   };
 }
 
@@ -192,6 +211,11 @@ export const BROKEN_EXAMPLES: Record<RuleCode, Breakage> = {
   "edge-pointer": commitOn("main", manifestEntryPath("copies", COPY.id), null, EDGE_FILE.path),
   "edge-node": commitOn("main", nodePath("sleep"), null, EDGE_FILE.path),
   "edge-number": shelving({ ...EDGE, tuple: OTHER_TUPLE, filed: "2026-02-03T04:05:06Z" }, { proposed: true }),
+  "edge-unveiled": sealing(SEALED.path, { [EDGE_FILE.path]: renderEdge(EDGE, LEGEND, true).body }),
+
+  "seal-missing": sealing(SEAL.mark, { [SEAL.mark]: null }),
+  "seal-hash": sealing(SEALED.path, { [SEALED.path]: null }),
+  "seal-unlisted": sealing(SEALED.path, { [SEAL.list]: "" }),
 
   "artifact-unrecorded": commitOn("main", PAGE, "Put here by hand."),
   "artifact-altered": filing("turn:t1#0-4", { [PAGE]: "Does not" }),

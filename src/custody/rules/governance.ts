@@ -7,6 +7,7 @@ import {
   readGovernanceFile,
   refuseNewerFormat,
 } from "../../library/governance/files.ts";
+import { FIRST_FORMATS, FORMATS_PATH, type Formats } from "../../library/governance/formats.ts";
 import type { Roles } from "../../library/governance/roles.ts";
 import type { Settings } from "../../library/governance/settings.ts";
 import type { Template } from "../../library/governance/template.ts";
@@ -15,11 +16,11 @@ import type { MapNode } from "../../map/node.ts";
 import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
 
-/** Throws on a newer format. Returns what edges are held against: the legend, if it can be read, and the node codes. */
+/** Throws on a newer format. Returns what edges are held against: the legend and the formats, if they can be read, and the node codes. */
 export async function checkGovernance(
   main: Snapshot,
   report: Report,
-): Promise<{ legend: Legend | null; nodes: Set<string> }> {
+): Promise<{ legend: Legend | null; formats: Formats | null; nodes: Set<string> }> {
   refuseNewerFormat((await main.read("carrel.yml")) ?? Buffer.alloc(0));
   for (const path of REQUIRED_FILES.filter((required) => !main.has(required))) {
     report("governance-missing", path, "This file is not on main. Restore it from an earlier commit.");
@@ -33,18 +34,25 @@ export async function checkGovernance(
     else values.set(path, read.value);
   }
   checkReferences(main, values, report);
-  return { legend: (values.get("legend.yml") as Legend | undefined) ?? null, nodes };
+  const formats = main.has(FORMATS_PATH)
+    ? ((values.get(FORMATS_PATH) as Formats | undefined) ?? null)
+    : FIRST_FORMATS;
+  return { legend: (values.get("legend.yml") as Legend | undefined) ?? null, formats, nodes };
 }
 
-/** The legend in force when the present one cannot be read. */
-export async function lastGoodLegend(repository: Repository, main: string): Promise<Legend | null> {
-  let legend: Legend | null = null;
-  for await (const { commit } of repository.history(null, main, "legend.yml")) {
-    const bytes = await repository.read(commit, "legend.yml");
-    const read = bytes && readGovernanceFile("legend.yml", bytes);
-    if (read && "value" in read) legend = read.value as Legend;
+/** The version of a governance file that is in force when the present one cannot be read. */
+export async function lastGood<Value>(
+  repository: Repository,
+  main: string,
+  path: string,
+): Promise<Value | null> {
+  let value: Value | null = null;
+  for await (const { commit } of repository.history(null, main, path)) {
+    const bytes = await repository.read(commit, path);
+    const read = bytes && readGovernanceFile(path, bytes);
+    if (read && "value" in read) value = read.value as Value;
   }
-  return legend;
+  return value;
 }
 
 function checkReferences(main: Snapshot, values: Map<string, unknown>, report: Report): void {

@@ -7,7 +7,7 @@ import type { Report } from "../faults.ts";
 const RECORD_FOLDERS = /^(log|transcript|calls)\//;
 
 /** The rest of `main` is hers to edit. */
-const NEVER_EDITED_ON_MAIN = ["store/masters", "store/access", "map"];
+const NEVER_EDITED_ON_MAIN = ["store/masters", "store/access", "map", "seals"];
 
 /** Carrel reads commits, but a person reads the files, so a changed one would mislead her. */
 export async function checkWorkTrees(repository: Repository, report: Report): Promise<void> {

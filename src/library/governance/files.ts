@@ -5,6 +5,7 @@ import { Legend } from "../../map/legend.ts";
 import { StoredNode } from "../../map/node.ts";
 import { FORMAT, newerFormat } from "../../record/entry.ts";
 import { type LineFault, readYaml } from "../yaml-file.ts";
+import { Formats } from "./formats.ts";
 import { Grant } from "./grant.ts";
 import { Roles } from "./roles.ts";
 import { Settings } from "./settings.ts";
@@ -16,6 +17,7 @@ export const REQUIRED_FILES = ["carrel.yml", "legend.yml", "roles.yml"];
 const KINDS: { path: RegExp; schema: z.ZodType | null }[] = [
   { path: /^carrel\.yml$/, schema: Settings },
   { path: /^legend\.yml$/, schema: Legend },
+  { path: /^formats\.yml$/, schema: Formats },
   { path: /^roles\.yml$/, schema: Roles },
   { path: /^templates\/[^/]+\.yml$/, schema: Template },
   { path: /^grants\/[^/]+\.yml$/, schema: Grant },

@@ -1,6 +1,7 @@
 import { CarrelError } from "../../core/errors.ts";
 import type { Table } from "../../external/table.ts";
 import type { Legend } from "../../map/legend.ts";
+import { FIRST_FORMATS, FORMATS_PATH, type Formats } from "./formats.ts";
 import { type Grant, grantAt } from "./grant.ts";
 import type { Role, Roles } from "./roles.ts";
 import type { Settings } from "./settings.ts";
@@ -29,6 +30,10 @@ export class Rules {
 
   legend(): Legend {
     return this.required<Legend>("legend.yml");
+  }
+
+  formats(): Formats {
+    return (this.files.get(FORMATS_PATH)?.value as Formats | null | undefined) ?? FIRST_FORMATS;
   }
 
   roles(): Record<string, Role> {

@@ -10,15 +10,16 @@ import {
   REQUIRED_FILES,
   readGovernanceFile,
 } from "../../library/governance/files.ts";
+import { placingOf } from "../../library/governance/formats.ts";
 import { Grant, grantAt, LONGEST_GRANT_MS } from "../../library/governance/grant.ts";
 import { Settings } from "../../library/governance/settings.ts";
 import { manifestEntryAt, readManifestEntry } from "../../library/manifest.ts";
 import { Legend, operatorNamed } from "../../map/legend.ts";
 import { MapNode, nodePath, pathOfNode } from "../../map/node.ts";
-import { parseEdge } from "../../map/renderers/v2.ts";
 import { edgeHash } from "../../map/tuple.ts";
 import { FORMAT } from "../../record/entry.ts";
 import { artifactsAreRecorded } from "../artifacts/check.ts";
+import { formatsChangeAsRecorded, heldToFormats } from "../migration/check.ts";
 import { approversOf, askForSecond, needsTwo } from "../two-person.ts";
 import { contentsOf, eachContent, type Submission, type Verdict } from "./submission.ts";
 
@@ -35,6 +36,7 @@ export async function governanceCheck(submission: Submission): Promise<Verdict> 
     casesAreRecorded,
     artifactsAreRecorded,
     grantsAreWellFormed,
+    formatsChangeAsRecorded,
     thePastStays,
     reasonIsGiven,
     secondHasApproved,
@@ -104,27 +106,35 @@ async function casesAreRecorded(submission: Submission): Promise<string[]> {
 }
 
 /** The present paths of the edges and nodes that are only renumbered or veiled. The scribe check holds the new files to the record. */
-async function refiled(submission: Submission): Promise<Set<string>> {
+async function refiled(submission: Submission, exempt: (path: string) => boolean): Promise<Set<string>> {
   const {
     library: { main },
     changes,
   } = submission;
   const legend = main.rules.legend();
-  const edges = (await contentsOf(submission, isEdgePath)).flatMap(({ path, bytes }) => {
-    const edge = parseEdge({ path, body: bytes.toString() }, legend);
-    return "problem" in edge ? [] : edgeHash(edge.tuple, legend);
-  });
+  const formats = main.rules.formats();
+  const edges = (await contentsOf(submission, (path) => isEdgePath(path) && !exempt(path))).flatMap(
+    ({ path, bytes }): { path: string }[] => {
+      const { part, renderer } = placingOf(formats, path);
+      const edge = renderer.parse({ path, body: bytes.toString() }, legend);
+      if ("problem" in edge) return [];
+      const hash = edgeHash(edge.tuple, legend);
+      if (part === "current") return main.map.among([hash]);
+      return main.sideFiles.where("edge", hash).filter((file) => file.renderer === renderer.id);
+    },
+  );
   const added = new Set(changes.flatMap(({ path, status }) => (status === "added" ? path : [])));
   const nodes = changes
     .flatMap(({ path, status }) => (status === "deleted" ? main.registry.where("path", path) : []))
     .filter(({ code, veiled }) => added.has(nodePath(code, !veiled)));
-  return new Set([...main.map.among(edges), ...nodes].map(({ path }) => path));
+  return new Set([...edges, ...nodes].map(({ path }) => path));
 }
 
 async function thePastStays(submission: Submission): Promise<string[]> {
-  const moved = await refiled(submission);
+  const exempt = await heldToFormats(submission);
+  const moved = await refiled(submission, exempt);
   return submission.changes.flatMap(({ path, status }) => {
-    if (moved.has(path)) return [];
+    if (moved.has(path) || exempt(path)) return [];
     const addOnly = ADD_ONLY.some((folder) => path.startsWith(folder)) && !path.startsWith(INBOX);
     const kept = REQUIRED_FILES.includes(path) || path.startsWith("registry/");
     if (addOnly && status !== "added")

@@ -1,6 +1,8 @@
 import { code, plain } from "../../core/markdown-text.ts";
 import { count } from "../../core/words.ts";
 import { type EdgeWitness, isEdgePath, type MapEdge, validateEdge } from "../../library/edge-file.ts";
+import { readGovernanceFile } from "../../library/governance/files.ts";
+import { FORMATS_PATH, Formats, placingOf } from "../../library/governance/formats.ts";
 import { isPersonal } from "../../library/nodes.ts";
 import { edgeWitness } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
@@ -18,15 +20,20 @@ export async function scribeCheck(submission: Submission): Promise<Verdict & { e
       approved.hasNode(node) || [false, true].some((veiled) => brought.has(nodePath(node, veiled))),
   };
   const edges: MapEdge[] = [];
+  const copies: MapEdge[] = [];
   const remarks: string[] = [];
+  const formats = await formatsAfter(submission);
   for (const { path, bytes } of await contentsOf(submission, isEdgePath)) {
-    const edge = validateEdge({ path, body: bytes.toString() }, witness);
+    const { part, renderer } = placingOf(formats, path);
+    const edge = validateEdge({ path, body: bytes.toString() }, witness, renderer);
     if ("rule" in edge) {
       remarks.push(`${code(path)}: ${plain(edge.message)} Take this file out; edges come from conversation.`);
     } else if (!edge.veiled && isPersonal(library, edge.tuple)) {
       remarks.push(
         `Edge ${shortSeq(edge.seq)} is personal, and its file is in plain text. Delete this branch, and Carrel builds it afresh.`,
       );
+    } else if (part !== "current") {
+      if (part === "beside") copies.push(edge);
     } else if (
       [...library.main.map.where("seq", edge.seq), ...edges].some(
         ({ seq, hash }) => seq === edge.seq && hash !== edge.hash,
@@ -37,6 +44,12 @@ export async function scribeCheck(submission: Submission): Promise<Verdict & { e
       edges.push(edge);
     }
   }
+  const numbers = new Map(edges.map(({ hash, seq }) => [hash, seq]));
+  for (const { path, hash, seq } of copies)
+    if ((numbers.get(hash) ?? library.main.map.get(hash)?.seq) !== seq)
+      remarks.push(
+        `${code(path)}: edge ${shortSeq(seq)} has no file in ${formats.current}. Take this one out.`,
+      );
   for (const { seq, pins: [successor] = [] } of edges.filter(({ supersedes }) => supersedes)) {
     if (
       !successor ||
@@ -49,13 +62,19 @@ export async function scribeCheck(submission: Submission): Promise<Verdict & { e
       `Edge ${shortSeq(seq)} needs edge ${shortSeq(successor.seq)} to be in force. Merge that first, or \`/drop ${shortSeq(seq)}\`.`,
     );
   }
+  const seen = edges.length || copies.length;
   const sound =
-    edges.length === 0
-      ? "No edges here"
-      : `${count(edges.length, "edge is", "edges are")} as the record proposed`;
+    seen === 0 ? "No edges here" : `${count(seen, "edge is", "edges are")} as the record proposed`;
   const summary =
     remarks.length === 0
       ? sound
       : `${count(remarks.length, "file in map/ is", "files in map/ are")} not the scribe's work`;
   return { passed: remarks.length === 0, summary, remarks, edges };
+}
+
+/** A migration brings its own statement of the formats, which the governance check holds to the record. */
+async function formatsAfter(submission: Submission): Promise<Formats> {
+  const [stated] = await contentsOf(submission, (path) => path === FORMATS_PATH);
+  const read = stated && readGovernanceFile(FORMATS_PATH, stated.bytes);
+  return read && "value" in read ? Formats.parse(read.value) : submission.library.main.rules.formats();
 }

@@ -12,7 +12,8 @@ import type { MapChange } from "../../record/tables/map.ts";
 import { blastRadiusText } from "../display/blast-radius.ts";
 import type { Shelf } from "../display/quotation.ts";
 import type { ItemKind } from "../item-kind.ts";
-import { edgeWrite, moving, nodeWrite } from "./files.ts";
+import { sealedVeilings } from "../migration/files.ts";
+import { edgeRewrites, moving, nodeWrite } from "./files.ts";
 
 type Change<Type extends MapChange["type"]> = Extract<MapChange, { type: Type }>;
 
@@ -42,11 +43,20 @@ const NODE: Handling<"node.amended"> = {
     if (!node || lapse(view, change)) return [];
     const aliases = [...new Set([...node.aliases, ...(fields.aliases ?? [])])];
     // A name can also stand in the mechanism of an edge between other nodes.
-    const edges = Object.keys(fields).length === 0 ? view.main.map.all() : view.main.edgesAt(code);
-    const misfiled = edges.filter((edge) => edge.veiled !== isPersonal(view, edge.tuple));
+    const marks = Object.keys(fields).length === 0;
+    const edges = marks ? view.main.map.all() : view.main.edgesAt(code);
+    const beside = view.main.rules.formats().beside?.renderer;
+    const misfiled = edges.filter((edge) => {
+      const copies = beside ? view.main.sideFiles.where("edge", edge.hash) : [];
+      const personal = isPersonal(view, edge.tuple);
+      return [edge, ...copies.filter(({ renderer }) => renderer === beside)].some(
+        ({ veiled }) => veiled !== personal,
+      );
+    });
     return [
       ...moving(view.main.registry.get(code)?.path, nodeWrite({ ...node, ...fields, aliases })),
-      ...misfiled.map((edge) => edgeWrite(view, edge)),
+      ...misfiled.flatMap((edge) => edgeRewrites(view, edge)),
+      ...(marks ? sealedVeilings(view) : []),
     ];
   },
   isOn: ({ main }, { code }) => main.registry.get(code) !== null,
@@ -79,7 +89,7 @@ const NODE: Handling<"node.amended"> = {
 const NUMBER: Handling<"edge.renumbered"> = {
   files(view, { edge, seq }) {
     const filed = view.main.map.get(edge);
-    return filed ? moving(filed.path, edgeWrite(view, { ...filed, seq })) : [];
+    return filed ? edgeRewrites(view, { ...filed, seq }) : [];
   },
   isOn: ({ main }, { edge, seq }) => main.map.get(edge)?.seq === seq,
   name: (_, { seq }) => `the number ${shortSeq(seq)}`,

@@ -4,7 +4,16 @@ import { FiledEdge } from "../../map/filing.ts";
 import { MapNode } from "../../map/node.ts";
 import { ConversationId, TurnId } from "./conversation.ts";
 
-export const ProposalKind = z.enum(["edges", "holdings", "change", "amendment", "grant", "artifact", "map"]);
+export const ProposalKind = z.enum([
+  "edges",
+  "holdings",
+  "change",
+  "amendment",
+  "grant",
+  "artifact",
+  "map",
+  "migration",
+]);
 export type ProposalKind = z.infer<typeof ProposalKind>;
 
 /** One thing to decide: `edge:<structural hash>`, `file:<SHA-256 of a master>`, or another kind and the hash of its content. */

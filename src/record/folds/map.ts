@@ -9,7 +9,9 @@ export const MAP_FOLDS: FoldsFor<typeof MAP_EVENTS> = {
   "node.marked": ({ code, account }, folding) => {
     const { map, proposals } = folding.state;
     map.personal.put(code, { code, account });
-    const open = proposals.where("status", "open").filter(({ kind }) => kind === "edges" || kind === "map");
+    const open = proposals
+      .where("status", "open")
+      .filter(({ kind }) => ["edges", "map", "migration"].includes(kind));
     for (const { number } of open) redraw(number, folding);
   },
 
