@@ -8,7 +8,7 @@ import { giteaDialect } from "./gitea-dialect.ts";
 import { githubDialect } from "./github-dialect.ts";
 import { bodyOf, sameBody } from "./outbound.ts";
 import { pullCalls } from "./pulls.ts";
-import { ApiUser } from "./responses.ts";
+import { ApiUser, accountOf } from "./responses.ts";
 import { commentCalls, threadCalls } from "./threads.ts";
 import { Transport } from "./transport.ts";
 
@@ -53,6 +53,11 @@ export function connectForge(options: ForgeOptions): Forge {
   return {
     address,
     isPublic: async () => !(await transport.repository()).private,
+    tokenHolder: async () =>
+      accountOf(
+        await transport.send({ doing: "learn who you are", path: "/user", shape: ApiUser }),
+        await self(),
+      ),
     permission: (account) => dialect.permission(account),
     shows: (body, display) => sameBody(body, bodyOf(display, secrets)),
     ...threadCalls(connection),
