@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import type * as Queries from "../../commands/map/queries.ts";
 import type { Context } from "./context.ts";
@@ -95,6 +96,24 @@ export function mapCommands(program: Command, context: Context): void {
     .argument("<target...>", "an edge's number, or a work's DOI, file name or title")
     .action((target: string[], options: Options) =>
       answer(options, ({ mapBlastRadius }, edition) => mapBlastRadius(edition, target.join(" "))),
+    );
+
+  map
+    .command("import")
+    .description("propose the edges in v1 or v2 files that were made elsewhere (administrators only)")
+    .argument("<paths...>", "files or folders")
+    .requiredOption("--reason <text>", "why, for the record")
+    .action((paths: string[], { reason }: { reason: string }) =>
+      context.withSession(async (session) => {
+        const { mapImport } = await import("../../commands/map/import.ts");
+        const answer = await mapImport(
+          session,
+          paths.map((path) => resolve(context.cwd, path)),
+          reason,
+        );
+        await show(answer);
+        if (answer.value.files.every(({ outcome }) => outcome === "refused")) context.exitCode = 2;
+      }),
     );
 
   query("export", "print the map for another program")

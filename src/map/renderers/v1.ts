@@ -87,9 +87,10 @@ export function readV1(file: EdgeFile, legend: Legend): V1Reading | { problem: s
   const written = cut ? partsOf(lines[0]?.slice(WHOLE.length) ?? "") : named;
   const hidden = written.length === 2 && written[0] === PERSONAL ? unveil(written[1] ?? "") : null;
   const parts = (hidden === null ? written : partsOf(hidden)).map((part) => unveil(part) ?? part);
-  const [subject, sign, object, because, mechanism = null] = parts;
-  const explained = parts.length === 5 && because?.toUpperCase() === BECAUSE && mechanism;
-  if (!subject || !sign || !object || !(parts.length === 3 || explained))
+  const [subject, sign, object, ...why] = parts;
+  // The word may be left out. Where it stands alone, there is no mechanism.
+  const [mechanism, ...more] = why[0]?.toUpperCase() === BECAUSE ? why.slice(1) : why;
+  if (!subject || !sign || !object || more.length > 0)
     return {
       problem:
         "its name is not NUMBER_._TIME_._node_._OPERATOR_._node, with or without _._BECAUSE_._mechanism",
@@ -102,7 +103,7 @@ export function readV1(file: EdgeFile, legend: Legend): V1Reading | { problem: s
     subject,
     operator: operator.name,
     object,
-    mechanism,
+    mechanism: mechanism || null,
     veiled: hidden !== null,
     rest: lines.slice(cut ? 1 : 0),
   };
