@@ -5,7 +5,7 @@ import type { Repository } from "../../git/repository.ts";
 
 /** Git LFS tells these apart in words alone. Any other failure says nothing about the file. */
 const NOT_AT_HOME = /Object does not exist|\[404\]|remote missing object/i;
-const OTHER_BYTES = /expected OID/i;
+const OTHER_BYTES = /expected OID|has an invalid hash/i;
 
 /** `lost` and `rotten` are faults of storage, which no commit made. */
 export type Reading =

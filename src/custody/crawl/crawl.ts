@@ -6,9 +6,10 @@ import type { Slice } from "../../record/events/crawl.ts";
 import { findingKey } from "../../record/state.ts";
 import type { Damage } from "./damage.ts";
 import { draftFindings, fileIn, findingFor, unsettledFindings } from "./findings.ts";
+import { isClutter } from "./inventory.ts";
 import { proposeMends } from "./mend.ts";
 import { inSlice, sliceFrom } from "./slice.ts";
-import { type Coverage, INBOX, isClutter, type Survey, survey } from "./survey.ts";
+import { type Coverage, INBOX, type Survey, survey } from "./survey.ts";
 
 export interface CrawlRequest {
   /** `nightly` hashes what has changed, what is in doubt, and one slice of the rest. */

@@ -1,4 +1,6 @@
+import { basename } from "node:path";
 import type { Repository } from "../../git/repository.ts";
+import { LEFT_BY_FILE_BROWSERS } from "../../library/found.ts";
 import { type ManifestKind, manifestEntryAt, readManifestEntry } from "../../library/manifest.ts";
 import { latestMoves, MOVES, type Move, movePath, placed, readMove } from "../../library/moves.ts";
 import { readEach, snapshotOfCommit } from "../snapshot.ts";
@@ -69,4 +71,9 @@ export async function inventoryOf(repository: Repository, approved: string, tip:
   ];
   const spares = new Set(rows("aliases").flatMap(({ path }) => path ?? []));
   return { listed, spares, illegible: [...illegible] };
+}
+
+/** Hidden files, and what file browsers leave, are never catalogued. */
+export function isClutter(path: string): boolean {
+  return path.includes("/.") || LEFT_BY_FILE_BROWSERS.includes(basename(path));
 }

@@ -55,12 +55,12 @@ function mendMove({ tree }: Survey, damage: Damage, steps: Map<string, number>):
   if (!id || !to || !oid) return null;
   if (to.startsWith(INBOX)) {
     // The inbox is emptied of whatever is held already, so nothing may be catalogued there.
-    const mending: Mending = { kind: "correction", subject: id, summary: `${message} This puts it back.` };
+    const mending: Mending = { kind: "move", subject: id, summary: `${message} This puts it back.` };
     return { damage, change: sha256(`back ${id} ${to}`), mending, file: { path, oid }, content: null };
   }
   const move = moveOf(id, (steps.get(id) ?? 0) + 1, path, to);
   const summary = `${message} This tells the manifest so.`;
-  return entryMend(damage, { kind: "correction", subject: id, summary }, movePath(move), move);
+  return entryMend(damage, { kind: "move", subject: id, summary }, movePath(move), move);
 }
 
 /** The store only grows, so a second copy of a held file stays, and an alias accounts for it. */

@@ -1,10 +1,8 @@
-import { basename } from "node:path";
 import type { Repository, TreeFile } from "../../git/repository.ts";
-import { LEFT_BY_FILE_BROWSERS } from "../../library/found.ts";
 import type { Library } from "../../library/library.ts";
 import { claimedHash, readAgainst } from "./content.ts";
 import { committedDamage, type Damage, wholeAt } from "./damage.ts";
-import { inventoryOf, type Listed } from "./inventory.ts";
+import { inventoryOf, isClutter, type Listed } from "./inventory.ts";
 
 export type { Damage } from "./damage.ts";
 
@@ -101,10 +99,6 @@ function belongsInManifest({ path }: TreeFile): boolean {
     !/^store\/((masters|access|quarantine)\/)?README\.md$/.test(path) &&
     !isClutter(path)
   );
-}
-
-export function isClutter(path: string): boolean {
-  return path.includes("/.") || LEFT_BY_FILE_BROWSERS.includes(basename(path));
 }
 
 async function hashesOf(repository: Repository, files: TreeFile[]): Promise<Map<TreeFile, string | null>> {

@@ -10,6 +10,7 @@ import {
   readManifestEntry,
 } from "../../library/manifest.ts";
 import { latestMoves, MOVES, type Move, type Moves, placed, readMove } from "../../library/moves.ts";
+import { isClutter } from "../crawl/inventory.ts";
 import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
 
@@ -24,7 +25,7 @@ const KNOWN_KINDS = new RegExp(`^manifest/(${Object.keys(MANIFEST_SCHEMAS).join(
 
 /** Holds the manifest against the store. Masters may be large, so they are read one at a time. */
 export async function checkHoldings(main: Snapshot, large: LargeFiles, report: Report): Promise<void> {
-  const unlisted = new Set(main.paths.filter((path) => CATALOGUED.test(path)));
+  const unlisted = new Set(main.paths.filter((path) => CATALOGUED.test(path) && !isClutter(path)));
   const moves = await checkMoves(main, report);
   const entries = main.paths.filter((path) => KNOWN_KINDS.test(path));
   for await (const { path, bytes } of readEach(main, entries)) {

@@ -46,7 +46,7 @@ export type Holding = z.infer<typeof Holding>;
 
 /** A change to the catalogue that brings no new master. */
 export const Mending = z.object({
-  kind: z.enum(["duplicate", "correction", "release"]),
+  kind: z.enum(["duplicate", "correction", "release", "move"]),
   /** The id of the file, or for a correction, of the work. */
   subject: z.string(),
   /** What she is asked to approve, as plain text. */
