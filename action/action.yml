@@ -16,6 +16,9 @@ inputs:
   api-key:
     description: The key for the server at `base-url`, if it needs one.
     required: false
+  backup:
+    description: The address of a private git repository for the nightly backup, as https://NAME:TOKEN@HOST/PATH.git.
+    required: false
 runs:
   using: node24
   main: dist/index.mjs

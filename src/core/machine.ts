@@ -14,6 +14,12 @@ export function cacheFolder(machine: Machine): string {
   return resolve(machine.env.CARREL_HOME || envPaths("carrel", { suffix: "" }).cache);
 }
 
+/** Where this machine's own settings are kept. */
+export function settingsFolder(machine: Machine): string {
+  const home = machine.env.CARREL_HOME;
+  return home ? resolve(home, "settings") : envPaths("carrel", { suffix: "" }).config;
+}
+
 /** ISO 8601 in UTC, to the second: the form of every time in a library. */
 export function timestamp(date: Date): string {
   return `${date.toISOString().slice(0, -5)}Z`;
@@ -28,9 +34,13 @@ const SECRET_VARIABLES = [
   "GITEA_TOKEN",
   "GITEA_BOT_TOKEN",
   "WEBHOOK_SECRET",
+  "CARREL_RCLONE_CONFIG",
 ];
 
 /** The values that must never be posted or recorded by Carrel. */
 export function secretsOf(machine: Machine): string[] {
-  return SECRET_VARIABLES.flatMap((name) => machine.env[name]?.trim() || []);
+  const backupPassword = /:\/\/[^/:@]*:([^/]+)@/.exec(machine.env.CARREL_BACKUP ?? "")?.[1];
+  return [...SECRET_VARIABLES.map((name) => machine.env[name]), backupPassword].flatMap(
+    (value) => value?.trim() || [],
+  );
 }

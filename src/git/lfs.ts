@@ -8,13 +8,16 @@ import { quoteGit } from "./process.ts";
 import type { Repository } from "./repository.ts";
 
 const POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\noid sha256:([0-9a-f]{64})\nsize (\d+)\n$/;
-const POINTER_BYTES = 200;
+export const POINTER_BYTES = 200;
 
 /** What git holds in place of a large file. */
 export interface LfsPointer {
   sha256: string;
   bytes: number;
 }
+
+/** A repository on this machine, as a place where large files lie. */
+type Store = Pick<Repository, "commonDir">;
 
 export function lfsPointerIn(blob: Buffer): LfsPointer | null {
   const [, hash, size] = (blob.length < POINTER_BYTES && POINTER.exec(blob.toString())) || [];
@@ -25,13 +28,13 @@ export async function hasLfs(repository: Repository): Promise<boolean> {
   return (await repository.run({ args: ["lfs", "version"] })).ok;
 }
 
-function objectPath({ commonDir }: Repository, hash: string): string {
+function objectPath({ commonDir }: Store, hash: string): string {
   return join(commonDir, "lfs", "objects", hashShards(hash, 2), hash);
 }
 
 /** Null when this machine does not have it. It is not verified. */
-export function localLfsObject(repository: Repository, { sha256: hash }: LfsPointer): Buffer | null {
-  const path = objectPath(repository, hash);
+export function localLfsObject(store: Store, { sha256: hash }: LfsPointer): Buffer | null {
+  const path = objectPath(store, hash);
   return existsSync(path) ? readFileSync(path) : null;
 }
 
@@ -40,14 +43,20 @@ export function forgetLfsObject(repository: Repository, { sha256: hash }: LfsPoi
   rmSync(objectPath(repository, hash), { force: true });
 }
 
-/** Keeps a file in Git LFS, here and at the library's home, and only then returns the pointer to commit. */
-export async function storeInLfs(repository: Repository, content: Buffer): Promise<Buffer> {
+/** Returns its hash. */
+export function writeLfsObject(store: Store, content: Buffer): string {
   const hash = sha256(content);
-  const path = objectPath(repository, hash);
+  const path = objectPath(store, hash);
   const draft = `${path}.${randomUUID()}`;
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(draft, content);
   renameSync(draft, path);
+  return hash;
+}
+
+/** Keeps a file in Git LFS, here and at the library's home, and only then returns the pointer to commit. */
+export async function storeInLfs(repository: Repository, content: Buffer): Promise<Buffer> {
+  const hash = writeLfsObject(repository, content);
   // Without the filter, her folder would show the pointer in place of the file.
   if (!repository.bare)
     await lfs(repository, "set up Git LFS in the library", ["install", "--local", "--skip-repo"]);

@@ -56,16 +56,25 @@ jobs:
           key: carrel-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: carrel-
 
+      # Only the reading copy needs it. If it cannot be had, the rest is still done.
+      - name: Install rclone
+        if: vars.CARREL_COPY != '' && contains(fromJSON('["schedule", "workflow_dispatch"]'), github.event_name)
+        continue-on-error: true
+        run: sudo apt-get update --quiet && sudo apt-get install --yes --quiet rclone
+
       - name: Attend the library
         if: hashFiles('.github/carrel/action.yml') != ''
         uses: ./.github/carrel
         env:
           CARREL_HOME: ${{ runner.temp }}/carrel
+          CARREL_COPY: ${{ vars.CARREL_COPY }}
+          CARREL_RCLONE_CONFIG: ${{ secrets.CARREL_RCLONE_CONFIG }}
         with:
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
           openai-api-key: ${{ secrets.OPENAI_API_KEY }}
           base-url: ${{ vars.CARREL_BASE_URL }}
           api-key: ${{ secrets.CARREL_API_KEY }}
+          backup: ${{ secrets.CARREL_BACKUP }}
 
       # GitHub lets a run that a comment or a pull request started read the cache, and not write it.
       - name: Keep the index

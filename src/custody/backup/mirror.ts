@@ -1,0 +1,136 @@
+import { CarrelError } from "../../core/errors.ts";
+import { count } from "../../core/words.ts";
+import { withLock } from "../../git/pid-lock.ts";
+import type { Library } from "../../library/library.ts";
+import { RECORD_BRANCH } from "../../record/paths.ts";
+import { backupAt, readAddress, refuseOwnPlace } from "./address.ts";
+import {
+  type Destination,
+  type DestinationKind,
+  destinationOf,
+  placeOf,
+  remember,
+  shown,
+} from "./destinations.ts";
+import { type Copied, syncReadingCopy } from "./reading-copy.ts";
+import { codesOf, type Errand, failureOf, type Problem, problemOf, recordResult } from "./results.ts";
+import { type Sent, sendBackup } from "./send.ts";
+
+export interface Outcome<Done> {
+  ok: boolean;
+  /** With no password. */
+  address: string;
+  done: Done | null;
+  problems: Problem[];
+}
+
+export interface Mirrored {
+  ok: boolean;
+  backup: Outcome<Sent> | null;
+  copy: Outcome<Copied> | null;
+}
+
+/** Brings both destinations up to date. `typed` are new ones, with folders relative to `cwd`. */
+export async function mirror(
+  library: Library,
+  errand: Errand,
+  { cwd, ...typed }: { cwd: string; backup?: string | undefined; copy?: string | undefined },
+): Promise<Mirrored> {
+  const [toBackup, toCopy] = (["backup", "copy"] as const).map((kind): Destination | null => {
+    const address = typed[kind];
+    return address === undefined
+      ? destinationOf(library, kind)
+      : { address: readAddress(kind, address, cwd), from: "command" };
+  });
+  if (!toBackup && !toCopy) throw noBackup();
+  const backup = toBackup ? await backUp(library, errand, toBackup) : null;
+  const copy = toCopy ? await copyOut(library, errand, toCopy) : null;
+  return { ok: backup?.ok !== false && copy?.ok !== false, backup, copy };
+}
+
+export function noBackup(): CarrelError {
+  return new CarrelError(
+    "usage",
+    "This machine knows of no backup for the library.",
+    "Run `carrel mirror --backup ADDRESS`, with a folder on another disk or an empty private git repository.",
+  );
+}
+
+export async function backUp(
+  library: Library,
+  errand: Errand,
+  destination: Destination,
+): Promise<Outcome<Sent>> {
+  const place = placeOf(destination);
+  errand.progress("Sending the backup.");
+  const { address, done, problems } = await attempt(library, "backup", destination, async (to) => {
+    const backup = await backupAt(library, to);
+    const { backup: attempts } = library.state;
+    // A backup that has vanished is more likely on an unplugged disk than in need of making again.
+    await backup.prepare({
+      create: destination.from === "command" || !attempts.at("backup.sent", place)?.good,
+    });
+    const everyLargeFile =
+      !attempts.at("backup.sent", place)?.ok || attempts.at("backup.drilled", place)?.ok === false;
+    return sendBackup(library, backup, { everyLargeFile });
+  });
+  if (done && done.lost.length > 0) {
+    const message = `The backup lacks ${count(done.lost.length, "large file")} that the library could not give. Check that Git LFS is installed, and run \`carrel crawl\`.`;
+    problems.push({ code: "large-file", message });
+  }
+  const { record, main } = done ?? {
+    record: library.home.tip(RECORD_BRANCH) ?? "",
+    main: library.main.commit,
+  };
+  if (isKept(destination, done))
+    await recordResult(library, errand, {
+      type: "backup.sent",
+      place,
+      problems: codesOf(problems),
+      record,
+      main,
+    });
+  return { ok: problems.length === 0, address, done, problems };
+}
+
+export async function copyOut(
+  library: Library,
+  errand: Errand,
+  destination: Destination,
+): Promise<Outcome<Copied>> {
+  errand.progress("Syncing the reading copy.");
+  const outcome = await attempt(library, "copy", destination, (to) => syncReadingCopy(library, to));
+  const result = {
+    place: placeOf(destination),
+    problems: codesOf(outcome.problems),
+    main: library.main.commit,
+  };
+  if (isKept(destination, outcome.done))
+    await recordResult(library, errand, { type: "copy.synced", ...result });
+  return { ok: outcome.problems.length === 0, ...outcome };
+}
+
+/** A new address that did not work leaves nothing behind: no setting, no entry and no finding. */
+function isKept({ from }: Destination, done: object | null): boolean {
+  return from !== "command" || done !== null;
+}
+
+async function attempt<Done>(
+  library: Library,
+  kind: DestinationKind,
+  destination: Destination,
+  work: (address: string) => Promise<Done>,
+): Promise<Omit<Outcome<Done>, "ok">> {
+  let address = "";
+  try {
+    const whole = readAddress(kind, destination.address, process.cwd());
+    address = shown(whole);
+    await refuseOwnPlace(library, whole);
+    const done = await withLock(library.repository.privatePath(`${kind}.pid`), () => work(whole));
+    if (destination.from === "command") remember(library, kind, whole);
+    return { address, done, problems: [] };
+  } catch (error) {
+    if (destination.from === "command" && failureOf(error).code === "bad-input") throw error;
+    return { address, done: null, problems: [problemOf(error)] };
+  }
+}

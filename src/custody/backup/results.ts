@@ -1,0 +1,78 @@
+import { type Actor, CARREL } from "../../core/actor.ts";
+import { CarrelError, messageOf, systemCode } from "../../core/errors.ts";
+import type { Library } from "../../library/library.ts";
+import { findingKey } from "../../record/state.ts";
+import type { BackupEvent } from "../../record/tables/backup.ts";
+
+/** Who asked for a piece of work, and why. */
+export interface Errand {
+  actor: Actor;
+  reason: string;
+  progress(message: string): void;
+}
+
+export interface Problem {
+  code: string;
+  /** It may name a folder or a server, so it is shown and never recorded. */
+  message: string;
+}
+
+export const WORK = {
+  "backup.sent": {
+    subject: "Back up the library",
+    kind: "backup-failed",
+    failed: "The backup could not be brought up to date. `carrel mirror` says why.",
+  },
+  "copy.synced": {
+    subject: "Sync the reading copy",
+    kind: "copy-failed",
+    failed:
+      "The reading copy could not be brought up to date, so it may still hold what has since been withdrawn. `carrel mirror` says why.",
+  },
+  "backup.drilled": {
+    subject: "Drill the backup",
+    kind: "drill-failed",
+    failed:
+      "The library could not be restored whole and up to date from its backup. `carrel drill` says why.",
+  },
+} satisfies Record<BackupEvent["type"], { subject: string; kind: string; failed: string }>;
+
+/** A failure raises a finding, and the next success in that place closes it. */
+export async function recordResult(
+  library: Library,
+  { actor, reason }: Errand,
+  event: BackupEvent,
+): Promise<void> {
+  const { subject, kind, failed } = WORK[event.type];
+  const finding = { kind, about: `place:${event.place}` };
+  await library.append({ subject, actor, reason }, (draft) => {
+    draft.add(event);
+    const status = draft.state.findings.get(findingKey(finding))?.status;
+    if (event.problems.length > 0) draft.finding({ ...finding, message: failed }, CARREL);
+    else if (status && status !== "fixed")
+      draft.add({
+        type: "fix.checked",
+        ...finding,
+        outcome: "confirmed",
+        grounds: "It has worked since.",
+        actor: CARREL,
+      });
+  });
+}
+
+/** A full or forbidden disk is a result like any other. A fault of Carrel's own is thrown on. */
+export function failureOf(error: unknown): CarrelError {
+  if (error instanceof CarrelError) return error;
+  if (!/^E[A-Z]+$/.test(systemCode(error) ?? "")) throw error;
+  const remedy = "Check that the disk is connected and has room, and that you may write there.";
+  return new CarrelError("not-allowed", `A file could not be read or written: ${messageOf(error)}.`, remedy);
+}
+
+export function problemOf(error: unknown): Problem {
+  const { code, message } = failureOf(error);
+  return { code, message };
+}
+
+export function codesOf(problems: Problem[]): string[] {
+  return [...new Set(problems.map(({ code }) => code))];
+}

@@ -1,0 +1,141 @@
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { devNull } from "node:os";
+import { isAbsolute } from "node:path";
+import { CarrelError } from "../core/errors.ts";
+import { sha256 } from "../core/hash.ts";
+import { type LfsPointer, localLfsObject, writeLfsObject } from "./lfs.ts";
+import { locate } from "./location.ts";
+import { type GitCall, quoteGit, runGit } from "./process.ts";
+import { Repository } from "./repository.ts";
+
+/** A branch to move at the backup, if it is still at `from`. A null `to` removes it. */
+export interface BranchUpdate {
+  branch: string;
+  from: string | null;
+  to: string | null;
+}
+
+/** A git repository that is not the library's home. The home's token is never sent to it. */
+export class BackupRemote {
+  /** An absolute path, or an address with no password in it. */
+  private readonly url: string;
+  private readonly header: string | null;
+
+  constructor(url: string, header: string | null) {
+    this.url = url;
+    this.header = header;
+  }
+
+  get isFolder(): boolean {
+    return isAbsolute(this.url);
+  }
+
+  /** A folder must be a bare repository. With `create`, one that is absent or empty is made so. */
+  async prepare({ create }: { create: boolean }): Promise<void> {
+    const { url } = this;
+    if (!this.isFolder) return;
+    if (!existsSync(url) || (statSync(url).isDirectory() && readdirSync(url).length === 0)) {
+      if (create) return (await Repository.create(url, { bare: true })).close();
+      throw new CarrelError(
+        "not-found",
+        `There is no backup at ${url}.`,
+        "If it is on another disk, connect that. To start a new one, run `carrel mirror --backup ADDRESS`.",
+      );
+    }
+    const found = await locate(url);
+    if (found?.bare && found.gitDir === realpathSync(url)) return;
+    throw new CarrelError(
+      "bad-input",
+      `${url} holds something other than a backup.`,
+      "Name a new or empty folder, or a bare git repository.",
+    );
+  }
+
+  /** Whether it can be read with no sign-in at all. Only a web address can be asked. */
+  async isPublic({ dir }: Repository): Promise<boolean> {
+    if (!/^https?:/i.test(this.url)) return false;
+    const address = new URL(this.url);
+    address.username = "";
+    const { ok } = await runGit({
+      cwd: dir,
+      args: ["ls-remote", "--heads", "--", address.href],
+      config: ["credential.helper=", "http.extraHeader=", `http.${address.href}.extraHeader=`],
+      // With no home folder, neither a .netrc nor her rewriting of addresses can sign in.
+      env: { HOME: devNull, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_COUNT: "0" },
+      network: true,
+    });
+    return ok;
+  }
+
+  async branches({ dir }: Repository): Promise<Map<string, string>> {
+    const listing = await this.run("be read", { cwd: dir, args: ["ls-remote", "--heads", "--", this.url] });
+    const lines = listing.toString().matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm);
+    return new Map([...lines].map(([, commit = "", branch = ""]) => [branch, commit]));
+  }
+
+  /** All of them move, or none. */
+  async push({ dir }: Repository, updates: BranchUpdate[]): Promise<void> {
+    if (updates.length === 0) return;
+    // A thin pack is built against files that a partial clone may not have.
+    const flags = ["--quiet", "--atomic", "--no-thin", "--no-verify", "--no-follow-tags", "--no-signed"];
+    const leases = updates.map(({ branch, from }) => `--force-with-lease=refs/heads/${branch}:${from ?? ""}`);
+    const refspecs = updates.map(({ branch, to }) => `${to ?? ""}:refs/heads/${branch}`);
+    const args = ["push", ...flags, ...leases, "--", this.url, ...refspecs];
+    await this.run("be written", { cwd: dir, args });
+  }
+
+  /** Gives a new repository every branch. Git hashes each object as it arrives. */
+  async fetchInto({ dir }: Repository): Promise<void> {
+    const args = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--update-head-ok"];
+    await this.run("be read", { cwd: dir, args: [...args, "--", this.url, "refs/heads/*:refs/heads/*"] });
+  }
+
+  /** `content` must already be in `repository`'s own store of large files. */
+  async sendLarge(repository: Repository, pointer: LfsPointer, content: Buffer): Promise<void> {
+    if (this.isFolder) writeLfsObject({ commonDir: this.url }, content);
+    else {
+      const args = ["lfs", "push", "--object-id", this.url, pointer.sha256];
+      await this.run("take a large file", { cwd: repository.dir, args });
+    }
+  }
+
+  /** Brings a large file into `repository`. False if the backup cannot give it whole. */
+  async fetchLarge(repository: Repository, pointer: LfsPointer, blob: Buffer): Promise<boolean> {
+    const content = this.isFolder
+      ? localLfsObject({ commonDir: this.url }, pointer)
+      : await this.run("give a large file", {
+          cwd: repository.dir,
+          args: ["lfs", "smudge"],
+          config: [`remote.origin.url=${this.url}`],
+          input: blob,
+        }).catch(() => null);
+    if (!content || sha256(content) !== pointer.sha256) return false;
+    writeLfsObject(repository, content);
+    return true;
+  }
+
+  private async run(doing: string, call: GitCall): Promise<Buffer> {
+    const env = { GIT_LFS_SKIP_SMUDGE: "0", ...this.credentials() };
+    const { ok, stdout, stderr } = await runGit({ ...call, env, network: true });
+    if (ok) return stdout;
+    throw new CarrelError(
+      "git-failed",
+      `The backup could not ${doing}: ${quoteGit(stderr)}`,
+      "Check its address, that you may write to it, and that it has room. If it is damaged, start a new one with `carrel mirror --backup ADDRESS`.",
+    );
+  }
+
+  /** In the environment, since arguments are public. */
+  private credentials(): Record<string, string> {
+    if (!this.header) return {};
+    const key = `http.${new URL(this.url).origin}/.extraHeader`;
+    const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
+    return {
+      [`GIT_CONFIG_KEY_${first}`]: key,
+      [`GIT_CONFIG_VALUE_${first}`]: "",
+      [`GIT_CONFIG_KEY_${first + 1}`]: key,
+      [`GIT_CONFIG_VALUE_${first + 1}`]: `Authorization: ${this.header}`,
+      GIT_CONFIG_COUNT: String(first + 2),
+    };
+  }
+}
