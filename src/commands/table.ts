@@ -8,6 +8,7 @@ import { aside, pause, resume, retry, withhold } from "./slash/flow.ts";
 import { GRANT_COMMANDS } from "./slash/grants.ts";
 import { LINEAGE_COMMANDS } from "./slash/lineage.ts";
 import { MAP_COMMANDS } from "./slash/map.ts";
+import { migrate } from "./slash/migrate.ts";
 import { NODE_COMMANDS } from "./slash/nodes.ts";
 import { PERSONAL_COMMANDS } from "./slash/personal.ts";
 import { REFILING_COMMANDS } from "./slash/refiling.ts";
@@ -42,4 +43,5 @@ export const COMMANDS: CommandTable = [
   reconsider,
   withhold,
   ratify,
+  migrate,
 ];
