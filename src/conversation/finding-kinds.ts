@@ -1,6 +1,8 @@
 import { OVERREACH } from "../agents/calling/caller.ts";
 import { plain } from "../core/markdown-text.ts";
 import { ALTERED_FILE, MISSING_FILE } from "../custody/crawl/findings.ts";
+import { FORMATS_DIFFER, NEWER_RENDERER, SEALED_IN_PLAIN } from "../custody/migration/findings.ts";
+import { withoutPersonalNames } from "../library/nodes.ts";
 import type { LibraryView } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
 import { MERGED_AFTER_DROP } from "../proposals/decisions.ts";
@@ -101,6 +103,18 @@ const KINDS: Record<string, FindingKind> = {
   },
   [ALTERED_FILE]: OF_FILE,
   [MISSING_FILE]: OF_FILE,
+  [FORMATS_DIFFER]: {
+    summary: (view, { message }) => plain(withoutPersonalNames(view, message)),
+    check({ main, state }) {
+      const { beside } = main.rules.formats();
+      if (!beside) return confirmed("The migration is over.");
+      return state.migration.streaks.get(beside.proposal)?.clean
+        ? confirmed("The last comparison was clean.")
+        : waiting("The next comparison will tell.");
+    },
+  },
+  [NEWER_RENDERER]: { summary: ownMessage },
+  [SEALED_IN_PLAIN]: { summary: ownMessage },
   [INTRUSION]: { summary: ownMessage },
   [PULLS_FORBIDDEN.kind]: { summary: ownMessage },
   [MERGED_AFTER_DROP]: {

@@ -7,12 +7,11 @@ import type { Library } from "../../library/library.ts";
 import { alignment } from "../../proposals/migration/files.ts";
 import type { Drafting } from "../../record/drafting.ts";
 import type { MigrationProof, MigrationStep } from "../../record/events/migration.ts";
+import { FORMATS_DIFFER } from "./findings.ts";
 import { compareInventory, type Difference } from "./inventory.ts";
 import { MigrationStopped, prove } from "./proof.ts";
 import { waitingStep } from "./standing.ts";
 import { assertSettled, draftStep, type Prepared, withdrawWaiting } from "./steps.ts";
-
-export const FORMATS_DIFFER = "formats-differ";
 
 const MOST_FINDINGS = 20;
 

@@ -8,9 +8,7 @@ import type { Renderer } from "../../map/renderers/renderer.ts";
 import { findingKey, isNews } from "../../record/state.ts";
 import { conform } from "../conformance/conform.ts";
 import { readGolden } from "../conformance/golden.ts";
-
-export const NEWER_RENDERER = "newer-renderer";
-export const SEALED_IN_PLAIN = "sealed-in-plain";
+import { NEWER_RENDERER, SEALED_IN_PLAIN } from "./findings.ts";
 
 /** Those of a higher rank than the current one, which the library has neither used nor been told of. */
 export function unannounced({ main, state }: LibraryView, renderers: readonly Renderer[]): Renderer[] {
