@@ -4,24 +4,26 @@ import { type Legend, SUPERSEDES } from "../../map/legend.ts";
 import type { Renderer } from "../../map/renderers/renderer.ts";
 import { edgeCanonicalForm, edgeHash } from "../../map/tuple.ts";
 import type { GoldenOperator, Implementation, Request } from "./protocol.ts";
-import { answerQuestion } from "./questions.ts";
+import { type Ask, withScratchIndex } from "./questions.ts";
 
 /** Hashes and queries are answered from edges that the renderer has written and read back, so that what it loses shows. */
 export function builtIn(renderer: Renderer): Implementation {
   return {
     renderer: renderer.id,
     answer: async (requests) =>
-      requests.map((request) => {
-        try {
-          return answerOne(renderer, request);
-        } catch (error) {
-          return { error: messageOf(error) };
-        }
-      }),
+      withScratchIndex((ask) =>
+        requests.map((request) => {
+          try {
+            return answerOne(renderer, request, ask);
+          } catch (error) {
+            return { error: messageOf(error) };
+          }
+        }),
+      ),
   };
 }
 
-function answerOne(renderer: Renderer, request: Request): object {
+function answerOne(renderer: Renderer, request: Request, ask: Ask): object {
   const legend = legendOf(request.operators);
   const readBack = (edge: FiledEdge, veiled: boolean): FiledEdge => {
     const read = renderer.parse(renderer.render(edge, legend, veiled), legend);
@@ -49,7 +51,7 @@ function answerOne(renderer: Renderer, request: Request): object {
           [edge.tuple.subject, edge.tuple.object].some((end) => personal.includes(end)),
         ),
       );
-      return { answer: answerQuestion({ legend, edges, personal }, question) };
+      return { answer: ask({ legend, edges, personal }, question) };
     }
   }
 }

@@ -17,17 +17,21 @@ export interface SmallMap {
   personal: string[];
 }
 
-/** Shelves the edges in an index of their own, so that the code behind `carrel map` is what answers. */
-export function answerQuestion(map: SmallMap, question: Question): unknown {
+export type Ask = (map: SmallMap, question: Question) => unknown;
+
+/** Each map is shelved in a scratch index, so that the code behind `carrel map` is what answers. */
+export function withScratchIndex<Result>(work: (ask: Ask) => Result): Result {
   const folder = mkdtempSync(join(tmpdir(), "carrel-golden-"));
   const sql = [RecordState.SCHEMA, ApprovedMain.SCHEMA].join("\n");
   const database = Sqlite.open(join(folder, "index.sqlite"), { version: 1, sql });
   try {
-    return database.transaction(() => {
-      const main = new ApprovedMain(database);
-      shelve(main, map);
-      return ask(new Graph({ state: new RecordState(database), main }), question);
-    });
+    return work((map, question) =>
+      database.transaction(() => {
+        const main = new ApprovedMain(database);
+        shelve(main, map);
+        return answer(new Graph({ state: new RecordState(database), main }), question);
+      }),
+    );
   } finally {
     database.close();
     rmSync(folder, { recursive: true, force: true });
@@ -35,6 +39,8 @@ export function answerQuestion(map: SmallMap, question: Question): unknown {
 }
 
 function shelve(main: ApprovedMain, { legend, edges, personal }: SmallMap): void {
+  for (const { hash } of main.map.all()) main.map.delete(hash);
+  for (const { code } of main.registry.all()) main.registry.delete(code);
   main.ruleFiles.put("legend.yml", { path: "legend.yml", value: legend, text: "", fault: null });
   for (const code of personal)
     main.registry.put(code, {
@@ -54,7 +60,7 @@ function shelve(main: ApprovedMain, { legend, edges, personal }: SmallMap): void
   }
 }
 
-function ask(graph: Graph, question: Question): unknown {
+function answer(graph: Graph, question: Question): unknown {
   switch (question.ask) {
     case "standing":
       return graph.edges().map(({ seq }) => seq);
