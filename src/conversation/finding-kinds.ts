@@ -1,5 +1,6 @@
 import { OVERREACH } from "../agents/calling/caller.ts";
 import { plain } from "../core/markdown-text.ts";
+import { WORK } from "../custody/backup/results.ts";
 import { ALTERED_FILE, MISSING_FILE } from "../custody/crawl/findings.ts";
 import { FORMATS_DIFFER, NEWER_RENDERER, SEALED_IN_PLAIN } from "../custody/migration/findings.ts";
 import { withoutPersonalNames } from "../library/nodes.ts";
@@ -115,6 +116,7 @@ const KINDS: Record<string, FindingKind> = {
   },
   [NEWER_RENDERER]: { summary: ownMessage },
   [SEALED_IN_PLAIN]: { summary: ownMessage },
+  ...Object.fromEntries(Object.entries(WORK).map(([type, work]) => [work.kind, ofBackup(type, work.failed)])),
   [INTRUSION]: { summary: ownMessage },
   [PULLS_FORBIDDEN.kind]: { summary: ownMessage },
   [MERGED_AFTER_DROP]: {
@@ -127,6 +129,16 @@ const KINDS: Record<string, FindingKind> = {
 export function kindOf({ kind }: Finding): FindingKind {
   const known = Object.hasOwn(KINDS, kind) ? KINDS[kind] : undefined;
   return known ?? { summary: (_, { about }) => plain(`${kind}: ${about}`) };
+}
+
+function ofBackup(type: string, failed: string): FindingKind {
+  return {
+    summary: () => failed,
+    check: ({ state }, { about }) =>
+      state.backup.attempts.get(`${type} ${idIn(about)}`)?.ok
+        ? confirmed("It has worked since.")
+        : reopened("Its last run failed. If you no longer use that place, mark this as expected."),
+  };
 }
 
 function idIn(about: string): string {

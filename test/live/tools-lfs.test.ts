@@ -42,3 +42,25 @@ test("in a clone, the large file reaches the home", async () => {
   expect(sha256(readFileSync(object(home)))).toBe(HASH);
   expect(await clone.json("check")).toEqual({ ok: true, faults: [] });
 });
+
+test("a large file reaches the backup from a clone that never had it, and the drill notices when it rots there", async () => {
+  const [home, backup, adder, clone] = [folder(), folder(), new Cli(), new Cli()];
+  herGit(home, "clone", "--bare", "--quiet", (await Cli.holding()).dir, ".");
+  herGit(home, "config", "uploadpack.allowFilter", "true");
+  adder.git("clone", "--quiet", pathToFileURL(home).href, ".");
+  await adder.add({ "yaks.pdf": LARGE }, "--merge");
+  clone.git("clone", "--quiet", "--bare", "--filter=blob:none", pathToFileURL(home).href, ".");
+  await clone.json("mirror", "--backup", backup);
+  expect(sha256(readFileSync(object(backup)))).toBe(HASH);
+
+  writeFileSync(object(backup), "rot");
+  const failed = await clone.run("--json", "drill");
+  expect(failed.code).toBe(1);
+  expect(JSON.parse(failed.stdout)).toMatchObject({ restored: { lost: [HASH] } });
+
+  await clone.json("mirror");
+  const restored = new Cli();
+  await clone.json("drill", "--into", restored.dir);
+  const path = restored.git("lfs", "ls-files", "--name-only").trim();
+  expect(sha256(readFileSync(join(restored.dir, path)))).toBe(HASH);
+}, 180_000);

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { series } from "../../core/words.ts";
+import { missingBackup } from "../upkeep/backup-chores.ts";
 import { CHORES } from "../upkeep/chores.ts";
 import { type Check, type Diagnosis, type InLibrary, ok, warning } from "./patient.ts";
 import { syncingService } from "./synced-folder.ts";
@@ -8,7 +9,7 @@ import { syncingService } from "./synced-folder.ts";
 /** A chore that fell due last night is not late: the scheduled run may be still to come. */
 const GRACE_MS = 2 * 86_400_000;
 
-export const UPKEEP_CHECKS: Record<string, Check<InLibrary>> = { upkeep, folder };
+export const UPKEEP_CHECKS: Record<string, Check<InLibrary>> = { upkeep, backup, folder };
 
 function upkeep({ library, machine }: InLibrary): Diagnosis {
   const overdue = CHORES.flatMap((chore) => {
@@ -25,6 +26,11 @@ function upkeep({ library, machine }: InLibrary): Diagnosis {
   const commands = series(overdue.map(({ command }) => `\`${command}\``));
   const cause = library.forge ? " Then see that the scheduled workflow, or the App, is running." : "";
   return warning(late.join(" "), `Run \`carrel maintain\`, or ${commands}.${cause}`);
+}
+
+function backup({ library }: InLibrary): Diagnosis | null {
+  const missing = missingBackup(library);
+  return missing && warning(missing.problem, missing.remedy);
 }
 
 function folder({ library: { repository }, machine: { env } }: InLibrary): Diagnosis | null {

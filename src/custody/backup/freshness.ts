@@ -35,13 +35,14 @@ export async function freshnessOf(library: Library, restored: Restored, place: s
   ];
 }
 
-/** The entry that tells of a backup always comes after it, and so does not count. */
+/** Entries that only tell of upkeep follow every backup, and so do not count. */
 async function oldestLack({ repository, home, main }: Library, restored: Restored): Promise<string | null> {
   const times: string[] = [];
   for (let number = restored.entries + 1; times.length === 0; number++) {
     const entry = readJson(await repository.read(home.tip(RECORD_BRANCH) ?? "", entryPath(number)), Entry);
     if (!entry) break;
-    if (!entry.events.some(({ type }) => Object.hasOwn(WORK, type))) times.push(entry.time);
+    if (!entry.events.some(({ type }) => Object.hasOwn(WORK, type) || type.startsWith("chore.")))
+      times.push(entry.time);
   }
   // Her own commits to a library in a folder leave no entry.
   if (await repository.isAncestor(restored.main, main.commit)) {

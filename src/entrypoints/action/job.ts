@@ -22,6 +22,7 @@ const VARIABLE_OF_INPUT = {
   "openai-api-key": "OPENAI_API_KEY",
   "base-url": "CARREL_BASE_URL",
   "api-key": "CARREL_API_KEY",
+  backup: "CARREL_BACKUP",
 };
 
 /** A secret that is not set arrives as an empty input. No message quotes an input, since it may be a key. */
