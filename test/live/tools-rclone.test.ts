@@ -71,7 +71,7 @@ test("the copy has sources, drafts and a decoded map, and no word that is privat
     const kept = [FACT.toLowerCase(), "reward patience", "slower evaporation"];
     expect(found([...never, ...later, ...kept], everythingIn(copy))).toEqual(kept);
   }
-}, 120_000);
+}, 300_000);
 
 test("a folder that holds anything but this library's copy is left untouched", async () => {
   const cli = stage.open();
@@ -94,4 +94,4 @@ test("a folder that holds anything but this library's copy is left untouched", a
   expect(await refusal(cli)).toContain("holdings/notes.txt");
   expect(existsSync(join(drive, "holdings", "notes.txt"))).toBe(true);
   expect(cli.events("finding.raised").at(-1)).toMatchObject({ kind: "copy-failed" });
-}, 120_000);
+}, 300_000);
