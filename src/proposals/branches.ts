@@ -61,17 +61,23 @@ async function nextCommit(library: Library, proposal: Proposal, tip: string | nu
       reason: proposal.reason,
       at: proposal.changed,
     });
-  if (!tip) return commit(main, filesOf(library, items));
+  // One transaction, since taking the index's lock for each edge costs more than writing the edge.
+  const afresh = (): Promise<string> =>
+    commit(
+      main,
+      library.database.transaction(() => filesOf(library, items)),
+    );
+  if (!tip) return afresh();
 
   const conflicts = (await repository.mergeTree(main, tip)) === null;
-  if (conflicts && !(await hasPersonsCommit(library, tip))) return commit(main, filesOf(library, items));
+  if (conflicts && !(await hasPersonsCommit(library, tip))) return afresh();
   const held = await caseAt(repository, tip, proposal.number);
   // Its files are to be renamed or veiled. Adding to the branch would leave the old ones on show.
   const outdated =
     (held?.record.entry ?? 0) < (proposal.redrawn ?? 0) ||
     (await formatsMovedOn(library, proposal, tip)) ||
     (await lacksFiles(library, proposal, tip, items));
-  if (outdated && !(await hasPersonsCommit(library, tip))) return commit(main, filesOf(library, items));
+  if (outdated && !(await hasPersonsCommit(library, tip))) return afresh();
   // A later basis than ours is the work of someone who has read further in the record.
   if (!held || held.record.entry < proposal.basis.entry) return commit(tip, difference(library, held, items));
   memo.put(key, { value: stamp(library, proposal, tip) });

@@ -98,10 +98,10 @@ export function prove(
     );
 
     progress("Asking both formats the same queries");
-    const nodes = nodesToAsk(clone);
-    const before = answersOf(clone, nodes);
+    const nodes = clone.database.transaction(() => nodesToAsk(clone));
+    const before = clone.database.transaction(() => answersOf(clone, nodes));
     readMapFrom(clone, inventory);
-    const after = answersOf(clone, nodes);
+    const after = clone.database.transaction(() => answersOf(clone, nodes));
     demand(
       "queries",
       [...before].flatMap(([query, answer]) =>

@@ -16,14 +16,18 @@ export async function runChecks(library: Library, head: string, explained: boole
   const submission = await submissionOf(library, head, explained);
   const { edges, ...scribe } = await scribeCheck(submission);
   const proposed = library.state.edges.among(edges.map(({ hash }) => hash));
+  const advice = (role: "verifier" | "auditor"): Verdict =>
+    library.database.transaction(() => advisoryCheck(library, role, proposed));
   const results = [
     { name: "scribe", ...scribe },
     { name: "governance", ...(await governanceCheck(submission)) },
-    { name: "verifier", ...advisoryCheck(library, "verifier", proposed) },
-    { name: "auditor", ...advisoryCheck(library, "auditor", proposed) },
+    { name: "verifier", ...advice("verifier") },
+    { name: "auditor", ...advice("auditor") },
   ];
-  return results.map((result) => ({
-    ...result,
-    remarks: result.remarks.map((remark) => withoutPersonalNames(library, remark)),
-  }));
+  return library.database.transaction(() =>
+    results.map((result) => ({
+      ...result,
+      remarks: result.remarks.map((remark) => withoutPersonalNames(library, remark)),
+    })),
+  );
 }

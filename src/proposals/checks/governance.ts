@@ -113,16 +113,17 @@ async function refiled(submission: Submission, exempt: (path: string) => boolean
   } = submission;
   const legend = main.rules.legend();
   const formats = main.rules.formats();
-  const edges = (await contentsOf(submission, (path) => isEdgePath(path) && !exempt(path))).flatMap(
-    ({ path, bytes }): { path: string }[] => {
-      const { part, renderer } = placingOf(formats, path);
-      const edge = renderer.parse({ path, body: bytes.toString() }, legend);
-      if ("problem" in edge) return [];
-      const hash = edgeHash(edge.tuple, legend);
-      if (part === "current") return main.map.among([hash]);
-      return main.sideFiles.where("edge", hash).filter((file) => file.renderer === renderer.id);
-    },
-  );
+  const files = submission.changes.every(({ status }) => status === "added")
+    ? []
+    : await contentsOf(submission, (path) => isEdgePath(path) && !exempt(path));
+  const edges = files.flatMap(({ path, bytes }): { path: string }[] => {
+    const { part, renderer } = placingOf(formats, path);
+    const edge = renderer.parse({ path, body: bytes.toString() }, legend);
+    if ("problem" in edge) return [];
+    const hash = edgeHash(edge.tuple, legend);
+    if (part === "current") return main.map.among([hash]);
+    return main.sideFiles.where("edge", hash).filter((file) => file.renderer === renderer.id);
+  });
   const added = new Set(changes.flatMap(({ path, status }) => (status === "added" ? path : [])));
   const nodes = changes
     .flatMap(({ path, status }) => (status === "deleted" ? main.registry.where("path", path) : []))

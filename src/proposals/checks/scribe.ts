@@ -11,7 +11,15 @@ import { contentsOf, type Submission, type Verdict } from "./submission.ts";
 
 /** Each edge parses, is the scribe's recorded work, resolves, and has a number of its own. */
 export async function scribeCheck(submission: Submission): Promise<Verdict & { edges: MapEdge[] }> {
-  const { library, changes } = submission;
+  const [formats, files] = [await formatsAfter(submission), await contentsOf(submission, isEdgePath)];
+  return submission.library.database.transaction(() => judge(submission, formats, files));
+}
+
+function judge(
+  { library, changes }: Submission,
+  formats: Formats,
+  files: { path: string; bytes: Buffer }[],
+): Verdict & { edges: MapEdge[] } {
   const brought = new Set(changes.filter(({ status }) => status !== "deleted").map(({ path }) => path));
   const approved = edgeWitness(library);
   const witness: EdgeWitness = {
@@ -22,8 +30,8 @@ export async function scribeCheck(submission: Submission): Promise<Verdict & { e
   const edges: MapEdge[] = [];
   const copies: MapEdge[] = [];
   const remarks: string[] = [];
-  const formats = await formatsAfter(submission);
-  for (const { path, bytes } of await contentsOf(submission, isEdgePath)) {
+  const shelved = new Map<string, string>();
+  for (const { path, bytes } of files) {
     const { part, renderer } = placingOf(formats, path);
     const edge = validateEdge({ path, body: bytes.toString() }, witness, renderer);
     if ("rule" in edge) {
@@ -35,13 +43,13 @@ export async function scribeCheck(submission: Submission): Promise<Verdict & { e
     } else if (part !== "current") {
       if (part === "beside") copies.push(edge);
     } else if (
-      [...library.main.map.where("seq", edge.seq), ...edges].some(
-        ({ seq, hash }) => seq === edge.seq && hash !== edge.hash,
-      )
+      (shelved.get(edge.seq) ?? edge.hash) !== edge.hash ||
+      library.main.map.where("seq", edge.seq).some(({ hash }) => hash !== edge.hash)
     ) {
       remarks.push(`${code(path)}: the number ${shortSeq(edge.seq)} belongs to another edge.`);
     } else {
       edges.push(edge);
+      shelved.set(edge.seq, edge.hash);
     }
   }
   const numbers = new Map(edges.map(({ hash, seq }) => [hash, seq]));
