@@ -1,0 +1,45 @@
+import { agent } from "../../src/core/actor.ts";
+import type { Library } from "../../src/library/library.ts";
+import { openLibrary } from "../../src/library/locate.ts";
+import type { Tuple } from "../../src/map/tuple.ts";
+import { begin, fileEdge } from "../../src/proposals/map/propose.ts";
+import type { Cli } from "./cli.ts";
+
+const SCRIBE = agent("scribe");
+
+export async function opened<Result>(cli: Cli, work: (library: Library) => Promise<Result>): Promise<Result> {
+  const library = await openLibrary(cli.dir, { env: cli.env, now: () => new Date(cli.time) });
+  return work(library).finally(() => library.close());
+}
+
+/** Records a proposal of edges, each written `subject operator object [mechanism]`, and returns its number. */
+export function propose(cli: Cli, ...edges: string[]): Promise<string> {
+  const tuples = edges.map((edge): Tuple => {
+    const [subject = "", operator = "", object = "", mechanism = null] = edge.split(" ");
+    return { subject, operator, object, mechanism };
+  });
+  const reason = "To have a map";
+  return opened(cli, (library) =>
+    library.append({ subject: "Propose edges", actor: SCRIBE, reason }, (draft, time) => {
+      const conversation = draft.conversation(
+        { title: "Notes", template: "default", version: 1, overrides: {} },
+        SCRIBE,
+      );
+      const turn = draft.turn({
+        conversation,
+        kind: "reply",
+        text: "So it seems.",
+        actor: agent("performer"),
+      });
+      for (const code of new Set(tuples.flatMap(({ subject, object }) => [subject, object])))
+        draft.add({ type: "node.proposed", node: { code, label: code, aliases: [] } });
+      const proposing = begin(
+        { draft, view: library, time, actor: SCRIBE },
+        { kind: "edges", title: "Edges", reason },
+      );
+      for (const tuple of tuples)
+        fileEdge(proposing, tuple, { conversation, pointers: [`turn:${turn}#0-5`] });
+      return String(proposing.proposal);
+    }),
+  );
+}
