@@ -15,12 +15,15 @@ import {
 import { FORMATS_PATH, placingOf } from "./governance/formats.ts";
 import type { RuleFile } from "./governance/rules.ts";
 import { type ManifestKind, manifestEntryAt, readManifestEntry } from "./manifest.ts";
+import { MOVES, type Moves, movesAt, placed } from "./moves.ts";
 import { isSealList } from "./seal.ts";
 import { readSideFile } from "./side-file.ts";
 import { edgeWitness, type LibraryView } from "./view.ts";
 
 const FILES_PER_BATCH = 250;
 const NOTHING = { value: null, text: "" };
+
+type Copy = { id: string; path: string };
 
 /** Reads one changed file, and returns the writes to make for it. `bytes` is null when it was deleted. */
 type Reader = (path: string, bytes: Buffer | null, change: Change) => Promise<() => void>;
@@ -58,14 +61,17 @@ export class MainReader {
     const copies = new Map(
       present.flatMap(({ path, oid }) => (path.startsWith("store/access/") ? [[path, oid]] : [])),
     );
-    const textAt = (path: string): Promise<Buffer | null> => {
+    let moves: Promise<Moves> | undefined;
+    const textOf = async (copy: Copy): Promise<Buffer | null> => {
+      moves ??= movesAt(this.repository, to);
+      const { path } = placed(copy, await moves);
       const oid = copies.get(path);
       return oid ? this.repository.readBlob(oid) : this.repository.read(to, path);
     };
     // Edges come last, since they are validated against the legend, the registry and the holdings.
     const readers: [(path: string) => boolean, Reader][] = [
       [isGovernanceFile, (path, bytes, change) => this.governanceFile(path, bytes, change, to)],
-      [(path) => manifestEntryAt(path) !== null, (path, bytes) => this.manifestEntry(path, bytes, textAt)],
+      [(path) => manifestEntryAt(path) !== null, (path, bytes) => this.manifestEntry(path, bytes, textOf)],
       [isCasePath, async (_, bytes) => () => this.putCase(bytes)],
       [isSealList, async (path, bytes) => () => this.putSealList(path, bytes)],
       [isEdgePath, async (path, bytes) => () => this.putEdge(path, bytes)],
@@ -100,7 +106,9 @@ export class MainReader {
     const undermines = ({ path, status }: Change): boolean =>
       path.startsWith("registry/")
         ? status === "deleted"
-        : path === FORMATS_PATH || (status !== "added" && /^(manifest|store\/access)\//.test(path));
+        : path === FORMATS_PATH ||
+          path.startsWith(MOVES) ||
+          (status !== "added" && /^(manifest|store\/access)\//.test(path));
     if (!changes.some(undermines) && this.view.main.strays.first(1).length === 0) return changes;
     // Whether a copy or an edge is valid depends on other files, and some of those have gone or may be back.
     const dependent = (await this.repository.list(to, "manifest/copies", "map")).filter(
@@ -168,13 +176,13 @@ export class MainReader {
   private async manifestEntry(
     path: string,
     bytes: Buffer | null,
-    textAt: (path: string) => Promise<Buffer | null>,
+    textOf: (copy: Copy) => Promise<Buffer | null>,
   ): Promise<() => void> {
     const { main, state } = this.view;
     const entry = manifestEntryAt(path);
     if (entry?.kind !== "copies") return () => entry && this.putManifestRow(entry, bytes);
     const copy = readManifestEntry({ kind: "copies", id: entry.id }, bytes);
-    const text = copy && (await textAt(copy.path));
+    const text = copy && (await textOf(copy));
     return () => {
       const sound = copy && text && sha256(text) === copy.id;
       this.noteStray(path, bytes !== null && !sound);

@@ -45,6 +45,20 @@ test("moved files get one proposal that only adds, after which the library is wh
   expect(await crawled(cli)).toMatchObject({ exit: 0, hashed: 5 });
 });
 
+test("a moved access copy is searched again once its move is merged, in an old index and in a new one", async () => {
+  const cli = library.copy();
+  const found = async (reader: Cli) =>
+    (await reader.json("search", "mulch", "--in", "store")).hits.map(({ pointer, text }) => [pointer, text]);
+  const before = await found(cli);
+  expect(before).not.toEqual([]);
+  move(cli, pathOf(cli, "access", "mulch"), "store/access/garden/mulch.md");
+  commitAll(cli);
+  await crawled(cli);
+  await cli.json("merge", "2");
+  expect(await found(cli)).toEqual(before);
+  expect(await found(cli.copy())).toEqual(before);
+});
+
 test("a master that was moved into the inbox is put back, since the inbox is emptied", async () => {
   const cli = library.copy();
   const master = pathOf(cli, "masters", "mulch");

@@ -14,6 +14,7 @@ import { placingOf } from "../../library/governance/formats.ts";
 import { Grant, grantAt, LONGEST_GRANT_MS } from "../../library/governance/grant.ts";
 import { Settings } from "../../library/governance/settings.ts";
 import { manifestEntryAt, readManifestEntry } from "../../library/manifest.ts";
+import { MOVES, readMove } from "../../library/moves.ts";
 import { Legend, operatorNamed } from "../../map/legend.ts";
 import { MapNode, nodePath, pathOfNode } from "../../map/node.ts";
 import { edgeHash } from "../../map/tuple.ts";
@@ -91,6 +92,10 @@ async function manifestHolds(submission: Submission): Promise<string[]> {
     if (!row) remarks.push(`${code(path)} is not a well-formed manifest entry. Let \`carrel add\` make it.`);
     else if ("extractor" in row && hashes.get(row.path) !== row.id)
       remarks.push(`${code(row.path)} is missing, or is not the text that its manifest entry names.`);
+  }
+  for await (const { path, bytes } of eachContent(submission, (path) => path.startsWith(MOVES))) {
+    if (!readMove(path, bytes))
+      remarks.push(`${code(path)} is not a well-formed move. Let \`carrel crawl\` make it.`);
   }
   return remarks;
 }
