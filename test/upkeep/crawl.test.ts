@@ -59,6 +59,20 @@ test("a moved access copy is searched again once its move is merged, in an old i
   expect(await found(cli.copy())).toEqual(before);
 });
 
+test("a source that is deleted together with its manifest entries is missing, until that is undone", async () => {
+  const cli = library.copy();
+  const master = pathOf(cli, "masters", "mulch");
+  const id = sha256(readFileSync(join(cli.dir, master)));
+  cli.git("rm", master, pathOf(cli, "access", "mulch"), ...cli.git("grep", "-l", id, "manifest").split("\n"));
+  const commit = commitAll(cli, "Tidier");
+  expect(await crawled(cli)).toMatchObject({
+    exit: 1,
+    damage: [{ kind: "missing", path: master, commit, author: "Tidier", finding: 1 }],
+  });
+  cli.git("revert", "--no-edit", commit);
+  expect(await crawled(cli)).toMatchObject({ exit: 0, damage: [], confirmed: [1] });
+});
+
 test("a master that was moved into the inbox is put back, since the inbox is emptied", async () => {
   const cli = library.copy();
   const master = pathOf(cli, "masters", "mulch");

@@ -9,6 +9,7 @@ import { draftFindings, fileIn, findingFor, unsettledFindings } from "./findings
 import { isClutter } from "./inventory.ts";
 import { proposeMends } from "./mend.ts";
 import { inSlice, sliceFrom } from "./slice.ts";
+import { struckOff } from "./struck-off.ts";
 import { type Coverage, INBOX, type Survey, survey } from "./survey.ts";
 
 export interface CrawlRequest {
@@ -49,6 +50,10 @@ export async function crawl(library: Library, request: CrawlRequest): Promise<Cr
   const { slice, covers } = (request.scope === "nightly" && (await nightlyShare(library))) || EVERYTHING;
   const found = await survey(library, { covers, progress, signal });
   const { commit, hashed, unchecked, damage } = found;
+  const known = new Set(found.listed.map(({ id }) => id));
+  damage.push(
+    ...(await struckOff(library.repository, found)).filter(({ sha256 }) => !known.has(sha256 ?? "")),
+  );
   const items = await proposeMends(library, found, progress);
 
   const unread = new Set([
@@ -87,11 +92,15 @@ export async function crawl(library: Library, request: CrawlRequest): Promise<Cr
 }
 
 /** One sentence of plain text. */
-export function crawlSummary({ listed, hashed, damage, unchecked }: Crawled): string {
+export function crawlSummary({ listed, hashed, damage, unchecked, uncommitted }: Crawled): string {
   const counts = Object.entries({ ...tally(damage), "not checked": unchecked.length })
     .filter(([, number]) => number > 0)
     .map(([kind, number]) => `${number} ${kind}`);
-  return `Hashed ${hashed} of ${count(listed, "file")}: ${counts.length > 0 ? series(counts) : "nothing is amiss"}.`;
+  const clean =
+    uncommitted.length > 0
+      ? "what is committed is whole, but this folder differs from it"
+      : "nothing is amiss";
+  return `Hashed ${hashed} of ${count(listed, "file")}: ${counts.length > 0 ? series(counts) : clean}.`;
 }
 
 interface Share extends Pick<Coverage, "covers"> {
