@@ -8,6 +8,8 @@ import { locate } from "./location.ts";
 import { type GitCall, quoteGit, runGit } from "./process.ts";
 import { Repository } from "./repository.ts";
 
+const DAMAGED = /is corrupt|inflate: |repository corruption|hash mismatch/;
+
 /** A branch to move at the backup, if it is still at `from`. A null `to` removes it. */
 export interface BranchUpdate {
   branch: string;
@@ -118,6 +120,13 @@ export class BackupRemote {
     const env = { GIT_LFS_SKIP_SMUDGE: "0", ...this.credentials() };
     const { ok, stdout, stderr } = await runGit({ ...call, env, network: true });
     if (ok) return stdout;
+    if (DAMAGED.test(stderr)) {
+      throw new CarrelError(
+        "git-failed",
+        `The backup could not ${doing}, because git found damaged data.`,
+        "If `carrel check` finds the library whole, start a new backup with `carrel mirror --backup ADDRESS`.",
+      );
+    }
     throw new CarrelError(
       "git-failed",
       `The backup could not ${doing}: ${quoteGit(stderr)}`,

@@ -131,7 +131,7 @@ class Filing {
       marks && fresh.length > 0
         ? "it is personal, so its new nodes are marked as your personal matter"
         : weaker
-          ? `it gives no mechanism, for which the legend would have ${weaker}; it is proposed as written`
+          ? `proposed as written, though the legend advises ${weaker} when no mechanism is given`
           : null;
     return { pin: this.file(file, tuple), isNew: true, note };
   }

@@ -40,6 +40,7 @@ test("a backup whose stored bytes have rotted fails the drill, which is a findin
   expect(problems).toEqual(["git-failed"]);
   expect(cli.events("backup.drilled")).toMatchObject([{ problems, record: null }]);
   expect(await cli.text("findings")).toContain("could not be restored");
+  expect((await cli.run("doctor")).stdout).toContain("The last drill of the backup");
 });
 
 test("a backup in which a turn was changed, though git finds it sound, fails check and replay", async () => {

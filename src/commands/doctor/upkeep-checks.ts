@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { series } from "../../core/words.ts";
+import { failedDrill } from "../../custody/backup/results.ts";
 import { missingBackup } from "../upkeep/backup-chores.ts";
 import { CHORES } from "../upkeep/chores.ts";
 import { type Check, type Diagnosis, type InLibrary, ok, warning } from "./patient.ts";
@@ -29,8 +30,8 @@ function upkeep({ library, machine }: InLibrary): Diagnosis {
 }
 
 function backup({ library }: InLibrary): Diagnosis | null {
-  const missing = missingBackup(library);
-  return missing && warning(missing.problem, missing.remedy);
+  const amiss = missingBackup(library) ?? failedDrill(library);
+  return amiss && warning(amiss.problem, amiss.remedy);
 }
 
 function folder({ library: { repository }, machine: { env } }: InLibrary): Diagnosis | null {

@@ -3,6 +3,7 @@ import { CarrelError, messageOf, systemCode } from "../../core/errors.ts";
 import type { Library } from "../../library/library.ts";
 import { findingKey } from "../../record/state.ts";
 import type { BackupEvent } from "../../record/tables/backup.ts";
+import { destinationOf, placeOf } from "./destinations.ts";
 
 /** Who asked for a piece of work, and why. */
 export interface Errand {
@@ -75,4 +76,15 @@ export function problemOf(error: unknown): Problem {
 
 export function codesOf(problems: Problem[]): string[] {
   return [...new Set(problems.map(({ code }) => code))];
+}
+
+/** Sending to a backup does not read it, so only a drill can say that it is sound again. */
+export function failedDrill(library: Library): { problem: string; remedy: string } | null {
+  const destination = destinationOf(library, "backup");
+  const drill = destination && library.state.backup.at("backup.drilled", placeOf(destination));
+  if (!drill || drill.ok) return null;
+  return {
+    problem: `The last drill of the backup, on ${drill.time.slice(0, 10)}, failed.`,
+    remedy: "Do not rely on that backup until `carrel drill` passes.",
+  };
 }

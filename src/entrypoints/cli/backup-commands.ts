@@ -40,6 +40,8 @@ export function backupCommands(program: Command, context: Context): void {
         const mirrored = await mirror(session.library, errandOf(session, reason), { cwd, backup, copy });
         if (!mirrored.ok) context.exitCode = 1;
         await terminal.result(mirrored, () => mirroredText(mirrored, backup !== undefined));
+        const doubt = (await import("../../custody/backup/results.ts")).failedDrill(session.library);
+        if (doubt) terminal.warn(`${doubt.problem} ${doubt.remedy}`);
       }),
     );
 
@@ -109,6 +111,9 @@ function drilledText({ ok, restored, calls, matched, problems }: Drilled, into: 
     restored &&
       `The backup has ${count(restored.entries, "entry", "entries")} and ${count(restored.largeFiles, "large file")}. ${matched} of ${count(calls, "call")} matched.`,
     restored && into && `What was restored is in ${plain(into)}.`,
+    !ok &&
+      restored &&
+      "These faults are in the backup. If `carrel check` finds the library itself whole, run `carrel mirror` and drill again.",
     ok ? "The result is on the record." : "This is on the record, as a finding.",
   );
 }
