@@ -54,7 +54,8 @@ export class Scene {
     const job = { address: repo.address, token: token ?? repo.actionsToken(), env, sweep };
     github.clock.advance(5);
     try {
-      return await runJob(job, github.clock);
+      const { unfinished } = await runJob(job, github.clock);
+      return { unfinished };
     } finally {
       github.clock.advance(5);
     }
