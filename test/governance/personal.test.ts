@@ -4,7 +4,7 @@ import { Cli } from "../support/cli.ts";
 import type { Call, Reply } from "../support/model-server.ts";
 import { mergeNewest, newestPull } from "./pulls.ts";
 
-const LABEL = /migraine/i;
+const LABEL = /vertigo/i;
 
 function candid(call: Call): Reply {
   const [, number, subject, operator, object] =
@@ -24,7 +24,7 @@ describe("a personal matter", () => {
     const files = await Promise.all(
       trees
         .flatMap((tree) => [
-          ["grep", "-i", "migraine", tree],
+          ["grep", "-i", "vertigo", tree],
           ["ls-tree", "-r", tree],
         ])
         .map((args) => repo.git.attempt(args)),
@@ -38,14 +38,14 @@ describe("a personal matter", () => {
 
   test("marking a node veils its files, on main and in a waiting proposal", async () => {
     scene.models.script = candid;
-    thread = await scene.open("Migraine correlates chocolate.");
+    thread = await scene.open("Vertigo correlates chocolate.");
     await mergeNewest(scene);
-    await scene.say(thread, "Migraine goes with weather. Tea goes with biscuits, even in a migraine.");
+    await scene.say(thread, "Vertigo goes with weather. Tea goes with biscuits, even in a vertigo.");
     const waiting = newestPull(scene);
     expect(await onShow()).toMatch(LABEL);
 
-    expect(await scene.say(thread, "/personal migraine @bob", scene.bob)).toContain("Only an administrator");
-    await scene.say(thread, "/personal migraine @bob his migraines are his own affair");
+    expect(await scene.say(thread, "/personal vertigo @bob", scene.bob)).toContain("Only an administrator");
+    await scene.say(thread, "/personal vertigo @bob his vertigo is his own affair");
     expect(scene.checksOn(newestPull(scene))).toEqual(ALL_PASS);
     expect(waiting.body).toMatch(
       /Edge 2: a personal matter[\s\S]*even in a \(personal\)|even in a \(personal\)[\s\S]*Edge 2: a personal matter/,
@@ -56,7 +56,7 @@ describe("a personal matter", () => {
     expect(await onShow()).not.toMatch(LABEL);
     const [first = ""] = await scene.files("main", "map");
     expect(await scene.repo.read("main", first)).toContain(
-      `\nx--${Buffer.from("migraine ∝ chocolate").toString("hex")}\n`,
+      `\nx--${Buffer.from("vertigo ∝ chocolate").toString("hex")}\n`,
     );
   });
 
@@ -75,7 +75,7 @@ describe("a personal matter", () => {
   });
 
   test("when the record is at odds about him he is notified, and only he settles it", async () => {
-    await scene.say(thread, "Migraine disjoint chocolate.");
+    await scene.say(thread, "Vertigo disjoint chocolate.");
     const note = scene.repo.issues.find(({ title }) => title.startsWith("A personal matter"));
     expect(note?.body).toMatch(/^@bob$[\s\S]*edges 1 and 4/m);
     const refusals = await scene.say(thread, "/drop 4\n/retract 1 wrong\n/amend 4 related\n/settle 1 stands");
