@@ -57,6 +57,16 @@ export class Drafting {
     return proposal;
   }
 
+  sitting(opening: Omit<EventOf<"sitting.opened">, "type" | "sitting">, actor: Actor): number {
+    const sitting = ++this.counters.sitting;
+    this.add({ type: "sitting.opened", sitting, ...opening, actor });
+    return sitting;
+  }
+
+  get opensSitting(): boolean {
+    return this.events.some(({ type }) => type === "sitting.opened");
+  }
+
   nextSeq(): string {
     return padded(++this.counters.edge);
   }

@@ -13,6 +13,7 @@ import { LIBRARY_EVENTS } from "./events/library.ts";
 import { MAP_EVENTS } from "./events/map.ts";
 import { MIGRATION_EVENTS } from "./events/migration.ts";
 import { PROPOSAL_EVENTS } from "./events/proposals.ts";
+import { SITTING_EVENTS } from "./events/sittings.ts";
 
 export const EventBody = z.discriminatedUnion("type", [
   ...LIBRARY_EVENTS,
@@ -27,6 +28,7 @@ export const EventBody = z.discriminatedUnion("type", [
   ...MIGRATION_EVENTS,
   ...BACKUP_EVENTS,
   ...CRAWL_EVENTS,
+  ...SITTING_EVENTS,
 ]);
 export type EventBody = z.infer<typeof EventBody>;
 export type EventType = EventBody["type"];

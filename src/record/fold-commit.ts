@@ -15,6 +15,7 @@ import { LIBRARY_FOLDS } from "./folds/library.ts";
 import { MAP_FOLDS } from "./folds/map.ts";
 import { MIGRATION_FOLDS } from "./folds/migration.ts";
 import { PROPOSAL_FOLDS } from "./folds/proposals.ts";
+import { SITTING_FOLDS } from "./folds/sittings.ts";
 import { entryPath, turnPath } from "./paths.ts";
 import type { RecordState } from "./state.ts";
 
@@ -31,6 +32,7 @@ const FOLDS: Folds = {
   ...ARTIFACT_FOLDS,
   ...GRANT_FOLDS,
   ...AMENDMENT_FOLDS,
+  ...SITTING_FOLDS,
 };
 
 /** One commit of the record. Only entries and turns need their content. */

@@ -21,6 +21,7 @@ export interface Counters {
   conversation: number;
   proposal: number;
   edge: number;
+  sitting: number;
 }
 
 export interface Standing {
@@ -55,7 +56,7 @@ export interface Turn extends Omit<TurnRecorded, "type" | "turn" | "said"> {
   actor: Actor;
   said: string;
   /** What is still to be done for a person's turn. */
-  owed: "response" | "watching" | null;
+  owed: "response" | "sitting" | "watching" | null;
   claim: { worker: string; until: string } | null;
   /** The latest reply or notice that answers it. */
   response: string | null;

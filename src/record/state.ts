@@ -21,6 +21,7 @@ import { CrawlTables } from "./tables/crawl.ts";
 import { GrantTables } from "./tables/grants.ts";
 import { MapTables } from "./tables/map.ts";
 import { MigrationTables } from "./tables/migration.ts";
+import { SittingTables } from "./tables/sittings.ts";
 import { UsageTables } from "./tables/usage.ts";
 import { Texts } from "./texts.ts";
 
@@ -37,6 +38,7 @@ export class RecordState {
     ArtifactTables.SCHEMA,
     AttentionTables.SCHEMA,
     UsageTables.SCHEMA,
+    SittingTables.SCHEMA,
     Table.schema("head"),
     Table.schema("counters"),
     Table.schema("standing"),
@@ -51,6 +53,7 @@ export class RecordState {
       "owed",
       "unshown",
       "withdrawn",
+      "sitting",
     ]),
     Table.schema("proposals", ["status", "conversation", "pull"]),
     Table.schema("items", ["proposal", "status"]),
@@ -72,6 +75,7 @@ export class RecordState {
   readonly artifacts: ArtifactTables;
   readonly attention: AttentionTables;
   readonly usage: UsageTables;
+  readonly sittings: SittingTables;
   readonly head: Cell<Head>;
   readonly counters: Cell<Counters>;
   readonly standing: Cell<Standing>;
@@ -100,8 +104,15 @@ export class RecordState {
     this.artifacts = new ArtifactTables(database);
     this.attention = new AttentionTables(database);
     this.usage = new UsageTables(database);
+    this.sittings = new SittingTables(database);
     this.head = new Cell<Head>(database, "head", { commit: null, link: null });
-    this.counters = new Cell(database, "counters", { turn: 0, conversation: 0, proposal: 0, edge: 0 });
+    this.counters = new Cell(database, "counters", {
+      turn: 0,
+      conversation: 0,
+      proposal: 0,
+      edge: 0,
+      sitting: 0,
+    });
     this.standing = new Cell<Standing>(database, "standing", {
       forge: null,
       cursor: { threads: null, comments: null },

@@ -57,6 +57,8 @@ function pointersIn(event: KnownEvent): string[] {
         event.text,
         ...event.verification.rulings.flatMap(({ claim, evidence }) => [claim, ...evidence]),
       ];
+    case "sitting.opened":
+      return event.topic ? [event.topic] : [];
     case "edge.proposed":
       return event.pointers;
     case "artifact.proposed":

@@ -65,6 +65,7 @@ export const AGENT_EVENTS = [
     turn: TurnId.optional(),
     /** For a call that serves a conversation, and no one turn of it. */
     conversation: ConversationId.optional(),
+    sitting: z.int().min(1).optional(),
   }),
   z.object({
     type: z.literal("text.verified"),

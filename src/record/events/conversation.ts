@@ -37,9 +37,19 @@ export type Answer = z.infer<typeof Answer>;
  * - `reply`: a role's answer.
  * - `notice`: code's response, to a command or after a failure.
  * - `remark`: a commentator's words from the gallery, which no model is shown.
+ * - `speech`: one seat's words in a sitting, which reach the conversation only through its result.
  * - `imported`: said elsewhere.
  */
-export const TurnKind = z.enum(["message", "command", "aside", "reply", "notice", "remark", "imported"]);
+export const TurnKind = z.enum([
+  "message",
+  "command",
+  "aside",
+  "reply",
+  "notice",
+  "remark",
+  "speech",
+  "imported",
+]);
 export type TurnKind = z.infer<typeof TurnKind>;
 
 export const TurnRecorded = z.object({
@@ -61,6 +71,8 @@ export const TurnRecorded = z.object({
   directions: z.array(z.object(Range)).optional(),
   /** On a remark: the reply that it follows. */
   about: TurnId.optional(),
+  /** On a speech, and on the reply that is a sitting's result. */
+  sitting: z.int().min(1).optional(),
   /** Set when someone other than its author could have written these words. They carry no authority. */
   editable: z.literal(true).optional(),
   answer: Answer.optional(),

@@ -4,9 +4,15 @@ import { spendKeys } from "../state.ts";
 import type { FoldsFor } from "./fold.ts";
 
 export const AGENT_FOLDS: FoldsFor<typeof AGENT_EVENTS> = {
-  "call.made": ({ role, binding, outcome, tokens, payer, turn, conversation }, { state, time, link }) => {
+  "call.made": (call, { state, time, link }) => {
+    const { role, binding, outcome, tokens, payer, turn, conversation, sitting } = call;
     if (outcome === "complete") state.usage.answered.put(role, { entry: link.entry });
     const spent = tokens.input + tokens.output;
+    if (sitting)
+      state.sittings.all.update(sitting, (was) => ({
+        tokens: was.tokens + spent,
+        callsMade: was.callsMade + 1,
+      }));
     if (spent === 0) return;
     const served = conversation ?? state.turns.get(turn ?? "")?.conversation ?? "";
     state.usage.add(

@@ -3,6 +3,7 @@ import { parsePointer } from "../../core/pointer.ts";
 import type { CONVERSATION_EVENTS } from "../events/conversation.ts";
 import { turnNumber } from "../paths.ts";
 import type { RecordState } from "../state.ts";
+import { isUnderWay } from "../tables/sittings.ts";
 import { countUpTo, type FoldsFor } from "./fold.ts";
 
 export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
@@ -48,6 +49,8 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
     state.turns.put(id, {
       id,
       ...turn,
+      // Filed apart, so that a long sitting does not push a conversation's own turns out of reach.
+      conversation: turn.kind === "speech" ? `${turn.conversation}/${turn.sitting}` : turn.conversation,
       actor,
       said: turn.said ?? time,
       owed: turn.kind === "message" || turn.kind === "command" ? "response" : null,
@@ -63,7 +66,8 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
     });
     if (turn.replaces) state.turns.update(turn.replaces, { replacedBy: id });
     if (turn.answers) {
-      state.turns.update(turn.answers, { response: id, owed: turn.kind === "reply" ? "watching" : null });
+      const sitting = isUnderWay(state.sittings.convenedBy(turn.answers)) ? "sitting" : null;
+      state.turns.update(turn.answers, { response: id, owed: turn.kind === "reply" ? "watching" : sitting });
     }
     if (actor.kind === "person") state.usage.people.put(actorKey(actor), { name: actor.name });
     if (turn.kind === "reply") {
