@@ -1,11 +1,15 @@
 import { CarrelError } from "../../core/errors.ts";
 import type { Table } from "../../external/table.ts";
 import type { Legend } from "../../map/legend.ts";
+import type { CastOf, FormName } from "./casts/casts.ts";
+import { belowFrontMatter } from "./files.ts";
 import { FIRST_FORMATS, FORMATS_PATH, type Formats } from "./formats.ts";
 import { type Grant, grantAt } from "./grant.ts";
+import { type Lens, lensPath } from "./lens.ts";
 import type { Role, Roles } from "./roles.ts";
 import type { Settings } from "./settings.ts";
 import type { Template } from "./template.ts";
+import { type Voice, voicePath } from "./voice.ts";
 
 export interface RuleFile {
   path: string;
@@ -72,12 +76,42 @@ export class Rules {
     });
   }
 
+  cast<Name extends FormName>(form: Name): CastOf<Name> {
+    return this.required<CastOf<Name>>(`casts/${form}.yml`);
+  }
+
+  lens(id: string): Lens {
+    const heading = this.required<Lens>(lensPath(id));
+    return { ...heading, id, framework: belowFrontMatter(this.text(lensPath(id))) };
+  }
+
+  lenses(): Lens[] {
+    return this.usable("lenses/", /^lenses\/(.+)\.md$/).map((id) => this.lens(id));
+  }
+
+  voice(id: string): Voice {
+    const file = this.required<Voice>(voicePath(id));
+    const documents = this.usable(`voices/${id}/`, /^(.+\.md)$/).map((path) => this.prompt(path).trim());
+    return { ...file, id, charter: documents.join("\n\n") };
+  }
+
+  voices(): Voice[] {
+    return this.usable("voices/", /^voices\/(.+)\/voice\.yml$/).map((id) => this.voice(id));
+  }
+
   prompt(path: string): string {
     return this.required<string>(path);
   }
 
   faults(): { path: string; message: string; version: string }[] {
     return this.files.all().flatMap(({ path, fault }) => (fault ? { path, ...fault } : []));
+  }
+
+  /** What `pattern` captures of each path in a folder that has a version in force. */
+  private usable(folder: string, pattern: RegExp): string[] {
+    return this.files
+      .startingWith(folder)
+      .flatMap(({ path, value }) => (value ? (pattern.exec(path)?.[1] ?? []) : []));
   }
 
   private required<Value>(path: string): Value {
