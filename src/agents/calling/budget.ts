@@ -25,8 +25,10 @@ export interface Allowance {
 export interface Spending {
   payer: string;
   time: string;
-  /** Spent on this turn in all, and the part of that which the record does not have yet. */
-  turn: number;
+  /** What the calls serve. Each has a budget of its own. */
+  serves: "turn" | "sitting";
+  /** Spent on that in all, and what has been spent that the record does not have yet. */
+  total: number;
   unrecorded: number;
 }
 
@@ -42,7 +44,7 @@ export function allowance({ state, main }: LibraryView, spending: Spending): All
       `${advice}, or raise budgets.${name} in carrel.yml.`,
   });
   return tightest(
-    cap("turn", spending.turn, "for one turn", "Ask something shorter"),
+    cap(spending.serves, spending.total, `for one ${spending.serves}`, "Ask something shorter"),
     cap("person", today(keys.person), "for one person in a day", "Wait until midnight UTC"),
     cap("day", today(keys.day), "for the library in a day", "Wait until midnight UTC"),
   );

@@ -53,11 +53,15 @@ export interface Trail {
   files: RecordFile[];
 }
 
+type Cost = Tokens & { binding: string };
+
 export interface CallerOptions {
   view: LibraryView;
   machine: Machine;
   payer: string;
-  turn?: string;
+  turn?: string | undefined;
+  /** A sitting has its own budget, and waits for a slow model as long as that takes. */
+  sitting?: number | undefined;
   /** Breaks off the call under way, and makes no more. */
   signal?: AbortSignal | undefined;
 }
@@ -77,19 +81,22 @@ export class Caller {
   private readonly options: CallerOptions;
   private trail: Trail = { events: [], files: [] };
   private deadline: AbortSignal | null = null;
-  private readonly spent = { turn: 0, unrecorded: 0 };
+  private spent: number;
+  /** The most that each call under way can cost. Calls made side by side must not each count on the same room. */
+  private readonly reserved = new Set<Cost>();
 
   constructor(options: CallerOptions) {
     this.options = options;
     if (options.turn) this.exchange.add(options.turn);
-    this.spent.turn = options.view.state.turns.get(options.turn ?? "")?.tokens ?? 0;
+    const { turns, sittings } = options.view.state;
+    this.spent =
+      (options.sitting ? sittings.all.get(options.sitting) : turns.get(options.turn ?? ""))?.tokens ?? 0;
   }
 
   /** Hands over the calls made so far, and begins a new stage. */
   take(): Trail {
     const { trail } = this;
     this.trail = { events: [], files: [] };
-    this.spent.unrecorded = 0;
     this.deadline = null;
     return trail;
   }
@@ -109,7 +116,7 @@ export class Caller {
     const room = this.room(part.binding, input);
     if (room.tokens - input < LEAST_OUTPUT_TOKENS) return { cause: "over-budget", message: room.refusal };
 
-    this.deadline ??= AbortSignal.timeout(STAGE_MS);
+    if (!this.options.sitting) this.deadline ??= AbortSignal.timeout(STAGE_MS);
     const settings = {
       model: model.model,
       maxOutputTokens: Math.min(part.seat["output-tokens"], room.tokens - input),
@@ -118,8 +125,12 @@ export class Caller {
       schemas: this.constrains(part),
     };
     const provider = connect(model.provider, this.options.machine.env);
-    const signal = stop ? AbortSignal.any([this.deadline, stop]) : this.deadline;
-    const received = await provider.complete(requestFrom(sections), settings, { signal });
+    const signal = AbortSignal.any([this.deadline ?? [], stop ?? []].flat());
+    const most = { binding: part.binding, input, cached: 0, output: settings.maxOutputTokens };
+    this.reserved.add(most);
+    const received = await provider
+      .complete(requestFrom(sections), settings, { signal })
+      .finally(() => this.reserved.delete(most));
     const completion = judge && received.outcome === "complete" ? judge(received) : received;
     const unanswered = completion.raw === null && completion.text === "";
     const estimate = { input: unanswered ? 0 : input, cached: 0, output: estimateTokens([completion]) };
@@ -162,13 +173,16 @@ export class Caller {
   }
 
   private room(binding: string, input: number): Allowance {
-    const { view, machine, payer } = this.options;
+    const { view, machine, payer, sitting } = this.options;
     const time = timestamp(machine.now());
-    const unrecorded = this.trail.events.flatMap((event) =>
+    const made = this.trail.events.flatMap((event) =>
       event.type === "call.made" ? { binding: event.binding, ...event.tokens } : [],
     );
+    const unrecorded = [...made, ...this.reserved];
+    const total = this.spent + tokensOf([...this.reserved]);
+    const serves = sitting ? "sitting" : "turn";
     const budget = tightest(
-      allowance(view, { payer, time, ...this.spent }),
+      allowance(view, { payer, time, serves, total, unrecorded: tokensOf(unrecorded) }),
       ...affordable(view, { binding, input, time, unrecorded }),
     );
     const size = view.main.rules.settings().compatible["context-tokens"];
@@ -205,7 +219,7 @@ export class Caller {
     completion: Completion,
     tokens: Tokens,
   ): Made {
-    const { view, machine, payer, turn } = this.options;
+    const { view, machine, payer, turn, sitting } = this.options;
     const { role, binding } = request.part;
     const response = completion.raw === null ? null : jsonFile(completion.raw);
     const manifest: CallManifest = {
@@ -242,12 +256,16 @@ export class Caller {
       payer,
       turn,
       conversation: this.conversation,
+      sitting,
       actor: agent(role),
     });
-    this.spent.turn += tokens.input + tokens.output;
-    this.spent.unrecorded += tokens.input + tokens.output;
+    this.spent += tokensOf([tokens]);
     return { manifest: hash, sections, completion };
   }
+}
+
+function tokensOf(costs: Tokens[]): number {
+  return costs.reduce((sum, { input, output }) => sum + input + output, 0);
 }
 
 export function failureOf({ outcome, problem }: Completion): Failure {

@@ -24,6 +24,8 @@ export interface Cast {
   gallery: Part[];
   /** Any role in roles.yml, seated or not. */
   partOf(role: string): Part;
+  /** Who plays a seat in a sitting, which its cast gives to this model. */
+  bindingFor(model: string): string;
 }
 
 export interface SetUp {
@@ -78,5 +80,13 @@ export function castOf(rules: Rules, setUp: SetUp, env: Environment): Cast {
     if (rules.role(role)) return partIn(role, spareSeat(rules, template, role));
     throw new CarrelError("bad-governance", `roles.yml has no role ${role}.`, "Add it, and try again.");
   }
-  return { template, parts, performer, gallery, partOf };
+
+  function bindingFor(model: string): string {
+    const chosen = setUp.model ?? model;
+    if (chosen === OFFLINE || chosen.includes(":") || Object.hasOwn(rules.settings().models, chosen))
+      return usable(chosen)[0] ?? OFFLINE;
+    const remedy = "List it there, or mend the file in casts/, voices/ or lenses/ that names it.";
+    throw new CarrelError("bad-governance", `carrel.yml does not list the model ${chosen}.`, remedy);
+  }
+  return { template, parts, performer, gallery, partOf, bindingFor };
 }

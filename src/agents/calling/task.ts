@@ -4,7 +4,7 @@ import { OFFLINE } from "../../library/governance/binding.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { Completion } from "../../providers/provider.ts";
 import type { Search } from "../../search/search.ts";
-import { type Caller, type Failure, failureOf, needsModel } from "./caller.ts";
+import { type Caller, type Failure, failureOf, needsModel, type Request } from "./caller.ts";
 import type { Cast, Part } from "./cast.ts";
 import type { Piece, Section } from "./context.ts";
 import { promptFor } from "./prompt.ts";
@@ -20,8 +20,8 @@ export interface Desk {
 /** One question to a role, with a typed answer that a model or the `offline` rules can give. */
 export interface Task<Answer> {
   part: Part;
-  /** The prompt's name, where it is not the role's. */
-  prompt?: string;
+  /** The prompt's name, where it is not the role's; or a prompt that is put together already. */
+  prompt?: string | Request["prompt"];
   codec: string;
   /** The turns that come before the material. */
   earlier?: Section[];
@@ -34,9 +34,13 @@ export interface Task<Answer> {
   offline?(): Answer;
 }
 
-export async function ask<Answer>(desk: Desk, task: Task<Answer>): Promise<{ answer: Answer } | Failure> {
+/** `manifest` is that of the model's call, and is absent when the `offline` rules answered. */
+export async function ask<Answer>(
+  desk: Desk,
+  task: Task<Answer>,
+): Promise<{ answer: Answer; manifest?: string } | Failure> {
   const { part, codec, edges = [] } = task;
-  const prompt = promptFor(desk.view, part, task.prompt);
+  const prompt = typeof task.prompt === "object" ? task.prompt : promptFor(desk.view, part, task.prompt);
   const schema = { whole: JSON.stringify(z.toJSONSchema(task.shape)) };
   const system: Piece[] = [{ whole: prompt.text }];
   const context: Section[] = [
@@ -64,5 +68,5 @@ export async function ask<Answer>(desk: Desk, task: Task<Answer>): Promise<{ ans
   );
   if ("cause" in made) return made;
   const answer = made.completion.outcome === "complete" ? read(made.completion) : null;
-  return answer === null ? failureOf(made.completion) : { answer };
+  return answer === null ? failureOf(made.completion) : { answer, manifest: made.manifest };
 }
