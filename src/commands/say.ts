@@ -1,6 +1,7 @@
 import { proposalsAfter, type ReplyText, remarksOn, replyText } from "../conversation/display/reply.ts";
 import { type LocalMessage, takeInLocally } from "../conversation/local-turn.ts";
 import { reconcile } from "../conversation/reconcile.ts";
+import { adoptAbandoned } from "../conversation/sittings/abandoned.ts";
 import { CarrelError, type ErrorCode, isInputCode } from "../core/errors.ts";
 import { pointerTo } from "../core/pointer.ts";
 import type { Turn } from "../record/rows.ts";
@@ -14,6 +15,8 @@ export interface Said {
   score: number | null;
   proposal: number | null;
   gallery: { role: string; text: string }[];
+  /** The sitting that these words convened, or that the reply is the result of. */
+  sitting: number | null;
 }
 
 export interface Exchange {
@@ -36,13 +39,17 @@ export async function say(
   const textOf = (reply: Turn): ReplyText =>
     replyText(library, reply, (proposal) => worker.connection?.pulls.numberOf(proposal) ?? proposal.pull);
   const worker = localWorker(session, (id) => {
-    responses.push(id);
     const reply = state.turns.get(id);
-    if (reply?.kind === "reply") onReply?.(textOf(reply));
+    const asked = state.turns.get(reply?.answers ?? "");
+    // A sitting that is taken up again on the way is no response to these words.
+    const inPassing = adopted.includes(asked?.id ?? "");
+    if (!inPassing) responses.push(id);
+    if (reply && (reply.kind === "reply" || inPassing || asked?.owed === "sitting")) onReply?.(textOf(reply));
   });
   await assertPrivate(session);
   const id = await takeInLocally(worker, { ...message, actor: session.actor });
   await judgeLandings(session);
+  const adopted = await adoptAbandoned(worker);
   await reconcile(worker);
 
   // After `/retry` the last response is the new answer, which is what she asked for, and she goes on in its conversation.
@@ -64,6 +71,7 @@ export async function say(
         role: remark.actor.name,
         text: state.textOf(remark),
       })),
+      sitting: response?.sitting ?? state.sittings.convenedBy(id)?.number ?? null,
     },
     shown: response && textOf(response),
     failure: response?.failure ? new CarrelError(errorCodeOf(response.failure), text, "") : null,

@@ -14,6 +14,7 @@ import { PERSONAL_COMMANDS } from "./slash/personal.ts";
 import { REFILING_COMMANDS } from "./slash/refiling.ts";
 import { drop, ratify, reason, reconsider } from "./slash/review.ts";
 import { SET_UP_COMMANDS } from "./slash/set-up.ts";
+import { SITTING_COMMANDS } from "./slash/sittings.ts";
 import { SUBJECT_COMMANDS } from "./slash/subjects.ts";
 
 /** Every slash command, for every entry point, in the order in which `/help` lists them. */
@@ -24,6 +25,7 @@ export const COMMANDS: CommandTable = [
   ...MAP_COMMANDS,
   verify,
   ...SET_UP_COMMANDS,
+  ...SITTING_COMMANDS,
   retry,
   aside,
   pause,

@@ -1,6 +1,7 @@
 import { STAGE_MS } from "../agents/calling/caller.ts";
 import { CARREL } from "../core/actor.ts";
 import { timestamp } from "../core/machine.ts";
+import type { Drafting } from "../record/drafting.ts";
 import type { NewEvent } from "../record/event.ts";
 import { turnNumber } from "../record/paths.ts";
 import type { Turn } from "../record/rows.ts";
@@ -43,9 +44,16 @@ export async function secure(
     const turn = draft.state.turns.get(id);
     if (!turn || !mayTake(worker, turn) || !stillWanted(turn)) return false;
     if (!holds(worker, turn)) draft.add(claim(worker, id, time, turn.claim?.worker));
-    else if (timeLeft(worker, turn) < STAGE_MS + MARGIN_MS) draft.add(claim(worker, id, time));
+    else renewClaim(worker, draft, id, time);
     return true;
   });
+}
+
+/** Extends this worker's claim, if that would not last through another stage. */
+export function renewClaim(worker: Worker, draft: Drafting, id: string, time: string): void {
+  const turn = draft.state.turns.get(id);
+  if (turn && holds(worker, turn) && timeLeft(worker, turn) < STAGE_MS + MARGIN_MS)
+    draft.add(claim(worker, id, time));
 }
 
 /**
@@ -84,6 +92,7 @@ export async function release(worker: Worker): Promise<void> {
     const unshown = turns.where("unshown", true).flatMap(({ answers }) => answers ?? []);
     const unfinished = [
       ...turns.where("owed", "response"),
+      ...turns.where("owed", "sitting"),
       ...turns.where("owed", "watching"),
       ...turns.among(unshown),
       ...conversations.where("owesAudit", true).flatMap(({ id }) => turns.where("conversation", id)),

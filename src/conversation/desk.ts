@@ -13,19 +13,20 @@ export interface Occasion {
   setUp: SetUp;
   /** Whose budget pays. */
   payer: Actor;
-  turn?: string;
+  turn?: string | undefined;
+  sitting?: number;
   signal?: AbortSignal | undefined;
 }
 
 /** Agents get the library's two readers, and never the library itself. */
-export function deskFor(library: Library, search: Search, { setUp, payer, turn, signal }: Occasion): Desk {
+export function deskFor(library: Library, search: Search, { setUp, payer, ...serving }: Occasion): Desk {
   const { state, main, machine } = library;
   const view = { state, main };
   return {
     view,
     search,
     cast: castOf(main.rules, setUp, machine.env),
-    caller: new Caller({ view, machine, payer: actorKey(payer), turn, signal }),
+    caller: new Caller({ view, machine, payer: actorKey(payer), ...serving }),
   };
 }
 

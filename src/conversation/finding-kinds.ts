@@ -11,6 +11,7 @@ import { FOREIGN_LANDING } from "../proposals/landings.ts";
 import { PULLS_FORBIDDEN } from "../proposals/pull-requests.ts";
 import type { FixOutcome } from "../record/events/findings.ts";
 import type { Finding, Turn } from "../record/rows.ts";
+import { SITTING_FINDINGS } from "../sittings/engine/findings.ts";
 
 export const LOW_SCORE = "low-score";
 export const INVENTED_CITATION = "invented-citation";
@@ -117,6 +118,7 @@ const KINDS: Record<string, FindingKind> = {
   [NEWER_RENDERER]: { summary: ownMessage },
   [SEALED_IN_PLAIN]: { summary: ownMessage },
   ...Object.fromEntries(Object.entries(WORK).map(([type, work]) => [work.kind, ofBackup(type, work.failed)])),
+  ...Object.fromEntries(SITTING_FINDINGS.map((kind) => [kind, { summary: ownMessage }])),
   [INTRUSION]: { summary: ownMessage },
   [PULLS_FORBIDDEN.kind]: { summary: ownMessage },
   [MERGED_AFTER_DROP]: {

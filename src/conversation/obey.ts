@@ -3,6 +3,7 @@ import type { Desk } from "../agents/calling/task.ts";
 import { CARREL } from "../core/actor.ts";
 import { CarrelError } from "../core/errors.ts";
 import { pointerTo } from "../core/pointer.ts";
+import { paragraphs } from "../core/words.ts";
 import type { Administrator } from "../library/administrator.ts";
 import { withoutPersonalNames } from "../library/nodes.ts";
 import type { Drafting } from "../record/drafting.ts";
@@ -68,9 +69,11 @@ export async function obey(worker: Worker, turn: Turn, conversation: Conversatio
       const now = draft.state.turns.get(turn.id);
       if (!holds(worker, now) || now?.owed !== "response" || worker.signal?.aborted) return null;
       const results = effects.map((effect) => apply(effect, draft, time));
-      const text = results
-        .map((result) => (typeof result === "string" ? result : result.message))
-        .join("\n\n");
+      const text = paragraphs(
+        ...results.map((result) => (typeof result === "string" ? result : result.message)),
+      );
+      // A silent sitting is not announced.
+      if (!text && draft.opensSitting) return null;
       const failure = results.find((result) => typeof result !== "string")?.code;
       return draft.turn({
         conversation: conversation.id,

@@ -13,9 +13,9 @@ import { watch } from "./watch.ts";
 import type { Worker } from "./worker.ts";
 
 export function owedTurns({ turns }: RecordState): Turn[] {
-  return [...turns.where("owed", "response"), ...turns.where("owed", "watching")].sort(
-    (a, b) => turnNumber(a.id) - turnNumber(b.id),
-  );
+  return ["response", "sitting", "watching"]
+    .flatMap((stage) => turns.where("owed", stage))
+    .sort((a, b) => turnNumber(a.id) - turnNumber(b.id));
 }
 
 /** Sees to each turn that is owed something and that this worker may take, in the order in which they were said. */
@@ -27,9 +27,13 @@ export async function doWhatIsOwed(
   const tried = new Set<string>();
   const stage = (turn: Turn): string => `${turn.id} ${turn.owed} ${turn.response}`;
   while (!worker.signal?.aborted) {
-    const turn = owedTurns(worker.library.state).find(
+    const due = owedTurns(worker.library.state).filter(
       (owed) => !tried.has(stage(owed)) && wanted(owed) && mayTake(worker, owed),
     );
+    // A sitting is long, and a command that waits behind it may be the one to adjourn it.
+    const command =
+      due[0]?.owed === "sitting" && due.find(({ kind, owed }) => kind === "command" && owed === "response");
+    const turn = command || due[0];
     if (!turn) return;
     tried.add(stage(turn));
     if (await leaveToPredecessor(worker, turn)) continue;
@@ -44,6 +48,10 @@ async function doStage(worker: Worker, turn: Turn, desks: Map<string, Desk | nul
   const conversation = library.state.conversations.get(turn.conversation);
   if (!conversation) return;
   if (turn.owed === "watching") return watch(worker, turn, conversation, desks.get(turn.id) ?? null);
+  if (turn.owed === "sitting") {
+    const { sit } = await import("./sittings/sit.ts");
+    return announce(worker, await sit(worker, turn, conversation));
+  }
 
   const silenced =
     turn.kind === "message" && turn.response === null && (conversation.paused || conversation.closed);
@@ -59,8 +67,12 @@ async function doStage(worker: Worker, turn: Turn, desks: Map<string, Desk | nul
     turn.kind === "command"
       ? { response: await obey(worker, turn, conversation), desk: null }
       : await answer(worker, turn, conversation);
+  if (response) desks.set(turn.id, desk);
+  await announce(worker, response);
+}
+
+async function announce(worker: Worker, response: string | null): Promise<void> {
   if (!response) return;
-  desks.set(turn.id, desk);
   worker.onResponse?.(response);
   worker.connection?.sightings.knowUnposted(turnMarker(response));
   // The watchers need not wait for a forge that is failing. The run's last step shows the reply again.

@@ -52,7 +52,7 @@ export function scribing(...edges: string[]): () => Reply {
 }
 
 /** By default only the claims that state `FACT` are supported, and no edge is drawn. */
-const USUAL: Required<Players> = {
+export const USUAL: Required<Players> = {
   performer: consulting("mulch soil", `${FACT} [S1].`),
   librarian: (call) => ({ json: { evidence: numbersOf(call, FACT), report: "Mulch holds water." } }),
   verifier: (call) => {

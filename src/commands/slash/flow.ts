@@ -96,6 +96,12 @@ export const pause = pausing(
 );
 export const resume = pausing("resume", false, "answers again", "Answering again.");
 
+/** Every edit of a comment. A sitting's result quotes its speeches and they answer each other, so those go together. */
+function wordingsOf({ turns }: RecordState, turn: Turn): Turn[] {
+  if (turn.sitting) return turns.where("sitting", turn.sitting);
+  return turn.alias ? turns.where("alias", turn.alias) : [turn];
+}
+
 export const withhold: Command = {
   name: "withhold",
   takes: "TURN REASON",
@@ -108,13 +114,13 @@ export const withhold: Command = {
     return (draft) => {
       const { state } = draft;
       const named = turnNamed(state, name);
-      const wordings = named.alias ? state.turns.where("alias", named.alias) : [named];
+      const wordings = wordingsOf(state, named);
       for (const { id } of wordings)
         draft.add({ type: "turn.withdrawn", turn: id, cause: "withheld", reason, actor: decider.actor });
 
       const ids = wordings.map(({ id }) => `turn:${id}#`);
       const drawn = state.edges
-        .where("conversation", named.conversation)
+        .where("conversation", state.sittings.all.get(named.sitting ?? 0)?.conversation ?? named.conversation)
         .filter(({ pointers }) => pointers.some((pointer) => ids.some((id) => pointer.startsWith(id))));
       const waiting = state.items
         .among(drawn.map(({ hash }) => `edge:${hash}`))
@@ -131,6 +137,8 @@ export const withhold: Command = {
       return paragraphs(
         `${named.id} is withheld: no model will be shown it, and it will not be found or quoted.${waiting.length > 0 ? " The proposed edges that rested on it are dropped." : ""}`,
         withholdArtifacts(draft, library, decider, { turns: wordings.map(({ id }) => id), reason }),
+        named.sitting !== undefined &&
+          `So is all that was said at sitting ${named.sitting}, and what the voices remember of it.`,
         named.response && `Its reply, ${named.response}, may repeat it, and can be withheld too.`,
         `Its words remain in git.${ON_THE_FORGE[named.alias?.split(":")[0] ?? ""] ?? ""} If it held a password or a key, revoke that now.`,
       );

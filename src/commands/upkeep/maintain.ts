@@ -1,4 +1,5 @@
 import { reconcile } from "../../conversation/reconcile.ts";
+import { adoptAbandoned } from "../../conversation/sittings/abandoned.ts";
 import type { Worker } from "../../conversation/worker.ts";
 import { CARREL } from "../../core/actor.ts";
 import { messageOf } from "../../core/errors.ts";
@@ -41,8 +42,10 @@ export async function maintain(
       reports.push({ name, outcome: "failed", summary: messageOf(error), last: null, due: null });
     }
   }
+  const adopted = dryRun || worker.role === "bot" ? [] : await adoptAbandoned(worker);
   // What the chores found and proposed is shown now, and not at the next event.
-  if (reports.some(wasRun) && !dryRun && !worker.signal?.aborted) await reconcile(worker);
+  if ((reports.some(wasRun) || adopted.length > 0) && !dryRun && !worker.signal?.aborted)
+    await reconcile(worker);
   return { ok: reports.every(({ outcome }) => outcome !== "failed"), chores: reports };
 }
 

@@ -1,6 +1,6 @@
 import { plain, quote } from "../../core/markdown-text.ts";
 import { count, paragraphs } from "../../core/words.ts";
-import { compareUrl, pullUrl } from "../../forge/address.ts";
+import { compareUrl, fileUrl, pullUrl } from "../../forge/address.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
 import { isPersonal } from "../../library/nodes.ts";
 import { readAloud } from "../../library/view.ts";
@@ -9,6 +9,7 @@ import { branchOf } from "../../proposals/contents.ts";
 import { describeBinding } from "../../proposals/display/opinions.ts";
 import type { Shelf } from "../../proposals/display/quotation.ts";
 import { PULLS_FORBIDDEN } from "../../proposals/pull-requests.ts";
+import { RECORD_BRANCH } from "../../record/paths.ts";
 import type { Finding, Proposal, Turn } from "../../record/rows.ts";
 import { findingKey } from "../../record/state.ts";
 import { kindOf, WATCHER_FAILED } from "../finding-kinds.ts";
@@ -62,9 +63,10 @@ export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText 
     ...proposalLines(shelf, reply, pullOf),
   );
   const author =
-    binding === OFFLINE
+    folderOf(shelf, reply) ??
+    (binding === OFFLINE
       ? "Offline: quotations chosen by plain rules, with no model"
-      : plain(describeBinding(binding));
+      : plain(describeBinding(binding)));
   return {
     body: withCitations(shelf, bytes, citations),
     sources: sourcesOf(shelf, citations),
@@ -72,6 +74,13 @@ export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText 
     gallery: galleryText(shelf, reply),
     signature: `${reply.actor.name === "performer" ? "" : `The ${reply.actor.name} · `}${author} · ${reply.id}, in reply to ${reply.answers}`,
   };
+}
+
+/** Each seat's model is named beside its words, so a sitting signs with its folder. */
+function folderOf({ state, forge }: Shelf, reply: Turn): string | null {
+  const folder = state.sittings.all.get(reply.sitting ?? 0)?.folder;
+  if (!folder) return null;
+  return forge ? `[its folder](${fileUrl(forge, RECORD_BRANCH, folder)})` : `\`${folder}\` on the record`;
 }
 
 export function remarksOn({ state }: Shelf, reply: Turn): Turn[] {

@@ -13,8 +13,8 @@ import type { Library } from "../../library/library.ts";
 import type { Ending } from "../../record/events/grants.ts";
 import { RECORD_BRANCH } from "../../record/paths.ts";
 import type { Turn } from "../../record/rows.ts";
+import { hearUrgent } from "../urgent.ts";
 import type { Worker } from "../worker.ts";
-import { hearRevocations } from "./revocation.ts";
 import { claimantOf } from "./write-draft.ts";
 
 /** How often a running command's grant is looked at again. On a forge each look costs requests. */
@@ -52,7 +52,7 @@ export function runCommandTool(worker: Worker, message: Turn): Tool {
       const claimant = (): Claimant => claimantOf(worker, message, role);
       const heading = { actor: agent(role), reason: `A grant allows it, in answer to ${message.id}` };
 
-      await hearRevocations(worker);
+      await hearUrgent(worker, "revoke");
       const started = await library.append({ subject: "Start a granted command", ...heading }, (draft) => {
         const allowed = permit(library, claimant(), "execute", ({ execute = {} }) =>
           Object.hasOwn(execute, command),
@@ -99,7 +99,7 @@ async function runWhile(
   const watching = (async () => {
     while (holds()) {
       await sleep(LOOK_AGAIN_MS[worker.role], undefined, { signal });
-      await hearRevocations(worker);
+      await hearUrgent(worker, "revoke");
     }
     end("revoked");
     // A command does not run on while Carrel cannot tell whether its grant stands.

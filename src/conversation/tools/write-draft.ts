@@ -6,8 +6,8 @@ import { DraftFolder } from "../../library/governance/grant.ts";
 import { type Claimant, grantsOf, isInForce, permit } from "../../library/grants.ts";
 import { draftPath } from "../../record/paths.ts";
 import type { Turn } from "../../record/rows.ts";
+import { hearUrgent } from "../urgent.ts";
 import type { Worker } from "../worker.ts";
-import { hearRevocations } from "./revocation.ts";
 
 const Input = z.object({
   name: z.string().describe("The granted folder, a slash, and lower-case words joined by hyphens."),
@@ -32,7 +32,7 @@ export function writeDraftTool(worker: Worker, message: Turn): Tool {
       const asked = Input.safeParse(input).data;
       const name = DraftFolder.safeParse(asked?.name.replace(/\.md$/, "")).data;
       if (!asked || !name) return { refused: "A draft needs a text, and a name such as folder/some-words." };
-      await hearRevocations(worker);
+      await hearUrgent(worker, "revoke");
       const heading = {
         subject: `Write the draft ${name}`,
         actor: agent(role),

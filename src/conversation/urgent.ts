@@ -1,14 +1,14 @@
-import { holds } from "../claims.ts";
-import { commandsIn } from "../command-lines.ts";
-import { obey } from "../obey.ts";
-import { takeIn } from "../take-in.ts";
-import type { Worker } from "../worker.ts";
+import { holds } from "./claims.ts";
+import { commandsIn } from "./command-lines.ts";
+import { obey } from "./obey.ts";
+import { takeIn } from "./take-in.ts";
+import type { Worker } from "./worker.ts";
 
 /**
- * Brings a run that is under way up to date with any `/revoke`. On a forge the comment's own run may be queued behind
+ * Brings a run that is under way up to date with any use of a command that must stop it. On a forge the comment's own run may be queued behind
  * this one, so this run reads it and carries it out itself.
  */
-export async function hearRevocations(worker: Worker): Promise<void> {
+export async function hearUrgent(worker: Worker, command: "revoke" | "adjourn"): Promise<void> {
   const { library, connection } = worker;
   const { state } = library;
   await library.refresh();
@@ -17,7 +17,7 @@ export async function hearRevocations(worker: Worker): Promise<void> {
   for (const turn of state.turns.where("owed", "response")) {
     const conversation = state.conversations.get(turn.conversation);
     if (turn.kind !== "command" || !holds(worker, turn) || !state.stands(turn) || !conversation) continue;
-    if (commandsIn(state.textOf(turn), worker.commands).some(({ name }) => name === "revoke"))
+    if (commandsIn(state.textOf(turn), worker.commands).some(({ name }) => name === command))
       await obey(worker, turn, conversation);
   }
 }

@@ -1,0 +1,151 @@
+import { CARREL } from "../../core/actor.ts";
+import { CarrelError } from "../../core/errors.ts";
+import type { Drafting } from "../../record/drafting.ts";
+import type { Conversation, Turn } from "../../record/rows.ts";
+import { isUnderWay, type SittingRow } from "../../record/tables/sittings.ts";
+import { cutShort, draftClosing } from "../../sittings/engine/closing.ts";
+import { titleOf } from "../../sittings/engine/convene.ts";
+import type { Outcome } from "../../sittings/engine/form.ts";
+import { Interruption } from "../../sittings/engine/interruption.ts";
+import { MinuteBook } from "../../sittings/engine/minute-book.ts";
+import { Sitting } from "../../sittings/engine/sitting.ts";
+import { FORMS } from "../../sittings/forms.ts";
+import { sittingStands } from "../../sittings/voices/memory.ts";
+import { remember } from "../../sittings/voices/remember.ts";
+import { claim, holds, renewClaim } from "../claims.ts";
+import { deskFor, occasionOf } from "../desk.ts";
+import { hearUrgent } from "../urgent.ts";
+import type { Worker } from "../worker.ts";
+import { whileSitting } from "./abandoned.ts";
+
+/** A slow seat is waited for, and the claim must not run out meanwhile. */
+const HEARTBEAT_MS = 60_000;
+
+type Ending = { outcome: Outcome; ending: "complete" | "adjourned" };
+
+/** Holds the sitting that a command convened, from wherever it has got to. Returns the turn that tells how it ended. */
+export async function sit(worker: Worker, turn: Turn, conversation: Conversation): Promise<string | null> {
+  const opening = worker.library.state.sittings.convenedBy(turn.id);
+  if (!opening) return null;
+  const book = new MinuteBook(worker.library, opening, (draft, time) =>
+    renewClaim(worker, draft, turn.id, time),
+  );
+  // A beat that fails is harmless: the next step's own write will say what is wrong.
+  const heartbeat = setInterval(() => book.write({}).catch(() => undefined), HEARTBEAT_MS);
+  try {
+    return await whileSitting(worker.library, opening, async () => {
+      const ended = await proceed(worker, opening, book, conversation).catch(asInterruption);
+      return book.inTurn(() => writeUp(worker, opening, ended));
+    });
+  } finally {
+    clearInterval(heartbeat);
+  }
+}
+
+async function proceed(
+  worker: Worker,
+  opening: SittingRow,
+  book: MinuteBook,
+  conversation: Conversation,
+): Promise<Ending> {
+  const { library, search, progress, signal } = worker;
+  const { state } = library;
+  const form = FORMS.find(({ name }) => name === opening.form);
+  const turn = state.turns.get(opening.turn);
+  if (!form || !turn)
+    throw new CarrelError("bad-governance", "A newer Carrel convened it.", "Upgrade Carrel.");
+  const occasion = { ...occasionOf(worker, turn, conversation), turn: undefined, sitting: opening.number };
+  const desk = deskFor(library, search, occasion);
+  desk.caller.conversation = conversation.id;
+
+  let looking: Promise<void> | null = null;
+  const isAdjourned = (): boolean =>
+    state.sittings.all.get(opening.number)?.status === "adjourning" ||
+    !sittingStands(library, opening.number);
+  const isStopping = (): boolean => signal?.aborted === true;
+  const mayGoOn = async (): Promise<void> => {
+    // Seats that are called on together share one look.
+    looking ??= book
+      .inTurn(() => hearUrgent(worker, "adjourn"))
+      .finally(() => {
+        looking = null;
+      });
+    await looking;
+    if (isStopping() || !holds(worker, state.turns.get(turn.id))) throw new Interruption("stopped");
+    if (isAdjourned()) throw new Interruption("adjourned");
+  };
+  const { sees } = library.main.rules.cast(form.name);
+  const sitting = new Sitting({ desk, book, sees, mayGoOn, isStopping, progress }, opening);
+
+  let outcome: Outcome | null = null;
+  try {
+    outcome = await form.sit(sitting);
+    const { draft: formsOwn } = outcome;
+    const memories = await remember(sitting);
+    const draft: Outcome["draft"] = (entry, closing) => {
+      formsOwn?.(entry, closing);
+      entry.add(...memories);
+    };
+    return { outcome: { ...outcome, draft }, ending: "complete" };
+  } catch (error) {
+    await sitting.quiet();
+    const { kind } = asInterruption(error);
+    // A result that is finished is not held up for the sake of the voices' memories.
+    if (outcome && kind !== "stopped") return { outcome, ending: "complete" };
+    // Nobody would hear that a silent sitting was suspended.
+    if (kind === "stopped" || !(isAdjourned() || opening.silent)) throw error;
+    return { outcome: cutShort(sitting), ending: "adjourned" };
+  }
+}
+
+/** A fault in the library's own files is hers to mend. Trouble with git or the forge leaves the sitting to the next run. */
+function asInterruption(error: unknown): Interruption {
+  if (error instanceof Interruption) return error;
+  if (error instanceof CarrelError && error.isBadInput)
+    return new Interruption("suspended", { cause: error.code, message: error.message });
+  throw error;
+}
+
+function writeUp(
+  worker: Worker,
+  { number, by, turn }: SittingRow,
+  ended: Ending | Interruption,
+): Promise<string | null> {
+  const { library } = worker;
+  const verb = ended instanceof Interruption ? "Suspend" : "Close";
+  const heading = {
+    subject: `${verb} sitting ${number}`,
+    actor: CARREL,
+    reason: `${by.name} convened it in ${turn}`,
+  };
+  return library.append(heading, (draft, time) => {
+    const sitting = draft.state.sittings.all.get(number);
+    if (!sitting || !isUnderWay(sitting) || !holds(worker, draft.state.turns.get(turn))) return null;
+    if (ended instanceof Interruption && ended.kind === "stopped") return null;
+    draft.add(claim(worker, turn, time));
+    const nothing: Ending = { outcome: { result: null, files: {} }, ending: "adjourned" };
+    // Her words are withdrawn, and any write-up would quote them.
+    if (!sittingStands(library, number))
+      return draftClosing(draft, library, { ...sitting, topic: null }, { ...nothing, time });
+    if (!(ended instanceof Interruption)) return draftClosing(draft, library, sitting, { ...ended, time });
+    if (sitting.silent || sitting.status === "adjourning")
+      return draftClosing(draft, library, sitting, { ...nothing, time });
+    return draftSuspension(draft, sitting, ended);
+  });
+}
+
+function draftSuspension(draft: Drafting, sitting: SittingRow, { failure }: Interruption): string {
+  const { number, conversation, turn } = sitting;
+  draft.add({ type: "sitting.suspended", sitting: number, cause: failure.cause });
+  const text =
+    `**${titleOf(sitting)}** is suspended. ${failure.message} All that was said is safe on the record. ` +
+    `\`/reconvene ${number}\` goes on from there, and \`/adjourn ${number}\` writes it up as it stands.`;
+  return draft.turn({
+    conversation,
+    kind: "notice",
+    answers: turn,
+    actor: CARREL,
+    text,
+    failure: failure.cause,
+  });
+}

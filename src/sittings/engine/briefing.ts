@@ -1,0 +1,73 @@
+import type { Piece } from "../../agents/calling/context.ts";
+import type { Desk } from "../../agents/calling/task.ts";
+import { readingList } from "../../agents/offline/reading-list.ts";
+import { legible, Reading } from "../../agents/reading.ts";
+import { recentTurns } from "../../agents/recall.ts";
+import { pointerTo } from "../../core/pointer.ts";
+import { describeReference, referenceTo } from "../../library/citation.ts";
+import type { LibraryView } from "../../library/view.ts";
+import { turnNumber } from "../../record/paths.ts";
+import type { SittingRow } from "../../record/tables/sittings.ts";
+import type { Seat } from "./seat.ts";
+
+const HOUSE_RULES = "prompts/sittings/house-rules.md";
+const PASSAGES = 8;
+const QUERY_CHARACTERS = 2000;
+const BACKGROUND = { turns: 4, bytes: 48_000 };
+
+/** What never changes comes first, so that a provider can cache it. */
+export function promptOf(
+  { main: { rules } }: LibraryView,
+  seat: Seat,
+  task: string,
+): { path: string; text: string } {
+  const path = `prompts/sittings/${task}.md`;
+  const parts = [
+    rules.prompt(HOUSE_RULES),
+    `# Your seat: ${legible(seat.name)}`,
+    seat.charter,
+    rules.prompt(path),
+  ];
+  return { path, text: `${parts.flatMap((part) => part.trim() || []).join("\n\n")}\n` };
+}
+
+/** The turns that the topic names, as in "is t12 right?", and the last few of its conversation. Oldest first. */
+export function backgroundOf(desk: Desk, { turn, topic }: SittingRow): string[] {
+  const { state } = desk.view;
+  const command = state.turns.get(turn);
+  const named = state.turns.among(
+    topic
+      ? (Reading.at(desk.view, topic)
+          .text()
+          .match(/\bt[1-9]\d*\b/g) ?? [])
+      : [],
+  );
+  const recent = command ? recentTurns(desk, command, BACKGROUND.bytes).slice(-BACKGROUND.turns) : [];
+  const ids = [...named.filter(({ kind }) => kind !== "notice"), ...recent].map(({ id }) => id);
+  return [...new Set(ids)]
+    .filter((id) => turnNumber(id) < turnNumber(turn) && topic !== pointerTo("turn", id))
+    .sort((a, b) => turnNumber(a) - turnNumber(b));
+}
+
+/** The raw material: her own words, and what led up to them. No model has stood between. */
+export function materialOf(view: LibraryView, topic: string | null, background: string[]): Piece[] {
+  const earlier = view.state.turns
+    .among(background)
+    .filter((turn) => view.state.stands(turn))
+    .flatMap(({ id }): Piece[] => [
+      `## ${legible(describeReference(referenceTo(view, pointerTo("turn", id))))}\n\n`,
+      ...Reading.at(view, pointerTo("turn", id)).quotations(),
+      "\n\n",
+    ]);
+  return [
+    ...(earlier.length > 0 ? ["# What was said before\n\n", ...earlier] : []),
+    ...(topic
+      ? ["# The matter, in the researcher's words\n\n", ...Reading.at(view, topic).quotations(), "\n\n"]
+      : []),
+  ];
+}
+
+export function passagesOn({ view, search }: Desk, query: string): string[] {
+  const { passages } = readingList(view, search, query.slice(0, QUERY_CHARACTERS));
+  return passages.slice(0, PASSAGES).map(({ pointer }) => pointer);
+}

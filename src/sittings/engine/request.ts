@@ -1,0 +1,46 @@
+import { distance } from "fastest-levenshtein";
+import { CarrelError } from "../../core/errors.ts";
+import { code } from "../../core/markdown-text.ts";
+import { series } from "../../core/words.ts";
+import type { LibraryView } from "../../library/view.ts";
+import type { Asked, Form } from "./form.ts";
+
+/** People put a space after each comma of a list. */
+const SETTING = /^([a-z][a-z-]*)=((?:[^\s,]+, ?)*[^\s,]+)(?:\s+|$)/i;
+const WORD = /^([a-z][a-z-]*)[:,.]?(?:\s+|$)/i;
+const SHORTEST_MISSPELLING = 4;
+
+/** Reads a mode and settings, in any order, from the start of the words. The rest is the topic, exactly as written. */
+export function readRequest(view: LibraryView, form: Form, argument: string): Asked {
+  const modes = form.modes(view);
+  const known = [...form.settings, "seed"];
+  const settings: Record<string, string> = {};
+  let mode: string | undefined;
+  let rest = argument;
+  for (;;) {
+    const [setting = "", written = "", value = ""] = SETTING.exec(rest) ?? [];
+    const [word = "", named = ""] = WORD.exec(rest) ?? [];
+    const key = written.toLowerCase();
+    if (known.includes(key)) {
+      if (key in settings) throw misuse(form, `${code(key)} is given twice.`);
+      settings[key] = value.replaceAll(", ", ",");
+      rest = rest.slice(setting.length);
+    } else if (key.length >= SHORTEST_MISSPELLING && known.some((name) => distance(name, key) <= 2)) {
+      throw misuse(form, `There is no setting ${code(key)}, only ${series(known.map(code))}.`);
+    } else if (mode === undefined && modes.includes(named.toLowerCase())) {
+      mode = named.toLowerCase();
+      rest = rest.slice(word.length);
+    } else {
+      return { mode: mode ?? modes[0] ?? "", settings, topic: rest };
+    }
+  }
+}
+
+export function misuse({ name, takes }: Pick<Form, "name" | "takes">, happened: string): CarrelError {
+  return new CarrelError("usage", happened, `Write \`/${name} ${takes}\`.`);
+}
+
+/** A setting such as `lenses=theory,user`. Repeats are kept, for the form to refuse. */
+export function listIn(value: string | undefined): string[] {
+  return value?.toLowerCase().split(",") ?? [];
+}

@@ -1,0 +1,5 @@
+import { council } from "./council/council.ts";
+import type { Form } from "./engine/form.ts";
+
+/** Every form of sitting, in the order in which `/help` lists them. */
+export const FORMS: readonly Form[] = [council];
