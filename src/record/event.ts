@@ -5,6 +5,8 @@ import { AGENT_EVENTS } from "./events/agents.ts";
 import { AMENDMENT_EVENTS } from "./events/amendments.ts";
 import { ARTIFACT_EVENTS } from "./events/artifacts.ts";
 import { BACKUP_EVENTS } from "./events/backup.ts";
+import { CHORUS_EVENTS } from "./events/chorus.ts";
+import { COLLOQUY_EVENTS } from "./events/colloquy.ts";
 import { CONVERSATION_EVENTS } from "./events/conversation.ts";
 import { CRAWL_EVENTS } from "./events/crawl.ts";
 import { FINDING_EVENTS } from "./events/findings.ts";
@@ -13,7 +15,9 @@ import { LIBRARY_EVENTS } from "./events/library.ts";
 import { MAP_EVENTS } from "./events/map.ts";
 import { MIGRATION_EVENTS } from "./events/migration.ts";
 import { PROPOSAL_EVENTS } from "./events/proposals.ts";
+import { ROUNDTABLE_EVENTS } from "./events/roundtable.ts";
 import { SITTING_EVENTS } from "./events/sittings.ts";
+import { VOICES_EVENTS } from "./events/voices.ts";
 
 export const EventBody = z.discriminatedUnion("type", [
   ...LIBRARY_EVENTS,
@@ -29,6 +33,10 @@ export const EventBody = z.discriminatedUnion("type", [
   ...BACKUP_EVENTS,
   ...CRAWL_EVENTS,
   ...SITTING_EVENTS,
+  ...CHORUS_EVENTS,
+  ...COLLOQUY_EVENTS,
+  ...ROUNDTABLE_EVENTS,
+  ...VOICES_EVENTS,
 ]);
 export type EventBody = z.infer<typeof EventBody>;
 export type EventType = EventBody["type"];

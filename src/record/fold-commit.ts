@@ -6,6 +6,8 @@ import { AGENT_FOLDS } from "./folds/agents.ts";
 import { AMENDMENT_FOLDS } from "./folds/amendments.ts";
 import { ARTIFACT_FOLDS } from "./folds/artifacts.ts";
 import { BACKUP_FOLDS } from "./folds/backup.ts";
+import { CHORUS_FOLDS } from "./folds/chorus.ts";
+import { COLLOQUY_FOLDS } from "./folds/colloquy.ts";
 import { CONVERSATION_FOLDS } from "./folds/conversation.ts";
 import { CRAWL_FOLDS } from "./folds/crawl.ts";
 import { FINDING_FOLDS } from "./folds/findings.ts";
@@ -15,7 +17,9 @@ import { LIBRARY_FOLDS } from "./folds/library.ts";
 import { MAP_FOLDS } from "./folds/map.ts";
 import { MIGRATION_FOLDS } from "./folds/migration.ts";
 import { PROPOSAL_FOLDS } from "./folds/proposals.ts";
+import { ROUNDTABLE_FOLDS } from "./folds/roundtable.ts";
 import { SITTING_FOLDS } from "./folds/sittings.ts";
+import { VOICES_FOLDS } from "./folds/voices.ts";
 import { entryPath, turnPath } from "./paths.ts";
 import type { RecordState } from "./state.ts";
 
@@ -33,6 +37,10 @@ const FOLDS: Folds = {
   ...GRANT_FOLDS,
   ...AMENDMENT_FOLDS,
   ...SITTING_FOLDS,
+  ...CHORUS_FOLDS,
+  ...COLLOQUY_FOLDS,
+  ...ROUNDTABLE_FOLDS,
+  ...VOICES_FOLDS,
 };
 
 /** One commit of the record. Only entries and turns need their content. */

@@ -17,12 +17,16 @@ import { AmendmentTables } from "./tables/amendments.ts";
 import { ArtifactTables } from "./tables/artifacts.ts";
 import { AttentionTables } from "./tables/attention.ts";
 import { BackupTables } from "./tables/backup.ts";
+import { ChorusTables } from "./tables/chorus.ts";
+import { ColloquyTables } from "./tables/colloquy.ts";
 import { CrawlTables } from "./tables/crawl.ts";
 import { GrantTables } from "./tables/grants.ts";
 import { MapTables } from "./tables/map.ts";
 import { MigrationTables } from "./tables/migration.ts";
+import { RoundtableTables } from "./tables/roundtable.ts";
 import { SittingTables } from "./tables/sittings.ts";
 import { UsageTables } from "./tables/usage.ts";
+import { VoicesTables } from "./tables/voices.ts";
 import { Texts } from "./texts.ts";
 
 /** Everything that the record says, folded into tables. It is derived, and can always be folded again. */
@@ -39,6 +43,10 @@ export class RecordState {
     AttentionTables.SCHEMA,
     UsageTables.SCHEMA,
     SittingTables.SCHEMA,
+    ChorusTables.SCHEMA,
+    ColloquyTables.SCHEMA,
+    RoundtableTables.SCHEMA,
+    VoicesTables.SCHEMA,
     Table.schema("head"),
     Table.schema("counters"),
     Table.schema("standing"),
@@ -76,6 +84,10 @@ export class RecordState {
   readonly attention: AttentionTables;
   readonly usage: UsageTables;
   readonly sittings: SittingTables;
+  readonly voices: VoicesTables;
+  readonly roundtable: RoundtableTables;
+  readonly colloquy: ColloquyTables;
+  readonly chorus: ChorusTables;
   readonly head: Cell<Head>;
   readonly counters: Cell<Counters>;
   readonly standing: Cell<Standing>;
@@ -105,6 +117,10 @@ export class RecordState {
     this.attention = new AttentionTables(database);
     this.usage = new UsageTables(database);
     this.sittings = new SittingTables(database);
+    this.voices = new VoicesTables(database);
+    this.roundtable = new RoundtableTables(database);
+    this.colloquy = new ColloquyTables(database);
+    this.chorus = new ChorusTables(database);
     this.head = new Cell<Head>(database, "head", { commit: null, link: null });
     this.counters = new Cell(database, "counters", {
       turn: 0,

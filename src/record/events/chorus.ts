@@ -1,0 +1,1 @@
+export const CHORUS_EVENTS = [] as const;

@@ -1,0 +1,1 @@
+export const COLLOQUY_EVENTS = [] as const;

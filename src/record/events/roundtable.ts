@@ -1,0 +1,1 @@
+export const ROUNDTABLE_EVENTS = [] as const;

@@ -1,0 +1,1 @@
+export const VOICES_EVENTS = [] as const;

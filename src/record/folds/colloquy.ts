@@ -1,0 +1,4 @@
+import type { COLLOQUY_EVENTS } from "../events/colloquy.ts";
+import type { FoldsFor } from "./fold.ts";
+
+export const COLLOQUY_FOLDS: FoldsFor<typeof COLLOQUY_EVENTS> = {};
