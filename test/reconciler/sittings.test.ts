@@ -32,7 +32,7 @@ describe("a sitting in an issue", () => {
       return councillors(seat, call);
     });
     expect(await scene.say(1, THREE)).toMatch(
-      /Adjourning sitting 2[^]*Adjourned|Adjourned[^]*Adjourning sitting 2/,
+      /Adjourning sitting 2[\s\S]*Adjourned|Adjourned[\s\S]*Adjourning sitting 2/,
     );
     expect(seatsCalled()).toEqual(["sceptic", "theory", "user"]);
   });
