@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, rmSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import wasm, { type Database, type Statement } from "node-sqlite3-wasm";
 import { messageOf } from "../core/errors.ts";
-import { withLockSync } from "./file-lock.ts";
+import { lockSync } from "./file-lock.ts";
 
 export type SqlValue = string | number | null | Uint8Array;
 
@@ -15,6 +15,8 @@ interface Schema {
 type ResettableStatement = Statement & { _reset(): boolean };
 
 const CACHED_STATEMENTS = 200;
+/** Taking the locks costs far more than a look-up, so they are kept through a run of look-ups, though never for longer. */
+const LEASE_MS = 100;
 const DAMAGED =
   /disk image is malformed|file is not a database|malformed database schema|unsupported file format|fts5: corrupt/;
 
@@ -29,6 +31,7 @@ export class Sqlite {
   #database: Database | null = null;
   #inode: bigint | undefined;
   #depth = 0;
+  #lease: { since: number; unlock(): void; ending: NodeJS.Immediate } | null = null;
 
   private constructor(file: string, schema: Schema) {
     this.#file = resolve(file);
@@ -52,27 +55,27 @@ export class Sqlite {
 
   run(sql: string, values: SqlValue[] = []): void {
     this.#execute(sql, (statement) => statement.run(values.map(bindable)));
+    this.#keepWrites();
   }
 
   /** Re-entrant; a throw undoes that level. If the file proves damaged, `work` runs again on an empty one. */
   transaction<T>(work: () => T): T {
-    return this.#locked((database) => {
-      const outermost = this.#depth === 0;
-      database.exec(outermost ? "BEGIN" : "SAVEPOINT inner_work");
+    const result = this.#locked((database) => {
+      database.exec("SAVEPOINT work");
       this.#depth++;
       try {
-        const result = work();
-        database.exec(outermost ? "COMMIT" : "RELEASE inner_work");
-        return result;
+        const done = work();
+        database.exec("RELEASE work");
+        return done;
       } catch (error) {
-        if (database.isOpen && database.inTransaction) {
-          database.exec(outermost ? "ROLLBACK" : "ROLLBACK TO inner_work; RELEASE inner_work");
-        }
+        if (database.isOpen && database.inTransaction) database.exec("ROLLBACK TO work; RELEASE work");
         throw error;
       } finally {
         this.#depth--;
       }
     });
+    this.#keepWrites();
+    return result;
   }
 
   /** Another cache, which starts as this one is now. Call it outside any transaction. */
@@ -83,6 +86,11 @@ export class Sqlite {
 
   /** A later call opens the file again. */
   close(): void {
+    this.#endLease();
+    this.#closeFile();
+  }
+
+  #closeFile(): void {
     for (const sql of this.#statements.keys()) this.#forget(sql);
     this.#database?.close();
     this.#database = null;
@@ -114,15 +122,45 @@ export class Sqlite {
 
   #locked<T>(work: (database: Database) => T): T {
     if (this.#depth > 0 && this.#database) return work(this.#database);
-    return withLockSync(`${this.#file}.pid`, () => {
-      try {
-        return work(this.#connect());
-      } catch (error) {
-        if (!DAMAGED.test(messageOf(error))) throw error;
-        this.#discard();
-        return work(this.#connect());
-      }
-    });
+    try {
+      return work(this.#leased());
+    } catch (error) {
+      const isDamaged = DAMAGED.test(messageOf(error));
+      if (isDamaged) this.#discard();
+      this.#endLease();
+      if (!isDamaged) throw error;
+      return work(this.#leased());
+    }
+  }
+
+  /** A lease is one SQLite transaction under our own lock. It ends before this thread waits for anything. */
+  #leased(): Database {
+    const isFresh = this.#lease && performance.now() - this.#lease.since < LEASE_MS;
+    if (isFresh && this.#database?.inTransaction && this.#inode === this.#presentInode())
+      return this.#database;
+    this.#endLease();
+    const unlock = lockSync(`${this.#file}.pid`, () => this.#depth === 0 && this.#endLease());
+    this.#lease = { since: performance.now(), unlock, ending: setImmediate(() => this.#endLease()) };
+    const database = this.#connect();
+    database.exec("BEGIN");
+    return database;
+  }
+
+  /** What was written is committed at once: a process that dies with a journal open costs the whole index. */
+  #keepWrites(): void {
+    if (this.#depth === 0 && existsSync(`${this.#file}-journal`)) this.#endLease();
+  }
+
+  #endLease(): void {
+    const lease = this.#lease;
+    if (!lease) return;
+    this.#lease = null;
+    clearImmediate(lease.ending);
+    try {
+      if (this.#database?.inTransaction) this.#database.exec("COMMIT");
+    } finally {
+      lease.unlock();
+    }
   }
 
   /** Under our own lock nobody else is at work, so a lock folder or a journal is a dead process's. */
@@ -131,11 +169,11 @@ export class Sqlite {
     // The WASM build takes its own lock for a live writer's, and so never rolls a journal back.
     if (existsSync(`${this.#file}-journal`)) this.#discard();
     if (this.#database && this.#inode === this.#presentInode()) return this.#database;
-    this.close();
+    this.#closeFile();
     try {
       return this.#openCurrentVersion();
     } catch (error) {
-      this.close();
+      this.#closeFile();
       throw error;
     }
   }
@@ -161,7 +199,7 @@ export class Sqlite {
 
   /** The journal goes last: while it remains, the next process knows not to trust the file. */
   #discard(): void {
-    this.close();
+    this.#closeFile();
     for (const suffix of ["", "-journal"]) rmSync(`${this.#file}${suffix}`, { force: true });
   }
 

@@ -1,5 +1,6 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setImmediate as nextRound } from "node:timers/promises";
 import { describe, expect, test } from "@jest/globals";
 import { Sqlite, type SqlValue } from "../../src/external/sqlite.ts";
 import { folder, program, runNode } from "../git/scratch.ts";
@@ -53,12 +54,30 @@ describe("the SQLite cache", () => {
     expect(items(sqlite)).toEqual(["kept"]);
   });
 
-  test("a failed or half-read statement can be used again, and leaves the file unlocked", () => {
+  test("a failed or half-read statement can be used again, and leaves the file unlocked", async () => {
     const { file, sqlite } = holding(1, 2);
     expect(() => sqlite.get("SELECT json(?) AS value", ["{"])).toThrow("malformed JSON");
     expect(sqlite.get("SELECT json(?) AS value", ["1"])).toEqual({ value: "1" });
     expect(sqlite.get("SELECT value FROM item")).toEqual({ value: 1 });
-    expect(existsSync(`${file}.lock`)).toBe(false);
+    await nextRound();
+    expect([existsSync(`${file}.lock`), existsSync(`${file}.pid`)]).toEqual([false, false]);
+  });
+
+  test("a write is committed and unlocked at once, and two openings in one thread take turns", () => {
+    const { file, sqlite } = holding(1);
+    const other = Sqlite.open(file, SCHEMA);
+    expect([items(sqlite), items(other)]).toEqual([[1], [1]]);
+    add(sqlite, 2);
+    expect([existsSync(`${file}-journal`), existsSync(`${file}.pid`)]).toEqual([false, false]);
+    expect(items(other)).toEqual([1, 2]);
+  });
+
+  test("its folder may be deleted between two look-ups", async () => {
+    const { file, sqlite } = holding(1);
+    expect(items(sqlite)).toEqual([1]);
+    rmSync(dirname(file), { recursive: true });
+    await nextRound();
+    expect(items(sqlite)).toEqual([]);
   });
 
   test("another version, or a damaged file, starts empty", () => {
