@@ -24,6 +24,7 @@ describe("a whole turn", () => {
     expect(said).toEqual({
       conversation: "c1",
       gallery: [],
+      sitting: null,
       turn: `turn:t1#0-${QUESTION.length}`,
       reply: { id: "t2", text: `${FACT} [S1].`, citations: [expect.stringMatching(/^doc:/)] },
       score: 100,
