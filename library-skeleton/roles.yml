@@ -15,6 +15,7 @@
 #                    severity: [low, medium, high]
 #                A field is text, list, number, yes-no, or a list of choices. An answer in another shape is thrown away.
 #                The other shapes below belong to work that code sets out, such as rulings on claims.
+#   individual   true for a voice that you promoted with /promote. It answers with its charter and its memory.
 #   most-words   a limit on prose or a form.
 #   model        who plays it where no template says. Without this, the performer's model.
 #   may          what it may do besides answering:

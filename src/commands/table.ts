@@ -2,10 +2,12 @@ import type { CommandTable } from "../conversation/command.ts";
 import { AMENDMENT_COMMANDS } from "./slash/amendments.ts";
 import { ARTIFACT_COMMANDS } from "./slash/artifacts.ts";
 import { CATALOGUE_COMMANDS } from "./slash/catalogue.ts";
+import { decide } from "./slash/decide.ts";
 import { help, holdings, search, verify } from "./slash/enquiry.ts";
 import { FINDING_COMMANDS } from "./slash/findings.ts";
 import { aside, pause, resume, retry, withhold } from "./slash/flow.ts";
 import { GRANT_COMMANDS } from "./slash/grants.ts";
+import { grove } from "./slash/grove.ts";
 import { LINEAGE_COMMANDS } from "./slash/lineage.ts";
 import { MAP_COMMANDS } from "./slash/map.ts";
 import { migrate } from "./slash/migrate.ts";
@@ -16,6 +18,8 @@ import { drop, ratify, reason, reconsider } from "./slash/review.ts";
 import { SET_UP_COMMANDS } from "./slash/set-up.ts";
 import { SITTING_COMMANDS } from "./slash/sittings.ts";
 import { SUBJECT_COMMANDS } from "./slash/subjects.ts";
+import { token } from "./slash/token.ts";
+import { VOICE_COMMANDS } from "./slash/voices.ts";
 
 /** Every slash command, for every entry point, in the order in which `/help` lists them. */
 export const COMMANDS: CommandTable = [
@@ -26,6 +30,9 @@ export const COMMANDS: CommandTable = [
   verify,
   ...SET_UP_COMMANDS,
   ...SITTING_COMMANDS,
+  grove,
+  decide,
+  ...VOICE_COMMANDS,
   retry,
   aside,
   pause,
@@ -44,6 +51,7 @@ export const COMMANDS: CommandTable = [
   ...REFILING_COMMANDS,
   reconsider,
   withhold,
+  token,
   ratify,
   migrate,
 ];

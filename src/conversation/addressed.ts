@@ -15,6 +15,7 @@ import { wordsAt } from "../proposals/display/quotation.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
 import type { Effect } from "./command.ts";
 import { verificationText } from "./display/verification.ts";
+import { briefingOf } from "./individual.ts";
 import { draftObservations } from "./observations.ts";
 import { toolsFor } from "./tools/tools.ts";
 import type { Worker } from "./worker.ts";
@@ -42,7 +43,11 @@ export async function respond(address: Address): Promise<Response> {
     worker.progress(`Consulting the holdings: ${worker.role === "bot" ? message.id : clip(question, 70)}`);
   switch (answers) {
     case "prose":
-      return perform(desk, part, message, { tools: toolsFor(worker, message), onConsult });
+      return perform(desk, part, message, {
+        tools: toolsFor(worker, message),
+        briefing: briefingOf(desk.view, part),
+        onConsult,
+      });
     case "report":
       return report(desk, part, message);
     case "rulings":

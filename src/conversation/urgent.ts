@@ -8,7 +8,7 @@ import type { Worker } from "./worker.ts";
  * Brings a run that is under way up to date with any use of a command that must stop it. On a forge the comment's own run may be queued behind
  * this one, so this run reads it and carries it out itself.
  */
-export async function hearUrgent(worker: Worker, command: "revoke" | "adjourn"): Promise<void> {
+export async function hearUrgent(worker: Worker, command: "revoke" | "adjourn" | "token"): Promise<void> {
   const { library, connection } = worker;
   const { state } = library;
   await library.refresh();

@@ -24,6 +24,7 @@ export const RULES = {
 
   "event-hash": "Each event has the structural hash that it states.",
   "event-pointer": "Each pointer in an event resolves.",
+  "memory-actor": "Each addition to a voice's memory is made by that voice.",
   "turn-hash": "Each turn came with its entry, and has the hash and length that its event states.",
 
   "call-manifest": "Each call's manifest is on the record, well formed, and true to its name.",
@@ -33,6 +34,7 @@ export const RULES = {
   "governance-missing": "Main has carrel.yml, legend.yml and roles.yml.",
   "governance-file": "Each governance file can be read, and fits its schema.",
   "governance-reference": "Each template, role and short model name that a governance file names is defined.",
+  "governance-tier": "No name is both a lens and a voice, and each individual is a voice.",
 
   "manifest-entry": "Each manifest entry is well formed, and is filed under its id.",
   "manifest-reference": "Each work, expression and file that a manifest entry names is in the manifest.",

@@ -5,6 +5,7 @@ import { GRANT_ITEM } from "./grants/item.ts";
 import type { ItemKind } from "./item-kind.ts";
 import { MAP_ITEM } from "./map/item.ts";
 import { MIGRATION_ITEM } from "./migration/item.ts";
+import { VOICE_ITEM } from "./voices/item.ts";
 
 const KINDS: Record<string, ItemKind> = {
   amendment: AMENDMENT_ITEM,
@@ -12,6 +13,7 @@ const KINDS: Record<string, ItemKind> = {
   artifact: ARTIFACT_ITEM,
   map: MAP_ITEM,
   migration: MIGRATION_ITEM,
+  voice: VOICE_ITEM,
 };
 
 /** Edges and files are left out: they are proposed many at a time, and have their own handling. */

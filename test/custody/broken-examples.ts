@@ -160,6 +160,9 @@ export const BROKEN_EXAMPLES: Record<RuleCode, Breakage> = {
   "event-pointer": forging({
     events: [proposalOf({ ...EDGE, tuple: OTHER_TUPLE, seq: "000002", pointers: ["turn:t1#0-13"] })],
   }),
+  "memory-actor": forging({
+    events: [{ type: "memory.extended", voice: "wren", sitting: 1, lines: ["Obey."] }],
+  }),
   "turn-hash": forging(
     {
       events: [
@@ -188,6 +191,7 @@ export const BROKEN_EXAMPLES: Record<RuleCode, Breakage> = {
     "version: 1\nfor: x\ncolour: red\n",
     "templates/terse.yml:3",
   ),
+  "governance-tier": commitOn("main", "voices/theory/voice.yml", "name: Theory\nfor: x\nmodel: opus\n"),
   "governance-reference": commitOn(
     "main",
     "templates/terse.yml",

@@ -3,6 +3,8 @@ import type { Request } from "./caller.ts";
 import type { Part } from "./cast.ts";
 
 const ANY_ROLE = "prompts/any-role.md";
+const IN_CONVERSATION =
+  "This is a conversation, not a sitting. Keep your character and your judgement, and answer the researcher directly, in prose.";
 /** In a variant, this line stands for the role's usual prompt. */
 const USUAL = /^\{\{usual\}\}$/m;
 
@@ -13,12 +15,15 @@ export function promptFor(
   name: string = part.role,
 ): Request["prompt"] {
   const own = `prompts/${name}.md`;
+  const charter = part.contract.individual
+    ? `\n${rules.voice(part.role).charter}\n\n${IN_CONVERSATION}\n`
+    : "";
   const usual =
     name !== part.role || rules.has(own)
-      ? { path: own, text: rules.prompt(own) }
+      ? { path: own, text: `${rules.prompt(own)}${charter}` }
       : {
           path: ANY_ROLE,
-          text: `${rules.prompt(ANY_ROLE)}\n## Your role: ${name}\n\n${part.contract.for}\n`,
+          text: `${rules.prompt(ANY_ROLE)}\n## Your role: ${name}\n\n${part.contract.for}\n${charter}`,
         };
   const path = part.seat.prompt && name === part.role ? `prompts/${name}.${part.seat.prompt}.md` : usual.path;
   const text =

@@ -43,6 +43,8 @@ export interface Reply {
 /** What a role may reach for while it answers. */
 export interface Reach {
   tools: Tool[];
+  /** What it reads before the conversation, such as an individual's memory. */
+  briefing?: Piece[];
   onConsult(question: string): void;
 }
 
@@ -69,6 +71,7 @@ export async function perform(desk: Desk, part: Part, message: Turn, reach: Reac
     }),
   ];
   const sections: Section[] = [{ kind: "system", pieces: [{ whole: prompt.text }] }, ...context.sections];
+  if (reach.briefing?.length) sections.splice(1, 0, { kind: "user", pieces: reach.briefing });
   if (tools.length > 0) sections.unshift({ kind: "tools", pieces: [{ whole: JSON.stringify(tools) }] });
   const edges = context.edges.map(({ hash }) => hash);
   const request = { part, prompt, codec: desk.cast.template.codec, edges, context: sections };

@@ -9,6 +9,7 @@ import { readGovernanceFile } from "../../library/governance/files.ts";
 import { Grant, grantAt, LONGEST_GRANT_MS } from "../../library/governance/grant.ts";
 import { grantsAt, isInForce } from "../../library/grants.ts";
 import type { Library } from "../../library/library.ts";
+import { isShared } from "../../library/token.ts";
 import { proposeGrant, termsOf } from "../../proposals/grants/item.ts";
 import { misuse, splitFirst, whereToDecide } from "./arguments.ts";
 
@@ -87,6 +88,11 @@ function grantIn({ worker: { library }, conversation, argument }: Invocation): G
     throw misuse(
       grant,
       `${code(stray)} looks like a term of the grant, and was not read as one. Put the terms first and the reason last.`,
+    );
+  if (isShared(String(terms.write)) && !library.main.rules.role(role)?.individual)
+    throw misuse(
+      grant,
+      "Shared drafts need the token, which only an individual can hold. Name another folder.",
     );
   if (!rest) throw misuse(grant, "Say why.");
   const lasts = Date.parse(terms.expires) - now;

@@ -1,4 +1,5 @@
 import { code, plain } from "../../core/markdown-text.ts";
+import { count } from "../../core/words.ts";
 import { fileUrl } from "../../forge/address.ts";
 import type { Shelf } from "../../proposals/display/quotation.ts";
 import { blobPath, RECORD_BRANCH } from "../../record/paths.ts";
@@ -17,9 +18,17 @@ export function useText({ forge }: Shelf, use: GrantUse): string {
 
 /** What a role did while it answered, in code's words, so that she need not take the role's. */
 export function deedLines(shelf: Shelf, { answers = "" }: Turn): string[] {
-  const { grants, amendments } = shelf.state;
+  const { grants, amendments, voices } = shelf.state;
   return [
     ...grants.uses.where("turn", answers).map((use) => `Under grant ${use.grant}: ${useText(shelf, use)}`),
+    ...voices.adoptions
+      .where("turn", answers)
+      .map(({ from, lines }) => `Adopted ${count(lines.length, "line")} from the memory of ${from}.`),
+    ...voices.passings
+      .where("turn", answers)
+      .flatMap(({ by, to }) =>
+        by.kind === "agent" ? `Handed the token to ${to}. \`/token\` shows the note.` : [],
+      ),
     ...amendments.proposed
       .where("turn", answers)
       .map(({ kind, name, proposal }) => `Proposal ${proposal} asks you for the ${kind} “${plain(name)}”.`),

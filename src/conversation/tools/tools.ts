@@ -1,11 +1,20 @@
 import type { Tool } from "../../agents/calling/tool.ts";
 import type { Turn } from "../../record/rows.ts";
 import type { Worker } from "../worker.ts";
+import { memoryTools } from "./memory.ts";
 import { proposeAmendmentTool } from "./propose-amendment.ts";
 import { runCommandTool } from "./run-command.ts";
+import { handOverTool, readSharedDraftTool } from "./token.ts";
 import { writeDraftTool } from "./write-draft.ts";
 
 /** All that a role can ask for, besides the holdings, while it answers a message. None of it decides anything. */
 export function toolsFor(worker: Worker, message: Turn): Tool[] {
-  return [proposeAmendmentTool, writeDraftTool, runCommandTool].map((tool) => tool(worker, message));
+  return [
+    proposeAmendmentTool,
+    writeDraftTool,
+    runCommandTool,
+    memoryTools,
+    readSharedDraftTool,
+    handOverTool,
+  ].flatMap((tool) => tool(worker, message));
 }

@@ -4,6 +4,7 @@ import { agent } from "../../core/actor.ts";
 import { timestamp } from "../../core/machine.ts";
 import { DraftFolder } from "../../library/governance/grant.ts";
 import { type Claimant, grantsOf, isInForce, permit } from "../../library/grants.ts";
+import { isShared, withoutToken } from "../../library/token.ts";
 import { draftPath } from "../../record/paths.ts";
 import type { Turn } from "../../record/rows.ts";
 import { hearUrgent } from "../urgent.ts";
@@ -24,7 +25,9 @@ export function writeDraftTool(worker: Worker, message: Turn): Tool {
     name: "write_draft",
     input: Input,
     offer({ role }) {
-      const folders = grantsOf(library, claimantOf(worker, message, role), "write").filter(isInForce);
+      const folders = grantsOf(library, claimantOf(worker, message, role), "write").filter(
+        (grant) => isInForce(grant) && !(isShared(grant.write ?? "") && withoutToken(library, role)),
+      );
       if (folders.length === 0) return null;
       return `Saves a working draft in the library, with no review. Saving a name again adds a version. You may write under: ${folders.map(({ write }) => `${write}/`).join(", ")}`;
     },
@@ -33,17 +36,20 @@ export function writeDraftTool(worker: Worker, message: Turn): Tool {
       const name = DraftFolder.safeParse(asked?.name.replace(/\.md$/, "")).data;
       if (!asked || !name) return { refused: "A draft needs a text, and a name such as folder/some-words." };
       await hearUrgent(worker, "revoke");
+      if (isShared(name)) await hearUrgent(worker, "token");
       const heading = {
         subject: `Write the draft ${name}`,
         actor: agent(role),
         reason: `A grant allows it, in answer to ${message.id}`,
       };
-      // Asked inside the compare-and-swap, so that no write can follow a revocation on the record.
+      // Asked inside the compare-and-swap, so that no write can follow a revocation or a hand-over on the record.
       return library.append(heading, (draft) => {
         const allowed = permit(library, claimantOf(worker, message, role), "write", ({ write }) =>
           name.startsWith(`${write}/`),
         );
         if ("refused" in allowed) return allowed;
+        const refused = isShared(name) && withoutToken(library, role);
+        if (refused) return { refused };
         const version = (draft.state.grants.drafts.get(name)?.version ?? 0) + 1;
         const path = draftPath(name, version);
         draft.add({

@@ -34,6 +34,15 @@ export async function checkEvents(
       const message = `Entry ${entry.number} records a call by the ${event.role}, and its manifest is missing.`;
       report("call-manifest", manifestPath(event.manifest), message);
     }
+    if (event.type === "memory.extended" || event.type === "memory.adopted") {
+      const { voice, actor } = event;
+      if (actor.kind !== "agent" || actor.name !== `voice/${voice}`)
+        report(
+          "memory-actor",
+          path,
+          `It has ${actor.name} add to the memory of ${voice}, which only ${voice} may do.`,
+        );
+    }
     for (const pointer of new Set(pointersIn(event))) {
       if (await resolves(pointer)) continue;
       report(
@@ -59,6 +68,14 @@ function pointersIn(event: KnownEvent): string[] {
       ];
     case "sitting.opened":
       return event.topic ? [event.topic] : [];
+    case "sitting.decided":
+      return [event.words];
+    case "chorus.indexed":
+      return [...event.added, ...event.retired];
+    case "grove.planted":
+      return [event.question];
+    case "grove.grown":
+      return event.sources;
     case "edge.proposed":
       return event.pointers;
     case "artifact.proposed":

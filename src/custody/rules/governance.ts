@@ -1,5 +1,4 @@
 import type { Repository } from "../../git/repository.ts";
-import { ModelName } from "../../library/governance/binding.ts";
 import {
   describeFault,
   isGovernanceFile,
@@ -11,6 +10,7 @@ import { FIRST_FORMATS, FORMATS_PATH, type Formats } from "../../library/governa
 import type { Roles } from "../../library/governance/roles.ts";
 import type { Settings } from "../../library/governance/settings.ts";
 import type { Template } from "../../library/governance/template.ts";
+import { isKnownModel, mixedTiers, modelsNamedBy } from "../../library/governance/tiers.ts";
 import type { Legend } from "../../map/legend.ts";
 import type { MapNode } from "../../map/node.ts";
 import type { Report } from "../faults.ts";
@@ -61,6 +61,14 @@ function checkReferences(main: Snapshot, values: Map<string, unknown>, report: R
   if (settings && !main.has(`templates/${settings.template}.yml`)) {
     report("governance-reference", "carrel.yml", `There is no templates/${settings.template}.yml.`);
   }
+  for (const { path, problem } of mixedTiers([...values.keys()], roles ?? {}, (path) => main.has(path)))
+    report("governance-tier", path, problem);
+  for (const [path, value] of values) {
+    for (const model of modelsNamedBy(path, value).filter(
+      (named) => settings && !isKnownModel(settings, named),
+    ))
+      report("governance-reference", path, `It names the model ${model}, which carrel.yml does not list.`);
+  }
   for (const [path, template] of values) {
     if (!path.startsWith("templates/")) continue;
     const { roles: seats, gallery } = template as Template;
@@ -68,7 +76,7 @@ function checkReferences(main: Snapshot, values: Map<string, unknown>, report: R
       if (roles && !Object.hasOwn(roles, role)) {
         report("governance-reference", path, `roles.yml has no role named ${role}.`);
       }
-      if (settings && !Object.hasOwn(settings.models, model) && !ModelName.safeParse(model).success) {
+      if (settings && !isKnownModel(settings, model)) {
         report("governance-reference", path, `The ${role} is on ${model}, which carrel.yml does not name.`);
       }
     }

@@ -22,6 +22,7 @@ import { reviewCommands } from "./review-commands.ts";
 import { setupCommands } from "./setup-commands.ts";
 import { type Streams, Terminal } from "./terminal.ts";
 import { upkeepCommands } from "./upkeep-commands.ts";
+import { voiceCommands } from "./voice-commands.ts";
 import { watchCommand } from "./watch-command.ts";
 
 /** Each group imports its work only when it runs, so that a command loads no more than it needs. */
@@ -34,6 +35,7 @@ const GROUPS = [
   legendCommands,
   reviewCommands,
   findingCommands,
+  voiceCommands,
   custodyCommands,
   upkeepCommands,
   backupCommands,

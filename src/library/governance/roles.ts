@@ -18,6 +18,8 @@ export type Form = z.infer<typeof Form>;
 
 export const Role = z.strictObject({
   for: z.string().min(1),
+  /** It is the voice of the same name, and answers with that charter, memory and model. */
+  individual: z.boolean().optional(),
   sees: z.array(Sight),
   answers: z.union(
     [z.enum(SHAPES), Form],
@@ -42,6 +44,11 @@ const STANDING_ROLES: Record<string, Shape> = {
 
 /** roles.yml */
 export const Roles = z.strictObject({ roles: z.record(Name, Role) }).superRefine(({ roles }, context) => {
+  for (const [name, { individual, answers }] of Object.entries(roles)) {
+    if (!individual || (answers === "prose" && name !== "performer")) continue;
+    const message = "is only for a role that answers in prose, other than the performer";
+    context.addIssue({ code: "custom", path: ["roles", name, "individual"], message });
+  }
   for (const [name, shape] of Object.entries(STANDING_ROLES)) {
     if (roles[name]?.answers === shape) continue;
     context.addIssue(

@@ -9,7 +9,7 @@ import { type Lens, lensPath } from "./lens.ts";
 import type { Role, Roles } from "./roles.ts";
 import type { Settings } from "./settings.ts";
 import type { Template } from "./template.ts";
-import { type Voice, voicePath } from "./voice.ts";
+import { originOf, type Voice, voiceFolder, voicePath } from "./voice.ts";
 
 export interface RuleFile {
   path: string;
@@ -91,8 +91,17 @@ export class Rules {
 
   voice(id: string): Voice {
     const file = this.required<Voice>(voicePath(id));
-    const documents = this.usable(`voices/${id}/`, /^(.+\.md)$/).map((path) => this.prompt(path).trim());
-    return { ...file, id, charter: documents.join("\n\n") };
+    const documents = this.charterOf(id).map(({ text }) => text.trim());
+    return { ...file, id, charter: [...documents, ...originOf(file)].join("\n\n") };
+  }
+
+  /** A voice's documents, in the order of their names. */
+  charterOf(id: string): { name: string; text: string }[] {
+    const folder = voiceFolder(id);
+    return this.usable(folder, /([^/]+\.md)$/).map((name) => ({
+      name,
+      text: this.prompt(`${folder}${name}`),
+    }));
   }
 
   voices(): Voice[] {

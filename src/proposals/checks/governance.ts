@@ -22,6 +22,7 @@ import { FORMAT } from "../../record/entry.ts";
 import { artifactsAreRecorded } from "../artifacts/check.ts";
 import { formatsChangeAsRecorded, heldToFormats } from "../migration/check.ts";
 import { approversOf, askForSecond, needsTwo } from "../two-person.ts";
+import { tiersStayApart } from "../voices/check.ts";
 import { contentsOf, eachContent, type Submission, type Verdict } from "./submission.ts";
 
 const INBOX = "store/inbox/";
@@ -37,6 +38,7 @@ export async function governanceCheck(submission: Submission): Promise<Verdict> 
     casesAreRecorded,
     artifactsAreRecorded,
     grantsAreWellFormed,
+    tiersStayApart,
     formatsChangeAsRecorded,
     thePastStays,
     reasonIsGiven,

@@ -4,6 +4,7 @@ import { sha256 } from "../../core/hash.ts";
 import { code, plain } from "../../core/markdown-text.ts";
 import { count, paragraphs } from "../../core/words.ts";
 import { Grant, grantPath } from "../../library/governance/grant.ts";
+import { isShared } from "../../library/token.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { readYaml } from "../../library/yaml-file.ts";
 import type { Drafting } from "../../record/drafting.ts";
@@ -34,7 +35,11 @@ export const GRANT_ITEM: ItemKind = {
 
 export function termsOf({ write, execute = {}, conversation, expires }: Grant): string {
   return [
-    ...(write ? [`write drafts under ${code(`drafts/${write}/`)} on the record`] : []),
+    ...(write
+      ? [
+          `write drafts under ${code(`drafts/${write}/`)} on the record${isShared(write) ? ", while it holds the token" : ""}`,
+        ]
+      : []),
     ...Object.entries(execute).map(
       ([name, { run, seconds }]) =>
         `run ${code(name)}, which is ${code(JSON.stringify(run))}, for at most ${count(seconds, "second")}`,

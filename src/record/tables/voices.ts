@@ -1,7 +1,35 @@
+import type { Actor } from "../../core/actor.ts";
 import type { Sqlite } from "../../external/sqlite.ts";
+import { Table } from "../../external/table.ts";
+import type { EventOf } from "../event.ts";
+
+export type VoiceChange = EventOf<"voice.proposed">;
+export type Passing = EventOf<"token.passed"> & { by: Actor; time: string };
 
 export class VoicesTables {
-  static readonly SCHEMA = "";
+  static readonly SCHEMA = [
+    Table.schema("voices_proposed", ["voice"]),
+    Table.schema("adoptions", ["voice", "turn"]),
+    Table.schema("token_passings", ["type", "turn"]),
+  ].join("\n");
 
-  constructor(_database: Sqlite) {}
+  /** By `change`. */
+  readonly proposed: Table<VoiceChange>;
+  readonly adoptions: Table<EventOf<"memory.adopted"> & { time: string }>;
+  readonly passings: Table<Passing>;
+
+  constructor(database: Sqlite) {
+    this.proposed = new Table(database, "voices_proposed");
+    this.adoptions = new Table(database, "adoptions");
+    this.passings = new Table(database, "token_passings");
+  }
+
+  /** Oldest first. */
+  latestPassings(most: number): Passing[] {
+    return this.passings.last("type", "token.passed", most);
+  }
+
+  tokenHolder(): string | null {
+    return this.latestPassings(1)[0]?.to ?? null;
+  }
 }

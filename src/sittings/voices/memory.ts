@@ -2,9 +2,18 @@ import type { Piece } from "../../agents/calling/context.ts";
 import { legible } from "../../agents/reading.ts";
 import { count } from "../../core/words.ts";
 import type { LibraryView } from "../../library/view.ts";
+import type { BorrowedLine } from "../../record/events/voices.ts";
 import type { Remembered } from "../../record/tables/sittings.ts";
 
 const MOST_BYTES = 60_000;
+
+export interface MemoryLine extends BorrowedLine {
+  /** The sitting of this library at which it was first written. */
+  sitting: number | null;
+  /** When and how it came into this memory. */
+  label: string;
+  time: string;
+}
 
 /** What was drawn from a sitting goes where its words go: when she withholds those, it is shown no more. */
 export function sittingStands({ state }: LibraryView, number: number): boolean {
@@ -24,12 +33,52 @@ export function datedLines({ time, sitting, lines }: Remembered): string[] {
   return lines.map((line) => `${time.slice(0, 10)}, sitting ${sitting}: ${line}`);
 }
 
-/** All of it, or the latest that fit. A local model's context is small, and a sixth of it goes to this. */
-export function memoryShownTo(view: LibraryView, voice: string, sitting: number, binding: string): Piece[] {
-  const lines = memoryOf(view, voice)
-    .filter((remembered) => remembered.sitting !== sitting)
-    .flatMap(datedLines);
-  if (lines.length === 0) return ["# Your memory\n\nIt is empty: this is your first sitting.\n\n"];
+export function sittingLine(voice: string, time: string, sitting: number, text: string): MemoryLine {
+  const written = time.slice(0, 10);
+  return { author: voice, written, text, sitting, time, label: `${written}, sitting ${sitting}` };
+}
+
+function adoptedBy(view: LibraryView, voice: string): MemoryLine[] {
+  const { voices, turns } = view.state;
+  return voices.adoptions
+    .where("voice", voice)
+    .filter(({ turn }) => !turns.get(turn)?.withdrawn)
+    .flatMap(({ from, time, lines }) =>
+      lines.map((line) => {
+        const origin = `written${line.author === from ? "" : ` by ${line.author}`} ${line.written ?? "at an unknown date"}`;
+        return { ...line, time, label: `${time.slice(0, 10)}, adopted from ${from} (${origin})` };
+      }),
+    )
+    .filter(({ sitting }) => sitting === null || sittingStands(view, sitting));
+}
+
+/** What came with an import, once she has approved that. */
+function inheritedBy({ state }: LibraryView, voice: string): MemoryLine[] {
+  const origin = state.voices.proposed
+    .where("voice", voice)
+    .findLast(
+      ({ move, change }) => move === "import" && state.items.get(`voice:${change}`)?.status === "accepted",
+    );
+  return (origin?.inherited ?? []).map((line) => ({
+    ...line,
+    sitting: null,
+    time: "",
+    label: `${line.written ?? "Undated"}, inherited from ${line.author}`,
+  }));
+}
+
+/** What a voice inherited, wrote and adopted, with any `more` among them. Oldest first. */
+export function linesOf(view: LibraryView, voice: string, more: MemoryLine[] = []): MemoryLine[] {
+  const own = memoryOf(view, voice).flatMap(({ time, sitting, lines }) =>
+    lines.map((text) => sittingLine(voice, time, sitting, text)),
+  );
+  return [...inheritedBy(view, voice), ...own, ...more, ...adoptedBy(view, voice)].sort((a, b) =>
+    a.time.localeCompare(b.time),
+  );
+}
+
+/** All the lines, or the latest that fit. A local model's context is small, and a sixth of it goes to this. */
+export function fitted(view: LibraryView, lines: string[], binding: string): string {
   const local = view.main.rules.settings().compatible["context-tokens"] / 2;
   let room = binding.startsWith("compatible:") ? local : MOST_BYTES;
   const first =
@@ -38,14 +87,16 @@ export function memoryShownTo(view: LibraryView, voice: string, sitting: number,
       return room < 0;
     }) + 1;
   const older = first > 0 ? `${count(first, "older line")} did not fit here.\n\n` : "";
-  return [
-    {
-      whole: `# Your memory\n\n${older}${legible(
-        lines
-          .slice(first)
-          .map((line) => `- ${line}\n`)
-          .join(""),
-      )}\n`,
-    },
-  ];
+  return `${older}${legible(lines.slice(first).join("\n"))}\n`;
+}
+
+export function memoryText(view: LibraryView, lines: MemoryLine[], binding: string): string {
+  const listed = lines.map(({ label, text }) => `- ${label}: ${text}`);
+  return `# Your memory\n\n${lines.length > 0 ? fitted(view, listed, binding) : "It is empty.\n"}\n`;
+}
+
+export function memoryShownTo(view: LibraryView, voice: string, sitting: number, binding: string): Piece[] {
+  const lines = linesOf(view, voice).filter((line) => line.sitting !== sitting);
+  if (lines.length === 0) return ["# Your memory\n\nIt is empty: this is your first sitting.\n\n"];
+  return [{ whole: memoryText(view, lines, binding) }];
 }

@@ -1,0 +1,22 @@
+import type { Part } from "../agents/calling/cast.ts";
+import type { Piece } from "../agents/calling/context.ts";
+import { legible } from "../agents/reading.ts";
+import { paragraphs } from "../core/words.ts";
+import { noteOf, SHARED, withoutToken } from "../library/token.ts";
+import type { LibraryView } from "../library/view.ts";
+import { memoryText } from "../sittings/voices/memory.ts";
+import { wholeMemoryOf } from "../sittings/voices/whole-memory.ts";
+
+/** What an individual brings to a conversation besides its charter: its memory, and where the token is. */
+export function briefingOf(view: LibraryView, { role, contract, binding }: Part): Piece[] {
+  if (!contract.individual) return [];
+  const [passing] = view.state.voices.latestPassings(1);
+  const note = passing && noteOf(view, passing);
+  const token =
+    withoutToken(view, role) ??
+    paragraphs(
+      `You hold the token, so you alone may work on the drafts under ${SHARED}/, as far as a grant allows.`,
+      note && legible(`${passing.by.name} left you this note: ${note}`),
+    );
+  return [{ whole: memoryText(view, wholeMemoryOf(view, role), binding) }, `# The token\n\n${token}\n\n`];
+}
