@@ -1,6 +1,10 @@
 import { CARREL } from "../../core/actor.ts";
 import { CarrelError } from "../../core/errors.ts";
+import { sha256 } from "../../core/hash.ts";
+import { readJson } from "../../core/json.ts";
+import { CallManifest } from "../../record/call-manifest.ts";
 import type { Drafting } from "../../record/drafting.ts";
+import { manifestPath } from "../../record/paths.ts";
 import type { Conversation, Turn } from "../../record/rows.ts";
 import { isUnderWay, type SittingRow } from "../../record/tables/sittings.ts";
 import { cutShort, draftClosing } from "../../sittings/engine/closing.ts";
@@ -74,8 +78,14 @@ async function proceed(
     if (isStopping() || !holds(worker, state.turns.get(turn.id))) throw new Interruption("stopped");
     if (isAdjourned()) throw new Interruption("adjourned");
   };
+  const manifest = async (hash: string): Promise<CallManifest | null> => {
+    const bytes = await book.inTurn(() =>
+      library.repository.read(state.head.get().commit ?? "", manifestPath(hash)),
+    );
+    return bytes && sha256(bytes) === hash ? readJson(bytes, CallManifest) : null;
+  };
   const { sees } = library.main.rules.cast(form.name);
-  const sitting = new Sitting({ desk, book, sees, mayGoOn, isStopping, progress }, opening);
+  const sitting = new Sitting({ desk, book, sees, mayGoOn, isStopping, progress, manifest }, opening);
 
   let outcome: Outcome | null = null;
   try {

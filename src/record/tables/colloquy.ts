@@ -1,7 +1,21 @@
+import type { Actor } from "../../core/actor.ts";
 import type { Sqlite } from "../../external/sqlite.ts";
+import { Table } from "../../external/table.ts";
+
+export interface DecisionRow {
+  sitting: number;
+  words: string;
+  by: Actor;
+  time: string;
+}
 
 export class ColloquyTables {
-  static readonly SCHEMA = "";
+  static readonly SCHEMA = Table.schema("sitting_decisions", ["sitting"]);
 
-  constructor(_database: Sqlite) {}
+  /** By the pointer to their words. */
+  readonly decisions: Table<DecisionRow>;
+
+  constructor(database: Sqlite) {
+    this.decisions = new Table(database, "sitting_decisions");
+  }
 }

@@ -10,6 +10,7 @@ import { OFFLINE } from "../../library/governance/binding.ts";
 import type { Sight } from "../../library/governance/roles.ts";
 import { Seat as TemplateSeat } from "../../library/governance/template.ts";
 import type { LibraryView } from "../../library/view.ts";
+import type { CallManifest } from "../../record/call-manifest.ts";
 import type { Json, Sitter } from "../../record/events/sittings.ts";
 import { type SittingRow, type Step, stepKey } from "../../record/tables/sittings.ts";
 import { memoryShownTo } from "../voices/memory.ts";
@@ -53,6 +54,7 @@ export interface Hall {
   mayGoOn(): Promise<void>;
   isStopping(): boolean;
   progress(message: string): void;
+  manifest(hash: string): Promise<CallManifest | null>;
 }
 
 /** Seats, calls, waits and records. Each step has a name, and one that the record holds is not taken again. */
@@ -107,6 +109,11 @@ export class Sitting {
 
   bindingOf(seat: Seat): string {
     return this.hall.desk.cast.bindingFor(seat.model);
+  }
+
+  /** What a recorded call was shown. Null when its manifest is missing or has been changed. */
+  manifest(hash: string): Promise<CallManifest | null> {
+    return this.hall.manifest(hash);
   }
 
   maySee(sight: Sight): boolean {
