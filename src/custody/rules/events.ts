@@ -76,6 +76,8 @@ function pointersIn(event: KnownEvent): string[] {
       return [event.question];
     case "grove.grown":
       return event.sources;
+    case "memory.distilled":
+      return [event.pointer];
     case "edge.proposed":
       return event.pointers;
     case "artifact.proposed":

@@ -1,7 +1,29 @@
 import type { Sqlite } from "../../external/sqlite.ts";
+import { Table } from "../../external/table.ts";
+import type { EventOf } from "../event.ts";
+
+export interface DistilledMemory extends Omit<EventOf<"memory.distilled">, "type"> {
+  time: string;
+}
+
+export type Drift = Omit<EventOf<"affinity.drifted">, "type">;
 
 export class RoundtableTables {
-  static readonly SCHEMA = "";
+  static readonly SCHEMA = [
+    Table.schema("distilled_memories", ["voice"]),
+    Table.schema("affinity_drifts"),
+  ].join("\n");
 
-  constructor(_database: Sqlite) {}
+  /** By `memoryKey`. */
+  readonly memories: Table<DistilledMemory>;
+  readonly drifts: Table<Drift>;
+
+  constructor(database: Sqlite) {
+    this.memories = new Table(database, "distilled_memories");
+    this.drifts = new Table(database, "affinity_drifts");
+  }
+}
+
+export function memoryKey({ sitting, place }: Pick<DistilledMemory, "sitting" | "place">): string {
+  return `${sitting} ${place}`;
 }
