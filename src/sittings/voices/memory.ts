@@ -17,8 +17,10 @@ export interface MemoryLine extends BorrowedLine {
 
 /** What was drawn from a sitting goes where its words go: when she withholds those, it is shown no more. */
 export function sittingStands({ state }: LibraryView, number: number): boolean {
-  const { turn = "", result, topic } = state.sittings.all.get(number) ?? {};
+  const { turn = "", result, topic, facts } = state.sittings.all.get(number) ?? {};
   const turns = [turn, result ?? "", /^turn:(t\d+)/.exec(topic ?? "")?.[1] ?? ""];
+  // A tending has no result to withhold, so it goes with any turn that it read.
+  if (Array.isArray(facts?.turnsRead)) turns.push(...facts.turnsRead.map(String));
   return state.turns.among(turns).every(({ withdrawn }) => withdrawn === null);
 }
 

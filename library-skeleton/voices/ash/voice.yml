@@ -1,0 +1,3 @@
+name: Ash
+for: "asks what it commits the future to, and keeps the minutes of the generations"
+model: fable

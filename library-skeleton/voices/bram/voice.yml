@@ -1,0 +1,3 @@
+name: Bram
+for: "makes the best case against the consensus"
+model: opus

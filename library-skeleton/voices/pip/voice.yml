@@ -1,0 +1,3 @@
+name: Pip
+for: "asks a beginner's questions"
+model: haiku

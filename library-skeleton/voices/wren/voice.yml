@@ -1,0 +1,3 @@
+name: Wren
+for: "scouts quickly and widely for leads"
+model: haiku
