@@ -180,3 +180,20 @@ test("a request that cannot be sat on is refused with the remedy, before any cal
   }
   expect(cli.events("sitting.opened")).toEqual([]);
 });
+
+test("a sitting that is suspended half-way goes on with the speakers that its seed would have drawn", async () => {
+  const asked = `/roundtable checkin seed=3 ${MATTER}`;
+  const seats = table(() => undefined);
+  await chamber.open(seats).say(asked);
+  const unbroken = speakers();
+
+  const usage = { input: 1500, output: 2400 };
+  const cli = chamber.open(async (seat, call) => ({ ...((await seats(seat, call)) as Reply), usage }));
+  cli.amend("carrel.yml", /sitting: \d+/, "sitting: 12000");
+  expect((await cli.failure("say", asked)).message).toContain("/reconvene 1");
+  expect(speakers().length).toBeGreaterThan(0);
+  expect(speakers().length).toBeLessThan(unbroken.length);
+  cli.amend("carrel.yml", /sitting: \d+/, "sitting: 900000");
+  await cli.say("/reconvene");
+  expect(speakers()).toEqual(unbroken);
+});

@@ -83,7 +83,7 @@ function copy(page: Page, { turns, standing: { disputes } }: Talk, turn: number)
   const labels = [
     `turn ${turn}`,
     ruled && `rules on turn ${ruled.raised}`,
-    raised ? `disputes, on ${raised.domain}` : isPresent(heard) && LABELS[heard.answer.move],
+    raised ? `disputes on ${raised.domain}` : isPresent(heard) && LABELS[heard.answer.move],
   ];
   page.speech(heard, labels.filter(Boolean).join(", "));
 }
