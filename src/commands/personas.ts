@@ -1,5 +1,6 @@
 import { mkdir, readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { decodeText } from "../core/decode.ts";
 import { CarrelError, systemCode } from "../core/errors.ts";
 import { inMib, LIMITS } from "../core/limits.ts";
@@ -88,7 +89,7 @@ async function textsIn(folder: string): Promise<{ files: TextFile[]; skipped: st
       throw new CarrelError("bad-input", happened, "Name a folder that holds one persona and nothing else.");
     }
     const text = decodeText(await readFile(join(folder, name)))?.text.replace(/\r\n?/g, "\n");
-    if (text?.trim()) files.push({ name, text });
+    if (text?.trim()) files.push({ name, text: stripVTControlCharacters(text).replaceAll("\0", "") });
     else skipped.push(name);
   }
   await walk("");

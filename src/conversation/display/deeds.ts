@@ -24,6 +24,9 @@ export function deedLines(shelf: Shelf, { answers = "" }: Turn): string[] {
     ...voices.adoptions
       .where("turn", answers)
       .map(({ from, lines }) => `Adopted ${count(lines.length, "line")} from the memory of ${from}.`),
+    ...voices.notes
+      .among([answers])
+      .map(({ lines }) => `Added ${count(lines.length, "line")} to its memory.`),
     ...voices.passings
       .where("turn", answers)
       .flatMap(({ by, to }) =>

@@ -6,6 +6,7 @@ import { voicePath } from "../../library/governance/voice.ts";
 import type { Turn } from "../../record/rows.ts";
 import { roleOf } from "../../sittings/engine/seat.ts";
 import { fitted, type MemoryLine } from "../../sittings/voices/memory.ts";
+import { faultIn, Lines, tidy } from "../../sittings/voices/remember.ts";
 import { wholeMemoryOf } from "../../sittings/voices/whole-memory.ts";
 import type { Worker } from "../worker.ts";
 
@@ -16,7 +17,7 @@ const Whose = z.strictObject({ voice: z.string().describe("The voice whose memor
 const Adoption = Whose.extend({ lines: z.array(z.int()).describe("The numbers that read_memory gave.") });
 
 /** Neither tool takes words or a destination, so none can write to another's memory, or put words in its mouth. */
-export function memoryTools({ library }: Worker, message: Turn): Tool[] {
+export function adoptionTools({ library }: Worker, message: Turn): Tool[] {
   // Numbers mean what was shown, though the memory may have changed since.
   const shown = new Map<string, MemoryLine[]>();
 
@@ -69,7 +70,7 @@ export function memoryTools({ library }: Worker, message: Turn): Tool[] {
         const held = new Set(wholeMemoryOf(library, role).map(({ text }) => text));
         const lines = chosen
           .filter(({ text }) => !held.has(text))
-          .map(({ author, written, text, sitting }) => ({ author, written, text, sitting }));
+          .map(({ author, written, text, sitting, turn }) => ({ author, written, text, sitting, turn }));
         if (lines.length === 0) return { text: "Your memory holds that already." };
         const earlier = draft.state.voices.adoptions.where("turn", message.id).flatMap((made) => made.lines);
         if (earlier.length + lines.length > MOST_ADOPTED)
@@ -80,4 +81,33 @@ export function memoryTools({ library }: Worker, message: Turn): Tool[] {
     },
   };
   return [read, adopt];
+}
+
+export function rememberTool({ library }: Worker, message: Turn): Tool {
+  return {
+    name: "remember",
+    input: Lines,
+    offer: ({ contract }) =>
+      contract.individual
+        ? "Adds lines to your own memory, in your own words, for good. Use it once, before you answer, when this conversation has given you something that your later self will need. Each line must make sense by itself."
+        : null,
+    async run({ role, contract }, input) {
+      if (!contract.individual) return { refused: "Only an individual has a memory here." };
+      const asked = Lines.strict().safeParse(input).data;
+      if (!asked) return { refused: "It takes only lines, and adds them only to your own memory." };
+      const fault = faultIn(asked);
+      if (fault) return { text: `Nothing was added. ${fault}` };
+      const heading = {
+        subject: `Add to the memory of ${role}`,
+        actor: agent(roleOf({ tier: "voice", id: role })),
+        reason: `It chose to, in answer to ${message.id}`,
+      };
+      return library.append(heading, (draft) => {
+        if (draft.state.voices.notes.get(message.id))
+          return { text: "You have already done that in this turn." };
+        draft.add({ type: "memory.noted", voice: role, turn: message.id, lines: tidy(asked.lines) });
+        return { text: "They are added." };
+      });
+    },
+  };
 }

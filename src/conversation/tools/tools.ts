@@ -1,7 +1,7 @@
 import type { Tool } from "../../agents/calling/tool.ts";
 import type { Turn } from "../../record/rows.ts";
 import type { Worker } from "../worker.ts";
-import { memoryTools } from "./memory.ts";
+import { adoptionTools, rememberTool } from "./memory.ts";
 import { proposeAmendmentTool } from "./propose-amendment.ts";
 import { runCommandTool } from "./run-command.ts";
 import { handOverTool, readSharedDraftTool } from "./token.ts";
@@ -13,7 +13,8 @@ export function toolsFor(worker: Worker, message: Turn): Tool[] {
     proposeAmendmentTool,
     writeDraftTool,
     runCommandTool,
-    memoryTools,
+    adoptionTools,
+    rememberTool,
     readSharedDraftTool,
     handOverTool,
   ].flatMap((tool) => tool(worker, message));

@@ -34,7 +34,11 @@ export async function checkEvents(
       const message = `Entry ${entry.number} records a call by the ${event.role}, and its manifest is missing.`;
       report("call-manifest", manifestPath(event.manifest), message);
     }
-    if (event.type === "memory.extended" || event.type === "memory.adopted") {
+    if (
+      event.type === "memory.extended" ||
+      event.type === "memory.adopted" ||
+      event.type === "memory.noted"
+    ) {
       const { voice, actor } = event;
       if (actor.kind !== "agent" || actor.name !== `voice/${voice}`)
         report(

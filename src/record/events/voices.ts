@@ -23,14 +23,16 @@ export const VOICES_EVENTS = [
     grounds: z.array(z.string()),
     inherited: z.array(BorrowedLine),
   }),
-  /** `sitting` is where a line was first written, so that it is withheld along with that sitting. */
+  /** A line's `sitting` and `turn` are where it was first written, so that it is withheld along with them. */
   z.object({
     type: z.literal("memory.adopted"),
     voice: z.string(),
     from: z.string(),
     turn: TurnId,
-    lines: z.array(BorrowedLine.extend({ sitting: z.int().min(1).nullable() })),
+    lines: z.array(BorrowedLine.extend({ sitting: z.int().min(1).nullable(), turn: TurnId.nullable() })),
   }),
+  /** What an individual adds to its own memory while it answers a message. */
+  z.object({ type: z.literal("memory.noted"), voice: z.string(), turn: TurnId, lines: z.array(z.string()) }),
   /** Null stands for the administrators. */
   z.object({
     type: z.literal("token.passed"),

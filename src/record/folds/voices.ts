@@ -11,6 +11,8 @@ export const VOICES_FOLDS: FoldsFor<typeof VOICES_EVENTS> = {
   "memory.adopted": (adoption, { state: { voices }, time }) =>
     voices.adoptions.put(voices.adoptions.size(), { ...adoption, time }),
 
+  "memory.noted": (noted, { state, time }) => state.voices.notes.put(noted.turn, { ...noted, time }),
+
   "token.passed": (passing, { state: { voices }, actor: by, time }) =>
     voices.passings.put(voices.passings.size(), { ...passing, by, time }),
 };

@@ -8,8 +8,9 @@ import type { Remembered } from "../../record/tables/sittings.ts";
 const MOST_BYTES = 60_000;
 
 export interface MemoryLine extends BorrowedLine {
-  /** The sitting of this library at which it was first written. */
+  /** The sitting and the turn of this library that it was first drawn from. */
   sitting: number | null;
+  turn: string | null;
   /** When and how it came into this memory. */
   label: string;
   time: string;
@@ -37,21 +38,37 @@ export function datedLines({ time, sitting, lines }: Remembered): string[] {
 
 export function sittingLine(voice: string, time: string, sitting: number, text: string): MemoryLine {
   const written = time.slice(0, 10);
-  return { author: voice, written, text, sitting, time, label: `${written}, sitting ${sitting}` };
+  return { author: voice, written, text, sitting, turn: null, time, label: `${written}, sitting ${sitting}` };
+}
+
+/** Whether neither a turn nor any answer to it has been withdrawn. */
+function exchangeStands({ state: { turns } }: LibraryView, turn: string): boolean {
+  return [...turns.among([turn]), ...turns.where("answers", turn)].every(({ withdrawn }) => !withdrawn);
+}
+
+function notedBy(view: LibraryView, voice: string): MemoryLine[] {
+  return view.state.voices.notes
+    .where("voice", voice)
+    .filter(({ turn }) => exchangeStands(view, turn))
+    .flatMap(({ turn, time, lines }) => {
+      const written = time.slice(0, 10);
+      const label = `${written}, in conversation`;
+      return lines.map((text) => ({ author: voice, written, text, sitting: null, turn, time, label }));
+    });
 }
 
 function adoptedBy(view: LibraryView, voice: string): MemoryLine[] {
-  const { voices, turns } = view.state;
-  return voices.adoptions
+  return view.state.voices.adoptions
     .where("voice", voice)
-    .filter(({ turn }) => !turns.get(turn)?.withdrawn)
+    .filter(({ turn }) => exchangeStands(view, turn))
     .flatMap(({ from, time, lines }) =>
       lines.map((line) => {
         const origin = `written${line.author === from ? "" : ` by ${line.author}`} ${line.written ?? "at an unknown date"}`;
         return { ...line, time, label: `${time.slice(0, 10)}, adopted from ${from} (${origin})` };
       }),
     )
-    .filter(({ sitting }) => sitting === null || sittingStands(view, sitting));
+    .filter(({ sitting }) => sitting === null || sittingStands(view, sitting))
+    .filter(({ turn }) => turn === null || exchangeStands(view, turn));
 }
 
 /** What came with an import, once she has approved that. */
@@ -64,6 +81,7 @@ function inheritedBy({ state }: LibraryView, voice: string): MemoryLine[] {
   return (origin?.inherited ?? []).map((line) => ({
     ...line,
     sitting: null,
+    turn: null,
     time: "",
     label: `${line.written ?? "Undated"}, inherited from ${line.author}`,
   }));
@@ -74,9 +92,13 @@ export function linesOf(view: LibraryView, voice: string, more: MemoryLine[] = [
   const own = memoryOf(view, voice).flatMap(({ time, sitting, lines }) =>
     lines.map((text) => sittingLine(voice, time, sitting, text)),
   );
-  return [...inheritedBy(view, voice), ...own, ...more, ...adoptedBy(view, voice)].sort((a, b) =>
-    a.time.localeCompare(b.time),
-  );
+  return [
+    ...inheritedBy(view, voice),
+    ...own,
+    ...more,
+    ...notedBy(view, voice),
+    ...adoptedBy(view, voice),
+  ].sort((a, b) => a.time.localeCompare(b.time));
 }
 
 /** All the lines, or the latest that fit. A local model's context is small, and a sixth of it goes to this. */

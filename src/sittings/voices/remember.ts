@@ -7,7 +7,7 @@ import type { Sitting } from "../engine/sitting.ts";
 
 const LINES = { least: 3, most: 6, characters: 400 };
 
-const Lines = z.object({
+export const Lines = z.object({
   lines: z
     .array(z.string())
     .describe(`${LINES.least} to ${LINES.most} lines for your own memory, without dates.`),
@@ -26,7 +26,7 @@ export async function remember(sitting: Sitting): Promise<NewEvent[]> {
         shape: Lines,
         material,
         holdings: false,
-        check,
+        check: faultIn,
       }),
     ),
   );
@@ -39,11 +39,12 @@ export async function remember(sitting: Sitting): Promise<NewEvent[]> {
   }));
 }
 
-function tidy(lines: string[]): string[] {
+export function tidy(lines: string[]): string[] {
   return lines.flatMap((line) => line.replace(/\s+/g, " ").trim() || []);
 }
 
-function check(answer: z.infer<typeof Lines>): string | null {
+/** Why these lines cannot go into a memory, in words for the model; null when they can. */
+export function faultIn(answer: z.infer<typeof Lines>): string | null {
   const lines = tidy(answer.lines);
   if (lines.length < LINES.least || lines.length > LINES.most)
     return `It has ${lines.length} lines, and must have ${LINES.least} to ${LINES.most}.`;
