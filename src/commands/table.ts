@@ -8,6 +8,7 @@ import { FINDING_COMMANDS } from "./slash/findings.ts";
 import { aside, pause, resume, retry, withhold } from "./slash/flow.ts";
 import { GRANT_COMMANDS } from "./slash/grants.ts";
 import { grove } from "./slash/grove.ts";
+import { lenses } from "./slash/lenses.ts";
 import { LINEAGE_COMMANDS } from "./slash/lineage.ts";
 import { MAP_COMMANDS } from "./slash/map.ts";
 import { migrate } from "./slash/migrate.ts";
@@ -30,6 +31,7 @@ export const COMMANDS: CommandTable = [
   verify,
   ...SET_UP_COMMANDS,
   ...SITTING_COMMANDS,
+  lenses,
   grove,
   decide,
   ...VOICE_COMMANDS,

@@ -15,6 +15,7 @@ import { forgeCommands } from "./forge-commands.ts";
 import { giteaCommands } from "./gitea-commands.ts";
 import { holdingsCommands } from "./holdings-commands.ts";
 import { legendCommands } from "./legend-commands.ts";
+import { lensCommands } from "./lens-commands.ts";
 import { mapCommands } from "./map-commands.ts";
 import { migrationCommands } from "./migration-commands.ts";
 import { readingCommands } from "./reading-commands.ts";
@@ -33,6 +34,7 @@ const GROUPS = [
   readingCommands,
   mapCommands,
   legendCommands,
+  lensCommands,
   reviewCommands,
   findingCommands,
   voiceCommands,

@@ -1,0 +1,37 @@
+import type { Command } from "../../conversation/command.ts";
+import { plain } from "../../core/markdown-text.ts";
+import { paragraphs } from "../../core/words.ts";
+import type { Lens } from "../../library/governance/lens.ts";
+import type { LibraryView } from "../../library/view.ts";
+
+const HEADINGS = { prism: "The prism's rack", council: "The council's lenses" } as const;
+
+export const lenses: Command = {
+  name: "lenses",
+  takes: "",
+  does: "lists the lenses of the prism and the council",
+  run: ({ worker: { library } }) => lensesText(library),
+};
+
+export function lensesText({ main }: LibraryView): string {
+  const all = main.rules.lenses();
+  const sections = (["prism", "council"] as const).flatMap((form) => [
+    `### ${HEADINGS[form]}`,
+    all
+      .filter(({ serves }) => serves.includes(form))
+      .map(lineOn)
+      .join("\n") || "There are none.",
+  ]);
+  return paragraphs(
+    ...sections,
+    "Each is a file in `lenses/`. `carrel lenses import FOLDER --reason TEXT` proposes more.",
+  );
+}
+
+function lineOn(lens: Lens): string {
+  const marks = [
+    lens.instrument && "an instrument",
+    lens["living-culture"] && "from a living culture",
+  ].filter(Boolean);
+  return `- **${lens.id}**${marks.length > 0 ? ` (${marks.join(", ")})` : ""}: ${plain(lens.for)}`;
+}
