@@ -45,7 +45,8 @@ export async function converse(
   );
   const { shown, failure, said } = exchange;
   if (terminal.json || failure) return exchange;
-  if (!shown) terminal.print(`Recorded as ${said.turn.replace(/^turn:|#.*/g, "")}, and not answered.`);
+  if (!shown && said.sitting) terminal.print("It makes no report. `/grove` is how you go to look.");
+  else if (!shown) terminal.print(`Recorded as ${said.turn.replace(/^turn:|#.*/g, "")}, and not answered.`);
   else
     terminal.print(shown.signature ? paragraphs(shown.remarks, shown.signature, shown.gallery) : shown.body);
   return exchange;
