@@ -80,6 +80,30 @@ test("with no topic it sits on her last message, and withholding its result with
   expect(cli.events("turn.withdrawn")).toHaveLength(5);
 });
 
+test("when every seat fails the sitting is suspended, and all are called again", async () => {
+  const cli = chamber.open(() => ({ status: 402 }));
+  expect((await cli.failure("say", THREE)).message).toContain("No seat gave an answer");
+  chamber.seats = councillors;
+  expect((await cli.say("/reconvene")).reply.text).not.toContain("absent");
+});
+
+test("a suspended sitting whose speech is withheld makes no more calls", async () => {
+  const cli = chamber.open((seat, call) =>
+    seat === "The synthesiser" ? { refuse: true } : councillors(seat, call),
+  );
+  await cli.failure("say", THREE);
+  await cli.say("/withhold t3 private");
+  expect((await cli.say("/reconvene")).reply.text).toContain("closed with no result");
+  expect(chamber.calls()).toHaveLength(4);
+});
+
+test("a capitalised word that begins her question is no mode", async () => {
+  const cli = chamber.open(councillors);
+  await cli.say("/council lenses=theory,sceptic,user Decision theory: is it of use?");
+  expect(cli.events("sitting.opened")).toMatchObject([{ mode: "exploratory" }]);
+  expect(chamber.calls("user")[0].text).toContain("Decision theory: is it of use?");
+});
+
 test("chance follows from the seed and the purpose alone", () => {
   const draws = (seed: string, purpose: string) => Array.from({ length: 3 }, chance(seed, purpose));
   expect(draws("a", "order")).toEqual(draws("a", "order"));

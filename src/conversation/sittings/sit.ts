@@ -12,6 +12,7 @@ import { titleOf } from "../../sittings/engine/convene.ts";
 import type { Outcome } from "../../sittings/engine/form.ts";
 import { Interruption } from "../../sittings/engine/interruption.ts";
 import { MinuteBook } from "../../sittings/engine/minute-book.ts";
+import { isPresent } from "../../sittings/engine/said.ts";
 import { Sitting } from "../../sittings/engine/sitting.ts";
 import { FORMS } from "../../sittings/forms.ts";
 import { sittingStands } from "../../sittings/voices/memory.ts";
@@ -87,21 +88,19 @@ async function proceed(
   const { sees } = library.main.rules.cast(form.name);
   const sitting = new Sitting({ desk, book, sees, mayGoOn, isStopping, progress, manifest }, opening);
 
-  let outcome: Outcome | null = null;
   try {
-    outcome = await form.sit(sitting);
-    const { draft: formsOwn } = outcome;
-    const memories = await remember(sitting);
-    const draft: Outcome["draft"] = (entry, closing) => {
-      formsOwn?.(entry, closing);
-      entry.add(...memories);
-    };
-    return { outcome: { ...outcome, draft }, ending: "complete" };
+    if (!sittingStands(library, opening.number)) throw new Interruption("adjourned");
+    const outcome = await form.sit(sitting);
+    const heard = sitting.proceedings();
+    // When nobody could speak, the fault is the provider's or the key's, and there is no result to give.
+    if (heard[0] && !isPresent(heard[0]) && !heard.some(isPresent)) {
+      const { cause, message } = heard[0].absent;
+      throw new Interruption("suspended", { cause, message: `No seat gave an answer. ${message}` });
+    }
+    return { outcome: await remember(sitting, outcome), ending: "complete" };
   } catch (error) {
     await sitting.quiet();
     const { kind } = asInterruption(error);
-    // A result that is finished is not held up for the sake of the voices' memories.
-    if (outcome && kind !== "stopped") return { outcome, ending: "complete" };
     // Nobody would hear that a silent sitting was suspended.
     if (kind === "stopped" || !(isAdjourned() || opening.silent)) throw error;
     return { outcome: cutShort(sitting), ending: "adjourned" };
@@ -134,9 +133,12 @@ function writeUp(
     if (ended instanceof Interruption && ended.kind === "stopped") return null;
     draft.add(claim(worker, turn, time));
     const nothing: Ending = { outcome: { result: null, files: {} }, ending: "adjourned" };
-    // Her words are withdrawn, and any write-up would quote them.
-    if (!sittingStands(library, number))
-      return draftClosing(draft, library, { ...sitting, topic: null }, { ...nothing, time });
+    if (!sittingStands(library, number)) {
+      draftClosing(draft, library, { ...sitting, topic: null }, { ...nothing, time });
+      const text = `**${titleOf(sitting)}** is closed with no result, because words that it rests on were withdrawn.`;
+      const { conversation, silent } = sitting;
+      return silent ? null : draft.turn({ conversation, kind: "notice", answers: turn, actor: CARREL, text });
+    }
     if (!(ended instanceof Interruption)) return draftClosing(draft, library, sitting, { ...ended, time });
     if (sitting.silent || sitting.status === "adjourning")
       return draftClosing(draft, library, sitting, { ...nothing, time });

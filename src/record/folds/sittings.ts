@@ -23,9 +23,12 @@ export const SITTING_FOLDS: FoldsFor<typeof SITTING_EVENTS> = {
 
   "sitting.suspended": ({ sitting }, { state }) => move(state, sitting, "suspended", null),
 
-  // A seat whose answers were all sent back gets its tries afresh.
+  // A seat whose answers were all sent back gets its tries afresh. So does every seat, if none has spoken.
   "sitting.reconvened": ({ sitting }, { state }) => {
-    const { returns } = state.sittings;
+    const { returns, steps } = state.sittings;
+    const taken = steps.where("sitting", sitting);
+    for (const { step, absent } of taken.some(({ speech }) => speech) ? [] : taken)
+      if (absent) steps.delete(stepKey(sitting, step));
     for (const { step } of returns.where("sitting", sitting)) returns.delete(stepKey(sitting, step));
     move(state, sitting, "sitting", "sitting");
   },

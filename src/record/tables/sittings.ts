@@ -48,6 +48,9 @@ export class SittingTables {
   }
 }
 
+/** The step whose value lists the earlier turns that the seats were shown. */
+export const BACKGROUND_STEP = "background";
+
 export function stepKey(sitting: number, step: string): string {
   return `${sitting} ${step}`;
 }

@@ -45,6 +45,7 @@ export function backgroundOf(desk: Desk, { turn, topic }: SittingRow): string[] 
   const recent = command ? recentTurns(desk, command, BACKGROUND.bytes).slice(-BACKGROUND.turns) : [];
   const ids = [...named.filter(({ kind }) => kind !== "notice"), ...recent].map(({ id }) => id);
   return [...new Set(ids)]
+    .filter((id) => state.turns.get(id)?.withdrawn === null)
     .filter((id) => turnNumber(id) < turnNumber(turn) && topic !== pointerTo("turn", id))
     .sort((a, b) => turnNumber(a) - turnNumber(b));
 }

@@ -8,6 +8,8 @@ import type { Asked, Form } from "./form.ts";
 /** People put a space after each comma of a list. */
 const SETTING = /^([a-z][a-z-]*)=((?:[^\s,]+, ?)*[^\s,]+)(?:\s+|$)/i;
 const WORD = /^([a-z][a-z-]*)[:,.]?(?:\s+|$)/i;
+/** "Decision theory: is it of use?" names no mode. */
+const SENTENCE = /^[A-Z][a-z-]*[ \t]+\p{Ll}+(?![\p{Ll}=-])/u;
 const SHORTEST_MISSPELLING = 4;
 
 /** Reads a mode and settings, in any order, from the start of the words. The rest is the topic, exactly as written. */
@@ -27,7 +29,7 @@ export function readRequest(view: LibraryView, form: Form, argument: string): As
       rest = rest.slice(setting.length);
     } else if (key.length >= SHORTEST_MISSPELLING && known.some((name) => distance(name, key) <= 2)) {
       throw misuse(form, `There is no setting ${code(key)}, only ${series(known.map(code))}.`);
-    } else if (mode === undefined && modes.includes(named.toLowerCase())) {
+    } else if (mode === undefined && modes.includes(named.toLowerCase()) && !SENTENCE.test(rest)) {
       mode = named.toLowerCase();
       rest = rest.slice(word.length);
     } else {

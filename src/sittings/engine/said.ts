@@ -1,7 +1,7 @@
 import type { Failure } from "../../agents/calling/caller.ts";
-import type { Piece } from "../../agents/calling/context.ts";
+import type { Piece, Quotation } from "../../agents/calling/context.ts";
 import { legible, Reading } from "../../agents/reading.ts";
-import { pointerTo } from "../../core/pointer.ts";
+import { parsePointer, pointerTo } from "../../core/pointer.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { Sitter } from "../../record/events/sittings.ts";
 
@@ -40,7 +40,25 @@ export function asHeard(view: LibraryView, ...others: Heard[]): Piece[] {
     const name = legible(heard.seat.name);
     if (!isPresent(heard)) return [`## ${name} is absent\n\nIt gave no answer. Do not guess at one.\n\n`];
     if (!heard.speech || view.state.turns.get(heard.speech)?.withdrawn) return [];
-    return [`## ${name} said\n\n`, ...Reading.at(view, pointerIn(heard)).quotations(), "\n\n"];
+    return [
+      `## ${name} said\n\n`,
+      ...Reading.at(view, pointerIn(heard)).quotations().flatMap(withoutHeadings),
+      "\n\n",
+    ];
+  });
+}
+
+/** Headings tell a seat who is speaking, so one inside a speech is marked as part of it. */
+function withoutHeadings({ pointer, text }: Quotation): Piece[] {
+  const { id, span } = parsePointer(pointer);
+  let end = span?.start ?? 0;
+  return text.split(/^(?=[ \t]*#)/m).flatMap((part): Piece[] => {
+    const start = end;
+    end += Buffer.byteLength(part);
+    return [
+      /^[ \t]*#/.test(part) ? "> " : "",
+      { pointer: pointerTo("turn", id, { start, end }), text: part },
+    ];
   });
 }
 

@@ -12,7 +12,7 @@ import { Seat as TemplateSeat } from "../../library/governance/template.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { CallManifest } from "../../record/call-manifest.ts";
 import type { Json, Sitter } from "../../record/events/sittings.ts";
-import { type SittingRow, type Step, stepKey } from "../../record/tables/sittings.ts";
+import { BACKGROUND_STEP, type SittingRow, type Step, stepKey } from "../../record/tables/sittings.ts";
 import { memoryShownTo } from "../voices/memory.ts";
 import { backgroundOf, materialOf, passagesOn, promptOf } from "./briefing.ts";
 import { chance } from "./chance.ts";
@@ -297,7 +297,7 @@ export class Sitting {
       lookUp(),
       bare || !this.maySee("transcript")
         ? []
-        : this.once("background", Pointers, () => backgroundOf(desk, this.opening)),
+        : this.once(BACKGROUND_STEP, Pointers, () => backgroundOf(desk, this.opening)),
     ]);
     if (topic) desk.caller.exchange.add(parsePointer(topic).id);
     const held = passages.filter((pointer) => this.view.main.source(parsePointer(pointer).id));

@@ -4,6 +4,7 @@ import { count } from "../../core/words.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { BorrowedLine } from "../../record/events/voices.ts";
 import type { Remembered } from "../../record/tables/sittings.ts";
+import { BACKGROUND_STEP, stepKey } from "../../record/tables/sittings.ts";
 
 const MOST_BYTES = 60_000;
 
@@ -16,13 +17,14 @@ export interface MemoryLine extends BorrowedLine {
   time: string;
 }
 
-/** What was drawn from a sitting goes where its words go: when she withholds those, it is shown no more. */
+/** What was drawn from a sitting goes where its words go: when she withholds any that it read or said, it is shown no more. */
 export function sittingStands({ state }: LibraryView, number: number): boolean {
-  const { turn = "", result, topic, facts } = state.sittings.all.get(number) ?? {};
-  const turns = [turn, result ?? "", /^turn:(t\d+)/.exec(topic ?? "")?.[1] ?? ""];
-  // A tending has no result to withhold, so it goes with any turn that it read.
-  if (Array.isArray(facts?.turnsRead)) turns.push(...facts.turnsRead.map(String));
-  return state.turns.among(turns).every(({ withdrawn }) => withdrawn === null);
+  const withdrawn = ["withheld", "deleted"].flatMap((cause) => state.turns.where("withdrawn", cause));
+  if (withdrawn.length === 0) return true;
+  const { turn, topic, facts } = state.sittings.all.get(number) ?? {};
+  const background = state.sittings.steps.get(stepKey(number, BACKGROUND_STEP))?.value;
+  const read = [turn, /^turn:(t\d+)/.exec(topic ?? "")?.[1], background, facts?.turnsRead].flat();
+  return !withdrawn.some(({ id, sitting }) => sitting === number || read.includes(id));
 }
 
 /** Oldest first. */

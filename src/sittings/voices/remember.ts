@@ -1,6 +1,10 @@
 import { z } from "zod";
 import { agent } from "../../core/actor.ts";
+import { plain } from "../../core/markdown-text.ts";
+import { series } from "../../core/words.ts";
 import type { NewEvent } from "../../record/event.ts";
+import type { Outcome } from "../engine/form.ts";
+import { Interruption } from "../engine/interruption.ts";
 import { asHeard, isPresent } from "../engine/said.ts";
 import { roleOf } from "../engine/seat.ts";
 import type { Sitting } from "../engine/sitting.ts";
@@ -13,30 +17,49 @@ export const Lines = z.object({
     .describe(`${LINES.least} to ${LINES.most} lines for your own memory, without dates.`),
 });
 
-/** Each voice that spoke adds to its own memory, and to no other. Code supplies the dates. */
-export async function remember(sitting: Sitting): Promise<NewEvent[]> {
+/**
+ * Each voice that spoke adds to its own memory, and to no other. Code supplies the dates. A result that is finished is
+ * not held up for this, so it only says who could not.
+ */
+export async function remember(sitting: Sitting, outcome: Outcome): Promise<Outcome> {
   const material = [
     "# What was said at this sitting\n\n",
     ...asHeard(sitting.view, ...sitting.proceedings()),
   ];
+  const question = { prompt: "remember", shape: Lines, material, holdings: false as const, check: faultIn };
+  const voices = [...sitting.voices.values()];
   const answers = await Promise.all(
-    [...sitting.voices.values()].map((seat) =>
-      sitting.ask(`remember ${seat.id}`, seat, {
-        prompt: "remember",
-        shape: Lines,
-        material,
-        holdings: false,
-        check: faultIn,
+    voices.map((seat) =>
+      sitting.ask(`remember ${seat.id}`, seat, question).catch((error: unknown) => {
+        if (error instanceof Interruption && error.kind !== "stopped") return null;
+        throw error;
       }),
     ),
   );
-  return answers.filter(isPresent).map(({ seat, answer }) => ({
-    type: "memory.extended",
-    voice: seat.id,
-    sitting: sitting.opening.number,
-    lines: tidy(answer.lines),
-    actor: agent(roleOf(seat)),
-  }));
+  const said = answers.filter((heard) => heard !== null).filter(isPresent);
+  const memories = said.map(
+    ({ seat, answer }): NewEvent => ({
+      type: "memory.extended",
+      voice: seat.id,
+      sitting: sitting.opening.number,
+      lines: tidy(answer.lines),
+      actor: agent(roleOf(seat)),
+    }),
+  );
+  const forgetful = voices
+    .filter(({ id }) => !said.some(({ seat }) => seat.id === id))
+    .map(({ name }) => plain(name));
+  if (forgetful.length > 0)
+    outcome.result?.frame(
+      `*${series(forgetful)} will not remember this sitting: the call for that failed, or was not made.*`,
+    );
+  return {
+    ...outcome,
+    draft(draft, closing) {
+      outcome.draft?.(draft, closing);
+      draft.add(...memories);
+    },
+  };
 }
 
 export function tidy(lines: string[]): string[] {
