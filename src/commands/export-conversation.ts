@@ -1,0 +1,28 @@
+import { clip } from "../core/markdown-text.ts";
+import { hyphenated } from "../core/words.ts";
+import type { Shelf } from "../proposals/display/quotation.ts";
+import { transcriptHtml } from "./export/html.ts";
+import { transcriptMarkdown } from "./export/markdown.ts";
+import { transcriptOf } from "./export/transcript.ts";
+
+const FORMATS = {
+  markdown: { extension: "md", write: transcriptMarkdown },
+  html: { extension: "html", write: transcriptHtml },
+};
+export type ExportFormat = keyof typeof FORMATS;
+
+const NAME_CHARACTERS = 50;
+/** They print as nothing, and some would steer a terminal. */
+const CONTROLS = /[^\P{Cc}\t\n]/gu;
+
+/** A conversation as one file that needs no other, and a name for it. */
+export function exportConversation(
+  shelf: Shelf,
+  conversationId: string,
+  format: ExportFormat,
+): { name: string; text: string } {
+  const transcript = transcriptOf(shelf, conversationId);
+  const { extension, write } = FORMATS[format];
+  const stem = hyphenated(`${transcript.id} ${clip(transcript.title, NAME_CHARACTERS)}`);
+  return { name: `${stem}.${extension}`, text: write(transcript).replace(CONTROLS, "") };
+}
