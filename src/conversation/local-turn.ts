@@ -66,13 +66,17 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
 }
 
 /** By Carrel's id, or by the name under which it was imported. */
-export function conversationNamed(state: RecordState, name: string): Conversation {
+export function conversationNamed(
+  state: RecordState,
+  name: string,
+  advice = "Leave out --conversation to begin a new one.",
+): Conversation {
   const found =
     state.conversations.get(name) ??
     state.conversations.last("alias", `import:${name.trim().normalize("NFC")}`, 1)[0];
   if (found) return found;
   const { conversation: last } = state.counters.get();
-  const remedy = `${last > 0 ? `The latest is c${last}. ` : ""}Leave out --conversation to begin a new one.`;
+  const remedy = `${last > 0 ? `The latest is c${last}. ` : ""}${advice}`;
   throw new CarrelError("not-found", `There is no conversation ${JSON.stringify(name)}.`, remedy);
 }
 

@@ -1,62 +1,71 @@
-import { z } from "zod";
 import type { Actor } from "../core/actor.ts";
 import { decodeText } from "../core/decode.ts";
-import { CarrelError } from "../core/errors.ts";
-import { inMib, LIMITS } from "../core/limits.ts";
-import { timestamp } from "../core/machine.ts";
 import { count } from "../core/words.ts";
 import type { Library } from "../library/library.ts";
 import type { Drafting } from "../record/drafting.ts";
+import { readExport } from "./history/exports.ts";
+import type { LeftOut, PastTurn } from "./history/history.ts";
+import { readLines } from "./history/json-lines.ts";
+import { isZip, type Member, wholeFile, zipMembers } from "./history/members.ts";
+import type { Source } from "./history/zip.ts";
 
 const TURNS_PER_ENTRY = 500;
-
-const Label = z.union([z.string().min(1).max(500), z.number().transform(String)]);
-/** Names that look alike are one name, so a stray space or a decomposed accent splits no conversation. */
-const Name = Label.transform((name) => name.trim().normalize("NFC")).pipe(z.string().min(1));
-/** A number is seconds since 1970, or milliseconds where seconds would be absurd. Text is kept as it is stated. */
-const Time = z.union([
-  z.string().min(1).max(500),
-  z
-    .number()
-    .min(0)
-    .max(1e14)
-    .transform((since) => timestamp(new Date(since < 1e11 ? since * 1000 : since))),
-]);
-const Line = z.object({
-  id: Label,
-  conversation: Name,
-  actor: Name,
-  at: Time,
-  text: z.string(),
-  kind: z.enum(["person", "agent"]).optional(),
-});
-/** Where a line has no `kind`, these names are taken for a model's. */
-const MODEL_NAMES = /^(assistant|model|bot|ai|system|tool|chatgpt|gpt-.*)$/i;
-type Line = z.infer<typeof Line>;
+const SNIFFED_BYTES = 4096;
 
 export interface Imported {
   conversations: number;
   turns: number;
+  /** For a ChatGPT or Claude export: what it holds that is not on the record. */
+  leftOut?: LeftOut;
 }
 
-/** Records turns that were said elsewhere, and counts the new ones. A turn that is already there is passed over. */
+export interface Importing {
+  library: Library;
+  actor: Actor;
+  /** The file's name, for the record and for errors. */
+  name: string;
+  progress?(message: string, share: number): void;
+}
+
+/** Records JSON Lines of turns that were said elsewhere, and counts the new ones. */
 export async function importTurns(
   library: Library,
   actor: Actor,
   name: string,
   bytes: Buffer,
 ): Promise<Imported> {
-  const lines = readLines(name, bytes);
+  return record({ library, actor, name }, readLines(name, bytes), "own");
+}
+
+/** Tells a zip file, an export's JSON and JSON Lines apart by their content. */
+export async function importFile(importing: Importing, source: Source): Promise<Imported> {
+  const { name } = importing;
+  if (isZip(source)) return importExport(importing, zipMembers(name, source));
+  const file = wholeFile(name, source);
+  const isList = /^\s*\[/.test(decodeText(source.read(0, SNIFFED_BYTES))?.text ?? "");
+  return isList ? importExport(importing, [file]) : record(importing, readLines(name, file.read()), "own");
+}
+
+export async function importExport(importing: Importing, members: Member[]): Promise<Imported> {
+  const { turns, leftOut } = readExport(members);
+  return { ...(await record(importing, turns, "export")), leftOut };
+}
+
+/** Her own file may go back to an earlier wording. An export that does so is only an older export. */
+type Origin = "own" | "export";
+
+async function record(importing: Importing, past: PastTurn[], origin: Origin): Promise<Imported> {
+  const { library, actor, name, progress } = importing;
   const total: Imported = { conversations: 0, turns: 0 };
-  const template = library.main.rules.settings().template;
-  for (let start = 0; start < lines.length; start += TURNS_PER_ENTRY) {
+  for (let start = 0; start < past.length; start += TURNS_PER_ENTRY) {
+    if (start > 0) progress?.(`Importing ${count(past.length, "turn")}`, start / past.length);
     const added = await library.append(
       ({ turns }: Imported) => ({
         subject: `Import ${count(turns, "turn")}`,
         actor,
         reason: `Bring in the history from ${name}`,
       }),
-      (draft) => draftTurns(draft, lines.slice(start, start + TURNS_PER_ENTRY), template, actor),
+      (draft) => draftTurns(draft, importing, past.slice(start, start + TURNS_PER_ENTRY), origin),
     );
     total.conversations += added.conversations;
     total.turns += added.turns;
@@ -64,72 +73,35 @@ export async function importTurns(
   return total;
 }
 
-function draftTurns(draft: Drafting, lines: Line[], template: string, importer: Actor): Imported {
+function draftTurns(draft: Drafting, importing: Importing, past: PastTurn[], origin: Origin): Imported {
+  const { state } = draft;
+  const { library, actor: importer } = importing;
+  const { template } = library.main.rules.settings();
   const opened = new Map<string, string>();
+  const renamed = new Set<string>();
   let turns = 0;
-  for (const line of lines) {
-    const alias = `import:${line.conversation}`;
-    let conversation = opened.get(alias) ?? draft.state.conversations.last("alias", alias, 1)[0]?.id;
-    if (!conversation) {
-      conversation = draft.conversation({ title: line.conversation, template, alias }, importer);
-      opened.set(alias, conversation);
-    }
-    const turnAlias = `import:${conversation}:${line.id}`;
-    const known = draft.state.turnByAlias(turnAlias);
-    if (known && draft.state.textOf(known) === Buffer.from(line.text).toString()) continue;
-    const actor: Actor = {
-      kind: line.kind ?? (MODEL_NAMES.test(line.actor) ? "agent" : "person"),
-      name: line.actor,
-      id: null,
-    };
-    draft.turn({
-      conversation,
-      kind: "imported",
-      actor,
-      text: line.text,
-      said: line.at,
-      alias: turnAlias,
-      replaces: known?.id,
-    });
+  for (const { conversation: key, title, id, actor, said, text } of past) {
+    const alias = `import:${key}`;
+    const known = state.conversations.last("alias", alias, 1)[0];
+    const conversation =
+      known?.id ?? opened.get(alias) ?? draft.conversation({ title, template, alias }, importer);
+    if (!known) opened.set(alias, conversation);
+
+    const turnAlias = `import:${conversation}:${id}`;
+    const wordings = state.turns.where("alias", turnAlias);
+    const latest = state.turnByAlias(turnAlias);
+    const compared = origin === "export" || !latest ? wordings : [latest];
+    // A new wording must not bring back what she withheld.
+    if (latest?.withdrawn || compared.some((turn) => state.textOf(turn) === Buffer.from(text).toString()))
+      continue;
+    draft.turn({ conversation, kind: "imported", actor, text, said, alias: turnAlias, replaces: latest?.id });
     turns++;
+
+    // Only an export with something new can be taken to have the later title.
+    if (origin === "export" && known && title && known.title !== title && !renamed.has(conversation)) {
+      draft.add({ type: "conversation.changed", conversation, title, actor: importer });
+      renamed.add(conversation);
+    }
   }
   return { conversations: opened.size, turns };
-}
-
-/** The whole file is read before anything is recorded, so a fault in it imports nothing. */
-function readLines(name: string, bytes: Buffer): Line[] {
-  const fault = (where: string, problem: string): CarrelError =>
-    new CarrelError(
-      "bad-input",
-      `${name}${where}: ${problem}.`,
-      "Each line must be JSON with id, conversation, actor, at and text. Nothing was imported.",
-    );
-  const text = decodeText(bytes)?.text;
-  if (!text?.trim()) throw fault("", "the file is empty, or is not text");
-  if (text.trimStart().startsWith("["))
-    throw fault("", "this is one JSON array, and not one turn on each line");
-  const lines = new Map<string, Line>();
-  for (const [index, written] of text.split(/\r\n|\r|\n/).entries()) {
-    if (!written.trim()) continue;
-    const where = `, line ${index + 1}`;
-    let json: unknown;
-    try {
-      json = JSON.parse(written);
-    } catch {
-      throw fault(where, "this is not JSON");
-    }
-    const line = Line.safeParse(json);
-    if (!line.success)
-      throw fault(
-        where,
-        `${String(line.error.issues[0]?.path[0] ?? "every field")} is missing, or is not text`,
-      );
-    if (Buffer.byteLength(line.data.text) > LIMITS.messageBytes)
-      throw fault(where, `the text is over the limit of ${inMib(LIMITS.messageBytes)}`);
-    const key = JSON.stringify([line.data.conversation, line.data.id]);
-    if ((lines.get(key)?.text ?? line.data.text) !== line.data.text)
-      throw fault(where, "an earlier turn of this conversation has the same id");
-    lines.set(key, line.data);
-  }
-  return [...lines.values()];
 }

@@ -1,4 +1,4 @@
-import { basename, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { Added } from "../../commands/add.ts";
 import { plain } from "../../core/markdown-text.ts";
@@ -30,57 +30,6 @@ export function holdingsCommands(program: Command, context: Context): void {
           },
         );
         await terminal.result(added, () => addedText(added));
-      }),
-    );
-
-  const exporting = program.command("export").description("print part of the library for another program");
-
-  exporting
-    .command("bibtex")
-    .description("print the catalogue as BibTeX")
-    .action(() =>
-      context.withLibrary(async ({ main }) => {
-        const { bibtexOf, citedWorks } = await import("../../library/bibliography.ts");
-        const bibtex = bibtexOf(citedWorks(main));
-        terminal.streams.stdout.write(terminal.json ? `${JSON.stringify({ bibtex })}\n` : bibtex);
-      }),
-    );
-
-  exporting
-    .command("csl-json")
-    .description("print the catalogue as CSL-JSON, for Zotero or Pandoc")
-    .action(() =>
-      context.withLibrary(async ({ main }) => {
-        const { citedWorks, cslOf } = await import("../../library/bibliography.ts");
-        terminal.streams.stdout.write(
-          `${JSON.stringify(cslOf(citedWorks(main)), null, terminal.json ? 0 : 2)}\n`,
-        );
-      }),
-    );
-
-  program
-    .command("import")
-    .description("record conversations from elsewhere, calling no model")
-    .argument("<file>", "JSON Lines of {id, conversation, actor, at, text}")
-    .action((file: string) =>
-      context.withSession(async (session) => {
-        const [{ importTurns }, { assertPrivate }] = await Promise.all([
-          import("../../intake/import.ts"),
-          import("../../commands/session.ts"),
-        ]);
-        await assertPrivate(session);
-        const imported = await importTurns(
-          session.library,
-          session.actor,
-          basename(file),
-          await context.read(file),
-        );
-        const { turns, conversations } = imported;
-        await terminal.result(imported, () =>
-          turns === 0
-            ? "Every turn in that file is on the record already."
-            : `Imported ${count(turns, "turn")}, with ${count(conversations, "new conversation")}.`,
-        );
       }),
     );
 }

@@ -13,6 +13,7 @@ import { fidelityCommand } from "./fidelity-command.ts";
 import { findingCommands } from "./finding-commands.ts";
 import { forgeCommands } from "./forge-commands.ts";
 import { giteaCommands } from "./gitea-commands.ts";
+import { historyCommands } from "./history-commands.ts";
 import { holdingsCommands } from "./holdings-commands.ts";
 import { legendCommands } from "./legend-commands.ts";
 import { lensCommands } from "./lens-commands.ts";
@@ -29,6 +30,7 @@ import { watchCommand } from "./watch-command.ts";
 /** Each group imports its work only when it runs, so that a command loads no more than it needs. */
 const GROUPS = [
   holdingsCommands,
+  historyCommands,
   watchCommand,
   conversationCommands,
   readingCommands,
