@@ -17,7 +17,7 @@ const Block = z.object({ type: z.string(), text: z.string().nullish(), name: z.s
 const Message = z.object({
   uuid: Id,
   parent_message_uuid: z.string().nullish(),
-  sender: z.string(),
+  sender: z.enum(["human", "user", "assistant", "system"]),
   created_at: z.string().max(500).nullish(),
   text: z.string().nullish(),
   content: z.array(Block).nullish(),
@@ -33,11 +33,7 @@ const Conversation = z.object({
   chat_messages: z.array(Message),
 });
 
-const SPEAKERS = new Map<string, Actor>([
-  ["human", USER],
-  ["user", USER],
-  ["assistant", { kind: "agent", name: "Claude", id: null }],
-]);
+const CLAUDE: Actor = { kind: "agent", name: "Claude", id: null };
 const IMAGE = /\.(?:png|jpe?g|gif|webp|heic)$/i;
 
 export function readClaude(json: unknown, leaveOut: LeaveOut): PastTurn[] {
@@ -45,11 +41,11 @@ export function readClaude(json: unknown, leaveOut: LeaveOut): PastTurn[] {
   const branch = currentBranch(messages, leaf ?? null);
   leaveOut("branches", messages.length - branch.length);
   return branch.flatMap((message) => {
-    const actor = SPEAKERS.get(message.sender);
-    if (!actor) {
-      leaveOut(message.sender === "system" ? "hidden" : "unknown");
+    if (message.sender === "system") {
+      leaveOut("hidden");
       return [];
     }
+    const actor = message.sender === "assistant" ? CLAUDE : USER;
     const text = wordsOf(message, leaveOut);
     const said = message.created_at || UNDATED;
     return text.trim()

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { CarrelError, messageOf } from "../../core/errors.ts";
+import { CarrelError, messageOf, systemCode } from "../../core/errors.ts";
 import { inMib } from "../../core/limits.ts";
 import { type Source, zipEntries } from "./zip.ts";
 
@@ -48,7 +48,7 @@ export function zipMembers(name: string, source: Source): Member[] {
     try {
       return work();
     } catch (error) {
-      const why = error instanceof Object && "code" in error ? "it is damaged" : messageOf(error);
+      const why = systemCode(error) ? "it is damaged" : messageOf(error);
       throw new CarrelError(
         "bad-input",
         `${what} cannot be unpacked: ${why}.`,
