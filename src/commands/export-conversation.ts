@@ -12,7 +12,7 @@ const FORMATS = {
 export type ExportFormat = keyof typeof FORMATS;
 
 const NAME_CHARACTERS = 50;
-/** They print as nothing, and some would steer a terminal. */
+/** Some would steer a terminal. They are replaced, since removing one could join its neighbours into markup. */
 const CONTROLS = /[^\P{Cc}\t\n]/gu;
 
 /** A conversation as one file that needs no other, and a name for it. */
@@ -24,5 +24,8 @@ export function exportConversation(
   const transcript = transcriptOf(shelf, conversationId);
   const { extension, write } = FORMATS[format];
   const stem = hyphenated(`${transcript.id} ${clip(transcript.title, NAME_CHARACTERS)}`);
-  return { name: `${stem}.${extension}`, text: write(transcript).replace(CONTROLS, "") };
+  return {
+    name: `${stem}.${extension}`,
+    text: write(transcript).replace(/\r\n?/g, "\n").replace(CONTROLS, "\ufffd"),
+  };
 }

@@ -74,6 +74,7 @@ describe("carrel export", () => {
     await cli.say(QUESTION);
     const markdown = await cli.text("export", "c1");
     expect(markdown).toMatch(/; passage 1\).*\*\*100%.*Passage 1/s);
+    expect(markdown.split("\n")[0]).toBe(`# ${QUESTION}`);
     expect(markdown.split("### Passages cited")[1]).toContain(FACT);
 
     await cli.text("export", "c1", "--output", "talk.html");
@@ -99,7 +100,8 @@ describe("carrel export", () => {
 
   test("keeps anyone's text as text, and inside its own turn", async () => {
     const cli = stage.open();
-    const words = "<script>a()</script>\n\n![x](https://example.org/x.png) [y](javascript:a())\n\n```\nopen";
+    const words =
+      "<script>a()</script>\n\n<\u0001script>\n\n![x](https://example.org/x.png) [y](javascript:a())\n\n```\nopen";
     await cli.json("import", exportOf("</title><script>a()</script>/..", words, "Next"));
     const { name, text } = await cli.json<{ name: string; text: string }>("export", "c1", "--format", "html");
     expect(name).toBe("c1-title-script-a-script.html");

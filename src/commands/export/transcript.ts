@@ -2,7 +2,7 @@ import { quotedText } from "../../agents/reading.ts";
 import { withCitations } from "../../conversation/display/citations.ts";
 import { scoreLine, verifierComment } from "../../conversation/display/verification.ts";
 import { CarrelError } from "../../core/errors.ts";
-import { plain } from "../../core/markdown-text.ts";
+import { clip, plain } from "../../core/markdown-text.ts";
 import { count, paragraphs } from "../../core/words.ts";
 import { describeReference, referenceTo } from "../../library/citation.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
@@ -13,6 +13,8 @@ import type { Citation } from "../../record/events/conversation.ts";
 import { turnNumber } from "../../record/paths.ts";
 import type { Turn } from "../../record/rows.ts";
 import type { RecordState } from "../../record/state.ts";
+
+const TITLE_CHARACTERS = 80;
 
 /** A conversation as a reader elsewhere needs it. Fields are plain text unless they say otherwise. */
 export interface Transcript {
@@ -62,9 +64,11 @@ export function transcriptOf({ state, main }: Shelf, id: string): Transcript {
     absent > 0
       ? ` ${count(absent, "withheld or deleted turn is", "withheld or deleted turns are")} left out.`
       : "";
+  const opening = shown.find(({ turn }) => turn.actor.kind === "person" && turn.kind !== "command")?.turn;
   return {
     id,
-    title: conversation.title.trim() || "Conversation",
+    title:
+      conversation.title.trim() || (opening && clip(state.textOf(opening), TITLE_CHARACTERS)) || "Untitled",
     summary: `Conversation ${id} of a Carrel library, in ${count(shown.length, "turn")}.${leftOut}`,
     turns: shown.map(({ turn }) => shownTurn(shelf, turn)),
   };
