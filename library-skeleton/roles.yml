@@ -88,3 +88,9 @@ roles:
     answers: prose
     most-words: 80
     may: [annotate]
+
+  assistant:
+    for: Consults the library from another program, through `carrel mcp`.
+    sees: [exchange, transcript, holdings, map]
+    answers: prose
+    may: [propose]

@@ -1,0 +1,32 @@
+import { CarrelError } from "../../core/errors.ts";
+import { inMib, LIMITS } from "../../core/limits.ts";
+import { pointerTo } from "../../core/pointer.ts";
+import { assertPrivate, type Session } from "../session.ts";
+import type { Assistant } from "./assistant.ts";
+
+/** It is an aside, to which nothing is owed: so no command in it is obeyed, and no role is made to answer. */
+export async function recordTurn(
+  assistant: Assistant,
+  session: Session,
+  text: string,
+): Promise<{ conversation: string; turn: string }> {
+  if (!text.trim()) throw new CarrelError("bad-input", "The turn is empty.", "Give the words to record.");
+  if (Buffer.byteLength(text) > LIMITS.messageBytes)
+    throw new CarrelError(
+      "over-limit",
+      `The turn is over the limit of ${inMib(LIMITS.messageBytes)}, and was not recorded.`,
+      "Record it in parts.",
+    );
+  await assertPrivate(session);
+  const { library, actor } = session;
+  const heading = { subject: "Record an assistant's turn", actor, reason: `${actor.name} asked` };
+  const recorded = await library.append(heading, (draft) => {
+    const conversation = assistant.conversationIn(draft);
+    return {
+      conversation,
+      turn: pointerTo("turn", draft.turn({ conversation, kind: "aside", actor, text })),
+    };
+  });
+  assistant.conversation = recorded.conversation;
+  return recorded;
+}
