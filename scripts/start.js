@@ -1,4 +1,4 @@
-// `npm start`: a chat in a sample library, which is founded on first use and kept for the next time.
+// `npm start`: the workbench on a sample library, which is founded on first use and kept for the next time.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -28,5 +28,5 @@ if (!ownLibrary && !existsSync(library)) found();
 
 // npm runs scripts in Carrel's folder, and a path that she types is relative to her own.
 process.chdir(process.env.INIT_CWD ?? ".");
-process.argv = [process.execPath, CARREL, ...(ownLibrary ? [] : ["-C", library]), "chat", ...extra];
+process.argv = [process.execPath, CARREL, ...(ownLibrary ? [] : ["-C", library]), "web", "--open", ...extra];
 await import("../bin/carrel.js");

@@ -21,6 +21,8 @@ const CITATION_OR_CODE = new RegExp(
 export class Sources {
   /** What the librarian was handed, whether or not it passed it on. */
   readonly retrieved = new Set<string>();
+  /** Each question that was put to the librarian, and the passages that it passed on. */
+  readonly consulted: { question: string; passages: string[] }[] = [];
   private readonly view: LibraryView;
   private readonly pointers: string[] = [];
 

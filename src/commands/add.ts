@@ -27,10 +27,18 @@ export interface AddOptions {
  * at once goes in part by part, so that memory does not grow with the batch; `proposal` is then the last.
  */
 export async function add(session: Session, paths: string[], options: AddOptions = {}): Promise<Added> {
+  return addArrivals(session, gather(paths), options);
+}
+
+/** As `add`, for files whose names are not those under which they lie on this machine. */
+export async function addArrivals(
+  session: Session,
+  arrivals: Arrival[],
+  options: AddOptions,
+): Promise<Added> {
   const progress: Addition["progress"] = options.progress ?? session.progress;
   await assertPrivate(session);
   await judgeLandings(session);
-  const arrivals = gather(paths);
   const size = options.merge && session.administrator ? FILES_PER_MERGE : arrivals.length;
   let all: Added = { proposal: null, files: [], merged: false, url: null };
   for (let start = 0; start < arrivals.length; start += size) {

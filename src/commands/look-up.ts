@@ -2,12 +2,12 @@ import { CarrelError } from "../core/errors.ts";
 import { parsePointer, pointerTo } from "../core/pointer.ts";
 import { onBoundary } from "../core/span.ts";
 import type { Library } from "../library/library.ts";
+import type { LibraryView } from "../library/view.ts";
 import { blobPath } from "../record/paths.ts";
 
-/** The bytes at a pointer. A `doc:` id may be cut short, as citations show it, so long as it names one copy. */
-export async function bytesAt(library: Library, written: string): Promise<Buffer> {
-  const { state, main, repository } = library;
-  const whole = written
+/** A `doc:` id may be cut short, as citations show it, so long as it names one copy. */
+export function wholePointer({ main }: LibraryView, written: string): string {
+  return written
     .trim()
     .replace(/^t\d/, "turn:$&")
     .replace(/(?<=^doc:)[0-9a-f]{8,63}(?=#|$)/, (prefix) => {
@@ -19,7 +19,11 @@ export async function bytesAt(library: Library, written: string): Promise<Buffer
         "Copy the pointer again, with more of its digits.",
       );
     });
-  const { kind, id, span } = parsePointer(whole);
+}
+
+export async function bytesAt(library: Library, written: string): Promise<Buffer> {
+  const { state, repository } = library;
+  const { kind, id, span } = parsePointer(wholePointer(library, written));
   if (kind === "turn" && state.turns.get(id)?.withdrawn === "withheld") {
     throw new CarrelError(
       "not-allowed",

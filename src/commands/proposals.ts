@@ -3,6 +3,7 @@ import { compareUrl, pullUrl } from "../forge/address.ts";
 import { branchOf } from "../proposals/contents.ts";
 import { draftRejection, openProposal } from "../proposals/decisions.ts";
 import { proposalTitle } from "../proposals/display/proposal-text.ts";
+import type { Shelf } from "../proposals/display/quotation.ts";
 import { mergeLocally } from "../proposals/local-merge.ts";
 import { catchUp, type Session } from "./session.ts";
 
@@ -20,10 +21,23 @@ export async function openProposals(session: Session): Promise<OpenProposal[]> {
   const { connection } = await catchUp(session);
   return library.state.proposals.where("status", "open").map((proposal) => {
     const { number, kind } = proposal;
-    const [branch, pull] = [branchOf(number), connection?.pulls.numberOf(proposal) ?? proposal.pull];
-    const url = library.forge && (pull ? pullUrl(library.forge, pull) : compareUrl(library.forge, branch));
-    return { number, kind, title: proposalTitle(library, proposal), branch, url };
+    const url = whereDecided(library, number, connection?.pulls.numberOf(proposal) ?? proposal.pull);
+    return { number, kind, title: proposalTitle(library, proposal), branch: branchOf(number), url };
   });
+}
+
+export function whereDecided({ forge }: Shelf, proposal: number, pull: number | null): string | null {
+  return forge && (pull ? pullUrl(forge, pull) : compareUrl(forge, branchOf(proposal)));
+}
+
+/** A proposal can grow while its page is open. `seen` is the entry that it stood at when she read it. */
+export function assertAsSeen({ state }: Shelf, number: number, seen: number): void {
+  if (openProposal(state, number).basis.entry === seen) return;
+  throw new CarrelError(
+    "conflict",
+    `Proposal ${number} has changed since you opened it, so nothing was decided.`,
+    "Read it again.",
+  );
 }
 
 /** With a forge nothing is decided here: the proposal stays open, and `url` says where to decide it. */

@@ -27,11 +27,20 @@ export interface Exchange {
   failure: CarrelError | null;
 }
 
+/** For an entry point that shows a turn as it happens. */
+export interface Onlooker {
+  /** Her words are safe from this moment. */
+  onRecorded?(recorded: { conversation: string; turn: string }): void;
+  /** The reply so far, while a model writes it. */
+  onText?(text: string): void;
+}
+
 /** One whole turn, from the record of her words to the watchers' work. `onReply` hears of a reply before it is checked. */
 export async function say(
   session: Session,
   message: Omit<LocalMessage, "actor">,
   onReply?: (reply: ReplyText) => void,
+  { onRecorded, onText }: Onlooker = {},
 ): Promise<Exchange> {
   const { library } = session;
   const { state } = library;
@@ -46,8 +55,10 @@ export async function say(
     if (!inPassing) responses.push(id);
     if (reply && (reply.kind === "reply" || inPassing || asked?.owed === "sitting")) onReply?.(textOf(reply));
   });
+  worker.onText = onText;
   await assertPrivate(session);
   const id = await takeInLocally(worker, { ...message, actor: session.actor });
+  onRecorded?.({ conversation: state.turns.get(id)?.conversation ?? "", turn: id });
   await judgeLandings(session);
   const adopted = await adoptAbandoned(worker);
   await reconcile(worker);

@@ -13,18 +13,21 @@ const SNIPPET_CHARACTERS = 300;
 /** Search results for people: where each hit is, and the sentence of it that matches best. */
 export function hitsText(shelf: Shelf, query: string, hits: Hit[], options: { quoteTurns: boolean }): string {
   if (hits.length === 0) return paragraphs("Nothing was found.", waitingNotice(shelf));
-  const terms = new Set(termsOf(query));
-  const matches = (sentence: string): number => termsOf(sentence).filter((term) => terms.has(term)).length;
   const lines = hits.map((hit, place) => {
     if (hit.in === "map") return `${place + 1}. On the map, ${hit.name}: ${plain(hit.text)}`;
-    const [best = hit.text] = sentencesOf(hit.text)
-      .map(({ text }) => text)
-      .sort((a, b) => matches(b) - matches(a));
     const snippet =
-      hit.in === "store" || options.quoteTurns
-        ? `\n   > ${plain(clip(withoutPersonalNames(shelf, plainText(best)), SNIPPET_CHARACTERS))}`
-        : "";
+      hit.in === "store" || options.quoteTurns ? `\n   > ${plain(snippetOf(shelf, query, hit))}` : "";
     return `${place + 1}. ${citationOf(shelf, hit.pointer)}${snippet}`;
   });
   return lines.join("\n\n");
+}
+
+/** The sentence of a hit that matches best, as plain text. */
+export function snippetOf(shelf: Shelf, query: string, hit: Hit): string {
+  const terms = new Set(termsOf(query));
+  const matches = (sentence: string): number => termsOf(sentence).filter((term) => terms.has(term)).length;
+  const [best = hit.text] = sentencesOf(hit.text)
+    .map(({ text }) => text)
+    .sort((a, b) => matches(b) - matches(a));
+  return clip(withoutPersonalNames(shelf, plainText(best)), SNIPPET_CHARACTERS);
 }

@@ -46,6 +46,7 @@ export async function respond(address: Address): Promise<Response> {
       return perform(desk, part, message, {
         tools: toolsFor(worker, message),
         briefing: briefingOf(desk.view, part),
+        onText: worker.onText,
         onConsult,
       });
     case "report":

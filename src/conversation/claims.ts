@@ -21,7 +21,11 @@ export function holds(worker: Worker, turn: Turn | null): boolean {
 }
 
 export function isClaimed(worker: Worker, turn: Turn): boolean {
-  return timeLeft(worker, turn) > 0;
+  return isLive(turn, worker.library.machine.now());
+}
+
+export function isLive({ claim }: Turn, now: Date): boolean {
+  return claim !== null && Date.parse(claim.until) > now.getTime();
 }
 
 /** Its own turns; and for a bot, any that nobody else has a live claim on. */

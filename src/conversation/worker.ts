@@ -19,6 +19,8 @@ export interface WorkerOptions {
   progress(message: string): void;
   /** Told of each reply or notice as soon as it is recorded, before the watchers run. */
   onResponse?: ((turn: string) => void) | undefined;
+  /** Told of a reply's text so far, while it is being written. */
+  onText?: ((text: string) => void) | undefined;
   /** Asks the run to stop at the next safe point. */
   signal?: AbortSignal | undefined;
 }

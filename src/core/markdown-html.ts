@@ -23,16 +23,22 @@ export interface HtmlOptions {
  */
 export function markdownHtml(markdown: string, options: HtmlOptions = {}): string {
   const tree = parser.parse(markdown);
+  visit(tree, "html", ({ value }, place, parent) => {
+    const isBlock = parent && ["root", "blockquote", "listItem"].includes(parent.type);
+    if (isBlock && place !== undefined) parent.children[place] = { type: "code", value };
+  });
   fitHeadings(tree, options.headingLevel ?? 3);
   const hast = toHast(tree, {
     handlers: { html: (_, { value }) => ({ type: "text", value }) },
     footnoteLabelTagName: "p",
+    footnoteBackContent: () => [],
   });
   visit(hast, "element", (node, _, parent) => {
     const { href, src, alt } = node.properties;
     if (node.tagName === "img") node.children = [{ type: "text", value: `Image: ${alt || src}` }];
     if (node.tagName === "a" || node.tagName === "img") {
-      const url = String(href ?? src ?? "");
+      const isNested = parent?.type === "element" && parent.tagName === "a";
+      const url = isNested ? "" : String(href ?? src ?? "");
       const local = options.linkFor?.(url) ?? null;
       node.tagName = local || OUTWARD.test(url) ? "a" : "span";
       node.properties = local ? { href: local } : OUTWARD.test(url) ? { href: url, rel: ["noreferrer"] } : {};

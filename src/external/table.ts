@@ -68,6 +68,10 @@ export class Table<Row extends object> {
     return this.select(`WHERE row ->> '${field}' = ? ORDER BY rowid`, [asSql(value)]);
   }
 
+  firstWhere(field: Field<Row>, value: Value, limit: number): Row[] {
+    return this.select(`WHERE row ->> '${field}' = ? ORDER BY rowid LIMIT ?`, [asSql(value), limit]);
+  }
+
   /** The last rows that match, still oldest first. */
   last(field: Field<Row>, value: Value, limit: number): Row[] {
     return this.select(`WHERE row ->> '${field}' = ? ORDER BY rowid DESC LIMIT ?`, [

@@ -64,6 +64,8 @@ export interface Turn extends Omit<TurnRecorded, "type" | "turn" | "said"> {
   retried?: { by: Actor; model?: string | undefined };
   /** What its calls have cost since it was last asked. */
   tokens: number;
+  /** The calls that were made for it, in order. */
+  calls?: { manifest: string; role: string }[];
   replacedBy: string | null;
   withdrawn: "deleted" | "withheld" | null;
   /** The rest is about a reply or a notice. */

@@ -55,6 +55,8 @@ export interface ModelServer {
   /** Why each other request was turned away, and what a script threw. */
   rejections: string[];
   env(protocol: ProviderName): Record<string, string>;
+  /** Drops every connection, such as one that has fallen silent. */
+  hangUp(): void;
   close(): Promise<void>;
 }
 
@@ -70,6 +72,7 @@ export async function startModelServer(script: Script): Promise<ModelServer> {
     calls: [],
     rejections: [],
     env: (protocol) => PROTOCOLS[protocol].env(origin),
+    hangUp: () => http.closeAllConnections(),
     close: () =>
       new Promise((resolve) => {
         http.close(() => resolve());

@@ -39,6 +39,8 @@ export interface Request {
   edges?: string[];
   /** In a tool round, the call that this one extends. */
   parent?: Made | null;
+  /** Told of the whole text so far, as it streams in. */
+  onText?: ((text: string) => void) | undefined;
 }
 
 export interface Made {
@@ -128,8 +130,13 @@ export class Caller {
     const signal = AbortSignal.any([this.deadline ?? [], stop ?? []].flat());
     const most = { binding: part.binding, input, cached: 0, output: settings.maxOutputTokens };
     this.reserved.add(most);
+    let text = "";
+    const onText = (delta: string): void => {
+      text += delta;
+      request.onText?.(text);
+    };
     const received = await provider
-      .complete(requestFrom(sections), settings, { signal })
+      .complete(requestFrom(sections), settings, { signal, onText })
       .finally(() => this.reserved.delete(most));
     const completion = judge && received.outcome === "complete" ? judge(received) : received;
     const unanswered = completion.raw === null && completion.text === "";

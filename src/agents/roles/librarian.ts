@@ -28,6 +28,17 @@ export async function consult(
   sources: Sources,
   part: Part | undefined = desk.cast.parts.get("librarian"),
 ): Promise<Consultation> {
+  const consultation = await lookUp(desk, question, sources, part);
+  sources.consulted.push({ question, passages: "pointers" in consultation ? consultation.pointers : [] });
+  return consultation;
+}
+
+async function lookUp(
+  desk: Desk,
+  question: string,
+  sources: Sources,
+  part: Part | undefined,
+): Promise<Consultation> {
   if (!part) return { nothing: "This conversation has no librarian, so the holdings were not consulted." };
   const { passages, ofNamedWork } = readingList(desk.view, desk.search, question);
   if (passages.length === 0) return { nothing: nothingFound(desk.view, "No holdings match this question.") };

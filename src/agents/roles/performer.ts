@@ -46,6 +46,7 @@ export interface Reach {
   /** What it reads before the conversation, such as an individual's memory. */
   briefing?: Piece[];
   onConsult(question: string): void;
+  onText?: Request["onText"];
 }
 
 /** One turn at the performer's desk. */
@@ -74,7 +75,14 @@ export async function perform(desk: Desk, part: Part, message: Turn, reach: Reac
   if (reach.briefing?.length) sections.splice(1, 0, { kind: "user", pieces: reach.briefing });
   if (tools.length > 0) sections.unshift({ kind: "tools", pieces: [{ whole: JSON.stringify(tools) }] });
   const edges = context.edges.map(({ hash }) => hash);
-  const request = { part, prompt, codec: desk.cast.template.codec, edges, context: sections };
+  const request = {
+    part,
+    prompt,
+    codec: desk.cast.template.codec,
+    edges,
+    context: sections,
+    onText: reach.onText,
+  };
   const performance = { desk, request, sources, ...reach };
 
   const words = await (part.binding === OFFLINE ? byRules(performance, context) : byModel(performance));
@@ -104,7 +112,11 @@ export function replyOf(
   const unused = sources.unused(citations);
   return {
     text,
-    answer: { binding, citations, recalled, framing, truncated, ...(unused.length > 0 && { unused }) },
+    answer: {
+      ...{ binding, citations, recalled, framing, truncated },
+      ...(unused.length > 0 && { unused }),
+      ...(sources.consulted.length > 0 && { consulted: sources.consulted }),
+    },
   };
 }
 

@@ -58,7 +58,7 @@ export async function mapDecode(
   const heading = {
     subject: "Decode personal edges",
     actor,
-    reason: "They were asked for at the command line",
+    reason: "They were asked for at the keyboard",
   };
   const { edges, decoded } = await library.append(heading, (draft) =>
     library.database.transaction(() => {

@@ -10,12 +10,18 @@ const MISQUOTED = "**the quoted words are not in this passage**";
 const SHORT_TITLE_CHARACTERS = 45;
 
 /** A reply with each marker as "(Drake et al. 2013, p. 3)". Bare numbers would be taken for a quoted paper's own. */
-export function withCitations(shelf: Shelf, reply: Buffer, citations: Citation[]): string {
+export function withCitations(
+  shelf: Shelf,
+  reply: Buffer,
+  citations: Citation[],
+  link = (reference: Reference, words: string): string =>
+    shelf.forge ? linkTo(shelf, reference, words) : plain(words),
+): string {
   const inText = (pointer: string): string => {
     const reference = referenceTo(shelf, pointer);
     const { byline, title, page } = reference;
     const words = `${byline?.replace(/[()]/g, "") ?? `“${clip(title, SHORT_TITLE_CHARACTERS)}”`}${page ? `, p. ${page}` : ""}`;
-    return shelf.forge ? linkTo(shelf, reference, words) : plain(words);
+    return link(reference, words);
   };
   let [text, at] = ["", 0];
   for (const { start, end, pointers, invented, misquoted } of citations) {

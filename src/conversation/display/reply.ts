@@ -42,24 +42,14 @@ export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText 
 
   const { citations, binding, truncated } = reply.answer;
 
-  const invented = citations.filter((citation) => citation.invented).length;
   const watching = state.turns.get(reply.answers ?? "")?.owed === "watching" && !truncated;
   const { verified } = reply;
   const remarks = paragraphs(
-    truncated &&
-      "**This reply was cut off** at its limit of tokens, so it was not checked. Ask for the rest.",
-    invented > 0 &&
-      `**${count(invented, "citation names", "citations name")} no source** that the model was shown.`,
+    warningsOn(reply),
     verified ? scoreLine(verified.verification) : watching && "*Checking…*",
     ...overrideLines(shelf, reply),
     verified && verifierComment(shelf, verified.verification, verified.threshold),
-    ...[reply.answers ?? "", reply.id]
-      .flatMap((id) => state.findings.where("turn", id))
-      .filter((finding) => !isEvident(finding, reply))
-      .map((finding) => findingLine(shelf, finding)),
-    reply.burst &&
-      `**A burst of findings:** ${reply.burst.findings} within ${count(reply.burst.turns, "turn")}. \`/findings\` lists them.`,
-    ...deedLines(shelf, reply),
+    notesOn(shelf, reply),
     ...proposalLines(shelf, reply, pullOf),
   );
   const author =
@@ -74,6 +64,29 @@ export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText 
     gallery: galleryText(shelf, reply),
     signature: `${reply.actor.name === "performer" ? "" : `The ${reply.actor.name} · `}${author} · ${reply.id}, in reply to ${reply.answers}`,
   };
+}
+
+export function warningsOn({ answer }: Turn): string {
+  const invented = answer?.citations.filter((citation) => citation.invented).length ?? 0;
+  return paragraphs(
+    answer?.truncated &&
+      "**This reply was cut off** at its limit of tokens, so it was not checked. Ask for the rest.",
+    invented > 0 &&
+      `**${count(invented, "citation names", "citations name")} no source** that the model was shown.`,
+  );
+}
+
+/** What was found and done behind a reply, apart from its score and its edges. */
+export function notesOn(shelf: Shelf, reply: Turn): string {
+  return paragraphs(
+    ...[reply.answers ?? "", reply.id]
+      .flatMap((id) => shelf.state.findings.where("turn", id))
+      .filter((finding) => !isEvident(finding, reply))
+      .map((finding) => findingLine(shelf, finding)),
+    reply.burst &&
+      `**A burst of findings:** ${reply.burst.findings} within ${count(reply.burst.turns, "turn")}. \`/findings\` lists them.`,
+    ...deedLines(shelf, reply),
+  );
 }
 
 /** Each seat's model is named beside its words, so a sitting signs with its folder. */
@@ -120,7 +133,7 @@ function proposalLines(shelf: Shelf, reply: Turn, pullOf: PullOf): string[] {
   });
 }
 
-function overrideLines(shelf: Shelf, reply: Turn): string[] {
+export function overrideLines(shelf: Shelf, reply: Turn): string[] {
   return shelf.state.attention.overrides.startingWith(`${reply.id} `).map(({ score, by, command }) => {
     const why = command ? ` (reason in ${turnLink(shelf, command)})` : "";
     return `**${score}%** · scored by ${plain(by.name)}${why}`;

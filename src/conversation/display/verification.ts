@@ -7,7 +7,7 @@ import type { Ruling, Verification } from "../../record/events/agents.ts";
 
 const REMARKS_SHOWN = 8;
 
-const VERDICT_WORDS: Record<Ruling["verdict"], string> = {
+export const VERDICT_WORDS: Record<Ruling["verdict"], string> = {
   supported: "Supported",
   contradicted: "Contradicted",
   unsupported: "Not found in the holdings",

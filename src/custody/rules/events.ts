@@ -64,6 +64,7 @@ function pointersIn(event: KnownEvent): string[] {
       return [
         ...(event.answer?.citations.flatMap((citation) => citation.pointers) ?? []),
         ...(event.answer?.unused ?? []),
+        ...(event.answer?.consulted?.flatMap(({ passages }) => passages) ?? []),
       ];
     case "text.verified":
       return [

@@ -1,12 +1,5 @@
-import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
-import { CarrelError, messageOf, systemCode } from "../../core/errors.ts";
-
-export interface Listening {
-  url: string;
-  close(): Promise<void>;
-}
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { type Listening, listenOn } from "../listening.ts";
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<unknown>;
 
@@ -38,27 +31,11 @@ function route(
 }
 
 /** Serves webhooks, and `/ping` for a host's health check. */
-export async function listen(
+export function listen(
   host: string,
   port: number,
   webhookPath: string,
   webhooks: Handler,
 ): Promise<Listening> {
-  const server = createServer((request, response) => route(request, response, webhookPath, webhooks));
-  await once(server.listen(port, host), "listening").catch((error: unknown) => {
-    const why = systemCode(error) === "EADDRINUSE" ? "another program is using it" : messageOf(error);
-    throw new CarrelError(
-      "usage",
-      `Carrel cannot listen on port ${port} of ${host}: ${why}.`,
-      "Choose another with --port or --host.",
-    );
-  });
-  return {
-    url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        server.closeAllConnections();
-      }),
-  };
+  return listenOn(host, port, (request, response) => route(request, response, webhookPath, webhooks));
 }

@@ -18,6 +18,7 @@ import { holdingsCommands } from "./holdings-commands.ts";
 import { legendCommands } from "./legend-commands.ts";
 import { lensCommands } from "./lens-commands.ts";
 import { mapCommands } from "./map-commands.ts";
+import { mcpCommand } from "./mcp-command.ts";
 import { migrationCommands } from "./migration-commands.ts";
 import { readingCommands } from "./reading-commands.ts";
 import { reviewCommands } from "./review-commands.ts";
@@ -26,6 +27,7 @@ import { type Streams, Terminal } from "./terminal.ts";
 import { upkeepCommands } from "./upkeep-commands.ts";
 import { voiceCommands } from "./voice-commands.ts";
 import { watchCommand } from "./watch-command.ts";
+import { webCommand } from "./web-command.ts";
 
 /** Each group imports its work only when it runs, so that a command loads no more than it needs. */
 const GROUPS = [
@@ -33,6 +35,7 @@ const GROUPS = [
   historyCommands,
   watchCommand,
   conversationCommands,
+  webCommand,
   readingCommands,
   mapCommands,
   legendCommands,
@@ -49,6 +52,7 @@ const GROUPS = [
   forgeCommands,
   setupCommands,
   giteaCommands,
+  mcpCommand,
 ];
 
 const USAGE_REMEDIES: Record<string, string> = {

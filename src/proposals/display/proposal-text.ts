@@ -18,7 +18,7 @@ const TITLE_CHARACTERS = 100;
 const SOURCES_QUOTED = 2;
 
 /** What a proposal puts before her: its waiting items, or once it is decided, those that the decision covered. */
-function itemsOf({ state }: Shelf, proposal: Proposal): Item[] {
+export function itemsOf({ state }: Shelf, proposal: Proposal): Item[] {
   const shown = { open: "waiting", merged: "accepted", rejected: "rejected" }[proposal.status];
   return state.items.where("proposal", proposal.number).filter(({ status }) => status === shown);
 }
@@ -40,16 +40,22 @@ export function proposalTitle(shelf: Shelf, proposal: Proposal): string {
 }
 
 /** Markdown in one narrow column, which reads as well on a phone as in a terminal. */
-export function proposalText(shelf: Shelf, proposal: Proposal): string {
-  return withoutPersonalNames(shelf, fullText(shelf, proposal));
+export function proposalText(
+  shelf: Shelf,
+  proposal: Proposal,
+  decide: string = howToDecide(shelf, proposal),
+): string {
+  return withoutPersonalNames(shelf, fullText(shelf, proposal, decide));
 }
 
-function fullText(shelf: Shelf, proposal: Proposal): string {
-  const items = itemsOf(shelf, proposal);
-  const { number } = proposal;
-  const decide = shelf.forge
+function howToDecide(shelf: Shelf, { number }: Proposal): string {
+  return shelf.forge
     ? "**Merge** to accept. **Close** to refuse; your last comment, or a `/reason`, is kept as the reason."
     : `Accept with \`carrel merge ${number}\`, or refuse with \`carrel reject ${number} --reason TEXT\`.`;
+}
+
+function fullText(shelf: Shelf, proposal: Proposal, decide: string): string {
+  const items = itemsOf(shelf, proposal);
   if (proposal.kind === "edges") return edgesText(shelf, proposal, edgesOf(shelf, items), decide);
   const reason = `Reason: ${plain(proposal.reason)}`;
   if (proposal.kind === "holdings")

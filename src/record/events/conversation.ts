@@ -28,6 +28,8 @@ export const Answer = z.object({
   truncated: z.boolean(),
   /** The passages that were retrieved for it, and of which it cites nothing. */
   unused: z.array(PointerText).optional(),
+  /** What the librarian was asked for it, and the passages that came back. */
+  consulted: z.array(z.object({ question: z.string(), passages: z.array(PointerText) })).optional(),
 });
 export type Answer = z.infer<typeof Answer>;
 

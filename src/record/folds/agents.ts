@@ -5,13 +5,18 @@ import type { FoldsFor } from "./fold.ts";
 
 export const AGENT_FOLDS: FoldsFor<typeof AGENT_EVENTS> = {
   "call.made": (call, { state, time, link }) => {
-    const { role, binding, outcome, tokens, payer, turn, conversation, sitting } = call;
+    const { manifest, role, binding, outcome, tokens, payer, turn, conversation, sitting } = call;
     if (outcome === "complete") state.usage.answered.put(role, { entry: link.entry });
     const spent = tokens.input + tokens.output;
     if (sitting)
       state.sittings.all.update(sitting, (was) => ({
         tokens: was.tokens + spent,
         callsMade: was.callsMade + 1,
+      }));
+    if (turn)
+      state.turns.update(turn, ({ tokens, calls = [] }) => ({
+        tokens: tokens + spent,
+        calls: [...calls, { manifest, role }],
       }));
     if (spent === 0) return;
     const served = conversation ?? state.turns.get(turn ?? "")?.conversation ?? "";
@@ -20,7 +25,6 @@ export const AGENT_FOLDS: FoldsFor<typeof AGENT_EVENTS> = {
       binding,
       tokens,
     );
-    if (turn) state.turns.update(turn, (was) => ({ tokens: was.tokens + spent }));
     for (const key of Object.values(spendKeys(time, payer))) {
       state.spend.put(key, { tokens: (state.spend.get(key)?.tokens ?? 0) + spent });
     }

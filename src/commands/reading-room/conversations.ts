@@ -1,0 +1,65 @@
+import { clip } from "../../core/markdown-text.ts";
+import { plainText } from "../../core/plain-text.ts";
+import type { LibraryView } from "../../library/view.ts";
+import { turnNumber } from "../../record/paths.ts";
+import type { Conversation, Turn } from "../../record/rows.ts";
+
+const TITLE_CHARACTERS = 80;
+const TURNS_A_PAGE = 40;
+
+export interface Listed {
+  id: string;
+  title: string;
+  last: string;
+}
+
+/** Its issue's title, or else her first words. */
+export function conversationTitle({ state }: LibraryView, { id, title }: Conversation): string {
+  const first = title
+    ? null
+    : state.turns.firstWhere("conversation", id, TURNS_A_PAGE).find((turn) => isTalk(state, turn));
+  const words = first ? plainText(state.textOf(first).slice(0, 4 * TITLE_CHARACTERS)) : title;
+  return clip(words, TITLE_CHARACTERS) || `Conversation ${id}`;
+}
+
+/** The newest first, from the number `from` down. One that holds only commands is left out. */
+export function conversationsFrom(
+  view: LibraryView,
+  from: number,
+  most: number,
+): { listed: Listed[]; next: number } {
+  const { conversations, turns, counters } = view.state;
+  const listed: Listed[] = [];
+  let next = Math.min(from, counters.get().conversation);
+  for (; next > 0 && listed.length < most; next--) {
+    const conversation = conversations.get(`c${next}`);
+    const latest = turns.last("conversation", `c${next}`, TURNS_A_PAGE);
+    if (!conversation || !latest.some((turn) => isTalk(view.state, turn))) continue;
+    listed.push({
+      id: conversation.id,
+      title: conversationTitle(view, conversation),
+      last: latest.at(-1)?.said ?? "",
+    });
+  }
+  return { listed, next };
+}
+
+/** The last page of a conversation before a turn. Remarks go with their replies, and an edit stands for what it replaced. */
+export function turnsBefore(
+  { state }: LibraryView,
+  conversation: string,
+  before: number,
+): { turns: Turn[]; more: boolean } {
+  const all = state.turns
+    .where("conversation", conversation)
+    .filter(({ id, kind, replacedBy }) => kind !== "remark" && !replacedBy && turnNumber(id) < before);
+  return { turns: all.slice(-TURNS_A_PAGE), more: all.length > TURNS_A_PAGE };
+}
+
+function isTalk(state: LibraryView["state"], turn: Turn): boolean {
+  const sitting = turn.kind === "command" ? state.sittings.convenedBy(turn.id) : null;
+  return (
+    state.stands(turn) &&
+    (["message", "aside", "imported"].includes(turn.kind) || (sitting !== null && !sitting.silent))
+  );
+}
