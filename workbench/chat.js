@@ -49,15 +49,13 @@ export function startChat() {
     if (box.value.startsWith(sent)) box.value = box.value.slice(sent.length);
     if (form.elements.conversation) return;
     history.replaceState(null, "", `/c/${conversation}`);
-    form.elements.template
-      .closest("label")
-      .replaceWith(
-        Object.assign(document.createElement("input"), {
-          type: "hidden",
-          name: "conversation",
-          value: conversation,
-        }),
-      );
+    form.elements.template.closest("label").replaceWith(
+      Object.assign(document.createElement("input"), {
+        type: "hidden",
+        name: "conversation",
+        value: conversation,
+      }),
+    );
     document.querySelector("#earlier")?.remove();
     fetchPage(location.pathname).then(
       (page) => adopt(page, "heading"),

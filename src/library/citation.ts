@@ -30,7 +30,8 @@ export function referenceTo({ state, main }: LibraryView, pointer: string): Refe
   };
   const turn = kind === "turn" ? state.turns.get(id) : null;
   if (turn) {
-    const speaker = turn.actor.kind === "agent" ? `The ${turn.actor.name}` : turn.actor.name;
+    const speaker =
+      turn.actor.kind === "agent" && turn.kind !== "imported" ? `The ${turn.actor.name}` : turn.actor.name;
     const place = { branch: RECORD_BRANCH, path: turnPath(id), lines };
     return {
       pointer,

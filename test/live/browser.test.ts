@@ -33,6 +33,7 @@ afterEach(async () => {
 async function visit(cli: Cli, options: BrowserContextOptions = {}): Promise<void> {
   bench = await benchFor(cli);
   page = await (await browser.newContext(options)).newPage();
+  page.setDefaultTimeout(20_000);
   mishaps = [];
   page.on("dialog", (dialog) => mishaps.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
   page.on("pageerror", ({ message }) => mishaps.push(message));
@@ -163,9 +164,12 @@ test("by keyboard alone, with completion; and a draft survives a failed send and
   await box.press("Enter");
   await page.locator(".reply", { hasText: "The librarian" }).waitFor();
   expect(await box.inputValue()).toBe("");
+  await send(QUESTION);
+  await see("100%", ".score");
+  expect(await page.locator(".score", { hasText: "100%" }).last().getAttribute("open")).toBeNull();
 });
 
-test("a reply streams in as Markdown, a good score stays folded, and the gallery has its own lane", async () => {
+test("a reply streams in as Markdown, and the gallery has its own lane", async () => {
   const cli = chamber.open(() => undefined);
   const server = chamber.server();
   const usual = scriptOf(() => chamber.seats);
@@ -175,7 +179,6 @@ test("a reply streams in as Markdown, a good score stays folded, and the gallery
   await page.getByLabel("Template").selectOption("brainstorm");
   await send(QUESTION);
   await see("Who weighed the soil?", ".gallery");
-  expect(await page.locator(".score").getAttribute("open")).toBeNull();
 
   server.script = () => ({ cut: "So **far** so good", by: "silence" });
   await send("Go on.");

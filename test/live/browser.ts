@@ -17,7 +17,7 @@ export function launch(): Promise<Browser> {
 /** What axe rates as serious or critical, and whether the page is wider than its window. */
 export async function barriersOn(page: Page): Promise<string[]> {
   await page.evaluate(AXE);
-  return page.evaluate(`axe.run().then(({ violations }) => [
+  return page.evaluate(`axe.run({ preload: false }).then(({ violations }) => [
     ...violations
       .filter(({ impact }) => ["serious", "critical"].includes(impact))
       .flatMap(({ id, nodes }) => nodes.map(({ html }) => id + ": " + html.slice(0, 120))),

@@ -98,7 +98,6 @@ function edgesText(shelf: Shelf, proposal: Proposal, unsorted: ProposedEdge[], d
   );
 }
 
-/** Sources come first. The turn that the edge was drawn from is left out when it only repeats one of them. */
 function edgeText(shelf: Shelf, edge: ProposedEdge): string {
   const heading = `### Edge ${shortSeq(edge.seq)}: ${plain(readAloud(shelf, edge.tuple))}`;
   const opinions = `- Verifier: ${opinionOn(shelf, edge, "verifier")}\n- Auditor: ${opinionOn(shelf, edge, "auditor")}`;
@@ -116,19 +115,22 @@ function edgeText(shelf: Shelf, edge: ProposedEdge): string {
       `**Blast radius.** ${blastRadiusText(shelf, blastRadius(shelf, [`edge:${old.hash}`]))}`,
     );
   }
-  const sources = edge.pointers.filter((pointer) => pointer.startsWith("doc:")).slice(0, SOURCES_QUOTED);
-  const repeats = (said: string): boolean =>
-    sources.some((source) => wordsAt(shelf, source).includes(wordsAt(shelf, said)));
-  const turns = edge.pointers.filter((pointer) => pointer.startsWith("turn:") && !repeats(pointer));
   return paragraphs(
     heading,
-    ...[...sources, ...turns.slice(0, sources.length > 0 ? 1 : 2)].map((pointer) =>
-      quotationOf(shelf, pointer),
-    ),
+    ...evidenceOf(shelf, edge).map((pointer) => quotationOf(shelf, pointer)),
     opinions,
     ...(edge.auditor?.evidence ?? [])
       .filter((pointer) => !edge.pointers.includes(pointer))
       .slice(0, 1)
       .map((pointer) => quotationOf(shelf, pointer)),
   );
+}
+
+/** Sources come first. The turn that the edge was drawn from is left out when it only repeats one of them. */
+export function evidenceOf(shelf: Shelf, { pointers }: ProposedEdge): string[] {
+  const sources = pointers.filter((pointer) => pointer.startsWith("doc:")).slice(0, SOURCES_QUOTED);
+  const repeats = (said: string): boolean =>
+    sources.some((source) => wordsAt(shelf, source).includes(wordsAt(shelf, said)));
+  const turns = pointers.filter((pointer) => pointer.startsWith("turn:") && !repeats(pointer));
+  return [...sources, ...turns.slice(0, sources.length > 0 ? 1 : 2)];
 }

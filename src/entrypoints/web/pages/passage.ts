@@ -32,8 +32,8 @@ function passagePage(passage: Passage): Page {
     (isPdf
       ? html`<a href="/masters/${source.file.id}#page=${page ?? 1}" target="_blank">Open the PDF${page && ` at page ${page}`}</a>`
       : html`<a href="/masters/${source.file.id}">Save ${source.file.name}</a>`);
-  const body = html`<h1>${title}</h1>
-<p class="onward">${byline && html`<span>${byline}</span>`}${master}${beginning && html`<a href="${passageUrl(beginning)}">From the beginning</a>`}</p>
+  const body = html`<div class="running-head"><h1>${title}</h1>
+<p class="onward">${byline && html`<span>${byline}</span>`}${master}${beginning && html`<a href="${passageUrl(beginning)}">From the beginning</a>`}</p></div>
 <div class="words source">${highlighted(passage)}</div>
 ${onward && html`<p><a href="${passageUrl(onward)}">Read on</a></p>`}`;
   return { title, place: "Holdings", body };

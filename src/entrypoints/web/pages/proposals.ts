@@ -10,7 +10,12 @@ import { readAloud } from "../../../library/view.ts";
 import { shortSeq } from "../../../map/filing.ts";
 import { edgesOf } from "../../../proposals/contents.ts";
 import { opinionOn, weakestFirst } from "../../../proposals/display/opinions.ts";
-import { itemsOf, proposalText, proposalTitle } from "../../../proposals/display/proposal-text.ts";
+import {
+  evidenceOf,
+  itemsOf,
+  proposalText,
+  proposalTitle,
+} from "../../../proposals/display/proposal-text.ts";
 import { wordsAt } from "../../../proposals/display/quotation.ts";
 import type { Proposal, ProposedEdge } from "../../../record/rows.ts";
 import { type Html, notice, type Page, quotation, reasonField } from "../layout.ts";
@@ -72,7 +77,7 @@ function proposalPage(library: Library, number: string): Page {
   const sideBySide = proposal.kind === "edges" && !edges.some(({ pins }) => pins);
   const { conversation, status } = proposal;
   const body = html`<h1>${title}</h1>
-<p class="onward"><span>Proposal ${number} · ${status}</span>${sideBySide ? html`<span>${count(edges.length, "edge")}, the weakest first</span>` : ""}${
+<p class="onward"><span>Proposal ${number} · ${status}</span>${sideBySide ? html`<span>${count(edges.length, "edge")}${edges.length > 1 ? ", the weakest first" : ""}</span>` : ""}${
     conversation && html`<a href="/c/${conversation}">From its conversation</a>`
   }</p>
 ${sideBySide ? edges.map((edge) => edgeCard(library, proposal, edge)) : html`<div class="words">${notice(proposalText(library, proposal, ""), 2)}</div>`}
@@ -83,9 +88,7 @@ ${decision(library, proposal)}`;
 function edgeCard(library: Library, { number, status }: Proposal, edge: ProposedEdge): Html {
   const seq = shortSeq(edge.seq);
   const masked = (words: string): string => withoutPersonalNames(library, words);
-  const pointers = edge.pointers.toSorted(
-    (a, b) => Number(b.startsWith("doc:")) - Number(a.startsWith("doc:")),
-  );
+  const pointers = evidenceOf(library, edge);
   const evidence = isPersonal(library, edge.tuple)
     ? html`<p>This is a personal matter. It can be <a href="/map#personal">opened on the map</a>, and that is recorded.</p>`
     : pointers.map((pointer) => quotation(library, pointer, masked(wordsAt(library, pointer))));

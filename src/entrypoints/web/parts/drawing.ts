@@ -8,6 +8,8 @@ import type { Html } from "../layout.ts";
 
 const LABEL_CHARACTERS = 34;
 const NODE_HEIGHT = 34;
+/** A wider drawing could not be read if it were shrunk to fit a phone, so it scrolls. */
+const SHRINKABLE_WIDTH = 520;
 
 interface Point {
   x: number;
@@ -52,8 +54,8 @@ export function drawing({ graph, edges, lit }: MapView): Html {
 </a>`;
   });
   const { width = 0, height = 0 } = layout.graph() as { width?: number; height?: number };
-  return html`<div class="drawing" role="group" aria-label="The map, drawn" tabindex="0"><svg width="${Math.ceil(width)}" height="${Math.ceil(height)}">
-<marker id="arrow" viewBox="0 0 10 10" refX="10" refY="5" markerWidth="9" markerHeight="9" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L10 5L0 10z"/></marker>
+  return html`<div class="drawing" role="group" aria-label="The map, drawn" tabindex="0"><svg class="${width < SHRINKABLE_WIDTH ? "fits" : ""}" viewBox="0 0 ${Math.ceil(width)} ${Math.ceil(height)}" width="${Math.ceil(width)}" height="${Math.ceil(height)}">
+<marker id="arrow" viewBox="0 0 10 10" refX="10" refY="5" markerWidth="9" markerHeight="9" markerUnits="userSpaceOnUse" orient="auto"><path class="arrow" d="M0 0L10 5L0 10z"/></marker>
 ${lines}${nodes}</svg></div>`;
 }
 
