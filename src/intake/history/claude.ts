@@ -18,7 +18,11 @@ const Message = z.object({
   uuid: Id,
   parent_message_uuid: z.string().nullish(),
   sender: z.enum(["human", "user", "assistant", "system"]),
-  created_at: z.string().max(500).nullish(),
+  created_at: z
+    .string()
+    .max(500)
+    .refine((time) => time === "" || !Number.isNaN(Date.parse(time)), "is not a time")
+    .nullish(),
   text: z.string().nullish(),
   content: z.array(Block).nullish(),
   attachments: Files,

@@ -72,6 +72,10 @@ describe("an export", () => {
     [[{ id: "g", current_node: "a", mapping: { a: { parent: "b" }, b: { parent: "a" } } }], "in a circle"],
     [[{ uuid: "k", chat_messages: [claude("a", "human", "", { text: 7 })] }], "$[0].chat_messages[0].text"],
     [[{ uuid: "k", chat_messages: [claude("a", "Human.", "Hello")] }], "$[0].chat_messages[0].sender"],
+    [
+      [{ uuid: "k", chat_messages: [claude("a", "human", "Hi", { created_at: "never" })] }],
+      "$[0].chat_messages[0].created_at",
+    ],
     [[CLAUDE[0], null], "$[1]: this has neither"],
   ])("that is malformed gets its path named (%#)", (json, words) => {
     expect(() => read(json)).toThrow(words);

@@ -97,7 +97,7 @@ function edgeCard(library: Library, { number, status }: Proposal, edge: Proposed
   </form>`;
   return html`<section class="edge">
   <div>
-    <h2><span class="meta">Edge ${seq}</span> ${masked(readAloud(library, edge.tuple))}</h2>
+    <h2><span class="meta">Edge ${seq} · proposed by ${edge.by.name}</span> ${masked(readAloud(library, edge.tuple))}</h2>
     <div class="notes">${notice(masked(`- Verifier: ${opinionOn(library, edge, "verifier")}\n- Auditor: ${opinionOn(library, edge, "auditor")}`))}</div>
     ${status === "open" && !library.forge ? drop : ""}
   </div>
@@ -112,7 +112,7 @@ function decision(library: Library, { number, status, pull, basis, kind }: Propo
       : html`<a href="/map">See the map</a>`;
   if (status === "merged") return html`<p class="answer" role="status">Merged. ${onward}</p>`;
   if (status === "rejected")
-    return html`<p class="answer" role="status">Closed. What you refused is not proposed again.</p>`;
+    return html`<p class="answer" role="status">Closed. What you refused is not proposed again. To undo that for an edge, write <code>/reconsider</code> and its number in a chat.</p>`;
   const url = whereDecided(library, number, pull);
   if (url)
     return html`<p class="answer">This library's decisions are made on its forge. <a href="${url}" rel="noreferrer">Open the pull request</a></p>`;
