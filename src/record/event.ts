@@ -15,6 +15,7 @@ import { LIBRARY_EVENTS } from "./events/library.ts";
 import { MAP_EVENTS } from "./events/map.ts";
 import { MIGRATION_EVENTS } from "./events/migration.ts";
 import { PROPOSAL_EVENTS } from "./events/proposals.ts";
+import { RETRIEVAL_EVENTS } from "./events/retrieval.ts";
 import { ROUNDTABLE_EVENTS } from "./events/roundtable.ts";
 import { SITTING_EVENTS } from "./events/sittings.ts";
 import { VOICES_EVENTS } from "./events/voices.ts";
@@ -23,6 +24,7 @@ export const EventBody = z.discriminatedUnion("type", [
   ...LIBRARY_EVENTS,
   ...CONVERSATION_EVENTS,
   ...AGENT_EVENTS,
+  ...RETRIEVAL_EVENTS,
   ...PROPOSAL_EVENTS,
   ...AMENDMENT_EVENTS,
   ...GRANT_EVENTS,

@@ -17,6 +17,7 @@ import { LIBRARY_FOLDS } from "./folds/library.ts";
 import { MAP_FOLDS } from "./folds/map.ts";
 import { MIGRATION_FOLDS } from "./folds/migration.ts";
 import { PROPOSAL_FOLDS } from "./folds/proposals.ts";
+import { RETRIEVAL_FOLDS } from "./folds/retrieval.ts";
 import { ROUNDTABLE_FOLDS } from "./folds/roundtable.ts";
 import { SITTING_FOLDS } from "./folds/sittings.ts";
 import { VOICES_FOLDS } from "./folds/voices.ts";
@@ -27,6 +28,7 @@ const FOLDS: Folds = {
   ...LIBRARY_FOLDS,
   ...CONVERSATION_FOLDS,
   ...AGENT_FOLDS,
+  ...RETRIEVAL_FOLDS,
   ...PROPOSAL_FOLDS,
   ...MAP_FOLDS,
   ...MIGRATION_FOLDS,

@@ -71,6 +71,8 @@ function pointersIn(event: KnownEvent): string[] {
         event.text,
         ...event.verification.rulings.flatMap(({ claim, evidence }) => [claim, ...evidence]),
       ];
+    case "retrieval.made":
+      return [...event.keywords, ...event.near.map(({ pointer }) => pointer)];
     case "sitting.opened":
       return event.topic ? [event.topic] : [];
     case "sitting.decided":

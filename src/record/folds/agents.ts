@@ -1,33 +1,15 @@
 import { parsePointer } from "../../core/pointer.ts";
 import type { AGENT_EVENTS } from "../events/agents.ts";
-import { spendKeys } from "../state.ts";
+import { charge } from "./charge.ts";
 import type { FoldsFor } from "./fold.ts";
 
 export const AGENT_FOLDS: FoldsFor<typeof AGENT_EVENTS> = {
   "call.made": (call, { state, time, link }) => {
-    const { manifest, role, binding, outcome, tokens, payer, turn, conversation, sitting } = call;
+    const { manifest, role, outcome, turn, sitting } = call;
     if (outcome === "complete") state.usage.answered.put(role, { entry: link.entry });
-    const spent = tokens.input + tokens.output;
-    if (sitting)
-      state.sittings.all.update(sitting, (was) => ({
-        tokens: was.tokens + spent,
-        callsMade: was.callsMade + 1,
-      }));
-    if (turn)
-      state.turns.update(turn, ({ tokens, calls = [] }) => ({
-        tokens: tokens + spent,
-        calls: [...calls, { manifest, role }],
-      }));
-    if (spent === 0) return;
-    const served = conversation ?? state.turns.get(turn ?? "")?.conversation ?? "";
-    state.usage.add(
-      { conversation: served, role, person: payer, day: spendKeys(time, payer).day },
-      binding,
-      tokens,
-    );
-    for (const key of Object.values(spendKeys(time, payer))) {
-      state.spend.put(key, { tokens: (state.spend.get(key)?.tokens ?? 0) + spent });
-    }
+    if (sitting) state.sittings.all.update(sitting, (was) => ({ callsMade: was.callsMade + 1 }));
+    if (turn) state.turns.update(turn, ({ calls = [] }) => ({ calls: [...calls, { manifest, role }] }));
+    charge(state, time, call);
   },
 
   "text.verified": ({ text, verification, threshold }, { state }) => {

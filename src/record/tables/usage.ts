@@ -1,5 +1,5 @@
 import type { Sqlite } from "../../external/sqlite.ts";
-import { Table } from "../../external/table.ts";
+import { Cell, Table } from "../../external/table.ts";
 import type { Tokens } from "../events/agents.ts";
 
 export const DIMENSIONS = ["conversation", "role", "person", "day"] as const;
@@ -13,20 +13,26 @@ export interface Use extends Tokens {
 }
 
 export class UsageTables {
-  static readonly SCHEMA = [Table.schema("uses"), Table.schema("people"), Table.schema("answered")].join(
-    "\n",
-  );
+  static readonly SCHEMA = [
+    Table.schema("uses"),
+    Table.schema("people"),
+    Table.schema("answered"),
+    Table.schema("embedded"),
+  ].join("\n");
 
   /** The latest name of each person, by `actorKey`. */
   readonly people: Table<{ name: string }>;
   /** By role: the last entry in which a call of its was complete. */
   readonly answered: Table<{ entry: number }>;
+  /** When passages were last embedded, on any machine. */
+  readonly embedded: Cell<{ time: string | null }>;
   private readonly uses: Table<Use>;
 
   constructor(database: Sqlite) {
     this.uses = new Table(database, "uses");
     this.people = new Table(database, "people");
     this.answered = new Table(database, "answered");
+    this.embedded = new Cell<{ time: string | null }>(database, "embedded", { time: null });
   }
 
   add(ids: Record<Dimension, string>, binding: string, tokens: Tokens): void {
