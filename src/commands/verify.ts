@@ -23,6 +23,32 @@ export interface Verified {
   wordsOf(claim: string): string;
 }
 
+/** A verification as programs are given it. */
+export interface ListedVerification extends Pick<Verification, "score" | "unscored"> {
+  claims: ({ text: string } & Pick<Verification["rulings"][number], "verdict" | "evidence" | "grounds">)[];
+}
+
+export function listedVerification({ verification, wordsOf }: Verified): ListedVerification {
+  const { score, rulings, unscored } = verification;
+  const claims = rulings.map(({ claim, verdict, evidence, grounds }) => ({
+    text: wordsOf(claim),
+    verdict,
+    evidence,
+    grounds,
+  }));
+  return { score, claims, unscored };
+}
+
+/** Having nothing to check is no failure. */
+export function failureOf({ verification: { unscored } }: Verified): CarrelError | null {
+  if (!unscored || unscored.cause.startsWith("no-")) return null;
+  return new CarrelError(
+    unscored.cause === "over-budget" ? "over-budget" : "model-failed",
+    unscored.message,
+    "",
+  );
+}
+
 export function verifyWith(desk: Desk, text: Reading): Promise<Verification> {
   return verify(desk, desk.cast.partOf("verifier"), text);
 }

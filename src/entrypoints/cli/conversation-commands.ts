@@ -60,31 +60,15 @@ export function conversationCommands(program: Command, context: Context): void {
     .action(async (text: string | undefined, { batch }: { batch?: string }) => {
       const texts = await context.oneOrBatch(text, batch, "a claim in quotes");
       await context.withSession(async (session) => {
-        const [{ verifyTexts }, { verificationText }] = await Promise.all([
+        const [{ failureOf, listedVerification, verifyTexts }, { verificationText }] = await Promise.all([
           import("../../commands/verify.ts"),
           import("../../conversation/display/verification.ts"),
         ]);
         const results = await verifyTexts(session, texts, context.model);
-        const values = results.map(({ verification: { score, rulings, unscored }, wordsOf }) => ({
-          score,
-          claims: rulings.map(({ claim, verdict, evidence, grounds }) => ({
-            text: wordsOf(claim),
-            verdict,
-            evidence,
-            grounds,
-          })),
-          unscored,
-        }));
-        const failed = values.flatMap(({ unscored }) =>
-          unscored && !unscored.cause.startsWith("no-") ? unscored : [],
-        );
-        if (failed[0] && !batch)
-          throw new CarrelError(
-            failed[0].cause === "over-budget" ? "over-budget" : "model-failed",
-            failed[0].message,
-            "",
-          );
-        if (failed[0]) context.exitCode = 1;
+        const values = results.map(listedVerification);
+        const failure = results.map(failureOf).find(Boolean);
+        if (failure && !batch) throw failure;
+        if (failure) context.exitCode = 1;
         await terminal.result(batch ? values : values[0], () =>
           results
             .map(({ verification, wordsOf }) => verificationText(session.library, verification, wordsOf))

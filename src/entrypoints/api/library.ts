@@ -1,0 +1,114 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { add } from "../../commands/add.ts";
+import { init } from "../../commands/init.ts";
+import { bytesAt } from "../../commands/look-up.ts";
+import { listEdges } from "../../commands/map/edges.ts";
+import { merge, openProposals, reject } from "../../commands/proposals.ts";
+import { say } from "../../commands/say.ts";
+import { type Session, sessionIn } from "../../commands/session.ts";
+import { failureOf, listedVerification, verifyTexts } from "../../commands/verify.ts";
+import { CarrelError } from "../../core/errors.ts";
+import { type Machine, THIS_MACHINE } from "../../core/machine.ts";
+import { checkLibrary } from "../../custody/check.ts";
+import { replayLibrary } from "../../custody/replay.ts";
+import { splitModel } from "../../library/governance/binding.ts";
+import type { Library as Opened } from "../../library/library.ts";
+import { locateLibrary, openLibrary as open } from "../../library/locate.ts";
+import { withoutPersonalNames } from "../../library/nodes.ts";
+import { Search } from "../../search/search.ts";
+import { SCOPES } from "../../search/words-index.ts";
+import type { FoundOptions, Library, OpenOptions } from "./contract.ts";
+
+const SearchOptions = z.object({ in: z.enum(SCOPES).optional(), limit: z.int().min(1).default(10) });
+const Paths = z.array(z.string()).min(1);
+
+/** Founds a library in a new or empty folder. */
+export async function foundLibrary(folder: string, options: FoundOptions = {}): Promise<Library> {
+  return libraryAt(await init(folder, machineFor(options), options), options);
+}
+
+/** The library in or around a folder. */
+export async function openLibrary(folder: string, options: OpenOptions = {}): Promise<Library> {
+  await (await locateLibrary(folder, machineFor(options))).close();
+  return libraryAt(resolve(folder), options);
+}
+
+function libraryAt(folder: string, options: OpenOptions): Library {
+  const machine = machineFor(options);
+
+  async function reading<Value>(work: (library: Opened) => Value | Promise<Value>): Promise<Value> {
+    const library = await open(folder, machine);
+    try {
+      return await work(library);
+    } finally {
+      await library.close();
+    }
+  }
+
+  function writing<Value>(work: (session: Session) => Promise<Value>): Promise<Value> {
+    return reading(async (library) => {
+      const session = await sessionIn(library, options.onProgress);
+      const value = await work(session);
+      const advice = await library.home.syncWorkTree();
+      if (advice) session.progress(advice);
+      await library.repository.tidy();
+      return value;
+    });
+  }
+
+  return {
+    folder,
+    add: (paths, { merge, reason } = {}) =>
+      writing((session) => add(session, given(Paths, paths, "the list of paths"), { merge, reason })),
+    say: (text, { conversation, template, model } = {}) =>
+      writing(async (session) => {
+        const { said, failure } = await say(session, { text, conversation, template, model: known(model) });
+        if (failure) throw failure;
+        return said;
+      }),
+    search: (query, asked = {}) =>
+      reading((library) => {
+        const { in: scope, limit } = given(SearchOptions, asked, "the options of the search");
+        const search = new Search(library);
+        const hits = scope ? search.find(query, scope, limit) : search.findEverywhere(query, limit);
+        return hits.map(({ pointer, name, text, score }) => ({
+          pointer,
+          name,
+          text: withoutPersonalNames(library, text),
+          score,
+        }));
+      }),
+    verify: (text, { model } = {}) =>
+      writing(async (session) => {
+        const [verified] = await verifyTexts(session, [text], known(model));
+        if (!verified) throw new CarrelError("internal", "The text was not checked.", "Try again.");
+        const failure = failureOf(verified);
+        if (failure) throw failure;
+        return listedVerification(verified);
+      }),
+    show: (pointer) => reading((library) => bytesAt(library, pointer)),
+    proposals: () => writing(openProposals),
+    merge: (proposal, reason) => writing((session) => merge(session, proposal, reason)),
+    reject: (proposal, reason = "") => writing((session) => reject(session, proposal, reason)),
+    edges: () => reading(listEdges),
+    check: () => checkLibrary(folder, machine),
+    replay: () => replayLibrary(folder, machine),
+  };
+}
+
+function machineFor({ env = THIS_MACHINE.env }: OpenOptions): Machine {
+  return { ...THIS_MACHINE, env };
+}
+
+/** A misspelt model is refused before anything is recorded. */
+function known(model: string | undefined): string | undefined {
+  if (model !== undefined) splitModel(model);
+  return model;
+}
+
+function given<Value>(schema: z.ZodType<Value>, value: unknown, what: string): Value {
+  const { success, data, error } = schema.safeParse(value);
+  if (success) return data;
+  throw new CarrelError("usage", `Carrel cannot use ${what}.`, z.prettifyError(error));
+}
