@@ -3,7 +3,10 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { init, openLibrary, say, sessionIn } from "../src/index.ts";
+import { init } from "../src/commands/init.ts";
+import { say } from "../src/commands/say.ts";
+import { sessionIn } from "../src/commands/session.ts";
+import { openLibrary } from "../src/library/locate.ts";
 import { type Call, type Reply, startModelServer } from "../test/support/model-server.ts";
 
 const ROUNDS = 5;
