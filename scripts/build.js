@@ -10,7 +10,15 @@ const { resolve } = createRequire(import.meta.url);
 const WASM = "node-sqlite3-wasm.wasm";
 const KEEP_REPLACED_MS = 15 * 60_000;
 
+/** Zod brings its messages in dozens of languages, which every command would have to load. English is apart from these. */
+const WITHOUT_LOCALES = {
+  name: "without-locales",
+  setup: (plugin) =>
+    plugin.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {};" })),
+};
+
 const BUNDLE = {
+  plugins: [WITHOUT_LOCALES],
   absWorkingDir: ROOT,
   bundle: true,
   platform: "node",

@@ -68,6 +68,11 @@ export class Table<Row extends object> {
     return this.select(`WHERE row ->> '${field}' = ? ORDER BY rowid`, [asSql(value)]);
   }
 
+  /** The rows in which an indexed field holds text or an object. */
+  having(field: Field<Row>): Row[] {
+    return this.select(`WHERE row ->> '${field}' > ''`, []);
+  }
+
   firstWhere(field: Field<Row>, value: Value, limit: number): Row[] {
     return this.select(`WHERE row ->> '${field}' = ? ORDER BY rowid LIMIT ?`, [asSql(value), limit]);
   }

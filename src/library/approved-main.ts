@@ -20,9 +20,10 @@ export type ShelvedNode = MapNode & { path: string; sameAs: string | null; veile
 /** `main`, as far as it is approved, read into tables. Like the folds, it is derived. */
 export class ApprovedMain {
   static readonly SCHEMA = [
-    ...["main_head", "rule_files", "tombstones", "node_names", "strays", "landed", "arrivals"].map((name) =>
+    ...["main_head", "tombstones", "node_names", "strays", "landed", "arrivals"].map((name) =>
       Table.schema(name),
     ),
+    Table.schema("rule_files", ["fault"]),
     Table.schema("expressions", ["work"]),
     Table.schema("works", ["doi"]),
     Table.schema("files", ["expression"]),

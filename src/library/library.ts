@@ -15,7 +15,6 @@ import { EVENT_TYPES } from "../record/event.ts";
 import { RecordLog } from "../record/log.ts";
 import { findingKey, RecordState } from "../record/state.ts";
 import { ApprovedMain } from "./approved-main.ts";
-import { MainReader } from "./main-reader.ts";
 import type { LibraryView } from "./view.ts";
 
 /** Raise this when a fold, or what search stores, changes its meaning. Every index is then built again. */
@@ -51,7 +50,6 @@ export class Library implements LibraryView {
   private readonly indexFile: string;
   private readonly knownForge: ForgeAddress | null;
   private readonly log: RecordLog;
-  private readonly mainReader: MainReader;
 
   private constructor({ repository, home, machine }: LibraryParts, knownForge: ForgeAddress | null) {
     this.repository = repository;
@@ -68,7 +66,6 @@ export class Library implements LibraryView {
     this.main = new ApprovedMain(this.database);
     this.memo = new Table(this.database, "memo");
     this.log = new RecordLog({ repository, home, machine, database: this.database, state: this.state });
-    this.mainReader = new MainReader(repository, this.database, this);
   }
 
   /** Takes a home that has just been refreshed. */
@@ -153,6 +150,8 @@ export class Library implements LibraryView {
         `From a copy that still has it, run: git push --force origin ${approved}:main`,
       );
     }
-    await this.mainReader.moveTo(approved);
+    // Most commands find `main` as they left it, and need not load its parsers.
+    const { MainReader } = await import("./main-reader.ts");
+    await new MainReader(this.repository, this.database, this).moveTo(approved);
   }
 }

@@ -8,15 +8,13 @@ import { type LineFault, readYaml } from "../yaml-file.ts";
 import { CASTS } from "./casts/casts.ts";
 import { Formats } from "./formats.ts";
 import { Grant } from "./grant.ts";
-import { LensHeading } from "./lens.ts";
+import { belowFrontMatter, FRONT_MATTER, LensHeading } from "./lens.ts";
 import { Roles } from "./roles.ts";
 import { Settings } from "./settings.ts";
 import { Template } from "./template.ts";
 import { VoiceFile } from "./voice.ts";
 
 export const REQUIRED_FILES = ["carrel.yml", "legend.yml", "roles.yml"];
-
-const FRONT_MATTER = /^---[ \t]*(\n[\s\S]*?)\n---[ \t]*(?:\n|$)/;
 
 /** A null schema is for plain text. With `headed`, the schema is that of a Markdown file's front matter. */
 const KINDS: { path: RegExp; schema: z.ZodType | null; headed?: true }[] = [
@@ -69,8 +67,4 @@ export function refuseNewerFormat(settings: Buffer): void {
 
 export function describeFault({ path, line, problem }: FileFault): string {
   return `${path}, line ${line}: ${problem}.`;
-}
-
-export function belowFrontMatter(text: string): string {
-  return text.replace(FRONT_MATTER, "").trim();
 }

@@ -1,4 +1,3 @@
-import { stringify } from "yaml";
 import { z } from "zod";
 import type { Renderer } from "../../map/renderers/renderer.ts";
 import { RENDERERS } from "../../map/renderers/renderers.ts";
@@ -40,11 +39,6 @@ export type Formats = z.infer<typeof Formats>;
 
 /** What a library without the file has. */
 export const FIRST_FORMATS: Formats = { current: V2.id, sealed: [] };
-
-export function formatsFile({ current, beside, sealed }: Formats): Buffer {
-  const heading = "# How the map's files are written. `carrel migrate` changes this; see MIGRATION.md.\n";
-  return Buffer.from(heading + stringify({ current, beside, sealed }));
-}
 
 /** For an id that the schema above has passed. */
 export function installed(id: string): Renderer {

@@ -25,3 +25,9 @@ export interface Lens extends z.infer<typeof LensHeading> {
 export function lensPath(id: string): string {
   return `lenses/${id}.md`;
 }
+
+export const FRONT_MATTER = /^---[ \t]*(\n[\s\S]*?)\n---[ \t]*(?:\n|$)/;
+
+export function belowFrontMatter(text: string): string {
+  return text.replace(FRONT_MATTER, "").trim();
+}

@@ -2,10 +2,9 @@ import { CarrelError } from "../../core/errors.ts";
 import type { Table } from "../../external/table.ts";
 import type { Legend } from "../../map/legend.ts";
 import type { CastOf, FormName } from "./casts/casts.ts";
-import { belowFrontMatter } from "./files.ts";
 import { FIRST_FORMATS, FORMATS_PATH, type Formats } from "./formats.ts";
 import { type Grant, grantAt } from "./grant.ts";
-import { type Lens, lensPath } from "./lens.ts";
+import { belowFrontMatter, type Lens, lensPath } from "./lens.ts";
 import type { Role, Roles } from "./roles.ts";
 import type { Settings } from "./settings.ts";
 import type { Template } from "./template.ts";
@@ -65,7 +64,7 @@ export class Rules {
   }
 
   templateNames(): string[] {
-    const usable = this.files.all().filter(({ value }) => value !== null);
+    const usable = this.files.startingWith("templates/").filter(({ value }) => value !== null);
     return usable.flatMap(({ path }) => /^templates\/(.+)\.yml$/.exec(path)?.[1] ?? []);
   }
 
@@ -113,7 +112,7 @@ export class Rules {
   }
 
   faults(): { path: string; message: string; version: string }[] {
-    return this.files.all().flatMap(({ path, fault }) => (fault ? { path, ...fault } : []));
+    return this.files.having("fault").flatMap(({ path, fault }) => (fault ? { path, ...fault } : []));
   }
 
   /** What `pattern` captures of each path in a folder that has a version in force. */

@@ -1,6 +1,7 @@
+import { stringify } from "yaml";
 import { jsonFile, sha256 } from "../../core/hash.ts";
 import type { FileWrite } from "../../git/repository.ts";
-import { FORMATS_PATH, type Formats, formatsFile, installed } from "../../library/governance/formats.ts";
+import { FORMATS_PATH, type Formats, installed } from "../../library/governance/formats.ts";
 import { isPersonal, personalNodes } from "../../library/nodes.ts";
 import { readSealList, type SealList, type SealMark, sealListFile, sealPaths } from "../../library/seal.ts";
 import type { LibraryView } from "../../library/view.ts";
@@ -114,4 +115,9 @@ function sealing(mark: SealMark, list: SealList): FileWrite[] {
 
 function removal(path: string): FileWrite {
   return { path, remove: true };
+}
+
+export function formatsFile({ current, beside, sealed }: Formats): Buffer {
+  const heading = "# How the map's files are written. `carrel migrate` changes this; see MIGRATION.md.\n";
+  return Buffer.from(heading + stringify({ current, beside, sealed }));
 }
