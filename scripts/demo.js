@@ -9,6 +9,8 @@ const QUESTION = "Does caffeine cause longer sleep latency?";
 const LATER_QUESTION = "What affects sleep latency?";
 const FALSE_CLAIM = "Caffeine lengthened sleep latency by 90 minutes on average.";
 
+/** An installed copy may be named in place of this one. */
+const program = process.argv[2] ?? join(ROOT, "bin", "carrel.js");
 const scratch = mkdtempSync(join(tmpdir(), "carrel-demo-"));
 const library = join(scratch, "library");
 const env = { ...process.env, CARREL_HOME: join(scratch, "home") };
@@ -24,7 +26,6 @@ function demand(holds, failure) {
 }
 
 function carrel(args, cwd) {
-  const program = join(ROOT, "bin", "carrel.js");
   const { status, stdout, stderr } = spawnSync(process.execPath, [program, ...args], {
     cwd,
     env,
