@@ -87,7 +87,7 @@ export async function runCli(
   }
 }
 
-function programFor(context: Context): Command {
+export function programFor(context: Context): Command {
   const { stdout, stderr } = context.terminal.streams;
   const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
   const program = new Command("carrel")
