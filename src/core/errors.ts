@@ -39,6 +39,11 @@ export class CarrelError extends Error {
   }
 }
 
+/** A slash command that was written wrongly. */
+export function misuse({ name, takes }: { name: string; takes: string }, happened: string): CarrelError {
+  return new CarrelError("usage", happened, `Write \`/${name} ${takes}\`.`);
+}
+
 export function isInputCode(code: string): code is (typeof INPUT_CODES)[number] {
   return (INPUT_CODES as readonly string[]).includes(code);
 }

@@ -21,10 +21,6 @@ export function canonicalForm(value: unknown): string {
   return exactJson(inNfc(value));
 }
 
-export function structuralHash(value: unknown): string {
-  return sha256(canonicalForm(value));
-}
-
 function inNfc(value: unknown): unknown {
   if (typeof value === "string") return Buffer.from(value).toString().normalize("NFC");
   if (Array.isArray(value)) return value.map(inNfc);

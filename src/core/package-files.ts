@@ -28,3 +28,7 @@ export function packageFiles(name: string): { path: string; content: Buffer }[] 
     .sort()
     .map((file) => ({ path: relative(root, file).split(sep).join("/"), content: readFileSync(file) }));
 }
+
+export function carrelVersion(): string {
+  return (JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string }).version;
+}

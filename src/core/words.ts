@@ -25,3 +25,7 @@ export function hyphenated(text: string): string {
     .replace(/^-|-$/g, "")
     .normalize("NFC");
 }
+
+export function bullets(lines: string[]): string {
+  return lines.map((line) => `- ${line}`).join("\n");
+}

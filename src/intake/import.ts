@@ -27,16 +27,6 @@ export interface Importing {
   progress?(message: string, share: number): void;
 }
 
-/** Records JSON Lines of turns that were said elsewhere, and counts the new ones. */
-export async function importTurns(
-  library: Library,
-  actor: Actor,
-  name: string,
-  bytes: Buffer,
-): Promise<Imported> {
-  return record({ library, actor, name }, readLines(name, bytes), "own");
-}
-
 /** Tells a zip file, an export's JSON and JSON Lines apart by their content. */
 export async function importFile(importing: Importing, source: Source): Promise<Imported> {
   const { name } = importing;

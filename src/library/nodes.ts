@@ -95,6 +95,10 @@ export function withoutPersonalNames(view: LibraryView, text: string): string {
   return masked(text, personalNodes(view));
 }
 
+export function isPersonalText(view: LibraryView, text: string): boolean {
+  return mentions(text, personalNodes(view));
+}
+
 function mentions(text: string, nodes: MapNode[]): boolean {
   return masked(text, nodes) !== text;
 }

@@ -15,7 +15,7 @@ export const PULLS_FORBIDDEN = {
     "Actions, General, tick “Allow GitHub Actions to create and approve pull requests”.",
 };
 
-export function proposalMarker(number: number): string {
+function proposalMarker(number: number): string {
   return `proposal:${number}`;
 }
 

@@ -1,6 +1,6 @@
 import { CarrelError } from "../../core/errors.ts";
 import { code, plain } from "../../core/markdown-text.ts";
-import { count, paragraphs } from "../../core/words.ts";
+import { bullets, count, paragraphs } from "../../core/words.ts";
 import { blastRadius } from "../../library/lineage.ts";
 import { PERSONAL, withoutPersonalNames } from "../../library/nodes.ts";
 import { Graph, inShelfOrder } from "../../library/queries/graph.ts";
@@ -8,7 +8,6 @@ import { shortSeq } from "../../map/filing.ts";
 import { citationOf, type Shelf } from "../../proposals/display/quotation.ts";
 import { onlyTarget, type Target } from "../slash/lineage.ts";
 import {
-  bullets,
   type EdgeStatus,
   type ListedEdge,
   listed,

@@ -1,6 +1,6 @@
 import { CarrelError } from "../../core/errors.ts";
 import { plain } from "../../core/markdown-text.ts";
-import { count, paragraphs } from "../../core/words.ts";
+import { bullets, count, paragraphs } from "../../core/words.ts";
 import { builtIn } from "../../custody/conformance/built-in.ts";
 import { type Conformance, examine, isNewerThan, readGolden } from "../../custody/conformance/conform.ts";
 import { outside } from "../../custody/conformance/outside.ts";
@@ -8,7 +8,7 @@ import type { Implementation } from "../../custody/conformance/protocol.ts";
 import type { Library } from "../../library/library.ts";
 import { RENDERERS, rendererNamed } from "../../map/renderers/renderers.ts";
 import { V2 } from "../../map/renderers/v2.ts";
-import { bullets, type MapAnswer } from "./edges.ts";
+import type { MapAnswer } from "./edges.ts";
 
 const FAILURES_SHOWN = 10;
 

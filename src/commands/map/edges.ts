@@ -48,10 +48,6 @@ export function edgeLine(graph: Graph, edge: HashedEdge): string {
   return `Edge ${shortSeq(edge.seq)}: ${sentence(graph, graph.meaning(edge))}`;
 }
 
-export function bullets(lines: string[]): string {
-  return lines.map((line) => `- ${line}`).join("\n");
-}
-
 export const EMPTY_MAP = "The map is empty. Edges come to it when you merge a proposal.";
 
 /** The approved map, in shelf order. */

@@ -1,13 +1,13 @@
 import { CarrelError } from "../../core/errors.ts";
 import { plain } from "../../core/markdown-text.ts";
-import { count, paragraphs, series } from "../../core/words.ts";
+import { bullets, count, paragraphs, series } from "../../core/words.ts";
 import type { Edition } from "../../library/as-of.ts";
 import { type Concept, type Direction, Graph, type Step } from "../../library/queries/graph.ts";
 import { neighbours, type Reach, type RouteOptions, route } from "../../library/queries/walks.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
 import { Search } from "../../search/search.ts";
-import { bullets, edgeLine, type ListedEdge, listed, type MapAnswer, sentence } from "./edges.ts";
+import { edgeLine, type ListedEdge, listed, type MapAnswer, sentence } from "./edges.ts";
 
 export interface ListedStep {
   from: string;

@@ -1,12 +1,12 @@
 import { CarrelError } from "../../core/errors.ts";
 import { plain } from "../../core/markdown-text.ts";
-import { count, paragraphs } from "../../core/words.ts";
+import { bullets, count, paragraphs } from "../../core/words.ts";
 import { type EdgeImport, type ImportedEdgeFile, importEdgeFiles } from "../../intake/edge-files.ts";
 import { gather } from "../../intake/gather.ts";
 import { type Administrator, Permissions } from "../../library/administrator.ts";
 import { openProposals } from "../proposals.ts";
 import { assertPrivate, judgeLandings, type Session } from "../session.ts";
-import { bullets, type MapAnswer } from "./edges.ts";
+import type { MapAnswer } from "./edges.ts";
 
 export type MapImport = EdgeImport & { url: string | null };
 

@@ -1,12 +1,12 @@
 import { plain } from "../../core/markdown-text.ts";
-import { count, paragraphs } from "../../core/words.ts";
+import { bullets, count, paragraphs } from "../../core/words.ts";
 import { withoutPersonalNames } from "../../library/nodes.ts";
 import { disagreements } from "../../library/queries/disagreements.ts";
 import { Graph } from "../../library/queries/graph.ts";
 import { spans } from "../../library/queries/span.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
-import { bullets, edgeLine, type ListedEdge, listed, type MapAnswer } from "./edges.ts";
+import { edgeLine, type ListedEdge, listed, type MapAnswer } from "./edges.ts";
 
 export interface Spans {
   edges: (ListedEdge & { span: number; dewey: [string, string] })[];

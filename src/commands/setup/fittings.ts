@@ -58,10 +58,6 @@ export function labelsFor(templates: string[]): Label[] {
   ];
 }
 
-export function carrelVersion(): string {
-  return (JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string }).version;
-}
-
 function labelOf(template: string): string {
   return `template:${template}`;
 }

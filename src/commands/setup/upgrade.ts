@@ -3,6 +3,7 @@ import { CarrelError } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
 import { timestamp } from "../../core/machine.ts";
 import { code } from "../../core/markdown-text.ts";
+import { carrelVersion } from "../../core/package-files.ts";
 import { paragraphs, series } from "../../core/words.ts";
 import { compareUrl, pullUrl } from "../../forge/address.ts";
 import { AdminClient } from "../../forge/admin/client.ts";
@@ -14,7 +15,7 @@ import type { Library } from "../../library/library.ts";
 import { ownToken, personalForge } from "../forge-access.ts";
 import { judgeLandings, sessionIn } from "../session.ts";
 import { transfer } from "./destination.ts";
-import { carrelVersion, type Fitting, fittingsFor, labelsFor, modeOf, WORKFLOW } from "./fittings.ts";
+import { type Fitting, fittingsFor, labelsFor, modeOf, WORKFLOW } from "./fittings.ts";
 
 export interface Upgrade {
   files: { path: string; change: Fitting["change"] }[];

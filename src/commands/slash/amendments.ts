@@ -1,5 +1,5 @@
 import type { Command } from "../../conversation/command.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { clip, code, plain } from "../../core/markdown-text.ts";
 import { paragraphs } from "../../core/words.ts";
 import type { Library } from "../../library/library.ts";
@@ -13,7 +13,7 @@ import { waitingOnMain } from "../../proposals/ratification.ts";
 import { AmendmentKind } from "../../record/events/amendments.ts";
 import type { Item } from "../../record/rows.ts";
 import { termsOf } from "../../search/terms.ts";
-import { edgesAndReason, misuse, splitFirst, whereToDecide } from "./arguments.ts";
+import { edgesAndReason, splitFirst, whereToDecide } from "./arguments.ts";
 
 const REFUSALS_LISTED = 50;
 

@@ -1,5 +1,5 @@
 import type { Command } from "../../conversation/command.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { padded } from "../../core/shards.ts";
 import { series } from "../../core/words.ts";
 import { shortSeq } from "../../map/filing.ts";
@@ -9,10 +9,6 @@ import type { RecordState } from "../../record/state.ts";
 
 const LONGEST_RANGE = 200;
 const NUMBERS = /^(?:(?:edges?\s+)?#?\d{1,9}(?:~\d+)*(?:\s?[-–]\s?\d{1,9})?(?:[,:;.]|(?=\s|$))\s*)+/i;
-
-export function misuse({ name, takes }: Command, happened: string): CarrelError {
-  return new CarrelError("usage", happened, `Write \`/${name} ${takes}\`.`);
-}
 
 /** The first word, and the rest. */
 export function splitFirst(argument: string): [string, string] {
@@ -61,4 +57,11 @@ export function whereToDecide({ forge }: Shelf, proposal: number): string {
   return forge
     ? `It is proposal ${proposal}, and [its pull request](${forge.web}/${forge.owner}/${forge.repo}/pulls) follows in a moment.`
     : `Read it with \`carrel proposals ${proposal}\`, and approve it with \`carrel merge ${proposal}\`.`;
+}
+
+/** The first word, or the first phrase in quotes; and the rest. */
+export function splitPhrase(argument: string): [string, string] {
+  const [taken = "", quoted, ticked, word] =
+    /^\s*(?:["“]([^"”]*)["”]|`([^`]*)`|(\S+))[,:;]?/.exec(argument) ?? [];
+  return [quoted ?? ticked ?? word ?? "", argument.slice(taken.length).trim()];
 }

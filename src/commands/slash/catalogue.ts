@@ -1,5 +1,5 @@
 import type { Command, Effect, Invocation } from "../../conversation/command.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { clip, code, plain } from "../../core/markdown-text.ts";
 import { paragraphs, series } from "../../core/words.ts";
 import {
@@ -9,12 +9,12 @@ import {
   type Mended,
   releaseFile,
 } from "../../intake/mending.ts";
+import { workNamed } from "../../intake/work-names.ts";
 import type { HeldFile } from "../../library/manifest.ts";
 import { withoutPersonalNames } from "../../library/nodes.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { begin, changeId } from "../../proposals/map/propose.ts";
-import { misuse, whereToDecide } from "./arguments.ts";
-import { splitPhrase, workNamed } from "./map-arguments.ts";
+import { splitPhrase, whereToDecide } from "./arguments.ts";
 
 const correct: Command = {
   name: "correct",

@@ -1,6 +1,6 @@
 import type { Command, Invocation } from "../../conversation/command.ts";
 import { commandsIn } from "../../conversation/command-lines.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { plain } from "../../core/markdown-text.ts";
 import { parsePointer, pointerTo } from "../../core/pointer.ts";
 import type { LibraryView } from "../../library/view.ts";
@@ -8,7 +8,6 @@ import type { SittingRow } from "../../record/tables/sittings.ts";
 import { titleOf } from "../../sittings/engine/convene.ts";
 import { Page } from "../../sittings/engine/page.ts";
 import { sittingStands } from "../../sittings/voices/memory.ts";
-import { misuse } from "./arguments.ts";
 
 /** A bare number is not enough, since a decision may begin with one: "3 replicates will do". */
 const NUMBERED = /^sitting\s+#?(\d+)(?:[,:.]?\s+|[,:.]?$)/i;

@@ -1,9 +1,10 @@
 import { fromPaste, fromTurn, fromWork } from "../../conversation/artifacts/manuscripts.ts";
 import type { Command, Invocation } from "../../conversation/command.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { clip, code, plain } from "../../core/markdown-text.ts";
 import { parsePointer, pointerTo } from "../../core/pointer.ts";
-import { count, hyphenated, paragraphs, series } from "../../core/words.ts";
+import { hyphenated, paragraphs, series } from "../../core/words.ts";
+import { sourceNamed } from "../../intake/work-names.ts";
 import type { Source } from "../../library/approved-main.ts";
 import { artifactPath, bodyOf, describeArtifact } from "../../library/artifact-file.ts";
 import type { LibraryView } from "../../library/view.ts";
@@ -15,10 +16,9 @@ import {
 } from "../../proposals/artifacts/propose.ts";
 import { isRefused } from "../../proposals/artifacts/standing.ts";
 import { ArtifactName } from "../../record/events/artifacts.ts";
-import { misuse, whereToDecide } from "./arguments.ts";
+import { whereToDecide } from "./arguments.ts";
 import { lastTurn, turnNamed } from "./flow.ts";
 
-const WORKS_LISTED = 5;
 const TURNS_NAMED = 5;
 const DIRECTIONS =
   /^(?:(?<turn>(?:turn:)?t\d+|\S+#issuecomment-\d+)|work\s+(?<work>.+?))?(?:(?:^|\s+)as\s+(?<name>(?:(?!\sas\s).)+))?$/;
@@ -60,8 +60,7 @@ function nameFrom(words: string): string {
 }
 
 /** By its file's name or its title, or else by words of those and of its authors. */
-function workNamed({ main }: LibraryView, words: string): Source {
-  const wanted = hyphenated(words);
+function workToFile({ main }: LibraryView, words: string): Source {
   const held = main.works().flatMap(
     ({ id }) =>
       main
@@ -69,21 +68,12 @@ function workNamed({ main }: LibraryView, words: string): Source {
         .flatMap((copy) => main.source(copy.id) ?? [])
         .at(-1) ?? [],
   );
-  const exact = held.filter(({ work, file }) => [work.title, file.name].map(hyphenated).includes(wanted));
-  const near = ({ work, file }: Source): boolean => {
-    const known = hyphenated([work.title, ...work.authors, work.year, file.name].join(" ")).split("-");
-    return wanted.split("-").every((word) => known.includes(word));
-  };
-  const found = exact.length > 0 ? exact : held.filter(near);
-  if (found[0] && found.length === 1) return found[0];
-  const listed = found
-    .slice(0, WORKS_LISTED)
-    .map(({ work, file }) => `${plain(clip(work.title, 80))} (${code(file.name)})`);
-  throw new CarrelError(
-    "not-found",
-    `${code(clip(words, 80))} fits ${count(found.length, "held work")}.`,
-    found.length > 0 ? `Name one by its file: ${series(listed, "or")}.` : "`/holdings` lists them.",
-  );
+  const choice = ({ work, file }: Source): string => `${plain(clip(work.title, 80))} (${code(file.name)})`;
+  return sourceNamed(held, words, {
+    names: ({ work, file }) => [work.title, file.name],
+    words: ({ work, file }) => [work.title, ...work.authors, work.year, file.name],
+    advice: (candidates) => `Name one by its file: ${series(candidates.map(choice), "or")}.`,
+  });
 }
 
 function turnToFile(invocation: Invocation, name: string | undefined): Manuscript {
@@ -122,7 +112,7 @@ export const draft: Command = {
     const found = request.pasted
       ? fromPaste(library, turn, request.pasted)
       : request.work
-        ? fromWork(library, workNamed(library, request.work))
+        ? fromWork(library, workToFile(library, request.work))
         : turnToFile(invocation, request.turn);
     const manuscript = { ...found, name: nameFrom(request.name ?? found.name) };
     return (entry, time) => {

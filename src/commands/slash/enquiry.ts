@@ -3,7 +3,7 @@ import { waitingNotice } from "../../agents/roles/librarian.ts";
 import type { Command } from "../../conversation/command.ts";
 import { verificationText } from "../../conversation/display/verification.ts";
 import { agent } from "../../core/actor.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { clip, code, plain } from "../../core/markdown-text.ts";
 import { count, paragraphs } from "../../core/words.ts";
 import { titleOf } from "../../library/manifest.ts";
@@ -12,7 +12,6 @@ import { wordsAt } from "../../proposals/display/quotation.ts";
 import { termsOf } from "../../search/terms.ts";
 import { hitsText } from "../search.ts";
 import { verifyWith } from "../verify.ts";
-import { misuse } from "./arguments.ts";
 
 const HITS = 8;
 const WORKS_LISTED = 50;

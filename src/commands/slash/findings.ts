@@ -1,7 +1,7 @@
 import type { Command, Invocation } from "../../conversation/command.ts";
 import type { FixCheck } from "../../conversation/finding-kinds.ts";
 import { draftDisposal, draftLook } from "../../conversation/findings.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { paragraphs } from "../../core/words.ts";
 import type { Administrator } from "../../library/administrator.ts";
 import { Disposition } from "../../record/events/findings.ts";
@@ -9,7 +9,6 @@ import type { Finding } from "../../record/rows.ts";
 import type { RecordState } from "../../record/state.ts";
 import { findingsText } from "../findings.ts";
 import { usageOf, usageText } from "../usage.ts";
-import { misuse } from "./arguments.ts";
 import { salvage, score } from "./salvage.ts";
 
 const DISPOSAL = /^(?<numbers>(?:#?\d{1,9}[\s,:]+)+)(?<word>[a-z]+)(?:[\s,:;.–—-]+(?<reason>.*))?$/is;

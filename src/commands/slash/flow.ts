@@ -1,14 +1,14 @@
 import { withholdArtifacts } from "../../conversation/artifacts/withholding.ts";
 import { claim, holds, isClaimed } from "../../conversation/claims.ts";
 import type { Command, Invocation } from "../../conversation/command.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { paragraphs } from "../../core/words.ts";
 import { branchOf } from "../../proposals/contents.ts";
 import { draftDrop } from "../../proposals/decisions.ts";
 import { turnNumber } from "../../record/paths.ts";
 import type { Turn } from "../../record/rows.ts";
 import type { RecordState } from "../../record/state.ts";
-import { misuse, splitFirst } from "./arguments.ts";
+import { splitFirst } from "./arguments.ts";
 
 const TURNS_LOOKED_BACK = 50;
 /** What is left for her to do about a withheld turn, by the kind of its alias. */

@@ -1,7 +1,7 @@
 import type { Command, Invocation } from "../../conversation/command.ts";
 import { useText } from "../../conversation/display/deeds.ts";
 import { readEnd } from "../../core/dates.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { timestamp } from "../../core/machine.ts";
 import { code, plain } from "../../core/markdown-text.ts";
 import { paragraphs, series } from "../../core/words.ts";
@@ -11,7 +11,7 @@ import { grantsAt, isInForce } from "../../library/grants.ts";
 import type { Library } from "../../library/library.ts";
 import { isShared } from "../../library/token.ts";
 import { proposeGrant, termsOf } from "../../proposals/grants/item.ts";
-import { misuse, splitFirst, whereToDecide } from "./arguments.ts";
+import { splitFirst, whereToDecide } from "./arguments.ts";
 
 const HOUR_MS = 3_600_000;
 const UNIT_MS: Record<string, number> = {

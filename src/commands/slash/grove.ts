@@ -1,6 +1,6 @@
 import { quotedText } from "../../agents/reading.ts";
 import type { Command, Effect, Invocation } from "../../conversation/command.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { clip, code, plain } from "../../core/markdown-text.ts";
 import { parsePointer, pointerTo } from "../../core/pointer.ts";
 import { count, paragraphs } from "../../core/words.ts";
@@ -15,7 +15,7 @@ import {
 } from "../../sittings/chorus/grove.ts";
 import { plant, prune } from "../../sittings/chorus/grove-filing.ts";
 import { originOf, sharedIndex } from "../../sittings/chorus/shared-index.ts";
-import { misuse, splitFirst } from "./arguments.ts";
+import { splitFirst } from "./arguments.ts";
 
 const PAGE = 30;
 const QUESTION_CHARACTERS = 1000;

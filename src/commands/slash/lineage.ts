@@ -1,7 +1,8 @@
 import type { Command, Invocation } from "../../conversation/command.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { clip, plain } from "../../core/markdown-text.ts";
 import { paragraphs } from "../../core/words.ts";
+import { workNamed } from "../../intake/work-names.ts";
 import { isLive } from "../../library/conflicts.ts";
 import { blastRadius, supportsIn } from "../../library/lineage.ts";
 import type { LibraryView } from "../../library/view.ts";
@@ -18,8 +19,8 @@ import {
 } from "../../proposals/map/propose.ts";
 import type { Drafting } from "../../record/drafting.ts";
 import type { ProposedEdge } from "../../record/rows.ts";
-import { misuse, whereToDecide } from "./arguments.ts";
-import { assertNotHers, firstEdge, splitPhrase, workNamed } from "./map-arguments.ts";
+import { splitPhrase, whereToDecide } from "./arguments.ts";
+import { assertNotHers, firstEdge } from "./map-arguments.ts";
 
 /** An edge or a work that a command names. */
 export interface Target {
@@ -32,7 +33,7 @@ export interface Target {
   supports: string[];
 }
 
-export function firstTarget(command: Command, view: LibraryView, argument: string): [Target, string] {
+function firstTarget(command: Command, view: LibraryView, argument: string): [Target, string] {
   const [edge, afterEdge = ""] = firstEdge(command, view, argument) ?? [];
   if (edge)
     return [

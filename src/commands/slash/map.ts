@@ -1,11 +1,11 @@
 import type { Command } from "../../conversation/command.ts";
+import { misuse } from "../../core/errors.ts";
 import { paragraphs } from "../../core/words.ts";
 import { Graph } from "../../library/queries/graph.ts";
 import { neighbours } from "../../library/queries/walks.ts";
 import { diagramOf } from "../../proposals/display/diagram.ts";
 import { neighboursText } from "../map/explore.ts";
 import { mapDisagreements } from "../map/surveys.ts";
-import { misuse } from "./arguments.ts";
 
 /** More than this cannot be read in a comment. */
 const NEIGHBOURS_DRAWN = 30;

@@ -1,10 +1,11 @@
 import type { Command } from "../../conversation/command.ts";
+import { misuse } from "../../core/errors.ts";
 import { paragraphs } from "../../core/words.ts";
 import { prepareComparison } from "../../custody/migration/comparison.ts";
 import { migrationStanding } from "../../custody/migration/standing.ts";
 import { draftAbandonment, prepareBeginning, targetNamed } from "../../custody/migration/steps.ts";
 import { comparisonText, standingText } from "../../custody/migration/text.ts";
-import { misuse, splitFirst, whereToDecide } from "./arguments.ts";
+import { splitFirst, whereToDecide } from "./arguments.ts";
 
 export const migrate: Command = {
   name: "migrate",

@@ -1,12 +1,12 @@
 import type { Command } from "../../conversation/command.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { clip, code, plain } from "../../core/markdown-text.ts";
 import { accountOf, canonical, nodeNamed } from "../../library/nodes.ts";
 import { labelOf } from "../../library/view.ts";
 import { amendNode, begin } from "../../proposals/map/propose.ts";
 import { NodeFields } from "../../record/events/map.ts";
-import { misuse, whereToDecide } from "./arguments.ts";
-import { firstNode, splitPhrase } from "./map-arguments.ts";
+import { splitPhrase, whereToDecide } from "./arguments.ts";
+import { firstNode } from "./map-arguments.ts";
 
 const NAME_CHARACTERS = 80;
 

@@ -1,13 +1,12 @@
 import type { Command } from "../../conversation/command.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { clip, plain } from "../../core/markdown-text.ts";
 import { paragraphs } from "../../core/words.ts";
 import { nodeAt, nodeNamed, nodesNaming, personalNodes, twinsOf } from "../../library/nodes.ts";
 import { codeFor } from "../../map/node.ts";
 import { branchOf } from "../../proposals/contents.ts";
 import { amendNode, begin, retract } from "../../proposals/map/propose.ts";
-import { edgeNumbers, edgesAndReason, misuse, whereToDecide } from "./arguments.ts";
-import { splitPhrase } from "./map-arguments.ts";
+import { edgeNumbers, edgesAndReason, splitPhrase, whereToDecide } from "./arguments.ts";
 
 const LABEL_CHARACTERS = 80;
 

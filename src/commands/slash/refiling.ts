@@ -2,7 +2,7 @@ import { operatorsForAgents } from "../../agents/candidates.ts";
 import { verifyEdges } from "../../agents/roles/edge-verifier.ts";
 import type { Command } from "../../conversation/command.ts";
 import { agent } from "../../core/actor.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { code, plain } from "../../core/markdown-text.ts";
 import { hyphenated, paragraphs, series } from "../../core/words.ts";
 import { isLive } from "../../library/conflicts.ts";
@@ -13,7 +13,7 @@ import { branchOf, edgesOf } from "../../proposals/contents.ts";
 import { draftDrop } from "../../proposals/decisions.ts";
 import { begin, changeId, fileEdge, supersede } from "../../proposals/map/propose.ts";
 import type { Item, ProposedEdge } from "../../record/rows.ts";
-import { edgeNumbers, edgesAndReason, misuse, splitFirst, whereToDecide } from "./arguments.ts";
+import { edgeNumbers, edgesAndReason, splitFirst, whereToDecide } from "./arguments.ts";
 import { assertNotHers, firstEdge } from "./map-arguments.ts";
 
 const MECHANISM_CHARACTERS = 120;

@@ -1,5 +1,5 @@
 import type { Command } from "../../conversation/command.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { plain } from "../../core/markdown-text.ts";
 import { paragraphs } from "../../core/words.ts";
 import { AMENDMENT_ITEM } from "../../proposals/amendments/item.ts";
@@ -10,7 +10,7 @@ import { ratification } from "../../proposals/ratification.ts";
 import { AmendmentKind } from "../../record/events/amendments.ts";
 import type { Item, ProposedEdge } from "../../record/rows.ts";
 import type { RecordState } from "../../record/state.ts";
-import { edgeNumbers, edgesAndReason, misuse, splitFirst, whereToDecide } from "./arguments.ts";
+import { edgeNumbers, edgesAndReason, splitFirst, whereToDecide } from "./arguments.ts";
 import { assertNotHers } from "./map-arguments.ts";
 
 const ASKED_AGAIN = "An administrator asked to see this again";

@@ -1,7 +1,7 @@
 import { shareText } from "../../agents/sources.ts";
 import type { Command } from "../../conversation/command.ts";
 import { turnLink } from "../../conversation/display/findings.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { plain } from "../../core/markdown-text.ts";
 import { parsePointer } from "../../core/pointer.ts";
 import { count, paragraphs } from "../../core/words.ts";
@@ -11,7 +11,6 @@ import type { ScoreOverride, Turn } from "../../record/rows.ts";
 import type { RecordState } from "../../record/state.ts";
 import type { Search } from "../../search/search.ts";
 import { termsOf } from "../../search/terms.ts";
-import { misuse } from "./arguments.ts";
 
 const SHOWN = 8;
 const HITS_SIFTED = 300;

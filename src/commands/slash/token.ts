@@ -1,11 +1,11 @@
 import type { Command } from "../../conversation/command.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { code, plain } from "../../core/markdown-text.ts";
 import { hyphenated, paragraphs, series } from "../../core/words.ts";
 import { grantsAt, isInForce } from "../../library/grants.ts";
 import { individualsOf, isShared, noteOf, SHARED } from "../../library/token.ts";
 import type { LibraryView } from "../../library/view.ts";
-import { misuse, splitFirst } from "./arguments.ts";
+import { splitFirst } from "./arguments.ts";
 
 const PASSINGS_LISTED = 10;
 

@@ -1,7 +1,8 @@
 import type { Command } from "../../conversation/command.ts";
+import { misuse } from "../../core/errors.ts";
 import { timestamp } from "../../core/machine.ts";
 import { clip, code, plain, quote } from "../../core/markdown-text.ts";
-import { count, hyphenated, paragraphs, series } from "../../core/words.ts";
+import { bullets, count, hyphenated, paragraphs, series } from "../../core/words.ts";
 import { lensPath } from "../../library/governance/lens.ts";
 import { type Voice, voiceFolder, voicePath } from "../../library/governance/voice.ts";
 import { grantsAt } from "../../library/grants.ts";
@@ -12,14 +13,10 @@ import { proposeVoice } from "../../proposals/voices/propose.ts";
 import { noSuchVoice, promotionOf } from "../../sittings/voices/promotion.ts";
 import { describeTrackRecord, trackRecords } from "../../sittings/voices/track-record.ts";
 import { wholeMemoryOf } from "../../sittings/voices/whole-memory.ts";
-import { misuse, splitFirst, whereToDecide } from "./arguments.ts";
+import { splitFirst, whereToDecide } from "./arguments.ts";
 
 /** So that it all fits in one comment. */
 const SHOWN = { charter: 20_000, lines: 60, line: 500 };
-
-function bullets(lines: string[]): string {
-  return lines.map((line) => `- ${line}`).join("\n");
-}
 
 function roll(library: Library): string {
   const { rules } = library.main;

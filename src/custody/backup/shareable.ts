@@ -4,7 +4,7 @@ import type { Source } from "../../library/approved-main.ts";
 import { artifactPath } from "../../library/artifact-file.ts";
 import type { MapEdge } from "../../library/edge-file.ts";
 import type { Library } from "../../library/library.ts";
-import { withoutPersonalNames } from "../../library/nodes.ts";
+import { isPersonalText } from "../../library/nodes.ts";
 import { Graph } from "../../library/queries/graph.ts";
 import { groundsOf, type LibraryView } from "../../library/view.ts";
 import type { ProposedArtifact } from "../../record/tables/artifacts.ts";
@@ -28,7 +28,7 @@ export async function shareableIn(library: Library): Promise<Shareable> {
   const artifacts = (await latestArtifacts(library)).filter(
     ({ private: isPrivate, page, sources: rests }) =>
       !isPrivate &&
-      !namesPersonal(library, page) &&
+      !isPersonalText(library, page) &&
       rests.edges.every((hash) => open.has(hash)) &&
       copiesIn(rests.pointers).every((id) => copies.has(id)) &&
       library.state.turns.among(rests.turns).every(({ withdrawn }) => !withdrawn),
@@ -49,7 +49,7 @@ function sourcesIn(view: LibraryView, personalEvidence: Set<string>): Source[] {
     const sources = main.copiesOf(work.id).flatMap(({ id }) => main.source(id) ?? []);
     const isPersonal = ({ copy }: Source): boolean =>
       personalEvidence.has(copy.id) ||
-      namesPersonal(
+      isPersonalText(
         view,
         [work.title, ...work.authors, state.texts.text(pointerTo("doc", copy.id))].join("\n"),
       );
@@ -69,10 +69,6 @@ async function latestArtifacts({ repository, state, main }: Library): Promise<Pr
     [...latest.values()].map((artifact) => repository.readBlob(files.get(artifactPath(artifact)) ?? "")),
   );
   return [...latest.values()].filter(({ artifact }, place) => sha256(pages[place] ?? "") === artifact);
-}
-
-function namesPersonal(view: LibraryView, text: string): boolean {
-  return withoutPersonalNames(view, text) !== text;
 }
 
 function copiesIn(pointers: string[]): string[] {

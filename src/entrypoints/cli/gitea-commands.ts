@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { GiteaHome } from "../../commands/setup/gitea.ts";
+import { bullets } from "../../core/words.ts";
 import { gitAuthorization } from "../../library/credentials.ts";
 import { GITEA_SERVE_PORT, GITEA_WEBHOOK_PATH, giteaVariable } from "../app/gitea-settings.ts";
 import { webAddress } from "../github-site.ts";
@@ -8,7 +9,7 @@ import type { Context } from "./context.ts";
 const SERVER = `http://127.0.0.1:${GITEA_SERVE_PORT}`;
 
 function describe({ url, dryRun, changes }: GiteaHome, bot: string): string {
-  const list = changes.map((change) => `- ${change}`).join("\n");
+  const list = bullets(changes);
   if (dryRun) return `Nothing was changed. Without --dry-run, Carrel would:\n\n${list}`;
   return [
     list,

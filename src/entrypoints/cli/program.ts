@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Command, CommanderError } from "commander";
 import { CarrelError, messageOf } from "../../core/errors.ts";
 import type { Machine } from "../../core/machine.ts";
-import { packagePath } from "../../core/package-files.ts";
+import { carrelVersion } from "../../core/package-files.ts";
 import { backupCommands } from "./backup-commands.ts";
 import { conformanceCommands } from "./conformance-commands.ts";
 import { Context } from "./context.ts";
@@ -89,10 +88,9 @@ export async function runCli(
 
 export function programFor(context: Context): Command {
   const { stdout, stderr } = context.terminal.streams;
-  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
   const program = new Command("carrel")
     .description("A research library and multi-agent chat that lives in a git repository.")
-    .version(version)
+    .version(carrelVersion())
     .option("-C <dir>", "the library (default: the current folder)")
     .option("--json", "print one JSON value")
     .option(

@@ -18,7 +18,7 @@ export interface ReadingOptions extends Partial<Allowance> {
 }
 
 /** What one file may take. */
-export const READING_LIMITS = { timeMs: 3 * 60_000, memoryBytes: 2 * 1024 ** 3, ocrTimeMs: 20 * 60_000 };
+const READING_LIMITS = { timeMs: 3 * 60_000, memoryBytes: 2 * 1024 ** 3, ocrTimeMs: 20 * 60_000 };
 
 /** A note up to this size can do no harm, and is read without the cost of another process. */
 const SMALL_BYTES = 64 * 1024;

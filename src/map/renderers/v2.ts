@@ -55,7 +55,7 @@ export function renderEdge(edge: FiledEdge, legend: Legend, veiled: boolean = fa
 }
 
 /** The ends are as they are written: a pinned edge is still `#` and its number. */
-export function readDialectLine(line: string, legend: Legend): Tuple | { problem: string } {
+function readDialectLine(line: string, legend: Legend): Tuple | { problem: string } {
   const [, subject, symbol, object, mechanism = null] = DIALECT_LINE.exec(line) ?? [];
   if (!subject || !object) return { problem: "its second line is not a node, a symbol and a node" };
   const operator = legend.operators.find((candidate) => candidate.symbol === symbol);

@@ -31,7 +31,7 @@ export interface Motion {
 }
 
 /** The lines to fill in, ready to copy. */
-export function blankCase(kind: AmendmentKind, name: string): string {
+function blankCase(kind: AmendmentKind, name: string): string {
   const lines = Object.entries({ ...CASE_FIELDS, ...SUBJECTS[kind].fields }).map(
     ([field, hint]) => `${field}: ${hint}`,
   );

@@ -3,7 +3,7 @@ import { CarrelError } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
 import { paragraphs } from "../../core/words.ts";
 import { bodyOf, describeArtifact } from "../../library/artifact-file.ts";
-import { withoutPersonalNames } from "../../library/nodes.ts";
+import { isPersonalText } from "../../library/nodes.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { Drafting } from "../../record/drafting.ts";
 import type { Artifact } from "../../record/events/artifacts.ts";
@@ -58,7 +58,7 @@ export function proposeArtifact(
     "---",
   )}\n\n`;
   const page = `${paragraphs(head + text, references && `## Sources\n\n${references}`)}\n`;
-  if (withoutPersonalNames(view, page) !== page)
+  if (isPersonalText(view, page))
     throw new CarrelError(
       "not-allowed",
       "It names a personal matter, and an artifact is filed in plain text.",

@@ -1,5 +1,5 @@
 import { sha256 } from "../../core/hash.ts";
-import { paragraphs } from "../../core/words.ts";
+import { bullets, paragraphs } from "../../core/words.ts";
 import { pullUrl } from "../../forge/address.ts";
 import type { Check, Display, Forge, Pull } from "../../forge/forge.ts";
 import type { Library } from "../../library/library.ts";
@@ -42,7 +42,7 @@ export async function reportChecks({ library, forge, newHeads, note }: Reporting
       name,
       passed,
       summary,
-      details: bullets(remarks),
+      details: shortList(remarks),
       url,
     }),
   );
@@ -51,7 +51,7 @@ export async function reportChecks({ library, forge, newHeads, note }: Reporting
   // A commit status has room for one line, so what must be mended is also said in a comment.
   const failed = results.filter(({ passed }) => !passed);
   const text = paragraphs(
-    ...failed.map(({ name, remarks }) => `**The ${name} check fails.**\n\n${bullets(remarks)}`),
+    ...failed.map(({ name, remarks }) => `**The ${name} check fails.**\n\n${shortList(remarks)}`),
   );
   // Another worker may have posted such a comment, on a head that this machine has neither made nor seen.
   const unfamiliar = !newHeads.has(head) && !checked?.startsWith(head);
@@ -87,7 +87,7 @@ function unreadable(): CheckResult[] {
   }));
 }
 
-function bullets(remarks: string[]): string {
+function shortList(remarks: string[]): string {
   const more = remarks.length > REMARKS_SHOWN ? [`and ${remarks.length - REMARKS_SHOWN} more`] : [];
-  return [...remarks.slice(0, REMARKS_SHOWN), ...more].map((remark) => `- ${remark}`).join("\n");
+  return bullets([...remarks.slice(0, REMARKS_SHOWN), ...more]);
 }

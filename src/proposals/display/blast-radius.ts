@@ -1,5 +1,5 @@
 import { code, plain } from "../../core/markdown-text.ts";
-import { count, paragraphs, series } from "../../core/words.ts";
+import { bullets, count, paragraphs, series } from "../../core/words.ts";
 import type { BlastRadius } from "../../library/lineage.ts";
 import { readAloud } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
@@ -12,10 +12,7 @@ function section(heading: string, lines: string[]): string | false {
     lines.length > LISTED
       ? [`and ${lines.length - LISTED} more, which \`carrel map blast-radius\` lists`]
       : [];
-  return (
-    lines.length > 0 &&
-    `**${heading}**\n\n${[...lines.slice(0, LISTED), ...more].map((line) => `- ${line}`).join("\n")}`
-  );
+  return lines.length > 0 && `**${heading}**\n\n${bullets([...lines.slice(0, LISTED), ...more])}`;
 }
 
 /** Replies are linked and not quoted, so that withholding one later leaves nothing of it here. */

@@ -1,5 +1,5 @@
 import { clip, code, plain } from "../../core/markdown-text.ts";
-import { count, paragraphs, series } from "../../core/words.ts";
+import { bullets, count, paragraphs, series } from "../../core/words.ts";
 import type { Holding, Mending } from "../../record/events/proposals.ts";
 
 const FILES_LISTED = 100;
@@ -56,7 +56,7 @@ export function holdingsText(holdings: Holding[], mendings: Mending[] = []): str
 
 export function listed(lines: string[]): string {
   const more = lines.length > FILES_LISTED ? [`and ${lines.length - FILES_LISTED} more`] : [];
-  return [...lines.slice(0, FILES_LISTED), ...more].map((line) => `- ${line}`).join("\n");
+  return bullets([...lines.slice(0, FILES_LISTED), ...more]);
 }
 
 function section(heading: string, lines: string[]): string | false {

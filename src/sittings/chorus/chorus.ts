@@ -1,8 +1,9 @@
+import { misuse } from "../../core/errors.ts";
 import { code } from "../../core/markdown-text.ts";
 import { FURTHEST_GENERATION, Generation } from "../../library/governance/casts/chorus.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { Form, Plan } from "../engine/form.ts";
-import { listIn, misuse } from "../engine/request.ts";
+import { listIn } from "../engine/request.ts";
 import { VOICES } from "./call.ts";
 import { ONE_MODEL, type Part, seatFor } from "./company.ts";
 import { deliberate } from "./deliberate.ts";

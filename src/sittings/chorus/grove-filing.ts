@@ -2,7 +2,7 @@ import { quotedText } from "../../agents/reading.ts";
 import type { Actor } from "../../core/actor.ts";
 import { plain, quote } from "../../core/markdown-text.ts";
 import { numberShards, padded } from "../../core/shards.ts";
-import { paragraphs } from "../../core/words.ts";
+import { bullets, paragraphs } from "../../core/words.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { Drafting } from "../../record/drafting.ts";
 import type { EventOf } from "../../record/event.ts";
@@ -54,7 +54,7 @@ function addFile(
   const number = draft.state.chorus.grove.size() + ++draftedIn(draft).added;
   const date = time.slice(0, 10);
   const path = `grove/${numberShards(number)}/${padded(number)}-${date}-${contents.kind}.md`;
-  const pointers = contents.sources.map((pointer) => `- ${pointer}`).join("\n");
+  const pointers = bullets(contents.sources);
   const text = paragraphs(groveMarkdown(view, { ...contents, number, path, date }), pointers);
   draft.attach({ path, content: Buffer.from(`${text}\n`) });
   return { file: number, path };

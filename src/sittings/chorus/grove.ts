@@ -3,7 +3,7 @@ import { clip, plain, quote } from "../../core/markdown-text.ts";
 import { parsePointer, pointerTo } from "../../core/pointer.ts";
 import { paragraphs, series } from "../../core/words.ts";
 import { referenceTo } from "../../library/citation.ts";
-import { withoutPersonalNames } from "../../library/nodes.ts";
+import { isPersonalText } from "../../library/nodes.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { GroveRow } from "../../record/tables/chorus.ts";
 import { sittingStands } from "../voices/memory.ts";
@@ -41,10 +41,6 @@ export function groveFile(view: LibraryView, number: number): GroveFile | null {
 export function waitingIn(files: GroveFile[]): GroveFile[] {
   const linked = new Set(files.flatMap(({ links }) => links));
   return files.filter(({ kind, number }) => kind === "question" && !linked.has(number));
-}
-
-export function isPersonalText(view: LibraryView, text: string): boolean {
-  return withoutPersonalNames(view, text) !== text;
 }
 
 /** A turn is judged whole, and a reply with the message that it answers, since either may say "she" for the name. */

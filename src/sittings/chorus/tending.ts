@@ -4,6 +4,7 @@ import { legible, Reading } from "../../agents/reading.ts";
 import { agent } from "../../core/actor.ts";
 import { parsePointer } from "../../core/pointer.ts";
 import { count, paragraphs } from "../../core/words.ts";
+import { isPersonalText } from "../../library/nodes.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { GroveKind } from "../../record/events/chorus.ts";
 import type { Outcome } from "../engine/form.ts";
@@ -14,7 +15,7 @@ import type { Sitting } from "../engine/sitting.ts";
 import { memoryOf } from "../voices/memory.ts";
 import { type Part, seatFor } from "./company.ts";
 import { Evidence } from "./evidence.ts";
-import { type GroveFile, groveFile, isPersonalText, mayEnterGrove, TITLE_CHARACTERS } from "./grove.ts";
+import { type GroveFile, groveFile, mayEnterGrove, TITLE_CHARACTERS } from "./grove.ts";
 import { grow } from "./grove-filing.ts";
 import { planWalk, Walk } from "./walk.ts";
 

@@ -5,7 +5,7 @@ import { parsePointer } from "../../core/pointer.ts";
 import { sliceText } from "../../core/span.ts";
 import { paragraphs } from "../../core/words.ts";
 import { describeReference, referenceTo } from "../../library/citation.ts";
-import { withoutPersonalNames } from "../../library/nodes.ts";
+import { isPersonalText } from "../../library/nodes.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { type Manuscript, proposeArtifact } from "../../proposals/artifacts/propose.ts";
 import { withheldUnder } from "../../proposals/artifacts/standing.ts";
@@ -92,7 +92,7 @@ export function filingOf({ view, opening }: Sitting, { woven, words, signature, 
 
 function refusalOf(view: LibraryView, manuscript: Manuscript): string | null {
   const whole = paragraphs(manuscript.text, manuscript.references);
-  if (withoutPersonalNames(view, whole) !== whole)
+  if (isPersonalText(view, whole))
     return "It is not proposed, because it names a personal matter. `/draft` files a version without the name.";
   return withheldUnder(view.state, manuscript) && "It is not proposed, because it rests on a withheld turn.";
 }

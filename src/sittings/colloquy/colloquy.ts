@@ -1,8 +1,8 @@
+import { misuse } from "../../core/errors.ts";
 import { code, plain } from "../../core/markdown-text.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { Asked, Form, Outcome } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
-import { misuse } from "../engine/request.ts";
 import { voiceSeat } from "../engine/seat.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { audit, auditTable } from "./audit.ts";

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { Piece } from "../../agents/calling/context.ts";
+import { misuse } from "../../core/errors.ts";
 import { code, plain } from "../../core/markdown-text.ts";
 import { series } from "../../core/words.ts";
 import type { Lens } from "../../library/governance/lens.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { Form } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
-import { listIn, misuse } from "../engine/request.ts";
+import { listIn } from "../engine/request.ts";
 import { isPresent, wordCount } from "../engine/said.ts";
 import { lensSeat, officerSeat } from "../engine/seat.ts";
 import type { Question, Sitting } from "../engine/sitting.ts";

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Desk } from "../../agents/calling/task.ts";
 import type { Actor } from "../../core/actor.ts";
-import { CarrelError } from "../../core/errors.ts";
+import { CarrelError, misuse } from "../../core/errors.ts";
 import { parsePointer, pointerTo } from "../../core/pointer.ts";
 import { paragraphs } from "../../core/words.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
@@ -9,7 +9,7 @@ import type { LibraryView } from "../../library/view.ts";
 import type { Drafting } from "../../record/drafting.ts";
 import { turnNumber } from "../../record/paths.ts";
 import type { Form } from "./form.ts";
-import { misuse, readRequest } from "./request.ts";
+import { readRequest } from "./request.ts";
 
 const TURNS_LOOKED_BACK = 50;
 

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { CarrelError } from "../../core/errors.ts";
+import { misuse } from "../../core/errors.ts";
 import { code } from "../../core/markdown-text.ts";
 import { series } from "../../core/words.ts";
 import type { LibraryView } from "../../library/view.ts";
@@ -36,10 +36,6 @@ export function readRequest(view: LibraryView, form: Form, argument: string): As
       return { mode: mode ?? modes[0] ?? "", settings, topic: rest };
     }
   }
-}
-
-export function misuse({ name, takes }: Pick<Form, "name" | "takes">, happened: string): CarrelError {
-  return new CarrelError("usage", happened, `Write \`/${name} ${takes}\`.`);
 }
 
 /** A setting such as `lenses=theory,user`. Repeats are kept, for the form to refuse. */

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { CarrelError } from "../../core/errors.ts";
 import { clip, code, plain } from "../../core/markdown-text.ts";
 import { parsePointer } from "../../core/pointer.ts";
-import { count, hyphenated, series } from "../../core/words.ts";
-import type { Source } from "../../library/approved-main.ts";
+import { count, series } from "../../core/words.ts";
+import { type Naming, sourceNamed } from "../../intake/work-names.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { listIn } from "../engine/request.ts";
 import type { Sitting } from "../engine/sitting.ts";
@@ -12,6 +12,15 @@ const DOCUMENTS = { found: 3, named: 5 };
 const MOST_BYTES = 150_000;
 const QUERY_CHARACTERS = 2000;
 const HITS = 200;
+
+const NAMING: Naming = {
+  names: ({ work, file }) => [file.name, file.name.replace(/\.\w+$/, ""), work.title, work.doi],
+  words: ({ work }) => [work.title, ...work.authors, work.year],
+  advice(candidates) {
+    const files = candidates.map(({ file }) => code(file.name.replaceAll(" ", "-")));
+    return `Name one by its file, such as ${series(files, "or")}.`;
+  },
+};
 
 /** What a deep cut is shown of one document, and how many passages the whole has. */
 const Background = z.object({ copy: z.string(), passages: z.array(z.string()), whole: z.int() });
@@ -43,31 +52,7 @@ export function namedDocuments(view: LibraryView, setting: string | undefined): 
   const held = main
     .works()
     .flatMap(({ id }) => main.copiesOf(id).flatMap((copy) => main.source(copy.id) ?? []));
-  return [...new Set(names.map((name) => documentNamed(held, name)))];
-}
-
-function documentNamed(held: Source[], name: string): string {
-  const wanted = hyphenated(name);
-  const exact = held.filter(({ work, file }) =>
-    [file.name, file.name.replace(/\.\w+$/, ""), work.title, work.doi].some(
-      (known) => known && hyphenated(known) === wanted,
-    ),
-  );
-  const near = ({ work }: Source): boolean => {
-    const known = hyphenated([work.title, ...work.authors, work.year].join(" ")).split("-");
-    return wanted.split("-").every((word) => known.includes(word));
-  };
-  // Of several copies of one work, the latest is kept.
-  const found = [
-    ...new Map((exact.length > 0 ? exact : held.filter(near)).map((one) => [one.work.id, one])).values(),
-  ];
-  if (found[0] && found.length === 1) return found[0].copy.id;
-  const files = found.slice(0, DOCUMENTS.named).map(({ file }) => code(file.name.replaceAll(" ", "-")));
-  throw new CarrelError(
-    "not-found",
-    `${code(clip(name, 80))} fits ${count(found.length, "held work")}.`,
-    found.length > 0 ? `Name one by its file, such as ${series(files, "or")}.` : "`/holdings` lists them.",
-  );
+  return [...new Set(names.map((name) => sourceNamed(held, name, NAMING).copy.id))];
 }
 
 /** The documents that she named, or else those nearest to the topic: whole if they fit, or else their nearest passages. */

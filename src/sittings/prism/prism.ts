@@ -1,7 +1,7 @@
+import { misuse } from "../../core/errors.ts";
 import { code } from "../../core/markdown-text.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { Asked, Form, Outcome, Plan } from "../engine/form.ts";
-import { misuse } from "../engine/request.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { backgroundFor, backgroundText, namedDocuments } from "./background.ts";
 import { compare } from "./comparison.ts";

@@ -1,9 +1,10 @@
+import { misuse } from "../../core/errors.ts";
 import { code } from "../../core/markdown-text.ts";
 import { series } from "../../core/words.ts";
 import type { Format, RoundtableCast } from "../../library/governance/casts/roundtable.ts";
 import type { Asked, Form } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
-import { listIn, misuse } from "../engine/request.ts";
+import { listIn } from "../engine/request.ts";
 import { gather } from "./company.ts";
 import { distil } from "./distil.ts";
 import { decisions, seating, transcript, verdictOn } from "./minutes.ts";

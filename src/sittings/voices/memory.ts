@@ -34,10 +34,6 @@ export function memoryOf(view: LibraryView, voice: string): Remembered[] {
     .filter(({ sitting }) => sittingStands(view, sitting));
 }
 
-export function datedLines({ time, sitting, lines }: Remembered): string[] {
-  return lines.map((line) => `${time.slice(0, 10)}, sitting ${sitting}: ${line}`);
-}
-
 export function sittingLine(voice: string, time: string, sitting: number, text: string): MemoryLine {
   const written = time.slice(0, 10);
   return { author: voice, written, text, sitting, turn: null, time, label: `${written}, sitting ${sitting}` };

@@ -3,7 +3,7 @@ import { CAPTION, isSectionName } from "./headings.ts";
 import { type Block, type BodyStyle, isSameSize, type Line, type Paragraph } from "./layout.ts";
 
 export const BULLET = /^[•▪■●◦‣○□]\s*/;
-export const SENTENCE_END = /[.?!:。？！：][”’"')\]]*[⁰¹²³⁴-⁹,⁻]*$/;
+const SENTENCE_END = /[.?!:。？！：][”’"')\]]*[⁰¹²³⁴-⁹,⁻]*$/;
 const ITEM = /^(?:\[\d{1,3}\]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|[–-])\s|^[⁰¹²³⁴-⁹*∗†‡]+\s?\S/;
 const CONTENTS_ENTRY = /\. ?\. ?\. ?\.\s*\d+$/;
 const IMPRINT_NOTE = /^(?:Correspond(?:ence|ing author)|E-?mail|Received\b.*\d|©|Copyright ©)/;
