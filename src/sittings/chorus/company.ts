@@ -5,11 +5,12 @@ import { plain } from "../../core/markdown-text.ts";
 import { paragraphs } from "../../core/words.ts";
 import type { ChorusCast } from "../../library/governance/casts/chorus.ts";
 import type { LibraryView } from "../../library/view.ts";
+import type { Question } from "../engine/floor.ts";
 import type { Outcome } from "../engine/form.ts";
 import type { Page } from "../engine/page.ts";
 import { type Heard, isPresent, type Said, wordCount } from "../engine/said.ts";
 import { type Seat, voiceSeat } from "../engine/seat.ts";
-import type { Question, Sitting } from "../engine/sitting.ts";
+import type { Sitting } from "../engine/sitting.ts";
 import { sittingStands } from "../voices/memory.ts";
 import { IndexLine, indexShown, sharedIndex } from "./shared-index.ts";
 

@@ -3,9 +3,10 @@ import type { Piece } from "../../agents/calling/context.ts";
 import { Numbering } from "../../agents/numbering.ts";
 import { legible, Reading } from "../../agents/reading.ts";
 import { sentencesOf } from "../../core/sentences.ts";
+import type { Question } from "../engine/floor.ts";
 import { type Heard, isPresent, pointerIn, wordCount } from "../engine/said.ts";
 import type { Seat } from "../engine/seat.ts";
-import type { Question, Sitting } from "../engine/sitting.ts";
+import type { Sitting } from "../engine/sitting.ts";
 import { type Minute, minutesAsHeard, type Stance, wordsOf } from "./minutes.ts";
 import { speaksFor } from "./speaking-for.ts";
 

@@ -5,12 +5,13 @@ import { code, plain } from "../../core/markdown-text.ts";
 import { series } from "../../core/words.ts";
 import type { Lens } from "../../library/governance/lens.ts";
 import type { LibraryView } from "../../library/view.ts";
+import type { Question } from "../engine/floor.ts";
 import type { Form } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { listIn } from "../engine/request.ts";
 import { isPresent, wordCount } from "../engine/said.ts";
 import { lensSeat, officerSeat } from "../engine/seat.ts";
-import type { Question, Sitting } from "../engine/sitting.ts";
+import type { Sitting } from "../engine/sitting.ts";
 import { synthesise } from "./synthesis.ts";
 
 const NAMED = { least: 3, most: 6 };

@@ -4,6 +4,7 @@ import { agent, CARREL } from "../../core/actor.ts";
 import type { Library } from "../../library/library.ts";
 import type { Drafting } from "../../record/drafting.ts";
 import type { Answer } from "../../record/events/conversation.ts";
+import type { Json } from "../../record/events/sittings.ts";
 import { isUnderWay, type SittingRow, type Step, stepKey } from "../../record/tables/sittings.ts";
 import { roleOf } from "./seat.ts";
 
@@ -69,4 +70,8 @@ export class MinuteBook {
       this.keepClaim(draft, time);
     });
   }
+}
+
+export function asJson(value: unknown): Json {
+  return JSON.parse(JSON.stringify(value ?? null)) as Json;
 }
