@@ -1,23 +1,57 @@
-// Bundles one benchmark and runs it. Node 20 cannot run TypeScript as it is.
-import { rmSync } from "node:fs";
+// Runs one benchmark, or all of them: `node bench/run.js [NAME] DATA_FOLDER [options]`.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
-// Inside the package, because Carrel finds its skeleton by looking upward.
-const folder = join(root, ".build-bench");
-process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+/** Whether each reads the data folder. */
+const BENCHMARKS = {
+  retrieval: true,
+  verifier: true,
+  scribe: true,
+  intake: true,
+  map: false,
+  sittings: false,
+  scale: false,
+};
+const USAGE = `Usage: npm run bench -- DATA_FOLDER                  runs them all
+       npm run bench -- NAME [DATA_FOLDER] [options]  runs one of ${Object.keys(BENCHMARKS).join(", ")}
+docs/benchmarks.md says what the data folder holds.`;
 
-const outfile = join(folder, "bench.js");
-await build({
-  absWorkingDir: root,
-  entryPoints: [`bench/${process.argv[2]}.ts`],
-  outfile,
-  bundle: true,
-  packages: "external",
-  platform: "node",
-  format: "esm",
-  logLevel: "error",
-});
-await import(pathToFileURL(outfile).href);
+const root = fileURLToPath(new URL("..", import.meta.url));
+const given = process.argv.slice(2);
+const names = Object.hasOwn(BENCHMARKS, given[0]) ? [given.shift()] : Object.keys(BENCHMARKS);
+const lacksData = names.some((name) => BENCHMARKS[name]) && !existsSync(given[0] ?? "");
+if (lacksData || (names.length > 1 && given.length > 1)) {
+  console.error(USAGE);
+  process.exit(2);
+}
+
+// Inside the package, because Carrel finds its skeleton by looking upward.
+const folder = mkdtempSync(join(root, ".build-"));
+process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+process.on("SIGINT", () => process.exit(130));
+
+const missed = [];
+for (const name of names) {
+  // Node 20 cannot run TypeScript as it is.
+  const outfile = join(folder, `${name}.js`);
+  await build({
+    absWorkingDir: root,
+    entryPoints: [`bench/${name}.ts`],
+    outfile,
+    bundle: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    logLevel: "error",
+  });
+  console.log(`\n## ${name}\n`);
+  if (spawnSync(process.execPath, [outfile, name, ...given], { stdio: "inherit" }).status !== 0)
+    missed.push(name);
+}
+if (missed.length > 0) {
+  console.error(`\nMissed a target, or failed: ${missed.join(", ")}.`);
+  process.exitCode = 1;
+}
