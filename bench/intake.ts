@@ -90,7 +90,7 @@ const data = resolve(process.env.INIT_CWD ?? ".", process.argv[3] ?? "");
 const truthFile = join(data, "pdfs-truth.json");
 if (!existsSync(truthFile)) {
   console.error(
-    `There is no ${truthFile}. Run: npm run bench:intake -- FOLDER, where FOLDER holds it and pdfs/.`,
+    `There is no ${truthFile}. Run: npm run bench -- intake FOLDER, where FOLDER holds it and pdfs/.`,
   );
   process.exit(2);
 }
