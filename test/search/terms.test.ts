@@ -2,6 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import sqlite from "node-sqlite3-wasm";
 import { indexForm, matchQuery, termsOf } from "../../src/search/terms.ts";
+import { seeded } from "../support/seeded.ts";
 
 function finds(query: string, text: string): boolean {
   const database = new sqlite.Database(":memory:");
@@ -63,7 +64,7 @@ describe("search terms", () => {
     const text = fc.oneof(fc.string(), fc.string({ unit: "binary" }));
     fc.assert(
       fc.property(text, (noise) => void expect(finds(`${noise} tea`, "tea")).toBe(true)),
-      { seed: 1 },
+      seeded(1),
     );
   });
 });
