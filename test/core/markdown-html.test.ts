@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { fromHtml } from "hast-util-from-html";
 import { visit } from "unist-util-visit";
 import { markdownHtml } from "../../src/core/markdown-html.ts";
+import { seeded } from "../support/seeded.ts";
 
 describe("markdownHtml", () => {
   test.each([
@@ -64,6 +65,6 @@ describe("markdownHtml", () => {
         });
       },
     );
-    fc.assert(property, { seed: 9, numRuns: 200 });
+    fc.assert(property, seeded(9, 200));
   });
 });

@@ -2,6 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { sentencesOf } from "../../src/core/sentences.ts";
 import { sliceText } from "../../src/core/span.ts";
+import { seeded } from "../support/seeded.ts";
 
 const texts = (markdown: string): string[] => sentencesOf(markdown).map(({ text }) => text);
 
@@ -72,7 +73,7 @@ describe("sentences", () => {
           end = sentence.end;
         }
       }),
-      { seed: 1, numRuns: 500 },
+      seeded(1, 500),
     );
   });
 });

@@ -2,6 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { onBoundary, sliceText } from "../../src/core/span.ts";
 import { visibleSpans } from "../../src/core/visible.ts";
+import { seeded } from "../support/seeded.ts";
 
 function seen(markdown: string): string {
   const bytes = Buffer.from(markdown);
@@ -77,7 +78,7 @@ describe("the inbound filter", () => {
         expect(edges).toEqual([...new Set(edges)].sort((a, b) => a - b));
         expect(edges.every((edge) => onBoundary(Buffer.from(text), edge))).toBe(true);
       }),
-      { seed: 1, numRuns: 300 },
+      seeded(1, 300),
     );
   });
 });

@@ -3,10 +3,11 @@ import fc from "fast-check";
 import { toString as textOf } from "mdast-util-to-string";
 import { clip, code, plain, quote } from "../../src/core/markdown-text.ts";
 import { nodesOf, parseMarkdown } from "../../src/forge/markdown-tree.ts";
+import { seeded } from "../support/seeded.ts";
 
 const PIECES = [..."\\`*_~[]()<>|&#!-+=:$. \nab1é", "&amp;", "1.", "<b>", "http://a.b/", "www.a.b", "    "];
 const hostile = fc.array(fc.constantFrom(...PIECES), { maxLength: 12 }).map((pieces) => pieces.join(""));
-const SEEDED = { seed: 7, numRuns: 400 };
+const SEEDED = seeded(7, 400);
 const flat = (text: string): string => text.replace(/\s+/g, " ").trim();
 
 /** The kinds of node in some Markdown. A bare address may link, since it reads the same. */

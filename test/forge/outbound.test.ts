@@ -2,6 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { nodesOf, parseMarkdown } from "../../src/forge/markdown-tree.ts";
 import { bodyOf, fit, outbound } from "../../src/forge/outbound.ts";
+import { seeded } from "../support/seeded.ts";
 
 const secrets = ["hunter2_*hunter2"];
 const filter = (text: string): string => outbound(text, { secrets });
@@ -128,7 +129,7 @@ describe("the outbound filter", () => {
         expect(filtered).not.toContain("<!-- carrel:x -->");
         expect(filter(filtered)).toBe(filtered);
       }),
-      { seed: 11, numRuns: 500 },
+      seeded(11, 500),
     );
   });
 });

@@ -16,9 +16,10 @@ import {
 import { parseEdge, renderEdge } from "../../src/map/renderers/v2.ts";
 import { edgeEnd, edgeGist, edgeHash, operatorOf } from "../../src/map/tuple.ts";
 import { unveil, veil } from "../../src/map/veil.ts";
+import { seeded } from "../support/seeded.ts";
 import { LEGEND } from "./legend.ts";
 
-const SEEDED = { seed: 20260102, numRuns: 300 };
+const SEEDED = seeded(20260102, 300);
 
 const word = fc.string({ unit: fc.constantFrom(..."abz09éßж咖啡𠀀"), minLength: 1, maxLength: 5 });
 const words = (maxLength: number): fc.Arbitrary<string> =>

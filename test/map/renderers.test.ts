@@ -5,9 +5,10 @@ import type { FiledEdge } from "../../src/map/filing.ts";
 import { NodeCode } from "../../src/map/node.ts";
 import { RENDERERS, rendererFor, rendererNamed } from "../../src/map/renderers/renderers.ts";
 import { edgeEnd } from "../../src/map/tuple.ts";
+import { seeded } from "../support/seeded.ts";
 import { LEGEND } from "./legend.ts";
 
-const SEEDED = { seed: 20261225, numRuns: 250 };
+const SEEDED = seeded(20261225, 250);
 
 const word = (letters: string): fc.Arbitrary<string> =>
   fc.oneof(

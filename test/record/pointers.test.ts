@@ -7,8 +7,9 @@ import { Resolver } from "../../src/custody/resolver.ts";
 import { Sqlite } from "../../src/external/sqlite.ts";
 import { Texts } from "../../src/record/texts.ts";
 import { folder } from "../git/scratch.ts";
+import { seeded } from "../support/seeded.ts";
 
-const SEEDED = { seed: 20260102, numRuns: 300 };
+const SEEDED = seeded(20260102, 300);
 const span = (max: number): fc.Arbitrary<{ start: number; end: number }> =>
   fc.tuple(fc.nat(max), fc.nat(max)).map(([a, b]) => ({ start: Math.min(a, b), end: Math.max(a, b) }));
 

@@ -21,11 +21,12 @@ import {
 } from "../../src/sittings/roundtable/protocol.ts";
 import { drawSeats, nextSpeaker, weightOf } from "../../src/sittings/roundtable/speakers.ts";
 import { faultIn } from "../../src/sittings/roundtable/turn.ts";
+import { seeded } from "../support/seeded.ts";
 
 const SHIPPED = readFileSync(packagePath("library-skeleton", "casts", "roundtable.yml"), "utf8");
 const cast = RoundtableCast.parse(parse(SHIPPED));
 const { personas, protocol, weights } = cast;
-const SEEDED = { seed: 8, numRuns: 300 };
+const SEEDED = seeded(8, 300);
 const persona = fc.constantFrom(...personas);
 const format = fc.constantFrom(...Object.values(cast.formats));
 
@@ -65,7 +66,7 @@ describe("affinity", () => {
         before = now;
       }
     });
-    fc.assert(property, { ...SEEDED, numRuns: 100 });
+    fc.assert(property, seeded(8, 100));
   });
 
   test("starts where it is set, stores up no drift beyond a bound, and drifts only between speakers", () => {

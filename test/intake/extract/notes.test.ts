@@ -1,5 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
+import { seeded } from "../../support/seeded.ts";
 import { PROSE, read } from "./reading.ts";
 
 describe("a note", () => {
@@ -50,7 +51,7 @@ describe("a note", () => {
         for (const word of lines.join(" ").match(/\w+/g) ?? [])
           expect(markdown + JSON.stringify(fields)).toContain(word);
       }),
-      { seed: 7, numRuns: 300 },
+      seeded(7, 300),
     );
   });
 

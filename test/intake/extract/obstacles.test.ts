@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { LIMITS } from "../../../src/core/limits.ts";
 import { extract } from "../../../src/intake/extract/extract.ts";
 import { pdfOf } from "../../support/pdf.ts";
+import { seeded } from "../../support/seeded.ts";
 import { PROSE, read } from "./reading.ts";
 
 const WITHOUT_OCR = { machine: { env: {}, now: () => new Date() } };
@@ -74,7 +75,7 @@ describe("any file", () => {
         expect(await extract("a.pdf", bytes, WITHOUT_OCR)).toHaveProperty("readable");
         expect(bytes.toString("hex")).toBe(before);
       }),
-      { seed: 11, numRuns: 60 },
+      seeded(11, 60),
     );
   });
 });

@@ -9,9 +9,10 @@ import {
   wholeFile,
   zipMembers,
 } from "../../../src/intake/history/members.ts";
+import { seeded } from "../../support/seeded.ts";
 import { CHATGPT, CLAUDE, claude, gpt, gptConversation } from "./samples.ts";
 
-const SEEDED = { seed: 9, numRuns: 100 };
+const SEEDED = seeded(9, 100);
 const REFUSED = { code: "bad-input" };
 
 const readText = (text: string): Export => readExport([wholeFile("c.json", bufferSource(Buffer.from(text)))]);
@@ -190,6 +191,6 @@ describe("whatever the input", () => {
         expect(result.turns ? "read" : result.code).toMatch(/^(read|bad-input)$/);
       },
     );
-    fc.assert(property, { ...SEEDED, numRuns: 300 });
+    fc.assert(property, seeded(9, 300));
   });
 });
