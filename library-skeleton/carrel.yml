@@ -63,6 +63,14 @@ models:
     - anthropic:claude-haiku-5-5
     - openai:gpt-6-luna
 
+# To find passages by meaning as well as by keyword, remove the # from the lines below.
+# The provider is then sent the text of all your holdings, a passage at a time, and each question.
+# A passage that shares no word with a question is found only if their similarity, which is at most 1,
+# reaches the floor. The figure here is a guess: raise it if passages turn up that have no bearing.
+# embeddings:
+#   model: openai:text-embedding-3-small # or compatible:NAME
+#   floor: 0.4
+
 # Only for models named compatible:NAME, such as those served by Ollama, llama.cpp or OpenRouter.
 compatible:
   # How much the model can read at once. Some servers cut a longer prompt without a word,

@@ -1,6 +1,7 @@
 import { Caller } from "../agents/calling/caller.ts";
 import { castOf, type SetUp } from "../agents/calling/cast.ts";
 import type { Desk } from "../agents/calling/task.ts";
+import { Embeddings } from "../agents/embeddings/embeddings.ts";
 import { type Actor, actorKey } from "../core/actor.ts";
 import { modelKey } from "../library/governance/overrides.ts";
 import type { Library } from "../library/library.ts";
@@ -20,13 +21,16 @@ export interface Occasion {
 
 /** Agents get the library's two readers, and never the library itself. */
 export function deskFor(library: Library, search: Search, { setUp, payer, ...serving }: Occasion): Desk {
-  const { state, main, machine } = library;
+  const { state, main, machine, database } = library;
   const view = { state, main };
+  const caller = new Caller({ view, machine, payer: actorKey(payer), ...serving });
+  const { embeddings } = main.rules.settings();
   return {
     view,
     search,
     cast: castOf(main.rules, setUp, machine.env),
-    caller: new Caller({ view, machine, payer: actorKey(payer), ...serving }),
+    caller,
+    embeddings: embeddings && new Embeddings(embeddings, { ...view, machine, database }, caller),
   };
 }
 

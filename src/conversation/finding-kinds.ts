@@ -1,4 +1,5 @@
 import { OVERREACH } from "../agents/calling/caller.ts";
+import { KEYWORDS_ONLY } from "../agents/embeddings/embeddings.ts";
 import { plain } from "../core/markdown-text.ts";
 import { WORK } from "../custody/backup/results.ts";
 import { ALTERED_FILE, MISSING_FILE } from "../custody/crawl/findings.ts";
@@ -80,6 +81,10 @@ const KINDS: Record<string, FindingKind> = {
   },
   [OVERREACH]: {
     summary: (_, finding) => `The ${plain(roleIn(finding))} tried something that it may not do.`,
+  },
+  [KEYWORDS_ONLY]: {
+    summary: () =>
+      "Embeddings could not be used in full, so some or all of the holdings were searched by keyword alone. `carrel search` with any words says why.",
   },
   [BROKEN_RULES]: {
     summary: ownMessage,

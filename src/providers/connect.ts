@@ -26,7 +26,7 @@ function read(env: Environment, variable: string): string | null {
   return env[variable]?.trim() || null;
 }
 
-function endpointOf(service: Service, env: Environment): Endpoint {
+export function endpointOf(service: Service, env: Environment): Endpoint {
   const key = read(env, service.keyVariable);
   if (key === null && service.needsKey) {
     throw new CarrelError(

@@ -57,7 +57,7 @@ export async function settle(
 }
 
 /** OpenAI's SDK does not watch the signal while it waits to retry. */
-function until<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+export function until<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const giveUp = (): void => reject(signal.reason);

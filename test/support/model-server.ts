@@ -48,7 +48,16 @@ export type Reply = (
 
 export type Script = (call: Call) => Reply | Promise<Reply>;
 
+/** A vector for each text, a failure, or a whole body to send as it stands. */
+type Embedding = number[][] | { status: number; message?: string } | { body: unknown };
+
+export type Embedder = (texts: string[]) => Embedding | Promise<Embedding>;
+
 export interface ModelServer {
+  /** Until this is set, the server has no embedding model. */
+  embedder: Embedder;
+  /** Each request for embeddings. */
+  embedded: { model: string; input: string[] }[];
   script: Script;
   /** The requests that passed the protocol's checks and reached the script. */
   calls: Call[];
@@ -68,6 +77,8 @@ export async function startModelServer(script: Script): Promise<ModelServer> {
   await once(http.listen(0, "127.0.0.1"), "listening");
   const origin = `http://127.0.0.1:${(http.address() as AddressInfo).port}`;
   const server: ModelServer = {
+    embedder: () => ({ status: 404 }),
+    embedded: [],
     script,
     calls: [],
     rejections: [],
@@ -83,7 +94,10 @@ export async function startModelServer(script: Script): Promise<ModelServer> {
 }
 
 async function serve(server: ModelServer, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  const protocol = Object.values(PROTOCOLS).find(({ path }) => path === request.url);
+  const embedding = request.url === "/v1/embeddings";
+  const protocol = embedding
+    ? ([compatible].find(({ key }) => request.headers.authorization === `Bearer ${key}`) ?? openai)
+    : Object.values(PROTOCOLS).find(({ path }) => path === request.url);
   if (protocol === undefined || request.method !== "POST") {
     server.rejections.push(`No such endpoint: ${request.method} ${request.url}`);
     response.writeHead(404).end("404 page not found");
@@ -93,6 +107,7 @@ async function serve(server: ModelServer, request: IncomingMessage, response: Se
     const body = z.record(z.string(), z.unknown()).parse(await json(request));
     const key = request.headers.authorization?.replace(/^Bearer /, "");
     if (key !== protocol.key) throw new Rejection(401, `Incorrect API key provided: ${key}`);
+    if (embedding) return await sendEmbeddings(server, protocol, body, response);
     const { stream, ...seen } = protocol.read(body);
     const text = [seen.system, ...seen.messages.map((message) => message.text)].join("\n\n");
     const call: Call = { protocol: protocol.name, ...seen, text, body, headers: request.headers };
@@ -109,6 +124,36 @@ async function serve(server: ModelServer, request: IncomingMessage, response: Se
     server.rejections.push(message);
     sendError(response, protocol, error instanceof Rejection ? error.status : 400, message);
   }
+}
+
+const EmbeddingRequest = z.strictObject({
+  model: z.string().min(1),
+  input: z.array(z.string().min(1)).min(1).max(2048),
+  encoding_format: z.literal("float"),
+});
+
+async function sendEmbeddings(
+  server: ModelServer,
+  protocol: Protocol,
+  body: unknown,
+  response: ServerResponse,
+): Promise<void> {
+  const { model, input } = EmbeddingRequest.parse(body);
+  server.embedded.push({ model, input });
+  const reply = await server.embedder(input);
+  if ("status" in reply) {
+    sendError(response, protocol, reply.status, reply.message ?? "Scripted failure.");
+    return;
+  }
+  const tokens = tokensIn(input.join(""));
+  const usage = { prompt_tokens: tokens, total_tokens: tokens };
+  // Only `index` says which text a vector belongs to.
+  const listed = (vectors: number[][]): unknown[] =>
+    vectors.map((embedding, index) => ({ object: "embedding", index, embedding })).reverse();
+  response.writeHead(200, { "content-type": "application/json" });
+  response.end(
+    JSON.stringify("body" in reply ? reply.body : { object: "list", model, data: listed(reply), usage }),
+  );
 }
 
 function answerOf(reply: Reply, call: Call, serial: number): Answer {

@@ -7,10 +7,11 @@ import { splitModel } from "../../library/governance/binding.ts";
 import type { Sight } from "../../library/governance/roles.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { connect } from "../../providers/connect.ts";
+import { embed } from "../../providers/embed.ts";
 import type { Completion } from "../../providers/provider.ts";
 import { type CallManifest, type RequestSection, requestHash } from "../../record/call-manifest.ts";
 import type { RecordFile } from "../../record/entry.ts";
-import type { NewEvent } from "../../record/event.ts";
+import type { EventOf, NewEvent } from "../../record/event.ts";
 import type { Tokens } from "../../record/events/agents.ts";
 import { manifestPath, responsePath } from "../../record/paths.ts";
 import {
@@ -29,6 +30,11 @@ import { pauseOf } from "./pause.ts";
 export interface Failure {
   cause: string;
   message: string;
+}
+
+/** Why some or all of the holdings were searched by keyword alone. */
+export interface Shortfall extends Failure {
+  cause: NonNullable<EventOf<"retrieval.made">["shortfall"]>;
 }
 
 export interface Request {
@@ -95,6 +101,10 @@ export class Caller {
       (options.sitting ? sittings.all.get(options.sitting) : turns.get(options.turn ?? ""))?.tokens ?? 0;
   }
 
+  get turn(): string | undefined {
+    return this.options.turn;
+  }
+
   /** Hands over the calls made so far, and begins a new stage. */
   take(): Trail {
     const { trail } = this;
@@ -115,7 +125,7 @@ export class Caller {
     const input = estimateTokens(sections);
     const barred = this.barred(request);
     if (barred) return barred;
-    const room = this.room(part.binding, input);
+    const room = this.fitted(part.binding, this.room(part.binding, input));
     if (room.tokens - input < LEAST_OUTPUT_TOKENS) return { cause: "over-budget", message: room.refusal };
 
     if (!this.options.sitting) this.deadline ??= AbortSignal.timeout(STAGE_MS);
@@ -161,6 +171,47 @@ export class Caller {
     return null;
   }
 
+  /** One vector for each text, paid for from the same budgets as a call. */
+  async embed(
+    binding: string,
+    of: EventOf<"texts.embedded">["of"],
+    texts: string[],
+    patience: AbortSignal | null,
+  ): Promise<number[][] | Shortfall> {
+    const { machine, payer, turn, sitting, signal: stop } = this.options;
+    const model = splitModel(binding);
+    if (!model) throw new Error("offline is not a model, and cannot be called");
+    const input = estimateTokens(texts.map((text) => ({ text })));
+    const room = this.room(binding, input);
+    if (room.tokens < input) return { cause: "over-budget", message: room.refusal };
+
+    if (!sitting) this.deadline ??= AbortSignal.timeout(STAGE_MS);
+    const signal = AbortSignal.any([patience ?? [], this.deadline ?? [], stop ?? []].flat());
+    const most = { binding, input, cached: 0, output: 0 };
+    this.reserved.add(most);
+    const result = await embed(model, machine.env, texts, signal).finally(() => this.reserved.delete(most));
+    const tokens = { input: result.tokens ?? input, cached: 0, output: 0 };
+    const outcome = "vectors" in result ? "complete" : "failed";
+    const serves = { payer, turn, conversation: this.conversation, sitting };
+    this.trail.events.push({
+      type: "texts.embedded",
+      binding,
+      of,
+      texts: texts.length,
+      outcome,
+      tokens,
+      ...serves,
+      actor: CARREL,
+    });
+    this.spent += tokens.input;
+    return "vectors" in result ? result.vectors : { cause: "failed", message: result.problem };
+  }
+
+  /** Puts on the record how the holdings were searched. */
+  retrieved(event: NewEvent & { type: "retrieval.made" | "finding.raised" }): void {
+    this.trail.events.push(event);
+  }
+
   /** Puts on the record something that a role tried, and may not do. */
   refuse({ role }: Part, act: string, why: string): void {
     const { turn } = this.options;
@@ -179,20 +230,26 @@ export class Caller {
     );
   }
 
-  private room(binding: string, input: number): Allowance {
+  /** What the tightest budget leaves for a request whose prompt is `input` tokens long. */
+  room(binding: string, input: number): Allowance {
     const { view, machine, payer, sitting } = this.options;
     const time = timestamp(machine.now());
     const made = this.trail.events.flatMap((event) =>
-      event.type === "call.made" ? { binding: event.binding, ...event.tokens } : [],
+      event.type === "call.made" || event.type === "texts.embedded"
+        ? { binding: event.binding, ...event.tokens }
+        : [],
     );
     const unrecorded = [...made, ...this.reserved];
     const total = this.spent + tokensOf([...this.reserved]);
     const serves = sitting ? "sitting" : "turn";
-    const budget = tightest(
+    return tightest(
       allowance(view, { payer, time, serves, total, unrecorded: tokensOf(unrecorded) }),
       ...affordable(view, { binding, input, time, unrecorded }),
     );
-    const size = view.main.rules.settings().compatible["context-tokens"];
+  }
+
+  private fitted(binding: string, budget: Allowance): Allowance {
+    const size = this.options.view.main.rules.settings().compatible["context-tokens"];
     if (!binding.startsWith("compatible:") || budget.tokens <= size) return budget;
     const refusal =
       `The prompt would not fit in the ${size.toLocaleString("en")} tokens that the model is said to hold, so it was not sent. ` +

@@ -4,6 +4,7 @@ import { OFFLINE } from "../../library/governance/binding.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { Completion } from "../../providers/provider.ts";
 import type { Search } from "../../search/search.ts";
+import type { Embeddings } from "../embeddings/embeddings.ts";
 import { type Caller, type Failure, failureOf, needsModel, type Request } from "./caller.ts";
 import type { Cast, Part } from "./cast.ts";
 import type { Piece, Section } from "./context.ts";
@@ -15,6 +16,8 @@ export interface Desk {
   search: Search;
   cast: Cast;
   caller: Caller;
+  /** Absent unless carrel.yml names an embedding model. */
+  embeddings?: Embeddings | undefined;
 }
 
 /** One question to a role, with a typed answer that a model or the `offline` rules can give. */

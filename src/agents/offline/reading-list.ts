@@ -28,12 +28,17 @@ export interface ReadingList {
 }
 
 /** The best hits, and the passages in which their works sum themselves up, often in other words than the question's. */
-export function readingList(view: LibraryView, search: Search, question: string): ReadingList {
+export function readingList(
+  view: LibraryView,
+  search: Search,
+  question: string,
+  rerank = (hits: Hit[]): Hit[] => hits,
+): ReadingList {
   const named = namedWork(view, search, question);
   const asked = named?.rest ?? question;
-  const hits = search
-    .find(named ? `${asked} ${named.words}` : asked, "store", REACH)
-    .filter((hit) => !hit.bibliography && (!named || hit.id === named.id));
+  const hits = rerank(search.find(named ? `${asked} ${named.words}` : asked, "store", REACH)).filter(
+    (hit) => !hit.bibliography && (!named || hit.id === named.id),
+  );
   const best = hits.slice(0, BEST_HITS);
   const works = named ? [named.id] : [...new Set(best.map((hit) => hit.id))].slice(0, WORKS_OUTLINED);
   const outlines = works.map((id) => outlineOf(view, id));

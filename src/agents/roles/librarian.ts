@@ -1,12 +1,14 @@
 import { z } from "zod";
 import { count, series } from "../../core/words.ts";
+import { OFFLINE } from "../../library/governance/binding.ts";
 import { filesWaiting, type LibraryView } from "../../library/view.ts";
+import { fuse } from "../../search/embeddings/fusion.ts";
 import type { Failure } from "../calling/caller.ts";
 import type { Part } from "../calling/cast.ts";
 import { ask, type Desk } from "../calling/task.ts";
 import { Numbering } from "../numbering.ts";
 import { chooseSentences } from "../offline/extractive-answer.ts";
-import { readingList } from "../offline/reading-list.ts";
+import { type ReadingList, readingList } from "../offline/reading-list.ts";
 import { type Sources, showPassage } from "../sources.ts";
 
 const Report = z.object({
@@ -40,7 +42,7 @@ async function lookUp(
   part: Part | undefined,
 ): Promise<Consultation> {
   if (!part) return { nothing: "This conversation has no librarian, so the holdings were not consulted." };
-  const { passages, ofNamedWork } = readingList(desk.view, desk.search, question);
+  const { passages, ofNamedWork } = await retrieve(desk, part, question);
   if (passages.length === 0) return { nothing: nothingFound(desk.view, "No holdings match this question.") };
 
   for (const { pointer } of passages) sources.retrieved.add(pointer);
@@ -65,6 +67,23 @@ async function lookUp(
   return {
     nothing: nothingFound(desk.view, "This is not in the holdings: the nearest passages do not bear on it."),
   };
+}
+
+/** The `offline` rules choose sentences by their words, and promise that nothing leaves the machine. */
+async function retrieve(
+  { view, search, embeddings }: Desk,
+  part: Part,
+  question: string,
+): Promise<ReadingList> {
+  if (!embeddings || part.binding === OFFLINE || !part.sees.includes("holdings"))
+    return readingList(view, search, question);
+  const { rankings, shortfall } = await embeddings.nearest([question]);
+  const [near = []] = rankings;
+  if (shortfall) embeddings.report(shortfall);
+  return readingList(view, search, question, (keywords) => {
+    embeddings.record(question, keywords, near, shortfall);
+    return fuse(keywords, near);
+  });
 }
 
 function nothingFound(view: LibraryView, finding: string): string {

@@ -15,7 +15,7 @@ import type { Shown } from "../shown.ts";
 import { showPassage } from "../sources.ts";
 import { waitingNotice } from "./librarian.ts";
 
-const PASSAGES_PER_CLAIM = 4;
+export const PASSAGES_PER_CLAIM = 4;
 const CLAIMS_PER_CALL = 8;
 const MOST_CLAIMS = 64;
 

@@ -22,11 +22,27 @@ export function readingCommands(program: Command, context: Context): void {
       await context.withLibrary(async (library) => {
         const search = new (await import("../../search/search.ts")).Search(library);
         const { withoutPersonalNames } = await import("../../library/nodes.ts");
-        const find = (words: string): Hit[] =>
-          options.in
-            ? search.find(words, options.in, options.limit)
-            : search.findEverywhere(words, options.limit);
-        const found = queries.map((words) => ({ words, hits: find(words) }));
+        const { OFFLINE } = await import("../../library/governance/binding.ts");
+        const find = (words: string, limit: number): Hit[] =>
+          options.in ? search.find(words, options.in, limit) : search.findEverywhere(words, limit);
+        const byMeaning =
+          (options.in ?? "store") === "store" &&
+          context.model !== OFFLINE &&
+          library.main.rules.settings().embeddings;
+        const fused = async (): Promise<Hit[][]> => {
+          const session = await (await import("../../commands/session.ts")).sessionIn(library);
+          const { searchByMeaning } = await import("../../commands/search-by-meaning.ts");
+          const { hits, notice } = await searchByMeaning(
+            session,
+            search,
+            { queries, limit: options.limit },
+            find,
+          );
+          if (notice) terminal.warn(notice);
+          return hits;
+        };
+        const rankings = byMeaning ? await fused() : queries.map((words) => find(words, options.limit));
+        const found = queries.map((words, place) => ({ words, hits: rankings[place] ?? [] }));
         const values = found.map(({ hits }) => ({
           hits: hits.map(({ pointer, name, text, score }) => ({
             pointer,

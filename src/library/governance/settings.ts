@@ -14,6 +14,18 @@ export const ModelChoice = z.union(
 
 const TokenCap = z.int().min(0);
 
+const EmbeddingSettings = z.strictObject({
+  model: ModelName.refine(
+    (name) => /^(openai|compatible):/.test(name),
+    "must be openai:NAME or compatible:NAME",
+  ),
+  /** The least cosine similarity at which a passage is found by meaning. Each model has its own scale, so there is no default. */
+  floor: z.number("must be a number above 0 and at most 1, such as 0.4").gt(0).max(1),
+  /** How long one turn or one search waits for the service in all. It leaves a reply at least half its time. */
+  "wait-seconds": z.number().positive().max(300).default(60),
+});
+export type EmbeddingSettings = z.infer<typeof EmbeddingSettings>;
+
 /** carrel.yml */
 export const Settings = z.strictObject({
   format: z.int().min(1),
@@ -42,6 +54,7 @@ export const Settings = z.strictObject({
     .prefault({}),
   /** Short names for templates to use. Each lists models in order of choice: the first that has a key is taken. */
   models: z.record(Name, z.array(ModelName).min(1)),
+  embeddings: EmbeddingSettings.optional(),
   compatible: z
     .strictObject({
       /** Some local servers cut a longer prompt without a word, so Carrel refuses to send one. */
