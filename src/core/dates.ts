@@ -3,7 +3,8 @@ import { timestamp } from "./machine.ts";
 const MONTHS = "january february march april may june july august september october november december".split(
   " ",
 );
-const TIME = /(?:t|,? +)(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? *(?:z|utc|gmt|([+-])(\d\d?)(?::?(\d\d))?)?$/;
+const TIME =
+  /(?:t|,? +)(\d\d?):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)? *(?:z|utc|gmt|([+-])([01]?\d|2[0-3])(?::?([0-5]\d))?)?$/;
 const FORMS = [
   /^(?<year>\d{4})[-/.年](?<month>\d\d?)[-/.月](?<day>\d\d?)日?$/,
   /^(?<year>\d{4})(?<month>\d\d)(?<day>\d\d)$/,
@@ -43,13 +44,17 @@ export function readEnd(written: string): { time: string } | { problem: string }
   const local = new Date(
     Date.UTC(Number(parts?.year), month - 1, Number(parts?.day), +hour, +minute, +seconds),
   );
-  // An impossible day or hour rolls over into the next, which gives it away.
+  const aheadMs = (sign === "-" ? -1 : 1) * (+aheadHours * 60 + +aheadMinutes) * 60_000;
+  const end = new Date(local.getTime() - aheadMs);
+  // An impossible day or hour rolls over into the next, which gives it away. A stored year has four digits.
   if (
+    local.getUTCFullYear() !== Number(parts?.year) ||
     local.getUTCMonth() !== month - 1 ||
     local.getUTCDate() !== Number(parts?.day) ||
-    local.getUTCHours() !== +hour
+    local.getUTCHours() !== +hour ||
+    end.getUTCFullYear() < 1000 ||
+    end.getUTCFullYear() > 9999
   )
     return { problem: "is not a date; write it as YEAR-MONTH-DAY, such as 2027-01-31" };
-  const aheadMs = (sign === "-" ? -1 : 1) * (+aheadHours * 60 + +aheadMinutes) * 60_000;
-  return { time: timestamp(new Date(local.getTime() - aheadMs)) };
+  return { time: timestamp(end) };
 }

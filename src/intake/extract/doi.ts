@@ -1,4 +1,4 @@
-const DOI = /(?<![\d.])10\.\d{4,9}\/[^\s"“”‘’|,，。⁰¹²³⁴-⁹]+/g;
+const DOI = /(?<![\d.])10\.\d{4,9}\/[^\s\p{Cc}"“”‘’|,，。⁰¹²³⁴-⁹]+/gu;
 const MAX_MENTIONS = 50;
 const PAIRS: Record<string, string> = { ")": "(", "]": "[", "}": "{", ">": "<" };
 /** Funders, whole journals, the figures and supplements of an article, and the blanks left in templates. */
