@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { CarrelError } from "../core/errors.ts";
 import { BranchKeeper, FETCHED, type Tips } from "./branch-keeper.ts";
+import { pathInFileUrl } from "./file-url.ts";
 import { pastGitLocks } from "./git-locks.ts";
 import type { Home } from "./home.ts";
 import { homeFailure, refusal, unreachable } from "./home-failure.ts";
@@ -174,9 +174,7 @@ export class RemoteHome extends BranchKeeper implements Home {
 
   /** A home on this machine has no server to clear the locks of a push that was killed. */
   #homeFolders(): string[] {
-    const path = this.#url.startsWith("file:///")
-      ? fileURLToPath(this.#url)
-      : resolve(this.repository.dir, this.#url);
+    const path = pathInFileUrl(this.#url) ?? resolve(this.repository.dir, this.#url);
     return existsSync(path) ? [realpathSync(path)] : [];
   }
 

@@ -1,9 +1,9 @@
-import { parseDocument } from "yaml";
 import { z } from "zod";
 import { series } from "../../core/words.ts";
 import { actionsBarred, actionsMayOpenPulls } from "../../forge/admin/actions.ts";
 import { missingLabels, recentCarrelPosts } from "../../forge/admin/repository.ts";
 import { appNamedBy, fulfils, readRulesets, rulesetsFor } from "../../forge/admin/rulesets.ts";
+import { readYaml } from "../../library/yaml-file.ts";
 import { fittingsFor, labelsFor, VENDORED, WORKFLOW } from "../setup/fittings.ts";
 import { KEY_NAMES, settingsUrl, storedKeys, WITHOUT_RULESETS } from "../setup/steps.ts";
 import { type Check, type Diagnosis, fault, type OnGitHub, ok, warning } from "./patient.ts";
@@ -80,10 +80,9 @@ async function workflow({ library: { repository, home }, mode }: OnGitHub): Prom
   const vendored = (await repository.list(main, ".github")).map(({ path }) => path);
   if (!["action.yml", "dist/index.mjs"].every((name) => vendored.includes(`${VENDORED}${name}`)))
     return fault(`${VENDORED} holds no copy of Carrel, so nothing is answered.`, UPGRADE);
-  const document = parseDocument(String(await repository.read(main, WORKFLOW)));
-  const read = document.errors.length === 0 ? Workflow.safeParse(document.toJS()).data : undefined;
-  if (!read) return fault(`${WORKFLOW} is not a workflow that GitHub can run.`, UPGRADE);
-  const grants = Object.values(read.jobs).map((job) => job.permissions ?? read.permissions);
+  const read = readYaml(String(await repository.read(main, WORKFLOW)), Workflow);
+  if ("problem" in read) return fault(`${WORKFLOW} is not a workflow that GitHub can run.`, UPGRADE);
+  const grants = Object.values(read.value.jobs).map((job) => job.permissions ?? read.value.permissions);
   const lacking = JOB_WRITES.filter(
     (scope) =>
       !grants.some((grant) =>

@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
-import { fileURLToPath } from "node:url";
 import { CarrelError } from "../../core/errors.ts";
 import { addressOfRemote } from "../../forge/address.ts";
 import { BackupRemote } from "../../git/backup-remote.ts";
+import { pathInFileUrl } from "../../git/file-url.ts";
 import { gitAuthorization, tokenFor } from "../../library/credentials.ts";
 import type { Library } from "../../library/library.ts";
 import { type DestinationKind, shown } from "./destinations.ts";
@@ -15,7 +15,7 @@ const GIT_ADDRESS = /^(?:(?:https?|ssh):\/\/[^\s?#]+|[\w.@-]+:(?!:|\/\/)\S+)$/i;
 
 /** An address as it is kept, with a folder made absolute. No refusal repeats it, since it may hold a password. */
 export function readAddress(kind: DestinationKind, typed: string, cwd: string): string {
-  const text = typed.trim();
+  const text = pathInFileUrl(typed.trim()) ?? typed.trim();
   const refuse = (problem: string): CarrelError =>
     new CarrelError(
       "bad-input",
@@ -26,7 +26,6 @@ export function readAddress(kind: DestinationKind, typed: string, cwd: string): 
     );
   if (!text) throw refuse("is empty");
   if (/^[-~]|\p{Cc}/u.test(text)) throw refuse("starts with - or ~, or holds a line break");
-  if (/^file:\/\/\//i.test(text)) return resolve(fileURLToPath(text));
   if (!ELSEWHERE.test(text)) return resolve(cwd, text);
   const usable =
     kind === "backup"
@@ -63,7 +62,7 @@ export async function backupAt({ machine }: Library, address: string): Promise<B
 }
 
 function identity(address: string): string {
-  const path = address.startsWith("file:///") ? fileURLToPath(address) : address;
+  const path = pathInFileUrl(address) ?? address;
   if (isAbsolute(path)) return real(path);
   return path
     .toLowerCase()

@@ -50,7 +50,7 @@ export function readForeignLens(
   if (!opening) return { problem: "It has no framework. Write what the lens looks for." };
 
   const [title] = [...framework.matchAll(HEADING)].map(([, marked, underlined]) => marked ?? underlined);
-  const names = [id, settings.name, settings.title, title].map((name) => hyphenated(String(name ?? "")));
+  const names = [id, settings.name, settings.title, title].map((name) => hyphenated(wordsIn(name)));
   const voice = voices.find((one) =>
     [one.id, hyphenated(one.name)].some((name) => name && names.includes(name)),
   );
@@ -109,12 +109,18 @@ function split(text: string): { settings: Record<string, unknown>; body: string 
   };
 }
 
+/** `String` would throw on a set of settings that has one named `toString`. */
+function wordsIn(value: unknown): string {
+  if (Array.isArray(value)) return value.map((one) => (typeof one === "object" ? "…" : one)).join();
+  return typeof value === "object" ? "…" : String(value ?? "");
+}
+
 function memoryIn(settings: Record<string, unknown>, framework: string): string | null {
   const [key] =
     Object.entries(settings).find(([name, value]) =>
       name === "tier"
-        ? /^(voice|individual)$/i.test(String(value))
-        : MEMORY_SETTING.test(name) && !NONE.test(String(value)),
+        ? /^(voice|individual)$/i.test(wordsIn(value))
+        : MEMORY_SETTING.test(name) && !NONE.test(wordsIn(value)),
     ) ?? [];
   if (key) return `Its setting “${key}”`;
   return MEMORY_SECTION.test(framework) ? "Its section of memories" : null;

@@ -1,8 +1,8 @@
-import { parseDocument } from "yaml";
 import { z } from "zod";
 import { CarrelError, messageOf } from "../../core/errors.ts";
 import { clip } from "../../core/markdown-text.ts";
 import { hyphenated } from "../../core/words.ts";
+import { readYaml } from "../../library/yaml-file.ts";
 import type { BorrowedLine } from "../../record/events/voices.ts";
 import { type Persona, PersonaRecords, RECORDS_FILE, type TextFile } from "./persona.ts";
 
@@ -54,8 +54,8 @@ function recordsIn(text: string): PersonaRecords {
 
 function recordsFrom(folder: string, charter: TextFile[], memories: TextFile[]): PersonaRecords {
   const headings = charter.flatMap(({ text }) => {
-    const document = parseDocument(FRONT_MATTER.exec(text)?.[1] ?? "");
-    return (document.errors.length === 0 && Heading.safeParse(document.toJS()).data) || [];
+    const read = readYaml(FRONT_MATTER.exec(text)?.[1] ?? "", Heading);
+    return "value" in read ? read.value : [];
   });
   const name = clip(headings.find((heading) => heading.name)?.name ?? folder, 60);
   const author = `${name} of another system`;
