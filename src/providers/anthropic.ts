@@ -46,6 +46,7 @@ export async function askAnthropic(exchange: Exchange): Promise<Ending> {
   progress.sent = { ...sent, stream: true };
 
   const history = request.messages.map(messageOf);
+  if (request.tools.length > 0) markEarlierTurns(history, request.messages);
   const replies: Anthropic.Message[] = [];
   for (;;) {
     const paused = replies.flatMap((reply) => reply.content);
@@ -56,6 +57,19 @@ export async function askAnthropic(exchange: Exchange): Promise<Ending> {
       return endingOf(reply, [...paused, ...reply.content]);
     }
   }
+}
+
+/**
+ * The cache is kept only up to a mark. The next turn repeats the earlier turns, but not the newest message as it
+ * stands here, with what was recalled for it. So it finds nothing unless there is a mark before that message.
+ */
+function markEarlierTurns(history: Side[], messages: Message[]): void {
+  const newest = messages.findLastIndex(({ kind }) => kind === "user");
+  const last = history
+    .slice(0, Math.max(0, newest))
+    .flatMap(({ content }) => content)
+    .findLast((block) => block.type === "text" && block.text.trim() !== "");
+  if (last) Object.assign(last, CACHED);
 }
 
 function streamReply(

@@ -1,8 +1,9 @@
 import { APIError } from "openai";
 import type * as Api from "openai/resources/responses/responses";
+import { sha256 } from "../core/hash.ts";
 import { type Ending, type Exchange, parseArguments, type Stop } from "./adapter.ts";
 import { openAiClient } from "./openai-client.ts";
-import type { Message, ToolDefinition } from "./provider.ts";
+import type { Message, ModelRequest, ToolDefinition } from "./provider.ts";
 import { canBeStrict, plainSchema } from "./schema.ts";
 
 const INCOMPLETE = new Map<string | null, Stop>([
@@ -19,6 +20,7 @@ export async function askOpenAi(exchange: Exchange): Promise<Ending> {
     max_output_tokens: settings.maxOutputTokens,
     stream: true,
     store: false,
+    prompt_cache_key: cacheKeyOf(request),
     include: ["reasoning.encrypted_content"],
     ...(settings.effort && { reasoning: { effort: settings.effort } }),
     ...(settings.temperature !== undefined && { temperature: settings.temperature }),
@@ -57,6 +59,11 @@ export async function askOpenAi(exchange: Exchange): Promise<Ending> {
   if (response.error) throw new APIError(undefined, response.error, undefined, undefined);
   progress.text = textOf(response, request.schema !== null);
   return endingOf(response);
+}
+
+/** Requests that begin alike share a key, which sends them to the same cache. It tells nothing of who asks, or what. */
+function cacheKeyOf({ system, tools, schema }: ModelRequest): string {
+  return sha256(JSON.stringify([system, tools, schema])).slice(0, 32);
 }
 
 /** A model may remark on its work before it answers, which would spoil an answer that must be JSON. */

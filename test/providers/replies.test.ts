@@ -37,6 +37,16 @@ describe.each(PROVIDER_NAMES)("%s", (name) => {
     expect(sent.temperature).toBe(name === "anthropic" ? undefined : 0);
   });
 
+  test("OpenAI alone is sent a cache key, which requests share when they begin alike", async () => {
+    await ask(name);
+    await ask(name, { messages: [{ kind: "user", text: "Another question." }] });
+    await ask(name, { system: "Be thorough." });
+    const [first, alike, other] = bench.server.calls.map(({ body }) => body.prompt_cache_key);
+    expect(typeof first).toBe(name === "openai" ? "string" : "undefined");
+    expect(alike).toBe(first);
+    expect(other !== first).toBe(name === "openai");
+  });
+
   test("no temperature or effort is sent unless it is set", async () => {
     await ask(name);
     expect(JSON.stringify(bench.server.calls[0]?.body)).not.toMatch(/temperature|effort/);

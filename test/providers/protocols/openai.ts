@@ -48,6 +48,7 @@ const Body = z.strictObject({
   stream: z.literal(true),
   // The real service would accept its absence, and then keep the conversation.
   store: z.literal(false),
+  prompt_cache_key: z.string().max(64).optional(),
   include: z.array(z.literal("reasoning.encrypted_content")).optional(),
   max_output_tokens: z.int().min(16).optional(),
   temperature: z.number().min(0).max(2).optional(),
