@@ -42,9 +42,41 @@ function copyWasm(folder) {
   copyFileSync(join(dirname(resolve("node-sqlite3-wasm")), WASM), join(folder, WASM));
 }
 
-/** Split into chunks, so that a command loads Probot, the SDKs and the PDF reader only if it uses them. */
+/** One function, which bin/launch.js compiles and calls. A module in it is run only when a command imports it. */
+async function buildCommand(outdir, fingerprint) {
+  const { outputFiles } = await build({
+    ...BUNDLE,
+    entryPoints: ["src/entrypoints/cli/main.ts"],
+    write: false,
+    // PDFs are parsed only in the reader.
+    external: ["unpdf"],
+    format: "cjs",
+    // The cache of compiled code cannot serve `import()`; and a lowered template has no raw text to escape.
+    supported: { "dynamic-import": false, "template-literal": false },
+    minifyWhitespace: true,
+    lineLimit: 500,
+    define: { "import.meta.url": "carrelUrl", CARREL_READER: JSON.stringify("./reader.js") },
+    banner: {
+      js: `// ${fingerprint}
+(function (require, __filename, __dirname) { "use strict";
+const carrelUrl = require("node:url").pathToFileURL(__filename).href;`,
+    },
+    footer: { js: "})" },
+  });
+  mkdirSync(outdir, { recursive: true });
+  writeFileSync(join(outdir, "cli.cjs"), inAscii(outputFiles[0].text));
+}
+
+/** ASCII is read with no decoding. esbuild escapes all but regular expressions and comments. */
+function inAscii(code) {
+  return code.replace(/\\\\|\\?([\u0080-\uffff])/g, (all, character) =>
+    character ? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}` : all,
+  );
+}
+
+/** Split into chunks, so that a program loads the SDKs and the PDF reader only if it uses them. */
 async function buildPackage(outdir) {
-  const entryPoints = { cli: "src/entrypoints/cli/main.ts", index: "src/index.ts", reader: READER };
+  const entryPoints = { index: "src/index.ts", reader: READER };
   await build({ ...BUNDLE, entryPoints, outdir, splitting: true, define: constants("./reader.js") });
   copyWasm(outdir);
 }
@@ -79,7 +111,7 @@ async function buildDeclarations(outdir) {
  * a file, and for a while still finds the chunks that it has yet to load.
  */
 function publish(staged, target) {
-  const isEntry = (file) => Number(/^(cli|index|reader)\.m?js$/.test(file));
+  const isEntry = (file) => Number(/^(cli|index|reader)\.[cm]?js$/.test(file));
   const files = filesUnder(staged).sort((one, other) => isEntry(one) - isEntry(other));
   for (const file of files) {
     mkdirSync(dirname(join(target, file)), { recursive: true });
@@ -95,6 +127,7 @@ const built = fingerprint();
 const staging = mkdtempSync(join(ROOT, ".build-"));
 try {
   const outcomes = await Promise.allSettled([
+    buildCommand(join(staging, "package"), built),
     buildPackage(join(staging, "package")),
     buildDeclarations(join(staging, "package", "types")),
     buildAction(join(staging, "action")),

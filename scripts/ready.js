@@ -19,7 +19,7 @@ function isInstalled() {
 }
 
 function isBuilt() {
-  const bundles = ["dist/cli.js", "dist/index.js", "action/dist/index.mjs"];
+  const bundles = ["dist/cli.cjs", "dist/index.js", "action/dist/index.mjs"];
   return bundles.every((file) => existsSync(join(ROOT, file))) && textOf(STAMP) === fingerprint();
 }
 

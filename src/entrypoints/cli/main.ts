@@ -9,4 +9,8 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-process.exitCode = await runCli(process.argv.slice(2), process, THIS_MACHINE, process.cwd());
+// Should the work be left waiting for something that never comes, Node must not exit as if it were done.
+process.exitCode = 1;
+runCli(process.argv.slice(2), process, THIS_MACHINE, process.cwd()).then((code) => {
+  process.exitCode = code;
+});
