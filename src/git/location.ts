@@ -30,15 +30,19 @@ export async function locate(folder: string): Promise<Location | null> {
   const gitDir = resolve(found);
   if (inWorkTree !== "true" && bare !== "true" && basename(gitDir) === ".git") return locate(dirname(gitDir));
   const commonDir = resolve(cwd, common);
-  const config = join(commonDir, "config");
   return {
     dir: inWorkTree === "true" ? resolve(cwd, up) : gitDir,
     gitDir,
     commonDir,
     bare: inWorkTree !== "true",
-    partial:
-      existsSync(config) && /^\s*(promisor\s*=\s*true|partialclone)/im.test(readFileSync(config, "utf8")),
+    partial: /^\s*(promisor\s*=\s*true|partialclone)/im.test(localSettings(commonDir)),
   };
+}
+
+/** The text of a repository's own settings. It can show that one is absent; only git can say what one is. */
+export function localSettings(commonDir: string): string {
+  const file = join(commonDir, "config");
+  return existsSync(file) ? readFileSync(file, "utf8") : "";
 }
 
 /** A path as it must be typed in a command that we advise. */

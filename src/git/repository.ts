@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { blobStream, checkCommit, commitStream, givenOids, type NewCommit } from "./fast-import.ts";
 import { pastGitLocks } from "./git-locks.ts";
-import { type Location, locate } from "./location.ts";
+import { type Location, localSettings, locate } from "./location.ts";
 import { ObjectReader } from "./object-reader.ts";
 import { PartialClone } from "./partial-clone.ts";
 import { type GitCall, type GitResult, gitFailure, outputOf, runGit, streamFields } from "./process.ts";
@@ -99,6 +99,8 @@ export class Repository {
   }
 
   async origin(): Promise<string | null> {
+    // Every command asks, and most folders can answer without the cost of starting git.
+    if (!/\[\s*(remote|include)/i.test(localSettings(this.commonDir))) return null;
     const args = ["config", "--local", "--includes", "--default=", "--get", "remote.origin.url"];
     return (await this.#output({ args })).trim() || null;
   }
@@ -113,6 +115,11 @@ export class Repository {
     }
     const oid = await findFile(this.#objects, id, path);
     return oid ? this.readBlob(oid) : null;
+  }
+
+  /** Whether there is a file at `path`. It reads only trees, so a partial clone fetches nothing. */
+  async has(commit: string, path: string): Promise<boolean> {
+    return (await findFile(this.#objects, commit, path)) !== null;
   }
 
   async readBlob(oid: string): Promise<Buffer | null> {

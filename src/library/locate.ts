@@ -37,7 +37,9 @@ export async function locateLibrary(folder: string, machine: Machine = THIS_MACH
 async function holdsLibrary(repository: Repository): Promise<boolean> {
   for (const ref of SIGNS_OF_A_LIBRARY) {
     const commit = await repository.resolve(ref);
-    if (commit && (await repository.list(commit, "carrel.yml", "legend.yml")).length > 0) return true;
+    if (!commit) continue;
+    if ((await repository.has(commit, "carrel.yml")) || (await repository.has(commit, "legend.yml")))
+      return true;
   }
   return false;
 }
