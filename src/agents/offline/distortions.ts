@@ -12,8 +12,9 @@ const SYMMETRIC =
   /^(?:(?:and|or|with|between|vs|versus)$|associat|correlat|relat|link|interact|bind|similar)/;
 
 /** Whether one side is negated and the other not. A source's negation counts if it bears on a word of the claim. */
-export function negationDiffers(claim: Word[], source: Word[], gaps: Gap[]): boolean {
+export function negationDiffers(source: Word[], gaps: Gap[]): boolean {
   const shared = new Set(gaps.map(({ next }) => next));
+  const added = gaps.flatMap((gap) => gap.claim);
   const dropped = source.some((word, i) => {
     if (word.kind !== "negation" || shared.has(word)) return false;
     const rest = source.slice(i + 1).filter(({ clause }) => clause === word.clause);
@@ -21,11 +22,14 @@ export function negationDiffers(claim: Word[], source: Word[], gaps: Gap[]): boo
     // "No evidence that …" governs all that follows; "not" only the next few words.
     const scope = rest.slice(0, 6).some(({ text }) => text === "that") ? content : content.slice(0, 3);
     const midClaim = source.slice(0, i).some((other) => shared.has(other) && other.clause === word.clause);
+    const cutOut = gaps.slice(1, -1).some((gap) => gap.source.length === 1 && gap.source[0] === word);
     return (
-      scope.some((other) => shared.has(other)) || (midClaim && claim.some(({ key }) => key === scope[0]?.key))
+      cutOut ||
+      scope.some((other) => shared.has(other)) ||
+      (midClaim && added.some(({ key }) => key === scope[0]?.key))
     );
   });
-  return dropped !== gaps.some((gap) => gap.claim.some(({ kind }) => kind === "negation"));
+  return dropped !== added.some(({ kind }) => kind === "negation");
 }
 
 /** Whether the claim borrows its "not" from a clause about something else. */
@@ -92,6 +96,12 @@ export function overstates(claim: Word[], source: Word[], gaps: Gap[]): boolean 
     .slice(1, -1)
     .some((gap) => gap.source.length < 3 && gap.source.some(({ text }) => HEDGES.has(text)));
   return hedged || leading.some(({ text }) => DOUBTS.has(text));
+}
+
+/** Whether the claim draws on an "although …", which its sentence goes on to qualify. */
+export function restsOnConcession(source: Word[], gaps: Gap[]): boolean {
+  const conceded = source.filter(({ text }) => /^(?:al)?though$/.test(text)).map(({ clause }) => clause);
+  return gaps.some(({ next }) => next?.kind === "content" && conceded.includes(next.clause));
 }
 
 /** Whether the claim joins the subject of one statement to the figure, direction or ending of another. */

@@ -1,11 +1,13 @@
 import { wordSet } from "../../search/stop-words.ts";
 import type { Shown } from "../shown.ts";
+import { longFormsIn, spelledOut } from "./abbreviations.ts";
 import { align, type Gap } from "./alignment.ts";
 import {
   borrowsNegation,
   DOUBTS,
   negationDiffers,
   overstates,
+  restsOnConcession,
   rolesSwapped,
   splices,
 } from "./distortions.ts";
@@ -28,10 +30,14 @@ const LONGEST_WORDS = 400;
 /** The share of a claim's content words that one sentence must hold before the two are compared. */
 const SAME_STATEMENT = 0.7;
 
+const ASIDE = / ?(?:\([^()]*\)|\\?\[[^[\]]*\](?!\())/g;
+
 const REPORTING =
   wordSet(`according author authors paper study source note notes found find finds show shows showed
   shown report reports reported state states stated say says said write writes wrote conclude concludes concluded`);
-const UNIVERSALS = wordSet("all every only entirely");
+/** "Raises cortisol levels" says no more than "raises cortisol". */
+const MEASURES = wordSet("level levels amount amounts");
+const UNIVERSALS = wordSet("all every only notonly entirely");
 
 /**
  * Rules on a claim by its wording alone: does a source sentence say this, or the same thing with a number,
@@ -39,7 +45,9 @@ const UNIVERSALS = wordSet("all every only entirely");
  */
 export function checkClaim(claim: string, passages: Shown[]): Ruling {
   const words = claim.length > LONGEST_CLAIM ? [] : wordsOf(claim);
-  const sources = passages.flatMap((passage) => sourcesIn(passage, /[.!?。]\s*\p{L}/u.test(claim)));
+  const sources = passages
+    .flatMap(wordingsOf)
+    .flatMap((passage) => sourcesIn(passage, /[.!?。]\s*\p{L}/u.test(claim)));
   const ruling = rule(words, sources);
   const reported = withoutAttribution(words);
   return ruling.verdict === "unsupported" && reported !== words ? rule(reported, sources) : ruling;
@@ -74,6 +82,18 @@ function withoutAttribution(words: Word[]): Word[] {
         kind !== "negation" && !DOUBTS.has(text) && (kind !== "number" || /^\d{4}$/.test(text)),
     );
   return end > 0 && end <= 8 && plain && words.length - end >= 3 ? words.slice(end) : words;
+}
+
+/** The passage as it stands, without its brackets, and with the abbreviations that it introduces written in full. */
+function wordingsOf(passage: Shown): Shown[] {
+  const longForms = longFormsIn(passage.sentences.map(({ text }) => text).join(" "));
+  const rewordings = [
+    (text: string) => text.replace(ASIDE, ""),
+    (text: string) => spelledOut(text, longForms),
+  ]
+    .map((reword) => passage.sentences.map(({ n, text }) => ({ n, text: reword(text) })))
+    .filter((sentences) => sentences.some(({ text }, i) => text !== passage.sentences[i]?.text));
+  return [passage, ...rewordings.map((sentences) => ({ ...passage, sentences }))];
 }
 
 /** Each sentence; and, for a claim that may run over a full stop, each pair of neighbours. */
@@ -116,14 +136,14 @@ function compare(claim: Word[], source: Source, gaps: Gap[]): Ruling["verdict"] 
     (word) => word.kind === "content" && !keys.has(word.key) && !reversed.includes(word),
   );
   // Another noun in the same place makes it a statement about something else.
-  const elsewhere = missing.some((word) => !source.context.has(word.key) || (quoted && isReplaced(word)));
+  const elsewhere = missing.some(
+    (word) => !(source.context.has(word.key) || MEASURES.has(word.text)) || (quoted && isReplaced(word)),
+  );
   if (elsewhere) return "unsupported";
 
   const figures = added.filter(({ kind }) => kind === "number" || kind === "unit");
   const flips =
-    reversed.length +
-    Number(negationDiffers(claim, source.words, gaps)) +
-    Number(rolesSwapped(claim, source.words));
+    reversed.length + Number(negationDiffers(source.words, gaps)) + Number(rolesSwapped(claim, source.words));
   if (flips > 1) return "unsupported";
   if (flips === 1) return quoted || missing.length === 0 ? "contradicted" : "unsupported";
   if (figures.some(isReplaced)) return "contradicted";
@@ -135,7 +155,10 @@ function compare(claim: Word[], source: Source, gaps: Gap[]): Ruling["verdict"] 
       (quoted && word.kind === "content" && isReplaced(word)),
   );
   const distorted =
-    overstates(claim, source.words, gaps) || splices(gaps) || borrowsNegation(claim, source.words);
+    overstates(claim, source.words, gaps) ||
+    splices(gaps) ||
+    (!quoted && restsOnConcession(source.words, gaps)) ||
+    borrowsNegation(claim, source.words);
   return unfounded || distorted ? "unsupported" : "supported";
 }
 

@@ -60,7 +60,7 @@ const SCALES = [
 const DIRECTIONS = new Map(
   SCALES.flatMap((ends, scale) =>
     ends.flatMap((words, end) =>
-      words.split(" ").map((word): [string, string] => [stemOf(word), `${end ? "-" : "+"}scale${scale}`]),
+      words.split(" ").map((word): [string, string] => [stemIn(word), `${end ? "-" : "+"}scale${scale}`]),
     ),
   ),
 );
@@ -69,8 +69,15 @@ const LEVEL_WORDS = wordSet("activity activities active position positions later
 
 export function wordsOf(statement: string): Word[] {
   const text = fold(plainText(statement))
-    .replace(/\bnot only\b|\bor not\b/g, " ")
+    .replace(/(?<=whether )or not\b|\bor not(?= ?(?:[,.;)]|$))/g, " ")
+    .replace(/\bnot only\b/g, "notonly")
     .replace(/\b(non|(?:up|down)(?=-regulat))-(?=[a-z])/g, "$1")
+    .replace(
+      /\b(?:leads?|led|leading|gives? rise|gave rise|giving rise) to\b|\bresult(?:ed|ing) in\b/g,
+      "causes",
+    )
+    .replace(/(?<!\b(?:the|our|these|their|of) )\bresults? in\b/g, "causes")
+    .replace(/\bprior to\b/g, "before")
     .replace(/\bper cent\b/g, "%")
     .replaceAll("−", "-")
     .replace(/(?<=\d)·(?=\d)/g, ".");
@@ -89,12 +96,22 @@ function classify(token: string, previous: Word | undefined): Pick<Word, "key" |
   const number = NUMBERS.get(token);
   if (number) return { key: number, kind: "number" };
   if (NEGATIONS.has(token)) return { key: "not", kind: "negation" };
-  const stem = stemOf(token);
-  const unit = previous?.kind === "number" ? UNITS.get(stem) : undefined;
-  if (unit) return { key: unit, kind: "unit" };
+  const stem = stemIn(token);
+  const unit = UNITS.get(stem);
+  if (unit && previous?.kind === "number") return { key: unit, kind: "unit" };
   const direction = LEVEL_WORDS.has(token) ? undefined : DIRECTIONS.get(stem);
   if (direction) return { key: direction, kind: "direction" };
-  return { key: stem, kind: STOP_WORDS.has(token) ? "grammar" : "content" };
+  return { key: unit ?? stem, kind: STOP_WORDS.has(token) || token === "notonly" ? "grammar" : "content" };
+}
+
+/** British and American spellings are the same word: "tumour", "anaemia", "oestrogen", "litre", "randomised". */
+function stemIn(word: string): string {
+  const spelling = word
+    .replace(/(?<=\w{3})our(?=s?$|al|ed|ing|able)/, "or")
+    .replace(/[ao]e(?=\w{3})/, "e")
+    .replace(/(?<=\w{2}[tb])re(?=s?$)/, "er")
+    .replace(/(?<=\w{3}[iy])s(?=e[sdr]?$|ing|ation)/, "z");
+  return stemOf(spelling);
 }
 
 /** Whether one word denies the other: "raises" and "lowers", "likely" and "unlikely", "hyper-" and "hypo-". */
@@ -105,6 +122,7 @@ export function areOpposites(a: Word, b: Word): boolean {
     (other.length > 3 &&
       /^(?:un|in|im|ir|non|dis|ab)$/.test(one.slice(0, -other.length)) &&
       one.endsWith(other)) ||
+    ["up down", "over under"].includes(`${one} ${other}`) ||
     (one.startsWith("hyper") && other === one.replace("hyper", "hypo"));
   return denies(a.text, b.text) || denies(b.text, a.text);
 }

@@ -17,6 +17,15 @@ describe("the quotation check", () => {
     ["Coffee delays sleep.", "Coffee delays sleep, but milk does not."],
     ["Insomnia is associated with smoking.", "Smoking is associated with insomnia."],
     ["The cafe\u0301 opens daily.", "The café opens\r\ndaily."],
+    ["tea delays sleep", "RESULTS: However, tea delays sleep, as we had feared."],
+    [
+      "Rooms were cooled by fans or by a pump that makes no noise.",
+      "Rooms (all ten) were cooled by fans (F) or by a pump (P) that makes no noise.",
+    ],
+    ["Eggs release HS when boiled.", "Eggs release H(2)S when boiled."],
+    ["Yields were higher in plots with mulch.", "Yields were higher in plots with mulch than without mulch."],
+    ["Tea not only delays sleep.", "Tea not only delays sleep, but also stains teeth."],
+    ["Frost leads to crop loss.", "Frost results in crop loss."],
     ["咖啡因会延迟睡眠", "研究表明，咖啡因会延迟睡眠。"],
   ])("supports %j", (claim, source) => {
     expect(verdict(claim, source)).toBe("supported");
@@ -46,9 +55,26 @@ describe("the quotation check", () => {
     ["Tea delays sleep.", "There is no good evidence that tea delays sleep."],
     ["Coffee raised blood pressure.", "Coffee raised alertness and lowered blood pressure."],
     ["Tea holds 90 mg.", "Tea holds 40 mg and coffee holds 90 mg."],
+    ["Moss is not only found in shade.", "Moss is only found in shade."],
+    ["Moss is only found in shade.", "Moss is not only found in shade."],
+    ["Seeds rot when wet or covered by soil.", "Seeds rot when wet or not covered by soil."],
+    ["Frost harms most, but all, seedlings.", "Frost harms most, but not all, seedlings."],
+    ["Prices went down after the frost.", "Prices went up after the frost."],
+    ["Ivy is a wall protector.", "Although old books say that ivy can act as a protector, it cracks a wall."],
     ["", TRIAL],
   ])("does not support %j from %j", (claim, source) => {
     expect(verdict(claim, source)).not.toBe("supported");
+  });
+
+  test("reads an abbreviation that the passage introduced", () => {
+    const sentences = [
+      { n: 1, text: "We gave deep brain stimulation (DBS) to adults." },
+      { n: 2, text: "DBS reduced tremor." },
+    ];
+    expect(checkClaim("Deep brain stimulation reduced tremor.", [{ title: "Notes", sentences }])).toEqual({
+      evidence: [2],
+      verdict: "supported",
+    });
   });
 
   test("names the sentence that decides, though a near twin comes first", () => {
