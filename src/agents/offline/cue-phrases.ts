@@ -2,7 +2,7 @@ import { plainText } from "../../core/plain-text.ts";
 import { type Range, rangeOf } from "../../core/ranges.ts";
 import { STOP_WORDS } from "../../search/stop-words.ts";
 import { CHINESE_CUES, CUES, type Cue, NAMED_RELATIONS, type Operator } from "./cues.ts";
-import { phraseAt, subjectOf, tokensOf } from "./noun-phrases.ts";
+import { isAdjective, phraseAt, subjectOf, tokensOf } from "./noun-phrases.ts";
 
 export interface Relation {
   subject: string;
@@ -17,16 +17,27 @@ const MECHANISM_WORDS = 6;
 const NOT_A_STATEMENT =
   /[?？]["'”’)]*$|^(?:\/|@|(?:what|why|how|who|does|do|did|is|are|can|could|would|should|please|let|tell|show|explain|find|list|give|summari[sz]e|describe|compare|check|add|make|try|write|help|thanks|thank|hello|hi|suppose|imagine|assume|assuming|maybe|perhaps)[ ,'])/i;
 const SUPPOSING =
-  /\b(?:whether|wonder|hypothesi[sz]\w*|doubt\w*|unclear|unknown|uncertain|myth|(?:little|insufficient) evidence|(?:further|future|more|additional) (?:\w+ )?(?:research|stud(?:y|ies)|work|trials?|investigations?)|warranted|aim(?:s|ed)?|to (?:determine|assess|evaluate|investigate|examine|test|confirm))\b/;
+  /\b(?:whether|wonder|(?<!(?:supports?|confirms?|with) (?:the|our) )hypothesi[sz]\w*|doubt\w*|(?<=(?:is|are|was|were|remains?|still|ly) )(?:unclear|unknown|uncertain)|myth|(?:little|insufficient) evidence|(?:further|future|more|additional) (?:\w+ )?(?:research|stud(?:y|ies)|work|trials?|investigations?)|warranted|aim(?:s|ed)?|to (?:determine|assess|evaluate|investigate|examine|test|confirm))\b/;
 const DENYING =
   /\b(?:not|no|never|neither|nor|none|nothing|nobody|cannot|fail(?:s|ed)?|unable|unlikely|(?:false|untrue) that)\b|n['’]t\b/;
 const MODAL = /\b(?:may|might|could|would|should|must)\b/;
-const CLAUSE_END = /;|\b(?:but|whereas|while|whilst|[Aa]lthough|though)\b/;
-const SAME_SUBJECT = /(?:^|\band|^ it) *(?:(?:\w+ly|also|is|are|was|were|can|thus) )*$/;
+const HEDGE = /\b(?:may|might|could)\b/g;
+/** "Tea, but not coffee, is …" and "Tea rather than coffee is …" are about tea. */
+const EXCLUDED =
+  /,? (?:but not|rather than) (?!(?:after|in|with|for|at|when) )(?:[\w-]+ ){0,3}?[\w-]+(?:,|(?= (?:is|are|was|were|\w+[^s]s with) ))/g;
+const PADDING = /^["“'‘\s:–—-]+|\bnot only |\b(?:I|[Ww]e) (?:think|believe|conclude|argue) /g;
+/** Words that only come between a subject and what is said of it. */
+const INTERJECTED =
+  /, (?:however|therefore|in turn|in particular|too|as expected|not (?:just|limited to) [^,]{1,60}), | (?:is|are|was|were) (?:an? |the )?(?:(?!not? )\w+ ){0,2}factors? that /g;
+/** An opening concession ends at its comma, as does a whole statement before "and", and their doubts with them. */
+const CLAUSE_END =
+  /;|(?<=^(?:although|though|while|whereas|despite) [^,]{1,200}),(?![^,]{0,30},)|(?<= (?:is|are|was|were) [^,]{1,100}), and (?=(?:[\w-]+ ){1,5}(?:is|are|was|were) )|\b(?:but|whereas|while|whilst|[Aa]lthough|though)\b/;
+const SAME_SUBJECT = /(?:^|\band|^ it) *(?:(?:\w+ly|also|is|are|was|were|can|may|might|thus) )*$/;
 const AUXILIARY = /^(?:can|will|may|might|could|does|do|did|not|also|which|has|have|helps?|both)$/;
 const TAKES_AN_OBJECT =
   /^(?:(?:show|exhibit|reveal|suggest|report)(?:s|ed)?|(?:demonstrate|experience|observe|indicate)[sd]?|found)$/;
-const NO_OBJECT = /^ (?:in|of|by|with|from|to|for|on|at|than|as|and|or|is|are|was|were)\b|^ ?(?:[,.;:]|$)/;
+const NO_OBJECT =
+  /^ (?:in|of|by|with|from|to|for|on|at|than|as|and|or|that|is|are|was|were)\b|^ ?(?:[,.;:]|$)/;
 const MECHANISM =
   /\b(?:because(?: of)?|via|through|by means of|by way of|owing to|due to|by(?= (?:\w+ly )?[a-z]{2,}ing\b)) /;
 
@@ -34,7 +45,7 @@ const NAME_GOES_ON =
   /^(?:['’]s (?:disease|syndrome|law|theorem)| \p{Lu}\p{Ll}| et al| (?:syndrome|boson|coli)\b)/u;
 const IS_AN_INDIVIDUAL = /^ (?:is|was) (?:an? (?:instance|example|member)|one) of /;
 const WELL_KNOWN_NAME =
-  /^(?:\w+(?:ese|[^c]ian|ican|pean|anean)|English|British|French|German|Dutch|Spanish|Western|Arctic|Africa|America|Asia|Europe|China|India|Earth|Mars|Venus|Jupiter)$/;
+  /^(?:\w{3,}ese|\w+(?:[^c]ian|ican|pean|anean)|English|British|French|German|Dutch|Spanish|Western|Arctic|Africa|America|Asia|Europe|China|India|Earth|Mars|Venus|Jupiter)$/;
 
 interface Found extends Range {
   cue: Cue;
@@ -46,10 +57,7 @@ interface Found extends Range {
  */
 export function relationsIn(sentence: string): Relation[] {
   if (sentence.length > LONGEST_SENTENCE) return [];
-  const text = plainText(sentence).replace(
-    /^["“'‘]+|\bnot only |\b(?:I|[Ww]e) (?:think|believe|conclude|argue) /g,
-    "",
-  );
+  const text = plainText(sentence).replace(PADDING, "").replace(EXCLUDED, "").replace(INTERJECTED, " ");
   if (NOT_A_STATEMENT.test(text) || /\b(?:[Ii]f|[Uu]nless)\b/.test(text)) return [];
   const found = /\p{sc=Han}{4}/u.test(text) ? inChinese(text) : inEnglish(uncapitalised(text));
   const seen = new Set<string>();
@@ -92,14 +100,22 @@ function inEnglish(text: string): Relation[] {
       const before = clause.slice(main[i - 1]?.to ?? 0, from);
       if (!subject || !SAME_SUBJECT.test(before)) subject = subjectAfter(before, i > 0);
       const object = phraseAt(tokensOf(clause.slice(to, main[i + 1]?.from ?? reasonAt)));
-      if (!subject || !object || !isAsserted(lower.slice(0, from))) continue;
+      const operator = operatorAfter(lower.slice(0, from), cue);
+      if (!subject || !object || !operator) continue;
       const last = i === main.length - 1;
       const mechanism = reason && last ? mechanismOf(clause.slice(reasonAt + reason[0].length)) : null;
       const ends = cue.reversed ? { subject: object, object: subject } : { subject, object };
-      relations.push({ ...ends, operator: cue.operator, mechanism });
+      relations.push({ ...ends, operator, mechanism });
     }
   }
   return relations.length > 0 ? relations : text.split(CLAUSE_END).flatMap(namedRelation);
+}
+
+/** A correlation that "may" hold is filed as the weakest operator. Any other doubt gives no edge. */
+function operatorAfter(leading: string, { operator }: Cue): Operator | null {
+  if (isAsserted(leading)) return operator;
+  const weak = operator === "correlates" || operator === "related";
+  return weak && isAsserted(leading.replace(HEDGE, "")) ? "related" : null;
 }
 
 /** Whether what follows these words is stated as a fact. A modal before "that" belongs to the reporting. */
@@ -173,19 +189,22 @@ function namedRelation(clause: string): Relation[] {
     const match = pattern.exec(clause);
     if (!match) continue;
     const [subject, object] = [match[1], match[2]].map((words) => phraseAt(tokensOf(words ?? "")));
-    const rest = operator === "disjoint" ? clause.replace(/\bno\b/i, "") : clause;
-    return subject && object && isAsserted(rest.toLowerCase())
-      ? [{ subject, operator, object, mechanism: null }]
-      : [];
+    const rest =
+      operator === "disjoint"
+        ? clause.replace(/\b(?:no|(?:could )?not(?= (?:find|observe|detect|show) an))\b/i, "")
+        : clause;
+    if (!isAsserted(rest.toLowerCase())) return [];
+    if (subject && object) return [{ subject, operator, object, mechanism: null }];
   }
   return [];
 }
 
 /** The first few words of a reason, cut where a phrase ends. */
 function mechanismOf(reason: string): string | null {
-  const words = tokensOf(reason.split(/[,;:]| (?:and|which|when|so|rather) /)[0] ?? "").filter(
-    (word) => !/^(?:it|they|this|its|their|the|an?)$/.test(word),
-  );
+  // In "through hormonal and neural signals" the first word is only half a reason.
+  const whole = reason.replace(/^(\w+) and /, (both, word: string) => (isAdjective(word) ? "" : both));
+  const [first = ""] = whole.split(/[,;:]| (?:and|which|when|so|rather) /);
+  const words = tokensOf(first).filter((word) => !/^(?:it|they|this|its|their|the|an?)$/.test(word));
   if (/^(?:I|we|you|us|me|\d.*)$/.test(words[0] ?? "I")) return null;
   const isGrammar = (word: string): boolean => STOP_WORDS.has(word);
   const seam = words.findLastIndex((word, i) => i > 1 && i <= MECHANISM_WORDS && isGrammar(word));

@@ -40,6 +40,73 @@ describe("cue phrases", () => {
     expect(read(sentence)).toEqual([relation]);
   });
 
+  test.each([
+    [
+      "a verb of reporting",
+      "The trial shows nap length predicts recall.",
+      "nap length / correlates / recall",
+    ],
+    [
+      "a participle",
+      "Asthma is more common in children living near roads.",
+      "asthma / correlates / children",
+    ],
+    ["a gerund", "Mulch is effective at reducing evaporation.", "mulch / correlates / evaporation"],
+    ["a light gerund", "Participating in choirs improves mood.", "choirs / correlates / mood"],
+    ["a connective", "Moreover, yields in clay were lower than in loam.", "yields / correlates / clay"],
+    ["an interjection", "Frost was, however, associated with crop loss.", "frost / correlates / crop loss"],
+    [
+      "an opening phrase with no comma",
+      "In old forests dead wood promotes beetle diversity.",
+      "dead wood / correlates / beetle diversity",
+    ],
+    [
+      "a relative clause",
+      "Roof coatings that shed rain were linked to comfort.",
+      "roof coatings / correlates / comfort",
+    ],
+    ["a description", "Gout is a painful disease linked to diet.", "gout / correlates / diet"],
+    [
+      "a list of examples",
+      "Factors such as rainfall are associated with landslides.",
+      "rainfall / correlates / landslides",
+    ],
+    ["an excluded rival", "Tea, but not coffee, is associated with calm.", "tea / correlates / calm"],
+    [
+      "a concession",
+      "Although more research is needed, noise is linked to stress.",
+      "noise / correlates / stress",
+    ],
+    [
+      "another statement",
+      "There was no drought, and frost is a predictor of crop loss.",
+      "frost / correlates / crop loss",
+    ],
+    ["a stray quotation mark", '" Frost is linked to crop loss.', "frost / correlates / crop loss"],
+  ])("keeps %s out of the nodes", (_, sentence, relation) => {
+    expect(read(sentence)).toEqual([relation]);
+  });
+
+  test.each([
+    ["Poorly controlled asthma is linked to absence.", "poorly controlled asthma / correlates / absence"],
+    ["Pets improve perceived everyday quality of life.", "pets / correlates / everyday quality of life"],
+    ["Income is associated with age at marriage.", "income / correlates / age at marriage"],
+    ["Splenomegaly is associated with malaria.", "splenomegaly / correlates / malaria"],
+    ["Light delays sleep through hormonal and neural signals.", "light / causes / sleep / neural signals"],
+  ])("keeps a name whole in %j", (sentence, relation) => {
+    expect(read(sentence)).toEqual([relation]);
+  });
+
+  test.each([
+    ["Rust is caused by moisture via oxidation.", "moisture / causes / rust / oxidation"],
+    ["Floods result from deforestation through runoff.", "deforestation / causes / floods / runoff"],
+    ["Homework did not improve grades.", "homework / disjoint / grades"],
+    ["We could not find any link between tides and births.", "tides / disjoint / births"],
+    ["Noise may be associated with stress.", "noise / related / stress"],
+  ])("gives the direction and strength of %j", (sentence, relation) => {
+    expect(read(sentence)).toEqual([relation]);
+  });
+
   test("carries a subject over to a second verb", () => {
     expect(read("Exercise improves mood and reduces anxiety.")).toEqual([
       "exercise / correlates / mood",
@@ -58,6 +125,11 @@ describe("cue phrases", () => {
     "Explain how caffeine causes insomnia.",
     "Trees at risk are those with thin bark, shallow roots, storm damage, increased height, and rot.",
     "It causes insomnia.",
+    "These drugs cause insomnia.",
+    "Both approaches improved recall.",
+    "Risk factors are associated with stroke.",
+    "The results from Spain were late.",
+    "The data do not support the hypothesis that noise causes stress.",
     "Thanks, that improves my mood!",
     "The increase in price was small.",
     "咖啡因不会导致癌症。",
