@@ -1,9 +1,9 @@
-import { waitingNotice } from "../agents/roles/librarian.ts";
 import { clip, plain } from "../core/markdown-text.ts";
 import { plainText } from "../core/plain-text.ts";
 import { sentencesOf } from "../core/sentences.ts";
 import { paragraphs } from "../core/words.ts";
 import { withoutPersonalNames } from "../library/nodes.ts";
+import { waitingNotice } from "../library/view.ts";
 import { citationOf, type Shelf } from "../proposals/display/quotation.ts";
 import type { Hit } from "../search/search.ts";
 import { termsOf } from "../search/terms.ts";

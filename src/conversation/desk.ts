@@ -7,6 +7,7 @@ import { modelKey } from "../library/governance/overrides.ts";
 import type { Library } from "../library/library.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
+import { VectorCache } from "../search/embeddings/vector-cache.ts";
 import type { Search } from "../search/search.ts";
 import type { Worker } from "./worker.ts";
 
@@ -25,12 +26,13 @@ export function deskFor(library: Library, search: Search, { setUp, payer, ...ser
   const view = { state, main };
   const caller = new Caller({ view, machine, payer: actorKey(payer), ...serving });
   const { embeddings } = main.rules.settings();
+  const openVectors = (binding: string): VectorCache => new VectorCache(machine, binding);
   return {
     view,
     search,
     cast: castOf(main.rules, setUp, machine.env),
     caller,
-    embeddings: embeddings && new Embeddings(embeddings, { ...view, machine, database }, caller),
+    embeddings: embeddings && new Embeddings(embeddings, { ...view, machine, database, openVectors }, caller),
   };
 }
 

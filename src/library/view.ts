@@ -1,4 +1,5 @@
 import { parsePointer } from "../core/pointer.ts";
+import { count, series } from "../core/words.ts";
 import { shortSeq } from "../map/filing.ts";
 import { edgeAt, inPlainWords, type Tuple } from "../map/tuple.ts";
 import type { RecordState } from "../record/state.ts";
@@ -68,4 +69,11 @@ export function filesWaiting({ state }: LibraryView): { files: number; proposals
   const waiting = open.flatMap(({ number }) => state.waitingIn(number));
   const shelved = waiting.filter((item) => item.holding?.outcome === "shelved");
   return { files: shelved.length, proposals: [...new Set(shelved.map((item) => item.proposal))] };
+}
+
+export function waitingNotice(view: LibraryView): string | null {
+  const { files, proposals } = filesWaiting(view);
+  if (files === 0) return null;
+  const where = `${proposals.length === 1 ? "proposal" : "proposals"} ${series(proposals.map(String))}`;
+  return `${count(files, "file is", "files are")} waiting in ${where}, and cannot be searched until merged.`;
 }

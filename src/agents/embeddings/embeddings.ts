@@ -8,7 +8,8 @@ import { withoutPersonalNames } from "../../library/nodes.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { EventOf } from "../../record/event.ts";
 import { findingKey, isNews } from "../../record/state.ts";
-import { similarityOf, VectorCache } from "../../search/embeddings/vector-cache.ts";
+import { similarityOf } from "../../search/embeddings/similarity.ts";
+import type { VectorCache } from "../../search/embeddings/vector-cache.ts";
 import type { Hit } from "../../search/search.ts";
 import { estimateTokens } from "../calling/budget.ts";
 import type { Caller, Shortfall } from "../calling/caller.ts";
@@ -35,7 +36,11 @@ interface Text {
   words: string;
 }
 
-type Holdings = LibraryView & { database: Sqlite; machine: Machine };
+type Holdings = LibraryView & {
+  database: Sqlite;
+  machine: Machine;
+  openVectors(binding: string): VectorCache;
+};
 
 /** Finds passages of the holdings by meaning, for one turn or one search. It spends through its `Caller`. */
 export class Embeddings {
@@ -189,7 +194,7 @@ export class Embeddings {
   }
 
   private withCache<Result>(work: (cache: VectorCache) => Result): Result {
-    const cache = new VectorCache(this.holdings.machine, this.settings.model);
+    const cache = this.holdings.openVectors(this.settings.model);
     try {
       return work(cache);
     } finally {

@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { count, series } from "../../core/words.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
-import { filesWaiting, type LibraryView } from "../../library/view.ts";
+import { type LibraryView, waitingNotice } from "../../library/view.ts";
 import { fuse } from "../../search/embeddings/fusion.ts";
 import type { Failure } from "../calling/caller.ts";
 import type { Part } from "../calling/cast.ts";
@@ -91,11 +90,4 @@ function nothingFound(view: LibraryView, finding: string): string {
   if (waiting) return `${finding} ${waiting}`;
   const empty = view.main.manifest.copies.first(1).length === 0;
   return empty ? "The library has no holdings yet. Add papers or notes with `carrel add`." : finding;
-}
-
-export function waitingNotice(view: LibraryView): string | null {
-  const { files, proposals } = filesWaiting(view);
-  if (files === 0) return null;
-  const where = `${proposals.length === 1 ? "proposal" : "proposals"} ${series(proposals.map(String))}`;
-  return `${count(files, "file is", "files are")} waiting in ${where}, and cannot be searched until merged.`;
 }

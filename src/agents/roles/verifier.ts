@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { contains } from "../../core/pointer.ts";
 import { overlaps, type Span } from "../../core/span.ts";
-import { quotable } from "../../library/view.ts";
+import { quotable, waitingNotice } from "../../library/view.ts";
 import { ClaimVerdict, type Ruling, type Verification } from "../../record/events/agents.ts";
 import type { Answer } from "../../record/events/conversation.ts";
 import type { Failure } from "../calling/caller.ts";
@@ -13,7 +13,6 @@ import { checkClaim } from "../offline/quotation-check.ts";
 import type { Reading } from "../reading.ts";
 import type { Shown } from "../shown.ts";
 import { showPassage } from "../sources.ts";
-import { waitingNotice } from "./librarian.ts";
 
 export const PASSAGES_PER_CLAIM = 4;
 const CLAIMS_PER_CALL = 8;

@@ -1,5 +1,4 @@
 import { Reading } from "../../agents/reading.ts";
-import { waitingNotice } from "../../agents/roles/librarian.ts";
 import type { Command } from "../../conversation/command.ts";
 import { verificationText } from "../../conversation/display/verification.ts";
 import { agent } from "../../core/actor.ts";
@@ -8,6 +7,7 @@ import { clip, code, plain } from "../../core/markdown-text.ts";
 import { count, paragraphs } from "../../core/words.ts";
 import { titleOf } from "../../library/manifest.ts";
 import type { LibraryView } from "../../library/view.ts";
+import { waitingNotice } from "../../library/view.ts";
 import { wordsAt } from "../../proposals/display/quotation.ts";
 import { termsOf } from "../../search/terms.ts";
 import { hitsText } from "../search.ts";

@@ -47,10 +47,3 @@ export class VectorCache {
 function hashesOf(texts: { hash: string }[]): string {
   return JSON.stringify(texts.map(({ hash }) => hash));
 }
-
-/** The cosine of two vectors from the cache. */
-export function similarityOf(one: Float32Array, other: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < one.length; i++) sum += (one[i] ?? 0) * (other[i] ?? 0);
-  return sum;
-}

@@ -1,0 +1,58 @@
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@jest/globals";
+import { z } from "zod";
+import { folder } from "../git/scratch.ts";
+import { Cli } from "../support/cli.ts";
+import { startModelServer } from "../support/model-server.ts";
+import { NOTES } from "../support/stage.ts";
+import { CARREL, launch } from "./programs.ts";
+
+const ROOT = join(CARREL, "..", "..");
+const BUILT = [
+  "package.json",
+  "bin",
+  "library-skeleton",
+  "templates",
+  "dist/cli.cjs",
+  "dist/node-sqlite3-wasm.wasm",
+];
+
+const Counted = z.object({ functionName: z.string(), ranges: z.array(z.object({ count: z.int() })) });
+const Coverage = z.object({ result: z.array(z.object({ functions: z.array(Counted) })) });
+
+const PARTS = {
+  keywords: "src/search/search.ts",
+  vectors: "src/search/embeddings/",
+  embedder: "src/providers/embed.ts",
+  openai: "node_modules/openai/",
+  anthropic: "node_modules/@anthropic-ai/",
+};
+
+/** In the bundle each module is a function named by its path. A copy is run, as it would cache code that counts calls. */
+async function loadedBySearch(cli: Cli): Promise<string[]> {
+  const [copy, reports] = [folder(), folder()];
+  for (const path of BUILT) cpSync(join(ROOT, path), join(copy, path), { recursive: true });
+  const env = { ...cli.env, NODE_V8_COVERAGE: reports };
+  const { exit, output } = launch([join(copy, "bin", "carrel.js"), "search", "straw"], env, cli.dir);
+  expect([await exit, output()]).toEqual([0, expect.stringContaining("Straw")]);
+  const run = readdirSync(reports)
+    .flatMap((name) => Coverage.parse(JSON.parse(readFileSync(join(reports, name), "utf8"))).result)
+    .flatMap(({ functions }) => functions.filter(({ ranges }) => ranges[0]?.count));
+  return Object.entries(PARTS).flatMap(([part, path]) =>
+    run.some(({ functionName }) => functionName.includes(path)) ? part : [],
+  );
+}
+
+test("a search loads an SDK and the code for vectors only when embeddings are on", async () => {
+  const server = await startModelServer(() => ({ text: "Unused." }));
+  server.embedder = (texts) => texts.map(() => [1, 0]);
+  try {
+    const cli = (await Cli.holding(NOTES)).copy(server.env("openai"));
+    expect(await loadedBySearch(cli)).toEqual(["keywords"]);
+    cli.amend("carrel.yml", /^# embeddings:\n#(.*)\n#(.*)/m, "embeddings:\n$1\n$2");
+    expect(await loadedBySearch(cli)).toEqual(["keywords", "vectors", "embedder", "openai"]);
+  } finally {
+    await server.close();
+  }
+});
