@@ -45,8 +45,4 @@ export class MapTables {
     for (const on of new Set(supports.map((support) => support.replace(/#.*/, ""))))
       this.leaning.put(`${by} ${on}`, { by, on });
   }
-
-  supportsOf(by: string): string[] {
-    return this.leaning.startingWith(`${by} `).map(({ on }) => on);
-  }
 }
