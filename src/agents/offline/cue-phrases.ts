@@ -2,7 +2,7 @@ import { plainText } from "../../core/plain-text.ts";
 import { type Range, rangeOf } from "../../core/ranges.ts";
 import { STOP_WORDS } from "../../search/stop-words.ts";
 import { CHINESE_CUES, CUES, type Cue, NAMED_RELATIONS, type Operator } from "./cues.ts";
-import { isAdjective, phraseAt, subjectOf, tokensOf } from "./noun-phrases.ts";
+import { isAdjective, phraseAt, subjectOf, tokensOf, withoutAsides } from "./noun-phrases.ts";
 
 export interface Relation {
   subject: string;
@@ -25,6 +25,8 @@ const HEDGE = /\b(?:may|might|could)\b/g;
 /** "Tea, but not coffee, is …" and "Tea rather than coffee is …" are about tea. */
 const EXCLUDED =
   /,? (?:but not|rather than) (?!(?:after|in|with|for|at|when) )(?:[\w-]+ ){0,3}?[\w-]+(?:,|(?= (?:is|are|was|were|\w+[^s]s with) ))/g;
+/** "Among adults with no car, …" denies nothing of what follows. */
+const SETTING = /^(?:in|among|compared (?:with|to)) (?!no|neither)[^,]+,/;
 const PADDING = /^["“'‘\s:–—-]+|\bnot only |\b(?:I|[Ww]e) (?:think|believe|conclude|argue) /g;
 /** Words that only come between a subject and what is said of it. */
 const INTERJECTED =
@@ -100,7 +102,7 @@ function inEnglish(text: string): Relation[] {
       const before = clause.slice(main[i - 1]?.to ?? 0, from);
       if (!subject || !SAME_SUBJECT.test(before)) subject = subjectAfter(before, i > 0);
       const object = phraseAt(tokensOf(clause.slice(to, main[i + 1]?.from ?? reasonAt)));
-      const operator = operatorAfter(lower.slice(0, from), cue);
+      const operator = operatorAfter(lower.slice(0, from).replace(SETTING, ""), cue);
       if (!subject || !object || !operator) continue;
       const last = i === main.length - 1;
       const mechanism = reason && last ? mechanismOf(clause.slice(reasonAt + reason[0].length)) : null;
@@ -108,7 +110,7 @@ function inEnglish(text: string): Relation[] {
       relations.push({ ...ends, operator, mechanism });
     }
   }
-  return relations.length > 0 ? relations : text.split(CLAUSE_END).flatMap(namedRelation);
+  return relations.length > 0 ? relations : withoutAsides(text).split(CLAUSE_END).flatMap(namedRelation);
 }
 
 /** A correlation that "may" hold is filed as the weakest operator. Any other doubt gives no edge. */
@@ -155,7 +157,7 @@ function isVerb(lower: string, { from, to }: Range, lastVerbEnd: number): boolea
   if (AUXILIARY.test(previous)) return true;
   switch (previous) {
     case "to":
-      return /^(?:shown|found|known|proven|able|(?:appear|seem|tend|help)(?:s|ed)?)$/.test(
+      return /^(?:shown|found|known|proven|able|sufficient|(?:appear|seem|tend|help)(?:s|ed)?)$/.test(
         words.at(-2) ?? "",
       );
     case "and":

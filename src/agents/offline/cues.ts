@@ -52,7 +52,7 @@ export const EFFECT_GERUND = new RegExp(`^(?:${EFFECT_VERBS.trim().replace(/e?(?
 /** Where two cues begin at the same word, the earlier in this list wins. */
 export const CUES: Cue[] = [
   cue("disjoint", [
-    `${HAVE}(?:little (?:to|or) )?no (?:\\w+ ){0,2}?(?:(?:effects?|influence|impact|bearing) on|(?:association|correlation|relationship)s? with)`,
+    `${HAVE}(?:(?:little (?:to|or) )?no|little) (?:\\w+ ){0,2}?(?:(?:effects?|influence|impact|bearing) on|(?:association|correlation|relationship)s? with)`,
     "play(?:s|ed)? no (?:\\w+ )?(?:role|part) in",
     `(?:does|do|did) not ${ADVERBS}(?:affect|influence|impact|alter|modify|predict|correlate with|(?:differ|vary) ${ADVERBS}(?:between|by|with|among))`,
     // The past tense reports that someone looked.
@@ -89,7 +89,7 @@ export const CUES: Cue[] = [
     `${BE}at (?:an? )?${ADJECTIVES}risk (?:of|for)`,
     `${BE}(?:more|less) (?:likely (?:than ${ADJECTIVES})?to [a-z]+|(?:prone|susceptible|vulnerable) to)`,
     `${HAVE}(?:an? )?${ADVERBS}(?:${MORE}|more|less|fewer)`,
-    `${BE}(?:observed|found|seen) (?:in|among|after|with)(?<=\\b(?:${MORE}|high|low|increases?|decreases?|reductions?|improvements?) .{1,100})`,
+    `${BE}(?:observed|found|seen|detected|noted|demonstrated|reported|achieved|obtained) (?:in|among|after|with)(?<=\\b(?:${MORE}|high|low|increases?|decreases?|reductions?|improvements?) .{1,100})`,
     `(?:differ(?:s|ed)?|var(?:y|ies|ied)) ${ADVERBS}(?:by|according to|with|among|across|between)`,
     `${HAVE}(?:an? )?(?:high|low) (?:prevalence|incidence|risk|rates?|levels?) of`,
     `(?:indicate|signal|carry|carrie)s? an? ${MORE} risk of`,
@@ -128,7 +128,7 @@ export const CUES: Cue[] = [
     `${BE}(?:an?|the) ${ADJECTIVES}(?:(?:cause|driver|trigger|mediator|regulator)s? of|contributor to|protective \\w+ against)`,
     `${BE}(?:more|less|as) effective (?:than|as) ${ADJECTIVES}(?:in|for|at)(?: [a-z]+ing)?`,
     `(?:${HAVE}|(?:${forms("provide achieve offer")}) ${ADVERBS})(?:an? )?${ADJECTIVES}(?:improvement|reduction|increase|decrease|benefit|gain|change|deficit|disturbance|impairment|abnormalitie)s? (?:in|of|for|on)`,
-    `${BE}(?:an? )?${ADJECTIVES}(?:effective|efficacious) (?:\\w+ ){0,2}?(?:in|for|at|against|to(?= (?:${EFFECTS}|treat|control) ) \\w+)`,
+    `${BE}(?:an? )?${ADJECTIVES}(?:effective|efficacious) (?:\\w+ ){0,3}?(?:in|for|at|against|to(?= (?:${EFFECTS}|treat|control) ) \\w+)`,
   ]),
   cue("causes", [EFFECTS], { ambiguous: true }),
 ];
@@ -166,6 +166,10 @@ export const NAMED_RELATIONS: [RegExp, Operator][] = [
   [/\b(?:implicates?|role for) (.+?) in (.+)/i, "related"],
   [
     /\b(?:found|observed|showed) (?:an? )?(?:\w+ly )?(?:higher|lower|greater|increased|decreased|reduced|improved) ([^,]+?) (?:after|following|with) (.+)/i,
+    "correlates",
+  ],
+  [
+    /\b(?:higher|lower|increased|decreased|reduced) (?:risks?|prevalence|incidence|rates?|levels?) of ([^,]+?) (?:in|among) (.+)/i,
     "correlates",
   ],
   [/\bevidence linking (.+?) (?:and|to|with) (.+)/i, "related"],

@@ -15,7 +15,7 @@ const DETERMINERS = wordSet(
 const PREPOSITIONS =
   wordSet(`of in on at for with without among between during after before from by to into within
   across over under through via per versus vs compared following including using than as despite throughout against
-  regarding due independent irrespective regardless according based like unlike < > ≤ ≥ =`);
+  suggesting indicating regarding due independent irrespective regardless according based like unlike < > ≤ ≥ =`);
 const CLAUSE_WORDS = wordSet(
   "that whereas while but although though because since when where so however ; :",
 );
@@ -38,7 +38,7 @@ const LEANING =
   combination variety range onset extent severity measures concentration concentrations treatment exposure decline rise
   variation variations hours days weeks months years proportion majority frequency values application history
   evidence diagnosis assessment determination measurement establishment adoption implementation introduction persistence
-  declines intakes burden course benefit benefits gain gains cases terms sign signs probability management prevention provision initiation`);
+  quartile quintile tertile therapy trend declines intakes burden course benefit benefits gain gains cases terms sign signs probability management prevention provision initiation`);
 const VAGUE =
   wordSet(`study studies result results finding findings data analysis paper work research trial evidence
   author authors thing things way ways one ones factor factors effect effects difference differences conclusion
@@ -47,19 +47,20 @@ const VAGUE =
   patients subjects participants people group groups example case number use present current need everything nothing stage times impact mild moderate severe model intake values
   mechanism mechanisms observations individuals variable variables characteristics features outcome outcomes benefits state ability
   benefit procedure possibility entity condition conditions parameters issue issues aspects rate rates population setting value
-  associations relationships approaches methods influence range ones`);
+  quartile quintile tertile relation trend influence range approaches`);
 const REPORTS = wordSet(
   "study studies result results finding findings data analysis meta-analysis trial review evidence",
 );
 /** "Patients with asthma" are of interest for the asthma. */
 const PEOPLE = wordSet(
-  "patients subjects participants people individuals persons adults children women men cases those infants adolescents",
+  "patients subjects participants people individuals persons adults children women men cases those infants adolescents boys girls mothers students newborns",
 );
 const TRAILING =
   wordSet(`alone born undergoing receiving called spent given taken seen appear appears seem seems remain remains
   play plays help helps comes requires needs makes provides offers suggests overall today higher lower used known vary varies differ differs exist exists occur occurs
   shows showed demonstrated revealed found relative similar`);
 const UNDERGOES = /^(?:receive|received|undergo|underwent|take|took|have|had|used?)$/;
+const EXPOSED = /^(?:treated with|diagnosed with|(?:exposed|assigned|randomi[sz]ed) to|suffering from)$/;
 const CHANGES = /^(?:increase|decrease|reduction|improvement|change|benefit|gain|decline|rise|variation)s?$/;
 /** They lead up to a name: "taking aspirin" is about aspirin. */
 const LIGHT_GERUNDS = wordSet(
@@ -82,14 +83,13 @@ const NOUNS_IN_LY = wordSet(
   "family assembly early elderly daily weekly monthly italy july fly monopoly butterfly",
 );
 
+export function withoutAsides(text: string): string {
+  return text.replace(/ ?(?:\([^()]*\)|\[[^[\]]*\]) ?/g, " ");
+}
+
 /** The words of a clause, without asides in brackets. A dash parts words as a comma does. */
 export function tokensOf(text: string): string[] {
-  return (
-    text
-      .replace(/\([^()]*\)|\[[^[\]]*\]/g, " ")
-      .replace(/—|--/g, ",")
-      .match(TOKEN) ?? []
-  );
+  return withoutAsides(text).replace(/—|--/g, ",").match(TOKEN) ?? [];
 }
 
 function isAdverb(word: string): boolean {
@@ -150,7 +150,10 @@ export function subjectOf(tokens: string[]): string | null {
 
 /** In "gout is a painful disease linked to diet", what is linked is gout. */
 function describes([verb = "", article = "", ...rest]: string[]): boolean {
-  return /^(?:is|was) an?$/.test(`${verb} ${article}`) && !rest.some(endsPhrase);
+  return (
+    /^(?:is|was|are|were) (?:an?|the)$/.test(`${verb} ${article}`) &&
+    !rest.some((word) => endsPhrase(word) && !isModifier(word))
+  );
 }
 
 /** "That" in "drugs that block it" opens no statement, and "shows" in "the trial shows tea helps" does. */
@@ -182,7 +185,10 @@ export function phraseAt(tokens: string[]): string | null {
   const bare = words.slice(start, end - 1).every((word) => VERDICTS.has(word) || word === "risk");
   // "These drugs" stands for something named earlier, as a pronoun does.
   const pointsBack = own.length === 1 && /^(?:this|these|such)$/.test(words[start - 1] ?? "");
-  const vague = (VAGUE.has(head) && bare) || REPORTS.has(head) || pointsBack;
+  const vague =
+    ([head, head.replace(/s$/, "")].some((form) => VAGUE.has(form)) && bare) ||
+    REPORTS.has(head) ||
+    pointsBack;
 
   const complement = /^(?:of|in|to|for|with|undergoing|receiving)$/.test(link)
     ? phraseAt(tokens.slice(end + 1))
@@ -194,6 +200,8 @@ export function phraseAt(tokens: string[]): string | null {
   if (PEOPLE.has(head) && complement && link !== "in") return complement;
   if (PEOPLE.has(head) && /^(?:who|that)$/.test(link) && UNDERGOES.test(words[end + 1] ?? ""))
     return phraseAt(tokens.slice(end + 2));
+  if (PEOPLE.has(head) && EXPOSED.test(words.slice(end, end + 2).join(" ")))
+    return phraseAt(tokens.slice(end + 2));
   if (link === "of" && complement && !vague) {
     const whole = `${own.join(" ")} of ${complement}`;
     if (whole.split(" ").length <= LONGEST_WORDS) return whole;
@@ -203,7 +211,9 @@ export function phraseAt(tokens: string[]): string | null {
   const phrase = own.slice(-LONGEST_WORDS).join(" ");
   const occasion = head === "age" && link === "at" ? phraseAt(tokens.slice(end + 1, end + 2)) : null;
   if (occasion) return `age at ${occasion}`;
-  const fragment = own.length === 1 && (isAdjective(head) || /^\p{Ll}{3,}[^e]ed$/u.test(head));
+  const fragment =
+    own.length === 1 &&
+    (isAdjective(head) || (head.endsWith("ing") && link === "from") || /^\p{Ll}{3,}[^e]ed$/u.test(head));
   return !vague && !fragment && own.length <= LONGEST_WORDS + 3 && /\p{L}/u.test(phrase) ? phrase : null;
 }
 
@@ -213,6 +223,7 @@ export function isAdjective(word: string): boolean {
 
 function isModifier(word: string, next = ""): boolean {
   // "Poorly controlled asthma" is not controlled asthma.
+  if (word === "independent") return next !== "of";
   if (isAdverb(word)) return !next.endsWith("ed") || DEGREES.has(next);
   if (EFFECT_GERUND.test(word)) return next !== "" && (!endsPhrase(next) || DETERMINERS.has(next));
   return DETERMINERS.has(word) || DEGREES.has(word) || LIGHT_GERUNDS.has(word) || QUANTITY.test(word);
