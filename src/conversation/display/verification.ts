@@ -21,7 +21,9 @@ export function scoreLine({ score, rulings, skipped, unscored, binding }: Verifi
       : `Not checked. ${plain(unscored.message)}`;
   const supported = rulings.filter(({ verdict }) => verdict === "supported").length;
   const checker =
-    binding === OFFLINE ? "offline quotation check" : `checked by ${plain(describeBinding(binding))}`;
+    binding === OFFLINE
+      ? "offline quotation check, which misses paraphrase"
+      : `checked by ${plain(describeBinding(binding))}`;
   const rest = skipped > 0 ? ` (${skipped} more were not checked)` : "";
   return `**${score}%** · ${supported} of ${count(rulings.length, "claim")}${rest} · ${checker}`;
 }

@@ -54,7 +54,7 @@ export function conversationCommands(program: Command, context: Context): void {
 
   program
     .command("verify")
-    .description("check a claim against the holdings")
+    .description("check a claim against the holdings (offline: a quotation check, which misses paraphrase)")
     .argument("[text]", "or - to read standard input")
     .option("--batch <file>", "check each line of a file")
     .action(async (text: string | undefined, { batch }: { batch?: string }) => {

@@ -61,7 +61,7 @@ export function addTools(server: McpServer, caller: () => Assistant, warn: (mess
     "verify_claim",
     {
       description:
-        "Has the library's verifier rule on each claim of a text, by the holdings. The text and the rulings are recorded, and it may spend the researcher's model budget.",
+        "Has the library's verifier rule on each claim of a text, by the holdings. When checkedBy is `offline`, that is only a quotation check, which misses paraphrase. The text and the rulings are recorded, and it may spend the researcher's model budget.",
       inputSchema: { text: z.string() },
       annotations: ADDS,
     },
