@@ -2,9 +2,7 @@ import { agent, CARREL } from "../../core/actor.ts";
 import { jsonFile, sha256 } from "../../core/hash.ts";
 import { type Machine, timestamp } from "../../core/machine.ts";
 import { clip } from "../../core/markdown-text.ts";
-import { parsePointer } from "../../core/pointer.ts";
 import { splitModel } from "../../library/governance/binding.ts";
-import type { Sight } from "../../library/governance/roles.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { connect } from "../../providers/connect.ts";
 import { embed } from "../../providers/embed.ts";
@@ -14,17 +12,12 @@ import type { RecordFile } from "../../record/entry.ts";
 import type { EventOf, NewEvent } from "../../record/event.ts";
 import type { Tokens } from "../../record/events/agents.ts";
 import { manifestPath, responsePath } from "../../record/paths.ts";
-import {
-  type Allowance,
-  affordable,
-  allowance,
-  estimateTokens,
-  LEAST_OUTPUT_TOKENS,
-  tightest,
-} from "./budget.ts";
+import { estimateTokens, LEAST_OUTPUT_TOKENS } from "./budget.ts";
 import type { Part } from "./cast.ts";
 import { requestFrom, type SealedContext, type Section, sealContext } from "./context.ts";
 import { pauseOf } from "./pause.ts";
+import { Purse } from "./purse.ts";
+import { outOfSight } from "./sight.ts";
 
 /** Why a role gave no usable answer. `cause` is a call's outcome, or what kept the call from being made. */
 export interface Failure {
@@ -61,8 +54,6 @@ export interface Trail {
   files: RecordFile[];
 }
 
-type Cost = Tokens & { binding: string };
-
 export interface CallerOptions {
   view: LibraryView;
   machine: Machine;
@@ -86,19 +77,15 @@ export class Caller {
   readonly exchange = new Set<string>();
   /** The conversation that calls are counted under, when they serve no one turn. */
   conversation: string | undefined;
+  readonly purse: Purse;
   private readonly options: CallerOptions;
   private trail: Trail = { events: [], files: [] };
   private deadline: AbortSignal | null = null;
-  private spent: number;
-  /** The most that each call under way can cost. Calls made side by side must not each count on the same room. */
-  private readonly reserved = new Set<Cost>();
 
   constructor(options: CallerOptions) {
     this.options = options;
     if (options.turn) this.exchange.add(options.turn);
-    const { turns, sittings } = options.view.state;
-    this.spent =
-      (options.sitting ? sittings.all.get(options.sitting) : turns.get(options.turn ?? ""))?.tokens ?? 0;
+    this.purse = new Purse(options);
   }
 
   get turn(): string | undefined {
@@ -109,6 +96,7 @@ export class Caller {
   take(): Trail {
     const { trail } = this;
     this.trail = { events: [], files: [] };
+    this.purse.recorded();
     this.deadline = null;
     return trail;
   }
@@ -125,7 +113,7 @@ export class Caller {
     const input = estimateTokens(sections);
     const barred = this.barred(request);
     if (barred) return barred;
-    const room = this.fitted(part.binding, this.room(part.binding, input));
+    const room = this.purse.roomForPrompt(part.binding, input);
     if (room.tokens - input < LEAST_OUTPUT_TOKENS) return { cause: "over-budget", message: room.refusal };
 
     if (!this.options.sitting) this.deadline ??= AbortSignal.timeout(STAGE_MS);
@@ -139,15 +127,14 @@ export class Caller {
     const provider = connect(model.provider, this.options.machine.env);
     const signal = AbortSignal.any([this.deadline ?? [], stop ?? []].flat());
     const most = { binding: part.binding, input, cached: 0, output: settings.maxOutputTokens };
-    this.reserved.add(most);
     let text = "";
     const onText = (delta: string): void => {
       text += delta;
       request.onText?.(text);
     };
-    const received = await provider
-      .complete(requestFrom(sections), settings, { signal, onText })
-      .finally(() => this.reserved.delete(most));
+    const received = await this.purse.reserving(most, () =>
+      provider.complete(requestFrom(sections), settings, { signal, onText }),
+    );
     const completion = judge && received.outcome === "complete" ? judge(received) : received;
     const unanswered = completion.raw === null && completion.text === "";
     const estimate = { input: unanswered ? 0 : input, cached: 0, output: estimateTokens([completion]) };
@@ -182,14 +169,13 @@ export class Caller {
     const model = splitModel(binding);
     if (!model) throw new Error("offline is not a model, and cannot be called");
     const input = estimateTokens(texts.map((text) => ({ text })));
-    const room = this.room(binding, input);
+    const room = this.purse.room(binding, input);
     if (room.tokens < input) return { cause: "over-budget", message: room.refusal };
 
     if (!sitting) this.deadline ??= AbortSignal.timeout(STAGE_MS);
     const signal = AbortSignal.any([patience ?? [], this.deadline ?? [], stop ?? []].flat());
     const most = { binding, input, cached: 0, output: 0 };
-    this.reserved.add(most);
-    const result = await embed(model, machine.env, texts, signal).finally(() => this.reserved.delete(most));
+    const result = await this.purse.reserving(most, () => embed(model, machine.env, texts, signal));
     const tokens = { input: result.tokens ?? input, cached: 0, output: 0 };
     const outcome = "vectors" in result ? "complete" : "failed";
     const serves = { payer, turn, conversation: this.conversation, sitting };
@@ -203,7 +189,7 @@ export class Caller {
       ...serves,
       actor: CARREL,
     });
-    this.spent += tokens.input;
+    this.purse.spend({ binding, ...tokens });
     return "vectors" in result ? result.vectors : { cause: "failed", message: result.problem };
   }
 
@@ -230,50 +216,13 @@ export class Caller {
     );
   }
 
-  /** What the tightest budget leaves for a request whose prompt is `input` tokens long. */
-  room(binding: string, input: number): Allowance {
-    const { view, machine, payer, sitting } = this.options;
-    const time = timestamp(machine.now());
-    const made = this.trail.events.flatMap((event) =>
-      event.type === "call.made" || event.type === "texts.embedded"
-        ? { binding: event.binding, ...event.tokens }
-        : [],
-    );
-    const unrecorded = [...made, ...this.reserved];
-    const total = this.spent + tokensOf([...this.reserved]);
-    const serves = sitting ? "sitting" : "turn";
-    return tightest(
-      allowance(view, { payer, time, serves, total, unrecorded: tokensOf(unrecorded) }),
-      ...affordable(view, { binding, input, time, unrecorded }),
-    );
-  }
-
-  private fitted(binding: string, budget: Allowance): Allowance {
-    const size = this.options.view.main.rules.settings().compatible["context-tokens"];
-    if (!binding.startsWith("compatible:") || budget.tokens <= size) return budget;
-    const refusal =
-      `The prompt would not fit in the ${size.toLocaleString("en")} tokens that the model is said to hold, so it was not sent. ` +
-      "Ask something shorter, or give the model a larger context and raise compatible.context-tokens in carrel.yml.";
-    return { tokens: size, refusal };
-  }
-
-  /** The last line of defence: roles leave out what they may not see, and a context that holds it all the same is not sent. */
-  private barred({ part, context, edges = [] }: Request): Failure | null {
+  private barred(request: Request): Failure | null {
     const { view, machine, turn = "" } = this.options;
-    const paused = pauseOf(view, part, view.state.turns.get(turn)?.conversation, timestamp(machine.now()));
-    if (paused) return paused;
-    const needed = new Set<Sight>(edges.length > 0 ? ["map"] : []);
-    for (const piece of context.flatMap((section) => section.pieces)) {
-      if (typeof piece === "string" || !("pointer" in piece)) continue;
-      const { kind, id } = parsePointer(piece.pointer);
-      needed.add(
-        kind === "doc" ? "holdings" : kind === "blob" || this.exchange.has(id) ? "exchange" : "transcript",
-      );
-    }
-    const unseen = [...needed].find((sight) => !part.sees.includes(sight));
-    if (!unseen) return null;
-    const message = `The ${part.role} needs the ${unseen} for this, and may not see it. To allow it, add ${unseen} to its \`sees\` in roles.yml and the template.`;
-    return { cause: "barred", message };
+    const conversation = view.state.turns.get(turn)?.conversation;
+    return (
+      pauseOf(view, request.part, conversation, timestamp(machine.now())) ??
+      outOfSight(request, this.exchange)
+    );
   }
 
   private note(
@@ -323,13 +272,9 @@ export class Caller {
       sitting,
       actor: agent(role),
     });
-    this.spent += tokensOf([tokens]);
+    this.purse.spend({ binding, ...tokens });
     return { manifest: hash, sections, completion };
   }
-}
-
-function tokensOf(costs: Tokens[]): number {
-  return costs.reduce((sum, { input, output }) => sum + input + output, 0);
 }
 
 export function failureOf({ outcome, problem }: Completion): Failure {

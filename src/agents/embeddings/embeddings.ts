@@ -132,7 +132,7 @@ export class Embeddings {
     if (backlog.length > PASSAGES_IN_PASSING) return [];
     const texts = this.textsOf(backlog);
     const tokens = estimateTokens(texts.map(({ words }) => ({ text: words }))) / SHARE_IN_PASSING;
-    return tokens <= this.caller.room(this.settings.model, tokens).tokens ? texts : [];
+    return tokens <= this.caller.purse.room(this.settings.model, tokens).tokens ? texts : [];
   }
 
   private textsOf(passages: Embeddable[]): Text[] {
