@@ -17,7 +17,7 @@ const MECHANISM_WORDS = 6;
 const NOT_A_STATEMENT =
   /[?？]["'”’)]*$|^(?:\/|@|(?:what|why|how|who|does|do|did|is|are|can|could|would|should|please|let|tell|show|explain|find|list|give|summari[sz]e|describe|compare|check|add|make|try|write|help|thanks|thank|hello|hi|suppose|imagine|assume|assuming|maybe|perhaps)[ ,'])/i;
 const SUPPOSING =
-  /\b(?:whether|wonder|(?<!(?:supports?|confirms?|with) (?:the|our) )hypothesi[sz]\w*|doubt\w*|(?<=(?:is|are|was|were|remains?|still|ly) )(?:unclear|unknown|uncertain)|myth|(?:little|insufficient) evidence|(?:further|future|more|additional) (?:\w+ )?(?:research|stud(?:y|ies)|work|trials?|investigations?)|warranted|aim(?:s|ed)?|to (?:determine|assess|evaluate|investigate|examine|test|confirm))\b/;
+  /\b(?:whether|wonder|(?<!(?:supports?|confirms?|with) (?:the|our) )hypothesi[sz]\w*|doubt\w*|(?<=(?:is|are|was|were|remains?|still|ly) )(?:unclear|unknown|uncertain)|myth|(?:little|insufficient) evidence|(?:further|future|more|additional) (?:\w+ )?(?:research|stud(?:y|ies)|work|trials?|investigations?)|warranted|aim(?:s|ed(?! at))?|to (?:determine|assess|evaluate|investigate|examine|test|confirm))\b/;
 const DENYING =
   /\b(?:not|no|never|neither|nor|none|nothing|nobody|cannot|fail(?:s|ed)?|unable|unlikely|(?:false|untrue) that)\b|n['’]t\b/;
 const MODAL = /\b(?:may|might|could|would|should|must)\b/;

@@ -33,7 +33,7 @@ function forms(verbs: string): string {
 
 const ADVERBS =
   "(?:(?:\\w+ly|also|still|much|even|often|already|very|far|[\\w.-]+(?:fold|%| times)|(?:found|shown) to be) ){0,2}";
-const BE = `(?:is|are|was|were|be|been|remains?|remained|(?:seem(?:s|ed)?|appear(?:s|ed)?|tend(?:s|ed)?) to be|seem(?:s|ed)?) ${ADVERBS}`;
+const BE = `(?:is|are|was|were|be|been|remains?|remained|proved|(?:seem(?:s|ed)?|appear(?:s|ed)?|tend(?:s|ed)?) to be|seem(?:s|ed)?) ${ADVERBS}`;
 const HAVE = `(?:has|have|had|shows?|showed|exhibit(?:s|ed)?|experienced?|demonstrated?s?|exert(?:s|ed)?) ${ADVERBS}`;
 const ADJECTIVES = "(?:(?!not?\\b)[\\w-]+ ){0,3}?";
 const MORE =
@@ -54,7 +54,7 @@ export const CUES: Cue[] = [
   cue("disjoint", [
     `${HAVE}(?:(?:little (?:to|or) )?no|little) (?:\\w+ ){0,2}?(?:(?:effects?|influence|impact|bearing) on|(?:association|correlation|relationship)s? with)`,
     "play(?:s|ed)? no (?:\\w+ )?(?:role|part) in",
-    `(?:does|do|did) not ${ADVERBS}(?:affect|influence|impact|alter|modify|predict|correlate with|(?:differ|vary) ${ADVERBS}(?:between|by|with|among))`,
+    `(?:does|do|did) not (?:(?:appear|seem) to )?${ADVERBS}(?:affect|influence|impact|alter|modify|predict|correlate with|(?:differ|vary) ${ADVERBS}(?:between|by|with|among))`,
     // The past tense reports that someone looked.
     `did not ${ADVERBS}(?:${EFFECTS}|change|result in|lead to|translate (?:in)?to)`,
     `(?:does|do) not significantly (?:${EFFECTS})`,
@@ -105,8 +105,8 @@ export const CUES: Cue[] = [
     `${HAVE}an? ${ADJECTIVES}interaction with`,
     `${BE}an? ${ADJECTIVES}(?:treatment|therapy|remedy|option|strategy|intervention) (?:for|in|against)`,
     `${BE}an? ${ADJECTIVES}(?:treatment|complication|side effect|feature|symptom|manifestation) of`,
-    `${BE}an? ${ADJECTIVES}(?:effective|useful|valuable|promising|reliable) ${ADJECTIVES}(?:tool|method|approach|way|means|technique|procedure) (?:for|in|of|to(?= (?:${EFFECTS}) ) \\w+)`,
-    `${BE}(?:involved|implicated) in`,
+    `${BE}an? ${ADJECTIVES}(?:effective|useful|valuable|promising|reliable) ${ADJECTIVES}(?:tool|agent|method|approach|way|means|technique|procedure) (?:for|in|of|to(?= (?:${EFFECTS}) ) \\w+)`,
+    `${BE}(?:involved|implicated) in|${HAVE}${ADJECTIVES}implications for`,
     `${BE}(?:essential|necessary|required|critical|crucial|important|relevant|useful|helpful) (?:for|in)(?: [a-z]+ing)?`,
     `${BE}(?:beneficial|harmful|detrimental|toxic) (?:for|in|to)`,
     `${BE}(?:superior|inferior) to ${ADJECTIVES}(?:in terms of|in|for|at)`,
@@ -122,7 +122,7 @@ export const CUES: Cue[] = [
   cue("causes", [
     "(?:leads?|led|contribut(?:es?|ed)|gives? rise|gave rise) to|result(?:s|ed)? in(?<!(?:the|these|our) results in)",
     "(?:brings?|brought) about|protect(?:s|ed|ive)? (?:against|from)|responsible for|account(?:s|ed)? for(?! (?:\\w+ ){0,2}\\d)|interferes? with",
-    `${HAVE}(?:an? )?(?:\\w+ and )?${ADJECTIVES}(?:effects?|impact|influence) (?:on|in)`,
+    `${HAVE}(?:an? )?(?:\\w+ and )?${ADJECTIVES}(?:effects?|impact|influence) (?:both )?(?:on|in|against|for(?<=protective effects? for))`,
     `(?:makes?|made) an? ${ADJECTIVES}contribution to`,
     `(?:play(?:s|ed)?|has|have) an? ${ADJECTIVES}role in`,
     `${BE}(?:an?|the) ${ADJECTIVES}(?:(?:cause|driver|trigger|mediator|regulator)s? of|contributor to|protective \\w+ against)`,

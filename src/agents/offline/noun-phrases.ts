@@ -38,7 +38,7 @@ const LEANING =
   combination variety range onset extent severity measures concentration concentrations treatment exposure decline rise
   variation variations hours days weeks months years proportion majority frequency values application history
   evidence diagnosis assessment determination measurement establishment adoption implementation introduction persistence
-  quartile quintile tertile therapy trend declines intakes burden course benefit benefits gain gains cases terms sign signs probability management prevention provision initiation`);
+  quartile quintile tertile outcome outcomes therapy trend declines intakes burden course benefit benefits gain gains cases terms sign signs probability management prevention provision initiation`);
 const VAGUE =
   wordSet(`study studies result results finding findings data analysis paper work research trial evidence
   author authors thing things way ways one ones factor factors effect effects difference differences conclusion
@@ -180,7 +180,8 @@ export function phraseAt(tokens: string[]): string | null {
   const half =
     isAdjective(head) ||
     (end - start === 1 && (LEANING.has(head) || VERDICTS.has(head) || head === "current"));
-  if (half && /^(?:and|or|,)$/.test(link)) return phraseAt(tokens.slice(end + 1));
+  if (half && /^(?:and|or|,)$/.test(link))
+    return phraseAt(tokens.slice(end + 1 + Number(/^(?:and|or)$/.test(words[end + 1] ?? ""))));
   const own = tokens.slice(start, end);
   const bare = words.slice(start, end - 1).every((word) => VERDICTS.has(word) || word === "risk");
   // "These drugs" stands for something named earlier, as a pronoun does.
