@@ -1,0 +1,117 @@
+// What the benchmarks of the verifier and the scribe share: their options, a scratch library, and the table.
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { z } from "zod";
+import { type Session, sessionIn } from "../src/commands/session.ts";
+import { messageOf } from "../src/core/errors.ts";
+import { sha256 } from "../src/core/hash.ts";
+import { foundLibrary } from "../src/library/found.ts";
+import { OFFLINE, splitModel } from "../src/library/governance/binding.ts";
+import { isConfigured } from "../src/providers/connect.ts";
+
+export interface Trial {
+  data: string;
+  model: string;
+  /** The most cases of each kind. */
+  limit: number;
+}
+
+export interface Row<Case> {
+  what: string;
+  cases: Case[];
+  baseline(one: Case): boolean;
+  carrel(one: Case): boolean;
+  /** Percentages. A row without either is only reported. */
+  least?: number;
+  most?: number;
+}
+
+/** Runs a benchmark with the command line's options. Exit code 2 means that nothing was measured. */
+export async function runTrial(measure: (trial: Trial) => Promise<void>): Promise<void> {
+  try {
+    await measure(trialFrom(process.argv.slice(3)));
+  } catch (error) {
+    console.error(messageOf(error));
+    console.error(
+      `Usage: node bench/run.js ${process.argv[2]} DATA_FOLDER [--model PROVIDER:NAME] [--limit N]`,
+    );
+    process.exitCode = 2;
+  }
+}
+
+function trialFrom(args: string[]): Trial {
+  const options = { model: { type: "string" }, limit: { type: "string" } } as const;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  const { model = OFFLINE, limit } = values;
+  const provider = splitModel(model)?.provider;
+  if (provider && !isConfigured(provider, process.env))
+    throw new Error(`There is no key for ${provider}. docs/models.md says how to set one.`);
+  if (limit !== undefined && !/^[1-9]\d*$/.test(limit))
+    throw new Error("--limit takes a whole number above zero.");
+  const data = resolve(process.env.INIT_CWD ?? ".", positionals[0] ?? "");
+  return { data, model, limit: Number(limit ?? Number.POSITIVE_INFINITY) };
+}
+
+export function linesOf<Line>(file: string, schema: z.ZodType<Line>): Line[] {
+  if (!existsSync(file)) throw new Error(`There is no ${file}.`);
+  const lines = readFileSync(file, "utf8").trim().split("\n");
+  return z.array(schema).parse(lines.map((line) => JSON.parse(line)));
+}
+
+/** The same sample on every run: the items whose text has the lowest seeded hash. */
+export function sample<Item extends { text: string }>(items: Item[], size: number, seed = "1"): Item[] {
+  return items
+    .map((item) => ({ item, rank: sha256(`${seed} ${item.text}`) }))
+    .sort((a, b) => (a.rank < b.rank ? -1 : 1))
+    .slice(0, size)
+    .map(({ item }) => item);
+}
+
+/** About half of all cases. Rules are tuned without looking at these. */
+export function isHeldOut({ text }: { text: string }): boolean {
+  return sha256(text) >= "8";
+}
+
+export async function inScratchLibrary<Result>(
+  work: (session: Session, scratch: string) => Promise<Result>,
+): Promise<Result> {
+  const scratch = mkdtempSync(join(tmpdir(), "carrel-bench-"));
+  try {
+    const env = { ...process.env, CARREL_HOME: join(scratch, "home") };
+    const library = await foundLibrary(join(scratch, "library"), { env, now: () => new Date() });
+    try {
+      return await work(await sessionIn(library), scratch);
+    } finally {
+      await library.close();
+    }
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Prints the table, and sets exit code 1 on a miss. The targets are those of `offline`, and bind no model. */
+export function report<Case extends { text: string }>(
+  { model }: Trial,
+  baselineName: string,
+  rows: Row<Case>[],
+): void {
+  console.log(
+    `| | cases | ${baselineName} | \`${model}\` | held-out half | needed |\n|---|--:|--:|--:|--:|--:|`,
+  );
+  for (const { what, cases, baseline, carrel, least, most } of rows) {
+    const share = percentOf(cases, carrel);
+    const shares = [percentOf(cases, baseline), share, percentOf(cases.filter(isHeldOut), carrel)];
+    const target = least ? `${least}% at least` : most !== undefined && `${most}% at most`;
+    const needed = (model === OFFLINE && target) || "";
+    const missed = needed !== "" && !(share >= (least ?? 0) && share <= (most ?? 100));
+    const cells = shares.map((one) => (Number.isNaN(one) ? "" : `${one.toFixed(1)}%`));
+    console.log(`| ${[what, cases.length, ...cells, missed ? `${needed}: MISSED` : needed].join(" | ")} |`);
+    if (missed) process.exitCode = 1;
+  }
+}
+
+function percentOf<Case>(cases: Case[], holds: (one: Case) => boolean): number {
+  return (100 * cases.filter(holds).length) / cases.length;
+}

@@ -1,0 +1,93 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { Candidates } from "../src/agents/candidates.ts";
+import { scribe } from "../src/agents/roles/scribe.ts";
+import type { Session } from "../src/commands/session.ts";
+import { deskFor } from "../src/conversation/desk.ts";
+import { bufferSource } from "../src/intake/history/members.ts";
+import { importFile } from "../src/intake/import.ts";
+import { turnNumber } from "../src/record/paths.ts";
+import { Search } from "../src/search/search.ts";
+import { inScratchLibrary, linesOf, type Row, report, runTrial, sample } from "./role-trial.ts";
+import { areSensible } from "./sensible-nodes.ts";
+
+const Label = z.enum(["none", "causal", "conditional", "correlational"]);
+type Label = z.infer<typeof Label>;
+const Sentence = z
+  .object({ sentence: z.string(), label: Label })
+  .transform(({ sentence, label }) => ({ text: sentence, label }));
+type Sentence = z.infer<typeof Sentence>;
+
+interface Scribed extends Sentence {
+  edges: { operator: string; nodes: string[] }[];
+}
+
+// The baseline: a phrase anywhere in the sentence gives an edge, without nodes. A correlational one outranks a causal one.
+const CORRELATIONAL = /\b(?:associat|correlat|predict|linked|related to|relationship|risk factor)/i;
+const CAUSAL =
+  /\b(?:(?:cause|reduce|increase|decrease|improve|induce)[sd]?|(?:prevent|affect)(?:s|ed)?|(?:leads?|led) to|result(?:s|ed) in|effective)\b/i;
+
+/** Each sentence is a turn of its own, read against an empty map, so that no edge is dropped as a repeat. */
+async function read({ library, actor }: Session, sentences: Sentence[], model: string): Promise<Scribed[]> {
+  const at = new Date().toISOString();
+  const lines = sentences.map(({ text }, place) =>
+    JSON.stringify({ id: `s${place}`, conversation: "sentences", actor: "Researcher", at, text }),
+  );
+  await importFile({ library, actor, name: "sentences.jsonl" }, bufferSource(Buffer.from(lines.join("\n"))));
+  const turns = library.state.turns.all().sort((a, b) => turnNumber(a.id) - turnNumber(b.id));
+  const search = new Search(library);
+  const setUp = { template: library.main.rules.settings().template, model };
+
+  const scribed: Scribed[] = [];
+  for (const [place, sentence] of sentences.entries()) {
+    const turn = turns[place];
+    if (!turn) throw new Error("Not every sentence was imported.");
+    const desk = deskFor(library, search, { setUp, payer: actor, turn: turn.id });
+    const found = await scribe(
+      desk,
+      desk.cast.partOf("scribe"),
+      [turn],
+      new Candidates(desk.view, new Map()),
+    );
+    if ("cause" in found) throw new Error(`Sentence ${place + 1} was not read. ${found.message}`);
+    const edges = found.map(({ tuple, nodes }) => ({
+      operator: tuple.operator,
+      nodes: nodes.map(({ label }) => label),
+    }));
+    scribed.push({ ...sentence, edges });
+  }
+  return scribed;
+}
+
+await runTrial(async (trial) => {
+  const all = linesOf(join(trial.data, "causal", "sentences.jsonl"), Sentence);
+  const sentences = Label.options.flatMap((wanted) =>
+    sample(
+      all.filter(({ label }) => label === wanted),
+      trial.limit,
+    ),
+  );
+  const scribed = await inScratchLibrary((session) => read(session, sentences, trial.model));
+  const givenAnEdge = (what: string, ...labels: Label[]): Row<Scribed> => ({
+    what,
+    cases: scribed.filter(({ label }) => labels.includes(label)),
+    baseline: ({ text }) => CORRELATIONAL.test(text) || CAUSAL.test(text),
+    carrel: ({ edges }) => edges.length > 0,
+  });
+  report(trial, "cue phrases", [
+    {
+      ...givenAnEdge("correlational sentences given `causes`", "correlational"),
+      baseline: ({ text }) => CAUSAL.test(text) && !CORRELATIONAL.test(text),
+      carrel: ({ edges }) => edges.some(({ operator }) => operator === "causes"),
+      most: 3,
+    },
+    { ...givenAnEdge("sentences with no relation given an edge", "none"), most: 15 },
+    givenAnEdge("causal or correlational sentences given an edge", "causal", "correlational"),
+    {
+      ...givenAnEdge("the same, with sensible nodes (the baseline has none)", "causal", "correlational"),
+      baseline: () => false,
+      carrel: ({ text, edges }) => edges.some(({ nodes }) => areSensible(nodes, text)),
+      least: 55,
+    },
+  ]);
+});
