@@ -186,10 +186,10 @@ export class MainReader {
     return () => {
       const sound = copy && text && sha256(text) === copy.id;
       this.noteStray(path, bytes !== null && !sound);
+      main.arrivals.put(`doc ${entry.id}`, { kind: "doc", id: entry.id });
       if (!sound) return main.manifest.copies.delete(entry.id);
       main.manifest.copies.put(copy.id, copy);
       state.texts.put("doc", copy.id, text);
-      main.arrivals.put(`doc ${copy.id}`, { kind: "doc", id: copy.id });
     };
   }
 
@@ -223,7 +223,10 @@ export class MainReader {
 
   private putEdge(path: string, bytes: Buffer | null): void {
     const { map, sideFiles, arrivals, rules } = this.view.main;
-    for (const old of map.where("path", path)) map.delete(old.hash);
+    for (const old of map.where("path", path)) {
+      map.delete(old.hash);
+      arrivals.put(`edge ${old.hash}`, { kind: "edge", id: old.hash });
+    }
     sideFiles.delete(path);
     const { part, renderer } = placingOf(rules.formats(), path);
     if (bytes && part !== "current") {

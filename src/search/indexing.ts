@@ -1,28 +1,33 @@
-import { LIMITS } from "../core/limits.ts";
 import { padded } from "../core/shards.ts";
 import type { Sqlite } from "../external/sqlite.ts";
 import { twinsOf } from "../library/nodes.ts";
 import type { LibraryView } from "../library/view.ts";
 import { namesOf } from "../map/node.ts";
-import type { TurnKind } from "../record/events/conversation.ts";
 import { NamesIndex } from "./names-index.ts";
 import { passagesOf } from "./passages.ts";
-import type { WordsIndex } from "./words-index.ts";
+import { indexForm } from "./terms.ts";
+import { indexTurns } from "./turn-indexing.ts";
+import type { Scope } from "./words-index.ts";
+import { WordsWriter } from "./words-writer.ts";
 
 const ITEMS_PER_TRANSACTION = 1000;
-const WHOLE_TURN_BYTES = 1500;
 const BIBLIOGRAPHY_WEIGHT = 0.4;
-const SEARCHED_KINDS: TurnKind[] = ["message", "aside", "reply", "imported"];
+
+type Writers = Record<Scope, WordsWriter>;
 
 const INDEXERS = { doc: indexCopy, work: indexWork, edge: indexEdge, node: indexNode };
 
 /** Indexes whatever has arrived since the last search. The work is done in pieces, so that other processes get their turn. */
-export function indexArrivals(view: LibraryView, database: Sqlite, words: WordsIndex): void {
+export function indexArrivals(view: LibraryView, database: Sqlite): void {
   const names = new NamesIndex(database);
   const step = (): boolean => {
-    words.create();
+    const words: Writers = {
+      store: new WordsWriter(database, "store"),
+      transcript: new WordsWriter(database, "transcript"),
+      map: new WordsWriter(database, "map"),
+    };
+    for (const { index } of Object.values(words)) index.create();
     names.create();
-    database.run("CREATE TABLE IF NOT EXISTS turns_indexed (only INTEGER PRIMARY KEY, through INTEGER)");
     const arrivals = view.main.arrivals.first(ITEMS_PER_TRANSACTION);
     for (const { kind, id } of arrivals) {
       INDEXERS[kind](view, words, id);
@@ -31,11 +36,9 @@ export function indexArrivals(view: LibraryView, database: Sqlite, words: WordsI
       if (kind === "node") indexNames(view, names, [id]);
       view.main.arrivals.delete(`${kind} ${id}`);
     }
-    const done = database.get<{ through: number }>("SELECT through FROM turns_indexed")?.through ?? 0;
-    const through = Math.min(view.state.counters.get().turn, done + ITEMS_PER_TRANSACTION);
-    for (let number = done + 1; number <= through; number++) indexTurn(view, words, `t${number}`);
-    if (through > done) database.run("INSERT OR REPLACE INTO turns_indexed VALUES (1, ?)", [through]);
-    return arrivals.length === ITEMS_PER_TRANSACTION || through - done === ITEMS_PER_TRANSACTION;
+    const turnsRemain = indexTurns(view.state, database, words.transcript, ITEMS_PER_TRANSACTION);
+    for (const writer of Object.values(words)) writer.flush();
+    return arrivals.length === ITEMS_PER_TRANSACTION || turnsRemain;
   };
   while (database.transaction(step));
 }
@@ -64,49 +67,38 @@ function indexNames(view: LibraryView, names: NamesIndex, codes: string[]): void
   }
 }
 
-function indexCopy({ state, main }: LibraryView, words: WordsIndex, id: string): void {
-  words.remove("store", id);
+function indexCopy({ state, main }: LibraryView, words: Writers, id: string): void {
+  words.store.remove(id);
   // A withdrawn source is indexed too, since its tombstone may be reverted. Search passes over it.
   const file = main.manifest.files.get(main.manifest.copies.get(id)?.master ?? "");
   const work = file && main.workOf(file);
   if (!work) return;
-  const label = [work.title, ...work.authors].join(" ");
-  for (const { start, end, text, heading, references } of passagesOf(state.texts.text(`doc:${id}`))) {
-    const body = heading && heading !== work.title && !text.includes(heading) ? `${heading}\n${text}` : text;
-    words.add("store", { id, start, end, weight: references ? BIBLIOGRAPHY_WEIGHT : 1 }, label, body);
-  }
+  const label = indexForm([work.title, ...work.authors].join(" "));
+  const places = passagesOf(state.texts.text(`doc:${id}`)).map(
+    ({ start, end, text, heading, references }) => {
+      const body =
+        heading && heading !== work.title && !text.includes(heading) ? `${heading}\n${text}` : text;
+      return { start, end, weight: references ? BIBLIOGRAPHY_WEIGHT : 1, label, body: indexForm(body) };
+    },
+  );
+  words.store.addUnderHash(id, places);
 }
 
-function indexWork(view: LibraryView, words: WordsIndex, work: string): void {
+function indexWork(view: LibraryView, words: Writers, work: string): void {
   for (const { id } of view.main.copiesOf(work)) indexCopy(view, words, id);
 }
 
-function indexNode(view: LibraryView, words: WordsIndex, code: string): void {
+function indexNode(view: LibraryView, words: Writers, code: string): void {
   for (const { hash } of twinsOf(view, code).flatMap((twin) => view.main.edgesAt(twin)))
     indexEdge(view, words, hash);
 }
 
-function indexEdge(view: LibraryView, words: WordsIndex, id: string): void {
+function indexEdge(view: LibraryView, words: Writers, id: string): void {
   const edge = view.main.map.get(id);
-  words.remove("map", id);
+  words.map.remove(id);
   if (!edge) return;
   const { subject, object, mechanism } = edge.tuple;
   const nodes = view.main.registry.among([subject, object].flatMap((code) => twinsOf(view, code)));
-  const names = nodes.flatMap(namesOf).join(", ");
-  words.add("map", { id, start: 0, end: 0, weight: 1 }, names, mechanism ?? "");
-}
-
-function indexTurn({ state }: LibraryView, words: WordsIndex, id: string): void {
-  const turn = state.turns.get(id);
-  if (!turn || !SEARCHED_KINDS.includes(turn.kind) || turn.bytes > LIMITS.messageBytes) return;
-  const text = state.textOf(turn);
-  const pieces = turn.bytes > WHOLE_TURN_BYTES ? passagesOf(text) : [{ start: 0, end: turn.bytes, text }];
-  for (const { start, end, text: body } of pieces) {
-    words.add(
-      "transcript",
-      { id, start, end, weight: 1 },
-      turn.kind === "reply" ? "" : turn.actor.name,
-      body,
-    );
-  }
+  const label = indexForm(nodes.flatMap(namesOf).join(", "));
+  words.map.addUnderHash(id, [{ start: 0, end: 0, weight: 1, label, body: indexForm(mechanism ?? "") }]);
 }

@@ -5,7 +5,8 @@ import { groundsOf, type LibraryView, readAloud } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
 import { indexArrivals, indexProposedNodes } from "./indexing.ts";
 import { NamesIndex, type NearName } from "./names-index.ts";
-import { matchQuery } from "./terms.ts";
+import { wantsOf } from "./query.ts";
+import { rank } from "./ranking.ts";
 import { type Place, SCOPES, type Scope, WordsIndex } from "./words-index.ts";
 
 export interface Hit {
@@ -21,6 +22,9 @@ export interface Hit {
   bibliography: boolean;
 }
 
+/** How many places are scored in full. More are looked at only when too few of these may be shown. */
+const SHORTLIST = 120;
+
 /** In a search of everything, her sources come before what was said about them. */
 const PRECEDENCE: Record<Scope, number> = { store: 1, map: 0.9, transcript: 0.8 };
 
@@ -28,37 +32,28 @@ const PRECEDENCE: Record<Scope, number> = { store: 1, map: 0.9, transcript: 0.8 
 export class Search {
   private readonly view: LibraryView;
   private readonly database: Sqlite;
-  private readonly words: WordsIndex;
 
   constructor(library: LibraryView & { database: Sqlite }) {
     this.view = library;
     this.database = library.database;
-    this.words = new WordsIndex(library.database);
   }
 
   find(query: string, scope: Scope, limit: number): Hit[] {
-    const match = matchQuery(query);
-    if (!match) return [];
-    indexArrivals(this.view, this.database, this.words);
+    const wants = wantsOf(this.view, query, scope);
+    if (wants.length === 0) return [];
+    const index = new WordsIndex(this.database, scope);
+    indexArrivals(this.view, this.database);
     return this.database.transaction(() => {
-      for (let reach = limit * 3 + 20; ; reach *= 4) {
-        const places = this.words.match(scope, match, reach);
+      for (let size = Math.max(SHORTLIST, limit * 2); ; size *= 4) {
+        const { places, cut } = rank(index, scope, wants, size);
         const hits: Hit[] = [];
         for (const place of places) {
+          const { id, score, weight } = place;
           const hit = this.hitAt(scope, place);
-          if (
-            hit &&
-            hits.push({
-              in: scope,
-              id: place.id,
-              ...hit,
-              score: place.score,
-              bibliography: place.weight < 1,
-            }) === limit
-          )
-            return hits;
+          if (hit) hits.push({ in: scope, id, ...hit, score, bibliography: weight < 1 });
+          if (hits.length === limit) return hits;
         }
-        if (places.length < reach) return hits;
+        if (!cut) return hits;
       }
     });
   }
@@ -76,15 +71,17 @@ export class Search {
   /** The nodes, approved or ever proposed, whose names share words with a text. Best first. */
   nodesNear(text: string, limit: number): NearName[] {
     const names = new NamesIndex(this.database);
-    indexArrivals(this.view, this.database, this.words);
+    indexArrivals(this.view, this.database);
     indexProposedNodes(this.view, this.database, names);
     return this.database.transaction(() => names.near(text, limit));
   }
 
   /** The pointers of an access copy's passages, in reading order. */
   passagesIn(copy: string): string[] {
-    indexArrivals(this.view, this.database, this.words);
-    return this.words.placesOf("store", copy).map((place) => pointerTo("doc", copy, place));
+    indexArrivals(this.view, this.database);
+    return new WordsIndex(this.database, "store")
+      .placesOf(copy)
+      .map((place) => pointerTo("doc", copy, place));
   }
 
   private hitAt(scope: Scope, place: Place): Pick<Hit, "pointer" | "name" | "text"> | null {

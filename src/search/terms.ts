@@ -4,13 +4,14 @@ import { QUESTION_FRAMES, STOP_WORDS } from "./stop-words.ts";
 const QUERY_TERMS = 64;
 const LONGEST_WORD = 64;
 const ROOT_LETTERS = 8;
+const REMEMBERED_ROOTS = 50_000;
 const LEARNED_ENDING = /(?<=.{4})(?:ial|ia|ium|ous|us|um|ic|al|ar|is|[aiy])$/;
 /** After a shorter word, as in "m²" or "Ca²⁺", raised figures are part of the name. */
 const NOTE_MARK = /(?<=\p{L}{3})[⁰¹²³⁴-⁹]+/gu;
 const PREFIX = /\b(anti|non|pre|post|up|down|over|co|re|de|micro|multi|sub|inter|intra|pro)-(?=[a-z]{3})/g;
 
 /** Scripts whose words are not set apart by spaces, or carry their particles with them. */
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}ー`;
+export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}ー`;
 const WORD = new RegExp(
   `[${UNSPACED}]{1,200}|(?:(?![${UNSPACED}])[\\p{L}\\p{N}]\\p{M}{0,8}){1,${LONGEST_WORD}}`,
   "gu",
@@ -62,14 +63,19 @@ export function termsOf(text: string): string[] {
   return [...new Set(terms)];
 }
 
-/** An FTS5 query for any of the text's terms, or null when it has no word. Nothing in the text acts as syntax. */
-export function matchQuery(text: string): string | null {
+/** What to search for: a text's terms or, when it has none, its stop words. */
+export function queryTerms(text: string): string[] {
   const content = termsOf(text);
   const terms = content.length > 0 ? content : [...new Set(indexForm(text).split(" "))].filter(Boolean);
   // The question in a long message comes before or after whatever was pasted.
-  const kept =
-    terms.length > QUERY_TERMS ? terms.toSpliced(QUERY_TERMS / 2, terms.length - QUERY_TERMS) : terms;
-  return kept.map((term) => `"${term}"`).join(" OR ") || null;
+  return terms.length > QUERY_TERMS ? terms.toSpliced(QUERY_TERMS / 2, terms.length - QUERY_TERMS) : terms;
+}
+
+/** A name as it stands within the `indexForm` of a text that uses it. */
+export function phraseOf(name: string): string {
+  return wordsOf(foldNames(name))
+    .flatMap((word) => (IS_UNSPACED.test(word) && pairsOf(word).length > 0 ? pairsOf(word) : rootOf(word)))
+    .join(" ");
 }
 
 /** Evens out ways of writing one name: "IL6" and "IL-6", "HSC" and "HSCs", "cofactor" and "co-factor". */
@@ -79,10 +85,19 @@ function foldNames(text: string): string {
     .replace(PREFIX, "$1");
 }
 
+const roots = new Map<string, string>();
+
 /** Coarser than a stem, because the stemmer leaves "bacteria", "bacterium" and "bacterial" apart. */
 function rootOf(word: string): string {
+  const known = roots.get(word);
+  if (known) return known;
   const stemmed = stemOf(word);
-  return /^[a-z]{6,}$/.test(stemmed) ? stemmed.replace(LEARNED_ENDING, "").slice(0, ROOT_LETTERS) : stemmed;
+  const root = /^[a-z]{6,}$/.test(stemmed)
+    ? stemmed.replace(LEARNED_ENDING, "").slice(0, ROOT_LETTERS)
+    : stemmed;
+  if (roots.size === REMEMBERED_ROOTS) roots.clear();
+  roots.set(word, root);
+  return root;
 }
 
 /** Lower case, without accents, ligatures, possessives or contractions. */

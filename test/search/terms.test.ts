@@ -1,19 +1,11 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import sqlite from "node-sqlite3-wasm";
-import { indexForm, matchQuery, termsOf } from "../../src/search/terms.ts";
+import { indexForm, queryTerms, termsOf } from "../../src/search/terms.ts";
 import { seeded } from "../support/seeded.ts";
 
 function finds(query: string, text: string): boolean {
-  const database = new sqlite.Database(":memory:");
-  try {
-    database.exec('CREATE VIRTUAL TABLE t USING fts5(body, tokenize="unicode61 remove_diacritics 2")');
-    database.run("INSERT INTO t VALUES (?)", [indexForm(text)]);
-    const match = matchQuery(query);
-    return match !== null && database.all("SELECT 1 FROM t WHERE t MATCH ?", [match]).length > 0;
-  } finally {
-    database.close();
-  }
+  const held = indexForm(text).split(" ");
+  return queryTerms(query).some((term) => held.includes(term));
 }
 
 describe("search terms", () => {
@@ -51,16 +43,16 @@ describe("search terms", () => {
   });
 
   test.each(["", " ?! ", "🍵"])("%j has no query", (text) => {
-    expect(matchQuery(text)).toBeNull();
+    expect(queryTerms(text)).toEqual([]);
   });
 
   test("a huge message gives a short query that keeps both of its ends", () => {
-    const query = matchQuery(`tea ${Array.from({ length: 20_000 }, (_, i) => i).join(" ")} milk`) ?? "";
-    expect(query.length).toBeLessThan(2000);
-    expect(query).toMatch(/"tea".*"milk"/);
+    const query = queryTerms(`tea ${Array.from({ length: 20_000 }, (_, i) => i).join(" ")} milk`);
+    expect(query).toHaveLength(64);
+    expect([query[0], query.at(-1)]).toEqual(["tea", "milk"]);
   });
 
-  test("no text is a syntax error", () => {
+  test("no text hides the word that follows it", () => {
     const text = fc.oneof(fc.string(), fc.string({ unit: "binary" }));
     fc.assert(
       fc.property(text, (noise) => void expect(finds(`${noise} tea`, "tea")).toBe(true)),

@@ -1,0 +1,121 @@
+import { MARKS } from "./marks.ts";
+import type { Want } from "./query.ts";
+import { type Shortlist, shortlist, type Weighed } from "./shortlist.ts";
+import { FACTORS, IN_PERIOD, IN_QUESTION, IN_TITLE, NEARBY, SATURATION, WEIGHTS } from "./weights.ts";
+import type { Place, Scope, WordsIndex } from "./words-index.ts";
+
+const CLOSE_CHARACTERS = 30;
+
+export interface Ranking {
+  /** Best first. */
+  places: (Place & { score: number })[];
+  /** Whether a longer shortlist would have had more. */
+  cut: boolean;
+}
+
+/** A place, as one query sees it. */
+interface Reading {
+  place: Place;
+  /** For each want, where the body has it. */
+  offsets: number[][];
+  /** What one mention counts for, at this length. */
+  worth: number;
+  labelled(form: string): boolean;
+}
+
+/** BM25 over a shortlist, in which a place also counts its label's words and, for less, its neighbours'. */
+export function rank(index: WordsIndex, scope: Scope, wants: Want[], size: number): Ranking {
+  const { lent, length } = WEIGHTS[scope];
+  const listed = shortlist(index, wants, size, WEIGHTS[scope]);
+  const keys = new Set(listed.keys.flatMap((key) => [key, ...lent.map(([distance]) => key + distance)]));
+  const readings = new Map<number, Reading>();
+  for (const place of index.at([...keys])) {
+    const [label, body] = [` ${place.label} `, ` ${place.body} `];
+    readings.set(place.key, {
+      place,
+      offsets: wants.map(({ forms }) => forms.flatMap((form) => offsetsOf(` ${form} `, body))),
+      worth: 1 / (1 - length + (length * place.body.length) / listed.meanLength),
+      labelled: (form) => label.includes(` ${form} `),
+    });
+  }
+  const places = listed.keys.flatMap((key) => {
+    const reading = readings.get(key);
+    if (!reading || !isHit(reading, wants)) return [];
+    const factor = scope === "transcript" ? turnFactor(reading, wants) : reading.place.weight;
+    return { ...reading.place, score: factor * scoreOf(reading, scope, listed, readings) };
+  });
+  const seen = new Set<string>();
+  for (const place of places.sort(bestFirst)) {
+    if (seen.has(place.id)) place.score *= FACTORS.furtherPassage;
+    seen.add(place.id);
+  }
+  return { places: places.sort(bestFirst), cut: listed.cut };
+}
+
+/** Neighbours can raise a hit, and never make one. */
+function isHit({ offsets, labelled }: Reading, wants: Want[]): boolean {
+  return wants.some(({ kind, forms }, i) => kind !== "time" && (offsets[i]?.length || forms.some(labelled)));
+}
+
+function scoreOf(own: Reading, scope: Scope, { wants }: Shortlist, readings: Map<number, Reading>): number {
+  const weights = WEIGHTS[scope];
+  const lenders = weights.lent.map(([distance, share]) => {
+    const reading = readings.get(own.place.key + distance);
+    const isQuestion = distance === -1 && reading?.labelled(MARKS.asks);
+    return { reading, share: share + (isQuestion ? IN_QUESTION : 0) };
+  });
+  let score = 0;
+  for (const [i, want] of wants.entries()) {
+    const { kind, rarity } = want;
+    const inLabel = want.forms.some(own.labelled);
+    if (kind === "period" && inLabel) score += IN_PERIOD * rarity;
+    if (kind === "period" || kind === "time") continue;
+
+    let mentions = mentionsOf(own, i) + (inLabel ? weights.label : 0);
+    if (kind === "word") {
+      mentions += Math.max(0, ...lenders.map(({ reading, share }) => share * mentionsOf(reading, i)));
+      if (weights.nearby > 0) mentions += weights.nearby * holdersNearby(want, own.place.key);
+    }
+    score += (rarity ** weights.rarityPower * mentions * (SATURATION + 1)) / (mentions + SATURATION);
+    if (inLabel && scope === "store") score += IN_TITLE * rarity;
+    if (areClose(own.offsets[i - 1], own.offsets[i]))
+      score += weights.proximity * Math.min(rarity, wants[i - 1]?.rarity ?? 0);
+  }
+  return score;
+}
+
+function turnFactor({ labelled }: Reading, wants: Want[]): number {
+  let factor = 1;
+  if (wants.some(({ kind, forms }) => kind === "word" && forms.some(labelled)))
+    factor *= FACTORS.namedSpeaker * (labelled(MARKS.onSelf) ? FACTORS.namedSpeakerOnSelf : 1);
+  if (labelled(MARKS.tellsTime))
+    factor *=
+      FACTORS.tellsTime * (wants.some(({ kind }) => kind === "time") ? FACTORS.tellsTimeWhenAsked : 1);
+  return factor;
+}
+
+function mentionsOf(reading: Reading | undefined, want: number): number {
+  return reading ? reading.worth * (reading.offsets[want]?.length ?? 0) : 0;
+}
+
+/** Beyond the neighbours that lend, and two at most. */
+function holdersNearby({ strengths }: Weighed, key: number): number {
+  let holders = 0;
+  for (let distance = 3; distance <= NEARBY && holders < 2; distance++)
+    holders += Number(strengths.has(key - distance)) + Number(strengths.has(key + distance));
+  return Math.min(holders, 2);
+}
+
+function areClose(first: number[] = [], second: number[] = []): boolean {
+  return first.some((a) => second.some((b) => a !== b && Math.abs(a - b) <= CLOSE_CHARACTERS));
+}
+
+function offsetsOf(part: string, text: string): number[] {
+  const offsets: number[] = [];
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) offsets.push(at);
+  return offsets;
+}
+
+function bestFirst(a: { score: number; key: number }, b: { score: number; key: number }): number {
+  return b.score - a.score || a.key - b.key;
+}

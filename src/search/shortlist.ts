@@ -1,0 +1,134 @@
+import type { Want } from "./query.ts";
+import type { Weights } from "./weights.ts";
+import { TIERS, type Tier, TOTALS, tokenOf, type WordsIndex } from "./words-index.ts";
+
+/** How many keys are read, over all of a query's wants, for each place on the shortlist. */
+const KEYS_READ = 30;
+const STRENGTH: Record<Tier, number> = { 1: 1, 2: 1.35, 3: 1.7 };
+/** Roughly the share of a neighbour's words that a place does not have already. */
+const NEW_IN_NEIGHBOUR = 0.7;
+/** When some lists were cut short, the places that have this many of the rarest wants are looked for directly. */
+const TOGETHER = [2, 3, 6];
+
+export interface Weighed extends Want {
+  /** About how many places satisfy it. */
+  places: number;
+  /** Inverse document frequency, adjusted for repetition. */
+  rarity: number;
+  /** By key, how strongly the places that were read satisfy it. */
+  strengths: Map<number, number>;
+}
+
+export interface Shortlist {
+  /** In the query's order. */
+  wants: Weighed[];
+  meanLength: number;
+  keys: number[];
+  /** Whether a longer list would have had more. */
+  cut: boolean;
+}
+
+type Tallies = Map<string, number>;
+
+/** The places that are worth scoring. It reads a bounded number of keys, however large the library. */
+export function shortlist(index: WordsIndex, asked: Want[], size: number, weights: Weights): Shortlist {
+  const terms = asked.flatMap(({ forms }) => forms.flatMap((form) => form.split(" ")));
+  const tallies = index.tallies([...Object.values(TOTALS), ...terms.flatMap(tokensOf)]);
+  const total = tallies.get(TOTALS.places) ?? 0;
+  const wants = asked.map((want): Weighed => {
+    const places = Math.min(total, sum(want.forms.map((form) => placesWith(form, tallies))));
+    const idf = Math.log(1 + (total - places + 0.5) / (places + 0.5));
+    const once = sum(want.forms.map((form) => tallies.get(tokenOf(form, 1)) ?? 0));
+    // Smoothed so that it is 1 for a word of which nothing is known.
+    const repetition = (3 * (Math.max(0, places - once) + 1)) / (places + 3);
+    const rarity = idf * repetition ** weights.repetitionPower;
+    return { ...want, places, rarity, strengths: new Map() };
+  });
+  const rarestFirst = wants.filter(({ places }) => places > 0).sort((a, b) => a.places - b.places);
+
+  let budget = size * KEYS_READ;
+  let cut = false;
+  for (const [done, want] of rarestFirst.entries()) {
+    const share = Math.ceil(budget / (rarestFirst.length - done));
+    readHolders(index, want, tallies, share);
+    budget -= Math.min(share, want.places);
+    cut ||= want.places > share && want.kind !== "time";
+  }
+  if (cut) readTogether(index, rarestFirst, tallies, size);
+
+  const scored = roughScores(rarestFirst, weights.lent).sort((a, b) => b.score - a.score || b.key - a.key);
+  const keys = scored.slice(0, size).map(({ key }) => key);
+  const meanLength = (tallies.get(TOTALS.characters) ?? 0) / total || 1;
+  return { wants, meanLength, keys, cut: cut || scored.length > size };
+}
+
+function readHolders(
+  index: WordsIndex,
+  { forms, strengths }: Weighed,
+  tallies: Tallies,
+  limit: number,
+): void {
+  const read = (groups: string[][], strength: number): void => {
+    if (strengths.size >= limit) return;
+    for (const key of index.holders(groups, limit - strengths.size))
+      if (!strengths.has(key)) strengths.set(key, strength);
+  };
+  for (const form of forms)
+    if (form.includes(" ") && placesWith(form, tallies) > 0) read(form.split(" ").map(tokensOf), 1);
+  for (const tier of TIERS) {
+    const tokens = forms.map((form) => tokenOf(form, tier)).filter((token) => tallies.get(token));
+    if (tokens.length > 0) read([tokens], STRENGTH[tier]);
+  }
+}
+
+/** Words that are each too common to read to the end may still be rare together. */
+function readTogether(index: WordsIndex, rarestFirst: Weighed[], tallies: Tallies, limit: number): void {
+  const lists = rarestFirst
+    .map((want) => ({ ...want, tokens: want.forms.flatMap(tokensOf).filter((token) => tallies.get(token)) }))
+    .filter(({ kind, tokens }) => kind !== "time" && tokens.length > 0);
+  for (const count of new Set(TOGETHER.map((most) => Math.min(most, lists.length)))) {
+    const rarest = lists.slice(0, count);
+    if (count < 2 || rarest.every(({ places, strengths }) => strengths.size >= places)) continue;
+    const keys = index.holders(
+      rarest.map(({ tokens }) => tokens),
+      limit,
+    );
+    for (const { strengths } of rarest) for (const key of keys) strengths.set(key, strengths.get(key) ?? 1);
+    if (keys.length === 0) return;
+  }
+}
+
+function roughScores(wants: Weighed[], lent: Weights["lent"]): { key: number; score: number }[] {
+  const found = new Map<number, { own: number; lends: number }>();
+  const timeLast = wants.toSorted((a, b) => Number(a.kind === "time") - Number(b.kind === "time"));
+  for (const { kind, rarity, strengths } of timeLast)
+    for (const [key, strength] of strengths) {
+      const known = found.get(key);
+      const [own, lends] = [rarity * strength, kind === "word" ? rarity : 0];
+      if (known) {
+        known.own += own;
+        known.lends += lends;
+      } else if (kind !== "time") found.set(key, { own, lends });
+    }
+  return Array.from(found, ([key, { own }]) => {
+    let score = own;
+    for (const [distance, share] of lent)
+      score += NEW_IN_NEIGHBOUR * share * (found.get(key + distance)?.lends ?? 0);
+    return { key, score };
+  });
+}
+
+/** For a phrase, that of its rarest term. */
+function placesWith(form: string, tallies: Tallies): number {
+  return Math.min(
+    ...form.split(" ").map((term) => sum(tokensOf(term).map((token) => tallies.get(token) ?? 0))),
+  );
+}
+
+function tokensOf(term: string): string[] {
+  return TIERS.map((tier) => tokenOf(term, tier));
+}
+
+function sum(numbers: number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}
