@@ -27,15 +27,15 @@ interface Reading {
 export function rank(index: WordsIndex, scope: Scope, wants: Want[], size: number): Ranking {
   const { lent, length } = WEIGHTS[scope];
   const listed = shortlist(index, wants, size, WEIGHTS[scope]);
-  const keys = new Set(listed.keys.flatMap((key) => [key, ...lent.map(([distance]) => key + distance)]));
+  const neighbours = listed.keys.flatMap((key) => lent.map(([distance]) => key + distance));
+  const keys = new Set([...listed.keys, ...neighbours.filter(listed.mayLend)]);
   const readings = new Map<number, Reading>();
   for (const place of index.at([...keys])) {
-    const [label, body] = [` ${place.label} `, ` ${place.body} `];
     readings.set(place.key, {
       place,
-      offsets: wants.map(({ forms }) => forms.flatMap((form) => offsetsOf(` ${form} `, body))),
+      offsets: wants.map(({ forms }) => forms.flatMap((form) => offsetsOf(form, place.body))),
       worth: 1 / (1 - length + (length * place.body.length) / listed.meanLength),
-      labelled: (form) => label.includes(` ${form} `),
+      labelled: (form) => offsetsOf(form, place.label).length > 0,
     });
   }
   const places = listed.keys.flatMap((key) => {
@@ -73,7 +73,9 @@ function scoreOf(own: Reading, scope: Scope, { wants }: Shortlist, readings: Map
 
     let mentions = mentionsOf(own, i) + (inLabel ? weights.label : 0);
     if (kind === "word") {
-      mentions += Math.max(0, ...lenders.map(({ reading, share }) => share * mentionsOf(reading, i)));
+      let lent = 0;
+      for (const { reading, share } of lenders) lent = Math.max(lent, share * mentionsOf(reading, i));
+      mentions += lent;
       if (weights.nearby > 0) mentions += weights.nearby * holdersNearby(want, own.place.key);
     }
     score += (rarity ** weights.rarityPower * mentions * (SATURATION + 1)) / (mentions + SATURATION);
@@ -110,9 +112,10 @@ function areClose(first: number[] = [], second: number[] = []): boolean {
   return first.some((a) => second.some((b) => a !== b && Math.abs(a - b) <= CLOSE_CHARACTERS));
 }
 
-function offsetsOf(part: string, text: string): number[] {
+function offsetsOf(form: string, text: string): number[] {
   const offsets: number[] = [];
-  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) offsets.push(at);
+  for (let at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + 1))
+    if ((text[at - 1] ?? " ") === " " && (text[at + form.length] ?? " ") === " ") offsets.push(at);
   return offsets;
 }
 

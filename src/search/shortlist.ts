@@ -3,7 +3,7 @@ import type { Weights } from "./weights.ts";
 import { TIERS, type Tier, TOTALS, tokenOf, type WordsIndex } from "./words-index.ts";
 
 /** How many keys are read, over all of a query's wants, for each place on the shortlist. */
-const KEYS_READ = 30;
+const KEYS_READ = 20;
 const STRENGTH: Record<Tier, number> = { 1: 1, 2: 1.35, 3: 1.7 };
 /** Roughly the share of a neighbour's words that a place does not have already. */
 const NEW_IN_NEIGHBOUR = 0.7;
@@ -24,6 +24,8 @@ export interface Shortlist {
   wants: Weighed[];
   meanLength: number;
   keys: number[];
+  /** Whether a place was seen to have one of the words. */
+  mayLend(key: number): boolean;
   /** Whether a longer list would have had more. */
   cut: boolean;
 }
@@ -56,10 +58,17 @@ export function shortlist(index: WordsIndex, asked: Want[], size: number, weight
   }
   if (cut) readTogether(index, rarestFirst, tallies, size);
 
-  const scored = roughScores(rarestFirst, weights.lent).sort((a, b) => b.score - a.score || b.key - a.key);
+  const found = tallyFound(rarestFirst);
+  const scored = Array.from(found, ([key, { own }]) => {
+    let score = own;
+    for (const [distance, share] of weights.lent)
+      score += NEW_IN_NEIGHBOUR * share * (found.get(key + distance)?.lends ?? 0);
+    return { key, score };
+  }).sort((a, b) => b.score - a.score || b.key - a.key);
   const keys = scored.slice(0, size).map(({ key }) => key);
   const meanLength = (tallies.get(TOTALS.characters) ?? 0) / total || 1;
-  return { wants, meanLength, keys, cut: cut || scored.length > size };
+  const mayLend = (key: number): boolean => (found.get(key)?.lends ?? 0) > 0;
+  return { wants, meanLength, keys, mayLend, cut: cut || scored.length > size };
 }
 
 function readHolders(
@@ -98,7 +107,8 @@ function readTogether(index: WordsIndex, rarestFirst: Weighed[], tallies: Tallie
   }
 }
 
-function roughScores(wants: Weighed[], lent: Weights["lent"]): { key: number; score: number }[] {
+/** By key: a rough score from a place's own words, and what it has to lend. */
+function tallyFound(wants: Weighed[]): Map<number, { own: number; lends: number }> {
   const found = new Map<number, { own: number; lends: number }>();
   const timeLast = wants.toSorted((a, b) => Number(a.kind === "time") - Number(b.kind === "time"));
   for (const { kind, rarity, strengths } of timeLast)
@@ -110,12 +120,7 @@ function roughScores(wants: Weighed[], lent: Weights["lent"]): { key: number; sc
         known.lends += lends;
       } else if (kind !== "time") found.set(key, { own, lends });
     }
-  return Array.from(found, ([key, { own }]) => {
-    let score = own;
-    for (const [distance, share] of lent)
-      score += NEW_IN_NEIGHBOUR * share * (found.get(key + distance)?.lends ?? 0);
-    return { key, score };
-  });
+  return found;
 }
 
 /** For a phrase, that of its rarest term. */
