@@ -36,7 +36,7 @@ export async function created(bare = true): Promise<Repository> {
 export function herGit(cwd: string, ...args: string[]): string {
   const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
   const identity = ["-c", "user.name=Reader", "-c", "user.email=reader@localhost"];
-  return execFileSync("git", [...identity, ...args], { cwd, env, stdio: "pipe" })
+  return execFileSync("git", [...identity, ...args], { cwd, env, stdio: "pipe", maxBuffer: Infinity })
     .toString()
     .trim();
 }
