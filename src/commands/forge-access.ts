@@ -24,10 +24,8 @@ export async function forgeFor(library: Library): Promise<Forge | null> {
 }
 
 export async function personalForge(address: ForgeAddress, token: string, machine: Machine): Promise<Forge> {
-  const [{ connectForge }, { tokenOctokit }] = await Promise.all([
-    import("../forge/connect.ts"),
-    import("../forge/token.ts"),
-  ]);
+  const { connectForge } = await import("../forge/connect.ts");
+  const { tokenOctokit } = await import("../forge/token.ts");
   return connectForge({
     address,
     octokit: tokenOctokit(address, token),

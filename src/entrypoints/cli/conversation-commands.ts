@@ -60,10 +60,8 @@ export function conversationCommands(program: Command, context: Context): void {
     .action(async (text: string | undefined, { batch }: { batch?: string }) => {
       const texts = await context.oneOrBatch(text, batch, "a claim in quotes");
       await context.withSession(async (session) => {
-        const [{ failureOf, listedVerification, verifyTexts }, { verificationText }] = await Promise.all([
-          import("../../commands/verify.ts"),
-          import("../../conversation/display/verification.ts"),
-        ]);
+        const { failureOf, listedVerification, verifyTexts } = await import("../../commands/verify.ts");
+        const { verificationText } = await import("../../conversation/display/verification.ts");
         const results = await verifyTexts(session, texts, context.model);
         const values = results.map(listedVerification);
         const failure = results.map(failureOf).find(Boolean);

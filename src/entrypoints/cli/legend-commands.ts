@@ -14,10 +14,8 @@ export function legendCommands(program: Command, context: Context): void {
     )
     .action(({ symbol: candidates = [] }: { symbol?: string[] }) =>
       context.withSession(async (session) => {
-        const [{ announcement, planLegendTest, runLegendTest }, { symbolReadingsText }] = await Promise.all([
-          import("../../commands/legend-test.ts"),
-          import("../../conversation/display/symbol-readings.ts"),
-        ]);
+        const { announcement, planLegendTest, runLegendTest } = await import("../../commands/legend-test.ts");
+        const { symbolReadingsText } = await import("../../conversation/display/symbol-readings.ts");
         const plan = planLegendTest(session.library, candidates, context.model);
         context.terminal.warn(announcement(plan));
         const models = await runLegendTest(session, plan);

@@ -11,10 +11,8 @@ export function reviewCommands(program: Command, context: Context): void {
     .argument("[number]", "the proposal to read", wholeNumber(1))
     .action((number: number | undefined) =>
       context.withSession(async (session) => {
-        const [{ openProposals }, { proposalsText }] = await Promise.all([
-          import("../../commands/proposals.ts"),
-          import("./review-text.ts"),
-        ]);
+        const { openProposals } = await import("../../commands/proposals.ts");
+        const { proposalsText } = await import("./review-text.ts");
         const proposals = (await openProposals(session)).filter(
           (proposal) => proposal.number === (number ?? proposal.number),
         );
