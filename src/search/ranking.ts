@@ -2,7 +2,7 @@ import { MARKS } from "./marks.ts";
 import type { Want } from "./query.ts";
 import { type Shortlist, shortlist, type Weighed } from "./shortlist.ts";
 import { FACTORS, IN_PERIOD, IN_QUESTION, IN_TITLE, NEARBY, SATURATION, WEIGHTS } from "./weights.ts";
-import type { Place, Scope, WordsIndex } from "./words-index.ts";
+import { KEYS_PER_CONVERSATION, type Place, type Scope, type WordsIndex } from "./words-index.ts";
 
 const CLOSE_CHARACTERS = 30;
 
@@ -38,12 +38,16 @@ export function rank(index: WordsIndex, scope: Scope, wants: Want[], size: numbe
       labelled: (form) => offsetsOf(form, place.label).length > 0,
     });
   }
+  const speaks = (want: Want): boolean =>
+    want.kind === "word" && [...readings.values()].some(({ labelled }) => want.forms.some(labelled));
+  const speakers = scope === "transcript" ? wants.filter(speaks) : [];
   const places = listed.keys.flatMap((key) => {
     const reading = readings.get(key);
     if (!reading || !isHit(reading, wants)) return [];
-    const factor = scope === "transcript" ? turnFactor(reading, wants) : reading.place.weight;
+    const factor = scope === "transcript" ? turnFactor(reading, wants, speakers) : reading.place.weight;
     return { ...reading.place, score: factor * scoreOf(reading, scope, listed, readings) };
   });
+  if (scope === "transcript") favourConversations(places);
   const seen = new Set<string>();
   for (const place of places.sort(bestFirst)) {
     if (seen.has(place.id)) place.score *= FACTORS.furtherPassage;
@@ -86,10 +90,26 @@ function scoreOf(own: Reading, scope: Scope, { wants }: Shortlist, readings: Map
   return score;
 }
 
-function turnFactor({ labelled }: Reading, wants: Want[]): number {
-  let factor = 1;
-  if (wants.some(({ kind, forms }) => kind === "word" && forms.some(labelled)))
-    factor *= FACTORS.namedSpeaker * (labelled(MARKS.onSelf) ? FACTORS.namedSpeakerOnSelf : 1);
+/** What is sought tends to lie in the same conversation as the best match, even when it is worded differently. */
+function favourConversations(places: Ranking["places"]): void {
+  const best = new Map<number, number>();
+  const top = places.sort(bestFirst)[0]?.score || 1;
+  for (const place of places) {
+    const conversation = Math.floor(place.key / KEYS_PER_CONVERSATION);
+    const share = best.get(conversation) ?? place.score / top;
+    best.set(conversation, share);
+    place.score *= FACTORS.bestConversation ** (share - 1);
+  }
+}
+
+/** `speakers` are the wants that name someone who speaks, in the query's order. */
+function turnFactor({ labelled, place }: Reading, wants: Want[], speakers: Want[]): number {
+  let factor = place.key % KEYS_PER_CONVERSATION === 1 ? FACTORS.opensConversation : 1;
+  const named = speakers.findIndex(({ forms }) => forms.some(labelled));
+  if (named >= 0) factor *= FACTORS.namedSpeaker * (labelled(MARKS.onSelf) ? FACTORS.namedSpeakerOnSelf : 1);
+  if (named === 0) factor *= FACTORS.firstNamedSpeaker;
+  if (labelled(MARKS.mostlyAsks)) factor *= FACTORS.mostlyAsks;
+  if (labelled(MARKS.names)) factor *= FACTORS.names;
   if (labelled(MARKS.tellsTime))
     factor *=
       FACTORS.tellsTime * (wants.some(({ kind }) => kind === "time") ? FACTORS.tellsTimeWhenAsked : 1);

@@ -4,14 +4,14 @@ import type { Sqlite } from "../external/sqlite.ts";
 import type { TurnKind } from "../record/events/conversation.ts";
 import type { Turn } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
-import { MARKS } from "./marks.ts";
+import { mannerMarks } from "./marks.ts";
 import { passagesOf } from "./passages.ts";
 import { indexForm } from "./terms.ts";
 import { timeMarks } from "./times.ts";
+import { KEYS_PER_CONVERSATION } from "./words-index.ts";
 import type { WordsWriter } from "./words-writer.ts";
 
 const WHOLE_TURN_BYTES = 1500;
-const KEYS_PER_CONVERSATION = 2 ** 26;
 const SEARCHED_KINDS: TurnKind[] = ["message", "aside", "reply", "imported"];
 /** A command is given keys with no words, since `/decide` becomes an aside once it has run. */
 const KEYED_KINDS: TurnKind[] = [...SEARCHED_KINDS, "command"];
@@ -80,7 +80,5 @@ function write(state: RecordState, words: WordsWriter, turn: Turn, firstKey: num
 
 function labelOf({ kind, actor, said }: Turn, text: string): string {
   const speaker = kind === "reply" ? [] : [indexForm(actor.name)];
-  const asks = /[?？]/.test(text) ? [MARKS.asks] : [];
-  const onSelf = /\b(?:i|my|we|our)\b|[我私]/i.test(text) ? [MARKS.onSelf] : [];
-  return [...speaker, ...timeMarks(said, text), ...asks, ...onSelf].join(" ");
+  return [...speaker, ...timeMarks(said, text), ...mannerMarks(text)].join(" ");
 }

@@ -61,7 +61,14 @@ export const IN_PERIOD = 1.5;
 /** Each multiplies a score. */
 export const FACTORS = {
   namedSpeaker: 1.6,
+  /** Of two people in a question, the first is more often the one that it is about. */
+  firstNamedSpeaker: 1.25,
   namedSpeakerOnSelf: 1.1,
+  mostlyAsks: 0.8,
+  names: 1.25,
+  opensConversation: 1.15,
+  /** For the conversation of the best turn. Others get less, by their own best. */
+  bestConversation: 2.1,
   tellsTime: 1.1,
   tellsTimeWhenAsked: 1.5,
   /** For all but the best passage of a source or a long turn, so that a short list has room for others. */

@@ -3,6 +3,9 @@ import type { Sqlite } from "../external/sqlite.ts";
 export const SCOPES = ["store", "transcript", "map"] as const;
 export type Scope = (typeof SCOPES)[number];
 
+/** Each conversation has a run of this many keys to itself. */
+export const KEYS_PER_CONVERSATION = 2 ** 26;
+
 /** Something findable: a range of a text, or an edge. */
 export interface Place {
   /** The passages of a source, and the turns of a conversation, have consecutive keys. */

@@ -75,6 +75,33 @@ describe("turns", () => {
     expect(await names(cli, "clay on 39 June 2025, or 2025-19-01")).toContain("f1");
   });
 
+  test.each<[string, string, Line, Line]>([
+    [
+      "tells, over one that asks",
+      "bowl",
+      ["a1", "Ines", "Glazed the bowl?"],
+      ["b1", "Ines", "Glazed the bowl."],
+    ],
+    ["names something", "bowl", ["a1", "Ines", "A bowl from clay."], ["b1", "Ines", "A bowl from Kyoto."]],
+    ["is by the first person named", "Omar and Ines", ["a1", "Ines", "Glazed."], ["b1", "Omar", "Glazed."]],
+  ])("of two like turns, the one comes first that %s", async (_, query, worse, better) => {
+    expect(await names(await told([worse, better]), query)).toEqual(["b1", "a1"]);
+  });
+
+  test("a turn counts for more in the conversation of the best match, however far from it", async () => {
+    const filler = (talk: string): Line[] =>
+      Array.from({ length: 15 }, (_, i) => [`${talk}-${i}`, "Omar", "Hm."]);
+    const cli = await told([
+      ["a1", "Ines", "The bus was late."],
+      ["b1", "Ines", "The celadon bowl cracked."],
+      ...filler("a"),
+      ...filler("b"),
+      ["a2", "Ines", "Another bowl."],
+      ["b2", "Ines", "Another bowl."],
+    ]);
+    expect(await names(cli, "celadon bowl")).toEqual(["b1", "b2", "a2"]);
+  });
+
   test("what a withheld turn said has no effect on any score", async () => {
     const results: Found[][] = [];
     for (const secret of ["Was the kiln stolen, the kiln?", "Nothing much."]) {
