@@ -32,13 +32,15 @@ export function readingList(
   view: LibraryView,
   search: Search,
   question: string,
-  rerank = (hits: Hit[]): Hit[] => hits,
+  rerank?: (hits: Hit[]) => Hit[],
 ): ReadingList {
   const named = namedWork(view, search, question);
   const asked = named?.rest ?? question;
-  const hits = rerank(search.find(named ? `${asked} ${named.words}` : asked, "store", REACH)).filter(
-    (hit) => !hit.bibliography && (!named || hit.id === named.id),
-  );
+  const query = named ? `${asked} ${named.words}` : asked;
+  const isWanted = (hit: Hit): boolean => !hit.bibliography && (!named || hit.id === named.id);
+  const hits = rerank
+    ? rerank(search.find(query, "store", REACH)).filter(isWanted)
+    : firstWanted(search, query, isWanted);
   const best = hits.slice(0, BEST_HITS);
   const works = named ? [named.id] : [...new Set(best.map((hit) => hit.id))].slice(0, WORKS_OUTLINED);
   const outlines = works.map((id) => outlineOf(view, id));
@@ -59,6 +61,12 @@ export function readingList(
     passages: [...new Map(all.map((listed) => [listed.pointer, listed])).values()],
     ofNamedWork: named?.rest ?? null,
   };
+}
+
+/** Each hit costs several look-ups, and the first few are usually enough. */
+function firstWanted(search: Search, query: string, isWanted: (hit: Hit) => boolean): Hit[] {
+  const first = search.find(query, "store", BEST_HITS);
+  return first.every(isWanted) ? first : search.find(query, "store", REACH).filter(isWanted);
 }
 
 function namedWork(
