@@ -1,8 +1,11 @@
 import { plainText } from "../../core/plain-text.ts";
 import { type Range, rangeOf } from "../../core/ranges.ts";
 import { STOP_WORDS } from "../../search/stop-words.ts";
-import { CHINESE_CUES, CUES, type Cue, NAMED_RELATIONS, type Operator } from "./cues.ts";
-import { isAdjective, phraseAt, subjectOf, tokensOf, withoutAsides } from "./noun-phrases.ts";
+import { CHINESE_CUES, CUES, type Cue, type Operator } from "./cues.ts";
+import { NAMED_RELATIONS } from "./named-relations.ts";
+import { phraseAt } from "./noun-phrases.ts";
+import { subjectOf } from "./subjects.ts";
+import { isAdjective, tokensOf, withoutAsides } from "./word-classes.ts";
 
 export interface Relation {
   subject: string;
@@ -27,14 +30,20 @@ const EXCLUDED =
   /,? (?:but not|rather than) (?!(?:after|in|with|for|at|when) )(?:[\w-]+ ){0,3}?[\w-]+(?:,|(?= (?:is|are|was|were|\w+[^s]s with) ))/g;
 /** "Among adults with no car, …" denies nothing of what follows. */
 const SETTING = /^(?:in|among|compared (?:with|to)) (?!no|neither)[^,]+,/;
-const PADDING = /^["“'‘\s:–—-]+|\bnot only |\b(?:I|[Ww]e) (?:think|believe|conclude|argue) /g;
+const PADDING =
+  /^["“'‘\s:–—-]+|\bnot only |\b(?:modest|small|slight|weak|moderate)(?:ly)?,? but (?=(?:\w+ly )?(?:significant|consistent|meaningful))|\b(?:I|[Ww]e) (?:think|believe|conclude|argue) /g;
 /** Words that only come between a subject and what is said of it. */
 const INTERJECTED =
-  /, (?:however|therefore|in turn|in particular|too|as expected|not (?:just|limited to) [^,]{1,60}), | (?:is|are|was|were) (?:an? |the )?(?:(?!not? )\w+ ){0,2}factors? that /g;
+  /, (?:however|therefore|in turn|in particular|too|as expected|not (?:just|limited to) [^,]{1,60}|(?:irrespective|regardless|independent) of [^,]{1,60}), | (?:is|are|was|were) (?:an? |the )?(?:(?!not? )\w+ ){0,2}factors? that /g;
 /** An opening concession ends at its comma, as does a whole statement before "and", and their doubts with them. */
 const CLAUSE_END =
   /;|(?<=^(?:although|though|while|whereas|despite) [^,]{1,200}),(?![^,]{0,30},)|(?<= (?:is|are|was|were) [^,]{1,100}), and (?=(?:[\w-]+ ){1,5}(?:is|are|was|were) )|\b(?:but|whereas|while|whilst|[Aa]lthough|though)\b/;
 const SAME_SUBJECT = /(?:^|\band|^ it) *(?:(?:\w+ly|also|is|are|was|were|can|may|might|thus) )*$/;
+/** "…, leading to floods" is said of the subject of the whole statement. */
+const CONSEQUENCE = /(?:,|thus|thereby) (?:leading to|resulting in)$/;
+const BARE_VERB = /^ (?:(?:it|they) )?(?:(?:\w+ly|also|is|are|was|were|has|have|can|may|does|did) )*$/;
+/** "Lead, which damages nerves, is …" returns to its subject. */
+const AFTER_AN_ASIDE = /^[^,]+, (?:which|who) [^,]+, (?:(?:\w+ly|also|is|are|was|were|can|may) )*$/;
 const AUXILIARY = /^(?:can|will|may|might|could|does|do|did|not|also|which|has|have|helps?|both)$/;
 const TAKES_AN_OBJECT =
   /^(?:(?:show|exhibit|reveal|suggest|report)(?:s|ed)?|(?:demonstrate|experience|observe|indicate)[sd]?|found)$/;
@@ -60,7 +69,7 @@ interface Found extends Range {
 export function relationsIn(sentence: string): Relation[] {
   if (sentence.length > LONGEST_SENTENCE) return [];
   const text = plainText(sentence).replace(PADDING, "").replace(EXCLUDED, "").replace(INTERJECTED, " ");
-  if (NOT_A_STATEMENT.test(text) || /\b(?:[Ii]f|[Uu]nless)\b/.test(text)) return [];
+  if (NOT_A_STATEMENT.test(text) || /\b(?:(?<![Ee]ven )[Ii]f|[Uu]nless)\b/.test(text)) return [];
   const found = /\p{sc=Han}{4}/u.test(text) ? inChinese(text) : inEnglish(uncapitalised(text));
   const seen = new Set<string>();
   return found
@@ -90,6 +99,7 @@ function uncapitalised(text: string): string {
 function inEnglish(text: string): Relation[] {
   const relations: Relation[] = [];
   let subject: string | null = null;
+  let topic: string | null = null;
   for (const clause of text.split(CLAUSE_END)) {
     // Only ASCII is lowered, so that offsets stay the same.
     const lower = clause.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
@@ -100,7 +110,14 @@ function inEnglish(text: string): Relation[] {
 
     for (const [i, { cue, from, to }] of main.entries()) {
       const before = clause.slice(main[i - 1]?.to ?? 0, from);
-      if (!subject || !SAME_SUBJECT.test(before)) subject = subjectAfter(before, i > 0);
+      if (CONSEQUENCE.test(lower.slice(0, to))) subject = (i > 0 && subject) || topicOf(before);
+      else if (
+        !subject ||
+        !(SAME_SUBJECT.test(before) || (i > 0 && AFTER_AN_ASIDE.test(clause.slice(0, from))))
+      )
+        subject =
+          subjectAfter(before.replace(/\bneither (.+) nor /i, "$1 and "), i > 0) ??
+          (i === 0 && BARE_VERB.test(before) ? topic : null);
       const object = phraseAt(tokensOf(clause.slice(to, main[i + 1]?.from ?? reasonAt)));
       const operator = operatorAfter(lower.slice(0, from).replace(SETTING, ""), cue);
       if (!subject || !object || !operator) continue;
@@ -109,13 +126,23 @@ function inEnglish(text: string): Relation[] {
       const ends = cue.reversed ? { subject: object, object: subject } : { subject, object };
       relations.push({ ...ends, operator, mechanism });
     }
+    topic = topicOf(clause) ?? topic;
   }
   return relations.length > 0 ? relations : withoutAsides(text).split(CLAUSE_END).flatMap(namedRelation);
+}
+
+/** The subject of a clause, which "it" or a bare verb in the next one goes on about. */
+function topicOf(clause: string): string | null {
+  const verb = / (?:is|are|was|were|has|have|had|did|does|do) /.exec(clause);
+  const opening = clause.slice(0, verb?.index ?? 0).replace(/^ ?(?:although|though|while) /, "");
+  return subjectOf(tokensOf(opening));
 }
 
 /** A correlation that "may" hold is filed as the weakest operator. Any other doubt gives no edge. */
 function operatorAfter(leading: string, { operator }: Cue): Operator | null {
   if (isAsserted(leading)) return operator;
+  const ofNeither = leading.replace(/\bneither (.+) nor /, "$1 and ");
+  if (/^(?:causes|correlates)$/.test(operator) && isAsserted(ofNeither)) return "disjoint";
   const weak = operator === "correlates" || operator === "related";
   return weak && isAsserted(leading.replace(HEDGE, "")) ? "related" : null;
 }
@@ -155,9 +182,11 @@ function isVerb(lower: string, { from, to }: Range, lastVerbEnd: number): boolea
   const inflected = /(?:s|ed)$/.test(word);
   if (NO_OBJECT.test(after) || TAKES_AN_OBJECT.test(previous)) return false;
   if (AUXILIARY.test(previous)) return true;
+  if (/-term$|^(?:estimated|potential|possible|positive|negative|beneficial|adverse)$/.test(previous))
+    return false;
   switch (previous) {
     case "to":
-      return /^(?:shown|found|known|proven|able|sufficient|(?:appear|seem|tend|help)(?:s|ed)?)$/.test(
+      return /^(?:shown|found|known|proven|proved|demonstrated|observed|reported|able|sufficient|enough|(?:appear|seem|tend|help)(?:s|ed)?)$/.test(
         words.at(-2) ?? "",
       );
     case "and":

@@ -130,6 +130,62 @@ describe("cue phrases", () => {
     expect(read(sentence)).toEqual([relation]);
   });
 
+  test.each([
+    ["Compost resulted in better outcomes.", "compost / correlates / better outcomes"],
+    ["Terraced fields gave higher yields.", "terraced fields / correlates / yields"],
+    ["Turbidity fell sharply after dredging.", "turbidity / correlates / dredging"],
+    ["Hedges protect young lambs from wind.", "hedges / correlates / wind"],
+    ["Rainfall and runoff were closely correlated.", "rainfall / correlates / runoff"],
+    ["Blight can be controlled with copper.", "copper / correlates / blight"],
+    ["Ventilation is important to prevent mould.", "ventilation / related / mould"],
+    ["Cost is a major barrier to insulation.", "cost / related / insulation"],
+    ["Ibuprofen is safe in asthma.", "ibuprofen / related / asthma"],
+    ["Lime conferred modest but significant gains in tilth.", "lime / correlates / tilth"],
+    ["Mulch is a cheap, simple and effective remedy for weeds.", "mulch / related / weeds"],
+    ["Grazing was heavy, leading to erosion.", "grazing / correlates / erosion"],
+    ["Salt increases thirst even if meals are small.", "salt / correlates / thirst"],
+    ["Wind does not increase the risk of frost.", "wind / disjoint / frost"],
+    ["Pruning failed to improve yield.", "pruning / disjoint / yield"],
+    ["Germination was similar between soil types.", "germination / disjoint / soil types"],
+    ["Neither lime nor potash improved yield.", "lime / disjoint / yield"],
+    ["Straw was no more effective than bark for suppressing weeds.", "straw / disjoint / weeds"],
+  ])("reads the plain statement %j", (sentence, relation) => {
+    expect(read(sentence)).toEqual([relation]);
+  });
+
+  test.each([
+    ["Although the dam is small, it reduces flooding.", "dam / correlates / flooding"],
+    ["Radon, regardless of its source, is linked to cancer.", "radon / correlates / cancer"],
+    ["In towns with hard water the limescale damages boilers.", "limescale / correlates / boilers"],
+    ["Sweets promote weight gain in children.", "sweets / correlates / weight gain"],
+    ["Music improves the mood of patients with gout.", "music / correlates / mood"],
+    ["Boys and girls with eczema have more colds.", "eczema / correlates / colds"],
+    ["Infants born with jaundice had longer stays.", "jaundice / correlates / stays"],
+    ["Adults who drink cider have more cavities.", "cider / correlates / cavities"],
+    ["Keeping a diary improves recall.", "diary / correlates / recall"],
+    ["Early treatment with zinc shortens colds.", "zinc / correlates / colds"],
+    ["Lessons based on play improve numeracy.", "play / correlates / numeracy"],
+    ["Yoga eases acute and chronic pain.", "yoga / correlates / chronic pain"],
+    ["Shade causes significant and lasting dieback.", "shade / correlates / lasting dieback"],
+    ["Aspirin 75 mg prevents clots.", "aspirin / correlates / clots"],
+    ["Resistance to drought predicts survival.", "resistance to drought / correlates / survival"],
+    ["Storms cause gradual partial erosion of river banks.", "storms / correlates / erosion of river banks"],
+    ["Lifting is linked to lower back pain.", "lifting / correlates / lower back pain"],
+    ["Age affects perception of risk.", "age / correlates / perception of risk"],
+    ["Obesity is linked to type I collagen.", "obesity / correlates / type I collagen"],
+    ["The carbon to nitrogen ratio predicts decay.", "carbon to nitrogen ratio / correlates / decay"],
+    ["Abnormal ECG results predict fainting.", "abnormal ECG results / correlates / fainting"],
+  ])("takes the nodes from the right part of %j", (sentence, relation) => {
+    expect(read(sentence)).toEqual([relation]);
+  });
+
+  test("returns to the subject after a relative clause", () => {
+    expect(read("Lead, which damages nerves, is linked to truancy.")).toEqual([
+      "lead / correlates / nerves",
+      "lead / correlates / truancy",
+    ]);
+  });
+
   test("carries a subject over to a second verb", () => {
     expect(read("Exercise improves mood and reduces anxiety.")).toEqual([
       "exercise / correlates / mood",
