@@ -1,5 +1,6 @@
 // Runs the bundle, and keeps what V8 compiled of it, so that the next command starts sooner.
-const { closeSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } = require("node:fs");
+const { createHash } = require("node:crypto");
+const { readFileSync, renameSync, rmSync, writeFileSync } = require("node:fs");
 const { dirname } = require("node:path");
 const { setFlagsFromString } = require("node:v8");
 const { Script } = require("node:vm");
@@ -8,7 +9,8 @@ const { Script } = require("node:vm");
 const OPTIMISE_LATE = ["--wasm-tiering-budget=2000000000"];
 const OPTIMISE_NEVER = ["--no-wasm-dynamic-tiering", "--no-wasm-tier-up"];
 /** Node's own compiled modules stop being valid once a flag is set, so those that every command needs come first. */
-const ALWAYS_NEEDED = ["child_process", "crypto", "fs/promises", "os", "stream/consumers", "timers/promises"];
+const ALWAYS_NEEDED = ["child_process", "fs/promises", "os", "stream/consumers", "timers/promises"];
+const CHECKSUM_BYTES = 32;
 
 module.exports = function launch(bundle) {
   for (const name of ALWAYS_NEEDED) require(`node:${name}`);
@@ -16,7 +18,7 @@ module.exports = function launch(bundle) {
   for (const flag of isOneSearch ? OPTIMISE_NEVER : OPTIMISE_LATE) setFlagsFromString(flag);
   const source = readFileSync(bundle, "latin1");
   const cache = cacheFor(bundle, source);
-  const cachedData = unlessRefused(() => readFileSync(cache));
+  const cachedData = unlessRefused(() => intact(readFileSync(cache)));
   const script = new Script(source, { filename: bundle, cachedData });
   if (!cachedData || script.cachedDataRejected) {
     process.once("exit", (code) => {
@@ -39,12 +41,21 @@ function cacheFor(bundle, source) {
 function keep(script, cache) {
   const partial = `${cache}.${process.pid}.cache`;
   unlessRefused(() => {
-    const file = openSync(partial, "w");
-    writeFileSync(file, script.createCachedData(), { flush: true });
-    closeSync(file);
+    const code = script.createCachedData();
+    writeFileSync(partial, Buffer.concat([checksumOf(code), code]));
     renameSync(partial, cache);
   });
   unlessRefused(() => rmSync(partial, { force: true }));
+}
+
+/** V8 trusts the code that it is given, and crashes on a damaged byte. */
+function intact(stored) {
+  const code = stored.subarray(CHECKSUM_BYTES);
+  return checksumOf(code).equals(stored.subarray(0, CHECKSUM_BYTES)) ? code : undefined;
+}
+
+function checksumOf(code) {
+  return createHash("sha256").update(code).digest();
 }
 
 /** Without its cache, as where the package's folder is read-only, Carrel is only slower to start. */
