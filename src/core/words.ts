@@ -29,3 +29,8 @@ export function hyphenated(text: string): string {
 export function bullets(lines: string[]): string {
   return lines.map((line) => `- ${line}`).join("\n");
 }
+
+/** On one line, with single spaces, and no control character or half of a surrogate pair. */
+export function flattened(text: string): string {
+  return text.replace(/[\s\p{Cc}\p{Cs}]+/gu, " ").trim();
+}

@@ -1,3 +1,5 @@
+import { flattened } from "../core/words.ts";
+
 const SUBJECT_CHARACTERS = 120;
 const ACTOR_CHARACTERS = 200;
 const REASON_CHARACTERS = 1000;
@@ -23,7 +25,7 @@ export function commitMessage(commit: { subject: string; actor: string; reason: 
 }
 
 function oneLine(text: string, limit: number): string {
-  const flat = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  const flat = flattened(text);
   const harmless = flat
     .slice(0, limit * 2 + 1)
     .replace(CLOSING_KEYWORD, (keyword) => `${keyword.trimEnd()} issue `)

@@ -1,4 +1,4 @@
-import { hyphenated } from "../core/words.ts";
+import { flattened, hyphenated } from "../core/words.ts";
 import type { ApprovedMain } from "./approved-main.ts";
 import { surname } from "./citation.ts";
 import type { Work } from "./manifest.ts";
@@ -114,9 +114,7 @@ function bibtexName(name: Name): string {
 }
 
 function tex(text: string): string {
-  return text
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .replace(/[\\{}~^<>&%$#_]/g, (character) => TEX[character] ?? `\\${character}`);
+  return flattened(text).replace(/[\\{}~^<>&%$#_]/g, (character) => TEX[character] ?? `\\${character}`);
 }
 
 /** Styles read these fields as addresses, where a backslash would be kept. */

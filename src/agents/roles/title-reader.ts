@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { flattened } from "../../core/words.ts";
 import type { Failure } from "../calling/caller.ts";
 import type { Part } from "../calling/cast.ts";
 import { ask, type Desk } from "../calling/task.ts";
@@ -46,6 +47,6 @@ export async function suggestDescription(
 }
 
 function oneLine(text: string, mostChars: number): string | null {
-  const line = text.replace(/[\s\p{Cc}\p{Cs}]+/gu, " ").trim();
+  const line = flattened(text);
   return line !== "" && line.length <= mostChars ? line : null;
 }

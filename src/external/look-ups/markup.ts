@@ -1,3 +1,5 @@
+import { flattened } from "../../core/words.ts";
+
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: " " };
 const LAST_CODE_POINT = 0x10ffff;
 
@@ -11,11 +13,10 @@ export function elements(xml: string, name: string): string[] {
 
 /** Marked-up words as one line of plain text. */
 export function wordsOf(markup: string | undefined): string {
-  return (markup ?? "")
+  const text = (markup ?? "")
     .replace(/<\/?[a-z][\w:-]*(?:\s[^<>]*)?\/?>/gi, "")
-    .replace(/&(?:#x([\da-f]{1,6})|#(\d{1,7})|(amp|lt|gt|quot|apos|nbsp));/gi, decoded)
-    .replace(/[\s\p{Cc}\p{Cs}]+/gu, " ")
-    .trim();
+    .replace(/&(?:#x([\da-f]{1,6})|#(\d{1,7})|(amp|lt|gt|quot|apos|nbsp));/gi, decoded);
+  return flattened(text);
 }
 
 /** The year at the head of an ISO date. calibre writes 0101 for one that it does not know. */

@@ -2,6 +2,7 @@ import { toString as textOf } from "mdast-util-to-string";
 import { remark } from "remark";
 import { z } from "zod";
 import type { Decoded } from "../../core/decode.ts";
+import { flattened } from "../../core/words.ts";
 import { type Extraction, unreadable } from "./extraction.ts";
 import { fieldOf, splitFrontMatter } from "./front-matter.ts";
 
@@ -11,7 +12,7 @@ const TITLE_SEARCH_CHARS = 4000;
 const MAX_TITLE_CHARS = 400;
 const MAX_FIRST_LINE_CHARS = 150;
 
-const scalar = z.union([z.string(), z.number()]).transform((value) => oneLine(String(value)));
+const scalar = z.union([z.string(), z.number()]).transform((value) => flattened(String(value)));
 const author = z.union([
   scalar,
   z.object({ name: scalar }).transform(({ name }) => name),
@@ -79,19 +80,15 @@ function isTitleLike(paragraph: string): boolean {
 }
 
 export function fitting(title: string): string | null {
-  const line = oneLine(title);
+  const line = flattened(title);
   return line !== "" && line.length <= MAX_TITLE_CHARS ? line : null;
-}
-
-function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 }
 
 function authorsOf(value: unknown): string[] {
   if (typeof value !== "string") {
     return [value].flat().flatMap((entry) => author.safeParse(entry).data || []);
   }
-  return oneLine(value)
+  return flattened(value)
     .split(/;|,? and | & /)
     .flatMap((part) => {
       // "Lovelace, Ada" is one person; "Ada Lovelace, Mary Somerville" is two.

@@ -1,3 +1,4 @@
+import { flattened } from "../../../core/words.ts";
 import { doisIn } from "../doi.ts";
 import type { Description, Imprint } from "../extraction.ts";
 
@@ -10,12 +11,7 @@ const ARXIV = /^(?:arxiv:|https?:\/\/arxiv\.org\/abs\/)(\S+)$/i;
 /** What Highwire, Dublin Core and PRISM tags say of a work. Tags for its references are never read. */
 export function describedBy(tags: Tag[]): Description & { imprint: Imprint } {
   const tidy = tags
-    .map(
-      ([name, value]): Tag => [
-        name.toLowerCase().replace(/^dc(?:terms)?[.:]/, "dc."),
-        value.replace(/[\s\p{Cc}]+/gu, " ").trim(),
-      ],
-    )
+    .map(([name, value]): Tag => [name.toLowerCase().replace(/^dc(?:terms)?[.:]/, "dc."), flattened(value)])
     .filter(([, value]) => value !== "" && value.length <= MAX_VALUE_CHARS);
   const all = (name: string): string[] => tidy.filter(([key]) => key === name).map(([, value]) => value);
   const best = (...names: string[]): string[] => names.map(all).find(({ length }) => length > 0) ?? [];
