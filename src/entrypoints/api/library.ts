@@ -25,12 +25,12 @@ const Paths = z.array(z.string()).min(1);
 
 /** Founds a library in a new or empty folder. */
 export async function foundLibrary(folder: string, options: FoundOptions = {}): Promise<Library> {
-  return libraryAt(await init(folder, machineFor(options), options), options);
+  return libraryAt(await init(words(folder, "the folder"), machineFor(options), options), options);
 }
 
 /** The library in or around a folder. */
 export async function openLibrary(folder: string, options: OpenOptions = {}): Promise<Library> {
-  await (await locateLibrary(folder, machineFor(options))).close();
+  await (await locateLibrary(words(folder, "the folder"), machineFor(options))).close();
   return libraryAt(resolve(folder), options);
 }
 
@@ -63,7 +63,12 @@ function libraryAt(folder: string, options: OpenOptions): Library {
       writing((session) => add(session, given(Paths, paths, "the list of paths"), { merge, reason })),
     say: (text, { conversation, template, model } = {}) =>
       writing(async (session) => {
-        const { said, failure } = await say(session, { text, conversation, template, model: known(model) });
+        const { said, failure } = await say(session, {
+          text: words(text, "the message"),
+          conversation,
+          template,
+          model: known(model),
+        });
         if (failure) throw failure;
         return said;
       }),
@@ -71,7 +76,8 @@ function libraryAt(folder: string, options: OpenOptions): Library {
       reading((library) => {
         const { in: scope, limit } = given(SearchOptions, asked, "the options of the search");
         const search = new Search(library);
-        const hits = scope ? search.find(query, scope, limit) : search.findEverywhere(query, limit);
+        const sought = words(query, "the query");
+        const hits = scope ? search.find(sought, scope, limit) : search.findEverywhere(sought, limit);
         return hits.map(({ pointer, name, text, score }) => ({
           pointer,
           name,
@@ -81,13 +87,13 @@ function libraryAt(folder: string, options: OpenOptions): Library {
       }),
     verify: (text, { model } = {}) =>
       writing(async (session) => {
-        const [verified] = await verifyTexts(session, [text], known(model));
+        const [verified] = await verifyTexts(session, [words(text, "the text")], known(model));
         if (!verified) throw new CarrelError("internal", "The text was not checked.", "Try again.");
         const failure = failureOf(verified);
         if (failure) throw failure;
         return listedVerification(verified);
       }),
-    show: (pointer) => reading((library) => bytesAt(library, pointer)),
+    show: (pointer) => reading((library) => bytesAt(library, words(pointer, "the pointer"))),
     proposals: () => writing(openProposals),
     merge: (proposal, reason) => writing((session) => merge(session, proposal, reason)),
     reject: (proposal, reason = "") => writing((session) => reject(session, proposal, reason)),
@@ -105,6 +111,11 @@ function machineFor({ env = THIS_MACHINE.env }: OpenOptions): Machine {
 function known(model: string | undefined): string | undefined {
   if (model !== undefined) splitModel(model);
   return model;
+}
+
+/** A caller in plain JavaScript has no compiler to stop it. */
+function words(text: string, what: string): string {
+  return given(z.string(), text, what);
 }
 
 function given<Value>(schema: z.ZodType<Value>, value: unknown, what: string): Value {
