@@ -12,6 +12,8 @@ export interface Aliased {
   terms: string[];
   /** The other names of that node, as `phraseOf` gives them. */
   phrases: string[];
+  /** The query again, with each of those names in place of the one used. */
+  reworded: string[];
 }
 
 /** The approved nodes that a query names. A personal node is passed over: its aliases are as private as its label. */
@@ -19,7 +21,8 @@ export function aliasesIn(view: LibraryView, query: string): Aliased[] {
   const { registry, nodeNames } = view.main;
   if (nodeNames.first(1).length === 0) return [];
   const said = new Set(termsOf(query));
-  const codes = new Set(nodeNames.among(possibleNames(query)).map(({ code }) => code));
+  const runs = possibleNames(query);
+  const codes = new Set(nodeNames.among(runs.map(({ code }) => code)).map(({ code }) => code));
   return [...codes]
     .sort()
     .slice(0, MOST.nodes)
@@ -29,17 +32,21 @@ export function aliasesIn(view: LibraryView, query: string): Aliased[] {
       const used = names.filter((name) => termsOf(name).every((term) => said.has(term)));
       const others = names.filter((name) => !used.includes(name)).slice(0, MOST.names);
       if (others.length === 0 || nodes.some((node) => accountOf(view, node.code) !== null)) return [];
-      return { terms: used.flatMap(termsOf), phrases: others.map(phraseOf) };
+      const run = runs.findLast((one) => used.some((name) => codeFor(name) === one.code));
+      const reworded = run ? others.map((name) => query.slice(0, run.from) + name + query.slice(run.to)) : [];
+      return { terms: used.flatMap(termsOf), phrases: others.map(phraseOf), reworded };
     });
 }
 
 /** The code of each short run of words, in the singular and the plural. */
-function possibleNames(query: string): string[] {
+function possibleNames(query: string): { code: string; from: number; to: number }[] {
   const pieces = [...query.matchAll(PIECE)].slice(0, MOST.pieces);
   return pieces.flatMap(({ index: from }, first) =>
     pieces.slice(first, first + MOST.piecesInName).flatMap((last) => {
-      const code = codeFor(query.slice(from, last.index + last[0].length));
-      return code ? [code, code.endsWith("s") ? code.slice(0, -1) : `${code}s`] : [];
+      const to = last.index + last[0].length;
+      const code = codeFor(query.slice(from, to));
+      const codes = code ? [code, code.endsWith("s") ? code.slice(0, -1) : `${code}s`] : [];
+      return codes.map((code) => ({ code, from, to }));
     }),
   );
 }

@@ -251,6 +251,15 @@ describe("holdings", () => {
     expect(await inStore("infarction")).toEqual(["formal.md"]);
   });
 
+  test("the offline librarian answers from a source that uses another of a node's names", async () => {
+    const cli = empty.copy();
+    await cli.add({ "owls.md": "# Owls\n\nMoonlight shortens the hunts of barn owls in winter." }, "--merge");
+    await cli.json("merge", await propose(cli, "moonlight causes hunting"));
+    cli.amend(cli.git("ls-files", "registry/*/moonlight.yml").trim(), "[]", '["lunar glow", "月光"]');
+    for (const question of ["What about lunar glow?", "What about 月光?"])
+      expect((await cli.say(question)).reply?.text).toContain("shortens the hunts of barn owls");
+  });
+
   test("one long source does not fill a short list", async () => {
     const cli = empty.copy();
     const paragraph = `The glaze ran, and the glaze set. ${"Nothing else was seen that day. ".repeat(22)}`;

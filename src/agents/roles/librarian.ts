@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { OFFLINE } from "../../library/governance/binding.ts";
 import { type LibraryView, waitingNotice } from "../../library/view.ts";
+import { aliasesIn } from "../../search/aliases.ts";
 import { fuse } from "../../search/embeddings/fusion.ts";
 import type { Failure } from "../calling/caller.ts";
 import type { Part } from "../calling/cast.ts";
@@ -56,7 +57,11 @@ async function lookUp(
     material: ["# Passages\n\n", ...numbering.pieces, "# Question\n\n", question],
     shape: Report,
     offline: () => ({
-      evidence: chooseSentences(ofNamedWork ?? question, shown, ofNamedWork !== null),
+      evidence: wordingsOf(desk.view, ofNamedWork ?? question).reduce<number[]>(
+        (chosen, wording) =>
+          chosen.length > 0 ? chosen : chooseSentences(wording, shown, ofNamedWork !== null),
+        [],
+      ),
       report: "",
     }),
   });
@@ -83,6 +88,11 @@ async function retrieve(
     embeddings.record(question, keywords, near, shortfall);
     return fuse(keywords, near);
   });
+}
+
+/** A source may know the thing asked about by another of its node's names. */
+function wordingsOf(view: LibraryView, question: string): string[] {
+  return [question, ...aliasesIn(view, question).flatMap(({ reworded }) => reworded)];
 }
 
 function nothingFound(view: LibraryView, finding: string): string {
