@@ -18,7 +18,7 @@ import { ApprovedMain } from "./approved-main.ts";
 import type { LibraryView } from "./view.ts";
 
 /** Raise this when a fold, or what search stores, changes its meaning. Every index is then built again. */
-const INDEX_REVISION = 8;
+const INDEX_REVISION = 9;
 const INDEX_SQL = [RecordState.SCHEMA, ApprovedMain.SCHEMA, Table.schema("memo")].join("\n");
 const INDEX_VERSION = Number.parseInt(
   sha256([INDEX_REVISION, INDEX_SQL, ...EVENT_TYPES].join()).slice(0, 7),

@@ -127,6 +127,11 @@ export function stemOf(word: string): string {
     .replace(/(?<=.{3}[iy])s(?=(?:e|es|ed|ing|ations?)$)/, "z")
     .replace(/(?<=.{3})our(?=(?:s|ed|al|able)?$)/, "or")
     .replace(/(?<=[hpkmn])ae(?=[mds])|^oe(?=[sd])|(?<=^f)oe(?=t)/, "e")
+    .replace(/(?<=rrh|pn)oe(?=a)/, "e")
+    .replace(/(?<=gram)me(?=s?$)|(?<=..log)ue(?=s?$)/, "")
+    .replace(/(?<=^(?:def|off|lic|pret)en)c(?=es?$)/, "s")
+    .replace("sulph", "sulf")
+    .replace(/^grey/, "gray")
     .replace(/(?<=.{2}[tb])re(?=s?$)/, "er");
   return stem(IRREGULAR.get(word) ?? american);
 }
