@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
 import { filesUnder, fingerprint, ROOT, STAMP } from "./fingerprint.js";
+import { licencesOf } from "./licences.js";
 
 const { resolve } = createRequire(import.meta.url);
 const WASM = "node-sqlite3-wasm.wasm";
@@ -25,6 +26,7 @@ const BUNDLE = {
   format: "esm",
   target: "node20",
   logLevel: "error",
+  metafile: true,
   // Bundled CommonJS still requires Node's own modules, and SQLite looks for its WASM file beside itself.
   banner: {
     js: 'import { createRequire as carrelRequire } from "node:module"; const require = carrelRequire(import.meta.url);',
@@ -38,13 +40,15 @@ function constants(reader) {
   return { __dirname: "import.meta.dirname", CARREL_READER: JSON.stringify(reader) };
 }
 
-function copyWasm(folder) {
+/** The files that lie beside a bundle. */
+function addCompanions(folder, metafile) {
+  writeFileSync(join(folder, "LICENSES.txt"), licencesOf(metafile));
   copyFileSync(join(dirname(resolve("node-sqlite3-wasm")), WASM), join(folder, WASM));
 }
 
 /** One function, which bin/launch.js compiles and calls. A module in it is run only when a command imports it. */
 async function buildCommand(outdir, fingerprint) {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...BUNDLE,
     entryPoints: ["src/entrypoints/cli/main.ts"],
     write: false,
@@ -65,6 +69,7 @@ const carrelUrl = require("node:url").pathToFileURL(__filename).href;`,
   });
   mkdirSync(outdir, { recursive: true });
   writeFileSync(join(outdir, "cli.cjs"), inAscii(outputFiles[0].text));
+  return metafile;
 }
 
 /** ASCII is read with no decoding. esbuild escapes all but regular expressions and comments. */
@@ -74,11 +79,14 @@ function inAscii(code) {
   );
 }
 
-/** Split into chunks, so that a program loads the SDKs and the PDF reader only if it uses them. */
-async function buildPackage(outdir) {
+/** The command, and the API and reader. Those are split into chunks, so that a program loads only what it uses. */
+async function buildPackage(outdir, fingerprint) {
   const entryPoints = { index: "src/index.ts", reader: READER };
-  await build({ ...BUNDLE, entryPoints, outdir, splitting: true, define: constants("./reader.js") });
-  copyWasm(outdir);
+  const [command, { metafile }] = await Promise.all([
+    buildCommand(outdir, fingerprint),
+    build({ ...BUNDLE, entryPoints, outdir, splitting: true, define: constants("./reader.js") }),
+  ]);
+  addCompanions(outdir, { inputs: { ...command.inputs, ...metafile.inputs } });
 }
 
 /** One file, which runs from a library's .github folder with no package.json and no node_modules. */
@@ -88,7 +96,7 @@ async function buildAction(outdir) {
   const contents = `if (process.argv[2] === "--confined") await import("${READER}");
     else await import("./src/entrypoints/action/main.ts");`;
   const stdin = { contents, resolveDir: ROOT };
-  await build({
+  const { metafile } = await build({
     ...BUNDLE,
     stdin,
     outfile,
@@ -97,7 +105,7 @@ async function buildAction(outdir) {
     keepNames: true,
     lineLimit: 500,
   });
-  copyWasm(outdir);
+  addCompanions(outdir, metafile);
 }
 
 async function buildDeclarations(outdir) {
@@ -127,8 +135,7 @@ const built = fingerprint();
 const staging = mkdtempSync(join(ROOT, ".build-"));
 try {
   const outcomes = await Promise.allSettled([
-    buildCommand(join(staging, "package"), built),
-    buildPackage(join(staging, "package")),
+    buildPackage(join(staging, "package"), built),
     buildDeclarations(join(staging, "package", "types")),
     buildAction(join(staging, "action")),
   ]);
