@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { z } from "zod";
@@ -29,10 +29,15 @@ const PARTS = {
   anthropic: "node_modules/@anthropic-ai/",
 };
 
+function builtCopy(): string {
+  const copy = folder();
+  for (const path of BUILT) cpSync(join(ROOT, path), join(copy, path), { recursive: true });
+  return copy;
+}
+
 /** In the bundle each module is a function named by its path. A copy is run, as it would cache code that counts calls. */
 async function loadedBySearch(cli: Cli): Promise<string[]> {
-  const [copy, reports] = [folder(), folder()];
-  for (const path of BUILT) cpSync(join(ROOT, path), join(copy, path), { recursive: true });
+  const [copy, reports] = [builtCopy(), folder()];
   const env = { ...cli.env, NODE_V8_COVERAGE: reports };
   const { exit, output } = launch([join(copy, "bin", "carrel.js"), "search", "straw"], env, cli.dir);
   expect([await exit, output()]).toEqual([0, expect.stringContaining("Straw")]);
@@ -55,4 +60,26 @@ test("a search loads an SDK and the code for vectors only when embeddings are on
   } finally {
     await server.close();
   }
+});
+
+test("a damaged cache of compiled code is passed over, and made again", async () => {
+  const [cli, copy] = [await Cli.holding(NOTES), builtCopy()];
+  const search = async (): Promise<void> => {
+    const { exit, output } = launch([join(copy, "bin", "carrel.js"), "search", "straw"], cli.env, cli.dir);
+    expect([await exit, output()]).toEqual([0, expect.stringContaining("Straw")]);
+  };
+  await search();
+  const cache = join(
+    copy,
+    "dist",
+    readdirSync(join(copy, "dist")).find((name) => name.endsWith(".cache")) ?? "",
+  );
+  const damaged = readFileSync(cache).fill(0, 100_000, 200_000);
+  writeFileSync(cache, damaged);
+
+  await search();
+  const remade = readFileSync(cache);
+  expect(remade.equals(damaged)).toBe(false);
+  await search();
+  expect(readFileSync(cache).equals(remade)).toBe(true);
 });
