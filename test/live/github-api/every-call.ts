@@ -26,6 +26,7 @@ export async function askAboutAccess(forge: Forge): Promise<void> {
   expect(await forge.isPublic()).toBe(false);
   const standings = await Promise.all(["ada", "bob", "nobody"].map((login) => forge.permission(login)));
   expect(standings).toEqual(["admin", "write", "none"]);
+  await expect(forge.tokenHolder()).rejects.toThrow(/did not allow .*learn who you are/);
 }
 
 export async function converse(forge: Forge, { github, repo, ada, bob }: Bench): Promise<void> {

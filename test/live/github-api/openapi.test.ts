@@ -128,6 +128,7 @@ describe("GitHub's description holds", () => {
   test("for a personal token, and for an Actions token that may not do what it tries", async () => {
     const { github, repo, ada, forge, connect } = bench;
     const hers = connect({ octokit: tokenOctokit(repo.address, ada.token), self: null });
+    expect(await hers.tokenHolder()).toMatchObject({ login: "ada" });
     expect(await hers.createIssue("Mine", DISPLAY, [])).toMatchObject({ marker: DISPLAY.marker });
 
     repo.actionsMayOpenPulls = false;
