@@ -7,6 +7,9 @@ inputs:
   anthropic-api-key:
     description: A key for Anthropic's models. With no key at all, Carrel answers by plain rules and says so.
     required: false
+  anthropic-workspace-id:
+    description: The workspace to act in, for an Anthropic key that belongs to no one workspace.
+    required: false
   openai-api-key:
     description: A key for OpenAI's models.
     required: false
@@ -15,6 +18,9 @@ inputs:
     required: false
   api-key:
     description: The key for the server at `base-url`, if it needs one.
+    required: false
+  model:
+    description: Binds every role of a new conversation, such as compatible:qwen3.
     required: false
   backup:
     description: The address of a private git repository for the nightly backup, as https://NAME:TOKEN@HOST/PATH.git.

@@ -12,7 +12,7 @@ for: Everyday research. Each reply is checked against the holdings, and edges ar
 #   prompt          a variant of its prompt: terse reads prompts/<role>.terse.md
 #   effort          low, medium, high, xhigh or max, for models that take it
 #   temperature     from 0 to 2, for models that take it
-#   output-tokens   the most that it may write in one call (16000 unless given)
+#   output-tokens   the most that it may write in one call, thinking included (64000 for most models)
 #   sees            a shorter list than roles.yml allows it
 #   wants           [write], [execute] or both: the role waits, and asks, until you grant them
 #

@@ -5,7 +5,6 @@ for: Routine questions at low cost, with cheap models and fewer checks.
 roles:
   performer:
     model: sonnet
-    output-tokens: 8000
   librarian:
     model: haiku
   verifier:

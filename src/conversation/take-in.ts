@@ -1,6 +1,7 @@
 import { type Actor, CARREL } from "../core/actor.ts";
 import { count } from "../core/words.ts";
 import type { Comment } from "../forge/forge.ts";
+import { chosenModel } from "../library/governance/binding.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Turn } from "../record/rows.ts";
 import { claim, isClaimed } from "./claims.ts";
@@ -90,7 +91,8 @@ function draftPost(worker: Worker, draft: Drafting, time: string, { post, news, 
       : { ...given, ...hear(rules, worker.commands, post.text) };
   if (!conversation) {
     const where = review ? { title: "", review: true as const } : { title: thread.title };
-    const setUp = opening(rules, { template, overrides });
+    const model = chosenModel(undefined, worker.library.machine);
+    const setUp = { ...opening(rules, { template, overrides }), model };
     conversation = draft.conversation({ ...where, ...setUp, thread: thread.number }, post.actor);
     opened.set(thread.number, conversation);
   }

@@ -4,6 +4,8 @@ export interface Endpoint {
   baseUrl: string;
   /** Null for a compatible server that asks for none. */
   key: string | null;
+  /** For an Anthropic key that belongs to no one workspace. */
+  workspace?: string | null;
 }
 
 /** What is known of a call so far. An adapter keeps it current, so that a failure still reports its cost. */
@@ -23,8 +25,8 @@ export interface Exchange {
   settings: Settings;
   signal: AbortSignal;
   progress: Progress;
-  /** Adds to `progress.text` and shows it to whoever is watching. */
-  write(delta: string): void;
+  /** Sets `progress.text`, and shows it to whoever is watching. */
+  show(text: string): void;
 }
 
 export type Stop =

@@ -26,6 +26,7 @@ export async function askAnthropic(exchange: Exchange): Promise<Ending> {
   const client = new Anthropic({
     apiKey: endpoint.key,
     baseURL: endpoint.baseUrl,
+    defaultHeaders: { "anthropic-workspace-id": endpoint.workspace },
     logLevel: "off",
     fetch: async (url, init) => withoutLongWait(await fetch(url, init)),
   });
@@ -76,7 +77,7 @@ function streamReply(
   client: Anthropic,
   params: Anthropic.MessageCreateParamsNonStreaming,
   earlier: Anthropic.Message[],
-  { signal, progress, write }: Exchange,
+  { signal, progress, show }: Exchange,
 ): Promise<Anthropic.Message> {
   progress.stage = "connecting";
   return client.messages
@@ -90,7 +91,7 @@ function streamReply(
       progress.usage = usageOf([...earlier, soFar]);
       progress.raw = earlier.length === 0 ? soFar : [...earlier, soFar];
     })
-    .on("text", write)
+    .on("text", (delta) => show(progress.text + delta))
     .finalMessage();
 }
 

@@ -1,6 +1,8 @@
 import type * as Api from "openai/resources/chat/completions";
 import { z } from "zod";
 import { type Ending, type Exchange, parseArguments, type Stop } from "./adapter.ts";
+import { mergeDelta, withoutThinking } from "./compatible-stream.ts";
+import { assertPromptWasRead } from "./cut-prompt.ts";
 import { openAiClient } from "./openai-client.ts";
 import type { Message, ToolDefinition } from "./provider.ts";
 import { canBeStrict, plainSchema } from "./schema.ts";
@@ -16,23 +18,12 @@ const STOPS = new Map<string, Stop>([
 const text = z.string().nullish();
 const count = z.number().nullish();
 
-const CallPart = z.object({
-  index: count,
-  id: text,
-  function: z.object({ name: text, arguments: text }).nullish(),
-});
-
-const Delta = z.object({
-  content: text,
-  refusal: text,
-  reasoning_content: text,
-  tool_calls: z.array(CallPart).nullish(),
-});
-
 /** Servers copy the protocol roughly, so every field may be missing. */
 const Chunk = z.object({
   model: text,
-  choices: z.array(z.object({ delta: Delta.nullish(), finish_reason: text })).nullish(),
+  choices: z
+    .array(z.object({ delta: z.record(z.string(), z.unknown()).nullish(), finish_reason: text }))
+    .nullish(),
   usage: z
     .looseObject({
       prompt_tokens: count,
@@ -42,14 +33,19 @@ const Chunk = z.object({
     .nullish(),
 });
 
-interface Reply {
-  role: "assistant";
-  content: string;
-  refusal?: string;
-  /** Some servers want a model's reasoning back with its tool calls. */
-  reasoning_content?: string;
-  tool_calls?: Api.ChatCompletionMessageFunctionToolCall[];
-}
+/** The merged deltas. Whatever else the server attached stays, and goes back to it in a tool round. */
+const Reply = z.looseObject({
+  content: z.string(),
+  refusal: z.string().optional(),
+  tool_calls: z
+    .array(
+      z.looseObject({
+        id: text,
+        function: z.looseObject({ name: text, arguments: text }).prefault({}),
+      }),
+    )
+    .optional(),
+});
 
 /** Chat Completions, as Ollama, llama.cpp and OpenRouter speak it, with as few fields as will do. */
 export async function askCompatible(exchange: Exchange): Promise<Ending> {
@@ -80,66 +76,52 @@ export async function askCompatible(exchange: Exchange): Promise<Ending> {
   const chunks = await openAiClient(endpoint).chat.completions.create(params, { signal });
   progress.stage = "answered";
   const { reply, reason } = await gather(chunks, exchange);
-  const calls = reply.tool_calls ?? [];
-  for (const [place, call] of calls.entries()) call.id ||= `call_${request.messages.length}_${place}`;
+  assertPromptWasRead(request, progress.usage);
+  const calls = reply.tool_calls?.map(({ index: _, ...call }, place) => ({
+    ...call,
+    id: call.id || `call_${request.messages.length}_${place}`,
+    type: "function",
+    function: { ...call.function, name: call.function.name ?? "", arguments: call.function.arguments ?? "" },
+  }));
   return {
     stop: reply.refusal ? "refused" : (STOPS.get(reason) ?? "unknown"),
     detail: reply.refusal ?? reason,
-    toolCalls: calls.map(({ id, function: { name, arguments: written } }) => ({
+    toolCalls: (calls ?? []).map(({ id, function: { name, arguments: written } }) => ({
       id,
       name,
       input: parseArguments(written),
     })),
-    carry: reply,
+    carry: { ...reply, tool_calls: calls },
   };
 }
 
 async function gather(
   chunks: AsyncIterable<unknown>,
-  { progress, write }: Exchange,
-): Promise<{ reply: Reply; reason: string }> {
-  const reply: Reply = { role: "assistant", content: "" };
-  const calls: Calls = new Map();
+  { progress, show }: Exchange,
+): Promise<{ reply: z.infer<typeof Reply>; reason: string }> {
+  const message = { role: "assistant", content: "" };
   let reason: string | null = null;
   let reportedUsage: unknown = null;
+
   for await (const unread of chunks) {
     const { model, choices, usage } = Chunk.parse(unread);
     const delta = choices?.[0]?.delta ?? {};
     progress.stage = "streaming";
     progress.model = model || progress.model;
     reason = choices?.[0]?.finish_reason || reason;
-    for (const field of ["content", "refusal", "reasoning_content"] as const) {
-      if (delta[field]) reply[field] = (reply[field] ?? "") + delta[field];
-    }
-    write(delta.content ?? "");
-    for (const part of delta.tool_calls ?? []) addCallPart(reply, calls, part);
+    mergeDelta(message, delta);
+    if (delta.content) show(withoutThinking(message.content));
     if (typeof usage?.prompt_tokens === "number" && typeof usage.completion_tokens === "number") {
       const cached = usage.prompt_tokens_details?.cached_tokens ?? 0;
       progress.usage = { input: usage.prompt_tokens, cached, output: usage.completion_tokens };
       reportedUsage = usage;
     }
-    const choice = { message: reply, finish_reason: reason };
+    const choice = { message, finish_reason: reason };
     progress.raw = { model: progress.model, choices: [choice], usage: reportedUsage };
   }
+
   if (reason === null) throw new Error("The stream ended before the reply did.");
-  return { reply, reason };
-}
-
-/** The call that each index is now writing to. */
-type Calls = Map<number, Api.ChatCompletionMessageFunctionToolCall>;
-
-function addCallPart(reply: Reply, calls: Calls, part: z.infer<typeof CallPart>): void {
-  const index = part.index ?? 0;
-  let call = calls.get(index);
-  // Some servers give every call the same index, or none. A new id then marks a new call.
-  if (call === undefined || (part.id && call.id && part.id !== call.id)) {
-    call = { id: "", type: "function", function: { name: "", arguments: "" } };
-    calls.set(index, call);
-    reply.tool_calls = [...(reply.tool_calls ?? []), call];
-  }
-  call.id ||= part.id ?? "";
-  call.function.name ||= part.function?.name ?? "";
-  call.function.arguments += part.function?.arguments ?? "";
+  return { reply: Reply.parse(message), reason };
 }
 
 function toolOf({ name, description, input }: ToolDefinition): Api.ChatCompletionFunctionTool {

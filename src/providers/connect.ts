@@ -57,7 +57,15 @@ export function endpointOf(service: Service, env: Environment): Endpoint {
       `It must begin with http:// or https:// and hold no password; a key belongs in ${service.keyVariable}.`,
     );
   }
-  return { baseUrl, key };
+  const workspace = read(env, service.workspaceVariable ?? "");
+  if (workspace !== null && !/^[\w-]+$/.test(workspace)) {
+    throw new CarrelError(
+      "model-failed",
+      `${service.workspaceVariable} holds a space, a quotation mark or another character that no id has.`,
+      "Copy the workspace's id again, with nothing around it.",
+    );
+  }
+  return { baseUrl, key, workspace };
 }
 
 function isPlainWebAddress(address: string): boolean {

@@ -14,18 +14,20 @@ const INCOMPLETE = new Map<string | null, Stop>([
 
 /** The Responses API. Nothing is stored at OpenAI, so reasoning travels with the request, encrypted. */
 export async function askOpenAi(exchange: Exchange): Promise<Ending> {
-  const { endpoint, request, settings, signal, progress, write } = exchange;
+  const { endpoint, request, settings, signal, progress, show } = exchange;
   const sent: Api.ResponseCreateParamsStreaming = {
     model: settings.model,
     max_output_tokens: settings.maxOutputTokens,
     stream: true,
     store: false,
     prompt_cache_key: cacheKeyOf(request),
+    ...(chargesForCacheWrites(settings.model) && { prompt_cache_options: { mode: "explicit" } }),
     include: ["reasoning.encrypted_content"],
     ...(settings.effort && { reasoning: { effort: settings.effort } }),
     ...(settings.temperature !== undefined && { temperature: settings.temperature }),
   };
   const params = { ...sent, input: request.messages.flatMap(itemsOf) };
+  if (sent.prompt_cache_options && request.tools.length > 0) markForToolRounds(params.input);
   if (request.system.trim() !== "") params.instructions = request.system;
   if (request.tools.length > 0) params.tools = request.tools.map(toolOf);
   if (request.schema !== null) {
@@ -41,7 +43,7 @@ export async function askOpenAi(exchange: Exchange): Promise<Ending> {
   for await (const event of events) {
     progress.stage = "streaming";
     if (event.type === "error") throw new APIError(undefined, event, undefined, undefined);
-    if (event.type === "response.output_text.delta") write(event.delta);
+    if (event.type === "response.output_text.delta") show(progress.text + event.delta);
     if ("response" in event) {
       response = event.response;
       progress.raw = response;
@@ -59,6 +61,21 @@ export async function askOpenAi(exchange: Exchange): Promise<Ending> {
   if (response.error) throw new APIError(undefined, response.error, undefined, undefined);
   progress.text = textOf(response, request.schema !== null);
   return endingOf(response);
+}
+
+/** From GPT-5.6 on, every prompt is written to the cache at a surcharge unless this is turned off. Older models refuse the option. */
+function chargesForCacheWrites(model: string): boolean {
+  const [, major = 0, minor = 0] = /gpt-(\d+)(?:\.(\d+))?/.exec(model) ?? [];
+  return Number(major) === 5 ? Number(minor) >= 6 : Number(major) > 5;
+}
+
+/** Each tool round sends everything up to the newest message again. That is written once, and read in every round. */
+function markForToolRounds(items: Api.ResponseInputItem[]): void {
+  const newest = items.findLast((item) => item.type === "message" && item.role === "user");
+  if (newest?.type !== "message" || typeof newest.content !== "string") return;
+  newest.content = [
+    { type: "input_text", text: newest.content, prompt_cache_breakpoint: { mode: "explicit" } },
+  ];
 }
 
 /** Requests that begin alike share a key, which sends them to the same cache. It tells nothing of who asks, or what. */

@@ -13,6 +13,7 @@ export interface Circumstances {
 }
 
 const QUOTE_CHARACTERS = 300;
+const OVERLOAD = /overloaded|server_error|api_error|\b5\d\d\b/;
 
 const word = z.string().catch("");
 
@@ -20,7 +21,7 @@ const word = z.string().catch("");
 const SdkError = z.object({
   status: z.number().catch(0),
   type: word,
-  code: word,
+  code: z.coerce.string().catch(""),
   errorCode: word,
   apiMessage: word,
   error: z.object({ message: word }).catch({ message: "" }),
@@ -56,21 +57,36 @@ export function explainInterruption(reason: unknown, { settings }: Circumstances
     : `${settings.model} did not finish in the time allowed. Try again, ask for less at once, or choose a faster model.`;
 }
 
+function faultOf(error: unknown): { status: number; codes: string; message: string } {
+  const fault = SdkError.parse(typeof error === "object" && error !== null ? error : {});
+  const codes = `${fault.type} ${fault.code} ${fault.errorCode}`;
+  return { status: fault.status, codes, message: fault.apiMessage || fault.error.message };
+}
+
+/** The SDKs retry an overload that has a status of its own, but not one that is reported inside a stream. */
+export function isOverloadInStream(error: unknown): boolean {
+  const { status, codes } = faultOf(error);
+  return status === 0 && OVERLOAD.test(codes);
+}
+
 export function explainError(error: unknown, circumstances: Circumstances): string {
   if (error instanceof CarrelError) return error.message;
   const { service, settings, progress, key } = circumstances;
-  const { label, keyVariable, urlVariable } = service;
-  const fault = SdkError.parse(typeof error === "object" && error !== null ? error : {});
-  const { status } = fault;
-  const codes = `${fault.type} ${fault.code} ${fault.errorCode}`;
-  const message = fault.apiMessage || fault.error.message;
+  const { label, keyVariable, urlVariable, workspaceVariable } = service;
+  const { status, codes, message } = faultOf(error);
   const said = quotation("It said", message, circumstances);
 
+  if (workspaceVariable && status < 429 && /workspace[- _]id|workspace.*not found/i.test(message)) {
+    return `${label} must be told which workspace this key acts in.${said} Set ${workspaceVariable} to the workspace's id, which begins with wrkspc_ and stands under Settings > Workspaces in the Claude Console.`;
+  }
+  if (status < 429 && /expired/i.test(`${codes} ${message}`)) {
+    return `${label} says that the key has expired. Make a new one, and set ${keyVariable} to it.`;
+  }
   // Never quoted: a server that rejects a key tends to repeat part of it.
   if (status === 401) {
     return key === null
       ? `${label} asks for a key. Set ${keyVariable} to it.`
-      : `${label} did not accept the key. Set ${keyVariable} to a key that is current.`;
+      : `${label} did not accept the key. Set ${keyVariable} to one that is neither revoked nor expired.`;
   }
   // Anthropic has also reported an empty account as a plain 400, with no code to go by.
   if (
@@ -92,7 +108,7 @@ export function explainError(error: unknown, circumstances: Circumstances): stri
   if (status === 413 || /context_length_exceeded|exceed_context_size/.test(codes)) {
     return `The request was more than ${settings.model} can hold. Send less at once, or choose a model with a larger context.`;
   }
-  if (status >= 500 || status === 408 || /overloaded|server_error|api_error/.test(codes)) {
+  if (status >= 500 || status === 408 || OVERLOAD.test(codes)) {
     return `${label} is overloaded or out of order.${said} Try again in a few minutes.`;
   }
   if (status > 0 || message !== "") {

@@ -72,7 +72,8 @@ export interface Completion {
 export interface CallOptions {
   /** The one overall deadline, retries included. */
   signal: AbortSignal;
-  onText?: ((delta: string) => void) | undefined;
+  /** Told of the whole text so far. It starts afresh when the call is tried again. */
+  onText?: ((text: string) => void) | undefined;
 }
 
 /** One wire protocol. `complete` never throws: a failure is an outcome, so that it reaches the record. */

@@ -6,6 +6,7 @@ export interface Service {
   label: string;
   keyVariable: string;
   needsKey: boolean;
+  workspaceVariable?: string;
   urlVariable: string;
   defaultUrl: string | null;
   /** The SDKs are slow to load, and most commands call no model. */
@@ -16,6 +17,7 @@ export const SERVICES: Record<ProviderName, Service> = {
   anthropic: {
     label: "Anthropic",
     keyVariable: "ANTHROPIC_API_KEY",
+    workspaceVariable: "ANTHROPIC_WORKSPACE_ID",
     needsKey: true,
     urlVariable: "ANTHROPIC_BASE_URL",
     defaultUrl: "https://api.anthropic.com",

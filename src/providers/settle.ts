@@ -1,5 +1,12 @@
+import pRetry from "p-retry";
 import { alternating, type Ending, type Endpoint, type Progress, type Stop } from "./adapter.ts";
-import { type Circumstances, explainError, explainInterruption, explainStop } from "./problems.ts";
+import {
+  type Circumstances,
+  explainError,
+  explainInterruption,
+  explainStop,
+  isOverloadInStream,
+} from "./problems.ts";
 import type { CallOptions, Completion, ModelRequest, Settings } from "./provider.ts";
 import type { Service } from "./services.ts";
 
@@ -14,6 +21,8 @@ const OUTCOMES: Record<Stop, Completion["outcome"]> = {
   unknown: "failed",
 };
 
+const AFTER_OVERLOAD = { retries: 2, minTimeout: 500, randomize: true };
+
 /** Runs one call under its deadline, and makes a completion of however it ends. */
 export async function settle(
   service: Service,
@@ -25,11 +34,11 @@ export async function settle(
   const progress: Progress = { stage: "preparing", text: "", usage: null, model: null, sent: {}, raw: null };
   const circumstances: Circumstances = { service, settings, progress, key: null };
 
-  function write(delta: string): void {
-    if (delta === "" || signal.aborted) return;
-    progress.text += delta;
+  function show(text: string): void {
+    if (text === progress.text || signal.aborted) return;
+    progress.text = text;
     try {
-      onText?.(delta);
+      onText?.(text);
     } catch {
       // A display that has gone away must not lose a reply that is being paid for.
     }
@@ -44,8 +53,12 @@ export async function settle(
       messages: alternating(request.messages),
       schema: settings.schemas === false ? null : request.schema,
     };
+    const attempt = (): Promise<Ending> => {
+      show("");
+      return adapter({ endpoint, request: shown, settings, signal, progress, show });
+    };
     const ending = await until(signal, () =>
-      adapter({ endpoint, request: shown, settings, signal, progress, write }),
+      pRetry(attempt, { ...AFTER_OVERLOAD, signal, shouldRetry: isOverloadInStream }),
     );
     return completionOf(ending, circumstances);
   } catch (error) {

@@ -60,3 +60,14 @@ test("OpenAI is sent stable text first, and one cache key for each role", async 
   expect(keys).toEqual([expect.any(String), expect.any(String), expect.any(String)]);
   expect(new Set(keys).size).toBe(3);
 });
+
+test("OpenAI writes to its cache only what a tool round sends again", async () => {
+  await converse("openai");
+  const marksIn = ({ body }: Call): number[] =>
+    (body.input as object[]).flatMap((item, place) =>
+      JSON.stringify(item).includes("prompt_cache_breakpoint") ? place : [],
+    );
+  for (const { body } of stage.calls()) expect(body.prompt_cache_options).toEqual({ mode: "explicit" });
+  expect(stage.calls("performer").map(marksIn)).toEqual([[0], [0], [2], [2], [4], [4]]);
+  expect(stage.calls().flatMap((call) => (call.tools.length > 0 ? [] : marksIn(call)))).toEqual([]);
+});

@@ -140,3 +140,22 @@ describe("a whole turn", () => {
     expect(await cli.failure("show", "turn:t1")).toMatchObject({ exit: 2, code: "not-allowed" });
   });
 });
+
+test("CARREL_MODEL stands for --model, which outranks it", async () => {
+  const cli = stage.open({}, "compatible");
+  cli.env.CARREL_MODEL = "compatible:qwen3";
+  await cli.say(QUESTION);
+  await cli.json("verify", `${FACT}.`);
+  expect(new Set(stage.calls().map(({ model }) => model))).toEqual(new Set(["qwen3"]));
+  expect(await cli.text("--model", "offline", "say", QUESTION)).toContain("Offline");
+  cli.env.CARREL_MODEL = "qwen3";
+  expect(await cli.failure("say", QUESTION)).toMatchObject({
+    exit: 2,
+    message: expect.stringMatching(/^CARREL_MODEL does not name a model/),
+  });
+});
+
+test("a model is left room to think", async () => {
+  await stage.open().say(QUESTION);
+  expect(new Set(stage.calls().map(({ body }) => body.max_tokens))).toEqual(new Set([64_000]));
+});

@@ -57,6 +57,15 @@ describe("anthropic", () => {
     expect(await ask("anthropic")).toMatchObject({ outcome: "failed", usage: { input: 900 } });
   });
 
+  test("a workspace is named only when it is set, and asked for when the key needs one", async () => {
+    await ask("anthropic", { env: { ANTHROPIC_WORKSPACE_ID: " wrkspc_01 " } });
+    await ask("anthropic", { env: { ANTHROPIC_WORKSPACE_ID: "" } });
+    const named = bench.server.calls.map(({ headers }) => headers["anthropic-workspace-id"]);
+    expect(named).toEqual(["wrkspc_01", undefined]);
+    replies({ status: 400, message: "anthropic-workspace-id is required with this key" });
+    expect((await ask("anthropic")).problem).toContain("Set ANTHROPIC_WORKSPACE_ID");
+  });
+
   test("an empty account is recognised in a plain 400", async () => {
     replies({ status: 400, message: "Your credit balance is too low." });
     expect((await ask("anthropic")).problem).toContain("no credit left");
@@ -90,6 +99,16 @@ describe("openai", () => {
     expect(await ask("openai", { schema: CONSULT.input })).toMatchObject({ text: "{}", usage: null });
   });
 
+  test.each([
+    ["gpt-5.5", undefined],
+    ["gpt-4.1", undefined],
+    ["gpt-5.6-luna", { mode: "explicit" }],
+    ["gpt-6-sol", { mode: "explicit" }],
+  ])("%s is sent the cache option %j", async (model, option) => {
+    await ask("openai", { settings: { model } });
+    expect(bench.server.calls[0]?.body.prompt_cache_options).toEqual(option);
+  });
+
   test("a response that fails after it has begun gives its reason", async () => {
     const error = { code: "invalid_prompt", message: "The prompt was flagged." };
     replies({ events: [{ type: "response.failed", response: { status: "failed", error, output: [] } }] });
@@ -114,6 +133,62 @@ describe("compatible", () => {
     expect(first).toMatchObject({ outcome: "tool-use", toolCalls: [tool], usage: null, model: null });
     const messages = [QUESTION, ...toolRound(first, "Tea.")];
     expect((await ask("compatible", { tools: [CONSULT], messages })).text).toBe("Done.");
+  });
+
+  test("whatever came with a tool call goes back with it, put together", async () => {
+    const signed = { extra_content: { google: { thought_signature: "c2ln" } } };
+    const thought = (fields: object) => ({ type: "reasoning.text", format: "f1", index: 0, ...fields });
+    const sealed = { type: "reasoning.encrypted", data: "AAAA", index: 0 };
+    const deltas = [
+      { role: "assistant", reasoning: "so ", reasoning_details: [thought({ text: "so " })], musing: "a" },
+      { role: "assistant", reasoning: "so ", reasoning_details: [thought({ text: "so " })], musing: "b" },
+      { reasoning: null, reasoning_details: [thought({ signature: "s1" }), sealed, sealed] },
+      { tool_calls: [{ index: 0, id: "a", function: { name: CONSULT.name, arguments: "{" }, ...signed }] },
+      { tool_calls: [{ index: 0, id: "a", function: { arguments: '"question":"tea"}' }, ...signed }] },
+    ];
+    replies({ events: [...deltas.map((delta) => ({ choices: [{ delta }] })), stopped] }, { text: "Done." });
+    const first = await ask("compatible", { tools: [CONSULT] });
+    await ask("compatible", { tools: [CONSULT], messages: [QUESTION, ...toolRound(first, "Tea.")] });
+    expect(bench.server.calls[1]?.body.messages).toContainEqual({
+      role: "assistant",
+      content: "",
+      reasoning: "so so ",
+      musing: "ab",
+      reasoning_details: [thought({ text: "so so ", signature: "s1" }), sealed, sealed],
+      tool_calls: [{ id: "a", type: "function", function: whole, ...signed }],
+    });
+  });
+
+  test.each([
+    ['<think>Is it {"a": 0}? Hmm.</think>\n\n{"a": 1}', '{"a": 1}'],
+    ["\n<thinking>Hmm.</thinking>Yes.\n<think>Hmm.</think>\nIt does.", "Yes.\nIt does."],
+    ["<think>Hmm, and the limit came first", ""],
+    ["The <think> tag opens it.", "The <think> tag opens it."],
+    ["Qwen writes `<think>` and `</think>`.", "Qwen writes `<think>` and `</think>`."],
+  ])("thinking is kept out of the text %j, as it streams too", async (text, answer) => {
+    replies({ text });
+    const shown: string[] = [];
+    expect((await ask("compatible", { onText: (soFar) => shown.push(soFar) })).text).toBe(answer);
+    expect(shown.join()).not.toContain("Hmm");
+  });
+
+  test("thinking that the chat template opened is kept out of the text", async () => {
+    replies({ text: "Hmm.\n</think>\n\nYes." });
+    expect((await ask("compatible")).text).toBe("Yes.");
+  });
+
+  test.each([
+    ["Adenosine accumulates during wakefulness. ", 700, 4096, "failed"],
+    ["Adenosine accumulates during wakefulness. ", 700, 1500, "failed"],
+    ["Adenosine accumulates during wakefulness. ", 700, 4300, "complete"],
+    ["咖啡因会推迟入睡。", 2000, 5000, "failed"],
+    ["咖啡因会推迟入睡。", 2000, 9000, "complete"],
+    [`|${"-".repeat(80)}|${" ".repeat(80)}\n`, 150, 600, "complete"],
+  ])("%j × %i, of which the server read %i tokens, is %s", async (words, times, input, outcome) => {
+    replies({ text: "Yes.", usage: { input, output: 2 } });
+    const completion = await ask("compatible", { messages: [{ kind: "user", text: words.repeat(times) }] });
+    expect(completion).toMatchObject({ outcome, usage: { input } });
+    expect(completion.problem?.includes("OLLAMA_CONTEXT_LENGTH") ?? false).toBe(outcome === "failed");
   });
 
   test("calls that share an index stay apart", async () => {

@@ -76,13 +76,34 @@ describe.each(PROVIDER_NAMES)("%s", (name) => {
   test.each([
     ["drop", "broke off"],
     ["end", "broke off"],
-    ["error", "overloaded"],
   ] as const)("a stream cut half-way (%s) fails, and keeps what had come", async (by, words) => {
     replies({ cut: "Caffeine blocks adenosine rec", by });
     const completion = await ask(name);
     expect(completion).toMatchObject({ outcome: "failed", text: "Caffeine blocks adenosine rec" });
     expect(completion.problem).toContain(words);
     expect(bench.server.calls).toHaveLength(1);
+  });
+
+  test("an overload inside a stream is tried again, and leaves nothing of the first try", async () => {
+    replies({ cut: "Caffeine blocks", by: "error" }, { text: "It delays sleep." });
+    const shown: string[] = [];
+    const completion = await ask(name, { onText: (text) => shown.push(text) });
+    expect(completion).toMatchObject({ outcome: "complete", text: "It delays sleep." });
+    expect(shown.at(-1)).toBe("It delays sleep.");
+    expect(bench.server.calls).toHaveLength(2);
+  });
+
+  test("an overload that lasts fails after three tries, and keeps what had come", async () => {
+    replies({ cut: "Caffeine blocks adenosine rec", by: "error" });
+    const completion = await ask(name);
+    expect(completion).toMatchObject({ outcome: "failed", text: "Caffeine blocks adenosine rec" });
+    expect(completion.problem).toContain("overloaded");
+    expect(bench.server.calls).toHaveLength(3);
+  });
+
+  test("an expired key is named as such", async () => {
+    replies({ status: 401, message: "This API key has expired." });
+    expect((await ask(name)).problem).toMatch(/key has expired. Make a new one, and set \w+_API_KEY/);
   });
 
   test("the deadline ends a stream that has fallen silent", async () => {

@@ -11,8 +11,8 @@ describe.each(PROVIDER_NAMES)("%s", (name) => {
   test("a reply is streamed, and reported with its model and cost", async () => {
     const text = "Caffeine (咖啡因 ☕) delays sleep.\n\nIt blocks adenosine receptors.";
     replies({ text, usage: { input: 120, cached: 100, output: 9 } });
-    const deltas: string[] = [];
-    const completion = await ask(name, { onText: (delta) => deltas.push(delta) });
+    const shown: string[] = [];
+    const completion = await ask(name, { onText: (soFar) => shown.push(soFar) });
     expect(completion).toMatchObject({
       outcome: "complete",
       text,
@@ -21,8 +21,9 @@ describe.each(PROVIDER_NAMES)("%s", (name) => {
       usage: { input: 120, cached: 100, output: 9 },
       problem: null,
     });
-    expect(deltas.length).toBeGreaterThan(1);
-    expect(deltas.join("")).toBe(text);
+    expect(shown.length).toBeGreaterThan(1);
+    expect(shown.every((soFar) => text.startsWith(soFar))).toBe(true);
+    expect(shown.at(-1)).toBe(text);
     expect(JSON.stringify(completion.raw)).toContain(JSON.stringify(text));
     expect(bench.server.calls).toMatchObject([
       { protocol: name, system: "Be brief.", messages: [{ role: "user", text: QUESTION.text }] },

@@ -71,9 +71,11 @@ jobs:
           CARREL_RCLONE_CONFIG: ${{ secrets.CARREL_RCLONE_CONFIG }}
         with:
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
+          anthropic-workspace-id: ${{ secrets.ANTHROPIC_WORKSPACE_ID }}
           openai-api-key: ${{ secrets.OPENAI_API_KEY }}
           base-url: ${{ vars.CARREL_BASE_URL }}
           api-key: ${{ secrets.CARREL_API_KEY }}
+          model: ${{ vars.CARREL_MODEL }}
           backup: ${{ secrets.CARREL_BACKUP }}
 
       # GitHub lets a run that a comment or a pull request started read the cache, and not write it.

@@ -4,6 +4,7 @@ import { type Machine, timestamp } from "../../core/machine.ts";
 import { clip } from "../../core/markdown-text.ts";
 import { splitModel } from "../../library/governance/binding.ts";
 import type { LibraryView } from "../../library/view.ts";
+import { capacityOf } from "../../providers/capacity.ts";
 import { connect } from "../../providers/connect.ts";
 import { embed } from "../../providers/embed.ts";
 import type { Completion } from "../../providers/provider.ts";
@@ -117,9 +118,13 @@ export class Caller {
     if (room.tokens - input < LEAST_OUTPUT_TOKENS) return { cause: "over-budget", message: room.refusal };
 
     if (!this.options.sitting) this.deadline ??= AbortSignal.timeout(STAGE_MS);
+    const { output } = capacityOf(
+      model,
+      this.options.view.main.rules.settings().compatible["context-tokens"],
+    );
     const settings = {
       model: model.model,
-      maxOutputTokens: Math.min(part.seat["output-tokens"], room.tokens - input),
+      maxOutputTokens: Math.min(part.seat["output-tokens"] ?? output, room.tokens - input),
       effort: part.seat.effort,
       temperature: part.seat.temperature,
       schemas: this.constrains(part),
@@ -127,13 +132,8 @@ export class Caller {
     const provider = connect(model.provider, this.options.machine.env);
     const signal = AbortSignal.any([this.deadline ?? [], stop ?? []].flat());
     const most = { binding: part.binding, input, cached: 0, output: settings.maxOutputTokens };
-    let text = "";
-    const onText = (delta: string): void => {
-      text += delta;
-      request.onText?.(text);
-    };
     const received = await this.purse.reserving(most, () =>
-      provider.complete(requestFrom(sections), settings, { signal, onText }),
+      provider.complete(requestFrom(sections), settings, { signal, onText: request.onText }),
     );
     const completion = judge && received.outcome === "complete" ? judge(received) : received;
     const unanswered = completion.raw === null && completion.text === "";

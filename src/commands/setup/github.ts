@@ -22,6 +22,7 @@ import {
   type Site,
   settingsStep,
   storedKeys,
+  WORKSPACE,
 } from "./steps.ts";
 import { type Survey, type Surveyor, survey, withLibraryAt } from "./survey.ts";
 import { commitFittings, proposeFittings } from "./upgrade.ts";
@@ -82,6 +83,8 @@ export async function setUpGitHub(request: SetupRequest): Promise<Setup> {
   }
   const run: Run = { ...request, ...surveyor, found, mode, exists: found.facts !== null || !dryRun };
   const keys = mode === "action" ? await keysOf(run) : null;
+  const workspace = run.machine.env[WORKSPACE]?.trim();
+  if (workspace) keys?.set(WORKSPACE, wholeSecret(WORKSPACE, workspace));
   const lookUps = await wantsLookUps(run);
 
   const steps: Step[] = [];

@@ -45,6 +45,9 @@ export interface Site {
 
 export const KEY_NAMES = ["ANTHROPIC_API_KEY", "OPENAI_API_KEY"];
 
+/** It is stored beside the key that needs it. */
+export const WORKSPACE = "ANTHROPIC_WORKSPACE_ID";
+
 export const WITHOUT_RULESETS =
   "Your GitHub plan has no rulesets for private repositories, so nothing is prevented: anyone with write access can " +
   "merge, push to main, or rewrite the record. Carrel detects these afterwards, raises an alarm, and does not act on " +
@@ -96,8 +99,9 @@ export async function storedKeys({ client, exists }: Pick<Site, "client" | "exis
 
 /** A stored secret cannot be read back and compared, so it is replaced only when she says so. */
 export async function keysStep(site: Site, keys: Map<string, string>, replace: boolean): Promise<Outcome> {
-  const stored = await storedKeys(site);
-  const fresh = [...keys].filter(([name]) => replace || !stored.includes(name));
+  const secrets = site.exists ? await secretNames(site.client) : [];
+  const stored = secrets.filter((name) => KEY_NAMES.includes(name));
+  const fresh = [...keys].filter(([name]) => replace || !secrets.includes(name));
   if (fresh.length > 0) {
     return change(
       site,

@@ -19,9 +19,11 @@ export interface Job {
 const VARIABLE_OF_INPUT = {
   "github-token": "GITHUB_TOKEN",
   "anthropic-api-key": "ANTHROPIC_API_KEY",
+  "anthropic-workspace-id": "ANTHROPIC_WORKSPACE_ID",
   "openai-api-key": "OPENAI_API_KEY",
   "base-url": "CARREL_BASE_URL",
   "api-key": "CARREL_API_KEY",
+  model: "CARREL_MODEL",
   backup: "CARREL_BACKUP",
 };
 

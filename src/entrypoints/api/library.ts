@@ -12,7 +12,7 @@ import { CarrelError } from "../../core/errors.ts";
 import { type Machine, THIS_MACHINE } from "../../core/machine.ts";
 import { checkLibrary } from "../../custody/check.ts";
 import { replayLibrary } from "../../custody/replay.ts";
-import { splitModel } from "../../library/governance/binding.ts";
+import { chosenModel } from "../../library/governance/binding.ts";
 import type { Library as Opened } from "../../library/library.ts";
 import { locateLibrary, openLibrary as open } from "../../library/locate.ts";
 import { withoutPersonalNames } from "../../library/nodes.ts";
@@ -67,7 +67,7 @@ function libraryAt(folder: string, options: OpenOptions): Library {
           text: words(text, "the message"),
           conversation,
           template,
-          model: known(model),
+          model: chosenModel(model, machine),
         });
         if (failure) throw failure;
         return said;
@@ -87,7 +87,7 @@ function libraryAt(folder: string, options: OpenOptions): Library {
       }),
     verify: (text, { model } = {}) =>
       writing(async (session) => {
-        const [verified] = await verifyTexts(session, [words(text, "the text")], known(model));
+        const [verified] = await verifyTexts(session, [words(text, "the text")], chosenModel(model, machine));
         if (!verified) throw new CarrelError("internal", "The text was not checked.", "Try again.");
         const failure = failureOf(verified);
         if (failure) throw failure;
@@ -105,12 +105,6 @@ function libraryAt(folder: string, options: OpenOptions): Library {
 
 function machineFor({ env = THIS_MACHINE.env }: OpenOptions): Machine {
   return { ...THIS_MACHINE, env };
-}
-
-/** A misspelt model is refused before anything is recorded. */
-function known(model: string | undefined): string | undefined {
-  if (model !== undefined) splitModel(model);
-  return model;
 }
 
 /** A caller in plain JavaScript has no compiler to stop it. */

@@ -95,7 +95,7 @@ export function programFor(context: Context): Command {
     .option("--json", "print one JSON value")
     .option(
       "--model <provider:name>",
-      "bind every role of a new conversation, of verify or of legend test; or `offline`",
+      "bind every role of a new conversation, of verify or of legend test; or `offline` (default: CARREL_MODEL)",
     )
     .exitOverride()
     .configureHelp({ showGlobalOptions: true })
@@ -106,9 +106,10 @@ export function programFor(context: Context): Command {
     })
     .hook("preAction", async () => {
       const { C: folder = ".", model } = program.opts<{ C?: string; model?: string }>();
-      if (model !== undefined) (await import("../../library/governance/binding.ts")).splitModel(model);
       context.folder = resolve(context.cwd, folder);
-      context.model = model;
+      if (model === undefined && !context.machine.env.CARREL_MODEL) return;
+      const { chosenModel } = await import("../../library/governance/binding.ts");
+      context.model = chosenModel(model, context.machine);
     });
   for (const addTo of GROUPS) addTo(program, context);
   return program;

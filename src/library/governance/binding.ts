@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { CarrelError } from "../../core/errors.ts";
+import type { Machine } from "../../core/machine.ts";
 import { PROVIDER_NAMES, type ProviderName } from "../../providers/provider.ts";
 
 export const OFFLINE = "offline";
@@ -21,5 +22,20 @@ export function splitModel(name: string): { provider: ProviderName; model: strin
     "usage",
     `${JSON.stringify(name)} does not name a model.`,
     `Give ${FORM}; for example anthropic:claude-opus-5-6.`,
+  );
+}
+
+/** The model that binds every role of a new conversation: the one that is given, or else CARREL_MODEL. */
+export function chosenModel(given: string | undefined, { env }: Machine): string | undefined {
+  if (given !== undefined) {
+    splitModel(given);
+    return given;
+  }
+  const usual = env.CARREL_MODEL?.trim() || undefined;
+  if (usual === undefined || ModelName.safeParse(usual).success) return usual;
+  throw new CarrelError(
+    "usage",
+    "CARREL_MODEL does not name a model.",
+    `Set it to ${FORM}; for example compatible:qwen3.`,
   );
 }

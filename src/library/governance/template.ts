@@ -8,7 +8,7 @@ export const Seat = z.strictObject({
   prompt: Name.optional(),
   effort: z.enum(["low", "medium", "high", "xhigh", "max"]).optional(),
   temperature: z.number().min(0).max(2).optional(),
-  "output-tokens": z.int().min(256).default(16000),
+  "output-tokens": z.int().min(256).optional(),
   /** For a watcher: it runs after every Nth reply. */
   every: z.int().min(1).default(1),
   /** Narrows what roles.yml lets the role see. It cannot widen it. */

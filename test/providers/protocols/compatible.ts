@@ -17,13 +17,14 @@ const Message = z.discriminatedUnion("role", [
   z.strictObject({ role: z.literal("system"), content: z.string() }),
   z.strictObject({ role: z.literal("user"), content: z.string() }),
   z.strictObject({ role: z.literal("tool"), content: z.string(), tool_call_id: z.string() }),
-  z.strictObject({
+  // A server takes back whatever it attached.
+  z.looseObject({
     role: z.literal("assistant"),
     content: z.string(),
     reasoning_content: z.string().optional(),
     tool_calls: z
       .array(
-        z.strictObject({
+        z.looseObject({
           id: z.string().min(1),
           type: z.literal("function"),
           function: z.strictObject({ name: ToolName, arguments: z.string() }),

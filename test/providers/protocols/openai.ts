@@ -17,7 +17,18 @@ const Item = z.union([
   z.strictObject({
     type: z.literal("message"),
     role: z.enum(["user", "assistant"]),
-    content: z.string(),
+    content: z.union([
+      z.string(),
+      z
+        .tuple([
+          z.strictObject({
+            type: z.literal("input_text"),
+            text: z.string(),
+            prompt_cache_breakpoint: z.strictObject({ mode: z.literal("explicit") }),
+          }),
+        ])
+        .transform(([{ text }]) => text),
+    ]),
   }),
   z.strictObject({
     type: z.literal("message"),
@@ -49,6 +60,7 @@ const Body = z.strictObject({
   // The real service would accept its absence, and then keep the conversation.
   store: z.literal(false),
   prompt_cache_key: z.string().max(64).optional(),
+  prompt_cache_options: z.strictObject({ mode: z.literal("explicit") }).optional(),
   include: z.array(z.literal("reasoning.encrypted_content")).optional(),
   max_output_tokens: z.int().min(16).optional(),
   temperature: z.number().min(0).max(2).optional(),
