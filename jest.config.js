@@ -3,7 +3,7 @@ const SUITES = {
   hosted: ["{reconciler,setup,simulation,governance}/**/*", "entrypoints/{app,action}"],
   scenarios: [
     "{scenarios,upkeep}/**/*",
-    "agents/{benchmarks,embeddings,faithfulness,subjects}",
+    "agents/{benchmarks,embeddings,faithfulness,reservations,subjects}",
     "conversation/at-once",
     "git/races",
     "map/{import,merge-order,review}",

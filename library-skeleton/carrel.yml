@@ -47,14 +47,16 @@ upkeep:
   crawl-cycle: 30 # so many crawls in a row read every file; a larger number downloads less each night
 
 # Short names for templates to use. Each lists models in order of choice, as PROVIDER:NAME,
-# and the first whose provider has a key is taken. With no key at all, plain rules stand in
-# for the models, and their work is labelled "offline". Keys never go in this file.
+# and the first whose provider has a key is taken. If it declines a topic, the next is asked.
+# With no key at all, plain rules stand in for the models, and their work is labelled "offline".
+# Keys never go in this file.
 models:
   opus:
     - anthropic:claude-opus-5-6
     - openai:gpt-6.2-sol
   fable:
     - anthropic:claude-fable-5-2
+    - anthropic:claude-sonnet-5-6
     - openai:gpt-6.3-astra
   sonnet:
     - anthropic:claude-sonnet-5-6

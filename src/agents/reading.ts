@@ -3,11 +3,14 @@ import { plainText } from "../core/plain-text.ts";
 import { type Pointer, parsePointer, pointerTo } from "../core/pointer.ts";
 import { sentencesOf } from "../core/sentences.ts";
 import { type Excerpt, overlaps, type Span, sliceText, without } from "../core/span.ts";
-import { visibleSpans } from "../core/visible.ts";
+import { type Surface, visibleSpans } from "../core/visible.ts";
+import { series } from "../core/words.ts";
 import type { LibraryView } from "../library/view.ts";
+import type { Turn } from "../record/rows.ts";
 import type { Quotation } from "./calling/context.ts";
 
-const HTML_BESIDES_PAGE_MARKS = /(?<!\\)<(?!!-- page )[!a-z]/i;
+/** What carries meaning. A stray soft hyphen or zero-width space does not. */
+const MEANINGFUL = /[\p{L}\p{N}\u{E0000}-\u{E01EF}]/u;
 /** A copy never changes, so it is filtered once for as long as its library is open. */
 const FILTERED = new WeakMap<LibraryView["state"], Map<string, Span[] | null>>();
 
@@ -20,38 +23,50 @@ export class Reading {
   readonly id: string;
   readonly span: Span;
   private readonly bytes: Buffer;
+  private readonly visible: Span[];
   private readonly legible: Span[];
 
-  private constructor(pointer: Pointer, bytes: Buffer, legible: Span[]) {
+  private constructor(pointer: Pointer, bytes: Buffer, visible: Span[], markers: Span[] = []) {
     this.kind = pointer.kind;
     this.id = pointer.id;
     this.span = pointer.span ?? { start: 0, end: bytes.length };
     this.bytes = bytes;
-    this.legible = legible;
+    this.visible = visible;
+    this.legible = without(visible, markers);
   }
 
-  static at({ state }: LibraryView, pointerText: string): Reading {
+  static at(view: LibraryView, pointerText: string): Reading {
+    const { state } = view;
     const pointer = parsePointer(pointerText);
     const bytes = state.texts.bytes(pointerText) ?? Buffer.alloc(0);
     if (pointer.kind !== "turn") {
-      const inWhole = pointer.kind === "doc" ? visibleInCopy(state, pointer.id) : null;
-      const visible = inWhole ?? shift(visibleSpans(bytes.toString(), false), pointer.span?.start ?? 0);
+      const inNote = pointer.kind === "doc" ? visibleInNote(view, pointer.id) : null;
+      const visible = inNote ?? shift(visibleSpans(bytes.toString(), "plain"), pointer.span?.start ?? 0);
       return new Reading(pointer, bytes, visible);
     }
     // Whether part of a turn is hidden can depend on what stands around it.
     const whole = state.texts.text(pointerTo("turn", pointer.id));
     const turn = state.turns.get(pointer.id);
-    const onForge = /^(comment|thread):/.test(turn?.alias ?? "");
-    const visible = visibleSpans(
-      turn?.alias?.startsWith("comment:") ? withoutMailTail(whole) : whole,
-      onForge,
-    );
-    return new Reading(pointer, bytes, without(visible, turn?.answer?.citations ?? turn?.directions ?? []));
+    const own = turn?.alias?.startsWith("comment:") ? withoutMailTail(whole) : whole;
+    const visible = visibleSpans(own, turn ? surfaceOf(view, turn) : "plain");
+    return new Reading(pointer, bytes, visible, turn?.answer?.citations ?? turn?.directions);
   }
 
   /** Text that is about to be recorded as a blob. */
   static pasted(id: string, bytes: Buffer): Reading {
-    return new Reading({ kind: "blob", id, span: null }, bytes, visibleSpans(bytes.toString(), false));
+    return new Reading({ kind: "blob", id, span: null }, bytes, visibleSpans(bytes.toString(), "plain"));
+  }
+
+  /** The lines, counted from this stretch's first, on which something is kept from models as hidden. */
+  hiddenLines(): number[] {
+    let [line, at] = [1, 0];
+    const lines = shift(without([this.span], this.visible), -this.span.start).flatMap((span) => {
+      const text = sliceText(this.bytes, span);
+      line += sliceText(this.bytes, { start: at, end: span.start }).split("\n").length - 1;
+      at = span.start;
+      return MEANINGFUL.test(text) ? line : [];
+    });
+    return [...new Set(lines)];
   }
 
   pointer(span: Span): string {
@@ -85,24 +100,45 @@ export class Reading {
   }
 }
 
-/** An element can hide several passages at once, so a copy with HTML is filtered whole. Null for any other. */
-function visibleInCopy(state: LibraryView["state"], id: string): Span[] | null {
+/** A reply that is posted to a forge loses its comments there. */
+function surfaceOf({ state }: LibraryView, { alias = "", actor, conversation }: Turn): Surface {
+  if (/^(comment|thread):/.test(alias)) return actor.id?.startsWith("gitea:") ? "gitea" : "github";
+  const isPosted = actor.kind === "agent" && state.conversations.get(conversation)?.thread !== undefined;
+  return isPosted ? "github" : "plain";
+}
+
+/**
+ * Null unless the copy is of a Markdown note. Any other holds only what was printed: its reader left out the rest.
+ * An element can hide several passages at once, so a note is filtered whole.
+ */
+function visibleInNote({ state, main }: LibraryView, id: string): Span[] | null {
   const known = FILTERED.get(state) ?? new Map<string, Span[] | null>();
   FILTERED.set(state, known);
   if (!known.has(id)) {
-    const whole = state.texts.bytes(pointerTo("doc", id))?.toString();
-    if (whole === undefined) return null;
-    known.set(id, HTML_BESIDES_PAGE_MARKS.test(whole) ? visibleSpans(whole, false) : null);
+    const copy = main.manifest.copies.get(id);
+    if (!copy) return null;
+    const isNote = copy.extractor.startsWith("markdown/");
+    known.set(id, isNote ? visibleSpans(state.texts.text(pointerTo("doc", id)), "note") : null);
   }
   return known.get(id) ?? null;
 }
 
-/** A title or a name as a model may read it. These come from outside too, but no pointer leads to them. */
-export function legible(words: string): string {
+/** Words that no pointer leads to, such as a title or a name, as a model may read them. */
+export function legible(words: string, surface: Surface = "plain"): string {
   const bytes = Buffer.from(words);
-  return visibleSpans(bytes.toString())
+  return visibleSpans(bytes.toString(), surface)
     .map((span) => sliceText(bytes, span))
     .join("");
+}
+
+/** What she is told when part of her turn is kept from models. Null when none is. */
+export function hiddenNote(view: LibraryView, { id, alias }: Turn): string | null {
+  const lines = Reading.at(view, pointerTo("turn", id)).hiddenLines();
+  if (lines.length === 0) return null;
+  const where = `${lines.length === 1 ? "line" : "lines"} ${series(lines.slice(0, 10).map(String))}${lines.length > 10 ? ", among others" : ""}`;
+  return alias
+    ? `Part of ${id} (${where}) is not shown on the page, or reads as the end of an e-mail, so no model was shown it. To have it read, send it again as plain text or as code.`
+    : `${id} has invisible characters (${where}), which no model was shown.`;
 }
 
 /** The words at a pointer as they would be read aloud, for quoting to a person. */

@@ -27,6 +27,10 @@ export class TurnSentences {
       const own = reading
         .sentences()
         .filter((span) => !turn.answer?.framing.some((frame) => overlaps(frame, span)));
+      if (own.length > SENTENCES_PER_TURN)
+        desk.caller.tell(
+          `Edges were looked for only in the first ${SENTENCES_PER_TURN} sentences of ${turn.id}.`,
+        );
       const speaker = turn.actor.kind === "agent" ? `The ${turn.actor.name} (a model)` : turn.actor.name;
       return this.numbering.show(`${speaker} said:`, reading, own.slice(0, SENTENCES_PER_TURN)).sentences;
     });

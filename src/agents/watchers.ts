@@ -1,5 +1,6 @@
 import { CarrelError } from "../core/errors.ts";
 import { parsePointer, pointerTo } from "../core/pointer.ts";
+import { series } from "../core/words.ts";
 import { OFFLINE } from "../library/governance/binding.ts";
 import type { Shape } from "../library/governance/roles.ts";
 import type { EdgeJudgement, Verification } from "../record/events/agents.ts";
@@ -10,6 +11,7 @@ import type { Part } from "./calling/cast.ts";
 import type { Desk } from "./calling/task.ts";
 import { type Candidate, Candidates, type EdgeInHand } from "./candidates.ts";
 import { Reading } from "./reading.ts";
+import { overflowOf } from "./recall.ts";
 import { audit } from "./roles/auditor.ts";
 import { type Remark, remarkOn } from "./roles/commentator.ts";
 import { verifyEdges } from "./roles/edge-verifier.ts";
@@ -69,7 +71,9 @@ export class Watchers {
     await this.play(this.seated("edges").filter(due), (part) =>
       this.scribe(
         part,
-        part.seat.every === 1 ? [message, reply] : this.latestTurns(part).slice(-2 * part.seat.every),
+        part.seat.every === 1
+          ? [message, reply]
+          : this.fitting(part, this.latestTurns(part).slice(-2 * part.seat.every)),
       ),
     );
     const periodic = (part: Part): boolean =>
@@ -131,7 +135,8 @@ export class Watchers {
     last: string | null = this.conversation.auditedThrough,
   ): Promise<Failure | null> {
     const { state } = this.desk.view;
-    const turns = this.latestTurns(part).filter((turn) => turnNumber(turn.id) > turnNumber(last ?? "t0"));
+    const since = this.latestTurns(part).filter((turn) => turnNumber(turn.id) > turnNumber(last ?? "t0"));
+    const turns = this.fitting(part, since);
     const ids = new Set(turns.map((turn) => turn.id));
     const drawn = state.edges
       .last("conversation", this.conversation.id, EDGES_AUDITED)
@@ -176,16 +181,22 @@ export class Watchers {
     return this.seen;
   }
 
-  /** The conversation's latest messages and replies that this role may read, oldest first, as many as fit. */
+  /** The conversation's latest messages and replies that this role may read, oldest first. */
   private latestTurns(part: Part): Turn[] {
     const { view, caller } = this.desk;
-    const turns = view.state.turns
+    return view.state.turns
       .last("conversation", this.conversation.id, TURNS_READ)
       .filter((turn) => (turn.kind === "message" || turn.kind === "reply") && view.state.stands(turn))
       .filter((turn) => part.sees.includes("transcript") || caller.exchange.has(turn.id));
-    while (turns.length > 2 && turns.reduce((bytes, turn) => bytes + turn.bytes, 0) > BYTES_READ)
-      turns.shift();
-    return turns;
+  }
+
+  /** The last exchange, and as many of the turns before it as fit. */
+  private fitting(part: Part, turns: Turn[]): Turn[] {
+    const room = turns.slice(-2).reduce((bytes, turn) => bytes - turn.bytes, BYTES_READ);
+    const overflow = overflowOf(turns.slice(0, -2), room);
+    if (overflow.length > 0)
+      this.desk.caller.tell(`The ${part.role} had no room for ${series(overflow.map(({ id }) => id))}.`);
+    return turns.filter((turn) => !overflow.includes(turn));
   }
 
   private async play(parts: Part[], work: (part: Part) => Promise<Failure | null>): Promise<void> {

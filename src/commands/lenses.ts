@@ -6,6 +6,7 @@ import { count } from "../core/words.ts";
 import { blobId } from "../git/trees.ts";
 import { type Arrival, gather } from "../intake/gather.ts";
 import { lensPath } from "../library/governance/lens.ts";
+import { admitted, draftRemoval } from "../library/pasted-secrets.ts";
 import type { LibraryView } from "../library/view.ts";
 import { type ForeignLens, readForeignLens, type Surroundings } from "../sittings/prism/foreign-lens.ts";
 import { openProposals } from "./proposals.ts";
@@ -41,13 +42,21 @@ export async function importLenses(
   await judgeLandings(session);
   const { rules } = library.main;
   const surroundings = { voices: rules.voices(), models: Object.keys(rules.settings().models) };
-  const read = gather(paths).map((arrival) => ({ name: arrival.name, ...lensIn(arrival, surroundings) }));
+  const read = gather(paths).map((arrival) => {
+    const lens = lensIn(arrival, surroundings);
+    const { name } = arrival;
+    return "text" in lens
+      ? { name, ...lens, ...admitted(library, lens.text) }
+      : { name, ...lens, removed: 0 };
+  });
   await library.repository.writeBlobs(
     read.flatMap((lens) => ("text" in lens ? [Buffer.from(lens.text)] : [])),
   );
 
   const { proposal, files } = await library.append({ subject: "Propose lenses", actor, reason }, (draft) => {
     const { files, fresh } = sortOut(library, read);
+    for (const { name, removed } of read)
+      draftRemoval(draft, { removed, about: `lens:${name}`, place: `The file ${name}` });
     if (fresh.length === 0) return { proposal: null, files };
     const title = `Add ${count(fresh.length, "lens", "lenses")}`;
     const proposal = draft.proposal({ kind: "change", title, reason }, actor);

@@ -9,6 +9,7 @@ import { clip } from "../core/markdown-text.ts";
 import { hyphenated } from "../core/words.ts";
 import { voicePath } from "../library/governance/voice.ts";
 import type { Library } from "../library/library.ts";
+import { admitted, draftRemoval } from "../library/pasted-secrets.ts";
 import { proposeVoice } from "../proposals/voices/propose.ts";
 import {
   personaFiles,
@@ -51,13 +52,18 @@ export async function importVoice(
 ): Promise<Transfer & { proposal: number; skipped: string[] }> {
   if (!reason?.trim()) throw new CarrelError("usage", "That needs a reason.", "Give one with --reason TEXT.");
   const { library, actor } = session;
-  const { files, skipped } = await textsIn(folder);
+  const { files: read, skipped } = await textsIn(folder);
+  const files = read.map(({ name, text }) => ({ name, ...admitted(library, text) }));
   const persona = readPersona(basename(folder), files);
   await assertPrivate(session);
   await catchUp(session);
   const motion = recreationOf(library, persona, as);
   const heading = { subject: `Propose the voice ${motion.voice}`, actor, reason };
-  const proposal = await library.append(heading, (draft) => proposeVoice(draft, motion, reason, actor));
+  const proposal = await library.append(heading, (draft) => {
+    for (const { name, removed } of files)
+      draftRemoval(draft, { removed, about: `voice:${motion.voice}/${name}`, place: `The file ${name}` });
+    return proposeVoice(draft, motion, reason, actor);
+  });
   await catchUp(session);
   const charter = persona.charter.map((file) => file.name);
   return { voice: motion.voice, charter, memory: persona.memory.length, proposal, skipped };

@@ -4,6 +4,7 @@ import { reconcile } from "../conversation/reconcile.ts";
 import { adoptAbandoned } from "../conversation/sittings/abandoned.ts";
 import { CarrelError, type ErrorCode, isInputCode } from "../core/errors.ts";
 import { pointerTo } from "../core/pointer.ts";
+import { SECRET_REMOVED } from "../library/pasted-secrets.ts";
 import type { Turn } from "../record/rows.ts";
 import { assertPrivate, judgeLandings, localWorker, type Session } from "./session.ts";
 
@@ -17,6 +18,8 @@ export interface Said {
   gallery: { role: string; text: string }[];
   /** The sitting that these words convened, or that the reply is the result of. */
   sitting: number | null;
+  /** What was left out or changed on the way, such as a turn that did not fit or a key that was removed. */
+  notes: string[];
 }
 
 export interface Exchange {
@@ -62,6 +65,10 @@ export async function say(
   await judgeLandings(session);
   const adopted = await adoptAbandoned(worker);
   await reconcile(worker);
+  if (worker.signal?.aborted && state.turns.get(id)?.owed) {
+    const remedy = "What was said and spent is on the record, and `/retry` asks again.";
+    throw new CarrelError("interrupted", `Carrel was stopped before it had finished with ${id}.`, remedy);
+  }
 
   // After `/retry` the last response is the new answer, which is what she asked for, and she goes on in its conversation.
   const [turn, response] = [state.turns.get(id), state.turns.get(responses.at(-1) ?? "")];
@@ -70,6 +77,12 @@ export async function say(
   const cited =
     response?.answer?.citations.map(({ pointers }) => pointers) ??
     verification?.rulings.map(({ evidence }) => evidence);
+  const notes = [
+    ...(state.turns.get(response?.answers ?? id)?.notes ?? []),
+    ...state.findings
+      .where("turn", id)
+      .flatMap(({ kind, message }) => (kind === SECRET_REMOVED ? message : [])),
+  ];
   const citations = [...new Set(cited?.flat())];
   return {
     said: {
@@ -82,10 +95,11 @@ export async function say(
         role: remark.actor.name,
         text: state.textOf(remark),
       })),
+      notes,
       sitting: response?.sitting ?? state.sittings.convenedBy(id)?.number ?? null,
     },
     shown: response && textOf(response),
-    failure: response?.failure ? new CarrelError(errorCodeOf(response.failure), text, "") : null,
+    failure: response?.failure ? new CarrelError(errorCodeOf(response.failure), text, notes.join(" ")) : null,
   };
 }
 

@@ -1,6 +1,7 @@
 import { noticeOf } from "../agents/embeddings/embeddings.ts";
 import { callsOf, deskFor } from "../conversation/desk.ts";
 import { count } from "../core/words.ts";
+import { admitted } from "../library/pasted-secrets.ts";
 import { fuse } from "../search/embeddings/fusion.ts";
 import type { Hit, Search } from "../search/search.ts";
 import { assertPrivate, type Session } from "./session.ts";
@@ -27,7 +28,9 @@ export async function searchByMeaning(
   const { embeddings } = desk;
   if (!embeddings) return { hits: queries.map((query) => byKeyword(query, limit)), notice: null };
   await assertPrivate(session);
-  const { rankings, shortfall } = await embeddings.nearest(queries);
+  const { rankings, shortfall } = await embeddings.nearest(
+    queries.map((query) => admitted(library, query).text),
+  );
   const hits = queries.map((query, place) => {
     const [keywords, near] = [byKeyword(query, Math.max(limit, REACH)), rankings[place] ?? []];
     embeddings.record(query, keywords, near, shortfall);

@@ -1,4 +1,4 @@
-import { moneyCaps } from "../agents/calling/budget.ts";
+import { moneyCaps } from "../agents/calling/caps.ts";
 import { timestamp } from "../core/machine.ts";
 import { code, plain } from "../core/markdown-text.ts";
 import { count, paragraphs, series } from "../core/words.ts";

@@ -9,6 +9,7 @@ import { inMib, LIMITS } from "../core/limits.ts";
 import { parsePointer, pointerTo } from "../core/pointer.ts";
 import { count } from "../core/words.ts";
 import { OFFLINE } from "../library/governance/binding.ts";
+import { admitted, draftRemoval } from "../library/pasted-secrets.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Verification } from "../record/events/agents.ts";
 import { Search } from "../search/search.ts";
@@ -19,6 +20,8 @@ const OFFLINE_TEXTS_PER_ENTRY = 100;
 
 export interface Verified {
   verification: Verification;
+  /** What was changed on the way, such as a model that declined. */
+  notes: string[];
   /** The words of a claim that a ruling points to. */
   wordsOf(claim: string): string;
 }
@@ -75,17 +78,20 @@ export async function verifyTexts(session: Session, texts: string[], model?: str
   for (const [place, text] of texts.entries()) {
     if (texts.length > 1) session.progress(`Checking ${place + 1} of ${texts.length}`);
     const desk = deskFor(library, search, { setUp, payer: actor });
-    const blob = blobOf(text);
+    const { text: words, removed } = admitted(library, text);
+    const blob = blobOf(words);
     const reading = Reading.pasted(blob.id, blob.content);
     const verification = await verifyWith(desk, reading);
     results.push({
       verification,
+      notes: [...desk.caller.notes],
       wordsOf: (claim) => reading.text(parsePointer(claim).span ?? reading.span),
     });
     const addCalls = callsOf(desk);
     unrecorded.push((draft) => {
       addCalls(draft);
       draft.attach(blob);
+      draftRemoval(draft, { removed, about: `blob:${blob.id}`, place: "A text that was checked" });
       draft.add({
         type: "text.verified",
         text: pointerTo("blob", blob.id),

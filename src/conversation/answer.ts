@@ -1,4 +1,5 @@
 import type { Desk } from "../agents/calling/task.ts";
+import { hiddenNote } from "../agents/reading.ts";
 import { agent, CARREL } from "../core/actor.ts";
 import { CarrelError } from "../core/errors.ts";
 import { withoutPersonalNames } from "../library/nodes.ts";
@@ -22,6 +23,8 @@ export async function answer(
   try {
     desk = deskFor(library, worker.search, occasionOf(worker, message, conversation));
     const part = desk.cast.partOf(role);
+    const hidden = hiddenNote(library, message);
+    if (hidden) desk.caller.tell(hidden);
     result = await respond({ worker, desk, part, message, conversation });
     for (const { name, argument } of "text" in result ? commandsIn(result.text, worker.commands) : []) {
       if (worker.commands.some((command) => command.name === name))

@@ -1,4 +1,4 @@
-import { STAGE_MS } from "../agents/calling/caller.ts";
+import { STAGE_MS } from "../agents/calling/budget.ts";
 import { CARREL } from "../core/actor.ts";
 import { timestamp } from "../core/machine.ts";
 import type { Drafting } from "../record/drafting.ts";

@@ -37,7 +37,7 @@ export function commandsIn(written: string, table: CommandTable): CommandLine[] 
   if (named.length === 0) return [];
 
   const bytesTo = (index: number): number => Buffer.byteLength(text.slice(0, index));
-  const visible = visibleSpans(start);
+  const visible = visibleSpans(start, "github");
   // A byte order mark is given a plain stand-in, because the parser would drop it and count from the next character.
   const prose = remark()
     .parse(start.replace(/^\uFEFF/, " "))

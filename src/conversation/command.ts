@@ -11,6 +11,8 @@ export interface Invocation {
   conversation: Conversation;
   /** What follows the command's name. */
   argument: string;
+  /** What follows each use of this command in the turn, this one included. */
+  everyArgument: string[];
   /** Where the argument lies in the turn. */
   pointer: string;
   /** Throws unless an administrator wrote these very words. */

@@ -5,6 +5,7 @@ import { WORK } from "../custody/backup/results.ts";
 import { ALTERED_FILE, MISSING_FILE } from "../custody/crawl/findings.ts";
 import { FORMATS_DIFFER, NEWER_RENDERER, SEALED_IN_PLAIN } from "../custody/migration/findings.ts";
 import { withoutPersonalNames } from "../library/nodes.ts";
+import { SECRET_REMOVED } from "../library/pasted-secrets.ts";
 import type { LibraryView } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
 import { MERGED_AFTER_DROP } from "../proposals/decisions.ts";
@@ -124,6 +125,7 @@ const KINDS: Record<string, FindingKind> = {
   [SEALED_IN_PLAIN]: { summary: ownMessage },
   ...Object.fromEntries(Object.entries(WORK).map(([type, work]) => [work.kind, ofBackup(type, work.failed)])),
   ...Object.fromEntries(SITTING_FINDINGS.map((kind) => [kind, { summary: ownMessage }])),
+  [SECRET_REMOVED]: { summary: ownMessage },
   [INTRUSION]: { summary: ownMessage },
   [PULLS_FORBIDDEN.kind]: { summary: ownMessage },
   [MERGED_AFTER_DROP]: {

@@ -4,9 +4,11 @@ import { decodeText } from "../core/decode.ts";
 import { CarrelError } from "../core/errors.ts";
 import { inMib, LIMITS } from "../core/limits.ts";
 import type { Overrides } from "../library/governance/overrides.ts";
+import { admitted, draftRemoval } from "../library/pasted-secrets.ts";
 import type { Conversation } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
 import { claim } from "./claims.ts";
+import { draftAdvance } from "./desk.ts";
 import { hear, hearOpening, opening, playable } from "./directions.ts";
 import type { Worker } from "./worker.ts";
 
@@ -44,7 +46,8 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
     overrides: message.overrides ?? {},
   };
   if (message.template !== undefined || message.overrides) playable(rules, given);
-  const text = overLimit ? "/aside" : bytes.toString();
+  const { text: words, removed } = admitted(library, bytes.toString());
+  const text = overLimit ? "/aside" : words;
   const { template, overrides, ...heard } = known
     ? { ...given, ...hear(rules, worker.commands, text) }
     : hearOpening(rules, worker.commands, text, given);
@@ -57,8 +60,10 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
   };
   const turn = await library.append(heading, (draft, time) => {
     const conversation = known?.id ?? draft.conversation({ title: "", ...setUp }, actor);
-    const id = draft.turn({ conversation, ...heard, actor, text: bytes });
+    const id = draft.turn({ conversation, ...heard, actor, text: words });
+    draftRemoval(draft, { removed, about: `turn:${id}`, place: `Turn ${id}`, turn: id });
     if (heard.kind !== "aside") draft.add(claim(worker, id, time));
+    if (heard.kind === "message") draftAdvance(worker, draft, time, id, actor);
     return id;
   });
   if (overLimit) throw tooLong(`it was not answered. It is safe on the record as ${turn}`);

@@ -1,5 +1,6 @@
 import type { Actor } from "../core/actor.ts";
 import type { Comment, Thread } from "../forge/forge.ts";
+import { admitted, isSameWording } from "../library/pasted-secrets.ts";
 import { proposalOn } from "../proposals/contents.ts";
 import type { Standing } from "../record/rows.ts";
 import { assertNothingLost } from "./lost-record.ts";
@@ -15,7 +16,9 @@ export interface Post {
   thread: number;
   comment: number | null;
   actor: Actor;
+  /** With a marker for each key, of which there were `removed`. */
   text: string;
+  removed: number;
   said: string;
   edited: boolean;
   byAdministrator: boolean;
@@ -49,7 +52,7 @@ export async function readNews(worker: Worker, connection: Connection): Promise<
 
   const isNew = (alias: string, text: string): boolean => {
     const known = state.turnByAlias(alias);
-    return !known || state.textOf(known) !== Buffer.from(text).toString();
+    return !known || !isSameWording(worker.library, known, text);
   };
   const spoken: Comment[] = [];
   for (const comment of comments.filter(({ id, body }) => body.trim() && isNew(`comment:${id}`, body))) {
@@ -76,7 +79,7 @@ export async function readNews(worker: Worker, connection: Connection): Promise<
       thread: thread.number,
       comment: null,
       actor,
-      text,
+      ...admitted(worker.library, text),
       said,
       edited: true,
       byAdministrator: false,
@@ -92,7 +95,7 @@ export async function readNews(worker: Worker, connection: Connection): Promise<
       thread,
       comment: id,
       actor,
-      text: body,
+      ...admitted(worker.library, body),
       said: updatedAt,
       edited: updatedAt !== createdAt,
       byAdministrator,

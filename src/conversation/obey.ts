@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import type { Desk } from "../agents/calling/task.ts";
+import { hiddenNote } from "../agents/reading.ts";
 import { CARREL } from "../core/actor.ts";
 import { CarrelError } from "../core/errors.ts";
 import { pointerTo } from "../core/pointer.ts";
@@ -7,84 +8,127 @@ import { paragraphs } from "../core/words.ts";
 import type { Administrator } from "../library/administrator.ts";
 import { withoutPersonalNames } from "../library/nodes.ts";
 import type { Drafting } from "../record/drafting.ts";
-import type { Conversation, Turn } from "../record/rows.ts";
+import type { Turn } from "../record/rows.ts";
 import { holds } from "./claims.ts";
 import type { CommandTable, Effect } from "./command.ts";
 import { type CommandLine, commandsIn } from "./command-lines.ts";
 import { callsOf, deskFor, occasionOf } from "./desk.ts";
+import { conversationNamed } from "./local-turn.ts";
 import type { Worker } from "./worker.ts";
 
 const MOST_COMMANDS = 10;
 const NEAR_MISS = 2;
 
-/** Carries out the commands in a turn. Their changes and their answer go on the record together, or not at all. */
-export async function obey(worker: Worker, turn: Turn, conversation: Conversation): Promise<string | null> {
+type Obeyed = NonNullable<Turn["obeyed"]>;
+
+/**
+ * Carries out the commands in a turn, in order. A change goes on the record, with its answer, before the next command
+ * runs: so each sees what those before it did, and a run that is stopped part-way is taken up where it stopped.
+ */
+export async function obey(worker: Worker, turn: Turn): Promise<string | null> {
   const { library } = worker;
-  const opened: { desk: Desk | null } = { desk: null };
-  const desk = (): Desk => {
-    opened.desk ??= deskFor(library, worker.search, occasionOf(worker, turn, conversation));
-    return opened.desk;
-  };
   const lines = commandsIn(library.state.textOf(turn), worker.commands);
-  const effects: (Effect | CarrelError)[] = [];
-  for (const [place, { name, argument, span }] of lines.slice(0, MOST_COMMANDS + 1).entries()) {
-    try {
-      if (place === MOST_COMMANDS)
-        throw new CarrelError(
-          "over-limit",
-          `Only the first ${MOST_COMMANDS} commands were run.`,
-          "Send the rest again.",
-        );
-      const command = worker.commands.find((candidate) => candidate.name === name);
-      if (!command) throw unknownCommand(name, worker.commands);
-      const administrator = (): Promise<Administrator> => administratorBehind(worker, turn, name);
-      const pointer = pointerTo("turn", turn.id, span);
-      const effect = await command.run({
-        worker,
-        turn,
-        conversation,
-        argument,
-        pointer,
-        administrator,
-        desk,
-      });
-      if (typeof effect === "function" && !command.asks && wasEdited(turn)) throw notFromAnEdit(name);
-      effects.push(effect);
-    } catch (error) {
-      effects.push(asRefusal(error));
+  const last = Math.min(lines.length, MOST_COMMANDS);
+  let obeyed: Obeyed = library.state.turns.get(turn.id)?.obeyed ?? { commands: 0, answer: "" };
+  for (;;) {
+    const line = lines[obeyed.commands];
+    const { effect, desk } = line ? await invoke(worker, turn, line, lines) : { effect: "", desk: null };
+    const isLast = obeyed.commands + 1 >= last;
+    if (!isLast && typeof effect !== "function" && !desk) {
+      obeyed = withAnswer(obeyed, effect);
+      continue;
     }
-  }
-
-  if (lines[0]?.afterWords && !conversation.review) {
-    effects.push(
-      "The words before the command were recorded, and not answered. To ask something, send it by itself.",
-    );
-  }
-
-  const addCalls = callsOf(opened.desk);
-  return library.append(
-    { subject: `Answer the command in ${turn.id}`, actor: turn.actor, reason: reasonFor(lines, turn) },
-    (draft, time) => {
+    const addCalls = callsOf(desk);
+    const heading = {
+      subject: `Answer the command in ${turn.id}`,
+      actor: turn.actor,
+      reason: reasonFor(lines, turn),
+    };
+    const next = await library.append(heading, (draft, time): Obeyed | string | null => {
       addCalls(draft);
       const now = draft.state.turns.get(turn.id);
       if (!holds(worker, now) || now?.owed !== "response" || worker.signal?.aborted) return null;
-      const results = effects.map((effect) => apply(effect, draft, time));
-      const text = paragraphs(
-        ...results.map((result) => (typeof result === "string" ? result : result.message)),
-      );
-      // A silent sitting is not announced.
-      if (!text && draft.opensSitting) return null;
-      const failure = results.find((result) => typeof result !== "string")?.code;
-      return draft.turn({
-        conversation: conversation.id,
-        kind: "notice",
-        actor: CARREL,
-        answers: turn.id,
-        text: withoutPersonalNames(library, text),
-        failure,
+      const done = withAnswer(obeyed, apply(effect, draft, time));
+      if (isLast) return draftNotice(worker, draft, turn, lines, done);
+      draft.add({
+        type: "turn.obeyed",
+        turn: turn.id,
+        ...done,
+        answer: withoutPersonalNames(library, done.answer),
       });
-    },
+      return done;
+    });
+    if (next === null || typeof next === "string") return next;
+    obeyed = next;
+  }
+}
+
+/** Runs one command as far as it can go without changing anything. */
+async function invoke(
+  worker: Worker,
+  turn: Turn,
+  { name, argument, span }: CommandLine,
+  lines: CommandLine[],
+): Promise<{ effect: Effect | CarrelError; desk: Desk | null }> {
+  const { library } = worker;
+  const conversation = conversationNamed(library.state, turn.conversation);
+  const opened: { desk: Desk | null } = { desk: null };
+  try {
+    const command = worker.commands.find((candidate) => candidate.name === name);
+    if (!command) throw unknownCommand(name, worker.commands);
+    const effect = await command.run({
+      worker,
+      turn,
+      conversation,
+      argument,
+      everyArgument: lines.flatMap((line) => (line.name === name ? line.argument : [])),
+      pointer: pointerTo("turn", turn.id, span),
+      administrator: () => administratorBehind(worker, turn, name),
+      desk() {
+        opened.desk ??= deskFor(library, worker.search, occasionOf(worker, turn, conversation));
+        return opened.desk;
+      },
+    });
+    if (typeof effect === "function" && !command.asks && wasEdited(turn)) throw notFromAnEdit(name);
+    return { effect, ...opened };
+  } catch (error) {
+    return { effect: asRefusal(error), ...opened };
+  }
+}
+
+function withAnswer({ commands, answer, failure }: Obeyed, result: string | CarrelError): Obeyed {
+  return typeof result === "string"
+    ? { commands: commands + 1, answer: paragraphs(answer, result), failure }
+    : { commands: commands + 1, answer: paragraphs(answer, result.message), failure: failure ?? result.code };
+}
+
+function draftNotice(
+  { library }: Worker,
+  draft: Drafting,
+  turn: Turn,
+  lines: CommandLine[],
+  done: Obeyed,
+): string | null {
+  const tooMany = lines.length > MOST_COMMANDS;
+  const text = paragraphs(
+    done.answer,
+    tooMany && `Only the first ${MOST_COMMANDS} commands were run. Send the rest again.`,
+    lines[0]?.afterWords &&
+      !draft.state.conversations.get(turn.conversation)?.review &&
+      "The words before the command were recorded, and not answered. To ask something, send it by itself.",
   );
+  const note = hiddenNote(library, turn);
+  if (note) draft.add({ type: "turn.noted", turn: turn.id, note, actor: CARREL });
+  // A silent sitting is not announced.
+  if (!text && draft.has("sitting.opened")) return null;
+  return draft.turn({
+    conversation: turn.conversation,
+    kind: "notice",
+    actor: CARREL,
+    answers: turn.id,
+    text: withoutPersonalNames(library, text),
+    failure: done.failure ?? (tooMany ? "over-limit" : undefined),
+  });
 }
 
 function wasEdited({ editable, replaces, alias }: Turn): boolean {

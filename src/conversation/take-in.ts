@@ -2,16 +2,22 @@ import { type Actor, CARREL } from "../core/actor.ts";
 import { count } from "../core/words.ts";
 import type { Comment } from "../forge/forge.ts";
 import { chosenModel } from "../library/governance/binding.ts";
+import type { Library } from "../library/library.ts";
+import { admitted, draftRemoval } from "../library/pasted-secrets.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Turn } from "../record/rows.ts";
-import { claim, isClaimed } from "./claims.ts";
+import { claim, holds, isClaimed } from "./claims.ts";
 import { commandsIn } from "./command-lines.ts";
+import { draftAdvance } from "./desk.ts";
 import { hear, hearOpening, opening } from "./directions.ts";
 import { turnShownBy } from "./display/comment.ts";
 import { latest, type News, type Place, type Post, readNews } from "./news.ts";
 import { displayOf } from "./show.ts";
+import { owedTurns } from "./work.ts";
 import type { Connection, Worker } from "./worker.ts";
 
+const STILL_ON_THE_FORGE =
+  "The page where it was written still shows it: delete it there, and from the edit history.";
 const TEMPLATE_LABEL = /^template: ?([a-z0-9-]+)$/;
 
 /** Records what people have written and done on the forge since the cursor, and claims what is owed an answer. */
@@ -34,7 +40,7 @@ export async function takeIn(worker: Worker, connection: Connection, sweeping: b
       if (draft.state.standing.get().readIn !== readIn) return null;
       const opened = new Map<number, string>();
       const posts = news.posts.filter((post) => draftPost(worker, draft, time, { post, news, opened }));
-      for (const place of news.places.values()) draftThread(draft, place, opened, closers);
+      for (const place of news.places.values()) draftThread(library, draft, place, opened, closers);
       const shown = news.ownComments.flatMap((comment) => sighting(worker, connection, comment) ?? []);
       // What is only bookkeeping waits for the next entry, unless something has to be put right.
       if (draft.isEmpty && !sweeping && !shown.some(({ amiss }) => amiss)) return posts;
@@ -81,6 +87,7 @@ function draftPost(worker: Worker, draft: Drafting, time: string, { post, news, 
   if (!place || (known && !isLaterWording(draft, post, known))) return false;
 
   const { thread, review, proposal } = place;
+  const title = admitted(worker.library, thread.title);
   let conversation = opened.get(thread.number) ?? state.conversationIn(thread.number)?.id;
   const labelled = thread.labels.flatMap((label) => TEMPLATE_LABEL.exec(label)?.[1] ?? [])[0];
   const given = { template: labelled ?? rules.settings().template, overrides: {} };
@@ -90,7 +97,7 @@ function draftPost(worker: Worker, draft: Drafting, time: string, { post, news, 
       ? hearOpening(rules, worker.commands, post.text, given)
       : { ...given, ...hear(rules, worker.commands, post.text) };
   if (!conversation) {
-    const where = review ? { title: "", review: true as const } : { title: thread.title };
+    const where = review ? { title: "", review: true as const } : { title: title.text };
     const model = chosenModel(undefined, worker.library.machine);
     const setUp = { ...opening(rules, { template, overrides }), model };
     conversation = draft.conversation({ ...where, ...setUp, thread: thread.number }, post.actor);
@@ -111,6 +118,31 @@ function draftPost(worker: Worker, draft: Drafting, time: string, { post, news, 
     editable,
   });
 
+  const removed =
+    post.removed +
+    (opened.has(thread.number) && post.comment === null && post.text !== title.text ? title.removed : 0);
+  const removal = {
+    removed,
+    about: `turn:${turn}`,
+    place: `Turn ${turn}`,
+    turn,
+    remains: STILL_ON_THE_FORGE,
+  };
+  draftRemoval(draft, removal);
+  // Words that get no response would otherwise leave her untold.
+  if (
+    removed > 0 &&
+    (kind === "aside" || (kind === "message" && state.conversations.get(conversation)?.paused))
+  )
+    draft.turn({
+      conversation,
+      kind: "notice",
+      actor: CARREL,
+      answers: turn,
+      text: "Recorded, and not answered.",
+    });
+  const isNext = !draft.has("turn.claimed") && !owedTurns(state).some((owed) => holds(worker, owed));
+  if (kind === "message" && isNext) draftAdvance(worker, draft, time, turn, actor);
   if (kind !== "aside")
     draft.add(
       known && isSuperseded(draft, known) ? { type: "turn.settled", turn } : claim(worker, turn, time),
@@ -143,6 +175,7 @@ function isSuperseded({ state }: Drafting, known: Turn): boolean {
 }
 
 function draftThread(
+  library: Library,
   draft: Drafting,
   { thread, review }: Place,
   opened: Map<number, string>,
@@ -150,8 +183,15 @@ function draftThread(
 ): void {
   const known = draft.state.conversationIn(thread.number);
   const conversation = known?.id ?? opened.get(thread.number);
-  if (known && !review && known.title !== thread.title) {
-    draft.add({ type: "conversation.changed", conversation: known.id, title: thread.title, actor: CARREL });
+  const { text: title, removed } = admitted(library, thread.title);
+  if (known && !review && known.title !== title) {
+    draft.add({ type: "conversation.changed", conversation: known.id, title, actor: CARREL });
+    draftRemoval(draft, {
+      removed,
+      about: `title:${known.id}`,
+      place: `The title of ${known.id}`,
+      remains: STILL_ON_THE_FORGE,
+    });
   }
   if (review || !conversation || (known?.closed ?? false) === !thread.open) return;
   draft.add({

@@ -15,9 +15,8 @@ export async function hearUrgent(worker: Worker, command: "revoke" | "adjourn" |
   if (worker.role !== "bot" || !connection) return;
   await takeIn(worker, connection, false);
   for (const turn of state.turns.where("owed", "response")) {
-    const conversation = state.conversations.get(turn.conversation);
-    if (turn.kind !== "command" || !holds(worker, turn) || !state.stands(turn) || !conversation) continue;
+    if (turn.kind !== "command" || !holds(worker, turn) || !state.stands(turn)) continue;
     if (commandsIn(state.textOf(turn), worker.commands).some(({ name }) => name === command))
-      await obey(worker, turn, conversation);
+      await obey(worker, turn);
   }
 }

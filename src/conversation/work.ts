@@ -65,7 +65,7 @@ async function doStage(worker: Worker, turn: Turn, desks: Map<string, Desk | nul
   }
   const { response, desk } =
     turn.kind === "command"
-      ? { response: await obey(worker, turn, conversation), desk: null }
+      ? { response: await obey(worker, turn), desk: null }
       : await answer(worker, turn, conversation);
   if (response) desks.set(turn.id, desk);
   await announce(worker, response);

@@ -42,6 +42,7 @@ export function workerFor({ forge, ...options }: WorkerOptions): Worker {
   const link = forge ? { forge, permissions: new Permissions(forge) } : null;
   return {
     ...options,
+    signal: options.signal ?? options.library.machine.interrupted,
     id: randomUUID(),
     search: new Search(options.library),
     connection: link && {

@@ -12,10 +12,14 @@ const QUOTE_MARKS = /^\uFEFF?(?:[ \t]{0,8}>){0,20}/;
 const LIST_MARK = /^(?:(?:[-*+•]|\d{1,3}[.)])(?:[ \t]+|$)){1,5}(?:\[[ xX]\][ \t]+)?(?:>[ \t]*)?/;
 const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,}|\$\$$)/;
 const RULE = /^(?:-[- ]{2,}|\*[* ]{2,}|_[_ ]{2,}|={3,})$/;
+const PAGE_MARK = /^<!-- page \d+ -->/;
 const LINK_DEFINITION = /^\[[^\]^]{1,200}\]:[ \t]*\S+(?:[ \t]+["'(].*)?$/;
 
-/** The blocks of Markdown, in order. It reads line by line because a full parser is too slow for whole books. */
-export function blocksOf(markdown: string): Block[] {
+/**
+ * The blocks of Markdown, in order. It reads line by line because a full parser is too slow for whole books.
+ * Unless it is `rendered`, a comment or a link's definition is words like any others, and only a page mark is passed over.
+ */
+export function blocksOf(markdown: string, rendered: boolean = false): Block[] {
   const blocks: Block[] = [];
   let open: Block | null = null;
   let openQuotes = 0;
@@ -23,6 +27,7 @@ export function blocksOf(markdown: string): Block[] {
   let inTable = false;
   let fence = "";
   let inComment = false;
+  const lastClose = markdown.lastIndexOf("-->");
 
   for (const { 1: whole = "", index } of markdown.matchAll(LINE)) {
     const marks = QUOTE_MARKS.exec(whole)?.[0] ?? "";
@@ -39,7 +44,7 @@ export function blocksOf(markdown: string): Block[] {
       continue;
     }
     let start = from;
-    if (inComment || line.startsWith("<!--")) {
+    if (inComment || (line.startsWith("<!--") && (rendered ? from < lastClose : PAGE_MARK.test(line)))) {
       const close = line.indexOf("-->");
       inComment = close < 0;
       start = inComment ? to : trimmed(markdown, { from: from + close + 3, to }).from;
@@ -78,7 +83,7 @@ export function blocksOf(markdown: string): Block[] {
     } else if (previous && !item && quotes <= openQuotes) {
       previous.to = to;
       open = previous;
-    } else if (body && !LINK_DEFINITION.test(body)) {
+    } else if (body && !(rendered && LINK_DEFINITION.test(body))) {
       open = { kind: "prose", level: 0, from: to - body.length, to };
       openQuotes = quotes;
       blocks.push(open);

@@ -16,6 +16,7 @@ export type ErrorCode =
   | "record-rewritten"
   | "home-unreachable"
   | "busy"
+  | "interrupted"
   | "conflict"
   | "git-failed"
   | "forge-failed"

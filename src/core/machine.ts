@@ -5,6 +5,8 @@ import envPaths from "env-paths";
 export interface Machine {
   env: Record<string, string | undefined>;
   now(): Date;
+  /** Aborted when she interrupts the program. */
+  interrupted?: AbortSignal;
 }
 
 export const THIS_MACHINE: Machine = { env: process.env, now: () => new Date() };

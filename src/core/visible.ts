@@ -2,7 +2,7 @@ import type { Nodes } from "mdast";
 import { remark } from "remark";
 import remarkGfm from "remark-gfm";
 import { visit } from "unist-util-visit";
-import { hiddenHtml } from "./hidden-html.ts";
+import { hiddenHtml, type Renderer } from "./hidden-html.ts";
 import { invisibleCharacters, invisibleReferences } from "./invisible-characters.ts";
 import { excerptsAt, type Range, rangeOf } from "./ranges.ts";
 import type { Span } from "./span.ts";
@@ -13,13 +13,17 @@ const SUSPICIOUS =
 /** remark's time grows with the square of the marks in a paragraph and of the blocks in a text. */
 const PARSER_BUDGET = { squaredMarks: 4_000_000, lines: 4000, nesting: 60 };
 
+/** Where a text is read. On a `plain` one, such as a terminal or a printed page, nothing is markup. */
+export type Surface = Renderer | "plain";
+
 /**
- * The inbound filter: the parts of a comment that a reader sees once it is rendered, in order.
+ * The inbound filter: the parts of a text that a person sees on its surface, in order.
  * Text hidden from her could otherwise instruct a model without her knowledge.
- * `rendered` is false for text that she reads as it was written, such as a paper or what she typed at a terminal.
  */
-export function visibleSpans(markdown: string, rendered: boolean = true): Span[] {
-  const hidden = invisibleCharacters(markdown).concat(hiddenMarkup(markdown, rendered));
+export function visibleSpans(markdown: string, surface: Surface): Span[] {
+  const hidden = invisibleCharacters(markdown).concat(
+    surface === "plain" ? [] : hiddenMarkup(markdown, surface),
+  );
   const visible: Range[] = [];
   let at = 0;
   for (const { from, to } of hidden
@@ -32,9 +36,9 @@ export function visibleSpans(markdown: string, rendered: boolean = true): Span[]
   return excerptsAt(markdown, visible).map(({ start, end }) => ({ start, end }));
 }
 
-function hiddenMarkup(markdown: string, rendered: boolean): Range[] {
+function hiddenMarkup(markdown: string, renderer: Renderer): Range[] {
   if (!SUSPICIOUS.test(markdown)) return [];
-  return withinBudget(markdown) ? hiddenByParsing(markdown, rendered) : hiddenByScanning(markdown, rendered);
+  return withinBudget(markdown) ? hiddenByParsing(markdown, renderer) : hiddenByScanning(markdown, renderer);
 }
 
 function withinBudget(markdown: string): boolean {
@@ -53,7 +57,7 @@ function withinBudget(markdown: string): boolean {
   return cost <= PARSER_BUDGET.squaredMarks;
 }
 
-function hiddenByParsing(markdown: string, rendered: boolean): Range[] {
+function hiddenByParsing(markdown: string, renderer: Renderer): Range[] {
   // remark does not count a byte order mark in its offsets.
   const shift = Number(markdown.startsWith("\uFEFF"));
   const place = (node: Nodes): Range => ({
@@ -78,7 +82,7 @@ function hiddenByParsing(markdown: string, rendered: boolean): Range[] {
       (node.type === "footnoteDefinition" && !awaited.delete(`^${node.identifier}`));
     hidden.push(unused ? [range] : hiddenInNode(markdown, node, place));
   });
-  return hidden.flat().concat(hiddenHtml(markdown, html, rendered));
+  return hidden.flat().concat(hiddenHtml(markdown, html, renderer));
 }
 
 function hiddenInNode(markdown: string, node: Nodes, place: (node: Nodes) => Range): Range[] {
@@ -136,11 +140,11 @@ const MAY_BE_HIDDEN = new RegExp(
 );
 
 /** For text too tangled to parse in good time. It errs towards hiding: code is not exempt, nor any definition. */
-function hiddenByScanning(markdown: string, rendered: boolean): Range[] {
+function hiddenByScanning(markdown: string, renderer: Renderer): Range[] {
   return [...markdown.matchAll(MAY_BE_HIDDEN)]
     .map((match) => rangeOf(match))
     .concat(
-      hiddenHtml(markdown, [{ from: 0, to: markdown.length }], rendered),
+      hiddenHtml(markdown, [{ from: 0, to: markdown.length }], renderer),
       invisibleReferences(markdown, 0),
     );
 }

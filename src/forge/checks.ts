@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { redact } from "../core/secrets.ts";
 import type { Connection } from "./connection.ts";
 import type { Check, Forge } from "./forge.ts";
 import { listAll } from "./listing.ts";
 import { outbound, sameBody } from "./outbound.ts";
 import { sameLogin } from "./responses.ts";
-import { redact } from "./secrets.ts";
 
 const STATUS_CHARACTERS = 140;
 const RUN_TITLE_CHARACTERS = 255;

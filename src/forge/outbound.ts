@@ -1,10 +1,10 @@
 import { clip } from "../core/markdown-text.ts";
+import { redact } from "../core/secrets.ts";
 import { defuseLine, defuseMarkdown } from "./defuse.ts";
 import { fit, headOf } from "./fit.ts";
 import type { Display } from "./forge.ts";
 import { asCodeBlock, untangled } from "./markdown-tree.ts";
 import { markerLine, withoutMarkers } from "./marker.ts";
-import { redact } from "./secrets.ts";
 
 export { fit };
 

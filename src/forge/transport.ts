@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { CarrelError } from "../core/errors.ts";
 import { clip } from "../core/markdown-text.ts";
+import { redact } from "../core/secrets.ts";
 import { exchange, type ForgeOctokit, type Outcome, type Wire } from "./exchange.ts";
 import type { ForgeAddress } from "./forge.ts";
 import { type Failure, forgeName, isDoubtful, Refusal, rateLimitMs, refusedWith } from "./refusal.ts";
-import { redact } from "./secrets.ts";
 
 export type Query = Record<string, string | number>;
 

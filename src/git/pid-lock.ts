@@ -87,7 +87,8 @@ function create(file: string): boolean {
   }
 }
 
-function isAbandoned(file: string): boolean {
+/** Whether the lock is there, and its holder dead. */
+export function isAbandoned(file: string): boolean {
   try {
     const signature = readFileSync(file, "utf8");
     const [, pid, startTicks = "", host] = /^([1-9]\d*)\n(\d*)\n(.*)\n$/.exec(signature) ?? [];

@@ -1,4 +1,5 @@
 import type { Actor } from "../core/actor.ts";
+import { CarrelError } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
 import type { Library } from "../library/library.ts";
 import type { HeldFile } from "../library/manifest.ts";
@@ -9,6 +10,7 @@ import type { Item } from "../record/rows.ts";
 import type { Identifiers } from "./extract/identifiers.ts";
 import type { Arrival } from "./gather.ts";
 import { type Master, readMaster } from "./master.ts";
+import { draftRemovals, masterWithoutSecrets } from "./secrets.ts";
 import { identifiersIn, NO_IDENTIFIERS, Shelver, type Shelving } from "./shelving.ts";
 import { fileLimit } from "./stowing.ts";
 import { shortId, waitingFiles } from "./works.ts";
@@ -46,6 +48,7 @@ export interface Batch {
   /** By the master's hash. Those that were waiting already are among them. */
   shelvings: Map<string, Shelving>;
   duplicates: Duplicate[];
+  /** Puts into an entry the model calls that were made, and the keys that were removed. */
   calls(draft: Drafting): void;
 }
 
@@ -64,8 +67,10 @@ export async function readBatch(
 
   for (const [place, arrival] of arrivals.entries()) {
     const { name } = arrival;
+    await stopIfInterrupted(library, actor, shelver);
     progress(`Reading ${place + 1} of ${arrivals.length}: ${name}`, place / arrivals.length);
-    const master = await readMaster(arrival, limit);
+    const read = await readMaster(arrival, limit);
+    const master = "readable" in read || read.committed ? read : masterWithoutSecrets(library, read);
     if ("readable" in master) {
       const { flag, reason } = master;
       files.push({
@@ -106,8 +111,29 @@ export async function readBatch(
       if (duplicate) duplicates.set(duplicate.change, duplicate);
     }
   }
+  await stopIfInterrupted(library, actor, shelver);
   await shelver.flush();
-  return { files, shelvings, duplicates: [...duplicates.values()], calls: shelver.cataloguer.takeCalls() };
+  const addCalls = shelver.cataloguer.takeCalls();
+  const calls = (draft: Drafting): void => {
+    addCalls(draft);
+    draftRemovals(
+      draft,
+      Array.from(shelvings.values(), ({ holding }) => holding),
+    );
+  };
+  return { files, shelvings, duplicates: [...duplicates.values()], calls };
+}
+
+/** The files are given up, but the calls that were made about them were paid for. */
+async function stopIfInterrupted(library: Library, actor: Actor, { cataloguer }: Shelver): Promise<void> {
+  if (!library.machine.interrupted?.aborted) return;
+  const heading = { subject: "Record the calls of an addition", actor, reason: "It was interrupted" };
+  await library.append(heading, cataloguer.takeCalls());
+  throw new CarrelError(
+    "interrupted",
+    "Carrel was stopped, and these files were not added.",
+    "Add them again.",
+  );
 }
 
 /** Null unless the file is waiting. If its branch was lost, only she has the bytes, so it is shelved afresh. */

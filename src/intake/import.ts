@@ -2,6 +2,7 @@ import type { Actor } from "../core/actor.ts";
 import { decodeText } from "../core/decode.ts";
 import { count } from "../core/words.ts";
 import type { Library } from "../library/library.ts";
+import { admitted, draftRemoval, isSameWording } from "../library/pasted-secrets.ts";
 import type { Drafting } from "../record/drafting.ts";
 import { readExport } from "./history/exports.ts";
 import type { LeftOut, PastTurn } from "./history/history.ts";
@@ -70,7 +71,9 @@ function draftTurns(draft: Drafting, importing: Importing, past: PastTurn[], ori
   const opened = new Map<string, string>();
   const renamed = new Set<string>();
   let turns = 0;
-  for (const { conversation: key, title, id, actor, said, text } of past) {
+  for (const { conversation: key, id, actor, said, ...words } of past) {
+    const { text, removed } = admitted(library, words.text);
+    const title = admitted(library, words.title).text;
     const alias = `import:${key}`;
     const known = state.conversations.last("alias", alias, 1)[0];
     const conversation =
@@ -82,9 +85,23 @@ function draftTurns(draft: Drafting, importing: Importing, past: PastTurn[], ori
     const latest = state.turnByAlias(turnAlias);
     const compared = origin === "export" || !latest ? wordings : [latest];
     // A new wording must not bring back what she withheld.
-    if (latest?.withdrawn || compared.some((turn) => state.textOf(turn) === Buffer.from(text).toString()))
-      continue;
-    draft.turn({ conversation, kind: "imported", actor, text, said, alias: turnAlias, replaces: latest?.id });
+    if (latest?.withdrawn || compared.some((turn) => isSameWording(library, turn, text))) continue;
+    const turn = draft.turn({
+      conversation,
+      kind: "imported",
+      actor,
+      text,
+      said,
+      alias: turnAlias,
+      replaces: latest?.id,
+    });
+    draftRemoval(draft, { removed, about: `turn:${turn}`, place: `The imported turn ${turn}` });
+    if (title !== words.title)
+      draftRemoval(draft, {
+        removed: 1,
+        about: `title:${conversation}`,
+        place: `The title of ${conversation}`,
+      });
     turns++;
 
     // Only an export with something new can be taken to have the later title.

@@ -17,11 +17,15 @@ export interface Master {
   content: Buffer | null;
   /** As on its `Arrival`. */
   lies?: string | undefined;
+  /** Its bytes are in git already, so nothing can keep them out. */
+  committed?: boolean;
+  /** A key was taken out of `content`. */
+  hadSecret?: boolean;
 }
 
 /** Reads a file whole, or only hashes it when it has more than `mostBytes`. */
 export async function readMaster(
-  { path, name, lies }: Arrival,
+  { path, name, lies, inbox }: Arrival,
   mostBytes: number,
 ): Promise<Master | Unreadable> {
   try {
@@ -34,7 +38,14 @@ export async function readMaster(
       );
     if (file.size <= mostBytes) {
       const content = file.size <= SMALL_BYTES ? readFileSync(path) : await readFile(path);
-      return { name, sha256: sha256(content), bytes: content.length, content, lies };
+      return {
+        name,
+        sha256: sha256(content),
+        bytes: content.length,
+        content,
+        lies,
+        committed: Boolean(lies ?? inbox),
+      };
     }
     const hash = createHash("sha256");
     for await (const chunk of createReadStream(path)) hash.update(chunk);

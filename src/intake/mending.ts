@@ -12,6 +12,7 @@ import type { Mending, ProposedFile } from "../record/events/proposals.ts";
 import { extract } from "./extract/extract.ts";
 import { type Identifiers, identifiersOf } from "./extract/identifiers.ts";
 import type { Identity } from "./identify/identity.ts";
+import { extractedWithoutSecrets } from "./secrets.ts";
 import { identifiersIn, NO_IDENTIFIERS, Shelver } from "./shelving.ts";
 import { shortId } from "./works.ts";
 
@@ -109,7 +110,8 @@ export async function releaseFile(
     );
   const master = { name, sha256: id, bytes, content: await behindLfs(repository, blob) };
   const extraction = await extract(name, master.content, { machine });
-  const extracted = extraction.readable ? extraction : (extraction.overruled ?? null);
+  const read = extraction.readable ? extraction : extraction.overruled;
+  const extracted = read ? extractedWithoutSecrets(library, read) : null;
   const shelver = new Shelver(library, actor);
   const found = extracted ? await shelver.cataloguer.identify(name, extracted) : UNREAD;
   const identity = { ...found, title: title ?? found.title };

@@ -6,6 +6,7 @@ import { BlobWriter } from "../git/blob-writer.ts";
 import { blobId } from "../git/repository.ts";
 import type { Library } from "../library/library.ts";
 import { type ManifestKind, type ManifestRows, manifestEntryPath } from "../library/manifest.ts";
+import { SECRET_REMOVED } from "../library/pasted-secrets.ts";
 import type { Holding, ProposedFile } from "../record/events/proposals.ts";
 import { extract } from "./extract/extract.ts";
 import type { Extracted } from "./extract/extraction.ts";
@@ -13,6 +14,7 @@ import type { Identifiers } from "./extract/identifiers.ts";
 import { Cataloguer } from "./identify/cataloguer.ts";
 import type { Identity } from "./identify/identity.ts";
 import type { Master } from "./master.ts";
+import { extractedWithoutSecrets, mayKeepWithSecret, NOT_KEPT } from "./secrets.ts";
 import { accessPath, type Described, frontMatter, masterPath, quarantinePath } from "./shelf-marks.ts";
 import { stow } from "./stowing.ts";
 import { newTerritoryTest } from "./territory.ts";
@@ -65,13 +67,11 @@ export class Shelver {
       const reason = `The file has ${inMib(bytes)}, over this library's limit of ${inMib(limit)}, so no copy was kept. Split or compress it, and add the result.`;
       return this.quarantine(master, ["over-limit"], reason);
     }
-    const extracted = await extract(name, content, { machine: this.library.machine });
-    if (!extracted.readable)
-      return this.quarantine(
-        master,
-        [...new Set([extracted.flag, ...(extracted.flags ?? [])])],
-        extracted.reason,
-      );
+    const read = await extract(name, content, { machine: this.library.machine });
+    if (!read.readable) return this.quarantine(master, [read.flag, ...(read.flags ?? [])], read.reason);
+    const extracted = extractedWithoutSecrets(this.library, read);
+    if (extracted !== read && !mayKeepWithSecret(master, read))
+      return this.quarantine({ ...master, content: null }, [SECRET_REMOVED], NOT_KEPT);
     const identity = await this.cataloguer.identify(name, extracted);
     const found = [...(extracted.flags ?? []), ...identity.flags];
     if (identity.identifiedBy === null)
@@ -173,12 +173,13 @@ export class Shelver {
 
   /** Where a master is kept, and the write that puts it there. The path is null when it is too large to keep. */
   private async keep(
-    { lies, content }: Master,
+    { lies, content, hadSecret }: Master,
     shelf: string,
   ): Promise<{ path: string | null; flags: string[]; files: ProposedFile[] }> {
     if (lies || !content) return { path: lies ?? null, flags: [], files: [] };
     const stowed = await stow(this.library, shelf, content);
-    return { path: stowed.path, flags: stowed.flags, files: [await this.write(stowed.path, stowed.content)] };
+    const flags = hadSecret ? [SECRET_REMOVED, ...stowed.flags] : stowed.flags;
+    return { path: stowed.path, flags, files: [await this.write(stowed.path, stowed.content)] };
   }
 
   private async write(path: string, content: Buffer): Promise<ProposedFile> {

@@ -15,10 +15,11 @@ import { EVENT_TYPES } from "../record/event.ts";
 import { RecordLog } from "../record/log.ts";
 import { findingKey, RecordState } from "../record/state.ts";
 import { ApprovedMain } from "./approved-main.ts";
+import { Presence } from "./presence.ts";
 import type { LibraryView } from "./view.ts";
 
 /** Raise this when a fold, or what search stores, changes its meaning. Every index is then built again. */
-const INDEX_REVISION = 9;
+const INDEX_REVISION = 10;
 const INDEX_SQL = [RecordState.SCHEMA, ApprovedMain.SCHEMA, Table.schema("memo")].join("\n");
 const INDEX_VERSION = Number.parseInt(
   sha256([INDEX_REVISION, INDEX_SQL, ...EVENT_TYPES].join()).slice(0, 7),
@@ -47,6 +48,7 @@ export class Library implements LibraryView {
   readonly memo: Table<{ value: string }>;
   /** The findings that this opening of the library put on the record, by `findingKey`. */
   readonly raised = new Set<string>();
+  readonly presence: Presence;
   private readonly indexFile: string;
   private readonly knownForge: ForgeAddress | null;
   private readonly log: RecordLog;
@@ -56,6 +58,7 @@ export class Library implements LibraryView {
     this.home = home;
     this.machine = machine;
     this.knownForge = knownForge;
+    this.presence = new Presence(machine);
     this.indexFile = join(
       cacheFolder(machine),
       "index",
@@ -104,14 +107,21 @@ export class Library implements LibraryView {
     heading: Heading | ((result: Result) => Heading),
     decide: (draft: Drafting, time: string) => Result,
   ): Promise<Result> {
+    // The patterns are slow to load, and a command that only reads has no use for them.
+    const { finishWithoutSecrets } = await import("./pasted-secrets.ts");
     const runs: { result: Result; entry: Draft | null }[] = [];
     await this.log.append(
       (state, time) => {
         const drafting = new Drafting(state);
         const result = decide(drafting, time);
+        if (drafting.has("budget.reserved")) this.presence.announce();
         runs[0] = {
           result,
-          entry: drafting.finish(typeof heading === "function" ? heading(result) : heading),
+          entry: finishWithoutSecrets(
+            this,
+            drafting,
+            typeof heading === "function" ? heading(result) : heading,
+          ),
         };
         return runs[0].entry;
       },
@@ -124,6 +134,7 @@ export class Library implements LibraryView {
   }
 
   async close(): Promise<void> {
+    this.presence.withdraw();
     this.database.close();
     await this.repository.close();
   }

@@ -2,6 +2,8 @@ import { parsePointer } from "../core/pointer.ts";
 import { count, series } from "../core/words.ts";
 import { shortSeq } from "../map/filing.ts";
 import { edgeAt, inPlainWords, type Tuple } from "../map/tuple.ts";
+import type { EventOf } from "../record/event.ts";
+import type { Reservation } from "../record/events/agents.ts";
 import type { RecordState } from "../record/state.ts";
 import type { ApprovedMain } from "./approved-main.ts";
 import type { EdgeWitness } from "./edge-file.ts";
@@ -76,4 +78,16 @@ export function waitingNotice(view: LibraryView): string | null {
   if (files === 0) return null;
   const where = `${proposals.length === 1 ? "proposal" : "proposals"} ${series(proposals.map(String))}`;
   return `${count(files, "file is", "files are")} waiting in ${where}, and cannot be searched until merged.`;
+}
+
+export type BudgetEvent = EventOf<"budget.reserved" | "budget.released">;
+
+/** All that a budget may do to the record: see what others have reserved, and reserve by compare-and-swap. */
+export interface Ledger {
+  /** The name on the record of a reservation made from here. */
+  holder(name: string): string;
+  inForce(time: string): Reservation[];
+  /** `decide` runs again after a lost race. */
+  append<Result>(decide: (time: string) => { event: BudgetEvent | null; result: Result }): Promise<Result>;
+  refresh(): Promise<void>;
 }

@@ -4,6 +4,7 @@ import { timestamp } from "../core/machine.ts";
 import type { FileWrite } from "../git/repository.ts";
 import type { Administrator } from "../library/administrator.ts";
 import type { Library } from "../library/library.ts";
+import { admitted } from "../library/pasted-secrets.ts";
 import { ensureBranch } from "./branches.ts";
 import { runChecks } from "./checks/checks.ts";
 import { branchOf } from "./contents.ts";
@@ -49,7 +50,7 @@ export async function mergeLocally(
       ),
       subject: `Merge proposal ${number}: ${proposal.title}`,
       actor: describeActor(actor),
-      reason: describeGrounds(groundsFor(state, proposal, reason)),
+      reason: admitted(library, describeGrounds(groundsFor(state, proposal, reason))).text,
       at: timestamp(library.machine.now()),
     });
     const landed = await home.advance("main", main, commit);

@@ -18,13 +18,15 @@ const HOSTED: [RegExp, Capacity][] = [
 
 /** A compatible server cannot be asked, so its context is whatever carrel.yml says. */
 export function capacityOf(
-  { provider, model }: { provider: ProviderName; model: string },
+  named: { provider: ProviderName; model: string } | null,
   compatibleContext: number,
 ): Capacity {
-  if (provider === "compatible")
+  if (named?.provider === "compatible")
     return {
       context: compatibleContext,
       output: Math.min(ROOM_TO_THINK, Math.max(16_000, Math.floor(compatibleContext / 4))),
     };
-  return HOSTED.find(([name]) => name.test(model))?.[1] ?? { context: 200_000, output: ROOM_TO_THINK };
+  return (
+    HOSTED.find(([name]) => name.test(named?.model ?? ""))?.[1] ?? { context: 200_000, output: ROOM_TO_THINK }
+  );
 }

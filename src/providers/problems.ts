@@ -36,7 +36,7 @@ export function explainStop(stop: Stop, detail: string | null, circumstances: Ci
     case "tool-use":
       return null;
     case "refused":
-      return `${model} declined to answer.${reason} Harmless research can trigger this: reword the request, or choose another model.`;
+      return `${model} declined to answer.${reason} Harmless research can trigger this: reword the request, or choose another model. One that follows it in its list in carrel.yml is asked by itself.`;
     case "output-limit":
       return `${model} used up its ${settings.maxOutputTokens} output tokens, thinking included, before it had finished. Ask for less at once, or raise the limit on output tokens.`;
     case "context-limit":

@@ -63,8 +63,8 @@ export class Drafting {
     return sitting;
   }
 
-  get opensSitting(): boolean {
-    return this.events.some(({ type }) => type === "sitting.opened");
+  has(type: NewEvent["type"]): boolean {
+    return this.events.some((event) => event.type === type);
   }
 
   nextSeq(): string {

@@ -66,6 +66,10 @@ export interface Turn extends Omit<TurnRecorded, "type" | "turn" | "said"> {
   tokens: number;
   /** The calls that were made for it, in order. */
   calls?: { manifest: string; role: string }[];
+  /** What she is told, under its response, of how it was handled. */
+  notes?: string[];
+  /** How far its commands have been carried out, when it has several. */
+  obeyed?: Omit<EventOf<"turn.obeyed">, "type" | "turn">;
   replacedBy: string | null;
   withdrawn: "deleted" | "withheld" | null;
   /** The rest is about a reply or a notice. */

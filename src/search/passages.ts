@@ -53,6 +53,7 @@ function sectionsOf(text: string, start: number): Section[] {
   const sections: Section[] = [];
   let heading: string | null = null;
   let bibliographyLevel = 0;
+  const isNote = /^extractor: "?markdown\//m.test(text.slice(0, start));
 
   for (const { page, from, to } of pagesOf(text, start)) {
     let section: Section = {
@@ -62,7 +63,7 @@ function sectionsOf(text: string, start: number): Section[] {
       bibliography: bibliographyLevel > 0,
     };
     sections.push(section);
-    const blocks = blocksOf(text.slice(from, to));
+    const blocks = blocksOf(text.slice(from, to), isNote);
     for (const [i, found] of blocks.entries()) {
       const block = { ...found, from: from + found.from, to: from + found.to };
       const line = text.slice(block.from, block.to);

@@ -50,6 +50,30 @@ describe("review at the command line", () => {
     expect(cli.git("status", "--porcelain")).toBe("");
   });
 
+  test.each([
+    ["/keep 1\n/keep 3", ["slug", "worm"]],
+    ["/drop 1\n/drop 1\n/reconsider 1", ["slug", "weed", "worm"]],
+    ["/drop 1-3\n/reconsider 2\n/reconsider 3\n/drop 2", ["worm"]],
+    ["/amend 1 correlates\n/keep 4", ["slug"]],
+  ])("each command of %j sees what those before it did", async (commands, kept) => {
+    const scribe = scribing("mulch|related|slug", "mulch|related|weed", "mulch|related|worm");
+    const cli = stage.open({ performer, scribe });
+    await cli.say("Mulch has its effects.");
+    await cli.run("say", commands, "--conversation", "c1");
+    for (const { number } of (await cli.json<{ proposals: { number: number }[] }>("proposals")).proposals)
+      await cli.json("merge", String(number));
+    expect(await objectsOnMap(cli)).toEqual(kept);
+    expect(cli.events("turn.recorded").filter(({ kind }) => kind === "notice")).toHaveLength(1);
+    expect(await cli.json("check")).toEqual({ ok: true, faults: [] });
+  });
+
+  test("a command that only asks sees what those before it did", async () => {
+    const cli = stage.open({ performer });
+    await cli.say("The heron count is nine.");
+    const { reply } = await cli.say("/search heron\n/withhold t1 private\n/search heron", "c1");
+    expect(reply?.text).toMatch(/t1[\s\S]*t1 is withheld[\s\S]*Nothing was found/);
+  });
+
   test("a dropped edge is left out of the merge, and /reconsider brings it back", async () => {
     const cli = stage.open({ performer, scribe: scribing("mulch|related|slug", "mulch|related|weed") });
     await cli.say("Mulch has its effects.");

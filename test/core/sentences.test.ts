@@ -34,10 +34,14 @@ describe("sentences", () => {
     ]);
   });
 
-  test("leaves out marks, code and comments", () => {
+  test("leaves out marks, code and page marks", () => {
     const markdown =
-      "## Tea ##\n- [x] One\n2. Two\n\n> Three.\n> Four.\n\n```\nNo.\n```\n<!-- No. -->\n| a | b |\n|---|---|\n| c | d |";
+      "## Tea ##\n- [x] One\n2. Two\n\n> Three.\n> Four.\n\n```\nNo.\n```\n<!-- page 2 -->\n| a | b |\n|---|---|\n| c | d |";
     expect(texts(markdown)).toEqual(["Tea", "One", "Two", "Three.", "Four.", "a | b", "c | d"]);
+  });
+
+  test("keeps what only a renderer would hide", () => {
+    expect(texts("<!-- opens a comment.\n\n[1]: Smith")).toEqual(["<!-- opens a comment.", "[1]: Smith"]);
   });
 
   test.each(["word ", "茶", "👩🏽‍🔬", "e\u0301"])("cuts a long run of %j between whole units", (unit) => {

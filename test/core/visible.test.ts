@@ -1,12 +1,12 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { onBoundary, sliceText } from "../../src/core/span.ts";
-import { visibleSpans } from "../../src/core/visible.ts";
+import { type Surface, visibleSpans } from "../../src/core/visible.ts";
 import { seeded } from "../support/seeded.ts";
 
-function seen(markdown: string): string {
+function seen(markdown: string, surface: Surface = "github"): string {
   const bytes = Buffer.from(markdown);
-  return visibleSpans(markdown)
+  return visibleSpans(markdown, surface)
     .map((span) => sliceText(bytes, span))
     .join("");
 }
@@ -22,7 +22,7 @@ const HIDDEN = [
   ["a comment after a byte order mark", "\uFEFFa <!-- secret -->b", "a b"],
   ["a hidden element", "a <span hidden>secret <span>x</span> secret</span>b", "a b"],
   ["an element styled away", '<div style="display : none">\n\nsecret\n\n</div>\n\nb', "\n\nb"],
-  ["a script", "<script>secret</script>\n\nb", "\n\nb"],
+  ["an element that is not drawn", "<noscript>secret</noscript>\n\nb", "\n\nb"],
   ["attributes", '<a href="x.html" title="secret > secret">b</a>', '<a href="x.html">b</a>'],
   ["an unused definition", "a\n\n[//]: # (secret)", "a\n\n"],
   ["a second definition", "[a]\n\n[a]: x\n[a]: secret", "[a]\n\n[a]: x\n"],
@@ -42,6 +42,30 @@ describe("the inbound filter", () => {
     expect(seen(markdown)).toBe(visible);
   });
 
+  test.each([
+    ["a <script>x</script> b", { note: "a  b", github: null, gitea: null }],
+    ["a <title>x</title> b", { note: "a  b", github: null, gitea: "a  b" }],
+    ["a <span hidden>x</span> b", { note: "a  b", github: "a  b", gitea: "a <span>x</span> b" }],
+    ["if a<b and c=2 or d>3", { note: null, github: "if a<b>3", gitea: "if a<b>3" }],
+    ["a\n\n<!-- b\n\nc", { note: null, github: "a\n\n", gitea: "a\n\n" }],
+  ])("hides of %j only what each surface does", (markdown, shown) => {
+    for (const [surface, visible] of Object.entries({ ...shown, plain: null }))
+      expect([surface, seen(markdown, surface as Surface)]).toEqual([surface, visible ?? markdown]);
+  });
+
+  test.each([
+    "My template is <title> by <author>. Keep the heron count secret.",
+    "<title> by <first-author>\n\nKeep the count.",
+    "The <object> of the verb, and the <script> of the play.\n\nKeep the count.",
+    "<script> is a tag, and w<wmax.\n\nKeep the count.",
+    "Where w<wmax the heron stays.\n\n> Keep the count.",
+    "An arrow <!-- points left. Write to <ada@example.org>.",
+  ])("keeps %j on every surface, however tangled the text around it", (markdown) => {
+    for (const surface of ["plain", "note", "github", "gitea"] as const)
+      for (const text of [markdown, `${"[".repeat(20_000)}\n\n${markdown}`])
+        expect(seen(text, surface)).toBe(text);
+  });
+
   test("hides table cells beyond the header's width", () => {
     expect(seen("| a |\n|---|\n| b | secret |")).not.toContain("secret");
   });
@@ -54,7 +78,7 @@ describe("the inbound filter", () => {
     "🏴\u{E0067}\u{E0062}\u{E0077}\u{E006C}\u{E0073}\u{E007F}",
     "a[^1]\n\n[^1]: A note.",
   ])("keeps all of %j", (markdown) => {
-    expect(visibleSpans(markdown)).toEqual([{ start: 0, end: Buffer.byteLength(markdown) }]);
+    expect(visibleSpans(markdown, "github")).toEqual([{ start: 0, end: Buffer.byteLength(markdown) }]);
   });
 
   test.each(HIDDEN)("still hides %s in a message too tangled to parse", (_, markdown) => {
@@ -74,7 +98,7 @@ describe("the inbound filter", () => {
     fc.assert(
       fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => {
         const text = pieces.join("");
-        const edges = visibleSpans(text).flatMap(({ start, end }) => [start, end]);
+        const edges = visibleSpans(text, "github").flatMap(({ start, end }) => [start, end]);
         expect(edges).toEqual([...new Set(edges)].sort((a, b) => a - b));
         expect(edges.every((edge) => onBoundary(Buffer.from(text), edge))).toBe(true);
       }),

@@ -1,10 +1,10 @@
 import { afterAll, afterEach, beforeAll, expect } from "@jest/globals";
 import type { ProviderName } from "../../src/providers/provider.ts";
 import { Cli, type Files } from "./cli.ts";
-import { type Call, type ModelServer, type Reply, startModelServer } from "./model-server.ts";
+import { type Call, type ModelServer, type Reply, type Script, startModelServer } from "./model-server.ts";
 
 export type Role = "performer" | "librarian" | "verifier" | "edge-verifier" | "scribe" | "auditor";
-export type Players = Partial<Record<Role, (call: Call) => Reply>>;
+export type Players = Partial<Record<Role, Script>>;
 
 export const FACT = "Mulch keeps soil moist because it slows evaporation";
 export const QUESTION = "What does mulch do to soil?";
@@ -83,6 +83,7 @@ export interface Stage {
   /** A copy of the library, whose models are played by `players`. It forgets earlier calls. */
   open(players?: Players, provider?: ProviderName): Cli;
   calls(role?: Role): Call[];
+  env(provider: ProviderName): Record<string, string>;
 }
 
 /** One library and one model server for a file of tests. A request that a real service would refuse fails the test. */
@@ -96,6 +97,7 @@ export function stageFor(notes: Files = NOTES): Stage {
       server.calls.length = 0;
       return library.copy(server.env(provider));
     },
+    env: (provider) => server.env(provider),
     calls: (role) => server.calls.filter((call) => role === undefined || roleOf(call) === role),
   };
   beforeAll(async () => {

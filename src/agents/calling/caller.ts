@@ -1,10 +1,9 @@
 import { agent, CARREL } from "../../core/actor.ts";
 import { jsonFile, sha256 } from "../../core/hash.ts";
-import { type Machine, timestamp } from "../../core/machine.ts";
+import { timestamp } from "../../core/machine.ts";
 import { clip } from "../../core/markdown-text.ts";
-import { splitModel } from "../../library/governance/binding.ts";
-import type { LibraryView } from "../../library/view.ts";
-import { capacityOf } from "../../providers/capacity.ts";
+import { describeBinding, splitModel } from "../../library/governance/binding.ts";
+import { type Capacity, capacityOf } from "../../providers/capacity.ts";
 import { connect } from "../../providers/connect.ts";
 import { embed } from "../../providers/embed.ts";
 import type { Completion } from "../../providers/provider.ts";
@@ -13,11 +12,11 @@ import type { RecordFile } from "../../record/entry.ts";
 import type { EventOf, NewEvent } from "../../record/event.ts";
 import type { Tokens } from "../../record/events/agents.ts";
 import { manifestPath, responsePath } from "../../record/paths.ts";
-import { estimateTokens, LEAST_OUTPUT_TOKENS } from "./budget.ts";
+import { Budget, type BudgetOptions, STAGE_MS } from "./budget.ts";
+import { estimateTokens, LEAST_OUTPUT_TOKENS } from "./caps.ts";
 import type { Part } from "./cast.ts";
 import { requestFrom, type SealedContext, type Section, sealContext } from "./context.ts";
 import { pauseOf } from "./pause.ts";
-import { Purse } from "./purse.ts";
 import { outOfSight } from "./sight.ts";
 
 /** Why a role gave no usable answer. `cause` is a call's outcome, or what kept the call from being made. */
@@ -55,19 +54,12 @@ export interface Trail {
   files: RecordFile[];
 }
 
-export interface CallerOptions {
-  view: LibraryView;
-  machine: Machine;
-  payer: string;
-  turn?: string | undefined;
-  /** A sitting has its own budget, and waits for a slow model as long as that takes. */
-  sitting?: number | undefined;
+export interface CallerOptions extends BudgetOptions {
   /** Breaks off the call under way, and makes no more. */
   signal?: AbortSignal | undefined;
 }
 
-/** How long the calls between two appends may take together. It is shorter than a claim. */
-export const STAGE_MS = 10 * 60_000;
+const STOPPED = { cause: "stopped", message: "Carrel was stopped before it asked the model." };
 
 export const OVERREACH = "overreach";
 const ACT_CHARACTERS = 200;
@@ -78,7 +70,11 @@ export class Caller {
   readonly exchange = new Set<string>();
   /** The conversation that calls are counted under, when they serve no one turn. */
   conversation: string | undefined;
-  readonly purse: Purse;
+  readonly budget: Budget;
+  /** What she should be told of how the calls went. For a turn, they also go on the record. */
+  readonly notes = new Set<string>();
+  /** Each role and model that has declined, and is not asked again. */
+  private readonly declined = new Set<string>();
   private readonly options: CallerOptions;
   private trail: Trail = { events: [], files: [] };
   private deadline: AbortSignal | null = null;
@@ -86,7 +82,7 @@ export class Caller {
   constructor(options: CallerOptions) {
     this.options = options;
     if (options.turn) this.exchange.add(options.turn);
-    this.purse = new Purse(options);
+    this.budget = new Budget(options);
   }
 
   get turn(): string | undefined {
@@ -97,7 +93,7 @@ export class Caller {
   take(): Trail {
     const { trail } = this;
     this.trail = { events: [], files: [] };
-    this.purse.recorded();
+    trail.events.push(...this.budget.recorded().map((event) => ({ ...event, actor: CARREL })));
     this.deadline = null;
     return trail;
   }
@@ -107,38 +103,72 @@ export class Caller {
     const { part, context, parent } = request;
     const model = splitModel(part.binding);
     if (!model) throw new Error("offline is not a model, and cannot be called");
-    const { signal: stop } = this.options;
-    if (stop?.aborted) return { cause: "stopped", message: "Carrel was stopped before it asked the model." };
+    if (this.isStopped) return STOPPED;
     const sealed = sealContext(context);
     const sections = [...(parent?.sections ?? []), ...sealed.sections];
     const input = estimateTokens(sections);
     const barred = this.barred(request);
     if (barred) return barred;
-    const room = this.purse.roomForPrompt(part.binding, input);
-    if (room.tokens - input < LEAST_OUTPUT_TOKENS) return { cause: "over-budget", message: room.refusal };
+    const capacity = this.capacityOf(part);
+    // A hosted model refuses a prompt that is too long. A local one may cut it without a word.
+    const room = model.provider === "compatible" ? capacity.context - input : capacity.output;
+    if (room < LEAST_OUTPUT_TOKENS) return tooLongFor(capacity);
 
-    if (!this.options.sitting) this.deadline ??= AbortSignal.timeout(STAGE_MS);
-    const { output } = capacityOf(
-      model,
-      this.options.view.main.rules.settings().compatible["context-tokens"],
-    );
+    const signal = this.signalWith(null);
+    const output = Math.min(capacity.output, room);
+    const wish = { binding: part.binding, input, cached: 0, output, least: LEAST_OUTPUT_TOKENS };
+    const charge = await this.budget.reserve(wish, signal);
+    if ("refusal" in charge)
+      return this.isStopped ? STOPPED : { cause: "over-budget", message: charge.refusal };
     const settings = {
       model: model.model,
-      maxOutputTokens: Math.min(part.seat["output-tokens"] ?? output, room.tokens - input),
+      maxOutputTokens: charge.output,
       effort: part.seat.effort,
       temperature: part.seat.temperature,
       schemas: this.constrains(part),
     };
     const provider = connect(model.provider, this.options.machine.env);
-    const signal = AbortSignal.any([this.deadline ?? [], stop ?? []].flat());
-    const most = { binding: part.binding, input, cached: 0, output: settings.maxOutputTokens };
-    const received = await this.purse.reserving(most, () =>
-      provider.complete(requestFrom(sections), settings, { signal, onText: request.onText }),
-    );
+    const received = await provider.complete(requestFrom(sections), settings, {
+      signal,
+      onText: request.onText,
+    });
     const completion = judge && received.outcome === "complete" ? judge(received) : received;
-    const unanswered = completion.raw === null && completion.text === "";
-    const estimate = { input: unanswered ? 0 : input, cached: 0, output: estimateTokens([completion]) };
-    return this.note(request, sealed, sections, completion, completion.usage ?? estimate);
+    const tokens = tokensUsed(completion, input, signal.aborted);
+    this.budget.settle(charge, tokens);
+    return this.record(request, sealed, sections, completion, tokens);
+  }
+
+  /** How much the part's model can read, and how much it may write in one call. */
+  capacityOf({ binding, seat }: Part): Capacity {
+    const { compatible } = this.options.view.main.rules.settings();
+    const { context, output } = capacityOf(splitModel(binding), compatible["context-tokens"]);
+    return { context, output: seat["output-tokens"] ?? output };
+  }
+
+  /** The part as it is played now: by the first model in its list that has not declined. */
+  playing(part: Part): Part {
+    const [next, ...rest] = part.standIns;
+    return next && this.declined.has(`${part.role} ${part.binding}`)
+      ? this.playing({ ...part, binding: next, standIns: rest })
+      : part;
+  }
+
+  /** After a refusal, hands the part to the next model in its list, and tells her so. False when there is none. */
+  passOn(part: Part, { cause }: Failure): boolean {
+    const [next] = part.standIns;
+    if (cause !== "refused" || !next) return false;
+    this.declined.add(`${part.role} ${part.binding}`);
+    const [first, second] = [part.binding, next].map(describeBinding);
+    this.tell(`The ${part.role}'s model, ${first}, declined, so ${second} was asked in its place.`);
+    return true;
+  }
+
+  /** Leaves a note, in plain text, under the response. */
+  tell(note: string): void {
+    const turn = this.options.claim?.turn;
+    if (turn && !this.notes.has(note))
+      this.trail.events.push({ type: "turn.noted", turn, note, actor: CARREL });
+    this.notes.add(note);
   }
 
   /** Records what `offline` was given and what it made of it, just as for a model. */
@@ -148,7 +178,7 @@ export class Caller {
     const sealed = sealContext(request.context);
     const completion = { outcome: "complete", text: "", toolCalls: [], carry: "", usage: null } as const;
     const rest = { model: null, sent: {}, raw: answer, problem: null, toolCalls: [] };
-    this.note(
+    this.record(
       request,
       sealed,
       sealed.sections,
@@ -165,17 +195,14 @@ export class Caller {
     texts: string[],
     patience: AbortSignal | null,
   ): Promise<number[][] | Shortfall> {
-    const { machine, payer, turn, sitting, signal: stop } = this.options;
+    const { machine, payer, turn, sitting } = this.options;
     const model = splitModel(binding);
     if (!model) throw new Error("offline is not a model, and cannot be called");
     const input = estimateTokens(texts.map((text) => ({ text })));
-    const room = this.purse.room(binding, input);
-    if (room.tokens < input) return { cause: "over-budget", message: room.refusal };
-
-    if (!sitting) this.deadline ??= AbortSignal.timeout(STAGE_MS);
-    const signal = AbortSignal.any([patience ?? [], this.deadline ?? [], stop ?? []].flat());
-    const most = { binding, input, cached: 0, output: 0 };
-    const result = await this.purse.reserving(most, () => embed(model, machine.env, texts, signal));
+    const signal = this.signalWith(patience);
+    const charge = await this.budget.reserve({ binding, input, cached: 0, output: 0, least: 0 }, signal);
+    if ("refusal" in charge) return { cause: "over-budget", message: charge.refusal };
+    const result = await embed(model, machine.env, texts, signal);
     const tokens = { input: result.tokens ?? input, cached: 0, output: 0 };
     const outcome = "vectors" in result ? "complete" : "failed";
     const serves = { payer, turn, conversation: this.conversation, sitting };
@@ -189,7 +216,7 @@ export class Caller {
       ...serves,
       actor: CARREL,
     });
-    this.purse.spend({ binding, ...tokens });
+    this.budget.settle(charge, tokens);
     return "vectors" in result ? result.vectors : { cause: "failed", message: result.problem };
   }
 
@@ -216,6 +243,19 @@ export class Caller {
     );
   }
 
+  private get isStopped(): boolean {
+    const { signal, machine } = this.options;
+    return Boolean(signal?.aborted || machine.interrupted?.aborted);
+  }
+
+  private signalWith(patience: AbortSignal | null): AbortSignal {
+    const { signal, machine, sitting } = this.options;
+    if (!sitting) this.deadline ??= AbortSignal.timeout(STAGE_MS);
+    return AbortSignal.any(
+      [patience, this.deadline, signal, machine.interrupted].flatMap((one) => one ?? []),
+    );
+  }
+
   private barred(request: Request): Failure | null {
     const { view, machine, turn = "" } = this.options;
     const conversation = view.state.turns.get(turn)?.conversation;
@@ -225,7 +265,7 @@ export class Caller {
     );
   }
 
-  private note(
+  private record(
     request: Request,
     sealed: SealedContext,
     sections: RequestSection[],
@@ -272,9 +312,22 @@ export class Caller {
       sitting,
       actor: agent(role),
     });
-    this.purse.spend({ binding, ...tokens });
     return { manifest: hash, sections, completion };
   }
+}
+
+/** The provider's figures, or else an estimate. A call that was broken off is paid for, though its count never came. */
+function tokensUsed({ usage, raw, text }: Completion, input: number, brokenOff: boolean): Tokens {
+  const output = estimateTokens([{ text }]);
+  if (usage) return brokenOff ? { ...usage, output: Math.max(usage.output, output) } : usage;
+  return { input: brokenOff || raw !== null || text !== "" ? input : 0, cached: 0, output };
+}
+
+function tooLongFor({ context }: Capacity): Failure {
+  const message =
+    `The prompt would not fit in the ${context.toLocaleString("en")} tokens that the model is said to hold, so it was not sent. ` +
+    "Ask something shorter, or give the model a larger context and raise compatible.context-tokens in carrel.yml.";
+  return { cause: "over-budget", message };
 }
 
 export function failureOf({ outcome, problem }: Completion): Failure {

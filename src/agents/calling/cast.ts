@@ -11,6 +11,8 @@ export interface Part {
   role: string;
   contract: Role;
   binding: string;
+  /** The rest of its list that have a key. Each is asked when the one before it declines. */
+  standIns: string[];
   seat: Seat;
   /** The contract's, as far as the seat allows. */
   sees: Sight[];
@@ -64,7 +66,8 @@ export function castOf(rules: Rules, setUp: SetUp, env: Environment): Cast {
     const other = choices.find((name) => splitModel(name)?.provider !== splitModel(after)?.provider);
     const binding = (after === OFFLINE ? null : other) ?? choices[0] ?? OFFLINE;
     const sees = contract.sees.filter((sight) => seat.sees?.includes(sight) ?? true);
-    return { role, contract, binding, seat, sees };
+    const standIns = choices.filter((name) => name !== binding && name !== OFFLINE);
+    return { role, contract, binding, standIns, seat, sees };
   }
 
   const parts = new Map(Object.entries(template.roles).map(([role, seat]) => [role, partIn(role, seat)]));

@@ -26,6 +26,10 @@ export interface SealedContext {
   blobs: RecordFile[];
 }
 
+export function textOf(piece: Piece): string {
+  return typeof piece === "string" ? piece : "whole" in piece ? piece.whole : piece.text;
+}
+
 export function blobOf(text: string): RecordFile & { id: string } {
   const content = Buffer.from(text);
   const id = sha256(content);

@@ -42,7 +42,8 @@ export async function ask<Answer>(
   desk: Desk,
   task: Task<Answer>,
 ): Promise<{ answer: Answer; manifest?: string } | Failure> {
-  const { part, codec, edges = [] } = task;
+  const { codec, edges = [] } = task;
+  const part = desk.caller.playing(task.part);
   const prompt = typeof task.prompt === "object" ? task.prompt : promptFor(desk.view, part, task.prompt);
   const schema = { whole: JSON.stringify(z.toJSONSchema(task.shape)) };
   const system: Piece[] = [{ whole: prompt.text }];
@@ -71,5 +72,7 @@ export async function ask<Answer>(
   );
   if ("cause" in made) return made;
   const answer = made.completion.outcome === "complete" ? read(made.completion) : null;
-  return answer === null ? failureOf(made.completion) : { answer, manifest: made.manifest };
+  if (answer !== null) return { answer, manifest: made.manifest };
+  const failure = failureOf(made.completion);
+  return desk.caller.passOn(part, failure) ? ask(desk, task) : failure;
 }

@@ -11,8 +11,8 @@ import { findingKey, isNews } from "../../record/state.ts";
 import { similarityOf } from "../../search/embeddings/similarity.ts";
 import type { VectorCache } from "../../search/embeddings/vector-cache.ts";
 import type { Hit } from "../../search/search.ts";
-import { estimateTokens } from "../calling/budget.ts";
 import type { Caller, Shortfall } from "../calling/caller.ts";
+import { estimateTokens } from "../calling/caps.ts";
 import { type Embeddable, embeddableCopies, wordsToSend } from "./embeddable.ts";
 
 /** A backlog of more passages than this is left to `carrel maintain`, so that no question waits or pays for it. */
@@ -132,7 +132,7 @@ export class Embeddings {
     if (backlog.length > PASSAGES_IN_PASSING) return [];
     const texts = this.textsOf(backlog);
     const tokens = estimateTokens(texts.map(({ words }) => ({ text: words }))) / SHARE_IN_PASSING;
-    return tokens <= this.caller.purse.room(this.settings.model, tokens).tokens ? texts : [];
+    return tokens <= this.caller.budget.room(this.settings.model, tokens).tokens ? texts : [];
   }
 
   private textsOf(passages: Embeddable[]): Text[] {

@@ -64,7 +64,7 @@ export async function audit(
     return {
       edge: hash,
       role: "auditor",
-      binding: part.binding,
+      binding: desk.caller.playing(part).binding,
       evidence: sentences.numbering.pointers(fault?.evidence ?? []),
       grounds: fault?.grounds ?? "",
       verdict: fault ? "wrong" : "sound",

@@ -38,5 +38,5 @@ export async function remarkOn(desk: Desk, part: Part, exchange: Turn[]): Promis
   });
   return "cause" in result
     ? result
-    : { role: part.role, binding: part.binding, text: result.answer.remark.trim() };
+    : { role: part.role, binding: desk.caller.playing(part).binding, text: result.answer.remark.trim() };
 }

@@ -38,7 +38,7 @@ export async function verifyEdges(desk: Desk, part: Part, edges: EdgeInHand[]): 
   return edges.map((edge) => ({
     edge: edge.hash,
     role: "verifier",
-    binding: part.binding,
+    binding: desk.caller.playing(part).binding,
     ...(opinions[founded.indexOf(edge)] ?? UNFOUNDED),
   }));
 }

@@ -39,7 +39,12 @@ export async function fillForm(desk: Desk, part: Part, form: Form, message: Turn
     complete: (filled) => isWithinLength(part, Object.values(filled).flat().join(" ")),
   });
   if ("cause" in result) return result;
-  return replyOf(part, { ...laidOut(form, result.answer), truncated: false }, sources, context);
+  return replyOf(
+    desk.caller.playing(part),
+    { ...laidOut(form, result.answer), truncated: false },
+    sources,
+    context,
+  );
 }
 
 /** Only free text can be a claim, so headings, numbers and choices are framing. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { referenceTo } from "../../library/citation.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
 import { type LibraryView, waitingNotice } from "../../library/view.ts";
 import { aliasesIn } from "../../search/aliases.ts";
@@ -9,6 +10,7 @@ import { ask, type Desk } from "../calling/task.ts";
 import { Numbering } from "../numbering.ts";
 import { chooseSentences } from "../offline/extractive-answer.ts";
 import { type ReadingList, readingList } from "../offline/reading-list.ts";
+import { legible, Reading } from "../reading.ts";
 import { type Sources, showPassage } from "../sources.ts";
 
 const Report = z.object({
@@ -45,7 +47,14 @@ async function lookUp(
   const { passages, ofNamedWork } = await retrieve(desk, part, question);
   if (passages.length === 0) return { nothing: nothingFound(desk.view, "No holdings match this question.") };
 
-  for (const { pointer } of passages) sources.retrieved.add(pointer);
+  for (const { pointer } of passages) {
+    sources.retrieved.add(pointer);
+    if (Reading.at(desk.view, pointer).hiddenLines().length === 0) continue;
+    const { title } = referenceTo(desk.view, pointer);
+    desk.caller.tell(
+      `“${legible(title)}” has text that its page does not show, such as a comment. No model was shown it.`,
+    );
+  }
   const numbering = new Numbering();
   const shown = passages.map(({ pointer, division }) => ({
     ...showPassage(desk.view, numbering, pointer),

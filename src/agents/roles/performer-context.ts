@@ -1,18 +1,24 @@
 import { pointerTo } from "../../core/pointer.ts";
+import { series } from "../../core/words.ts";
 import { describeReference, referenceTo } from "../../library/citation.ts";
 import type { MapEdge } from "../../library/edge-file.ts";
+import { OFFLINE } from "../../library/governance/binding.ts";
 import { readAloud } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
 import type { Turn } from "../../record/rows.ts";
+import { BYTES_PER_TOKEN, estimateTokens } from "../calling/caps.ts";
 import type { Part } from "../calling/cast.ts";
 import type { Piece, Section } from "../calling/context.ts";
+import { textOf } from "../calling/context.ts";
+import { promptFor } from "../calling/prompt.ts";
 import type { Desk } from "../calling/task.ts";
 import { CODECS, type Codec } from "../codecs.ts";
 import { legible, Reading } from "../reading.ts";
-import { recallTurns, recentTurns } from "../recall.ts";
+import { leftOut, overflowOf, recallTurns, recentTurns } from "../recall.ts";
 import type { Sources } from "../sources.ts";
 
-const RECENT_BYTES = 96_000;
+/** Kept free for what search recalls of older turns, and for the tools' descriptions. */
+const SPARE_TOKENS = 2000;
 
 export interface TurnContext {
   /** The recent turns, then one message that holds what was recalled and the new words. */
@@ -42,10 +48,7 @@ export function turnContext(
   const mayRead = (pointer: string): boolean =>
     part.sees.includes(pointer.startsWith("doc:") ? "holdings" : "transcript");
 
-  const recent = part.sees.includes("transcript") ? recentTurns(desk, message, recentBytes(desk, part)) : [];
-  const shown = new Set([message.id, ...recent.map((turn) => turn.id)]);
   const recalled = part.sees.includes("map") ? codec.recall(desk, question) : [];
-  const older = part.sees.includes("transcript") ? recallTurns(desk, question, shown) : [];
 
   const excerpt = (pointer: string): Piece[] =>
     pointer.startsWith("doc:")
@@ -59,10 +62,16 @@ export function turnContext(
     `Edge ${shortSeq(edge.seq)}: ${readAloud(view, edge.tuple)}\n\n`,
     ...excerpts.filter(mayRead).flatMap(excerpt),
   ]);
-  const spoken = (turn: Turn): Section =>
-    turn.actor.kind === "agent" && (turn.kind !== "reply" || turn.actor.name === part.role)
-      ? { kind: "assistant", pieces: read(turn).quotations() }
-      : { kind: "user", pieces: [speaker(turn), ...read(turn).quotations()] };
+  const recent = part.sees.includes("transcript") ? recentTurns(desk, message) : [];
+  const overflow = overflowFor(desk, part, recent, [...fromMap, ...words.quotations()]);
+  const shown = new Set([message, ...recent.filter((turn) => !overflow.includes(turn))].map(({ id }) => id));
+  const older = part.sees.includes("transcript") ? recallTurns(desk, question, shown) : [];
+  const spoken = (turn: Turn): Section => {
+    const pieces = overflow.includes(turn) ? [leftOut(turn)] : read(turn).quotations();
+    return turn.actor.kind === "agent" && (turn.kind !== "reply" || turn.actor.name === part.role)
+      ? { kind: "assistant", pieces }
+      : { kind: "user", pieces: [speaker(turn), ...pieces] };
+  };
   const latest: Piece[] = [
     ...within("map", fromMap),
     ...within("earlier", older.flatMap(excerpt)),
@@ -90,8 +99,26 @@ function within(tag: string, pieces: Piece[]): Piece[] {
   return pieces.length === 0 ? [] : [`<${tag}>\n`, ...pieces, `</${tag}>\n\n`];
 }
 
-/** A local model's context is small: a third of it goes to the recent turns, at three bytes a token. */
-function recentBytes({ view }: Desk, part: Part): number {
-  const local = view.main.rules.settings().compatible["context-tokens"];
-  return part.binding.startsWith("compatible:") ? Math.min(local, RECENT_BYTES) : RECENT_BYTES;
+/**
+ * The recent turns for which there is no room beside `rest`, of which she is told. A quarter of the model's context is
+ * kept for its tools' results and its answer. A tool round sends everything again, so half of the turn's budget is too.
+ */
+function overflowFor({ view, caller }: Desk, part: Part, recent: Turn[], rest: Piece[]): Turn[] {
+  if (part.binding === OFFLINE || recent.length === 0) return [];
+  const { context } = caller.capacityOf(part);
+  const [inContext, inBudget] = [0.75 * context, caller.budget.own().tokens / 2];
+  const fixed = [promptFor(view, part).text, ...rest].map((piece) => ({ text: textOf(piece) }));
+  const room = Math.min(inContext, inBudget) - estimateTokens(fixed) - SPARE_TOKENS;
+  const overflow = overflowOf(recent, room * BYTES_PER_TOKEN);
+  const remedy =
+    inBudget < inContext
+      ? "raise budgets.turn in carrel.yml"
+      : part.binding.startsWith("compatible:")
+        ? "give the model a larger context and raise compatible.context-tokens in carrel.yml"
+        : "choose a model with a larger context";
+  if (overflow.length > 0)
+    caller.tell(
+      `There was no room for ${series(overflow.map(({ id }) => id))}, so the ${part.role} answered without reading ${overflow.length === 1 ? "that turn" : "those turns"}, and was told so. Send the part that matters again, or ${remedy}.`,
+    );
+  return overflow;
 }

@@ -86,7 +86,8 @@ export async function perform(desk: Desk, part: Part, message: Turn, reach: Reac
   const performance = { desk, request, sources, ...reach };
 
   const words = await (part.binding === OFFLINE ? byRules(performance, context) : byModel(performance));
-  return "cause" in words ? words : replyOf(part, words, sources, context);
+  if (!("cause" in words)) return replyOf(part, words, sources, context);
+  return desk.caller.passOn(part, words) ? perform(desk, desk.caller.playing(part), message, reach) : words;
 }
 
 /** A librarian that is addressed gives the passages themselves, and then what it makes of them. */
@@ -97,7 +98,10 @@ export async function report(desk: Desk, part: Part, message: Turn): Promise<Rep
   if ("cause" in consultation) return consultation;
   const { text, framing } = composeReply(desk.view, { question, consultation, edges: [] }, sources);
   const words = paragraphs(text, "report" in consultation && consultation.report);
-  return replyOf(part, { text: words, framing, truncated: false }, sources, { question, edges: [] });
+  return replyOf(desk.caller.playing(part), { text: words, framing, truncated: false }, sources, {
+    question,
+    edges: [],
+  });
 }
 
 export function replyOf(

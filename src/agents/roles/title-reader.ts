@@ -29,7 +29,7 @@ export async function suggestDescription(
       cause: "barred",
       message: `The ${part.role} may not see the holdings. To allow it, add holdings to its \`sees\` in roles.yml and the template.`,
     };
-  const opening = legible(file.text.slice(0, OPENING_CHARS));
+  const opening = legible(file.text.slice(0, OPENING_CHARS), "note");
   const result = await ask(desk, {
     part,
     prompt: "librarian-titles",

@@ -38,14 +38,13 @@ interface Claim {
 
 /** Code finds the claims and their passages, the verifier rules on each, and code does the sum. */
 export async function verify(desk: Desk, part: Part, text: Reading, answer?: Answer): Promise<Verification> {
-  const { binding } = part;
   const found = text
     .sentences(claimsOf)
     .filter((span) => !answer?.framing.some((frame) => overlaps(frame, span)));
   const spans = (found.length === 0 && !answer ? text.sentences() : found).slice(0, MOST_CLAIMS);
   const skipped = Math.max(0, found.length - MOST_CLAIMS);
   const unscored = (failure: Failure, rulings: Ruling[] = []): Verification => ({
-    binding,
+    binding: desk.caller.playing(part).binding,
     score: null,
     rulings,
     skipped,
@@ -72,6 +71,7 @@ export async function verify(desk: Desk, part: Part, text: Reading, answer?: Ans
     rulings.push(...ruled);
   }
   const supported = rulings.filter((ruling) => ruling.verdict === "supported").length;
+  const { binding } = desk.caller.playing(part);
   return { binding, score: Math.round((100 * supported) / rulings.length), rulings, skipped, unscored: null };
 }
 

@@ -7,6 +7,7 @@ import { callsOf, deskFor } from "../../conversation/desk.ts";
 import { agent } from "../../core/actor.ts";
 import { CarrelError } from "../../core/errors.ts";
 import { isPersonal } from "../../library/nodes.ts";
+import { admitted } from "../../library/pasted-secrets.ts";
 import { proposeEdges } from "../../proposals/edges.ts";
 import { Search } from "../../search/search.ts";
 import { openProposals } from "../proposals.ts";
@@ -88,7 +89,7 @@ function candidateFor(assistant: Assistant, suggestion: Suggestion): Candidate {
     suggestion.subject,
     suggestion.object,
     suggestion.mechanism ?? "",
-  ].map(legible);
+  ].map((words) => admitted(library, legible(words)).text);
   const draft = { subject, operator: suggestion.operator, object, mechanism, evidence };
   const [edge] = new Candidates(library, new Map()).take([draft], numbering, actor.name, 1);
   const namesPersonal = [subject, object, mechanism].some((words) => assistant.discreet(words) !== words);

@@ -1,6 +1,7 @@
 import { CarrelError } from "../../core/errors.ts";
 import { inMib, LIMITS } from "../../core/limits.ts";
 import { pointerTo } from "../../core/pointer.ts";
+import { admitted, draftRemoval, removalText } from "../../library/pasted-secrets.ts";
 import { assertPrivate, type Session } from "../session.ts";
 import type { Assistant } from "./assistant.ts";
 
@@ -9,7 +10,7 @@ export async function recordTurn(
   assistant: Assistant,
   session: Session,
   text: string,
-): Promise<{ conversation: string; turn: string }> {
+): Promise<{ conversation: string; turn: string; note?: string }> {
   if (!text.trim()) throw new CarrelError("bad-input", "The turn is empty.", "Give the words to record.");
   if (Buffer.byteLength(text) > LIMITS.messageBytes)
     throw new CarrelError(
@@ -22,10 +23,11 @@ export async function recordTurn(
   const heading = { subject: "Record an assistant's turn", actor, reason: `${actor.name} asked` };
   const recorded = await library.append(heading, (draft) => {
     const conversation = assistant.conversationIn(draft);
-    return {
-      conversation,
-      turn: pointerTo("turn", draft.turn({ conversation, kind: "aside", actor, text })),
-    };
+    const { text: words, removed } = admitted(library, text);
+    const id = draft.turn({ conversation, kind: "aside", actor, text: words });
+    const removal = { removed, about: `turn:${id}`, place: `The assistant's turn ${id}` };
+    draftRemoval(draft, removal);
+    return { conversation, turn: pointerTo("turn", id), ...(removed > 0 && { note: removalText(removal) }) };
   });
   assistant.conversation = recorded.conversation;
   return recorded;

@@ -1,7 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { estimateTokens } from "../../agents/calling/budget.ts";
+import { estimateTokens } from "../../agents/calling/caps.ts";
 import { sealContext } from "../../agents/calling/context.ts";
 import { CODECS, type Codec } from "../../agents/codecs.ts";
 import { turnContext } from "../../agents/roles/performer-context.ts";

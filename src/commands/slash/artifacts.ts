@@ -72,7 +72,7 @@ const hostileReview: Command = {
     const review = await attack(desk(), part, found.from);
     if ("cause" in review)
       throw new CarrelError("model-failed", `${describeArtifact(found)} was not reviewed.`, review.message);
-    const { binding, role } = part;
+    const { binding, role } = desk().caller.playing(part);
     return (entry) => {
       const { artifact } = readable(worker.library, found);
       const { objections } = review;
@@ -105,14 +105,15 @@ const reviewPacket: Command = {
         `No packet was made for ${describeArtifact(found)}.`,
         packing.message,
       );
-    const packet = packetFor(library, found, packing, part.binding);
+    const { binding } = desk().caller.playing(part);
+    const packet = packetFor(library, found, packing, binding);
     const backed = packing.statements.filter(({ evidence }) => evidence.length > 0).length;
     return (entry, time) => {
       readable(library, found);
       const reason = `${turn.actor.name} asked for a packet, in ${turn.id}`;
       const filed = proposeArtifact(entry, library, packet, { actor: turn.actor, time, reason });
       return paragraphs(
-        `**${describeArtifact(filed)}** sets out version ${found.version}, with passages for ${backed} of its ${count(packing.statements.length, "statement")}. ${chooser(part.binding)}`,
+        `**${describeArtifact(filed)}** sets out version ${found.version}, with passages for ${backed} of its ${count(packing.statements.length, "statement")}. ${chooser(binding)}`,
         `It will be ${code(artifactPath(filed))} once it is merged. ${whereToDecide(library, filed.proposal)}`,
       );
     };

@@ -35,11 +35,13 @@ const keep: Command = {
   takes: "NUMBERS [reason]",
   does: "drops every other edge of their proposal",
   decides: true,
-  async run({ worker: { library }, argument, administrator }) {
+  async run({ worker: { library }, argument, everyArgument, administrator }) {
     const decider = await administrator();
     return (draft) => {
       const { state } = draft;
-      const { edges, reason } = edgesAndReason(keep, state, argument);
+      const { reason } = edgesAndReason(keep, state, argument);
+      // Whoever keeps edges on two lines means to keep them all.
+      const edges = everyArgument.flatMap((written) => edgesAndReason(keep, state, written).edges);
       const kept = state.items
         .among(edges.map(({ hash }) => `edge:${hash}`))
         .filter(({ status }) => status === "waiting");

@@ -2,7 +2,7 @@ import type { Review } from "../../agents/roles/hostile-reviewer.ts";
 import { plain } from "../../core/markdown-text.ts";
 import { count, paragraphs } from "../../core/words.ts";
 import { describeArtifact } from "../../library/artifact-file.ts";
-import { describeBinding } from "../../proposals/display/opinions.ts";
+import { describeBinding } from "../../library/governance/binding.ts";
 import { quotationOf, type Shelf, wordsAt } from "../../proposals/display/quotation.ts";
 import type { Artifact } from "../../record/events/artifacts.ts";
 

@@ -1,12 +1,11 @@
 import { plain, quote } from "../../core/markdown-text.ts";
 import { count, paragraphs } from "../../core/words.ts";
 import { compareUrl, fileUrl, pullUrl } from "../../forge/address.ts";
-import { OFFLINE } from "../../library/governance/binding.ts";
+import { describeBinding, OFFLINE } from "../../library/governance/binding.ts";
 import { isPersonal } from "../../library/nodes.ts";
 import { readAloud } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
 import { branchOf } from "../../proposals/contents.ts";
-import { describeBinding } from "../../proposals/display/opinions.ts";
 import type { Shelf } from "../../proposals/display/quotation.ts";
 import { PULLS_FORBIDDEN } from "../../proposals/pull-requests.ts";
 import { RECORD_BRANCH } from "../../record/paths.ts";
@@ -38,7 +37,7 @@ export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText 
   const bytes = state.texts.bytes(`turn:${reply.id}`) ?? Buffer.alloc(0);
   const bare = { sources: "", remarks: "", gallery: "", signature: "" };
   if (reply.withdrawn) return { body: `*This turn (${reply.id}) was withdrawn.*`, ...bare };
-  if (!reply.answer) return { body: bytes.toString(), ...bare };
+  if (!reply.answer) return { body: paragraphs(bytes.toString(), notesOn(shelf, reply)), ...bare };
 
   const { citations, binding, truncated } = reply.answer;
 
@@ -79,6 +78,7 @@ export function warningsOn({ answer }: Turn): string {
 /** What was found and done behind a reply, apart from its score and its edges. */
 export function notesOn(shelf: Shelf, reply: Turn): string {
   return paragraphs(
+    ...(shelf.state.turns.get(reply.answers ?? "")?.notes ?? []).map(plain),
     ...[reply.answers ?? "", reply.id]
       .flatMap((id) => shelf.state.findings.where("turn", id))
       .filter((finding) => !isEvident(finding, reply))

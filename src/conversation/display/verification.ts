@@ -1,7 +1,6 @@
 import { plain } from "../../core/markdown-text.ts";
 import { count, paragraphs } from "../../core/words.ts";
-import { OFFLINE } from "../../library/governance/binding.ts";
-import { describeBinding } from "../../proposals/display/opinions.ts";
+import { describeBinding, OFFLINE } from "../../library/governance/binding.ts";
 import { quotationOf, type Shelf, wordsAt } from "../../proposals/display/quotation.ts";
 import type { Ruling, Verification } from "../../record/events/agents.ts";
 

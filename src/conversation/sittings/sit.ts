@@ -2,6 +2,7 @@ import { CARREL } from "../../core/actor.ts";
 import { CarrelError } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
 import { readJson } from "../../core/json.ts";
+import { ledgerOf } from "../../library/ledger.ts";
 import { CallManifest } from "../../record/call-manifest.ts";
 import type { Drafting } from "../../record/drafting.ts";
 import { manifestPath } from "../../record/paths.ts";
@@ -59,7 +60,13 @@ async function proceed(
   const turn = state.turns.get(opening.turn);
   if (!form || !turn)
     throw new CarrelError("bad-governance", "A newer Carrel convened it.", "Upgrade Carrel.");
-  const occasion = { ...occasionOf(worker, turn, conversation), turn: undefined, sitting: opening.number };
+  const ledger = ledgerOf(library, (work) => book.inTurn(work));
+  const occasion = {
+    ...occasionOf(worker, turn, conversation),
+    turn: undefined,
+    sitting: opening.number,
+    ledger,
+  };
   const desk = deskFor(library, search, occasion);
   desk.caller.conversation = conversation.id;
 

@@ -1,4 +1,4 @@
-import { redact } from "../../forge/secrets.ts";
+import { redact } from "../../core/secrets.ts";
 
 /** The runner obeys a line that starts with `::`, and `##[` anywhere in one. Others' words must do neither. */
 function inert(message: string, secrets: string[]): string[] {

@@ -68,6 +68,8 @@ export interface Said {
   /** From 0 to 100, or null when there was nothing to check. */
   score: number | null;
   proposal: number | null;
+  /** What was left out or changed on the way, such as a turn that did not fit or a key that was removed. */
+  notes: string[];
 }
 
 export interface Hit {

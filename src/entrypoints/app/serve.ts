@@ -1,7 +1,7 @@
 import { attendRepository } from "../../commands/attend.ts";
 import { CarrelError } from "../../core/errors.ts";
 import type { Machine } from "../../core/machine.ts";
-import { redact } from "../../forge/secrets.ts";
+import { redact } from "../../core/secrets.ts";
 import { webAddress } from "../github-site.ts";
 import { appSettings } from "./app-settings.ts";
 import { GITEA_SERVE_PORT } from "./gitea-settings.ts";

@@ -6,6 +6,7 @@ import { decodeText } from "../../core/decode.ts";
 import { CarrelError, systemCode } from "../../core/errors.ts";
 import type { Machine } from "../../core/machine.ts";
 import type { Library } from "../../library/library.ts";
+import { onInterruption } from "./interruption.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** What every command is given: the global options, and ways to the library and to the person. */
@@ -16,10 +17,11 @@ export class Context {
   folder: string;
   model: string | undefined;
   exitCode = 0;
+  readonly interruption = new AbortController();
 
   constructor(terminal: Terminal, machine: Machine, cwd: string) {
     this.terminal = terminal;
-    this.machine = machine;
+    this.machine = { ...machine, interrupted: this.interruption.signal };
     this.cwd = cwd;
     this.folder = cwd;
   }
@@ -27,6 +29,11 @@ export class Context {
   async withLibrary(work: (library: Library) => Promise<void>): Promise<void> {
     const { openLibrary } = await import("../../library/locate.ts");
     const library = await openLibrary(this.folder, this.machine);
+    const { hasCallsUnderWay } = await import("../../library/ledger.ts");
+    const forget = onInterruption(
+      () => this.interruption.abort(),
+      () => hasCallsUnderWay(library),
+    );
     try {
       for (const { message } of library.main.rules.faults()) {
         this.terminal.warn(`${message} Its last good version stays in force until you mend it and commit.`);
@@ -38,6 +45,7 @@ export class Context {
       }
       await work(library);
     } finally {
+      forget();
       await library.close();
     }
   }
@@ -49,6 +57,11 @@ export class Context {
       const { uncommittedRules } = await import("../../library/work-tree.ts");
       for (const advice of await uncommittedRules(library.repository)) this.terminal.warn(advice);
       await work(await sessionIn(library, (message) => this.terminal.progress(message)));
+      const { SECRET_REMOVED } = await import("../../library/pasted-secrets.ts");
+      for (const { kind, turn, message } of library.state.findings.among([...library.raised])) {
+        const isUnderResponse = library.state.turns.get(turn ?? "")?.response && !this.terminal.json;
+        if (kind === SECRET_REMOVED && !isUnderResponse) this.terminal.warn(message);
+      }
       const advice = await library.home.syncWorkTree();
       if (advice) this.terminal.warn(advice);
       await library.repository.tidy();

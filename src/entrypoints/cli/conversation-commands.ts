@@ -63,6 +63,7 @@ export function conversationCommands(program: Command, context: Context): void {
         const { failureOf, listedVerification, verifyTexts } = await import("../../commands/verify.ts");
         const { verificationText } = await import("../../conversation/display/verification.ts");
         const results = await verifyTexts(session, texts, context.model);
+        for (const note of new Set(results.flatMap(({ notes }) => notes))) terminal.warn(note);
         const values = results.map(listedVerification);
         const failure = results.map(failureOf).find(Boolean);
         if (failure && !batch) throw failure;

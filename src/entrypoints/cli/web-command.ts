@@ -29,7 +29,8 @@ export function webCommand(program: Command, context: Context): void {
         );
       if (options.open && terminal.streams.stdout.isTTY)
         (await import("../../external/browser.ts")).openInBrowser(url);
-      await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+      await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM"), once(process, "SIGHUP")]);
+      context.interruption.abort();
       await close();
     });
 }

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { CarrelError, messageOf } from "../../core/errors.ts";
 import { clip } from "../../core/markdown-text.ts";
+import { redact } from "../../core/secrets.ts";
 import type { ForgeAddress } from "../forge.ts";
 import { type Failure, isDoubtful, Refusal, rateLimitMs, refusedWith } from "../refusal.ts";
-import { redact } from "../secrets.ts";
 import { tokenAdvice } from "./token-advice.ts";
 
 export interface AdminCall<T> {

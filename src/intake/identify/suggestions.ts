@@ -5,6 +5,7 @@ import { type Suggestion, suggestDescription } from "../../agents/roles/title-re
 import { type Actor, actorKey } from "../../core/actor.ts";
 import { CarrelError } from "../../core/errors.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
+import { ledgerOf } from "../../library/ledger.ts";
 import type { Library } from "../../library/library.ts";
 import { Search } from "../../search/search.ts";
 import type { Identity } from "./identity.ts";
@@ -72,7 +73,7 @@ export class Suggestions {
       view,
       search: new Search(this.library),
       cast: castOf(main.rules, { template: main.rules.settings().template, model: this.model }, machine.env),
-      caller: new Caller({ view, machine, payer: actorKey(this.payer) }),
+      caller: new Caller({ view, machine, ledger: ledgerOf(this.library), payer: actorKey(this.payer) }),
     };
   }
 }

@@ -39,3 +39,7 @@ export function chosenModel(given: string | undefined, { env }: Machine): string
     `Set it to ${FORM}; for example compatible:qwen3.`,
   );
 }
+
+export function describeBinding(binding: string): string {
+  return binding === OFFLINE ? "offline rules" : binding.slice(binding.indexOf(":") + 1);
+}

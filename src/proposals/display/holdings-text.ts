@@ -7,6 +7,9 @@ const TITLE_CHARACTERS = 200;
 
 /** The flags of a shelved file, the gravest first. */
 const FLAGS: Record<string, string> = {
+  "secret-in-master":
+    "it holds what looks like a key, which is kept from models but stays in the original: revoke it",
+  "secret-removed": "what looks like a key was taken out of it: revoke that key",
   retracted: "its publisher has retracted it",
   withdrawn: "you have withdrawn this work, so it will not be evidence",
   paywall: "this looks like a publisher's log-in or purchase page",

@@ -1,5 +1,5 @@
 import { plain } from "../../core/markdown-text.ts";
-import { OFFLINE } from "../../library/governance/binding.ts";
+import { describeBinding } from "../../library/governance/binding.ts";
 import { isPersonal } from "../../library/nodes.ts";
 import { type LibraryView, quotable } from "../../library/view.ts";
 import { compareSeq } from "../../map/filing.ts";
@@ -15,10 +15,6 @@ const VERDICT_WORDS: Record<EdgeJudgement["verdict"], string> = {
   supported: "supported",
   sound: "no fault found",
 };
-
-export function describeBinding(binding: string): string {
-  return binding === OFFLINE ? "offline rules" : binding.slice(binding.indexOf(":") + 1);
-}
 
 /** One watcher's opinion of an edge, as Markdown. Grounds may echo the text, so they go when that is withdrawn or personal. */
 export function opinionOn(view: LibraryView, edge: ProposedEdge, role: EdgeJudgement["role"]): string {

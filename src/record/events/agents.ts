@@ -51,6 +51,21 @@ export const EdgeJudgement = z.object({
 });
 export type EdgeJudgement = z.infer<typeof EdgeJudgement>;
 
+/** A share of the caps, set aside for calls that the record does not have yet. */
+export const Reservation = z.object({
+  holder: z.string(),
+  payer: z.string(),
+  tokens: z.int().min(0),
+  /** In the library's currency. */
+  cost: z.number().min(0),
+  until: z.string(),
+  /** It lapses as soon as this worker's claim on the turn does, or nothing more is owed to the turn. */
+  claim: z.object({ turn: TurnId, worker: z.string() }).optional(),
+  /** All of it is spent already, and its holder waits for room to go on. */
+  spent: z.literal(true).optional(),
+});
+export type Reservation = z.infer<typeof Reservation>;
+
 export const AGENT_EVENTS = [
   z.object({
     type: z.literal("call.made"),
@@ -67,6 +82,11 @@ export const AGENT_EVENTS = [
     conversation: ConversationId.optional(),
     sitting: z.int().min(1).optional(),
   }),
+  /** Takes the place of its holder's earlier one. */
+  z.object({ type: z.literal("budget.reserved"), ...Reservation.shape }),
+  z.object({ type: z.literal("budget.released"), holder: z.string() }),
+  /** Something that she should know of how a turn was handled, in code's words. It is shown under the response. */
+  z.object({ type: z.literal("turn.noted"), turn: TurnId, note: z.string() }),
   z.object({
     type: z.literal("text.verified"),
     /** A reply, or a pasted text. */

@@ -136,6 +136,14 @@ export const CONVERSATION_EVENTS = [
     /** The worker whose claim had run out. */
     takenFrom: z.string().optional(),
   }),
+  /** So many of a turn's commands are done, and this is their answer. The notice comes with the last. */
+  z.object({
+    type: z.literal("turn.obeyed"),
+    turn: TurnId,
+    commands: z.int().min(1),
+    answer: z.string(),
+    failure: z.string().optional(),
+  }),
   z.object({ type: z.literal("turn.released"), turn: TurnId }),
   /** The event's actor pays. `model` binds every role, for this turn alone. */
   z.object({ type: z.literal("turn.retried"), turn: TurnId, model: z.string().optional() }),

@@ -1,5 +1,6 @@
 import { parsePointer } from "../../core/pointer.ts";
 import type { AGENT_EVENTS } from "../events/agents.ts";
+import { isInForce } from "../reservations.ts";
 import { charge } from "./charge.ts";
 import type { FoldsFor } from "./fold.ts";
 
@@ -11,6 +12,18 @@ export const AGENT_FOLDS: FoldsFor<typeof AGENT_EVENTS> = {
     if (turn) state.turns.update(turn, ({ calls = [] }) => ({ calls: [...calls, { manifest, role }] }));
     charge(state, time, call);
   },
+
+  "budget.reserved": ({ type: _, ...reservation }, { state, time }) => {
+    const { reservations } = state.usage;
+    for (const earlier of reservations.all())
+      if (!isInForce(state, earlier, time)) reservations.delete(earlier.holder);
+    reservations.put(reservation.holder, reservation);
+  },
+
+  "budget.released": ({ holder }, { state }) => state.usage.reservations.delete(holder),
+
+  "turn.noted": ({ turn, note }, { state }) =>
+    state.turns.update(turn, ({ notes = [] }) => ({ notes: [...new Set([...notes, note])] })),
 
   "text.verified": ({ text, verification, threshold }, { state }) => {
     const { kind, id } = parsePointer(text);

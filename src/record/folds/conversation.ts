@@ -90,10 +90,13 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
   "turn.claimed": ({ turn, worker, until }, { state }) =>
     state.turns.update(turn, { claim: { worker, until } }),
 
+  "turn.obeyed": ({ type: _, turn, ...obeyed }, { state }) =>
+    state.turns.update(turn, { obeyed, owed: "response" }),
+
   "turn.released": ({ turn }, { state }) => state.turns.update(turn, { claim: null }),
 
   "turn.retried": ({ turn, model }, { state, actor }) =>
-    state.turns.update(turn, { owed: "response", tokens: 0, retried: { by: actor, model } }),
+    state.turns.update(turn, { owed: "response", tokens: 0, notes: [], retried: { by: actor, model } }),
 
   "turn.settled": ({ turn }, { state }) => {
     state.turns.update(turn, { owed: null });

@@ -1,6 +1,6 @@
 import type { Sqlite } from "../../external/sqlite.ts";
 import { Cell, Table } from "../../external/table.ts";
-import type { Tokens } from "../events/agents.ts";
+import type { Reservation, Tokens } from "../events/agents.ts";
 
 export const DIMENSIONS = ["conversation", "role", "person", "day"] as const;
 export type Dimension = (typeof DIMENSIONS)[number];
@@ -18,6 +18,7 @@ export class UsageTables {
     Table.schema("people"),
     Table.schema("answered"),
     Table.schema("embedded"),
+    Table.schema("reservations"),
   ].join("\n");
 
   /** The latest name of each person, by `actorKey`. */
@@ -26,10 +27,13 @@ export class UsageTables {
   readonly answered: Table<{ entry: number }>;
   /** When passages were last embedded, on any machine. */
   readonly embedded: Cell<{ time: string | null }>;
+  /** By holder. Some may have lapsed. */
+  readonly reservations: Table<Reservation>;
   private readonly uses: Table<Use>;
 
   constructor(database: Sqlite) {
     this.uses = new Table(database, "uses");
+    this.reservations = new Table(database, "reservations");
     this.people = new Table(database, "people");
     this.answered = new Table(database, "answered");
     this.embedded = new Cell<{ time: string | null }>(database, "embedded", { time: null });

@@ -1,8 +1,10 @@
+import { BYTES_PER_TOKEN } from "../../agents/calling/caps.ts";
+import type { Part } from "../../agents/calling/cast.ts";
 import type { Piece } from "../../agents/calling/context.ts";
 import type { Desk } from "../../agents/calling/task.ts";
 import { readingList } from "../../agents/offline/reading-list.ts";
 import { legible, Reading } from "../../agents/reading.ts";
-import { recentTurns } from "../../agents/recall.ts";
+import { leftOut, overflowOf, recentTurns } from "../../agents/recall.ts";
 import { pointerTo } from "../../core/pointer.ts";
 import { describeReference, referenceTo } from "../../library/citation.ts";
 import type { LibraryView } from "../../library/view.ts";
@@ -13,7 +15,7 @@ import type { Seat } from "./seat.ts";
 const HOUSE_RULES = "prompts/sittings/house-rules.md";
 const PASSAGES = 8;
 const QUERY_CHARACTERS = 2000;
-const BACKGROUND = { turns: 4, bytes: 48_000 };
+const BACKGROUND_TURNS = 4;
 
 /** What never changes comes first, so that a provider can cache it. */
 export function promptOf(
@@ -42,7 +44,7 @@ export function backgroundOf(desk: Desk, { turn, topic }: SittingRow): string[] 
           .match(/\bt[1-9]\d*\b/g) ?? [])
       : [],
   );
-  const recent = command ? recentTurns(desk, command, BACKGROUND.bytes).slice(-BACKGROUND.turns) : [];
+  const recent = command ? recentTurns(desk, command).slice(-BACKGROUND_TURNS) : [];
   const ids = [...named.filter(({ kind }) => kind !== "notice"), ...recent].map(({ id }) => id);
   return [...new Set(ids)]
     .filter((id) => state.turns.get(id)?.withdrawn === null)
@@ -50,16 +52,26 @@ export function backgroundOf(desk: Desk, { turn, topic }: SittingRow): string[] 
     .sort((a, b) => turnNumber(a) - turnNumber(b));
 }
 
-/** The raw material: her own words, and what led up to them. No model has stood between. */
-export function materialOf(view: LibraryView, topic: string | null, background: string[]): Piece[] {
-  const earlier = view.state.turns
-    .among(background)
-    .filter((turn) => view.state.stands(turn))
-    .flatMap(({ id }): Piece[] => [
-      `## ${legible(describeReference(referenceTo(view, pointerTo("turn", id))))}\n\n`,
-      ...Reading.at(view, pointerTo("turn", id)).quotations(),
-      "\n\n",
-    ]);
+/** The raw material: her own words, and what led up to them. No model has stood between. Many seats read it, so it is kept to a twentieth of their budget. */
+export function materialOf(desk: Desk, part: Part, topic: string | null, background: string[]): Piece[] {
+  const { view, caller } = desk;
+  const turns = view.state.turns.among(background).filter((turn) => view.state.stands(turn));
+  const tokens = Math.min(
+    caller.capacityOf(part).context / 3,
+    view.main.rules.settings().budgets.sitting / 20,
+  );
+  const overflow = overflowOf(turns, tokens * BYTES_PER_TOKEN);
+  for (const { id } of overflow)
+    caller.tell(
+      `There was no room for ${id} in what every seat reads. The seats that lacked it were told so.`,
+    );
+  const earlier = turns.flatMap((turn): Piece[] => [
+    `## ${legible(describeReference(referenceTo(view, pointerTo("turn", turn.id))))}\n\n`,
+    ...(overflow.includes(turn)
+      ? [leftOut(turn)]
+      : Reading.at(view, pointerTo("turn", turn.id)).quotations()),
+    "\n\n",
+  ]);
   return [
     ...(earlier.length > 0 ? ["# What was said before\n\n", ...earlier] : []),
     ...(topic

@@ -45,7 +45,7 @@ export function convene(
 
   return (draft, summons) => {
     const { turn, conversation, actor } = summons;
-    if (draft.opensSitting)
+    if (draft.state.sittings.convenedBy(turn))
       throw new CarrelError("usage", "A comment can convene only one sitting.", "Send the other by itself.");
     const topic = asked.topic
       ? endOf(summons.pointer, asked.topic)

@@ -62,7 +62,7 @@ export class Floor {
     if (sitter.binding === OFFLINE)
       throw new Interruption("suspended", { cause: OFFLINE, message: NEEDS_A_MODEL });
     const sources = new Sources(this.sitting.view);
-    const material = await this.materialFor(step, seat, question, sources);
+    const material = await this.materialFor(step, seat, this.partOf(sitter, question), question, sources);
     const write = (taken: Omit<Step, "sitting" | "step">, speech?: Minute["speech"]): Promise<void> =>
       book.write({ calls: desk.caller.take(), step: { step, seat: sitter, ...taken }, speech });
     const miss = async ({ cause, message }: Failure): Promise<void> => {
@@ -142,12 +142,13 @@ export class Floor {
     const { sees } = this.hall;
     const contract = { for: sitter.name, sees, answers: "prose" as const, may: [] };
     const seat = TemplateSeat.parse({ model: sitter.binding, temperature });
-    return { role: roleOf(sitter), contract, binding: sitter.binding, seat, sees };
+    return { role: roleOf(sitter), contract, binding: sitter.binding, standIns: [], seat, sees };
   }
 
   private async materialFor<Answer>(
     step: string,
     seat: Seat,
+    part: Part,
     question: Question<Answer>,
     sources: Sources,
   ): Promise<Piece[]> {
@@ -180,7 +181,7 @@ export class Floor {
         ? memoryShownTo(this.sitting.view, seat.id, number, this.sitting.bindingOf(seat))
         : []),
       ...(holdings && this.sitting.maySee("holdings") ? ["# From the holdings\n\n", ...shown] : []),
-      ...(bare ? [] : materialOf(this.sitting.view, topic, background)),
+      ...(bare ? [] : materialOf(desk, part, topic, background)),
       ...material,
     ];
   }

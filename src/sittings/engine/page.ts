@@ -3,8 +3,8 @@ import { plain } from "../../core/markdown-text.ts";
 import { parsePointer } from "../../core/pointer.ts";
 import { type Span, sliceText } from "../../core/span.ts";
 import { describeReference, referenceTo } from "../../library/citation.ts";
+import { describeBinding } from "../../library/governance/binding.ts";
 import type { LibraryView } from "../../library/view.ts";
-import { describeBinding } from "../../proposals/display/opinions.ts";
 import type { Citation } from "../../record/events/conversation.ts";
 import { type Heard, isPresent, pointerIn, type Said } from "./said.ts";
 

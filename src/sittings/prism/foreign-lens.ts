@@ -45,7 +45,7 @@ export function readForeignLens(
   const parts = split(text);
   if ("problem" in parts) return parts;
   const { settings, body } = parts;
-  const framework = legible(body).trim();
+  const framework = legible(body, "note").trim();
   const [opening] = sentencesOf(framework.replace(HEADING, ""));
   if (!opening) return { problem: "It has no framework. Write what the lens looks for." };
 

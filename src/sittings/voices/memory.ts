@@ -109,7 +109,7 @@ export function fitted(view: LibraryView, lines: string[], binding: string): str
       return room < 0;
     }) + 1;
   const older = first > 0 ? `${count(first, "older line")} did not fit here.\n\n` : "";
-  return `${older}${legible(lines.slice(first).join("\n"))}\n`;
+  return `${older}${legible(lines.slice(first).join("\n"), "note")}\n`;
 }
 
 export function memoryText(view: LibraryView, lines: MemoryLine[], binding: string): string {

@@ -2,9 +2,8 @@ import { html } from "hono/html";
 import { type Cast, castOf, type SetUp } from "../../../agents/calling/cast.ts";
 import { COMMANDS } from "../../../commands/table.ts";
 import { CarrelError } from "../../../core/errors.ts";
-import { OFFLINE } from "../../../library/governance/binding.ts";
+import { describeBinding, OFFLINE } from "../../../library/governance/binding.ts";
 import type { Library } from "../../../library/library.ts";
-import { describeBinding } from "../../../proposals/display/opinions.ts";
 import { type Html, notice, reasonField } from "../layout.ts";
 
 export function composer({ main: { rules } }: Library, conversation: string | null): Html {

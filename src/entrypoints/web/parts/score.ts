@@ -1,8 +1,7 @@
 import { html } from "hono/html";
 import { VERDICT_WORDS } from "../../../conversation/display/verification.ts";
 import { count } from "../../../core/words.ts";
-import { OFFLINE } from "../../../library/governance/binding.ts";
-import { describeBinding } from "../../../proposals/display/opinions.ts";
+import { describeBinding, OFFLINE } from "../../../library/governance/binding.ts";
 import { type Shelf, wordsAt } from "../../../proposals/display/quotation.ts";
 import type { Ruling } from "../../../record/events/agents.ts";
 import type { Turn } from "../../../record/rows.ts";

@@ -13,8 +13,8 @@ import { markdownHtml } from "../../../core/markdown-html.ts";
 import { plain } from "../../../core/markdown-text.ts";
 import { parsePointer } from "../../../core/pointer.ts";
 import { count, paragraphs } from "../../../core/words.ts";
+import { describeBinding } from "../../../library/governance/binding.ts";
 import type { Library } from "../../../library/library.ts";
-import { describeBinding } from "../../../proposals/display/opinions.ts";
 import type { Shelf } from "../../../proposals/display/quotation.ts";
 import type { Turn } from "../../../record/rows.ts";
 import { citation, type Html, notice, passageUrl, prose } from "../layout.ts";
@@ -32,11 +32,14 @@ function turnHtml(shelf: Shelf, turn: Turn): Html {
     return html`<article id="${id}" class="turn notice"><p>This turn (${id}) was withdrawn.</p></article>`;
   if (turn.answer) return replyHtml(shelf, turn);
   if (kind === "notice")
-    return html`<article id="${id}" class="turn notice ${failure ? "problem" : ""}">${notice(text)}</article>`;
+    return html`<article id="${id}" class="turn notice ${failure ? "problem" : ""}">${notice(paragraphs(text, notesOn(shelf, turn)))}</article>`;
+  // With no response, there is nowhere else to tell her that a key was removed.
+  const untold = turn.response || turn.owed ? "" : notesOn(shelf, turn);
   const how = { aside: "aside", imported: "imported" }[kind as string];
   return html`<article id="${id}" class="turn ${actor.kind === "agent" ? "reply" : "hers"}">
   ${byline(actor.name, [how, turn.replaces && "edited", turn.said.slice(0, 10), id])}
   <div class="words">${kind === "command" ? html`<p class="command">${text}</p>` : prose(text)}</div>
+  ${untold && html`<div class="notes">${notice(untold)}</div>`}
 </article>${kind === "command" ? voices(shelf, turn) : ""}`;
 }
 
