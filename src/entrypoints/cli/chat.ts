@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline";
 import { castOf } from "../../agents/calling/cast.ts";
 import { merge, reject } from "../../commands/proposals.ts";
 import { type Exchange, say } from "../../commands/say.ts";
@@ -11,6 +10,7 @@ import { OFFLINE } from "../../library/governance/binding.ts";
 import { titleOf } from "../../library/manifest.ts";
 import type { Context } from "./context.ts";
 import type { ConversationOptions } from "./conversation-commands.ts";
+import { messagesFrom } from "./messages.ts";
 import { decidedText, proposalsText } from "./review-text.ts";
 
 const LEAVING = /^\/?(quit|exit)$/i;
@@ -54,32 +54,20 @@ export async function converse(
 
 export async function chat(context: Context, session: Session, options: ConversationOptions): Promise<void> {
   const { terminal } = context;
-  const { stdin, stdout } = terminal.streams;
   let { conversation } = options;
   terminal.print(greeting(context, session, options));
-  const lines = createInterface({
-    input: stdin,
-    output: stdout,
-    prompt: "\n› ",
-    terminal: Boolean(stdin.isTTY && stdout.isTTY),
-  });
-  let open = true;
-  lines.once("close", () => {
-    open = false;
-  });
-  lines.prompt();
-  for await (const line of lines) {
-    if (LEAVING.test(line.trim())) break;
+  for await (const message of messagesFrom(terminal.streams)) {
+    if (LEAVING.test(message.trim())) break;
     try {
-      stdout.write("\n");
+      terminal.streams.stdout.write("\n");
       await session.library.refresh();
-      const reviewing = REVIEWING.exec(line.trim());
+      const reviewing = REVIEWING.exec(message.trim());
       if (reviewing) terminal.print(await review(session, reviewing));
-      else if (line.trim()) {
+      else if (message.trim()) {
         const { said, failure } = await converse(
           context,
           session,
-          line,
+          message,
           conversation === options.conversation ? options : { conversation },
         );
         conversation = said.conversation;
@@ -89,9 +77,7 @@ export async function chat(context: Context, session: Session, options: Conversa
       if (!(error instanceof CarrelError)) throw error;
       terminal.warn(error.message);
     }
-    if (open) lines.prompt();
   }
-  lines.close();
   if (conversation)
     terminal.print(`\nAll of it is on the record. To go on: \`carrel chat --conversation ${conversation}\``);
 }
@@ -122,6 +108,7 @@ function greeting({ model, machine }: Context, { library }: Session, options: Co
     binding === OFFLINE
       ? "Offline: answers are quotations from your holdings. Set ANTHROPIC_API_KEY or OPENAI_API_KEY to talk with a model."
       : `You are talking with ${binding}.`,
-    "Ask a question. /help lists the commands; /proposals, /merge N and /reject N REASON review; /quit leaves.",
+    "Type or paste a question, and press Enter.",
+    "/help lists the commands; /proposals, /merge N and /reject N REASON review; /quit leaves.",
   ].join("\n");
 }
