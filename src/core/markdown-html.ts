@@ -1,11 +1,9 @@
 import { toHtml } from "hast-util-to-html";
 import type { Root } from "mdast";
 import { toHast } from "mdast-util-to-hast";
-import { remark } from "remark";
-import remarkGfm from "remark-gfm";
 import { visit } from "unist-util-visit";
+import { ownNumbers, parseDialect } from "./dialect/parse.ts";
 
-const parser = remark().use(remarkGfm);
 const OUTWARD = /^(https?:\/\/|mailto:)/i;
 
 export interface HtmlOptions {
@@ -22,7 +20,13 @@ export interface HtmlOptions {
  * and a link leads only to the web or to where `linkFor` says.
  */
 export function markdownHtml(markdown: string, options: HtmlOptions = {}): string {
-  const tree = parser.parse(markdown);
+  const { source, tree } = parseDialect(markdown);
+  visit(tree, "list", (list) => {
+    const numbers = ownNumbers(list, source);
+    if (!numbers) return;
+    for (const [place, item] of list.children.entries())
+      item.data = { hProperties: { value: numbers[place] } };
+  });
   visit(tree, "html", ({ value }, place, parent) => {
     const isBlock = parent && ["root", "blockquote", "listItem"].includes(parent.type);
     if (isBlock && place !== undefined) parent.children[place] = { type: "code", value };

@@ -1,16 +1,18 @@
+import { isBracketedFormula } from "./dialect/formulas.ts";
+
 /** Controls, and the direction overrides that make text read differently from how it is stored. */
 const UNPRINTABLE = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
 const MARKUP = new RegExp(
   [
     /[`[\]|~]/u,
-    /\\(?=[!-/:-@[-`{-~]|$)/u,
+    /\\(?=[!-/:-@[-`{-~]|begin\{|$)/u,
     /(?<! )\*|\*(?! )/u,
     /(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/u,
     /<(?=[A-Za-z/!?]|[^\s<>@]*@|$)/u,
     /&(?=#?\w+;)/u,
-    // Two dollar signs make a formula on GitHub.
-    /\$(?=.*\$)|\$(?<=\$.*\$)/u,
+    // Two dollar signs make a formula, and one that is no price could end a formula that began before this text.
+    /\$(?!\d)|\$(?=.*\$)|\$(?<=\$.*\$)/u,
   ]
     .map((pattern) => pattern.source)
     .join("|"),
@@ -30,10 +32,18 @@ function unlinkIfEscaped(word: string): string {
   return word.includes("\\") ? word.replace(/(?<=https?):(?=\/\/)|(?<=www)\./gi, "\\$&") : word;
 }
 
+/** Escaped brackets round "a + b" would be read as the delimiters of a formula, unless its signs are escaped too. */
+function keepBrackets(markdown: string): string {
+  return markdown.replace(/\\\[((?:\\[^[\]]|[^\\]){1,10000})\\\]|\\./g, (all, between?: string) =>
+    between && isBracketedFormula(between)
+      ? all.replace(/\\[!-/:-@[-`{-~]|([-\\^_{*=<>+/(])/g, (mark, sign) => (sign ? `\\${sign}` : mark))
+      : all,
+  );
+}
+
 /** Untrusted text as one line of inert inline Markdown that reads the same. Safe in a table cell or link label. */
 export function plain(text: string): string {
-  return oneLine(text)
-    .replace(MARKUP, "\\$&")
+  return keepBrackets(oneLine(text).replace(MARKUP, "\\$&"))
     .replace(/[^ ]+/g, unlinkIfEscaped)
     .replace(/^(?:>|#(?=#{0,5}(?: |$))|[-+](?= |$)|[-=:](?=[-=: ]*$))/, "\\$&")
     .replace(/^(\d{1,9})([.)])(?= |$)/, "$1\\$2")
@@ -51,10 +61,12 @@ export function code(text: string): string {
 
 /** Untrusted text as an inert block quote that keeps its lines and paragraphs. Follow it with a blank line. */
 export function quote(text: string): string {
-  return text
-    .split(/\r\n|\r|\n/)
-    .map(plain)
-    .join("\n")
+  return keepBrackets(
+    text
+      .split(/\r\n|\r|\n/)
+      .map(plain)
+      .join("\n"),
+  )
     .trim()
     .replace(/\n{3,}/g, "\n\n")
     .split("\n")

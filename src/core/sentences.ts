@@ -1,4 +1,6 @@
 import { type Block, blocksOf } from "./blocks.ts";
+import { formulasIn } from "./dialect/formulas.ts";
+import { masked } from "./dialect/literals.ts";
 import { excerptsAt, type Range, trimmed } from "./ranges.ts";
 import { type Excerpt, firstBytes } from "./span.ts";
 
@@ -32,7 +34,7 @@ export function sentencesOf(markdown: string): Excerpt[] {
 /** The sentences of one block. Anything but prose counts as a single sentence. */
 export function sentencesIn(markdown: string, block: Block): Range[] {
   const text = markdown.slice(block.from, block.to);
-  const ends = block.kind === "prose" ? sentenceEnds(text) : [];
+  const ends = block.kind === "prose" ? sentenceEnds(masked(text, formulasIn(text))) : [];
   return [...ends, text.length]
     .flatMap((to, i) => {
       const from = ends[i - 1] ?? 0;

@@ -2,15 +2,23 @@ import type { Image, Link, PhrasingContent } from "mdast";
 import { remark } from "remark";
 import remarkGfm from "remark-gfm";
 import { visit } from "unist-util-visit";
+import { mask, unmasked } from "../../core/dialect/literals.ts";
+import { parseDialect, WITHOUT_HTML } from "../../core/dialect/parse.ts";
+import { type Formula, formulaAsCode, portable } from "../../core/dialect/portable.ts";
 import { code, plain, quote } from "../../core/markdown-text.ts";
 import { paragraphs } from "../../core/words.ts";
 import type { Passage, ShownTurn, Transcript } from "./transcript.ts";
 
 const OUTWARD = /^(https?:\/\/|mailto:)/i;
-/** With these switched off, HTML and link definitions are read as text, and so are escaped when written. */
+/** What a viewer that knows no formulas would take for a tag, a link, an image, a footnote or a heading. */
+const LIVE = /<(?:[/!?]|[a-z][a-z\d+.-]*[\s/>:@])|\][(:]|\[\^|!\[|^(?:#|[-=]+\s*$)/im;
+/** HTML and link definitions are read as text, and so are escaped when written. So is a dollar sign that is no price. */
 const processor = remark()
-  .data("micromarkExtensions", [{ disable: { null: ["htmlFlow", "htmlText", "definition"] } }])
-  .data("settings", { bullet: "-" })
+  .data("micromarkExtensions", [WITHOUT_HTML])
+  .data("settings", {
+    bullet: "-",
+    unsafe: [{ character: "$", before: "[^`]", after: "[^0-9`]", inConstruct: "phrasing" }],
+  })
   .use(remarkGfm);
 
 export function transcriptMarkdown({ title, summary, turns }: Transcript): string {
@@ -37,7 +45,7 @@ function passageMarkdown({ number, source, words, pointer }: Passage): string {
  * fence is closed, its headings go under the turn's, and its footnotes are its own.
  */
 function contained(markdown: string, turn: string): string {
-  const tree = processor.parse(markdown);
+  const tree = processor.parse(portable(parseDialect(markdown, { html: false }), asWritten));
   visit(tree, (node, index, parent) => {
     if (node.type === "heading") node.depth = Math.min(6, node.depth + 2) as typeof node.depth;
     if (node.type === "footnoteDefinition" || node.type === "footnoteReference")
@@ -46,7 +54,14 @@ function contained(markdown: string, turn: string): string {
     parent?.children.splice(index ?? 0, 1, ...inert(node));
     return index;
   });
-  return processor.stringify(tree).trimEnd();
+  return unmasked(processor.stringify(tree)).trimEnd();
+}
+
+/** The mask carries a formula through remark untouched. A bar in a cell has to be escaped for any viewer. */
+function asWritten(formula: Formula): string {
+  const { text, inTable } = formula;
+  if (LIVE.test(text)) return formulaAsCode(formula);
+  return mask(inTable ? text.replace(/\\.|\|/g, (mark) => (mark === "|" ? "\\|" : mark)) : text);
 }
 
 function inert(node: Image | Link): PhrasingContent[] {

@@ -1,3 +1,6 @@
+import { CODE_SPAN } from "../../core/dialect/formulas.ts";
+import { mask, masked, unmasked } from "../../core/dialect/literals.ts";
+
 /** Where a command's words go. */
 export interface Streams {
   stdin: NodeJS.ReadableStream & { isTTY?: boolean; setRawMode?(raw: boolean): unknown };
@@ -9,6 +12,11 @@ export interface Streams {
 export function harmless(text: string): string {
   return text.replace(/\r\n?/g, "\n").replace(/(?![\n\t])\p{Cc}/gu, "");
 }
+
+const ESCAPE_OR_CODE = new RegExp(
+  String.raw`\\(?<mark>[!-/:-@[-\x60{-~])|^[ \t>]*(?<fence>\x60{3,}|~{3,})[\s\S]*?^[ \t>]*\k<fence>|${CODE_SPAN.source}`,
+  "gm",
+);
 
 const BAR_COLUMNS = 20;
 
@@ -35,14 +43,11 @@ export class Terminal {
   /** Prints Markdown as it reads, without the marks that only a renderer needs. */
   print(markdown: string): void {
     const [bold, normal] = this.streams.stdout.isTTY ? ["\x1b[1m", "\x1b[22m"] : ["", ""];
-    const prose = (text: string): string =>
-      text
-        .replace(/(?<!\\)\*\*(\S.*?)(?<![\\\s])\*\*/g, `${bold}$1${normal}`)
-        .replace(/^#{1,6} (.*)$/gm, `${bold}$1${normal}`)
-        .replace(/\\([!-/:-@[-`{-~])/g, "$1");
-    const parts = harmless(markdown).split(/(^```[\s\S]*?^```|(?<!\\)`[^`\n]+`)/m);
-    if (markdown)
-      this.write("stdout", parts.map((part, place) => (place % 2 === 0 ? prose(part) : part)).join(""));
+    const text = masked(harmless(markdown))
+      .replace(ESCAPE_OR_CODE, (code, mark?: string) => mask(mark ?? code))
+      .replace(/\*\*(\S.*?)(?<!\s)\*\*/g, `${bold}$1${normal}`)
+      .replace(/^#{1,6} (.*)$/gm, `${bold}$1${normal}`);
+    if (markdown) this.write("stdout", unmasked(text));
   }
 
   warn(message: string): void {

@@ -30,6 +30,8 @@ import {
 
 const LISTED = 20;
 const REDRAW_MS = 120;
+/** A citation marker, or at the end of a draft, the start of one. */
+const MARKER_SO_FAR = / ?(?<!\\)\[S\d[\dS\s,;–-]*(?:\]|$)/g;
 
 const Message = z.object({
   text: z.string(),
@@ -93,7 +95,7 @@ async function sayAloud(session: Session, message: Omit<LocalMessage, "actor">, 
   let [conversation, drawn, draft, sentDraft] = ["", "", "", ""];
   const redraw = (): void => {
     const commit = library.state.head.get().commit ?? "";
-    if (draft !== sentDraft) send("draft", prose(draft.replace(/ ?\[S\d[^\]]*\]?/g, "")));
+    if (draft !== sentDraft) send("draft", prose(draft.replace(MARKER_SO_FAR, "")));
     sentDraft = draft;
     if (!conversation || commit === drawn) return;
     drawn = commit;
