@@ -1,7 +1,10 @@
+import { parseDialect } from "../core/dialect/parse.ts";
+import { portable } from "../core/dialect/portable.ts";
 import { clip } from "../core/markdown-text.ts";
 import { defuseLine, defuseMarkdown } from "./defuse.ts";
 import { fit, headOf } from "./fit.ts";
 import type { Display } from "./forge.ts";
+import { formulaOnForge } from "./formulas.ts";
 import { asCodeBlock, untangled } from "./markdown-tree.ts";
 import { markerLine, withoutMarkers } from "./marker.ts";
 import { redact } from "./secrets.ts";
@@ -48,7 +51,9 @@ function asCode(text: string, secrets: string[]): string {
 function filterMarkdown(text: string, secrets: string[], maxBytes: number): string {
   // Secrets go before any cut, which could leave half of one unrecognised.
   const whole = untangled(scrub(text, secrets), maxBytes);
-  const pass = (current: string): string => defuseMarkdown(scrub(current, secrets));
+  // The guards come last, and read the text as the forge will, so nothing can pass them as a formula.
+  const pass = (current: string): string =>
+    defuseMarkdown(portable(parseDialect(scrub(current, secrets)), formulaOnForge));
   const filter = (part: string): string => settle(part, pass) ?? asCode(part, secrets);
   if (Buffer.byteLength(whole) <= maxBytes) {
     const filtered = filter(whole);
@@ -72,7 +77,7 @@ function filterLine(text: string, secrets: string[], maxCharacters: number): str
 
 /**
  * The one filter for all text sent to a forge. Afterwards the text notifies nobody, closes no issue, loads
- * nothing remote, hides nothing, holds no secret or marker, and fits. All else is kept as written.
+ * nothing remote, hides nothing, holds no secret or marker, and fits. All else reads as it was written.
  */
 export function outbound(text: string, options: OutboundOptions): string {
   return options.lineCharacters === undefined
