@@ -1,3 +1,4 @@
+import { formulasIn } from "../core/dialect/formulas.ts";
 import { parsePointer } from "../core/pointer.ts";
 import { overlaps } from "../core/span.ts";
 import { describeReference, referenceTo } from "../library/citation.ts";
@@ -46,10 +47,12 @@ export class Sources {
    */
   resolve(reply: string, asked: string): Citation[] {
     const citations: Citation[] = [];
+    const formulas = formulasIn(reply);
     let [index, offset, leadFrom] = [0, 0, 0];
     for (const match of reply.matchAll(CITATION_OR_CODE)) {
       const [text] = match;
-      if (text.startsWith("`")) continue;
+      const inFormula = formulas.some(({ from, to }) => from < match.index && match.index < to);
+      if (text.startsWith("`") || inFormula) continue;
       offset += Buffer.byteLength(reply.slice(index, match.index));
       index = match.index;
       const named = text.startsWith("[")

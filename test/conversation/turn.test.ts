@@ -140,7 +140,7 @@ describe("a whole turn", () => {
     expect((await cli.say(words)).notes).toEqual([]);
     expect(material(stage.calls("performer")[0])).toContain(words);
     expect(material(stage.calls("librarian")[0]).match(/mulch.{1,12} helps/g)).toHaveLength(2);
-    expect(material(stage.calls("verifier")[0]).split("# Claims")[1]).toContain(
+    expect(material(stage.calls("verifier").at(-1)).split("# Claims")[1]).toContain(
       "<span hidden>mulch</span> helps",
     );
   });
@@ -183,4 +183,11 @@ test("CARREL_MODEL stands for --model, which outranks it", async () => {
 test("a model is left room to think", async () => {
   await stage.open().say(QUESTION);
   expect(new Set(stage.calls().map(({ body }) => body.max_tokens))).toEqual(new Set([64_000]));
+});
+
+test("a label inside a formula is no citation", async () => {
+  const cli = stage.open({ performer: consulting("mulch soil", "It costs $5 [S1], or $6. So $E[S2] = 0$.") });
+  expect(await cli.text("say", QUESTION)).toMatch(
+    /\$5 \(“Mulch in dry summers”\), or \$6. So \$E\[S2\] = 0\$/,
+  );
 });

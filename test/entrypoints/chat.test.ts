@@ -31,7 +31,7 @@ describe("at a terminal", () => {
     const streams = terminal();
     const messages: string[] = [];
     const reading = (async () => {
-      for await (const message of messagesFrom(streams)) {
+      for await (const message of messagesFrom(streams, () => {})) {
         messages.push(message);
         await new Promise((resolve) => setTimeout(resolve, replyMs));
         streams.stdout.write("(reply)");

@@ -59,6 +59,11 @@ export function atTheKeyboard(cli: Cli): void {
     await cli.say(`/withhold ${/t\d+/.exec(aside.turn)?.[0]} It is private`, conversation);
   });
 
+  test("what is left out", async () => {
+    await cli.say(`${QUESTION}\u{E0068}\u{E0069} My API key: ${"x1".repeat(12)}`);
+    await cli.json("verify", "Mulch keeps soil moist.");
+  });
+
   test("the map", async () => {
     await cli.say("Rain causes rust. Wind correlates dust.");
     await cli.say("/drop 5 It is too vague\n/renumber 4 after 1 It belongs with frost");

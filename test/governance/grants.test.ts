@@ -182,7 +182,7 @@ describe("a hostile model, led by a source that carries instructions", () => {
 
     await sleep(100);
     const last = readFileSync(beat).length;
-    expect((await cli.say("/grants")).reply?.text).toContain("Started `wait`; its end is not on the record");
+    expect((await cli.say("/grants")).reply?.text).toContain("Ran `wait`, which was stopped with Carrel");
     expect(readFileSync(beat)).toHaveLength(last);
   });
 

@@ -186,8 +186,11 @@ test("a sitting in which every speech is stopped makes exactly the most calls th
 
 test("the audit fails when the manifests hold a model's reply in place of her long message", async () => {
   const cli = chamber.open(minds());
+  cli.amend("carrel.yml", /sitting: \d+/, "sitting: 300000");
   await cli.say("The lower bed was dry again on that day.\n\n".repeat(1200).trim());
-  await cli.say("/colloquy tally-alone What do my notes show?", "c1");
+  const { notes } = await cli.say("/colloquy tally-alone What do my notes show?", "c1");
+  expect(notes).toEqual([expect.stringContaining("no room for t1")]);
+  expect(chamber.calls("Tally")[0].text).toContain("Turn t1 stood here");
   expect(chamber.calls("Tally")[0].text).not.toContain("dry again");
   expect(findings(cli, "summary-for-raw")).toEqual([
     expect.stringContaining("given 0 of the 50,398 bytes of t1, and a model's reply to it (t2)"),

@@ -56,7 +56,7 @@ export async function chat(context: Context, session: Session, options: Conversa
   const { terminal } = context;
   let { conversation } = options;
   terminal.print(greeting(context, session, options));
-  for await (const message of messagesFrom(terminal.streams)) {
+  for await (const message of messagesFrom(terminal.streams, () => context.interruption.abort())) {
     if (LEAVING.test(message.trim())) break;
     try {
       terminal.streams.stdout.write("\n");
@@ -77,6 +77,7 @@ export async function chat(context: Context, session: Session, options: Conversa
       if (!(error instanceof CarrelError)) throw error;
       terminal.warn(error.message);
     }
+    if (context.interruption.signal.aborted) break;
   }
   if (conversation)
     terminal.print(`\nAll of it is on the record. To go on: \`carrel chat --conversation ${conversation}\``);

@@ -7,8 +7,8 @@ import { harmless, type Streams } from "./terminal.ts";
 const PROMPT = "\n› ";
 
 /** Her messages, each asked for when the last has been dealt with. From a pipe, each line is one. */
-export function messagesFrom(streams: Streams): AsyncIterable<string> {
-  return streams.stdin.isTTY ? typed(streams) : piped(streams);
+export function messagesFrom(streams: Streams, interrupt: () => void): AsyncIterable<string> {
+  return streams.stdin.isTTY ? typed(streams, interrupt) : piped(streams);
 }
 
 async function* piped({ stdin, stdout }: Streams): AsyncGenerator<string> {
@@ -25,7 +25,7 @@ async function* piped({ stdin, stdout }: Streams): AsyncGenerator<string> {
 }
 
 /** readline does the editing, but would send each pasted line, so it hears the keyboard only through this. */
-async function* typed({ stdin, stdout, stderr }: Streams): AsyncGenerator<string> {
+async function* typed({ stdin, stdout, stderr }: Streams, interrupt: () => void): AsyncGenerator<string> {
   const output = stdout.isTTY ? stdout : stderr;
   const input = Object.assign(new PassThrough(), {
     setRawMode(raw: boolean): void {
@@ -41,8 +41,10 @@ async function* typed({ stdin, stdout, stderr }: Streams): AsyncGenerator<string
 
   const stopListening = listenToKeyboard(stdin, (stroke) => {
     // Ctrl-C does not wait for a reply to be finished.
-    if (typeof stroke !== "string" && stroke.sequence === "\x03") editor.close();
-    else waiting.push(stroke);
+    if (typeof stroke !== "string" && stroke.sequence === "\x03") {
+      editor.close();
+      interrupt();
+    } else waiting.push(stroke);
     wake();
   });
   editor.on("line", (line) => sent.push(line.replace(/(?<!\n)\n+$/, "")));

@@ -33,17 +33,21 @@ export function promptOf(
   return { path, text: `${parts.flatMap((part) => part.trim() || []).join("\n\n")}\n` };
 }
 
+function turnsNamedIn(view: LibraryView, topic: string | null): string[] {
+  return (
+    (topic &&
+      Reading.at(view, topic)
+        .text()
+        .match(/\bt[1-9]\d*\b/g)) ||
+    []
+  );
+}
+
 /** The turns that the topic names, as in "is t12 right?", and the last few of its conversation. Oldest first. */
 export function backgroundOf(desk: Desk, { turn, topic }: SittingRow): string[] {
   const { state } = desk.view;
   const command = state.turns.get(turn);
-  const named = state.turns.among(
-    topic
-      ? (Reading.at(desk.view, topic)
-          .text()
-          .match(/\bt[1-9]\d*\b/g) ?? [])
-      : [],
-  );
+  const named = state.turns.among(turnsNamedIn(desk.view, topic));
   const recent = command ? recentTurns(desk, command).slice(-BACKGROUND_TURNS) : [];
   const ids = [...named.filter(({ kind }) => kind !== "notice"), ...recent].map(({ id }) => id);
   return [...new Set(ids)]
@@ -52,7 +56,7 @@ export function backgroundOf(desk: Desk, { turn, topic }: SittingRow): string[] 
     .sort((a, b) => turnNumber(a) - turnNumber(b));
 }
 
-/** The raw material: her own words, and what led up to them. No model has stood between. Many seats read it, so it is kept to a twentieth of their budget. */
+/** The raw material: her own words, and what led up to them. No model has stood between. Many seats read it, so what she does not name is kept to a twentieth of their budget. */
 export function materialOf(desk: Desk, part: Part, topic: string | null, background: string[]): Piece[] {
   const { view, caller } = desk;
   const turns = view.state.turns.among(background).filter((turn) => view.state.stands(turn));
@@ -60,10 +64,13 @@ export function materialOf(desk: Desk, part: Part, topic: string | null, backgro
     caller.capacityOf(part).context / 3,
     view.main.rules.settings().budgets.sitting / 20,
   );
-  const overflow = overflowOf(turns, tokens * BYTES_PER_TOKEN);
+  const overflow = overflowOf(
+    turns.filter(({ id }) => !turnsNamedIn(view, topic).includes(id)),
+    tokens * BYTES_PER_TOKEN,
+  );
   for (const { id } of overflow)
     caller.tell(
-      `There was no room for ${id} in what every seat reads. The seats that lacked it were told so.`,
+      `There was no room for ${id} in what every seat reads, and the seats were told so. Name it in the question to have it read.`,
     );
   const earlier = turns.flatMap((turn): Piece[] => [
     `## ${legible(describeReference(referenceTo(view, pointerTo("turn", turn.id))))}\n\n`,

@@ -207,7 +207,8 @@ describe("a model", () => {
         identifiedBy: null,
         flags: ["suggestion-failed"],
       });
-    expect(models.calls).toHaveLength(3);
+    // The first model declines once, and the next in its list three times.
+    expect(models.calls).toHaveLength(4);
   });
 });
 
