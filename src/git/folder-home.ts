@@ -1,7 +1,7 @@
 import { BranchKeeper, FETCHED, type Tips } from "./branch-keeper.ts";
 import type { Home } from "./home.ts";
 import { KNOWN_RECORD, knownRecord } from "./known-record.ts";
-import { swapLocalBranch } from "./local-branch.ts";
+import { swapLocalBranch, tidyWorkTree } from "./local-branch.ts";
 
 /** The home of a library that has no `origin`: its own branches. */
 export class FolderHome extends BranchKeeper implements Home {
@@ -12,6 +12,7 @@ export class FolderHome extends BranchKeeper implements Home {
   }
 
   async syncWorkTree(): Promise<null> {
+    await tidyWorkTree(this.repository);
     return null;
   }
 

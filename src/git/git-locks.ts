@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
-import { basename, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { processStatus, stillLocked, unlock, withLock } from "./pid-lock.ts";
 import type { GitResult } from "./process.ts";
@@ -12,6 +12,9 @@ const GRACE_MS = 5_000;
 /** Where processes cannot be listed, age decides. The index stays locked while she writes a commit message. */
 const BLIND_REF_MS = 30_000;
 const BLIND_INDEX_MS = 3_600_000;
+
+/** Among Carrel's own files while it moves a work tree, and afterwards if it was stopped. */
+export const MOVE_NOTE = "work-tree-move";
 
 const TICK_MS = 10;
 
@@ -49,8 +52,15 @@ function isAbandoned(lock: string, folders: string[]): boolean {
   const ageMs = Date.now() - written;
   if (ageMs < GRACE_MS) return false;
   if (!processStatus(process.pid))
-    return ageMs > (basename(lock) === "index.lock" ? BLIND_INDEX_MS : BLIND_REF_MS);
+    return ageMs > (mayBeHerCommit(lock, written) ? BLIND_INDEX_MS : BLIND_REF_MS);
   return !readdirSync("/proc").some((pid) => /^\d+$/.test(pid) && mayHold(Number(pid), ageMs, folders));
+}
+
+/** An index that was locked just after Carrel began a move was locked for that move. */
+function mayBeHerCommit(lock: string, lockedMs: number): boolean {
+  if (basename(lock) !== "index.lock") return false;
+  const begunMs = statSync(join(dirname(lock), "carrel", MOVE_NOTE), { throwIfNoEntry: false })?.mtimeMs;
+  return begunMs === undefined || lockedMs < begunMs || lockedMs > begunMs + PATIENCE_MS;
 }
 
 /** Git's locks do not name their holder. It can only be a git that works here and is as old as the lock. */

@@ -18,7 +18,7 @@ export interface Home {
   remove(branch: string, from: string): Promise<boolean>;
   /** Makes a commit readable, such as the one at `refs/pull/7/head`; false if it cannot be had. */
   fetchCommit(commit: string, ref: string): Promise<boolean>;
-  /** Brings a clone's own `main` up to the home's if that is safe; otherwise returns advice. */
+  /** Brings the folder's files and its own `main` into line with the home's if that is safe; otherwise returns advice. */
   syncWorkTree(): Promise<string | null>;
 }
 

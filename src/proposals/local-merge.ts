@@ -22,7 +22,10 @@ export async function mergeLocally(
 ): Promise<void> {
   const { repository, home, state } = library;
   for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
-    await settleMain(library, null);
+    // A merge that was stopped after it had moved main lacks only its entry, or the removal of its branch.
+    const wasOpen = state.proposals.get(number)?.status === "open" || home.tip(branchOf(number)) !== null;
+    await settleMain(library, null, library.main.landed.get(number) ? reason : undefined);
+    if (wasOpen && state.proposals.get(number)?.status === "merged") return;
     const proposal = openProposal(state, number);
     await ensureBranch(library, number);
     const [main, head] = [library.main.commit, home.tip(branchOf(number))];

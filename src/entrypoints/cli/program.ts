@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Command, CommanderError } from "commander";
-import { CarrelError, messageOf } from "../../core/errors.ts";
+import { CarrelError, messageOf, systemCode } from "../../core/errors.ts";
 import type { Machine } from "../../core/machine.ts";
 import { carrelVersion } from "../../core/package-files.ts";
 import { backupCommands } from "./backup-commands.ts";
@@ -128,6 +128,12 @@ function asCarrelError(thrown: unknown): CarrelError {
       remedy,
     );
   }
+  if (["ENOSPC", "EDQUOT"].includes(systemCode(thrown) ?? ""))
+    return new CarrelError(
+      "internal",
+      "The disk is full.",
+      "What was recorded is safe. Make room, and run this again.",
+    );
   return new CarrelError(
     "internal",
     `Something unexpected happened: ${messageOf(thrown)}.`,
