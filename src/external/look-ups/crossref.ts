@@ -5,7 +5,8 @@ import type { Found, Listing } from "./listing.ts";
 import { wordsOf } from "./markup.ts";
 import { REAL_TIME, Service, type Timing } from "./service.ts";
 
-const GAP_MS = 250;
+/** Crossref gives five records a second to those who send no e-mail address. */
+const GAP_MS = 200;
 const RETRACTIONS = ["retraction", "withdrawal", "removal"];
 /** Some publishers say so only by changing the title. */
 const RETRACTED_TITLE = /^(?:RETRACTED(?: ARTICLE| CHAPTER)?|WITHDRAWN): */;

@@ -54,6 +54,12 @@ describe("Crossref", () => {
     expect(server.requests).toHaveLength(requests);
   });
 
+  test("is asked five times a second", async () => {
+    const { crossref, waits } = answering([crossrefWork()]);
+    await Promise.all([DOI, DOI].map((doi) => crossref.find(doi)));
+    expect(waits).toEqual([200]);
+  });
+
   test("is not waited for when it falls silent", async () => {
     expect(await answering(["silence"], 20).crossref.find(DOI)).toBe("failed");
   });
