@@ -28,6 +28,8 @@ export type StoredRuleset = Ruleset & { id: number };
 
 export const APP_RULESET = "record: only Carrel writes";
 const ADMINISTRATORS = { actor_type: "RepositoryRole", actor_id: 5 };
+/** On by default. It asks for an approval, which a lone administrator cannot give to her own pull request. */
+const EXTRA_APPROVAL = "require_extra_approval_for_unattributed_changes";
 
 const RequiredChecks = z.object({
   required_status_checks: z.array(z.object({ context: z.string(), integration_id: z.number().nullish() })),
@@ -47,6 +49,7 @@ export function rulesetsFor(app: number | null): Ruleset[] {
     require_code_owner_review: false,
     require_last_push_approval: false,
     required_review_thread_resolution: false,
+    [EXTRA_APPROVAL]: false,
     allowed_merge_methods: ["merge", "squash"],
   };
   const checks = {
@@ -66,7 +69,7 @@ export function rulesetsFor(app: number | null): Ruleset[] {
     {
       name: "main: only an admin merges",
       ...on("main"),
-      bypass_actors: [{ ...ADMINISTRATORS, bypass_mode: "pull_request" }],
+      bypass_actors: [{ ...ADMINISTRATORS, bypass_mode: "exempt" }],
       rules: [update],
     },
     {
@@ -104,6 +107,7 @@ export function fulfils(found: Ruleset, wanted: Ruleset): boolean {
   return (
     demands(wanted).every((demand) => demands(found).includes(demand)) &&
     !found.conditions?.ref_name?.exclude.length &&
+    !found.rules.some(({ parameters }) => parameters?.[EXTRA_APPROVAL]) &&
     (found.bypass_actors === undefined || bypass(found) === bypass(wanted))
   );
 }
@@ -151,14 +155,30 @@ export async function readRulesets(client: AdminClient): Promise<StoredRuleset[]
 }
 
 /** Replaces the ruleset with this id, or creates one. */
-export async function writeRuleset(client: AdminClient, body: Ruleset, id: number | null): Promise<void> {
-  await client.send({
-    doing: `write the ruleset “${body.name}”`,
-    method: id === null ? "POST" : "PUT",
-    path: `${client.repo}/rulesets${id === null ? "" : `/${id}`}`,
-    body,
-    shape: IGNORED,
-  });
+export async function writeRuleset(client: AdminClient, ruleset: Ruleset, id: number | null): Promise<void> {
+  const write = (body: Ruleset): Promise<unknown> =>
+    client.send({
+      doing: `write the ruleset “${body.name}”`,
+      method: id === null ? "POST" : "PUT",
+      path: `${client.repo}/rulesets${id === null ? "" : `/${id}`}`,
+      body,
+      shape: IGNORED,
+    });
+  try {
+    await write(ruleset);
+  } catch (error) {
+    // GitHub's description of its API lacks this field, and so may an Enterprise Server.
+    if (
+      !refusedWith(error, 422) ||
+      !ruleset.rules.some(({ parameters = {} }) => EXTRA_APPROVAL in parameters)
+    )
+      throw error;
+    const rules = ruleset.rules.map(({ type, parameters }) => ({
+      type,
+      parameters: { ...parameters, [EXTRA_APPROVAL]: undefined },
+    }));
+    await write({ ...ruleset, rules });
+  }
 }
 
 export async function deleteRuleset(client: AdminClient, { id, name }: StoredRuleset): Promise<void> {

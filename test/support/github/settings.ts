@@ -27,7 +27,7 @@ export class Settings {
     how: "push" | "pull_request",
   ): Ruleset["rules"] {
     const bypasses = ({ actor_type, actor_id, bypass_mode }: Ruleset["bypass_actors"][number]): boolean =>
-      (bypass_mode === "always" || bypass_mode === how) &&
+      ["always", "exempt", how].includes(bypass_mode) &&
       (actor_type === "Integration" ? actor_id === who.app : actor_id === 5 && who.access === "admin");
     return this.rulesets
       .filter((one) => one.enforcement === "active" && one.conditions.ref_name.include.includes(ref))
