@@ -33,3 +33,18 @@ jobs:
           micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
           init-shell: none
       - run: PATH="$PATH:$RUNNER_TEMP/bin" .ci/run
+
+  windows:
+    runs-on: windows-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+          cache: npm
+      - run: npm ci --no-audit --no-fund
+      - run: npm run demo
+      - run: npm test

@@ -1,12 +1,14 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { devNull } from "node:os";
 import { isAbsolute } from "node:path";
 import { CarrelError } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
 import { type LfsPointer, localLfsObject, writeLfsObject } from "./lfs.ts";
 import { locate } from "./location.ts";
-import { type GitCall, quoteGit, runGit } from "./process.ts";
+import { type GitCall, type GitResult, quoteGit, runGit } from "./process.ts";
+import { isPublic } from "./public-access.ts";
+import { pushPatiently } from "./pushing.ts";
 import { Repository } from "./repository.ts";
+import { signInTo } from "./sign-in.ts";
 
 const DAMAGED = /is corrupt|inflate: |repository corruption|hash mismatch/;
 
@@ -53,20 +55,8 @@ export class BackupRemote {
     );
   }
 
-  /** Whether it can be read with no sign-in at all. Only a web address can be asked. */
-  async isPublic({ dir }: Repository): Promise<boolean> {
-    if (!/^https?:/i.test(this.url)) return false;
-    const address = new URL(this.url);
-    address.username = "";
-    const { ok } = await runGit({
-      cwd: dir,
-      args: ["ls-remote", "--heads", "--", address.href],
-      config: ["credential.helper=", "http.extraHeader=", `http.${address.href}.extraHeader=`],
-      // With no home folder, neither a .netrc nor her rewriting of addresses can sign in.
-      env: { HOME: devNull, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_COUNT: "0" },
-      network: true,
-    });
-    return ok;
+  isPublic(repository: Repository): Promise<boolean> {
+    return isPublic(repository, this.url);
   }
 
   async branches({ dir }: Repository): Promise<Map<string, string>> {
@@ -117,8 +107,9 @@ export class BackupRemote {
   }
 
   private async run(doing: string, call: GitCall): Promise<Buffer> {
-    const env = { GIT_LFS_SKIP_SMUDGE: "0", ...this.credentials() };
-    const { ok, stdout, stderr } = await runGit({ ...call, env, network: true });
+    const env = { GIT_LFS_SKIP_SMUDGE: "0", ...(this.header && signInTo(this.url, this.header, call.args)) };
+    const run = (config = call.config): Promise<GitResult> => runGit({ ...call, config, env, network: true });
+    const { ok, stdout, stderr } = await (call.args[0] === "push" ? pushPatiently(run) : run());
     if (ok) return stdout;
     if (DAMAGED.test(stderr)) {
       throw new CarrelError(
@@ -132,19 +123,5 @@ export class BackupRemote {
       `The backup could not ${doing}: ${quoteGit(stderr)}`,
       "Check its address, that you may write to it, and that it has room. If it is damaged, start a new one with `carrel mirror --backup ADDRESS`.",
     );
-  }
-
-  /** In the environment, since arguments are public. */
-  private credentials(): Record<string, string> {
-    if (!this.header) return {};
-    const key = `http.${new URL(this.url).origin}/.extraHeader`;
-    const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
-    return {
-      [`GIT_CONFIG_KEY_${first}`]: key,
-      [`GIT_CONFIG_VALUE_${first}`]: "",
-      [`GIT_CONFIG_KEY_${first + 1}`]: key,
-      [`GIT_CONFIG_VALUE_${first + 1}`]: `Authorization: ${this.header}`,
-      GIT_CONFIG_COUNT: String(first + 2),
-    };
   }
 }

@@ -28,7 +28,7 @@ export async function openMirror(
     if ((await repository.origin()) !== url) await repository.git(["config", "--", "remote.origin.url", url]);
     return repository;
   });
-  if (header) mirror.authorize(header);
+  if (header) mirror.authorize(url, header);
   return mirror;
 }
 

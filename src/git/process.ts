@@ -20,11 +20,16 @@ export interface GitResult {
   stderr: string;
 }
 
+/** Git reads this name as an empty file on every system. It rejects Windows's own name, and other programs do not know this one. */
+export const EMPTY_FILE = "/dev/null";
+
 /** Overrides of the user's settings. Those that say how to reach and sign in to a server stay hers. */
 const SETTINGS = [
   "core.autocrlf=false",
   "core.fsmonitor=false",
-  "core.hooksPath=/dev/null",
+  // Nothing can lie under a file, so git finds no hook there, and Git LFS cannot install one.
+  `core.hooksPath=${process.execPath}`,
+  "core.longPaths=true",
   "core.quotePath=false",
   "color.ui=never",
   "commit.gpgSign=false",

@@ -1,6 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { CarrelError } from "../core/errors.ts";
 import { BranchKeeper, FETCHED, type Tips } from "./branch-keeper.ts";
 import { pathInFileUrl } from "./file-url.ts";
@@ -12,7 +11,8 @@ import { swapLocalBranch } from "./local-branch.ts";
 import { shellWord } from "./location.ts";
 import { QUIET_FETCH } from "./partial-clone.ts";
 import { withLock } from "./pid-lock.ts";
-import { type GitResult, quoteGit } from "./process.ts";
+import { EMPTY_FILE, type GitResult, quoteGit } from "./process.ts";
+import { isPassing, PUSH_ATTEMPTS, PUSH_SETTINGS, pauseAfter } from "./pushing.ts";
 import type { Repository } from "./repository.ts";
 import { isOid } from "./trees.ts";
 
@@ -27,11 +27,6 @@ const PUSH = [
   "--no-signed",
   "--recurse-submodules=no",
 ];
-
-/** Refusals that say nothing of permission: another writer held the branch, or the server stumbled. */
-const PASSING =
-  /cannot lock ref|failed to (update ref|lock|delete)|incorrect old value|unpacker error|internal server error/i;
-const PUSH_ATTEMPTS = 4;
 
 /** A forge may refuse any push to `main`, even its owner's, so the way through a pull request is given too. */
 export function sendingAdvice({ dir }: Repository): string {
@@ -144,9 +139,9 @@ export class RemoteHome extends BranchKeeper implements Home {
           "Commit it there or move it elsewhere, then try again.",
         );
       }
-      if (!PASSING.test(said)) throw refusal(said);
+      if (!isPassing(said)) throw refusal(said);
       if (attempt === PUSH_ATTEMPTS) throw unreachable(said);
-      await sleep(attempt * (50 + Math.random() * 100));
+      await pauseAfter(attempt);
     }
   }
 
@@ -160,14 +155,14 @@ export class RemoteHome extends BranchKeeper implements Home {
 
   #push(ref: string, from: string | null, to: string | null): Promise<GitResult> {
     const args = [...PUSH, `--force-with-lease=${ref}:${from ?? ""}`, "origin", `${to ?? ""}:${ref}`];
-    const config = ["remote.origin.mirror=false"];
+    const config = [...PUSH_SETTINGS, "remote.origin.mirror=false"];
     const env: Record<string, string> = {};
     if (this.repository.partial) {
       // Git downloads a blob in order to send it, or to send another as a difference from it. So: no
       // differences; and an empty list of shallow commits, which makes git leave out every blob that is
       // at any of the home's tips, rather than only those at the same path in the parent commit.
       config.push("pack.window=0", "pack.useSparse=false");
-      if (!this.#isShallow()) env.GIT_SHALLOW_FILE = "/dev/null";
+      if (!this.#isShallow()) env.GIT_SHALLOW_FILE = EMPTY_FILE;
     }
     return pastGitLocks(this.#homeFolders(), () => this.repository.run({ args, config, env, network: true }));
   }

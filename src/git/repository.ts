@@ -6,6 +6,7 @@ import { type Location, localSettings, locate } from "./location.ts";
 import { ObjectReader } from "./object-reader.ts";
 import { PartialClone } from "./partial-clone.ts";
 import { type GitCall, type GitResult, gitFailure, outputOf, runGit, streamFields } from "./process.ts";
+import { signInTo } from "./sign-in.ts";
 import { repackIfWorthwhile } from "./tidy.ts";
 import {
   type Change,
@@ -39,7 +40,7 @@ export class Repository {
   readonly #refs: ObjectReader;
   readonly #objects: ObjectReader;
   readonly #partialClone: PartialClone | null;
-  #header: (() => Promise<string>) | null = null;
+  #signIn: { url: string; header(): Promise<string> } | null = null;
 
   private constructor(location: Location) {
     this.dir = location.dir;
@@ -68,9 +69,9 @@ export class Repository {
     return repository;
   }
 
-  /** `header` gives the value of an HTTP Authorization header. It is asked afresh for each use of the network. */
-  authorize(header: () => Promise<string>): void {
-    this.#header = header;
+  /** `header` gives an HTTP Authorization header for the server of `url` alone. It is asked afresh for each use of the network. */
+  authorize(url: string, header: () => Promise<string>): void {
+    this.#signIn = { url, header };
   }
 
   /** The command's output, trimmed. */
@@ -83,7 +84,8 @@ export class Repository {
   run(call: Omit<GitCall, "cwd"> & { cwd?: string }): Promise<GitResult> {
     const cwd = call.cwd ?? this.dir;
     return pastGitLocks([cwd, this.dir, this.commonDir], async () => {
-      const credentials = call.network ? await this.#credentials() : {};
+      const signIn = call.network && this.#signIn;
+      const credentials = signIn ? signInTo(signIn.url, await signIn.header(), call.args) : {};
       return runGit({ ...call, cwd, env: { ...call.env, ...credentials } });
     });
   }
@@ -235,25 +237,5 @@ export class Repository {
     // Otherwise glibc hands zlib's buffers back to the kernel after each object, and asks for them again.
     const env = { MALLOC_TOP_PAD_: String(4 * 1024 * 1024) };
     return (await this.#output({ args, input, env, config: ["core.ignoreCase=false"] })).trim();
-  }
-
-  /** In the environment, since arguments are public; and for the home's server only, once there is one. */
-  async #credentials(): Promise<Record<string, string>> {
-    if (!this.#header) return {};
-    const [header, origin] = await Promise.all([this.#header(), this.origin()]);
-    const server =
-      origin && /^https?:/i.test(origin) && URL.canParse(origin) ? `${new URL(origin).origin}/.` : "";
-    const settings = [
-      ["credential.helper", ""],
-      [`http.${server}extraHeader`, ""],
-      [`http.${server}extraHeader`, `Authorization: ${header}`],
-    ] as const;
-    let count = Number(process.env.GIT_CONFIG_COUNT) || 0;
-    const env: Record<string, string> = {};
-    for (const [key, value] of settings) {
-      env[`GIT_CONFIG_KEY_${count}`] = key;
-      env[`GIT_CONFIG_VALUE_${count++}`] = value;
-    }
-    return { ...env, GIT_CONFIG_COUNT: String(count) };
   }
 }

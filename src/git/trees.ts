@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { ObjectReader } from "./object-reader.ts";
+import { EMPTY_FILE } from "./process.ts";
 
 export interface TreeFile {
   path: string;
@@ -24,7 +25,7 @@ export const RAW_DIFF = ["-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--
 export const RAW_LOG = [
   ...RAW_DIFF,
   ...["--first-parent", "--diff-merges=first-parent", "--full-history", "--reverse", "--root"],
-  ...["--no-show-signature", "--no-notes", "--no-mailmap", "--no-color", "--no-relative", "-O/dev/null"],
+  ...["--no-show-signature", "--no-notes", "--no-mailmap", "--no-color", "--no-relative", `-O${EMPTY_FILE}`],
   ...["--encoding=UTF-8", "--format=%H %P%x00%B"],
 ];
 

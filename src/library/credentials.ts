@@ -5,6 +5,7 @@ import { addressOfRemote } from "../forge/address.ts";
 import { tokenAdvice } from "../forge/admin/token-advice.ts";
 import { ForgeAddress } from "../forge/forge.ts";
 import type { Repository } from "../git/repository.ts";
+import { isWebAddress } from "../git/sign-in.ts";
 
 /** The person's own token for a forge, from the environment or from `gh`. */
 export async function tokenFor(
@@ -44,7 +45,7 @@ export function forgeSetting(url: string): string {
 export async function authorizeOrigin(repository: Repository, machine: Machine): Promise<void> {
   const site = await siteOfOrigin(repository, machine);
   const token = site && (await tokenFor(site, machine));
-  if (token) repository.authorize(async () => gitAuthorization(token));
+  if (site && token) repository.authorize(site.web, async () => gitAuthorization(token));
 }
 
 /** Git's own words for a missing or dead token do not say which token to set. Any other error is returned as it is. */
@@ -69,7 +70,7 @@ async function siteOfOrigin(
   machine: Machine,
 ): Promise<Pick<ForgeAddress, "kind" | "web"> | null> {
   const origin = await repository.origin();
-  if (!origin || !/^https?:/i.test(origin) || !URL.canParse(origin)) return null;
+  if (!origin || !isWebAddress(origin)) return null;
   const { origin: web, password } = new URL(origin);
   const kind = password ? null : await kindOf(repository, origin, machine);
   return kind && { kind, web };

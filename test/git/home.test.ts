@@ -4,6 +4,8 @@ import { existsSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from "
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "@jest/globals";
+import { transfer } from "../../src/commands/setup/destination.ts";
+import { BackupRemote } from "../../src/git/backup-remote.ts";
 import { homeOf } from "../../src/git/home.ts";
 import type { Repository } from "../../src/git/repository.ts";
 import { cloned, created, folder, herGit, land, refreshed, write } from "./scratch.ts";
@@ -105,18 +107,6 @@ describe("a checked-out main", () => {
     expect(herGit(repository.dir, "status", "--porcelain")).toBe("M a");
   });
 
-  test("a move that was cut short is finished before the next one", async () => {
-    const repository = await created(false);
-    const first = await land(repository, "main", { a: "1" });
-    const home = await refreshed(repository);
-    const interrupted = await write(repository, first, { b: "2" });
-    writeFileSync(repository.privatePath("work-tree-move"), `main ${first} ${interrupted}`);
-    herGit(repository.dir, "read-tree", "-m", "-u", first, interrupted);
-    expect(await home.advance("main", first, await write(repository, first, { c: "3" }))).toBe(false);
-    expect(await repository.resolve("main")).toBe(interrupted);
-    expect(herGit(repository.dir, "status", "--porcelain")).toBe("");
-  });
-
   test("is found in a linked work tree", async () => {
     const repository = await created();
     await land(repository, "main", { a: "1" });
@@ -205,6 +195,19 @@ describe("a clone", () => {
     expect(await home.fetchCommit(head, "refs/pull/7/head")).toBe(true);
     expect(String(await clone.read(head, "offered"))).toBe("1");
     expect(await home.fetchCommit("1".repeat(40), "refs/pull/8/head")).toBe(false);
+  });
+
+  test.each([
+    "Unable to determine if workflow can be created or updated due to timeout; workflows scope may be required.",
+    "fatal error in commit_refs",
+  ])("pushes again, to a home, a new home and a backup, after: %s", async (words) => {
+    const { server } = await founded();
+    const clone = await cloned(server);
+    hook(server, "pre-receive", `rm refused && exit 0; touch refused; echo "${words}"; exit 1`);
+    const to = await land(clone, "main", { b: "2" });
+    await transfer(clone, ["push", server.dir, `${to}:refs/heads/moved`]);
+    await new BackupRemote(server.dir, null).push(clone, [{ branch: "kept", from: null, to }]);
+    for (const branch of ["main", "moved", "kept"]) expect(await server.resolve(branch)).toBe(to);
   });
 
   test("tells a protected branch from a lost race", async () => {

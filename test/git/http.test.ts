@@ -86,7 +86,7 @@ describe("a home behind HTTP", () => {
 
   test("a wrong token is refused without a prompt", async () => {
     const repository = await mirror();
-    repository.authorize(async () => "Bearer stale");
+    repository.authorize(url, async () => "Bearer stale");
     await expect(refreshed(repository)).rejects.toMatchObject({ code: "not-allowed" });
   });
 

@@ -4,7 +4,8 @@ import type { ForgeAddress } from "../../forge/forge.ts";
 import type { Tips } from "../../git/branch-keeper.ts";
 import { homeFailure } from "../../git/home-failure.ts";
 import { shellWord } from "../../git/location.ts";
-import { quoteGit } from "../../git/process.ts";
+import { type GitResult, quoteGit } from "../../git/process.ts";
+import { pushPatiently } from "../../git/pushing.ts";
 import type { Repository } from "../../git/repository.ts";
 
 /** A repository on a forge, as git sees it from the library's folder. */
@@ -52,7 +53,8 @@ export async function examineDestination(
 }
 
 export async function transfer(repository: Repository, args: string[]): Promise<string> {
-  const { ok, stdout, stderr } = await repository.run({ args, network: true });
+  const run = (config?: string[]): Promise<GitResult> => repository.run({ args, config, network: true });
+  const { ok, stdout, stderr } = await (args[0] === "push" ? pushPatiently(run) : run());
   if (!ok) throw homeFailure(args[0] ?? "", stderr);
   return stdout.toString();
 }

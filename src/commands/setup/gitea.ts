@@ -129,7 +129,7 @@ async function plan(
       `Make it private at ${homeUrl(address)}/settings, or name a new repository.`,
     );
   }
-  repository.authorize(async () => setup.authorization);
+  repository.authorize(address.web, async () => setup.authorization);
   const isHome = found && (await examineDestination(repository, address)).isHome;
   const changes: Change[] = [];
   const unless = (done: unknown, what: string, make: Change["make"]): void => {

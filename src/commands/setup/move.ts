@@ -36,7 +36,7 @@ export async function moveLibrary(move: Move): Promise<boolean> {
   const repository = await locateLibrary(move.folder, move.machine);
   let library: Library | null = null;
   try {
-    repository.authorize(async () => move.authorization);
+    repository.authorize(move.forge.address.web, async () => move.authorization);
     const destination = await examineDestination(repository, move.forge.address);
     if (destination.isHome) return false;
     library = await openRepository({ repository, home: new FolderHome(repository), machine: move.machine });

@@ -66,12 +66,12 @@ export async function survey(surveyor: Surveyor, from: string): Promise<Survey> 
 
 /** Opens the library at GitHub if it lives there, and otherwise in its folder, whatever `origin` says. */
 export async function withLibraryAt<T>(
-  { token, machine }: Surveyor,
+  { client, token, machine }: Surveyor,
   { folder, isHome }: { folder: string; isHome: boolean },
   work: (library: Library) => Promise<T>,
 ): Promise<T> {
   const repository = await locateLibrary(folder, machine);
-  repository.authorize(async () => gitAuthorization(token));
+  repository.authorize(client.address.web, async () => gitAuthorization(token));
   const library = await openRepository({
     repository,
     machine,
@@ -93,7 +93,7 @@ async function surveyLibrary(
   const repository = await locateLibrary(folder, surveyor.machine);
   let isHome = false;
   try {
-    repository.authorize(async () => gitAuthorization(surveyor.token));
+    repository.authorize(address.web, async () => gitAuthorization(surveyor.token));
     if (exists) ({ isHome } = await examineDestination(repository, address));
     else await assertFreeToMove(repository, address);
   } finally {

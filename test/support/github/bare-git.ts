@@ -1,5 +1,4 @@
 import { spawn } from "node:child_process";
-import { devNull } from "node:os";
 import type { User } from "./model.ts";
 
 const CONFIG = Object.entries({
@@ -15,7 +14,7 @@ const CONFIG = Object.entries({
 const ENVIRONMENT = {
   PATH: process.env.PATH,
   GIT_CONFIG_NOSYSTEM: "1",
-  GIT_CONFIG_GLOBAL: devNull,
+  GIT_CONFIG_GLOBAL: "/dev/null",
   GIT_CONFIG_COUNT: String(CONFIG.length),
   ...Object.fromEntries(
     CONFIG.flatMap(([key, value], index) => [
