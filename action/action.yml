@@ -1,5 +1,5 @@
 name: Carrel
-description: Answers a research library's issues, checks each reply against its holdings, and proposes edges for its map.
+description: Answers a research library's issues, checks each reply against its holdings, and proposes edges for its map. It runs only in the library's own repository.
 inputs:
   github-token:
     description: The job's own token, or a personal one, with the right to write contents, issues, pull requests and statuses.

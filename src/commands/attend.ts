@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import { soundAlarm } from "../conversation/alarms.ts";
 import { isExposed } from "../conversation/exposure.ts";
+import { isOwnRepository } from "../conversation/moving.ts";
 import { type Reconciled, reconcile } from "../conversation/reconcile.ts";
 import { type Worker, workerFor } from "../conversation/worker.ts";
 import { CarrelError } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
 import { cacheFolder, type Machine } from "../core/machine.ts";
 import { cloneUrl } from "../forge/address.ts";
-import type { Forge } from "../forge/forge.ts";
+import type { Forge, ForgeAddress } from "../forge/forge.ts";
 import { openMirror } from "../git/home.ts";
 import type { Library } from "../library/library.ts";
 import { openRepository } from "../library/locate.ts";
@@ -27,12 +28,12 @@ export interface Hosting {
 
 /**
  * Runs the reconciler as a library's bot, on a mirror that fetches only the files that it reads. With
- * `upkeep` it then does the chores that are due, and returns those that it ran.
+ * `upkeep` it then does the chores that are due, and returns those that it ran. In a copy of a library it only gives a `refusal`.
  */
 export async function attendRepository(
   hosting: Hosting,
   options: { sweep: boolean; upkeep?: boolean },
-): Promise<Reconciled & { chores: ChoreReport[] }> {
+): Promise<Reconciled & { chores: ChoreReport[]; refusal?: string }> {
   const { forge, machine, log, signal } = hosting;
   const url = cloneUrl(forge.address);
   const folder = join(cacheFolder(machine), "mirrors", `${sha256(url).slice(0, 24)}.git`);
@@ -40,6 +41,11 @@ export async function attendRepository(
   try {
     const repository = await openMirror(folder, url, () => hosting.authorization());
     library = await openRepository({ repository, machine, forge: forge.address });
+    if (!(await isOwnRepository(library, forge))) {
+      const refusal = notOwn(forge.address);
+      log(refusal);
+      return { unfinished: false, chores: [], refusal };
+    }
     const worker = workerFor({ library, commands: COMMANDS, role: "bot", forge, progress: log, signal });
     const reconciled = await reconcile(worker, options);
     const chores = options.upkeep ? await keepUp(worker) : [];
@@ -53,6 +59,13 @@ export async function attendRepository(
   } finally {
     await library?.close();
   }
+}
+
+function notOwn({ kind, owner, repo }: ForgeAddress): string {
+  return (
+    `${owner}/${repo} holds a copy of a library, such as a backup, and is not the library's own repository, so Carrel does nothing here. ` +
+    `To make it the library's home, run \`carrel ${kind} setup\` for it in a clone.`
+  );
 }
 
 async function keepUp(worker: Worker): Promise<ChoreReport[]> {

@@ -1,9 +1,11 @@
 import { findingList, HOW_TO_DISPOSE, tallyText, unsettledText } from "../conversation/display/findings.ts";
 import { draftLook } from "../conversation/findings.ts";
+import { noteUnprotected } from "../conversation/unprotected.ts";
 import { count, paragraphs } from "../core/words.ts";
 import { isPersonal, withoutPersonalNames } from "../library/nodes.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Shelf } from "../proposals/display/quotation.ts";
+import { settleMain } from "../proposals/landings.ts";
 import type { Finding } from "../record/rows.ts";
 import type { Session } from "./session.ts";
 
@@ -66,6 +68,13 @@ export function findingsText(shelf: Shelf, { all, most }: { all: boolean; most?:
       `In all: ${count(findings.size(), "finding")} over ${replies}, the first on ${first.time.slice(0, 10)}.`,
     unsettled && HOW_TO_DISPOSE,
   );
+}
+
+/** Raises what a look at the library alone shows. With a forge, its bot does that. */
+export async function raiseStandingFindings({ library, administrator }: Session): Promise<void> {
+  if (!administrator) return;
+  await settleMain(library, null);
+  await noteUnprotected(library);
 }
 
 /** Starts the count of new findings again. False when the library has a forge, which alone knows who is looking. */

@@ -64,7 +64,8 @@ export async function noteFaults(library: Library): Promise<void> {
 /** Whether another run has only just raised this finding, and is likely to be posting it. */
 export function isLeftToRaiser({ machine, raised }: Library, finding: Finding): boolean {
   return (
-    !raised.has(findingKey(finding)) && machine.now().getTime() - Date.parse(finding.time) < HEAD_START_MS
+    !raised.has(findingKey(finding)) &&
+    Math.abs(machine.now().getTime() - Date.parse(finding.time)) < HEAD_START_MS
   );
 }
 

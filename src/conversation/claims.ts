@@ -1,6 +1,6 @@
 import { STAGE_MS } from "../agents/calling/caller.ts";
 import { CARREL } from "../core/actor.ts";
-import { timestamp } from "../core/machine.ts";
+import { isAhead, timestamp } from "../core/machine.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { NewEvent } from "../record/event.ts";
 import { turnNumber } from "../record/paths.ts";
@@ -25,7 +25,7 @@ export function isClaimed(worker: Worker, turn: Turn): boolean {
 }
 
 export function isLive({ claim }: Turn, now: Date): boolean {
-  return claim !== null && Date.parse(claim.until) > now.getTime();
+  return claim !== null && Date.parse(claim.until) > now.getTime() && !isAhead(claim.until, now, CLAIM_MS);
 }
 
 /** Its own turns; and for a bot, any that nobody else has a live claim on. */

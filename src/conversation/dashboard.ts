@@ -1,6 +1,6 @@
 import { CARREL } from "../core/actor.ts";
 import { sha256 } from "../core/hash.ts";
-import { timestamp } from "../core/machine.ts";
+import { isAhead, timestamp } from "../core/machine.ts";
 import { paragraphs } from "../core/words.ts";
 import { compareUrl } from "../forge/address.ts";
 import type { Display, Thread } from "../forge/forge.ts";
@@ -62,7 +62,13 @@ async function openDashboard(
     { subject: "Claim the dashboard", actor: CARREL, reason },
     (draft, time) => {
       const { thread, claim } = dashboard.get();
-      if (thread !== lost || (claim && Date.parse(claim.until) > Date.parse(time))) return false;
+      if (
+        thread !== lost ||
+        (claim &&
+          Date.parse(claim.until) > Date.parse(time) &&
+          !isAhead(claim.until, new Date(time), CLAIM_MS))
+      )
+        return false;
       draft.add({
         type: "dashboard.claimed",
         worker: id,

@@ -1,6 +1,7 @@
 import { OVERREACH } from "../agents/calling/caller.ts";
 import { KEYWORDS_ONLY } from "../agents/embeddings/embeddings.ts";
 import { plain } from "../core/markdown-text.ts";
+import { LAPSING } from "../custody/backup/lapses.ts";
 import { WORK } from "../custody/backup/results.ts";
 import { ALTERED_FILE, MISSING_FILE } from "../custody/crawl/findings.ts";
 import { FORMATS_DIFFER, NEWER_RENDERER, SEALED_IN_PLAIN } from "../custody/migration/findings.ts";
@@ -10,6 +11,7 @@ import { shortSeq } from "../map/filing.ts";
 import { MERGED_AFTER_DROP } from "../proposals/decisions.ts";
 import { FOREIGN_LANDING } from "../proposals/landings.ts";
 import { PULLS_FORBIDDEN } from "../proposals/pull-requests.ts";
+import { REWRITTEN } from "../proposals/rewritten-main.ts";
 import type { FixOutcome } from "../record/events/findings.ts";
 import type { Finding, Turn } from "../record/rows.ts";
 import { SITTING_FINDINGS } from "../sittings/engine/findings.ts";
@@ -49,6 +51,10 @@ const ownMessage: FindingKind["summary"] = (_, { message }) => plain(message);
 const OF_FILE: FindingKind = {
   summary: ownMessage,
   check: () => waiting("The next crawl hashes the file. `carrel crawl` does so now."),
+};
+const OF_LAPSE: FindingKind = {
+  summary: (_, { message }) => message,
+  check: () => waiting("It is confirmed when `carrel mirror` next succeeds."),
 };
 
 const KINDS: Record<string, FindingKind> = {
@@ -94,8 +100,10 @@ const KINDS: Record<string, FindingKind> = {
         : confirmed("The file no longer has a fault."),
   },
   [FOREIGN_LANDING]: {
-    summary: (_, { about }) =>
-      `Commit ${about.slice(0, 12)} came to main without the approval that it needs.`,
+    summary: (_, { about, message }) =>
+      message.startsWith(REWRITTEN)
+        ? message
+        : `Commit ${about.slice(0, 12)} came to main without the approval that it needs.`,
     check: ({ state }, { about }) =>
       state.standing.get().foreign?.to === about
         ? reopened("It is still not approved. `/ratify` approves it.")
@@ -123,6 +131,7 @@ const KINDS: Record<string, FindingKind> = {
   [NEWER_RENDERER]: { summary: ownMessage },
   [SEALED_IN_PLAIN]: { summary: ownMessage },
   ...Object.fromEntries(Object.entries(WORK).map(([type, work]) => [work.kind, ofBackup(type, work.failed)])),
+  ...Object.fromEntries(Object.values(LAPSING).map(({ finding }) => [finding, OF_LAPSE])),
   ...Object.fromEntries(SITTING_FINDINGS.map((kind) => [kind, { summary: ownMessage }])),
   [INTRUSION]: { summary: ownMessage },
   [PULLS_FORBIDDEN.kind]: { summary: ownMessage },

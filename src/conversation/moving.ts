@@ -1,19 +1,40 @@
 import { CARREL } from "../core/actor.ts";
 import { exactJson } from "../core/hash.ts";
 import type { Forge } from "../forge/forge.ts";
+import { isMarkedAsBackup } from "../git/backup-remote.ts";
 import type { Library } from "../library/library.ts";
 import { assertNothingLost } from "./lost-record.ts";
 
 const THREADS_TRIED = 5;
 
+/**
+ * Whether this is the library's own repository, under any name, and not a backup or a fork. A bot that ran in one of
+ * those would add to its record, which could then never follow the library's again.
+ */
+export async function isOwnRepository(library: Library, forge: Forge): Promise<boolean> {
+  if (isRecordedHome(library, forge)) return true;
+  const { forge: home, repository } = library.state.standing.get();
+  if (repository !== undefined && home?.web === forge.address.web)
+    return repository === (await forge.repositoryId());
+  return !(await isMarkedAsBackup(library.repository)) && !(await hasLeftThreads(library, forge));
+}
+
+function isRecordedHome({ state }: Library, { address }: Pick<Forge, "address">): boolean {
+  return exactJson(state.standing.get().forge) === exactJson(address);
+}
+
 /** Records a new address before anything is read from it. A renamed repository keeps its issues; another does not. */
-export async function noteMove(library: Library, forge: Forge): Promise<void> {
+export async function noteMove(
+  library: Library,
+  forge: Pick<Forge, "address" | "repositoryId" | "thread" | "comment" | "commentsSince">,
+): Promise<void> {
   const { standing } = library.state;
-  const isNews = (): boolean => exactJson(standing.get().forge) !== exactJson(forge.address);
+  const isNews = (): boolean => !isRecordedHome(library, forge) || standing.get().repository === undefined;
   if (!isNews()) return;
   // A record that was rewound to before its move looks like a new arrival, and nothing may be added to it.
   await assertNothingLost(library, await forge.commentsSince(null));
-  const afresh = await hasLeftThreads(library, forge);
+  const repository = await forge.repositoryId();
+  const afresh = !isRecordedHome(library, forge) && (await hasLeftThreads(library, forge));
   const heading = {
     subject: "Note the library's forge",
     actor: CARREL,
@@ -22,7 +43,13 @@ export async function noteMove(library: Library, forge: Forge): Promise<void> {
   await library.append(heading, (draft) => {
     const { approved } = standing.get();
     if (approved && isNews())
-      draft.add({ type: "library.moved", forge: forge.address, commit: approved, ...(afresh && { afresh }) });
+      draft.add({
+        type: "library.moved",
+        forge: forge.address,
+        repository,
+        commit: approved,
+        ...(afresh && { afresh }),
+      });
   });
 }
 

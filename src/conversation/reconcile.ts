@@ -3,7 +3,7 @@ import { settleMain } from "../proposals/landings.ts";
 import type { Turn } from "../record/rows.ts";
 import { linkNewPulls, showMerges } from "./aftermath.ts";
 import { endRecordAlarm, noteFaults, showAlarms } from "./alarms.ts";
-import { isClaimed, release } from "./claims.ts";
+import { holds, isClaimed, release } from "./claims.ts";
 import { showDashboard } from "./dashboard.ts";
 import { turnMarker } from "./display/comment.ts";
 import { followFromMain } from "./duties.ts";
@@ -15,6 +15,7 @@ import { noticeConflicts, showConflicts } from "./personal-conflicts.ts";
 import { showProposals, showTurn } from "./show.ts";
 import { sweep } from "./sweep.ts";
 import { takeIn } from "./take-in.ts";
+import { noteUnprotected } from "./unprotected.ts";
 import { auditAtClose } from "./watch.ts";
 import { doWhatIsOwed, owedTurns } from "./work.ts";
 import type { Connection, Worker } from "./worker.ts";
@@ -124,6 +125,10 @@ async function takeInAndWork(
   }
 
   await followFromMain(worker);
+  const toAnswer = state.turns
+    .where("owed", "response")
+    .find((turn) => turn.kind === "message" && holds(worker, turn));
+  await noteUnprotected(library, toAnswer?.id);
 
   const before = state.head.get().commit;
   await doWhatIsOwed(worker);

@@ -25,6 +25,14 @@ export function timestamp(date: Date): string {
   return `${date.toISOString().slice(0, -5)}Z`;
 }
 
+/** How far two sound clocks may disagree. */
+const SKEW_MS = 3_600_000;
+
+/** Whether a recorded time is still to come, which shows that a clock was wrong then, or is now. Nothing may wait for it. */
+export function isAhead(time: string, now: Date, expectedMs = 0): boolean {
+  return Date.parse(time) - now.getTime() > expectedMs + SKEW_MS;
+}
+
 const SECRET_VARIABLES = [
   "ANTHROPIC_API_KEY",
   "OPENAI_API_KEY",

@@ -11,6 +11,7 @@ import type { FiledEdge } from "../map/filing.ts";
 import type { Legend } from "../map/legend.ts";
 import type { KnownEvent } from "../record/entry.ts";
 import type { ProposedArtifact } from "../record/tables/artifacts.ts";
+import { AcceptedLosses } from "./accepted-losses.ts";
 import { type Fault, Faults, type Report } from "./faults.ts";
 import { firstHeld, Resolver } from "./resolver.ts";
 import { checkAnchors } from "./rules/anchors.ts";
@@ -112,13 +113,19 @@ async function checkRecord(
     artifacts: [],
     approved: null,
   };
+  const losses = new AcceptedLosses(resolver.repository, report);
   const unlisted = new Set(record.paths.filter((path) => !isEntryPath(path)));
   for await (const logged of checkedEntries(record, report)) {
     const lengths = await checkFiles(record, logged.entry, report);
-    await checkEvents(logged, { record, lengths, resolves }, report);
+    await checkEvents(logged, { record, lengths, resolves }, losses.report);
     for (const path of Object.keys(logged.entry.files)) unlisted.delete(path);
-    for (const event of logged.events) note(event, testimony);
+    for (const event of logged.events) {
+      note(event, testimony);
+      await losses.read(event);
+    }
   }
+  losses.reportTheRest();
+  testimony.approved = losses.approved;
   reportUnlisted(unlisted, report);
   return testimony;
 }
@@ -136,14 +143,6 @@ function note(event: KnownEvent, testimony: Testimony): void {
       break;
     case "artifact.proposed":
       testimony.artifacts.push(event);
-      break;
-    case "library.founded":
-    case "library.moved":
-    case "main.ratified":
-      testimony.approved = event.commit;
-      break;
-    case "landing.judged":
-      if (event.verdict === "approved") testimony.approved = event.to;
   }
 }
 

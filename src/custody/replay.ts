@@ -6,6 +6,7 @@ import { refuseNewerFormat } from "../library/governance/files.ts";
 import { locateLibrary } from "../library/locate.ts";
 import { CallManifest, type RequestSection, requestHash } from "../record/call-manifest.ts";
 import { manifestPath } from "../record/paths.ts";
+import { AcceptedLosses } from "./accepted-losses.ts";
 import { type Fault, Faults, type Report } from "./faults.ts";
 import { Resolver } from "./resolver.ts";
 import { findBranches, reportingGitDamage } from "./rules/branches.ts";
@@ -21,6 +22,8 @@ export interface RebuiltRequest {
 interface Tally {
   calls: number;
   matched: number;
+  /** The calls that held a source which a ratified rewrite of `main` gave up. Absent when there are none. */
+  givenUp?: number;
 }
 
 /** Rebuilds the request of every recorded call, and compares hashes. It needs no model and no index. */
@@ -77,14 +80,17 @@ export async function rebuildRequest(resolver: Resolver, hash: string): Promise<
 async function replayRecord(repository: Repository, tip: string, report: Report): Promise<Tally> {
   const resolver = new Resolver(await snapshotOfCommit(repository, tip), repository);
   const tally = { calls: 0, matched: 0 };
+  const losses = new AcceptedLosses(repository, report);
   for await (const { events } of checkedEntries(resolver.record, report)) {
     for (const event of events) {
+      await losses.read(event);
       if (event.type !== "call.made") continue;
       tally.calls++;
       const rebuilt = await rebuildRequest(resolver, event.manifest);
-      if ("rule" in rebuilt) report(rebuilt.rule, rebuilt.where, rebuilt.message);
+      if ("rule" in rebuilt) losses.report(rebuilt.rule, rebuilt.where, rebuilt.message);
       else tally.matched++;
     }
   }
-  return tally;
+  losses.reportTheRest();
+  return losses.excused > 0 ? { ...tally, givenUp: losses.excused } : tally;
 }

@@ -14,7 +14,7 @@ const BYTES_PER_ROW = 512;
 export class Resolver {
   readonly record: Snapshot;
   /** Null for a plain copy of the record, which has no holdings. */
-  private readonly repository: Repository | null;
+  readonly repository: Repository | null;
   private readonly recent = new Map<string, Buffer>();
   private readonly moves = new Map<string, Promise<Moves>>();
   private cachedBytes = 0;

@@ -53,6 +53,7 @@ export function connectForge(options: ForgeOptions): Forge {
   return {
     address,
     isPublic: async () => !(await transport.repository()).private,
+    repositoryId: async () => (await transport.repository()).id,
     tokenHolder: async () =>
       accountOf(
         await transport.send({ doing: "learn who you are", path: "/user", shape: ApiUser }),

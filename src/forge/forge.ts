@@ -103,6 +103,8 @@ export interface Forge {
   readonly address: ForgeAddress;
 
   isPublic(): Promise<boolean>;
+  /** It stays the same when the repository is renamed or transferred. */
+  repositoryId(): Promise<number>;
   /** Whose token this is. Only a person's own token can ask. */
   tokenHolder(): Promise<Account>;
   /** `none` for an unknown account. Throws when the forge cannot say, so that nobody is judged by a guess. */

@@ -39,7 +39,7 @@ const BACKOFF_MS = [1000, 4000];
 /** A new installation token takes a moment to reach all of GitHub's servers. */
 const TOKEN_SETTLES_MS = 2000;
 
-const Repository = z.object({ url: z.string(), private: z.boolean() });
+const Repository = z.object({ id: z.int(), url: z.string(), private: z.boolean() });
 
 /** Requests to one repository's forge: validated, and tried again only where that is safe. */
 export class Transport {

@@ -12,6 +12,13 @@ import { signInTo } from "./sign-in.ts";
 
 const DAMAGED = /is corrupt|inflate: |repository corruption|hash mismatch/;
 
+/** Tells a bot that is installed on a backup's repository to leave it alone. A library's own home never has it. */
+const MARK = "refs/tags/carrel-backup";
+
+export async function isMarkedAsBackup(repository: Repository): Promise<boolean> {
+  return (await repository.git(["ls-remote", "origin", MARK])) !== "";
+}
+
 /** A branch to move at the backup, if it is still at `from`. A null `to` removes it. */
 export interface BranchUpdate {
   branch: string;
@@ -22,7 +29,7 @@ export interface BranchUpdate {
 /** A git repository that is not the library's home. The home's token is never sent to it. */
 export class BackupRemote {
   /** An absolute path, or an address with no password in it. */
-  private readonly url: string;
+  readonly url: string;
   private readonly header: string | null;
 
   constructor(url: string, header: string | null) {
@@ -66,14 +73,17 @@ export class BackupRemote {
   }
 
   /** All of them move, or none. */
-  async push({ dir }: Repository, updates: BranchUpdate[]): Promise<void> {
+  async push(repository: Repository, updates: BranchUpdate[], record: string): Promise<void> {
     if (updates.length === 0) return;
     // A thin pack is built against files that a partial clone may not have.
     const flags = ["--quiet", "--atomic", "--no-thin", "--no-verify", "--no-follow-tags", "--no-signed"];
     const leases = updates.map(({ branch, from }) => `--force-with-lease=refs/heads/${branch}:${from ?? ""}`);
     const refspecs = updates.map(({ branch, to }) => `${to ?? ""}:refs/heads/${branch}`);
+    // The record's first commit, so that the mark never moves.
+    if (!this.isFolder)
+      refspecs.push(`+${await repository.git(["rev-list", "--max-parents=0", "-1", record])}:${MARK}`);
     const args = ["push", ...flags, ...leases, "--", this.url, ...refspecs];
-    await this.run("be written", { cwd: dir, args });
+    await this.run("be written", { cwd: repository.dir, args });
   }
 
   /** Gives a new repository every branch. Git hashes each object as it arrives. */
@@ -121,7 +131,9 @@ export class BackupRemote {
     throw new CarrelError(
       "git-failed",
       `The backup could not ${doing}: ${quoteGit(stderr)}`,
-      "Check its address, that you may write to it, and that it has room. If it is damaged, start a new one with `carrel mirror --backup ADDRESS`.",
+      /without `workflows?` (scope|permission)/.test(stderr)
+        ? "The library holds a workflow, so give the backup's token the `workflow` scope, or write access to Workflows."
+        : "Check its address, that you may write to it, and that it has room. If it is damaged, start a new one with `carrel mirror --backup ADDRESS`.",
     );
   }
 }

@@ -18,7 +18,7 @@ import { ApprovedMain } from "./approved-main.ts";
 import type { LibraryView } from "./view.ts";
 
 /** Raise this when a fold, or what search stores, changes its meaning. Every index is then built again. */
-const INDEX_REVISION = 9;
+const INDEX_REVISION = 10;
 const INDEX_SQL = [RecordState.SCHEMA, ApprovedMain.SCHEMA, Table.schema("memo")].join("\n");
 const INDEX_VERSION = Number.parseInt(
   sha256([INDEX_REVISION, INDEX_SQL, ...EVENT_TYPES].join()).slice(0, 7),
@@ -50,6 +50,7 @@ export class Library implements LibraryView {
   private readonly indexFile: string;
   private readonly knownForge: ForgeAddress | null;
   private readonly log: RecordLog;
+  private rewritten = false;
 
   private constructor({ repository, home, machine }: LibraryParts, knownForge: ForgeAddress | null) {
     this.repository = repository;
@@ -88,7 +89,12 @@ export class Library implements LibraryView {
 
   /** Whether every commit of `main` is approved. While one is not, proposals wait. */
   get mainIsApproved(): boolean {
-    return this.home.tip("main") === this.main.commit;
+    return !this.rewritten && this.home.tip("main") === this.main.commit;
+  }
+
+  /** Whether `main` lacks the last commit that the record approved, as after `git reset`. */
+  get mainIsRewritten(): boolean {
+    return this.rewritten;
   }
 
   async refresh(): Promise<void> {
@@ -141,17 +147,31 @@ export class Library implements LibraryView {
   }
 
   private async readMain(): Promise<void> {
-    const approved = this.forge ? this.state.standing.get().approved : this.home.tip("main");
-    if (approved === null || approved === this.main.commit) return;
-    if (!(await this.repository.resolve(approved)) && !(await this.home.fetchCommit(approved, approved))) {
-      throw new CarrelError(
-        "record-rewritten",
-        `The last approved commit of main, ${approved}, is no longer in the repository: main was rewritten.`,
-        `From a copy that still has it, run: git push --force origin ${approved}:main`,
-      );
-    }
+    const commit = await this.commitInForce();
+    if (commit === null || commit === this.main.commit) return;
     // Most commands find `main` as they left it, and need not load its parsers.
     const { MainReader } = await import("./main-reader.ts");
-    await new MainReader(this.repository, this.database, this).moveTo(approved);
+    await new MainReader(this.repository, this.database, this).moveTo(commit);
+  }
+
+  /** Without a forge, whatever she adds to `main` is in force at once. What she takes off its history is not. */
+  private async commitInForce(): Promise<string | null> {
+    const { home, repository } = this;
+    const { approved } = this.state.standing.get();
+    if (approved === null) return this.forge ? null : home.tip("main");
+    const isLacking = async (): Promise<boolean> =>
+      home.tip("main") !== approved && !(await repository.isAncestor(approved, home.tip("main") ?? ""));
+    // Another process that shares the index may have approved a later commit than this one has seen.
+    if (!this.rewritten && (await isLacking())) await home.refresh();
+    this.rewritten = await isLacking();
+
+    if (!this.forge && !this.rewritten) return home.tip("main");
+    if ((await repository.resolve(approved)) || (await home.fetchCommit(approved, approved))) return approved;
+    if (!this.forge) return home.tip("main");
+    throw new CarrelError(
+      "record-rewritten",
+      `The last approved commit of main, ${approved}, is no longer in the repository: main was rewritten.`,
+      `From a copy that still has it, run: git push --force origin ${approved}:main`,
+    );
   }
 }

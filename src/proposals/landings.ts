@@ -1,4 +1,5 @@
 import { type Actor, CARREL } from "../core/actor.ts";
+import { isAhead } from "../core/machine.ts";
 import type { Forge } from "../forge/forge.ts";
 import { type Permissions, personAtKeyboard } from "../library/administrator.ts";
 import type { Library } from "../library/library.ts";
@@ -8,6 +9,7 @@ import { branchOf } from "./contents.ts";
 import { describeGrounds, draftMerge, groundsFor } from "./decisions.ts";
 import { evidenceFor } from "./landing-evidence.ts";
 import { firstParents } from "./ratification.ts";
+import { keepApproved, rewriteWarning } from "./rewritten-main.ts";
 import { isSeconded, needsTwo } from "./two-person.ts";
 
 /** How long the forge is given to say who landed a commit. After that the landing counts as foreign. */
@@ -29,36 +31,55 @@ export async function settleMain(
   statedReason?: string,
 ): Promise<void> {
   if (library.forge && !link) return;
+  if (!library.forge) await keepApproved(library);
   for (;;) {
     const { approved, foreign, doubted } = library.state.standing.get();
     if (library.main.commit === approved) await recordMerges(library, link, statedReason);
     const tip = library.home.tip("main");
     if (!approved || !tip || (approved === tip && !foreign && !doubted)) return;
     if (foreign && (await holdsUp(library, foreign, tip))) return;
+    const rewritten = !(await library.repository.isAncestor(approved, tip));
+    if (rewritten && !library.mainIsRewritten) {
+      // The tip may only be older than what another process has approved.
+      await library.refresh();
+      continue;
+    }
     const landing =
       approved === tip
         ? putBack(library, tip)
-        : link
-          ? await judge(library, link, approved, tip)
-          : await atKeyboard(library, approved, tip);
+        : rewritten
+          ? untraced(approved, tip, link ? "none" : "keyboard")
+          : link
+            ? await judge(library, link, approved, tip)
+            : await atKeyboard(library, approved, tip);
     if (!landing) return;
-    const rewritten = landing.verdict === "foreign" && !(await library.repository.isAncestor(approved, tip));
     const recorded = await library.append(
       {
         subject: `Judge a landing on main: ${landing.verdict}`,
         actor: CARREL,
         reason: "Main is in force only as far as an administrator brought it",
       },
-      (draft) => library.home.tip("main") === tip && draftLanding(draft, landing, rewritten),
+      (draft) =>
+        library.home.tip("main") === tip &&
+        draftLanding(draft, landing, rewritten ? rewriteWarning(library) : warning(landing)),
     );
     if (!recorded) await library.refresh();
   }
 }
 
 /** A foreign landing holds up all after it, until it is taken off the branch, or what it took off is put back. */
-async function holdsUp({ repository }: Library, { from, to }: Landing, tip: string): Promise<boolean> {
+async function holdsUp(
+  { repository }: Library,
+  { from, to, evidence }: Landing,
+  tip: string,
+): Promise<boolean> {
   if (!(await repository.isAncestor(to, tip))) return false;
-  return !((await repository.isAncestor(to, from)) && (await repository.isAncestor(from, tip)));
+  const addsNothingForeign = evidence === "keyboard" || (await repository.isAncestor(to, from));
+  return !(addsNothingForeign && (await repository.isAncestor(from, tip)));
+}
+
+function untraced(from: string, to: string, evidence: "none" | "keyboard"): Landing {
+  return { from, to, verdict: "foreign", by: null, evidence, pull: null };
 }
 
 /** Main stands at its approved commit again. The empty range approves nothing new, and ends the doubt. */
@@ -85,8 +106,6 @@ async function judge(
   from: string,
   tip: string,
 ): Promise<Landing | null> {
-  const untraced: Landing = { from, to: tip, verdict: "foreign", by: null, evidence: "none", pull: null };
-  if (!(await library.repository.isAncestor(from, tip))) return untraced;
   const line = await firstParents(library, from, tip);
   const found = await evidenceFor(library, forge, from, line);
   if (found?.by) {
@@ -101,7 +120,9 @@ async function judge(
   const [commit = tip] = line;
   const { doubted } = library.state.standing.get();
   if (doubted?.commit === commit) {
-    return library.machine.now().getTime() - Date.parse(doubted.since) >= PATIENCE_MS ? untraced : null;
+    const now = library.machine.now();
+    const hasWaited = now.getTime() - Date.parse(doubted.since) >= PATIENCE_MS || isAhead(doubted.since, now);
+    return hasWaited ? untraced(from, tip, "none") : null;
   }
   await library.append(
     {
@@ -118,24 +139,18 @@ async function judge(
   return null;
 }
 
-function draftLanding(draft: Drafting, landing: Landing, rewritten: boolean): boolean {
+function draftLanding(draft: Drafting, landing: Landing, ifForeign: string): boolean {
   const { approved, foreign, doubted } = draft.state.standing.get();
   if (approved !== landing.from || foreign?.to === landing.to) return false;
   if (landing.from === landing.to && !foreign && !doubted) return false;
   draft.add({ type: "landing.judged", ...landing });
   if (landing.verdict === "foreign")
-    draft.finding({ kind: FOREIGN_LANDING, about: landing.to, message: warning(landing, rewritten) }, CARREL);
+    draft.finding({ kind: FOREIGN_LANDING, about: landing.to, message: ifForeign }, CARREL);
   return true;
 }
 
-function warning({ from, to, by, alone }: Landing, rewritten: boolean): string {
+function warning({ to, by, alone }: Landing): string {
   const ratify = `comment \`/ratify ${to.slice(0, 12)} <your reason>\``;
-  if (rewritten) {
-    return (
-      "Main was rewritten, and no longer holds all that was approved. Carrel goes on using what was approved, and proposals wait. " +
-      `To put it back, run \`git fetch origin ${from} && git push --force origin ${from}:main\` in a clone. To accept main as it now is, ${ratify}.`
-    );
-  }
   if (alone) {
     return (
       `${by?.name} changed the library's rules alone, and they need two people. That change and all after it are not in force, and proposals wait. ` +

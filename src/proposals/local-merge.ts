@@ -9,6 +9,7 @@ import { runChecks } from "./checks/checks.ts";
 import { branchOf } from "./contents.ts";
 import { describeGrounds, groundsFor, openProposal } from "./decisions.ts";
 import { settleMain } from "./landings.ts";
+import { rewriteWarning } from "./rewritten-main.ts";
 import { askForSecond, isSeconded, needsTwo } from "./two-person.ts";
 
 const MOST_ATTEMPTS = 20;
@@ -27,6 +28,8 @@ export async function mergeLocally(
     await settleMain(library, null, library.main.landed.get(number) ? reason : undefined);
     if (wasOpen && state.proposals.get(number)?.status === "merged") return;
     const proposal = openProposal(state, number);
+    if (library.mainIsRewritten)
+      throw new CarrelError("conflict", `Proposal ${number} was not merged.`, rewriteWarning(library));
     await ensureBranch(library, number);
     const [main, head] = [library.main.commit, home.tip(branchOf(number))];
     const changes = head ? await repository.mergeTree(main, head) : null;

@@ -7,9 +7,17 @@ import { askForSecond, isSeconded, needsTwo } from "./two-person.ts";
 
 /** The commits of `main` that are not approved, oldest first. */
 export async function waitingOnMain(library: Library): Promise<string[]> {
-  const { approved } = library.state.standing.get();
-  const tip = library.home.tip("main") ?? "";
-  return approved === tip ? [] : [...new Set([...(await firstParents(library, approved, tip)), tip])];
+  const { repository, home, state } = library;
+  const { approved, foreign } = state.standing.get();
+  const tip = home.tip("main") ?? "";
+  if (approved === tip) return [];
+  // The commit that main was rewound to lies before the approved one, which git may even have pruned.
+  const rewound =
+    foreign &&
+    (await repository.isAncestor(foreign.to, approved ?? "")) &&
+    (await repository.isAncestor(foreign.to, tip));
+  const line = await firstParents(library, await repository.resolve(approved ?? ""), tip);
+  return [...new Set([...(rewound ? [foreign.to] : []), ...line, tip])];
 }
 
 /** Finds the commit that `/ratify` names, and returns the step that approves `main` as far as that. */
@@ -33,7 +41,8 @@ export async function ratification(
   const lander = foreign?.alone && foreign.to === commit ? foreign.by : null;
   const seconded =
     isSeconded(library, commit, actor) || (lander !== null && actorKey(lander) !== actorKey(actor));
-  if (!seconded && (await needsTwo(library, await library.repository.changes(approved, commit))))
+  const before = await library.repository.resolve(approved ?? "");
+  if (!seconded && (await needsTwo(library, await library.repository.changes(before, commit))))
     throw new CarrelError("not-allowed", "Nothing was ratified.", askForSecond(commit, actor));
   return (draft) => {
     if (draft.state.standing.get().approved === approved)

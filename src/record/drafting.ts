@@ -83,6 +83,18 @@ export class Drafting {
       this.add({ type: "finding.raised", ...finding, actor });
   }
 
+  /** As `finding`, and one that is open and has not been under a reply goes under the reply to `turn`. */
+  findingUnder(
+    turn: string | undefined,
+    finding: Omit<EventOf<"finding.raised">, "type" | "turn">,
+    actor: Actor,
+  ): void {
+    const known = this.state.findings.get(findingKey(finding));
+    if (turn && known?.status === "open" && !known.turn)
+      this.add({ type: "finding.raised", ...finding, turn, actor });
+    else this.finding({ ...finding, turn }, actor);
+  }
+
   /** Null when there is nothing to record. */
   finish(heading: Pick<Draft, "subject" | "actor" | "reason">): Draft | null {
     return this.isEmpty ? null : { ...heading, events: this.events, files: this.files };

@@ -26,6 +26,8 @@ export interface Counters {
 
 export interface Standing {
   forge: ForgeAddress | null;
+  /** The forge's id for the library's repository. */
+  repository?: number | undefined;
   cursor: { threads: string | null; comments: string | null };
   /** The entry that last took in a reading of the forge. */
   readIn?: number;

@@ -206,7 +206,7 @@ describe("a clone", () => {
     hook(server, "pre-receive", `rm refused && exit 0; touch refused; echo "${words}"; exit 1`);
     const to = await land(clone, "main", { b: "2" });
     await transfer(clone, ["push", server.dir, `${to}:refs/heads/moved`]);
-    await new BackupRemote(server.dir, null).push(clone, [{ branch: "kept", from: null, to }]);
+    await new BackupRemote(server.dir, null).push(clone, [{ branch: "kept", from: null, to }], to);
     for (const branch of ["main", "moved", "kept"]) expect(await server.resolve(branch)).toBe(to);
   });
 

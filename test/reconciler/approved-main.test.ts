@@ -1,4 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
+import { checkLibrary } from "../../src/custody/check.ts";
 import { PATIENCE_MS } from "../../src/proposals/landings.ts";
 import { useScene } from "./scene.ts";
 
@@ -100,6 +101,13 @@ describe("main is in force only as far as an administrator brought it", () => {
     await repo.forcePush(bob, "main", "main~2");
     await scene.attend();
     expect(scene.alarms).toMatchObject([{ body: expect.stringContaining(`${approved}:main`) }]);
+
+    await repo.push(ada, "main", { "later.md": "Hers.\n" });
+    await scene.attend({ cache: await scene.hosted.folder() });
+    expect(scene.alarms).toHaveLength(1);
+    expect((await checkLibrary(await scene.hosted.clone())).faults).toMatchObject([
+      { rule: "main-rewritten" },
+    ]);
 
     await repo.forcePush(ada, "main", approved);
     await scene.attend();

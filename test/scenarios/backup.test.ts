@@ -73,6 +73,7 @@ test("a rewound main, an older record and another library all leave the backup a
   await cli.json("mirror");
   const before = branches(backup);
   cli.git("reset", "--hard", "HEAD~1");
+  await cli.say(`/ratify ${cli.git("rev-parse", "main")} On purpose`);
   expect(await problemsOf(cli, "mirror")).toEqual(["conflict"]);
   expect(cli.events("finding.raised").at(-1)).toMatchObject({ kind: "backup-failed" });
   expect(await problemsOf(original.copy(), "mirror", "--backup", backup)).toEqual(["conflict"]);
@@ -147,6 +148,6 @@ test("the backup falls due daily and the drill yearly, in a folder for each libr
   expect(await opened(cli, missingBackup)).toBeNull();
   cli.time = "2026-02-01T00:00:00Z";
   expect(await opened(cli, missingBackup)).toMatchObject({
-    problem: "The library was last backed up on 2026-01-02.",
+    problem: expect.stringContaining("overdue: it was last done on 2026-01-02."),
   });
 });

@@ -1,6 +1,7 @@
 import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PassThrough } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { parse } from "yaml";
 import type { Examination } from "../../src/commands/doctor/doctor.ts";
@@ -9,6 +10,7 @@ import type { Upgrade } from "../../src/commands/setup/upgrade.ts";
 import { askSecret } from "../../src/entrypoints/cli/ask-secret.ts";
 import { CARREL, launch } from "../entrypoints/programs.ts";
 import { type Cli, fileOf, folderOf } from "../support/cli.ts";
+import { forward, serve } from "../support/front.ts";
 import type { Repo } from "../support/github/index.ts";
 import { botComments, eventsOn } from "../support/hosted-library.ts";
 import { KEY, runVendoredAction, statuses, useScene } from "./scene.ts";
@@ -54,6 +56,11 @@ describe("a library with a history, moved into a repository that has old issues"
       secrets: new Map([["ANTHROPIC_API_KEY", KEY]]),
     });
     expect(repo.settings.rulesets).toHaveLength(3);
+    expect(repo.settings.rulesets.slice(1)).toMatchObject([
+      { bypass_actors: [{ bypass_mode: "exempt" }] },
+      { rules: [{ parameters: { require_extra_approval_for_unattributed_changes: false } }, {}] },
+    ]);
+    expect(repo.forbids(scene.ada, "refs/heads/main", "push")).toBe(true);
     expect(printed).toMatch(/waits for GitHub to start a runner/);
     expect(printed).toMatch(/collaborator can read the whole transcript/);
     expect(printed).toContain(`${repo.webUrl}/issues/new/choose`);
@@ -194,20 +201,35 @@ describe("a first set-up", () => {
   test("stopped after each of its writes in turn, it still ends whole, with nothing made twice", async () => {
     const cli = scene.terminal({ ANTHROPIC_API_KEY: KEY });
     // A PUT or a PATCH is tried again at once, so these are the writes that can stop it.
-    const fault = scene.github.fail({ on: /^(POST|PUSH) /, how: "hang-up", times: Infinity });
+    const struck: string[] = [];
+    const afterwards = (label: string): number => struck.push(label);
+    scene.github.fail({ on: /^(POST|PUSH) /, how: "hang-up", times: Infinity, afterwards });
     let runs = 1;
     while ((await cli.run("github", "setup", "ada/stopped")).code !== 0 && runs < 20) runs++;
     scene.github.clearFaults();
 
     const repo = scene.repo("stopped");
-    expect(fault.struck).toBeGreaterThanOrEqual(8);
-    expect(runs).toBe(fault.struck + 1);
+    // Git itself sends a push once more when its connection drops.
+    const writes = struck.filter((label, at) => !label.startsWith("PUSH") || label !== struck[at - 1]);
+    expect(writes.length).toBeGreaterThanOrEqual(8);
+    expect(runs).toBe(writes.length + 1);
     expect((await eventsOn(repo)).filter(({ type }) => type === "library.moved")).toEqual([
       expect.objectContaining({ commit: repo.tip("main") }),
     ]);
     expect(await faultsOf(cli)).toEqual({});
     const check = launch([CARREL, "check"], cli.env, cli.dir);
     expect([await check.exit, check.output()]).toEqual([0, "The library is whole.\n"]);
+  });
+
+  test("a server that does not know the field for extra approvals still gets its rulesets", async () => {
+    const server = await serve(async (incoming, response) => {
+      const body = await buffer(incoming);
+      if (body.includes("require_extra_approval"))
+        response.writeHead(422, { "content-type": "application/json" }).end('{"message":"Invalid rule"}');
+      else forward(incoming, response, scene.github.url, body);
+    });
+    await scene.terminal({ GITHUB_SERVER_URL: server }).json("github", "setup", "ada/older");
+    expect(scene.repo("older").settings.rulesets).toHaveLength(3);
   });
 
   test("a key typed at the terminal is not shown", async () => {

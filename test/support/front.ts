@@ -19,12 +19,18 @@ export async function serve(
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
-/** Hands a request on to another server, as a proxy does. */
-export function forward(incoming: IncomingMessage, response: ServerResponse, to: string): void {
+/** Hands a request on to another server, as a proxy does. `body` is for one that has been read already. */
+export function forward(
+  incoming: IncomingMessage,
+  response: ServerResponse,
+  to: string,
+  body?: Buffer,
+): void {
   const { pathname, search } = new URL(incoming.url ?? "", to);
   const { method, headers } = incoming;
   const onward = request(`${to}${pathname}${search}`, { method, headers, agent: false }, (answer) =>
     answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.headers)),
   );
-  incoming.pipe(onward);
+  if (body) onward.end(body);
+  else incoming.pipe(onward);
 }

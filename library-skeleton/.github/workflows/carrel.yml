@@ -21,8 +21,9 @@ permissions: {}
 
 jobs:
   attend:
+    # A backup or a fork has this file too, so set-up writes here the id of the library's own repository. A rename keeps it.
     # What a bot says starts nothing. What it merges or proposes is still examined.
-    if: github.event.sender.type != 'Bot' || !startsWith(github.event_name, 'issue')
+    if: github.repository_id == '0' && (github.event.sender.type != 'Bot' || !startsWith(github.event_name, 'issue'))
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:

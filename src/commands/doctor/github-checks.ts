@@ -3,9 +3,11 @@ import { series } from "../../core/words.ts";
 import { actionsBarred, actionsMayOpenPulls } from "../../forge/admin/actions.ts";
 import { missingLabels, recentCarrelPosts } from "../../forge/admin/repository.ts";
 import { appNamedBy, fulfils, readRulesets, rulesetsFor } from "../../forge/admin/rulesets.ts";
+import { VENDORED, WORKFLOW } from "../../library/action-files.ts";
 import { readYaml } from "../../library/yaml-file.ts";
-import { fittingsFor, labelsFor, VENDORED, WORKFLOW } from "../setup/fittings.ts";
+import { fittingsFor, labelsFor } from "../setup/fittings.ts";
 import { KEY_NAMES, settingsUrl, storedKeys, WITHOUT_RULESETS } from "../setup/steps.ts";
+import { namesOtherRepository } from "../setup/workflow.ts";
 import { type Check, type Diagnosis, fault, type OnGitHub, ok, warning } from "./patient.ts";
 
 export const GITHUB_CHECKS: Record<string, Check<OnGitHub>> = {
@@ -74,13 +76,16 @@ async function protection(patient: OnGitHub): Promise<Diagnosis> {
   );
 }
 
-async function workflow({ library: { repository, home }, mode }: OnGitHub): Promise<Diagnosis | null> {
+async function workflow({ library: { repository, home }, mode, facts }: OnGitHub): Promise<Diagnosis | null> {
   if (mode === "app") return null;
   const main = home.tip("main") ?? "";
   const vendored = (await repository.list(main, ".github")).map(({ path }) => path);
   if (!["action.yml", "dist/index.mjs"].every((name) => vendored.includes(`${VENDORED}${name}`)))
     return fault(`${VENDORED} holds no copy of Carrel, so nothing is answered.`, UPGRADE);
-  const read = readYaml(String(await repository.read(main, WORKFLOW)), Workflow);
+  const text = (await repository.read(main, WORKFLOW)) ?? Buffer.alloc(0);
+  if (namesOtherRepository(text, facts.id))
+    return fault(`${WORKFLOW} runs only in another repository, so nothing is answered.`, UPGRADE);
+  const read = readYaml(String(text), Workflow);
   if ("problem" in read) return fault(`${WORKFLOW} is not a workflow that GitHub can run.`, UPGRADE);
   const grants = Object.values(read.value.jobs).map((job) => job.permissions ?? read.value.permissions);
   const lacking = JOB_WRITES.filter(
@@ -159,8 +164,8 @@ async function mode(patient: OnGitHub): Promise<Diagnosis> {
   );
 }
 
-async function files({ library, mode }: OnGitHub): Promise<Diagnosis> {
-  const fittings = await fittingsFor(library, mode);
+async function files({ library, mode, facts }: OnGitHub): Promise<Diagnosis> {
+  const fittings = await fittingsFor(library, mode, facts.id);
   if (fittings.length === 0) return ok("The files in .github match this copy of Carrel.");
   return warning(
     `These differ from what this copy of Carrel would install: ${series(fittings.map(({ path }) => path))}.`,

@@ -3,6 +3,7 @@ import { series } from "../../core/words.ts";
 import { runGit } from "../../git/process.ts";
 import { sendingAdvice } from "../../git/remote-home.ts";
 import { uncommittedRules } from "../../library/work-tree.ts";
+import { rewriteOf } from "../../proposals/rewritten-main.ts";
 import { isConfigured } from "../../providers/connect.ts";
 import { PROVIDER_NAMES } from "../../providers/provider.ts";
 import { SERVICES } from "../../providers/services.ts";
@@ -63,6 +64,10 @@ async function rules({ library }: InLibrary): Promise<Diagnosis> {
 }
 
 function approval({ library }: InLibrary): Diagnosis | null {
+  if (library.mainIsRewritten) {
+    const { problem, remedy } = rewriteOf(library);
+    return fault(problem, remedy);
+  }
   if (!library.forge) return null;
   if (library.mainIsApproved) return ok("An administrator approved all of main.");
   const { foreign } = library.state.standing.get();

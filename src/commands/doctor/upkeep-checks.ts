@@ -1,8 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { series } from "../../core/words.ts";
+import { lapseOf } from "../../custody/backup/lapses.ts";
 import { failedDrill } from "../../custody/backup/results.ts";
 import { missingBackup } from "../upkeep/backup-chores.ts";
+import { scheduleOf } from "../upkeep/chore.ts";
 import { CHORES } from "../upkeep/chores.ts";
 import { type Check, type Diagnosis, type InLibrary, ok, warning } from "./patient.ts";
 import { syncingService } from "./synced-folder.ts";
@@ -12,15 +14,19 @@ const GRACE_MS = 2 * 86_400_000;
 
 export const UPKEEP_CHECKS: Record<string, Check<InLibrary>> = { upkeep, backup, folder };
 
-function upkeep({ library, machine }: InLibrary): Diagnosis {
+function upkeep({ library, machine }: InLibrary): Diagnosis | null {
   const overdue = CHORES.flatMap((chore) => {
-    const schedule = chore.schedule(library);
-    return schedule && Date.parse(schedule.due) + GRACE_MS < machine.now().getTime()
+    const schedule = scheduleOf(chore, library);
+    return schedule && (schedule.misdated || Date.parse(schedule.due) + GRACE_MS < machine.now().getTime())
       ? [{ ...chore, ...schedule }]
       : [];
   });
+  // The check of the backup tells of that.
+  if (overdue.length === 0 && CHORES.some((chore) => chore.obstacle?.(library))) return null;
   if (overdue.length === 0) return ok("No upkeep is overdue.");
-  const late = overdue.map(({ name, due, last }) => {
+  const late = overdue.map(({ name, due, last, misdated }) => {
+    if (misdated)
+      return `The ${name} is overdue: it would count from ${misdated.slice(0, 10)}, so a clock was wrong, or is.`;
     const done = last ? `was last done on ${last.slice(0, 10)}` : "has never been done";
     return `The ${name} is overdue since ${due.slice(0, 10)}, and ${done}.`;
   });
@@ -30,8 +36,11 @@ function upkeep({ library, machine }: InLibrary): Diagnosis {
 }
 
 function backup({ library }: InLibrary): Diagnosis | null {
-  const amiss = missingBackup(library) ?? failedDrill(library);
-  return amiss && warning(amiss.problem, amiss.remedy);
+  const amiss = [missingBackup(library), failedDrill(library), lapseOf(library, "copy")].flatMap(
+    (one) => one ?? [],
+  );
+  if (amiss.length === 0) return null;
+  return warning(amiss.map(({ problem }) => problem).join(" "), amiss.map(({ remedy }) => remedy).join(" "));
 }
 
 function folder({ library: { repository }, machine: { env } }: InLibrary): Diagnosis | null {

@@ -1,19 +1,18 @@
-import { readFileSync } from "node:fs";
 import { stringify } from "yaml";
 import { ALARM_LABEL } from "../../conversation/alarms.ts";
 import { IGNORED_LABEL } from "../../conversation/news.ts";
 import { CarrelError } from "../../core/errors.ts";
 import { clip } from "../../core/markdown-text.ts";
-import { packageFiles, packagePath } from "../../core/package-files.ts";
+import { packageFiles } from "../../core/package-files.ts";
 import type { Label } from "../../forge/admin/repository.ts";
 import { blobId, type FileWrite } from "../../git/repository.ts";
+import { VENDORED, WORKFLOW } from "../../library/action-files.ts";
 import type { Library } from "../../library/library.ts";
+import { namesOtherRepository, workflowFor } from "./workflow.ts";
 
 /** Who does Carrel's work on GitHub. */
 export type Mode = "action" | "app";
 
-export const WORKFLOW = ".github/workflows/carrel.yml";
-export const VENDORED = ".github/carrel/";
 const FORMS = ".github/ISSUE_TEMPLATE/carrel-";
 
 /** GitHub's limits. */
@@ -29,8 +28,8 @@ export async function modeOf({ repository, home }: Library): Promise<Mode> {
 }
 
 /** What must change on `main` for it to hold the workflow, the Action and the issue forms, and none that are stale. */
-export async function fittingsFor(library: Library, mode: Mode): Promise<Fitting[]> {
-  const wanted = [...(mode === "action" ? actionFiles() : []), ...issueForms(library)];
+export async function fittingsFor(library: Library, mode: Mode, repositoryId: number): Promise<Fitting[]> {
+  const wanted = [...(mode === "action" ? actionFiles(repositoryId) : []), ...issueForms(library)];
   const listed = await library.repository.list(library.home.tip("main") ?? "", ".github");
   const ours = listed.filter(
     ({ path }) => path === WORKFLOW || path.startsWith(VENDORED) || path.startsWith(FORMS),
@@ -44,6 +43,21 @@ export async function fittingsFor(library: Library, mode: Mode): Promise<Fitting
       .filter(({ path }) => !wanted.some((file) => file.path === path))
       .map(({ path }): Fitting => ({ path, remove: true, change: "removed" })),
   ];
+}
+
+/** A workflow that she has edited is hers to keep, but it must name this repository. */
+export async function keepingHerWorkflow(
+  { repository, home }: Library,
+  fittings: Fitting[],
+  repositoryId: number,
+): Promise<Fitting[]> {
+  const hers = await repository.read(home.tip("main") ?? "", WORKFLOW);
+  return fittings.flatMap((fitting) => {
+    if (!hers || fitting.path !== WORKFLOW || fitting.change !== "modified") return fitting;
+    return namesOtherRepository(hers, repositoryId)
+      ? { ...fitting, content: workflowFor(repositoryId, hers) }
+      : [];
+  });
 }
 
 export function labelsFor(templates: string[]): Label[] {
@@ -66,7 +80,7 @@ function fitsLabel(template: string): boolean {
   return labelOf(template).length <= LABEL_CHARACTERS;
 }
 
-function actionFiles(): { path: string; content: Buffer }[] {
+function actionFiles(repositoryId: number): { path: string; content: Buffer }[] {
   const files = packageFiles("action");
   if (!files.some(({ path }) => path === "dist/index.mjs")) {
     throw new CarrelError(
@@ -76,7 +90,7 @@ function actionFiles(): { path: string; content: Buffer }[] {
     );
   }
   return [
-    { path: WORKFLOW, content: readFileSync(packagePath("library-skeleton", WORKFLOW)) },
+    { path: WORKFLOW, content: workflowFor(repositoryId) },
     ...files.map(({ path, content }) => ({ path: `${VENDORED}${path}`, content })),
   ];
 }

@@ -88,6 +88,8 @@ export async function setUpGitea(given: GiteaSetup): Promise<GiteaHome> {
     setup.progress(what);
     await make();
   }
+  // If the repository was origin already, the record may still have to learn that it is the home.
+  if (!setup.dryRun) await move(setup);
   return { url: homeUrl(setup.address), dryRun: setup.dryRun, changes: changes.map(({ what }) => what) };
 }
 

@@ -5,11 +5,12 @@ import { AdminClient } from "../../forge/admin/client.ts";
 import { createRepository } from "../../forge/admin/repository.ts";
 import { newTokenUrl, tokenAdvice } from "../../forge/admin/token-advice.ts";
 import type { ForgeAddress } from "../../forge/forge.ts";
+import { VENDORED, WORKFLOW } from "../../library/action-files.ts";
 import { gitAuthorization, tokenFor, wholeSecret } from "../../library/credentials.ts";
 import type { Library } from "../../library/library.ts";
 import { personalForge } from "../forge-access.ts";
 import { init } from "../init.ts";
-import { fittingsFor, type Mode, VENDORED, WORKFLOW } from "./fittings.ts";
+import { fittingsFor, keepingHerWorkflow, type Mode } from "./fittings.ts";
 import { moveLibrary } from "./move.ts";
 import {
   change,
@@ -187,22 +188,27 @@ async function libraryStep(run: Run, lookUps: boolean): Promise<Outcome> {
 
 async function branchesStep(run: Run): Promise<Outcome> {
   const { address, token, machine, found } = run;
-  if (found.library?.isHome) return { status: "kept", message: "The repository is the library's home." };
-  return change(run, "Push main, the record and any open proposals, with their history.", async () =>
-    moveLibrary({
+  const move = async (): Promise<void> => {
+    const forge = await personalForge(address, token, machine);
+    await moveLibrary({
       folder: found.folder,
       machine,
-      forge: await personalForge(address, token, machine),
+      forge,
       authorization: gitAuthorization(token),
-      prepare: (library) => fitInFolder(library, run.mode),
-    }),
-  );
+      prepare: async (library) => fitInFolder(library, run.mode, await forge.repositoryId()),
+    });
+  };
+  if (!found.library?.isHome)
+    return change(run, "Push main, the record and any open proposals, with their history.", move);
+  if (!run.dryRun) await move();
+  return { status: "kept", message: "The repository is the library's home." };
 }
 
-/** A workflow that she has edited is hers to keep. */
-async function fitInFolder(library: Library, mode: Mode): Promise<void> {
-  const fittings = (await fittingsFor(library, mode)).filter(
-    ({ path, change }) => path !== WORKFLOW || change !== "modified",
+async function fitInFolder(library: Library, mode: Mode, repositoryId: number): Promise<void> {
+  const fittings = await keepingHerWorkflow(
+    library,
+    await fittingsFor(library, mode, repositoryId),
+    repositoryId,
   );
   if (fittings.length === 0) return;
   const commit = await commitFittings(library, fittings, "Fit the library for GitHub");
@@ -222,13 +228,16 @@ async function filesStep(run: Run): Promise<Outcome & { changesWorker: boolean }
     : { status: dryRun ? "planned" : "done", message: `Install ${what}.` };
   if (dryRun && !found.library?.isHome) return { ...installed, changesWorker: false };
   return withLibraryAt(run, { folder: found.folder, isHome: true }, async (library) => {
-    const fittings = await fittingsFor(library, mode);
-    const amiss = fittings.filter(({ change }) => change !== "modified");
+    const forge = await personalForge(run.address, run.token, run.machine);
+    const id = await forge.repositoryId();
+    const fittings = await fittingsFor(library, mode, id);
+    const amiss = (await keepingHerWorkflow(library, fittings, id)).filter(
+      ({ path, change }) => change !== "modified" || path === WORKFLOW,
+    );
     if (amiss.length === 0) return { ...installed, changesWorker: false };
     const changesWorker = amiss.some(({ path }) => path === WORKFLOW || path === `${VENDORED}action.yml`);
     if (dryRun)
       return { status: "planned", message: `Open a pull request that gives main ${what}.`, changesWorker };
-    const forge = await personalForge(run.address, run.token, run.machine);
     const url = await proposeFittings(
       library,
       forge,

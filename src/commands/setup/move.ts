@@ -1,4 +1,4 @@
-import { hasLeftThreads } from "../../conversation/moving.ts";
+import { hasLeftThreads, noteMove } from "../../conversation/moving.ts";
 import { latest } from "../../conversation/news.ts";
 import { justBefore } from "../../conversation/sightings.ts";
 import { CarrelError } from "../../core/errors.ts";
@@ -15,13 +15,14 @@ import type { Library } from "../../library/library.ts";
 import { locateLibrary, openRepository } from "../../library/locate.ts";
 import { branchOf } from "../../proposals/contents.ts";
 import { settleMain } from "../../proposals/landings.ts";
+import { rewriteWarning } from "../../proposals/rewritten-main.ts";
 import { type Destination, examineDestination, transfer } from "./destination.ts";
 
 export interface Move {
   folder: string;
   machine: Machine;
   /** The repository must exist, and be empty or hold this library. Whether it may be public is the caller's question. */
-  forge: Pick<Forge, "address" | "thread" | "comment" | "threadsSince" | "commentsSince">;
+  forge: Pick<Forge, "address" | "repositoryId" | "thread" | "comment" | "threadsSince" | "commentsSince">;
   /** The value of git's Authorization header. It is kept in memory only. */
   authorization: string;
   /** Runs while the folder is still the home, when `main` can be changed without a pull request. */
@@ -29,7 +30,7 @@ export interface Move {
 }
 
 /**
- * Makes a forge the home of a library, with its history and open proposals. False when it was the home already.
+ * Makes a forge the home of a library, with its history and open proposals. False when it was `origin` already, and then only the record may need to learn of it.
  * `origin` is set last, so a move that stops leaves a library that works in its folder, and can be repeated.
  */
 export async function moveLibrary(move: Move): Promise<boolean> {
@@ -38,7 +39,11 @@ export async function moveLibrary(move: Move): Promise<boolean> {
   try {
     repository.authorize(move.forge.address.web, async () => move.authorization);
     const destination = await examineDestination(repository, move.forge.address);
-    if (destination.isHome) return false;
+    if (destination.isHome) {
+      library = await openRepository({ repository, machine: move.machine, forge: move.forge.address });
+      await noteMove(library, move.forge);
+      return false;
+    }
     library = await openRepository({ repository, home: new FolderHome(repository), machine: move.machine });
     if (!destination.branches.has("record")) {
       await settleMain(library, null);
@@ -57,6 +62,8 @@ export async function moveLibrary(move: Move): Promise<boolean> {
 }
 
 function assertApproved(library: Library): void {
+  if (library.mainIsRewritten)
+    throw new CarrelError("not-allowed", "The library was not moved.", rewriteWarning(library));
   const { foreign } = library.state.standing.get();
   if (foreign) {
     throw new CarrelError(
@@ -70,6 +77,7 @@ function assertApproved(library: Library): void {
 async function recordMove(library: Library, forge: Move["forge"]): Promise<void> {
   await settleMain(library, null);
   const { address } = forge;
+  const repository = await forge.repositoryId();
   const afresh = await hasLeftThreads(library, forge);
   const posts = [...(await forge.threadsSince(null)), ...(await forge.commentsSince(null))];
   const newest = latest(...posts.map(({ updatedAt }) => updatedAt));
@@ -78,10 +86,11 @@ async function recordMove(library: Library, forge: Move["forge"]): Promise<void>
   const reason = `Keep the library at ${address.owner}/${address.repo}`;
   await library.append({ subject: "Move the library to a forge", actor, reason }, (draft) => {
     const standing = draft.state.standing.get();
-    if (afresh || exactJson(standing.forge) !== exactJson(address))
+    if (afresh || standing.repository !== repository || exactJson(standing.forge) !== exactJson(address))
       draft.add({
         type: "library.moved",
         forge: address,
+        repository,
         commit: library.main.commit,
         ...(afresh && { afresh }),
       });

@@ -10,12 +10,13 @@ import { AdminClient } from "../../forge/admin/client.ts";
 import { createLabel, missingLabels, whoAmI } from "../../forge/admin/repository.ts";
 import { tokenAdvice } from "../../forge/admin/token-advice.ts";
 import type { Forge } from "../../forge/forge.ts";
+import { WORKFLOW } from "../../library/action-files.ts";
 import { personAtKeyboard } from "../../library/administrator.ts";
 import type { Library } from "../../library/library.ts";
 import { ownToken, personalForge } from "../forge-access.ts";
 import { judgeLandings, sessionIn } from "../session.ts";
 import { transfer } from "./destination.ts";
-import { type Fitting, fittingsFor, labelsFor, modeOf, WORKFLOW } from "./fittings.ts";
+import { type Fitting, fittingsFor, labelsFor, modeOf } from "./fittings.ts";
 
 export interface Upgrade {
   files: { path: string; change: Fitting["change"] }[];
@@ -37,7 +38,8 @@ export async function upgrade(library: Library, { dryRun }: { dryRun: boolean })
   if (!token) throw new CarrelError("not-allowed", "Carrel has no GitHub token.", tokenAdvice(address));
   // A template that she has just merged gets its form.
   if (!dryRun) await judgeLandings(await sessionIn(library));
-  const fittings = await fittingsFor(library, await modeOf(library));
+  const forge = await personalForge(address, token, library.machine);
+  const fittings = await fittingsFor(library, await modeOf(library), await forge.repositoryId());
   const files = fittings.map(({ path, change }) => ({ path, change }));
   if (dryRun || files.length === 0) return { files, url: null };
 
@@ -46,7 +48,6 @@ export async function upgrade(library: Library, { dryRun }: { dryRun: boolean })
   if (files.some(({ path }) => path === WORKFLOW)) assertScopes(client);
   for (const label of await missingLabels(client, labelsFor(library.main.rules.templateNames())))
     await createLabel(client, label);
-  const forge = await personalForge(address, token, library.machine);
   return {
     files,
     url: await proposeFittings(library, forge, fittings, `Upgrade Carrel to ${carrelVersion()}`),

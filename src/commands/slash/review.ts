@@ -118,7 +118,7 @@ export const reason: Command = {
 export const ratify: Command = {
   name: "ratify",
   takes: "COMMIT REASON",
-  does: "approves main up to a commit that someone else put there",
+  does: "approves main up to a commit that someone else put there, or as it is after a rewrite",
   decides: true,
   async run({ worker: { library }, argument, administrator }) {
     const decider = await administrator();

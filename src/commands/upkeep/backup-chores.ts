@@ -8,6 +8,7 @@ import {
   placeOf,
 } from "../../custody/backup/destinations.ts";
 import { drill } from "../../custody/backup/drill.ts";
+import { LAPSING, lapseOf, lastDone } from "../../custody/backup/lapses.ts";
 import { backUp, copyOut, noBackup } from "../../custody/backup/mirror.ts";
 import { type Errand, type Problem, WORK } from "../../custody/backup/results.ts";
 import type { Library } from "../../library/library.ts";
@@ -64,16 +65,15 @@ export const BACKUP_CHORES: Chore[] = ROUTINES.map((routine) => ({
   name: routine.name,
   command: routine.command,
   schedule: (library) => scheduleOf(routine, library),
+  obstacle: (library) => obstacleTo(routine, library),
   run: (worker) => run(routine, worker),
 }));
 
 /** What to tell her when neither this machine nor, lately, any other keeps a backup. */
 export function missingBackup(library: Library): { problem: string; remedy: string } | null {
-  if (destinationOf(library, "backup")) return null;
-  const sent = library.state.backup.attempts
-    .all()
-    .flatMap(({ type, good }) => (type === "backup.sent" && good ? good.time : []));
-  const last = sent.sort().at(-1);
+  const lapse = lapseOf(library, "backup");
+  if (lapse || destinationOf(library, "backup")) return lapse;
+  const last = lastDone(library, "backup");
   if (last && Date.parse(daysAfter(last, RECENT_DAYS)) >= library.machine.now().getTime()) return null;
   return {
     problem: last ? `The library was last backed up on ${last.slice(0, 10)}.` : "The library has no backup.",
@@ -88,7 +88,15 @@ function scheduleOf({ kind, type, everyDays }: Routine, library: Library): Retur
   if (!destination) return null;
   const attempts = library.state.backup.at(type, placeOf(destination));
   if (!attempts) return { last: null, due: daysAfter(timestamp(library.machine.now()), 0) };
-  return { last: attempts.good?.time ?? null, due: daysAfter(attempts.time, attempts.ok ? everyDays : 1) };
+  const { ok, time, good } = attempts;
+  return ok
+    ? { last: time, due: daysAfter(time, everyDays) }
+    : { last: good?.time ?? null, due: daysAfter(time, 1), since: time };
+}
+
+function obstacleTo({ kind, type }: Routine, library: Library): { last: string; message: string } | null {
+  const lapse = type === LAPSING[kind].type ? lapseOf(library, kind) : null;
+  return lapse?.isLost ? { last: lapse.last, message: `${lapse.problem} ${lapse.remedy}` } : null;
 }
 
 /** From the start of the day, so that a nightly run that starts a minute early does not skip a night. */

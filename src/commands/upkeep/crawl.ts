@@ -11,7 +11,8 @@ export const CRAWL_CHORE: Chore = {
   command: "carrel crawl",
   schedule({ state, main, machine }) {
     const { last, founded } = state.crawl.progress.get();
-    if (!last) return { last: null, due: founded ?? timestamp(machine.now()) };
+    const start = founded ?? timestamp(machine.now());
+    if (!last) return { last: null, due: start, since: start };
     // Counted in whole days, or a scheduled run that came a minute earlier than yesterday's would skip a night.
     const day = Math.floor(Date.parse(last.time) / DAY_MS) + main.rules.settings().upkeep["crawl-days"];
     return { last: last.time, due: timestamp(new Date(day * DAY_MS)) };

@@ -3,9 +3,9 @@ import { adoptAbandoned } from "../../conversation/sittings/abandoned.ts";
 import type { Worker } from "../../conversation/worker.ts";
 import { CARREL } from "../../core/actor.ts";
 import { messageOf } from "../../core/errors.ts";
-import { timestamp } from "../../core/machine.ts";
+import { isAhead, timestamp } from "../../core/machine.ts";
 import type { Library } from "../../library/library.ts";
-import type { Chore } from "./chore.ts";
+import { type Chore, scheduleOf } from "./chore.ts";
 import { CHORES } from "./chores.ts";
 
 /** Long enough to download a large library. A runner that dies holds its chore up for no longer. */
@@ -35,9 +35,19 @@ export async function maintain(
     if (worker.signal?.aborted) break;
     const { name } = chore;
     try {
+      const obstacle = chore.obstacle?.(worker.library);
+      if (obstacle)
+        reports.push({
+          name,
+          outcome: dryRun ? "due" : "failed",
+          summary: obstacle.message,
+          last: obstacle.last,
+          due: null,
+        });
       if (!chore.schedule(worker.library)) continue;
       const result = await attempt(worker, chore, dryRun);
-      reports.push({ name, ...result, last: null, due: null, ...chore.schedule(worker.library) });
+      const { last = null, due = null } = scheduleOf(chore, worker.library) ?? {};
+      reports.push({ name, ...result, last, due });
     } catch (error) {
       reports.push({ name, outcome: "failed", summary: messageOf(error), last: null, due: null });
     }
@@ -72,11 +82,12 @@ async function attempt(
 }
 
 function standingOf(library: Library, chore: Chore): "due" | "not-due" | "claimed" {
-  const now = library.machine.now().getTime();
-  const schedule = chore.schedule(library);
-  if (!schedule || Date.parse(schedule.due) > now) return "not-due";
+  const schedule = scheduleOf(chore, library);
+  const now = library.machine.now();
+  if (!schedule || Date.parse(schedule.due) > now.getTime()) return "not-due";
   const held = library.state.crawl.claims.get(chore.name);
-  return held?.last === schedule.last && Date.parse(held.until) > now ? "claimed" : "due";
+  if (held?.last !== schedule.last || isAhead(held.until, now, CLAIM_MS)) return "due";
+  return Date.parse(held.until) > now.getTime() ? "claimed" : "due";
 }
 
 /** Returns `due` only to the one worker whose claim the home has taken. */

@@ -17,6 +17,9 @@ export interface Destination {
 const Remembered = z.object({ backup: z.string().optional(), copy: z.string().optional() });
 type Remembered = z.infer<typeof Remembered>;
 
+const Choice = z.enum(["named", "forgotten"]);
+type Choice = z.infer<typeof Choice>;
+
 const VARIABLES = { backup: "CARREL_BACKUP", copy: "CARREL_COPY" };
 
 /** What this machine remembers for this library, or else what its environment says for all. */
@@ -37,6 +40,19 @@ export function remember(library: Library, kind: DestinationKind, address?: stri
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writeFileSync(draft, jsonFile({ ...remembered(library), [kind]: address }), { mode: 0o600 });
   renameSync(draft, file);
+  noteChoice(library, kind, address ? "named" : "forgotten");
+}
+
+/** What she last did about a destination in this folder. Unlike the address, this stays with a folder that is moved. */
+export function lastChoice({ repository }: Library, kind: DestinationKind): Choice | null {
+  const file = repository.privatePath(`${kind}.choice`);
+  return existsSync(file) ? (Choice.safeParse(readFileSync(file, "utf8")).data ?? null) : null;
+}
+
+function noteChoice({ repository }: Library, kind: DestinationKind, choice: Choice): void {
+  const file = repository.privatePath(`${kind}.choice`);
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, choice);
 }
 
 /** The address without whatever in it could sign in. */

@@ -12,6 +12,7 @@ import {
   remember,
   shown,
 } from "./destinations.ts";
+import { draftEndOfLapses, LAPSING } from "./lapses.ts";
 import { type Copied, syncReadingCopy } from "./reading-copy.ts";
 import { codesOf, type Errand, failureOf, type Problem, problemOf, recordResult } from "./results.ts";
 import { type Sent, sendBackup } from "./send.ts";
@@ -46,6 +47,18 @@ export async function mirror(
   const backup = toBackup ? await backUp(library, errand, toBackup) : null;
   const copy = toCopy ? await copyOut(library, errand, toCopy) : null;
   return { ok: backup?.ok !== false && copy?.ok !== false, backup, copy };
+}
+
+/** This machine stops writing to a destination, and does not call it overdue. */
+export async function forget(
+  library: Library,
+  { actor, reason }: Errand,
+  kind: DestinationKind,
+): Promise<void> {
+  remember(library, kind);
+  await library.append({ subject: `Forget the ${LAPSING[kind].name}`, actor, reason }, (draft) =>
+    draftEndOfLapses(draft, kind, "It was ended on purpose."),
+  );
 }
 
 export function noBackup(): CarrelError {
@@ -127,7 +140,7 @@ async function attempt<Done>(
     address = shown(whole);
     await refuseOwnPlace(library, whole);
     const done = await withLock(library.repository.privatePath(`${kind}.pid`), () => work(whole));
-    if (destination.from === "command") remember(library, kind, whole);
+    if (destination.from !== "environment") remember(library, kind, whole);
     return { address, done, problems: [] };
   } catch (error) {
     if (destination.from === "command" && failureOf(error).code === "bad-input") throw error;

@@ -4,6 +4,7 @@ import type { Library } from "../../library/library.ts";
 import { findingKey } from "../../record/state.ts";
 import type { BackupEvent } from "../../record/tables/backup.ts";
 import { destinationOf, placeOf } from "./destinations.ts";
+import { draftEndOfLapses } from "./lapses.ts";
 
 /** Who asked for a piece of work, and why. */
 export interface Errand {
@@ -48,6 +49,8 @@ export async function recordResult(
   const finding = { kind, about: `place:${event.place}` };
   await library.append({ subject, actor, reason }, (draft) => {
     draft.add(event);
+    if (event.problems.length === 0 && event.type !== "backup.drilled")
+      draftEndOfLapses(draft, event.type === "backup.sent" ? "backup" : "copy", "It has been done since.");
     const status = draft.state.findings.get(findingKey(finding))?.status;
     if (event.problems.length > 0) draft.finding({ ...finding, message: failed }, CARREL);
     else if (status && status !== "fixed")

@@ -1,7 +1,9 @@
 import { CarrelError } from "../../core/errors.ts";
+import { addressOfRemote } from "../../forge/address.ts";
 import type { BackupRemote, BranchUpdate } from "../../git/backup-remote.ts";
 import { behindLfs } from "../../git/lfs.ts";
 import { fillIn, largeFilesIn } from "../../git/reachable.ts";
+import { runsAnywhere, WORKFLOW } from "../../library/action-files.ts";
 import type { Library } from "../../library/library.ts";
 import { RECORD_BRANCH } from "../../record/paths.ts";
 
@@ -35,6 +37,7 @@ export async function sendBackup(
   await library.refresh();
   const wanted = branchesOf(library);
   await refuseToOverwrite(library, held, wanted);
+  await refuseToStartCarrel(library, backup);
 
   const known: string[] = [];
   for (const commit of held.values()) if (await repository.resolve(commit)) known.push(commit);
@@ -50,8 +53,9 @@ export async function sendBackup(
     if (content) await backup.sendLarge(repository, pointer, content);
     else lost.push(pointer.sha256);
   }
-  await backup.push(repository, updatesFor(library, held, wanted));
-  return { record: wanted.get(RECORD_BRANCH) ?? "", main: library.main.commit, branches: wanted.size, lost };
+  const record = wanted.get(RECORD_BRANCH) ?? "";
+  await backup.push(repository, updatesFor(library, held, wanted), record);
+  return { record, main: library.main.commit, branches: wanted.size, lost };
 }
 
 function branchesOf(library: Library): Map<string, string> {
@@ -62,6 +66,22 @@ function branchesOf(library: Library): Map<string, string> {
     ...[RECORD_BRANCH, ...home.branches("proposal/")].map((branch) => [branch, home.tip(branch)] as const),
   ];
   return new Map(tips.flatMap(([branch, tip]) => (tip ? [[branch, tip]] : [])));
+}
+
+async function refuseToStartCarrel(
+  { repository, main, forge }: Library,
+  { url }: BackupRemote,
+): Promise<void> {
+  const isOnGitHub =
+    addressOfRemote(url) !== null || (forge?.kind === "github" && url.startsWith(`${forge.web}/`));
+  if (!isOnGitHub || !(await runsAnywhere(repository, main.commit))) return;
+  throw new CarrelError(
+    "conflict",
+    "The library holds an older copy of Carrel, which GitHub would run in the backup too, and that would spoil it. Nothing was sent.",
+    forge
+      ? "Run `carrel github upgrade`, merge its pull request, and try again."
+      : `Remove ${WORKFLOW}, commit that, and try again.`,
+  );
 }
 
 async function refuseToOverwrite(

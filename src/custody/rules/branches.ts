@@ -69,7 +69,7 @@ export async function checkApproved(
   report(
     "main-rewritten",
     "main",
-    `The record approved commit ${approved}, and main no longer holds it. Restore main from a copy that does.`,
+    `The record approved commit ${approved}, and main no longer holds it. To put it back, run: git merge ${approved}. To accept the loss, an administrator says: /ratify ${main.slice(0, 12)} <reason>`,
   );
 }
 

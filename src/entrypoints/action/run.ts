@@ -23,7 +23,7 @@ async function attend(
   hosting: Hosting,
   { sweep, landing }: Hint,
   upkeep: boolean,
-): Promise<{ finished: boolean; failed: ChoreReport[] }> {
+): Promise<{ finished: boolean; failed: ChoreReport[]; refusal: string | undefined }> {
   const first = await attendRepository(hosting, { sweep, upkeep });
   let { unfinished } = first;
   for (const waitMs of landing ? WAITS_AFTER_LANDING_MS : []) {
@@ -31,7 +31,11 @@ async function attend(
     await sleep(waitMs, undefined, { signal: hosting.signal });
     ({ unfinished } = await attendRepository(hosting, { sweep: false }));
   }
-  return { finished: !unfinished, failed: first.chores.filter(({ outcome }) => outcome === "failed") };
+  return {
+    finished: !unfinished,
+    failed: first.chores.filter(({ outcome }) => outcome === "failed"),
+    refusal: first.refusal,
+  };
 }
 
 /** One run of the Action. The result is its exit code. */
@@ -52,14 +56,15 @@ export async function runAction(
     secrets = [...secrets, ...secretsOf(machine), header.slice("Basic ".length)];
     const octokit = tokenOctokit(address, token);
     const forge = connectForge({ address, octokit, checks: "statuses", self: loginOf(token), secrets });
-    const { finished, failed } = await attend(
+    const { finished, failed, refusal } = await attend(
       { forge, authorization: async () => header, machine, log, signal },
       hint,
       upkeep,
     );
     signal.throwIfAborted();
     for (const { name, summary } of failed) write(annotation("warning", `${name}: ${summary}`, secrets));
-    if (finished) log("The library is up to date.");
+    if (refusal) write(annotation("warning", refusal, secrets));
+    else if (finished) log("The library is up to date.");
     else
       write(
         annotation(

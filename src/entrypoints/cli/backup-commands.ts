@@ -34,7 +34,7 @@ export function backupCommands(program: Command, context: Context): void {
     .option("--reason <text>", "why it is done now")
     .action(({ backup, copy, forget, reason }: MirrorOptions) =>
       context.withSession(async (session) => {
-        if (forget) return forgetDestination(context, session, forget);
+        if (forget) return forgetDestination(context, session, forget, reason);
         await (await import("../../commands/session.ts")).judgeLandings(session);
         const { mirror } = await import("../../custody/backup/mirror.ts");
         const mirrored = await mirror(session.library, errandOf(session, reason), { cwd, backup, copy });
@@ -63,12 +63,14 @@ export function backupCommands(program: Command, context: Context): void {
 
 async function forgetDestination(
   { terminal }: Context,
-  { library }: Session,
+  session: Session,
   kind: DestinationKind,
+  reason: string | undefined,
 ): Promise<void> {
-  const { destinationOf, remember } = await import("../../custody/backup/destinations.ts");
-  remember(library, kind);
-  if (destinationOf(library, kind))
+  const { destinationOf } = await import("../../custody/backup/destinations.ts");
+  const { forget } = await import("../../custody/backup/mirror.ts");
+  await forget(session.library, errandOf(session, reason), kind);
+  if (destinationOf(session.library, kind))
     terminal.warn(`CARREL_${kind.toUpperCase()} is set, and still names one.`);
   await terminal.result(
     { forgotten: kind },

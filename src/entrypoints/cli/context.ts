@@ -31,7 +31,9 @@ export class Context {
       for (const { message } of library.main.rules.faults()) {
         this.terminal.warn(`${message} Its last good version stays in force until you mend it and commit.`);
       }
-      if (library.forge && !library.mainIsApproved) {
+      if (library.mainIsRewritten) {
+        this.terminal.warn((await import("../../proposals/rewritten-main.ts")).rewriteWarning(library));
+      } else if (library.forge && !library.mainIsApproved) {
         this.terminal.warn(
           "The latest changes to main are not yet known to be an administrator's, so they are not in force.",
         );
@@ -49,6 +51,8 @@ export class Context {
       const { uncommittedRules } = await import("../../library/work-tree.ts");
       for (const advice of await uncommittedRules(library.repository)) this.terminal.warn(advice);
       await work(await sessionIn(library, (message) => this.terminal.progress(message)));
+      const { untoldLapses } = await import("../../custody/backup/lapses.ts");
+      for (const { problem, remedy } of untoldLapses(library)) this.terminal.warn(`${problem} ${remedy}`);
       const advice = await library.home.syncWorkTree();
       if (advice) this.terminal.warn(advice);
       await library.repository.tidy();

@@ -31,10 +31,15 @@ export function custodyCommands(program: Command, context: Context): void {
         context.folder,
         context.machine,
       );
-      const { calls, matched, faults } = replayed;
+      const { calls, matched, givenUp = 0, faults } = replayed;
       if (faults.length > 0) context.exitCode = 1;
       await terminal.result(replayed, () =>
-        paragraphs(faultsText(faults), `${matched} of ${count(calls, "call")} matched.`),
+        paragraphs(
+          faultsText(faults),
+          `${matched} of ${count(calls, "call")} matched.`,
+          givenUp > 0 &&
+            `${count(givenUp, "call")} held a source that was given up when a rewrite of main was ratified, and cannot be rebuilt.`,
+        ),
       );
     });
 }

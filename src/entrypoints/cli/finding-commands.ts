@@ -13,7 +13,10 @@ export function findingCommands(program: Command, context: Context): void {
     .option("--peek", "leave the count as it is")
     .action(({ all = false, peek = false }: { all?: boolean; peek?: boolean }) =>
       context.withSession(async (session) => {
-        const { findingsText, listFindings, markFindingsSeen } = await import("../../commands/findings.ts");
+        const { findingsText, listFindings, markFindingsSeen, raiseStandingFindings } = await import(
+          "../../commands/findings.ts"
+        );
+        await raiseStandingFindings(session);
         const listed = listFindings(session.library);
         const text = findingsText(session.library, { all, most: EVERY_ROW });
         if (listed.new > 0 && !peek && !(await markFindingsSeen(session)))

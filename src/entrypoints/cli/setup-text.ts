@@ -32,7 +32,7 @@ export function nextText({ library, url, mode, dryRun, steps }: Setup): string {
       "Each reply waits for GitHub to start a runner, so it does not come at once, and it uses your Actions minutes.",
     `Every collaborator can read the whole transcript and all your sources${mode === "action" ? ", and could reach the model key through a workflow" : ""}.`,
     steps.some(({ step, status }) => step === "rulesets" && status !== "skipped") &&
-      "When you merge, GitHub asks you to bypass the rule that stops everyone else. That is expected.",
+      "Only an administrator can merge. If GitHub asks you to bypass that rule, do: the checks still apply.",
     `Your token was not saved. If you pasted it, type \`${SET_TOKEN}\` in each new terminal window before you use \`carrel\`; or sign in once with \`gh auth login\`.`,
     `If anything seems wrong, run \`${carrel} doctor\`.`,
   ];

@@ -52,7 +52,7 @@ function choreLine({ name, outcome, summary, due }: ChoreReport): string {
   const words = {
     done: "",
     failed: "Needs your attention. ",
-    due: `Due since ${due?.slice(0, 10)}.`,
+    due: due ? `Due since ${due.slice(0, 10)}.` : "",
     "not-due": `Not due until ${due?.slice(0, 10)}.`,
     claimed: "Another run is doing this now.",
   };

@@ -5,6 +5,7 @@ import { refusedWith } from "../refusal.ts";
 import { type AdminClient, IGNORED } from "./client.ts";
 
 const RepositoryFacts = z.object({
+  id: z.int(),
   private: z.boolean(),
   archived: z.boolean(),
   has_issues: z.boolean(),

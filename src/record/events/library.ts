@@ -10,6 +10,8 @@ export const LIBRARY_EVENTS = [
   z.object({
     type: z.literal("library.moved"),
     forge: ForgeAddress,
+    /** The forge's id for the repository. */
+    repository: z.int().optional(),
     commit: Oid,
     /** The earlier issues and pull requests did not come along, so their numbers mean nothing here. */
     afresh: z.literal(true).optional(),
@@ -34,7 +36,7 @@ export const LIBRARY_EVENTS = [
     alone: z.literal(true).optional(),
   }),
   z.object({ type: z.literal("main.ratified"), commit: Oid, reason: z.string() }),
-  /** A `kind` and an `about` together name a finding, which is raised again only if it comes back after a fix. */
+  /** A `kind` and an `about` together name a finding, which is raised again only if it comes back after a fix, or to give it a `turn`. */
   z.object({
     type: z.literal("finding.raised"),
     kind: z.string(),

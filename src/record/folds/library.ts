@@ -9,10 +9,10 @@ export const LIBRARY_FOLDS: FoldsFor<typeof LIBRARY_EVENTS> = {
     folding.state.crawl.progress.set({ founded: folding.time });
   },
 
-  "library.moved": ({ forge, commit, afresh }, folding) => {
+  "library.moved": ({ forge, repository, commit, afresh }, folding) => {
     if (afresh) leaveThreads(folding);
-    approve(commit, folding);
-    folding.state.standing.set({ forge });
+    if (commit !== folding.state.standing.get().approved) approve(commit, folding);
+    folding.state.standing.set({ forge, repository });
   },
 
   "forge.read": ({ threads, comments }, { state, link }) =>
@@ -34,6 +34,7 @@ export const LIBRARY_FOLDS: FoldsFor<typeof LIBRARY_EVENTS> = {
     const key = findingKey({ kind, about });
     const known = state.findings.get(key);
     if (known && isNews(known)) advance(known, { step: "reopened", why: "It was found again." }, folding);
+    else if (known && !known.turn) state.findings.update(key, { turn });
     if (known) return;
     state.findings.put(key, {
       number: state.findings.size() + 1,

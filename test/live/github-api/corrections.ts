@@ -17,5 +17,10 @@ export function corrected(schemas: Record<string, Schema>): Record<string, Schem
       result[name] = { ...schema, properties: { ...(schema.properties as object), [field]: shape } };
     }
   }
-  return result;
+  // GitHub is reported to have this parameter of the rule, and its description lacks it.
+  const rule = structuredClone(result["repository-rule-pull-request"]) as {
+    properties: { parameters: { properties: Schema } };
+  };
+  rule.properties.parameters.properties.require_extra_approval_for_unattributed_changes = { type: "boolean" };
+  return { ...result, "repository-rule-pull-request": rule };
 }

@@ -24,6 +24,7 @@ export function watched(forge: Forge): { forge: Forge; unused: Set<string> } {
 
 export async function askAboutAccess(forge: Forge): Promise<void> {
   expect(await forge.isPublic()).toBe(false);
+  expect(await forge.repositoryId()).toBeGreaterThan(0);
   const standings = await Promise.all(["ada", "bob", "nobody"].map((login) => forge.permission(login)));
   expect(standings).toEqual(["admin", "write", "none"]);
   await expect(forge.tokenHolder()).rejects.toThrow(/did not allow .*learn who you are/);
