@@ -1,14 +1,23 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { devNull } from "node:os";
 import { isAbsolute } from "node:path";
 import { CarrelError } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
 import { type LfsPointer, localLfsObject, writeLfsObject } from "./lfs.ts";
 import { locate } from "./location.ts";
-import { type GitCall, quoteGit, runGit } from "./process.ts";
+import { type GitCall, type GitResult, quoteGit, runGit } from "./process.ts";
+import { isPublic } from "./public-access.ts";
+import { pushPatiently } from "./pushing.ts";
 import { Repository } from "./repository.ts";
+import { signInTo } from "./sign-in.ts";
 
 const DAMAGED = /is corrupt|inflate: |repository corruption|hash mismatch/;
+
+/** Tells a bot that is installed on a backup's repository to leave it alone. A library's own home never has it. */
+const MARK = "refs/tags/carrel-backup";
+
+export async function isMarkedAsBackup(repository: Repository): Promise<boolean> {
+  return (await repository.git(["ls-remote", "origin", MARK])) !== "";
+}
 
 /** A branch to move at the backup, if it is still at `from`. A null `to` removes it. */
 export interface BranchUpdate {
@@ -20,7 +29,7 @@ export interface BranchUpdate {
 /** A git repository that is not the library's home. The home's token is never sent to it. */
 export class BackupRemote {
   /** An absolute path, or an address with no password in it. */
-  private readonly url: string;
+  readonly url: string;
   private readonly header: string | null;
 
   constructor(url: string, header: string | null) {
@@ -53,20 +62,8 @@ export class BackupRemote {
     );
   }
 
-  /** Whether it can be read with no sign-in at all. Only a web address can be asked. */
-  async isPublic({ dir }: Repository): Promise<boolean> {
-    if (!/^https?:/i.test(this.url)) return false;
-    const address = new URL(this.url);
-    address.username = "";
-    const { ok } = await runGit({
-      cwd: dir,
-      args: ["ls-remote", "--heads", "--", address.href],
-      config: ["credential.helper=", "http.extraHeader=", `http.${address.href}.extraHeader=`],
-      // With no home folder, neither a .netrc nor her rewriting of addresses can sign in.
-      env: { HOME: devNull, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_COUNT: "0" },
-      network: true,
-    });
-    return ok;
+  isPublic(repository: Repository): Promise<boolean> {
+    return isPublic(repository, this.url);
   }
 
   async branches({ dir }: Repository): Promise<Map<string, string>> {
@@ -76,14 +73,17 @@ export class BackupRemote {
   }
 
   /** All of them move, or none. */
-  async push({ dir }: Repository, updates: BranchUpdate[]): Promise<void> {
+  async push(repository: Repository, updates: BranchUpdate[], record: string): Promise<void> {
     if (updates.length === 0) return;
     // A thin pack is built against files that a partial clone may not have.
     const flags = ["--quiet", "--atomic", "--no-thin", "--no-verify", "--no-follow-tags", "--no-signed"];
     const leases = updates.map(({ branch, from }) => `--force-with-lease=refs/heads/${branch}:${from ?? ""}`);
     const refspecs = updates.map(({ branch, to }) => `${to ?? ""}:refs/heads/${branch}`);
+    // The record's first commit, so that the mark never moves.
+    if (!this.isFolder)
+      refspecs.push(`+${await repository.git(["rev-list", "--max-parents=0", "-1", record])}:${MARK}`);
     const args = ["push", ...flags, ...leases, "--", this.url, ...refspecs];
-    await this.run("be written", { cwd: dir, args });
+    await this.run("be written", { cwd: repository.dir, args });
   }
 
   /** Gives a new repository every branch. Git hashes each object as it arrives. */
@@ -117,8 +117,9 @@ export class BackupRemote {
   }
 
   private async run(doing: string, call: GitCall): Promise<Buffer> {
-    const env = { GIT_LFS_SKIP_SMUDGE: "0", ...this.credentials() };
-    const { ok, stdout, stderr } = await runGit({ ...call, env, network: true });
+    const env = { GIT_LFS_SKIP_SMUDGE: "0", ...(this.header && signInTo(this.url, this.header, call.args)) };
+    const run = (config = call.config): Promise<GitResult> => runGit({ ...call, config, env, network: true });
+    const { ok, stdout, stderr } = await (call.args[0] === "push" ? pushPatiently(run) : run());
     if (ok) return stdout;
     if (DAMAGED.test(stderr)) {
       throw new CarrelError(
@@ -130,21 +131,9 @@ export class BackupRemote {
     throw new CarrelError(
       "git-failed",
       `The backup could not ${doing}: ${quoteGit(stderr)}`,
-      "Check its address, that you may write to it, and that it has room. If it is damaged, start a new one with `carrel mirror --backup ADDRESS`.",
+      /without `workflows?` (scope|permission)/.test(stderr)
+        ? "The library holds a workflow, so give the backup's token the `workflow` scope, or write access to Workflows."
+        : "Check its address, that you may write to it, and that it has room. If it is damaged, start a new one with `carrel mirror --backup ADDRESS`.",
     );
-  }
-
-  /** In the environment, since arguments are public. */
-  private credentials(): Record<string, string> {
-    if (!this.header) return {};
-    const key = `http.${new URL(this.url).origin}/.extraHeader`;
-    const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
-    return {
-      [`GIT_CONFIG_KEY_${first}`]: key,
-      [`GIT_CONFIG_VALUE_${first}`]: "",
-      [`GIT_CONFIG_KEY_${first + 1}`]: key,
-      [`GIT_CONFIG_VALUE_${first + 1}`]: `Authorization: ${this.header}`,
-      GIT_CONFIG_COUNT: String(first + 2),
-    };
   }
 }

@@ -88,6 +88,8 @@ export async function setUpGitea(given: GiteaSetup): Promise<GiteaHome> {
     setup.progress(what);
     await make();
   }
+  // If the repository was origin already, the record may still have to learn that it is the home.
+  if (!setup.dryRun) await move(setup);
   return { url: homeUrl(setup.address), dryRun: setup.dryRun, changes: changes.map(({ what }) => what) };
 }
 
@@ -129,7 +131,7 @@ async function plan(
       `Make it private at ${homeUrl(address)}/settings, or name a new repository.`,
     );
   }
-  repository.authorize(async () => setup.authorization);
+  repository.authorize(address.web, async () => setup.authorization);
   const isHome = found && (await examineDestination(repository, address)).isHome;
   const changes: Change[] = [];
   const unless = (done: unknown, what: string, make: Change["make"]): void => {

@@ -38,7 +38,9 @@ export class Context {
       for (const { message } of library.main.rules.faults()) {
         this.terminal.warn(`${message} Its last good version stays in force until you mend it and commit.`);
       }
-      if (library.forge && !library.mainIsApproved) {
+      if (library.mainIsRewritten) {
+        this.terminal.warn((await import("../../proposals/rewritten-main.ts")).rewriteWarning(library));
+      } else if (library.forge && !library.mainIsApproved) {
         this.terminal.warn(
           "The latest changes to main are not yet known to be an administrator's, so they are not in force.",
         );
@@ -62,6 +64,8 @@ export class Context {
         const isUnderResponse = library.state.turns.get(turn ?? "")?.response && !this.terminal.json;
         if (kind === SECRET_REMOVED && !isUnderResponse) this.terminal.warn(message);
       }
+      const { untoldLapses } = await import("../../custody/backup/lapses.ts");
+      for (const { problem, remedy } of untoldLapses(library)) this.terminal.warn(`${problem} ${remedy}`);
       const advice = await library.home.syncWorkTree();
       if (advice) this.terminal.warn(advice);
       await library.repository.tidy();
