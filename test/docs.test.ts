@@ -62,9 +62,13 @@ function anchorOf(heading: string): string {
 const MANUAL = readdirSync(join(ROOT, "docs")).flatMap((name) =>
   name.endsWith(".md") ? `docs/${name}` : [],
 );
-const PAGES = ["README.md", "library-skeleton/README.md", "library-skeleton/MIGRATION.md", ...MANUAL].map(
-  readPage,
-);
+const PAGES = [
+  "README.md",
+  "CHANGELOG.md",
+  "library-skeleton/README.md",
+  "library-skeleton/MIGRATION.md",
+  ...MANUAL,
+].map(readPage);
 const REFERENCE = readPage("docs/commands.md");
 
 const streams = { stdin: new PassThrough(), stdout: new PassThrough(), stderr: new PassThrough() };
