@@ -1,5 +1,5 @@
-import type { Failure } from "../agents/calling/caller.ts";
 import type { Part } from "../agents/calling/cast.ts";
+import type { Failure } from "../agents/calling/failure.ts";
 import type { Desk } from "../agents/calling/task.ts";
 import { sayEdge } from "../agents/candidates.ts";
 import { Reading } from "../agents/reading.ts";

@@ -8,58 +8,22 @@ import { connect } from "../../providers/connect.ts";
 import { embed } from "../../providers/embed.ts";
 import type { Completion } from "../../providers/provider.ts";
 import { type CallManifest, type RequestSection, requestHash } from "../../record/call-manifest.ts";
-import type { RecordFile } from "../../record/entry.ts";
 import type { EventOf, NewEvent } from "../../record/event.ts";
 import type { Tokens } from "../../record/events/agents.ts";
 import { manifestPath, responsePath } from "../../record/paths.ts";
 import { Budget, type BudgetOptions, STAGE_MS } from "./budget.ts";
-import { estimateTokens, LEAST_OUTPUT_TOKENS } from "./caps.ts";
+import { estimateTokens, LEAST_OUTPUT_TOKENS, tokensUsed } from "./caps.ts";
 import type { Part } from "./cast.ts";
-import { requestFrom, type SealedContext, type Section, sealContext } from "./context.ts";
+import { requestFrom, type SealedContext, sealContext } from "./context.ts";
+import { type Failure, type Shortfall, STOPPED, tooLongFor } from "./failure.ts";
 import { pauseOf } from "./pause.ts";
+import type { Made, Request, Trail } from "./request.ts";
 import { outOfSight } from "./sight.ts";
-
-/** Why a role gave no usable answer. `cause` is a call's outcome, or what kept the call from being made. */
-export interface Failure {
-  cause: string;
-  message: string;
-}
-
-/** Why some or all of the holdings were searched by keyword alone. */
-export interface Shortfall extends Failure {
-  cause: NonNullable<EventOf<"retrieval.made">["shortfall"]>;
-}
-
-export interface Request {
-  part: Part;
-  prompt: { path: string; text: string };
-  codec: string;
-  context: Section[];
-  edges?: string[];
-  /** In a tool round, the call that this one extends. */
-  parent?: Made | null;
-  /** Told of the whole text so far, as it streams in. */
-  onText?: ((text: string) => void) | undefined;
-}
-
-export interface Made {
-  manifest: string;
-  sections: RequestSection[];
-  completion: Completion;
-}
-
-/** What calls leave for the record. Whoever made the `Caller` appends it. */
-export interface Trail {
-  events: NewEvent[];
-  files: RecordFile[];
-}
 
 export interface CallerOptions extends BudgetOptions {
   /** Breaks off the call under way, and makes no more. */
   signal?: AbortSignal | undefined;
 }
-
-const STOPPED = { cause: "stopped", message: "Carrel was stopped before it asked the model." };
 
 export const OVERREACH = "overreach";
 const ACT_CHARACTERS = 200;
@@ -314,27 +278,4 @@ export class Caller {
     });
     return { manifest: hash, sections, completion };
   }
-}
-
-/** The provider's figures, or else an estimate. A call that was broken off is paid for, though its count never came. */
-function tokensUsed({ usage, raw, text }: Completion, input: number, brokenOff: boolean): Tokens {
-  const output = estimateTokens([{ text }]);
-  if (usage) return brokenOff ? { ...usage, output: Math.max(usage.output, output) } : usage;
-  return { input: brokenOff || raw !== null || text !== "" ? input : 0, cached: 0, output };
-}
-
-function tooLongFor({ context }: Capacity): Failure {
-  const message =
-    `The prompt would not fit in the ${context.toLocaleString("en")} tokens that the model is said to hold, so it was not sent. ` +
-    "Ask something shorter, or give the model a larger context and raise compatible.context-tokens in carrel.yml.";
-  return { cause: "over-budget", message };
-}
-
-export function failureOf({ outcome, problem }: Completion): Failure {
-  return { cause: outcome, message: problem ?? "The model gave no usable answer. Try again." };
-}
-
-export function needsModel({ role }: Part): Failure {
-  const message = `The ${role} needs a model, and is offline. Set ANTHROPIC_API_KEY or OPENAI_API_KEY, or name a model with \`/swap\`.`;
-  return { cause: "offline", message };
 }

@@ -1,7 +1,8 @@
 import { costAt, costOf, inMoney, type Money } from "../../library/governance/money.ts";
 import type { LibraryView } from "../../library/view.ts";
+import type { Completion } from "../../providers/provider.ts";
 import type { RequestSection } from "../../record/call-manifest.ts";
-import type { Reservation } from "../../record/events/agents.ts";
+import type { Reservation, Tokens } from "../../record/events/agents.ts";
 import { spendKeys } from "../../record/state.ts";
 
 /** Tokens cannot be counted before a call. Three bytes a token errs high for prose in any script. */
@@ -136,4 +137,11 @@ export function advance(view: LibraryView, spending: Spending): Share {
 
 export function tightest(first: Allowance, ...others: Allowance[]): Allowance {
   return others.reduce((least, next) => (next.tokens < least.tokens ? next : least), first);
+}
+
+/** The provider's figures, or else an estimate. A call that was broken off is paid for, though its count never came. */
+export function tokensUsed({ usage, raw, text }: Completion, input: number, brokenOff: boolean): Tokens {
+  const output = estimateTokens([{ text }]);
+  if (usage) return brokenOff ? { ...usage, output: Math.max(usage.output, output) } : usage;
+  return { input: brokenOff || raw !== null || text !== "" ? input : 0, cached: 0, output };
 }

@@ -2,8 +2,8 @@ import { series } from "../../core/words.ts";
 import type { Power } from "../../library/governance/grant.ts";
 import { grantsOf, isInForce } from "../../library/grants.ts";
 import type { LibraryView } from "../../library/view.ts";
-import type { Failure } from "./caller.ts";
 import type { Part } from "./cast.ts";
+import type { Failure } from "./failure.ts";
 
 export const AWAITING_GRANT = "awaiting-grant";
 

@@ -1,6 +1,6 @@
 import type { LibraryView } from "../../library/view.ts";
-import type { Request } from "./caller.ts";
 import type { Part } from "./cast.ts";
+import type { Request } from "./request.ts";
 
 const ANY_ROLE = "prompts/any-role.md";
 const IN_CONVERSATION =

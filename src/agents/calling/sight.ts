@@ -1,6 +1,7 @@
 import { parsePointer } from "../../core/pointer.ts";
 import type { Sight } from "../../library/governance/roles.ts";
-import type { Failure, Request } from "./caller.ts";
+import type { Failure } from "./failure.ts";
+import type { Request } from "./request.ts";
 
 /**
  * The last line of defence: roles leave out what they may not see, and a context that holds it all the same is not sent.

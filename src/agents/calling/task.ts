@@ -5,10 +5,12 @@ import type { LibraryView } from "../../library/view.ts";
 import type { Completion } from "../../providers/provider.ts";
 import type { Search } from "../../search/search.ts";
 import type { Embeddings } from "../embeddings/embeddings.ts";
-import { type Caller, type Failure, failureOf, needsModel, type Request } from "./caller.ts";
+import type { Caller } from "./caller.ts";
 import type { Cast, Part } from "./cast.ts";
 import type { Piece, Section } from "./context.ts";
+import { type Failure, failureOf, needsModel } from "./failure.ts";
 import { promptFor } from "./prompt.ts";
+import type { Request } from "./request.ts";
 
 /** All that an agent is handed: readers, and a way to call its model. */
 export interface Desk {

@@ -11,8 +11,9 @@ import { findingKey, isNews } from "../../record/state.ts";
 import { similarityOf } from "../../search/embeddings/similarity.ts";
 import type { VectorCache } from "../../search/embeddings/vector-cache.ts";
 import type { Hit } from "../../search/search.ts";
-import type { Caller, Shortfall } from "../calling/caller.ts";
+import type { Caller } from "../calling/caller.ts";
 import { estimateTokens } from "../calling/caps.ts";
+import type { Shortfall } from "../calling/failure.ts";
 import { type Embeddable, embeddableCopies, wordsToSend } from "./embeddable.ts";
 
 /** A backlog of more passages than this is left to `carrel maintain`, so that no question waits or pays for it. */

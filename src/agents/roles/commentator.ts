@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { pointerTo } from "../../core/pointer.ts";
 import type { Turn } from "../../record/rows.ts";
-import type { Failure } from "../calling/caller.ts";
 import type { Part } from "../calling/cast.ts";
 import type { Piece } from "../calling/context.ts";
+import type { Failure } from "../calling/failure.ts";
 import { isWithinLength } from "../calling/prompt.ts";
 import { ask, type Desk } from "../calling/task.ts";
 import { legible, Reading } from "../reading.ts";

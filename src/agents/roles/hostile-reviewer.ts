@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { clip } from "../../core/markdown-text.ts";
 import { type Objection, Severity } from "../../record/events/artifacts.ts";
-import type { Failure } from "../calling/caller.ts";
 import type { Part } from "../calling/cast.ts";
+import type { Failure } from "../calling/failure.ts";
 import { ask, type Desk } from "../calling/task.ts";
 import { DraftReading } from "../draft-reading.ts";
 

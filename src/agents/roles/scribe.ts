@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import type { Turn } from "../../record/rows.ts";
-import type { Failure } from "../calling/caller.ts";
 import type { Part } from "../calling/cast.ts";
+import type { Failure } from "../calling/failure.ts";
 import { ask, type Desk } from "../calling/task.ts";
 import { type Candidate, type Candidates, EdgeDraft } from "../candidates.ts";
 import { TurnSentences } from "../turn-sentences.ts";

@@ -1,5 +1,5 @@
-import { type Failure, failureOf } from "../calling/caller.ts";
 import type { Part } from "../calling/cast.ts";
+import { type Failure, failureOf } from "../calling/failure.ts";
 import { promptFor } from "../calling/prompt.ts";
 import type { Desk } from "../calling/task.ts";
 

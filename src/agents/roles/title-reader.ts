@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { flattened } from "../../core/words.ts";
-import type { Failure } from "../calling/caller.ts";
 import type { Part } from "../calling/cast.ts";
+import type { Failure } from "../calling/failure.ts";
 import { ask, type Desk } from "../calling/task.ts";
 import { legible } from "../reading.ts";
 

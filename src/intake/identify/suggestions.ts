@@ -1,5 +1,7 @@
-import { Caller, type Failure, type Trail } from "../../agents/calling/caller.ts";
+import { Caller } from "../../agents/calling/caller.ts";
 import { castOf } from "../../agents/calling/cast.ts";
+import type { Failure } from "../../agents/calling/failure.ts";
+import type { Trail } from "../../agents/calling/request.ts";
 import type { Desk } from "../../agents/calling/task.ts";
 import { type Suggestion, suggestDescription } from "../../agents/roles/title-reader.ts";
 import { type Actor, actorKey } from "../../core/actor.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Failure } from "../../agents/calling/caller.ts";
 import type { Part } from "../../agents/calling/cast.ts";
 import type { Piece, Section } from "../../agents/calling/context.ts";
+import type { Failure } from "../../agents/calling/failure.ts";
 import { ask } from "../../agents/calling/task.ts";
 import { Sources } from "../../agents/sources.ts";
 import { parsePointer } from "../../core/pointer.ts";

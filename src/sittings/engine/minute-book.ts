@@ -1,5 +1,5 @@
 import { setImmediate as nextRound } from "node:timers/promises";
-import type { Trail } from "../../agents/calling/caller.ts";
+import type { Trail } from "../../agents/calling/request.ts";
 import { agent, CARREL } from "../../core/actor.ts";
 import type { Library } from "../../library/library.ts";
 import type { Drafting } from "../../record/drafting.ts";

@@ -1,5 +1,5 @@
-import type { Failure } from "../../agents/calling/caller.ts";
 import type { Piece, Quotation } from "../../agents/calling/context.ts";
+import type { Failure } from "../../agents/calling/failure.ts";
 import { legible, Reading } from "../../agents/reading.ts";
 import { parsePointer, pointerTo } from "../../core/pointer.ts";
 import type { LibraryView } from "../../library/view.ts";
