@@ -78,6 +78,7 @@ test("the freezing", async () => {
   const made = join(folder(), "library.bundle");
   await scene.repo.git.run(["bundle", "create", made, "main", "record", "--branches=proposal/*"]);
   const thawed = thaw(made);
+  thawed.time = new Date(scene.github.clock.ms()).toISOString();
   const events = eventTypesIn(thawed);
   expect(scene.models.rejections).toEqual([]);
   expect(events).toEqual([...EVENT_TYPES].sort());
@@ -97,7 +98,7 @@ test("the freezing", async () => {
   expect(everything.match(/\bgh[a-z]_[0-9a-f]{36}/)).toBeNull();
 
   const frozen: Frozen = {
-    time: new Date(scene.github.clock.ms()).toISOString(),
+    time: thawed.time,
     sha256: sha256(readFileSync(made)),
     events,
     answers: await answersOf(thawed),
