@@ -16,6 +16,11 @@ type Source = Parameters<NonNullable<ReturnType<(typeof rules)[number]["create"]
 /** A character of a token. Text that was escaped for Markdown may have a backslash before `_` or `-`. */
 const PART = String.raw`(?:[\w-]|\\[_-])`;
 const NOT_IN_A_DOI = String.raw`(?<!\b10\.\d{4,9}/\S{0,200})`;
+/** In a pasted log or address, one of these parts a key from the word before it, though it ends in a letter or digit. */
+const ESCAPE = /\\[nrt]|%[0-9A-F]{2}/;
+const PLACEHOLDER = String.raw`(?:password|passwd|x+|\*+|[<{$][^@]*)@`;
+/** Words joined by underscores are a name in a program, and no key. */
+const NOT_AN_IDENTIFIER = String.raw`(?!(?:[a-z\d]{1,14}_){2,}[a-z\d]{1,14}\b)`;
 const TOKENS = [
   String.raw`gh[pousr]\\?_${PART}{20,}(?:\.${PART}{8,})*`,
   String.raw`(?:github\\?_pat\\?_|glpat-|sk-(?:ant|proj|svcacct|admin|or)-|xox[abeprs]-)${PART}{20,}`,
@@ -25,6 +30,7 @@ const TOKENS = [
   // A digit tells it from a peptide.
   String.raw`(?:AKIA|ASIA)(?=[A-Z]{0,15}\d)[A-Z0-9]{16}(?![A-Za-z0-9])`,
   `AIza${PART}{35}`,
+  String.raw`ya29\.${PART}{20,}(?:\.${PART}{8,})*`,
   String.raw`(?<![_-])eyJ${PART}{8,}\.eyJ${PART}{8,}\.${PART}{8,}`,
 ];
 const KEY_NAME = String.raw`(?:api|access|secret|auth|bot|private)(?:\\?[_ -])?(?:key|token)|[a-z]\\?_(?:token|secret)`;
@@ -34,18 +40,21 @@ const KEY_NAME = String.raw`(?:api|access|secret|auth|bot|private)(?:\\?[_ -])?(
  * and keys that are known only by what stands before them. The group, if there is one, is the secret.
  */
 const SHAPES = [
-  new RegExp(`(?<![A-Za-z0-9])(?:${TOKENS.join("|")})`, "dg"),
+  new RegExp(`(?:(?<![A-Za-z0-9])|(?<=${ESCAPE.source}))(?:${TOKENS.join("|")})`, "dg"),
   /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:(?!-----)[\s\S])*-----END [A-Z ]+-----|(?:(?:[\s>]|\\n)*[A-Za-z0-9+/=]{16,})*)/dg,
-  /:\/\/[^\s/:@]{1,100}:([^\s/@[\]]{1,200})@/dg,
+  new RegExp(String.raw`://[^\s/:@]{1,100}:(?!\d+[?#]|${PLACEHOLDER})([^\s/@[\]]{1,200})@`, "dgi"),
+  /[A-Z]_KEY=["']?(?=[A-Za-z]{0,60}\d)([A-Za-z\d]{32,})/dg,
   new RegExp(
-    String.raw`(?:(?:${KEY_NAME})["']?[ \t]{0,3}[:=]|authorization["']?:[ "']{0,3}(?:bearer|token|basic) )[ \t"']{0,4}(?!10\.\d{4})(?=[a-z_+/-]{0,60}\d)([\w+/-]{20,}=*)`,
+    String.raw`(?:(?:${KEY_NAME})["']?[ \t]{0,3}[:=]|authorization["']?:[ "']{0,3}(?:bearer|token|basic) )[ \t"']{0,4}(?!10\.\d{4})${NOT_AN_IDENTIFIER}(?=[a-z_+/-]{0,60}\d)([\w+/-]{20,}=*)`,
     "dgi",
   ),
 ];
 
 function bySecretlint(text: string): Range[] {
   // Its patterns want no letter before a key, but Chinese sets none apart with a space.
-  const content = text.replace(/[\u0080-\uffff]/g, " ");
+  const content = text
+    .replace(/[\u0080-\uffff]/g, " ")
+    .replace(new RegExp(ESCAPE, "g"), ({ length }) => " ".repeat(length));
   const found: Range[] = [];
   // Its own runner is asynchronous, and keeps a profile of every text. A rule needs no more than this.
   const context = {

@@ -3,6 +3,7 @@ import { CarrelError } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
 import type { Library } from "../library/library.ts";
 import type { HeldFile } from "../library/manifest.ts";
+import { admitted } from "../library/pasted-secrets.ts";
 import { branchOf } from "../proposals/contents.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Holding, Mending, ProposedFile } from "../record/events/proposals.ts";
@@ -66,7 +67,7 @@ export async function readBatch(
   const duplicates = new Map<string, Duplicate>();
 
   for (const [place, arrival] of arrivals.entries()) {
-    const { name } = arrival;
+    const name = admitted(library, arrival.name).text;
     await stopIfInterrupted(library, actor, shelver);
     progress(`Reading ${place + 1} of ${arrivals.length}: ${name}`, place / arrivals.length);
     const read = await readMaster(arrival, limit);

@@ -15,8 +15,10 @@ export const SECRET_IN_MASTER = "secret-in-master";
 export const NOT_KEPT =
   "The file holds what looks like a key or token, so no copy was kept. Revoke the key, take it out of the file, and add that.";
 
-/** A text file with a marker for each key, and every other byte as it came. Any other file is returned as it is. */
-export function masterWithoutSecrets(library: Library, master: Master): Master {
+/** A file with a marker for each key in its name and, if it is text, in its content. Every other byte is as it came. */
+export function masterWithoutSecrets(library: Library, given: Master): Master {
+  const named = admitted(library, given.name);
+  const master = named.removed > 0 ? { ...given, name: named.text, hadSecret: true } : given;
   const { name, content } = master;
   const source = content && sourceOf(name, content);
   if (!source || source.opening === null || isParsed(source)) return master;

@@ -74,6 +74,17 @@ describe("a pasted key is neither recorded nor sent, and she is told to revoke i
     expect(await cli.json("import", file)).toMatchObject({ turns: 0 });
   });
 
+  test("a key in a file's name is not kept", async () => {
+    const { files } = await open().add(
+      { [`${KEY}.md`]: "# Straw\n\nStraw is the cheapest mulch.\n" },
+      "--merge",
+    );
+    expect(files).toMatchObject([
+      { name: "[secret removed].md", outcome: "shelved", flags: expect.arrayContaining(["secret-removed"]) },
+    ]);
+    expect(cli.git("log", "--all", "--patch")).not.toContain(BODY);
+  });
+
   test("a PDF is kept as it came, and its text is not", async () => {
     const { files } = await open().add(
       { "a.pdf": pdfOf([`# Tokens in the wild\n\nOne is ${KEY} here.`]) },
