@@ -81,6 +81,9 @@ function hiddenByParsing(markdown: string, renderer: Renderer): Range[] {
       (node.type === "definition" && !awaited.delete(node.identifier)) ||
       (node.type === "footnoteDefinition" && !awaited.delete(`^${node.identifier}`));
     hidden.push(unused ? [range] : hiddenInNode(markdown, node, place));
+    // A forge does not draw cells beyond the header's width. In a note, Carrel shows them.
+    if (node.type === "table" && renderer !== "note")
+      hidden.push(node.children.flatMap((row) => row.children.slice(node.align?.length).map(place)));
   });
   return hidden.flat().concat(hiddenHtml(markdown, html, renderer));
 }
@@ -110,9 +113,6 @@ function hiddenInNode(markdown: string, node: Nodes, place: (node: Nodes) => Ran
       const [, opening = "", rest = ""] = /^([`~]+[ \t]*\S*)([^\r\n]*)/.exec(source) ?? [];
       return node.meta ? [{ from: from + opening.length, to: from + opening.length + rest.length }] : [];
     }
-    case "table":
-      // Cells beyond the header's width are not drawn.
-      return node.children.flatMap((row) => row.children.slice(node.align?.length).map(place));
     default:
       return [];
   }

@@ -40,14 +40,17 @@ function isFields(value: unknown): value is Fields {
   return Fields.safeParse(value).success;
 }
 
-/** A tag in a code span is being talked about, and so is one in mid-line that is never closed. */
+/** Reasoning begins a line. A tag in mid-line or in a block of code is being talked about. */
 const THINKING =
-  /(?<!`)<(think(?:ing)?)>[\s\S]*?<\/\1>\s*|(?:^|\n)[ \t]*<think(?:ing)?>(?![\s\S]*<\/think)[\s\S]*/g;
-/** The model's chat template wrote the opening tag. */
-const OPENED_BY_TEMPLATE = /^[\s\S]*?(?<!`)<\/think>\s*/;
+  /^[ \t]*(?<fence>\x60{3,}|~{3,})[\s\S]*?(?:^[ \t]*\k<fence>|(?![\s\S]))|^[ \t]*<(?<tag>think(?:ing)?)>[\s\S]*?(?:<\/\k<tag>>\s*|(?![\s\S]))/gm;
+/** The model's chat template wrote the opening tag, so only the closing one is there, and it ends a paragraph. */
+const OPENED_BY_TEMPLATE = /^(?:(?!<think>)[\s\S])*?(?:(?<=^|\n)<\/think>|<\/think>(?=\n\n))\s*/;
 
 /** A local model's answer, without the reasoning that its server left in the text. */
 export function withoutThinking(content: string): string {
-  const answer = content.replace(THINKING, "").replace(OPENED_BY_TEMPLATE, "");
+  const rest = content.replace(THINKING, (found, fence?: string) => (fence ? found : ""));
+  const [opening = ""] = OPENED_BY_TEMPLATE.exec(rest) ?? [];
+  const endsInCode = opening.split(/^[ \t]*(?:\x60{3,}|~{3,})/m).length % 2 === 0;
+  const answer = endsInCode ? rest : rest.slice(opening.length);
   return answer === content ? content : answer.trimStart();
 }

@@ -68,6 +68,7 @@ describe("the inbound filter", () => {
 
   test("hides table cells beyond the header's width", () => {
     expect(seen("| a |\n|---|\n| b | secret |")).not.toContain("secret");
+    expect(seen("| a | b |\n|---|---|\n| $P(A|B)$ | 0.37 |", "note")).toContain("0.37");
   });
 
   test.each([

@@ -163,6 +163,12 @@ describe("compatible", () => {
     ['<think>Is it {"a": 0}? Hmm.</think>\n\n{"a": 1}', '{"a": 1}'],
     ["\n<thinking>Hmm.</thinking>Yes.\n<think>Hmm.</think>\nIt does.", "Yes.\nIt does."],
     ["<think>Hmm, and the limit came first", ""],
+    ...[
+      "Use `<think>…</think>` here.",
+      "It ends with </think> and then answers.",
+      '{"claim":"The tag </think> ends it"}',
+      "```\n<think>a\n</think>\n\nb\n```",
+    ].map((text) => [text, text]),
     ["The <think> tag opens it.", "The <think> tag opens it."],
     ["Qwen writes `<think>` and `</think>`.", "Qwen writes `<think>` and `</think>`."],
   ])("thinking is kept out of the text %j, as it streams too", async (text, answer) => {

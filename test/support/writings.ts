@@ -4,6 +4,8 @@ export const SUMS = [
   "~5 to ~10",
   "100~~200 or 3~~5",
   "2*3*4",
+  "[Ca2+](t) rose on [0,1](x)",
+  "a CI of [1.2, 3.4](n=40) in [Na+](mg/L)",
   "a*b*c",
   "2**3**2 or x**2 + y**2",
   "(a+b)*(c+d)*e",

@@ -11,8 +11,8 @@ const SIGN = new RegExp(
     String.raw`(?<=[)\]}])_(?=[\p{L}\p{N}])|_(?=\{)`,
     // "More than" at the start of a line: >50%.
     String.raw`>(?=[\d=])(?<=^[ \t]{0,20}(?:> |[-*+] |\d{1,9}[.)] ){0,9}>)`,
-    // An index and an argument: f[i](x).
-    String.raw`\](?<=[a-zA-Z]\[[^\s[\]]{1,20}\])(?=\([^()/:#]{1,40}\))`,
+    // Brackets and then an argument, where a link would have an address: f[i](x), [Na+](out), [1.2, 3.4](n=40).
+    String.raw`\](?<=(?<!!)\[[^[\]\x60#]{1,60}\])(?=\((?!\s*<?(?:[/#]|www\.|[^\s()]*:))[^()\n]{1,200}\))`,
   ].join("|"),
   "u",
 );
