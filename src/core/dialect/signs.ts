@@ -12,7 +12,7 @@ const SIGN = new RegExp(
     // "More than" at the start of a line: >50%.
     String.raw`>(?=[\d=])(?<=^[ \t]{0,20}(?:> |[-*+] |\d{1,9}[.)] ){0,9}>)`,
     // Brackets and then an argument, where a link would have an address: f[i](x), [Na+](out), [1.2, 3.4](n=40).
-    String.raw`\](?<=(?<!!)\[[^[\]\x60#]{1,60}\])(?=\((?!\s*<?(?:[/#]|www\.|[^\s()]*:))[^()\n]{1,200}\))`,
+    String.raw`\](?<=(?<!!)\[[^[\]\x60#:]{1,60}\])(?=\((?!\s*<?(?:[/#]|www\.|[^\s()]*:))[^()\n]{1,200}\))`,
   ].join("|"),
   "u",
 );
