@@ -6,7 +6,7 @@ import { add } from "../src/commands/add.ts";
 import { sessionIn } from "../src/commands/session.ts";
 import type { AddedFile } from "../src/intake/add.ts";
 import { folded } from "../src/intake/extract/sections.ts";
-import { foundLibrary } from "../src/library/found.ts";
+import { foundLibrary } from "../src/kernel/library/found.ts";
 import { throughput } from "./intake-throughput.ts";
 
 const KINDS = ["doi", "arxiv", "isbn", "ssrn"] as const;

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { mapNeighbours } from "../src/commands/map/explore.ts";
-import { blastRadius } from "../src/library/lineage.ts";
+import { blastRadius } from "../src/kernel/library/lineage.ts";
 import { hubOf, type Index, PROBES, paperOf, syntheticMap } from "./synthetic-map.ts";
 
 const SIZES = [1_000, 10_000, 100_000];

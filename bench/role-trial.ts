@@ -4,12 +4,12 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { z } from "zod";
+import { messageOf } from "../src/base/core/errors.ts";
+import { sha256 } from "../src/base/core/hash.ts";
+import { isConfigured } from "../src/base/providers/connect.ts";
 import { type Session, sessionIn } from "../src/commands/session.ts";
-import { messageOf } from "../src/core/errors.ts";
-import { sha256 } from "../src/core/hash.ts";
-import { foundLibrary } from "../src/library/found.ts";
-import { OFFLINE, splitModel } from "../src/library/governance/binding.ts";
-import { isConfigured } from "../src/providers/connect.ts";
+import { foundLibrary } from "../src/kernel/library/found.ts";
+import { OFFLINE, splitModel } from "../src/kernel/library/governance/binding.ts";
 
 export interface Trial {
   data: string;

@@ -4,10 +4,10 @@ import { appendFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { packagePath } from "../src/base/core/package-files.ts";
 import { say } from "../src/commands/say.ts";
 import { sessionIn } from "../src/commands/session.ts";
-import { packagePath } from "../src/core/package-files.ts";
-import { openLibrary } from "../src/library/locate.ts";
+import { openLibrary } from "../src/kernel/library/locate.ts";
 import { type Call, type Reply, startModelServer } from "../test/support/model-server.ts";
 import { generateLibrary, writer } from "./generated-library.ts";
 

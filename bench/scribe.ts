@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { Candidates } from "../src/agents/candidates.ts";
-import { scribe } from "../src/agents/roles/scribe.ts";
 import type { Session } from "../src/commands/session.ts";
 import { deskFor } from "../src/conversation/desk.ts";
 import { bufferSource } from "../src/intake/history/members.ts";
 import { importFile } from "../src/intake/import.ts";
-import { turnNumber } from "../src/record/paths.ts";
-import { Search } from "../src/search/search.ts";
+import { Candidates } from "../src/kernel/agents/candidates.ts";
+import { scribe } from "../src/kernel/agents/roles/scribe.ts";
+import { turnNumber } from "../src/kernel/record/paths.ts";
+import { Search } from "../src/kernel/search/search.ts";
 import { inScratchLibrary, linesOf, type Row, report, runTrial, sample } from "./role-trial.ts";
 import { areSensible } from "./sensible-nodes.ts";
 

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { init } from "../src/commands/init.ts";
 import { say } from "../src/commands/say.ts";
 import { sessionIn } from "../src/commands/session.ts";
-import { openLibrary } from "../src/library/locate.ts";
+import { openLibrary } from "../src/kernel/library/locate.ts";
 import { type Call, type Reply, startModelServer } from "../test/support/model-server.ts";
 
 const ROUNDS = 5;

@@ -1,21 +1,21 @@
 import { readFileSync } from "node:fs";
 import { parse } from "yaml";
-import { agent } from "../src/core/actor.ts";
-import { sha256 } from "../src/core/hash.ts";
-import { packagePath } from "../src/core/package-files.ts";
-import { padded } from "../src/core/shards.ts";
-import { Sqlite } from "../src/external/sqlite.ts";
-import { ApprovedMain } from "../src/library/approved-main.ts";
-import type { LibraryView } from "../src/library/view.ts";
-import { Legend } from "../src/map/legend.ts";
-import { nodePath } from "../src/map/node.ts";
-import { renderEdge } from "../src/map/renderers/v2.ts";
-import { edgeGist, edgeHash, type Tuple } from "../src/map/tuple.ts";
-import { Drafting } from "../src/record/drafting.ts";
-import { sealEntry } from "../src/record/entry.ts";
-import { foldCommit } from "../src/record/fold-commit.ts";
-import { entryPath } from "../src/record/paths.ts";
-import { RecordState } from "../src/record/state.ts";
+import { agent } from "../src/base/core/actor.ts";
+import { sha256 } from "../src/base/core/hash.ts";
+import { packagePath } from "../src/base/core/package-files.ts";
+import { padded } from "../src/base/core/shards.ts";
+import { Sqlite } from "../src/base/external/sqlite.ts";
+import { ApprovedMain } from "../src/kernel/library/approved-main.ts";
+import type { LibraryView } from "../src/kernel/library/view.ts";
+import { Legend } from "../src/kernel/map/legend.ts";
+import { nodePath } from "../src/kernel/map/node.ts";
+import { renderEdge } from "../src/kernel/map/renderers/v2.ts";
+import { edgeGist, edgeHash, type Tuple } from "../src/kernel/map/tuple.ts";
+import { Drafting } from "../src/kernel/record/drafting.ts";
+import { sealEntry } from "../src/kernel/record/entry.ts";
+import { foldCommit } from "../src/kernel/record/fold-commit.ts";
+import { entryPath } from "../src/kernel/record/paths.ts";
+import { RecordState } from "../src/kernel/record/state.ts";
 
 /** For each of these sizes, one node has so many edges, and one paper is the source of them all. */
 export const PROBES = [10, 100, 500];

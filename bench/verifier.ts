@@ -1,11 +1,11 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { PASSAGES_PER_CLAIM } from "../src/agents/roles/verifier.ts";
+import { sentencesOf } from "../src/base/core/sentences.ts";
 import { add } from "../src/commands/add.ts";
 import type { Session } from "../src/commands/session.ts";
 import { verifyTexts } from "../src/commands/verify.ts";
-import { sentencesOf } from "../src/core/sentences.ts";
-import { Search } from "../src/search/search.ts";
+import { PASSAGES_PER_CLAIM } from "../src/kernel/agents/roles/verifier.ts";
+import { Search } from "../src/kernel/search/search.ts";
 import { inScratchLibrary, type Row, report, runTrial } from "./role-trial.ts";
 import { type Abstract, abstractsIn, type Case, casesIn } from "./verifier-cases.ts";
 

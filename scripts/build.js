@@ -50,7 +50,7 @@ function addCompanions(folder, metafile) {
 async function buildCommand(outdir, fingerprint) {
   const { outputFiles, metafile } = await build({
     ...BUNDLE,
-    entryPoints: ["src/entrypoints/cli/main.ts"],
+    entryPoints: ["src/surfaces/cli/main.ts"],
     write: false,
     // PDFs are parsed only in the reader.
     external: ["unpdf"],
@@ -94,7 +94,7 @@ async function buildAction(outdir) {
   const outfile = join(outdir, "index.mjs");
   // To parse files, it starts itself again as the reader.
   const contents = `if (process.argv[2] === "--confined") await import("${READER}");
-    else await import("./src/entrypoints/action/main.ts");`;
+    else await import("./src/surfaces/action/main.ts");`;
   const stdin = { contents, resolveDir: ROOT };
   const { metafile } = await build({
     ...BUNDLE,

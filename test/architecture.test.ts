@@ -5,7 +5,7 @@ import { describe, expect, test } from "@jest/globals";
 
 const SRC = fileURLToPath(new URL("../src", import.meta.url));
 const ORDER = (
-  "entrypoints commands conversation sittings custody intake proposals agents " +
+  "surfaces commands conversation sittings custody intake proposals agents " +
   "search library record map external providers forge git core"
 ).split(" ");
 const IMPORT = /^(?:import|export) (type )?(?:[^;"]*? from )?"([^"]+)";|\bimport\("([^"]+)"\)/gm;
@@ -41,7 +41,8 @@ function loadedBy(files: string[]): string[] {
 
 describe("the shape of src/", () => {
   test("a folder imports only from those after it", () => {
-    const rank = (file: string): number => ORDER.indexOf(file.split("/")[0] ?? "");
+    const rank = (file: string): number =>
+      ORDER.indexOf(file.replace(/^(base|kernel)\//, "").split("/")[0] ?? "");
     expect(FILES.filter((file) => rank(file) < 0)).toEqual(["index.ts"]);
     const upward = FILES.flatMap((file) =>
       importsOf(file)
@@ -53,24 +54,24 @@ describe("the shape of src/", () => {
 
   test("agents reach no writer, forge, git or administrator, however indirectly", () => {
     const power =
-      /^(git\/|forge\/(?!address\.ts|forge\.ts)|library\/(library|administrator|found|locate|main-reader)\.ts|record\/(log|drafting)\.ts|node:child_process|@octokit|probot)/;
-    const agents = FILES.filter((file) => file.startsWith("agents/"));
+      /^(base\/git\/|base\/forge\/(?!address\.ts|forge\.ts)|kernel\/library\/(library|administrator|found|locate|main-reader)\.ts|kernel\/record\/(log|drafting)\.ts|node:child_process|@octokit|probot)/;
+    const agents = FILES.filter((file) => file.startsWith("kernel/agents/"));
     const loaded = loadedBy(agents);
     const named = agents.flatMap((file) => importsOf(file).map(({ target }) => target));
 
-    expect(loaded).toContain("providers/anthropic.ts");
+    expect(loaded).toContain("base/providers/anthropic.ts");
     expect([...loaded, ...named].filter((file) => power.test(file))).toEqual([]);
-    expect(loadedBy(["entrypoints/cli/main.ts"]).filter((file) => power.test(file))).toContain(
-      "git/process.ts",
+    expect(loadedBy(["surfaces/cli/main.ts"]).filter((file) => power.test(file))).toContain(
+      "base/git/process.ts",
     );
   });
 
   test("a forge has no way to merge", () => {
-    const contract = /^export interface Forge \{[\s\S]*?^\}/m.exec(read("forge/forge.ts"))?.[0] ?? "";
+    const contract = /^export interface Forge \{[\s\S]*?^\}/m.exec(read("base/forge/forge.ts"))?.[0] ?? "";
     const methods = [...contract.matchAll(/^ {2}(\w+)\(/gm)].map(([, name = ""]) => name);
     // `mergeOf` only reads who made a merge.
     expect(methods.filter((name) => /merge|approve/i.test(name))).toEqual(["mergeOf"]);
     const endpoint = /\/merges?["`]|pulls\.merge\b|mergePullRequest|AutoMerge/;
-    expect(FILES.filter((file) => file.startsWith("forge/") && endpoint.test(read(file)))).toEqual([]);
+    expect(FILES.filter((file) => file.startsWith("base/forge/") && endpoint.test(read(file)))).toEqual([]);
   });
 });

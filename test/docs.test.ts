@@ -8,11 +8,11 @@ import { toString as textOf } from "mdast-util-to-string";
 import { remark } from "remark";
 import remarkGfm from "remark-gfm";
 import { visit } from "unist-util-visit";
+import { THIS_MACHINE } from "../src/base/core/machine.ts";
 import { COMMANDS } from "../src/commands/table.ts";
-import { THIS_MACHINE } from "../src/core/machine.ts";
-import { Context } from "../src/entrypoints/cli/context.ts";
-import { programFor } from "../src/entrypoints/cli/program.ts";
-import { Terminal } from "../src/entrypoints/cli/terminal.ts";
+import { Context } from "../src/surfaces/cli/context.ts";
+import { programFor } from "../src/surfaces/cli/program.ts";
+import { Terminal } from "../src/surfaces/cli/terminal.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const FLAG = /(?<![\w-])--?[a-zA-Z][\w-]*/g;

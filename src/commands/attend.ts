@@ -1,17 +1,17 @@
 import { join } from "node:path";
+import { CarrelError } from "../base/core/errors.ts";
+import { sha256 } from "../base/core/hash.ts";
+import { cacheFolder, type Machine } from "../base/core/machine.ts";
+import { cloneUrl } from "../base/forge/address.ts";
+import type { Forge, ForgeAddress } from "../base/forge/forge.ts";
+import { openMirror } from "../base/git/home.ts";
 import { soundAlarm } from "../conversation/alarms.ts";
 import { isExposed } from "../conversation/exposure.ts";
 import { isOwnRepository } from "../conversation/moving.ts";
 import { type Reconciled, reconcile } from "../conversation/reconcile.ts";
 import { type Worker, workerFor } from "../conversation/worker.ts";
-import { CarrelError } from "../core/errors.ts";
-import { sha256 } from "../core/hash.ts";
-import { cacheFolder, type Machine } from "../core/machine.ts";
-import { cloneUrl } from "../forge/address.ts";
-import type { Forge, ForgeAddress } from "../forge/forge.ts";
-import { openMirror } from "../git/home.ts";
-import type { Library } from "../library/library.ts";
-import { openRepository } from "../library/locate.ts";
+import type { Library } from "../kernel/library/library.ts";
+import { openRepository } from "../kernel/library/locate.ts";
 import { COMMANDS } from "./table.ts";
 import { type ChoreReport, maintain, wasRun } from "./upkeep/maintain.ts";
 

@@ -1,6 +1,6 @@
-import { clip } from "../core/markdown-text.ts";
-import { hyphenated } from "../core/words.ts";
-import type { Shelf } from "../proposals/display/quotation.ts";
+import { clip } from "../base/core/markdown-text.ts";
+import { hyphenated } from "../base/core/words.ts";
+import type { Shelf } from "../kernel/proposals/display/quotation.ts";
 import { transcriptHtml } from "./export/html.ts";
 import { transcriptMarkdown } from "./export/markdown.ts";
 import { transcriptOf } from "./export/transcript.ts";

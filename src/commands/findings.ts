@@ -1,12 +1,12 @@
+import { count, paragraphs } from "../base/core/words.ts";
 import { findingList, HOW_TO_DISPOSE, tallyText, unsettledText } from "../conversation/display/findings.ts";
 import { draftLook } from "../conversation/findings.ts";
 import { noteUnprotected } from "../conversation/unprotected.ts";
-import { count, paragraphs } from "../core/words.ts";
-import { isPersonal, withoutPersonalNames } from "../library/nodes.ts";
-import type { LibraryView } from "../library/view.ts";
-import type { Shelf } from "../proposals/display/quotation.ts";
-import { settleMain } from "../proposals/landings.ts";
-import type { Finding } from "../record/rows.ts";
+import { isPersonal, withoutPersonalNames } from "../kernel/library/nodes.ts";
+import type { LibraryView } from "../kernel/library/view.ts";
+import type { Shelf } from "../kernel/proposals/display/quotation.ts";
+import { settleMain } from "../kernel/proposals/landings.ts";
+import type { Finding } from "../kernel/record/rows.ts";
 import type { Session } from "./session.ts";
 
 export interface ListedFinding

@@ -1,8 +1,8 @@
-import { type Machine, secretsOf } from "../core/machine.ts";
-import { addressOfRemote } from "../forge/address.ts";
-import type { Forge, ForgeAddress } from "../forge/forge.ts";
-import { tokenFor } from "../library/credentials.ts";
-import type { Library } from "../library/library.ts";
+import { type Machine, secretsOf } from "../base/core/machine.ts";
+import { addressOfRemote } from "../base/forge/address.ts";
+import type { Forge, ForgeAddress } from "../base/forge/forge.ts";
+import { tokenFor } from "../kernel/library/credentials.ts";
+import type { Library } from "../kernel/library/library.ts";
 
 /** Her token is not Carrel's account. Were it taken for that, her own merges would count as a bot's. */
 const NOBODY = "[nobody]";
@@ -24,8 +24,8 @@ export async function forgeFor(library: Library): Promise<Forge | null> {
 }
 
 export async function personalForge(address: ForgeAddress, token: string, machine: Machine): Promise<Forge> {
-  const { connectForge } = await import("../forge/connect.ts");
-  const { tokenOctokit } = await import("../forge/token.ts");
+  const { connectForge } = await import("../base/forge/connect.ts");
+  const { tokenOctokit } = await import("../base/forge/token.ts");
   return connectForge({
     address,
     octokit: tokenOctokit(address, token),

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import type { Machine } from "../core/machine.ts";
-import { packagePath } from "../core/package-files.ts";
-import { foundLibrary } from "../library/found.ts";
+import type { Machine } from "../base/core/machine.ts";
+import { packagePath } from "../base/core/package-files.ts";
+import { foundLibrary } from "../kernel/library/found.ts";
 import { add } from "./add.ts";
 import { sessionIn } from "./session.ts";
 

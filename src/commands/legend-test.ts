@@ -1,14 +1,14 @@
-import { type NamedSymbol, readSymbols, type SymbolReadings } from "../agents/roles/symbol-reader.ts";
+import { CarrelError } from "../base/core/errors.ts";
+import { count, series } from "../base/core/words.ts";
+import { isConfigured } from "../base/providers/connect.ts";
+import { PROVIDER_NAMES, type ProviderName } from "../base/providers/provider.ts";
+import { SERVICES } from "../base/providers/services.ts";
 import { callsOf, deskFor } from "../conversation/desk.ts";
-import { CarrelError } from "../core/errors.ts";
-import { count, series } from "../core/words.ts";
-import { splitModel } from "../library/governance/binding.ts";
-import type { Library } from "../library/library.ts";
-import { Operator } from "../map/legend.ts";
-import { isConfigured } from "../providers/connect.ts";
-import { PROVIDER_NAMES, type ProviderName } from "../providers/provider.ts";
-import { SERVICES } from "../providers/services.ts";
-import { Search } from "../search/search.ts";
+import { type NamedSymbol, readSymbols, type SymbolReadings } from "../kernel/agents/roles/symbol-reader.ts";
+import { splitModel } from "../kernel/library/governance/binding.ts";
+import type { Library } from "../kernel/library/library.ts";
+import { Operator } from "../kernel/map/legend.ts";
+import { Search } from "../kernel/search/search.ts";
 import { assertPrivate, type Session } from "./session.ts";
 
 const MOST_CANDIDATES = 26;

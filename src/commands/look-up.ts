@@ -1,9 +1,9 @@
-import { CarrelError } from "../core/errors.ts";
-import { parsePointer, pointerTo } from "../core/pointer.ts";
-import { onBoundary } from "../core/span.ts";
-import type { Library } from "../library/library.ts";
-import type { LibraryView } from "../library/view.ts";
-import { blobPath } from "../record/paths.ts";
+import { CarrelError } from "../base/core/errors.ts";
+import { parsePointer, pointerTo } from "../base/core/pointer.ts";
+import { onBoundary } from "../base/core/span.ts";
+import type { Library } from "../kernel/library/library.ts";
+import type { LibraryView } from "../kernel/library/view.ts";
+import { blobPath } from "../kernel/record/paths.ts";
 
 /** A `doc:` id may be cut short, as citations show it, so long as it names one copy. */
 export function wholePointer({ main }: LibraryView, written: string): string {

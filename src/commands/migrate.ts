@@ -1,10 +1,10 @@
-import { CarrelError } from "../core/errors.ts";
-import { count } from "../core/words.ts";
+import { CarrelError } from "../base/core/errors.ts";
+import { count } from "../base/core/words.ts";
 import { type Comparison, compareFormats } from "../custody/migration/comparison.ts";
 import { type MigrationStanding, migrationStanding, waitingStep } from "../custody/migration/standing.ts";
 import { draftAbandonment, prepareBeginning, USUAL_COMPARISONS } from "../custody/migration/steps.ts";
-import type { Administrator } from "../library/administrator.ts";
-import type { Renderer } from "../map/renderers/renderer.ts";
+import type { Administrator } from "../kernel/library/administrator.ts";
+import type { Renderer } from "../kernel/map/renderers/renderer.ts";
 import { catchUp, type Session } from "./session.ts";
 
 export interface MigrationRequest {

@@ -1,16 +1,16 @@
 import { mkdir, readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { decodeText } from "../core/decode.ts";
-import { CarrelError, systemCode } from "../core/errors.ts";
-import { inMib, LIMITS } from "../core/limits.ts";
-import { timestamp } from "../core/machine.ts";
-import { clip } from "../core/markdown-text.ts";
-import { hyphenated } from "../core/words.ts";
-import { voicePath } from "../library/governance/voice.ts";
-import type { Library } from "../library/library.ts";
-import { admitted, draftRemoval } from "../library/pasted-secrets.ts";
-import { proposeVoice } from "../proposals/voices/propose.ts";
+import { decodeText } from "../base/core/decode.ts";
+import { CarrelError, systemCode } from "../base/core/errors.ts";
+import { inMib, LIMITS } from "../base/core/limits.ts";
+import { timestamp } from "../base/core/machine.ts";
+import { clip } from "../base/core/markdown-text.ts";
+import { hyphenated } from "../base/core/words.ts";
+import { voicePath } from "../kernel/library/governance/voice.ts";
+import type { Library } from "../kernel/library/library.ts";
+import { admitted, draftRemoval } from "../kernel/library/pasted-secrets.ts";
+import { proposeVoice } from "../kernel/proposals/voices/propose.ts";
 import {
   personaFiles,
   personaOf,

@@ -1,10 +1,10 @@
-import { CarrelError } from "../core/errors.ts";
-import { compareUrl, pullUrl } from "../forge/address.ts";
-import { branchOf } from "../proposals/contents.ts";
-import { draftRejection, openProposal } from "../proposals/decisions.ts";
-import { proposalTitle } from "../proposals/display/proposal-text.ts";
-import type { Shelf } from "../proposals/display/quotation.ts";
-import { mergeLocally } from "../proposals/local-merge.ts";
+import { CarrelError } from "../base/core/errors.ts";
+import { compareUrl, pullUrl } from "../base/forge/address.ts";
+import { branchOf } from "../kernel/proposals/contents.ts";
+import { draftRejection, openProposal } from "../kernel/proposals/decisions.ts";
+import { proposalTitle } from "../kernel/proposals/display/proposal-text.ts";
+import type { Shelf } from "../kernel/proposals/display/quotation.ts";
+import { mergeLocally } from "../kernel/proposals/local-merge.ts";
 import { catchUp, type Session } from "./session.ts";
 
 export interface OpenProposal {

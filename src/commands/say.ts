@@ -1,11 +1,11 @@
+import { CarrelError, type ErrorCode, isInputCode } from "../base/core/errors.ts";
+import { pointerTo } from "../base/core/pointer.ts";
 import { proposalsAfter, type ReplyText, remarksOn, replyText } from "../conversation/display/reply.ts";
 import { type LocalMessage, takeInLocally } from "../conversation/local-turn.ts";
 import { reconcile } from "../conversation/reconcile.ts";
 import { adoptAbandoned } from "../conversation/sittings/abandoned.ts";
-import { CarrelError, type ErrorCode, isInputCode } from "../core/errors.ts";
-import { pointerTo } from "../core/pointer.ts";
-import { SECRET_REMOVED } from "../library/pasted-secrets.ts";
-import type { Turn } from "../record/rows.ts";
+import { SECRET_REMOVED } from "../kernel/library/pasted-secrets.ts";
+import type { Turn } from "../kernel/record/rows.ts";
 import { assertPrivate, judgeLandings, localWorker, type Session } from "./session.ts";
 
 export interface Said {

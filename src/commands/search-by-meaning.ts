@@ -1,9 +1,9 @@
-import { noticeOf } from "../agents/embeddings/embeddings.ts";
+import { count } from "../base/core/words.ts";
 import { callsOf, deskFor } from "../conversation/desk.ts";
-import { count } from "../core/words.ts";
-import { admitted } from "../library/pasted-secrets.ts";
-import { fuse } from "../search/embeddings/fusion.ts";
-import type { Hit, Search } from "../search/search.ts";
+import { noticeOf } from "../kernel/agents/embeddings/embeddings.ts";
+import { admitted } from "../kernel/library/pasted-secrets.ts";
+import { fuse } from "../kernel/search/embeddings/fusion.ts";
+import type { Hit, Search } from "../kernel/search/search.ts";
 import { assertPrivate, type Session } from "./session.ts";
 
 /** Fusion can lift a hit from below the limit, so this many are looked at. */

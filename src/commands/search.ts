@@ -1,12 +1,12 @@
-import { clip, plain } from "../core/markdown-text.ts";
-import { plainText } from "../core/plain-text.ts";
-import { sentencesOf } from "../core/sentences.ts";
-import { paragraphs } from "../core/words.ts";
-import { withoutPersonalNames } from "../library/nodes.ts";
-import { waitingNotice } from "../library/view.ts";
-import { citationOf, type Shelf } from "../proposals/display/quotation.ts";
-import type { Hit } from "../search/search.ts";
-import { termsOf } from "../search/terms.ts";
+import { clip, plain } from "../base/core/markdown-text.ts";
+import { plainText } from "../base/core/plain-text.ts";
+import { sentencesOf } from "../base/core/sentences.ts";
+import { paragraphs } from "../base/core/words.ts";
+import { withoutPersonalNames } from "../kernel/library/nodes.ts";
+import { waitingNotice } from "../kernel/library/view.ts";
+import { citationOf, type Shelf } from "../kernel/proposals/display/quotation.ts";
+import type { Hit } from "../kernel/search/search.ts";
+import { termsOf } from "../kernel/search/terms.ts";
 
 const SNIPPET_CHARACTERS = 300;
 

@@ -1,16 +1,16 @@
+import type { Actor } from "../base/core/actor.ts";
+import type { Forge } from "../base/forge/forge.ts";
 import { exposure, isExposed } from "../conversation/exposure.ts";
 import { reconcile } from "../conversation/reconcile.ts";
 import { type Worker, workerFor } from "../conversation/worker.ts";
-import type { Actor } from "../core/actor.ts";
-import type { Forge } from "../forge/forge.ts";
 import {
   type Administrator,
   keyboardAdministrator,
   Permissions,
   personAtKeyboard,
-} from "../library/administrator.ts";
-import type { Library } from "../library/library.ts";
-import { settleMain } from "../proposals/landings.ts";
+} from "../kernel/library/administrator.ts";
+import type { Library } from "../kernel/library/library.ts";
+import { settleMain } from "../kernel/proposals/landings.ts";
 import { forgeFor } from "./forge-access.ts";
 import { COMMANDS } from "./table.ts";
 

@@ -1,10 +1,10 @@
-import { moneyCaps } from "../agents/calling/caps.ts";
-import { timestamp } from "../core/machine.ts";
-import { code, plain } from "../core/markdown-text.ts";
-import { count, paragraphs, series } from "../core/words.ts";
-import { costOf, inMoney, type Money } from "../library/governance/money.ts";
-import type { LibraryView } from "../library/view.ts";
-import { DIMENSIONS, type Dimension, type Use } from "../record/tables/usage.ts";
+import { timestamp } from "../base/core/machine.ts";
+import { code, plain } from "../base/core/markdown-text.ts";
+import { count, paragraphs, series } from "../base/core/words.ts";
+import { moneyCaps } from "../kernel/agents/calling/caps.ts";
+import { costOf, inMoney, type Money } from "../kernel/library/governance/money.ts";
+import type { LibraryView } from "../kernel/library/view.ts";
+import { DIMENSIONS, type Dimension, type Use } from "../kernel/record/tables/usage.ts";
 
 const ROWS_SHOWN = 10;
 

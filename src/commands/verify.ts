@@ -1,18 +1,18 @@
-import { blobOf } from "../agents/calling/context.ts";
-import type { Desk } from "../agents/calling/task.ts";
-import { Reading } from "../agents/reading.ts";
-import { verify } from "../agents/roles/verifier.ts";
+import { agent } from "../base/core/actor.ts";
+import { CarrelError } from "../base/core/errors.ts";
+import { inMib, LIMITS } from "../base/core/limits.ts";
+import { parsePointer, pointerTo } from "../base/core/pointer.ts";
+import { count } from "../base/core/words.ts";
 import { callsOf, deskFor } from "../conversation/desk.ts";
-import { agent } from "../core/actor.ts";
-import { CarrelError } from "../core/errors.ts";
-import { inMib, LIMITS } from "../core/limits.ts";
-import { parsePointer, pointerTo } from "../core/pointer.ts";
-import { count } from "../core/words.ts";
-import { OFFLINE } from "../library/governance/binding.ts";
-import { admitted, draftRemoval } from "../library/pasted-secrets.ts";
-import type { Drafting } from "../record/drafting.ts";
-import type { Verification } from "../record/events/agents.ts";
-import { Search } from "../search/search.ts";
+import { blobOf } from "../kernel/agents/calling/context.ts";
+import type { Desk } from "../kernel/agents/calling/task.ts";
+import { Reading } from "../kernel/agents/reading.ts";
+import { verify } from "../kernel/agents/roles/verifier.ts";
+import { OFFLINE } from "../kernel/library/governance/binding.ts";
+import { admitted, draftRemoval } from "../kernel/library/pasted-secrets.ts";
+import type { Drafting } from "../kernel/record/drafting.ts";
+import type { Verification } from "../kernel/record/events/agents.ts";
+import { Search } from "../kernel/search/search.ts";
 import { assertPrivate, type Session } from "./session.ts";
 
 /** Offline checks cost nothing, so many share an entry. A model's are recorded one by one, so that the budgets see them. */

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { CarrelError } from "../core/errors.ts";
+import { CarrelError } from "../base/core/errors.ts";
 import { DropWatcher, dropFolder } from "../intake/drop-folder.ts";
 import { type Added, add } from "./add.ts";
 import type { Session } from "./session.ts";

@@ -1,8 +1,8 @@
-import type { Library } from "../library/library.ts";
-import { MERGED_AFTER_DROP } from "../proposals/decisions.ts";
-import { proposalTitle } from "../proposals/display/proposal-text.ts";
-import { proposalDisplay } from "../proposals/pull-requests.ts";
-import { findingKey } from "../record/state.ts";
+import type { Library } from "../kernel/library/library.ts";
+import { MERGED_AFTER_DROP } from "../kernel/proposals/decisions.ts";
+import { proposalTitle } from "../kernel/proposals/display/proposal-text.ts";
+import { proposalDisplay } from "../kernel/proposals/pull-requests.ts";
+import { findingKey } from "../kernel/record/state.ts";
 import { isLeftToRaiser } from "./alarms.ts";
 import { displayOf } from "./show.ts";
 import type { Connection, Worker } from "./worker.ts";

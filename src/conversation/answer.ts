@@ -1,9 +1,9 @@
-import type { Desk } from "../agents/calling/task.ts";
-import { hiddenNote } from "../agents/reading.ts";
-import { agent, CARREL } from "../core/actor.ts";
-import { CarrelError } from "../core/errors.ts";
-import { withoutPersonalNames } from "../library/nodes.ts";
-import type { Conversation, Turn } from "../record/rows.ts";
+import { agent, CARREL } from "../base/core/actor.ts";
+import { CarrelError } from "../base/core/errors.ts";
+import type { Desk } from "../kernel/agents/calling/task.ts";
+import { hiddenNote } from "../kernel/agents/reading.ts";
+import { withoutPersonalNames } from "../kernel/library/nodes.ts";
+import type { Conversation, Turn } from "../kernel/record/rows.ts";
 import { type Response, respond } from "./addressed.ts";
 import { claim, holds } from "./claims.ts";
 import { commandsIn } from "./command-lines.ts";

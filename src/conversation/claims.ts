@@ -1,10 +1,10 @@
-import { STAGE_MS } from "../agents/calling/budget.ts";
-import { CARREL } from "../core/actor.ts";
-import { isAhead, timestamp } from "../core/machine.ts";
-import type { Drafting } from "../record/drafting.ts";
-import type { NewEvent } from "../record/event.ts";
-import { turnNumber } from "../record/paths.ts";
-import type { Turn } from "../record/rows.ts";
+import { CARREL } from "../base/core/actor.ts";
+import { isAhead, timestamp } from "../base/core/machine.ts";
+import { STAGE_MS } from "../kernel/agents/calling/budget.ts";
+import type { Drafting } from "../kernel/record/drafting.ts";
+import type { NewEvent } from "../kernel/record/event.ts";
+import { turnNumber } from "../kernel/record/paths.ts";
+import type { Turn } from "../kernel/record/rows.ts";
 import type { Worker } from "./worker.ts";
 
 /** Longer than the calls of one stage can take, with room for clocks that disagree. */

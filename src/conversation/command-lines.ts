@@ -1,7 +1,7 @@
 import { remark } from "remark";
-import { withoutMailTail } from "../core/mail.ts";
-import { overlaps, type Span } from "../core/span.ts";
-import { visibleSpans } from "../core/visible.ts";
+import { withoutMailTail } from "../base/core/mail.ts";
+import { overlaps, type Span } from "../base/core/span.ts";
+import { visibleSpans } from "../base/core/visible.ts";
 import type { CommandTable } from "./command.ts";
 
 const COMMAND = /^[\uFEFF \t]*\/([a-z][a-z-]*)(?=\s|$)/gim;

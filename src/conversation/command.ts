@@ -1,7 +1,7 @@
-import type { Desk } from "../agents/calling/task.ts";
-import type { Administrator } from "../library/administrator.ts";
-import type { Drafting } from "../record/drafting.ts";
-import type { Conversation, Turn } from "../record/rows.ts";
+import type { Desk } from "../kernel/agents/calling/task.ts";
+import type { Administrator } from "../kernel/library/administrator.ts";
+import type { Drafting } from "../kernel/record/drafting.ts";
+import type { Conversation, Turn } from "../kernel/record/rows.ts";
 import type { Worker } from "./worker.ts";
 
 /** One use of a slash command. */

@@ -1,10 +1,10 @@
-import { CARREL } from "../core/actor.ts";
-import { sha256 } from "../core/hash.ts";
-import { isAhead, timestamp } from "../core/machine.ts";
-import { paragraphs } from "../core/words.ts";
-import { compareUrl } from "../forge/address.ts";
-import type { Display, Thread } from "../forge/forge.ts";
-import { branchOf } from "../proposals/contents.ts";
+import { CARREL } from "../base/core/actor.ts";
+import { sha256 } from "../base/core/hash.ts";
+import { isAhead, timestamp } from "../base/core/machine.ts";
+import { paragraphs } from "../base/core/words.ts";
+import { compareUrl } from "../base/forge/address.ts";
+import type { Display, Thread } from "../base/forge/forge.ts";
+import { branchOf } from "../kernel/proposals/contents.ts";
 import { HOW_TO_DISPOSE, tallyText, unsettledText } from "./display/findings.ts";
 import { justBefore } from "./sightings.ts";
 import type { Connection, Worker } from "./worker.ts";

@@ -1,20 +1,20 @@
-import { advanceFor } from "../agents/calling/budget.ts";
-import { Caller } from "../agents/calling/caller.ts";
-import { castOf, type SetUp } from "../agents/calling/cast.ts";
-import type { Desk } from "../agents/calling/task.ts";
-import { Embeddings } from "../agents/embeddings/embeddings.ts";
-import { type Actor, actorKey, CARREL } from "../core/actor.ts";
-import { modelKey } from "../library/governance/overrides.ts";
-import { ledgerOf } from "../library/ledger.ts";
-import type { Library } from "../library/library.ts";
-import type { Ledger } from "../library/view.ts";
-import { isConfigured } from "../providers/connect.ts";
-import { PROVIDER_NAMES } from "../providers/provider.ts";
-import type { Drafting } from "../record/drafting.ts";
-import type { Reservation } from "../record/events/agents.ts";
-import type { Conversation, Turn } from "../record/rows.ts";
-import { VectorCache } from "../search/embeddings/vector-cache.ts";
-import type { Search } from "../search/search.ts";
+import { type Actor, actorKey, CARREL } from "../base/core/actor.ts";
+import { isConfigured } from "../base/providers/connect.ts";
+import { PROVIDER_NAMES } from "../base/providers/provider.ts";
+import { advanceFor } from "../kernel/agents/calling/budget.ts";
+import { Caller } from "../kernel/agents/calling/caller.ts";
+import { castOf, type SetUp } from "../kernel/agents/calling/cast.ts";
+import type { Desk } from "../kernel/agents/calling/task.ts";
+import { Embeddings } from "../kernel/agents/embeddings/embeddings.ts";
+import { modelKey } from "../kernel/library/governance/overrides.ts";
+import { ledgerOf } from "../kernel/library/ledger.ts";
+import type { Library } from "../kernel/library/library.ts";
+import type { Ledger } from "../kernel/library/view.ts";
+import type { Drafting } from "../kernel/record/drafting.ts";
+import type { Reservation } from "../kernel/record/events/agents.ts";
+import type { Conversation, Turn } from "../kernel/record/rows.ts";
+import { VectorCache } from "../kernel/search/embeddings/vector-cache.ts";
+import type { Search } from "../kernel/search/search.ts";
 import type { Worker } from "./worker.ts";
 
 export interface Occasion {

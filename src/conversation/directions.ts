@@ -1,10 +1,10 @@
-import { CarrelError } from "../core/errors.ts";
-import { code } from "../core/markdown-text.ts";
-import type { Span } from "../core/span.ts";
-import { series } from "../core/words.ts";
-import { modelKey, type Overrides, overridden } from "../library/governance/overrides.ts";
-import type { Rules } from "../library/governance/rules.ts";
-import type { TurnKind } from "../record/events/conversation.ts";
+import { CarrelError } from "../base/core/errors.ts";
+import { code } from "../base/core/markdown-text.ts";
+import type { Span } from "../base/core/span.ts";
+import { series } from "../base/core/words.ts";
+import { modelKey, type Overrides, overridden } from "../kernel/library/governance/overrides.ts";
+import type { Rules } from "../kernel/library/governance/rules.ts";
+import type { TurnKind } from "../kernel/record/events/conversation.ts";
 import type { CommandTable } from "./command.ts";
 import { type CommandLine, commandsIn, FORM_HEADING } from "./command-lines.ts";
 

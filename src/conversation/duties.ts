@@ -1,4 +1,4 @@
-import { supersedeStandIns } from "../proposals/amendments/stand-ins.ts";
+import { supersedeStandIns } from "../kernel/proposals/amendments/stand-ins.ts";
 import { confirmFixes } from "./findings.ts";
 import { resumePausedRoles } from "./paused-roles.ts";
 import { proposeInbox } from "./uploads.ts";

@@ -1,8 +1,8 @@
-import { CarrelError } from "../core/errors.ts";
-import { readGovernanceFile } from "../library/governance/files.ts";
-import { Settings } from "../library/governance/settings.ts";
-import type { Library } from "../library/library.ts";
-import { type ForgeLink, settleMain } from "../proposals/landings.ts";
+import { CarrelError } from "../base/core/errors.ts";
+import { readGovernanceFile } from "../kernel/library/governance/files.ts";
+import { Settings } from "../kernel/library/governance/settings.ts";
+import type { Library } from "../kernel/library/library.ts";
+import { type ForgeLink, settleMain } from "../kernel/proposals/landings.ts";
 
 /** Whether anyone at all could read the record, without an administrator's having said that they may. */
 export async function isExposed(library: Library, link: ForgeLink): Promise<boolean> {

@@ -1,9 +1,9 @@
-import { CARREL } from "../core/actor.ts";
-import type { Administrator } from "../library/administrator.ts";
-import type { LibraryView } from "../library/view.ts";
-import type { Drafting } from "../record/drafting.ts";
-import type { Disposition } from "../record/events/findings.ts";
-import type { Finding } from "../record/rows.ts";
+import { CARREL } from "../base/core/actor.ts";
+import type { Administrator } from "../kernel/library/administrator.ts";
+import type { LibraryView } from "../kernel/library/view.ts";
+import type { Drafting } from "../kernel/record/drafting.ts";
+import type { Disposition } from "../kernel/record/events/findings.ts";
+import type { Finding } from "../kernel/record/rows.ts";
 import { type FixCheck, kindOf } from "./finding-kinds.ts";
 import type { Worker } from "./worker.ts";
 

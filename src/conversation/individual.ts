@@ -1,9 +1,9 @@
-import type { Part } from "../agents/calling/cast.ts";
-import type { Piece } from "../agents/calling/context.ts";
-import { legible } from "../agents/reading.ts";
-import { paragraphs } from "../core/words.ts";
-import { noteOf, SHARED, withoutToken } from "../library/token.ts";
-import type { LibraryView } from "../library/view.ts";
+import { paragraphs } from "../base/core/words.ts";
+import type { Part } from "../kernel/agents/calling/cast.ts";
+import type { Piece } from "../kernel/agents/calling/context.ts";
+import { legible } from "../kernel/agents/reading.ts";
+import { noteOf, SHARED, withoutToken } from "../kernel/library/token.ts";
+import type { LibraryView } from "../kernel/library/view.ts";
 import { memoryText } from "../sittings/voices/memory.ts";
 import { wholeMemoryOf } from "../sittings/voices/whole-memory.ts";
 

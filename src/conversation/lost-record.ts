@@ -1,6 +1,6 @@
-import { CarrelError } from "../core/errors.ts";
-import type { Comment } from "../forge/forge.ts";
-import type { Library } from "../library/library.ts";
+import { CarrelError } from "../base/core/errors.ts";
+import type { Comment } from "../base/forge/forge.ts";
+import type { Library } from "../kernel/library/library.ts";
 import { turnShownBy } from "./display/comment.ts";
 
 /**

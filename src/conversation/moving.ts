@@ -1,8 +1,8 @@
-import { CARREL } from "../core/actor.ts";
-import { exactJson } from "../core/hash.ts";
-import type { Forge } from "../forge/forge.ts";
-import { isMarkedAsBackup } from "../git/backup-remote.ts";
-import type { Library } from "../library/library.ts";
+import { CARREL } from "../base/core/actor.ts";
+import { exactJson } from "../base/core/hash.ts";
+import type { Forge } from "../base/forge/forge.ts";
+import { isMarkedAsBackup } from "../base/git/backup-remote.ts";
+import type { Library } from "../kernel/library/library.ts";
 import { assertNothingLost } from "./lost-record.ts";
 
 const THREADS_TRIED = 5;

@@ -1,8 +1,8 @@
-import type { Actor } from "../core/actor.ts";
-import type { Comment, Thread } from "../forge/forge.ts";
-import { admitted, isSameWording } from "../library/pasted-secrets.ts";
-import { proposalOn } from "../proposals/contents.ts";
-import type { Standing } from "../record/rows.ts";
+import type { Actor } from "../base/core/actor.ts";
+import type { Comment, Thread } from "../base/forge/forge.ts";
+import { admitted, isSameWording } from "../kernel/library/pasted-secrets.ts";
+import { proposalOn } from "../kernel/proposals/contents.ts";
+import type { Standing } from "../kernel/record/rows.ts";
 import { assertNothingLost } from "./lost-record.ts";
 import { withoutRepeats } from "./repeats.ts";
 import { justBefore } from "./sightings.ts";

@@ -1,10 +1,10 @@
-import type { Observations } from "../agents/watchers.ts";
-import { agent, CARREL } from "../core/actor.ts";
-import { pointerTo } from "../core/pointer.ts";
-import { proposeEdges } from "../proposals/edges.ts";
-import type { Drafting } from "../record/drafting.ts";
-import type { EdgeJudgement, Verification } from "../record/events/agents.ts";
-import type { Conversation, Turn } from "../record/rows.ts";
+import { agent, CARREL } from "../base/core/actor.ts";
+import { pointerTo } from "../base/core/pointer.ts";
+import type { Observations } from "../kernel/agents/watchers.ts";
+import { proposeEdges } from "../kernel/proposals/edges.ts";
+import type { Drafting } from "../kernel/record/drafting.ts";
+import type { EdgeJudgement, Verification } from "../kernel/record/events/agents.ts";
+import type { Conversation, Turn } from "../kernel/record/rows.ts";
 import {
   INVENTED_CITATION,
   LOW_SCORE,

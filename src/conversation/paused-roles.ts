@@ -1,7 +1,7 @@
-import { AWAITING_GRANT, pauseOf } from "../agents/calling/pause.ts";
-import { CARREL } from "../core/actor.ts";
-import { CarrelError } from "../core/errors.ts";
-import type { Turn } from "../record/rows.ts";
+import { CARREL } from "../base/core/actor.ts";
+import { CarrelError } from "../base/core/errors.ts";
+import { AWAITING_GRANT, pauseOf } from "../kernel/agents/calling/pause.ts";
+import type { Turn } from "../kernel/record/rows.ts";
 import { claim } from "./claims.ts";
 import { deskFor, occasionOf } from "./desk.ts";
 import type { Worker } from "./worker.ts";

@@ -1,6 +1,6 @@
-import type { Thread } from "../forge/forge.ts";
-import { settleMain } from "../proposals/landings.ts";
-import type { Turn } from "../record/rows.ts";
+import type { Thread } from "../base/forge/forge.ts";
+import { settleMain } from "../kernel/proposals/landings.ts";
+import type { Turn } from "../kernel/record/rows.ts";
 import { linkNewPulls, showMerges } from "./aftermath.ts";
 import { endRecordAlarm, noteFaults, showAlarms } from "./alarms.ts";
 import { holds, isClaimed, release } from "./claims.ts";

@@ -1,9 +1,9 @@
-import { sha256 } from "../core/hash.ts";
-import type { Library } from "../library/library.ts";
-import { PERSONAL, personalNodes, UNNAMED } from "../library/nodes.ts";
-import { proposalText, proposalTitle } from "../proposals/display/proposal-text.ts";
-import { proposalDisplay } from "../proposals/pull-requests.ts";
-import type { Proposal, Turn } from "../record/rows.ts";
+import { sha256 } from "../base/core/hash.ts";
+import type { Library } from "../kernel/library/library.ts";
+import { PERSONAL, personalNodes, UNNAMED } from "../kernel/library/nodes.ts";
+import { proposalText, proposalTitle } from "../kernel/proposals/display/proposal-text.ts";
+import { proposalDisplay } from "../kernel/proposals/pull-requests.ts";
+import type { Proposal, Turn } from "../kernel/record/rows.ts";
 import type { Connection, Worker } from "./worker.ts";
 
 /**

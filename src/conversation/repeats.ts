@@ -1,5 +1,5 @@
-import type { Comment, Forge } from "../forge/forge.ts";
-import type { RecordState } from "../record/state.ts";
+import type { Comment, Forge } from "../base/forge/forge.ts";
+import type { RecordState } from "../kernel/record/state.ts";
 import { turnShownBy } from "./display/comment.ts";
 
 const TEXT = "<sub>A delay made Carrel post a reply twice. The first copy, above, is the one to read.</sub>";

@@ -1,9 +1,9 @@
-import { CARREL } from "../core/actor.ts";
-import type { Display } from "../forge/forge.ts";
-import { ensureBranch, pruneBranches } from "../proposals/branches.ts";
-import { reportChecks } from "../proposals/checks/report.ts";
-import { branchOf } from "../proposals/contents.ts";
-import type { Turn } from "../record/rows.ts";
+import { CARREL } from "../base/core/actor.ts";
+import type { Display } from "../base/forge/forge.ts";
+import { ensureBranch, pruneBranches } from "../kernel/proposals/branches.ts";
+import { reportChecks } from "../kernel/proposals/checks/report.ts";
+import { branchOf } from "../kernel/proposals/contents.ts";
+import type { Turn } from "../kernel/record/rows.ts";
 import { holds, isClaimed, secure } from "./claims.ts";
 import { commentFor, turnMarker } from "./display/comment.ts";
 import { redactOldPulls } from "./redaction.ts";

@@ -1,5 +1,5 @@
-import { timestamp } from "../core/machine.ts";
-import type { Comment, Display, Forge } from "../forge/forge.ts";
+import { timestamp } from "../base/core/machine.ts";
+import type { Comment, Display, Forge } from "../base/forge/forge.ts";
 
 /** A forge may list a post a little after the time that it bears, so every reading goes back this far. */
 const OVERLAP_MS = 2 * 60_000;

@@ -1,6 +1,6 @@
-import { CARREL } from "../core/actor.ts";
-import type { NewEvent } from "../record/event.ts";
-import type { Conversation, Turn } from "../record/rows.ts";
+import { CARREL } from "../base/core/actor.ts";
+import type { NewEvent } from "../kernel/record/event.ts";
+import type { Conversation, Turn } from "../kernel/record/rows.ts";
 import { assertNothingLost } from "./lost-record.ts";
 import { DELETED } from "./show.ts";
 import { sighting } from "./take-in.ts";

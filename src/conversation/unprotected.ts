@@ -1,8 +1,8 @@
-import { CARREL } from "../core/actor.ts";
+import { CARREL } from "../base/core/actor.ts";
 import { draftLapses } from "../custody/backup/lapses.ts";
-import type { Library } from "../library/library.ts";
-import { FOREIGN_LANDING } from "../proposals/landings.ts";
-import { REWRITTEN } from "../proposals/rewritten-main.ts";
+import type { Library } from "../kernel/library/library.ts";
+import { FOREIGN_LANDING } from "../kernel/proposals/landings.ts";
+import { REWRITTEN } from "../kernel/proposals/rewritten-main.ts";
 import { draftFixCheck } from "./findings.ts";
 
 /**

@@ -1,13 +1,13 @@
-import { CARREL, describeActor } from "../core/actor.ts";
-import { timestamp } from "../core/machine.ts";
-import { paragraphs } from "../core/words.ts";
-import type { Display, Pull } from "../forge/forge.ts";
-import type { FileWrite } from "../git/repository.ts";
+import { CARREL, describeActor } from "../base/core/actor.ts";
+import { timestamp } from "../base/core/machine.ts";
+import { paragraphs } from "../base/core/words.ts";
+import type { Display, Pull } from "../base/forge/forge.ts";
+import type { FileWrite } from "../base/git/repository.ts";
 import { prepareFiles, proposeFiles } from "../intake/add.ts";
 import { isUpload, uploadsOnMain, withUploads } from "../intake/inbox.ts";
-import { submissionOf } from "../proposals/checks/submission.ts";
-import { proposalOn } from "../proposals/contents.ts";
-import { holdingsText } from "../proposals/display/holdings-text.ts";
+import { submissionOf } from "../kernel/proposals/checks/submission.ts";
+import { proposalOn } from "../kernel/proposals/contents.ts";
+import { holdingsText } from "../kernel/proposals/display/holdings-text.ts";
 import type { Connection, Worker } from "./worker.ts";
 
 const REASON = "Shelve what was uploaded to the inbox";

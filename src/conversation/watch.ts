@@ -1,8 +1,8 @@
-import type { Desk } from "../agents/calling/task.ts";
-import { Watchers } from "../agents/watchers.ts";
-import { agent, CARREL } from "../core/actor.ts";
-import { CarrelError } from "../core/errors.ts";
-import type { Conversation, Turn } from "../record/rows.ts";
+import { agent, CARREL } from "../base/core/actor.ts";
+import { CarrelError } from "../base/core/errors.ts";
+import type { Desk } from "../kernel/agents/calling/task.ts";
+import { Watchers } from "../kernel/agents/watchers.ts";
+import type { Conversation, Turn } from "../kernel/record/rows.ts";
 import { holds, secure } from "./claims.ts";
 import { callsOf, deskFor, type Occasion, occasionOf } from "./desk.ts";
 import { draftBurst } from "./findings.ts";

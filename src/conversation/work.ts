@@ -1,9 +1,9 @@
-import type { Desk } from "../agents/calling/task.ts";
-import { CARREL } from "../core/actor.ts";
-import { messageOf } from "../core/errors.ts";
-import { turnNumber } from "../record/paths.ts";
-import type { Turn } from "../record/rows.ts";
-import type { RecordState } from "../record/state.ts";
+import { CARREL } from "../base/core/actor.ts";
+import { messageOf } from "../base/core/errors.ts";
+import type { Desk } from "../kernel/agents/calling/task.ts";
+import { turnNumber } from "../kernel/record/paths.ts";
+import type { Turn } from "../kernel/record/rows.ts";
+import type { RecordState } from "../kernel/record/state.ts";
 import { answer } from "./answer.ts";
 import { leaveToPredecessor, mayTake, secure } from "./claims.ts";
 import { turnMarker } from "./display/comment.ts";

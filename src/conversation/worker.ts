@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
-import type { Forge } from "../forge/forge.ts";
-import { type Administrator, Permissions } from "../library/administrator.ts";
-import type { Library } from "../library/library.ts";
-import type { ForgeLink } from "../proposals/landings.ts";
-import { PullRequests } from "../proposals/pull-requests.ts";
-import { Search } from "../search/search.ts";
+import type { Forge } from "../base/forge/forge.ts";
+import { type Administrator, Permissions } from "../kernel/library/administrator.ts";
+import type { Library } from "../kernel/library/library.ts";
+import type { ForgeLink } from "../kernel/proposals/landings.ts";
+import { PullRequests } from "../kernel/proposals/pull-requests.ts";
+import { Search } from "../kernel/search/search.ts";
 import type { CommandTable } from "./command.ts";
 import { Sightings } from "./sightings.ts";
 

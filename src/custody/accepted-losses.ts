@@ -1,5 +1,5 @@
-import type { Repository } from "../git/repository.ts";
-import type { KnownEvent } from "../record/entry.ts";
+import type { Repository } from "../base/git/repository.ts";
+import type { KnownEvent } from "../kernel/record/entry.ts";
 import type { Report } from "./faults.ts";
 
 /**

@@ -1,10 +1,10 @@
-import { sha256 } from "../core/hash.ts";
-import { readPointer } from "../core/pointer.ts";
-import { onBoundary } from "../core/span.ts";
-import type { Repository } from "../git/repository.ts";
-import { manifestEntryAt, manifestEntryPath, readManifestEntry } from "../library/manifest.ts";
-import { type Moves, movesAt, placed } from "../library/moves.ts";
-import { blobPath, turnPath } from "../record/paths.ts";
+import { sha256 } from "../base/core/hash.ts";
+import { readPointer } from "../base/core/pointer.ts";
+import { onBoundary } from "../base/core/span.ts";
+import type { Repository } from "../base/git/repository.ts";
+import { manifestEntryAt, manifestEntryPath, readManifestEntry } from "../kernel/library/manifest.ts";
+import { type Moves, movesAt, placed } from "../kernel/library/moves.ts";
+import { blobPath, turnPath } from "../kernel/record/paths.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 const CACHED_BYTES = 64 * 1024 * 1024;

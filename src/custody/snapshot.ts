@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Repository } from "../git/repository.ts";
-import { LEFT_BY_FILE_BROWSERS } from "../library/found.ts";
+import type { Repository } from "../base/git/repository.ts";
+import { LEFT_BY_FILE_BROWSERS } from "../kernel/library/found.ts";
 
 const FILES_AT_ONCE = 32;
 

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { count } from "../core/words.ts";
-import type { Library } from "../library/library.ts";
-import type { Drafting } from "../record/drafting.ts";
-import type { Holding, Mending, ProposedFile } from "../record/events/proposals.ts";
+import { count } from "../base/core/words.ts";
+import type { Library } from "../kernel/library/library.ts";
+import type { Drafting } from "../kernel/record/drafting.ts";
+import type { Holding, Mending, ProposedFile } from "../kernel/record/events/proposals.ts";
 import { type AddedFile, type Addition, type Batch, readBatch } from "./batch.ts";
 
 export type { AddedFile, Addition } from "./batch.ts";

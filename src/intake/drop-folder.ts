@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative } from "node:path";
-import { CarrelError } from "../core/errors.ts";
-import type { Library } from "../library/library.ts";
+import { CarrelError } from "../base/core/errors.ts";
+import type { Library } from "../kernel/library/library.ts";
 import { type Arrival, gather } from "./gather.ts";
 
 const SETTING = "carrel.dropFolder";

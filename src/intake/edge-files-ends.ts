@@ -1,7 +1,7 @@
-import { nodeNamed } from "../library/nodes.ts";
-import type { LibraryView } from "../library/view.ts";
-import { compareSeq, type Pin } from "../map/filing.ts";
-import { codeFor, type MapNode, NodeCode } from "../map/node.ts";
+import { nodeNamed } from "../kernel/library/nodes.ts";
+import type { LibraryView } from "../kernel/library/view.ts";
+import { compareSeq, type Pin } from "../kernel/map/filing.ts";
+import { codeFor, type MapNode, NodeCode } from "../kernel/map/node.ts";
 import type { ForeignEdge, Problem } from "./edge-files-reading.ts";
 
 const LABEL_CHARACTERS = 200;

@@ -1,14 +1,14 @@
 import { readFileSync, statSync } from "node:fs";
-import { decodeText } from "../core/decode.ts";
-import { systemCode } from "../core/errors.ts";
-import { inMib, LIMITS } from "../core/limits.ts";
-import { readPointer } from "../core/pointer.ts";
-import type { Pin } from "../map/filing.ts";
-import { type Legend, operatorWritten } from "../map/legend.ts";
-import { linesOf, partsOf, readFilingLines, timeInName } from "../map/renderers/notation.ts";
-import { readV1 } from "../map/renderers/v1.ts";
-import type { Tuple } from "../map/tuple.ts";
-import { unveil } from "../map/veil.ts";
+import { decodeText } from "../base/core/decode.ts";
+import { systemCode } from "../base/core/errors.ts";
+import { inMib, LIMITS } from "../base/core/limits.ts";
+import { readPointer } from "../base/core/pointer.ts";
+import type { Pin } from "../kernel/map/filing.ts";
+import { type Legend, operatorWritten } from "../kernel/map/legend.ts";
+import { linesOf, partsOf, readFilingLines, timeInName } from "../kernel/map/renderers/notation.ts";
+import { readV1 } from "../kernel/map/renderers/v1.ts";
+import type { Tuple } from "../kernel/map/tuple.ts";
+import { unveil } from "../kernel/map/veil.ts";
 import type { Arrival } from "./gather.ts";
 
 const NUMBER = /^\d{1,15}(~\d{1,6}){0,9}$/;

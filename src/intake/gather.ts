@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { CarrelError, messageOf, systemCode } from "../core/errors.ts";
+import { CarrelError, messageOf, systemCode } from "../base/core/errors.ts";
 
 /** What operating systems and editors leave in folders. A file that is named outright is always taken. */
 const CLUTTER = /^(\.|~\$|Thumbs\.db$|desktop\.ini$|__MACOSX$|Icon\r$)/;

@@ -1,9 +1,9 @@
-import type { Actor } from "../core/actor.ts";
-import { decodeText } from "../core/decode.ts";
-import { count } from "../core/words.ts";
-import type { Library } from "../library/library.ts";
-import { admitted, draftRemoval, isSameWording } from "../library/pasted-secrets.ts";
-import type { Drafting } from "../record/drafting.ts";
+import type { Actor } from "../base/core/actor.ts";
+import { decodeText } from "../base/core/decode.ts";
+import { count } from "../base/core/words.ts";
+import type { Library } from "../kernel/library/library.ts";
+import { admitted, draftRemoval, isSameWording } from "../kernel/library/pasted-secrets.ts";
+import type { Drafting } from "../kernel/record/drafting.ts";
 import { readExport } from "./history/exports.ts";
 import type { LeftOut, PastTurn } from "./history/history.ts";
 import { readLines } from "./history/json-lines.ts";

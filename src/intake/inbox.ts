@@ -1,9 +1,9 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { sha256 } from "../core/hash.ts";
-import { behindLfs } from "../git/lfs.ts";
-import type { Library } from "../library/library.ts";
+import { sha256 } from "../base/core/hash.ts";
+import { behindLfs } from "../base/git/lfs.ts";
+import type { Library } from "../kernel/library/library.ts";
 import type { Arrival } from "./gather.ts";
 
 const INBOX = "store/inbox/";

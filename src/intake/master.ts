@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { createReadStream, readFileSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { systemCode } from "../core/errors.ts";
-import { sha256 } from "../core/hash.ts";
+import { systemCode } from "../base/core/errors.ts";
+import { sha256 } from "../base/core/hash.ts";
 import { type Unreadable, unreadable } from "./extract/extraction.ts";
 import type { Arrival } from "./gather.ts";
 

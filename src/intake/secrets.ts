@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
-import { sha256 } from "../core/hash.ts";
-import type { Library } from "../library/library.ts";
-import { admitted, draftRemoval, SECRET_REMOVED } from "../library/pasted-secrets.ts";
-import type { Drafting } from "../record/drafting.ts";
-import type { Holding } from "../record/events/proposals.ts";
+import { sha256 } from "../base/core/hash.ts";
+import type { Library } from "../kernel/library/library.ts";
+import { admitted, draftRemoval, SECRET_REMOVED } from "../kernel/library/pasted-secrets.ts";
+import type { Drafting } from "../kernel/record/drafting.ts";
+import type { Holding } from "../kernel/record/events/proposals.ts";
 import type { Extracted } from "./extract/extraction.ts";
 import { sourceOf } from "./extract/format.ts";
 import { isParsed } from "./extract/formats.ts";

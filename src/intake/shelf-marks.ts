@@ -1,7 +1,7 @@
 import { extname } from "node:path";
-import { hashShards } from "../core/shards.ts";
-import { hyphenated } from "../core/words.ts";
-import { surname } from "../library/citation.ts";
+import { hashShards } from "../base/core/shards.ts";
+import { hyphenated } from "../base/core/words.ts";
+import { surname } from "../kernel/library/citation.ts";
 import type { Extracted } from "./extract/extraction.ts";
 import type { Identity, Species } from "./identify/identity.ts";
 import type { Master } from "./master.ts";

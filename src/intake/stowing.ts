@@ -1,6 +1,6 @@
-import { LIMITS } from "../core/limits.ts";
-import { hasLfs, storeInLfs } from "../git/lfs.ts";
-import type { Library } from "../library/library.ts";
+import { LIMITS } from "../base/core/limits.ts";
+import { hasLfs, storeInLfs } from "../base/git/lfs.ts";
+import type { Library } from "../kernel/library/library.ts";
 
 /** GitHub refuses a push that holds a larger file. */
 const FORGE_FILE_BYTES = 100 * 1024 * 1024;

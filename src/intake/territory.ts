@@ -1,6 +1,6 @@
-import { hyphenated } from "../core/words.ts";
-import { accountOf } from "../library/nodes.ts";
-import type { LibraryView } from "../library/view.ts";
+import { hyphenated } from "../base/core/words.ts";
+import { accountOf } from "../kernel/library/nodes.ts";
+import type { LibraryView } from "../kernel/library/view.ts";
 
 /** With fewer concepts than this, nearly everything would be new. */
 const LEAST_NODES = 20;

@@ -1,9 +1,9 @@
-import { CarrelError } from "../core/errors.ts";
-import { clip, code, plain } from "../core/markdown-text.ts";
-import { count, hyphenated, series } from "../core/words.ts";
-import type { Source } from "../library/approved-main.ts";
-import type { Work } from "../library/manifest.ts";
-import type { LibraryView } from "../library/view.ts";
+import { CarrelError } from "../base/core/errors.ts";
+import { clip, code, plain } from "../base/core/markdown-text.ts";
+import { count, hyphenated, series } from "../base/core/words.ts";
+import type { Source } from "../kernel/library/approved-main.ts";
+import type { Work } from "../kernel/library/manifest.ts";
+import type { LibraryView } from "../kernel/library/view.ts";
 
 const CANDIDATES_NAMED = 5;
 

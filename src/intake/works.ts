@@ -1,7 +1,7 @@
-import { sha256 } from "../core/hash.ts";
-import type { Library } from "../library/library.ts";
-import { manifestEntryPath, readManifestEntry, type Work } from "../library/manifest.ts";
-import type { Item } from "../record/rows.ts";
+import { sha256 } from "../base/core/hash.ts";
+import type { Library } from "../kernel/library/library.ts";
+import { manifestEntryPath, readManifestEntry, type Work } from "../kernel/library/manifest.ts";
+import type { Item } from "../kernel/record/rows.ts";
 import type { Master } from "./master.ts";
 import type { Described } from "./shelf-marks.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, beforeAll, beforeEach, describe, expect, test } from "@jest/globals";
 import type { Maintained } from "../../src/commands/upkeep/maintain.ts";
-import { fuse } from "../../src/search/embeddings/fusion.ts";
+import { fuse } from "../../src/kernel/search/embeddings/fusion.ts";
 import { Cli, fileOf } from "../support/cli.ts";
 import { type ModelServer, startModelServer } from "../support/model-server.ts";
 import { consulting, FACT, material, NOTES, roleOf, USUAL } from "../support/stage.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
-import { claimsOf } from "../../src/agents/claims.ts";
-import { codeFor } from "../../src/map/node.ts";
+import { claimsOf } from "../../src/kernel/agents/claims.ts";
+import { codeFor } from "../../src/kernel/map/node.ts";
 import { consulting, FACT, material, NOTES, QUESTION, scribing, stageFor } from "../support/stage.ts";
 
 const MATHS = "Lemurs survive when dose<limit and never when dose>limit.";

@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { z } from "zod";
-import type { ProviderName } from "../../src/providers/provider.ts";
+import type { ProviderName } from "../../src/base/providers/provider.ts";
 import type { Call } from "../support/model-server.ts";
 import { QUESTION, stageFor } from "../support/stage.ts";
 

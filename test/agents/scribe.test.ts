@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { nodePath } from "../../src/map/node.ts";
+import { nodePath } from "../../src/kernel/map/node.ts";
 import type { Cli } from "../support/cli.ts";
 import { drafts, FACT, material, QUESTION, scribing, stageFor } from "../support/stage.ts";
 

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import { DIVISIONS, describeDewey, deweyFor } from "../../src/map/dewey.ts";
-import { nodeFile, nodePath } from "../../src/map/node.ts";
+import { DIVISIONS, describeDewey, deweyFor } from "../../src/kernel/map/dewey.ts";
+import { nodeFile, nodePath } from "../../src/kernel/map/node.ts";
 import type { Cli } from "../support/cli.ts";
 import type { Call, Reply } from "../support/model-server.ts";
 import { drafts, material, scribing, stageFor } from "../support/stage.ts";

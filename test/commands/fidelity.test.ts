@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { CODECS, type Codec } from "../../src/agents/codecs.ts";
 import { type Fidelity, fidelity } from "../../src/commands/fidelity/fidelity.ts";
 import { readTrial } from "../../src/commands/fidelity/trial.ts";
-import { openLibrary } from "../../src/library/locate.ts";
+import { CODECS, type Codec } from "../../src/kernel/agents/codecs.ts";
+import { openLibrary } from "../../src/kernel/library/locate.ts";
 import { Cli } from "../support/cli.ts";
 
 const CURRENT = CODECS["turn/v2"];

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { LIMITS } from "../../src/core/limits.ts";
+import { LIMITS } from "../../src/base/core/limits.ts";
 import { Cli, type Run } from "../support/cli.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { FACT, QUESTION, stageFor } from "../support/stage.ts";

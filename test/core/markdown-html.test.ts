@@ -2,7 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { fromHtml } from "hast-util-from-html";
 import { visit } from "unist-util-visit";
-import { markdownHtml } from "../../src/core/markdown-html.ts";
+import { markdownHtml } from "../../src/base/core/markdown-html.ts";
 import { seeded } from "../support/seeded.ts";
 
 describe("markdownHtml", () => {

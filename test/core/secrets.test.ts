@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
-import { sha256 } from "../../src/core/hash.ts";
-import { withoutSecrets } from "../../src/core/secrets.ts";
+import { sha256 } from "../../src/base/core/hash.ts";
+import { withoutSecrets } from "../../src/base/core/secrets.ts";
 
 /** Put together here, so that no scanner takes this file for a leak. */
 const random = (length: number): string => "Zx81Qm4TbW7e".repeat(20).slice(0, length);

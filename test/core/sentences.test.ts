@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { sentencesOf } from "../../src/core/sentences.ts";
-import { sliceText } from "../../src/core/span.ts";
+import { sentencesOf } from "../../src/base/core/sentences.ts";
+import { sliceText } from "../../src/base/core/span.ts";
 import { seeded } from "../support/seeded.ts";
 
 const texts = (markdown: string): string[] => sentencesOf(markdown).map(({ text }) => text);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { onBoundary, sliceText } from "../../src/core/span.ts";
-import { type Surface, visibleSpans } from "../../src/core/visible.ts";
+import { onBoundary, sliceText } from "../../src/base/core/span.ts";
+import { type Surface, visibleSpans } from "../../src/base/core/visible.ts";
 import { seeded } from "../support/seeded.ts";
 
 function seen(markdown: string, surface: Surface = "github"): string {

@@ -1,13 +1,13 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
+import { Repository } from "../../src/base/git/repository.ts";
 import { checkLibrary } from "../../src/custody/check.ts";
 import { rebuildRequest, replayLibrary } from "../../src/custody/replay.ts";
 import { Resolver } from "../../src/custody/resolver.ts";
 import { snapshotOfCommit } from "../../src/custody/snapshot.ts";
-import { Repository } from "../../src/git/repository.ts";
-import { casePath } from "../../src/library/case-file.ts";
-import { entryPath, turnPath } from "../../src/record/paths.ts";
+import { casePath } from "../../src/kernel/library/case-file.ts";
+import { entryPath, turnPath } from "../../src/kernel/record/paths.ts";
 import { cloned, closedLater, folder, herGit, land } from "../git/scratch.ts";
 import { copyOf } from "../library/scratch.ts";
 import { forgeEntry } from "../record/forgery.ts";

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "@jest/globals";
+import { packagePath } from "../../src/base/core/package-files.ts";
 import type { Result } from "../../src/commands/map/conformance.ts";
-import { packagePath } from "../../src/core/package-files.ts";
 import { conform, examine } from "../../src/custody/conformance/conform.ts";
 import { type Golden, goldenOf, shippedFiles } from "../../src/custody/conformance/golden.ts";
 import { outside } from "../../src/custody/conformance/outside.ts";
-import { JSON_RENDERER } from "../../src/map/renderers/json.ts";
-import type { Renderer } from "../../src/map/renderers/renderer.ts";
-import { RENDERERS } from "../../src/map/renderers/renderers.ts";
+import { JSON_RENDERER } from "../../src/kernel/map/renderers/json.ts";
+import type { Renderer } from "../../src/kernel/map/renderers/renderer.ts";
+import { RENDERERS } from "../../src/kernel/map/renderers/renderers.ts";
 import { LEGEND } from "../map/legend.ts";
 import { Cli, fileOf } from "../support/cli.ts";
 

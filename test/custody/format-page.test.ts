@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
 import type { z } from "zod";
-import { packagePath } from "../../src/core/package-files.ts";
+import { packagePath } from "../../src/base/core/package-files.ts";
 import { RULES } from "../../src/custody/faults.ts";
-import { MANIFEST_SCHEMAS } from "../../src/library/manifest.ts";
-import { CallManifest } from "../../src/record/call-manifest.ts";
-import { Entry } from "../../src/record/entry.ts";
-import { EventBody } from "../../src/record/event.ts";
+import { MANIFEST_SCHEMAS } from "../../src/kernel/library/manifest.ts";
+import { CallManifest } from "../../src/kernel/record/call-manifest.ts";
+import { Entry } from "../../src/kernel/record/entry.ts";
+import { EventBody } from "../../src/kernel/record/event.ts";
 
 const PAGE = readFileSync(packagePath("docs", "format.md"), "utf8");
 

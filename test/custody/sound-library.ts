@@ -1,14 +1,18 @@
-import { agent } from "../../src/core/actor.ts";
-import { jsonFile, sha256 } from "../../src/core/hash.ts";
-import { casePath } from "../../src/library/case-file.ts";
-import { type ManifestKind, manifestEntryPath } from "../../src/library/manifest.ts";
-import type { FiledEdge } from "../../src/map/filing.ts";
-import { nodeFile, nodePath } from "../../src/map/node.ts";
-import { renderEdge } from "../../src/map/renderers/v2.ts";
-import { edgeGist, edgeHash } from "../../src/map/tuple.ts";
-import { type CallManifest, type RequestSection, requestHash } from "../../src/record/call-manifest.ts";
-import type { EventOf } from "../../src/record/event.ts";
-import { blobPath, manifestPath } from "../../src/record/paths.ts";
+import { agent } from "../../src/base/core/actor.ts";
+import { jsonFile, sha256 } from "../../src/base/core/hash.ts";
+import { casePath } from "../../src/kernel/library/case-file.ts";
+import { type ManifestKind, manifestEntryPath } from "../../src/kernel/library/manifest.ts";
+import type { FiledEdge } from "../../src/kernel/map/filing.ts";
+import { nodeFile, nodePath } from "../../src/kernel/map/node.ts";
+import { renderEdge } from "../../src/kernel/map/renderers/v2.ts";
+import { edgeGist, edgeHash } from "../../src/kernel/map/tuple.ts";
+import {
+  type CallManifest,
+  type RequestSection,
+  requestHash,
+} from "../../src/kernel/record/call-manifest.ts";
+import type { EventOf } from "../../src/kernel/record/event.ts";
+import { blobPath, manifestPath } from "../../src/kernel/record/paths.ts";
 import { land } from "../git/scratch.ts";
 import { founded, HEADING, NOW, say } from "../library/scratch.ts";
 import { LEGEND } from "../map/legend.ts";

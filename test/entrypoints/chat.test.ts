@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
 import { afterEach, beforeEach, describe, expect, jest, test } from "@jest/globals";
-import { messagesFrom } from "../../src/entrypoints/cli/messages.ts";
-import { runCli } from "../../src/entrypoints/cli/program.ts";
+import { messagesFrom } from "../../src/surfaces/cli/messages.ts";
+import { runCli } from "../../src/surfaces/cli/program.ts";
 import { Cli } from "../support/cli.ts";
 
 const TEXT = "First, 咖啡.\n\n\tSecond.\n\nThird.";

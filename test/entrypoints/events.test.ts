@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
-import { annotation, logLines } from "../../src/entrypoints/action/job-log.ts";
-import { githubSite } from "../../src/entrypoints/github-site.ts";
-import { type Hint, hintOf } from "../../src/entrypoints/hint.ts";
+import { annotation, logLines } from "../../src/surfaces/action/job-log.ts";
+import { githubSite } from "../../src/surfaces/github-site.ts";
+import { type Hint, hintOf } from "../../src/surfaces/hint.ts";
 
 const BOT = { sender: { type: "Bot" } };
 const RUN = { sweep: false, landing: false };

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
-import { appSettings } from "../../src/entrypoints/app/app-settings.ts";
-import { githubApp } from "../../src/entrypoints/app/github-app.ts";
+import { appSettings } from "../../src/surfaces/app/app-settings.ts";
+import { githubApp } from "../../src/surfaces/app/github-app.ts";
 import { type GitHub, startGitHub } from "../support/github/index.ts";
 
 let github: GitHub;

@@ -22,9 +22,9 @@ const Counted = z.object({ functionName: z.string(), ranges: z.array(z.object({ 
 const Coverage = z.object({ result: z.array(z.object({ functions: z.array(Counted) })) });
 
 const PARTS = {
-  keywords: "src/search/search.ts",
+  keywords: "src/kernel/search/search.ts",
   vectors: "src/search/embeddings/",
-  embedder: "src/providers/embed.ts",
+  embedder: "src/base/providers/embed.ts",
   openai: "node_modules/openai/",
   anthropic: "node_modules/@anthropic-ai/",
 };

@@ -1,8 +1,8 @@
 import { afterEach, beforeEach, describe, expect, jest, test } from "@jest/globals";
-import { CarrelError } from "../../src/core/errors.ts";
-import { Queue, RUNS_IN_ALL, RUNS_PER_REPOSITORY } from "../../src/entrypoints/app/queue.ts";
-import { ROUND_MS, ROUNDS_PER_SWEEP, startRounds } from "../../src/entrypoints/app/rounds.ts";
-import type { Access, Served } from "../../src/entrypoints/app/source.ts";
+import { CarrelError } from "../../src/base/core/errors.ts";
+import { Queue, RUNS_IN_ALL, RUNS_PER_REPOSITORY } from "../../src/surfaces/app/queue.ts";
+import { ROUND_MS, ROUNDS_PER_SWEEP, startRounds } from "../../src/surfaces/app/rounds.ts";
+import type { Access, Served } from "../../src/surfaces/app/source.ts";
 
 interface Run {
   name: string;

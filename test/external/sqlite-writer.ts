@@ -1,4 +1,4 @@
-import { Sqlite } from "../../src/external/sqlite.ts";
+import { Sqlite } from "../../src/base/external/sqlite.ts";
 
 const [file = "", task] = process.argv.slice(2);
 const sqlite = Sqlite.open(file, { version: 1, sql: "CREATE TABLE item (value)" });

@@ -2,7 +2,7 @@ import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setImmediate as nextRound } from "node:timers/promises";
 import { describe, expect, test } from "@jest/globals";
-import { Sqlite, type SqlValue } from "../../src/external/sqlite.ts";
+import { Sqlite, type SqlValue } from "../../src/base/external/sqlite.ts";
 import { folder, program, runNode } from "../git/scratch.ts";
 
 const SCHEMA = { version: 1, sql: "CREATE TABLE item (value)" };

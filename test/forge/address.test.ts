@@ -6,8 +6,8 @@ import {
   fileUrl,
   pullUrl,
   threadUrl,
-} from "../../src/forge/address.ts";
-import type { ForgeAddress } from "../../src/forge/forge.ts";
+} from "../../src/base/forge/address.ts";
+import type { ForgeAddress } from "../../src/base/forge/forge.ts";
 
 const web = "https://github.com";
 const address: ForgeAddress = {

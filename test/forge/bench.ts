@@ -1,8 +1,8 @@
 import { afterEach, beforeEach } from "@jest/globals";
 import { Probot, ProbotOctokit } from "probot";
-import { connectForge, type ForgeOptions } from "../../src/forge/connect.ts";
-import type { Forge } from "../../src/forge/forge.ts";
-import { tokenOctokit } from "../../src/forge/token.ts";
+import { connectForge, type ForgeOptions } from "../../src/base/forge/connect.ts";
+import type { Forge } from "../../src/base/forge/forge.ts";
+import { tokenOctokit } from "../../src/base/forge/token.ts";
 import { type GitHub, type Repo, startGitHub, type User } from "../support/github/index.ts";
 
 export const CLIENTS = ["the Actions token", "Probot"] as const;

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
 import { Probot } from "probot";
-import { tokenOctokit } from "../../src/forge/token.ts";
+import { tokenOctokit } from "../../src/base/forge/token.ts";
 import { deliver } from "../support/github/index.ts";
 import { useBench } from "./bench.ts";
 

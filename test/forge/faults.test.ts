@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import { Octokit } from "@octokit/rest";
-import { bodyOf } from "../../src/forge/outbound.ts";
-import { tokenOctokit } from "../../src/forge/token.ts";
+import { bodyOf } from "../../src/base/forge/outbound.ts";
+import { tokenOctokit } from "../../src/base/forge/token.ts";
 import { ANY_WRITE } from "../support/github/index.ts";
 import { CLIENTS, calls, useBench } from "./bench.ts";
 

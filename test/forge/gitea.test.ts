@@ -1,8 +1,8 @@
 import { describe, expect, test } from "@jest/globals";
 import { Octokit } from "@octokit/rest";
-import { giteaAddress } from "../../src/forge/address.ts";
-import { connectForge } from "../../src/forge/connect.ts";
-import type { Forge } from "../../src/forge/forge.ts";
+import { giteaAddress } from "../../src/base/forge/address.ts";
+import { connectForge } from "../../src/base/forge/connect.ts";
+import type { Forge } from "../../src/base/forge/forge.ts";
 
 const address = giteaAddress("http://127.0.0.1:3000/ada/library");
 const [ada, bob] = [

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { toString as textOf } from "mdast-util-to-string";
-import { clip, code, plain, quote } from "../../src/core/markdown-text.ts";
-import { nodesOf, parseMarkdown } from "../../src/forge/markdown-tree.ts";
+import { clip, code, plain, quote } from "../../src/base/core/markdown-text.ts";
+import { nodesOf, parseMarkdown } from "../../src/base/forge/markdown-tree.ts";
 import { seeded } from "../support/seeded.ts";
 
 const PIECES = [..."\\`*_~[]()<>|&#!-+=:$. \nab1é", "&amp;", "1.", "<b>", "http://a.b/", "www.a.b", "    "];

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { nodesOf, parseMarkdown } from "../../src/forge/markdown-tree.ts";
-import { bodyOf, fit, outbound } from "../../src/forge/outbound.ts";
+import { nodesOf, parseMarkdown } from "../../src/base/forge/markdown-tree.ts";
+import { bodyOf, fit, outbound } from "../../src/base/forge/outbound.ts";
 import { seeded } from "../support/seeded.ts";
 
 const secrets = ["hunter2_*hunter2"];

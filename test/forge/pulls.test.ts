@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import type { Check } from "../../src/forge/forge.ts";
+import type { Check } from "../../src/base/forge/forge.ts";
 import { CLIENTS, calls, SECRET, useBench } from "./bench.ts";
 
 const display = { marker: "proposal:1", text: "Closes #1. Refs #2." };

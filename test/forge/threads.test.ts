@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
-import { bodyOf } from "../../src/forge/outbound.ts";
-import { tokenOctokit } from "../../src/forge/token.ts";
+import { bodyOf } from "../../src/base/forge/outbound.ts";
+import { tokenOctokit } from "../../src/base/forge/token.ts";
 import { CLIENTS, calls, SECRET, useBench } from "./bench.ts";
 
 const reply = { marker: "reply:1", text: "An answer." };

@@ -3,7 +3,7 @@ import { test } from "@jest/globals";
 import { localWorker, sessionIn } from "../../src/commands/session.ts";
 import { CRAWL_CHORE } from "../../src/commands/upkeep/crawl.ts";
 import { maintain } from "../../src/commands/upkeep/maintain.ts";
-import { openLibrary } from "../../src/library/locate.ts";
+import { openLibrary } from "../../src/kernel/library/locate.ts";
 import { folder } from "../git/scratch.ts";
 import { THREE } from "../sittings/council-script.ts";
 import { type Cli, folderOf } from "../support/cli.ts";

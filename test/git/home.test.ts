@@ -4,10 +4,10 @@ import { existsSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from "
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "@jest/globals";
+import { BackupRemote } from "../../src/base/git/backup-remote.ts";
+import { homeOf } from "../../src/base/git/home.ts";
+import type { Repository } from "../../src/base/git/repository.ts";
 import { transfer } from "../../src/commands/setup/destination.ts";
-import { BackupRemote } from "../../src/git/backup-remote.ts";
-import { homeOf } from "../../src/git/home.ts";
-import type { Repository } from "../../src/git/repository.ts";
 import { cloned, created, folder, herGit, land, refreshed, write } from "./scratch.ts";
 
 function leaveLock(repository: Repository, name: string): void {

@@ -6,8 +6,8 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
-import { openMirror } from "../../src/git/home.ts";
-import type { Repository } from "../../src/git/repository.ts";
+import { openMirror } from "../../src/base/git/home.ts";
+import type { Repository } from "../../src/base/git/repository.ts";
 import { closedLater, created, folder, herGit, land, refreshed, write } from "./scratch.ts";
 
 let origin: Repository;

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import type { Repository } from "../../src/git/repository.ts";
+import type { Repository } from "../../src/base/git/repository.ts";
 import { created, herGit, land, refreshed, write } from "./scratch.ts";
 
 const BEFORE = { changed: "One.\nTwo.\n", gone: "Old.\n", notes: "Hers.\n" };

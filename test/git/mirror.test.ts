@@ -1,8 +1,8 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import { openMirror } from "../../src/git/home.ts";
-import { blobId, type FileWrite, type Repository } from "../../src/git/repository.ts";
+import { openMirror } from "../../src/base/git/home.ts";
+import { blobId, type FileWrite, type Repository } from "../../src/base/git/repository.ts";
 import { closedLater, created, folder, herGit, land, refreshed, STAMP, urlOf, write } from "./scratch.ts";
 
 const PAPERS = {

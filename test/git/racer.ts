@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { homeOf } from "../../src/git/home.ts";
-import { Repository } from "../../src/git/repository.ts";
+import { homeOf } from "../../src/base/git/home.ts";
+import { Repository } from "../../src/base/git/repository.ts";
 
 /** Adds one file a round to a branch. It never closes the repository: an idle reader must let Node end. */
 async function race([dir = "", branch = "", name = "", rounds = ""]: string[]): Promise<void> {

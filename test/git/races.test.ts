@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
-import type { Repository } from "../../src/git/repository.ts";
+import type { Repository } from "../../src/base/git/repository.ts";
 import { cloned, created, herGit, program, runNode } from "./scratch.ts";
 
 const racer = program(new URL("racer.ts", import.meta.url));

@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import { commitMessage } from "../../src/git/commit-message.ts";
-import { blobId, Repository } from "../../src/git/repository.ts";
+import { commitMessage } from "../../src/base/git/commit-message.ts";
+import { blobId, Repository } from "../../src/base/git/repository.ts";
 import { closedLater, created, folder, herGit, land, STAMP, withEnvironment, write } from "./scratch.ts";
 
 async function collected<T>(items: AsyncIterable<T>): Promise<T[]> {

@@ -7,8 +7,8 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll } from "@jest/globals";
 import { buildSync } from "esbuild";
-import { type Home, homeOf } from "../../src/git/home.ts";
-import { type FileWrite, Repository } from "../../src/git/repository.ts";
+import { type Home, homeOf } from "../../src/base/git/home.ts";
+import { type FileWrite, Repository } from "../../src/base/git/repository.ts";
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), "carrel-git-")));
 const opened: Repository[] = [];

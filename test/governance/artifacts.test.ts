@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
-import { Artifact } from "../../src/record/events/artifacts.ts";
+import { Artifact } from "../../src/kernel/record/events/artifacts.ts";
 import { cast, useScene } from "../reconciler/scene.ts";
 import { Cli } from "../support/cli.ts";
 import type { Call, Reply } from "../support/model-server.ts";

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "@jest/globals";
-import { readGovernanceFile } from "../../src/library/governance/files.ts";
+import { readGovernanceFile } from "../../src/kernel/library/governance/files.ts";
 import { CARREL, launch } from "../entrypoints/programs.ts";
 import { folder } from "../git/scratch.ts";
 import { ALL_PASS, cast, useScene } from "../reconciler/scene.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { sha256 } from "../../src/core/hash.ts";
+import { sha256 } from "../../src/base/core/hash.ts";
 import { Cli, folderOf } from "../support/cli.ts";
 
 type Hits = { hits: { pointer: string; name: string; text: string }[] };

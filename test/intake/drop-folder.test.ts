@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { DropWatcher } from "../../src/intake/drop-folder.ts";
-import { openLibrary } from "../../src/library/locate.ts";
+import { openLibrary } from "../../src/kernel/library/locate.ts";
 import { Cli, folderOf } from "../support/cli.ts";
 
 test("the drop folder is remembered, and a file is taken once, when it has stopped changing", async () => {

@@ -2,8 +2,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PassThrough } from "node:stream";
 import { expect, test } from "@jest/globals";
-import { runCli } from "../../src/entrypoints/cli/program.ts";
-import { nodeFile, nodePath } from "../../src/map/node.ts";
+import { nodeFile, nodePath } from "../../src/kernel/map/node.ts";
+import { runCli } from "../../src/surfaces/cli/program.ts";
 import { Cli, folderOf } from "../support/cli.ts";
 
 test("once the registry has some size, a file that touches none of it is flagged, and shelved all the same", async () => {

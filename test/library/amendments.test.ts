@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { type ManifestKind, manifestEntryPath } from "../../src/library/manifest.ts";
+import { type ManifestKind, manifestEntryPath } from "../../src/kernel/library/manifest.ts";
 import type { Cli } from "../support/cli.ts";
 import { QUESTION, scribing, stageFor } from "../support/stage.ts";
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
-import { LIMITS } from "../../src/core/limits.ts";
-import { packagePath } from "../../src/core/package-files.ts";
-import { readGovernanceFile } from "../../src/library/governance/files.ts";
+import { LIMITS } from "../../src/base/core/limits.ts";
+import { packagePath } from "../../src/base/core/package-files.ts";
+import { readGovernanceFile } from "../../src/kernel/library/governance/files.ts";
 import { land } from "../git/scratch.ts";
 import { founded, opened } from "./scratch.ts";
 

@@ -1,9 +1,9 @@
 import { cpSync } from "node:fs";
-import type { Actor } from "../../src/core/actor.ts";
-import type { Machine } from "../../src/core/machine.ts";
-import { foundLibrary } from "../../src/library/found.ts";
-import type { Library } from "../../src/library/library.ts";
-import { openLibrary } from "../../src/library/locate.ts";
+import type { Actor } from "../../src/base/core/actor.ts";
+import type { Machine } from "../../src/base/core/machine.ts";
+import { foundLibrary } from "../../src/kernel/library/found.ts";
+import type { Library } from "../../src/kernel/library/library.ts";
+import { openLibrary } from "../../src/kernel/library/locate.ts";
 import { closedLater, folder } from "../git/scratch.ts";
 
 export const READER: Actor = { kind: "person", name: "reader", id: null };

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "@jest/globals";
-import { sha256 } from "../../src/core/hash.ts";
+import { sha256 } from "../../src/base/core/hash.ts";
 import { folder, herGit } from "../git/scratch.ts";
 import { Cli } from "../support/cli.ts";
 import { NOTES } from "../support/stage.ts";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
-import { packagePath } from "../../src/core/package-files.ts";
-import type { FiledEdge } from "../../src/map/filing.ts";
-import { parseEdge, renderEdge } from "../../src/map/renderers/v2.ts";
-import { edgeCanonicalForm, edgeHash } from "../../src/map/tuple.ts";
+import { packagePath } from "../../src/base/core/package-files.ts";
+import type { FiledEdge } from "../../src/kernel/map/filing.ts";
+import { parseEdge, renderEdge } from "../../src/kernel/map/renderers/v2.ts";
+import { edgeCanonicalForm, edgeHash } from "../../src/kernel/map/tuple.ts";
 import { LEGEND } from "./legend.ts";
 
 const golden: {

@@ -1,10 +1,10 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import type { MapImport } from "../../src/commands/map/import.ts";
-import type { FiledEdge, Pin } from "../../src/map/filing.ts";
-import type { Renderer } from "../../src/map/renderers/renderer.ts";
-import { V1 } from "../../src/map/renderers/v1.ts";
-import { V2 } from "../../src/map/renderers/v2.ts";
-import { edgeEnd, edgeHash } from "../../src/map/tuple.ts";
+import type { FiledEdge, Pin } from "../../src/kernel/map/filing.ts";
+import type { Renderer } from "../../src/kernel/map/renderers/renderer.ts";
+import { V1 } from "../../src/kernel/map/renderers/v1.ts";
+import { V2 } from "../../src/kernel/map/renderers/v2.ts";
+import { edgeEnd, edgeHash } from "../../src/kernel/map/tuple.ts";
 import { newestPull } from "../governance/pulls.ts";
 import { useScene } from "../reconciler/scene.ts";
 import { Cli, type Files, folderOf } from "../support/cli.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parse } from "yaml";
-import { packagePath } from "../../src/core/package-files.ts";
-import { Legend } from "../../src/map/legend.ts";
+import { packagePath } from "../../src/base/core/package-files.ts";
+import { Legend } from "../../src/kernel/map/legend.ts";
 
 /** The legend that every library starts with. */
 export const LEGEND = Legend.parse(

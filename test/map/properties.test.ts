@@ -2,8 +2,8 @@ import { basename } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { parse } from "yaml";
-import { readGovernanceFile } from "../../src/library/governance/files.ts";
-import { compareSeq, type FiledEdge } from "../../src/map/filing.ts";
+import { readGovernanceFile } from "../../src/kernel/library/governance/files.ts";
+import { compareSeq, type FiledEdge } from "../../src/kernel/map/filing.ts";
 import {
   codeFor,
   Hyphenated,
@@ -12,10 +12,10 @@ import {
   nodeFile,
   nodePath,
   pathOfNode,
-} from "../../src/map/node.ts";
-import { parseEdge, renderEdge } from "../../src/map/renderers/v2.ts";
-import { edgeEnd, edgeGist, edgeHash, operatorOf } from "../../src/map/tuple.ts";
-import { unveil, veil } from "../../src/map/veil.ts";
+} from "../../src/kernel/map/node.ts";
+import { parseEdge, renderEdge } from "../../src/kernel/map/renderers/v2.ts";
+import { edgeEnd, edgeGist, edgeHash, operatorOf } from "../../src/kernel/map/tuple.ts";
+import { unveil, veil } from "../../src/kernel/map/veil.ts";
 import { seeded } from "../support/seeded.ts";
 import { LEGEND } from "./legend.ts";
 

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import type { FiledEdge } from "../../src/map/filing.ts";
-import { NodeCode } from "../../src/map/node.ts";
-import { RENDERERS, rendererFor, rendererNamed } from "../../src/map/renderers/renderers.ts";
-import { edgeEnd } from "../../src/map/tuple.ts";
+import type { FiledEdge } from "../../src/kernel/map/filing.ts";
+import { NodeCode } from "../../src/kernel/map/node.ts";
+import { RENDERERS, rendererFor, rendererNamed } from "../../src/kernel/map/renderers/renderers.ts";
+import { edgeEnd } from "../../src/kernel/map/tuple.ts";
 import { seeded } from "../support/seeded.ts";
 import { LEGEND } from "./legend.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { compareSeq, seqAfter } from "../../src/map/filing.ts";
+import { compareSeq, seqAfter } from "../../src/kernel/map/filing.ts";
 import type { Cli } from "../support/cli.ts";
 import { FACT, material, numbersOf, QUESTION, scribing, stageFor } from "../support/stage.ts";
 

@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { runCli } from "../../src/entrypoints/cli/program.ts";
+import { runCli } from "../../src/surfaces/cli/program.ts";
 import type { Cli } from "../support/cli.ts";
 
 export async function call(client: Client, name: string, args: Record<string, unknown>) {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { decodeText } from "../../src/core/decode.ts";
-import { readGovernanceFile } from "../../src/library/governance/files.ts";
+import { decodeText } from "../../src/base/core/decode.ts";
+import { readGovernanceFile } from "../../src/kernel/library/governance/files.ts";
 import { readForeignLens } from "../../src/sittings/prism/foreign-lens.ts";
 import { PersonaRecords } from "../../src/sittings/voices/persona.ts";
 import { readPersona } from "../../src/sittings/voices/persona-reader.ts";

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { splitFirst, splitPhrase } from "../../src/commands/slash/arguments.ts";
 import { COMMANDS } from "../../src/commands/table.ts";
 import { commandsIn } from "../../src/conversation/command-lines.ts";
-import type { LibraryView } from "../../src/library/view.ts";
+import type { LibraryView } from "../../src/kernel/library/view.ts";
 import { readRequest } from "../../src/sittings/engine/request.ts";
 import { FORMS } from "../../src/sittings/forms.ts";
 import { seeded } from "../support/seeded.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { readEnd } from "../../src/core/dates.ts";
-import { timestamp } from "../../src/core/machine.ts";
+import { readEnd } from "../../src/base/core/dates.ts";
+import { timestamp } from "../../src/base/core/machine.ts";
 import { seeded } from "../support/seeded.ts";
 import { mangled } from "./mangled.ts";
 

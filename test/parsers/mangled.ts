@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { CarrelError } from "../../src/core/errors.ts";
+import { CarrelError } from "../../src/base/core/errors.ts";
 
 /** What tends to break a parser: its own punctuation, odd spaces and line ends, wide characters, and JavaScript's names. */
 const PIECES = [

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { parse, stringify } from "yaml";
-import { isGovernanceFile, readGovernanceFile } from "../../src/library/governance/files.ts";
+import { isGovernanceFile, readGovernanceFile } from "../../src/kernel/library/governance/files.ts";
 import { seeded } from "../support/seeded.ts";
 import { mangled } from "./mangled.ts";
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach } from "@jest/globals";
 import { z } from "zod";
-import { connect, type Environment } from "../../src/providers/connect.ts";
+import { connect, type Environment } from "../../src/base/providers/connect.ts";
 import type {
   CallOptions,
   Completion,
@@ -9,7 +9,7 @@ import type {
   ProviderName,
   Settings,
   ToolDefinition,
-} from "../../src/providers/provider.ts";
+} from "../../src/base/providers/provider.ts";
 import { type ModelServer, type Reply, startModelServer } from "../support/model-server.ts";
 
 export const QUESTION: Message = { kind: "user", text: "Does coffee delay sleep?" };

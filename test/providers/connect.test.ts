@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, jest, test } from "@jest/globals";
-import { isConfigured } from "../../src/providers/connect.ts";
+import { isConfigured } from "../../src/base/providers/connect.ts";
 import { useBench } from "./asking.ts";
 
 const bench = useBench();

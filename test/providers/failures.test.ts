@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
-import { PROVIDER_NAMES } from "../../src/providers/provider.ts";
-import { SERVICES } from "../../src/providers/services.ts";
+import { PROVIDER_NAMES } from "../../src/base/providers/provider.ts";
+import { SERVICES } from "../../src/base/providers/services.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { QUESTION, useBench } from "./asking.ts";
 

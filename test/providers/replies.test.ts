@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { z } from "zod";
-import { type Message, PROVIDER_NAMES } from "../../src/providers/provider.ts";
+import { type Message, PROVIDER_NAMES } from "../../src/base/providers/provider.ts";
 import { CONSULT, QUESTION, toolRound, useBench } from "./asking.ts";
 
 const bench = useBench();

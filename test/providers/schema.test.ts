@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { z } from "zod";
-import { canBeStrict, plainSchema } from "../../src/providers/schema.ts";
+import { canBeStrict, plainSchema } from "../../src/base/providers/schema.ts";
 import { checkSchema } from "./protocols/protocol.ts";
 
 test("limits that an API may refuse move into the description", () => {

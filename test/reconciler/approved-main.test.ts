@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { checkLibrary } from "../../src/custody/check.ts";
-import { PATIENCE_MS } from "../../src/proposals/landings.ts";
+import { PATIENCE_MS } from "../../src/kernel/proposals/landings.ts";
 import { useScene } from "./scene.ts";
 
 describe("main is in force only as far as an administrator brought it", () => {

@@ -1,8 +1,8 @@
-import { jsonFile, sha256 } from "../../src/core/hash.ts";
-import type { Repository } from "../../src/git/repository.ts";
-import { type Entry, FORMAT } from "../../src/record/entry.ts";
-import { eventHash } from "../../src/record/event.ts";
-import { entryPath } from "../../src/record/paths.ts";
+import { jsonFile, sha256 } from "../../src/base/core/hash.ts";
+import type { Repository } from "../../src/base/git/repository.ts";
+import { type Entry, FORMAT } from "../../src/kernel/record/entry.ts";
+import { eventHash } from "../../src/kernel/record/event.ts";
+import { entryPath } from "../../src/kernel/record/paths.ts";
 import { land } from "../git/scratch.ts";
 import { NOW, READER } from "../library/scratch.ts";
 

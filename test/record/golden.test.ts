@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
-import { packagePath } from "../../src/core/package-files.ts";
-import { sealEntry } from "../../src/record/entry.ts";
-import { EVENT_TYPES, eventCanonicalForm, eventHash, type NewEvent } from "../../src/record/event.ts";
+import { packagePath } from "../../src/base/core/package-files.ts";
+import { sealEntry } from "../../src/kernel/record/entry.ts";
+import { EVENT_TYPES, eventCanonicalForm, eventHash, type NewEvent } from "../../src/kernel/record/event.ts";
 import { HEADING, NOW } from "../library/scratch.ts";
 
 const { pairs }: { pairs: { name: string; event: NewEvent; canonical: string; hash: string }[] } = JSON.parse(

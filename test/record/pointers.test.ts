@@ -2,10 +2,10 @@ import { isUtf8 } from "node:buffer";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { parsePointer, pointerTo, readPointer } from "../../src/core/pointer.ts";
+import { parsePointer, pointerTo, readPointer } from "../../src/base/core/pointer.ts";
+import { Sqlite } from "../../src/base/external/sqlite.ts";
 import { Resolver } from "../../src/custody/resolver.ts";
-import { Sqlite } from "../../src/external/sqlite.ts";
-import { Texts } from "../../src/record/texts.ts";
+import { Texts } from "../../src/kernel/record/texts.ts";
 import { folder } from "../git/scratch.ts";
 import { seeded } from "../support/seeded.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { runAction } from "../../src/entrypoints/action/run.ts";
+import { runAction } from "../../src/surfaces/action/run.ts";
 import { useScene } from "../reconciler/scene.ts";
 import { fileOf } from "../support/cli.ts";
 

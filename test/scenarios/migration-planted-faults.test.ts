@@ -5,9 +5,9 @@ import { migrate } from "../../src/commands/migrate.ts";
 import { sessionIn } from "../../src/commands/session.ts";
 import { conform, readGolden } from "../../src/custody/conformance/conform.ts";
 import { announceNewer } from "../../src/custody/migration/notices.ts";
-import type { FiledEdge } from "../../src/map/filing.ts";
-import { JSON_RENDERER as SOUND } from "../../src/map/renderers/json.ts";
-import type { Renderer } from "../../src/map/renderers/renderer.ts";
+import type { FiledEdge } from "../../src/kernel/map/filing.ts";
+import { JSON_RENDERER as SOUND } from "../../src/kernel/map/renderers/json.ts";
+import type { Renderer } from "../../src/kernel/map/renderers/renderer.ts";
 import { Cli } from "../support/cli.ts";
 import { opened, propose } from "../support/mapped-library.ts";
 

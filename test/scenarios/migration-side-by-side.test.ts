@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
+import { sha256 } from "../../src/base/core/hash.ts";
 import type { Migrated } from "../../src/commands/migrate.ts";
 import { localWorker, sessionIn } from "../../src/commands/session.ts";
 import { maintain } from "../../src/commands/upkeep/maintain.ts";
 import { MIGRATION_CHORES } from "../../src/commands/upkeep/migration-chores.ts";
-import { sha256 } from "../../src/core/hash.ts";
-import { readSealList } from "../../src/library/seal.ts";
-import { runChecks } from "../../src/proposals/checks/checks.ts";
+import { readSealList } from "../../src/kernel/library/seal.ts";
+import { runChecks } from "../../src/kernel/proposals/checks/checks.ts";
 import { write } from "../git/scratch.ts";
 import { Cli } from "../support/cli.ts";
 import { opened, propose } from "../support/mapped-library.ts";

@@ -3,8 +3,8 @@ import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "@jest/globals";
 import type { Findings } from "../../src/commands/findings.ts";
 import type { Fault } from "../../src/custody/check.ts";
-import { openLibrary } from "../../src/library/locate.ts";
-import { settleMain } from "../../src/proposals/landings.ts";
+import { openLibrary } from "../../src/kernel/library/locate.ts";
+import { settleMain } from "../../src/kernel/proposals/landings.ts";
 import { folder, herGit } from "../git/scratch.ts";
 import { Cli } from "../support/cli.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
-import { sliceText } from "../../src/core/span.ts";
-import { passagesOf } from "../../src/search/passages.ts";
+import { sliceText } from "../../src/base/core/span.ts";
+import { passagesOf } from "../../src/kernel/search/passages.ts";
 
 const FRONT = "---\nmaster: 茶.pdf\n---\n";
 

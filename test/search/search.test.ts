@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { Search } from "../../src/search/search.ts";
+import { Search } from "../../src/kernel/search/search.ts";
 import { Cli, fileOf } from "../support/cli.ts";
 import { opened, propose } from "../support/mapped-library.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { indexForm, queryTerms, termsOf } from "../../src/search/terms.ts";
+import { indexForm, queryTerms, termsOf } from "../../src/kernel/search/terms.ts";
 import { seeded } from "../support/seeded.ts";
 
 function finds(query: string, text: string): boolean {

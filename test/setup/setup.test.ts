@@ -7,7 +7,7 @@ import { parse } from "yaml";
 import type { Examination } from "../../src/commands/doctor/doctor.ts";
 import type { Setup } from "../../src/commands/setup/github.ts";
 import type { Upgrade } from "../../src/commands/setup/upgrade.ts";
-import { askSecret } from "../../src/entrypoints/cli/ask-secret.ts";
+import { askSecret } from "../../src/surfaces/cli/ask-secret.ts";
 import { CARREL, launch } from "../entrypoints/programs.ts";
 import { type Cli, fileOf, folderOf } from "../support/cli.ts";
 import { forward, serve } from "../support/front.ts";

@@ -1,5 +1,5 @@
 import { rm } from "node:fs/promises";
-import { sha256 } from "../../src/core/hash.ts";
+import { sha256 } from "../../src/base/core/hash.ts";
 import type { Repo } from "../support/github/index.ts";
 import { isPerformer } from "../support/sample-cast.ts";
 import { custodyFaults, type Events, eventsIn } from "./custody.ts";

@@ -1,8 +1,8 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { sha256 } from "../../src/base/core/hash.ts";
 import { init } from "../../src/commands/init.ts";
-import { sha256 } from "../../src/core/hash.ts";
 import { custodyFaults, eventsIn } from "./custody.ts";
 import { start } from "./processes.ts";
 

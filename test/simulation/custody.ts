@@ -1,6 +1,6 @@
 import { checkLibrary } from "../../src/custody/check.ts";
 import { replayLibrary } from "../../src/custody/replay.ts";
-import type { EventBody, EventOf, EventType } from "../../src/record/event.ts";
+import type { EventBody, EventOf, EventType } from "../../src/kernel/record/event.ts";
 import { BareGit } from "../support/github/bare-git.ts";
 
 export type Events = <Type extends EventType>(type: Type) => EventOf<Type>[];

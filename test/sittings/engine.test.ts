@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "@jest/globals";
-import { packagePath } from "../../src/core/package-files.ts";
+import { packagePath } from "../../src/base/core/package-files.ts";
 import { chance } from "../../src/sittings/engine/chance.ts";
 import { chamberFor, seatOf } from "../support/sittings.ts";
 import { councillors, DISSENT, THREE } from "./council-script.ts";

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
-import { packagePath } from "../../src/core/package-files.ts";
-import { PrismCast } from "../../src/library/governance/casts/prism.ts";
-import { readGovernanceFile } from "../../src/library/governance/files.ts";
-import type { Instrument } from "../../src/library/governance/lens.ts";
+import { packagePath } from "../../src/base/core/package-files.ts";
+import { PrismCast } from "../../src/kernel/library/governance/casts/prism.ts";
+import { readGovernanceFile } from "../../src/kernel/library/governance/files.ts";
+import type { Instrument } from "../../src/kernel/library/governance/lens.ts";
 import { adviceIn } from "../../src/sittings/prism/advice.ts";
 import { readForeignLens } from "../../src/sittings/prism/foreign-lens.ts";
 import { INSTRUMENTS } from "../../src/sittings/prism/instruments.ts";

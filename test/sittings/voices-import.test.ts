@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
-import { modelsNamedBy } from "../../src/library/governance/tiers.ts";
+import { modelsNamedBy } from "../../src/kernel/library/governance/tiers.ts";
 import { readPersona } from "../../src/sittings/voices/persona-reader.ts";
 import { Cli, folderOf } from "../support/cli.ts";
 

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
-import { openLibrary } from "../../src/library/locate.ts";
-import { governanceCheck } from "../../src/proposals/checks/governance.ts";
-import { submissionOf } from "../../src/proposals/checks/submission.ts";
+import { openLibrary } from "../../src/kernel/library/locate.ts";
+import { governanceCheck } from "../../src/kernel/proposals/checks/governance.ts";
+import { submissionOf } from "../../src/kernel/proposals/checks/submission.ts";
 import { type Cli, folderOf } from "../support/cli.ts";
 import type { Call } from "../support/model-server.ts";
 import { chamberFor, isRemembering, type Seats, scriptOf, seatOf } from "../support/sittings.ts";

@@ -4,8 +4,8 @@ import { Readable, Writable } from "node:stream";
 import type { Added } from "../../src/commands/add.ts";
 import type { ListedEdge } from "../../src/commands/map/edges.ts";
 import type { Said } from "../../src/commands/say.ts";
-import { runCli } from "../../src/entrypoints/cli/program.ts";
-import { CallManifest } from "../../src/record/call-manifest.ts";
+import { CallManifest } from "../../src/kernel/record/call-manifest.ts";
+import { runCli } from "../../src/surfaces/cli/program.ts";
 import { folder, herGit } from "../git/scratch.ts";
 
 export interface Run {

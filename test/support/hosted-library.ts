@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { init } from "../../src/commands/init.ts";
-import { CallManifest } from "../../src/record/call-manifest.ts";
+import { CallManifest } from "../../src/kernel/record/call-manifest.ts";
 import { type GitHub, type Repo, startGitHub, type User } from "./github/index.ts";
 
 /** The sample library in a private repository on the GitHub fake. Ada owns it, and Bob may write to it. */

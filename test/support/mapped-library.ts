@@ -1,8 +1,8 @@
-import { agent } from "../../src/core/actor.ts";
-import type { Library } from "../../src/library/library.ts";
-import { openLibrary } from "../../src/library/locate.ts";
-import type { Tuple } from "../../src/map/tuple.ts";
-import { begin, fileEdge } from "../../src/proposals/map/propose.ts";
+import { agent } from "../../src/base/core/actor.ts";
+import type { Library } from "../../src/kernel/library/library.ts";
+import { openLibrary } from "../../src/kernel/library/locate.ts";
+import type { Tuple } from "../../src/kernel/map/tuple.ts";
+import { begin, fileEdge } from "../../src/kernel/proposals/map/propose.ts";
 import type { Cli } from "./cli.ts";
 
 const SCRIBE = agent("scribe");

@@ -3,8 +3,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { z } from "zod";
-import { messageOf } from "../../src/core/errors.ts";
-import type { JsonSchema, ProviderName } from "../../src/providers/provider.ts";
+import { messageOf } from "../../src/base/core/errors.ts";
+import type { JsonSchema, ProviderName } from "../../src/base/providers/provider.ts";
 import { anthropic } from "../providers/protocols/anthropic.ts";
 import { compatible } from "../providers/protocols/compatible.ts";
 import { openai } from "../providers/protocols/openai.ts";

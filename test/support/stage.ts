@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, expect } from "@jest/globals";
-import type { ProviderName } from "../../src/providers/provider.ts";
+import type { ProviderName } from "../../src/base/providers/provider.ts";
 import { Cli, type Files } from "./cli.ts";
 import { type Call, type ModelServer, type Reply, type Script, startModelServer } from "./model-server.ts";
 

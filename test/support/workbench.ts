@@ -1,4 +1,4 @@
-import { serveWorkbench } from "../../src/entrypoints/web/serve.ts";
+import { serveWorkbench } from "../../src/surfaces/web/serve.ts";
 import type { Cli } from "./cli.ts";
 
 export interface Bench {

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
-import { sha256 } from "../../src/core/hash.ts";
+import { sha256 } from "../../src/base/core/hash.ts";
 import { Cli } from "../support/cli.ts";
 import { NOTES } from "../support/stage.ts";
 import { commitAll, crawled, move, pathOf, put } from "./damage.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
 import type { Findings } from "../../src/commands/findings.ts";
 import type { Maintained } from "../../src/commands/upkeep/maintain.ts";
-import { openLibrary } from "../../src/library/locate.ts";
+import { openLibrary } from "../../src/kernel/library/locate.ts";
 import { folder } from "../git/scratch.ts";
 import { Cli } from "../support/cli.ts";
 import { NOTES, QUESTION } from "../support/stage.ts";

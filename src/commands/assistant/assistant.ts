@@ -1,10 +1,10 @@
-import { legible } from "../../agents/reading.ts";
-import type { Actor } from "../../core/actor.ts";
-import { CarrelError } from "../../core/errors.ts";
-import type { Role, Sight } from "../../library/governance/roles.ts";
-import type { Library } from "../../library/library.ts";
-import { withoutPersonalNames } from "../../library/nodes.ts";
-import type { Drafting } from "../../record/drafting.ts";
+import type { Actor } from "../../base/core/actor.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { legible } from "../../kernel/agents/reading.ts";
+import type { Role, Sight } from "../../kernel/library/governance/roles.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { withoutPersonalNames } from "../../kernel/library/nodes.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
 import { forgeFor } from "../forge-access.ts";
 import { judgeLandings, type Session } from "../session.ts";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { operatorsForAgents } from "../../agents/candidates.ts";
-import { CarrelError } from "../../core/errors.ts";
-import { Graph } from "../../library/queries/graph.ts";
-import { groundsOf } from "../../library/view.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { operatorsForAgents } from "../../kernel/agents/candidates.ts";
+import { Graph } from "../../kernel/library/queries/graph.ts";
+import { groundsOf } from "../../kernel/library/view.ts";
 import { sentence } from "../map/edges.ts";
 import { mapDisagreements, mapNeighbours, mapPath, mapRead, mapSearch, mapSpan } from "../map/queries.ts";
 import type { Assistant } from "./assistant.ts";

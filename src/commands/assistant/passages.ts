@@ -1,11 +1,11 @@
-import { Reading } from "../../agents/reading.ts";
-import { CarrelError } from "../../core/errors.ts";
-import { parsePointer, pointerTo } from "../../core/pointer.ts";
-import { onBoundary } from "../../core/span.ts";
-import { describeReference, referenceTo } from "../../library/citation.ts";
-import { withoutPersonalNames } from "../../library/nodes.ts";
-import { quotable } from "../../library/view.ts";
-import type { TurnKind } from "../../record/events/conversation.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
+import { onBoundary } from "../../base/core/span.ts";
+import { Reading } from "../../kernel/agents/reading.ts";
+import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
+import { withoutPersonalNames } from "../../kernel/library/nodes.ts";
+import { quotable } from "../../kernel/library/view.ts";
+import type { TurnKind } from "../../kernel/record/events/conversation.ts";
 import { bytesAt } from "../look-up.ts";
 import type { Assistant } from "./assistant.ts";
 

@@ -1,7 +1,7 @@
-import { CarrelError } from "../../core/errors.ts";
-import { inMib, LIMITS } from "../../core/limits.ts";
-import { pointerTo } from "../../core/pointer.ts";
-import { admitted, draftRemoval, removalText } from "../../library/pasted-secrets.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { inMib, LIMITS } from "../../base/core/limits.ts";
+import { pointerTo } from "../../base/core/pointer.ts";
+import { admitted, draftRemoval, removalText } from "../../kernel/library/pasted-secrets.ts";
 import { assertPrivate, type Session } from "../session.ts";
 import type { Assistant } from "./assistant.ts";
 

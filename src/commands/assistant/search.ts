@@ -1,5 +1,5 @@
-import { UNNAMED } from "../../library/nodes.ts";
-import { Search } from "../../search/search.ts";
+import { UNNAMED } from "../../kernel/library/nodes.ts";
+import { Search } from "../../kernel/search/search.ts";
 import type { Assistant } from "./assistant.ts";
 import { give, type Passage } from "./passages.ts";
 

@@ -1,4 +1,4 @@
-import type { ClaimVerdict } from "../../record/events/agents.ts";
+import type { ClaimVerdict } from "../../kernel/record/events/agents.ts";
 import type { Session } from "../session.ts";
 import { verifyTexts } from "../verify.ts";
 import type { Assistant } from "./assistant.ts";

@@ -1,8 +1,8 @@
-import { series } from "../../core/words.ts";
-import { homeUrl } from "../../forge/address.ts";
-import { type GiteaSettings, holdsFields } from "../../forge/admin/gitea.ts";
-import type { ForgeAddress } from "../../forge/forge.ts";
-import { sameLogin } from "../../forge/responses.ts";
+import { series } from "../../base/core/words.ts";
+import { homeUrl } from "../../base/forge/address.ts";
+import { type GiteaSettings, holdsFields } from "../../base/forge/admin/gitea.ts";
+import type { ForgeAddress } from "../../base/forge/forge.ts";
+import { sameLogin } from "../../base/forge/responses.ts";
 import { protections } from "../setup/gitea.ts";
 import { type Check, type Diagnosis, fault, ok, warning } from "./patient.ts";
 

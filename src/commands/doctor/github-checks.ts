@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { series } from "../../core/words.ts";
-import { actionsBarred, actionsMayOpenPulls } from "../../forge/admin/actions.ts";
-import { missingLabels, recentCarrelPosts } from "../../forge/admin/repository.ts";
-import { appNamedBy, fulfils, readRulesets, rulesetsFor } from "../../forge/admin/rulesets.ts";
-import { VENDORED, WORKFLOW } from "../../library/action-files.ts";
-import { readYaml } from "../../library/yaml-file.ts";
+import { series } from "../../base/core/words.ts";
+import { actionsBarred, actionsMayOpenPulls } from "../../base/forge/admin/actions.ts";
+import { missingLabels, recentCarrelPosts } from "../../base/forge/admin/repository.ts";
+import { appNamedBy, fulfils, readRulesets, rulesetsFor } from "../../base/forge/admin/rulesets.ts";
+import { VENDORED, WORKFLOW } from "../../kernel/library/action-files.ts";
+import { readYaml } from "../../kernel/library/yaml-file.ts";
 import { fittingsFor, labelsFor } from "../setup/fittings.ts";
 import { KEY_NAMES, settingsUrl, storedKeys, WITHOUT_RULESETS } from "../setup/steps.ts";
 import { namesOtherRepository } from "../setup/workflow.ts";

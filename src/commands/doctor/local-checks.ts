@@ -1,12 +1,12 @@
 import { tmpdir } from "node:os";
-import { series } from "../../core/words.ts";
-import { runGit } from "../../git/process.ts";
-import { sendingAdvice } from "../../git/remote-home.ts";
-import { uncommittedRules } from "../../library/work-tree.ts";
-import { rewriteOf } from "../../proposals/rewritten-main.ts";
-import { isConfigured } from "../../providers/connect.ts";
-import { PROVIDER_NAMES } from "../../providers/provider.ts";
-import { SERVICES } from "../../providers/services.ts";
+import { series } from "../../base/core/words.ts";
+import { runGit } from "../../base/git/process.ts";
+import { sendingAdvice } from "../../base/git/remote-home.ts";
+import { isConfigured } from "../../base/providers/connect.ts";
+import { PROVIDER_NAMES } from "../../base/providers/provider.ts";
+import { SERVICES } from "../../base/providers/services.ts";
+import { uncommittedRules } from "../../kernel/library/work-tree.ts";
+import { rewriteOf } from "../../kernel/proposals/rewritten-main.ts";
 import { forgeFor } from "../forge-access.ts";
 import { type Check, type Diagnosis, fault, type InLibrary, type OnMachine, ok, warning } from "./patient.ts";
 

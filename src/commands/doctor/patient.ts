@@ -1,7 +1,7 @@
-import type { Machine } from "../../core/machine.ts";
-import type { AdminClient } from "../../forge/admin/client.ts";
-import type { RepositoryFacts } from "../../forge/admin/repository.ts";
-import type { Library } from "../../library/library.ts";
+import type { Machine } from "../../base/core/machine.ts";
+import type { AdminClient } from "../../base/forge/admin/client.ts";
+import type { RepositoryFacts } from "../../base/forge/admin/repository.ts";
+import type { Library } from "../../kernel/library/library.ts";
 import type { Mode } from "../setup/fittings.ts";
 
 /** A `fault` stops Carrel from working or from being trusted. A `warning` is worth knowing. */

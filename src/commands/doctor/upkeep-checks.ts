@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { series } from "../../core/words.ts";
+import { series } from "../../base/core/words.ts";
 import { lapseOf } from "../../custody/backup/lapses.ts";
 import { failedDrill } from "../../custody/backup/results.ts";
 import { missingBackup } from "../upkeep/backup-chores.ts";

@@ -1,6 +1,6 @@
 import type { Element, ElementContent, Properties } from "hast";
 import { toHtml } from "hast-util-to-html";
-import { markdownHtml } from "../../core/markdown-html.ts";
+import { markdownHtml } from "../../base/core/markdown-html.ts";
 import { STYLE } from "./style.ts";
 import type { Passage, ShownTurn, Transcript } from "./transcript.ts";
 

@@ -2,11 +2,11 @@ import type { Image, Link, PhrasingContent } from "mdast";
 import { remark } from "remark";
 import remarkGfm from "remark-gfm";
 import { visit } from "unist-util-visit";
-import { mask, unmasked } from "../../core/dialect/literals.ts";
-import { parseDialect, WITHOUT_HTML } from "../../core/dialect/parse.ts";
-import { type Formula, formulaAsCode, portable } from "../../core/dialect/portable.ts";
-import { code, plain, quote } from "../../core/markdown-text.ts";
-import { paragraphs } from "../../core/words.ts";
+import { mask, unmasked } from "../../base/core/dialect/literals.ts";
+import { parseDialect, WITHOUT_HTML } from "../../base/core/dialect/parse.ts";
+import { type Formula, formulaAsCode, portable } from "../../base/core/dialect/portable.ts";
+import { code, plain, quote } from "../../base/core/markdown-text.ts";
+import { paragraphs } from "../../base/core/words.ts";
 import type { Passage, ShownTurn, Transcript } from "./transcript.ts";
 
 const OUTWARD = /^(https?:\/\/|mailto:)/i;

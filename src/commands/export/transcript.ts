@@ -1,17 +1,17 @@
-import { quotedText } from "../../agents/reading.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { clip, plain } from "../../base/core/markdown-text.ts";
+import { count, paragraphs } from "../../base/core/words.ts";
 import { withCitations } from "../../conversation/display/citations.ts";
 import { scoreLine, verifierComment } from "../../conversation/display/verification.ts";
-import { CarrelError } from "../../core/errors.ts";
-import { clip, plain } from "../../core/markdown-text.ts";
-import { count, paragraphs } from "../../core/words.ts";
-import { describeReference, referenceTo } from "../../library/citation.ts";
-import { describeBinding, OFFLINE } from "../../library/governance/binding.ts";
-import { readable } from "../../library/view.ts";
-import type { Shelf } from "../../proposals/display/quotation.ts";
-import type { Citation } from "../../record/events/conversation.ts";
-import { turnNumber } from "../../record/paths.ts";
-import type { Turn } from "../../record/rows.ts";
-import type { RecordState } from "../../record/state.ts";
+import { quotedText } from "../../kernel/agents/reading.ts";
+import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
+import { describeBinding, OFFLINE } from "../../kernel/library/governance/binding.ts";
+import { readable } from "../../kernel/library/view.ts";
+import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
+import type { Citation } from "../../kernel/record/events/conversation.ts";
+import { turnNumber } from "../../kernel/record/paths.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
+import type { RecordState } from "../../kernel/record/state.ts";
 
 const TITLE_CHARACTERS = 80;
 

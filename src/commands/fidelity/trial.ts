@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { decodeText } from "../../core/decode.ts";
-import { CarrelError } from "../../core/errors.ts";
-import { describeFault } from "../../library/governance/files.ts";
-import { readYaml } from "../../library/yaml-file.ts";
-import { OperatorName } from "../../map/legend.ts";
-import { codeFor } from "../../map/node.ts";
+import { decodeText } from "../../base/core/decode.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { describeFault } from "../../kernel/library/governance/files.ts";
+import { readYaml } from "../../kernel/library/yaml-file.ts";
+import { OperatorName } from "../../kernel/map/legend.ts";
+import { codeFor } from "../../kernel/map/node.ts";
 
 export const TRIAL_PATH = "tests/golden/fidelity.yml";
 

@@ -1,11 +1,11 @@
-import { CarrelError } from "../../core/errors.ts";
-import { code, plain } from "../../core/markdown-text.ts";
-import { bullets, count, paragraphs } from "../../core/words.ts";
-import { blastRadius } from "../../library/lineage.ts";
-import { PERSONAL, withoutPersonalNames } from "../../library/nodes.ts";
-import { Graph, inShelfOrder } from "../../library/queries/graph.ts";
-import { shortSeq } from "../../map/filing.ts";
-import { citationOf, type Shelf } from "../../proposals/display/quotation.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { code, plain } from "../../base/core/markdown-text.ts";
+import { bullets, count, paragraphs } from "../../base/core/words.ts";
+import { blastRadius } from "../../kernel/library/lineage.ts";
+import { PERSONAL, withoutPersonalNames } from "../../kernel/library/nodes.ts";
+import { Graph, inShelfOrder } from "../../kernel/library/queries/graph.ts";
+import { shortSeq } from "../../kernel/map/filing.ts";
+import { citationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
 import { onlyTarget, type Target } from "../slash/lineage.ts";
 import {
   type EdgeStatus,

@@ -1,13 +1,13 @@
-import { CarrelError } from "../../core/errors.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { bullets, count, paragraphs } from "../../core/words.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { bullets, count, paragraphs } from "../../base/core/words.ts";
 import { builtIn } from "../../custody/conformance/built-in.ts";
 import { type Conformance, examine, isNewerThan, readGolden } from "../../custody/conformance/conform.ts";
 import { outside } from "../../custody/conformance/outside.ts";
 import type { Implementation } from "../../custody/conformance/protocol.ts";
-import type { Library } from "../../library/library.ts";
-import { RENDERERS, rendererNamed } from "../../map/renderers/renderers.ts";
-import { V2 } from "../../map/renderers/v2.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { RENDERERS, rendererNamed } from "../../kernel/map/renderers/renderers.ts";
+import { V2 } from "../../kernel/map/renderers/v2.ts";
 import type { MapAnswer } from "./edges.ts";
 
 const FAILURES_SHOWN = 10;

@@ -1,8 +1,8 @@
-import { plain } from "../../core/markdown-text.ts";
-import { Graph, inShelfOrder } from "../../library/queries/graph.ts";
-import { decodedLabel, type LibraryView } from "../../library/view.ts";
-import { type FiledEdge, shortSeq } from "../../map/filing.ts";
-import { inPlainWords, type Tuple } from "../../map/tuple.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { Graph, inShelfOrder } from "../../kernel/library/queries/graph.ts";
+import { decodedLabel, type LibraryView } from "../../kernel/library/view.ts";
+import { type FiledEdge, shortSeq } from "../../kernel/map/filing.ts";
+import { inPlainWords, type Tuple } from "../../kernel/map/tuple.ts";
 
 /** What a query gives: a value for programs, and Markdown for people. */
 export interface MapAnswer<Value> {

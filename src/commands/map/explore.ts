@@ -1,12 +1,12 @@
-import { CarrelError } from "../../core/errors.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { bullets, count, paragraphs, series } from "../../core/words.ts";
-import type { Edition } from "../../library/as-of.ts";
-import { type Concept, type Direction, Graph, type Step } from "../../library/queries/graph.ts";
-import { neighbours, type Reach, type RouteOptions, route } from "../../library/queries/walks.ts";
-import type { LibraryView } from "../../library/view.ts";
-import { shortSeq } from "../../map/filing.ts";
-import { Search } from "../../search/search.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { bullets, count, paragraphs, series } from "../../base/core/words.ts";
+import type { Edition } from "../../kernel/library/as-of.ts";
+import { type Concept, type Direction, Graph, type Step } from "../../kernel/library/queries/graph.ts";
+import { neighbours, type Reach, type RouteOptions, route } from "../../kernel/library/queries/walks.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { shortSeq } from "../../kernel/map/filing.ts";
+import { Search } from "../../kernel/search/search.ts";
 import { edgeLine, type ListedEdge, listed, type MapAnswer, sentence } from "./edges.ts";
 
 export interface ListedStep {

@@ -1,7 +1,7 @@
-import type { MapEdge } from "../../library/edge-file.ts";
-import { Graph } from "../../library/queries/graph.ts";
-import type { LibraryView } from "../../library/view.ts";
-import { flowchartOf } from "../../proposals/display/diagram.ts";
+import type { MapEdge } from "../../kernel/library/edge-file.ts";
+import { Graph } from "../../kernel/library/queries/graph.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { flowchartOf } from "../../kernel/proposals/display/diagram.ts";
 import { graphMl } from "./graphml.ts";
 import { jsonLd } from "./json-ld.ts";
 

@@ -1,6 +1,6 @@
-import type { MapEdge } from "../../library/edge-file.ts";
-import type { Graph } from "../../library/queries/graph.ts";
-import { operatorOf } from "../../map/tuple.ts";
+import type { MapEdge } from "../../kernel/library/edge-file.ts";
+import type { Graph } from "../../kernel/library/queries/graph.ts";
+import { operatorOf } from "../../kernel/map/tuple.ts";
 
 const KEYS = {
   node: ["label", "code", "aliases", "hanzi", "dewey"],

@@ -1,9 +1,9 @@
-import { CarrelError } from "../../core/errors.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { bullets, count, paragraphs } from "../../core/words.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { bullets, count, paragraphs } from "../../base/core/words.ts";
 import { type EdgeImport, type ImportedEdgeFile, importEdgeFiles } from "../../intake/edge-files.ts";
 import { gather } from "../../intake/gather.ts";
-import { type Administrator, Permissions } from "../../library/administrator.ts";
+import { type Administrator, Permissions } from "../../kernel/library/administrator.ts";
 import { openProposals } from "../proposals.ts";
 import { assertPrivate, judgeLandings, type Session } from "../session.ts";
 import type { MapAnswer } from "./edges.ts";

@@ -1,5 +1,5 @@
-import type { MapEdge } from "../../library/edge-file.ts";
-import type { Graph } from "../../library/queries/graph.ts";
+import type { MapEdge } from "../../kernel/library/edge-file.ts";
+import type { Graph } from "../../kernel/library/queries/graph.ts";
 
 const SCHEME = "urn:carrel:map";
 const HIERARCHICAL = ["subset", "element"];

@@ -1,4 +1,4 @@
-export { asOf, type Edition } from "../../library/as-of.ts";
+export { asOf, type Edition } from "../../kernel/library/as-of.ts";
 export { type ListedRadius, mapBlastRadius } from "./blast-radius.ts";
 export { type ListedEdge, listEdges, type MapAnswer, mapList } from "./edges.ts";
 export { mapNeighbours, mapPath, mapSearch, type Neighbourhood, type Path } from "./explore.ts";

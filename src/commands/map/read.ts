@@ -1,15 +1,15 @@
-import { quotedText } from "../../agents/reading.ts";
-import { CarrelError } from "../../core/errors.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { padded } from "../../core/shards.ts";
-import { count, paragraphs } from "../../core/words.ts";
-import { personAtKeyboard } from "../../library/administrator.ts";
-import type { Library } from "../../library/library.ts";
-import { withoutPersonalNames } from "../../library/nodes.ts";
-import { Graph, inShelfOrder } from "../../library/queries/graph.ts";
-import { type LibraryView, readable } from "../../library/view.ts";
-import { compareSeq, shortSeq } from "../../map/filing.ts";
-import { citationOf, type Shelf } from "../../proposals/display/quotation.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { padded } from "../../base/core/shards.ts";
+import { count, paragraphs } from "../../base/core/words.ts";
+import { quotedText } from "../../kernel/agents/reading.ts";
+import { personAtKeyboard } from "../../kernel/library/administrator.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { withoutPersonalNames } from "../../kernel/library/nodes.ts";
+import { Graph, inShelfOrder } from "../../kernel/library/queries/graph.ts";
+import { type LibraryView, readable } from "../../kernel/library/view.ts";
+import { compareSeq, shortSeq } from "../../kernel/map/filing.ts";
+import { citationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
 import {
   type EdgeStatus,
   EMPTY_MAP,

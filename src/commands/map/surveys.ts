@@ -1,11 +1,11 @@
-import { plain } from "../../core/markdown-text.ts";
-import { bullets, count, paragraphs } from "../../core/words.ts";
-import { withoutPersonalNames } from "../../library/nodes.ts";
-import { disagreements } from "../../library/queries/disagreements.ts";
-import { Graph } from "../../library/queries/graph.ts";
-import { spans } from "../../library/queries/span.ts";
-import type { LibraryView } from "../../library/view.ts";
-import { shortSeq } from "../../map/filing.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { bullets, count, paragraphs } from "../../base/core/words.ts";
+import { withoutPersonalNames } from "../../kernel/library/nodes.ts";
+import { disagreements } from "../../kernel/library/queries/disagreements.ts";
+import { Graph } from "../../kernel/library/queries/graph.ts";
+import { spans } from "../../kernel/library/queries/span.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { shortSeq } from "../../kernel/map/filing.ts";
 import { edgeLine, type ListedEdge, listed, type MapAnswer } from "./edges.ts";
 
 export interface Spans {

@@ -1,8 +1,8 @@
-import { clip } from "../../core/markdown-text.ts";
-import { plainText } from "../../core/plain-text.ts";
-import type { LibraryView } from "../../library/view.ts";
-import { turnNumber } from "../../record/paths.ts";
-import type { Conversation, Turn } from "../../record/rows.ts";
+import { clip } from "../../base/core/markdown-text.ts";
+import { plainText } from "../../base/core/plain-text.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { turnNumber } from "../../kernel/record/paths.ts";
+import type { Conversation, Turn } from "../../kernel/record/rows.ts";
 
 const TITLE_CHARACTERS = 80;
 const TURNS_A_PAGE = 40;

@@ -1,6 +1,6 @@
-import type { Edition } from "../../library/as-of.ts";
-import { Graph } from "../../library/queries/graph.ts";
-import { edgeAt } from "../../map/tuple.ts";
+import type { Edition } from "../../kernel/library/as-of.ts";
+import { Graph } from "../../kernel/library/queries/graph.ts";
+import { edgeAt } from "../../kernel/map/tuple.ts";
 import { mapBlastRadius } from "../map/blast-radius.ts";
 import type { HashedEdge } from "../map/edges.ts";
 import { mapSearch } from "../map/explore.ts";

@@ -1,12 +1,12 @@
-import { CarrelError } from "../../core/errors.ts";
-import { parsePointer, pointerTo } from "../../core/pointer.ts";
-import { onBoundary, type Span, sliceText } from "../../core/span.ts";
-import { behindLfs } from "../../git/lfs.ts";
-import type { Source } from "../../library/approved-main.ts";
-import { type Reference, referenceTo } from "../../library/citation.ts";
-import type { Library } from "../../library/library.ts";
-import { movesAt, placed } from "../../library/moves.ts";
-import { type LibraryView, readable } from "../../library/view.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
+import { onBoundary, type Span, sliceText } from "../../base/core/span.ts";
+import { behindLfs } from "../../base/git/lfs.ts";
+import type { Source } from "../../kernel/library/approved-main.ts";
+import { type Reference, referenceTo } from "../../kernel/library/citation.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { movesAt, placed } from "../../kernel/library/moves.ts";
+import { type LibraryView, readable } from "../../kernel/library/view.ts";
 import { wholePointer } from "../look-up.ts";
 
 const AROUND_BYTES = 1200;

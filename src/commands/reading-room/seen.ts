@@ -1,11 +1,11 @@
-import { CarrelError } from "../../core/errors.ts";
-import { parsePointer } from "../../core/pointer.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
 import { type RebuiltRequest, rebuildRequest } from "../../custody/replay.ts";
 import { Resolver } from "../../custody/resolver.ts";
-import type { Library } from "../../library/library.ts";
-import { withoutPersonalNames } from "../../library/nodes.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { Turn } from "../../record/rows.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { withoutPersonalNames } from "../../kernel/library/nodes.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
 import { sittingStands } from "../../sittings/voices/memory.ts";
 
 export interface SeenCall {

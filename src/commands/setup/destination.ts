@@ -1,12 +1,12 @@
-import { CarrelError } from "../../core/errors.ts";
-import { addressOfRemote, cloneUrl } from "../../forge/address.ts";
-import type { ForgeAddress } from "../../forge/forge.ts";
-import type { Tips } from "../../git/branch-keeper.ts";
-import { homeFailure } from "../../git/home-failure.ts";
-import { shellWord } from "../../git/location.ts";
-import { type GitResult, quoteGit } from "../../git/process.ts";
-import { pushPatiently } from "../../git/pushing.ts";
-import type { Repository } from "../../git/repository.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { addressOfRemote, cloneUrl } from "../../base/forge/address.ts";
+import type { ForgeAddress } from "../../base/forge/forge.ts";
+import type { Tips } from "../../base/git/branch-keeper.ts";
+import { homeFailure } from "../../base/git/home-failure.ts";
+import { shellWord } from "../../base/git/location.ts";
+import { type GitResult, quoteGit } from "../../base/git/process.ts";
+import { pushPatiently } from "../../base/git/pushing.ts";
+import type { Repository } from "../../base/git/repository.ts";
 
 /** A repository on a forge, as git sees it from the library's folder. */
 export interface Destination {

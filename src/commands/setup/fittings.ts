@@ -1,13 +1,13 @@
 import { stringify } from "yaml";
+import { CarrelError } from "../../base/core/errors.ts";
+import { clip } from "../../base/core/markdown-text.ts";
+import { packageFiles } from "../../base/core/package-files.ts";
+import type { Label } from "../../base/forge/admin/repository.ts";
+import { blobId, type FileWrite } from "../../base/git/repository.ts";
 import { ALARM_LABEL } from "../../conversation/alarms.ts";
 import { IGNORED_LABEL } from "../../conversation/news.ts";
-import { CarrelError } from "../../core/errors.ts";
-import { clip } from "../../core/markdown-text.ts";
-import { packageFiles } from "../../core/package-files.ts";
-import type { Label } from "../../forge/admin/repository.ts";
-import { blobId, type FileWrite } from "../../git/repository.ts";
-import { VENDORED, WORKFLOW } from "../../library/action-files.ts";
-import type { Library } from "../../library/library.ts";
+import { VENDORED, WORKFLOW } from "../../kernel/library/action-files.ts";
+import type { Library } from "../../kernel/library/library.ts";
 import { namesOtherRepository, workflowFor } from "./workflow.ts";
 
 /** Who does Carrel's work on GitHub. */

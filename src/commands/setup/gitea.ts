@@ -1,15 +1,20 @@
+import { CarrelError } from "../../base/core/errors.ts";
+import { type Machine, secretsOf } from "../../base/core/machine.ts";
+import { homeUrl } from "../../base/forge/address.ts";
+import {
+  type Fields,
+  type GiteaRepository,
+  GiteaSettings,
+  holdsFields,
+} from "../../base/forge/admin/gitea.ts";
+import { connectForge } from "../../base/forge/connect.ts";
+import type { ForgeAddress } from "../../base/forge/forge.ts";
+import { sameLogin } from "../../base/forge/responses.ts";
+import { tokenOctokit } from "../../base/forge/token.ts";
+import type { Repository } from "../../base/git/repository.ts";
 import { ALARM_LABEL } from "../../conversation/alarms.ts";
 import { IGNORED_LABEL } from "../../conversation/news.ts";
-import { CarrelError } from "../../core/errors.ts";
-import { type Machine, secretsOf } from "../../core/machine.ts";
-import { homeUrl } from "../../forge/address.ts";
-import { type Fields, type GiteaRepository, GiteaSettings, holdsFields } from "../../forge/admin/gitea.ts";
-import { connectForge } from "../../forge/connect.ts";
-import type { ForgeAddress } from "../../forge/forge.ts";
-import { sameLogin } from "../../forge/responses.ts";
-import { tokenOctokit } from "../../forge/token.ts";
-import type { Repository } from "../../git/repository.ts";
-import { locateLibrary } from "../../library/locate.ts";
+import { locateLibrary } from "../../kernel/library/locate.ts";
 import { assertFreeToMove, examineDestination } from "./destination.ts";
 import { moveLibrary } from "./move.ts";
 

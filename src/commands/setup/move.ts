@@ -1,21 +1,21 @@
+import { CarrelError } from "../../base/core/errors.ts";
+import { exactJson } from "../../base/core/hash.ts";
+import { type Machine, timestamp } from "../../base/core/machine.ts";
+import type { Forge } from "../../base/forge/forge.ts";
+import type { Tips } from "../../base/git/branch-keeper.ts";
+import { FolderHome } from "../../base/git/folder-home.ts";
+import { sendLfsObjects } from "../../base/git/lfs.ts";
+import type { Repository } from "../../base/git/repository.ts";
 import { hasLeftThreads, noteMove } from "../../conversation/moving.ts";
 import { latest } from "../../conversation/news.ts";
 import { justBefore } from "../../conversation/sightings.ts";
-import { CarrelError } from "../../core/errors.ts";
-import { exactJson } from "../../core/hash.ts";
-import { type Machine, timestamp } from "../../core/machine.ts";
-import type { Forge } from "../../forge/forge.ts";
-import type { Tips } from "../../git/branch-keeper.ts";
-import { FolderHome } from "../../git/folder-home.ts";
-import { sendLfsObjects } from "../../git/lfs.ts";
-import type { Repository } from "../../git/repository.ts";
-import { personAtKeyboard } from "../../library/administrator.ts";
-import { forgeSetting } from "../../library/credentials.ts";
-import type { Library } from "../../library/library.ts";
-import { locateLibrary, openRepository } from "../../library/locate.ts";
-import { branchOf } from "../../proposals/contents.ts";
-import { settleMain } from "../../proposals/landings.ts";
-import { rewriteWarning } from "../../proposals/rewritten-main.ts";
+import { personAtKeyboard } from "../../kernel/library/administrator.ts";
+import { forgeSetting } from "../../kernel/library/credentials.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { locateLibrary, openRepository } from "../../kernel/library/locate.ts";
+import { branchOf } from "../../kernel/proposals/contents.ts";
+import { settleMain } from "../../kernel/proposals/landings.ts";
+import { rewriteWarning } from "../../kernel/proposals/rewritten-main.ts";
 import { type Destination, examineDestination, transfer } from "./destination.ts";
 
 export interface Move {

@@ -1,18 +1,18 @@
-import { series } from "../../core/words.ts";
+import { series } from "../../base/core/words.ts";
 import {
   actionsBarred,
   actionsMayOpenPulls,
   letActionsOpenPulls,
   secretNames,
   storeSecret,
-} from "../../forge/admin/actions.ts";
-import type { AdminClient } from "../../forge/admin/client.ts";
+} from "../../base/forge/admin/actions.ts";
+import type { AdminClient } from "../../base/forge/admin/client.ts";
 import {
   changeRepository,
   createLabel,
   missingLabels,
   readRepository,
-} from "../../forge/admin/repository.ts";
+} from "../../base/forge/admin/repository.ts";
 import {
   APP_RULESET,
   deleteRuleset,
@@ -21,9 +21,9 @@ import {
   readRulesets,
   rulesetsFor,
   writeRuleset,
-} from "../../forge/admin/rulesets.ts";
-import type { ForgeAddress } from "../../forge/forge.ts";
-import { refusedWith } from "../../forge/refusal.ts";
+} from "../../base/forge/admin/rulesets.ts";
+import type { ForgeAddress } from "../../base/forge/forge.ts";
+import { refusedWith } from "../../base/forge/refusal.ts";
 import { labelsFor } from "./fittings.ts";
 
 /**

@@ -1,15 +1,20 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { CarrelError } from "../../core/errors.ts";
-import type { Machine } from "../../core/machine.ts";
-import { cloneUrl } from "../../forge/address.ts";
-import type { AdminClient } from "../../forge/admin/client.ts";
-import { branchNames, type RepositoryFacts, readRepository, whoAmI } from "../../forge/admin/repository.ts";
-import { FolderHome } from "../../git/folder-home.ts";
-import { gitAuthorization } from "../../library/credentials.ts";
-import { LEFT_BY_FILE_BROWSERS } from "../../library/found.ts";
-import type { Library } from "../../library/library.ts";
-import { findLibrary, locateLibrary, openRepository } from "../../library/locate.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import type { Machine } from "../../base/core/machine.ts";
+import { cloneUrl } from "../../base/forge/address.ts";
+import type { AdminClient } from "../../base/forge/admin/client.ts";
+import {
+  branchNames,
+  type RepositoryFacts,
+  readRepository,
+  whoAmI,
+} from "../../base/forge/admin/repository.ts";
+import { FolderHome } from "../../base/git/folder-home.ts";
+import { gitAuthorization } from "../../kernel/library/credentials.ts";
+import { LEFT_BY_FILE_BROWSERS } from "../../kernel/library/found.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { findLibrary, locateLibrary, openRepository } from "../../kernel/library/locate.ts";
 import { assertFreeToMove, examineDestination } from "./destination.ts";
 import { type Mode, modeOf } from "./fittings.ts";
 import { assertScopes } from "./upgrade.ts";

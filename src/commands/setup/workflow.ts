@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { packagePath } from "../../core/package-files.ts";
-import { WORKFLOW } from "../../library/action-files.ts";
+import { packagePath } from "../../base/core/package-files.ts";
+import { WORKFLOW } from "../../kernel/library/action-files.ts";
 
 /** A backup or a fork has the same workflow, so it names the one repository in which it runs. */
 const REPOSITORY_ID = /(?<=github\.repository_id == ')\d+(?=')/g;

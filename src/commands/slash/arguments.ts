@@ -1,11 +1,11 @@
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { padded } from "../../base/core/shards.ts";
+import { series } from "../../base/core/words.ts";
 import type { Command } from "../../conversation/command.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { padded } from "../../core/shards.ts";
-import { series } from "../../core/words.ts";
-import { shortSeq } from "../../map/filing.ts";
-import type { Shelf } from "../../proposals/display/quotation.ts";
-import type { ProposedEdge } from "../../record/rows.ts";
-import type { RecordState } from "../../record/state.ts";
+import { shortSeq } from "../../kernel/map/filing.ts";
+import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
+import type { ProposedEdge } from "../../kernel/record/rows.ts";
+import type { RecordState } from "../../kernel/record/state.ts";
 
 const LONGEST_RANGE = 200;
 const NUMBERS = /^(?:(?:edges?\s+)?#?\d{1,9}(?:~\d+)*(?:\s?[-–]\s?\d{1,9})?(?:[,:;.]|(?=\s|$))\s*)+/i;

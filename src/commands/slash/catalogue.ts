@@ -1,7 +1,7 @@
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { clip, code, plain } from "../../base/core/markdown-text.ts";
+import { paragraphs, series } from "../../base/core/words.ts";
 import type { Command, Effect, Invocation } from "../../conversation/command.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { clip, code, plain } from "../../core/markdown-text.ts";
-import { paragraphs, series } from "../../core/words.ts";
 import {
   CORRECTABLE,
   type Correctable,
@@ -10,10 +10,10 @@ import {
   releaseFile,
 } from "../../intake/mending.ts";
 import { workNamed } from "../../intake/work-names.ts";
-import type { HeldFile } from "../../library/manifest.ts";
-import { withoutPersonalNames } from "../../library/nodes.ts";
-import type { LibraryView } from "../../library/view.ts";
-import { begin, changeId } from "../../proposals/map/propose.ts";
+import type { HeldFile } from "../../kernel/library/manifest.ts";
+import { withoutPersonalNames } from "../../kernel/library/nodes.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { begin, changeId } from "../../kernel/proposals/map/propose.ts";
 import { splitPhrase, whereToDecide } from "./arguments.ts";
 
 const correct: Command = {

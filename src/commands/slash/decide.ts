@@ -1,10 +1,10 @@
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import type { Command, Invocation } from "../../conversation/command.ts";
 import { commandsIn } from "../../conversation/command-lines.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { parsePointer, pointerTo } from "../../core/pointer.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { SittingRow } from "../../record/tables/sittings.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { SittingRow } from "../../kernel/record/tables/sittings.ts";
 import { titleOf } from "../../sittings/engine/convene.ts";
 import { Page } from "../../sittings/engine/page.ts";
 import { sittingStands } from "../../sittings/voices/memory.ts";

@@ -1,21 +1,21 @@
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { clip, code, plain } from "../../base/core/markdown-text.ts";
+import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
+import { hyphenated, paragraphs, series } from "../../base/core/words.ts";
 import { fromPaste, fromTurn, fromWork } from "../../conversation/artifacts/manuscripts.ts";
 import type { Command, Invocation } from "../../conversation/command.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { clip, code, plain } from "../../core/markdown-text.ts";
-import { parsePointer, pointerTo } from "../../core/pointer.ts";
-import { hyphenated, paragraphs, series } from "../../core/words.ts";
 import { sourceNamed } from "../../intake/work-names.ts";
-import type { Source } from "../../library/approved-main.ts";
-import { artifactPath, bodyOf, describeArtifact } from "../../library/artifact-file.ts";
-import type { LibraryView } from "../../library/view.ts";
+import type { Source } from "../../kernel/library/approved-main.ts";
+import { artifactPath, bodyOf, describeArtifact } from "../../kernel/library/artifact-file.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import {
   isSameText,
   type Manuscript,
   proposeArtifact,
   unchanged,
-} from "../../proposals/artifacts/propose.ts";
-import { isRefused } from "../../proposals/artifacts/standing.ts";
-import { ArtifactName } from "../../record/events/artifacts.ts";
+} from "../../kernel/proposals/artifacts/propose.ts";
+import { isRefused } from "../../kernel/proposals/artifacts/standing.ts";
+import { ArtifactName } from "../../kernel/record/events/artifacts.ts";
 import { whereToDecide } from "./arguments.ts";
 import { lastTurn, turnNamed } from "./flow.ts";
 

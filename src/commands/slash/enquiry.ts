@@ -1,15 +1,15 @@
-import { Reading } from "../../agents/reading.ts";
+import { agent } from "../../base/core/actor.ts";
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { clip, code, plain } from "../../base/core/markdown-text.ts";
+import { count, paragraphs } from "../../base/core/words.ts";
 import type { Command } from "../../conversation/command.ts";
 import { verificationText } from "../../conversation/display/verification.ts";
-import { agent } from "../../core/actor.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { clip, code, plain } from "../../core/markdown-text.ts";
-import { count, paragraphs } from "../../core/words.ts";
-import { titleOf } from "../../library/manifest.ts";
-import type { LibraryView } from "../../library/view.ts";
-import { waitingNotice } from "../../library/view.ts";
-import { wordsAt } from "../../proposals/display/quotation.ts";
-import { termsOf } from "../../search/terms.ts";
+import { Reading } from "../../kernel/agents/reading.ts";
+import { titleOf } from "../../kernel/library/manifest.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { waitingNotice } from "../../kernel/library/view.ts";
+import { wordsAt } from "../../kernel/proposals/display/quotation.ts";
+import { termsOf } from "../../kernel/search/terms.ts";
 import { hitsText } from "../search.ts";
 import { verifyWith } from "../verify.ts";
 

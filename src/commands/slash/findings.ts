@@ -1,12 +1,12 @@
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { paragraphs } from "../../base/core/words.ts";
 import type { Command, Invocation } from "../../conversation/command.ts";
 import type { FixCheck } from "../../conversation/finding-kinds.ts";
 import { draftDisposal, draftLook } from "../../conversation/findings.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { paragraphs } from "../../core/words.ts";
-import type { Administrator } from "../../library/administrator.ts";
-import { Disposition } from "../../record/events/findings.ts";
-import type { Finding } from "../../record/rows.ts";
-import type { RecordState } from "../../record/state.ts";
+import type { Administrator } from "../../kernel/library/administrator.ts";
+import { Disposition } from "../../kernel/record/events/findings.ts";
+import type { Finding } from "../../kernel/record/rows.ts";
+import type { RecordState } from "../../kernel/record/state.ts";
 import { findingsText } from "../findings.ts";
 import { usageOf, usageText } from "../usage.ts";
 import { salvage, score } from "./salvage.ts";

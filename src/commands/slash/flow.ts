@@ -1,13 +1,13 @@
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { paragraphs } from "../../base/core/words.ts";
 import { withholdArtifacts } from "../../conversation/artifacts/withholding.ts";
 import { claim, holds, isClaimed } from "../../conversation/claims.ts";
 import type { Command, Invocation } from "../../conversation/command.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { paragraphs } from "../../core/words.ts";
-import { branchOf } from "../../proposals/contents.ts";
-import { draftDrop } from "../../proposals/decisions.ts";
-import { turnNumber } from "../../record/paths.ts";
-import type { Turn } from "../../record/rows.ts";
-import type { RecordState } from "../../record/state.ts";
+import { branchOf } from "../../kernel/proposals/contents.ts";
+import { draftDrop } from "../../kernel/proposals/decisions.ts";
+import { turnNumber } from "../../kernel/record/paths.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
+import type { RecordState } from "../../kernel/record/state.ts";
 import { splitFirst } from "./arguments.ts";
 
 const TURNS_LOOKED_BACK = 50;

@@ -1,16 +1,16 @@
+import { readEnd } from "../../base/core/dates.ts";
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { timestamp } from "../../base/core/machine.ts";
+import { code, plain } from "../../base/core/markdown-text.ts";
+import { paragraphs, series } from "../../base/core/words.ts";
 import type { Command, Invocation } from "../../conversation/command.ts";
 import { useText } from "../../conversation/display/deeds.ts";
-import { readEnd } from "../../core/dates.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { timestamp } from "../../core/machine.ts";
-import { code, plain } from "../../core/markdown-text.ts";
-import { paragraphs, series } from "../../core/words.ts";
-import { readGovernanceFile } from "../../library/governance/files.ts";
-import { Grant, grantAt, LONGEST_GRANT_MS } from "../../library/governance/grant.ts";
-import { grantsAt, isInForce } from "../../library/grants.ts";
-import type { Library } from "../../library/library.ts";
-import { isShared } from "../../library/token.ts";
-import { proposeGrant, termsOf } from "../../proposals/grants/item.ts";
+import { readGovernanceFile } from "../../kernel/library/governance/files.ts";
+import { Grant, grantAt, LONGEST_GRANT_MS } from "../../kernel/library/governance/grant.ts";
+import { grantsAt, isInForce } from "../../kernel/library/grants.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { isShared } from "../../kernel/library/token.ts";
+import { proposeGrant, termsOf } from "../../kernel/proposals/grants/item.ts";
 import { splitFirst, whereToDecide } from "./arguments.ts";
 
 const HOUR_MS = 3_600_000;

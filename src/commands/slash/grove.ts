@@ -1,11 +1,11 @@
-import { quotedText } from "../../agents/reading.ts";
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { clip, code, plain } from "../../base/core/markdown-text.ts";
+import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
+import { count, paragraphs } from "../../base/core/words.ts";
 import type { Command, Effect, Invocation } from "../../conversation/command.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { clip, code, plain } from "../../core/markdown-text.ts";
-import { parsePointer, pointerTo } from "../../core/pointer.ts";
-import { count, paragraphs } from "../../core/words.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { GroveRow } from "../../record/tables/chorus.ts";
+import { quotedText } from "../../kernel/agents/reading.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { GroveRow } from "../../kernel/record/tables/chorus.ts";
 import {
   groveFile,
   groveMarkdown,

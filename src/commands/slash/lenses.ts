@@ -1,8 +1,8 @@
+import { plain } from "../../base/core/markdown-text.ts";
+import { paragraphs } from "../../base/core/words.ts";
 import type { Command } from "../../conversation/command.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { paragraphs } from "../../core/words.ts";
-import type { Lens } from "../../library/governance/lens.ts";
-import type { LibraryView } from "../../library/view.ts";
+import type { Lens } from "../../kernel/library/governance/lens.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 
 const HEADINGS = { prism: "The prism's rack", council: "The council's lenses" } as const;
 

@@ -1,14 +1,14 @@
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { clip, plain } from "../../base/core/markdown-text.ts";
+import { paragraphs } from "../../base/core/words.ts";
 import type { Command, Invocation } from "../../conversation/command.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { clip, plain } from "../../core/markdown-text.ts";
-import { paragraphs } from "../../core/words.ts";
 import { workNamed } from "../../intake/work-names.ts";
-import { isLive } from "../../library/conflicts.ts";
-import { blastRadius, supportsIn } from "../../library/lineage.ts";
-import type { LibraryView } from "../../library/view.ts";
-import { shortSeq } from "../../map/filing.ts";
-import { edgeEnd, edgeHash } from "../../map/tuple.ts";
-import { blastRadiusText } from "../../proposals/display/blast-radius.ts";
+import { isLive } from "../../kernel/library/conflicts.ts";
+import { blastRadius, supportsIn } from "../../kernel/library/lineage.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { shortSeq } from "../../kernel/map/filing.ts";
+import { edgeEnd, edgeHash } from "../../kernel/map/tuple.ts";
+import { blastRadiusText } from "../../kernel/proposals/display/blast-radius.ts";
 import {
   assertRetractable,
   begin,
@@ -16,9 +16,9 @@ import {
   retract as proposeRetraction,
   supersede as proposeSupersession,
   supersession,
-} from "../../proposals/map/propose.ts";
-import type { Drafting } from "../../record/drafting.ts";
-import type { ProposedEdge } from "../../record/rows.ts";
+} from "../../kernel/proposals/map/propose.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
+import type { ProposedEdge } from "../../kernel/record/rows.ts";
 import { splitPhrase, whereToDecide } from "./arguments.ts";
 import { assertNotHers, firstEdge } from "./map-arguments.ts";
 

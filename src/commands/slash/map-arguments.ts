@@ -1,12 +1,12 @@
+import type { Actor } from "../../base/core/actor.ts";
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { code, plain } from "../../base/core/markdown-text.ts";
 import type { Command } from "../../conversation/command.ts";
-import type { Actor } from "../../core/actor.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { code, plain } from "../../core/markdown-text.ts";
-import { conflictOver } from "../../library/conflicts.ts";
-import { nodeNamed } from "../../library/nodes.ts";
-import type { LibraryView } from "../../library/view.ts";
-import { shortSeq } from "../../map/filing.ts";
-import type { ProposedEdge } from "../../record/rows.ts";
+import { conflictOver } from "../../kernel/library/conflicts.ts";
+import { nodeNamed } from "../../kernel/library/nodes.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { shortSeq } from "../../kernel/map/filing.ts";
+import type { ProposedEdge } from "../../kernel/record/rows.ts";
 import { edgesAndReason, splitPhrase } from "./arguments.ts";
 
 /** One edge by its number, and the rest. Null when the argument does not begin with a number. */

@@ -1,9 +1,9 @@
+import { misuse } from "../../base/core/errors.ts";
+import { paragraphs } from "../../base/core/words.ts";
 import type { Command } from "../../conversation/command.ts";
-import { misuse } from "../../core/errors.ts";
-import { paragraphs } from "../../core/words.ts";
-import { Graph } from "../../library/queries/graph.ts";
-import { neighbours } from "../../library/queries/walks.ts";
-import { diagramOf } from "../../proposals/display/diagram.ts";
+import { Graph } from "../../kernel/library/queries/graph.ts";
+import { neighbours } from "../../kernel/library/queries/walks.ts";
+import { diagramOf } from "../../kernel/proposals/display/diagram.ts";
 import { neighboursText } from "../map/explore.ts";
 import { mapDisagreements } from "../map/surveys.ts";
 

@@ -1,6 +1,6 @@
+import { misuse } from "../../base/core/errors.ts";
+import { paragraphs } from "../../base/core/words.ts";
 import type { Command } from "../../conversation/command.ts";
-import { misuse } from "../../core/errors.ts";
-import { paragraphs } from "../../core/words.ts";
 import { prepareComparison } from "../../custody/migration/comparison.ts";
 import { migrationStanding } from "../../custody/migration/standing.ts";
 import { draftAbandonment, prepareBeginning, targetNamed } from "../../custody/migration/steps.ts";

@@ -1,10 +1,10 @@
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import type { Command } from "../../conversation/command.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { clip, code, plain } from "../../core/markdown-text.ts";
-import { accountOf, canonical, nodeNamed } from "../../library/nodes.ts";
-import { labelOf } from "../../library/view.ts";
-import { amendNode, begin } from "../../proposals/map/propose.ts";
-import { NodeFields } from "../../record/events/map.ts";
+import { accountOf, canonical, nodeNamed } from "../../kernel/library/nodes.ts";
+import { labelOf } from "../../kernel/library/view.ts";
+import { amendNode, begin } from "../../kernel/proposals/map/propose.ts";
+import { NodeFields } from "../../kernel/record/events/map.ts";
 import { splitPhrase, whereToDecide } from "./arguments.ts";
 import { firstNode } from "./map-arguments.ts";
 

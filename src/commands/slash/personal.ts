@@ -1,11 +1,11 @@
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { clip, plain } from "../../base/core/markdown-text.ts";
+import { paragraphs } from "../../base/core/words.ts";
 import type { Command } from "../../conversation/command.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { clip, plain } from "../../core/markdown-text.ts";
-import { paragraphs } from "../../core/words.ts";
-import { nodeAt, nodeNamed, nodesNaming, personalNodes, twinsOf } from "../../library/nodes.ts";
-import { codeFor } from "../../map/node.ts";
-import { branchOf } from "../../proposals/contents.ts";
-import { amendNode, begin, retract } from "../../proposals/map/propose.ts";
+import { nodeAt, nodeNamed, nodesNaming, personalNodes, twinsOf } from "../../kernel/library/nodes.ts";
+import { codeFor } from "../../kernel/map/node.ts";
+import { branchOf } from "../../kernel/proposals/contents.ts";
+import { amendNode, begin, retract } from "../../kernel/proposals/map/propose.ts";
 import { edgeNumbers, edgesAndReason, splitPhrase, whereToDecide } from "./arguments.ts";
 
 const LABEL_CHARACTERS = 80;

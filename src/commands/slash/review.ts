@@ -1,15 +1,15 @@
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { paragraphs } from "../../base/core/words.ts";
 import type { Command } from "../../conversation/command.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { paragraphs } from "../../core/words.ts";
-import { AMENDMENT_ITEM } from "../../proposals/amendments/item.ts";
-import { earlierAmendment } from "../../proposals/amendments/propose.ts";
-import { branchOf } from "../../proposals/contents.ts";
-import { draftDrop, draftReconsideration, groundsFor } from "../../proposals/decisions.ts";
-import { ratification } from "../../proposals/ratification.ts";
-import { AmendmentKind } from "../../record/events/amendments.ts";
-import type { Item, ProposedEdge } from "../../record/rows.ts";
-import type { RecordState } from "../../record/state.ts";
+import { AMENDMENT_ITEM } from "../../kernel/proposals/amendments/item.ts";
+import { earlierAmendment } from "../../kernel/proposals/amendments/propose.ts";
+import { branchOf } from "../../kernel/proposals/contents.ts";
+import { draftDrop, draftReconsideration, groundsFor } from "../../kernel/proposals/decisions.ts";
+import { ratification } from "../../kernel/proposals/ratification.ts";
+import { AmendmentKind } from "../../kernel/record/events/amendments.ts";
+import type { Item, ProposedEdge } from "../../kernel/record/rows.ts";
+import type { RecordState } from "../../kernel/record/state.ts";
 import { edgeNumbers, edgesAndReason, splitFirst, whereToDecide } from "./arguments.ts";
 import { assertNotHers } from "./map-arguments.ts";
 

@@ -1,16 +1,16 @@
-import { shareText } from "../../agents/sources.ts";
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
+import { count, paragraphs } from "../../base/core/words.ts";
 import type { Command } from "../../conversation/command.ts";
 import { turnLink } from "../../conversation/display/findings.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { parsePointer } from "../../core/pointer.ts";
-import { count, paragraphs } from "../../core/words.ts";
-import { quotable } from "../../library/view.ts";
-import { quotationOf, type Shelf } from "../../proposals/display/quotation.ts";
-import type { ScoreOverride, Turn } from "../../record/rows.ts";
-import type { RecordState } from "../../record/state.ts";
-import type { Search } from "../../search/search.ts";
-import { termsOf } from "../../search/terms.ts";
+import { shareText } from "../../kernel/agents/sources.ts";
+import { quotable } from "../../kernel/library/view.ts";
+import { quotationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
+import type { ScoreOverride, Turn } from "../../kernel/record/rows.ts";
+import type { RecordState } from "../../kernel/record/state.ts";
+import type { Search } from "../../kernel/search/search.ts";
+import { termsOf } from "../../kernel/search/terms.ts";
 
 const SHOWN = 8;
 const HITS_SIFTED = 300;

@@ -1,12 +1,12 @@
-import { type Cast, castOf, type Part, type SetUp } from "../../agents/calling/cast.ts";
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { code, plain } from "../../base/core/markdown-text.ts";
+import { paragraphs, series } from "../../base/core/words.ts";
+import { isConfigured } from "../../base/providers/connect.ts";
 import type { Command, Invocation } from "../../conversation/command.ts";
 import { playable, swapChoice, templateChoice } from "../../conversation/directions.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { code, plain } from "../../core/markdown-text.ts";
-import { paragraphs, series } from "../../core/words.ts";
-import { OFFLINE, splitModel } from "../../library/governance/binding.ts";
-import { modelKey } from "../../library/governance/overrides.ts";
-import { isConfigured } from "../../providers/connect.ts";
+import { type Cast, castOf, type Part, type SetUp } from "../../kernel/agents/calling/cast.ts";
+import { OFFLINE, splitModel } from "../../kernel/library/governance/binding.ts";
+import { modelKey } from "../../kernel/library/governance/overrides.ts";
 import { splitFirst } from "./arguments.ts";
 
 const AT_THE_OUTSET = "Chosen at the outset";

@@ -1,10 +1,10 @@
+import { CarrelError } from "../../base/core/errors.ts";
+import { count, series } from "../../base/core/words.ts";
 import { claim, isClaimed } from "../../conversation/claims.ts";
 import type { Command, Invocation } from "../../conversation/command.ts";
 import { turnLink } from "../../conversation/display/findings.ts";
-import { CarrelError } from "../../core/errors.ts";
-import { count, series } from "../../core/words.ts";
-import type { RecordState } from "../../record/state.ts";
-import type { SittingRow } from "../../record/tables/sittings.ts";
+import type { RecordState } from "../../kernel/record/state.ts";
+import type { SittingRow } from "../../kernel/record/tables/sittings.ts";
 import { convene, titleOf } from "../../sittings/engine/convene.ts";
 import type { Form } from "../../sittings/engine/form.ts";
 import { FORMS } from "../../sittings/forms.ts";

@@ -1,13 +1,13 @@
-import { classify } from "../../agents/roles/classifier.ts";
+import { agent } from "../../base/core/actor.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { sha256 } from "../../base/core/hash.ts";
+import { count, paragraphs } from "../../base/core/words.ts";
 import type { Command } from "../../conversation/command.ts";
-import { agent } from "../../core/actor.ts";
-import { CarrelError } from "../../core/errors.ts";
-import { sha256 } from "../../core/hash.ts";
-import { count, paragraphs } from "../../core/words.ts";
-import { accountOf, canonical } from "../../library/nodes.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { MapNode } from "../../map/node.ts";
-import { amendNode, begin } from "../../proposals/map/propose.ts";
+import { classify } from "../../kernel/agents/roles/classifier.ts";
+import { accountOf, canonical } from "../../kernel/library/nodes.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { MapNode } from "../../kernel/map/node.ts";
+import { amendNode, begin } from "../../kernel/proposals/map/propose.ts";
 import { whereToDecide } from "./arguments.ts";
 
 const BATCH = 40;

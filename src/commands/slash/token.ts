@@ -1,10 +1,10 @@
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { code, plain } from "../../base/core/markdown-text.ts";
+import { hyphenated, paragraphs, series } from "../../base/core/words.ts";
 import type { Command } from "../../conversation/command.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { code, plain } from "../../core/markdown-text.ts";
-import { hyphenated, paragraphs, series } from "../../core/words.ts";
-import { grantsAt, isInForce } from "../../library/grants.ts";
-import { individualsOf, isShared, noteOf, SHARED } from "../../library/token.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { grantsAt, isInForce } from "../../kernel/library/grants.ts";
+import { individualsOf, isShared, noteOf, SHARED } from "../../kernel/library/token.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { splitFirst } from "./arguments.ts";
 
 const PASSINGS_LISTED = 10;

@@ -1,6 +1,6 @@
+import { CARREL } from "../../base/core/actor.ts";
+import { timestamp } from "../../base/core/machine.ts";
 import type { Worker } from "../../conversation/worker.ts";
-import { CARREL } from "../../core/actor.ts";
-import { timestamp } from "../../core/machine.ts";
 import {
   type Destination,
   type DestinationKind,
@@ -11,8 +11,8 @@ import { drill } from "../../custody/backup/drill.ts";
 import { LAPSING, lapseOf, lastDone } from "../../custody/backup/lapses.ts";
 import { backUp, copyOut, noBackup } from "../../custody/backup/mirror.ts";
 import { type Errand, type Problem, WORK } from "../../custody/backup/results.ts";
-import type { Library } from "../../library/library.ts";
-import type { BackupEvent } from "../../record/tables/backup.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import type { BackupEvent } from "../../kernel/record/tables/backup.ts";
 import type { Chore } from "./chore.ts";
 
 const DAY_MS = 86_400_000;

@@ -1,6 +1,6 @@
+import { isAhead, timestamp } from "../../base/core/machine.ts";
 import type { Worker } from "../../conversation/worker.ts";
-import { isAhead, timestamp } from "../../core/machine.ts";
-import type { Library } from "../../library/library.ts";
+import type { Library } from "../../kernel/library/library.ts";
 
 export interface Schedule {
   last: string | null;

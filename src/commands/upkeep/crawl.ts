@@ -1,5 +1,5 @@
-import { CARREL } from "../../core/actor.ts";
-import { timestamp } from "../../core/machine.ts";
+import { CARREL } from "../../base/core/actor.ts";
+import { timestamp } from "../../base/core/machine.ts";
 import { type Crawled, crawl, crawlSummary } from "../../custody/crawl/crawl.ts";
 import { assertPrivate, catchUp, judgeLandings, type Session } from "../session.ts";
 import type { Chore } from "./chore.ts";

@@ -1,11 +1,11 @@
-import { PASSAGES_IN_PASSING } from "../../agents/embeddings/embeddings.ts";
+import { CARREL } from "../../base/core/actor.ts";
+import { timestamp } from "../../base/core/machine.ts";
+import { count } from "../../base/core/words.ts";
 import { callsOf, deskFor } from "../../conversation/desk.ts";
 import type { Worker } from "../../conversation/worker.ts";
-import { CARREL } from "../../core/actor.ts";
-import { timestamp } from "../../core/machine.ts";
-import { count } from "../../core/words.ts";
-import type { Library } from "../../library/library.ts";
-import { Search } from "../../search/search.ts";
+import { PASSAGES_IN_PASSING } from "../../kernel/agents/embeddings/embeddings.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { Search } from "../../kernel/search/search.ts";
 import type { Chore } from "./chore.ts";
 
 const DAY_MS = 86_400_000;

@@ -1,10 +1,10 @@
+import { CARREL } from "../../base/core/actor.ts";
+import { messageOf } from "../../base/core/errors.ts";
+import { isAhead, timestamp } from "../../base/core/machine.ts";
 import { reconcile } from "../../conversation/reconcile.ts";
 import { adoptAbandoned } from "../../conversation/sittings/abandoned.ts";
 import type { Worker } from "../../conversation/worker.ts";
-import { CARREL } from "../../core/actor.ts";
-import { messageOf } from "../../core/errors.ts";
-import { isAhead, timestamp } from "../../core/machine.ts";
-import type { Library } from "../../library/library.ts";
+import type { Library } from "../../kernel/library/library.ts";
 import { type Chore, scheduleOf } from "./chore.ts";
 import { CHORES } from "./chores.ts";
 

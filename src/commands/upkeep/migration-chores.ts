@@ -1,11 +1,11 @@
-import { CARREL } from "../../core/actor.ts";
-import { timestamp } from "../../core/machine.ts";
-import { series } from "../../core/words.ts";
+import { CARREL } from "../../base/core/actor.ts";
+import { timestamp } from "../../base/core/machine.ts";
+import { series } from "../../base/core/words.ts";
 import { compareFormats } from "../../custody/migration/comparison.ts";
 import { announceNewer, plainUnderSeal, unannounced } from "../../custody/migration/notices.ts";
 import { comparisonSummary } from "../../custody/migration/text.ts";
-import type { Library } from "../../library/library.ts";
-import { RENDERERS } from "../../map/renderers/renderers.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { RENDERERS } from "../../kernel/map/renderers/renderers.ts";
 import type { Chore } from "./chore.ts";
 
 const HOUR_MS = 60 * 60_000;

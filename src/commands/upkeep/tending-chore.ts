@@ -1,12 +1,12 @@
+import { CARREL } from "../../base/core/actor.ts";
+import { timestamp } from "../../base/core/machine.ts";
+import { pointerTo } from "../../base/core/pointer.ts";
 import { claim } from "../../conversation/claims.ts";
 import { deskFor } from "../../conversation/desk.ts";
 import { opening } from "../../conversation/directions.ts";
 import { doWhatIsOwed } from "../../conversation/work.ts";
 import type { Worker } from "../../conversation/worker.ts";
-import { CARREL } from "../../core/actor.ts";
-import { timestamp } from "../../core/machine.ts";
-import { pointerTo } from "../../core/pointer.ts";
-import type { Library } from "../../library/library.ts";
+import type { Library } from "../../kernel/library/library.ts";
 import { chorus } from "../../sittings/chorus/chorus.ts";
 import { convene } from "../../sittings/engine/convene.ts";
 import type { Chore } from "./chore.ts";

@@ -1,14 +1,14 @@
-import { quotedText } from "../../agents/reading.ts";
-import type { Bearing, Packing } from "../../agents/roles/packer.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { parsePointer } from "../../core/pointer.ts";
-import { count, paragraphs } from "../../core/words.ts";
-import { bodyOf } from "../../library/artifact-file.ts";
-import { describeReference, referenceTo } from "../../library/citation.ts";
-import { describeBinding, OFFLINE } from "../../library/governance/binding.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { Manuscript } from "../../proposals/artifacts/propose.ts";
-import type { ProposedArtifact } from "../../record/tables/artifacts.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
+import { count, paragraphs } from "../../base/core/words.ts";
+import { quotedText } from "../../kernel/agents/reading.ts";
+import type { Bearing, Packing } from "../../kernel/agents/roles/packer.ts";
+import { bodyOf } from "../../kernel/library/artifact-file.ts";
+import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
+import { describeBinding, OFFLINE } from "../../kernel/library/governance/binding.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { Manuscript } from "../../kernel/proposals/artifacts/propose.ts";
+import type { ProposedArtifact } from "../../kernel/record/tables/artifacts.ts";
 import { turnsQuotedIn } from "./privacy.ts";
 import { referencesFor } from "./references.ts";
 

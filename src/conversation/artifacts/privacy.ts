@@ -1,6 +1,6 @@
-import { parsePointer } from "../../core/pointer.ts";
-import type { Turn } from "../../record/rows.ts";
-import type { RecordState } from "../../record/state.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
+import type { RecordState } from "../../kernel/record/state.ts";
 
 /** So many words in a row are taken for a quotation, and so is the whole of a shorter turn, down to the least. */
 const RUN_WORDS = 8;

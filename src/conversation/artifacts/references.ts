@@ -1,7 +1,7 @@
-import { plain } from "../../core/markdown-text.ts";
-import { parsePointer } from "../../core/pointer.ts";
-import { referenceTo } from "../../library/citation.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
+import { referenceTo } from "../../kernel/library/citation.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 
 /** A bibliography by which someone with no access to the library can find each work. */
 export function referencesFor(view: LibraryView, pointers: string[]): string {

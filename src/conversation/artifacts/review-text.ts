@@ -1,10 +1,10 @@
-import type { Review } from "../../agents/roles/hostile-reviewer.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { count, paragraphs } from "../../core/words.ts";
-import { describeArtifact } from "../../library/artifact-file.ts";
-import { describeBinding } from "../../library/governance/binding.ts";
-import { quotationOf, type Shelf, wordsAt } from "../../proposals/display/quotation.ts";
-import type { Artifact } from "../../record/events/artifacts.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { count, paragraphs } from "../../base/core/words.ts";
+import type { Review } from "../../kernel/agents/roles/hostile-reviewer.ts";
+import { describeArtifact } from "../../kernel/library/artifact-file.ts";
+import { describeBinding } from "../../kernel/library/governance/binding.ts";
+import { quotationOf, type Shelf, wordsAt } from "../../kernel/proposals/display/quotation.ts";
+import type { Artifact } from "../../kernel/record/events/artifacts.ts";
 
 export function reviewText(shelf: Shelf, draft: Artifact, review: Review, binding: string): string {
   const { objections, discarded, unread } = review;

@@ -1,11 +1,11 @@
-import { series } from "../../core/words.ts";
-import type { Administrator } from "../../library/administrator.ts";
-import { describeArtifact } from "../../library/artifact-file.ts";
-import type { Library } from "../../library/library.ts";
-import { itemOf } from "../../proposals/artifacts/standing.ts";
-import { branchOf } from "../../proposals/contents.ts";
-import { draftDrop } from "../../proposals/decisions.ts";
-import type { Drafting } from "../../record/drafting.ts";
+import { series } from "../../base/core/words.ts";
+import type { Administrator } from "../../kernel/library/administrator.ts";
+import { describeArtifact } from "../../kernel/library/artifact-file.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { itemOf } from "../../kernel/proposals/artifacts/standing.ts";
+import { branchOf } from "../../kernel/proposals/contents.ts";
+import { draftDrop } from "../../kernel/proposals/decisions.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
 
 /** Drops the waiting artifacts that rest on these turns, and withholds the reviews that quote them. Returns what to say. */
 export function withholdArtifacts(

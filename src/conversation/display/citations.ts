@@ -1,9 +1,9 @@
-import { clip, plain } from "../../core/markdown-text.ts";
-import { parsePointer } from "../../core/pointer.ts";
-import { sliceText } from "../../core/span.ts";
-import { describeReference, type Reference, referenceTo } from "../../library/citation.ts";
-import { linkTo, type Shelf } from "../../proposals/display/quotation.ts";
-import type { Citation } from "../../record/events/conversation.ts";
+import { clip, plain } from "../../base/core/markdown-text.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
+import { sliceText } from "../../base/core/span.ts";
+import { describeReference, type Reference, referenceTo } from "../../kernel/library/citation.ts";
+import { linkTo, type Shelf } from "../../kernel/proposals/display/quotation.ts";
+import type { Citation } from "../../kernel/record/events/conversation.ts";
 
 const INVENTED = "**no such source**";
 const MISQUOTED = "**the quoted words are not in this passage**";

@@ -1,10 +1,10 @@
-import { paragraphs } from "../../core/words.ts";
-import { fileUrl } from "../../forge/address.ts";
-import type { Comment, Display, ForgeAddress } from "../../forge/forge.ts";
-import { BODY_BYTES, fit } from "../../forge/outbound.ts";
-import type { Shelf } from "../../proposals/display/quotation.ts";
-import { RECORD_BRANCH, turnPath } from "../../record/paths.ts";
-import type { Turn } from "../../record/rows.ts";
+import { paragraphs } from "../../base/core/words.ts";
+import { fileUrl } from "../../base/forge/address.ts";
+import type { Comment, Display, ForgeAddress } from "../../base/forge/forge.ts";
+import { BODY_BYTES, fit } from "../../base/forge/outbound.ts";
+import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
+import { RECORD_BRANCH, turnPath } from "../../kernel/record/paths.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
 import { tallyText } from "./findings.ts";
 import { type PullOf, replyText } from "./reply.ts";
 

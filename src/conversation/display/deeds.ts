@@ -1,10 +1,10 @@
-import { code, plain } from "../../core/markdown-text.ts";
-import { count } from "../../core/words.ts";
-import { fileUrl } from "../../forge/address.ts";
-import type { Shelf } from "../../proposals/display/quotation.ts";
-import { blobPath, RECORD_BRANCH } from "../../record/paths.ts";
-import type { Turn } from "../../record/rows.ts";
-import type { GrantUse } from "../../record/tables/grants.ts";
+import { code, plain } from "../../base/core/markdown-text.ts";
+import { count } from "../../base/core/words.ts";
+import { fileUrl } from "../../base/forge/address.ts";
+import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
+import { blobPath, RECORD_BRANCH } from "../../kernel/record/paths.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
+import type { GrantUse } from "../../kernel/record/tables/grants.ts";
 import { describeEnding } from "../tools/run-command.ts";
 
 export function useText({ forge }: Shelf, use: GrantUse): string {

@@ -1,8 +1,8 @@
-import { count, paragraphs } from "../../core/words.ts";
-import { threadUrl } from "../../forge/address.ts";
-import { withoutPersonalNames } from "../../library/nodes.ts";
-import type { Shelf } from "../../proposals/display/quotation.ts";
-import type { Finding, Tally } from "../../record/rows.ts";
+import { count, paragraphs } from "../../base/core/words.ts";
+import { threadUrl } from "../../base/forge/address.ts";
+import { withoutPersonalNames } from "../../kernel/library/nodes.ts";
+import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
+import type { Finding, Tally } from "../../kernel/record/rows.ts";
 import { kindOf } from "../finding-kinds.ts";
 
 /** The most findings that one list names. */

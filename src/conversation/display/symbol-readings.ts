@@ -1,6 +1,6 @@
-import type { SymbolReadings } from "../../agents/roles/symbol-reader.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { paragraphs } from "../../core/words.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { paragraphs } from "../../base/core/words.ts";
+import type { SymbolReadings } from "../../kernel/agents/roles/symbol-reader.ts";
 
 /** One model's results, in columns for a terminal. The symbol comes last, since its width cannot be known. */
 export function symbolReadingsText({ model, symbols, problem }: SymbolReadings & { model: string }): string {

@@ -1,8 +1,8 @@
-import { plain } from "../../core/markdown-text.ts";
-import { count, paragraphs } from "../../core/words.ts";
-import { describeBinding, OFFLINE } from "../../library/governance/binding.ts";
-import { quotationOf, type Shelf, wordsAt } from "../../proposals/display/quotation.ts";
-import type { Ruling, Verification } from "../../record/events/agents.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { count, paragraphs } from "../../base/core/words.ts";
+import { describeBinding, OFFLINE } from "../../kernel/library/governance/binding.ts";
+import { quotationOf, type Shelf, wordsAt } from "../../kernel/proposals/display/quotation.ts";
+import type { Ruling, Verification } from "../../kernel/record/events/agents.ts";
 
 const REMARKS_SHOWN = 8;
 

@@ -1,14 +1,14 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { CARREL } from "../../core/actor.ts";
-import { sha256 } from "../../core/hash.ts";
-import { cacheFolder } from "../../core/machine.ts";
-import { tryLock, unlock } from "../../git/pid-lock.ts";
-import { splitModel } from "../../library/governance/binding.ts";
-import type { Library } from "../../library/library.ts";
-import { isConfigured } from "../../providers/connect.ts";
-import type { Turn } from "../../record/rows.ts";
-import type { SittingRow } from "../../record/tables/sittings.ts";
+import { CARREL } from "../../base/core/actor.ts";
+import { sha256 } from "../../base/core/hash.ts";
+import { cacheFolder } from "../../base/core/machine.ts";
+import { tryLock, unlock } from "../../base/git/pid-lock.ts";
+import { isConfigured } from "../../base/providers/connect.ts";
+import { splitModel } from "../../kernel/library/governance/binding.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
+import type { SittingRow } from "../../kernel/record/tables/sittings.ts";
 import { claim, holds, isClaimed } from "../claims.ts";
 import type { Worker } from "../worker.ts";
 

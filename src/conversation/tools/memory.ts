@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Tool } from "../../agents/calling/tool.ts";
-import { agent } from "../../core/actor.ts";
-import { count, hyphenated } from "../../core/words.ts";
-import { voicePath } from "../../library/governance/voice.ts";
-import type { Turn } from "../../record/rows.ts";
+import { agent } from "../../base/core/actor.ts";
+import { count, hyphenated } from "../../base/core/words.ts";
+import type { Tool } from "../../kernel/agents/calling/tool.ts";
+import { voicePath } from "../../kernel/library/governance/voice.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
 import { roleOf } from "../../sittings/engine/seat.ts";
 import { fitted, type MemoryLine } from "../../sittings/voices/memory.ts";
 import { faultIn, Lines, tidy } from "../../sittings/voices/remember.ts";

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import type { Tool } from "../../agents/calling/tool.ts";
-import { agent } from "../../core/actor.ts";
-import { CarrelError } from "../../core/errors.ts";
-import { padded } from "../../core/shards.ts";
-import { proposeAmendment } from "../../proposals/amendments/propose.ts";
-import { AmendmentKind } from "../../record/events/amendments.ts";
-import type { Turn } from "../../record/rows.ts";
+import { agent } from "../../base/core/actor.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { padded } from "../../base/core/shards.ts";
+import type { Tool } from "../../kernel/agents/calling/tool.ts";
+import { proposeAmendment } from "../../kernel/proposals/amendments/propose.ts";
+import { AmendmentKind } from "../../kernel/record/events/amendments.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
 import type { Worker } from "../worker.ts";
 
 const Input = z.strictObject({

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import type { Tool } from "../../agents/calling/tool.ts";
-import { legible } from "../../agents/reading.ts";
-import { agent } from "../../core/actor.ts";
-import { hyphenated } from "../../core/words.ts";
-import { individualsOf, SHARED, withoutToken } from "../../library/token.ts";
-import { RECORD_BRANCH } from "../../record/paths.ts";
-import type { Turn } from "../../record/rows.ts";
+import { agent } from "../../base/core/actor.ts";
+import { hyphenated } from "../../base/core/words.ts";
+import type { Tool } from "../../kernel/agents/calling/tool.ts";
+import { legible } from "../../kernel/agents/reading.ts";
+import { individualsOf, SHARED, withoutToken } from "../../kernel/library/token.ts";
+import { RECORD_BRANCH } from "../../kernel/record/paths.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
 import { hearUrgent } from "../urgent.ts";
 import type { Worker } from "../worker.ts";
 

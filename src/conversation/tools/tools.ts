@@ -1,5 +1,5 @@
-import type { Tool } from "../../agents/calling/tool.ts";
-import type { Turn } from "../../record/rows.ts";
+import type { Tool } from "../../kernel/agents/calling/tool.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
 import type { Worker } from "../worker.ts";
 import { adoptionTools, rememberTool } from "./memory.ts";
 import { proposeAmendmentTool } from "./propose-amendment.ts";

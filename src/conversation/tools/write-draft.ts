@@ -1,12 +1,12 @@
 import { z } from "zod";
-import type { Tool } from "../../agents/calling/tool.ts";
-import { agent } from "../../core/actor.ts";
-import { timestamp } from "../../core/machine.ts";
-import { DraftFolder } from "../../library/governance/grant.ts";
-import { type Claimant, grantsOf, isInForce, permit } from "../../library/grants.ts";
-import { isShared, withoutToken } from "../../library/token.ts";
-import { draftPath } from "../../record/paths.ts";
-import type { Turn } from "../../record/rows.ts";
+import { agent } from "../../base/core/actor.ts";
+import { timestamp } from "../../base/core/machine.ts";
+import type { Tool } from "../../kernel/agents/calling/tool.ts";
+import { DraftFolder } from "../../kernel/library/governance/grant.ts";
+import { type Claimant, grantsOf, isInForce, permit } from "../../kernel/library/grants.ts";
+import { isShared, withoutToken } from "../../kernel/library/token.ts";
+import { draftPath } from "../../kernel/record/paths.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
 import { hearUrgent } from "../urgent.ts";
 import type { Worker } from "../worker.ts";
 

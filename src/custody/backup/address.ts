@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
-import { CarrelError } from "../../core/errors.ts";
-import { addressOfRemote } from "../../forge/address.ts";
-import { BackupRemote } from "../../git/backup-remote.ts";
-import { pathInFileUrl } from "../../git/file-url.ts";
-import { gitAuthorization, tokenFor } from "../../library/credentials.ts";
-import type { Library } from "../../library/library.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { addressOfRemote } from "../../base/forge/address.ts";
+import { BackupRemote } from "../../base/git/backup-remote.ts";
+import { pathInFileUrl } from "../../base/git/file-url.ts";
+import { gitAuthorization, tokenFor } from "../../kernel/library/credentials.ts";
+import type { Library } from "../../kernel/library/library.ts";
 import { type DestinationKind, shown } from "./destinations.ts";
 
 /** Git and rclone both take `name:` for somewhere else, unless it is a drive letter. */

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
-import { jsonFile, sha256 } from "../../core/hash.ts";
-import { readJson } from "../../core/json.ts";
-import { settingsFolder } from "../../core/machine.ts";
-import type { Library } from "../../library/library.ts";
+import { jsonFile, sha256 } from "../../base/core/hash.ts";
+import { readJson } from "../../base/core/json.ts";
+import { settingsFolder } from "../../base/core/machine.ts";
+import type { Library } from "../../kernel/library/library.ts";
 
 export type DestinationKind = "backup" | "copy";
 

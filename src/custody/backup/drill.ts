@@ -1,8 +1,8 @@
 import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { CarrelError } from "../../core/errors.ts";
-import type { Library } from "../../library/library.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import type { Library } from "../../kernel/library/library.ts";
 import { checkLibrary } from "../check.ts";
 import { replayLibrary } from "../replay.ts";
 import { backupAt, readAddress, refuseOwnPlace } from "./address.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { readJson } from "../../core/json.ts";
-import type { Library } from "../../library/library.ts";
-import { entryPath, RECORD_BRANCH } from "../../record/paths.ts";
+import { readJson } from "../../base/core/json.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { entryPath, RECORD_BRANCH } from "../../kernel/record/paths.ts";
 import type { Restored } from "./restore.ts";
 import { type Problem, WORK } from "./results.ts";
 

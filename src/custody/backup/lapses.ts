@@ -1,8 +1,8 @@
-import { CARREL } from "../../core/actor.ts";
-import { isAhead } from "../../core/machine.ts";
-import type { Library } from "../../library/library.ts";
-import type { Drafting } from "../../record/drafting.ts";
-import { findingKey } from "../../record/state.ts";
+import { CARREL } from "../../base/core/actor.ts";
+import { isAhead } from "../../base/core/machine.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
+import { findingKey } from "../../kernel/record/state.ts";
 import { type DestinationKind, destinationOf, lastChoice, placeOf } from "./destinations.ts";
 
 const DAY_MS = 86_400_000;

@@ -1,8 +1,8 @@
-import { CarrelError } from "../../core/errors.ts";
-import { count } from "../../core/words.ts";
-import { withLock } from "../../git/pid-lock.ts";
-import type { Library } from "../../library/library.ts";
-import { RECORD_BRANCH } from "../../record/paths.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { count } from "../../base/core/words.ts";
+import { withLock } from "../../base/git/pid-lock.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { RECORD_BRANCH } from "../../kernel/record/paths.ts";
 import { backupAt, readAddress, refuseOwnPlace } from "./address.ts";
 import {
   type Destination,

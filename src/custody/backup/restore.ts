@@ -1,10 +1,10 @@
-import { CarrelError } from "../../core/errors.ts";
-import type { BackupRemote } from "../../git/backup-remote.ts";
-import { hasLfs } from "../../git/lfs.ts";
-import { outputOf } from "../../git/process.ts";
-import { largeFilesIn } from "../../git/reachable.ts";
-import { Repository } from "../../git/repository.ts";
-import { RECORD_BRANCH } from "../../record/paths.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import type { BackupRemote } from "../../base/git/backup-remote.ts";
+import { hasLfs } from "../../base/git/lfs.ts";
+import { outputOf } from "../../base/git/process.ts";
+import { largeFilesIn } from "../../base/git/reachable.ts";
+import { Repository } from "../../base/git/repository.ts";
+import { RECORD_BRANCH } from "../../kernel/record/paths.ts";
 
 export interface Restored {
   record: string;

@@ -1,8 +1,8 @@
-import { type Actor, CARREL } from "../../core/actor.ts";
-import { CarrelError, messageOf, systemCode } from "../../core/errors.ts";
-import type { Library } from "../../library/library.ts";
-import { findingKey } from "../../record/state.ts";
-import type { BackupEvent } from "../../record/tables/backup.ts";
+import { type Actor, CARREL } from "../../base/core/actor.ts";
+import { CarrelError, messageOf, systemCode } from "../../base/core/errors.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { findingKey } from "../../kernel/record/state.ts";
+import type { BackupEvent } from "../../kernel/record/tables/backup.ts";
 import { destinationOf, placeOf } from "./destinations.ts";
 import { draftEndOfLapses } from "./lapses.ts";
 

@@ -1,11 +1,11 @@
-import { CarrelError } from "../../core/errors.ts";
-import { addressOfRemote } from "../../forge/address.ts";
-import type { BackupRemote, BranchUpdate } from "../../git/backup-remote.ts";
-import { behindLfs } from "../../git/lfs.ts";
-import { fillIn, largeFilesIn } from "../../git/reachable.ts";
-import { runsAnywhere, WORKFLOW } from "../../library/action-files.ts";
-import type { Library } from "../../library/library.ts";
-import { RECORD_BRANCH } from "../../record/paths.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { addressOfRemote } from "../../base/forge/address.ts";
+import type { BackupRemote, BranchUpdate } from "../../base/git/backup-remote.ts";
+import { behindLfs } from "../../base/git/lfs.ts";
+import { fillIn, largeFilesIn } from "../../base/git/reachable.ts";
+import { runsAnywhere, WORKFLOW } from "../../kernel/library/action-files.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { RECORD_BRANCH } from "../../kernel/record/paths.ts";
 
 /** The home's `main` while it is ahead of what is approved. It may be put back, and the backup's `main` never is. */
 const UNAPPROVED = "unapproved-main";

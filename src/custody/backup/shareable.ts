@@ -1,13 +1,13 @@
-import { sha256 } from "../../core/hash.ts";
-import { parsePointer, pointerTo } from "../../core/pointer.ts";
-import type { Source } from "../../library/approved-main.ts";
-import { artifactPath } from "../../library/artifact-file.ts";
-import type { MapEdge } from "../../library/edge-file.ts";
-import type { Library } from "../../library/library.ts";
-import { isPersonalText } from "../../library/nodes.ts";
-import { Graph } from "../../library/queries/graph.ts";
-import { groundsOf, type LibraryView } from "../../library/view.ts";
-import type { ProposedArtifact } from "../../record/tables/artifacts.ts";
+import { sha256 } from "../../base/core/hash.ts";
+import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
+import type { Source } from "../../kernel/library/approved-main.ts";
+import { artifactPath } from "../../kernel/library/artifact-file.ts";
+import type { MapEdge } from "../../kernel/library/edge-file.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { isPersonalText } from "../../kernel/library/nodes.ts";
+import { Graph } from "../../kernel/library/queries/graph.ts";
+import { groundsOf, type LibraryView } from "../../kernel/library/view.ts";
+import type { ProposedArtifact } from "../../kernel/record/tables/artifacts.ts";
 
 /** All that may go into the reading copy. It is a list of what is allowed, so a new kind of file stays out. */
 export interface Shareable {

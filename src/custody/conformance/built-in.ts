@@ -1,8 +1,8 @@
-import { messageOf } from "../../core/errors.ts";
-import type { FiledEdge } from "../../map/filing.ts";
-import { type Legend, SUPERSEDES } from "../../map/legend.ts";
-import type { Renderer } from "../../map/renderers/renderer.ts";
-import { edgeCanonicalForm, edgeHash } from "../../map/tuple.ts";
+import { messageOf } from "../../base/core/errors.ts";
+import type { FiledEdge } from "../../kernel/map/filing.ts";
+import { type Legend, SUPERSEDES } from "../../kernel/map/legend.ts";
+import type { Renderer } from "../../kernel/map/renderers/renderer.ts";
+import { edgeCanonicalForm, edgeHash } from "../../kernel/map/tuple.ts";
 import type { GoldenOperator, Implementation, Request } from "./protocol.ts";
 import { type Ask, withScratchIndex } from "./questions.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Renderer } from "../../map/renderers/renderer.ts";
+import type { Renderer } from "../../kernel/map/renderers/renderer.ts";
 import { builtIn } from "./built-in.ts";
 import type { Failure, Golden, Pair } from "./golden.ts";
 import type { Implementation } from "./protocol.ts";

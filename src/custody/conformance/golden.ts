@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { messageOf } from "../../core/errors.ts";
-import { packageFiles } from "../../core/package-files.ts";
-import type { Library } from "../../library/library.ts";
-import { FiledEdge } from "../../map/filing.ts";
-import { V2 } from "../../map/renderers/v2.ts";
+import { messageOf } from "../../base/core/errors.ts";
+import { packageFiles } from "../../base/core/package-files.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { FiledEdge } from "../../kernel/map/filing.ts";
+import { V2 } from "../../kernel/map/renderers/v2.ts";
 import { GoldenOperator, Question, type Request } from "./protocol.ts";
 
 const FOLDER = "tests/golden";

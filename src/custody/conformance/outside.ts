@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { CarrelError } from "../../core/errors.ts";
-import { readJson } from "../../core/json.ts";
-import { inMib } from "../../core/limits.ts";
-import { count } from "../../core/words.ts";
-import { type Filter, OUTPUT_BYTES, runFilter } from "../../external/filter-command.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { readJson } from "../../base/core/json.ts";
+import { inMib } from "../../base/core/limits.ts";
+import { count } from "../../base/core/words.ts";
+import { type Filter, OUTPUT_BYTES, runFilter } from "../../base/external/filter-command.ts";
 import { type Implementation, PROTOCOL } from "./protocol.ts";
 
 const QUOTED_CHARACTERS = 300;

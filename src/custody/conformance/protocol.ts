@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { FiledEdge } from "../../map/filing.ts";
-import { OperatorName } from "../../map/legend.ts";
+import type { FiledEdge } from "../../kernel/map/filing.ts";
+import { OperatorName } from "../../kernel/map/legend.ts";
 
 export const PROTOCOL = 1;
 

@@ -1,14 +1,14 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Sqlite } from "../../external/sqlite.ts";
-import { ApprovedMain } from "../../library/approved-main.ts";
-import { Graph } from "../../library/queries/graph.ts";
-import { neighbours, route } from "../../library/queries/walks.ts";
-import type { FiledEdge } from "../../map/filing.ts";
-import { type Legend, SUPERSEDES } from "../../map/legend.ts";
-import { edgeAt, edgeHash } from "../../map/tuple.ts";
-import { RecordState } from "../../record/state.ts";
+import { Sqlite } from "../../base/external/sqlite.ts";
+import { ApprovedMain } from "../../kernel/library/approved-main.ts";
+import { Graph } from "../../kernel/library/queries/graph.ts";
+import { neighbours, route } from "../../kernel/library/queries/walks.ts";
+import type { FiledEdge } from "../../kernel/map/filing.ts";
+import { type Legend, SUPERSEDES } from "../../kernel/map/legend.ts";
+import { edgeAt, edgeHash } from "../../kernel/map/tuple.ts";
+import { RecordState } from "../../kernel/record/state.ts";
 import type { Question } from "./protocol.ts";
 
 export interface SmallMap {

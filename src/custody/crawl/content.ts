@@ -1,7 +1,7 @@
-import { sha256 } from "../../core/hash.ts";
-import { forgetLfsObject, type LfsPointer, lfsPointerIn, localLfsObject } from "../../git/lfs.ts";
-import { quoteGit } from "../../git/process.ts";
-import type { Repository } from "../../git/repository.ts";
+import { sha256 } from "../../base/core/hash.ts";
+import { forgetLfsObject, type LfsPointer, lfsPointerIn, localLfsObject } from "../../base/git/lfs.ts";
+import { quoteGit } from "../../base/git/process.ts";
+import type { Repository } from "../../base/git/repository.ts";
 
 /** Git LFS tells these apart in words alone. Any other failure says nothing about the file. */
 const NOT_AT_HOME = /Object does not exist|\[404\]|remote missing object/i;

@@ -1,9 +1,9 @@
-import type { Actor } from "../../core/actor.ts";
-import { count, series } from "../../core/words.ts";
-import { outputOf } from "../../git/process.ts";
-import type { Library } from "../../library/library.ts";
-import type { Slice } from "../../record/events/crawl.ts";
-import { findingKey } from "../../record/state.ts";
+import type { Actor } from "../../base/core/actor.ts";
+import { count, series } from "../../base/core/words.ts";
+import { outputOf } from "../../base/git/process.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import type { Slice } from "../../kernel/record/events/crawl.ts";
+import { findingKey } from "../../kernel/record/state.ts";
 import type { Damage } from "./damage.ts";
 import { draftFindings, fileIn, findingFor, unsettledFindings } from "./findings.ts";
 import { isClutter } from "./inventory.ts";

@@ -1,5 +1,5 @@
-import { outputOf } from "../../git/process.ts";
-import type { Repository } from "../../git/repository.ts";
+import { outputOf } from "../../base/git/process.ts";
+import type { Repository } from "../../base/git/repository.ts";
 import type { Listed } from "./inventory.ts";
 
 export interface Damage {

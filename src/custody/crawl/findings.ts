@@ -1,7 +1,7 @@
-import { CARREL } from "../../core/actor.ts";
-import type { Drafting } from "../../record/drafting.ts";
-import type { Finding } from "../../record/rows.ts";
-import { findingKey, isNews, type RecordState } from "../../record/state.ts";
+import { CARREL } from "../../base/core/actor.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
+import type { Finding } from "../../kernel/record/rows.ts";
+import { findingKey, isNews, type RecordState } from "../../kernel/record/state.ts";
 import type { Damage } from "./damage.ts";
 import type { Survey } from "./survey.ts";
 

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import type { Repository } from "../../git/repository.ts";
-import { LEFT_BY_FILE_BROWSERS } from "../../library/found.ts";
-import { type ManifestKind, manifestEntryAt, readManifestEntry } from "../../library/manifest.ts";
-import { latestMoves, MOVES, type Move, movePath, placed, readMove } from "../../library/moves.ts";
+import type { Repository } from "../../base/git/repository.ts";
+import { LEFT_BY_FILE_BROWSERS } from "../../kernel/library/found.ts";
+import { type ManifestKind, manifestEntryAt, readManifestEntry } from "../../kernel/library/manifest.ts";
+import { latestMoves, MOVES, type Move, movePath, placed, readMove } from "../../kernel/library/moves.ts";
 import { readEach, snapshotOfCommit } from "../snapshot.ts";
 
 const FOLDERS = ["manifest/files", "manifest/copies", "manifest/aliases", MOVES.slice(0, -1)];

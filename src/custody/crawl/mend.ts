@@ -1,16 +1,16 @@
 import { basename } from "node:path";
-import { CARREL } from "../../core/actor.ts";
-import { jsonFile, sha256 } from "../../core/hash.ts";
-import { count } from "../../core/words.ts";
-import { blobId } from "../../git/repository.ts";
+import { CARREL } from "../../base/core/actor.ts";
+import { jsonFile, sha256 } from "../../base/core/hash.ts";
+import { count } from "../../base/core/words.ts";
+import { blobId } from "../../base/git/repository.ts";
 import { proposeFiles } from "../../intake/add.ts";
 import { withUploads } from "../../intake/inbox.ts";
 import { shortId } from "../../intake/works.ts";
-import type { Library } from "../../library/library.ts";
-import { manifestEntryPath } from "../../library/manifest.ts";
-import { moveOf, movePath } from "../../library/moves.ts";
-import { branchOf } from "../../proposals/contents.ts";
-import type { Mending, ProposedFile } from "../../record/events/proposals.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { manifestEntryPath } from "../../kernel/library/manifest.ts";
+import { moveOf, movePath } from "../../kernel/library/moves.ts";
+import { branchOf } from "../../kernel/proposals/contents.ts";
+import type { Mending, ProposedFile } from "../../kernel/record/events/proposals.ts";
 import type { Damage } from "./damage.ts";
 import { INBOX, type Survey } from "./survey.ts";
 

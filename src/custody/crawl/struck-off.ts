@@ -1,6 +1,6 @@
-import { outputOf } from "../../git/process.ts";
-import type { Repository } from "../../git/repository.ts";
-import { manifestEntryAt, readManifestEntry } from "../../library/manifest.ts";
+import { outputOf } from "../../base/git/process.ts";
+import type { Repository } from "../../base/git/repository.ts";
+import { manifestEntryAt, readManifestEntry } from "../../kernel/library/manifest.ts";
 import { type Damage, lastTouch } from "./damage.ts";
 import type { Survey } from "./survey.ts";
 

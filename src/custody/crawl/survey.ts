@@ -1,5 +1,5 @@
-import type { Repository, TreeFile } from "../../git/repository.ts";
-import type { Library } from "../../library/library.ts";
+import type { Repository, TreeFile } from "../../base/git/repository.ts";
+import type { Library } from "../../kernel/library/library.ts";
 import { claimedHash, readAgainst } from "./content.ts";
 import { committedDamage, type Damage, wholeAt } from "./damage.ts";
 import { inventoryOf, isClutter, type Listed } from "./inventory.ts";

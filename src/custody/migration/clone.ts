@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rm, stat, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { cacheFolder } from "../../core/machine.ts";
-import { Repository } from "../../git/repository.ts";
-import type { Library } from "../../library/library.ts";
-import { openRepository } from "../../library/locate.ts";
-import { RECORD_BRANCH } from "../../record/paths.ts";
+import { cacheFolder } from "../../base/core/machine.ts";
+import { Repository } from "../../base/git/repository.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { openRepository } from "../../kernel/library/locate.ts";
+import { RECORD_BRANCH } from "../../kernel/record/paths.ts";
 
 const ABANDONED_AFTER_MS = 24 * 60 * 60_000;
 

@@ -1,11 +1,11 @@
-import { canonicalForm, sha256 } from "../../core/hash.ts";
-import { isEdgePath, isSameFile, type MapEdge } from "../../library/edge-file.ts";
-import type { Library } from "../../library/library.ts";
-import { isPersonal, withoutPersonalNames } from "../../library/nodes.ts";
-import { type FiledEdge, shortSeq } from "../../map/filing.ts";
-import type { Legend } from "../../map/legend.ts";
-import type { EdgeFile, Renderer } from "../../map/renderers/renderer.ts";
-import { edgeHash } from "../../map/tuple.ts";
+import { canonicalForm, sha256 } from "../../base/core/hash.ts";
+import { isEdgePath, isSameFile, type MapEdge } from "../../kernel/library/edge-file.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { isPersonal, withoutPersonalNames } from "../../kernel/library/nodes.ts";
+import { type FiledEdge, shortSeq } from "../../kernel/map/filing.ts";
+import type { Legend } from "../../kernel/map/legend.ts";
+import type { EdgeFile, Renderer } from "../../kernel/map/renderers/renderer.ts";
+import { edgeHash } from "../../kernel/map/tuple.ts";
 import { readEach, snapshotOfCommit } from "../snapshot.ts";
 
 /** An edge is named by its number alone, since it may be personal. */

@@ -1,10 +1,10 @@
-import { sha256 } from "../../core/hash.ts";
-import type { MapEdge } from "../../library/edge-file.ts";
-import { disagreements } from "../../library/queries/disagreements.ts";
-import { Graph, inShelfOrder, type Step } from "../../library/queries/graph.ts";
-import { spans } from "../../library/queries/span.ts";
-import { neighbours, route } from "../../library/queries/walks.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { sha256 } from "../../base/core/hash.ts";
+import type { MapEdge } from "../../kernel/library/edge-file.ts";
+import { disagreements } from "../../kernel/library/queries/disagreements.ts";
+import { Graph, inShelfOrder, type Step } from "../../kernel/library/queries/graph.ts";
+import { spans } from "../../kernel/library/queries/span.ts";
+import { neighbours, route } from "../../kernel/library/queries/walks.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 
 const NODES_ASKED = 25;
 const PATHS_ASKED = 5;

@@ -1,7 +1,7 @@
-import type { LibraryView } from "../../library/view.ts";
-import { RENDERERS } from "../../map/renderers/renderers.ts";
-import type { MigrationStep } from "../../record/events/migration.ts";
-import type { ProposedStep } from "../../record/tables/migration.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { RENDERERS } from "../../kernel/map/renderers/renderers.ts";
+import type { MigrationStep } from "../../kernel/record/events/migration.ts";
+import type { ProposedStep } from "../../kernel/record/tables/migration.ts";
 
 export interface MigrationStanding {
   current: string;

@@ -1,5 +1,5 @@
-import { plain } from "../../core/markdown-text.ts";
-import { count, paragraphs, series } from "../../core/words.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { count, paragraphs, series } from "../../base/core/words.ts";
 import type { Comparison } from "./comparison.ts";
 import type { MigrationStanding } from "./standing.ts";
 

@@ -1,7 +1,7 @@
-import { sha256 } from "../../core/hash.ts";
-import { readJson } from "../../core/json.ts";
-import { CaseFile, casePath, isCasePath } from "../../library/case-file.ts";
-import { entryPath } from "../../record/paths.ts";
+import { sha256 } from "../../base/core/hash.ts";
+import { readJson } from "../../base/core/json.ts";
+import { CaseFile, casePath, isCasePath } from "../../kernel/library/case-file.ts";
+import { entryPath } from "../../kernel/record/paths.ts";
 import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
 

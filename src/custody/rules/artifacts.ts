@@ -1,5 +1,5 @@
-import { artifactFiles, artifactPath, isArtifactPath } from "../../library/artifact-file.ts";
-import type { ProposedArtifact } from "../../record/tables/artifacts.ts";
+import { artifactFiles, artifactPath, isArtifactPath } from "../../kernel/library/artifact-file.ts";
+import type { ProposedArtifact } from "../../kernel/record/tables/artifacts.ts";
 import type { Report } from "../faults.ts";
 import type { Snapshot } from "../snapshot.ts";
 

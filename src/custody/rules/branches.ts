@@ -1,8 +1,8 @@
-import { CarrelError } from "../../core/errors.ts";
-import { FETCHED } from "../../git/branch-keeper.ts";
-import { homeOf } from "../../git/home.ts";
-import type { Repository } from "../../git/repository.ts";
-import { RECORD_BRANCH } from "../../record/paths.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { FETCHED } from "../../base/git/branch-keeper.ts";
+import { homeOf } from "../../base/git/home.ts";
+import type { Repository } from "../../base/git/repository.ts";
+import { RECORD_BRANCH } from "../../kernel/record/paths.ts";
 import type { Report } from "../faults.ts";
 
 export interface Branch {

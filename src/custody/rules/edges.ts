@@ -1,6 +1,11 @@
-import { type EdgeFault, type EdgeWitness, isEdgePath, validateEdge } from "../../library/edge-file.ts";
-import { type Formats, placingOf } from "../../library/governance/formats.ts";
-import { shortSeq } from "../../map/filing.ts";
+import {
+  type EdgeFault,
+  type EdgeWitness,
+  isEdgePath,
+  validateEdge,
+} from "../../kernel/library/edge-file.ts";
+import { type Formats, placingOf } from "../../kernel/library/governance/formats.ts";
+import { shortSeq } from "../../kernel/map/filing.ts";
 import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
 

@@ -1,6 +1,6 @@
-import { sha256 } from "../../core/hash.ts";
-import { type Entry, type KnownEvent, readEntry } from "../../record/entry.ts";
-import { entryPath } from "../../record/paths.ts";
+import { sha256 } from "../../base/core/hash.ts";
+import { type Entry, type KnownEvent, readEntry } from "../../kernel/record/entry.ts";
+import { entryPath } from "../../kernel/record/paths.ts";
 import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
 

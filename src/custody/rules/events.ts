@@ -1,6 +1,6 @@
-import type { KnownEvent } from "../../record/entry.ts";
-import { eventHash } from "../../record/event.ts";
-import { manifestPath, turnPath } from "../../record/paths.ts";
+import type { KnownEvent } from "../../kernel/record/entry.ts";
+import { eventHash } from "../../kernel/record/event.ts";
+import { manifestPath, turnPath } from "../../kernel/record/paths.ts";
 import type { Report } from "../faults.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { LoggedEntry } from "./entries.ts";

@@ -1,18 +1,18 @@
-import type { Repository } from "../../git/repository.ts";
+import type { Repository } from "../../base/git/repository.ts";
 import {
   describeFault,
   isGovernanceFile,
   REQUIRED_FILES,
   readGovernanceFile,
   refuseNewerFormat,
-} from "../../library/governance/files.ts";
-import { FIRST_FORMATS, FORMATS_PATH, type Formats } from "../../library/governance/formats.ts";
-import type { Roles } from "../../library/governance/roles.ts";
-import type { Settings } from "../../library/governance/settings.ts";
-import type { Template } from "../../library/governance/template.ts";
-import { isKnownModel, mixedTiers, modelsNamedBy } from "../../library/governance/tiers.ts";
-import type { Legend } from "../../map/legend.ts";
-import type { MapNode } from "../../map/node.ts";
+} from "../../kernel/library/governance/files.ts";
+import { FIRST_FORMATS, FORMATS_PATH, type Formats } from "../../kernel/library/governance/formats.ts";
+import type { Roles } from "../../kernel/library/governance/roles.ts";
+import type { Settings } from "../../kernel/library/governance/settings.ts";
+import type { Template } from "../../kernel/library/governance/template.ts";
+import { isKnownModel, mixedTiers, modelsNamedBy } from "../../kernel/library/governance/tiers.ts";
+import type { Legend } from "../../kernel/map/legend.ts";
+import type { MapNode } from "../../kernel/map/node.ts";
 import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
 

@@ -1,6 +1,6 @@
-import { readJson } from "../../core/json.ts";
-import type { Change, Repository } from "../../git/repository.ts";
-import { Entry } from "../../record/entry.ts";
+import { readJson } from "../../base/core/json.ts";
+import type { Change, Repository } from "../../base/git/repository.ts";
+import { Entry } from "../../kernel/record/entry.ts";
 import type { Report } from "../faults.ts";
 
 const Listing = Entry.pick({ files: true });

@@ -1,5 +1,5 @@
-import { sha256 } from "../../core/hash.ts";
-import { type LfsPointer, lfsPointerIn } from "../../git/lfs.ts";
+import { sha256 } from "../../base/core/hash.ts";
+import { type LfsPointer, lfsPointerIn } from "../../base/git/lfs.ts";
 import {
   type AccessCopy,
   type HeldFile,
@@ -8,8 +8,8 @@ import {
   manifestEntryAt,
   manifestEntryPath,
   readManifestEntry,
-} from "../../library/manifest.ts";
-import { latestMoves, MOVES, type Move, type Moves, placed, readMove } from "../../library/moves.ts";
+} from "../../kernel/library/manifest.ts";
+import { latestMoves, MOVES, type Move, type Moves, placed, readMove } from "../../kernel/library/moves.ts";
 import { isClutter } from "../crawl/inventory.ts";
 import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";

@@ -1,8 +1,8 @@
-import { sha256 } from "../../core/hash.ts";
-import { readJson } from "../../core/json.ts";
-import { isEdgePath } from "../../library/edge-file.ts";
-import { type Formats, installed } from "../../library/governance/formats.ts";
-import { readSealList, SealMark, sealPaths } from "../../library/seal.ts";
+import { sha256 } from "../../base/core/hash.ts";
+import { readJson } from "../../base/core/json.ts";
+import { isEdgePath } from "../../kernel/library/edge-file.ts";
+import { type Formats, installed } from "../../kernel/library/governance/formats.ts";
+import { readSealList, SealMark, sealPaths } from "../../kernel/library/seal.ts";
 import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { outputOf } from "../../git/process.ts";
-import type { Repository } from "../../git/repository.ts";
-import { entryPath } from "../../record/paths.ts";
+import { outputOf } from "../../base/git/process.ts";
+import type { Repository } from "../../base/git/repository.ts";
+import { entryPath } from "../../kernel/record/paths.ts";
 import type { Report } from "../faults.ts";
 
 const RECORD_FOLDERS = /^(log|transcript|calls)\//;

@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
-import { inMib, LIMITS } from "../../core/limits.ts";
-import { type Machine, THIS_MACHINE } from "../../core/machine.ts";
-import { packagePath } from "../../core/package-files.ts";
-import { type Allowance, ConfinedProgram } from "../../external/confined.ts";
+import { inMib, LIMITS } from "../../base/core/limits.ts";
+import { type Machine, THIS_MACHINE } from "../../base/core/machine.ts";
+import { packagePath } from "../../base/core/package-files.ts";
+import { type Allowance, ConfinedProgram } from "../../base/external/confined.ts";
 import { type Extraction, failed, inWords, unreadable } from "./extraction.ts";
 import { sourceOf } from "./format.ts";
 import { isParsed, readSource } from "./formats.ts";

@@ -1,4 +1,4 @@
-import { messageOf } from "../../core/errors.ts";
+import { messageOf } from "../../base/core/errors.ts";
 
 /** What a source says about itself. Anything that it does not plainly say is null or empty. */
 export interface Description {

@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { decodeText } from "../../core/decode.ts";
+import { decodeText } from "../../base/core/decode.ts";
 import type { Extraction } from "./extraction.ts";
 
 const HEAD_BYTES = 2048;

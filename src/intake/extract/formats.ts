@@ -1,4 +1,4 @@
-import { decodeText } from "../../core/decode.ts";
+import { decodeText } from "../../base/core/decode.ts";
 import { type Extraction, failed, flagged, unreadable } from "./extraction.ts";
 import type { Format, Source } from "./format.ts";
 import { readNote } from "./note.ts";

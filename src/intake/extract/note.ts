@@ -1,8 +1,8 @@
 import { toString as textOf } from "mdast-util-to-string";
 import { remark } from "remark";
 import { z } from "zod";
-import type { Decoded } from "../../core/decode.ts";
-import { flattened } from "../../core/words.ts";
+import type { Decoded } from "../../base/core/decode.ts";
+import { flattened } from "../../base/core/words.ts";
 import { type Extraction, unreadable } from "./extraction.ts";
 import { fieldOf, splitFrontMatter } from "./front-matter.ts";
 

@@ -1,5 +1,5 @@
 // The program in which files are parsed. The build makes it dist/reader.js, and a part of the Action.
-import { serve } from "../../external/confined.ts";
+import { serve } from "../../base/external/confined.ts";
 import { sourceOf } from "./format.ts";
 import { readSource } from "./formats.ts";
 

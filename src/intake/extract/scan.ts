@@ -1,5 +1,5 @@
-import type { Machine } from "../../core/machine.ts";
-import { recognise } from "../../external/ocrmypdf.ts";
+import type { Machine } from "../../base/core/machine.ts";
+import { recognise } from "../../base/external/ocrmypdf.ts";
 import { type Extraction, flagged, inWords, type Unreadable, unreadable } from "./extraction.ts";
 
 interface Means {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { timestamp } from "../../core/machine.ts";
+import { timestamp } from "../../base/core/machine.ts";
 import {
   branchTo,
   type LeaveOut,

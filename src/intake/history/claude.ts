@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Actor } from "../../core/actor.ts";
+import type { Actor } from "../../base/core/actor.ts";
 import {
   branchTo,
   type LeaveOut,

@@ -1,6 +1,6 @@
-import { decodeText } from "../../core/decode.ts";
-import { CarrelError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { decodeText } from "../../base/core/decode.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { LIMITS } from "../../base/core/limits.ts";
 import { readChatGpt } from "./chatgpt.ts";
 import { readClaude } from "./claude.ts";
 import { type LeaveOut, type LeftOut, Malformed, type PastTurn, type Reader } from "./history.ts";

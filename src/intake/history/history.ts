@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Actor } from "../../core/actor.ts";
+import type { Actor } from "../../base/core/actor.ts";
 
 /** A turn that was said elsewhere. `conversation` and `id` are that place's names, by which it is known again. */
 export interface PastTurn {

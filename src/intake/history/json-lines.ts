@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { decodeText } from "../../core/decode.ts";
-import { CarrelError } from "../../core/errors.ts";
-import { inMib, LIMITS } from "../../core/limits.ts";
-import { timestamp } from "../../core/machine.ts";
+import { decodeText } from "../../base/core/decode.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { inMib, LIMITS } from "../../base/core/limits.ts";
+import { timestamp } from "../../base/core/machine.ts";
 import type { PastTurn } from "./history.ts";
 
 const Label = z.union([z.string().min(1).max(500), z.number().transform(String)]);

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { CarrelError, messageOf, systemCode } from "../../core/errors.ts";
-import { inMib } from "../../core/limits.ts";
+import { CarrelError, messageOf, systemCode } from "../../base/core/errors.ts";
+import { inMib } from "../../base/core/limits.ts";
 import { type Source, zipEntries } from "./zip.ts";
 
 /** Of conversations, unpacked; a little under the longest text that Node can hold. Media do not count. */

@@ -1,6 +1,6 @@
-import type { Actor } from "../../core/actor.ts";
-import type { Library } from "../../library/library.ts";
-import type { Drafting } from "../../record/drafting.ts";
+import type { Actor } from "../../base/core/actor.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
 import type { Extracted } from "../extract/extraction.ts";
 import { identifiersOf, isMisnamedAs, placeOf } from "../extract/identifiers.ts";
 import type { Identity } from "./identity.ts";

@@ -1,8 +1,8 @@
-import type { Machine } from "../../core/machine.ts";
-import { Arxiv } from "../../external/look-ups/arxiv.ts";
-import { findBook } from "../../external/look-ups/calibre.ts";
-import { Crossref } from "../../external/look-ups/crossref.ts";
-import type { Found, Listing } from "../../external/look-ups/listing.ts";
+import type { Machine } from "../../base/core/machine.ts";
+import { Arxiv } from "../../base/external/look-ups/arxiv.ts";
+import { findBook } from "../../base/external/look-ups/calibre.ts";
+import { Crossref } from "../../base/external/look-ups/crossref.ts";
+import type { Found, Listing } from "../../base/external/look-ups/listing.ts";
 import type { Extracted } from "../extract/extraction.ts";
 import { folded } from "../extract/sections.ts";
 import type { Identity } from "./identity.ts";

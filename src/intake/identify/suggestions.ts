@@ -1,15 +1,15 @@
-import { Caller } from "../../agents/calling/caller.ts";
-import { castOf } from "../../agents/calling/cast.ts";
-import type { Failure } from "../../agents/calling/failure.ts";
-import type { Trail } from "../../agents/calling/request.ts";
-import type { Desk } from "../../agents/calling/task.ts";
-import { type Suggestion, suggestDescription } from "../../agents/roles/title-reader.ts";
-import { type Actor, actorKey } from "../../core/actor.ts";
-import { CarrelError } from "../../core/errors.ts";
-import { OFFLINE } from "../../library/governance/binding.ts";
-import { ledgerOf } from "../../library/ledger.ts";
-import type { Library } from "../../library/library.ts";
-import { Search } from "../../search/search.ts";
+import { type Actor, actorKey } from "../../base/core/actor.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { Caller } from "../../kernel/agents/calling/caller.ts";
+import { castOf } from "../../kernel/agents/calling/cast.ts";
+import type { Failure } from "../../kernel/agents/calling/failure.ts";
+import type { Trail } from "../../kernel/agents/calling/request.ts";
+import type { Desk } from "../../kernel/agents/calling/task.ts";
+import { type Suggestion, suggestDescription } from "../../kernel/agents/roles/title-reader.ts";
+import { OFFLINE } from "../../kernel/library/governance/binding.ts";
+import { ledgerOf } from "../../kernel/library/ledger.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { Search } from "../../kernel/search/search.ts";
 import type { Identity } from "./identity.ts";
 import { usable } from "./titles.ts";
 

@@ -1,5 +1,5 @@
 import { parse } from "node:path";
-import { plainText } from "../../core/plain-text.ts";
+import { plainText } from "../../base/core/plain-text.ts";
 import type { Extracted } from "../extract/extraction.ts";
 
 const FIRST_LINE_CHARS = 80;

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Piece } from "../../agents/calling/context.ts";
-import { legible } from "../../agents/reading.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { paragraphs, series } from "../../core/words.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { paragraphs, series } from "../../base/core/words.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
+import { legible } from "../../kernel/agents/reading.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard } from "../engine/said.ts";
 import type { Company, Part } from "./company.ts";

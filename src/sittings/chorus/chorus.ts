@@ -1,7 +1,7 @@
-import { misuse } from "../../core/errors.ts";
-import { code } from "../../core/markdown-text.ts";
-import { FURTHEST_GENERATION, Generation } from "../../library/governance/casts/chorus.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { misuse } from "../../base/core/errors.ts";
+import { code } from "../../base/core/markdown-text.ts";
+import { FURTHEST_GENERATION, Generation } from "../../kernel/library/governance/casts/chorus.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Form, Plan } from "../engine/form.ts";
 import { listIn } from "../engine/request.ts";
 import { VOICES } from "./call.ts";

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Piece } from "../../agents/calling/context.ts";
-import { legible } from "../../agents/reading.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { paragraphs } from "../../core/words.ts";
-import type { ChorusCast } from "../../library/governance/casts/chorus.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { paragraphs } from "../../base/core/words.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
+import { legible } from "../../kernel/agents/reading.ts";
+import type { ChorusCast } from "../../kernel/library/governance/casts/chorus.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Question } from "../engine/floor.ts";
 import type { Outcome } from "../engine/form.ts";
 import type { Page } from "../engine/page.ts";

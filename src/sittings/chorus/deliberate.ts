@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { plain } from "../../core/markdown-text.ts";
-import { paragraphs } from "../../core/words.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { paragraphs } from "../../base/core/words.ts";
 import type { Outcome } from "../engine/form.ts";
 import type { Page } from "../engine/page.ts";
 import { isPresent } from "../engine/said.ts";

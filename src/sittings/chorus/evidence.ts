@@ -1,9 +1,9 @@
-import { Numbering } from "../../agents/numbering.ts";
-import { quotedText, Reading } from "../../agents/reading.ts";
-import { plain, quote } from "../../core/markdown-text.ts";
-import { parsePointer } from "../../core/pointer.ts";
-import { describeReference, referenceTo } from "../../library/citation.ts";
-import { type LibraryView, quotable } from "../../library/view.ts";
+import { plain, quote } from "../../base/core/markdown-text.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
+import { Numbering } from "../../kernel/agents/numbering.ts";
+import { quotedText, Reading } from "../../kernel/agents/reading.ts";
+import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
+import { type LibraryView, quotable } from "../../kernel/library/view.ts";
 import { sittingStands } from "../voices/memory.ts";
 
 const SENTENCES_EACH = 25;

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Piece } from "../../agents/calling/context.ts";
-import { Reading } from "../../agents/reading.ts";
-import { sentencesOf } from "../../core/sentences.ts";
-import { count, paragraphs } from "../../core/words.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { sentencesOf } from "../../base/core/sentences.ts";
+import { count, paragraphs } from "../../base/core/words.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
+import { Reading } from "../../kernel/agents/reading.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Outcome } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard, type Heard, isPresent, pointerIn } from "../engine/said.ts";

@@ -1,11 +1,11 @@
-import { quotedText } from "../../agents/reading.ts";
-import type { Actor } from "../../core/actor.ts";
-import { plain, quote } from "../../core/markdown-text.ts";
-import { numberShards, padded } from "../../core/shards.ts";
-import { bullets, paragraphs } from "../../core/words.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { Drafting } from "../../record/drafting.ts";
-import type { EventOf } from "../../record/event.ts";
+import type { Actor } from "../../base/core/actor.ts";
+import { plain, quote } from "../../base/core/markdown-text.ts";
+import { numberShards, padded } from "../../base/core/shards.ts";
+import { bullets, paragraphs } from "../../base/core/words.ts";
+import { quotedText } from "../../kernel/agents/reading.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
+import type { EventOf } from "../../kernel/record/event.ts";
 import { type GroveFile, groveMarkdown } from "./grove.ts";
 
 export type Growth = Omit<EventOf<"grove.grown">, "type" | "file" | "path">;

@@ -1,11 +1,11 @@
-import { quotedText } from "../../agents/reading.ts";
-import { clip, plain, quote } from "../../core/markdown-text.ts";
-import { parsePointer, pointerTo } from "../../core/pointer.ts";
-import { paragraphs, series } from "../../core/words.ts";
-import { referenceTo } from "../../library/citation.ts";
-import { isPersonalText } from "../../library/nodes.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { GroveRow } from "../../record/tables/chorus.ts";
+import { clip, plain, quote } from "../../base/core/markdown-text.ts";
+import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
+import { paragraphs, series } from "../../base/core/words.ts";
+import { quotedText } from "../../kernel/agents/reading.ts";
+import { referenceTo } from "../../kernel/library/citation.ts";
+import { isPersonalText } from "../../kernel/library/nodes.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { GroveRow } from "../../kernel/record/tables/chorus.ts";
 import { sittingStands } from "../voices/memory.ts";
 import { cited, isCitable } from "./evidence.ts";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Piece } from "../../agents/calling/context.ts";
-import { Reading } from "../../agents/reading.ts";
-import { type LibraryView, quotable } from "../../library/view.ts";
-import type { Drafting } from "../../record/drafting.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
+import { Reading } from "../../kernel/agents/reading.ts";
+import { type LibraryView, quotable } from "../../kernel/library/view.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
 import type { Page } from "../engine/page.ts";
 import { pointerIn, type Said } from "../engine/said.ts";
 import { sittingStands } from "../voices/memory.ts";

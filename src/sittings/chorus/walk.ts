@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parsePointer, pointerTo } from "../../core/pointer.ts";
+import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { mayEnterGrove, readGrove, waitingIn } from "./grove.ts";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Piece } from "../../agents/calling/context.ts";
-import { code, plain } from "../../core/markdown-text.ts";
-import { paragraphs, series } from "../../core/words.ts";
+import { code, plain } from "../../base/core/markdown-text.ts";
+import { paragraphs, series } from "../../base/core/words.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
 import type { Outcome } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard, isPresent, type Said } from "../engine/said.ts";

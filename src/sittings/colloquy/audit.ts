@@ -1,10 +1,10 @@
-import { Reading } from "../../agents/reading.ts";
-import { parsePointer, pointerTo } from "../../core/pointer.ts";
-import { type Span, without } from "../../core/span.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { CallManifest } from "../../record/call-manifest.ts";
-import { turnNumber } from "../../record/paths.ts";
-import type { Turn } from "../../record/rows.ts";
+import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
+import { type Span, without } from "../../base/core/span.ts";
+import { Reading } from "../../kernel/agents/reading.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { CallManifest } from "../../kernel/record/call-manifest.ts";
+import { turnNumber } from "../../kernel/record/paths.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
 import { isPresent } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import type { Minute } from "./minutes.ts";

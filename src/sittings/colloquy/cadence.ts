@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { sentencesOf } from "../../core/sentences.ts";
+import { sentencesOf } from "../../base/core/sentences.ts";
 import { wordCount } from "../engine/said.ts";
 
 /** Fewer words than this have no cadence to speak of. */

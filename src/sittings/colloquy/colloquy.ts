@@ -1,6 +1,6 @@
-import { misuse } from "../../core/errors.ts";
-import { code, plain } from "../../core/markdown-text.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { misuse } from "../../base/core/errors.ts";
+import { code, plain } from "../../base/core/markdown-text.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Asked, Form, Outcome } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { voiceSeat } from "../engine/seat.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Piece } from "../../agents/calling/context.ts";
-import { legible, Reading } from "../../agents/reading.ts";
-import { parsePointer } from "../../core/pointer.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { DecisionRow } from "../../record/tables/colloquy.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
+import { legible, Reading } from "../../kernel/agents/reading.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { DecisionRow } from "../../kernel/record/tables/colloquy.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { sittingStands } from "../voices/memory.ts";
 

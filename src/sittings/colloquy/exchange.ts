@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Piece } from "../../agents/calling/context.ts";
-import { Numbering } from "../../agents/numbering.ts";
-import { legible, Reading } from "../../agents/reading.ts";
-import { sentencesOf } from "../../core/sentences.ts";
+import { sentencesOf } from "../../base/core/sentences.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
+import { Numbering } from "../../kernel/agents/numbering.ts";
+import { legible, Reading } from "../../kernel/agents/reading.ts";
 import type { Question } from "../engine/floor.ts";
 import { type Heard, isPresent, pointerIn, wordCount } from "../engine/said.ts";
 import type { Seat } from "../engine/seat.ts";

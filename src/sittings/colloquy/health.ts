@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { series } from "../../core/words.ts";
+import { series } from "../../base/core/words.ts";
 import type { Outcome } from "../engine/form.ts";
 import type { Seat } from "../engine/seat.ts";
 import type { Sitting } from "../engine/sitting.ts";

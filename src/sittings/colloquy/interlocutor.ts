@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { Numbering } from "../../agents/numbering.ts";
-import { Reading } from "../../agents/reading.ts";
-import { paragraphs } from "../../core/words.ts";
+import { paragraphs } from "../../base/core/words.ts";
+import { Numbering } from "../../kernel/agents/numbering.ts";
+import { Reading } from "../../kernel/agents/reading.ts";
 import { Page } from "../engine/page.ts";
 import { isPresent } from "../engine/said.ts";
 import { officerSeat } from "../engine/seat.ts";

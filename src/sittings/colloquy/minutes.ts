@@ -1,7 +1,7 @@
-import type { Piece } from "../../agents/calling/context.ts";
-import { legible, Reading } from "../../agents/reading.ts";
-import { plain } from "../../core/markdown-text.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
+import { legible, Reading } from "../../kernel/agents/reading.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { Page } from "../engine/page.ts";
 import { type Heard, isPresent } from "../engine/said.ts";
 import type { Seat } from "../engine/seat.ts";

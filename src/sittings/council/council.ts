@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Piece } from "../../agents/calling/context.ts";
-import { misuse } from "../../core/errors.ts";
-import { code, plain } from "../../core/markdown-text.ts";
-import { series } from "../../core/words.ts";
-import type { Lens } from "../../library/governance/lens.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { misuse } from "../../base/core/errors.ts";
+import { code, plain } from "../../base/core/markdown-text.ts";
+import { series } from "../../base/core/words.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
+import type { Lens } from "../../kernel/library/governance/lens.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Question } from "../engine/floor.ts";
 import type { Form } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Piece } from "../../agents/calling/context.ts";
-import { Numbering } from "../../agents/numbering.ts";
-import { Reading } from "../../agents/reading.ts";
-import { paragraphs, series } from "../../core/words.ts";
+import { paragraphs, series } from "../../base/core/words.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
+import { Numbering } from "../../kernel/agents/numbering.ts";
+import { Reading } from "../../kernel/agents/reading.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard, type Heard, isPresent, pointerIn } from "../engine/said.ts";
 import { officerSeat } from "../engine/seat.ts";

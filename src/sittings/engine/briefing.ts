@@ -1,15 +1,15 @@
-import { BYTES_PER_TOKEN } from "../../agents/calling/caps.ts";
-import type { Part } from "../../agents/calling/cast.ts";
-import type { Piece } from "../../agents/calling/context.ts";
-import type { Desk } from "../../agents/calling/task.ts";
-import { readingList } from "../../agents/offline/reading-list.ts";
-import { legible, Reading } from "../../agents/reading.ts";
-import { leftOut, overflowOf, recentTurns } from "../../agents/recall.ts";
-import { pointerTo } from "../../core/pointer.ts";
-import { describeReference, referenceTo } from "../../library/citation.ts";
-import type { LibraryView } from "../../library/view.ts";
-import { turnNumber } from "../../record/paths.ts";
-import type { SittingRow } from "../../record/tables/sittings.ts";
+import { pointerTo } from "../../base/core/pointer.ts";
+import { BYTES_PER_TOKEN } from "../../kernel/agents/calling/caps.ts";
+import type { Part } from "../../kernel/agents/calling/cast.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
+import type { Desk } from "../../kernel/agents/calling/task.ts";
+import { readingList } from "../../kernel/agents/offline/reading-list.ts";
+import { legible, Reading } from "../../kernel/agents/reading.ts";
+import { leftOut, overflowOf, recentTurns } from "../../kernel/agents/recall.ts";
+import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { turnNumber } from "../../kernel/record/paths.ts";
+import type { SittingRow } from "../../kernel/record/tables/sittings.ts";
 import type { Seat } from "./seat.ts";
 
 const HOUSE_RULES = "prompts/sittings/house-rules.md";

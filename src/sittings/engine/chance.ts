@@ -1,4 +1,4 @@
-import { sha256 } from "../../core/hash.ts";
+import { sha256 } from "../../base/core/hash.ts";
 
 /** Numbers from 0 up to 1. The same seed and purpose give the same run of them, in any language that has SHA-256. */
 export function chance(seed: string, purpose: string): () => number {

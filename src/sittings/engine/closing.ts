@@ -1,9 +1,9 @@
-import { agent, CARREL } from "../../core/actor.ts";
-import { jsonFile } from "../../core/hash.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { Drafting } from "../../record/drafting.ts";
-import { sittingFolder } from "../../record/paths.ts";
-import type { SittingRow } from "../../record/tables/sittings.ts";
+import { agent, CARREL } from "../../base/core/actor.ts";
+import { jsonFile } from "../../base/core/hash.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
+import { sittingFolder } from "../../kernel/record/paths.ts";
+import type { SittingRow } from "../../kernel/record/tables/sittings.ts";
 import type { Outcome } from "./form.ts";
 import { Page } from "./page.ts";
 import type { Sitting } from "./sitting.ts";

@@ -1,13 +1,13 @@
 import { randomBytes } from "node:crypto";
-import type { Desk } from "../../agents/calling/task.ts";
-import type { Actor } from "../../core/actor.ts";
-import { CarrelError, misuse } from "../../core/errors.ts";
-import { parsePointer, pointerTo } from "../../core/pointer.ts";
-import { paragraphs } from "../../core/words.ts";
-import { OFFLINE } from "../../library/governance/binding.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { Drafting } from "../../record/drafting.ts";
-import { turnNumber } from "../../record/paths.ts";
+import type { Actor } from "../../base/core/actor.ts";
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
+import { paragraphs } from "../../base/core/words.ts";
+import type { Desk } from "../../kernel/agents/calling/task.ts";
+import { OFFLINE } from "../../kernel/library/governance/binding.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
+import { turnNumber } from "../../kernel/record/paths.ts";
 import type { Form } from "./form.ts";
 import { readRequest } from "./request.ts";
 

@@ -1,7 +1,7 @@
-import type { FormName } from "../../library/governance/casts/casts.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { Drafting } from "../../record/drafting.ts";
-import type { Json } from "../../record/events/sittings.ts";
+import type { FormName } from "../../kernel/library/governance/casts/casts.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
+import type { Json } from "../../kernel/record/events/sittings.ts";
 import type { SittingFinding } from "./findings.ts";
 import type { Page } from "./page.ts";
 import type { Sitting } from "./sitting.ts";

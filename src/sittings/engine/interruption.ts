@@ -1,4 +1,4 @@
-import type { Failure } from "../../agents/calling/failure.ts";
+import type { Failure } from "../../kernel/agents/calling/failure.ts";
 
 /**
  * Ends a form's procedure early.

@@ -1,11 +1,11 @@
 import { setImmediate as nextRound } from "node:timers/promises";
-import type { Trail } from "../../agents/calling/request.ts";
-import { agent, CARREL } from "../../core/actor.ts";
-import type { Library } from "../../library/library.ts";
-import type { Drafting } from "../../record/drafting.ts";
-import type { Answer } from "../../record/events/conversation.ts";
-import type { Json } from "../../record/events/sittings.ts";
-import { isUnderWay, type SittingRow, type Step, stepKey } from "../../record/tables/sittings.ts";
+import { agent, CARREL } from "../../base/core/actor.ts";
+import type { Trail } from "../../kernel/agents/calling/request.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
+import type { Answer } from "../../kernel/record/events/conversation.ts";
+import type { Json } from "../../kernel/record/events/sittings.ts";
+import { isUnderWay, type SittingRow, type Step, stepKey } from "../../kernel/record/tables/sittings.ts";
 import { roleOf } from "./seat.ts";
 
 export interface Minute {

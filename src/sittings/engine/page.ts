@@ -1,11 +1,11 @@
-import { Reading } from "../../agents/reading.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { parsePointer } from "../../core/pointer.ts";
-import { type Span, sliceText } from "../../core/span.ts";
-import { describeReference, referenceTo } from "../../library/citation.ts";
-import { describeBinding } from "../../library/governance/binding.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { Citation } from "../../record/events/conversation.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
+import { type Span, sliceText } from "../../base/core/span.ts";
+import { Reading } from "../../kernel/agents/reading.ts";
+import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
+import { describeBinding } from "../../kernel/library/governance/binding.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { Citation } from "../../kernel/record/events/conversation.ts";
 import { type Heard, isPresent, pointerIn, type Said } from "./said.ts";
 
 type Run = { text: string; framing?: true; citation?: Citation };

@@ -1,8 +1,8 @@
 import { distance } from "fastest-levenshtein";
-import { misuse } from "../../core/errors.ts";
-import { code } from "../../core/markdown-text.ts";
-import { series } from "../../core/words.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { misuse } from "../../base/core/errors.ts";
+import { code } from "../../base/core/markdown-text.ts";
+import { series } from "../../base/core/words.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Asked, Form } from "./form.ts";
 
 /** People put a space after each comma of a list. */

@@ -1,9 +1,9 @@
-import type { Piece, Quotation } from "../../agents/calling/context.ts";
-import type { Failure } from "../../agents/calling/failure.ts";
-import { legible, Reading } from "../../agents/reading.ts";
-import { parsePointer, pointerTo } from "../../core/pointer.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { Sitter } from "../../record/events/sittings.ts";
+import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
+import type { Piece, Quotation } from "../../kernel/agents/calling/context.ts";
+import type { Failure } from "../../kernel/agents/calling/failure.ts";
+import { legible, Reading } from "../../kernel/agents/reading.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { Sitter } from "../../kernel/record/events/sittings.ts";
 
 /** A seat's answer, as the record has it. */
 export interface Said<Answer = unknown> {

@@ -1,6 +1,6 @@
-import type { Lens } from "../../library/governance/lens.ts";
-import type { Voice } from "../../library/governance/voice.ts";
-import type { Sitter, Tier } from "../../record/events/sittings.ts";
+import type { Lens } from "../../kernel/library/governance/lens.ts";
+import type { Voice } from "../../kernel/library/governance/voice.ts";
+import type { Sitter, Tier } from "../../kernel/record/events/sittings.ts";
 
 /** Someone who can be called on in a sitting. */
 export interface Seat {

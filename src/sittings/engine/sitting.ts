@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Desk } from "../../agents/calling/task.ts";
-import { Reading } from "../../agents/reading.ts";
-import type { Sight } from "../../library/governance/roles.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { CallManifest } from "../../record/call-manifest.ts";
-import { type SittingRow, type Step, stepKey } from "../../record/tables/sittings.ts";
+import type { Desk } from "../../kernel/agents/calling/task.ts";
+import { Reading } from "../../kernel/agents/reading.ts";
+import type { Sight } from "../../kernel/library/governance/roles.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { CallManifest } from "../../kernel/record/call-manifest.ts";
+import { type SittingRow, type Step, stepKey } from "../../kernel/record/tables/sittings.ts";
 import { chance } from "./chance.ts";
 import { titleOf } from "./convene.ts";
 import { Floor, type Question } from "./floor.ts";

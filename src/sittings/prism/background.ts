@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { CarrelError } from "../../core/errors.ts";
-import { clip, code, plain } from "../../core/markdown-text.ts";
-import { parsePointer } from "../../core/pointer.ts";
-import { count, series } from "../../core/words.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { clip, code, plain } from "../../base/core/markdown-text.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
+import { count, series } from "../../base/core/words.ts";
 import { type Naming, sourceNamed } from "../../intake/work-names.ts";
-import type { LibraryView } from "../../library/view.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { listIn } from "../engine/request.ts";
 import type { Sitting } from "../engine/sitting.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { PointerText } from "../../core/pointer.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { PointerText } from "../../base/core/pointer.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { sittingStands } from "../voices/memory.ts";
 
 /** The `facts` of a prism sitting whose readings were compared. */

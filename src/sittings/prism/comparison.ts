@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { Numbering } from "../../agents/numbering.ts";
-import { Reading } from "../../agents/reading.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { paragraphs, series } from "../../core/words.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { paragraphs, series } from "../../base/core/words.ts";
+import { Numbering } from "../../kernel/agents/numbering.ts";
+import { Reading } from "../../kernel/agents/reading.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard, isPresent, pointerIn } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";

@@ -1,15 +1,15 @@
 import { parse } from "node:path";
 import { stringify } from "yaml";
 import { z } from "zod";
-import { legible } from "../../agents/reading.ts";
-import { decodeText } from "../../core/decode.ts";
-import { clip } from "../../core/markdown-text.ts";
-import { plainText } from "../../core/plain-text.ts";
-import { sentencesOf } from "../../core/sentences.ts";
-import { hyphenated, series } from "../../core/words.ts";
-import { LensHeading } from "../../library/governance/lens.ts";
-import { Name } from "../../library/governance/settings.ts";
-import { readYaml } from "../../library/yaml-file.ts";
+import { decodeText } from "../../base/core/decode.ts";
+import { clip } from "../../base/core/markdown-text.ts";
+import { plainText } from "../../base/core/plain-text.ts";
+import { sentencesOf } from "../../base/core/sentences.ts";
+import { hyphenated, series } from "../../base/core/words.ts";
+import { legible } from "../../kernel/agents/reading.ts";
+import { LensHeading } from "../../kernel/library/governance/lens.ts";
+import { Name } from "../../kernel/library/governance/settings.ts";
+import { readYaml } from "../../kernel/library/yaml-file.ts";
 
 const FRONT_MATTER = /^(\s*)---[ \t]*((?:\n.*)*?)\n[ \t]*(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const UNREAD_SETTINGS = /^\s*(?:---|\+\+\+)\s*\n[\w-]+\s*[:=]/;

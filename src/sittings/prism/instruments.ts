@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { sentencesOf } from "../../core/sentences.ts";
-import { count, hyphenated, paragraphs, series } from "../../core/words.ts";
-import type { PrismCast } from "../../library/governance/casts/prism.ts";
-import type { Instrument } from "../../library/governance/lens.ts";
+import { sentencesOf } from "../../base/core/sentences.ts";
+import { count, hyphenated, paragraphs, series } from "../../base/core/words.ts";
+import type { PrismCast } from "../../kernel/library/governance/casts/prism.ts";
+import type { Instrument } from "../../kernel/library/governance/lens.ts";
 import { wordCount } from "../engine/said.ts";
 import { unquoted } from "./advice.ts";
 

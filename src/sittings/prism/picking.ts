@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { CarrelError } from "../../core/errors.ts";
-import { code, plain } from "../../core/markdown-text.ts";
-import { count, paragraphs, series } from "../../core/words.ts";
-import type { Lens } from "../../library/governance/lens.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { code, plain } from "../../base/core/markdown-text.ts";
+import { count, paragraphs, series } from "../../base/core/words.ts";
+import type { Lens } from "../../kernel/library/governance/lens.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Asked } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { listIn } from "../engine/request.ts";

@@ -1,6 +1,6 @@
-import { misuse } from "../../core/errors.ts";
-import { code } from "../../core/markdown-text.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { misuse } from "../../base/core/errors.ts";
+import { code } from "../../base/core/markdown-text.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Asked, Form, Outcome, Plan } from "../engine/form.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { backgroundFor, backgroundText, namedDocuments } from "./background.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Piece } from "../../agents/calling/context.ts";
-import { Reading } from "../../agents/reading.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { count, paragraphs, series } from "../../core/words.ts";
-import { type LibraryView, quotable } from "../../library/view.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { count, paragraphs, series } from "../../base/core/words.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
+import { Reading } from "../../kernel/agents/reading.ts";
+import { type LibraryView, quotable } from "../../kernel/library/view.ts";
 import type { Outcome, Plan } from "../engine/form.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { type Catches, comparedSittings, type LensTally, tallyOf } from "./catches.ts";

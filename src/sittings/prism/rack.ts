@@ -1,7 +1,7 @@
-import type { Piece } from "../../agents/calling/context.ts";
-import { legible } from "../../agents/reading.ts";
-import type { Lens } from "../../library/governance/lens.ts";
-import type { LibraryView } from "../../library/view.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
+import { legible } from "../../kernel/agents/reading.ts";
+import type { Lens } from "../../kernel/library/governance/lens.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { lensSeat, type Seat, voiceSeat } from "../engine/seat.ts";
 
 const BORROWING = "prompts/sittings/prism-living-culture.md";

@@ -1,4 +1,4 @@
-import type { Lens } from "../../library/governance/lens.ts";
+import type { Lens } from "../../kernel/library/governance/lens.ts";
 import { Page } from "../engine/page.ts";
 import { type Heard, isPresent } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";

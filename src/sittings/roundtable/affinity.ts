@@ -1,5 +1,5 @@
-import type { AffinityRules } from "../../library/governance/casts/roundtable.ts";
-import type { Drift } from "../../record/tables/roundtable.ts";
+import type { AffinityRules } from "../../kernel/library/governance/casts/roundtable.ts";
+import type { Drift } from "../../kernel/record/tables/roundtable.ts";
 
 export type Shift = Pick<Drift, "between" | "drift">;
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Piece } from "../../agents/calling/context.ts";
-import { legible } from "../../agents/reading.ts";
-import type { Format, RoundtableCast } from "../../library/governance/casts/roundtable.ts";
-import { memoryKey } from "../../record/tables/roundtable.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
+import { legible } from "../../kernel/agents/reading.ts";
+import type { Format, RoundtableCast } from "../../kernel/library/governance/casts/roundtable.ts";
+import { memoryKey } from "../../kernel/record/tables/roundtable.ts";
 import { type Seat, voiceSeat } from "../engine/seat.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { sittingStands } from "../voices/memory.ts";

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { legible } from "../../agents/reading.ts";
-import { agent } from "../../core/actor.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { count, hyphenated, series } from "../../core/words.ts";
-import type { MemoryRules } from "../../library/governance/casts/roundtable.ts";
-import type { NewEvent } from "../../record/event.ts";
-import { MemoryKind } from "../../record/events/roundtable.ts";
+import { agent } from "../../base/core/actor.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { count, hyphenated, series } from "../../base/core/words.ts";
+import { legible } from "../../kernel/agents/reading.ts";
+import type { MemoryRules } from "../../kernel/library/governance/casts/roundtable.ts";
+import type { NewEvent } from "../../kernel/record/event.ts";
+import { MemoryKind } from "../../kernel/record/events/roundtable.ts";
 import { Page } from "../engine/page.ts";
 import { isPresent, pointerIn } from "../engine/said.ts";
 import { officerSeat, roleOf } from "../engine/seat.ts";

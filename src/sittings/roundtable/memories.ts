@@ -1,8 +1,8 @@
-import { parsePointer } from "../../core/pointer.ts";
-import type { MemoryRules } from "../../library/governance/casts/roundtable.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { DistilledMemory } from "../../record/tables/roundtable.ts";
-import { termsOf } from "../../search/terms.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
+import type { MemoryRules } from "../../kernel/library/governance/casts/roundtable.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { DistilledMemory } from "../../kernel/record/tables/roundtable.ts";
+import { termsOf } from "../../kernel/search/terms.ts";
 import { sittingStands } from "../voices/memory.ts";
 import { hundredths } from "./affinity.ts";
 

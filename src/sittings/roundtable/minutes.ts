@@ -1,5 +1,5 @@
-import { plain } from "../../core/markdown-text.ts";
-import { series } from "../../core/words.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { series } from "../../base/core/words.ts";
 import { Page } from "../engine/page.ts";
 import { isPresent } from "../engine/said.ts";
 import type { Company } from "./company.ts";

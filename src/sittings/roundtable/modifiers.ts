@@ -1,5 +1,5 @@
-import type { Condition, VoiceRules } from "../../library/governance/casts/roundtable.ts";
-import type { DistilledMemory } from "../../record/tables/roundtable.ts";
+import type { Condition, VoiceRules } from "../../kernel/library/governance/casts/roundtable.ts";
+import type { DistilledMemory } from "../../kernel/record/tables/roundtable.ts";
 
 type Traits = Pick<DistilledMemory, "kind" | "tags" | "confidence">;
 

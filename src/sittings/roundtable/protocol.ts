@@ -1,4 +1,4 @@
-import type { Protocol } from "../../library/governance/casts/roundtable.ts";
+import type { Protocol } from "../../kernel/library/governance/casts/roundtable.ts";
 
 export const MOVES = [
   "analyse",

@@ -1,7 +1,7 @@
-import { misuse } from "../../core/errors.ts";
-import { code } from "../../core/markdown-text.ts";
-import { series } from "../../core/words.ts";
-import type { Format, RoundtableCast } from "../../library/governance/casts/roundtable.ts";
+import { misuse } from "../../base/core/errors.ts";
+import { code } from "../../base/core/markdown-text.ts";
+import { series } from "../../base/core/words.ts";
+import type { Format, RoundtableCast } from "../../kernel/library/governance/casts/roundtable.ts";
 import type { Asked, Form } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { listIn } from "../engine/request.ts";

@@ -1,4 +1,4 @@
-import type { Format, Protocol, Weights } from "../../library/governance/casts/roundtable.ts";
+import type { Format, Protocol, Weights } from "../../kernel/library/governance/casts/roundtable.ts";
 import { awaited, type Standing } from "./protocol.ts";
 
 /** An owner's own weights could sink to nothing, and everyone seated must keep a chance to speak. */

@@ -1,5 +1,5 @@
-import { legible } from "../../agents/reading.ts";
-import { paragraphs, series } from "../../core/words.ts";
+import { paragraphs, series } from "../../base/core/words.ts";
+import { legible } from "../../kernel/agents/reading.ts";
 import { type Heard, isPresent } from "../engine/said.ts";
 import { toneOf } from "./affinity.ts";
 import type { Company } from "./company.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Piece } from "../../agents/calling/context.ts";
-import { paragraphs, series } from "../../core/words.ts";
-import type { Protocol } from "../../library/governance/casts/roundtable.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { paragraphs, series } from "../../base/core/words.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
+import type { Protocol } from "../../kernel/library/governance/casts/roundtable.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { asHeard, type Heard, isPresent } from "../engine/said.ts";
 import { MOVES, movesOpenTo, objectionTo, type Standing } from "./protocol.ts";
 

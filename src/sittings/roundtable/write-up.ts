@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { plain } from "../../core/markdown-text.ts";
-import { paragraphs, series } from "../../core/words.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { paragraphs, series } from "../../base/core/words.ts";
 import { Page } from "../engine/page.ts";
 import { isPresent } from "../engine/said.ts";
 import type { Company } from "./company.ts";

@@ -1,10 +1,10 @@
-import type { Piece } from "../../agents/calling/context.ts";
-import { legible } from "../../agents/reading.ts";
-import { count } from "../../core/words.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { BorrowedLine } from "../../record/events/voices.ts";
-import type { Remembered } from "../../record/tables/sittings.ts";
-import { BACKGROUND_STEP, stepKey } from "../../record/tables/sittings.ts";
+import { count } from "../../base/core/words.ts";
+import type { Piece } from "../../kernel/agents/calling/context.ts";
+import { legible } from "../../kernel/agents/reading.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { BorrowedLine } from "../../kernel/record/events/voices.ts";
+import type { Remembered } from "../../kernel/record/tables/sittings.ts";
+import { BACKGROUND_STEP, stepKey } from "../../kernel/record/tables/sittings.ts";
 
 const MOST_BYTES = 60_000;
 

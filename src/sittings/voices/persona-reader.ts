@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { CarrelError, messageOf } from "../../core/errors.ts";
-import { clip } from "../../core/markdown-text.ts";
-import { hyphenated } from "../../core/words.ts";
-import { readYaml } from "../../library/yaml-file.ts";
-import type { BorrowedLine } from "../../record/events/voices.ts";
+import { CarrelError, messageOf } from "../../base/core/errors.ts";
+import { clip } from "../../base/core/markdown-text.ts";
+import { hyphenated } from "../../base/core/words.ts";
+import { readYaml } from "../../kernel/library/yaml-file.ts";
+import type { BorrowedLine } from "../../kernel/record/events/voices.ts";
 import { type Persona, PersonaRecords, RECORDS_FILE, type TextFile } from "./persona.ts";
 
 /** A charter is sent whole with every call. */

@@ -1,12 +1,12 @@
 import { stringify } from "yaml";
-import { CarrelError } from "../../core/errors.ts";
-import { code } from "../../core/markdown-text.ts";
-import type { Lens } from "../../library/governance/lens.ts";
-import type { Rules } from "../../library/governance/rules.ts";
-import { Name } from "../../library/governance/settings.ts";
-import { VOICE_FILE, type VoiceFile, voicePath } from "../../library/governance/voice.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { VoiceMotion } from "../../proposals/voices/propose.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { code } from "../../base/core/markdown-text.ts";
+import type { Lens } from "../../kernel/library/governance/lens.ts";
+import type { Rules } from "../../kernel/library/governance/rules.ts";
+import { Name } from "../../kernel/library/governance/settings.ts";
+import { VOICE_FILE, type VoiceFile, voicePath } from "../../kernel/library/governance/voice.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { VoiceMotion } from "../../kernel/proposals/voices/propose.ts";
 import { describeTrackRecord, trackRecords } from "./track-record.ts";
 
 export function voiceDocument(file: VoiceFile): VoiceMotion["documents"][number] {

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { agent } from "../../core/actor.ts";
-import { plain } from "../../core/markdown-text.ts";
-import { series } from "../../core/words.ts";
-import type { NewEvent } from "../../record/event.ts";
+import { agent } from "../../base/core/actor.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { series } from "../../base/core/words.ts";
+import type { NewEvent } from "../../kernel/record/event.ts";
 import type { Outcome } from "../engine/form.ts";
 import { Interruption } from "../engine/interruption.ts";
 import { asHeard, isPresent } from "../engine/said.ts";

@@ -1,6 +1,6 @@
-import { count, series } from "../../core/words.ts";
-import type { LibraryView } from "../../library/view.ts";
-import type { SittingRow, Step } from "../../record/tables/sittings.ts";
+import { count, series } from "../../base/core/words.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { SittingRow, Step } from "../../kernel/record/tables/sittings.ts";
 import { sittingStands } from "./memory.ts";
 
 export interface TrackRecord {

@@ -1,5 +1,5 @@
-import { parsePointer } from "../../core/pointer.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { distilledMemoriesOf, isUsed } from "../roundtable/memories.ts";
 import { linesOf, type MemoryLine, sittingLine } from "./memory.ts";
 

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "@jest/globals";
-import { likeness, mentionsIn } from "../../../src/agents/offline/named-work.ts";
-import { divisionsOf } from "../../../src/agents/offline/outline.ts";
-import { isStatement, smallTalkReply } from "../../../src/agents/offline/small-talk.ts";
-import { sentencesOf } from "../../../src/core/sentences.ts";
+import { sentencesOf } from "../../../src/base/core/sentences.ts";
 import { withScriptEll } from "../../../src/intake/extract/pdf/glyphs.ts";
-import type { Work } from "../../../src/library/manifest.ts";
-import { passagesOf } from "../../../src/search/passages.ts";
-import { termsOf } from "../../../src/search/terms.ts";
+import { likeness, mentionsIn } from "../../../src/kernel/agents/offline/named-work.ts";
+import { divisionsOf } from "../../../src/kernel/agents/offline/outline.ts";
+import { isStatement, smallTalkReply } from "../../../src/kernel/agents/offline/small-talk.ts";
+import type { Work } from "../../../src/kernel/library/manifest.ts";
+import { passagesOf } from "../../../src/kernel/search/passages.ts";
+import { termsOf } from "../../../src/kernel/search/terms.ts";
 
 const WORK: Work = {
   id: "w1",

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { describe, expect, test } from "@jest/globals";
-import { decodeText } from "../../../src/core/decode.ts";
+import { decodeText } from "../../../src/base/core/decode.ts";
 
 const little = (text: string): Buffer => Buffer.from(text, "utf16le");
 const big = (text: string): Buffer => little(text).swap16();

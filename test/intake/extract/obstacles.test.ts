@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { LIMITS } from "../../../src/core/limits.ts";
+import { LIMITS } from "../../../src/base/core/limits.ts";
 import { extract } from "../../../src/intake/extract/extract.ts";
 import { pdfOf } from "../../support/pdf.ts";
 import { seeded } from "../../support/seeded.ts";

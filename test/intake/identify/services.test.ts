@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
-import { Arxiv } from "../../../src/external/look-ups/arxiv.ts";
-import { Crossref } from "../../../src/external/look-ups/crossref.ts";
-import type { Timing } from "../../../src/external/look-ups/service.ts";
+import { Arxiv } from "../../../src/base/external/look-ups/arxiv.ts";
+import { Crossref } from "../../../src/base/external/look-ups/crossref.ts";
+import type { Timing } from "../../../src/base/external/look-ups/service.ts";
 import { arxivFeed, arxivPaper, catalogues, crossrefWork, type Reply } from "./catalogues.ts";
 
 const DOI = "10.5555/tide.12";

@@ -2,8 +2,8 @@ import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { fromHtml } from "hast-util-from-html";
 import { selectAll } from "hast-util-select";
 import { toString as textOf } from "mdast-util-to-string";
-import { plain } from "../../../src/core/markdown-text.ts";
-import { outbound } from "../../../src/forge/outbound.ts";
+import { plain } from "../../../src/base/core/markdown-text.ts";
+import { outbound } from "../../../src/base/forge/outbound.ts";
 import { BOLD_BESIDE_PUNCTUATION, DISPLAYED, FORMULAS, SUMS, settingsOf } from "../../support/writings.ts";
 import { type Gitea, type Person, startGitea } from "./server.ts";
 

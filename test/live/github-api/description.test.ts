@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { rulesetsFor } from "../../../src/forge/admin/rulesets.ts";
+import { rulesetsFor } from "../../../src/base/forge/admin/rulesets.ts";
 import { useBench } from "../../forge/bench.ts";
 import { type Exchange, exchangeFaults, webhookFaults } from "./description.ts";
 import { DISPLAY } from "./every-call.ts";

@@ -2,7 +2,7 @@ import { generateKeyPairSync } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createEmulator } from "emulate";
 import { parse } from "yaml";
-import type { Machine } from "../../../src/core/machine.ts";
+import type { Machine } from "../../../src/base/core/machine.ts";
 
 export const INSTALLATION = 7;
 const APP_ID = 12_345;

@@ -1,5 +1,5 @@
 import { expect } from "@jest/globals";
-import type { Check, Display, Forge } from "../../../src/forge/forge.ts";
+import type { Check, Display, Forge } from "../../../src/base/forge/forge.ts";
 import type { Bench } from "../../forge/bench.ts";
 
 export const DISPLAY: Display = { marker: "turn:t1", text: "Caffeine delays sleep." };

@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test } from "@jest/globals";
-import { appSettings } from "../../../src/entrypoints/app/app-settings.ts";
-import { githubApp } from "../../../src/entrypoints/app/github-app.ts";
-import { tokenOctokit } from "../../../src/forge/token.ts";
+import { tokenOctokit } from "../../../src/base/forge/token.ts";
+import { appSettings } from "../../../src/surfaces/app/app-settings.ts";
+import { githubApp } from "../../../src/surfaces/app/github-app.ts";
 import { type Bench, CLIENTS, useBench } from "../../forge/bench.ts";
 import { changeToAppAndBack, setUpAndUpgrade, setUpInVain, setUpOnFreePlan } from "./administration.ts";
 import { API_VERSION, type Exchange, exchangeFaults, kindOf, webhookFaults } from "./description.ts";

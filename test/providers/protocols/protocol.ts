@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { JsonSchema, ProviderName } from "../../../src/providers/provider.ts";
+import type { JsonSchema, ProviderName } from "../../../src/base/providers/provider.ts";
 
 export type ServerEvent = Record<string, unknown>;
 

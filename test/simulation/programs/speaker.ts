@@ -1,4 +1,4 @@
-import { runCli } from "../../../src/entrypoints/cli/program.ts";
+import { runCli } from "../../../src/surfaces/cli/program.ts";
 import type { Speech } from "../crowd.ts";
 import { given, report } from "../processes.ts";
 

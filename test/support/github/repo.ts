@@ -1,4 +1,4 @@
-import type { ForgeAddress } from "../../../src/forge/forge.ts";
+import type { ForgeAddress } from "../../../src/base/forge/forge.ts";
 import { BareGit, type Files } from "./bare-git.ts";
 import { type MergeMethod, mergePull, noticePush, pullTips } from "./branches.ts";
 import { atLeast, checkComment, checkTitle, Forum } from "./forum.ts";

@@ -1,4 +1,4 @@
-import { flattened } from "../../../core/words.ts";
+import { flattened } from "../../../base/core/words.ts";
 import { doisIn } from "../doi.ts";
 import type { Description, Imprint } from "../extraction.ts";
 

@@ -1,6 +1,6 @@
 import type { Element } from "hast";
 import { fromHtml } from "hast-util-from-html";
-import { type Decoded, decodeText } from "../../../core/decode.ts";
+import { type Decoded, decodeText } from "../../../base/core/decode.ts";
 import { type Extraction, unreadable } from "../extraction.ts";
 import { fitting } from "../note.ts";
 import { isPaywall, paywalled } from "../paywall.ts";

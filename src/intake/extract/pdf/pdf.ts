@@ -1,4 +1,4 @@
-import { LIMITS } from "../../../core/limits.ts";
+import { LIMITS } from "../../../base/core/limits.ts";
 import { type Extraction, type Unreadable, unreadable } from "../extraction.ts";
 import { isPaywall, paywalled } from "../paywall.ts";
 import { isCover } from "./boilerplate.ts";

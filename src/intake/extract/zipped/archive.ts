@@ -1,5 +1,5 @@
 import { unzipSync } from "fflate";
-import { inMib } from "../../../core/limits.ts";
+import { inMib } from "../../../base/core/limits.ts";
 import { type Unreadable, unreadable } from "../extraction.ts";
 
 export type Parts = Map<string, Buffer>;

@@ -1,0 +1,33 @@
+import type { Capacity } from "../../../base/providers/capacity.ts";
+import type { Completion } from "../../../base/providers/provider.ts";
+import type { EventOf } from "../../record/event.ts";
+import type { Part } from "./cast.ts";
+
+/** Why a role gave no usable answer. `cause` is a call's outcome, or what kept the call from being made. */
+export interface Failure {
+  cause: string;
+  message: string;
+}
+
+/** Why some or all of the holdings were searched by keyword alone. */
+export interface Shortfall extends Failure {
+  cause: NonNullable<EventOf<"retrieval.made">["shortfall"]>;
+}
+
+export const STOPPED = { cause: "stopped", message: "Carrel was stopped before it asked the model." };
+
+export function tooLongFor({ context }: Capacity): Failure {
+  const message =
+    `The prompt would not fit in the ${context.toLocaleString("en")} tokens that the model is said to hold, so it was not sent. ` +
+    "Ask something shorter, or give the model a larger context and raise compatible.context-tokens in carrel.yml.";
+  return { cause: "over-budget", message };
+}
+
+export function failureOf({ outcome, problem }: Completion): Failure {
+  return { cause: outcome, message: problem ?? "The model gave no usable answer. Try again." };
+}
+
+export function needsModel({ role }: Part): Failure {
+  const message = `The ${role} needs a model, and is offline. Set ANTHROPIC_API_KEY or OPENAI_API_KEY, or name a model with \`/swap\`.`;
+  return { cause: "offline", message };
+}

@@ -1,0 +1,64 @@
+import type { Span } from "../../base/core/span.ts";
+import type { Piece } from "./calling/context.ts";
+import { legible, type Reading } from "./reading.ts";
+import type { Shown } from "./shown.ts";
+
+export interface Numbered {
+  reading: Reading;
+  span: Span;
+}
+
+/** Sentences this close together are neighbours: only white space and a list mark can lie between them. */
+const NEIGHBOURING_BYTES = 2;
+
+/** Code numbers the sentences that it shows, a model cites the numbers, and code turns them back into places. */
+export class Numbering {
+  readonly pieces: Piece[] = [];
+  private readonly sentences: Numbered[] = [];
+
+  /** Shows sentences under a heading. `title` is what the `offline` rules know them by. */
+  show(
+    heading: string,
+    reading: Reading,
+    spans: Span[] = reading.sentences(),
+    title: string = heading,
+  ): Shown {
+    this.pieces.push(`${legible(heading)}\n`);
+    const sentences = spans.map((span) => {
+      const n = this.sentences.push({ reading, span });
+      this.pieces.push(`{${n}} `, ...reading.quotations(span), "\n");
+      return { n, text: reading.text(span) };
+    });
+    this.pieces.push("\n");
+    return { title, sentences };
+  }
+
+  /** In the order cited, with neighbours joined. A number that was never shown is dropped. */
+  cited(numbers: number[]): Numbered[] {
+    const wanted = new Set(numbers);
+    const follows = (n: number): boolean => {
+      const [before, after] = [this.sentences[n - 2], this.sentences[n - 1]];
+      const together = before && after && before.reading === after.reading;
+      return Boolean(
+        together &&
+          wanted.has(n - 1) &&
+          wanted.has(n) &&
+          after.span.start - before.span.end <= NEIGHBOURING_BYTES,
+      );
+    };
+    const runs = new Map<number, Numbered>();
+    for (const n of wanted) {
+      let [first, last] = [n, n];
+      while (follows(first)) first--;
+      while (follows(last + 1)) last++;
+      const [from, to] = [this.sentences[first - 1], this.sentences[last - 1]];
+      if (from && to)
+        runs.set(first, { reading: from.reading, span: { start: from.span.start, end: to.span.end } });
+    }
+    return [...runs.values()];
+  }
+
+  pointers(numbers: number[]): string[] {
+    return this.cited(numbers).map(({ reading, span }) => reading.pointer(span));
+  }
+}

@@ -1,0 +1,114 @@
+import { formulasIn } from "../../base/core/dialect/formulas.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
+import { overlaps } from "../../base/core/span.ts";
+import { describeReference, referenceTo } from "../library/citation.ts";
+import type { LibraryView } from "../library/view.ts";
+import type { Citation } from "../record/events/conversation.ts";
+import type { Piece } from "./calling/context.ts";
+import type { Numbering } from "./numbering.ts";
+import { quotationsBefore, standsIn } from "./quotations.ts";
+import { legible, Reading } from "./reading.ts";
+import type { Shown } from "./shown.ts";
+
+const MARKER = /(?<!\\)\[S\d{1,4}(?:\s*[,;–-]\s*S?\d{1,4}){0,20}\](?:\([^\s()]*[:/#][^\s()]*\))?/;
+const BARE_POINTER = /\bdoc:[0-9a-f]{8,64}(?:#\d+-\d+)?/;
+const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]+`/;
+const CITATION_OR_CODE = new RegExp(
+  [CODE, MARKER, BARE_POINTER].map((pattern) => pattern.source).join("|"),
+  "g",
+);
+
+/** The passages that the performer has been shown in one turn, each under a label such as `[S3]`. */
+export class Sources {
+  /** What the librarian was handed, whether or not it passed it on. */
+  readonly retrieved = new Set<string>();
+  /** Each question that was put to the librarian, and the passages that it passed on. */
+  readonly consulted: { question: string; passages: string[] }[] = [];
+  private readonly view: LibraryView;
+  private readonly pointers: string[] = [];
+
+  constructor(view: LibraryView) {
+    this.view = view;
+  }
+
+  label(pointer: string): string {
+    if (!this.pointers.includes(pointer)) this.pointers.push(pointer);
+    return `[S${this.pointers.indexOf(pointer) + 1}]`;
+  }
+
+  show(pointer: string): Piece[] {
+    const heading = `${this.label(pointer)} ${legible(describeReference(referenceTo(this.view, pointer)))}\n`;
+    return [heading, ...Reading.at(this.view, pointer).quotations(), "\n\n"];
+  }
+
+  /**
+   * Finds each citation in a reply. One that names anything that the performer was not shown is invented. Words that
+   * are quoted before it must stand in its passages, unless they are the work's title or were in what she `asked`.
+   */
+  resolve(reply: string, asked: string): Citation[] {
+    const citations: Citation[] = [];
+    const formulas = formulasIn(reply);
+    let [index, offset, leadFrom] = [0, 0, 0];
+    for (const match of reply.matchAll(CITATION_OR_CODE)) {
+      const [text] = match;
+      const inFormula = formulas.some(({ from, to }) => from < match.index && match.index < to);
+      if (text.startsWith("`") || inFormula) continue;
+      offset += Buffer.byteLength(reply.slice(index, match.index));
+      index = match.index;
+      const named = text.startsWith("[")
+        ? labelsIn(text.slice(0, text.indexOf("]"))).map((label) => this.pointers[label - 1])
+        : [undefined];
+      const pointers = [...new Set(named.filter((pointer) => pointer !== undefined))];
+      const cited = pointers.map((pointer) => Reading.at(this.view, pointer).text());
+      const quoted = pointers.length > 0 ? quotationsBefore(reply.slice(leadFrom, index)) : [];
+      const misquoted = quoted.some(
+        (words) =>
+          ![cited.join(" "), ...this.titlesOf(pointers), asked].some((source) => standsIn(words, source)),
+      );
+      leadFrom = index + text.length;
+      citations.push({
+        ...(misquoted && { misquoted }),
+        start: offset,
+        end: offset + Buffer.byteLength(text),
+        pointers,
+        invented: named.includes(undefined),
+      });
+    }
+    return citations;
+  }
+
+  /** The retrieved passages of which a reply cites nothing. */
+  unused(citations: Citation[]): string[] {
+    const cited = citations.flatMap(({ pointers }) => pointers);
+    return [...this.retrieved].filter((passage) => !cited.some((pointer) => shareText(passage, pointer)));
+  }
+
+  private titlesOf(pointers: string[]): string[] {
+    return pointers.map((pointer) => referenceTo(this.view, pointer).title);
+  }
+}
+
+export function shareText(one: string, other: string): boolean {
+  const [a, b] = [parsePointer(one), parsePointer(other)];
+  return a.id === b.id && (!a.span || !b.span || overlaps(a.span, b.span));
+}
+
+const LONGEST_RANGE = 50;
+
+/** `[S1, S3-S5]` names 1, 3, 4 and 5. */
+function labelsIn(marker: string): number[] {
+  return marker.split(/[,;]/).flatMap((item) => {
+    const [from = 0, to = from] = (item.match(/\d+/g) ?? []).map(Number);
+    const length = to - from + 1;
+    return length < 1 || length > LONGEST_RANGE
+      ? [from, to]
+      : Array.from({ length }, (_, step) => from + step);
+  });
+}
+
+/** Shows a passage of the holdings with its sentences numbered. */
+export function showPassage(view: LibraryView, numbering: Numbering, pointer: string): Shown {
+  const [reference, reading] = [referenceTo(view, pointer), Reading.at(view, pointer)];
+  const known = [reference.byline, reference.title].filter(Boolean).join(" ");
+  return numbering.show(`From ${describeReference(reference)}:`, reading, reading.sentences(), known);
+}

@@ -1,0 +1,89 @@
+import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
+import { fileUrl } from "../../base/forge/address.ts";
+import type { ForgeAddress } from "../../base/forge/forge.ts";
+import { RECORD_BRANCH, turnPath } from "../record/paths.ts";
+import { titleOf, type Work } from "./manifest.ts";
+import type { LibraryView } from "./view.ts";
+
+/** A pointer as a scholar would cite it. */
+export interface Reference {
+  pointer: string;
+  /** "Drake et al. (2013)"; null when neither author nor year is known. */
+  byline: string | null;
+  /** The work's title, or for a turn who said it and when. */
+  title: string;
+  page: number | null;
+  /** Where the passage is in the repository. */
+  place: { branch: string; path: string; lines: { from: number; to: number } } | null;
+}
+
+const PAGE_MARK = "\n<!-- page ";
+
+export function referenceTo({ state, main }: LibraryView, pointer: string): Reference {
+  const { kind, id, span } = parsePointer(pointer);
+  const before =
+    state.texts.bytes(pointerTo(kind, id, { start: 0, end: span?.start ?? 0 })) ?? Buffer.alloc(0);
+  const from = lineCount(before);
+  const lines = {
+    from,
+    to: span ? from + lineCount(state.texts.bytes(pointer) ?? Buffer.alloc(0)) - 1 : from,
+  };
+  const turn = kind === "turn" ? state.turns.get(id) : null;
+  if (turn) {
+    const speaker =
+      turn.actor.kind === "agent" && turn.kind !== "imported" ? `The ${turn.actor.name}` : turn.actor.name;
+    const place = { branch: RECORD_BRANCH, path: turnPath(id), lines };
+    return {
+      pointer,
+      byline: null,
+      title: `${speaker}, ${turn.said.replace(/(?<=^\d{4}-\d\d-\d\d)T.*/, "")} (${id})`,
+      page: null,
+      place,
+    };
+  }
+  const source = main.held(id);
+  if (!source)
+    return { pointer, byline: null, title: "A source that is no longer held", page: null, place: null };
+  const fate = main.source(id)
+    ? ""
+    : main.manifest.tombstones.get(source.work.id)?.successor
+      ? " (superseded)"
+      : " (retracted)";
+  const mark = before.lastIndexOf(PAGE_MARK);
+  const digits = mark + PAGE_MARK.length;
+  return {
+    pointer,
+    byline: bylineOf(source.work),
+    title: titleOf(source.work) + fate,
+    page: mark < 0 ? null : Number.parseInt(before.toString("utf8", digits, digits + 8), 10) || null,
+    place: { branch: "main", path: source.copy.path, lines },
+  };
+}
+
+/** As plain text: `Drake et al. (2013), Caffeine effects on sleep, p. 3`. */
+export function describeReference({ byline, title, page }: Reference): string {
+  return [byline, title, page && `p. ${page}`].filter(Boolean).join(", ");
+}
+
+export function referenceUrl({ place }: Reference, forge: ForgeAddress | null): string | null {
+  return forge && place && fileUrl(forge, place.branch, place.path, place.lines);
+}
+
+function bylineOf({ authors, year }: Work): string | null {
+  const [first, second, third] = authors.map(surname);
+  if (!first) return null;
+  const names = third ? `${first} et al.` : second ? `${first} and ${second}` : first;
+  return year ? `${names} (${year})` : names;
+}
+
+export function surname(author: string): string {
+  const [beforeComma = author, afterComma] = author.split(",");
+  if (afterComma !== undefined) return beforeComma.trim();
+  return /(?:\b(?:van|von|de|der|den|da|di|du|la|le) )*\S+$/u.exec(author.trim())?.[0] ?? author;
+}
+
+function lineCount(bytes: Buffer): number {
+  let lines = 1;
+  for (let at = bytes.indexOf(10); at >= 0; at = bytes.indexOf(10, at + 1)) lines++;
+  return lines;
+}

@@ -1,0 +1,91 @@
+import { mkdirSync, readdirSync } from "node:fs";
+import { type Actor, describeActor } from "../../base/core/actor.ts";
+import { CarrelError, messageOf } from "../../base/core/errors.ts";
+import { type Machine, timestamp } from "../../base/core/machine.ts";
+import { packageFiles } from "../../base/core/package-files.ts";
+import { homeOf } from "../../base/git/home.ts";
+import { Repository } from "../../base/git/repository.ts";
+import { personAtKeyboard } from "./administrator.ts";
+import { Library } from "./library.ts";
+
+export const LEFT_BY_FILE_BROWSERS = [".DS_Store", "Thumbs.db", "desktop.ini"];
+const REASON = "Found the library";
+
+const RECORD_README = `# The record
+
+This branch holds what happened in a Carrel library. Its commits only add files.
+README.md on the branch \`main\` says how to read it, and how to verify it.
+`;
+
+/** Founds a library in a new or empty folder: `main` from the skeleton, and a record that approves it. */
+export async function foundLibrary(
+  folder: string,
+  machine: Machine,
+  { lookUps = false }: { lookUps?: boolean | undefined } = {},
+): Promise<Library> {
+  claimFolder(folder);
+  const repository = await Repository.create(folder, { bare: false });
+  const founder: Actor = await personAtKeyboard(repository);
+  const templates = packageFiles("templates").map((file) => ({ ...file, path: `templates/${file.path}` }));
+  const commit = await repository.commit({
+    parents: [],
+    files: [...skeleton(lookUps), ...templates],
+    subject: REASON,
+    actor: describeActor(founder),
+    reason: REASON,
+    at: timestamp(machine.now()),
+  });
+  const home = await homeOf(repository);
+  await home.refresh();
+  if (!(await home.advance("main", null, commit))) throw notEmpty(folder);
+  const library = await Library.open({ repository, home, machine });
+  await library.append({ subject: "Begin the record", actor: founder, reason: REASON }, (draft) => {
+    draft.add({ type: "library.founded", commit });
+    draft.attach(
+      { path: "README.md", content: Buffer.from(RECORD_README) },
+      { path: ".gitattributes", content: Buffer.from("* -text\n") },
+    );
+  });
+  return library;
+}
+
+function skeleton(lookUps: boolean): ReturnType<typeof packageFiles> {
+  return packageFiles("library-skeleton").map((file) =>
+    lookUps && file.path === "carrel.yml"
+      ? {
+          ...file,
+          content: Buffer.from(file.content.toString().replace(/^look-ups: false/m, "look-ups: true")),
+        }
+      : file,
+  );
+}
+
+function claimFolder(folder: string): void {
+  let names: string[];
+  try {
+    mkdirSync(folder, { recursive: true });
+    names = readdirSync(folder);
+  } catch (error) {
+    throw new CarrelError(
+      "bad-input",
+      `${folder} cannot be made a folder (${messageOf(error)}).`,
+      "Choose another place.",
+    );
+  }
+  if (names.includes("carrel.yml")) {
+    throw new CarrelError(
+      "bad-input",
+      `${folder} is a library already.`,
+      "Use it with -C, or choose another folder.",
+    );
+  }
+  if (names.some((name) => !LEFT_BY_FILE_BROWSERS.includes(name))) throw notEmpty(folder);
+}
+
+function notEmpty(folder: string): CarrelError {
+  return new CarrelError(
+    "bad-input",
+    `${folder} is not empty, and Carrel changed nothing in it.`,
+    "Found the library in a new folder, then bring your files in with `carrel add`.",
+  );
+}

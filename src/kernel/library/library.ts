@@ -1,0 +1,188 @@
+import { realpathSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { CarrelError } from "../../base/core/errors.ts";
+import { sha256 } from "../../base/core/hash.ts";
+import { cacheFolder, type Machine } from "../../base/core/machine.ts";
+import { Sqlite } from "../../base/external/sqlite.ts";
+import { Table } from "../../base/external/table.ts";
+import { addressOfRemote } from "../../base/forge/address.ts";
+import type { ForgeAddress } from "../../base/forge/forge.ts";
+import type { Home } from "../../base/git/home.ts";
+import type { Repository } from "../../base/git/repository.ts";
+import { Drafting } from "../record/drafting.ts";
+import type { Draft } from "../record/entry.ts";
+import { EVENT_TYPES } from "../record/event.ts";
+import { RecordLog } from "../record/log.ts";
+import { findingKey, RecordState } from "../record/state.ts";
+import { ApprovedMain } from "./approved-main.ts";
+import { Presence } from "./presence.ts";
+import type { LibraryView } from "./view.ts";
+
+/** Raise this when a fold, or what search stores, changes its meaning. Every index is then built again. */
+const INDEX_REVISION = 11;
+const INDEX_SQL = [RecordState.SCHEMA, ApprovedMain.SCHEMA, Table.schema("memo")].join("\n");
+const INDEX_VERSION = Number.parseInt(
+  sha256([INDEX_REVISION, INDEX_SQL, ...EVENT_TYPES].join()).slice(0, 7),
+  16,
+);
+
+export type Heading = Pick<Draft, "subject" | "actor" | "reason">;
+
+export interface LibraryParts {
+  repository: Repository;
+  home: Home;
+  machine: Machine;
+  /** Given by an entry point that is itself connected to the library's forge. */
+  forge?: ForgeAddress | undefined;
+}
+
+/** An open library: its two branches read into one index, and the only way to add to its record. */
+export class Library implements LibraryView {
+  readonly repository: Repository;
+  readonly home: Home;
+  readonly machine: Machine;
+  readonly database: Sqlite;
+  readonly state: RecordState;
+  readonly main: ApprovedMain;
+  /** What this machine remembers of work that is safe, though not free, to repeat. */
+  readonly memo: Table<{ value: string }>;
+  /** The findings that this opening of the library put on the record, by `findingKey`. */
+  readonly raised = new Set<string>();
+  readonly presence: Presence;
+  private readonly indexFile: string;
+  private readonly knownForge: ForgeAddress | null;
+  private readonly log: RecordLog;
+  private rewritten = false;
+
+  private constructor({ repository, home, machine }: LibraryParts, knownForge: ForgeAddress | null) {
+    this.repository = repository;
+    this.home = home;
+    this.machine = machine;
+    this.knownForge = knownForge;
+    this.presence = new Presence(machine);
+    this.indexFile = join(
+      cacheFolder(machine),
+      "index",
+      `${sha256(realpathSync(repository.gitDir)).slice(0, 24)}.sqlite`,
+    );
+    this.database = Sqlite.open(this.indexFile, { version: INDEX_VERSION, sql: INDEX_SQL });
+    this.state = new RecordState(this.database);
+    this.main = new ApprovedMain(this.database);
+    this.memo = new Table(this.database, "memo");
+    this.log = new RecordLog({ repository, home, machine, database: this.database, state: this.state });
+  }
+
+  /** Takes a home that has just been refreshed. */
+  static async open(parts: LibraryParts): Promise<Library> {
+    const origin = parts.home.kind === "remote" ? await parts.repository.origin() : null;
+    const library = new Library(parts, parts.forge ?? (origin ? addressOfRemote(origin) : null));
+    try {
+      await library.catchUp();
+    } catch (error) {
+      library.database.close();
+      throw error;
+    }
+    return library;
+  }
+
+  /** Null when the person at the keyboard is the administrator. */
+  get forge(): ForgeAddress | null {
+    return this.home.kind === "folder" ? null : (this.knownForge ?? this.state.standing.get().forge);
+  }
+
+  /** Whether every commit of `main` is approved. While one is not, proposals wait. */
+  get mainIsApproved(): boolean {
+    return !this.rewritten && this.home.tip("main") === this.main.commit;
+  }
+
+  /** Whether `main` lacks the last commit that the record approved, as after `git reset`. */
+  get mainIsRewritten(): boolean {
+    return this.rewritten;
+  }
+
+  async refresh(): Promise<void> {
+    await this.home.refresh();
+    await this.catchUp();
+  }
+
+  /**
+   * Adds one entry to the record, unless `decide` drafts nothing. After a lost race `decide` runs again, on the new
+   * state, so it must have no effect but its drafting. Returns what its last run returned.
+   */
+  async append<Result>(
+    heading: Heading | ((result: Result) => Heading),
+    decide: (draft: Drafting, time: string) => Result,
+  ): Promise<Result> {
+    // The patterns are slow to load, and a command that only reads has no use for them.
+    const { finishWithoutSecrets } = await import("./pasted-secrets.ts");
+    const runs: { result: Result; entry: Draft | null }[] = [];
+    await this.log.append(
+      (state, time) => {
+        const drafting = new Drafting(state);
+        const result = decide(drafting, time);
+        if (drafting.has("budget.reserved")) this.presence.announce();
+        runs[0] = {
+          result,
+          entry: finishWithoutSecrets(
+            this,
+            drafting,
+            typeof heading === "function" ? heading(result) : heading,
+          ),
+        };
+        return runs[0].entry;
+      },
+      () => this.refresh(),
+    );
+    await this.readMain();
+    for (const event of runs[0]?.entry?.events ?? [])
+      if (event.type === "finding.raised") this.raised.add(findingKey(event));
+    return runs[0]?.result as Result;
+  }
+
+  async close(): Promise<void> {
+    this.presence.withdraw();
+    this.database.close();
+    await this.repository.close();
+  }
+
+  private async catchUp(): Promise<void> {
+    const read = this.main.head.get().commit;
+    const mainIsKnown =
+      read === null || read === this.home.tip("main") || (await this.repository.resolve(read)) !== null;
+    if (!mainIsKnown || !(await this.log.catchUp())) {
+      // The index was made from some other history, such as a library that once stood in the same folder.
+      rmSync(this.indexFile, { force: true });
+      await this.log.catchUp();
+    }
+    await this.readMain();
+  }
+
+  private async readMain(): Promise<void> {
+    const commit = await this.commitInForce();
+    if (commit === null || commit === this.main.commit) return;
+    // Most commands find `main` as they left it, and need not load its parsers.
+    const { MainReader } = await import("./main-reader.ts");
+    await new MainReader(this.repository, this.database, this).moveTo(commit);
+  }
+
+  /** Without a forge, whatever she adds to `main` is in force at once. What she takes off its history is not. */
+  private async commitInForce(): Promise<string | null> {
+    const { home, repository } = this;
+    const { approved } = this.state.standing.get();
+    if (approved === null) return this.forge ? null : home.tip("main");
+    const isLacking = async (): Promise<boolean> =>
+      home.tip("main") !== approved && !(await repository.isAncestor(approved, home.tip("main") ?? ""));
+    // Another process that shares the index may have approved a later commit than this one has seen.
+    if (!this.rewritten && (await isLacking())) await home.refresh();
+    this.rewritten = await isLacking();
+
+    if (!this.forge && !this.rewritten) return home.tip("main");
+    if ((await repository.resolve(approved)) || (await home.fetchCommit(approved, approved))) return approved;
+    if (!this.forge) return home.tip("main");
+    throw new CarrelError(
+      "record-rewritten",
+      `The last approved commit of main, ${approved}, is no longer in the repository: main was rewritten.`,
+      `From a copy that still has it, run: git push --force origin ${approved}:main`,
+    );
+  }
+}

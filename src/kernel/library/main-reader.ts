@@ -1,0 +1,249 @@
+import { sha256 } from "../../base/core/hash.ts";
+import { readJson } from "../../base/core/json.ts";
+import type { Sqlite } from "../../base/external/sqlite.ts";
+import type { Change, Repository } from "../../base/git/repository.ts";
+import { codeFor, MapNode } from "../map/node.ts";
+import { CaseFile, isCasePath } from "./case-file.ts";
+import { isEdgePath, validateEdge } from "./edge-file.ts";
+import {
+  describeFault,
+  isGovernanceFile,
+  REQUIRED_FILES,
+  readGovernanceFile,
+  refuseNewerFormat,
+} from "./governance/files.ts";
+import { FORMATS_PATH, placingOf } from "./governance/formats.ts";
+import type { RuleFile } from "./governance/rules.ts";
+import { type ManifestKind, manifestEntryAt, readManifestEntry } from "./manifest.ts";
+import { MOVES, type Moves, movesAt, placed } from "./moves.ts";
+import { isSealList } from "./seal.ts";
+import { readSideFile } from "./side-file.ts";
+import { edgeWitness, type LibraryView } from "./view.ts";
+
+const FILES_PER_BATCH = 250;
+const NOTHING = { value: null, text: "" };
+
+type Copy = { id: string; path: string };
+
+/** Reads one changed file, and returns the writes to make for it. `bytes` is null when it was deleted. */
+type Reader = (path: string, bytes: Buffer | null, change: Change) => Promise<() => void>;
+
+/** Brings the tables of approved `main` to a commit, by reading only what changed. Masters are never read. */
+export class MainReader {
+  private readonly repository: Repository;
+  private readonly database: Sqlite;
+  private readonly view: LibraryView;
+
+  constructor(repository: Repository, database: Sqlite, view: LibraryView) {
+    this.repository = repository;
+    this.database = database;
+    this.view = view;
+  }
+
+  async moveTo(commit: string): Promise<void> {
+    const { head } = this.view.main;
+    for (let from = head.get().commit; from !== commit; from = head.get().commit) {
+      for await (const writes of this.batches(from, commit)) {
+        const stillOurs = this.database.transaction(() => {
+          if (head.get().commit !== from) return false;
+          for (const write of writes) write();
+          return true;
+        });
+        if (!stillOurs) break;
+      }
+    }
+  }
+
+  private async *batches(from: string | null, to: string): AsyncGenerator<(() => void)[]> {
+    const changes = await this.filesToRead(from, to);
+    const present = changes.filter((change) => change.status !== "deleted");
+    // By id is quicker than by path, for which git walks the trees afresh each time.
+    const copies = new Map(
+      present.flatMap(({ path, oid }) => (path.startsWith("store/access/") ? [[path, oid]] : [])),
+    );
+    let moves: Promise<Moves> | undefined;
+    const textOf = async (copy: Copy): Promise<Buffer | null> => {
+      moves ??= movesAt(this.repository, to);
+      const { path } = placed(copy, await moves);
+      const oid = copies.get(path);
+      return oid ? this.repository.readBlob(oid) : this.repository.read(to, path);
+    };
+    // Edges come last, since they are validated against the legend, the registry and the holdings.
+    const readers: [(path: string) => boolean, Reader][] = [
+      [isGovernanceFile, (path, bytes, change) => this.governanceFile(path, bytes, change, to)],
+      [(path) => manifestEntryAt(path) !== null, (path, bytes) => this.manifestEntry(path, bytes, textOf)],
+      [isCasePath, async (_, bytes) => () => this.putCase(bytes)],
+      [isSealList, async (path, bytes) => () => this.putSealList(path, bytes)],
+      [isEdgePath, async (path, bytes) => () => this.putEdge(path, bytes)],
+    ];
+    const wanted = ({ path }: Change): boolean =>
+      path.startsWith("store/access/") || readers.some(([is]) => is(path));
+    await this.repository.prefetch(present.filter(wanted).map((change) => change.oid));
+    const deletionsFirst = [...changes.filter((change) => change.status === "deleted"), ...present];
+    for (const [is, read] of readers) {
+      const mine = deletionsFirst.filter((change) => is(change.path));
+      for (let start = 0; start < mine.length; start += FILES_PER_BATCH) {
+        yield Promise.all(
+          mine.slice(start, start + FILES_PER_BATCH).map(async (change) => {
+            const bytes = change.status === "deleted" ? null : await this.repository.readBlob(change.oid);
+            return read(change.path, bytes, change);
+          }),
+        );
+      }
+    }
+    yield [() => this.view.main.head.set({ commit: to })];
+  }
+
+  /** An old index and a new one must come to the same tables, however `main` got to where it is. */
+  private async filesToRead(from: string | null, to: string): Promise<Change[]> {
+    const changes = await this.repository.changes(from, to);
+    const changed = new Set(changes.map(({ path }) => path));
+    if (from === null) {
+      // A new index never sees a deletion go by, and still needs the last good version.
+      const gone = REQUIRED_FILES.filter((path) => !changed.has(path));
+      return [...changes, ...gone.map((path): Change => ({ path, oid: "", mode: "", status: "deleted" }))];
+    }
+    const undermines = ({ path, status }: Change): boolean =>
+      path.startsWith("registry/")
+        ? status === "deleted"
+        : path === FORMATS_PATH ||
+          path.startsWith(MOVES) ||
+          (status !== "added" && /^(manifest|store\/access)\//.test(path));
+    if (!changes.some(undermines) && this.view.main.strays.first(1).length === 0) return changes;
+    // Whether a copy or an edge is valid depends on other files, and some of those have gone or may be back.
+    const dependent = (await this.repository.list(to, "manifest/copies", "map")).filter(
+      ({ path }) => !changed.has(path),
+    );
+    return [...changes, ...dependent.map((file): Change => ({ ...file, status: "modified" }))];
+  }
+
+  private async governanceFile(
+    path: string,
+    bytes: Buffer | null,
+    change: Change,
+    commit: string,
+  ): Promise<() => void> {
+    if (bytes && path === "carrel.yml") refuseNewerFormat(bytes);
+    const gone = REQUIRED_FILES.includes(path) ? { path, line: 1, problem: "the file was deleted" } : NOTHING;
+    const read = bytes ? readGovernanceFile(path, bytes) : gone;
+    const file: RuleFile =
+      "value" in read
+        ? { path, ...read, fault: null }
+        : {
+            path,
+            ...(await this.lastGood(path, commit)),
+            fault: { message: describeFault(read), version: bytes ? change.oid : "deleted" },
+          };
+    return () => {
+      const isNode = path.startsWith("registry/");
+      if (isNode) this.putNode(path, MapNode.safeParse(file.value).data ?? null);
+      if (file.fault || (file.value && !isNode)) this.view.main.ruleFiles.put(path, file);
+      else this.view.main.ruleFiles.delete(path);
+    };
+  }
+
+  private async lastGood(path: string, commit: string): Promise<Pick<RuleFile, "value" | "text">> {
+    const versions: Change[] = [];
+    for await (const { changes } of this.repository.history(null, commit, path)) versions.unshift(...changes);
+    for (const version of versions) {
+      const bytes = await this.repository.readBlob(version.oid);
+      const read = bytes && readGovernanceFile(path, bytes);
+      if (read && "value" in read) return read;
+    }
+    return NOTHING;
+  }
+
+  private putNode(path: string, node: MapNode | null): void {
+    const { registry, nodeNames, arrivals } = this.view.main;
+    const namesOf = ({ label, aliases, hanzi = "" }: MapNode): string[] =>
+      [label, hanzi, ...aliases].flatMap((name) => codeFor(name) ?? []);
+    for (const old of registry.where("path", path)) {
+      registry.delete(old.code);
+      arrivals.put(`node ${old.code}`, { kind: "node", id: old.code });
+      for (const name of namesOf(old)) if (nodeNames.get(name)?.code === old.code) nodeNames.delete(name);
+    }
+    if (!node) return;
+    registry.put(node.code, {
+      ...node,
+      path,
+      sameAs: node["same-as"] ?? null,
+      veiled: node.personal !== undefined,
+    });
+    if (node["same-as"]) arrivals.put(`node ${node.code}`, { kind: "node", id: node.code });
+    for (const name of namesOf(node)) nodeNames.put(name, { code: node.code });
+  }
+
+  private async manifestEntry(
+    path: string,
+    bytes: Buffer | null,
+    textOf: (copy: Copy) => Promise<Buffer | null>,
+  ): Promise<() => void> {
+    const { main, state } = this.view;
+    const entry = manifestEntryAt(path);
+    if (entry?.kind !== "copies") return () => entry && this.putManifestRow(entry, bytes);
+    const copy = readManifestEntry({ kind: "copies", id: entry.id }, bytes);
+    const text = copy && (await textOf(copy));
+    return () => {
+      const sound = copy && text && sha256(text) === copy.id;
+      this.noteStray(path, bytes !== null && !sound);
+      main.arrivals.put(`doc ${entry.id}`, { kind: "doc", id: entry.id });
+      if (!sound) return main.manifest.copies.delete(entry.id);
+      main.manifest.copies.put(copy.id, copy);
+      state.texts.put("doc", copy.id, text);
+    };
+  }
+
+  private putManifestRow<Kind extends ManifestKind>(
+    entry: { kind: Kind; id: string },
+    bytes: Buffer | null,
+  ): void {
+    const row = readManifestEntry(entry, bytes);
+    const table = this.view.main.manifest[entry.kind];
+    const was = table.get(entry.id);
+    if (row) table.put(entry.id, row);
+    else table.delete(entry.id);
+    // Search knows a passage by its work's title and authors, so it must hear when those may have changed.
+    const mended: object | null = entry.kind === "corrections" ? (row ?? was) : null;
+    const work =
+      mended && "work" in mended ? String(mended.work) : entry.kind === "works" && was ? entry.id : null;
+    if (work) this.view.main.arrivals.put(`work ${work}`, { kind: "work", id: work });
+  }
+
+  private putCase(bytes: Buffer | null): void {
+    const landed = readJson(bytes, CaseFile);
+    const proposal = landed && this.view.state.proposals.get(landed.proposal);
+    if (landed && proposal && proposal.status !== "merged")
+      this.view.main.landed.put(landed.proposal, landed);
+  }
+
+  private putSealList(path: string, bytes: Buffer | null): void {
+    if (bytes) this.view.main.sealLists.put(path, { text: bytes.toString() });
+    else this.view.main.sealLists.delete(path);
+  }
+
+  private putEdge(path: string, bytes: Buffer | null): void {
+    const { map, sideFiles, arrivals, rules } = this.view.main;
+    for (const old of map.where("path", path)) {
+      map.delete(old.hash);
+      arrivals.put(`edge ${old.hash}`, { kind: "edge", id: old.hash });
+    }
+    sideFiles.delete(path);
+    const { part, renderer } = placingOf(rules.formats(), path);
+    if (bytes && part !== "current") {
+      const file = readSideFile(path, bytes, renderer, rules.legend());
+      sideFiles.put(path, file);
+      this.noteStray(path, file.edge === null);
+      return;
+    }
+    const edge = bytes && validateEdge({ path, body: bytes.toString() }, edgeWitness(this.view), renderer);
+    this.noteStray(path, edge !== null && "rule" in edge);
+    if (!edge || "rule" in edge) return;
+    map.put(edge.hash, edge);
+    arrivals.put(`edge ${edge.hash}`, { kind: "edge", id: edge.hash });
+  }
+
+  private noteStray(path: string, isStray: boolean): void {
+    if (isStray) this.view.main.strays.put(path, { path });
+    else this.view.main.strays.delete(path);
+  }
+}

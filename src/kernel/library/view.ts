@@ -1,0 +1,93 @@
+import { parsePointer } from "../../base/core/pointer.ts";
+import { count, series } from "../../base/core/words.ts";
+import { shortSeq } from "../map/filing.ts";
+import { edgeAt, inPlainWords, type Tuple } from "../map/tuple.ts";
+import type { EventOf } from "../record/event.ts";
+import type { Reservation } from "../record/events/agents.ts";
+import type { RecordState } from "../record/state.ts";
+import type { ApprovedMain } from "./approved-main.ts";
+import type { EdgeWitness } from "./edge-file.ts";
+import { accountOf, isPersonal, PERSONAL } from "./nodes.ts";
+
+/** A library as its readers have it. Nothing that is reached from here can write to git or to a forge. */
+export interface LibraryView {
+  readonly state: RecordState;
+  readonly main: ApprovedMain;
+}
+
+export function edgeWitness({ state, main }: LibraryView): EdgeWitness {
+  return {
+    legend: main.rules.legend(),
+    proposed: (hash) => state.edges.get(hash),
+    numbered: (hash, seq) => state.map.shelf.get(seq)?.edge === hash,
+    resolves: (pointer) => {
+      const { kind, id } = parsePointer(pointer);
+      return (kind !== "doc" || main.manifest.copies.get(id) !== null) && state.texts.bytes(pointer) !== null;
+    },
+    hasNode: (code) => main.registry.get(code) !== null,
+  };
+}
+
+/** Whether a pointer's text may be quoted: its source is still held, or its turn was not withdrawn. */
+export function quotable({ state, main }: LibraryView, pointer: string): boolean {
+  const { kind, id } = parsePointer(pointer);
+  return kind === "doc" ? main.source(id) !== null : state.turns.get(id)?.withdrawn === null;
+}
+
+/** Whether a person may read it. A retracted source is no evidence, and can still be read. */
+export function readable(view: LibraryView, pointer: string): boolean {
+  const { kind, id } = parsePointer(pointer);
+  return kind === "doc" ? view.main.held(id) !== null : quotable(view, pointer);
+}
+
+/** The pointers of an edge that still count. Once one of its sources is withdrawn, a reply that repeated it does not. */
+export function groundsOf(view: LibraryView, { pointers }: { pointers: string[] }): string[] {
+  const lostSource = pointers.some((pointer) => pointer.startsWith("doc:") && !quotable(view, pointer));
+  const isAgents = (pointer: string): boolean =>
+    view.state.turns.get(parsePointer(pointer).id)?.actor.kind === "agent";
+  return pointers.filter((pointer) => quotable(view, pointer) && !(lostSource && isAgents(pointer)));
+}
+
+/** For agents, and for a decoding that is recorded. All that people are shown goes through `labelOf`. */
+export function decodedLabel({ state, main }: LibraryView, code: string): string {
+  const edge = state.edges.get(edgeAt(code) ?? "");
+  if (edge) return `edge ${shortSeq(edge.seq)}`;
+  return (main.registry.get(code) ?? state.nodes.get(code))?.label ?? code;
+}
+
+export function labelOf(view: LibraryView, code: string): string {
+  return accountOf(view, code) === null ? decodedLabel(view, code) : PERSONAL;
+}
+
+export function readAloud(view: LibraryView, tuple: Tuple): string {
+  return isPersonal(view, tuple)
+    ? PERSONAL
+    : inPlainWords(tuple, view.main.rules.legend(), (code) => labelOf(view, code));
+}
+
+/** How many files are proposed and not yet merged, and in which proposals. */
+export function filesWaiting({ state }: LibraryView): { files: number; proposals: number[] } {
+  const open = state.proposals.where("status", "open").filter((proposal) => proposal.kind === "holdings");
+  const waiting = open.flatMap(({ number }) => state.waitingIn(number));
+  const shelved = waiting.filter((item) => item.holding?.outcome === "shelved");
+  return { files: shelved.length, proposals: [...new Set(shelved.map((item) => item.proposal))] };
+}
+
+export function waitingNotice(view: LibraryView): string | null {
+  const { files, proposals } = filesWaiting(view);
+  if (files === 0) return null;
+  const where = `${proposals.length === 1 ? "proposal" : "proposals"} ${series(proposals.map(String))}`;
+  return `${count(files, "file is", "files are")} waiting in ${where}, and cannot be searched until merged.`;
+}
+
+export type BudgetEvent = EventOf<"budget.reserved" | "budget.released">;
+
+/** All that a budget may do to the record: see what others have reserved, and reserve by compare-and-swap. */
+export interface Ledger {
+  /** The name on the record of a reservation made from here. */
+  holder(name: string): string;
+  inForce(time: string): Reservation[];
+  /** `decide` runs again after a lost race. */
+  append<Result>(decide: (time: string) => { event: BudgetEvent | null; result: Result }): Promise<Result>;
+  refresh(): Promise<void>;
+}

@@ -1,0 +1,134 @@
+import { describeActor } from "../../base/core/actor.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import type { FileWrite } from "../../base/git/repository.ts";
+import type { CaseFile } from "../library/case-file.ts";
+import { FORMATS_PATH } from "../library/governance/formats.ts";
+import type { Library } from "../library/library.ts";
+import { SEALS } from "../library/seal.ts";
+import type { Item, Proposal } from "../record/rows.ts";
+import { BRANCH_PREFIX, branchOf, caseAt, caseFileOf, filesOf, proposalOn } from "./contents.ts";
+
+const MOST_ATTEMPTS = 5;
+
+/** Makes an open proposal's branch hold what the record says that it holds. Returns whether it moved the branch. */
+export async function ensureBranch(library: Library, number: number): Promise<boolean> {
+  const branch = branchOf(number);
+  for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
+    const proposal = library.state.proposals.get(number);
+    if (proposal?.status !== "open" || !library.mainIsApproved || library.main.landed.get(number))
+      return false;
+    const tip = library.home.tip(branch);
+    const next = await nextCommit(library, proposal, tip);
+    if (!next) return false;
+    if (await library.home.advance(branch, tip, next)) {
+      library.memo.put(`built ${branch}`, { value: stamp(library, proposal, next) });
+      return true;
+    }
+    await library.refresh();
+  }
+  throw new CarrelError("busy", `Others keep changing the branch ${branch}.`, "Try again in a minute.");
+}
+
+/** The branches of merged proposals go. On a forge a refused one stays, so that its pull request can be reopened. */
+export async function pruneBranches(library: Library): Promise<void> {
+  for (const branch of library.home.branches(BRANCH_PREFIX)) {
+    const status = library.state.proposals.get(proposalOn(branch) ?? 0)?.status;
+    const tip = library.home.tip(branch);
+    if (!tip || !(status === "merged" || (status === "rejected" && !library.forge))) continue;
+    await library.home.remove(branch, tip).catch((error: unknown) => {
+      // She has it checked out, or the forge protects it. It does no harm where it is.
+      if (!(error instanceof CarrelError && ["conflict", "not-allowed"].includes(error.code))) throw error;
+    });
+  }
+}
+
+function stamp(library: Library, proposal: Proposal, tip: string): string {
+  return `${proposal.basis.entry} ${tip} ${library.main.commit}`;
+}
+
+async function nextCommit(library: Library, proposal: Proposal, tip: string | null): Promise<string | null> {
+  const { repository, memo } = library;
+  const main = library.main.commit;
+  const key = `built ${branchOf(proposal.number)}`;
+  if (tip && memo.get(key)?.value === stamp(library, proposal, tip)) return null;
+  const items = library.state.waitingIn(proposal.number);
+  const commit = (parent: string, files: FileWrite[]): Promise<string> =>
+    repository.commit({
+      parents: [parent],
+      files: [...files, caseFileOf(proposal, items)],
+      subject: `Propose: ${proposal.title}`,
+      actor: describeActor(proposal.actor),
+      reason: proposal.reason,
+      at: proposal.changed,
+    });
+  // One transaction, since taking the index's lock for each edge costs more than writing the edge.
+  const afresh = (): Promise<string> =>
+    commit(
+      main,
+      library.database.transaction(() => filesOf(library, items)),
+    );
+  if (!tip) return afresh();
+
+  const conflicts = (await repository.mergeTree(main, tip)) === null;
+  if (conflicts && !(await hasPersonsCommit(library, tip))) return afresh();
+  const held = await caseAt(repository, tip, proposal.number);
+  // Its files are to be renamed or veiled. Adding to the branch would leave the old ones on show.
+  const outdated =
+    (held?.record.entry ?? 0) < (proposal.redrawn ?? 0) ||
+    (await formatsMovedOn(library, proposal, tip)) ||
+    (await lacksFiles(library, proposal, tip, items));
+  if (outdated && !(await hasPersonsCommit(library, tip))) return afresh();
+  // A later basis than ours is the work of someone who has read further in the record.
+  if (!held || held.record.entry < proposal.basis.entry) return commit(tip, difference(library, held, items));
+  memo.put(key, { value: stamp(library, proposal, tip) });
+  return null;
+}
+
+/** Which files an edge has depends on the formats in force, and a migration's files depend on the whole map. */
+async function formatsMovedOn(
+  { repository, main }: Library,
+  { kind }: Proposal,
+  tip: string,
+): Promise<boolean> {
+  if (!["edges", "map", "migration"].includes(kind)) return false;
+  if (!main.rules.has(FORMATS_PATH) && !(await repository.read(tip, FORMATS_PATH))) return false;
+  const base = await repository.mergeBase(main.commit, tip);
+  const grounds = [FORMATS_PATH, SEALS, ...(kind === "edges" ? [] : ["map"])];
+  return (await repository.changes(base, main.commit, ...grounds)).length > 0;
+}
+
+/** Veiling a node covers each of its edges on `main`, and more of those may have been merged since the branch was built. */
+async function lacksFiles(
+  library: Library,
+  { kind }: Proposal,
+  tip: string,
+  items: Item[],
+): Promise<boolean> {
+  const paths =
+    kind === "map" ? filesOf(library, items).flatMap((file) => ("remove" in file ? [] : file.path)) : [];
+  return paths.length > 0 && (await library.repository.list(tip, ...paths)).length < new Set(paths).size;
+}
+
+/** Only what came or went since the branch was built is touched, so that a person's edits stay. */
+function difference(library: Library, held: CaseFile | null, items: Item[]): FileWrite[] {
+  const [had, has] = [new Set(held?.items), new Set(items.map(({ key }) => key))];
+  const needed = new Set(filesOf(library, items).map(({ path }) => path));
+  const gone = library.state.items
+    .among([...had].filter((key) => !has.has(key)))
+    .filter(({ status }) => status !== "accepted");
+  const removals = filesOf(library, gone).filter(({ path }) => !needed.has(path));
+  return [
+    ...removals.map(({ path }): FileWrite => ({ path, remove: true })),
+    ...filesOf(
+      library,
+      items.filter(({ key }) => !had.has(key)),
+    ),
+  ];
+}
+
+async function hasPersonsCommit(library: Library, tip: string): Promise<boolean> {
+  for await (const { message } of library.repository.history(library.main.commit, tip)) {
+    if (!/^Propose: .*\n[\s\S]*^Actor: /m.test(message)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,39 @@
+import { clip } from "../../../base/core/markdown-text.ts";
+import { isPersonal, withoutPersonalNames } from "../../library/nodes.ts";
+import { type LibraryView, labelOf } from "../../library/view.ts";
+import { type FiledEdge, shortSeq } from "../../map/filing.ts";
+import { operatorOf } from "../../map/tuple.ts";
+
+const LABEL_CHARACTERS = 40;
+
+/** A diagram of a few edges, for a comment or a pull request. */
+export function diagramOf(view: LibraryView, all: FiledEdge[]): string {
+  const edges = all.filter(({ tuple }) => !isPersonal(view, tuple));
+  if (edges.length === 0) return "";
+  return ["```mermaid", flowchartOf(view, edges, LABEL_CHARACTERS), "```"].join("\n");
+}
+
+/** Mermaid's source. It runs from left to right, so that unconnected edges stack up on a phone. */
+export function flowchartOf(
+  view: LibraryView,
+  edges: FiledEdge[],
+  labelCharacters: number = Infinity,
+): string {
+  const legend = view.main.rules.legend();
+  const codes = [...new Set(edges.flatMap(({ tuple }) => [tuple.subject, tuple.object]))];
+  const ids = new Map(codes.map((code, place) => [code, `n${place}`]));
+  const quoted = (label: string): string =>
+    `"${inert(clip(withoutPersonalNames(view, label), labelCharacters))}"`;
+  const nodes = codes.map((code) => `  ${ids.get(code)}[${quoted(labelOf(view, code))}]`);
+  const links = edges.map(({ tuple, seq }) => {
+    const { symmetric, reads } = operatorOf(tuple, legend);
+    const label = quoted(`edge ${shortSeq(seq)}, ${reads}`);
+    return `  ${ids.get(tuple.subject)} ${symmetric ? "---" : "-->"}|${label}| ${ids.get(tuple.object)}`;
+  });
+  return ["flowchart LR", ...nodes, ...links].join("\n");
+}
+
+/** Anything that Mermaid could read as syntax becomes one of its character codes. */
+function inert(label: string): string {
+  return label.replace(/[^\p{L}\p{M}\p{N} ,.'…-]/gu, (character) => `#${character.codePointAt(0)};`);
+}

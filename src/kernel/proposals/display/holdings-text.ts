@@ -1,0 +1,79 @@
+import { clip, code, plain } from "../../../base/core/markdown-text.ts";
+import { bullets, count, paragraphs, series } from "../../../base/core/words.ts";
+import type { Holding, Mending } from "../../record/events/proposals.ts";
+
+const FILES_LISTED = 100;
+const TITLE_CHARACTERS = 200;
+
+/** The flags of a shelved file, the gravest first. */
+const FLAGS: Record<string, string> = {
+  "secret-in-master":
+    "it holds what looks like a key, which is kept from models but stays in the original: revoke it",
+  "secret-removed": "what looks like a key was taken out of it: revoke that key",
+  retracted: "its publisher has retracted it",
+  withdrawn: "you have withdrawn this work, so it will not be evidence",
+  paywall: "this looks like a publisher's log-in or purchase page",
+  suggested: "a model suggested its title, authors and year",
+  misnamed: "it is not the kind of file that its name says",
+  ocr: "its text was read from images, and may have mistakes",
+  "look-up-failed": "its details could not be looked up",
+  "not-in-lfs": "it is large, and Git LFS was not installed",
+  "same-work": "another file has the same DOI, and they are one work",
+  "new-territory": "it touches no concept on your map",
+};
+
+/** Counts first, then what needs her eye, then the rest. */
+export function holdingsText(holdings: Holding[], mendings: Mending[] = []): string {
+  const shelved = holdings.filter(({ outcome }) => outcome === "shelved");
+  const quarantined = holdings.filter(({ outcome }) => outcome === "quarantined");
+  const flagged = shelved.filter(({ flags }) => flags.length > 0).sort((a, b) => gravity(a) - gravity(b));
+  const duplicates = mendings.filter(({ kind }) => kind === "duplicate");
+  const counts = [
+    shelved.length > 0 &&
+      `${count(shelved.length, "file")} to shelve${flagged.length > 0 ? ` (${flagged.length} flagged)` : ""}`,
+    quarantined.length > 0 && `${count(quarantined.length, "file")} to quarantine`,
+    duplicates.length > 0 && count(duplicates.length, "duplicate"),
+  ].filter((part) => part !== false);
+  return paragraphs(
+    counts.length > 0 && `${series(counts)}.`,
+    ...mendings.filter(({ kind }) => kind !== "duplicate").map(({ summary }) => plain(summary)),
+    section(
+      "Quarantined",
+      quarantined.map(
+        ({ name, flags, reason }) => `${code(name)} (${plain(flags.join(", "))}): ${plain(reason ?? "")}`,
+      ),
+    ),
+    section(
+      "Flagged",
+      flagged.map((holding) => `${named(holding)}: ${holding.flags.map(explained).join("; ")}`),
+    ),
+    section(
+      "Duplicates",
+      duplicates.map(({ summary }) => plain(summary)),
+    ),
+    section("To shelve", shelved.filter(({ flags }) => flags.length === 0).map(named)),
+    quarantined.length + flagged.length > 0 &&
+      "Once this is merged, `/correct` mends a title or an identifier, and `/release` brings a file out of quarantine.",
+  );
+}
+
+export function listed(lines: string[]): string {
+  const more = lines.length > FILES_LISTED ? [`and ${lines.length - FILES_LISTED} more`] : [];
+  return bullets([...lines.slice(0, FILES_LISTED), ...more]);
+}
+
+function section(heading: string, lines: string[]): string | false {
+  return lines.length > 0 && `### ${heading}\n\n${listed(lines)}`;
+}
+
+function named({ name, title }: Holding): string {
+  return title ? `${plain(clip(title, TITLE_CHARACTERS))} (${code(name)})` : code(name);
+}
+
+function explained(flag: string): string {
+  return FLAGS[flag] ? `${FLAGS[flag]} (${code(flag)})` : code(flag);
+}
+
+function gravity({ flags }: Holding): number {
+  return Math.min(...flags.map((flag) => Object.keys(FLAGS).indexOf(flag)));
+}

@@ -1,0 +1,38 @@
+import { plain } from "../../../base/core/markdown-text.ts";
+import { describeBinding } from "../../library/governance/binding.ts";
+import { isPersonal } from "../../library/nodes.ts";
+import { type LibraryView, quotable } from "../../library/view.ts";
+import { compareSeq } from "../../map/filing.ts";
+import { EDGE_VERDICTS, type EdgeJudgement } from "../../record/events/agents.ts";
+import type { ProposedEdge } from "../../record/rows.ts";
+
+const VERDICT_WORDS: Record<EdgeJudgement["verdict"], string> = {
+  wrong: "looks wrong",
+  contradicted: "contradicted",
+  unsupported: "not supported",
+  unchecked: "not checked",
+  partial: "partly supported",
+  supported: "supported",
+  sound: "no fault found",
+};
+
+/** One watcher's opinion of an edge, as Markdown. Grounds may echo the text, so they go when that is withdrawn or personal. */
+export function opinionOn(view: LibraryView, edge: ProposedEdge, role: EdgeJudgement["role"]): string {
+  const judgement = edge[role];
+  if (!judgement)
+    return role === "auditor" && edge.by.name === role ? "found by the auditor" : VERDICT_WORDS.unchecked;
+  const sayable = !isPersonal(view, edge.tuple) && edge.pointers.every((pointer) => quotable(view, pointer));
+  const grounds = sayable ? plain(judgement.grounds) : "";
+  return `**${VERDICT_WORDS[judgement.verdict]}** (${plain(describeBinding(judgement.binding))})${grounds ? `. ${grounds}` : ""}`;
+}
+
+/** Among equals, an edge with no source behind it is the weaker. */
+export function weakestFirst(edges: ProposedEdge[]): ProposedEdge[] {
+  const strength = (edge: ProposedEdge): number =>
+    2 *
+      EDGE_VERDICTS.indexOf(
+        edge.auditor?.verdict === "wrong" ? "wrong" : (edge.verifier?.verdict ?? "unchecked"),
+      ) +
+    Number(edge.pointers.some((pointer) => pointer.startsWith("doc:")));
+  return edges.toSorted((a, b) => strength(a) - strength(b) || compareSeq(a.seq, b.seq));
+}

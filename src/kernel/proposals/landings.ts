@@ -1,0 +1,195 @@
+import { type Actor, CARREL } from "../../base/core/actor.ts";
+import { isAhead } from "../../base/core/machine.ts";
+import type { Forge } from "../../base/forge/forge.ts";
+import { type Permissions, personAtKeyboard } from "../library/administrator.ts";
+import type { Library } from "../library/library.ts";
+import type { Drafting } from "../record/drafting.ts";
+import type { EventOf } from "../record/event.ts";
+import { branchOf } from "./contents.ts";
+import { describeGrounds, draftMerge, groundsFor } from "./decisions.ts";
+import { evidenceFor } from "./landing-evidence.ts";
+import { firstParents } from "./ratification.ts";
+import { keepApproved, rewriteWarning } from "./rewritten-main.ts";
+import { isSeconded, needsTwo } from "./two-person.ts";
+
+/** How long the forge is given to say who landed a commit. After that the landing counts as foreign. */
+export const PATIENCE_MS = 10 * 60_000;
+
+export const FOREIGN_LANDING = "foreign-landing";
+
+export interface ForgeLink {
+  forge: Forge;
+  permissions: Permissions;
+}
+
+type Landing = Omit<EventOf<"landing.judged">, "type">;
+
+/** Judges what has landed on `main` since the last approved commit, and records the merges among it. */
+export async function settleMain(
+  library: Library,
+  link: ForgeLink | null,
+  statedReason?: string,
+): Promise<void> {
+  if (library.forge && !link) return;
+  if (!library.forge) await keepApproved(library);
+  for (;;) {
+    const { approved, foreign, doubted } = library.state.standing.get();
+    if (library.main.commit === approved) await recordMerges(library, link, statedReason);
+    const tip = library.home.tip("main");
+    if (!approved || !tip || (approved === tip && !foreign && !doubted)) return;
+    if (foreign && (await holdsUp(library, foreign, tip))) return;
+    const rewritten = !(await library.repository.isAncestor(approved, tip));
+    if (rewritten && !library.mainIsRewritten) {
+      // The tip may only be older than what another process has approved.
+      await library.refresh();
+      continue;
+    }
+    const landing =
+      approved === tip
+        ? putBack(library, tip)
+        : rewritten
+          ? untraced(approved, tip, link ? "none" : "keyboard")
+          : link
+            ? await judge(library, link, approved, tip)
+            : await atKeyboard(library, approved, tip);
+    if (!landing) return;
+    const recorded = await library.append(
+      {
+        subject: `Judge a landing on main: ${landing.verdict}`,
+        actor: CARREL,
+        reason: "Main is in force only as far as an administrator brought it",
+      },
+      (draft) =>
+        library.home.tip("main") === tip &&
+        draftLanding(draft, landing, rewritten ? rewriteWarning(library) : warning(landing)),
+    );
+    if (!recorded) await library.refresh();
+  }
+}
+
+/** A foreign landing holds up all after it, until it is taken off the branch, or what it took off is put back. */
+async function holdsUp(
+  { repository }: Library,
+  { from, to, evidence }: Landing,
+  tip: string,
+): Promise<boolean> {
+  if (!(await repository.isAncestor(to, tip))) return false;
+  const addsNothingForeign = evidence === "keyboard" || (await repository.isAncestor(to, from));
+  return !(addsNothingForeign && (await repository.isAncestor(from, tip)));
+}
+
+function untraced(from: string, to: string, evidence: "none" | "keyboard"): Landing {
+  return { from, to, verdict: "foreign", by: null, evidence, pull: null };
+}
+
+/** Main stands at its approved commit again. The empty range approves nothing new, and ends the doubt. */
+function putBack({ state }: Library, commit: string): Landing {
+  const by = state.standing.get().approvedBy;
+  return { from: commit, to: commit, verdict: "approved", by, evidence: "none", pull: null };
+}
+
+async function atKeyboard(library: Library, from: string, to: string): Promise<Landing> {
+  return {
+    from,
+    to,
+    verdict: "approved",
+    by: await personAtKeyboard(library.repository),
+    evidence: "keyboard",
+    pull: null,
+  };
+}
+
+/** Null while it is too soon to say. */
+async function judge(
+  library: Library,
+  { forge, permissions }: ForgeLink,
+  from: string,
+  tip: string,
+): Promise<Landing | null> {
+  const line = await firstParents(library, from, tip);
+  const found = await evidenceFor(library, forge, from, line);
+  if (found?.by) {
+    const by = permissions.actorOf(found.by);
+    if (!(await permissions.administrator(by))) return { from, ...found, by, verdict: "foreign" };
+    if (await needsTwo(library, await library.repository.changes(from, found.to))) {
+      const head = (found.pull && (await forge.pull(found.pull))?.head) || found.to;
+      if (!isSeconded(library, head, by)) return { from, ...found, by, verdict: "foreign", alone: true };
+    }
+    return { from, ...found, by, verdict: "approved" };
+  }
+  const [commit = tip] = line;
+  const { doubted } = library.state.standing.get();
+  if (doubted?.commit === commit) {
+    const now = library.machine.now();
+    const hasWaited = now.getTime() - Date.parse(doubted.since) >= PATIENCE_MS || isAhead(doubted.since, now);
+    return hasWaited ? untraced(from, tip, "none") : null;
+  }
+  await library.append(
+    {
+      subject: "Wait for word of a landing",
+      actor: CARREL,
+      reason: "The forge does not yet say who moved main",
+    },
+    (draft) => {
+      const now = draft.state.standing.get();
+      if (now.approved === from && now.doubted?.commit !== commit)
+        draft.add({ type: "landing.doubted", commit });
+    },
+  );
+  return null;
+}
+
+function draftLanding(draft: Drafting, landing: Landing, ifForeign: string): boolean {
+  const { approved, foreign, doubted } = draft.state.standing.get();
+  if (approved !== landing.from || foreign?.to === landing.to) return false;
+  if (landing.from === landing.to && !foreign && !doubted) return false;
+  draft.add({ type: "landing.judged", ...landing });
+  if (landing.verdict === "foreign")
+    draft.finding({ kind: FOREIGN_LANDING, about: landing.to, message: ifForeign }, CARREL);
+  return true;
+}
+
+function warning({ to, by, alone }: Landing): string {
+  const ratify = `comment \`/ratify ${to.slice(0, 12)} <your reason>\``;
+  if (alone) {
+    return (
+      `${by?.name} changed the library's rules alone, and they need two people. That change and all after it are not in force, and proposals wait. ` +
+      `To approve it, another administrator must ${ratify}. To undo it, revert it, and ratify the commit of the revert.`
+    );
+  }
+  const who = by ? `${by.name}, who is not an administrator` : "someone whom the forge does not name";
+  return (
+    `Main was changed by ${who}. That change and all after it are not in force, and proposals wait; conversation goes on. ` +
+    `If you have read the change and approve it, ${ratify}. If not, revert it, and ratify the commit of the revert.`
+  );
+}
+
+async function recordMerges(library: Library, link: ForgeLink | null, statedReason?: string): Promise<void> {
+  const { state, main, home } = library;
+  for (const landed of main.landed.all()) {
+    const known = state.proposals.get(landed.proposal);
+    if (known && known.status !== "merged") {
+      const branch = branchOf(known.number);
+      const pull = await (known.pull ? link?.forge.pull(known.pull) : link?.forge.pullFrom(branch));
+      const by: Actor = state.standing.get().approvedBy ?? CARREL;
+      const grounds = groundsFor(state, known, statedReason);
+      await library.append(
+        {
+          subject: `Record the merge of proposal ${known.number}`,
+          actor: by,
+          reason: describeGrounds(grounds),
+        },
+        (draft) => {
+          if (draft.state.proposals.get(known.number)?.status === "merged") return;
+          draftMerge(draft, main, landed, {
+            ...grounds,
+            head: pull?.head ?? home.tip(branch),
+            commit: main.commit,
+            by,
+          });
+        },
+      );
+    }
+    main.landed.delete(landed.proposal);
+  }
+}

@@ -1,0 +1,67 @@
+import { describeActor } from "../../base/core/actor.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { timestamp } from "../../base/core/machine.ts";
+import type { FileWrite } from "../../base/git/repository.ts";
+import type { Administrator } from "../library/administrator.ts";
+import type { Library } from "../library/library.ts";
+import { admitted } from "../library/pasted-secrets.ts";
+import { ensureBranch } from "./branches.ts";
+import { runChecks } from "./checks/checks.ts";
+import { branchOf } from "./contents.ts";
+import { describeGrounds, groundsFor, openProposal } from "./decisions.ts";
+import { settleMain } from "./landings.ts";
+import { rewriteWarning } from "./rewritten-main.ts";
+import { askForSecond, isSeconded, needsTwo } from "./two-person.ts";
+
+const MOST_ATTEMPTS = 20;
+
+/** The merge button of a library that has no forge. The required checks apply here as they would there. */
+export async function mergeLocally(
+  library: Library,
+  { actor }: Administrator,
+  number: number,
+  reason?: string,
+): Promise<void> {
+  const { repository, home, state } = library;
+  for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
+    // A merge that was stopped after it had moved main lacks only its entry, or the removal of its branch.
+    const wasOpen = state.proposals.get(number)?.status === "open" || home.tip(branchOf(number)) !== null;
+    await settleMain(library, null, library.main.landed.get(number) ? reason : undefined);
+    if (wasOpen && state.proposals.get(number)?.status === "merged") return;
+    const proposal = openProposal(state, number);
+    if (library.mainIsRewritten)
+      throw new CarrelError("conflict", `Proposal ${number} was not merged.`, rewriteWarning(library));
+    await ensureBranch(library, number);
+    const [main, head] = [library.main.commit, home.tip(branchOf(number))];
+    const changes = head ? await repository.mergeTree(main, head) : null;
+    if (!head || !changes) {
+      const remedy = `Merge main into ${branchOf(number)} with git, or delete that branch so that Carrel builds it afresh.`;
+      throw new CarrelError("conflict", `Proposal ${number} conflicts with main.`, remedy);
+    }
+    if ((await needsTwo(library, changes)) && !isSeconded(library, head, actor))
+      throw new CarrelError("not-allowed", `Proposal ${number} was not merged.`, askForSecond(head, actor));
+    const failed = (await runChecks(library, head, true)).filter((check) => !check.passed);
+    if (failed.length > 0) {
+      const remarks = failed.flatMap((check) => check.remarks.map((remark) => `${check.name}: ${remark}`));
+      throw new CarrelError(
+        "conflict",
+        `Proposal ${number} fails its checks, and was not merged.`,
+        remarks.join(" "),
+      );
+    }
+    const commit = await repository.commit({
+      parents: [main, head],
+      files: changes.map(
+        ({ path, oid, status }): FileWrite => (status === "deleted" ? { path, remove: true } : { path, oid }),
+      ),
+      subject: `Merge proposal ${number}: ${proposal.title}`,
+      actor: describeActor(actor),
+      reason: admitted(library, describeGrounds(groundsFor(state, proposal, reason))).text,
+      at: timestamp(library.machine.now()),
+    });
+    const landed = await home.advance("main", main, commit);
+    await library.refresh();
+    if (landed) return settleMain(library, null, reason);
+  }
+  throw new CarrelError("busy", "Others keep changing main.", "Try again in a minute.");
+}

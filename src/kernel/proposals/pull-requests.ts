@@ -1,0 +1,125 @@
+import { CARREL } from "../../base/core/actor.ts";
+import type { Display, Pull } from "../../base/forge/forge.ts";
+import type { Library } from "../library/library.ts";
+import type { Proposal } from "../record/rows.ts";
+import { settleClosure, settleReopening } from "./closures.ts";
+import { branchOf, proposalOn } from "./contents.ts";
+import { proposalText, proposalTitle } from "./display/proposal-text.ts";
+import type { ForgeLink } from "./landings.ts";
+
+export const PULLS_FORBIDDEN = {
+  kind: "pulls-forbidden",
+  about: "repository",
+  message:
+    "This repository does not let Actions open pull requests, so proposals wait on their branches. Under Settings, " +
+    "Actions, General, tick “Allow GitHub Actions to create and approve pull requests”.",
+};
+
+function proposalMarker(number: number): string {
+  return `proposal:${number}`;
+}
+
+export function proposalDisplay(library: Library, proposal: Proposal): Display {
+  return { marker: proposalMarker(proposal.number), text: proposalText(library, proposal) };
+}
+
+/** The pull requests of one run. It lists the open ones when it first needs them. */
+export class PullRequests {
+  /** The pull request of each proposal, as far as this run has seen. The record learns of it at the next take-in. */
+  readonly numbers = new Map<number, number>();
+  /** The proposals whose pull request this run opened. */
+  readonly opened = new Set<number>();
+  private readonly library: Library;
+  private readonly link: ForgeLink;
+  private listing: Pull[] | null = null;
+
+  constructor(library: Library, link: ForgeLink) {
+    this.library = library;
+    this.link = link;
+  }
+
+  numberOf(proposal: Proposal): number | null {
+    return this.numbers.get(proposal.number) ?? proposal.pull;
+  }
+
+  async open(): Promise<Pull[]> {
+    this.listing ??= (await this.link.forge.openPulls()).filter((pull) => pull.base === "main");
+    return this.listing;
+  }
+
+  forget(): void {
+    this.listing = null;
+  }
+
+  /** Takes in what was done to one proposal's pull request, and undoes what nobody had the right to do. */
+  async settle(number: number, pull: Pull): Promise<void> {
+    const { library, link } = this;
+    const proposal = library.state.proposals.get(number);
+    if (!proposal || pull.merged) return;
+    if (proposal.status === "open" && !pull.open && !(await settleClosure(library, link, proposal, pull))) {
+      // With its branch deleted it cannot be reopened yet. That is done once the branch is built again.
+      if (library.home.tip(branchOf(number)) !== pull.head) return;
+      await this.undo(pull, "Only an administrator can refuse a proposal, so it is open again.");
+      this.forget();
+    } else if (proposal.status !== "open" && pull.open) {
+      const reopened =
+        proposal.status === "rejected" && (await settleReopening(library, link, proposal, pull));
+      if (proposal.status === "merged" || proposal.emptied)
+        await link.forge.editPull(pull.number, { open: false });
+      else if (!reopened)
+        await this.undo(pull, "An administrator refused this, and only an administrator can reopen it.");
+      this.forget();
+    }
+  }
+
+  async closeDecided(): Promise<void> {
+    for (const listed of await this.open()) {
+      const proposal = this.library.state.proposals.get(proposalOn(listed.branch) ?? 0);
+      if (!proposal || proposal.status === "open") continue;
+      // The listing may be older than the decision, and must not pass for a reopening.
+      const pull = await this.link.forge.pull(listed.number);
+      if (pull?.open) await this.settle(proposal.number, pull);
+      else this.forget();
+    }
+  }
+
+  private async undo({ number, open }: Pull, text: string): Promise<void> {
+    await this.link.forge.editPull(number, { open: !open });
+    await this.link.forge.createComment(number, { marker: `undone:${number}`, text });
+  }
+
+  /** Looks first, then creates, edits or does nothing. `isNew` says that this run made the branch. */
+  async ensure(number: number, isNew: boolean): Promise<void> {
+    const { library, link } = this;
+    const branch = branchOf(number);
+    const listed = (await this.open()).find((pull) => pull.branch === branch);
+    const everOpened = !isNew || library.state.proposals.get(number)?.pull !== null;
+    let pull = listed ?? (everOpened ? await link.forge.pullFrom(branch) : null);
+    if (pull) this.numbers.set(number, pull.number);
+    if (pull?.merged) return;
+    if (pull && !pull.open) {
+      await this.settle(number, pull);
+      pull = (await this.open()).find((candidate) => candidate.branch === branch) ?? null;
+    }
+    const proposal = library.state.proposals.get(number);
+    if (proposal?.status !== "open") return;
+    const [title, display] = [proposalTitle(library, proposal), proposalDisplay(library, proposal)];
+    if (pull) {
+      if (!link.forge.shows(pull.body, display)) await link.forge.editPull(pull.number, { title, display });
+      return;
+    }
+    const created = await link.forge.createPull(branch, title, display);
+    if (created === "forbidden") {
+      const heading = {
+        subject: "Note that pull requests are forbidden",
+        actor: CARREL,
+        reason: "The forge refused to open one",
+      };
+      await library.append(heading, (draft) => draft.finding(PULLS_FORBIDDEN, CARREL));
+    } else {
+      this.numbers.set(number, created.number);
+      this.opened.add(number);
+      this.listing?.push(created);
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import { type Actor, actorKey } from "../../base/core/actor.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import type { Change } from "../../base/git/repository.ts";
+import { isGovernanceFile, readGovernanceFile } from "../library/governance/files.ts";
+import { Settings } from "../library/governance/settings.ts";
+import type { Library } from "../library/library.ts";
+
+/** A new node comes with the edges that need it, and is no change to the rules. */
+function isRuleChange({ path, status }: Change): boolean {
+  return path.startsWith("registry/")
+    ? status !== "added"
+    : isGovernanceFile(path) || path.startsWith(".github/");
+}
+
+/**
+ * Whether these changes to approved `main` need two administrators. Switching the rule on needs two as well, so that
+ * nobody who is alone can lock herself out.
+ */
+export async function needsTwo({ main, repository }: Library, changes: Change[]): Promise<boolean> {
+  if (main.rules.settings()["two-person"]) return changes.some(isRuleChange);
+  const settings = changes.find(({ path, status }) => path === "carrel.yml" && status !== "deleted");
+  const bytes = settings && (await repository.readBlob(settings.oid));
+  const read = bytes && readGovernanceFile("carrel.yml", bytes);
+  return Boolean(read && "value" in read && Settings.parse(read.value)["two-person"]);
+}
+
+export function approversOf({ state }: Library, commit: string): Actor[] {
+  return state.amendments.approvals.get(commit)?.by ?? [];
+}
+
+export function isSeconded(library: Library, commit: string, decider: Actor): boolean {
+  return approversOf(library, commit).some((approver) => actorKey(approver) !== actorKey(decider));
+}
+
+export function askForSecond(commit: string, decider?: Actor): string {
+  const who = decider ? `An administrator other than ${plain(decider.name)}` : "One administrator";
+  return `This changes the library's rules, which needs two people. ${who} must write \`/approve ${commit.slice(0, 12)} <reason>\`${decider ? "" : ", and another must merge"}.`;
+}

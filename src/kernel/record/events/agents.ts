@@ -1,0 +1,108 @@
+import { z } from "zod";
+import { Sha256 } from "../../../base/core/hash.ts";
+import { PointerText } from "../../../base/core/pointer.ts";
+import { ConversationId, TurnId } from "./conversation.ts";
+
+export const CallOutcome = z.enum(["complete", "tool-use", "refused", "truncated", "invalid", "failed"]);
+
+export const Tokens = z.object({ input: z.int().min(0), cached: z.int().min(0), output: z.int().min(0) });
+export type Tokens = z.infer<typeof Tokens>;
+
+export const ClaimVerdict = z.enum(["supported", "contradicted", "unsupported"]);
+export type ClaimVerdict = z.infer<typeof ClaimVerdict>;
+
+export const Ruling = z.object({
+  claim: PointerText,
+  evidence: z.array(PointerText),
+  grounds: z.string(),
+  verdict: ClaimVerdict,
+});
+export type Ruling = z.infer<typeof Ruling>;
+
+/** The verifier's work on one text. `score` is null exactly when `unscored` says why. */
+export const Verification = z.object({
+  binding: z.string(),
+  score: z.int().min(0).max(100).nullable(),
+  rulings: z.array(Ruling),
+  /** Claims past the most that one verification takes. */
+  skipped: z.int().min(0),
+  unscored: z.object({ cause: z.string(), message: z.string() }).nullable(),
+});
+export type Verification = z.infer<typeof Verification>;
+
+/** From the weakest to the strongest. `unchecked` is no opinion: its grounds say why the check could not run. */
+export const EDGE_VERDICTS = [
+  "wrong",
+  "contradicted",
+  "unsupported",
+  "unchecked",
+  "partial",
+  "supported",
+  "sound",
+] as const;
+
+export const EdgeJudgement = z.object({
+  edge: Sha256,
+  role: z.enum(["verifier", "auditor"]),
+  binding: z.string(),
+  evidence: z.array(PointerText),
+  grounds: z.string(),
+  verdict: z.enum(EDGE_VERDICTS),
+});
+export type EdgeJudgement = z.infer<typeof EdgeJudgement>;
+
+/** A share of the caps, set aside for calls that the record does not have yet. */
+export const Reservation = z.object({
+  holder: z.string(),
+  payer: z.string(),
+  tokens: z.int().min(0),
+  /** In the library's currency. */
+  cost: z.number().min(0),
+  until: z.string(),
+  /** It lapses as soon as this worker's claim on the turn does, or nothing more is owed to the turn. */
+  claim: z.object({ turn: TurnId, worker: z.string() }).optional(),
+  /** All of it is spent already, and its holder waits for room to go on. */
+  spent: z.literal(true).optional(),
+});
+export type Reservation = z.infer<typeof Reservation>;
+
+export const AGENT_EVENTS = [
+  z.object({
+    type: z.literal("call.made"),
+    manifest: Sha256,
+    role: z.string(),
+    binding: z.string(),
+    outcome: CallOutcome,
+    /** What counts against the budgets: the provider's figures, or an estimate where it gave none. */
+    tokens: Tokens,
+    /** The id, or failing that the name, of the person whose budget pays. */
+    payer: z.string(),
+    turn: TurnId.optional(),
+    /** For a call that serves a conversation, and no one turn of it. */
+    conversation: ConversationId.optional(),
+    sitting: z.int().min(1).optional(),
+  }),
+  /** Takes the place of its holder's earlier one. */
+  z.object({ type: z.literal("budget.reserved"), ...Reservation.shape }),
+  z.object({ type: z.literal("budget.released"), holder: z.string() }),
+  /** Something that she should know of how a turn was handled, in code's words. It is shown under the response. */
+  z.object({ type: z.literal("turn.noted"), turn: TurnId, note: z.string() }),
+  z.object({
+    type: z.literal("text.verified"),
+    /** A reply, or a pasted text. */
+    text: PointerText,
+    verification: Verification,
+    /** The score below which the rulings are shown. */
+    threshold: z.int(),
+  }),
+  /** A role asked for something that it may not do, or wrote a command in its reply. */
+  z.object({
+    type: z.literal("act.refused"),
+    role: z.string(),
+    act: z.string(),
+    why: z.string(),
+    turn: TurnId.optional(),
+  }),
+  z.object({ type: z.literal("edge.judged"), ...EdgeJudgement.shape }),
+  z.object({ type: z.literal("conversation.audited"), conversation: ConversationId, through: TurnId }),
+] as const;

@@ -1,0 +1,110 @@
+import { CarrelError } from "../../base/core/errors.ts";
+import { sha256 } from "../../base/core/hash.ts";
+import { readEntry } from "./entry.ts";
+import type { EventOf, EventType } from "./event.ts";
+import { AGENT_FOLDS } from "./folds/agents.ts";
+import { AMENDMENT_FOLDS } from "./folds/amendments.ts";
+import { ARTIFACT_FOLDS } from "./folds/artifacts.ts";
+import { BACKUP_FOLDS } from "./folds/backup.ts";
+import { CHORUS_FOLDS } from "./folds/chorus.ts";
+import { COLLOQUY_FOLDS } from "./folds/colloquy.ts";
+import { CONVERSATION_FOLDS } from "./folds/conversation.ts";
+import { CRAWL_FOLDS } from "./folds/crawl.ts";
+import { FINDING_FOLDS } from "./folds/findings.ts";
+import type { Folding, Folds } from "./folds/fold.ts";
+import { GRANT_FOLDS } from "./folds/grants.ts";
+import { LIBRARY_FOLDS } from "./folds/library.ts";
+import { MAP_FOLDS } from "./folds/map.ts";
+import { MIGRATION_FOLDS } from "./folds/migration.ts";
+import { PROPOSAL_FOLDS } from "./folds/proposals.ts";
+import { RETRIEVAL_FOLDS } from "./folds/retrieval.ts";
+import { ROUNDTABLE_FOLDS } from "./folds/roundtable.ts";
+import { SITTING_FOLDS } from "./folds/sittings.ts";
+import { VOICES_FOLDS } from "./folds/voices.ts";
+import { entryPath, turnPath } from "./paths.ts";
+import type { RecordState } from "./state.ts";
+
+const FOLDS: Folds = {
+  ...LIBRARY_FOLDS,
+  ...CONVERSATION_FOLDS,
+  ...AGENT_FOLDS,
+  ...RETRIEVAL_FOLDS,
+  ...PROPOSAL_FOLDS,
+  ...MAP_FOLDS,
+  ...MIGRATION_FOLDS,
+  ...BACKUP_FOLDS,
+  ...CRAWL_FOLDS,
+  ...FINDING_FOLDS,
+  ...ARTIFACT_FOLDS,
+  ...GRANT_FOLDS,
+  ...AMENDMENT_FOLDS,
+  ...SITTING_FOLDS,
+  ...CHORUS_FOLDS,
+  ...COLLOQUY_FOLDS,
+  ...ROUNDTABLE_FOLDS,
+  ...VOICES_FOLDS,
+};
+
+/** One commit of the record. Only entries and turns need their content. */
+export interface RecordCommit {
+  commit: string;
+  files: { path: string; added: boolean; content: Buffer | null }[];
+}
+
+export function needsContent(path: string): boolean {
+  return path.startsWith("log/") || path.startsWith("transcript/");
+}
+
+/**
+ * Folds the commit that follows the state's head. A file is taken as it was when its entry came, so a later
+ * commit that alters it changes nothing here; it is noted as an intrusion. A broken chain stops everything.
+ */
+export function foldCommit(state: RecordState, { commit, files }: RecordCommit): void {
+  const last = state.head.get().link;
+  const number = (last?.entry ?? 0) + 1;
+  const path = entryPath(number);
+  const contents = new Map(files.map((file) => [file.path, file.content]));
+  const bytes = contents.get(path);
+  const read = bytes ? readEntry(bytes) : null;
+  if (read && "problem" in read) throw damaged(path, read.problem);
+
+  const intruding = files.filter(
+    (file) => !file.added || !(file.path === path || read?.entry.files[file.path]),
+  );
+  if (intruding.length > 0)
+    state.intrusions.put(commit, { commit, paths: intruding.map((file) => file.path) });
+  if (!bytes || !read) {
+    state.head.set({ commit });
+    return;
+  }
+
+  const { entry, events } = read;
+  if (entry.number !== number || entry.previous !== (last?.hash ?? null)) {
+    throw damaged(path, "it does not follow from the entry before it");
+  }
+  const link = { entry: number, hash: sha256(bytes) };
+  for (const { actor, ...event } of events) {
+    if (event.type === "turn.recorded") {
+      const text = contents.get(turnPath(event.turn));
+      if (!text || sha256(text) !== event.sha256)
+        throw damaged(turnPath(event.turn), "it is not what was said");
+      state.texts.put("turn", event.turn, text);
+    }
+    fold(event.type, event, { state, actor, time: entry.time, link });
+  }
+  for (const stored of Object.keys(entry.files))
+    if (stored.startsWith("calls/")) state.stored.put(stored, {});
+  state.head.set({ commit, link });
+}
+
+function fold<Type extends EventType>(type: Type, event: EventOf<Type>, folding: Folding): void {
+  FOLDS[type](event, folding);
+}
+
+function damaged(path: string, problem: string): CarrelError {
+  return new CarrelError(
+    "record-damaged",
+    `The record is damaged at ${path}: ${problem}.`,
+    "Run `carrel check` to see every fault, and restore the record branch from a sound copy. Nothing was changed.",
+  );
+}

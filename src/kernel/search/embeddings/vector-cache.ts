@@ -1,0 +1,49 @@
+import { join } from "node:path";
+import { sha256 } from "../../../base/core/hash.ts";
+import { cacheFolder, type Machine } from "../../../base/core/machine.ts";
+import { Sqlite } from "../../../base/external/sqlite.ts";
+
+const SCHEMA = { version: 1, sql: "CREATE TABLE vectors (hash TEXT PRIMARY KEY, vector BLOB NOT NULL);" };
+const AMONG = "FROM vectors WHERE hash IN (SELECT value FROM json_each(?))";
+
+/** One model's vectors, by the SHA-256 of their text. They cost money, so they are kept apart from any index. */
+export class VectorCache {
+  private readonly database: Sqlite;
+
+  constructor(machine: Machine, binding: string) {
+    const file = join(cacheFolder(machine), "embeddings", `${sha256(binding).slice(0, 24)}.sqlite`);
+    this.database = Sqlite.open(file, SCHEMA);
+  }
+
+  lacking<Text extends { hash: string }>(texts: Text[]): Text[] {
+    const rows = this.database.all<{ hash: string }>(`SELECT hash ${AMONG}`, [hashesOf(texts)]);
+    const held = new Set(rows.map(({ hash }) => hash));
+    return texts.filter(({ hash }) => !held.has(hash));
+  }
+
+  /** Each has length one. */
+  vectorsOf(texts: { hash: string }[]): Map<string, Float32Array> {
+    const rows = this.database.all<{ hash: string; vector: Uint8Array }>(`SELECT hash, vector ${AMONG}`, [
+      hashesOf(texts),
+    ]);
+    return new Map(rows.map(({ hash, vector }) => [hash, new Float32Array(vector.slice().buffer)]));
+  }
+
+  put(embedded: { hash: string; vector: number[] }[]): void {
+    this.database.transaction(() => {
+      for (const { hash, vector } of embedded) {
+        const length = Math.hypot(...vector);
+        const { buffer } = Float32Array.from(vector, (part) => part / length);
+        this.database.run("INSERT OR REPLACE INTO vectors VALUES (?, ?)", [hash, new Uint8Array(buffer)]);
+      }
+    });
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}
+
+function hashesOf(texts: { hash: string }[]): string {
+  return JSON.stringify(texts.map(({ hash }) => hash));
+}

@@ -1,0 +1,124 @@
+import { type Block, blocksOf } from "../../base/core/blocks.ts";
+import { plainText } from "../../base/core/plain-text.ts";
+import { excerptsAt, type Range } from "../../base/core/ranges.ts";
+import { sentencesIn } from "../../base/core/sentences.ts";
+import { type Excerpt, firstBytes } from "../../base/core/span.ts";
+import { isBibliographyTitle, mayBeReferences, readsAsReferences } from "./bibliography.ts";
+
+export interface Passage extends Excerpt {
+  page: number | null;
+  /** The nearest heading above, which is not part of `text`. */
+  heading: string | null;
+  /** Whether it lies in a bibliography. */
+  references: boolean;
+}
+
+const BYTES = { least: 400, most: 1200, heading: 300 };
+const FRONT_MATTER = /^\uFEFF?---[ \t]*\r?\n(?:[\s\S]*?\n)??---[ \t]*(?:\r?\n|$)/;
+const PAGE_MARK = /^<!-- page (\d{1,9}) -->[ \t]*$/gm;
+
+type Place = Pick<Passage, "page" | "heading">;
+
+/** The blocks between one page mark or heading and the next. */
+interface Section extends Place {
+  blocks: Block[];
+  bibliography: boolean;
+}
+
+/** Cuts an access copy into runs of whole sentences, the units of search and citation. */
+export function passagesOf(accessCopy: string): Passage[] {
+  const start = FRONT_MATTER.exec(accessCopy)?.[0].length ?? 0;
+  const placed = sectionsOf(accessCopy, start).flatMap((section) =>
+    pack(accessCopy, section.blocks).map((range) => ({ ...range, section })),
+  );
+  return excerptsAt(accessCopy, placed).map((excerpt, i) => {
+    const { page = null, heading = null, bibliography = false } = placed[i]?.section ?? {};
+    // In a PDF, tables and appendices often follow the bibliography under no heading of their own.
+    const listed = bibliography && (page === null || mayBeReferences(excerpt.text));
+    const references = listed || (page !== null && readsAsReferences(excerpt.text));
+    return { ...excerpt, page, heading, references };
+  });
+}
+
+function pagesOf(text: string, start: number): (Range & Pick<Place, "page">)[] {
+  const marks = [...text.matchAll(PAGE_MARK)].filter((mark) => mark.index >= start);
+  return [null, ...marks].map((mark, i) => ({
+    page: mark ? Number(mark[1]) : null,
+    from: mark ? mark.index + mark[0].length : start,
+    to: marks[i]?.index ?? text.length,
+  }));
+}
+
+function sectionsOf(text: string, start: number): Section[] {
+  const sections: Section[] = [];
+  let heading: string | null = null;
+  let bibliographyLevel = 0;
+  const isNote = /^extractor: "?markdown\//m.test(text.slice(0, start));
+
+  for (const { page, from, to } of pagesOf(text, start)) {
+    let section: Section = {
+      page,
+      heading,
+      blocks: [],
+      bibliography: bibliographyLevel > 0,
+    };
+    sections.push(section);
+    const blocks = blocksOf(text.slice(from, to), isNote);
+    for (const [i, found] of blocks.entries()) {
+      const block = { ...found, from: from + found.from, to: from + found.to };
+      const line = text.slice(block.from, block.to);
+      const opensBibliography = /heading|prose/.test(block.kind) && isBibliographyTitle(line);
+      if (block.kind !== "heading" && !opensBibliography) {
+        section.blocks.push(block);
+        continue;
+      }
+      if (opensBibliography) bibliographyLevel = block.level || 6;
+      else if (block.level <= bibliographyLevel || page !== null) bibliographyLevel = 0;
+      heading = firstBytes(plainText(line), BYTES.heading);
+      // A heading with nothing under it is its own passage, or its words could never be found.
+      const next = blocks[i + 1];
+      const bare = next ? next.kind === "heading" : to === text.length;
+      section = {
+        page,
+        heading,
+        blocks: bare ? [block] : [],
+        bibliography: bibliographyLevel > 0,
+      };
+      sections.push(section);
+    }
+  }
+  return sections;
+}
+
+/** Fills passages evenly, and ends them where a paragraph ends when that leaves both sides long enough. */
+function pack(text: string, blocks: Block[]): Range[] {
+  const paragraphs = blocks.map((block) => sentencesIn(text, block));
+  const ranges = paragraphs.flatMap((sentences) =>
+    sentences.map((range, i) => ({ ...range, opens: i === 0 })),
+  );
+  const spans = excerptsAt(text.slice(ranges[0]?.from, ranges.at(-1)?.to), shifted(ranges));
+  const last = spans.at(-1)?.end ?? 0;
+  const passages: Range[] = [];
+  let start = 0;
+
+  for (const [i, { from, to, opens }] of ranges.entries()) {
+    const span = spans[i] ?? { start, end: start };
+    const current = passages.at(-1);
+    const remaining = last - start;
+    const share = remaining / Math.ceil(remaining / BYTES.most);
+    const filled = (spans[i - 1]?.end ?? 0) - start;
+    const goodEnd = filled >= (opens ? BYTES.least * 1.5 : share - 100) && remaining > BYTES.most;
+    if (current && span.end - start <= BYTES.most && !(goodEnd && last - span.start >= BYTES.least)) {
+      current.to = to;
+    } else {
+      passages.push({ from, to });
+      start = span.start;
+    }
+  }
+  return passages;
+}
+
+function shifted(ranges: Range[]): Range[] {
+  const origin = ranges[0]?.from ?? 0;
+  return ranges.map(({ from, to }) => ({ from: from - origin, to: to - origin }));
+}

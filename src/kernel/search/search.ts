@@ -1,0 +1,108 @@
+import { pointerTo } from "../../base/core/pointer.ts";
+import type { Sqlite } from "../../base/external/sqlite.ts";
+import { isPersonal } from "../library/nodes.ts";
+import { groundsOf, type LibraryView, readAloud } from "../library/view.ts";
+import { shortSeq } from "../map/filing.ts";
+import { indexArrivals, indexProposedNodes } from "./indexing.ts";
+import { NamesIndex, type NearName } from "./names-index.ts";
+import { wantsOf } from "./query.ts";
+import { rank } from "./ranking.ts";
+import { type Place, SCOPES, type Scope, WordsIndex } from "./words-index.ts";
+
+export interface Hit {
+  in: Scope;
+  /** The access copy, turn or edge that was found. */
+  id: string;
+  pointer: string;
+  /** The file's original name, the turn's imported id (failing that, its own), or the edge's number. */
+  name: string;
+  text: string;
+  score: number;
+  /** Whether it lies in a list of references. */
+  bibliography: boolean;
+}
+
+/** How many places are scored in full. More are looked at only when too few of these may be shown. */
+const SHORTLIST = 120;
+
+/** In a search of everything, her sources come before what was said about them. */
+const PRECEDENCE: Record<Scope, number> = { store: 1, map: 0.9, transcript: 0.8 };
+
+/** Keyword search of what is in force: approved holdings and edges, and turns that stand. */
+export class Search {
+  private readonly view: LibraryView;
+  private readonly database: Sqlite;
+
+  constructor(library: LibraryView & { database: Sqlite }) {
+    this.view = library;
+    this.database = library.database;
+  }
+
+  find(query: string, scope: Scope, limit: number): Hit[] {
+    const wants = wantsOf(this.view, query, scope);
+    if (wants.length === 0) return [];
+    const index = new WordsIndex(this.database, scope);
+    indexArrivals(this.view, this.database);
+    return this.database.transaction(() => {
+      for (let size = Math.max(SHORTLIST, limit * 2); ; size *= 4) {
+        const { places, cut } = rank(index, scope, wants, size);
+        const hits: Hit[] = [];
+        for (const place of places) {
+          const { id, score, weight } = place;
+          const hit = this.hitAt(scope, place);
+          if (hit) hits.push({ in: scope, id, ...hit, score, bibliography: weight < 1 });
+          if (hits.length === limit) return hits;
+        }
+        if (!cut) return hits;
+      }
+    });
+  }
+
+  /** Scores of different scopes do not compare, so each is taken relative to its scope's best. */
+  findEverywhere(query: string, limit: number): Hit[] {
+    return SCOPES.flatMap((scope) => {
+      const hits = this.find(query, scope, limit);
+      return hits.map((hit) => ({ ...hit, score: (PRECEDENCE[scope] * hit.score) / (hits[0]?.score || 1) }));
+    })
+      .sort((a, b) => b.score - a.score)
+      .slice(0, limit);
+  }
+
+  /** The nodes, approved or ever proposed, whose names share words with a text. Best first. */
+  nodesNear(text: string, limit: number): NearName[] {
+    const names = new NamesIndex(this.database);
+    indexArrivals(this.view, this.database);
+    indexProposedNodes(this.view, this.database, names);
+    return this.database.transaction(() => names.near(text, limit));
+  }
+
+  /** The pointers of an access copy's passages, in reading order. */
+  passagesIn(copy: string): string[] {
+    indexArrivals(this.view, this.database);
+    return new WordsIndex(this.database, "store")
+      .placesOf(copy)
+      .map((place) => pointerTo("doc", copy, place));
+  }
+
+  private hitAt(scope: Scope, place: Place): Pick<Hit, "pointer" | "name" | "text"> | null {
+    const { state, main } = this.view;
+    if (scope === "map") {
+      const edge = main.stands(place.id) ? main.map.get(place.id) : null;
+      const [pointer] = edge ? groundsOf(this.view, edge) : [];
+      return edge && pointer && !isPersonal(this.view, edge.tuple)
+        ? { pointer, name: `edge ${shortSeq(edge.seq)}`, text: readAloud(this.view, edge.tuple) }
+        : null;
+    }
+    const pointer = pointerTo(scope === "store" ? "doc" : "turn", place.id, place);
+    const name = scope === "store" ? main.source(place.id)?.file.name : this.turnName(place.id);
+    return name ? { pointer, name, text: state.texts.text(pointer) } : null;
+  }
+
+  private turnName(id: string): string | null {
+    const turn = this.view.state.turns.get(id);
+    if (!turn || !this.view.state.stands(turn)) return null;
+    return turn.kind === "imported" && turn.alias
+      ? turn.alias.slice(turn.alias.indexOf(":", "import:".length) + 1)
+      : id;
+  }
+}

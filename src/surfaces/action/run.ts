@@ -1,0 +1,91 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { CarrelError, messageOf } from "../../base/core/errors.ts";
+import { type Machine, secretsOf } from "../../base/core/machine.ts";
+import { connectForge } from "../../base/forge/connect.ts";
+import { tokenOctokit } from "../../base/forge/token.ts";
+import { attendRepository, type Hosting } from "../../commands/attend.ts";
+import type { ChoreReport } from "../../commands/upkeep/maintain.ts";
+import { gitAuthorization } from "../../kernel/library/credentials.ts";
+import type { Hint } from "../hint.ts";
+import { readJob } from "./job.ts";
+import { annotation, logLines } from "./job-log.ts";
+
+/** Waiting uses the library's runner minutes, so it is brief. */
+const WAITS_AFTER_LANDING_MS = [2000, 8000, 20_000];
+
+/** A job's own token cannot ask who it is. A person's token can. */
+function loginOf(token: string): string | null {
+  return /^(?:gh[pou]|github_pat)_/.test(token) ? null : "github-actions[bot]";
+}
+
+/** `finished` is true when nothing is left waiting. */
+async function attend(
+  hosting: Hosting,
+  { sweep, landing }: Hint,
+  upkeep: boolean,
+): Promise<{ finished: boolean; failed: ChoreReport[]; refusal: string | undefined }> {
+  const first = await attendRepository(hosting, { sweep, upkeep });
+  let { unfinished } = first;
+  for (const waitMs of landing ? WAITS_AFTER_LANDING_MS : []) {
+    if (!unfinished) break;
+    await sleep(waitMs, undefined, { signal: hosting.signal });
+    ({ unfinished } = await attendRepository(hosting, { sweep: false }));
+  }
+  return {
+    finished: !unfinished,
+    failed: first.chores.filter(({ outcome }) => outcome === "failed"),
+    refusal: first.refusal,
+  };
+}
+
+/** One run of the Action. The result is its exit code. */
+export async function runAction(
+  runner: Machine,
+  write: (text: string) => void,
+  signal: AbortSignal,
+): Promise<number> {
+  let secrets = secretsOf(runner);
+  const log = (message: string): void => write(logLines(message, secrets));
+  try {
+    const { address, token, machine, hint, upkeep } = readJob(runner);
+    if (hint === null) {
+      log("This event leaves nothing to do.");
+      return 0;
+    }
+    const header = gitAuthorization(token);
+    secrets = [...secrets, ...secretsOf(machine), header.slice("Basic ".length)];
+    const octokit = tokenOctokit(address, token);
+    const forge = connectForge({ address, octokit, checks: "statuses", self: loginOf(token), secrets });
+    const { finished, failed, refusal } = await attend(
+      { forge, authorization: async () => header, machine, log, signal },
+      hint,
+      upkeep,
+    );
+    signal.throwIfAborted();
+    for (const { name, summary } of failed) write(annotation("warning", `${name}: ${summary}`, secrets));
+    if (refusal) write(annotation("warning", refusal, secrets));
+    else if (finished) log("The library is up to date.");
+    else
+      write(
+        annotation(
+          "notice",
+          "Some work is with another run, or waits on GitHub. A later run finishes it.",
+          [],
+        ),
+      );
+    return 0;
+  } catch (error) {
+    write(annotation("error", failureOf(error, signal), secrets));
+    return 1;
+  }
+}
+
+function failureOf(error: unknown, signal: AbortSignal): string {
+  if (signal.aborted)
+    return "The job was stopped before Carrel had finished. The next run goes on from here.";
+  if (error instanceof CarrelError) {
+    const advice = "\nThe job's token needs `contents: write` under `permissions` in the workflow.";
+    return error.message + (error.code === "not-allowed" ? advice : "");
+  }
+  return `Carrel met a fault of its own: ${messageOf(error)}\nRun the job again, and report the fault if it comes back.`;
+}

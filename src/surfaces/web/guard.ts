@@ -1,0 +1,53 @@
+import { timingSafeEqual } from "node:crypto";
+import type { MiddlewareHandler } from "hono";
+import { getCookie, setCookie } from "hono/cookie";
+import { sha256 } from "../../base/core/hash.ts";
+
+const POLICY = [
+  "default-src 'none'",
+  ...["script-src", "style-src", "img-src", "connect-src", "form-action"].map((kind) => `${kind} 'self'`),
+  "base-uri 'none'",
+  "frame-ancestors 'none'",
+].join("; ");
+
+const HEADERS = {
+  "content-security-policy": POLICY,
+  "x-content-type-options": "nosniff",
+  "referrer-policy": "same-origin",
+  "cross-origin-resource-policy": "same-origin",
+  "cross-origin-opener-policy": "same-origin",
+  "cache-control": "no-store",
+};
+
+/** Whoever is let through acts as the person at the keyboard. `hosts` are the names by which this machine may be asked for. */
+export function guard(token: string, hosts: string[]): MiddlewareHandler {
+  const isToken = (given: string | undefined): boolean =>
+    given !== undefined && timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(token)));
+
+  return async (context, next) => {
+    const { req } = context;
+    for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
+    const host = req.header("host")?.toLowerCase() ?? "";
+    const [, name = "", port = "80"] = /^(.*?)(?::(\d+))?$/.exec(host) ?? [];
+    // A site can point its own name at this machine, and its pages would then pass for ours.
+    if (!hosts.includes(name))
+      return context.text("Carrel does not answer to this name. Start it with --allow-host NAME.", 403);
+    // Any page can make the browser send a form here, with the cookie.
+    const origin = req.header("origin");
+    if (origin === undefined ? !["GET", "HEAD"].includes(req.method) : origin !== `http://${host}`)
+      return context.text("Carrel takes requests only from its own pages.", 403);
+
+    // Cookies do not tell ports apart, and she may have two libraries open.
+    const cookie = `carrel-${port}`;
+    if (req.method === "GET" && isToken(req.query("token"))) {
+      setCookie(context, cookie, token, { httpOnly: true, sameSite: "Lax", path: "/" });
+      return context.redirect("/", 303);
+    }
+    if (!isToken(getCookie(context, cookie)))
+      return context.text(
+        "Open the link that `carrel web` printed. It makes a new one each time that it starts.",
+        401,
+      );
+    await next();
+  };
+}

@@ -1,0 +1,91 @@
+import { basename } from "node:path";
+import { html, raw } from "hono/html";
+import type { HtmlEscapedString } from "hono/utils/html";
+import { markdownHtml } from "../../base/core/markdown-html.ts";
+import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { withoutPersonalNames } from "../../kernel/library/nodes.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+
+/** Made only by `html`, which escapes all that is put into it, and by `markdownHtml`. */
+export type Html = HtmlEscapedString | Promise<HtmlEscapedString>;
+
+const PLACES = { Chat: "/", Holdings: "/holdings", Map: "/map", Grove: "/grove" };
+
+export interface Page {
+  title: string;
+  place?: keyof typeof PLACES;
+  body: Html;
+  wide?: boolean;
+}
+
+export function page(library: Library | null, { title, place, body, wide }: Page): Html {
+  const places = Object.entries(PLACES).map(
+    ([name, path]) => html`<a href="${path}" aria-current="${name === place ? "page" : "false"}">${name}</a>`,
+  );
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>${title} · Carrel</title>
+<link rel="icon" href="/assets/icon.svg">
+<link rel="stylesheet" href="/assets/workbench.css">
+<script type="module" src="/assets/workbench.js"></script>
+</head>
+<body>
+<a class="skip" href="#main">Skip to the page</a>
+<header class="masthead">
+  <a class="brand" href="/">Carrel <span>${library && basename(library.repository.dir)}</span></a>
+  <nav aria-label="The library">${places}</nav>
+  ${library && badges(library)}
+</header>
+<main id="main" class="${wide ? "wide" : "narrow"}" tabindex="-1">${body}</main>
+<dialog id="panel" aria-label="Details">
+  <form method="dialog"><button class="quiet">Close</button></form>
+  <div id="panel-body" tabindex="-1"></div>
+</dialog>
+</body>
+</html>`;
+}
+
+export function badges({ state }: LibraryView): Html {
+  const { findings, proposals } = state.attention.tally();
+  const badge = (number: number): Html =>
+    html`<span class="badge ${number > 0 ? "lit" : ""}">${number}</span>`;
+  return html`<div id="badges">
+  <a href="/proposals">Proposals ${badge(proposals)}</a>
+  <form method="post" action="/findings" data-panel><button class="link">Findings ${badge(findings)}</button></form>
+</div>`;
+}
+
+export function passageUrl(pointer: string): string {
+  return `/passage?at=${encodeURIComponent(pointer)}`;
+}
+
+export function citation(view: LibraryView, pointer: string): Html {
+  const words = withoutPersonalNames(view, describeReference(referenceTo(view, pointer)));
+  return html`<a href="${passageUrl(pointer)}">${words}</a>`;
+}
+
+/** Markdown that a person or a model wrote. */
+export function prose(markdown: string): Html {
+  return raw(markdownHtml(markdown));
+}
+
+/** Markdown that code wrote, in which a pointer leads to its passage. */
+export function notice(markdown: string, headingLevel: number = 3): Html {
+  const linkForCode = (code: string): string | null =>
+    /^(doc:[0-9a-f]{8,64}|turn:t\d+)(#\d+-\d+)?$/.test(code) ? passageUrl(code) : null;
+  return raw(markdownHtml(markdown, { headingLevel, linkForCode }));
+}
+
+export function quotation(view: LibraryView, pointer: string, words: string): Html {
+  return html`<figure class="quotation"><blockquote>${words}</blockquote><figcaption>${citation(view, pointer)}</figcaption></figure>`;
+}
+
+/** Every change asks why. */
+export function reasonField(label: string, required: boolean): Html {
+  return html`<input name="reason" aria-label="${label}" placeholder="${label}" maxlength="500" autocomplete="off" ${required ? "required" : ""}>`;
+}

@@ -1,0 +1,81 @@
+import type { Hono } from "hono";
+import { html } from "hono/html";
+import { z } from "zod";
+import { CarrelError } from "../../../base/core/errors.ts";
+import { count } from "../../../base/core/words.ts";
+import { EMPTY_MAP } from "../../../commands/map/edges.ts";
+import { mapDecode, mapRead } from "../../../commands/map/read.ts";
+import { type MapFocus, mapView } from "../../../commands/reading-room/map-view.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import { personalNodes } from "../../../kernel/library/nodes.ts";
+import { inShelfOrder } from "../../../kernel/library/queries/graph.ts";
+import { readAloud } from "../../../kernel/library/view.ts";
+import { shortSeq } from "../../../kernel/map/filing.ts";
+import { notice, type Page, quotation, reasonField } from "../layout.ts";
+import { drawing } from "../parts/drawing.ts";
+import { formOf, type Room, showing } from "../room.ts";
+
+export function mapPages(app: Hono, room: Room): void {
+  app.get("/map", (context) => {
+    const { q, node, blast } = context.req.query();
+    return showing(room, context, (library) => mapPage(library, { words: q?.trim(), node, blast }));
+  });
+
+  app.get("/map/edges/:seq", (context) =>
+    showing(room, context, (library) => edgePage(library, context.req.param("seq"))),
+  );
+
+  app.post("/map/personal", async (context) => {
+    const { reason } = await formOf(context, z.object({ reason: z.string() }));
+    return showing(room, context, async (library) => {
+      const { text } = await mapDecode(library, [], reason);
+      return {
+        title: "Personal edges",
+        place: "Map",
+        body: html`<h1>Personal edges</h1><div class="words">${notice(text)}</div>`,
+      };
+    });
+  });
+}
+
+function mapPage(library: Library, focus: MapFocus): Page {
+  const view = mapView(library, focus);
+  const { edges, lit, left, radius, graph } = view;
+  const { words = "", node, blast } = focus;
+  const focused = Boolean(words || node || blast);
+  const title = blast ? `What leans on edge ${blast}` : node ? graph.named(node).label : "The map";
+  const rows = inShelfOrder(edges.filter(({ hash }) => !focused || lit.has(hash))).map(
+    ({ seq, tuple }) =>
+      html`<li><a href="/map/edges/${shortSeq(seq)}">${readAloud(library, tuple)}</a> <span class="meta">edge ${shortSeq(seq)}</span></li>`,
+  );
+  const personal = html`<details id="personal" class="set-up"><summary>Personal edges are closed</summary>
+  <p>Opening them is recorded, with your name and your reason.</p>
+  <form class="inline" method="post" action="/map/personal" data-panel>${reasonField("Why are you looking?", true)}<button class="quiet">Open them</button></form>
+</details>`;
+  const body = html`<h1>${title}</h1>
+<form class="inline" role="search" action="/map">
+  <input type="search" name="q" value="${words}" aria-label="Search the map" placeholder="Search the map"><button class="quiet">Search</button>
+  ${focused ? html`<a href="/map">The whole map</a>` : ""}
+</form>
+${edges.length > 0 ? drawing(view) : html`<p class="lede">${focused ? "No edge in force has those words." : EMPTY_MAP}</p>`}
+${left > 0 ? html`<p class="meta">${count(left, "more edge is", "more edges are")} not drawn. Search, or choose a concept, to see others.</p>` : ""}
+${radius ? html`<div class="notes">${notice(radius)}</div>` : html`<ul class="rows">${rows}</ul>`}
+${personalNodes(library).length > 0 ? personal : ""}`;
+  return { title, place: "Map", body, wide: true };
+}
+
+function edgePage(library: Library, seq: string): Page {
+  const [edge] = mapRead(library, [seq]).value.edges;
+  if (!edge)
+    throw new CarrelError(
+      "not-allowed",
+      "That edge is a personal matter.",
+      "It can be opened at the foot of the map.",
+    );
+  const title = readAloud(library, edge);
+  const body = html`<h1>${title}</h1>
+<p class="onward"><span>Edge ${shortSeq(edge.seq)} · ${edge.status.replace("-", " ")}</span><a href="/map?blast=${shortSeq(edge.seq)}">Show its blast radius</a></p>
+<h2>Evidence</h2>
+${edge.evidence.map(({ pointer, text }) => quotation(library, pointer, text ?? "(These words were withdrawn.)"))}`;
+  return { title, place: "Map", body };
+}

@@ -1,0 +1,56 @@
+import type { Hono } from "hono";
+import { html, raw } from "hono/html";
+import { markdownHtml } from "../../../base/core/markdown-html.ts";
+import { masterOf, type Passage, passageAt } from "../../../commands/reading-room/passage.ts";
+import { type Html, type Page, passageUrl } from "../layout.ts";
+import { type Room, reading, showing } from "../room.ts";
+
+/** Two characters that Unicode sets aside for a program's own use. They carry the highlight through the Markdown. */
+const [OPEN, CLOSE] = ["\ufdd0", "\ufdd1"];
+
+export function passagePages(app: Hono, room: Room): void {
+  app.get("/passage", (context) =>
+    showing(room, context, (library) => passagePage(passageAt(library, context.req.query("at") ?? ""))),
+  );
+
+  app.get("/masters/:id", async (context) => {
+    const { name, content } = await reading(room, (library) => masterOf(library, context.req.param("id")));
+    // A held web page would run as one of ours, so only a PDF is shown, and all else is saved.
+    const isPdf = content.subarray(0, 1024).includes("%PDF-");
+    return context.body(new Uint8Array(content), 200, {
+      "content-type": isPdf ? "application/pdf" : "application/octet-stream",
+      "content-disposition": `${isPdf ? "inline" : "attachment"}; filename*=UTF-8''${encodeURIComponent(name).replace(/['()*]/g, "_")}`,
+    });
+  });
+}
+
+function passagePage(passage: Passage): Page {
+  const { reference, source, isPdf, beginning, onward } = passage;
+  const { title, byline, page } = reference;
+  const master =
+    source &&
+    (isPdf
+      ? html`<a href="/masters/${source.file.id}#page=${page ?? 1}" target="_blank">Open the PDF${page && ` at page ${page}`}</a>`
+      : html`<a href="/masters/${source.file.id}">Save ${source.file.name}</a>`);
+  const body = html`<div class="running-head"><h1>${title}</h1>
+<p class="onward">${byline && html`<span>${byline}</span>`}${master}${beginning && html`<a href="${passageUrl(beginning)}">From the beginning</a>`}</p></div>
+<div class="words source">${highlighted(passage)}</div>
+${onward && html`<p><a href="${passageUrl(onward)}">Read on</a></p>`}`;
+  return { title, place: "Holdings", body };
+}
+
+function highlighted({ before, marked, after }: Passage): Html {
+  const clean = (text: string): string => text.replace(/[\ufdd0\ufdd1]/g, "");
+  // Line by line, and after each line's own Markdown, so that no highlight runs from one block into the next.
+  const lit = clean(marked).replace(
+    /^(?!<!-- page )((?:[ \t>]|[-*+#]+ |\d+\. )*)(\S.*)$/gm,
+    `$1${OPEN}$2${CLOSE}`,
+  );
+  const markdown = `${clean(before)}${lit}${clean(after)}`.replace(
+    /^<!-- page (\d+) -->$/gm,
+    "\n*— page $1 —*\n",
+  );
+  return raw(
+    markdownHtml(markdown, { headingLevel: 2 }).replaceAll(OPEN, "<mark>").replaceAll(CLOSE, "</mark>"),
+  );
+}

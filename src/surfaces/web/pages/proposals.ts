@@ -1,0 +1,125 @@
+import type { Hono } from "hono";
+import { html } from "hono/html";
+import { z } from "zod";
+import { CarrelError } from "../../../base/core/errors.ts";
+import { count } from "../../../base/core/words.ts";
+import { assertAsSeen, merge, reject, whereDecided } from "../../../commands/proposals.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import { isPersonal, withoutPersonalNames } from "../../../kernel/library/nodes.ts";
+import { readAloud } from "../../../kernel/library/view.ts";
+import { shortSeq } from "../../../kernel/map/filing.ts";
+import { edgesOf } from "../../../kernel/proposals/contents.ts";
+import { opinionOn, weakestFirst } from "../../../kernel/proposals/display/opinions.ts";
+import {
+  evidenceOf,
+  itemsOf,
+  proposalText,
+  proposalTitle,
+} from "../../../kernel/proposals/display/proposal-text.ts";
+import { wordsAt } from "../../../kernel/proposals/display/quotation.ts";
+import type { Proposal, ProposedEdge } from "../../../kernel/record/rows.ts";
+import { type Html, notice, type Page, quotation, reasonField } from "../layout.ts";
+import { command, formOf, type Room, showing, writing } from "../room.ts";
+
+const Decision = z.object({
+  decision: z.enum(["merge", "reject"]),
+  reason: z.string().trim(),
+  seen: z.coerce.number(),
+});
+const Drop = z.object({ edge: z.string().regex(/^[\d~]+$/), reason: z.string() });
+
+export function proposalPages(app: Hono, room: Room): void {
+  app.get("/proposals", (context) => showing(room, context, listPage));
+
+  app.get("/proposals/:number{[0-9]+}", (context) =>
+    showing(room, context, (library) => proposalPage(library, context.req.param("number"))),
+  );
+
+  app.post("/proposals/:number{[0-9]+}", async (context) => {
+    const { decision, reason, seen } = await formOf(context, Decision);
+    const number = Number(context.req.param("number"));
+    await writing(room, (session) => {
+      assertAsSeen(session.library, number, seen);
+      return decision === "merge"
+        ? merge(session, number, reason || undefined)
+        : reject(session, number, reason);
+    });
+    return context.redirect(`/proposals/${number}`, 303);
+  });
+
+  app.post("/proposals/:number{[0-9]+}/drop", async (context) => {
+    const { edge, reason } = await formOf(context, Drop);
+    // The dash keeps a reason that begins with a number from being read as another edge.
+    await writing(room, (session) => command(session, `/drop ${edge}${reason.trim() && ` — ${reason}`}`));
+    return context.redirect(`/proposals/${context.req.param("number")}`, 303);
+  });
+}
+
+function listPage(library: Library): Page {
+  const rows = library.state.proposals.where("status", "open").map((proposal) => {
+    const { number, kind, changed } = proposal;
+    return html`<li><a href="/proposals/${number}">${proposalTitle(library, proposal)}</a> <span class="meta">${kind} · ${changed.slice(0, 10)}</span></li>`;
+  });
+  const body = html`<h1>Proposals</h1><p class="lede">${
+    rows.length > 0
+      ? "Nothing enters your library until you merge it."
+      : "Nothing is waiting for your decision."
+  }</p><ul class="rows">${rows}</ul>`;
+  return { title: "Proposals", body };
+}
+
+function proposalPage(library: Library, number: string): Page {
+  const proposal = library.state.proposals.get(number);
+  if (!proposal) throw new CarrelError("not-found", `There is no proposal ${number}.`, "");
+  const title = proposalTitle(library, proposal);
+  const edges = weakestFirst(edgesOf(library, itemsOf(library, proposal)));
+  // A supersession has a blast radius, which the proposal's own text sets out.
+  const sideBySide = proposal.kind === "edges" && !edges.some(({ pins }) => pins);
+  const { conversation, status } = proposal;
+  const body = html`<h1>${title}</h1>
+<p class="onward"><span>Proposal ${number} · ${status}</span>${sideBySide ? html`<span>${count(edges.length, "edge")}${edges.length > 1 ? ", the weakest first" : ""}</span>` : ""}${
+    conversation && html`<a href="/c/${conversation}">From its conversation</a>`
+  }</p>
+${sideBySide ? edges.map((edge) => edgeCard(library, proposal, edge)) : html`<div class="words">${notice(proposalText(library, proposal, ""), 2)}</div>`}
+${decision(library, proposal)}`;
+  return { title, body, wide: sideBySide };
+}
+
+function edgeCard(library: Library, { number, status }: Proposal, edge: ProposedEdge): Html {
+  const seq = shortSeq(edge.seq);
+  const masked = (words: string): string => withoutPersonalNames(library, words);
+  const pointers = evidenceOf(library, edge);
+  const evidence = isPersonal(library, edge.tuple)
+    ? html`<p>This is a personal matter. It can be <a href="/map#personal">opened on the map</a>, and that is recorded.</p>`
+    : pointers.map((pointer) => quotation(library, pointer, masked(wordsAt(library, pointer))));
+  const drop = html`<form class="inline" method="post" action="/proposals/${number}/drop">
+    <input type="hidden" name="edge" value="${seq}">${reasonField("Why drop it?", false)}<button class="quiet">Drop edge ${seq}</button>
+  </form>`;
+  return html`<section class="edge">
+  <div>
+    <h2><span class="meta">Edge ${seq} · proposed by ${edge.by.name}</span> ${masked(readAloud(library, edge.tuple))}</h2>
+    <div class="notes">${notice(masked(`- Verifier: ${opinionOn(library, edge, "verifier")}\n- Auditor: ${opinionOn(library, edge, "auditor")}`))}</div>
+    ${status === "open" && !library.forge ? drop : ""}
+  </div>
+  <div>${evidence}</div>
+</section>`;
+}
+
+function decision(library: Library, { number, status, pull, basis, kind }: Proposal): Html {
+  const onward =
+    kind === "holdings"
+      ? html`<a href="/holdings">See the holdings</a>`
+      : html`<a href="/map">See the map</a>`;
+  if (status === "merged") return html`<p class="answer" role="status">Merged. ${onward}</p>`;
+  if (status === "rejected")
+    return html`<p class="answer" role="status">Closed. What you refused is not proposed again. To undo that for an edge, write <code>/reconsider</code> and its number in a chat.</p>`;
+  const url = whereDecided(library, number, pull);
+  if (url)
+    return html`<p class="answer">This library's decisions are made on its forge. <a href="${url}" rel="noreferrer">Open the pull request</a></p>`;
+  return html`<form class="inline decision" method="post" action="/proposals/${number}">
+  <input type="hidden" name="seen" value="${basis.entry}"><button hidden disabled></button>
+  ${reasonField("Your reason (needed to reject)", false)}
+  <button name="decision" value="merge">Merge</button>
+  <button name="decision" value="reject" class="quiet" data-needs-reason>Reject</button>
+</form>`;
+}

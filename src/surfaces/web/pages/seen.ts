@@ -1,0 +1,46 @@
+import type { Hono } from "hono";
+import { html } from "hono/html";
+import { CarrelError } from "../../../base/core/errors.ts";
+import { count } from "../../../base/core/words.ts";
+import { callsBehind, whatItSaw } from "../../../commands/reading-room/seen.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import type { SectionKind } from "../../../kernel/record/call-manifest.ts";
+import type { Page } from "../layout.ts";
+import { type Room, showing } from "../room.ts";
+
+const SECTIONS: Record<SectionKind, { name: string; open?: true }> = {
+  tools: { name: "Its tools" },
+  schema: { name: "The form of its answer" },
+  system: { name: "Its prompt" },
+  user: { name: "Said to it", open: true },
+  assistant: { name: "What it had said before" },
+  carry: { name: "Its own last step" },
+  "tool-result": { name: "What a tool gave it", open: true },
+};
+
+export function seenPages(app: Hono, room: Room): void {
+  app.get("/seen/:turn", (context) =>
+    showing(room, context, (library) =>
+      seenPage(library, context.req.param("turn"), Number(context.req.query("call")) || 0),
+    ),
+  );
+}
+
+async function seenPage(library: Library, id: string, place: number): Promise<Page> {
+  const turn = library.state.turns.get(id);
+  const calls = turn ? callsBehind(library, turn) : [];
+  const call = calls[place];
+  if (!call)
+    throw new CarrelError("not-found", "There is no call to show.", "Its turn may have been withheld.");
+  const { manifest, sections, altered } = await whatItSaw(library, call.manifest);
+  const tabs = calls.map(
+    ({ role }, other) =>
+      html`<a href="/seen/${id}?call=${other}" aria-current="${String(other === place)}">${role}</a>`,
+  );
+  const body = html`<h1>What it saw</h1>
+<nav class="tabs" aria-label="The calls behind ${id}">${tabs}</nav>
+<p class="meta">${manifest.binding} · ${manifest.time} · ${manifest.outcome}${manifest.usage && ` · ${count(manifest.usage.input, "token")} in`}.
+Rebuilt from the record, and its hash matches that of the request.${altered ? " Withheld words and personal names are left out here." : ""}</p>
+${sections.map(({ kind, text }) => html`<details class="section" ${SECTIONS[kind].open ? "open" : ""}><summary>${SECTIONS[kind].name}</summary><pre>${text}</pre></details>`)}`;
+  return { title: "What it saw", place: "Chat", body };
+}

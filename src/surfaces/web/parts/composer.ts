@@ -1,0 +1,66 @@
+import { html } from "hono/html";
+import { CarrelError } from "../../../base/core/errors.ts";
+import { COMMANDS } from "../../../commands/table.ts";
+import { type Cast, castOf, type SetUp } from "../../../kernel/agents/calling/cast.ts";
+import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import { type Html, notice, reasonField } from "../layout.ts";
+
+export function composer({ main: { rules } }: Library, conversation: string | null): Html {
+  const completions = [
+    ...COMMANDS.map(({ name, takes, does }) => ({ word: `/${name}`, takes, hint: does.replaceAll("`", "") })),
+    ...Object.entries(rules.roles()).map(([name, role]) => ({ word: `@${name}`, takes: "", hint: role.for })),
+  ];
+  const usual = rules.settings().template;
+  const templates = rules
+    .templateNames()
+    .map((name) => html`<option ${name === usual ? "selected" : ""}>${name}</option>`);
+  return html`<form id="composer" method="post" action="/say" data-completions="${JSON.stringify(completions)}">
+  <p id="trouble" class="problem" role="alert" hidden></p>
+  <ul id="completions" role="listbox" aria-label="Completions" hidden></ul>
+  <textarea name="text" rows="2" required aria-label="Your message" aria-autocomplete="list" aria-controls="completions" placeholder="Ask a question. Type / for commands, or @ for a role."></textarea>
+  <div class="controls">
+    ${conversation ? html`<input type="hidden" name="conversation" value="${conversation}">` : html`<label class="meta">Template <select name="template">${templates}</select></label>`}
+    <span id="status" class="meta" role="status"></span>
+    <button>Send</button>
+  </div>
+</form>`;
+}
+
+/** The conversation's template and who plays each role, with the way to change that. */
+export function setUpOf(
+  { main: { rules }, machine }: Library,
+  setUp: SetUp,
+  conversation: string | null,
+): Html {
+  let cast: Cast;
+  try {
+    cast = castOf(rules, setUp, machine.env);
+  } catch (error) {
+    if (error instanceof CarrelError) return html`<div class="problem">${notice(error.message)}</div>`;
+    throw error;
+  }
+  const parts = [...cast.parts.values(), ...cast.gallery];
+  const { binding } = cast.performer;
+  const models = [...Object.keys(rules.settings().models), OFFLINE];
+  const swap = html`<form class="inline" method="post" action="/c/${conversation}/swap">
+    <select name="role" aria-label="Role">${parts.map(({ role }) => html`<option>${role}</option>`)}</select>
+    <input name="model" list="models" aria-label="Model" placeholder="Model" required autocomplete="off">
+    <datalist id="models">${models.map((model) => html`<option value="${model}"></option>`)}</datalist>
+    ${reasonField("Why the change?", true)}
+    <button class="quiet">Swap</button>
+  </form>
+  <p>Save this conversation as <a href="/c/${conversation}/export">Markdown</a> or <a href="/c/${conversation}/export?format=html">HTML</a>.</p>`;
+  return html`<details class="set-up">
+  <summary>${conversation && `${conversation} · `}${setUp.template} template · ${describeBinding(binding)}</summary>
+  <dl>${parts.map(({ role, binding }) => html`<div><dt>${role}</dt><dd>${binding}</dd></div>`)}</dl>
+  ${conversation && swap}
+</details>
+${binding === OFFLINE ? OFFLINE_ADVICE : ""}`;
+}
+
+const OFFLINE_ADVICE = html`<details class="set-up offline">
+  <summary>Offline: answers are quotations from your holdings. What would a key add?</summary>
+  <p>With a key, a model reasons across your sources and talks with you, the verifier follows paraphrase, and sittings can be held.</p>
+  <p>Stop Carrel, set <code>ANTHROPIC_API_KEY</code> or <code>OPENAI_API_KEY</code> in the terminal, as in <code>export ANTHROPIC_API_KEY=…</code>, and start it again. The key is never stored in the library.</p>
+</details>`;

@@ -1,0 +1,114 @@
+import { randomUUID } from "node:crypto";
+import { html, raw } from "hono/html";
+import { markdownHtml } from "../../../base/core/markdown-html.ts";
+import { plain } from "../../../base/core/markdown-text.ts";
+import { parsePointer } from "../../../base/core/pointer.ts";
+import { count, paragraphs } from "../../../base/core/words.ts";
+import { isLive } from "../../../conversation/claims.ts";
+import { withCitations } from "../../../conversation/display/citations.ts";
+import {
+  notesOn,
+  overrideLines,
+  proposalsAfter,
+  remarksOn,
+  warningsOn,
+} from "../../../conversation/display/reply.ts";
+import { describeBinding } from "../../../kernel/library/governance/binding.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
+import type { Turn } from "../../../kernel/record/rows.ts";
+import { citation, type Html, notice, passageUrl, prose } from "../layout.ts";
+import { scoreChip } from "./score.ts";
+
+export function turnsHtml(library: Library, turns: Turn[]): Html {
+  const busy = turns.some((turn) => turn.owed && isLive(turn, library.machine.now()));
+  return html`<div id="turns" data-busy="${String(busy)}">${turns.map((turn) => turnHtml(library, turn))}</div>`;
+}
+
+function turnHtml(shelf: Shelf, turn: Turn): Html {
+  const { id, kind, actor, withdrawn, failure } = turn;
+  const text = shelf.state.textOf(turn);
+  if (withdrawn)
+    return html`<article id="${id}" class="turn notice"><p>This turn (${id}) was withdrawn.</p></article>`;
+  if (turn.answer) return replyHtml(shelf, turn);
+  if (kind === "notice")
+    return html`<article id="${id}" class="turn notice ${failure ? "problem" : ""}">${notice(paragraphs(text, notesOn(shelf, turn)))}</article>`;
+  // With no response, there is nowhere else to tell her that a key was removed.
+  const untold = turn.response || turn.owed ? "" : notesOn(shelf, turn);
+  const how = { aside: "aside", imported: "imported" }[kind as string];
+  return html`<article id="${id}" class="turn ${actor.kind === "agent" ? "reply" : "hers"}">
+  ${byline(actor.name, [how, turn.replaces && "edited", turn.said.slice(0, 10), id])}
+  <div class="words">${kind === "command" ? html`<p class="command">${text}</p>` : prose(text)}</div>
+  ${untold && html`<div class="notes">${notice(untold)}</div>`}
+</article>${kind === "command" ? voices(shelf, turn) : ""}`;
+}
+
+function replyHtml(shelf: Shelf, reply: Turn): Html {
+  const { id, actor, answer, sitting } = reply;
+  const remarks = remarksOn(shelf, reply).map(
+    (remark) =>
+      html`<div>${byline(`The ${remark.actor.name}`, [describeBinding(remark.answer?.binding ?? "")])}${prose(shelf.state.textOf(remark))}</div>`,
+  );
+  const edges = proposalsAfter(shelf, reply).map(
+    ({ proposal, edges }) =>
+      html`<a href="/proposals/${proposal.number}">${count(edges, "edge")} proposed</a>`,
+  );
+  const notes = paragraphs(warningsOn(reply), ...overrideLines(shelf, reply), notesOn(shelf, reply));
+  return html`<article id="${id}" class="turn reply ${sitting ? "sitting" : ""}">
+  ${byline(`The ${actor.name}`, [!sitting && describeBinding(answer?.binding ?? ""), id])}
+  ${answer?.consulted?.map((consultation) => consulted(shelf, consultation))}
+  <div class="words">${cited(shelf, reply)}</div>
+  <footer>
+    ${scoreChip(shelf, reply)}
+    <p class="onward">${edges}<a href="/seen/${id}">What did it see?</a></p>
+    ${notes && html`<div class="notes">${notice(notes)}</div>`}
+  </footer>
+  ${remarks.length > 0 ? html`<div class="gallery" role="group" aria-label="From the gallery"><p class="lane">From the gallery · not checked</p>${remarks}</div>` : ""}
+</article>`;
+}
+
+/** A sitting, as each seat speaks. Once it has a result, that quotes them all, and this is folded. */
+function voices(shelf: Shelf, command: Turn): Html | "" {
+  const { sittings, turns } = shelf.state;
+  const sitting = sittings.convenedBy(command.id);
+  const steps = sitting && !sitting.silent ? sittings.steps.where("sitting", sitting.number) : [];
+  const spoken = steps.flatMap(({ seat, speech, absent }) => {
+    const turn = turns.get(speech ?? "");
+    if (!seat || (!absent && (!turn || turn.withdrawn))) return [];
+    const words = turn
+      ? html`${cited(shelf, turn)}<p class="onward"><a href="/seen/${turn.id}">What did it see?</a></p>`
+      : html`<p>Absent. ${absent?.message}</p>`;
+    return html`<div class="voice">${byline(seat.name, [describeBinding(seat.binding)])}<div class="words">${words}</div></div>`;
+  });
+  if (spoken.length === 0) return "";
+  return html`<details id="voices-${command.id}" class="voices" ${sitting?.result ? "" : "open"}><summary>Voice by voice (${spoken.length})</summary>${spoken}</details>`;
+}
+
+function byline(name: string, details: (string | false | undefined)[]): Html {
+  return html`<p class="byline"><b>${name}</b> <span>${details.filter(Boolean).join(" · ")}</span></p>`;
+}
+
+function consulted(shelf: Shelf, { question, passages }: { question: string; passages: string[] }): Html {
+  const sources = new Set(passages.map((pointer) => parsePointer(pointer).id)).size;
+  const found = passages.map((pointer) => html`<li>${citation(shelf, pointer)}</li>`);
+  return html`<details class="tool"><summary>Consulted the store: “${question}”, ${count(sources, "source")}</summary>${
+    sources > 0 ? html`<ul>${found}</ul>` : html`<p>Nothing there bears on it.</p>`
+  }</details>`;
+}
+
+/** A citation's link carries a secret that lasts for one rendering, so a model cannot write one of its own. */
+function cited(shelf: Shelf, turn: Turn): Html {
+  const secret = `${randomUUID()}/`;
+  const pointers: string[] = [];
+  const markdown = withCitations(
+    shelf,
+    shelf.state.texts.bytes(`turn:${turn.id}`) ?? Buffer.alloc(0),
+    turn.answer?.citations ?? [],
+    ({ pointer }, words) => `[${plain(words)}](${secret}${pointers.push(pointer) - 1})`,
+  );
+  const linkFor = (url: string): string | null => {
+    const pointer = url.startsWith(secret) ? pointers[Number(url.slice(secret.length))] : undefined;
+    return pointer ? passageUrl(pointer) : null;
+  };
+  return raw(markdownHtml(markdown, { linkFor, headingLevel: 2 }));
+}

@@ -1,0 +1,90 @@
+import type { Context } from "hono";
+import { streamSSE } from "hono/streaming";
+import type { z } from "zod";
+import { CarrelError, messageOf } from "../../base/core/errors.ts";
+import type { Machine } from "../../base/core/machine.ts";
+import { say } from "../../commands/say.ts";
+import { type Session, sessionIn } from "../../commands/session.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { openLibrary } from "../../kernel/library/locate.ts";
+import { type Html, type Page, page } from "./layout.ts";
+
+/** All that the workbench knows. It opens the library afresh for each request, and so holds no state. */
+export interface Room {
+  folder: string;
+  machine: Machine;
+  /** `--model`, for new conversations. */
+  model?: string | undefined;
+}
+
+export async function reading<Result>(
+  room: Room,
+  work: (library: Library) => Result | Promise<Result>,
+): Promise<Result> {
+  const library = await openLibrary(room.folder, room.machine);
+  try {
+    return await work(library);
+  } finally {
+    await library.close();
+  }
+}
+
+export function writing<Result>(
+  room: Room,
+  work: (session: Session) => Promise<Result>,
+  progress?: Session["progress"],
+): Promise<Result> {
+  return reading(room, async (library) => {
+    const result = await work(await sessionIn(library, progress));
+    await library.home.syncWorkTree();
+    await library.repository.tidy();
+    return result;
+  });
+}
+
+export function showing(
+  room: Room,
+  context: Context,
+  make: (library: Library) => Page | Promise<Page>,
+): Promise<Response> {
+  return reading(room, async (library) => context.html(page(library, await make(library))));
+}
+
+/** A button is a slash command, and is recorded as one. Its words are kept to one line, so they can hold no other. */
+export async function command(session: Session, words: string, conversation?: string): Promise<string> {
+  const { failure, shown } = await say(session, { text: words.replace(/\s+/g, " "), conversation });
+  if (failure) throw failure;
+  return shown?.body ?? "";
+}
+
+export async function formOf<Fields>(context: Context, shape: z.ZodType<Fields>): Promise<Fields> {
+  const parsed = shape.safeParse(await context.req.parseBody());
+  if (parsed.success) return parsed.data;
+  const field = String(parsed.error.issues[0]?.path[0] ?? "form");
+  throw new CarrelError(
+    "usage",
+    `The ${field} is missing, or is not as it should be.`,
+    "Go back, and try again.",
+  );
+}
+
+export function wantsEvents({ req }: Context): boolean {
+  return req.header("accept") === "text/event-stream";
+}
+
+export type Send = (event: string, data: string | Html) => void;
+
+/** Tells of some work as it goes on. The work runs to its end even if the page is closed. */
+export function streaming(context: Context, work: (send: Send) => Promise<void>): Response {
+  return streamSSE(context, async (stream) => {
+    let sent: Promise<void> = Promise.resolve();
+    const send: Send = (event, data) => {
+      sent = sent.then(async () => stream.writeSSE({ event, data: JSON.stringify(String(await data)) }));
+    };
+    await work(send).then(
+      () => send("done", ""),
+      (error: unknown) => send("failed", messageOf(error)),
+    );
+    await sent;
+  });
+}
