@@ -2,11 +2,11 @@ import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync 
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import { add } from "../src/commands/add.ts";
-import { sessionIn } from "../src/commands/session.ts";
-import type { AddedFile } from "../src/intake/add.ts";
-import { folded } from "../src/intake/extract/sections.ts";
+import { add } from "../src/features/holdings/add.ts";
+import { folded } from "../src/features/holdings/extract/sections.ts";
+import type { AddedFile } from "../src/features/holdings/intake/propose.ts";
 import { foundLibrary } from "../src/kernel/library/found.ts";
+import { sessionIn } from "../src/kernel/operations/session.ts";
 import { throughput } from "./intake-throughput.ts";
 
 const KINDS = ["doi", "arxiv", "isbn", "ssrn"] as const;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { mapNeighbours } from "../src/commands/map/explore.ts";
+import { mapNeighbours } from "../src/features/map/explore.ts";
 import { blastRadius } from "../src/kernel/library/lineage.ts";
 import { hubOf, type Index, PROBES, paperOf, syntheticMap } from "./synthetic-map.ts";
 

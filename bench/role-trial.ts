@@ -7,9 +7,9 @@ import { z } from "zod";
 import { messageOf } from "../src/base/core/errors.ts";
 import { sha256 } from "../src/base/core/hash.ts";
 import { isConfigured } from "../src/base/providers/connect.ts";
-import { type Session, sessionIn } from "../src/commands/session.ts";
 import { foundLibrary } from "../src/kernel/library/found.ts";
 import { OFFLINE, splitModel } from "../src/kernel/library/governance/binding.ts";
+import { type Session, sessionIn } from "../src/kernel/operations/session.ts";
 
 export interface Trial {
   data: string;

@@ -5,9 +5,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { packagePath } from "../src/base/core/package-files.ts";
-import { say } from "../src/commands/say.ts";
-import { sessionIn } from "../src/commands/session.ts";
+import { say } from "../src/features/conversation/say.ts";
 import { openLibrary } from "../src/kernel/library/locate.ts";
+import { sessionIn } from "../src/kernel/operations/session.ts";
 import { type Call, type Reply, startModelServer } from "../test/support/model-server.ts";
 import { generateLibrary, writer } from "./generated-library.ts";
 

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { z } from "zod";
-import type { Session } from "../src/commands/session.ts";
-import { deskFor } from "../src/conversation/desk.ts";
-import { bufferSource } from "../src/intake/history/members.ts";
-import { importFile } from "../src/intake/import.ts";
+import { importFile } from "../src/features/history/import/import.ts";
+import { bufferSource } from "../src/features/history/import/members.ts";
+import { scribe } from "../src/features/watchers/roles/scribe.ts";
 import { Candidates } from "../src/kernel/agents/candidates.ts";
-import { scribe } from "../src/kernel/agents/roles/scribe.ts";
+import type { Session } from "../src/kernel/operations/session.ts";
+import { deskFor } from "../src/kernel/reconciler/agent-context.ts";
 import { turnNumber } from "../src/kernel/record/paths.ts";
 import { Search } from "../src/kernel/search/search.ts";
 import { inScratchLibrary, linesOf, type Row, report, runTrial, sample } from "./role-trial.ts";

@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sentencesOf } from "../src/base/core/sentences.ts";
-import { add } from "../src/commands/add.ts";
-import type { Session } from "../src/commands/session.ts";
-import { verifyTexts } from "../src/commands/verify.ts";
-import { PASSAGES_PER_CLAIM } from "../src/kernel/agents/roles/verifier.ts";
+import { add } from "../src/features/holdings/add.ts";
+import { PASSAGES_PER_CLAIM } from "../src/features/verification/roles/verifier.ts";
+import { verifyTexts } from "../src/features/verification/verify.ts";
+import type { Session } from "../src/kernel/operations/session.ts";
 import { Search } from "../src/kernel/search/search.ts";
 import { inScratchLibrary, type Row, report, runTrial } from "./role-trial.ts";
 import { type Abstract, abstractsIn, type Case, casesIn } from "./verifier-cases.ts";

@@ -33,7 +33,7 @@ const BUNDLE = {
   },
 };
 
-const READER = "./src/intake/extract/reader.ts";
+const READER = "./src/features/holdings/extract/reader.ts";
 
 /** `reader` is the program in which files are parsed, as seen from the bundle. */
 function constants(reader) {

@@ -6,7 +6,7 @@ import { build, stop } from "esbuild";
 import { ROOT } from "./fingerprint.js";
 
 const outfile = join(ROOT, "node_modules", ".cache", `carrel-reader-${process.pid}.mjs`);
-const entryPoints = [join(ROOT, "src", "intake", "extract", "reader.ts")];
+const entryPoints = [join(ROOT, "src", "features", "holdings", "extract", "reader.ts")];
 await build({ entryPoints, outfile, bundle: true, packages: "external", platform: "node", format: "esm" });
 await stop();
 await import(pathToFileURL(outfile).href).finally(() => rmSync(outfile));

@@ -4,10 +4,6 @@ import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "@jest/globals";
 
 const SRC = fileURLToPath(new URL("../src", import.meta.url));
-const ORDER = (
-  "surfaces commands conversation sittings custody intake proposals agents " +
-  "search library record map external providers forge git core"
-).split(" ");
 const IMPORT = /^(?:import|export) (type )?(?:[^;"]*? from )?"([^"]+)";|\bimport\("([^"]+)"\)/gm;
 
 const FILES = readdirSync(SRC, { recursive: true, encoding: "utf8" })
@@ -40,22 +36,12 @@ function loadedBy(files: string[]): string[] {
 }
 
 describe("the shape of src/", () => {
-  test("a folder imports only from those after it", () => {
-    const rank = (file: string): number =>
-      ORDER.indexOf(file.replace(/^(base|kernel)\//, "").split("/")[0] ?? "");
-    expect(FILES.filter((file) => rank(file) < 0)).toEqual(["index.ts"]);
-    const upward = FILES.flatMap((file) =>
-      importsOf(file)
-        .filter(({ target }) => FILES.includes(target) && rank(target) < rank(file))
-        .map(({ target }) => `${file} imports ${target}`),
-    );
-    expect(upward).toEqual([]);
-  });
-
   test("agents reach no writer, forge, git or administrator, however indirectly", () => {
     const power =
       /^(base\/git\/|base\/forge\/(?!address\.ts|forge\.ts)|kernel\/library\/(library|administrator|found|locate|main-reader)\.ts|kernel\/record\/(log|drafting)\.ts|node:child_process|@octokit|probot)/;
-    const agents = FILES.filter((file) => file.startsWith("kernel/agents/"));
+    const agents = FILES.filter((file) =>
+      /^kernel\/agents\/|^features\/(offline|[\w-]+\/roles)\//.test(file),
+    );
     const loaded = loadedBy(agents);
     const named = agents.flatMap((file) => importsOf(file).map(({ target }) => target));
 

@@ -1,8 +1,8 @@
-import { supersedeStandIns } from "../kernel/proposals/amendments/stand-ins.ts";
-import { confirmFixes } from "./findings.ts";
-import { resumePausedRoles } from "./paused-roles.ts";
-import { proposeInbox } from "./uploads.ts";
-import type { Worker } from "./worker.ts";
+import { supersedeStandIns } from "../features/amendments/stand-ins.ts";
+import { confirmFixes } from "../features/findings/disposal.ts";
+import { resumePausedRoles } from "../features/grants/paused-roles.ts";
+import { proposeInbox } from "../features/holdings/uploads.ts";
+import type { Worker } from "../kernel/reconciler/worker.ts";
 
 /** What follows from the present state of approved `main`. Each writes nothing when nothing is due. */
 export async function followFromMain(worker: Worker): Promise<void> {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { sliceText } from "../../src/base/core/span.ts";
-import { claimsOf } from "../../src/kernel/agents/claims.ts";
+import { claimsOf } from "../../src/features/verification/roles/claims.ts";
 
 describe("claims", () => {
   test("are the statements of a reply, byte for byte", () => {

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, beforeAll, beforeEach, describe, expect, test } from "@jest/globals";
-import type { Maintained } from "../../src/commands/upkeep/maintain.ts";
+import type { Maintained } from "../../src/features/upkeep/maintain.ts";
 import { fuse } from "../../src/kernel/search/embeddings/fusion.ts";
 import { Cli, fileOf } from "../support/cli.ts";
 import { type ModelServer, startModelServer } from "../support/model-server.ts";

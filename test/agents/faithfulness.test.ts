@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { claimsOf } from "../../src/kernel/agents/claims.ts";
+import { claimsOf } from "../../src/features/verification/roles/claims.ts";
 import { codeFor } from "../../src/kernel/map/node.ts";
 import { consulting, FACT, material, NOTES, QUESTION, scribing, stageFor } from "../support/stage.ts";
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "@jest/globals";
-import type { Usage } from "../../src/commands/usage.ts";
+import type { Usage } from "../../src/features/usage/usage.ts";
 import { CARREL, eventually, launch } from "../entrypoints/programs.ts";
 import type { Cli } from "../support/cli.ts";
 import type { Call, Reply } from "../support/model-server.ts";

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
-import type { LegendTestResult } from "../../src/commands/legend-test.ts";
+import type { LegendTestResult } from "../../src/features/legend/legend-test.ts";
 import { Cli } from "../support/cli.ts";
 import { type Call, type ModelServer, type Reply, startModelServer } from "../support/model-server.ts";
 import { material } from "../support/stage.ts";

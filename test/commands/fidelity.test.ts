@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { type Fidelity, fidelity } from "../../src/commands/fidelity/fidelity.ts";
-import { readTrial } from "../../src/commands/fidelity/trial.ts";
+import { type Fidelity, fidelity } from "../../src/features/fidelity/fidelity.ts";
+import { readTrial } from "../../src/features/fidelity/trial.ts";
 import { CODECS, type Codec } from "../../src/kernel/agents/codecs.ts";
 import { openLibrary } from "../../src/kernel/library/locate.ts";
 import { Cli } from "../support/cli.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import type { Said } from "../../src/commands/say.ts";
+import type { Said } from "../../src/features/conversation/say.ts";
 import { CARREL, launch } from "../entrypoints/programs.ts";
 import { material, scribing, stageFor } from "../support/stage.ts";
 

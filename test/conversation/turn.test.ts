@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import type { Said } from "../../src/commands/say.ts";
+import type { Said } from "../../src/features/conversation/say.ts";
 import { pdfOf } from "../support/pdf.ts";
 import {
   consulting,

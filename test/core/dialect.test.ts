@@ -12,7 +12,7 @@ import { plainText } from "../../src/base/core/plain-text.ts";
 import { sentencesOf } from "../../src/base/core/sentences.ts";
 import { nodesOf, parseMarkdown } from "../../src/base/forge/markdown-tree.ts";
 import { outbound } from "../../src/base/forge/outbound.ts";
-import { transcriptMarkdown } from "../../src/commands/export/markdown.ts";
+import { transcriptMarkdown } from "../../src/features/history/export/markdown.ts";
 import { Terminal } from "../../src/surfaces/cli/terminal.ts";
 import { seeded } from "../support/seeded.ts";
 import { BOLD_BESIDE_PUNCTUATION, DISPLAYED, FORMULAS, SUMS, settingsOf } from "../support/writings.ts";

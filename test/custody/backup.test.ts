@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
-import type { Drilled } from "../../src/custody/backup/drill.ts";
+import type { Drilled } from "../../src/features/backup/drill.ts";
 import { folder, herGit } from "../git/scratch.ts";
 import { Cli, folderOf } from "../support/cli.ts";
 import { NOTES, QUESTION } from "../support/stage.ts";

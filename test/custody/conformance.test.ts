@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { packagePath } from "../../src/base/core/package-files.ts";
-import type { Result } from "../../src/commands/map/conformance.ts";
-import { conform, examine } from "../../src/custody/conformance/conform.ts";
-import { type Golden, goldenOf, shippedFiles } from "../../src/custody/conformance/golden.ts";
-import { outside } from "../../src/custody/conformance/outside.ts";
+import { conform, examine } from "../../src/features/migration/conformance/conform.ts";
+import type { Result } from "../../src/features/migration/conformance/conformance.ts";
+import { type Golden, goldenOf, shippedFiles } from "../../src/features/migration/conformance/golden.ts";
+import { outside } from "../../src/features/migration/conformance/outside.ts";
 import { JSON_RENDERER } from "../../src/kernel/map/renderers/json.ts";
 import type { Renderer } from "../../src/kernel/map/renderers/renderer.ts";
 import { RENDERERS } from "../../src/kernel/map/renderers/renderers.ts";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
 import type { z } from "zod";
 import { packagePath } from "../../src/base/core/package-files.ts";
-import { RULES } from "../../src/custody/faults.ts";
+import { RULES } from "../../src/features/custody/faults.ts";
 import { MANIFEST_SCHEMAS } from "../../src/kernel/library/manifest.ts";
 import { CallManifest } from "../../src/kernel/record/call-manifest.ts";
 import { Entry } from "../../src/kernel/record/entry.ts";

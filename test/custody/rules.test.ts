@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { Repository } from "../../src/base/git/repository.ts";
-import { checkLibrary } from "../../src/custody/check.ts";
-import { RULES } from "../../src/custody/faults.ts";
-import { replayLibrary } from "../../src/custody/replay.ts";
+import { checkLibrary } from "../../src/features/custody/check.ts";
+import { RULES } from "../../src/features/custody/faults.ts";
+import { replayLibrary } from "../../src/features/custody/replay.ts";
 import { closedLater } from "../git/scratch.ts";
 import { copyOf } from "../library/scratch.ts";
 import { BROKEN_EXAMPLES } from "./broken-examples.ts";

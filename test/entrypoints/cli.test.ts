@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import type { Said } from "../../src/commands/say.ts";
+import type { Said } from "../../src/features/conversation/say.ts";
 import { Cli, fileOf } from "../support/cli.ts";
 
 type Hits = { hits: { pointer: string; name: string; text: string; score: number }[] };

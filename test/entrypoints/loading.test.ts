@@ -23,7 +23,7 @@ const Coverage = z.object({ result: z.array(z.object({ functions: z.array(Counte
 
 const PARTS = {
   keywords: "src/kernel/search/search.ts",
-  vectors: "src/search/embeddings/",
+  vectors: "src/kernel/search/embeddings/",
   embedder: "src/base/providers/embed.ts",
   openai: "node_modules/openai/",
   anthropic: "node_modules/@anthropic-ai/",

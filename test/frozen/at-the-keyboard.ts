@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { test } from "@jest/globals";
-import { localWorker, sessionIn } from "../../src/commands/session.ts";
-import { CRAWL_CHORE } from "../../src/commands/upkeep/crawl.ts";
-import { maintain } from "../../src/commands/upkeep/maintain.ts";
+import { CRAWL_CHORE } from "../../src/features/custody/crawl/chore.ts";
+import { maintain } from "../../src/features/upkeep/maintain.ts";
 import { openLibrary } from "../../src/kernel/library/locate.ts";
+import { localWorker, sessionIn } from "../../src/kernel/operations/session.ts";
 import { folder } from "../git/scratch.ts";
 import { THREE } from "../sittings/council-script.ts";
 import { type Cli, folderOf } from "../support/cli.ts";

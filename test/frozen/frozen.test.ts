@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
 // `carrel proposals` loads this beside a module that shares its imports, and Jest cannot link two such at once.
-import "../../src/commands/proposals.ts";
+import "../../src/features/review/decide.ts";
 import { sha256 } from "../../src/base/core/hash.ts";
 import { EVENT_TYPES } from "../../src/kernel/record/event.ts";
 import type { Cli } from "../support/cli.ts";

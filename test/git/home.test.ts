@@ -7,7 +7,7 @@ import { describe, expect, test } from "@jest/globals";
 import { BackupRemote } from "../../src/base/git/backup-remote.ts";
 import { homeOf } from "../../src/base/git/home.ts";
 import type { Repository } from "../../src/base/git/repository.ts";
-import { transfer } from "../../src/commands/setup/destination.ts";
+import { transfer } from "../../src/features/hosting/setup/destination.ts";
 import { cloned, created, folder, herGit, land, refreshed, write } from "./scratch.ts";
 
 function leaveLock(repository: Repository, name: string): void {

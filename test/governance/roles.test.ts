@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
-import type { Said } from "../../src/commands/say.ts";
+import type { Said } from "../../src/features/conversation/say.ts";
 import { cast, useScene } from "../reconciler/scene.ts";
 import type { Cli } from "../support/cli.ts";
 import { eventsOn } from "../support/hosted-library.ts";

@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { DropWatcher } from "../../src/intake/drop-folder.ts";
+import { DropWatcher } from "../../src/features/holdings/intake/drop-folder.ts";
 import { openLibrary } from "../../src/kernel/library/locate.ts";
 import { Cli, folderOf } from "../support/cli.ts";
 

@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { checkLibrary } from "../../src/custody/check.ts";
+import { checkLibrary } from "../../src/features/custody/check.ts";
 import { nodePath } from "../../src/kernel/map/node.ts";
 import { renderEdge } from "../../src/kernel/map/renderers/v2.ts";
 import { COPY, EDGE, EDGE_FILE, soundLibrary } from "../custody/sound-library.ts";

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "@jest/globals";
-import { extract } from "../../src/intake/extract/extract.ts";
+import { extract } from "../../src/features/holdings/extract/extract.ts";
 import { Cli } from "../support/cli.ts";
 
 const PAGE = `/Times-Roman findfont 16 scalefont setfont

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import type { Mirrored } from "../../src/custody/backup/mirror.ts";
+import type { Mirrored } from "../../src/features/backup/mirror.ts";
 import { folder } from "../git/scratch.ts";
 import { Cli, folderOf } from "../support/cli.ts";
 import { FACT, NOTES, scribing, stageFor } from "../support/stage.ts";

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import type { MapImport } from "../../src/commands/map/import.ts";
+import type { MapImport } from "../../src/features/curation/import/import.ts";
 import type { FiledEdge, Pin } from "../../src/kernel/map/filing.ts";
 import type { Renderer } from "../../src/kernel/map/renderers/renderer.ts";
 import { V1 } from "../../src/kernel/map/renderers/v1.ts";

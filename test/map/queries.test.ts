@@ -7,7 +7,7 @@ import type {
   Path,
   Reading,
   Spans,
-} from "../../src/commands/map/queries.ts";
+} from "../../src/features/map/queries.ts";
 import { folder } from "../git/scratch.ts";
 import type { Cli } from "../support/cli.ts";
 import { drafts, FACT, numbersOf, stageFor } from "../support/stage.ts";

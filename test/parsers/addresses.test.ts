@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { addressOfRemote, cloneUrl, giteaAddress } from "../../src/base/forge/address.ts";
-import { readAddress } from "../../src/custody/backup/address.ts";
+import { readAddress } from "../../src/features/backup/address.ts";
 import { seeded } from "../support/seeded.ts";
 import { mangled, unlessRefused } from "./mangled.ts";
 

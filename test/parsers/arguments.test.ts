@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { COMMANDS } from "../../src/commands/table.ts";
-import { FORMS } from "../../src/sittings/forms.ts";
+import { FORMS } from "../../src/features/sittings/forms.ts";
 import { Cli } from "../support/cli.ts";
 import { propose } from "../support/mapped-library.ts";
 import { seeded } from "../support/seeded.ts";

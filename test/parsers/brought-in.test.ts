@@ -1,10 +1,10 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { decodeText } from "../../src/base/core/decode.ts";
+import { readForeignLens } from "../../src/features/sittings/prism/foreign-lens.ts";
+import { PersonaRecords } from "../../src/features/sittings/voices/persona.ts";
+import { readPersona } from "../../src/features/sittings/voices/persona-reader.ts";
 import { readGovernanceFile } from "../../src/kernel/library/governance/files.ts";
-import { readForeignLens } from "../../src/sittings/prism/foreign-lens.ts";
-import { PersonaRecords } from "../../src/sittings/voices/persona.ts";
-import { readPersona } from "../../src/sittings/voices/persona-reader.ts";
 import { seeded } from "../support/seeded.ts";
 import { mangled, unlessRefused } from "./mangled.ts";
 

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { splitFirst, splitPhrase } from "../../src/commands/slash/arguments.ts";
 import { COMMANDS } from "../../src/commands/table.ts";
-import { commandsIn } from "../../src/conversation/command-lines.ts";
+import { readRequest } from "../../src/features/sittings/engine/request.ts";
+import { FORMS } from "../../src/features/sittings/forms.ts";
 import type { LibraryView } from "../../src/kernel/library/view.ts";
-import { readRequest } from "../../src/sittings/engine/request.ts";
-import { FORMS } from "../../src/sittings/forms.ts";
+import { splitFirst, splitPhrase } from "../../src/kernel/operations/arguments.ts";
+import { commandsIn } from "../../src/kernel/operations/command-lines.ts";
 import { seeded } from "../support/seeded.ts";
 import { mangled, noise, unlessRefused } from "./mangled.ts";
 

@@ -1,8 +1,8 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { doisIn } from "../../src/intake/extract/doi.ts";
-import type { Extracted } from "../../src/intake/extract/extraction.ts";
-import { type Identifiers, identifiersOf } from "../../src/intake/extract/identifiers.ts";
+import { doisIn } from "../../src/features/holdings/extract/doi.ts";
+import type { Extracted } from "../../src/features/holdings/extract/extraction.ts";
+import { type Identifiers, identifiersOf } from "../../src/features/holdings/extract/identifiers.ts";
 import { PROSE, read } from "../intake/extract/reading.ts";
 import { seeded } from "../support/seeded.ts";
 import { mangled } from "./mangled.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { checkLibrary } from "../../src/custody/check.ts";
+import { checkLibrary } from "../../src/features/custody/check.ts";
 import { PATIENCE_MS } from "../../src/kernel/proposals/landings.ts";
 import { useScene } from "./scene.ts";
 

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import { CLAIM_MS } from "../../src/conversation/claims.ts";
+import { CLAIM_MS } from "../../src/kernel/reconciler/claims.ts";
 import { isPerformer, LATENCY } from "../support/sample-cast.ts";
 import { cast, useScene } from "./scene.ts";
 

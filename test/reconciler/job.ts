@@ -1,9 +1,9 @@
 import { connectForge } from "../../src/base/forge/connect.ts";
 import type { ForgeAddress } from "../../src/base/forge/forge.ts";
 import { tokenOctokit } from "../../src/base/forge/token.ts";
-import { attendRepository } from "../../src/commands/attend.ts";
-import type { Reconciled } from "../../src/conversation/reconcile.ts";
+import { attendRepository } from "../../src/features/hosting/attend.ts";
 import { gitAuthorization } from "../../src/kernel/library/credentials.ts";
+import type { Reconciled } from "../../src/kernel/reconciler/reconcile.ts";
 import type { Clock } from "../support/github/world.ts";
 
 /** Plain data, so that it can be handed to another process. */

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect } from "@jest/globals";
 import type { ProviderName } from "../../src/base/providers/provider.ts";
-import type { Reconciled } from "../../src/conversation/reconcile.ts";
-import { checkLibrary } from "../../src/custody/check.ts";
-import { replayLibrary } from "../../src/custody/replay.ts";
+import { checkLibrary } from "../../src/features/custody/check.ts";
+import { replayLibrary } from "../../src/features/custody/replay.ts";
+import type { Reconciled } from "../../src/kernel/reconciler/reconcile.ts";
 import type { PullIssue } from "../support/github/model.ts";
 import { botComments, type HostedLibrary, startHostedLibrary } from "../support/hosted-library.ts";
 import { type Call, type ModelServer, startModelServer } from "../support/model-server.ts";

@@ -4,7 +4,7 @@ import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { parsePointer, pointerTo, readPointer } from "../../src/base/core/pointer.ts";
 import { Sqlite } from "../../src/base/external/sqlite.ts";
-import { Resolver } from "../../src/custody/resolver.ts";
+import { Resolver } from "../../src/features/custody/resolver.ts";
 import { Texts } from "../../src/kernel/record/texts.ts";
 import { folder } from "../git/scratch.ts";
 import { seeded } from "../support/seeded.ts";

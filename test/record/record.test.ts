@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
-import { checkLibrary } from "../../src/custody/check.ts";
+import { checkLibrary } from "../../src/features/custody/check.ts";
 import { entryPath, turnPath } from "../../src/kernel/record/paths.ts";
 import { cloned, folder, herGit, land } from "../git/scratch.ts";
 import { founded, HEADING, machine, opened, READER, say } from "../library/scratch.ts";

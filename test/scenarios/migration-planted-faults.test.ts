@@ -1,13 +1,13 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { migrate } from "../../src/commands/migrate.ts";
-import { sessionIn } from "../../src/commands/session.ts";
-import { conform, readGolden } from "../../src/custody/conformance/conform.ts";
-import { announceNewer } from "../../src/custody/migration/notices.ts";
+import { conform, readGolden } from "../../src/features/migration/conformance/conform.ts";
+import { migrate } from "../../src/features/migration/migrate.ts";
+import { announceNewer } from "../../src/features/migration/notices.ts";
 import type { FiledEdge } from "../../src/kernel/map/filing.ts";
 import { JSON_RENDERER as SOUND } from "../../src/kernel/map/renderers/json.ts";
 import type { Renderer } from "../../src/kernel/map/renderers/renderer.ts";
+import { sessionIn } from "../../src/kernel/operations/session.ts";
 import { Cli } from "../support/cli.ts";
 import { opened, propose } from "../support/mapped-library.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { sha256 } from "../../src/base/core/hash.ts";
-import type { Migrated } from "../../src/commands/migrate.ts";
+import type { Migrated } from "../../src/features/migration/migrate.ts";
 import { Cli } from "../support/cli.ts";
 import { propose } from "../support/mapped-library.ts";
 

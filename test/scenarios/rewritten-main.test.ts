@@ -1,8 +1,8 @@
 import { execSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "@jest/globals";
-import type { Findings } from "../../src/commands/findings.ts";
-import type { Fault } from "../../src/custody/check.ts";
+import type { Fault } from "../../src/features/custody/check.ts";
+import type { Findings } from "../../src/features/findings/list.ts";
 import { openLibrary } from "../../src/kernel/library/locate.ts";
 import { settleMain } from "../../src/kernel/proposals/landings.ts";
 import { folder, herGit } from "../git/scratch.ts";

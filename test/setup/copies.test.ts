@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { beforeAll, expect, test } from "@jest/globals";
-import type { Upgrade } from "../../src/commands/setup/upgrade.ts";
+import type { Upgrade } from "../../src/features/hosting/setup/upgrade.ts";
 import { folder } from "../git/scratch.ts";
 import { runJob } from "../reconciler/job.ts";
 import { Cli } from "../support/cli.ts";

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll } from "@jest/globals";
-import type { Setup } from "../../src/commands/setup/github.ts";
+import type { Setup } from "../../src/features/hosting/setup/github.ts";
 import { launch } from "../entrypoints/programs.ts";
 import { folder } from "../git/scratch.ts";
 import { Cli } from "../support/cli.ts";

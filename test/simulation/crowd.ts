@@ -2,7 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sha256 } from "../../src/base/core/hash.ts";
-import { init } from "../../src/commands/init.ts";
+import { init } from "../../src/features/holdings/init.ts";
 import { custodyFaults, eventsIn } from "./custody.ts";
 import { start } from "./processes.ts";
 

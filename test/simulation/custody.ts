@@ -1,5 +1,5 @@
-import { checkLibrary } from "../../src/custody/check.ts";
-import { replayLibrary } from "../../src/custody/replay.ts";
+import { checkLibrary } from "../../src/features/custody/check.ts";
+import { replayLibrary } from "../../src/features/custody/replay.ts";
 import type { EventBody, EventOf, EventType } from "../../src/kernel/record/event.ts";
 import { BareGit } from "../support/github/bare-git.ts";
 

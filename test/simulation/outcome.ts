@@ -1,5 +1,5 @@
 import { CarrelError } from "../../src/base/core/errors.ts";
-import type { Reconciled } from "../../src/conversation/reconcile.ts";
+import type { Reconciled } from "../../src/kernel/reconciler/reconcile.ts";
 
 /** How a run ended: `finished`, `unfinished`, `killed`, or `failed` and why. */
 export type Outcome = "finished" | "unfinished" | "killed" | `failed: ${string}`;

@@ -1,4 +1,4 @@
-import { CLAIM_MS } from "../../src/conversation/claims.ts";
+import { CLAIM_MS } from "../../src/kernel/reconciler/claims.ts";
 import { runJob } from "../reconciler/job.ts";
 import { ANY_WRITE, type Fault } from "../support/github/index.ts";
 import { breachesIn } from "./checker.ts";

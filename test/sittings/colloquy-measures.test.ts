@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
-import { cadenceOf, hasDrifted } from "../../src/sittings/colloquy/cadence.ts";
-import { speaksFor } from "../../src/sittings/colloquy/speaking-for.ts";
+import { cadenceOf, hasDrifted } from "../../src/features/sittings/colloquy/cadence.ts";
+import { speaksFor } from "../../src/features/sittings/colloquy/speaking-for.ts";
 
 test.each([
   "Chorus would say that it is a symbol.",

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, jest, test } from "@jest/globals";
-import { CLAIM_MS } from "../../src/conversation/claims.ts";
+import { CLAIM_MS } from "../../src/kernel/reconciler/claims.ts";
 import type { Cli } from "../support/cli.ts";
 import type { Call, Reply } from "../support/model-server.ts";
 import { chamberFor, fieldsOf, isRemembering, type Seats, seatOf, sittingFile } from "../support/sittings.ts";

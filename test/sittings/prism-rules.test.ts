@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
 import { packagePath } from "../../src/base/core/package-files.ts";
-import { PrismCast } from "../../src/kernel/library/governance/casts/prism.ts";
+import type { Instrument } from "../../src/features/sittings/lenses/lens-file.ts";
+import { adviceIn } from "../../src/features/sittings/prism/advice.ts";
+import { PrismCast } from "../../src/features/sittings/prism/cast.ts";
+import { readForeignLens } from "../../src/features/sittings/prism/foreign-lens.ts";
+import { INSTRUMENTS } from "../../src/features/sittings/prism/instruments.ts";
 import { readGovernanceFile } from "../../src/kernel/library/governance/files.ts";
-import type { Instrument } from "../../src/kernel/library/governance/lens.ts";
-import { adviceIn } from "../../src/sittings/prism/advice.ts";
-import { readForeignLens } from "../../src/sittings/prism/foreign-lens.ts";
-import { INSTRUMENTS } from "../../src/sittings/prism/instruments.ts";
 
 const cast = PrismCast.parse(parse(readFileSync(packagePath("library-skeleton/casts/prism.yml"), "utf8")));
 const rivals = (length: number): string[] => Array.from({ length }, (_, n) => `Cause ${n}.`);

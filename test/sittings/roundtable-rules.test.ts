@@ -3,13 +3,11 @@ import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { parse } from "yaml";
 import { packagePath } from "../../src/base/core/package-files.ts";
-import { RoundtableCast } from "../../src/kernel/library/governance/casts/roundtable.ts";
-import { MemoryKind } from "../../src/kernel/record/events/roundtable.ts";
-import type { DistilledMemory } from "../../src/kernel/record/tables/roundtable.ts";
-import { chance } from "../../src/sittings/engine/chance.ts";
-import { affinityOf, clampedDrifts, toneOf } from "../../src/sittings/roundtable/affinity.ts";
-import { recall } from "../../src/sittings/roundtable/memories.ts";
-import { modifiersOf } from "../../src/sittings/roundtable/modifiers.ts";
+import { chance } from "../../src/features/sittings/engine/chance.ts";
+import { affinityOf, clampedDrifts, toneOf } from "../../src/features/sittings/roundtable/affinity.ts";
+import { RoundtableCast } from "../../src/features/sittings/roundtable/cast.ts";
+import { recall } from "../../src/features/sittings/roundtable/memories.ts";
+import { modifiersOf } from "../../src/features/sittings/roundtable/modifiers.ts";
 import {
   afterAbsence,
   afterPlay,
@@ -18,9 +16,11 @@ import {
   movesOpenTo,
   OPENING,
   type Play,
-} from "../../src/sittings/roundtable/protocol.ts";
-import { drawSeats, nextSpeaker, weightOf } from "../../src/sittings/roundtable/speakers.ts";
-import { faultIn } from "../../src/sittings/roundtable/turn.ts";
+} from "../../src/features/sittings/roundtable/protocol.ts";
+import { drawSeats, nextSpeaker, weightOf } from "../../src/features/sittings/roundtable/speakers.ts";
+import { faultIn } from "../../src/features/sittings/roundtable/turn.ts";
+import { MemoryKind } from "../../src/kernel/record/events/roundtable.ts";
+import type { DistilledMemory } from "../../src/kernel/record/tables/roundtable.ts";
 import { seeded } from "../support/seeded.ts";
 
 const SHIPPED = readFileSync(packagePath("library-skeleton", "casts", "roundtable.yml"), "utf8");

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
-import { modelsNamedBy } from "../../src/kernel/library/governance/tiers.ts";
-import { readPersona } from "../../src/sittings/voices/persona-reader.ts";
+import { readPersona } from "../../src/features/sittings/voices/persona-reader.ts";
+import { modelsNamedBy } from "../../src/features/sittings/voices/tiers.ts";
 import { Cli, folderOf } from "../support/cli.ts";
 
 const SOUL =

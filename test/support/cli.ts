@@ -1,9 +1,9 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Readable, Writable } from "node:stream";
-import type { Added } from "../../src/commands/add.ts";
-import type { ListedEdge } from "../../src/commands/map/edges.ts";
-import type { Said } from "../../src/commands/say.ts";
+import type { Said } from "../../src/features/conversation/say.ts";
+import type { Added } from "../../src/features/holdings/add.ts";
+import type { ListedEdge } from "../../src/features/map/edges.ts";
 import { CallManifest } from "../../src/kernel/record/call-manifest.ts";
 import { runCli } from "../../src/surfaces/cli/program.ts";
 import { folder, herGit } from "../git/scratch.ts";

@@ -3,7 +3,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { init } from "../../src/commands/init.ts";
+import { init } from "../../src/features/holdings/init.ts";
 import { CallManifest } from "../../src/kernel/record/call-manifest.ts";
 import { type GitHub, type Repo, startGitHub, type User } from "./github/index.ts";
 

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Crawled } from "../../src/custody/crawl/crawl.ts";
+import type { Crawled } from "../../src/features/custody/crawl/crawl.ts";
 import type { Cli } from "../support/cli.ts";
 
 export function pathOf(cli: Cli, folder: string, word: string): string {

@@ -1,8 +1,8 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
-import type { Findings } from "../../src/commands/findings.ts";
-import type { Maintained } from "../../src/commands/upkeep/maintain.ts";
+import type { Findings } from "../../src/features/findings/list.ts";
+import type { Maintained } from "../../src/features/upkeep/maintain.ts";
 import { openLibrary } from "../../src/kernel/library/locate.ts";
 import { folder } from "../git/scratch.ts";
 import { Cli } from "../support/cli.ts";

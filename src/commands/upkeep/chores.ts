@@ -1,9 +1,9 @@
-import { BACKUP_CHORES } from "./backup-chores.ts";
-import type { Chore } from "./chore.ts";
-import { CRAWL_CHORE } from "./crawl.ts";
-import { EMBEDDING_CHORE } from "./embedding-chore.ts";
-import { MIGRATION_CHORES } from "./migration-chores.ts";
-import { TENDING_CHORE } from "./tending-chore.ts";
+import { BACKUP_CHORES } from "../../features/backup/chores.ts";
+import { CRAWL_CHORE } from "../../features/custody/crawl/chore.ts";
+import { EMBEDDING_CHORE } from "../../features/embeddings/chore.ts";
+import { MIGRATION_CHORES } from "../../features/migration/chores.ts";
+import { TENDING_CHORE } from "../../features/sittings/chorus/tending-chore.ts";
+import type { Chore } from "../../kernel/reconciler/chore.ts";
 
 /** In the order in which they are done. */
 export const CHORES: readonly Chore[] = [

@@ -3,7 +3,7 @@ import { clip } from "../../base/core/markdown-text.ts";
 import { contains, parsePointer } from "../../base/core/pointer.ts";
 import { firstBytes, overlaps } from "../../base/core/span.ts";
 import { hyphenated } from "../../base/core/words.ts";
-import { canonical, nodeAt } from "../library/nodes.ts";
+import { canonical, nodeAt } from "../disclosure/personal.ts";
 import { decodedLabel, type LibraryView } from "../library/view.ts";
 import { deweyFor } from "../map/dewey.ts";
 import { DEFAULT_OPERATOR, type Legend, type Operator, OperatorName, operatorNamed } from "../map/legend.ts";

@@ -1,6 +1,6 @@
+import { isPersonal, twinsOf } from "../disclosure/personal.ts";
 import type { MapEdge } from "../library/edge-file.ts";
 import type { CodecId } from "../library/governance/template.ts";
-import { isPersonal, twinsOf } from "../library/nodes.ts";
 import { groundsOf, type LibraryView } from "../library/view.ts";
 import { edgeAt } from "../map/tuple.ts";
 import type { Desk } from "./calling/task.ts";

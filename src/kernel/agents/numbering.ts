@@ -1,6 +1,6 @@
 import type { Span } from "../../base/core/span.ts";
+import { legible, type Reading } from "../disclosure/reading.ts";
 import type { Piece } from "./calling/context.ts";
-import { legible, type Reading } from "./reading.ts";
 import type { Shown } from "./shown.ts";
 
 export interface Numbered {

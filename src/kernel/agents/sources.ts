@@ -1,13 +1,13 @@
 import { formulasIn } from "../../base/core/dialect/formulas.ts";
 import { parsePointer } from "../../base/core/pointer.ts";
 import { overlaps } from "../../base/core/span.ts";
+import { legible, Reading } from "../disclosure/reading.ts";
 import { describeReference, referenceTo } from "../library/citation.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Citation } from "../record/events/conversation.ts";
 import type { Piece } from "./calling/context.ts";
 import type { Numbering } from "./numbering.ts";
 import { quotationsBefore, standsIn } from "./quotations.ts";
-import { legible, Reading } from "./reading.ts";
 import type { Shown } from "./shown.ts";
 
 const MARKER = /(?<!\\)\[S\d{1,4}(?:\s*[,;–-]\s*S?\d{1,4}){0,20}\](?:\([^\s()]*[:/#][^\s()]*\))?/;

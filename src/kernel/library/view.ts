@@ -1,5 +1,6 @@
 import { parsePointer } from "../../base/core/pointer.ts";
 import { count, series } from "../../base/core/words.ts";
+import { accountOf, isPersonal, PERSONAL } from "../disclosure/personal.ts";
 import { shortSeq } from "../map/filing.ts";
 import { edgeAt, inPlainWords, type Tuple } from "../map/tuple.ts";
 import type { EventOf } from "../record/event.ts";
@@ -7,7 +8,6 @@ import type { Reservation } from "../record/events/agents.ts";
 import type { RecordState } from "../record/state.ts";
 import type { ApprovedMain } from "./approved-main.ts";
 import type { EdgeWitness } from "./edge-file.ts";
-import { accountOf, isPersonal, PERSONAL } from "./nodes.ts";
 
 /** A library as its readers have it. Nothing that is reached from here can write to git or to a forge. */
 export interface LibraryView {

@@ -1,9 +1,9 @@
 import { jsonFile } from "../../base/core/hash.ts";
 import { readJson } from "../../base/core/json.ts";
 import type { FileWrite, Repository } from "../../base/git/repository.ts";
+import { nodeAt } from "../disclosure/personal.ts";
 import { CaseFile, casePath } from "../library/case-file.ts";
 import { manifestEntryAt, manifestEntryPath } from "../library/manifest.ts";
-import { nodeAt } from "../library/nodes.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { MapNode } from "../map/node.ts";
 import type { ProposedFile } from "../record/events/proposals.ts";

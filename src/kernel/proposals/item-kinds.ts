@@ -1,11 +1,11 @@
+import { AMENDMENT_ITEM } from "../../features/amendments/proposal-kind.ts";
+import { MAP_ITEM } from "../../features/curation/proposal-kind.ts";
+import { ARTIFACT_ITEM } from "../../features/drafts/proposal-kind.ts";
+import { GRANT_ITEM } from "../../features/grants/proposal-kind.ts";
+import { MIGRATION_ITEM } from "../../features/migration/proposal-kind.ts";
+import { VOICE_ITEM } from "../../features/sittings/voices/proposal-kind.ts";
 import type { Item } from "../record/rows.ts";
-import { AMENDMENT_ITEM } from "./amendments/item.ts";
-import { ARTIFACT_ITEM } from "./artifacts/item.ts";
-import { GRANT_ITEM } from "./grants/item.ts";
 import type { ItemKind } from "./item-kind.ts";
-import { MAP_ITEM } from "./map/item.ts";
-import { MIGRATION_ITEM } from "./migration/item.ts";
-import { VOICE_ITEM } from "./voices/item.ts";
 
 const KINDS: Record<string, ItemKind> = {
   amendment: AMENDMENT_ITEM,

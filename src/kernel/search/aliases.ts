@@ -1,4 +1,4 @@
-import { accountOf, twinsOf } from "../library/nodes.ts";
+import { accountOf, twinsOf } from "../disclosure/personal.ts";
 import type { LibraryView } from "../library/view.ts";
 import { codeFor, namesOf } from "../map/node.ts";
 import { phraseOf, termsOf, UNSPACED } from "./terms.ts";

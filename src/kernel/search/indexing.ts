@@ -1,6 +1,6 @@
 import { padded } from "../../base/core/shards.ts";
 import type { Sqlite } from "../../base/external/sqlite.ts";
-import { twinsOf } from "../library/nodes.ts";
+import { twinsOf } from "../disclosure/personal.ts";
 import type { LibraryView } from "../library/view.ts";
 import { namesOf } from "../map/node.ts";
 import { NamesIndex } from "./names-index.ts";

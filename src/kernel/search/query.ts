@@ -1,4 +1,4 @@
-import { personalNodes } from "../library/nodes.ts";
+import { personalNodes } from "../disclosure/personal.ts";
 import type { LibraryView } from "../library/view.ts";
 import { namesOf } from "../map/node.ts";
 import { aliasesIn } from "./aliases.ts";

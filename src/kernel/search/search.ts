@@ -1,6 +1,6 @@
 import { pointerTo } from "../../base/core/pointer.ts";
 import type { Sqlite } from "../../base/external/sqlite.ts";
-import { isPersonal } from "../library/nodes.ts";
+import { isPersonal } from "../disclosure/personal.ts";
 import { groundsOf, type LibraryView, readAloud } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
 import { indexArrivals, indexProposedNodes } from "./indexing.ts";

@@ -1,7 +1,7 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import type { Machine } from "../../base/core/machine.ts";
 import { redact } from "../../base/core/secrets.ts";
-import { attendRepository } from "../../commands/attend.ts";
+import { attendRepository } from "../../features/hosting/attend.ts";
 import { webAddress } from "../github-site.ts";
 import { appSettings } from "./app-settings.ts";
 import { GITEA_SERVE_PORT } from "./gitea-settings.ts";

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Hosting } from "../../commands/attend.ts";
+import type { Hosting } from "../../features/hosting/attend.ts";
 
 export type Access = Pick<Hosting, "forge" | "authorization">;
 

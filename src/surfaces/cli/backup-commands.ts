@@ -2,11 +2,11 @@ import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../base/core/words.ts";
-import type { Session } from "../../commands/session.ts";
-import type { DestinationKind } from "../../custody/backup/destinations.ts";
-import type { Drilled } from "../../custody/backup/drill.ts";
-import type { Mirrored } from "../../custody/backup/mirror.ts";
-import type { Errand, Problem } from "../../custody/backup/results.ts";
+import type { DestinationKind } from "../../features/backup/destinations.ts";
+import type { Drilled } from "../../features/backup/drill.ts";
+import type { Mirrored } from "../../features/backup/mirror.ts";
+import type { Errand, Problem } from "../../features/backup/results.ts";
+import type { Session } from "../../kernel/operations/session.ts";
 import type { Context } from "./context.ts";
 
 const PROBLEMS_SHOWN = 20;
@@ -35,12 +35,12 @@ export function backupCommands(program: Command, context: Context): void {
     .action(({ backup, copy, forget, reason }: MirrorOptions) =>
       context.withSession(async (session) => {
         if (forget) return forgetDestination(context, session, forget, reason);
-        await (await import("../../commands/session.ts")).judgeLandings(session);
-        const { mirror } = await import("../../custody/backup/mirror.ts");
+        await (await import("../../kernel/operations/session.ts")).judgeLandings(session);
+        const { mirror } = await import("../../features/backup/mirror.ts");
         const mirrored = await mirror(session.library, errandOf(session, reason), { cwd, backup, copy });
         if (!mirrored.ok) context.exitCode = 1;
         await terminal.result(mirrored, () => mirroredText(mirrored, backup !== undefined));
-        const doubt = (await import("../../custody/backup/results.ts")).failedDrill(session.library);
+        const doubt = (await import("../../features/backup/results.ts")).failedDrill(session.library);
         if (doubt) terminal.warn(`${doubt.problem} ${doubt.remedy}`);
       }),
     );
@@ -52,7 +52,7 @@ export function backupCommands(program: Command, context: Context): void {
     .option("--reason <text>", "why it is done now")
     .action((options: { into?: string; reason?: string }) =>
       context.withSession(async (session) => {
-        const { drill } = await import("../../custody/backup/drill.ts");
+        const { drill } = await import("../../features/backup/drill.ts");
         const into = options.into === undefined ? undefined : resolve(cwd, options.into);
         const drilled = await drill(session.library, errandOf(session, options.reason), into);
         if (!drilled.ok) context.exitCode = 1;
@@ -67,8 +67,8 @@ async function forgetDestination(
   kind: DestinationKind,
   reason: string | undefined,
 ): Promise<void> {
-  const { destinationOf } = await import("../../custody/backup/destinations.ts");
-  const { forget } = await import("../../custody/backup/mirror.ts");
+  const { destinationOf } = await import("../../features/backup/destinations.ts");
+  const { forget } = await import("../../features/backup/mirror.ts");
   await forget(session.library, errandOf(session, reason), kind);
   if (destinationOf(session.library, kind))
     terminal.warn(`CARREL_${kind.toUpperCase()} is set, and still names one.`);

@@ -1,17 +1,17 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
-import { merge, reject } from "../../commands/proposals.ts";
-import { type Exchange, say } from "../../commands/say.ts";
-import type { Session } from "../../commands/session.ts";
-import { conversationNamed } from "../../conversation/local-turn.ts";
+import { conversationNamed } from "../../features/conversation/local-turn.ts";
+import { type Exchange, say } from "../../features/conversation/say.ts";
+import { merge, reject } from "../../features/review/decide.ts";
+import { decidedText, proposalsText } from "../../features/review/text.ts";
 import { castOf } from "../../kernel/agents/calling/cast.ts";
 import { OFFLINE } from "../../kernel/library/governance/binding.ts";
 import { titleOf } from "../../kernel/library/manifest.ts";
+import type { Session } from "../../kernel/operations/session.ts";
 import type { Context } from "./context.ts";
 import type { ConversationOptions } from "./conversation-commands.ts";
 import { messagesFrom } from "./messages.ts";
-import { decidedText, proposalsText } from "./review-text.ts";
 
 const LEAVING = /^\/?(quit|exit)$/i;
 /** What the prompt itself offers, written as at the command line, so that the whole loop fits in one window. */

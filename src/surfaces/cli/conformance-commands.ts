@@ -13,7 +13,7 @@ export function conformanceCommands(program: Command, context: Context): void {
     .option("--timeout <seconds>", "how long that program may take", wholeNumber(1), 60)
     .action((options: { renderer?: string; command?: string; timeout: number }) =>
       context.withLibrary(async (library) => {
-        const { conformance } = await import("../../commands/map/conformance.ts");
+        const { conformance } = await import("../../features/migration/conformance/conformance.ts");
         const timeout = Math.min(options.timeout, DAY_SECONDS);
         const { value, text } = await conformance(library, { ...options, timeout, cwd: context.cwd });
         await context.terminal.result(value, () => text);

@@ -4,8 +4,8 @@ import { buffer } from "node:stream/consumers";
 import { decodeText } from "../../base/core/decode.ts";
 import { CarrelError, systemCode } from "../../base/core/errors.ts";
 import type { Machine } from "../../base/core/machine.ts";
-import type { Session } from "../../commands/session.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import type { Session } from "../../kernel/operations/session.ts";
 import { onInterruption } from "./interruption.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -57,7 +57,7 @@ export class Context {
   /** For commands that write. */
   withSession(work: (session: Session) => Promise<void>): Promise<void> {
     return this.withLibrary(async (library) => {
-      const { sessionIn } = await import("../../commands/session.ts");
+      const { sessionIn } = await import("../../kernel/operations/session.ts");
       const { uncommittedRules } = await import("../../kernel/library/work-tree.ts");
       for (const advice of await uncommittedRules(library.repository)) this.terminal.warn(advice);
       await work(await sessionIn(library, (message) => this.terminal.progress(message)));
@@ -66,7 +66,7 @@ export class Context {
         const isUnderResponse = library.state.turns.get(turn ?? "")?.response && !this.terminal.json;
         if (kind === SECRET_REMOVED && !isUnderResponse) this.terminal.warn(message);
       }
-      const { untoldLapses } = await import("../../custody/backup/lapses.ts");
+      const { untoldLapses } = await import("../../features/backup/lapses.ts");
       for (const { problem, remedy } of untoldLapses(library)) this.terminal.warn(`${problem} ${remedy}`);
       const advice = await library.home.syncWorkTree();
       if (advice) this.terminal.warn(advice);

@@ -60,8 +60,10 @@ export function conversationCommands(program: Command, context: Context): void {
     .action(async (text: string | undefined, { batch }: { batch?: string }) => {
       const texts = await context.oneOrBatch(text, batch, "a claim in quotes");
       await context.withSession(async (session) => {
-        const { failureOf, listedVerification, verifyTexts } = await import("../../commands/verify.ts");
-        const { verificationText } = await import("../../conversation/display/verification.ts");
+        const { failureOf, listedVerification, verifyTexts } = await import(
+          "../../features/verification/verify.ts"
+        );
+        const { verificationText } = await import("../../features/verification/text.ts");
         const results = await verifyTexts(session, texts, context.model);
         for (const note of new Set(results.flatMap(({ notes }) => notes))) terminal.warn(note);
         const values = results.map(listedVerification);

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
-import type { Fault } from "../../custody/faults.ts";
+import type { Fault } from "../../features/custody/faults.ts";
 import type { Context } from "./context.ts";
 
 export function custodyCommands(program: Command, context: Context): void {
@@ -11,7 +11,7 @@ export function custodyCommands(program: Command, context: Context): void {
     .command("check")
     .description("verify the record, the map and the holdings")
     .action(async () => {
-      const checked = await (await import("../../custody/check.ts")).checkLibrary(
+      const checked = await (await import("../../features/custody/check.ts")).checkLibrary(
         context.folder,
         context.machine,
       );
@@ -27,7 +27,7 @@ export function custodyCommands(program: Command, context: Context): void {
     .command("replay")
     .description("rebuild what every model was shown, and compare the hashes")
     .action(async () => {
-      const replayed = await (await import("../../custody/replay.ts")).replayLibrary(
+      const replayed = await (await import("../../features/custody/replay.ts")).replayLibrary(
         context.folder,
         context.machine,
       );

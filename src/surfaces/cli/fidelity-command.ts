@@ -8,7 +8,7 @@ export function fidelityCommand(program: Command, context: Context): void {
     .argument("[codec...]", "such as turn/v2 (default: all that are installed)")
     .action((ids: string[]) =>
       context.withLibrary(async (library) => {
-        const { codecsNamed, fidelity, fidelityText } = await import("../../commands/fidelity/fidelity.ts");
+        const { codecsNamed, fidelity, fidelityText } = await import("../../features/fidelity/fidelity.ts");
         const codecs = await fidelity(library, codecsNamed(ids));
         await context.terminal.result({ codecs }, () => fidelityText(codecs));
       }),

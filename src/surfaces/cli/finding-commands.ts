@@ -14,7 +14,7 @@ export function findingCommands(program: Command, context: Context): void {
     .action(({ all = false, peek = false }: { all?: boolean; peek?: boolean }) =>
       context.withSession(async (session) => {
         const { findingsText, listFindings, markFindingsSeen, raiseStandingFindings } = await import(
-          "../../commands/findings.ts"
+          "../../features/findings/list.ts"
         );
         await raiseStandingFindings(session);
         const listed = listFindings(session.library);
@@ -31,7 +31,7 @@ export function findingCommands(program: Command, context: Context): void {
     .option("--all", "list every row, and not only the first ten of each kind")
     .action(({ all }: { all?: boolean }) =>
       context.withLibrary(async (library) => {
-        const { usageOf, usageText } = await import("../../commands/usage.ts");
+        const { usageOf, usageText } = await import("../../features/usage/usage.ts");
         const usage = usageOf(library, library.machine.now());
         await terminal.result(usage, () => usageText(usage, all ? EVERY_ROW : undefined));
       }),

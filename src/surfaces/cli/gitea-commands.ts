@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { bullets } from "../../base/core/words.ts";
-import type { GiteaHome } from "../../commands/setup/gitea.ts";
+import type { GiteaHome } from "../../features/hosting/setup/gitea.ts";
 import { gitAuthorization } from "../../kernel/library/credentials.ts";
 import { GITEA_SERVE_PORT, GITEA_WEBHOOK_PATH, giteaVariable } from "../app/gitea-settings.ts";
 import { webAddress } from "../github-site.ts";
@@ -35,7 +35,7 @@ export function giteaCommands(program: Command, context: Context): void {
     .option("--dry-run", "say what would change, and change nothing")
     .action(async (url: string, options: { bot: string; server: string; dryRun?: boolean }) => {
       const { giteaAddress } = await import("../../base/forge/address.ts");
-      const { setUpGitea } = await import("../../commands/setup/gitea.ts");
+      const { setUpGitea } = await import("../../features/hosting/setup/gitea.ts");
       const address = giteaAddress(url);
       const token = giteaVariable(machine, "GITEA_TOKEN");
       const home = await setUpGitea({

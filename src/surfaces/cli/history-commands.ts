@@ -4,9 +4,9 @@ import { type Command, Option } from "commander";
 import { CarrelError, systemCode } from "../../base/core/errors.ts";
 import { code } from "../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../base/core/words.ts";
-import type { ExportFormat } from "../../commands/export-conversation.ts";
-import { OMISSIONS, type Omission } from "../../intake/history/history.ts";
-import type { Imported, Importing } from "../../intake/import.ts";
+import type { ExportFormat } from "../../features/history/export/export-conversation.ts";
+import { OMISSIONS, type Omission } from "../../features/history/import/history.ts";
+import type { Imported, Importing } from "../../features/history/import/import.ts";
 import type { Context } from "./context.ts";
 
 interface ExportOptions {
@@ -30,7 +30,7 @@ function importCommand(program: Command, context: Context): void {
     )
     .action((file: string) =>
       context.withSession(async (session) => {
-        const { assertPrivate } = await import("../../commands/session.ts");
+        const { assertPrivate } = await import("../../kernel/operations/session.ts");
         await assertPrivate(session);
         const imported = await importFrom(context, file, {
           library: session.library,
@@ -44,8 +44,10 @@ function importCommand(program: Command, context: Context): void {
 }
 
 async function importFrom(context: Context, file: string, importing: Importing): Promise<Imported> {
-  const { importExport, importFile } = await import("../../intake/import.ts");
-  const { bufferSource, fileSource, folderMembers } = await import("../../intake/history/members.ts");
+  const { importExport, importFile } = await import("../../features/history/import/import.ts");
+  const { bufferSource, fileSource, folderMembers } = await import(
+    "../../features/history/import/members.ts"
+  );
   const path = resolve(context.cwd, file);
   const found =
     file === "-"
@@ -89,8 +91,8 @@ function exportCommand(program: Command, context: Context): void {
     .option("--output <file>", "write a new file, and do not print")
     .action((named: string, { format: asked, output }: ExportOptions) =>
       context.withLibrary(async (library) => {
-        const { exportConversation } = await import("../../commands/export-conversation.ts");
-        const { conversationNamed } = await import("../../conversation/local-turn.ts");
+        const { exportConversation } = await import("../../features/history/export/export-conversation.ts");
+        const { conversationNamed } = await import("../../features/conversation/local-turn.ts");
         const format = asked ?? (/\.html?$/i.test(output ?? "") ? "html" : "markdown");
         const { id } = conversationNamed(
           library.state,
@@ -113,7 +115,7 @@ function exportCommand(program: Command, context: Context): void {
     .description("print the catalogue as BibTeX")
     .action(() =>
       context.withLibrary(async ({ main }) => {
-        const { bibtexOf, citedWorks } = await import("../../kernel/library/bibliography.ts");
+        const { bibtexOf, citedWorks } = await import("../../features/holdings/bibliography.ts");
         const bibtex = bibtexOf(citedWorks(main));
         await deliver(context, catalogueOutput(), bibtex, { bibtex });
       }),
@@ -124,7 +126,7 @@ function exportCommand(program: Command, context: Context): void {
     .description("print the catalogue as CSL-JSON, for Zotero or Pandoc")
     .action(() =>
       context.withLibrary(async ({ main }) => {
-        const { citedWorks, cslOf } = await import("../../kernel/library/bibliography.ts");
+        const { citedWorks, cslOf } = await import("../../features/holdings/bibliography.ts");
         const items = cslOf(citedWorks(main));
         await deliver(context, catalogueOutput(), `${JSON.stringify(items, null, 2)}\n`, items);
       }),

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../base/core/words.ts";
-import type { Added } from "../../commands/add.ts";
+import type { Added } from "../../features/holdings/add.ts";
 import type { Context } from "./context.ts";
 import { initCommand } from "./init-command.ts";
 
@@ -19,7 +19,7 @@ export function holdingsCommands(program: Command, context: Context): void {
     .option("--reason <text>", "why they are added")
     .action((paths: string[], options: { merge?: boolean; reason?: string }) =>
       context.withSession(async (session) => {
-        const { add } = await import("../../commands/add.ts");
+        const { add } = await import("../../features/holdings/add.ts");
         const added = await add(
           session,
           paths.map((path) => resolve(context.cwd, path)),

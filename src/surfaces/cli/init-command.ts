@@ -13,7 +13,7 @@ export function initCommand(program: Command, context: Context): void {
     .option("--look-ups", "let it ask Crossref and arXiv about new files")
     .option("--no-look-ups", "leave look-ups off, without asking")
     .action(async (folder: string, options: { sample?: boolean; lookUps?: boolean }) => {
-      const { init } = await import("../../commands/init.ts");
+      const { init } = await import("../../features/holdings/init.ts");
       const lookUps = options.lookUps ?? (await askAboutLookUps(context.terminal));
       const library = await init(resolve(context.cwd, folder), context.machine, { ...options, lookUps });
       const next = options.sample

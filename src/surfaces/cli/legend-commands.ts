@@ -14,8 +14,10 @@ export function legendCommands(program: Command, context: Context): void {
     )
     .action(({ symbol: candidates = [] }: { symbol?: string[] }) =>
       context.withSession(async (session) => {
-        const { announcement, planLegendTest, runLegendTest } = await import("../../commands/legend-test.ts");
-        const { symbolReadingsText } = await import("../../conversation/display/symbol-readings.ts");
+        const { announcement, planLegendTest, runLegendTest } = await import(
+          "../../features/legend/legend-test.ts"
+        );
+        const { symbolReadingsText } = await import("../../features/legend/text.ts");
         const plan = planLegendTest(session.library, candidates, context.model);
         context.terminal.warn(announcement(plan));
         const models = await runLegendTest(session, plan);

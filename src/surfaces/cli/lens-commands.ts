@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { code, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
-import type { ImportedLenses } from "../../commands/lenses.ts";
+import type { ImportedLenses } from "../../features/sittings/lenses/import.ts";
 import type { Context } from "./context.ts";
 
 export function lensCommands(program: Command, context: Context): void {
@@ -16,7 +16,7 @@ export function lensCommands(program: Command, context: Context): void {
     .description("list the lenses in force")
     .action(() =>
       context.withLibrary(async (library) => {
-        const { lensesText } = await import("../../commands/slash/lenses.ts");
+        const { lensesText } = await import("../../features/sittings/lenses/list.ts");
         await terminal.result({ lenses: library.main.rules.lenses() }, () => lensesText(library));
       }),
     );
@@ -28,7 +28,7 @@ export function lensCommands(program: Command, context: Context): void {
     .requiredOption("--reason <text>", "why, for the record")
     .action((paths: string[], { reason }: { reason: string }) =>
       context.withSession(async (session) => {
-        const { importLenses } = await import("../../commands/lenses.ts");
+        const { importLenses } = await import("../../features/sittings/lenses/import.ts");
         const imported = await importLenses(
           session,
           paths.map((path) => resolve(context.cwd, path)),

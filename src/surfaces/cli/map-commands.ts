@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
-import type * as Queries from "../../commands/map/queries.ts";
+import type * as Queries from "../../features/map/queries.ts";
 import type { Context } from "./context.ts";
 import { wholeNumber } from "./numbers.ts";
 
@@ -17,7 +17,7 @@ interface Options {
   format: Queries.ExportFormat;
 }
 
-const load = (): Promise<typeof Queries> => import("../../commands/map/queries.ts");
+const load = (): Promise<typeof Queries> => import("../../features/map/queries.ts");
 
 export function mapCommands(program: Command, context: Context): void {
   const { terminal } = context;
@@ -105,7 +105,7 @@ export function mapCommands(program: Command, context: Context): void {
     .requiredOption("--reason <text>", "why, for the record")
     .action((paths: string[], { reason }: { reason: string }) =>
       context.withSession(async (session) => {
-        const { mapImport } = await import("../../commands/map/import.ts");
+        const { mapImport } = await import("../../features/curation/import/import.ts");
         const answer = await mapImport(
           session,
           paths.map((path) => resolve(context.cwd, path)),

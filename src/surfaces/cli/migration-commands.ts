@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { CarrelError } from "../../base/core/errors.ts";
 import { paragraphs } from "../../base/core/words.ts";
-import type { Migrated } from "../../commands/migrate.ts";
+import type { Migrated } from "../../features/migration/migrate.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { Context } from "./context.ts";
 import { wholeNumber } from "./numbers.ts";
@@ -14,8 +14,8 @@ interface Options {
 
 export function migrationCommands(program: Command, context: Context): void {
   const present = async (library: Library, migrated: Migrated): Promise<void> => {
-    const { comparisonText, standingText } = await import("../../custody/migration/text.ts");
-    const { stepTitle } = await import("../../kernel/proposals/migration/item.ts");
+    const { comparisonText, standingText } = await import("../../features/migration/text.ts");
+    const { stepTitle } = await import("../../features/migration/proposal-kind.ts");
     const { comparison, waiting, current } = migrated;
     if (comparison && comparison.differences.length > 0) context.exitCode = 1;
     await context.terminal.result(migrated, () =>
@@ -48,13 +48,13 @@ export function migrationCommands(program: Command, context: Context): void {
             "Name the format to move to.",
             "For example: carrel migrate json --reason TEXT",
           );
-        const { migrationStanding } = await import("../../custody/migration/standing.ts");
+        const { migrationStanding } = await import("../../features/migration/standing.ts");
         return context.withLibrary((library) =>
           present(library, { ...migrationStanding(library), comparison: null }),
         );
       }
-      const { migrate } = await import("../../commands/migrate.ts");
-      const { targetNamed } = await import("../../custody/migration/steps.ts");
+      const { migrate } = await import("../../features/migration/migrate.ts");
+      const { targetNamed } = await import("../../features/migration/steps.ts");
       const to = format === undefined ? undefined : targetNamed(format);
       await context.withSession(async (session) =>
         present(session.library, await migrate(session, { ...options, to })),

@@ -21,7 +21,7 @@ export function readingCommands(program: Command, context: Context): void {
       const queries = await context.oneOrBatch(query, options.batch, "the words to search for");
       await context.withLibrary(async (library) => {
         const search = new (await import("../../kernel/search/search.ts")).Search(library);
-        const { withoutPersonalNames } = await import("../../kernel/library/nodes.ts");
+        const { withoutPersonalNames } = await import("../../kernel/disclosure/personal.ts");
         const { OFFLINE } = await import("../../kernel/library/governance/binding.ts");
         const find = (words: string, limit: number): Hit[] =>
           options.in ? search.find(words, options.in, limit) : search.findEverywhere(words, limit);
@@ -30,8 +30,8 @@ export function readingCommands(program: Command, context: Context): void {
           context.model !== OFFLINE &&
           library.main.rules.settings().embeddings;
         const fused = async (): Promise<Hit[][]> => {
-          const session = await (await import("../../commands/session.ts")).sessionIn(library);
-          const { searchByMeaning } = await import("../../commands/search-by-meaning.ts");
+          const session = await (await import("../../kernel/operations/session.ts")).sessionIn(library);
+          const { searchByMeaning } = await import("../../features/embeddings/search-by-meaning.ts");
           const { hits, notice } = await searchByMeaning(
             session,
             search,
@@ -52,7 +52,7 @@ export function readingCommands(program: Command, context: Context): void {
           })),
         }));
         await terminal.result(options.batch ? values : values[0], async () => {
-          const { hitsText } = await import("../../commands/search.ts");
+          const { hitsText } = await import("../../features/search/hits.ts");
           const heading = (words: string): string => (options.batch ? `# ${plain(words)}\n\n` : "");
           return found
             .map(({ words, hits }) => heading(words) + hitsText(library, words, hits, { quoteTurns: true }))
@@ -67,7 +67,7 @@ export function readingCommands(program: Command, context: Context): void {
     .argument("<pointer>", "such as turn:t12, or doc:<id>#120-188")
     .action((pointer: string) =>
       context.withLibrary(async (library) => {
-        const { bytesAt } = await import("../../commands/look-up.ts");
+        const { bytesAt } = await import("../../features/search/look-up.ts");
         terminal.streams.stdout.write(await bytesAt(library, pointer));
       }),
     );

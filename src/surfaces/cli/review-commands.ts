@@ -11,8 +11,8 @@ export function reviewCommands(program: Command, context: Context): void {
     .argument("[number]", "the proposal to read", wholeNumber(1))
     .action((number: number | undefined) =>
       context.withSession(async (session) => {
-        const { openProposals } = await import("../../commands/proposals.ts");
-        const { proposalsText } = await import("./review-text.ts");
+        const { openProposals } = await import("../../features/review/decide.ts");
+        const { proposalsText } = await import("../../features/review/text.ts");
         const proposals = (await openProposals(session)).filter(
           (proposal) => proposal.number === (number ?? proposal.number),
         );
@@ -34,8 +34,8 @@ export function reviewCommands(program: Command, context: Context): void {
       .action((number: number, { reason = "" }: { reason?: string }) =>
         context.withSession(async (session) => {
           const [deciding, { decidedText }] = await Promise.all([
-            import("../../commands/proposals.ts"),
-            import("./review-text.ts"),
+            import("../../features/review/decide.ts"),
+            import("../../features/review/text.ts"),
           ]);
           const decided = await deciding[name](session, number, reason);
           await terminal.result(decided, () => decidedText(decided, done));

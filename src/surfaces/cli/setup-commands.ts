@@ -41,7 +41,7 @@ export function setupCommands(program: Command, context: Context): void {
     .option("--app <id>", "for the GitHub App with this ID, in place of the Action", wholeNumber(1))
     .addOption(new Option("--action", "change back from an App to the Action").conflicts("app"))
     .action(async (name: { owner: string; repo: string }, flags: SetupFlags) => {
-      const { setUpGitHub } = await import("../../commands/setup/github.ts");
+      const { setUpGitHub } = await import("../../features/hosting/setup/github.ts");
       const setup = await setUpGitHub({
         address: { ...githubSite(machine), ...name },
         folder: context.folder,
@@ -66,7 +66,7 @@ export function setupCommands(program: Command, context: Context): void {
     .option("--dry-run", "list the files that differ, and change nothing")
     .action((flags: { dryRun?: boolean }) =>
       context.withLibrary(async (library) => {
-        const { upgrade } = await import("../../commands/setup/upgrade.ts");
+        const { upgrade } = await import("../../features/hosting/setup/upgrade.ts");
         const upgraded = await upgrade(library, { dryRun: flags.dryRun === true });
         await terminal.result(upgraded, () => upgradeText(upgraded));
       }),
@@ -76,7 +76,7 @@ export function setupCommands(program: Command, context: Context): void {
     .command("doctor")
     .description("look for faults in this machine, the library and its forge, and say how to fix each")
     .action(async () => {
-      const examined = await (await import("../../commands/doctor/doctor.ts")).doctor(
+      const examined = await (await import("../../features/hosting/doctor/doctor.ts")).doctor(
         context.folder,
         machine,
       );

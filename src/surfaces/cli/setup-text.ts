@@ -1,9 +1,9 @@
 import { count, paragraphs } from "../../base/core/words.ts";
 import { SET_TOKEN } from "../../base/forge/admin/token-advice.ts";
 import { shellWord } from "../../base/git/location.ts";
-import type { Examination } from "../../commands/doctor/doctor.ts";
-import type { Setup, Step } from "../../commands/setup/github.ts";
-import type { Upgrade } from "../../commands/setup/upgrade.ts";
+import type { Examination } from "../../features/hosting/doctor/doctor.ts";
+import type { Setup, Step } from "../../features/hosting/setup/github.ts";
+import type { Upgrade } from "../../features/hosting/setup/upgrade.ts";
 
 const MARGIN = 9;
 

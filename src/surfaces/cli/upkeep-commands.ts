@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { code, plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
-import type { ChoreReport } from "../../commands/upkeep/maintain.ts";
-import type { Crawled, ReportedDamage } from "../../custody/crawl/crawl.ts";
+import type { Crawled, ReportedDamage } from "../../features/custody/crawl/crawl.ts";
+import type { ChoreReport } from "../../features/upkeep/maintain.ts";
 import type { Context } from "./context.ts";
 
 const PATHS_NAMED = 5;
@@ -16,8 +16,8 @@ export function upkeepCommands(program: Command, context: Context): void {
     .option("--reason <text>", "why, for the record")
     .action((options: { reason?: string }) =>
       context.withSession(async (session) => {
-        const { crawlByHand } = await import("../../commands/upkeep/crawl.ts");
-        const { crawlSummary } = await import("../../custody/crawl/crawl.ts");
+        const { crawlByHand } = await import("../../features/custody/crawl/chore.ts");
+        const { crawlSummary } = await import("../../features/custody/crawl/crawl.ts");
         const crawled = await crawlByHand(session, options.reason);
         if (!crawled.ok) context.exitCode = 1;
         await terminal.result(crawled, () => crawlText(crawled, crawlSummary(crawled)));
@@ -30,8 +30,10 @@ export function upkeepCommands(program: Command, context: Context): void {
     .option("--dry-run", "only say what is due")
     .action(({ dryRun }: { dryRun?: boolean }) =>
       context.withSession(async (session) => {
-        const { maintain } = await import("../../commands/upkeep/maintain.ts");
-        const { assertPrivate, judgeLandings, localWorker } = await import("../../commands/session.ts");
+        const { maintain } = await import("../../features/upkeep/maintain.ts");
+        const { assertPrivate, judgeLandings, localWorker } = await import(
+          "../../kernel/operations/session.ts"
+        );
         if (!dryRun) {
           await assertPrivate(session);
           await judgeLandings(session);

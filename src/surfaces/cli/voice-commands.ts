@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { count, paragraphs, series } from "../../base/core/words.ts";
-import type { Transfer } from "../../commands/personas.ts";
+import type { Transfer } from "../../features/sittings/voices/transfer.ts";
 import type { Context } from "./context.ts";
 
 function contents({ charter, memory }: Transfer): string {
@@ -18,7 +18,7 @@ export function voiceCommands(program: Command, context: Context): void {
     .argument("<dir>")
     .action((name: string, dir: string) =>
       context.withLibrary(async (library) => {
-        const { exportVoice } = await import("../../commands/personas.ts");
+        const { exportVoice } = await import("../../features/sittings/voices/transfer.ts");
         const exported = await exportVoice(library, name, resolve(context.cwd, dir));
         await context.terminal.result(
           exported,
@@ -36,7 +36,7 @@ export function voiceCommands(program: Command, context: Context): void {
     .option("--as <name>", "its name here (default: the name that it had)")
     .action((dir: string, options: { reason?: string; as?: string }) =>
       context.withSession(async (session) => {
-        const { importVoice } = await import("../../commands/personas.ts");
+        const { importVoice } = await import("../../features/sittings/voices/transfer.ts");
         const imported = await importVoice(session, resolve(context.cwd, dir), options);
         const { voice, proposal, skipped } = imported;
         await context.terminal.result(imported, () =>

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { code } from "../../base/core/markdown-text.ts";
-import type { Added } from "../../commands/add.ts";
+import type { Added } from "../../features/holdings/add.ts";
 import type { Context } from "./context.ts";
 import { addedText } from "./holdings-commands.ts";
 
@@ -16,7 +16,7 @@ export function watchCommand(program: Command, context: Context): void {
     .option("--once", "add what is there now, and end")
     .action((folder: string | undefined, options: { merge?: boolean; once?: boolean }) =>
       context.withSession(async (session) => {
-        const { watch } = await import("../../commands/watch.ts");
+        const { watch } = await import("../../features/holdings/watch.ts");
         const stop = new AbortController();
         const end = (): void => stop.abort();
         const batches: Added[] = [];

@@ -3,8 +3,8 @@ import { finished } from "node:stream/promises";
 import { setImmediate } from "node:timers/promises";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { Assistant, contractOf } from "../../commands/assistant/assistant.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import { Assistant, contractOf } from "../../kernel/operations/assistant.ts";
 import { addTools } from "./tools.ts";
 
 const INSTRUCTIONS = `Carrel is a researcher's library: her sources, her conversations, and a map of what she has concluded.

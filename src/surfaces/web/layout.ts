@@ -2,9 +2,9 @@ import { basename } from "node:path";
 import { html, raw } from "hono/html";
 import type { HtmlEscapedString } from "hono/utils/html";
 import { markdownHtml } from "../../base/core/markdown-html.ts";
+import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
 import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
 import type { Library } from "../../kernel/library/library.ts";
-import { withoutPersonalNames } from "../../kernel/library/nodes.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 
 /** Made only by `html`, which escapes all that is put into it, and by `markdownHtml`. */

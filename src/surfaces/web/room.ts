@@ -3,10 +3,10 @@ import { streamSSE } from "hono/streaming";
 import type { z } from "zod";
 import { CarrelError, messageOf } from "../../base/core/errors.ts";
 import type { Machine } from "../../base/core/machine.ts";
-import { say } from "../../commands/say.ts";
-import { type Session, sessionIn } from "../../commands/session.ts";
+import { say } from "../../features/conversation/say.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { openLibrary } from "../../kernel/library/locate.ts";
+import { type Session, sessionIn } from "../../kernel/operations/session.ts";
 import { type Html, type Page, page } from "./layout.ts";
 
 /** All that the workbench knows. It opens the library afresh for each request, and so holds no state. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { relationsIn } from "../../../src/kernel/agents/offline/cue-phrases.ts";
+import { relationsIn } from "../../../src/features/offline/cue-phrases.ts";
 
 function read(sentence: string): string[] {
   return relationsIn(sentence).map(({ subject, operator, object, mechanism }) =>

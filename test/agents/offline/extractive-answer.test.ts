@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { chooseSentences } from "../../../src/kernel/agents/offline/extractive-answer.ts";
+import { chooseSentences } from "../../../src/features/offline/extractive-answer.ts";
 
 const WORKS: [string, string[]][] = [
   [

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { checkClaim } from "../../../src/kernel/agents/offline/quotation-check.ts";
+import { checkClaim } from "../../../src/features/offline/quotation-check.ts";
 
 function verdict(claim: string, text: string): string {
   return checkClaim(claim, [{ title: "Notes", sentences: [{ n: 1, text }] }]).verdict;

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "@jest/globals";
 import { sentencesOf } from "../../../src/base/core/sentences.ts";
-import { withScriptEll } from "../../../src/intake/extract/pdf/glyphs.ts";
-import { likeness, mentionsIn } from "../../../src/kernel/agents/offline/named-work.ts";
-import { divisionsOf } from "../../../src/kernel/agents/offline/outline.ts";
-import { isStatement, smallTalkReply } from "../../../src/kernel/agents/offline/small-talk.ts";
+import { withScriptEll } from "../../../src/features/holdings/extract/pdf/glyphs.ts";
+import { likeness, mentionsIn } from "../../../src/features/offline/named-work.ts";
+import { divisionsOf } from "../../../src/features/offline/outline.ts";
+import { isStatement, smallTalkReply } from "../../../src/features/offline/small-talk.ts";
 import type { Work } from "../../../src/kernel/library/manifest.ts";
 import { passagesOf } from "../../../src/kernel/search/passages.ts";
 import { termsOf } from "../../../src/kernel/search/terms.ts";

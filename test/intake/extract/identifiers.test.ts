@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { type Identifiers, identifiersOf } from "../../../src/intake/extract/identifiers.ts";
+import { type Identifiers, identifiersOf } from "../../../src/features/holdings/extract/identifiers.ts";
 import { pdfOf, pdfOfPlaced, typeset } from "../../support/pdf.ts";
 import { PROSE, read } from "./reading.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { closeReader, extract } from "../../../src/intake/extract/extract.ts";
+import { closeReader, extract } from "../../../src/features/holdings/extract/extract.ts";
 import { pdfOf } from "../../support/pdf.ts";
 import { PROSE } from "./reading.ts";
 

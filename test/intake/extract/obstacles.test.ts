@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { LIMITS } from "../../../src/base/core/limits.ts";
-import { extract } from "../../../src/intake/extract/extract.ts";
+import { extract } from "../../../src/features/holdings/extract/extract.ts";
 import { pdfOf } from "../../support/pdf.ts";
 import { seeded } from "../../support/seeded.ts";
 import { PROSE, read } from "./reading.ts";

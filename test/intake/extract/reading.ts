@@ -1,5 +1,5 @@
-import { extract } from "../../../src/intake/extract/extract.ts";
-import type { Extracted } from "../../../src/intake/extract/extraction.ts";
+import { extract } from "../../../src/features/holdings/extract/extract.ts";
+import type { Extracted } from "../../../src/features/holdings/extract/extraction.ts";
 
 export const PROSE =
   "The tide tables of the estuary were kept by three harbour masters in turn, and each of them wrote down the height of the water at dawn and again at dusk.";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
-import { extract } from "../../../src/intake/extract/extract.ts";
-import { identifiersOf } from "../../../src/intake/extract/identifiers.ts";
+import { extract } from "../../../src/features/holdings/extract/extract.ts";
+import { identifiersOf } from "../../../src/features/holdings/extract/identifiers.ts";
 import { pdfOf } from "../../support/pdf.ts";
 import { PROSE, read } from "./reading.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { zipSync } from "fflate";
-import { extract } from "../../../src/intake/extract/extract.ts";
+import { extract } from "../../../src/features/holdings/extract/extract.ts";
 import { read } from "./reading.ts";
 
 function zipOf(parts: Record<string, string>): Buffer {

@@ -1,14 +1,14 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
-import { type Export, readExport } from "../../../src/intake/history/exports.ts";
-import { itemsOf } from "../../../src/intake/history/json-array.ts";
+import { type Export, readExport } from "../../../src/features/history/import/exports.ts";
+import { itemsOf } from "../../../src/features/history/import/json-array.ts";
 import {
   bufferSource,
   MAX_HISTORY_BYTES,
   wholeFile,
   zipMembers,
-} from "../../../src/intake/history/members.ts";
+} from "../../../src/features/history/import/members.ts";
 import { seeded } from "../../support/seeded.ts";
 import { CHATGPT, CLAUDE, claude, gpt, gptConversation } from "./samples.ts";
 

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect } from "@jest/globals";
-import { init } from "../../../src/commands/init.ts";
+import { init } from "../../../src/features/holdings/init.ts";
 import { CARREL, eventually, launch, type Running } from "../../entrypoints/programs.ts";
 import { type ModelServer, startModelServer } from "../../support/model-server.ts";
 import { sampleCast } from "../../support/sample-cast.ts";

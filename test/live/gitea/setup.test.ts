@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
-import { doctor } from "../../../src/commands/doctor/doctor.ts";
+import { doctor } from "../../../src/features/hosting/doctor/doctor.ts";
 import { eventually } from "../../entrypoints/programs.ts";
 import { folder } from "../../git/scratch.ts";
 import { git, Library, startWorld, type World } from "./library.ts";

@@ -1,6 +1,6 @@
 import { expect } from "@jest/globals";
-import type { Examination } from "../../../src/commands/doctor/doctor.ts";
-import type { Upgrade } from "../../../src/commands/setup/upgrade.ts";
+import type { Examination } from "../../../src/features/hosting/doctor/doctor.ts";
+import type { Upgrade } from "../../../src/features/hosting/setup/upgrade.ts";
 import type { Bench } from "../../forge/bench.ts";
 import { folder } from "../../git/scratch.ts";
 import { Cli } from "../../support/cli.ts";

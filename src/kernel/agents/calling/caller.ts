@@ -6,6 +6,7 @@ import { type Capacity, capacityOf } from "../../../base/providers/capacity.ts";
 import { connect } from "../../../base/providers/connect.ts";
 import { embed } from "../../../base/providers/embed.ts";
 import type { Completion } from "../../../base/providers/provider.ts";
+import { pauseOf } from "../../../features/grants/pause.ts";
 import { describeBinding, splitModel } from "../../library/governance/binding.ts";
 import { type CallManifest, type RequestSection, requestHash } from "../../record/call-manifest.ts";
 import type { EventOf, NewEvent } from "../../record/event.ts";
@@ -16,7 +17,6 @@ import { estimateTokens, LEAST_OUTPUT_TOKENS, tokensUsed } from "./caps.ts";
 import type { Part } from "./cast.ts";
 import { requestFrom, type SealedContext, sealContext } from "./context.ts";
 import { type Failure, type Shortfall, STOPPED, tooLongFor } from "./failure.ts";
-import { pauseOf } from "./pause.ts";
 import type { Made, Request, Trail } from "./request.ts";
 import { outOfSight } from "./sight.ts";
 

@@ -3,10 +3,10 @@ import { plainText } from "../../../base/core/plain-text.ts";
 import { pointerTo } from "../../../base/core/pointer.ts";
 import type { Sqlite } from "../../../base/external/sqlite.ts";
 import { Table } from "../../../base/external/table.ts";
-import { isPersonalText, personalNodes } from "../../library/nodes.ts";
+import { isPersonalText, personalNodes } from "../../disclosure/personal.ts";
+import { Reading } from "../../disclosure/reading.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { passagesOf } from "../../search/passages.ts";
-import { Reading } from "../reading.ts";
 
 /** A passage, and the hash of its words as they are sent. */
 export interface Embeddable {

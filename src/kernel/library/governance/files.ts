@@ -1,18 +1,18 @@
 import type { z } from "zod";
 import { decodeText } from "../../../base/core/decode.ts";
 import { inMib, LIMITS } from "../../../base/core/limits.ts";
+import { Grant } from "../../../features/grants/grant-file.ts";
+import { CASTS } from "../../../features/sittings/casts.ts";
+import { belowFrontMatter, FRONT_MATTER, LensHeading } from "../../../features/sittings/lenses/lens-file.ts";
+import { VoiceFile } from "../../../features/sittings/voices/voice-file.ts";
 import { Legend } from "../../map/legend.ts";
 import { StoredNode } from "../../map/node.ts";
 import { FORMAT, newerFormat } from "../../record/entry.ts";
 import { type LineFault, readYaml } from "../yaml-file.ts";
-import { CASTS } from "./casts/casts.ts";
 import { Formats } from "./formats.ts";
-import { Grant } from "./grant.ts";
-import { belowFrontMatter, FRONT_MATTER, LensHeading } from "./lens.ts";
 import { Roles } from "./roles.ts";
 import { Settings } from "./settings.ts";
 import { Template } from "./template.ts";
-import { VoiceFile } from "./voice.ts";
 
 export const REQUIRED_FILES = ["carrel.yml", "legend.yml", "roles.yml"];
 

@@ -1,14 +1,19 @@
 import { CarrelError } from "../../../base/core/errors.ts";
 import type { Table } from "../../../base/external/table.ts";
+import { type Grant, grantAt } from "../../../features/grants/grant-file.ts";
+import type { CastOf, FormName } from "../../../features/sittings/casts.ts";
+import { belowFrontMatter, type Lens, lensPath } from "../../../features/sittings/lenses/lens-file.ts";
+import {
+  originOf,
+  type Voice,
+  voiceFolder,
+  voicePath,
+} from "../../../features/sittings/voices/voice-file.ts";
 import type { Legend } from "../../map/legend.ts";
-import type { CastOf, FormName } from "./casts/casts.ts";
 import { FIRST_FORMATS, FORMATS_PATH, type Formats } from "./formats.ts";
-import { type Grant, grantAt } from "./grant.ts";
-import { belowFrontMatter, type Lens, lensPath } from "./lens.ts";
 import type { Role, Roles } from "./roles.ts";
 import type { Settings } from "./settings.ts";
 import type { Template } from "./template.ts";
-import { originOf, type Voice, voiceFolder, voicePath } from "./voice.ts";
 
 export interface RuleFile {
   path: string;

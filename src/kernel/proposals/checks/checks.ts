@@ -1,5 +1,5 @@
+import { withoutPersonalNames } from "../../disclosure/personal.ts";
 import type { Library } from "../../library/library.ts";
-import { withoutPersonalNames } from "../../library/nodes.ts";
 import { advisoryCheck } from "./advisory.ts";
 import { governanceCheck } from "./governance.ts";
 import { scribeCheck } from "./scribe.ts";

@@ -2,6 +2,10 @@ import { sha256 } from "../../../base/core/hash.ts";
 import { readJson } from "../../../base/core/json.ts";
 import { code, plain } from "../../../base/core/markdown-text.ts";
 import { count } from "../../../base/core/words.ts";
+import { artifactsAreRecorded } from "../../../features/drafts/check.ts";
+import { Grant, grantAt, LONGEST_GRANT_MS } from "../../../features/grants/grant-file.ts";
+import { formatsChangeAsRecorded, heldToFormats } from "../../../features/migration/check.ts";
+import { tiersStayApart } from "../../../features/sittings/voices/check.ts";
 import { CaseFile, casePath, isCasePath } from "../../library/case-file.ts";
 import { isEdgePath } from "../../library/edge-file.ts";
 import {
@@ -11,7 +15,6 @@ import {
   readGovernanceFile,
 } from "../../library/governance/files.ts";
 import { placingOf } from "../../library/governance/formats.ts";
-import { Grant, grantAt, LONGEST_GRANT_MS } from "../../library/governance/grant.ts";
 import { Settings } from "../../library/governance/settings.ts";
 import { manifestEntryAt, readManifestEntry } from "../../library/manifest.ts";
 import { MOVES, readMove } from "../../library/moves.ts";
@@ -19,10 +22,7 @@ import { Legend, operatorNamed } from "../../map/legend.ts";
 import { MapNode, nodePath, pathOfNode } from "../../map/node.ts";
 import { edgeHash } from "../../map/tuple.ts";
 import { FORMAT } from "../../record/entry.ts";
-import { artifactsAreRecorded } from "../artifacts/check.ts";
-import { formatsChangeAsRecorded, heldToFormats } from "../migration/check.ts";
 import { approversOf, askForSecond, needsTwo } from "../two-person.ts";
-import { tiersStayApart } from "../voices/check.ts";
 import { contentsOf, eachContent, type Submission, type Verdict } from "./submission.ts";
 
 const INBOX = "store/inbox/";

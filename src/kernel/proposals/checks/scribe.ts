@@ -1,9 +1,9 @@
 import { code, plain } from "../../../base/core/markdown-text.ts";
 import { count } from "../../../base/core/words.ts";
+import { isPersonal } from "../../disclosure/personal.ts";
 import { type EdgeWitness, isEdgePath, type MapEdge, validateEdge } from "../../library/edge-file.ts";
 import { readGovernanceFile } from "../../library/governance/files.ts";
 import { FORMATS_PATH, Formats, placingOf } from "../../library/governance/formats.ts";
-import { isPersonal } from "../../library/nodes.ts";
 import { edgeWitness } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
 import { nodePath } from "../../map/node.ts";

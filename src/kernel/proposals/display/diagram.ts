@@ -1,5 +1,5 @@
 import { clip } from "../../../base/core/markdown-text.ts";
-import { isPersonal, withoutPersonalNames } from "../../library/nodes.ts";
+import { isPersonal, withoutPersonalNames } from "../../disclosure/personal.ts";
 import { type LibraryView, labelOf } from "../../library/view.ts";
 import { type FiledEdge, shortSeq } from "../../map/filing.ts";
 import { operatorOf } from "../../map/tuple.ts";

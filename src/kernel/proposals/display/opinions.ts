@@ -1,6 +1,6 @@
 import { plain } from "../../../base/core/markdown-text.ts";
+import { isPersonal } from "../../disclosure/personal.ts";
 import { describeBinding } from "../../library/governance/binding.ts";
-import { isPersonal } from "../../library/nodes.ts";
 import { type LibraryView, quotable } from "../../library/view.ts";
 import { compareSeq } from "../../map/filing.ts";
 import { EDGE_VERDICTS, type EdgeJudgement } from "../../record/events/agents.ts";

@@ -1,7 +1,7 @@
 import { clip, code, plain } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../../base/core/words.ts";
+import { isPersonal, PERSONAL, withoutPersonalNames } from "../../disclosure/personal.ts";
 import { blastRadius } from "../../library/lineage.ts";
-import { isPersonal, PERSONAL, withoutPersonalNames } from "../../library/nodes.ts";
 import { labelOf, readAloud } from "../../library/view.ts";
 import { describeDewey } from "../../map/dewey.ts";
 import { shortSeq } from "../../map/filing.ts";

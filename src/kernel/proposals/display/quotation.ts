@@ -1,6 +1,6 @@
 import { clip, plain } from "../../../base/core/markdown-text.ts";
 import type { ForgeAddress } from "../../../base/forge/forge.ts";
-import { quotedText } from "../../agents/reading.ts";
+import { quotedText } from "../../disclosure/reading.ts";
 import { describeReference, type Reference, referenceTo, referenceUrl } from "../../library/citation.ts";
 import { type LibraryView, readable } from "../../library/view.ts";
 

@@ -1,6 +1,6 @@
 import type { FileWrite } from "../../../base/git/repository.ts";
+import { isPersonal } from "../../disclosure/personal.ts";
 import { installed } from "../../library/governance/formats.ts";
-import { isPersonal } from "../../library/nodes.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { FiledEdge } from "../../map/filing.ts";
 import { type MapNode, nodeFile, pathOfNode } from "../../map/node.ts";

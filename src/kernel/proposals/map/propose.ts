@@ -1,7 +1,7 @@
 import type { Actor } from "../../../base/core/actor.ts";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { sha256 } from "../../../base/core/hash.ts";
-import { withoutPersonalNames } from "../../library/nodes.ts";
+import { withoutPersonalNames } from "../../disclosure/personal.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { Pin } from "../../map/filing.ts";
 import { SUPERSEDES } from "../../map/legend.ts";

@@ -2,16 +2,16 @@ import type { Hono } from "hono";
 import { html } from "hono/html";
 import { z } from "zod";
 import { count } from "../../../base/core/words.ts";
-import { exportConversation } from "../../../commands/export-conversation.ts";
 import {
   conversationsFrom,
   conversationTitle,
   turnsBefore,
-} from "../../../commands/reading-room/conversations.ts";
-import { say } from "../../../commands/say.ts";
-import type { Session } from "../../../commands/session.ts";
-import { conversationNamed, type LocalMessage } from "../../../conversation/local-turn.ts";
+} from "../../../features/conversation/conversations.ts";
+import { conversationNamed, type LocalMessage } from "../../../features/conversation/local-turn.ts";
+import { say } from "../../../features/conversation/say.ts";
+import { exportConversation } from "../../../features/history/export/export-conversation.ts";
 import type { Library } from "../../../kernel/library/library.ts";
+import type { Session } from "../../../kernel/operations/session.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import { badges, type Html, type Page, prose } from "../layout.ts";
 import { composer, setUpOf } from "../parts/composer.ts";

@@ -1,8 +1,8 @@
 import type { Hono } from "hono";
 import { html } from "hono/html";
 import { z } from "zod";
-import { markFindingsSeen } from "../../../commands/findings.ts";
-import { findingLine } from "../../../conversation/display/findings.ts";
+import { markFindingsSeen } from "../../../features/findings/list.ts";
+import { findingLine } from "../../../features/findings/text.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { Disposition } from "../../../kernel/record/events/findings.ts";
 import type { Finding } from "../../../kernel/record/rows.ts";

@@ -1,7 +1,7 @@
 import type { Hono } from "hono";
 import { html } from "hono/html";
+import { readGrove } from "../../../features/sittings/chorus/grove.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { readGrove } from "../../../sittings/chorus/grove.ts";
 import { citation, type Page } from "../layout.ts";
 import { type Room, showing } from "../room.ts";
 

@@ -1,8 +1,8 @@
 import type { Hono } from "hono";
 import { html, raw } from "hono/html";
 import { markdownHtml } from "../../../base/core/markdown-html.ts";
-import { masterOf, type Passage, passageAt } from "../../../commands/reading-room/passage.ts";
 import { type Html, type Page, passageUrl } from "../layout.ts";
+import { masterOf, type Passage, passageAt } from "../parts/passage.ts";
 import { type Room, reading, showing } from "../room.ts";
 
 /** Two characters that Unicode sets aside for a program's own use. They carry the highlight through the Markdown. */

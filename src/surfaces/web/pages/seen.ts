@@ -2,7 +2,7 @@ import type { Hono } from "hono";
 import { html } from "hono/html";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { count } from "../../../base/core/words.ts";
-import { callsBehind, whatItSaw } from "../../../commands/reading-room/seen.ts";
+import { callsBehind, whatItSaw } from "../../../features/custody/seen.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { SectionKind } from "../../../kernel/record/call-manifest.ts";
 import type { Page } from "../layout.ts";

@@ -1,7 +1,7 @@
 import dagre from "@dagrejs/dagre";
 import { html } from "hono/html";
 import { clip } from "../../../base/core/markdown-text.ts";
-import type { MapView } from "../../../commands/reading-room/map-view.ts";
+import type { MapView } from "../../../features/curation/map-view.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import { operatorOf } from "../../../kernel/map/tuple.ts";
 import type { Html } from "../layout.ts";

@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import { count } from "../../../base/core/words.ts";
-import { VERDICT_WORDS } from "../../../conversation/display/verification.ts";
+import { VERDICT_WORDS } from "../../../features/verification/text.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import { type Shelf, wordsAt } from "../../../kernel/proposals/display/quotation.ts";
 import type { Ruling } from "../../../kernel/record/events/agents.ts";

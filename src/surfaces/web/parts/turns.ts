@@ -4,18 +4,18 @@ import { markdownHtml } from "../../../base/core/markdown-html.ts";
 import { plain } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
-import { isLive } from "../../../conversation/claims.ts";
-import { withCitations } from "../../../conversation/display/citations.ts";
+import { withCitations } from "../../../features/conversation/display/citations.ts";
 import {
   notesOn,
   overrideLines,
   proposalsAfter,
   remarksOn,
   warningsOn,
-} from "../../../conversation/display/reply.ts";
+} from "../../../features/conversation/display/reply.ts";
 import { describeBinding } from "../../../kernel/library/governance/binding.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
+import { isLive } from "../../../kernel/reconciler/claims.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { citation, type Html, notice, passageUrl, prose } from "../layout.ts";
 import { scoreChip } from "./score.ts";

@@ -1,7 +1,0 @@
-export { asOf, type Edition } from "../../kernel/library/as-of.ts";
-export { type ListedRadius, mapBlastRadius } from "./blast-radius.ts";
-export { type ListedEdge, listEdges, type MapAnswer, mapList } from "./edges.ts";
-export { mapNeighbours, mapPath, mapSearch, type Neighbourhood, type Path } from "./explore.ts";
-export { type ExportFormat, mapExport } from "./export.ts";
-export { mapDecode, mapRead, type Reading } from "./read.ts";
-export { type ListedDisagreement, mapDisagreements, mapSpan, type Spans } from "./surveys.ts";

@@ -1,0 +1,54 @@
+import { CARREL } from "../../base/core/actor.ts";
+import { LIMITS } from "../../base/core/limits.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { operatorNamed, SUPERSEDES } from "../../kernel/map/legend.ts";
+import { edgeGist } from "../../kernel/map/tuple.ts";
+import { begin, fileEdge, supersede } from "../../kernel/proposals/map/propose.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
+
+/** Two edges replace each stand-in: the new one, and the one that says so. */
+const STAND_INS_PER_PROPOSAL = LIMITS.edgesPerProposal / 2;
+
+/** Once an operator and an `RT` edge that waited on it are both approved, proposes the edge that was meant. */
+export async function supersedeStandIns(library: Library): Promise<void> {
+  if (!library.mainIsApproved) return;
+  const heading = {
+    subject: "Propose edges that waited on an operator",
+    actor: CARREL,
+    reason: "The operator is now in the legend",
+  };
+  await library.append(heading, (draft, time) => {
+    const { state } = draft;
+    const legend = library.main.rules.legend();
+    for (const { name: operator } of operatorNamed(legend, SUPERSEDES) ? legend.operators : []) {
+      const waiting = state.edges
+        .among(state.amendments.standIns.where("operator", operator).map(({ edge }) => edge))
+        .filter(({ hash }) => library.main.stands(hash))
+        .filter(({ tuple }) => !wasRefused(draft, edgeGist({ ...tuple, operator }, legend)));
+      for (let start = 0; start < waiting.length; start += STAND_INS_PER_PROPOSAL) {
+        const [title, reason] = [
+          `Edges that waited on ${operator}`,
+          `They were filed as RT until ${operator} was approved`,
+        ];
+        const proposing = begin(
+          { draft, view: library, time, actor: CARREL },
+          { kind: "edges", title, reason },
+        );
+        for (const old of waiting.slice(start, start + STAND_INS_PER_PROPOSAL)) {
+          const [tuple, grounding] = [
+            { ...old.tuple, operator },
+            { pointers: old.pointers, conversation: old.conversation },
+          ];
+          const [proposed] = state.edges.where("gist", edgeGist(tuple, legend));
+          supersede(proposing, proposed ?? fileEdge(proposing, tuple, grounding), old, grounding);
+        }
+      }
+    }
+  });
+}
+
+function wasRefused({ state }: Drafting, gist: string): boolean {
+  return state.edges
+    .where("gist", gist)
+    .some(({ hash }) => state.items.get(`edge:${hash}`)?.status === "rejected");
+}

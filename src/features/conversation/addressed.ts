@@ -1,0 +1,113 @@
+import { agent } from "../../base/core/actor.ts";
+import { clip, plain } from "../../base/core/markdown-text.ts";
+import { pointerTo } from "../../base/core/pointer.ts";
+import { count, paragraphs } from "../../base/core/words.ts";
+import { toolsFor } from "../../conversation/tools/tools.ts";
+import type { Part } from "../../kernel/agents/calling/cast.ts";
+import type { Failure } from "../../kernel/agents/calling/failure.ts";
+import type { Desk } from "../../kernel/agents/calling/task.ts";
+import { sayEdge } from "../../kernel/agents/candidates.ts";
+import { Reading } from "../../kernel/disclosure/reading.ts";
+import type { Effect } from "../../kernel/operations/slash-command.ts";
+import { wordsAt } from "../../kernel/proposals/display/quotation.ts";
+import type { Worker } from "../../kernel/reconciler/worker.ts";
+import type { Conversation, Turn } from "../../kernel/record/rows.ts";
+import { briefingOf } from "../sittings/voices/briefing.ts";
+import { verify } from "../verification/roles/verifier.ts";
+import { verificationText } from "../verification/text.ts";
+import { draftObservations } from "../watchers/observations.ts";
+import { Watchers } from "../watchers/roles/watchers.ts";
+import { fillForm } from "./roles/form-filler.ts";
+import { perform, type Reply, report } from "./roles/performer.ts";
+
+const TURNS_LOOKED_BACK = 50;
+
+/** A watcher does its work and does not converse, so code reports what it did. */
+export type Response = Reply | Failure | { notice: Effect };
+
+interface Address {
+  worker: Worker;
+  desk: Desk;
+  part: Part;
+  message: Turn;
+  conversation: Conversation;
+}
+
+/** Has a role answer a message in the shape that roles.yml gives it. */
+export async function respond(address: Address): Promise<Response> {
+  const { worker, desk, part, message } = address;
+  const { answers } = part.contract;
+  if (typeof answers !== "string") return fillForm(desk, part, answers, message);
+  // A bot's progress goes to a log, which `/withhold` cannot reach.
+  const onConsult = (question: string): void =>
+    worker.progress(`Consulting the holdings: ${worker.role === "bot" ? message.id : clip(question, 70)}`);
+  switch (answers) {
+    case "prose":
+      return perform(desk, part, message, {
+        tools: toolsFor(worker, message),
+        briefing: briefingOf(desk.view, part),
+        onText: worker.onText,
+        onConsult,
+      });
+    case "report":
+      return report(desk, part, message);
+    case "rulings":
+      return rulings(address);
+    case "edges":
+    case "audit":
+      return observations(address);
+    case "objections":
+      return { notice: `The ${part.role} works on drafts. Write \`/hostile-review NAME\`.` };
+    case "packet":
+      return { notice: `The ${part.role} works on drafts. Write \`/review-packet NAME\`.` };
+  }
+}
+
+function lastReply({ desk: { view }, message }: Address): Turn | undefined {
+  return view.state.turns
+    .last("conversation", message.conversation, TURNS_LOOKED_BACK)
+    .findLast((turn) => turn.kind === "reply" && view.state.stands(turn));
+}
+
+/** A statement is the claim to check. A question, or nothing, means the last reply. */
+async function rulings(address: Address): Promise<Response> {
+  const { worker, desk, part, message } = address;
+  const read = ({ id }: Turn): Reading => Reading.at(desk.view, pointerTo("turn", id));
+  const subject = /(^|[?？])$/.test(read(message).text()) ? lastReply(address) : message;
+  if (!subject) return { notice: `There is no reply to check yet. Write a claim after \`@${part.role}\`.` };
+  desk.caller.exchange.add(subject.id);
+  const verification = await verify(desk, part, read(subject), subject.answer);
+  return {
+    notice: (draft) => {
+      const text = pointerTo("turn", message.id);
+      draft.add({ type: "text.verified", text, verification, threshold: 100, actor: agent(part.role) });
+      return verificationText(worker.library, verification, (claim) => wordsAt(worker.library, claim));
+    },
+  };
+}
+
+async function observations(address: Address): Promise<Response> {
+  const { desk, part, message, conversation } = address;
+  const reply = lastReply(address);
+  const exchange = desk.view.state.turns.among([reply?.answers ?? "", reply?.id ?? "", message.id]);
+  const seen = await new Watchers(desk, conversation).onRequest(part, exchange);
+  const failure = seen.failures.find(({ role }) => role === part.role);
+  if (failure) return failure;
+  return {
+    notice: (draft, time) => {
+      const proposed = draftObservations(draft, time, conversation, seen);
+      const fresh = [...seen.scribed, ...seen.missed].filter(({ hash }) => proposed.has(hash));
+      const doubts = seen.judgements.filter(({ verdict }) => verdict === "wrong");
+      const doubted = doubts.flatMap(({ edge: hash, grounds }) => {
+        const edge = draft.state.edges.get(hash);
+        return edge ? `- Doubts “${plain(sayEdge(desk.view, edge))}”. ${plain(grounds)}` : [];
+      });
+      const lines = [...fresh.map((edge) => `- Proposes “${plain(sayEdge(desk.view, edge))}”.`), ...doubted];
+      const doubt = part.contract.answers === "audit" ? `, and doubts ${doubted.length || "none"}` : "";
+      return paragraphs(
+        `The ${part.role} proposes ${fresh.length > 0 ? count(fresh.length, "new edge") : "no new edge"}${doubt}.`,
+        lines.join("\n"),
+      );
+    },
+  };
+}

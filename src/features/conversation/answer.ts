@@ -1,0 +1,71 @@
+import { agent, CARREL } from "../../base/core/actor.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import type { Desk } from "../../kernel/agents/calling/task.ts";
+import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import { hiddenNote } from "../../kernel/disclosure/reading.ts";
+import { commandsIn } from "../../kernel/operations/command-lines.ts";
+import { callsOf, deskFor, occasionOf } from "../../kernel/reconciler/agent-context.ts";
+import { claim, holds } from "../../kernel/reconciler/claims.ts";
+import type { Worker } from "../../kernel/reconciler/worker.ts";
+import type { Conversation, Turn } from "../../kernel/record/rows.ts";
+import { type Response, respond } from "./addressed.ts";
+
+/** Has the performer, or the role that is addressed, answer a message, and records the reply, or the failure with its remedy. */
+export async function answer(
+  worker: Worker,
+  message: Turn,
+  conversation: Conversation,
+): Promise<{ response: string | null; desk: Desk | null }> {
+  const { library } = worker;
+  let desk: Desk | null = null;
+  let result: Response;
+  const role = message.to ?? "performer";
+  try {
+    desk = deskFor(library, worker.search, occasionOf(worker, message, conversation));
+    const part = desk.cast.partOf(role);
+    const hidden = hiddenNote(library, message);
+    if (hidden) desk.caller.tell(hidden);
+    result = await respond({ worker, desk, part, message, conversation });
+    for (const { name, argument } of "text" in result ? commandsIn(result.text, worker.commands) : []) {
+      if (worker.commands.some((command) => command.name === name))
+        desk.caller.refuse(part, `/${name} ${argument}`, "A command in a reply is only text.");
+    }
+  } catch (error) {
+    if (!(error instanceof CarrelError && error.code === "bad-governance")) throw error;
+    result = { cause: error.code, message: error.message };
+  }
+
+  const addCalls = callsOf(desk);
+  const actor = "cause" in result ? CARREL : agent(role);
+  const heading = {
+    subject: `${"cause" in result ? "Fail to answer" : "Answer"} ${message.id}`,
+    actor,
+    reason: `${message.actor.name} asked`,
+  };
+  const response = await library.append(heading, (draft, time) => {
+    // The calls were paid for, so they are recorded even when another worker has taken the turn over.
+    addCalls(draft);
+    const now = draft.state.turns.get(message.id);
+    if (!holds(worker, now) || now?.owed !== "response") return null;
+    // Being stopped is no failure to answer: the turn stays owed, for the next run.
+    if ("cause" in result && worker.signal?.aborted) return null;
+    const turn = { conversation: conversation.id, answers: message.id, actor };
+    draft.add(claim(worker, message.id, time));
+    const replaces = draft.state.turns
+      .where("answers", message.id)
+      .findLast(({ kind }) => kind === "reply")?.id;
+    if ("answer" in result) return draft.turn({ ...turn, kind: "reply", replaces, ...result });
+    if ("notice" in result) {
+      const text = typeof result.notice === "string" ? result.notice : result.notice(draft, time);
+      return draft.turn({
+        ...turn,
+        kind: "notice",
+        actor: CARREL,
+        text: withoutPersonalNames(library, text),
+      });
+    }
+    const text = `There is no answer this time. ${result.message} Your message is safe on the record as ${message.id}; \`/retry\` asks it again.`;
+    return draft.turn({ ...turn, kind: "notice", text, failure: result.cause });
+  });
+  return { response, desk };
+}

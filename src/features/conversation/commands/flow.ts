@@ -1,0 +1,147 @@
+import { CarrelError, misuse } from "../../../base/core/errors.ts";
+import { paragraphs } from "../../../base/core/words.ts";
+import { splitFirst } from "../../../kernel/operations/arguments.ts";
+import type { Command, Invocation } from "../../../kernel/operations/slash-command.ts";
+import { branchOf } from "../../../kernel/proposals/contents.ts";
+import { draftDrop } from "../../../kernel/proposals/decisions.ts";
+import { claim, holds, isClaimed } from "../../../kernel/reconciler/claims.ts";
+import { turnNumber } from "../../../kernel/record/paths.ts";
+import type { Turn } from "../../../kernel/record/rows.ts";
+import type { RecordState } from "../../../kernel/record/state.ts";
+import { withholdArtifacts } from "../../drafts/withholding.ts";
+
+const TURNS_LOOKED_BACK = 50;
+/** What is left for her to do about a withheld turn, by the kind of its alias. */
+const ON_THE_FORGE: Record<string, string> = {
+  comment: " Delete the comment as well.",
+  thread: " Take them out of the issue's text as well, and out of its edit history.",
+};
+
+export function turnNamed(state: RecordState, name: string): Turn {
+  const comment = /#issuecomment-(\d+)$/.exec(name)?.[1];
+  const id = /^(?:turn:)?t?(\d+)(?:#[\d-]+)?$/i.exec(name)?.[1];
+  const turn = comment
+    ? (state.turnByAlias(`comment:${comment}`) ?? state.turns.last("comment", Number(comment), 1)[0])
+    : state.turns.get(`t${id}`);
+  if (turn) return turn;
+  throw new CarrelError(
+    "not-found",
+    "There is no such turn.",
+    "Give its id, such as t12, which stands under each reply; or the comment's link.",
+  );
+}
+
+/** The conversation's last turn of a kind. At the command line a lone command opens a conversation, and means the last of all. */
+export function lastTurn(
+  state: RecordState,
+  { turn, conversation }: Invocation,
+  kind: Turn["kind"],
+): Turn | undefined {
+  const here = state.turns.last("conversation", conversation.id, TURNS_LOOKED_BACK);
+  const anywhere = Array.from({ length: TURNS_LOOKED_BACK }, (_, back) => `t${turnNumber(turn.id) - back}`);
+  const turns =
+    conversation.thread === undefined && here.length === 1
+      ? state.turns.among(anywhere).filter(({ alias }) => !alias)
+      : here;
+  return turns.findLast((candidate) => candidate.kind === kind && state.stands(candidate));
+}
+
+export const retry: Command = {
+  name: "retry",
+  takes: "[TURN]",
+  does: "asks the last message again",
+  run: (invocation) => (draft, time) => {
+    const { worker, argument } = invocation;
+    const message = /^t\d+$/i.test(argument)
+      ? turnNamed(draft.state, argument)
+      : lastTurn(draft.state, invocation, "message");
+    if (message?.kind !== "message" || !draft.state.stands(message)) {
+      throw new CarrelError("not-found", "There is no message to ask again.", "Write your question instead.");
+    }
+    // A turn typed at a keyboard may have been cut short there, and she knows that better than its claim does.
+    if (message.alias && message.owed && isClaimed(worker, message) && !holds(worker, message)) {
+      return `${message.id} is still being worked on.`;
+    }
+    draft.add(
+      { type: "turn.retried", turn: message.id, model: invocation.conversation.model },
+      claim(worker, message.id, time, message.owed ? message.claim?.worker : undefined),
+    );
+    return `Asking ${message.id} again.`;
+  },
+};
+
+export const aside: Command = {
+  name: "aside",
+  takes: "WORDS",
+  does: "is recorded and not answered, as is a comment that opens with @someone",
+  // Alone, it makes the whole turn an aside. This is reached only beside another command.
+  run: () => "Noted.",
+};
+
+function pausing(name: string, paused: boolean, does: string, answer: string): Command {
+  const run: Command["run"] =
+    ({ conversation }) =>
+    (draft) => {
+      draft.add({ type: "conversation.changed", conversation: conversation.id, paused });
+      return answer;
+    };
+  return { name, takes: "", does, run };
+}
+
+export const pause = pausing(
+  "pause",
+  true,
+  "records this conversation without answering",
+  "Paused. What is said here is recorded, and not answered until `/resume`.",
+);
+export const resume = pausing("resume", false, "answers again", "Answering again.");
+
+/** Every edit of a comment. A sitting's result quotes its speeches and they answer each other, so those go together. */
+function wordingsOf({ turns }: RecordState, turn: Turn): Turn[] {
+  if (turn.sitting) return turns.where("sitting", turn.sitting);
+  return turn.alias ? turns.where("alias", turn.alias) : [turn];
+}
+
+export const withhold: Command = {
+  name: "withhold",
+  takes: "TURN REASON",
+  does: "takes a turn out of every context, search and display",
+  decides: true,
+  async run({ worker: { library }, argument, administrator }) {
+    const decider = await administrator();
+    const [name, reason] = splitFirst(argument);
+    if (!reason) throw misuse(withhold, "Name the turn, and say why.");
+    return (draft) => {
+      const { state } = draft;
+      const named = turnNamed(state, name);
+      const wordings = wordingsOf(state, named);
+      for (const { id } of wordings)
+        draft.add({ type: "turn.withdrawn", turn: id, cause: "withheld", reason, actor: decider.actor });
+
+      const ids = wordings.map(({ id }) => `turn:${id}#`);
+      const drawn = state.edges
+        .where("conversation", state.sittings.all.get(named.sitting ?? 0)?.conversation ?? named.conversation)
+        .filter(({ pointers }) => pointers.some((pointer) => ids.some((id) => pointer.startsWith(id))));
+      const waiting = state.items
+        .among(drawn.map(({ hash }) => `edge:${hash}`))
+        .filter(({ status }) => status === "waiting");
+      for (const { key, proposal } of waiting) {
+        draftDrop(draft, decider, {
+          proposal,
+          head: library.home.tip(branchOf(proposal)),
+          items: [key],
+          reason,
+          reasonFrom: "administrator",
+        });
+      }
+      return paragraphs(
+        `${named.id} is withheld: no model will be shown it, and it will not be found or quoted.${waiting.length > 0 ? " The proposed edges that rested on it are dropped." : ""}`,
+        withholdArtifacts(draft, library, decider, { turns: wordings.map(({ id }) => id), reason }),
+        named.sitting !== undefined &&
+          `So is all that was said at sitting ${named.sitting}, and what the voices remember of it.`,
+        named.response && `Its reply, ${named.response}, may repeat it, and can be withheld too.`,
+        `Its words remain in git.${ON_THE_FORGE[named.alias?.split(":")[0] ?? ""] ?? ""} If it held a password or a key, revoke that now.`,
+      );
+    };
+  },
+};

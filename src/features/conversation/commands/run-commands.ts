@@ -1,0 +1,200 @@
+import { distance } from "fastest-levenshtein";
+import { CARREL } from "../../../base/core/actor.ts";
+import { CarrelError } from "../../../base/core/errors.ts";
+import { pointerTo } from "../../../base/core/pointer.ts";
+import { paragraphs } from "../../../base/core/words.ts";
+import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import { withoutPersonalNames } from "../../../kernel/disclosure/personal.ts";
+import { hiddenNote } from "../../../kernel/disclosure/reading.ts";
+import type { Administrator } from "../../../kernel/library/administrator.ts";
+import { type CommandLine, commandsIn } from "../../../kernel/operations/command-lines.ts";
+import type { CommandTable, Effect } from "../../../kernel/operations/slash-command.ts";
+import { callsOf, deskFor, occasionOf } from "../../../kernel/reconciler/agent-context.ts";
+import { holds } from "../../../kernel/reconciler/claims.ts";
+import type { Worker } from "../../../kernel/reconciler/worker.ts";
+import type { Drafting } from "../../../kernel/record/drafting.ts";
+import type { Turn } from "../../../kernel/record/rows.ts";
+import { conversationNamed } from "../local-turn.ts";
+
+const MOST_COMMANDS = 10;
+const NEAR_MISS = 2;
+
+type Obeyed = NonNullable<Turn["obeyed"]>;
+
+/**
+ * Carries out the commands in a turn, in order. A change goes on the record, with its answer, before the next command
+ * runs: so each sees what those before it did, and a run that is stopped part-way is taken up where it stopped.
+ */
+export async function obey(worker: Worker, turn: Turn): Promise<string | null> {
+  const { library } = worker;
+  const lines = commandsIn(library.state.textOf(turn), worker.commands);
+  const last = Math.min(lines.length, MOST_COMMANDS);
+  let obeyed: Obeyed = library.state.turns.get(turn.id)?.obeyed ?? { commands: 0, answer: "" };
+  for (;;) {
+    const line = lines[obeyed.commands];
+    const { effect, desk } = line ? await invoke(worker, turn, line, lines) : { effect: "", desk: null };
+    const isLast = obeyed.commands + 1 >= last;
+    if (!isLast && typeof effect !== "function" && !desk) {
+      obeyed = withAnswer(obeyed, effect);
+      continue;
+    }
+    const addCalls = callsOf(desk);
+    const heading = {
+      subject: `Answer the command in ${turn.id}`,
+      actor: turn.actor,
+      reason: reasonFor(lines, turn),
+    };
+    const next = await library.append(heading, (draft, time): Obeyed | string | null => {
+      addCalls(draft);
+      const now = draft.state.turns.get(turn.id);
+      if (!holds(worker, now) || now?.owed !== "response" || worker.signal?.aborted) return null;
+      const done = withAnswer(obeyed, apply(effect, draft, time));
+      if (isLast) return draftNotice(worker, draft, turn, lines, done);
+      draft.add({
+        type: "turn.obeyed",
+        turn: turn.id,
+        ...done,
+        answer: withoutPersonalNames(library, done.answer),
+      });
+      return done;
+    });
+    if (next === null || typeof next === "string") return next;
+    obeyed = next;
+  }
+}
+
+/** Runs one command as far as it can go without changing anything. */
+async function invoke(
+  worker: Worker,
+  turn: Turn,
+  { name, argument, span }: CommandLine,
+  lines: CommandLine[],
+): Promise<{ effect: Effect | CarrelError; desk: Desk | null }> {
+  const { library } = worker;
+  const conversation = conversationNamed(library.state, turn.conversation);
+  const opened: { desk: Desk | null } = { desk: null };
+  try {
+    const command = worker.commands.find((candidate) => candidate.name === name);
+    if (!command) throw unknownCommand(name, worker.commands);
+    const effect = await command.run({
+      worker,
+      turn,
+      conversation,
+      argument,
+      everyArgument: lines.flatMap((line) => (line.name === name ? line.argument : [])),
+      pointer: pointerTo("turn", turn.id, span),
+      administrator: () => administratorBehind(worker, turn, name),
+      desk() {
+        opened.desk ??= deskFor(library, worker.search, occasionOf(worker, turn, conversation));
+        return opened.desk;
+      },
+    });
+    if (typeof effect === "function" && !command.asks && wasEdited(turn)) throw notFromAnEdit(name);
+    return { effect, ...opened };
+  } catch (error) {
+    return { effect: asRefusal(error), ...opened };
+  }
+}
+
+function withAnswer({ commands, answer, failure }: Obeyed, result: string | CarrelError): Obeyed {
+  return typeof result === "string"
+    ? { commands: commands + 1, answer: paragraphs(answer, result), failure }
+    : { commands: commands + 1, answer: paragraphs(answer, result.message), failure: failure ?? result.code };
+}
+
+function draftNotice(
+  { library }: Worker,
+  draft: Drafting,
+  turn: Turn,
+  lines: CommandLine[],
+  done: Obeyed,
+): string | null {
+  const tooMany = lines.length > MOST_COMMANDS;
+  const text = paragraphs(
+    done.answer,
+    tooMany && `Only the first ${MOST_COMMANDS} commands were run. Send the rest again.`,
+    lines[0]?.afterWords &&
+      !draft.state.conversations.get(turn.conversation)?.review &&
+      "The words before the command were recorded, and not answered. To ask something, send it by itself.",
+  );
+  const note = hiddenNote(library, turn);
+  if (note) draft.add({ type: "turn.noted", turn: turn.id, note, actor: CARREL });
+  // A silent sitting is not announced.
+  if (!text && draft.has("sitting.opened")) return null;
+  return draft.turn({
+    conversation: turn.conversation,
+    kind: "notice",
+    actor: CARREL,
+    answers: turn.id,
+    text: withoutPersonalNames(library, text),
+    failure: done.failure ?? (tooMany ? "over-limit" : undefined),
+  });
+}
+
+function wasEdited({ editable, replaces, alias }: Turn): boolean {
+  return replaces !== undefined || (editable === true && !alias?.startsWith("thread:"));
+}
+
+function notFromAnEdit(name: string): CarrelError {
+  const happened = `\`/${name}\` does not count in an edited comment, since others could have edited it. Nothing changed.`;
+  return new CarrelError("not-allowed", happened, "Write it in a new comment.");
+}
+
+function apply(effect: Effect | CarrelError, draft: Drafting, time: string): string | CarrelError {
+  try {
+    return typeof effect === "function" ? effect(draft, time) : effect;
+  } catch (error) {
+    return asRefusal(error);
+  }
+}
+
+/** What is the person's to mend becomes the answer. Trouble with git or the forge leaves the turn owed, to be tried again. */
+function asRefusal(error: unknown): CarrelError {
+  if (error instanceof CarrelError && (error.isBadInput || ["conflict", "model-failed"].includes(error.code)))
+    return error;
+  throw error;
+}
+
+function reasonFor(lines: CommandLine[], turn: Turn): string {
+  return `${turn.actor.name} asked for ${lines
+    .slice(0, MOST_COMMANDS)
+    .map(({ name }) => `/${name}`)
+    .join(", ")} in ${turn.id}`;
+}
+
+async function administratorBehind(
+  { connection, keyboard, library }: Worker,
+  turn: Turn,
+  name: string,
+): Promise<Administrator> {
+  const refuse = (remedy: string): CarrelError =>
+    new CarrelError("not-allowed", `Only an administrator can use \`/${name}\`, so nothing changed.`, remedy);
+  // Anyone who can write to a repository can edit anyone's comment, and the forge still names its first author.
+  if (turn.editable) {
+    throw new CarrelError(
+      "not-allowed",
+      `\`/${name}\` does not count in an edited comment or in an issue's opening text, since others can edit those. Nothing changed.`,
+      "An administrator can write it in a new comment.",
+    );
+  }
+  const typedHere = turn.alias === undefined;
+  const administrator = typedHere ? keyboard : await connection?.permissions.administrator(turn.actor);
+  if (administrator) return administrator;
+  throw refuse(
+    typedHere && library.forge
+      ? "Write it as a comment on the forge, which knows who you are."
+      : "Ask the library's owner.",
+  );
+}
+
+function unknownCommand(name: string, table: CommandTable): CarrelError {
+  const apart = (known: string): number =>
+    name.length > 2 && known.startsWith(name) ? 0 : distance(name, known);
+  const [nearest] = table.map((command) => command.name).sort((a, b) => apart(a) - apart(b));
+  const guess = nearest && apart(nearest) <= NEAR_MISS ? `Did you mean \`/${nearest}\`? ` : "";
+  return new CarrelError(
+    "usage",
+    `There is no command \`/${name.slice(0, 40)}\`.`,
+    `${guess}\`/help\` lists them all.`,
+  );
+}

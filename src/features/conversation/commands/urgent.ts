@@ -1,0 +1,22 @@
+import { commandsIn } from "../../../kernel/operations/command-lines.ts";
+import { holds } from "../../../kernel/reconciler/claims.ts";
+import type { Worker } from "../../../kernel/reconciler/worker.ts";
+import { takeIn } from "../forge/take-in.ts";
+import { obey } from "./run-commands.ts";
+
+/**
+ * Brings a run that is under way up to date with any use of a command that must stop it. On a forge the comment's own run may be queued behind
+ * this one, so this run reads it and carries it out itself.
+ */
+export async function hearUrgent(worker: Worker, command: "revoke" | "adjourn" | "token"): Promise<void> {
+  const { library, connection } = worker;
+  const { state } = library;
+  await library.refresh();
+  if (worker.role !== "bot" || !connection) return;
+  await takeIn(worker, connection, false);
+  for (const turn of state.turns.where("owed", "response")) {
+    if (turn.kind !== "command" || !holds(worker, turn) || !state.stands(turn)) continue;
+    if (commandsIn(state.textOf(turn), worker.commands).some(({ name }) => name === command))
+      await obey(worker, turn);
+  }
+}

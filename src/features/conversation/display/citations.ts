@@ -1,0 +1,59 @@
+import { clip, plain } from "../../../base/core/markdown-text.ts";
+import { parsePointer } from "../../../base/core/pointer.ts";
+import { sliceText } from "../../../base/core/span.ts";
+import { describeReference, type Reference, referenceTo } from "../../../kernel/library/citation.ts";
+import { linkTo, type Shelf } from "../../../kernel/proposals/display/quotation.ts";
+import type { Citation } from "../../../kernel/record/events/conversation.ts";
+
+const INVENTED = "**no such source**";
+const MISQUOTED = "**the quoted words are not in this passage**";
+const SHORT_TITLE_CHARACTERS = 45;
+
+/** A reply with each marker as "(Drake et al. 2013, p. 3)". Bare numbers would be taken for a quoted paper's own. */
+export function withCitations(
+  shelf: Shelf,
+  reply: Buffer,
+  citations: Citation[],
+  link = (reference: Reference, words: string): string =>
+    shelf.forge ? linkTo(shelf, reference, words) : plain(words),
+): string {
+  const inText = (pointer: string): string => {
+    const reference = referenceTo(shelf, pointer);
+    const { byline, title, page } = reference;
+    const words = `${byline?.replace(/[()]/g, "") ?? `“${clip(title, SHORT_TITLE_CHARACTERS)}”`}${page ? `, p. ${page}` : ""}`;
+    return link(reference, words);
+  };
+  let [text, at] = ["", 0];
+  for (const { start, end, pointers, invented, misquoted } of citations) {
+    const named = [
+      ...new Set(pointers.map(inText)),
+      ...(invented ? [INVENTED] : []),
+      ...(misquoted ? [MISQUOTED] : []),
+    ];
+    text += `${sliceText(reply, { start: at, end: start })}(${named.join("; ")})`;
+    at = end;
+  }
+  return text + sliceText(reply, { start: at, end: reply.length });
+}
+
+/** One line for each work that is cited, with the way to each of its passages, in the order of citing. */
+export function sourcesOf(shelf: Shelf, citations: Citation[]): string {
+  const byWork = new Map<string, Reference[]>();
+  for (const pointer of new Set(citations.flatMap(({ pointers }) => pointers))) {
+    const { id } = parsePointer(pointer);
+    byWork.set(id, [...(byWork.get(id) ?? []), referenceTo(shelf, pointer)]);
+  }
+  const passage = (reference: Reference): string =>
+    linkTo(
+      shelf,
+      reference,
+      reference.page ? `p. ${reference.page}` : `line ${reference.place?.lines.from ?? 1}`,
+    );
+  return [...byWork.values()]
+    .flatMap(([first, ...rest]) =>
+      first
+        ? `- ${plain(describeReference({ ...first, page: null }))}: ${[first, ...rest].map(passage).join(", ")}`
+        : [],
+    )
+    .join("\n");
+}

@@ -1,0 +1,51 @@
+import { paragraphs } from "../../../base/core/words.ts";
+import { fileUrl } from "../../../base/forge/address.ts";
+import type { Comment, Display, ForgeAddress } from "../../../base/forge/forge.ts";
+import { BODY_BYTES, fit } from "../../../base/forge/outbound.ts";
+import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
+import { RECORD_BRANCH, turnPath } from "../../../kernel/record/paths.ts";
+import type { Turn } from "../../../kernel/record/rows.ts";
+import { tallyText } from "../../findings/text.ts";
+import { type PullOf, replyText } from "./reply.ts";
+
+const FOOTER_BYTES = 20_000;
+/** Left free for the marker, the notice of a cut, and what the outbound filter adds. */
+const SLACK_BYTES = 4000;
+/** Files other than images, as GitHub and Gitea link them. No token of a bot can download these. */
+const ATTACHMENT =
+  /(?<!!)\[[^\]\n]*\]\((?:https?:\/\/[^\s)]+\/(?:user-attachments\/)?files\/\d+\/|\/?attachments\/)[^\s)]+\)/;
+
+export function turnMarker(turn: string): string {
+  return `turn:${turn}`;
+}
+
+export function turnShownBy({ marker }: Comment): string | null {
+  return /^turn:(t\d+)$/.exec(marker ?? "")?.[1] ?? null;
+}
+
+/** The one comment that shows a reply or a notice. A reply that is too long is cut, with a link to all of it. */
+export function commentFor(shelf: Shelf, forge: ForgeAddress, reply: Turn, pullOf: PullOf): Display {
+  const { body, sources, remarks, gallery, signature } = replyText(shelf, reply, pullOf);
+  const asked = shelf.state.turns.get(reply.answers ?? "");
+  const advice =
+    asked &&
+    ATTACHMENT.test(shelf.state.textOf(asked)) &&
+    "**The attached file was not read:** a bot cannot fetch attachments. To make it part of the library, run `carrel add FILE` in a clone.";
+  const { tally } = reply;
+  const waiting =
+    signature && tally && tally.findings + tally.proposals > 0 && `As of this reply: ${tallyText(tally)}`;
+  const footer = paragraphs(
+    sources && `**Sources**\n\n${fit(sources, FOOTER_BYTES / 2)}`,
+    (remarks || signature) && "---",
+    advice,
+    fit(remarks, FOOTER_BYTES / 2),
+    waiting && `<sub>${waiting}</sub>`,
+    signature && `<sub>${signature}</sub>`,
+    gallery && `---\n\n${fit(gallery, FOOTER_BYTES / 2)}`,
+  );
+  const room = BODY_BYTES - SLACK_BYTES - Buffer.byteLength(footer);
+  const cut =
+    Buffer.byteLength(body) > room &&
+    `*This is too long for a comment. [Read all of it on the record](${fileUrl(forge, RECORD_BRANCH, turnPath(reply.id))}).*`;
+  return { marker: turnMarker(reply.id), text: paragraphs(fit(body, room), cut, footer) };
+}

@@ -1,0 +1,158 @@
+import { plain, quote } from "../../../base/core/markdown-text.ts";
+import { count, paragraphs } from "../../../base/core/words.ts";
+import { compareUrl, fileUrl, pullUrl } from "../../../base/forge/address.ts";
+import { isPersonal } from "../../../kernel/disclosure/personal.ts";
+import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
+import { readAloud } from "../../../kernel/library/view.ts";
+import { shortSeq } from "../../../kernel/map/filing.ts";
+import { branchOf } from "../../../kernel/proposals/contents.ts";
+import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
+import { PULLS_FORBIDDEN } from "../../../kernel/proposals/pull-requests.ts";
+import { RECORD_BRANCH } from "../../../kernel/record/paths.ts";
+import type { Finding, Proposal, Turn } from "../../../kernel/record/rows.ts";
+import { findingKey } from "../../../kernel/record/state.ts";
+import { kindOf, WATCHER_FAILED } from "../../findings/kinds.ts";
+import { turnLink } from "../../findings/text.ts";
+import { deedLines } from "../../grants/deeds.ts";
+import { scoreLine, verifierComment } from "../../verification/text.ts";
+import { sourcesOf, withCitations } from "./citations.ts";
+
+/** A reply as people read it. It is a function of the record, so any worker can tell whether a display is true. */
+export interface ReplyText {
+  /** The reply, with each marker turned into a citation. */
+  body: string;
+  sources: string;
+  /** The score, and whatever the watchers have to say. */
+  remarks: string;
+  /** What the commentators said, to be set apart from the rest. */
+  gallery: string;
+  /** Who answered, and the turn's id. */
+  signature: string;
+}
+
+export type PullOf = (proposal: Proposal) => number | null;
+
+export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText {
+  const { state } = shelf;
+  const bytes = state.texts.bytes(`turn:${reply.id}`) ?? Buffer.alloc(0);
+  const bare = { sources: "", remarks: "", gallery: "", signature: "" };
+  if (reply.withdrawn) return { body: `*This turn (${reply.id}) was withdrawn.*`, ...bare };
+  if (!reply.answer) return { body: paragraphs(bytes.toString(), notesOn(shelf, reply)), ...bare };
+
+  const { citations, binding, truncated } = reply.answer;
+
+  const watching = state.turns.get(reply.answers ?? "")?.owed === "watching" && !truncated;
+  const { verified } = reply;
+  const remarks = paragraphs(
+    warningsOn(reply),
+    verified ? scoreLine(verified.verification) : watching && "*Checking…*",
+    ...overrideLines(shelf, reply),
+    verified && verifierComment(shelf, verified.verification, verified.threshold),
+    notesOn(shelf, reply),
+    ...proposalLines(shelf, reply, pullOf),
+  );
+  const author =
+    folderOf(shelf, reply) ??
+    (binding === OFFLINE
+      ? "Offline: quotations chosen by plain rules, with no model"
+      : plain(describeBinding(binding)));
+  return {
+    body: withCitations(shelf, bytes, citations),
+    sources: sourcesOf(shelf, citations),
+    remarks,
+    gallery: galleryText(shelf, reply),
+    signature: `${reply.actor.name === "performer" ? "" : `The ${reply.actor.name} · `}${author} · ${reply.id}, in reply to ${reply.answers}`,
+  };
+}
+
+export function warningsOn({ answer }: Turn): string {
+  const invented = answer?.citations.filter((citation) => citation.invented).length ?? 0;
+  return paragraphs(
+    answer?.truncated &&
+      "**This reply was cut off** at its limit of tokens, so it was not checked. Ask for the rest.",
+    invented > 0 &&
+      `**${count(invented, "citation names", "citations name")} no source** that the model was shown.`,
+  );
+}
+
+/** What was found and done behind a reply, apart from its score and its edges. */
+export function notesOn(shelf: Shelf, reply: Turn): string {
+  return paragraphs(
+    ...(shelf.state.turns.get(reply.answers ?? "")?.notes ?? []).map(plain),
+    ...[reply.answers ?? "", reply.id]
+      .flatMap((id) => shelf.state.findings.where("turn", id))
+      .filter((finding) => !isEvident(finding, reply))
+      .map((finding) => findingLine(shelf, finding)),
+    reply.burst &&
+      `**A burst of findings:** ${reply.burst.findings} within ${count(reply.burst.turns, "turn")}. \`/findings\` lists them.`,
+    ...deedLines(shelf, reply),
+  );
+}
+
+/** Each seat's model is named beside its words, so a sitting signs with its folder. */
+function folderOf({ state, forge }: Shelf, reply: Turn): string | null {
+  const folder = state.sittings.all.get(reply.sitting ?? 0)?.folder;
+  if (!folder) return null;
+  return forge ? `[its folder](${fileUrl(forge, RECORD_BRANCH, folder)})` : `\`${folder}\` on the record`;
+}
+
+export function remarksOn({ state }: Shelf, reply: Turn): Turn[] {
+  return state.turns.where("about", reply.id).filter((remark) => state.stands(remark));
+}
+
+function galleryText(shelf: Shelf, reply: Turn): string {
+  const remarks = remarksOn(shelf, reply).map(
+    (remark) =>
+      `> **The ${remark.actor.name}** (${plain(describeBinding(remark.answer?.binding ?? ""))}, ${remark.id})\n>\n${quote(shelf.state.textOf(remark))}`,
+  );
+  return remarks.length > 0
+    ? paragraphs("**From the gallery:** onlookers' remarks, which are not checked", ...remarks)
+    : "";
+}
+
+/** The proposals that hold the edges drawn from a reply. */
+export function proposalsAfter({ state }: Shelf, reply: Turn): { proposal: Proposal; edges: number }[] {
+  const items = state.items.among(reply.edges.map((hash) => `edge:${hash}`));
+  return state.proposals.among(items.map(({ proposal }) => String(proposal))).map((proposal) => ({
+    proposal,
+    edges: items.filter((item) => item.proposal === proposal.number).length,
+  }));
+}
+
+function proposalLines(shelf: Shelf, reply: Turn, pullOf: PullOf): string[] {
+  const { forge, state } = shelf;
+  return proposalsAfter(shelf, reply).map(({ proposal, edges }) => {
+    const news = `${count(edges, "edge")} proposed for your map`;
+    const pull = pullOf(proposal);
+    if (!forge)
+      return `${news}: read ${edges === 1 ? "it" : "them"} with \`carrel proposals ${proposal.number}\`.`;
+    if (pull) return `${news}: [review #${pull}](${pullUrl(forge, pull)}).`;
+    if (state.standing.get().foreign) return `${news}. Proposals wait until main is ratified.`;
+    const advice = state.findings.get(findingKey(PULLS_FORBIDDEN)) ? ` ${PULLS_FORBIDDEN.message}` : "";
+    return `${news}: [open the pull request](${compareUrl(forge, branchOf(proposal.number))}).${advice}`;
+  });
+}
+
+export function overrideLines(shelf: Shelf, reply: Turn): string[] {
+  return shelf.state.attention.overrides.startingWith(`${reply.id} `).map(({ score, by, command }) => {
+    const why = command ? ` (reason in ${turnLink(shelf, command)})` : "";
+    return `**${score}%** · scored by ${plain(by.name)}${why}`;
+  });
+}
+
+/** The line of a score that could not be given already says why. */
+function isEvident(finding: Finding, { id, verified }: Turn): boolean {
+  const { kind, about, message } = finding;
+  const unscored = verified?.verification.unscored;
+  if (unscored && kind === WATCHER_FAILED && about === `verifier:${id}`)
+    return message.endsWith(unscored.message);
+  return kindOf(finding).evident === true;
+}
+
+function findingLine(shelf: Shelf, { about, message }: Finding): string {
+  const edge = about.startsWith("edge:") ? shelf.state.edges.get(about.slice("edge:".length)) : null;
+  if (!edge) return plain(message);
+  if (isPersonal(shelf, edge.tuple))
+    return `The auditor doubts edge ${shortSeq(edge.seq)}, on a personal matter.`;
+  return `The auditor doubts edge ${shortSeq(edge.seq)}, “${plain(readAloud(shelf, edge.tuple))}”. ${plain(message)}`;
+}

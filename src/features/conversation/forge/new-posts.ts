@@ -1,0 +1,145 @@
+import type { Actor } from "../../../base/core/actor.ts";
+import type { Comment, Thread } from "../../../base/forge/forge.ts";
+import { admitted, isSameWording } from "../../../kernel/library/pasted-secrets.ts";
+import { proposalOn } from "../../../kernel/proposals/contents.ts";
+import { assertNothingLost } from "../../../kernel/reconciler/lost-record.ts";
+import { justBefore } from "../../../kernel/reconciler/own-comments.ts";
+import type { Connection, Worker } from "../../../kernel/reconciler/worker.ts";
+import type { Standing } from "../../../kernel/record/rows.ts";
+import { withoutRepeats } from "./repeats.ts";
+
+export const IGNORED_LABEL = "no-carrel";
+
+/** Something that a person with write access wrote: a comment, or the text that opens an issue. */
+export interface Post {
+  alias: string;
+  thread: number;
+  comment: number | null;
+  actor: Actor;
+  /** With a marker for each key, of which there were `removed`. */
+  text: string;
+  removed: number;
+  said: string;
+  edited: boolean;
+  byAdministrator: boolean;
+}
+
+/** A thread, with what the forge was asked about it. */
+export interface Place {
+  thread: Thread;
+  /** Only an issue that a writer opened is a conversation. Anywhere else, only commands and words to a role are answered. */
+  review: boolean;
+  proposal: number | null;
+}
+
+/** What has happened on the forge since the cursor. All asking is done here, so that taking it in need not wait. */
+export interface News {
+  places: Map<number, Place>;
+  posts: Post[];
+  ownComments: Comment[];
+  cursor: Standing["cursor"];
+}
+
+export async function readNews(worker: Worker, connection: Connection): Promise<News> {
+  const { state } = worker.library;
+  const { forge, permissions } = connection;
+  const { cursor } = state.standing.get();
+  // Comments are read first, so that the thread of each is in the listing that follows.
+  const comments = await withoutRepeats(state, forge, await forge.commentsSince(justBefore(cursor.comments)));
+  const listed = await forge.threadsSince(justBefore(cursor.threads));
+  await assertNothingLost(worker.library, comments);
+  connection.sightings.note(comments);
+
+  const isNew = (alias: string, text: string): boolean => {
+    const known = state.turnByAlias(alias);
+    return !known || !isSameWording(worker.library, known, text);
+  };
+  const spoken: Comment[] = [];
+  for (const comment of comments.filter(({ id, body }) => body.trim() && isNew(`comment:${id}`, body))) {
+    if (await permissions.mayWrite(permissions.actorOf(comment.author))) spoken.push(comment);
+  }
+  const threads = new Map(listed.map((thread) => [thread.number, thread]));
+  for (const { thread: number } of spoken) {
+    const thread = threads.get(number) ?? (await forge.thread(number));
+    if (thread) threads.set(number, thread);
+  }
+
+  const places = new Map<number, Place>();
+  const posts: Post[] = [];
+  for (const thread of threads.values()) {
+    const place = await placeOf(worker, connection, thread);
+    if (thread.labels.includes(IGNORED_LABEL) && !place.proposal) continue;
+    places.set(thread.number, place);
+    const [alias, text] = [`thread:${thread.number}`, thread.body.trim() ? thread.body : thread.title];
+    if (place.review || !isNew(alias, text)) continue;
+    const said = state.turnByAlias(alias) ? thread.updatedAt : thread.createdAt;
+    const actor = permissions.actorOf(thread.author);
+    posts.push({
+      alias,
+      thread: thread.number,
+      comment: null,
+      actor,
+      ...admitted(worker.library, text),
+      said,
+      edited: true,
+      byAdministrator: false,
+    });
+  }
+  for (const { id, thread, author, body, createdAt, updatedAt } of spoken.filter((comment) =>
+    places.has(comment.thread),
+  )) {
+    const actor = permissions.actorOf(author);
+    const byAdministrator = (await permissions.administrator(actor)) !== null;
+    posts.push({
+      alias: `comment:${id}`,
+      thread,
+      comment: id,
+      actor,
+      ...admitted(worker.library, body),
+      said: updatedAt,
+      edited: updatedAt !== createdAt,
+      byAdministrator,
+    });
+  }
+  return {
+    places,
+    posts,
+    ownComments: comments.filter(({ author }) => author.bot),
+    cursor: {
+      threads: latest(cursor.threads, ...listed.map(({ updatedAt }) => updatedAt)),
+      comments: latest(cursor.comments, ...comments.map(({ updatedAt }) => updatedAt)),
+    },
+  };
+}
+
+export function latest(...times: (string | null)[]): string | null {
+  return times.reduce(
+    (last, time) => (time && (!last || Date.parse(time) > Date.parse(last)) ? time : last),
+    null,
+  );
+}
+
+async function placeOf(
+  { library: { state } }: Worker,
+  { forge, permissions, pulls }: Connection,
+  thread: Thread,
+): Promise<Place> {
+  if (!thread.isPull) {
+    const known = state.conversationIn(thread.number);
+    const review = known
+      ? known.review === true
+      : thread.labels.includes(IGNORED_LABEL) ||
+        !(await permissions.mayWrite(permissions.actorOf(thread.author)));
+    return { thread, review, proposal: null };
+  }
+  const recorded = state.proposals.last("pull", thread.number, 1)[0];
+  const marked = Number(/^proposal:(\d+)$/.exec(thread.marker ?? "")?.[1]);
+  const pull = recorded || marked ? null : await forge.pull(thread.number);
+  const proposal =
+    recorded ?? state.proposals.get(marked || (pull?.base === "main" && proposalOn(pull.branch)) || 0);
+  // A proposal has one pull request at a time: its newest.
+  if (!proposal || (pulls.numberOf(proposal) ?? 0) > thread.number)
+    return { thread, review: true, proposal: null };
+  pulls.numbers.set(proposal.number, thread.number);
+  return { thread, review: true, proposal: proposal.number };
+}

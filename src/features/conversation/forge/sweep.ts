@@ -1,0 +1,71 @@
+import { CARREL } from "../../../base/core/actor.ts";
+import { assertNothingLost } from "../../../kernel/reconciler/lost-record.ts";
+import { DELETED } from "../../../kernel/reconciler/show-proposals.ts";
+import type { Connection, Worker } from "../../../kernel/reconciler/worker.ts";
+import type { NewEvent } from "../../../kernel/record/event.ts";
+import type { Conversation, Turn } from "../../../kernel/record/rows.ts";
+import { sighting } from "./take-in.ts";
+
+/**
+ * A deletion moves no cursor, so it is found by reading everything. A person's deleted words get a tombstone.
+ * A deleted or altered comment of Carrel's is marked to be shown again. Each absence is confirmed before it counts.
+ */
+export async function sweep(worker: Worker, connection: Connection): Promise<void> {
+  const { library } = worker;
+  const { forge, sightings } = connection;
+  const conversations = library.state.conversations.all().filter(({ thread }) => thread !== undefined);
+  const comments = await forge.commentsSince(null);
+  await assertNothingLost(library, comments);
+  const threads = new Set((await forge.threadsSince(null)).map(({ number }) => number));
+  const present = new Set(comments.map(({ id }) => id));
+  const isGone = async (id: number): Promise<boolean> =>
+    !present.has(id) && (await forge.comment(id)) === null;
+  sightings.note(comments);
+
+  const lost = { conversations: [] as Conversation[], turns: [] as Turn[], displays: [] as Turn[] };
+  for (const conversation of conversations) {
+    const { thread = 0 } = conversation;
+    const turns = library.state.turns.where("conversation", conversation.id);
+    const standing = turns.filter((turn) => turn.alias !== undefined && !turn.withdrawn);
+    if (!threads.has(thread)) {
+      if (standing.length === 0 || (await forge.thread(thread))) continue;
+      lost.conversations.push(conversation);
+      lost.turns.push(...turns.filter((turn) => !turn.withdrawn));
+      continue;
+    }
+    for (const turn of standing) {
+      const id = Number(/^comment:(\d+)$/.exec(turn.alias ?? "")?.[1]);
+      if (id && (await isGone(id))) lost.turns.push(turn);
+    }
+    for (const turn of turns)
+      if (turn.comment && !turn.withdrawn && (await isGone(turn.comment))) lost.displays.push(turn);
+  }
+
+  await library.append(
+    {
+      subject: "Note what was deleted or altered",
+      actor: CARREL,
+      reason: "A sweep compared the forge with the record",
+    },
+    (draft) => {
+      const now = (turn: Turn): Turn | null => draft.state.turns.get(turn.id);
+      const events: NewEvent[] = [
+        ...lost.conversations.map(
+          ({ id }): NewEvent => ({ type: "conversation.changed", conversation: id, closed: true }),
+        ),
+        ...lost.turns
+          .filter((turn) => !now(turn)?.withdrawn)
+          .map(({ id }): NewEvent => ({ type: "turn.withdrawn", turn: id, ...DELETED })),
+        ...lost.displays
+          .filter((turn) => now(turn)?.comment === turn.comment)
+          .map(({ id }): NewEvent => ({ type: "turn.shown", turn: id, comment: null, current: false })),
+      ];
+      for (const { amiss, ...seen } of comments.flatMap(
+        (comment) => sighting(worker, connection, comment) ?? [],
+      )) {
+        if (amiss) events.push({ type: "turn.shown", ...seen });
+      }
+      for (const event of events) draft.add(event);
+    },
+  );
+}

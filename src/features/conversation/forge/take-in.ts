@@ -1,0 +1,241 @@
+import { type Actor, CARREL } from "../../../base/core/actor.ts";
+import { count } from "../../../base/core/words.ts";
+import type { Comment } from "../../../base/forge/forge.ts";
+import { chosenModel } from "../../../kernel/library/governance/binding.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import { admitted, draftRemoval } from "../../../kernel/library/pasted-secrets.ts";
+import { commandsIn } from "../../../kernel/operations/command-lines.ts";
+import { draftAdvance } from "../../../kernel/reconciler/agent-context.ts";
+import { claim, holds, isClaimed } from "../../../kernel/reconciler/claims.ts";
+import { displayOf } from "../../../kernel/reconciler/show-proposals.ts";
+import { owedTurns } from "../../../kernel/reconciler/work.ts";
+import type { Connection, Worker } from "../../../kernel/reconciler/worker.ts";
+import type { Drafting } from "../../../kernel/record/drafting.ts";
+import type { Turn } from "../../../kernel/record/rows.ts";
+import { hear, hearOpening, opening } from "../directions.ts";
+import { turnShownBy } from "../display/comment.ts";
+import { latest, type News, type Place, type Post, readNews } from "./new-posts.ts";
+
+const STILL_ON_THE_FORGE =
+  "The page where it was written still shows it: delete it there, and from the edit history.";
+const TEMPLATE_LABEL = /^template: ?([a-z0-9-]+)$/;
+
+/** Records what people have written and done on the forge since the cursor, and claims what is owed an answer. */
+export async function takeIn(worker: Worker, connection: Connection, sweeping: boolean): Promise<News> {
+  const { library } = worker;
+  const { readIn } = library.state.standing.get();
+  const news = await readNews(worker, connection);
+  const closers = await whoClosed(worker, connection, news);
+  const taken = await library.append(
+    (posts: Post[] | null) => ({
+      subject: posts?.length
+        ? `Take in ${count(posts.length, "turn")}`
+        : "Take in what has changed on the forge",
+      actor:
+        posts?.[0] && posts.every(({ actor }) => actor.id === posts[0]?.actor.id) ? posts[0].actor : CARREL,
+      reason: "Everything that is said is recorded before any model runs",
+    }),
+    (draft, time) => {
+      // Another worker's reading came first, and may be the newer. This one could undo an edit or a closing.
+      if (draft.state.standing.get().readIn !== readIn) return null;
+      const opened = new Map<number, string>();
+      const posts = news.posts.filter((post) => draftPost(worker, draft, time, { post, news, opened }));
+      for (const place of news.places.values()) draftThread(library, draft, place, opened, closers);
+      const shown = news.ownComments.flatMap((comment) => sighting(worker, connection, comment) ?? []);
+      // What is only bookkeeping waits for the next entry, unless something has to be put right.
+      if (draft.isEmpty && !sweeping && !shown.some(({ amiss }) => amiss)) return posts;
+      draft.add(
+        ...shown.map(({ amiss: _, ...seen }) => ({ type: "turn.shown" as const, ...seen, actor: CARREL })),
+      );
+      for (const { thread, proposal } of news.places.values()) {
+        if (proposal && (draft.state.proposals.get(proposal)?.pull ?? 0) < thread.number) {
+          draft.add({ type: "proposal.shown", proposal, pull: thread.number, actor: CARREL });
+        }
+      }
+      const was = draft.state.standing.get().cursor;
+      const cursor = {
+        threads: latest(was.threads, news.cursor.threads),
+        comments: latest(was.comments, news.cursor.comments),
+      };
+      if (!draft.isEmpty) draft.add({ type: "forge.read", ...cursor, actor: CARREL });
+      return posts;
+    },
+  );
+  if (!taken) return takeIn(worker, connection, sweeping);
+  for (const post of taken) {
+    const turn = library.state.turnByAlias(post.alias);
+    const conversation = library.state.conversations.get(turn?.conversation ?? "");
+    const silent = turn?.kind === "message" && (conversation?.paused || conversation?.closed);
+    if (turn?.owed && !silent) await connection.forge.acknowledge(post);
+  }
+  return news;
+}
+
+interface Intake {
+  post: Post;
+  news: News;
+  /** The conversations that this entry opens, by thread. */
+  opened: Map<number, string>;
+}
+
+/** False when another worker has recorded it already. */
+function draftPost(worker: Worker, draft: Drafting, time: string, { post, news, opened }: Intake): boolean {
+  const { state } = draft;
+  const { rules } = worker.library.main;
+  const place = news.places.get(post.thread);
+  const known = state.turnByAlias(post.alias);
+  if (!place || (known && !isLaterWording(draft, post, known))) return false;
+
+  const { thread, review, proposal } = place;
+  const title = admitted(worker.library, thread.title);
+  let conversation = opened.get(thread.number) ?? state.conversationIn(thread.number)?.id;
+  const labelled = thread.labels.flatMap((label) => TEMPLATE_LABEL.exec(label)?.[1] ?? [])[0];
+  const given = { template: labelled ?? rules.settings().template, overrides: {} };
+  // An edit of the opening text is heard as it was at first, though the set-up stays as it was opened.
+  const { template, overrides, ...heard } =
+    post.comment === null
+      ? hearOpening(rules, worker.commands, post.text, given)
+      : { ...given, ...hear(rules, worker.commands, post.text) };
+  if (!conversation) {
+    const where = review ? { title: "", review: true as const } : { title: title.text };
+    const model = chosenModel(undefined, worker.library.machine);
+    const setUp = { ...opening(rules, { template, overrides }), model };
+    conversation = draft.conversation({ ...where, ...setUp, thread: thread.number }, post.actor);
+    opened.set(thread.number, conversation);
+  }
+  const kind = review && heard.kind === "message" && !heard.to ? "aside" : heard.kind;
+  const { actor, text, said, alias } = post;
+  const editable = post.edited || known !== null || undefined;
+  const turn = draft.turn({
+    conversation,
+    ...heard,
+    kind,
+    actor,
+    text,
+    said,
+    alias,
+    replaces: known?.id,
+    editable,
+  });
+
+  const removed =
+    post.removed +
+    (opened.has(thread.number) && post.comment === null && post.text !== title.text ? title.removed : 0);
+  const removal = {
+    removed,
+    about: `turn:${turn}`,
+    place: `Turn ${turn}`,
+    turn,
+    remains: STILL_ON_THE_FORGE,
+  };
+  draftRemoval(draft, removal);
+  // Words that get no response would otherwise leave her untold.
+  if (
+    removed > 0 &&
+    (kind === "aside" || (kind === "message" && state.conversations.get(conversation)?.paused))
+  )
+    draft.turn({
+      conversation,
+      kind: "notice",
+      actor: CARREL,
+      answers: turn,
+      text: "Recorded, and not answered.",
+    });
+  const isNext = !draft.has("turn.claimed") && !owedTurns(state).some((owed) => holds(worker, owed));
+  if (kind === "message" && isNext) draftAdvance(worker, draft, time, turn, actor);
+  if (kind !== "aside")
+    draft.add(
+      known && isSuperseded(draft, known) ? { type: "turn.settled", turn } : claim(worker, turn, time),
+    );
+  if (proposal && post.byAdministrator && !editable) {
+    const stated = commandsIn(text, worker.commands).some(
+      ({ name, argument }) => name === "reason" && argument,
+    );
+    draft.add({ type: "proposal.remarked", proposal, turn, stated, actor });
+  }
+  return true;
+}
+
+/** A forge may go on listing a post as it was before an edit. The older wording must not replace the newer. */
+function isLaterWording({ state }: Drafting, post: Post, known: Turn): boolean {
+  const text = Buffer.from(post.text).toString();
+  if (Date.parse(post.said) < Date.parse(known.said) || state.textOf(known) === text) return false;
+  return (
+    post.said !== known.said ||
+    !state.turns.where("alias", post.alias).some((turn) => state.textOf(turn) === text)
+  );
+}
+
+/** Correcting an old message does not ask it again. Correcting the last one, or one that had no answer yet, does. */
+function isSuperseded({ state }: Drafting, known: Turn): boolean {
+  const last = state.turns
+    .last("conversation", known.conversation, 20)
+    .findLast((turn) => turn.actor.kind === "person" && !turn.replaces);
+  return known.withdrawn === "withheld" || (known.owed !== "response" && last?.alias !== known.alias);
+}
+
+function draftThread(
+  library: Library,
+  draft: Drafting,
+  { thread, review }: Place,
+  opened: Map<number, string>,
+  closers: Map<number, Actor>,
+): void {
+  const known = draft.state.conversationIn(thread.number);
+  const conversation = known?.id ?? opened.get(thread.number);
+  const { text: title, removed } = admitted(library, thread.title);
+  if (known && !review && known.title !== title) {
+    draft.add({ type: "conversation.changed", conversation: known.id, title, actor: CARREL });
+    draftRemoval(draft, {
+      removed,
+      about: `title:${known.id}`,
+      place: `The title of ${known.id}`,
+      remains: STILL_ON_THE_FORGE,
+    });
+  }
+  if (review || !conversation || (known?.closed ?? false) === !thread.open) return;
+  draft.add({
+    type: "conversation.changed",
+    conversation,
+    closed: !thread.open,
+    actor: closers.get(thread.number) ?? CARREL,
+  });
+}
+
+async function whoClosed(
+  { library }: Worker,
+  { forge, permissions }: Connection,
+  news: News,
+): Promise<Map<number, Actor>> {
+  const closers = new Map<number, Actor>();
+  for (const { thread, review } of news.places.values()) {
+    if (review || (library.state.conversationIn(thread.number)?.closed ?? false) === !thread.open) continue;
+    const account = await forge.lastActor(thread.number, thread.open ? "reopened" : "closed");
+    if (account) closers.set(thread.number, permissions.actorOf(account));
+  }
+  return closers;
+}
+
+export interface Sighting {
+  turn: string;
+  comment: number;
+  current: boolean;
+  /** The record believes it to be shown truly, and it is not. */
+  amiss: boolean;
+}
+
+/** What the record should learn from one of Carrel's own comments; null when it knows already. */
+export function sighting(worker: Worker, connection: Connection, comment: Comment): Sighting | null {
+  const { turns, conversations } = worker.library.state;
+  // The recorded id comes first, because whoever alters a comment can also take its marker out.
+  const [recorded] = turns.last("comment", comment.id, 1);
+  const reply = recorded ?? turns.get(turnShownBy(comment) ?? "");
+  if (!reply?.answers || conversations.get(reply.conversation)?.thread !== comment.thread) return null;
+  if (!recorded && connection.sightings.find(comment.thread, comment.marker ?? "")?.id !== comment.id)
+    return null;
+  const current = connection.forge.shows(comment.body, displayOf(worker, connection, reply));
+  if (reply.comment === comment.id && reply.unshown === !current) return null;
+  const asked = turns.get(reply.answers);
+  const amiss = !current && !reply.unshown && !(asked?.owed && isClaimed(worker, asked));
+  return { turn: reply.id, comment: comment.id, current, amiss };
+}

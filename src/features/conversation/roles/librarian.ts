@@ -1,0 +1,112 @@
+import { z } from "zod";
+import type { Part } from "../../../kernel/agents/calling/cast.ts";
+import type { Failure } from "../../../kernel/agents/calling/failure.ts";
+import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
+import { Numbering } from "../../../kernel/agents/numbering.ts";
+import { type Sources, showPassage } from "../../../kernel/agents/sources.ts";
+import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
+import { referenceTo } from "../../../kernel/library/citation.ts";
+import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
+import { type LibraryView, waitingNotice } from "../../../kernel/library/view.ts";
+import { aliasesIn } from "../../../kernel/search/aliases.ts";
+import { fuse } from "../../../kernel/search/embeddings/fusion.ts";
+import { chooseSentences } from "../../offline/extractive-answer.ts";
+import { type ReadingList, readingList } from "../../offline/reading-list.ts";
+
+const Report = z.object({
+  evidence: z
+    .array(z.int())
+    .describe("The numbers of the sentences that bear on the question, the most useful first."),
+  report: z
+    .string()
+    .describe("What those sentences say in answer, in a few lines. Empty when there is no evidence."),
+});
+
+/** `nothing` is code's account of why there is no passage to cite. */
+export type Consultation = { pointers: string[]; report: string } | { nothing: string } | Failure;
+
+/** Searches first. With no hits, code answers; otherwise the librarian cites them, or finds that they do not bear. */
+export async function consult(
+  desk: Desk,
+  question: string,
+  sources: Sources,
+  part: Part | undefined = desk.cast.parts.get("librarian"),
+): Promise<Consultation> {
+  const consultation = await lookUp(desk, question, sources, part);
+  sources.consulted.push({ question, passages: "pointers" in consultation ? consultation.pointers : [] });
+  return consultation;
+}
+
+async function lookUp(
+  desk: Desk,
+  question: string,
+  sources: Sources,
+  part: Part | undefined,
+): Promise<Consultation> {
+  if (!part) return { nothing: "This conversation has no librarian, so the holdings were not consulted." };
+  const { passages, ofNamedWork } = await retrieve(desk, part, question);
+  if (passages.length === 0) return { nothing: nothingFound(desk.view, "No holdings match this question.") };
+
+  for (const { pointer } of passages) {
+    sources.retrieved.add(pointer);
+    if (Reading.at(desk.view, pointer).hiddenLines().length === 0) continue;
+    const { title } = referenceTo(desk.view, pointer);
+    desk.caller.tell(
+      `“${legible(title)}” has text that its page does not show, such as a comment. No model was shown it.`,
+    );
+  }
+  const numbering = new Numbering();
+  const shown = passages.map(({ pointer, division }) => ({
+    ...showPassage(desk.view, numbering, pointer),
+    division,
+  }));
+  const result = await ask(desk, {
+    part,
+    codec: "passages/v1",
+    material: ["# Passages\n\n", ...numbering.pieces, "# Question\n\n", question],
+    shape: Report,
+    offline: () => ({
+      evidence: wordingsOf(desk.view, ofNamedWork ?? question).reduce<number[]>(
+        (chosen, wording) =>
+          chosen.length > 0 ? chosen : chooseSentences(wording, shown, ofNamedWork !== null),
+        [],
+      ),
+      report: "",
+    }),
+  });
+  if ("cause" in result) return result;
+  const pointers = numbering.pointers(result.answer.evidence);
+  if (pointers.length > 0) return { pointers, report: result.answer.report };
+  return {
+    nothing: nothingFound(desk.view, "This is not in the holdings: the nearest passages do not bear on it."),
+  };
+}
+
+/** The `offline` rules choose sentences by their words, and promise that nothing leaves the machine. */
+async function retrieve(
+  { view, search, embeddings }: Desk,
+  part: Part,
+  question: string,
+): Promise<ReadingList> {
+  if (!embeddings || part.binding === OFFLINE || !part.sees.includes("holdings"))
+    return readingList(view, search, question);
+  const { rankings, shortfall } = await embeddings.nearest([question]);
+  const [near = []] = rankings;
+  if (shortfall) embeddings.report(shortfall);
+  return readingList(view, search, question, (keywords) => {
+    embeddings.record(question, keywords, near, shortfall);
+    return fuse(keywords, near);
+  });
+}
+
+/** A source may know the thing asked about by another of its node's names. */
+function wordingsOf(view: LibraryView, question: string): string[] {
+  return [question, ...aliasesIn(view, question).flatMap(({ reworded }) => reworded)];
+}
+
+function nothingFound(view: LibraryView, finding: string): string {
+  const waiting = waitingNotice(view);
+  if (waiting) return `${finding} ${waiting}`;
+  const empty = view.main.manifest.copies.first(1).length === 0;
+  return empty ? "The library has no holdings yet. Add papers or notes with `carrel add`." : finding;
+}

@@ -1,0 +1,124 @@
+import { pointerTo } from "../../../base/core/pointer.ts";
+import { series } from "../../../base/core/words.ts";
+import { BYTES_PER_TOKEN, estimateTokens } from "../../../kernel/agents/calling/caps.ts";
+import type { Part } from "../../../kernel/agents/calling/cast.ts";
+import type { Piece, Section } from "../../../kernel/agents/calling/context.ts";
+import { textOf } from "../../../kernel/agents/calling/context.ts";
+import { promptFor } from "../../../kernel/agents/calling/prompt.ts";
+import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import { CODECS, type Codec } from "../../../kernel/agents/codecs.ts";
+import { leftOut, overflowOf, recallTurns, recentTurns } from "../../../kernel/agents/recall.ts";
+import type { Sources } from "../../../kernel/agents/sources.ts";
+import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
+import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
+import type { MapEdge } from "../../../kernel/library/edge-file.ts";
+import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
+import { readAloud } from "../../../kernel/library/view.ts";
+import { shortSeq } from "../../../kernel/map/filing.ts";
+import type { Turn } from "../../../kernel/record/rows.ts";
+
+/** Kept free for what search recalls of older turns, and for the tools' descriptions. */
+const SPARE_TOKENS = 2000;
+
+export interface TurnContext {
+  /** The recent turns, then one message that holds what was recalled and the new words. */
+  sections: Section[];
+  question: string;
+  /** What the person said before, for a question that leans on it. */
+  previous: string | null;
+  edges: MapEdge[];
+}
+
+/** What the performer is shown for one message. What changes from turn to turn comes last, so the rest can be cached. */
+export function turnContext(
+  desk: Desk,
+  part: Part,
+  message: Turn,
+  sources: Sources,
+  codec: Codec = CODECS[desk.cast.template.codec],
+): TurnContext {
+  const { view } = desk;
+  const read = (turn: Turn): Reading => Reading.at(view, pointerTo("turn", turn.id));
+  const words = read(message);
+  const titled = part.sees.includes("transcript") || message.alias?.startsWith("thread:");
+  const title = titled ? legible(view.state.conversations.get(message.conversation)?.title ?? "") : "";
+  // An issue's title is often the question itself, with only details beneath it.
+  const opensIssue = message.alias?.startsWith("thread:") && !words.text().includes(title);
+  const question = opensIssue ? `${title} ${words.text()}` : words.text();
+  const mayRead = (pointer: string): boolean =>
+    part.sees.includes(pointer.startsWith("doc:") ? "holdings" : "transcript");
+
+  const recalled = part.sees.includes("map") ? codec.recall(desk, question) : [];
+
+  const excerpt = (pointer: string): Piece[] =>
+    pointer.startsWith("doc:")
+      ? sources.show(pointer)
+      : [
+          `${legible(describeReference(referenceTo(view, pointer)))}:\n`,
+          ...Reading.at(view, pointer).quotations(),
+          "\n\n",
+        ];
+  const fromMap = recalled.flatMap(({ edge, excerpts }): Piece[] => [
+    `Edge ${shortSeq(edge.seq)}: ${readAloud(view, edge.tuple)}\n\n`,
+    ...excerpts.filter(mayRead).flatMap(excerpt),
+  ]);
+  const recent = part.sees.includes("transcript") ? recentTurns(desk, message) : [];
+  const overflow = overflowFor(desk, part, recent, [...fromMap, ...words.quotations()]);
+  const shown = new Set([message, ...recent.filter((turn) => !overflow.includes(turn))].map(({ id }) => id));
+  const older = part.sees.includes("transcript") ? recallTurns(desk, question, shown) : [];
+  const spoken = (turn: Turn): Section => {
+    const pieces = overflow.includes(turn) ? [leftOut(turn)] : read(turn).quotations();
+    return turn.actor.kind === "agent" && (turn.kind !== "reply" || turn.actor.name === part.role)
+      ? { kind: "assistant", pieces }
+      : { kind: "user", pieces: [speaker(turn), ...pieces] };
+  };
+  const latest: Piece[] = [
+    ...within("map", fromMap),
+    ...within("earlier", older.flatMap(excerpt)),
+    ...(title && !words.text().includes(title) ? [`The subject of this conversation: ${title}\n\n`] : []),
+    speaker(message),
+    ...words.quotations(),
+  ];
+  const previous = recent.findLast((turn) => turn.kind === "message");
+  return {
+    sections: [...recent.map(spoken), { kind: "user", pieces: latest }],
+    question,
+    previous: previous
+      ? `${previous.alias?.startsWith("thread:") ? title : ""} ${read(previous).text()}`.trim()
+      : null,
+    edges: recalled.map(({ edge }) => edge),
+  };
+}
+
+function speaker(turn: Turn): string {
+  if (turn.actor.kind === "agent") return `The ${turn.actor.name} (another model):\n`;
+  return `${legible(turn.actor.name)}${turn.kind === "aside" ? " (aside, not to you)" : ""}${turn.to ? ` (to the ${turn.to})` : ""}${turn.replaces ? " (edited)" : ""}:\n`;
+}
+
+function within(tag: string, pieces: Piece[]): Piece[] {
+  return pieces.length === 0 ? [] : [`<${tag}>\n`, ...pieces, `</${tag}>\n\n`];
+}
+
+/**
+ * The recent turns for which there is no room beside `rest`, of which she is told. A quarter of the model's context is
+ * kept for its tools' results and its answer. A tool round sends everything again, so half of the turn's budget is too.
+ */
+function overflowFor({ view, caller }: Desk, part: Part, recent: Turn[], rest: Piece[]): Turn[] {
+  if (part.binding === OFFLINE || recent.length === 0) return [];
+  const { context } = caller.capacityOf(part);
+  const [inContext, inBudget] = [0.75 * context, caller.budget.own().tokens / 2];
+  const fixed = [promptFor(view, part).text, ...rest].map((piece) => ({ text: textOf(piece) }));
+  const room = Math.min(inContext, inBudget) - estimateTokens(fixed) - SPARE_TOKENS;
+  const overflow = overflowOf(recent, room * BYTES_PER_TOKEN);
+  const remedy =
+    inBudget < inContext
+      ? "raise budgets.turn in carrel.yml"
+      : part.binding.startsWith("compatible:")
+        ? "give the model a larger context and raise compatible.context-tokens in carrel.yml"
+        : "choose a model with a larger context";
+  if (overflow.length > 0)
+    caller.tell(
+      `There was no room for ${series(overflow.map(({ id }) => id))}, so the ${part.role} answered without reading ${overflow.length === 1 ? "that turn" : "those turns"}, and was told so. Send the part that matters again, or ${remedy}.`,
+    );
+  return overflow;
+}

@@ -1,0 +1,110 @@
+import { CarrelError, type ErrorCode, isInputCode } from "../../base/core/errors.ts";
+import { pointerTo } from "../../base/core/pointer.ts";
+import { SECRET_REMOVED } from "../../kernel/library/pasted-secrets.ts";
+import { assertPrivate, judgeLandings, localWorker, type Session } from "../../kernel/operations/session.ts";
+import { reconcile } from "../../kernel/reconciler/reconcile.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
+import { adoptAbandoned } from "../sittings/engine/abandoned.ts";
+import { proposalsAfter, type ReplyText, remarksOn, replyText } from "./display/reply.ts";
+import { type LocalMessage, takeInLocally } from "./local-turn.ts";
+
+export interface Said {
+  conversation: string;
+  turn: string;
+  /** Null for an aside, and in a paused conversation. */
+  reply: { id: string; text: string; citations: string[] } | null;
+  score: number | null;
+  proposal: number | null;
+  gallery: { role: string; text: string }[];
+  /** The sitting that these words convened, or that the reply is the result of. */
+  sitting: number | null;
+  /** What was left out or changed on the way, such as a turn that did not fit or a key that was removed. */
+  notes: string[];
+}
+
+export interface Exchange {
+  said: Said;
+  /** The reply as a person reads it. */
+  shown: ReplyText | null;
+  /** Set when the response reports a failure or a refusal. The turn is on the record all the same. */
+  failure: CarrelError | null;
+}
+
+/** For an entry point that shows a turn as it happens. */
+export interface Onlooker {
+  /** Her words are safe from this moment. */
+  onRecorded?(recorded: { conversation: string; turn: string }): void;
+  /** The reply so far, while a model writes it. */
+  onText?(text: string): void;
+}
+
+/** One whole turn, from the record of her words to the watchers' work. `onReply` hears of a reply before it is checked. */
+export async function say(
+  session: Session,
+  message: Omit<LocalMessage, "actor">,
+  onReply?: (reply: ReplyText) => void,
+  { onRecorded, onText }: Onlooker = {},
+): Promise<Exchange> {
+  const { library } = session;
+  const { state } = library;
+  const responses: string[] = [];
+  const textOf = (reply: Turn): ReplyText =>
+    replyText(library, reply, (proposal) => worker.connection?.pulls.numberOf(proposal) ?? proposal.pull);
+  const worker = localWorker(session, (id) => {
+    const reply = state.turns.get(id);
+    const asked = state.turns.get(reply?.answers ?? "");
+    // A sitting that is taken up again on the way is no response to these words.
+    const inPassing = adopted.includes(asked?.id ?? "");
+    if (!inPassing) responses.push(id);
+    if (reply && (reply.kind === "reply" || inPassing || asked?.owed === "sitting")) onReply?.(textOf(reply));
+  });
+  worker.onText = onText;
+  await assertPrivate(session);
+  const id = await takeInLocally(worker, { ...message, actor: session.actor });
+  onRecorded?.({ conversation: state.turns.get(id)?.conversation ?? "", turn: id });
+  await judgeLandings(session);
+  const adopted = await adoptAbandoned(worker);
+  await reconcile(worker);
+  if (worker.signal?.aborted && state.turns.get(id)?.owed) {
+    const remedy = "What was said and spent is on the record, and `/retry` asks again.";
+    throw new CarrelError("interrupted", `Carrel was stopped before it had finished with ${id}.`, remedy);
+  }
+
+  // After `/retry` the last response is the new answer, which is what she asked for, and she goes on in its conversation.
+  const [turn, response] = [state.turns.get(id), state.turns.get(responses.at(-1) ?? "")];
+  const text = response ? state.textOf(response) : "";
+  const verification = (response?.verified ?? turn?.verified)?.verification;
+  const cited =
+    response?.answer?.citations.map(({ pointers }) => pointers) ??
+    verification?.rulings.map(({ evidence }) => evidence);
+  const notes = [
+    ...(state.turns.get(response?.answers ?? id)?.notes ?? []),
+    ...state.findings
+      .where("turn", id)
+      .flatMap(({ kind, message }) => (kind === SECRET_REMOVED ? message : [])),
+  ];
+  const citations = [...new Set(cited?.flat())];
+  return {
+    said: {
+      conversation: (response ?? turn)?.conversation ?? "",
+      turn: pointerTo("turn", id, { start: 0, end: turn?.bytes ?? 0 }),
+      reply: response && { id: response.id, text, citations },
+      score: verification?.score ?? null,
+      proposal: (response && proposalsAfter(library, response)[0]?.proposal.number) ?? null,
+      gallery: (response ? remarksOn(library, response) : []).map((remark) => ({
+        role: remark.actor.name,
+        text: state.textOf(remark),
+      })),
+      notes,
+      sitting: response?.sitting ?? state.sittings.convenedBy(id)?.number ?? null,
+    },
+    shown: response && textOf(response),
+    failure: response?.failure ? new CarrelError(errorCodeOf(response.failure), text, notes.join(" ")) : null,
+  };
+}
+
+function errorCodeOf(failure: string): ErrorCode {
+  return isInputCode(failure) || failure === "over-budget" || failure === "conflict"
+    ? failure
+    : "model-failed";
+}

@@ -1,0 +1,77 @@
+import { CarrelError } from "../../base/core/errors.ts";
+import { code, plain } from "../../base/core/markdown-text.ts";
+import { bullets, count, paragraphs } from "../../base/core/words.ts";
+import { PERSONAL, withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import { blastRadius } from "../../kernel/library/lineage.ts";
+import { shortSeq } from "../../kernel/map/filing.ts";
+import { citationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
+import {
+  type EdgeStatus,
+  type ListedEdge,
+  listed,
+  type MapAnswer,
+  sentence,
+  statusMark,
+  statusOf,
+} from "../map/edges.ts";
+import { Graph, inShelfOrder } from "../map/queries/graph.ts";
+import { onlyTarget, type Target } from "./lineage.ts";
+
+export interface ListedRadius {
+  edges: (ListedEdge & { status: EdgeStatus })[];
+  /** The numbers of the personal edges that leaned on it. */
+  personal: string[];
+  /** Pointers. */
+  replies: string[];
+  artifacts: { kind: string; name: string; version: number }[];
+}
+
+/** All that leaned on an edge or a work, however much. A comment has room for only the first hundred of each kind. */
+export function mapBlastRadius(shelf: Shelf, written: string): MapAnswer<ListedRadius> {
+  const graph = new Graph(shelf);
+  const mask = (words: string): string => withoutPersonalNames(shelf, words);
+  const target = targetOf(shelf, written.trim());
+  const radius = blastRadius(shelf, target.supports);
+  const edges = inShelfOrder(radius.edges);
+  const shown = new Set(graph.shown(edges));
+  const value = {
+    edges: [...shown].map((edge) => ({ ...listed(shelf, edge), status: statusOf(shelf, edge.hash) })),
+    personal: edges.filter((edge) => !shown.has(edge)).map(({ seq }) => seq),
+    replies: radius.replies.map(({ id }) => `turn:${id}`),
+    artifacts: radius.artifacts.map(({ kind, name, version }) => ({ kind, name: mask(name), version })),
+  };
+  const section = (lines: string[], noun: string, plural?: string): string | false =>
+    lines.length > 0 && `**${count(lines.length, noun, plural)}**\n\n${bullets(lines)}`;
+  const edgeLines = edges.map(
+    (edge) =>
+      `Edge ${shortSeq(edge.seq)}: ${shown.has(edge) ? sentence(graph, edge.tuple) : PERSONAL}${statusMark(statusOf(shelf, edge.hash))}`,
+  );
+  const sections = paragraphs(
+    section(edgeLines, "edge"),
+    section(
+      value.replies.map((pointer) => citationOf(shelf, pointer)),
+      "reply",
+      "replies",
+    ),
+    section(
+      value.artifacts.map(({ kind, name, version }) => `The ${kind} ${code(name)}, version ${version}`),
+      "artifact",
+    ),
+  );
+  return {
+    value,
+    text: mask(`The blast radius of ${plain(target.name)}:\n\n${sections || "Nothing leaned on it."}`),
+  };
+}
+
+/** A refusal repeats what was typed, and the titles that come near it. */
+function targetOf(shelf: Shelf, written: string): Target {
+  if (!written) throw new CarrelError("usage", "Name an edge by its number, or a work.", "");
+  try {
+    return onlyTarget(shelf, written);
+  } catch (error) {
+    throw error instanceof CarrelError
+      ? new CarrelError(error.code, withoutPersonalNames(shelf, error.message), "")
+      : error;
+  }
+}

@@ -1,0 +1,230 @@
+import { pointerTo } from "../../../base/core/pointer.ts";
+import { count } from "../../../base/core/words.ts";
+import { isPersonal, withoutPersonalNames } from "../../../kernel/disclosure/personal.ts";
+import type { Administrator } from "../../../kernel/library/administrator.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import { edgeWitness, type LibraryView, quotable } from "../../../kernel/library/view.ts";
+import { compareSeq, type Pin, shortSeq } from "../../../kernel/map/filing.ts";
+import type { Legend } from "../../../kernel/map/legend.ts";
+import type { MapNode } from "../../../kernel/map/node.ts";
+import { edgeAt, edgeEnd, edgeGist, edgeHash, operatorOf, type Tuple } from "../../../kernel/map/tuple.ts";
+import { begin, fileEdge, type Proposing } from "../../../kernel/proposals/map/propose.ts";
+import type { Arrival } from "../../holdings/intake/gather.ts";
+import { edgeNamed, mechanismOf, nodeFor, type Placed } from "./ends.ts";
+import { type ForeignEdge, type Problem, readEdgeFile } from "./reading.ts";
+
+const TITLE = "Edges imported from files";
+
+export interface ImportedEdgeFile {
+  name: string;
+  outcome: "proposed" | "duplicate" | "refused";
+  /** Its number in this library, and its structural hash. */
+  seq: string | null;
+  hash: string | null;
+  /** Why it was refused, or what she should know before she merges. */
+  note: string | null;
+}
+
+export interface EdgeImport {
+  /** Null when nothing was new. */
+  proposal: number | null;
+  files: ImportedEdgeFile[];
+}
+
+type Filed = { pin: Pin; isNew: boolean; note: string | null };
+type Opening = Omit<Proposing, "proposal">;
+
+/** One entry holds every file's turn and edge, so an import that is stopped has left all of itself or nothing. */
+export function importEdgeFiles(
+  library: Library,
+  { actor }: Administrator,
+  arrivals: Arrival[],
+  given: string,
+): Promise<EdgeImport> {
+  const legend = library.main.rules.legend();
+  const read = arrivals.map((arrival) => ({ name: arrival.name, file: readEdgeFile(arrival, legend) }));
+  // Plain edges first: a node that one of them shows is no secret. Supersessions last, once their ends are filed.
+  const stage = ({ written, veiled }: ForeignEdge): number =>
+    operatorOf(written, legend).joins === "edges" ? 2 : Number(veiled);
+  const sound = read
+    .flatMap(({ file }) => ("problem" in file ? [] : file))
+    .sort((a, b) => stage(a) - stage(b) || compareSeq(a.seq, b.seq));
+  const reason = withoutPersonalNames(library, given);
+  return library.append(
+    ({ files }: EdgeImport) => ({
+      subject: `Import ${count(files.filter(({ outcome }) => outcome === "proposed").length, "edge")}`,
+      actor,
+      reason,
+    }),
+    (draft, time) => {
+      const filing = new Filing({ draft, view: library, time, actor, reason });
+      const results = new Map(sound.map((file) => [file, filing.take(file)]));
+      const files = read.map(({ name, file }) =>
+        outcomeOf(name, "problem" in file ? file : (results.get(file) ?? { problem: "" })),
+      );
+      return { proposal: filing.proposal, files };
+    },
+  );
+}
+
+function outcomeOf(name: string, result: Filed | Problem): ImportedEdgeFile {
+  if ("problem" in result) return { name, outcome: "refused", seq: null, hash: null, note: result.problem };
+  const { pin, isNew, note } = result;
+  return { name, outcome: isNew ? "proposed" : "duplicate", seq: pin.seq, hash: pin.hash, note };
+}
+
+/** Drafts the files of one import. The folds do not yet have what it has drafted, so it remembers that itself. */
+class Filing {
+  private readonly opening: Opening;
+  private readonly view: LibraryView;
+  private readonly legend: Legend;
+  private readonly placed: Placed[] = [];
+  private readonly drafted = new Map<string, Pin>();
+  /** Each new node, and whether it is personal. */
+  private readonly coined = new Map<string, boolean>();
+  private readonly successors = new Map<string, string[]>();
+  private opened: { proposing: Proposing; conversation: string } | null = null;
+
+  constructor(opening: Opening) {
+    this.opening = opening;
+    this.view = opening.view;
+    this.legend = opening.view.main.rules.legend();
+  }
+
+  get proposal(): number | null {
+    return this.opened?.proposing.proposal ?? null;
+  }
+
+  take(file: ForeignEdge): Filed | Problem {
+    const joinsEdges = operatorOf(file.written, this.legend).joins === "edges";
+    const result = joinsEdges ? this.betweenEdges(file) : this.betweenNodes(file);
+    if (!joinsEdges) this.placed.push({ file, pin: "problem" in result ? null : result.pin });
+    return result;
+  }
+
+  private betweenNodes(file: ForeignEdge): Filed | Problem {
+    const { written, veiled } = file;
+    const [subject, object] = [nodeFor(this.view, written.subject), nodeFor(this.view, written.object)];
+    if ("problem" in subject) return subject;
+    if ("problem" in object) return object;
+    if (subject.node.code === object.node.code) return { problem: "it joins a node to itself" };
+    const tuple = {
+      ...written,
+      subject: subject.node.code,
+      object: object.node.code,
+      mechanism: mechanismOf(written.mechanism),
+    };
+    const known = this.known(tuple);
+    if (known) return known;
+    const fresh = [subject, object].flatMap(({ node, isNew }) =>
+      isNew && !this.coined.has(node.code) ? node : [],
+    );
+    const marks = veiled && !isPersonal(this.view, tuple);
+    if (marks && fresh.length === 0 && !this.coined.get(tuple.subject) && !this.coined.get(tuple.object))
+      return {
+        problem:
+          "it is personal, and neither of its nodes is personal here; mark one with /personal, and import it again",
+      };
+    for (const node of fresh) this.coin(node, marks);
+    const weaker = tuple.mechanism === null && operatorOf(tuple, this.legend)["without-mechanism"];
+    const note =
+      marks && fresh.length > 0
+        ? "it is personal, so its new nodes are marked as your personal matter"
+        : weaker
+          ? `proposed as written, though the legend advises ${weaker} when no mechanism is given`
+          : null;
+    return { pin: this.file(file, tuple), isNew: true, note };
+  }
+
+  private betweenEdges(file: ForeignEdge): Filed | Problem {
+    const { written } = file;
+    const successor = edgeNamed(this.view, written.subject, file, this.placed);
+    const old = edgeNamed(this.view, written.object, file, this.placed);
+    if ("problem" in successor) return successor;
+    if ("problem" in old) return old;
+    const tuple = {
+      ...written,
+      subject: edgeEnd(successor.hash),
+      object: edgeEnd(old.hash),
+      mechanism: mechanismOf(written.mechanism),
+    };
+    const known = this.known(tuple);
+    if (known) return known;
+    if (file.veiled && tuple.mechanism && !isPersonal(this.view, tuple))
+      return { problem: "it is personal, and its mechanism would be shown plainly here" };
+    const { main, state } = this.view;
+    const gone = [successor, old].find(({ hash }) => state.items.get(`edge:${hash}`)?.status === "rejected");
+    if (gone) return { problem: `it names this library's edge ${shortSeq(gone.seq)}, which was rejected` };
+    if (state.items.get(`edge:${successor.hash}`)?.status === "accepted" && !main.stands(successor.hash))
+      return {
+        problem: `its successor, this library's edge ${shortSeq(successor.seq)}, is no longer in force`,
+      };
+    if (this.leadsTo(successor.hash, old.hash))
+      return { problem: "it would make an edge supersede itself, directly or in a ring" };
+    this.successors.set(old.hash, [...(this.successors.get(old.hash) ?? []), successor.hash]);
+    return { pin: this.file(file, tuple, [successor, old]), isNew: true, note: null };
+  }
+
+  private leadsTo(from: string, to: string): boolean {
+    const reached = new Set([from]);
+    for (const hash of reached) {
+      const recorded = this.view.state.edges
+        .where("object", edgeEnd(hash))
+        .filter((edge) => this.view.state.items.get(`edge:${edge.hash}`)?.status !== "rejected")
+        .flatMap(({ subject }) => edgeAt(subject) ?? []);
+      for (const next of [...recorded, ...(this.successors.get(hash) ?? [])]) reached.add(next);
+    }
+    return reached.has(to);
+  }
+
+  /** Null when the edge is new. What was rejected does not come back by this door, however it is worded. */
+  private known(tuple: Tuple): Filed | Problem | null {
+    const { state, main } = this.view;
+    const hash = edgeHash(tuple, this.legend);
+    const same = this.drafted.get(hash) ?? state.edges.get(hash);
+    const alike = same ? [same] : state.edges.where("gist", edgeGist(tuple, this.legend));
+    const rejected = alike.find((edge) => state.items.get(`edge:${edge.hash}`)?.status === "rejected");
+    if (rejected)
+      return {
+        problem: `it was rejected here, as edge ${shortSeq(rejected.seq)}; /reconsider brings that back`,
+      };
+    if (!same) return null;
+    const note = main.manifest.tombstones.get(hash) ? "it was retracted here, and stays so" : null;
+    return { pin: { seq: same.seq, filed: same.filed, hash }, isNew: false, note };
+  }
+
+  private coin(node: MapNode, personal: boolean): void {
+    const { draft, actor } = this.opening;
+    this.coined.set(node.code, personal);
+    draft.add({ type: "node.proposed", node, actor });
+    if (personal)
+      draft.add({
+        type: "node.marked",
+        code: node.code,
+        account: actor.name,
+        reason: "It came in a personal edge's file",
+        actor,
+      });
+  }
+
+  private file({ name, body, filed, sources }: ForeignEdge, tuple: Tuple, pins?: Pin[]): Pin {
+    const { draft, actor, reason } = this.opening;
+    this.opened ??= {
+      conversation: draft.conversation(
+        { title: TITLE, template: this.view.main.rules.settings().template },
+        actor,
+      ),
+      proposing: begin(this.opening, { kind: "edges", title: TITLE, reason }),
+    };
+    const { proposing, conversation } = this.opened;
+    const text = Buffer.from(body ? `${name}\n\n${body}` : `${name}\n`);
+    const turn = draft.turn({ conversation, kind: "imported", actor, text, said: filed ?? undefined });
+    const held = [...new Set(sources)].filter(
+      (source) => quotable(this.view, source) && edgeWitness(this.view).resolves(source),
+    );
+    const pointers = [pointerTo("turn", turn, { start: 0, end: text.length }), ...held];
+    const pin = fileEdge(proposing, tuple, { pointers, conversation, ...(pins && { pins }) });
+    this.drafted.set(pin.hash, pin);
+    return pin;
+  }
+}

@@ -1,0 +1,64 @@
+import { CarrelError } from "../../../base/core/errors.ts";
+import { plain } from "../../../base/core/markdown-text.ts";
+import { bullets, count, paragraphs } from "../../../base/core/words.ts";
+import { type Administrator, Permissions } from "../../../kernel/library/administrator.ts";
+import { assertPrivate, judgeLandings, type Session } from "../../../kernel/operations/session.ts";
+import { gather } from "../../holdings/intake/gather.ts";
+import type { MapAnswer } from "../../map/edges.ts";
+import { openProposals } from "../../review/decide.ts";
+import { type EdgeImport, type ImportedEdgeFile, importEdgeFiles } from "./edge-files.ts";
+
+export type MapImport = EdgeImport & { url: string | null };
+
+export async function mapImport(
+  session: Session,
+  paths: string[],
+  reason: string,
+): Promise<MapAnswer<MapImport>> {
+  if (!reason.trim()) throw new CarrelError("usage", "An import needs a reason.", "Give it with --reason.");
+  const { library } = session;
+  const administrator = await administratorOf(session);
+  await assertPrivate(session);
+  await judgeLandings(session);
+  const made = await importEdgeFiles(library, administrator, gather(paths), reason.trim());
+  // A repeat names the proposal that still waits, and builds its branch if the first run was stopped before that.
+  const items = library.state.items.among(made.files.flatMap(({ hash }) => (hash ? `edge:${hash}` : [])));
+  const proposal = made.proposal ?? items.find(({ status }) => status === "waiting")?.proposal ?? null;
+  const url = (await openProposals(session)).find(({ number }) => number === proposal)?.url ?? null;
+  const value = { proposal, files: made.files, url };
+  return { value, text: told(value) };
+}
+
+async function administratorOf({ administrator, forge }: Session): Promise<Administrator> {
+  if (administrator) return administrator;
+  const refusal = (remedy: string): CarrelError =>
+    new CarrelError("not-allowed", "Only an administrator can import edges.", remedy);
+  if (!forge)
+    throw refusal(
+      "The forge must say that you are one: give Carrel your token for it, as `carrel doctor` explains.",
+    );
+  const permissions = new Permissions(forge);
+  const actor = permissions.actorOf(await forge.tokenHolder());
+  const proven = await permissions.administrator(actor);
+  if (!proven) throw refusal(`The forge says that ${actor.name} is not one. Nothing was imported.`);
+  return proven;
+}
+
+function told({ proposal, files, url }: MapImport): string {
+  const total = (wanted: ImportedEdgeFile["outcome"]): number =>
+    files.filter(({ outcome }) => outcome === wanted).length;
+  const notes = (refused: boolean, heading: string): string | false => {
+    const noted = files.filter(({ outcome, note }) => note && (outcome === "refused") === refused);
+    return (
+      noted.length > 0 &&
+      `${heading}\n\n${bullets(noted.map(({ name, note }) => `${plain(name)}: ${plain(note ?? "")}.`))}`
+    );
+  };
+  return paragraphs(
+    `${count(files.length, "file")}: ${total("proposed")} proposed, ${total("duplicate")} already here, ${total("refused")} refused.`,
+    notes(true, "Refused:"),
+    notes(false, "To note:"),
+    proposal !== null &&
+      `They wait in proposal ${proposal}. ${url ? `Decide it at ${url}` : `To accept it: \`carrel merge ${proposal}\``}`,
+  );
+}

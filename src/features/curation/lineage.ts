@@ -1,0 +1,192 @@
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { clip, plain } from "../../base/core/markdown-text.ts";
+import { paragraphs } from "../../base/core/words.ts";
+import { blastRadius, supportsIn } from "../../kernel/library/lineage.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { shortSeq } from "../../kernel/map/filing.ts";
+import { edgeEnd, edgeHash } from "../../kernel/map/tuple.ts";
+import { splitPhrase, whereToDecide } from "../../kernel/operations/arguments.ts";
+import type { Command, Invocation } from "../../kernel/operations/slash-command.ts";
+import { blastRadiusText } from "../../kernel/proposals/display/blast-radius.ts";
+import {
+  assertRetractable,
+  begin,
+  type Proposing,
+  retract as proposeRetraction,
+  supersede as proposeSupersession,
+  supersession,
+} from "../../kernel/proposals/map/propose.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
+import type { ProposedEdge } from "../../kernel/record/rows.ts";
+import { workNamed } from "../holdings/intake/work-names.ts";
+import { assertNotHers, firstEdge } from "./arguments.ts";
+import { isLive } from "./conflicts.ts";
+
+/** An edge or a work that a command names. */
+export interface Target {
+  of: "edge" | "work";
+  id: string;
+  edge?: ProposedEdge;
+  /** Plain text, and never personal. */
+  name: string;
+  /** The ids by which other things lean on it. */
+  supports: string[];
+}
+
+function firstTarget(command: Command, view: LibraryView, argument: string): [Target, string] {
+  const [edge, afterEdge = ""] = firstEdge(command, view, argument) ?? [];
+  if (edge)
+    return [
+      {
+        of: "edge",
+        id: edge.hash,
+        edge,
+        name: `edge ${shortSeq(edge.seq)}`,
+        supports: [`edge:${edge.hash}`],
+      },
+      afterEdge,
+    ];
+  const [name, rest] = splitPhrase(argument);
+  if (!name)
+    throw misuse(
+      command,
+      "Name an edge by its number, or a work by its DOI, its file's name, or its title in quotes.",
+    );
+  const { id, title } = workNamed(view, name);
+  return [{ of: "work", id, name: `“${clip(title, 80)}”`, supports: supportsIn(view, id) }, rest];
+}
+
+/** With no reason to follow it, a title needs no quotes. */
+export function onlyTarget(view: LibraryView, argument: string): Target {
+  const whole = /^(edge\s+)?#?[\d~]+$|^["“`]|^$/i.test(argument) ? argument : `"${argument}"`;
+  return firstTarget(blast, view, whole)[0];
+}
+
+function assertInForce({ worker: { library }, turn }: Invocation, { edge, id, name }: Target): void {
+  assertRetractable(library, id);
+  if (!edge) return;
+  assertNotHers(library, [edge], turn.actor);
+  if (!library.main.stands(id))
+    throw new CarrelError(
+      "bad-input",
+      `On the map, ${name} is not in force.`,
+      "One that is only waiting can be dropped with `/drop`.",
+    );
+}
+
+/** Whether one edge supersedes another, or is proposed to, through any number of steps. */
+function replaces(view: LibraryView, successor: string, old: string): boolean {
+  const reached = new Set([edgeEnd(successor)]);
+  for (const end of reached)
+    for (const link of view.state.edges.where("subject", end))
+      if (isLive(view, link.hash)) reached.add(link.object);
+  return reached.has(edgeEnd(old));
+}
+
+function opened(
+  { worker, turn }: Invocation,
+  draft: Drafting,
+  time: string,
+  opening: Parameters<typeof begin>[1],
+): Proposing {
+  return begin({ draft, view: worker.library, time, actor: turn.actor }, opening);
+}
+
+function proposed(
+  { worker: { library } }: Invocation,
+  { proposal }: Proposing,
+  target: Target,
+  fate: string,
+): string {
+  return paragraphs(
+    `Once an administrator approves, ${plain(target.name)} is ${fate}. ${whereToDecide(library, proposal)}`,
+    blastRadiusText(library, blastRadius(library, target.supports)),
+  );
+}
+
+const retract: Command = {
+  name: "retract",
+  takes: "EDGE|WORK REASON",
+  does: "proposes that an edge or a source count as evidence no more",
+  run: (invocation) => (draft, time) => {
+    const [target, reason] = firstTarget(retract, invocation.worker.library, invocation.argument);
+    if (!reason) throw misuse(retract, "Say why.");
+    assertInForce(invocation, target);
+    const proposing = opened(invocation, draft, time, {
+      kind: "map",
+      title: `Retract ${target.name}`,
+      reason,
+    });
+    proposeRetraction(proposing, { of: target.of, id: target.id });
+    return proposed(invocation, proposing, target, "retracted");
+  },
+};
+
+const supersede: Command = {
+  name: "supersede",
+  takes: "OLD with NEW REASON",
+  does: "proposes that one edge, or one source, replace another",
+  run: (invocation) => (draft, time) => {
+    const {
+      worker: { library },
+      argument,
+      pointer,
+      conversation,
+    } = invocation;
+    const [old, rest] = firstTarget(supersede, library, argument);
+    const [successor, reason] = firstTarget(supersede, library, rest.replace(/^(with|by)\s+/i, ""));
+    if (old.of !== successor.of || old.id === successor.id)
+      throw misuse(supersede, "Name two different edges, or two different works.");
+    if (!reason) throw misuse(supersede, "Say why.");
+    assertInForce(invocation, old);
+    if (successor.edge ? !isLive(library, successor.id) : library.main.manifest.tombstones.get(successor.id))
+      throw new CarrelError(
+        "bad-input",
+        `Nothing can be superseded by ${plain(successor.name)}, which is not in force.`,
+        "",
+      );
+    if (successor.edge && replaces(library, old.id, successor.id))
+      throw new CarrelError(
+        "bad-input",
+        `That would go in a circle: ${old.name} is itself proposed in place of ${successor.name}.`,
+        "Close that proposal first.",
+      );
+    const earlier =
+      old.edge &&
+      draft.state.edges.get(edgeHash(supersession(successor.id, old.id), library.main.rules.legend()));
+    if (earlier)
+      throw new CarrelError(
+        "bad-input",
+        `That was proposed as edge ${shortSeq(earlier.seq)}.`,
+        "If it was refused, `/reconsider` brings it back.",
+      );
+
+    const proposing = opened(invocation, draft, time, {
+      kind: old.edge ? "edges" : "map",
+      title: `Supersede ${old.name}`,
+      reason,
+    });
+    if (old.edge && successor.edge)
+      proposeSupersession(proposing, successor.edge, old.edge, {
+        pointers: [pointer],
+        conversation: conversation.id,
+      });
+    else proposeRetraction(proposing, { of: "work", id: old.id, successor: successor.id });
+    return proposed(invocation, proposing, old, `superseded by ${plain(successor.name)}`);
+  },
+};
+
+const blast: Command = {
+  name: "blast-radius",
+  takes: "EDGE|WORK",
+  does: "lists every edge, reply and artifact that leaned on it",
+  run({ worker: { library }, argument }) {
+    const target = onlyTarget(library, argument);
+    return paragraphs(
+      `The blast radius of ${plain(target.name)}:`,
+      blastRadiusText(library, blastRadius(library, target.supports)),
+    );
+  },
+};
+
+export const LINEAGE_COMMANDS = [retract, supersede, blast];

@@ -1,0 +1,41 @@
+import { CARREL } from "../../../base/core/actor.ts";
+import { timestamp } from "../../../base/core/machine.ts";
+import { assertPrivate, catchUp, judgeLandings, type Session } from "../../../kernel/operations/session.ts";
+import type { Chore } from "../../../kernel/reconciler/chore.ts";
+import { type Crawled, crawl, crawlSummary } from "./crawl.ts";
+
+const DAY_MS = 86_400_000;
+
+export const CRAWL_CHORE: Chore = {
+  name: "crawl",
+  command: "carrel crawl",
+  schedule({ state, main, machine }) {
+    const { last, founded } = state.crawl.progress.get();
+    const start = founded ?? timestamp(machine.now());
+    if (!last) return { last: null, due: start, since: start };
+    // Counted in whole days, or a scheduled run that came a minute earlier than yesterday's would skip a night.
+    const day = Math.floor(Date.parse(last.time) / DAY_MS) + main.rules.settings().upkeep["crawl-days"];
+    return { last: last.time, due: timestamp(new Date(day * DAY_MS)) };
+  },
+  async run({ library, progress, signal }) {
+    const crawled = await crawl(library, {
+      scope: "nightly",
+      actor: CARREL,
+      reason: "A crawl was due",
+      progress,
+      signal,
+    });
+    return { ok: crawled.ok, summary: crawlSummary(crawled) };
+  },
+};
+
+/** Covers everything, and leaves its proposals with their branches and pull requests. */
+export async function crawlByHand(session: Session, reason?: string): Promise<Crawled> {
+  const { library, actor, progress } = session;
+  await assertPrivate(session);
+  await judgeLandings(session);
+  const why = reason?.trim() || "Hold every file against the manifest";
+  const crawled = await crawl(library, { scope: "everything", actor, reason: why, progress });
+  await catchUp(session);
+  return crawled;
+}

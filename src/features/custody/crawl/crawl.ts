@@ -1,0 +1,151 @@
+import type { Actor } from "../../../base/core/actor.ts";
+import { count, series } from "../../../base/core/words.ts";
+import { outputOf } from "../../../base/git/process.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import type { Slice } from "../../../kernel/record/events/crawl.ts";
+import { findingKey } from "../../../kernel/record/state.ts";
+import type { Damage } from "./damage.ts";
+import { draftFindings, fileIn, findingFor, unsettledFindings } from "./findings.ts";
+import { isClutter } from "./inventory.ts";
+import { proposeMends } from "./mend.ts";
+import { inSlice, sliceFrom } from "./slice.ts";
+import { struckOff } from "./struck-off.ts";
+import { type Coverage, INBOX, type Survey, survey } from "./survey.ts";
+
+export interface CrawlRequest {
+  /** `nightly` hashes what has changed, what is in doubt, and one slice of the rest. */
+  scope: "everything" | "nightly";
+  actor: Actor;
+  reason: string;
+  progress(message: string): void;
+  signal?: AbortSignal | undefined;
+}
+
+export interface ReportedDamage extends Damage {
+  /** The number of the finding, or of the proposal, that stands for it. */
+  finding: number | null;
+  proposal: number | null;
+  /** What has become of that finding or of its item in that proposal. Null when there is neither. */
+  status: string | null;
+}
+
+export interface Crawled {
+  /** Every file that was due was hashed, and there is no damage but what she has marked as expected. */
+  ok: boolean;
+  commit: string;
+  listed: number;
+  hashed: number;
+  damage: ReportedDamage[];
+  unchecked: Survey["unchecked"];
+  /** The numbers of the findings that this crawl settled. */
+  confirmed: number[];
+  reopened: number[];
+  /** Paths in this folder's store that differ from its last commit. They are no part of the library yet. */
+  uncommitted: string[];
+}
+
+/** Holds the store against the manifest, and puts what it finds on the record as findings and proposals. */
+export async function crawl(library: Library, request: CrawlRequest): Promise<Crawled> {
+  const { actor, reason, progress, signal } = request;
+  const { slice, covers } = (request.scope === "nightly" && (await nightlyShare(library))) || EVERYTHING;
+  const found = await survey(library, { covers, progress, signal });
+  const { commit, hashed, unchecked, damage } = found;
+  const known = new Set(found.listed.map(({ id }) => id));
+  damage.push(
+    ...(await struckOff(library.repository, found)).filter(({ sha256 }) => !known.has(sha256 ?? "")),
+  );
+  const items = await proposeMends(library, found, progress);
+
+  const unread = new Set([
+    ...found.listed.filter((file) => !covers(file)).map(({ id }) => id),
+    ...unchecked.map(({ sha256 }) => sha256),
+  ]);
+  const listed = found.listed.length;
+  const { confirmed, reopened } = await library.append(
+    { subject: "Crawl the store", actor, reason },
+    (draft, time) => {
+      draft.add({
+        type: "crawl.finished",
+        commit,
+        slice,
+        listed,
+        hashed,
+        damage: tally(damage),
+        unchecked: unchecked.map(({ sha256 }) => sha256),
+      });
+      // After a lost race `main` may have moved on, and what was whole a moment ago proves nothing about it.
+      const isCurrent = library.home.tip("main") === commit;
+      return draftFindings(draft, found, (file) => isCurrent && !unread.has(file), time.slice(0, 10));
+    },
+  );
+
+  const reported = damage.map((one): ReportedDamage => {
+    const named = findingFor(one);
+    const finding = named && library.state.findings.get(findingKey(named));
+    const item = library.state.items.get(items.get(one) ?? "");
+    const status = (finding ?? item)?.status ?? null;
+    return { ...one, finding: finding?.number ?? null, proposal: item?.proposal ?? null, status };
+  });
+  const ok = unchecked.length === 0 && reported.every(({ status }) => status === "expected");
+  const uncommitted = await uncommittedInStore(library);
+  return { ok, commit, listed, hashed, damage: reported, unchecked, confirmed, reopened, uncommitted };
+}
+
+/** One sentence of plain text. */
+export function crawlSummary({ listed, hashed, damage, unchecked, uncommitted }: Crawled): string {
+  const counts = Object.entries({ ...tally(damage), "not checked": unchecked.length })
+    .filter(([, number]) => number > 0)
+    .map(([kind, number]) => `${number} ${kind}`);
+  const clean =
+    uncommitted.length > 0
+      ? "what is committed is whole, but this folder differs from it"
+      : "nothing is amiss";
+  return `Hashed ${hashed} of ${count(listed, "file")}: ${counts.length > 0 ? series(counts) : clean}.`;
+}
+
+interface Share extends Pick<Coverage, "covers"> {
+  slice: Slice | null;
+}
+
+const EVERYTHING: Share = { slice: null, covers: () => true };
+
+/** Null when there is no earlier crawl to go on from. */
+async function nightlyShare({ state, main, home, repository }: Library): Promise<Share | null> {
+  const { last, next } = state.crawl.progress.get();
+  if (!last || !(await repository.resolve(last.commit))) return null;
+  const changes = await repository.changes(last.commit, home.tip("main") ?? main.commit);
+  const changed = new Set(changes.map(({ path }) => path));
+  const doubted = new Set([...last.unchecked, ...unsettledFindings(state).map(fileIn)]);
+  const slice = sliceFrom(next, main.rules.settings().upkeep["crawl-cycle"]);
+  return {
+    slice,
+    covers: ({ id, path, entry }) =>
+      changed.has(path) || changed.has(entry) || doubted.has(id) || inSlice(slice, id),
+  };
+}
+
+function tally(damage: Damage[]): Record<Damage["kind"], number> {
+  const counts = { moved: 0, untracked: 0, altered: 0, missing: 0 };
+  for (const { kind } of damage) counts[kind] += 1;
+  return counts;
+}
+
+async function uncommittedInStore({ repository }: Library): Promise<string[]> {
+  if (repository.bare) return [];
+  const args = [
+    "status",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    "--untracked-files=all",
+    "--",
+    "store",
+    "manifest",
+  ];
+  const status = await repository.run({ args, config: ["core.fileMode=false"] });
+  return outputOf(args, status)
+    .split("\0")
+    .slice(0, -1)
+    .map((line) => line.slice(3))
+    .filter((path) => !path.startsWith(INBOX) && !isClutter(path));
+}

@@ -1,0 +1,71 @@
+import { outputOf } from "../../../base/git/process.ts";
+import type { Repository } from "../../../base/git/repository.ts";
+import type { Listed } from "./inventory.ts";
+
+export interface Damage {
+  kind: "moved" | "untracked" | "altered" | "missing";
+  /** Where the manifest says that the file is; for an untracked one, where it lies. */
+  path: string;
+  /** Plain text. */
+  message: string;
+  /** The SHA-256 that the file should have, or that an untracked one has. Null when it is not known. */
+  sha256: string | null;
+  /** Where a moved file now lies. */
+  to?: string;
+  /** The commit that altered or deleted it. Absent when the fault is in storage. */
+  commit?: string;
+  author?: string;
+}
+
+export interface Touch {
+  commit: string;
+  author: string;
+  day: string;
+}
+
+/** The last commit to change a path. Behind a merge, that is the commit that was merged. */
+export async function lastTouch(repository: Repository, tip: string, path: string): Promise<Touch | null> {
+  const format = "--format=%H%x00%an%x00%as";
+  const args = ["log", "-1", "--no-show-signature", "--encoding=UTF-8", format, tip, "--", path];
+  const result = await repository.run({ args, config: ["log.follow=false"] });
+  const [commit, author = "", day = ""] = outputOf(args, result).trim().split("\0");
+  return commit ? { commit, author, day } : null;
+}
+
+/** A file that a commit changed or deleted: who did it, and the line that undoes it. */
+export async function committedDamage(
+  repository: Repository,
+  { approved, tip }: { approved: string; tip: string },
+  kind: "altered" | "missing",
+  { path, label, entry, id }: Pick<Listed, "path" | "label" | "entry"> & { id: string | null },
+): Promise<Damage> {
+  const touch = await lastTouch(repository, tip, path);
+  const opening = `${label}, at ${path}, ${kind === "altered" ? "was altered" : "is missing"}.`;
+  if (!touch) return { kind, path, sha256: id, message: `${opening} No commit of main ever held it.` };
+  const { commit, author, day } = touch;
+  const whole = await wholeAt(repository, [approved, tip], entry);
+  const message = [
+    opening,
+    `Commit ${commit.slice(0, 12)} by ${author} ${kind === "altered" ? "changed" : "deleted"} it on ${day}.`,
+    !(await repository.isAncestor(commit, approved)) && "No administrator has approved that commit.",
+    whole &&
+      whole !== commit &&
+      `To put it back, run this and commit: git checkout ${whole.slice(0, 12)} -- ${forShell(path)}`,
+  ];
+  return { kind, path, sha256: id, commit, author, message: message.filter(Boolean).join(" ") };
+}
+
+/** The commit that brought a manifest entry, at which its file was as the entry says. */
+export async function wholeAt(repository: Repository, tips: string[], entry: string): Promise<string | null> {
+  for (const tip of new Set(tips)) {
+    const added: string[] = [];
+    for await (const { commit, changes } of repository.history(null, tip, entry))
+      if (changes[0]?.status === "added") added.push(commit);
+    if (added.length > 0) return added.at(-1) ?? null;
+  }
+  return null;
+}
+
+function forShell(path: string): string {
+  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,37 @@
+import type { ProposedArtifact } from "../../../kernel/record/tables/artifacts.ts";
+import { artifactFiles, artifactPath, isArtifactPath } from "../../drafts/artifact-file.ts";
+import type { Report } from "../faults.ts";
+import type { Snapshot } from "../snapshot.ts";
+
+export interface ArtifactWitness {
+  proposed: ProposedArtifact[];
+  resolves(pointer: string): Promise<boolean>;
+}
+
+export async function checkArtifacts(
+  main: Snapshot,
+  witness: ArtifactWitness,
+  report: Report,
+): Promise<void> {
+  const unrecorded = new Set(main.paths.filter(isArtifactPath));
+  for (const artifact of witness.proposed) {
+    const files = artifactFiles(artifact);
+    if (!files.some(({ path }) => main.has(path))) continue;
+    for (const { path, content } of files) {
+      unrecorded.delete(path);
+      if ((await main.read(path))?.equals(content)) continue;
+      const fate = main.has(path) ? "is not as it was proposed" : "is missing";
+      report("artifact-altered", path, `This file of proposal ${artifact.proposal} ${fate}.`);
+    }
+    for (const pointer of artifact.sources.pointers) {
+      if (await witness.resolves(pointer)) continue;
+      report(
+        "artifact-pointer",
+        artifactPath(artifact),
+        `It rests on ${pointer}, which is not in the library.`,
+      );
+    }
+  }
+  for (const path of unrecorded)
+    report("artifact-unrecorded", path, "The record holds no proposal of this artifact.");
+}

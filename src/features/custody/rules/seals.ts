@@ -1,0 +1,42 @@
+import { sha256 } from "../../../base/core/hash.ts";
+import { readJson } from "../../../base/core/json.ts";
+import { isEdgePath } from "../../../kernel/library/edge-file.ts";
+import { type Formats, installed } from "../../../kernel/library/governance/formats.ts";
+import { readSealList, SealMark, sealPaths } from "../../../kernel/library/seal.ts";
+import type { Report } from "../faults.ts";
+import { readEach, type Snapshot } from "../snapshot.ts";
+
+export async function checkSeals(main: Snapshot, { sealed }: Formats, report: Report): Promise<void> {
+  for (const id of sealed) {
+    const paths = sealPaths(id);
+    const restore = "Restore it from an earlier commit.";
+    if (readJson(await main.read(paths.mark), SealMark)?.renderer !== id)
+      report(
+        "seal-missing",
+        paths.mark,
+        `The mark that names the successor of ${id} is gone or unreadable. ${restore}`,
+      );
+    const text = await main.read(paths.list);
+    if (!text) {
+      report("seal-missing", paths.list, `The list of the sealed files of ${id} is gone. ${restore}`);
+      continue;
+    }
+    const list = readSealList(text.toString());
+    for await (const { path, bytes } of readEach(main, [...list.keys()])) {
+      if (bytes && sha256(bytes) === list.get(path)) continue;
+      report(
+        "seal-hash",
+        path,
+        `This file has been ${bytes ? "changed" : "removed"} since it was sealed. ${restore}`,
+      );
+    }
+    const renderer = installed(id);
+    for (const path of main.paths)
+      if (isEdgePath(path) && renderer.owns(path) && !list.has(path))
+        report(
+          "seal-unlisted",
+          path,
+          `This file is in ${id}, which is sealed, and the seal does not list it. Remove it.`,
+        );
+  }
+}

@@ -1,0 +1,42 @@
+import { CARREL } from "../../base/core/actor.ts";
+import { timestamp } from "../../base/core/machine.ts";
+import { count } from "../../base/core/words.ts";
+import { PASSAGES_IN_PASSING } from "../../kernel/agents/embeddings/embeddings.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { callsOf, deskFor } from "../../kernel/reconciler/agent-context.ts";
+import type { Chore } from "../../kernel/reconciler/chore.ts";
+import type { Worker } from "../../kernel/reconciler/worker.ts";
+import { Search } from "../../kernel/search/search.ts";
+
+const DAY_MS = 86_400_000;
+
+export const EMBEDDING_CHORE: Chore = { name: "embedding", command: "carrel maintain", schedule, run };
+
+function deskIn(library: Library, signal?: AbortSignal): ReturnType<typeof deskFor> {
+  const setUp = { template: library.main.rules.settings().template };
+  return deskFor(library, new Search(library), { setUp, payer: CARREL, signal });
+}
+
+/** It is due whenever this machine lacks a vector. */
+function schedule(library: Library): ReturnType<Chore["schedule"]> {
+  if (!library.main.rules.settings().embeddings) return null;
+  const wait = deskIn(library).embeddings?.backlog().length ? 0 : DAY_MS;
+  const due = timestamp(new Date(library.machine.now().getTime() + wait));
+  return { last: library.state.usage.embedded.get().time, due };
+}
+
+/** Each share is recorded before the next is sent, so that the budgets see it and a stop loses little. */
+async function run({ library, signal }: Worker): ReturnType<Chore["run"]> {
+  const backlog = deskIn(library).embeddings?.backlog() ?? [];
+  const heading = { subject: "Embed passages", actor: CARREL, reason: "They had no vectors" };
+  for (let done = 0; done < backlog.length; done += PASSAGES_IN_PASSING) {
+    const desk = deskIn(library, signal);
+    const shortfall = await desk.embeddings?.embedPassages(backlog.slice(done, done + PASSAGES_IN_PASSING));
+    if (shortfall && !signal?.aborted) desk.embeddings?.report(shortfall);
+    await library.append(heading, callsOf(desk));
+    if (!shortfall) continue;
+    const left = count(desk.embeddings?.backlog().length ?? 0, "passage is", "passages are");
+    return { ok: false, summary: `${left} still to be embedded. ${shortfall.message}` };
+  }
+  return { ok: true, summary: `${count(backlog.length, "passage was", "passages were")} embedded.` };
+}

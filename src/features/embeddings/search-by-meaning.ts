@@ -1,0 +1,42 @@
+import { count } from "../../base/core/words.ts";
+import { noticeOf } from "../../kernel/agents/embeddings/embeddings.ts";
+import { admitted } from "../../kernel/library/pasted-secrets.ts";
+import { assertPrivate, type Session } from "../../kernel/operations/session.ts";
+import { callsOf, deskFor } from "../../kernel/reconciler/agent-context.ts";
+import { fuse } from "../../kernel/search/embeddings/fusion.ts";
+import type { Hit, Search } from "../../kernel/search/search.ts";
+
+/** Fusion can lift a hit from below the limit, so this many are looked at. */
+const REACH = 60;
+
+export interface Searched {
+  hits: Hit[][];
+  /** Why some or all of the holdings were searched by keyword alone. */
+  notice: string | null;
+}
+
+/** Fuses each query's keyword hits with the passages nearest in meaning. It spends tokens, so it goes on the record. */
+export async function searchByMeaning(
+  session: Session,
+  search: Search,
+  { queries, limit }: { queries: string[]; limit: number },
+  byKeyword: (query: string, limit: number) => Hit[],
+): Promise<Searched> {
+  const { library, actor } = session;
+  const setUp = { template: library.main.rules.settings().template };
+  const desk = deskFor(library, search, { setUp, payer: actor });
+  const { embeddings } = desk;
+  if (!embeddings) return { hits: queries.map((query) => byKeyword(query, limit)), notice: null };
+  await assertPrivate(session);
+  const { rankings, shortfall } = await embeddings.nearest(
+    queries.map((query) => admitted(library, query).text),
+  );
+  const hits = queries.map((query, place) => {
+    const [keywords, near] = [byKeyword(query, Math.max(limit, REACH)), rankings[place] ?? []];
+    embeddings.record(query, keywords, near, shortfall);
+    return fuse(keywords, near).slice(0, limit);
+  });
+  const subject = `Search for ${count(queries.length, "query", "queries")}`;
+  await library.append({ subject, actor, reason: `${actor.name} asked` }, callsOf(desk));
+  return { hits, notice: shortfall && noticeOf(shortfall) };
+}

@@ -1,0 +1,65 @@
+import { CARREL } from "../../base/core/actor.ts";
+import type { Administrator } from "../../kernel/library/administrator.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { Worker } from "../../kernel/reconciler/worker.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
+import type { Disposition } from "../../kernel/record/events/findings.ts";
+import type { Finding } from "../../kernel/record/rows.ts";
+import { type FixCheck, kindOf } from "./kinds.ts";
+
+const CANNOT_TELL: FixCheck = {
+  outcome: "unverifiable",
+  grounds: "Code has no test for a finding of this kind.",
+};
+
+/** Tests whether a finding is fixed, and records the outcome once there is one. */
+export function draftFixCheck(draft: Drafting, view: LibraryView, finding: Finding): FixCheck {
+  const check = kindOf(finding).check?.(view, finding) ?? CANNOT_TELL;
+  const { kind, about } = finding;
+  const { outcome, grounds } = check;
+  if (outcome !== "waiting") draft.add({ type: "fix.checked", kind, about, outcome, grounds, actor: CARREL });
+  return check;
+}
+
+/** A fix is tested at once, and what the test found is returned. */
+export function draftDisposal(
+  draft: Drafting,
+  view: LibraryView,
+  { actor }: Administrator,
+  finding: Finding,
+  decision: { disposition: Disposition; reason: string; command?: string },
+): FixCheck | null {
+  draft.add({ type: "finding.disposed", kind: finding.kind, about: finding.about, ...decision, actor });
+  return decision.disposition === "fixed" ? draftFixCheck(draft, view, finding) : null;
+}
+
+/** Looking starts the count again. Only the first look is recorded when nothing is new: it asks for the dashboard. */
+export function draftLook(draft: Drafting, { actor }: Administrator): void {
+  const { attention } = draft.state;
+  if (attention.tally().findings > 0 || !attention.pace.get().looked)
+    draft.add({ type: "findings.seen", actor });
+}
+
+/** Tests again each fix whose evidence was still to come. */
+export async function confirmFixes({ library }: Worker): Promise<void> {
+  await library.append(
+    { subject: "Check fixes", actor: CARREL, reason: "A finding that is said to be fixed is tested" },
+    (draft) => {
+      for (const finding of draft.state.findings.where("status", "checking"))
+        draftFixCheck(draft, library, finding);
+    },
+  );
+}
+
+/** Follows a reply's findings in their entry. None counts towards two notices, nor once she has seen it. */
+export function draftBurst(draft: Drafting, { state, main }: LibraryView, turn: string): void {
+  const { burst } = main.rules.settings();
+  if (!burst) return;
+  const { replies, noticedThrough } = state.attention.pace.get();
+  const earlier = state.findings
+    .last("unseen", true, burst.findings)
+    .filter((finding) => finding.number > noticedThrough && finding.replies > replies - burst.turns);
+  const findings = earlier.length + draft.findingsRaised;
+  if (findings >= burst.findings)
+    draft.add({ type: "burst.noticed", findings, turns: burst.turns, turn, actor: CARREL });
+}

@@ -1,0 +1,86 @@
+import { count, paragraphs } from "../../base/core/words.ts";
+import { isPersonal, withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { Session } from "../../kernel/operations/session.ts";
+import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
+import { settleMain } from "../../kernel/proposals/landings.ts";
+import type { Finding } from "../../kernel/record/rows.ts";
+import { noteUnprotected } from "../alarms/unprotected.ts";
+import { draftLook } from "./disposal.ts";
+import { findingList, HOW_TO_DISPOSE, tallyText, unsettledText } from "./text.ts";
+
+export interface ListedFinding
+  extends Pick<Finding, "number" | "kind" | "about" | "turn" | "time" | "status"> {
+  new: boolean;
+  by: string;
+  /** Null when it might repeat a withheld turn; and so is `why`. */
+  message: string | null;
+  history: { step: string; by: string; time: string; why: string | null }[];
+}
+
+export interface Findings {
+  new: number;
+  proposals: number;
+  /** How many replies the library has had, for working out a rate. */
+  replies: number;
+  findings: ListedFinding[];
+}
+
+/** Every finding ever raised, oldest first. */
+export function listFindings(view: LibraryView): Findings {
+  const { state } = view;
+  const withheld = state.turns.where("withdrawn", "withheld");
+  const [turns, conversations] = [withheld.map(({ id }) => id), withheld.map((turn) => turn.conversation)];
+  const findings = state.findings.all().map((finding): ListedFinding => {
+    const { number, kind, about, turn, time, status } = finding;
+    const edge = state.edges.get(about.replace(/^edge:/, ""));
+    const source = state.turns.get(turn ?? "") ?? edge;
+    const unsayable =
+      conversations.includes(source?.conversation ?? "") || (edge && isPersonal(view, edge.tuple));
+    return {
+      ...{ number, kind, about, turn, time, status },
+      new: finding.unseen,
+      by: finding.by.name,
+      message: unsayable ? null : withoutPersonalNames(view, finding.message),
+      history: finding.history.map(({ step, by, time, why, command = "" }) => ({
+        ...{ step, time, by: by.name },
+        why: turns.includes(command) ? null : withoutPersonalNames(view, why),
+      })),
+    };
+  });
+  const tally = state.attention.tally();
+  const { replies } = state.attention.pace.get();
+  return { new: tally.findings, proposals: tally.proposals, replies, findings };
+}
+
+/** `all` adds those that are fixed or expected. `most` bounds each list. */
+export function findingsText(shelf: Shelf, { all, most }: { all: boolean; most?: number }): string {
+  const { findings, attention } = shelf.state;
+  const unsettled = unsettledText(shelf, most);
+  const [first] = findings.first(1);
+  const replies = count(attention.pace.get().replies, "reply", "replies");
+  return paragraphs(
+    `**${tallyText(attention.tally())}**`,
+    unsettled,
+    all && findingList(shelf, "Fixed", findings.where("status", "fixed"), most),
+    all && findingList(shelf, "Expected", findings.where("status", "expected"), most),
+    first &&
+      `In all: ${count(findings.size(), "finding")} over ${replies}, the first on ${first.time.slice(0, 10)}.`,
+    unsettled && HOW_TO_DISPOSE,
+  );
+}
+
+/** Raises what a look at the library alone shows. With a forge, its bot does that. */
+export async function raiseStandingFindings({ library, administrator }: Session): Promise<void> {
+  if (!administrator) return;
+  await settleMain(library, null);
+  await noteUnprotected(library);
+}
+
+/** Starts the count of new findings again. False when the library has a forge, which alone knows who is looking. */
+export async function markFindingsSeen({ library, administrator }: Session): Promise<boolean> {
+  if (!administrator) return false;
+  const heading = { subject: "Look at the findings", actor: administrator.actor, reason: "They were listed" };
+  await library.append(heading, (draft) => draftLook(draft, administrator));
+  return true;
+}

@@ -1,0 +1,70 @@
+import { stringify } from "yaml";
+import type { Actor } from "../../base/core/actor.ts";
+import { sha256 } from "../../base/core/hash.ts";
+import { code, plain } from "../../base/core/markdown-text.ts";
+import { count, paragraphs } from "../../base/core/words.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { readYaml } from "../../kernel/library/yaml-file.ts";
+import type { ItemKind } from "../../kernel/proposals/item-kind.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
+import { Grant, grantPath } from "./grant-file.ts";
+import { isShared } from "./token/token.ts";
+
+export const GRANT_ITEM: ItemKind = {
+  files({ state }, id) {
+    const proposed = state.grants.proposed.get(id);
+    return proposed ? [{ path: grantPath(proposed.grant), content: Buffer.from(proposed.file) }] : [];
+  },
+  isOn: ({ state, main }, id) => main.rules.has(grantPath(state.grants.proposed.get(id)?.grant ?? "")),
+  name: ({ state }, id) => `grant ${state.grants.proposed.get(id)?.grant}`,
+  text({ state }, id) {
+    const proposed = state.grants.proposed.get(id);
+    const read = readYaml(proposed?.file ?? "", Grant);
+    if (!proposed || !("value" in read)) return "This grant cannot be read.";
+    const { role, reason, execute } = read.value;
+    return paragraphs(
+      `Grant ${proposed.grant} would let the **${role}**, without asking you each time:`,
+      termsOf(read.value),
+      `Reason: ${plain(reason)}`,
+      execute &&
+        "A command runs on the machine that runs Carrel, with that account's access to files and the network, though with no key in its environment. Grant only a program that you would run yourself on whatever the role writes.",
+      `It cannot be passed on, and \`/revoke ${proposed.grant} REASON\` ends it at once.`,
+    );
+  },
+};
+
+export function termsOf({ write, execute = {}, conversation, expires }: Grant): string {
+  return [
+    ...(write
+      ? [
+          `write drafts under ${code(`drafts/${write}/`)} on the record${isShared(write) ? ", while it holds the token" : ""}`,
+        ]
+      : []),
+    ...Object.entries(execute).map(
+      ([name, { run, seconds }]) =>
+        `run ${code(name)}, which is ${code(JSON.stringify(run))}, for at most ${count(seconds, "second")}`,
+    ),
+    `${conversation ? `in conversation ${conversation}` : "in any conversation"}, until ${expires.slice(0, 16).replace("T", " ")} UTC`,
+  ]
+    .map((term) => `- ${term}`)
+    .join("\n");
+}
+
+/** A grant is named after its proposal, so that two can never share a name. */
+export function proposeGrant(
+  draft: Drafting,
+  { main }: LibraryView,
+  grant: Grant,
+  actor: Actor,
+): { proposal: number; name: string } {
+  const powers = [grant.write && "write", grant.execute && "execute"].filter(Boolean).join(" and ");
+  const proposal = draft.proposal(
+    { kind: "grant", title: `Let the ${grant.role} ${powers}`, reason: grant.reason },
+    actor,
+  );
+  let name = `g${proposal}`;
+  while (main.rules.has(grantPath(name))) name += "a";
+  const file = `# Grant ${name}. It is in force from its merge until it expires, or until /revoke ${name}.\n${stringify(grant, { version: "1.1" })}`;
+  draft.add({ type: "grant.proposed", proposal, grant: name, sha256: sha256(file), file, actor });
+  return { proposal, name };
+}

@@ -1,0 +1,128 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+import { agent } from "../../base/core/actor.ts";
+import { secretsOf } from "../../base/core/machine.ts";
+import { redact } from "../../base/core/secrets.ts";
+import { type Outcome, runProgram } from "../../base/external/granted-program.ts";
+import { blobOf } from "../../kernel/agents/calling/context.ts";
+import type { Tool } from "../../kernel/agents/calling/tool.ts";
+import { legible } from "../../kernel/disclosure/reading.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import type { Worker } from "../../kernel/reconciler/worker.ts";
+import type { Ending } from "../../kernel/record/events/grants.ts";
+import { RECORD_BRANCH } from "../../kernel/record/paths.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
+import { hearUrgent } from "../conversation/commands/urgent.ts";
+import type { GrantedCommand } from "./grant-file.ts";
+import { type Claimant, grantsOf, isInForce, permit } from "./grants.ts";
+import { claimantOf } from "./write-draft.ts";
+
+/** How often a running command's grant is looked at again. On a forge each look costs requests. */
+const LOOK_AGAIN_MS = { local: 500, bot: 3000 };
+
+const Input = z.strictObject({ name: z.string().describe("The name of one of the granted commands.") });
+
+const ENDINGS: Record<Ending, string> = {
+  exited: "ended",
+  "timed-out": "ran past its time limit, and was stopped",
+  revoked: "was stopped, because its grant had ended",
+  stopped: "was stopped with Carrel",
+  failed: "could not be started: its program is not installed where Carrel runs",
+};
+
+export function describeEnding(ending: Ending, code: number | null): string {
+  return `${ENDINGS[ending]}${code === null ? "" : ` with exit code ${code}`}`;
+}
+
+export function runCommandTool(worker: Worker, message: Turn): Tool {
+  const { library } = worker;
+  return {
+    name: "run_command",
+    input: Input,
+    offer({ role }) {
+      const grants = grantsOf(library, claimantOf(worker, message, role), "execute").filter(isInForce);
+      const commands = grants.flatMap(({ execute = {} }) => Object.entries(execute));
+      if (commands.length === 0) return null;
+      return `Runs one fixed command, in a folder that holds your latest drafts as NAME.md, and returns what it prints. The commands: ${commands.map(([name, { run }]) => `${name} (${run.join(" ")})`).join("; ")}`;
+    },
+    async run({ role }, input) {
+      const command = Input.safeParse(input).data?.name;
+      if (command === undefined)
+        return { refused: "A command is chosen by its name alone, and takes no arguments." };
+      const claimant = (): Claimant => claimantOf(worker, message, role);
+      const heading = { actor: agent(role), reason: `A grant allows it, in answer to ${message.id}` };
+
+      await hearUrgent(worker, "revoke");
+      const started = await library.append({ subject: "Start a granted command", ...heading }, (draft) => {
+        const allowed = permit(library, claimant(), "execute", ({ execute = {} }) =>
+          Object.hasOwn(execute, command),
+        );
+        if ("refused" in allowed) return allowed;
+        const [use, granted] = [
+          { grant: allowed.grant.name, turn: message.id, command },
+          allowed.grant.execute?.[command],
+        ];
+        if (!granted) return { refused: "That is outside what was granted." };
+        draft.add({ type: "command.started", ...use, run: granted.run });
+        return { use, granted };
+      });
+      if ("refused" in started) return started;
+
+      const holds = (): boolean =>
+        grantsOf(library, claimant(), "execute").some(
+          (grant) => grant.name === started.use.grant && isInForce(grant),
+        );
+      const { ending, code, output } = await runWhile(worker, started.granted, claimant(), holds);
+      const printed = redact(output, secretsOf(library.machine));
+      const blob = blobOf(printed);
+      await library.append({ subject: `Record the output of ${command}`, ...heading }, (draft) => {
+        draft.add({ type: "command.ended", ...started.use, ending, code, output: blob.id });
+        draft.attach(blob);
+      });
+      const shown = ending === "revoked" ? "" : ` It printed:\n\n${legible(printed)}`;
+      return { text: `The command ${describeEnding(ending, code)}.${shown}` };
+    },
+  };
+}
+
+async function runWhile(
+  worker: Worker,
+  { run, seconds }: GrantedCommand,
+  claimant: Claimant,
+  holds: () => boolean,
+): Promise<Outcome & { ending: Ending }> {
+  const files = await draftsOf(worker.library, claimant);
+  const stop = new AbortController();
+  const end = (ending: Ending): void => stop.abort(ending);
+  const limit = setTimeout(end, seconds * 1000, "timed-out");
+  const signal = worker.signal ? AbortSignal.any([stop.signal, worker.signal]) : stop.signal;
+  const watching = (async () => {
+    while (holds()) {
+      await sleep(LOOK_AGAIN_MS[worker.role], undefined, { signal });
+      await hearUrgent(worker, "revoke");
+    }
+    end("revoked");
+    // A command does not run on while Carrel cannot tell whether its grant stands.
+  })().catch(() => end("stopped"));
+
+  const outcome = await runProgram({ run, files, path: worker.library.machine.env.PATH, signal }).finally(
+    () => {
+      end(worker.signal?.aborted ? "stopped" : "exited");
+      clearTimeout(limit);
+    },
+  );
+  await watching;
+  return { ...outcome, ending: outcome.started ? (stop.signal.reason as Ending) : "failed" };
+}
+
+async function draftsOf(library: Library, claimant: Claimant): Promise<{ path: string; content: Buffer }[]> {
+  const { state, home, repository } = library;
+  const folders = grantsOf(library, claimant, "write").filter(isInForce);
+  const drafts = folders.flatMap(({ write }) => state.grants.drafts.startingWith(`${write}/`));
+  return Promise.all(
+    drafts.map(async ({ name, path }) => ({
+      path: `${name}.md`,
+      content: (await repository.read(home.tip(RECORD_BRANCH) ?? "", path)) ?? Buffer.alloc(0),
+    })),
+  );
+}

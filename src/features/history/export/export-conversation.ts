@@ -1,0 +1,31 @@
+import { clip } from "../../../base/core/markdown-text.ts";
+import { hyphenated } from "../../../base/core/words.ts";
+import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
+import { transcriptHtml } from "./html.ts";
+import { transcriptMarkdown } from "./markdown.ts";
+import { transcriptOf } from "./transcript.ts";
+
+const FORMATS = {
+  markdown: { extension: "md", write: transcriptMarkdown },
+  html: { extension: "html", write: transcriptHtml },
+};
+export type ExportFormat = keyof typeof FORMATS;
+
+const NAME_CHARACTERS = 50;
+/** Some would steer a terminal. They are replaced, since removing one could join its neighbours into markup. */
+const CONTROLS = /[^\P{Cc}\t\n]/gu;
+
+/** A conversation as one file that needs no other, and a name for it. */
+export function exportConversation(
+  shelf: Shelf,
+  conversationId: string,
+  format: ExportFormat,
+): { name: string; text: string } {
+  const transcript = transcriptOf(shelf, conversationId);
+  const { extension, write } = FORMATS[format];
+  const stem = hyphenated(`${transcript.id} ${clip(transcript.title, NAME_CHARACTERS)}`);
+  return {
+    name: `${stem}.${extension}`,
+    text: write(transcript).replace(/\r\n?/g, "\n").replace(CONTROLS, "\ufffd"),
+  };
+}

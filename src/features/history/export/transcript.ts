@@ -1,0 +1,143 @@
+import { CarrelError } from "../../../base/core/errors.ts";
+import { clip, plain } from "../../../base/core/markdown-text.ts";
+import { count, paragraphs } from "../../../base/core/words.ts";
+import { quotedText } from "../../../kernel/disclosure/reading.ts";
+import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
+import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
+import { readable } from "../../../kernel/library/view.ts";
+import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
+import type { Citation } from "../../../kernel/record/events/conversation.ts";
+import { turnNumber } from "../../../kernel/record/paths.ts";
+import type { Turn } from "../../../kernel/record/rows.ts";
+import type { RecordState } from "../../../kernel/record/state.ts";
+import { withCitations } from "../../conversation/display/citations.ts";
+import { scoreLine, verifierComment } from "../../verification/text.ts";
+
+const TITLE_CHARACTERS = 80;
+
+/** A conversation as a reader elsewhere needs it. Fields are plain text unless they say otherwise. */
+export interface Transcript {
+  id: string;
+  title: string;
+  summary: string;
+  turns: ShownTurn[];
+}
+
+export interface ShownTurn {
+  id: string;
+  speaker: string;
+  byPerson: boolean;
+  details: string;
+  /** Anyone's Markdown. Its citations link to the anchors of `passages`. */
+  body: string;
+  passages: Passage[];
+  /** Markdown. Empty where nothing was checked. */
+  score: string;
+}
+
+export interface Passage {
+  number: number;
+  anchor: string;
+  source: string;
+  words: string;
+  pointer: string;
+}
+
+export function transcriptOf({ state, main }: Shelf, id: string): Transcript {
+  const conversation = state.conversations.get(id);
+  if (!conversation)
+    throw new CarrelError(
+      "not-found",
+      `There is no conversation ${JSON.stringify(id)}.`,
+      "Give its id, such as c1.",
+    );
+  // The file is for readers who cannot open the repository, so it links to no forge.
+  const shelf: Shelf = { state, main, forge: null };
+  const current = state.turns.where("conversation", id).filter((turn) => turn.replacedBy === null);
+  const shown = current
+    .filter((turn) => !turn.withdrawn && !(turn.about && state.turns.get(turn.about)?.withdrawn))
+    .map((turn) => ({ turn, place: placeOf(state, turn) }))
+    .sort((a, b) => a.place - b.place);
+  const absent = current.length - shown.length;
+  const leftOut =
+    absent > 0
+      ? ` ${count(absent, "withheld or deleted turn is", "withheld or deleted turns are")} left out.`
+      : "";
+  const opening = shown.find(({ turn }) => turn.actor.kind === "person" && turn.kind !== "command")?.turn;
+  return {
+    id,
+    title:
+      conversation.title.trim() || (opening && clip(state.textOf(opening), TITLE_CHARACTERS)) || "Untitled",
+    summary: `Conversation ${id} of a Carrel library, in ${count(shown.length, "turn")}.${leftOut}`,
+    turns: shown.map(({ turn }) => shownTurn(shelf, turn)),
+  };
+}
+
+/** An edited turn stands where its first wording stood. */
+function placeOf(state: RecordState, turn: Turn): number {
+  const earlier = turn.replaces ? state.turns.get(turn.replaces) : null;
+  return earlier ? placeOf(state, earlier) : turnNumber(turn.id);
+}
+
+function shownTurn(shelf: Shelf, turn: Turn): ShownTurn {
+  const citations = turn.answer?.citations ?? [];
+  const passages = [...new Set(citations.flatMap(({ pointers }) => pointers))].map((pointer, index) => ({
+    number: index + 1,
+    anchor: `${turn.id}-passage-${index + 1}`,
+    source: describeReference(referenceTo(shelf, pointer)),
+    words: readable(shelf, pointer) ? quotedText(shelf, pointer) : "(These words were withdrawn.)",
+    pointer,
+  }));
+  return {
+    id: turn.id,
+    speaker: speakerOf(turn),
+    byPerson: turn.actor.kind === "person",
+    details: detailsOf(turn),
+    body: citedBody(shelf, Buffer.from(shelf.state.textOf(turn)), citations, passages),
+    passages,
+    score: scoreOf(shelf, turn),
+  };
+}
+
+function speakerOf({ actor, kind }: Turn): string {
+  if (actor.kind === "code") return "Carrel";
+  return actor.kind === "agent" && kind !== "imported" ? `The ${actor.name}` : actor.name;
+}
+
+function detailsOf({ id, kind, said, answer, replaces }: Turn): string {
+  return [
+    said.replace(/^(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.]*(?:Z|\+00:00)$/, "$1 $2 UTC"),
+    answer && (answer.binding === OFFLINE ? "offline, with no model" : describeBinding(answer.binding)),
+    kind === "imported" && "imported",
+    kind === "remark" && "from the gallery, and not checked",
+    replaces && "edited",
+    id,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** Each marker becomes "(Drake et al. 2013, p. 3; passage 1)". */
+function citedBody(shelf: Shelf, bytes: Buffer, citations: Citation[], passages: Passage[]): string {
+  let [text, at] = ["", 0];
+  for (const citation of citations) {
+    const cited = withCitations(shelf, Buffer.alloc(0), [{ ...citation, start: 0, end: 0 }]).slice(1, -1);
+    const links = passages
+      .filter(({ pointer }) => citation.pointers.includes(pointer))
+      .map(({ number, anchor }) => `[passage ${number}](#${anchor})`);
+    text += `${bytes.toString("utf8", at, citation.start)}(${[cited, ...links].join("; ")})`;
+    at = citation.end;
+  }
+  return text + bytes.toString("utf8", at);
+}
+
+function scoreOf(shelf: Shelf, { id, answer, verified }: Turn): string {
+  return paragraphs(
+    answer?.truncated && "**This reply was cut off** at its limit of tokens, so it was not checked.",
+    verified && scoreLine(verified.verification),
+    ...shelf.state.attention.overrides
+      .startingWith(`${id} `)
+      .map(({ score, by }) => `**${score}%** · scored by ${plain(by.name)}`),
+    verified && verifierComment(shelf, verified.verification, verified.threshold),
+  );
+}

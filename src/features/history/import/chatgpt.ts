@@ -1,0 +1,159 @@
+import { z } from "zod";
+import { timestamp } from "../../../base/core/machine.ts";
+import {
+  branchTo,
+  type LeaveOut,
+  Malformed,
+  type Omission,
+  type PastTurn,
+  shaped,
+  UNDATED,
+  USER,
+} from "./history.ts";
+
+const Id = z.string().min(1).max(500);
+const Part = z.union([
+  z.string(),
+  z.object({ content_type: z.string().nullish(), text: z.unknown().optional() }),
+]);
+const Message = z.object({
+  author: z.object({ role: z.string() }),
+  create_time: z.number().min(0).max(1e14).nullish(),
+  recipient: z.string().nullish(),
+  content: z.object({
+    content_type: z.string(),
+    parts: z.array(Part.nullable()).nullish(),
+    text: z.string().nullish(),
+  }),
+  metadata: z
+    .object({
+      is_visually_hidden_from_conversation: z.boolean().nullish(),
+      is_thinking_preamble_message: z.boolean().nullish(),
+      model_slug: z.string().max(200).nullish(),
+      attachments: z.array(z.object({ mime_type: z.string().nullish() })).nullish(),
+      // Their shape changes often, and the words can be read without them.
+      content_references: z
+        .array(z.object({ matched_text: z.string().nullish(), alt: z.string().nullish() }))
+        .catch([]),
+    })
+    .nullish(),
+});
+type Message = z.infer<typeof Message>;
+
+const Conversation = z.object({
+  id: Id.nullish(),
+  conversation_id: Id.nullish(),
+  title: z.string().nullish(),
+  current_node: Id.nullish(),
+  mapping: z.record(z.string(), z.object({ parent: Id.nullish(), message: Message.nullish() })),
+});
+type Nodes = Map<string, z.infer<typeof Conversation>["mapping"][string]>;
+
+/** ChatGPT marks a citation or a named thing with private-use characters, which only its own pages can show. */
+const MARK = /\ue200[^\ue200\ue201]*\ue201/g;
+const MARKED_NAME = /^\ue200entity\ue202\["[^"]*",\s*"([^"]+)"/;
+
+/** Every edit and regeneration forks the tree. The branch that ends at `current_node` is the one she last saw. */
+export function readChatGpt(json: unknown, leaveOut: LeaveOut): PastTurn[] {
+  const { id, conversation_id, title, current_node, mapping } = shaped(Conversation, json);
+  const key = conversation_id ?? id;
+  if (!key) throw new Malformed(["conversation_id"], "this is missing");
+  const nodes: Nodes = new Map(Object.entries(mapping));
+  if (current_node && !nodes.has(current_node))
+    throw new Malformed(["current_node"], "this names no message");
+  const branch = branchTo(current_node ?? newestLeaf(nodes), (node) => {
+    const parent = nodes.get(node)?.parent ?? null;
+    if (parent && !nodes.has(parent))
+      throw new Malformed(["mapping", node, "parent"], "this names no message");
+    return parent;
+  });
+  if (!branch) throw new Malformed(["mapping"], "its messages follow one another in a circle");
+  for (const [node, { message }] of nodes) if (message && !branch.has(node)) leaveOut("branches");
+
+  return [...branch].flatMap((node) => {
+    const message = nodes.get(node)?.message;
+    const text = message ? wordsOf(message, leaveOut) : "";
+    if (!message || !text.trim()) return [];
+    const model = message.metadata?.model_slug;
+    return {
+      conversation: `chatgpt:${key}`,
+      title: title ?? "",
+      id: node,
+      actor:
+        message.author.role === "user"
+          ? USER
+          : { kind: "agent", name: model ? `ChatGPT (${model})` : "ChatGPT", id: null },
+      said: message.create_time ? timeOf(message.create_time) : UNDATED,
+      text,
+    };
+  });
+}
+
+function newestLeaf(nodes: Nodes): string | null {
+  const parents = new Set([...nodes.values()].map(({ parent }) => parent));
+  const time = (id: string): number => nodes.get(id)?.message?.create_time ?? 0;
+  const ids = [...nodes.keys()];
+  return (
+    ids
+      .filter((id) => !parents.has(id))
+      .sort((a, b) => time(a) - time(b))
+      .at(-1) ??
+    ids[0] ??
+    null
+  );
+}
+
+/** Seconds since 1970, with every stated digit; or milliseconds where seconds would be absurd. */
+function timeOf(since: number): string {
+  if (since >= 1e11) return new Date(since).toISOString();
+  const fraction = /\.\d+$/.exec(String(since))?.[0] ?? "";
+  return timestamp(new Date(Math.floor(since) * 1000)).replace("Z", `${fraction}Z`);
+}
+
+function wordsOf(message: Message, leaveOut: LeaveOut): string {
+  const { author, content, metadata } = message;
+  const unsaid = whyUnsaid(message);
+  const words = (content.parts ?? [content.text ?? null]).flatMap((part) => {
+    if (part === null || typeof part === "string") return part || [];
+    if (typeof part.text === "string") return part.text;
+    const kind = part.content_type ?? "";
+    leaveOut(/image/.test(kind) ? "images" : /audio|video/.test(kind) ? "recordings" : "unknown");
+    return [];
+  });
+  if (unsaid) {
+    leaveOut(unsaid);
+    return "";
+  }
+  // An attached image is also one of the parts, and is counted there.
+  leaveOut(
+    "attachments",
+    (metadata?.attachments ?? []).filter((file) => !file.mime_type?.startsWith("image/")).length,
+  );
+  const text = words.join("\n\n");
+  if (author.role === "user") return text;
+  return text.replace(MARK, (mark) => {
+    const shown =
+      metadata?.content_references.find(({ matched_text }) => matched_text === mark)?.alt ||
+      MARKED_NAME.exec(mark)?.[1];
+    if (!shown) leaveOut("citations");
+    return shown ?? "";
+  });
+}
+
+/** Null for what was said between her and the model. */
+function whyUnsaid({ author: { role }, recipient, content, metadata }: Message): Omission | null {
+  const type = content.content_type;
+  if (
+    role === "system" ||
+    metadata?.is_visually_hidden_from_conversation ||
+    type.endsWith("editable_context")
+  )
+    return "hidden";
+  if (recipient?.startsWith("canmore.")) return "documents";
+  if (role === "tool" || (recipient ?? "all") !== "all") return "tools";
+  if (type === "thoughts" || type === "reasoning_recap" || metadata?.is_thinking_preamble_message)
+    return "reasoning";
+  return ["user", "assistant"].includes(role) && ["text", "multimodal_text", "code"].includes(type)
+    ? null
+    : "unknown";
+}

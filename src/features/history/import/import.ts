@@ -1,0 +1,114 @@
+import type { Actor } from "../../../base/core/actor.ts";
+import { decodeText } from "../../../base/core/decode.ts";
+import { count } from "../../../base/core/words.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import { admitted, draftRemoval, isSameWording } from "../../../kernel/library/pasted-secrets.ts";
+import type { Drafting } from "../../../kernel/record/drafting.ts";
+import { readExport } from "./exports.ts";
+import type { LeftOut, PastTurn } from "./history.ts";
+import { readLines } from "./json-lines.ts";
+import { isZip, type Member, wholeFile, zipMembers } from "./members.ts";
+import type { Source } from "./zip.ts";
+
+const TURNS_PER_ENTRY = 500;
+const SNIFFED_BYTES = 4096;
+
+export interface Imported {
+  conversations: number;
+  turns: number;
+  /** For a ChatGPT or Claude export: what it holds that is not on the record. */
+  leftOut?: LeftOut;
+}
+
+export interface Importing {
+  library: Library;
+  actor: Actor;
+  /** The file's name, for the record and for errors. */
+  name: string;
+  progress?(message: string, share: number): void;
+}
+
+/** Tells a zip file, an export's JSON and JSON Lines apart by their content. */
+export async function importFile(importing: Importing, source: Source): Promise<Imported> {
+  const { name } = importing;
+  if (isZip(source)) return importExport(importing, zipMembers(name, source));
+  const file = wholeFile(name, source);
+  const isList = /^\s*\[/.test(decodeText(source.read(0, SNIFFED_BYTES))?.text ?? "");
+  return isList ? importExport(importing, [file]) : record(importing, readLines(name, file.read()), "own");
+}
+
+export async function importExport(importing: Importing, members: Member[]): Promise<Imported> {
+  const { turns, leftOut } = readExport(members);
+  return { ...(await record(importing, turns, "export")), leftOut };
+}
+
+/** Her own file may go back to an earlier wording. An export that does so is only an older export. */
+type Origin = "own" | "export";
+
+async function record(importing: Importing, past: PastTurn[], origin: Origin): Promise<Imported> {
+  const { library, actor, name, progress } = importing;
+  const total: Imported = { conversations: 0, turns: 0 };
+  for (let start = 0; start < past.length; start += TURNS_PER_ENTRY) {
+    if (start > 0) progress?.(`Importing ${count(past.length, "turn")}`, start / past.length);
+    const added = await library.append(
+      ({ turns }: Imported) => ({
+        subject: `Import ${count(turns, "turn")}`,
+        actor,
+        reason: `Bring in the history from ${name}`,
+      }),
+      (draft) => draftTurns(draft, importing, past.slice(start, start + TURNS_PER_ENTRY), origin),
+    );
+    total.conversations += added.conversations;
+    total.turns += added.turns;
+  }
+  return total;
+}
+
+function draftTurns(draft: Drafting, importing: Importing, past: PastTurn[], origin: Origin): Imported {
+  const { state } = draft;
+  const { library, actor: importer } = importing;
+  const { template } = library.main.rules.settings();
+  const opened = new Map<string, string>();
+  const renamed = new Set<string>();
+  let turns = 0;
+  for (const { conversation: key, id, actor, said, ...words } of past) {
+    const { text, removed } = admitted(library, words.text);
+    const title = admitted(library, words.title).text;
+    const alias = `import:${key}`;
+    const known = state.conversations.last("alias", alias, 1)[0];
+    const conversation =
+      known?.id ?? opened.get(alias) ?? draft.conversation({ title, template, alias }, importer);
+    if (!known) opened.set(alias, conversation);
+
+    const turnAlias = `import:${conversation}:${id}`;
+    const wordings = state.turns.where("alias", turnAlias);
+    const latest = state.turnByAlias(turnAlias);
+    const compared = origin === "export" || !latest ? wordings : [latest];
+    // A new wording must not bring back what she withheld.
+    if (latest?.withdrawn || compared.some((turn) => isSameWording(library, turn, text))) continue;
+    const turn = draft.turn({
+      conversation,
+      kind: "imported",
+      actor,
+      text,
+      said,
+      alias: turnAlias,
+      replaces: latest?.id,
+    });
+    draftRemoval(draft, { removed, about: `turn:${turn}`, place: `The imported turn ${turn}` });
+    if (title !== words.title)
+      draftRemoval(draft, {
+        removed: 1,
+        about: `title:${conversation}`,
+        place: `The title of ${conversation}`,
+      });
+    turns++;
+
+    // Only an export with something new can be taken to have the later title.
+    if (origin === "export" && known && title && known.title !== title && !renamed.has(conversation)) {
+      draft.add({ type: "conversation.changed", conversation, title, actor: importer });
+      renamed.add(conversation);
+    }
+  }
+  return { conversations: opened.size, turns };
+}

@@ -1,0 +1,150 @@
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { clip, code, plain } from "../../base/core/markdown-text.ts";
+import { paragraphs, series } from "../../base/core/words.ts";
+import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import type { HeldFile } from "../../kernel/library/manifest.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { splitPhrase, whereToDecide } from "../../kernel/operations/arguments.ts";
+import type { Command, Effect, Invocation } from "../../kernel/operations/slash-command.ts";
+import { begin, changeId } from "../../kernel/proposals/map/propose.ts";
+import { CORRECTABLE, type Correctable, correctWork, type Mended, releaseFile } from "./intake/mending.ts";
+import { workNamed } from "./intake/work-names.ts";
+
+const correct: Command = {
+  name: "correct",
+  takes: "WORK FIELD VALUE REASON",
+  does: "proposes a new title, authors, year, doi, arxiv, isbn or ssrn for a work",
+  async run(invocation) {
+    const {
+      worker: { library },
+      turn: { actor },
+      argument,
+    } = invocation;
+    const [name, afterName] = splitPhrase(argument);
+    const [word, afterField] = splitPhrase(afterName);
+    const [value, why] = splitPhrase(afterField);
+    const field = word.toLowerCase().replace(/:$/, "");
+    if (!name) throw misuse(correct, "Name the work.");
+    if (!isCorrectable(field))
+      throw misuse(
+        correct,
+        `After the work, in quotes if it has several words, say which to correct: ${series(Object.keys(CORRECTABLE), "or")}.`,
+      );
+    if (!value.trim()) throw misuse(correct, `Give the new ${CORRECTABLE[field]}.`);
+    if (field === "title" || field === "authors") assertQuoted(correct, afterField);
+    if (!why) throw misuse(correct, "Say why.");
+    const work = workNamed(library, name);
+    const names = library.main
+      .copiesOf(work.id)
+      .flatMap(({ master }) => library.main.manifest.files.get(master)?.name ?? []);
+    if (
+      field === "doi" &&
+      names.length > 1 &&
+      names.some((file) => file.toLowerCase().startsWith(name.toLowerCase()))
+    ) {
+      throw new CarrelError(
+        "bad-input",
+        `That file is one of ${names.length} of “${plain(clip(work.title, 80))}”, and the DOI belongs to them all.`,
+        "To change it for the whole work, name the work by its title. One file cannot be moved to another work.",
+      );
+    }
+    const reason = withoutPersonalNames(library, why);
+    const mended = await correctWork(library, work, field, value.trim(), { actor, reason });
+    return propose(
+      invocation,
+      mended,
+      `Correct the ${CORRECTABLE[field]} of “${clip(work.title, 60)}”`,
+      reason,
+    );
+  },
+};
+
+const release: Command = {
+  name: "release",
+  takes: 'FILE [as "TITLE"] REASON',
+  does: "proposes that a file leave quarantine",
+  async run(invocation) {
+    const {
+      worker: { library },
+      turn: { actor },
+      argument,
+    } = invocation;
+    const [name, rest] = splitPhrase(argument);
+    const [title, why] = /^as\s+["“`]/i.test(rest) ? splitPhrase(rest.slice("as".length)) : ["", rest];
+    if (!name) throw misuse(release, "Name the file.");
+    const file = quarantinedNamed(library, name);
+    if (!why) throw misuse(release, "Say why.");
+    assertNotWaiting(library, file.id);
+    const reason = withoutPersonalNames(library, why);
+    const mended = await releaseFile(library, file, title.trim() || null, { actor, reason });
+    return propose(invocation, mended, `Release ${clip(file.name, 60)} from quarantine`, reason);
+  },
+};
+
+function isCorrectable(field: string): field is Correctable {
+  return Object.hasOwn(CORRECTABLE, field);
+}
+
+/** Without quotes, all but the first word of a title would be taken for the reason. */
+function assertQuoted(command: Command, text: string): void {
+  if (!/^(["“][^"”]*["”]|`[^`]*`)/.test(text)) throw misuse(command, "Put the new words in quotes.");
+}
+
+/** By any of its names, or by the start of its hash. */
+function quarantinedNamed({ main }: LibraryView, written: string): HeldFile {
+  const wanted = written.normalize("NFC").toLowerCase();
+  const found = main
+    .quarantined()
+    .filter(
+      (file) =>
+        main.namesOf(file).some((name) => name.normalize("NFC").toLowerCase() === wanted) ||
+        (wanted.length >= 8 && file.id.startsWith(wanted)),
+    );
+  if (found[0] && found.length === 1) return found[0];
+  if (found.length === 0)
+    throw new CarrelError(
+      "not-found",
+      `No file ${code(written)} is in quarantine.`,
+      "`/holdings` lists those that are, once their proposal is merged. Put a name with spaces in quotes.",
+    );
+  const choices = found.map(({ id, flags }) => `${code(id.slice(0, 12))} (${plain(flags.join(", "))})`);
+  throw new CarrelError(
+    "not-found",
+    `Several files in quarantine are called ${code(written)}.`,
+    `In place of the name, write ${series(choices, "or")}.`,
+  );
+}
+
+function assertNotWaiting({ state }: LibraryView, file: string): void {
+  const waiting = state.proposals
+    .where("status", "open")
+    .find(({ number }) =>
+      state.waitingIn(number).some(({ mending }) => mending?.kind === "release" && mending.subject === file),
+    );
+  if (waiting)
+    throw new CarrelError("bad-input", `Its release is already waiting, in proposal ${waiting.number}.`, "");
+}
+
+function propose(
+  { worker: { library }, turn: { actor } }: Invocation,
+  { mending, files, calls }: Mended,
+  title: string,
+  reason: string,
+): Effect {
+  return (draft, time) => {
+    if (mending.kind === "release") assertNotWaiting(library, mending.subject);
+    calls?.(draft);
+    const { proposal } = begin({ draft, view: library, time, actor }, { kind: "holdings", title, reason });
+    draft.add({
+      type: "mending.proposed",
+      proposal,
+      change: changeId(proposal, mending.subject),
+      mending,
+      files,
+      actor,
+    });
+    return paragraphs(`Proposed: ${plain(mending.summary)}`, whereToDecide(library, proposal));
+  };
+}
+
+export const CATALOGUE_COMMANDS: Command[] = [correct, release];

@@ -1,0 +1,68 @@
+import type { Element } from "hast";
+import { fromHtml } from "hast-util-from-html";
+import { type Decoded, decodeText } from "../../../../base/core/decode.ts";
+import { type Extraction, unreadable } from "../extraction.ts";
+import { fitting } from "../note.ts";
+import { isPaywall, paywalled } from "../paywall.ts";
+import { articleOf } from "./article.ts";
+import { describedBy, type Tag } from "./catalogue.ts";
+import { removeHidden } from "./hidden.ts";
+import { markdownOf } from "./markdown.ts";
+import { attribute, element, elementsIn, linesOf, wordsOf } from "./tree.ts";
+
+export function readHtml(bytes: Buffer): Extraction {
+  const { text, encoding } = decodeMarkup(bytes);
+  const page = fromHtml(text);
+  const elements = elementsIn(page);
+  const tags = elements.filter(({ tagName }) => tagName === "meta").map(tagOf);
+  const named = [tags.find(([name]) => name === "og:title")?.[1], firstWords(elements, "title")];
+  removeHidden(page);
+  const body = elements.find(({ tagName }) => tagName === "body") ?? element("body", []);
+  const asksPassword = elementsIn(body).some((one) => attribute(one, "type") === "password");
+  const surroundings = `${linesOf(body)}\n${asksPassword ? "Password" : ""}`;
+  const article = articleOf(body, named.find(Boolean));
+  const markdown = markdownOf(article);
+  const judged = (read: Extraction): Extraction =>
+    isPaywall(markdown, surroundings) ? paywalled(read) : read;
+  if (markdown.trim() === "") {
+    const remedy = "Open it in a browser. If it shows the text that you want, print it to PDF and add that.";
+    return judged(unreadable("empty", "The web page has no words in it.", remedy));
+  }
+  const description = describedBy(tags);
+  const titles = [description.title, firstWords(elementsIn(article), "h1"), ...named];
+  return judged({
+    readable: true,
+    mediaType: "text/html",
+    extractor: "html/v1",
+    markdown,
+    pages: null,
+    encoding,
+    ...description,
+    title: titles.map((title) => fitting(title ?? "")).find(Boolean) ?? null,
+  });
+}
+
+/** The character set that a page declares counts only where its bytes are not Unicode: editors leave it stale. */
+export function decodeMarkup(bytes: Buffer): Decoded {
+  const guessed = decodeText(bytes) ?? { text: bytes.toString("utf8"), encoding: "utf-8" };
+  const label = /<[^<>]*(?:charset|encoding)=["']?([\w-]+)/i.exec(bytes.toString("latin1", 0, 4096))?.[1];
+  if (guessed.encoding !== "windows-1252" || !label) return guessed;
+  try {
+    const decoder = new TextDecoder(label);
+    if (/^(?:utf|windows-1252)/.test(decoder.encoding)) return guessed;
+    return { text: decoder.decode(bytes), encoding: decoder.encoding };
+  } catch {
+    return guessed;
+  }
+}
+
+function tagOf(meta: Element): Tag {
+  return [attribute(meta, "name") || attribute(meta, "property"), attribute(meta, "content")];
+}
+
+function firstWords(elements: Element[], name: string): string | undefined {
+  return elements
+    .filter(({ tagName }) => tagName === name)
+    .map(wordsOf)
+    .find(Boolean);
+}

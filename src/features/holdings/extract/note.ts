@@ -1,0 +1,104 @@
+import { toString as textOf } from "mdast-util-to-string";
+import { remark } from "remark";
+import { z } from "zod";
+import type { Decoded } from "../../../base/core/decode.ts";
+import { flattened } from "../../../base/core/words.ts";
+import { type Extraction, unreadable } from "./extraction.ts";
+import { fieldOf, splitFrontMatter } from "./front-matter.ts";
+
+const MARKDOWN_EXTENSIONS = ["md", "markdown", "mdown", "mkd", "mdx", "qmd", "rmd"];
+const TERMINAL_COLOUR = /[^\P{Cc}\t\n]\[[\d;]{0,20}m/gu;
+const TITLE_SEARCH_CHARS = 4000;
+const MAX_TITLE_CHARS = 400;
+const MAX_FIRST_LINE_CHARS = 150;
+
+const scalar = z.union([z.string(), z.number()]).transform((value) => flattened(String(value)));
+const author = z.union([
+  scalar,
+  z.object({ name: scalar }).transform(({ name }) => name),
+  z.object({ given: scalar, family: scalar }).transform(({ given, family }) => `${given} ${family}`),
+]);
+const parser = remark().freeze();
+
+/** Reads Markdown or plain text. The words stay as they were written. */
+export function readNote(extension: string, { text, encoding }: Decoded): Extraction {
+  const { fields, body } = splitFrontMatter(plain(text));
+  if (body.trim() === "") {
+    return unreadable("empty", "The file has no words in it.", "Check that it was saved, then add it again.");
+  }
+  const isMarkdown = MARKDOWN_EXTENSIONS.includes(extension);
+  return {
+    readable: true,
+    mediaType: isMarkdown ? "text/markdown" : "text/plain",
+    extractor: isMarkdown ? "markdown/v1" : "text/v1",
+    markdown: `${withoutPageMarks(body).trimEnd()}\n`,
+    pages: null,
+    encoding,
+    title: scalar.safeParse(fieldOf(fields, "title")).data || titleOf(body),
+    authors: authorsOf(fieldOf(fields, "authors", "author")),
+    year: yearOf(fieldOf(fields, "year", "date", "published")),
+    fields,
+  };
+}
+
+/** With LF line ends and no control characters. */
+function plain(text: string): string {
+  return text
+    .replace(/\r\r?\n|[\r\v\u0085\u2028]/g, "\n")
+    .replace(/[\f\u2029]/g, "\n\n")
+    .replace(TERMINAL_COLOUR, "")
+    .replace(/[^\P{Cc}\t\n]|\ufeff/gu, "");
+}
+
+/** Only an extractor may say where a page begins, or a note could forge the page in a citation. */
+export function withoutPageMarks(text: string): string {
+  return text.replace(/<(?=!--\s*page\s*\d)/gi, "&lt;");
+}
+
+export function titleOf(body: string): string | null {
+  const plainHeading = /^# +([^\n*_`[\]<&\\#]+)(?:\n|$)/.exec(body)?.[1];
+  if (plainHeading?.trim()) return fitting(plainHeading);
+  const blocks = parser
+    .parse(body.slice(0, TITLE_SEARCH_CHARS))
+    .children.filter(({ type }) => type !== "html");
+  const headings = blocks.filter((block) => block.type === "heading");
+  const [first] = blocks;
+  const leading = first?.type === "heading" ? first : headings.find(({ depth }) => depth === 1);
+  if (leading) return fitting(textOf(leading, { includeHtml: false }));
+  const opening =
+    first?.type === "paragraph" || (first?.type === "code" && /^\s/.test(body)) ? textOf(first) : "";
+  if (isTitleLike(opening)) return fitting(opening.split("\n")[0]?.replace(/^title:/i, "") ?? "");
+  return headings[0] ? fitting(textOf(headings[0], { includeHtml: false })) : null;
+}
+
+/** A short line that is no sentence, and does not run on into the next. */
+function isTitleLike(paragraph: string): boolean {
+  const [line = "", next] = paragraph.split("\n", 2).map((part) => part.trim());
+  if (line.length > MAX_FIRST_LINE_CHARS || !/\p{L}/u.test(line)) return false;
+  if (/[.,;:。，]$|^[{[<|]|^\S+:\/\/|^(?!title:)[a-z_-]+ ?[:=]/.test(line)) return false;
+  return next === undefined || (line.length < 60 && !/^\p{Ll}/u.test(next));
+}
+
+export function fitting(title: string): string | null {
+  const line = flattened(title);
+  return line !== "" && line.length <= MAX_TITLE_CHARS ? line : null;
+}
+
+function authorsOf(value: unknown): string[] {
+  if (typeof value !== "string") {
+    return [value].flat().flatMap((entry) => author.safeParse(entry).data || []);
+  }
+  return flattened(value)
+    .split(/;|,? and | & /)
+    .flatMap((part) => {
+      // "Lovelace, Ada" is one person; "Ada Lovelace, Mary Somerville" is two.
+      const names = part.split(",").map((name) => name.trim());
+      return names.every((name) => /\S \p{L}{2}/u.test(name)) ? names : [part.trim()];
+    })
+    .filter((name) => name !== "");
+}
+
+function yearOf(value: unknown): number | null {
+  const year = /(?<!\d)(1\d{3}|20\d\d)(?!\d)/.exec(scalar.safeParse(value).data ?? "");
+  return year ? Number(year[0]) : null;
+}

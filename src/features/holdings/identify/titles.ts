@@ -1,0 +1,29 @@
+import { parse } from "node:path";
+import { plainText } from "../../../base/core/plain-text.ts";
+import type { Extracted } from "../extract/extraction.ts";
+
+const FIRST_LINE_CHARS = 80;
+const PLACEHOLDER = /^(?:untitled(?: document)?|no title|unknown|(?:microsoft word - )?document ?\d*)$/i;
+
+/** A title that says something, or null. */
+export function usable(title: string | null): string | null {
+  return title && /[\p{L}\p{N}]/u.test(title) && !PLACEHOLDER.test(title) ? title : null;
+}
+
+/** For a note with no heading: its first line or, when that is not prose, its name. */
+export function makeshiftTitle(name: string, { markdown }: Extracted): string {
+  const first = markdown.trimStart().slice(0, 1000).split("\n", 1)[0] ?? "";
+  const line = plainText(first.replace(/^(?:[-*+>#]+ +(?:\[[ x]\] )?)+/, ""));
+  if (!/^["“‘'(¿¡]?[\p{L}\p{N}]/u.test(line) || !/\p{L}/u.test(line) || /^\S+:\/\/|^```/.test(first))
+    return (
+      parse(name)
+        .name.replace(/[_\s]+/g, " ")
+        .trim() || name
+    );
+  const characters = [...line];
+  if (characters.length <= FIRST_LINE_CHARS) return line.replace(/[.,;:]$/, "");
+  return `${characters
+    .slice(0, FIRST_LINE_CHARS)
+    .join("")
+    .replace(/[,;:]? \S{0,20}$/, "")}…`;
+}

@@ -1,0 +1,202 @@
+import type { Actor } from "../../../base/core/actor.ts";
+import { CarrelError } from "../../../base/core/errors.ts";
+import { sha256 } from "../../../base/core/hash.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import type { HeldFile } from "../../../kernel/library/manifest.ts";
+import { admitted } from "../../../kernel/library/pasted-secrets.ts";
+import { branchOf } from "../../../kernel/proposals/contents.ts";
+import type { Drafting } from "../../../kernel/record/drafting.ts";
+import type { Holding, Mending, ProposedFile } from "../../../kernel/record/events/proposals.ts";
+import type { Item } from "../../../kernel/record/rows.ts";
+import type { Identifiers } from "../extract/identifiers.ts";
+import type { Arrival } from "./gather.ts";
+import { type Master, readMaster } from "./master.ts";
+import { draftRemovals, masterWithoutSecrets } from "./secrets.ts";
+import { identifiersIn, NO_IDENTIFIERS, Shelver, type Shelving } from "./shelving.ts";
+import { fileLimit } from "./stowing.ts";
+import { shortId, waitingFiles } from "./works.ts";
+
+export interface AddedFile extends Identifiers {
+  name: string;
+  outcome: "shelved" | "duplicate" | "quarantined";
+  /** Null when the file could not be opened. */
+  sha256: string | null;
+  title: string | null;
+  flags: string[];
+  /** Why it is quarantined. */
+  reason: string | null;
+}
+
+export interface Addition {
+  actor: Actor;
+  arrivals: Arrival[];
+  reason: string;
+  /** `--model`. */
+  model?: string | undefined;
+  /** `share` is how much is done, from 0 to 1. */
+  progress(message: string, share?: number): void;
+}
+
+/** What a duplicate still changes: it leaves its name as an alias, or leaves the inbox. */
+export interface Duplicate {
+  change: string;
+  mending: Mending;
+  files: ProposedFile[];
+}
+
+export interface Batch {
+  files: AddedFile[];
+  /** By the master's hash. Those that were waiting already are among them. */
+  shelvings: Map<string, Shelving>;
+  duplicates: Duplicate[];
+  /** Puts into an entry the model calls that were made, and the keys that were removed. */
+  calls(draft: Drafting): void;
+}
+
+/** Reads the arrivals one at a time, and stores their blobs. Only paths and ids are kept in memory. */
+export async function readBatch(
+  library: Library,
+  { actor, arrivals, model, progress }: Addition,
+): Promise<Batch> {
+  const limit = await fileLimit(library);
+  const shelver = new Shelver(library, actor, model);
+  const heldIds = library.main.fileIds();
+  const waiting = new Map(waitingFiles(library).map((item) => [item.holding?.sha256, item]));
+  const files: AddedFile[] = [];
+  const shelvings = new Map<string, Shelving>();
+  const duplicates = new Map<string, Duplicate>();
+
+  for (const [place, arrival] of arrivals.entries()) {
+    const name = admitted(library, arrival.name).text;
+    await stopIfInterrupted(library, actor, shelver);
+    progress(`Reading ${place + 1} of ${arrivals.length}: ${name}`, place / arrivals.length);
+    const read = await readMaster(arrival, limit);
+    const master = "readable" in read || read.committed ? read : masterWithoutSecrets(library, read);
+    if ("readable" in master) {
+      const { flag, reason } = master;
+      files.push({
+        name,
+        outcome: "quarantined",
+        sha256: null,
+        title: null,
+        ...NO_IDENTIFIERS,
+        flags: [flag],
+        reason,
+      });
+      continue;
+    }
+    const held = heldIds.has(master.sha256) && library.main.manifest.files.get(master.sha256);
+    if (held) {
+      files.push({ ...asHeld(library, held), name });
+      const duplicate = await duplicateOf(
+        shelver,
+        arrival,
+        master,
+        library.main.namesOf(held),
+        held.path !== null,
+      );
+      if (duplicate) duplicates.set(duplicate.change, duplicate);
+      continue;
+    }
+    const twin =
+      shelvings.get(master.sha256) ??
+      (await waitingShelving(library, shelver, waiting.get(master.sha256), master, limit));
+    const shelving = twin ?? (await shelver.shelve(master, limit));
+    shelvings.set(master.sha256, shelving);
+    files.push({ ...asAdded(shelving.holding), name, ...(twin && { outcome: "duplicate" }) });
+    const isKept = master.content !== null;
+    if (!twin) shelving.files.push(...leavingInbox(arrival, isKept));
+    else {
+      const leaves = isKept && !twin.files.some(({ path }) => path === arrival.inbox);
+      const duplicate = await duplicateOf(shelver, arrival, master, [twin.holding.name], leaves);
+      if (duplicate) duplicates.set(duplicate.change, duplicate);
+    }
+  }
+  await stopIfInterrupted(library, actor, shelver);
+  await shelver.flush();
+  const addCalls = shelver.cataloguer.takeCalls();
+  const calls = (draft: Drafting): void => {
+    addCalls(draft);
+    draftRemovals(
+      draft,
+      Array.from(shelvings.values(), ({ holding }) => holding),
+    );
+  };
+  return { files, shelvings, duplicates: [...duplicates.values()], calls };
+}
+
+/** The files are given up, but the calls that were made about them were paid for. */
+async function stopIfInterrupted(library: Library, actor: Actor, { cataloguer }: Shelver): Promise<void> {
+  if (!library.machine.interrupted?.aborted) return;
+  const heading = { subject: "Record the calls of an addition", actor, reason: "It was interrupted" };
+  await library.append(heading, cataloguer.takeCalls());
+  throw new CarrelError(
+    "interrupted",
+    "Carrel was stopped, and these files were not added.",
+    "Add them again.",
+  );
+}
+
+/** Null unless the file is waiting. If its branch was lost, only she has the bytes, so it is shelved afresh. */
+async function waitingShelving(
+  library: Library,
+  shelver: Shelver,
+  item: Item | undefined,
+  master: Master,
+  limit: number,
+): Promise<Shelving | null> {
+  if (!item?.holding) return null;
+  const { holding, files = [] } = item;
+  if (library.home.tip(branchOf(item.proposal))) return { holding, files };
+  const afresh = await shelver.shelve({ ...master, name: holding.name }, limit);
+  return { ...afresh, remade: true, files: [...afresh.files, ...files.filter(({ oid }) => oid === null)] };
+}
+
+async function duplicateOf(
+  shelver: Shelver,
+  arrival: Arrival,
+  { sha256: file }: Master,
+  names: string[],
+  leaves: boolean,
+): Promise<Duplicate | null> {
+  const { name } = arrival;
+  const isNewName = !names.includes(name);
+  const files = leavingInbox(arrival, leaves);
+  if (isNewName)
+    files.push(await shelver.entry("aliases", { id: shortId(`alias ${file} ${name}`), file, name }));
+  if (files.length === 0) return null;
+  const summary = isNewName
+    ? `${name} is the same file as ${names[0]}. Both names are kept.`
+    : `${name} is here already, and only leaves the inbox.`;
+  return {
+    change: sha256(JSON.stringify(files)),
+    mending: { kind: "duplicate", subject: file, summary },
+    files,
+  };
+}
+
+/** A file of which no copy could be kept stays in the inbox, since nothing is ever deleted. */
+function leavingInbox({ inbox }: Arrival, isKept: boolean): ProposedFile[] {
+  return inbox && isKept ? [{ path: inbox, oid: null }] : [];
+}
+
+function asAdded({ name, outcome, sha256, title, identifiers, flags, reason }: Holding): AddedFile {
+  return { name, outcome, sha256, title, ...(identifiers ?? NO_IDENTIFIERS), flags, reason };
+}
+
+function asHeld({ main }: Library, file: HeldFile): AddedFile {
+  const work = main.workOf(file);
+  const { flags } = main.manifest.releases.get(file.id) ?? file;
+  return {
+    name: file.name,
+    outcome: "duplicate",
+    sha256: file.id,
+    title: work?.title ?? null,
+    ...identifiersIn(work ?? file.identifiers ?? NO_IDENTIFIERS),
+    flags: [
+      ...flags.filter((flag) => flag !== "suggested"),
+      ...(work?.describedBy === "model" ? ["suggested"] : []),
+    ],
+    reason: work ? null : file.reason,
+  };
+}

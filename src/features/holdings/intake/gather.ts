@@ -1,0 +1,52 @@
+import { readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { CarrelError, messageOf, systemCode } from "../../../base/core/errors.ts";
+
+/** What operating systems and editors leave in folders. A file that is named outright is always taken. */
+const CLUTTER = /^(\.|~\$|Thumbs\.db$|desktop\.ini$|__MACOSX$|Icon\r$)/;
+
+export interface Arrival {
+  /** Where it is on this machine. That never enters the library. */
+  path: string;
+  name: string;
+  /** Its path on `main`, which begins with store/inbox/, if it came that way. Shelving it takes it out of there. */
+  inbox?: string;
+  /** Its path on `main`, if it lies in the store already. The store only grows, so it is catalogued where it is. */
+  lies?: string | undefined;
+}
+
+/** The files at and under some paths, each once, in order of name. */
+export function gather(paths: string[]): Arrival[] {
+  const arrivals: Arrival[] = [];
+  const folders = new Set<string>();
+  const visit = (path: string, named: boolean): void => {
+    try {
+      if (statSync(path).isDirectory()) {
+        const real = realpathSync(path);
+        if (folders.has(real)) return;
+        folders.add(real);
+        for (const name of readdirSync(path).sort()) if (!CLUTTER.test(name)) visit(join(path, name), false);
+        return;
+      }
+    } catch (error) {
+      // Inside a folder, what cannot be opened is reported with the rest, and stops nothing.
+      if (named) throw unopenable(path, error);
+    }
+    arrivals.push({ path, name: basename(path) });
+  };
+  for (const path of paths) visit(path, true);
+  if (arrivals.length > 0) return arrivals;
+  throw new CarrelError(
+    "bad-input",
+    `There are no files in ${paths.join(", ")}.`,
+    "Name a file, or a folder that holds some.",
+  );
+}
+
+function unopenable(path: string, error: unknown): CarrelError {
+  const happened =
+    systemCode(error) === "ENOENT"
+      ? `There is no ${path}.`
+      : `${path} cannot be opened (${messageOf(error)}).`;
+  return new CarrelError("bad-input", happened, "Check the path. Nothing was added.");
+}

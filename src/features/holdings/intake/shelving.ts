@@ -1,0 +1,189 @@
+import type { Actor } from "../../../base/core/actor.ts";
+import { jsonFile, sha256 } from "../../../base/core/hash.ts";
+import { inMib } from "../../../base/core/limits.ts";
+import { hyphenated } from "../../../base/core/words.ts";
+import { BlobWriter } from "../../../base/git/blob-writer.ts";
+import { blobId } from "../../../base/git/repository.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import { type ManifestKind, type ManifestRows, manifestEntryPath } from "../../../kernel/library/manifest.ts";
+import { SECRET_REMOVED } from "../../../kernel/library/pasted-secrets.ts";
+import type { Holding, ProposedFile } from "../../../kernel/record/events/proposals.ts";
+import { extract } from "../extract/extract.ts";
+import type { Extracted } from "../extract/extraction.ts";
+import type { Identifiers } from "../extract/identifiers.ts";
+import { Cataloguer } from "../identify/cataloguer.ts";
+import type { Identity } from "../identify/identity.ts";
+import type { Master } from "./master.ts";
+import { extractedWithoutSecrets, mayKeepWithSecret, NOT_KEPT } from "./secrets.ts";
+import { accessPath, type Described, frontMatter, masterPath, quarantinePath } from "./shelf-marks.ts";
+import { stow } from "./stowing.ts";
+import { newTerritoryTest } from "./territory.ts";
+import { shortId, Works } from "./works.ts";
+
+export const NO_IDENTIFIERS: Identifiers = { doi: null, arxiv: null, isbn: null, ssrn: null };
+
+const UNIDENTIFIED =
+  "The file can be read, but it has no identifier and no usable title. Give it a title with /release.";
+
+/** Everything that one master adds to `main`. */
+export interface Shelving {
+  holding: Holding;
+  files: ProposedFile[];
+  /** Set when it replaces the shelving of a waiting file whose branch was lost. */
+  remade?: true;
+}
+
+/** A file's place in the catalogue, and the writes that give it that place. */
+interface Catalogued {
+  work: ManifestRows["works"];
+  expression: string;
+  flags: string[];
+  files: ProposedFile[];
+}
+
+export function identifiersIn({ doi, arxiv, isbn, ssrn }: Identifiers): Identifiers {
+  return { doi, arxiv, isbn, ssrn };
+}
+
+/** Turns the masters of one batch into blobs for `main`. They are in git once `flush` has returned. */
+export class Shelver {
+  readonly cataloguer: Cataloguer;
+  private readonly library: Library;
+  private readonly blobs: BlobWriter;
+  private readonly works: Works;
+  private readonly isNewTerritory: (text: string) => boolean;
+
+  constructor(library: Library, payer: Actor, model?: string) {
+    this.library = library;
+    this.cataloguer = new Cataloguer(library, payer, model);
+    this.blobs = new BlobWriter(library.repository);
+    this.works = new Works(library);
+    this.isNewTerritory = newTerritoryTest(library);
+  }
+
+  async shelve(master: Master, limit: number): Promise<Shelving> {
+    const { name, sha256: id, bytes, content } = master;
+    if (!content) {
+      const reason = `The file has ${inMib(bytes)}, over this library's limit of ${inMib(limit)}, so no copy was kept. Split or compress it, and add the result.`;
+      return this.quarantine(master, ["over-limit"], reason);
+    }
+    const read = await extract(name, content, { machine: this.library.machine });
+    if (!read.readable) return this.quarantine(master, [read.flag, ...(read.flags ?? [])], read.reason);
+    const extracted = extractedWithoutSecrets(this.library, read);
+    if (extracted !== read && !mayKeepWithSecret(master, read))
+      return this.quarantine({ ...master, content: null }, [SECRET_REMOVED], NOT_KEPT);
+    const identity = await this.cataloguer.identify(name, extracted);
+    const found = [...(extracted.flags ?? []), ...identity.flags];
+    if (identity.identifiedBy === null)
+      return this.quarantine(master, ["unidentified", ...found], UNIDENTIFIED);
+
+    const stowed = await this.keep(master, masterPath(master, identity));
+    const { work, expression, files, ...catalogued } = await this.catalogue(master, identity, extracted);
+    const outcome = {
+      outcome: "shelved" as const,
+      flags: [...catalogued.flags, ...stowed.flags],
+      reason: null,
+    };
+    const identifiers = identifiersIn(identity);
+    const { identifiedBy } = identity;
+    const file = {
+      id,
+      expression,
+      name,
+      path: stowed.path,
+      bytes,
+      ...outcome,
+      fields: extracted.fields,
+      identifiedBy,
+      identifiers,
+    };
+    return {
+      holding: { sha256: id, name, title: identity.title, ...outcome, work: work.id, identifiers },
+      files: [...stowed.files, await this.entry("files", file), ...files],
+    };
+  }
+
+  /** The work, the expression and, where there is text, the access copy. */
+  async catalogue(master: Master, identity: Described, extracted: Extracted | null): Promise<Catalogued> {
+    const { works, tombstones } = this.library.main.manifest;
+    const { work, shared } = await this.works.of(master, identity);
+    const { mediaType = "application/octet-stream", pages = null } = extracted ?? {};
+    // The same format and length make another copy; anything else, another expression.
+    const expression = shortId(`expression ${work.id} ${mediaType} ${pages}`);
+    const files = [await this.entry("expressions", { id: expression, work: work.id, mediaType, pages })];
+    if (!shared || !works.get(work.id)) files.push(await this.entry("works", work));
+    if (extracted) {
+      const text = Buffer.from(frontMatter(master, extracted, identity.species) + extracted.markdown);
+      const path = accessPath(master, identity);
+      const copy = { id: sha256(text), master: master.sha256, path, extractor: extracted.extractor };
+      files.push(await this.write(path, text), await this.entry("copies", copy));
+    }
+    const flags = [
+      ...(extracted?.flags ?? []),
+      ...identity.flags,
+      identity.describedBy === "model" && "suggested",
+      shared && "same-work",
+      shared &&
+        identity.title !== null &&
+        hyphenated(identity.title) !== hyphenated(work.title) &&
+        "other-title",
+      shared && tombstones.get(work.id) !== null && "withdrawn",
+      extracted !== null && this.isNewTerritory(`${work.title}\n${extracted.markdown}`) && "new-territory",
+    ].filter((flag) => flag !== false);
+    return { work, expression, flags: [...new Set(flags)], files };
+  }
+
+  entry<Kind extends ManifestKind>(kind: Kind, row: ManifestRows[Kind]): Promise<ProposedFile> {
+    return this.write(manifestEntryPath(kind, row.id), jsonFile(row));
+  }
+
+  flush(): Promise<void> {
+    return this.blobs.flush();
+  }
+
+  private async quarantine(
+    master: Master,
+    flags: string[],
+    reason: string,
+    identity?: Identity,
+  ): Promise<Shelving> {
+    const { name, sha256: id, bytes } = master;
+    const stowed = await this.keep(master, quarantinePath(master));
+    const outcome = {
+      outcome: "quarantined" as const,
+      flags: [...new Set([...flags, ...stowed.flags])],
+      reason,
+    };
+    const known = identity && { identifiers: identifiersIn(identity) };
+    const file = {
+      id,
+      expression: null,
+      name,
+      path: stowed.path,
+      bytes,
+      ...outcome,
+      fields: {},
+      ...known,
+    };
+    return {
+      holding: { sha256: id, name, title: identity?.title ?? null, ...outcome, ...known },
+      files: [...stowed.files, await this.entry("files", file)],
+    };
+  }
+
+  /** Where a master is kept, and the write that puts it there. The path is null when it is too large to keep. */
+  private async keep(
+    { lies, content, hadSecret }: Master,
+    shelf: string,
+  ): Promise<{ path: string | null; flags: string[]; files: ProposedFile[] }> {
+    if (lies || !content) return { path: lies ?? null, flags: [], files: [] };
+    const stowed = await stow(this.library, shelf, content);
+    const flags = hadSecret ? [SECRET_REMOVED, ...stowed.flags] : stowed.flags;
+    return { path: stowed.path, flags, files: [await this.write(stowed.path, stowed.content)] };
+  }
+
+  private async write(path: string, content: Buffer): Promise<ProposedFile> {
+    await this.blobs.write(content);
+    return { path, oid: blobId(content) };
+  }
+}

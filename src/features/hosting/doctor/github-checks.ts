@@ -1,0 +1,174 @@
+import { z } from "zod";
+import { series } from "../../../base/core/words.ts";
+import { actionsBarred, actionsMayOpenPulls } from "../../../base/forge/admin/actions.ts";
+import { missingLabels, recentCarrelPosts } from "../../../base/forge/admin/repository.ts";
+import { appNamedBy, fulfils, readRulesets, rulesetsFor } from "../../../base/forge/admin/rulesets.ts";
+import { VENDORED, WORKFLOW } from "../../../kernel/library/action-files.ts";
+import { readYaml } from "../../../kernel/library/yaml-file.ts";
+import { fittingsFor, labelsFor } from "../setup/fittings.ts";
+import { KEY_NAMES, settingsUrl, storedKeys, WITHOUT_RULESETS } from "../setup/steps.ts";
+import { namesOtherRepository } from "../setup/workflow.ts";
+import { type Check, type Diagnosis, fault, type OnGitHub, ok, warning } from "./patient.ts";
+
+export const GITHUB_CHECKS: Record<string, Check<OnGitHub>> = {
+  settings,
+  protection,
+  workflow,
+  permissions,
+  secrets,
+  mode,
+  files,
+};
+
+const UPGRADE = "Run `carrel github upgrade`, and merge its pull request.";
+const JOB_WRITES = ["contents", "issues", "pull-requests", "statuses"];
+const LATELY_MS = 7 * 24 * 3_600_000;
+
+const Permissions = z.union([z.string(), z.record(z.string(), z.string())]).optional();
+const Workflow = z.object({
+  permissions: Permissions,
+  jobs: z.record(z.string(), z.object({ permissions: Permissions })),
+});
+
+function setup({ client: { address }, mode }: OnGitHub, app: number | null = null): string {
+  return `\`carrel github setup ${address.owner}/${address.repo}${mode === "app" ? ` --app ${app ?? "ID"}` : ""}\``;
+}
+
+/** GitHub shows some settings only to an administrator. */
+function hidden({ facts }: OnGitHub, what: string): Diagnosis | null {
+  return facts.permissions?.admin === false
+    ? warning(`Only an administrator can see ${what}.`, "Ask one to run `carrel doctor`.")
+    : null;
+}
+
+async function settings(patient: OnGitHub): Promise<Diagnosis> {
+  const { facts, client, library } = patient;
+  const fix = `Run ${setup(patient)}.`;
+  if (facts.archived)
+    return fault("The repository is archived.", `Unarchive it at ${settingsUrl(client.address)}`);
+  if (!facts.has_issues) return fault("Issues are turned off, so there is nowhere to talk.", fix);
+  if (facts.default_branch !== "main")
+    return fault(`The default branch is ${facts.default_branch}, and must be main.`, fix);
+  const missing = await missingLabels(client, labelsFor(library.main.rules.templateNames()));
+  if (missing.length > 0)
+    return warning(`The repository lacks these labels: ${series(missing.map(({ name }) => name))}.`, fix);
+  return ok("Issues are on, the labels are there, and main is the default branch.");
+}
+
+async function protection(patient: OnGitHub): Promise<Diagnosis> {
+  const found = await readRulesets(patient.client);
+  if (!found)
+    return warning(
+      WITHOUT_RULESETS,
+      `Give write access only to people whom you trust; or change plan, and run ${setup(patient)}.`,
+    );
+  const app = appNamedBy(found);
+  // With an App whose ID no ruleset gives, any ID shows what is missing.
+  const wanted = rulesetsFor(patient.mode === "app" ? (app ?? 1) : app);
+  const amiss = wanted.filter(
+    (ruleset) => !found.some((one) => one.name === ruleset.name && fulfils(one, ruleset)),
+  );
+  if (amiss.length === 0)
+    return ok("Rulesets let only an administrator merge, require the checks, and keep history.");
+  return fault(
+    `These rulesets are missing, off or altered: ${series(amiss.map(({ name }) => `“${name}”`))}.`,
+    `Run ${setup(patient, app)}.`,
+  );
+}
+
+async function workflow({ library: { repository, home }, mode, facts }: OnGitHub): Promise<Diagnosis | null> {
+  if (mode === "app") return null;
+  const main = home.tip("main") ?? "";
+  const vendored = (await repository.list(main, ".github")).map(({ path }) => path);
+  if (!["action.yml", "dist/index.mjs"].every((name) => vendored.includes(`${VENDORED}${name}`)))
+    return fault(`${VENDORED} holds no copy of Carrel, so nothing is answered.`, UPGRADE);
+  const text = (await repository.read(main, WORKFLOW)) ?? Buffer.alloc(0);
+  if (namesOtherRepository(text, facts.id))
+    return fault(`${WORKFLOW} runs only in another repository, so nothing is answered.`, UPGRADE);
+  const read = readYaml(String(text), Workflow);
+  if ("problem" in read) return fault(`${WORKFLOW} is not a workflow that GitHub can run.`, UPGRADE);
+  const grants = Object.values(read.value.jobs).map((job) => job.permissions ?? read.value.permissions);
+  const lacking = JOB_WRITES.filter(
+    (scope) =>
+      !grants.some((grant) =>
+        typeof grant === "string" ? grant === "write-all" : grant?.[scope] === "write",
+      ),
+  );
+  return lacking.length > 0
+    ? fault(`The workflow may not write ${series(lacking, "or")}.`, UPGRADE)
+    : ok("The workflow is installed, and may write what it must.");
+}
+
+async function permissions(patient: OnGitHub): Promise<Diagnosis | null> {
+  if (patient.mode === "app") return null;
+  const unseen = hidden(patient, "what Actions may do");
+  if (unseen) return unseen;
+  const barred = await actionsBarred(patient.client);
+  if (barred) return fault(barred, `Allow them at ${settingsUrl(patient.client.address, "/actions")}`);
+  if (await actionsMayOpenPulls(patient.client)) return ok("Actions may run, and may open pull requests.");
+  return fault(
+    "Actions may not open pull requests, so proposals wait on their branches.",
+    `Run ${setup(patient)}.`,
+  );
+}
+
+async function secrets(patient: OnGitHub): Promise<Diagnosis | null> {
+  if (patient.mode === "app") return null;
+  const unseen = hidden(patient, "which secrets are stored");
+  if (unseen) return unseen;
+  const stored = await storedKeys({ client: patient.client, exists: true });
+  if (stored.length > 0) return ok(`The repository has ${series(stored)}.`);
+  return warning(
+    "The repository has no Anthropic or OpenAI key, so their models cannot answer there.",
+    `Set ${series(KEY_NAMES, "or")}, and run ${setup(patient)}.`,
+  );
+}
+
+async function mode(patient: OnGitHub): Promise<Diagnosis> {
+  const { client, library, machine } = patient;
+  const pinned = appNamedBy((await readRulesets(client)) ?? []);
+  if (patient.mode === "app") {
+    const seen =
+      pinned !== null ||
+      (await recentCarrelPosts(client)).some(({ login }) => login !== "github-actions[bot]");
+    return seen
+      ? ok("There is no workflow, so only an App can answer. It needs `carrel serve` to be running.")
+      : warning(
+          "There is no workflow, and no sign of an App, so it may be that nothing answers.",
+          `For the Action, run \`carrel github setup ${client.address.owner}/${client.address.repo} --action\`. For an App, start \`carrel serve\`.`,
+        );
+  }
+  // What an App said before the workflow came, or long ago, does not show that it is still at work.
+  const args = [
+    "log",
+    "-1",
+    "--first-parent",
+    "--diff-filter=A",
+    "--format=%ct",
+    "--no-patch",
+    library.home.tip("main") ?? "",
+    "--",
+    WORKFLOW,
+  ];
+  const since = Math.max(
+    Number(await library.repository.git(args)) * 1000,
+    machine.now().getTime() - LATELY_MS,
+  );
+  const post = (await recentCarrelPosts(client)).find(
+    ({ login, at }) => login !== "github-actions[bot]" && Date.parse(at) >= since,
+  );
+  if (!post && pinned === null) return ok("The Action answers, and there is no sign of an App.");
+  return fault(
+    `The Action and an App are both on: the workflow is installed, and ${post ? `${post.login} posted as Carrel at ${post.at}` : `the rulesets name App ${pinned}`}.`,
+    `To keep the App, run ${setup({ ...patient, mode: "app" }, pinned)}. To keep the Action, uninstall the App and run ${setup(patient)}.`,
+  );
+}
+
+async function files({ library, mode, facts }: OnGitHub): Promise<Diagnosis> {
+  const fittings = await fittingsFor(library, mode, facts.id);
+  if (fittings.length === 0) return ok("The files in .github match this copy of Carrel.");
+  return warning(
+    `These differ from what this copy of Carrel would install: ${series(fittings.map(({ path }) => path))}.`,
+    UPGRADE,
+  );
+}

@@ -1,0 +1,41 @@
+import type { Machine } from "../../../base/core/machine.ts";
+import type { AdminClient } from "../../../base/forge/admin/client.ts";
+import type { RepositoryFacts } from "../../../base/forge/admin/repository.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import type { Mode } from "../setup/fittings.ts";
+
+/** A `fault` stops Carrel from working or from being trusted. A `warning` is worth knowing. */
+export interface Diagnosis {
+  status: "ok" | "warning" | "fault";
+  message: string;
+  fix: string | null;
+}
+
+/** Null when the check does not apply. */
+export type Check<Patient> = (patient: Patient) => Diagnosis | null | Promise<Diagnosis | null>;
+
+export interface OnMachine {
+  machine: Machine;
+}
+
+export interface InLibrary extends OnMachine {
+  library: Library;
+}
+
+export interface OnGitHub extends InLibrary {
+  client: AdminClient;
+  facts: RepositoryFacts;
+  mode: Mode;
+}
+
+export function ok(message: string): Diagnosis {
+  return { status: "ok", message, fix: null };
+}
+
+export function warning(message: string, fix: string): Diagnosis {
+  return { status: "warning", message, fix };
+}
+
+export function fault(message: string, fix: string): Diagnosis {
+  return { status: "fault", message, fix };
+}

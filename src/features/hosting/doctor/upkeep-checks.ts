@@ -1,0 +1,64 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { series } from "../../../base/core/words.ts";
+import { CHORES } from "../../../commands/upkeep/chores.ts";
+import { scheduleOf } from "../../../kernel/reconciler/chore.ts";
+import { missingBackup } from "../../backup/chores.ts";
+import { lapseOf } from "../../backup/lapses.ts";
+import { failedDrill } from "../../backup/results.ts";
+import { type Check, type Diagnosis, type InLibrary, ok, warning } from "./patient.ts";
+import { syncingService } from "./synced-folder.ts";
+
+/** A chore that fell due last night is not late: the scheduled run may be still to come. */
+const GRACE_MS = 2 * 86_400_000;
+
+export const UPKEEP_CHECKS: Record<string, Check<InLibrary>> = { upkeep, backup, folder };
+
+function upkeep({ library, machine }: InLibrary): Diagnosis | null {
+  const overdue = CHORES.flatMap((chore) => {
+    const schedule = scheduleOf(chore, library);
+    return schedule && (schedule.misdated || Date.parse(schedule.due) + GRACE_MS < machine.now().getTime())
+      ? [{ ...chore, ...schedule }]
+      : [];
+  });
+  // The check of the backup tells of that.
+  if (overdue.length === 0 && CHORES.some((chore) => chore.obstacle?.(library))) return null;
+  if (overdue.length === 0) return ok("No upkeep is overdue.");
+  const late = overdue.map(({ name, due, last, misdated }) => {
+    if (misdated)
+      return `The ${name} is overdue: it would count from ${misdated.slice(0, 10)}, so a clock was wrong, or is.`;
+    const done = last ? `was last done on ${last.slice(0, 10)}` : "has never been done";
+    return `The ${name} is overdue since ${due.slice(0, 10)}, and ${done}.`;
+  });
+  const commands = series(overdue.map(({ command }) => `\`${command}\``));
+  const cause = library.forge ? " Then see that the scheduled workflow, or the App, is running." : "";
+  return warning(late.join(" "), `Run \`carrel maintain\`, or ${commands}.${cause}`);
+}
+
+function backup({ library }: InLibrary): Diagnosis | null {
+  const amiss = [missingBackup(library), failedDrill(library), lapseOf(library, "copy")].flatMap(
+    (one) => one ?? [],
+  );
+  if (amiss.length === 0) return null;
+  return warning(amiss.map(({ problem }) => problem).join(" "), amiss.map(({ remedy }) => remedy).join(" "));
+}
+
+function folder({ library: { repository }, machine: { env } }: InLibrary): Diagnosis | null {
+  const paths = [repository.dir, repository.commonDir].map((path) => realpathSync.native(path));
+  const [service] = paths.flatMap((path) => syncingService(path) ?? markedService(path, env.HOME) ?? []);
+  if (!service) return null;
+  return warning(
+    `This library is inside a folder that ${service} syncs. Syncing copies git's files one by one, and can corrupt the library.`,
+    "Move it to a folder that is not synced, and use `carrel mirror` for a backup.",
+  );
+}
+
+/** Two that no name gives away: a Dropbox folder that was renamed, and a Mac whose Desktop and Documents are in iCloud. */
+function markedService(path: string, home: string | undefined): string | null {
+  for (let above = path; above !== dirname(above); above = dirname(above))
+    if (existsSync(join(above, ".dropbox.cache"))) return "Dropbox";
+  if (!home || !existsSync(home)) return null;
+  const [top = ""] = relative(realpathSync.native(home), path).split("/");
+  const inICloud = join(home, "Library", "Mobile Documents", "com~apple~CloudDocs", top);
+  return ["Desktop", "Documents"].includes(top) && existsSync(inICloud) ? "iCloud" : null;
+}

@@ -1,0 +1,127 @@
+import { stringify } from "yaml";
+import { CarrelError } from "../../../base/core/errors.ts";
+import { clip } from "../../../base/core/markdown-text.ts";
+import { packageFiles } from "../../../base/core/package-files.ts";
+import type { Label } from "../../../base/forge/admin/repository.ts";
+import { blobId, type FileWrite } from "../../../base/git/repository.ts";
+import { VENDORED, WORKFLOW } from "../../../kernel/library/action-files.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import { ALARM_LABEL } from "../../alarms/alarms.ts";
+import { IGNORED_LABEL } from "../../conversation/forge/new-posts.ts";
+import { namesOtherRepository, workflowFor } from "./workflow.ts";
+
+/** Who does Carrel's work on GitHub. */
+export type Mode = "action" | "app";
+
+const FORMS = ".github/ISSUE_TEMPLATE/carrel-";
+
+/** GitHub's limits. */
+const LABEL_CHARACTERS = 50;
+const FORM_DESCRIPTION_CHARACTERS = 200;
+
+/** A file under .github that is not as this copy of Carrel would have it. */
+export type Fitting = FileWrite & { change: "added" | "modified" | "removed" };
+
+/** An App needs no file, so a library without the workflow is taken to have an App. */
+export async function modeOf({ repository, home }: Library): Promise<Mode> {
+  return (await repository.read(home.tip("main") ?? "", WORKFLOW)) ? "action" : "app";
+}
+
+/** What must change on `main` for it to hold the workflow, the Action and the issue forms, and none that are stale. */
+export async function fittingsFor(library: Library, mode: Mode, repositoryId: number): Promise<Fitting[]> {
+  const wanted = [...(mode === "action" ? actionFiles(repositoryId) : []), ...issueForms(library)];
+  const listed = await library.repository.list(library.home.tip("main") ?? "", ".github");
+  const ours = listed.filter(
+    ({ path }) => path === WORKFLOW || path.startsWith(VENDORED) || path.startsWith(FORMS),
+  );
+  const held = new Map(ours.map(({ path, oid }) => [path, oid]));
+  return [
+    ...wanted
+      .filter(({ path, content }) => held.get(path) !== blobId(content))
+      .map((file): Fitting => ({ ...file, change: held.has(file.path) ? "modified" : "added" })),
+    ...ours
+      .filter(({ path }) => !wanted.some((file) => file.path === path))
+      .map(({ path }): Fitting => ({ path, remove: true, change: "removed" })),
+  ];
+}
+
+/** A workflow that she has edited is hers to keep, but it must name this repository. */
+export async function keepingHerWorkflow(
+  { repository, home }: Library,
+  fittings: Fitting[],
+  repositoryId: number,
+): Promise<Fitting[]> {
+  const hers = await repository.read(home.tip("main") ?? "", WORKFLOW);
+  return fittings.flatMap((fitting) => {
+    if (!hers || fitting.path !== WORKFLOW || fitting.change !== "modified") return fitting;
+    return namesOtherRepository(hers, repositoryId)
+      ? { ...fitting, content: workflowFor(repositoryId, hers) }
+      : [];
+  });
+}
+
+export function labelsFor(templates: string[]): Label[] {
+  return [
+    { name: IGNORED_LABEL, color: "cfd3d7", description: "Carrel neither records nor answers this issue" },
+    { name: ALARM_LABEL, color: "b60205", description: "Something needs an administrator's attention" },
+    ...templates.filter(fitsLabel).map((name) => ({
+      name: labelOf(name),
+      color: "c5def5",
+      description: `A conversation set up by templates/${name}.yml`,
+    })),
+  ];
+}
+
+function labelOf(template: string): string {
+  return `template:${template}`;
+}
+
+function fitsLabel(template: string): boolean {
+  return labelOf(template).length <= LABEL_CHARACTERS;
+}
+
+function actionFiles(repositoryId: number): { path: string; content: Buffer }[] {
+  const files = packageFiles("action");
+  if (!files.some(({ path }) => path === "dist/index.mjs")) {
+    throw new CarrelError(
+      "internal",
+      "This copy of Carrel has not built its Action.",
+      "Run `npm ci` in Carrel's folder.",
+    );
+  }
+  return [
+    { path: WORKFLOW, content: workflowFor(repositoryId) },
+    ...files.map(({ path, content }) => ({ path: `${VENDORED}${path}`, content })),
+  ];
+}
+
+/** One field each, because GitHub writes every field's label into the issue as a heading. */
+function issueForms({ main: { rules } }: Library): { path: string; content: Buffer }[] {
+  return rules
+    .templateNames()
+    .filter(fitsLabel)
+    .map((name) => {
+      const placeholder = "Ask a question of your library, or type /help.";
+      const form = {
+        name: name === rules.settings().template ? "Conversation" : `Conversation: ${name}`,
+        description: clip(
+          rules.template(name).for.replace(/\s+/g, " ").trim().padEnd(3, "."),
+          FORM_DESCRIPTION_CHARACTERS,
+        ),
+        labels: [labelOf(name)],
+        body: [
+          {
+            type: "textarea",
+            id: "message",
+            attributes: { label: "Message", placeholder },
+            validations: { required: true },
+          },
+        ],
+      };
+      const note = `# Made from templates/${name}.yml. \`carrel github upgrade\` writes it again.\n`;
+      return {
+        path: `${FORMS}${name}.yml`,
+        content: Buffer.from(note + stringify(form, { lineWidth: 0, version: "1.1" })),
+      };
+    });
+}

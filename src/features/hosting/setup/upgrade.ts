@@ -1,0 +1,113 @@
+import { describeActor } from "../../../base/core/actor.ts";
+import { CarrelError } from "../../../base/core/errors.ts";
+import { sha256 } from "../../../base/core/hash.ts";
+import { timestamp } from "../../../base/core/machine.ts";
+import { code } from "../../../base/core/markdown-text.ts";
+import { carrelVersion } from "../../../base/core/package-files.ts";
+import { paragraphs, series } from "../../../base/core/words.ts";
+import { compareUrl, pullUrl } from "../../../base/forge/address.ts";
+import { AdminClient } from "../../../base/forge/admin/client.ts";
+import { createLabel, missingLabels, whoAmI } from "../../../base/forge/admin/repository.ts";
+import { tokenAdvice } from "../../../base/forge/admin/token-advice.ts";
+import type { Forge } from "../../../base/forge/forge.ts";
+import { WORKFLOW } from "../../../kernel/library/action-files.ts";
+import { personAtKeyboard } from "../../../kernel/library/administrator.ts";
+import { ownToken, personalForge } from "../../../kernel/library/forge-access.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import { judgeLandings, sessionIn } from "../../../kernel/operations/session.ts";
+import { transfer } from "./destination.ts";
+import { type Fitting, fittingsFor, labelsFor, modeOf } from "./fittings.ts";
+
+export interface Upgrade {
+  files: { path: string; change: Fitting["change"] }[];
+  /** The pull request. Null when nothing differs, and in a dry run. */
+  url: string | null;
+}
+
+/** Proposes this copy of Carrel, its workflow and fresh issue forms to a library on GitHub. */
+export async function upgrade(library: Library, { dryRun }: { dryRun: boolean }): Promise<Upgrade> {
+  const address = library.forge;
+  if (address?.kind !== "github") {
+    throw new CarrelError(
+      "usage",
+      "This library is not on GitHub.",
+      "To put it there, run `carrel github setup OWNER/REPO`.",
+    );
+  }
+  const token = await ownToken(library);
+  if (!token) throw new CarrelError("not-allowed", "Carrel has no GitHub token.", tokenAdvice(address));
+  // A template that she has just merged gets its form.
+  if (!dryRun) await judgeLandings(await sessionIn(library));
+  const forge = await personalForge(address, token, library.machine);
+  const fittings = await fittingsFor(library, await modeOf(library), await forge.repositoryId());
+  const files = fittings.map(({ path, change }) => ({ path, change }));
+  if (dryRun || files.length === 0) return { files, url: null };
+
+  const client = new AdminClient(address, token);
+  await whoAmI(client);
+  if (files.some(({ path }) => path === WORKFLOW)) assertScopes(client);
+  for (const label of await missingLabels(client, labelsFor(library.main.rules.templateNames())))
+    await createLabel(client, label);
+  return {
+    files,
+    url: await proposeFittings(library, forge, fittings, `Upgrade Carrel to ${carrelVersion()}`),
+  };
+}
+
+/** Call it after a request, which is how the scopes become known. */
+export function assertScopes({ scopes, address }: AdminClient): void {
+  const lacking = ["repo", "workflow"].filter((scope) => scopes && !scopes.includes(scope));
+  if (lacking.length === 0) return;
+  throw new CarrelError(
+    "not-allowed",
+    `Your token lacks the ${series(lacking.map(code))} scope${lacking.length > 1 ? "s" : ""}, so GitHub would refuse the library's files.`,
+    tokenAdvice(address),
+  );
+}
+
+/** A commit on top of `main`, in her name. It moves no branch. */
+export async function commitFittings(
+  library: Library,
+  fittings: Fitting[],
+  subject: string,
+): Promise<string> {
+  return library.repository.commit({
+    parents: [library.home.tip("main") ?? ""],
+    files: fittings,
+    subject,
+    actor: describeActor(await personAtKeyboard(library.repository)),
+    reason: `Fit the library to Carrel ${carrelVersion()} on GitHub`,
+    at: timestamp(library.machine.now()),
+  });
+}
+
+/**
+ * Opens a pull request with her token, or finds the one that is open, and returns its address. It is hers and not a
+ * proposal on the record: the bot rebuilds a proposal's branch, and GitHub lets no bot push a workflow.
+ */
+export async function proposeFittings(
+  library: Library,
+  forge: Forge,
+  fittings: Fitting[],
+  title: string,
+): Promise<string> {
+  const { repository, home } = library;
+  const digest = sha256(
+    fittings.map((file) => `${file.path} ${"content" in file ? sha256(file.content) : ""}`).join(),
+  );
+  const stem = `upgrade/${digest.slice(0, 8)}-`;
+  const open = (await forge.openPulls()).find(({ branch }) => branch?.startsWith(stem));
+  if (open) return pullUrl(forge.address, open.number);
+
+  const branch = `${stem}${home.tip("main")?.slice(0, 8)}`;
+  if (!(await transfer(repository, ["ls-remote", "origin", `refs/heads/${branch}`])))
+    await home.advance(branch, null, await commitFittings(library, fittings, title));
+  const text = paragraphs(
+    `This fits the library to Carrel ${carrelVersion()}. It changes only these files, and takes effect when an administrator merges it.`,
+    fittings.map(({ path, change }) => `- ${code(path)} is ${change}`).join("\n"),
+    fittings.some(({ path, change }) => path === WORKFLOW && change === "modified") &&
+      "If you have edited the workflow, look at its changes before you merge: they undo your edits.",
+  );
+  const pull = await forge.createPull(branch, title, { marker: "upgrade", text });
+  return pull === "forbidden" ? compareUrl(forge.address, branch) : pullUrl(forge.address, pull.number);
+}

@@ -1,0 +1,65 @@
+import { plain } from "../../base/core/markdown-text.ts";
+import { decodedLabel, type LibraryView } from "../../kernel/library/view.ts";
+import { type FiledEdge, shortSeq } from "../../kernel/map/filing.ts";
+import { inPlainWords, type Tuple } from "../../kernel/map/tuple.ts";
+import { Graph, inShelfOrder } from "./queries/graph.ts";
+
+/** What a query gives: a value for programs, and Markdown for people. */
+export interface MapAnswer<Value> {
+  value: Value;
+  text: string;
+}
+
+export type HashedEdge = FiledEdge & { hash: string };
+
+export interface ListedEdge extends Tuple {
+  /** The shelf position, such as `000042` or `000042~1`. */
+  seq: string;
+  hash: string;
+  pointers: string[];
+  /** Approved, and neither superseded nor retracted. */
+  inForce: boolean;
+}
+
+/** `removed`: it was merged, and its file has since left `main`. */
+export type EdgeStatus = "in-force" | "superseded" | "retracted" | "waiting" | "refused" | "removed";
+
+export function statusOf({ main, state }: LibraryView, hash: string): EdgeStatus {
+  if (main.stands(hash)) return "in-force";
+  if (main.map.get(hash)) return main.manifest.tombstones.get(hash) ? "retracted" : "superseded";
+  const status = state.items.get(`edge:${hash}`)?.status;
+  return status === "waiting" ? status : status === "rejected" ? "refused" : "removed";
+}
+
+export function statusMark(status: EdgeStatus): string {
+  return status === "in-force" ? "" : ` (${status})`;
+}
+
+export function listed({ main }: LibraryView, { seq, tuple, hash, pointers }: HashedEdge): ListedEdge {
+  return { seq, ...tuple, hash, pointers, inForce: main.stands(hash) };
+}
+
+/** It veils nothing: the tuple must have passed `Graph.shown`, or its decoding be on the record. */
+export function sentence({ view, legend }: Graph, tuple: Tuple): string {
+  return plain(inPlainWords(tuple, legend, (code) => decodedLabel(view, code)));
+}
+
+export function edgeLine(graph: Graph, edge: HashedEdge): string {
+  return `Edge ${shortSeq(edge.seq)}: ${sentence(graph, graph.meaning(edge))}`;
+}
+
+export const EMPTY_MAP = "The map is empty. Edges come to it when you merge a proposal.";
+
+/** The approved map, in shelf order. */
+export function listEdges(view: LibraryView): ListedEdge[] {
+  return inShelfOrder(new Graph(view).shown(view.main.map.all())).map((edge) => listed(view, edge));
+}
+
+export function mapList(view: LibraryView): MapAnswer<{ edges: ListedEdge[] }> {
+  const [graph, edges] = [new Graph(view), listEdges(view)];
+  const lines = edges.map(
+    (edge) =>
+      `${shortSeq(edge.seq).padStart(4)}  ${sentence(graph, edge)}${statusMark(statusOf(view, edge.hash))}`,
+  );
+  return { value: { edges }, text: lines.join("\n") || EMPTY_MAP };
+}

@@ -1,0 +1,47 @@
+import { misuse } from "../../base/core/errors.ts";
+import { paragraphs } from "../../base/core/words.ts";
+import type { Command } from "../../kernel/operations/slash-command.ts";
+import { diagramOf } from "../../kernel/proposals/display/diagram.ts";
+import { neighboursText } from "./explore.ts";
+import { Graph } from "./queries/graph.ts";
+import { neighbours } from "./queries/walks.ts";
+import { mapDisagreements } from "./surveys.ts";
+
+/** More than this cannot be read in a comment. */
+const NEIGHBOURS_DRAWN = 30;
+
+const map: Command = {
+  name: "map",
+  takes: "NODE",
+  does: "draws a node's edges, and lists what follows from them",
+  run({ worker: { library }, argument }) {
+    if (!argument) throw misuse(map, "Name the node.");
+    return library.database.transaction(() => {
+      const graph = new Graph(library);
+      const node = graph.named(argument);
+      const reached = neighbours(graph, node.code);
+      const drawn = reached.slice(0, NEIGHBOURS_DRAWN);
+      const edges = [...new Set(drawn.map(({ edge }) => edge.hash))].flatMap(
+        (hash) => library.main.map.get(hash) ?? [],
+      );
+      return paragraphs(
+        neighboursText(graph, node, drawn),
+        diagramOf(
+          library,
+          edges.map((edge) => ({ ...edge, tuple: graph.meaning(edge) })),
+        ),
+        reached.length > drawn.length &&
+          `These are the first ${drawn.length} of ${reached.length}. \`carrel map neighbours\` lists them all.`,
+      );
+    });
+  },
+};
+
+const disagreements: Command = {
+  name: "disagreements",
+  takes: "",
+  does: "lists the contradictions whose sides come from different people",
+  run: ({ worker: { library } }) => library.database.transaction(() => mapDisagreements(library).text),
+};
+
+export const MAP_COMMANDS: Command[] = [map, disagreements];

@@ -1,0 +1,122 @@
+import { pointerTo } from "../../base/core/pointer.ts";
+import { sentencesOf } from "../../base/core/sentences.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { passagesOf } from "../../kernel/search/passages.ts";
+import type { Hit, Search } from "../../kernel/search/search.ts";
+import { indexForm } from "../../kernel/search/terms.ts";
+import { defines } from "./definitions.ts";
+import { likeness, mentionsIn } from "./named-work.ts";
+import { type Division, divisionsOf } from "./outline.ts";
+import { readQuestion } from "./question.ts";
+
+const BEST_HITS = 10;
+const REACH = 60;
+const WORKS_OUTLINED = 4;
+const PER_DIVISION = 3;
+const DEFINITIONS = 2;
+const DEFINING_WORDS = "definition called heißt";
+
+export interface Listed {
+  pointer: string;
+  division: Division;
+}
+
+export interface ReadingList {
+  passages: Listed[];
+  /** When the question names a work, all the passages are from it, and this is the question without the name. */
+  ofNamedWork: string | null;
+}
+
+/** The best hits, and the passages in which their works sum themselves up, often in other words than the question's. */
+export function readingList(
+  view: LibraryView,
+  search: Search,
+  question: string,
+  rerank?: (hits: Hit[]) => Hit[],
+): ReadingList {
+  const named = namedWork(view, search, question);
+  const asked = named?.rest ?? question;
+  const query = named ? `${asked} ${named.words}` : asked;
+  const isWanted = (hit: Hit): boolean => !hit.bibliography && (!named || hit.id === named.id);
+  const hits = rerank
+    ? rerank(search.find(query, "store", REACH)).filter(isWanted)
+    : firstWanted(search, query, isWanted);
+  const best = hits.slice(0, BEST_HITS);
+  const works = named ? [named.id] : [...new Set(best.map((hit) => hit.id))].slice(0, WORKS_OUTLINED);
+  const outlines = works.map((id) => outlineOf(view, id));
+  const divisions = new Map(outlines.flat().map(({ pointer, division }) => [pointer, division]));
+  const found = [...best, ...defining(search, asked, named?.id)].map(
+    ({ pointer }): Listed => ({ pointer, division: divisions.get(pointer) ?? "body" }),
+  );
+  const [first = [], second = []] = outlines;
+  const abstract = within(first, "abstract");
+  const all = [
+    ...found,
+    ...(abstract.length > 0 ? abstract : first.slice(0, PER_DIVISION)),
+    ...within(first, "conclusion"),
+    ...(named && readQuestion(asked).wanted.has("method") ? within(first, "methods") : []),
+    ...within(second, "abstract"),
+  ];
+  return {
+    passages: [...new Map(all.map((listed) => [listed.pointer, listed])).values()],
+    ofNamedWork: named?.rest ?? null,
+  };
+}
+
+/** Each hit costs several look-ups, and the first few are usually enough. */
+function firstWanted(search: Search, query: string, isWanted: (hit: Hit) => boolean): Hit[] {
+  const first = search.find(query, "store", BEST_HITS);
+  return first.every(isWanted) ? first : search.find(query, "store", REACH).filter(isWanted);
+}
+
+function namedWork(
+  { main }: LibraryView,
+  search: Search,
+  question: string,
+): { id: string; words: string; rest: string } | null {
+  for (const mention of mentionsIn(question)) {
+    // Of two works by one author, the one nearer to the rest of the question comes first.
+    const hits = [question, mention.words].flatMap((query) => search.find(query, "store", REACH));
+    const [best] = [...new Set(hits.map((hit) => hit.id))]
+      .map((id) => ({ id, work: main.source(id)?.work }))
+      .map(({ id, work }) => ({ id, fit: work ? likeness(mention, work) : 0 }))
+      .sort((a, b) => b.fit - a.fit);
+    if (best && best.fit > 0) return { id: best.id, ...mention };
+  }
+  return null;
+}
+
+function outlineOf({ state }: LibraryView, id: string): Listed[] {
+  const passages = passagesOf(state.texts.text(pointerTo("doc", id)));
+  const divisions = divisionsOf(passages);
+  return passages.map((span, i) => ({
+    pointer: pointerTo("doc", id, span),
+    division: divisions[i] ?? "body",
+  }));
+}
+
+function within(outline: Listed[], division: Division): Listed[] {
+  return outline.filter((listed) => listed.division === division).slice(0, PER_DIVISION);
+}
+
+/** A term is defined once and used often, so its definition is seldom among the best hits. */
+function defining(search: Search, question: string, work: string | undefined): Hit[] {
+  const asked = readQuestion(question);
+  if (!asked.wanted.has("definition")) return [];
+  const hits = [question, `${question} ${DEFINING_WORDS}`]
+    .flatMap((query) => search.find(query, "store", REACH))
+    .filter((hit) => !hit.bibliography && (!work || hit.id === work));
+  const plainness = ({ text }: Hit): number =>
+    Math.max(
+      0,
+      ...sentencesOf(text).map((sentence) =>
+        defines(asked, { ...sentence, form: ` ${indexForm(sentence.text)} ` }),
+      ),
+    );
+  return [...new Map(hits.map((hit) => [hit.pointer, hit])).values()]
+    .map((hit) => ({ hit, plain: plainness(hit) }))
+    .filter(({ plain }) => plain > 0.5)
+    .sort((a, b) => b.plain - a.plain)
+    .slice(0, DEFINITIONS)
+    .map(({ hit }) => hit);
+}

@@ -1,0 +1,85 @@
+import { CarrelError } from "../../base/core/errors.ts";
+import { compareUrl, pullUrl } from "../../base/forge/address.ts";
+import { catchUp, type Session } from "../../kernel/operations/session.ts";
+import { branchOf } from "../../kernel/proposals/contents.ts";
+import { draftRejection, openProposal } from "../../kernel/proposals/decisions.ts";
+import { proposalTitle } from "../../kernel/proposals/display/proposal-text.ts";
+import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
+import { mergeLocally } from "../../kernel/proposals/local-merge.ts";
+
+export interface OpenProposal {
+  number: number;
+  kind: string;
+  title: string;
+  branch: string;
+  /** Its pull request, or the page on which to open one. Null without a forge. */
+  url: string | null;
+}
+
+export async function openProposals(session: Session): Promise<OpenProposal[]> {
+  const { library } = session;
+  const { connection } = await catchUp(session);
+  return library.state.proposals.where("status", "open").map((proposal) => {
+    const { number, kind } = proposal;
+    const url = whereDecided(library, number, connection?.pulls.numberOf(proposal) ?? proposal.pull);
+    return { number, kind, title: proposalTitle(library, proposal), branch: branchOf(number), url };
+  });
+}
+
+export function whereDecided({ forge }: Shelf, proposal: number, pull: number | null): string | null {
+  return forge && (pull ? pullUrl(forge, pull) : compareUrl(forge, branchOf(proposal)));
+}
+
+/** A proposal can grow while its page is open. `seen` is the entry that it stood at when she read it. */
+export function assertAsSeen({ state }: Shelf, number: number, seen: number): void {
+  if (openProposal(state, number).basis.entry === seen) return;
+  throw new CarrelError(
+    "conflict",
+    `Proposal ${number} has changed since you opened it, so nothing was decided.`,
+    "Read it again.",
+  );
+}
+
+/** With a forge nothing is decided here: the proposal stays open, and `url` says where to decide it. */
+export interface Decided {
+  number: number;
+  decided: boolean;
+  url: string | null;
+}
+
+export async function merge(session: Session, number: number, reason?: string): Promise<Decided> {
+  if (!session.administrator) return leaveOpen(session, number);
+  await mergeLocally(session.library, session.administrator, number, reason);
+  await catchUp(session);
+  return { number, decided: true, url: null };
+}
+
+export async function reject(session: Session, number: number, reason: string): Promise<Decided> {
+  const { library, administrator } = session;
+  if (!reason.trim())
+    throw new CarrelError("usage", "A rejection needs a reason.", "Give one with --reason TEXT.");
+  if (!administrator) return leaveOpen(session, number);
+  await catchUp(session);
+  await library.append(
+    { subject: `Reject proposal ${number}`, actor: administrator.actor, reason },
+    (draft) => {
+      openProposal(draft.state, number);
+      const head = library.home.tip(branchOf(number));
+      draftRejection(draft, administrator, {
+        proposal: number,
+        head,
+        seen: null,
+        reason,
+        reasonFrom: "administrator",
+      });
+    },
+  );
+  await catchUp(session);
+  return { number, decided: true, url: null };
+}
+
+async function leaveOpen(session: Session, number: number): Promise<Decided> {
+  const open = await openProposals(session);
+  openProposal(session.library.state, number);
+  return { number, decided: false, url: open.find((proposal) => proposal.number === number)?.url ?? null };
+}

@@ -1,0 +1,33 @@
+import { clip, plain } from "../../base/core/markdown-text.ts";
+import { plainText } from "../../base/core/plain-text.ts";
+import { sentencesOf } from "../../base/core/sentences.ts";
+import { paragraphs } from "../../base/core/words.ts";
+import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import { waitingNotice } from "../../kernel/library/view.ts";
+import { citationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
+import type { Hit } from "../../kernel/search/search.ts";
+import { termsOf } from "../../kernel/search/terms.ts";
+
+const SNIPPET_CHARACTERS = 300;
+
+/** Search results for people: where each hit is, and the sentence of it that matches best. */
+export function hitsText(shelf: Shelf, query: string, hits: Hit[], options: { quoteTurns: boolean }): string {
+  if (hits.length === 0) return paragraphs("Nothing was found.", waitingNotice(shelf));
+  const lines = hits.map((hit, place) => {
+    if (hit.in === "map") return `${place + 1}. On the map, ${hit.name}: ${plain(hit.text)}`;
+    const snippet =
+      hit.in === "store" || options.quoteTurns ? `\n   > ${plain(snippetOf(shelf, query, hit))}` : "";
+    return `${place + 1}. ${citationOf(shelf, hit.pointer)}${snippet}`;
+  });
+  return lines.join("\n\n");
+}
+
+/** The sentence of a hit that matches best, as plain text. */
+export function snippetOf(shelf: Shelf, query: string, hit: Hit): string {
+  const terms = new Set(termsOf(query));
+  const matches = (sentence: string): number => termsOf(sentence).filter((term) => terms.has(term)).length;
+  const [best = hit.text] = sentencesOf(hit.text)
+    .map(({ text }) => text)
+    .sort((a, b) => matches(b) - matches(a));
+  return clip(withoutPersonalNames(shelf, plainText(best)), SNIPPET_CHARACTERS);
+}

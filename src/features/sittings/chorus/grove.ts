@@ -1,0 +1,99 @@
+import { clip, plain, quote } from "../../../base/core/markdown-text.ts";
+import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
+import { paragraphs, series } from "../../../base/core/words.ts";
+import { isPersonalText } from "../../../kernel/disclosure/personal.ts";
+import { quotedText } from "../../../kernel/disclosure/reading.ts";
+import { referenceTo } from "../../../kernel/library/citation.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import type { GroveRow } from "../../../kernel/record/tables/chorus.ts";
+import { sittingStands } from "../voices/memory.ts";
+import { cited, isCitable } from "./evidence.ts";
+
+export const TITLE_CHARACTERS = 100;
+
+/** A file of the grove. Its words are plain text, which whoever displays them must escape. */
+export interface GroveFile {
+  number: number;
+  /** On the branch `record`. */
+  path: string;
+  date: string;
+  kind: "question" | "distillation" | "link" | "reversal";
+  by: string;
+  title: string;
+  text: string;
+  /** Pointers to the sentences that it rests on. */
+  sources: string[];
+  links: number[];
+}
+
+/** The files that may be shown, oldest first. */
+export function readGrove(view: LibraryView): GroveFile[] {
+  return view.state.chorus.grove.all().flatMap((row) => standing(view, row) ?? []);
+}
+
+/** Null when there is no such file, when it is pruned, or when it rests on what is now withheld, retracted or personal. */
+export function groveFile(view: LibraryView, number: number): GroveFile | null {
+  const row = view.state.chorus.grove.get(number);
+  return row && standing(view, row);
+}
+
+/** The planted questions that no note has taken up. */
+export function waitingIn(files: GroveFile[]): GroveFile[] {
+  const linked = new Set(files.flatMap(({ links }) => links));
+  return files.filter(({ kind, number }) => kind === "question" && !linked.has(number));
+}
+
+/** A turn is judged whole, and a reply with the message that it answers, since either may say "she" for the name. */
+export function mayEnterGrove(view: LibraryView, pointer: string): boolean {
+  if (!isCitable(view, pointer)) return false;
+  const { texts, turns } = view.state;
+  const { kind, id } = parsePointer(pointer);
+  if (kind !== "turn")
+    return !isPersonalText(view, `${referenceTo(view, pointer).title}\n${texts.text(pointer)}`);
+  return turns
+    .among([id, turns.get(id)?.answers ?? id])
+    .every(
+      (turn) =>
+        turn.withdrawn !== "withheld" && !isPersonalText(view, texts.text(pointerTo("turn", turn.id))),
+    );
+}
+
+export function groveMarkdown(
+  view: LibraryView,
+  { number, date, kind, by, title, text, sources, links }: GroveFile,
+): string {
+  return paragraphs(
+    `### Grove ${number}: ${kind === "question" ? "a planted question" : plain(title)}`,
+    `${kind === "question" ? "Planted" : `A ${kind}, left`} by ${plain(by)} on ${date}.${kind === "question" ? "" : " No verifier has read it."}`,
+    quote(text),
+    ...sources.map((pointer) => cited(view, pointer)),
+    links.length > 0 && `See also ${series(links.map((link) => `\`/grove ${link}\``))}.`,
+  );
+}
+
+function standing(view: LibraryView, row: GroveRow): GroveFile | null {
+  if (row.pruned) return null;
+  const filed = { number: row.file, path: row.path, date: row.time.slice(0, 10) };
+  if (row.type === "grove.planted") {
+    if (!mayEnterGrove(view, row.question)) return null;
+    const text = quotedText(view, row.question);
+    return {
+      ...filed,
+      kind: "question",
+      by: row.actor,
+      title: clip(text, TITLE_CHARACTERS),
+      text,
+      sources: [],
+      links: [],
+    };
+  }
+  const { sitting, kind, by, title, note: text, sources, links } = row;
+  const questions = view.state.chorus.grove
+    .among(links.map(String))
+    .flatMap((linked) => (linked.type === "grove.planted" ? linked.question : []));
+  const stands =
+    sittingStands(view, sitting) &&
+    [...sources, ...questions].every((pointer) => mayEnterGrove(view, pointer)) &&
+    !isPersonalText(view, `${title}\n${text}`);
+  return stands ? { ...filed, kind, by, title, text, sources, links } : null;
+}

@@ -1,0 +1,187 @@
+import { z } from "zod";
+import { plain } from "../../../base/core/markdown-text.ts";
+import { parsePointer } from "../../../base/core/pointer.ts";
+import { paragraphs } from "../../../base/core/words.ts";
+import type { Piece } from "../../../kernel/agents/calling/context.ts";
+import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
+import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
+import { turnNumber } from "../../../kernel/record/paths.ts";
+import { readingList } from "../../offline/reading-list.ts";
+import { Page } from "../engine/page.ts";
+import { asHeard, type Heard, isPresent, wordCount } from "../engine/said.ts";
+import type { Sitting } from "../engine/sitting.ts";
+import type { Company, Part } from "./company.ts";
+import { cited, Evidence, isCitable } from "./evidence.ts";
+
+const MOST_WORDS = 400;
+const MOST_QUESTIONS = 5;
+const PRECEDENTS = { passages: 8, turns: 6, reach: 30, queryCharacters: 2000 };
+const QUESTION_MARK = /[?？؟;]["'”’」)*_]*$/;
+
+const dissents = z.boolean().describe("Whether you stand against where the matter is heading.");
+const Opinion = z.object({ words: z.string(), dissents });
+export const Questions = z.object({ questions: z.array(z.string()) });
+const Precedents = z.object({
+  precedents: z.array(
+    z.object({
+      report: z.string(),
+      sentences: z.array(z.int()).describe("The numbers of the sentences that show it. At least one."),
+      reversal: z.boolean().describe("Whether a position was, or is now being, reversed."),
+    }),
+  ),
+  dissents,
+});
+
+/** What one voice brought. */
+export interface Contribution {
+  part: Part;
+  heard: Heard;
+  dissents: boolean;
+  /** All of it but its introduction, under its name. */
+  page: Page;
+  /** The same, for a later seat to read. */
+  pieces: Piece[];
+  /** The passages that it cited by number. */
+  sources: string[];
+}
+
+export interface Occasion {
+  step: string;
+  prompt: string;
+  material: Piece[];
+}
+
+/** A voice speaks in the form that its part allows. */
+export function hearFrom(company: Company, part: Part, occasion: Occasion): Promise<Contribution> {
+  if (part === "precedent") return precedentsFrom(company, occasion);
+  return part === "beginner" ? questionsFrom(company, occasion) : opinionFrom(company, part, occasion);
+}
+
+export function soFar(contributions: Contribution[]): Piece[] {
+  const pieces = contributions.flatMap((contribution) => contribution.pieces);
+  return pieces.length > 0 ? ["# What has been said at this sitting\n\n", ...pieces] : [];
+}
+
+export function byline(page: Page, heard: Heard): Page {
+  return isPresent(heard)
+    ? page.frame(`**${plain(heard.seat.name)}** · ${page.modelOf(heard)}`)
+    : page.speech(heard);
+}
+
+export function faultInQuestions({ questions }: z.infer<typeof Questions>): string | null {
+  const fits = questions.length >= 1 && questions.length <= MOST_QUESTIONS;
+  return fits && questions.every(isQuestion)
+    ? null
+    : `Ask 1 to ${MOST_QUESTIONS} questions, each ending in a question mark.`;
+}
+
+export function isQuestion(words: string): boolean {
+  return QUESTION_MARK.test(words.replace(/\s*\[S\d[^\]]*\]/g, "").trim());
+}
+
+export async function opinionFrom(
+  company: Company,
+  part: Part,
+  { step, ...task }: Occasion,
+): Promise<Contribution> {
+  const heard = await company.ask(step, part, {
+    ...task,
+    shape: Opinion,
+    say: ({ words }) => words.trim(),
+    check({ words }) {
+      const length = wordCount(words);
+      return length >= 1 && length <= MOST_WORDS
+        ? null
+        : `It has ${length} words, and must have 1 to ${MOST_WORDS}.`;
+    },
+  });
+  const contribution = begin(company, part, heard);
+  if (!isPresent(heard)) return contribution;
+  contribution.page.excerpt(heard, heard.answer.words);
+  return { ...contribution, dissents: heard.answer.dissents };
+}
+
+async function questionsFrom(company: Company, { step, ...task }: Occasion): Promise<Contribution> {
+  const heard = await company.ask(step, "beginner", {
+    ...task,
+    shape: Questions,
+    say: ({ questions }) => paragraphs(...questions.map((question) => question.trim())),
+    check: faultInQuestions,
+  });
+  const contribution = begin(company, "beginner", heard);
+  if (isPresent(heard)) contribution.page.excerpts(heard, heard.answer.questions);
+  return contribution;
+}
+
+/** This answer has no place for a word without a citation, and code copies what is cited. */
+async function precedentsFrom(company: Company, { step, prompt, material }: Occasion): Promise<Contribution> {
+  const { sitting } = company;
+  const { view } = sitting;
+  const passages = await sitting.once("precedents", z.array(z.string()), () => precedentsFor(sitting));
+  const evidence = new Evidence(view, passages, (pointer) => isCitable(view, pointer));
+  const shown = evidence.pieces.length > 0 ? evidence.pieces : ["Nothing was found.\n\n"];
+  const heard = await company.ask(step, "precedent", {
+    prompt,
+    shape: Precedents,
+    holdings: false,
+    material: [...material, "# What you may cite\n\n", ...shown],
+    say: ({ precedents }) => paragraphs(...precedents.map(({ report }) => report.trim())),
+    check(answer) {
+      const bare = answer.precedents.findIndex(
+        ({ report, sentences }) => !report.trim() || !evidence.bearsOut(sentences),
+      );
+      if (bare >= 0)
+        return `Precedent ${bare + 1} needs a report and the numbers of sentences that you were shown. Cite it, or leave it out.`;
+      return answer.dissents && answer.precedents.length === 0
+        ? "You can dissent only on a cited precedent."
+        : null;
+    },
+  });
+  const contribution = begin(company, "precedent", heard);
+  if (!isPresent(heard)) return contribution;
+  const { page, pieces, sources } = contribution;
+  const name = heard.seat.name;
+  for (const { report, sentences, reversal } of heard.answer.precedents) {
+    const pointers = evidence.pointers(sentences);
+    page.frame(reversal && "**A reversal:**").excerpt(heard, report);
+    page.frame(...pointers.map((pointer) => cited(view, pointer)));
+    sources.push(...pointers);
+  }
+  for (const pointer of new Set(sources)) {
+    const heading = `${name} cited ${describeReference(referenceTo(view, pointer))}: `;
+    pieces.push(legible(heading), ...Reading.at(view, pointer).quotations(), "\n\n");
+  }
+  if (heard.answer.precedents.length === 0) {
+    page.frame("No precedent was found that could be cited.");
+    pieces.push(`${legible(name)} found no precedent that could be cited.\n\n`);
+  }
+  return { ...contribution, dissents: heard.answer.dissents };
+}
+
+function begin({ sitting: { view } }: Company, part: Part, heard: Heard): Contribution {
+  return {
+    part,
+    heard,
+    dissents: false,
+    page: byline(new Page(view), heard),
+    pieces: asHeard(view, heard),
+    sources: [],
+  };
+}
+
+/** The holdings on the matter, and what was said about it before this sitting. */
+function precedentsFor(sitting: Sitting): string[] {
+  const { view, search, opening } = sitting;
+  const query = sitting.topic.slice(0, PRECEDENTS.queryCharacters);
+  const held = sitting.maySee("holdings") ? readingList(view, search, query).passages : [];
+  const asked = parsePointer(opening.topic ?? `turn:${opening.turn}`).id;
+  const said = (
+    sitting.maySee("transcript") ? search.find(query, "transcript", PRECEDENTS.reach) : []
+  ).filter(
+    ({ id, pointer }) =>
+      id !== asked && turnNumber(id) < turnNumber(opening.turn) && isCitable(view, pointer),
+  );
+  return [...held.slice(0, PRECEDENTS.passages), ...said.slice(0, PRECEDENTS.turns)].map(
+    ({ pointer }) => pointer,
+  );
+}

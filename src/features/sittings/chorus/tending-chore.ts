@@ -1,0 +1,52 @@
+import { CARREL } from "../../../base/core/actor.ts";
+import { timestamp } from "../../../base/core/machine.ts";
+import { pointerTo } from "../../../base/core/pointer.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import { deskFor } from "../../../kernel/reconciler/agent-context.ts";
+import type { Chore } from "../../../kernel/reconciler/chore.ts";
+import { claim } from "../../../kernel/reconciler/claims.ts";
+import { doWhatIsOwed } from "../../../kernel/reconciler/work.ts";
+import type { Worker } from "../../../kernel/reconciler/worker.ts";
+import { opening } from "../../conversation/directions.ts";
+import { convene } from "../engine/convene.ts";
+import { chorus } from "./chorus.ts";
+
+const DAY_MS = 86_400_000;
+const MODE = "tending";
+const COMMAND = `/chorus ${MODE}`;
+
+export const TENDING_CHORE: Chore = { name: MODE, command: `carrel say "${COMMAND}"`, schedule, run };
+
+/** A tending that she asked for counts too. Days run from their start, so an early nightly run skips none. */
+function schedule({ main: { rules }, state, machine }: Library): ReturnType<Chore["schedule"]> {
+  const days = rules.has("casts/chorus.yml") ? rules.cast("chorus").tending["every-days"] : undefined;
+  if (days === undefined) return null;
+  const last =
+    state.sittings.all.where("form", chorus.name).findLast(({ mode }) => mode === MODE)?.time ?? null;
+  const due = Date.parse((last ?? timestamp(machine.now())).slice(0, 10)) + (last ? days * DAY_MS : 0);
+  return { last, due: timestamp(new Date(due)) };
+}
+
+/** Its conversation has no thread, so there is nowhere for a comment to go. */
+async function run(worker: Worker): ReturnType<Chore["run"]> {
+  const { library, search } = worker;
+  const { rules } = library.main;
+  const setUp = { template: rules.settings().template, overrides: {} };
+  const open = convene(deskFor(library, search, { setUp, payer: CARREL }), chorus, MODE);
+  const heading = { subject: "Convene a tending", actor: CARREL, reason: "It fell due" };
+  const convening = await library.append(heading, (draft, time) => {
+    const conversation = draft.conversation({ title: "Tending", ...opening(rules, setUp) }, CARREL);
+    const turn = draft.turn({ conversation, kind: "command", actor: CARREL, text: COMMAND });
+    open(draft, { turn, conversation, actor: CARREL, pointer: pointerTo("turn", turn) });
+    draft.add(claim(worker, turn, time));
+    return turn;
+  });
+  await doWhatIsOwed(worker, ({ id }) => id === convening);
+  const sitting = library.state.sittings.convenedBy(convening);
+  return sitting?.status === "complete" && sitting.facts.absent === 0
+    ? { ok: true, summary: "The grove was tended." }
+    : {
+        ok: false,
+        summary: `The tending was not finished, or a voice was absent. It is sitting ${sitting?.number}.`,
+      };
+}

@@ -1,0 +1,109 @@
+import { z } from "zod";
+import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
+import type { Sitting } from "../engine/sitting.ts";
+import { mayEnterGrove, readGrove, waitingIn } from "./grove.ts";
+
+const QUESTIONS = 3;
+const NOTES_RECALLED = 30;
+const WALKS_RECALLED = 200;
+const PASSAGES_A_WORK = 2;
+const TURNS_A_CONVERSATION = 4;
+const NEIGHBOURS = 2;
+const QUERY_CHARACTERS = 600;
+const CONVERSING = ["message", "reply", "imported"];
+
+export const Walk = z.object({
+  /** The works and conversations that were set out for. */
+  places: z.array(z.string()),
+  passages: z.array(z.string()),
+  /** Files of the grove: waiting questions, and the latest notes. */
+  files: z.array(z.int()),
+});
+export type Walk = z.infer<typeof Walk>;
+
+/** Chooses what one tending reads: the places longest unvisited, their neighbours, and what bears on her questions. */
+export function planWalk(sitting: Sitting): Walk {
+  const { view, search } = sitting;
+  const { state, main } = view;
+  const lengths = main.rules.cast("chorus").tending;
+  const draw = sitting.chance("walk");
+  const visits = new Map(
+    sitting
+      .earlier(WALKS_RECALLED)
+      .flatMap(({ number, facts }) =>
+        (Walk.shape.places.safeParse(facts.walked).data ?? []).map((place) => [place, number] as const),
+      ),
+  );
+  const isFit = (pointer: string): boolean => mayEnterGrove(view, pointer);
+  const visit = (
+    places: string[],
+    most: number,
+    passagesAt: (place: string) => string[],
+    length: number,
+  ): Map<string, string[]> => {
+    const found = new Map<string, string[]>();
+    const route = places
+      .map((place) => ({ place, rank: (visits.get(place) ?? 0) + draw() }))
+      .sort((a, b) => a.rank - b.rank);
+    for (const { place } of route) {
+      if (found.size >= most) break;
+      const all = passagesAt(place).filter(isFit);
+      const start = Math.floor(draw() * Math.max(1, all.length - length + 1));
+      if (all.length > 0) found.set(place, all.slice(start, start + length));
+    }
+    return found;
+  };
+
+  const [holdings, transcript] = [sitting.maySee("holdings"), sitting.maySee("transcript")];
+  const inWork = (work: string): string[] =>
+    main
+      .copiesOf(work)
+      .slice(-1)
+      .flatMap(({ id }) => search.passagesIn(id));
+  const inConversation = (conversation: string): string[] =>
+    state.turns
+      .where("conversation", conversation)
+      .flatMap(({ id, kind }) => (CONVERSING.includes(kind) ? pointerTo("turn", id) : []));
+  const visited = [
+    ...visit(holdings ? main.works().map(({ id }) => id) : [], lengths.works, inWork, PASSAGES_A_WORK),
+    ...visit(
+      transcript ? state.conversations.all().map(({ id }) => id) : [],
+      lengths.conversations,
+      inConversation,
+      TURNS_A_CONVERSATION,
+    ),
+  ];
+
+  const near = (words: string, scope: "store" | "transcript", apartFrom?: string): string[] =>
+    (scope === "store" ? holdings : transcript)
+      ? search
+          .find(words.slice(0, QUERY_CHARACTERS), scope, 5 * NEIGHBOURS)
+          .filter(({ id, pointer, bibliography }) => id !== apartFrom && !bibliography && isFit(pointer))
+          .slice(0, NEIGHBOURS)
+          .map(({ pointer }) => pointer)
+      : [];
+  const grove = readGrove(view);
+  // A question that the library cannot answer yet must not keep the others from their turn.
+  const questions = waitingIn(grove)
+    .map((file) => ({ file, rank: draw() }))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, QUESTIONS)
+    .map(({ file }) => file);
+  const asked = [
+    ...(sitting.opening.topic && isFit(sitting.opening.topic) ? [sitting.topic] : []),
+    ...questions.map(({ text }) => text),
+  ];
+  const passages = [
+    ...visited.flatMap(([, found]) => found),
+    ...visited.flatMap(([, [first]]) =>
+      first ? near(state.texts.text(first), "store", parsePointer(first).id) : [],
+    ),
+    ...asked.flatMap((words) => [...near(words, "store"), ...near(words, "transcript")]),
+  ];
+  const notes = grove.filter(({ kind }) => kind !== "question").slice(-NOTES_RECALLED);
+  return {
+    places: visited.map(([place]) => place),
+    passages: [...new Set(passages)],
+    files: [...questions, ...notes].map(({ number }) => number),
+  };
+}

@@ -1,0 +1,117 @@
+import { z } from "zod";
+import { code, plain } from "../../../base/core/markdown-text.ts";
+import { paragraphs, series } from "../../../base/core/words.ts";
+import type { Piece } from "../../../kernel/agents/calling/context.ts";
+import type { Outcome } from "../engine/form.ts";
+import { Page } from "../engine/page.ts";
+import { asHeard, isPresent, type Said } from "../engine/said.ts";
+import type { Sitting } from "../engine/sitting.ts";
+import { callVoices } from "./call.ts";
+import { Company, type Part } from "./company.ts";
+import { voiceFiles } from "./deliberate.ts";
+import { type Contribution, hearFrom, opinionFrom, soFar } from "./parts.ts";
+import { draftIndexChange, faultInIndex, IndexChange, indexWords, showIndexChange } from "./shared-index.ts";
+import { filingOf } from "./woven-artifact.ts";
+
+const CRITICS: Part[] = ["dissenter", "beginner"];
+
+const Woven = z.object({
+  text: z.string().describe("The whole artifact, in Markdown."),
+  ...IndexChange.shape,
+});
+type Woven = z.infer<typeof Woven>;
+
+/** Gather, draft, test, revise, sign. Nothing is changed after the voices have been asked to sign. */
+export async function weave(sitting: Sitting): Promise<Outcome> {
+  const { view, opening } = sitting;
+  const company = await Company.gather(sitting);
+  const called = await callVoices(company, "chorus-weave-convene");
+  const spoken: Contribution[] = [];
+  const stage = async (parts: Part[], prompt: string, draft: Piece[] = []): Promise<void> => {
+    for (const part of parts) {
+      const material = [...called.pieces, ...soFar(spoken), ...draft];
+      spoken.push(await hearFrom(company, part, { step: `speak ${part}`, prompt, material }));
+    }
+  };
+  const shown = (heading: string, said: Said): Piece[] => [`# ${heading}\n\n`, ...asHeard(view, said)];
+
+  await stage(
+    called.parts.filter((part) => !CRITICS.includes(part)),
+    "chorus-weave-gather",
+  );
+  const first = await write(company, "draft", soFar(spoken));
+  await stage(
+    called.parts.filter((part) => CRITICS.includes(part)),
+    "chorus-weave-test",
+    shown("The draft", first),
+  );
+  const tested = spoken.some(({ part, heard }) => CRITICS.includes(part) && isPresent(heard));
+  const woven = tested
+    ? await write(company, "revise", [...soFar(spoken), ...shown("Your draft", first)])
+    : first;
+  const material = [...soFar(spoken), ...shown("The finished text", woven)];
+  const signing = await Promise.all(
+    called.parts.map((part) =>
+      (part === "beginner" ? opinionFrom : hearFrom)(company, part, {
+        step: `sign ${part}`,
+        prompt: "chorus-weave-sign",
+        material,
+      }),
+    ),
+  );
+
+  const minority = signing.filter(({ dissents }) => dissents);
+  const signature = signatureOf(woven, signing);
+  const filing = filingOf(sitting, { woven, words: woven.answer.text, signature, minority });
+  const report = new Page(view)
+    .heading("Minority report")
+    .frame(minority.length === 0 && "No voice entered one.");
+  for (const { page } of minority) report.append(page);
+  const fate =
+    filing.refusal ??
+    `It is proposed as the draft ${code(filing.name)}. \`/drafts ${filing.name}\` shows its proposal, which only an administrator can merge.`;
+  const log = new Page(view)
+    .frame(`**Convened** on ${opening.time.slice(0, 10)} by ${plain(woven.seat.name)}, who called:`)
+    .append(called.page)
+    .frame(
+      `**Dissolved** with its one artifact made${tested ? ", tested and revised" : ", which no voice tested"}. ${fate}`,
+    );
+  const artifact = new Page(view).excerpt(woven, woven.answer.text).frame(signature).append(report);
+
+  const page = company.page().heading("The artifact").append(artifact).heading("What went into it");
+  for (const contribution of spoken) page.append(contribution.page);
+  showIndexChange(page, woven);
+  page.heading("The log").append(log);
+  return {
+    result: page,
+    files: { "artifact.md": artifact, "log.md": log, ...voiceFiles(spoken) },
+    facts: { ...company.facts, minority: minority.map(({ heard }) => heard.seat.id) },
+    draft(draft, closing) {
+      draftIndexChange(draft, opening.number, company.index, woven);
+      filing.draft(draft, closing);
+    },
+  };
+}
+
+function write(company: Company, step: string, material: Piece[]): Promise<Said<Woven>> {
+  return company.insist(step, "convener", {
+    prompt: "chorus-weave-write",
+    shape: Woven,
+    material,
+    say: (answer) => paragraphs(answer.text.trim(), ...indexWords(answer)),
+    check: (answer) => (answer.text.trim() ? faultInIndex(answer) : "It must hold the text."),
+  });
+}
+
+/** Nobody signs for a voice that is absent. */
+function signatureOf(woven: Said, signing: Contribution[]): string {
+  const names = (wanted: (one: Contribution) => boolean): string[] =>
+    signing.filter(wanted).map(({ heard }) => plain(heard.seat.name));
+  const signed = names(({ heard, dissents }) => isPresent(heard) && !dissents);
+  const [against, absent] = [names(({ dissents }) => dissents), names(({ heard }) => !isPresent(heard))];
+  return [
+    `**Signed by the chorus:** ${series([plain(woven.seat.name), ...signed])}.`,
+    ...(against.length > 0 ? [`In the minority: ${series(against)}.`] : []),
+    ...(absent.length > 0 ? [`Absent at the signing: ${series(absent)}.`] : []),
+  ].join(" ");
+}

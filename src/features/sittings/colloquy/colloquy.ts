@@ -1,0 +1,107 @@
+import { misuse } from "../../../base/core/errors.ts";
+import { code, plain } from "../../../base/core/markdown-text.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import type { Asked, Form, Outcome } from "../engine/form.ts";
+import { Page } from "../engine/page.ts";
+import { voiceSeat } from "../engine/seat.ts";
+import type { Sitting } from "../engine/sitting.ts";
+import { audit, auditTable } from "./audit.ts";
+import { decisionsShownAt } from "./decisions.ts";
+import { Exchange, type Minds } from "./exchange.ts";
+import { checkHealth, type Proceedings } from "./health.ts";
+import { hearInterlocutor } from "./interlocutor.ts";
+import { minutesPage } from "./minutes.ts";
+
+/** Not plain `tally`, with which a question may well begin. */
+const ALONE = "tally-alone";
+
+export const colloquy: Form = {
+  name: "colloquy",
+  takes: `[${ALONE}] [rounds=1|2] QUESTION`,
+  does: "has a narrow mind and a broad one answer each other, and leaves the deciding to you",
+  modes: () => ["colloquy", ALONE],
+  settings: ["rounds"],
+
+  plan(view, asked) {
+    const { narrow, broad } = mindsOf(view);
+    const rounds = roundsOf(view, asked);
+    const models = [narrow.model, broad.model];
+    const remembering = {
+      least: Number((asked.mode === ALONE ? narrow : broad).remembers),
+      most: Number(narrow.remembers) + Number(broad.remembers),
+    };
+    if (asked.mode === ALONE) return { calls: { least: 1, most: 2 }, remembering, models };
+    // Any speech may be stopped for speaking for the other, who is then asked.
+    const speeches = 2 + 2 * rounds;
+    return {
+      calls: { least: 3, most: 2 * speeches + 1 },
+      remembering,
+      models: [...models, view.main.rules.cast("colloquy").interlocutor],
+      remark: () =>
+        `That is ${speeches + 1 + remembering.most} if each takes every turn and speaks only for itself. ` +
+        `${plain(broad.name)} is waited for, however long it takes.`,
+    };
+  },
+
+  async sit(sitting) {
+    const { view, opening } = sitting;
+    const minds = mindsOf(view);
+    const { narrow, broad } = minds;
+    const exchange = new Exchange(sitting, minds, await decisionsShownAt(sitting));
+    const { minutes } = exchange;
+    if (opening.mode === ALONE) {
+      await exchange.open(narrow, { alone: true });
+      return writeUp(sitting, { minds, minutes }, null);
+    }
+    await exchange.open(narrow);
+    await exchange.open(broad);
+    for (let round = 1; round <= roundsOf(view, opening); round++) {
+      await exchange.reply(narrow, round);
+      await exchange.reply(broad, round);
+    }
+    return writeUp(sitting, { minds, minutes }, await hearInterlocutor(sitting, minutes));
+  },
+};
+
+function mindsOf({ main: { rules } }: LibraryView): Minds {
+  const { narrow, broad } = rules.cast("colloquy");
+  return { narrow: voiceSeat(rules.voice(narrow)), broad: voiceSeat(rules.voice(broad)) };
+}
+
+function roundsOf(view: LibraryView, { mode, settings: { rounds } }: Omit<Asked, "topic">): number {
+  if (rounds === undefined) return view.main.rules.cast("colloquy").rounds;
+  if (mode === ALONE) throw misuse(colloquy, "One mind alone has nobody to answer, so there are no rounds.");
+  if (rounds === "1" || rounds === "2") return Number(rounds);
+  throw misuse(colloquy, `A colloquy has 1 or 2 rounds, not ${code(rounds)}.`);
+}
+
+/** `report` is null when one mind was asked alone. */
+async function writeUp(
+  sitting: Sitting,
+  { minds, minutes }: Pick<Proceedings, "minds" | "minutes">,
+  report: { page: Page; differed: boolean } | null,
+): Promise<Outcome> {
+  const { view } = sitting;
+  const audited = await audit(sitting, minutes);
+  const health = await checkHealth(sitting, { minds, minutes, audited, differed: report?.differed ?? null });
+  const alone = `**${plain(minds.narrow.name)} was asked alone.** The matter was not put to ${plain(minds.broad.name)}, so this is one mind's answer, and no colloquy.`;
+  const minuted = sitting
+    .page()
+    .frame(!report && alone)
+    .heading("Minutes")
+    .append(minutesPage(view, minutes));
+  const files: Outcome["files"] = { "minutes.md": minuted, "audit.md": auditTable(audited) };
+  const result = new Page(view).append(minuted);
+  if (report) {
+    files["interlocutor.md"] = report.page;
+    result.append(report.page);
+  }
+  const stopped = minutes.filter(({ stoppedAt }) => stoppedAt);
+  if (stopped.length > 0)
+    files["stopped.md"] = stopped.reduce(
+      (page, { heard, number }) => page.speech(heard, `minute ${number}`),
+      new Page(view),
+    );
+  result.frame("The decision is yours. `/decide`, followed by your own words, records it.");
+  return { result, files, ...health };
+}

@@ -1,0 +1,141 @@
+import { z } from "zod";
+import { misuse } from "../../../base/core/errors.ts";
+import { code, plain } from "../../../base/core/markdown-text.ts";
+import { series } from "../../../base/core/words.ts";
+import type { Piece } from "../../../kernel/agents/calling/context.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import type { Question } from "../engine/floor.ts";
+import type { Form } from "../engine/form.ts";
+import { Page } from "../engine/page.ts";
+import { listIn } from "../engine/request.ts";
+import { isPresent, wordCount } from "../engine/said.ts";
+import { lensSeat, officerSeat } from "../engine/seat.ts";
+import type { Sitting } from "../engine/sitting.ts";
+import type { Lens } from "../lenses/lens-file.ts";
+import { synthesise } from "./synthesis.ts";
+
+const NAMED = { least: 3, most: 6 };
+const PICKED = { least: 4, most: 5 };
+const WORDS = { least: 200, most: 500 };
+
+const Note = z.object({
+  note: z.string().describe("What your lens sees in the matter, as prose."),
+  recommendations: z.array(z.string()).describe("Two or three, each something that she could do."),
+});
+type Note = z.infer<typeof Note>;
+
+export const council: Form = {
+  name: "council",
+  takes: "[exploratory|decision|validation|reflection] [lenses=A,B,C] QUESTION",
+  does: "has several lenses write on a question unseen by each other, then a synthesis",
+  modes: ({ main }) => Object.keys(main.rules.cast("council").types),
+  settings: ["lenses"],
+
+  plan(view, { settings }) {
+    const cast = view.main.rules.cast("council");
+    const named = settings.lenses === undefined ? null : namedLenses(view, listIn(settings.lenses));
+    const lenses = named ?? lensesOf(view);
+    if (!named && lenses.length < PICKED.least)
+      throw misuse(
+        council,
+        `The library has fewer than ${PICKED.least} lenses for the convener to pick from, so name them.`,
+      );
+    const [least, most] = named ? [named.length, named.length] : [1 + PICKED.least, 1 + PICKED.most];
+    const models = [
+      ...(named ? [] : [cast.convener]),
+      ...lenses.map(({ model = cast.lenses }) => model),
+      cast.synthesiser,
+    ];
+    return { calls: { least: least + 1, most: most + 1 }, models };
+  },
+
+  async sit(sitting) {
+    const { view, opening } = sitting;
+    const cast = view.main.rules.cast("council");
+    const type = cast.types[opening.mode];
+    if (!type) throw misuse(council, `casts/council.yml no longer has the type ${code(opening.mode)}.`);
+    const charge = [`# The charge of this council\n\n${type.charge}\n\n`];
+    const chosen = opening.settings.lenses
+      ? listIn(opening.settings.lenses).map((lens) => ({ lens, why: "" }))
+      : await pickLenses(sitting, charge);
+    const notes = await Promise.all(
+      chosen.map(({ lens }) =>
+        sitting.ask(`note ${lens}`, lensSeat(view.main.rules.lens(lens), cast.lenses), noteOn(charge)),
+      ),
+    );
+    const { page: synthesis, converged } = await synthesise(sitting, notes, {
+      charge,
+      endsIn: type["ends-in"],
+    });
+
+    const result = sitting.page().append(synthesis).heading("The notes, in full");
+    result.frame(
+      chosen
+        .flatMap(({ lens, why }) => (why ? `- The convener chose **${lens}**: ${plain(why)}` : []))
+        .join("\n"),
+    );
+    for (const note of notes) result.speech(note);
+    const files = notes.map((note) => [`notes/${note.seat.id}.md`, new Page(view).speech(note)]);
+    const message = `Sitting ${opening.number} did not converge. That is a finding about the question: it may hold two questions, or turn on something that is not yet known. The synthesis says why.`;
+    return {
+      result,
+      files: { "synthesis.md": sitting.page().append(synthesis), ...Object.fromEntries(files) },
+      facts: { lenses: notes.filter(isPresent).map(({ seat }) => seat.id), converged },
+      findings: converged === false ? [{ kind: "no-convergence", message }] : [],
+    };
+  },
+};
+
+function lensesOf({ main }: LibraryView): Lens[] {
+  return main.rules.lenses().filter(({ serves }) => serves.includes("council"));
+}
+
+function namedLenses(view: LibraryView, names: string[]): Lens[] {
+  const known = lensesOf(view);
+  const repeated = names.find((name, place) => names.indexOf(name) < place);
+  if (repeated) throw misuse(council, `${code(repeated)} is named twice, and a lens can sit only once.`);
+  if (names.length < NAMED.least || names.length > NAMED.most)
+    throw misuse(
+      council,
+      `A council has ${NAMED.least} to ${NAMED.most} lenses, and this names ${names.length}.`,
+    );
+  return names.map((name) => {
+    const lens = known.find(({ id }) => id === name);
+    if (lens) return lens;
+    throw misuse(
+      council,
+      `The council has no lens ${code(name)}, only ${series(known.map(({ id }) => id))}.`,
+    );
+  });
+}
+
+async function pickLenses(sitting: Sitting, charge: Piece[]): Promise<{ lens: string; why: string }[]> {
+  const lenses = lensesOf(sitting.view);
+  const convener = officerSeat("convener", "The convener", sitting.view.main.rules.cast("council").convener);
+  const { answer } = await sitting.insist("convene", convener, {
+    prompt: "council-convener",
+    shape: z.object({
+      lenses: z.array(z.object({ lens: z.enum(lenses.map(({ id }) => id)), why: z.string() })),
+    }),
+    material: [...charge, `# The lenses\n\n${lenses.map((lens) => `- ${lens.id}: ${lens.for}\n`).join("")}`],
+    check({ lenses: picked }) {
+      const distinct = new Set(picked.map(({ lens }) => lens)).size;
+      const fits = distinct === picked.length && distinct >= PICKED.least && distinct <= PICKED.most;
+      return fits ? null : `Pick ${PICKED.least} or ${PICKED.most} lenses, each once.`;
+    },
+  });
+  return answer.lenses;
+}
+
+function noteOn(charge: Piece[]): Question<Note> {
+  const say = ({ note, recommendations }: Note): string =>
+    `${note.trim()}\n\nRecommendations:\n\n${recommendations.map((one, place) => `${place + 1}. ${one.trim()}`).join("\n")}`;
+  const check = ({ note, recommendations }: Note): string | null => {
+    const words = wordCount([note, ...recommendations].join(" "));
+    if (words < WORDS.least || words > WORDS.most)
+      return `It has ${words} words with its recommendations, and must have ${WORDS.least} to ${WORDS.most}.`;
+    const fits = [2, 3].includes(recommendations.length) && recommendations.every((one) => one.trim());
+    return fits ? null : "It must end in two or three recommendations.";
+  };
+  return { prompt: "council-note", shape: Note, material: charge, say, check };
+}

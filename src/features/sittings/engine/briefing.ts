@@ -1,0 +1,93 @@
+import { pointerTo } from "../../../base/core/pointer.ts";
+import { BYTES_PER_TOKEN } from "../../../kernel/agents/calling/caps.ts";
+import type { Part } from "../../../kernel/agents/calling/cast.ts";
+import type { Piece } from "../../../kernel/agents/calling/context.ts";
+import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import { leftOut, overflowOf, recentTurns } from "../../../kernel/agents/recall.ts";
+import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
+import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import { turnNumber } from "../../../kernel/record/paths.ts";
+import type { SittingRow } from "../../../kernel/record/tables/sittings.ts";
+import { readingList } from "../../offline/reading-list.ts";
+import type { Seat } from "./seat.ts";
+
+const HOUSE_RULES = "prompts/sittings/house-rules.md";
+const PASSAGES = 8;
+const QUERY_CHARACTERS = 2000;
+const BACKGROUND_TURNS = 4;
+
+/** What never changes comes first, so that a provider can cache it. */
+export function promptOf(
+  { main: { rules } }: LibraryView,
+  seat: Seat,
+  task: string,
+): { path: string; text: string } {
+  const path = `prompts/sittings/${task}.md`;
+  const parts = [
+    rules.prompt(HOUSE_RULES),
+    `# Your seat: ${legible(seat.name)}`,
+    seat.charter,
+    rules.prompt(path),
+  ];
+  return { path, text: `${parts.flatMap((part) => part.trim() || []).join("\n\n")}\n` };
+}
+
+function turnsNamedIn(view: LibraryView, topic: string | null): string[] {
+  return (
+    (topic &&
+      Reading.at(view, topic)
+        .text()
+        .match(/\bt[1-9]\d*\b/g)) ||
+    []
+  );
+}
+
+/** The turns that the topic names, as in "is t12 right?", and the last few of its conversation. Oldest first. */
+export function backgroundOf(desk: Desk, { turn, topic }: SittingRow): string[] {
+  const { state } = desk.view;
+  const command = state.turns.get(turn);
+  const named = state.turns.among(turnsNamedIn(desk.view, topic));
+  const recent = command ? recentTurns(desk, command).slice(-BACKGROUND_TURNS) : [];
+  const ids = [...named.filter(({ kind }) => kind !== "notice"), ...recent].map(({ id }) => id);
+  return [...new Set(ids)]
+    .filter((id) => state.turns.get(id)?.withdrawn === null)
+    .filter((id) => turnNumber(id) < turnNumber(turn) && topic !== pointerTo("turn", id))
+    .sort((a, b) => turnNumber(a) - turnNumber(b));
+}
+
+/** The raw material: her own words, and what led up to them. No model has stood between. Many seats read it, so what she does not name is kept to a twentieth of their budget. */
+export function materialOf(desk: Desk, part: Part, topic: string | null, background: string[]): Piece[] {
+  const { view, caller } = desk;
+  const turns = view.state.turns.among(background).filter((turn) => view.state.stands(turn));
+  const tokens = Math.min(
+    caller.capacityOf(part).context / 3,
+    view.main.rules.settings().budgets.sitting / 20,
+  );
+  const overflow = overflowOf(
+    turns.filter(({ id }) => !turnsNamedIn(view, topic).includes(id)),
+    tokens * BYTES_PER_TOKEN,
+  );
+  for (const { id } of overflow)
+    caller.tell(
+      `There was no room for ${id} in what every seat reads, and the seats were told so. Name it in the question to have it read.`,
+    );
+  const earlier = turns.flatMap((turn): Piece[] => [
+    `## ${legible(describeReference(referenceTo(view, pointerTo("turn", turn.id))))}\n\n`,
+    ...(overflow.includes(turn)
+      ? [leftOut(turn)]
+      : Reading.at(view, pointerTo("turn", turn.id)).quotations()),
+    "\n\n",
+  ]);
+  return [
+    ...(earlier.length > 0 ? ["# What was said before\n\n", ...earlier] : []),
+    ...(topic
+      ? ["# The matter, in the researcher's words\n\n", ...Reading.at(view, topic).quotations(), "\n\n"]
+      : []),
+  ];
+}
+
+export function passagesOn({ view, search }: Desk, query: string): string[] {
+  const { passages } = readingList(view, search, query.slice(0, QUERY_CHARACTERS));
+  return passages.slice(0, PASSAGES).map(({ pointer }) => pointer);
+}

@@ -1,0 +1,87 @@
+import { agent, CARREL } from "../../../base/core/actor.ts";
+import { jsonFile } from "../../../base/core/hash.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import type { Drafting } from "../../../kernel/record/drafting.ts";
+import { sittingFolder } from "../../../kernel/record/paths.ts";
+import type { SittingRow } from "../../../kernel/record/tables/sittings.ts";
+import type { Outcome } from "./form.ts";
+import { Page } from "./page.ts";
+import type { Sitting } from "./sitting.ts";
+
+/** All that was said before she adjourned it, with no synthesis. */
+export function cutShort(sitting: Sitting): Outcome {
+  const proceedings = sitting.proceedings();
+  const page = sitting
+    .page()
+    .frame(
+      proceedings.length > 0
+        ? "**Adjourned** before its end. This is all that was said, and it has not been checked."
+        : "**Adjourned** before anyone spoke.",
+    );
+  for (const heard of proceedings) page.speech(heard);
+  return { result: page, files: { "proceedings.md": page } };
+}
+
+/** Writes a sitting up: its result as a reply, its findings, and its folder. Returns the reply's id. */
+export function draftClosing(
+  draft: Drafting,
+  view: LibraryView,
+  sitting: SittingRow,
+  { outcome, ending, time }: { outcome: Outcome; ending: "complete" | "adjourned"; time: string },
+): string | null {
+  const { number, form, conversation, turn, topic } = sitting;
+  const shown = sitting.silent ? null : outcome.result;
+  const result = shown && draftResult(draft, sitting, shown);
+  for (const { kind, message } of sitting.silent ? [] : (outcome.findings ?? []))
+    draft.finding({ kind, about: `sitting:${number}`, message, turn: result ?? turn }, CARREL);
+  outcome.draft?.(draft, { time, result });
+
+  const folder = sittingFolder(number, form);
+  const { facts = {} } = outcome;
+  const files = { "topic.md": topic ? new Page(view).topic(topic) : "No topic was set.\n", ...outcome.files };
+  const { mode, settings, seed, calls, callsMade, tokens, by } = sitting;
+  const manifest = {
+    ...{ format: 1, sitting: number, form, mode, settings, conversation, turn, topic, by, seed },
+    ...{ opened: sitting.time, closed: time, outcome: ending, result },
+    ...{ calls: { announced: calls, made: callsMade }, tokens, facts, files: Object.keys(files) },
+    steps: stepsOf(view, number),
+  };
+  draft.add({ type: "sitting.closed", sitting: number, outcome: ending, result, folder, facts });
+  draft.attach(
+    { path: `${folder}/manifest.json`, content: jsonFile(manifest) },
+    ...Object.entries(files).map(([path, content]) => ({
+      path: `${folder}/${path}`,
+      content: Buffer.from(typeof content === "string" ? content : content.asFile()),
+    })),
+  );
+  return result;
+}
+
+function draftResult(draft: Drafting, sitting: SittingRow, page: Page): string {
+  const { number, form, conversation, turn, bindings } = sitting;
+  const { text, citations, framing } = page.asReply();
+  const binding = bindings.length === 1 ? (bindings[0] ?? "") : "several";
+  const answer = { binding, citations, framing, recalled: [], truncated: false };
+  return draft.turn({
+    conversation,
+    kind: "reply",
+    answers: turn,
+    sitting: number,
+    actor: agent(form),
+    text,
+    answer,
+  });
+}
+
+/** Who was called on, and where to find what each was shown and said. */
+function stepsOf({ state: { sittings } }: LibraryView, sitting: number): object[] {
+  const returns = sittings.returns.where("sitting", sitting);
+  return sittings.steps
+    .where("sitting", sitting)
+    .filter(({ seat }) => seat)
+    .map(({ step, seat, manifest = null, speech = null, absent = null }) => {
+      const sentBack =
+        returns.find((other) => other.step === step)?.attempts.map(({ returned }) => returned) ?? [];
+      return { step, seat, manifest, speech, absent, sentBack };
+    });
+}

@@ -1,0 +1,90 @@
+import { randomBytes } from "node:crypto";
+import type { Actor } from "../../../base/core/actor.ts";
+import { CarrelError, misuse } from "../../../base/core/errors.ts";
+import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
+import { paragraphs } from "../../../base/core/words.ts";
+import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import type { Drafting } from "../../../kernel/record/drafting.ts";
+import { turnNumber } from "../../../kernel/record/paths.ts";
+import type { Form } from "./form.ts";
+import { readRequest } from "./request.ts";
+
+const TURNS_LOOKED_BACK = 50;
+
+export const NEEDS_A_MODEL =
+  "A sitting needs a model, and its seats are offline. Set ANTHROPIC_API_KEY or OPENAI_API_KEY, or begin a conversation with `--model PROVIDER:NAME`.";
+
+/** The command that convenes a sitting. `pointer` is where its argument lies. */
+export interface Summons {
+  turn: string;
+  conversation: string;
+  actor: Actor;
+  pointer: string;
+}
+
+/**
+ * Makes sure that a sitting can be held. Returns the step that opens it on the record and words its announcement,
+ * which is empty for a silent one.
+ */
+export function convene(
+  { view, cast }: Desk,
+  form: Form,
+  argument: string,
+): (draft: Drafting, summons: Summons) => string {
+  const asked = readRequest(view, form, argument);
+  const plan = form.plan(view, asked);
+  const bindings = [...new Set(plan.models.map((model) => cast.bindingFor(model)))];
+  if (bindings.includes(OFFLINE)) throw new CarrelError("not-allowed", NEEDS_A_MODEL, "");
+  const { seed = randomBytes(8).toString("hex"), ...settings } = asked.settings;
+  const calls = {
+    least: plan.calls.least + (plan.remembering?.least ?? 0),
+    most: plan.calls.most + (plan.remembering?.most ?? 0),
+  };
+
+  return (draft, summons) => {
+    const { turn, conversation, actor } = summons;
+    if (draft.state.sittings.convenedBy(turn))
+      throw new CarrelError("usage", "A comment can convene only one sitting.", "Send the other by itself.");
+    const topic = asked.topic
+      ? endOf(summons.pointer, asked.topic)
+      : plan.topicless
+        ? null
+        : lastMessage(view, summons);
+    if (!topic && !plan.topicless) throw misuse(form, "Say what it is to sit on.");
+    const { mode } = asked;
+    const opening = { form: form.name, mode, settings, conversation, turn, topic, seed, calls, bindings };
+    const number = draft.sitting({ ...opening, silent: plan.silent }, actor);
+    if (plan.silent) return "";
+    const range = calls.least === calls.most ? `${calls.most}` : `${calls.least} to ${calls.most}`;
+    const budget = view.main.rules.settings().budgets.sitting.toLocaleString("en");
+    return paragraphs(
+      `**${titleOf({ ...opening, number })}** is convened${topic && !asked.topic ? `, on your last message (${parsePointer(topic).id})` : ""}. ` +
+        `It will make ${range} calls, and one more for each answer that is sent back, within a budget of ${budget} tokens. ` +
+        "Its result is then checked like any reply. `/adjourn` stops it between calls.",
+      plan.remark?.(bindings),
+    );
+  };
+}
+
+/** "Sitting 3: council (decision)". */
+export function titleOf({ number, form, mode }: { number: number; form: string; mode: string }): string {
+  return `Sitting ${number}: ${form}${mode && mode !== form ? ` (${mode})` : ""}`;
+}
+
+function endOf(pointer: string, words: string): string {
+  const { kind, id, span } = parsePointer(pointer);
+  const end = span?.end ?? 0;
+  return pointerTo(kind, id, { start: end - Buffer.byteLength(words), end });
+}
+
+function lastMessage({ state }: LibraryView, summons: Summons): string | null {
+  const message = state.turns
+    .last("conversation", summons.conversation, TURNS_LOOKED_BACK)
+    .findLast(
+      (turn) =>
+        turn.kind === "message" && state.stands(turn) && turnNumber(turn.id) < turnNumber(summons.turn),
+    );
+  return message ? pointerTo("turn", message.id) : null;
+}

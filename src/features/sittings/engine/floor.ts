@@ -1,0 +1,188 @@
+import { z } from "zod";
+import { parsePointer } from "../../../base/core/pointer.ts";
+import type { Part } from "../../../kernel/agents/calling/cast.ts";
+import type { Piece, Section } from "../../../kernel/agents/calling/context.ts";
+import type { Failure } from "../../../kernel/agents/calling/failure.ts";
+import { ask } from "../../../kernel/agents/calling/task.ts";
+import { Sources } from "../../../kernel/agents/sources.ts";
+import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
+import { Seat as TemplateSeat } from "../../../kernel/library/governance/template.ts";
+import type { Sitter } from "../../../kernel/record/events/sittings.ts";
+import { BACKGROUND_STEP, type Step, stepKey } from "../../../kernel/record/tables/sittings.ts";
+import { memoryShownTo } from "../voices/memory.ts";
+import { backgroundOf, materialOf, passagesOn, promptOf } from "./briefing.ts";
+import { NEEDS_A_MODEL } from "./convene.ts";
+import { Interruption } from "./interruption.ts";
+import type { Minute } from "./minute-book.ts";
+import { asJson } from "./minute-book.ts";
+import { roleOf, type Seat } from "./seat.ts";
+import type { Hall, Sitting } from "./sitting.ts";
+
+const CODEC = "sitting/v1";
+const MOST_RETURNS = 2;
+const Pointers = z.array(z.string());
+
+/** One thing that a seat is asked. */
+export interface Question<Answer> {
+  /** Its task, which is prompts/sittings/<prompt>.md. */
+  prompt: string;
+  shape: z.ZodType<Answer>;
+  /** What it reads after the raw material, such as what others said. */
+  material?: Piece[];
+  /** It is shown neither the raw material nor the holdings. */
+  bare?: true;
+  /** What to look up in the holdings for it: the topic, unless this gives other words, the passages, or `false`. */
+  holdings?: string | string[] | false;
+  /** Why an answer must be sent back, in words for the model; null when it stands. */
+  check?(answer: Answer): string | null;
+  /** Its words, to be recorded as a speech. Only these can be quoted, or cite the holdings. */
+  say?(answer: Answer): string;
+  temperature?: number;
+}
+
+/** Where a seat is called on: what it is shown, how often its answer goes back, and what is minuted. */
+export class Floor {
+  private readonly hall: Hall;
+  private readonly sitting: Sitting;
+  private readonly calling = new Set<Promise<unknown>>();
+
+  constructor(hall: Hall, sitting: Sitting) {
+    this.hall = hall;
+    this.sitting = sitting;
+  }
+
+  async callOn<Answer>(step: string, seat: Seat, question: Question<Answer>, needed: boolean): Promise<void> {
+    const { desk, book } = this.hall;
+    const sitter: Sitter = {
+      tier: seat.tier,
+      id: seat.id,
+      name: seat.name,
+      binding: this.sitting.bindingOf(seat),
+    };
+    if (sitter.binding === OFFLINE)
+      throw new Interruption("suspended", { cause: OFFLINE, message: NEEDS_A_MODEL });
+    const sources = new Sources(this.sitting.view);
+    const material = await this.materialFor(step, seat, this.partOf(sitter, question), question, sources);
+    const write = (taken: Omit<Step, "sitting" | "step">, speech?: Minute["speech"]): Promise<void> =>
+      book.write({ calls: desk.caller.take(), step: { step, seat: sitter, ...taken }, speech });
+    const miss = async ({ cause, message }: Failure): Promise<void> => {
+      const stops = this.hall.isStopping() ? "stopped" : (needed || cause === "over-budget") && "suspended";
+      if (!stops) return write({ value: null, absent: { cause, message } });
+      await book.write({ calls: desk.caller.take() });
+      throw new Interruption(stops, { cause, message: `${seat.name} gave no answer. ${message}` });
+    };
+
+    for (;;) {
+      const returns =
+        this.sitting.view.state.sittings.returns.get(stepKey(this.sitting.opening.number, step))?.attempts ??
+        [];
+      if (returns.length > MOST_RETURNS)
+        return miss({
+          cause: "invalid",
+          message: `Its answer was sent back ${MOST_RETURNS} times, and was still out of form.`,
+        });
+      await this.hall.mayGoOn();
+      this.hall.progress(`Waiting for ${seat.name}`);
+      const result = await this.call(seat, sitter, question, material, returns.at(-1));
+      if ("cause" in result && result.cause !== "invalid") return miss(result);
+      if ("cause" in result) {
+        await write({ value: null, returned: "It was not the JSON object that was asked for." });
+        continue;
+      }
+      const { answer, manifest } = result;
+      const returned = question.check?.(answer) ?? undefined;
+      const text = returned === undefined ? Buffer.from(question.say?.(answer).trim() ?? "").toString() : "";
+      const citations = sources.resolve(text, this.sitting.topic);
+      const speech = {
+        text,
+        answer: { binding: sitter.binding, citations, recalled: [], framing: [], truncated: false },
+      };
+      await write({ value: asJson(answer), manifest, returned }, text ? speech : undefined);
+      if (returned === undefined) return;
+    }
+  }
+
+  /** Seats that speak side by side each hold room in the budget, so one that finds none waits for them. */
+  private async call<Answer>(
+    seat: Seat,
+    sitter: Sitter,
+    question: Question<Answer>,
+    material: Piece[],
+    returned: Step | undefined,
+  ): Promise<{ answer: Answer; manifest?: string } | Failure> {
+    const earlier: Section[] = returned?.value
+      ? [
+          { kind: "user", pieces: material },
+          { kind: "assistant", pieces: [JSON.stringify(returned.value)] },
+        ]
+      : [];
+    const again = returned
+      ? [`Your answer is sent back. ${returned.returned} Give the whole of it again, mended.`]
+      : [];
+    const task = {
+      part: this.partOf(sitter, question),
+      prompt: promptOf(this.sitting.view, seat, question.prompt),
+      codec: CODEC,
+      earlier,
+      material: [...(earlier.length > 0 ? [] : material), ...again],
+      shape: question.shape,
+    };
+    for (;;) {
+      const others = [...this.calling];
+      const calling = ask(this.hall.desk, task);
+      this.calling.add(calling);
+      const result = await calling.finally(() => this.calling.delete(calling));
+      if (!("cause" in result) || result.cause !== "over-budget" || others.length === 0) return result;
+      await Promise.allSettled(others);
+      await this.hall.mayGoOn();
+    }
+  }
+
+  private partOf(sitter: Sitter, { temperature }: Pick<Question<unknown>, "temperature">): Part {
+    const { sees } = this.hall;
+    const contract = { for: sitter.name, sees, answers: "prose" as const, may: [] };
+    const seat = TemplateSeat.parse({ model: sitter.binding, temperature });
+    return { role: roleOf(sitter), contract, binding: sitter.binding, standIns: [], seat, sees };
+  }
+
+  private async materialFor<Answer>(
+    step: string,
+    seat: Seat,
+    part: Part,
+    question: Question<Answer>,
+    sources: Sources,
+  ): Promise<Piece[]> {
+    const { desk } = this.hall;
+    const { topic, number } = this.sitting.opening;
+    const { bare, holdings = bare ? false : this.sitting.topic, material = [] } = question;
+    const lookUp = (): string[] | Promise<string[]> => {
+      if (!holdings || !this.sitting.maySee("holdings")) return [];
+      if (Array.isArray(holdings)) return holdings;
+      return this.sitting.once(
+        holdings === this.sitting.topic ? "holdings" : `holdings for ${step}`,
+        Pointers,
+        () => passagesOn(desk, holdings),
+      );
+    };
+    const [passages, background] = await Promise.all([
+      lookUp(),
+      bare || !this.sitting.maySee("transcript")
+        ? []
+        : this.sitting.once(BACKGROUND_STEP, Pointers, () => backgroundOf(desk, this.sitting.opening)),
+    ]);
+    if (topic) desk.caller.exchange.add(parsePointer(topic).id);
+    const held = passages.filter((pointer) => this.sitting.view.main.source(parsePointer(pointer).id));
+    const shown =
+      held.length > 0
+        ? held.flatMap((pointer) => sources.show(pointer))
+        : ["Nothing there was found to bear on this.\n\n"];
+    return [
+      ...(seat.remembers
+        ? memoryShownTo(this.sitting.view, seat.id, number, this.sitting.bindingOf(seat))
+        : []),
+      ...(holdings && this.sitting.maySee("holdings") ? ["# From the holdings\n\n", ...shown] : []),
+      ...(bare ? [] : materialOf(desk, part, topic, background)),
+      ...material,
+    ];
+  }
+}

@@ -1,0 +1,59 @@
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import type { Drafting } from "../../../kernel/record/drafting.ts";
+import type { Json } from "../../../kernel/record/events/sittings.ts";
+import type { FormName } from "../casts.ts";
+import type { SittingFinding } from "./findings.ts";
+import type { Page } from "./page.ts";
+import type { Sitting } from "./sitting.ts";
+
+/** What she asked for: `/form [MODE] [SETTING=VALUE…] TOPIC`. */
+export interface Asked {
+  mode: string;
+  settings: Record<string, string>;
+  /** Empty when she gave none. The conversation's last message then stands in for it. */
+  topic: string;
+}
+
+export interface Plan {
+  /** Without the voices' memories, which the engine counts, and without answers that are sent back. */
+  calls: { least: number; most: number };
+  /** How many voices will add to their memories afterwards. */
+  remembering?: { least: number; most: number };
+  /** The models of all the seats that may be called. */
+  models: string[];
+  /** It can sit without a topic. */
+  topicless?: true;
+  silent?: true;
+  /** Markdown for the announcement. `bindings` are the distinct ones that `models` came to. */
+  remark?(bindings: string[]): string | null;
+}
+
+export interface Outcome {
+  /** Becomes the reply. Null for a silent sitting. */
+  result: Page | null;
+  /** By path in the sitting's folder. The engine adds manifest.json and topic.md. */
+  files: Record<string, Page | string>;
+  facts?: Record<string, Json>;
+  /** In code's own words, since `/withhold` cannot reach a finding. */
+  findings?: { kind: SittingFinding; message: string }[];
+  /** Whatever else must go into the entry that closes the sitting. It may run more than once. */
+  draft?(draft: Drafting, closing: { time: string; result: string | null }): void;
+}
+
+/** One way to put a question to several minds. */
+export interface Form {
+  name: FormName;
+  takes: string;
+  does: string;
+  /** The first is the default. */
+  modes(view: LibraryView): string[];
+  /** The settings that it takes, besides `seed`. */
+  settings: string[];
+  /** Throws a `CarrelError` at a request that it cannot sit on, before anything is recorded. */
+  plan(view: LibraryView, asked: Asked): Plan;
+  /**
+   * Runs again from the top whenever a stopped sitting resumes, and finished steps then answer from the record. So it
+   * must write nothing itself, and must read whatever can change through `sitting.once`.
+   */
+  sit(sitting: Sitting): Promise<Outcome>;
+}

@@ -1,0 +1,19 @@
+import type { Failure } from "../../../kernel/agents/calling/failure.ts";
+
+/**
+ * Ends a form's procedure early.
+ *
+ * - `adjourned`: she asked for that, and what was said is written up.
+ * - `suspended`: it cannot go on without her, and waits for `/reconvene`.
+ * - `stopped`: this run is ending or has lost its claim, and the next run goes on.
+ */
+export class Interruption extends Error {
+  readonly kind: "adjourned" | "suspended" | "stopped";
+  readonly failure: Failure;
+
+  constructor(kind: Interruption["kind"], failure: Failure = { cause: kind, message: "" }) {
+    super(`The sitting was ${kind}. ${failure.message}`);
+    this.kind = kind;
+    this.failure = failure;
+  }
+}

@@ -1,0 +1,77 @@
+import { setImmediate as nextRound } from "node:timers/promises";
+import { agent, CARREL } from "../../../base/core/actor.ts";
+import type { Trail } from "../../../kernel/agents/calling/request.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import type { Drafting } from "../../../kernel/record/drafting.ts";
+import type { Answer } from "../../../kernel/record/events/conversation.ts";
+import type { Json } from "../../../kernel/record/events/sittings.ts";
+import { isUnderWay, type SittingRow, type Step, stepKey } from "../../../kernel/record/tables/sittings.ts";
+import { roleOf } from "./seat.ts";
+
+export interface Minute {
+  calls?: Trail;
+  step?: Omit<Step, "sitting" | "speech">;
+  speech?: { text: string; answer: Answer } | undefined;
+}
+
+/** Puts a sitting's steps on the record as they end. Those that end together share an entry. */
+export class MinuteBook {
+  private readonly library: Library;
+  private readonly sitting: SittingRow;
+  private readonly keepClaim: (draft: Drafting, time: string) => void;
+  private waiting: { minutes: Minute[]; written: Promise<void> } | null = null;
+  private last: Promise<unknown> = Promise.resolve();
+
+  constructor(library: Library, sitting: SittingRow, keepClaim: MinuteBook["keepClaim"]) {
+    this.library = library;
+    this.sitting = sitting;
+    this.keepClaim = keepClaim;
+  }
+
+  write(minute: Minute): Promise<void> {
+    if (!this.waiting) {
+      const minutes: Minute[] = [];
+      const written = this.inTurn(async () => {
+        await nextRound();
+        this.waiting = null;
+        await this.append(minutes);
+      });
+      this.waiting = { minutes, written };
+    }
+    this.waiting.minutes.push(minute);
+    return this.waiting.written;
+  }
+
+  /** An open library does one thing at a time, though seats speak side by side. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = this.last.then(work);
+    this.last = done.catch(() => undefined);
+    return done;
+  }
+
+  private append(minutes: Minute[]): Promise<void> {
+    const { number: sitting, conversation, by, turn } = this.sitting;
+    const heading = {
+      subject: `Minute sitting ${sitting}`,
+      actor: CARREL,
+      reason: `${by.name} convened it in ${turn}`,
+    };
+    return this.library.append(heading, (draft, time) => {
+      const { all, steps } = draft.state.sittings;
+      for (const { calls, step, speech } of minutes) {
+        // A call was paid for, so it is recorded even when another worker has taken its step meanwhile.
+        draft.add(...(calls?.events ?? []));
+        draft.attach(...(calls?.files ?? []));
+        if (!step || steps.get(stepKey(sitting, step.step)) || !isUnderWay(all.get(sitting))) continue;
+        const actor = step.seat ? agent(roleOf(step.seat)) : CARREL;
+        const said = speech && draft.turn({ conversation, kind: "speech", sitting, actor, ...speech });
+        draft.add({ type: "sitting.stepped", sitting, ...step, speech: said, actor });
+      }
+      this.keepClaim(draft, time);
+    });
+  }
+}
+
+export function asJson(value: unknown): Json {
+  return JSON.parse(JSON.stringify(value ?? null)) as Json;
+}

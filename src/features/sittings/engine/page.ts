@@ -1,0 +1,134 @@
+import { plain } from "../../../base/core/markdown-text.ts";
+import { parsePointer } from "../../../base/core/pointer.ts";
+import { type Span, sliceText } from "../../../base/core/span.ts";
+import { Reading } from "../../../kernel/disclosure/reading.ts";
+import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
+import { describeBinding } from "../../../kernel/library/governance/binding.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import type { Citation } from "../../../kernel/record/events/conversation.ts";
+import { type Heard, isPresent, pointerIn, type Said } from "./said.ts";
+
+type Run = { text: string; framing?: true; citation?: Citation };
+
+/**
+ * A sitting's result, or a file in its folder. Code writes the frame, and copies every seat's words from the record into
+ * block quotes. So no model can soften what another said, or pass its own words off as the frame.
+ */
+export class Page {
+  private readonly view: LibraryView;
+  private readonly runs: Run[] = [];
+
+  constructor(view: LibraryView) {
+    this.view = view;
+  }
+
+  /** Paragraphs of code's own Markdown, which are neither verified nor scribed. Any model's words in them need `plain`. */
+  frame(...paragraphs: (string | null | undefined | false)[]): this {
+    for (const text of paragraphs) if (text) this.runs.push({ text: `${text}\n\n`, framing: true });
+    return this;
+  }
+
+  heading(words: string): this {
+    return this.frame(`### ${plain(words)}`);
+  }
+
+  /** A seat's name and model, then all that it said, or why it is absent. */
+  speech(heard: Heard, label: string = ""): this {
+    const byline = `**${plain(heard.seat.name)}**${label && ` · ${plain(label)}`} · ${this.modelOf(heard)}`;
+    if (!isPresent(heard)) return this.frame(`${byline} · **absent.** ${plain(heard.absent.message)}`);
+    return heard.speech ? this.frame(byline).excerpt(heard) : this;
+  }
+
+  modelOf({ seat }: Heard): string {
+    return plain(describeBinding(seat.binding));
+  }
+
+  /** Several parts of a speech, each quoted by itself; or failing any, code's words for that. */
+  excerpts(said: Said, parts: string[], none: string = ""): this {
+    for (const part of parts) this.excerpt(said, part);
+    return parts.some((part) => part.trim()) ? this : this.frame(none);
+  }
+
+  /** Some words of a speech, such as one field of its answer. Nothing is added for none. */
+  excerpt(said: Said, words: string = said.text): this {
+    return words.trim() ? this.quote(pointerIn(said, words)) : this;
+  }
+
+  /** The words at a `turn:` pointer, with their citations. */
+  quote(pointer: string): this {
+    const { turns, texts } = this.view.state;
+    const turn = turns.get(parsePointer(pointer).id);
+    if (!turn || turn.withdrawn) return this.frame("*These words were withdrawn.*");
+    const bytes = texts.bytes(`turn:${turn.id}`) ?? Buffer.alloc(0);
+    const span = parsePointer(pointer).span ?? { start: 0, end: bytes.length };
+    const cited = (turn.answer?.citations ?? []).filter(
+      ({ start, end }) => span.start <= start && end <= span.end,
+    );
+    let at = span.start;
+    this.runs.push({ text: "> " });
+    for (const citation of cited) {
+      this.runs.push({ text: inQuote(sliceText(bytes, { start: at, end: citation.start })) });
+      this.runs.push({ text: sliceText(bytes, citation), citation });
+      at = citation.end;
+    }
+    this.runs.push({ text: `${inQuote(sliceText(bytes, { start: at, end: span.end }))}\n\n` });
+    return this;
+  }
+
+  /** Her own words, as a model would have been shown them. They are no claim of the sitting's. */
+  topic(pointer: string): this {
+    const parts = Reading.at(this.view, pointer).quotations();
+    return this.frame(
+      `> ${inQuote(
+        parts
+          .map(({ text }) => text)
+          .join("")
+          .trim(),
+      )}`,
+    );
+  }
+
+  append(other: Page): this {
+    this.runs.push(...other.runs);
+    return this;
+  }
+
+  /** As a reply is recorded. */
+  asReply(): { text: string; citations: Citation[]; framing: Span[] } {
+    const citations: Citation[] = [];
+    const framing: Span[] = [];
+    let end = 0;
+    const runs = this.runs.map((run, place) =>
+      place === this.runs.length - 1 ? { ...run, text: run.text.trimEnd() } : run,
+    );
+    for (const run of runs) {
+      const start = end;
+      end += Buffer.byteLength(run.text);
+      if (run.citation) citations.push({ ...run.citation, start, end });
+      if (run.framing) framing.push({ start, end });
+    }
+    return { text: runs.map(({ text }) => text).join(""), citations, framing };
+  }
+
+  /** For a reader who has only the file: each citation is spelled out, with its pointer. */
+  asFile(): string {
+    const spelled = ({ pointers, invented }: Citation): string => {
+      const works = pointers.map(
+        (pointer) => `${plain(describeReference(referenceTo(this.view, pointer)))}, ${pointer}`,
+      );
+      return `(${[...works, ...(invented ? ["no such source"] : [])].join("; ")})`;
+    };
+    return `${this.runs
+      .map(({ text, citation }) => (citation ? spelled(citation) : text))
+      .join("")
+      .trimEnd()}\n`;
+  }
+}
+
+/** HTML that one seat left open could hide the next seat's words, so it is kept as text. */
+function inQuote(text: string): string {
+  return text
+    .replace(/(?<!\\)((?:\\\\)*)<(?=[A-Za-z/!?])/g, "$1\\<")
+    .replace(/\r\n?|\n/g, "\n> ")
+    .replace(/\n> (?=\n)/g, "\n>");
+}

@@ -1,0 +1,71 @@
+import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
+import type { Piece, Quotation } from "../../../kernel/agents/calling/context.ts";
+import type { Failure } from "../../../kernel/agents/calling/failure.ts";
+import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import type { Sitter } from "../../../kernel/record/events/sittings.ts";
+
+/** A seat's answer, as the record has it. */
+export interface Said<Answer = unknown> {
+  seat: Sitter;
+  answer: Answer;
+  manifest: string;
+  /** The turn that holds its words; null for an answer that only chooses. */
+  speech: string | null;
+  text: string;
+}
+
+export interface Absent {
+  seat: Sitter;
+  absent: Failure;
+}
+
+export type Heard<Answer = unknown> = Said<Answer> | Absent;
+
+export function isPresent<Answer>(heard: Heard<Answer>): heard is Said<Answer> {
+  return !("absent" in heard);
+}
+
+/** The pointer to some words of a speech, such as one field of the answer from which it was made. */
+export function pointerIn({ speech, text }: Said, words: string = text): string {
+  const wanted = Buffer.from(words.trim());
+  const start = Buffer.from(text).indexOf(wanted);
+  if (!speech || start < 0) throw new Error("Only the words of a recorded speech can be quoted.");
+  return pointerTo("turn", speech, { start, end: start + wanted.length });
+}
+
+/** What others said, word for word, for a seat to read. An absence is told as one. */
+export function asHeard(view: LibraryView, ...others: Heard[]): Piece[] {
+  return others.flatMap((heard): Piece[] => {
+    const name = legible(heard.seat.name);
+    if (!isPresent(heard)) return [`## ${name} is absent\n\nIt gave no answer. Do not guess at one.\n\n`];
+    if (!heard.speech || view.state.turns.get(heard.speech)?.withdrawn) return [];
+    return [
+      `## ${name} said\n\n`,
+      ...Reading.at(view, pointerIn(heard)).quotations().flatMap(withoutHeadings),
+      "\n\n",
+    ];
+  });
+}
+
+/** Headings tell a seat who is speaking, so one inside a speech is marked as part of it. */
+function withoutHeadings({ pointer, text }: Quotation): Piece[] {
+  const { id, span } = parsePointer(pointer);
+  let end = span?.start ?? 0;
+  return text.split(/^(?=[ \t]*#)/m).flatMap((part): Piece[] => {
+    const start = end;
+    end += Buffer.byteLength(part);
+    return [
+      /^[ \t]*#/.test(part) ? "> " : "",
+      { pointer: pointerTo("turn", id, { start, end }), text: part },
+    ];
+  });
+}
+
+/** Words as any script divides them. Citation markers do not count. */
+export function wordCount(text: string): number {
+  const segments = new Intl.Segmenter("en", { granularity: "word" }).segment(
+    text.replace(/\[S\d[\dS,; –-]*\]/g, "").replace(/(?<=\p{L})-(?=\p{L})/gu, ""),
+  );
+  return [...segments].filter(({ isWordLike }) => isWordLike).length;
+}

@@ -1,0 +1,170 @@
+import { CARREL } from "../../../base/core/actor.ts";
+import { CarrelError } from "../../../base/core/errors.ts";
+import { sha256 } from "../../../base/core/hash.ts";
+import { readJson } from "../../../base/core/json.ts";
+import { ledgerOf } from "../../../kernel/library/ledger.ts";
+import { deskFor, occasionOf } from "../../../kernel/reconciler/agent-context.ts";
+import { claim, holds, renewClaim } from "../../../kernel/reconciler/claims.ts";
+import type { Worker } from "../../../kernel/reconciler/worker.ts";
+import { CallManifest } from "../../../kernel/record/call-manifest.ts";
+import type { Drafting } from "../../../kernel/record/drafting.ts";
+import { manifestPath } from "../../../kernel/record/paths.ts";
+import type { Conversation, Turn } from "../../../kernel/record/rows.ts";
+import { isUnderWay, type SittingRow } from "../../../kernel/record/tables/sittings.ts";
+import { hearUrgent } from "../../conversation/commands/urgent.ts";
+import { FORMS } from "../forms.ts";
+import { sittingStands } from "../voices/memory.ts";
+import { remember } from "../voices/remember.ts";
+import { whileSitting } from "./abandoned.ts";
+import { cutShort, draftClosing } from "./closing.ts";
+import { titleOf } from "./convene.ts";
+import type { Outcome } from "./form.ts";
+import { Interruption } from "./interruption.ts";
+import { MinuteBook } from "./minute-book.ts";
+import { isPresent } from "./said.ts";
+import { Sitting } from "./sitting.ts";
+
+/** A slow seat is waited for, and the claim must not run out meanwhile. */
+const HEARTBEAT_MS = 60_000;
+
+type Ending = { outcome: Outcome; ending: "complete" | "adjourned" };
+
+/** Holds the sitting that a command convened, from wherever it has got to. Returns the turn that tells how it ended. */
+export async function sit(worker: Worker, turn: Turn, conversation: Conversation): Promise<string | null> {
+  const opening = worker.library.state.sittings.convenedBy(turn.id);
+  if (!opening) return null;
+  const book = new MinuteBook(worker.library, opening, (draft, time) =>
+    renewClaim(worker, draft, turn.id, time),
+  );
+  // A beat that fails is harmless: the next step's own write will say what is wrong.
+  const heartbeat = setInterval(() => book.write({}).catch(() => undefined), HEARTBEAT_MS);
+  try {
+    return await whileSitting(worker.library, opening, async () => {
+      const ended = await proceed(worker, opening, book, conversation).catch(asInterruption);
+      return book.inTurn(() => writeUp(worker, opening, ended));
+    });
+  } finally {
+    clearInterval(heartbeat);
+  }
+}
+
+async function proceed(
+  worker: Worker,
+  opening: SittingRow,
+  book: MinuteBook,
+  conversation: Conversation,
+): Promise<Ending> {
+  const { library, search, progress, signal } = worker;
+  const { state } = library;
+  const form = FORMS.find(({ name }) => name === opening.form);
+  const turn = state.turns.get(opening.turn);
+  if (!form || !turn)
+    throw new CarrelError("bad-governance", "A newer Carrel convened it.", "Upgrade Carrel.");
+  const ledger = ledgerOf(library, (work) => book.inTurn(work));
+  const occasion = {
+    ...occasionOf(worker, turn, conversation),
+    turn: undefined,
+    sitting: opening.number,
+    ledger,
+  };
+  const desk = deskFor(library, search, occasion);
+  desk.caller.conversation = conversation.id;
+
+  let looking: Promise<void> | null = null;
+  const isAdjourned = (): boolean =>
+    state.sittings.all.get(opening.number)?.status === "adjourning" ||
+    !sittingStands(library, opening.number);
+  const isStopping = (): boolean => signal?.aborted === true;
+  const mayGoOn = async (): Promise<void> => {
+    // Seats that are called on together share one look.
+    looking ??= book
+      .inTurn(() => hearUrgent(worker, "adjourn"))
+      .finally(() => {
+        looking = null;
+      });
+    await looking;
+    if (isStopping() || !holds(worker, state.turns.get(turn.id))) throw new Interruption("stopped");
+    if (isAdjourned()) throw new Interruption("adjourned");
+  };
+  const manifest = async (hash: string): Promise<CallManifest | null> => {
+    const bytes = await book.inTurn(() =>
+      library.repository.read(state.head.get().commit ?? "", manifestPath(hash)),
+    );
+    return bytes && sha256(bytes) === hash ? readJson(bytes, CallManifest) : null;
+  };
+  const { sees } = library.main.rules.cast(form.name);
+  const sitting = new Sitting({ desk, book, sees, mayGoOn, isStopping, progress, manifest }, opening);
+
+  try {
+    if (!sittingStands(library, opening.number)) throw new Interruption("adjourned");
+    const outcome = await form.sit(sitting);
+    const heard = sitting.proceedings();
+    // When nobody could speak, the fault is the provider's or the key's, and there is no result to give.
+    if (heard[0] && !isPresent(heard[0]) && !heard.some(isPresent)) {
+      const { cause, message } = heard[0].absent;
+      throw new Interruption("suspended", { cause, message: `No seat gave an answer. ${message}` });
+    }
+    return { outcome: await remember(sitting, outcome), ending: "complete" };
+  } catch (error) {
+    await sitting.quiet();
+    const { kind } = asInterruption(error);
+    // Nobody would hear that a silent sitting was suspended.
+    if (kind === "stopped" || !(isAdjourned() || opening.silent)) throw error;
+    return { outcome: cutShort(sitting), ending: "adjourned" };
+  }
+}
+
+/** A fault in the library's own files is hers to mend. Trouble with git or the forge leaves the sitting to the next run. */
+function asInterruption(error: unknown): Interruption {
+  if (error instanceof Interruption) return error;
+  if (error instanceof CarrelError && error.isBadInput)
+    return new Interruption("suspended", { cause: error.code, message: error.message });
+  throw error;
+}
+
+function writeUp(
+  worker: Worker,
+  { number, by, turn }: SittingRow,
+  ended: Ending | Interruption,
+): Promise<string | null> {
+  const { library } = worker;
+  const verb = ended instanceof Interruption ? "Suspend" : "Close";
+  const heading = {
+    subject: `${verb} sitting ${number}`,
+    actor: CARREL,
+    reason: `${by.name} convened it in ${turn}`,
+  };
+  return library.append(heading, (draft, time) => {
+    const sitting = draft.state.sittings.all.get(number);
+    if (!sitting || !isUnderWay(sitting) || !holds(worker, draft.state.turns.get(turn))) return null;
+    if (ended instanceof Interruption && ended.kind === "stopped") return null;
+    draft.add(claim(worker, turn, time));
+    const nothing: Ending = { outcome: { result: null, files: {} }, ending: "adjourned" };
+    if (!sittingStands(library, number)) {
+      draftClosing(draft, library, { ...sitting, topic: null }, { ...nothing, time });
+      const text = `**${titleOf(sitting)}** is closed with no result, because words that it rests on were withdrawn.`;
+      const { conversation, silent } = sitting;
+      return silent ? null : draft.turn({ conversation, kind: "notice", answers: turn, actor: CARREL, text });
+    }
+    if (!(ended instanceof Interruption)) return draftClosing(draft, library, sitting, { ...ended, time });
+    if (sitting.silent || sitting.status === "adjourning")
+      return draftClosing(draft, library, sitting, { ...nothing, time });
+    return draftSuspension(draft, sitting, ended);
+  });
+}
+
+function draftSuspension(draft: Drafting, sitting: SittingRow, { failure }: Interruption): string {
+  const { number, conversation, turn } = sitting;
+  draft.add({ type: "sitting.suspended", sitting: number, cause: failure.cause });
+  const text =
+    `**${titleOf(sitting)}** is suspended. ${failure.message} All that was said is safe on the record. ` +
+    `\`/reconvene ${number}\` goes on from there, and \`/adjourn ${number}\` writes it up as it stands.`;
+  return draft.turn({
+    conversation,
+    kind: "notice",
+    answers: turn,
+    actor: CARREL,
+    text,
+    failure: failure.cause,
+  });
+}

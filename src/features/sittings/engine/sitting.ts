@@ -1,0 +1,157 @@
+import { z } from "zod";
+import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import { Reading } from "../../../kernel/disclosure/reading.ts";
+import type { Sight } from "../../../kernel/library/governance/roles.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import type { CallManifest } from "../../../kernel/record/call-manifest.ts";
+import { type SittingRow, type Step, stepKey } from "../../../kernel/record/tables/sittings.ts";
+import { chance } from "./chance.ts";
+import { titleOf } from "./convene.ts";
+import { Floor, type Question } from "./floor.ts";
+import { Interruption } from "./interruption.ts";
+import type { MinuteBook } from "./minute-book.ts";
+import { asJson } from "./minute-book.ts";
+import { Page } from "./page.ts";
+import { type Heard, isPresent, type Said } from "./said.ts";
+import type { Seat } from "./seat.ts";
+
+/** What a sitting needs of whoever runs it. */
+export interface Hall {
+  desk: Desk;
+  book: MinuteBook;
+  sees: Sight[];
+  /** Looks for `/adjourn`. Throws an `Interruption` when no more calls may be made. */
+  mayGoOn(): Promise<void>;
+  isStopping(): boolean;
+  progress(message: string): void;
+  manifest(hash: string): Promise<CallManifest | null>;
+}
+
+/** What a form works with. Each step has a name, and one that the record holds is not taken again. */
+export class Sitting {
+  readonly view: LibraryView;
+  readonly opening: SittingRow;
+  /** The voices that have spoken, and will add to their memories. */
+  readonly voices = new Map<string, Seat>();
+  private readonly hall: Hall;
+  private readonly underWay = new Map<string, Promise<Step>>();
+  private readonly floor: Floor;
+
+  constructor(hall: Hall, opening: SittingRow) {
+    this.hall = hall;
+    this.view = hall.desk.view;
+    this.opening = opening;
+    this.floor = new Floor(hall, this);
+  }
+
+  get search(): Desk["search"] {
+    return this.hall.desk.search;
+  }
+
+  /** On one line; empty for a sitting that has none. */
+  get topic(): string {
+    return this.opening.topic ? Reading.at(this.view, this.opening.topic).text() : "";
+  }
+
+  /** A seat that fails is absent, for good. Calls that are awaited together run side by side. */
+  ask<Answer>(step: string, seat: Seat, question: Question<Answer>): Promise<Heard<Answer>> {
+    return this.hear(step, seat, question, false);
+  }
+
+  /** For a seat that the sitting cannot do without. If it fails, the sitting is suspended. */
+  async insist<Answer>(step: string, seat: Seat, question: Question<Answer>): Promise<Said<Answer>> {
+    const heard = await this.hear(step, seat, question, true);
+    if (isPresent(heard)) return heard;
+    throw new Interruption("suspended", heard.absent);
+  }
+
+  /** Reads something that may have changed by the time the sitting resumes, and keeps what it read. */
+  async once<Value>(step: string, shape: z.ZodType<Value>, read: () => Value): Promise<Value> {
+    const { value } = await this.take(step, () =>
+      this.hall.book.write({ step: { step, value: asJson(read()) } }),
+    );
+    return shape.parse(value);
+  }
+
+  /** Seeded, so a resumed sitting draws what it drew before. Each purpose has its own run of numbers. */
+  chance(purpose: string): () => number {
+    return chance(this.opening.seed, purpose);
+  }
+
+  bindingOf(seat: Seat): string {
+    return this.hall.desk.cast.bindingFor(seat.model);
+  }
+
+  /** What a recorded call was shown. Null when its manifest is missing or has been changed. */
+  manifest(hash: string): Promise<CallManifest | null> {
+    return this.hall.manifest(hash);
+  }
+
+  maySee(sight: Sight): boolean {
+    return this.hall.sees.includes(sight);
+  }
+
+  /** The latest sittings of this form that ran to their end, oldest first. */
+  earlier(most: number): SittingRow[] {
+    const { form, number } = this.opening;
+    const all = this.view.state.sittings.all.where("form", form);
+    return all.filter((other) => other.number < number && other.status === "complete").slice(-most);
+  }
+
+  /** A page that begins with the sitting's title and her question. */
+  page(): Page {
+    const page = new Page(this.view).frame(`## ${titleOf(this.opening)}`);
+    return this.opening.topic ? page.topic(this.opening.topic) : page;
+  }
+
+  /** Every speech and absence so far, in the order of the record. */
+  proceedings(): Heard[] {
+    return this.view.state.sittings.steps
+      .where("sitting", this.opening.number)
+      .flatMap((step) => (step.speech || step.absent ? this.heardIn(step, z.unknown()) : []));
+  }
+
+  /** Waits for the seats that are still speaking, so that nothing that was paid for is lost. */
+  async quiet(): Promise<void> {
+    while (this.underWay.size > 0) await Promise.allSettled(this.underWay.values());
+  }
+
+  private async hear<Answer>(
+    step: string,
+    seat: Seat,
+    question: Question<Answer>,
+    needed: boolean,
+  ): Promise<Heard<Answer>> {
+    const taken = await this.take(step, () => this.floor.callOn(step, seat, question, needed));
+    if (taken.speech) this.hall.desk.caller.exchange.add(taken.speech);
+    if (seat.remembers && !taken.absent) this.voices.set(seat.id, seat);
+    return this.heardIn(taken, question.shape);
+  }
+
+  private take(step: string, work: () => Promise<void>): Promise<Step> {
+    const recorded = (): Step | null =>
+      this.view.state.sittings.steps.get(stepKey(this.opening.number, step));
+    const known = recorded() ?? this.underWay.get(step);
+    if (known) return Promise.resolve(known);
+    const taking = work()
+      .then(() => recorded() ?? Promise.reject(new Interruption("stopped")))
+      .finally(() => this.underWay.delete(step));
+    this.underWay.set(step, taking);
+    return taking;
+  }
+
+  private heardIn<Answer>(
+    { seat, absent, value, manifest = "", speech }: Step,
+    shape: z.ZodType<Answer>,
+  ): Heard<Answer> {
+    if (!seat) throw new Error("This step was no seat's.");
+    if (absent) return { seat, absent };
+    const answer = shape.safeParse(value);
+    if (!answer.success) {
+      const message = "The cast has changed since this sitting began, so it cannot go on as it stands.";
+      throw new Interruption("suspended", { cause: "bad-governance", message });
+    }
+    const text = speech ? this.view.state.texts.text(`turn:${speech}`) : "";
+    return { seat, answer: answer.data, manifest, speech: speech ?? null, text };
+  }
+}

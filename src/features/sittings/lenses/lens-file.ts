@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { ModelChoice } from "../../../kernel/library/governance/settings.ts";
+
+/** The lenses whose form code checks. */
+export const Instrument = z.enum(["toki-lili", "drosa", "vesi", "taso", "hesi"]);
+export type Instrument = z.infer<typeof Instrument>;
+
+/** The front matter of lenses/<name>.md. A lens is a framework: nothing here can give it a memory. */
+export const LensHeading = z.strictObject({
+  /** What it is good for, in a line. Whoever picks lenses reads this. */
+  for: z.string().min(1),
+  serves: z.array(z.enum(["council", "prism"])).min(1),
+  /** Without this, the form's cast says. */
+  model: ModelChoice.optional(),
+  instrument: Instrument.optional(),
+  /** It borrows a framework from a living culture. */
+  "living-culture": z.boolean().default(false),
+});
+
+export interface Lens extends z.infer<typeof LensHeading> {
+  id: string;
+  framework: string;
+}
+
+export function lensPath(id: string): string {
+  return `lenses/${id}.md`;
+}
+
+export const FRONT_MATTER = /^---[ \t]*(\n[\s\S]*?)\n---[ \t]*(?:\n|$)/;
+
+export function belowFrontMatter(text: string): string {
+  return text.replace(FRONT_MATTER, "").trim();
+}

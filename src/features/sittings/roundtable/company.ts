@@ -1,0 +1,86 @@
+import { z } from "zod";
+import type { Piece } from "../../../kernel/agents/calling/context.ts";
+import { legible } from "../../../kernel/disclosure/reading.ts";
+import { memoryKey } from "../../../kernel/record/tables/roundtable.ts";
+import { type Seat, voiceSeat } from "../engine/seat.ts";
+import type { Sitting } from "../engine/sitting.ts";
+import { sittingStands } from "../voices/memory.ts";
+import { affinityOf, pairKey } from "./affinity.ts";
+import type { Format, RoundtableCast } from "./cast.ts";
+import { datedMemory, distilledMemoriesOf, isUsed, recall } from "./memories.ts";
+import { modifiersOf } from "./modifiers.ts";
+import { drawSeats } from "./speakers.ts";
+
+/** What the personas bring to a sitting. Memories are kept by key, so that one that is withheld meanwhile drops out. */
+const Brought = z.object({
+  seated: z.array(z.string()),
+  minds: z.record(z.string(), z.object({ recalled: z.array(z.string()), modifiers: z.array(z.string()) })),
+  affinities: z.record(z.string(), z.int()),
+});
+
+/** The personas as they were when the sitting opened. Any of them may be called in, seated or not. */
+export interface Company {
+  sitting: Sitting;
+  cast: RoundtableCast;
+  format: Format;
+  /** The chair is first. */
+  seated: string[];
+  seatOf(id: string): Seat;
+  nameOf(id: string): string;
+  /** In whole hundredths. */
+  affinity(one: string, other: string): number;
+  /** What a persona recalls, and how its memories have shaped its voice. */
+  mindOf(id: string): Piece[];
+}
+
+/** `named` is the table that she asked for, or null to draw one. */
+export async function gather(sitting: Sitting, format: Format, named: string[] | null): Promise<Company> {
+  const { view } = sitting;
+  const cast = view.main.rules.cast("roundtable");
+  const { seated, minds, affinities } = await sitting.once("company", Brought, () => ({
+    seated: named ?? drawSeats(cast.personas, format, sitting.chance("seats")),
+    ...historyOf(sitting, cast),
+  }));
+
+  const mindOf = (id: string): Piece[] => {
+    const { recalled = [], modifiers = [] } = minds[id] ?? {};
+    const memories = distilledMemoriesOf(view, id).filter((memory) => recalled.includes(memoryKey(memory)));
+    const manner = modifiers.flatMap((name) => cast.voice.modifiers[name]?.says ?? []);
+    const remembered = list(memories.map(datedMemory)) || "Nothing, from any earlier sitting.\n";
+    return [
+      { whole: `# What you recall\n\n${legible(remembered)}\n` },
+      ...(manner.length > 0 ? [`# What your sittings have made of you\n\n${list(manner)}\n`] : []),
+    ];
+  };
+  // The distiller keeps a persona's memory, whatever its voice.yml says.
+  const seatOf = (id: string): Seat => ({ ...voiceSeat(view.main.rules.voice(id)), remembers: false });
+  return {
+    sitting,
+    cast,
+    format,
+    seated,
+    seatOf,
+    mindOf,
+    nameOf: (id) => seatOf(id).name,
+    affinity: (one, other) => affinities[pairKey([one, other])] ?? affinityOf(cast.affinity, [], one, other),
+  };
+}
+
+function historyOf({ view, topic }: Sitting, cast: RoundtableCast): Omit<z.infer<typeof Brought>, "seated"> {
+  const drifts = view.state.roundtable.drifts.all().filter(({ sitting }) => sittingStands(view, sitting));
+  const minds = cast.personas.map((id) => {
+    const used = distilledMemoriesOf(view, id).filter((memory) => isUsed(cast.memory, memory));
+    const recalled = recall(cast.memory, used, topic).map(memoryKey);
+    return [id, { recalled, modifiers: modifiersOf(cast.voice, used) }];
+  });
+  const affinities = cast.personas.flatMap((one, place) =>
+    cast.personas
+      .slice(place + 1)
+      .map((other) => [pairKey([one, other]), affinityOf(cast.affinity, drifts, one, other)]),
+  );
+  return { minds: Object.fromEntries(minds), affinities: Object.fromEntries(affinities) };
+}
+
+function list(lines: string[]): string {
+  return lines.map((line) => `- ${line}\n`).join("");
+}

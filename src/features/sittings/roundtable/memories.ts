@@ -1,0 +1,44 @@
+import { parsePointer } from "../../../base/core/pointer.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import type { DistilledMemory } from "../../../kernel/record/tables/roundtable.ts";
+import { termsOf } from "../../../kernel/search/terms.ts";
+import { sittingStands } from "../voices/memory.ts";
+import { hundredths } from "./affinity.ts";
+import type { MemoryRules } from "./cast.ts";
+
+/** Oldest first, with those too doubtful to be used, and without those whose words she has withheld. */
+export function distilledMemoriesOf(view: LibraryView, id: string): DistilledMemory[] {
+  const { roundtable, turns } = view.state;
+  return roundtable.memories
+    .where("voice", id)
+    .filter(({ sitting }) => sittingStands(view, sitting))
+    .filter(({ pointer }) => !turns.get(parsePointer(pointer).id)?.withdrawn);
+}
+
+export function isUsed(rules: MemoryRules, { confidence }: DistilledMemory): boolean {
+  return confidence >= hundredths(rules["least-confidence"]);
+}
+
+/**
+ * The most relevant, then the most recent of the rest. Relevance is the number of the topic's terms in a memory's text
+ * and tags; ties go to the surer, then to the later. `memories` are oldest first.
+ */
+export function recall(rules: MemoryRules, memories: DistilledMemory[], topic: string): DistilledMemory[] {
+  const wanted = new Set(termsOf(topic));
+  const latestFirst = memories.filter((memory) => isUsed(rules, memory)).reverse();
+  const relevant = latestFirst
+    .map((memory) => {
+      const terms = termsOf([memory.text, ...memory.tags].join(" "));
+      return { memory, shared: terms.filter((term) => wanted.has(term)).length };
+    })
+    .sort((a, b) => b.shared - a.shared || b.memory.confidence - a.memory.confidence)
+    .slice(0, rules.recall.relevant)
+    .map(({ memory }) => memory);
+  const recent = latestFirst.filter((memory) => !relevant.includes(memory)).slice(0, rules.recall.recent);
+  return [...relevant, ...recent];
+}
+
+/** "2026-03-01, sitting 4, lesson: …". The text is a model's, and is not yet escaped for any page. */
+export function datedMemory({ time, sitting, kind, text }: DistilledMemory): string {
+  return `${time.slice(0, 10)}, sitting ${sitting}, ${kind}: ${text}`;
+}

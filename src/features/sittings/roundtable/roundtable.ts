@@ -1,0 +1,93 @@
+import { misuse } from "../../../base/core/errors.ts";
+import { code } from "../../../base/core/markdown-text.ts";
+import { series } from "../../../base/core/words.ts";
+import type { Asked, Form } from "../engine/form.ts";
+import { Page } from "../engine/page.ts";
+import { listIn } from "../engine/request.ts";
+import type { Format, RoundtableCast } from "./cast.ts";
+import { gather } from "./company.ts";
+import { distil } from "./distil.ts";
+import { decisions, seating, transcript, verdictOn } from "./minutes.ts";
+import { talk } from "./talk.ts";
+import { writeUp } from "./write-up.ts";
+
+export const roundtable: Form = {
+  name: "roundtable",
+  takes: "FORMAT [with=A,B] MATTER",
+  does: "has personas talk a matter through in short turns, in a format such as debate, planning or retro",
+  // There is no default format, or a misspelt one would be taken for the first word of the matter.
+  modes: ({ main }) => ["", ...Object.keys(main.rules.cast("roundtable").formats)],
+  settings: ["with"],
+
+  plan({ main: { rules } }, asked) {
+    const cast = rules.cast("roundtable");
+    const { format } = tableAskedFor(cast, asked);
+    const [least, most] = format.turns;
+    const afterwards = format.result ? 2 : 1;
+    const earliestVeto = format.chair === cast.protocol.vetoes ? 1 : 2;
+    return {
+      calls: { least: earliestVeto + afterwards, most: most + afterwards },
+      models: [...cast.personas.map((id) => rules.voice(id).model), cast.distiller],
+      ...(format.topicless && { topicless: true }),
+      remark: () =>
+        `Expect ${least} to ${most} turns of ${format.cap} characters at most. A veto ends it sooner.`,
+    };
+  },
+
+  async sit(sitting) {
+    const { format, named } = tableAskedFor(sitting.view.main.rules.cast("roundtable"), sitting.opening);
+    const company = await gather(sitting, format, named);
+    const talked = await talk(company);
+    const { standing } = talked;
+    const spoke = standing.speakers.length > 0;
+    const written = spoke && format.result ? await writeUp(company, talked, format.result) : null;
+    const distilled = spoke ? await distil(company, talked) : null;
+
+    const opening = [seating(company, standing), verdictOn(company, standing)];
+    const summary = sitting
+      .page()
+      .frame(...opening)
+      .append(decisions(company, talked));
+    if (written) summary.append(written);
+    const inFull = transcript(company, talked);
+    const result = new Page(sitting.view).append(summary).append(inFull);
+    if (distilled) result.append(distilled.note);
+    return {
+      result,
+      files: {
+        ...(written && { [`${format.result}.md`]: summary }),
+        "transcript.md": sitting
+          .page()
+          .frame(...opening)
+          .append(inFull),
+      },
+      facts: { seated: company.seated, veto: standing.veto, commitments: standing.commitments },
+      draft: (draft) => draft.add(...(distilled?.events ?? [])),
+    };
+  },
+};
+
+/** `named` has the chair first, and is null when she leaves the seats to the lot. */
+function tableAskedFor(
+  { formats, personas }: RoundtableCast,
+  { mode, settings }: Omit<Asked, "topic">,
+): { format: Format; named: string[] | null } {
+  const format = formats[mode];
+  if (!format) throw misuse(roundtable, `Begin with a format: ${series(Object.keys(formats), "or")}.`);
+  if (settings.with === undefined) return { format, named: null };
+
+  const names = listIn(settings.with);
+  const stranger = names.find((name) => !personas.includes(name));
+  if (stranger !== undefined)
+    throw misuse(roundtable, `The roundtable has no persona ${code(stranger)}, only ${series(personas)}.`);
+  const repeated = names.find((name, place) => names.indexOf(name) < place);
+  if (repeated) throw misuse(roundtable, `${code(repeated)} is named twice, and can sit only once.`);
+  const named = [...new Set([format.chair, ...names])];
+  const [least, most] = format.seats;
+  if (named.length < least || named.length > most)
+    throw misuse(
+      roundtable,
+      `The format ${mode} seats ${least} to ${most}, counting ${format.chair} in the chair, and this makes ${named.length}.`,
+    );
+  return { format, named };
+}

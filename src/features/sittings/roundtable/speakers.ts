@@ -1,0 +1,53 @@
+import type { Format, Protocol, Weights } from "./cast.ts";
+import { awaited, type Standing } from "./protocol.ts";
+
+/** An owner's own weights could sink to nothing, and everyone seated must keep a chance to speak. */
+const LEAST_WEIGHT = 0.01;
+
+export interface Table {
+  /** The chair is first. */
+  seated: string[];
+  protocol: Protocol;
+  weights: Weights;
+  /** In whole hundredths. */
+  affinity(one: string, other: string): number;
+}
+
+/** The chair, those whom the format needs, and others by lot up to a size that is itself drawn. */
+export function drawSeats(personas: string[], format: Format, random: () => number): string[] {
+  const seated = [...new Set([format.chair, ...format.needs])];
+  const least = Math.max(format.seats[0], seated.length);
+  const size = least + Math.floor(random() * (format.seats[1] - least + 1));
+  const others = personas.filter((id) => !seated.includes(id));
+  while (seated.length < size && others.length > 0)
+    seated.push(...others.splice(Math.floor(random() * others.length), 1));
+  return seated;
+}
+
+/** `luck` runs from 0 up to 1, and a half is no jitter. */
+export function weightOf({ weights, affinity }: Table, speakers: string[], id: string, luck: number): number {
+  const last = speakers.at(-1);
+  const warmth = last ? affinity(id, last) / 100 : 0;
+  const share = speakers.filter((speaker) => speaker === id).length / (speakers.length || 1);
+  const jitter = weights.jitter * (2 * luck - 1);
+  return Math.max(LEAST_WEIGHT, weights.base + weights.affinity * warmth - weights.share * share + jitter);
+}
+
+/** The chair opens, the protocol may call on someone, and otherwise the lot decides. Null when nobody can speak. */
+export function nextSpeaker(table: Table, standing: Standing, random: () => number): string | null {
+  const { speakers, absent, turns } = standing;
+  if (turns === 0) return table.seated[0] ?? null;
+  const maySpeak = (id: string): boolean => id !== speakers.at(-1) && !absent.includes(id);
+  const called = awaited(table.protocol, standing).find(maySpeak);
+  if (called) return called;
+
+  const lots = table.seated
+    .filter(maySpeak)
+    .map((id) => ({ id, weight: weightOf(table, speakers, id, random()) }));
+  let left = random() * lots.reduce((sum, { weight }) => sum + weight, 0);
+  for (const { id, weight } of lots) {
+    left -= weight;
+    if (left < 0) return id;
+  }
+  return lots.at(-1)?.id ?? null;
+}

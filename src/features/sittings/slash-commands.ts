@@ -1,0 +1,104 @@
+import { CarrelError } from "../../base/core/errors.ts";
+import { count, series } from "../../base/core/words.ts";
+import type { Command, Invocation } from "../../kernel/operations/slash-command.ts";
+import { claim, isClaimed } from "../../kernel/reconciler/claims.ts";
+import type { RecordState } from "../../kernel/record/state.ts";
+import type { SittingRow } from "../../kernel/record/tables/sittings.ts";
+import { turnLink } from "../findings/text.ts";
+import { convene, titleOf } from "./engine/convene.ts";
+import type { Form } from "./engine/form.ts";
+import { FORMS } from "./forms.ts";
+
+const MOST_LISTED = 30;
+
+function convening(form: Form): Command {
+  const { name, takes, does } = form;
+  const run: Command["run"] = ({ turn, conversation, argument, pointer, desk }) => {
+    const open = convene(desk(), form, argument);
+    return (draft) =>
+      open(draft, { turn: turn.id, conversation: conversation.id, actor: turn.actor, pointer });
+  };
+  return { name, takes, does, run };
+}
+
+/** The one that she numbers, or else this conversation's. At the command line a lone command means any. */
+function sittingsMeant(
+  state: RecordState,
+  { argument, conversation, turn }: Invocation,
+  statuses: SittingRow["status"][],
+): { meant: SittingRow[]; reason: string } {
+  const [numbered = "", digits] = /^(?:sitting\s+)?#?(\d+)(?:[,:.]?\s+|$)/i.exec(argument) ?? [];
+  const alone = turn.alias === undefined && state.turns.last("conversation", conversation.id, 2).length === 1;
+  const meant = statuses
+    .flatMap((status) => state.sittings.all.where("status", status))
+    .filter((sitting) =>
+      digits ? sitting.number === Number(digits) : alone || sitting.conversation === conversation.id,
+    );
+  return { meant, reason: argument.slice(numbered.length) };
+}
+
+const adjourn: Command = {
+  name: "adjourn",
+  takes: "[SITTING] [reason]",
+  does: "stops a sitting before its next call, and writes up what was said",
+  run: (invocation) => (draft, time) => {
+    const { worker, turn } = invocation;
+    const { meant, reason } = sittingsMeant(draft.state, invocation, ["sitting", "adjourning", "suspended"]);
+    if (meant.length === 0)
+      throw new CarrelError("not-found", "No such sitting is under way.", "`/sittings` lists them.");
+    for (const { number, status, turn: convened } of meant) {
+      const held = draft.state.turns.get(convened);
+      draft.add({
+        type: "sitting.adjourned",
+        sitting: number,
+        reason: reason || "No reason was given",
+        actor: turn.actor,
+      });
+      if (status === "suspended" || (held && !isClaimed(worker, held)))
+        draft.add(claim(worker, convened, time));
+    }
+    const numbers = series(meant.map(({ number }) => `sitting ${number}`));
+    return `Adjourning ${numbers}. A seat that is speaking may finish, and no other is called.`;
+  },
+};
+
+const reconvene: Command = {
+  name: "reconvene",
+  takes: "[SITTING]",
+  does: "goes on with a suspended sitting, without repeating a finished call",
+  run: (invocation) => (draft, time) => {
+    const sitting = sittingsMeant(draft.state, invocation, ["suspended"]).meant.at(-1);
+    if (!sitting)
+      throw new CarrelError("not-found", "No such sitting is suspended.", "`/sittings` lists them.");
+    draft.add(
+      { type: "sitting.reconvened", sitting: sitting.number },
+      claim(invocation.worker, sitting.turn, time),
+    );
+    return `Sitting ${sitting.number} goes on from where it stopped.`;
+  },
+};
+
+const sittings: Command = {
+  name: "sittings",
+  takes: "",
+  does: "lists the latest sittings, with what each cost",
+  run({ worker: { library } }) {
+    const { counters, sittings: tables } = library.state;
+    const last = counters.get().sitting;
+    const latest = tables.all.among(Array.from({ length: MOST_LISTED }, (_, back) => String(last - back)));
+    const lines = latest.toReversed().map((sitting) => {
+      const { time, status, callsMade, tokens, result } = sitting;
+      const cost = `${count(callsMade, "call")}, ${count(tokens, "token")}`;
+      return `- **${titleOf(sitting)}**, ${time.slice(0, 10)}: ${status}. ${cost}.${result ? ` Its result is ${turnLink(library, result)}.` : ""}`;
+    });
+    return (
+      lines.join("\n") ||
+      `There has been no sitting yet. ${series(
+        FORMS.map(({ name }) => `\`/${name}\``),
+        "or",
+      )} convenes one.`
+    );
+  },
+};
+
+export const SITTING_COMMANDS = [...FORMS.map(convening), adjourn, reconvene, sittings];

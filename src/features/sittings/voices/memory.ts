@@ -1,0 +1,124 @@
+import { count } from "../../../base/core/words.ts";
+import type { Piece } from "../../../kernel/agents/calling/context.ts";
+import { legible } from "../../../kernel/disclosure/reading.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import type { BorrowedLine } from "../../../kernel/record/events/voices.ts";
+import type { Remembered } from "../../../kernel/record/tables/sittings.ts";
+import { BACKGROUND_STEP, stepKey } from "../../../kernel/record/tables/sittings.ts";
+
+const MOST_BYTES = 60_000;
+
+export interface MemoryLine extends BorrowedLine {
+  /** The sitting and the turn of this library that it was first drawn from. */
+  sitting: number | null;
+  turn: string | null;
+  /** When and how it came into this memory. */
+  label: string;
+  time: string;
+}
+
+/** What was drawn from a sitting goes where its words go: when she withholds any that it read or said, it is shown no more. */
+export function sittingStands({ state }: LibraryView, number: number): boolean {
+  const withdrawn = ["withheld", "deleted"].flatMap((cause) => state.turns.where("withdrawn", cause));
+  if (withdrawn.length === 0) return true;
+  const { turn, topic, facts } = state.sittings.all.get(number) ?? {};
+  const background = state.sittings.steps.get(stepKey(number, BACKGROUND_STEP))?.value;
+  const read = [turn, /^turn:(t\d+)/.exec(topic ?? "")?.[1], background, facts?.turnsRead].flat();
+  return !withdrawn.some(({ id, sitting }) => sitting === number || read.includes(id));
+}
+
+/** Oldest first. */
+export function memoryOf(view: LibraryView, voice: string): Remembered[] {
+  return view.state.sittings.memories
+    .where("voice", voice)
+    .filter(({ sitting }) => sittingStands(view, sitting));
+}
+
+export function sittingLine(voice: string, time: string, sitting: number, text: string): MemoryLine {
+  const written = time.slice(0, 10);
+  return { author: voice, written, text, sitting, turn: null, time, label: `${written}, sitting ${sitting}` };
+}
+
+/** Whether neither a turn nor any answer to it has been withdrawn. */
+function exchangeStands({ state: { turns } }: LibraryView, turn: string): boolean {
+  return [...turns.among([turn]), ...turns.where("answers", turn)].every(({ withdrawn }) => !withdrawn);
+}
+
+function notedBy(view: LibraryView, voice: string): MemoryLine[] {
+  return view.state.voices.notes
+    .where("voice", voice)
+    .filter(({ turn }) => exchangeStands(view, turn))
+    .flatMap(({ turn, time, lines }) => {
+      const written = time.slice(0, 10);
+      const label = `${written}, in conversation`;
+      return lines.map((text) => ({ author: voice, written, text, sitting: null, turn, time, label }));
+    });
+}
+
+function adoptedBy(view: LibraryView, voice: string): MemoryLine[] {
+  return view.state.voices.adoptions
+    .where("voice", voice)
+    .filter(({ turn }) => exchangeStands(view, turn))
+    .flatMap(({ from, time, lines }) =>
+      lines.map((line) => {
+        const origin = `written${line.author === from ? "" : ` by ${line.author}`} ${line.written ?? "at an unknown date"}`;
+        return { ...line, time, label: `${time.slice(0, 10)}, adopted from ${from} (${origin})` };
+      }),
+    )
+    .filter(({ sitting }) => sitting === null || sittingStands(view, sitting))
+    .filter(({ turn }) => turn === null || exchangeStands(view, turn));
+}
+
+/** What came with an import, once she has approved that. */
+function inheritedBy({ state }: LibraryView, voice: string): MemoryLine[] {
+  const origin = state.voices.proposed
+    .where("voice", voice)
+    .findLast(
+      ({ move, change }) => move === "import" && state.items.get(`voice:${change}`)?.status === "accepted",
+    );
+  return (origin?.inherited ?? []).map((line) => ({
+    ...line,
+    sitting: null,
+    turn: null,
+    time: "",
+    label: `${line.written ?? "Undated"}, inherited from ${line.author}`,
+  }));
+}
+
+/** What a voice inherited, wrote and adopted, with any `more` among them. Oldest first. */
+export function linesOf(view: LibraryView, voice: string, more: MemoryLine[] = []): MemoryLine[] {
+  const own = memoryOf(view, voice).flatMap(({ time, sitting, lines }) =>
+    lines.map((text) => sittingLine(voice, time, sitting, text)),
+  );
+  return [
+    ...inheritedBy(view, voice),
+    ...own,
+    ...more,
+    ...notedBy(view, voice),
+    ...adoptedBy(view, voice),
+  ].sort((a, b) => a.time.localeCompare(b.time));
+}
+
+/** All the lines, or the latest that fit. A local model's context is small, and a sixth of it goes to this. */
+export function fitted(view: LibraryView, lines: string[], binding: string): string {
+  const local = view.main.rules.settings().compatible["context-tokens"] / 2;
+  let room = binding.startsWith("compatible:") ? local : MOST_BYTES;
+  const first =
+    lines.findLastIndex((line) => {
+      room -= Buffer.byteLength(line);
+      return room < 0;
+    }) + 1;
+  const older = first > 0 ? `${count(first, "older line")} did not fit here.\n\n` : "";
+  return `${older}${legible(lines.slice(first).join("\n"), "note")}\n`;
+}
+
+export function memoryText(view: LibraryView, lines: MemoryLine[], binding: string): string {
+  const listed = lines.map(({ label, text }) => `- ${label}: ${text}`);
+  return `# Your memory\n\n${lines.length > 0 ? fitted(view, listed, binding) : "It is empty.\n"}\n`;
+}
+
+export function memoryShownTo(view: LibraryView, voice: string, sitting: number, binding: string): Piece[] {
+  const lines = linesOf(view, voice).filter((line) => line.sitting !== sitting);
+  if (lines.length === 0) return ["# Your memory\n\nIt is empty: this is your first sitting.\n\n"];
+  return [{ whole: memoryText(view, lines, binding) }];
+}

@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { agent } from "../../../base/core/actor.ts";
+import { plain } from "../../../base/core/markdown-text.ts";
+import { series } from "../../../base/core/words.ts";
+import type { NewEvent } from "../../../kernel/record/event.ts";
+import type { Outcome } from "../engine/form.ts";
+import { Interruption } from "../engine/interruption.ts";
+import { asHeard, isPresent } from "../engine/said.ts";
+import { roleOf } from "../engine/seat.ts";
+import type { Sitting } from "../engine/sitting.ts";
+
+const LINES = { least: 3, most: 6, characters: 400 };
+
+export const Lines = z.object({
+  lines: z
+    .array(z.string())
+    .describe(`${LINES.least} to ${LINES.most} lines for your own memory, without dates.`),
+});
+
+/**
+ * Each voice that spoke adds to its own memory, and to no other. Code supplies the dates. A result that is finished is
+ * not held up for this, so it only says who could not.
+ */
+export async function remember(sitting: Sitting, outcome: Outcome): Promise<Outcome> {
+  const material = [
+    "# What was said at this sitting\n\n",
+    ...asHeard(sitting.view, ...sitting.proceedings()),
+  ];
+  const question = { prompt: "remember", shape: Lines, material, holdings: false as const, check: faultIn };
+  const voices = [...sitting.voices.values()];
+  const answers = await Promise.all(
+    voices.map((seat) =>
+      sitting.ask(`remember ${seat.id}`, seat, question).catch((error: unknown) => {
+        if (error instanceof Interruption && error.kind !== "stopped") return null;
+        throw error;
+      }),
+    ),
+  );
+  const said = answers.filter((heard) => heard !== null).filter(isPresent);
+  const memories = said.map(
+    ({ seat, answer }): NewEvent => ({
+      type: "memory.extended",
+      voice: seat.id,
+      sitting: sitting.opening.number,
+      lines: tidy(answer.lines),
+      actor: agent(roleOf(seat)),
+    }),
+  );
+  const forgetful = voices
+    .filter(({ id }) => !said.some(({ seat }) => seat.id === id))
+    .map(({ name }) => plain(name));
+  if (forgetful.length > 0)
+    outcome.result?.frame(
+      `*${series(forgetful)} will not remember this sitting: the call for that failed, or was not made.*`,
+    );
+  return {
+    ...outcome,
+    draft(draft, closing) {
+      outcome.draft?.(draft, closing);
+      draft.add(...memories);
+    },
+  };
+}
+
+export function tidy(lines: string[]): string[] {
+  return lines.flatMap((line) => line.replace(/\s+/g, " ").trim() || []);
+}
+
+/** Why these lines cannot go into a memory, in words for the model; null when they can. */
+export function faultIn(answer: z.infer<typeof Lines>): string | null {
+  const lines = tidy(answer.lines);
+  if (lines.length < LINES.least || lines.length > LINES.most)
+    return `It has ${lines.length} lines, and must have ${LINES.least} to ${LINES.most}.`;
+  return lines.some((line) => line.length > LINES.characters)
+    ? `A line may have ${LINES.characters} characters at most.`
+    : null;
+}

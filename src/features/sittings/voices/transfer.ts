@@ -1,0 +1,97 @@
+import { mkdir, readdir, readFile, stat, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { decodeText } from "../../../base/core/decode.ts";
+import { CarrelError, systemCode } from "../../../base/core/errors.ts";
+import { inMib, LIMITS } from "../../../base/core/limits.ts";
+import { timestamp } from "../../../base/core/machine.ts";
+import { clip } from "../../../base/core/markdown-text.ts";
+import { hyphenated } from "../../../base/core/words.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import { admitted, draftRemoval } from "../../../kernel/library/pasted-secrets.ts";
+import { assertPrivate, catchUp, type Session } from "../../../kernel/operations/session.ts";
+import { personaFiles, personaOf, RECORDS_FILE, recreationOf, type TextFile } from "./persona.ts";
+import { readPersona } from "./persona-reader.ts";
+import { proposeVoice } from "./propose.ts";
+import { voicePath } from "./voice-file.ts";
+
+export interface Transfer {
+  voice: string;
+  charter: string[];
+  /** How many lines of memory. */
+  memory: number;
+}
+
+export async function exportVoice(library: Library, name: string, folder: string): Promise<Transfer> {
+  const voice = hyphenated(name);
+  if (!library.main.rules.has(voicePath(voice)))
+    throw new CarrelError("not-found", `There is no voice ${name}.`, "`carrel say /voices` lists them.");
+  const present = await readdir(folder).catch((error: unknown) =>
+    systemCode(error) === "ENOENT" ? [] : null,
+  );
+  if (present?.length !== 0)
+    throw new CarrelError("bad-input", `${folder} is not an empty folder.`, "Name a new one.");
+  const today = timestamp(library.machine.now()).slice(0, 10);
+  const persona = personaOf(library, voice, clip(basename(library.repository.dir), 100), today);
+  await mkdir(folder, { recursive: true });
+  for (const file of personaFiles(persona))
+    await writeFile(join(folder, file.name), file.text, { flag: "wx" });
+  return { voice, charter: persona.charter.map((file) => file.name), memory: persona.memory.length };
+}
+
+export async function importVoice(
+  session: Session,
+  folder: string,
+  { reason, as }: { reason?: string; as?: string },
+): Promise<Transfer & { proposal: number; skipped: string[] }> {
+  if (!reason?.trim()) throw new CarrelError("usage", "That needs a reason.", "Give one with --reason TEXT.");
+  const { library, actor } = session;
+  const { files: read, skipped } = await textsIn(folder);
+  const files = read.map(({ name, text }) => ({ name, ...admitted(library, text) }));
+  const persona = readPersona(basename(folder), files);
+  await assertPrivate(session);
+  await catchUp(session);
+  const motion = recreationOf(library, persona, as);
+  const heading = { subject: `Propose the voice ${motion.voice}`, actor, reason };
+  const proposal = await library.append(heading, (draft) => {
+    for (const { name, removed } of files)
+      draftRemoval(draft, { removed, about: `voice:${motion.voice}/${name}`, place: `The file ${name}` });
+    return proposeVoice(draft, motion, reason, actor);
+  });
+  await catchUp(session);
+  const charter = persona.charter.map((file) => file.name);
+  return { voice: motion.voice, charter, memory: persona.memory.length, proposal, skipped };
+}
+
+/** Links are not followed, so that a folder from elsewhere cannot bring in one of her other files. */
+async function textsIn(folder: string): Promise<{ files: TextFile[]; skipped: string[] }> {
+  const files: TextFile[] = [];
+  const skipped: string[] = [];
+  let room = LIMITS.governanceBytes;
+  async function walk(within: string): Promise<void> {
+    const entries = await readdir(join(folder, within), { withFileTypes: true }).catch(() => {
+      const happened = `${join(folder, within)} is not a folder that can be read.`;
+      throw new CarrelError("bad-input", happened, "Name the folder that holds the persona's files.");
+    });
+    for (const entry of entries.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
+      const name = `${within}${entry.name}`;
+      if (entry.name.startsWith(".")) continue;
+      if (entry.isDirectory()) await walk(`${name}/`);
+      else if (entry.isFile() && (name === RECORDS_FILE || /\.(md|markdown|txt)$/i.test(name)))
+        await read(name);
+      else skipped.push(name);
+    }
+  }
+  async function read(name: string): Promise<void> {
+    room -= (await stat(join(folder, name))).size;
+    if (room < 0) {
+      const happened = `The text in ${folder} is over the limit of ${inMib(LIMITS.governanceBytes)}.`;
+      throw new CarrelError("bad-input", happened, "Name a folder that holds one persona and nothing else.");
+    }
+    const text = decodeText(await readFile(join(folder, name)))?.text.replace(/\r\n?/g, "\n");
+    if (text?.trim()) files.push({ name, text: stripVTControlCharacters(text).replaceAll("\0", "") });
+    else skipped.push(name);
+  }
+  await walk("");
+  return { files, skipped };
+}

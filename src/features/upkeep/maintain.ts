@@ -1,0 +1,119 @@
+import { CARREL } from "../../base/core/actor.ts";
+import { messageOf } from "../../base/core/errors.ts";
+import { isAhead, timestamp } from "../../base/core/machine.ts";
+import { CHORES } from "../../commands/upkeep/chores.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { type Chore, scheduleOf } from "../../kernel/reconciler/chore.ts";
+import { reconcile } from "../../kernel/reconciler/reconcile.ts";
+import type { Worker } from "../../kernel/reconciler/worker.ts";
+import { adoptAbandoned } from "../sittings/engine/abandoned.ts";
+
+/** Long enough to download a large library. A runner that dies holds its chore up for no longer. */
+const CLAIM_MS = 2 * 3_600_000;
+
+export interface ChoreReport {
+  name: string;
+  /** `due` is a dry run's. `claimed`: another runner is doing it. `failed`: it broke off, or found something wrong. */
+  outcome: "done" | "failed" | "due" | "not-due" | "claimed";
+  summary: string | null;
+  last: string | null;
+  due: string | null;
+}
+
+export interface Maintained {
+  ok: boolean;
+  chores: ChoreReport[];
+}
+
+/** Does the chores that are due. One that fails stops no other, and of runners that start together one does each. */
+export async function maintain(
+  worker: Worker,
+  { dryRun = false, chores = CHORES }: { dryRun?: boolean | undefined; chores?: readonly Chore[] } = {},
+): Promise<Maintained> {
+  const reports: ChoreReport[] = [];
+  for (const chore of chores) {
+    if (worker.signal?.aborted) break;
+    const { name } = chore;
+    try {
+      const obstacle = chore.obstacle?.(worker.library);
+      if (obstacle)
+        reports.push({
+          name,
+          outcome: dryRun ? "due" : "failed",
+          summary: obstacle.message,
+          last: obstacle.last,
+          due: null,
+        });
+      if (!chore.schedule(worker.library)) continue;
+      const result = await attempt(worker, chore, dryRun);
+      const { last = null, due = null } = scheduleOf(chore, worker.library) ?? {};
+      reports.push({ name, ...result, last, due });
+    } catch (error) {
+      reports.push({ name, outcome: "failed", summary: messageOf(error), last: null, due: null });
+    }
+  }
+  const adopted = dryRun || worker.role === "bot" ? [] : await adoptAbandoned(worker);
+  // What the chores found and proposed is shown now, and not at the next event.
+  if ((reports.some(wasRun) || adopted.length > 0) && !dryRun && !worker.signal?.aborted)
+    await reconcile(worker);
+  return { ok: reports.every(({ outcome }) => outcome !== "failed"), chores: reports };
+}
+
+export function wasRun({ outcome }: ChoreReport): boolean {
+  return outcome === "done" || outcome === "failed";
+}
+
+async function attempt(
+  worker: Worker,
+  chore: Chore,
+  dryRun: boolean,
+): Promise<Pick<ChoreReport, "outcome" | "summary">> {
+  const standing = dryRun ? standingOf(worker.library, chore) : await claim(worker, chore);
+  if (dryRun || standing !== "due") return { outcome: standing, summary: null };
+  try {
+    const { ok, summary } = await chore.run(worker);
+    return { outcome: ok ? "done" : "failed", summary };
+  } catch (error) {
+    return { outcome: "failed", summary: messageOf(error) };
+  } finally {
+    // If even this cannot be written, the claim runs out by itself.
+    await release(worker, chore).catch(() => undefined);
+  }
+}
+
+function standingOf(library: Library, chore: Chore): "due" | "not-due" | "claimed" {
+  const schedule = scheduleOf(chore, library);
+  const now = library.machine.now();
+  if (!schedule || Date.parse(schedule.due) > now.getTime()) return "not-due";
+  const held = library.state.crawl.claims.get(chore.name);
+  if (held?.last !== schedule.last || isAhead(held.until, now, CLAIM_MS)) return "due";
+  return Date.parse(held.until) > now.getTime() ? "claimed" : "due";
+}
+
+/** Returns `due` only to the one worker whose claim the home has taken. */
+function claim({ library, id: worker }: Worker, chore: Chore): Promise<"due" | "not-due" | "claimed"> {
+  return library.append(
+    { subject: `Begin the ${chore.name}`, actor: CARREL, reason: "It is due" },
+    (draft, time) => {
+      const standing = standingOf(library, chore);
+      const last = chore.schedule(library)?.last ?? null;
+      const until = timestamp(new Date(Date.parse(time) + CLAIM_MS));
+      if (standing === "due") draft.add({ type: "chore.claimed", chore: chore.name, last, worker, until });
+      return standing;
+    },
+  );
+}
+
+/** A chore that was done has outlived its claim, so only one that is still owed costs an entry. */
+async function release({ library, id: worker }: Worker, chore: Chore): Promise<void> {
+  await library.append(
+    { subject: `Leave the ${chore.name}`, actor: CARREL, reason: "It was not finished" },
+    (draft) => {
+      if (
+        standingOf(library, chore) === "claimed" &&
+        draft.state.crawl.claims.get(chore.name)?.worker === worker
+      )
+        draft.add({ type: "chore.released", chore: chore.name, worker });
+    },
+  );
+}

@@ -1,0 +1,118 @@
+import { agent } from "../../base/core/actor.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { inMib, LIMITS } from "../../base/core/limits.ts";
+import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
+import { count } from "../../base/core/words.ts";
+import { blobOf } from "../../kernel/agents/calling/context.ts";
+import type { Desk } from "../../kernel/agents/calling/task.ts";
+import { Reading } from "../../kernel/disclosure/reading.ts";
+import { OFFLINE } from "../../kernel/library/governance/binding.ts";
+import { admitted, draftRemoval } from "../../kernel/library/pasted-secrets.ts";
+import { assertPrivate, type Session } from "../../kernel/operations/session.ts";
+import { callsOf, deskFor } from "../../kernel/reconciler/agent-context.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
+import type { Verification } from "../../kernel/record/events/agents.ts";
+import { Search } from "../../kernel/search/search.ts";
+import { verify } from "./roles/verifier.ts";
+
+/** Offline checks cost nothing, so many share an entry. A model's are recorded one by one, so that the budgets see them. */
+const OFFLINE_TEXTS_PER_ENTRY = 100;
+
+export interface Verified {
+  verification: Verification;
+  /** What was changed on the way, such as a model that declined. */
+  notes: string[];
+  /** The words of a claim that a ruling points to. */
+  wordsOf(claim: string): string;
+}
+
+/** A verification as programs are given it. */
+export interface ListedVerification extends Pick<Verification, "score" | "unscored"> {
+  claims: ({ text: string } & Pick<Verification["rulings"][number], "verdict" | "evidence" | "grounds">)[];
+}
+
+export function listedVerification({ verification, wordsOf }: Verified): ListedVerification {
+  const { score, rulings, unscored } = verification;
+  const claims = rulings.map(({ claim, verdict, evidence, grounds }) => ({
+    text: wordsOf(claim),
+    verdict,
+    evidence,
+    grounds,
+  }));
+  return { score, claims, unscored };
+}
+
+/** Having nothing to check is no failure. */
+export function failureOf({ verification: { unscored } }: Verified): CarrelError | null {
+  if (!unscored || unscored.cause.startsWith("no-")) return null;
+  return new CarrelError(
+    unscored.cause === "over-budget" ? "over-budget" : "model-failed",
+    unscored.message,
+    "",
+  );
+}
+
+export function verifyWith(desk: Desk, text: Reading): Promise<Verification> {
+  return verify(desk, desk.cast.partOf("verifier"), text);
+}
+
+/** Checks pasted texts against the holdings. Each text, its calls and its rulings go on the record. */
+export async function verifyTexts(session: Session, texts: string[], model?: string): Promise<Verified[]> {
+  const { library, actor } = session;
+  for (const text of texts) {
+    if (!text.trim())
+      throw new CarrelError("bad-input", "There is no claim to check.", "Give one in quotes.");
+    if (Buffer.byteLength(text) > LIMITS.messageBytes) {
+      throw new CarrelError(
+        "over-limit",
+        `The text is over the limit of ${inMib(LIMITS.messageBytes)}.`,
+        "Check it in parts.",
+      );
+    }
+  }
+  await assertPrivate(session);
+  const search = new Search(library);
+  const setUp = { template: library.main.rules.settings().template, model };
+  const results: Verified[] = [];
+  const unrecorded: ((draft: Drafting) => void)[] = [];
+  for (const [place, text] of texts.entries()) {
+    if (texts.length > 1) session.progress(`Checking ${place + 1} of ${texts.length}`);
+    const desk = deskFor(library, search, { setUp, payer: actor });
+    const { text: words, removed } = admitted(library, text);
+    const blob = blobOf(words);
+    const reading = Reading.pasted(blob.id, blob.content);
+    const verification = await verifyWith(desk, reading);
+    results.push({
+      verification,
+      notes: [...desk.caller.notes],
+      wordsOf: (claim) => reading.text(parsePointer(claim).span ?? reading.span),
+    });
+    const addCalls = callsOf(desk);
+    unrecorded.push((draft) => {
+      addCalls(draft);
+      draft.attach(blob);
+      draftRemoval(draft, { removed, about: `blob:${blob.id}`, place: "A text that was checked" });
+      draft.add({
+        type: "text.verified",
+        text: pointerTo("blob", blob.id),
+        verification,
+        threshold: 100,
+        actor: agent("verifier"),
+      });
+    });
+    if (
+      verification.binding === OFFLINE &&
+      unrecorded.length < OFFLINE_TEXTS_PER_ENTRY &&
+      place < texts.length - 1
+    )
+      continue;
+    const steps = unrecorded.splice(0);
+    await library.append(
+      { subject: `Verify ${count(steps.length, "text")}`, actor, reason: `${actor.name} asked` },
+      (draft) => {
+        for (const step of steps) step(draft);
+      },
+    );
+  }
+  return results;
+}

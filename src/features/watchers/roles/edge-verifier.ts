@@ -1,0 +1,94 @@
+import { z } from "zod";
+import { parsePointer } from "../../../base/core/pointer.ts";
+import type { Part } from "../../../kernel/agents/calling/cast.ts";
+import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
+import { type EdgeInHand, sayEdge } from "../../../kernel/agents/candidates.ts";
+import { Numbering } from "../../../kernel/agents/numbering.ts";
+import type { Shown } from "../../../kernel/agents/shown.ts";
+import { showPassage } from "../../../kernel/agents/sources.ts";
+import { Reading } from "../../../kernel/disclosure/reading.ts";
+import { quotable } from "../../../kernel/library/view.ts";
+import { operatorOf } from "../../../kernel/map/tuple.ts";
+import type { EdgeJudgement } from "../../../kernel/record/events/agents.ts";
+import { namesBoth } from "../../offline/edge-rules.ts";
+
+const EdgeRulings = z.object({
+  rulings: z.array(
+    z.object({
+      edge: z.int(),
+      evidence: z.array(z.int()).describe("The numbers of the sentences that decide it."),
+      grounds: z.string().describe("How the text fares under the operator's test, in one sentence."),
+      verdict: z.enum(["supported", "partial", "unsupported", "contradicted"]),
+    }),
+  ),
+});
+
+type Opinion = Pick<EdgeJudgement, "evidence" | "grounds" | "verdict">;
+
+const UNFOUNDED: Opinion = {
+  evidence: [],
+  verdict: "unsupported",
+  grounds: "No source stands behind it, and a model's own words are not evidence.",
+};
+
+/** Holds each edge to its operator's own test, on the text that it cites: sources, and what people said. */
+export async function verifyEdges(desk: Desk, part: Part, edges: EdgeInHand[]): Promise<EdgeJudgement[]> {
+  const founded = edges.filter((edge) => evidenceOf(desk, part, edge).length > 0);
+  const opinions = founded.length > 0 ? await opinionsOn(desk, part, founded) : [];
+  return edges.map((edge) => ({
+    edge: edge.hash,
+    role: "verifier",
+    binding: desk.caller.playing(part).binding,
+    ...(opinions[founded.indexOf(edge)] ?? UNFOUNDED),
+  }));
+}
+
+function evidenceOf({ view, caller }: Desk, part: Part, edge: EdgeInHand): string[] {
+  return edge.pointers.filter((pointer) => {
+    const { kind, id } = parsePointer(pointer);
+    if (kind === "doc") return quotable(view, pointer);
+    const mayRead = caller.exchange.has(id) || part.sees.includes("transcript");
+    return mayRead && quotable(view, pointer) && view.state.turns.get(id)?.actor.kind === "person";
+  });
+}
+
+async function opinionsOn(desk: Desk, part: Part, edges: EdgeInHand[]): Promise<Opinion[]> {
+  const { view } = desk;
+  const numbering = new Numbering();
+  const cited = edges.map((edge, place): Shown[] => {
+    const test = operatorOf(edge.tuple, view.main.rules.legend())["verify-by"].trim();
+    numbering.pieces.push(`# Edge ${place + 1}: ${sayEdge(view, edge)}\n\nThe test: ${test}\n\n`);
+    return evidenceOf(desk, part, edge).map((pointer) =>
+      pointer.startsWith("doc:")
+        ? showPassage(view, numbering, pointer)
+        : numbering.show("A researcher said:", Reading.at(view, pointer)),
+    );
+  });
+  const result = await ask(desk, {
+    part,
+    prompt: "verifier-edges",
+    codec: "edges/v1",
+    material: numbering.pieces,
+    shape: EdgeRulings,
+    complete: ({ rulings }) => edges.every((_, place) => rulings.some((ruling) => ruling.edge === place + 1)),
+    offline: () => ({
+      rulings: edges.map((edge, place) => ({
+        edge: place + 1,
+        ...namesBoth(view, edge, cited[place] ?? []),
+      })),
+    }),
+  });
+  return edges.map((_, place): Opinion => {
+    if ("cause" in result) return { evidence: [], verdict: "unchecked", grounds: result.message };
+    const ruling = result.answer.rulings.find(({ edge }) => edge === place + 1);
+    const own = (cited[place] ?? []).flatMap(({ sentences }) => sentences.map(({ n }) => n));
+    const evidence = numbering.pointers(own.filter((n) => ruling?.evidence.includes(n)));
+    if (ruling && (evidence.length > 0 || ruling.verdict === "unsupported"))
+      return { evidence, verdict: ruling.verdict, grounds: ruling.grounds };
+    return {
+      evidence,
+      verdict: "unsupported",
+      grounds: "The verifier pointed to no sentence of the cited text.",
+    };
+  });
+}

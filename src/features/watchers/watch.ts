@@ -1,0 +1,78 @@
+import { agent, CARREL } from "../../base/core/actor.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import type { Desk } from "../../kernel/agents/calling/task.ts";
+import { callsOf, deskFor, type Occasion, occasionOf } from "../../kernel/reconciler/agent-context.ts";
+import { holds, secure } from "../../kernel/reconciler/claims.ts";
+import type { Worker } from "../../kernel/reconciler/worker.ts";
+import type { Conversation, Turn } from "../../kernel/record/rows.ts";
+import { draftBurst } from "../findings/disposal.ts";
+import { draftCitationFindings, draftObservations, draftScore } from "./observations.ts";
+import { Watchers } from "./roles/watchers.ts";
+
+/** What is done behind a reply: the score, the edges and the audit, all in one entry. */
+export async function watch(
+  worker: Worker,
+  message: Turn,
+  conversation: Conversation,
+  performersDesk: Desk | null,
+): Promise<void> {
+  const { library } = worker;
+  const reply = library.state.turns.get(message.response ?? "");
+  const desk = performersDesk ?? deskIfPossible(worker, occasionOf(worker, message, conversation));
+  // A reply that was cut off is not the model's answer, so it is neither scored nor learned from.
+  const whole = reply && !reply.answer?.truncated && !reply.withdrawn && !message.withdrawn;
+  worker.progress("Checking the reply");
+  const seen = desk && whole ? await new Watchers(desk, conversation).afterReply(message, reply) : null;
+
+  const addCalls = callsOf(desk);
+  await library.append(
+    { subject: `Check the reply to ${message.id}`, actor: CARREL, reason: "Every reply is watched" },
+    (draft, time) => {
+      addCalls(draft);
+      const now = draft.state.turns.get(message.id);
+      if (!holds(worker, now) || now?.owed !== "watching" || worker.signal?.aborted) return;
+      if (reply && !reply.withdrawn) draftCitationFindings(draft, reply);
+      if (desk && reply && seen?.verification)
+        draftScore(draft, reply.id, seen.verification, desk.cast.template.threshold);
+      if (seen) draftObservations(draft, time, conversation, seen, reply?.id);
+      if (reply) draftBurst(draft, library, reply.id);
+      draft.add({ type: "turn.settled", turn: message.id });
+    },
+  );
+}
+
+/** Closing an issue ends its conversation with an audit of what no audit has read. The claim is on its last turn. */
+export async function auditAtClose(worker: Worker, conversation: Conversation): Promise<void> {
+  const { library } = worker;
+  const turns = library.state.turns.where("conversation", conversation.id);
+  const reply = turns.findLast(({ kind }) => kind === "reply");
+  const owed = (): boolean => library.state.conversations.get(conversation.id)?.owesAudit === true;
+  if (!reply || turns.some((turn) => turn.owed) || !(await secure(worker, reply.id, owed))) return;
+
+  const payer = library.state.turns.get(reply.answers ?? "")?.actor ?? CARREL;
+  const desk = deskIfPossible(worker, { setUp: conversation, payer });
+  if (desk) desk.caller.conversation = conversation.id;
+  const seen = desk && (await new Watchers(desk, conversation).lastAudit());
+  const addCalls = callsOf(desk);
+  const heading = {
+    subject: `Audit ${conversation.id} at its close`,
+    actor: agent("auditor"),
+    reason: "Its issue was closed",
+  };
+  await library.append(heading, (draft, time) => {
+    addCalls(draft);
+    if (!owed() || worker.signal?.aborted) return;
+    if (seen) draftObservations(draft, time, conversation, { ...seen, auditedThrough: null });
+    draft.add({ type: "conversation.audited", conversation: conversation.id, through: reply.id });
+  });
+}
+
+/** Null when the template is gone. The person heard of that when she asked, or will when she next does. */
+function deskIfPossible({ library, search, signal }: Worker, occasion: Occasion): Desk | null {
+  try {
+    return deskFor(library, search, { ...occasion, signal });
+  } catch (error) {
+    if (error instanceof CarrelError && error.code === "bad-governance") return null;
+    throw error;
+  }
+}

@@ -1,0 +1,91 @@
+import type { Actor } from "../../base/core/actor.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { withoutPersonalNames } from "../disclosure/personal.ts";
+import { legible } from "../disclosure/reading.ts";
+import { forgeFor } from "../library/forge-access.ts";
+import type { Role, Sight } from "../library/governance/roles.ts";
+import type { Library } from "../library/library.ts";
+import type { Drafting } from "../record/drafting.ts";
+import { judgeLandings, type Session } from "./session.ts";
+
+const CLIENT_NAME_CHARACTERS = 60;
+
+export function contractOf({ main }: Library, role: string): Role {
+  const contract = main.rules.role(role);
+  if (contract) return contract;
+  throw new CarrelError(
+    "bad-governance",
+    `roles.yml has no role ${role}.`,
+    "Add it as Carrel's docs/mcp.md shows, and commit; or choose another with --role.",
+  );
+}
+
+/** An outside agent, for as long as it is connected. */
+export class Assistant {
+  readonly library: Library;
+  readonly role: string;
+  readonly actor: Actor;
+  /** The pointers of the passages that it was given. It cites one by its place here, counting from 1. */
+  readonly given: string[] = [];
+  /** Opened by its first turn or proposal. */
+  conversation: string | null = null;
+  private latest: Promise<unknown> = Promise.resolve();
+
+  /** `client` is whatever the program calls itself, so it has no part in the id, by which budgets are kept. */
+  constructor(library: Library, role: string, client: string) {
+    const name = client.replace(/[^\p{L}\p{N}._-]+/gu, " ").trim();
+    const short = [...legible(name)].slice(0, CLIENT_NAME_CHARACTERS).join("") || "an unnamed client";
+    this.library = library;
+    this.role = role;
+    this.actor = { kind: "agent", name: `${role} via ${short}`, id: `mcp:${role}` };
+  }
+
+  /** Does one call at a time, on the library as it now stands. The session has no administrator, whoever is at the keyboard. */
+  attend<Result>(work: (session: Session) => Result | Promise<Result>): Promise<Result> {
+    const { library, actor } = this;
+    const result = this.latest.then(async () => {
+      await library.refresh();
+      const session = { library, actor, administrator: null, forge: await forgeFor(library), progress() {} };
+      await judgeLandings(session);
+      contractOf(library, this.role);
+      return work(session);
+    });
+    this.latest = result.catch(() => undefined);
+    return result;
+  }
+
+  async finish(): Promise<void> {
+    await this.latest;
+  }
+
+  sees(sight: Sight): boolean {
+    return contractOf(this.library, this.role).sees.includes(sight);
+  }
+
+  assertSees(sight: Sight): void {
+    if (!this.sees(sight)) throw this.refusal(`see the ${sight}`);
+  }
+
+  assertMayPropose(): void {
+    if (!contractOf(this.library, this.role).may.includes("propose")) throw this.refusal("propose");
+  }
+
+  /** Words as it may read them: with nothing hidden in them, and no personal name. */
+  discreet(words: string): string {
+    return withoutPersonalNames(this.library, legible(words));
+  }
+
+  /** The caller keeps the id only once the entry is written, since a lost race gives out another. */
+  conversationIn(draft: Drafting): string {
+    const { template } = this.library.main.rules.settings();
+    return this.conversation ?? draft.conversation({ title: this.actor.name, template }, this.actor);
+  }
+
+  private refusal(act: string): CarrelError {
+    return new CarrelError(
+      "not-allowed",
+      `The role ${this.role} may not ${act}.`,
+      "Only the library's owner can change that, in roles.yml.",
+    );
+  }
+}

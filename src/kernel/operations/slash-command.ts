@@ -1,0 +1,41 @@
+import type { Desk } from "../agents/calling/task.ts";
+import type { Administrator } from "../library/administrator.ts";
+import type { Worker } from "../reconciler/worker.ts";
+import type { Drafting } from "../record/drafting.ts";
+import type { Conversation, Turn } from "../record/rows.ts";
+
+/** One use of a slash command. */
+export interface Invocation {
+  worker: Worker;
+  turn: Turn;
+  conversation: Conversation;
+  /** What follows the command's name. */
+  argument: string;
+  /** What follows each use of this command in the turn, this one included. */
+  everyArgument: string[];
+  /** Where the argument lies in the turn. */
+  pointer: string;
+  /** Throws unless an administrator wrote these very words. */
+  administrator(): Promise<Administrator>;
+  desk(): Desk;
+}
+
+/**
+ * What a command answers, in Markdown. One that changes something returns a function, which drafts the change and
+ * returns the answer inside one compare-and-swap. It must throw before it drafts, or not at all.
+ */
+export type Effect = string | ((draft: Drafting, time: string) => string);
+
+export interface Command {
+  name: string;
+  /** What to write after the name, as `/help` shows it. */
+  takes: string;
+  does: string;
+  /** Listed apart in `/help`. The command itself asks for the administrator. */
+  decides?: true;
+  /** It records only its own answer, so it counts in an edited comment, as a question does. */
+  asks?: true;
+  run(invocation: Invocation): Effect | Promise<Effect>;
+}
+
+export type CommandTable = readonly Command[];

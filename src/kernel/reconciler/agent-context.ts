@@ -1,0 +1,83 @@
+import { type Actor, actorKey, CARREL } from "../../base/core/actor.ts";
+import { isConfigured } from "../../base/providers/connect.ts";
+import { PROVIDER_NAMES } from "../../base/providers/provider.ts";
+import { advanceFor } from "../agents/calling/budget.ts";
+import { Caller } from "../agents/calling/caller.ts";
+import { castOf, type SetUp } from "../agents/calling/cast.ts";
+import type { Desk } from "../agents/calling/task.ts";
+import { Embeddings } from "../agents/embeddings/embeddings.ts";
+import { modelKey } from "../library/governance/overrides.ts";
+import { ledgerOf } from "../library/ledger.ts";
+import type { Library } from "../library/library.ts";
+import type { Ledger } from "../library/view.ts";
+import type { Drafting } from "../record/drafting.ts";
+import type { Reservation } from "../record/events/agents.ts";
+import type { Conversation, Turn } from "../record/rows.ts";
+import { VectorCache } from "../search/embeddings/vector-cache.ts";
+import type { Search } from "../search/search.ts";
+import type { Worker } from "./worker.ts";
+
+export interface Occasion {
+  setUp: SetUp;
+  /** Whose budget pays. */
+  payer: Actor;
+  turn?: string | undefined;
+  sitting?: number;
+  claim?: Reservation["claim"];
+  /** A sitting's own, which waits its turn to write. */
+  ledger?: Ledger;
+  signal?: AbortSignal | undefined;
+}
+
+/** Agents get the library's two readers, and never the library itself. */
+export function deskFor(library: Library, search: Search, { setUp, payer, ...serving }: Occasion): Desk {
+  const { state, main, machine, database } = library;
+  const view = { state, main };
+  const caller = new Caller({ view, machine, ledger: ledgerOf(library), payer: actorKey(payer), ...serving });
+  const { embeddings } = main.rules.settings();
+  const openVectors = (binding: string): VectorCache => new VectorCache(machine, binding);
+  return {
+    view,
+    search,
+    cast: castOf(main.rules, setUp, machine.env),
+    caller,
+    embeddings: embeddings && new Embeddings(embeddings, { ...view, machine, database, openVectors }, caller),
+  };
+}
+
+/** Takes a desk's calls, and returns the step that puts them in an entry. */
+export function callsOf(desk: Desk | null): (draft: Drafting) => void {
+  const { events, files } = desk?.caller.take() ?? { events: [], files: [] };
+  return (draft) => {
+    draft.add(...events);
+    draft.attach(...files);
+  };
+}
+
+/** The occasion of a person's turn. Whoever asks for it again pays for that, and may bring another model. */
+export function occasionOf({ id: worker, signal }: Worker, turn: Turn, conversation: Conversation): Occasion {
+  const { by = turn.actor, model = conversation.model } = turn.retried ?? {};
+  const overrides = Object.entries(conversation.overrides ?? {}).filter(
+    ([key]) => model === conversation.model || !key.endsWith(modelKey("")),
+  );
+  const setUp = { template: conversation.template, model, overrides: Object.fromEntries(overrides) };
+  return { setUp, payer: by, turn: turn.id, claim: { turn: turn.id, worker }, signal };
+}
+
+/** Reserves for a message in the entry that takes it in. Only for one that this worker is about to answer. */
+export function draftAdvance(
+  worker: Worker,
+  draft: Drafting,
+  time: string,
+  turn: string,
+  payer: Actor,
+): void {
+  const { library } = worker;
+  if (!PROVIDER_NAMES.some((name) => isConfigured(name, library.machine.env))) return;
+  const claim = { turn, worker: worker.id };
+  const advance = advanceFor(
+    { view: library, ledger: ledgerOf(library), payer: actorKey(payer), claim },
+    time,
+  );
+  draft.add({ ...advance, actor: CARREL });
+}

@@ -1,0 +1,52 @@
+import { sha256 } from "../../base/core/hash.ts";
+import { PERSONAL, personalNodes, UNNAMED } from "../disclosure/personal.ts";
+import type { Library } from "../library/library.ts";
+import { proposalText, proposalTitle } from "../proposals/display/proposal-text.ts";
+import { proposalDisplay } from "../proposals/pull-requests.ts";
+import type { Proposal, Turn } from "../record/rows.ts";
+import type { Connection, Worker } from "./worker.ts";
+
+/**
+ * Open pull requests are kept true on each run. What is withheld or made personal must also leave those that are long
+ * since decided, or that wait for main to be ratified.
+ */
+export async function redactOldPulls({ library }: Worker, { forge, pulls }: Connection): Promise<void> {
+  const { state, memo } = library;
+  const personal = personalNodes(library);
+  const causes = [
+    ...state.turns
+      .where("withdrawn", "withheld")
+      .map((turn) => ({ key: `unquoted ${turn.id}`, affected: () => quoting(library, turn) })),
+    ...(personal.length > 0
+      ? [{ key: `veiled ${sha256(JSON.stringify(personal))}`, affected: () => veiling(library) }]
+      : []),
+  ];
+  for (const { key, affected } of causes.filter((cause) => !memo.get(cause.key))) {
+    for (const proposal of affected().filter(({ status }) => status !== "open" || !library.mainIsApproved)) {
+      const number = pulls.numberOf(proposal);
+      const pull = number ? await forge.pull(number) : null;
+      const display = proposalDisplay(library, proposal);
+      if (pull && !forge.shows(pull.body, display))
+        await forge.editPull(pull.number, { title: proposalTitle(library, proposal), display });
+    }
+    memo.put(key, { value: "" });
+  }
+}
+
+function quoting({ state }: Library, { id, conversation }: Turn): Proposal[] {
+  const edges = state.edges
+    .where("conversation", conversation)
+    .filter(({ pointers }) => pointers.some((pointer) => pointer.startsWith(`turn:${id}#`)));
+  const items = state.items.among([
+    ...edges.map(({ hash }) => `edge:${hash}`),
+    ...state.artifacts.restingOn(`turn:${id}`).map(({ artifact }) => `artifact:${artifact}`),
+  ]);
+  return state.proposals.among(items.map(({ proposal }) => String(proposal)));
+}
+
+function veiling(library: Library): Proposal[] {
+  return library.state.proposals.all().filter((proposal) => {
+    const text = proposalText(library, proposal);
+    return text.includes(PERSONAL) || text.includes(UNNAMED);
+  });
+}

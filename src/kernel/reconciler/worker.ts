@@ -1,0 +1,54 @@
+import { randomUUID } from "node:crypto";
+import type { Forge } from "../../base/forge/forge.ts";
+import { type Administrator, Permissions } from "../library/administrator.ts";
+import type { Library } from "../library/library.ts";
+import type { CommandTable } from "../operations/slash-command.ts";
+import type { ForgeLink } from "../proposals/landings.ts";
+import { PullRequests } from "../proposals/pull-requests.ts";
+import { Search } from "../search/search.ts";
+import { Sightings } from "./own-comments.ts";
+
+export interface WorkerOptions {
+  library: Library;
+  commands: CommandTable;
+  /** `bot` answers for the whole library on its forge. `local` sees only to the turns that it brings itself. */
+  role: "bot" | "local";
+  forge?: Forge | null | undefined;
+  /** Whoever the entry point knows to be an administrator, at the keyboard. */
+  keyboard?: Administrator | null;
+  progress(message: string): void;
+  /** Told of each reply or notice as soon as it is recorded, before the watchers run. */
+  onResponse?: ((turn: string) => void) | undefined;
+  /** Told of a reply's text so far, while it is being written. */
+  onText?: ((text: string) => void) | undefined;
+  /** Asks the run to stop at the next safe point. */
+  signal?: AbortSignal | undefined;
+}
+
+/** One run's dealings with the forge. What it remembers lasts only as long as the run. */
+export interface Connection extends ForgeLink {
+  pulls: PullRequests;
+  sightings: Sightings;
+}
+
+/** One run of the reconciler. */
+export interface Worker extends Omit<WorkerOptions, "forge"> {
+  id: string;
+  search: Search;
+  connection: Connection | null;
+}
+
+export function workerFor({ forge, ...options }: WorkerOptions): Worker {
+  const link = forge ? { forge, permissions: new Permissions(forge) } : null;
+  return {
+    ...options,
+    signal: options.signal ?? options.library.machine.interrupted,
+    id: randomUUID(),
+    search: new Search(options.library),
+    connection: link && {
+      ...link,
+      pulls: new PullRequests(options.library, link),
+      sightings: new Sightings(link.forge),
+    },
+  };
+}

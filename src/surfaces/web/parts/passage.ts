@@ -1,0 +1,84 @@
+import { CarrelError } from "../../../base/core/errors.ts";
+import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
+import { onBoundary, type Span, sliceText } from "../../../base/core/span.ts";
+import { behindLfs } from "../../../base/git/lfs.ts";
+import { wholePointer } from "../../../features/search/look-up.ts";
+import type { Source } from "../../../kernel/library/approved-main.ts";
+import { type Reference, referenceTo } from "../../../kernel/library/citation.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import { movesAt, placed } from "../../../kernel/library/moves.ts";
+import { type LibraryView, readable } from "../../../kernel/library/view.ts";
+
+const AROUND_BYTES = 1200;
+const PAGE_BYTES = 40_000;
+
+/** A stretch of a source or a turn. `marked` is what was pointed at, and is empty when she is just reading on. */
+export interface Passage {
+  reference: Reference;
+  source: Source | null;
+  isPdf: boolean;
+  before: string;
+  marked: string;
+  after: string;
+  /** Pointers to the start of the text, and to where this stretch ends, if there is more either way. */
+  beginning: string | null;
+  onward: string | null;
+}
+
+export function passageAt(view: LibraryView, written: string): Passage {
+  const pointer = wholePointer(view, written);
+  const { kind, id, span } = parsePointer(pointer);
+  const bytes =
+    readable(view, pointer) && view.state.texts.bytes(pointer) && view.state.texts.bytes(pointerTo(kind, id));
+  if (!bytes)
+    throw new CarrelError("not-found", "The library cannot show that passage.", "It may have been withheld.");
+  const top = kind === "doc" ? bytes.indexOf("\n---\n") + "\n---\n".length : 0;
+  const marked = span ?? { start: top, end: top };
+  const shown: Span =
+    marked.start === marked.end
+      ? { start: Math.max(top, marked.start), end: paragraphAfter(bytes, marked.end + PAGE_BYTES) }
+      : {
+          start: Math.max(top, paragraphBefore(bytes, marked.start - AROUND_BYTES)),
+          end: paragraphAfter(bytes, marked.end + AROUND_BYTES),
+        };
+  const source = kind === "doc" ? view.main.held(id) : null;
+  const expression =
+    source && (source.file.expression ?? view.main.manifest.releases.get(source.file.id)?.expression);
+  return {
+    reference: referenceTo(view, pointer),
+    source,
+    isPdf: view.main.manifest.expressions.get(expression ?? "")?.mediaType === "application/pdf",
+    before: sliceText(bytes, { start: shown.start, end: marked.start }),
+    marked: sliceText(bytes, marked),
+    after: sliceText(bytes, { start: marked.end, end: shown.end }),
+    beginning: shown.start > top ? pointerTo(kind, id) : null,
+    onward: shown.end < bytes.length - 1 ? pointerTo(kind, id, { start: shown.end, end: shown.end }) : null,
+  };
+}
+
+/** A held file as it came. */
+export async function masterOf(
+  { main, repository }: Library,
+  id: string,
+): Promise<{ name: string; content: Buffer }> {
+  const file = main.manifest.files.get(id);
+  const path = file && placed(file, await movesAt(repository, main.commit)).path;
+  const blob = path && (await repository.read(main.commit, path));
+  if (!file || !blob) throw new CarrelError("not-found", "The library holds no such file.", "");
+  return { name: file.name, content: await behindLfs(repository, blob) };
+}
+
+function paragraphBefore(bytes: Buffer, offset: number): number {
+  const found = offset > 0 ? bytes.lastIndexOf("\n\n", offset) : 0;
+  return offset - found > AROUND_BYTES ? boundaryAt(bytes, offset) : Math.max(0, found);
+}
+
+function paragraphAfter(bytes: Buffer, offset: number): number {
+  const found = bytes.indexOf("\n\n", offset);
+  const end = found < 0 ? bytes.length : found;
+  return end - offset > AROUND_BYTES ? boundaryAt(bytes, offset) : end;
+}
+
+function boundaryAt(bytes: Buffer, offset: number): number {
+  return onBoundary(bytes, offset) ? offset : boundaryAt(bytes, offset - 1);
+}
