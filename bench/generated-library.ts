@@ -12,13 +12,14 @@ import { commitMessage } from "../src/base/git/commit-message.ts";
 import { add } from "../src/features/holdings/add.ts";
 import { init } from "../src/features/holdings/init.ts";
 import { chance } from "../src/features/sittings/engine/chance.ts";
+import { FEATURES, runtimeOn } from "../src/features.ts";
 import { sealContext } from "../src/kernel/agents/calling/context.ts";
 import type { Library } from "../src/kernel/library/library.ts";
 import { openLibrary } from "../src/kernel/library/locate.ts";
 import { renderEdge } from "../src/kernel/map/renderers/v2.ts";
 import { edgeGist, edgeHash } from "../src/kernel/map/tuple.ts";
 import { sessionIn } from "../src/kernel/operations/session.ts";
-import { nodeWrite } from "../src/kernel/proposals/map/files.ts";
+import { nodeWrite } from "../src/kernel/proposals/map-files.ts";
 import { type CallManifest, requestHash } from "../src/kernel/record/call-manifest.ts";
 import { type RecordFile, sealEntry } from "../src/kernel/record/entry.ts";
 import type { NewEvent } from "../src/kernel/record/event.ts";
@@ -50,7 +51,7 @@ export function writer(seed: string): { word(): string; sentences(count: number)
  * sealed by Carrel's own code, and handed to git in one stream: an entry and a model call for each exchange.
  */
 export async function generateLibrary(folder: string, turns: number, machine: Machine): Promise<void> {
-  await init(folder, machine);
+  await init(folder, runtimeOn(machine));
   const notes = `${folder}-notes`;
   const { sentences, word } = writer("notes");
   mkdirSync(notes);
@@ -59,7 +60,7 @@ export async function generateLibrary(folder: string, turns: number, machine: Ma
       join(notes, `${number}.md`),
       `# On ${word()} and ${word()}\n\n${sentences(8)}\n\n${sentences(8)}\n`,
     );
-  const library = await openLibrary(folder, machine);
+  const library = await openLibrary(folder, runtimeOn(machine));
   try {
     await add(await sessionIn(library), [notes], { merge: true });
     const { repository, home, main } = library;
@@ -156,7 +157,7 @@ function* history(library: Library, turns: number, map: Map<string, RecordFile>)
       map.set(path, { path, content: Buffer.from(body) });
     }
     const heading = { subject: `Answer ${asked}`, reason: "To measure" };
-    const entry = sealEntry({ ...heading, actor: CARREL, events, files }, link, TIME);
+    const entry = sealEntry(FEATURES, { ...heading, actor: CARREL, events, files }, link, TIME);
     link = { entry: (link?.entry ?? 0) + 1, hash: sha256(entry) };
     yield commitOf(commitMessage({ ...heading, actor: describeActor(CARREL) }), parent, [
       { path: entryPath(link.entry), content: entry },

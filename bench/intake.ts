@@ -5,6 +5,7 @@ import { z } from "zod";
 import { add } from "../src/features/holdings/add.ts";
 import { folded } from "../src/features/holdings/extract/sections.ts";
 import type { AddedFile } from "../src/features/holdings/intake/propose.ts";
+import { runtimeOn } from "../src/features.ts";
 import { foundLibrary } from "../src/kernel/library/found.ts";
 import { sessionIn } from "../src/kernel/operations/session.ts";
 import { throughput } from "./intake-throughput.ts";
@@ -38,7 +39,7 @@ async function added(data: string, truths: Truth[], naming: Naming): Promise<(Ad
     for (const [place, truth] of truths.entries())
       copyFileSync(join(data, "pdfs", truth.file), join(inbox, naming(truth, place)));
     const env = { PATH: process.env.PATH, CARREL_HOME: join(scratch, "cache") };
-    const library = await foundLibrary(join(scratch, "library"), { env, now: () => new Date() });
+    const library = await foundLibrary(join(scratch, "library"), runtimeOn({ env, now: () => new Date() }));
     try {
       const { files } = await add(await sessionIn(library), [inbox]);
       return truths.map((truth, place) => files.find(({ name }) => name === naming(truth, place)));

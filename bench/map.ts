@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { blastRadius } from "../src/features/curation/reliance.ts";
 import { mapNeighbours } from "../src/features/map/explore.ts";
-import { blastRadius } from "../src/kernel/library/lineage.ts";
 import { hubOf, type Index, PROBES, paperOf, syntheticMap } from "./synthetic-map.ts";
 
 const SIZES = [1_000, 10_000, 100_000];

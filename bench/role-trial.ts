@@ -7,6 +7,7 @@ import { z } from "zod";
 import { messageOf } from "../src/base/core/errors.ts";
 import { sha256 } from "../src/base/core/hash.ts";
 import { isConfigured } from "../src/base/providers/connect.ts";
+import { runtimeOn } from "../src/features.ts";
 import { foundLibrary } from "../src/kernel/library/found.ts";
 import { OFFLINE, splitModel } from "../src/kernel/library/governance/binding.ts";
 import { type Session, sessionIn } from "../src/kernel/operations/session.ts";
@@ -80,7 +81,7 @@ export async function inScratchLibrary<Result>(
   const scratch = mkdtempSync(join(tmpdir(), "carrel-bench-"));
   try {
     const env = { ...process.env, CARREL_HOME: join(scratch, "home") };
-    const library = await foundLibrary(join(scratch, "library"), { env, now: () => new Date() });
+    const library = await foundLibrary(join(scratch, "library"), runtimeOn({ env, now: () => new Date() }));
     try {
       return await work(await sessionIn(library), scratch);
     } finally {

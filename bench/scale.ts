@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { packagePath } from "../src/base/core/package-files.ts";
 import { say } from "../src/features/conversation/say.ts";
+import { runtimeOn } from "../src/features.ts";
 import { openLibrary } from "../src/kernel/library/locate.ts";
 import { sessionIn } from "../src/kernel/operations/session.ts";
 import { type Call, type Reply, startModelServer } from "../test/support/model-server.ts";
@@ -111,7 +112,7 @@ async function measureTurns(folders: string[]): Promise<void> {
   const machine = { env: { ...server.env("anthropic"), CARREL_HOME: home }, now: () => new Date() };
   const desks = await Promise.all(
     folders.map(async (folder) => ({
-      session: await sessionIn(await openLibrary(folder, machine)),
+      session: await sessionIn(await openLibrary(folder, runtimeOn(machine))),
       tree: plainTree(folder),
       conversation: undefined as string | undefined,
       from: "",

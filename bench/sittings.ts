@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { say } from "../src/features/conversation/say.ts";
 import { init } from "../src/features/holdings/init.ts";
+import { runtimeOn } from "../src/features.ts";
 import { openLibrary } from "../src/kernel/library/locate.ts";
 import { sessionIn } from "../src/kernel/operations/session.ts";
 import { type Call, type Reply, startModelServer } from "../test/support/model-server.ts";
@@ -41,8 +42,8 @@ try {
     env: { ...server.env("anthropic"), CARREL_HOME: join(folder, "home") },
     now: () => new Date(),
   };
-  await init(join(folder, "library"), machine, { sample: true });
-  const library = await openLibrary(join(folder, "library"), machine);
+  await init(join(folder, "library"), runtimeOn(machine), { sample: true });
+  const library = await openLibrary(join(folder, "library"), runtimeOn(machine));
   const session = await sessionIn(library);
   const times: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {

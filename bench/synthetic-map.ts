@@ -5,6 +5,8 @@ import { sha256 } from "../src/base/core/hash.ts";
 import { packagePath } from "../src/base/core/package-files.ts";
 import { padded } from "../src/base/core/shards.ts";
 import { Sqlite } from "../src/base/external/sqlite.ts";
+import { FEATURES } from "../src/features.ts";
+import { FeatureList } from "../src/kernel/feature-list.ts";
 import { ApprovedMain } from "../src/kernel/library/approved-main.ts";
 import type { LibraryView } from "../src/kernel/library/view.ts";
 import { Legend } from "../src/kernel/map/legend.ts";
@@ -67,8 +69,12 @@ function plan(size: number): Planned[] {
 
 /** An index with so many approved edges. The record's side is sealed and folded; the tables of `main` are put directly. */
 export function syntheticMap(file: string, size: number): Index {
-  const database = Sqlite.open(file, { version: 1, sql: `${RecordState.SCHEMA}\n${ApprovedMain.SCHEMA}` });
-  const index = { database, state: new RecordState(database), main: new ApprovedMain(database) };
+  const database = Sqlite.open(file, 1);
+  const index = {
+    database,
+    state: new RecordState(database, new FeatureList({})),
+    main: new ApprovedMain(database, new FeatureList({})),
+  };
   const edges = plan(size);
   database.run("PRAGMA cache_size = -1000000");
   database.transaction(() => {
@@ -134,7 +140,7 @@ function shelve({ state, main }: Index, edges: Planned[]): void {
   const entry = draft.finish({ subject: "Add edges", actor: SCRIBE, reason: "To measure" });
   if (!entry) return;
   const { link } = state.head.get();
-  const sealed = { path: entryPath((link?.entry ?? 0) + 1), content: sealEntry(entry, link, TIME) };
+  const sealed = { path: entryPath((link?.entry ?? 0) + 1), content: sealEntry(FEATURES, entry, link, TIME) };
   foldCommit(state, {
     commit,
     files: [sealed, ...(entry.files ?? [])].map((one) => ({ ...one, added: true })),

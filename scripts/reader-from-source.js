@@ -1,4 +1,4 @@
-// Stands in for dist/reader.js when Carrel runs from its sources, as under Jest. Node 20 cannot load TypeScript.
+// Stands in for dist/reader.js when Carrel runs from its sources, as in the tests. Node 20 cannot load TypeScript.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";

@@ -2,17 +2,16 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { PassThrough } from "node:stream";
 import { fileURLToPath } from "node:url";
-import { describe, expect, test } from "@jest/globals";
 import type { Command } from "commander";
 import { toString as textOf } from "mdast-util-to-string";
 import { remark } from "remark";
 import remarkGfm from "remark-gfm";
 import { visit } from "unist-util-visit";
-import { THIS_MACHINE } from "../src/base/core/machine.ts";
-import { COMMANDS } from "../src/commands/table.ts";
-import { Context } from "../src/surfaces/cli/context.ts";
-import { programFor } from "../src/surfaces/cli/program.ts";
+import { describe, expect, test } from "vitest";
+import { addCommand } from "../src/surfaces/cli/commands.ts";
+import { bareProgram, operationsFor } from "../src/surfaces/cli/program.ts";
 import { Terminal } from "../src/surfaces/cli/terminal.ts";
+import { COMMANDS } from "./support/features.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const FLAG = /(?<![\w-])--?[a-zA-Z][\w-]*/g;
@@ -72,7 +71,9 @@ const PAGES = [
 const REFERENCE = readPage("docs/commands.md");
 
 const streams = { stdin: new PassThrough(), stdout: new PassThrough(), stderr: new PassThrough() };
-const PROGRAM = programFor(new Context(new Terminal(streams), THIS_MACHINE, ROOT));
+const PROGRAM = bareProgram(streams);
+for (const operation of await operationsFor([], new Terminal(streams), new AbortController()))
+  addCommand(PROGRAM, operation, async () => undefined);
 
 function faultsIn(find: (page: Page) => string[]): string[] {
   return PAGES.flatMap((page) => find(page).map((fault) => `${page.path}: ${fault}`));

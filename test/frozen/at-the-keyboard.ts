@@ -1,18 +1,19 @@
 import { join } from "node:path";
-import { test } from "@jest/globals";
+import { test } from "vitest";
 import { CRAWL_CHORE } from "../../src/features/custody/crawl/chore.ts";
 import { maintain } from "../../src/features/upkeep/maintain.ts";
+import { runtimeOn } from "../../src/features.ts";
 import { openLibrary } from "../../src/kernel/library/locate.ts";
 import { localWorker, sessionIn } from "../../src/kernel/operations/session.ts";
-import { folder } from "../git/scratch.ts";
-import { THREE } from "../sittings/council-script.ts";
+import { folder } from "../base/git/scratch.ts";
+import { THREE } from "../features/sittings/council-script.ts";
 import { type Cli, folderOf } from "../support/cli.ts";
 import { NOTES, QUESTION } from "../support/stage.ts";
 import { chorus, council, cue, refusing, roundtable, speaking, type Use } from "./cast.ts";
 
 /** No command can make a chore break off, so the real scheduler is handed a crawl that does. */
 async function breakOffTheCrawl({ dir, env, time }: Cli): Promise<void> {
-  const library = await openLibrary(dir, { env, now: () => new Date(time) });
+  const library = await openLibrary(dir, runtimeOn({ env, now: () => new Date(time) }));
   const crawl = { ...CRAWL_CHORE, run: () => Promise.reject(new Error("The disk was unplugged.")) };
   await maintain(localWorker(await sessionIn(library)), { chores: [crawl] });
   await library.close();

@@ -1,5 +1,5 @@
-import { sing } from "../sittings/chorus-script.ts";
-import { councillors } from "../sittings/council-script.ts";
+import { sing } from "../features/sittings/chorus-script.ts";
+import { councillors } from "../features/sittings/council-script.ts";
 import type { Call, Reply } from "../support/model-server.ts";
 import { fieldsOf, isRemembering, type Seats, scriptOf, seatOf } from "../support/sittings.ts";
 import { material, numbersOf, roleOf, USUAL } from "../support/stage.ts";

@@ -4,12 +4,12 @@ import { constants, copyFileSync, existsSync, mkdirSync, readFileSync, writeFile
 import { homedir, hostname, tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { jsonFile, sha256 } from "../../src/base/core/hash.ts";
-import { EVENT_TYPES } from "../../src/kernel/record/event.ts";
-import { folder } from "../git/scratch.ts";
-import { Scene } from "../reconciler/scene.ts";
+import { folder } from "../base/git/scratch.ts";
+import { Scene } from "../kernel/reconciler/scene.ts";
 import { Cli } from "../support/cli.ts";
+import { EVENT_TYPES } from "../support/features.ts";
 import { startGitHub } from "../support/github/index.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { QUESTION } from "../support/stage.ts";

@@ -1,11 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, test } from "@jest/globals";
-// `carrel proposals` loads this beside a module that shares its imports, and Jest cannot link two such at once.
-import "../../src/features/review/decide.ts";
+import { beforeAll, describe, expect, test } from "vitest";
 import { sha256 } from "../../src/base/core/hash.ts";
-import { EVENT_TYPES } from "../../src/kernel/record/event.ts";
 import type { Cli } from "../support/cli.ts";
+import { EVENT_TYPES } from "../support/features.ts";
 import { eventTypesIn, type Frozen, LIBRARIES, thaw } from "./thaw.ts";
 
 const FROZEN = readdirSync(LIBRARIES)

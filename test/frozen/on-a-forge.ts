@@ -1,6 +1,6 @@
-import { test } from "@jest/globals";
-import { amend, mergeNewest, newestPull } from "../governance/pulls.ts";
-import type { Scene } from "../reconciler/scene.ts";
+import { test } from "vitest";
+import { amend, mergeNewest, newestPull } from "../kernel/proposals/pulls.ts";
+import type { Scene } from "../kernel/reconciler/scene.ts";
 import { Cli } from "../support/cli.ts";
 
 /** The second part of the library's life, on the fake GitHub. The scene's `ada` and `bob` have neutral names. */

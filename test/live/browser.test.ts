@@ -1,6 +1,6 @@
-import { afterAll, afterEach, beforeAll, expect, test } from "@jest/globals";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
-import { councillors, THREE } from "../sittings/council-script.ts";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { councillors, THREE } from "../features/sittings/council-script.ts";
 import type { Cli } from "../support/cli.ts";
 import { pdfOf } from "../support/pdf.ts";
 import { chamberFor, scriptOf } from "../support/sittings.ts";

@@ -1,12 +1,12 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "@jest/globals";
+import { expect, test } from "vitest";
 import { sha256 } from "../../src/base/core/hash.ts";
-import { folder, herGit } from "../git/scratch.ts";
+import { folder, herGit } from "../base/git/scratch.ts";
+import { commitAll, crawled, pathOf, put } from "../features/custody/damage.ts";
 import { Cli } from "../support/cli.ts";
 import { NOTES } from "../support/stage.ts";
-import { commitAll, crawled, pathOf, put } from "../upkeep/damage.ts";
 
 test("a clone fetches a large file from its home only when that file is due, and does not keep it", async () => {
   const origin = await Cli.holding(NOTES);

@@ -2,13 +2,13 @@ import { readFileSync, rmSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { describe, expect, test } from "@jest/globals";
+import { describe, expect, test } from "vitest";
 import { sha256 } from "../../src/base/core/hash.ts";
 import { storeInLfs } from "../../src/base/git/lfs.ts";
 import { Repository } from "../../src/base/git/repository.ts";
 import { gitAuthorization } from "../../src/kernel/library/credentials.ts";
-import { closedLater, STAMP } from "../git/scratch.ts";
-import { useScene } from "../setup/scene.ts";
+import { closedLater, STAMP } from "../base/git/scratch.ts";
+import { useScene } from "../features/hosting/scene.ts";
 import { Cli } from "../support/cli.ts";
 import { forward, serve } from "../support/front.ts";
 

@@ -2,10 +2,10 @@ import { randomBytes } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "@jest/globals";
+import { expect, test } from "vitest";
 import { sha256 } from "../../src/base/core/hash.ts";
 import { LIMITS } from "../../src/base/core/limits.ts";
-import { folder, herGit } from "../git/scratch.ts";
+import { folder, herGit } from "../base/git/scratch.ts";
 import { Cli } from "../support/cli.ts";
 import { pdfOf } from "../support/pdf.ts";
 

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { describe, expect, test } from "@jest/globals";
+import { describe, expect, test } from "vitest";
 import { extract } from "../../src/features/holdings/extract/extract.ts";
 import { Cli } from "../support/cli.ts";
 

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "@jest/globals";
+import { expect, test } from "vitest";
 import type { Mirrored } from "../../src/features/backup/mirror.ts";
-import { folder } from "../git/scratch.ts";
+import { folder } from "../base/git/scratch.ts";
 import { Cli, folderOf } from "../support/cli.ts";
 import { FACT, NOTES, scribing, stageFor } from "../support/stage.ts";
 

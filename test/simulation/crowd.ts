@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sha256 } from "../../src/base/core/hash.ts";
 import { init } from "../../src/features/holdings/init.ts";
+import { runtimeOn } from "../../src/features.ts";
 import { custodyFaults, eventsIn } from "./custody.ts";
 import { start } from "./processes.ts";
 
@@ -18,7 +19,7 @@ export async function crowd(processes: number, turns: number): Promise<string[]>
   try {
     const cache = (name: number): string => join(folder, `cache-${name}`);
     const machine = { env: { CARREL_HOME: cache(0) }, now: () => new Date() };
-    const library = await init(join(folder, "library"), machine, { sample: true });
+    const library = await init(join(folder, "library"), runtimeOn(machine), { sample: true });
     // They share an index in pairs, so that both the lock and the catching up are under strain.
     const speeches = Array.from({ length: processes }, (_, who): Speech => {
       const texts = Array.from(

@@ -1,6 +1,7 @@
 import { checkLibrary } from "../../src/features/custody/check.ts";
 import { replayLibrary } from "../../src/features/custody/replay.ts";
 import type { EventBody, EventOf, EventType } from "../../src/kernel/record/event.ts";
+import { RUNTIME } from "../support/features.ts";
 import { BareGit } from "../support/github/bare-git.ts";
 
 export type Events = <Type extends EventType>(type: Type) => EventOf<Type>[];
@@ -14,8 +15,8 @@ export async function eventsIn(folder: string): Promise<Events> {
 
 /** What `carrel check` and `carrel replay` find. */
 export async function custodyFaults(folder: string): Promise<string[]> {
-  const { faults } = await checkLibrary(folder);
-  const replay = await replayLibrary(folder);
+  const { faults } = await checkLibrary(folder, RUNTIME);
+  const replay = await replayLibrary(folder, RUNTIME);
   return [
     ...[...faults, ...replay.faults].map(({ rule, where, message }) => `${rule} at ${where}: ${message}`),
     ...(replay.matched === replay.calls ? [] : [`Only ${replay.matched} of ${replay.calls} calls replay.`]),

@@ -1,7 +1,7 @@
 import { cp, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { cast } from "../reconciler/cast.ts";
-import { type Job, runJob } from "../reconciler/job.ts";
+import { cast } from "../kernel/reconciler/cast.ts";
+import { type Job, runJob } from "../kernel/reconciler/job.ts";
 import { noticePush } from "../support/github/branches.ts";
 import type { Repo } from "../support/github/index.ts";
 import { type HostedLibrary, startHostedLibrary } from "../support/hosted-library.ts";

@@ -1,5 +1,5 @@
 import { CLAIM_MS } from "../../src/kernel/reconciler/claims.ts";
-import { runJob } from "../reconciler/job.ts";
+import { runJob } from "../kernel/reconciler/job.ts";
 import { ANY_WRITE, type Fault } from "../support/github/index.ts";
 import { breachesIn } from "./checker.ts";
 import type { Ground } from "./ground.ts";

@@ -6,7 +6,7 @@ import type { Added } from "../../src/features/holdings/add.ts";
 import type { ListedEdge } from "../../src/features/map/edges.ts";
 import { CallManifest } from "../../src/kernel/record/call-manifest.ts";
 import { runCli } from "../../src/surfaces/cli/program.ts";
-import { folder, herGit } from "../git/scratch.ts";
+import { folder, herGit } from "../base/git/scratch.ts";
 
 export interface Run {
   code: number;

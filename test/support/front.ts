@@ -1,13 +1,12 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, request, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { afterAll } from "@jest/globals";
 
 const stops: (() => void)[] = [];
 
-afterAll(() => {
-  for (const stop of stops) stop();
-});
+export function stopServers(): void {
+  for (const stop of stops.splice(0)) stop();
+}
 
 /** Starts a server on loopback for the rest of the file's tests, and returns its address. */
 export async function serve(

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { init } from "../../src/features/holdings/init.ts";
+import { runtimeOn } from "../../src/features.ts";
 import { CallManifest } from "../../src/kernel/record/call-manifest.ts";
 import { type GitHub, type Repo, startGitHub, type User } from "./github/index.ts";
 
@@ -36,7 +37,7 @@ export async function startHostedLibrary(): Promise<HostedLibrary> {
 
   async function another(owner: User, name: string): Promise<Repo> {
     const machine = { env: { CARREL_HOME: await folder() }, now: () => new Date() };
-    const founded = await init(await folder(), machine, { sample: true });
+    const founded = await init(await folder(), runtimeOn(machine), { sample: true });
     const made = await github.createRepo(owner, name);
     await git(founded, "push", "--quiet", made.remote(owner.token), "main", "record");
     github.takeWebhooks();

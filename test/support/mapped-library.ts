@@ -1,14 +1,15 @@
 import { agent } from "../../src/base/core/actor.ts";
+import { runtimeOn } from "../../src/features.ts";
 import type { Library } from "../../src/kernel/library/library.ts";
 import { openLibrary } from "../../src/kernel/library/locate.ts";
 import type { Tuple } from "../../src/kernel/map/tuple.ts";
-import { begin, fileEdge } from "../../src/kernel/proposals/map/propose.ts";
+import { begin, fileEdge } from "../../src/kernel/proposals/proposing.ts";
 import type { Cli } from "./cli.ts";
 
 const SCRIBE = agent("scribe");
 
 export async function opened<Result>(cli: Cli, work: (library: Library) => Promise<Result>): Promise<Result> {
-  const library = await openLibrary(cli.dir, { env: cli.env, now: () => new Date(cli.time) });
+  const library = await openLibrary(cli.dir, runtimeOn({ env: cli.env, now: () => new Date(cli.time) }));
   return work(library).finally(() => library.close());
 }
 

@@ -5,10 +5,10 @@ import { json } from "node:stream/consumers";
 import { z } from "zod";
 import { messageOf } from "../../src/base/core/errors.ts";
 import type { JsonSchema, ProviderName } from "../../src/base/providers/provider.ts";
-import { anthropic } from "../providers/protocols/anthropic.ts";
-import { compatible } from "../providers/protocols/compatible.ts";
-import { openai } from "../providers/protocols/openai.ts";
-import { type Answer, type Protocol, Rejection } from "../providers/protocols/protocol.ts";
+import { anthropic } from "../base/providers/protocols/anthropic.ts";
+import { compatible } from "../base/providers/protocols/compatible.ts";
+import { openai } from "../base/providers/protocols/openai.ts";
+import { type Answer, type Protocol, Rejection } from "../base/providers/protocols/protocol.ts";
 
 export interface Call {
   protocol: ProviderName;

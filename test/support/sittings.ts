@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, expect } from "@jest/globals";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { Cli, type Files } from "./cli.ts";
 import { type Call, type ModelServer, type Reply, startModelServer } from "./model-server.ts";
 import { NOTES, roleOf, USUAL } from "./stage.ts";

@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, expect } from "@jest/globals";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import type { ProviderName } from "../../src/base/providers/provider.ts";
 import { Cli, type Files } from "./cli.ts";
 import { type Call, type ModelServer, type Reply, type Script, startModelServer } from "./model-server.ts";

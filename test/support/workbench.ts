@@ -1,3 +1,4 @@
+import { runtimeOn } from "../../src/features.ts";
 import { serveWorkbench } from "../../src/surfaces/web/serve.ts";
 import type { Cli } from "./cli.ts";
 
@@ -19,7 +20,10 @@ export interface Bench {
 /** The workbench on a library, and a client that has followed its link. */
 export async function benchFor(cli: Cli, port = 0): Promise<Bench> {
   const machine = { env: cli.env, now: () => new Date(cli.time) };
-  const { url: link, close } = await serveWorkbench({ folder: cli.dir, machine }, { port });
+  const { url: link, close } = await serveWorkbench(
+    { folder: cli.dir, machine: runtimeOn(machine) },
+    { port },
+  );
   const { origin } = new URL(link);
   const cookie = (await fetch(link, { redirect: "manual" })).headers.get("set-cookie")?.split(";")[0] ?? "";
   const get = (path: string) => fetch(`${origin}${path}`, { headers: { cookie } });

@@ -6,11 +6,6 @@ import { lockSync } from "./file-lock.ts";
 
 export type SqlValue = string | number | null | Uint8Array;
 
-interface Schema {
-  version: number;
-  sql: string;
-}
-
 /** The package has no public way to end a half-read statement, which would keep the file locked. */
 type ResettableStatement = Statement & { _reset(): boolean };
 
@@ -26,23 +21,33 @@ const DAMAGED =
  */
 export class Sqlite {
   readonly #file: string;
-  readonly #schema: Schema;
+  readonly #version: number;
+  /** The SQL that makes each table, by its name. */
+  readonly #tables = new Map<string, string>();
+  #mayLackTables = true;
   readonly #statements = new Map<string, ResettableStatement>();
   #database: Database | null = null;
   #inode: bigint | undefined;
   #depth = 0;
   #lease: { since: number; unlock(): void; ending: NodeJS.Immediate } | null = null;
 
-  private constructor(file: string, schema: Schema) {
+  private constructor(file: string, version: number) {
     this.#file = resolve(file);
-    this.#schema = schema;
+    this.#version = version;
   }
 
   /** Makes folders as needed. A damaged file, or one of another version, is made afresh. */
-  static open(file: string, schema: { version: number; sql: string }): Sqlite {
-    const sqlite = new Sqlite(file, schema);
+  static open(file: string, version: number): Sqlite {
+    const sqlite = new Sqlite(file, version);
     sqlite.#locked(() => {});
     return sqlite;
+  }
+
+  /** The table is made wherever the file lacks it, before the next transaction begins. */
+  define(table: string, sql: string): void {
+    if (this.#tables.has(table)) return;
+    this.#tables.set(table, sql);
+    this.#mayLackTables = true;
   }
 
   all<Row>(sql: string, values: SqlValue[] = []): Row[] {
@@ -81,7 +86,7 @@ export class Sqlite {
   /** Another cache, which starts as this one is now. Call it outside any transaction. */
   copy(file: string): Sqlite {
     this.#locked(() => copyFileSync(this.#file, file));
-    return Sqlite.open(file, this.#schema);
+    return Sqlite.open(file, this.#version);
   }
 
   /** A later call opens the file again. */
@@ -135,15 +140,25 @@ export class Sqlite {
 
   /** A lease is one SQLite transaction under our own lock. It ends before this thread waits for anything. */
   #leased(): Database {
-    const isFresh = this.#lease && performance.now() - this.#lease.since < LEASE_MS;
+    const isFresh = !this.#mayLackTables && this.#lease && performance.now() - this.#lease.since < LEASE_MS;
     if (isFresh && this.#database?.inTransaction && this.#inode === this.#presentInode())
       return this.#database;
     this.#endLease();
     const unlock = lockSync(`${this.#file}.pid`, () => this.#depth === 0 && this.#endLease());
     this.#lease = { since: performance.now(), unlock, ending: setImmediate(() => this.#endLease()) };
     const database = this.#connect();
+    if (this.#mayLackTables) this.#makeTables(database);
     database.exec("BEGIN");
     return database;
+  }
+
+  #makeTables(database: Database): void {
+    const present = new Set(
+      database.all("SELECT name FROM sqlite_schema WHERE type = 'table'").map(({ name }) => name),
+    );
+    const missing = [...this.#tables].flatMap(([table, sql]) => (present.has(table) ? [] : sql));
+    if (missing.length > 0) database.exec(`BEGIN; ${missing.join("\n")}; COMMIT`);
+    this.#mayLackTables = false;
   }
 
   /** What was written is committed at once: a process that dies with a journal open costs the whole index. */
@@ -170,6 +185,7 @@ export class Sqlite {
     if (existsSync(`${this.#file}-journal`)) this.#discard();
     if (this.#database && this.#inode === this.#presentInode()) return this.#database;
     this.#closeFile();
+    this.#mayLackTables = true;
     try {
       return this.#openCurrentVersion();
     } catch (error) {
@@ -181,12 +197,11 @@ export class Sqlite {
   #openCurrentVersion(): Database {
     if (this.#presentInode() !== undefined) {
       const found = this.#openFile();
-      const isBlank = found.all("SELECT 1 FROM sqlite_schema LIMIT 1").length === 0;
-      if (!isBlank && found.get("PRAGMA user_version")?.user_version === this.#schema.version) return found;
+      if (found.get("PRAGMA user_version")?.user_version === this.#version) return found;
       this.#discard();
     }
     const made = this.#openFile();
-    made.exec(`BEGIN; ${this.#schema.sql}\n; PRAGMA user_version = ${this.#schema.version}; COMMIT`);
+    made.exec(`PRAGMA user_version = ${this.#version}`);
     return made;
   }
 

@@ -8,16 +8,14 @@ export class Table<Row extends object> {
   private readonly database: Sqlite;
   private readonly name: string;
 
-  constructor(database: Sqlite, name: string) {
+  constructor(database: Sqlite, name: string, indexed: string[] = []) {
     this.database = database;
     this.name = name;
-  }
-
-  static schema(name: string, indexed: string[] = []): string {
-    return [
-      `CREATE TABLE ${name} (key TEXT PRIMARY KEY, row TEXT NOT NULL);`,
-      ...indexed.map((field) => `CREATE INDEX ${name}_${field} ON ${name} (row ->> '${field}');`),
-    ].join("\n");
+    const indexes = indexed.map((field) => `CREATE INDEX ${name}_${field} ON ${name} (row ->> '${field}');`);
+    database.define(
+      name,
+      `CREATE TABLE ${name} (key TEXT PRIMARY KEY, row TEXT NOT NULL); ${indexes.join(" ")}`,
+    );
   }
 
   get(key: string | number): Row | null {
@@ -108,6 +106,23 @@ export class Cell<Row extends object> {
 
   set(change: Partial<Row>): void {
     this.table.put("", { ...this.get(), ...change });
+  }
+}
+
+/** Some tables that belong together. A subclass declares each as a field. */
+export class Tables {
+  protected readonly database: Sqlite;
+
+  constructor(database: Sqlite) {
+    this.database = database;
+  }
+
+  protected table<Row extends object>(name: string, indexed: string[] = []): Table<Row> {
+    return new Table(this.database, name, indexed);
+  }
+
+  protected cell<Row extends object>(name: string, initial: Row): Cell<Row> {
+    return new Cell(this.database, name, initial);
   }
 }
 

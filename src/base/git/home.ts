@@ -1,9 +1,3 @@
-import { FolderHome } from "./folder-home.ts";
-import { RemoteHome } from "./remote-home.ts";
-import type { Repository } from "./repository.ts";
-
-export { openMirror } from "./mirror.ts";
-
 /** Where a library's branches live. A write counts once the home has taken it. */
 export interface Home {
   readonly kind: "folder" | "remote";
@@ -20,10 +14,4 @@ export interface Home {
   fetchCommit(commit: string, ref: string): Promise<boolean>;
   /** Brings the folder's files and its own `main` into line with the home's if that is safe; otherwise returns advice. */
   syncWorkTree(): Promise<string | null>;
-}
-
-/** The repository's `origin` if it has one, else its folder. Not yet refreshed. */
-export async function homeOf(repository: Repository): Promise<Home> {
-  const origin = await repository.origin();
-  return origin ? new RemoteHome(repository, origin) : new FolderHome(repository);
 }

@@ -6,7 +6,7 @@ import type { NewCommit } from "./fast-import.ts";
 import { homeFailure } from "./home-failure.ts";
 import { ObjectReader } from "./object-reader.ts";
 import { outputOf, runGit } from "./process.ts";
-import type { Repository } from "./repository.ts";
+import type { ObjectStore } from "./tidy.ts";
 import { blobId, isOid } from "./trees.ts";
 
 export const QUIET_FETCH = [
@@ -25,12 +25,12 @@ const NOT_AT_HOME = /not our ref|unadvertised object|no such remote ref|did not 
  */
 export class PartialClone {
   readonly objects: ObjectReader;
-  readonly #repository: Repository;
+  readonly #repository: ObjectStore & BlobWriter;
   readonly #view: { cwd: string; env: { GIT_DIR: string; GIT_OBJECT_DIRECTORY: string } };
   #batch: { oids: Set<string>; done: Promise<void> } | null = null;
   #lastBatch: Promise<unknown> = Promise.resolve();
 
-  constructor(repository: Repository) {
+  constructor(repository: ObjectStore & BlobWriter) {
     const view = repository.privatePath("view");
     mkdirSync(join(view, "refs"), { recursive: true });
     if (!existsSync(join(view, "HEAD"))) {
@@ -105,4 +105,8 @@ export class PartialClone {
     await this.#download(oids.slice(0, half));
     await this.#download(oids.slice(half));
   }
+}
+
+interface BlobWriter {
+  writeBlobs(blobs: Buffer[]): Promise<unknown>;
 }

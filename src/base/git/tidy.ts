@@ -1,14 +1,21 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { tryLock, unlock } from "./pid-lock.ts";
-import type { Repository } from "./repository.ts";
+import type { GitCall, GitResult } from "./process.ts";
 
 /** Loose objects spread evenly over 256 folders, so this many in one means about 2,000 in all. */
 const LOOSE_IN_ONE_FOLDER = 8;
 const PACKS = 30;
 
+/** As much of a repository as its upkeep needs. */
+export interface ObjectStore {
+  commonDir: string;
+  privatePath(name: string): string;
+  run(call: Omit<GitCall, "cwd">): Promise<GitResult>;
+}
+
 /** Never drops an object: a commit that another process has just made is reachable from no ref yet. */
-export async function repackIfWorthwhile(repository: Repository): Promise<void> {
+export async function repackIfWorthwhile(repository: ObjectStore & { partial: unknown }): Promise<void> {
   const packs = objectFiles(repository, "pack").filter((name) => name.endsWith(".pack"));
   if (packs.length < PACKS && objectFiles(repository, "17").length < LOOSE_IN_ONE_FOLDER) return;
   const lock = repository.privatePath("tidy.pid");
@@ -22,7 +29,7 @@ export async function repackIfWorthwhile(repository: Repository): Promise<void> 
   }
 }
 
-function objectFiles(repository: Repository, name: string): string[] {
+function objectFiles(repository: ObjectStore, name: string): string[] {
   const folder = join(repository.commonDir, "objects", name);
   return existsSync(folder) ? readdirSync(folder) : [];
 }

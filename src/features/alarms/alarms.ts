@@ -5,21 +5,22 @@ import { count, paragraphs } from "../../base/core/words.ts";
 import type { Display, Forge, Thread } from "../../base/forge/forge.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { FOREIGN_LANDING } from "../../kernel/proposals/landings.ts";
+import { REWRITTEN } from "../../kernel/proposals/rewritten-main.ts";
 import { justBefore } from "../../kernel/reconciler/own-comments.ts";
+import { isLeftToRaiser } from "../../kernel/reconciler/warnings.ts";
 import type { Connection, Worker } from "../../kernel/reconciler/worker.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
 import type { Finding } from "../../kernel/record/rows.ts";
 import { findingKey } from "../../kernel/record/state.ts";
-import type { News } from "../conversation/forge/new-posts.ts";
 import { ALTERED_FILE } from "../custody/crawl/findings.ts";
-import { BROKEN_RULES, INTRUSION } from "../findings/kinds.ts";
+import { draftFixCheck } from "../findings/disposal.ts";
+import { BROKEN_RULES, INTRUSION } from "./finding-kinds.ts";
 
 export const ALARM_LABEL = "carrel-alarm";
 
 const RECORD_ALARM = "alarm:record";
 const ALARMS_TENDED = 3;
 const CAUSES_TENDED = 10;
-/** The worker that raised an alarm posts it. Others step in only when it has had this long. */
-const HEAD_START_MS = 2 * 60_000;
 
 /** Findings that she must not miss, each with the title of its issue and the test of whether it still holds. */
 const ALARMS: Record<string, { title: string; holds(library: Library, about: string): boolean }> = {
@@ -58,14 +59,6 @@ export async function noteFaults(library: Library): Promise<void> {
         draft.finding({ kind: INTRUSION, about: commit, message }, CARREL);
       }
     },
-  );
-}
-
-/** Whether another run has only just raised this finding, and is likely to be posting it. */
-export function isLeftToRaiser({ machine, raised }: Library, finding: Finding): boolean {
-  return (
-    !raised.has(findingKey(finding)) &&
-    Math.abs(machine.now().getTime() - Date.parse(finding.time)) < HEAD_START_MS
   );
 }
 
@@ -142,10 +135,11 @@ export async function soundAlarm(forge: Forge, message: string): Promise<void> {
   await forge.createIssue("The library's history is missing or damaged", display, [ALARM_LABEL]);
 }
 
-/** The cursor stood still while the record was unreadable, so its alarm is among the news of the first run that works. */
-export async function endRecordAlarm(forge: Forge, { places }: News): Promise<void> {
-  for (const { thread } of places.values()) {
-    if (thread.open && thread.marker === RECORD_ALARM) await forge.editIssue(thread.number, { open: false });
+/** The cursor stood still while the record was unreadable, so the first run that works finds its alarm among the changed threads. */
+export async function endRecordAlarm({ connection }: Worker): Promise<void> {
+  for (const { thread } of connection?.changed ?? []) {
+    if (thread.open && thread.marker === RECORD_ALARM)
+      await connection?.forge.editIssue(thread.number, { open: false });
   }
 }
 
@@ -169,5 +163,16 @@ async function notePulls(
   const merged = library.state.standing.get().foreign?.pull;
   for (const thread of [...(merged ? [merged] : []), ...(await pulls.open()).map(({ number }) => number)]) {
     await sightings.put(thread, display, await sightings.lookFor(thread, display.marker, finding.time));
+  }
+}
+
+export function draftRewrite(draft: Drafting, library: Library, turn?: string): void {
+  // On a forge, an alarm issue opens and closes for this.
+  for (const finding of library.forge ? [] : draft.state.findings.where("kind", FOREIGN_LANDING)) {
+    const { kind, about, message, status } = finding;
+    if (!message.startsWith(REWRITTEN)) continue;
+    if (draft.state.standing.get().foreign?.to === about)
+      draft.findingUnder(turn, { kind, about, message }, CARREL);
+    else if (status === "open") draftFixCheck(draft, library, finding);
   }
 }

@@ -1,19 +1,21 @@
 import { basename } from "node:path";
 import { code, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
-import { type LibraryView, readAloud } from "../../kernel/library/view.ts";
+import { readAloud } from "../../kernel/disclosure/labels.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { nodePath } from "../../kernel/map/node.ts";
 import type { ItemKind } from "../../kernel/proposals/item-kind.ts";
-import type { Amendment } from "../../kernel/record/tables/amendments.ts";
+import { type Amendment, AmendmentTables } from "./record.ts";
 import { SUBJECTS } from "./subjects.ts";
 
 /** These are in the case already. */
 const UNLISTED = ["name", "code", "says", "verify-by", "for"];
 
 export const AMENDMENT_ITEM: ItemKind = {
+  prefix: "amendment",
   files(view, id) {
-    const amendment = view.state.amendments.proposed.get(id);
+    const amendment = view.state.of(AmendmentTables).proposed.get(id);
     if (!amendment) return [];
     const { kind, name, entry } = amendment;
     // The number keeps a reconsidered case from replacing the file of one that was merged and reverted.
@@ -28,18 +30,19 @@ export const AMENDMENT_ITEM: ItemKind = {
       : [SUBJECTS[kind].file(view, name, entry), argument];
   },
   isOn(view, id) {
-    const amendment = view.state.amendments.proposed.get(id);
+    const amendment = view.state.of(AmendmentTables).proposed.get(id);
     return amendment !== null && SUBJECTS[amendment.kind].existing(view, amendment.name) !== null;
   },
   name({ state }, id) {
-    const amendment = state.amendments.proposed.get(id);
+    const amendment = state.of(AmendmentTables).proposed.get(id);
     return `${amendment?.kind} ${amendment?.name}`;
   },
   text(view, id) {
-    const amendment = view.state.amendments.proposed.get(id);
+    const amendment = view.state.of(AmendmentTables).proposed.get(id);
     if (!amendment) return "";
     const { kind, name, edges } = amendment;
-    const waiting = kind === "operator" ? view.state.amendments.standIns.where("operator", name) : [];
+    const waiting =
+      kind === "operator" ? view.state.of(AmendmentTables).standIns.where("operator", name) : [];
     return paragraphs(
       caseText(view, { ...amendment, edges: [...new Set([...edges, ...waiting.map(({ edge }) => edge)])] }),
       waiting.length > 0 &&

@@ -5,8 +5,7 @@ import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { hyphenated, series } from "../../base/core/words.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
-import type { AmendmentKind } from "../../kernel/record/events/amendments.ts";
-import type { Amendment } from "../../kernel/record/tables/amendments.ts";
+import { type Amendment, type AmendmentKind, AmendmentTables } from "./record.ts";
 import { type Fields, SUBJECTS } from "./subjects.ts";
 
 const FIELD_CHARACTERS = 2000;
@@ -54,7 +53,7 @@ export function earlierAmendment(
   const wanted = new Set(stems(names));
   const isSame = ({ name, entry }: Amendment): boolean =>
     stems([name, entry.reads, entry.aliases]).some((stem) => wanted.has(stem));
-  return state.amendments.proposed.where("kind", kind).find(isSame) ?? null;
+  return state.of(AmendmentTables).proposed.where("kind", kind).find(isSame) ?? null;
 }
 
 /** Opens the proposal of an amendment and returns its number, or throws what keeps it from being made. */
@@ -90,7 +89,7 @@ export function proposeAmendment(draft: Drafting, view: LibraryView, motion: Mot
     { kind: "amendment", title: `Add the ${kind} ${name}`, reason: because },
     actor,
   );
-  const waiting = kind === "operator" ? view.state.amendments.standIns.where("operator", name) : [];
+  const waiting = kind === "operator" ? view.state.of(AmendmentTables).standIns.where("operator", name) : [];
   draft.add({
     type: "amendment.proposed",
     ...{

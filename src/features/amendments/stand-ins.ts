@@ -3,8 +3,9 @@ import { LIMITS } from "../../base/core/limits.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { operatorNamed, SUPERSEDES } from "../../kernel/map/legend.ts";
 import { edgeGist } from "../../kernel/map/tuple.ts";
-import { begin, fileEdge, supersede } from "../../kernel/proposals/map/propose.ts";
+import { begin, fileEdge, supersede } from "../../kernel/proposals/proposing.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
+import { AmendmentTables } from "./record.ts";
 
 /** Two edges replace each stand-in: the new one, and the one that says so. */
 const STAND_INS_PER_PROPOSAL = LIMITS.edgesPerProposal / 2;
@@ -22,7 +23,12 @@ export async function supersedeStandIns(library: Library): Promise<void> {
     const legend = library.main.rules.legend();
     for (const { name: operator } of operatorNamed(legend, SUPERSEDES) ? legend.operators : []) {
       const waiting = state.edges
-        .among(state.amendments.standIns.where("operator", operator).map(({ edge }) => edge))
+        .among(
+          state
+            .of(AmendmentTables)
+            .standIns.where("operator", operator)
+            .map(({ edge }) => edge),
+        )
         .filter(({ hash }) => library.main.stands(hash))
         .filter(({ tuple }) => !wasRefused(draft, edgeGist({ ...tuple, operator }, legend)));
       for (let start = 0; start < waiting.length; start += STAND_INS_PER_PROPOSAL) {

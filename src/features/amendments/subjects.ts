@@ -7,7 +7,7 @@ import { Name } from "../../kernel/library/governance/settings.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { Operator } from "../../kernel/map/legend.ts";
 import { codeFor, MapNode, nodeFile, nodePath } from "../../kernel/map/node.ts";
-import type { AmendmentKind } from "../../kernel/record/events/amendments.ts";
+import type { AmendmentKind } from "./record.ts";
 
 /** A case as a person or a model makes it: words under headings. */
 export type Fields = Record<string, string | undefined>;

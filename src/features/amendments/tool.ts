@@ -1,12 +1,14 @@
 import { z } from "zod";
 import { agent } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
+import { plain } from "../../base/core/markdown-text.ts";
 import { padded } from "../../base/core/shards.ts";
 import type { Tool } from "../../kernel/agents/calling/tool.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
-import { AmendmentKind } from "../../kernel/record/events/amendments.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
 import { proposeAmendment } from "./propose.ts";
+import { AmendmentKind, AmendmentTables } from "./record.ts";
 
 const Input = z.strictObject({
   kind: AmendmentKind,
@@ -55,7 +57,7 @@ export function proposeAmendmentTool({ library }: Worker, message: Turn): Tool {
       };
       try {
         return await library.append(heading, (draft) => {
-          if (draft.state.amendments.proposed.where("turn", message.id).length > 0)
+          if (draft.state.of(AmendmentTables).proposed.where("turn", message.id).length > 0)
             return { text: "You have made one amendment in this turn, which is the most." };
           const calling = edges.flatMap((seq) => draft.state.map.shelf.get(padded(seq))?.edge ?? []);
           proposeAmendment(draft, library, {
@@ -75,4 +77,11 @@ export function proposeAmendmentTool({ library }: Worker, message: Turn): Tool {
       }
     },
   };
+}
+
+export function amendmentsMadeFor({ state }: LibraryView, { answers = "" }: Turn): string[] {
+  return state
+    .of(AmendmentTables)
+    .proposed.where("turn", answers)
+    .map(({ kind, name, proposal }) => `Proposal ${proposal} asks you for the ${kind} “${plain(name)}”.`);
 }

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { CarrelError } from "../../base/core/errors.ts";
 import { operatorsForAgents } from "../../kernel/agents/candidates.ts";
-import { groundsOf } from "../../kernel/library/view.ts";
+import { groundsOf } from "../../kernel/disclosure/withdrawn.ts";
 import type { Assistant } from "../../kernel/operations/assistant.ts";
 import { sentence } from "../map/edges.ts";
+import { mapNeighbours, mapPath, mapSearch } from "../map/explore.ts";
 import { Graph } from "../map/queries/graph.ts";
-import { mapDisagreements, mapNeighbours, mapPath, mapRead, mapSearch, mapSpan } from "../map/queries.ts";
+import { mapRead } from "../map/read.ts";
+import { mapDisagreements, mapSpan } from "../map/surveys.ts";
 import { give } from "./passages.ts";
 
 const Words = z.string().trim().min(1).max(500);

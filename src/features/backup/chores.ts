@@ -3,11 +3,11 @@ import { timestamp } from "../../base/core/machine.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { Chore } from "../../kernel/reconciler/chore.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
-import type { BackupEvent } from "../../kernel/record/tables/backup.ts";
 import { type Destination, type DestinationKind, destinationOf, placeOf } from "./destinations.ts";
 import { drill } from "./drill.ts";
 import { LAPSING, lapseOf, lastDone } from "./lapses.ts";
 import { backUp, copyOut, noBackup } from "./mirror.ts";
+import { type BackupEvent, BackupTables } from "./record.ts";
 import { type Errand, type Problem, WORK } from "./results.ts";
 
 const DAY_MS = 86_400_000;
@@ -81,7 +81,7 @@ export function missingBackup(library: Library): { problem: string; remedy: stri
 function scheduleOf({ kind, type, everyDays }: Routine, library: Library): ReturnType<Chore["schedule"]> {
   const destination = destinationOf(library, kind);
   if (!destination) return null;
-  const attempts = library.state.backup.at(type, placeOf(destination));
+  const attempts = library.state.of(BackupTables).at(type, placeOf(destination));
   if (!attempts) return { last: null, due: daysAfter(timestamp(library.machine.now()), 0) };
   const { ok, time, good } = attempts;
   return ok

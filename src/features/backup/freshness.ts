@@ -2,6 +2,7 @@ import { z } from "zod";
 import { readJson } from "../../base/core/json.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { entryPath, RECORD_BRANCH } from "../../kernel/record/paths.ts";
+import { BackupTables } from "./record.ts";
 import type { Restored } from "./restore.ts";
 import { type Problem, WORK } from "./results.ts";
 
@@ -17,7 +18,7 @@ export async function freshnessOf(library: Library, restored: Restored, place: s
       "The backup's record is not this library's. Either it is another library's backup, or one of the two was rewritten.";
     return [{ code: "other-library", message }];
   }
-  const sent = state.backup.at("backup.sent", place)?.good;
+  const sent = state.of(BackupTables).at("backup.sent", place)?.good;
   if (sent?.event.type === "backup.sent") {
     for (const branch of ["record", "main"] as const) {
       if (await repository.isAncestor(sent.event[branch], restored[branch])) continue;

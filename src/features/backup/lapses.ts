@@ -4,6 +4,7 @@ import type { Library } from "../../kernel/library/library.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
 import { findingKey } from "../../kernel/record/state.ts";
 import { type DestinationKind, destinationOf, lastChoice, placeOf } from "./destinations.ts";
+import { BackupTables } from "./record.ts";
 
 const DAY_MS = 86_400_000;
 /** Another machine may be doing it every night. */
@@ -35,8 +36,9 @@ export interface Lapse {
 
 /** When one last went well, at any place. A time that is still to come proves nothing, and so is the last resort. */
 export function lastDone({ state, machine }: Library, kind: DestinationKind): string | null {
-  const times = state.backup.attempts
-    .all()
+  const times = state
+    .of(BackupTables)
+    .attempts.all()
     .flatMap(({ type, good }) => (type === LAPSING[kind].type && good ? good.time : []));
   return times.sort().findLast((time) => !isAhead(time, machine.now())) ?? times[0] ?? null;
 }
@@ -49,7 +51,10 @@ export function lapseOf(library: Library, kind: DestinationKind): Lapse | null {
   const destination = destinationOf(library, kind);
   const choice = destination ? null : lastChoice(library, kind);
   // A failure has a finding of its own.
-  if (choice === "forgotten" || (destination && state.backup.at(type, placeOf(destination))?.ok === false))
+  if (
+    choice === "forgotten" ||
+    (destination && state.of(BackupTables).at(type, placeOf(destination))?.ok === false)
+  )
     return null;
   const isMisdated = isAhead(last, machine.now());
   const days = (machine.now().getTime() - Date.parse(last)) / DAY_MS;

@@ -14,6 +14,7 @@ import {
 } from "./destinations.ts";
 import { draftEndOfLapses, LAPSING } from "./lapses.ts";
 import { type Copied, syncReadingCopy } from "./reading-copy.ts";
+import { BackupTables } from "./record.ts";
 import { codesOf, type Errand, failureOf, type Problem, problemOf, recordResult } from "./results.ts";
 import { type Sent, sendBackup } from "./send.ts";
 
@@ -78,7 +79,7 @@ export async function backUp(
   errand.progress("Sending the backup.");
   const { address, done, problems } = await attempt(library, "backup", destination, async (to) => {
     const backup = await backupAt(library, to);
-    const { backup: attempts } = library.state;
+    const attempts = library.state.of(BackupTables);
     // A backup that has vanished is more likely on an unplugged disk than in need of making again.
     await backup.prepare({
       create: destination.from === "command" || !attempts.at("backup.sent", place)?.good,

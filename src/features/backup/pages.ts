@@ -2,15 +2,16 @@ import { plain } from "../../base/core/markdown-text.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { firstBytes } from "../../base/core/span.ts";
 import { count, hyphenated, paragraphs } from "../../base/core/words.ts";
+import { decodedLabel } from "../../kernel/disclosure/labels.ts";
+import { groundsOf } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import { referenceTo, surname } from "../../kernel/library/citation.ts";
 import type { MapEdge } from "../../kernel/library/edge-file.ts";
 import { titleOf, type Work } from "../../kernel/library/manifest.ts";
-import { decodedLabel, groundsOf } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { inPlainWords } from "../../kernel/map/tuple.ts";
-import type { ProposedArtifact } from "../../kernel/record/tables/artifacts.ts";
 import { describeArtifact } from "../drafts/artifact-file.ts";
+import type { ProposedArtifact } from "../drafts/record.ts";
 import type { Shareable } from "./shareable.ts";
 
 const NAME_BYTES = 80;

@@ -2,9 +2,9 @@ import { type Actor, CARREL } from "../../base/core/actor.ts";
 import { CarrelError, messageOf, systemCode } from "../../base/core/errors.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { findingKey } from "../../kernel/record/state.ts";
-import type { BackupEvent } from "../../kernel/record/tables/backup.ts";
 import { destinationOf, placeOf } from "./destinations.ts";
 import { draftEndOfLapses } from "./lapses.ts";
+import { type BackupEvent, BackupTables } from "./record.ts";
 
 /** Who asked for a piece of work, and why. */
 export interface Errand {
@@ -84,7 +84,7 @@ export function codesOf(problems: Problem[]): string[] {
 /** Sending to a backup does not read it, so only a drill can say that it is sound again. */
 export function failedDrill(library: Library): { problem: string; remedy: string } | null {
   const destination = destinationOf(library, "backup");
-  const drill = destination && library.state.backup.at("backup.drilled", placeOf(destination));
+  const drill = destination && library.state.of(BackupTables).at("backup.drilled", placeOf(destination));
   if (!drill || drill.ok) return null;
   return {
     problem: `The last drill of the backup, on ${drill.time.slice(0, 10)}, failed.`,

@@ -1,12 +1,13 @@
 import { sha256 } from "../../base/core/hash.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { isPersonalText } from "../../kernel/disclosure/personal.ts";
+import { groundsOf } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import type { MapEdge } from "../../kernel/library/edge-file.ts";
 import type { Library } from "../../kernel/library/library.ts";
-import { groundsOf, type LibraryView } from "../../kernel/library/view.ts";
-import type { ProposedArtifact } from "../../kernel/record/tables/artifacts.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { artifactPath } from "../drafts/artifact-file.ts";
+import { DraftTables, type ProposedArtifact } from "../drafts/record.ts";
 import { Graph } from "../map/queries/graph.ts";
 
 /** All that may go into the reading copy. It is a list of what is allowed, so a new kind of file stays out. */
@@ -63,7 +64,7 @@ async function latestArtifacts({ repository, state, main }: Library): Promise<Pr
     (await repository.list(main.commit, "artifacts")).map(({ path, oid }) => [path, oid]),
   );
   const latest = new Map<string, ProposedArtifact>();
-  for (const artifact of state.artifacts.proposed.all())
+  for (const artifact of state.of(DraftTables).proposed.all())
     if (files.has(artifactPath(artifact))) latest.set(`${artifact.name} ${artifact.kind}`, artifact);
   const pages = await Promise.all(
     [...latest.values()].map((artifact) => repository.readBlob(files.get(artifactPath(artifact)) ?? "")),

@@ -2,17 +2,16 @@ import { agent } from "../../base/core/actor.ts";
 import { clip, plain } from "../../base/core/markdown-text.ts";
 import { pointerTo } from "../../base/core/pointer.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
-import { toolsFor } from "../../conversation/tools/tools.ts";
 import type { Part } from "../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../kernel/agents/calling/failure.ts";
 import type { Desk } from "../../kernel/agents/calling/task.ts";
 import { sayEdge } from "../../kernel/agents/candidates.ts";
 import { Reading } from "../../kernel/disclosure/reading.ts";
+import { toolsFor } from "../../kernel/operations/derived.ts";
 import type { Effect } from "../../kernel/operations/slash-command.ts";
 import { wordsAt } from "../../kernel/proposals/display/quotation.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Conversation, Turn } from "../../kernel/record/rows.ts";
-import { briefingOf } from "../sittings/voices/briefing.ts";
 import { verify } from "../verification/roles/verifier.ts";
 import { verificationText } from "../verification/text.ts";
 import { draftObservations } from "../watchers/observations.ts";
@@ -45,7 +44,7 @@ export async function respond(address: Address): Promise<Response> {
     case "prose":
       return perform(desk, part, message, {
         tools: toolsFor(worker, message),
-        briefing: briefingOf(desk.view, part),
+        briefing: desk.view.state.features.all("briefings").flatMap((brief) => brief(desk.view, part)),
         onText: worker.onText,
         onConsult,
       });

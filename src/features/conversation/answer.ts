@@ -4,6 +4,7 @@ import type { Desk } from "../../kernel/agents/calling/task.ts";
 import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
 import { hiddenNote } from "../../kernel/disclosure/reading.ts";
 import { commandsIn } from "../../kernel/operations/command-lines.ts";
+import { commandsOf } from "../../kernel/operations/derived.ts";
 import { callsOf, deskFor, occasionOf } from "../../kernel/reconciler/agent-context.ts";
 import { claim, holds } from "../../kernel/reconciler/claims.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
@@ -26,8 +27,10 @@ export async function answer(
     const hidden = hiddenNote(library, message);
     if (hidden) desk.caller.tell(hidden);
     result = await respond({ worker, desk, part, message, conversation });
-    for (const { name, argument } of "text" in result ? commandsIn(result.text, worker.commands) : []) {
-      if (worker.commands.some((command) => command.name === name))
+    for (const { name, argument } of "text" in result
+      ? commandsIn(result.text, commandsOf(worker.library))
+      : []) {
+      if (commandsOf(worker.library).some((command) => command.name === name))
         desk.caller.refuse(part, `/${name} ${argument}`, "A command in a reply is only text.");
     }
   } catch (error) {

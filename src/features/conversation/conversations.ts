@@ -1,5 +1,6 @@
 import { clip } from "../../base/core/markdown-text.ts";
 import { plainText } from "../../base/core/plain-text.ts";
+import { proceedingsOf } from "../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { turnNumber } from "../../kernel/record/paths.ts";
 import type { Conversation, Turn } from "../../kernel/record/rows.ts";
@@ -14,10 +15,11 @@ export interface Listed {
 }
 
 /** Its issue's title, or else her first words. */
-export function conversationTitle({ state }: LibraryView, { id, title }: Conversation): string {
+export function conversationTitle(view: LibraryView, { id, title }: Conversation): string {
+  const { state } = view;
   const first = title
     ? null
-    : state.turns.firstWhere("conversation", id, TURNS_A_PAGE).find((turn) => isTalk(state, turn));
+    : state.turns.firstWhere("conversation", id, TURNS_A_PAGE).find((turn) => isTalk(view, turn));
   const words = first ? plainText(state.textOf(first).slice(0, 4 * TITLE_CHARACTERS)) : title;
   return clip(words, TITLE_CHARACTERS) || `Conversation ${id}`;
 }
@@ -34,7 +36,7 @@ export function conversationsFrom(
   for (; next > 0 && listed.length < most; next--) {
     const conversation = conversations.get(`c${next}`);
     const latest = turns.last("conversation", `c${next}`, TURNS_A_PAGE);
-    if (!conversation || !latest.some((turn) => isTalk(view.state, turn))) continue;
+    if (!conversation || !latest.some((turn) => isTalk(view, turn))) continue;
     listed.push({
       id: conversation.id,
       title: conversationTitle(view, conversation),
@@ -56,10 +58,10 @@ export function turnsBefore(
   return { turns: all.slice(-TURNS_A_PAGE), more: all.length > TURNS_A_PAGE };
 }
 
-function isTalk(state: LibraryView["state"], turn: Turn): boolean {
-  const sitting = turn.kind === "command" ? state.sittings.convenedBy(turn.id) : null;
+function isTalk(view: LibraryView, turn: Turn): boolean {
+  const sitting = turn.kind === "command" ? proceedingsOf(view, turn) : null;
   return (
-    state.stands(turn) &&
+    view.state.stands(turn) &&
     (["message", "aside", "imported"].includes(turn.kind) || (sitting !== null && !sitting.silent))
   );
 }

@@ -5,6 +5,7 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { inMib, LIMITS } from "../../base/core/limits.ts";
 import type { Overrides } from "../../kernel/library/governance/overrides.ts";
 import { admitted, draftRemoval } from "../../kernel/library/pasted-secrets.ts";
+import { commandsOf } from "../../kernel/operations/derived.ts";
 import { draftAdvance } from "../../kernel/reconciler/agent-context.ts";
 import { claim } from "../../kernel/reconciler/claims.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
@@ -49,8 +50,8 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
   const { text: words, removed } = admitted(library, bytes.toString());
   const text = overLimit ? "/aside" : words;
   const { template, overrides, ...heard } = known
-    ? { ...given, ...hear(rules, worker.commands, text) }
-    : hearOpening(rules, worker.commands, text, given);
+    ? { ...given, ...hear(rules, commandsOf(worker.library), text) }
+    : hearOpening(rules, commandsOf(worker.library), text, given);
   const setUp = { ...opening(rules, { template, overrides }), model: message.model };
 
   const heading = {

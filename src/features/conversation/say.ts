@@ -1,10 +1,11 @@
 import { CarrelError, type ErrorCode, isInputCode } from "../../base/core/errors.ts";
 import { pointerTo } from "../../base/core/pointer.ts";
 import { SECRET_REMOVED } from "../../kernel/library/pasted-secrets.ts";
+import { proceedingsOf } from "../../kernel/library/proceedings.ts";
 import { assertPrivate, judgeLandings, localWorker, type Session } from "../../kernel/operations/session.ts";
 import { reconcile } from "../../kernel/reconciler/reconcile.ts";
+import { adoptStopped } from "../../kernel/reconciler/work.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
-import { adoptAbandoned } from "../sittings/engine/abandoned.ts";
 import { proposalsAfter, type ReplyText, remarksOn, replyText } from "./display/reply.ts";
 import { type LocalMessage, takeInLocally } from "./local-turn.ts";
 
@@ -56,14 +57,15 @@ export async function say(
     // A sitting that is taken up again on the way is no response to these words.
     const inPassing = adopted.includes(asked?.id ?? "");
     if (!inPassing) responses.push(id);
-    if (reply && (reply.kind === "reply" || inPassing || asked?.owed === "sitting")) onReply?.(textOf(reply));
+    if (reply && (reply.kind === "reply" || inPassing || (asked?.kind === "command" && asked.owed)))
+      onReply?.(textOf(reply));
   });
   worker.onText = onText;
   await assertPrivate(session);
   const id = await takeInLocally(worker, { ...message, actor: session.actor });
   onRecorded?.({ conversation: state.turns.get(id)?.conversation ?? "", turn: id });
   await judgeLandings(session);
-  const adopted = await adoptAbandoned(worker);
+  const adopted = await adoptStopped(worker);
   await reconcile(worker);
   if (worker.signal?.aborted && state.turns.get(id)?.owed) {
     const remedy = "What was said and spent is on the record, and `/retry` asks again.";
@@ -96,7 +98,7 @@ export async function say(
         text: state.textOf(remark),
       })),
       notes,
-      sitting: response?.sitting ?? state.sittings.convenedBy(id)?.number ?? null,
+      sitting: response?.sitting ?? (turn && proceedingsOf(library, turn)?.number) ?? null,
     },
     shown: response && textOf(response),
     failure: response?.failure ? new CarrelError(errorCodeOf(response.failure), text, notes.join(" ")) : null,

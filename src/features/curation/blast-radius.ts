@@ -2,7 +2,6 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { code, plain } from "../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs } from "../../base/core/words.ts";
 import { PERSONAL, withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
-import { blastRadius } from "../../kernel/library/lineage.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { citationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
 import {
@@ -16,6 +15,7 @@ import {
 } from "../map/edges.ts";
 import { Graph, inShelfOrder } from "../map/queries/graph.ts";
 import { onlyTarget, type Target } from "./lineage.ts";
+import { blastRadius } from "./reliance.ts";
 
 export interface ListedRadius {
   edges: (ListedEdge & { status: EdgeStatus })[];

@@ -3,7 +3,7 @@ import type { LibraryView } from "../../kernel/library/view.ts";
 import { CONTRADICTS } from "../../kernel/map/legend.ts";
 import { areAtOdds } from "../../kernel/map/odds.ts";
 import type { ProposedEdge } from "../../kernel/record/rows.ts";
-import type { Conflict } from "../../kernel/record/tables/map.ts";
+import { type Conflict, CurationTables } from "./record.ts";
 
 /** Whether an edge is waiting, or on the map and in force. */
 export function isLive({ state, main }: LibraryView, hash: string): boolean {
@@ -40,5 +40,10 @@ export function personalConflicts(view: LibraryView): Pick<Conflict, "account" |
 
 /** The open conflict that an edge is part of. Only the person whom it concerns may end that. */
 export function conflictOver({ state }: LibraryView, edge: string): Conflict | null {
-  return state.map.conflicts.where("settled", false).find(({ edges }) => edges.includes(edge)) ?? null;
+  return (
+    state
+      .of(CurationTables)
+      .conflicts.where("settled", false)
+      .find(({ edges }) => edges.includes(edge)) ?? null
+  );
 }

@@ -1,26 +1,25 @@
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { clip, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
-import { blastRadius, supportsIn } from "../../kernel/library/lineage.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { edgeEnd, edgeHash } from "../../kernel/map/tuple.ts";
 import { splitPhrase, whereToDecide } from "../../kernel/operations/arguments.ts";
 import type { Command, Invocation } from "../../kernel/operations/slash-command.ts";
-import { blastRadiusText } from "../../kernel/proposals/display/blast-radius.ts";
 import {
-  assertRetractable,
   begin,
   type Proposing,
-  retract as proposeRetraction,
   supersede as proposeSupersession,
   supersession,
-} from "../../kernel/proposals/map/propose.ts";
+} from "../../kernel/proposals/proposing.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
 import type { ProposedEdge } from "../../kernel/record/rows.ts";
 import { workNamed } from "../holdings/intake/work-names.ts";
 import { assertNotHers, firstEdge } from "./arguments.ts";
+import { blastRadiusText } from "./blast-radius-text.ts";
 import { isLive } from "./conflicts.ts";
+import { assertRetractable, retract as proposeRetraction } from "./propose.ts";
+import { blastRadius, supportsIn } from "./reliance.ts";
 
 /** An edge or a work that a command names. */
 export interface Target {

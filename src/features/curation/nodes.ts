@@ -1,12 +1,13 @@
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
+import { labelOf } from "../../kernel/disclosure/labels.ts";
 import { accountOf, canonical, nodeNamed } from "../../kernel/disclosure/personal.ts";
-import { labelOf } from "../../kernel/library/view.ts";
 import { splitPhrase, whereToDecide } from "../../kernel/operations/arguments.ts";
 import type { Command } from "../../kernel/operations/slash-command.ts";
-import { amendNode, begin } from "../../kernel/proposals/map/propose.ts";
-import { NodeFields } from "../../kernel/record/events/map.ts";
+import { begin } from "../../kernel/proposals/proposing.ts";
 import { firstNode } from "./arguments.ts";
+import { amendNode } from "./propose.ts";
+import { NodeFields } from "./record.ts";
 
 const NAME_CHARACTERS = 80;
 

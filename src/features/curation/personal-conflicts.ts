@@ -1,16 +1,16 @@
 import { CARREL } from "../../base/core/actor.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import { paragraphs, series } from "../../base/core/words.ts";
+import { confirmed, type FindingKind, idIn, reopened } from "../../kernel/library/finding-kind.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { justBefore } from "../../kernel/reconciler/own-comments.ts";
+import { isLeftToRaiser } from "../../kernel/reconciler/warnings.ts";
 import type { Connection, Worker } from "../../kernel/reconciler/worker.ts";
 import { findingKey } from "../../kernel/record/state.ts";
-import type { Conflict } from "../../kernel/record/tables/map.ts";
-import { isLeftToRaiser } from "../alarms/alarms.ts";
-import { PERSONAL_CONFLICT } from "../findings/kinds.ts";
 import { personalConflicts } from "./conflicts.ts";
+import { type Conflict, CurationTables } from "./record.ts";
 
 const NOTES_TENDED = 10;
 
@@ -34,7 +34,7 @@ export async function noticeConflicts(library: Library): Promise<void> {
   };
   await library.append(heading, (draft) => {
     const found = personalConflicts(library);
-    const known = found.length > 0 ? draft.state.map.conflicts.all() : [];
+    const known = found.length > 0 ? draft.state.of(CurationTables).conflicts.all() : [];
     const told = known.map(({ account, edges }) => ({ account, edges }));
     for (const { account, edges } of found) {
       if (told.some((old) => old.account === account && edges.every((edge) => old.edges.includes(edge))))
@@ -50,7 +50,7 @@ export async function noticeConflicts(library: Library): Promise<void> {
 /** Each conflict gets an issue that mentions her, and that closes when she has settled it. */
 export async function showConflicts({ library }: Worker, { forge }: Connection): Promise<void> {
   const { state, memo } = library;
-  const { conflicts } = state.map;
+  const { conflicts } = state.of(CurationTables);
   for (const conflict of [
     ...conflicts.where("settled", false),
     ...conflicts.last("settled", true, NOTES_TENDED),
@@ -83,3 +83,16 @@ export async function showConflicts({ library }: Worker, { forge }: Connection):
     memo.put(marker, { value: wanted });
   }
 }
+
+export const PERSONAL_CONFLICT = "personal-conflict";
+
+export const CONFLICT_FINDINGS: FindingKind[] = [
+  {
+    kind: PERSONAL_CONFLICT,
+    summary: (_, { message }) => message,
+    check: ({ state }, { about }) =>
+      state.of(CurationTables).conflicts.get(idIn(about))?.settled
+        ? confirmed("She has settled it.")
+        : reopened("Only the person whom it concerns can settle it."),
+  },
+];

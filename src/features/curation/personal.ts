@@ -11,7 +11,9 @@ import {
 } from "../../kernel/operations/arguments.ts";
 import type { Command } from "../../kernel/operations/slash-command.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
-import { amendNode, begin, retract } from "../../kernel/proposals/map/propose.ts";
+import { begin } from "../../kernel/proposals/proposing.ts";
+import { amendNode, retract } from "./propose.ts";
+import { CurationTables } from "./record.ts";
 
 const LABEL_CHARACTERS = 80;
 
@@ -19,7 +21,7 @@ const personal: Command = {
   name: "personal",
   takes: "NODE ACCOUNT|off [reason]",
   does: "marks a node, old or new, as the personal matter of one account",
-  decides: true,
+  needs: "administrator",
   async run({ worker: { library }, argument, administrator }) {
     const { actor } = await administrator();
     const [label, rest] = splitPhrase(argument);
@@ -83,7 +85,7 @@ const settle: Command = {
       const [, number = "", word, rest = ""] =
         /^(\d+)\s+(stands|wrong)\b[,:]?\s*([\s\S]*)$/i.exec(argument) ?? [];
       if (!word) throw misuse(settle, "Give the conflict's number, and your word on it.");
-      const conflict = state.map.conflicts.get(Number(number));
+      const conflict = state.of(CurationTables).conflicts.get(Number(number));
       if (!conflict || conflict.settled)
         throw new CarrelError("not-found", `There is no open conflict ${number}.`, "");
       // At a keyboard anyone can give any name, and others can edit a comment.

@@ -2,18 +2,19 @@ import { jsonFile } from "../../base/core/hash.ts";
 import { code as literal, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import type { FileWrite } from "../../base/git/repository.ts";
+import { labelOf, readAloud } from "../../kernel/disclosure/labels.ts";
 import { accountOf, isPersonal, nodeAt } from "../../kernel/disclosure/personal.ts";
-import { blastRadius, supportsIn } from "../../kernel/library/lineage.ts";
 import { manifestEntryPath, titleOf } from "../../kernel/library/manifest.ts";
-import { type LibraryView, labelOf, readAloud } from "../../kernel/library/view.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { describeDewey } from "../../kernel/map/dewey.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
-import { blastRadiusText } from "../../kernel/proposals/display/blast-radius.ts";
 import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
 import type { ItemKind } from "../../kernel/proposals/item-kind.ts";
-import { edgeRewrites, moving, nodeWrite } from "../../kernel/proposals/map/files.ts";
-import type { MapChange } from "../../kernel/record/tables/map.ts";
+import { edgeRewrites, moving, nodeWrite } from "../../kernel/proposals/map-files.ts";
 import { sealedVeilings } from "../migration/files.ts";
+import { blastRadiusText } from "./blast-radius-text.ts";
+import { CurationTables, type MapChange } from "./record.ts";
+import { blastRadius, supportsIn } from "./reliance.ts";
 
 type Change<Type extends MapChange["type"]> = Extract<MapChange, { type: Type }>;
 
@@ -131,7 +132,10 @@ const RETRACTION: Handling<"retraction.proposed"> = {
   },
 };
 
-function bound<Type extends MapChange["type"]>(handling: Handling<Type>, change: Change<Type>): ItemKind {
+function bound<Type extends MapChange["type"]>(
+  handling: Handling<Type>,
+  change: Change<Type>,
+): Omit<ItemKind, "prefix"> {
   return {
     files: (view) => handling.files(view, change),
     isOn: (view) => handling.isOn(view, change),
@@ -140,8 +144,8 @@ function bound<Type extends MapChange["type"]>(handling: Handling<Type>, change:
   };
 }
 
-function kindOf({ state }: LibraryView, id: string): ItemKind | undefined {
-  const change = state.map.changes.get(id);
+function kindOf({ state }: LibraryView, id: string): Omit<ItemKind, "prefix"> | undefined {
+  const change = state.of(CurationTables).changes.get(id);
   if (change?.type === "node.amended") return bound(NODE, change);
   if (change?.type === "edge.renumbered") return bound(NUMBER, change);
   return change ? bound(RETRACTION, change) : undefined;
@@ -149,6 +153,8 @@ function kindOf({ state }: LibraryView, id: string): ItemKind | undefined {
 
 /** A change to what is already on the map or in the holdings. */
 export const MAP_ITEM: ItemKind = {
+  prefix: "map",
+  follows: "edges",
   files: (view, id) => kindOf(view, id)?.files(view, id) ?? [],
   isOn: (view, id) => kindOf(view, id)?.isOn(view, id) ?? false,
   name: (view, id) => kindOf(view, id)?.name(view, id) ?? "",

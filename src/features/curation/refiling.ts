@@ -3,14 +3,15 @@ import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { code, plain } from "../../base/core/markdown-text.ts";
 import { hyphenated, paragraphs, series } from "../../base/core/words.ts";
 import { operatorsForAgents } from "../../kernel/agents/candidates.ts";
-import { type LibraryView, readAloud } from "../../kernel/library/view.ts";
+import { readAloud } from "../../kernel/disclosure/labels.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { compareSeq, seqAfter, shortSeq } from "../../kernel/map/filing.ts";
 import { edgeHash, type Tuple } from "../../kernel/map/tuple.ts";
 import { edgeNumbers, edgesAndReason, splitFirst, whereToDecide } from "../../kernel/operations/arguments.ts";
 import type { Command } from "../../kernel/operations/slash-command.ts";
 import { branchOf, edgesOf } from "../../kernel/proposals/contents.ts";
 import { draftDrop } from "../../kernel/proposals/decisions.ts";
-import { begin, changeId, fileEdge, supersede } from "../../kernel/proposals/map/propose.ts";
+import { begin, changeId, fileEdge, supersede } from "../../kernel/proposals/proposing.ts";
 import type { Item, ProposedEdge } from "../../kernel/record/rows.ts";
 import { verifyEdges } from "../watchers/roles/edge-verifier.ts";
 import { assertNotHers, firstEdge } from "./arguments.ts";
@@ -34,7 +35,7 @@ const keep: Command = {
   name: "keep",
   takes: "NUMBERS [reason]",
   does: "drops every other edge of their proposal",
-  decides: true,
+  needs: "administrator",
   async run({ worker: { library }, argument, everyArgument, administrator }) {
     const decider = await administrator();
     return (draft) => {
@@ -112,7 +113,7 @@ const amend: Command = {
   name: "amend",
   takes: "NUMBER OPERATOR [reversed] [via MECHANISM;] [reason]",
   does: "replaces an edge with one that rests on the same words, such as `/amend 42 correlates`",
-  decides: true,
+  needs: "administrator",
   async run({ worker: { library }, argument, administrator, desk }) {
     const decider = await administrator();
     const [old, rest = ""] = firstEdge(amend, library, argument) ?? [];
@@ -179,7 +180,7 @@ const renumber: Command = {
   name: "renumber",
   takes: "NUMBER after NUMBER [reason]",
   does: "shelves an edge between two others, as `42~1`",
-  decides: true,
+  needs: "administrator",
   async run({ worker: { library }, argument, administrator }) {
     const { actor } = await administrator();
     return (draft, time) => {

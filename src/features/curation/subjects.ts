@@ -7,17 +7,22 @@ import type { LibraryView } from "../../kernel/library/view.ts";
 import type { MapNode } from "../../kernel/map/node.ts";
 import { whereToDecide } from "../../kernel/operations/arguments.ts";
 import type { Command } from "../../kernel/operations/slash-command.ts";
-import { amendNode, begin } from "../../kernel/proposals/map/propose.ts";
+import { begin } from "../../kernel/proposals/proposing.ts";
+import { amendNode } from "./propose.ts";
+import { CurationTables } from "./record.ts";
 import { classify } from "./roles/classifier.ts";
 
 const BATCH = 40;
 const BY_HAND = "You can give a number yourself, with `/node NODE dewey NUMBER`.";
 
 function numbersProposed({ state }: LibraryView, code: string): { dewey: string; waiting: boolean }[] {
-  return state.map.changes.where("subject", code).flatMap((change) => {
-    const dewey = change.type === "node.amended" && change.fields.dewey;
-    return dewey ? { dewey, waiting: state.items.get(`map:${change.change}`)?.status === "waiting" } : [];
-  });
+  return state
+    .of(CurationTables)
+    .changes.where("subject", code)
+    .flatMap((change) => {
+      const dewey = change.type === "node.amended" && change.fields.dewey;
+      return dewey ? { dewey, waiting: state.items.get(`map:${change.change}`)?.status === "waiting" } : [];
+    });
 }
 
 /** Personal nodes are left out, since a proposal could not show what it does to them. */

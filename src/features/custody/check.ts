@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CarrelError } from "../../base/core/errors.ts";
-import type { Machine } from "../../base/core/machine.ts";
 import { parsePointer } from "../../base/core/pointer.ts";
 import { localLfsObject } from "../../base/git/lfs.ts";
 import type { Repository } from "../../base/git/repository.ts";
+import type { FeatureList, Runtime } from "../../kernel/feature-list.ts";
 import { FIRST_FORMATS, FORMATS_PATH, type Formats } from "../../kernel/library/governance/formats.ts";
 import { locateLibrary } from "../../kernel/library/locate.ts";
 import type { FiledEdge } from "../../kernel/map/filing.ts";
 import type { Legend } from "../../kernel/map/legend.ts";
 import type { KnownEvent } from "../../kernel/record/entry.ts";
-import type { ProposedArtifact } from "../../kernel/record/tables/artifacts.ts";
+import type { ProposedArtifact } from "../drafts/record.ts";
 import { AcceptedLosses } from "./accepted-losses.ts";
 import { type Fault, Faults, type Report } from "./faults.ts";
 import { firstHeld, Resolver } from "./resolver.ts";
@@ -46,13 +46,16 @@ interface Testimony {
  */
 export async function checkLibrary(
   folder: string,
-  machine?: Machine,
+  machine: Runtime,
 ): Promise<{ ok: boolean; faults: Fault[] }> {
+  const { features } = machine;
+  await features.load();
   const found = new Faults();
   const repository = await locateUnlessPlain(folder, machine);
   try {
-    if (repository) await reportingGitDamage(found.report, () => checkRepository(repository, found));
-    else await checkRecord(new Resolver(snapshotOfFolder(folder), null), null, found.report);
+    if (repository)
+      await reportingGitDamage(found.report, () => checkRepository(features, repository, found));
+    else await checkRecord(features, new Resolver(snapshotOfFolder(folder), null), null, found.report);
   } finally {
     await repository?.close();
   }
@@ -61,7 +64,7 @@ export async function checkLibrary(
 }
 
 /** Null for a copy of the record alone, even one that lies inside some repository. */
-async function locateUnlessPlain(folder: string, machine?: Machine): Promise<Repository | null> {
+async function locateUnlessPlain(folder: string, machine: Runtime): Promise<Repository | null> {
   const holdsRecord = existsSync(join(folder, "log", "00"));
   if (holdsRecord && !existsSync(join(folder, ".git"))) return null;
   try {
@@ -72,7 +75,11 @@ async function locateUnlessPlain(folder: string, machine?: Machine): Promise<Rep
   }
 }
 
-async function checkRepository(repository: Repository, { report, reportLocal }: Faults): Promise<void> {
+async function checkRepository(
+  features: FeatureList,
+  repository: Repository,
+  { report, reportLocal }: Faults,
+): Promise<void> {
   const { record, main } = await findBranches(repository, report);
   const mains = [main.home, main.local].filter((tip) => tip !== null);
   const held = mains.length > 0 ? await firstHeld(repository, mains) : null;
@@ -80,7 +87,7 @@ async function checkRepository(repository: Repository, { report, reportLocal }: 
   for (const tip of repository.partial ? mains : []) await snapshotOfCommit(repository, tip);
   const examine = async (tip: string, to: Report): Promise<Testimony> => {
     const resolver = new Resolver(await snapshotOfCommit(repository, tip), repository);
-    const testimony = await checkRecord(resolver, held, to);
+    const testimony = await checkRecord(features, resolver, held, to);
     await checkHistory(repository, tip, to);
     return testimony;
   };
@@ -88,15 +95,16 @@ async function checkRepository(repository: Repository, { report, reportLocal }: 
   const atHome = record.home ? await examine(record.home, report) : null;
   if (main.home) {
     await checkApproved(repository, { approved: atHome?.approved ?? null, main: main.home }, report);
-    await checkMain(repository, main.home, atHome, report);
+    await checkMain(features, repository, main.home, atHome, report);
   }
   const here = record.local ? await examine(record.local, reportLocal) : null;
-  if (main.local) await checkMain(repository, main.local, here ?? atHome, reportLocal);
+  if (main.local) await checkMain(features, repository, main.local, here ?? atHome, reportLocal);
   await checkWorkTrees(repository, report);
 }
 
 /** `held` gives a commit of `main` for each access copy. Without it, pointers into the holdings are not checked. */
 async function checkRecord(
+  features: FeatureList,
   resolver: Resolver,
   held: Map<string, string> | null,
   report: Report,
@@ -115,9 +123,9 @@ async function checkRecord(
   };
   const losses = new AcceptedLosses(resolver.repository, report);
   const unlisted = new Set(record.paths.filter((path) => !isEntryPath(path)));
-  for await (const logged of checkedEntries(record, report)) {
+  for await (const logged of checkedEntries(features, record, report)) {
     const lengths = await checkFiles(record, logged.entry, report);
-    await checkEvents(logged, { record, lengths, resolves }, losses.report);
+    await checkEvents(logged, { parts: features.all("record"), record, lengths, resolves }, losses.report);
     for (const path of Object.keys(logged.entry.files)) unlisted.delete(path);
     for (const event of logged.events) {
       note(event, testimony);
@@ -147,13 +155,14 @@ function note(event: KnownEvent, testimony: Testimony): void {
 }
 
 async function checkMain(
+  features: FeatureList,
   repository: Repository,
   commit: string,
   testimony: Testimony | null,
   report: Report,
 ): Promise<void> {
   const main = await snapshotOfCommit(repository, commit);
-  const governance = await checkGovernance(main, report);
+  const governance = await checkGovernance(features, main, report);
   const keptElsewhere = (await repository.origin()) !== null;
   await checkHoldings(
     main,
@@ -161,7 +170,9 @@ async function checkMain(
     report,
   );
   const formats =
-    governance.formats ?? (await lastGood<Formats>(repository, commit, FORMATS_PATH)) ?? FIRST_FORMATS;
+    governance.formats ??
+    (await lastGood<Formats>(features, repository, commit, FORMATS_PATH)) ??
+    FIRST_FORMATS;
   await checkSeals(main, formats, report);
   if (!testimony) return;
   const { resolver, proposed, artifacts } = testimony;
@@ -169,7 +180,7 @@ async function checkMain(
   const resolves = async (pointer: string): Promise<boolean> =>
     (await resolver.bytes(pointer, commit)) !== null;
   await checkArtifacts(main, { proposed: artifacts, resolves }, report);
-  const legend = governance.legend ?? (await lastGood<Legend>(repository, commit, "legend.yml"));
+  const legend = governance.legend ?? (await lastGood<Legend>(features, repository, commit, "legend.yml"));
   if (!legend) return;
   const witness: MapWitness = {
     legend,

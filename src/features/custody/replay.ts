@@ -1,7 +1,7 @@
 import { sha256 } from "../../base/core/hash.ts";
 import { readJson } from "../../base/core/json.ts";
-import type { Machine } from "../../base/core/machine.ts";
 import type { Repository } from "../../base/git/repository.ts";
+import type { FeatureList, Runtime } from "../../kernel/feature-list.ts";
 import { refuseNewerFormat } from "../../kernel/library/governance/files.ts";
 import { locateLibrary } from "../../kernel/library/locate.ts";
 import { CallManifest, type RequestSection, requestHash } from "../../kernel/record/call-manifest.ts";
@@ -27,7 +27,9 @@ interface Tally {
 }
 
 /** Rebuilds the request of every recorded call, and compares hashes. It needs no model and no index. */
-export async function replayLibrary(folder: string, machine?: Machine): Promise<Tally & { faults: Fault[] }> {
+export async function replayLibrary(folder: string, machine: Runtime): Promise<Tally & { faults: Fault[] }> {
+  const { features } = machine;
+  await features.load();
   const repository = await locateLibrary(folder, machine);
   const found = new Faults();
   let tally: Tally = { calls: 0, matched: 0 };
@@ -38,8 +40,8 @@ export async function replayLibrary(folder: string, machine?: Machine): Promise<
         const texts = await snapshotOfCommit(repository, main.home, "carrel.yml", "manifest", "store/access");
         refuseNewerFormat((await texts.read("carrel.yml")) ?? Buffer.alloc(0));
       }
-      if (record.home) tally = await replayRecord(repository, record.home, found.report);
-      if (record.local) tally = await replayRecord(repository, record.local, found.reportLocal);
+      if (record.home) tally = await replayRecord(features, repository, record.home, found.report);
+      if (record.local) tally = await replayRecord(features, repository, record.local, found.reportLocal);
     });
   } finally {
     await repository.close();
@@ -77,11 +79,16 @@ export async function rebuildRequest(resolver: Resolver, hash: string): Promise<
   return { rule: "call-hash", where, message };
 }
 
-async function replayRecord(repository: Repository, tip: string, report: Report): Promise<Tally> {
+async function replayRecord(
+  features: FeatureList,
+  repository: Repository,
+  tip: string,
+  report: Report,
+): Promise<Tally> {
   const resolver = new Resolver(await snapshotOfCommit(repository, tip), repository);
   const tally = { calls: 0, matched: 0 };
   const losses = new AcceptedLosses(repository, report);
-  for await (const { events } of checkedEntries(resolver.record, report)) {
+  for await (const { events } of checkedEntries(features, resolver.record, report)) {
     for (const event of events) {
       await losses.read(event);
       if (event.type !== "call.made") continue;

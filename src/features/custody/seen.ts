@@ -2,9 +2,9 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { parsePointer } from "../../base/core/pointer.ts";
 import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import { proceedingsOf } from "../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
-import { sittingStands } from "../sittings/voices/memory.ts";
 import { type RebuiltRequest, rebuildRequest } from "./replay.ts";
 import { Resolver } from "./resolver.ts";
 
@@ -15,11 +15,11 @@ export interface SeenCall {
 
 /** The calls behind a reply or a speech, its author's last one first. */
 export function callsBehind(view: LibraryView, turn: Turn): SeenCall[] {
-  const { turns, sittings } = view.state;
+  const { turns } = view.state;
+  const sitting = turn.sitting ? proceedingsOf(view, turn) : null;
   const asked = turns.get(turn.answers ?? "");
-  if (turn.withdrawn || asked?.withdrawn || (turn.sitting && !sittingStands(view, turn.sitting))) return [];
-  const steps = turn.sitting ? sittings.steps.where("sitting", turn.sitting) : [];
-  const seats = steps
+  if (turn.withdrawn || asked?.withdrawn || sitting?.stands === false) return [];
+  const seats = (sitting?.steps ?? [])
     .filter(({ speech }) => turn.kind !== "speech" || speech === turn.id)
     .flatMap(({ manifest, seat }) => (manifest && seat ? { manifest, role: seat.name } : []));
   const calls = asked?.calls ?? [];

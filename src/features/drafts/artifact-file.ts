@@ -1,7 +1,6 @@
 import { jsonFile } from "../../base/core/hash.ts";
 import { sliceText } from "../../base/core/span.ts";
-import { Artifact } from "../../kernel/record/events/artifacts.ts";
-import type { ProposedArtifact } from "../../kernel/record/tables/artifacts.ts";
+import { Artifact, type ProposedArtifact } from "./record.ts";
 
 type Named = Pick<Artifact, "name" | "kind" | "version">;
 

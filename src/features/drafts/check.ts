@@ -3,6 +3,7 @@ import { code } from "../../base/core/markdown-text.ts";
 import { CaseFile, isCasePath } from "../../kernel/library/case-file.ts";
 import { contentsOf, type Submission } from "../../kernel/proposals/checks/submission.ts";
 import { artifactFiles, artifactPath, isArtifactPath } from "./artifact-file.ts";
+import { DraftTables } from "./record.ts";
 import { withheldUnder } from "./standing.ts";
 
 /** An artifact arrives whole, as it was recorded and with its case file, so its sources and its mark can be trusted. */
@@ -10,9 +11,9 @@ export async function artifactsAreRecorded(submission: Submission): Promise<stri
   const { state } = submission.library;
   const cases = await contentsOf(submission, isCasePath);
   const keys = cases.flatMap(({ bytes }) => readJson(bytes, CaseFile)?.items ?? []);
-  const proposed = state.artifacts.proposed.among(
-    keys.flatMap((key) => /^artifact:(.+)/.exec(key)?.[1] ?? []),
-  );
+  const proposed = state
+    .of(DraftTables)
+    .proposed.among(keys.flatMap((key) => /^artifact:(.+)/.exec(key)?.[1] ?? []));
   const expected = new Map(proposed.flatMap(artifactFiles).map(({ path, content }) => [path, content]));
   const found = await contentsOf(submission, isArtifactPath);
   return [

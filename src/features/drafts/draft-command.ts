@@ -6,12 +6,12 @@ import type { Source } from "../../kernel/library/approved-main.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { whereToDecide } from "../../kernel/operations/arguments.ts";
 import type { Command, Invocation } from "../../kernel/operations/slash-command.ts";
-import { ArtifactName } from "../../kernel/record/events/artifacts.ts";
 import { lastTurn, turnNamed } from "../conversation/commands/flow.ts";
 import { sourceNamed } from "../holdings/intake/work-names.ts";
 import { artifactPath, bodyOf, describeArtifact } from "./artifact-file.ts";
 import { fromPaste, fromTurn, fromWork } from "./manuscripts.ts";
 import { isSameText, type Manuscript, proposeArtifact, unchanged } from "./propose.ts";
+import { ArtifactName, DraftTables } from "./record.ts";
 import { isRefused } from "./standing.ts";
 
 const TURNS_NAMED = 5;
@@ -112,7 +112,7 @@ export const draft: Command = {
     const manuscript = { ...found, name: nameFrom(request.name ?? found.name) };
     return (entry, time) => {
       const { state } = entry;
-      const twin = (request.name ? [] : state.artifacts.proposed.where("kind", "draft")).find(
+      const twin = (request.name ? [] : state.of(DraftTables).proposed.where("kind", "draft")).find(
         (other) => !isRefused(state, other) && isSameText(bodyOf(other), manuscript.text),
       );
       if (twin) throw unchanged(twin);

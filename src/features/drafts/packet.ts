@@ -5,10 +5,10 @@ import { quotedText } from "../../kernel/disclosure/reading.ts";
 import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
 import { describeBinding, OFFLINE } from "../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
-import type { ProposedArtifact } from "../../kernel/record/tables/artifacts.ts";
 import { bodyOf } from "./artifact-file.ts";
 import { turnsQuotedIn } from "./privacy.ts";
 import type { Manuscript } from "./propose.ts";
+import type { ProposedArtifact } from "./record.ts";
 import { referencesFor } from "./references.ts";
 import type { Bearing, Packing } from "./roles/packer.ts";
 

@@ -1,26 +1,28 @@
 import { code } from "../../base/core/markdown-text.ts";
 import { firstBytes } from "../../base/core/span.ts";
 import { paragraphs } from "../../base/core/words.ts";
-import { quotable } from "../../kernel/library/view.ts";
+import { quotable } from "../../kernel/disclosure/withdrawn.ts";
 import type { ItemKind } from "../../kernel/proposals/item-kind.ts";
 import { artifactFiles, artifactPath, describeArtifact } from "./artifact-file.ts";
+import { DraftTables } from "./record.ts";
 import { withheldUnder } from "./standing.ts";
 
 const BYTES_SHOWN = 30_000;
 
 export const ARTIFACT_ITEM: ItemKind = {
+  prefix: "artifact",
   files({ state }, id) {
-    const proposed = state.artifacts.proposed.get(id);
+    const proposed = state.of(DraftTables).proposed.get(id);
     return proposed ? artifactFiles(proposed) : [];
   },
   // The governance check fails a head that has the case file without the artifact, or with other bytes.
   isOn: () => true,
   name({ state }, id) {
-    const proposed = state.artifacts.proposed.get(id);
+    const proposed = state.of(DraftTables).proposed.get(id);
     return proposed ? describeArtifact(proposed) : "an artifact";
   },
   text(shelf, id) {
-    const proposed = shelf.state.artifacts.proposed.get(id);
+    const proposed = shelf.state.of(DraftTables).proposed.get(id);
     if (!proposed) return "This artifact cannot be read.";
     const opening = `This files ${describeArtifact(proposed)} as ${code(artifactPath(proposed))}.`;
     if (withheldUnder(shelf.state, proposed) || !quotable(shelf, proposed.from))

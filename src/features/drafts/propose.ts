@@ -5,9 +5,8 @@ import { paragraphs } from "../../base/core/words.ts";
 import { isPersonalText } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
-import type { Artifact } from "../../kernel/record/events/artifacts.ts";
-import type { ProposedArtifact } from "../../kernel/record/tables/artifacts.ts";
 import { bodyOf, describeArtifact } from "./artifact-file.ts";
+import { type Artifact, DraftTables, type ProposedArtifact } from "./record.ts";
 import { isRefused, withheldUnder } from "./standing.ts";
 
 const PRIVATE = "**Private.** This quotes the library's conversations. Read it through before you share it.";
@@ -35,7 +34,7 @@ export function proposeArtifact(
   const { provenance, text, references, ...described } = manuscript;
   const { name, kind } = described;
   const pending = PENDING.get(draft) ?? [];
-  const earlier = [...state.artifacts.proposed.where("name", name), ...pending].filter(
+  const earlier = [...state.of(DraftTables).proposed.where("name", name), ...pending].filter(
     (other) => other.name === name && other.kind === kind,
   );
   const latest = earlier.findLast((other) => !isRefused(state, other));

@@ -2,8 +2,8 @@ import { plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
 import { describeBinding } from "../../kernel/library/governance/binding.ts";
 import { quotationOf, type Shelf, wordsAt } from "../../kernel/proposals/display/quotation.ts";
-import type { Artifact } from "../../kernel/record/events/artifacts.ts";
 import { describeArtifact } from "./artifact-file.ts";
+import type { Artifact } from "./record.ts";
 import type { Review } from "./roles/hostile-reviewer.ts";
 
 export function reviewText(shelf: Shelf, draft: Artifact, review: Review, binding: string): string {

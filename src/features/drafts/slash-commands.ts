@@ -3,15 +3,17 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { count, hyphenated, paragraphs } from "../../base/core/words.ts";
 import type { Part } from "../../kernel/agents/calling/cast.ts";
-import { type LibraryView, quotable } from "../../kernel/library/view.ts";
+import { quotable } from "../../kernel/disclosure/withdrawn.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { whereToDecide } from "../../kernel/operations/arguments.ts";
 import { commandsIn } from "../../kernel/operations/command-lines.ts";
+import { commandsOf } from "../../kernel/operations/derived.ts";
 import type { Command, Invocation } from "../../kernel/operations/slash-command.ts";
-import type { ProposedArtifact } from "../../kernel/record/tables/artifacts.ts";
 import { artifactPath, describeArtifact } from "./artifact-file.ts";
 import { draft } from "./draft-command.ts";
 import { chooser, packetFor } from "./packet.ts";
 import { proposeArtifact } from "./propose.ts";
+import { DraftTables, type ProposedArtifact } from "./record.ts";
 import { reviewText } from "./review-text.ts";
 import { attack } from "./roles/hostile-reviewer.ts";
 import { pack } from "./roles/packer.ts";
@@ -20,16 +22,16 @@ import { isRefused, itemOf, withheldUnder } from "./standing.ts";
 const ARTIFACTS_LISTED = 50;
 
 /** `NAME v2`; with no number, the latest that was not refused; with no name, the latest of any. */
-function draftNamed({ worker: { library, commands }, turn, argument }: Invocation): ProposedArtifact {
+function draftNamed({ worker: { library }, turn, argument }: Invocation): ProposedArtifact {
   const { state } = library;
   // The commands of one comment are recorded together, so this one would read the version before.
-  if (commandsIn(state.textOf(turn), commands).some(({ name }) => name === draft.name))
+  if (commandsIn(state.textOf(turn), commandsOf(library)).some(({ name }) => name === draft.name))
     throw new CarrelError(
       "usage",
       "A draft cannot be read in the comment that files it.",
       "Ask again in a new one.",
     );
-  const drafts = state.artifacts.proposed.where("kind", "draft");
+  const drafts = state.of(DraftTables).proposed.where("kind", "draft");
   const wanted = hyphenated(argument.replace(/\(private\)/i, ""));
   const found =
     drafts.findLast((one) => (wanted === "" || one.name === wanted) && !isRefused(state, one)) ??
@@ -125,7 +127,7 @@ const drafts: Command = {
   takes: "[NAME]",
   does: "lists the drafts and packets, the newest first",
   run({ worker: { library }, argument }) {
-    const { proposed } = library.state.artifacts;
+    const { proposed } = library.state.of(DraftTables);
     const all = argument ? proposed.where("name", hyphenated(argument)) : proposed.all();
     if (all.length === 0)
       return `There are no drafts${argument ? " of that name" : ""}. \`/draft\` files one.`;
@@ -145,8 +147,8 @@ function lineFor({ state }: LibraryView, artifact: ProposedArtifact): string {
     accepted: `on main as ${code(artifactPath(artifact))}`,
     rejected: `refused (${plain(clip(item?.refusal?.reason ?? "", 100))})`,
   }[item?.status ?? "waiting"];
-  const [packed] = state.artifacts.proposed.among(artifact.sources.artifacts);
-  const reviews = state.artifacts.reviews.where("artifact", artifact.artifact).length;
+  const [packed] = state.of(DraftTables).proposed.among(artifact.sources.artifacts);
+  const reviews = state.of(DraftTables).reviews.where("artifact", artifact.artifact).length;
   const withheld = withheldUnder(state, artifact);
   const notes = [
     standing,

@@ -1,6 +1,6 @@
-import type { Artifact } from "../../kernel/record/events/artifacts.ts";
 import type { Item } from "../../kernel/record/rows.ts";
 import type { RecordState } from "../../kernel/record/state.ts";
+import type { Artifact } from "./record.ts";
 
 export function itemOf(state: RecordState, { artifact }: Artifact): Item | null {
   return state.items.get(`artifact:${artifact}`);

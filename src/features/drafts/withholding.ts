@@ -5,6 +5,7 @@ import { branchOf } from "../../kernel/proposals/contents.ts";
 import { draftDrop } from "../../kernel/proposals/decisions.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
 import { describeArtifact } from "./artifact-file.ts";
+import { artifactsRestingOn, DraftTables } from "./record.ts";
 import { itemOf } from "./standing.ts";
 
 /** Drops the waiting artifacts that rest on these turns, and withholds the reviews that quote them. Returns what to say. */
@@ -15,7 +16,7 @@ export function withholdArtifacts(
   { turns, reason }: { turns: string[]; reason: string },
 ): string {
   const { state } = draft;
-  const resting = state.artifacts.restingOn(...turns.map((id) => `turn:${id}`));
+  const resting = artifactsRestingOn(state, ...turns.map((id) => `turn:${id}`));
   const [dropped, merged]: [string[], string[]] = [[], []];
   for (const artifact of resting) {
     const item = itemOf(state, artifact);
@@ -27,7 +28,7 @@ export function withholdArtifacts(
     dropped.push(describeArtifact(artifact));
   }
   const reviews = resting
-    .flatMap(({ artifact }) => state.artifacts.reviews.where("artifact", artifact))
+    .flatMap(({ artifact }) => state.of(DraftTables).reviews.where("artifact", artifact))
     .flatMap(({ turn }) => state.turns.where("answers", turn))
     .filter(({ withdrawn }) => !withdrawn);
   for (const turn of new Set(reviews.map(({ id }) => id)))

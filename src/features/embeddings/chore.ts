@@ -1,7 +1,8 @@
 import { CARREL } from "../../base/core/actor.ts";
 import { timestamp } from "../../base/core/machine.ts";
 import { count } from "../../base/core/words.ts";
-import { PASSAGES_IN_PASSING } from "../../kernel/agents/embeddings/embeddings.ts";
+import { KEYWORDS_ONLY, PASSAGES_IN_PASSING } from "../../kernel/agents/embeddings/embeddings.ts";
+import type { FindingKind } from "../../kernel/library/finding-kind.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { callsOf, deskFor } from "../../kernel/reconciler/agent-context.ts";
 import type { Chore } from "../../kernel/reconciler/chore.ts";
@@ -40,3 +41,11 @@ async function run({ library, signal }: Worker): ReturnType<Chore["run"]> {
   }
   return { ok: true, summary: `${count(backlog.length, "passage was", "passages were")} embedded.` };
 }
+
+export const EMBEDDING_FINDINGS: FindingKind[] = [
+  {
+    kind: KEYWORDS_ONLY,
+    summary: () =>
+      "Embeddings could not be used in full, so some or all of the holdings were searched by keyword alone. `carrel search` with any words says why.",
+  },
+];

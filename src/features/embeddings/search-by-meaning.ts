@@ -1,7 +1,8 @@
 import { count } from "../../base/core/words.ts";
 import { noticeOf } from "../../kernel/agents/embeddings/embeddings.ts";
 import { admitted } from "../../kernel/library/pasted-secrets.ts";
-import { assertPrivate, type Session } from "../../kernel/operations/session.ts";
+import type { Contexts } from "../../kernel/operations/operation.ts";
+import { assertPrivate, sessionIn } from "../../kernel/operations/session.ts";
 import { callsOf, deskFor } from "../../kernel/reconciler/agent-context.ts";
 import { fuse } from "../../kernel/search/embeddings/fusion.ts";
 import type { Hit, Search } from "../../kernel/search/search.ts";
@@ -9,24 +10,19 @@ import type { Hit, Search } from "../../kernel/search/search.ts";
 /** Fusion can lift a hit from below the limit, so this many are looked at. */
 const REACH = 60;
 
-export interface Searched {
-  hits: Hit[][];
-  /** Why some or all of the holdings were searched by keyword alone. */
-  notice: string | null;
-}
-
 /** Fuses each query's keyword hits with the passages nearest in meaning. It spends tokens, so it goes on the record. */
 export async function searchByMeaning(
-  session: Session,
+  { library, warn }: Contexts["library"],
   search: Search,
   { queries, limit }: { queries: string[]; limit: number },
   byKeyword: (query: string, limit: number) => Hit[],
-): Promise<Searched> {
-  const { library, actor } = session;
+): Promise<Hit[][]> {
+  const session = await sessionIn(library);
+  const { actor } = session;
   const setUp = { template: library.main.rules.settings().template };
   const desk = deskFor(library, search, { setUp, payer: actor });
   const { embeddings } = desk;
-  if (!embeddings) return { hits: queries.map((query) => byKeyword(query, limit)), notice: null };
+  if (!embeddings) return queries.map((query) => byKeyword(query, limit));
   await assertPrivate(session);
   const { rankings, shortfall } = await embeddings.nearest(
     queries.map((query) => admitted(library, query).text),
@@ -38,5 +34,6 @@ export async function searchByMeaning(
   });
   const subject = `Search for ${count(queries.length, "query", "queries")}`;
   await library.append({ subject, actor, reason: `${actor.name} asked` }, callsOf(desk));
-  return { hits, notice: shortfall && noticeOf(shortfall) };
+  if (shortfall) warn(noticeOf(shortfall));
+  return hits;
 }

@@ -10,8 +10,8 @@ import { estimateTokens } from "../../kernel/agents/calling/caps.ts";
 import { sealContext } from "../../kernel/agents/calling/context.ts";
 import { CODECS, type Codec } from "../../kernel/agents/codecs.ts";
 import { Sources } from "../../kernel/agents/sources.ts";
+import { readAloud } from "../../kernel/disclosure/labels.ts";
 import type { Library } from "../../kernel/library/library.ts";
-import { readAloud } from "../../kernel/library/view.ts";
 import { deskFor } from "../../kernel/reconciler/agent-context.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
 import { Search } from "../../kernel/search/search.ts";
@@ -43,12 +43,12 @@ export function codecsNamed(ids: string[]): Codec[] {
 }
 
 /** Scores codecs on the library's fixed questions, or Carrel's if it has none. The library itself is only read. */
-export async function fidelity({ repository, main }: Library, codecs: Codec[]): Promise<Fidelity[]> {
+export async function fidelity({ repository, main, machine }: Library, codecs: Codec[]): Promise<Fidelity[]> {
   const own = await repository.read(main.commit, TRIAL_PATH);
   const trial = readTrial(own ?? readFileSync(packagePath("library-skeleton", TRIAL_PATH)));
   const folder = mkdtempSync(join(tmpdir(), "carrel-fidelity-"));
   try {
-    return await inTrialLibrary(folder, trial, async (library, conversation) => {
+    return await inTrialLibrary(machine.features, folder, trial, async (library, conversation) => {
       const asked = await library.append(
         { subject: "Ask", actor: ASKER, reason: "To try a codec" },
         (draft) =>

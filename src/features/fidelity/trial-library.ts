@@ -4,6 +4,7 @@ import { CARREL } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import { hyphenated } from "../../base/core/words.ts";
+import type { FeatureList } from "../../kernel/feature-list.ts";
 import { foundLibrary } from "../../kernel/library/found.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { operatorNamed } from "../../kernel/map/legend.ts";
@@ -20,11 +21,12 @@ const REASON = "Set up the trial of a codec";
 
 /** Founds a library in `folder` that holds the trial's map, and lends it out. It has no keys, and an index of its own. */
 export async function inTrialLibrary<Result>(
+  features: FeatureList,
   folder: string,
   trial: Trial,
   use: (library: Library, conversation: string) => Promise<Result>,
 ): Promise<Result> {
-  const machine = { env: { CARREL_HOME: join(folder, "home") }, now: () => new Date() };
+  const machine = { env: { CARREL_HOME: join(folder, "home") }, now: () => new Date(), features };
   const library = await foundLibrary(join(folder, "library"), machine);
   try {
     const session = await sessionIn(library);

@@ -5,8 +5,10 @@ import { paragraphs } from "../../base/core/words.ts";
 import { compareUrl } from "../../base/forge/address.ts";
 import type { Display, Thread } from "../../base/forge/forge.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
+import type { Round } from "../../kernel/reconciler/duties.ts";
 import { justBefore } from "../../kernel/reconciler/own-comments.ts";
 import type { Connection, Worker } from "../../kernel/reconciler/worker.ts";
+import { FindingTables } from "./record.ts";
 import { HOW_TO_DISPOSE, tallyText, unsettledText } from "./text.ts";
 
 export const DASHBOARD_MARKER = "dashboard";
@@ -24,21 +26,21 @@ const MEMO = "dashboard";
 export async function showDashboard(
   worker: Worker,
   connection: Connection,
-  { sweeping, threads }: { sweeping: boolean; threads: Map<number, Thread> },
+  { sweeping }: Round,
 ): Promise<void> {
   const { state, main, memo } = worker.library;
   const { forge } = connection;
-  const { thread: number } = state.attention.dashboard.get();
+  const { thread: number } = state.of(FindingTables).dashboard.get();
   const due =
     number !== null ||
     state.findings.first(1).length > 0 ||
-    state.attention.pace.get().looked ||
-    (sweeping && state.attention.tally().proposals > 0);
+    state.of(FindingTables).pace.get().looked ||
+    (sweeping && state.tally().proposals > 0);
   if (!due || !main.rules.settings().dashboard) return;
 
   const display = dashboardDisplay(worker, connection);
   const shown = (thread: number | null): string => `${thread} ${sha256(display.text)}`;
-  const listed = threads.get(number ?? 0);
+  const listed = connection.listed.get(number ?? 0);
   if (!sweeping && !listed && memo.get(MEMO)?.value === shown(number)) return;
 
   const known = number === null ? null : (!sweeping && listed) || (await forge.thread(number));
@@ -56,7 +58,7 @@ async function openDashboard(
   display: Display,
   lost: number | null,
 ): Promise<Thread | null> {
-  const { dashboard } = library.state.attention;
+  const { dashboard } = library.state.of(FindingTables);
   const reason = "Findings and proposals are shown in one issue";
   const claimed = await library.append(
     { subject: "Claim the dashboard", actor: CARREL, reason },
@@ -95,7 +97,8 @@ async function openDashboard(
 
 /** An issue keeps its edit history, so this holds no title or other words that came from a turn. */
 function dashboardDisplay({ library }: Worker, { forge, pulls }: Connection): Display {
-  const { attention, proposals } = library.state;
+  const { proposals } = library.state;
+
   const waiting = proposals.last("status", "open", PROPOSALS_LISTED).map((proposal) => {
     const pull = pulls.numberOf(proposal);
     const where = pull
@@ -105,7 +108,7 @@ function dashboardDisplay({ library }: Worker, { forge, pulls }: Connection): Di
   });
   const findings = unsettledText(library);
   const text = paragraphs(
-    `**${tallyText(attention.tally())}**`,
+    `**${tallyText(library.state.tally())}**`,
     findings,
     findings && `A finding is new until an administrator writes \`/findings\`. ${HOW_TO_DISPOSE}`,
     waiting.length > 0 && `### Awaiting a decision\n\n${waiting.join("\n")}`,

@@ -1,11 +1,11 @@
 import { CARREL } from "../../base/core/actor.ts";
 import type { Administrator } from "../../kernel/library/administrator.ts";
+import { type FixCheck, kindOf } from "../../kernel/library/finding-kind.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
-import type { Disposition } from "../../kernel/record/events/findings.ts";
 import type { Finding } from "../../kernel/record/rows.ts";
-import { type FixCheck, kindOf } from "./kinds.ts";
+import { type Disposition, FindingTables } from "./record.ts";
 
 const CANNOT_TELL: FixCheck = {
   outcome: "unverifiable",
@@ -14,7 +14,7 @@ const CANNOT_TELL: FixCheck = {
 
 /** Tests whether a finding is fixed, and records the outcome once there is one. */
 export function draftFixCheck(draft: Drafting, view: LibraryView, finding: Finding): FixCheck {
-  const check = kindOf(finding).check?.(view, finding) ?? CANNOT_TELL;
+  const check = kindOf(view, finding).check?.(view, finding) ?? CANNOT_TELL;
   const { kind, about } = finding;
   const { outcome, grounds } = check;
   if (outcome !== "waiting") draft.add({ type: "fix.checked", kind, about, outcome, grounds, actor: CARREL });
@@ -35,8 +35,8 @@ export function draftDisposal(
 
 /** Looking starts the count again. Only the first look is recorded when nothing is new: it asks for the dashboard. */
 export function draftLook(draft: Drafting, { actor }: Administrator): void {
-  const { attention } = draft.state;
-  if (attention.tally().findings > 0 || !attention.pace.get().looked)
+  const attention = draft.state.of(FindingTables);
+  if (draft.state.tally().findings > 0 || !attention.pace.get().looked)
     draft.add({ type: "findings.seen", actor });
 }
 
@@ -55,7 +55,8 @@ export async function confirmFixes({ library }: Worker): Promise<void> {
 export function draftBurst(draft: Drafting, { state, main }: LibraryView, turn: string): void {
   const { burst } = main.rules.settings();
   if (!burst) return;
-  const { replies, noticedThrough } = state.attention.pace.get();
+  const { replies } = state.counters.get();
+  const { noticedThrough } = state.of(FindingTables).pace.get();
   const earlier = state.findings
     .last("unseen", true, burst.findings)
     .filter((finding) => finding.number > noticedThrough && finding.replies > replies - burst.turns);

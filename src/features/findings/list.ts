@@ -1,11 +1,13 @@
+import { z } from "zod";
 import { count, paragraphs } from "../../base/core/words.ts";
 import { isPersonal, withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
+import { operation } from "../../kernel/operations/operation.ts";
 import type { Session } from "../../kernel/operations/session.ts";
 import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
 import { settleMain } from "../../kernel/proposals/landings.ts";
+import { raiseWarnings } from "../../kernel/reconciler/warnings.ts";
 import type { Finding } from "../../kernel/record/rows.ts";
-import { noteUnprotected } from "../alarms/unprotected.ts";
 import { draftLook } from "./disposal.ts";
 import { findingList, HOW_TO_DISPOSE, tallyText, unsettledText } from "./text.ts";
 
@@ -48,19 +50,20 @@ export function listFindings(view: LibraryView): Findings {
       })),
     };
   });
-  const tally = state.attention.tally();
-  const { replies } = state.attention.pace.get();
+  const tally = state.tally();
+  const { replies } = state.counters.get();
   return { new: tally.findings, proposals: tally.proposals, replies, findings };
 }
 
 /** `all` adds those that are fixed or expected. `most` bounds each list. */
 export function findingsText(shelf: Shelf, { all, most }: { all: boolean; most?: number }): string {
-  const { findings, attention } = shelf.state;
+  const { findings } = shelf.state;
+
   const unsettled = unsettledText(shelf, most);
   const [first] = findings.first(1);
-  const replies = count(attention.pace.get().replies, "reply", "replies");
+  const replies = count(shelf.state.counters.get().replies, "reply", "replies");
   return paragraphs(
-    `**${tallyText(attention.tally())}**`,
+    `**${tallyText(shelf.state.tally())}**`,
     unsettled,
     all && findingList(shelf, "Fixed", findings.where("status", "fixed"), most),
     all && findingList(shelf, "Expected", findings.where("status", "expected"), most),
@@ -74,7 +77,7 @@ export function findingsText(shelf: Shelf, { all, most }: { all: boolean; most?:
 export async function raiseStandingFindings({ library, administrator }: Session): Promise<void> {
   if (!administrator) return;
   await settleMain(library, null);
-  await noteUnprotected(library);
+  await raiseWarnings(library);
 }
 
 /** Starts the count of new findings again. False when the library has a forge, which alone knows who is looking. */
@@ -84,3 +87,23 @@ export async function markFindingsSeen({ library, administrator }: Session): Pro
   await library.append(heading, (draft) => draftLook(draft, administrator));
   return true;
 }
+
+export const showFindings = operation({
+  name: "findings",
+  does: "lists what the watchers have found, and starts the count again",
+  needs: "session",
+  input: z.object({
+    all: z.boolean().default(false).describe("also list those that are fixed or expected"),
+    peek: z.boolean().optional().describe("leave the count as it is"),
+  }),
+  async run({ session, library, warn }, { all, peek }) {
+    await raiseStandingFindings(session);
+    const [value, text] = [listFindings(library), findingsText(library, { all, most: 2 ** 31 })];
+    if (value.new > 0 && !peek && !(await markFindingsSeen(session)))
+      warn("They stay new until an administrator writes /findings in an issue.");
+    return { value, text };
+  },
+  json: ({ value }) => value,
+  text: ({ text }) => text,
+  on: { cli: { usage: "--all --peek" } },
+});

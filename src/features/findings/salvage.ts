@@ -3,13 +3,14 @@ import { plain } from "../../base/core/markdown-text.ts";
 import { parsePointer } from "../../base/core/pointer.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
 import { shareText } from "../../kernel/agents/sources.ts";
-import { quotable } from "../../kernel/library/view.ts";
+import { quotable } from "../../kernel/disclosure/withdrawn.ts";
 import type { Command } from "../../kernel/operations/slash-command.ts";
 import { quotationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
-import type { ScoreOverride, Turn } from "../../kernel/record/rows.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
 import type { RecordState } from "../../kernel/record/state.ts";
 import type { Search } from "../../kernel/search/search.ts";
 import { termsOf } from "../../kernel/search/terms.ts";
+import { FindingTables, type ScoreOverride } from "./record.ts";
 import { turnLink } from "./text.ts";
 
 const SHOWN = 8;
@@ -57,8 +58,9 @@ export const salvage: Command = {
     const passages = [...new Map(found.map((unused) => [unused.pointer, unused])).values()].filter(
       ({ pointer, turn }) => quotable(library, pointer) && isKept(state, turn),
     );
-    const overrides = state.attention.overrides
-      .all()
+    const overrides = state
+      .of(FindingTables)
+      .overrides.all()
       .filter(({ turn }) => isKept(state, turn))
       .filter((override) => mentions(state, override, argument))
       .reverse();
@@ -94,13 +96,12 @@ function isKept({ turns }: RecordState, id: string): boolean {
 }
 
 function unusedMatching(state: RecordState, search: Search, words: string): Unused[] {
-  return search
-    .find(words, "store", HITS_SIFTED)
-    .flatMap((hit) =>
-      state.attention.unused
-        .where("source", parsePointer(hit.pointer).id)
-        .filter(({ pointer }) => shareText(pointer, hit.pointer)),
-    );
+  return search.find(words, "store", HITS_SIFTED).flatMap((hit) =>
+    state
+      .of(FindingTables)
+      .unused.where("source", parsePointer(hit.pointer).id)
+      .filter(({ pointer }) => shareText(pointer, hit.pointer)),
+  );
 }
 
 /** Newest first: from this conversation, or if it has had no reply, from the library's last turns. */

@@ -1,14 +1,13 @@
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import type { Administrator } from "../../kernel/library/administrator.ts";
+import type { FixCheck } from "../../kernel/library/finding-kind.ts";
 import type { Command, Invocation } from "../../kernel/operations/slash-command.ts";
-import { Disposition } from "../../kernel/record/events/findings.ts";
 import type { Finding } from "../../kernel/record/rows.ts";
 import type { RecordState } from "../../kernel/record/state.ts";
-import { usageOf, usageText } from "../usage/usage.ts";
 import { draftDisposal, draftLook } from "./disposal.ts";
-import type { FixCheck } from "./kinds.ts";
 import { findingsText } from "./list.ts";
+import { Disposition } from "./record.ts";
 import { salvage, score } from "./salvage.ts";
 
 const DISPOSAL = /^(?<numbers>(?:#?\d{1,9}[\s,:]+)+)(?<word>[a-z]+)(?:[\s,:;.–—-]+(?<reason>.*))?$/is;
@@ -41,7 +40,7 @@ const findings: Command = {
       return paragraphs(
         findingsText(invocation.worker.library, { all }),
         !administrator &&
-          draft.state.attention.tally().findings > 0 &&
+          draft.state.tally().findings > 0 &&
           "They stay new until an administrator writes `/findings` in an issue.",
       );
     };
@@ -59,7 +58,7 @@ const finding: Command = {
   name: "finding",
   takes: "NUMBERS fixed|later|expected REASON",
   does: "disposes of findings",
-  decides: true,
+  needs: "administrator",
   async run({ worker: { library }, turn, argument, administrator }) {
     const decider = await administrator();
     const { numbers = "", word = "", reason } = DISPOSAL.exec(argument)?.groups ?? {};
@@ -83,11 +82,4 @@ const finding: Command = {
   },
 };
 
-const usage: Command = {
-  name: "usage",
-  takes: "",
-  does: "shows tokens and cost, by conversation, role, person and day",
-  run: ({ worker: { library } }) => usageText(usageOf(library, library.machine.now())),
-};
-
-export const FINDING_COMMANDS = [findings, finding, score, salvage, usage];
+export const FINDING_COMMANDS = [findings, finding, score, salvage];

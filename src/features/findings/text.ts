@@ -1,9 +1,9 @@
 import { count, paragraphs } from "../../base/core/words.ts";
 import { threadUrl } from "../../base/forge/address.ts";
 import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import { kindOf } from "../../kernel/library/finding-kind.ts";
 import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
 import type { Finding, Tally } from "../../kernel/record/rows.ts";
-import { kindOf } from "./kinds.ts";
 
 /** The most findings that one list names. */
 const LISTED = 30;
@@ -23,7 +23,7 @@ export function turnLink({ state, forge }: Shelf, id: string): string {
 
 export function findingLine(shelf: Shelf, finding: Finding): string {
   const { number, time, turn } = finding;
-  const summary = withoutPersonalNames(shelf, kindOf(finding).summary(shelf, finding));
+  const summary = withoutPersonalNames(shelf, kindOf(shelf, finding).summary(shelf, finding));
   const where = turn ? `, at ${turnLink(shelf, turn)}` : "";
   return `**Finding ${number}** (${time.slice(0, 10)}${where}): ${summary} ${standing(shelf, finding)}`.trim();
 }
@@ -56,8 +56,9 @@ export function findingList(shelf: Shelf, heading: string, findings: Finding[], 
 
 /** All that is not settled, in groups. It reads no more rows than it shows, unless many are new. */
 export function unsettledText(shelf: Shelf, most = LISTED): string {
-  const { findings, attention } = shelf.state;
-  const fresh = attention.tally().findings;
+  const { findings } = shelf.state;
+
+  const fresh = shelf.state.tally().findings;
   const seen = findings.last("status", "open", fresh + most + 1).filter(({ unseen }) => !unseen);
   return paragraphs(
     findingList(shelf, "New", findings.last("unseen", true, most + 1), most),

@@ -1,11 +1,10 @@
-import { code, plain } from "../../base/core/markdown-text.ts";
-import { count } from "../../base/core/words.ts";
+import { code } from "../../base/core/markdown-text.ts";
 import { fileUrl } from "../../base/forge/address.ts";
 import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
 import { blobPath, RECORD_BRANCH } from "../../kernel/record/paths.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
-import type { GrantUse } from "../../kernel/record/tables/grants.ts";
-import { describeEnding } from "./run-command.ts";
+import { type Ending, GrantTables, type GrantUse } from "./record.ts";
+import { TokenTables } from "./token/record.ts";
 
 export function useText({ forge }: Shelf, use: GrantUse): string {
   if (use.type === "command.started") return `Started ${code(use.command)}; its end is not on the record.`;
@@ -18,22 +17,29 @@ export function useText({ forge }: Shelf, use: GrantUse): string {
 
 /** What a role did while it answered, in code's words, so that she need not take the role's. */
 export function deedLines(shelf: Shelf, { answers = "" }: Turn): string[] {
-  const { grants, amendments, voices } = shelf.state;
+  const { state } = shelf;
   return [
-    ...grants.uses.where("turn", answers).map((use) => `Under grant ${use.grant}: ${useText(shelf, use)}`),
-    ...voices.adoptions
-      .where("turn", answers)
-      .map(({ from, lines }) => `Adopted ${count(lines.length, "line")} from the memory of ${from}.`),
-    ...voices.notes
-      .among([answers])
-      .map(({ lines }) => `Added ${count(lines.length, "line")} to its memory.`),
-    ...voices.passings
-      .where("turn", answers)
+    ...state
+      .of(GrantTables)
+      .uses.where("turn", answers)
+      .map((use) => `Under grant ${use.grant}: ${useText(shelf, use)}`),
+    ...state
+      .of(TokenTables)
+      .passings.where("turn", answers)
       .flatMap(({ by, to }) =>
         by.kind === "agent" ? `Handed the token to ${to}. \`/token\` shows the note.` : [],
       ),
-    ...amendments.proposed
-      .where("turn", answers)
-      .map(({ kind, name, proposal }) => `Proposal ${proposal} asks you for the ${kind} “${plain(name)}”.`),
   ];
+}
+
+const ENDINGS: Record<Ending, string> = {
+  exited: "ended",
+  "timed-out": "ran past its time limit, and was stopped",
+  revoked: "was stopped, because its grant had ended",
+  stopped: "was stopped with Carrel",
+  failed: "could not be started: its program is not installed where Carrel runs",
+};
+
+export function describeEnding(ending: Ending, code: number | null): string {
+  return `${ENDINGS[ending]}${code === null ? "" : ` with exit code ${code}`}`;
 }

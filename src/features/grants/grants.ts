@@ -1,5 +1,6 @@
 import type { LibraryView } from "../../kernel/library/view.ts";
-import type { Grant, Power } from "./grant-file.ts";
+import { type Grant, grantPath, type Power } from "./grant-file.ts";
+import { GrantTables } from "./record.ts";
 
 export interface HeldGrant extends Grant {
   name: string;
@@ -15,11 +16,18 @@ export interface Claimant {
 
 /** The grants on approved `main`. One that is only proposed is no grant. */
 export function grantsAt({ state, main }: LibraryView, time: string): HeldGrant[] {
-  return main.rules.grants().map(({ name, grant }) => ({
-    ...grant,
-    name,
-    standing: state.grants.revoked.get(name) ? "revoked" : grant.expires < time ? "expired" : "in force",
-  }));
+  return main.rules
+    .usable("grants/", /^grants\/([a-z0-9][a-z0-9-]*)\.yml$/)
+    .map((name) => ({ name, grant: main.rules.required<Grant>(grantPath(name)) }))
+    .map(({ name, grant }) => ({
+      ...grant,
+      name,
+      standing: state.of(GrantTables).revoked.get(name)
+        ? "revoked"
+        : grant.expires < time
+          ? "expired"
+          : "in force",
+    }));
 }
 
 /** A role's grants of one power that were given for this conversation, whatever has become of them. */

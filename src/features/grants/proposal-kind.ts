@@ -8,17 +8,20 @@ import { readYaml } from "../../kernel/library/yaml-file.ts";
 import type { ItemKind } from "../../kernel/proposals/item-kind.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
 import { Grant, grantPath } from "./grant-file.ts";
+import { GrantTables } from "./record.ts";
 import { isShared } from "./token/token.ts";
 
 export const GRANT_ITEM: ItemKind = {
+  prefix: "grant",
   files({ state }, id) {
-    const proposed = state.grants.proposed.get(id);
+    const proposed = state.of(GrantTables).proposed.get(id);
     return proposed ? [{ path: grantPath(proposed.grant), content: Buffer.from(proposed.file) }] : [];
   },
-  isOn: ({ state, main }, id) => main.rules.has(grantPath(state.grants.proposed.get(id)?.grant ?? "")),
-  name: ({ state }, id) => `grant ${state.grants.proposed.get(id)?.grant}`,
+  isOn: ({ state, main }, id) =>
+    main.rules.has(grantPath(state.of(GrantTables).proposed.get(id)?.grant ?? "")),
+  name: ({ state }, id) => `grant ${state.of(GrantTables).proposed.get(id)?.grant}`,
   text({ state }, id) {
-    const proposed = state.grants.proposed.get(id);
+    const proposed = state.of(GrantTables).proposed.get(id);
     const read = readYaml(proposed?.file ?? "", Grant);
     if (!proposed || !("value" in read)) return "This grant cannot be read.";
     const { role, reason, execute } = read.value;

@@ -9,30 +9,19 @@ import type { Tool } from "../../kernel/agents/calling/tool.ts";
 import { legible } from "../../kernel/disclosure/reading.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
-import type { Ending } from "../../kernel/record/events/grants.ts";
 import { RECORD_BRANCH } from "../../kernel/record/paths.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
 import { hearUrgent } from "../conversation/commands/urgent.ts";
+import { describeEnding } from "./deeds.ts";
 import type { GrantedCommand } from "./grant-file.ts";
 import { type Claimant, grantsOf, isInForce, permit } from "./grants.ts";
+import { type Ending, GrantTables } from "./record.ts";
 import { claimantOf } from "./write-draft.ts";
 
 /** How often a running command's grant is looked at again. On a forge each look costs requests. */
 const LOOK_AGAIN_MS = { local: 500, bot: 3000 };
 
 const Input = z.strictObject({ name: z.string().describe("The name of one of the granted commands.") });
-
-const ENDINGS: Record<Ending, string> = {
-  exited: "ended",
-  "timed-out": "ran past its time limit, and was stopped",
-  revoked: "was stopped, because its grant had ended",
-  stopped: "was stopped with Carrel",
-  failed: "could not be started: its program is not installed where Carrel runs",
-};
-
-export function describeEnding(ending: Ending, code: number | null): string {
-  return `${ENDINGS[ending]}${code === null ? "" : ` with exit code ${code}`}`;
-}
 
 export function runCommandTool(worker: Worker, message: Turn): Tool {
   const { library } = worker;
@@ -118,7 +107,7 @@ async function runWhile(
 async function draftsOf(library: Library, claimant: Claimant): Promise<{ path: string; content: Buffer }[]> {
   const { state, home, repository } = library;
   const folders = grantsOf(library, claimant, "write").filter(isInForce);
-  const drafts = folders.flatMap(({ write }) => state.grants.drafts.startingWith(`${write}/`));
+  const drafts = folders.flatMap(({ write }) => state.of(GrantTables).drafts.startingWith(`${write}/`));
   return Promise.all(
     drafts.map(async ({ name, path }) => ({
       path: `${name}.md`,

@@ -11,6 +11,7 @@ import { useText } from "./deeds.ts";
 import { Grant, grantAt, LONGEST_GRANT_MS } from "./grant-file.ts";
 import { grantsAt, isInForce } from "./grants.ts";
 import { proposeGrant, termsOf } from "./proposal-kind.ts";
+import { GrantTables } from "./record.ts";
 import { isShared } from "./token/token.ts";
 
 const HOUR_MS = 3_600_000;
@@ -127,7 +128,7 @@ const grants: Command = {
   takes: "",
   does: "lists the grants, and what was done under them",
   run({ worker: { library } }) {
-    const { revoked, uses } = library.state.grants;
+    const { revoked, uses } = library.state.of(GrantTables);
     const listed = grantsAt(library, timestamp(library.machine.now())).map((held) => {
       const revocation = revoked.get(held.name);
       return paragraphs(
@@ -147,12 +148,17 @@ async function notYetApproved({
   repository,
   home,
   main,
+  machine,
 }: Library): Promise<{ name: string; role: string }[]> {
   const coming: { name: string; role: string }[] = [];
   for (const { path, oid } of await repository.list(home.tip("main") ?? "", "grants")) {
     const name = grantAt(path);
     if (!name || main.rules.has(path)) continue;
-    const read = readGovernanceFile(path, (await repository.readBlob(oid)) ?? Buffer.alloc(0));
+    const read = readGovernanceFile(
+      machine.features,
+      path,
+      (await repository.readBlob(oid)) ?? Buffer.alloc(0),
+    );
     if ("value" in read) coming.push({ name, role: Grant.parse(read.value).role });
   }
   return coming;
@@ -162,7 +168,7 @@ const revoke: Command = {
   name: "revoke",
   takes: "GRANT|ROLE|all [reason]",
   does: "ends grants at once, even in the middle of a run",
-  decides: true,
+  needs: "administrator",
   async run({ worker: { library }, argument, administrator }) {
     const { actor } = await administrator();
     const [named, given] = splitFirst(argument.replace(/^@/, ""));
@@ -179,7 +185,7 @@ const revoke: Command = {
           .map(({ name }) => name),
       );
       // One that is only proposed can be ended by its name.
-      const { proposed, revoked } = draft.state.grants;
+      const { proposed, revoked } = draft.state.of(GrantTables);
       if (proposed.where("grant", which).length > 0 && !revoked.get(which)) names.add(which);
       if (names.size === 0) {
         const remedy =

@@ -8,6 +8,7 @@ import type { Turn } from "../../kernel/record/rows.ts";
 import { hearUrgent } from "../conversation/commands/urgent.ts";
 import { DraftFolder } from "./grant-file.ts";
 import { type Claimant, grantsOf, isInForce, permit } from "./grants.ts";
+import { GrantTables } from "./record.ts";
 import { isShared, withoutToken } from "./token/token.ts";
 
 const Input = z.object({
@@ -50,7 +51,7 @@ export function writeDraftTool(worker: Worker, message: Turn): Tool {
         if ("refused" in allowed) return allowed;
         const refused = isShared(name) && withoutToken(library, role);
         if (refused) return { refused };
-        const version = (draft.state.grants.drafts.get(name)?.version ?? 0) + 1;
+        const version = (draft.state.of(GrantTables).drafts.get(name)?.version ?? 0) + 1;
         const path = draftPath(name, version);
         draft.add({
           type: "draft.written",

@@ -1,3 +1,5 @@
+import { plain } from "../../base/core/markdown-text.ts";
+import { count, paragraphs, series } from "../../base/core/words.ts";
 import { assertPrivate, judgeLandings, type Session } from "../../kernel/operations/session.ts";
 import { merge, openProposals } from "../review/decide.ts";
 import { type Arrival, gather } from "./intake/gather.ts";
@@ -87,4 +89,24 @@ function proposalOfOnly({ library: { state } }: Session, files: AddedFile[]): nu
       .every(({ key, mending }) => keys.has(mending?.kind === "duplicate" ? `file:${mending.subject}` : key))
     ? number
     : null;
+}
+
+export function addedText({ files, proposal, merged, url }: Added): string {
+  const lines = files.map(({ name, outcome, title, reason, flags }) => {
+    const detail =
+      outcome === "quarantined"
+        ? reason
+        : outcome === "shelved"
+          ? title
+          : `already held, or waiting${reason ? `, in quarantine. ${reason}` : ""}`;
+    return `${outcome.padEnd(11)}  ${plain(name)}${detail ? `: ${plain(detail)}` : ""}${flags.length > 0 ? ` (${flags.join(", ")})` : ""}`;
+  });
+  const tally = (["shelved", "duplicate", "quarantined"] as const).flatMap((outcome) => {
+    const number = files.filter((file) => file.outcome === outcome).length;
+    return number === 0 ? [] : outcome === "duplicate" ? count(number, outcome) : `${number} ${outcome}`;
+  });
+  const waiting = `They wait in proposal ${proposal}. ${url ? `Merge it at ${url}` : `Accept it with \`carrel merge ${proposal}\`.`}`;
+  const next =
+    proposal === null ? "Nothing new was proposed." : merged ? `Merged as proposal ${proposal}.` : waiting;
+  return paragraphs(lines.join("\n"), `${series(tally)}. ${next}`);
 }

@@ -6,7 +6,7 @@ import type { HeldFile } from "../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { splitPhrase, whereToDecide } from "../../kernel/operations/arguments.ts";
 import type { Command, Effect, Invocation } from "../../kernel/operations/slash-command.ts";
-import { begin, changeId } from "../../kernel/proposals/map/propose.ts";
+import { begin, changeId } from "../../kernel/proposals/proposing.ts";
 import { CORRECTABLE, type Correctable, correctWork, type Mended, releaseFile } from "./intake/mending.ts";
 import { workNamed } from "./intake/work-names.ts";
 

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { CarrelError } from "../../base/core/errors.ts";
 import { sha256 } from "../../base/core/hash.ts";
-import { cacheFolder, type Machine } from "../../base/core/machine.ts";
+import { cacheFolder } from "../../base/core/machine.ts";
 import { cloneUrl } from "../../base/forge/address.ts";
 import type { Forge, ForgeAddress } from "../../base/forge/forge.ts";
-import { openMirror } from "../../base/git/home.ts";
-import { COMMANDS } from "../../commands/table.ts";
+import { openMirror } from "../../base/git/mirror.ts";
+import type { Runtime } from "../../kernel/feature-list.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { openRepository } from "../../kernel/library/locate.ts";
 import { isExposed } from "../../kernel/reconciler/exposure.ts";
@@ -20,7 +20,7 @@ export interface Hosting {
   forge: Forge;
   /** The HTTP Authorization header for git. It is asked for afresh each time, because tokens expire. */
   authorization(): Promise<string>;
-  machine: Machine;
+  machine: Runtime;
   log(message: string): void;
   /** Stops the run at the next safe point, and releases its claims. */
   signal?: AbortSignal | undefined;
@@ -46,7 +46,7 @@ export async function attendRepository(
       log(refusal);
       return { unfinished: false, chores: [], refusal };
     }
-    const worker = workerFor({ library, commands: COMMANDS, role: "bot", forge, progress: log, signal });
+    const worker = workerFor({ library, role: "bot", forge, progress: log, signal });
     const reconciled = await reconcile(worker, options);
     const chores = options.upkeep ? await keepUp(worker) : [];
     await repository.tidy();

@@ -28,8 +28,8 @@ export async function asOf<Answer>(
     database = library.database.copy(join(folder, "index.sqlite"));
     const past = {
       database,
-      state: new RecordState(database),
-      main: new ApprovedMain(database),
+      state: new RecordState(database, library.machine.features),
+      main: new ApprovedMain(database, library.machine.features),
       forge: library.forge,
     };
     await new MainReader(library.repository, database, past).moveTo(commit);

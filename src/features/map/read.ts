@@ -4,9 +4,10 @@ import { padded } from "../../base/core/shards.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
 import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
 import { quotedText } from "../../kernel/disclosure/reading.ts";
+import { readable } from "../../kernel/disclosure/withdrawn.ts";
 import { personAtKeyboard } from "../../kernel/library/administrator.ts";
 import type { Library } from "../../kernel/library/library.ts";
-import { type LibraryView, readable } from "../../kernel/library/view.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { compareSeq, shortSeq } from "../../kernel/map/filing.ts";
 import { citationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
 import {

@@ -7,8 +7,8 @@ import { isEdgePath } from "../../kernel/library/edge-file.ts";
 import { FORMATS_PATH, type Formats, placingOf } from "../../kernel/library/governance/formats.ts";
 import { SEALS } from "../../kernel/library/seal.ts";
 import { contentsOf, type Submission } from "../../kernel/proposals/checks/submission.ts";
-import type { ProposedStep } from "../../kernel/record/tables/migration.ts";
 import { alignment, applies, sealedVeilings, stepFiles } from "./files.ts";
+import { MigrationTables, type ProposedStep } from "./record.ts";
 
 const MOST_NAMED = 10;
 
@@ -17,7 +17,7 @@ async function stepIn(submission: Submission): Promise<ProposedStep | null> {
   const cases = await contentsOf(submission, isCasePath);
   const keys = cases.flatMap(({ bytes }) => readJson(bytes, CaseFile)?.items ?? []);
   const ids = keys.flatMap((key) => /^migration:(.+)/.exec(key)?.[1] ?? []);
-  return submission.library.state.migration.steps.among(ids)[0] ?? null;
+  return submission.library.state.of(MigrationTables).steps.among(ids)[0] ?? null;
 }
 
 function isFormatsOwn(formats: Formats, path: string): boolean {
@@ -56,7 +56,8 @@ export async function formatsChangeAsRecorded(submission: Submission): Promise<s
 }
 
 function obstacleTo({ library }: Submission, proposed: ProposedStep): string | null {
-  const { items, migration } = library.state;
+  const { items } = library.state;
+  const migration = library.state.of(MigrationTables);
   if (items.get(`migration:${proposed.change}`)?.status !== "waiting" || !applies(library, proposed))
     return "This step of the migration no longer applies. Close it; `carrel migrate` says where things stand.";
   if (proposed.step !== "seal") return null;

@@ -6,6 +6,7 @@ import { RENDERERS } from "../../kernel/map/renderers/renderers.ts";
 import type { Chore } from "../../kernel/reconciler/chore.ts";
 import { compareFormats } from "./comparison.ts";
 import { announceNewer, plainUnderSeal, unannounced } from "./notices.ts";
+import { MigrationTables } from "./record.ts";
 import { comparisonSummary } from "./text.ts";
 
 const HOUR_MS = 60 * 60_000;
@@ -29,7 +30,7 @@ const comparison: Chore = {
     if (!beside || !library.mainIsApproved) return null;
     return after(
       library,
-      library.state.migration.streaks.get(beside.proposal)?.time ?? null,
+      library.state.of(MigrationTables).streaks.get(beside.proposal)?.time ?? null,
       BETWEEN_COMPARISONS_MS,
     );
   },
@@ -46,7 +47,7 @@ const newerRenderers: Chore = {
   command: "carrel maintain",
   schedule(library) {
     const tried = unannounced(library, RENDERERS).map(
-      ({ id }) => library.state.migration.trials.get(id)?.time ?? "",
+      ({ id }) => library.state.of(MigrationTables).trials.get(id)?.time ?? "",
     );
     return tried.length > 0 ? after(library, tried.sort()[0] || null, BETWEEN_TRIALS_MS) : null;
   },

@@ -47,7 +47,10 @@ async function cloneInto({ repository, home, main, machine }: Library, folder: s
     throw error;
   }
   const env = { ...machine.env, CARREL_HOME: folder };
-  return openRepository({ repository: clone, machine: { env, now: () => machine.now() } });
+  return openRepository({
+    repository: clone,
+    machine: { env, now: () => machine.now(), features: machine.features },
+  });
 }
 
 /** A run that was killed leaves its clone behind. */

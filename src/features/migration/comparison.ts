@@ -5,11 +5,11 @@ import type { Administrator } from "../../kernel/library/administrator.ts";
 import { installed } from "../../kernel/library/governance/formats.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
-import type { MigrationProof, MigrationStep } from "../../kernel/record/events/migration.ts";
 import { alignment } from "./files.ts";
 import { FORMATS_DIFFER } from "./findings.ts";
 import { compareInventory, type Difference } from "./inventory.ts";
 import { MigrationStopped, prove } from "./proof.ts";
+import { type MigrationProof, type MigrationStep, MigrationTables } from "./record.ts";
 import { waitingStep } from "./standing.ts";
 import { assertSettled, draftStep, type Prepared, withdrawWaiting } from "./steps.ts";
 
@@ -40,7 +40,7 @@ export async function prepareComparison(
     throw new CarrelError("bad-input", "No migration is under way, so there is nothing to compare.", "");
   const { proposal: migration, renderer: to, comparisons } = beside;
   const [commit, edges] = [main.commit, main.map.size()];
-  const streak = (): number => state.migration.streaks.get(migration)?.clean ?? 0;
+  const streak = (): number => state.of(MigrationTables).streaks.get(migration)?.clean ?? 0;
   const mayPropose = (step: MigrationStep): boolean => {
     const waiting = waitingStep(library)?.step;
     return (
@@ -107,7 +107,10 @@ export async function compareFormats(
 
 /** Whether a person refused the last proposal of this step. Code withdraws some by itself. */
 function wasRefused({ state }: Library, migration: number, step: MigrationStep): boolean {
-  const last = state.migration.steps.where("migration", migration).findLast((one) => one.step === step);
+  const last = state
+    .of(MigrationTables)
+    .steps.where("migration", migration)
+    .findLast((one) => one.step === step);
   return state.items.get(`migration:${last?.change}`)?.refusal?.by.kind === "person";
 }
 

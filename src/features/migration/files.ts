@@ -11,7 +11,7 @@ import {
   sealPaths,
 } from "../../kernel/library/seal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
-import type { ProposedStep } from "../../kernel/record/tables/migration.ts";
+import type { ProposedStep } from "./record.ts";
 
 /** Whether approved `main` stands where this step starts from. */
 export function applies({ main }: LibraryView, { step, from, migration }: ProposedStep): boolean {

@@ -9,6 +9,7 @@ import { findingKey, isNews } from "../../kernel/record/state.ts";
 import { conform } from "./conformance/conform.ts";
 import { readGolden } from "./conformance/golden.ts";
 import { NEWER_RENDERER, SEALED_IN_PLAIN } from "./findings.ts";
+import { MigrationTables } from "./record.ts";
 
 /** Those of a higher rank than the current one, which the library has neither used nor been told of. */
 export function unannounced({ main, state }: LibraryView, renderers: readonly Renderer[]): Renderer[] {
@@ -17,7 +18,7 @@ export function unannounced({ main, state }: LibraryView, renderers: readonly Re
     ({ id, rank }) =>
       rank > installed(current).rank &&
       ![beside?.renderer, ...sealed].includes(id) &&
-      !state.migration.trials.get(id)?.passed,
+      !state.of(MigrationTables).trials.get(id)?.passed,
   );
 }
 
@@ -35,7 +36,7 @@ export async function announceNewer(library: Library, renderers: readonly Render
   };
   await library.append(heading, (draft) => {
     for (const { renderer, passed } of trials) {
-      if (draft.state.migration.trials.get(renderer)?.passed) continue;
+      if (draft.state.of(MigrationTables).trials.get(renderer)?.passed) continue;
       draft.add({ type: "renderer.tried", renderer, passed });
       const message = `Nothing is wrong. A newer format for the map's files, ${renderer}, is installed and passes the golden pairs, so it should be evaluated when you have time. The map stays in ${current} unless you move it; MIGRATION.md says how.`;
       if (passed) draft.finding({ kind: NEWER_RENDERER, about: renderer, message }, CARREL);

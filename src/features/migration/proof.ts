@@ -10,13 +10,13 @@ import { shortSeq } from "../../kernel/map/filing.ts";
 import type { Legend } from "../../kernel/map/legend.ts";
 import type { EdgeFile, Renderer } from "../../kernel/map/renderers/renderer.ts";
 import { rendererFor } from "../../kernel/map/renderers/renderers.ts";
-import type { MigrationProof } from "../../kernel/record/events/migration.ts";
 import { surveyFiles } from "../custody/crawl/survey.ts";
 import { withClone } from "./clone.ts";
 import { conform } from "./conformance/conform.ts";
 import { readGolden } from "./conformance/golden.ts";
 import { compareInventory, type Inventory } from "./inventory.ts";
 import { answersOf, nodesToAsk } from "./queries.ts";
+import type { MigrationProof } from "./record.ts";
 
 const FAULTS_SHOWN = 3;
 

@@ -2,8 +2,8 @@ import { code, plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
 import { sealPaths } from "../../kernel/library/seal.ts";
 import type { ItemKind } from "../../kernel/proposals/item-kind.ts";
-import type { ProposedStep } from "../../kernel/record/tables/migration.ts";
 import { applies, stepFiles } from "./files.ts";
+import { MigrationTables, type ProposedStep } from "./record.ts";
 
 export function stepTitle({ step, from, to }: Pick<ProposedStep, "step" | "from" | "to">): string {
   return {
@@ -27,22 +27,24 @@ function effectOf(proposed: ProposedStep): string {
 
 /** One step from one format of the map to another. */
 export const MIGRATION_ITEM: ItemKind = {
+  prefix: "migration",
+  follows: "formats",
   files(view, id) {
-    const proposed = view.state.migration.steps.get(id);
+    const proposed = view.state.of(MigrationTables).steps.get(id);
     return proposed ? stepFiles(view, proposed) : [];
   },
   isOn({ state, main }, id) {
-    const proposed = state.migration.steps.get(id);
+    const proposed = state.of(MigrationTables).steps.get(id);
     const { current, beside } = main.rules.formats();
     if (proposed?.step === "seal") return current === proposed.to;
     return (beside?.proposal === proposed?.migration) !== (proposed?.step === "abandon");
   },
   name({ state }, id) {
-    const proposed = state.migration.steps.get(id);
+    const proposed = state.of(MigrationTables).steps.get(id);
     return proposed ? `a step of the migration to ${proposed.to}` : "";
   },
   text(view, id) {
-    const proposed = view.state.migration.steps.get(id);
+    const proposed = view.state.of(MigrationTables).steps.get(id);
     const proposal = proposed && view.state.proposals.get(proposed.proposal);
     if (!proposed || !proposal) return "";
     if (proposal.status === "open" && !applies(view, proposed))

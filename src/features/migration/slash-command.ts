@@ -7,11 +7,12 @@ import { migrationStanding } from "./standing.ts";
 import { draftAbandonment, prepareBeginning, targetNamed } from "./steps.ts";
 import { comparisonText, standingText } from "./text.ts";
 
-export const migrate: Command = {
+export const migrateInTurn: Command = {
   name: "migrate",
   takes: "[FORMAT COMPARISONS REASON|abandon REASON]",
   does: "moves the map to another file format, or says where that stands",
-  decides: true,
+  needs: "administrator",
+  anyoneMay: /^$/,
   async run({ worker: { library, progress }, argument, administrator }) {
     const [word, rest] = splitFirst(argument);
     if (!word) {
@@ -23,7 +24,7 @@ export const migrate: Command = {
     }
     const decider = await administrator();
     if (word.toLowerCase() === "abandon") {
-      if (!rest) throw misuse(migrate, "The reason is missing.");
+      if (!rest) throw misuse(migrateInTurn, "The reason is missing.");
       return (draft) =>
         `Abandoning it needs a merge. ${whereToDecide(library, draftAbandonment(draft, library, decider, rest))}`;
     }
@@ -41,7 +42,7 @@ export const migrate: Command = {
     }
     const [number, reason] = splitFirst(rest);
     if (!/^\d+$/.test(number) || !reason)
-      throw misuse(migrate, "Say how many comparisons must be clean in a row, and why you migrate.");
+      throw misuse(migrateInTurn, "Say how many comparisons must be clean in a row, and why you migrate.");
     const begin = await prepareBeginning(library, decider, {
       to,
       comparisons: Number(number),

@@ -1,7 +1,6 @@
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { RENDERERS } from "../../kernel/map/renderers/renderers.ts";
-import type { MigrationStep } from "../../kernel/record/events/migration.ts";
-import type { ProposedStep } from "../../kernel/record/tables/migration.ts";
+import { type MigrationStep, MigrationTables, type ProposedStep } from "./record.ts";
 
 export interface MigrationStanding {
   current: string;
@@ -15,7 +14,7 @@ export interface MigrationStanding {
 
 /** There is at most one: a step is proposed only in place of, or after, the last. */
 export function waitingStep({ state }: LibraryView): ProposedStep | null {
-  const { steps } = state.migration;
+  const { steps } = state.of(MigrationTables);
   return (
     steps.all().find(({ change }) => state.items.get(`migration:${change}`)?.status === "waiting") ?? null
   );
@@ -23,7 +22,7 @@ export function waitingStep({ state }: LibraryView): ProposedStep | null {
 
 export function migrationStanding(view: LibraryView): MigrationStanding {
   const { current, beside, sealed } = view.main.rules.formats();
-  const streak = beside && view.state.migration.streaks.get(beside.proposal);
+  const streak = beside && view.state.of(MigrationTables).streaks.get(beside.proposal);
   const waiting = waitingStep(view);
   return {
     current,

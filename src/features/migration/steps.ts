@@ -8,12 +8,12 @@ import type { Library } from "../../kernel/library/library.ts";
 import type { Renderer } from "../../kernel/map/renderers/renderer.ts";
 import { RENDERERS, rendererNamed } from "../../kernel/map/renderers/renderers.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
-import { changeId } from "../../kernel/proposals/map/propose.ts";
+import { changeId } from "../../kernel/proposals/proposing.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
-import type { ProposedStep } from "../../kernel/record/tables/migration.ts";
 import { applies } from "./files.ts";
 import { prove } from "./proof.ts";
 import { stepTitle } from "./proposal-kind.ts";
+import type { ProposedStep } from "./record.ts";
 import { waitingStep } from "./standing.ts";
 
 export const USUAL_COMPARISONS = 7;

@@ -1,9 +1,10 @@
 import { plain } from "../../base/core/markdown-text.ts";
 import type { Span } from "../../base/core/span.ts";
 import type { Sources } from "../../kernel/agents/sources.ts";
+import { labelOf, readAloud } from "../../kernel/disclosure/labels.ts";
 import { quotedText } from "../../kernel/disclosure/reading.ts";
 import type { MapEdge } from "../../kernel/library/edge-file.ts";
-import { filesWaiting, type LibraryView, labelOf, readAloud } from "../../kernel/library/view.ts";
+import { filesWaiting, type LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { termsOf } from "../../kernel/search/terms.ts";
 import { isStatement, smallTalkReply } from "./small-talk.ts";

@@ -78,7 +78,7 @@ export async function reject(session: Session, number: number, reason: string): 
   return { number, decided: true, url: null };
 }
 
-async function leaveOpen(session: Session, number: number): Promise<Decided> {
+export async function leaveOpen(session: Session, number: number): Promise<Decided> {
   const open = await openProposals(session);
   openProposal(session.library.state, number);
   return { number, decided: false, url: open.find((proposal) => proposal.number === number)?.url ?? null };

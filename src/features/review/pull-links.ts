@@ -1,40 +1,11 @@
-import type { Library } from "../../kernel/library/library.ts";
+import { type FindingKind, idIn, ownMessage } from "../../kernel/library/finding-kind.ts";
 import { MERGED_AFTER_DROP } from "../../kernel/proposals/decisions.ts";
 import { proposalTitle } from "../../kernel/proposals/display/proposal-text.ts";
-import { proposalDisplay } from "../../kernel/proposals/pull-requests.ts";
-import { displayOf } from "../../kernel/reconciler/show-proposals.ts";
+import { PULLS_FORBIDDEN, proposalDisplay } from "../../kernel/proposals/pull-requests.ts";
+import { isRecent } from "../../kernel/reconciler/own-comments.ts";
+import { isLeftToRaiser } from "../../kernel/reconciler/warnings.ts";
 import type { Connection, Worker } from "../../kernel/reconciler/worker.ts";
 import { findingKey } from "../../kernel/record/state.ts";
-import { isLeftToRaiser } from "../alarms/alarms.ts";
-
-/** Longer than the gap between two daily runs. It bounds what a worker with no cache looks at again. */
-const RECENT_MS = 3 * 24 * 3_600_000;
-
-/** The run that began something may have been stopped, so each machine sees once to all that is recent. */
-function isRecent({ machine }: Library, time: string | undefined): boolean {
-  return time !== undefined && machine.now().getTime() - Date.parse(time) < RECENT_MS;
-}
-
-/** A pull request can be opened long after the replies that it was drawn from, which then lead to it. */
-export async function linkNewPulls(worker: Worker, connection: Connection): Promise<void> {
-  const { library } = worker;
-  const { state, memo } = library;
-  const { forge, pulls, sightings } = connection;
-  for (const proposal of state.proposals.where("status", "open")) {
-    const [key, pull] = [`linked ${proposal.number}`, pulls.numberOf(proposal)];
-    const isNew = pulls.opened.has(proposal.number) || isRecent(library, proposal.changed);
-    if (!pull || !isNew || memo.get(key)?.value === String(pull)) continue;
-    const waiting = new Set(state.waitingIn(proposal.number).map((item) => item.key));
-    const replies = state.turns
-      .where("conversation", proposal.conversation ?? "")
-      .filter(({ edges, unshown }) => !unshown && edges.some((hash) => waiting.has(`edge:${hash}`)));
-    for (const reply of replies) {
-      const comment = reply.comment ? await forge.comment(reply.comment) : null;
-      if (comment) await sightings.put(comment.thread, displayOf(worker, connection, reply), comment);
-    }
-    memo.put(key, { value: String(pull) });
-  }
-}
 
 /**
  * A merge can race a new edge or a `/drop`. Its pull request is then made to tell what was merged.
@@ -65,3 +36,12 @@ export async function showMerges(
     memo.put(key, { value: "" });
   }
 }
+
+export const REVIEW_FINDINGS: FindingKind[] = [
+  { kind: PULLS_FORBIDDEN.kind, summary: ownMessage },
+  {
+    kind: MERGED_AFTER_DROP,
+    summary: (_, { about }) =>
+      `The merge of proposal ${idIn(about)} took in something that had been dropped.`,
+  },
+];

@@ -1,104 +1,17 @@
 import { CarrelError, misuse } from "../../base/core/errors.ts";
-import { plain } from "../../base/core/markdown-text.ts";
+import { clip, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
-import { edgeNumbers, edgesAndReason, splitFirst, whereToDecide } from "../../kernel/operations/arguments.ts";
+import { readAloud } from "../../kernel/disclosure/labels.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { shortSeq } from "../../kernel/map/filing.ts";
+import { splitFirst } from "../../kernel/operations/arguments.ts";
 import type { Command } from "../../kernel/operations/slash-command.ts";
-import { branchOf } from "../../kernel/proposals/contents.ts";
-import { draftDrop, draftReconsideration, groundsFor } from "../../kernel/proposals/decisions.ts";
-import { ratification } from "../../kernel/proposals/ratification.ts";
-import { AmendmentKind } from "../../kernel/record/events/amendments.ts";
-import type { Item, ProposedEdge } from "../../kernel/record/rows.ts";
-import type { RecordState } from "../../kernel/record/state.ts";
-import { AMENDMENT_ITEM } from "../amendments/proposal-kind.ts";
-import { earlierAmendment } from "../amendments/propose.ts";
-import { assertNotHers } from "../curation/arguments.ts";
-
-const ASKED_AGAIN = "An administrator asked to see this again";
-
-function itemOf(state: RecordState, { hash }: ProposedEdge): Item | null {
-  return state.items.get(`edge:${hash}`);
-}
-
-export const drop: Command = {
-  name: "drop",
-  takes: "NUMBERS [reason]",
-  does: "refuses proposed edges, such as `/drop 42 45-47 too vague`",
-  decides: true,
-  async run({ worker: { library }, argument, administrator }) {
-    const decider = await administrator();
-    return (draft) => {
-      const { state } = draft;
-      const { edges, reason } = edgesAndReason(drop, state, argument);
-      const waiting = edges.filter((edge) => itemOf(state, edge)?.status === "waiting");
-      assertNotHers(library, waiting, decider.actor);
-      const decided = edges.filter((edge) => !waiting.includes(edge));
-      if (waiting.length === 0) {
-        throw new CarrelError(
-          "bad-input",
-          `You have already decided on ${edgeNumbers(decided)}.`,
-          "Only an edge that is waiting can be dropped.",
-        );
-      }
-      const items = waiting.flatMap((edge) => itemOf(state, edge) ?? []);
-      for (const proposal of state.proposals.among(items.map((item) => String(item.proposal)))) {
-        const keys = items.filter((item) => item.proposal === proposal.number).map(({ key }) => key);
-        const head = library.home.tip(branchOf(proposal.number));
-        // Her last comment is this very command, which is no reason in itself.
-        const grounds = groundsFor(
-          state,
-          { ...proposal, remark: proposal.remark?.stated ? proposal.remark : null },
-          reason,
-        );
-        draftDrop(draft, decider, { proposal: proposal.number, head, items: keys, ...grounds });
-      }
-      return paragraphs(
-        `Dropped ${edgeNumbers(waiting)}. ${waiting.length === 1 ? "It" : "They"} will not be proposed again unless you say \`/reconsider\`.`,
-        decided.length > 0 && `You had already decided on ${edgeNumbers(decided)}.`,
-      );
-    };
-  },
-};
-
-export const reconsider: Command = {
-  name: "reconsider",
-  takes: "NUMBERS|KIND NAME [reason]",
-  does: "proposes refused or reverted edges again, or an amendment: `/reconsider operator inverse-of`",
-  decides: true,
-  async run({ worker: { library }, argument, administrator }) {
-    const decider = await administrator();
-    return (draft) => {
-      const [first, rest] = splitFirst(argument);
-      const kind = AmendmentKind.safeParse(first.toLowerCase()).data;
-      if (kind) {
-        const [name, why] = splitFirst(rest);
-        const hash = earlierAmendment(library, kind, name)?.amendment ?? "";
-        const item = draft.state.items.get(`amendment:${hash}`);
-        if (!item || item.status === "waiting" || AMENDMENT_ITEM.isOn(library, hash))
-          throw new CarrelError(
-            "not-found",
-            `No ${kind} of that name was refused.`,
-            "`/rejected` lists the refusals.",
-          );
-        const proposal = draftReconsideration(draft, decider, [item], why || ASKED_AGAIN);
-        return `It is before you again. ${whereToDecide(library, proposal)}`;
-      }
-      const { edges, reason } = edgesAndReason(reconsider, draft.state, argument);
-      const away = edges.filter(
-        (edge) => itemOf(draft.state, edge)?.status !== "waiting" && !library.main.map.get(edge.hash),
-      );
-      if (away.length === 0) {
-        throw new CarrelError(
-          "bad-input",
-          `There is nothing to reconsider in ${edgeNumbers(edges)}.`,
-          "An edge that is on the map, or waiting, stays as it is.",
-        );
-      }
-      const items = away.flatMap((edge) => itemOf(draft.state, edge) ?? []);
-      const proposal = draftReconsideration(draft, decider, items, reason || ASKED_AGAIN);
-      return `${library.forge ? "A new pull request" : `Proposal ${proposal}`} puts ${edgeNumbers(away)} before you again.`;
-    };
-  },
-};
+import { BRANCH_PREFIX, edgesOf } from "../../kernel/proposals/contents.ts";
+import { kindsOf } from "../../kernel/proposals/item-kind.ts";
+import { ratification, waitingOnMain } from "../../kernel/proposals/ratification.ts";
+import type { Item } from "../../kernel/record/rows.ts";
+import { termsOf } from "../../kernel/search/terms.ts";
 
 export const reason: Command = {
   name: "reason",
@@ -119,7 +32,7 @@ export const ratify: Command = {
   name: "ratify",
   takes: "COMMIT REASON",
   does: "approves main up to a commit that someone else put there, or as it is after a rewrite",
-  decides: true,
+  needs: "administrator",
   async run({ worker: { library }, argument, administrator }) {
     const decider = await administrator();
     const [commit, why] = splitFirst(argument);
@@ -128,5 +41,77 @@ export const ratify: Command = {
     await library.refresh();
     const approve = await ratification(library, decider, commit, why);
     return (draft) => `Main is approved up to ${plain(approve(draft).slice(0, 12))}.`;
+  },
+};
+
+const REFUSALS_LISTED = 50;
+
+function nameOf(view: LibraryView, item: Item): string {
+  const [[edge], [other]] = [edgesOf(view, [item]), kindsOf(view, [item])];
+  if (edge) return `edge ${shortSeq(edge.seq)}, “${readAloud(view, edge.tuple)}”`;
+  if (item.mending) return item.mending.summary;
+  if (other) return other.kind.name(view, other.id);
+  return item.holding ? `file ${item.holding.name}` : (view.state.proposals.get(item.proposal)?.title ?? "");
+}
+
+export const rejected: Command = {
+  name: "rejected",
+  takes: "[WORDS]",
+  does: "lists what was refused, and why",
+  run({ worker: { library }, argument }) {
+    const wanted = termsOf(argument);
+    const lines = library.state.items
+      .where("status", "rejected")
+      .flatMap((item) => (item.refusal ? { name: nameOf(library, item), ...item.refusal } : []))
+      .filter(({ name, reason }) => wanted.every((term) => termsOf(`${name} ${reason}`).includes(term)))
+      .sort((a, b) => b.time.localeCompare(a.time))
+      .map(
+        ({ name, by, time, reason, reasonFrom }) =>
+          `- **${plain(name)}**: refused by ${plain(by.name)} on ${time.slice(0, 10)}. ${reasonFrom === "proposal" ? "No reason was given." : plain(clip(reason, 300))}`,
+      );
+    if (lines.length === 0) return `Nothing ${argument && "with those words "}has been refused.`;
+    return paragraphs(
+      lines.slice(0, REFUSALS_LISTED).join("\n"),
+      lines.length > REFUSALS_LISTED &&
+        `These are the latest ${REFUSALS_LISTED} of ${lines.length}. Narrow the list with \`/rejected WORDS\`.`,
+      "A refused edge or amendment comes back only by `/reconsider`.",
+    );
+  },
+};
+
+async function localHeads(library: Library): Promise<string[]> {
+  return [
+    ...library.home.branches(BRANCH_PREFIX).flatMap((branch) => library.home.tip(branch) ?? []),
+    ...(await waitingOnMain(library)),
+  ];
+}
+
+export const approve: Command = {
+  name: "approve",
+  takes: "COMMIT [reason]",
+  does: "seconds one head commit, where the rules need two people",
+  needs: "administrator",
+  async run({ worker: { library, connection }, argument, administrator }) {
+    const { actor } = await administrator();
+    const [prefix, reason] = splitFirst(argument);
+    // Naming the commit is what ties her approval to the words that she read.
+    if (!/^[0-9a-f]{7,64}$/i.test(prefix))
+      throw misuse(approve, "Name the commit, as the governance check gives it.");
+    await library.refresh();
+    const heads = [
+      ...((await connection?.forge.openPulls()) ?? []).map(({ head }) => head),
+      ...(await localHeads(library)),
+    ];
+    const [commit, rival] = new Set(heads.filter((head) => head.startsWith(prefix.toLowerCase())));
+    if (!commit || rival)
+      throw new CarrelError(
+        "not-found",
+        `${prefix} is not the head of anything that waits.`,
+        "It may have changed. Read it again, and name its newest commit.",
+      );
+    return (draft) => {
+      draft.add({ type: "head.approved", commit, reason: reason || "No reason was given", actor });
+      return `You have approved ${commit.slice(0, 12)}. Another administrator must be the one to merge it, and any new commit needs approving afresh.`;
+    };
   },
 };

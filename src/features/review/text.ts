@@ -1,13 +1,12 @@
 import { plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
-import type { Session } from "../../kernel/operations/session.ts";
 import { openProposal } from "../../kernel/proposals/decisions.ts";
 import { proposalText, proposalTitle } from "../../kernel/proposals/display/proposal-text.ts";
-import { type Decided, openProposals } from "./decide.ts";
+import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
+import type { Decided, OpenProposal } from "./decide.ts";
 
 /** One proposal in full, or the list of the open ones. */
-export async function proposalsText(session: Session, number: number | undefined): Promise<string> {
-  const { library } = session;
+export function proposalsText(library: Shelf, open: OpenProposal[], number: number | undefined): string {
   if (number !== undefined) {
     const proposal = openProposal(library.state, number);
     return paragraphs(
@@ -15,7 +14,7 @@ export async function proposalsText(session: Session, number: number | undefined
       proposalText(library, proposal),
     );
   }
-  const lines = (await openProposals(session)).map(
+  const lines = open.map(
     ({ number: own, title, url }) =>
       `${String(own).padStart(4)}  ${plain(title)}${url ? `\n      ${url}` : ""}`,
   );

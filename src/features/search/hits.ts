@@ -1,8 +1,8 @@
-import { clip, plain } from "../../base/core/markdown-text.ts";
+import { plain } from "../../base/core/markdown-text.ts";
 import { plainText } from "../../base/core/plain-text.ts";
 import { sentencesOf } from "../../base/core/sentences.ts";
 import { paragraphs } from "../../base/core/words.ts";
-import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import { excerptOf, type Reader } from "../../kernel/disclosure/disclose.ts";
 import { waitingNotice } from "../../kernel/library/view.ts";
 import { citationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
 import type { Hit } from "../../kernel/search/search.ts";
@@ -10,13 +10,13 @@ import { termsOf } from "../../kernel/search/terms.ts";
 
 const SNIPPET_CHARACTERS = 300;
 
-/** Search results for people: where each hit is, and the sentence of it that matches best. */
-export function hitsText(shelf: Shelf, query: string, hits: Hit[], options: { quoteTurns: boolean }): string {
+/** Where each hit is, and its best sentence. What is kept for good links to a turn, and never quotes it. */
+export function hitsText(shelf: Shelf, query: string, hits: Hit[], reader: Reader): string {
   if (hits.length === 0) return paragraphs("Nothing was found.", waitingNotice(shelf));
   const lines = hits.map((hit, place) => {
     if (hit.in === "map") return `${place + 1}. On the map, ${hit.name}: ${plain(hit.text)}`;
     const snippet =
-      hit.in === "store" || options.quoteTurns ? `\n   > ${plain(snippetOf(shelf, query, hit))}` : "";
+      hit.in === "store" || reader === "person" ? `\n   > ${plain(snippetOf(shelf, query, hit))}` : "";
     return `${place + 1}. ${citationOf(shelf, hit.pointer)}${snippet}`;
   });
   return lines.join("\n\n");
@@ -29,5 +29,5 @@ export function snippetOf(shelf: Shelf, query: string, hit: Hit): string {
   const [best = hit.text] = sentencesOf(hit.text)
     .map(({ text }) => text)
     .sort((a, b) => matches(b) - matches(a));
-  return clip(withoutPersonalNames(shelf, plainText(best)), SNIPPET_CHARACTERS);
+  return excerptOf(shelf, plainText(best), SNIPPET_CHARACTERS);
 }

@@ -3,10 +3,11 @@ import { count, series } from "../../base/core/words.ts";
 import type { Command, Invocation } from "../../kernel/operations/slash-command.ts";
 import { claim, isClaimed } from "../../kernel/reconciler/claims.ts";
 import type { RecordState } from "../../kernel/record/state.ts";
-import type { SittingRow } from "../../kernel/record/tables/sittings.ts";
 import { turnLink } from "../findings/text.ts";
-import { convene, titleOf } from "./engine/convene.ts";
+import { convene } from "./engine/convene.ts";
 import type { Form } from "./engine/form.ts";
+import { type SittingRow, SittingTables } from "./engine/record.ts";
+import { titleOf } from "./engine/wording.ts";
 import { FORMS } from "./forms.ts";
 
 const MOST_LISTED = 30;
@@ -30,7 +31,7 @@ function sittingsMeant(
   const [numbered = "", digits] = /^(?:sitting\s+)?#?(\d+)(?:[,:.]?\s+|$)/i.exec(argument) ?? [];
   const alone = turn.alias === undefined && state.turns.last("conversation", conversation.id, 2).length === 1;
   const meant = statuses
-    .flatMap((status) => state.sittings.all.where("status", status))
+    .flatMap((status) => state.of(SittingTables).all.where("status", status))
     .filter((sitting) =>
       digits ? sitting.number === Number(digits) : alone || sitting.conversation === conversation.id,
     );
@@ -83,8 +84,8 @@ const sittings: Command = {
   takes: "",
   does: "lists the latest sittings, with what each cost",
   run({ worker: { library } }) {
-    const { counters, sittings: tables } = library.state;
-    const last = counters.get().sitting;
+    const tables = library.state.of(SittingTables);
+    const last = tables.all.size();
     const latest = tables.all.among(Array.from({ length: MOST_LISTED }, (_, back) => String(last - back)));
     const lines = latest.toReversed().map((sitting) => {
       const { time, status, callsMade, tokens, result } = sitting;

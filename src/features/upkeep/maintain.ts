@@ -1,12 +1,12 @@
 import { CARREL } from "../../base/core/actor.ts";
 import { messageOf } from "../../base/core/errors.ts";
 import { isAhead, timestamp } from "../../base/core/machine.ts";
-import { CHORES } from "../../commands/upkeep/chores.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { type Chore, scheduleOf } from "../../kernel/reconciler/chore.ts";
 import { reconcile } from "../../kernel/reconciler/reconcile.ts";
+import { adoptStopped } from "../../kernel/reconciler/work.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
-import { adoptAbandoned } from "../sittings/engine/abandoned.ts";
+import { UpkeepTables } from "./record.ts";
 
 /** Long enough to download a large library. A runner that dies holds its chore up for no longer. */
 const CLAIM_MS = 2 * 3_600_000;
@@ -28,7 +28,10 @@ export interface Maintained {
 /** Does the chores that are due. One that fails stops no other, and of runners that start together one does each. */
 export async function maintain(
   worker: Worker,
-  { dryRun = false, chores = CHORES }: { dryRun?: boolean | undefined; chores?: readonly Chore[] } = {},
+  {
+    dryRun = false,
+    chores = worker.library.state.features.all("chores"),
+  }: { dryRun?: boolean | undefined; chores?: readonly Chore[] } = {},
 ): Promise<Maintained> {
   const reports: ChoreReport[] = [];
   for (const chore of chores) {
@@ -52,7 +55,7 @@ export async function maintain(
       reports.push({ name, outcome: "failed", summary: messageOf(error), last: null, due: null });
     }
   }
-  const adopted = dryRun || worker.role === "bot" ? [] : await adoptAbandoned(worker);
+  const adopted = dryRun || worker.role === "bot" ? [] : await adoptStopped(worker);
   // What the chores found and proposed is shown now, and not at the next event.
   if ((reports.some(wasRun) || adopted.length > 0) && !dryRun && !worker.signal?.aborted)
     await reconcile(worker);
@@ -85,7 +88,7 @@ function standingOf(library: Library, chore: Chore): "due" | "not-due" | "claime
   const schedule = scheduleOf(chore, library);
   const now = library.machine.now();
   if (!schedule || Date.parse(schedule.due) > now.getTime()) return "not-due";
-  const held = library.state.crawl.claims.get(chore.name);
+  const held = library.state.of(UpkeepTables).claims.get(chore.name);
   if (held?.last !== schedule.last || isAhead(held.until, now, CLAIM_MS)) return "due";
   return Date.parse(held.until) > now.getTime() ? "claimed" : "due";
 }
@@ -111,7 +114,7 @@ async function release({ library, id: worker }: Worker, chore: Chore): Promise<v
     (draft) => {
       if (
         standingOf(library, chore) === "claimed" &&
-        draft.state.crawl.claims.get(chore.name)?.worker === worker
+        draft.state.of(UpkeepTables).claims.get(chore.name)?.worker === worker
       )
         draft.add({ type: "chore.released", chore: chore.name, worker });
     },

@@ -1,10 +1,12 @@
+import { z } from "zod";
 import { timestamp } from "../../base/core/machine.ts";
 import { code, plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../base/core/words.ts";
 import { moneyCaps } from "../../kernel/agents/calling/caps.ts";
 import { costOf, inMoney, type Money } from "../../kernel/library/governance/money.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
-import { DIMENSIONS, type Dimension, type Use } from "../../kernel/record/tables/usage.ts";
+import { operation } from "../../kernel/operations/operation.ts";
+import { DIMENSIONS, type Dimension, type Use } from "../../kernel/record/usage-tables.ts";
 
 const ROWS_SHOWN = 10;
 
@@ -101,3 +103,15 @@ export function usageText({ currency, total, by, caps }: Usage, most = ROWS_SHOW
     currency && total.unpriced.length > 0 && `There is no price for ${series(total.unpriced.map(code))}.`,
   );
 }
+
+export const showUsage = operation({
+  name: "usage",
+  does: "shows tokens and cost, by conversation, role, person and day",
+  needs: "reader",
+  input: z.object({
+    all: z.boolean().optional().describe("list every row, and not only the first ten of each kind"),
+  }),
+  run: ({ library }) => usageOf(library, library.machine.now()),
+  text: (usage, _, { all }) => usageText(usage, all ? Number.POSITIVE_INFINITY : undefined),
+  on: { cli: { usage: "--all" }, slash: {} },
+});

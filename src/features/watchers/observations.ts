@@ -12,7 +12,7 @@ import {
   UNSUPPORTED_EDGE,
   WATCHER_FAILED,
   WRONG_EDGE,
-} from "../findings/kinds.ts";
+} from "./finding-kinds.ts";
 import type { Observations } from "./roles/watchers.ts";
 
 const DOUBTS: Partial<Record<EdgeJudgement["verdict"], string>> = {

@@ -3,22 +3,18 @@ import { CarrelError } from "../../base/core/errors.ts";
 import type { Desk } from "../../kernel/agents/calling/task.ts";
 import { callsOf, deskFor, type Occasion, occasionOf } from "../../kernel/reconciler/agent-context.ts";
 import { holds, secure } from "../../kernel/reconciler/claims.ts";
-import type { Worker } from "../../kernel/reconciler/worker.ts";
-import type { Conversation, Turn } from "../../kernel/record/rows.ts";
+import type { Owed } from "../../kernel/reconciler/work.ts";
+import { botOf, type Worker } from "../../kernel/reconciler/worker.ts";
+import type { Conversation } from "../../kernel/record/rows.ts";
 import { draftBurst } from "../findings/disposal.ts";
 import { draftCitationFindings, draftObservations, draftScore } from "./observations.ts";
 import { Watchers } from "./roles/watchers.ts";
 
 /** What is done behind a reply: the score, the edges and the audit, all in one entry. */
-export async function watch(
-  worker: Worker,
-  message: Turn,
-  conversation: Conversation,
-  performersDesk: Desk | null,
-): Promise<void> {
+export async function watch({ worker, turn: message, conversation, desks }: Owed): Promise<void> {
   const { library } = worker;
   const reply = library.state.turns.get(message.response ?? "");
-  const desk = performersDesk ?? deskIfPossible(worker, occasionOf(worker, message, conversation));
+  const desk = desks.get(message.id) ?? deskIfPossible(worker, occasionOf(worker, message, conversation));
   // A reply that was cut off is not the model's answer, so it is neither scored nor learned from.
   const whole = reply && !reply.answer?.truncated && !reply.withdrawn && !message.withdrawn;
   worker.progress("Checking the reply");
@@ -75,4 +71,9 @@ function deskIfPossible({ library, search, signal }: Worker, occasion: Occasion)
     if (error instanceof CarrelError && error.code === "bad-governance") return null;
     throw error;
   }
+}
+
+export async function auditClosed(worker: Worker): Promise<void> {
+  for (const conversation of botOf(worker) ? worker.library.state.conversations.where("owesAudit", true) : [])
+    if (!worker.signal?.aborted) await auditAtClose(worker, conversation);
 }

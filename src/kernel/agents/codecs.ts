@@ -1,7 +1,8 @@
 import { isPersonal, twinsOf } from "../disclosure/personal.ts";
+import { groundsOf } from "../disclosure/withdrawn.ts";
 import type { MapEdge } from "../library/edge-file.ts";
 import type { CodecId } from "../library/governance/template.ts";
-import { groundsOf, type LibraryView } from "../library/view.ts";
+import type { LibraryView } from "../library/view.ts";
 import { edgeAt } from "../map/tuple.ts";
 import type { Desk } from "./calling/task.ts";
 

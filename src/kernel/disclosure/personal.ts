@@ -107,7 +107,7 @@ function namesOf({ code, label, hanzi, aliases }: MapNode): string[] {
   return [code, label, hanzi ?? "", ...aliases];
 }
 
-function masked(text: string, nodes: MapNode[]): string {
+export function masked(text: string, nodes: MapNode[]): string {
   const patterns = nodes
     .flatMap(namesOf)
     .map((name) =>

@@ -1,5 +1,6 @@
 import type { Sqlite } from "../../base/external/sqlite.ts";
-import { Cell, Table } from "../../base/external/table.ts";
+import { type Table, Tables } from "../../base/external/table.ts";
+import type { FeatureList } from "../feature-list.ts";
 import type { MapNode } from "../map/node.ts";
 import { edgeAt } from "../map/tuple.ts";
 import type { CaseFile } from "./case-file.ts";
@@ -18,68 +19,38 @@ export interface Source {
 export type ShelvedNode = MapNode & { path: string; sameAs: string | null; veiled: boolean };
 
 /** `main`, as far as it is approved, read into tables. Like the folds, it is derived. */
-export class ApprovedMain {
-  static readonly SCHEMA = [
-    ...["main_head", "tombstones", "node_names", "strays", "landed", "arrivals"].map((name) =>
-      Table.schema(name),
-    ),
-    Table.schema("rule_files", ["fault"]),
-    Table.schema("expressions", ["work"]),
-    Table.schema("works", ["doi"]),
-    Table.schema("files", ["expression"]),
-    Table.schema("aliases", ["file"]),
-    Table.schema("releases", ["expression"]),
-    Table.schema("copies", ["master"]),
-    Table.schema("corrections", ["work"]),
-    Table.schema("registry", ["path", "sameAs", "veiled"]),
-    Table.schema("side_files", ["renderer", "edge"]),
-    Table.schema("seal_lists"),
-    Table.schema("map", ["path", "seq", "supersedes", "subject", "object"]),
-  ].join("\n");
-
-  readonly head: Cell<{ commit: string | null }>;
-  readonly ruleFiles: Table<RuleFile>;
+export class ApprovedMain extends Tables {
+  readonly head = this.cell<{ commit: string | null }>("main_head", { commit: null });
+  readonly ruleFiles = this.table<RuleFile>("rule_files", ["fault"]);
   readonly rules: Rules;
-  readonly manifest: { [Kind in ManifestKind]: Table<ManifestRows[Kind]> };
-  readonly registry: Table<ShelvedNode>;
+  readonly manifest: { [Kind in ManifestKind]: Table<ManifestRows[Kind]> } = {
+    works: this.table("works", ["doi"]),
+    expressions: this.table("expressions", ["work"]),
+    files: this.table("files", ["expression"]),
+    copies: this.table("copies", ["master"]),
+    aliases: this.table("aliases", ["file"]),
+    releases: this.table("releases", ["expression"]),
+    corrections: this.table("corrections", ["work"]),
+    tombstones: this.table("tombstones"),
+  };
+  readonly registry = this.table<ShelvedNode>("registry", ["path", "sameAs", "veiled"]);
   /** A node's code, under the code that its label or an alias would be given. */
-  readonly nodeNames: Table<{ code: string }>;
+  readonly nodeNames = this.table<{ code: string }>("node_names");
   /** The valid edges, by structural hash. */
-  readonly map: Table<MapEdge>;
+  readonly map = this.table<MapEdge>("map", ["path", "seq", "supersedes", "subject", "object"]);
   /** The files of the formats that are not current, by path. */
-  readonly sideFiles: Table<SideFile>;
-  readonly sealLists: Table<{ text: string }>;
+  readonly sideFiles = this.table<SideFile>("side_files", ["renderer", "edge"]);
+  readonly sealLists = this.table<{ text: string }>("seal_lists");
   /** Edges and access copies that are on `main`, but do not validate. */
-  readonly strays: Table<{ path: string }>;
+  readonly strays = this.table<{ path: string }>("strays");
   /** Case files that have reached `main`, kept until the record has their merge. */
-  readonly landed: Table<CaseFile>;
+  readonly landed = this.table<CaseFile>("landed");
   /** What has come or changed since search last looked. */
-  readonly arrivals: Table<{ kind: "doc" | "work" | "edge" | "node"; id: string }>;
-  private readonly database: Sqlite;
+  readonly arrivals = this.table<{ kind: "doc" | "work" | "edge" | "node"; id: string }>("arrivals");
 
-  constructor(database: Sqlite) {
-    this.database = database;
-    this.head = new Cell<{ commit: string | null }>(database, "main_head", { commit: null });
-    this.ruleFiles = new Table(database, "rule_files");
-    this.rules = new Rules(this.ruleFiles);
-    this.manifest = {
-      works: new Table(database, "works"),
-      expressions: new Table(database, "expressions"),
-      files: new Table(database, "files"),
-      copies: new Table(database, "copies"),
-      aliases: new Table(database, "aliases"),
-      releases: new Table(database, "releases"),
-      corrections: new Table(database, "corrections"),
-      tombstones: new Table(database, "tombstones"),
-    };
-    this.registry = new Table(database, "registry");
-    this.nodeNames = new Table(database, "node_names");
-    this.map = new Table(database, "map");
-    this.sideFiles = new Table(database, "side_files");
-    this.sealLists = new Table(database, "seal_lists");
-    this.strays = new Table(database, "strays");
-    this.landed = new Table(database, "landed");
-    this.arrivals = new Table(database, "arrivals");
+  constructor(database: Sqlite, features: FeatureList) {
+    super(database);
+    this.rules = new Rules(this.ruleFiles, features);
   }
 
   get commit(): string {

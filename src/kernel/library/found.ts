@@ -1,10 +1,11 @@
 import { mkdirSync, readdirSync } from "node:fs";
 import { type Actor, describeActor } from "../../base/core/actor.ts";
 import { CarrelError, messageOf } from "../../base/core/errors.ts";
-import { type Machine, timestamp } from "../../base/core/machine.ts";
+import { timestamp } from "../../base/core/machine.ts";
 import { packageFiles } from "../../base/core/package-files.ts";
-import { homeOf } from "../../base/git/home.ts";
+import { homeOf } from "../../base/git/home-of.ts";
 import { Repository } from "../../base/git/repository.ts";
+import type { Runtime } from "../feature-list.ts";
 import { personAtKeyboard } from "./administrator.ts";
 import { Library } from "./library.ts";
 
@@ -20,7 +21,7 @@ README.md on the branch \`main\` says how to read it, and how to verify it.
 /** Founds a library in a new or empty folder: `main` from the skeleton, and a record that approves it. */
 export async function foundLibrary(
   folder: string,
-  machine: Machine,
+  machine: Runtime,
   { lookUps = false }: { lookUps?: boolean | undefined } = {},
 ): Promise<Library> {
   claimFolder(folder);

@@ -2,45 +2,46 @@ import { realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { CarrelError } from "../../base/core/errors.ts";
 import { sha256 } from "../../base/core/hash.ts";
-import { cacheFolder, type Machine } from "../../base/core/machine.ts";
+import { cacheFolder } from "../../base/core/machine.ts";
+import { carrelVersion } from "../../base/core/package-files.ts";
 import { Sqlite } from "../../base/external/sqlite.ts";
 import { Table } from "../../base/external/table.ts";
 import { addressOfRemote } from "../../base/forge/address.ts";
 import type { ForgeAddress } from "../../base/forge/forge.ts";
 import type { Home } from "../../base/git/home.ts";
 import type { Repository } from "../../base/git/repository.ts";
+import type { FeatureList, Runtime } from "../feature-list.ts";
 import { Drafting } from "../record/drafting.ts";
-import type { Draft } from "../record/entry.ts";
-import { EVENT_TYPES } from "../record/event.ts";
+import type { Draft, Heading } from "../record/entry.ts";
 import { RecordLog } from "../record/log.ts";
 import { findingKey, RecordState } from "../record/state.ts";
 import { ApprovedMain } from "./approved-main.ts";
 import { Presence } from "./presence.ts";
 import type { LibraryView } from "./view.ts";
 
-/** Raise this when a fold, or what search stores, changes its meaning. Every index is then built again. */
-const INDEX_REVISION = 11;
-const INDEX_SQL = [RecordState.SCHEMA, ApprovedMain.SCHEMA, Table.schema("memo")].join("\n");
-const INDEX_VERSION = Number.parseInt(
-  sha256([INDEX_REVISION, INDEX_SQL, ...EVENT_TYPES].join()).slice(0, 7),
-  16,
-);
+/** Raise this when an event, a table or a fold changes, or what search stores. Every index is then built again. */
+const INDEX_REVISION = 12;
 
-export type Heading = Pick<Draft, "subject" | "actor" | "reason">;
+/** A new release may know events that the last one skipped, so it makes its own index. */
+function indexVersion({ names }: FeatureList): number {
+  return Number.parseInt(sha256([INDEX_REVISION, carrelVersion(), ...names].join()).slice(0, 7), 16);
+}
 
 export interface LibraryParts {
   repository: Repository;
   home: Home;
-  machine: Machine;
+  machine: Runtime;
   /** Given by an entry point that is itself connected to the library's forge. */
   forge?: ForgeAddress | undefined;
+  /** Leaves the features unloaded until something is to be folded or written. */
+  light?: boolean | undefined;
 }
 
 /** An open library: its two branches read into one index, and the only way to add to its record. */
 export class Library implements LibraryView {
   readonly repository: Repository;
   readonly home: Home;
-  readonly machine: Machine;
+  readonly machine: Runtime;
   readonly database: Sqlite;
   readonly state: RecordState;
   readonly main: ApprovedMain;
@@ -65,11 +66,18 @@ export class Library implements LibraryView {
       "index",
       `${sha256(realpathSync(repository.gitDir)).slice(0, 24)}.sqlite`,
     );
-    this.database = Sqlite.open(this.indexFile, { version: INDEX_VERSION, sql: INDEX_SQL });
-    this.state = new RecordState(this.database);
-    this.main = new ApprovedMain(this.database);
+    this.database = Sqlite.open(this.indexFile, indexVersion(machine.features));
+    this.state = new RecordState(this.database, machine.features);
+    this.main = new ApprovedMain(this.database, machine.features);
     this.memo = new Table(this.database, "memo");
-    this.log = new RecordLog({ repository, home, machine, database: this.database, state: this.state });
+    this.log = new RecordLog({
+      repository,
+      home,
+      machine,
+      database: this.database,
+      state: this.state,
+      prepare: () => this.loadFeatures(),
+    });
   }
 
   /** Takes a home that has just been refreshed. */
@@ -77,6 +85,7 @@ export class Library implements LibraryView {
     const origin = parts.home.kind === "remote" ? await parts.repository.origin() : null;
     const library = new Library(parts, parts.forge ?? (origin ? addressOfRemote(origin) : null));
     try {
+      if (!parts.light) await library.loadFeatures();
       await library.catchUp();
     } catch (error) {
       library.database.close();
@@ -115,6 +124,7 @@ export class Library implements LibraryView {
   ): Promise<Result> {
     // The patterns are slow to load, and a command that only reads has no use for them.
     const { finishWithoutSecrets } = await import("./pasted-secrets.ts");
+    await this.loadFeatures();
     const runs: { result: Result; entry: Draft | null }[] = [];
     await this.log.append(
       (state, time) => {
@@ -145,6 +155,12 @@ export class Library implements LibraryView {
     await this.repository.close();
   }
 
+  async loadFeatures(): Promise<void> {
+    const { features } = this.machine;
+    await features.load();
+    for (const { tables } of features.all("record")) this.state.of(tables);
+  }
+
   private async catchUp(): Promise<void> {
     const read = this.main.head.get().commit;
     const mainIsKnown =
@@ -161,6 +177,7 @@ export class Library implements LibraryView {
     const commit = await this.commitInForce();
     if (commit === null || commit === this.main.commit) return;
     // Most commands find `main` as they left it, and need not load its parsers.
+    await this.loadFeatures();
     const { MainReader } = await import("./main-reader.ts");
     await new MainReader(this.repository, this.database, this).moveTo(commit);
   }

@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { CarrelError } from "../../base/core/errors.ts";
-import { type Machine, THIS_MACHINE } from "../../base/core/machine.ts";
-import { type Home, homeOf } from "../../base/git/home.ts";
+import type { Machine } from "../../base/core/machine.ts";
+import type { Home } from "../../base/git/home.ts";
+import { homeOf } from "../../base/git/home-of.ts";
 import { Repository } from "../../base/git/repository.ts";
+import type { Runtime } from "../feature-list.ts";
 import { RECORD_BRANCH } from "../record/paths.ts";
 import { authorizeOrigin, withSignInAdvice } from "./credentials.ts";
 import { Library, type LibraryParts } from "./library.ts";
@@ -18,7 +20,7 @@ export async function findLibrary(folder: string): Promise<Repository | null> {
 }
 
 /** As `findLibrary`, but it must be there, and git is ready to sign in to its home. */
-export async function locateLibrary(folder: string, machine: Machine = THIS_MACHINE): Promise<Repository> {
+export async function locateLibrary(folder: string, machine: Machine): Promise<Repository> {
   const repository = await findLibrary(folder);
   if (repository) {
     await authorizeOrigin(repository, machine).catch(async (error: unknown) => {
@@ -44,9 +46,13 @@ async function holdsLibrary(repository: Repository): Promise<boolean> {
   return false;
 }
 
-export async function openLibrary(folder: string, machine: Machine): Promise<Library> {
+export async function openLibrary(
+  folder: string,
+  machine: Runtime,
+  light: boolean = false,
+): Promise<Library> {
   const repository = await locateLibrary(folder, machine);
-  return openRepository({ repository, machine }).catch(async (error: unknown) => {
+  return openRepository({ repository, machine, light }).catch(async (error: unknown) => {
     throw await withSignInAdvice(error, repository, machine);
   });
 }

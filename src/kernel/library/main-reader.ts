@@ -70,7 +70,10 @@ export class MainReader {
     };
     // Edges come last, since they are validated against the legend, the registry and the holdings.
     const readers: [(path: string) => boolean, Reader][] = [
-      [isGovernanceFile, (path, bytes, change) => this.governanceFile(path, bytes, change, to)],
+      [
+        (path) => isGovernanceFile(this.view.state.features, path),
+        (path, bytes, change) => this.governanceFile(path, bytes, change, to),
+      ],
       [(path) => manifestEntryAt(path) !== null, (path, bytes) => this.manifestEntry(path, bytes, textOf)],
       [isCasePath, async (_, bytes) => () => this.putCase(bytes)],
       [isSealList, async (path, bytes) => () => this.putSealList(path, bytes)],
@@ -125,7 +128,7 @@ export class MainReader {
   ): Promise<() => void> {
     if (bytes && path === "carrel.yml") refuseNewerFormat(bytes);
     const gone = REQUIRED_FILES.includes(path) ? { path, line: 1, problem: "the file was deleted" } : NOTHING;
-    const read = bytes ? readGovernanceFile(path, bytes) : gone;
+    const read = bytes ? readGovernanceFile(this.view.state.features, path, bytes) : gone;
     const file: RuleFile =
       "value" in read
         ? { path, ...read, fault: null }
@@ -147,7 +150,7 @@ export class MainReader {
     for await (const { changes } of this.repository.history(null, commit, path)) versions.unshift(...changes);
     for (const version of versions) {
       const bytes = await this.repository.readBlob(version.oid);
-      const read = bytes && readGovernanceFile(path, bytes);
+      const read = bytes && readGovernanceFile(this.view.state.features, path, bytes);
       if (read && "value" in read) return read;
     }
     return NOTHING;

@@ -1,17 +1,17 @@
 import { CARREL } from "../../base/core/actor.ts";
-import { secretsOf } from "../../base/core/machine.ts";
+import { type Machine, secretsOf } from "../../base/core/machine.ts";
 import { SECRET_MARKER, withoutSecrets } from "../../base/core/secrets.ts";
 import { count } from "../../base/core/words.ts";
 import type { Drafting } from "../record/drafting.ts";
-import type { Draft } from "../record/entry.ts";
+import type { Draft, Heading } from "../record/entry.ts";
 import type { Turn } from "../record/rows.ts";
-import type { Heading, Library } from "./library.ts";
+import type { RecordState } from "../record/state.ts";
 
 export const SECRET_REMOVED = "secret-removed";
 
 /** Words as they may be recorded and sent: with a marker for each key, this machine's own included. */
 export function admitted(
-  { machine }: Pick<Library, "machine">,
+  { machine }: { machine: Machine },
   words: string,
 ): { text: string; removed: number } {
   return withoutSecrets(words, secretsOf(machine));
@@ -50,7 +50,7 @@ export function draftRemoval(draft: Drafting, removal: Removal): void {
 
 /** Whether words that come again are those of a recorded turn. A turn from before keys were removed may still hold one. */
 export function isSameWording(
-  library: Pick<Library, "machine" | "state">,
+  library: { machine: Machine; state: RecordState },
   turn: Turn,
   words: string,
 ): boolean {
@@ -60,7 +60,7 @@ export function isSameWording(
 
 /** A reason can be typed at many commands, and all of them end in an entry, so it is here that one loses its keys. */
 export function finishWithoutSecrets(
-  library: Pick<Library, "machine">,
+  library: { machine: Machine },
   draft: Drafting,
   heading: Heading,
 ): Draft | null {

@@ -1,8 +1,5 @@
 import { parsePointer } from "../../base/core/pointer.ts";
 import { count, series } from "../../base/core/words.ts";
-import { accountOf, isPersonal, PERSONAL } from "../disclosure/personal.ts";
-import { shortSeq } from "../map/filing.ts";
-import { edgeAt, inPlainWords, type Tuple } from "../map/tuple.ts";
 import type { EventOf } from "../record/event.ts";
 import type { Reservation } from "../record/events/agents.ts";
 import type { RecordState } from "../record/state.ts";
@@ -26,43 +23,6 @@ export function edgeWitness({ state, main }: LibraryView): EdgeWitness {
     },
     hasNode: (code) => main.registry.get(code) !== null,
   };
-}
-
-/** Whether a pointer's text may be quoted: its source is still held, or its turn was not withdrawn. */
-export function quotable({ state, main }: LibraryView, pointer: string): boolean {
-  const { kind, id } = parsePointer(pointer);
-  return kind === "doc" ? main.source(id) !== null : state.turns.get(id)?.withdrawn === null;
-}
-
-/** Whether a person may read it. A retracted source is no evidence, and can still be read. */
-export function readable(view: LibraryView, pointer: string): boolean {
-  const { kind, id } = parsePointer(pointer);
-  return kind === "doc" ? view.main.held(id) !== null : quotable(view, pointer);
-}
-
-/** The pointers of an edge that still count. Once one of its sources is withdrawn, a reply that repeated it does not. */
-export function groundsOf(view: LibraryView, { pointers }: { pointers: string[] }): string[] {
-  const lostSource = pointers.some((pointer) => pointer.startsWith("doc:") && !quotable(view, pointer));
-  const isAgents = (pointer: string): boolean =>
-    view.state.turns.get(parsePointer(pointer).id)?.actor.kind === "agent";
-  return pointers.filter((pointer) => quotable(view, pointer) && !(lostSource && isAgents(pointer)));
-}
-
-/** For agents, and for a decoding that is recorded. All that people are shown goes through `labelOf`. */
-export function decodedLabel({ state, main }: LibraryView, code: string): string {
-  const edge = state.edges.get(edgeAt(code) ?? "");
-  if (edge) return `edge ${shortSeq(edge.seq)}`;
-  return (main.registry.get(code) ?? state.nodes.get(code))?.label ?? code;
-}
-
-export function labelOf(view: LibraryView, code: string): string {
-  return accountOf(view, code) === null ? decodedLabel(view, code) : PERSONAL;
-}
-
-export function readAloud(view: LibraryView, tuple: Tuple): string {
-  return isPersonal(view, tuple)
-    ? PERSONAL
-    : inPlainWords(tuple, view.main.rules.legend(), (code) => labelOf(view, code));
 }
 
 /** How many files are proposed and not yet merged, and in which proposals. */

@@ -1,6 +1,6 @@
 import type { Actor } from "../../base/core/actor.ts";
+import { CarrelError } from "../../base/core/errors.ts";
 import type { Forge } from "../../base/forge/forge.ts";
-import { COMMANDS } from "../../commands/table.ts";
 import {
   type Administrator,
   keyboardAdministrator,
@@ -9,6 +9,8 @@ import {
 } from "../library/administrator.ts";
 import { forgeFor } from "../library/forge-access.ts";
 import type { Library } from "../library/library.ts";
+import { SECRET_REMOVED } from "../library/pasted-secrets.ts";
+import { uncommittedRules } from "../library/work-tree.ts";
 import { settleMain } from "../proposals/landings.ts";
 import { exposure, isExposed } from "../reconciler/exposure.ts";
 import { reconcile } from "../reconciler/reconcile.ts";
@@ -45,7 +47,6 @@ export function localWorker(
 ): Worker {
   return workerFor({
     library,
-    commands: COMMANDS,
     role: "local",
     forge,
     keyboard: administrator,
@@ -69,4 +70,39 @@ export async function judgeLandings({ library, forge }: Session): Promise<void> 
 
 export async function assertPrivate({ library, forge }: Session): Promise<void> {
   if (forge && (await isExposed(library, { forge, permissions: new Permissions(forge) }))) throw exposure();
+}
+
+/** Does some work that writes. Afterwards it says what she must not miss, and brings her folder up to date. */
+export async function withSession<Result>(
+  { progress, warn }: Pick<Session, "progress"> & { warn(message: string): void },
+  library: Library,
+  work: (session: Session) => Promise<Result>,
+): Promise<Result> {
+  const { repository, home, state } = library;
+  await library.loadFeatures();
+  for (const advice of await uncommittedRules(repository, state.features)) warn(advice);
+  const result = await work(await sessionIn(library, progress));
+  for (const { kind, turn, message } of state.findings.among([...library.raised]))
+    if (kind === SECRET_REMOVED && !state.turns.get(turn ?? "")?.response) warn(message);
+  for (const reminder of state.features.all("reminders").flatMap((remind) => remind(library))) warn(reminder);
+  const advice = await home.syncWorkTree();
+  if (advice) warn(advice);
+  await repository.tidy();
+  return result;
+}
+
+/** The person at the keyboard or, in a library with a forge, whoever the forge says that her token belongs to. */
+export async function administratorOf({ administrator, forge }: Session): Promise<Administrator> {
+  if (administrator) return administrator;
+  const refusal = (remedy: string): CarrelError =>
+    new CarrelError("not-allowed", "Only an administrator can do that.", remedy);
+  if (!forge)
+    throw refusal(
+      "The forge must say that you are one: give Carrel your token for it, as `carrel doctor` explains.",
+    );
+  const permissions = new Permissions(forge);
+  const actor = permissions.actorOf(await forge.tokenHolder());
+  const proven = await permissions.administrator(actor);
+  if (!proven) throw refusal(`The forge says that ${actor.name} is not one. Nothing was changed.`);
+  return proven;
 }

@@ -26,13 +26,16 @@ export interface Invocation {
  */
 export type Effect = string | ((draft: Drafting, time: string) => string);
 
+/** An operation that is part of a conversation: her words are recorded as a turn, and its answer as the next. */
 export interface Command {
   name: string;
   /** What to write after the name, as `/help` shows it. */
   takes: string;
   does: string;
-  /** Listed apart in `/help`. The command itself asks for the administrator. */
-  decides?: true;
+  /** It is refused before it runs, unless an administrator wrote it. Without this, anyone who may write to the library may use it. */
+  needs?: "administrator";
+  /** The arguments with which it only reads, and is open to all. */
+  anyoneMay?: RegExp;
   /** It records only its own answer, so it counts in an edited comment, as a question does. */
   asks?: true;
   run(invocation: Invocation): Effect | Promise<Effect>;

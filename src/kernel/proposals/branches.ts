@@ -7,6 +7,7 @@ import type { Library } from "../library/library.ts";
 import { SEALS } from "../library/seal.ts";
 import type { Item, Proposal } from "../record/rows.ts";
 import { BRANCH_PREFIX, branchOf, caseAt, caseFileOf, filesOf, proposalOn } from "./contents.ts";
+import { kindsOf } from "./item-kind.ts";
 
 const MOST_ATTEMPTS = 5;
 
@@ -75,8 +76,8 @@ async function nextCommit(library: Library, proposal: Proposal, tip: string | nu
   // Its files are to be renamed or veiled. Adding to the branch would leave the old ones on show.
   const outdated =
     (held?.record.entry ?? 0) < (proposal.redrawn ?? 0) ||
-    (await formatsMovedOn(library, proposal, tip)) ||
-    (await lacksFiles(library, proposal, tip, items));
+    (await formatsMovedOn(library, proposal, tip, items)) ||
+    (await lacksFiles(library, tip, items));
   if (outdated && !(await hasPersonsCommit(library, tip))) return afresh();
   // A later basis than ours is the work of someone who has read further in the record.
   if (!held || held.record.entry < proposal.basis.entry) return commit(tip, difference(library, held, items));
@@ -86,11 +87,13 @@ async function nextCommit(library: Library, proposal: Proposal, tip: string | nu
 
 /** Which files an edge has depends on the formats in force, and a migration's files depend on the whole map. */
 async function formatsMovedOn(
-  { repository, main }: Library,
+  library: Library,
   { kind }: Proposal,
   tip: string,
+  items: Item[],
 ): Promise<boolean> {
-  if (!["edges", "map", "migration"].includes(kind)) return false;
+  const { repository, main } = library;
+  if (kind !== "edges" && !kindsOf(library, items).some((item) => item.kind.follows)) return false;
   if (!main.rules.has(FORMATS_PATH) && !(await repository.read(tip, FORMATS_PATH))) return false;
   const base = await repository.mergeBase(main.commit, tip);
   const grounds = [FORMATS_PATH, SEALS, ...(kind === "edges" ? [] : ["map"])];
@@ -98,14 +101,10 @@ async function formatsMovedOn(
 }
 
 /** Veiling a node covers each of its edges on `main`, and more of those may have been merged since the branch was built. */
-async function lacksFiles(
-  library: Library,
-  { kind }: Proposal,
-  tip: string,
-  items: Item[],
-): Promise<boolean> {
-  const paths =
-    kind === "map" ? filesOf(library, items).flatMap((file) => ("remove" in file ? [] : file.path)) : [];
+async function lacksFiles(library: Library, tip: string, items: Item[]): Promise<boolean> {
+  const paths = kindsOf(library, items).some(({ kind }) => kind.follows === "edges")
+    ? filesOf(library, items).flatMap((file) => ("remove" in file ? [] : file.path))
+    : [];
   return paths.length > 0 && (await library.repository.list(tip, ...paths)).length < new Set(paths).size;
 }
 

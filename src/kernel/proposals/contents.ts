@@ -8,8 +8,8 @@ import type { LibraryView } from "../library/view.ts";
 import type { MapNode } from "../map/node.ts";
 import type { ProposedFile } from "../record/events/proposals.ts";
 import type { Item, Proposal, ProposedEdge } from "../record/rows.ts";
-import { kindsOf } from "./item-kinds.ts";
-import { edgeWrites, nodeWrite } from "./map/files.ts";
+import { kindsOf } from "./item-kind.ts";
+import { edgeWrites, nodeWrite } from "./map-files.ts";
 
 export const BRANCH_PREFIX = "proposal/";
 
@@ -41,7 +41,7 @@ export function filesOf(view: LibraryView, items: Item[]): FileWrite[] {
   const writes = [
     ...edges.flatMap((edge) => edgeWrites(view, edge)),
     ...newNodesOf(view, edges).map(nodeWrite),
-    ...kindsOf(items).flatMap(({ kind, id }) => kind.files(view, id)),
+    ...kindsOf(view, items).flatMap(({ kind, id }) => kind.files(view, id)),
     ...withoutCatalogued(
       view,
       items.flatMap((item) => item.files ?? []),

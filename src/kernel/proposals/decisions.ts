@@ -10,7 +10,7 @@ import type { LibraryView } from "../library/view.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Item, Proposal } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
-import { kindsOf } from "./item-kinds.ts";
+import { kindsOf } from "./item-kind.ts";
 
 const REASON_CHARACTERS = 2000;
 
@@ -90,7 +90,7 @@ export function draftMerge(
 function isOn(view: LibraryView, item: Item): boolean {
   const [name, id = ""] = item.key.split(":");
   if (name === "edge") return view.main.map.get(id) !== null;
-  return kindsOf([item]).every(({ kind }) => kind.isOn(view, id));
+  return kindsOf(view, [item]).every(({ kind }) => kind.isOn(view, id));
 }
 
 /** `seen` is what the head that she was looking at held; null when she refuses the proposal as the record has it. */
@@ -149,7 +149,7 @@ export function draftReconsideration(
 ): number {
   const was = draft.state.proposals.get(items[0]?.proposal ?? 0);
   const { kind, title } =
-    was?.kind === "amendment" ? was : ({ kind: "edges", title: "Edges to reconsider" } as const);
+    was && was.kind !== "edges" ? was : ({ kind: "edges", title: "Edges to reconsider" } as const);
   const proposal = draft.proposal(
     { kind, title, reason, conversation: was?.conversation ?? undefined },
     actor,

@@ -1,9 +1,14 @@
 import type { FileWrite } from "../../base/git/repository.ts";
 import type { LibraryView } from "../library/view.ts";
+import type { Item } from "../record/rows.ts";
 import type { Shelf } from "./display/quotation.ts";
 
 /** A kind of item whose files code makes from the record. `id` is what follows the colon in the item's key. */
 export interface ItemKind {
+  /** What stands before the colon in an item's key. */
+  prefix: string;
+  /** Its files follow from the map on `main`, so its branch is built again when that moves on. `edges` also when an edge is added. */
+  follows?: "formats" | "edges";
   /** What it would write on approved `main` as that now stands, so that a branch can always be built again. */
   files(view: LibraryView, id: string): FileWrite[];
   /** Whether approved `main` holds it. */
@@ -12,4 +17,13 @@ export interface ItemKind {
   name(view: LibraryView, id: string): string;
   /** What she reads before she decides, in Markdown. */
   text(shelf: Shelf, id: string): string;
+}
+
+/** Edges and files are left out: they are proposed many at a time, and have their own handling. */
+export function kindsOf({ state }: LibraryView, items: Item[]): { kind: ItemKind; id: string }[] {
+  return items.flatMap(({ key }) => {
+    const [name = "", id = ""] = key.split(":");
+    const kind = state.features.all("proposalKinds").find(({ prefix }) => prefix === name);
+    return kind ? { kind, id } : [];
+  });
 }

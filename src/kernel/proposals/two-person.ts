@@ -1,31 +1,35 @@
 import { type Actor, actorKey } from "../../base/core/actor.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import type { Change } from "../../base/git/repository.ts";
+import type { FeatureList } from "../feature-list.ts";
 import { isGovernanceFile, readGovernanceFile } from "../library/governance/files.ts";
 import { Settings } from "../library/governance/settings.ts";
 import type { Library } from "../library/library.ts";
 
 /** A new node comes with the edges that need it, and is no change to the rules. */
-function isRuleChange({ path, status }: Change): boolean {
+function isRuleChange(features: FeatureList, { path, status }: Change): boolean {
   return path.startsWith("registry/")
     ? status !== "added"
-    : isGovernanceFile(path) || path.startsWith(".github/");
+    : isGovernanceFile(features, path) || path.startsWith(".github/");
 }
 
 /**
  * Whether these changes to approved `main` need two administrators. Switching the rule on needs two as well, so that
  * nobody who is alone can lock herself out.
  */
-export async function needsTwo({ main, repository }: Library, changes: Change[]): Promise<boolean> {
-  if (main.rules.settings()["two-person"]) return changes.some(isRuleChange);
+export async function needsTwo(
+  { main, repository, state: { features } }: Library,
+  changes: Change[],
+): Promise<boolean> {
+  if (main.rules.settings()["two-person"]) return changes.some((change) => isRuleChange(features, change));
   const settings = changes.find(({ path, status }) => path === "carrel.yml" && status !== "deleted");
   const bytes = settings && (await repository.readBlob(settings.oid));
-  const read = bytes && readGovernanceFile("carrel.yml", bytes);
+  const read = bytes && readGovernanceFile(features, "carrel.yml", bytes);
   return Boolean(read && "value" in read && Settings.parse(read.value)["two-person"]);
 }
 
 export function approversOf({ state }: Library, commit: string): Actor[] {
-  return state.amendments.approvals.get(commit)?.by ?? [];
+  return state.approvals.get(commit)?.by ?? [];
 }
 
 export function isSeconded(library: Library, commit: string, decider: Actor): boolean {

@@ -95,9 +95,7 @@ export async function release(worker: Worker): Promise<void> {
     const { turns, conversations } = draft.state;
     const unshown = turns.where("unshown", true).flatMap(({ answers }) => answers ?? []);
     const unfinished = [
-      ...turns.where("owed", "response"),
-      ...turns.where("owed", "sitting"),
-      ...turns.where("owed", "watching"),
+      ...turns.having("owed"),
       ...turns.among(unshown),
       ...conversations.where("owesAudit", true).flatMap(({ id }) => turns.where("conversation", id)),
     ];

@@ -10,7 +10,7 @@ export async function isExposed(library: Library, link: ForgeLink): Promise<bool
   if (allowed() || !(await link.forge.isPublic())) return false;
   // Her consent may be on its way: it counts once its landing has been judged.
   const newest = await library.repository.read(library.home.tip("main") ?? "", "carrel.yml");
-  const read = newest && readGovernanceFile("carrel.yml", newest);
+  const read = newest && readGovernanceFile(library.state.features, "carrel.yml", newest);
   if (read && "value" in read && Settings.parse(read.value)["allow-public"]) await settleMain(library, link);
   return !allowed();
 }

@@ -1,7 +1,7 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import type { Comment } from "../../base/forge/forge.ts";
-import { turnShownBy } from "../../features/conversation/display/comment.ts";
 import type { Library } from "../library/library.ts";
+import { turnShownBy } from "./own-comments.ts";
 
 /**
  * A worker with no cache has no earlier tip by which to notice that `record` was rewound. But a reply is recorded

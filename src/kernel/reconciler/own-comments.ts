@@ -1,5 +1,6 @@
 import { timestamp } from "../../base/core/machine.ts";
 import type { Comment, Display, Forge } from "../../base/forge/forge.ts";
+import type { Library } from "../library/library.ts";
 
 /** A forge may list a post a little after the time that it bears, so every reading goes back this far. */
 const OVERLAP_MS = 2 * 60_000;
@@ -51,4 +52,20 @@ export class Sightings {
     this.comments.delete(`${thread} ${display.marker}`);
     if (comment) this.note([comment]);
   }
+}
+
+export function turnMarker(turn: string): string {
+  return `turn:${turn}`;
+}
+
+export function turnShownBy({ marker }: Comment): string | null {
+  return /^turn:(t\d+)$/.exec(marker ?? "")?.[1] ?? null;
+}
+
+/** Longer than the gap between two daily runs. It bounds what a worker with no cache looks at again. */
+const RECENT_MS = 3 * 24 * 3_600_000;
+
+/** The run that began something may have been stopped, so each machine sees once to all that is recent. */
+export function isRecent({ machine }: Library, time: string | undefined): boolean {
+  return time !== undefined && machine.now().getTime() - Date.parse(time) < RECENT_MS;
 }

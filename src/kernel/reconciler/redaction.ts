@@ -39,7 +39,7 @@ function quoting({ state }: Library, { id, conversation }: Turn): Proposal[] {
     .filter(({ pointers }) => pointers.some((pointer) => pointer.startsWith(`turn:${id}#`)));
   const items = state.items.among([
     ...edges.map(({ hash }) => `edge:${hash}`),
-    ...state.artifacts.restingOn(`turn:${id}`).map(({ artifact }) => `artifact:${artifact}`),
+    ...state.map.leaning.where("on", `turn:${id}`).flatMap(({ by }) => (by.startsWith("edge:") ? [] : by)),
   ]);
   return state.proposals.among(items.map(({ proposal }) => String(proposal)));
 }

@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
-import type { Forge } from "../../base/forge/forge.ts";
+import type { Forge, Thread } from "../../base/forge/forge.ts";
 import { type Administrator, Permissions } from "../library/administrator.ts";
 import type { Library } from "../library/library.ts";
-import type { CommandTable } from "../operations/slash-command.ts";
 import type { ForgeLink } from "../proposals/landings.ts";
 import { PullRequests } from "../proposals/pull-requests.ts";
 import { Search } from "../search/search.ts";
@@ -10,7 +9,7 @@ import { Sightings } from "./own-comments.ts";
 
 export interface WorkerOptions {
   library: Library;
-  commands: CommandTable;
+
   /** `bot` answers for the whole library on its forge. `local` sees only to the turns that it brings itself. */
   role: "bot" | "local";
   forge?: Forge | null | undefined;
@@ -29,6 +28,10 @@ export interface WorkerOptions {
 export interface Connection extends ForgeLink {
   pulls: PullRequests;
   sightings: Sightings;
+  /** The threads that the last take-in found changed, each with its proposal if it is a pull request. */
+  changed: { thread: Thread; proposal: number | null }[];
+  /** Every thread that a take-in of this run has listed, as it last was. */
+  listed: Map<number, Thread>;
 }
 
 /** One run of the reconciler. */
@@ -49,6 +52,13 @@ export function workerFor({ forge, ...options }: WorkerOptions): Worker {
       ...link,
       pulls: new PullRequests(options.library, link),
       sightings: new Sightings(link.forge),
+      changed: [],
+      listed: new Map(),
     },
   };
+}
+
+/** The connection of a worker that answers for the whole library on its forge. Null for any other. */
+export function botOf({ role, connection }: Worker): Connection | null {
+  return role === "bot" ? connection : null;
 }

@@ -57,12 +57,6 @@ export class Drafting {
     return proposal;
   }
 
-  sitting(opening: Omit<EventOf<"sitting.opened">, "type" | "sitting">, actor: Actor): number {
-    const sitting = ++this.counters.sitting;
-    this.add({ type: "sitting.opened", sitting, ...opening, actor });
-    return sitting;
-  }
-
   has(type: NewEvent["type"]): boolean {
     return this.events.some((event) => event.type === type);
   }

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { Actor } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
 import { jsonFile, Sha256, sha256 } from "../../base/core/hash.ts";
-import { EVENT_TYPES, EventBody, eventHash, type NewEvent, StoredEvent } from "./event.ts";
+import type { FeatureList } from "../feature-list.ts";
+import { type EventBody, eventHash, eventSchemas, type NewEvent, StoredEvent } from "./event.ts";
 
 export const FORMAT = 1;
 
@@ -43,7 +44,7 @@ export interface Link {
 export type KnownEvent = EventBody & { actor: Actor };
 
 /** The file of the entry that follows `last`. An event that a reader would refuse is refused here, before it is permanent. */
-export function sealEntry(draft: Draft, last: Link | null, time: string): Buffer {
+export function sealEntry(features: FeatureList, draft: Draft, last: Link | null, time: string): Buffer {
   const entry: Entry = {
     format: FORMAT,
     number: (last?.entry ?? 0) + 1,
@@ -52,7 +53,8 @@ export function sealEntry(draft: Draft, last: Link | null, time: string): Buffer
     actor: draft.actor,
     reason: draft.reason,
     events: draft.events.map((event) => {
-      const body = EventBody.parse(event);
+      const body = features.derive(eventSchemas).get(event.type)?.parse(event);
+      if (!body) throw new Error(`No feature declares the event ${event.type}.`);
       return { ...body, actor: event.actor ?? draft.actor, hash: eventHash(body) };
     }),
     files: Object.fromEntries((draft.files ?? []).map((file) => [file.path, sha256(file.content)])),
@@ -70,7 +72,10 @@ export function newerFormat(format: number): CarrelError {
 }
 
 /** Reads an entry, and those of its events that this version knows. The format is looked at before all else. */
-export function readEntry(bytes: Buffer): { entry: Entry; events: KnownEvent[] } | { problem: string } {
+export function readEntry(
+  features: FeatureList,
+  bytes: Buffer,
+): { entry: Entry; events: KnownEvent[] } | { problem: string } {
   let json: unknown;
   try {
     json = JSON.parse(bytes.toString());
@@ -82,10 +87,13 @@ export function readEntry(bytes: Buffer): { entry: Entry; events: KnownEvent[] }
   const entry = Entry.safeParse(json);
   if (!entry.success) return { problem: `its ${entry.error.issues[0]?.path.join(".")} is malformed` };
   const events: KnownEvent[] = [];
-  for (const stored of entry.data.events.filter((event) => EVENT_TYPES.has(event.type))) {
-    const body = EventBody.safeParse(stored);
+  for (const stored of entry.data.events) {
+    const body = features.derive(eventSchemas).get(stored.type)?.safeParse(stored);
+    if (!body) continue;
     if (!body.success) return { problem: `its ${stored.type} event is malformed` };
     events.push({ ...body.data, actor: stored.actor });
   }
   return { entry: entry.data, events };
 }
+
+export type Heading = Pick<Draft, "subject" | "actor" | "reason">;

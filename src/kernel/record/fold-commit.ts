@@ -1,49 +1,28 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { sha256 } from "../../base/core/hash.ts";
+import type { FeatureList } from "../feature-list.ts";
 import { readEntry } from "./entry.ts";
 import type { EventOf, EventType } from "./event.ts";
 import { AGENT_FOLDS } from "./folds/agents.ts";
-import { AMENDMENT_FOLDS } from "./folds/amendments.ts";
-import { ARTIFACT_FOLDS } from "./folds/artifacts.ts";
-import { BACKUP_FOLDS } from "./folds/backup.ts";
-import { CHORUS_FOLDS } from "./folds/chorus.ts";
-import { COLLOQUY_FOLDS } from "./folds/colloquy.ts";
 import { CONVERSATION_FOLDS } from "./folds/conversation.ts";
-import { CRAWL_FOLDS } from "./folds/crawl.ts";
-import { FINDING_FOLDS } from "./folds/findings.ts";
 import type { Folding, Folds } from "./folds/fold.ts";
-import { GRANT_FOLDS } from "./folds/grants.ts";
 import { LIBRARY_FOLDS } from "./folds/library.ts";
-import { MAP_FOLDS } from "./folds/map.ts";
-import { MIGRATION_FOLDS } from "./folds/migration.ts";
 import { PROPOSAL_FOLDS } from "./folds/proposals.ts";
 import { RETRIEVAL_FOLDS } from "./folds/retrieval.ts";
-import { ROUNDTABLE_FOLDS } from "./folds/roundtable.ts";
-import { SITTING_FOLDS } from "./folds/sittings.ts";
-import { VOICES_FOLDS } from "./folds/voices.ts";
 import { entryPath, turnPath } from "./paths.ts";
 import type { RecordState } from "./state.ts";
 
-const FOLDS: Folds = {
-  ...LIBRARY_FOLDS,
-  ...CONVERSATION_FOLDS,
-  ...AGENT_FOLDS,
-  ...RETRIEVAL_FOLDS,
-  ...PROPOSAL_FOLDS,
-  ...MAP_FOLDS,
-  ...MIGRATION_FOLDS,
-  ...BACKUP_FOLDS,
-  ...CRAWL_FOLDS,
-  ...FINDING_FOLDS,
-  ...ARTIFACT_FOLDS,
-  ...GRANT_FOLDS,
-  ...AMENDMENT_FOLDS,
-  ...SITTING_FOLDS,
-  ...CHORUS_FOLDS,
-  ...COLLOQUY_FOLDS,
-  ...ROUNDTABLE_FOLDS,
-  ...VOICES_FOLDS,
-};
+/** The kernel's fold of an event comes first. */
+function foldsOf(features: FeatureList): Partial<Folds>[] {
+  const own = {
+    ...LIBRARY_FOLDS,
+    ...CONVERSATION_FOLDS,
+    ...AGENT_FOLDS,
+    ...RETRIEVAL_FOLDS,
+    ...PROPOSAL_FOLDS,
+  };
+  return [own, ...features.all("record").map(({ folds }) => folds)];
+}
 
 /** One commit of the record. Only entries and turns need their content. */
 export interface RecordCommit {
@@ -65,7 +44,7 @@ export function foldCommit(state: RecordState, { commit, files }: RecordCommit):
   const path = entryPath(number);
   const contents = new Map(files.map((file) => [file.path, file.content]));
   const bytes = contents.get(path);
-  const read = bytes ? readEntry(bytes) : null;
+  const read = bytes ? readEntry(state.features, bytes) : null;
   if (read && "problem" in read) throw damaged(path, read.problem);
 
   const intruding = files.filter(
@@ -98,7 +77,7 @@ export function foldCommit(state: RecordState, { commit, files }: RecordCommit):
 }
 
 function fold<Type extends EventType>(type: Type, event: EventOf<Type>, folding: Folding): void {
-  FOLDS[type](event, folding);
+  for (const folds of folding.state.features.derive(foldsOf)) folds[type]?.(event, folding);
 }
 
 function damaged(path: string, problem: string): CarrelError {

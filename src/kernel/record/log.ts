@@ -23,6 +23,8 @@ export interface LogParts {
   database: Sqlite;
   state: RecordState;
   machine: Machine;
+  /** Awaited before anything is folded. */
+  prepare(): Promise<void>;
 }
 
 /** The `record` branch: keeps the folded state up with it, and adds to it by compare-and-swap. */
@@ -93,12 +95,13 @@ export class RecordLog {
     const files = [...distinct.values()].filter((file) => !state.stored.get(file.path));
     const entry = {
       path: entryPath((link?.entry ?? 0) + 1),
-      content: sealEntry({ ...draft, files }, link, time),
+      content: sealEntry(state.features, { ...draft, files }, link, time),
     };
     return { parent, draft, files: [entry, ...files] };
   }
 
   private async foldRange(from: string | null, to: string): Promise<void> {
+    await this.parts.prepare();
     let batch: { commit: string; changes: Change[] }[] = [];
     let parent = from;
     for await (const commit of this.parts.repository.history(from, to)) {

@@ -4,8 +4,7 @@ import type { FiledEdge } from "../map/filing.ts";
 import type { Link } from "./entry.ts";
 import type { EventOf } from "./event.ts";
 import type { EdgeJudgement, Verification } from "./events/agents.ts";
-import type { TurnRecorded } from "./events/conversation.ts";
-import type { Disposition, FixOutcome } from "./events/findings.ts";
+import type { TurnKind, TurnRecorded } from "./events/conversation.ts";
 import type { Holding, Mending, ProposalKind, ProposedFile } from "./events/proposals.ts";
 
 /** The rows that the folds make of the record's events. None is stored in the library. */
@@ -21,7 +20,7 @@ export interface Counters {
   conversation: number;
   proposal: number;
   edge: number;
-  sitting: number;
+  replies: number;
 }
 
 export interface Standing {
@@ -57,8 +56,8 @@ export interface Turn extends Omit<TurnRecorded, "type" | "turn" | "said"> {
   id: string;
   actor: Actor;
   said: string;
-  /** What is still to be done for a person's turn. */
-  owed: "response" | "sitting" | "watching" | null;
+  /** The stage that is still to be done for a person's turn: first `response`, and after a reply `watching`. Features may add others. */
+  owed: string | null;
   claim: { worker: string; until: string } | null;
   /** The latest reply or notice that answers it. */
   response: string | null;
@@ -72,6 +71,8 @@ export interface Turn extends Omit<TurnRecorded, "type" | "turn" | "said"> {
   notes?: string[];
   /** How far its commands have been carried out, when it has several. */
   obeyed?: Omit<EventOf<"turn.obeyed">, "type" | "turn">;
+  /** Set when a later event has changed its kind. */
+  formerKind?: TurnKind;
   replacedBy: string | null;
   withdrawn: "deleted" | "withheld" | null;
   /** The rest is about a reply or a notice. */
@@ -90,11 +91,6 @@ export interface Turn extends Omit<TurnRecorded, "type" | "turn" | "said"> {
 export interface Tally {
   findings: number;
   proposals: number;
-}
-
-export interface ScoreOverride extends Omit<EventOf<"score.overridden">, "type"> {
-  by: Actor;
-  time: string;
 }
 
 export interface Proposal {
@@ -160,7 +156,7 @@ export interface Finding {
 }
 
 export interface FindingStep {
-  step: Disposition | FixOutcome;
+  step: "fixed" | "later" | "expected" | "confirmed" | "reopened" | "unverifiable";
   /** Her reason, which she gave in the turn `command`; or code's grounds. */
   why: string;
   command?: string | undefined;

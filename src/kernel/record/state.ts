@@ -1,6 +1,9 @@
+import type { Actor } from "../../base/core/actor.ts";
 import type { Sqlite } from "../../base/external/sqlite.ts";
-import { Cell, Table } from "../../base/external/table.ts";
+import { Tables } from "../../base/external/table.ts";
+import type { FeatureList } from "../feature-list.ts";
 import type { MapNode } from "../map/node.ts";
+import { MapTables } from "./map-tables.ts";
 import type {
   Conversation,
   Counters,
@@ -11,142 +14,85 @@ import type {
   Proposal,
   ProposedEdge,
   Standing,
+  Tally,
   Turn,
 } from "./rows.ts";
-import { AmendmentTables } from "./tables/amendments.ts";
-import { ArtifactTables } from "./tables/artifacts.ts";
-import { AttentionTables } from "./tables/attention.ts";
-import { BackupTables } from "./tables/backup.ts";
-import { ChorusTables } from "./tables/chorus.ts";
-import { ColloquyTables } from "./tables/colloquy.ts";
-import { CrawlTables } from "./tables/crawl.ts";
-import { GrantTables } from "./tables/grants.ts";
-import { MapTables } from "./tables/map.ts";
-import { MigrationTables } from "./tables/migration.ts";
-import { RoundtableTables } from "./tables/roundtable.ts";
-import { SittingTables } from "./tables/sittings.ts";
-import { UsageTables } from "./tables/usage.ts";
-import { VoicesTables } from "./tables/voices.ts";
 import { Texts } from "./texts.ts";
+import { UsageTables } from "./usage-tables.ts";
 
 /** Everything that the record says, folded into tables. It is derived, and can always be folded again. */
-export class RecordState {
-  static readonly SCHEMA = [
-    Texts.SCHEMA,
-    MapTables.SCHEMA,
-    MigrationTables.SCHEMA,
-    BackupTables.SCHEMA,
-    CrawlTables.SCHEMA,
-    AmendmentTables.SCHEMA,
-    GrantTables.SCHEMA,
-    ArtifactTables.SCHEMA,
-    AttentionTables.SCHEMA,
-    UsageTables.SCHEMA,
-    SittingTables.SCHEMA,
-    ChorusTables.SCHEMA,
-    ColloquyTables.SCHEMA,
-    RoundtableTables.SCHEMA,
-    VoicesTables.SCHEMA,
-    Table.schema("head"),
-    Table.schema("counters"),
-    Table.schema("standing"),
-    Table.schema("conversations", ["thread", "alias", "closed", "owesAudit"]),
-    Table.schema("turns", [
-      "conversation",
-      "alias",
-      "answers",
-      "failure",
-      "about",
-      "comment",
-      "owed",
-      "unshown",
-      "withdrawn",
-      "sitting",
-    ]),
-    Table.schema("proposals", ["status", "conversation", "pull"]),
-    Table.schema("items", ["proposal", "status"]),
-    Table.schema("edges", ["gist", "conversation", "subject", "object"]),
-    Table.schema("nodes"),
-    Table.schema("findings", ["number", "kind", "turn", "status", "unseen"]),
-    Table.schema("spend"),
-    Table.schema("stored"),
-    Table.schema("intrusions"),
-  ].join("\n");
-
-  readonly texts: Texts;
-  readonly map: MapTables;
-  readonly migration: MigrationTables;
-  readonly backup: BackupTables;
-  readonly crawl: CrawlTables;
-  readonly amendments: AmendmentTables;
-  readonly grants: GrantTables;
-  readonly artifacts: ArtifactTables;
-  readonly attention: AttentionTables;
-  readonly usage: UsageTables;
-  readonly sittings: SittingTables;
-  readonly voices: VoicesTables;
-  readonly roundtable: RoundtableTables;
-  readonly colloquy: ColloquyTables;
-  readonly chorus: ChorusTables;
-  readonly head: Cell<Head>;
-  readonly counters: Cell<Counters>;
-  readonly standing: Cell<Standing>;
-  readonly conversations: Table<Conversation>;
-  readonly turns: Table<Turn>;
-  readonly proposals: Table<Proposal>;
-  readonly items: Table<Item>;
+export class RecordState extends Tables {
+  readonly texts = new Texts(this.database);
+  readonly map = new MapTables(this.database);
+  readonly usage = new UsageTables(this.database);
+  readonly head = this.cell<Head>("head", { commit: null, link: null });
+  readonly counters = this.cell<Counters>("counters", {
+    turn: 0,
+    conversation: 0,
+    proposal: 0,
+    edge: 0,
+    replies: 0,
+  });
+  readonly standing = this.cell<Standing>("standing", {
+    forge: null,
+    cursor: { threads: null, comments: null },
+    approved: null,
+    approvedBy: null,
+    doubted: null,
+    foreign: null,
+  });
+  readonly conversations = this.table<Conversation>("conversations", [
+    "thread",
+    "alias",
+    "closed",
+    "owesAudit",
+  ]);
+  readonly turns = this.table<Turn>("turns", [
+    "conversation",
+    "alias",
+    "answers",
+    "failure",
+    "about",
+    "comment",
+    "owed",
+    "unshown",
+    "withdrawn",
+    "formerKind",
+    "sitting",
+  ]);
+  readonly proposals = this.table<Proposal>("proposals", ["status", "conversation", "pull"]);
+  readonly items = this.table<Item>("items", ["proposal", "status"]);
   /** Every edge and node that was ever proposed, whatever became of it. */
-  readonly edges: Table<ProposedEdge>;
-  readonly nodes: Table<MapNode>;
-  readonly findings: Table<Finding>;
+  readonly edges = this.table<ProposedEdge>("edges", ["gist", "conversation", "subject", "object"]);
+  readonly nodes = this.table<MapNode>("nodes");
+  readonly findings = this.table<Finding>("findings", ["number", "kind", "turn", "status", "unseen"]);
   /** Tokens, under the keys that `spendKeys` gives. */
-  readonly spend: Table<{ tokens: number }>;
+  readonly spend = this.table<{ tokens: number }>("spend");
   /** The paths of the content-addressed files, each of which is added once. */
-  readonly stored: Table<object>;
-  readonly intrusions: Table<Intrusion>;
+  readonly stored = this.table<object>("stored");
+  readonly intrusions = this.table<Intrusion>("intrusions");
 
-  constructor(database: Sqlite) {
-    this.texts = new Texts(database);
-    this.map = new MapTables(database);
-    this.migration = new MigrationTables(database);
-    this.backup = new BackupTables(database);
-    this.crawl = new CrawlTables(database);
-    this.amendments = new AmendmentTables(database);
-    this.grants = new GrantTables(database);
-    this.artifacts = new ArtifactTables(database);
-    this.attention = new AttentionTables(database);
-    this.usage = new UsageTables(database);
-    this.sittings = new SittingTables(database);
-    this.voices = new VoicesTables(database);
-    this.roundtable = new RoundtableTables(database);
-    this.colloquy = new ColloquyTables(database);
-    this.chorus = new ChorusTables(database);
-    this.head = new Cell<Head>(database, "head", { commit: null, link: null });
-    this.counters = new Cell(database, "counters", {
-      turn: 0,
-      conversation: 0,
-      proposal: 0,
-      edge: 0,
-      sitting: 0,
-    });
-    this.standing = new Cell<Standing>(database, "standing", {
-      forge: null,
-      cursor: { threads: null, comments: null },
-      approved: null,
-      approvedBy: null,
-      doubted: null,
-      foreign: null,
-    });
-    this.conversations = new Table(database, "conversations");
-    this.turns = new Table(database, "turns");
-    this.proposals = new Table(database, "proposals");
-    this.items = new Table(database, "items");
-    this.edges = new Table(database, "edges");
-    this.nodes = new Table(database, "nodes");
-    this.findings = new Table(database, "findings");
-    this.spend = new Table(database, "spend");
-    this.stored = new Table(database, "stored");
-    this.intrusions = new Table(database, "intrusions");
+  /** Who has approved each commit, under the two-person rule. */
+  readonly approvals = this.table<{ by: Actor[] }>("approvals");
+  readonly features: FeatureList;
+  private readonly featureTables = new Map<unknown, Tables>();
+
+  constructor(database: Sqlite, features: FeatureList) {
+    super(database);
+    this.features = features;
+  }
+
+  /** A feature's own tables. */
+  of<Own extends Tables>(Own: new (database: Sqlite) => Own): Own {
+    if (!this.featureTables.has(Own)) this.featureTables.set(Own, new Own(this.database));
+    return this.featureTables.get(Own) as Own;
+  }
+
+  /** Every reply asks for this, so it is counted in the indexes, and no row is read. */
+  tally(): Tally {
+    const sql = `SELECT (SELECT count(*) FROM findings WHERE row ->> 'unseen' = 1) AS findings,
+      (SELECT count(*) FROM proposals WHERE row ->> 'status' = 'open') AS proposals`;
+    return { findings: 0, proposals: 0, ...this.database.get<Tally>(sql) };
   }
 
   textOf(turn: Turn): string {
@@ -185,4 +131,9 @@ export function isNews(known: Finding | null): boolean {
 export function spendKeys(time: string, payer: string): { day: string; person: string } {
   const day = time.slice(0, 10);
   return { day, person: `${day} ${payer}` };
+}
+
+/** Calls that carry one `sitting` number share a budget of their own. */
+export function sittingSpendKey(sitting: number): string {
+  return `sitting ${sitting}`;
 }

@@ -4,11 +4,11 @@ import type { Sqlite } from "../../base/external/sqlite.ts";
 
 /** The bytes of every turn and approved access copy, kept in the index so that a pointer resolves without git. */
 export class Texts {
-  static readonly SCHEMA = "CREATE TABLE texts (key TEXT PRIMARY KEY, bytes BLOB NOT NULL);";
   private readonly database: Sqlite;
 
   constructor(database: Sqlite) {
     this.database = database;
+    database.define("texts", "CREATE TABLE texts (key TEXT PRIMARY KEY, bytes BLOB NOT NULL);");
   }
 
   put(kind: "turn" | "doc", id: string, bytes: Buffer): void {

@@ -1,7 +1,9 @@
 import { pointerTo } from "../../base/core/pointer.ts";
 import type { Sqlite } from "../../base/external/sqlite.ts";
+import { readAloud } from "../disclosure/labels.ts";
 import { isPersonal } from "../disclosure/personal.ts";
-import { groundsOf, type LibraryView, readAloud } from "../library/view.ts";
+import { groundsOf } from "../disclosure/withdrawn.ts";
+import type { LibraryView } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
 import { indexArrivals, indexProposedNodes } from "./indexing.ts";
 import { NamesIndex, type NearName } from "./names-index.ts";

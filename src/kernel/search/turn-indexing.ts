@@ -1,5 +1,4 @@
 import { LIMITS } from "../../base/core/limits.ts";
-import { parsePointer } from "../../base/core/pointer.ts";
 import type { Sqlite } from "../../base/external/sqlite.ts";
 import type { TurnKind } from "../record/events/conversation.ts";
 import type { Turn } from "../record/rows.ts";
@@ -13,12 +12,12 @@ import type { WordsWriter } from "./words-writer.ts";
 
 const WHOLE_TURN_BYTES = 1500;
 const SEARCHED_KINDS: TurnKind[] = ["message", "aside", "reply", "imported"];
-/** A command is given keys with no words, since `/decide` becomes an aside once it has run. */
+/** A command is given keys with no words, since it may become an aside once it has run. */
 const KEYED_KINDS: TurnKind[] = [...SEARCHED_KINDS, "command"];
 
 interface Progress {
   turns: number;
-  /** The record's commit when withdrawals and decisions were last looked at. */
+  /** The record's commit when withdrawals and changes of kind were last looked at. */
   head: string | null;
 }
 
@@ -51,7 +50,7 @@ function addTurn(state: RecordState, words: WordsWriter, id: string): void {
 function reviseChanged(state: RecordState, database: Sqlite, words: WordsWriter): void {
   const changes = [
     ...state.turns.having("withdrawn").map(({ id }) => `withdrawn ${id}`),
-    ...state.colloquy.decisions.all().map((decision) => `decided ${parsePointer(decision.words).id}`),
+    ...state.turns.having("formerKind").map(({ id }) => `changed ${id}`),
   ];
   const unseen = database.all<{ change: string }>(
     "INSERT OR IGNORE INTO turns_revised SELECT value FROM json_each(?) RETURNING change",

@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { CarrelError } from "../../base/core/errors.ts";
 import type { Machine } from "../../base/core/machine.ts";
 import type { ForgeAddress } from "../../base/forge/forge.ts";
-import { githubSite, webAddress } from "../github-site.ts";
+import { githubSite, webAddress } from "../../features/hosting/github-site.ts";
+import { runtimeOn } from "../../features.ts";
+import type { Runtime } from "../../kernel/feature-list.ts";
 import { type Hint, hintOf } from "../hint.ts";
 
 /** What the runner asks of one run of the Action. */
@@ -10,7 +12,7 @@ export interface Job {
   address: ForgeAddress;
   token: string;
   /** The runner's machine, with the inputs under the names that the rest of Carrel knows. */
-  machine: Machine;
+  machine: Runtime;
   hint: Hint | null;
   /** The run is the scheduled one, or was started by hand, and so does the chores that are due. */
   upkeep: boolean;
@@ -77,7 +79,7 @@ export function readJob(runner: Machine): Job {
   return {
     address: { ...githubSite(runner), owner, repo },
     token: env.GITHUB_TOKEN,
-    machine: { ...runner, env },
+    machine: runtimeOn({ ...runner, env }),
     hint: hintOf(env.GITHUB_EVENT_NAME ?? "", payloadOf(runner)),
     upkeep: ["schedule", "workflow_dispatch"].includes(env.GITHUB_EVENT_NAME ?? ""),
   };

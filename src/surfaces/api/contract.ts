@@ -20,6 +20,8 @@ export interface FoundOptions extends OpenOptions {
 /** Each call reads the library as it stands, and holds nothing open afterwards. A refusal is a `CarrelError`. */
 export interface Library {
   readonly folder: string;
+  /** Any command of the command line, by its name, such as `status` or `map path`. It gives what `--json` prints. */
+  run(name: string, input?: Record<string, unknown>, options?: { model?: string }): Promise<unknown>;
   /** Proposes files, or the files in folders. Nothing can be searched until its proposal is merged. */
   add(paths: string[], options?: { merge?: boolean; reason?: string }): Promise<Added>;
   /** One whole turn, the watchers' work included. `template` and `model` set up a new conversation. */

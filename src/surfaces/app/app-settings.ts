@@ -2,7 +2,7 @@ import { createPrivateKey } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { CarrelError, systemCode } from "../../base/core/errors.ts";
 import type { Machine } from "../../base/core/machine.ts";
-import { githubSite, type Site } from "../github-site.ts";
+import { githubSite, type Site } from "../../features/hosting/github-site.ts";
 
 export interface AppSettings {
   appId: number;

@@ -10,9 +10,9 @@ import { connectForge } from "../../base/forge/connect.ts";
 import type { ForgeAddress } from "../../base/forge/forge.ts";
 import { refusedWith } from "../../base/forge/refusal.ts";
 import { tokenOctokit } from "../../base/forge/token.ts";
+import { GITEA_WEBHOOK_PATH, giteaVariable } from "../../features/hosting/gitea-settings.ts";
 import { gitAuthorization } from "../../kernel/library/credentials.ts";
 import { hintOf } from "../hint.ts";
-import { GITEA_WEBHOOK_PATH, giteaVariable } from "./gitea-settings.ts";
 import type { Access, Served, Source } from "./source.ts";
 
 const Delivery = z.looseObject({

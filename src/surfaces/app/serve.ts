@@ -2,9 +2,10 @@ import { CarrelError } from "../../base/core/errors.ts";
 import type { Machine } from "../../base/core/machine.ts";
 import { redact } from "../../base/core/secrets.ts";
 import { attendRepository } from "../../features/hosting/attend.ts";
-import { webAddress } from "../github-site.ts";
+import { GITEA_SERVE_PORT } from "../../features/hosting/gitea-settings.ts";
+import { webAddress } from "../../features/hosting/github-site.ts";
+import { runtimeOn } from "../../features.ts";
 import { appSettings } from "./app-settings.ts";
-import { GITEA_SERVE_PORT } from "./gitea-settings.ts";
 import { listen } from "./listen.ts";
 import { relay } from "./proxy.ts";
 import { Queue } from "./queue.ts";
@@ -58,7 +59,7 @@ export async function serve(
   const queue = new Queue(
     ({ name }, access, { sweep, signal }) =>
       attendRepository(
-        { ...access, machine, signal, log: (message) => tell(`${name}: ${message}`) },
+        { ...access, machine: runtimeOn(machine), signal, log: (message) => tell(`${name}: ${message}`) },
         { sweep, upkeep: sweep },
       ),
     tell,

@@ -1,99 +1,66 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { plain } from "../../base/core/markdown-text.ts";
-import { count, paragraphs } from "../../base/core/words.ts";
+import { count } from "../../base/core/words.ts";
 import { conversationNamed } from "../../features/conversation/local-turn.ts";
-import { type Exchange, say } from "../../features/conversation/say.ts";
-import { merge, reject } from "../../features/review/decide.ts";
-import { decidedText, proposalsText } from "../../features/review/text.ts";
+import { afterReply, converse, type SetUpInput } from "../../features/conversation/operations.ts";
+import { listProposals, mergeProposal, rejectProposal } from "../../features/review/operations.ts";
 import { castOf } from "../../kernel/agents/calling/cast.ts";
 import { OFFLINE } from "../../kernel/library/governance/binding.ts";
 import { titleOf } from "../../kernel/library/manifest.ts";
-import type { Session } from "../../kernel/operations/session.ts";
-import type { Context } from "./context.ts";
-import type { ConversationOptions } from "./conversation-commands.ts";
+import type { Contexts } from "../../kernel/operations/operation.ts";
+import { performWith } from "../../kernel/operations/perform.ts";
 import { messagesFrom } from "./messages.ts";
+import type { Terminal } from "./terminal.ts";
 
 const LEAVING = /^\/?(quit|exit)$/i;
 /** What the prompt itself offers, written as at the command line, so that the whole loop fits in one window. */
 const REVIEWING = /^(?:carrel |\/)(proposals|merge|reject)(?: +(\d+))?(?: +(?:--reason +)?"?(.*?)"?)?$/;
 
-/** Says one thing. For people, the reply is printed as soon as it is recorded, and its score when that comes. */
-export async function converse(
-  context: Context,
-  session: Session,
-  text: string | Buffer,
-  options: ConversationOptions,
-): Promise<Exchange> {
-  const { terminal, model } = context;
-  const known =
-    options.conversation === undefined
-      ? null
-      : conversationNamed(session.library.state, options.conversation);
-  if (known && model !== undefined && model !== known.model) {
-    terminal.warn(`--model binds only a new conversation, so ${known.id} keeps its own models.`);
-  }
-  if (known && (options.template || options.set))
-    terminal.warn(
-      `--template and --set apply only to a new conversation. In ${known.id}, use /template or /swap.`,
-    );
-  const exchange = await say(
-    session,
-    { text, ...options, overrides: options.set, model },
-    ({ body, sources }) => {
-      if (!terminal.json) terminal.print(`${paragraphs(body, sources && `**Sources**\n${sources}`)}\n`);
-    },
-  );
-  const { shown, failure, said } = exchange;
-  if (terminal.json || failure) return exchange;
-  if (!shown && said.sitting) terminal.print("It makes no report. `/grove` is how you go to look.");
-  else if (!shown) terminal.print(`Recorded as ${said.turn.replace(/^turn:|#.*/g, "")}, and not answered.`);
-  else
-    terminal.print(shown.signature ? paragraphs(shown.remarks, shown.signature, shown.gallery) : shown.body);
-  return exchange;
-}
+type Chat = Contexts["session"] & { terminal: Terminal; interruption: AbortController };
 
-export async function chat(context: Context, session: Session, options: ConversationOptions): Promise<void> {
-  const { terminal } = context;
-  let { conversation } = options;
-  terminal.print(greeting(context, session, options));
-  for await (const message of messagesFrom(terminal.streams, () => context.interruption.abort())) {
+export async function chat(context: Chat, setUp: SetUpInput): Promise<void> {
+  const { terminal, library, interruption } = context;
+  let { conversation } = setUp;
+  const onRecorded = (recorded: { conversation: string }): void => {
+    conversation = recorded.conversation;
+  };
+  terminal.print(greeting(context, setUp));
+  for await (const message of messagesFrom(terminal.streams, () => interruption.abort())) {
     if (LEAVING.test(message.trim())) break;
     try {
       terminal.streams.stdout.write("\n");
-      await session.library.refresh();
+      await library.refresh();
       const reviewing = REVIEWING.exec(message.trim());
-      if (reviewing) terminal.print(await review(session, reviewing));
+      if (reviewing) terminal.print(await review(context, reviewing));
       else if (message.trim()) {
-        const { said, failure } = await converse(
+        const exchange = await converse(
           context,
-          session,
           message,
-          conversation === options.conversation ? options : { conversation },
+          conversation === setUp.conversation ? setUp : { conversation },
+          { onRecorded },
         );
-        conversation = said.conversation;
-        if (failure) throw failure;
+        conversation = exchange.said.conversation;
+        terminal.print(afterReply(exchange));
       }
     } catch (error) {
       if (!(error instanceof CarrelError)) throw error;
       terminal.warn(error.message);
     }
-    if (context.interruption.signal.aborted) break;
+    if (interruption.signal.aborted) break;
   }
   if (conversation)
     terminal.print(`\nAll of it is on the record. To go on: \`carrel chat --conversation ${conversation}\``);
 }
 
-async function review(session: Session, [, verb, digits, reason]: RegExpExecArray): Promise<string> {
+async function review(context: Chat, [, verb, digits, reason]: RegExpExecArray): Promise<string> {
   const number = digits === undefined ? undefined : Number(digits);
-  if (verb === "proposals") return proposalsText(session, number);
-  if (number === undefined)
+  if (verb !== "proposals" && number === undefined)
     throw new CarrelError("usage", "Say which proposal.", `Write \`/${verb} NUMBER [reason]\`.`);
-  return verb === "merge"
-    ? decidedText(await merge(session, number, reason), "Merged")
-    : decidedText(await reject(session, number, reason ?? ""), "Rejected");
+  const operation = verb === "merge" ? mergeProposal : verb === "reject" ? rejectProposal : listProposals;
+  return String((await performWith(operation, context, { number, reason }, { text: true })).text);
 }
 
-function greeting({ model, machine }: Context, { library }: Session, options: ConversationOptions): string {
+function greeting({ model, machine, library }: Chat, options: SetUpInput): string {
   const { rules, manifest, map } = library.main;
   const known =
     options.conversation === undefined ? null : conversationNamed(library.state, options.conversation);

@@ -3,56 +3,18 @@ import { Command, CommanderError } from "commander";
 import { CarrelError, messageOf, systemCode } from "../../base/core/errors.ts";
 import type { Machine } from "../../base/core/machine.ts";
 import { carrelVersion } from "../../base/core/package-files.ts";
-import { backupCommands } from "./backup-commands.ts";
-import { conformanceCommands } from "./conformance-commands.ts";
-import { Context } from "./context.ts";
-import { conversationCommands } from "./conversation-commands.ts";
-import { custodyCommands } from "./custody-commands.ts";
-import { fidelityCommand } from "./fidelity-command.ts";
-import { findingCommands } from "./finding-commands.ts";
-import { forgeCommands } from "./forge-commands.ts";
-import { giteaCommands } from "./gitea-commands.ts";
-import { historyCommands } from "./history-commands.ts";
-import { holdingsCommands } from "./holdings-commands.ts";
-import { legendCommands } from "./legend-commands.ts";
-import { lensCommands } from "./lens-commands.ts";
-import { mapCommands } from "./map-commands.ts";
-import { mcpCommand } from "./mcp-command.ts";
-import { migrationCommands } from "./migration-commands.ts";
-import { readingCommands } from "./reading-commands.ts";
-import { reviewCommands } from "./review-commands.ts";
-import { setupCommands } from "./setup-commands.ts";
+import { FEATURES, runtimeOn } from "../../features.ts";
+import type { Runtime } from "../../kernel/feature-list.ts";
+import { chosenModel } from "../../kernel/library/governance/binding.ts";
+import { hasCallsUnderWay } from "../../kernel/library/ledger.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { type Operation, type OperationCall, operationsOn } from "../../kernel/operations/operation.ts";
+import { perform } from "../../kernel/operations/perform.ts";
+import { askAt } from "./ask.ts";
+import { addCommand, describeGroups } from "./commands.ts";
+import { oneOrBatch, readInput } from "./input.ts";
+import { onInterruption } from "./interruption.ts";
 import { type Streams, Terminal } from "./terminal.ts";
-import { upkeepCommands } from "./upkeep-commands.ts";
-import { voiceCommands } from "./voice-commands.ts";
-import { watchCommand } from "./watch-command.ts";
-import { webCommand } from "./web-command.ts";
-
-/** Each group imports its work only when it runs, so that a command loads no more than it needs. */
-const GROUPS = [
-  holdingsCommands,
-  historyCommands,
-  watchCommand,
-  conversationCommands,
-  webCommand,
-  readingCommands,
-  mapCommands,
-  legendCommands,
-  lensCommands,
-  reviewCommands,
-  findingCommands,
-  voiceCommands,
-  custodyCommands,
-  upkeepCommands,
-  backupCommands,
-  conformanceCommands,
-  migrationCommands,
-  fidelityCommand,
-  forgeCommands,
-  setupCommands,
-  giteaCommands,
-  mcpCommand,
-];
 
 const USAGE_REMEDIES: Record<string, string> = {
   "commander.excessArguments": "Put text of several words in quotes.",
@@ -67,17 +29,27 @@ export async function runCli(
   cwd: string,
 ): Promise<number> {
   const terminal = new Terminal(streams);
-  const context = new Context(terminal, machine, cwd);
+
   // Known before parsing, so that a usage error is JSON too.
   terminal.json = (args.includes("--") ? args.slice(0, args.indexOf("--")) : args).includes("--json");
   try {
-    await programFor(context).parseAsync(args, { from: "user" });
-    return context.exitCode;
+    const interruption = new AbortController();
+    const runtime = runtimeOn({ ...machine, interrupted: interruption.signal });
+    const program = bareProgram(streams);
+    let exit = 0;
+    for (const operation of await operationsFor(args, terminal, interruption)) {
+      addCommand(program, operation, async (input) => {
+        const call = callAt(terminal, runtime, cwd, program.opts());
+        exit = await runCommand(operation, call, input, terminal, interruption);
+      });
+    }
+    describeGroups(program);
+    await program.parseAsync(args, { from: "user" });
+    return exit;
   } catch (thrown) {
     if (thrown instanceof CommanderError && thrown.exitCode === 0) return 0;
     const error = asCarrelError(thrown);
-    if (terminal.json)
-      await terminal.result({ error: { code: error.code, message: error.message } }, () => "");
+    if (terminal.json) terminal.result({ error: { code: error.code, message: error.message } }, "");
     else terminal.warn(error.message);
     if (machine.env.CARREL_DEBUG && thrown instanceof Error) terminal.warn(thrown.stack ?? "");
     return error.isBadInput ? 2 : 1;
@@ -86,9 +58,72 @@ export async function runCli(
   }
 }
 
-export function programFor(context: Context): Command {
-  const { stdout, stderr } = context.terminal.streams;
-  const program = new Command("carrel")
+/** A light command is looked for first, so that it can start without the features that come after its own. */
+export async function operationsFor(
+  args: string[],
+  terminal: Terminal,
+  interruption: AbortController,
+): Promise<Operation[]> {
+  const name = args.find(
+    (word, place) => !word.startsWith("-") && !["-C", "--model"].includes(args[place - 1] ?? ""),
+  );
+  for await (const { operations = [] } of FEATURES.each())
+    for (const one of operations) if ("on" in one && one.name === name && one.on.cli?.light) return [one];
+  const { serverCommands } = await import("./servers.ts");
+  return [...operationsOn(FEATURES, "cli"), ...serverCommands(terminal, interruption)];
+}
+
+function callAt(
+  terminal: Terminal,
+  machine: Runtime,
+  cwd: string,
+  options: { C?: string; model?: string },
+): OperationCall {
+  const { streams } = terminal;
+  return {
+    surface: "cli",
+    machine,
+    cwd,
+    folder: resolve(cwd, options.C ?? "."),
+    model: chosenModel(options.model, machine),
+    progress: (message, share) => terminal.progress(message, share),
+    warn: (message) => terminal.warn(message),
+    tell: (markdown) => (terminal.json ? terminal.progress(markdown) : terminal.print(markdown)),
+    ask: streams.stdin.isTTY && !terminal.json ? askAt(streams) : null,
+    read: (file) => readInput(streams, cwd, file),
+  };
+}
+
+async function runCommand(
+  operation: Operation,
+  call: OperationCall,
+  input: Record<string, unknown>,
+  terminal: Terminal,
+  interruption: AbortController,
+): Promise<number> {
+  // Standard output is the protocol's alone, even for a failure.
+  if (operation.name === "mcp") terminal.json = false;
+  const batch = operation.on.cli?.batch;
+  const lines = batch && {
+    [batch.field]: await oneOrBatch(call, input[batch.field], input.batch, batch.wanted),
+  };
+  const hold = (library: Library): (() => void) =>
+    onInterruption(
+      () => interruption.abort(),
+      () => hasCallsUnderWay(library),
+    );
+  const { value, text, exit } = await perform(
+    operation,
+    call,
+    { ...input, ...lines },
+    { text: !terminal.json, hold },
+  );
+  terminal.result(value, Buffer.isBuffer(value) ? value : text);
+  return exit;
+}
+
+export function bareProgram({ stdout, stderr }: Streams): Command {
+  return new Command("carrel")
     .description("A research library and multi-agent chat that lives in a git repository.")
     .version(carrelVersion())
     .option("-C <dir>", "the library (default: the current folder)")
@@ -103,16 +138,7 @@ export function programFor(context: Context): Command {
       writeOut: (text) => stdout.write(text),
       writeErr: (text) => stderr.write(text),
       outputError: () => {},
-    })
-    .hook("preAction", async () => {
-      const { C: folder = ".", model } = program.opts<{ C?: string; model?: string }>();
-      context.folder = resolve(context.cwd, folder);
-      if (model === undefined && !context.machine.env.CARREL_MODEL) return;
-      const { chosenModel } = await import("../../kernel/library/governance/binding.ts");
-      context.model = chosenModel(model, context.machine);
     });
-  for (const addTo of GROUPS) addTo(program, context);
-  return program;
 }
 
 function asCarrelError(thrown: unknown): CarrelError {

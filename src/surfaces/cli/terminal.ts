@@ -34,10 +34,12 @@ export class Terminal {
     this.streams = streams;
   }
 
-  /** `forPeople` is Markdown, and is made only when it is wanted. */
-  async result(value: unknown, forPeople: () => string | Promise<string>): Promise<void> {
-    if (this.json) this.write("stdout", JSON.stringify(value));
-    else this.print(await forPeople());
+  /** Bytes are written as they are, and any other text is Markdown. */
+  result(value: unknown, text: string | Buffer): void {
+    if (this.json && !Buffer.isBuffer(value)) {
+      if (value !== undefined) this.write("stdout", JSON.stringify(value));
+    } else if (typeof text === "string") this.print(text);
+    else this.streams.stdout.write(text);
   }
 
   /** Prints Markdown as it reads, without the marks that only a renderer needs. */

@@ -29,7 +29,7 @@ export async function serveMcp(library: Library, options: McpOptions): Promise<v
     assistant ??= new Assistant(library, role, server.server.getClientVersion()?.name ?? "");
     return assistant;
   };
-  addTools(server, caller, warn);
+  addTools(server, library, caller, warn);
   server.server.onerror = ({ message }) => warn(message);
   await server.connect(new StdioServerTransport(input, output));
   await finished(input, { writable: false }).catch(() => undefined);

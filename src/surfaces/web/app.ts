@@ -7,9 +7,9 @@ import { guard } from "./guard.ts";
 import { notice, page } from "./layout.ts";
 import { chatPages } from "./pages/chat.ts";
 import { findingPages } from "./pages/findings.ts";
-import { grovePages } from "./pages/grove.ts";
 import { holdingsPages } from "./pages/holdings.ts";
 import { mapPages } from "./pages/map.ts";
+import { operationPages } from "./pages/operations.ts";
 import { passagePages } from "./pages/passage.ts";
 import { proposalPages } from "./pages/proposals.ts";
 import { seenPages } from "./pages/seen.ts";
@@ -23,7 +23,7 @@ const PAGES = [
   proposalPages,
   mapPages,
   holdingsPages,
-  grovePages,
+  operationPages,
 ];
 
 const MEDIA_TYPES: Record<string, string> = {

@@ -6,21 +6,23 @@ import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
 import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
+import { type Operation, operationsOn } from "../../kernel/operations/operation.ts";
 
 /** Made only by `html`, which escapes all that is put into it, and by `markdownHtml`. */
 export type Html = HtmlEscapedString | Promise<HtmlEscapedString>;
 
-const PLACES = { Chat: "/", Holdings: "/holdings", Map: "/map", Grove: "/grove" };
+const PLACES = { Chat: "/", Holdings: "/holdings", Map: "/map" };
 
 export interface Page {
   title: string;
-  place?: keyof typeof PLACES;
+  place?: string;
   body: Html;
   wide?: boolean;
 }
 
 export function page(library: Library | null, { title, place, body, wide }: Page): Html {
-  const places = Object.entries(PLACES).map(
+  const derived = library ? operationsOn(library.state.features, "web") : [];
+  const places = [...Object.entries(PLACES), ...derived.map((one) => [one.on.web?.title, pathOf(one)])].map(
     ([name, path]) => html`<a href="${path}" aria-current="${name === place ? "page" : "false"}">${name}</a>`,
   );
   return html`<!doctype html>
@@ -51,7 +53,7 @@ export function page(library: Library | null, { title, place, body, wide }: Page
 }
 
 export function badges({ state }: LibraryView): Html {
-  const { findings, proposals } = state.attention.tally();
+  const { findings, proposals } = state.tally();
   const badge = (number: number): Html =>
     html`<span class="badge ${number > 0 ? "lit" : ""}">${number}</span>`;
   return html`<div id="badges">
@@ -88,4 +90,8 @@ export function quotation(view: LibraryView, pointer: string, words: string): Ht
 /** Every change asks why. */
 export function reasonField(label: string, required: boolean): Html {
   return html`<input name="reason" aria-label="${label}" placeholder="${label}" maxlength="500" autocomplete="off" ${required ? "required" : ""}>`;
+}
+
+export function pathOf({ name }: Operation): string {
+  return `/${name.replaceAll(" ", "/")}`;
 }

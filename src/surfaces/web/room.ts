@@ -2,31 +2,26 @@ import type { Context } from "hono";
 import { streamSSE } from "hono/streaming";
 import type { z } from "zod";
 import { CarrelError, messageOf } from "../../base/core/errors.ts";
-import type { Machine } from "../../base/core/machine.ts";
 import { say } from "../../features/conversation/say.ts";
+import type { Runtime } from "../../kernel/feature-list.ts";
 import type { Library } from "../../kernel/library/library.ts";
-import { openLibrary } from "../../kernel/library/locate.ts";
-import { type Session, sessionIn } from "../../kernel/operations/session.ts";
+import { callFrom, withLibrary } from "../../kernel/operations/perform.ts";
+import { type Session, withSession } from "../../kernel/operations/session.ts";
 import { type Html, type Page, page } from "./layout.ts";
 
 /** All that the workbench knows. It opens the library afresh for each request, and so holds no state. */
 export interface Room {
   folder: string;
-  machine: Machine;
+  machine: Runtime;
   /** `--model`, for new conversations. */
   model?: string | undefined;
 }
 
-export async function reading<Result>(
+export function reading<Result>(
   room: Room,
   work: (library: Library) => Result | Promise<Result>,
 ): Promise<Result> {
-  const library = await openLibrary(room.folder, room.machine);
-  try {
-    return await work(library);
-  } finally {
-    await library.close();
-  }
+  return withLibrary(callFrom({ surface: "web", ...room }), work);
 }
 
 export function writing<Result>(
@@ -34,12 +29,8 @@ export function writing<Result>(
   work: (session: Session) => Promise<Result>,
   progress?: Session["progress"],
 ): Promise<Result> {
-  return reading(room, async (library) => {
-    const result = await work(await sessionIn(library, progress));
-    await library.home.syncWorkTree();
-    await library.repository.tidy();
-    return result;
-  });
+  const call = callFrom({ surface: "web", ...room, ...(progress && { progress }) });
+  return withLibrary(call, (library) => withSession(call, library, work));
 }
 
 export function showing(

@@ -20,6 +20,7 @@ export async function serveWorkbench(
   options: WebOptions,
 ): Promise<Listening & { isLocal: boolean }> {
   const { host = "127.0.0.1", port, allowHost = [] } = options;
+  await room.machine.features.load();
   const token = randomBytes(24).toString("base64url");
   const names = (
     ["0.0.0.0", "::"].includes(host) ? [...ownAddresses(), hostname(), `${hostname()}.local`] : [host]

@@ -3,11 +3,12 @@ import { cp, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { expect } from "@jest/globals";
+import { expect } from "vitest";
 import { init } from "../../../src/features/holdings/init.ts";
-import { CARREL, eventually, launch, type Running } from "../../entrypoints/programs.ts";
+import { runtimeOn } from "../../../src/features.ts";
 import { type ModelServer, startModelServer } from "../../support/model-server.ts";
 import { sampleCast } from "../../support/sample-cast.ts";
+import { CARREL, eventually, launch, type Running } from "../../surfaces/programs.ts";
 import { freePort, type Gitea, type Person, startGitea } from "./server.ts";
 
 export const SECRET = "a-webhook-secret";
@@ -55,7 +56,7 @@ export async function startWorld(): Promise<World> {
   const root = await mkdtemp(join(tmpdir(), "carrel-on-gitea-"));
   const machine = { env: { CARREL_HOME: join(root, "home") }, now: () => new Date() };
   return {
-    sample: await init(join(root, "sample"), machine, { sample: true }),
+    sample: await init(join(root, "sample"), runtimeOn(machine), { sample: true }),
     gitea,
     models,
     ada: await gitea.account("ada"),

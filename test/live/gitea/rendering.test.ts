@@ -1,7 +1,7 @@
-import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { fromHtml } from "hast-util-from-html";
 import { selectAll } from "hast-util-select";
 import { toString as textOf } from "mdast-util-to-string";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { plain } from "../../../src/base/core/markdown-text.ts";
 import { outbound } from "../../../src/base/forge/outbound.ts";
 import { BOLD_BESIDE_PUNCTUATION, DISPLAYED, FORMULAS, SUMS, settingsOf } from "../../support/writings.ts";

@@ -6,7 +6,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
-import { eventually } from "../../entrypoints/programs.ts";
+import { eventually } from "../../surfaces/programs.ts";
 
 export interface Answer<Body> {
   status: number;

@@ -1,7 +1,8 @@
-import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { doctor } from "../../../src/features/hosting/doctor/doctor.ts";
-import { eventually } from "../../entrypoints/programs.ts";
-import { folder } from "../../git/scratch.ts";
+import { runtimeOn } from "../../../src/features.ts";
+import { folder } from "../../base/git/scratch.ts";
+import { eventually } from "../../surfaces/programs.ts";
 import { git, Library, startWorld, type World } from "./library.ts";
 
 let world: World;
@@ -40,7 +41,9 @@ describe("carrel gitea setup", () => {
     expect((await library.setUp()).changes).toEqual([renewal]);
     await world.ada.ask("PATCH", `${library.api}/branch_protections/main`, { enable_merge_whitelist: false });
     const machine = { env: { GITEA_TOKEN: world.ada.token, CARREL_HOME: folder() }, now: () => new Date() };
-    const faults = (await doctor(library.folder, machine)).checks.filter(({ status }) => status === "fault");
+    const faults = (await doctor(library.folder, runtimeOn(machine))).checks.filter(
+      ({ status }) => status === "fault",
+    );
     expect(faults).toMatchObject([{ check: "protection", message: expect.stringContaining("of main") }]);
     expect((await library.setUp()).changes).toEqual([expect.stringContaining("Protect main"), renewal]);
     expect(await library.read("/branch_protections/main")).toMatchObject({ enable_merge_whitelist: true });

@@ -1,8 +1,8 @@
-import { expect } from "@jest/globals";
+import { expect } from "vitest";
 import type { Examination } from "../../../src/features/hosting/doctor/doctor.ts";
 import type { Upgrade } from "../../../src/features/hosting/setup/upgrade.ts";
-import type { Bench } from "../../forge/bench.ts";
-import { folder } from "../../git/scratch.ts";
+import type { Bench } from "../../base/forge/bench.ts";
+import { folder } from "../../base/git/scratch.ts";
 import { Cli } from "../../support/cli.ts";
 import type { Repo } from "../../support/github/index.ts";
 

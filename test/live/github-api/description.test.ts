@@ -1,6 +1,6 @@
-import { describe, expect, test } from "@jest/globals";
+import { describe, expect, test } from "vitest";
 import { rulesetsFor } from "../../../src/base/forge/admin/rulesets.ts";
-import { useBench } from "../../forge/bench.ts";
+import { useBench } from "../../base/forge/bench.ts";
 import { type Exchange, exchangeFaults, webhookFaults } from "./description.ts";
 import { DISPLAY } from "./every-call.ts";
 

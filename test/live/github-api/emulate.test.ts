@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
+import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { z } from "zod";
 import { appSettings } from "../../../src/surfaces/app/app-settings.ts";
 import { githubApp } from "../../../src/surfaces/app/github-app.ts";
 import type { Access, Served, Source } from "../../../src/surfaces/app/source.ts";
-import { eventually } from "../../entrypoints/programs.ts";
+import { eventually } from "../../surfaces/programs.ts";
 import { type Emulator, INSTALLATION, newKey, startEmulator } from "./emulator.ts";
 import { CHECK, DISPLAY } from "./every-call.ts";
 

@@ -1,6 +1,6 @@
-import { expect } from "@jest/globals";
+import { expect } from "vitest";
 import type { Check, Display, Forge } from "../../../src/base/forge/forge.ts";
-import type { Bench } from "../../forge/bench.ts";
+import type { Bench } from "../../base/forge/bench.ts";
 
 export const DISPLAY: Display = { marker: "turn:t1", text: "Caffeine delays sleep." };
 export const CHECK: Check = {

@@ -1,8 +1,8 @@
-import { afterEach, describe, expect, test } from "@jest/globals";
+import { afterEach, describe, expect, test } from "vitest";
 import { tokenOctokit } from "../../../src/base/forge/token.ts";
 import { appSettings } from "../../../src/surfaces/app/app-settings.ts";
 import { githubApp } from "../../../src/surfaces/app/github-app.ts";
-import { type Bench, CLIENTS, useBench } from "../../forge/bench.ts";
+import { type Bench, CLIENTS, useBench } from "../../base/forge/bench.ts";
 import { changeToAppAndBack, setUpAndUpgrade, setUpInVain, setUpOnFreePlan } from "./administration.ts";
 import { API_VERSION, type Exchange, exchangeFaults, kindOf, webhookFaults } from "./description.ts";
 import { askAboutAccess, CHECK, converse, DISPLAY, propose, watched } from "./every-call.ts";

@@ -1,4 +1,4 @@
-import { type Job, runJob } from "../../reconciler/job.ts";
+import { type Job, runJob } from "../../kernel/reconciler/job.ts";
 import { outcomeOf } from "../outcome.ts";
 import { given, report } from "../processes.ts";
 

@@ -8,7 +8,6 @@ import { claim, holds, isClaimed } from "../../../kernel/reconciler/claims.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import type { RecordState } from "../../../kernel/record/state.ts";
-import { withholdArtifacts } from "../../drafts/withholding.ts";
 
 const TURNS_LOOKED_BACK = 50;
 /** What is left for her to do about a withheld turn, by the kind of its alias. */
@@ -106,7 +105,7 @@ export const withhold: Command = {
   name: "withhold",
   takes: "TURN REASON",
   does: "takes a turn out of every context, search and display",
-  decides: true,
+  needs: "administrator",
   async run({ worker: { library }, argument, administrator }) {
     const decider = await administrator();
     const [name, reason] = splitFirst(argument);
@@ -120,7 +119,7 @@ export const withhold: Command = {
 
       const ids = wordings.map(({ id }) => `turn:${id}#`);
       const drawn = state.edges
-        .where("conversation", state.sittings.all.get(named.sitting ?? 0)?.conversation ?? named.conversation)
+        .where("conversation", named.conversation.replace(/\/.*/, ""))
         .filter(({ pointers }) => pointers.some((pointer) => ids.some((id) => pointer.startsWith(id))));
       const waiting = state.items
         .among(drawn.map(({ hash }) => `edge:${hash}`))
@@ -136,7 +135,9 @@ export const withhold: Command = {
       }
       return paragraphs(
         `${named.id} is withheld: no model will be shown it, and it will not be found or quoted.${waiting.length > 0 ? " The proposed edges that rested on it are dropped." : ""}`,
-        withholdArtifacts(draft, library, decider, { turns: wordings.map(({ id }) => id), reason }),
+        ...state.features
+          .all("withholds")
+          .map((follow) => follow(draft, library, decider, { turns: wordings.map(({ id }) => id), reason })),
         named.sitting !== undefined &&
           `So is all that was said at sitting ${named.sitting}, and what the voices remember of it.`,
         named.response && `Its reply, ${named.response}, may repeat it, and can be withheld too.`,

@@ -8,6 +8,7 @@ import { withoutPersonalNames } from "../../../kernel/disclosure/personal.ts";
 import { hiddenNote } from "../../../kernel/disclosure/reading.ts";
 import type { Administrator } from "../../../kernel/library/administrator.ts";
 import { type CommandLine, commandsIn } from "../../../kernel/operations/command-lines.ts";
+import { commandsOf } from "../../../kernel/operations/derived.ts";
 import type { CommandTable, Effect } from "../../../kernel/operations/slash-command.ts";
 import { callsOf, deskFor, occasionOf } from "../../../kernel/reconciler/agent-context.ts";
 import { holds } from "../../../kernel/reconciler/claims.ts";
@@ -27,7 +28,7 @@ type Obeyed = NonNullable<Turn["obeyed"]>;
  */
 export async function obey(worker: Worker, turn: Turn): Promise<string | null> {
   const { library } = worker;
-  const lines = commandsIn(library.state.textOf(turn), worker.commands);
+  const lines = commandsIn(library.state.textOf(turn), commandsOf(worker.library));
   const last = Math.min(lines.length, MOST_COMMANDS);
   let obeyed: Obeyed = library.state.turns.get(turn.id)?.obeyed ?? { commands: 0, answer: "" };
   for (;;) {
@@ -74,8 +75,9 @@ async function invoke(
   const conversation = conversationNamed(library.state, turn.conversation);
   const opened: { desk: Desk | null } = { desk: null };
   try {
-    const command = worker.commands.find((candidate) => candidate.name === name);
-    if (!command) throw unknownCommand(name, worker.commands);
+    const command = commandsOf(worker.library).find((candidate) => candidate.name === name);
+    if (!command) throw unknownCommand(name, commandsOf(worker.library));
+    if (command.needs && !command.anyoneMay?.test(argument)) await administratorBehind(worker, turn, name);
     const effect = await command.run({
       worker,
       turn,
@@ -119,8 +121,8 @@ function draftNotice(
   );
   const note = hiddenNote(library, turn);
   if (note) draft.add({ type: "turn.noted", turn: turn.id, note, actor: CARREL });
-  // A silent sitting is not announced.
-  if (!text && draft.has("sitting.opened")) return null;
+  // A command that answers nothing has left the turn to a stage of its own.
+  if (!text && lines.length > 0) return null;
   return draft.turn({
     conversation: turn.conversation,
     kind: "notice",

@@ -1,4 +1,5 @@
 import { commandsIn } from "../../../kernel/operations/command-lines.ts";
+import { commandsOf } from "../../../kernel/operations/derived.ts";
 import { holds } from "../../../kernel/reconciler/claims.ts";
 import type { Worker } from "../../../kernel/reconciler/worker.ts";
 import { takeIn } from "../forge/take-in.ts";
@@ -16,7 +17,7 @@ export async function hearUrgent(worker: Worker, command: "revoke" | "adjourn" |
   await takeIn(worker, connection, false);
   for (const turn of state.turns.where("owed", "response")) {
     if (turn.kind !== "command" || !holds(worker, turn) || !state.stands(turn)) continue;
-    if (commandsIn(state.textOf(turn), worker.commands).some(({ name }) => name === command))
+    if (commandsIn(state.textOf(turn), commandsOf(worker.library)).some(({ name }) => name === command))
       await obey(worker, turn);
   }
 }

@@ -1,8 +1,9 @@
 import { paragraphs } from "../../../base/core/words.ts";
 import { fileUrl } from "../../../base/forge/address.ts";
-import type { Comment, Display, ForgeAddress } from "../../../base/forge/forge.ts";
+import type { Display, ForgeAddress } from "../../../base/forge/forge.ts";
 import { BODY_BYTES, fit } from "../../../base/forge/outbound.ts";
 import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
+import { turnMarker } from "../../../kernel/reconciler/own-comments.ts";
 import { RECORD_BRANCH, turnPath } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { tallyText } from "../../findings/text.ts";
@@ -14,14 +15,6 @@ const SLACK_BYTES = 4000;
 /** Files other than images, as GitHub and Gitea link them. No token of a bot can download these. */
 const ATTACHMENT =
   /(?<!!)\[[^\]\n]*\]\((?:https?:\/\/[^\s)]+\/(?:user-attachments\/)?files\/\d+\/|\/?attachments\/)[^\s)]+\)/;
-
-export function turnMarker(turn: string): string {
-  return `turn:${turn}`;
-}
-
-export function turnShownBy({ marker }: Comment): string | null {
-  return /^turn:(t\d+)$/.exec(marker ?? "")?.[1] ?? null;
-}
 
 /** The one comment that shows a reply or a notice. A reply that is too long is cut, with a link to all of it. */
 export function commentFor(shelf: Shelf, forge: ForgeAddress, reply: Turn, pullOf: PullOf): Display {

@@ -1,9 +1,11 @@
 import { plain, quote } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
 import { compareUrl, fileUrl, pullUrl } from "../../../base/forge/address.ts";
+import { readAloud } from "../../../kernel/disclosure/labels.ts";
 import { isPersonal } from "../../../kernel/disclosure/personal.ts";
+import { kindOf } from "../../../kernel/library/finding-kind.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
-import { readAloud } from "../../../kernel/library/view.ts";
+import { proceedingsOf } from "../../../kernel/library/proceedings.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import { branchOf } from "../../../kernel/proposals/contents.ts";
 import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
@@ -11,10 +13,10 @@ import { PULLS_FORBIDDEN } from "../../../kernel/proposals/pull-requests.ts";
 import { RECORD_BRANCH } from "../../../kernel/record/paths.ts";
 import type { Finding, Proposal, Turn } from "../../../kernel/record/rows.ts";
 import { findingKey } from "../../../kernel/record/state.ts";
-import { kindOf, WATCHER_FAILED } from "../../findings/kinds.ts";
+import { FindingTables } from "../../findings/record.ts";
 import { turnLink } from "../../findings/text.ts";
-import { deedLines } from "../../grants/deeds.ts";
 import { scoreLine, verifierComment } from "../../verification/text.ts";
+import { WATCHER_FAILED } from "../../watchers/finding-kinds.ts";
 import { sourcesOf, withCitations } from "./citations.ts";
 
 /** A reply as people read it. It is a function of the record, so any worker can tell whether a display is true. */
@@ -81,17 +83,18 @@ export function notesOn(shelf: Shelf, reply: Turn): string {
     ...(shelf.state.turns.get(reply.answers ?? "")?.notes ?? []).map(plain),
     ...[reply.answers ?? "", reply.id]
       .flatMap((id) => shelf.state.findings.where("turn", id))
-      .filter((finding) => !isEvident(finding, reply))
+      .filter((finding) => !isEvident(shelf, finding, reply))
       .map((finding) => findingLine(shelf, finding)),
     reply.burst &&
       `**A burst of findings:** ${reply.burst.findings} within ${count(reply.burst.turns, "turn")}. \`/findings\` lists them.`,
-    ...deedLines(shelf, reply),
+    ...shelf.state.features.all("underReply").flatMap((linesOf) => linesOf(shelf, reply)),
   );
 }
 
 /** Each seat's model is named beside its words, so a sitting signs with its folder. */
-function folderOf({ state, forge }: Shelf, reply: Turn): string | null {
-  const folder = state.sittings.all.get(reply.sitting ?? 0)?.folder;
+function folderOf(shelf: Shelf, reply: Turn): string | null {
+  const { forge } = shelf;
+  const folder = proceedingsOf(shelf, reply)?.folder;
   if (!folder) return null;
   return forge ? `[its folder](${fileUrl(forge, RECORD_BRANCH, folder)})` : `\`${folder}\` on the record`;
 }
@@ -134,19 +137,22 @@ function proposalLines(shelf: Shelf, reply: Turn, pullOf: PullOf): string[] {
 }
 
 export function overrideLines(shelf: Shelf, reply: Turn): string[] {
-  return shelf.state.attention.overrides.startingWith(`${reply.id} `).map(({ score, by, command }) => {
-    const why = command ? ` (reason in ${turnLink(shelf, command)})` : "";
-    return `**${score}%** · scored by ${plain(by.name)}${why}`;
-  });
+  return shelf.state
+    .of(FindingTables)
+    .overrides.startingWith(`${reply.id} `)
+    .map(({ score, by, command }) => {
+      const why = command ? ` (reason in ${turnLink(shelf, command)})` : "";
+      return `**${score}%** · scored by ${plain(by.name)}${why}`;
+    });
 }
 
 /** The line of a score that could not be given already says why. */
-function isEvident(finding: Finding, { id, verified }: Turn): boolean {
+function isEvident(shelf: Shelf, finding: Finding, { id, verified }: Turn): boolean {
   const { kind, about, message } = finding;
   const unscored = verified?.verification.unscored;
   if (unscored && kind === WATCHER_FAILED && about === `verifier:${id}`)
     return message.endsWith(unscored.message);
-  return kindOf(finding).evident === true;
+  return kindOf(shelf, finding).evident === true;
 }
 
 function findingLine(shelf: Shelf, { about, message }: Finding): string {

@@ -1,6 +1,6 @@
 import type { Comment, Forge } from "../../../base/forge/forge.ts";
+import { turnShownBy } from "../../../kernel/reconciler/own-comments.ts";
 import type { RecordState } from "../../../kernel/record/state.ts";
-import { turnShownBy } from "../display/comment.ts";
 
 const TEXT = "<sub>A delay made Carrel post a reply twice. The first copy, above, is the one to read.</sub>";
 

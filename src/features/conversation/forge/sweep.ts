@@ -1,10 +1,11 @@
 import { CARREL } from "../../../base/core/actor.ts";
+import type { Round } from "../../../kernel/reconciler/duties.ts";
 import { assertNothingLost } from "../../../kernel/reconciler/lost-record.ts";
-import { DELETED } from "../../../kernel/reconciler/show-proposals.ts";
-import type { Connection, Worker } from "../../../kernel/reconciler/worker.ts";
+import { botOf, type Connection, type Worker } from "../../../kernel/reconciler/worker.ts";
 import type { NewEvent } from "../../../kernel/record/event.ts";
 import type { Conversation, Turn } from "../../../kernel/record/rows.ts";
-import { sighting } from "./take-in.ts";
+import { DELETED } from "./show-turn.ts";
+import { sighting, takeIn } from "./take-in.ts";
 
 /**
  * A deletion moves no cursor, so it is found by reading everything. A person's deleted words get a tombstone.
@@ -68,4 +69,13 @@ export async function sweep(worker: Worker, connection: Connection): Promise<voi
       for (const event of events) draft.add(event);
     },
   );
+}
+
+/** The first step of a bot's run. */
+export async function readForge(worker: Worker, { sweeping }: Round): Promise<void> {
+  const bot = botOf(worker);
+  if (!bot) return;
+  if (sweeping) await sweep(worker, bot);
+  bot.changed = [...(await takeIn(worker, bot, sweeping)).places.values()];
+  for (const { thread } of bot.changed) bot.listed.set(thread.number, thread);
 }

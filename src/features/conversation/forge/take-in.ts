@@ -5,16 +5,17 @@ import { chosenModel } from "../../../kernel/library/governance/binding.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { admitted, draftRemoval } from "../../../kernel/library/pasted-secrets.ts";
 import { commandsIn } from "../../../kernel/operations/command-lines.ts";
+import { commandsOf } from "../../../kernel/operations/derived.ts";
 import { draftAdvance } from "../../../kernel/reconciler/agent-context.ts";
 import { claim, holds, isClaimed } from "../../../kernel/reconciler/claims.ts";
-import { displayOf } from "../../../kernel/reconciler/show-proposals.ts";
+import { turnShownBy } from "../../../kernel/reconciler/own-comments.ts";
 import { owedTurns } from "../../../kernel/reconciler/work.ts";
 import type { Connection, Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { hear, hearOpening, opening } from "../directions.ts";
-import { turnShownBy } from "../display/comment.ts";
 import { latest, type News, type Place, type Post, readNews } from "./new-posts.ts";
+import { displayOf } from "./show-turn.ts";
 
 const STILL_ON_THE_FORGE =
   "The page where it was written still shows it: delete it there, and from the edit history.";
@@ -94,8 +95,8 @@ function draftPost(worker: Worker, draft: Drafting, time: string, { post, news, 
   // An edit of the opening text is heard as it was at first, though the set-up stays as it was opened.
   const { template, overrides, ...heard } =
     post.comment === null
-      ? hearOpening(rules, worker.commands, post.text, given)
-      : { ...given, ...hear(rules, worker.commands, post.text) };
+      ? hearOpening(rules, commandsOf(worker.library), post.text, given)
+      : { ...given, ...hear(rules, commandsOf(worker.library), post.text) };
   if (!conversation) {
     const where = review ? { title: "", review: true as const } : { title: title.text };
     const model = chosenModel(undefined, worker.library.machine);
@@ -148,7 +149,7 @@ function draftPost(worker: Worker, draft: Drafting, time: string, { post, news, 
       known && isSuperseded(draft, known) ? { type: "turn.settled", turn } : claim(worker, turn, time),
     );
   if (proposal && post.byAdministrator && !editable) {
-    const stated = commandsIn(text, worker.commands).some(
+    const stated = commandsIn(text, commandsOf(worker.library)).some(
       ({ name, argument }) => name === "reason" && argument,
     );
     draft.add({ type: "proposal.remarked", proposal, turn, stated, actor });

@@ -1,14 +1,15 @@
 import { pointerTo } from "../../../base/core/pointer.ts";
 import { count } from "../../../base/core/words.ts";
 import { isPersonal, withoutPersonalNames } from "../../../kernel/disclosure/personal.ts";
+import { quotable } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Administrator } from "../../../kernel/library/administrator.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { edgeWitness, type LibraryView, quotable } from "../../../kernel/library/view.ts";
+import { edgeWitness, type LibraryView } from "../../../kernel/library/view.ts";
 import { compareSeq, type Pin, shortSeq } from "../../../kernel/map/filing.ts";
 import type { Legend } from "../../../kernel/map/legend.ts";
 import type { MapNode } from "../../../kernel/map/node.ts";
 import { edgeAt, edgeEnd, edgeGist, edgeHash, operatorOf, type Tuple } from "../../../kernel/map/tuple.ts";
-import { begin, fileEdge, type Proposing } from "../../../kernel/proposals/map/propose.ts";
+import { begin, fileEdge, type Proposing } from "../../../kernel/proposals/proposing.ts";
 import type { Arrival } from "../../holdings/intake/gather.ts";
 import { edgeNamed, mechanismOf, nodeFor, type Placed } from "./ends.ts";
 import { type ForeignEdge, type Problem, readEdgeFile } from "./reading.ts";

@@ -1,7 +1,7 @@
 import { CarrelError } from "../../../base/core/errors.ts";
 import { plain } from "../../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs } from "../../../base/core/words.ts";
-import { type Administrator, Permissions } from "../../../kernel/library/administrator.ts";
+import type { Administrator } from "../../../kernel/library/administrator.ts";
 import { assertPrivate, judgeLandings, type Session } from "../../../kernel/operations/session.ts";
 import { gather } from "../../holdings/intake/gather.ts";
 import type { MapAnswer } from "../../map/edges.ts";
@@ -12,12 +12,13 @@ export type MapImport = EdgeImport & { url: string | null };
 
 export async function mapImport(
   session: Session,
+  administrator: Administrator,
   paths: string[],
   reason: string,
 ): Promise<MapAnswer<MapImport>> {
   if (!reason.trim()) throw new CarrelError("usage", "An import needs a reason.", "Give it with --reason.");
   const { library } = session;
-  const administrator = await administratorOf(session);
+
   await assertPrivate(session);
   await judgeLandings(session);
   const made = await importEdgeFiles(library, administrator, gather(paths), reason.trim());
@@ -27,21 +28,6 @@ export async function mapImport(
   const url = (await openProposals(session)).find(({ number }) => number === proposal)?.url ?? null;
   const value = { proposal, files: made.files, url };
   return { value, text: told(value) };
-}
-
-async function administratorOf({ administrator, forge }: Session): Promise<Administrator> {
-  if (administrator) return administrator;
-  const refusal = (remedy: string): CarrelError =>
-    new CarrelError("not-allowed", "Only an administrator can import edges.", remedy);
-  if (!forge)
-    throw refusal(
-      "The forge must say that you are one: give Carrel your token for it, as `carrel doctor` explains.",
-    );
-  const permissions = new Permissions(forge);
-  const actor = permissions.actorOf(await forge.tokenHolder());
-  const proven = await permissions.administrator(actor);
-  if (!proven) throw refusal(`The forge says that ${actor.name} is not one. Nothing was imported.`);
-  return proven;
 }
 
 function told({ proposal, files, url }: MapImport): string {

@@ -3,9 +3,9 @@ import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
 import { SHELVES, shelfFor } from "../../../kernel/agents/shelves.ts";
+import { readAloud } from "../../../kernel/disclosure/labels.ts";
 import { isPersonal } from "../../../kernel/disclosure/personal.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
-import { readAloud } from "../../../kernel/library/view.ts";
 import { deweyFor } from "../../../kernel/map/dewey.ts";
 import { type MapNode, namesOf } from "../../../kernel/map/node.ts";
 

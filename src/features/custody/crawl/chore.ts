@@ -3,6 +3,7 @@ import { timestamp } from "../../../base/core/machine.ts";
 import { assertPrivate, catchUp, judgeLandings, type Session } from "../../../kernel/operations/session.ts";
 import type { Chore } from "../../../kernel/reconciler/chore.ts";
 import { type Crawled, crawl, crawlSummary } from "./crawl.ts";
+import { CrawlTables } from "./record.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -10,7 +11,7 @@ export const CRAWL_CHORE: Chore = {
   name: "crawl",
   command: "carrel crawl",
   schedule({ state, main, machine }) {
-    const { last, founded } = state.crawl.progress.get();
+    const { last, founded } = state.of(CrawlTables).progress.get();
     const start = founded ?? timestamp(machine.now());
     if (!last) return { last: null, due: start, since: start };
     // Counted in whole days, or a scheduled run that came a minute earlier than yesterday's would skip a night.

@@ -2,12 +2,12 @@ import type { Actor } from "../../../base/core/actor.ts";
 import { count, series } from "../../../base/core/words.ts";
 import { outputOf } from "../../../base/git/process.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import type { Slice } from "../../../kernel/record/events/crawl.ts";
 import { findingKey } from "../../../kernel/record/state.ts";
 import type { Damage } from "./damage.ts";
 import { draftFindings, fileIn, findingFor, unsettledFindings } from "./findings.ts";
 import { isClutter } from "./inventory.ts";
 import { proposeMends } from "./mend.ts";
+import { CrawlTables, type Slice } from "./record.ts";
 import { inSlice, sliceFrom } from "./slice.ts";
 import { struckOff } from "./struck-off.ts";
 import { type Coverage, INBOX, type Survey, survey } from "./survey.ts";
@@ -111,7 +111,7 @@ const EVERYTHING: Share = { slice: null, covers: () => true };
 
 /** Null when there is no earlier crawl to go on from. */
 async function nightlyShare({ state, main, home, repository }: Library): Promise<Share | null> {
-  const { last, next } = state.crawl.progress.get();
+  const { last, next } = state.of(CrawlTables).progress.get();
   if (!last || !(await repository.resolve(last.commit))) return null;
   const changes = await repository.changes(last.commit, home.tip("main") ?? main.commit);
   const changed = new Set(changes.map(({ path }) => path));

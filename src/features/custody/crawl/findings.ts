@@ -1,4 +1,5 @@
 import { CARREL } from "../../../base/core/actor.ts";
+import { type FindingKind, ownMessage, waiting } from "../../../kernel/library/finding-kind.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Finding } from "../../../kernel/record/rows.ts";
 import { findingKey, isNews, type RecordState } from "../../../kernel/record/state.ts";
@@ -65,3 +66,13 @@ export function draftFindings(
   for (const finding of news) draft.finding(finding, CARREL);
   return settled;
 }
+
+const OF_FILE: Omit<FindingKind, "kind"> = {
+  summary: ownMessage,
+  check: () => waiting("The next crawl hashes the file. `carrel crawl` does so now."),
+};
+
+export const CRAWL_FINDINGS: FindingKind[] = [
+  { kind: ALTERED_FILE, ...OF_FILE },
+  { kind: MISSING_FILE, ...OF_FILE },
+];

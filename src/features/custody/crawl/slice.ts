@@ -1,4 +1,4 @@
-import { PREFIXES, type Slice } from "../../../kernel/record/events/crawl.ts";
+import { PREFIXES, type Slice } from "./record.ts";
 
 /**
  * Each slice starts where the last one ended, and is at least one `crawls`th of the circle. So any `crawls` slices in a

@@ -1,5 +1,5 @@
-import type { ProposedArtifact } from "../../../kernel/record/tables/artifacts.ts";
 import { artifactFiles, artifactPath, isArtifactPath } from "../../drafts/artifact-file.ts";
+import type { ProposedArtifact } from "../../drafts/record.ts";
 import type { Report } from "../faults.ts";
 import type { Snapshot } from "../snapshot.ts";
 

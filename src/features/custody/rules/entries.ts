@@ -1,4 +1,5 @@
 import { sha256 } from "../../../base/core/hash.ts";
+import type { FeatureList } from "../../../kernel/feature-list.ts";
 import { type Entry, type KnownEvent, readEntry } from "../../../kernel/record/entry.ts";
 import { entryPath } from "../../../kernel/record/paths.ts";
 import type { Report } from "../faults.ts";
@@ -11,7 +12,11 @@ export interface LoggedEntry {
 }
 
 /** The entries that can be read, in order. Faults in their shape, numbering and chain are reported on the way. */
-export async function* checkedEntries(record: Snapshot, report: Report): AsyncGenerator<LoggedEntry> {
+export async function* checkedEntries(
+  features: FeatureList,
+  record: Snapshot,
+  report: Report,
+): AsyncGenerator<LoggedEntry> {
   const paths = record.paths.filter(isEntryPath).sort((a, b) => numberOf(a) - numberOf(b));
   if (paths.length === 0) report("record-missing", "log", "The record has no entries.");
   let last: { number: number; hash: string | null } = { number: 0, hash: null };
@@ -23,7 +28,7 @@ export async function* checkedEntries(record: Snapshot, report: Report): AsyncGe
       const missing = gap === 1 ? `Entry ${number - 1} is` : `Entries ${number - gap} to ${number - 1} are`;
       report("entry-number", entryPath(number - gap), `${missing} missing.`);
     }
-    const read = bytes ? readEntry(bytes) : { problem: "git has lost its bytes" };
+    const read = bytes ? readEntry(features, bytes) : { problem: "git has lost its bytes" };
     if ("problem" in read) {
       report("entry-malformed", path, `This entry cannot be read: ${read.problem}.`);
       continue;

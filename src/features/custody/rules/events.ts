@@ -1,12 +1,14 @@
 import type { KnownEvent } from "../../../kernel/record/entry.ts";
-import { eventHash } from "../../../kernel/record/event.ts";
+import { type EventOf, type EventType, eventHash } from "../../../kernel/record/event.ts";
+import type { AnyRecordPart } from "../../../kernel/record/folds/fold.ts";
 import { manifestPath, turnPath } from "../../../kernel/record/paths.ts";
-import type { Report } from "../faults.ts";
+import type { Report, RULES } from "../faults.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { LoggedEntry } from "./entries.ts";
 
 /** What an entry's events are held against. */
 export interface EventWitness {
+  parts: AnyRecordPart[];
   record: Snapshot;
   /** The length of each sound file that came with the entry. */
   lengths: Map<string, number>;
@@ -15,7 +17,7 @@ export interface EventWitness {
 
 export async function checkEvents(
   { path, entry, events }: LoggedEntry,
-  { record, lengths, resolves }: EventWitness,
+  { parts, record, lengths, resolves }: EventWitness,
   report: Report,
 ): Promise<void> {
   // The hash of an event of an unknown type can be checked all the same.
@@ -34,20 +36,9 @@ export async function checkEvents(
       const message = `Entry ${entry.number} records a call by the ${event.role}, and its manifest is missing.`;
       report("call-manifest", manifestPath(event.manifest), message);
     }
-    if (
-      event.type === "memory.extended" ||
-      event.type === "memory.adopted" ||
-      event.type === "memory.noted"
-    ) {
-      const { voice, actor } = event;
-      if (actor.kind !== "agent" || actor.name !== `voice/${voice}`)
-        report(
-          "memory-actor",
-          path,
-          `It has ${actor.name} add to the memory of ${voice}, which only ${voice} may do.`,
-        );
-    }
-    for (const pointer of new Set(pointersIn(event))) {
+    for (const fault of parts.flatMap((part) => part.faultIn?.(event) ?? []))
+      report(fault.rule as keyof typeof RULES, path, fault.message);
+    for (const pointer of new Set([...pointersIn(event), ...declaredPointers(parts, event.type, event)])) {
       if (await resolves(pointer)) continue;
       report(
         "event-pointer",
@@ -73,25 +64,17 @@ function pointersIn(event: KnownEvent): string[] {
       ];
     case "retrieval.made":
       return [...event.keywords, ...event.near.map(({ pointer }) => pointer)];
-    case "sitting.opened":
-      return event.topic ? [event.topic] : [];
-    case "sitting.decided":
-      return [event.words];
-    case "chorus.indexed":
-      return [...event.added, ...event.retired];
-    case "grove.planted":
-      return [event.question];
-    case "grove.grown":
-      return event.sources;
-    case "memory.distilled":
-      return [event.pointer];
     case "edge.proposed":
       return event.pointers;
-    case "artifact.proposed":
-      return [event.from, ...event.sources.pointers];
-    case "artifact.reviewed":
-      return event.objections.flatMap(({ against, evidence }) => [...against, ...evidence]);
     default:
       return [];
   }
+}
+
+function declaredPointers<Type extends EventType>(
+  parts: AnyRecordPart[],
+  type: Type,
+  event: EventOf<Type>,
+): string[] {
+  return parts.flatMap(({ pointers }) => pointers?.[type]?.(event) ?? []);
 }

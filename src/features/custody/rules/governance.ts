@@ -1,4 +1,5 @@
 import type { Repository } from "../../../base/git/repository.ts";
+import type { FeatureList } from "../../../kernel/feature-list.ts";
 import {
   describeFault,
   isGovernanceFile,
@@ -12,12 +13,13 @@ import type { Settings } from "../../../kernel/library/governance/settings.ts";
 import type { Template } from "../../../kernel/library/governance/template.ts";
 import type { Legend } from "../../../kernel/map/legend.ts";
 import type { MapNode } from "../../../kernel/map/node.ts";
-import { isKnownModel, mixedTiers, modelsNamedBy } from "../../sittings/voices/tiers.ts";
 import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
+import { isKnownModel, modelsNamedBy } from "./models.ts";
 
 /** Throws on a newer format. Returns what edges are held against: the legend and the formats, if they can be read, and the node codes. */
 export async function checkGovernance(
+  features: FeatureList,
   main: Snapshot,
   report: Report,
 ): Promise<{ legend: Legend | null; formats: Formats | null; nodes: Set<string> }> {
@@ -27,13 +29,16 @@ export async function checkGovernance(
   }
   const values = new Map<string, unknown>();
   const nodes = new Set<string>();
-  for await (const { path, bytes } of readEach(main, main.paths.filter(isGovernanceFile))) {
-    const read = readGovernanceFile(path, bytes ?? Buffer.alloc(0));
+  for await (const { path, bytes } of readEach(
+    main,
+    main.paths.filter((path) => isGovernanceFile(features, path)),
+  )) {
+    const read = readGovernanceFile(features, path, bytes ?? Buffer.alloc(0));
     if (!("value" in read)) report("governance-file", `${path}:${read.line}`, describeFault(read));
     else if (path.startsWith("registry/")) nodes.add((read.value as MapNode).code);
     else values.set(path, read.value);
   }
-  checkReferences(main, values, report);
+  checkReferences(features, main, values, report);
   const formats = main.has(FORMATS_PATH)
     ? ((values.get(FORMATS_PATH) as Formats | undefined) ?? null)
     : FIRST_FORMATS;
@@ -42,6 +47,7 @@ export async function checkGovernance(
 
 /** The version of a governance file that is in force when the present one cannot be read. */
 export async function lastGood<Value>(
+  features: FeatureList,
   repository: Repository,
   main: string,
   path: string,
@@ -49,22 +55,29 @@ export async function lastGood<Value>(
   let value: Value | null = null;
   for await (const { commit } of repository.history(null, main, path)) {
     const bytes = await repository.read(commit, path);
-    const read = bytes && readGovernanceFile(path, bytes);
+    const read = bytes && readGovernanceFile(features, path, bytes);
     if (read && "value" in read) value = read.value as Value;
   }
   return value;
 }
 
-function checkReferences(main: Snapshot, values: Map<string, unknown>, report: Report): void {
+function checkReferences(
+  features: FeatureList,
+  main: Snapshot,
+  values: Map<string, unknown>,
+  report: Report,
+): void {
   const settings = values.get("carrel.yml") as Settings | undefined;
   const roles = (values.get("roles.yml") as Roles | undefined)?.roles;
   if (settings && !main.has(`templates/${settings.template}.yml`)) {
     report("governance-reference", "carrel.yml", `There is no templates/${settings.template}.yml.`);
   }
-  for (const { path, problem } of mixedTiers([...values.keys()], roles ?? {}, (path) => main.has(path)))
+  for (const { path, problem } of features
+    .all("ruleConflicts")
+    .flatMap((find) => find([...values.keys()], roles ?? {}, (path) => main.has(path))))
     report("governance-tier", path, problem);
   for (const [path, value] of values) {
-    for (const model of modelsNamedBy(path, value).filter(
+    for (const model of modelsNamedBy(features, path, value).filter(
       (named) => settings && !isKnownModel(settings, named),
     ))
       report("governance-reference", path, `It names the model ${model}, which carrel.yml does not list.`);

@@ -6,7 +6,7 @@ import { Numbering } from "../../../kernel/agents/numbering.ts";
 import type { Shown } from "../../../kernel/agents/shown.ts";
 import { showPassage } from "../../../kernel/agents/sources.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
-import { quotable } from "../../../kernel/library/view.ts";
+import { quotable } from "../../../kernel/disclosure/withdrawn.ts";
 
 const MOST_SENTENCES = 150;
 const MOST_PASSAGES = 40;

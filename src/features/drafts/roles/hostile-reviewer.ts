@@ -3,7 +3,7 @@ import { clip } from "../../../base/core/markdown-text.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
-import { type Objection, Severity } from "../../../kernel/record/events/artifacts.ts";
+import { type Objection, Severity } from "../record.ts";
 import { DraftReading } from "./draft-reading.ts";
 
 const MOST_OBJECTIONS = 10;

@@ -5,14 +5,15 @@ import type { LibraryView } from "../../../kernel/library/view.ts";
 import { splitFirst } from "../../../kernel/operations/arguments.ts";
 import type { Command } from "../../../kernel/operations/slash-command.ts";
 import { grantsAt, isInForce } from "../grants.ts";
+import { TokenTables } from "./record.ts";
 import { individualsOf, isShared, noteOf, SHARED } from "./token.ts";
 
 const PASSINGS_LISTED = 10;
 
 function whereItIs(view: LibraryView): string {
-  const { voices } = view.state;
-  const holder = voices.tokenHolder();
-  const passings = voices.latestPassings(PASSINGS_LISTED).map((passing) => {
+  const tables = view.state.of(TokenTables);
+  const holder = tables.tokenHolder();
+  const passings = tables.latestPassings(PASSINGS_LISTED).map((passing) => {
     const { time, by, from, to } = passing;
     const deed = to ? `${by.kind === "agent" ? "handed" : "gave"} it to ${to}` : `took it back from ${from}`;
     return `- ${time.slice(0, 10)}: ${plain(by.name)} ${deed}. ${plain(noteOf(view, passing))}`.trimEnd();
@@ -29,7 +30,8 @@ export const token: Command = {
   name: "token",
   takes: "[give NAME NOTE | take [REASON]]",
   does: "shows who may work on shared drafts; gives the token to an individual, or takes it back",
-  decides: true,
+  needs: "administrator",
+  anyoneMay: /^(show)?$/i,
   async run({ worker: { library }, argument, turn, administrator }) {
     if (/^(show)?$/i.test(argument)) return whereItIs(library);
     const [first, rest] = splitFirst(argument);
@@ -37,7 +39,7 @@ export const token: Command = {
     if (verb !== "give" && verb !== "take") throw misuse(token, "Say `give` or `take`.");
     const { actor } = await administrator();
     return (draft, time) => {
-      const from = draft.state.voices.tokenHolder();
+      const from = draft.state.of(TokenTables).tokenHolder();
       const passing = { type: "token.passed", from, turn: turn.id, actor } as const;
       if (verb === "take") {
         if (!from) return "Nobody holds the token.";

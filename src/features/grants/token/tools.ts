@@ -7,6 +7,7 @@ import type { Worker } from "../../../kernel/reconciler/worker.ts";
 import { RECORD_BRANCH } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { hearUrgent } from "../../conversation/commands/urgent.ts";
+import { GrantTables } from "../record.ts";
 import { individualsOf, SHARED, withoutToken } from "./token.ts";
 
 const NOTE_CHARACTERS = 2000;
@@ -55,7 +56,7 @@ const Named = z.strictObject({ name: z.string().describe("The draft's whole name
 /** Whoever takes over must be able to read what the last holder left. */
 export function readSharedDraftTool({ library }: Worker): Tool {
   const drafts = (): { name: string; version: number; path: string }[] =>
-    library.state.grants.drafts.startingWith(`${SHARED}/`);
+    library.state.of(GrantTables).drafts.startingWith(`${SHARED}/`);
   return {
     name: "read_shared_draft",
     input: Named,

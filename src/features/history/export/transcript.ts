@@ -2,15 +2,16 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { clip, plain } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
 import { quotedText } from "../../../kernel/disclosure/reading.ts";
+import { readable } from "../../../kernel/disclosure/withdrawn.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
-import { readable } from "../../../kernel/library/view.ts";
 import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
 import type { Citation } from "../../../kernel/record/events/conversation.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import type { RecordState } from "../../../kernel/record/state.ts";
 import { withCitations } from "../../conversation/display/citations.ts";
+import { FindingTables } from "../../findings/record.ts";
 import { scoreLine, verifierComment } from "../../verification/text.ts";
 
 const TITLE_CHARACTERS = 80;
@@ -135,8 +136,9 @@ function scoreOf(shelf: Shelf, { id, answer, verified }: Turn): string {
   return paragraphs(
     answer?.truncated && "**This reply was cut off** at its limit of tokens, so it was not checked.",
     verified && scoreLine(verified.verification),
-    ...shelf.state.attention.overrides
-      .startingWith(`${id} `)
+    ...shelf.state
+      .of(FindingTables)
+      .overrides.startingWith(`${id} `)
       .map(({ score, by }) => `**${score}%** · scored by ${plain(by.name)}`),
     verified && verifierComment(shelf, verified.verification, verified.threshold),
   );

@@ -1,9 +1,10 @@
 import { CarrelError } from "../../../base/core/errors.ts";
-import { type Machine, secretsOf } from "../../../base/core/machine.ts";
+import { secretsOf } from "../../../base/core/machine.ts";
 import { AdminClient } from "../../../base/forge/admin/client.ts";
 import { GiteaSettings } from "../../../base/forge/admin/gitea.ts";
 import { readRepository } from "../../../base/forge/admin/repository.ts";
 import { tokenAdvice } from "../../../base/forge/admin/token-advice.ts";
+import type { Runtime } from "../../../kernel/feature-list.ts";
 import { ownToken } from "../../../kernel/library/forge-access.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { openLibrary } from "../../../kernel/library/locate.ts";
@@ -23,7 +24,7 @@ export interface Examination {
 }
 
 /** Examines the machine, then the library, then its forge, as far as each can be reached. It changes nothing. */
-export async function doctor(folder: string, machine: Machine): Promise<Examination> {
+export async function doctor(folder: string, machine: Runtime): Promise<Examination> {
   const checks = await examine(MACHINE_CHECKS, { machine });
   let library: Library | null = null;
   try {

@@ -50,7 +50,7 @@ async function rules({ library }: InLibrary): Promise<Diagnosis> {
   const faults = library.main.rules.faults().map(({ message }) => message);
   if (faults.length > 0)
     return fault(faults.join(" "), "Mend that on main. The last good version is in force until then.");
-  const unsaved = await uncommittedRules(library.repository);
+  const unsaved = await uncommittedRules(library.repository, library.state.features);
   if (unsaved.length > 0)
     return warning(unsaved.join(" "), library.forge ? BY_PULL_REQUEST : "Commit them, or undo them.");
   const here = await library.repository.resolve("refs/heads/main");

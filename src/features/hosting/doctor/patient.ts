@@ -1,6 +1,6 @@
-import type { Machine } from "../../../base/core/machine.ts";
 import type { AdminClient } from "../../../base/forge/admin/client.ts";
 import type { RepositoryFacts } from "../../../base/forge/admin/repository.ts";
+import type { Runtime } from "../../../kernel/feature-list.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Mode } from "../setup/fittings.ts";
 
@@ -15,7 +15,7 @@ export interface Diagnosis {
 export type Check<Patient> = (patient: Patient) => Diagnosis | null | Promise<Diagnosis | null>;
 
 export interface OnMachine {
-  machine: Machine;
+  machine: Runtime;
 }
 
 export interface InLibrary extends OnMachine {

@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { series } from "../../../base/core/words.ts";
-import { CHORES } from "../../../commands/upkeep/chores.ts";
 import { scheduleOf } from "../../../kernel/reconciler/chore.ts";
 import { missingBackup } from "../../backup/chores.ts";
 import { lapseOf } from "../../backup/lapses.ts";
@@ -15,14 +14,15 @@ const GRACE_MS = 2 * 86_400_000;
 export const UPKEEP_CHECKS: Record<string, Check<InLibrary>> = { upkeep, backup, folder };
 
 function upkeep({ library, machine }: InLibrary): Diagnosis | null {
-  const overdue = CHORES.flatMap((chore) => {
+  const overdue = library.state.features.all("chores").flatMap((chore) => {
     const schedule = scheduleOf(chore, library);
     return schedule && (schedule.misdated || Date.parse(schedule.due) + GRACE_MS < machine.now().getTime())
       ? [{ ...chore, ...schedule }]
       : [];
   });
   // The check of the backup tells of that.
-  if (overdue.length === 0 && CHORES.some((chore) => chore.obstacle?.(library))) return null;
+  if (overdue.length === 0 && library.state.features.all("chores").some((chore) => chore.obstacle?.(library)))
+    return null;
   if (overdue.length === 0) return ok("No upkeep is overdue.");
   const late = overdue.map(({ name, due, last, misdated }) => {
     if (misdated)

@@ -1,5 +1,5 @@
 import { CarrelError } from "../../../base/core/errors.ts";
-import { type Machine, secretsOf } from "../../../base/core/machine.ts";
+import { secretsOf } from "../../../base/core/machine.ts";
 import { homeUrl } from "../../../base/forge/address.ts";
 import {
   type Fields,
@@ -12,6 +12,7 @@ import type { ForgeAddress } from "../../../base/forge/forge.ts";
 import { sameLogin } from "../../../base/forge/responses.ts";
 import { tokenOctokit } from "../../../base/forge/token.ts";
 import type { Repository } from "../../../base/git/repository.ts";
+import type { Runtime } from "../../../kernel/feature-list.ts";
 import { locateLibrary } from "../../../kernel/library/locate.ts";
 import { ALARM_LABEL } from "../../alarms/alarms.ts";
 import { IGNORED_LABEL } from "../../conversation/forge/new-posts.ts";
@@ -20,7 +21,7 @@ import { moveLibrary } from "./move.ts";
 
 export interface GiteaSetup {
   folder: string;
-  machine: Machine;
+  machine: Runtime;
   address: ForgeAddress;
   /** The owner's token, and the Authorization header with which git presents it. */
   token: string;
@@ -77,7 +78,7 @@ export function protections(owner: string): Record<string, Fields> {
 /** Makes a private repository on Gitea the library's home. It looks at everything before it changes anything. */
 export async function setUpGitea(given: GiteaSetup): Promise<GiteaHome> {
   const settings = new GiteaSettings(given.address, given.token, secretsOf(given.machine));
-  const repository = await locateLibrary(given.folder);
+  const repository = await locateLibrary(given.folder, given.machine);
   let setup: GiteaSetup;
   let changes: Change[];
   try {

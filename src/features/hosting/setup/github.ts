@@ -1,10 +1,10 @@
 import { CarrelError } from "../../../base/core/errors.ts";
-import type { Machine } from "../../../base/core/machine.ts";
 import { packageFiles } from "../../../base/core/package-files.ts";
 import { AdminClient } from "../../../base/forge/admin/client.ts";
 import { createRepository } from "../../../base/forge/admin/repository.ts";
 import { newTokenUrl, tokenAdvice } from "../../../base/forge/admin/token-advice.ts";
 import type { ForgeAddress } from "../../../base/forge/forge.ts";
+import type { Runtime } from "../../../kernel/feature-list.ts";
 import { VENDORED, WORKFLOW } from "../../../kernel/library/action-files.ts";
 import { gitAuthorization, tokenFor, wholeSecret } from "../../../kernel/library/credentials.ts";
 import { personalForge } from "../../../kernel/library/forge-access.ts";
@@ -31,7 +31,7 @@ import { commitFittings, proposeFittings } from "./upgrade.ts";
 export interface SetupRequest {
   address: ForgeAddress;
   folder: string;
-  machine: Machine;
+  machine: Runtime;
   /** An App's ID; or `action`; or null for the Action, unless that would take a library away from an App. */
   servedBy: number | "action" | null;
   dryRun: boolean;

@@ -1,11 +1,12 @@
 import { CarrelError } from "../../../base/core/errors.ts";
 import { exactJson } from "../../../base/core/hash.ts";
-import { type Machine, timestamp } from "../../../base/core/machine.ts";
+import { timestamp } from "../../../base/core/machine.ts";
 import type { Forge } from "../../../base/forge/forge.ts";
 import type { Tips } from "../../../base/git/branch-keeper.ts";
 import { FolderHome } from "../../../base/git/folder-home.ts";
 import { sendLfsObjects } from "../../../base/git/lfs.ts";
 import type { Repository } from "../../../base/git/repository.ts";
+import type { Runtime } from "../../../kernel/feature-list.ts";
 import { personAtKeyboard } from "../../../kernel/library/administrator.ts";
 import { forgeSetting } from "../../../kernel/library/credentials.ts";
 import type { Library } from "../../../kernel/library/library.ts";
@@ -20,7 +21,7 @@ import { type Destination, examineDestination, transfer } from "./destination.ts
 
 export interface Move {
   folder: string;
-  machine: Machine;
+  machine: Runtime;
   /** The repository must exist, and be empty or hold this library. Whether it may be public is the caller's question. */
   forge: Pick<Forge, "address" | "repositoryId" | "thread" | "comment" | "threadsSince" | "commentsSince">;
   /** The value of git's Authorization header. It is kept in memory only. */

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { CarrelError } from "../../../base/core/errors.ts";
-import type { Machine } from "../../../base/core/machine.ts";
 import { cloneUrl } from "../../../base/forge/address.ts";
 import type { AdminClient } from "../../../base/forge/admin/client.ts";
 import {
@@ -11,6 +10,7 @@ import {
   whoAmI,
 } from "../../../base/forge/admin/repository.ts";
 import { FolderHome } from "../../../base/git/folder-home.ts";
+import type { Runtime } from "../../../kernel/feature-list.ts";
 import { gitAuthorization } from "../../../kernel/library/credentials.ts";
 import { LEFT_BY_FILE_BROWSERS } from "../../../kernel/library/found.ts";
 import type { Library } from "../../../kernel/library/library.ts";
@@ -32,7 +32,7 @@ export interface Survey {
 export interface Surveyor {
   client: AdminClient;
   token: string;
-  machine: Machine;
+  machine: Runtime;
 }
 
 /** Makes every refusal that can be foreseen, so that a set-up that is refused has changed nothing. */

@@ -1,4 +1,5 @@
 import { CarrelError } from "../../../base/core/errors.ts";
+import { decodedLabel } from "../../../kernel/disclosure/labels.ts";
 import {
   accountOf,
   nodeAt,
@@ -7,7 +8,7 @@ import {
   withoutPersonalNames,
 } from "../../../kernel/disclosure/personal.ts";
 import type { MapEdge } from "../../../kernel/library/edge-file.ts";
-import { decodedLabel, type LibraryView } from "../../../kernel/library/view.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 import { compareSeq, type FiledEdge } from "../../../kernel/map/filing.ts";
 import type { Legend } from "../../../kernel/map/legend.ts";
 import { edgeAt, operatorOf, type Tuple } from "../../../kernel/map/tuple.ts";

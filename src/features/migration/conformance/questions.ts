@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Sqlite } from "../../../base/external/sqlite.ts";
+import { FeatureList } from "../../../kernel/feature-list.ts";
 import { ApprovedMain } from "../../../kernel/library/approved-main.ts";
 import type { FiledEdge } from "../../../kernel/map/filing.ts";
 import { type Legend, SUPERSEDES } from "../../../kernel/map/legend.ts";
@@ -22,14 +23,14 @@ export type Ask = (map: SmallMap, question: Question) => unknown;
 /** Each map is shelved in a scratch index, so that the code behind `carrel map` is what answers. */
 export function withScratchIndex<Result>(work: (ask: Ask) => Result): Result {
   const folder = mkdtempSync(join(tmpdir(), "carrel-golden-"));
-  const sql = [RecordState.SCHEMA, ApprovedMain.SCHEMA].join("\n");
-  const database = Sqlite.open(join(folder, "index.sqlite"), { version: 1, sql });
+  const database = Sqlite.open(join(folder, "index.sqlite"), 1);
+  const none = new FeatureList({});
+  const [state, main] = [new RecordState(database, none), new ApprovedMain(database, none)];
   try {
     return work((map, question) =>
       database.transaction(() => {
-        const main = new ApprovedMain(database);
         shelve(main, map);
-        return answer(new Graph({ state: new RecordState(database), main }), question);
+        return answer(new Graph({ state, main }), question);
       }),
     );
   } finally {

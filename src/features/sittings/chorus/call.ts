@@ -3,8 +3,10 @@ import { plain } from "../../../base/core/markdown-text.ts";
 import { paragraphs, series } from "../../../base/core/words.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
+import { castFileOf } from "../casts.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard } from "../engine/said.ts";
+import { voiceOf } from "../voices/voice-file.ts";
 import type { Company, Part } from "./company.ts";
 
 /** In the order in which they speak: the dissenter needs a consensus to answer, and the beginner asks about it all. */
@@ -21,7 +23,7 @@ export interface Called {
 export async function callVoices(company: Company, prompt: string): Promise<Called> {
   const { view } = company.sitting;
   const { rules } = view.main;
-  const voices = VOICES.map((part) => ({ part, ...rules.voice(rules.cast("chorus").parts[part]) }));
+  const voices = VOICES.map((part) => ({ part, ...voiceOf(rules, castFileOf(rules, "chorus").parts[part]) }));
   const said = await company.insist("convene", "convener", {
     prompt,
     shape: z.object({

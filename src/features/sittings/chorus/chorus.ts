@@ -1,6 +1,7 @@
 import { misuse } from "../../../base/core/errors.ts";
 import { code } from "../../../base/core/markdown-text.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import { castFileOf } from "../casts.ts";
 import type { Form, Plan } from "../engine/form.ts";
 import { listIn } from "../engine/request.ts";
 import { VOICES } from "./call.ts";
@@ -73,5 +74,7 @@ function generationsIn({ main }: LibraryView, setting: string | undefined): numb
   });
   if (new Set(named).size < named.length)
     throw misuse(chorus, "A generation is named twice, and can have only one seat.");
-  return (named.length > 0 ? named : main.rules.cast("chorus").generations.seats).toSorted((a, b) => a - b);
+  return (named.length > 0 ? named : castFileOf(main.rules, "chorus").generations.seats).toSorted(
+    (a, b) => a - b,
+  );
 }

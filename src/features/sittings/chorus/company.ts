@@ -4,13 +4,16 @@ import { paragraphs } from "../../../base/core/words.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import { castFileOf } from "../casts.ts";
 import type { Question } from "../engine/floor.ts";
 import type { Outcome } from "../engine/form.ts";
 import type { Page } from "../engine/page.ts";
+import { SittingTables } from "../engine/record.ts";
 import { type Heard, isPresent, type Said, wordCount } from "../engine/said.ts";
 import { type Seat, voiceSeat } from "../engine/seat.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import { sittingStands } from "../voices/memory.ts";
+import { sittingStands } from "../engine/standing.ts";
+import { voiceOf } from "../voices/voice-file.ts";
 import type { ChorusCast } from "./cast.ts";
 import { IndexLine, indexShown, sharedIndex } from "./shared-index.ts";
 
@@ -23,7 +26,7 @@ export const ONE_MODEL =
   "**Every seat is bound to one model.** They will share its blind spots, so their agreement counts for less. Each voice's model is set in `voices/`, and `--model` overrides them all.";
 
 export function seatFor({ main: { rules } }: LibraryView, part: Part): Seat {
-  return voiceSeat(rules.voice(rules.cast("chorus").parts[part]));
+  return voiceSeat(voiceOf(rules, castFileOf(rules, "chorus").parts[part]));
 }
 
 /** The chorus at one sitting. Each voice is shown the shared index, and introduces itself if she has not met it. */
@@ -93,10 +96,13 @@ export class Company {
 
 /** An introduction counts once it has reached her in a result that still stands. */
 function voicesMet(view: LibraryView): string[] {
-  return view.state.sittings.all.where("form", "chorus").flatMap(({ number, facts }) => {
-    const introduced = Names.safeParse(facts.introduced).data ?? [];
-    return introduced.length > 0 && sittingStands(view, number) ? introduced : [];
-  });
+  return view.state
+    .of(SittingTables)
+    .all.where("form", "chorus")
+    .flatMap(({ number, facts }) => {
+      const introduced = Names.safeParse(facts.introduced).data ?? [];
+      return introduced.length > 0 && sittingStands(view, number) ? introduced : [];
+    });
 }
 
 /** It rides on the voice's first answer, and so costs no call. */

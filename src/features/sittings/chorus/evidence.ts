@@ -2,9 +2,10 @@ import { plain, quote } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { Numbering } from "../../../kernel/agents/numbering.ts";
 import { quotedText, Reading } from "../../../kernel/disclosure/reading.ts";
+import { quotable } from "../../../kernel/disclosure/withdrawn.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
-import { type LibraryView, quotable } from "../../../kernel/library/view.ts";
-import { sittingStands } from "../voices/memory.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import { sittingStands } from "../engine/standing.ts";
 
 const SENTENCES_EACH = 25;
 

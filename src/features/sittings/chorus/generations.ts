@@ -4,6 +4,7 @@ import { count, paragraphs } from "../../../base/core/words.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import { castFileOf } from "../casts.ts";
 import type { Outcome } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard, type Heard, isPresent, pointerIn } from "../engine/said.ts";
@@ -35,7 +36,7 @@ const Minutes = z.object({ minutes: z.array(z.string()), ...IndexChange.shape })
 
 /** An advocate is a lens: it has no past, and gets no memory. */
 export function advocateFor({ main }: LibraryView, generation: number): Seat {
-  const cast = main.rules.cast("chorus").generations;
+  const cast = castFileOf(main.rules, "chorus").generations;
   const [distance, side] = [Math.abs(generation), generation < 0 ? "before" : "after"];
   return {
     tier: "lens",

@@ -5,10 +5,12 @@ import { count, paragraphs } from "../../../base/core/words.ts";
 import { quotedText } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { splitFirst } from "../../../kernel/operations/arguments.ts";
+import { NO_INPUT, operation } from "../../../kernel/operations/operation.ts";
 import type { Command, Effect, Invocation } from "../../../kernel/operations/slash-command.ts";
-import type { GroveRow } from "../../../kernel/record/tables/chorus.ts";
+import { citationOf } from "../../../kernel/proposals/display/quotation.ts";
 import { groveFile, groveMarkdown, mayEnterGrove, readGrove, waitingIn } from "./grove.ts";
 import { plant, prune } from "./grove-filing.ts";
+import { ChorusTables, type GroveRow } from "./record.ts";
 import { originOf, sharedIndex } from "./shared-index.ts";
 
 const PAGE = 30;
@@ -103,7 +105,34 @@ function pruning({ worker: { library }, turn }: Invocation, words: string): Effe
 function rowNamed({ state }: LibraryView, name: string): GroveRow {
   const [, digits] = FILE.exec(name) ?? [];
   if (!digits) throw misuse(grove, `${code(clip(name, 60))} is not the number of a file.`);
-  const row = state.chorus.grove.get(Number(digits));
+  const row = state.of(ChorusTables).grove.get(Number(digits));
   if (row) return row;
   throw new CarrelError("not-found", `The grove has no file ${Number(digits)}.`, "`/grove` lists them.");
 }
+
+export const grovePage = operation({
+  name: "grove",
+  does: "shows all that tending has left",
+  needs: "reader",
+  input: NO_INPUT,
+  run: ({ library }) => readGrove(library).toReversed(),
+  text: (files, { library }) =>
+    paragraphs(
+      files.length > 0
+        ? "What Wren and Halla left, after walking the holdings. No verifier has read it, and nothing here is waiting for you."
+        : "Nothing grows here yet.",
+      ...files.map(({ number, date, kind, by, title, text, sources, links }) =>
+        paragraphs(
+          `## ${number}. ${kind === "question" ? "A question" : plain(title)}`,
+          `**${plain(by)}** · ${kind} · ${date}`,
+          plain(text),
+          [
+            ...sources.map((pointer) => citationOf({ ...library, forge: null }, pointer)),
+            ...links.map((link) => `See no. ${link}`),
+          ].join(" · "),
+        ),
+      ),
+      "In a chat, `/chorus tending` sends them walking, and `/grove plant QUESTION` leaves a question for later.",
+    ),
+  on: { web: { title: "Grove" } },
+});

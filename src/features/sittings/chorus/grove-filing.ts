@@ -7,6 +7,7 @@ import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { EventOf } from "../../../kernel/record/event.ts";
 import { type GroveFile, groveMarkdown } from "./grove.ts";
+import { ChorusTables } from "./record.ts";
 
 export type Growth = Omit<EventOf<"grove.grown">, "type" | "file" | "path">;
 
@@ -35,7 +36,7 @@ export function grow(hand: Hand, growth: Growth): void {
 
 /** The file stays, and a tombstone beside it says why it counts no more. False when it has one already. */
 export function prune({ draft, actor, time }: Hand, file: number, reason: string): boolean {
-  const row = draft.state.chorus.grove.get(file);
+  const row = draft.state.of(ChorusTables).grove.get(file);
   const { pruned } = draftedIn(draft);
   if (!row || row.pruned || pruned.has(file)) return false;
   pruned.add(file);
@@ -51,7 +52,7 @@ function addFile(
   { draft, view, time }: Hand,
   contents: Omit<GroveFile, "number" | "path" | "date">,
 ): { file: number; path: string } {
-  const number = draft.state.chorus.grove.size() + ++draftedIn(draft).added;
+  const number = draft.state.of(ChorusTables).grove.size() + ++draftedIn(draft).added;
   const date = time.slice(0, 10);
   const path = `grove/${numberShards(number)}/${padded(number)}-${date}-${contents.kind}.md`;
   const pointers = bullets(contents.sources);

@@ -5,9 +5,9 @@ import { isPersonalText } from "../../../kernel/disclosure/personal.ts";
 import { quotedText } from "../../../kernel/disclosure/reading.ts";
 import { referenceTo } from "../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import type { GroveRow } from "../../../kernel/record/tables/chorus.ts";
-import { sittingStands } from "../voices/memory.ts";
+import { sittingStands } from "../engine/standing.ts";
 import { cited, isCitable } from "./evidence.ts";
+import { ChorusTables, type GroveRow } from "./record.ts";
 
 export const TITLE_CHARACTERS = 100;
 
@@ -28,12 +28,15 @@ export interface GroveFile {
 
 /** The files that may be shown, oldest first. */
 export function readGrove(view: LibraryView): GroveFile[] {
-  return view.state.chorus.grove.all().flatMap((row) => standing(view, row) ?? []);
+  return view.state
+    .of(ChorusTables)
+    .grove.all()
+    .flatMap((row) => standing(view, row) ?? []);
 }
 
 /** Null when there is no such file, when it is pruned, or when it rests on what is now withheld, retracted or personal. */
 export function groveFile(view: LibraryView, number: number): GroveFile | null {
-  const row = view.state.chorus.grove.get(number);
+  const row = view.state.of(ChorusTables).grove.get(number);
   return row && standing(view, row);
 }
 
@@ -88,8 +91,9 @@ function standing(view: LibraryView, row: GroveRow): GroveFile | null {
     };
   }
   const { sitting, kind, by, title, note: text, sources, links } = row;
-  const questions = view.state.chorus.grove
-    .among(links.map(String))
+  const questions = view.state
+    .of(ChorusTables)
+    .grove.among(links.map(String))
     .flatMap((linked) => (linked.type === "grove.planted" ? linked.question : []));
   const stands =
     sittingStands(view, sitting) &&

@@ -1,11 +1,14 @@
 import { z } from "zod";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
-import { type LibraryView, quotable } from "../../../kernel/library/view.ts";
+import { quotable } from "../../../kernel/disclosure/withdrawn.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Page } from "../engine/page.ts";
+import { SittingTables } from "../engine/record.ts";
 import { pointerIn, type Said } from "../engine/said.ts";
-import { sittingStands } from "../voices/memory.ts";
+import { sittingStands } from "../engine/standing.ts";
+import { ChorusTables } from "./record.ts";
 
 const MOST_LINES = 40;
 const ADDED = { most: 4, characters: 300 };
@@ -29,11 +32,14 @@ export type IndexChange = z.infer<typeof IndexChange>;
 
 /** The latest lines that are not retired, oldest first. A withheld sitting neither adds nor retires. */
 export function sharedIndex(view: LibraryView): IndexLine[] {
-  const changes = view.state.chorus.index.all().filter(({ sitting }) => sittingStands(view, sitting));
+  const changes = view.state
+    .of(ChorusTables)
+    .index.all()
+    .filter(({ sitting }) => sittingStands(view, sitting));
   const retired = new Set(changes.flatMap((change) => change.retired));
   return changes
     .flatMap(({ sitting, added }) => {
-      const { time = "", mode } = view.state.sittings.all.get(sitting) ?? {};
+      const { time = "", mode } = view.state.of(SittingTables).all.get(sitting) ?? {};
       return added.map((pointer) => ({
         sitting,
         date: time.slice(0, 10),

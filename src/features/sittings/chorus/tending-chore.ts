@@ -5,10 +5,12 @@ import type { Library } from "../../../kernel/library/library.ts";
 import { deskFor } from "../../../kernel/reconciler/agent-context.ts";
 import type { Chore } from "../../../kernel/reconciler/chore.ts";
 import { claim } from "../../../kernel/reconciler/claims.ts";
-import { doWhatIsOwed } from "../../../kernel/reconciler/work.ts";
+import { doOwedStages } from "../../../kernel/reconciler/work.ts";
 import type { Worker } from "../../../kernel/reconciler/worker.ts";
 import { opening } from "../../conversation/directions.ts";
+import { castFileOf } from "../casts.ts";
 import { convene } from "../engine/convene.ts";
+import { SittingTables } from "../engine/record.ts";
 import { chorus } from "./chorus.ts";
 
 const DAY_MS = 86_400_000;
@@ -19,10 +21,13 @@ export const TENDING_CHORE: Chore = { name: MODE, command: `carrel say "${COMMAN
 
 /** A tending that she asked for counts too. Days run from their start, so an early nightly run skips none. */
 function schedule({ main: { rules }, state, machine }: Library): ReturnType<Chore["schedule"]> {
-  const days = rules.has("casts/chorus.yml") ? rules.cast("chorus").tending["every-days"] : undefined;
+  const days = rules.has("casts/chorus.yml") ? castFileOf(rules, "chorus").tending["every-days"] : undefined;
   if (days === undefined) return null;
   const last =
-    state.sittings.all.where("form", chorus.name).findLast(({ mode }) => mode === MODE)?.time ?? null;
+    state
+      .of(SittingTables)
+      .all.where("form", chorus.name)
+      .findLast(({ mode }) => mode === MODE)?.time ?? null;
   const due = Date.parse((last ?? timestamp(machine.now())).slice(0, 10)) + (last ? days * DAY_MS : 0);
   return { last, due: timestamp(new Date(due)) };
 }
@@ -41,8 +46,8 @@ async function run(worker: Worker): ReturnType<Chore["run"]> {
     draft.add(claim(worker, turn, time));
     return turn;
   });
-  await doWhatIsOwed(worker, ({ id }) => id === convening);
-  const sitting = library.state.sittings.convenedBy(convening);
+  await doOwedStages(worker, ({ id }) => id === convening);
+  const sitting = library.state.of(SittingTables).convenedBy(convening);
   return sitting?.status === "complete" && sitting.facts.absent === 0
     ? { ok: true, summary: "The grove was tended." }
     : {

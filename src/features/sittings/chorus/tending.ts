@@ -6,7 +6,6 @@ import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { isPersonalText } from "../../../kernel/disclosure/personal.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import { GroveKind } from "../../../kernel/record/events/chorus.ts";
 import type { Outcome } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { isPresent, wordCount } from "../engine/said.ts";
@@ -17,6 +16,7 @@ import { type Part, seatFor } from "./company.ts";
 import { Evidence } from "./evidence.ts";
 import { type GroveFile, groveFile, mayEnterGrove, TITLE_CHARACTERS } from "./grove.ts";
 import { grow } from "./grove-filing.ts";
+import { GroveKind } from "./record.ts";
 import { planWalk, Walk } from "./walk.ts";
 
 export const TENDERS: Part[] = ["scout", "precedent"];

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
+import { castFileOf } from "../casts.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { mayEnterGrove, readGrove, waitingIn } from "./grove.ts";
 
@@ -25,7 +26,7 @@ export type Walk = z.infer<typeof Walk>;
 export function planWalk(sitting: Sitting): Walk {
   const { view, search } = sitting;
   const { state, main } = view;
-  const lengths = main.rules.cast("chorus").tending;
+  const lengths = castFileOf(main.rules, "chorus").tending;
   const draw = sitting.chance("walk");
   const visits = new Map(
     sitting

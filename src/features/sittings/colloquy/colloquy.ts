@@ -1,10 +1,12 @@
 import { misuse } from "../../../base/core/errors.ts";
 import { code, plain } from "../../../base/core/markdown-text.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import { castFileOf } from "../casts.ts";
 import type { Asked, Form, Outcome } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { voiceSeat } from "../engine/seat.ts";
 import type { Sitting } from "../engine/sitting.ts";
+import { voiceOf } from "../voices/voice-file.ts";
 import { audit, auditTable } from "./audit.ts";
 import { decisionsShownAt } from "./decisions.ts";
 import { Exchange, type Minds } from "./exchange.ts";
@@ -36,7 +38,7 @@ export const colloquy: Form = {
     return {
       calls: { least: 3, most: 2 * speeches + 1 },
       remembering,
-      models: [...models, view.main.rules.cast("colloquy").interlocutor],
+      models: [...models, castFileOf(view.main.rules, "colloquy").interlocutor],
       remark: () =>
         `That is ${speeches + 1 + remembering.most} if each takes every turn and speaks only for itself. ` +
         `${plain(broad.name)} is waited for, however long it takes.`,
@@ -64,12 +66,12 @@ export const colloquy: Form = {
 };
 
 function mindsOf({ main: { rules } }: LibraryView): Minds {
-  const { narrow, broad } = rules.cast("colloquy");
-  return { narrow: voiceSeat(rules.voice(narrow)), broad: voiceSeat(rules.voice(broad)) };
+  const { narrow, broad } = castFileOf(rules, "colloquy");
+  return { narrow: voiceSeat(voiceOf(rules, narrow)), broad: voiceSeat(voiceOf(rules, broad)) };
 }
 
 function roundsOf(view: LibraryView, { mode, settings: { rounds } }: Omit<Asked, "topic">): number {
-  if (rounds === undefined) return view.main.rules.cast("colloquy").rounds;
+  if (rounds === undefined) return castFileOf(view.main.rules, "colloquy").rounds;
   if (mode === ALONE) throw misuse(colloquy, "One mind alone has nobody to answer, so there are no rounds.");
   if (rounds === "1" || rounds === "2") return Number(rounds);
   throw misuse(colloquy, `A colloquy has 1 or 2 rounds, not ${code(rounds)}.`);

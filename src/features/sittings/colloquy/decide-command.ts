@@ -3,11 +3,13 @@ import { plain } from "../../../base/core/markdown-text.ts";
 import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { commandsIn } from "../../../kernel/operations/command-lines.ts";
+import { commandsOf } from "../../../kernel/operations/derived.ts";
 import type { Command, Invocation } from "../../../kernel/operations/slash-command.ts";
-import type { SittingRow } from "../../../kernel/record/tables/sittings.ts";
-import { titleOf } from "../engine/convene.ts";
 import { Page } from "../engine/page.ts";
-import { sittingStands } from "../voices/memory.ts";
+import { type SittingRow, SittingTables } from "../engine/record.ts";
+import { sittingStands } from "../engine/standing.ts";
+import { titleOf } from "../engine/wording.ts";
+import { ColloquyTables } from "./record.ts";
 
 /** A bare number is not enough, since a decision may begin with one: "3 replicates will do". */
 const NUMBERED = /^sitting\s+#?(\d+)(?:[,:.]?\s+|[,:.]?$)/i;
@@ -21,7 +23,7 @@ export const decide: Command = {
     if (turn.actor.kind === "agent")
       throw new CarrelError("not-allowed", "Only a person can decide.", "Leave it to the researcher.");
     // Models will be shown this whole turn, and another command in it may hold what they should not see.
-    if (commandsIn(worker.library.state.textOf(turn), worker.commands).length > 1)
+    if (commandsIn(worker.library.state.textOf(turn), commandsOf(worker.library)).length > 1)
       throw new CarrelError(
         "usage",
         "`/decide` cannot share a comment with another command, so no decision was recorded.",
@@ -36,7 +38,7 @@ export const decide: Command = {
     return (draft, time) => {
       const { library } = worker;
       const sitting = writtenUp(library, sittingMeant(library, invocation, digits));
-      const again = draft.state.colloquy.decisions.where("sitting", sitting.number).length > 0;
+      const again = draft.state.of(ColloquyTables).decisions.where("sitting", sitting.number).length > 0;
       const page = new Page(library)
         .frame(
           `## ${titleOf(sitting)}`,
@@ -60,7 +62,7 @@ function sittingMeant(
   { conversation, turn }: Invocation,
   digits: string | undefined,
 ): SittingRow | null {
-  const { all } = state.sittings;
+  const { all } = state.of(SittingTables);
   if (digits) return all.get(Number(digits));
   const alone = turn.alias === undefined && state.turns.last("conversation", conversation.id, 2).length === 1;
   const among = alone ? all.all() : all.where("conversation", conversation.id);

@@ -3,9 +3,10 @@ import { parsePointer } from "../../../base/core/pointer.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import type { DecisionRow } from "../../../kernel/record/tables/colloquy.ts";
+import { SittingTables } from "../engine/record.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import { sittingStands } from "../voices/memory.ts";
+import { sittingStands } from "../engine/standing.ts";
+import { ColloquyTables, type DecisionRow } from "./record.ts";
 
 const SHOWN = { decisions: 8, bytes: 16_000 };
 const QUESTION_BYTES = 1000;
@@ -15,11 +16,12 @@ export async function decisionsShownAt(sitting: Sitting): Promise<Piece[]> {
   if (!sitting.maySee("transcript")) return [];
   const { view } = sitting;
   const chosen = await sitting.once("decisions", z.array(z.string()), () => latest(view));
-  const pieces = view.state.colloquy.decisions
-    .among(chosen)
+  const pieces = view.state
+    .of(ColloquyTables)
+    .decisions.among(chosen)
     .filter((decision) => stands(view, decision))
     .flatMap(({ sitting: number, words, by, time }): Piece[] => {
-      const topic = view.state.sittings.all.get(number)?.topic;
+      const topic = view.state.of(SittingTables).all.get(number)?.topic;
       const question = topic && sizeOf(view, topic) <= QUESTION_BYTES ? Reading.at(view, topic) : null;
       return [
         `## Sitting ${number}\n\n`,
@@ -33,7 +35,10 @@ export async function decisionsShownAt(sitting: Sitting): Promise<Piece[]> {
 }
 
 function latest(view: LibraryView): string[] {
-  const standing = view.state.colloquy.decisions.all().filter((decision) => stands(view, decision));
+  const standing = view.state
+    .of(ColloquyTables)
+    .decisions.all()
+    .filter((decision) => stands(view, decision));
   const chosen: string[] = [];
   let room = SHOWN.bytes;
   for (const { words } of standing.slice(-SHOWN.decisions).reverse()) {

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { series } from "../../../base/core/words.ts";
+import { castFileOf } from "../casts.ts";
 import type { Outcome } from "../engine/form.ts";
 import type { Seat } from "../engine/seat.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import { sittingStands } from "../voices/memory.ts";
+import { sittingStands } from "../engine/standing.ts";
 import { type Audited, shortfallIn } from "./audit.ts";
 import { Cadence, cadenceOf, describeCadence, hasDrifted, pooled } from "./cadence.ts";
 import type { Minds } from "./exchange.ts";
@@ -60,7 +61,7 @@ function earlierFacts(sitting: Sitting): Earlier {
 
 /** It is raised once for each run of that many, and not at every sitting after the first run. */
 function noDisagreement({ view, opening }: Sitting, { narrow, broad }: Minds, earlier: Earlier): Findings {
-  const several = view.main.rules.cast("colloquy").health["sittings-without-disagreement"];
+  const several = castFileOf(view.main.rules, "colloquy").health["sittings-without-disagreement"];
   const since = earlier.slice(earlier.findLastIndex(({ disagreed }) => disagreed) + 1);
   const run = [...since.filter(({ disagreed }) => disagreed === false), opening];
   if (run.length % several !== 0) return [];
@@ -88,7 +89,7 @@ function cadenceDrift(
   const usual = pooled(sound.slice(0, BASELINE_SITTINGS));
   const drifted = hasDrifted(
     { narrow, broad, usual },
-    view.main.rules.cast("colloquy").health["cadence-gap"],
+    castFileOf(view.main.rules, "colloquy").health["cadence-gap"],
   );
   const message =
     `In sitting ${opening.number}, ${minds.broad.name} fell into ${minds.narrow.name}'s cadence: ` +

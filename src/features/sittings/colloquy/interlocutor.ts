@@ -2,6 +2,7 @@ import { z } from "zod";
 import { paragraphs } from "../../../base/core/words.ts";
 import { Numbering } from "../../../kernel/agents/numbering.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
+import { castFileOf } from "../casts.ts";
 import { Page } from "../engine/page.ts";
 import { isPresent } from "../engine/said.ts";
 import { officerSeat } from "../engine/seat.ts";
@@ -40,7 +41,11 @@ export async function hearInterlocutor(
     const cited = minutes.filter(({ heard }) => isPresent(heard) && speeches.includes(heard.speech ?? ""));
     return new Set(cited.map(({ mind }) => mind.id)).size;
   };
-  const seat = officerSeat("interlocutor", "The Interlocutor", view.main.rules.cast("colloquy").interlocutor);
+  const seat = officerSeat(
+    "interlocutor",
+    "The Interlocutor",
+    castFileOf(view.main.rules, "colloquy").interlocutor,
+  );
   const report = await sitting.ask("report", seat, {
     prompt: "colloquy-interlocutor",
     shape: Report,

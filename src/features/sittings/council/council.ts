@@ -4,6 +4,7 @@ import { code, plain } from "../../../base/core/markdown-text.ts";
 import { series } from "../../../base/core/words.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import { castFileOf } from "../casts.ts";
 import type { Question } from "../engine/floor.ts";
 import type { Form } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
@@ -11,7 +12,7 @@ import { listIn } from "../engine/request.ts";
 import { isPresent, wordCount } from "../engine/said.ts";
 import { lensSeat, officerSeat } from "../engine/seat.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import type { Lens } from "../lenses/lens-file.ts";
+import { type Lens, lensesIn, lensOf } from "../lenses/lens-file.ts";
 import { synthesise } from "./synthesis.ts";
 
 const NAMED = { least: 3, most: 6 };
@@ -28,11 +29,11 @@ export const council: Form = {
   name: "council",
   takes: "[exploratory|decision|validation|reflection] [lenses=A,B,C] QUESTION",
   does: "has several lenses write on a question unseen by each other, then a synthesis",
-  modes: ({ main }) => Object.keys(main.rules.cast("council").types),
+  modes: ({ main }) => Object.keys(castFileOf(main.rules, "council").types),
   settings: ["lenses"],
 
   plan(view, { settings }) {
-    const cast = view.main.rules.cast("council");
+    const cast = castFileOf(view.main.rules, "council");
     const named = settings.lenses === undefined ? null : namedLenses(view, listIn(settings.lenses));
     const lenses = named ?? lensesOf(view);
     if (!named && lenses.length < PICKED.least)
@@ -51,7 +52,7 @@ export const council: Form = {
 
   async sit(sitting) {
     const { view, opening } = sitting;
-    const cast = view.main.rules.cast("council");
+    const cast = castFileOf(view.main.rules, "council");
     const type = cast.types[opening.mode];
     if (!type) throw misuse(council, `casts/council.yml no longer has the type ${code(opening.mode)}.`);
     const charge = [`# The charge of this council\n\n${type.charge}\n\n`];
@@ -60,7 +61,7 @@ export const council: Form = {
       : await pickLenses(sitting, charge);
     const notes = await Promise.all(
       chosen.map(({ lens }) =>
-        sitting.ask(`note ${lens}`, lensSeat(view.main.rules.lens(lens), cast.lenses), noteOn(charge)),
+        sitting.ask(`note ${lens}`, lensSeat(lensOf(view.main.rules, lens), cast.lenses), noteOn(charge)),
       ),
     );
     const { page: synthesis, converged } = await synthesise(sitting, notes, {
@@ -87,7 +88,7 @@ export const council: Form = {
 };
 
 function lensesOf({ main }: LibraryView): Lens[] {
-  return main.rules.lenses().filter(({ serves }) => serves.includes("council"));
+  return lensesIn(main.rules).filter(({ serves }) => serves.includes("council"));
 }
 
 function namedLenses(view: LibraryView, names: string[]): Lens[] {
@@ -111,7 +112,11 @@ function namedLenses(view: LibraryView, names: string[]): Lens[] {
 
 async function pickLenses(sitting: Sitting, charge: Piece[]): Promise<{ lens: string; why: string }[]> {
   const lenses = lensesOf(sitting.view);
-  const convener = officerSeat("convener", "The convener", sitting.view.main.rules.cast("council").convener);
+  const convener = officerSeat(
+    "convener",
+    "The convener",
+    castFileOf(sitting.view.main.rules, "council").convener,
+  );
   const { answer } = await sitting.insist("convene", convener, {
     prompt: "council-convener",
     shape: z.object({

@@ -3,6 +3,7 @@ import { paragraphs, series } from "../../../base/core/words.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { Numbering } from "../../../kernel/agents/numbering.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
+import { castFileOf } from "../casts.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard, type Heard, isPresent, pointerIn } from "../engine/said.ts";
 import { officerSeat } from "../engine/seat.ts";
@@ -46,7 +47,11 @@ export async function synthesise(
   const numbering = new Numbering();
   for (const note of present)
     numbering.show(`## The note of ${note.seat.id}`, Reading.at(view, pointerIn(note)));
-  const seat = officerSeat("synthesiser", "The synthesiser", view.main.rules.cast("council").synthesiser);
+  const seat = officerSeat(
+    "synthesiser",
+    "The synthesiser",
+    castFileOf(view.main.rules, "council").synthesiser,
+  );
   const said = await sitting.insist("synthesis", seat, {
     prompt: "council-synthesis",
     shape: Synthesis,

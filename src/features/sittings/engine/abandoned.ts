@@ -10,7 +10,7 @@ import type { Library } from "../../../kernel/library/library.ts";
 import { claim, holds, isClaimed } from "../../../kernel/reconciler/claims.ts";
 import type { Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
-import type { SittingRow } from "../../../kernel/record/tables/sittings.ts";
+import { type SittingRow, SittingTables } from "./record.ts";
 
 /** Leaves a sign of life, by which this machine can tell that a sitting's process has died before its claim runs out. */
 export async function whileSitting<Result>(
@@ -33,7 +33,8 @@ export async function whileSitting<Result>(
  */
 export async function adoptAbandoned(worker: Worker): Promise<string[]> {
   const { library } = worker;
-  const { turns, sittings } = library.state;
+  const { turns } = library.state;
+  const sittings = library.state.of(SittingTables);
   const abandoned = turns.where("owed", "sitting").filter((turn) => {
     const sitting = sittings.convenedBy(turn.id);
     return (

@@ -8,8 +8,8 @@ import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
-import type { SittingRow } from "../../../kernel/record/tables/sittings.ts";
 import { readingList } from "../../offline/reading-list.ts";
+import type { SittingRow } from "./record.ts";
 import type { Seat } from "./seat.ts";
 
 const HOUSE_RULES = "prompts/sittings/house-rules.md";

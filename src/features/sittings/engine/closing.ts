@@ -3,9 +3,9 @@ import { jsonFile } from "../../../base/core/hash.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import { sittingFolder } from "../../../kernel/record/paths.ts";
-import type { SittingRow } from "../../../kernel/record/tables/sittings.ts";
 import type { Outcome } from "./form.ts";
 import { Page } from "./page.ts";
+import { type SittingRow, SittingTables } from "./record.ts";
 import type { Sitting } from "./sitting.ts";
 
 /** All that was said before she adjourned it, with no synthesis. */
@@ -74,7 +74,8 @@ function draftResult(draft: Drafting, sitting: SittingRow, page: Page): string {
 }
 
 /** Who was called on, and where to find what each was shown and said. */
-function stepsOf({ state: { sittings } }: LibraryView, sitting: number): object[] {
+function stepsOf({ state }: LibraryView, sitting: number): object[] {
+  const sittings = state.of(SittingTables);
   const returns = sittings.returns.where("sitting", sitting);
   return sittings.steps
     .where("sitting", sitting)

@@ -9,12 +9,11 @@ import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import type { Form } from "./form.ts";
+import { SittingTables } from "./record.ts";
 import { readRequest } from "./request.ts";
+import { NEEDS_A_MODEL, titleOf } from "./wording.ts";
 
 const TURNS_LOOKED_BACK = 50;
-
-export const NEEDS_A_MODEL =
-  "A sitting needs a model, and its seats are offline. Set ANTHROPIC_API_KEY or OPENAI_API_KEY, or begin a conversation with `--model PROVIDER:NAME`.";
 
 /** The command that convenes a sitting. `pointer` is where its argument lies. */
 export interface Summons {
@@ -45,7 +44,7 @@ export function convene(
 
   return (draft, summons) => {
     const { turn, conversation, actor } = summons;
-    if (draft.state.sittings.convenedBy(turn))
+    if (draft.state.of(SittingTables).convenedBy(turn))
       throw new CarrelError("usage", "A comment can convene only one sitting.", "Send the other by itself.");
     const topic = asked.topic
       ? endOf(summons.pointer, asked.topic)
@@ -55,7 +54,8 @@ export function convene(
     if (!topic && !plan.topicless) throw misuse(form, "Say what it is to sit on.");
     const { mode } = asked;
     const opening = { form: form.name, mode, settings, conversation, turn, topic, seed, calls, bindings };
-    const number = draft.sitting({ ...opening, silent: plan.silent }, actor);
+    const number = draft.state.of(SittingTables).all.size() + 1;
+    draft.add({ type: "sitting.opened", sitting: number, ...opening, silent: plan.silent, actor });
     if (plan.silent) return "";
     const range = calls.least === calls.most ? `${calls.most}` : `${calls.least} to ${calls.most}`;
     const budget = view.main.rules.settings().budgets.sitting.toLocaleString("en");
@@ -66,11 +66,6 @@ export function convene(
       plan.remark?.(bindings),
     );
   };
-}
-
-/** "Sitting 3: council (decision)". */
-export function titleOf({ number, form, mode }: { number: number; form: string; mode: string }): string {
-  return `Sitting ${number}: ${form}${mode && mode !== form ? ` (${mode})` : ""}`;
 }
 
 function endOf(pointer: string, words: string): string {

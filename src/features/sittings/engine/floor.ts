@@ -3,20 +3,27 @@ import { parsePointer } from "../../../base/core/pointer.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Piece, Section } from "../../../kernel/agents/calling/context.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
-import { ask } from "../../../kernel/agents/calling/task.ts";
+import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
 import { Sources } from "../../../kernel/agents/sources.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
+import type { Sight } from "../../../kernel/library/governance/roles.ts";
 import { Seat as TemplateSeat } from "../../../kernel/library/governance/template.ts";
-import type { Sitter } from "../../../kernel/record/events/sittings.ts";
-import { BACKGROUND_STEP, type Step, stepKey } from "../../../kernel/record/tables/sittings.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import type { CallManifest } from "../../../kernel/record/call-manifest.ts";
 import { memoryShownTo } from "../voices/memory.ts";
 import { backgroundOf, materialOf, passagesOn, promptOf } from "./briefing.ts";
-import { NEEDS_A_MODEL } from "./convene.ts";
 import { Interruption } from "./interruption.ts";
-import type { Minute } from "./minute-book.ts";
-import { asJson } from "./minute-book.ts";
+import { asJson, type Minute, type MinuteBook } from "./minute-book.ts";
+import {
+  BACKGROUND_STEP,
+  type Sitter,
+  type SittingRow,
+  SittingTables,
+  type Step,
+  stepKey,
+} from "./record.ts";
 import { roleOf, type Seat } from "./seat.ts";
-import type { Hall, Sitting } from "./sitting.ts";
+import { NEEDS_A_MODEL } from "./wording.ts";
 
 const CODEC = "sitting/v1";
 const MOST_RETURNS = 2;
@@ -43,10 +50,10 @@ export interface Question<Answer> {
 /** Where a seat is called on: what it is shown, how often its answer goes back, and what is minuted. */
 export class Floor {
   private readonly hall: Hall;
-  private readonly sitting: Sitting;
+  private readonly sitting: SittingSoFar;
   private readonly calling = new Set<Promise<unknown>>();
 
-  constructor(hall: Hall, sitting: Sitting) {
+  constructor(hall: Hall, sitting: SittingSoFar) {
     this.hall = hall;
     this.sitting = sitting;
   }
@@ -74,8 +81,8 @@ export class Floor {
 
     for (;;) {
       const returns =
-        this.sitting.view.state.sittings.returns.get(stepKey(this.sitting.opening.number, step))?.attempts ??
-        [];
+        this.sitting.view.state.of(SittingTables).returns.get(stepKey(this.sitting.opening.number, step))
+          ?.attempts ?? [];
       if (returns.length > MOST_RETURNS)
         return miss({
           cause: "invalid",
@@ -185,4 +192,26 @@ export class Floor {
       ...material,
     ];
   }
+}
+
+/** What a sitting needs of whoever runs it. */
+export interface Hall {
+  desk: Desk;
+  book: MinuteBook;
+  sees: Sight[];
+  /** Looks for `/adjourn`. Throws an `Interruption` when no more calls may be made. */
+  mayGoOn(): Promise<void>;
+  isStopping(): boolean;
+  progress(message: string): void;
+  manifest(hash: string): Promise<CallManifest | null>;
+}
+
+/** What calling on a seat needs of its sitting. */
+interface SittingSoFar {
+  view: LibraryView;
+  opening: SittingRow;
+  topic: string;
+  bindingOf(seat: Seat): string;
+  maySee(sight: Sight): boolean;
+  once<Value>(step: string, shape: z.ZodType<Value>, read: () => Value): Promise<Value>;
 }

@@ -4,8 +4,7 @@ import type { Trail } from "../../../kernel/agents/calling/request.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Answer } from "../../../kernel/record/events/conversation.ts";
-import type { Json } from "../../../kernel/record/events/sittings.ts";
-import { isUnderWay, type SittingRow, type Step, stepKey } from "../../../kernel/record/tables/sittings.ts";
+import { isUnderWay, type Json, type SittingRow, SittingTables, type Step, stepKey } from "./record.ts";
 import { roleOf } from "./seat.ts";
 
 export interface Minute {
@@ -57,7 +56,7 @@ export class MinuteBook {
       reason: `${by.name} convened it in ${turn}`,
     };
     return this.library.append(heading, (draft, time) => {
-      const { all, steps } = draft.state.sittings;
+      const { all, steps } = draft.state.of(SittingTables);
       for (const { calls, step, speech } of minutes) {
         // A call was paid for, so it is recorded even when another worker has taken its step meanwhile.
         draft.add(...(calls?.events ?? []));

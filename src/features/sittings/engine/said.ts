@@ -3,7 +3,7 @@ import type { Piece, Quotation } from "../../../kernel/agents/calling/context.ts
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import type { Sitter } from "../../../kernel/record/events/sittings.ts";
+import type { Sitter } from "./record.ts";
 
 /** A seat's answer, as the record has it. */
 export interface Said<Answer = unknown> {

@@ -1,6 +1,6 @@
-import type { Sitter, Tier } from "../../../kernel/record/events/sittings.ts";
 import type { Lens } from "../lenses/lens-file.ts";
 import type { Voice } from "../voices/voice-file.ts";
+import type { Sitter, Tier } from "./record.ts";
 
 /** Someone who can be called on in a sitting. */
 export interface Seat {

@@ -5,24 +5,27 @@ import { readJson } from "../../../base/core/json.ts";
 import { ledgerOf } from "../../../kernel/library/ledger.ts";
 import { deskFor, occasionOf } from "../../../kernel/reconciler/agent-context.ts";
 import { claim, holds, renewClaim } from "../../../kernel/reconciler/claims.ts";
+import type { Stage } from "../../../kernel/reconciler/work.ts";
 import type { Worker } from "../../../kernel/reconciler/worker.ts";
 import { CallManifest } from "../../../kernel/record/call-manifest.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import { manifestPath } from "../../../kernel/record/paths.ts";
 import type { Conversation, Turn } from "../../../kernel/record/rows.ts";
-import { isUnderWay, type SittingRow } from "../../../kernel/record/tables/sittings.ts";
 import { hearUrgent } from "../../conversation/commands/urgent.ts";
+import { announce } from "../../conversation/respond.ts";
+import { castFileOf } from "../casts.ts";
 import { FORMS } from "../forms.ts";
-import { sittingStands } from "../voices/memory.ts";
 import { remember } from "../voices/remember.ts";
-import { whileSitting } from "./abandoned.ts";
+import { adoptAbandoned, whileSitting } from "./abandoned.ts";
 import { cutShort, draftClosing } from "./closing.ts";
-import { titleOf } from "./convene.ts";
 import type { Outcome } from "./form.ts";
 import { Interruption } from "./interruption.ts";
 import { MinuteBook } from "./minute-book.ts";
+import { isUnderWay, type SittingRow, SittingTables } from "./record.ts";
 import { isPresent } from "./said.ts";
 import { Sitting } from "./sitting.ts";
+import { sittingStands } from "./standing.ts";
+import { titleOf } from "./wording.ts";
 
 /** A slow seat is waited for, and the claim must not run out meanwhile. */
 const HEARTBEAT_MS = 60_000;
@@ -31,7 +34,7 @@ type Ending = { outcome: Outcome; ending: "complete" | "adjourned" };
 
 /** Holds the sitting that a command convened, from wherever it has got to. Returns the turn that tells how it ended. */
 export async function sit(worker: Worker, turn: Turn, conversation: Conversation): Promise<string | null> {
-  const opening = worker.library.state.sittings.convenedBy(turn.id);
+  const opening = worker.library.state.of(SittingTables).convenedBy(turn.id);
   if (!opening) return null;
   const book = new MinuteBook(worker.library, opening, (draft, time) =>
     renewClaim(worker, draft, turn.id, time),
@@ -72,7 +75,7 @@ async function proceed(
 
   let looking: Promise<void> | null = null;
   const isAdjourned = (): boolean =>
-    state.sittings.all.get(opening.number)?.status === "adjourning" ||
+    state.of(SittingTables).all.get(opening.number)?.status === "adjourning" ||
     !sittingStands(library, opening.number);
   const isStopping = (): boolean => signal?.aborted === true;
   const mayGoOn = async (): Promise<void> => {
@@ -92,7 +95,7 @@ async function proceed(
     );
     return bytes && sha256(bytes) === hash ? readJson(bytes, CallManifest) : null;
   };
-  const { sees } = library.main.rules.cast(form.name);
+  const { sees } = castFileOf(library.main.rules, form.name);
   const sitting = new Sitting({ desk, book, sees, mayGoOn, isStopping, progress, manifest }, opening);
 
   try {
@@ -135,7 +138,7 @@ function writeUp(
     reason: `${by.name} convened it in ${turn}`,
   };
   return library.append(heading, (draft, time) => {
-    const sitting = draft.state.sittings.all.get(number);
+    const sitting = draft.state.of(SittingTables).all.get(number);
     if (!sitting || !isUnderWay(sitting) || !holds(worker, draft.state.turns.get(turn))) return null;
     if (ended instanceof Interruption && ended.kind === "stopped") return null;
     draft.add(claim(worker, turn, time));
@@ -168,3 +171,10 @@ function draftSuspension(draft: Drafting, sitting: SittingRow, { failure }: Inte
     failure: failure.cause,
   });
 }
+
+export const SITTING_STAGE: Stage = {
+  name: "sitting",
+  long: true,
+  run: async ({ worker, turn, conversation }) => announce(worker, await sit(worker, turn, conversation)),
+  adopt: adoptAbandoned,
+};

@@ -4,28 +4,15 @@ import { Reading } from "../../../kernel/disclosure/reading.ts";
 import type { Sight } from "../../../kernel/library/governance/roles.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { CallManifest } from "../../../kernel/record/call-manifest.ts";
-import { type SittingRow, type Step, stepKey } from "../../../kernel/record/tables/sittings.ts";
 import { chance } from "./chance.ts";
-import { titleOf } from "./convene.ts";
-import { Floor, type Question } from "./floor.ts";
+import { Floor, type Hall, type Question } from "./floor.ts";
 import { Interruption } from "./interruption.ts";
-import type { MinuteBook } from "./minute-book.ts";
 import { asJson } from "./minute-book.ts";
 import { Page } from "./page.ts";
+import { type SittingRow, SittingTables, type Step, stepKey } from "./record.ts";
 import { type Heard, isPresent, type Said } from "./said.ts";
 import type { Seat } from "./seat.ts";
-
-/** What a sitting needs of whoever runs it. */
-export interface Hall {
-  desk: Desk;
-  book: MinuteBook;
-  sees: Sight[];
-  /** Looks for `/adjourn`. Throws an `Interruption` when no more calls may be made. */
-  mayGoOn(): Promise<void>;
-  isStopping(): boolean;
-  progress(message: string): void;
-  manifest(hash: string): Promise<CallManifest | null>;
-}
+import { titleOf } from "./wording.ts";
 
 /** What a form works with. Each step has a name, and one that the record holds is not taken again. */
 export class Sitting {
@@ -94,7 +81,7 @@ export class Sitting {
   /** The latest sittings of this form that ran to their end, oldest first. */
   earlier(most: number): SittingRow[] {
     const { form, number } = this.opening;
-    const all = this.view.state.sittings.all.where("form", form);
+    const all = this.view.state.of(SittingTables).all.where("form", form);
     return all.filter((other) => other.number < number && other.status === "complete").slice(-most);
   }
 
@@ -106,8 +93,9 @@ export class Sitting {
 
   /** Every speech and absence so far, in the order of the record. */
   proceedings(): Heard[] {
-    return this.view.state.sittings.steps
-      .where("sitting", this.opening.number)
+    return this.view.state
+      .of(SittingTables)
+      .steps.where("sitting", this.opening.number)
       .flatMap((step) => (step.speech || step.absent ? this.heardIn(step, z.unknown()) : []));
   }
 
@@ -130,7 +118,7 @@ export class Sitting {
 
   private take(step: string, work: () => Promise<void>): Promise<Step> {
     const recorded = (): Step | null =>
-      this.view.state.sittings.steps.get(stepKey(this.opening.number, step));
+      this.view.state.of(SittingTables).steps.get(stepKey(this.opening.number, step));
     const known = recorded() ?? this.underWay.get(step);
     if (known) return Promise.resolve(known);
     const taking = work()

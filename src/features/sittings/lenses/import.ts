@@ -1,16 +1,21 @@
 import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { z } from "zod";
 import { CarrelError, systemCode } from "../../../base/core/errors.ts";
 import { sha256 } from "../../../base/core/hash.ts";
 import { inMib, LIMITS } from "../../../base/core/limits.ts";
-import { count } from "../../../base/core/words.ts";
+import { code, plain } from "../../../base/core/markdown-text.ts";
+import { count, paragraphs } from "../../../base/core/words.ts";
 import { blobId } from "../../../base/git/trees.ts";
 import { admitted, draftRemoval } from "../../../kernel/library/pasted-secrets.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import { operation, Reason } from "../../../kernel/operations/operation.ts";
 import { assertPrivate, judgeLandings, type Session } from "../../../kernel/operations/session.ts";
 import { type Arrival, gather } from "../../holdings/intake/gather.ts";
 import { openProposals } from "../../review/decide.ts";
 import { type ForeignLens, readForeignLens, type Surroundings } from "../prism/foreign-lens.ts";
-import { lensPath } from "./lens-file.ts";
+import { voicesIn } from "../voices/voice-file.ts";
+import { lensesIn, lensPath } from "./lens-file.ts";
 
 const MARKDOWN = /\.(md|markdown|txt)$/i;
 const ABOUT_THE_FOLDER = /^(readme|licen[cs]e|changelog)\./i;
@@ -41,7 +46,7 @@ export async function importLenses(
   await assertPrivate(session);
   await judgeLandings(session);
   const { rules } = library.main;
-  const surroundings = { voices: rules.voices(), models: Object.keys(rules.settings().models) };
+  const surroundings = { voices: voicesIn(rules), models: Object.keys(rules.settings().models) };
   const read = gather(paths).map((arrival) => {
     const lens = lensIn(arrival, surroundings);
     const { name } = arrival;
@@ -96,7 +101,7 @@ function sortOut(
   for (const { number } of state.proposals.where("status", "open"))
     for (const { path, oid } of state.waitingIn(number).flatMap((item) => item.files ?? []))
       taken.set(path, { oid, where: `in proposal ${number}` });
-  const inForce = new Set(rules.lenses().map(({ id }) => id));
+  const inForce = new Set(lensesIn(rules).map(({ id }) => id));
   const fresh: { path: string; oid: string }[] = [];
 
   const files = read.map(({ name, ...lens }): ImportedLens => {
@@ -118,3 +123,31 @@ function sortOut(
   });
   return { files, fresh };
 }
+
+export function importedText({ proposal, url, files }: ImportedLenses): string {
+  const lines = files.map(({ name, lens, outcome, note }) =>
+    `- ${code(name)}: ${outcome === "proposed" ? `proposed as **${lens}**` : outcome}. ${plain(note ?? "")}`.trimEnd(),
+  );
+  const decide = url ? `Decide it at ${url}` : `Approve it with \`carrel merge ${proposal}\`.`;
+  return paragraphs(
+    lines.join("\n"),
+    proposal === null ? "Nothing was proposed." : `This is proposal ${proposal}. ${decide}`,
+  );
+}
+
+export const proposeLenses = operation({
+  name: "lenses import",
+  does: "proposes a folder of Markdown files as lenses",
+  needs: "session",
+  input: z.object({ paths: z.array(z.string()).describe("folders or files"), reason: Reason }),
+  run: ({ session, cwd }, { paths, reason }) =>
+    importLenses(
+      session,
+      paths.map((path) => resolve(cwd, path)),
+      reason,
+    ),
+  text: (imported) => importedText(imported),
+  exit: ({ files }) => (files.every(({ outcome }) => outcome === "refused") ? 2 : 0),
+  verbatim: true,
+  on: { cli: { usage: "<paths...> --reason <text>" } },
+});

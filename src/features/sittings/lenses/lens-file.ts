@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { belowFrontMatter } from "../../../kernel/library/governance/files.ts";
+import type { Rules } from "../../../kernel/library/governance/rules.ts";
 import { ModelChoice } from "../../../kernel/library/governance/settings.ts";
 
 /** The lenses whose form code checks. */
@@ -26,8 +28,10 @@ export function lensPath(id: string): string {
   return `lenses/${id}.md`;
 }
 
-export const FRONT_MATTER = /^---[ \t]*(\n[\s\S]*?)\n---[ \t]*(?:\n|$)/;
+export function lensOf(rules: Rules, id: string): Lens {
+  return { ...rules.required<Lens>(lensPath(id)), id, framework: belowFrontMatter(rules.text(lensPath(id))) };
+}
 
-export function belowFrontMatter(text: string): string {
-  return text.replace(FRONT_MATTER, "").trim();
+export function lensesIn(rules: Rules): Lens[] {
+  return rules.usable("lenses/", /^lenses\/(.+)\.md$/).map((id) => lensOf(rules, id));
 }

@@ -1,20 +1,23 @@
 import { plain } from "../../../base/core/markdown-text.ts";
 import { paragraphs } from "../../../base/core/words.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import type { Command } from "../../../kernel/operations/slash-command.ts";
-import type { Lens } from "./lens-file.ts";
+import { NO_INPUT, operation } from "../../../kernel/operations/operation.ts";
+import { type Lens, lensesIn } from "./lens-file.ts";
 
 const HEADINGS = { prism: "The prism's rack", council: "The council's lenses" } as const;
 
-export const lenses: Command = {
-  name: "lenses",
-  takes: "",
+export const listLenses = operation({
+  name: "lenses list",
   does: "lists the lenses of the prism and the council",
-  run: ({ worker: { library } }) => lensesText(library),
-};
+  needs: "reader",
+  input: NO_INPUT,
+  run: ({ library }) => ({ lenses: lensesIn(library.main.rules) }),
+  text: (_, { library }) => lensesText(library),
+  on: { cli: { isDefault: true }, slash: { name: "lenses" } },
+});
 
 export function lensesText({ main }: LibraryView): string {
-  const all = main.rules.lenses();
+  const all = lensesIn(main.rules);
   const sections = (["prism", "council"] as const).flatMap((form) => [
     `### ${HEADINGS[form]}`,
     all

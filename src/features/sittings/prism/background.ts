@@ -5,6 +5,7 @@ import { parsePointer } from "../../../base/core/pointer.ts";
 import { count, series } from "../../../base/core/words.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { type Naming, sourceNamed } from "../../holdings/intake/work-names.ts";
+import { castFileOf } from "../casts.ts";
 import { listIn } from "../engine/request.ts";
 import type { Sitting } from "../engine/sitting.ts";
 
@@ -42,7 +43,7 @@ export function namedDocuments(view: LibraryView, setting: string | undefined): 
       `A deep cut takes ${DOCUMENTS.named} documents at most.`,
       "Name fewer.",
     );
-  if (!view.main.rules.cast("prism").sees.includes("holdings"))
+  if (!castFileOf(view.main.rules, "prism").sees.includes("holdings"))
     throw new CarrelError(
       "not-allowed",
       "The prism may not see the holdings.",

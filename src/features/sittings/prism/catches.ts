@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { PointerText } from "../../../base/core/pointer.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import { sittingStands } from "../voices/memory.ts";
+import { SittingTables } from "../engine/record.ts";
+import { sittingStands } from "../engine/standing.ts";
 
 /** The `facts` of a prism sitting whose readings were compared. */
 export const Catches = z.object({
@@ -24,10 +25,13 @@ export interface LensTally {
 
 /** Oldest first, without those whose words were withheld. */
 export function comparedSittings(view: LibraryView): (Catches & { number: number })[] {
-  return view.state.sittings.all.where("form", "prism").flatMap(({ number, facts }) => {
-    const { data } = Catches.safeParse(facts);
-    return data && data.read.length > 0 && sittingStands(view, number) ? { ...data, number } : [];
-  });
+  return view.state
+    .of(SittingTables)
+    .all.where("form", "prism")
+    .flatMap(({ number, facts }) => {
+      const { data } = Catches.safeParse(facts);
+      return data && data.read.length > 0 && sittingStands(view, number) ? { ...data, number } : [];
+    });
 }
 
 export function tallyOf(lens: string, sittings: Catches[]): LensTally {

@@ -7,7 +7,7 @@ import type { Asked } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { listIn } from "../engine/request.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import type { Lens } from "../lenses/lens-file.ts";
+import { type Lens, lensOf } from "../lenses/lens-file.ts";
 import { keeperOf, rackOf, rackShown } from "./rack.ts";
 
 export interface HowMany {
@@ -63,5 +63,5 @@ export async function pickLenses(sitting: Sitting, wanted: HowMany): Promise<{ l
     say: ({ picks }) => paragraphs(...picks.map(({ lens, why }) => `**${lens}**: ${why.trim()}`)),
   });
   page.frame(`${plain(said.seat.name)} (${page.modelOf(said)}) chose:`).excerpt(said);
-  return { lenses: said.answer.picks.map(({ lens }) => view.main.rules.lens(lens)), page };
+  return { lenses: said.answer.picks.map(({ lens }) => lensOf(view.main.rules, lens)), page };
 }

@@ -1,6 +1,7 @@
 import { misuse } from "../../../base/core/errors.ts";
 import { code } from "../../../base/core/markdown-text.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import { castFileOf } from "../casts.ts";
 import type { Asked, Form, Outcome, Plan } from "../engine/form.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { backgroundFor, backgroundText, namedDocuments } from "./background.ts";
@@ -78,7 +79,7 @@ async function readAndCompare(sitting: Sitting): Promise<Outcome> {
 
 function planDeepCut(view: LibraryView, { settings }: Asked): Plan {
   namedDocuments(view, settings.background);
-  const model = view.main.rules.cast("prism")["deep-cut"];
+  const model = castFileOf(view.main.rules, "prism")["deep-cut"];
   if (namedLenses(view, settings, ONE)) return { calls: ONE, models: [model] };
   const keeper = keeperOf(view);
   const memories = Number(keeper.remembers);
@@ -91,7 +92,7 @@ function planDeepCut(view: LibraryView, { settings }: Asked): Plan {
 
 async function cutDeep(sitting: Sitting): Promise<Outcome> {
   const { view } = sitting;
-  const model = view.main.rules.cast("prism")["deep-cut"];
+  const model = castFileOf(view.main.rules, "prism")["deep-cut"];
   const { lenses, page: choice } = await pickLenses(sitting, ONE);
   const [lens] = lenses;
   if (!lens) throw new Error("A deep cut has one lens.");

@@ -1,3 +1,4 @@
+import { castFileOf } from "../casts.ts";
 import { Page } from "../engine/page.ts";
 import { type Heard, isPresent } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
@@ -25,7 +26,7 @@ export async function readThrough(
 ): Promise<LensReading> {
   const { view } = sitting;
   const form = lens.instrument
-    ? INSTRUMENTS[lens.instrument](view.main.rules.cast("prism"))
+    ? INSTRUMENTS[lens.instrument](castFileOf(view.main.rules, "prism"))
     : prose(deep ? LEAST_WORDS_AT_LENGTH : 1);
   const seat = seatFor(view, deep ? { ...lens, model: deep.model } : lens);
   const heard = await sitting.ask(`reading ${lens.id}`, seat, {

@@ -1,5 +1,5 @@
-import type { Drift } from "../../../kernel/record/tables/roundtable.ts";
 import type { AffinityRules } from "./cast.ts";
+import type { Drift } from "./record.ts";
 
 export type Shift = Pick<Drift, "between" | "drift">;
 

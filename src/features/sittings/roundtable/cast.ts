@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ModelChoice, Name } from "../../../kernel/library/governance/settings.ts";
-import { MemoryKind } from "../../../kernel/record/events/roundtable.ts";
 import { EVERY_CAST } from "../engine/cast.ts";
+import { MemoryKind } from "./record.ts";
 
 const Words = z.string().min(1);
 const Fraction = z.number().min(0).max(1);

@@ -1,14 +1,16 @@
 import { z } from "zod";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
-import { memoryKey } from "../../../kernel/record/tables/roundtable.ts";
+import { castFileOf } from "../casts.ts";
 import { type Seat, voiceSeat } from "../engine/seat.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import { sittingStands } from "../voices/memory.ts";
+import { sittingStands } from "../engine/standing.ts";
+import { voiceOf } from "../voices/voice-file.ts";
 import { affinityOf, pairKey } from "./affinity.ts";
 import type { Format, RoundtableCast } from "./cast.ts";
 import { datedMemory, distilledMemoriesOf, isUsed, recall } from "./memories.ts";
 import { modifiersOf } from "./modifiers.ts";
+import { memoryKey, RoundtableTables } from "./record.ts";
 import { drawSeats } from "./speakers.ts";
 
 /** What the personas bring to a sitting. Memories are kept by key, so that one that is withheld meanwhile drops out. */
@@ -36,7 +38,7 @@ export interface Company {
 /** `named` is the table that she asked for, or null to draw one. */
 export async function gather(sitting: Sitting, format: Format, named: string[] | null): Promise<Company> {
   const { view } = sitting;
-  const cast = view.main.rules.cast("roundtable");
+  const cast = castFileOf(view.main.rules, "roundtable");
   const { seated, minds, affinities } = await sitting.once("company", Brought, () => ({
     seated: named ?? drawSeats(cast.personas, format, sitting.chance("seats")),
     ...historyOf(sitting, cast),
@@ -53,7 +55,7 @@ export async function gather(sitting: Sitting, format: Format, named: string[] |
     ];
   };
   // The distiller keeps a persona's memory, whatever its voice.yml says.
-  const seatOf = (id: string): Seat => ({ ...voiceSeat(view.main.rules.voice(id)), remembers: false });
+  const seatOf = (id: string): Seat => ({ ...voiceSeat(voiceOf(view.main.rules, id)), remembers: false });
   return {
     sitting,
     cast,
@@ -67,7 +69,10 @@ export async function gather(sitting: Sitting, format: Format, named: string[] |
 }
 
 function historyOf({ view, topic }: Sitting, cast: RoundtableCast): Omit<z.infer<typeof Brought>, "seated"> {
-  const drifts = view.state.roundtable.drifts.all().filter(({ sitting }) => sittingStands(view, sitting));
+  const drifts = view.state
+    .of(RoundtableTables)
+    .drifts.all()
+    .filter(({ sitting }) => sittingStands(view, sitting));
   const minds = cast.personas.map((id) => {
     const used = distilledMemoriesOf(view, id).filter((memory) => isUsed(cast.memory, memory));
     const recalled = recall(cast.memory, used, topic).map(memoryKey);

@@ -4,13 +4,13 @@ import { plain } from "../../../base/core/markdown-text.ts";
 import { count, hyphenated, series } from "../../../base/core/words.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
 import type { NewEvent } from "../../../kernel/record/event.ts";
-import { MemoryKind } from "../../../kernel/record/events/roundtable.ts";
 import { Page } from "../engine/page.ts";
 import { isPresent, pointerIn } from "../engine/said.ts";
 import { officerSeat, roleOf } from "../engine/seat.ts";
 import { clampedDrifts, hundredths } from "./affinity.ts";
 import type { MemoryRules } from "./cast.ts";
 import type { Company } from "./company.ts";
+import { MemoryKind } from "./record.ts";
 import type { Talk } from "./talk.ts";
 import { characterCount, talkAsHeard, withoutCitations } from "./turn.ts";
 

@@ -1,14 +1,15 @@
 import { parsePointer } from "../../../base/core/pointer.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import type { DistilledMemory } from "../../../kernel/record/tables/roundtable.ts";
 import { termsOf } from "../../../kernel/search/terms.ts";
-import { sittingStands } from "../voices/memory.ts";
+import { sittingStands } from "../engine/standing.ts";
 import { hundredths } from "./affinity.ts";
 import type { MemoryRules } from "./cast.ts";
+import { type DistilledMemory, RoundtableTables } from "./record.ts";
 
 /** Oldest first, with those too doubtful to be used, and without those whose words she has withheld. */
 export function distilledMemoriesOf(view: LibraryView, id: string): DistilledMemory[] {
-  const { roundtable, turns } = view.state;
+  const { turns } = view.state;
+  const roundtable = view.state.of(RoundtableTables);
   return roundtable.memories
     .where("voice", id)
     .filter(({ sitting }) => sittingStands(view, sitting))

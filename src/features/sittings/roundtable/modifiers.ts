@@ -1,5 +1,5 @@
-import type { DistilledMemory } from "../../../kernel/record/tables/roundtable.ts";
 import type { Condition, VoiceRules } from "./cast.ts";
+import type { DistilledMemory } from "./record.ts";
 
 type Traits = Pick<DistilledMemory, "kind" | "tags" | "confidence">;
 

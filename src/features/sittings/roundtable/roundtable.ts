@@ -1,9 +1,11 @@
 import { misuse } from "../../../base/core/errors.ts";
 import { code } from "../../../base/core/markdown-text.ts";
 import { series } from "../../../base/core/words.ts";
+import { castFileOf } from "../casts.ts";
 import type { Asked, Form } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { listIn } from "../engine/request.ts";
+import { voiceOf } from "../voices/voice-file.ts";
 import type { Format, RoundtableCast } from "./cast.ts";
 import { gather } from "./company.ts";
 import { distil } from "./distil.ts";
@@ -16,18 +18,18 @@ export const roundtable: Form = {
   takes: "FORMAT [with=A,B] MATTER",
   does: "has personas talk a matter through in short turns, in a format such as debate, planning or retro",
   // There is no default format, or a misspelt one would be taken for the first word of the matter.
-  modes: ({ main }) => ["", ...Object.keys(main.rules.cast("roundtable").formats)],
+  modes: ({ main }) => ["", ...Object.keys(castFileOf(main.rules, "roundtable").formats)],
   settings: ["with"],
 
   plan({ main: { rules } }, asked) {
-    const cast = rules.cast("roundtable");
+    const cast = castFileOf(rules, "roundtable");
     const { format } = tableAskedFor(cast, asked);
     const [least, most] = format.turns;
     const afterwards = format.result ? 2 : 1;
     const earliestVeto = format.chair === cast.protocol.vetoes ? 1 : 2;
     return {
       calls: { least: earliestVeto + afterwards, most: most + afterwards },
-      models: [...cast.personas.map((id) => rules.voice(id).model), cast.distiller],
+      models: [...cast.personas.map((id) => voiceOf(rules, id).model), cast.distiller],
       ...(format.topicless && { topicless: true }),
       remark: () =>
         `Expect ${least} to ${most} turns of ${format.cap} characters at most. A veto ends it sooner.`,
@@ -35,7 +37,10 @@ export const roundtable: Form = {
   },
 
   async sit(sitting) {
-    const { format, named } = tableAskedFor(sitting.view.main.rules.cast("roundtable"), sitting.opening);
+    const { format, named } = tableAskedFor(
+      castFileOf(sitting.view.main.rules, "roundtable"),
+      sitting.opening,
+    );
     const company = await gather(sitting, format, named);
     const talked = await talk(company);
     const { standing } = talked;

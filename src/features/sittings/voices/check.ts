@@ -10,7 +10,7 @@ export async function tiersStayApart(submission: Submission): Promise<string[]> 
   const touched = submission.changes.filter(({ path }) => /^(lenses\/|voices\/|roles\.yml$)/.test(path));
   if (touched.length === 0) return [];
   const [changed] = await contentsOf(submission, (path) => path === "roles.yml");
-  const read = changed && readGovernanceFile(changed.path, changed.bytes);
+  const read = changed && readGovernanceFile(submission.library.state.features, changed.path, changed.bytes);
   const roles = read && "value" in read ? Roles.parse(read.value).roles : rules.roles();
   const kept = new Map(touched.map(({ path, status }) => [path, status !== "deleted"]));
   return mixedTiers([...kept.keys()], roles, (path) => kept.get(path) ?? rules.has(path)).map(

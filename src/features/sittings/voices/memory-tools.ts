@@ -2,12 +2,14 @@ import { z } from "zod";
 import { agent } from "../../../base/core/actor.ts";
 import { count, hyphenated } from "../../../base/core/words.ts";
 import type { Tool } from "../../../kernel/agents/calling/tool.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { roleOf } from "../engine/seat.ts";
 import { fitted, type MemoryLine } from "./memory.ts";
+import { VoicesTables } from "./record.ts";
 import { faultIn, Lines, tidy } from "./remember.ts";
-import { voicePath } from "./voice-file.ts";
+import { voicePath, voicesIn } from "./voice-file.ts";
 import { wholeMemoryOf } from "./whole-memory.ts";
 
 const MOST_ADOPTED = 6;
@@ -26,7 +28,7 @@ export function adoptionTools({ library }: Worker, message: Turn): Tool[] {
     input: Whose,
     offer({ role, contract }) {
       if (!contract.individual) return null;
-      const others = library.main.rules.voices().flatMap(({ id }) => (id === role ? [] : id));
+      const others = voicesIn(library.main.rules).flatMap(({ id }) => (id === role ? [] : id));
       return `Shows another voice's memory, in numbered lines. The voices: ${others.join(", ")}.`;
     },
     async run({ role, contract, binding }, input) {
@@ -72,7 +74,10 @@ export function adoptionTools({ library }: Worker, message: Turn): Tool[] {
           .filter(({ text }) => !held.has(text))
           .map(({ author, written, text, sitting, turn }) => ({ author, written, text, sitting, turn }));
         if (lines.length === 0) return { text: "Your memory holds that already." };
-        const earlier = draft.state.voices.adoptions.where("turn", message.id).flatMap((made) => made.lines);
+        const earlier = draft.state
+          .of(VoicesTables)
+          .adoptions.where("turn", message.id)
+          .flatMap((made) => made.lines);
         if (earlier.length + lines.length > MOST_ADOPTED)
           return { text: `Nothing was adopted. The most in one turn is ${MOST_ADOPTED} lines.` };
         draft.add({ type: "memory.adopted", voice: role, from, turn: message.id, lines });
@@ -103,11 +108,22 @@ export function rememberTool({ library }: Worker, message: Turn): Tool {
         reason: `It chose to, in answer to ${message.id}`,
       };
       return library.append(heading, (draft) => {
-        if (draft.state.voices.notes.get(message.id))
+        if (draft.state.of(VoicesTables).notes.get(message.id))
           return { text: "You have already done that in this turn." };
         draft.add({ type: "memory.noted", voice: role, turn: message.id, lines: tidy(asked.lines) });
         return { text: "They are added." };
       });
     },
   };
+}
+
+/** What an individual did to its memory while it answered. */
+export function memoryDeeds({ state }: LibraryView, { answers = "" }: Turn): string[] {
+  const { adoptions, notes } = state.of(VoicesTables);
+  return [
+    ...adoptions
+      .where("turn", answers)
+      .map(({ from, lines }) => `Adopted ${count(lines.length, "line")} from the memory of ${from}.`),
+    ...notes.among([answers]).map(({ lines }) => `Added ${count(lines.length, "line")} to its memory.`),
+  ];
 }

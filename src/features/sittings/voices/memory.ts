@@ -2,9 +2,9 @@ import { count } from "../../../base/core/words.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import type { BorrowedLine } from "../../../kernel/record/events/voices.ts";
-import type { Remembered } from "../../../kernel/record/tables/sittings.ts";
-import { BACKGROUND_STEP, stepKey } from "../../../kernel/record/tables/sittings.ts";
+import { type Remembered, SittingTables } from "../engine/record.ts";
+import { sittingStands } from "../engine/standing.ts";
+import { type BorrowedLine, VoicesTables } from "./record.ts";
 
 const MOST_BYTES = 60_000;
 
@@ -17,20 +17,11 @@ export interface MemoryLine extends BorrowedLine {
   time: string;
 }
 
-/** What was drawn from a sitting goes where its words go: when she withholds any that it read or said, it is shown no more. */
-export function sittingStands({ state }: LibraryView, number: number): boolean {
-  const withdrawn = ["withheld", "deleted"].flatMap((cause) => state.turns.where("withdrawn", cause));
-  if (withdrawn.length === 0) return true;
-  const { turn, topic, facts } = state.sittings.all.get(number) ?? {};
-  const background = state.sittings.steps.get(stepKey(number, BACKGROUND_STEP))?.value;
-  const read = [turn, /^turn:(t\d+)/.exec(topic ?? "")?.[1], background, facts?.turnsRead].flat();
-  return !withdrawn.some(({ id, sitting }) => sitting === number || read.includes(id));
-}
-
 /** Oldest first. */
 export function memoryOf(view: LibraryView, voice: string): Remembered[] {
-  return view.state.sittings.memories
-    .where("voice", voice)
+  return view.state
+    .of(SittingTables)
+    .memories.where("voice", voice)
     .filter(({ sitting }) => sittingStands(view, sitting));
 }
 
@@ -45,8 +36,9 @@ function exchangeStands({ state: { turns } }: LibraryView, turn: string): boolea
 }
 
 function notedBy(view: LibraryView, voice: string): MemoryLine[] {
-  return view.state.voices.notes
-    .where("voice", voice)
+  return view.state
+    .of(VoicesTables)
+    .notes.where("voice", voice)
     .filter(({ turn }) => exchangeStands(view, turn))
     .flatMap(({ turn, time, lines }) => {
       const written = time.slice(0, 10);
@@ -56,8 +48,9 @@ function notedBy(view: LibraryView, voice: string): MemoryLine[] {
 }
 
 function adoptedBy(view: LibraryView, voice: string): MemoryLine[] {
-  return view.state.voices.adoptions
-    .where("voice", voice)
+  return view.state
+    .of(VoicesTables)
+    .adoptions.where("voice", voice)
     .filter(({ turn }) => exchangeStands(view, turn))
     .flatMap(({ from, time, lines }) =>
       lines.map((line) => {
@@ -71,8 +64,9 @@ function adoptedBy(view: LibraryView, voice: string): MemoryLine[] {
 
 /** What came with an import, once she has approved that. */
 function inheritedBy({ state }: LibraryView, voice: string): MemoryLine[] {
-  const origin = state.voices.proposed
-    .where("voice", voice)
+  const origin = state
+    .of(VoicesTables)
+    .proposed.where("voice", voice)
     .findLast(
       ({ move, change }) => move === "import" && state.items.get(`voice:${change}`)?.status === "accepted",
     );

@@ -3,13 +3,13 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { jsonFile } from "../../../base/core/hash.ts";
 import { hyphenated } from "../../../base/core/words.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import { BorrowedLine } from "../../../kernel/record/events/voices.ts";
+import { isKnownModel } from "../../custody/rules/models.ts";
 import { lensPath } from "../lenses/lens-file.ts";
 import { usualModel, voiceDocument } from "./promotion.ts";
 import type { VoiceMotion } from "./propose.ts";
-import { isKnownModel } from "./tiers.ts";
+import { BorrowedLine } from "./record.ts";
 import { describeTrackRecord, trackRecords } from "./track-record.ts";
-import { VoiceFile, voicePath } from "./voice-file.ts";
+import { charterOf, VoiceFile, voiceOf, voicePath } from "./voice-file.ts";
 import { wholeMemoryOf } from "./whole-memory.ts";
 
 export const RECORDS_FILE = "persona.json";
@@ -41,7 +41,7 @@ export interface Persona extends PersonaRecords {
 /** A voice as it leaves a library. What she has withheld stays behind. */
 export function personaOf(view: LibraryView, id: string, library: string, date: string): Persona {
   const { rules } = view.main;
-  const voice = rules.voice(id);
+  const voice = voiceOf(rules, id);
   const inLibrary = (author: string): string => `${author} of the library “${library}”`;
   const isHere = (author: string): boolean => rules.has(voicePath(author));
   return {
@@ -57,7 +57,7 @@ export function personaOf(view: LibraryView, id: string, library: string, date: 
       written,
       text,
     })),
-    charter: rules.charterOf(id),
+    charter: charterOf(rules, id),
   };
 }
 

@@ -4,7 +4,7 @@ import { code } from "../../../base/core/markdown-text.ts";
 import type { Rules } from "../../../kernel/library/governance/rules.ts";
 import { Name } from "../../../kernel/library/governance/settings.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import type { Lens } from "../lenses/lens-file.ts";
+import { type Lens, lensesIn } from "../lenses/lens-file.ts";
 import type { VoiceMotion } from "./propose.ts";
 import { describeTrackRecord, trackRecords } from "./track-record.ts";
 import { VOICE_FILE, type VoiceFile, voicePath } from "./voice-file.ts";
@@ -26,7 +26,7 @@ export function noSuchVoice(id: string): CarrelError {
 export function promotionOf(view: LibraryView, id: string): VoiceMotion {
   const { rules } = view.main;
   if (rules.has(voicePath(id))) return toIndividual(view, id);
-  const lens = rules.lenses().find((other) => other.id === id);
+  const lens = lensesIn(rules).find((other) => other.id === id);
   if (!lens) throw noSuchVoice(id);
   return toVoice(rules, lens);
 }

@@ -4,10 +4,10 @@ import type { FileWrite } from "../../../base/git/repository.ts";
 import type { Role } from "../../../kernel/library/governance/roles.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { ItemKind } from "../../../kernel/proposals/item-kind.ts";
-import type { VoiceChange } from "../../../kernel/record/tables/voices.ts";
 import { SUBJECTS } from "../../amendments/subjects.ts";
 import { lensPath } from "../lenses/lens-file.ts";
-import { voiceFolder, voicePath } from "./voice-file.ts";
+import { type VoiceChange, VoicesTables } from "./record.ts";
+import { voiceFolder, voicePath, voicesIn } from "./voice-file.ts";
 
 const SHOWN = { characters: 6000, lines: 20, line: 400 };
 
@@ -42,7 +42,7 @@ function isMade({ main: { rules } }: LibraryView, { move, voice }: VoiceChange):
 /** It may neither propose nor annotate: all its authority comes by grants. */
 function roleFile(view: LibraryView, id: string): FileWrite[] {
   const { rules } = view.main;
-  const voice = rules.voices().find((other) => other.id === id);
+  const voice = voicesIn(rules).find((other) => other.id === id);
   if (!voice || rules.role(id)) return [];
   const role: Role = {
     for: voice.for,
@@ -55,8 +55,9 @@ function roleFile(view: LibraryView, id: string): FileWrite[] {
 }
 
 export const VOICE_ITEM: ItemKind = {
+  prefix: "voice",
   files(view, id) {
-    const change = view.state.voices.proposed.get(id);
+    const change = view.state.of(VoicesTables).proposed.get(id);
     if (!change || isMade(view, change)) return [];
     const { move, voice, documents } = change;
     if (move === "voice-to-individual") return roleFile(view, voice);
@@ -67,15 +68,15 @@ export const VOICE_ITEM: ItemKind = {
     return move === "import" ? writes : [...writes, { path: lensPath(voice), remove: true }];
   },
   isOn(view, id) {
-    const change = view.state.voices.proposed.get(id);
+    const change = view.state.of(VoicesTables).proposed.get(id);
     return change !== null && isMade(view, change);
   },
   name({ state }, id) {
-    const change = state.voices.proposed.get(id);
+    const change = state.of(VoicesTables).proposed.get(id);
     return change ? titleOfChange(change) : "";
   },
   text({ state }, id) {
-    const change = state.voices.proposed.get(id);
+    const change = state.of(VoicesTables).proposed.get(id);
     if (!change) return "";
     const { move, voice, grounds, documents, inherited } = change;
     const cut = (text: string): string =>

@@ -2,14 +2,15 @@ import type { Actor } from "../../../base/core/actor.ts";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { sha256 } from "../../../base/core/hash.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
-import type { VoiceChange } from "../../../kernel/record/tables/voices.ts";
 import { titleOfChange } from "./proposal-kind.ts";
+import { type VoiceChange, VoicesTables } from "./record.ts";
 
 export type VoiceMotion = Omit<VoiceChange, "type" | "proposal" | "change">;
 
 /** Opens the proposal of a promotion or an import, and returns its number. */
 export function proposeVoice(draft: Drafting, motion: VoiceMotion, reason: string, actor: Actor): number {
-  const { voices, items } = draft.state;
+  const { items } = draft.state;
+  const voices = draft.state.of(VoicesTables);
   const waiting = items
     .among(voices.proposed.where("voice", motion.voice).map(({ change }) => `voice:${change}`))
     .find(({ status }) => status === "waiting");

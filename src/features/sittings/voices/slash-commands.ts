@@ -6,13 +6,14 @@ import type { Library } from "../../../kernel/library/library.ts";
 import { splitFirst, whereToDecide } from "../../../kernel/operations/arguments.ts";
 import type { Command } from "../../../kernel/operations/slash-command.ts";
 import { grantsAt } from "../../grants/grants.ts";
+import { TokenTables } from "../../grants/token/record.ts";
 import { individualsOf } from "../../grants/token/token.ts";
-import { lensPath } from "../lenses/lens-file.ts";
+import { lensesIn, lensOf, lensPath } from "../lenses/lens-file.ts";
 import { noSuchVoice, promotionOf } from "./promotion.ts";
 import { titleOfChange } from "./proposal-kind.ts";
 import { proposeVoice } from "./propose.ts";
 import { describeTrackRecord, trackRecords } from "./track-record.ts";
-import { type Voice, voiceFolder, voicePath } from "./voice-file.ts";
+import { charterOf, type Voice, voiceFolder, voiceOf, voicePath, voicesIn } from "./voice-file.ts";
 import { wholeMemoryOf } from "./whole-memory.ts";
 
 /** So that it all fits in one comment. */
@@ -23,8 +24,7 @@ function roll(library: Library): string {
   const [individuals, trackRecordOf] = [individualsOf(library), trackRecords(library)];
   const listed = (isIndividual: boolean): string =>
     bullets(
-      rules
-        .voices()
+      voicesIn(rules)
         .filter(({ id }) => individuals.includes(id) === isIndividual)
         .map(({ id, for: part }) => {
           const sat = trackRecordOf(id).sittings.length;
@@ -38,7 +38,7 @@ function roll(library: Library): string {
     "### Voices\n\nEach has a charter and a memory.",
     listed(false) || "None.",
     "### Lenses\n\nFrameworks, with no memory.",
-    `${series(rules.lenses().map(({ id }) => id)) || "None"}.`,
+    `${series(lensesIn(rules).map(({ id }) => id)) || "None"}.`,
     "`/voices NAME` shows one in full.",
   );
 }
@@ -54,7 +54,7 @@ function authorityOf(library: Library, id: string): string {
     "### Authority",
     bullets(grants.map(({ name, standing, reason }) => `Grant ${name}, ${standing}: ${plain(reason)}`)) ||
       "It has no grant.",
-    library.state.voices.tokenHolder() === id && "It holds the token for shared drafts.",
+    library.state.of(TokenTables).tokenHolder() === id && "It holds the token for shared drafts.",
   );
 }
 
@@ -62,7 +62,7 @@ function portrait(library: Library, voice: Voice): string {
   const { id, name, model, work } = voice;
   const isIndividual = individualsOf(library).includes(id);
   const memory = wholeMemoryOf(library, id);
-  const charter = library.main.rules.charterOf(id).map(({ text }) => text.trim());
+  const charter = charterOf(library.main.rules, id).map(({ text }) => text.trim());
   return paragraphs(
     `## ${plain(name)}, ${isIndividual ? "an individual" : "a voice"}`,
     `${plain(voice.for)} Its model is ${code(model)}.`,
@@ -90,9 +90,9 @@ const voices: Command = {
     const { rules } = library.main;
     const id = hyphenated(argument);
     if (!id) return roll(library);
-    if (rules.has(voicePath(id))) return portrait(library, rules.voice(id));
+    if (rules.has(voicePath(id))) return portrait(library, voiceOf(rules, id));
     if (!rules.has(lensPath(id))) throw noSuchVoice(clip(id, 60));
-    const lens = rules.lens(id);
+    const lens = lensOf(rules, id);
     return paragraphs(
       `## ${id}, a lens`,
       `${plain(lens.for)} It serves the ${series(lens.serves)}. A lens has no memory and no track record.`,

@@ -1,7 +1,7 @@
 import { count, series } from "../../../base/core/words.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import type { SittingRow, Step } from "../../../kernel/record/tables/sittings.ts";
-import { sittingStands } from "./memory.ts";
+import { type SittingRow, SittingTables, type Step } from "../engine/record.ts";
+import { sittingStands } from "../engine/standing.ts";
 
 export interface TrackRecord {
   /** The finished sittings at which it answered, oldest first. */
@@ -14,7 +14,8 @@ export interface TrackRecord {
 
 /** Reads the record once, for any number of voices. What one did as a lens does not count. */
 export function trackRecords(view: LibraryView): (voice: string) => TrackRecord {
-  const { sittings, turns } = view.state;
+  const { turns } = view.state;
+  const sittings = view.state.of(SittingTables);
   const finished = sittings.all
     .where("status", "complete")
     .filter(({ number }) => sittingStands(view, number));

@@ -1,14 +1,16 @@
 import { mkdir, readdir, readFile, stat, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { z } from "zod";
 import { decodeText } from "../../../base/core/decode.ts";
 import { CarrelError, systemCode } from "../../../base/core/errors.ts";
 import { inMib, LIMITS } from "../../../base/core/limits.ts";
 import { timestamp } from "../../../base/core/machine.ts";
 import { clip } from "../../../base/core/markdown-text.ts";
-import { hyphenated } from "../../../base/core/words.ts";
+import { count, hyphenated, paragraphs, series } from "../../../base/core/words.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { admitted, draftRemoval } from "../../../kernel/library/pasted-secrets.ts";
+import { operation, Reason } from "../../../kernel/operations/operation.ts";
 import { assertPrivate, catchUp, type Session } from "../../../kernel/operations/session.ts";
 import { personaFiles, personaOf, RECORDS_FILE, recreationOf, type TextFile } from "./persona.ts";
 import { readPersona } from "./persona-reader.ts";
@@ -95,3 +97,41 @@ async function textsIn(folder: string): Promise<{ files: TextFile[]; skipped: st
   await walk("");
   return { files, skipped };
 }
+
+export function contents({ charter, memory }: Transfer): string {
+  return `its charter (${series(charter)}) and ${count(memory, "line")} of memory`;
+}
+
+export const writeVoice = operation({
+  name: "voices export",
+  does: "writes a voice's charter, memory and track record into a new folder",
+  needs: "library",
+  input: z.object({ name: z.string(), dir: z.string() }),
+  run: ({ library, cwd }, { name, dir }) => exportVoice(library, name, resolve(cwd, dir)),
+  text: (exported, _, { dir }) =>
+    `Wrote ${exported.voice} to ${dir}, with ${contents(exported)}. A memory can tell of your conversations, so read it before you share it.`,
+  verbatim: true,
+  on: { cli: { usage: "<name> <dir>" } },
+});
+
+export const readVoice = operation({
+  name: "voices import",
+  does: "proposes a voice, re-created from an export or from a folder of Markdown",
+  needs: "session",
+  input: z.object({
+    dir: z.string(),
+    reason: Reason.optional(),
+    as: z.string().optional().describe("its name here (default: the name that it had)"),
+  }),
+  run: ({ session, cwd }, { dir, ...options }) => importVoice(session, resolve(cwd, dir), options),
+  text(imported, { library }) {
+    const { voice, proposal, skipped } = imported;
+    return paragraphs(
+      `Proposal ${proposal} would re-create ${voice} as a new expression, with ${contents(imported)}.`,
+      skipped.length > 0 && `Left out, as empty or not Markdown: ${series(skipped)}.`,
+      `Read it with \`carrel proposals ${proposal}\`, and ${library.forge ? "merge its pull request to approve it" : `approve it with \`carrel merge ${proposal}\``}.`,
+    );
+  },
+  verbatim: true,
+  on: { cli: { usage: "<dir> --reason <text> --as <name>" } },
+});

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Rules } from "../../../kernel/library/governance/rules.ts";
 import { ModelChoice } from "../../../kernel/library/governance/settings.ts";
 
 /** voices/<name>/voice.yml. The Markdown files beside it are its charter. */
@@ -40,4 +41,22 @@ export function originOf({ "expression-of": earlier }: VoiceFile): string[] {
       "them, say whose they are, and never claim to have been there. Any tool or authority that your charter speaks of " +
       "stayed behind.",
   ];
+}
+
+export function voiceOf(rules: Rules, id: string): Voice {
+  const file = rules.required<Voice>(voicePath(id));
+  const documents = charterOf(rules, id).map(({ text }) => text.trim());
+  return { ...file, id, charter: [...documents, ...originOf(file)].join("\n\n") };
+}
+
+/** A voice's documents, in the order of their names. */
+export function charterOf(rules: Rules, id: string): { name: string; text: string }[] {
+  const folder = voiceFolder(id);
+  return rules
+    .usable(folder, /([^/]+\.md)$/)
+    .map((name) => ({ name, text: rules.prompt(`${folder}${name}`) }));
+}
+
+export function voicesIn(rules: Rules): Voice[] {
+  return rules.usable("voices/", /^voices\/(.+)\/voice\.yml$/).map((id) => voiceOf(rules, id));
 }

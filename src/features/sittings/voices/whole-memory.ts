@@ -1,12 +1,13 @@
 import { parsePointer } from "../../../base/core/pointer.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import { castFileOf } from "../casts.ts";
 import { distilledMemoriesOf, isUsed } from "../roundtable/memories.ts";
 import { linesOf, type MemoryLine, sittingLine } from "./memory.ts";
 
 /** All that a voice remembers, however it keeps its memory, without what a distiller was too unsure of. Oldest first. */
 export function wholeMemoryOf(view: LibraryView, voice: string): MemoryLine[] {
   const distilled = distilledMemoriesOf(view, voice)
-    .filter((memory) => isUsed(view.main.rules.cast("roundtable").memory, memory))
+    .filter((memory) => isUsed(castFileOf(view.main.rules, "roundtable").memory, memory))
     .map(({ time, sitting, kind, text, pointer }) => ({
       ...sittingLine(voice, time, sitting, `(distilled ${kind}) ${text}`),
       turn: parsePointer(pointer).id,

@@ -7,7 +7,7 @@ import { Numbering } from "../../../kernel/agents/numbering.ts";
 import type { Shown } from "../../../kernel/agents/shown.ts";
 import { showPassage } from "../../../kernel/agents/sources.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
-import { quotable } from "../../../kernel/library/view.ts";
+import { quotable } from "../../../kernel/disclosure/withdrawn.ts";
 import { operatorOf } from "../../../kernel/map/tuple.ts";
 import type { EdgeJudgement } from "../../../kernel/record/events/agents.ts";
 import { namesBoth } from "../../offline/edge-rules.ts";

@@ -9,6 +9,7 @@ import { SHELVES } from "../../../kernel/agents/shelves.ts";
 import type { Shown } from "../../../kernel/agents/shown.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
+import { AmendmentTables } from "../../amendments/record.ts";
 import { relationsIn } from "../../offline/cue-phrases.ts";
 import { nearbyNodes } from "./nearby-nodes.ts";
 
@@ -40,7 +41,8 @@ export class TurnSentences {
   material(part: Part): Piece[] {
     const operators = operatorsForAgents(this.desk.view.main.rules.legend());
     const legend = operators.map(({ name, reads, says }) => `- ${name}: "A ${reads} B". ${says}\n`).join("");
-    const { amendments, items } = this.desk.view.state;
+    const { items } = this.desk.view.state;
+    const amendments = this.desk.view.state.of(AmendmentTables);
     const pending = amendments.proposed
       .where("kind", "operator")
       .filter(({ amendment }) => items.get(`amendment:${amendment}`)?.status === "waiting")

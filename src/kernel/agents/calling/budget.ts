@@ -5,6 +5,7 @@ import { type Machine, timestamp } from "../../../base/core/machine.ts";
 import { costOf } from "../../library/governance/money.ts";
 import type { BudgetEvent, Ledger, LibraryView } from "../../library/view.ts";
 import type { Reservation, Tokens } from "../../record/events/agents.ts";
+import { sittingSpendKey } from "../../record/state.ts";
 import { type Allowance, advance, roomUnderCaps, type Share, tightest, tokenCap } from "./caps.ts";
 
 /** How long the calls between two appends may take together. It is shorter than a claim. */
@@ -74,7 +75,7 @@ export class Budget {
     const { view, ledger, sitting, turn: id = "" } = options;
     const turn = view.state.turns.get(id);
     this.options = options;
-    this.spent = (sitting ? view.state.sittings.all.get(sitting) : turn)?.tokens ?? 0;
+    this.spent = (sitting ? view.state.spend.get(sittingSpendKey(sitting)) : turn)?.tokens ?? 0;
     // Only a turn's first calls can know that its advance is whole.
     this.holder = ledger.holder(turn && !turn.calls ? id : randomUUID().slice(0, 8));
   }

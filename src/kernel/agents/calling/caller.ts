@@ -6,7 +6,6 @@ import { type Capacity, capacityOf } from "../../../base/providers/capacity.ts";
 import { connect } from "../../../base/providers/connect.ts";
 import { embed } from "../../../base/providers/embed.ts";
 import type { Completion } from "../../../base/providers/provider.ts";
-import { pauseOf } from "../../../features/grants/pause.ts";
 import { describeBinding, splitModel } from "../../library/governance/binding.ts";
 import { type CallManifest, type RequestSection, requestHash } from "../../record/call-manifest.ts";
 import type { EventOf, NewEvent } from "../../record/event.ts";
@@ -224,8 +223,10 @@ export class Caller {
     const { view, machine, turn = "" } = this.options;
     const conversation = view.state.turns.get(turn)?.conversation;
     return (
-      pauseOf(view, request.part, conversation, timestamp(machine.now())) ??
-      outOfSight(request, this.exchange)
+      view.state.features
+        .all("callGuards")
+        .map((guard) => guard(view, request.part, conversation, timestamp(machine.now())))
+        .find(Boolean) ?? outOfSight(request, this.exchange)
     );
   }
 

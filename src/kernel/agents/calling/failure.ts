@@ -1,5 +1,6 @@
 import type { Capacity } from "../../../base/providers/capacity.ts";
 import type { Completion } from "../../../base/providers/provider.ts";
+import type { LibraryView } from "../../library/view.ts";
 import type { EventOf } from "../../record/event.ts";
 import type { Part } from "./cast.ts";
 
@@ -31,3 +32,11 @@ export function needsModel({ role }: Part): Failure {
   const message = `The ${role} needs a model, and is offline. Set ANTHROPIC_API_KEY or OPENAI_API_KEY, or name a model with \`/swap\`.`;
   return { cause: "offline", message };
 }
+
+/** Says why a role may not be called now; null when it may. */
+export type CallGuard = (
+  view: LibraryView,
+  part: Part,
+  conversation: string | undefined,
+  time: string,
+) => Failure | null;

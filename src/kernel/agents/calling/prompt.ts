@@ -15,9 +15,8 @@ export function promptFor(
   name: string = part.role,
 ): Request["prompt"] {
   const own = `prompts/${name}.md`;
-  const charter = part.contract.individual
-    ? `\n${rules.voice(part.role).charter}\n\n${IN_CONVERSATION}\n`
-    : "";
+  const individual = rules.individual(part.role);
+  const charter = individual ? `\n${individual.charter}\n\n${IN_CONVERSATION}\n` : "";
   const usual =
     name !== part.role || rules.has(own)
       ? { path: own, text: `${rules.prompt(own)}${charter}` }

@@ -1,47 +1,59 @@
 import type { z } from "zod";
 import { decodeText } from "../../../base/core/decode.ts";
 import { inMib, LIMITS } from "../../../base/core/limits.ts";
-import { Grant } from "../../../features/grants/grant-file.ts";
-import { CASTS } from "../../../features/sittings/casts.ts";
-import { belowFrontMatter, FRONT_MATTER, LensHeading } from "../../../features/sittings/lenses/lens-file.ts";
-import { VoiceFile } from "../../../features/sittings/voices/voice-file.ts";
+import type { FeatureList } from "../../feature-list.ts";
 import { Legend } from "../../map/legend.ts";
 import { StoredNode } from "../../map/node.ts";
 import { FORMAT, newerFormat } from "../../record/entry.ts";
 import { type LineFault, readYaml } from "../yaml-file.ts";
 import { Formats } from "./formats.ts";
-import { Roles } from "./roles.ts";
+import { type Role, Roles } from "./roles.ts";
 import { Settings } from "./settings.ts";
 import { Template } from "./template.ts";
 
 export const REQUIRED_FILES = ["carrel.yml", "legend.yml", "roles.yml"];
 
-/** A null schema is for plain text. With `headed`, the schema is that of a Markdown file's front matter. */
-const KINDS: { path: RegExp; schema: z.ZodType | null; headed?: true }[] = [
+/** One kind of file on `main` that people edit. */
+export interface RuleFileKind {
+  path: RegExp;
+  /** Null for plain text. */
+  schema: z.ZodType | null;
+  /** The schema is that of a Markdown file's front matter. */
+  headed?: true;
+}
+
+const KERNEL_KINDS: RuleFileKind[] = [
   { path: /^carrel\.yml$/, schema: Settings },
   { path: /^legend\.yml$/, schema: Legend },
   { path: /^formats\.yml$/, schema: Formats },
   { path: /^roles\.yml$/, schema: Roles },
   { path: /^templates\/[^/]+\.yml$/, schema: Template },
-  { path: /^grants\/[^/]+\.yml$/, schema: Grant },
-  { path: /^prompts\/(sittings\/)?[^/]+\.md$/, schema: null },
-  { path: /^lenses\/[a-z0-9-]+\.md$/, schema: LensHeading, headed: true },
-  { path: /^voices\/[a-z0-9-]+\/voice\.yml$/, schema: VoiceFile },
-  { path: /^voices\/[a-z0-9-]+\/[^/]+\.md$/, schema: null },
-  ...Object.entries(CASTS).map(([form, schema]) => ({ path: new RegExp(`^casts/${form}\\.yml$`), schema })),
+  { path: /^prompts\/[^/]+\.md$/, schema: null },
   { path: /^registry\/.+\.yml$/, schema: StoredNode },
 ];
+
+function ruleFileKinds(features: FeatureList): RuleFileKind[] {
+  return [...KERNEL_KINDS, ...features.all("ruleFiles")];
+}
+
+/** Files or roles that are each sound, and cannot stand together. `has` says which files there are. */
+export type RuleConflicts = (
+  paths: string[],
+  roles: Record<string, Role>,
+  has: (path: string) => boolean,
+) => { path: string; problem: string }[];
 
 export interface FileFault extends LineFault {
   path: string;
 }
 
 /** Whether this is one of the files on `main` that people edit, and that Carrel reads as its rules. */
-export function isGovernanceFile(path: string): boolean {
-  return KINDS.some((kind) => kind.path.test(path));
+export function isGovernanceFile(features: FeatureList, path: string): boolean {
+  return features.derive(ruleFileKinds).some((kind) => kind.path.test(path));
 }
 
 export function readGovernanceFile(
+  features: FeatureList,
   path: string,
   bytes: Buffer,
 ): { value: unknown; text: string } | FileFault {
@@ -50,7 +62,7 @@ export function readGovernanceFile(
   }
   const text = decodeText(bytes)?.text.replace(/\r\n?/g, "\n");
   if (!text?.trim()) return { path, line: 1, problem: "the file is empty, or is not text" };
-  const { schema, headed } = KINDS.find((kind) => kind.path.test(path)) ?? {};
+  const { schema, headed } = features.derive(ruleFileKinds).find((kind) => kind.path.test(path)) ?? {};
   const yaml = headed ? FRONT_MATTER.exec(text)?.[1] : text;
   if (yaml === undefined)
     return { path, line: 1, problem: "the file must begin with its settings, between two lines of ---" };
@@ -67,4 +79,10 @@ export function refuseNewerFormat(settings: Buffer): void {
 
 export function describeFault({ path, line, problem }: FileFault): string {
   return `${path}, line ${line}: ${problem}.`;
+}
+
+export const FRONT_MATTER = /^---[ \t]*(\n[\s\S]*?)\n---[ \t]*(?:\n|$)/;
+
+export function belowFrontMatter(text: string): string {
+  return text.replace(FRONT_MATTER, "").trim();
 }

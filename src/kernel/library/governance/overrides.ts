@@ -17,8 +17,9 @@ export function modelKey(role: string): string {
 
 /** The seat of a role that no template names. */
 export function spareSeat(rules: Rules, template: Template, role: string): Seat {
-  const voice = rules.role(role)?.individual ? rules.voice(role) : null;
-  return Seat.parse({ model: rules.role(role)?.model ?? voice?.model ?? template.roles.performer?.model });
+  return Seat.parse({
+    model: rules.role(role)?.model ?? rules.individual(role)?.model ?? template.roles.performer?.model,
+  });
 }
 
 /** A template as a conversation has altered it. `ROLE=off` unseats a role, and any setting for another seats it. */

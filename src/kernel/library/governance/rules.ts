@@ -1,14 +1,6 @@
 import { CarrelError } from "../../../base/core/errors.ts";
 import type { Table } from "../../../base/external/table.ts";
-import { type Grant, grantAt } from "../../../features/grants/grant-file.ts";
-import type { CastOf, FormName } from "../../../features/sittings/casts.ts";
-import { belowFrontMatter, type Lens, lensPath } from "../../../features/sittings/lenses/lens-file.ts";
-import {
-  originOf,
-  type Voice,
-  voiceFolder,
-  voicePath,
-} from "../../../features/sittings/voices/voice-file.ts";
+import type { FeatureList } from "../../feature-list.ts";
 import type { Legend } from "../../map/legend.ts";
 import { FIRST_FORMATS, FORMATS_PATH, type Formats } from "./formats.ts";
 import type { Role, Roles } from "./roles.ts";
@@ -24,11 +16,19 @@ export interface RuleFile {
   fault: { message: string; version: string } | null;
 }
 
+export interface Individual {
+  charter: string;
+  model: string;
+}
+
 /** The governance files in force. */
 export class Rules {
   private readonly files: Table<RuleFile>;
 
-  constructor(files: Table<RuleFile>) {
+  private readonly features: FeatureList;
+
+  constructor(files: Table<RuleFile>, features: FeatureList) {
+    this.features = features;
     this.files = files;
   }
 
@@ -73,43 +73,9 @@ export class Rules {
     return usable.flatMap(({ path }) => /^templates\/(.+)\.yml$/.exec(path)?.[1] ?? []);
   }
 
-  grants(): { name: string; grant: Grant }[] {
-    return this.files.startingWith("grants/").flatMap(({ path, value }) => {
-      const name = grantAt(path);
-      return name && value ? { name, grant: value as Grant } : [];
-    });
-  }
-
-  cast<Name extends FormName>(form: Name): CastOf<Name> {
-    return this.required<CastOf<Name>>(`casts/${form}.yml`);
-  }
-
-  lens(id: string): Lens {
-    const heading = this.required<Lens>(lensPath(id));
-    return { ...heading, id, framework: belowFrontMatter(this.text(lensPath(id))) };
-  }
-
-  lenses(): Lens[] {
-    return this.usable("lenses/", /^lenses\/(.+)\.md$/).map((id) => this.lens(id));
-  }
-
-  voice(id: string): Voice {
-    const file = this.required<Voice>(voicePath(id));
-    const documents = this.charterOf(id).map(({ text }) => text.trim());
-    return { ...file, id, charter: [...documents, ...originOf(file)].join("\n\n") };
-  }
-
-  /** A voice's documents, in the order of their names. */
-  charterOf(id: string): { name: string; text: string }[] {
-    const folder = voiceFolder(id);
-    return this.usable(folder, /([^/]+\.md)$/).map((name) => ({
-      name,
-      text: this.prompt(`${folder}${name}`),
-    }));
-  }
-
-  voices(): Voice[] {
-    return this.usable("voices/", /^voices\/(.+)\/voice\.yml$/).map((id) => this.voice(id));
+  /** The charter and the model of a role that is an individual. */
+  individual(role: string): Individual | null {
+    return this.role(role)?.individual ? (this.features.all("individuals")[0]?.(this, role) ?? null) : null;
   }
 
   prompt(path: string): string {
@@ -121,13 +87,14 @@ export class Rules {
   }
 
   /** What `pattern` captures of each path in a folder that has a version in force. */
-  private usable(folder: string, pattern: RegExp): string[] {
+  usable(folder: string, pattern: RegExp): string[] {
     return this.files
       .startingWith(folder)
       .flatMap(({ path, value }) => (value ? (pattern.exec(path)?.[1] ?? []) : []));
   }
 
-  private required<Value>(path: string): Value {
+  /** The version in force, as the schema of its kind read it. */
+  required<Value>(path: string): Value {
     const file = this.files.get(path);
     if (file?.value) return file.value as Value;
     throw new CarrelError(

@@ -1,6 +1,7 @@
 import { plain } from "../../../base/core/markdown-text.ts";
 import { count } from "../../../base/core/words.ts";
-import { type LibraryView, readAloud } from "../../library/view.ts";
+import { readAloud } from "../../disclosure/labels.ts";
+import type { LibraryView } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
 import type { EdgeJudgement } from "../../record/events/agents.ts";
 import type { ProposedEdge } from "../../record/rows.ts";

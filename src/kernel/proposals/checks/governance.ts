@@ -2,10 +2,6 @@ import { sha256 } from "../../../base/core/hash.ts";
 import { readJson } from "../../../base/core/json.ts";
 import { code, plain } from "../../../base/core/markdown-text.ts";
 import { count } from "../../../base/core/words.ts";
-import { artifactsAreRecorded } from "../../../features/drafts/check.ts";
-import { Grant, grantAt, LONGEST_GRANT_MS } from "../../../features/grants/grant-file.ts";
-import { formatsChangeAsRecorded, heldToFormats } from "../../../features/migration/check.ts";
-import { tiersStayApart } from "../../../features/sittings/voices/check.ts";
 import { CaseFile, casePath, isCasePath } from "../../library/case-file.ts";
 import { isEdgePath } from "../../library/edge-file.ts";
 import {
@@ -23,23 +19,18 @@ import { MapNode, nodePath, pathOfNode } from "../../map/node.ts";
 import { edgeHash } from "../../map/tuple.ts";
 import { FORMAT } from "../../record/entry.ts";
 import { approversOf, askForSecond, needsTwo } from "../two-person.ts";
-import { contentsOf, eachContent, type Submission, type Verdict } from "./submission.ts";
+import { contentsOf, eachContent, type GovernanceRule, type Submission, type Verdict } from "./submission.ts";
 
 const INBOX = "store/inbox/";
 const ADD_ONLY = ["map/", "manifest/", "store/", "proposals/", "grants/", "artifacts/"];
 
-type Rule = (submission: Submission) => string[] | Promise<string[]>;
-
 /** Schemas hold, a reason is given, and what may only grow only grows. */
 export async function governanceCheck(submission: Submission): Promise<Verdict> {
-  const rules: Rule[] = [
+  const rules: GovernanceRule["check"][] = [
     schemasHold,
     manifestHolds,
     casesAreRecorded,
-    artifactsAreRecorded,
-    grantsAreWellFormed,
-    tiersStayApart,
-    formatsChangeAsRecorded,
+    ...submission.library.state.features.all("checks").map(({ check }) => check),
     thePastStays,
     reasonIsGiven,
     secondHasApproved,
@@ -55,8 +46,10 @@ export async function governanceCheck(submission: Submission): Promise<Verdict> 
 }
 
 async function schemasHold(submission: Submission): Promise<string[]> {
-  return (await contentsOf(submission, isGovernanceFile)).flatMap(({ path, bytes }) => {
-    const read = readGovernanceFile(path, bytes);
+  return (
+    await contentsOf(submission, (path) => isGovernanceFile(submission.library.state.features, path))
+  ).flatMap(({ path, bytes }) => {
+    const read = readGovernanceFile(submission.library.state.features, path, bytes);
     return "value" in read ? fixedPartsKept(submission, path, read.value) : plain(describeFault(read));
   });
 }
@@ -139,7 +132,10 @@ async function refiled(submission: Submission, exempt: (path: string) => boolean
 }
 
 async function thePastStays(submission: Submission): Promise<string[]> {
-  const exempt = await heldToFormats(submission);
+  const answered = await Promise.all(
+    submission.library.state.features.all("checks").map((rule) => rule.answersFor?.(submission)),
+  );
+  const exempt = (path: string): boolean => answered.some((answersFor) => answersFor?.(path));
   const moved = await refiled(submission, exempt);
   return submission.changes.flatMap(({ path, status }) => {
     if (moved.has(path) || exempt(path)) return [];
@@ -159,25 +155,6 @@ async function reasonIsGiven({ library, head, changes, explained }: Submission):
     if (/^Reason: *\S/m.test(message)) return [];
   }
   return ["No reason is given. Say why in the pull request's description, or comment `/reason <why>`."];
-}
-
-/** The schema is held with the other rule files. This is what a schema cannot know. */
-async function grantsAreWellFormed(submission: Submission): Promise<string[]> {
-  const grants = await contentsOf(
-    submission,
-    (path) => path.startsWith("grants/") && path !== "grants/README.md",
-  );
-  const rolesChange = submission.changes.some(({ path }) => path === "roles.yml");
-  return grants.flatMap(({ path, bytes }) => {
-    if (!grantAt(path)) return `${code(path)}: a grant's file is grants/NAME.yml, in lower case.`;
-    const read = readGovernanceFile(path, bytes);
-    if (!("value" in read)) return [];
-    const { role, expires } = Grant.parse(read.value);
-    if (Date.parse(expires) - submission.library.machine.now().getTime() > LONGEST_GRANT_MS)
-      return `${code(path)}: a grant must expire within a year.`;
-    const known = rolesChange || submission.library.main.rules.role(role);
-    return known ? [] : `${code(path)}: roles.yml has no role ${code(role)}.`;
-  });
 }
 
 async function secondHasApproved({ library, head, changes }: Submission): Promise<string[]> {

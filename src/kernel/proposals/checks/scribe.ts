@@ -83,6 +83,6 @@ function judge(
 /** A migration brings its own statement of the formats, which the governance check holds to the record. */
 async function formatsAfter(submission: Submission): Promise<Formats> {
   const [stated] = await contentsOf(submission, (path) => path === FORMATS_PATH);
-  const read = stated && readGovernanceFile(FORMATS_PATH, stated.bytes);
+  const read = stated && readGovernanceFile(submission.library.state.features, FORMATS_PATH, stated.bytes);
   return read && "value" in read ? Formats.parse(read.value) : submission.library.main.rules.formats();
 }

@@ -59,3 +59,11 @@ export async function contentsOf(
   for await (const content of eachContent(submission, wanted)) contents.push(content);
   return contents;
 }
+
+/** A feature's part of the governance check. */
+export interface GovernanceRule {
+  /** What must be mended, one remark each. */
+  check(submission: Submission): string[] | Promise<string[]>;
+  /** The paths that it answers for, in place of the rule that folders only grow. */
+  answersFor?(submission: Submission): Promise<(path: string) => boolean>;
+}

@@ -1,6 +1,7 @@
 import { clip } from "../../../base/core/markdown-text.ts";
+import { labelOf } from "../../disclosure/labels.ts";
 import { isPersonal, withoutPersonalNames } from "../../disclosure/personal.ts";
-import { type LibraryView, labelOf } from "../../library/view.ts";
+import type { LibraryView } from "../../library/view.ts";
 import { type FiledEdge, shortSeq } from "../../map/filing.ts";
 import { operatorOf } from "../../map/tuple.ts";
 

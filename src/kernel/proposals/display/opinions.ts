@@ -1,7 +1,8 @@
 import { plain } from "../../../base/core/markdown-text.ts";
 import { isPersonal } from "../../disclosure/personal.ts";
+import { quotable } from "../../disclosure/withdrawn.ts";
 import { describeBinding } from "../../library/governance/binding.ts";
-import { type LibraryView, quotable } from "../../library/view.ts";
+import type { LibraryView } from "../../library/view.ts";
 import { compareSeq } from "../../map/filing.ts";
 import { EDGE_VERDICTS, type EdgeJudgement } from "../../record/events/agents.ts";
 import type { ProposedEdge } from "../../record/rows.ts";

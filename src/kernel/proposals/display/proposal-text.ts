@@ -1,14 +1,12 @@
 import { clip, code, plain } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../../base/core/words.ts";
+import { labelOf, readAloud } from "../../disclosure/labels.ts";
 import { isPersonal, PERSONAL, withoutPersonalNames } from "../../disclosure/personal.ts";
-import { blastRadius } from "../../library/lineage.ts";
-import { labelOf, readAloud } from "../../library/view.ts";
 import { describeDewey } from "../../map/dewey.ts";
 import { shortSeq } from "../../map/filing.ts";
 import type { Item, Proposal, ProposedEdge } from "../../record/rows.ts";
 import { edgesOf, newNodesOf } from "../contents.ts";
-import { kindsOf } from "../item-kinds.ts";
-import { blastRadiusText } from "./blast-radius.ts";
+import { kindsOf } from "../item-kind.ts";
 import { diagramOf } from "./diagram.ts";
 import { holdingsText, listed } from "./holdings-text.ts";
 import { opinionOn, weakestFirst } from "./opinions.ts";
@@ -67,7 +65,7 @@ function fullText(shelf: Shelf, proposal: Proposal, decide: string): string {
       reason,
       decide,
     );
-  const cases = kindsOf(items).map(({ kind, id }) => kind.text(shelf, id));
+  const cases = kindsOf(shelf, items).map(({ kind, id }) => kind.text(shelf, id));
   if (cases.length > 0) return paragraphs(...cases, proposal.status === "open" && decide);
   const paths = items
     .flatMap(({ files }) => files ?? [])
@@ -112,7 +110,7 @@ function edgeText(shelf: Shelf, edge: ProposedEdge): string {
     return paragraphs(
       heading,
       `- Old: ${plain(readAloud(shelf, old.tuple))}\n- New: ${plain(readAloud(shelf, successor.tuple))}`,
-      `**Blast radius.** ${blastRadiusText(shelf, blastRadius(shelf, [`edge:${old.hash}`]))}`,
+      ...shelf.state.features.all("underSupersession").map((note) => note(shelf, old)),
     );
   }
   return paragraphs(

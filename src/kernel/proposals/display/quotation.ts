@@ -1,8 +1,9 @@
 import { clip, plain } from "../../../base/core/markdown-text.ts";
 import type { ForgeAddress } from "../../../base/forge/forge.ts";
 import { quotedText } from "../../disclosure/reading.ts";
+import { readable } from "../../disclosure/withdrawn.ts";
 import { describeReference, type Reference, referenceTo, referenceUrl } from "../../library/citation.ts";
-import { type LibraryView, readable } from "../../library/view.ts";
+import type { LibraryView } from "../../library/view.ts";
 
 const QUOTATION_CHARACTERS = 450;
 

@@ -1,20 +1,12 @@
 import { z } from "zod";
 import { Oid, Sha256 } from "../../../base/core/hash.ts";
 import { FiledEdge } from "../../map/filing.ts";
-import { MapNode } from "../../map/node.ts";
+import { MapNode, NodeCode } from "../../map/node.ts";
 import { ConversationId, TurnId } from "./conversation.ts";
 
-export const ProposalKind = z.enum([
-  "edges",
-  "holdings",
-  "change",
-  "amendment",
-  "grant",
-  "artifact",
-  "map",
-  "migration",
-]);
-export type ProposalKind = z.infer<typeof ProposalKind>;
+/** `edges`, `holdings`, `change`, or a kind that a feature declares. */
+export const ProposalKind = z.string().regex(/^[a-z]+$/);
+export type ProposalKind = string;
 
 /** One thing to decide: `edge:<structural hash>`, `file:<SHA-256 of a master>`, or another kind and the hash of its content. */
 export const ItemKey = z.string().regex(/^[a-z]+:[0-9a-f]{64}$/);
@@ -108,4 +100,13 @@ export const PROPOSAL_EVENTS = [
   z.object({ type: z.literal("proposal.merged"), ...Decision, commit: Oid }),
   z.object({ type: z.literal("proposal.rejected"), ...Decision }),
   z.object({ type: z.literal("proposal.reopened"), proposal, items: z.array(ItemKey) }),
+  /** One administrator's approval of a commit, under the two-person rule. */
+  z.object({ type: z.literal("head.approved"), commit: Oid, reason: z.string() }),
+  /** It holds at once. A null account makes the node an ordinary one again. */
+  z.object({
+    type: z.literal("node.marked"),
+    code: NodeCode,
+    account: z.string().nullable(),
+    reason: z.string(),
+  }),
 ] as const;

@@ -6,9 +6,9 @@ import type { FoldsFor } from "./fold.ts";
 
 export const AGENT_FOLDS: FoldsFor<typeof AGENT_EVENTS> = {
   "call.made": (call, { state, time, link }) => {
-    const { manifest, role, outcome, turn, sitting } = call;
+    const { manifest, role, outcome, turn } = call;
     if (outcome === "complete") state.usage.answered.put(role, { entry: link.entry });
-    if (sitting) state.sittings.all.update(sitting, (was) => ({ callsMade: was.callsMade + 1 }));
+
     if (turn) state.turns.update(turn, ({ calls = [] }) => ({ calls: [...calls, { manifest, role }] }));
     charge(state, time, call);
   },

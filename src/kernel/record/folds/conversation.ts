@@ -1,9 +1,7 @@
 import { actorKey } from "../../../base/core/actor.ts";
-import { parsePointer } from "../../../base/core/pointer.ts";
 import type { CONVERSATION_EVENTS } from "../events/conversation.ts";
 import { turnNumber } from "../paths.ts";
 import type { RecordState } from "../state.ts";
-import { isUnderWay } from "../tables/sittings.ts";
 import { countUpTo, type FoldsFor } from "./fold.ts";
 
 export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
@@ -65,16 +63,11 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
       edges: [],
     });
     if (turn.replaces) state.turns.update(turn.replaces, { replacedBy: id });
-    if (turn.answers) {
-      const sitting = isUnderWay(state.sittings.convenedBy(turn.answers)) ? "sitting" : null;
-      state.turns.update(turn.answers, { response: id, owed: turn.kind === "reply" ? "watching" : sitting });
-    }
+    if (turn.answers)
+      state.turns.update(turn.answers, { response: id, owed: turn.kind === "reply" ? "watching" : null });
     if (actor.kind === "person") state.usage.people.put(actorKey(actor), { name: actor.name });
     if (turn.kind === "reply") {
-      const { pace, unused } = state.attention;
-      pace.set({ replies: pace.get().replies + 1 });
-      for (const pointer of turn.answer?.unused ?? [])
-        unused.put(pointer, { pointer, source: parsePointer(pointer).id, turn: id });
+      countUpTo(state, "replies", state.counters.get().replies + 1);
       const { citations = [], recalled = [] } = turn.answer ?? {};
       state.map.lean(`turn:${id}`, [
         ...citations.flatMap(({ pointers }) => pointers),
@@ -101,7 +94,7 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
   "turn.settled": ({ turn }, { state }) => {
     state.turns.update(turn, { owed: null });
     const response = state.turns.get(turn)?.response ?? null;
-    if (response) state.turns.update(response, { tally: state.attention.tally() });
+    if (response) state.turns.update(response, { tally: state.tally() });
     showAgain(state, response);
   },
 

@@ -1,12 +1,11 @@
 import type { LIBRARY_EVENTS } from "../events/library.ts";
+import type { Finding, FindingStep } from "../rows.ts";
 import { findingKey, isNews } from "../state.ts";
-import { advance } from "./findings.ts";
 import type { Folding, FoldsFor } from "./fold.ts";
 
 export const LIBRARY_FOLDS: FoldsFor<typeof LIBRARY_EVENTS> = {
   "library.founded": ({ commit }, folding) => {
     approve(commit, folding);
-    folding.state.crawl.progress.set({ founded: folding.time });
   },
 
   "library.moved": ({ forge, repository, commit, afresh }, folding) => {
@@ -45,7 +44,7 @@ export const LIBRARY_FOLDS: FoldsFor<typeof LIBRARY_EVENTS> = {
       by: actor,
       time,
       entry: link.entry,
-      replies: state.attention.pace.get().replies,
+      replies: state.counters.get().replies,
       status: "open",
       unseen: true,
       history: [],
@@ -65,6 +64,28 @@ function leaveThreads({ state, link }: Folding): void {
       state.turns.update(turn, { alias: alias && `${alias}@${link.entry}`, comment: null, unshown: false });
   }
   for (const { number } of state.proposals.all()) state.proposals.update(number, { pull: null });
-  state.attention.dashboard.set({ thread: null, claim: null });
+
   state.standing.set({ cursor: { threads: null, comments: null } });
+}
+
+const STATUS_AFTER: Record<FindingStep["step"], Finding["status"]> = {
+  fixed: "checking",
+  later: "later",
+  expected: "expected",
+  confirmed: "fixed",
+  unverifiable: "fixed",
+  reopened: "open",
+};
+
+/** A finding that is reopened is new to her again. */
+export function advance(
+  finding: { kind: string; about: string },
+  step: Pick<FindingStep, "step" | "why" | "command">,
+  { state, actor: by, time, link: { entry } }: Folding,
+): void {
+  state.findings.update(findingKey(finding), ({ history }) => ({
+    status: STATUS_AFTER[step.step],
+    unseen: step.step === "reopened",
+    history: [...history, { ...step, by, time, entry }],
+  }));
 }

@@ -1,5 +1,3 @@
-import { SUPERSEDES } from "../../map/legend.ts";
-import { edgeAt } from "../../map/tuple.ts";
 import type { EventOf } from "../event.ts";
 import type { PROPOSAL_EVENTS } from "../events/proposals.ts";
 import type { Item } from "../rows.ts";
@@ -30,7 +28,7 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   },
 
   "edge.proposed": (
-    { proposal, edge: hash, gist, tuple, seq, filed, pointers, pins, conversation, after, wants },
+    { proposal, edge: hash, gist, tuple, seq, filed, pointers, pins, conversation, after },
     folding,
   ) => {
     const { state, actor } = folding;
@@ -47,8 +45,6 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
     // An edge that quotes its sources leans on those, and not on all else that the same reply cited.
     const sources = pointers.filter((pointer) => pointer.startsWith("doc:"));
     if (!pins) state.map.lean(`edge:${hash}`, sources.length > 0 ? sources : pointers);
-    if (wants) state.amendments.standIns.put(hash, { edge: hash, operator: wants });
-    if (tuple.operator === SUPERSEDES) state.amendments.standIns.delete(edgeAt(tuple.object) ?? "");
     if (after) state.turns.update(after, (reply) => ({ edges: [...reply.edges, hash] }));
     addItem({ key: `edge:${hash}`, proposal }, folding);
   },
@@ -77,9 +73,6 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   "proposal.merged": ({ proposal, items }, folding) => {
     folding.state.proposals.update(proposal, { status: "merged", merged: folding.time });
     mark(items, proposal, "accepted", folding);
-    const { map, edges } = folding.state;
-    for (const change of map.changes.among(items.map((key) => key.replace(/^map:/, ""))))
-      if (change.type === "edge.renumbered") edges.update(change.edge, { seq: change.seq });
   },
 
   "proposal.rejected": (rejection, folding) => {
@@ -90,6 +83,12 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   "proposal.reopened": ({ proposal, items }, folding) => {
     folding.state.proposals.update(proposal, { status: "open", grows: false });
     mark(items, proposal, "waiting", folding);
+  },
+  "head.approved": ({ commit }, { state: { approvals }, actor }) =>
+    approvals.put(commit, { by: [...(approvals.get(commit)?.by ?? []), actor] }),
+  "node.marked": ({ code, account }, folding) => {
+    folding.state.map.personal.put(code, { code, account });
+    redrawOpen("edges", folding);
   },
 };
 
@@ -125,4 +124,14 @@ function mark(
       ...(emptied && { status: "rejected", emptied }),
     });
   }
+}
+
+/** Its files may have to be different, so it is built afresh. */
+export function redraw(proposal: number, { state, link, time }: Folding): void {
+  state.proposals.update(proposal, { basis: link, changed: time, redrawn: link.entry });
+}
+
+export function redrawOpen(kind: string, folding: Folding): void {
+  for (const open of folding.state.proposals.where("status", "open"))
+    if (open.kind === kind) redraw(open.number, folding);
 }

@@ -3,7 +3,6 @@ import { sha256 } from "../../../base/core/hash.ts";
 import { cacheFolder, type Machine } from "../../../base/core/machine.ts";
 import { Sqlite } from "../../../base/external/sqlite.ts";
 
-const SCHEMA = { version: 1, sql: "CREATE TABLE vectors (hash TEXT PRIMARY KEY, vector BLOB NOT NULL);" };
 const AMONG = "FROM vectors WHERE hash IN (SELECT value FROM json_each(?))";
 
 /** One model's vectors, by the SHA-256 of their text. They cost money, so they are kept apart from any index. */
@@ -12,7 +11,8 @@ export class VectorCache {
 
   constructor(machine: Machine, binding: string) {
     const file = join(cacheFolder(machine), "embeddings", `${sha256(binding).slice(0, 24)}.sqlite`);
-    this.database = Sqlite.open(file, SCHEMA);
+    this.database = Sqlite.open(file, 1);
+    this.database.define("vectors", "CREATE TABLE vectors (hash TEXT PRIMARY KEY, vector BLOB NOT NULL);");
   }
 
   lacking<Text extends { hash: string }>(texts: Text[]): Text[] {

@@ -1,14 +1,19 @@
 import { html } from "hono/html";
 import { CarrelError } from "../../../base/core/errors.ts";
-import { COMMANDS } from "../../../commands/table.ts";
 import { type Cast, castOf, type SetUp } from "../../../kernel/agents/calling/cast.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { Library } from "../../../kernel/library/library.ts";
+import { commandsOf } from "../../../kernel/operations/derived.ts";
 import { type Html, notice, reasonField } from "../layout.ts";
 
-export function composer({ main: { rules } }: Library, conversation: string | null): Html {
+export function composer(library: Library, conversation: string | null): Html {
+  const { rules } = library.main;
   const completions = [
-    ...COMMANDS.map(({ name, takes, does }) => ({ word: `/${name}`, takes, hint: does.replaceAll("`", "") })),
+    ...commandsOf(library).map(({ name, takes, does }) => ({
+      word: `/${name}`,
+      takes,
+      hint: does.replaceAll("`", ""),
+    })),
     ...Object.entries(rules.roles()).map(([name, role]) => ({ word: `@${name}`, takes: "", hint: role.for })),
   ];
   const usual = rules.settings().template;

@@ -3,11 +3,12 @@ import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
 import { onBoundary, type Span, sliceText } from "../../../base/core/span.ts";
 import { behindLfs } from "../../../base/git/lfs.ts";
 import { wholePointer } from "../../../features/search/look-up.ts";
+import { readable } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../../kernel/library/approved-main.ts";
 import { type Reference, referenceTo } from "../../../kernel/library/citation.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { movesAt, placed } from "../../../kernel/library/moves.ts";
-import { type LibraryView, readable } from "../../../kernel/library/view.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 
 const AROUND_BYTES = 1200;
 const PAGE_BYTES = 40_000;

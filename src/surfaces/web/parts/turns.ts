@@ -14,6 +14,7 @@ import {
 } from "../../../features/conversation/display/reply.ts";
 import { describeBinding } from "../../../kernel/library/governance/binding.ts";
 import type { Library } from "../../../kernel/library/library.ts";
+import { proceedingsOf } from "../../../kernel/library/proceedings.ts";
 import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
 import { isLive } from "../../../kernel/reconciler/claims.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
@@ -69,9 +70,9 @@ function replyHtml(shelf: Shelf, reply: Turn): Html {
 
 /** A sitting, as each seat speaks. Once it has a result, that quotes them all, and this is folded. */
 function voices(shelf: Shelf, command: Turn): Html | "" {
-  const { sittings, turns } = shelf.state;
-  const sitting = sittings.convenedBy(command.id);
-  const steps = sitting && !sitting.silent ? sittings.steps.where("sitting", sitting.number) : [];
+  const { turns } = shelf.state;
+  const sitting = proceedingsOf(shelf, command);
+  const steps = sitting && !sitting.silent ? sitting.steps : [];
   const spoken = steps.flatMap(({ seat, speech, absent }) => {
     const turn = turns.get(speech ?? "");
     if (!seat || (!absent && (!turn || turn.withdrawn))) return [];
@@ -98,7 +99,7 @@ function consulted(shelf: Shelf, { question, passages }: { question: string; pas
 
 /** A citation's link carries a secret that lasts for one rendering, so a model cannot write one of its own. */
 function cited(shelf: Shelf, turn: Turn): Html {
-  const secret = `${randomUUID()}/`;
+  const secret = `/${randomUUID()}/`;
   const pointers: string[] = [];
   const markdown = withCitations(
     shelf,

@@ -1,0 +1,91 @@
+import { CARREL } from "../../../base/core/actor.ts";
+import type { Display } from "../../../base/forge/forge.ts";
+import { holds, isClaimed, secure } from "../../../kernel/reconciler/claims.ts";
+import { isRecent, justBefore, turnMarker } from "../../../kernel/reconciler/own-comments.ts";
+import { eachRegardless } from "../../../kernel/reconciler/show.ts";
+import type { Connection, Worker } from "../../../kernel/reconciler/worker.ts";
+import type { Turn } from "../../../kernel/record/rows.ts";
+import { commentFor } from "../display/comment.ts";
+import { withoutRepeats } from "./repeats.ts";
+
+export const DELETED = { cause: "deleted", reason: "It was deleted on the forge" } as const;
+
+export function displayOf({ library }: Worker, { forge, pulls }: Connection, reply: Turn): Display {
+  return commentFor(library, forge.address, reply, (proposal) => pulls.numberOf(proposal));
+}
+
+/** Makes the comment for a reply match the record. Anyone may correct one; only the claim's holder may post one. */
+export async function showTurn(worker: Worker, id: string): Promise<void> {
+  const { library, connection } = worker;
+  const { turns, conversations, standing } = library.state;
+  const reply = turns.get(id);
+  const asked = turns.get(reply?.answers ?? "");
+  const thread = conversations.get(reply?.conversation ?? "")?.thread;
+  if (!connection || worker.role !== "bot" || !reply?.unshown || !asked || thread === undefined) return;
+  if (asked.owed && isClaimed(worker, asked) && !holds(worker, asked)) return;
+
+  const { forge, sightings } = connection;
+  const marker = turnMarker(id);
+  let comment = sightings.find(thread, marker) ?? (reply.comment ? await forge.comment(reply.comment) : null);
+  // Read before claiming: whoever moves the cursor past a comment also records that it was shown.
+  const since = standing.get().cursor.comments;
+  if (!comment) {
+    if (!(await secure(worker, asked.id, () => turns.get(id)?.comment === reply.comment))) return;
+    comment = await sightings.lookFor(thread, marker, since);
+  }
+  try {
+    await sightings.put(thread, displayOf(worker, connection, turns.get(id) ?? reply), comment);
+  } catch (error) {
+    if (!(await isGone(connection, thread))) throw error;
+    // Otherwise every later run would fail at the same place.
+    await library.append(
+      { subject: `Give up showing ${id}`, actor: CARREL, reason: "Its thread is gone" },
+      (draft) => {
+        if (draft.state.turns.get(id)?.unshown) draft.add({ type: "turn.withdrawn", turn: id, ...DELETED });
+      },
+    );
+  }
+  const claimed = turns.get(asked.id) ?? asked;
+  if (comment || (holds(worker, claimed) && isClaimed(worker, claimed))) return;
+  // The claim ran out while this was being posted, so another worker may have posted it too.
+  sightings.note(await withoutRepeats(library.state, forge, await forge.commentsSince(justBefore(since))));
+}
+
+/** False when the forge cannot say. */
+function isGone({ forge }: Connection, thread: number): Promise<boolean> {
+  return forge.thread(thread).then(
+    (found) => found === null,
+    () => false,
+  );
+}
+
+/** A pull request can be opened long after the replies that it was drawn from, which then lead to it. */
+export async function linkNewPulls(worker: Worker, connection: Connection): Promise<void> {
+  const { library } = worker;
+  const { state, memo } = library;
+  const { forge, pulls, sightings } = connection;
+  for (const proposal of state.proposals.where("status", "open")) {
+    const [key, pull] = [`linked ${proposal.number}`, pulls.numberOf(proposal)];
+    const isNew = pulls.opened.has(proposal.number) || isRecent(library, proposal.changed);
+    if (!pull || !isNew || memo.get(key)?.value === String(pull)) continue;
+    const waiting = new Set(state.waitingIn(proposal.number).map((item) => item.key));
+    const replies = state.turns
+      .where("conversation", proposal.conversation ?? "")
+      .filter(({ edges, unshown }) => !unshown && edges.some((hash) => waiting.has(`edge:${hash}`)));
+    for (const reply of replies) {
+      const comment = reply.comment ? await forge.comment(reply.comment) : null;
+      if (comment) await sightings.put(comment.thread, displayOf(worker, connection, reply), comment);
+    }
+    memo.put(key, { value: String(pull) });
+  }
+}
+
+export function showTurns(worker: Worker): Promise<void> {
+  return eachRegardless(
+    worker.library.state.turns.where("unshown", true).map(
+      ({ id }) =>
+        () =>
+          showTurn(worker, id),
+    ),
+  );
+}

@@ -1,0 +1,36 @@
+import type { Feature } from "../../kernel/feature.ts";
+import { blastRadiusText } from "./blast-radius-text.ts";
+import { drop, reconsider } from "./drop.ts";
+import { LINEAGE_COMMANDS } from "./lineage.ts";
+import { NODE_COMMANDS } from "./nodes.ts";
+import { importEdges, showBlastRadius } from "./operations.ts";
+import { PERSONAL_COMMANDS } from "./personal.ts";
+import { CONFLICT_FINDINGS, noticeConflicts, showConflicts } from "./personal-conflicts.ts";
+import { MAP_ITEM } from "./proposal-kind.ts";
+import { CURATION_RECORD } from "./record.ts";
+import { REFILING_COMMANDS } from "./refiling.ts";
+import { blastRadius } from "./reliance.ts";
+import { SUBJECT_COMMANDS } from "./subjects.ts";
+
+/** Changing what is on the map: dropping, amending and retracting edges, joining nodes, and personal matters. */
+export default {
+  record: [CURATION_RECORD],
+  operations: [
+    showBlastRadius,
+    importEdges,
+    drop,
+    reconsider,
+    ...REFILING_COMMANDS,
+    ...LINEAGE_COMMANDS,
+    ...NODE_COMMANDS,
+    ...SUBJECT_COMMANDS,
+    ...PERSONAL_COMMANDS,
+  ],
+  proposalKinds: [MAP_ITEM],
+  findingKinds: CONFLICT_FINDINGS,
+  duties: [{ when: "review", run: ({ library }) => noticeConflicts(library) }],
+  displays: [showConflicts],
+  underSupersession: [
+    (view, { hash }) => `**Blast radius.** ${blastRadiusText(view, blastRadius(view, [`edge:${hash}`]))}`,
+  ],
+} satisfies Feature;

@@ -1,0 +1,40 @@
+import { CarrelError } from "../../base/core/errors.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { changeId, type Proposing } from "../../kernel/proposals/proposing.ts";
+import type { EventOf } from "../../kernel/record/event.ts";
+import { CurationTables, type NodeFields } from "./record.ts";
+
+export function amendNode({ draft, proposal, actor }: Proposing, code: string, fields: NodeFields): void {
+  draft.add({ type: "node.amended", proposal, change: changeId(proposal, code), code, fields, actor });
+}
+
+export function assertRetractable({ state, main }: LibraryView, id: string): void {
+  if (main.manifest.tombstones.get(id)) throw new CarrelError("bad-input", "That was retracted already.", "");
+  const items = state.items.among(
+    state
+      .of(CurationTables)
+      .changes.where("subject", id)
+      .flatMap(({ type, change }) => (type === "retraction.proposed" ? `map:${change}` : [])),
+  );
+  const waiting = items.find(({ status }) => status === "waiting");
+  if (waiting)
+    throw new CarrelError(
+      "bad-input",
+      `Its retraction is already waiting, in proposal ${waiting.proposal}.`,
+      "",
+    );
+}
+
+export function retract(
+  { draft, proposal, actor, reason }: Proposing,
+  what: Pick<EventOf<"retraction.proposed">, "of" | "id" | "successor">,
+): void {
+  draft.add({
+    type: "retraction.proposed",
+    proposal,
+    change: changeId(proposal, what.id),
+    ...what,
+    reason,
+    actor,
+  });
+}

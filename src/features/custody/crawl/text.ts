@@ -1,0 +1,31 @@
+import { code, plain } from "../../../base/core/markdown-text.ts";
+import { count, paragraphs } from "../../../base/core/words.ts";
+import type { Crawled, ReportedDamage } from "./crawl.ts";
+
+const PATHS_NAMED = 5;
+
+export function crawlText(
+  { damage, unchecked, confirmed, reopened, uncommitted }: Crawled,
+  summary: string,
+): string {
+  const more = uncommitted.length > PATHS_NAMED ? ", and more" : "";
+  return paragraphs(
+    ...damage.map((one) => `**${one.kind}**: ${plain(one.message)}\n  ${nextStep(one)}`),
+    ...unchecked.map(({ message }) => `**not checked**: ${plain(message)}`),
+    confirmed.map((number) => `Finding ${number} is fixed: its file is whole again.`).join("\n"),
+    reopened.map((number) => `Finding ${number} was marked fixed, and is reopened.`).join("\n"),
+    summary,
+    uncommitted.length > 0 &&
+      `A crawl reads what is committed. In this folder, ${count(uncommitted.length, "file")} differed from that: ` +
+        `${uncommitted.slice(0, PATHS_NAMED).map(code).join(", ")}${more}. ` +
+        "`git checkout HEAD -- PATH` puts a file back, and `carrel add PATH` brings a new one in.",
+  );
+}
+
+function nextStep({ finding, proposal, status }: ReportedDamage): string {
+  if (finding)
+    return `This is finding ${finding}${status === "expected" ? ", which you marked as expected" : ""}.`;
+  if (!proposal) return "Nothing is proposed until main is approved and the file can be read.";
+  if (status === "waiting") return `Proposal ${proposal} would mend this.`;
+  return `Proposal ${proposal} dealt with this file and was ${status}, so it is not proposed again.`;
+}

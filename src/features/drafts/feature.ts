@@ -1,0 +1,15 @@
+import type { Feature } from "../../kernel/feature.ts";
+import { artifactsAreRecorded } from "./check.ts";
+import { ARTIFACT_ITEM } from "./proposal-kind.ts";
+import { DRAFT_RECORD } from "./record.ts";
+import { ARTIFACT_COMMANDS } from "./slash-commands.ts";
+import { withholdArtifacts } from "./withholding.ts";
+
+/** Versioned drafts, their hostile reviews, and packets for an outside reader. */
+export default {
+  record: [DRAFT_RECORD],
+  operations: ARTIFACT_COMMANDS,
+  proposalKinds: [ARTIFACT_ITEM],
+  checks: [{ check: artifactsAreRecorded }],
+  withholds: [withholdArtifacts],
+} satisfies Feature;

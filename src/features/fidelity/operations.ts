@@ -1,0 +1,15 @@
+import { z } from "zod";
+import { operation } from "../../kernel/operations/operation.ts";
+import { codecsNamed, fidelity, fidelityText } from "./fidelity.ts";
+
+export const scoreFidelity = operation({
+  name: "fidelity",
+  does: "scores ways of assembling a context by how many fixed questions can still be answered",
+  needs: "library",
+  input: z.object({
+    codecs: z.array(z.string()).default([]).describe("such as turn/v2 (default: all that are installed)"),
+  }),
+  run: async ({ library }, { codecs }) => ({ codecs: await fidelity(library, codecsNamed(codecs)) }),
+  text: ({ codecs }) => fidelityText(codecs),
+  on: { cli: { usage: "[codecs...]" } },
+});

@@ -1,0 +1,11 @@
+import type { Feature } from "../../kernel/feature.ts";
+import { CATALOGUE_COMMANDS } from "./catalogue.ts";
+import { HOLDINGS_OPERATIONS } from "./operations.ts";
+import { proposeInbox, shelveUploads } from "./uploads.ts";
+
+/** Her sources: reading files, cataloguing them, and putting them before her. */
+export default {
+  operations: [...HOLDINGS_OPERATIONS, ...CATALOGUE_COMMANDS],
+  duties: [{ when: "settle", run: proposeInbox }],
+  onPullRequest: [shelveUploads],
+} satisfies Feature;

@@ -1,0 +1,137 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { code, plain } from "../../base/core/markdown-text.ts";
+import { type Operation, operation, Reason } from "../../kernel/operations/operation.ts";
+import { deliver, type MadeFile, Output } from "../../kernel/operations/output-file.ts";
+import { type Added, add, addedText } from "./add.ts";
+import { bibtexOf, citedWorks, cslOf } from "./bibliography.ts";
+import { askAboutLookUps, init } from "./init.ts";
+import { listText } from "./list.ts";
+import { watch } from "./watch.ts";
+
+const Merge = z.boolean().optional().describe("accept the files at once");
+
+const initLibrary = operation({
+  name: "init",
+  does: "founds a library in a new folder",
+  needs: "machine",
+  input: z.object({
+    dir: z.string(),
+    sample: z.boolean().optional().describe("begin with a few notes on caffeine and sleep"),
+    lookUps: z.boolean().optional().describe("let it ask Crossref and arXiv about new files"),
+  }),
+  async run(call, { dir, sample, lookUps }) {
+    return {
+      library: await init(resolve(call.cwd, dir), call.machine, {
+        sample,
+        lookUps: lookUps ?? (await askAboutLookUps(call)),
+      }),
+    };
+  },
+  text({ library }, _, { sample }) {
+    const next = sample ? 'carrel say "How does caffeine affect sleep?"' : "carrel add PATH --merge";
+    return `Founded a library in ${plain(library)}.\n\nNext, from that folder: \`${next}\``;
+  },
+  on: { cli: { usage: "<dir> --sample --look-ups --no-look-ups" } },
+});
+
+const addFiles = operation({
+  name: "add",
+  does: "proposes PDF, Markdown, text, HTML, EPUB and DOCX files for the holdings",
+  needs: "session",
+  input: z.object({
+    paths: z.array(z.string()).min(1).describe("files or folders"),
+    merge: Merge,
+    reason: Reason.optional(),
+  }),
+  run: ({ session, cwd, model, progress }, { paths, ...options }) =>
+    add(
+      session,
+      paths.map((path) => resolve(cwd, path)),
+      { ...options, model, progress },
+    ),
+  text: (added) => addedText(added),
+  verbatim: true,
+  on: { cli: { usage: "<paths...> --merge --reason <text>" } },
+});
+
+const watchFolder = operation({
+  name: "watch",
+  does: "adds whatever is put in a drop folder, which this machine remembers",
+  needs: "session",
+  input: z.object({
+    folder: z.string().optional(),
+    merge: Merge,
+    once: z.boolean().optional().describe("add what is there now, and end"),
+  }),
+  async run({ session, cwd, tell, warn }, { folder, ...options }) {
+    const stop = new AbortController();
+    const end = (): void => stop.abort();
+    const batches: Added[] = [];
+    process.once("SIGINT", end).once("SIGTERM", end);
+    await watch(session, {
+      ...options,
+      folder: folder && resolve(cwd, folder),
+      signal: stop.signal,
+      onStart: (watched) =>
+        tell(
+          `Watching ${code(watched)}. Its files are left as they are.${options.once ? "" : " Ctrl-C ends this."}`,
+        ),
+      onAdded(added) {
+        batches.push(added);
+        tell(addedText(added));
+      },
+      onFailure: ({ message }) => warn(`${message} Carrel will try again in a minute.`),
+    }).finally(() => process.off("SIGINT", end).off("SIGTERM", end));
+    return { batches };
+  },
+  text: ({ batches }) => (batches.length === 0 ? "Nothing new was there." : ""),
+  verbatim: true,
+  on: { cli: { usage: "[folder] --merge --once" } },
+});
+
+const listHoldings = operation({
+  name: "holdings",
+  does: "lists the works that the library holds",
+  needs: "reader",
+  input: z.object({ words: z.string() }),
+  run: ({ library }, { words }) => listText(library, words),
+  text: (text) => text,
+  on: { slash: { takes: "[WORDS]", input: (words) => ({ words }) } },
+});
+
+function catalogueExport(
+  name: string,
+  does: string,
+  make: (works: ReturnType<typeof citedWorks>) => MadeFile,
+): Operation {
+  return operation({
+    name: `export ${name}`,
+    does,
+    needs: "reader",
+    input: z.object({
+      output: Output,
+      format: z.never("--format is only for a conversation. Leave it out.").optional(),
+    }),
+    run: (call, { output }) => deliver(call, output, make(citedWorks(call.library.main))),
+    json: ({ value }) => value,
+    text: ({ text }) => text,
+    verbatim: true,
+    on: { cli: { usage: "--output <file>" } },
+  });
+}
+
+export const HOLDINGS_OPERATIONS = [
+  initLibrary,
+  addFiles,
+  watchFolder,
+  listHoldings,
+  catalogueExport("bibtex", "prints the catalogue as BibTeX", (works) => {
+    const bibtex = bibtexOf(works);
+    return { content: bibtex, value: { bibtex } };
+  }),
+  catalogueExport("csl-json", "prints the catalogue as CSL-JSON, for Zotero or Pandoc", (works) => {
+    const items = cslOf(works);
+    return { content: `${JSON.stringify(items, null, 2)}\n`, value: items };
+  }),
+];

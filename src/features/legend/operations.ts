@@ -1,0 +1,24 @@
+import { z } from "zod";
+import { operation } from "../../kernel/operations/operation.ts";
+import { announcement, planLegendTest, runLegendTest } from "./legend-test.ts";
+import { symbolReadingsText } from "./text.ts";
+
+export const testLegend = operation({
+  name: "legend test",
+  does: "measures what each symbol costs in tokens, and whether each provider's model reads it back",
+  needs: "session",
+  input: z.object({
+    symbol: z
+      .array(z.string())
+      .default([])
+      .describe("try this symbol instead of the legend's; may be repeated"),
+  }),
+  async run({ session, library, model, warn }, { symbol }) {
+    const plan = planLegendTest(library, symbol, model);
+    warn(announcement(plan));
+    return { models: await runLegendTest(session, plan) };
+  },
+  text: ({ models }) => models.map(symbolReadingsText).join("\n\n"),
+  exit: ({ models }) => (models.some(({ problem }) => problem) ? 1 : 0),
+  on: { cli: { usage: "--symbol <symbol>" } },
+});

@@ -1,0 +1,78 @@
+import { z } from "zod";
+import { plain } from "../../base/core/markdown-text.ts";
+import { OFFLINE } from "../../kernel/library/governance/binding.ts";
+import { operation } from "../../kernel/operations/operation.ts";
+import { readerAt } from "../../kernel/operations/perform.ts";
+import { type Hit, Search } from "../../kernel/search/search.ts";
+import { SCOPES } from "../../kernel/search/words-index.ts";
+import { bytesAt } from "./look-up.ts";
+
+const Query = z.string().trim().min(1);
+
+export const search = operation({
+  name: "search",
+  does: "searches the holdings, past conversations and the map",
+  needs: "library",
+  input: z.object({
+    query: z.union([Query, z.array(Query)]),
+    in: z.enum(SCOPES).optional().describe("search only one of them"),
+    limit: z.int().min(1).default(10).describe("the most hits"),
+  }),
+  async run(context, { query, in: scope, limit }) {
+    const { library, surface, model } = context;
+    const [index, queries] = [new Search(library), [query].flat()];
+    const find = (words: string, most: number): Hit[] =>
+      scope ? index.find(words, scope, most) : index.findEverywhere(words, most);
+    const byMeaning =
+      surface === "cli" &&
+      (scope ?? "store") === "store" &&
+      model !== OFFLINE &&
+      library.main.rules.settings().embeddings;
+    const rankings = byMeaning
+      ? await (await import("../embeddings/search-by-meaning.ts")).searchByMeaning(
+          context,
+          index,
+          { queries, limit },
+          find,
+        )
+      : queries.map((words) => find(words, limit));
+    return {
+      isBatch: Array.isArray(query),
+      found: queries.map((words, place) => ({ words, hits: rankings[place] ?? [] })),
+    };
+  },
+  json({ isBatch, found }) {
+    const listed = found.map(({ hits }) => ({
+      hits: hits.map(({ pointer, name, text, score }) => ({ pointer, name, text, score })),
+    }));
+    return isBatch ? listed : listed[0];
+  },
+  async text({ isBatch, found }, context) {
+    const { hitsText } = await import("./hits.ts");
+    return found
+      .map(
+        ({ words, hits }) =>
+          (isBatch ? `# ${plain(words)}\n\n` : "") +
+          hitsText(context.library, words, hits, readerAt(context)),
+      )
+      .join("\n\n");
+  },
+  on: {
+    cli: {
+      usage: "[query] --in <scope> --limit <n>",
+      batch: { field: "query", wanted: "the words to search for" },
+      light: true,
+    },
+    slash: { takes: "WORDS", input: (query) => ({ query, limit: 8 }) },
+  },
+});
+
+export const show = operation({
+  name: "show",
+  does: "prints the exact bytes at a pointer",
+  needs: "library",
+  input: z.object({ pointer: z.string().describe("such as turn:t12, or doc:<id>#120-188") }),
+  run: ({ library }, { pointer }) => bytesAt(library, pointer),
+  text: (bytes) => bytes,
+  on: { cli: { usage: "<pointer>", light: true } },
+});

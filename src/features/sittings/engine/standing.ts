@@ -1,0 +1,29 @@
+import type { Proceedings } from "../../../kernel/library/proceedings.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import type { Turn } from "../../../kernel/record/rows.ts";
+import { BACKGROUND_STEP, SittingTables, stepKey } from "./record.ts";
+
+/** What was drawn from a sitting goes where its words go: when she withholds any that it read or said, it is shown no more. */
+export function sittingStands({ state }: LibraryView, number: number): boolean {
+  const withdrawn = ["withheld", "deleted"].flatMap((cause) => state.turns.where("withdrawn", cause));
+  if (withdrawn.length === 0) return true;
+  const { turn, topic, facts } = state.of(SittingTables).all.get(number) ?? {};
+  const background = state.of(SittingTables).steps.get(stepKey(number, BACKGROUND_STEP))?.value;
+  const read = [turn, /^turn:(t\d+)/.exec(topic ?? "")?.[1], background, facts?.turnsRead].flat();
+  return !withdrawn.some(({ id, sitting }) => sitting === number || read.includes(id));
+}
+
+export function sittingAt(view: LibraryView, turn: Turn): Proceedings | null {
+  const tables = view.state.of(SittingTables);
+  const sitting = turn.sitting ? tables.all.get(turn.sitting) : tables.convenedBy(turn.id);
+  if (!sitting) return null;
+  const { number, silent = false, result, folder } = sitting;
+  return {
+    number,
+    silent,
+    result,
+    folder,
+    stands: sittingStands(view, number),
+    steps: tables.steps.where("sitting", number),
+  };
+}

@@ -1,0 +1,9 @@
+import type { Feature } from "../../kernel/feature.ts";
+import { doUpkeep } from "./operations.ts";
+import { UPKEEP_RECORD } from "./record.ts";
+
+/** Doing the chores that are due. */
+export default {
+  record: [UPKEEP_RECORD],
+  operations: [doUpkeep],
+} satisfies Feature;

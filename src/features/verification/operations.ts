@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { agent } from "../../base/core/actor.ts";
+import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { Reading } from "../../kernel/disclosure/reading.ts";
+import { operation } from "../../kernel/operations/operation.ts";
+import type { Command } from "../../kernel/operations/slash-command.ts";
+import { wordsAt } from "../../kernel/proposals/display/quotation.ts";
+import { verificationText } from "./text.ts";
+import { failureOf, listedVerification, verifyTexts, verifyWith } from "./verify.ts";
+
+export const verifyInTurn: Command = {
+  name: "verify",
+  takes: "CLAIM",
+  does: "checks any claim against the holdings",
+  asks: true,
+  async run({ worker: { library }, argument, pointer, desk }) {
+    if (!argument) throw misuse(verifyInTurn, "There is no claim to check.");
+    const verification = await verifyWith(desk(), Reading.at(library, pointer));
+    const { unscored } = verification;
+    if (unscored && !unscored.cause.startsWith("no-"))
+      throw new CarrelError("model-failed", "Not checked.", unscored.message);
+    return (draft) => {
+      draft.add({
+        type: "text.verified",
+        text: pointer,
+        verification,
+        threshold: 100,
+        actor: agent("verifier"),
+      });
+      return verificationText(library, verification, (claim) => wordsAt(library, claim));
+    };
+  },
+};
+
+export const verifyText = operation({
+  name: "verify",
+  does: "checks a claim against the holdings (offline: a quotation check, which misses paraphrase)",
+  needs: "session",
+  input: z.object({
+    text: z.union([z.string(), z.array(z.string())]).describe("or - to read standard input"),
+  }),
+  async run({ session, model, warn }, { text }) {
+    const results = await verifyTexts(session, [text].flat(), model);
+    for (const note of new Set(results.flatMap(({ notes }) => notes))) warn(note);
+    const failure = results.map(failureOf).find(Boolean);
+    if (failure && !Array.isArray(text)) throw failure;
+    return { results, failure, isBatch: Array.isArray(text) };
+  },
+  json: ({ results, isBatch }) =>
+    isBatch ? results.map(listedVerification) : results.map(listedVerification)[0],
+  text: ({ results }, { library }) =>
+    results
+      .map(({ verification, wordsOf }) => verificationText(library, verification, wordsOf))
+      .join("\n\n---\n\n"),
+  exit: ({ failure }) => (failure ? 1 : 0),
+  verbatim: true,
+  on: { cli: { usage: "[text]", batch: { field: "text", wanted: "a claim in quotes" } } },
+});

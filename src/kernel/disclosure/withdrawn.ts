@@ -1,0 +1,22 @@
+import { parsePointer } from "../../base/core/pointer.ts";
+import type { LibraryView } from "../library/view.ts";
+
+/** Whether a pointer's text may be quoted: its source is still held, or its turn was not withdrawn. */
+export function quotable({ state, main }: LibraryView, pointer: string): boolean {
+  const { kind, id } = parsePointer(pointer);
+  return kind === "doc" ? main.source(id) !== null : state.turns.get(id)?.withdrawn === null;
+}
+
+/** Whether a person may read it. A retracted source is no evidence, and can still be read. */
+export function readable(view: LibraryView, pointer: string): boolean {
+  const { kind, id } = parsePointer(pointer);
+  return kind === "doc" ? view.main.held(id) !== null : quotable(view, pointer);
+}
+
+/** The pointers of an edge that still count. Once one of its sources is withdrawn, a reply that repeated it does not. */
+export function groundsOf(view: LibraryView, { pointers }: { pointers: string[] }): string[] {
+  const lostSource = pointers.some((pointer) => pointer.startsWith("doc:") && !quotable(view, pointer));
+  const isAgents = (pointer: string): boolean =>
+    view.state.turns.get(parsePointer(pointer).id)?.actor.kind === "agent";
+  return pointers.filter((pointer) => quotable(view, pointer) && !(lostSource && isAgents(pointer)));
+}

@@ -1,0 +1,30 @@
+import type { Turn } from "../record/rows.ts";
+import type { LibraryView } from "./view.ts";
+
+/** The work of several models on one command, as a surface needs it to show who said what. */
+export interface Proceedings {
+  number: number;
+  /** Nothing is shown of it, unless someone goes to look. */
+  silent: boolean;
+  /** False once words that it rests on are withdrawn. */
+  stands: boolean;
+  result: string | null;
+  /** On the record, once it is written up. */
+  folder: string | null;
+  steps: {
+    seat?: { name: string; binding: string } | undefined;
+    manifest?: string | undefined;
+    speech?: string | undefined;
+    absent?: { message: string } | undefined;
+  }[];
+}
+
+/** Those that a turn began, was said in, or is the result of. */
+export function proceedingsOf(view: LibraryView, turn: Turn): Proceedings | null {
+  return (
+    view.state.features
+      .all("proceedings")
+      .map((find) => find(view, turn))
+      .find(Boolean) ?? null
+  );
+}

@@ -1,0 +1,76 @@
+import { misuse } from "../../base/core/errors.ts";
+import type { Part } from "../agents/calling/cast.ts";
+import type { Tool } from "../agents/calling/tool.ts";
+import type { FeatureList } from "../feature-list.ts";
+import type { Library } from "../library/library.ts";
+import type { LibraryView } from "../library/view.ts";
+import type { Worker } from "../reconciler/worker.ts";
+import type { Turn } from "../record/rows.ts";
+import { type Forms, type Operation, operationsOn } from "./operation.ts";
+import { callFrom, performWith } from "./perform.ts";
+import type { Command, CommandTable } from "./slash-command.ts";
+
+/** Every slash command, in the order in which `/help` lists them. */
+export function commandsOf({ state }: LibraryView): CommandTable {
+  return state.features.derive(slashCommands);
+}
+
+export function slashCommands(features: FeatureList): CommandTable {
+  return features
+    .all("operations")
+    .flatMap((one) => (!("on" in one) ? one : one.on.slash ? asCommand(one, one.on.slash) : []));
+}
+
+function asCommand(
+  operation: Operation,
+  { name = operation.name, takes = "", input }: Forms["slash"],
+): Command {
+  const command: Command = {
+    name,
+    takes,
+    does: operation.does,
+    async run({ worker: { library, progress }, argument }) {
+      const given = input?.(argument) ?? {};
+      if (!argument && !operation.input.safeParse(given).success)
+        throw misuse(command, "Something must follow its name.");
+      const call = callFrom({ surface: "slash", machine: library.machine, progress });
+      return String((await performWith(operation, { ...call, library }, given, { text: true })).text);
+    },
+  };
+  return command;
+}
+
+/** Makes the tools with which a role may act while it answers one message. None of them decides anything. */
+export type ToolMaker = (worker: Worker, message: Turn) => Tool | Tool[];
+
+/** All that a role can ask for, besides the holdings. */
+export function toolsFor(worker: Worker, message: Turn): Tool[] {
+  const { library } = worker;
+  const { features } = library.state;
+  return [
+    ...features.all("tools").flatMap((make) => make(worker, message)),
+    ...operationsOn(features, "tool").map((one) => asTool(one, library)),
+  ];
+}
+
+function asTool(operation: Operation, library: Library): Tool {
+  const { name, does, input, sees } = operation;
+  const maySee = (part: Part): boolean => sees === undefined || part.sees.includes(sees);
+  return {
+    name: toolName(name),
+    input,
+    offer: (part) => (maySee(part) ? `It ${does}.` : null),
+    async run(part, given) {
+      if (!maySee(part)) return { refused: `The ${part.role} may not see the ${sees}.` };
+      if (!input.safeParse(given).success) return { text: "Give the tool the fields that it lists." };
+      const call = callFrom({ surface: "tool", machine: library.machine });
+      return {
+        text: String((await performWith(operation, { ...call, library }, given, { text: true })).text),
+      };
+    },
+  };
+}
+
+export function toolName(name: string): string {
+  return name.replace(/[ -]/g, "_");
+}

@@ -1,0 +1,124 @@
+import { z } from "zod";
+import type { FeatureList, Runtime } from "../feature-list.ts";
+import type { Administrator } from "../library/administrator.ts";
+import type { Sight } from "../library/governance/roles.ts";
+import type { Library } from "../library/library.ts";
+import type { LibraryView } from "../library/view.ts";
+import type { Assistant } from "./assistant.ts";
+import type { Session } from "./session.ts";
+
+export type Surface = "cli" | "slash" | "web" | "mcp" | "api" | "tool";
+
+/** What any surface hands to an operation. */
+export interface OperationCall {
+  surface: Surface;
+  machine: Runtime;
+  /** The library's folder, and the one from which a relative path counts. */
+  folder: string;
+  cwd: string;
+  /** `--model`. */
+  model: string | undefined;
+  progress(message: string, share?: number): void;
+  warn(message: string): void;
+  /** Shows some of the answer, in Markdown, before the work is over. */
+  tell(markdown: string): void;
+  /** Null where nobody is there to answer. */
+  ask: ((question: string, options?: { secret: true }) => Promise<string>) | null;
+  /** At the command line, `-` is standard input. */
+  read(file: string): Promise<Buffer>;
+}
+
+/** What an operation may need, and what it is then given. */
+export interface Contexts {
+  /** No library is opened for it. */
+  machine: OperationCall;
+  /** Anyone who may read. Nothing that it is given can write. */
+  reader: OperationCall & { library: LibraryView & Pick<Library, "machine" | "database" | "forge"> };
+  /** A person, with the library's repository. */
+  library: OperationCall & { library: Library };
+  /** A person who adds to the record. */
+  session: Contexts["library"] & { session: Session };
+  administrator: Contexts["session"] & { administrator: Administrator };
+  /** An outside agent. Its session has no administrator, whoever is at the keyboard. */
+  assistant: Contexts["session"] & { assistant: Assistant };
+}
+export type Needs = keyof Contexts;
+
+/** Where each may be offered. Only what needs no more than a reader or an assistant can reach a model or an MCP client. */
+interface MayBeOn {
+  machine: "cli";
+  reader: "cli" | "slash" | "web" | "mcp" | "tool";
+  library: "cli" | "slash" | "web";
+  session: "cli";
+  administrator: "cli";
+  assistant: "mcp";
+}
+
+/** How an operation is put on each surface. The API offers whatever the command line does. */
+export interface Forms {
+  cli: {
+    /** The input's fields as arguments and options, such as `<paths...> --merge --reason <text>`. */
+    usage?: string;
+    alias?: string;
+    /** It is what its group does when no subcommand is named. */
+    isDefault?: true;
+    /** This argument may be `-` for standard input, or with `--batch FILE`, a list of the file's lines. */
+    batch?: { field: string; wanted: string };
+    /** It uses nothing that another feature declares, so the command starts without loading them. */
+    light?: true;
+  };
+  slash: {
+    name?: string;
+    /** What to write after the name, as `/help` shows it. */
+    takes?: string;
+    input?(argument: string): object;
+  };
+  /** A page at `/NAME`, with a link under this title. */
+  web: { title: string };
+  /** `adds` marks one that is recorded. */
+  mcp: { adds?: true };
+  tool: Record<string, never>;
+}
+
+export interface Definition<Need extends Needs, Input extends z.ZodObject, Result> {
+  /** Two words make a subcommand. */
+  name: string;
+  does: string;
+  needs: Need;
+  /** What a role must be allowed to see, for an agent to be given it. */
+  sees?: Sight;
+  input: Input;
+  run(context: Contexts[Need], input: z.output<Input>): Result | Promise<Result>;
+  /** What it does in place of refusing, when the keyboard proves no administrator. */
+  otherwise?(context: Contexts["session"], input: z.output<Input>): Promise<NoInfer<Result>>;
+  /** What programs are given, if not the whole result. */
+  json?(result: Result): unknown;
+  /** Markdown for people, or the bytes of a file. */
+  text?(result: Result, context: Contexts[Need], input: z.output<Input>): string | Buffer | Promise<string>;
+  /** 1 when the work found faults, and 2 when none of the input could be used. */
+  exit?(result: Result): 0 | 1 | 2;
+  /** A person is given it as it is, personal names included: it is her own words or files, or a look that is recorded. */
+  verbatim?: true;
+  on: { [On in keyof Forms]?: On extends MayBeOn[Need] ? Forms[On] : never };
+}
+
+/** An operation as the surfaces have it. */
+export type Operation = Omit<Definition<Needs, z.ZodObject, unknown>, "on"> & { on: Partial<Forms> };
+
+export function operation<Need extends Needs, Input extends z.ZodObject, Result>(
+  definition: Definition<Need, Input, Result>,
+): Operation {
+  return definition as unknown as Operation;
+}
+
+/** For an operation that only reads, and takes no input. */
+export function everywhere(title: string): Forms {
+  return { cli: {}, slash: {}, web: { title }, mcp: {}, tool: {} };
+}
+
+export function operationsOn(features: FeatureList, form: keyof Forms): Operation[] {
+  return features.all("operations").flatMap((one) => ("on" in one && one.on[form] ? one : []));
+}
+
+export const NO_INPUT = z.object({});
+export const Reason = z.string().describe("why, for the record");

@@ -1,0 +1,43 @@
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { decodeText } from "../../base/core/decode.ts";
+import { CarrelError, systemCode } from "../../base/core/errors.ts";
+import type { OperationCall } from "../../kernel/operations/operation.ts";
+import type { Streams } from "./terminal.ts";
+
+/** `-` is standard input. */
+export async function readInput({ stdin }: Streams, cwd: string, file: string): Promise<Buffer> {
+  if (file === "-") return buffer(stdin);
+  return readFile(resolve(cwd, file)).catch((error: unknown) => {
+    const happened = { ENOENT: `There is no ${file}.`, EISDIR: `${file} is a folder.` }[
+      systemCode(error) ?? ""
+    ];
+    throw new CarrelError(
+      "bad-input",
+      happened ?? `${file} cannot be read.`,
+      "Name a file that you can read.",
+    );
+  });
+}
+
+/** The one argument of a command, or with `--batch`, each line of a file that is not blank. */
+export async function oneOrBatch(
+  { read }: OperationCall,
+  argument: unknown,
+  batch: unknown,
+  wanted: string,
+): Promise<string | string[]> {
+  const readText = async (file: string): Promise<string> => {
+    const bytes = await read(file);
+    const text = bytes.length === 0 ? "" : decodeText(bytes)?.text;
+    if (text === undefined)
+      throw new CarrelError("bad-input", `${file} is not text.`, "Save it as plain text.");
+    return text;
+  };
+  if (typeof batch === "string" && argument === undefined)
+    return (await readText(batch)).split(/\r\n|\r|\n/).filter((line) => line.trim());
+  const text = argument === "-" ? await readText("-") : argument;
+  if (batch === undefined && typeof text === "string" && text.trim()) return text;
+  throw new CarrelError("usage", `Give ${wanted}, or --batch FILE with one on each line.`, "");
+}

@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import type { Usage } from "../../../src/features/usage/usage.ts";
+import type { Cli } from "../../support/cli.ts";
+import type { Call, Reply } from "../../support/model-server.ts";
+import { FACT, QUESTION, stageFor } from "../../support/stage.ts";
+import { CARREL, eventually, launch } from "../../surfaces/programs.ts";
+
+const stage = stageFor();
+const MODEL = "anthropic:claude-opus-5-6";
+const CAPS = {
+  money: [
+    /$/,
+    `money:\n  currency: USD\n  prices: { "${MODEL}": { input: 5, output: 25 } }\n  caps: { day: 0.30 }\n`,
+  ],
+  tokens: [/ {2}day: \d+/, "  day: 18000"],
+} as const;
+
+function capped(cli: Cli, [from, to]: readonly [RegExp, string]): Cli {
+  cli.amend("carrel.yml", from, to);
+  cli.env.CARREL_MODEL = MODEL;
+  cli.time = new Date().toISOString();
+  return cli;
+}
+
+/** Slow enough for the turns to overlap, and as long-winded as it is allowed to be, up to a point. */
+async function wordy({ body }: Call): Promise<Reply> {
+  await sleep(200);
+  return { text: "Hello!", usage: { input: 500, output: Math.min(4000, Number(body.max_tokens)) } };
+}
+
+test.each(["money", "tokens"] as const)(
+  "eight turns at once stay under a cap in %s, and use it",
+  async (cap) => {
+    const cli = capped(stage.open({ performer: wordy }), CAPS[cap]);
+    const turns = Array.from({ length: 8 }, (_, n) =>
+      launch([CARREL, "say", `Good morning ${n}`], cli.env, cli.dir),
+    );
+    const codes = await Promise.all(turns.map(({ exit }) => exit));
+    const { total } = await cli.json<Usage>("usage");
+    if (cap === "money") expect(total.cost).toBeLessThanOrEqual(0.3);
+    else expect(total.input + total.output).toBeLessThanOrEqual(18_000);
+    expect(codes.filter((code) => code === 0).length).toBeGreaterThanOrEqual(3);
+    for (const { output } of turns.filter((_, n) => codes[n] !== 0))
+      expect(output()).toContain("This would pass the");
+    expect(await cli.json("check")).toEqual({ ok: true, faults: [] });
+  },
+);
+
+test("far from a cap, reserving adds no entry to a turn", async () => {
+  const cli = stage.open();
+  const before = cli.git("rev-parse", "record");
+  await cli.say(QUESTION);
+  expect(cli.git("rev-list", "--count", `${before}..record`)).toBe("3");
+  expect(cli.events("budget.reserved")).toHaveLength(1);
+});
+
+test.each([
+  ["SIGINT", "say", QUESTION],
+  ["SIGHUP", "say", QUESTION],
+  ["SIGINT", "verify", `${FACT}.`],
+] as const)("a call that %s cuts off in `%s` is on the record, and in the usage", async (signal, ...args) => {
+  const silent = () => new Promise(() => {});
+  const cli = stage.open({ performer: silent, verifier: silent });
+  const running = launch([CARREL, ...args], cli.env, cli.dir);
+  await eventually(() => expect(stage.calls()).toHaveLength(1));
+  running.child.kill(signal);
+  expect(await running.exit).toBe(1);
+  expect(running.output()).toContain("stopped");
+  expect(cli.events("call.made")).toMatchObject([{ outcome: "failed" }]);
+  expect((await cli.json<Usage>("usage")).total.input).toBeGreaterThan(100);
+  expect(await cli.json("replay")).toMatchObject({ calls: 1, matched: 1 });
+});
+
+test("what a killed process had reserved does not hold up the next turn", async () => {
+  const cli = capped(stage.open({ performer: () => new Promise(() => {}) }), CAPS.money);
+  const running = launch([CARREL, "say", QUESTION], cli.env, cli.dir);
+  await eventually(() => expect(stage.calls()).toHaveLength(1));
+  running.child.kill("SIGKILL");
+  await running.exit;
+  stage.players = { performer: () => ({ text: "Hello!" }) };
+  expect((await cli.say("/retry")).reply?.text).toBe("Hello!");
+});

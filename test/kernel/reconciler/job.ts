@@ -1,0 +1,34 @@
+import { connectForge } from "../../../src/base/forge/connect.ts";
+import type { ForgeAddress } from "../../../src/base/forge/forge.ts";
+import { tokenOctokit } from "../../../src/base/forge/token.ts";
+import { attendRepository } from "../../../src/features/hosting/attend.ts";
+import { runtimeOn } from "../../../src/features.ts";
+import { gitAuthorization } from "../../../src/kernel/library/credentials.ts";
+import type { Reconciled } from "../../../src/kernel/reconciler/reconcile.ts";
+import type { Clock } from "../../support/github/world.ts";
+
+/** Plain data, so that it can be handed to another process. */
+export interface Job {
+  address: ForgeAddress;
+  token: string;
+  env: Record<string, string>;
+  sweep: boolean;
+}
+
+/** One run of the reconciler, as the Action makes it, on a clock that waiting moves at once. */
+export function runJob(
+  { address, token, env, sweep }: Job,
+  clock: Pick<Clock, "ms" | "advance">,
+): Promise<Reconciled> {
+  const forge = connectForge({
+    address,
+    octokit: tokenOctokit(address, token),
+    checks: "statuses",
+    self: "github-actions[bot]",
+    secrets: [],
+    wait: async (ms) => clock.advance(ms / 1000),
+  });
+  const machine = { env, now: () => new Date(clock.ms()) };
+  const authorization = async (): Promise<string> => gitAuthorization(token);
+  return attendRepository({ forge, machine: runtimeOn(machine), authorization, log: () => {} }, { sweep });
+}
