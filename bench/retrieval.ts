@@ -115,7 +115,9 @@ const SETS = [
 const data = resolve(process.env.INIT_CWD ?? ".", process.argv[3] ?? "");
 const sets = SETS.filter(({ folder }) => existsSync(join(data, folder)));
 if (sets.length === 0) {
-  console.error(`${data} has neither locomo/ nor scifact/. docs/benchmarks.md says what they hold.`);
+  console.error(
+    `${data} has neither locomo/ nor scifact/. docs/development/benchmarks.md says what they hold.`,
+  );
   process.exit(2);
 }
 const scratch = mkdtempSync(join(tmpdir(), "carrel-bench-"));

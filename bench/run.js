@@ -17,7 +17,7 @@ const BENCHMARKS = {
 };
 const USAGE = `Usage: npm run bench -- DATA_FOLDER                  runs them all
        npm run bench -- NAME [DATA_FOLDER] [options]  runs one of ${Object.keys(BENCHMARKS).join(", ")}
-docs/benchmarks.md says what the data folder holds.`;
+docs/development/benchmarks.md says what the data folder holds.`;
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const given = process.argv.slice(2);

@@ -89,8 +89,7 @@ export function conversationNamed(
 /** UTF-8 is kept byte for byte. Pointers count UTF-8 bytes, so text in another encoding is converted. */
 function asUtf8(text: string | Buffer): Buffer {
   const given = Buffer.from(text);
-  const utf16 = given.includes(0) && decodeText(given)?.encoding.toLowerCase().startsWith("utf-16");
-  const decoded = isUtf8(given) && !utf16 ? given.toString() : decodeText(given)?.text;
+  const decoded = isUtf8(given) ? given.toString() : decodeText(given)?.text;
   if (decoded === undefined) {
     throw new CarrelError(
       "bad-input",

@@ -76,6 +76,6 @@ export function giteaText({ url, dryRun, changes }: GiteaHome, bot: string): str
     `Set GITEA_BOT_TOKEN to a token of the account ${bot}, keep WEBHOOK_SECRET as it is, and leave this running:`,
     `    carrel serve --gitea ${url}`,
     `Then ask a question at ${url}/issues/new`,
-    "Gitea must be allowed to reach Carrel: see ALLOWED_HOST_LIST in docs/gitea.md. Anyone whom you add to the repository can read the whole transcript.",
+    "Gitea must be allowed to reach Carrel: see ALLOWED_HOST_LIST in docs/guide/gitea.md. Anyone whom you add to the repository can read the whole transcript.",
   ].join("\n\n");
 }

@@ -16,7 +16,7 @@ export function contractOf({ main }: Library, role: string): Role {
   throw new CarrelError(
     "bad-governance",
     `roles.yml has no role ${role}.`,
-    "Add it as Carrel's docs/mcp.md shows, and commit; or choose another with --role.",
+    "Add it as Carrel's docs/reference/mcp.md shows, and commit; or choose another with --role.",
   );
 }
 

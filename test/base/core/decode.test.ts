@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import iconv from "iconv-lite";
 import { describe, expect, test } from "vitest";
 import { decodeText } from "../../../src/base/core/decode.ts";
 
@@ -15,9 +16,9 @@ describe("decoding text", () => {
     test.each([
       ["utf-8", "", Buffer.from],
       ["utf-8", "\ufeff", Buffer.from],
-      ["utf-16le", "", little],
+
       ["utf-16le", "\ufeff", little],
-      ["utf-16be", "", big],
+
       ["utf-16be", "\ufeff", big],
     ] as [string, string, (text: string) => Buffer][])(
       "in %s with mark %j comes back whole",
@@ -27,6 +28,10 @@ describe("decoding text", () => {
         expect(bytes).toEqual(encode(mark + text));
       },
     );
+
+    test("in UTF-16 with no mark is refused, and never misread", () => {
+      expect([decodeText(little(text)), decodeText(big(text))]).toEqual([null, null]);
+    });
   });
 
   test("Windows-1252 keeps its quotation marks, dashes and euro sign", () => {
@@ -34,6 +39,20 @@ describe("decoding text", () => {
       text: "“café” – 5€",
       encoding: "windows-1252",
     });
+  });
+
+  test("English with a single accent stays UTF-8", () => {
+    const text =
+      "The tide rose in the morning and the boats of the harbour went out to the sea, as Müller said.";
+    expect(decodeText(Buffer.from(text))).toEqual({ text, encoding: "utf-8" });
+  });
+
+  test.each([
+    ["gbk", "茶园记录\r\n\r\n春季的茶叶产量比去年提高了两成。土壤的酸度没有变化。\r\n"],
+    ["windows-1251", "Приливы и отливы повторяются дважды в сутки."],
+    ["shift_jis", "潮の満ち引きは一日に二回あります。"],
+  ])("a note saved as %s is read as it was written", (encoding, text) => {
+    expect(decodeText(iconv.encode(text, encoding))?.text).toBe(text);
   });
 
   test("one damaged byte does not garble the rest of a UTF-8 file", () => {

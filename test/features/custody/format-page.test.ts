@@ -8,7 +8,7 @@ import { CallManifest } from "../../../src/kernel/record/call-manifest.ts";
 import { Entry } from "../../../src/kernel/record/entry.ts";
 import { EVENT_SCHEMAS } from "../../support/features.ts";
 
-const PAGE = readFileSync(packagePath("docs", "format.md"), "utf8");
+const PAGE = readFileSync(packagePath("docs", "reference", "format.md"), "utf8");
 
 /** The table rows under the headings that start with these words, as their cells. */
 function rowsUnder(heading: string): string[][] {
@@ -26,7 +26,7 @@ function fieldsOf(schema: { shape: Record<string, z.ZodType> }): string[] {
   return fields.map(([name, field]) => (field.safeParse(undefined).success ? `${name}?` : name));
 }
 
-describe("docs/format.md", () => {
+describe("docs/reference/format.md", () => {
   test("gives every event type with exactly its fields", () => {
     const rows = rowsUnder("Events of").filter(([type]) => type?.includes("."));
     expect(Object.fromEntries(rows.map(([type, fields]) => [names(type)[0], names(fields)]))).toEqual(

@@ -17,7 +17,8 @@ const REFUSED = { code: "bad-input" };
 
 const readText = (text: string): Export => readExport([wholeFile("c.json", bufferSource(Buffer.from(text)))]);
 const read = (json: unknown): Export => readText(JSON.stringify(json, null, 1));
-const readZip = (zip: Uint8Array): Export => readExport(zipMembers("e.zip", bufferSource(Buffer.from(zip))));
+const readZip = async (zip: Uint8Array): Promise<Export> =>
+  readExport(await zipMembers("e.zip", bufferSource(Buffer.from(zip))));
 const zipped = (json: unknown): Buffer =>
   Buffer.from(zipSync({ "conversations.json": strToU8(JSON.stringify(json)) }));
 
@@ -28,6 +29,8 @@ function outcome(work: () => Export): unknown {
     return { code: (error as { code?: string }).code };
   }
 }
+
+const zipOutcome = (zip: Uint8Array): Promise<unknown> => readZip(zip).catch(({ code }) => ({ code }));
 
 describe("an export", () => {
   test("from ChatGPT gives the branch that she last saw, and counts the rest", () => {
@@ -88,7 +91,7 @@ describe("an export", () => {
 });
 
 describe("a zip file", () => {
-  test("has its numbered parts read in order, and its media never fetched", () => {
+  test("has its numbered parts read in order, and its media never fetched", async () => {
     const part = (id: string): Uint8Array =>
       strToU8(JSON.stringify([gptConversation(id, id, [gpt("user", [id])])]));
     const files = {
@@ -106,17 +109,20 @@ describe("a zip file", () => {
         return zip.subarray(start, start + length);
       },
     };
-    expect(readExport(zipMembers("e.zip", source)).turns.map(({ text }) => text)).toEqual(["one", "two"]);
+    expect(readExport(await zipMembers("e.zip", source)).turns.map(({ text }) => text)).toEqual([
+      "one",
+      "two",
+    ]);
     expect(fetched).toBeLessThan(100_000);
   });
 
   test.each([
     [MAX_HISTORY_BYTES + 1, "limit of 500 MiB"],
     [10, "it is damaged"],
-  ])("is refused if it declares %d bytes", (size, words) => {
+  ])("is refused if it declares %d bytes", async (size, words) => {
     const zip = zipped(CLAUDE);
     zip.writeUInt32LE(size, zip.lastIndexOf("PK\u0001\u0002") + 24);
-    expect(() => readZip(zip)).toThrow(words);
+    await expect(readZip(zip)).rejects.toThrow(words);
   });
 });
 
@@ -161,22 +167,26 @@ describe("whatever the input", () => {
     fc.assert(property, SEEDED);
   });
 
-  test("a file that is cut short is refused", () => {
-    const property = fc.property(fc.constantFrom<unknown>(CHATGPT, CLAUDE), fc.nat(), (sample, cut) => {
-      const [text, zip] = [JSON.stringify(sample), zipped(sample)];
-      expect(outcome(() => readText(text.slice(0, cut % text.length)))).toEqual(REFUSED);
-      expect(outcome(() => readZip(zip.subarray(0, cut % zip.length)))).toEqual(REFUSED);
-    });
-    fc.assert(property, SEEDED);
+  test("a file that is cut short is refused", async () => {
+    const property = fc.asyncProperty(
+      fc.constantFrom<unknown>(CHATGPT, CLAUDE),
+      fc.nat(),
+      async (sample, cut) => {
+        const [text, zip] = [JSON.stringify(sample), zipped(sample)];
+        expect(outcome(() => readText(text.slice(0, cut % text.length)))).toEqual(REFUSED);
+        expect(await zipOutcome(zip.subarray(0, cut % zip.length))).toEqual(REFUSED);
+      },
+    );
+    await fc.assert(property, SEEDED);
   });
 
-  test("a zip file with a changed byte is refused, or read as before", () => {
-    const property = fc.property(fc.nat(), (place) => {
+  test("a zip file with a changed byte is refused, or read as before", async () => {
+    const property = fc.asyncProperty(fc.nat(), async (place) => {
       const zip = zipped(CLAUDE);
       zip.writeUInt8(zip.readUInt8(place % zip.length) ^ 4, place % zip.length);
-      expect([REFUSED, read(CLAUDE)]).toContainEqual(outcome(() => readZip(zip)));
+      expect([REFUSED, read(CLAUDE)]).toContainEqual(await zipOutcome(zip));
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 
   test("any value in any field is read or refused, and never crashes", () => {

@@ -14,7 +14,7 @@ describe("the programmatic API", () => {
     library = await api.foundLibrary(cli.dir, { env: cli.env });
   });
 
-  test("exports only what docs/api.md promises", () => {
+  test("exports only what docs/reference/api.md promises", () => {
     expect(Object.keys(api).sort()).toEqual(["CarrelError", "foundLibrary", "openLibrary"]);
   });
 

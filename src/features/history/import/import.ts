@@ -7,8 +7,7 @@ import type { Drafting } from "../../../kernel/record/drafting.ts";
 import { readExport } from "./exports.ts";
 import type { LeftOut, PastTurn } from "./history.ts";
 import { readLines } from "./json-lines.ts";
-import { isZip, type Member, wholeFile, zipMembers } from "./members.ts";
-import type { Source } from "./zip.ts";
+import { isZip, type Member, type Source, wholeFile, zipMembers } from "./members.ts";
 
 const TURNS_PER_ENTRY = 500;
 const SNIFFED_BYTES = 4096;
@@ -31,7 +30,7 @@ export interface Importing {
 /** Tells a zip file, an export's JSON and JSON Lines apart by their content. */
 export async function importFile(importing: Importing, source: Source): Promise<Imported> {
   const { name } = importing;
-  if (isZip(source)) return importExport(importing, zipMembers(name, source));
+  if (isZip(source)) return importExport(importing, await zipMembers(name, source));
   const file = wholeFile(name, source);
   const isList = /^\s*\[/.test(decodeText(source.read(0, SNIFFED_BYTES))?.text ?? "");
   return isList ? importExport(importing, [file]) : record(importing, readLines(name, file.read()), "own");

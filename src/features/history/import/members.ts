@@ -1,12 +1,21 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { CarrelError, messageOf, systemCode } from "../../../base/core/errors.ts";
+import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { crc32 } from "node:zlib";
+import yauzl from "yauzl";
+import { CarrelError } from "../../../base/core/errors.ts";
 import { inMib } from "../../../base/core/limits.ts";
-import { type Source, zipEntries } from "./zip.ts";
 
 /** Of conversations, unpacked; a little under the longest text that Node can hold. Media do not count. */
 export const MAX_HISTORY_BYTES = 500 * 1024 * 1024;
 const CONVERSATIONS = /(?:^|[/\\])conversations(?:-\d+)?\.json$/i;
+
+/** Bytes that are fetched only when asked for: an export's pictures and recordings can run to gigabytes. */
+export interface Source {
+  size: number;
+  read(start: number, length: number): Buffer;
+}
 
 /** One file of conversations. */
 export interface Member {
@@ -43,26 +52,41 @@ export function wholeFile(name: string, source: Source): Member {
   return member;
 }
 
-export function zipMembers(name: string, source: Source): Member[] {
-  const guarded = <Value>(what: string, work: () => Value): Value => {
-    try {
-      return work();
-    } catch (error) {
-      const why = systemCode(error) ? "it is damaged" : messageOf(error);
-      throw new CarrelError(
-        "bad-input",
-        `${what} cannot be unpacked: ${why}.`,
-        "Download it again, or unpack it yourself and name the folder. Nothing was imported.",
-      );
+export async function zipMembers(name: string, source: Source): Promise<Member[]> {
+  class Reader extends yauzl.RandomAccessReader {
+    override _readStreamForRange(start: number, end: number): Readable {
+      return Readable.from(source.read(start, end - start));
     }
-  };
-  const members = guarded(name, () => zipEntries(source))
-    .filter((entry) => CONVERSATIONS.test(entry.name))
-    .map(({ name: path, bytes, unpack }) => {
-      const member = `${path} in ${name}`;
-      return { name: member, bytes, read: () => guarded(member, unpack) };
+  }
+  try {
+    const zip = await yauzl.fromRandomAccessReaderPromise(new Reader(), source.size, {
+      autoClose: false,
+      // Nothing is written under an entry's name, so none need be refused for it.
+      decodeStrings: false,
     });
-  return inOrder(name, members);
+    const found = [];
+    for await (const entry of zip.eachEntry()) {
+      const [path, bytes] = [
+        entry.fileNameRaw.toString(),
+        Math.max(entry.uncompressedSize, entry.compressedSize),
+      ];
+      if (CONVERSATIONS.test(path)) found.push({ name: `${path} in ${name}`, bytes, entry });
+    }
+    const members: Member[] = [];
+    for (const { entry, ...member } of inOrder(name, found)) {
+      const unpacked = await buffer(await zip.openReadStreamPromise(entry));
+      if (crc32(unpacked) !== entry.crc32) throw new Error("Its checksum is wrong.");
+      members.push({ ...member, read: () => unpacked });
+    }
+    return members;
+  } catch (error) {
+    if (error instanceof CarrelError) throw error;
+    throw new CarrelError(
+      "bad-input",
+      `${name} cannot be unpacked: it is damaged, locked with a password, or cut short by an interrupted download.`,
+      "Download it again, or unpack it yourself and name the folder. Nothing was imported.",
+    );
+  }
 }
 
 /** Some browsers unpack a zip file as they download it. */
@@ -74,7 +98,7 @@ export function folderMembers(name: string, folder: string): Member[] {
   );
 }
 
-function inOrder(name: string, members: Member[]): Member[] {
+function inOrder<Listed extends Omit<Member, "read">>(name: string, members: Listed[]): Listed[] {
   if (members.length === 0) {
     throw new CarrelError(
       "bad-input",
@@ -86,7 +110,7 @@ function inOrder(name: string, members: Member[]): Member[] {
   return members.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
 }
 
-function assertWithinLimit(name: string, members: Member[]): void {
+function assertWithinLimit(name: string, members: { bytes: number }[]): void {
   if (members.reduce((sum, { bytes }) => sum + bytes, 0) <= MAX_HISTORY_BYTES) return;
   throw new CarrelError(
     "over-limit",

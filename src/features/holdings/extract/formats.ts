@@ -72,7 +72,7 @@ export async function readSource(source: Source): Promise<Extraction> {
 
 function asNote(source: Source): Extraction {
   const { bytes, extension } = source;
-  const decoded = decodeText(bytes);
+  const decoded = source.opening === null ? null : decodeText(bytes);
   const isMisnamed = DOCUMENT_EXTENSIONS.includes(extension);
   if (decoded && !isMisnamed) return readNote(extension, decoded);
   if (decoded) {
@@ -84,7 +84,7 @@ function asNote(source: Source): Extraction {
   return unreadable(
     "unsupported",
     "The file holds binary data in no format that Carrel reads.",
-    "Export it as PDF, Markdown or plain text from the program that made it, and add that.",
+    "Export it as PDF, Markdown or plain text (UTF-8) from the program that made it, and add that.",
   );
 }
 

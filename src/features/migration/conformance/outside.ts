@@ -9,7 +9,7 @@ import { type Implementation, PROTOCOL } from "./protocol.ts";
 const QUOTED_CHARACTERS = 300;
 const Reply = z.object({ answers: z.array(z.unknown()) });
 const REMEDY =
-  'It must read one JSON object from its input, print {"answers": [...]} and exit with 0. See docs/conformance.md.';
+  'It must read one JSON object from its input, print {"answers": [...]} and exit with 0. See docs/reference/conformance.md.';
 
 /** A program in any language. It is started once, and given every request together. */
 export function outside(renderer: string, filter: Omit<Filter, "input">): Implementation {

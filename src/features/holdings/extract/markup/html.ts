@@ -1,5 +1,6 @@
 import type { Element } from "hast";
 import { fromHtml } from "hast-util-from-html";
+import iconv from "iconv-lite";
 import { type Decoded, decodeText } from "../../../../base/core/decode.ts";
 import { type Extraction, unreadable } from "../extraction.ts";
 import { fitting } from "../note.ts";
@@ -46,11 +47,10 @@ export function readHtml(bytes: Buffer): Extraction {
 export function decodeMarkup(bytes: Buffer): Decoded {
   const guessed = decodeText(bytes) ?? { text: bytes.toString("utf8"), encoding: "utf-8" };
   const label = /<[^<>]*(?:charset|encoding)=["']?([\w-]+)/i.exec(bytes.toString("latin1", 0, 4096))?.[1];
-  if (guessed.encoding !== "windows-1252" || !label) return guessed;
+  if (guessed.encoding.startsWith("utf") || !label) return guessed;
   try {
-    const decoder = new TextDecoder(label);
-    if (/^(?:utf|windows-1252)/.test(decoder.encoding)) return guessed;
-    return { text: decoder.decode(bytes), encoding: decoder.encoding };
+    const { encoding } = new TextDecoder(label);
+    return encoding.startsWith("utf") ? guessed : { text: iconv.decode(bytes, encoding), encoding };
   } catch {
     return guessed;
   }
