@@ -95,7 +95,7 @@ export function syntheticMap(file: string, size: number): Index {
 
 /** One entry: a conversation proposes these edges, they are merged, and replies recall some of them. */
 function shelve({ state, main }: Index, edges: Planned[]): void {
-  const draft = new Drafting(state);
+  const draft = new Drafting(state, (words) => words);
   const conversation = draft.conversation(
     { title: "Notes", template: "default", version: 1, overrides: {} },
     SCRIBE,

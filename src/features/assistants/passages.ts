@@ -1,9 +1,9 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { onBoundary } from "../../base/core/span.ts";
-import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import { Reading } from "../../kernel/disclosure/reading.ts";
-import { quotable } from "../../kernel/disclosure/withdrawn.ts";
+import { bytesFor, quotable } from "../../kernel/disclosure/withdrawn.ts";
 import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
 import type { Assistant } from "../../kernel/operations/assistant.ts";
 import type { TurnKind } from "../../kernel/record/events/conversation.ts";
@@ -73,9 +73,9 @@ function passageAt(assistant: Assistant, asked: string): Passage {
   const { kind, id, span } = parsePointer(asked);
   // Filtered whole, since a range could begin inside what is hidden.
   const whole = Reading.at(library, pointerTo(kind, id));
-  const bytes = library.state.texts.bytes(pointerTo(kind, id)) ?? Buffer.alloc(0);
+  const bytes = bytesFor("agent", library, pointerTo(kind, id)) ?? Buffer.alloc(0);
   const words = (start: number, end: number): string =>
-    withoutPersonalNames(
+    disclosed(
       library,
       whole
         .quotations({ start, end })

@@ -3,7 +3,7 @@ import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { firstBytes } from "../../base/core/span.ts";
 import { count, hyphenated, paragraphs } from "../../base/core/words.ts";
 import { decodedLabel } from "../../kernel/disclosure/labels.ts";
-import { groundsOf } from "../../kernel/disclosure/withdrawn.ts";
+import { groundsOf, textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import { referenceTo, surname } from "../../kernel/library/citation.ts";
 import type { MapEdge } from "../../kernel/library/edge-file.ts";
@@ -27,7 +27,7 @@ export function* pagesOf(shareable: Shareable): Generator<{ path: string; text: 
   yield page("catalogue.md", catalogue(shareable));
   yield page("map.md", decodedMap(shareable));
   for (const source of shareable.sources) {
-    const text = shareable.graph.view.state.texts.text(pointerTo("doc", source.copy.id));
+    const text = textFor("person", shareable.graph.view, pointerTo("doc", source.copy.id));
     yield page(
       sourcePath(source),
       paragraphs(`Source: ${described(source.work)}`, "---", text.replace(PROVENANCE, "")),

@@ -1,7 +1,7 @@
 import { sha256 } from "../../base/core/hash.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { isPersonalText } from "../../kernel/disclosure/personal.ts";
-import { groundsOf } from "../../kernel/disclosure/withdrawn.ts";
+import { groundsOf, textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import type { MapEdge } from "../../kernel/library/edge-file.ts";
 import type { Library } from "../../kernel/library/library.ts";
@@ -45,14 +45,14 @@ function hasGrounds(view: LibraryView, edge: MapEdge): boolean {
 
 /** A publication is no secret for naming a condition. A note that names it, or is the evidence for it, may be. */
 function sourcesIn(view: LibraryView, personalEvidence: Set<string>): Source[] {
-  const { main, state } = view;
+  const { main } = view;
   return main.works().flatMap((work) => {
     const sources = main.copiesOf(work.id).flatMap(({ id }) => main.source(id) ?? []);
     const isPersonal = ({ copy }: Source): boolean =>
       personalEvidence.has(copy.id) ||
       isPersonalText(
         view,
-        [work.title, ...work.authors, state.texts.text(pointerTo("doc", copy.id))].join("\n"),
+        [work.title, ...work.authors, textFor("person", view, pointerTo("doc", copy.id))].join("\n"),
       );
     return work.species === "note" && sources.some(isPersonal) ? [] : sources;
   });

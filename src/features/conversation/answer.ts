@@ -1,7 +1,6 @@
 import { agent, CARREL } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
 import type { Desk } from "../../kernel/agents/calling/task.ts";
-import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
 import { hiddenNote } from "../../kernel/disclosure/reading.ts";
 import { commandsIn } from "../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../kernel/operations/derived.ts";
@@ -60,12 +59,7 @@ export async function answer(
     if ("answer" in result) return draft.turn({ ...turn, kind: "reply", replaces, ...result });
     if ("notice" in result) {
       const text = typeof result.notice === "string" ? result.notice : result.notice(draft, time);
-      return draft.turn({
-        ...turn,
-        kind: "notice",
-        actor: CARREL,
-        text: withoutPersonalNames(library, text),
-      });
+      return draft.turn({ ...turn, kind: "notice", actor: CARREL, text });
     }
     const text = `There is no answer this time. ${result.message} Your message is safe on the record as ${message.id}; \`/retry\` asks it again.`;
     return draft.turn({ ...turn, kind: "notice", text, failure: result.cause });

@@ -1,5 +1,6 @@
 import { clip } from "../../base/core/markdown-text.ts";
 import { plainText } from "../../base/core/plain-text.ts";
+import { turnText } from "../../kernel/disclosure/withdrawn.ts";
 import { proceedingsOf } from "../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { turnNumber } from "../../kernel/record/paths.ts";
@@ -20,7 +21,7 @@ export function conversationTitle(view: LibraryView, { id, title }: Conversation
   const first = title
     ? null
     : state.turns.firstWhere("conversation", id, TURNS_A_PAGE).find((turn) => isTalk(view, turn));
-  const words = first ? plainText(state.textOf(first).slice(0, 4 * TITLE_CHARACTERS)) : title;
+  const words = first ? plainText(turnText(state, first).slice(0, 4 * TITLE_CHARACTERS)) : title;
   return clip(words, TITLE_CHARACTERS) || `Conversation ${id}`;
 }
 

@@ -1,5 +1,6 @@
 import { CarrelError, type ErrorCode, isInputCode } from "../../base/core/errors.ts";
 import { pointerTo } from "../../base/core/pointer.ts";
+import { turnText } from "../../kernel/disclosure/withdrawn.ts";
 import { SECRET_REMOVED } from "../../kernel/library/pasted-secrets.ts";
 import { proceedingsOf } from "../../kernel/library/proceedings.ts";
 import { assertPrivate, judgeLandings, localWorker, type Session } from "../../kernel/operations/session.ts";
@@ -74,7 +75,7 @@ export async function say(
 
   // After `/retry` the last response is the new answer, which is what she asked for, and she goes on in its conversation.
   const [turn, response] = [state.turns.get(id), state.turns.get(responses.at(-1) ?? "")];
-  const text = response ? state.textOf(response) : "";
+  const text = response ? turnText(state, response) : "";
   const verification = (response?.verified ?? turn?.verified)?.verification;
   const cited =
     response?.answer?.citations.map(({ pointers }) => pointers) ??
@@ -95,7 +96,7 @@ export async function say(
       proposal: (response && proposalsAfter(library, response)[0]?.proposal.number) ?? null,
       gallery: (response ? remarksOn(library, response) : []).map((remark) => ({
         role: remark.actor.name,
-        text: state.textOf(remark),
+        text: turnText(state, remark),
       })),
       notes,
       sitting: response?.sitting ?? (turn && proceedingsOf(library, turn)?.number) ?? null,

@@ -11,7 +11,7 @@ import { conflictOver } from "./conflicts.ts";
 
 /** One edge by its number, and the rest. Null when the argument does not begin with a number. */
 export function firstEdge(
-  command: Command,
+  command: Pick<Command, "name" | "takes">,
   { state }: LibraryView,
   argument: string,
 ): [ProposedEdge, string] | null {

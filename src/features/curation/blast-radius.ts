@@ -1,7 +1,7 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { code, plain } from "../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs } from "../../base/core/words.ts";
-import { PERSONAL, withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import { PERSONAL } from "../../kernel/disclosure/personal.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { citationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
 import {
@@ -14,7 +14,7 @@ import {
   statusOf,
 } from "../map/edges.ts";
 import { Graph, inShelfOrder } from "../map/queries/graph.ts";
-import { onlyTarget, type Target } from "./lineage.ts";
+import { onlyTarget } from "./lineage.ts";
 import { blastRadius } from "./reliance.ts";
 
 export interface ListedRadius {
@@ -29,8 +29,8 @@ export interface ListedRadius {
 /** All that leaned on an edge or a work, however much. A comment has room for only the first hundred of each kind. */
 export function mapBlastRadius(shelf: Shelf, written: string): MapAnswer<ListedRadius> {
   const graph = new Graph(shelf);
-  const mask = (words: string): string => withoutPersonalNames(shelf, words);
-  const target = targetOf(shelf, written.trim());
+  if (!written.trim()) throw new CarrelError("usage", "Name an edge by its number, or a work.", "");
+  const target = onlyTarget(shelf, written.trim());
   const radius = blastRadius(shelf, target.supports);
   const edges = inShelfOrder(radius.edges);
   const shown = new Set(graph.shown(edges));
@@ -38,7 +38,7 @@ export function mapBlastRadius(shelf: Shelf, written: string): MapAnswer<ListedR
     edges: [...shown].map((edge) => ({ ...listed(shelf, edge), status: statusOf(shelf, edge.hash) })),
     personal: edges.filter((edge) => !shown.has(edge)).map(({ seq }) => seq),
     replies: radius.replies.map(({ id }) => `turn:${id}`),
-    artifacts: radius.artifacts.map(({ kind, name, version }) => ({ kind, name: mask(name), version })),
+    artifacts: radius.artifacts.map(({ kind, name, version }) => ({ kind, name, version })),
   };
   const section = (lines: string[], noun: string, plural?: string): string | false =>
     lines.length > 0 && `**${count(lines.length, noun, plural)}**\n\n${bullets(lines)}`;
@@ -60,18 +60,6 @@ export function mapBlastRadius(shelf: Shelf, written: string): MapAnswer<ListedR
   );
   return {
     value,
-    text: mask(`The blast radius of ${plain(target.name)}:\n\n${sections || "Nothing leaned on it."}`),
+    text: `The blast radius of ${plain(target.name)}:\n\n${sections || "Nothing leaned on it."}`,
   };
-}
-
-/** A refusal repeats what was typed, and the titles that come near it. */
-function targetOf(shelf: Shelf, written: string): Target {
-  if (!written) throw new CarrelError("usage", "Name an edge by its number, or a work.", "");
-  try {
-    return onlyTarget(shelf, written);
-  } catch (error) {
-    throw error instanceof CarrelError
-      ? new CarrelError(error.code, withoutPersonalNames(shelf, error.message), "")
-      : error;
-  }
 }

@@ -32,7 +32,11 @@ export interface Target {
   supports: string[];
 }
 
-function firstTarget(command: Command, view: LibraryView, argument: string): [Target, string] {
+function firstTarget(
+  command: Pick<Command, "name" | "takes">,
+  view: LibraryView,
+  argument: string,
+): [Target, string] {
   const [edge, afterEdge = ""] = firstEdge(command, view, argument) ?? [];
   if (edge)
     return [
@@ -58,7 +62,7 @@ function firstTarget(command: Command, view: LibraryView, argument: string): [Ta
 /** With no reason to follow it, a title needs no quotes. */
 export function onlyTarget(view: LibraryView, argument: string): Target {
   const whole = /^(edge\s+)?#?[\d~]+$|^["“`]|^$/i.test(argument) ? argument : `"${argument}"`;
-  return firstTarget(blast, view, whole)[0];
+  return firstTarget({ name: "blast-radius", takes: "EDGE|WORK" }, view, whole)[0];
 }
 
 function assertInForce({ worker: { library }, turn }: Invocation, { edge, id, name }: Target): void {
@@ -175,17 +179,4 @@ const supersede: Command = {
   },
 };
 
-const blast: Command = {
-  name: "blast-radius",
-  takes: "EDGE|WORK",
-  does: "lists every edge, reply and artifact that leaned on it",
-  run({ worker: { library }, argument }) {
-    const target = onlyTarget(library, argument);
-    return paragraphs(
-      `The blast radius of ${plain(target.name)}:`,
-      blastRadiusText(library, blastRadius(library, target.supports)),
-    );
-  },
-};
-
-export const LINEAGE_COMMANDS = [retract, supersede, blast];
+export const LINEAGE_COMMANDS = [retract, supersede];

@@ -15,7 +15,10 @@ export const showBlastRadius = operation({
     library.database.transaction(() => mapBlastRadius(library, target.join(" "))),
   json: ({ value }) => value,
   text: ({ text }) => text,
-  on: { cli: { usage: "<target...>" } },
+  on: {
+    cli: { usage: "<target...>" },
+    slash: { name: "blast-radius", takes: "EDGE|WORK", input: (words) => ({ target: [words] }) },
+  },
 });
 
 export const importEdges = operation({

@@ -1,6 +1,6 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { parsePointer } from "../../base/core/pointer.ts";
-import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { proceedingsOf } from "../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
@@ -53,7 +53,7 @@ export async function whatItSaw(
     .flatMap((part) => state.texts.text(part).trim() || []);
   const sections = whole.sections.map((section) => ({
     ...section,
-    text: withoutPersonalNames(
+    text: disclosed(
       library,
       withheld.reduce((text, words) => text.replaceAll(words, "(withheld)"), section.text),
     ),

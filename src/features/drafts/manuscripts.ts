@@ -3,6 +3,7 @@ import { inMib, LIMITS } from "../../base/core/limits.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { hyphenated } from "../../base/core/words.ts";
+import { textFor, turnText } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import { describeBinding } from "../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
@@ -22,7 +23,11 @@ export function fromTurn({ state, main }: LibraryView, turn: Turn): Manuscript {
   const citations = answer?.citations ?? [];
   const pointers = [...new Set(citations.flatMap((citation) => citation.pointers))];
   const cited = pointers.map(parsePointer).flatMap((pointer) => (pointer.kind === "turn" ? pointer.id : []));
-  const text = withCitations({ state, main, forge: null }, Buffer.from(state.textOf(turn)), citations).trim();
+  const text = withCitations(
+    { state, main, forge: null },
+    Buffer.from(turnText(state, turn)),
+    citations,
+  ).trim();
   return {
     name: `turn-${id}`,
     kind: "draft",
@@ -43,8 +48,9 @@ export function fromTurn({ state, main }: LibraryView, turn: Turn): Manuscript {
   };
 }
 
-export function fromPaste({ state }: LibraryView, turn: Turn, from: string): Manuscript {
-  const text = state.texts.text(from);
+export function fromPaste(view: LibraryView, turn: Turn, from: string): Manuscript {
+  const { state } = view;
+  const text = textFor("record", view, from);
   const quoted = turnsQuotedIn(state, text);
   return {
     name: `text-${turn.id}`,
@@ -59,7 +65,7 @@ export function fromPaste({ state }: LibraryView, turn: Turn, from: string): Man
 }
 
 export function fromWork(view: LibraryView, { copy, work }: Source): Manuscript {
-  const whole = view.state.texts.text(pointerTo("doc", copy.id));
+  const whole = textFor("record", view, pointerTo("doc", copy.id));
   const [head = ""] = FRONT_MATTER.exec(whole) ?? [];
   const text = whole.slice(head.length).trimEnd();
   const [start, length] = [Buffer.byteLength(head), Buffer.byteLength(text)];

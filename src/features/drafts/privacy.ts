@@ -32,7 +32,7 @@ export function turnsQuotedIn(state: RecordState, text: string, copies: string[]
 /** A notice only repeats other text, and a document that was handed to `/draft` was not said to anyone. */
 function talkIn(state: RecordState, turn: Turn): string {
   if (turn.kind === "notice") return "";
-  const text = state.textOf(turn);
+  const text = state.texts.text(`turn:${turn.id}`);
   return turn.kind === "command" ? text.replace(/^[ \t]*\/draft\s[\s\S]*/im, "") : text;
 }
 

@@ -3,7 +3,7 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { count, hyphenated, paragraphs } from "../../base/core/words.ts";
 import type { Part } from "../../kernel/agents/calling/cast.ts";
-import { quotable } from "../../kernel/disclosure/withdrawn.ts";
+import { quotable, turnText } from "../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { whereToDecide } from "../../kernel/operations/arguments.ts";
 import { commandsIn } from "../../kernel/operations/command-lines.ts";
@@ -25,7 +25,7 @@ const ARTIFACTS_LISTED = 50;
 function draftNamed({ worker: { library }, turn, argument }: Invocation): ProposedArtifact {
   const { state } = library;
   // The commands of one comment are recorded together, so this one would read the version before.
-  if (commandsIn(state.textOf(turn), commandsOf(library)).some(({ name }) => name === draft.name))
+  if (commandsIn(turnText(state, turn), commandsOf(library)).some(({ name }) => name === draft.name))
     throw new CarrelError(
       "usage",
       "A draft cannot be read in the comment that files it.",

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { count, paragraphs } from "../../base/core/words.ts";
-import { isPersonal, withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import { isPersonal } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { operation } from "../../kernel/operations/operation.ts";
 import type { Session } from "../../kernel/operations/session.ts";
@@ -43,10 +43,10 @@ export function listFindings(view: LibraryView): Findings {
       ...{ number, kind, about, turn, time, status },
       new: finding.unseen,
       by: finding.by.name,
-      message: unsayable ? null : withoutPersonalNames(view, finding.message),
+      message: unsayable ? null : finding.message,
       history: finding.history.map(({ step, by, time, why, command = "" }) => ({
         ...{ step, time, by: by.name },
-        why: turns.includes(command) ? null : withoutPersonalNames(view, why),
+        why: turns.includes(command) ? null : why,
       })),
     };
   });

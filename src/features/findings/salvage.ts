@@ -3,7 +3,7 @@ import { plain } from "../../base/core/markdown-text.ts";
 import { parsePointer } from "../../base/core/pointer.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
 import { shareText } from "../../kernel/agents/sources.ts";
-import { quotable } from "../../kernel/disclosure/withdrawn.ts";
+import { quotable, turnText } from "../../kernel/disclosure/withdrawn.ts";
 import type { Command } from "../../kernel/operations/slash-command.ts";
 import { quotationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
@@ -118,7 +118,7 @@ function unusedLately({ turns, counters, conversations }: RecordState, conversat
 /** Whether the reply, its question and the person's reason hold all these words between them. */
 function mentions(state: RecordState, { turn, command = "" }: ScoreOverride, words: string): boolean {
   const said = state.turns.among([turn, state.turns.get(turn)?.answers ?? "", command]);
-  const terms = new Set(said.flatMap((one) => (one.withdrawn ? [] : termsOf(state.textOf(one)))));
+  const terms = new Set(said.flatMap((one) => (one.withdrawn ? [] : termsOf(turnText(state, one)))));
   return termsOf(words).every((term) => terms.has(term));
 }
 

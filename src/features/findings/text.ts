@@ -1,6 +1,5 @@
 import { count, paragraphs } from "../../base/core/words.ts";
 import { threadUrl } from "../../base/forge/address.ts";
-import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
 import { kindOf } from "../../kernel/library/finding-kind.ts";
 import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
 import type { Finding, Tally } from "../../kernel/record/rows.ts";
@@ -23,7 +22,7 @@ export function turnLink({ state, forge }: Shelf, id: string): string {
 
 export function findingLine(shelf: Shelf, finding: Finding): string {
   const { number, time, turn } = finding;
-  const summary = withoutPersonalNames(shelf, kindOf(shelf, finding).summary(shelf, finding));
+  const summary = kindOf(shelf, finding).summary(shelf, finding);
   const where = turn ? `, at ${turnLink(shelf, turn)}` : "";
   return `**Finding ${number}** (${time.slice(0, 10)}${where}): ${summary} ${standing(shelf, finding)}`.trim();
 }

@@ -1,7 +1,7 @@
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs, series } from "../../base/core/words.ts";
-import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import type { HeldFile } from "../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { splitPhrase, whereToDecide } from "../../kernel/operations/arguments.ts";
@@ -48,7 +48,7 @@ const correct: Command = {
         "To change it for the whole work, name the work by its title. One file cannot be moved to another work.",
       );
     }
-    const reason = withoutPersonalNames(library, why);
+    const reason = disclosed(library, why);
     const mended = await correctWork(library, work, field, value.trim(), { actor, reason });
     return propose(
       invocation,
@@ -75,7 +75,7 @@ const release: Command = {
     const file = quarantinedNamed(library, name);
     if (!why) throw misuse(release, "Say why.");
     assertNotWaiting(library, file.id);
-    const reason = withoutPersonalNames(library, why);
+    const reason = disclosed(library, why);
     const mended = await releaseFile(library, file, title.trim() || null, { actor, reason });
     return propose(invocation, mended, `Release ${clip(file.name, 60)} from quarantine`, reason);
   },

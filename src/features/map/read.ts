@@ -2,7 +2,7 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import { padded } from "../../base/core/shards.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
-import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import { quotedText } from "../../kernel/disclosure/reading.ts";
 import { readable } from "../../kernel/disclosure/withdrawn.ts";
 import { personAtKeyboard } from "../../kernel/library/administrator.ts";
@@ -40,7 +40,7 @@ export function mapRead(shelf: Shelf, numbers: string[]): MapAnswer<Reading> {
   const graph = new Graph(shelf);
   const asked = numbered(shelf, shelf.main.map.all(), numbers, "on the approved map");
   const edges = graph.shown(asked);
-  const { value, text } = inFull(shelf, edges, (words) => withoutPersonalNames(shelf, words));
+  const { value, text } = inFull(shelf, edges, (words) => words);
   const veiled = asked.length - edges.length;
   const notice =
     veiled > 0 &&
@@ -75,7 +75,7 @@ export async function mapDecode(
     }),
   );
   const { value, text } = inFull(library, edges, (words, { hash }) =>
-    decoded.has(hash) ? words : withoutPersonalNames(library, words),
+    decoded.has(hash) ? words : disclosed(library, words),
   );
   const notice =
     decoded.size > 0

@@ -1,6 +1,5 @@
 import { plain } from "../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs } from "../../base/core/words.ts";
-import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { edgeLine, type ListedEdge, listed, type MapAnswer } from "./edges.ts";
@@ -45,11 +44,10 @@ export function mapSpan(view: LibraryView, limit: number): MapAnswer<Spans> {
 export function mapDisagreements(view: LibraryView): MapAnswer<{ disagreements: ListedDisagreement[] }> {
   const graph = new Graph(view);
   const standing = disagreements(graph);
-  const nameOf = ({ name }: { name: string }): string => withoutPersonalNames(view, name);
   const lines = standing.map(({ edge, sides }) => {
     const held = sides.map(
       (side) =>
-        `  - ${plain(side.concept.label)} came from ${plain(nameOf(side.person))}, in edge ${shortSeq(side.edge.seq)}`,
+        `  - ${plain(side.concept.label)} came from ${plain(side.person.name)}, in edge ${shortSeq(side.edge.seq)}`,
     );
     return [edgeLine(graph, edge), ...held].join("\n");
   });
@@ -59,7 +57,7 @@ export function mapDisagreements(view: LibraryView): MapAnswer<{ disagreements: 
         edge: listed(view, edge),
         sides: sides.map((side) => ({
           node: side.concept.code,
-          person: nameOf(side.person),
+          person: side.person.name,
           seq: side.edge.seq,
         })),
       })),

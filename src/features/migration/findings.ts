@@ -1,5 +1,4 @@
 import { plain } from "../../base/core/markdown-text.ts";
-import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
 import { confirmed, type FindingKind, ownMessage, waiting } from "../../kernel/library/finding-kind.ts";
 import { MigrationTables } from "./record.ts";
 
@@ -10,7 +9,7 @@ export const SEALED_IN_PLAIN = "sealed-in-plain";
 export const MIGRATION_FINDINGS: FindingKind[] = [
   {
     kind: FORMATS_DIFFER,
-    summary: (view, { message }) => plain(withoutPersonalNames(view, message)),
+    summary: (_, { message }) => plain(message),
     check({ main, state }) {
       const { beside } = main.rules.formats();
       if (!beside) return confirmed("The migration is over.");

@@ -1,5 +1,6 @@
 import { canonicalForm, sha256 } from "../../base/core/hash.ts";
-import { isPersonal, withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import { disclosed } from "../../kernel/disclosure/disclose.ts";
+import { isPersonal } from "../../kernel/disclosure/personal.ts";
 import { isEdgePath, isSameFile, type MapEdge } from "../../kernel/library/edge-file.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { type FiledEdge, shortSeq } from "../../kernel/map/filing.ts";
@@ -33,7 +34,7 @@ export async function compareInventory(
   const ofFile = (path: string, fault: string): number =>
     differences.push({
       about: `file ${sha256(path).slice(0, 12)}`,
-      message: withoutPersonalNames(library, `${path} ${fault}.`),
+      message: disclosed(library, `${path} ${fault}.`),
     });
   const ofEdge = ({ seq }: FiledEdge, fault: string): number =>
     differences.push({ about: `edge ${shortSeq(seq)}`, message: `Edge ${shortSeq(seq)} ${fault}.` });

@@ -3,7 +3,7 @@ import { sha256 } from "../../base/core/hash.ts";
 import { timestamp } from "../../base/core/machine.ts";
 import { count } from "../../base/core/words.ts";
 import type { FileWrite } from "../../base/git/repository.ts";
-import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import { isEdgePath, isSameFile, type MapEdge } from "../../kernel/library/edge-file.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
@@ -58,7 +58,7 @@ export function prove(
     if (faults.length > 0)
       throw new MigrationStopped(
         stage,
-        faults.map((fault) => withoutPersonalNames(library, fault)),
+        faults.map((fault) => disclosed(library, fault)),
       );
   };
   progress("Making a clone");

@@ -1,7 +1,6 @@
 import { type Actor, CARREL } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
 import { series } from "../../base/core/words.ts";
-import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
 import type { Administrator } from "../../kernel/library/administrator.ts";
 import { FORMATS_PATH, MOST_COMPARISONS } from "../../kernel/library/governance/formats.ts";
 import type { Library } from "../../kernel/library/library.ts";
@@ -128,10 +127,7 @@ export function draftStep(
   reason: string,
 ): number {
   withdrawWaiting(draft, library, "A later step of the migration takes its place");
-  const proposal = draft.proposal(
-    { kind: "migration", title: stepTitle(step), reason: withoutPersonalNames(library, reason) },
-    actor,
-  );
+  const proposal = draft.proposal({ kind: "migration", title: stepTitle(step), reason }, actor);
   const change = changeId(proposal, step.step);
   draft.add({
     type: "migration.proposed",

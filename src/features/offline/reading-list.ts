@@ -1,5 +1,6 @@
 import { pointerTo } from "../../base/core/pointer.ts";
 import { sentencesOf } from "../../base/core/sentences.ts";
+import { textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { passagesOf } from "../../kernel/search/passages.ts";
 import type { Hit, Search } from "../../kernel/search/search.ts";
@@ -86,8 +87,8 @@ function namedWork(
   return null;
 }
 
-function outlineOf({ state }: LibraryView, id: string): Listed[] {
-  const passages = passagesOf(state.texts.text(pointerTo("doc", id)));
+function outlineOf(view: LibraryView, id: string): Listed[] {
+  const passages = passagesOf(textFor("agent", view, pointerTo("doc", id)));
   const divisions = divisionsOf(passages);
   return passages.map((span, i) => ({
     pointer: pointerTo("doc", id, span),

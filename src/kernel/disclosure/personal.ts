@@ -90,11 +90,6 @@ export function twinsOf(view: LibraryView, code: string): string[] {
   return [...twins];
 }
 
-/** Takes the names of personal nodes out of text that is quoted from elsewhere. */
-export function withoutPersonalNames(view: LibraryView, text: string): string {
-  return masked(text, personalNodes(view));
-}
-
 export function isPersonalText(view: LibraryView, text: string): boolean {
   return mentions(text, personalNodes(view));
 }

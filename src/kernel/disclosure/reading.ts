@@ -8,6 +8,8 @@ import { series } from "../../base/core/words.ts";
 import type { Quotation } from "../agents/calling/context.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Turn } from "../record/rows.ts";
+import type { Reader } from "./disclose.ts";
+import { bytesFor } from "./withdrawn.ts";
 
 /** What carries meaning. A stray soft hyphen or zero-width space does not. */
 const MEANINGFUL = /[\p{L}\p{N}\u{E0000}-\u{E01EF}]/u;
@@ -35,10 +37,12 @@ export class Reading {
     this.legible = without(visible, markers);
   }
 
-  static at(view: LibraryView, pointerText: string): Reading {
+  /** Empty when the words were withheld or, for an agent, when their source was retracted. */
+  static at(view: LibraryView, pointerText: string, reader: Reader = "agent"): Reading {
     const { state } = view;
     const pointer = parsePointer(pointerText);
-    const bytes = state.texts.bytes(pointerText) ?? Buffer.alloc(0);
+    const bytes = bytesFor(reader, view, pointerText);
+    if (!bytes) return new Reading(pointer, Buffer.alloc(0), []);
     if (pointer.kind !== "turn") {
       const inNote = pointer.kind === "doc" ? visibleInNote(view, pointer.id) : null;
       const visible = inNote ?? shift(visibleSpans(bytes.toString(), "plain"), pointer.span?.start ?? 0);
@@ -143,7 +147,7 @@ export function hiddenNote(view: LibraryView, { id, alias }: Turn): string | nul
 
 /** The words at a pointer as they would be read aloud, for quoting to a person. */
 export function quotedText(view: LibraryView, pointer: string): string {
-  const parts = Reading.at(view, pointer)
+  const parts = Reading.at(view, pointer, "person")
     .quotations()
     .map(({ text }) => text);
   return plainText(parts.join("")).replace(/ ([.,;])(?= |$)/g, "$1");

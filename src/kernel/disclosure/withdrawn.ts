@@ -1,5 +1,8 @@
-import { parsePointer } from "../../base/core/pointer.ts";
+import { parsePointer, readPointer } from "../../base/core/pointer.ts";
 import type { LibraryView } from "../library/view.ts";
+import type { Turn } from "../record/rows.ts";
+import type { RecordState } from "../record/state.ts";
+import type { Reader } from "./disclose.ts";
 
 /** Whether a pointer's text may be quoted: its source is still held, or its turn was not withdrawn. */
 export function quotable({ state, main }: LibraryView, pointer: string): boolean {
@@ -11,6 +14,22 @@ export function quotable({ state, main }: LibraryView, pointer: string): boolean
 export function readable(view: LibraryView, pointer: string): boolean {
   const { kind, id } = parsePointer(pointer);
   return kind === "doc" ? view.main.held(id) !== null : quotable(view, pointer);
+}
+
+/** Null when there is no such text, or this reader may not have it. */
+export function bytesFor(reader: Reader, view: LibraryView, pointer: string): Buffer | null {
+  const allowed = readPointer(pointer) && (reader === "agent" ? quotable : readable)(view, pointer);
+  return allowed ? view.state.texts.bytes(pointer) : null;
+}
+
+/** Empty where `bytesFor` gives null. */
+export function textFor(reader: Reader, view: LibraryView, pointer: string): string {
+  return bytesFor(reader, view, pointer)?.toString() ?? "";
+}
+
+/** Empty for every reader, once the turn is withheld or deleted. */
+export function turnText({ turns, texts }: RecordState, { id }: Turn): string {
+  return turns.get(id)?.withdrawn ? "" : texts.text(`turn:${id}`);
 }
 
 /** The pointers of an edge that still count. Once one of its sources is withdrawn, a reply that repeated it does not. */

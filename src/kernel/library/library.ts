@@ -10,6 +10,7 @@ import { addressOfRemote } from "../../base/forge/address.ts";
 import type { ForgeAddress } from "../../base/forge/forge.ts";
 import type { Home } from "../../base/git/home.ts";
 import type { Repository } from "../../base/git/repository.ts";
+import { disclosed } from "../disclosure/disclose.ts";
 import type { FeatureList, Runtime } from "../feature-list.ts";
 import { Drafting } from "../record/drafting.ts";
 import type { Draft, Heading } from "../record/entry.ts";
@@ -128,7 +129,7 @@ export class Library implements LibraryView {
     const runs: { result: Result; entry: Draft | null }[] = [];
     await this.log.append(
       (state, time) => {
-        const drafting = new Drafting(state);
+        const drafting = new Drafting(state, (words) => disclosed(this, words));
         const result = decide(drafting, time);
         if (drafting.has("budget.reserved")) this.presence.announce();
         runs[0] = {

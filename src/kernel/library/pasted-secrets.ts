@@ -54,7 +54,7 @@ export function isSameWording(
   turn: Turn,
   words: string,
 ): boolean {
-  const [recorded, given] = [library.state.textOf(turn), Buffer.from(words).toString()];
+  const [recorded, given] = [library.state.texts.text(`turn:${turn.id}`), Buffer.from(words).toString()];
   return recorded === given || admitted(library, recorded).text === admitted(library, given).text;
 }
 

@@ -18,7 +18,7 @@ export function splitFirst(argument: string): [string, string] {
 
 /** Reads `42 45-47 and the reason`. A number named outright must be an edge; a range takes those that it spans. */
 export function edgesAndReason(
-  command: Command,
+  command: Pick<Command, "name" | "takes">,
   state: RecordState,
   argument: string,
 ): { edges: ProposedEdge[]; reason: string } {

@@ -1,6 +1,6 @@
 import type { Actor } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
-import { withoutPersonalNames } from "../disclosure/personal.ts";
+import { disclosed } from "../disclosure/disclose.ts";
 import { legible } from "../disclosure/reading.ts";
 import { forgeFor } from "../library/forge-access.ts";
 import type { Role, Sight } from "../library/governance/roles.ts";
@@ -72,7 +72,7 @@ export class Assistant {
 
   /** Words as it may read them: with nothing hidden in them, and no personal name. */
   discreet(words: string): string {
-    return withoutPersonalNames(this.library, legible(words));
+    return disclosed(this.library, legible(words));
   }
 
   /** The caller keeps the id only once the entry is written, since a lost race gives out another. */

@@ -3,6 +3,7 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { withoutMailTail } from "../../base/core/mail.ts";
 import { clip } from "../../base/core/markdown-text.ts";
 import { count } from "../../base/core/words.ts";
+import { turnText } from "../disclosure/withdrawn.ts";
 import type { Administrator } from "../library/administrator.ts";
 import type { ApprovedMain } from "../library/approved-main.ts";
 import type { CaseFile } from "../library/case-file.ts";
@@ -25,7 +26,9 @@ export interface Grounds {
 export function groundsFor(state: RecordState, proposal: Proposal, stated: string = ""): Grounds {
   const remark = proposal.remark && state.turns.get(proposal.remark.turn);
   const said =
-    remark && !remark.withdrawn ? withoutMailTail(state.textOf(remark)).replace(/^\s*\/reason\b/im, "") : "";
+    remark && !remark.withdrawn
+      ? withoutMailTail(turnText(state, remark)).replace(/^\s*\/reason\b/im, "")
+      : "";
   const reason = clip(stated.trim() || said, REASON_CHARACTERS);
   return reason
     ? { reason, reasonFrom: "administrator" }

@@ -1,6 +1,6 @@
 import type { Actor } from "../../base/core/actor.ts";
 import { sha256 } from "../../base/core/hash.ts";
-import { withoutPersonalNames } from "../disclosure/personal.ts";
+import { disclosed } from "../disclosure/disclose.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Pin } from "../map/filing.ts";
 import { SUPERSEDES } from "../map/legend.ts";
@@ -18,22 +18,13 @@ export interface Proposing {
   reason: string;
 }
 
-/** The title and the reason reach `main` in plain text, so they name no personal node. */
+/** The reason reaches `main` in plain text, in the files that are proposed, so it names no personal node. */
 export function begin(
   { draft, view, time, actor }: Omit<Proposing, "proposal" | "reason">,
   opening: { kind: ProposalKind; title: string; reason: string },
 ): Proposing {
-  const [title = "", reason = ""] = [opening.title, opening.reason].map((words) =>
-    withoutPersonalNames(view, words),
-  );
-  return {
-    draft,
-    view,
-    time,
-    actor,
-    reason,
-    proposal: draft.proposal({ kind: opening.kind, title, reason }, actor),
-  };
+  const reason = disclosed(view, opening.reason);
+  return { draft, view, time, actor, reason, proposal: draft.proposal(opening, actor) };
 }
 
 /** The same change can be proposed twice, so its id is that of its proposal and its subject together. */

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Forge, Thread } from "../../base/forge/forge.ts";
+import { disclosingForge } from "../disclosure/to-forge.ts";
 import { type Administrator, Permissions } from "../library/administrator.ts";
 import type { Library } from "../library/library.ts";
 import type { ForgeLink } from "../proposals/landings.ts";
@@ -42,7 +43,9 @@ export interface Worker extends Omit<WorkerOptions, "forge"> {
 }
 
 export function workerFor({ forge, ...options }: WorkerOptions): Worker {
-  const link = forge ? { forge, permissions: new Permissions(forge) } : null;
+  const link = forge
+    ? { forge: disclosingForge(options.library, forge), permissions: new Permissions(forge) }
+    : null;
   return {
     ...options,
     signal: options.signal ?? options.library.machine.interrupted,

@@ -19,8 +19,11 @@ export class Drafting {
   private readonly events: NewEvent[] = [];
   private readonly files: RecordFile[] = [];
   private readonly counters: Counters;
+  private readonly disclose: (words: string) => string;
 
-  constructor(state: RecordState) {
+  /** `disclose` takes personal names out of Carrel's own words: its notices, and a proposal's title and reason. */
+  constructor(state: RecordState, disclose: (words: string) => string) {
+    this.disclose = disclose;
     this.state = state;
     this.counters = { ...state.counters.get() };
   }
@@ -30,7 +33,10 @@ export class Drafting {
   }
 
   add(...events: NewEvent[]): void {
-    this.events.push(...events);
+    for (const event of events)
+      this.events.push(
+        event.type === "turn.obeyed" ? { ...event, answer: this.disclose(event.answer) } : event,
+      );
   }
 
   attach(...files: RecordFile[]): void {
@@ -45,7 +51,7 @@ export class Drafting {
 
   turn({ text, ...details }: NewTurn): string {
     const turn = `t${++this.counters.turn}`;
-    const content = typeof text === "string" ? Buffer.from(text) : text;
+    const content = Buffer.from(details.kind === "notice" ? this.disclose(text.toString()) : text);
     this.add({ type: "turn.recorded", turn, ...details, sha256: sha256(content), bytes: content.length });
     this.attach({ path: turnPath(turn), content });
     return turn;
@@ -53,7 +59,8 @@ export class Drafting {
 
   proposal(opening: Omit<EventOf<"proposal.opened">, "type" | "proposal">, actor: Actor): number {
     const proposal = ++this.counters.proposal;
-    this.add({ type: "proposal.opened", proposal, ...opening, actor });
+    const [title, reason] = [this.disclose(opening.title), this.disclose(opening.reason)];
+    this.add({ type: "proposal.opened", proposal, ...opening, title, reason, actor });
     return proposal;
   }
 

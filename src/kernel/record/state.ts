@@ -95,10 +95,6 @@ export class RecordState extends Tables {
     return { findings: 0, proposals: 0, ...this.database.get<Tally>(sql) };
   }
 
-  textOf(turn: Turn): string {
-    return this.texts.text(`turn:${turn.id}`);
-  }
-
   /** The newest turn under an outside id: an edit keeps the alias of what it replaces. */
   turnByAlias(alias: string): Turn | null {
     return this.turns.last("alias", alias, 1)[0] ?? null;

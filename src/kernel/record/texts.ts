@@ -2,7 +2,10 @@ import { readPointer } from "../../base/core/pointer.ts";
 import { onBoundary } from "../../base/core/span.ts";
 import type { Sqlite } from "../../base/external/sqlite.ts";
 
-/** The bytes of every turn and approved access copy, kept in the index so that a pointer resolves without git. */
+/**
+ * The bytes of every turn and approved access copy, kept in the index so that a pointer resolves without git. Withheld
+ * and retracted words are here too: whatever is going to a reader is fetched through `disclosure/withdrawn.ts`.
+ */
 export class Texts {
   private readonly database: Sqlite;
 

@@ -67,7 +67,7 @@ function revise(state: RecordState, words: WordsWriter, id: string): void {
 
 /** A turn that may not be found leaves no word in the index, so it can have no effect on another's score. */
 function write(state: RecordState, words: WordsWriter, turn: Turn, firstKey: number): void {
-  const whole = state.textOf(turn);
+  const whole = state.texts.text(`turn:${turn.id}`);
   const pieces =
     turn.bytes > WHOLE_TURN_BYTES ? passagesOf(whole) : [{ start: 0, end: turn.bytes, text: whole }];
   const searched = SEARCHED_KINDS.includes(turn.kind) && state.stands(turn);

@@ -55,7 +55,7 @@ export function workbench(room: Room, token: string, hosts: string[]): Hono {
               ? 400
               : 503;
       const words = known
-        ? notice(error.message)
+        ? notice(null, error.message)
         : html`<p>${messageOf(error)}</p><p>What was recorded is safe.</p>`;
       const body = html`<h1>That did not work</h1><div class="problem" role="alert">${words}</div>`;
       return context.html(page(null, { title: "That did not work", body }), status);

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { html, raw } from "hono/html";
 import type { HtmlEscapedString } from "hono/utils/html";
 import { markdownHtml } from "../../base/core/markdown-html.ts";
-import { withoutPersonalNames } from "../../kernel/disclosure/personal.ts";
+import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
@@ -67,7 +67,7 @@ export function passageUrl(pointer: string): string {
 }
 
 export function citation(view: LibraryView, pointer: string): Html {
-  const words = withoutPersonalNames(view, describeReference(referenceTo(view, pointer)));
+  const words = disclosed(view, describeReference(referenceTo(view, pointer)));
   return html`<a href="${passageUrl(pointer)}">${words}</a>`;
 }
 
@@ -76,15 +76,15 @@ export function prose(markdown: string): Html {
   return raw(markdownHtml(markdown));
 }
 
-/** Markdown that code wrote, in which a pointer leads to its passage. */
-export function notice(markdown: string, headingLevel: number = 3): Html {
+/** Markdown that code wrote, in which a pointer leads to its passage. Without a library, it is shown as it is. */
+export function notice(view: LibraryView | null, markdown: string, headingLevel: number = 3): Html {
   const linkForCode = (code: string): string | null =>
     /^(doc:[0-9a-f]{8,64}|turn:t\d+)(#\d+-\d+)?$/.test(code) ? passageUrl(code) : null;
-  return raw(markdownHtml(markdown, { headingLevel, linkForCode }));
+  return raw(markdownHtml(view ? disclosed(view, markdown) : markdown, { headingLevel, linkForCode }));
 }
 
 export function quotation(view: LibraryView, pointer: string, words: string): Html {
-  return html`<figure class="quotation"><blockquote>${words}</blockquote><figcaption>${citation(view, pointer)}</figcaption></figure>`;
+  return html`<figure class="quotation"><blockquote>${disclosed(view, words)}</blockquote><figcaption>${citation(view, pointer)}</figcaption></figure>`;
 }
 
 /** Every change asks why. */

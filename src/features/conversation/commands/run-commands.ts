@@ -4,8 +4,8 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { pointerTo } from "../../../base/core/pointer.ts";
 import { paragraphs } from "../../../base/core/words.ts";
 import type { Desk } from "../../../kernel/agents/calling/task.ts";
-import { withoutPersonalNames } from "../../../kernel/disclosure/personal.ts";
 import { hiddenNote } from "../../../kernel/disclosure/reading.ts";
+import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Administrator } from "../../../kernel/library/administrator.ts";
 import { type CommandLine, commandsIn } from "../../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../../kernel/operations/derived.ts";
@@ -28,7 +28,7 @@ type Obeyed = NonNullable<Turn["obeyed"]>;
  */
 export async function obey(worker: Worker, turn: Turn): Promise<string | null> {
   const { library } = worker;
-  const lines = commandsIn(library.state.textOf(turn), commandsOf(worker.library));
+  const lines = commandsIn(turnText(library.state, turn), commandsOf(worker.library));
   const last = Math.min(lines.length, MOST_COMMANDS);
   let obeyed: Obeyed = library.state.turns.get(turn.id)?.obeyed ?? { commands: 0, answer: "" };
   for (;;) {
@@ -51,12 +51,7 @@ export async function obey(worker: Worker, turn: Turn): Promise<string | null> {
       if (!holds(worker, now) || now?.owed !== "response" || worker.signal?.aborted) return null;
       const done = withAnswer(obeyed, apply(effect, draft, time));
       if (isLast) return draftNotice(worker, draft, turn, lines, done);
-      draft.add({
-        type: "turn.obeyed",
-        turn: turn.id,
-        ...done,
-        answer: withoutPersonalNames(library, done.answer),
-      });
+      draft.add({ type: "turn.obeyed", turn: turn.id, ...done });
       return done;
     });
     if (next === null || typeof next === "string") return next;
@@ -128,7 +123,7 @@ function draftNotice(
     kind: "notice",
     actor: CARREL,
     answers: turn.id,
-    text: withoutPersonalNames(library, text),
+    text,
     failure: done.failure ?? (tooMany ? "over-limit" : undefined),
   });
 }

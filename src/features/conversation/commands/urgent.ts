@@ -1,3 +1,4 @@
+import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { commandsIn } from "../../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../../kernel/operations/derived.ts";
 import { holds } from "../../../kernel/reconciler/claims.ts";
@@ -17,7 +18,7 @@ export async function hearUrgent(worker: Worker, command: "revoke" | "adjourn" |
   await takeIn(worker, connection, false);
   for (const turn of state.turns.where("owed", "response")) {
     if (turn.kind !== "command" || !holds(worker, turn) || !state.stands(turn)) continue;
-    if (commandsIn(state.textOf(turn), commandsOf(worker.library)).some(({ name }) => name === command))
+    if (commandsIn(turnText(state, turn), commandsOf(worker.library)).some(({ name }) => name === command))
       await obey(worker, turn);
   }
 }

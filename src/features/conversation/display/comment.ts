@@ -2,6 +2,7 @@ import { paragraphs } from "../../../base/core/words.ts";
 import { fileUrl } from "../../../base/forge/address.ts";
 import type { Display, ForgeAddress } from "../../../base/forge/forge.ts";
 import { BODY_BYTES, fit } from "../../../base/forge/outbound.ts";
+import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
 import { turnMarker } from "../../../kernel/reconciler/own-comments.ts";
 import { RECORD_BRANCH, turnPath } from "../../../kernel/record/paths.ts";
@@ -22,7 +23,7 @@ export function commentFor(shelf: Shelf, forge: ForgeAddress, reply: Turn, pullO
   const asked = shelf.state.turns.get(reply.answers ?? "");
   const advice =
     asked &&
-    ATTACHMENT.test(shelf.state.textOf(asked)) &&
+    ATTACHMENT.test(turnText(shelf.state, asked)) &&
     "**The attached file was not read:** a bot cannot fetch attachments. To make it part of the library, run `carrel add FILE` in a clone.";
   const { tally } = reply;
   const waiting =

@@ -3,6 +3,7 @@ import { count, paragraphs } from "../../../base/core/words.ts";
 import { compareUrl, fileUrl, pullUrl } from "../../../base/forge/address.ts";
 import { readAloud } from "../../../kernel/disclosure/labels.ts";
 import { isPersonal } from "../../../kernel/disclosure/personal.ts";
+import { bytesFor, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { kindOf } from "../../../kernel/library/finding-kind.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import { proceedingsOf } from "../../../kernel/library/proceedings.ts";
@@ -36,7 +37,7 @@ export type PullOf = (proposal: Proposal) => number | null;
 
 export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText {
   const { state } = shelf;
-  const bytes = state.texts.bytes(`turn:${reply.id}`) ?? Buffer.alloc(0);
+  const bytes = bytesFor("person", shelf, `turn:${reply.id}`) ?? Buffer.alloc(0);
   const bare = { sources: "", remarks: "", gallery: "", signature: "" };
   if (reply.withdrawn) return { body: `*This turn (${reply.id}) was withdrawn.*`, ...bare };
   if (!reply.answer) return { body: paragraphs(bytes.toString(), notesOn(shelf, reply)), ...bare };
@@ -106,7 +107,7 @@ export function remarksOn({ state }: Shelf, reply: Turn): Turn[] {
 function galleryText(shelf: Shelf, reply: Turn): string {
   const remarks = remarksOn(shelf, reply).map(
     (remark) =>
-      `> **The ${remark.actor.name}** (${plain(describeBinding(remark.answer?.binding ?? ""))}, ${remark.id})\n>\n${quote(shelf.state.textOf(remark))}`,
+      `> **The ${remark.actor.name}** (${plain(describeBinding(remark.answer?.binding ?? ""))}, ${remark.id})\n>\n${quote(turnText(shelf.state, remark))}`,
   );
   return remarks.length > 0
     ? paragraphs("**From the gallery:** onlookers' remarks, which are not checked", ...remarks)

@@ -160,10 +160,11 @@ function draftPost(worker: Worker, draft: Drafting, time: string, { post, news, 
 /** A forge may go on listing a post as it was before an edit. The older wording must not replace the newer. */
 function isLaterWording({ state }: Drafting, post: Post, known: Turn): boolean {
   const text = Buffer.from(post.text).toString();
-  if (Date.parse(post.said) < Date.parse(known.said) || state.textOf(known) === text) return false;
+  if (Date.parse(post.said) < Date.parse(known.said) || state.texts.text(`turn:${known.id}`) === text)
+    return false;
   return (
     post.said !== known.said ||
-    !state.turns.where("alias", post.alias).some((turn) => state.textOf(turn) === text)
+    !state.turns.where("alias", post.alias).some((turn) => state.texts.text(`turn:${turn.id}`) === text)
   );
 }
 

@@ -1,6 +1,7 @@
 import { pointerTo } from "../../../base/core/pointer.ts";
 import { count } from "../../../base/core/words.ts";
-import { isPersonal, withoutPersonalNames } from "../../../kernel/disclosure/personal.ts";
+import { disclosed } from "../../../kernel/disclosure/disclose.ts";
+import { isPersonal } from "../../../kernel/disclosure/personal.ts";
 import { quotable } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Administrator } from "../../../kernel/library/administrator.ts";
 import type { Library } from "../../../kernel/library/library.ts";
@@ -50,7 +51,7 @@ export function importEdgeFiles(
   const sound = read
     .flatMap(({ file }) => ("problem" in file ? [] : file))
     .sort((a, b) => stage(a) - stage(b) || compareSeq(a.seq, b.seq));
-  const reason = withoutPersonalNames(library, given);
+  const reason = disclosed(library, given);
   return library.append(
     ({ files }: EdgeImport) => ({
       subject: `Import ${count(files.filter(({ outcome }) => outcome === "proposed").length, "edge")}`,

@@ -2,7 +2,7 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { clip, plain } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
 import { quotedText } from "../../../kernel/disclosure/reading.ts";
-import { readable } from "../../../kernel/disclosure/withdrawn.ts";
+import { readable, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
@@ -68,7 +68,9 @@ export function transcriptOf({ state, main }: Shelf, id: string): Transcript {
   return {
     id,
     title:
-      conversation.title.trim() || (opening && clip(state.textOf(opening), TITLE_CHARACTERS)) || "Untitled",
+      conversation.title.trim() ||
+      (opening && clip(turnText(state, opening), TITLE_CHARACTERS)) ||
+      "Untitled",
     summary: `Conversation ${id} of a Carrel library, in ${count(shown.length, "turn")}.${leftOut}`,
     turns: shown.map(({ turn }) => shownTurn(shelf, turn)),
   };
@@ -94,7 +96,7 @@ function shownTurn(shelf: Shelf, turn: Turn): ShownTurn {
     speaker: speakerOf(turn),
     byPerson: turn.actor.kind === "person",
     details: detailsOf(turn),
-    body: citedBody(shelf, Buffer.from(shelf.state.textOf(turn)), citations, passages),
+    body: citedBody(shelf, Buffer.from(turnText(shelf.state, turn)), citations, passages),
     passages,
     score: scoreOf(shelf, turn),
   };

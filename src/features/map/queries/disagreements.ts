@@ -1,6 +1,7 @@
 import { type Actor, actorKey } from "../../../base/core/actor.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { hyphenated } from "../../../base/core/words.ts";
+import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import type { MapEdge } from "../../../kernel/library/edge-file.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { CONTRADICTS } from "../../../kernel/map/legend.ts";
@@ -52,9 +53,10 @@ function withdrawnBefore({ main }: LibraryView, hash: string, time: number): boo
 }
 
 /** Whose words the edge quotes, those that name the node first; else whose message led to it; else who filed it. */
-function personBehind({ state }: LibraryView, edge: MapEdge, { label, aliases }: Concept): Actor | null {
+function personBehind(view: LibraryView, edge: MapEdge, { label, aliases }: Concept): Actor | null {
+  const { state } = view;
   const namesIt = (pointer: string): boolean => {
-    const words = `-${hyphenated(state.texts.text(pointer))}-`;
+    const words = `-${hyphenated(textFor("person", view, pointer))}-`;
     return [label, ...aliases].some((name) => words.includes(`-${hyphenated(name)}-`));
   };
   const speaker = (turn: Turn | null | undefined): Actor | undefined =>

@@ -1,12 +1,7 @@
 import { CarrelError } from "../../../base/core/errors.ts";
+import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import { decodedLabel } from "../../../kernel/disclosure/labels.ts";
-import {
-  accountOf,
-  nodeAt,
-  nodeNamed,
-  twinsOf,
-  withoutPersonalNames,
-} from "../../../kernel/disclosure/personal.ts";
+import { accountOf, nodeAt, nodeNamed, twinsOf } from "../../../kernel/disclosure/personal.ts";
 import type { MapEdge } from "../../../kernel/library/edge-file.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { compareSeq, type FiledEdge } from "../../../kernel/map/filing.ts";
@@ -135,7 +130,7 @@ export class Graph {
       return `|${[...names, words].join(" ||| ")}|`.replaceAll("\n", " ").normalize("NFC");
     });
     // One pass for them all: gathering the personal names costs far more than looking for them.
-    const masked = withoutPersonalNames(this.view, texts.join(BETWEEN_TEXTS)).split(BETWEEN_TEXTS);
+    const masked = disclosed(this.view, texts.join(BETWEEN_TEXTS)).split(BETWEEN_TEXTS);
     return items.filter(
       (_, place) =>
         masked[place] === texts[place] && !parts[place]?.[0].some((end) => this.personal.has(end)),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
+import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import { castFileOf } from "../casts.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { mayEnterGrove, readGrove, waitingIn } from "./grove.ts";
@@ -97,7 +98,7 @@ export function planWalk(sitting: Sitting): Walk {
   const passages = [
     ...visited.flatMap(([, found]) => found),
     ...visited.flatMap(([, [first]]) =>
-      first ? near(state.texts.text(first), "store", parsePointer(first).id) : [],
+      first ? near(textFor("agent", view, first), "store", parsePointer(first).id) : [],
     ),
     ...asked.flatMap((words) => [...near(words, "store"), ...near(words, "transcript")]),
   ];

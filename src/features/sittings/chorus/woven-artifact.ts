@@ -5,6 +5,7 @@ import { parsePointer } from "../../../base/core/pointer.ts";
 import { sliceText } from "../../../base/core/span.ts";
 import { paragraphs } from "../../../base/core/words.ts";
 import { isPersonalText } from "../../../kernel/disclosure/personal.ts";
+import { bytesFor } from "../../../kernel/disclosure/withdrawn.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Citation } from "../../../kernel/record/events/conversation.ts";
@@ -104,7 +105,7 @@ function citationsIn({ state }: LibraryView, speech: string): Citation[] {
 /** Each marker such as `[S2]` becomes author, title and page. */
 function spelledOut(view: LibraryView, pointer: string): string {
   const { id, span } = parsePointer(pointer);
-  const bytes = view.state.texts.bytes(`turn:${id}`) ?? Buffer.alloc(0);
+  const bytes = bytesFor("person", view, `turn:${id}`) ?? Buffer.alloc(0);
   const { start, end } = span ?? { start: 0, end: bytes.length };
   let [at, text] = [start, ""];
   for (const citation of citationsIn(view, id).filter((one) => start <= one.start && one.end <= end)) {

@@ -1,6 +1,7 @@
 import { CarrelError, misuse } from "../../../base/core/errors.ts";
 import { plain } from "../../../base/core/markdown-text.ts";
 import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
+import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { commandsIn } from "../../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../../kernel/operations/derived.ts";
@@ -23,7 +24,7 @@ export const decide: Command = {
     if (turn.actor.kind === "agent")
       throw new CarrelError("not-allowed", "Only a person can decide.", "Leave it to the researcher.");
     // Models will be shown this whole turn, and another command in it may hold what they should not see.
-    if (commandsIn(worker.library.state.textOf(turn), commandsOf(worker.library)).length > 1)
+    if (commandsIn(turnText(worker.library.state, turn), commandsOf(worker.library)).length > 1)
       throw new CarrelError(
         "usage",
         "`/decide` cannot share a comment with another command, so no decision was recorded.",

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
+import { bytesFor } from "../../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { SittingTables } from "../engine/record.ts";
 import type { Sitting } from "../engine/sitting.ts";
@@ -54,6 +55,6 @@ function stands(view: LibraryView, { sitting, words }: DecisionRow): boolean {
   return turn !== null && view.state.stands(turn) && sittingStands(view, sitting);
 }
 
-function sizeOf({ state }: LibraryView, pointer: string): number {
-  return state.texts.bytes(pointer)?.length ?? 0;
+function sizeOf(view: LibraryView, pointer: string): number {
+  return bytesFor("agent", view, pointer)?.length ?? 0;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { series } from "../../../base/core/words.ts";
+import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import { castFileOf } from "../casts.ts";
 import type { Outcome } from "../engine/form.ts";
 import type { Seat } from "../engine/seat.ts";
@@ -79,7 +80,7 @@ function cadenceDrift(
   earlier: Earlier,
 ): { cadence: Facts["cadence"]; findings: Findings } {
   const measure = (mind: Seat): Cadence | null =>
-    cadenceOf(wordsOf(minutes, mind).map((pointer) => view.state.texts.text(pointer)));
+    cadenceOf(wordsOf(minutes, mind).map((pointer) => textFor("agent", view, pointer)));
   const [narrow, broad] = [measure(minds.narrow), measure(minds.broad)];
   if (!narrow || !broad) return { cadence: null, findings: [] };
   const voice = minds.broad.id;

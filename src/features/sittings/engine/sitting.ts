@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Desk } from "../../../kernel/agents/calling/task.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
+import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Sight } from "../../../kernel/library/governance/roles.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { CallManifest } from "../../../kernel/record/call-manifest.ts";
@@ -139,7 +140,7 @@ export class Sitting {
       const message = "The cast has changed since this sitting began, so it cannot go on as it stands.";
       throw new Interruption("suspended", { cause: "bad-governance", message });
     }
-    const text = speech ? this.view.state.texts.text(`turn:${speech}`) : "";
+    const text = speech ? textFor("agent", this.view, `turn:${speech}`) : "";
     return { seat, answer: answer.data, manifest, speech: speech ?? null, text };
   }
 }

@@ -5,6 +5,7 @@ import type { Sqlite } from "../../../base/external/sqlite.ts";
 import { Table } from "../../../base/external/table.ts";
 import { isPersonalText, personalNodes } from "../../disclosure/personal.ts";
 import { Reading } from "../../disclosure/reading.ts";
+import { textFor } from "../../disclosure/withdrawn.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { passagesOf } from "../../search/passages.ts";
 
@@ -47,7 +48,7 @@ export function* embeddableCopies(view: LibraryView, index: Sqlite): Generator<E
 }
 
 function passagesIn(view: LibraryView, copy: string): Embeddable[] {
-  return passagesOf(view.state.texts.text(pointerTo("doc", copy)))
+  return passagesOf(textFor("agent", view, pointerTo("doc", copy)))
     .filter(({ references }) => !references)
     .flatMap((span) => {
       const pointer = pointerTo("doc", copy, span);

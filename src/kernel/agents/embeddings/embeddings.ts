@@ -3,7 +3,8 @@ import { sha256 } from "../../../base/core/hash.ts";
 import { type Machine, timestamp } from "../../../base/core/machine.ts";
 import { count } from "../../../base/core/words.ts";
 import type { Sqlite } from "../../../base/external/sqlite.ts";
-import { withoutPersonalNames } from "../../disclosure/personal.ts";
+import { disclosed } from "../../disclosure/disclose.ts";
+import { textFor } from "../../disclosure/withdrawn.ts";
 import type { EmbeddingSettings } from "../../library/governance/settings.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { EventOf } from "../../record/event.ts";
@@ -114,7 +115,7 @@ export class Embeddings {
     if (embedded + passing.length === 0) return none(behind);
 
     const asked = queries.map((query) => {
-      const masked = withoutPersonalNames(this.holdings, query).trim();
+      const masked = disclosed(this.holdings, query).trim();
       const words = Buffer.from(masked.slice(0, QUERY_CHARACTERS)).toString();
       return { hash: sha256(words), words };
     });
@@ -190,7 +191,7 @@ export class Embeddings {
       }
     }
     return rankings.map(({ best }) =>
-      best.map((hit) => ({ ...hit, text: holdings.state.texts.text(hit.pointer) })),
+      best.map((hit) => ({ ...hit, text: textFor("agent", holdings, hit.pointer) })),
     );
   }
 

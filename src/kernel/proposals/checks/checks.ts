@@ -1,4 +1,4 @@
-import { withoutPersonalNames } from "../../disclosure/personal.ts";
+import { disclosed } from "../../disclosure/disclose.ts";
 import type { Library } from "../../library/library.ts";
 import { advisoryCheck } from "./advisory.ts";
 import { governanceCheck } from "./governance.ts";
@@ -27,7 +27,7 @@ export async function runChecks(library: Library, head: string, explained: boole
   return library.database.transaction(() =>
     results.map((result) => ({
       ...result,
-      remarks: result.remarks.map((remark) => withoutPersonalNames(library, remark)),
+      remarks: result.remarks.map((remark) => disclosed(library, remark)),
     })),
   );
 }

@@ -2,6 +2,7 @@ import { sha256 } from "../../../base/core/hash.ts";
 import { bullets, paragraphs } from "../../../base/core/words.ts";
 import { pullUrl } from "../../../base/forge/address.ts";
 import type { Check, Display, Forge, Pull } from "../../../base/forge/forge.ts";
+import { turnText } from "../../disclosure/withdrawn.ts";
 import type { Library } from "../../library/library.ts";
 import { edgesOf, proposalOn } from "../contents.ts";
 import { approversOf } from "../two-person.ts";
@@ -70,7 +71,8 @@ export async function reportChecks({ library, forge, newHeads, note }: Reporting
 function hasReasonComment({ state }: Library, pull: Pull): boolean {
   const turns = state.turns.where("conversation", state.conversationIn(pull.number)?.id ?? "");
   return turns.some(
-    (turn) => turn.kind === "command" && state.stands(turn) && /^\s*\/reason\s+\S/im.test(state.textOf(turn)),
+    (turn) =>
+      turn.kind === "command" && state.stands(turn) && /^\s*\/reason\s+\S/im.test(turnText(state, turn)),
   );
 }
 

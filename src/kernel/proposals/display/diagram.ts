@@ -1,6 +1,7 @@
 import { clip } from "../../../base/core/markdown-text.ts";
+import { disclosed } from "../../disclosure/disclose.ts";
 import { labelOf } from "../../disclosure/labels.ts";
-import { isPersonal, withoutPersonalNames } from "../../disclosure/personal.ts";
+import { isPersonal } from "../../disclosure/personal.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { type FiledEdge, shortSeq } from "../../map/filing.ts";
 import { operatorOf } from "../../map/tuple.ts";
@@ -23,8 +24,7 @@ export function flowchartOf(
   const legend = view.main.rules.legend();
   const codes = [...new Set(edges.flatMap(({ tuple }) => [tuple.subject, tuple.object]))];
   const ids = new Map(codes.map((code, place) => [code, `n${place}`]));
-  const quoted = (label: string): string =>
-    `"${inert(clip(withoutPersonalNames(view, label), labelCharacters))}"`;
+  const quoted = (label: string): string => `"${inert(clip(disclosed(view, label), labelCharacters))}"`;
   const nodes = codes.map((code) => `  ${ids.get(code)}[${quoted(labelOf(view, code))}]`);
   const links = edges.map(({ tuple, seq }) => {
     const { symmetric, reads } = operatorOf(tuple, legend);

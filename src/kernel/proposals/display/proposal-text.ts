@@ -1,7 +1,8 @@
 import { clip, code, plain } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../../base/core/words.ts";
+import { disclosed } from "../../disclosure/disclose.ts";
 import { labelOf, readAloud } from "../../disclosure/labels.ts";
-import { isPersonal, PERSONAL, withoutPersonalNames } from "../../disclosure/personal.ts";
+import { isPersonal, PERSONAL } from "../../disclosure/personal.ts";
 import { describeDewey } from "../../map/dewey.ts";
 import { shortSeq } from "../../map/filing.ts";
 import type { Item, Proposal, ProposedEdge } from "../../record/rows.ts";
@@ -24,15 +25,14 @@ export function itemsOf({ state }: Shelf, proposal: Proposal): Item[] {
 /** A squash merge copies the title to `main`, so it holds concepts and never words from the transcript. */
 export function proposalTitle(shelf: Shelf, proposal: Proposal): string {
   const edges = edgesOf(shelf, itemsOf(shelf, proposal));
-  if (edges.length === 0 || edges.some(({ pins }) => pins))
-    return withoutPersonalNames(shelf, proposal.title);
+  if (edges.length === 0 || edges.some(({ pins }) => pins)) return disclosed(shelf, proposal.title);
   const labels = new Set(
     edges.flatMap(({ tuple }) =>
       isPersonal(shelf, tuple) ? PERSONAL : [labelOf(shelf, tuple.subject), labelOf(shelf, tuple.object)],
     ),
   );
   return clip(
-    withoutPersonalNames(shelf, `Add ${count(edges.length, "edge")} to the map: ${[...labels].join(", ")}`),
+    disclosed(shelf, `Add ${count(edges.length, "edge")} to the map: ${[...labels].join(", ")}`),
     TITLE_CHARACTERS,
   );
 }
@@ -43,7 +43,7 @@ export function proposalText(
   proposal: Proposal,
   decide: string = howToDecide(shelf, proposal),
 ): string {
-  return withoutPersonalNames(shelf, fullText(shelf, proposal, decide));
+  return disclosed(shelf, fullText(shelf, proposal, decide));
 }
 
 function howToDecide(shelf: Shelf, { number }: Proposal): string {

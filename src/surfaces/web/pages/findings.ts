@@ -45,7 +45,7 @@ function findingsPage(library: Library, answer: string = ""): Page {
       : [];
   });
   const body = html`<h1>Findings</h1>
-${answer && html`<div class="answer" role="status">${notice(answer)}</div>`}
+${answer && html`<div class="answer" role="status">${notice(library, answer)}</div>`}
 ${groups.length > 0 ? groups : html`<p class="lede">Nothing is waiting. When a watcher thinks that something looks wrong, it is noted here.</p>`}`;
   return { title: "Findings", body };
 }
@@ -59,6 +59,6 @@ function card(library: Library, finding: Finding): Html {
   const dispose = library.forge
     ? html`<p class="meta">An administrator disposes of it in an issue, with <code>/finding ${number} fixed</code>, <code>later</code> or <code>expected</code> and a reason.</p>`
     : html`<form class="inline" method="post" action="/findings/${number}" data-panel><button hidden disabled></button>${reasonField("Your reason, in a line", true)}${buttons}</form>`;
-  return html`<li class="${unseen ? "new" : ""}">${notice(findingLine(library, finding))}
+  return html`<li class="${unseen ? "new" : ""}">${notice(library, findingLine(library, finding))}
 ${conversation && html`<p class="onward"><a href="/c/${conversation}#${turn}">See the reply</a></p>`}${dispose}</li>`;
 }

@@ -32,7 +32,7 @@ export function mapPages(app: Hono, room: Room): void {
       return {
         title: "Personal edges",
         place: "Map",
-        body: html`<h1>Personal edges</h1><div class="words">${notice(text)}</div>`,
+        body: html`<h1>Personal edges</h1><div class="words">${notice(null, text)}</div>`,
       };
     });
   });
@@ -59,7 +59,7 @@ function mapPage(library: Library, focus: MapFocus): Page {
 </form>
 ${edges.length > 0 ? drawing(view) : html`<p class="lede">${focused ? "No edge in force has those words." : EMPTY_MAP}</p>`}
 ${left > 0 ? html`<p class="meta">${count(left, "more edge is", "more edges are")} not drawn. Search, or choose a concept, to see others.</p>` : ""}
-${radius ? html`<div class="notes">${notice(radius)}</div>` : html`<ul class="rows">${rows}</ul>`}
+${radius ? html`<div class="notes">${notice(library, radius)}</div>` : html`<ul class="rows">${rows}</ul>`}
 ${personalNodes(library).length > 0 ? personal : ""}`;
   return { title, place: "Map", body, wide: true };
 }

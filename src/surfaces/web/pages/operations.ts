@@ -16,7 +16,7 @@ export function operationPages(app: Hono, room: Room): void {
         return {
           title,
           place: title,
-          body: html`<h1>${title}</h1><div class="words">${notice(String(text), 1)}</div>`,
+          body: html`<h1>${title}</h1><div class="words">${notice(null, String(text), 1)}</div>`,
         };
       }),
     );

@@ -4,8 +4,9 @@ import { z } from "zod";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { count } from "../../../base/core/words.ts";
 import { assertAsSeen, merge, reject, whereDecided } from "../../../features/review/decide.ts";
+import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import { readAloud } from "../../../kernel/disclosure/labels.ts";
-import { isPersonal, withoutPersonalNames } from "../../../kernel/disclosure/personal.ts";
+import { isPersonal } from "../../../kernel/disclosure/personal.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import { edgesOf } from "../../../kernel/proposals/contents.ts";
@@ -80,25 +81,24 @@ function proposalPage(library: Library, number: string): Page {
 <p class="onward"><span>Proposal ${number} · ${status}</span>${sideBySide ? html`<span>${count(edges.length, "edge")}${edges.length > 1 ? ", the weakest first" : ""}</span>` : ""}${
     conversation && html`<a href="/c/${conversation}">From its conversation</a>`
   }</p>
-${sideBySide ? edges.map((edge) => edgeCard(library, proposal, edge)) : html`<div class="words">${notice(proposalText(library, proposal, ""), 2)}</div>`}
+${sideBySide ? edges.map((edge) => edgeCard(library, proposal, edge)) : html`<div class="words">${notice(library, proposalText(library, proposal, ""), 2)}</div>`}
 ${decision(library, proposal)}`;
   return { title, body, wide: sideBySide };
 }
 
 function edgeCard(library: Library, { number, status }: Proposal, edge: ProposedEdge): Html {
   const seq = shortSeq(edge.seq);
-  const masked = (words: string): string => withoutPersonalNames(library, words);
   const pointers = evidenceOf(library, edge);
   const evidence = isPersonal(library, edge.tuple)
     ? html`<p>This is a personal matter. It can be <a href="/map#personal">opened on the map</a>, and that is recorded.</p>`
-    : pointers.map((pointer) => quotation(library, pointer, masked(wordsAt(library, pointer))));
+    : pointers.map((pointer) => quotation(library, pointer, wordsAt(library, pointer)));
   const drop = html`<form class="inline" method="post" action="/proposals/${number}/drop">
     <input type="hidden" name="edge" value="${seq}">${reasonField("Why drop it?", false)}<button class="quiet">Drop edge ${seq}</button>
   </form>`;
   return html`<section class="edge">
   <div>
-    <h2><span class="meta">Edge ${seq} · proposed by ${edge.by.name}</span> ${masked(readAloud(library, edge.tuple))}</h2>
-    <div class="notes">${notice(masked(`- Verifier: ${opinionOn(library, edge, "verifier")}\n- Auditor: ${opinionOn(library, edge, "auditor")}`))}</div>
+    <h2><span class="meta">Edge ${seq} · proposed by ${edge.by.name}</span> ${disclosed(library, readAloud(library, edge.tuple))}</h2>
+    <div class="notes">${notice(library, `- Verifier: ${opinionOn(library, edge, "verifier")}\n- Auditor: ${opinionOn(library, edge, "auditor")}`)}</div>
     ${status === "open" && !library.forge ? drop : ""}
   </div>
   <div>${evidence}</div>

@@ -42,7 +42,7 @@ export function setUpOf(
   try {
     cast = castOf(rules, setUp, machine.env);
   } catch (error) {
-    if (error instanceof CarrelError) return html`<div class="problem">${notice(error.message)}</div>`;
+    if (error instanceof CarrelError) return html`<div class="problem">${notice(null, error.message)}</div>`;
     throw error;
   }
   const parts = [...cast.parts.values(), ...cast.gallery];

@@ -3,7 +3,7 @@ import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
 import { onBoundary, type Span, sliceText } from "../../../base/core/span.ts";
 import { behindLfs } from "../../../base/git/lfs.ts";
 import { wholePointer } from "../../../features/search/look-up.ts";
-import { readable } from "../../../kernel/disclosure/withdrawn.ts";
+import { bytesFor } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../../kernel/library/approved-main.ts";
 import { type Reference, referenceTo } from "../../../kernel/library/citation.ts";
 import type { Library } from "../../../kernel/library/library.ts";
@@ -29,8 +29,7 @@ export interface Passage {
 export function passageAt(view: LibraryView, written: string): Passage {
   const pointer = wholePointer(view, written);
   const { kind, id, span } = parsePointer(pointer);
-  const bytes =
-    readable(view, pointer) && view.state.texts.bytes(pointer) && view.state.texts.bytes(pointerTo(kind, id));
+  const bytes = bytesFor("person", view, pointer) && bytesFor("person", view, pointerTo(kind, id));
   if (!bytes)
     throw new CarrelError("not-found", "The library cannot show that passage.", "It may have been withheld.");
   const top = kind === "doc" ? bytes.indexOf("\n---\n") + "\n---\n".length : 0;

@@ -12,6 +12,7 @@ import {
   remarksOn,
   warningsOn,
 } from "../../../features/conversation/display/reply.ts";
+import { bytesFor, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { describeBinding } from "../../../kernel/library/governance/binding.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { proceedingsOf } from "../../../kernel/library/proceedings.ts";
@@ -28,19 +29,19 @@ export function turnsHtml(library: Library, turns: Turn[]): Html {
 
 function turnHtml(shelf: Shelf, turn: Turn): Html {
   const { id, kind, actor, withdrawn, failure } = turn;
-  const text = shelf.state.textOf(turn);
+  const text = turnText(shelf.state, turn);
   if (withdrawn)
     return html`<article id="${id}" class="turn notice"><p>This turn (${id}) was withdrawn.</p></article>`;
   if (turn.answer) return replyHtml(shelf, turn);
   if (kind === "notice")
-    return html`<article id="${id}" class="turn notice ${failure ? "problem" : ""}">${notice(paragraphs(text, notesOn(shelf, turn)))}</article>`;
+    return html`<article id="${id}" class="turn notice ${failure ? "problem" : ""}">${notice(null, paragraphs(text, notesOn(shelf, turn)))}</article>`;
   // With no response, there is nowhere else to tell her that a key was removed.
   const untold = turn.response || turn.owed ? "" : notesOn(shelf, turn);
   const how = { aside: "aside", imported: "imported" }[kind as string];
   return html`<article id="${id}" class="turn ${actor.kind === "agent" ? "reply" : "hers"}">
   ${byline(actor.name, [how, turn.replaces && "edited", turn.said.slice(0, 10), id])}
   <div class="words">${kind === "command" ? html`<p class="command">${text}</p>` : prose(text)}</div>
-  ${untold && html`<div class="notes">${notice(untold)}</div>`}
+  ${untold && html`<div class="notes">${notice(null, untold)}</div>`}
 </article>${kind === "command" ? voices(shelf, turn) : ""}`;
 }
 
@@ -48,7 +49,7 @@ function replyHtml(shelf: Shelf, reply: Turn): Html {
   const { id, actor, answer, sitting } = reply;
   const remarks = remarksOn(shelf, reply).map(
     (remark) =>
-      html`<div>${byline(`The ${remark.actor.name}`, [describeBinding(remark.answer?.binding ?? "")])}${prose(shelf.state.textOf(remark))}</div>`,
+      html`<div>${byline(`The ${remark.actor.name}`, [describeBinding(remark.answer?.binding ?? "")])}${prose(turnText(shelf.state, remark))}</div>`,
   );
   const edges = proposalsAfter(shelf, reply).map(
     ({ proposal, edges }) =>
@@ -62,7 +63,7 @@ function replyHtml(shelf: Shelf, reply: Turn): Html {
   <footer>
     ${scoreChip(shelf, reply)}
     <p class="onward">${edges}<a href="/seen/${id}">What did it see?</a></p>
-    ${notes && html`<div class="notes">${notice(notes)}</div>`}
+    ${notes && html`<div class="notes">${notice(null, notes)}</div>`}
   </footer>
   ${remarks.length > 0 ? html`<div class="gallery" role="group" aria-label="From the gallery"><p class="lane">From the gallery · not checked</p>${remarks}</div>` : ""}
 </article>`;
@@ -103,7 +104,7 @@ function cited(shelf: Shelf, turn: Turn): Html {
   const pointers: string[] = [];
   const markdown = withCitations(
     shelf,
-    shelf.state.texts.bytes(`turn:${turn.id}`) ?? Buffer.alloc(0),
+    bytesFor("person", shelf, `turn:${turn.id}`) ?? Buffer.alloc(0),
     turn.answer?.citations ?? [],
     ({ pointer }, words) => `[${plain(words)}](${secret}${pointers.push(pointer) - 1})`,
   );
