@@ -110,7 +110,7 @@ function threeRounds(tree: string): void {
 async function measureTurns(folders: string[]): Promise<void> {
   const server = await startModelServer(script);
   const machine = { env: { ...server.env("anthropic"), CARREL_HOME: home }, now: () => new Date() };
-  const desks = await Promise.all(
+  const agentsByTurn = await Promise.all(
     folders.map(async (folder) => ({
       session: await sessionIn(await openLibrary(folder, runtimeOn(machine))),
       tree: plainTree(folder),
@@ -121,19 +121,19 @@ async function measureTurns(folders: string[]): Promise<void> {
   );
   for (let exchange = -WARM_UP; exchange < EXCHANGES; exchange++) {
     edgeIsDue = exchange % EXCHANGES_PER_EDGE === 0;
-    for (const desk of desks) {
-      const { session, times, conversation } = desk;
-      if (exchange === 0) desk.from = session.library.home.tip("record") ?? "";
+    for (const agents of agentsByTurn) {
+      const { session, times, conversation } = agents;
+      if (exchange === 0) agents.from = session.library.home.tip("record") ?? "";
       const ms = await timed(async () => {
         const { said } = await say(session, { text: sentences(1), conversation });
         assert.equal(typeof said.score, "number");
-        desk.conversation = said.conversation;
+        agents.conversation = said.conversation;
       });
       if (exchange >= 0) times[edgeIsDue ? "edge" : "plain"].push(ms);
-      if (edgeIsDue) times.git.push(await timed(() => threeRounds(desk.tree)));
+      if (edgeIsDue) times.git.push(await timed(() => threeRounds(agents.tree)));
     }
   }
-  for (const [place, { session, times, from }] of desks.entries()) {
+  for (const [place, { session, times, from }] of agentsByTurn.entries()) {
     note("a whole turn, ms", place, median(times.plain));
     note("one that proposes an edge, ms", place, median(times.edge));
     note("three plain git rounds, ms", place, median(times.git));

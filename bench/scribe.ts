@@ -5,7 +5,7 @@ import { bufferSource } from "../src/features/history/import/members.ts";
 import { scribe } from "../src/features/watchers/roles/scribe.ts";
 import { Candidates } from "../src/kernel/agents/candidates.ts";
 import type { Session } from "../src/kernel/operations/session.ts";
-import { deskFor } from "../src/kernel/reconciler/agent-context.ts";
+import { agentsFor } from "../src/kernel/reconciler/agent-context.ts";
 import { turnNumber } from "../src/kernel/record/paths.ts";
 import { Search } from "../src/kernel/search/search.ts";
 import { inScratchLibrary, linesOf, type Row, report, runTrial, sample } from "./role-trial.ts";
@@ -42,12 +42,12 @@ async function read({ library, actor }: Session, sentences: Sentence[], model: s
   for (const [place, sentence] of sentences.entries()) {
     const turn = turns[place];
     if (!turn) throw new Error("Not every sentence was imported.");
-    const desk = deskFor(library, search, { setUp, payer: actor, turn: turn.id });
+    const agents = agentsFor(library, search, { setUp, payer: actor, turn: turn.id });
     const found = await scribe(
-      desk,
-      desk.cast.partOf("scribe"),
+      agents,
+      agents.cast.partOf("scribe"),
       [turn],
-      new Candidates(desk.view, new Map()),
+      new Candidates(agents.view, new Map()),
     );
     if ("cause" in found) throw new Error(`Sentence ${place + 1} was not read. ${found.message}`);
     const edges = found.map(({ tuple, nodes }) => ({

@@ -10,9 +10,8 @@ import type { Proceedings } from "./library/proceedings.ts";
 import type { LibraryView } from "./library/view.ts";
 import type { ToolMaker } from "./operations/derived.ts";
 import type { Operation } from "./operations/operation.ts";
-import type { Command } from "./operations/slash-command.ts";
+import type { SlashCommand } from "./operations/slash-command.ts";
 import type { GovernanceRule } from "./proposals/checks/submission.ts";
-import type { Shelf } from "./proposals/display/quotation.ts";
 import type { ItemKind } from "./proposals/item-kind.ts";
 import type { Chore } from "./reconciler/chore.ts";
 import type { Duty, ForgeDisplay, PullRequestDuty } from "./reconciler/duties.ts";
@@ -26,7 +25,7 @@ import type { ProposedEdge, Turn } from "./record/rows.ts";
 export interface Feature {
   /** Its events, with their folds and tables. */
   record?: AnyRecordPart[];
-  operations?: (Operation | Command)[];
+  operations?: (Operation | SlashCommand)[];
   tools?: ToolMaker[];
   proposalKinds?: ItemKind[];
   findingKinds?: FindingKind[];
@@ -53,9 +52,9 @@ export interface Feature {
   briefings?: ((view: LibraryView, part: Part) => Piece[])[];
 
   // Its part in what others show and do.
-  underReply?: ((view: Shelf, reply: Turn) => string[])[];
+  underReply?: ((view: LibraryView, reply: Turn) => string[])[];
   /** Shown in a proposal to replace this edge. */
-  underSupersession?: ((view: Shelf, old: ProposedEdge) => string)[];
+  underSupersession?: ((view: LibraryView, old: ProposedEdge) => string)[];
   proceedings?: ((view: LibraryView, turn: Turn) => Proceedings | null)[];
   /** Withholds what it made from these turns, in the same entry, and says what it did. */
   withholds?: ((

@@ -111,13 +111,13 @@ function tended({ state: { findings } }: Library, kind: string): Finding[] {
 }
 
 /** The notes on pull requests go first, so that a run that stops here leaves the issue open for the next. */
-async function endAlarm({ forge, sightings }: Connection, issue: Thread, finding: Finding): Promise<void> {
+async function endAlarm({ forge, ownComments }: Connection, issue: Thread, finding: Finding): Promise<void> {
   const { marker } = alarmDisplay(finding);
   const comments =
     finding.kind === FOREIGN_LANDING ? await forge.commentsSince(justBefore(finding.time)) : [];
   const text = `Main had a change that no administrator had approved. That was settled in #${issue.number}.`;
   for (const note of comments.filter((comment) => comment.marker === marker))
-    await sightings.put(note.thread, { marker, text }, note);
+    await ownComments.put(note.thread, { marker, text }, note);
   await forge.editIssue(issue.number, { open: false });
 }
 
@@ -156,13 +156,13 @@ async function alarmIssues(forge: Forge, marker: string, since: string | null): 
 
 async function notePulls(
   library: Library,
-  { pulls, sightings }: Connection,
+  { pulls, ownComments }: Connection,
   finding: Finding,
 ): Promise<void> {
   const display = alarmDisplay(finding);
   const merged = library.state.standing.get().foreign?.pull;
   for (const thread of [...(merged ? [merged] : []), ...(await pulls.open()).map(({ number }) => number)]) {
-    await sightings.put(thread, display, await sightings.lookFor(thread, display.marker, finding.time));
+    await ownComments.put(thread, display, await ownComments.lookFor(thread, display.marker, finding.time));
   }
 }
 

@@ -1,7 +1,7 @@
 import { misuse } from "../../base/core/errors.ts";
 import { code } from "../../base/core/markdown-text.ts";
 import { edgesAndReason, splitFirst, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { Command } from "../../kernel/operations/slash-command.ts";
+import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { CASE_FIELDS, proposeAmendment } from "./propose.ts";
 import { AmendmentKind } from "./record.ts";
 import { type Fields, SUBJECTS } from "./subjects.ts";
@@ -25,7 +25,7 @@ function headed(text: string, headings: string[]): { name: string; fields: Field
   };
 }
 
-export const propose: Command = {
+export const propose: SlashCommand = {
   name: "propose",
   takes: "operator|node|role NAME",
   does: "proposes an addition to the library's rules; with only a name, it shows the lines to fill in",

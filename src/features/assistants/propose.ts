@@ -5,11 +5,11 @@ import { type Candidate, Candidates, sayEdge } from "../../kernel/agents/candida
 import { Numbering } from "../../kernel/agents/numbering.ts";
 import { isPersonal } from "../../kernel/disclosure/personal.ts";
 import { legible, Reading } from "../../kernel/disclosure/reading.ts";
-import { admitted } from "../../kernel/library/pasted-secrets.ts";
+import { withoutKeys } from "../../kernel/library/pasted-secrets.ts";
 import type { Assistant } from "../../kernel/operations/assistant.ts";
 import { assertPrivate, type Session } from "../../kernel/operations/session.ts";
 import { proposeEdges } from "../../kernel/proposals/edges.ts";
-import { callsOf, deskFor } from "../../kernel/reconciler/agent-context.ts";
+import { agentsFor, callsOf } from "../../kernel/reconciler/agent-context.ts";
 import { Search } from "../../kernel/search/search.ts";
 import { openProposals } from "../review/decide.ts";
 import { verifyEdges } from "../watchers/roles/edge-verifier.ts";
@@ -46,15 +46,15 @@ export async function proposeEdge(
   await assertPrivate(session);
 
   const setUp = { template: library.main.rules.settings().template };
-  const desk = deskFor(library, new Search(library), { setUp, payer: actor });
+  const agents = agentsFor(library, new Search(library), { setUp, payer: actor });
   // The turns that it cites are the exchange at hand.
-  for (const pointer of edge.pointers) desk.caller.exchange.add(Reading.at(library, pointer).id);
-  const verifier = desk.cast.partOf("verifier");
+  for (const pointer of edge.pointers) agents.caller.exchange.add(Reading.at(library, pointer).id);
+  const verifier = agents.cast.partOf("verifier");
   const [opinion] = verifier.contract.may.includes("annotate")
-    ? await verifyEdges(desk, verifier, [edge])
+    ? await verifyEdges(agents, verifier, [edge])
     : [];
 
-  const addCalls = callsOf(desk);
+  const addCalls = callsOf(agents);
   const heading = { subject: "Propose an assistant's edge", actor, reason: `${actor.name} asked` };
   const { conversation, filed } = await library.append(heading, (draft, time) => {
     addCalls(draft);
@@ -89,7 +89,7 @@ function candidateFor(assistant: Assistant, suggestion: Suggestion): Candidate {
     suggestion.subject,
     suggestion.object,
     suggestion.mechanism ?? "",
-  ].map((words) => admitted(library, legible(words)).text);
+  ].map((words) => withoutKeys(library, legible(words)).text);
   const draft = { subject, operator: suggestion.operator, object, mechanism, evidence };
   const [edge] = new Candidates(library, new Map()).take([draft], numbering, actor.name, 1);
   const namesPersonal = [subject, object, mechanism].some((words) => assistant.discreet(words) !== words);

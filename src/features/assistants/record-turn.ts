@@ -1,7 +1,7 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { inMib, LIMITS } from "../../base/core/limits.ts";
 import { pointerTo } from "../../base/core/pointer.ts";
-import { admitted, draftRemoval, removalText } from "../../kernel/library/pasted-secrets.ts";
+import { draftRemoval, removalText, withoutKeys } from "../../kernel/library/pasted-secrets.ts";
 import type { Assistant } from "../../kernel/operations/assistant.ts";
 import { assertPrivate, type Session } from "../../kernel/operations/session.ts";
 
@@ -23,7 +23,7 @@ export async function recordTurn(
   const heading = { subject: "Record an assistant's turn", actor, reason: `${actor.name} asked` };
   const recorded = await library.append(heading, (draft) => {
     const conversation = assistant.conversationIn(draft);
-    const { text: words, removed } = admitted(library, text);
+    const { text: words, removed } = withoutKeys(library, text);
     const id = draft.turn({ conversation, kind: "aside", actor, text: words });
     const removal = { removed, about: `turn:${id}`, place: `The assistant's turn ${id}` };
     draftRemoval(draft, removal);

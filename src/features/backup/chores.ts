@@ -8,7 +8,7 @@ import { drill } from "./drill.ts";
 import { LAPSING, lapseOf, lastDone } from "./lapses.ts";
 import { backUp, copyOut, noBackup } from "./mirror.ts";
 import { type BackupEvent, BackupTables } from "./record.ts";
-import { type Errand, type Problem, WORK } from "./results.ts";
+import { type Problem, type Requester, WORK } from "./results.ts";
 
 const DAY_MS = 86_400_000;
 const RECENT_DAYS = 7;
@@ -21,7 +21,7 @@ interface Routine extends Pick<Chore, "name" | "command"> {
   done: string;
   work(
     library: Library,
-    errand: Errand,
+    requester: Requester,
     destination: Destination,
   ): Promise<{ ok: boolean; problems: Problem[] }>;
 }
@@ -52,7 +52,7 @@ const ROUTINES: Routine[] = [
     type: "backup.drilled",
     everyDays: 365,
     done: "The library was restored whole from its backup.",
-    work: (library, errand) => drill(library, errand),
+    work: (library, requester) => drill(library, requester),
   },
 ];
 

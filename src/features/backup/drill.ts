@@ -10,7 +10,7 @@ import { destinationOf, placeOf, shown } from "./destinations.ts";
 import { freshnessOf } from "./freshness.ts";
 import { noBackup } from "./mirror.ts";
 import { type Restored, restore } from "./restore.ts";
-import { codesOf, type Errand, type Problem, problemOf, recordResult } from "./results.ts";
+import { codesOf, type Problem, problemOf, type Requester, recordResult } from "./results.ts";
 
 export interface Drilled {
   ok: boolean;
@@ -23,7 +23,7 @@ export interface Drilled {
 }
 
 /** Restores the backup, examines it, and records the result. The folder `into` is kept; a temporary one is not. */
-export async function drill(library: Library, errand: Errand, into?: string): Promise<Drilled> {
+export async function drill(library: Library, requester: Requester, into?: string): Promise<Drilled> {
   const destination = destinationOf(library, "backup");
   if (!destination) throw noBackup();
   if (into) await refuseUnlessEmpty(library, into);
@@ -35,7 +35,7 @@ export async function drill(library: Library, errand: Errand, into?: string): Pr
     found.address = shown(address);
     const backup = await backupAt(library, address);
     await backup.prepare({ create: false });
-    errand.progress("Restoring from the backup.");
+    requester.progress("Restoring from the backup.");
     const restored = await restore(backup, folder);
     found.restored = restored;
     // Another machine may have sent the backup entries that this one has not yet read.
@@ -46,7 +46,7 @@ export async function drill(library: Library, errand: Errand, into?: string): Pr
         message: `The backup cannot give the large file ${hash} whole. \`carrel mirror\` sends it again.`,
       });
     found.problems.push(...(await freshnessOf(library, restored, place)));
-    errand.progress("Checking and replaying what was restored.");
+    requester.progress("Checking and replaying what was restored.");
     const checked = await checkLibrary(folder, library.machine);
     const { calls, matched, faults } = await replayLibrary(folder, library.machine);
     Object.assign(found, { calls, matched });
@@ -64,7 +64,7 @@ export async function drill(library: Library, errand: Errand, into?: string): Pr
     if (!into) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
   const { restored, calls, matched, problems } = found;
-  await recordResult(library, errand, {
+  await recordResult(library, requester, {
     type: "backup.drilled",
     place,
     problems: codesOf(problems),

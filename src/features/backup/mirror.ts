@@ -15,7 +15,7 @@ import {
 import { draftEndOfLapses, LAPSING } from "./lapses.ts";
 import { type Copied, syncReadingCopy } from "./reading-copy.ts";
 import { BackupTables } from "./record.ts";
-import { codesOf, type Errand, failureOf, type Problem, problemOf, recordResult } from "./results.ts";
+import { codesOf, failureOf, type Problem, problemOf, type Requester, recordResult } from "./results.ts";
 import { type Sent, sendBackup } from "./send.ts";
 
 export interface Outcome<Done> {
@@ -35,7 +35,7 @@ export interface Mirrored {
 /** Brings both destinations up to date. `typed` are new ones, with folders relative to `cwd`. */
 export async function mirror(
   library: Library,
-  errand: Errand,
+  requester: Requester,
   { cwd, ...typed }: { cwd: string; backup?: string | undefined; copy?: string | undefined },
 ): Promise<Mirrored> {
   const [toBackup, toCopy] = (["backup", "copy"] as const).map((kind): Destination | null => {
@@ -45,15 +45,15 @@ export async function mirror(
       : { address: readAddress(kind, address, cwd), from: "command" };
   });
   if (!toBackup && !toCopy) throw noBackup();
-  const backup = toBackup ? await backUp(library, errand, toBackup) : null;
-  const copy = toCopy ? await copyOut(library, errand, toCopy) : null;
+  const backup = toBackup ? await backUp(library, requester, toBackup) : null;
+  const copy = toCopy ? await copyOut(library, requester, toCopy) : null;
   return { ok: backup?.ok !== false && copy?.ok !== false, backup, copy };
 }
 
 /** This machine stops writing to a destination, and does not call it overdue. */
 export async function forget(
   library: Library,
-  { actor, reason }: Errand,
+  { actor, reason }: Requester,
   kind: DestinationKind,
 ): Promise<void> {
   remember(library, kind);
@@ -72,11 +72,11 @@ export function noBackup(): CarrelError {
 
 export async function backUp(
   library: Library,
-  errand: Errand,
+  requester: Requester,
   destination: Destination,
 ): Promise<Outcome<Sent>> {
   const place = placeOf(destination);
-  errand.progress("Sending the backup.");
+  requester.progress("Sending the backup.");
   const { address, done, problems } = await attempt(library, "backup", destination, async (to) => {
     const backup = await backupAt(library, to);
     const attempts = library.state.of(BackupTables);
@@ -97,7 +97,7 @@ export async function backUp(
     main: library.main.commit,
   };
   if (isKept(destination, done))
-    await recordResult(library, errand, {
+    await recordResult(library, requester, {
       type: "backup.sent",
       place,
       problems: codesOf(problems),
@@ -109,10 +109,10 @@ export async function backUp(
 
 export async function copyOut(
   library: Library,
-  errand: Errand,
+  requester: Requester,
   destination: Destination,
 ): Promise<Outcome<Copied>> {
-  errand.progress("Syncing the reading copy.");
+  requester.progress("Syncing the reading copy.");
   const outcome = await attempt(library, "copy", destination, (to) => syncReadingCopy(library, to));
   const result = {
     place: placeOf(destination),
@@ -120,7 +120,7 @@ export async function copyOut(
     main: library.main.commit,
   };
   if (isKept(destination, outcome.done))
-    await recordResult(library, errand, { type: "copy.synced", ...result });
+    await recordResult(library, requester, { type: "copy.synced", ...result });
   return { ok: outcome.problems.length === 0, ...outcome };
 }
 

@@ -7,11 +7,11 @@ import { judgeLandings, type Session } from "../../kernel/operations/session.ts"
 import { type DestinationKind, destinationOf } from "./destinations.ts";
 import { type Drilled, drill } from "./drill.ts";
 import { forget, type Mirrored, mirror } from "./mirror.ts";
-import { type Errand, failedDrill, type Problem } from "./results.ts";
+import { failedDrill, type Problem, type Requester } from "./results.ts";
 
 const PROBLEMS_SHOWN = 20;
 
-export function errandOf({ actor, progress }: Session, reason: string | undefined): Errand {
+export function requesterOf({ actor, progress }: Session, reason: string | undefined): Requester {
   return { actor, progress, reason: reason?.trim() || "Asked for at the command line" };
 }
 
@@ -88,12 +88,12 @@ export const mirrorLibrary = operation({
     { backup, copy, forget: kind, reason },
   ): Promise<Mirrored | { forgotten: DestinationKind }> {
     if (kind) {
-      await forget(library, errandOf(session, reason), kind);
+      await forget(library, requesterOf(session, reason), kind);
       if (destinationOf(library, kind)) warn(`CARREL_${kind.toUpperCase()} is set, and still names one.`);
       return { forgotten: kind };
     }
     await judgeLandings(session);
-    const mirrored = await mirror(library, errandOf(session, reason), { cwd, backup, copy });
+    const mirrored = await mirror(library, requesterOf(session, reason), { cwd, backup, copy });
     const doubt = failedDrill(library);
     if (doubt) warn(`${doubt.problem} ${doubt.remedy}`);
     return mirrored;
@@ -116,7 +116,7 @@ export const drillBackup = operation({
     reason: Reason.optional(),
   }),
   run: ({ session, library, cwd }, { into, reason }) =>
-    drill(library, errandOf(session, reason), into === undefined ? into : resolve(cwd, into)),
+    drill(library, requesterOf(session, reason), into === undefined ? into : resolve(cwd, into)),
   text: (drilled, { cwd }, { into }) => drilledText(drilled, into && resolve(cwd, into)),
   exit: ({ ok }) => (ok ? 0 : 1),
   verbatim: true,

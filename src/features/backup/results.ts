@@ -7,7 +7,7 @@ import { draftEndOfLapses } from "./lapses.ts";
 import { type BackupEvent, BackupTables } from "./record.ts";
 
 /** Who asked for a piece of work, and why. */
-export interface Errand {
+export interface Requester {
   actor: Actor;
   reason: string;
   progress(message: string): void;
@@ -42,7 +42,7 @@ export const WORK = {
 /** A failure raises a finding, and the next success in that place closes it. */
 export async function recordResult(
   library: Library,
-  { actor, reason }: Errand,
+  { actor, reason }: Requester,
   event: BackupEvent,
 ): Promise<void> {
   const { subject, kind, failed } = WORK[event.type];

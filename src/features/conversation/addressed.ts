@@ -4,7 +4,7 @@ import { pointerTo } from "../../base/core/pointer.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
 import type { Part } from "../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../kernel/agents/calling/failure.ts";
-import type { Desk } from "../../kernel/agents/calling/task.ts";
+import type { AgentContext } from "../../kernel/agents/calling/task.ts";
 import { sayEdge } from "../../kernel/agents/candidates.ts";
 import { Reading } from "../../kernel/disclosure/reading.ts";
 import { toolsFor } from "../../kernel/operations/derived.ts";
@@ -26,7 +26,7 @@ export type Response = Reply | Failure | { notice: Effect };
 
 interface Address {
   worker: Worker;
-  desk: Desk;
+  agents: AgentContext;
   part: Part;
   message: Turn;
   conversation: Conversation;
@@ -34,22 +34,22 @@ interface Address {
 
 /** Has a role answer a message in the shape that roles.yml gives it. */
 export async function respond(address: Address): Promise<Response> {
-  const { worker, desk, part, message } = address;
+  const { worker, agents, part, message } = address;
   const { answers } = part.contract;
-  if (typeof answers !== "string") return fillForm(desk, part, answers, message);
+  if (typeof answers !== "string") return fillForm(agents, part, answers, message);
   // A bot's progress goes to a log, which `/withhold` cannot reach.
   const onConsult = (question: string): void =>
     worker.progress(`Consulting the holdings: ${worker.role === "bot" ? message.id : clip(question, 70)}`);
   switch (answers) {
     case "prose":
-      return perform(desk, part, message, {
+      return perform(agents, part, message, {
         tools: toolsFor(worker, message),
-        briefing: desk.view.state.features.all("briefings").flatMap((brief) => brief(desk.view, part)),
+        briefing: agents.view.state.features.all("briefings").flatMap((brief) => brief(agents.view, part)),
         onText: worker.onText,
         onConsult,
       });
     case "report":
-      return report(desk, part, message);
+      return report(agents, part, message);
     case "rulings":
       return rulings(address);
     case "edges":
@@ -62,7 +62,7 @@ export async function respond(address: Address): Promise<Response> {
   }
 }
 
-function lastReply({ desk: { view }, message }: Address): Turn | undefined {
+function lastReply({ agents: { view }, message }: Address): Turn | undefined {
   return view.state.turns
     .last("conversation", message.conversation, TURNS_LOOKED_BACK)
     .findLast((turn) => turn.kind === "reply" && view.state.stands(turn));
@@ -70,12 +70,12 @@ function lastReply({ desk: { view }, message }: Address): Turn | undefined {
 
 /** A statement is the claim to check. A question, or nothing, means the last reply. */
 async function rulings(address: Address): Promise<Response> {
-  const { worker, desk, part, message } = address;
-  const read = ({ id }: Turn): Reading => Reading.at(desk.view, pointerTo("turn", id));
+  const { worker, agents, part, message } = address;
+  const read = ({ id }: Turn): Reading => Reading.at(agents.view, pointerTo("turn", id));
   const subject = /(^|[?？])$/.test(read(message).text()) ? lastReply(address) : message;
   if (!subject) return { notice: `There is no reply to check yet. Write a claim after \`@${part.role}\`.` };
-  desk.caller.exchange.add(subject.id);
-  const verification = await verify(desk, part, read(subject), subject.answer);
+  agents.caller.exchange.add(subject.id);
+  const verification = await verify(agents, part, read(subject), subject.answer);
   return {
     notice: (draft) => {
       const text = pointerTo("turn", message.id);
@@ -86,10 +86,10 @@ async function rulings(address: Address): Promise<Response> {
 }
 
 async function observations(address: Address): Promise<Response> {
-  const { desk, part, message, conversation } = address;
+  const { agents, part, message, conversation } = address;
   const reply = lastReply(address);
-  const exchange = desk.view.state.turns.among([reply?.answers ?? "", reply?.id ?? "", message.id]);
-  const seen = await new Watchers(desk, conversation).onRequest(part, exchange);
+  const exchange = agents.view.state.turns.among([reply?.answers ?? "", reply?.id ?? "", message.id]);
+  const seen = await new Watchers(agents, conversation).onRequest(part, exchange);
   const failure = seen.failures.find(({ role }) => role === part.role);
   if (failure) return failure;
   return {
@@ -99,9 +99,12 @@ async function observations(address: Address): Promise<Response> {
       const doubts = seen.judgements.filter(({ verdict }) => verdict === "wrong");
       const doubted = doubts.flatMap(({ edge: hash, grounds }) => {
         const edge = draft.state.edges.get(hash);
-        return edge ? `- Doubts “${plain(sayEdge(desk.view, edge))}”. ${plain(grounds)}` : [];
+        return edge ? `- Doubts “${plain(sayEdge(agents.view, edge))}”. ${plain(grounds)}` : [];
       });
-      const lines = [...fresh.map((edge) => `- Proposes “${plain(sayEdge(desk.view, edge))}”.`), ...doubted];
+      const lines = [
+        ...fresh.map((edge) => `- Proposes “${plain(sayEdge(agents.view, edge))}”.`),
+        ...doubted,
+      ];
       const doubt = part.contract.answers === "audit" ? `, and doubts ${doubted.length || "none"}` : "";
       return paragraphs(
         `The ${part.role} proposes ${fresh.length > 0 ? count(fresh.length, "new edge") : "no new edge"}${doubt}.`,

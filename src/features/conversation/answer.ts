@@ -1,10 +1,10 @@
 import { agent, CARREL } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
-import type { Desk } from "../../kernel/agents/calling/task.ts";
+import type { AgentContext } from "../../kernel/agents/calling/task.ts";
 import { hiddenNote } from "../../kernel/disclosure/reading.ts";
 import { commandsIn } from "../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../kernel/operations/derived.ts";
-import { callsOf, deskFor, occasionOf } from "../../kernel/reconciler/agent-context.ts";
+import { agentsFor, callsOf, termsOfTurn } from "../../kernel/reconciler/agent-context.ts";
 import { claim, holds } from "../../kernel/reconciler/claims.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Conversation, Turn } from "../../kernel/record/rows.ts";
@@ -15,29 +15,29 @@ export async function answer(
   worker: Worker,
   message: Turn,
   conversation: Conversation,
-): Promise<{ response: string | null; desk: Desk | null }> {
+): Promise<{ response: string | null; agents: AgentContext | null }> {
   const { library } = worker;
-  let desk: Desk | null = null;
+  let agents: AgentContext | null = null;
   let result: Response;
   const role = message.to ?? "performer";
   try {
-    desk = deskFor(library, worker.search, occasionOf(worker, message, conversation));
-    const part = desk.cast.partOf(role);
+    agents = agentsFor(library, worker.search, termsOfTurn(worker, message, conversation));
+    const part = agents.cast.partOf(role);
     const hidden = hiddenNote(library, message);
-    if (hidden) desk.caller.tell(hidden);
-    result = await respond({ worker, desk, part, message, conversation });
+    if (hidden) agents.caller.tell(hidden);
+    result = await respond({ worker, agents, part, message, conversation });
     for (const { name, argument } of "text" in result
       ? commandsIn(result.text, commandsOf(worker.library))
       : []) {
       if (commandsOf(worker.library).some((command) => command.name === name))
-        desk.caller.refuse(part, `/${name} ${argument}`, "A command in a reply is only text.");
+        agents.caller.refuse(part, `/${name} ${argument}`, "A command in a reply is only text.");
     }
   } catch (error) {
     if (!(error instanceof CarrelError && error.code === "bad-governance")) throw error;
     result = { cause: error.code, message: error.message };
   }
 
-  const addCalls = callsOf(desk);
+  const addCalls = callsOf(agents);
   const actor = "cause" in result ? CARREL : agent(role);
   const heading = {
     subject: `${"cause" in result ? "Fail to answer" : "Answer"} ${message.id}`,
@@ -64,5 +64,5 @@ export async function answer(
     const text = `There is no answer this time. ${result.message} Your message is safe on the record as ${message.id}; \`/retry\` asks it again.`;
     return draft.turn({ ...turn, kind: "notice", text, failure: result.cause });
   });
-  return { response, desk };
+  return { response, agents };
 }

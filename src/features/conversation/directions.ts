@@ -18,7 +18,7 @@ export interface Choice {
 }
 
 /** What a person's words are, and the parts of them that direct Carrel and are no part of the message. */
-export interface Heard {
+export interface Directions {
   kind: TurnKind;
   to?: string;
   directions?: Span[];
@@ -55,7 +55,12 @@ export function playable(rules: Rules, choice: Choice): Choice {
  * A conversation's first words may hold `/template` and `/swap` lines beside the question. They go into the entry
  * that opens it. Lines that cannot be followed are left as commands, so that she is told why.
  */
-export function hearOpening(rules: Rules, table: CommandTable, text: string, given: Choice): Heard & Choice {
+export function readOpening(
+  rules: Rules,
+  table: CommandTable,
+  text: string,
+  given: Choice,
+): Directions & Choice {
   const lines = commandsIn(text, table).filter(({ name }) => name === "template" || name === "swap");
   const bytes = Buffer.from(text);
   let choice = given;
@@ -80,7 +85,7 @@ export function hearOpening(rules: Rules, table: CommandTable, text: string, giv
   ];
   const blanked = Buffer.from(bytes);
   for (const { start, end } of directions) blanked.fill("\n", start, end);
-  const heard = hear(rules, table, blanked.toString());
+  const heard = readDirections(rules, table, blanked.toString());
   if (lines.length > 0 && (heard.kind !== "message" || !blanked.toString().trim()))
     return { ...choice, kind: "command" };
   directions.push(...(heard.directions ?? []));
@@ -88,7 +93,7 @@ export function hearOpening(rules: Rules, table: CommandTable, text: string, giv
 }
 
 /** `@role` and `/ask role` address a role. Words that open by mentioning anyone else are an aside. */
-export function hear(rules: Rules, table: CommandTable, text: string): Heard {
+export function readDirections(rules: Rules, table: CommandTable, text: string): Directions {
   const commands = commandsIn(text, table);
   const [first] = commands;
   if (commands.length === 1 && first?.name === "ask") {

@@ -4,14 +4,14 @@ import { decodeText } from "../../base/core/decode.ts";
 import { CarrelError } from "../../base/core/errors.ts";
 import { inMib, LIMITS } from "../../base/core/limits.ts";
 import type { Overrides } from "../../kernel/library/governance/overrides.ts";
-import { admitted, draftRemoval } from "../../kernel/library/pasted-secrets.ts";
+import { draftRemoval, withoutKeys } from "../../kernel/library/pasted-secrets.ts";
 import { commandsOf } from "../../kernel/operations/derived.ts";
 import { draftAdvance } from "../../kernel/reconciler/agent-context.ts";
 import { claim } from "../../kernel/reconciler/claims.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Conversation } from "../../kernel/record/rows.ts";
 import type { RecordState } from "../../kernel/record/state.ts";
-import { hear, hearOpening, opening, playable } from "./directions.ts";
+import { opening, playable, readDirections, readOpening } from "./directions.ts";
 
 /** A message over the limit is kept, though not answered, up to this size. */
 const MOST_BYTES_KEPT = 16 * LIMITS.messageBytes;
@@ -47,11 +47,11 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
     overrides: message.overrides ?? {},
   };
   if (message.template !== undefined || message.overrides) playable(rules, given);
-  const { text: words, removed } = admitted(library, bytes.toString());
+  const { text: words, removed } = withoutKeys(library, bytes.toString());
   const text = overLimit ? "/aside" : words;
   const { template, overrides, ...heard } = known
-    ? { ...given, ...hear(rules, commandsOf(worker.library), text) }
-    : hearOpening(rules, commandsOf(worker.library), text, given);
+    ? { ...given, ...readDirections(rules, commandsOf(worker.library), text) }
+    : readOpening(rules, commandsOf(worker.library), text, given);
   const setUp = { ...opening(rules, { template, overrides }), model: message.model };
 
   const heading = {

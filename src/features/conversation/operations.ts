@@ -4,7 +4,7 @@ import type { Overrides } from "../../kernel/library/governance/overrides.ts";
 import { type Contexts, operation } from "../../kernel/operations/operation.ts";
 import type { ReplyText } from "./display/reply.ts";
 import { conversationNamed } from "./local-turn.ts";
-import { type Exchange, type Onlooker, say } from "./say.ts";
+import { type Exchange, say, type TurnListener } from "./say.ts";
 
 export const SetUpInput = z.object({
   conversation: z.string().optional().describe("go on with a conversation (default: begin a new one)"),
@@ -44,7 +44,7 @@ export async function converse(
   { session, model, warn, tell }: Contexts["session"],
   text: string | Buffer,
   { conversation, template, set }: SetUpInput,
-  listener?: Onlooker,
+  listener?: TurnListener,
 ): Promise<Exchange> {
   const known = conversation === undefined ? null : conversationNamed(session.library.state, conversation);
   if (known && model !== undefined && model !== known.model)

@@ -4,11 +4,11 @@ import { turnMarker } from "../../kernel/reconciler/own-comments.ts";
 import type { Owed } from "../../kernel/reconciler/work.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import { answer } from "./answer.ts";
-import { obey } from "./commands/run-commands.ts";
+import { runCommands } from "./commands/run-commands.ts";
 import { showTurn } from "./forge/show-turn.ts";
 
 /** The first stage of a person's turn: its reply, or the answer to its commands. */
-export async function giveResponse({ worker, turn, conversation, desks }: Owed): Promise<void> {
+export async function giveResponse({ worker, turn, conversation, agentsByTurn }: Owed): Promise<void> {
   const { library } = worker;
   const silenced =
     turn.kind === "message" && turn.response === null && (conversation.paused || conversation.closed);
@@ -20,18 +20,18 @@ export async function giveResponse({ worker, turn, conversation, desks }: Owed):
       if (draft.state.turns.get(turn.id)?.owed) draft.add({ type: "turn.settled", turn: turn.id });
     });
   }
-  const { response, desk } =
+  const { response, agents } =
     turn.kind === "command"
-      ? { response: await obey(worker, turn), desk: null }
+      ? { response: await runCommands(worker, turn), agents: null }
       : await answer(worker, turn, conversation);
-  if (response) desks.set(turn.id, desk);
+  if (response) agentsByTurn.set(turn.id, agents);
   await announce(worker, response);
 }
 
 export async function announce(worker: Worker, response: string | null): Promise<void> {
   if (!response) return;
   worker.onResponse?.(response);
-  worker.connection?.sightings.knowUnposted(turnMarker(response));
+  worker.connection?.ownComments.knowUnposted(turnMarker(response));
   // The watchers need not wait for a forge that is failing. The run's last step shows the reply again.
   await showTurn(worker, response).catch((error: unknown) =>
     worker.progress(`${response} is not shown yet: ${messageOf(error)}`),

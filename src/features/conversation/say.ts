@@ -33,7 +33,7 @@ export interface Exchange {
 }
 
 /** For an entry point that shows a turn as it happens. */
-export interface Onlooker {
+export interface TurnListener {
   /** Her words are safe from this moment. */
   onRecorded?(recorded: { conversation: string; turn: string }): void;
   /** The reply so far, while a model writes it. */
@@ -45,7 +45,7 @@ export async function say(
   session: Session,
   message: Omit<LocalMessage, "actor">,
   onReply?: (reply: ReplyText) => void,
-  { onRecorded, onText }: Onlooker = {},
+  { onRecorded, onText }: TurnListener = {},
 ): Promise<Exchange> {
   const { library } = session;
   const { state } = library;

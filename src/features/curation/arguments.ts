@@ -5,13 +5,13 @@ import { nodeNamed } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { edgesAndReason, splitPhrase } from "../../kernel/operations/arguments.ts";
-import type { Command } from "../../kernel/operations/slash-command.ts";
+import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
 import type { ProposedEdge } from "../../kernel/record/rows.ts";
 import { conflictOver } from "./conflicts.ts";
 
 /** One edge by its number, and the rest. Null when the argument does not begin with a number. */
 export function firstEdge(
-  command: Pick<Command, "name" | "takes">,
+  command: Pick<SlashCommand, "name" | "takes">,
   { state }: LibraryView,
   argument: string,
 ): [ProposedEdge, string] | null {
@@ -20,7 +20,7 @@ export function firstEdge(
   return edge ? [edge, argument.slice(written?.length).trim()] : null;
 }
 
-export function firstNode(command: Command, view: LibraryView, argument: string): [string, string] {
+export function firstNode(command: SlashCommand, view: LibraryView, argument: string): [string, string] {
   const [name, rest] = splitPhrase(argument);
   if (!name) throw misuse(command, "Name the node.");
   const node = nodeNamed(view, name);

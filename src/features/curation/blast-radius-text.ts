@@ -1,8 +1,9 @@
 import { code, plain } from "../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs, series } from "../../base/core/words.ts";
 import { readAloud } from "../../kernel/disclosure/labels.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
-import { citationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
+import { citationOf } from "../../kernel/proposals/display/quotation.ts";
 import type { BlastRadius } from "./reliance.ts";
 
 const LISTED = 100;
@@ -16,14 +17,14 @@ function section(heading: string, lines: string[]): string | false {
 }
 
 /** Replies are linked and not quoted, so that withholding one later leaves nothing of it here. */
-export function blastRadiusText(shelf: Shelf, { edges, replies, artifacts }: BlastRadius): string {
+export function blastRadiusText(view: LibraryView, { edges, replies, artifacts }: BlastRadius): string {
   const counts = [
     edges.length > 0 && count(edges.length, "edge"),
     replies.length > 0 && count(replies.length, "reply", "replies"),
     artifacts.length > 0 && count(artifacts.length, "artifact"),
   ].filter((words) => words !== false);
   if (counts.length === 0) return "Nothing leaned on it.";
-  const { main, state } = shelf;
+  const { main, state } = view;
   const standing = (hash: string): string =>
     main.stands(hash)
       ? ""
@@ -35,12 +36,12 @@ export function blastRadiusText(shelf: Shelf, { edges, replies, artifacts }: Bla
     section(
       "Edges",
       edges.map(
-        ({ seq, tuple, hash }) => `Edge ${shortSeq(seq)}: ${plain(readAloud(shelf, tuple))}${standing(hash)}`,
+        ({ seq, tuple, hash }) => `Edge ${shortSeq(seq)}: ${plain(readAloud(view, tuple))}${standing(hash)}`,
       ),
     ),
     section(
       "Replies",
-      replies.map(({ id }) => citationOf(shelf, `turn:${id}`)),
+      replies.map(({ id }) => citationOf(view, `turn:${id}`)),
     ),
     section(
       "Artifacts",

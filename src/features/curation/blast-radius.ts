@@ -2,8 +2,9 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { code, plain } from "../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs } from "../../base/core/words.ts";
 import { PERSONAL } from "../../kernel/disclosure/personal.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
-import { citationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
+import { citationOf } from "../../kernel/proposals/display/quotation.ts";
 import {
   type EdgeStatus,
   type ListedEdge,
@@ -26,16 +27,16 @@ export interface ListedRadius {
   artifacts: { kind: string; name: string; version: number }[];
 }
 
-/** All that leaned on an edge or a work, however much. A comment has room for only the first hundred of each kind. */
-export function mapBlastRadius(shelf: Shelf, written: string): MapAnswer<ListedRadius> {
-  const graph = new Graph(shelf);
+/** All that leaned on an edge or a work, however much. */
+export function mapBlastRadius(view: LibraryView, written: string): MapAnswer<ListedRadius> {
+  const graph = new Graph(view);
   if (!written.trim()) throw new CarrelError("usage", "Name an edge by its number, or a work.", "");
-  const target = onlyTarget(shelf, written.trim());
-  const radius = blastRadius(shelf, target.supports);
+  const target = onlyTarget(view, written.trim());
+  const radius = blastRadius(view, target.supports);
   const edges = inShelfOrder(radius.edges);
   const shown = new Set(graph.shown(edges));
   const value = {
-    edges: [...shown].map((edge) => ({ ...listed(shelf, edge), status: statusOf(shelf, edge.hash) })),
+    edges: [...shown].map((edge) => ({ ...listed(view, edge), status: statusOf(view, edge.hash) })),
     personal: edges.filter((edge) => !shown.has(edge)).map(({ seq }) => seq),
     replies: radius.replies.map(({ id }) => `turn:${id}`),
     artifacts: radius.artifacts.map(({ kind, name, version }) => ({ kind, name, version })),
@@ -44,12 +45,12 @@ export function mapBlastRadius(shelf: Shelf, written: string): MapAnswer<ListedR
     lines.length > 0 && `**${count(lines.length, noun, plural)}**\n\n${bullets(lines)}`;
   const edgeLines = edges.map(
     (edge) =>
-      `Edge ${shortSeq(edge.seq)}: ${shown.has(edge) ? sentence(graph, edge.tuple) : PERSONAL}${statusMark(statusOf(shelf, edge.hash))}`,
+      `Edge ${shortSeq(edge.seq)}: ${shown.has(edge) ? sentence(graph, edge.tuple) : PERSONAL}${statusMark(statusOf(view, edge.hash))}`,
   );
   const sections = paragraphs(
     section(edgeLines, "edge"),
     section(
-      value.replies.map((pointer) => citationOf(shelf, pointer)),
+      value.replies.map((pointer) => citationOf(view, pointer)),
       "reply",
       "replies",
     ),

@@ -1,7 +1,7 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import { edgeNumbers, edgesAndReason, splitFirst, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { Command } from "../../kernel/operations/slash-command.ts";
+import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
 import { draftDrop, draftReconsideration, groundsFor } from "../../kernel/proposals/decisions.ts";
 import type { Item, ProposedEdge } from "../../kernel/record/rows.ts";
@@ -17,7 +17,7 @@ function itemOf(state: RecordState, { hash }: ProposedEdge): Item | null {
   return state.items.get(`edge:${hash}`);
 }
 
-export const drop: Command = {
+export const drop: SlashCommand = {
   name: "drop",
   takes: "NUMBERS [reason]",
   does: "refuses proposed edges, such as `/drop 42 45-47 too vague`",
@@ -57,7 +57,7 @@ export const drop: Command = {
   },
 };
 
-export const reconsider: Command = {
+export const reconsider: SlashCommand = {
   name: "reconsider",
   takes: "NUMBERS|KIND NAME [reason]",
   does: "proposes refused or reverted edges again, or an amendment: `/reconsider operator inverse-of`",

@@ -5,7 +5,7 @@ import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { edgeEnd, edgeHash } from "../../kernel/map/tuple.ts";
 import { splitPhrase, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { Command, Invocation } from "../../kernel/operations/slash-command.ts";
+import type { Invocation, SlashCommand } from "../../kernel/operations/slash-command.ts";
 import {
   begin,
   type Proposing,
@@ -33,7 +33,7 @@ export interface Target {
 }
 
 function firstTarget(
-  command: Pick<Command, "name" | "takes">,
+  command: Pick<SlashCommand, "name" | "takes">,
   view: LibraryView,
   argument: string,
 ): [Target, string] {
@@ -107,7 +107,7 @@ function proposed(
   );
 }
 
-const retract: Command = {
+const retract: SlashCommand = {
   name: "retract",
   takes: "EDGE|WORK REASON",
   does: "proposes that an edge or a source count as evidence no more",
@@ -125,7 +125,7 @@ const retract: Command = {
   },
 };
 
-const supersede: Command = {
+const supersede: SlashCommand = {
   name: "supersede",
   takes: "OLD with NEW REASON",
   does: "proposes that one edge, or one source, replace another",

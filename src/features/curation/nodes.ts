@@ -3,7 +3,7 @@ import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { labelOf } from "../../kernel/disclosure/labels.ts";
 import { accountOf, canonical, nodeNamed } from "../../kernel/disclosure/personal.ts";
 import { splitPhrase, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { Command } from "../../kernel/operations/slash-command.ts";
+import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { begin } from "../../kernel/proposals/proposing.ts";
 import { firstNode } from "./arguments.ts";
 import { amendNode } from "./propose.ts";
@@ -11,7 +11,7 @@ import { NodeFields } from "./record.ts";
 
 const NAME_CHARACTERS = 80;
 
-const sameNode: Command = {
+const sameNode: SlashCommand = {
   name: "same-node",
   takes: "NODE NODE [reason]",
   does: "proposes that the first node is the second; put a name of several words in quotes",
@@ -44,7 +44,7 @@ const sameNode: Command = {
     },
 };
 
-const node: Command = {
+const node: SlashCommand = {
   name: "node",
   takes: "NODE label|hanzi|alias|dewey VALUE [reason]",
   does: "proposes a change to a node, such as `/node caffeine dewey 615.785`",

@@ -9,7 +9,7 @@ import {
   splitPhrase,
   whereToDecide,
 } from "../../kernel/operations/arguments.ts";
-import type { Command } from "../../kernel/operations/slash-command.ts";
+import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
 import { begin } from "../../kernel/proposals/proposing.ts";
 import { amendNode, retract } from "./propose.ts";
@@ -17,7 +17,7 @@ import { CurationTables } from "./record.ts";
 
 const LABEL_CHARACTERS = 80;
 
-const personal: Command = {
+const personal: SlashCommand = {
   name: "personal",
   takes: "NODE ACCOUNT|off [reason]",
   does: "marks a node, old or new, as the personal matter of one account",
@@ -73,7 +73,7 @@ const personal: Command = {
   },
 };
 
-const settle: Command = {
+const settle: SlashCommand = {
   name: "settle",
   takes: "CONFLICT stands|wrong NUMBERS [reason]",
   does: "gives your word on a conflict about your own personal matter",

@@ -8,9 +8,8 @@ import { manifestEntryPath, titleOf } from "../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { describeDewey } from "../../kernel/map/dewey.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
-import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
 import type { ItemKind } from "../../kernel/proposals/item-kind.ts";
-import { edgeRewrites, moving, nodeWrite } from "../../kernel/proposals/map-files.ts";
+import { edgeRewrites, nodeWrite, writeOrMove } from "../../kernel/proposals/map-files.ts";
 import { sealedVeilings } from "../migration/files.ts";
 import { blastRadiusText } from "./blast-radius-text.ts";
 import { CurationTables, type MapChange } from "./record.ts";
@@ -23,7 +22,7 @@ interface Handling<Type extends MapChange["type"]> {
   files(view: LibraryView, change: Change<Type>): FileWrite[];
   isOn(view: LibraryView, change: Change<Type>): boolean;
   name(view: LibraryView, change: Change<Type>): string;
-  text(shelf: Shelf, change: Change<Type>): string;
+  text(view: LibraryView, change: Change<Type>): string;
 }
 
 /** Why a change that was sound when it was proposed must now write nothing; null when it stands. */
@@ -55,7 +54,7 @@ const NODE: Handling<"node.amended"> = {
       );
     });
     return [
-      ...moving(view.main.registry.get(code)?.path, nodeWrite({ ...node, ...fields, aliases })),
+      ...writeOrMove(view.main.registry.get(code)?.path, nodeWrite({ ...node, ...fields, aliases })),
       ...misfiled.flatMap((edge) => edgeRewrites(view, edge)),
       ...(marks ? sealedVeilings(view) : []),
     ];
@@ -119,14 +118,14 @@ const RETRACTION: Handling<"retraction.proposed"> = {
   ],
   isOn: ({ main }, { id }) => main.manifest.tombstones.get(id) !== null,
   name: (view, change) => `the retraction of ${subjectOf(view, change)}`,
-  text(shelf, change) {
+  text(view, change) {
     const { of, id, successor, reason } = change;
-    const fate = successor ? `is superseded by “${plain(titleAt(shelf, successor))}”` : "is retracted";
+    const fate = successor ? `is superseded by “${plain(titleAt(view, successor))}”` : "is retracted";
     return paragraphs(
-      `If you approve, ${plain(subjectOf(shelf, change))} ${fate}. It stays readable, and counts as evidence no more.`,
+      `If you approve, ${plain(subjectOf(view, change))} ${fate}. It stays readable, and counts as evidence no more.`,
       `Reason: ${plain(reason)}`,
       "### Blast radius",
-      blastRadiusText(shelf, blastRadius(shelf, of === "edge" ? [`edge:${id}`] : supportsIn(shelf, id))),
+      blastRadiusText(view, blastRadius(view, of === "edge" ? [`edge:${id}`] : supportsIn(view, id))),
       "What leaned on it is only listed. Each edge stays on the map until you `/retract` or `/supersede` it.",
     );
   },
@@ -140,7 +139,7 @@ function bound<Type extends MapChange["type"]>(
     files: (view) => handling.files(view, change),
     isOn: (view) => handling.isOn(view, change),
     name: (view) => handling.name(view, change),
-    text: (shelf) => handling.text(shelf, change),
+    text: (view) => handling.text(view, change),
   };
 }
 
@@ -158,5 +157,5 @@ export const MAP_ITEM: ItemKind = {
   files: (view, id) => kindOf(view, id)?.files(view, id) ?? [],
   isOn: (view, id) => kindOf(view, id)?.isOn(view, id) ?? false,
   name: (view, id) => kindOf(view, id)?.name(view, id) ?? "",
-  text: (shelf, id) => kindOf(shelf, id)?.text(shelf, id) ?? "",
+  text: (view, id) => kindOf(view, id)?.text(view, id) ?? "",
 };

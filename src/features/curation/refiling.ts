@@ -8,7 +8,7 @@ import type { LibraryView } from "../../kernel/library/view.ts";
 import { compareSeq, seqAfter, shortSeq } from "../../kernel/map/filing.ts";
 import { edgeHash, type Tuple } from "../../kernel/map/tuple.ts";
 import { edgeNumbers, edgesAndReason, splitFirst, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { Command } from "../../kernel/operations/slash-command.ts";
+import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { branchOf, edgesOf } from "../../kernel/proposals/contents.ts";
 import { draftDrop } from "../../kernel/proposals/decisions.ts";
 import { begin, changeId, fileEdge, supersede } from "../../kernel/proposals/proposing.ts";
@@ -31,7 +31,7 @@ function waitingItem({ state, main }: LibraryView, edge: ProposedEdge): Item | n
   );
 }
 
-const keep: Command = {
+const keep: SlashCommand = {
   name: "keep",
   takes: "NUMBERS [reason]",
   does: "drops every other edge of their proposal",
@@ -109,12 +109,12 @@ function amended(view: LibraryView, old: Tuple, argument: string): { tuple: Tupl
   return { tuple: { subject, operator: operator.name, object, mechanism }, reason };
 }
 
-const amend: Command = {
+const amend: SlashCommand = {
   name: "amend",
   takes: "NUMBER OPERATOR [reversed] [via MECHANISM;] [reason]",
   does: "replaces an edge with one that rests on the same words, such as `/amend 42 correlates`",
   needs: "administrator",
-  async run({ worker: { library }, argument, administrator, desk }) {
+  async run({ worker: { library }, argument, administrator, agents }) {
     const decider = await administrator();
     const [old, rest = ""] = firstEdge(amend, library, argument) ?? [];
     if (!old || old.pins) throw misuse(amend, "Give the number of an edge that joins two nodes.");
@@ -132,10 +132,10 @@ const amend: Command = {
       return waitingItem(library, old);
     };
     assertPossible();
-    const verifier = desk().cast.partOf("verifier");
+    const verifier = agents().cast.partOf("verifier");
     // The turns that it rests on are the matter at hand.
-    for (const pointer of old.pointers) desk().caller.exchange.add(pointer.replace(/^turn:|#.*/g, ""));
-    const judgements = await verifyEdges(desk(), verifier, [{ tuple, hash, pointers: old.pointers }]);
+    for (const pointer of old.pointers) agents().caller.exchange.add(pointer.replace(/^turn:|#.*/g, ""));
+    const judgements = await verifyEdges(agents(), verifier, [{ tuple, hash, pointers: old.pointers }]);
 
     return (draft, time) => {
       const item = assertPossible();
@@ -176,7 +176,7 @@ const amend: Command = {
   },
 };
 
-const renumber: Command = {
+const renumber: SlashCommand = {
   name: "renumber",
   takes: "NUMBER after NUMBER [reason]",
   does: "shelves an edge between two others, as `42~1`",

@@ -6,7 +6,7 @@ import { accountOf, canonical } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import type { MapNode } from "../../kernel/map/node.ts";
 import { whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { Command } from "../../kernel/operations/slash-command.ts";
+import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { begin } from "../../kernel/proposals/proposing.ts";
 import { amendNode } from "./propose.ts";
 import { CurationTables } from "./record.ts";
@@ -45,18 +45,18 @@ function batchOf(nodes: MapNode[], turn: string): MapNode[] {
   return nodes.filter((_, place) => drawn.has(lots[place] ?? ""));
 }
 
-const classifyNodes: Command = {
+const classifyNodes: SlashCommand = {
   name: "classify",
   takes: "",
   does: `proposes Dewey numbers for nodes that have none, ${BATCH} at a time`,
-  async run({ worker: { library }, argument, turn, desk }) {
+  async run({ worker: { library }, argument, turn, agents }) {
     if (argument) throw new CarrelError("usage", "`/classify` takes nothing after its name.", BY_HAND);
     const batch = batchOf(unnumbered(library), turn.id);
     if (batch.length === 0) return "No approved node is waiting for a subject.";
-    const part = desk().cast.partOf("scribe");
+    const part = agents().cast.partOf("scribe");
     if (!part.contract.may.includes("propose"))
       throw new CarrelError("not-allowed", "In roles.yml the scribe may not propose anything.", BY_HAND);
-    const chosen = await classify(desk(), part, batch);
+    const chosen = await classify(agents(), part, batch);
     if ("cause" in chosen) return paragraphs(chosen.message, BY_HAND);
 
     return (draft, time) => {

@@ -6,7 +6,7 @@ import { textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { Command, Invocation } from "../../kernel/operations/slash-command.ts";
+import type { Invocation, SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { lastTurn, turnNamed } from "../conversation/commands/flow.ts";
 import { sourceNamed } from "../holdings/intake/work-names.ts";
 import { artifactPath, bodyOf, describeArtifact } from "./artifact-file.ts";
@@ -97,7 +97,7 @@ function whyPrivate({ from, sources }: Manuscript, asked: string): string {
     : `It is private because it shares wording with the transcript: ${series([...quoted.slice(0, TURNS_NAMED), ...more])}.`;
 }
 
-export const draft: Command = {
+export const draft: SlashCommand = {
   name: "draft",
   takes: "[TURN | work TITLE] [as NAME]",
   does: "files the last reply, a turn, a held work, or the text on the lines below, as a versioned draft",

@@ -8,7 +8,7 @@ import type { LibraryView } from "../../kernel/library/view.ts";
 import { whereToDecide } from "../../kernel/operations/arguments.ts";
 import { commandsIn } from "../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../kernel/operations/derived.ts";
-import type { Command, Invocation } from "../../kernel/operations/slash-command.ts";
+import type { Invocation, SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { artifactPath, describeArtifact } from "./artifact-file.ts";
 import { draft } from "./draft-command.ts";
 import { chooser, packetFor } from "./packet.ts";
@@ -53,8 +53,8 @@ function readable(view: LibraryView, found: ProposedArtifact): ProposedArtifact 
   );
 }
 
-function partFor({ desk }: Invocation, role: string, answers: string, power: "annotate" | "propose"): Part {
-  const part = desk().cast.partOf(role);
+function partFor({ agents }: Invocation, role: string, answers: string, power: "annotate" | "propose"): Part {
+  const part = agents().cast.partOf(role);
   if (part.contract.answers === answers && part.contract.may.includes(power)) return part;
   throw new CarrelError(
     "not-allowed",
@@ -63,18 +63,18 @@ function partFor({ desk }: Invocation, role: string, answers: string, power: "an
   );
 }
 
-const hostileReview: Command = {
+const hostileReview: SlashCommand = {
   name: "hostile-review",
   takes: "[NAME [vN]]",
   does: "attacks a draft, the latest by default",
   async run(invocation) {
-    const { worker, turn, desk } = invocation;
+    const { worker, turn, agents } = invocation;
     const found = draftNamed(invocation);
     const part = partFor(invocation, "hostile-reviewer", "objections", "annotate");
-    const review = await attack(desk(), part, found.from);
+    const review = await attack(agents(), part, found.from);
     if ("cause" in review)
       throw new CarrelError("model-failed", `${describeArtifact(found)} was not reviewed.`, review.message);
-    const { binding, role } = desk().caller.playing(part);
+    const { binding, role } = agents().caller.playing(part);
     return (entry) => {
       const { artifact } = readable(worker.library, found);
       const { objections } = review;
@@ -91,23 +91,23 @@ const hostileReview: Command = {
   },
 };
 
-const reviewPacket: Command = {
+const reviewPacket: SlashCommand = {
   name: "review-packet",
   takes: "[NAME [vN]]",
   does: "sets a draft beside its evidence, for an outside reader",
   async run(invocation) {
-    const { worker, turn, desk } = invocation;
+    const { worker, turn, agents } = invocation;
     const { library } = worker;
     const found = draftNamed(invocation);
     const part = partFor(invocation, "packer", "packet", "propose");
-    const packing = await pack(desk(), part, found.from);
+    const packing = await pack(agents(), part, found.from);
     if ("cause" in packing)
       throw new CarrelError(
         "model-failed",
         `No packet was made for ${describeArtifact(found)}.`,
         packing.message,
       );
-    const { binding } = desk().caller.playing(part);
+    const { binding } = agents().caller.playing(part);
     const packet = packetFor(library, found, packing, binding);
     const backed = packing.statements.filter(({ evidence }) => evidence.length > 0).length;
     return (entry, time) => {
@@ -122,7 +122,7 @@ const reviewPacket: Command = {
   },
 };
 
-const drafts: Command = {
+const drafts: SlashCommand = {
   name: "drafts",
   takes: "[NAME]",
   does: "lists the drafts and packets, the newest first",
@@ -159,4 +159,4 @@ function lineFor({ state }: LibraryView, artifact: ProposedArtifact): string {
   return `- **${describeArtifact(artifact)}**: ${notes.filter(Boolean).join("; ")}`;
 }
 
-export const ARTIFACT_COMMANDS: Command[] = [draft, drafts, hostileReview, reviewPacket];
+export const ARTIFACT_COMMANDS: SlashCommand[] = [draft, drafts, hostileReview, reviewPacket];

@@ -4,7 +4,7 @@ import { count } from "../../base/core/words.ts";
 import { KEYWORDS_ONLY, PASSAGES_IN_PASSING } from "../../kernel/agents/embeddings/embeddings.ts";
 import type { FindingKind } from "../../kernel/library/finding-kind.ts";
 import type { Library } from "../../kernel/library/library.ts";
-import { callsOf, deskFor } from "../../kernel/reconciler/agent-context.ts";
+import { agentsFor, callsOf } from "../../kernel/reconciler/agent-context.ts";
 import type { Chore } from "../../kernel/reconciler/chore.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import { Search } from "../../kernel/search/search.ts";
@@ -13,9 +13,9 @@ const DAY_MS = 86_400_000;
 
 export const EMBEDDING_CHORE: Chore = { name: "embedding", command: "carrel maintain", schedule, run };
 
-function deskIn(library: Library, signal?: AbortSignal): ReturnType<typeof deskFor> {
+function deskIn(library: Library, signal?: AbortSignal): ReturnType<typeof agentsFor> {
   const setUp = { template: library.main.rules.settings().template };
-  return deskFor(library, new Search(library), { setUp, payer: CARREL, signal });
+  return agentsFor(library, new Search(library), { setUp, payer: CARREL, signal });
 }
 
 /** It is due whenever this machine lacks a vector. */
@@ -31,12 +31,12 @@ async function run({ library, signal }: Worker): ReturnType<Chore["run"]> {
   const backlog = deskIn(library).embeddings?.backlog() ?? [];
   const heading = { subject: "Embed passages", actor: CARREL, reason: "They had no vectors" };
   for (let done = 0; done < backlog.length; done += PASSAGES_IN_PASSING) {
-    const desk = deskIn(library, signal);
-    const shortfall = await desk.embeddings?.embedPassages(backlog.slice(done, done + PASSAGES_IN_PASSING));
-    if (shortfall && !signal?.aborted) desk.embeddings?.report(shortfall);
-    await library.append(heading, callsOf(desk));
+    const agents = deskIn(library, signal);
+    const shortfall = await agents.embeddings?.embedPassages(backlog.slice(done, done + PASSAGES_IN_PASSING));
+    if (shortfall && !signal?.aborted) agents.embeddings?.report(shortfall);
+    await library.append(heading, callsOf(agents));
     if (!shortfall) continue;
-    const left = count(desk.embeddings?.backlog().length ?? 0, "passage is", "passages are");
+    const left = count(agents.embeddings?.backlog().length ?? 0, "passage is", "passages are");
     return { ok: false, summary: `${left} still to be embedded. ${shortfall.message}` };
   }
   return { ok: true, summary: `${count(backlog.length, "passage was", "passages were")} embedded.` };

@@ -1,9 +1,9 @@
 import { count } from "../../base/core/words.ts";
 import { noticeOf } from "../../kernel/agents/embeddings/embeddings.ts";
-import { admitted } from "../../kernel/library/pasted-secrets.ts";
+import { withoutKeys } from "../../kernel/library/pasted-secrets.ts";
 import type { Contexts } from "../../kernel/operations/operation.ts";
 import { assertPrivate, sessionIn } from "../../kernel/operations/session.ts";
-import { callsOf, deskFor } from "../../kernel/reconciler/agent-context.ts";
+import { agentsFor, callsOf } from "../../kernel/reconciler/agent-context.ts";
 import { fuse } from "../../kernel/search/embeddings/fusion.ts";
 import type { Hit, Search } from "../../kernel/search/search.ts";
 
@@ -20,12 +20,12 @@ export async function searchByMeaning(
   const session = await sessionIn(library);
   const { actor } = session;
   const setUp = { template: library.main.rules.settings().template };
-  const desk = deskFor(library, search, { setUp, payer: actor });
-  const { embeddings } = desk;
+  const agents = agentsFor(library, search, { setUp, payer: actor });
+  const { embeddings } = agents;
   if (!embeddings) return queries.map((query) => byKeyword(query, limit));
   await assertPrivate(session);
   const { rankings, shortfall } = await embeddings.nearest(
-    queries.map((query) => admitted(library, query).text),
+    queries.map((query) => withoutKeys(library, query).text),
   );
   const hits = queries.map((query, place) => {
     const [keywords, near] = [byKeyword(query, Math.max(limit, REACH)), rankings[place] ?? []];
@@ -33,7 +33,7 @@ export async function searchByMeaning(
     return fuse(keywords, near).slice(0, limit);
   });
   const subject = `Search for ${count(queries.length, "query", "queries")}`;
-  await library.append({ subject, actor, reason: `${actor.name} asked` }, callsOf(desk));
+  await library.append({ subject, actor, reason: `${actor.name} asked` }, callsOf(agents));
   if (shortfall) warn(noticeOf(shortfall));
   return hits;
 }

@@ -12,7 +12,7 @@ import { CODECS, type Codec } from "../../kernel/agents/codecs.ts";
 import { Sources } from "../../kernel/agents/sources.ts";
 import { readAloud } from "../../kernel/disclosure/labels.ts";
 import type { Library } from "../../kernel/library/library.ts";
-import { deskFor } from "../../kernel/reconciler/agent-context.ts";
+import { agentsFor } from "../../kernel/reconciler/agent-context.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
 import { Search } from "../../kernel/search/search.ts";
 import { turnContext } from "../conversation/roles/performer-context.ts";
@@ -66,11 +66,14 @@ export async function fidelity({ repository, main, machine }: Library, codecs: C
 
 /** A codec is judged by the text that a model would be sent, and not by what it says that it chose. */
 function scored(library: Library, trial: Trial, codec: Codec, asked: Turn[]): Fidelity {
-  const desk = deskFor(library, new Search(library), { setUp: { template: "default" }, payer: ASKER });
+  const agents = agentsFor(library, new Search(library), { setUp: { template: "default" }, payer: ASKER });
   // The questions stand in one conversation, and one must not give away another.
-  const part = { ...desk.cast.performer, sees: desk.cast.performer.sees.filter((s) => s !== "transcript") };
+  const part = {
+    ...agents.cast.performer,
+    sees: agents.cast.performer.sees.filter((s) => s !== "transcript"),
+  };
   const contexts = asked.map(
-    (turn) => sealContext(turnContext(desk, part, turn, new Sources(library), codec).sections).sections,
+    (turn) => sealContext(turnContext(agents, part, turn, new Sources(library), codec).sections).sections,
   );
   const lost = trial.questions.flatMap(({ ask, needs }, place) => {
     const shown = hyphenated(contexts[place]?.map(({ text }) => text).join(" ") ?? "");

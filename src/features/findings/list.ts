@@ -4,7 +4,6 @@ import { isPersonal } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { operation } from "../../kernel/operations/operation.ts";
 import type { Session } from "../../kernel/operations/session.ts";
-import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
 import { settleMain } from "../../kernel/proposals/landings.ts";
 import { raiseWarnings } from "../../kernel/reconciler/warnings.ts";
 import type { Finding } from "../../kernel/record/rows.ts";
@@ -56,17 +55,17 @@ export function listFindings(view: LibraryView): Findings {
 }
 
 /** `all` adds those that are fixed or expected. `most` bounds each list. */
-export function findingsText(shelf: Shelf, { all, most }: { all: boolean; most?: number }): string {
-  const { findings } = shelf.state;
+export function findingsText(view: LibraryView, { all, most }: { all: boolean; most?: number }): string {
+  const { findings } = view.state;
 
-  const unsettled = unsettledText(shelf, most);
+  const unsettled = unsettledText(view, most);
   const [first] = findings.first(1);
-  const replies = count(shelf.state.counters.get().replies, "reply", "replies");
+  const replies = count(view.state.counters.get().replies, "reply", "replies");
   return paragraphs(
-    `**${tallyText(shelf.state.tally())}**`,
+    `**${tallyText(view.state.tally())}**`,
     unsettled,
-    all && findingList(shelf, "Fixed", findings.where("status", "fixed"), most),
-    all && findingList(shelf, "Expected", findings.where("status", "expected"), most),
+    all && findingList(view, "Fixed", findings.where("status", "fixed"), most),
+    all && findingList(view, "Expected", findings.where("status", "expected"), most),
     first &&
       `In all: ${count(findings.size(), "finding")} over ${replies}, the first on ${first.time.slice(0, 10)}.`,
     unsettled && HOW_TO_DISPOSE,

@@ -6,7 +6,7 @@ import type { EventOf } from "../../kernel/record/event.ts";
 import { TurnId } from "../../kernel/record/events/conversation.ts";
 import { showAgain } from "../../kernel/record/folds/conversation.ts";
 import type { RecordPart } from "../../kernel/record/folds/fold.ts";
-import { advance } from "../../kernel/record/folds/library.ts";
+import { advanceFinding } from "../../kernel/record/folds/library.ts";
 import { findingKey } from "../../kernel/record/state.ts";
 
 export const Disposition = z.enum(["fixed", "later", "expected"]);
@@ -89,10 +89,10 @@ export const FINDING_RECORD: RecordPart<typeof EVENTS> = {
     },
 
     "finding.disposed": ({ disposition, reason, command, ...finding }, folding) =>
-      advance(finding, { step: disposition, why: reason, command }, folding),
+      advanceFinding(finding, { step: disposition, why: reason, command }, folding),
 
     "fix.checked": ({ outcome, grounds, ...finding }, folding) =>
-      advance(finding, { step: outcome, why: grounds }, folding),
+      advanceFinding(finding, { step: outcome, why: grounds }, folding),
 
     "burst.noticed": ({ findings, turns, turn }, { state }) => {
       state.of(FindingTables).pace.set({ noticedThrough: state.findings.size() });

@@ -4,8 +4,9 @@ import { parsePointer } from "../../base/core/pointer.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
 import { shareText } from "../../kernel/agents/sources.ts";
 import { quotable, turnText } from "../../kernel/disclosure/withdrawn.ts";
-import type { Command } from "../../kernel/operations/slash-command.ts";
-import { quotationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
+import { quotationOf } from "../../kernel/proposals/display/quotation.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
 import type { RecordState } from "../../kernel/record/state.ts";
 import type { Search } from "../../kernel/search/search.ts";
@@ -23,7 +24,7 @@ interface Unused {
   turn: string;
 }
 
-export const score: Command = {
+export const score: SlashCommand = {
   name: "score",
   takes: "[TURN] 0-100 REASON",
   does: "puts your own score beside the verifier's, on the last reply or another",
@@ -48,7 +49,7 @@ export const score: Command = {
   },
 };
 
-export const salvage: Command = {
+export const salvage: SlashCommand = {
   name: "salvage",
   takes: "[WORDS]",
   does: "searches passages that were retrieved and not used, and scores that were overridden",
@@ -122,7 +123,7 @@ function mentions(state: RecordState, { turn, command = "" }: ScoreOverride, wor
   return termsOf(words).every((term) => terms.has(term));
 }
 
-function overrideLine(shelf: Shelf, { turn, score, by, time, command }: ScoreOverride): string {
-  const why = command ? ` (reason in ${turnLink(shelf, command)})` : "";
-  return `- ${turnLink(shelf, turn)}: the verifier gave ${verifiersScore(shelf.state.turns.get(turn))}, and ${plain(by.name)} gave ${score}% on ${time.slice(0, 10)}${why}.`;
+function overrideLine(view: LibraryView, { turn, score, by, time, command }: ScoreOverride): string {
+  const why = command ? ` (reason in ${turnLink(view, command)})` : "";
+  return `- ${turnLink(view, turn)}: the verifier gave ${verifiersScore(view.state.turns.get(turn))}, and ${plain(by.name)} gave ${score}% on ${time.slice(0, 10)}${why}.`;
 }

@@ -2,7 +2,7 @@ import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import type { Administrator } from "../../kernel/library/administrator.ts";
 import type { FixCheck } from "../../kernel/library/finding-kind.ts";
-import type { Command, Invocation } from "../../kernel/operations/slash-command.ts";
+import type { Invocation, SlashCommand } from "../../kernel/operations/slash-command.ts";
 import type { Finding } from "../../kernel/record/rows.ts";
 import type { RecordState } from "../../kernel/record/state.ts";
 import { draftDisposal, draftLook } from "./disposal.ts";
@@ -20,13 +20,13 @@ const AFTER_CHECK: Record<FixCheck["outcome"], string> = {
 };
 
 /** Looking decides nothing, so it counts even in an issue's opening text, which others could have edited. */
-async function onlooker({ worker, turn }: Invocation): Promise<Administrator | null | undefined> {
+async function listener({ worker, turn }: Invocation): Promise<Administrator | null | undefined> {
   return turn.alias === undefined
     ? worker.keyboard
     : worker.connection?.permissions.administrator(turn.actor);
 }
 
-const findings: Command = {
+const findings: SlashCommand = {
   name: "findings",
   takes: "[all]",
   does: "lists what the watchers have found, and starts the count again",
@@ -34,7 +34,7 @@ const findings: Command = {
     const all = invocation.argument.toLowerCase() === "all";
     if (invocation.argument && !all)
       throw misuse(findings, "To dispose of a finding, use `/finding`. This command only lists them.");
-    const administrator = await onlooker(invocation);
+    const administrator = await listener(invocation);
     return (draft) => {
       if (administrator) draftLook(draft, administrator);
       return paragraphs(
@@ -54,7 +54,7 @@ function findingNumbered(state: RecordState, number: number): Finding {
   throw new CarrelError("not-found", `There is no finding ${number}, so nothing changed.`, remedy);
 }
 
-const finding: Command = {
+const finding: SlashCommand = {
   name: "finding",
   takes: "NUMBERS fixed|later|expected REASON",
   does: "disposes of findings",

@@ -1,7 +1,7 @@
 import { count, paragraphs } from "../../base/core/words.ts";
 import { threadUrl } from "../../base/forge/address.ts";
 import { kindOf } from "../../kernel/library/finding-kind.ts";
-import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Finding, Tally } from "../../kernel/record/rows.ts";
 
 /** The most findings that one list names. */
@@ -15,23 +15,23 @@ export function tallyText({ findings, proposals }: Tally): string {
 }
 
 /** A turn's id, leading to its thread. What is kept for good links to a turn, and never quotes it. */
-export function turnLink({ state, forge }: Shelf, id: string): string {
+export function turnLink({ state, forge }: LibraryView, id: string): string {
   const thread = state.conversations.get(state.turns.get(id)?.conversation ?? "")?.thread;
   return forge && thread !== undefined ? `[${id}](${threadUrl(forge, thread)})` : id;
 }
 
-export function findingLine(shelf: Shelf, finding: Finding): string {
+export function findingLine(view: LibraryView, finding: Finding): string {
   const { number, time, turn } = finding;
-  const summary = kindOf(shelf, finding).summary(shelf, finding);
-  const where = turn ? `, at ${turnLink(shelf, turn)}` : "";
-  return `**Finding ${number}** (${time.slice(0, 10)}${where}): ${summary} ${standing(shelf, finding)}`.trim();
+  const summary = kindOf(view, finding).summary(view, finding);
+  const where = turn ? `, at ${turnLink(view, turn)}` : "";
+  return `**Finding ${number}** (${time.slice(0, 10)}${where}): ${summary} ${standing(view, finding)}`.trim();
 }
 
-function standing(shelf: Shelf, { history }: Finding): string {
+function standing(view: LibraryView, { history }: Finding): string {
   const last = history.at(-1);
   if (!last) return "";
   const asked = history.findLast(({ command }) => command)?.command;
-  const when = `${last.time.slice(0, 10)}${asked ? ` (reason in ${turnLink(shelf, asked)})` : ""}`;
+  const when = `${last.time.slice(0, 10)}${asked ? ` (reason in ${turnLink(view, asked)})` : ""}`;
   return {
     later: `Put off on ${when}.`,
     expected: `Marked as expected on ${when}.`,
@@ -43,9 +43,9 @@ function standing(shelf: Shelf, { history }: Finding): string {
 }
 
 /** Newest first, under a heading. Empty when there are none. */
-export function findingList(shelf: Shelf, heading: string, findings: Finding[], most = LISTED): string {
+export function findingList(view: LibraryView, heading: string, findings: Finding[], most = LISTED): string {
   if (findings.length === 0) return "";
-  const lines = findings.slice(-most).map((finding) => `- ${findingLine(shelf, finding)}`);
+  const lines = findings.slice(-most).map((finding) => `- ${findingLine(view, finding)}`);
   return paragraphs(
     `### ${heading}`,
     lines.reverse().join("\n"),
@@ -54,15 +54,15 @@ export function findingList(shelf: Shelf, heading: string, findings: Finding[], 
 }
 
 /** All that is not settled, in groups. It reads no more rows than it shows, unless many are new. */
-export function unsettledText(shelf: Shelf, most = LISTED): string {
-  const { findings } = shelf.state;
+export function unsettledText(view: LibraryView, most = LISTED): string {
+  const { findings } = view.state;
 
-  const fresh = shelf.state.tally().findings;
+  const fresh = view.state.tally().findings;
   const seen = findings.last("status", "open", fresh + most + 1).filter(({ unseen }) => !unseen);
   return paragraphs(
-    findingList(shelf, "New", findings.last("unseen", true, most + 1), most),
-    findingList(shelf, "Seen, and still open", seen, most),
-    findingList(shelf, "Waiting to be confirmed", findings.last("status", "checking", most + 1), most),
-    findingList(shelf, "For later", findings.last("status", "later", most + 1), most),
+    findingList(view, "New", findings.last("unseen", true, most + 1), most),
+    findingList(view, "Seen, and still open", seen, most),
+    findingList(view, "Waiting to be confirmed", findings.last("status", "checking", most + 1), most),
+    findingList(view, "For later", findings.last("status", "later", most + 1), most),
   );
 }

@@ -1,12 +1,12 @@
 import { code } from "../../base/core/markdown-text.ts";
 import { fileUrl } from "../../base/forge/address.ts";
-import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { blobPath, RECORD_BRANCH } from "../../kernel/record/paths.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
 import { type Ending, GrantTables, type GrantUse } from "./record.ts";
 import { TokenTables } from "./token/record.ts";
 
-export function useText({ forge }: Shelf, use: GrantUse): string {
+export function useText({ forge }: LibraryView, use: GrantUse): string {
   if (use.type === "command.started") return `Started ${code(use.command)}; its end is not on the record.`;
   const [deed, path] =
     use.type === "draft.written"
@@ -16,13 +16,13 @@ export function useText({ forge }: Shelf, use: GrantUse): string {
 }
 
 /** What a role did while it answered, in code's words, so that she need not take the role's. */
-export function deedLines(shelf: Shelf, { answers = "" }: Turn): string[] {
-  const { state } = shelf;
+export function deedLines(view: LibraryView, { answers = "" }: Turn): string[] {
+  const { state } = view;
   return [
     ...state
       .of(GrantTables)
       .uses.where("turn", answers)
-      .map((use) => `Under grant ${use.grant}: ${useText(shelf, use)}`),
+      .map((use) => `Under grant ${use.grant}: ${useText(view, use)}`),
     ...state
       .of(TokenTables)
       .passings.where("turn", answers)

@@ -1,6 +1,6 @@
 import { CARREL } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
-import { deskFor, occasionOf } from "../../kernel/reconciler/agent-context.ts";
+import { agentsFor, termsOfTurn } from "../../kernel/reconciler/agent-context.ts";
 import { claim } from "../../kernel/reconciler/claims.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
@@ -31,7 +31,7 @@ function mayGoOn(worker: Worker, message: Turn, time: string): boolean {
   const conversation = library.state.conversations.get(message.conversation);
   if (!conversation || conversation.closed || conversation.paused) return false;
   try {
-    const { cast } = deskFor(library, search, occasionOf(worker, message, conversation));
+    const { cast } = agentsFor(library, search, termsOfTurn(worker, message, conversation));
     return pauseOf(library, cast.partOf(message.to ?? "performer"), conversation.id, time) === null;
   } catch (error) {
     if (error instanceof CarrelError && error.code === "bad-governance") return false;

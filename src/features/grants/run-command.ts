@@ -11,7 +11,7 @@ import type { Library } from "../../kernel/library/library.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import { RECORD_BRANCH } from "../../kernel/record/paths.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
-import { hearUrgent } from "../conversation/commands/urgent.ts";
+import { runUrgentCommands } from "../conversation/commands/urgent.ts";
 import { describeEnding } from "./deeds.ts";
 import type { GrantedCommand } from "./grant-file.ts";
 import { type Claimant, grantsOf, isInForce, permit } from "./grants.ts";
@@ -41,7 +41,7 @@ export function runCommandTool(worker: Worker, message: Turn): Tool {
       const claimant = (): Claimant => claimantOf(worker, message, role);
       const heading = { actor: agent(role), reason: `A grant allows it, in answer to ${message.id}` };
 
-      await hearUrgent(worker, "revoke");
+      await runUrgentCommands(worker, "revoke");
       const started = await library.append({ subject: "Start a granted command", ...heading }, (draft) => {
         const allowed = permit(library, claimant(), "execute", ({ execute = {} }) =>
           Object.hasOwn(execute, command),
@@ -88,7 +88,7 @@ async function runWhile(
   const watching = (async () => {
     while (holds()) {
       await sleep(LOOK_AGAIN_MS[worker.role], undefined, { signal });
-      await hearUrgent(worker, "revoke");
+      await runUrgentCommands(worker, "revoke");
     }
     end("revoked");
     // A command does not run on while Carrel cannot tell whether its grant stands.

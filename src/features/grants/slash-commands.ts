@@ -6,7 +6,7 @@ import { paragraphs, series } from "../../base/core/words.ts";
 import { readGovernanceFile } from "../../kernel/library/governance/files.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { splitFirst, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { Command, Invocation } from "../../kernel/operations/slash-command.ts";
+import type { Invocation, SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { useText } from "./deeds.ts";
 import { Grant, grantAt, LONGEST_GRANT_MS } from "./grant-file.ts";
 import { grantsAt, isInForce } from "./grants.ts";
@@ -105,7 +105,7 @@ function grantIn({ worker: { library }, conversation, argument }: Invocation): G
   throw misuse(grant, `${code(issue?.path.join(".") ?? "")}: ${issue?.message}.`);
 }
 
-const grant: Command = {
+const grant: SlashCommand = {
   name: "grant",
   takes: 'ROLE [write FOLDER] [execute NAME "PROGRAM ARGUMENTS"] [here] [for N days] REASON',
   does: "proposes that a role may write drafts or run a command, for a time",
@@ -123,7 +123,7 @@ const grant: Command = {
   },
 };
 
-const grants: Command = {
+const grants: SlashCommand = {
   name: "grants",
   takes: "",
   does: "lists the grants, and what was done under them",
@@ -164,7 +164,7 @@ async function notYetApproved({
   return coming;
 }
 
-const revoke: Command = {
+const revoke: SlashCommand = {
   name: "revoke",
   takes: "GRANT|ROLE|all [reason]",
   does: "ends grants at once, even in the middle of a run",

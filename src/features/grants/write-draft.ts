@@ -5,7 +5,7 @@ import type { Tool } from "../../kernel/agents/calling/tool.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import { draftPath } from "../../kernel/record/paths.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
-import { hearUrgent } from "../conversation/commands/urgent.ts";
+import { runUrgentCommands } from "../conversation/commands/urgent.ts";
 import { DraftFolder } from "./grant-file.ts";
 import { type Claimant, grantsOf, isInForce, permit } from "./grants.ts";
 import { GrantTables } from "./record.ts";
@@ -36,8 +36,8 @@ export function writeDraftTool(worker: Worker, message: Turn): Tool {
       const asked = Input.safeParse(input).data;
       const name = DraftFolder.safeParse(asked?.name.replace(/\.md$/, "")).data;
       if (!asked || !name) return { refused: "A draft needs a text, and a name such as folder/some-words." };
-      await hearUrgent(worker, "revoke");
-      if (isShared(name)) await hearUrgent(worker, "token");
+      await runUrgentCommands(worker, "revoke");
+      if (isShared(name)) await runUrgentCommands(worker, "token");
       const heading = {
         subject: `Write the draft ${name}`,
         actor: agent(role),

@@ -5,12 +5,12 @@ import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import type { HeldFile } from "../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { splitPhrase, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { Command, Effect, Invocation } from "../../kernel/operations/slash-command.ts";
+import type { Effect, Invocation, SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { begin, changeId } from "../../kernel/proposals/proposing.ts";
 import { CORRECTABLE, type Correctable, correctWork, type Mended, releaseFile } from "./intake/mending.ts";
 import { workNamed } from "./intake/work-names.ts";
 
-const correct: Command = {
+const correct: SlashCommand = {
   name: "correct",
   takes: "WORK FIELD VALUE REASON",
   does: "proposes a new title, authors, year, doi, arxiv, isbn or ssrn for a work",
@@ -59,7 +59,7 @@ const correct: Command = {
   },
 };
 
-const release: Command = {
+const release: SlashCommand = {
   name: "release",
   takes: 'FILE [as "TITLE"] REASON',
   does: "proposes that a file leave quarantine",
@@ -86,7 +86,7 @@ function isCorrectable(field: string): field is Correctable {
 }
 
 /** Without quotes, all but the first word of a title would be taken for the reason. */
-function assertQuoted(command: Command, text: string): void {
+function assertQuoted(command: SlashCommand, text: string): void {
   if (!/^(["“][^"”]*["”]|`[^`]*`)/.test(text)) throw misuse(command, "Put the new words in quotes.");
 }
 
@@ -147,4 +147,4 @@ function propose(
   };
 }
 
-export const CATALOGUE_COMMANDS: Command[] = [correct, release];
+export const CATALOGUE_COMMANDS: SlashCommand[] = [correct, release];

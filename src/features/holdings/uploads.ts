@@ -82,9 +82,9 @@ export async function shelveUploads(
 }
 
 /** Her own description is never replaced. */
-async function tell({ forge, sightings }: Connection, pull: Pull, display: Display): Promise<void> {
+async function tell({ forge, ownComments }: Connection, pull: Pull, display: Display): Promise<void> {
   if (pull.body.trim() === "") return forge.editPull(pull.number, { display });
   if (pull.body.includes(display.marker)) return;
   const since = (await forge.thread(pull.number))?.createdAt ?? null;
-  await sightings.put(pull.number, display, await sightings.lookFor(pull.number, display.marker, since));
+  await ownComments.put(pull.number, display, await ownComments.lookFor(pull.number, display.marker, since));
 }

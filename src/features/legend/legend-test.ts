@@ -7,7 +7,7 @@ import { splitModel } from "../../kernel/library/governance/binding.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { Operator } from "../../kernel/map/legend.ts";
 import { assertPrivate, type Session } from "../../kernel/operations/session.ts";
-import { callsOf, deskFor } from "../../kernel/reconciler/agent-context.ts";
+import { agentsFor, callsOf } from "../../kernel/reconciler/agent-context.ts";
 import { Search } from "../../kernel/search/search.ts";
 import { type NamedSymbol, readSymbols, type SymbolReadings } from "./roles/symbol-reader.ts";
 
@@ -52,15 +52,15 @@ export async function runLegendTest(session: Session, plan: LegendTestPlan): Pro
   const results: LegendTestResult[] = [];
   for (const model of plan.models) {
     session.progress(`Asking ${model}`);
-    const desk = deskFor(library, new Search(library), { setUp: { template, model }, payer: actor });
+    const agents = agentsFor(library, new Search(library), { setUp: { template, model }, payer: actor });
     results.push({
       model,
-      ...(await readSymbols(desk, desk.cast.partOf("scribe"), plan.legend, plan.tested)),
+      ...(await readSymbols(agents, agents.cast.partOf("scribe"), plan.legend, plan.tested)),
     });
     const subject = "Test the legend's symbols";
     await library.append(
       { subject, actor, reason: `${actor.name} asked how ${model} reads them` },
-      callsOf(desk),
+      callsOf(agents),
     );
   }
   return results;

@@ -1,6 +1,6 @@
 import { misuse } from "../../base/core/errors.ts";
 import { paragraphs } from "../../base/core/words.ts";
-import type { Command } from "../../kernel/operations/slash-command.ts";
+import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { diagramOf } from "../../kernel/proposals/display/diagram.ts";
 import { neighboursText } from "./explore.ts";
 import { Graph } from "./queries/graph.ts";
@@ -9,7 +9,7 @@ import { neighbours } from "./queries/walks.ts";
 /** More than this cannot be read in a comment. */
 const NEIGHBOURS_DRAWN = 30;
 
-export const drawNode: Command = {
+export const drawNode: SlashCommand = {
   name: "map",
   takes: "NODE",
   does: "draws a node's edges, and lists what follows from them",

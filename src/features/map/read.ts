@@ -9,7 +9,7 @@ import { personAtKeyboard } from "../../kernel/library/administrator.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { compareSeq, shortSeq } from "../../kernel/map/filing.ts";
-import { citationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
+import { citationOf } from "../../kernel/proposals/display/quotation.ts";
 import {
   type EdgeStatus,
   EMPTY_MAP,
@@ -36,11 +36,11 @@ export interface Reading {
 }
 
 /** Edges of the approved map with their evidence: those with these numbers, or else all. */
-export function mapRead(shelf: Shelf, numbers: string[]): MapAnswer<Reading> {
-  const graph = new Graph(shelf);
-  const asked = numbered(shelf, shelf.main.map.all(), numbers, "on the approved map");
+export function mapRead(view: LibraryView, numbers: string[]): MapAnswer<Reading> {
+  const graph = new Graph(view);
+  const asked = numbered(view, view.main.map.all(), numbers, "on the approved map");
   const edges = graph.shown(asked);
-  const { value, text } = inFull(shelf, edges, (words) => words);
+  const { value, text } = inFull(view, edges, (words) => words);
   const veiled = asked.length - edges.length;
   const notice =
     veiled > 0 &&
@@ -116,27 +116,27 @@ function numbered(
 }
 
 function inFull(
-  shelf: Shelf,
+  view: LibraryView,
   edges: HashedEdge[],
   mask: (words: string, edge: HashedEdge) => string,
 ): MapAnswer<ReadEdge[]> {
-  const graph = new Graph(shelf);
+  const graph = new Graph(view);
   const read = edges.map((edge) => {
-    const status = statusOf(shelf, edge.hash);
+    const status = statusOf(view, edge.hash);
     const evidence = edge.pointers.map((pointer) => ({
       pointer,
-      text: readable(shelf, pointer) ? mask(quotedText(shelf, pointer), edge) : null,
+      text: readable(view, pointer) ? mask(quotedText(view, pointer), edge) : null,
     }));
-    const retraction = shelf.main.manifest.tombstones.get(edge.hash);
+    const retraction = view.main.manifest.tombstones.get(edge.hash);
     const text = paragraphs(
       `**Edge ${shortSeq(edge.seq)}**${statusMark(status)}: ${sentence(graph, edge.tuple)}`,
       retraction && `Why it was retracted: ${plain(mask(retraction.reason, edge))}`,
       ...evidence.map(
         ({ pointer, text }) =>
-          `> ${plain(text ?? "(These words were withdrawn.)")}\n> — ${mask(citationOf(shelf, pointer), edge)}`,
+          `> ${plain(text ?? "(These words were withdrawn.)")}\n> — ${mask(citationOf(view, pointer), edge)}`,
       ),
     );
-    return { value: { ...listed(shelf, edge), status, evidence }, text };
+    return { value: { ...listed(view, edge), status, evidence }, text };
   });
   return { value: read.map(({ value }) => value), text: read.map(({ text }) => text).join("\n\n") };
 }

@@ -1,13 +1,13 @@
 import { misuse } from "../../base/core/errors.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import { splitFirst, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { Command } from "../../kernel/operations/slash-command.ts";
+import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { prepareComparison } from "./comparison.ts";
 import { migrationStanding } from "./standing.ts";
 import { draftAbandonment, prepareBeginning, targetNamed } from "./steps.ts";
 import { comparisonText, standingText } from "./text.ts";
 
-export const migrateInTurn: Command = {
+export const migrateInTurn: SlashCommand = {
   name: "migrate",
   takes: "[FORMAT COMPARISONS REASON|abandon REASON]",
   does: "moves the map to another file format, or says where that stands",

@@ -1,10 +1,10 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { compareUrl, pullUrl } from "../../base/forge/address.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { catchUp, type Session } from "../../kernel/operations/session.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
 import { draftRejection, openProposal } from "../../kernel/proposals/decisions.ts";
 import { proposalTitle } from "../../kernel/proposals/display/proposal-text.ts";
-import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
 import { mergeLocally } from "../../kernel/proposals/local-merge.ts";
 
 export interface OpenProposal {
@@ -26,12 +26,13 @@ export async function openProposals(session: Session): Promise<OpenProposal[]> {
   });
 }
 
-export function whereDecided({ forge }: Shelf, proposal: number, pull: number | null): string | null {
-  return forge && (pull ? pullUrl(forge, pull) : compareUrl(forge, branchOf(proposal)));
+export function whereDecided({ forge }: LibraryView, proposal: number, pull: number | null): string | null {
+  if (!forge) return null;
+  return pull ? pullUrl(forge, pull) : compareUrl(forge, branchOf(proposal));
 }
 
 /** A proposal can grow while its page is open. `seen` is the entry that it stood at when she read it. */
-export function assertAsSeen({ state }: Shelf, number: number, seen: number): void {
+export function assertAsSeen({ state }: LibraryView, number: number, seen: number): void {
   if (openProposal(state, number).basis.entry === seen) return;
   throw new CarrelError(
     "conflict",

@@ -13,7 +13,7 @@ import { findingKey } from "../../kernel/record/state.ts";
  */
 export async function showMerges(
   { library }: Worker,
-  { forge, pulls, sightings }: Connection,
+  { forge, pulls, ownComments }: Connection,
 ): Promise<void> {
   const { state, memo } = library;
   for (const proposal of state.proposals.where("status", "merged")) {
@@ -31,7 +31,7 @@ export async function showMerges(
     if (pull && finding) {
       if (isLeftToRaiser(library, finding)) continue;
       const display = { marker: `merged:${proposal.number}`, text: finding.message };
-      await sightings.put(number, display, await sightings.lookFor(number, display.marker, finding.time));
+      await ownComments.put(number, display, await ownComments.lookFor(number, display.marker, finding.time));
     }
     memo.put(key, { value: "" });
   }

@@ -6,14 +6,14 @@ import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { splitFirst } from "../../kernel/operations/arguments.ts";
-import type { Command } from "../../kernel/operations/slash-command.ts";
+import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { BRANCH_PREFIX, edgesOf } from "../../kernel/proposals/contents.ts";
 import { kindsOf } from "../../kernel/proposals/item-kind.ts";
 import { ratification, waitingOnMain } from "../../kernel/proposals/ratification.ts";
 import type { Item } from "../../kernel/record/rows.ts";
 import { termsOf } from "../../kernel/search/terms.ts";
 
-export const reason: Command = {
+export const reason: SlashCommand = {
   name: "reason",
   takes: "WHY",
   does: "on a pull request, gives the reason to keep with your decision",
@@ -28,7 +28,7 @@ export const reason: Command = {
   },
 };
 
-export const ratify: Command = {
+export const ratify: SlashCommand = {
   name: "ratify",
   takes: "COMMIT REASON",
   does: "approves main up to a commit that someone else put there, or as it is after a rewrite",
@@ -54,7 +54,7 @@ function nameOf(view: LibraryView, item: Item): string {
   return item.holding ? `file ${item.holding.name}` : (view.state.proposals.get(item.proposal)?.title ?? "");
 }
 
-export const rejected: Command = {
+export const rejected: SlashCommand = {
   name: "rejected",
   takes: "[WORDS]",
   does: "lists what was refused, and why",
@@ -86,7 +86,7 @@ async function localHeads(library: Library): Promise<string[]> {
   ];
 }
 
-export const approve: Command = {
+export const approve: SlashCommand = {
   name: "approve",
   takes: "COMMIT [reason]",
   does: "seconds one head commit, where the rules need two people",

@@ -1,12 +1,16 @@
 import { plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { openProposal } from "../../kernel/proposals/decisions.ts";
 import { proposalText, proposalTitle } from "../../kernel/proposals/display/proposal-text.ts";
-import type { Shelf } from "../../kernel/proposals/display/quotation.ts";
 import type { Decided, OpenProposal } from "./decide.ts";
 
 /** One proposal in full, or the list of the open ones. */
-export function proposalsText(library: Shelf, open: OpenProposal[], number: number | undefined): string {
+export function proposalsText(
+  library: LibraryView,
+  open: OpenProposal[],
+  number: number | undefined,
+): string {
   if (number !== undefined) {
     const proposal = openProposal(library.state, number);
     return paragraphs(

@@ -3,31 +3,32 @@ import { plainText } from "../../base/core/plain-text.ts";
 import { sentencesOf } from "../../base/core/sentences.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import { excerptOf, type Reader } from "../../kernel/disclosure/disclose.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { waitingNotice } from "../../kernel/library/view.ts";
-import { citationOf, type Shelf } from "../../kernel/proposals/display/quotation.ts";
+import { citationOf } from "../../kernel/proposals/display/quotation.ts";
 import type { Hit } from "../../kernel/search/search.ts";
 import { termsOf } from "../../kernel/search/terms.ts";
 
 const SNIPPET_CHARACTERS = 300;
 
 /** Where each hit is, and its best sentence. What is kept for good links to a turn, and never quotes it. */
-export function hitsText(shelf: Shelf, query: string, hits: Hit[], reader: Reader): string {
-  if (hits.length === 0) return paragraphs("Nothing was found.", waitingNotice(shelf));
+export function hitsText(view: LibraryView, query: string, hits: Hit[], reader: Reader): string {
+  if (hits.length === 0) return paragraphs("Nothing was found.", waitingNotice(view));
   const lines = hits.map((hit, place) => {
     if (hit.in === "map") return `${place + 1}. On the map, ${hit.name}: ${plain(hit.text)}`;
     const snippet =
-      hit.in === "store" || reader === "person" ? `\n   > ${plain(snippetOf(shelf, query, hit))}` : "";
-    return `${place + 1}. ${citationOf(shelf, hit.pointer)}${snippet}`;
+      hit.in === "store" || reader === "person" ? `\n   > ${plain(snippetOf(view, query, hit))}` : "";
+    return `${place + 1}. ${citationOf(view, hit.pointer)}${snippet}`;
   });
   return lines.join("\n\n");
 }
 
 /** The sentence of a hit that matches best, as plain text. */
-export function snippetOf(shelf: Shelf, query: string, hit: Hit): string {
+export function snippetOf(view: LibraryView, query: string, hit: Hit): string {
   const terms = new Set(termsOf(query));
   const matches = (sentence: string): number => termsOf(sentence).filter((term) => terms.has(term)).length;
   const [best = hit.text] = sentencesOf(hit.text)
     .map(({ text }) => text)
     .sort((a, b) => matches(b) - matches(a));
-  return excerptOf(shelf, plainText(best), SNIPPET_CHARACTERS);
+  return excerptOf(view, plainText(best), SNIPPET_CHARACTERS);
 }

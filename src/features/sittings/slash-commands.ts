@@ -1,6 +1,6 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { count, series } from "../../base/core/words.ts";
-import type { Command, Invocation } from "../../kernel/operations/slash-command.ts";
+import type { Invocation, SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { claim, isClaimed } from "../../kernel/reconciler/claims.ts";
 import type { RecordState } from "../../kernel/record/state.ts";
 import { turnLink } from "../findings/text.ts";
@@ -12,10 +12,10 @@ import { FORMS } from "./forms.ts";
 
 const MOST_LISTED = 30;
 
-function convening(form: Form): Command {
+function convening(form: Form): SlashCommand {
   const { name, takes, does } = form;
-  const run: Command["run"] = ({ turn, conversation, argument, pointer, desk }) => {
-    const open = convene(desk(), form, argument);
+  const run: SlashCommand["run"] = ({ turn, conversation, argument, pointer, agents }) => {
+    const open = convene(agents(), form, argument);
     return (draft) =>
       open(draft, { turn: turn.id, conversation: conversation.id, actor: turn.actor, pointer });
   };
@@ -38,7 +38,7 @@ function sittingsMeant(
   return { meant, reason: argument.slice(numbered.length) };
 }
 
-const adjourn: Command = {
+const adjourn: SlashCommand = {
   name: "adjourn",
   takes: "[SITTING] [reason]",
   does: "stops a sitting before its next call, and writes up what was said",
@@ -63,7 +63,7 @@ const adjourn: Command = {
   },
 };
 
-const reconvene: Command = {
+const reconvene: SlashCommand = {
   name: "reconvene",
   takes: "[SITTING]",
   does: "goes on with a suspended sitting, without repeating a finished call",
@@ -79,7 +79,7 @@ const reconvene: Command = {
   },
 };
 
-const sittings: Command = {
+const sittings: SlashCommand = {
   name: "sittings",
   takes: "",
   does: "lists the latest sittings, with what each cost",

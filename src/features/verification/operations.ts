@@ -3,19 +3,19 @@ import { agent } from "../../base/core/actor.ts";
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { Reading } from "../../kernel/disclosure/reading.ts";
 import { operation } from "../../kernel/operations/operation.ts";
-import type { Command } from "../../kernel/operations/slash-command.ts";
+import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { wordsAt } from "../../kernel/proposals/display/quotation.ts";
 import { verificationText } from "./text.ts";
 import { failureOf, listedVerification, verifyTexts, verifyWith } from "./verify.ts";
 
-export const verifyInTurn: Command = {
+export const verifyInTurn: SlashCommand = {
   name: "verify",
   takes: "CLAIM",
   does: "checks any claim against the holdings",
   asks: true,
-  async run({ worker: { library }, argument, pointer, desk }) {
+  async run({ worker: { library }, argument, pointer, agents }) {
     if (!argument) throw misuse(verifyInTurn, "There is no claim to check.");
-    const verification = await verifyWith(desk(), Reading.at(library, pointer));
+    const verification = await verifyWith(agents(), Reading.at(library, pointer));
     const { unscored } = verification;
     if (unscored && !unscored.cause.startsWith("no-"))
       throw new CarrelError("model-failed", "Not checked.", unscored.message);

@@ -1,7 +1,8 @@
 import { plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
 import { describeBinding, OFFLINE } from "../../kernel/library/governance/binding.ts";
-import { quotationOf, type Shelf, wordsAt } from "../../kernel/proposals/display/quotation.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { quotationOf, wordsAt } from "../../kernel/proposals/display/quotation.ts";
 import type { Ruling, Verification } from "../../kernel/record/events/agents.ts";
 
 const REMARKS_SHOWN = 8;
@@ -28,16 +29,16 @@ export function scoreLine({ score, rulings, skipped, unscored, binding }: Verifi
 }
 
 /** `claim` is the claim's own words. */
-export function rulingText(shelf: Shelf, { verdict, grounds, evidence }: Ruling, claim: string): string {
+export function rulingText(view: LibraryView, { verdict, grounds, evidence }: Ruling, claim: string): string {
   return paragraphs(
     `**${VERDICT_WORDS[verdict]}:** “${plain(claim)}”${grounds ? ` ${plain(grounds)}` : ""}`,
-    ...evidence.slice(0, 2).map((pointer) => quotationOf(shelf, pointer)),
+    ...evidence.slice(0, 2).map((pointer) => quotationOf(view, pointer)),
   );
 }
 
 /** The verifier's comment. There is none unless the score is below the threshold. */
 export function verifierComment(
-  shelf: Shelf,
+  view: LibraryView,
   { score, rulings }: Verification,
   threshold: number,
 ): string | null {
@@ -49,20 +50,20 @@ export function verifierComment(
   return paragraphs(
     ...doubtful
       .slice(0, REMARKS_SHOWN)
-      .map((ruling) => rulingText(shelf, ruling, wordsAt(shelf, ruling.claim))),
+      .map((ruling) => rulingText(view, ruling, wordsAt(view, ruling.claim))),
     more > 0 && `${count(more, "more claim is", "more claims are")} not supported.`,
   );
 }
 
 /** Every ruling, for a text that someone asked to have checked. */
 export function verificationText(
-  shelf: Shelf,
+  view: LibraryView,
   verification: Verification,
   wordsOf: (claim: string) => string,
 ): string {
   const rulings = verification.unscored ? [] : verification.rulings;
   return paragraphs(
     scoreLine(verification),
-    ...rulings.map((ruling) => rulingText(shelf, ruling, wordsOf(ruling.claim))),
+    ...rulings.map((ruling) => rulingText(view, ruling, wordsOf(ruling.claim))),
   );
 }

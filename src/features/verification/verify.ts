@@ -4,12 +4,12 @@ import { inMib, LIMITS } from "../../base/core/limits.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { count } from "../../base/core/words.ts";
 import { blobOf } from "../../kernel/agents/calling/context.ts";
-import type { Desk } from "../../kernel/agents/calling/task.ts";
+import type { AgentContext } from "../../kernel/agents/calling/task.ts";
 import { Reading } from "../../kernel/disclosure/reading.ts";
 import { OFFLINE } from "../../kernel/library/governance/binding.ts";
-import { admitted, draftRemoval } from "../../kernel/library/pasted-secrets.ts";
+import { draftRemoval, withoutKeys } from "../../kernel/library/pasted-secrets.ts";
 import { assertPrivate, type Session } from "../../kernel/operations/session.ts";
-import { callsOf, deskFor } from "../../kernel/reconciler/agent-context.ts";
+import { agentsFor, callsOf } from "../../kernel/reconciler/agent-context.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
 import type { Verification } from "../../kernel/record/events/agents.ts";
 import { Search } from "../../kernel/search/search.ts";
@@ -52,8 +52,8 @@ export function failureOf({ verification: { unscored } }: Verified): CarrelError
   );
 }
 
-export function verifyWith(desk: Desk, text: Reading): Promise<Verification> {
-  return verify(desk, desk.cast.partOf("verifier"), text);
+export function verifyWith(agents: AgentContext, text: Reading): Promise<Verification> {
+  return verify(agents, agents.cast.partOf("verifier"), text);
 }
 
 /** Checks pasted texts against the holdings. Each text, its calls and its rulings go on the record. */
@@ -77,17 +77,17 @@ export async function verifyTexts(session: Session, texts: string[], model?: str
   const unrecorded: ((draft: Drafting) => void)[] = [];
   for (const [place, text] of texts.entries()) {
     if (texts.length > 1) session.progress(`Checking ${place + 1} of ${texts.length}`);
-    const desk = deskFor(library, search, { setUp, payer: actor });
-    const { text: words, removed } = admitted(library, text);
+    const agents = agentsFor(library, search, { setUp, payer: actor });
+    const { text: words, removed } = withoutKeys(library, text);
     const blob = blobOf(words);
     const reading = Reading.pasted(blob.id, blob.content);
-    const verification = await verifyWith(desk, reading);
+    const verification = await verifyWith(agents, reading);
     results.push({
       verification,
-      notes: [...desk.caller.notes],
+      notes: [...agents.caller.notes],
       wordsOf: (claim) => reading.text(parsePointer(claim).span ?? reading.span),
     });
-    const addCalls = callsOf(desk);
+    const addCalls = callsOf(agents);
     unrecorded.push((draft) => {
       addCalls(draft);
       draft.attach(blob);

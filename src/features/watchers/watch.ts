@@ -1,8 +1,8 @@
 import { agent, CARREL } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
-import type { Desk } from "../../kernel/agents/calling/task.ts";
-import { callsOf, deskFor, type Occasion, occasionOf } from "../../kernel/reconciler/agent-context.ts";
-import { holds, secure } from "../../kernel/reconciler/claims.ts";
+import type { AgentContext } from "../../kernel/agents/calling/task.ts";
+import { agentsFor, type CallTerms, callsOf, termsOfTurn } from "../../kernel/reconciler/agent-context.ts";
+import { holds, holdTurn } from "../../kernel/reconciler/claims.ts";
 import type { Owed } from "../../kernel/reconciler/work.ts";
 import { botOf, type Worker } from "../../kernel/reconciler/worker.ts";
 import type { Conversation } from "../../kernel/record/rows.ts";
@@ -11,16 +11,17 @@ import { draftCitationFindings, draftObservations, draftScore } from "./observat
 import { Watchers } from "./roles/watchers.ts";
 
 /** What is done behind a reply: the score, the edges and the audit, all in one entry. */
-export async function watch({ worker, turn: message, conversation, desks }: Owed): Promise<void> {
+export async function watch({ worker, turn: message, conversation, agentsByTurn }: Owed): Promise<void> {
   const { library } = worker;
   const reply = library.state.turns.get(message.response ?? "");
-  const desk = desks.get(message.id) ?? deskIfPossible(worker, occasionOf(worker, message, conversation));
+  const agents =
+    agentsByTurn.get(message.id) ?? deskIfPossible(worker, termsOfTurn(worker, message, conversation));
   // A reply that was cut off is not the model's answer, so it is neither scored nor learned from.
   const whole = reply && !reply.answer?.truncated && !reply.withdrawn && !message.withdrawn;
   worker.progress("Checking the reply");
-  const seen = desk && whole ? await new Watchers(desk, conversation).afterReply(message, reply) : null;
+  const seen = agents && whole ? await new Watchers(agents, conversation).afterReply(message, reply) : null;
 
-  const addCalls = callsOf(desk);
+  const addCalls = callsOf(agents);
   await library.append(
     { subject: `Check the reply to ${message.id}`, actor: CARREL, reason: "Every reply is watched" },
     (draft, time) => {
@@ -28,8 +29,8 @@ export async function watch({ worker, turn: message, conversation, desks }: Owed
       const now = draft.state.turns.get(message.id);
       if (!holds(worker, now) || now?.owed !== "watching" || worker.signal?.aborted) return;
       if (reply && !reply.withdrawn) draftCitationFindings(draft, reply);
-      if (desk && reply && seen?.verification)
-        draftScore(draft, reply.id, seen.verification, desk.cast.template.threshold);
+      if (agents && reply && seen?.verification)
+        draftScore(draft, reply.id, seen.verification, agents.cast.template.threshold);
       if (seen) draftObservations(draft, time, conversation, seen, reply?.id);
       if (reply) draftBurst(draft, library, reply.id);
       draft.add({ type: "turn.settled", turn: message.id });
@@ -43,13 +44,13 @@ export async function auditAtClose(worker: Worker, conversation: Conversation): 
   const turns = library.state.turns.where("conversation", conversation.id);
   const reply = turns.findLast(({ kind }) => kind === "reply");
   const owed = (): boolean => library.state.conversations.get(conversation.id)?.owesAudit === true;
-  if (!reply || turns.some((turn) => turn.owed) || !(await secure(worker, reply.id, owed))) return;
+  if (!reply || turns.some((turn) => turn.owed) || !(await holdTurn(worker, reply.id, owed))) return;
 
   const payer = library.state.turns.get(reply.answers ?? "")?.actor ?? CARREL;
-  const desk = deskIfPossible(worker, { setUp: conversation, payer });
-  if (desk) desk.caller.conversation = conversation.id;
-  const seen = desk && (await new Watchers(desk, conversation).lastAudit());
-  const addCalls = callsOf(desk);
+  const agents = deskIfPossible(worker, { setUp: conversation, payer });
+  if (agents) agents.caller.conversation = conversation.id;
+  const seen = agents && (await new Watchers(agents, conversation).lastAudit());
+  const addCalls = callsOf(agents);
   const heading = {
     subject: `Audit ${conversation.id} at its close`,
     actor: agent("auditor"),
@@ -64,9 +65,9 @@ export async function auditAtClose(worker: Worker, conversation: Conversation): 
 }
 
 /** Null when the template is gone. The person heard of that when she asked, or will when she next does. */
-function deskIfPossible({ library, search, signal }: Worker, occasion: Occasion): Desk | null {
+function deskIfPossible({ library, search, signal }: Worker, occasion: CallTerms): AgentContext | null {
   try {
-    return deskFor(library, search, { ...occasion, signal });
+    return agentsFor(library, search, { ...occasion, signal });
   } catch (error) {
     if (error instanceof CarrelError && error.code === "bad-governance") return null;
     throw error;

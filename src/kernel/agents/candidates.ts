@@ -11,8 +11,8 @@ import { DEFAULT_OPERATOR, type Legend, type Operator, OperatorName, operatorNam
 import { codeFor, type MapNode } from "../map/node.ts";
 import { edgeGist, edgeHash, inPlainWords, type Tuple } from "../map/tuple.ts";
 import type { Verification } from "../record/events/agents.ts";
+import { shelfFor } from "./dewey-field.ts";
 import type { Numbered, Numbering } from "./numbering.ts";
-import { shelfFor } from "./shelves.ts";
 
 const MECHANISM_BYTES = 120;
 const LABEL_CHARACTERS = 80;

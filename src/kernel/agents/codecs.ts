@@ -4,7 +4,7 @@ import type { MapEdge } from "../library/edge-file.ts";
 import type { CodecId } from "../library/governance/template.ts";
 import type { LibraryView } from "../library/view.ts";
 import { edgeAt } from "../map/tuple.ts";
-import type { Desk } from "./calling/task.ts";
+import type { AgentContext } from "./calling/task.ts";
 
 const NAMED_EDGES = 5;
 const NEIGHBOURS = 6;
@@ -22,7 +22,7 @@ export interface Recalled {
 export interface Codec {
   id: string;
   does: string;
-  recall(desk: Desk, message: string): Recalled[];
+  recall(agents: AgentContext, message: string): Recalled[];
 }
 
 export const CODECS: Record<CodecId, Codec> = {
@@ -30,11 +30,11 @@ export const CODECS: Record<CodecId, Codec> = {
   "turn/v2": {
     id: "turn/v2",
     does: "those, and the edges next to them",
-    recall: (desk, message) => withNeighbours(desk.view, named(desk, message)),
+    recall: (agents, message) => withNeighbours(agents.view, named(agents, message)),
   },
 };
 
-function named({ view, search }: Desk, message: string): Recalled[] {
+function named({ view, search }: AgentContext, message: string): Recalled[] {
   return search.find(message, "map", NAMED_EDGES).flatMap((hit) => {
     const edge = view.main.map.get(hit.id);
     return edge ? { edge, excerpts: groundsOf(view, edge) } : [];

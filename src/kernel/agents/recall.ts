@@ -2,14 +2,14 @@ import { parsePointer } from "../../base/core/pointer.ts";
 import { turnNumber } from "../record/paths.ts";
 import type { Turn } from "../record/rows.ts";
 import { termsOf } from "../search/terms.ts";
-import type { Desk } from "./calling/task.ts";
+import type { AgentContext } from "./calling/task.ts";
 
 const OLDER_TURNS = 4;
 /** Asides, commands and notices lie among the turns that count, so more are read than will be kept. */
 const OVERREAD = 4;
 
 /** The conversation's latest turns before a message, oldest first. */
-export function recentTurns({ view, cast }: Desk, message: Turn): Turn[] {
+export function recentTurns({ view, cast }: AgentContext, message: Turn): Turn[] {
   const { state } = view;
   const wanted = cast.template["recent-turns"];
   const place = (turn: Turn): number => (turn.answers ? turnNumber(turn.answers) + 0.5 : turnNumber(turn.id));
@@ -39,7 +39,7 @@ export function leftOut({ id, bytes }: Turn): string {
 }
 
 /** Passages of other turns that share at least two of the message's terms, or its only one. */
-export function recallTurns({ search }: Desk, message: string, alreadyShown: Set<string>): string[] {
+export function recallTurns({ search }: AgentContext, message: string, alreadyShown: Set<string>): string[] {
   const terms = new Set(termsOf(message));
   const needed = Math.min(2, terms.size);
   return search

@@ -1,6 +1,6 @@
 import { clip } from "../../base/core/markdown-text.ts";
 import type { LibraryView } from "../library/view.ts";
-import { masked, personalNodes } from "./personal.ts";
+import { personalNodes, withoutNames } from "./personal.ts";
 
 /**
  * Whom words are on their way to: a `person` at her own screen; the `record` or a forge, where they are kept for good
@@ -16,7 +16,7 @@ const STRUCTURAL =
 export function disclosed<Value>(view: LibraryView, value: Value): Value {
   const personal = personalNodes(view);
   const veil = (part: unknown, field: string): unknown => {
-    if (typeof part === "string") return STRUCTURAL.test(field) ? part : masked(part, personal);
+    if (typeof part === "string") return STRUCTURAL.test(field) ? part : withoutNames(part, personal);
     if (Array.isArray(part)) return part.map((item) => veil(item, field));
     if (typeof part !== "object" || part === null || ArrayBuffer.isView(part)) return part;
     return Object.fromEntries(Object.entries(part).map(([name, inner]) => [name, veil(inner, name)]));

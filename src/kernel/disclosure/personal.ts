@@ -95,14 +95,14 @@ export function isPersonalText(view: LibraryView, text: string): boolean {
 }
 
 function mentions(text: string, nodes: MapNode[]): boolean {
-  return masked(text, nodes) !== text;
+  return withoutNames(text, nodes) !== text;
 }
 
 function namesOf({ code, label, hanzi, aliases }: MapNode): string[] {
   return [code, label, hanzi ?? "", ...aliases];
 }
 
-export function masked(text: string, nodes: MapNode[]): string {
+export function withoutNames(text: string, nodes: MapNode[]): string {
   const patterns = nodes
     .flatMap(namesOf)
     .map((name) =>

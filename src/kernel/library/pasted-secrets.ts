@@ -10,7 +10,7 @@ import type { RecordState } from "../record/state.ts";
 export const SECRET_REMOVED = "secret-removed";
 
 /** Words as they may be recorded and sent: with a marker for each key, this machine's own included. */
-export function admitted(
+export function withoutKeys(
   { machine }: { machine: Machine },
   words: string,
 ): { text: string; removed: number } {
@@ -55,7 +55,7 @@ export function isSameWording(
   words: string,
 ): boolean {
   const [recorded, given] = [library.state.texts.text(`turn:${turn.id}`), Buffer.from(words).toString()];
-  return recorded === given || admitted(library, recorded).text === admitted(library, given).text;
+  return recorded === given || withoutKeys(library, recorded).text === withoutKeys(library, given).text;
 }
 
 /** A reason can be typed at many commands, and all of them end in an entry, so it is here that one loses its keys. */
@@ -67,12 +67,12 @@ export function finishWithoutSecrets(
   const entry = draft.finish(heading);
   if (!entry) return null;
   const reasons = [entry, ...entry.events].flatMap((one) => ("reason" in one && one.reason) || []);
-  if (admitted(library, reasons.join("\n")).removed === 0) return entry;
+  if (withoutKeys(library, reasons.join("\n")).removed === 0) return entry;
   const about = `entry:${(draft.state.head.get().link?.entry ?? 0) + 1}`;
   draftRemoval(draft, { removed: 1, about, place: "A reason that was given" });
   const clean = <Reasoned extends object>(one: Reasoned): Reasoned =>
     "reason" in one && typeof one.reason === "string"
-      ? { ...one, reason: admitted(library, one.reason).text }
+      ? { ...one, reason: withoutKeys(library, one.reason).text }
       : one;
   return { ...clean(entry), events: (draft.finish(heading)?.events ?? []).map(clean) };
 }

@@ -1,5 +1,6 @@
 import { parsePointer } from "../../base/core/pointer.ts";
 import { count, series } from "../../base/core/words.ts";
+import type { ForgeAddress } from "../../base/forge/forge.ts";
 import type { EventOf } from "../record/event.ts";
 import type { Reservation } from "../record/events/agents.ts";
 import type { RecordState } from "../record/state.ts";
@@ -10,6 +11,8 @@ import type { EdgeWitness } from "./edge-file.ts";
 export interface LibraryView {
   readonly state: RecordState;
   readonly main: ApprovedMain;
+  /** Where links lead. Without it, a passage is named by its pointer. */
+  readonly forge?: ForgeAddress | null;
 }
 
 export function edgeWitness({ state, main }: LibraryView): EdgeWitness {

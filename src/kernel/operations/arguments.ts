@@ -1,11 +1,11 @@
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { padded } from "../../base/core/shards.ts";
 import { series } from "../../base/core/words.ts";
+import type { LibraryView } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
-import type { Shelf } from "../proposals/display/quotation.ts";
 import type { ProposedEdge } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
-import type { Command } from "./slash-command.ts";
+import type { SlashCommand } from "./slash-command.ts";
 
 const LONGEST_RANGE = 200;
 const NUMBERS = /^(?:(?:edges?\s+)?#?\d{1,9}(?:~\d+)*(?:\s?[-–]\s?\d{1,9})?(?:[,:;.]|(?=\s|$))\s*)+/i;
@@ -18,18 +18,18 @@ export function splitFirst(argument: string): [string, string] {
 
 /** Reads `42 45-47 and the reason`. A number named outright must be an edge; a range takes those that it spans. */
 export function edgesAndReason(
-  command: Pick<Command, "name" | "takes">,
+  command: Pick<SlashCommand, "name" | "takes">,
   state: RecordState,
   argument: string,
 ): { edges: ProposedEdge[]; reason: string } {
   const numbers = NUMBERS.exec(argument)?.[0];
   if (!numbers) throw misuse(command, "Say which edges, by their numbers.");
   const edges = [...numbers.matchAll(/(\d+)((?:~\d+)*)(?:\s?[-–]\s?(\d+))?/g)].flatMap(
-    ([written, first, shelf, last]) => {
+    ([written, first, view, last]) => {
       const length = Number(last ?? first) - Number(first) + 1;
       if (length < 1 || length > LONGEST_RANGE)
         throw misuse(command, `${written} is not a range of at most ${LONGEST_RANGE} edges.`);
-      const seqs = Array.from({ length }, (_, step) => `${padded(Number(first) + step)}${shelf}`);
+      const seqs = Array.from({ length }, (_, step) => `${padded(Number(first) + step)}${view}`);
       const found = state.edges.among(state.map.shelf.among(seqs).map(({ edge }) => edge));
       if (found.length > 0) return found;
       throw new CarrelError(
@@ -53,7 +53,7 @@ export function edgeNumbers(edges: ProposedEdge[]): string {
 }
 
 /** A notice is written before its proposal has a pull request, so on a forge it leads to the list of them. */
-export function whereToDecide({ forge }: Shelf, proposal: number): string {
+export function whereToDecide({ forge }: LibraryView, proposal: number): string {
   return forge
     ? `It is proposal ${proposal}, and [its pull request](${forge.web}/${forge.owner}/${forge.repo}/pulls) follows in a moment.`
     : `Read it with \`carrel proposals ${proposal}\`, and approve it with \`carrel merge ${proposal}\`.`;

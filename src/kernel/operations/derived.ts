@@ -8,7 +8,7 @@ import type { Worker } from "../reconciler/worker.ts";
 import type { Turn } from "../record/rows.ts";
 import { type Forms, type Operation, operationsOn } from "./operation.ts";
 import { callFrom, performWith } from "./perform.ts";
-import type { Command, CommandTable } from "./slash-command.ts";
+import type { CommandTable, SlashCommand } from "./slash-command.ts";
 
 /** Every slash command, in the order in which `/help` lists them. */
 export function commandsOf({ state }: LibraryView): CommandTable {
@@ -24,8 +24,8 @@ export function slashCommands(features: FeatureList): CommandTable {
 function asCommand(
   operation: Operation,
   { name = operation.name, takes = "", input }: Forms["slash"],
-): Command {
-  const command: Command = {
+): SlashCommand {
+  const command: SlashCommand = {
     name,
     takes,
     does: operation.does,

@@ -1,4 +1,4 @@
-import type { Desk } from "../agents/calling/task.ts";
+import type { AgentContext } from "../agents/calling/task.ts";
 import type { Administrator } from "../library/administrator.ts";
 import type { Worker } from "../reconciler/worker.ts";
 import type { Drafting } from "../record/drafting.ts";
@@ -17,7 +17,7 @@ export interface Invocation {
   pointer: string;
   /** Throws unless an administrator wrote these very words. */
   administrator(): Promise<Administrator>;
-  desk(): Desk;
+  agents(): AgentContext;
 }
 
 /**
@@ -27,7 +27,7 @@ export interface Invocation {
 export type Effect = string | ((draft: Drafting, time: string) => string);
 
 /** An operation that is part of a conversation: her words are recorded as a turn, and its answer as the next. */
-export interface Command {
+export interface SlashCommand {
   name: string;
   /** What to write after the name, as `/help` shows it. */
   takes: string;
@@ -41,4 +41,4 @@ export interface Command {
   run(invocation: Invocation): Effect | Promise<Effect>;
 }
 
-export type CommandTable = readonly Command[];
+export type CommandTable = readonly SlashCommand[];

@@ -1,7 +1,6 @@
 import type { FileWrite } from "../../base/git/repository.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Item } from "../record/rows.ts";
-import type { Shelf } from "./display/quotation.ts";
 
 /** A kind of item whose files code makes from the record. `id` is what follows the colon in the item's key. */
 export interface ItemKind {
@@ -16,7 +15,7 @@ export interface ItemKind {
   /** In a few words, as plain text. */
   name(view: LibraryView, id: string): string;
   /** What she reads before she decides, in Markdown. */
-  text(shelf: Shelf, id: string): string;
+  text(view: LibraryView, id: string): string;
 }
 
 /** Edges and files are left out: they are proposed many at a time, and have their own handling. */

@@ -4,7 +4,7 @@ import { timestamp } from "../../base/core/machine.ts";
 import type { FileWrite } from "../../base/git/repository.ts";
 import type { Administrator } from "../library/administrator.ts";
 import type { Library } from "../library/library.ts";
-import { admitted } from "../library/pasted-secrets.ts";
+import { withoutKeys } from "../library/pasted-secrets.ts";
 import { ensureBranch } from "./branches.ts";
 import { runChecks } from "./checks/checks.ts";
 import { branchOf } from "./contents.ts";
@@ -56,7 +56,7 @@ export async function mergeLocally(
       ),
       subject: `Merge proposal ${number}: ${proposal.title}`,
       actor: describeActor(actor),
-      reason: admitted(library, describeGrounds(groundsFor(state, proposal, reason))).text,
+      reason: withoutKeys(library, describeGrounds(groundsFor(state, proposal, reason))).text,
       at: timestamp(library.machine.now()),
     });
     const landed = await home.advance("main", main, commit);

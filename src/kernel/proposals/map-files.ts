@@ -22,7 +22,7 @@ export function edgeRewrites(view: LibraryView, edge: FiledEdge): FileWrite[] {
   const hash = edgeHash(edge.tuple, rules.legend());
   const beside = rules.formats().beside?.renderer;
   const held = [map.get(hash), sideFiles.where("edge", hash).find(({ renderer }) => renderer === beside)];
-  return edgeWrites(view, edge).flatMap((write, place) => moving(held[place]?.path, write));
+  return edgeWrites(view, edge).flatMap((write, place) => writeOrMove(held[place]?.path, write));
 }
 
 export function nodeWrite(node: MapNode): FileWrite {
@@ -30,6 +30,6 @@ export function nodeWrite(node: MapNode): FileWrite {
 }
 
 /** A write, and the removal of the file that it takes the place of, if that lies elsewhere. */
-export function moving(from: string | undefined, to: FileWrite): FileWrite[] {
+export function writeOrMove(from: string | undefined, to: FileWrite): FileWrite[] {
   return from && from !== to.path ? [{ path: from, remove: true }, to] : [to];
 }

@@ -4,7 +4,7 @@ import { PROVIDER_NAMES } from "../../base/providers/provider.ts";
 import { advanceFor } from "../agents/calling/budget.ts";
 import { Caller } from "../agents/calling/caller.ts";
 import { castOf, type SetUp } from "../agents/calling/cast.ts";
-import type { Desk } from "../agents/calling/task.ts";
+import type { AgentContext } from "../agents/calling/task.ts";
 import { Embeddings } from "../agents/embeddings/embeddings.ts";
 import { modelKey } from "../library/governance/overrides.ts";
 import { ledgerOf } from "../library/ledger.ts";
@@ -17,7 +17,7 @@ import { VectorCache } from "../search/embeddings/vector-cache.ts";
 import type { Search } from "../search/search.ts";
 import type { Worker } from "./worker.ts";
 
-export interface Occasion {
+export interface CallTerms {
   setUp: SetUp;
   /** Whose budget pays. */
   payer: Actor;
@@ -30,7 +30,11 @@ export interface Occasion {
 }
 
 /** Agents get the library's two readers, and never the library itself. */
-export function deskFor(library: Library, search: Search, { setUp, payer, ...serving }: Occasion): Desk {
+export function agentsFor(
+  library: Library,
+  search: Search,
+  { setUp, payer, ...serving }: CallTerms,
+): AgentContext {
   const { state, main, machine, database } = library;
   const view = { state, main };
   const caller = new Caller({ view, machine, ledger: ledgerOf(library), payer: actorKey(payer), ...serving });
@@ -45,17 +49,21 @@ export function deskFor(library: Library, search: Search, { setUp, payer, ...ser
   };
 }
 
-/** Takes a desk's calls, and returns the step that puts them in an entry. */
-export function callsOf(desk: Desk | null): (draft: Drafting) => void {
-  const { events, files } = desk?.caller.take() ?? { events: [], files: [] };
+/** Takes the calls that agents have made, and returns the step that puts them in an entry. */
+export function callsOf(agents: AgentContext | null): (draft: Drafting) => void {
+  const { events, files } = agents?.caller.take() ?? { events: [], files: [] };
   return (draft) => {
     draft.add(...events);
     draft.attach(...files);
   };
 }
 
-/** The occasion of a person's turn. Whoever asks for it again pays for that, and may bring another model. */
-export function occasionOf({ id: worker, signal }: Worker, turn: Turn, conversation: Conversation): Occasion {
+/** The terms on which models are called for a person's turn. Whoever asks for it again pays for that, and may bring another model. */
+export function termsOfTurn(
+  { id: worker, signal }: Worker,
+  turn: Turn,
+  conversation: Conversation,
+): CallTerms {
   const { by = turn.actor, model = conversation.model } = turn.retried ?? {};
   const overrides = Object.entries(conversation.overrides ?? {}).filter(
     ([key]) => model === conversation.model || !key.endsWith(modelKey("")),

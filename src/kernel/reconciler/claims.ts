@@ -34,7 +34,7 @@ export function mayTake(worker: Worker, turn: Turn): boolean {
 }
 
 /** Makes sure that this worker holds a turn for long enough to do a stage of work. False when another has it. */
-export async function secure(
+export async function holdTurn(
   worker: Worker,
   id: string,
   stillWanted: (turn: Turn) => boolean,

@@ -10,7 +10,7 @@ export function justBefore(time: string | null): string | null {
 }
 
 /** Carrel's own comments, as this run has seen them. It looks before it posts, so that nothing is said twice. */
-export class Sightings {
+export class OwnComments {
   private readonly forge: Forge;
   private readonly comments = new Map<string, Comment>();
   /** Markers that nobody can have posted, because this run has only just recorded what they stand for. */

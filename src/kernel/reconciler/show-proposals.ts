@@ -22,11 +22,11 @@ export async function showProposals(worker: Worker): Promise<void> {
     await pruneBranches(library);
   }
   if (!connection || worker.role !== "bot") return;
-  const { forge, pulls, sightings } = connection;
+  const { forge, pulls, ownComments } = connection;
   const note = async (thread: number, display: Display, create: boolean): Promise<void> => {
-    const since = sightings.find(thread, display.marker) ? null : (await forge.thread(thread))?.createdAt;
-    const comment = since === undefined ? null : await sightings.lookFor(thread, display.marker, since);
-    if (comment || create) await sightings.put(thread, display, comment);
+    const since = ownComments.find(thread, display.marker) ? null : (await forge.thread(thread))?.createdAt;
+    const comment = since === undefined ? null : await ownComments.lookFor(thread, display.marker, since);
+    if (comment || create) await ownComments.put(thread, display, comment);
   };
   for (const pull of await pulls.open()) {
     let { head } = pull;

@@ -1,8 +1,8 @@
-import type { Desk } from "../agents/calling/task.ts";
+import type { AgentContext } from "../agents/calling/task.ts";
 import { turnNumber } from "../record/paths.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
-import { isClaimed, leaveToPredecessor, mayTake, secure } from "./claims.ts";
+import { holdTurn, isClaimed, leaveToPredecessor, mayTake } from "./claims.ts";
 import { doDuties, type Round } from "./duties.ts";
 import { turnMarker } from "./own-comments.ts";
 import type { Worker } from "./worker.ts";
@@ -13,7 +13,7 @@ export interface Owed {
   turn: Turn;
   conversation: Conversation;
   /** By turn: what its earlier stage called models with, so that one budget covers them all. */
-  desks: Map<string, Desk | null>;
+  agentsByTurn: Map<string, AgentContext | null>;
 }
 
 /** One thing that a turn can be owed. A fold sets `Turn.owed` to its name, and the entry that it writes moves that on. */
@@ -54,7 +54,7 @@ export async function doOwedStages(
   worker: Worker,
   wanted: (turn: Turn) => boolean = () => true,
 ): Promise<void> {
-  const desks = new Map<string, Desk | null>();
+  const agentsByTurn = new Map<string, AgentContext | null>();
   const { features, conversations } = worker.library.state;
   const stageOf = (turn?: Turn): Stage | undefined =>
     features.all("stages").find(({ name }) => name === turn?.owed);
@@ -71,9 +71,9 @@ export async function doOwedStages(
     if (!turn) return;
     tried.add(stage(turn));
     if (await leaveToPredecessor(worker, turn)) continue;
-    if (!(await secure(worker, turn.id, (now) => stage(now) === stage(turn)))) continue;
+    if (!(await holdTurn(worker, turn.id, (now) => stage(now) === stage(turn)))) continue;
     const conversation = conversations.get(turn.conversation);
-    if (conversation) await stageOf(turn)?.run({ worker, turn, conversation, desks });
+    if (conversation) await stageOf(turn)?.run({ worker, turn, conversation, agentsByTurn });
   }
 }
 
@@ -82,7 +82,7 @@ export function isAnotherAtWork(worker: Worker): boolean {
   const { state } = worker.library;
   const isPosted = ({ id, comment, conversation }: Turn): boolean => {
     const thread = state.conversations.get(conversation)?.thread ?? 0;
-    return Boolean(comment ?? worker.connection?.sightings.find(thread, turnMarker(id)));
+    return Boolean(comment ?? worker.connection?.ownComments.find(thread, turnMarker(id)));
   };
   const unposted = state.turns.where("unshown", true).filter((reply) => !isPosted(reply));
   const asked = state.turns.among(unposted.flatMap(({ answers }) => answers ?? []));

@@ -6,7 +6,7 @@ import type { Library } from "../library/library.ts";
 import type { ForgeLink } from "../proposals/landings.ts";
 import { PullRequests } from "../proposals/pull-requests.ts";
 import { Search } from "../search/search.ts";
-import { Sightings } from "./own-comments.ts";
+import { OwnComments } from "./own-comments.ts";
 
 export interface WorkerOptions {
   library: Library;
@@ -28,7 +28,7 @@ export interface WorkerOptions {
 /** One run's dealings with the forge. What it remembers lasts only as long as the run. */
 export interface Connection extends ForgeLink {
   pulls: PullRequests;
-  sightings: Sightings;
+  ownComments: OwnComments;
   /** The threads that the last take-in found changed, each with its proposal if it is a pull request. */
   changed: { thread: Thread; proposal: number | null }[];
   /** Every thread that a take-in of this run has listed, as it last was. */
@@ -54,7 +54,7 @@ export function workerFor({ forge, ...options }: WorkerOptions): Worker {
     connection: link && {
       ...link,
       pulls: new PullRequests(options.library, link),
-      sightings: new Sightings(link.forge),
+      ownComments: new OwnComments(link.forge),
       changed: [],
       listed: new Map(),
     },

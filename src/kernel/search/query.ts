@@ -9,7 +9,7 @@ import { asksWhen, periodsIn } from "./times.ts";
 import type { Scope } from "./words-index.ts";
 
 /** One thing that a query asks for. */
-export interface Want {
+export interface QueryTerm {
   /** Any of these satisfies it: a term, a mark, or the terms of a phrase with spaces between them. */
   forms: string[];
   /** A `private` word is part of a personal name, and counts for no neighbour. `time` alone makes no hit. */
@@ -17,13 +17,13 @@ export interface Want {
 }
 
 /** Empty when the text has no word. Nothing in the text acts as syntax. */
-export function wantsOf(view: LibraryView, text: string, scope: Scope): Want[] {
+export function termsOfQuery(view: LibraryView, text: string, scope: Scope): QueryTerm[] {
   const terms = queryTerms(text);
   if (terms.length === 0) return [];
   // An edge is indexed under all the names of its nodes.
   const aliases = scope === "map" ? [] : aliasesIn(view, text);
   const personal = new Set(personalNodes(view).flatMap(namesOf).flatMap(termsOf));
-  const words = terms.map((term): Want => {
+  const words = terms.map((term): QueryTerm => {
     const phrases = aliases.flatMap((named) => (named.terms.includes(term) ? named.phrases : []));
     return {
       forms: [...new Set([...formsOf(term), ...phrases])],
@@ -31,7 +31,7 @@ export function wantsOf(view: LibraryView, text: string, scope: Scope): Want[] {
     };
   });
   if (scope !== "transcript") return words;
-  const periods = periodsIn(text).map((forms): Want => ({ forms, kind: "period" }));
+  const periods = periodsIn(text).map((forms): QueryTerm => ({ forms, kind: "period" }));
   return [
     ...words,
     ...periods,

@@ -1,6 +1,6 @@
 import { MARKS } from "./marks.ts";
-import type { Want } from "./query.ts";
-import { type Shortlist, shortlist, type Weighed } from "./shortlist.ts";
+import type { QueryTerm } from "./query.ts";
+import { type Shortlist, shortlist, type WeightedTerm } from "./shortlist.ts";
 import { FACTORS, IN_PERIOD, IN_QUESTION, IN_TITLE, NEARBY, SATURATION, WEIGHTS } from "./weights.ts";
 import { KEYS_PER_CONVERSATION, type Place, type Scope, type WordsIndex } from "./words-index.ts";
 
@@ -24,7 +24,7 @@ interface Reading {
 }
 
 /** BM25 over a shortlist, in which a place also counts its label's words and, for less, its neighbours'. */
-export function rank(index: WordsIndex, scope: Scope, wants: Want[], size: number): Ranking {
+export function rank(index: WordsIndex, scope: Scope, wants: QueryTerm[], size: number): Ranking {
   const { lent, length } = WEIGHTS[scope];
   const listed = shortlist(index, wants, size, WEIGHTS[scope]);
   const neighbours = listed.keys.flatMap((key) => lent.map(([distance]) => key + distance));
@@ -38,7 +38,7 @@ export function rank(index: WordsIndex, scope: Scope, wants: Want[], size: numbe
       labelled: (form) => offsetsOf(form, place.label).length > 0,
     });
   }
-  const speaks = (want: Want): boolean =>
+  const speaks = (want: QueryTerm): boolean =>
     want.kind === "word" && [...readings.values()].some(({ labelled }) => want.forms.some(labelled));
   const speakers = scope === "transcript" ? wants.filter(speaks) : [];
   const places = listed.keys.flatMap((key) => {
@@ -57,7 +57,7 @@ export function rank(index: WordsIndex, scope: Scope, wants: Want[], size: numbe
 }
 
 /** Neighbours can raise a hit, and never make one. */
-function isHit({ offsets, labelled }: Reading, wants: Want[]): boolean {
+function isHit({ offsets, labelled }: Reading, wants: QueryTerm[]): boolean {
   return wants.some(({ kind, forms }, i) => kind !== "time" && (offsets[i]?.length || forms.some(labelled)));
 }
 
@@ -103,7 +103,7 @@ function favourConversations(places: Ranking["places"]): void {
 }
 
 /** `speakers` are the wants that name someone who speaks, in the query's order. */
-function turnFactor({ labelled, place }: Reading, wants: Want[], speakers: Want[]): number {
+function turnFactor({ labelled, place }: Reading, wants: QueryTerm[], speakers: QueryTerm[]): number {
   let factor = place.key % KEYS_PER_CONVERSATION === 1 ? FACTORS.opensConversation : 1;
   const named = speakers.findIndex(({ forms }) => forms.some(labelled));
   if (named >= 0) factor *= FACTORS.namedSpeaker * (labelled(MARKS.onSelf) ? FACTORS.namedSpeakerOnSelf : 1);
@@ -121,7 +121,7 @@ function mentionsOf(reading: Reading | undefined, want: number): number {
 }
 
 /** Beyond the neighbours that lend, and two at most. */
-function holdersNearby({ strengths }: Weighed, key: number): number {
+function holdersNearby({ strengths }: WeightedTerm, key: number): number {
   let holders = 0;
   for (let distance = 3; distance <= NEARBY && holders < 2; distance++)
     holders += Number(strengths.has(key - distance)) + Number(strengths.has(key + distance));

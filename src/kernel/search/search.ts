@@ -7,7 +7,7 @@ import type { LibraryView } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
 import { indexArrivals, indexProposedNodes } from "./indexing.ts";
 import { NamesIndex, type NearName } from "./names-index.ts";
-import { wantsOf } from "./query.ts";
+import { termsOfQuery } from "./query.ts";
 import { rank } from "./ranking.ts";
 import { type Place, SCOPES, type Scope, WordsIndex } from "./words-index.ts";
 
@@ -41,7 +41,7 @@ export class Search {
   }
 
   find(query: string, scope: Scope, limit: number): Hit[] {
-    const wants = wantsOf(this.view, query, scope);
+    const wants = termsOfQuery(this.view, query, scope);
     if (wants.length === 0) return [];
     const index = new WordsIndex(this.database, scope);
     indexArrivals(this.view, this.database);

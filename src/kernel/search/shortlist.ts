@@ -1,4 +1,4 @@
-import type { Want } from "./query.ts";
+import type { QueryTerm } from "./query.ts";
 import type { Weights } from "./weights.ts";
 import { TIERS, type Tier, TOTALS, tokenOf, type WordsIndex } from "./words-index.ts";
 
@@ -10,7 +10,7 @@ const NEW_IN_NEIGHBOUR = 0.7;
 /** When some lists were cut short, the places that have this many of the rarest wants are looked for directly. */
 const TOGETHER = [2, 3, 6];
 
-export interface Weighed extends Want {
+export interface WeightedTerm extends QueryTerm {
   /** About how many places satisfy it. */
   places: number;
   /** Inverse document frequency, adjusted for repetition. */
@@ -21,7 +21,7 @@ export interface Weighed extends Want {
 
 export interface Shortlist {
   /** In the query's order. */
-  wants: Weighed[];
+  wants: WeightedTerm[];
   meanLength: number;
   keys: number[];
   /** Whether a place was seen to have one of the words. */
@@ -33,11 +33,11 @@ export interface Shortlist {
 type Tallies = Map<string, number>;
 
 /** The places that are worth scoring. It reads a bounded number of keys, however large the library. */
-export function shortlist(index: WordsIndex, asked: Want[], size: number, weights: Weights): Shortlist {
+export function shortlist(index: WordsIndex, asked: QueryTerm[], size: number, weights: Weights): Shortlist {
   const terms = asked.flatMap(({ forms }) => forms.flatMap((form) => form.split(" ")));
   const tallies = index.tallies([...Object.values(TOTALS), ...terms.flatMap(tokensOf)]);
   const total = tallies.get(TOTALS.places) ?? 0;
-  const wants = asked.map((want): Weighed => {
+  const wants = asked.map((want): WeightedTerm => {
     const places = Math.min(total, sum(want.forms.map((form) => placesWith(form, tallies))));
     const idf = Math.log(1 + (total - places + 0.5) / (places + 0.5));
     const once = sum(want.forms.map((form) => tallies.get(tokenOf(form, 1)) ?? 0));
@@ -73,7 +73,7 @@ export function shortlist(index: WordsIndex, asked: Want[], size: number, weight
 
 function readHolders(
   index: WordsIndex,
-  { forms, strengths }: Weighed,
+  { forms, strengths }: WeightedTerm,
   tallies: Tallies,
   limit: number,
 ): void {
@@ -91,7 +91,7 @@ function readHolders(
 }
 
 /** Words that are each too common to read to the end may still be rare together. */
-function readTogether(index: WordsIndex, rarestFirst: Weighed[], tallies: Tallies, limit: number): void {
+function readTogether(index: WordsIndex, rarestFirst: WeightedTerm[], tallies: Tallies, limit: number): void {
   const lists = rarestFirst
     .map((want) => ({ ...want, tokens: want.forms.flatMap(tokensOf).filter((token) => tallies.get(token)) }))
     .filter(({ kind, tokens }) => kind !== "time" && tokens.length > 0);
@@ -108,7 +108,7 @@ function readTogether(index: WordsIndex, rarestFirst: Weighed[], tallies: Tallie
 }
 
 /** By key: a rough score from a place's own words, and what it has to lend. */
-function tallyFound(wants: Weighed[]): Map<number, { own: number; lends: number }> {
+function tallyFound(wants: WeightedTerm[]): Map<number, { own: number; lends: number }> {
   const found = new Map<number, { own: number; lends: number }>();
   const timeLast = wants.toSorted((a, b) => Number(a.kind === "time") - Number(b.kind === "time"));
   for (const { kind, rarity, strengths } of timeLast)

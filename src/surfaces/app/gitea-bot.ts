@@ -13,7 +13,7 @@ import { tokenOctokit } from "../../base/forge/token.ts";
 import { GITEA_WEBHOOK_PATH, giteaVariable } from "../../features/hosting/gitea-settings.ts";
 import { gitAuthorization } from "../../kernel/library/credentials.ts";
 import { hintOf } from "../hint.ts";
-import type { Access, Served, Source } from "./source.ts";
+import type { Access, ServedRepository, Source } from "./source.ts";
 
 const Delivery = z.looseObject({
   repository: z.object({ full_name: z.string() }),
@@ -90,7 +90,7 @@ export async function giteaBot(
     };
   }
 
-  const libraries = new Map<string, Served>();
+  const libraries = new Map<string, ServedRepository>();
   for (const address of addresses) {
     const name = `${address.owner}/${address.repo}`;
     libraries.set(name.toLowerCase(), { key: name, name, connect: () => connect(address) });

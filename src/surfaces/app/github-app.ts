@@ -6,7 +6,7 @@ import { connectForge } from "../../base/forge/connect.ts";
 import { hintOf } from "../hint.ts";
 import type { AppSettings } from "./app-settings.ts";
 import { gitTokens } from "./git-token.ts";
-import { type Served, type Source, WEBHOOK_PATH } from "./source.ts";
+import { type ServedRepository, type Source, WEBHOOK_PATH } from "./source.ts";
 
 const TIMEOUT_MS = 30_000;
 
@@ -65,7 +65,7 @@ export async function githubApp(
   const secrets = [...secretsOf(machine), settings.privateKey];
   await signIn(app);
 
-  function served(installation: number, { id, name: repo, owner }: Repository): Served {
+  function served(installation: number, { id, name: repo, owner }: Repository): ServedRepository {
     const name = `${owner.login}/${repo}`;
     return {
       key: `${installation} ${id} ${name}`,
@@ -83,7 +83,7 @@ export async function githubApp(
     };
   }
 
-  async function repositoriesOf(installation: number): Promise<Served[]> {
+  async function repositoriesOf(installation: number): Promise<ServedRepository[]> {
     const octokit = await probot.auth(installation);
     const listed = await octokit.paginate("GET /installation/repositories", { per_page: 100 });
     const repositories = z.array(Repository).parse(listed);
@@ -95,7 +95,7 @@ export async function githubApp(
     webhookPath: WEBHOOK_PATH,
     async repositories() {
       const listed = await app.paginate("GET /app/installations", { per_page: 100 });
-      const found: Served[] = [];
+      const found: ServedRepository[] = [];
       for (const { id, suspended_at } of z.array(Installation).parse(listed)) {
         if (suspended_at) continue;
         // One account's trouble must not keep the others waiting.

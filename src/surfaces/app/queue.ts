@@ -1,9 +1,9 @@
 import { CarrelError, messageOf } from "../../base/core/errors.ts";
 import { backOffMs } from "./back-off.ts";
-import type { Access, Served } from "./source.ts";
+import type { Access, ServedRepository } from "./source.ts";
 
 export type Attend = (
-  repository: Served,
+  repository: ServedRepository,
   access: Access,
   run: { sweep: boolean; signal: AbortSignal },
 ) => Promise<{ unfinished: boolean }>;
@@ -23,7 +23,7 @@ interface Wish {
 }
 
 interface Place {
-  repository: Served;
+  repository: ServedRepository;
   access: Promise<Access> | null;
   running: number;
   setbacks: number;
@@ -49,12 +49,12 @@ export class Queue {
     this.#log = log;
   }
 
-  hint(repository: Served, sweep: boolean): void {
+  hint(repository: ServedRepository, sweep: boolean): void {
     this.#wish(this.#placeOf(repository), { sweep, urgent: true });
   }
 
   /** Visits all of these, and stops trying any other. What proved to be no library is looked at only in a sweep. */
-  round(repositories: Served[], sweep: boolean): void {
+  round(repositories: ServedRepository[], sweep: boolean): void {
     const listed = new Set(repositories.map((repository) => this.#placeOf(repository)));
     for (const [key, place] of this.#places) {
       if (listed.has(place)) {
@@ -75,7 +75,7 @@ export class Queue {
     await Promise.all(this.#runs);
   }
 
-  #placeOf(repository: Served): Place {
+  #placeOf(repository: ServedRepository): Place {
     const place = this.#places.get(repository.key) ?? {
       repository,
       access: null,

@@ -4,7 +4,7 @@ import type { Hosting } from "../../features/hosting/attend.ts";
 export type Access = Pick<Hosting, "forge" | "authorization">;
 
 /** One repository that the server may attend. */
-export interface Served {
+export interface ServedRepository {
   /** Differs whenever the repository, its address or the right to it does. */
   key: string;
   /** `owner/repo`, for the log. */
@@ -15,7 +15,7 @@ export interface Served {
 
 /** What a source tells the server. Both return at once. */
 export interface Listener {
-  hint(repository: Served, sweep: boolean): void;
+  hint(repository: ServedRepository, sweep: boolean): void;
   /** The set of repositories has changed. */
   catchUp(): void;
 }
@@ -26,7 +26,7 @@ export interface Source {
   secrets: string[];
   /** Where deliveries come, under the server's address. */
   webhookPath: string;
-  repositories(): Promise<Served[]>;
+  repositories(): Promise<ServedRepository[]>;
   /** Makes the handler for deliveries. It checks each one's signature. */
   webhooks(
     listener: Listener,

@@ -1,7 +1,7 @@
 import { emitKeypressEvents, type Key } from "node:readline";
 
 /** What she did: put in text, which may have several lines, or pressed a key that edits or sends it. */
-export type Stroke = string | Key;
+export type Keystroke = string | Key;
 
 /** A terminal that is sent the first of these puts each paste between two marks. */
 export const MARK_PASTES = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
@@ -19,7 +19,10 @@ const LEAVING_KEYS = ["\x03", "\x04"];
  * Tells the line ends of a paste from the Enter key. Where the terminal does not mark pastes, a line end is Enter only
  * if it ends a single line and nothing follows at once. Returns a function that stops listening.
  */
-export function listenToKeyboard(input: NodeJS.ReadableStream, report: (stroke: Stroke) => void): () => void {
+export function listenToKeyboard(
+  input: NodeJS.ReadableStream,
+  report: (stroke: Keystroke) => void,
+): () => void {
   let held = "";
   let [marksPastes, inMarkedPaste] = [false, false];
   let [inBurst, afterReturn] = [false, false];

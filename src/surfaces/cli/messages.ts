@@ -1,7 +1,7 @@
 import { createInterface, type Interface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
-import { listenToKeyboard, MARK_PASTES, type Stroke } from "./keyboard.ts";
+import { type Keystroke, listenToKeyboard, MARK_PASTES } from "./keyboard.ts";
 import { harmless, type Streams } from "./terminal.ts";
 
 const PROMPT = "\n› ";
@@ -34,7 +34,7 @@ async function* typed({ stdin, stdout, stderr }: Streams, interrupt: () => void)
     },
   });
   const editor = createInterface({ input, output, prompt: PROMPT, terminal: true });
-  const waiting: Stroke[] = [];
+  const waiting: Keystroke[] = [];
   const sent: string[] = [];
   let open = true;
   let wake = (): void => undefined;

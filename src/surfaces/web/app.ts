@@ -13,7 +13,7 @@ import { operationPages } from "./pages/operations.ts";
 import { passagePages } from "./pages/passage.ts";
 import { proposalPages } from "./pages/proposals.ts";
 import { seenPages } from "./pages/seen.ts";
-import type { Room } from "./room.ts";
+import type { Workbench } from "./requests.ts";
 
 const PAGES = [
   chatPages,
@@ -32,13 +32,13 @@ const MEDIA_TYPES: Record<string, string> = {
   ".svg": "image/svg+xml",
 };
 
-export function workbench(room: Room, token: string, hosts: string[]): Hono {
+export function workbench(bench: Workbench, token: string, hosts: string[]): Hono {
   const app = new Hono().use(guard(token, hosts));
   for (const { path, content } of packageFiles("workbench"))
     app.get(`/assets/${path}`, (context) =>
       context.body(content.toString(), 200, { "content-type": MEDIA_TYPES[extname(path)] ?? "text/plain" }),
     );
-  for (const addTo of PAGES) addTo(app, room);
+  for (const addTo of PAGES) addTo(app, bench);
   return app
     .notFound(() => {
       throw new CarrelError("not-found", "There is no such page.", "");

@@ -3,7 +3,7 @@ import { hostname, networkInterfaces } from "node:os";
 import { getRequestListener } from "@hono/node-server";
 import { type Listening, listenOn } from "../listening.ts";
 import { workbench } from "./app.ts";
-import type { Room } from "./room.ts";
+import type { Workbench } from "./requests.ts";
 
 const USUAL_PORT = 2277;
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
@@ -16,16 +16,16 @@ export interface WebOptions {
 
 /** Serves the workbench. Its `url` holds the token, and `isLocal` says whether only this machine can reach it. */
 export async function serveWorkbench(
-  room: Room,
+  bench: Workbench,
   options: WebOptions,
 ): Promise<Listening & { isLocal: boolean }> {
   const { host = "127.0.0.1", port, allowHost = [] } = options;
-  await room.machine.features.load();
+  await bench.machine.features.load();
   const token = randomBytes(24).toString("base64url");
   const names = (
     ["0.0.0.0", "::"].includes(host) ? [...ownAddresses(), hostname(), `${hostname()}.local`] : [host]
   ).map(asInUrl);
-  const app = workbench(room, token, [...LOOPBACK, ...names, ...allowHost.map(asInUrl)]);
+  const app = workbench(bench, token, [...LOOPBACK, ...names, ...allowHost.map(asInUrl)]);
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const listening = await listenOn(host, port ?? USUAL_PORT, listener).catch((error: unknown) => {
     if (port !== undefined) throw error;

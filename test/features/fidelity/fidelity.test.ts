@@ -10,12 +10,12 @@ const CURRENT = CODECS["turn/v2"];
 const SOURCELESS: Codec = {
   id: "sourceless/v1",
   does: "keeps the edges and drops their sources",
-  recall: (desk, message) => CURRENT.recall(desk, message).map(({ edge }) => ({ edge, excerpts: [] })),
+  recall: (agents, message) => CURRENT.recall(agents, message).map(({ edge }) => ({ edge, excerpts: [] })),
 };
 const FIRST_ONLY: Codec = {
   id: "first-only/v1",
   does: "keeps one edge",
-  recall: (desk, message) => CURRENT.recall(desk, message).slice(0, 1),
+  recall: (agents, message) => CURRENT.recall(agents, message).slice(0, 1),
 };
 
 describe("fidelity", () => {

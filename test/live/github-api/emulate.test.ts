@@ -5,7 +5,7 @@ import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { z } from "zod";
 import { appSettings } from "../../../src/surfaces/app/app-settings.ts";
 import { githubApp } from "../../../src/surfaces/app/github-app.ts";
-import type { Access, Served, Source } from "../../../src/surfaces/app/source.ts";
+import type { Access, ServedRepository, Source } from "../../../src/surfaces/app/source.ts";
 import { eventually } from "../../surfaces/programs.ts";
 import { type Emulator, INSTALLATION, newKey, startEmulator } from "./emulator.ts";
 import { CHECK, DISPLAY } from "./every-call.ts";
@@ -35,12 +35,12 @@ function signIn(env: Record<string, string> = {}): Promise<Source> {
 
 /** Ada opens an issue, and the App learns of her library from the emulator's own signed webhook. */
 async function connectByWebhook(): Promise<Access> {
-  const hinted: Served[] = [];
+  const hinted: ServedRepository[] = [];
   const source = await signIn();
   receiver.on("request", await source.webhooks({ hint: (served) => hinted.push(served), catchUp() {} }));
   await emulator.ask(`${LIBRARY}/issues`, { body: { title: "Coffee at night" } });
   await eventually(() => expect(hinted.map(({ name }) => name)).toEqual(["ada/library"]));
-  return (hinted[0] as Served).connect();
+  return (hinted[0] as ServedRepository).connect();
 }
 
 describe("against emulate, the App", () => {

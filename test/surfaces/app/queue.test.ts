@@ -2,7 +2,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { CarrelError } from "../../../src/base/core/errors.ts";
 import { Queue, RUNS_IN_ALL, RUNS_PER_REPOSITORY } from "../../../src/surfaces/app/queue.ts";
 import { ROUND_MS, ROUNDS_PER_SWEEP, startRounds } from "../../../src/surfaces/app/rounds.ts";
-import type { Access, Served } from "../../../src/surfaces/app/source.ts";
+import type { Access, ServedRepository } from "../../../src/surfaces/app/source.ts";
 
 interface Run {
   name: string;
@@ -20,7 +20,7 @@ function pass(ms = 1000): Promise<void> {
   return vi.advanceTimersByTimeAsync(ms);
 }
 
-function repository(name: string): Served {
+function repository(name: string): ServedRepository {
   async function connect(): Promise<Access> {
     connections.push(name);
     return {} as Access;
@@ -28,7 +28,7 @@ function repository(name: string): Served {
   return { key: name, name, connect };
 }
 
-function many(count: number): Served[] {
+function many(count: number): ServedRepository[] {
   return Array.from({ length: count }, (_, place) => repository(`r${place}`));
 }
 

@@ -1,7 +1,7 @@
 import { CarrelError, misuse } from "../../../base/core/errors.ts";
 import { paragraphs } from "../../../base/core/words.ts";
 import { splitFirst } from "../../../kernel/operations/arguments.ts";
-import type { Command, Invocation } from "../../../kernel/operations/slash-command.ts";
+import type { Invocation, SlashCommand } from "../../../kernel/operations/slash-command.ts";
 import { branchOf } from "../../../kernel/proposals/contents.ts";
 import { draftDrop } from "../../../kernel/proposals/decisions.ts";
 import { claim, holds, isClaimed } from "../../../kernel/reconciler/claims.ts";
@@ -45,7 +45,7 @@ export function lastTurn(
   return turns.findLast((candidate) => candidate.kind === kind && state.stands(candidate));
 }
 
-export const retry: Command = {
+export const retry: SlashCommand = {
   name: "retry",
   takes: "[TURN]",
   does: "asks the last message again",
@@ -69,7 +69,7 @@ export const retry: Command = {
   },
 };
 
-export const aside: Command = {
+export const aside: SlashCommand = {
   name: "aside",
   takes: "WORDS",
   does: "is recorded and not answered, as is a comment that opens with @someone",
@@ -77,8 +77,8 @@ export const aside: Command = {
   run: () => "Noted.",
 };
 
-function pausing(name: string, paused: boolean, does: string, answer: string): Command {
-  const run: Command["run"] =
+function pausing(name: string, paused: boolean, does: string, answer: string): SlashCommand {
+  const run: SlashCommand["run"] =
     ({ conversation }) =>
     (draft) => {
       draft.add({ type: "conversation.changed", conversation: conversation.id, paused });
@@ -101,7 +101,7 @@ function wordingsOf({ turns }: RecordState, turn: Turn): Turn[] {
   return turn.alias ? turns.where("alias", turn.alias) : [turn];
 }
 
-export const withhold: Command = {
+export const withhold: SlashCommand = {
   name: "withhold",
   takes: "TURN REASON",
   does: "takes a turn out of every context, search and display",

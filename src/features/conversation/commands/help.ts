@@ -1,8 +1,8 @@
 import { paragraphs } from "../../../base/core/words.ts";
 import { commandsOf } from "../../../kernel/operations/derived.ts";
-import type { Command } from "../../../kernel/operations/slash-command.ts";
+import type { SlashCommand } from "../../../kernel/operations/slash-command.ts";
 
-export const help: Command = {
+export const help: SlashCommand = {
   name: "help",
   takes: "",
   does: "shows this list",

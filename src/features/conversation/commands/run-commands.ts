@@ -3,14 +3,14 @@ import { CARREL } from "../../../base/core/actor.ts";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { pointerTo } from "../../../base/core/pointer.ts";
 import { paragraphs } from "../../../base/core/words.ts";
-import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { hiddenNote } from "../../../kernel/disclosure/reading.ts";
 import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Administrator } from "../../../kernel/library/administrator.ts";
 import { type CommandLine, commandsIn } from "../../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../../kernel/operations/derived.ts";
 import type { CommandTable, Effect } from "../../../kernel/operations/slash-command.ts";
-import { callsOf, deskFor, occasionOf } from "../../../kernel/reconciler/agent-context.ts";
+import { agentsFor, callsOf, termsOfTurn } from "../../../kernel/reconciler/agent-context.ts";
 import { holds } from "../../../kernel/reconciler/claims.ts";
 import type { Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
@@ -26,20 +26,20 @@ type Obeyed = NonNullable<Turn["obeyed"]>;
  * Carries out the commands in a turn, in order. A change goes on the record, with its answer, before the next command
  * runs: so each sees what those before it did, and a run that is stopped part-way is taken up where it stopped.
  */
-export async function obey(worker: Worker, turn: Turn): Promise<string | null> {
+export async function runCommands(worker: Worker, turn: Turn): Promise<string | null> {
   const { library } = worker;
   const lines = commandsIn(turnText(library.state, turn), commandsOf(worker.library));
   const last = Math.min(lines.length, MOST_COMMANDS);
   let obeyed: Obeyed = library.state.turns.get(turn.id)?.obeyed ?? { commands: 0, answer: "" };
   for (;;) {
     const line = lines[obeyed.commands];
-    const { effect, desk } = line ? await invoke(worker, turn, line, lines) : { effect: "", desk: null };
+    const { effect, agents } = line ? await invoke(worker, turn, line, lines) : { effect: "", agents: null };
     const isLast = obeyed.commands + 1 >= last;
-    if (!isLast && typeof effect !== "function" && !desk) {
+    if (!isLast && typeof effect !== "function" && !agents) {
       obeyed = withAnswer(obeyed, effect);
       continue;
     }
-    const addCalls = callsOf(desk);
+    const addCalls = callsOf(agents);
     const heading = {
       subject: `Answer the command in ${turn.id}`,
       actor: turn.actor,
@@ -65,10 +65,10 @@ async function invoke(
   turn: Turn,
   { name, argument, span }: CommandLine,
   lines: CommandLine[],
-): Promise<{ effect: Effect | CarrelError; desk: Desk | null }> {
+): Promise<{ effect: Effect | CarrelError; agents: AgentContext | null }> {
   const { library } = worker;
   const conversation = conversationNamed(library.state, turn.conversation);
-  const opened: { desk: Desk | null } = { desk: null };
+  const opened: { agents: AgentContext | null } = { agents: null };
   try {
     const command = commandsOf(worker.library).find((candidate) => candidate.name === name);
     if (!command) throw unknownCommand(name, commandsOf(worker.library));
@@ -81,9 +81,9 @@ async function invoke(
       everyArgument: lines.flatMap((line) => (line.name === name ? line.argument : [])),
       pointer: pointerTo("turn", turn.id, span),
       administrator: () => administratorBehind(worker, turn, name),
-      desk() {
-        opened.desk ??= deskFor(library, worker.search, occasionOf(worker, turn, conversation));
-        return opened.desk;
+      agents() {
+        opened.agents ??= agentsFor(library, worker.search, termsOfTurn(worker, turn, conversation));
+        return opened.agents;
       },
     });
     if (typeof effect === "function" && !command.asks && wasEdited(turn)) throw notFromAnEdit(name);

@@ -6,7 +6,7 @@ import { type Cast, castOf, type Part, type SetUp } from "../../../kernel/agents
 import { OFFLINE, splitModel } from "../../../kernel/library/governance/binding.ts";
 import { modelKey } from "../../../kernel/library/governance/overrides.ts";
 import { splitFirst } from "../../../kernel/operations/arguments.ts";
-import type { Command, Invocation } from "../../../kernel/operations/slash-command.ts";
+import type { Invocation, SlashCommand } from "../../../kernel/operations/slash-command.ts";
 import { playable, swapChoice, templateChoice } from "../directions.ts";
 
 const AT_THE_OUTSET = "Chosen at the outset";
@@ -16,7 +16,7 @@ function castFor({ worker: { library } }: Invocation, setUp: SetUp): Cast {
 }
 
 /** Before the first reply there is nothing to explain. */
-function reasonOf(command: Command, { conversation }: Invocation, reason: string): string {
+function reasonOf(command: SlashCommand, { conversation }: Invocation, reason: string): string {
   if (reason || conversation.replies === 0) return reason || AT_THE_OUTSET;
   throw misuse(command, "Say why, so that the record shows the reason for the change.");
 }
@@ -58,7 +58,7 @@ function presentSetUp(invocation: Invocation): string {
   );
 }
 
-const template: Command = {
+const template: SlashCommand = {
   name: "template",
   takes: "[NAME [SETTING=VALUE…] REASON]",
   does: "shows this conversation's set-up, or changes it",
@@ -79,7 +79,7 @@ const template: Command = {
   },
 };
 
-const swap: Command = {
+const swap: SlashCommand = {
   name: "swap",
   takes: "ROLE MODEL REASON",
   does: "gives a role to another model, such as `/swap verifier opus a hard paper`",
@@ -104,7 +104,7 @@ const swap: Command = {
   },
 };
 
-const ask: Command = {
+const ask: SlashCommand = {
   name: "ask",
   takes: "ROLE WORDS",
   does: "addresses one role, as does a comment that opens with `@role`",

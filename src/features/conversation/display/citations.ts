@@ -2,7 +2,8 @@ import { clip, plain } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { sliceText } from "../../../base/core/span.ts";
 import { describeReference, type Reference, referenceTo } from "../../../kernel/library/citation.ts";
-import { linkTo, type Shelf } from "../../../kernel/proposals/display/quotation.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import { linkTo } from "../../../kernel/proposals/display/quotation.ts";
 import type { Citation } from "../../../kernel/record/events/conversation.ts";
 
 const INVENTED = "**no such source**";
@@ -11,14 +12,14 @@ const SHORT_TITLE_CHARACTERS = 45;
 
 /** A reply with each marker as "(Drake et al. 2013, p. 3)". Bare numbers would be taken for a quoted paper's own. */
 export function withCitations(
-  shelf: Shelf,
+  view: LibraryView,
   reply: Buffer,
   citations: Citation[],
   link = (reference: Reference, words: string): string =>
-    shelf.forge ? linkTo(shelf, reference, words) : plain(words),
+    view.forge ? linkTo(view, reference, words) : plain(words),
 ): string {
   const inText = (pointer: string): string => {
-    const reference = referenceTo(shelf, pointer);
+    const reference = referenceTo(view, pointer);
     const { byline, title, page } = reference;
     const words = `${byline?.replace(/[()]/g, "") ?? `“${clip(title, SHORT_TITLE_CHARACTERS)}”`}${page ? `, p. ${page}` : ""}`;
     return link(reference, words);
@@ -37,15 +38,15 @@ export function withCitations(
 }
 
 /** One line for each work that is cited, with the way to each of its passages, in the order of citing. */
-export function sourcesOf(shelf: Shelf, citations: Citation[]): string {
+export function sourcesOf(view: LibraryView, citations: Citation[]): string {
   const byWork = new Map<string, Reference[]>();
   for (const pointer of new Set(citations.flatMap(({ pointers }) => pointers))) {
     const { id } = parsePointer(pointer);
-    byWork.set(id, [...(byWork.get(id) ?? []), referenceTo(shelf, pointer)]);
+    byWork.set(id, [...(byWork.get(id) ?? []), referenceTo(view, pointer)]);
   }
   const passage = (reference: Reference): string =>
     linkTo(
-      shelf,
+      view,
       reference,
       reference.page ? `p. ${reference.page}` : `line ${reference.place?.lines.from ?? 1}`,
     );

@@ -3,7 +3,7 @@ import { fileUrl } from "../../../base/forge/address.ts";
 import type { Display, ForgeAddress } from "../../../base/forge/forge.ts";
 import { BODY_BYTES, fit } from "../../../base/forge/outbound.ts";
 import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
-import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 import { turnMarker } from "../../../kernel/reconciler/own-comments.ts";
 import { RECORD_BRANCH, turnPath } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
@@ -18,12 +18,12 @@ const ATTACHMENT =
   /(?<!!)\[[^\]\n]*\]\((?:https?:\/\/[^\s)]+\/(?:user-attachments\/)?files\/\d+\/|\/?attachments\/)[^\s)]+\)/;
 
 /** The one comment that shows a reply or a notice. A reply that is too long is cut, with a link to all of it. */
-export function commentFor(shelf: Shelf, forge: ForgeAddress, reply: Turn, pullOf: PullOf): Display {
-  const { body, sources, remarks, gallery, signature } = replyText(shelf, reply, pullOf);
-  const asked = shelf.state.turns.get(reply.answers ?? "");
+export function commentFor(view: LibraryView, forge: ForgeAddress, reply: Turn, pullOf: PullOf): Display {
+  const { body, sources, remarks, gallery, signature } = replyText(view, reply, pullOf);
+  const asked = view.state.turns.get(reply.answers ?? "");
   const advice =
     asked &&
-    ATTACHMENT.test(turnText(shelf.state, asked)) &&
+    ATTACHMENT.test(turnText(view.state, asked)) &&
     "**The attached file was not read:** a bot cannot fetch attachments. To make it part of the library, run `carrel add FILE` in a clone.";
   const { tally } = reply;
   const waiting =

@@ -7,9 +7,9 @@ import { bytesFor, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { kindOf } from "../../../kernel/library/finding-kind.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import { proceedingsOf } from "../../../kernel/library/proceedings.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import { branchOf } from "../../../kernel/proposals/contents.ts";
-import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
 import { PULLS_FORBIDDEN } from "../../../kernel/proposals/pull-requests.ts";
 import { RECORD_BRANCH } from "../../../kernel/record/paths.ts";
 import type { Finding, Proposal, Turn } from "../../../kernel/record/rows.ts";
@@ -35,12 +35,12 @@ export interface ReplyText {
 
 export type PullOf = (proposal: Proposal) => number | null;
 
-export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText {
-  const { state } = shelf;
-  const bytes = bytesFor("person", shelf, `turn:${reply.id}`) ?? Buffer.alloc(0);
+export function replyText(view: LibraryView, reply: Turn, pullOf: PullOf): ReplyText {
+  const { state } = view;
+  const bytes = bytesFor("person", view, `turn:${reply.id}`) ?? Buffer.alloc(0);
   const bare = { sources: "", remarks: "", gallery: "", signature: "" };
   if (reply.withdrawn) return { body: `*This turn (${reply.id}) was withdrawn.*`, ...bare };
-  if (!reply.answer) return { body: paragraphs(bytes.toString(), notesOn(shelf, reply)), ...bare };
+  if (!reply.answer) return { body: paragraphs(bytes.toString(), notesOn(view, reply)), ...bare };
 
   const { citations, binding, truncated } = reply.answer;
 
@@ -49,21 +49,21 @@ export function replyText(shelf: Shelf, reply: Turn, pullOf: PullOf): ReplyText 
   const remarks = paragraphs(
     warningsOn(reply),
     verified ? scoreLine(verified.verification) : watching && "*Checking…*",
-    ...overrideLines(shelf, reply),
-    verified && verifierComment(shelf, verified.verification, verified.threshold),
-    notesOn(shelf, reply),
-    ...proposalLines(shelf, reply, pullOf),
+    ...overrideLines(view, reply),
+    verified && verifierComment(view, verified.verification, verified.threshold),
+    notesOn(view, reply),
+    ...proposalLines(view, reply, pullOf),
   );
   const author =
-    folderOf(shelf, reply) ??
+    folderOf(view, reply) ??
     (binding === OFFLINE
       ? "Offline: quotations chosen by plain rules, with no model"
       : plain(describeBinding(binding)));
   return {
-    body: withCitations(shelf, bytes, citations),
-    sources: sourcesOf(shelf, citations),
+    body: withCitations(view, bytes, citations),
+    sources: sourcesOf(view, citations),
     remarks,
-    gallery: galleryText(shelf, reply),
+    gallery: galleryText(view, reply),
     signature: `${reply.actor.name === "performer" ? "" : `The ${reply.actor.name} · `}${author} · ${reply.id}, in reply to ${reply.answers}`,
   };
 }
@@ -79,35 +79,35 @@ export function warningsOn({ answer }: Turn): string {
 }
 
 /** What was found and done behind a reply, apart from its score and its edges. */
-export function notesOn(shelf: Shelf, reply: Turn): string {
+export function notesOn(view: LibraryView, reply: Turn): string {
   return paragraphs(
-    ...(shelf.state.turns.get(reply.answers ?? "")?.notes ?? []).map(plain),
+    ...(view.state.turns.get(reply.answers ?? "")?.notes ?? []).map(plain),
     ...[reply.answers ?? "", reply.id]
-      .flatMap((id) => shelf.state.findings.where("turn", id))
-      .filter((finding) => !isEvident(shelf, finding, reply))
-      .map((finding) => findingLine(shelf, finding)),
+      .flatMap((id) => view.state.findings.where("turn", id))
+      .filter((finding) => !isEvident(view, finding, reply))
+      .map((finding) => findingLine(view, finding)),
     reply.burst &&
       `**A burst of findings:** ${reply.burst.findings} within ${count(reply.burst.turns, "turn")}. \`/findings\` lists them.`,
-    ...shelf.state.features.all("underReply").flatMap((linesOf) => linesOf(shelf, reply)),
+    ...view.state.features.all("underReply").flatMap((linesOf) => linesOf(view, reply)),
   );
 }
 
 /** Each seat's model is named beside its words, so a sitting signs with its folder. */
-function folderOf(shelf: Shelf, reply: Turn): string | null {
-  const { forge } = shelf;
-  const folder = proceedingsOf(shelf, reply)?.folder;
+function folderOf(view: LibraryView, reply: Turn): string | null {
+  const { forge } = view;
+  const folder = proceedingsOf(view, reply)?.folder;
   if (!folder) return null;
   return forge ? `[its folder](${fileUrl(forge, RECORD_BRANCH, folder)})` : `\`${folder}\` on the record`;
 }
 
-export function remarksOn({ state }: Shelf, reply: Turn): Turn[] {
+export function remarksOn({ state }: LibraryView, reply: Turn): Turn[] {
   return state.turns.where("about", reply.id).filter((remark) => state.stands(remark));
 }
 
-function galleryText(shelf: Shelf, reply: Turn): string {
-  const remarks = remarksOn(shelf, reply).map(
+function galleryText(view: LibraryView, reply: Turn): string {
+  const remarks = remarksOn(view, reply).map(
     (remark) =>
-      `> **The ${remark.actor.name}** (${plain(describeBinding(remark.answer?.binding ?? ""))}, ${remark.id})\n>\n${quote(turnText(shelf.state, remark))}`,
+      `> **The ${remark.actor.name}** (${plain(describeBinding(remark.answer?.binding ?? ""))}, ${remark.id})\n>\n${quote(turnText(view.state, remark))}`,
   );
   return remarks.length > 0
     ? paragraphs("**From the gallery:** onlookers' remarks, which are not checked", ...remarks)
@@ -115,7 +115,7 @@ function galleryText(shelf: Shelf, reply: Turn): string {
 }
 
 /** The proposals that hold the edges drawn from a reply. */
-export function proposalsAfter({ state }: Shelf, reply: Turn): { proposal: Proposal; edges: number }[] {
+export function proposalsAfter({ state }: LibraryView, reply: Turn): { proposal: Proposal; edges: number }[] {
   const items = state.items.among(reply.edges.map((hash) => `edge:${hash}`));
   return state.proposals.among(items.map(({ proposal }) => String(proposal))).map((proposal) => ({
     proposal,
@@ -123,9 +123,9 @@ export function proposalsAfter({ state }: Shelf, reply: Turn): { proposal: Propo
   }));
 }
 
-function proposalLines(shelf: Shelf, reply: Turn, pullOf: PullOf): string[] {
-  const { forge, state } = shelf;
-  return proposalsAfter(shelf, reply).map(({ proposal, edges }) => {
+function proposalLines(view: LibraryView, reply: Turn, pullOf: PullOf): string[] {
+  const { forge, state } = view;
+  return proposalsAfter(view, reply).map(({ proposal, edges }) => {
     const news = `${count(edges, "edge")} proposed for your map`;
     const pull = pullOf(proposal);
     if (!forge)
@@ -137,29 +137,29 @@ function proposalLines(shelf: Shelf, reply: Turn, pullOf: PullOf): string[] {
   });
 }
 
-export function overrideLines(shelf: Shelf, reply: Turn): string[] {
-  return shelf.state
+export function overrideLines(view: LibraryView, reply: Turn): string[] {
+  return view.state
     .of(FindingTables)
     .overrides.startingWith(`${reply.id} `)
     .map(({ score, by, command }) => {
-      const why = command ? ` (reason in ${turnLink(shelf, command)})` : "";
+      const why = command ? ` (reason in ${turnLink(view, command)})` : "";
       return `**${score}%** · scored by ${plain(by.name)}${why}`;
     });
 }
 
 /** The line of a score that could not be given already says why. */
-function isEvident(shelf: Shelf, finding: Finding, { id, verified }: Turn): boolean {
+function isEvident(view: LibraryView, finding: Finding, { id, verified }: Turn): boolean {
   const { kind, about, message } = finding;
   const unscored = verified?.verification.unscored;
   if (unscored && kind === WATCHER_FAILED && about === `verifier:${id}`)
     return message.endsWith(unscored.message);
-  return kindOf(shelf, finding).evident === true;
+  return kindOf(view, finding).evident === true;
 }
 
-function findingLine(shelf: Shelf, { about, message }: Finding): string {
-  const edge = about.startsWith("edge:") ? shelf.state.edges.get(about.slice("edge:".length)) : null;
+function findingLine(view: LibraryView, { about, message }: Finding): string {
+  const edge = about.startsWith("edge:") ? view.state.edges.get(about.slice("edge:".length)) : null;
   if (!edge) return plain(message);
-  if (isPersonal(shelf, edge.tuple))
+  if (isPersonal(view, edge.tuple))
     return `The auditor doubts edge ${shortSeq(edge.seq)}, on a personal matter.`;
-  return `The auditor doubts edge ${shortSeq(edge.seq)}, “${plain(readAloud(shelf, edge.tuple))}”. ${plain(message)}`;
+  return `The auditor doubts edge ${shortSeq(edge.seq)}, “${plain(readAloud(view, edge.tuple))}”. ${plain(message)}`;
 }

@@ -1,6 +1,6 @@
 import type { Actor } from "../../../base/core/actor.ts";
 import type { Comment, Thread } from "../../../base/forge/forge.ts";
-import { admitted, isSameWording } from "../../../kernel/library/pasted-secrets.ts";
+import { isSameWording, withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
 import { proposalOn } from "../../../kernel/proposals/contents.ts";
 import { assertNothingLost } from "../../../kernel/reconciler/lost-record.ts";
 import { justBefore } from "../../../kernel/reconciler/own-comments.ts";
@@ -25,7 +25,7 @@ export interface Post {
 }
 
 /** A thread, with what the forge was asked about it. */
-export interface Place {
+export interface ThreadFacts {
   thread: Thread;
   /** Only an issue that a writer opened is a conversation. Anywhere else, only commands and words to a role are answered. */
   review: boolean;
@@ -33,14 +33,14 @@ export interface Place {
 }
 
 /** What has happened on the forge since the cursor. All asking is done here, so that taking it in need not wait. */
-export interface News {
-  places: Map<number, Place>;
+export interface NewPosts {
+  places: Map<number, ThreadFacts>;
   posts: Post[];
   ownComments: Comment[];
   cursor: Standing["cursor"];
 }
 
-export async function readNews(worker: Worker, connection: Connection): Promise<News> {
+export async function fetchNewPosts(worker: Worker, connection: Connection): Promise<NewPosts> {
   const { state } = worker.library;
   const { forge, permissions } = connection;
   const { cursor } = state.standing.get();
@@ -48,7 +48,7 @@ export async function readNews(worker: Worker, connection: Connection): Promise<
   const comments = await withoutRepeats(state, forge, await forge.commentsSince(justBefore(cursor.comments)));
   const listed = await forge.threadsSince(justBefore(cursor.threads));
   await assertNothingLost(worker.library, comments);
-  connection.sightings.note(comments);
+  connection.ownComments.note(comments);
 
   const isNew = (alias: string, text: string): boolean => {
     const known = state.turnByAlias(alias);
@@ -64,7 +64,7 @@ export async function readNews(worker: Worker, connection: Connection): Promise<
     if (thread) threads.set(number, thread);
   }
 
-  const places = new Map<number, Place>();
+  const places = new Map<number, ThreadFacts>();
   const posts: Post[] = [];
   for (const thread of threads.values()) {
     const place = await placeOf(worker, connection, thread);
@@ -79,7 +79,7 @@ export async function readNews(worker: Worker, connection: Connection): Promise<
       thread: thread.number,
       comment: null,
       actor,
-      ...admitted(worker.library, text),
+      ...withoutKeys(worker.library, text),
       said,
       edited: true,
       byAdministrator: false,
@@ -95,7 +95,7 @@ export async function readNews(worker: Worker, connection: Connection): Promise<
       thread,
       comment: id,
       actor,
-      ...admitted(worker.library, body),
+      ...withoutKeys(worker.library, body),
       said: updatedAt,
       edited: updatedAt !== createdAt,
       byAdministrator,
@@ -123,7 +123,7 @@ async function placeOf(
   { library: { state } }: Worker,
   { forge, permissions, pulls }: Connection,
   thread: Thread,
-): Promise<Place> {
+): Promise<ThreadFacts> {
   if (!thread.isPull) {
     const known = state.conversationIn(thread.number);
     const review = known

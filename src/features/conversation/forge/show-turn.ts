@@ -1,6 +1,6 @@
 import { CARREL } from "../../../base/core/actor.ts";
 import type { Display } from "../../../base/forge/forge.ts";
-import { holds, isClaimed, secure } from "../../../kernel/reconciler/claims.ts";
+import { holds, holdTurn, isClaimed } from "../../../kernel/reconciler/claims.ts";
 import { isRecent, justBefore, turnMarker } from "../../../kernel/reconciler/own-comments.ts";
 import { eachRegardless } from "../../../kernel/reconciler/show.ts";
 import type { Connection, Worker } from "../../../kernel/reconciler/worker.ts";
@@ -24,17 +24,18 @@ export async function showTurn(worker: Worker, id: string): Promise<void> {
   if (!connection || worker.role !== "bot" || !reply?.unshown || !asked || thread === undefined) return;
   if (asked.owed && isClaimed(worker, asked) && !holds(worker, asked)) return;
 
-  const { forge, sightings } = connection;
+  const { forge, ownComments } = connection;
   const marker = turnMarker(id);
-  let comment = sightings.find(thread, marker) ?? (reply.comment ? await forge.comment(reply.comment) : null);
+  let comment =
+    ownComments.find(thread, marker) ?? (reply.comment ? await forge.comment(reply.comment) : null);
   // Read before claiming: whoever moves the cursor past a comment also records that it was shown.
   const since = standing.get().cursor.comments;
   if (!comment) {
-    if (!(await secure(worker, asked.id, () => turns.get(id)?.comment === reply.comment))) return;
-    comment = await sightings.lookFor(thread, marker, since);
+    if (!(await holdTurn(worker, asked.id, () => turns.get(id)?.comment === reply.comment))) return;
+    comment = await ownComments.lookFor(thread, marker, since);
   }
   try {
-    await sightings.put(thread, displayOf(worker, connection, turns.get(id) ?? reply), comment);
+    await ownComments.put(thread, displayOf(worker, connection, turns.get(id) ?? reply), comment);
   } catch (error) {
     if (!(await isGone(connection, thread))) throw error;
     // Otherwise every later run would fail at the same place.
@@ -48,7 +49,7 @@ export async function showTurn(worker: Worker, id: string): Promise<void> {
   const claimed = turns.get(asked.id) ?? asked;
   if (comment || (holds(worker, claimed) && isClaimed(worker, claimed))) return;
   // The claim ran out while this was being posted, so another worker may have posted it too.
-  sightings.note(await withoutRepeats(library.state, forge, await forge.commentsSince(justBefore(since))));
+  ownComments.note(await withoutRepeats(library.state, forge, await forge.commentsSince(justBefore(since))));
 }
 
 /** False when the forge cannot say. */
@@ -63,7 +64,7 @@ function isGone({ forge }: Connection, thread: number): Promise<boolean> {
 export async function linkNewPulls(worker: Worker, connection: Connection): Promise<void> {
   const { library } = worker;
   const { state, memo } = library;
-  const { forge, pulls, sightings } = connection;
+  const { forge, pulls, ownComments } = connection;
   for (const proposal of state.proposals.where("status", "open")) {
     const [key, pull] = [`linked ${proposal.number}`, pulls.numberOf(proposal)];
     const isNew = pulls.opened.has(proposal.number) || isRecent(library, proposal.changed);
@@ -74,7 +75,7 @@ export async function linkNewPulls(worker: Worker, connection: Connection): Prom
       .filter(({ edges, unshown }) => !unshown && edges.some((hash) => waiting.has(`edge:${hash}`)));
     for (const reply of replies) {
       const comment = reply.comment ? await forge.comment(reply.comment) : null;
-      if (comment) await sightings.put(comment.thread, displayOf(worker, connection, reply), comment);
+      if (comment) await ownComments.put(comment.thread, displayOf(worker, connection, reply), comment);
     }
     memo.put(key, { value: String(pull) });
   }

@@ -5,7 +5,7 @@ import { botOf, type Connection, type Worker } from "../../../kernel/reconciler/
 import type { NewEvent } from "../../../kernel/record/event.ts";
 import type { Conversation, Turn } from "../../../kernel/record/rows.ts";
 import { DELETED } from "./show-turn.ts";
-import { sighting, takeIn } from "./take-in.ts";
+import { postedTurnIn, takeIn } from "./take-in.ts";
 
 /**
  * A deletion moves no cursor, so it is found by reading everything. A person's deleted words get a tombstone.
@@ -13,7 +13,7 @@ import { sighting, takeIn } from "./take-in.ts";
  */
 export async function sweep(worker: Worker, connection: Connection): Promise<void> {
   const { library } = worker;
-  const { forge, sightings } = connection;
+  const { forge, ownComments } = connection;
   const conversations = library.state.conversations.all().filter(({ thread }) => thread !== undefined);
   const comments = await forge.commentsSince(null);
   await assertNothingLost(library, comments);
@@ -21,7 +21,7 @@ export async function sweep(worker: Worker, connection: Connection): Promise<voi
   const present = new Set(comments.map(({ id }) => id));
   const isGone = async (id: number): Promise<boolean> =>
     !present.has(id) && (await forge.comment(id)) === null;
-  sightings.note(comments);
+  ownComments.note(comments);
 
   const lost = { conversations: [] as Conversation[], turns: [] as Turn[], displays: [] as Turn[] };
   for (const conversation of conversations) {
@@ -62,7 +62,7 @@ export async function sweep(worker: Worker, connection: Connection): Promise<voi
           .map(({ id }): NewEvent => ({ type: "turn.shown", turn: id, comment: null, current: false })),
       ];
       for (const { amiss, ...seen } of comments.flatMap(
-        (comment) => sighting(worker, connection, comment) ?? [],
+        (comment) => postedTurnIn(worker, connection, comment) ?? [],
       )) {
         if (amiss) events.push({ type: "turn.shown", ...seen });
       }

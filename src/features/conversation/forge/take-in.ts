@@ -3,7 +3,7 @@ import { count } from "../../../base/core/words.ts";
 import type { Comment } from "../../../base/forge/forge.ts";
 import { chosenModel } from "../../../kernel/library/governance/binding.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { admitted, draftRemoval } from "../../../kernel/library/pasted-secrets.ts";
+import { draftRemoval, withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
 import { commandsIn } from "../../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../../kernel/operations/derived.ts";
 import { draftAdvance } from "../../../kernel/reconciler/agent-context.ts";
@@ -13,8 +13,8 @@ import { owedTurns } from "../../../kernel/reconciler/work.ts";
 import type { Connection, Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
-import { hear, hearOpening, opening } from "../directions.ts";
-import { latest, type News, type Place, type Post, readNews } from "./new-posts.ts";
+import { opening, readDirections, readOpening } from "../directions.ts";
+import { fetchNewPosts, latest, type NewPosts, type Post, type ThreadFacts } from "./new-posts.ts";
 import { displayOf } from "./show-turn.ts";
 
 const STILL_ON_THE_FORGE =
@@ -22,11 +22,11 @@ const STILL_ON_THE_FORGE =
 const TEMPLATE_LABEL = /^template: ?([a-z0-9-]+)$/;
 
 /** Records what people have written and done on the forge since the cursor, and claims what is owed an answer. */
-export async function takeIn(worker: Worker, connection: Connection, sweeping: boolean): Promise<News> {
+export async function takeIn(worker: Worker, connection: Connection, sweeping: boolean): Promise<NewPosts> {
   const { library } = worker;
   const { readIn } = library.state.standing.get();
-  const news = await readNews(worker, connection);
-  const closers = await whoClosed(worker, connection, news);
+  const fetched = await fetchNewPosts(worker, connection);
+  const closers = await whoClosed(worker, connection, fetched);
   const taken = await library.append(
     (posts: Post[] | null) => ({
       subject: posts?.length
@@ -40,23 +40,23 @@ export async function takeIn(worker: Worker, connection: Connection, sweeping: b
       // Another worker's reading came first, and may be the newer. This one could undo an edit or a closing.
       if (draft.state.standing.get().readIn !== readIn) return null;
       const opened = new Map<number, string>();
-      const posts = news.posts.filter((post) => draftPost(worker, draft, time, { post, news, opened }));
-      for (const place of news.places.values()) draftThread(library, draft, place, opened, closers);
-      const shown = news.ownComments.flatMap((comment) => sighting(worker, connection, comment) ?? []);
+      const posts = fetched.posts.filter((post) => draftPost(worker, draft, time, { post, fetched, opened }));
+      for (const place of fetched.places.values()) draftThread(library, draft, place, opened, closers);
+      const shown = fetched.ownComments.flatMap((comment) => postedTurnIn(worker, connection, comment) ?? []);
       // What is only bookkeeping waits for the next entry, unless something has to be put right.
       if (draft.isEmpty && !sweeping && !shown.some(({ amiss }) => amiss)) return posts;
       draft.add(
         ...shown.map(({ amiss: _, ...seen }) => ({ type: "turn.shown" as const, ...seen, actor: CARREL })),
       );
-      for (const { thread, proposal } of news.places.values()) {
+      for (const { thread, proposal } of fetched.places.values()) {
         if (proposal && (draft.state.proposals.get(proposal)?.pull ?? 0) < thread.number) {
           draft.add({ type: "proposal.shown", proposal, pull: thread.number, actor: CARREL });
         }
       }
       const was = draft.state.standing.get().cursor;
       const cursor = {
-        threads: latest(was.threads, news.cursor.threads),
-        comments: latest(was.comments, news.cursor.comments),
+        threads: latest(was.threads, fetched.cursor.threads),
+        comments: latest(was.comments, fetched.cursor.comments),
       };
       if (!draft.isEmpty) draft.add({ type: "forge.read", ...cursor, actor: CARREL });
       return posts;
@@ -69,34 +69,39 @@ export async function takeIn(worker: Worker, connection: Connection, sweeping: b
     const silent = turn?.kind === "message" && (conversation?.paused || conversation?.closed);
     if (turn?.owed && !silent) await connection.forge.acknowledge(post);
   }
-  return news;
+  return fetched;
 }
 
 interface Intake {
   post: Post;
-  news: News;
+  fetched: NewPosts;
   /** The conversations that this entry opens, by thread. */
   opened: Map<number, string>;
 }
 
 /** False when another worker has recorded it already. */
-function draftPost(worker: Worker, draft: Drafting, time: string, { post, news, opened }: Intake): boolean {
+function draftPost(
+  worker: Worker,
+  draft: Drafting,
+  time: string,
+  { post, fetched, opened }: Intake,
+): boolean {
   const { state } = draft;
   const { rules } = worker.library.main;
-  const place = news.places.get(post.thread);
+  const place = fetched.places.get(post.thread);
   const known = state.turnByAlias(post.alias);
   if (!place || (known && !isLaterWording(draft, post, known))) return false;
 
   const { thread, review, proposal } = place;
-  const title = admitted(worker.library, thread.title);
+  const title = withoutKeys(worker.library, thread.title);
   let conversation = opened.get(thread.number) ?? state.conversationIn(thread.number)?.id;
   const labelled = thread.labels.flatMap((label) => TEMPLATE_LABEL.exec(label)?.[1] ?? [])[0];
   const given = { template: labelled ?? rules.settings().template, overrides: {} };
   // An edit of the opening text is heard as it was at first, though the set-up stays as it was opened.
   const { template, overrides, ...heard } =
     post.comment === null
-      ? hearOpening(rules, commandsOf(worker.library), post.text, given)
-      : { ...given, ...hear(rules, commandsOf(worker.library), post.text) };
+      ? readOpening(rules, commandsOf(worker.library), post.text, given)
+      : { ...given, ...readDirections(rules, commandsOf(worker.library), post.text) };
   if (!conversation) {
     const where = review ? { title: "", review: true as const } : { title: title.text };
     const model = chosenModel(undefined, worker.library.machine);
@@ -179,13 +184,13 @@ function isSuperseded({ state }: Drafting, known: Turn): boolean {
 function draftThread(
   library: Library,
   draft: Drafting,
-  { thread, review }: Place,
+  { thread, review }: ThreadFacts,
   opened: Map<number, string>,
   closers: Map<number, Actor>,
 ): void {
   const known = draft.state.conversationIn(thread.number);
   const conversation = known?.id ?? opened.get(thread.number);
-  const { text: title, removed } = admitted(library, thread.title);
+  const { text: title, removed } = withoutKeys(library, thread.title);
   if (known && !review && known.title !== title) {
     draft.add({ type: "conversation.changed", conversation: known.id, title, actor: CARREL });
     draftRemoval(draft, {
@@ -207,10 +212,10 @@ function draftThread(
 async function whoClosed(
   { library }: Worker,
   { forge, permissions }: Connection,
-  news: News,
+  fetched: NewPosts,
 ): Promise<Map<number, Actor>> {
   const closers = new Map<number, Actor>();
-  for (const { thread, review } of news.places.values()) {
+  for (const { thread, review } of fetched.places.values()) {
     if (review || (library.state.conversationIn(thread.number)?.closed ?? false) === !thread.open) continue;
     const account = await forge.lastActor(thread.number, thread.open ? "reopened" : "closed");
     if (account) closers.set(thread.number, permissions.actorOf(account));
@@ -218,7 +223,7 @@ async function whoClosed(
   return closers;
 }
 
-export interface Sighting {
+export interface PostedTurn {
   turn: string;
   comment: number;
   current: boolean;
@@ -227,13 +232,13 @@ export interface Sighting {
 }
 
 /** What the record should learn from one of Carrel's own comments; null when it knows already. */
-export function sighting(worker: Worker, connection: Connection, comment: Comment): Sighting | null {
+export function postedTurnIn(worker: Worker, connection: Connection, comment: Comment): PostedTurn | null {
   const { turns, conversations } = worker.library.state;
   // The recorded id comes first, because whoever alters a comment can also take its marker out.
   const [recorded] = turns.last("comment", comment.id, 1);
   const reply = recorded ?? turns.get(turnShownBy(comment) ?? "");
   if (!reply?.answers || conversations.get(reply.conversation)?.thread !== comment.thread) return null;
-  if (!recorded && connection.sightings.find(comment.thread, comment.marker ?? "")?.id !== comment.id)
+  if (!recorded && connection.ownComments.find(comment.thread, comment.marker ?? "")?.id !== comment.id)
     return null;
   const current = connection.forge.shows(comment.body, displayOf(worker, connection, reply));
   if (reply.comment === comment.id && reply.unshown === !current) return null;

@@ -4,7 +4,7 @@ import type { Span } from "../../../base/core/span.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 import { isWithinLength } from "../../../kernel/agents/calling/prompt.ts";
-import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
+import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
 import { Sources } from "../../../kernel/agents/sources.ts";
 import type { Form } from "../../../kernel/library/governance/roles.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
@@ -18,15 +18,20 @@ const KINDS = { text: z.string(), number: z.number(), "yes-no": z.boolean(), lis
 type Filled = Record<string, string | number | boolean | string[]>;
 
 /** Answers a message in the form that roles.yml gives the role. Code finds the passages, and lays the answer out. */
-export async function fillForm(desk: Desk, part: Part, form: Form, message: Turn): Promise<Reply | Failure> {
-  const sources = new Sources(desk.view);
-  const context = turnContext(desk, part, message, sources);
-  const hits = part.sees.includes("holdings") ? desk.search.find(context.question, "store", PASSAGES) : [];
+export async function fillForm(
+  agents: AgentContext,
+  part: Part,
+  form: Form,
+  message: Turn,
+): Promise<Reply | Failure> {
+  const sources = new Sources(agents.view);
+  const context = turnContext(agents, part, message, sources);
+  const hits = part.sees.includes("holdings") ? agents.search.find(context.question, "store", PASSAGES) : [];
   const fields = Object.entries(form).map(([name, kind]) => [
     name,
     Array.isArray(kind) ? z.enum(kind) : KINDS[kind],
   ]);
-  const result = await ask(desk, {
+  const result = await ask(agents, {
     part,
     codec: "form/v1",
     earlier: context.sections.slice(0, -1),
@@ -40,7 +45,7 @@ export async function fillForm(desk: Desk, part: Part, form: Form, message: Turn
   });
   if ("cause" in result) return result;
   return replyOf(
-    desk.caller.playing(part),
+    agents.caller.playing(part),
     { ...laidOut(form, result.answer), truncated: false },
     sources,
     context,

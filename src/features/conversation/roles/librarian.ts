@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
-import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
+import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
 import { Numbering } from "../../../kernel/agents/numbering.ts";
 import { type Sources, showPassage } from "../../../kernel/agents/sources.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
@@ -27,46 +27,47 @@ export type Consultation = { pointers: string[]; report: string } | { nothing: s
 
 /** Searches first. With no hits, code answers; otherwise the librarian cites them, or finds that they do not bear. */
 export async function consult(
-  desk: Desk,
+  agents: AgentContext,
   question: string,
   sources: Sources,
-  part: Part | undefined = desk.cast.parts.get("librarian"),
+  part: Part | undefined = agents.cast.parts.get("librarian"),
 ): Promise<Consultation> {
-  const consultation = await lookUp(desk, question, sources, part);
+  const consultation = await lookUp(agents, question, sources, part);
   sources.consulted.push({ question, passages: "pointers" in consultation ? consultation.pointers : [] });
   return consultation;
 }
 
 async function lookUp(
-  desk: Desk,
+  agents: AgentContext,
   question: string,
   sources: Sources,
   part: Part | undefined,
 ): Promise<Consultation> {
   if (!part) return { nothing: "This conversation has no librarian, so the holdings were not consulted." };
-  const { passages, ofNamedWork } = await retrieve(desk, part, question);
-  if (passages.length === 0) return { nothing: nothingFound(desk.view, "No holdings match this question.") };
+  const { passages, ofNamedWork } = await retrieve(agents, part, question);
+  if (passages.length === 0)
+    return { nothing: nothingFound(agents.view, "No holdings match this question.") };
 
   for (const { pointer } of passages) {
     sources.retrieved.add(pointer);
-    if (Reading.at(desk.view, pointer).hiddenLines().length === 0) continue;
-    const { title } = referenceTo(desk.view, pointer);
-    desk.caller.tell(
+    if (Reading.at(agents.view, pointer).hiddenLines().length === 0) continue;
+    const { title } = referenceTo(agents.view, pointer);
+    agents.caller.tell(
       `“${legible(title)}” has text that its page does not show, such as a comment. No model was shown it.`,
     );
   }
   const numbering = new Numbering();
   const shown = passages.map(({ pointer, division }) => ({
-    ...showPassage(desk.view, numbering, pointer),
+    ...showPassage(agents.view, numbering, pointer),
     division,
   }));
-  const result = await ask(desk, {
+  const result = await ask(agents, {
     part,
     codec: "passages/v1",
     material: ["# Passages\n\n", ...numbering.pieces, "# Question\n\n", question],
     shape: Report,
     offline: () => ({
-      evidence: wordingsOf(desk.view, ofNamedWork ?? question).reduce<number[]>(
+      evidence: wordingsOf(agents.view, ofNamedWork ?? question).reduce<number[]>(
         (chosen, wording) =>
           chosen.length > 0 ? chosen : chooseSentences(wording, shown, ofNamedWork !== null),
         [],
@@ -78,13 +79,16 @@ async function lookUp(
   const pointers = numbering.pointers(result.answer.evidence);
   if (pointers.length > 0) return { pointers, report: result.answer.report };
   return {
-    nothing: nothingFound(desk.view, "This is not in the holdings: the nearest passages do not bear on it."),
+    nothing: nothingFound(
+      agents.view,
+      "This is not in the holdings: the nearest passages do not bear on it.",
+    ),
   };
 }
 
 /** The `offline` rules choose sentences by their words, and promise that nothing leaves the machine. */
 async function retrieve(
-  { view, search, embeddings }: Desk,
+  { view, search, embeddings }: AgentContext,
   part: Part,
   question: string,
 ): Promise<ReadingList> {

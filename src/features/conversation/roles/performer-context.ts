@@ -4,7 +4,7 @@ import { BYTES_PER_TOKEN, estimateTokens } from "../../../kernel/agents/calling/
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import { type Piece, type Section, textOf } from "../../../kernel/agents/calling/context.ts";
 import { promptFor } from "../../../kernel/agents/calling/prompt.ts";
-import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { CODECS, type Codec } from "../../../kernel/agents/codecs.ts";
 import { leftOut, overflowOf, recallTurns, recentTurns } from "../../../kernel/agents/recall.ts";
 import type { Sources } from "../../../kernel/agents/sources.ts";
@@ -30,13 +30,13 @@ export interface TurnContext {
 
 /** What the performer is shown for one message. What changes from turn to turn comes last, so the rest can be cached. */
 export function turnContext(
-  desk: Desk,
+  agents: AgentContext,
   part: Part,
   message: Turn,
   sources: Sources,
-  codec: Codec = CODECS[desk.cast.template.codec],
+  codec: Codec = CODECS[agents.cast.template.codec],
 ): TurnContext {
-  const { view } = desk;
+  const { view } = agents;
   const read = (turn: Turn): Reading => Reading.at(view, pointerTo("turn", turn.id));
   const words = read(message);
   const titled = part.sees.includes("transcript") || message.alias?.startsWith("thread:");
@@ -47,7 +47,7 @@ export function turnContext(
   const mayRead = (pointer: string): boolean =>
     part.sees.includes(pointer.startsWith("doc:") ? "holdings" : "transcript");
 
-  const recalled = part.sees.includes("map") ? codec.recall(desk, question) : [];
+  const recalled = part.sees.includes("map") ? codec.recall(agents, question) : [];
 
   const excerpt = (pointer: string): Piece[] =>
     pointer.startsWith("doc:")
@@ -61,10 +61,10 @@ export function turnContext(
     `Edge ${shortSeq(edge.seq)}: ${readAloud(view, edge.tuple)}\n\n`,
     ...excerpts.filter(mayRead).flatMap(excerpt),
   ]);
-  const recent = part.sees.includes("transcript") ? recentTurns(desk, message) : [];
-  const overflow = overflowFor(desk, part, recent, [...fromMap, ...words.quotations()]);
+  const recent = part.sees.includes("transcript") ? recentTurns(agents, message) : [];
+  const overflow = overflowFor(agents, part, recent, [...fromMap, ...words.quotations()]);
   const shown = new Set([message, ...recent.filter((turn) => !overflow.includes(turn))].map(({ id }) => id));
-  const older = part.sees.includes("transcript") ? recallTurns(desk, question, shown) : [];
+  const older = part.sees.includes("transcript") ? recallTurns(agents, question, shown) : [];
   const spoken = (turn: Turn): Section => {
     const pieces = overflow.includes(turn) ? [leftOut(turn)] : read(turn).quotations();
     return turn.actor.kind === "agent" && (turn.kind !== "reply" || turn.actor.name === part.role)
@@ -102,7 +102,7 @@ function within(tag: string, pieces: Piece[]): Piece[] {
  * The recent turns for which there is no room beside `rest`, of which she is told. A quarter of the model's context is
  * kept for its tools' results and its answer. A tool round sends everything again, so half of the turn's budget is too.
  */
-function overflowFor({ view, caller }: Desk, part: Part, recent: Turn[], rest: Piece[]): Turn[] {
+function overflowFor({ view, caller }: AgentContext, part: Part, recent: Turn[], rest: Piece[]): Turn[] {
   if (part.binding === OFFLINE || recent.length === 0) return [];
   const { context } = caller.capacityOf(part);
   const [inContext, inBudget] = [0.75 * context, caller.budget.own().tokens / 2];

@@ -7,8 +7,8 @@ import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Piece, Section } from "../../../kernel/agents/calling/context.ts";
 import { type Failure, failureOf, needsModel } from "../../../kernel/agents/calling/failure.ts";
 import { isWithinLength, promptFor } from "../../../kernel/agents/calling/prompt.ts";
-import type { Made, Request } from "../../../kernel/agents/calling/request.ts";
-import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import type { MadeCall, Request } from "../../../kernel/agents/calling/request.ts";
+import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import type { Tool } from "../../../kernel/agents/calling/tool.ts";
 import { Sources } from "../../../kernel/agents/sources.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
@@ -42,7 +42,7 @@ export interface Reply {
 }
 
 /** What a role may reach for while it answers. */
-export interface Reach {
+export interface PerformerTools {
   tools: Tool[];
   /** What it reads before the conversation, such as an individual's memory. */
   briefing?: Piece[];
@@ -50,9 +50,9 @@ export interface Reach {
   onText?: Request["onText"];
 }
 
-/** One turn at the performer's desk. */
-interface Performance extends Reach {
-  desk: Desk;
+/** One turn of the performer's work. */
+interface Performance extends PerformerTools {
+  agents: AgentContext;
   request: Request;
   sources: Sources;
 }
@@ -60,13 +60,18 @@ interface Performance extends Reach {
 type Words = Pick<Answer, "framing" | "truncated"> & { text: string };
 
 /** Answers a message in prose, using its tools as often as the limit on tool rounds allows. */
-export async function perform(desk: Desk, part: Part, message: Turn, reach: Reach): Promise<Reply | Failure> {
-  if (part.binding === OFFLINE && part !== desk.cast.performer) return needsModel(part);
-  const sources = new Sources(desk.view);
-  const context = turnContext(desk, part, message, sources);
-  const prompt = promptFor(desk.view, part);
+export async function perform(
+  agents: AgentContext,
+  part: Part,
+  message: Turn,
+  reach: PerformerTools,
+): Promise<Reply | Failure> {
+  if (part.binding === OFFLINE && part !== agents.cast.performer) return needsModel(part);
+  const sources = new Sources(agents.view);
+  const context = turnContext(agents, part, message, sources);
+  const prompt = promptFor(agents.view, part);
   const tools = [
-    ...(mayConsult(desk, part) ? [CONSULT_RESEARCH] : []),
+    ...(mayConsult(agents, part) ? [CONSULT_RESEARCH] : []),
     ...reach.tools.flatMap(({ name, input, offer }) => {
       const description = offer(part);
       return description ? { name, description, input: z.toJSONSchema(input) } : [];
@@ -79,27 +84,29 @@ export async function perform(desk: Desk, part: Part, message: Turn, reach: Reac
   const request = {
     part,
     prompt,
-    codec: desk.cast.template.codec,
+    codec: agents.cast.template.codec,
     edges,
     context: sections,
     onText: reach.onText,
   };
-  const performance = { desk, request, sources, ...reach };
+  const performance = { agents, request, sources, ...reach };
 
   const words = await (part.binding === OFFLINE ? byRules(performance, context) : byModel(performance));
   if (!("cause" in words)) return replyOf(part, words, sources, context);
-  return desk.caller.passOn(part, words) ? perform(desk, desk.caller.playing(part), message, reach) : words;
+  return agents.caller.passOn(part, words)
+    ? perform(agents, agents.caller.playing(part), message, reach)
+    : words;
 }
 
 /** A librarian that is addressed gives the passages themselves, and then what it makes of them. */
-export async function report(desk: Desk, part: Part, message: Turn): Promise<Reply | Failure> {
-  const question = Reading.at(desk.view, pointerTo("turn", message.id)).text();
-  const sources = new Sources(desk.view);
-  const consultation = await consult(desk, question, sources, part);
+export async function report(agents: AgentContext, part: Part, message: Turn): Promise<Reply | Failure> {
+  const question = Reading.at(agents.view, pointerTo("turn", message.id)).text();
+  const sources = new Sources(agents.view);
+  const consultation = await consult(agents, question, sources, part);
   if ("cause" in consultation) return consultation;
-  const { text, framing } = composeReply(desk.view, { question, consultation, edges: [] }, sources);
+  const { text, framing } = composeReply(agents.view, { question, consultation, edges: [] }, sources);
   const words = paragraphs(text, "report" in consultation && consultation.report);
-  return replyOf(desk.caller.playing(part), { text: words, framing, truncated: false }, sources, {
+  return replyOf(agents.caller.playing(part), { text: words, framing, truncated: false }, sources, {
     question,
     edges: [],
   });
@@ -125,7 +132,7 @@ export function replyOf(
   };
 }
 
-function mayConsult({ cast }: Desk, part: Part): boolean {
+function mayConsult({ cast }: AgentContext, part: Part): boolean {
   return part.sees.includes("holdings") && cast.parts.has("librarian");
 }
 
@@ -134,7 +141,7 @@ async function byModel(performance: Performance): Promise<Words | Failure> {
   const { part } = request;
   const problem = `The ${part.role} wrote more than the ${part.contract["most-words"]} words that roles.yml allows it.`;
   for (let round = 1; ; round++) {
-    const made: Made | Failure = await performance.desk.caller.call(request, (completion) =>
+    const made: MadeCall | Failure = await performance.agents.caller.call(request, (completion) =>
       isWithinLength(part, completion.text) ? completion : { ...completion, outcome: "invalid", problem },
     );
     if ("cause" in made) return made;
@@ -159,24 +166,24 @@ async function byModel(performance: Performance): Promise<Words | Failure> {
 }
 
 async function runTool(
-  { desk, request: { part }, sources, tools, onConsult }: Performance,
+  { agents, request: { part }, sources, tools, onConsult }: Performance,
   call: ToolCall,
   place: number,
 ): Promise<Piece[]> {
-  const consulting = call.name === CONSULT_RESEARCH.name && mayConsult(desk, part);
+  const consulting = call.name === CONSULT_RESEARCH.name && mayConsult(agents, part);
   const tool = tools.find(({ name }) => name === call.name);
   if ((consulting || tool) && place >= CALLS_PER_ROUND)
     return [`Use at most ${CALLS_PER_ROUND} tools at once.`];
   if (!consulting) {
     const answer = (await tool?.run(part, call.input)) ?? { refused: "There is no such tool." };
     if ("text" in answer) return [{ whole: answer.text }];
-    desk.caller.refuse(part, `${call.name} ${JSON.stringify(call.input)}`, answer.refused);
+    agents.caller.refuse(part, `${call.name} ${JSON.stringify(call.input)}`, answer.refused);
     return [`Refused. ${answer.refused}`];
   }
   const input = Question.safeParse(call.input);
   if (!input.success) return ['Give the tool one field, "question", with the question as text.'];
   onConsult(input.data.question);
-  return toolResult(await consult(desk, input.data.question, sources), sources);
+  return toolResult(await consult(agents, input.data.question, sources), sources);
 }
 
 function toolResult(consultation: Consultation, sources: Sources): Piece[] {
@@ -193,19 +200,21 @@ function toolResult(consultation: Consultation, sources: Sources): Piece[] {
 }
 
 async function byRules(
-  { desk, request, sources, onConsult }: Performance,
+  { agents, request, sources, onConsult }: Performance,
   context: TurnContext,
 ): Promise<Words | Failure> {
   const question = standalone(context.question, context.previous);
   onConsult(question);
-  const consultation = mayConsult(desk, request.part)
-    ? await consult(desk, question, sources)
+  const consultation = mayConsult(agents, request.part)
+    ? await consult(agents, question, sources)
     : { nothing: "This conversation does not consult the holdings." };
   if ("cause" in consultation) return consultation;
-  const reply = composeReply(desk.view, { question, consultation, edges: context.edges }, sources);
+  const reply = composeReply(agents.view, { question, consultation, edges: context.edges }, sources);
   const sections: Section[] = [
     ...request.context,
     { kind: "tool-result", id: "offline", pieces: toolResult(consultation, sources) },
   ];
-  return desk.caller.offline({ ...request, context: sections }, reply.text) ?? { ...reply, truncated: false };
+  return (
+    agents.caller.offline({ ...request, context: sections }, reply.text) ?? { ...reply, truncated: false }
+  );
 }

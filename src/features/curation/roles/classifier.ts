@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
-import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
-import { SHELVES, shelfFor } from "../../../kernel/agents/shelves.ts";
+import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
+import { SHELVES, shelfFor } from "../../../kernel/agents/dewey-field.ts";
 import { readAloud } from "../../../kernel/disclosure/labels.ts";
 import { isPersonal } from "../../../kernel/disclosure/personal.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
@@ -17,11 +17,11 @@ const Shelving = z.object({
 
 /** Dewey numbers by node code, for the nodes to which the model gave a shelf. Their edges show which sense is meant. */
 export async function classify(
-  desk: Desk,
+  agents: AgentContext,
   part: Part,
   nodes: MapNode[],
 ): Promise<Map<string, string> | Failure> {
-  const { view } = desk;
+  const { view } = agents;
   if (!part.sees.includes("map"))
     return {
       cause: "barred",
@@ -38,7 +38,7 @@ export async function classify(
     const uses = edges.map(({ tuple }) => `- ${readAloud(view, tuple)}\n`);
     return `Concept ${place + 1}: ${names.join("; ")}\n${uses.join("")}`;
   });
-  const result = await ask(desk, {
+  const result = await ask(agents, {
     part,
     prompt: "scribe-shelves",
     codec: "shelves/v1",

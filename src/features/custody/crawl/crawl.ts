@@ -4,12 +4,12 @@ import { outputOf } from "../../../base/git/process.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { findingKey } from "../../../kernel/record/state.ts";
 import type { Damage } from "./damage.ts";
+import { deletedWithEntries } from "./deleted.ts";
 import { draftFindings, fileIn, findingFor, unsettledFindings } from "./findings.ts";
 import { isClutter } from "./inventory.ts";
 import { proposeMends } from "./mend.ts";
 import { CrawlTables, type Slice } from "./record.ts";
 import { inSlice, sliceFrom } from "./slice.ts";
-import { struckOff } from "./struck-off.ts";
 import { type Coverage, INBOX, type Survey, survey } from "./survey.ts";
 
 export interface CrawlRequest {
@@ -52,7 +52,7 @@ export async function crawl(library: Library, request: CrawlRequest): Promise<Cr
   const { commit, hashed, unchecked, damage } = found;
   const known = new Set(found.listed.map(({ id }) => id));
   damage.push(
-    ...(await struckOff(library.repository, found)).filter(({ sha256 }) => !known.has(sha256 ?? "")),
+    ...(await deletedWithEntries(library.repository, found)).filter(({ sha256 }) => !known.has(sha256 ?? "")),
   );
   const items = await proposeMends(library, found, progress);
 

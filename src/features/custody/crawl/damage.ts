@@ -17,14 +17,18 @@ export interface Damage {
   author?: string;
 }
 
-export interface Touch {
+export interface LastChange {
   commit: string;
   author: string;
   day: string;
 }
 
 /** The last commit to change a path. Behind a merge, that is the commit that was merged. */
-export async function lastTouch(repository: Repository, tip: string, path: string): Promise<Touch | null> {
+export async function lastChange(
+  repository: Repository,
+  tip: string,
+  path: string,
+): Promise<LastChange | null> {
   const format = "--format=%H%x00%an%x00%as";
   const args = ["log", "-1", "--no-show-signature", "--encoding=UTF-8", format, tip, "--", path];
   const result = await repository.run({ args, config: ["log.follow=false"] });
@@ -39,7 +43,7 @@ export async function committedDamage(
   kind: "altered" | "missing",
   { path, label, entry, id }: Pick<Listed, "path" | "label" | "entry"> & { id: string | null },
 ): Promise<Damage> {
-  const touch = await lastTouch(repository, tip, path);
+  const touch = await lastChange(repository, tip, path);
   const opening = `${label}, at ${path}, ${kind === "altered" ? "was altered" : "is missing"}.`;
   if (!touch) return { kind, path, sha256: id, message: `${opening} No commit of main ever held it.` };
   const { commit, author, day } = touch;

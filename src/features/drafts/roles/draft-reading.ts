@@ -1,7 +1,7 @@
 import { contains } from "../../../base/core/pointer.ts";
 import { overlaps, type Span } from "../../../base/core/span.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
-import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { Numbering } from "../../../kernel/agents/numbering.ts";
 import type { Shown } from "../../../kernel/agents/shown.ts";
 import { showPassage } from "../../../kernel/agents/sources.ts";
@@ -31,8 +31,8 @@ export class DraftReading {
   readonly unread: number;
   private readonly numbering = new Numbering();
 
-  constructor(desk: Desk, from: string, { holdings }: { holdings: boolean }) {
-    const { view, caller } = desk;
+  constructor(agents: AgentContext, from: string, { holdings }: { holdings: boolean }) {
+    const { view, caller } = agents;
     const reading = Reading.at(view, from);
     const answer = reading.kind === "turn" ? view.state.turns.get(reading.id)?.answer : undefined;
     if (reading.kind === "turn") caller.exchange.add(reading.id);
@@ -48,7 +48,7 @@ export class DraftReading {
         .filter((pointer) => pointer.startsWith("doc:") && quotable(view, pointer));
       return { n: place + 1, span, text: reading.text(span), cited: [...new Set(cited)] };
     });
-    const pointers = holdings ? this.passagesFor(desk) : [];
+    const pointers = holdings ? this.passagesFor(agents) : [];
     this.numbering.pieces.push(
       `# Passages from the sources\n\n${pointers.length > 0 ? "" : "None are shown.\n"}`,
     );
@@ -69,7 +69,7 @@ export class DraftReading {
   }
 
   /** What the draft cites, then every sentence's best hit, then every sentence's next. */
-  private passagesFor({ search }: Desk): string[] {
+  private passagesFor({ search }: AgentContext): string[] {
     const hits = this.sentences.map(({ text }) =>
       search
         .find(text, "store", HITS_SOUGHT)

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { clip } from "../../../base/core/markdown-text.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
-import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
+import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
 import { type Objection, Severity } from "../record.ts";
 import { DraftReading } from "./draft-reading.ts";
 
@@ -30,9 +30,9 @@ export interface Review {
   unread: number;
 }
 
-export async function attack(desk: Desk, part: Part, from: string): Promise<Review | Failure> {
-  const draft = new DraftReading(desk, from, { holdings: part.sees.includes("holdings") });
-  const result = await ask(desk, { part, codec: "draft/v1", material: draft.material, shape: Objections });
+export async function attack(agents: AgentContext, part: Part, from: string): Promise<Review | Failure> {
+  const draft = new DraftReading(agents, from, { holdings: part.sees.includes("holdings") });
+  const result = await ask(agents, { part, codec: "draft/v1", material: draft.material, shape: Objections });
   if ("cause" in result) return result;
   const objections = result.answer.objections
     .map(({ severity, sentences, evidence, objection, remedy }) => ({

@@ -3,7 +3,7 @@ import { contains } from "../../../base/core/pointer.ts";
 import { overlaps } from "../../../base/core/span.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
-import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
+import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import { termsOf } from "../../../kernel/search/terms.ts";
 import { claimsOf } from "../../verification/roles/claims.ts";
@@ -35,9 +35,9 @@ export interface Packing {
 }
 
 /** The packer only adds: it cannot leave out a claim, or a passage that the draft cites. */
-export async function pack(desk: Desk, part: Part, from: string): Promise<Packing | Failure> {
-  const draft = new DraftReading(desk, from, { holdings: true });
-  const result = await ask(desk, {
+export async function pack(agents: AgentContext, part: Part, from: string): Promise<Packing | Failure> {
+  const draft = new DraftReading(agents, from, { holdings: true });
+  const result = await ask(agents, {
     part,
     codec: "draft/v1",
     material: draft.material,

@@ -3,7 +3,7 @@ import { code, plain } from "../../../base/core/markdown-text.ts";
 import { hyphenated, paragraphs, series } from "../../../base/core/words.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { splitFirst } from "../../../kernel/operations/arguments.ts";
-import type { Command } from "../../../kernel/operations/slash-command.ts";
+import type { SlashCommand } from "../../../kernel/operations/slash-command.ts";
 import { grantsAt, isInForce } from "../grants.ts";
 import { TokenTables } from "./record.ts";
 import { individualsOf, isShared, noteOf, SHARED } from "./token.ts";
@@ -26,7 +26,7 @@ function whereItIs(view: LibraryView): string {
   );
 }
 
-export const token: Command = {
+export const token: SlashCommand = {
   name: "token",
   takes: "[give NAME NOTE | take [REASON]]",
   does: "shows who may work on shared drafts; gives the token to an individual, or takes it back",

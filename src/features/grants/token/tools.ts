@@ -6,7 +6,7 @@ import { legible } from "../../../kernel/disclosure/reading.ts";
 import type { Worker } from "../../../kernel/reconciler/worker.ts";
 import { RECORD_BRANCH } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
-import { hearUrgent } from "../../conversation/commands/urgent.ts";
+import { runUrgentCommands } from "../../conversation/commands/urgent.ts";
 import { GrantTables } from "../record.ts";
 import { individualsOf, SHARED, withoutToken } from "./token.ts";
 
@@ -30,7 +30,7 @@ export function handOverTool(worker: Worker, message: Turn): Tool {
     async run({ role }, input) {
       const asked = HandOver.safeParse(input).data;
       const [to, note] = [hyphenated(asked?.to ?? ""), asked?.note.trim() ?? ""];
-      await hearUrgent(worker, "token");
+      await runUrgentCommands(worker, "token");
       const heading = {
         subject: "Hand over the token",
         actor: agent(role),

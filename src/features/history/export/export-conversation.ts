@@ -1,6 +1,6 @@
 import { clip } from "../../../base/core/markdown-text.ts";
 import { hyphenated } from "../../../base/core/words.ts";
-import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 import { transcriptHtml } from "./html.ts";
 import { transcriptMarkdown } from "./markdown.ts";
 import { transcriptOf } from "./transcript.ts";
@@ -17,11 +17,11 @@ const CONTROLS = /[^\P{Cc}\t\n]/gu;
 
 /** A conversation as one file that needs no other, and a name for it. */
 export function exportConversation(
-  shelf: Shelf,
+  view: LibraryView,
   conversationId: string,
   format: ExportFormat,
 ): { name: string; text: string } {
-  const transcript = transcriptOf(shelf, conversationId);
+  const transcript = transcriptOf(view, conversationId);
   const { extension, write } = FORMATS[format];
   const stem = hyphenated(`${transcript.id} ${clip(transcript.title, NAME_CHARACTERS)}`);
   return {

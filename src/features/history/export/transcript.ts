@@ -5,7 +5,7 @@ import { quotedText } from "../../../kernel/disclosure/reading.ts";
 import { readable, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
-import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Citation } from "../../../kernel/record/events/conversation.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
@@ -44,7 +44,7 @@ export interface Passage {
   pointer: string;
 }
 
-export function transcriptOf({ state, main }: Shelf, id: string): Transcript {
+export function transcriptOf({ state, main }: LibraryView, id: string): Transcript {
   const conversation = state.conversations.get(id);
   if (!conversation)
     throw new CarrelError(
@@ -53,7 +53,7 @@ export function transcriptOf({ state, main }: Shelf, id: string): Transcript {
       "Give its id, such as c1.",
     );
   // The file is for readers who cannot open the repository, so it links to no forge.
-  const shelf: Shelf = { state, main, forge: null };
+  const view: LibraryView = { state, main, forge: null };
   const current = state.turns.where("conversation", id).filter((turn) => turn.replacedBy === null);
   const shown = current
     .filter((turn) => !turn.withdrawn && !(turn.about && state.turns.get(turn.about)?.withdrawn))
@@ -72,7 +72,7 @@ export function transcriptOf({ state, main }: Shelf, id: string): Transcript {
       (opening && clip(turnText(state, opening), TITLE_CHARACTERS)) ||
       "Untitled",
     summary: `Conversation ${id} of a Carrel library, in ${count(shown.length, "turn")}.${leftOut}`,
-    turns: shown.map(({ turn }) => shownTurn(shelf, turn)),
+    turns: shown.map(({ turn }) => shownTurn(view, turn)),
   };
 }
 
@@ -82,13 +82,13 @@ function placeOf(state: RecordState, turn: Turn): number {
   return earlier ? placeOf(state, earlier) : turnNumber(turn.id);
 }
 
-function shownTurn(shelf: Shelf, turn: Turn): ShownTurn {
+function shownTurn(view: LibraryView, turn: Turn): ShownTurn {
   const citations = turn.answer?.citations ?? [];
   const passages = [...new Set(citations.flatMap(({ pointers }) => pointers))].map((pointer, index) => ({
     number: index + 1,
     anchor: `${turn.id}-passage-${index + 1}`,
-    source: describeReference(referenceTo(shelf, pointer)),
-    words: readable(shelf, pointer) ? quotedText(shelf, pointer) : "(These words were withdrawn.)",
+    source: describeReference(referenceTo(view, pointer)),
+    words: readable(view, pointer) ? quotedText(view, pointer) : "(These words were withdrawn.)",
     pointer,
   }));
   return {
@@ -96,9 +96,9 @@ function shownTurn(shelf: Shelf, turn: Turn): ShownTurn {
     speaker: speakerOf(turn),
     byPerson: turn.actor.kind === "person",
     details: detailsOf(turn),
-    body: citedBody(shelf, Buffer.from(turnText(shelf.state, turn)), citations, passages),
+    body: citedBody(view, Buffer.from(turnText(view.state, turn)), citations, passages),
     passages,
-    score: scoreOf(shelf, turn),
+    score: scoreOf(view, turn),
   };
 }
 
@@ -121,10 +121,10 @@ function detailsOf({ id, kind, said, answer, replaces }: Turn): string {
 }
 
 /** Each marker becomes "(Drake et al. 2013, p. 3; passage 1)". */
-function citedBody(shelf: Shelf, bytes: Buffer, citations: Citation[], passages: Passage[]): string {
+function citedBody(view: LibraryView, bytes: Buffer, citations: Citation[], passages: Passage[]): string {
   let [text, at] = ["", 0];
   for (const citation of citations) {
-    const cited = withCitations(shelf, Buffer.alloc(0), [{ ...citation, start: 0, end: 0 }]).slice(1, -1);
+    const cited = withCitations(view, Buffer.alloc(0), [{ ...citation, start: 0, end: 0 }]).slice(1, -1);
     const links = passages
       .filter(({ pointer }) => citation.pointers.includes(pointer))
       .map(({ number, anchor }) => `[passage ${number}](#${anchor})`);
@@ -134,14 +134,14 @@ function citedBody(shelf: Shelf, bytes: Buffer, citations: Citation[], passages:
   return text + bytes.toString("utf8", at);
 }
 
-function scoreOf(shelf: Shelf, { id, answer, verified }: Turn): string {
+function scoreOf(view: LibraryView, { id, answer, verified }: Turn): string {
   return paragraphs(
     answer?.truncated && "**This reply was cut off** at its limit of tokens, so it was not checked.",
     verified && scoreLine(verified.verification),
-    ...shelf.state
+    ...view.state
       .of(FindingTables)
       .overrides.startingWith(`${id} `)
       .map(({ score, by }) => `**${score}%** · scored by ${plain(by.name)}`),
-    verified && verifierComment(shelf, verified.verification, verified.threshold),
+    verified && verifierComment(view, verified.verification, verified.threshold),
   );
 }

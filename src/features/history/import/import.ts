@@ -2,7 +2,7 @@ import type { Actor } from "../../../base/core/actor.ts";
 import { decodeText } from "../../../base/core/decode.ts";
 import { count } from "../../../base/core/words.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { admitted, draftRemoval, isSameWording } from "../../../kernel/library/pasted-secrets.ts";
+import { draftRemoval, isSameWording, withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import { readExport } from "./exports.ts";
 import type { LeftOut, PastTurn } from "./history.ts";
@@ -71,8 +71,8 @@ function draftTurns(draft: Drafting, importing: Importing, past: PastTurn[], ori
   const renamed = new Set<string>();
   let turns = 0;
   for (const { conversation: key, id, actor, said, ...words } of past) {
-    const { text, removed } = admitted(library, words.text);
-    const title = admitted(library, words.title).text;
+    const { text, removed } = withoutKeys(library, words.text);
+    const title = withoutKeys(library, words.title).text;
     const alias = `import:${key}`;
     const known = state.conversations.last("alias", alias, 1)[0];
     const conversation =

@@ -3,8 +3,8 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { Caller } from "../../../kernel/agents/calling/caller.ts";
 import { castOf } from "../../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
-import type { Trail } from "../../../kernel/agents/calling/request.ts";
-import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import type { CallRecords } from "../../../kernel/agents/calling/request.ts";
+import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import { ledgerOf } from "../../../kernel/library/ledger.ts";
 import type { Library } from "../../../kernel/library/library.ts";
@@ -22,7 +22,7 @@ export class Suggestions {
   private readonly library: Library;
   private readonly payer: Actor;
   private readonly model: string | undefined;
-  private desk: Desk | null = null;
+  private agents: AgentContext | null = null;
   private failures = 0;
 
   constructor(library: Library, payer: Actor, model: string | undefined) {
@@ -50,8 +50,8 @@ export class Suggestions {
     return { ...identity, title, authors, year, identifiedBy: "model", describedBy: "model", flags };
   }
 
-  take(): Trail {
-    return this.desk?.caller.take() ?? { events: [], files: [] };
+  take(): CallRecords {
+    return this.agents?.caller.take() ?? { events: [], files: [] };
   }
 
   /** Null when there is no model to ask. */
@@ -59,16 +59,16 @@ export class Suggestions {
     if (this.failures >= FAILURES_BEFORE_GIVING_UP)
       return { cause: "stopped", message: "The model kept failing." };
     try {
-      this.desk ??= this.openDesk();
-      const part = this.desk.cast.partOf("librarian");
-      return part.binding === OFFLINE ? null : await suggestDescription(this.desk, part, file);
+      this.agents ??= this.openDesk();
+      const part = this.agents.cast.partOf("librarian");
+      return part.binding === OFFLINE ? null : await suggestDescription(this.agents, part, file);
     } catch (error) {
       if (error instanceof CarrelError) return { cause: error.code, message: error.message };
       throw error;
     }
   }
 
-  private openDesk(): Desk {
+  private openDesk(): AgentContext {
     const { state, main, machine } = this.library;
     const view = { state, main };
     return {

@@ -3,17 +3,17 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { sha256 } from "../../../base/core/hash.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { HeldFile } from "../../../kernel/library/manifest.ts";
-import { admitted } from "../../../kernel/library/pasted-secrets.ts";
+import { withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
 import { branchOf } from "../../../kernel/proposals/contents.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Holding, Mending, ProposedFile } from "../../../kernel/record/events/proposals.ts";
 import type { Item } from "../../../kernel/record/rows.ts";
 import type { Identifiers } from "../extract/identifiers.ts";
 import type { Arrival } from "./gather.ts";
+import { fileLimit } from "./large-files.ts";
 import { type Master, readMaster } from "./master.ts";
 import { draftRemovals, masterWithoutSecrets } from "./secrets.ts";
 import { identifiersIn, NO_IDENTIFIERS, Shelver, type Shelving } from "./shelving.ts";
-import { fileLimit } from "./stowing.ts";
 import { shortId, waitingFiles } from "./works.ts";
 
 export interface AddedFile extends Identifiers {
@@ -67,7 +67,7 @@ export async function readBatch(
   const duplicates = new Map<string, Duplicate>();
 
   for (const [place, arrival] of arrivals.entries()) {
-    const name = admitted(library, arrival.name).text;
+    const name = withoutKeys(library, arrival.name).text;
     await stopIfInterrupted(library, actor, shelver);
     progress(`Reading ${place + 1} of ${arrivals.length}: ${name}`, place / arrivals.length);
     const read = await readMaster(arrival, limit);

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { sha256 } from "../../../base/core/hash.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { admitted, draftRemoval, SECRET_REMOVED } from "../../../kernel/library/pasted-secrets.ts";
+import { draftRemoval, SECRET_REMOVED, withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Holding } from "../../../kernel/record/events/proposals.ts";
 import type { Extracted } from "../extract/extraction.ts";
@@ -17,14 +17,14 @@ export const NOT_KEPT =
 
 /** A file with a marker for each key in its name and, if it is text, in its content. Every other byte is as it came. */
 export function masterWithoutSecrets(library: Library, given: Master): Master {
-  const named = admitted(library, given.name);
+  const named = withoutKeys(library, given.name);
   const master = named.removed > 0 ? { ...given, name: named.text, hadSecret: true } : given;
   const { name, content } = master;
   const source = content && sourceOf(name, content);
   if (!source || source.opening === null || isParsed(source)) return master;
   const { bytes } = source;
   const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : isUtf8(bytes) ? "utf8" : "latin1";
-  const { text, removed } = admitted(library, bytes.toString(encoding));
+  const { text, removed } = withoutKeys(library, bytes.toString(encoding));
   if (removed === 0) return master;
   const clean = Buffer.from(text, encoding);
   return { ...master, content: clean, sha256: sha256(clean), bytes: clean.length, hadSecret: true };
@@ -32,9 +32,9 @@ export function masterWithoutSecrets(library: Library, given: Master): Master {
 
 /** What was read from a file, with a marker for each key that its master still holds. */
 export function extractedWithoutSecrets(library: Library, extracted: Extracted): Extracted {
-  const { text: markdown, removed } = admitted(library, extracted.markdown);
+  const { text: markdown, removed } = withoutKeys(library, extracted.markdown);
   if (removed === 0) return extracted;
-  const title = extracted.title && admitted(library, extracted.title).text;
+  const title = extracted.title && withoutKeys(library, extracted.title).text;
   return { ...extracted, markdown, title, flags: [...(extracted.flags ?? []), SECRET_IN_MASTER] };
 }
 

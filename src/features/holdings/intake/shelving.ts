@@ -13,11 +13,11 @@ import type { Extracted } from "../extract/extraction.ts";
 import type { Identifiers } from "../extract/identifiers.ts";
 import { Cataloguer } from "../identify/cataloguer.ts";
 import type { Identity } from "../identify/identity.ts";
+import { storeLargeFile } from "./large-files.ts";
 import type { Master } from "./master.ts";
+import { newSubjectTest } from "./new-subject.ts";
 import { extractedWithoutSecrets, mayKeepWithSecret, NOT_KEPT } from "./secrets.ts";
 import { accessPath, type Described, frontMatter, masterPath, quarantinePath } from "./shelf-marks.ts";
-import { stow } from "./stowing.ts";
-import { newTerritoryTest } from "./territory.ts";
 import { shortId, Works } from "./works.ts";
 
 export const NO_IDENTIFIERS: Identifiers = { doi: null, arxiv: null, isbn: null, ssrn: null };
@@ -58,7 +58,7 @@ export class Shelver {
     this.cataloguer = new Cataloguer(library, payer, model);
     this.blobs = new BlobWriter(library.repository);
     this.works = new Works(library);
-    this.isNewTerritory = newTerritoryTest(library);
+    this.isNewTerritory = newSubjectTest(library);
   }
 
   async shelve(master: Master, limit: number): Promise<Shelving> {
@@ -177,7 +177,7 @@ export class Shelver {
     shelf: string,
   ): Promise<{ path: string | null; flags: string[]; files: ProposedFile[] }> {
     if (lies || !content) return { path: lies ?? null, flags: [], files: [] };
-    const stowed = await stow(this.library, shelf, content);
+    const stowed = await storeLargeFile(this.library, shelf, content);
     const flags = hadSecret ? [SECRET_REMOVED, ...stowed.flags] : stowed.flags;
     return { path: stowed.path, flags, files: [await this.write(stowed.path, stowed.content)] };
   }

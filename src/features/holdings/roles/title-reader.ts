@@ -2,7 +2,7 @@ import { z } from "zod";
 import { flattened } from "../../../base/core/words.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
-import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
+import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
 
 const OPENING_CHARS = 4000;
@@ -20,7 +20,7 @@ export type Suggestion = z.infer<typeof Suggestion>;
 
 /** What a model takes to be the title, authors and year of a file, from its name and its opening. */
 export async function suggestDescription(
-  desk: Desk,
+  agents: AgentContext,
   part: Part,
   file: { name: string; text: string },
 ): Promise<Suggestion | Failure> {
@@ -30,7 +30,7 @@ export async function suggestDescription(
       message: `The ${part.role} may not see the holdings. To allow it, add holdings to its \`sees\` in roles.yml and the template.`,
     };
   const opening = legible(file.text.slice(0, OPENING_CHARS), "note");
-  const result = await ask(desk, {
+  const result = await ask(agents, {
     part,
     prompt: "librarian-titles",
     codec: "titles/v1",

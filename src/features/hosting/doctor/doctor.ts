@@ -8,11 +8,11 @@ import type { Runtime } from "../../../kernel/feature-list.ts";
 import { ownToken } from "../../../kernel/library/forge-access.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { openLibrary } from "../../../kernel/library/locate.ts";
-import { modeOf } from "../setup/fittings.ts";
+import { modeOf } from "../setup/github-files.ts";
+import { type Check, type Diagnosis, fault, type OnGitHub, ok, warning } from "./examination.ts";
 import { GITEA_CHECKS } from "./gitea-checks.ts";
 import { GITHUB_CHECKS } from "./github-checks.ts";
 import { LIBRARY_CHECKS, MACHINE_CHECKS } from "./local-checks.ts";
-import { type Check, type Diagnosis, fault, type OnGitHub, ok, warning } from "./patient.ts";
 import { UPKEEP_CHECKS } from "./upkeep-checks.ts";
 
 export type Finding = { check: string } & Diagnosis;
@@ -98,13 +98,13 @@ async function signIn(library: Library): Promise<{ diagnosis: Diagnosis | null; 
 }
 
 /** A check that cannot run is a fault, and does not stop the others. */
-async function examine<Patient>(
-  checks: Record<string, Check<Patient>>,
-  patient: Patient,
+async function examine<Subject>(
+  checks: Record<string, Check<Subject>>,
+  subject: Subject,
 ): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const [check, run] of Object.entries(checks)) {
-    const diagnosis = await Promise.resolve(patient).then(run).catch(diagnose);
+    const diagnosis = await Promise.resolve(subject).then(run).catch(diagnose);
     if (diagnosis) findings.push({ check, ...diagnosis });
   }
   return findings;

@@ -4,7 +4,7 @@ import { type GiteaSettings, holdsFields } from "../../../base/forge/admin/gitea
 import type { ForgeAddress } from "../../../base/forge/forge.ts";
 import { sameLogin } from "../../../base/forge/responses.ts";
 import { protections } from "../setup/gitea.ts";
-import { type Check, type Diagnosis, fault, ok, warning } from "./patient.ts";
+import { type Check, type Diagnosis, fault, ok, warning } from "./examination.ts";
 
 export interface OnGitea {
   address: ForgeAddress;
@@ -21,25 +21,25 @@ async function isOwner({ address, settings }: OnGitea): Promise<boolean> {
   return sameLogin((await settings.self())?.login ?? "", address.owner);
 }
 
-async function protection(patient: OnGitea): Promise<Diagnosis> {
-  if (!(await isOwner(patient)))
+async function protection(subject: OnGitea): Promise<Diagnosis> {
+  if (!(await isOwner(subject)))
     return warning(
       "Only the owner can see the protection and the webhook.",
       "Ask her to run `carrel doctor`.",
     );
   const amiss: string[] = [];
-  for (const [branch, fields] of Object.entries(protections(patient.address.owner))) {
-    const held = await patient.settings.protection(branch);
+  for (const [branch, fields] of Object.entries(protections(subject.address.owner))) {
+    const held = await subject.settings.protection(branch);
     if (!held || !holdsFields(held, fields)) amiss.push(branch);
   }
   return amiss.length === 0
     ? ok("Only the owner can change main, and the record can only grow.")
-    : fault(`The protection of ${series(amiss)} is missing or altered.`, setUpAgain(patient));
+    : fault(`The protection of ${series(amiss)} is missing or altered.`, setUpAgain(subject));
 }
 
-async function webhook(patient: OnGitea): Promise<Diagnosis | null> {
-  if (!(await isOwner(patient))) return null;
-  return (await patient.settings.hooks()).length > 0
+async function webhook(subject: OnGitea): Promise<Diagnosis | null> {
+  if (!(await isOwner(subject))) return null;
+  return (await subject.settings.hooks()).length > 0
     ? ok("There is a webhook. Answers also need `carrel serve` to be running, with its account as a writer.")
-    : fault("There is no webhook, so Carrel hears of comments only on its timer.", setUpAgain(patient));
+    : fault("There is no webhook, so Carrel hears of comments only on its timer.", setUpAgain(subject));
 }

@@ -5,10 +5,10 @@ import { missingLabels, recentCarrelPosts } from "../../../base/forge/admin/repo
 import { appNamedBy, fulfils, readRulesets, rulesetsFor } from "../../../base/forge/admin/rulesets.ts";
 import { VENDORED, WORKFLOW } from "../../../kernel/library/action-files.ts";
 import { readYaml } from "../../../kernel/library/yaml-file.ts";
-import { fittingsFor, labelsFor } from "../setup/fittings.ts";
+import { gitHubFileChanges, labelsFor } from "../setup/github-files.ts";
 import { KEY_NAMES, settingsUrl, storedKeys, WITHOUT_RULESETS } from "../setup/steps.ts";
 import { namesOtherRepository } from "../setup/workflow.ts";
-import { type Check, type Diagnosis, fault, type OnGitHub, ok, warning } from "./patient.ts";
+import { type Check, type Diagnosis, fault, type OnGitHub, ok, warning } from "./examination.ts";
 
 export const GITHUB_CHECKS: Record<string, Check<OnGitHub>> = {
   settings,
@@ -41,9 +41,9 @@ function hidden({ facts }: OnGitHub, what: string): Diagnosis | null {
     : null;
 }
 
-async function settings(patient: OnGitHub): Promise<Diagnosis> {
-  const { facts, client, library } = patient;
-  const fix = `Run ${setup(patient)}.`;
+async function settings(subject: OnGitHub): Promise<Diagnosis> {
+  const { facts, client, library } = subject;
+  const fix = `Run ${setup(subject)}.`;
   if (facts.archived)
     return fault("The repository is archived.", `Unarchive it at ${settingsUrl(client.address)}`);
   if (!facts.has_issues) return fault("Issues are turned off, so there is nowhere to talk.", fix);
@@ -55,16 +55,16 @@ async function settings(patient: OnGitHub): Promise<Diagnosis> {
   return ok("Issues are on, the labels are there, and main is the default branch.");
 }
 
-async function protection(patient: OnGitHub): Promise<Diagnosis> {
-  const found = await readRulesets(patient.client);
+async function protection(subject: OnGitHub): Promise<Diagnosis> {
+  const found = await readRulesets(subject.client);
   if (!found)
     return warning(
       WITHOUT_RULESETS,
-      `Give write access only to people whom you trust; or change plan, and run ${setup(patient)}.`,
+      `Give write access only to people whom you trust; or change plan, and run ${setup(subject)}.`,
     );
   const app = appNamedBy(found);
   // With an App whose ID no ruleset gives, any ID shows what is missing.
-  const wanted = rulesetsFor(patient.mode === "app" ? (app ?? 1) : app);
+  const wanted = rulesetsFor(subject.mode === "app" ? (app ?? 1) : app);
   const amiss = wanted.filter(
     (ruleset) => !found.some((one) => one.name === ruleset.name && fulfils(one, ruleset)),
   );
@@ -72,7 +72,7 @@ async function protection(patient: OnGitHub): Promise<Diagnosis> {
     return ok("Rulesets let only an administrator merge, require the checks, and keep history.");
   return fault(
     `These rulesets are missing, off or altered: ${series(amiss.map(({ name }) => `“${name}”`))}.`,
-    `Run ${setup(patient, app)}.`,
+    `Run ${setup(subject, app)}.`,
   );
 }
 
@@ -99,35 +99,35 @@ async function workflow({ library: { repository, home }, mode, facts }: OnGitHub
     : ok("The workflow is installed, and may write what it must.");
 }
 
-async function permissions(patient: OnGitHub): Promise<Diagnosis | null> {
-  if (patient.mode === "app") return null;
-  const unseen = hidden(patient, "what Actions may do");
+async function permissions(subject: OnGitHub): Promise<Diagnosis | null> {
+  if (subject.mode === "app") return null;
+  const unseen = hidden(subject, "what Actions may do");
   if (unseen) return unseen;
-  const barred = await actionsBarred(patient.client);
-  if (barred) return fault(barred, `Allow them at ${settingsUrl(patient.client.address, "/actions")}`);
-  if (await actionsMayOpenPulls(patient.client)) return ok("Actions may run, and may open pull requests.");
+  const barred = await actionsBarred(subject.client);
+  if (barred) return fault(barred, `Allow them at ${settingsUrl(subject.client.address, "/actions")}`);
+  if (await actionsMayOpenPulls(subject.client)) return ok("Actions may run, and may open pull requests.");
   return fault(
     "Actions may not open pull requests, so proposals wait on their branches.",
-    `Run ${setup(patient)}.`,
+    `Run ${setup(subject)}.`,
   );
 }
 
-async function secrets(patient: OnGitHub): Promise<Diagnosis | null> {
-  if (patient.mode === "app") return null;
-  const unseen = hidden(patient, "which secrets are stored");
+async function secrets(subject: OnGitHub): Promise<Diagnosis | null> {
+  if (subject.mode === "app") return null;
+  const unseen = hidden(subject, "which secrets are stored");
   if (unseen) return unseen;
-  const stored = await storedKeys({ client: patient.client, exists: true });
+  const stored = await storedKeys({ client: subject.client, exists: true });
   if (stored.length > 0) return ok(`The repository has ${series(stored)}.`);
   return warning(
     "The repository has no Anthropic or OpenAI key, so their models cannot answer there.",
-    `Set ${series(KEY_NAMES, "or")}, and run ${setup(patient)}.`,
+    `Set ${series(KEY_NAMES, "or")}, and run ${setup(subject)}.`,
   );
 }
 
-async function mode(patient: OnGitHub): Promise<Diagnosis> {
-  const { client, library, machine } = patient;
+async function mode(subject: OnGitHub): Promise<Diagnosis> {
+  const { client, library, machine } = subject;
   const pinned = appNamedBy((await readRulesets(client)) ?? []);
-  if (patient.mode === "app") {
+  if (subject.mode === "app") {
     const seen =
       pinned !== null ||
       (await recentCarrelPosts(client)).some(({ login }) => login !== "github-actions[bot]");
@@ -160,15 +160,15 @@ async function mode(patient: OnGitHub): Promise<Diagnosis> {
   if (!post && pinned === null) return ok("The Action answers, and there is no sign of an App.");
   return fault(
     `The Action and an App are both on: the workflow is installed, and ${post ? `${post.login} posted as Carrel at ${post.at}` : `the rulesets name App ${pinned}`}.`,
-    `To keep the App, run ${setup({ ...patient, mode: "app" }, pinned)}. To keep the Action, uninstall the App and run ${setup(patient)}.`,
+    `To keep the App, run ${setup({ ...subject, mode: "app" }, pinned)}. To keep the Action, uninstall the App and run ${setup(subject)}.`,
   );
 }
 
 async function files({ library, mode, facts }: OnGitHub): Promise<Diagnosis> {
-  const fittings = await fittingsFor(library, mode, facts.id);
-  if (fittings.length === 0) return ok("The files in .github match this copy of Carrel.");
+  const changes = await gitHubFileChanges(library, mode, facts.id);
+  if (changes.length === 0) return ok("The files in .github match this copy of Carrel.");
   return warning(
-    `These differ from what this copy of Carrel would install: ${series(fittings.map(({ path }) => path))}.`,
+    `These differ from what this copy of Carrel would install: ${series(changes.map(({ path }) => path))}.`,
     UPGRADE,
   );
 }

@@ -8,7 +8,15 @@ import { SERVICES } from "../../../base/providers/services.ts";
 import { forgeFor } from "../../../kernel/library/forge-access.ts";
 import { uncommittedRules } from "../../../kernel/library/work-tree.ts";
 import { rewriteOf } from "../../../kernel/proposals/rewritten-main.ts";
-import { type Check, type Diagnosis, fault, type InLibrary, type OnMachine, ok, warning } from "./patient.ts";
+import {
+  type Check,
+  type Diagnosis,
+  fault,
+  type InLibrary,
+  type OnMachine,
+  ok,
+  warning,
+} from "./examination.ts";
 
 const BY_PULL_REQUEST =
   "Undo them here, and edit the file on the forge's web page, which offers to open a pull request.";

@@ -5,7 +5,7 @@ import { scheduleOf } from "../../../kernel/reconciler/chore.ts";
 import { missingBackup } from "../../backup/chores.ts";
 import { lapseOf } from "../../backup/lapses.ts";
 import { failedDrill } from "../../backup/results.ts";
-import { type Check, type Diagnosis, type InLibrary, ok, warning } from "./patient.ts";
+import { type Check, type Diagnosis, type InLibrary, ok, warning } from "./examination.ts";
 import { syncingService } from "./synced-folder.ts";
 
 /** A chore that fell due last night is not late: the scheduled run may be still to come. */

@@ -10,7 +10,7 @@ import { gitAuthorization, tokenFor, wholeSecret } from "../../../kernel/library
 import { personalForge } from "../../../kernel/library/forge-access.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { init } from "../../holdings/init.ts";
-import { fittingsFor, keepingHerWorkflow, type Mode } from "./fittings.ts";
+import { gitHubFileChanges, keepingHerWorkflow, type Mode } from "./github-files.ts";
 import { moveLibrary } from "./move.ts";
 import {
   change,
@@ -20,13 +20,13 @@ import {
   type Outcome,
   permissionsStep,
   rulesetsStep,
-  type Site,
+  type SetupTarget,
   settingsStep,
   storedKeys,
   WORKSPACE,
 } from "./steps.ts";
-import { type Survey, type Surveyor, survey, withLibraryAt } from "./survey.ts";
-import { commitFittings, proposeFittings } from "./upgrade.ts";
+import { type Survey, type SurveyOptions, survey, withLibraryAt } from "./survey.ts";
+import { commitGitHubFiles, proposeGitHubFiles } from "./upgrade.ts";
 
 export interface SetupRequest {
   address: ForgeAddress;
@@ -65,7 +65,7 @@ export interface Setup {
   steps: Step[];
 }
 
-type Run = SetupRequest & Surveyor & Site & { found: Survey; mode: Mode };
+type Run = SetupRequest & SurveyOptions & SetupTarget & { found: Survey; mode: Mode };
 
 /** Puts a library on GitHub, founding it if need be. It may be stopped anywhere, and repeated. */
 export async function setUpGitHub(request: SetupRequest): Promise<Setup> {
@@ -208,13 +208,13 @@ async function branchesStep(run: Run): Promise<Outcome> {
 }
 
 async function fitInFolder(library: Library, mode: Mode, repositoryId: number): Promise<void> {
-  const fittings = await keepingHerWorkflow(
+  const changes = await keepingHerWorkflow(
     library,
-    await fittingsFor(library, mode, repositoryId),
+    await gitHubFileChanges(library, mode, repositoryId),
     repositoryId,
   );
-  if (fittings.length === 0) return;
-  const commit = await commitFittings(library, fittings, "Fit the library for GitHub");
+  if (changes.length === 0) return;
+  const commit = await commitGitHubFiles(library, changes, "Fit the library for GitHub");
   if (!(await library.home.advance("main", library.home.tip("main"), commit)))
     throw new CarrelError("busy", "Something else changed main just now.", "Repeat this command.");
 }
@@ -233,18 +233,18 @@ async function filesStep(run: Run): Promise<Outcome & { changesWorker: boolean }
   return withLibraryAt(run, { folder: found.folder, isHome: true }, async (library) => {
     const forge = await personalForge(run.address, run.token, run.machine);
     const id = await forge.repositoryId();
-    const fittings = await fittingsFor(library, mode, id);
-    const amiss = (await keepingHerWorkflow(library, fittings, id)).filter(
+    const changes = await gitHubFileChanges(library, mode, id);
+    const amiss = (await keepingHerWorkflow(library, changes, id)).filter(
       ({ path, change }) => change !== "modified" || path === WORKFLOW,
     );
     if (amiss.length === 0) return { ...installed, changesWorker: false };
     const changesWorker = amiss.some(({ path }) => path === WORKFLOW || path === `${VENDORED}action.yml`);
     if (dryRun)
       return { status: "planned", message: `Open a pull request that gives main ${what}.`, changesWorker };
-    const url = await proposeFittings(
+    const url = await proposeGitHubFiles(
       library,
       forge,
-      fittings,
+      changes,
       `Set Carrel up as an ${mode === "app" ? "App" : "Action"}`,
     );
     return { status: "waiting", message: `To give main ${what}, merge ${url}`, changesWorker };

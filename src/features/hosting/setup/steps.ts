@@ -24,7 +24,7 @@ import {
 } from "../../../base/forge/admin/rulesets.ts";
 import type { ForgeAddress } from "../../../base/forge/forge.ts";
 import { refusedWith } from "../../../base/forge/refusal.ts";
-import { labelsFor } from "./fittings.ts";
+import { labelsFor } from "./github-files.ts";
 
 /**
  * `done` by this run; `kept` as it was found; `planned` in a dry run; `waiting` for something that only she can do;
@@ -36,7 +36,7 @@ export interface Outcome {
 }
 
 /** Each step looks before it writes, which is what makes set-up safe to repeat. */
-export interface Site {
+export interface SetupTarget {
   client: AdminClient;
   dryRun: boolean;
   /** False only in a dry run, when there is no repository to look at yet. */
@@ -58,7 +58,7 @@ export function settingsUrl({ web, owner, repo }: ForgeAddress, page = ""): stri
 }
 
 export async function change(
-  { dryRun }: Pick<Site, "dryRun">,
+  { dryRun }: Pick<SetupTarget, "dryRun">,
   message: string,
   write: () => Promise<unknown>,
 ): Promise<Outcome> {
@@ -66,7 +66,7 @@ export async function change(
   return { status: dryRun ? "planned" : "done", message };
 }
 
-export async function labelsStep(site: Site, templates: string[]): Promise<Outcome> {
+export async function labelsStep(site: SetupTarget, templates: string[]): Promise<Outcome> {
   const wanted = labelsFor(templates);
   const missing = site.exists ? await missingLabels(site.client, wanted) : wanted;
   if (missing.length === 0) return { status: "kept", message: "The labels are there." };
@@ -75,7 +75,7 @@ export async function labelsStep(site: Site, templates: string[]): Promise<Outco
   });
 }
 
-export async function permissionsStep({ client, dryRun, exists }: Site): Promise<Outcome> {
+export async function permissionsStep({ client, dryRun, exists }: SetupTarget): Promise<Outcome> {
   const barred = exists && (await actionsBarred(client));
   if (barred)
     return {
@@ -93,12 +93,19 @@ export async function permissionsStep({ client, dryRun, exists }: Site): Promise
   };
 }
 
-export async function storedKeys({ client, exists }: Pick<Site, "client" | "exists">): Promise<string[]> {
+export async function storedKeys({
+  client,
+  exists,
+}: Pick<SetupTarget, "client" | "exists">): Promise<string[]> {
   return exists ? (await secretNames(client)).filter((name) => KEY_NAMES.includes(name)) : [];
 }
 
 /** A stored secret cannot be read back and compared, so it is replaced only when she says so. */
-export async function keysStep(site: Site, keys: Map<string, string>, replace: boolean): Promise<Outcome> {
+export async function keysStep(
+  site: SetupTarget,
+  keys: Map<string, string>,
+  replace: boolean,
+): Promise<Outcome> {
   const secrets = site.exists ? await secretNames(site.client) : [];
   const stored = secrets.filter((name) => KEY_NAMES.includes(name));
   const fresh = [...keys].filter(([name]) => replace || !secrets.includes(name));
@@ -123,7 +130,7 @@ export async function keysStep(site: Site, keys: Map<string, string>, replace: b
 }
 
 /** GitHub runs workflows and shows issue forms from the default branch, which is whichever reached it first. */
-export async function settingsStep(site: Site): Promise<Outcome> {
+export async function settingsStep(site: SetupTarget): Promise<Outcome> {
   const facts = site.exists ? await readRepository(site.client) : null;
   const wanted = {
     ...(facts && !facts.has_issues && { has_issues: true }),
@@ -136,7 +143,7 @@ export async function settingsStep(site: Site): Promise<Outcome> {
   );
 }
 
-export async function rulesetsStep(site: Site, app: number | null): Promise<Outcome> {
+export async function rulesetsStep(site: SetupTarget, app: number | null): Promise<Outcome> {
   const { client } = site;
   const found = site.exists ? await readRulesets(client) : [];
   if (!found) return { status: "skipped", message: WITHOUT_RULESETS };

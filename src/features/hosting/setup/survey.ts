@@ -16,7 +16,7 @@ import { LEFT_BY_FILE_BROWSERS } from "../../../kernel/library/found.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { findLibrary, locateLibrary, openRepository } from "../../../kernel/library/locate.ts";
 import { assertFreeToMove, examineDestination } from "./destination.ts";
-import { type Mode, modeOf } from "./fittings.ts";
+import { type Mode, modeOf } from "./github-files.ts";
 import { assertScopes } from "./upgrade.ts";
 
 /** How things stand before set-up changes anything. */
@@ -29,14 +29,14 @@ export interface Survey {
   facts: RepositoryFacts | null;
 }
 
-export interface Surveyor {
+export interface SurveyOptions {
   client: AdminClient;
   token: string;
   machine: Runtime;
 }
 
 /** Makes every refusal that can be foreseen, so that a set-up that is refused has changed nothing. */
-export async function survey(surveyor: Surveyor, from: string): Promise<Survey> {
+export async function survey(surveyor: SurveyOptions, from: string): Promise<Survey> {
   const { client } = surveyor;
   const { owner, repo } = client.address;
   const login = await whoAmI(client);
@@ -71,7 +71,7 @@ export async function survey(surveyor: Surveyor, from: string): Promise<Survey> 
 
 /** Opens the library at GitHub if it lives there, and otherwise in its folder, whatever `origin` says. */
 export async function withLibraryAt<T>(
-  { client, token, machine }: Surveyor,
+  { client, token, machine }: SurveyOptions,
   { folder, isHome }: { folder: string; isHome: boolean },
   work: (library: Library) => Promise<T>,
 ): Promise<T> {
@@ -90,7 +90,7 @@ export async function withLibraryAt<T>(
 }
 
 async function surveyLibrary(
-  surveyor: Surveyor,
+  surveyor: SurveyOptions,
   folder: string,
   exists: boolean,
 ): Promise<Survey["library"]> {

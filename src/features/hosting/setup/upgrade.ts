@@ -16,10 +16,10 @@ import { ownToken, personalForge } from "../../../kernel/library/forge-access.ts
 import type { Library } from "../../../kernel/library/library.ts";
 import { judgeLandings, sessionIn } from "../../../kernel/operations/session.ts";
 import { transfer } from "./destination.ts";
-import { type Fitting, fittingsFor, labelsFor, modeOf } from "./fittings.ts";
+import { type GitHubFileChange, gitHubFileChanges, labelsFor, modeOf } from "./github-files.ts";
 
 export interface Upgrade {
-  files: { path: string; change: Fitting["change"] }[];
+  files: { path: string; change: GitHubFileChange["change"] }[];
   /** The pull request. Null when nothing differs, and in a dry run. */
   url: string | null;
 }
@@ -39,8 +39,8 @@ export async function upgrade(library: Library, { dryRun }: { dryRun: boolean })
   // A template that she has just merged gets its form.
   if (!dryRun) await judgeLandings(await sessionIn(library));
   const forge = await personalForge(address, token, library.machine);
-  const fittings = await fittingsFor(library, await modeOf(library), await forge.repositoryId());
-  const files = fittings.map(({ path, change }) => ({ path, change }));
+  const changes = await gitHubFileChanges(library, await modeOf(library), await forge.repositoryId());
+  const files = changes.map(({ path, change }) => ({ path, change }));
   if (dryRun || files.length === 0) return { files, url: null };
 
   const client = new AdminClient(address, token);
@@ -50,7 +50,7 @@ export async function upgrade(library: Library, { dryRun }: { dryRun: boolean })
     await createLabel(client, label);
   return {
     files,
-    url: await proposeFittings(library, forge, fittings, `Upgrade Carrel to ${carrelVersion()}`),
+    url: await proposeGitHubFiles(library, forge, changes, `Upgrade Carrel to ${carrelVersion()}`),
   };
 }
 
@@ -66,14 +66,14 @@ export function assertScopes({ scopes, address }: AdminClient): void {
 }
 
 /** A commit on top of `main`, in her name. It moves no branch. */
-export async function commitFittings(
+export async function commitGitHubFiles(
   library: Library,
-  fittings: Fitting[],
+  changes: GitHubFileChange[],
   subject: string,
 ): Promise<string> {
   return library.repository.commit({
     parents: [library.home.tip("main") ?? ""],
-    files: fittings,
+    files: changes,
     subject,
     actor: describeActor(await personAtKeyboard(library.repository)),
     reason: `Fit the library to Carrel ${carrelVersion()} on GitHub`,
@@ -85,15 +85,15 @@ export async function commitFittings(
  * Opens a pull request with her token, or finds the one that is open, and returns its address. It is hers and not a
  * proposal on the record: the bot rebuilds a proposal's branch, and GitHub lets no bot push a workflow.
  */
-export async function proposeFittings(
+export async function proposeGitHubFiles(
   library: Library,
   forge: Forge,
-  fittings: Fitting[],
+  changes: GitHubFileChange[],
   title: string,
 ): Promise<string> {
   const { repository, home } = library;
   const digest = sha256(
-    fittings.map((file) => `${file.path} ${"content" in file ? sha256(file.content) : ""}`).join(),
+    changes.map((file) => `${file.path} ${"content" in file ? sha256(file.content) : ""}`).join(),
   );
   const stem = `upgrade/${digest.slice(0, 8)}-`;
   const open = (await forge.openPulls()).find(({ branch }) => branch?.startsWith(stem));
@@ -101,11 +101,11 @@ export async function proposeFittings(
 
   const branch = `${stem}${home.tip("main")?.slice(0, 8)}`;
   if (!(await transfer(repository, ["ls-remote", "origin", `refs/heads/${branch}`])))
-    await home.advance(branch, null, await commitFittings(library, fittings, title));
+    await home.advance(branch, null, await commitGitHubFiles(library, changes, title));
   const text = paragraphs(
     `This fits the library to Carrel ${carrelVersion()}. It changes only these files, and takes effect when an administrator merges it.`,
-    fittings.map(({ path, change }) => `- ${code(path)} is ${change}`).join("\n"),
-    fittings.some(({ path, change }) => path === WORKFLOW && change === "modified") &&
+    changes.map(({ path, change }) => `- ${code(path)} is ${change}`).join("\n"),
+    changes.some(({ path, change }) => path === WORKFLOW && change === "modified") &&
       "If you have edited the workflow, look at its changes before you merge: they undo your edits.",
   );
   const pull = await forge.createPull(branch, title, { marker: "upgrade", text });

@@ -1,7 +1,7 @@
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import { type Failure, failureOf } from "../../../kernel/agents/calling/failure.ts";
 import { promptFor } from "../../../kernel/agents/calling/prompt.ts";
-import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 
 /** Repetition keeps a token that is gained or lost at the sample's border from counting for much. */
 const REPEATS = 10;
@@ -28,15 +28,15 @@ export interface SymbolReadings {
 
 /** One call with no symbol, then one for each. They differ in nothing else, so the difference in usage is its cost. */
 export async function readSymbols(
-  desk: Desk,
+  agents: AgentContext,
   part: Part,
   legend: NamedSymbol[],
   tested: NamedSymbol[],
 ): Promise<SymbolReadings> {
-  const prompt = promptFor(desk.view, part, "symbol-test");
+  const prompt = promptFor(agents.view, part, "symbol-test");
   const key = `# Legend\n\n${legend.map(({ symbol, name }) => `${symbol} ${name}\n`).join("")}\n# Sample\n\n`;
   const show = async (line: string): Promise<{ input: number | undefined; answer: string } | Failure> => {
-    const made = await desk.caller.call({
+    const made = await agents.caller.call({
       part,
       prompt,
       codec: "symbol-test/v1",

@@ -6,7 +6,7 @@ import { quotedText } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { splitFirst } from "../../../kernel/operations/arguments.ts";
 import { NO_INPUT, operation } from "../../../kernel/operations/operation.ts";
-import type { Command, Effect, Invocation } from "../../../kernel/operations/slash-command.ts";
+import type { Effect, Invocation, SlashCommand } from "../../../kernel/operations/slash-command.ts";
 import { citationOf } from "../../../kernel/proposals/display/quotation.ts";
 import { groveFile, groveMarkdown, mayEnterGrove, readGrove, waitingIn } from "./grove.ts";
 import { plant, prune } from "./grove-filing.ts";
@@ -18,7 +18,7 @@ const QUESTION_CHARACTERS = 1000;
 /** A number, or the name or path of a file, which begins with it. */
 const FILE = /^#?(?:\S*\/)?(\d{1,9})(?:-\S+\.md)?[,:.]?$/;
 
-export const grove: Command = {
+export const grove: SlashCommand = {
   name: "grove",
   takes: "[FILE | page N | index | plant QUESTION | prune FILE REASON]",
   does: "lists or reads what tending has left, plants a question for it, or prunes a file",

@@ -45,14 +45,14 @@ export interface Contribution {
   sources: string[];
 }
 
-export interface Occasion {
+export interface Prompting {
   step: string;
   prompt: string;
   material: Piece[];
 }
 
 /** A voice speaks in the form that its part allows. */
-export function hearFrom(company: Company, part: Part, occasion: Occasion): Promise<Contribution> {
+export function hearFrom(company: Company, part: Part, occasion: Prompting): Promise<Contribution> {
   if (part === "precedent") return precedentsFrom(company, occasion);
   return part === "beginner" ? questionsFrom(company, occasion) : opinionFrom(company, part, occasion);
 }
@@ -82,7 +82,7 @@ export function isQuestion(words: string): boolean {
 export async function opinionFrom(
   company: Company,
   part: Part,
-  { step, ...task }: Occasion,
+  { step, ...task }: Prompting,
 ): Promise<Contribution> {
   const heard = await company.ask(step, part, {
     ...task,
@@ -101,7 +101,7 @@ export async function opinionFrom(
   return { ...contribution, dissents: heard.answer.dissents };
 }
 
-async function questionsFrom(company: Company, { step, ...task }: Occasion): Promise<Contribution> {
+async function questionsFrom(company: Company, { step, ...task }: Prompting): Promise<Contribution> {
   const heard = await company.ask(step, "beginner", {
     ...task,
     shape: Questions,
@@ -114,7 +114,10 @@ async function questionsFrom(company: Company, { step, ...task }: Occasion): Pro
 }
 
 /** This answer has no place for a word without a citation, and code copies what is cited. */
-async function precedentsFrom(company: Company, { step, prompt, material }: Occasion): Promise<Contribution> {
+async function precedentsFrom(
+  company: Company,
+  { step, prompt, material }: Prompting,
+): Promise<Contribution> {
   const { sitting } = company;
   const { view } = sitting;
   const passages = await sitting.once("precedents", z.array(z.string()), () => precedentsFor(sitting));

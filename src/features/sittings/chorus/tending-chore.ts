@@ -2,7 +2,7 @@ import { CARREL } from "../../../base/core/actor.ts";
 import { timestamp } from "../../../base/core/machine.ts";
 import { pointerTo } from "../../../base/core/pointer.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { deskFor } from "../../../kernel/reconciler/agent-context.ts";
+import { agentsFor } from "../../../kernel/reconciler/agent-context.ts";
 import type { Chore } from "../../../kernel/reconciler/chore.ts";
 import { claim } from "../../../kernel/reconciler/claims.ts";
 import { doOwedStages } from "../../../kernel/reconciler/work.ts";
@@ -37,7 +37,7 @@ async function run(worker: Worker): ReturnType<Chore["run"]> {
   const { library, search } = worker;
   const { rules } = library.main;
   const setUp = { template: rules.settings().template, overrides: {} };
-  const open = convene(deskFor(library, search, { setUp, payer: CARREL }), chorus, MODE);
+  const open = convene(agentsFor(library, search, { setUp, payer: CARREL }), chorus, MODE);
   const heading = { subject: "Convene a tending", actor: CARREL, reason: "It fell due" };
   const convening = await library.append(heading, (draft, time) => {
     const conversation = draft.conversation({ title: "Tending", ...opening(rules, setUp) }, CARREL);

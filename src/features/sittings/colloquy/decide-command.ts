@@ -5,7 +5,7 @@ import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { commandsIn } from "../../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../../kernel/operations/derived.ts";
-import type { Command, Invocation } from "../../../kernel/operations/slash-command.ts";
+import type { Invocation, SlashCommand } from "../../../kernel/operations/slash-command.ts";
 import { Page } from "../engine/page.ts";
 import { type SittingRow, SittingTables } from "../engine/record.ts";
 import { sittingStands } from "../engine/standing.ts";
@@ -15,7 +15,7 @@ import { ColloquyTables } from "./record.ts";
 /** A bare number is not enough, since a decision may begin with one: "3 replicates will do". */
 const NUMBERED = /^sitting\s+#?(\d+)(?:[,:.]?\s+|[,:.]?$)/i;
 
-export const decide: Command = {
+export const decide: SlashCommand = {
   name: "decide",
   takes: "[sitting N] YOUR DECISION",
   does: "records what you decided after a sitting, in your own words",

@@ -2,7 +2,7 @@ import { pointerTo } from "../../../base/core/pointer.ts";
 import { BYTES_PER_TOKEN } from "../../../kernel/agents/calling/caps.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
-import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { leftOut, overflowOf, recentTurns } from "../../../kernel/agents/recall.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
@@ -44,11 +44,11 @@ function turnsNamedIn(view: LibraryView, topic: string | null): string[] {
 }
 
 /** The turns that the topic names, as in "is t12 right?", and the last few of its conversation. Oldest first. */
-export function backgroundOf(desk: Desk, { turn, topic }: SittingRow): string[] {
-  const { state } = desk.view;
+export function backgroundOf(agents: AgentContext, { turn, topic }: SittingRow): string[] {
+  const { state } = agents.view;
   const command = state.turns.get(turn);
-  const named = state.turns.among(turnsNamedIn(desk.view, topic));
-  const recent = command ? recentTurns(desk, command).slice(-BACKGROUND_TURNS) : [];
+  const named = state.turns.among(turnsNamedIn(agents.view, topic));
+  const recent = command ? recentTurns(agents, command).slice(-BACKGROUND_TURNS) : [];
   const ids = [...named.filter(({ kind }) => kind !== "notice"), ...recent].map(({ id }) => id);
   return [...new Set(ids)]
     .filter((id) => state.turns.get(id)?.withdrawn === null)
@@ -57,8 +57,13 @@ export function backgroundOf(desk: Desk, { turn, topic }: SittingRow): string[] 
 }
 
 /** The raw material: her own words, and what led up to them. No model has stood between. Many seats read it, so what she does not name is kept to a twentieth of their budget. */
-export function materialOf(desk: Desk, part: Part, topic: string | null, background: string[]): Piece[] {
-  const { view, caller } = desk;
+export function materialOf(
+  agents: AgentContext,
+  part: Part,
+  topic: string | null,
+  background: string[],
+): Piece[] {
+  const { view, caller } = agents;
   const turns = view.state.turns.among(background).filter((turn) => view.state.stands(turn));
   const tokens = Math.min(
     caller.capacityOf(part).context / 3,
@@ -87,7 +92,7 @@ export function materialOf(desk: Desk, part: Part, topic: string | null, backgro
   ];
 }
 
-export function passagesOn({ view, search }: Desk, query: string): string[] {
+export function passagesOn({ view, search }: AgentContext, query: string): string[] {
   const { passages } = readingList(view, search, query.slice(0, QUERY_CHARACTERS));
   return passages.slice(0, PASSAGES).map(({ pointer }) => pointer);
 }

@@ -3,7 +3,7 @@ import type { Actor } from "../../../base/core/actor.ts";
 import { CarrelError, misuse } from "../../../base/core/errors.ts";
 import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
 import { paragraphs } from "../../../base/core/words.ts";
-import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
@@ -28,7 +28,7 @@ export interface Summons {
  * which is empty for a silent one.
  */
 export function convene(
-  { view, cast }: Desk,
+  { view, cast }: AgentContext,
   form: Form,
   argument: string,
 ): (draft: Drafting, summons: Summons) => string {

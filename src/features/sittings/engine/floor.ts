@@ -3,7 +3,7 @@ import { parsePointer } from "../../../base/core/pointer.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Piece, Section } from "../../../kernel/agents/calling/context.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
-import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
+import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
 import { Sources } from "../../../kernel/agents/sources.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { Sight } from "../../../kernel/library/governance/roles.ts";
@@ -59,7 +59,7 @@ export class Floor {
   }
 
   async callOn<Answer>(step: string, seat: Seat, question: Question<Answer>, needed: boolean): Promise<void> {
-    const { desk, book } = this.hall;
+    const { agents, book } = this.hall;
     const sitter: Sitter = {
       tier: seat.tier,
       id: seat.id,
@@ -71,11 +71,11 @@ export class Floor {
     const sources = new Sources(this.sitting.view);
     const material = await this.materialFor(step, seat, this.partOf(sitter, question), question, sources);
     const write = (taken: Omit<Step, "sitting" | "step">, speech?: Minute["speech"]): Promise<void> =>
-      book.write({ calls: desk.caller.take(), step: { step, seat: sitter, ...taken }, speech });
+      book.write({ calls: agents.caller.take(), step: { step, seat: sitter, ...taken }, speech });
     const miss = async ({ cause, message }: Failure): Promise<void> => {
       const stops = this.hall.isStopping() ? "stopped" : (needed || cause === "over-budget") && "suspended";
       if (!stops) return write({ value: null, absent: { cause, message } });
-      await book.write({ calls: desk.caller.take() });
+      await book.write({ calls: agents.caller.take() });
       throw new Interruption(stops, { cause, message: `${seat.name} gave no answer. ${message}` });
     };
 
@@ -136,7 +136,7 @@ export class Floor {
     };
     for (;;) {
       const others = [...this.calling];
-      const calling = ask(this.hall.desk, task);
+      const calling = ask(this.hall.agents, task);
       this.calling.add(calling);
       const result = await calling.finally(() => this.calling.delete(calling));
       if (!("cause" in result) || result.cause !== "over-budget" || others.length === 0) return result;
@@ -159,7 +159,7 @@ export class Floor {
     question: Question<Answer>,
     sources: Sources,
   ): Promise<Piece[]> {
-    const { desk } = this.hall;
+    const { agents } = this.hall;
     const { topic, number } = this.sitting.opening;
     const { bare, holdings = bare ? false : this.sitting.topic, material = [] } = question;
     const lookUp = (): string[] | Promise<string[]> => {
@@ -168,16 +168,16 @@ export class Floor {
       return this.sitting.once(
         holdings === this.sitting.topic ? "holdings" : `holdings for ${step}`,
         Pointers,
-        () => passagesOn(desk, holdings),
+        () => passagesOn(agents, holdings),
       );
     };
     const [passages, background] = await Promise.all([
       lookUp(),
       bare || !this.sitting.maySee("transcript")
         ? []
-        : this.sitting.once(BACKGROUND_STEP, Pointers, () => backgroundOf(desk, this.sitting.opening)),
+        : this.sitting.once(BACKGROUND_STEP, Pointers, () => backgroundOf(agents, this.sitting.opening)),
     ]);
-    if (topic) desk.caller.exchange.add(parsePointer(topic).id);
+    if (topic) agents.caller.exchange.add(parsePointer(topic).id);
     const held = passages.filter((pointer) => this.sitting.view.main.source(parsePointer(pointer).id));
     const shown =
       held.length > 0
@@ -188,7 +188,7 @@ export class Floor {
         ? memoryShownTo(this.sitting.view, seat.id, number, this.sitting.bindingOf(seat))
         : []),
       ...(holdings && this.sitting.maySee("holdings") ? ["# From the holdings\n\n", ...shown] : []),
-      ...(bare ? [] : materialOf(desk, part, topic, background)),
+      ...(bare ? [] : materialOf(agents, part, topic, background)),
       ...material,
     ];
   }
@@ -196,7 +196,7 @@ export class Floor {
 
 /** What a sitting needs of whoever runs it. */
 export interface Hall {
-  desk: Desk;
+  agents: AgentContext;
   book: MinuteBook;
   sees: Sight[];
   /** Looks for `/adjourn`. Throws an `Interruption` when no more calls may be made. */

@@ -1,6 +1,6 @@
 import { setImmediate as nextRound } from "node:timers/promises";
 import { agent, CARREL } from "../../../base/core/actor.ts";
-import type { Trail } from "../../../kernel/agents/calling/request.ts";
+import type { CallRecords } from "../../../kernel/agents/calling/request.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Answer } from "../../../kernel/record/events/conversation.ts";
@@ -8,7 +8,7 @@ import { isUnderWay, type Json, type SittingRow, SittingTables, type Step, stepK
 import { roleOf } from "./seat.ts";
 
 export interface Minute {
-  calls?: Trail;
+  calls?: CallRecords;
   step?: Omit<Step, "sitting" | "speech">;
   speech?: { text: string; answer: Answer } | undefined;
 }

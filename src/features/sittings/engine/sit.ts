@@ -3,7 +3,7 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { sha256 } from "../../../base/core/hash.ts";
 import { readJson } from "../../../base/core/json.ts";
 import { ledgerOf } from "../../../kernel/library/ledger.ts";
-import { deskFor, occasionOf } from "../../../kernel/reconciler/agent-context.ts";
+import { agentsFor, termsOfTurn } from "../../../kernel/reconciler/agent-context.ts";
 import { claim, holds, renewClaim } from "../../../kernel/reconciler/claims.ts";
 import type { Stage } from "../../../kernel/reconciler/work.ts";
 import type { Worker } from "../../../kernel/reconciler/worker.ts";
@@ -11,7 +11,7 @@ import { CallManifest } from "../../../kernel/record/call-manifest.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import { manifestPath } from "../../../kernel/record/paths.ts";
 import type { Conversation, Turn } from "../../../kernel/record/rows.ts";
-import { hearUrgent } from "../../conversation/commands/urgent.ts";
+import { runUrgentCommands } from "../../conversation/commands/urgent.ts";
 import { announce } from "../../conversation/respond.ts";
 import { castFileOf } from "../casts.ts";
 import { FORMS } from "../forms.ts";
@@ -65,13 +65,13 @@ async function proceed(
     throw new CarrelError("bad-governance", "A newer Carrel convened it.", "Upgrade Carrel.");
   const ledger = ledgerOf(library, (work) => book.inTurn(work));
   const occasion = {
-    ...occasionOf(worker, turn, conversation),
+    ...termsOfTurn(worker, turn, conversation),
     turn: undefined,
     sitting: opening.number,
     ledger,
   };
-  const desk = deskFor(library, search, occasion);
-  desk.caller.conversation = conversation.id;
+  const agents = agentsFor(library, search, occasion);
+  agents.caller.conversation = conversation.id;
 
   let looking: Promise<void> | null = null;
   const isAdjourned = (): boolean =>
@@ -81,7 +81,7 @@ async function proceed(
   const mayGoOn = async (): Promise<void> => {
     // Seats that are called on together share one look.
     looking ??= book
-      .inTurn(() => hearUrgent(worker, "adjourn"))
+      .inTurn(() => runUrgentCommands(worker, "adjourn"))
       .finally(() => {
         looking = null;
       });
@@ -96,7 +96,7 @@ async function proceed(
     return bytes && sha256(bytes) === hash ? readJson(bytes, CallManifest) : null;
   };
   const { sees } = castFileOf(library.main.rules, form.name);
-  const sitting = new Sitting({ desk, book, sees, mayGoOn, isStopping, progress, manifest }, opening);
+  const sitting = new Sitting({ agents, book, sees, mayGoOn, isStopping, progress, manifest }, opening);
 
   try {
     if (!sittingStands(library, opening.number)) throw new Interruption("adjourned");

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
 import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Sight } from "../../../kernel/library/governance/roles.ts";
@@ -27,13 +27,13 @@ export class Sitting {
 
   constructor(hall: Hall, opening: SittingRow) {
     this.hall = hall;
-    this.view = hall.desk.view;
+    this.view = hall.agents.view;
     this.opening = opening;
     this.floor = new Floor(hall, this);
   }
 
-  get search(): Desk["search"] {
-    return this.hall.desk.search;
+  get search(): AgentContext["search"] {
+    return this.hall.agents.search;
   }
 
   /** On one line; empty for a sitting that has none. */
@@ -67,7 +67,7 @@ export class Sitting {
   }
 
   bindingOf(seat: Seat): string {
-    return this.hall.desk.cast.bindingFor(seat.model);
+    return this.hall.agents.cast.bindingFor(seat.model);
   }
 
   /** What a recorded call was shown. Null when its manifest is missing or has been changed. */
@@ -112,7 +112,7 @@ export class Sitting {
     needed: boolean,
   ): Promise<Heard<Answer>> {
     const taken = await this.take(step, () => this.floor.callOn(step, seat, question, needed));
-    if (taken.speech) this.hall.desk.caller.exchange.add(taken.speech);
+    if (taken.speech) this.hall.agents.caller.exchange.add(taken.speech);
     if (seat.remembers && !taken.absent) this.voices.set(seat.id, seat);
     return this.heardIn(taken, question.shape);
   }

@@ -7,7 +7,7 @@ import { inMib, LIMITS } from "../../../base/core/limits.ts";
 import { code, plain } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
 import { blobId } from "../../../base/git/trees.ts";
-import { admitted, draftRemoval } from "../../../kernel/library/pasted-secrets.ts";
+import { draftRemoval, withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { operation, Reason } from "../../../kernel/operations/operation.ts";
 import { assertPrivate, judgeLandings, type Session } from "../../../kernel/operations/session.ts";
@@ -51,7 +51,7 @@ export async function importLenses(
     const lens = lensIn(arrival, surroundings);
     const { name } = arrival;
     return "text" in lens
-      ? { name, ...lens, ...admitted(library, lens.text) }
+      ? { name, ...lens, ...withoutKeys(library, lens.text) }
       : { name, ...lens, removed: 0 };
   });
   await library.repository.writeBlobs(

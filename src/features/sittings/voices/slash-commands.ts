@@ -4,7 +4,7 @@ import { clip, code, plain, quote } from "../../../base/core/markdown-text.ts";
 import { bullets, count, hyphenated, paragraphs, series } from "../../../base/core/words.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { splitFirst, whereToDecide } from "../../../kernel/operations/arguments.ts";
-import type { Command } from "../../../kernel/operations/slash-command.ts";
+import type { SlashCommand } from "../../../kernel/operations/slash-command.ts";
 import { grantsAt } from "../../grants/grants.ts";
 import { TokenTables } from "../../grants/token/record.ts";
 import { individualsOf } from "../../grants/token/token.ts";
@@ -82,7 +82,7 @@ function portrait(library: Library, voice: Voice): string {
   );
 }
 
-const voices: Command = {
+const voices: SlashCommand = {
   name: "voices",
   takes: "[NAME]",
   does: "lists the lenses, voices and individuals, or shows one's charter, track record and memory",
@@ -101,7 +101,7 @@ const voices: Command = {
   },
 };
 
-const promote: Command = {
+const promote: SlashCommand = {
   name: "promote",
   takes: "NAME REASON",
   does: "proposes that a lens become a voice, or a voice with a track record an individual",

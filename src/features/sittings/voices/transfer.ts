@@ -9,7 +9,7 @@ import { timestamp } from "../../../base/core/machine.ts";
 import { clip } from "../../../base/core/markdown-text.ts";
 import { count, hyphenated, paragraphs, series } from "../../../base/core/words.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { admitted, draftRemoval } from "../../../kernel/library/pasted-secrets.ts";
+import { draftRemoval, withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
 import { operation, Reason } from "../../../kernel/operations/operation.ts";
 import { assertPrivate, catchUp, type Session } from "../../../kernel/operations/session.ts";
 import { personaFiles, personaOf, RECORDS_FILE, recreationOf, type TextFile } from "./persona.ts";
@@ -49,7 +49,7 @@ export async function importVoice(
   if (!reason?.trim()) throw new CarrelError("usage", "That needs a reason.", "Give one with --reason TEXT.");
   const { library, actor } = session;
   const { files: read, skipped } = await textsIn(folder);
-  const files = read.map(({ name, text }) => ({ name, ...admitted(library, text) }));
+  const files = read.map(({ name, text }) => ({ name, ...withoutKeys(library, text) }));
   const persona = readPersona(basename(folder), files);
   await assertPrivate(session);
   await catchUp(session);

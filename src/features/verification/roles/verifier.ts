@@ -3,7 +3,7 @@ import { contains } from "../../../base/core/pointer.ts";
 import { overlaps, type Span } from "../../../base/core/span.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
-import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
+import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
 import { Numbering } from "../../../kernel/agents/numbering.ts";
 import type { Shown } from "../../../kernel/agents/shown.ts";
 import { showPassage } from "../../../kernel/agents/sources.ts";
@@ -38,14 +38,19 @@ interface Claim {
 }
 
 /** Code finds the claims and their passages, the verifier rules on each, and code does the sum. */
-export async function verify(desk: Desk, part: Part, text: Reading, answer?: Answer): Promise<Verification> {
+export async function verify(
+  agents: AgentContext,
+  part: Part,
+  text: Reading,
+  answer?: Answer,
+): Promise<Verification> {
   const found = text
     .sentences(claimsOf)
     .filter((span) => !answer?.framing.some((frame) => overlaps(frame, span)));
   const spans = (found.length === 0 && !answer ? text.sentences() : found).slice(0, MOST_CLAIMS);
   const skipped = Math.max(0, found.length - MOST_CLAIMS);
   const unscored = (failure: Failure, rulings: Ruling[] = []): Verification => ({
-    binding: desk.caller.playing(part).binding,
+    binding: agents.caller.playing(part).binding,
     score: null,
     rulings,
     skipped,
@@ -54,9 +59,9 @@ export async function verify(desk: Desk, part: Part, text: Reading, answer?: Ans
   if (spans.length === 0)
     return unscored({ cause: "no-claims", message: "No score: there is no claim here to check." });
 
-  const claims = spans.map((span) => ({ span, passages: passagesFor(desk, text, span, answer) }));
+  const claims = spans.map((span) => ({ span, passages: passagesFor(agents, text, span, answer) }));
   if (claims.every((claim) => claim.passages.length === 0)) {
-    const message = ["There is nothing in the holdings to check this against.", waitingNotice(desk.view)]
+    const message = ["There is nothing in the holdings to check this against.", waitingNotice(agents.view)]
       .join(" ")
       .trim();
     const rulings = spans.map(
@@ -67,17 +72,17 @@ export async function verify(desk: Desk, part: Part, text: Reading, answer?: Ans
 
   const rulings: Ruling[] = [];
   for (let start = 0; start < claims.length; start += CLAIMS_PER_CALL) {
-    const ruled = await ruleOn(desk, part, text, claims.slice(start, start + CLAIMS_PER_CALL));
+    const ruled = await ruleOn(agents, part, text, claims.slice(start, start + CLAIMS_PER_CALL));
     if ("cause" in ruled) return unscored(ruled);
     rulings.push(...ruled);
   }
   const supported = rulings.filter((ruling) => ruling.verdict === "supported").length;
-  const { binding } = desk.caller.playing(part);
+  const { binding } = agents.caller.playing(part);
   return { binding, score: Math.round((100 * supported) / rulings.length), rulings, skipped, unscored: null };
 }
 
 /** What the claim cites comes first, unless a passage that search found already contains it. */
-function passagesFor({ view, search }: Desk, text: Reading, span: Span, answer?: Answer): string[] {
+function passagesFor({ view, search }: AgentContext, text: Reading, span: Span, answer?: Answer): string[] {
   const found = search.find(text.text(span), "store", PASSAGES_PER_CLAIM).map((hit) => hit.pointer);
   const cited = (answer?.citations ?? [])
     .filter((citation) => overlaps(citation, span))
@@ -90,11 +95,16 @@ function passagesFor({ view, search }: Desk, text: Reading, span: Span, answer?:
   ];
 }
 
-async function ruleOn(desk: Desk, part: Part, text: Reading, claims: Claim[]): Promise<Ruling[] | Failure> {
+async function ruleOn(
+  agents: AgentContext,
+  part: Part,
+  text: Reading,
+  claims: Claim[],
+): Promise<Ruling[] | Failure> {
   const numbering = new Numbering();
   const distinct = new Set(claims.flatMap((claim) => claim.passages));
   const shown = new Map(
-    [...distinct].map((pointer) => [pointer, showPassage(desk.view, numbering, pointer)]),
+    [...distinct].map((pointer) => [pointer, showPassage(agents.view, numbering, pointer)]),
   );
   const shownFor = (claim: Claim): Shown[] => claim.passages.flatMap((pointer) => shown.get(pointer) ?? []);
   const listed = claims.flatMap(({ span }, place) => [
@@ -102,7 +112,7 @@ async function ruleOn(desk: Desk, part: Part, text: Reading, claims: Claim[]): P
     ...text.quotations(span),
     "\n",
   ]);
-  const result = await ask(desk, {
+  const result = await ask(agents, {
     part,
     codec: "claims/v1",
     material: ["# Passages\n\n", ...numbering.pieces, "# Claims\n\n", ...listed],

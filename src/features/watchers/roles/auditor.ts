@@ -2,7 +2,7 @@ import { z } from "zod";
 import { LIMITS } from "../../../base/core/limits.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
-import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
+import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
 import {
   type Candidate,
   type Candidates,
@@ -41,16 +41,16 @@ export interface AuditReport {
 
 /** Compares the edges that were drawn from some turns with the turns themselves. */
 export async function audit(
-  desk: Desk,
+  agents: AgentContext,
   part: Part,
   scope: AuditScope,
   candidates: Candidates,
 ): Promise<AuditReport | Failure> {
-  const { view } = desk;
+  const { view } = agents;
   const { edges } = scope;
-  const sentences = new TurnSentences(desk, scope.turns);
+  const sentences = new TurnSentences(agents, scope.turns);
   const listed = edges.map((edge, place) => `Edge ${place + 1}: ${sayEdge(view, edge)}\n`).join("");
-  const result = await ask(desk, {
+  const result = await ask(agents, {
     part,
     codec: "audit/v1",
     material: [...sentences.material(part), `# Edges drawn from these turns\n\n${listed || "None.\n"}`],
@@ -70,7 +70,7 @@ export async function audit(
     return {
       edge: hash,
       role: "auditor",
-      binding: desk.caller.playing(part).binding,
+      binding: agents.caller.playing(part).binding,
       evidence: sentences.numbering.pointers(fault?.evidence ?? []),
       grounds: fault?.grounds ?? "",
       verdict: fault ? "wrong" : "sound",

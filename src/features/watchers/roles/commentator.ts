@@ -4,7 +4,7 @@ import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 import { isWithinLength } from "../../../kernel/agents/calling/prompt.ts";
-import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
+import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 
@@ -12,7 +12,7 @@ const Remarked = z.object({
   remark: z
     .string()
     .describe(
-      "Your remark on the exchange, as an onlooker. Do not answer the question. Empty if you have none.",
+      "Your remark on the exchange, as an listener. Do not answer the question. Empty if you have none.",
     ),
 });
 
@@ -23,13 +23,17 @@ export interface Remark {
 }
 
 /** A voice from the gallery. It is shown the exchange and nothing else, has no tool, and may stay silent. */
-export async function remarkOn(desk: Desk, part: Part, exchange: Turn[]): Promise<Remark | Failure> {
+export async function remarkOn(
+  agents: AgentContext,
+  part: Part,
+  exchange: Turn[],
+): Promise<Remark | Failure> {
   const material = exchange.flatMap(({ id, actor }): Piece[] => [
     `# ${actor.kind === "agent" ? `The ${actor.name} (a model)` : legible(actor.name)} said\n\n`,
-    ...Reading.at(desk.view, pointerTo("turn", id)).quotations(),
+    ...Reading.at(agents.view, pointerTo("turn", id)).quotations(),
     "\n\n",
   ]);
-  const result = await ask(desk, {
+  const result = await ask(agents, {
     part,
     codec: "exchange/v1",
     material,
@@ -38,5 +42,5 @@ export async function remarkOn(desk: Desk, part: Part, exchange: Turn[]): Promis
   });
   return "cause" in result
     ? result
-    : { role: part.role, binding: desk.caller.playing(part).binding, text: result.answer.remark.trim() };
+    : { role: part.role, binding: agents.caller.playing(part).binding, text: result.answer.remark.trim() };
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
-import { ask, type Desk } from "../../../kernel/agents/calling/task.ts";
+import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
 import { type EdgeInHand, sayEdge } from "../../../kernel/agents/candidates.ts";
 import { Numbering } from "../../../kernel/agents/numbering.ts";
 import type { Shown } from "../../../kernel/agents/shown.ts";
@@ -32,18 +32,22 @@ const UNFOUNDED: Opinion = {
 };
 
 /** Holds each edge to its operator's own test, on the text that it cites: sources, and what people said. */
-export async function verifyEdges(desk: Desk, part: Part, edges: EdgeInHand[]): Promise<EdgeJudgement[]> {
-  const founded = edges.filter((edge) => evidenceOf(desk, part, edge).length > 0);
-  const opinions = founded.length > 0 ? await opinionsOn(desk, part, founded) : [];
+export async function verifyEdges(
+  agents: AgentContext,
+  part: Part,
+  edges: EdgeInHand[],
+): Promise<EdgeJudgement[]> {
+  const founded = edges.filter((edge) => evidenceOf(agents, part, edge).length > 0);
+  const opinions = founded.length > 0 ? await opinionsOn(agents, part, founded) : [];
   return edges.map((edge) => ({
     edge: edge.hash,
     role: "verifier",
-    binding: desk.caller.playing(part).binding,
+    binding: agents.caller.playing(part).binding,
     ...(opinions[founded.indexOf(edge)] ?? UNFOUNDED),
   }));
 }
 
-function evidenceOf({ view, caller }: Desk, part: Part, edge: EdgeInHand): string[] {
+function evidenceOf({ view, caller }: AgentContext, part: Part, edge: EdgeInHand): string[] {
   return edge.pointers.filter((pointer) => {
     const { kind, id } = parsePointer(pointer);
     if (kind === "doc") return quotable(view, pointer);
@@ -52,19 +56,19 @@ function evidenceOf({ view, caller }: Desk, part: Part, edge: EdgeInHand): strin
   });
 }
 
-async function opinionsOn(desk: Desk, part: Part, edges: EdgeInHand[]): Promise<Opinion[]> {
-  const { view } = desk;
+async function opinionsOn(agents: AgentContext, part: Part, edges: EdgeInHand[]): Promise<Opinion[]> {
+  const { view } = agents;
   const numbering = new Numbering();
   const cited = edges.map((edge, place): Shown[] => {
     const test = operatorOf(edge.tuple, view.main.rules.legend())["verify-by"].trim();
     numbering.pieces.push(`# Edge ${place + 1}: ${sayEdge(view, edge)}\n\nThe test: ${test}\n\n`);
-    return evidenceOf(desk, part, edge).map((pointer) =>
+    return evidenceOf(agents, part, edge).map((pointer) =>
       pointer.startsWith("doc:")
         ? showPassage(view, numbering, pointer)
         : numbering.show("A researcher said:", Reading.at(view, pointer)),
     );
   });
-  const result = await ask(desk, {
+  const result = await ask(agents, {
     part,
     prompt: "verifier-edges",
     codec: "edges/v1",

@@ -1,4 +1,4 @@
-import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { accountOf, canonical, nodeAt, twinsOf } from "../../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { codeFor, namesOf } from "../../../kernel/map/node.ts";
@@ -20,7 +20,10 @@ export interface NearbyNode {
  * The nodes that a text may mean, best first: those that it names, those whose names share its words, then their
  * neighbours. A personal node must be named in full, so that a chance word does not bring it before a model.
  */
-export function nearbyNodes({ view, search }: Pick<Desk, "view" | "search">, text: string): NearbyNode[] {
+export function nearbyNodes(
+  { view, search }: Pick<AgentContext, "view" | "search">,
+  text: string,
+): NearbyNode[] {
   const isOrdinary = (code: string): boolean => accountOf(view, code) === null;
   const near = search
     .nodesNear(text, MOST_NODES * 3)

@@ -2,10 +2,10 @@ import { pointerTo } from "../../../base/core/pointer.ts";
 import { overlaps } from "../../../base/core/span.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
-import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { type EdgeDraft, operatorsForAgents } from "../../../kernel/agents/candidates.ts";
+import { SHELVES } from "../../../kernel/agents/dewey-field.ts";
 import { Numbering } from "../../../kernel/agents/numbering.ts";
-import { SHELVES } from "../../../kernel/agents/shelves.ts";
 import type { Shown } from "../../../kernel/agents/shown.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
@@ -18,18 +18,18 @@ const SENTENCES_PER_TURN = 150;
 /** Turns as the scribe and the auditor read them: sentence by sentence, without the words that code wrote. */
 export class TurnSentences {
   readonly numbering = new Numbering();
-  private readonly desk: Desk;
+  private readonly agents: AgentContext;
   private readonly sentences: Shown["sentences"];
 
-  constructor(desk: Desk, turns: Turn[]) {
-    this.desk = desk;
+  constructor(agents: AgentContext, turns: Turn[]) {
+    this.agents = agents;
     this.sentences = turns.flatMap((turn) => {
-      const reading = Reading.at(desk.view, pointerTo("turn", turn.id));
+      const reading = Reading.at(agents.view, pointerTo("turn", turn.id));
       const own = reading
         .sentences()
         .filter((span) => !turn.answer?.framing.some((frame) => overlaps(frame, span)));
       if (own.length > SENTENCES_PER_TURN)
-        desk.caller.tell(
+        agents.caller.tell(
           `Edges were looked for only in the first ${SENTENCES_PER_TURN} sentences of ${turn.id}.`,
         );
       const speaker = turn.actor.kind === "agent" ? `The ${turn.actor.name} (a model)` : turn.actor.name;
@@ -39,10 +39,10 @@ export class TurnSentences {
 
   /** The legend and the shelves, which are the same from call to call; the nodes that may be meant; then the turns. */
   material(part: Part): Piece[] {
-    const operators = operatorsForAgents(this.desk.view.main.rules.legend());
+    const operators = operatorsForAgents(this.agents.view.main.rules.legend());
     const legend = operators.map(({ name, reads, says }) => `- ${name}: "A ${reads} B". ${says}\n`).join("");
-    const { items } = this.desk.view.state;
-    const amendments = this.desk.view.state.of(AmendmentTables);
+    const { items } = this.agents.view.state;
+    const amendments = this.agents.view.state.of(AmendmentTables);
     const pending = amendments.proposed
       .where("kind", "operator")
       .filter(({ amendment }) => items.get(`amendment:${amendment}`)?.status === "waiting")
@@ -52,7 +52,7 @@ export class TurnSentences {
         ? `\nNot approved yet. Use one where it fits, and the edge will wait on it:\n${legible(pending.join(""))}`
         : "";
     const said = this.sentences.map(({ text }) => text).join(" ");
-    const nodes = (part.sees.includes("map") ? nearbyNodes(this.desk, said) : []).map(
+    const nodes = (part.sees.includes("map") ? nearbyNodes(this.agents, said) : []).map(
       ({ label, also }) => `- ${label}${also.length > 0 ? ` (also: ${also.join(", ")})` : ""}\n`,
     );
     return [

@@ -3,7 +3,7 @@ import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
 import { series } from "../../../base/core/words.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
-import type { Desk } from "../../../kernel/agents/calling/task.ts";
+import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { type Candidate, Candidates, type EdgeInHand } from "../../../kernel/agents/candidates.ts";
 import { overflowOf } from "../../../kernel/agents/recall.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
@@ -36,7 +36,7 @@ export interface Observations {
 
 /** One round of watching. A watcher that fails is noted, and the others go on. */
 export class Watchers {
-  private readonly desk: Desk;
+  private readonly agents: AgentContext;
   private readonly conversation: Conversation;
   private readonly fresh = new Map<string, Verification>();
   private readonly candidates: Candidates;
@@ -50,21 +50,21 @@ export class Watchers {
     failures: [],
   };
 
-  constructor(desk: Desk, conversation: Conversation) {
-    this.desk = desk;
+  constructor(agents: AgentContext, conversation: Conversation) {
+    this.agents = agents;
     this.conversation = conversation;
-    this.candidates = new Candidates(desk.view, this.fresh);
+    this.candidates = new Candidates(agents.view, this.fresh);
   }
 
   /** The verifier scores the reply, the scribe proposes, the auditor looks at new edges or takes its regular turn, and the gallery remarks. */
   async afterReply(message: Turn, reply: Turn): Promise<Observations> {
-    const { desk, seen } = this;
+    const { agents, seen } = this;
     const due = (part: Part): boolean => this.conversation.replies % part.seat.every === 0;
-    desk.caller.exchange.add(message.id).add(reply.id);
+    agents.caller.exchange.add(message.id).add(reply.id);
 
     await this.play(this.verifier().filter(due), async (part) => {
-      const text = Reading.at(desk.view, pointerTo("turn", reply.id));
-      seen.verification = await verify(desk, part, text, reply.answer);
+      const text = Reading.at(agents.view, pointerTo("turn", reply.id));
+      seen.verification = await verify(agents, part, text, reply.answer);
       this.fresh.set(reply.id, seen.verification);
       return null;
     });
@@ -84,11 +84,11 @@ export class Watchers {
         periodic(part) ? this.auditSinceLast(part) : this.audit(part, [message, reply], seen.scribed, false),
     );
     await this.judgeNewEdges();
-    const gallery = desk.cast.gallery.filter(
+    const gallery = agents.cast.gallery.filter(
       (part) => due(part) && mayAnnotate(part) && part.binding !== OFFLINE,
     );
     await this.play(gallery, async (part) => {
-      const remark = await remarkOn(desk, part, [message, reply]);
+      const remark = await remarkOn(agents, part, [message, reply]);
       if ("cause" in remark) return remark;
       if (remark.text) seen.remarks.push(remark);
       return null;
@@ -105,8 +105,8 @@ export class Watchers {
 
   /** A scribe that is addressed reads the exchange. An auditor reads the conversation, audited before or not. */
   async onRequest(asked: Part, exchange: Turn[]): Promise<Observations> {
-    const standing = exchange.filter((turn) => this.desk.view.state.stands(turn));
-    for (const { id } of standing) this.desk.caller.exchange.add(id);
+    const standing = exchange.filter((turn) => this.agents.view.state.stands(turn));
+    for (const { id } of standing) this.agents.caller.exchange.add(id);
     await this.play([asked], (part) =>
       part.contract.answers === "edges" ? this.scribe(part, standing) : this.auditSinceLast(part, "t0"),
     );
@@ -114,7 +114,7 @@ export class Watchers {
   }
 
   private seated(shape: Shape): Part[] {
-    return [...this.desk.cast.parts.values()].filter(({ contract }) => contract.answers === shape);
+    return [...this.agents.cast.parts.values()].filter(({ contract }) => contract.answers === shape);
   }
 
   /** A reply has one score, so other roles that give rulings speak only when they are addressed. */
@@ -124,7 +124,7 @@ export class Watchers {
 
   private async scribe(part: Part, turns: Turn[]): Promise<Failure | null> {
     if (!part.contract.may.includes("propose")) return null;
-    const scribed = await scribe(this.desk, part, turns, this.candidates);
+    const scribed = await scribe(this.agents, part, turns, this.candidates);
     if ("cause" in scribed) return scribed;
     this.seen.scribed.push(...scribed);
     return null;
@@ -134,7 +134,7 @@ export class Watchers {
     part: Part,
     last: string | null = this.conversation.auditedThrough,
   ): Promise<Failure | null> {
-    const { state } = this.desk.view;
+    const { state } = this.agents.view;
     const since = this.latestTurns(part).filter((turn) => turnNumber(turn.id) > turnNumber(last ?? "t0"));
     const turns = this.fitting(part, since);
     const ids = new Set(turns.map((turn) => turn.id));
@@ -154,7 +154,7 @@ export class Watchers {
     periodic: boolean,
   ): Promise<Failure | null> {
     if (turns.length === 0) return null;
-    const report = await audit(this.desk, part, { turns, edges, periodic }, this.candidates);
+    const report = await audit(this.agents, part, { turns, edges, periodic }, this.candidates);
     if ("cause" in report) {
       const unchecked = {
         role: "auditor",
@@ -175,7 +175,7 @@ export class Watchers {
   private async judgeNewEdges(): Promise<Observations> {
     const edges = [...this.seen.scribed, ...this.seen.missed];
     await this.play(edges.length > 0 ? this.verifier() : [], async (part) => {
-      this.seen.judgements.push(...(await verifyEdges(this.desk, part, edges)));
+      this.seen.judgements.push(...(await verifyEdges(this.agents, part, edges)));
       return null;
     });
     return this.seen;
@@ -183,7 +183,7 @@ export class Watchers {
 
   /** The conversation's latest messages and replies that this role may read, oldest first. */
   private latestTurns(part: Part): Turn[] {
-    const { view, caller } = this.desk;
+    const { view, caller } = this.agents;
     return view.state.turns
       .last("conversation", this.conversation.id, TURNS_READ)
       .filter((turn) => (turn.kind === "message" || turn.kind === "reply") && view.state.stands(turn))
@@ -195,7 +195,7 @@ export class Watchers {
     const room = turns.slice(-2).reduce((bytes, turn) => bytes - turn.bytes, BYTES_READ);
     const overflow = overflowOf(turns.slice(0, -2), room);
     if (overflow.length > 0)
-      this.desk.caller.tell(`The ${part.role} had no room for ${series(overflow.map(({ id }) => id))}.`);
+      this.agents.caller.tell(`The ${part.role} had no room for ${series(overflow.map(({ id }) => id))}.`);
     return turns.filter((turn) => !overflow.includes(turn));
   }
 

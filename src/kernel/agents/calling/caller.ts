@@ -16,7 +16,7 @@ import { estimateTokens, LEAST_OUTPUT_TOKENS, tokensUsed } from "./caps.ts";
 import type { Part } from "./cast.ts";
 import { requestFrom, type SealedContext, sealContext } from "./context.ts";
 import { type Failure, type Shortfall, STOPPED, tooLongFor } from "./failure.ts";
-import type { Made, Request, Trail } from "./request.ts";
+import type { CallRecords, MadeCall, Request } from "./request.ts";
 import { outOfSight } from "./sight.ts";
 
 export interface CallerOptions extends BudgetOptions {
@@ -39,7 +39,7 @@ export class Caller {
   /** Each role and model that has declined, and is not asked again. */
   private readonly declined = new Set<string>();
   private readonly options: CallerOptions;
-  private trail: Trail = { events: [], files: [] };
+  private trail: CallRecords = { events: [], files: [] };
   private deadline: AbortSignal | null = null;
 
   constructor(options: CallerOptions) {
@@ -53,7 +53,7 @@ export class Caller {
   }
 
   /** Hands over the calls made so far, and begins a new stage. */
-  take(): Trail {
+  take(): CallRecords {
     const { trail } = this;
     this.trail = { events: [], files: [] };
     trail.events.push(...this.budget.recorded().map((event) => ({ ...event, actor: CARREL })));
@@ -62,7 +62,7 @@ export class Caller {
   }
 
   /** `judge` may find fault with a response that the provider called complete. */
-  async call(request: Request, judge?: (completion: Completion) => Completion): Promise<Made | Failure> {
+  async call(request: Request, judge?: (completion: Completion) => Completion): Promise<MadeCall | Failure> {
     const { part, context, parent } = request;
     const model = splitModel(part.binding);
     if (!model) throw new Error("offline is not a model, and cannot be called");
@@ -236,7 +236,7 @@ export class Caller {
     sections: RequestSection[],
     completion: Completion,
     tokens: Tokens,
-  ): Made {
+  ): MadeCall {
     const { view, machine, payer, turn, sitting } = this.options;
     const { role, binding } = request.part;
     const response = completion.raw === null ? null : jsonFile(completion.raw);

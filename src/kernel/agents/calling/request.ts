@@ -12,19 +12,19 @@ export interface Request {
   context: Section[];
   edges?: string[];
   /** In a tool round, the call that this one extends. */
-  parent?: Made | null;
+  parent?: MadeCall | null;
   /** Told of the whole text so far, as it streams in. */
   onText?: ((text: string) => void) | undefined;
 }
 
-export interface Made {
+export interface MadeCall {
   manifest: string;
   sections: RequestSection[];
   completion: Completion;
 }
 
 /** What calls leave for the record. Whoever made the `Caller` appends it. */
-export interface Trail {
+export interface CallRecords {
   events: NewEvent[];
   files: RecordFile[];
 }

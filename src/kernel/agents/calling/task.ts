@@ -13,7 +13,7 @@ import { promptFor } from "./prompt.ts";
 import type { Request } from "./request.ts";
 
 /** All that an agent is handed: readers, and a way to call its model. */
-export interface Desk {
+export interface AgentContext {
   view: LibraryView;
   search: Search;
   cast: Cast;
@@ -41,12 +41,12 @@ export interface Task<Answer> {
 
 /** `manifest` is that of the model's call, and is absent when the `offline` rules answered. */
 export async function ask<Answer>(
-  desk: Desk,
+  agents: AgentContext,
   task: Task<Answer>,
 ): Promise<{ answer: Answer; manifest?: string } | Failure> {
   const { codec, edges = [] } = task;
-  const part = desk.caller.playing(task.part);
-  const prompt = typeof task.prompt === "object" ? task.prompt : promptFor(desk.view, part, task.prompt);
+  const part = agents.caller.playing(task.part);
+  const prompt = typeof task.prompt === "object" ? task.prompt : promptFor(agents.view, part, task.prompt);
   const schema = { whole: JSON.stringify(z.toJSONSchema(task.shape)) };
   const system: Piece[] = [{ whole: prompt.text }];
   const context: Section[] = [
@@ -54,14 +54,14 @@ export async function ask<Answer>(
     ...(task.earlier ?? []),
     { kind: "user", pieces: task.material },
   ];
-  if (desk.caller.constrains(part)) context.unshift({ kind: "schema", pieces: [schema] });
+  if (agents.caller.constrains(part)) context.unshift({ kind: "schema", pieces: [schema] });
   else system.push("\n\nAnswer with one JSON object and nothing else. Its JSON Schema:\n", schema);
   const request = { part, prompt, codec, edges, context };
 
   if (part.binding === OFFLINE) {
     if (!task.offline) return needsModel(part);
     const answer = task.offline();
-    return desk.caller.offline(request, answer) ?? { answer };
+    return agents.caller.offline(request, answer) ?? { answer };
   }
   const read = ({ text }: Completion): Answer | null => {
     // A model that no schema holds may wrap its JSON in a code fence or a greeting.
@@ -69,12 +69,12 @@ export async function ask<Answer>(
     return answer !== null && (task.complete?.(answer) ?? true) ? answer : null;
   };
   const problem = `The ${part.role}'s model did not answer in the form that it was asked for. If this goes on, bind the role to another model.`;
-  const made = await desk.caller.call(request, (completion) =>
+  const made = await agents.caller.call(request, (completion) =>
     read(completion) === null ? { ...completion, outcome: "invalid", problem } : completion,
   );
   if ("cause" in made) return made;
   const answer = made.completion.outcome === "complete" ? read(made.completion) : null;
   if (answer !== null) return { answer, manifest: made.manifest };
   const failure = failureOf(made.completion);
-  return desk.caller.passOn(part, failure) ? ask(desk, task) : failure;
+  return agents.caller.passOn(part, failure) ? ask(agents, task) : failure;
 }

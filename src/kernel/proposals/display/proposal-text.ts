@@ -3,6 +3,7 @@ import { count, paragraphs, series } from "../../../base/core/words.ts";
 import { disclosed } from "../../disclosure/disclose.ts";
 import { labelOf, readAloud } from "../../disclosure/labels.ts";
 import { isPersonal, PERSONAL } from "../../disclosure/personal.ts";
+import type { LibraryView } from "../../library/view.ts";
 import { describeDewey } from "../../map/dewey.ts";
 import { shortSeq } from "../../map/filing.ts";
 import type { Item, Proposal, ProposedEdge } from "../../record/rows.ts";
@@ -11,50 +12,50 @@ import { kindsOf } from "../item-kind.ts";
 import { diagramOf } from "./diagram.ts";
 import { holdingsText, listed } from "./holdings-text.ts";
 import { opinionOn, weakestFirst } from "./opinions.ts";
-import { quotationOf, type Shelf, wordsAt } from "./quotation.ts";
+import { quotationOf, wordsAt } from "./quotation.ts";
 
 const TITLE_CHARACTERS = 100;
 const SOURCES_QUOTED = 2;
 
 /** What a proposal puts before her: its waiting items, or once it is decided, those that the decision covered. */
-export function itemsOf({ state }: Shelf, proposal: Proposal): Item[] {
+export function itemsOf({ state }: LibraryView, proposal: Proposal): Item[] {
   const shown = { open: "waiting", merged: "accepted", rejected: "rejected" }[proposal.status];
   return state.items.where("proposal", proposal.number).filter(({ status }) => status === shown);
 }
 
 /** A squash merge copies the title to `main`, so it holds concepts and never words from the transcript. */
-export function proposalTitle(shelf: Shelf, proposal: Proposal): string {
-  const edges = edgesOf(shelf, itemsOf(shelf, proposal));
-  if (edges.length === 0 || edges.some(({ pins }) => pins)) return disclosed(shelf, proposal.title);
+export function proposalTitle(view: LibraryView, proposal: Proposal): string {
+  const edges = edgesOf(view, itemsOf(view, proposal));
+  if (edges.length === 0 || edges.some(({ pins }) => pins)) return disclosed(view, proposal.title);
   const labels = new Set(
     edges.flatMap(({ tuple }) =>
-      isPersonal(shelf, tuple) ? PERSONAL : [labelOf(shelf, tuple.subject), labelOf(shelf, tuple.object)],
+      isPersonal(view, tuple) ? PERSONAL : [labelOf(view, tuple.subject), labelOf(view, tuple.object)],
     ),
   );
   return clip(
-    disclosed(shelf, `Add ${count(edges.length, "edge")} to the map: ${[...labels].join(", ")}`),
+    disclosed(view, `Add ${count(edges.length, "edge")} to the map: ${[...labels].join(", ")}`),
     TITLE_CHARACTERS,
   );
 }
 
 /** Markdown in one narrow column, which reads as well on a phone as in a terminal. */
 export function proposalText(
-  shelf: Shelf,
+  view: LibraryView,
   proposal: Proposal,
-  decide: string = howToDecide(shelf, proposal),
+  decide: string = howToDecide(view, proposal),
 ): string {
-  return disclosed(shelf, fullText(shelf, proposal, decide));
+  return disclosed(view, fullText(view, proposal, decide));
 }
 
-function howToDecide(shelf: Shelf, { number }: Proposal): string {
-  return shelf.forge
+function howToDecide(view: LibraryView, { number }: Proposal): string {
+  return view.forge
     ? "**Merge** to accept. **Close** to refuse; your last comment, or a `/reason`, is kept as the reason."
     : `Accept with \`carrel merge ${number}\`, or refuse with \`carrel reject ${number} --reason TEXT\`.`;
 }
 
-function fullText(shelf: Shelf, proposal: Proposal, decide: string): string {
-  const items = itemsOf(shelf, proposal);
-  if (proposal.kind === "edges") return edgesText(shelf, proposal, edgesOf(shelf, items), decide);
+function fullText(view: LibraryView, proposal: Proposal, decide: string): string {
+  const items = itemsOf(view, proposal);
+  if (proposal.kind === "edges") return edgesText(view, proposal, edgesOf(view, items), decide);
   const reason = `Reason: ${plain(proposal.reason)}`;
   if (proposal.kind === "holdings")
     return paragraphs(
@@ -65,7 +66,7 @@ function fullText(shelf: Shelf, proposal: Proposal, decide: string): string {
       reason,
       decide,
     );
-  const cases = kindsOf(shelf, items).map(({ kind, id }) => kind.text(shelf, id));
+  const cases = kindsOf(view, items).map(({ kind, id }) => kind.text(view, id));
   if (cases.length > 0) return paragraphs(...cases, proposal.status === "open" && decide);
   const paths = items
     .flatMap(({ files }) => files ?? [])
@@ -73,62 +74,62 @@ function fullText(shelf: Shelf, proposal: Proposal, decide: string): string {
   return paragraphs(reason, listed(paths), decide);
 }
 
-function edgesText(shelf: Shelf, proposal: Proposal, unsorted: ProposedEdge[], decide: string): string {
+function edgesText(view: LibraryView, proposal: Proposal, unsorted: ProposedEdge[], decide: string): string {
   const edges = weakestFirst(unsorted);
-  const thread = shelf.state.conversations.get(proposal.conversation ?? "")?.thread;
+  const thread = view.state.conversations.get(proposal.conversation ?? "")?.thread;
   const from = proposal.conversation
     ? `From conversation ${proposal.conversation}.`
     : `${plain(proposal.reason)}.`;
   const origin = thread ? `Refs #${thread}.` : from;
   const drop = `/drop ${shortSeq(edges[0]?.seq ?? "1")} <your reason>`;
   const nodes = newNodesOf(
-    shelf,
-    edges.filter(({ tuple }) => !isPersonal(shelf, tuple)),
+    view,
+    edges.filter(({ tuple }) => !isPersonal(view, tuple)),
   ).map(({ label, dewey }) => plain(dewey ? `${label} at ${describeDewey(dewey)}` : label));
   return paragraphs(
     `${count(edges.length, "edge")} for your map${edges.length > 1 ? ", the weakest first" : ""}. ${origin}`,
-    ...edges.map((edge) => edgeText(shelf, edge)),
+    ...edges.map((edge) => edgeText(view, edge)),
     nodes.length > 0 && `### New concepts\n\n${series(nodes)}`,
-    shelf.forge && diagramOf(shelf, edges),
+    view.forge && diagramOf(view, edges),
     proposal.status === "open" && "### Your decision",
     proposal.status === "open" &&
-      `${decide} To leave one edge out, ${shelf.forge ? `comment \`${drop}\`` : `run \`carrel say "${drop}"\``}. A refused edge is not proposed again.`,
+      `${decide} To leave one edge out, ${view.forge ? `comment \`${drop}\`` : `run \`carrel say "${drop}"\``}. A refused edge is not proposed again.`,
   );
 }
 
-function edgeText(shelf: Shelf, edge: ProposedEdge): string {
-  const heading = `### Edge ${shortSeq(edge.seq)}: ${plain(readAloud(shelf, edge.tuple))}`;
-  const opinions = `- Verifier: ${opinionOn(shelf, edge, "verifier")}\n- Auditor: ${opinionOn(shelf, edge, "auditor")}`;
-  if (isPersonal(shelf, edge.tuple))
+function edgeText(view: LibraryView, edge: ProposedEdge): string {
+  const heading = `### Edge ${shortSeq(edge.seq)}: ${plain(readAloud(view, edge.tuple))}`;
+  const opinions = `- Verifier: ${opinionOn(view, edge, "verifier")}\n- Auditor: ${opinionOn(view, edge, "auditor")}`;
+  if (isPersonal(view, edge.tuple))
     return paragraphs(
       heading,
       `To read it, run \`carrel map read --personal ${shortSeq(edge.seq)}\`. That is recorded.`,
       opinions,
     );
-  const [successor, old] = (edge.pins ?? []).flatMap(({ hash }) => shelf.state.edges.get(hash) ?? []);
+  const [successor, old] = (edge.pins ?? []).flatMap(({ hash }) => view.state.edges.get(hash) ?? []);
   if (successor && old) {
     return paragraphs(
       heading,
-      `- Old: ${plain(readAloud(shelf, old.tuple))}\n- New: ${plain(readAloud(shelf, successor.tuple))}`,
-      ...shelf.state.features.all("underSupersession").map((note) => note(shelf, old)),
+      `- Old: ${plain(readAloud(view, old.tuple))}\n- New: ${plain(readAloud(view, successor.tuple))}`,
+      ...view.state.features.all("underSupersession").map((note) => note(view, old)),
     );
   }
   return paragraphs(
     heading,
-    ...evidenceOf(shelf, edge).map((pointer) => quotationOf(shelf, pointer)),
+    ...evidenceOf(view, edge).map((pointer) => quotationOf(view, pointer)),
     opinions,
     ...(edge.auditor?.evidence ?? [])
       .filter((pointer) => !edge.pointers.includes(pointer))
       .slice(0, 1)
-      .map((pointer) => quotationOf(shelf, pointer)),
+      .map((pointer) => quotationOf(view, pointer)),
   );
 }
 
 /** Sources come first. The turn that the edge was drawn from is left out when it only repeats one of them. */
-export function evidenceOf(shelf: Shelf, { pointers }: ProposedEdge): string[] {
+export function evidenceOf(view: LibraryView, { pointers }: ProposedEdge): string[] {
   const sources = pointers.filter((pointer) => pointer.startsWith("doc:")).slice(0, SOURCES_QUOTED);
   const repeats = (said: string): boolean =>
-    sources.some((source) => wordsAt(shelf, source).includes(wordsAt(shelf, said)));
+    sources.some((source) => wordsAt(view, source).includes(wordsAt(view, said)));
   const turns = pointers.filter((pointer) => pointer.startsWith("turn:") && !repeats(pointer));
   return [...sources, ...turns.slice(0, sources.length > 0 ? 1 : 2)];
 }

@@ -1,5 +1,4 @@
 import { clip, plain } from "../../../base/core/markdown-text.ts";
-import type { ForgeAddress } from "../../../base/forge/forge.ts";
 import { quotedText } from "../../disclosure/reading.ts";
 import { readable } from "../../disclosure/withdrawn.ts";
 import { describeReference, type Reference, referenceTo, referenceUrl } from "../../library/citation.ts";
@@ -7,19 +6,17 @@ import type { LibraryView } from "../../library/view.ts";
 
 const QUOTATION_CHARACTERS = 450;
 
-export type Shelf = LibraryView & { forge: ForgeAddress | null };
-
 /** Words that lead to a passage: a link, or with no forge to link to, the words and what `carrel show` takes. */
-export function linkTo(shelf: Shelf, reference: Reference, words: string): string {
-  const url = referenceUrl(reference, shelf.forge);
+export function linkTo(view: LibraryView, reference: Reference, words: string): string {
+  const url = referenceUrl(reference, view.forge ?? null);
   const short = reference.pointer.replace(/(?<=^doc:[0-9a-f]{12})[0-9a-f]+/, "");
   return url ? `[${plain(words)}](${url})` : `${plain(words)} \`${short}\``.trim();
 }
 
 /** Author, title and page. */
-export function citationOf(shelf: Shelf, pointer: string): string {
-  const reference = referenceTo(shelf, pointer);
-  return linkTo(shelf, reference, describeReference(reference));
+export function citationOf(view: LibraryView, pointer: string): string {
+  const reference = referenceTo(view, pointer);
+  return linkTo(view, reference, describeReference(reference));
 }
 
 export function wordsAt(view: LibraryView, pointer: string): string {
@@ -28,6 +25,6 @@ export function wordsAt(view: LibraryView, pointer: string): string {
 }
 
 /** Code copies the words from the pointer, so a quotation cannot be invented. */
-export function quotationOf(shelf: Shelf, pointer: string): string {
-  return `> ${plain(wordsAt(shelf, pointer))}\n>\n> — ${citationOf(shelf, pointer)}`;
+export function quotationOf(view: LibraryView, pointer: string): string {
+  return `> ${plain(wordsAt(view, pointer))}\n>\n> — ${citationOf(view, pointer)}`;
 }

@@ -32,7 +32,8 @@ export const LIBRARY_FOLDS: FoldsFor<typeof LIBRARY_EVENTS> = {
     const { state, actor, time, link } = folding;
     const key = findingKey({ kind, about });
     const known = state.findings.get(key);
-    if (known && isNews(known)) advance(known, { step: "reopened", why: "It was found again." }, folding);
+    if (known && isNews(known))
+      advanceFinding(known, { step: "reopened", why: "It was found again." }, folding);
     else if (known && !known.turn) state.findings.update(key, { turn });
     if (known) return;
     state.findings.put(key, {
@@ -78,7 +79,7 @@ const STATUS_AFTER: Record<FindingStep["step"], Finding["status"]> = {
 };
 
 /** A finding that is reopened is new to her again. */
-export function advance(
+export function advanceFinding(
   finding: { kind: string; about: string },
   step: Pick<FindingStep, "step" | "why" | "command">,
   { state, actor: by, time, link: { entry } }: Folding,

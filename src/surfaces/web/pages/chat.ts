@@ -19,14 +19,14 @@ import { turnsHtml } from "../parts/turns.ts";
 import {
   command,
   formOf,
-  type Room,
   reading,
   type Send,
   showing,
   streaming,
+  type Workbench,
   wantsEvents,
   writing,
-} from "../room.ts";
+} from "../requests.ts";
 
 const LISTED = 20;
 const REDRAW_MS = 120;
@@ -44,19 +44,19 @@ const Swap = z.object({
   reason: z.string().trim().min(1),
 });
 
-export function chatPages(app: Hono, room: Room): void {
+export function chatPages(app: Hono, bench: Workbench): void {
   app.get("/", (context) =>
-    showing(room, context, (library) => home(library, room, Number(context.req.query("from")) || Infinity)),
+    showing(bench, context, (library) => home(library, bench, Number(context.req.query("from")) || Infinity)),
   );
 
   app.get("/c/:id", (context) =>
-    showing(room, context, (library) =>
+    showing(bench, context, (library) =>
       conversationPage(library, context.req.param("id"), Number(context.req.query("before")) || Infinity),
     ),
   );
 
   app.get("/c/:id/export", (context) =>
-    reading(room, (library) => {
+    reading(bench, (library) => {
       const format = context.req.query("format") === "html" ? "html" : "markdown";
       const { name, text } = exportConversation(library, context.req.param("id"), format);
       return context.text(text, 200, {
@@ -68,23 +68,23 @@ export function chatPages(app: Hono, room: Room): void {
   app.post("/say", async (context) => {
     const { text, ...rest } = await formOf(context, Message);
     // A browser sends each line end as CRLF, which she did not type.
-    const message = { ...rest, text: text.replaceAll("\r\n", "\n"), model: room.model };
+    const message = { ...rest, text: text.replaceAll("\r\n", "\n"), model: bench.model };
     if (wantsEvents(context))
       return streaming(context, (send) =>
         writing(
-          room,
+          bench,
           (session) => sayAloud(session, message, send),
           (words) => send("progress", words),
         ),
       );
-    const { said } = await writing(room, (session) => say(session, message));
+    const { said } = await writing(bench, (session) => say(session, message));
     return context.redirect(`/c/${said.conversation}#composer`, 303);
   });
 
   app.post("/c/:id/swap", async (context) => {
     const { role, model, reason } = await formOf(context, Swap);
     const id = context.req.param("id");
-    await writing(room, (session) => command(session, `/swap ${role} ${model} ${reason}`, id));
+    await writing(bench, (session) => command(session, `/swap ${role} ${model} ${reason}`, id));
     return context.redirect(`/c/${encodeURIComponent(id)}#composer`, 303);
   });
 }
@@ -127,7 +127,7 @@ async function sayAloud(session: Session, message: Omit<LocalMessage, "actor">, 
   }
 }
 
-function home(library: Library, { model }: Room, from: number): Page {
+function home(library: Library, { model }: Workbench, from: number): Page {
   const { main } = library;
   const { listed, next } = conversationsFrom(library, from, LISTED);
   const rows = listed.map(

@@ -7,18 +7,18 @@ import { findingLine } from "../../../features/findings/text.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Finding } from "../../../kernel/record/rows.ts";
 import { type Html, notice, type Page, page, reasonField } from "../layout.ts";
-import { command, formOf, type Room, showing, writing } from "../room.ts";
+import { command, formOf, showing, type Workbench, writing } from "../requests.ts";
 
 const LISTED = 50;
 const GROUPS = { open: "Open", checking: "Waiting to be confirmed", later: "For later" };
 const Disposal = z.object({ disposition: Disposition, reason: z.string().trim().min(1) });
 
-export function findingPages(app: Hono, room: Room): void {
-  app.get("/findings", (context) => showing(room, context, (library) => findingsPage(library)));
+export function findingPages(app: Hono, bench: Workbench): void {
+  app.get("/findings", (context) => showing(bench, context, (library) => findingsPage(library)));
 
   // Looking starts the count again, and that is a write.
   app.post("/findings", (context) =>
-    writing(room, async (session) => {
+    writing(bench, async (session) => {
       const listed = findingsPage(session.library);
       await markFindingsSeen(session);
       return context.html(page(session.library, listed));
@@ -27,7 +27,7 @@ export function findingPages(app: Hono, room: Room): void {
 
   app.post("/findings/:number{[0-9]+}", async (context) => {
     const { disposition, reason } = await formOf(context, Disposal);
-    return writing(room, async (session) => {
+    return writing(bench, async (session) => {
       const answer = await command(
         session,
         `/finding ${context.req.param("number")} ${disposition} ${reason}`,

@@ -16,16 +16,16 @@ import { filesWaiting } from "../../../kernel/library/view.ts";
 import type { Session } from "../../../kernel/operations/session.ts";
 import { Search } from "../../../kernel/search/search.ts";
 import { badges, type Html, type Page, passageUrl, quotation } from "../layout.ts";
-import { type Room, showing, streaming, wantsEvents, writing } from "../room.ts";
+import { showing, streaming, type Workbench, wantsEvents, writing } from "../requests.ts";
 
 const WORKS_A_PAGE = 100;
 const HITS = 20;
 /** An upload is held in memory. */
 const UPLOAD_BYTES = 512 * 2 ** 20;
 
-export function holdingsPages(app: Hono, room: Room): void {
+export function holdingsPages(app: Hono, bench: Workbench): void {
   app.get("/holdings", (context) =>
-    showing(room, context, (library) =>
+    showing(bench, context, (library) =>
       holdingsPage(library, context.req.query("q")?.trim() ?? "", Number(context.req.query("from")) || 0),
     ),
   );
@@ -45,18 +45,18 @@ export function holdingsPages(app: Hono, room: Room): void {
     if (files.length === 0)
       throw new CarrelError("bad-input", "No file was chosen.", "Choose some, or drag them onto the page.");
     const bringIn = async (session: Session): Promise<Html> =>
-      html`${intake(await upload(session, files, room))}${badges(session.library)}`;
+      html`${intake(await upload(session, files, bench))}${badges(session.library)}`;
     if (wantsEvents(context))
       return streaming(context, async (send) =>
-        send("added", await writing(room, bringIn, (words) => send("progress", words))),
+        send("added", await writing(bench, bringIn, (words) => send("progress", words))),
       );
-    const { proposal } = await writing(room, (session) => upload(session, files, room));
+    const { proposal } = await writing(bench, (session) => upload(session, files, bench));
     return context.redirect(proposal ? `/proposals/${proposal}` : "/holdings", 303);
   });
 }
 
 /** A file's name is never a path here: it is stored under a number. */
-async function upload(session: Session, files: File[], { model }: Room): Promise<Added> {
+async function upload(session: Session, files: File[], { model }: Workbench): Promise<Added> {
   const folder = await mkdtemp(join(tmpdir(), "carrel-upload-"));
   try {
     const arrivals = files.map((file, place) => ({

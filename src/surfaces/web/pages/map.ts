@@ -13,21 +13,21 @@ import type { Library } from "../../../kernel/library/library.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import { notice, type Page, quotation, reasonField } from "../layout.ts";
 import { drawing } from "../parts/drawing.ts";
-import { formOf, type Room, showing } from "../room.ts";
+import { formOf, showing, type Workbench } from "../requests.ts";
 
-export function mapPages(app: Hono, room: Room): void {
+export function mapPages(app: Hono, bench: Workbench): void {
   app.get("/map", (context) => {
     const { q, node, blast } = context.req.query();
-    return showing(room, context, (library) => mapPage(library, { words: q?.trim(), node, blast }));
+    return showing(bench, context, (library) => mapPage(library, { words: q?.trim(), node, blast }));
   });
 
   app.get("/map/edges/:seq", (context) =>
-    showing(room, context, (library) => edgePage(library, context.req.param("seq"))),
+    showing(bench, context, (library) => edgePage(library, context.req.param("seq"))),
   );
 
   app.post("/map/personal", async (context) => {
     const { reason } = await formOf(context, z.object({ reason: z.string() }));
-    return showing(room, context, async (library) => {
+    return showing(bench, context, async (library) => {
       const { text } = await mapDecode(library, [], reason);
       return {
         title: "Personal edges",

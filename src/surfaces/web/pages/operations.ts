@@ -3,15 +3,15 @@ import { html } from "hono/html";
 import { operationsOn } from "../../../kernel/operations/operation.ts";
 import { callFrom, performWith } from "../../../kernel/operations/perform.ts";
 import { notice, pathOf } from "../layout.ts";
-import { type Room, showing } from "../room.ts";
+import { showing, type Workbench } from "../requests.ts";
 
 /** A page for each operation that asks for one. */
-export function operationPages(app: Hono, room: Room): void {
-  for (const operation of operationsOn(room.machine.features, "web")) {
+export function operationPages(app: Hono, bench: Workbench): void {
+  for (const operation of operationsOn(bench.machine.features, "web")) {
     const title = operation.on.web?.title ?? "";
     app.get(pathOf(operation), (context) =>
-      showing(room, context, async (library) => {
-        const call = { ...callFrom({ surface: "web", ...room }), library };
+      showing(bench, context, async (library) => {
+        const call = { ...callFrom({ surface: "web", ...bench }), library };
         const { text } = await performWith(operation, call, context.req.query(), { text: true });
         return {
           title,

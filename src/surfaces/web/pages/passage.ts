@@ -3,18 +3,18 @@ import { html, raw } from "hono/html";
 import { markdownHtml } from "../../../base/core/markdown-html.ts";
 import { type Html, type Page, passageUrl } from "../layout.ts";
 import { masterOf, type Passage, passageAt } from "../parts/passage.ts";
-import { type Room, reading, showing } from "../room.ts";
+import { reading, showing, type Workbench } from "../requests.ts";
 
 /** Two characters that Unicode sets aside for a program's own use. They carry the highlight through the Markdown. */
 const [OPEN, CLOSE] = ["\ufdd0", "\ufdd1"];
 
-export function passagePages(app: Hono, room: Room): void {
+export function passagePages(app: Hono, bench: Workbench): void {
   app.get("/passage", (context) =>
-    showing(room, context, (library) => passagePage(passageAt(library, context.req.query("at") ?? ""))),
+    showing(bench, context, (library) => passagePage(passageAt(library, context.req.query("at") ?? ""))),
   );
 
   app.get("/masters/:id", async (context) => {
-    const { name, content } = await reading(room, (library) => masterOf(library, context.req.param("id")));
+    const { name, content } = await reading(bench, (library) => masterOf(library, context.req.param("id")));
     // A held web page would run as one of ours, so only a PDF is shown, and all else is saved.
     const isPdf = content.subarray(0, 1024).includes("%PDF-");
     return context.body(new Uint8Array(content), 200, {

@@ -20,7 +20,7 @@ import {
 import { wordsAt } from "../../../kernel/proposals/display/quotation.ts";
 import type { Proposal, ProposedEdge } from "../../../kernel/record/rows.ts";
 import { type Html, notice, type Page, quotation, reasonField } from "../layout.ts";
-import { command, formOf, type Room, showing, writing } from "../room.ts";
+import { command, formOf, showing, type Workbench, writing } from "../requests.ts";
 
 const Decision = z.object({
   decision: z.enum(["merge", "reject"]),
@@ -29,17 +29,17 @@ const Decision = z.object({
 });
 const Drop = z.object({ edge: z.string().regex(/^[\d~]+$/), reason: z.string() });
 
-export function proposalPages(app: Hono, room: Room): void {
-  app.get("/proposals", (context) => showing(room, context, listPage));
+export function proposalPages(app: Hono, bench: Workbench): void {
+  app.get("/proposals", (context) => showing(bench, context, listPage));
 
   app.get("/proposals/:number{[0-9]+}", (context) =>
-    showing(room, context, (library) => proposalPage(library, context.req.param("number"))),
+    showing(bench, context, (library) => proposalPage(library, context.req.param("number"))),
   );
 
   app.post("/proposals/:number{[0-9]+}", async (context) => {
     const { decision, reason, seen } = await formOf(context, Decision);
     const number = Number(context.req.param("number"));
-    await writing(room, (session) => {
+    await writing(bench, (session) => {
       assertAsSeen(session.library, number, seen);
       return decision === "merge"
         ? merge(session, number, reason || undefined)
@@ -51,7 +51,7 @@ export function proposalPages(app: Hono, room: Room): void {
   app.post("/proposals/:number{[0-9]+}/drop", async (context) => {
     const { edge, reason } = await formOf(context, Drop);
     // The dash keeps a reason that begins with a number from being read as another edge.
-    await writing(room, (session) => command(session, `/drop ${edge}${reason.trim() && ` — ${reason}`}`));
+    await writing(bench, (session) => command(session, `/drop ${edge}${reason.trim() && ` — ${reason}`}`));
     return context.redirect(`/proposals/${context.req.param("number")}`, 303);
   });
 }

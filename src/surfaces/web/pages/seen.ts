@@ -6,7 +6,7 @@ import { callsBehind, whatItSaw } from "../../../features/custody/seen.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { SectionKind } from "../../../kernel/record/call-manifest.ts";
 import type { Page } from "../layout.ts";
-import { type Room, showing } from "../room.ts";
+import { showing, type Workbench } from "../requests.ts";
 
 const SECTIONS: Record<SectionKind, { name: string; open?: true }> = {
   tools: { name: "Its tools" },
@@ -18,9 +18,9 @@ const SECTIONS: Record<SectionKind, { name: string; open?: true }> = {
   "tool-result": { name: "What a tool gave it", open: true },
 };
 
-export function seenPages(app: Hono, room: Room): void {
+export function seenPages(app: Hono, bench: Workbench): void {
   app.get("/seen/:turn", (context) =>
-    showing(room, context, (library) =>
+    showing(bench, context, (library) =>
       seenPage(library, context.req.param("turn"), Number(context.req.query("call")) || 0),
     ),
   );

@@ -2,15 +2,16 @@ import { html } from "hono/html";
 import { count } from "../../../base/core/words.ts";
 import { VERDICT_WORDS } from "../../../features/verification/text.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
-import { type Shelf, wordsAt } from "../../../kernel/proposals/display/quotation.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import { wordsAt } from "../../../kernel/proposals/display/quotation.ts";
 import type { Ruling } from "../../../kernel/record/events/agents.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { citation, type Html, passageUrl } from "../layout.ts";
 
 /** It opens by itself only when the score is low. */
-export function scoreChip(shelf: Shelf, reply: Turn): Html | "" {
+export function scoreChip(view: LibraryView, reply: Turn): Html | "" {
   if (!reply.verified) {
-    const checking = shelf.state.turns.get(reply.answers ?? "")?.owed === "watching";
+    const checking = view.state.turns.get(reply.answers ?? "")?.owed === "watching";
     return checking ? html`<p class="chip waiting">Checking…</p>` : "";
   }
   const { verification, threshold } = reply.verified;
@@ -25,15 +26,15 @@ export function scoreChip(shelf: Shelf, reply: Turn): Html | "" {
       : `Checked by ${describeBinding(binding)}.`;
   return html`<details class="score ${low ? "low" : ""}" ${low ? "open" : ""}>
   <summary class="chip"><b>${score}%</b> · ${supported} of ${count(rulings.length, "claim")}</summary>
-  <ol>${rulings.map((ruling) => claim(shelf, ruling))}</ol>
+  <ol>${rulings.map((ruling) => claim(view, ruling))}</ol>
   <p class="meta">${checker}${skipped > 0 ? ` ${skipped} more were not checked.` : ""}</p>
 </details>`;
 }
 
-function claim(shelf: Shelf, { claim, verdict, grounds, evidence }: Ruling): Html {
+function claim(view: LibraryView, { claim, verdict, grounds, evidence }: Ruling): Html {
   return html`<li class="${verdict}">
   <b>${VERDICT_WORDS[verdict]}</b>
-  <a class="claim" href="${passageUrl(evidence[0] ?? claim)}">${wordsAt(shelf, claim)}</a>
-  <span class="meta">${grounds} ${evidence.map((pointer) => html`${citation(shelf, pointer)} `)}</span>
+  <a class="claim" href="${passageUrl(evidence[0] ?? claim)}">${wordsAt(view, claim)}</a>
+  <span class="meta">${grounds} ${evidence.map((pointer) => html`${citation(view, pointer)} `)}</span>
 </li>`;
 }

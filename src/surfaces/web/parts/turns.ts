@@ -16,7 +16,7 @@ import { bytesFor, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { describeBinding } from "../../../kernel/library/governance/binding.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { proceedingsOf } from "../../../kernel/library/proceedings.ts";
-import type { Shelf } from "../../../kernel/proposals/display/quotation.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 import { isLive } from "../../../kernel/reconciler/claims.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { citation, type Html, notice, passageUrl, prose } from "../layout.ts";
@@ -27,41 +27,41 @@ export function turnsHtml(library: Library, turns: Turn[]): Html {
   return html`<div id="turns" data-busy="${String(busy)}">${turns.map((turn) => turnHtml(library, turn))}</div>`;
 }
 
-function turnHtml(shelf: Shelf, turn: Turn): Html {
+function turnHtml(view: LibraryView, turn: Turn): Html {
   const { id, kind, actor, withdrawn, failure } = turn;
-  const text = turnText(shelf.state, turn);
+  const text = turnText(view.state, turn);
   if (withdrawn)
     return html`<article id="${id}" class="turn notice"><p>This turn (${id}) was withdrawn.</p></article>`;
-  if (turn.answer) return replyHtml(shelf, turn);
+  if (turn.answer) return replyHtml(view, turn);
   if (kind === "notice")
-    return html`<article id="${id}" class="turn notice ${failure ? "problem" : ""}">${notice(null, paragraphs(text, notesOn(shelf, turn)))}</article>`;
+    return html`<article id="${id}" class="turn notice ${failure ? "problem" : ""}">${notice(null, paragraphs(text, notesOn(view, turn)))}</article>`;
   // With no response, there is nowhere else to tell her that a key was removed.
-  const untold = turn.response || turn.owed ? "" : notesOn(shelf, turn);
+  const untold = turn.response || turn.owed ? "" : notesOn(view, turn);
   const how = { aside: "aside", imported: "imported" }[kind as string];
   return html`<article id="${id}" class="turn ${actor.kind === "agent" ? "reply" : "hers"}">
   ${byline(actor.name, [how, turn.replaces && "edited", turn.said.slice(0, 10), id])}
   <div class="words">${kind === "command" ? html`<p class="command">${text}</p>` : prose(text)}</div>
   ${untold && html`<div class="notes">${notice(null, untold)}</div>`}
-</article>${kind === "command" ? voices(shelf, turn) : ""}`;
+</article>${kind === "command" ? voices(view, turn) : ""}`;
 }
 
-function replyHtml(shelf: Shelf, reply: Turn): Html {
+function replyHtml(view: LibraryView, reply: Turn): Html {
   const { id, actor, answer, sitting } = reply;
-  const remarks = remarksOn(shelf, reply).map(
+  const remarks = remarksOn(view, reply).map(
     (remark) =>
-      html`<div>${byline(`The ${remark.actor.name}`, [describeBinding(remark.answer?.binding ?? "")])}${prose(turnText(shelf.state, remark))}</div>`,
+      html`<div>${byline(`The ${remark.actor.name}`, [describeBinding(remark.answer?.binding ?? "")])}${prose(turnText(view.state, remark))}</div>`,
   );
-  const edges = proposalsAfter(shelf, reply).map(
+  const edges = proposalsAfter(view, reply).map(
     ({ proposal, edges }) =>
       html`<a href="/proposals/${proposal.number}">${count(edges, "edge")} proposed</a>`,
   );
-  const notes = paragraphs(warningsOn(reply), ...overrideLines(shelf, reply), notesOn(shelf, reply));
+  const notes = paragraphs(warningsOn(reply), ...overrideLines(view, reply), notesOn(view, reply));
   return html`<article id="${id}" class="turn reply ${sitting ? "sitting" : ""}">
   ${byline(`The ${actor.name}`, [!sitting && describeBinding(answer?.binding ?? ""), id])}
-  ${answer?.consulted?.map((consultation) => consulted(shelf, consultation))}
-  <div class="words">${cited(shelf, reply)}</div>
+  ${answer?.consulted?.map((consultation) => consulted(view, consultation))}
+  <div class="words">${cited(view, reply)}</div>
   <footer>
-    ${scoreChip(shelf, reply)}
+    ${scoreChip(view, reply)}
     <p class="onward">${edges}<a href="/seen/${id}">What did it see?</a></p>
     ${notes && html`<div class="notes">${notice(null, notes)}</div>`}
   </footer>
@@ -70,15 +70,15 @@ function replyHtml(shelf: Shelf, reply: Turn): Html {
 }
 
 /** A sitting, as each seat speaks. Once it has a result, that quotes them all, and this is folded. */
-function voices(shelf: Shelf, command: Turn): Html | "" {
-  const { turns } = shelf.state;
-  const sitting = proceedingsOf(shelf, command);
+function voices(view: LibraryView, command: Turn): Html | "" {
+  const { turns } = view.state;
+  const sitting = proceedingsOf(view, command);
   const steps = sitting && !sitting.silent ? sitting.steps : [];
   const spoken = steps.flatMap(({ seat, speech, absent }) => {
     const turn = turns.get(speech ?? "");
     if (!seat || (!absent && (!turn || turn.withdrawn))) return [];
     const words = turn
-      ? html`${cited(shelf, turn)}<p class="onward"><a href="/seen/${turn.id}">What did it see?</a></p>`
+      ? html`${cited(view, turn)}<p class="onward"><a href="/seen/${turn.id}">What did it see?</a></p>`
       : html`<p>Absent. ${absent?.message}</p>`;
     return html`<div class="voice">${byline(seat.name, [describeBinding(seat.binding)])}<div class="words">${words}</div></div>`;
   });
@@ -90,21 +90,24 @@ function byline(name: string, details: (string | false | undefined)[]): Html {
   return html`<p class="byline"><b>${name}</b> <span>${details.filter(Boolean).join(" · ")}</span></p>`;
 }
 
-function consulted(shelf: Shelf, { question, passages }: { question: string; passages: string[] }): Html {
+function consulted(
+  view: LibraryView,
+  { question, passages }: { question: string; passages: string[] },
+): Html {
   const sources = new Set(passages.map((pointer) => parsePointer(pointer).id)).size;
-  const found = passages.map((pointer) => html`<li>${citation(shelf, pointer)}</li>`);
+  const found = passages.map((pointer) => html`<li>${citation(view, pointer)}</li>`);
   return html`<details class="tool"><summary>Consulted the store: “${question}”, ${count(sources, "source")}</summary>${
     sources > 0 ? html`<ul>${found}</ul>` : html`<p>Nothing there bears on it.</p>`
   }</details>`;
 }
 
 /** A citation's link carries a secret that lasts for one rendering, so a model cannot write one of its own. */
-function cited(shelf: Shelf, turn: Turn): Html {
+function cited(view: LibraryView, turn: Turn): Html {
   const secret = `/${randomUUID()}/`;
   const pointers: string[] = [];
   const markdown = withCitations(
-    shelf,
-    bytesFor("person", shelf, `turn:${turn.id}`) ?? Buffer.alloc(0),
+    view,
+    bytesFor("person", view, `turn:${turn.id}`) ?? Buffer.alloc(0),
     turn.answer?.citations ?? [],
     ({ pointer }, words) => `[${plain(words)}](${secret}${pointers.push(pointer) - 1})`,
   );

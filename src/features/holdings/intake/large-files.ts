@@ -14,7 +14,7 @@ export async function fileLimit({ forge, repository }: Library): Promise<number>
  * What to commit for a master, and where. A large one goes to Git LFS, under the `large` folder that .gitattributes
  * names. Without Git LFS it is kept in git itself, which is heavy, and loses nothing.
  */
-export async function stow(
+export async function storeLargeFile(
   { repository }: Library,
   path: string,
   content: Buffer,

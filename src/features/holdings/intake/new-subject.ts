@@ -7,7 +7,7 @@ const LEAST_NODES = 20;
 const UNSPACED = /[\p{sc=Han}\p{sc=Kana}\p{sc=Hira}\p{sc=Thai}]/u;
 
 /** Tells whether a text names no concept of the registry. Personal nodes play no part: the flag would betray them. */
-export function newTerritoryTest(view: LibraryView): (text: string) => boolean {
+export function newSubjectTest(view: LibraryView): (text: string) => boolean {
   const nodes = view.main.registry.all().filter(({ code }) => accountOf(view, code) === null);
   if (nodes.length < LEAST_NODES) return () => false;
   const names = nodes

@@ -10,7 +10,7 @@ import { type Session, withSession } from "../../kernel/operations/session.ts";
 import { type Html, type Page, page } from "./layout.ts";
 
 /** All that the workbench knows. It opens the library afresh for each request, and so holds no state. */
-export interface Room {
+export interface Workbench {
   folder: string;
   machine: Runtime;
   /** `--model`, for new conversations. */
@@ -18,27 +18,27 @@ export interface Room {
 }
 
 export function reading<Result>(
-  room: Room,
+  bench: Workbench,
   work: (library: Library) => Result | Promise<Result>,
 ): Promise<Result> {
-  return withLibrary(callFrom({ surface: "web", ...room }), work);
+  return withLibrary(callFrom({ surface: "web", ...bench }), work);
 }
 
 export function writing<Result>(
-  room: Room,
+  bench: Workbench,
   work: (session: Session) => Promise<Result>,
   progress?: Session["progress"],
 ): Promise<Result> {
-  const call = callFrom({ surface: "web", ...room, ...(progress && { progress }) });
+  const call = callFrom({ surface: "web", ...bench, ...(progress && { progress }) });
   return withLibrary(call, (library) => withSession(call, library, work));
 }
 
 export function showing(
-  room: Room,
+  bench: Workbench,
   context: Context,
   make: (library: Library) => Page | Promise<Page>,
 ): Promise<Response> {
-  return reading(room, async (library) => context.html(page(library, await make(library))));
+  return reading(bench, async (library) => context.html(page(library, await make(library))));
 }
 
 /** A button is a slash command, and is recorded as one. Its words are kept to one line, so they can hold no other. */

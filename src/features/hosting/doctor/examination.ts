@@ -2,7 +2,7 @@ import type { AdminClient } from "../../../base/forge/admin/client.ts";
 import type { RepositoryFacts } from "../../../base/forge/admin/repository.ts";
 import type { Runtime } from "../../../kernel/feature-list.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import type { Mode } from "../setup/fittings.ts";
+import type { Mode } from "../setup/github-files.ts";
 
 /** A `fault` stops Carrel from working or from being trusted. A `warning` is worth knowing. */
 export interface Diagnosis {
@@ -12,7 +12,7 @@ export interface Diagnosis {
 }
 
 /** Null when the check does not apply. */
-export type Check<Patient> = (patient: Patient) => Diagnosis | null | Promise<Diagnosis | null>;
+export type Check<Subject> = (subject: Subject) => Diagnosis | null | Promise<Diagnosis | null>;
 
 export interface OnMachine {
   machine: Runtime;

@@ -20,7 +20,7 @@ const LABEL_CHARACTERS = 50;
 const FORM_DESCRIPTION_CHARACTERS = 200;
 
 /** A file under .github that is not as this copy of Carrel would have it. */
-export type Fitting = FileWrite & { change: "added" | "modified" | "removed" };
+export type GitHubFileChange = FileWrite & { change: "added" | "modified" | "removed" };
 
 /** An App needs no file, so a library without the workflow is taken to have an App. */
 export async function modeOf({ repository, home }: Library): Promise<Mode> {
@@ -28,7 +28,11 @@ export async function modeOf({ repository, home }: Library): Promise<Mode> {
 }
 
 /** What must change on `main` for it to hold the workflow, the Action and the issue forms, and none that are stale. */
-export async function fittingsFor(library: Library, mode: Mode, repositoryId: number): Promise<Fitting[]> {
+export async function gitHubFileChanges(
+  library: Library,
+  mode: Mode,
+  repositoryId: number,
+): Promise<GitHubFileChange[]> {
   const wanted = [...(mode === "action" ? actionFiles(repositoryId) : []), ...issueForms(library)];
   const listed = await library.repository.list(library.home.tip("main") ?? "", ".github");
   const ours = listed.filter(
@@ -38,21 +42,21 @@ export async function fittingsFor(library: Library, mode: Mode, repositoryId: nu
   return [
     ...wanted
       .filter(({ path, content }) => held.get(path) !== blobId(content))
-      .map((file): Fitting => ({ ...file, change: held.has(file.path) ? "modified" : "added" })),
+      .map((file): GitHubFileChange => ({ ...file, change: held.has(file.path) ? "modified" : "added" })),
     ...ours
       .filter(({ path }) => !wanted.some((file) => file.path === path))
-      .map(({ path }): Fitting => ({ path, remove: true, change: "removed" })),
+      .map(({ path }): GitHubFileChange => ({ path, remove: true, change: "removed" })),
   ];
 }
 
 /** A workflow that she has edited is hers to keep, but it must name this repository. */
 export async function keepingHerWorkflow(
   { repository, home }: Library,
-  fittings: Fitting[],
+  changes: GitHubFileChange[],
   repositoryId: number,
-): Promise<Fitting[]> {
+): Promise<GitHubFileChange[]> {
   const hers = await repository.read(home.tip("main") ?? "", WORKFLOW);
-  return fittings.flatMap((fitting) => {
+  return changes.flatMap((fitting) => {
     if (!hers || fitting.path !== WORKFLOW || fitting.change !== "modified") return fitting;
     return namesOtherRepository(hers, repositoryId)
       ? { ...fitting, content: workflowFor(repositoryId, hers) }

@@ -1,11 +1,14 @@
 import { outputOf } from "../../../base/git/process.ts";
 import type { Repository } from "../../../base/git/repository.ts";
 import { manifestEntryAt, readManifestEntry } from "../../../kernel/library/manifest.ts";
-import { type Damage, lastTouch } from "./damage.ts";
+import { type Damage, lastChange } from "./damage.ts";
 import type { Survey } from "./survey.ts";
 
 /** Masters that were deleted together with their manifest entries, which only the history of `main` can tell of. */
-export async function struckOff(repository: Repository, { commit: tip, tree }: Survey): Promise<Damage[]> {
+export async function deletedWithEntries(
+  repository: Repository,
+  { commit: tip, tree }: Survey,
+): Promise<Damage[]> {
   const deletions = ["--first-parent", "--diff-merges=first-parent", "--diff-filter=D", "--no-renames"];
   const args = [
     "log",
@@ -25,7 +28,7 @@ export async function struckOff(repository: Repository, { commit: tip, tree }: S
     if (!line.includes("/")) [before = ""] = line.split(" ");
     if (!entry || tree.has(line) || damage.has(entry.id)) continue;
     const file = readManifestEntry({ kind: "files", id: entry.id }, await repository.read(before, line));
-    const touch = file?.path && !tree.has(file.path) && (await lastTouch(repository, tip, line));
+    const touch = file?.path && !tree.has(file.path) && (await lastChange(repository, tip, line));
     if (!file?.path || !touch) continue;
     const { commit, author, day } = touch;
     const message =
