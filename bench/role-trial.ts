@@ -48,7 +48,7 @@ function trialFrom(args: string[]): Trial {
   const { model = OFFLINE, limit } = values;
   const provider = splitModel(model)?.provider;
   if (provider && !isConfigured(provider, process.env))
-    throw new Error(`There is no key for ${provider}. docs/models.md says how to set one.`);
+    throw new Error(`There is no key for ${provider}. docs/guide/choose-models.md says how to set one.`);
   if (limit !== undefined && !/^[1-9]\d*$/.test(limit))
     throw new Error("--limit takes a whole number above zero.");
   const data = resolve(process.env.INIT_CWD ?? ".", positionals[0] ?? "");

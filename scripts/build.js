@@ -8,6 +8,7 @@ import { filesUnder, fingerprint, ROOT, STAMP } from "./fingerprint.js";
 import { licencesOf } from "./licences.js";
 
 const { resolve } = createRequire(import.meta.url);
+const CARREL_VERSION = JSON.stringify(createRequire(import.meta.url)("../package.json").version);
 const WASM = "node-sqlite3-wasm.wasm";
 const KEEP_REPLACED_MS = 15 * 60_000;
 
@@ -37,7 +38,7 @@ const READER = "./src/features/holdings/extract/reader.ts";
 
 /** `reader` is the program in which files are parsed, as seen from the bundle. */
 function constants(reader) {
-  return { __dirname: "import.meta.dirname", CARREL_READER: JSON.stringify(reader) };
+  return { __dirname: "import.meta.dirname", CARREL_VERSION, CARREL_READER: JSON.stringify(reader) };
 }
 
 /** The files that lie beside a bundle. */
@@ -59,7 +60,7 @@ async function buildCommand(outdir, fingerprint) {
     supported: { "dynamic-import": false, "template-literal": false },
     minifyWhitespace: true,
     lineLimit: 500,
-    define: { "import.meta.url": "carrelUrl", CARREL_READER: JSON.stringify("./reader.js") },
+    define: { "import.meta.url": "carrelUrl", CARREL_VERSION, CARREL_READER: JSON.stringify("./reader.js") },
     banner: {
       js: `// ${fingerprint}
 (function (require, __filename, __dirname) { "use strict";

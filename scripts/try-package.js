@@ -77,7 +77,9 @@ async function planGitHubSetUp() {
 }
 
 async function runTheExample() {
-  const [, example] = /^```ts\n(.*?)^```/ms.exec(readFileSync(join(ROOT, "docs", "api.md"), "utf8"));
+  const [, example] = /^```ts\n(.*?)^```/ms.exec(
+    readFileSync(join(ROOT, "docs", "reference", "api.md"), "utf8"),
+  );
   writeFileSync(join(project, "example.ts"), example);
   const flags = ["--strict", "--module", "nodenext", "--target", "es2023"];
   await run(join(ROOT, "node_modules", ".bin", "tsc"), [...flags, "example.ts"]);

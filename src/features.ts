@@ -20,6 +20,7 @@ export const FEATURES = new FeatureList({
   amendments: () => import("./features/amendments/feature.ts"),
   drafts: () => import("./features/drafts/feature.ts"),
   findings: () => import("./features/findings/feature.ts"),
+  status: () => import("./features/status/feature.ts"),
   usage: () => import("./features/usage/feature.ts"),
   custody: () => import("./features/custody/feature.ts"),
   migration: () => import("./features/migration/feature.ts"),

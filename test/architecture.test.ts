@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix, sep } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -35,7 +36,84 @@ function loadedBy(files: string[]): string[] {
   return [...loaded];
 }
 
+/** Every import of one file of src/ by another, types included. */
+const IMPORTS = FILES.flatMap((from) =>
+  importsOf(from).flatMap(({ target }): [string, string][] =>
+    FILES.includes(target) ? [[from, target]] : [],
+  ),
+);
+
+function floorOf(file: string): number {
+  return ["base/", "kernel/", "features/", "features.ts", "surfaces/", "index.ts"].findIndex((floor) =>
+    file.startsWith(floor),
+  );
+}
+
+function featureOf(file: string): string | undefined {
+  return /^features\/([^/]+)\//.exec(file)?.[1];
+}
+
+/** What is left when all that imports nothing is taken away, again and again: the circles, and what leads to them. */
+function circlesIn(imports: [string, string][]): [string, string][] {
+  const importers = new Set(imports.map(([from]) => from));
+  const left = imports.filter(([, to]) => importers.has(to));
+  return left.length === imports.length ? left : circlesIn(left);
+}
+
+function filesThat(pattern: RegExp, under: RegExp = /^/): string[] {
+  return FILES.filter((file) => under.test(file) && pattern.test(read(file))).sort();
+}
+
 describe("the shape of src/", () => {
+  test("every file stands on a floor, and imports from none above it", () => {
+    expect(IMPORTS).toContainEqual(["features.ts", "features/status/feature.ts"]);
+    expect(FILES.filter((file) => floorOf(file) < 0)).toEqual([]);
+    expect(IMPORTS.filter(([from, to]) => floorOf(to) > floorOf(from))).toEqual([]);
+  });
+
+  test("no files import each other in a circle, and no features do", () => {
+    expect(
+      circlesIn([
+        ["a", "b"],
+        ["b", "a"],
+        ["b", "c"],
+      ]),
+    ).toEqual([
+      ["a", "b"],
+      ["b", "a"],
+    ]);
+    expect(circlesIn(IMPORTS)).toEqual([]);
+    const between = IMPORTS.flatMap((files): [string, string][] => {
+      const [from, to] = files.map(featureOf);
+      return from && to && from !== to ? [[from, to]] : [];
+    });
+    expect(between).toContainEqual(["status", "backup"]);
+    expect(circlesIn(between)).toEqual([]);
+  });
+
+  test("only the list of features knows of the sittings, so they can be deleted", () => {
+    const inward = IMPORTS.filter(
+      ([from, to]) => featureOf(to) === "sittings" && featureOf(from) !== "sittings",
+    );
+    expect(inward).toEqual([["features.ts", "features/sittings/feature.ts"]]);
+  });
+
+  test("above the kernel, only these read texts that may have been withheld; none of them passes the words on", () => {
+    expect(filesThat(/\btexts\.(text|bytes)\(/, /^(features|surfaces)\//)).toEqual([
+      "features/conversation/forge/take-in.ts",
+      "features/custody/seen.ts",
+      "features/drafts/privacy.ts",
+      "features/sittings/chorus/grove.ts",
+    ]);
+  });
+
+  test("the types refuse to offer a model or an MCP client what needs more than a reader", () => {
+    const tsc = fileURLToPath(new URL("../node_modules/typescript/bin/tsc", import.meta.url));
+    const project = fileURLToPath(new URL("kernel/operations/types", import.meta.url));
+    const { status, stdout } = spawnSync(process.execPath, [tsc, "--project", project], { encoding: "utf8" });
+    expect({ status, stdout }).toEqual({ status: 0, stdout: "" });
+  });
+
   test("agents reach no writer, forge, git or administrator, however indirectly", () => {
     const power =
       /^(base\/git\/|base\/forge\/(?!address\.ts|forge\.ts)|kernel\/library\/(library|administrator|found|locate|main-reader)\.ts|kernel\/record\/(log|drafting)\.ts|node:child_process|@octokit|probot)/;

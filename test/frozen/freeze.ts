@@ -1,4 +1,4 @@
-// Makes the frozen library of this version. It is run on purpose: docs/testing.md says when and how.
+// Makes the frozen library of this version. It is run on purpose: docs/development/testing.md says when and how.
 import { execFile, execFileSync } from "node:child_process";
 import { constants, copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir, hostname, tmpdir } from "node:os";

@@ -29,6 +29,10 @@ export function packageFiles(name: string): { path: string; content: Buffer }[] 
     .map((file) => ({ path: relative(root, file).split(sep).join("/"), content: readFileSync(file) }));
 }
 
+/** Set by the build. The Action runs from a library, with no package.json beside it. */
+declare const CARREL_VERSION: string | undefined;
+
 export function carrelVersion(): string {
+  if (typeof CARREL_VERSION === "string") return CARREL_VERSION;
   return (JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string }).version;
 }

@@ -5,6 +5,7 @@ import { jsonFile, sha256 } from "../../base/core/hash.ts";
 import { readJson } from "../../base/core/json.ts";
 import { settingsFolder } from "../../base/core/machine.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import type { ReadOnlyLibrary } from "../../kernel/operations/operation.ts";
 
 export type DestinationKind = "backup" | "copy";
 
@@ -23,7 +24,7 @@ type Choice = z.infer<typeof Choice>;
 const VARIABLES = { backup: "CARREL_BACKUP", copy: "CARREL_COPY" };
 
 /** What this machine remembers for this library, or else what its environment says for all. */
-export function destinationOf(library: Library, kind: DestinationKind): Destination | null {
+export function destinationOf(library: ReadOnlyLibrary, kind: DestinationKind): Destination | null {
   const address = remembered(library)[kind];
   if (address) return { address, from: "settings" };
   const pattern = library.machine.env[VARIABLES[kind]]?.trim();
@@ -44,7 +45,7 @@ export function remember(library: Library, kind: DestinationKind, address?: stri
 }
 
 /** What she last did about a destination in this folder. Unlike the address, this stays with a folder that is moved. */
-export function lastChoice({ repository }: Library, kind: DestinationKind): Choice | null {
+export function lastChoice({ repository }: ReadOnlyLibrary, kind: DestinationKind): Choice | null {
   const file = repository.privatePath(`${kind}.choice`);
   return existsSync(file) ? (Choice.safeParse(readFileSync(file, "utf8")).data ?? null) : null;
 }
@@ -65,13 +66,13 @@ export function placeOf({ address }: Destination): string {
   return sha256(`place ${shown(address)}`).slice(0, 12);
 }
 
-function remembered(library: Library): Remembered {
+function remembered(library: ReadOnlyLibrary): Remembered {
   const file = settingsFile(library);
   return (existsSync(file) ? readJson(readFileSync(file), Remembered) : null) ?? {};
 }
 
 /** By folder, so that a copy made to try something out does not write to the real library's backup. */
-function settingsFile({ machine, repository }: Library): string {
+function settingsFile({ machine, repository }: ReadOnlyLibrary): string {
   const name = sha256(realpathSync(repository.commonDir)).slice(0, 24);
   return join(settingsFolder(machine), "destinations", `${name}.json`);
 }

@@ -1,6 +1,7 @@
 import { CARREL } from "../../base/core/actor.ts";
 import { isAhead } from "../../base/core/machine.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import type { ReadOnlyLibrary } from "../../kernel/operations/operation.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
 import { findingKey } from "../../kernel/record/state.ts";
 import { type DestinationKind, destinationOf, lastChoice, placeOf } from "./destinations.ts";
@@ -35,7 +36,7 @@ export interface Lapse {
 }
 
 /** When one last went well, at any place. A time that is still to come proves nothing, and so is the last resort. */
-export function lastDone({ state, machine }: Library, kind: DestinationKind): string | null {
+export function lastDone({ state, machine }: ReadOnlyLibrary, kind: DestinationKind): string | null {
   const times = state
     .of(BackupTables)
     .attempts.all()
@@ -43,7 +44,7 @@ export function lastDone({ state, machine }: Library, kind: DestinationKind): st
   return times.sort().findLast((time) => !isAhead(time, machine.now())) ?? times[0] ?? null;
 }
 
-export function lapseOf(library: Library, kind: DestinationKind): Lapse | null {
+export function lapseOf(library: ReadOnlyLibrary, kind: DestinationKind): Lapse | null {
   const { state, machine } = library;
   const { name, type, finding, option } = LAPSING[kind];
   const last = lastDone(library, kind);

@@ -65,6 +65,7 @@ function problemsText(problems: Problem[]): string {
 export const mirrorLibrary = operation({
   name: "mirror",
   does: "brings the backup and the reading copy up to date",
+  returns: "`{ok, backup, copy}`",
   needs: "session",
   input: z
     .object({
@@ -110,6 +111,7 @@ export const mirrorLibrary = operation({
 export const drillBackup = operation({
   name: "drill",
   does: "restores the backup into an empty folder, and checks and replays it",
+  returns: "`{ok, restored, calls, matched, problems}`",
   needs: "session",
   input: z.object({
     into: z.string().optional().describe("restore into this new or empty folder, and keep it"),

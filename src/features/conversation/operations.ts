@@ -23,6 +23,8 @@ export const SET_UP_USAGE = "--conversation <id> --template <name> --set <settin
 export const sayOperation = operation({
   name: "say",
   does: "asks a question, or gives a slash command",
+  returns:
+    "`{conversation, turn, reply: {id, text, citations}, score, proposal, gallery: [{role, text}], sitting, notes}`",
   needs: "session",
   input: SetUpInput.extend({ text: z.string().describe("or - to read standard input") }),
   run: async (context, { text, ...setUp }) =>

@@ -7,6 +7,7 @@ import { mapImport } from "./import/import.ts";
 export const showBlastRadius = operation({
   name: "map blast-radius",
   does: "lists every edge, reply and artifact that leaned on an edge or a work",
+  returns: "`{edges, personal, replies, artifacts: [{kind, name, version}]}`; each edge also has `status`",
   needs: "reader",
   input: z.object({
     target: z.array(z.string()).describe("an edge's number, or a work's DOI, file name or title"),
@@ -24,6 +25,7 @@ export const showBlastRadius = operation({
 export const importEdges = operation({
   name: "map import",
   does: "proposes the edges in v1 or v2 files that were made elsewhere",
+  returns: "`{proposal, url, files}`",
   needs: "administrator",
   input: z.object({ paths: z.array(z.string()).describe("files or folders"), reason: Reason }),
   run: ({ session, administrator, cwd }, { paths, reason }) =>

@@ -17,6 +17,7 @@ export function faultsText(faults: Fault[]): string {
 export const check = operation({
   name: "check",
   does: "verifies the record, the map and the holdings",
+  returns: "`{ok, faults: [{rule, where, message}]}`",
   needs: "machine",
   input: NO_INPUT,
   run: async ({ folder, machine }) => (await import("./check.ts")).checkLibrary(folder, machine),
@@ -29,6 +30,7 @@ export const check = operation({
 export const replay = operation({
   name: "replay",
   does: "rebuilds what every model was shown, and compares the hashes",
+  returns: "`{calls, matched, givenUp?, faults}`",
   needs: "machine",
   input: NO_INPUT,
   run: ({ folder, machine }) => replayLibrary(folder, machine),
@@ -46,6 +48,7 @@ export const replay = operation({
 export const crawlNow = operation({
   name: "crawl",
   does: "hashes every file against the manifest, and reports or mends what differs",
+  returns: "`{ok, commit, listed, hashed, damage, …}`",
   needs: "session",
   input: z.object({ reason: Reason.optional() }),
   run: ({ session }, { reason }) => crawlByHand(session, reason),

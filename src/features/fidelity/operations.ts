@@ -5,6 +5,7 @@ import { codecsNamed, fidelity, fidelityText } from "./fidelity.ts";
 export const scoreFidelity = operation({
   name: "fidelity",
   does: "scores ways of assembling a context by how many fixed questions can still be answered",
+  returns: "`{codecs}`",
   needs: "library",
   input: z.object({
     codecs: z.array(z.string()).default([]).describe("such as turn/v2 (default: all that are installed)"),

@@ -90,6 +90,8 @@ export async function markFindingsSeen({ library, administrator }: Session): Pro
 export const showFindings = operation({
   name: "findings",
   does: "lists what the watchers have found, and starts the count again",
+  returns:
+    "`{new, proposals, replies, findings: [{number, kind, about, turn, time, status, new, by, message, history}]}`",
   needs: "session",
   input: z.object({
     all: z.boolean().default(false).describe("also list those that are fixed or expected"),

@@ -8,6 +8,7 @@ import { conversationNamed } from "../conversation/local-turn.ts";
 export const importHistory = operation({
   name: "import",
   does: "records conversations from ChatGPT, Claude or elsewhere, calling no model",
+  returns: "`{conversations, turns}`; for an export, also `leftOut`",
   needs: "session",
   input: z.object({
     file: z
@@ -29,6 +30,7 @@ export const importHistory = operation({
 export const exportHistory = operation({
   name: "export",
   does: "writes a conversation as one file, or the catalogue for another program",
+  returns: "`{conversation, format, name, text}`; with `--output`, `{file}`",
   needs: "library",
   input: z.object({
     conversation: z.string().describe("its id, such as c1"),

@@ -14,6 +14,7 @@ const Merge = z.boolean().optional().describe("accept the files at once");
 const initLibrary = operation({
   name: "init",
   does: "founds a library in a new folder",
+  returns: "`{library}`",
   needs: "machine",
   input: z.object({
     dir: z.string(),
@@ -38,6 +39,7 @@ const initLibrary = operation({
 const addFiles = operation({
   name: "add",
   does: "proposes PDF, Markdown, text, HTML, EPUB and DOCX files for the holdings",
+  returns: "`{proposal, files, merged, url}`",
   needs: "session",
   input: z.object({
     paths: z.array(z.string()).min(1).describe("files or folders"),
@@ -58,6 +60,7 @@ const addFiles = operation({
 const watchFolder = operation({
   name: "watch",
   does: "adds whatever is put in a drop folder, which this machine remembers",
+  returns: "`{batches}`, each as for `add`",
   needs: "session",
   input: z.object({
     folder: z.string().optional(),
@@ -103,11 +106,13 @@ const listHoldings = operation({
 function catalogueExport(
   name: string,
   does: string,
+  returns: string,
   make: (works: ReturnType<typeof citedWorks>) => MadeFile,
 ): Operation {
   return operation({
     name: `export ${name}`,
     does,
+    returns,
     needs: "reader",
     input: z.object({
       output: Output,
@@ -126,12 +131,17 @@ export const HOLDINGS_OPERATIONS = [
   addFiles,
   watchFolder,
   listHoldings,
-  catalogueExport("bibtex", "prints the catalogue as BibTeX", (works) => {
+  catalogueExport("bibtex", "prints the catalogue as BibTeX", "`{bibtex}`", (works) => {
     const bibtex = bibtexOf(works);
     return { content: bibtex, value: { bibtex } };
   }),
-  catalogueExport("csl-json", "prints the catalogue as CSL-JSON, for Zotero or Pandoc", (works) => {
-    const items = cslOf(works);
-    return { content: `${JSON.stringify(items, null, 2)}\n`, value: items };
-  }),
+  catalogueExport(
+    "csl-json",
+    "prints the catalogue as CSL-JSON, for Zotero or Pandoc",
+    "the array of items",
+    (works) => {
+      const items = cslOf(works);
+      return { content: `${JSON.stringify(items, null, 2)}\n`, value: items };
+    },
+  ),
 ];

@@ -21,6 +21,7 @@ const RepositoryName = z.string().transform((written, context) => {
 const setUpOnGitHub = operation({
   name: "github setup",
   does: "creates or adopts a private repository, and makes it the library's home; safe to repeat",
+  returns: "`{library, url, mode, dryRun, steps: [{step, status, message}]}`",
   needs: "machine",
   input: z
     .object({
@@ -60,6 +61,7 @@ const setUpOnGitHub = operation({
 const upgradeOnGitHub = operation({
   name: "github upgrade",
   does: "opens a pull request with this copy of Carrel, its workflow and fresh issue forms",
+  returns: "`{files: [{path, change}], url}`",
   needs: "library",
   input: z.object({ dryRun: DryRun }),
   run: async ({ library }, options) => (await import("./setup/upgrade.ts")).upgrade(library, options),
@@ -71,6 +73,7 @@ const upgradeOnGitHub = operation({
 const setUpOnGitea = operation({
   name: "gitea setup",
   does: "makes a private, protected repository the library's home, with your token in GITEA_TOKEN",
+  returns: "`{url, dryRun, changes}`",
   needs: "machine",
   input: z.object({
     url: z.string().describe("the repository, as in http://localhost:3000/ada/library"),
@@ -104,6 +107,7 @@ const setUpOnGitea = operation({
 const examine = operation({
   name: "doctor",
   does: "looks for faults in this machine, the library and its forge, and says how to fix each",
+  returns: "`{ok, checks: [{check, status, message, fix}]}`",
   needs: "machine",
   input: NO_INPUT,
   run: async ({ folder, machine }) => (await import("./doctor/doctor.ts")).doctor(folder, machine),

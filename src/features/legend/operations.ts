@@ -6,6 +6,7 @@ import { symbolReadingsText } from "./text.ts";
 export const testLegend = operation({
   name: "legend test",
   does: "measures what each symbol costs in tokens, and whether each provider's model reads it back",
+  returns: "`{models: [{model, symbols: [{symbol, name, tokens, correct, answer}], problem}]}`",
   needs: "session",
   input: z.object({
     symbol: z

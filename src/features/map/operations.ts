@@ -13,29 +13,24 @@ const Only = z.string().optional().describe("follow only this operator");
 const most = (usual: number): z.ZodDefault<z.ZodInt> =>
   z.int().min(1).default(usual).describe("the most edges");
 
+type Query = Pick<Operation, "name" | "does" | "returns"> & Forms["cli"] & Partial<Pick<Forms, "slash">>;
+
 /** A question to the approved map, as it is or as it was. */
 function query<Shape extends z.ZodRawShape>(
-  {
-    name,
-    does,
-    usage = "",
-    alias,
-    slash,
-  }: { name: string; does: string; usage?: string; alias?: string; slash?: Forms["slash"] },
+  { name, does, returns, usage = "", alias, slash }: Query,
   shape: Shape,
   ask: (edition: Edition, input: z.output<z.ZodObject<Shape>>) => { value: unknown; text: string | Buffer },
 ): Operation {
   return operation({
     name: `map ${name}`,
     does,
+    returns,
     needs: "library",
     input: z.object({ ...(shape as z.ZodRawShape), ...AsOf.shape }),
     run: ({ library }, input) =>
       asOf(library, input.asOf, (edition) => ask(edition, input as z.output<z.ZodObject<Shape>>)),
     json: ({ value }) => value,
     text: ({ text }) => text,
-    // Every query goes through `Graph`, in which nothing personal is to be found.
-    verbatim: true,
     on: { cli: { usage: `${usage} --as-of <commit>`, ...(alias && { alias }) }, ...(slash && { slash }) },
   });
 }
@@ -43,6 +38,7 @@ function query<Shape extends z.ZodRawShape>(
 const read = operation({
   name: "map read",
   does: "shows edges with their evidence",
+  returns: "`{edges, veiled}`; each edge also has `status` and `evidence: [{pointer, text}]`",
   needs: "library",
   input: AsOf.extend({
     numbers: z.array(z.string()).default([]).describe("such as 42 45-47; all by default"),
@@ -58,17 +54,26 @@ const read = operation({
       : asOf(library, commit, (edition) => mapRead(edition, numbers)),
   json: ({ value }) => value,
   text: ({ text }) => text,
-  verbatim: true,
+  verbatim: ({ personal }) => personal === true,
   on: { cli: { usage: "[numbers...] --as-of <commit> --personal --reason <text>" } },
 });
 
 export const MAP_OPERATIONS = [
-  query({ name: "list", does: "lists the map's edges" }, {}, mapList),
+  query(
+    {
+      name: "list",
+      does: "lists the map's edges",
+      returns: "`{edges: [{seq, subject, operator, object, mechanism, hash, pointers, inForce}]}`",
+    },
+    {},
+    mapList,
+  ),
   read,
   query(
     {
       name: "search",
       does: "finds edges by the words of their nodes and mechanisms",
+      returns: "`{edges}`",
       usage: "<words...> --limit <n>",
     },
     { words: z.array(z.string()), limit: most(10) },
@@ -79,6 +84,7 @@ export const MAP_OPERATIONS = [
       name: "neighbours",
       alias: "neighbors",
       does: "lists the edges at a node, and what follows from them",
+      returns: "`{node, neighbours: [{from, to, direction, edge, distance}], nodes}`",
       usage: "<node...> --operator <name>",
     },
     { node: z.array(z.string()).describe("a label, code or alias"), operator: Only },
@@ -88,6 +94,8 @@ export const MAP_OPERATIONS = [
     {
       name: "path",
       does: "finds a shortest path from one node to another",
+      returns:
+        "`{from, to, steps, implies: [{operator, steps}], nodes}`; `steps` is `null` when there is none",
       usage: "<from> <to> --operator <name> --any-direction",
     },
     {
@@ -102,6 +110,7 @@ export const MAP_OPERATIONS = [
     {
       name: "span",
       does: "ranks edges by how far apart their nodes' Dewey numbers are",
+      returns: "`{edges, ranked, unranked}`; each edge also has `span` and `dewey`",
       usage: "--limit <n>",
     },
     { limit: most(20) },
@@ -111,13 +120,19 @@ export const MAP_OPERATIONS = [
     {
       name: "disagreements",
       does: "lists the contradictions whose sides come from different people",
+      returns: "`{disagreements: [{edge, sides: [{node, person, seq}]}]}`",
       slash: { name: "disagreements" },
     },
     {},
     mapDisagreements,
   ),
   query(
-    { name: "export", does: "prints the map for another program", usage: "--format <format>" },
+    {
+      name: "export",
+      does: "prints the map for another program",
+      returns: "`{format, text}`",
+      usage: "--format <format>",
+    },
     { format: z.enum(["mermaid", "graphml", "json-ld"]).default("mermaid").describe("the file format") },
     (edition, { format }) => {
       const text = mapExport(edition, format);

@@ -14,6 +14,7 @@ const DAY_SECONDS = 86_400;
 export const migrateMap = operation({
   name: "migrate",
   does: "moves the map to another file format, or says where that stands",
+  returns: "`{current, sealed, installed, edges, beside, waiting, comparison}`",
   needs: "session",
   input: z.object({
     format: z.string().optional().describe("such as json or v2; name it again to compare the two formats"),
@@ -52,6 +53,7 @@ export const migrateMap = operation({
 export const testConformance = operation({
   name: "conformance",
   does: "runs the library's golden pairs on the renderers, or on a program of your own",
+  returns: "`{ok, results}`",
   needs: "library",
   input: z.object({
     renderer: z

@@ -9,6 +9,7 @@ const ProposalNumber = z.int().min(1).describe("the proposal");
 export const listProposals = operation({
   name: "proposals",
   does: "lists what waits for your decision, or shows one proposal",
+  returns: "`{proposals: [{number, kind, title, branch, url}]}`",
   needs: "session",
   input: z.object({ number: ProposalNumber.optional() }),
   async run({ session, library }, { number }) {
@@ -23,6 +24,7 @@ export const listProposals = operation({
 export const mergeProposal = operation({
   name: "merge",
   does: "accepts a proposal",
+  returns: "`{number, decided, url}`",
   needs: "administrator",
   input: z.object({ number: ProposalNumber, reason: Reason.optional() }),
   run: ({ session }, { number, reason }) => merge(session, number, reason),
@@ -34,6 +36,7 @@ export const mergeProposal = operation({
 export const rejectProposal = operation({
   name: "reject",
   does: "refuses a proposal, with a reason",
+  returns: "`{number, decided, url}`",
   needs: "administrator",
   input: z.object({ number: ProposalNumber, reason: Reason.default("") }),
   run: ({ session }, { number, reason }) => reject(session, number, reason),

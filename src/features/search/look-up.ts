@@ -1,6 +1,7 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { onBoundary } from "../../base/core/span.ts";
+import { askedFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { blobPath } from "../../kernel/record/paths.ts";
@@ -24,17 +25,10 @@ export function wholePointer({ main }: LibraryView, written: string): string {
 export async function bytesAt(library: Library, written: string): Promise<Buffer> {
   const { state, repository } = library;
   const { kind, id, span } = parsePointer(wholePointer(library, written));
-  if (kind === "turn" && state.turns.get(id)?.withdrawn === "withheld") {
-    throw new CarrelError(
-      "not-allowed",
-      `${id} was withheld by an administrator.`,
-      "Its words remain in git, on the record branch.",
-    );
-  }
   const bytes =
     kind === "blob"
       ? await repository.read(state.head.get().commit ?? "", blobPath(id))
-      : state.texts.bytes(pointerTo(kind, id));
+      : askedFor(library, pointerTo(kind, id));
   if (!bytes)
     throw new CarrelError(
       "not-found",

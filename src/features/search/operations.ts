@@ -12,6 +12,7 @@ const Query = z.string().trim().min(1);
 export const search = operation({
   name: "search",
   does: "searches the holdings, past conversations and the map",
+  returns: "`{hits: [{pointer, name, text, score}]}`",
   needs: "library",
   input: z.object({
     query: z.union([Query, z.array(Query)]),
@@ -70,6 +71,7 @@ export const search = operation({
 export const show = operation({
   name: "show",
   does: "prints the exact bytes at a pointer",
+  returns: "the bytes",
   needs: "library",
   input: z.object({ pointer: z.string().describe("such as turn:t12, or doc:<id>#120-188") }),
   run: ({ library }, { pointer }) => bytesAt(library, pointer),

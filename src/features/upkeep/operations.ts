@@ -19,6 +19,7 @@ export function choreLine({ name, outcome, summary, due }: ChoreReport): string 
 export const doUpkeep = operation({
   name: "maintain",
   does: "does whichever upkeep is due: the crawl, the backup, the drill",
+  returns: "`{ok, chores}`",
   needs: "session",
   input: z.object({ dryRun: z.boolean().optional().describe("only say what is due") }),
   async run({ session }, { dryRun }) {

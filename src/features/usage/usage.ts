@@ -107,6 +107,7 @@ export function usageText({ currency, total, by, caps }: Usage, most = ROWS_SHOW
 export const showUsage = operation({
   name: "usage",
   does: "shows tokens and cost, by conversation, role, person and day",
+  returns: "`{currency, total, by: {conversation, role, person, day}, caps: [{period, cap, spent}]}`",
   needs: "reader",
   input: z.object({
     all: z.boolean().optional().describe("list every row, and not only the first ten of each kind"),

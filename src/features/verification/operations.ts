@@ -35,6 +35,7 @@ export const verifyInTurn: SlashCommand = {
 export const verifyText = operation({
   name: "verify",
   does: "checks a claim against the holdings (offline: a quotation check, which misses paraphrase)",
+  returns: "`{score, claims: [{text, verdict, evidence, grounds}], unscored}`",
   needs: "session",
   input: z.object({
     text: z.union([z.string(), z.array(z.string())]).describe("or - to read standard input"),

@@ -1,3 +1,4 @@
+import { CarrelError } from "../../base/core/errors.ts";
 import { parsePointer, readPointer } from "../../base/core/pointer.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Turn } from "../record/rows.ts";
@@ -25,6 +26,17 @@ export function bytesFor(reader: Reader, view: LibraryView, pointer: string): Bu
 /** Empty where `bytesFor` gives null. */
 export function textFor(reader: Reader, view: LibraryView, pointer: string): string {
   return bytesFor(reader, view, pointer)?.toString() ?? "";
+}
+
+/** For a person who asks for these very bytes. She may still see a comment that was only deleted, and an old access copy. */
+export function askedFor({ state }: LibraryView, pointer: string): Buffer | null {
+  const { kind, id } = parsePointer(pointer);
+  if (kind !== "turn" || state.turns.get(id)?.withdrawn !== "withheld") return state.texts.bytes(pointer);
+  throw new CarrelError(
+    "not-allowed",
+    `${id} was withheld by an administrator.`,
+    "Its words remain in git, on the record branch.",
+  );
 }
 
 /** Empty for every reader, once the turn is withheld or deleted. */

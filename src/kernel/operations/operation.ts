@@ -28,12 +28,18 @@ export interface OperationCall {
   read(file: string): Promise<Buffer>;
 }
 
+export type ReadOnlyLibrary = LibraryView &
+  Pick<Library, "machine" | "database" | "forge"> & {
+    /** Only where it lies. */
+    repository: Pick<Library["repository"], "dir" | "commonDir" | "privatePath">;
+  };
+
 /** What an operation may need, and what it is then given. */
 export interface Contexts {
   /** No library is opened for it. */
   machine: OperationCall;
   /** Anyone who may read. Nothing that it is given can write. */
-  reader: OperationCall & { library: LibraryView & Pick<Library, "machine" | "database" | "forge"> };
+  reader: OperationCall & { library: ReadOnlyLibrary };
   /** A person, with the library's repository. */
   library: OperationCall & { library: Library };
   /** A person who adds to the record. */
@@ -84,6 +90,8 @@ export interface Definition<Need extends Needs, Input extends z.ZodObject, Resul
   /** Two words make a subcommand. */
   name: string;
   does: string;
+  /** Its result as the command reference gives it, in Markdown. */
+  returns?: string;
   needs: Need;
   /** What a role must be allowed to see, for an agent to be given it. */
   sees?: Sight;
@@ -98,7 +106,7 @@ export interface Definition<Need extends Needs, Input extends z.ZodObject, Resul
   /** 1 when the work found faults, and 2 when none of the input could be used. */
   exit?(result: Result): 0 | 1 | 2;
   /** A person is given it as it is, personal names included: it is her own words or files, or a look that is recorded. */
-  verbatim?: true;
+  verbatim?: true | ((input: z.output<Input>) => boolean);
   on: { [On in keyof Forms]?: On extends MayBeOn[Need] ? Forms[On] : never };
 }
 

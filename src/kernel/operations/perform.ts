@@ -82,12 +82,13 @@ export async function performWith(
   written: unknown,
   options: { text: boolean },
 ): Promise<Performed> {
-  const reader = readerAt(given);
   const { library } = given;
-  const shown = <Value>(value: Value): Value =>
-    !library || (operation.verbatim && reader === "person") ? value : disclosed(library, value);
+  let isVerbatim = false;
+  const shown = <Value>(value: Value): Value => (!library || isVerbatim ? value : disclosed(library, value));
   try {
     const input = inputOf(operation, written);
+    isVerbatim =
+      readerAt(given) === "person" && (operation.verbatim === true || operation.verbatim?.(input) === true);
     const { context, result } = await runAsAllowed(operation, given, input);
     const value = operation.json ? operation.json(result) : result;
     const text = options.text ? await operation.text?.(result, context, input) : "";

@@ -37,6 +37,7 @@ export function serverCommands(terminal: Terminal, interruption: AbortController
   const web = operation({
     name: "web",
     does: "opens the library in a browser",
+    returns: "`{url}`",
     needs: "machine",
     input: Listen.extend({
       allowHost: z.array(z.string()).optional().describe("other names by which this machine is reached"),
@@ -69,6 +70,7 @@ export function serverCommands(terminal: Terminal, interruption: AbortController
   const serve = operation({
     name: "serve",
     does: "runs Carrel as a GitHub App, or beside a Gitea",
+    returns: "`{url}`",
     needs: "machine",
     input: Listen.extend({
       gitea: z
@@ -89,6 +91,7 @@ export function serverCommands(terminal: Terminal, interruption: AbortController
   const mcp = operation({
     name: "mcp",
     does: "serves the library to an assistant, by the Model Context Protocol on stdio",
+    returns: "only the protocol",
     needs: "library",
     input: z.object({ role: z.string().default("assistant").describe("its role in roles.yml") }),
     async run({ library, warn }, { role }) {

@@ -13,7 +13,7 @@ beforeAll(async () => {
   library = await Cli.holding({ "sleep.md": "# Sleep\n\nCaffeine delays sleep. <!-- Zanzibar -->\n" });
 });
 
-test("over real stdio it offers six tools, and verifies a claim", async () => {
+test("over real stdio it offers seven tools, and verifies a claim", async () => {
   const { dir, env } = library.copy();
   const client = new Client({ name: "test", version: "1" });
   const faults: Error[] = [];
@@ -22,7 +22,9 @@ test("over real stdio it offers six tools, and verifies a claim", async () => {
   await client.connect(new StdioClientTransport({ command: process.execPath, args, env }));
   try {
     const names = (await client.listTools()).tools.map(({ name }) => name);
-    expect(names.join(" ")).toBe("search read_passage verify_claim query_map record_turn propose_edge");
+    expect(names.join(" ")).toBe(
+      "status search read_passage verify_claim query_map record_turn propose_edge",
+    );
     expect(await call(client, "verify_claim", { text: "Caffeine delays sleep." })).toMatchObject({
       score: 100,
       checkedBy: "offline",

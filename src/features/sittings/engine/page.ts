@@ -2,6 +2,7 @@ import { plain } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { type Span, sliceText } from "../../../base/core/span.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
+import { bytesFor } from "../../../kernel/disclosure/withdrawn.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import { describeBinding } from "../../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
@@ -56,10 +57,10 @@ export class Page {
 
   /** The words at a `turn:` pointer, with their citations. */
   quote(pointer: string): this {
-    const { turns, texts } = this.view.state;
+    const { turns } = this.view.state;
     const turn = turns.get(parsePointer(pointer).id);
     if (!turn || turn.withdrawn) return this.frame("*These words were withdrawn.*");
-    const bytes = texts.bytes(`turn:${turn.id}`) ?? Buffer.alloc(0);
+    const bytes = bytesFor("record", this.view, `turn:${turn.id}`) ?? Buffer.alloc(0);
     const span = parsePointer(pointer).span ?? { start: 0, end: bytes.length };
     const cited = (turn.answer?.citations ?? []).filter(
       ({ start, end }) => span.start <= start && end <= span.end,

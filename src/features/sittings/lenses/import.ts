@@ -138,6 +138,7 @@ export function importedText({ proposal, url, files }: ImportedLenses): string {
 export const proposeLenses = operation({
   name: "lenses import",
   does: "proposes a folder of Markdown files as lenses",
+  returns: "`{proposal, url, files: [{name, lens, outcome, note}]}`",
   needs: "session",
   input: z.object({ paths: z.array(z.string()).describe("folders or files"), reason: Reason }),
   run: ({ session, cwd }, { paths, reason }) =>

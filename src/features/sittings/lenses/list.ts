@@ -9,6 +9,7 @@ const HEADINGS = { prism: "The prism's rack", council: "The council's lenses" } 
 export const listLenses = operation({
   name: "lenses list",
   does: "lists the lenses of the prism and the council",
+  returns: "`{lenses: [{id, for, serves, model, instrument, living-culture, framework}]}`",
   needs: "reader",
   input: NO_INPUT,
   run: ({ library }) => ({ lenses: lensesIn(library.main.rules) }),

@@ -105,6 +105,7 @@ export function contents({ charter, memory }: Transfer): string {
 export const writeVoice = operation({
   name: "voices export",
   does: "writes a voice's charter, memory and track record into a new folder",
+  returns: "`{voice, charter, memory}`",
   needs: "library",
   input: z.object({ name: z.string(), dir: z.string() }),
   run: ({ library, cwd }, { name, dir }) => exportVoice(library, name, resolve(cwd, dir)),
@@ -117,6 +118,7 @@ export const writeVoice = operation({
 export const readVoice = operation({
   name: "voices import",
   does: "proposes a voice, re-created from an export or from a folder of Markdown",
+  returns: "`{voice, charter, memory, proposal, skipped}`",
   needs: "session",
   input: z.object({
     dir: z.string(),

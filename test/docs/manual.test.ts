@@ -8,12 +8,12 @@ import { remark } from "remark";
 import remarkGfm from "remark-gfm";
 import { visit } from "unist-util-visit";
 import { describe, expect, test } from "vitest";
-import { addCommand } from "../src/surfaces/cli/commands.ts";
-import { bareProgram, operationsFor } from "../src/surfaces/cli/program.ts";
-import { Terminal } from "../src/surfaces/cli/terminal.ts";
-import { COMMANDS } from "./support/features.ts";
+import { addCommand } from "../../src/surfaces/cli/commands.ts";
+import { bareProgram, operationsFor } from "../../src/surfaces/cli/program.ts";
+import { Terminal } from "../../src/surfaces/cli/terminal.ts";
+import { COMMANDS } from "../support/features.ts";
 
-const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const FLAG = /(?<![\w-])--?[a-zA-Z][\w-]*/g;
 /** Those that `carrel chat` answers itself. */
 const CHAT_ONLY = ["proposals", "merge", "reject", "quit"];
@@ -58,17 +58,18 @@ function anchorOf(heading: string): string {
     .replaceAll(" ", "-");
 }
 
-const MANUAL = readdirSync(join(ROOT, "docs")).flatMap((name) =>
-  name.endsWith(".md") ? `docs/${name}` : [],
+const MANUAL = readdirSync(join(ROOT, "docs"), { recursive: true, encoding: "utf8" }).flatMap((name) =>
+  name.endsWith(".md") ? `docs/${name.replaceAll("\\", "/")}` : [],
 );
 const PAGES = [
   "README.md",
   "CHANGELOG.md",
+  "CONTRIBUTING.md",
   "library-skeleton/README.md",
   "library-skeleton/MIGRATION.md",
   ...MANUAL,
 ].map(readPage);
-const REFERENCE = readPage("docs/commands.md");
+const REFERENCE = readPage("docs/reference/commands.md");
 
 const streams = { stdin: new PassThrough(), stdout: new PassThrough(), stderr: new PassThrough() };
 const PROGRAM = bareProgram(streams);
@@ -124,13 +125,14 @@ describe("the manual", () => {
       if (!existsSync(join(ROOT, path))) return true;
       return anchor !== undefined && !PAGES.find((page) => page.path === path)?.anchors.includes(anchor);
     };
-    expect(isBroken("README.md", "docs/commands.md#no-such-heading")).toBe(true);
+    expect(isBroken("README.md", "docs/reference/commands.md#no-such-heading")).toBe(true);
     expect(faultsIn(({ path, links }) => links.filter((link) => isBroken(path, link)))).toEqual([]);
   });
 
-  test("the README leads to every page", () => {
-    const { links } = readPage("README.md");
-    expect(MANUAL.filter((path) => !links.includes(path))).toEqual([]);
+  test("the README leads to the contents, and the contents to every page", () => {
+    expect(readPage("README.md").links).toContain("docs/README.md");
+    const listed = readPage("docs/README.md").links.map((link) => posix.join("docs", link));
+    expect(MANUAL.filter((path) => !listed.includes(path))).toEqual(["docs/README.md"]);
   });
 
   test("every `carrel` command exists, and takes the flags that it is shown with", () => {
@@ -160,8 +162,8 @@ describe("the manual", () => {
   });
 });
 
-describe("docs/commands.md", () => {
-  const synopses = (REFERENCE.rows["The command line"] ?? []).filter((row) => /^[a-z-]/.test(row));
+describe("docs/reference/commands.md", () => {
+  const synopses = REFERENCE.code.flatMap((line) => /^carrel (.+)/.exec(line)?.[1] ?? []);
   const uses = synopses.map(readUse);
 
   test("lists no command or flag that the program lacks", () => {
@@ -169,7 +171,7 @@ describe("docs/commands.md", () => {
   });
 
   test("lists every command, with all of its flags", () => {
-    const missing = [PROGRAM, ...descendants(PROGRAM)].flatMap((command) => {
+    const missing = descendants(PROGRAM).flatMap((command) => {
       const name = lineage(command)
         .map((one) => one.name())
         .join(" ");
@@ -180,6 +182,11 @@ describe("docs/commands.md", () => {
         .map((flag) => `${name} ${flag}`);
     });
     expect(missing).toEqual([]);
+  });
+
+  test("the page on the command line lists the options that every command takes", () => {
+    const { code } = readPage("docs/reference/command-line.md");
+    expect(flagsOf(PROGRAM).filter((flag) => !code.some((span) => span.startsWith(flag)))).toEqual([]);
   });
 
   test("lists exactly the slash commands that there are", () => {
