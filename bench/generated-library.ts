@@ -11,7 +11,7 @@ import { padded } from "../src/base/core/shards.ts";
 import { commitMessage } from "../src/base/git/commit-message.ts";
 import { add } from "../src/features/holdings/add.ts";
 import { init } from "../src/features/holdings/init.ts";
-import { chance } from "../src/features/sittings/engine/chance.ts";
+import { chance } from "../src/features/sittings/engine/sitting.ts";
 import { FEATURES, runtimeOn } from "../src/features.ts";
 import { sealContext } from "../src/kernel/agents/calling/context.ts";
 import type { Library } from "../src/kernel/library/library.ts";

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { CarrelError, systemCode } from "../core/errors.ts";
-import { readJson } from "../core/json.ts";
+import { readJson } from "../core/hash.ts";
 import { type Machine, secretsOf } from "../core/machine.ts";
 
 const NO_SUCH_FOLDER = "3";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { code, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
-import { readAloud } from "../../kernel/disclosure/labels.ts";
+import { readAloud } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { nodePath } from "../../kernel/map/node.ts";

@@ -1,7 +1,11 @@
 import { misuse } from "../../base/core/errors.ts";
 import { code } from "../../base/core/markdown-text.ts";
-import { edgesAndReason, splitFirst, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
+import {
+  edgesAndReason,
+  type SlashCommand,
+  splitFirst,
+  whereToDecide,
+} from "../../kernel/operations/slash-command.ts";
 import { CASE_FIELDS, proposeAmendment } from "./propose.ts";
 import { AmendmentKind } from "./record.ts";
 import { type Fields, SUBJECTS } from "./subjects.ts";

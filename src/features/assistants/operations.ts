@@ -1,11 +1,95 @@
 import { z } from "zod";
+import { CarrelError } from "../../base/core/errors.ts";
+import { inMib, LIMITS } from "../../base/core/limits.ts";
+import { pointerTo } from "../../base/core/pointer.ts";
+import { UNNAMED } from "../../kernel/disclosure/personal.ts";
+import { draftRemoval, removalText, withoutKeys } from "../../kernel/library/pasted-secrets.ts";
+import type { Assistant } from "../../kernel/operations/assistant.ts";
 import { operation } from "../../kernel/operations/operation.ts";
+import { assertPrivate, type Session } from "../../kernel/operations/session.ts";
+import type { ClaimVerdict } from "../../kernel/record/events/agents.ts";
+import { Search } from "../../kernel/search/search.ts";
+import { verifyTexts } from "../verification/verify.ts";
 import { MapQuestion, queryMap } from "./map.ts";
-import { readPassage } from "./passages.ts";
+import { give, type Passage, readPassage } from "./passages.ts";
 import { proposeEdge, Suggestion } from "./propose.ts";
-import { recordTurn } from "./record-turn.ts";
-import { PLACES, searchFor } from "./search.ts";
-import { verifyFor } from "./verify.ts";
+
+export const PLACES = ["holdings", "transcript"] as const;
+export type Place = (typeof PLACES)[number];
+
+/** Without a place, it looks wherever the role may see. Her sources come before what was said about them. */
+export function searchFor(
+  assistant: Assistant,
+  query: string,
+  place: Place | undefined,
+  limit: number,
+): { holdings?: Passage[]; transcript?: Passage[] } {
+  const seen = PLACES.filter((one) => assistant.sees(one));
+  if (place || seen.length === 0) assistant.assertSees(place ?? "holdings");
+  // The hits for a personal name would show where it stands, however well they were masked.
+  const words = assistant.discreet(query).replaceAll(UNNAMED, " ");
+  const search = new Search(assistant.library);
+  const found = (one: Place): string[] =>
+    search.find(words, one === "holdings" ? "store" : one, limit).map(({ pointer }) => pointer);
+  return Object.fromEntries((place ? [place] : seen).map((one) => [one, give(assistant, found(one))]));
+}
+
+export interface CheckedText {
+  score: number | null;
+  /** Why there is no score. */
+  unscored: string | null;
+  checkedBy: string;
+  claims: { text: string; verdict: ClaimVerdict; grounds: string; evidence: Passage[] }[];
+  /** Claims past the most that one verification takes. */
+  skipped: number;
+}
+
+export async function verifyFor(assistant: Assistant, session: Session, text: string): Promise<CheckedText> {
+  assistant.assertSees("holdings");
+  const [verified] = await verifyTexts(session, [assistant.discreet(text)]);
+  if (!verified) throw new Error("a text was given, and none was verified");
+  const { score, unscored, binding, rulings, skipped } = verified.verification;
+  return {
+    score,
+    unscored: unscored && assistant.discreet(unscored.message),
+    checkedBy: binding,
+    claims: rulings.map(({ claim, verdict, grounds, evidence }) => ({
+      text: verified.wordsOf(claim),
+      verdict,
+      grounds: assistant.discreet(grounds),
+      evidence: give(assistant, evidence),
+    })),
+    skipped,
+  };
+}
+
+/** It is an aside, to which nothing is owed: so no command in it is obeyed, and no role is made to answer. */
+export async function recordTurn(
+  assistant: Assistant,
+  session: Session,
+  text: string,
+): Promise<{ conversation: string; turn: string; note?: string }> {
+  if (!text.trim()) throw new CarrelError("bad-input", "The turn is empty.", "Give the words to record.");
+  if (Buffer.byteLength(text) > LIMITS.messageBytes)
+    throw new CarrelError(
+      "over-limit",
+      `The turn is over the limit of ${inMib(LIMITS.messageBytes)}, and was not recorded.`,
+      "Record it in parts.",
+    );
+  await assertPrivate(session);
+  const { library, actor } = session;
+  const heading = { subject: "Record an assistant's turn", actor, reason: `${actor.name} asked` };
+  const recorded = await library.append(heading, (draft) => {
+    const conversation = assistant.conversationIn(draft);
+    const { text: words, removed } = withoutKeys(library, text);
+    const id = draft.turn({ conversation, kind: "aside", actor, text: words });
+    const removal = { removed, about: `turn:${id}`, place: `The assistant's turn ${id}` };
+    draftRemoval(draft, removal);
+    return { conversation, turn: pointerTo("turn", id), ...(removed > 0 && { note: removalText(removal) }) };
+  });
+  assistant.conversation = recorded.conversation;
+  return recorded;
+}
 
 export const ASSISTANT_OPERATIONS = [
   operation({

@@ -1,7 +1,7 @@
 import { CARREL } from "../../base/core/actor.ts";
 import { timestamp } from "../../base/core/machine.ts";
 import type { Library } from "../../kernel/library/library.ts";
-import type { Chore } from "../../kernel/reconciler/chore.ts";
+import type { Chore } from "../../kernel/reconciler/duties.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import { type Destination, type DestinationKind, destinationOf, placeOf } from "./destinations.ts";
 import { drill } from "./drill.ts";

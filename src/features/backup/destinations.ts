@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
-import { jsonFile, sha256 } from "../../base/core/hash.ts";
-import { readJson } from "../../base/core/json.ts";
+import { jsonFile, readJson, sha256 } from "../../base/core/hash.ts";
 import { settingsFolder } from "../../base/core/machine.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { ReadOnlyLibrary } from "../../kernel/operations/operation.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { readJson } from "../../base/core/json.ts";
+import { readJson } from "../../base/core/hash.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { entryPath, RECORD_BRANCH } from "../../kernel/record/paths.ts";
 import { BackupTables } from "./record.ts";

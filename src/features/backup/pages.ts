@@ -2,7 +2,7 @@ import { plain } from "../../base/core/markdown-text.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { firstBytes } from "../../base/core/span.ts";
 import { count, hyphenated, paragraphs } from "../../base/core/words.ts";
-import { decodedLabel } from "../../kernel/disclosure/labels.ts";
+import { decodedLabel } from "../../kernel/disclosure/personal.ts";
 import { groundsOf, textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import { referenceTo, surname } from "../../kernel/library/citation.ts";

@@ -4,8 +4,7 @@ import { code, plain } from "../../base/core/markdown-text.ts";
 import { nodeNamed } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
-import { edgesAndReason, splitPhrase } from "../../kernel/operations/arguments.ts";
-import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
+import { edgesAndReason, type SlashCommand, splitPhrase } from "../../kernel/operations/slash-command.ts";
 import type { ProposedEdge } from "../../kernel/record/rows.ts";
 import { conflictOver } from "./conflicts.ts";
 

@@ -1,6 +1,6 @@
 import { code, plain } from "../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs, series } from "../../base/core/words.ts";
-import { readAloud } from "../../kernel/disclosure/labels.ts";
+import { readAloud } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { citationOf } from "../../kernel/proposals/display/quotation.ts";

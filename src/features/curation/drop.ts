@@ -1,7 +1,12 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { paragraphs } from "../../base/core/words.ts";
-import { edgeNumbers, edgesAndReason, splitFirst, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
+import {
+  edgeNumbers,
+  edgesAndReason,
+  type SlashCommand,
+  splitFirst,
+  whereToDecide,
+} from "../../kernel/operations/slash-command.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
 import { draftDrop, draftReconsideration, groundsFor } from "../../kernel/proposals/decisions.ts";
 import type { Item, ProposedEdge } from "../../kernel/record/rows.ts";

@@ -4,8 +4,12 @@ import { paragraphs } from "../../base/core/words.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { edgeEnd, edgeHash } from "../../kernel/map/tuple.ts";
-import { splitPhrase, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { Invocation, SlashCommand } from "../../kernel/operations/slash-command.ts";
+import {
+  type Invocation,
+  type SlashCommand,
+  splitPhrase,
+  whereToDecide,
+} from "../../kernel/operations/slash-command.ts";
 import {
   begin,
   type Proposing,

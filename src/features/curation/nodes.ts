@@ -1,9 +1,7 @@
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
-import { labelOf } from "../../kernel/disclosure/labels.ts";
-import { accountOf, canonical, nodeNamed } from "../../kernel/disclosure/personal.ts";
-import { splitPhrase, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
+import { accountOf, canonical, labelOf, nodeNamed } from "../../kernel/disclosure/personal.ts";
+import { type SlashCommand, splitPhrase, whereToDecide } from "../../kernel/operations/slash-command.ts";
 import { begin } from "../../kernel/proposals/proposing.ts";
 import { firstNode } from "./arguments.ts";
 import { amendNode } from "./propose.ts";

@@ -6,10 +6,10 @@ import { codeFor } from "../../kernel/map/node.ts";
 import {
   edgeNumbers,
   edgesAndReason,
+  type SlashCommand,
   splitPhrase,
   whereToDecide,
-} from "../../kernel/operations/arguments.ts";
-import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
+} from "../../kernel/operations/slash-command.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
 import { begin } from "../../kernel/proposals/proposing.ts";
 import { amendNode, retract } from "./propose.ts";

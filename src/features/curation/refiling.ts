@@ -3,12 +3,17 @@ import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { code, plain } from "../../base/core/markdown-text.ts";
 import { hyphenated, paragraphs, series } from "../../base/core/words.ts";
 import { operatorsForAgents } from "../../kernel/agents/candidates.ts";
-import { readAloud } from "../../kernel/disclosure/labels.ts";
+import { readAloud } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { compareSeq, seqAfter, shortSeq } from "../../kernel/map/filing.ts";
 import { edgeHash, type Tuple } from "../../kernel/map/tuple.ts";
-import { edgeNumbers, edgesAndReason, splitFirst, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
+import {
+  edgeNumbers,
+  edgesAndReason,
+  type SlashCommand,
+  splitFirst,
+  whereToDecide,
+} from "../../kernel/operations/slash-command.ts";
 import { branchOf, edgesOf } from "../../kernel/proposals/contents.ts";
 import { draftDrop } from "../../kernel/proposals/decisions.ts";
 import { begin, changeId, fileEdge, supersede } from "../../kernel/proposals/proposing.ts";

@@ -1,5 +1,4 @@
-import { sha256 } from "../../base/core/hash.ts";
-import { readJson } from "../../base/core/json.ts";
+import { readJson, sha256 } from "../../base/core/hash.ts";
 import type { Repository } from "../../base/git/repository.ts";
 import type { FeatureList, Runtime } from "../../kernel/feature-list.ts";
 import { refuseNewerFormat } from "../../kernel/library/governance/files.ts";

@@ -1,4 +1,4 @@
-import { readJson } from "../../base/core/json.ts";
+import { readJson } from "../../base/core/hash.ts";
 import { code } from "../../base/core/markdown-text.ts";
 import { CaseFile, isCasePath } from "../../kernel/library/case-file.ts";
 import { contentsOf, type Submission } from "../../kernel/proposals/checks/submission.ts";

@@ -5,7 +5,7 @@ import { KEYWORDS_ONLY, PASSAGES_IN_PASSING } from "../../kernel/agents/embeddin
 import type { FindingKind } from "../../kernel/library/finding-kind.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { agentsFor, callsOf } from "../../kernel/reconciler/agent-context.ts";
-import type { Chore } from "../../kernel/reconciler/chore.ts";
+import type { Chore } from "../../kernel/reconciler/duties.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import { Search } from "../../kernel/search/search.ts";
 

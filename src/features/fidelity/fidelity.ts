@@ -10,7 +10,7 @@ import { estimateTokens } from "../../kernel/agents/calling/caps.ts";
 import { sealContext } from "../../kernel/agents/calling/context.ts";
 import { CODECS, type Codec } from "../../kernel/agents/codecs.ts";
 import { Sources } from "../../kernel/agents/sources.ts";
-import { readAloud } from "../../kernel/disclosure/labels.ts";
+import { readAloud } from "../../kernel/disclosure/personal.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { agentsFor } from "../../kernel/reconciler/agent-context.ts";
 import type { Turn } from "../../kernel/record/rows.ts";

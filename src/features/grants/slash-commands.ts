@@ -5,8 +5,12 @@ import { code, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs, series } from "../../base/core/words.ts";
 import { readGovernanceFile } from "../../kernel/library/governance/files.ts";
 import type { Library } from "../../kernel/library/library.ts";
-import { splitFirst, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { Invocation, SlashCommand } from "../../kernel/operations/slash-command.ts";
+import {
+  type Invocation,
+  type SlashCommand,
+  splitFirst,
+  whereToDecide,
+} from "../../kernel/operations/slash-command.ts";
 import { useText } from "./deeds.ts";
 import { Grant, grantAt, LONGEST_GRANT_MS } from "./grant-file.ts";
 import { grantsAt, isInForce } from "./grants.ts";

@@ -4,8 +4,13 @@ import { paragraphs, series } from "../../base/core/words.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import type { HeldFile } from "../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
-import { splitPhrase, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { Effect, Invocation, SlashCommand } from "../../kernel/operations/slash-command.ts";
+import {
+  type Effect,
+  type Invocation,
+  type SlashCommand,
+  splitPhrase,
+  whereToDecide,
+} from "../../kernel/operations/slash-command.ts";
 import { begin, changeId } from "../../kernel/proposals/proposing.ts";
 import { CORRECTABLE, type Correctable, correctWork, type Mended, releaseFile } from "./intake/mending.ts";
 import { workNamed } from "./intake/work-names.ts";

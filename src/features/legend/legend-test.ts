@@ -1,5 +1,6 @@
 import { CarrelError } from "../../base/core/errors.ts";
-import { count, series } from "../../base/core/words.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { count, paragraphs, series } from "../../base/core/words.ts";
 import { isConfigured } from "../../base/providers/connect.ts";
 import { PROVIDER_NAMES, type ProviderName } from "../../base/providers/provider.ts";
 import { SERVICES } from "../../base/providers/services.ts";
@@ -127,4 +128,22 @@ function oneForEachProvider({
   if (models.length === 0)
     throw new CarrelError("usage", `No model is listed for the provider ${series(unlisted)}.`, NAME_A_MODEL);
   return { models, unlisted };
+}
+
+/** One model's results, in columns for a terminal. The symbol comes last, since its width cannot be known. */
+export function symbolReadingsText({ model, symbols, problem }: SymbolReadings & { model: string }): string {
+  const width = Math.max("operator".length, ...symbols.map(({ name }) => name.length));
+  const row = (name: string, tokens: string, read: string, rest: string): string =>
+    `${name.padEnd(width)}  ${tokens.padStart(6)}  ${read.padEnd(9)}  ${rest}`;
+  const rows = symbols.map(({ symbol, name, tokens, correct, answer }) => {
+    const remark = correct ? "" : `  (it answered: ${plain(answer) || "nothing"})`;
+    return row(name, String(tokens ?? "?"), correct ? "yes" : "no", plain(symbol) + remark);
+  });
+  return paragraphs(
+    `## ${plain(model)}`,
+    rows.length > 0 && [row("operator", "tokens", "read back", "symbol"), ...rows].join("\n"),
+    symbols.some(({ tokens }) => tokens === null) &&
+      "A ? means that the provider reported no token counts that show the cost.",
+    problem && `The test stopped short. ${problem}`,
+  );
 }

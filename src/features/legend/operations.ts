@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { operation } from "../../kernel/operations/operation.ts";
-import { announcement, planLegendTest, runLegendTest } from "./legend-test.ts";
-import { symbolReadingsText } from "./text.ts";
+import { announcement, planLegendTest, runLegendTest, symbolReadingsText } from "./legend-test.ts";
 
 export const testLegend = operation({
   name: "legend test",

@@ -1,5 +1,5 @@
 import { plain } from "../../base/core/markdown-text.ts";
-import { decodedLabel } from "../../kernel/disclosure/labels.ts";
+import { decodedLabel } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { type FiledEdge, shortSeq } from "../../kernel/map/filing.ts";
 import { inPlainWords, type Tuple } from "../../kernel/map/tuple.ts";

@@ -1,4 +1,4 @@
-import { readJson } from "../../base/core/json.ts";
+import { readJson } from "../../base/core/hash.ts";
 import { code } from "../../base/core/markdown-text.ts";
 import { count } from "../../base/core/words.ts";
 import { blobId, type Change, type FileWrite } from "../../base/git/repository.ts";

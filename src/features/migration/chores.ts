@@ -3,7 +3,7 @@ import { timestamp } from "../../base/core/machine.ts";
 import { series } from "../../base/core/words.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { RENDERERS } from "../../kernel/map/renderers/renderers.ts";
-import type { Chore } from "../../kernel/reconciler/chore.ts";
+import type { Chore } from "../../kernel/reconciler/duties.ts";
 import { compareFormats } from "./comparison.ts";
 import { announceNewer, plainUnderSeal, unannounced } from "./notices.ts";
 import { MigrationTables } from "./record.ts";

@@ -1,7 +1,6 @@
 import { misuse } from "../../base/core/errors.ts";
 import { paragraphs } from "../../base/core/words.ts";
-import { splitFirst, whereToDecide } from "../../kernel/operations/arguments.ts";
-import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
+import { type SlashCommand, splitFirst, whereToDecide } from "../../kernel/operations/slash-command.ts";
 import { prepareComparison } from "./comparison.ts";
 import { migrationStanding } from "./standing.ts";
 import { draftAbandonment, prepareBeginning, targetNamed } from "./steps.ts";

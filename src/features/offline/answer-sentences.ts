@@ -1,5 +1,5 @@
 import { plainText } from "../../base/core/plain-text.ts";
-import type { Shown } from "../../kernel/agents/shown.ts";
+import type { Shown } from "../../kernel/agents/numbering.ts";
 import { readsAsReferences } from "../../kernel/search/bibliography.ts";
 import { indexForm } from "../../kernel/search/terms.ts";
 import { abbreviationsIn, bothWays } from "./abbreviations.ts";

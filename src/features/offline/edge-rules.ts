@@ -1,5 +1,5 @@
 import { type EdgeInHand, labelIn, sayEdge } from "../../kernel/agents/candidates.ts";
-import type { Shown } from "../../kernel/agents/shown.ts";
+import type { Shown } from "../../kernel/agents/numbering.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { operatorNamed } from "../../kernel/map/legend.ts";
 import { rivalsOf } from "../../kernel/map/odds.ts";

@@ -1,4 +1,4 @@
-import type { Shown } from "../../kernel/agents/shown.ts";
+import type { Shown } from "../../kernel/agents/numbering.ts";
 import { wordSet } from "../../kernel/search/stop-words.ts";
 import { longFormsIn, spelledOut } from "./abbreviations.ts";
 import { align, type Gap } from "./alignment.ts";

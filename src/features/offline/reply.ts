@@ -1,7 +1,7 @@
 import { plain } from "../../base/core/markdown-text.ts";
 import type { Span } from "../../base/core/span.ts";
 import type { Sources } from "../../kernel/agents/sources.ts";
-import { labelOf, readAloud } from "../../kernel/disclosure/labels.ts";
+import { labelOf, readAloud } from "../../kernel/disclosure/personal.ts";
 import { quotedText } from "../../kernel/disclosure/reading.ts";
 import type { MapEdge } from "../../kernel/library/edge-file.ts";
 import { filesWaiting, type LibraryView } from "../../kernel/library/view.ts";

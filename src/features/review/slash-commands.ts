@@ -1,12 +1,11 @@
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { clip, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
-import { readAloud } from "../../kernel/disclosure/labels.ts";
+import { readAloud } from "../../kernel/disclosure/personal.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
-import { splitFirst } from "../../kernel/operations/arguments.ts";
-import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
+import { type SlashCommand, splitFirst } from "../../kernel/operations/slash-command.ts";
 import { BRANCH_PREFIX, edgesOf } from "../../kernel/proposals/contents.ts";
 import { kindsOf } from "../../kernel/proposals/item-kind.ts";
 import { ratification, waitingOnMain } from "../../kernel/proposals/ratification.ts";

@@ -2,7 +2,7 @@ import { CARREL } from "../../base/core/actor.ts";
 import { messageOf } from "../../base/core/errors.ts";
 import { isAhead, timestamp } from "../../base/core/machine.ts";
 import type { Library } from "../../kernel/library/library.ts";
-import { type Chore, scheduleOf } from "../../kernel/reconciler/chore.ts";
+import { type Chore, scheduleOf } from "../../kernel/reconciler/duties.ts";
 import { reconcile } from "../../kernel/reconciler/reconcile.ts";
 import { adoptStopped } from "../../kernel/reconciler/work.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";

@@ -1,7 +1,6 @@
 import type { Span } from "../../base/core/span.ts";
 import { legible, type Reading } from "../disclosure/reading.ts";
 import type { Piece } from "./calling/context.ts";
-import type { Shown } from "./shown.ts";
 
 export interface Numbered {
   reading: Reading;
@@ -61,4 +60,10 @@ export class Numbering {
   pointers(numbers: number[]): string[] {
     return this.cited(numbers).map(({ reading, span }) => reading.pointer(span));
   }
+}
+
+/** A retrieved passage as an agent sees it. `n` is unique across all the passages shown together. */
+export interface Shown {
+  title: string;
+  sentences: { n: number; text: string }[];
 }

@@ -1,6 +1,7 @@
 import type { LibraryView } from "../library/view.ts";
+import { shortSeq } from "../map/filing.ts";
 import { codeFor, MapNode } from "../map/node.ts";
-import type { Tuple } from "../map/tuple.ts";
+import { edgeAt, inPlainWords, type Tuple } from "../map/tuple.ts";
 
 /** What stands wherever a personal label or edge would. */
 export const PERSONAL = "a personal matter";
@@ -125,4 +126,21 @@ export function withoutNames(text: string, nodes: MapNode[]): string {
   const normal = text.normalize("NFC");
   const result = normal.replace(found, (_, address?: string) => address ?? UNNAMED);
   return result === normal ? text : result;
+}
+
+/** For agents, and for a decoding that is recorded. All that people are shown goes through `labelOf`. */
+export function decodedLabel({ state, main }: LibraryView, code: string): string {
+  const edge = state.edges.get(edgeAt(code) ?? "");
+  if (edge) return `edge ${shortSeq(edge.seq)}`;
+  return (main.registry.get(code) ?? state.nodes.get(code))?.label ?? code;
+}
+
+export function labelOf(view: LibraryView, code: string): string {
+  return accountOf(view, code) === null ? decodedLabel(view, code) : PERSONAL;
+}
+
+export function readAloud(view: LibraryView, tuple: Tuple): string {
+  return isPersonal(view, tuple)
+    ? PERSONAL
+    : inPlainWords(tuple, view.main.rules.legend(), (code) => labelOf(view, code));
 }

@@ -1,6 +1,6 @@
 import { CARREL } from "../../base/core/actor.ts";
 import { timestamp } from "../../base/core/machine.ts";
-import { isInForce } from "../record/reservations.ts";
+import { isInForce } from "../record/state.ts";
 import type { Library } from "./library.ts";
 import type { Ledger } from "./view.ts";
 

@@ -1,5 +1,4 @@
-import { sha256 } from "../../base/core/hash.ts";
-import { readJson } from "../../base/core/json.ts";
+import { readJson, sha256 } from "../../base/core/hash.ts";
 import type { Sqlite } from "../../base/external/sqlite.ts";
 import type { Change, Repository } from "../../base/git/repository.ts";
 import { codeFor, MapNode } from "../map/node.ts";

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { Sha256, sha256 } from "../../base/core/hash.ts";
-import { readJson } from "../../base/core/json.ts";
+import { readJson, Sha256, sha256 } from "../../base/core/hash.ts";
 import { hashShards } from "../../base/core/shards.ts";
 import type { Repository } from "../../base/git/repository.ts";
 

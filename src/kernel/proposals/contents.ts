@@ -1,5 +1,4 @@
-import { jsonFile } from "../../base/core/hash.ts";
-import { readJson } from "../../base/core/json.ts";
+import { jsonFile, readJson } from "../../base/core/hash.ts";
 import type { FileWrite, Repository } from "../../base/git/repository.ts";
 import { nodeAt } from "../disclosure/personal.ts";
 import { CaseFile, casePath } from "../library/case-file.ts";

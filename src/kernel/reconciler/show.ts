@@ -1,5 +1,9 @@
+import type { Display } from "../../base/forge/forge.ts";
+import { ensureBranch, pruneBranches } from "../proposals/branches.ts";
+import { reportChecks } from "../proposals/checks/report.ts";
+import { branchOf } from "../proposals/contents.ts";
 import type { Round } from "./duties.ts";
-import { showProposals } from "./show-proposals.ts";
+import { redactOldPulls } from "./redaction.ts";
 import { botOf, type Worker } from "./worker.ts";
 
 /** One display that cannot be made must not hide the others. The first failure is thrown at the end. */
@@ -16,4 +20,47 @@ export async function show(worker: Worker, round: Round): Promise<void> {
     ? worker.library.state.features.all("displays").map((display) => () => display(worker, bot, round))
     : [];
   await eachRegardless([() => showProposals(worker), ...displays]);
+}
+
+/** Makes branches, pull requests and checks match the record. While main is not approved, proposals wait. */
+export async function showProposals(worker: Worker): Promise<void> {
+  const { library, connection } = worker;
+  const { state, home } = library;
+  const newHeads = new Set<string>();
+  if (library.mainIsApproved) {
+    await connection?.pulls.closeDecided();
+    for (const { number, kind } of state.proposals.where("status", "open")) {
+      const isNew = home.tip(branchOf(number)) === null;
+      // The bytes of a proposed file are only on the machine that added it, until that machine has pushed them.
+      if (isNew && kind !== "edges" && !(await hasBlobs(worker, number))) continue;
+      if (await ensureBranch(library, number)) newHeads.add(home.tip(branchOf(number)) ?? "");
+      if (home.tip(branchOf(number))) await connection?.pulls.ensure(number, isNew);
+    }
+    await pruneBranches(library);
+  }
+  if (!connection || worker.role !== "bot") return;
+  const { forge, pulls, ownComments } = connection;
+  const note = async (thread: number, display: Display, create: boolean): Promise<void> => {
+    const since = ownComments.find(thread, display.marker) ? null : (await forge.thread(thread))?.createdAt;
+    const comment = since === undefined ? null : await ownComments.lookFor(thread, display.marker, since);
+    if (comment || create) await ownComments.put(thread, display, comment);
+  };
+  for (const pull of await pulls.open()) {
+    let { head } = pull;
+    for (const addTo of state.features.all("onPullRequest"))
+      head = (await addTo(worker, connection, { ...pull, head })) ?? head;
+    if (head !== pull.head) newHeads.add(head);
+    await reportChecks({ library, forge, newHeads, note }, { ...pull, head });
+  }
+  await redactOldPulls(worker, connection);
+}
+
+async function hasBlobs({ library }: Worker, proposal: number): Promise<boolean> {
+  const oids = library.state
+    .waitingIn(proposal)
+    .flatMap(({ files = [] }) => files.flatMap(({ oid }) => oid ?? []));
+  return library.repository.git(["cat-file", "--batch-check"], { input: oids.join("\n") }).then(
+    (report) => !report.includes("missing"),
+    () => false,
+  );
 }

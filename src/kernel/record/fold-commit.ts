@@ -3,12 +3,11 @@ import { sha256 } from "../../base/core/hash.ts";
 import type { FeatureList } from "../feature-list.ts";
 import { readEntry } from "./entry.ts";
 import type { EventOf, EventType } from "./event.ts";
-import { AGENT_FOLDS } from "./folds/agents.ts";
+import { AGENT_FOLDS, RETRIEVAL_FOLDS } from "./folds/agents.ts";
 import { CONVERSATION_FOLDS } from "./folds/conversation.ts";
 import type { Folding, Folds } from "./folds/fold.ts";
 import { LIBRARY_FOLDS } from "./folds/library.ts";
 import { PROPOSAL_FOLDS } from "./folds/proposals.ts";
-import { RETRIEVAL_FOLDS } from "./folds/retrieval.ts";
 import { entryPath, turnPath } from "./paths.ts";
 import type { RecordState } from "./state.ts";
 

@@ -3,7 +3,7 @@ import type { Sqlite } from "../../base/external/sqlite.ts";
 import { Tables } from "../../base/external/table.ts";
 import type { FeatureList } from "../feature-list.ts";
 import type { MapNode } from "../map/node.ts";
-import { MapTables } from "./map-tables.ts";
+import type { Reservation } from "./events/agents.ts";
 import type {
   Conversation,
   Counters,
@@ -19,6 +19,21 @@ import type {
 } from "./rows.ts";
 import { Texts } from "./texts.ts";
 import { UsageTables } from "./usage-tables.ts";
+
+export class MapTables extends Tables {
+  /** Every number that was ever given out, and its edge. */
+  readonly shelf = this.table<{ seq: string; edge: string }>("shelf");
+  /** The latest mark on each node that has had one. */
+  readonly personal = this.table<{ code: string; account: string | null }>("personal");
+  /** What relied on what. Each end is `doc:<copy>`, `turn:<id>` or `edge:<hash>`. */
+  readonly leaning = this.table<{ by: string; on: string }>("leaning", ["on"]);
+
+  /** A pointer's range is dropped: what is retracted is a whole text. */
+  lean(by: string, supports: string[]): void {
+    for (const on of new Set(supports.map((support) => support.replace(/#.*/, ""))))
+      this.leaning.put(`${by} ${on}`, { by, on });
+  }
+}
 
 /** Everything that the record says, folded into tables. It is derived, and can always be folded again. */
 export class RecordState extends Tables {
@@ -132,4 +147,9 @@ export function spendKeys(time: string, payer: string): { day: string; person: s
 /** Calls that carry one `sitting` number share a budget of their own. */
 export function sittingSpendKey(sitting: number): string {
   return `sitting ${sitting}`;
+}
+
+export function isInForce({ turns }: RecordState, { until, claim }: Reservation, time: string): boolean {
+  const turn = claim && turns.get(claim.turn);
+  return until > time && (!claim || (Boolean(turn?.owed) && turn?.claim?.worker === claim.worker));
 }

@@ -1,7 +1,6 @@
 import { pointerTo } from "../../base/core/pointer.ts";
 import type { Sqlite } from "../../base/external/sqlite.ts";
-import { readAloud } from "../disclosure/labels.ts";
-import { isPersonal } from "../disclosure/personal.ts";
+import { isPersonal, readAloud } from "../disclosure/personal.ts";
 import { groundsOf } from "../disclosure/withdrawn.ts";
 import type { LibraryView } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";

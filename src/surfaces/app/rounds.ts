@@ -1,6 +1,5 @@
 import { messageOf } from "../../base/core/errors.ts";
-import { backOffMs } from "./back-off.ts";
-import type { Queue } from "./queue.ts";
+import { backOffMs, type Queue } from "./queue.ts";
 import type { Source } from "./source.ts";
 
 export const ROUND_MS = 10 * 60_000;

@@ -10,9 +10,8 @@ import { hasCallsUnderWay } from "../../kernel/library/ledger.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { type Operation, type OperationCall, operationsOn } from "../../kernel/operations/operation.ts";
 import { perform } from "../../kernel/operations/perform.ts";
-import { askAt } from "./ask.ts";
 import { addCommand, describeGroups } from "./commands.ts";
-import { oneOrBatch, readInput } from "./input.ts";
+import { askAt, oneOrBatch, readInput } from "./input.ts";
 import { onInterruption } from "./interruption.ts";
 import { type Streams, Terminal } from "./terminal.ts";
 

@@ -7,7 +7,7 @@ import { parse } from "yaml";
 import type { Examination } from "../../../src/features/hosting/doctor/doctor.ts";
 import type { Setup } from "../../../src/features/hosting/setup/github.ts";
 import type { Upgrade } from "../../../src/features/hosting/setup/upgrade.ts";
-import { askSecret } from "../../../src/surfaces/cli/ask.ts";
+import { askSecret } from "../../../src/surfaces/cli/input.ts";
 import { type Cli, fileOf, folderOf } from "../../support/cli.ts";
 import { forward, serve } from "../../support/front.ts";
 import type { Repo } from "../../support/github/index.ts";

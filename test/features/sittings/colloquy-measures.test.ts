@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { cadenceOf, hasDrifted } from "../../../src/features/sittings/colloquy/cadence.ts";
-import { speaksFor } from "../../../src/features/sittings/colloquy/speaking-for.ts";
+import { speaksFor } from "../../../src/features/sittings/colloquy/exchange.ts";
 
 test.each([
   "Chorus would say that it is a symbol.",

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { packagePath } from "../../../src/base/core/package-files.ts";
-import { chance } from "../../../src/features/sittings/engine/chance.ts";
+import { chance } from "../../../src/features/sittings/engine/sitting.ts";
 import { chamberFor, seatOf } from "../../support/sittings.ts";
 import { councillors, DISSENT, THREE } from "./council-script.ts";
 

@@ -3,11 +3,11 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { packagePath } from "../../../src/base/core/package-files.ts";
-import { chance } from "../../../src/features/sittings/engine/chance.ts";
+import { chance } from "../../../src/features/sittings/engine/sitting.ts";
 import { affinityOf, clampedDrifts, toneOf } from "../../../src/features/sittings/roundtable/affinity.ts";
 import { RoundtableCast } from "../../../src/features/sittings/roundtable/cast.ts";
+import { modifiersOf } from "../../../src/features/sittings/roundtable/company.ts";
 import { recall } from "../../../src/features/sittings/roundtable/memories.ts";
-import { modifiersOf } from "../../../src/features/sittings/roundtable/modifiers.ts";
 import {
   afterAbsence,
   afterPlay,

@@ -1,7 +1,6 @@
 import type { Machine } from "../../core/machine.ts";
-import type { Found } from "./listing.ts";
 import { elements, wordsOf, yearIn } from "./markup.ts";
-import { REAL_TIME, Service, type Timing } from "./service.ts";
+import { type Found, REAL_TIME, Service, type Timing } from "./service.ts";
 
 /** arXiv's terms of use allow one request in three seconds. */
 const GAP_MS = 3000;

@@ -1,7 +1,7 @@
 import type { Machine } from "../../core/machine.ts";
 import { runProgram } from "../granted-program.ts";
-import type { Found } from "./listing.ts";
 import { elements, wordsOf, yearIn } from "./markup.ts";
+import type { Found } from "./service.ts";
 
 const SEARCH_SECONDS = 30;
 const LIMIT_MS = 2 * SEARCH_SECONDS * 1000;

@@ -1,9 +1,8 @@
 import { z } from "zod";
-import { readJson } from "../../core/json.ts";
+import { readJson } from "../../core/hash.ts";
 import type { Machine } from "../../core/machine.ts";
-import type { Found, Listing } from "./listing.ts";
 import { wordsOf } from "./markup.ts";
-import { REAL_TIME, Service, type Timing } from "./service.ts";
+import { type Found, type Listing, REAL_TIME, Service, type Timing } from "./service.ts";
 
 /** Crossref gives five records a second to those who send no e-mail address. */
 const GAP_MS = 200;

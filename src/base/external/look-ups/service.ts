@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Found } from "./listing.ts";
 
 const TRIES = 3;
 const LONGEST_WAIT_MS = 60_000;
@@ -90,3 +89,16 @@ function announcedGapMs(headers: Headers): number {
   const gapMs = (1000 * seconds) / Number(headers.get("x-rate-limit-limit"));
   return Number.isFinite(gapMs) ? gapMs : 0;
 }
+
+/** What an outside catalogue says of a work. */
+export interface Listing {
+  title: string | null;
+  authors: string[];
+  year: number | null;
+  /** Crossref's word for its kind, such as `journal-article`. */
+  type: string | null;
+  retracted: boolean;
+}
+
+/** `unlisted` is an answer: the catalogue has no such work. `failed` is the lack of one. */
+export type Found = Listing | "unlisted" | "failed";

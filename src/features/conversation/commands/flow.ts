@@ -1,7 +1,6 @@
 import { CarrelError, misuse } from "../../../base/core/errors.ts";
 import { paragraphs } from "../../../base/core/words.ts";
-import { splitFirst } from "../../../kernel/operations/arguments.ts";
-import type { Invocation, SlashCommand } from "../../../kernel/operations/slash-command.ts";
+import { type Invocation, type SlashCommand, splitFirst } from "../../../kernel/operations/slash-command.ts";
 import { branchOf } from "../../../kernel/proposals/contents.ts";
 import { draftDrop } from "../../../kernel/proposals/decisions.ts";
 import { claim, holds, isClaimed } from "../../../kernel/reconciler/claims.ts";

@@ -5,8 +5,7 @@ import { isConfigured } from "../../../base/providers/connect.ts";
 import { type Cast, castOf, type Part, type SetUp } from "../../../kernel/agents/calling/cast.ts";
 import { OFFLINE, splitModel } from "../../../kernel/library/governance/binding.ts";
 import { modelKey } from "../../../kernel/library/governance/overrides.ts";
-import { splitFirst } from "../../../kernel/operations/arguments.ts";
-import type { Invocation, SlashCommand } from "../../../kernel/operations/slash-command.ts";
+import { type Invocation, type SlashCommand, splitFirst } from "../../../kernel/operations/slash-command.ts";
 import { playable, swapChoice, templateChoice } from "../directions.ts";
 
 const AT_THE_OUTSET = "Chosen at the outset";

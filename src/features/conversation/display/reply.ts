@@ -1,8 +1,7 @@
 import { plain, quote } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
 import { compareUrl, fileUrl, pullUrl } from "../../../base/forge/address.ts";
-import { readAloud } from "../../../kernel/disclosure/labels.ts";
-import { isPersonal } from "../../../kernel/disclosure/personal.ts";
+import { isPersonal, readAloud } from "../../../kernel/disclosure/personal.ts";
 import { bytesFor, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { kindOf } from "../../../kernel/library/finding-kind.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";

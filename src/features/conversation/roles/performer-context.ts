@@ -8,7 +8,7 @@ import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { CODECS, type Codec } from "../../../kernel/agents/codecs.ts";
 import { leftOut, overflowOf, recallTurns, recentTurns } from "../../../kernel/agents/recall.ts";
 import type { Sources } from "../../../kernel/agents/sources.ts";
-import { readAloud } from "../../../kernel/disclosure/labels.ts";
+import { readAloud } from "../../../kernel/disclosure/personal.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import type { MapEdge } from "../../../kernel/library/edge-file.ts";

@@ -1,7 +1,7 @@
 import { CARREL } from "../../../base/core/actor.ts";
 import { timestamp } from "../../../base/core/machine.ts";
 import { assertPrivate, catchUp, judgeLandings, type Session } from "../../../kernel/operations/session.ts";
-import type { Chore } from "../../../kernel/reconciler/chore.ts";
+import type { Chore } from "../../../kernel/reconciler/duties.ts";
 import { type Crawled, crawl, crawlSummary } from "./crawl.ts";
 import { CrawlTables } from "./record.ts";
 

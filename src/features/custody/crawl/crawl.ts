@@ -8,8 +8,7 @@ import { deletedWithEntries } from "./deleted.ts";
 import { draftFindings, fileIn, findingFor, unsettledFindings } from "./findings.ts";
 import { isClutter } from "./inventory.ts";
 import { proposeMends } from "./mend.ts";
-import { CrawlTables, type Slice } from "./record.ts";
-import { inSlice, sliceFrom } from "./slice.ts";
+import { CrawlTables, PREFIXES, type Slice } from "./record.ts";
 import { type Coverage, INBOX, type Survey, survey } from "./survey.ts";
 
 export interface CrawlRequest {
@@ -148,4 +147,16 @@ async function uncommittedInStore({ repository }: Library): Promise<string[]> {
     .slice(0, -1)
     .map((line) => line.slice(3))
     .filter((path) => !path.startsWith(INBOX) && !isClutter(path));
+}
+
+/**
+ * Each slice starts where the last one ended, and is at least one `crawls`th of the circle. So any `crawls` slices in a
+ * row hold every hash, however many nights were missed between them.
+ */
+export function sliceFrom(from: number, crawls: number): Slice {
+  return { from, width: Math.ceil(PREFIXES / crawls) };
+}
+
+export function inSlice({ from, width }: Slice, hash: string): boolean {
+  return (Number.parseInt(hash.slice(0, 4), 16) - from + PREFIXES) % PREFIXES < width;
 }

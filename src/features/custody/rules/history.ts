@@ -1,7 +1,10 @@
-import { readJson } from "../../../base/core/json.ts";
+import { readJson, sha256 } from "../../../base/core/hash.ts";
 import type { Change, Repository } from "../../../base/git/repository.ts";
+import { CaseFile, casePath, isCasePath } from "../../../kernel/library/case-file.ts";
 import { Entry } from "../../../kernel/record/entry.ts";
+import { entryPath } from "../../../kernel/record/paths.ts";
 import type { Report } from "../faults.ts";
+import { readEach, type Snapshot } from "../snapshot.ts";
 
 const Listing = Entry.pick({ files: true });
 
@@ -37,4 +40,20 @@ async function entryProblem(repository: Repository, changes: Change[]): Promise<
   const paths = new Set(added.map((change) => change.path));
   const absent = listed.find((path) => !paths.has(path));
   return absent ? `adds ${entry.path} without ${absent}, which that entry lists` : null;
+}
+
+/** A record that was rewritten with care still has a sound chain. It cannot match the hashes that `main` keeps. */
+export async function checkAnchors(main: Snapshot, record: Snapshot, report: Report): Promise<void> {
+  for await (const { path, bytes } of readEach(main, main.paths.filter(isCasePath))) {
+    const file = readJson(bytes, CaseFile);
+    if (!file || casePath(file.proposal) !== path) {
+      report("case-malformed", path, "This is not the case file that its name says it is.");
+      continue;
+    }
+    const anchor = entryPath(file.record.entry);
+    const entry = await record.read(anchor);
+    if (entry && sha256(entry) === file.record.hash) continue;
+    const fate = entry ? "has been changed since, or an entry before it has" : "is no longer on the record";
+    report("case-anchor", path, `Proposal ${file.proposal} was built on ${anchor}, which ${fate}.`);
+  }
 }

@@ -1,5 +1,4 @@
-import { sha256 } from "../../../base/core/hash.ts";
-import { readJson } from "../../../base/core/json.ts";
+import { readJson, sha256 } from "../../../base/core/hash.ts";
 import { isEdgePath } from "../../../kernel/library/edge-file.ts";
 import { type Formats, installed } from "../../../kernel/library/governance/formats.ts";
 import { readSealList, SealMark, sealPaths } from "../../../kernel/library/seal.ts";

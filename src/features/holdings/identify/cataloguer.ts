@@ -3,11 +3,10 @@ import type { Library } from "../../../kernel/library/library.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Extracted } from "../extract/extraction.ts";
 import { identifiersOf, isMisnamedAs, placeOf } from "../extract/identifiers.ts";
-import type { Identity } from "./identity.ts";
 import { LookUps } from "./look-ups.ts";
 import { speciesOf } from "./species.ts";
 import { Suggestions } from "./suggestions.ts";
-import { makeshiftTitle, usable } from "./titles.ts";
+import { type Identity, makeshiftTitle, usable } from "./titles.ts";
 
 /** Identifies the files of one batch. No failure of a catalogue or a model stops it: the file is flagged instead. */
 export class Cataloguer {

@@ -2,11 +2,11 @@ import type { Machine } from "../../../base/core/machine.ts";
 import { Arxiv } from "../../../base/external/look-ups/arxiv.ts";
 import { findBook } from "../../../base/external/look-ups/calibre.ts";
 import { Crossref } from "../../../base/external/look-ups/crossref.ts";
-import type { Found, Listing } from "../../../base/external/look-ups/listing.ts";
+import type { Found, Listing } from "../../../base/external/look-ups/service.ts";
 import type { Extracted } from "../extract/extraction.ts";
 import { folded } from "../extract/sections.ts";
-import type { Identity } from "./identity.ts";
 import { listedSpecies } from "./species.ts";
+import type { Identity } from "./titles.ts";
 
 const OPENING_CHARS = 20_000;
 const ARXIV_DOI = /^10\.48550\//;

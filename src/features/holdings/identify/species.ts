@@ -3,7 +3,7 @@ import { fieldOf } from "../extract/front-matter.ts";
 import { isBookLike } from "../extract/front-pages.ts";
 import type { Identifiers } from "../extract/identifiers.ts";
 import { isReferencesHeading } from "../extract/sections.ts";
-import { SPECIES, type Species } from "./identity.ts";
+import { SPECIES, type Species } from "./titles.ts";
 
 const OPENING_CHARS = 2500;
 const REPORT_PAGES = 5;

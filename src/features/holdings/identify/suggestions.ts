@@ -10,8 +10,7 @@ import { ledgerOf } from "../../../kernel/library/ledger.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { Search } from "../../../kernel/search/search.ts";
 import { type Suggestion, suggestDescription } from "../roles/title-reader.ts";
-import type { Identity } from "./identity.ts";
-import { usable } from "./titles.ts";
+import { type Identity, usable } from "./titles.ts";
 
 const FAILURES_BEFORE_GIVING_UP = 3;
 

@@ -1,6 +1,6 @@
 import type { Actor } from "../../../base/core/actor.ts";
 import { CarrelError } from "../../../base/core/errors.ts";
-import { readJson } from "../../../base/core/json.ts";
+import { readJson } from "../../../base/core/hash.ts";
 import { timestamp } from "../../../base/core/machine.ts";
 import { code, plain } from "../../../base/core/markdown-text.ts";
 import { behindLfs } from "../../../base/git/lfs.ts";
@@ -11,7 +11,7 @@ import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Mending, ProposedFile } from "../../../kernel/record/events/proposals.ts";
 import { extract } from "../extract/extract.ts";
 import { type Identifiers, identifiersOf } from "../extract/identifiers.ts";
-import type { Identity } from "../identify/identity.ts";
+import type { Identity } from "../identify/titles.ts";
 import { extractedWithoutSecrets } from "./secrets.ts";
 import { identifiersIn, NO_IDENTIFIERS, Shelver } from "./shelving.ts";
 import { shortId } from "./works.ts";

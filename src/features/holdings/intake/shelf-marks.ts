@@ -3,7 +3,7 @@ import { hashShards } from "../../../base/core/shards.ts";
 import { hyphenated } from "../../../base/core/words.ts";
 import { surname } from "../../../kernel/library/citation.ts";
 import type { Extracted } from "../extract/extraction.ts";
-import type { Identity, Species } from "../identify/identity.ts";
+import type { Identity, Species } from "../identify/titles.ts";
 import type { Master } from "./master.ts";
 
 const WORDS_CHARACTERS = 48;

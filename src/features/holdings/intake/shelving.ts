@@ -4,18 +4,19 @@ import { inMib } from "../../../base/core/limits.ts";
 import { hyphenated } from "../../../base/core/words.ts";
 import { BlobWriter } from "../../../base/git/blob-writer.ts";
 import { blobId } from "../../../base/git/repository.ts";
+import { accountOf } from "../../../kernel/disclosure/personal.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { type ManifestKind, type ManifestRows, manifestEntryPath } from "../../../kernel/library/manifest.ts";
 import { SECRET_REMOVED } from "../../../kernel/library/pasted-secrets.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Holding, ProposedFile } from "../../../kernel/record/events/proposals.ts";
 import { extract } from "../extract/extract.ts";
 import type { Extracted } from "../extract/extraction.ts";
 import type { Identifiers } from "../extract/identifiers.ts";
 import { Cataloguer } from "../identify/cataloguer.ts";
-import type { Identity } from "../identify/identity.ts";
+import type { Identity } from "../identify/titles.ts";
 import { storeLargeFile } from "./large-files.ts";
 import type { Master } from "./master.ts";
-import { newSubjectTest } from "./new-subject.ts";
 import { extractedWithoutSecrets, mayKeepWithSecret, NOT_KEPT } from "./secrets.ts";
 import { accessPath, type Described, frontMatter, masterPath, quarantinePath } from "./shelf-marks.ts";
 import { shortId, Works } from "./works.ts";
@@ -186,4 +187,30 @@ export class Shelver {
     await this.blobs.write(content);
     return { path, oid: blobId(content) };
   }
+}
+
+/** With fewer concepts than this, nearly everything would be new. */
+const LEAST_NODES = 20;
+const UNSPACED = /[\p{sc=Han}\p{sc=Kana}\p{sc=Hira}\p{sc=Thai}]/u;
+
+/** Tells whether a text names no concept of the registry. Personal nodes play no part: the flag would betray them. */
+export function newSubjectTest(view: LibraryView): (text: string) => boolean {
+  const nodes = view.main.registry.all().filter(({ code }) => accountOf(view, code) === null);
+  if (nodes.length < LEAST_NODES) return () => false;
+  const names = nodes
+    .flatMap(({ code, label, hanzi, aliases }) => [code, label, hanzi ?? "", ...aliases])
+    .map(singular)
+    .filter(Boolean)
+    .map((name) => ({ name, words: name.split("-"), unspaced: UNSPACED.test(name) }));
+  return (text) => {
+    const line = `-${singular(text)}-`;
+    const present = new Set(line.split("-"));
+    return !names.some(({ name, words, unspaced }) =>
+      unspaced ? line.includes(name) : words.every((word) => present.has(word)) && line.includes(`-${name}-`),
+    );
+  };
+}
+
+function singular(text: string): string {
+  return hyphenated(text).replace(/(?<=[a-z]{3})s(?=-|$)/g, "");
 }

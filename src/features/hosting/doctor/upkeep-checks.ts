@@ -1,12 +1,11 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { series } from "../../../base/core/words.ts";
-import { scheduleOf } from "../../../kernel/reconciler/chore.ts";
+import { scheduleOf } from "../../../kernel/reconciler/duties.ts";
 import { missingBackup } from "../../backup/chores.ts";
 import { lapseOf } from "../../backup/lapses.ts";
 import { failedDrill } from "../../backup/results.ts";
 import { type Check, type Diagnosis, type InLibrary, ok, warning } from "./examination.ts";
-import { syncingService } from "./synced-folder.ts";
 
 /** A chore that fell due last night is not late: the scheduled run may be still to come. */
 const GRACE_MS = 2 * 86_400_000;
@@ -61,4 +60,27 @@ function markedService(path: string, home: string | undefined): string | null {
   const [top = ""] = relative(realpathSync.native(home), path).split("/");
   const inICloud = join(home, "Library", "Mobile Documents", "com~apple~CloudDocs", top);
   return ["Desktop", "Documents"].includes(top) && existsSync(inICloud) ? "iCloud" : null;
+}
+
+/** The names that each service gives to its own folder, on macOS, Windows and Linux. */
+const SERVICES: [string, RegExp][] = [
+  [
+    "Google Drive",
+    /^(Google ?Drive( File Stream)?|google-drive|gdrive|My Drive|Shared drives)$|^(GoogleDrive-.+@.+|google-drive:host=.+|My Drive \(.+\))$/i,
+  ],
+  ["Dropbox", /^(Dropbox|Dropbox \(.+\))$/i],
+  ["iCloud", /^(iCloud ?Drive|com~apple~CloudDocs)$/i],
+  ["OneDrive", /^(OneDrive|OneDrive - .+)$/i],
+];
+
+/** On macOS every such service keeps its folders under one of these, whatever the account is called. */
+const MAC_CLOUD = /\/Library\/(?:CloudStorage\/(GoogleDrive|[^/-]+)|(Mobile Documents)(?:\/|$))/;
+
+/** The service that syncs a folder, going by its real path. Null when there is none. */
+export function syncingService(realPath: string): string | null {
+  const path = realPath.replaceAll("\\", "/");
+  const [, provider, iCloud] = MAC_CLOUD.exec(path) ?? [];
+  if (iCloud) return "iCloud";
+  const names = [...(provider ? [provider] : []), ...path.split("/")];
+  return SERVICES.find(([, pattern]) => names.some((name) => pattern.test(name)))?.[0] ?? provider ?? null;
 }

@@ -1,7 +1,6 @@
 import { CarrelError } from "../../../base/core/errors.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
-import { decodedLabel } from "../../../kernel/disclosure/labels.ts";
-import { accountOf, nodeAt, nodeNamed, twinsOf } from "../../../kernel/disclosure/personal.ts";
+import { accountOf, decodedLabel, nodeAt, nodeNamed, twinsOf } from "../../../kernel/disclosure/personal.ts";
 import type { MapEdge } from "../../../kernel/library/edge-file.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { compareSeq, type FiledEdge } from "../../../kernel/map/filing.ts";

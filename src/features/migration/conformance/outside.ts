@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { CarrelError } from "../../../base/core/errors.ts";
-import { readJson } from "../../../base/core/json.ts";
+import { readJson } from "../../../base/core/hash.ts";
 import { inMib } from "../../../base/core/limits.ts";
 import { count } from "../../../base/core/words.ts";
 import { type Filter, OUTPUT_BYTES, runFilter } from "../../../base/external/filter-command.ts";

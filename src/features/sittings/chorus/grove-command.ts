@@ -4,9 +4,13 @@ import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
 import { quotedText } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import { splitFirst } from "../../../kernel/operations/arguments.ts";
 import { NO_INPUT, operation } from "../../../kernel/operations/operation.ts";
-import type { Effect, Invocation, SlashCommand } from "../../../kernel/operations/slash-command.ts";
+import {
+  type Effect,
+  type Invocation,
+  type SlashCommand,
+  splitFirst,
+} from "../../../kernel/operations/slash-command.ts";
 import { citationOf } from "../../../kernel/proposals/display/quotation.ts";
 import { groveFile, groveMarkdown, mayEnterGrove, readGrove, waitingIn } from "./grove.ts";
 import { plant, prune } from "./grove-filing.ts";

@@ -4,7 +4,7 @@ import type { LibraryView } from "../../../kernel/library/view.ts";
 import { castFileOf } from "../casts.ts";
 import type { Asked, Form, Outcome } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
-import { voiceSeat } from "../engine/seat.ts";
+import { voiceSeat } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { voiceOf } from "../voices/voice-file.ts";
 import { audit, auditTable } from "./audit.ts";

@@ -4,11 +4,9 @@ import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { Numbering } from "../../../kernel/agents/numbering.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import type { Question } from "../engine/floor.ts";
-import { type Heard, isPresent, pointerIn, wordCount } from "../engine/said.ts";
-import type { Seat } from "../engine/seat.ts";
+import { type Heard, isPresent, pointerIn, type Seat, wordCount } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { type Minute, minutesAsHeard, type Stance, wordsOf } from "./minutes.ts";
-import { speaksFor } from "./speaking-for.ts";
 
 const MOST_SENTENCES = 4;
 const MOST_WORDS_IN_PASSING = 60;
@@ -156,4 +154,26 @@ function faultIn({ stance, words }: Speech): string | null {
   return wordCount(words) > MOST_WORDS_IN_PASSING
     ? `With nothing to add, use ${MOST_WORDS_IN_PASSING} words at most. If you do have something, take another stance.`
     : null;
+}
+
+const SAYS =
+  "say|argue|answer|reply|respond|object|counter|agree|disagree|concede|tell|add|think|insist|suggest|point out|remind|call|see|ask|want|prefer";
+const DOUBT = String.raw`(?<!\b(?:[Ww]hat|[Ww]hether|[Ii]f|[Hh]ow|hope) )`;
+const DENIAL = String.raw`(?<!(?:\bnot|\bcannot|\bnever|n['’]t)(?: \w+){0,2} )`;
+
+/**
+ * Whether a sentence puts words in the mouth of the mind with this name. To report or dispute what it did say is not
+ * that; nor is a question, or a sentence about "the Chorus" of a play. It knows only English.
+ */
+export function speaksFor(name: string, sentence: string): boolean {
+  if (/\?["'”’)]*$/.test(sentence)) return false;
+  const other = String.raw`(?<!\p{L}|\b(?:[Tt]he|[Aa]|Greek) )${name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}`;
+  return [
+    String.raw`${DOUBT}${other}(?:['’](?:d|ll)| would| will| might| is going to)(?: \w+ly| no doubt| of course)? (?:${SAYS})\b`,
+    String.raw`${other}['’]s (?:answer|view|reply|response|objection) (?:would|will) be\b`,
+    String.raw`${other} (?:(?:really|actually|surely) (?:means|meant|thinks|believes)|must (?:mean|have meant)|is trying to say)\b`,
+    String.raw`^What ${other} means is\b`,
+    String.raw`${DENIAL}\b(?:[Ss]peak(?:ing)? for ${other}\b|[Oo]n behalf of ${other}\b|[Oo]n ${other}['’]s behalf)`,
+    String.raw`^${other}:(?! [Yy]our?\b)`,
+  ].some((pattern) => new RegExp(pattern, "u").test(sentence.replaceAll("*", "")));
 }

@@ -3,7 +3,7 @@ import { series } from "../../../base/core/words.ts";
 import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import { castFileOf } from "../casts.ts";
 import type { Outcome } from "../engine/form.ts";
-import type { Seat } from "../engine/seat.ts";
+import type { Seat } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { sittingStands } from "../engine/standing.ts";
 import { type Audited, shortfallIn } from "./audit.ts";

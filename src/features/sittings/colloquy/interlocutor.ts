@@ -4,8 +4,7 @@ import { Numbering } from "../../../kernel/agents/numbering.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
 import { castFileOf } from "../casts.ts";
 import { Page } from "../engine/page.ts";
-import { isPresent } from "../engine/said.ts";
-import { officerSeat } from "../engine/seat.ts";
+import { isPresent, officerSeat } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { headingOf, type Minute, sourceOf } from "./minutes.ts";
 

@@ -3,8 +3,7 @@ import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { Page } from "../engine/page.ts";
-import { type Heard, isPresent } from "../engine/said.ts";
-import type { Seat } from "../engine/seat.ts";
+import { type Heard, isPresent, type Seat } from "../engine/said.ts";
 
 export type Stance = "speaks" | "agrees" | "differs" | "nothing to add";
 

@@ -5,8 +5,7 @@ import { Numbering } from "../../../kernel/agents/numbering.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
 import { castFileOf } from "../casts.ts";
 import { Page } from "../engine/page.ts";
-import { asHeard, type Heard, isPresent, pointerIn } from "../engine/said.ts";
-import { officerSeat } from "../engine/seat.ts";
+import { asHeard, type Heard, isPresent, officerSeat, pointerIn } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 
 const Synthesis = z.object({

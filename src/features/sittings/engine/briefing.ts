@@ -10,7 +10,7 @@ import type { LibraryView } from "../../../kernel/library/view.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import { readingList } from "../../offline/reading-list.ts";
 import type { SittingRow } from "./record.ts";
-import type { Seat } from "./seat.ts";
+import type { Seat } from "./said.ts";
 
 const HOUSE_RULES = "prompts/sittings/house-rules.md";
 const PASSAGES = 8;

@@ -22,7 +22,7 @@ import {
   type Step,
   stepKey,
 } from "./record.ts";
-import { roleOf, type Seat } from "./seat.ts";
+import { roleOf, type Seat } from "./said.ts";
 import { NEEDS_A_MODEL } from "./wording.ts";
 
 const CODEC = "sitting/v1";

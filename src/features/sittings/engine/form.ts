@@ -1,9 +1,8 @@
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { FormName } from "../casts.ts";
-import type { SittingFinding } from "./findings.ts";
 import type { Page } from "./page.ts";
-import type { Json } from "./record.ts";
+import type { Json, SittingFinding } from "./record.ts";
 import type { Sitting } from "./sitting.ts";
 
 /** What she asked for: `/form [MODE] [SETTING=VALUE…] TOPIC`. */

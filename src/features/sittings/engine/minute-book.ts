@@ -5,7 +5,7 @@ import type { Library } from "../../../kernel/library/library.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Answer } from "../../../kernel/record/events/conversation.ts";
 import { isUnderWay, type Json, type SittingRow, SittingTables, type Step, stepKey } from "./record.ts";
-import { roleOf } from "./seat.ts";
+import { roleOf } from "./said.ts";
 
 export interface Minute {
   calls?: CallRecords;

@@ -8,6 +8,17 @@ import { ConversationId, TurnId } from "../../../kernel/record/events/conversati
 import type { RecordPart } from "../../../kernel/record/folds/fold.ts";
 import type { RecordState } from "../../../kernel/record/state.ts";
 
+export const SITTING_FINDINGS = [
+  "no-convergence",
+  "quick-unanimity",
+  "no-disagreement",
+  "cadence-drift",
+  "spoke-for-another",
+  "summary-for-raw",
+] as const;
+
+export type SittingFinding = (typeof SITTING_FINDINGS)[number];
+
 export const SittingNumber = z.int().min(1);
 
 export const Json = z.json();

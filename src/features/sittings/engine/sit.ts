@@ -1,7 +1,6 @@
 import { CARREL } from "../../../base/core/actor.ts";
 import { CarrelError } from "../../../base/core/errors.ts";
-import { sha256 } from "../../../base/core/hash.ts";
-import { readJson } from "../../../base/core/json.ts";
+import { readJson, sha256 } from "../../../base/core/hash.ts";
 import { ledgerOf } from "../../../kernel/library/ledger.ts";
 import { agentsFor, termsOfTurn } from "../../../kernel/reconciler/agent-context.ts";
 import { claim, holds, renewClaim } from "../../../kernel/reconciler/claims.ts";

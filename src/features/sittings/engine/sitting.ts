@@ -1,18 +1,17 @@
 import { z } from "zod";
+import { sha256 } from "../../../base/core/hash.ts";
 import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
 import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Sight } from "../../../kernel/library/governance/roles.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { CallManifest } from "../../../kernel/record/call-manifest.ts";
-import { chance } from "./chance.ts";
 import { Floor, type Hall, type Question } from "./floor.ts";
 import { Interruption } from "./interruption.ts";
 import { asJson } from "./minute-book.ts";
 import { Page } from "./page.ts";
 import { type SittingRow, SittingTables, type Step, stepKey } from "./record.ts";
-import { type Heard, isPresent, type Said } from "./said.ts";
-import type { Seat } from "./seat.ts";
+import { type Heard, isPresent, type Said, type Seat } from "./said.ts";
 import { titleOf } from "./wording.ts";
 
 /** What a form works with. Each step has a name, and one that the record holds is not taken again. */
@@ -143,4 +142,10 @@ export class Sitting {
     const text = speech ? textFor("agent", this.view, `turn:${speech}`) : "";
     return { seat, answer: answer.data, manifest, speech: speech ?? null, text };
   }
+}
+
+/** Numbers from 0 up to 1. The same seed and purpose give the same run of them, in any language that has SHA-256. */
+export function chance(seed: string, purpose: string): () => number {
+  let draws = 0;
+  return () => Number.parseInt(sha256(`${seed} ${purpose} ${draws++}`).slice(0, 12), 16) / 2 ** 48;
 }

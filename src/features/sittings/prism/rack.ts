@@ -2,7 +2,7 @@ import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { castFileOf } from "../casts.ts";
-import { lensSeat, type Seat, voiceSeat } from "../engine/seat.ts";
+import { lensSeat, type Seat, voiceSeat } from "../engine/said.ts";
 import { type Lens, lensesIn } from "../lenses/lens-file.ts";
 import { voiceOf } from "../voices/voice-file.ts";
 

@@ -5,12 +5,12 @@ import type { Tool } from "../../../kernel/agents/calling/tool.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
-import { roleOf } from "../engine/seat.ts";
+import { roleOf } from "../engine/said.ts";
+import { wholeMemoryOf } from "./briefing.ts";
 import { fitted, type MemoryLine } from "./memory.ts";
 import { VoicesTables } from "./record.ts";
 import { faultIn, Lines, tidy } from "./remember.ts";
 import { voicePath, voicesIn } from "./voice-file.ts";
-import { wholeMemoryOf } from "./whole-memory.ts";
 
 const MOST_ADOPTED = 6;
 const NOT_AN_INDIVIDUAL = { refused: "Only an individual may read another's memory, or adopt from it." };

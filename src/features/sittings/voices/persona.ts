@@ -5,12 +5,12 @@ import { hyphenated } from "../../../base/core/words.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { isKnownModel } from "../../custody/rules/models.ts";
 import { lensPath } from "../lenses/lens-file.ts";
+import { wholeMemoryOf } from "./briefing.ts";
 import { usualModel, voiceDocument } from "./promotion.ts";
 import type { VoiceMotion } from "./propose.ts";
 import { BorrowedLine } from "./record.ts";
 import { describeTrackRecord, trackRecords } from "./track-record.ts";
 import { charterOf, VoiceFile, voiceOf, voicePath } from "./voice-file.ts";
-import { wholeMemoryOf } from "./whole-memory.ts";
 
 export const RECORDS_FILE = "persona.json";
 

@@ -5,8 +5,7 @@ import { series } from "../../../base/core/words.ts";
 import type { NewEvent } from "../../../kernel/record/event.ts";
 import type { Outcome } from "../engine/form.ts";
 import { Interruption } from "../engine/interruption.ts";
-import { asHeard, isPresent } from "../engine/said.ts";
-import { roleOf } from "../engine/seat.ts";
+import { asHeard, isPresent, roleOf } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 
 const LINES = { least: 3, most: 6, characters: 400 };

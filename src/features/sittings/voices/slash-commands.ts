@@ -3,18 +3,17 @@ import { timestamp } from "../../../base/core/machine.ts";
 import { clip, code, plain, quote } from "../../../base/core/markdown-text.ts";
 import { bullets, count, hyphenated, paragraphs, series } from "../../../base/core/words.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { splitFirst, whereToDecide } from "../../../kernel/operations/arguments.ts";
-import type { SlashCommand } from "../../../kernel/operations/slash-command.ts";
+import { type SlashCommand, splitFirst, whereToDecide } from "../../../kernel/operations/slash-command.ts";
 import { grantsAt } from "../../grants/grants.ts";
 import { TokenTables } from "../../grants/token/record.ts";
 import { individualsOf } from "../../grants/token/token.ts";
 import { lensesIn, lensOf, lensPath } from "../lenses/lens-file.ts";
+import { wholeMemoryOf } from "./briefing.ts";
 import { noSuchVoice, promotionOf } from "./promotion.ts";
 import { titleOfChange } from "./proposal-kind.ts";
 import { proposeVoice } from "./propose.ts";
 import { describeTrackRecord, trackRecords } from "./track-record.ts";
 import { charterOf, type Voice, voiceFolder, voiceOf, voicePath, voicesIn } from "./voice-file.ts";
-import { wholeMemoryOf } from "./whole-memory.ts";
 
 /** So that it all fits in one comment. */
 const SHOWN = { charter: 20_000, lines: 60, line: 500 };

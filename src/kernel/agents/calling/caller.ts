@@ -16,8 +16,7 @@ import { estimateTokens, LEAST_OUTPUT_TOKENS, tokensUsed } from "./caps.ts";
 import type { Part } from "./cast.ts";
 import { requestFrom, type SealedContext, sealContext } from "./context.ts";
 import { type Failure, type Shortfall, STOPPED, tooLongFor } from "./failure.ts";
-import type { CallRecords, MadeCall, Request } from "./request.ts";
-import { outOfSight } from "./sight.ts";
+import { type CallRecords, type MadeCall, outOfSight, type Request } from "./request.ts";
 
 export interface CallerOptions extends BudgetOptions {
   /** Breaks off the call under way, and makes no more. */

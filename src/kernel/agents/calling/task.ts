@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { readJson } from "../../../base/core/json.ts";
+import { readJson } from "../../../base/core/hash.ts";
 import type { Completion } from "../../../base/providers/provider.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
 import type { LibraryView } from "../../library/view.ts";

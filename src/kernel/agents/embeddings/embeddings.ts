@@ -9,7 +9,7 @@ import type { EmbeddingSettings } from "../../library/governance/settings.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { EventOf } from "../../record/event.ts";
 import { findingKey, isNews } from "../../record/state.ts";
-import { similarityOf } from "../../search/embeddings/similarity.ts";
+import { similarityOf } from "../../search/embeddings/fusion.ts";
 import type { VectorCache } from "../../search/embeddings/vector-cache.ts";
 import type { Hit } from "../../search/search.ts";
 import type { Caller } from "../calling/caller.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { readJson } from "../../../base/core/json.ts";
+import { readJson } from "../../../base/core/hash.ts";
 import type { FiledEdge } from "../filing.ts";
 import { type Legend, operatorNamed } from "../legend.ts";
 import { edgeHash } from "../tuple.ts";

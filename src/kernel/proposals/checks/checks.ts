@@ -1,6 +1,13 @@
+import { plain } from "../../../base/core/markdown-text.ts";
+import { count } from "../../../base/core/words.ts";
 import { disclosed } from "../../disclosure/disclose.ts";
+import { readAloud } from "../../disclosure/personal.ts";
 import type { Library } from "../../library/library.ts";
-import { advisoryCheck } from "./advisory.ts";
+import type { LibraryView } from "../../library/view.ts";
+import { shortSeq } from "../../map/filing.ts";
+import type { EdgeJudgement } from "../../record/events/agents.ts";
+import type { ProposedEdge } from "../../record/rows.ts";
+import { opinionOn, weakestFirst } from "../display/opinions.ts";
 import { governanceCheck } from "./governance.ts";
 import { scribeCheck } from "./scribe.ts";
 import { submissionOf, type Verdict } from "./submission.ts";
@@ -30,4 +37,35 @@ export async function runChecks(library: Library, head: string, explained: boole
       remarks: result.remarks.map((remark) => disclosed(library, remark)),
     })),
   );
+}
+
+type Role = EdgeJudgement["role"];
+
+/** A model's opinion holds nothing up, so these always pass. They report verdicts that the record already has. */
+export function advisoryCheck(view: LibraryView, role: Role, edges: ProposedEdge[]): Verdict {
+  const remarks = weakestFirst(edges).map(
+    (edge) =>
+      `Edge ${shortSeq(edge.seq)}, ${plain(readAloud(view, edge.tuple))}: ${opinionOn(view, edge, role)}`,
+  );
+  return { passed: true, summary: edges.length === 0 ? "No edges here" : tally(role, edges), remarks };
+}
+
+function tally(role: Role, edges: ProposedEdge[]): string {
+  const verdicts = edges.map(
+    (edge) => edge[role]?.verdict ?? (edge.by.name === role ? "missed" : "unchecked"),
+  );
+  const of = (...wanted: string[]): number => verdicts.filter((verdict) => wanted.includes(verdict)).length;
+  const figures: [number, string][] = [
+    [of("wrong"), "may be wrong"],
+    [of("contradicted"), "contradicted"],
+    [of("unsupported"), "not supported"],
+    [of("partial"), "partly supported"],
+    [of("supported"), "supported"],
+    [of("sound"), "without fault"],
+    [of("missed"), "missed by the scribe"],
+    [of("unchecked"), "not checked"],
+  ];
+  const told = figures.filter(([number]) => number > 0).map(([number, words]) => `${number} ${words}`);
+  const offline = edges.some((edge) => edge[role]?.binding === "offline") ? " (offline rules)" : "";
+  return `${count(edges.length, "edge")}: ${told.join(", ")}${offline}`;
 }

@@ -1,5 +1,4 @@
-import { sha256 } from "../../../base/core/hash.ts";
-import { readJson } from "../../../base/core/json.ts";
+import { readJson, sha256 } from "../../../base/core/hash.ts";
 import { code, plain } from "../../../base/core/markdown-text.ts";
 import { count } from "../../../base/core/words.ts";
 import { CaseFile, casePath, isCasePath } from "../../library/case-file.ts";

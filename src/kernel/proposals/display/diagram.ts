@@ -1,7 +1,6 @@
 import { clip } from "../../../base/core/markdown-text.ts";
 import { disclosed } from "../../disclosure/disclose.ts";
-import { labelOf } from "../../disclosure/labels.ts";
-import { isPersonal } from "../../disclosure/personal.ts";
+import { isPersonal, labelOf } from "../../disclosure/personal.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { type FiledEdge, shortSeq } from "../../map/filing.ts";
 import { operatorOf } from "../../map/tuple.ts";

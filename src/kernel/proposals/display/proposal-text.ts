@@ -1,8 +1,7 @@
 import { clip, code, plain } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../../base/core/words.ts";
 import { disclosed } from "../../disclosure/disclose.ts";
-import { labelOf, readAloud } from "../../disclosure/labels.ts";
-import { isPersonal, PERSONAL } from "../../disclosure/personal.ts";
+import { isPersonal, labelOf, PERSONAL, readAloud } from "../../disclosure/personal.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { describeDewey } from "../../map/dewey.ts";
 import { shortSeq } from "../../map/filing.ts";

@@ -1,8 +1,24 @@
 import { parsePointer } from "../../../base/core/pointer.ts";
-import type { AGENT_EVENTS } from "../events/agents.ts";
-import { isInForce } from "../reservations.ts";
-import { charge } from "./charge.ts";
+import type { EventOf } from "../event.ts";
+import { type AGENT_EVENTS, EMBEDDER, type RETRIEVAL_EVENTS } from "../events/agents.ts";
+import { isInForce, type RecordState, sittingSpendKey, spendKeys } from "../state.ts";
 import type { FoldsFor } from "./fold.ts";
+
+type Bill = Omit<EventOf<"call.made">, "type" | "manifest" | "outcome">;
+
+/** Counts tokens against each budget that they fall under. */
+export function charge(state: RecordState, time: string, bill: Bill): void {
+  const { role, binding, tokens, payer, turn, conversation, sitting } = bill;
+  const spent = tokens.input + tokens.output;
+  if (spent === 0) return;
+
+  if (turn) state.turns.update(turn, (was) => ({ tokens: was.tokens + spent }));
+  const keys = spendKeys(time, payer);
+  const served = conversation ?? state.turns.get(turn ?? "")?.conversation ?? "";
+  state.usage.add({ conversation: served, role, person: payer, day: keys.day }, binding, tokens);
+  for (const key of [...Object.values(keys), ...(sitting ? [sittingSpendKey(sitting)] : [])])
+    state.spend.put(key, { tokens: (state.spend.get(key)?.tokens ?? 0) + spent });
+}
 
 export const AGENT_FOLDS: FoldsFor<typeof AGENT_EVENTS> = {
   "call.made": (call, { state, time, link }) => {
@@ -38,4 +54,14 @@ export const AGENT_FOLDS: FoldsFor<typeof AGENT_EVENTS> = {
 
   "conversation.audited": ({ conversation, through }, { state }) =>
     state.conversations.update(conversation, { unaudited: 0, auditedThrough: through, owesAudit: false }),
+};
+
+export const RETRIEVAL_FOLDS: FoldsFor<typeof RETRIEVAL_EVENTS> = {
+  "texts.embedded": (request, { state, time }) => {
+    charge(state, time, { ...request, role: EMBEDDER });
+    if (request.of === "passages" && request.outcome === "complete") state.usage.embedded.set({ time });
+  },
+
+  // It is there to be read. What a model was then shown is in the manifest of its call.
+  "retrieval.made": () => {},
 };

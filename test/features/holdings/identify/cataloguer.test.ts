@@ -4,7 +4,7 @@ import { PassThrough } from "node:stream";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Actor } from "../../../../src/base/core/actor.ts";
 import { Cataloguer } from "../../../../src/features/holdings/identify/cataloguer.ts";
-import type { Identity } from "../../../../src/features/holdings/identify/identity.ts";
+import type { Identity } from "../../../../src/features/holdings/identify/titles.ts";
 import { runtimeOn } from "../../../../src/features.ts";
 import { foundLibrary } from "../../../../src/kernel/library/found.ts";
 import type { Library } from "../../../../src/kernel/library/library.ts";
