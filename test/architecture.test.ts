@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix, sep } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -105,13 +104,6 @@ describe("the shape of src/", () => {
       "features/drafts/privacy.ts",
       "features/sittings/chorus/grove.ts",
     ]);
-  });
-
-  test("the types refuse to offer a model or an MCP client what needs more than a reader", () => {
-    const tsc = fileURLToPath(new URL("../node_modules/typescript/bin/tsc", import.meta.url));
-    const project = fileURLToPath(new URL("kernel/operations/types", import.meta.url));
-    const { status, stdout } = spawnSync(process.execPath, [tsc, "--project", project], { encoding: "utf8" });
-    expect({ status, stdout }).toEqual({ status: 0, stdout: "" });
   });
 
   test("agents reach no writer, forge, git or administrator, however indirectly", () => {

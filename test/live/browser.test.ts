@@ -48,6 +48,9 @@ async function send(text: string): Promise<void> {
 }
 
 async function dropIn(name: string, bytes: Buffer): Promise<void> {
+  // The drop zone is on the page before the script that listens to it has run.
+  await page.locator("#drop").waitFor();
+  await page.waitForLoadState();
   const dataTransfer = await page.evaluateHandle(
     ([name, bytes]) => {
       const transfer = new DataTransfer();

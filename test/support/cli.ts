@@ -1,6 +1,7 @@
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Readable, Writable } from "node:stream";
+import { sha256 } from "../../src/base/core/hash.ts";
 import type { Said } from "../../src/features/conversation/say.ts";
 import type { Added } from "../../src/features/holdings/add.ts";
 import type { ListedEdge } from "../../src/features/map/edges.ts";
@@ -64,6 +65,17 @@ export class Cli {
     const copy = new Cli(folder(), env);
     cpSync(this.dir, copy.dir, { recursive: true });
     return copy;
+  }
+
+  /** A copy for one test to begin from. It has the index too, since making one takes longer than most tests. */
+  fork(env: Record<string, string> = {}): Cli {
+    const copy = this.copy(env);
+    if (existsSync(this.index)) cpSync(this.index, copy.index);
+    return copy;
+  }
+
+  private get index(): string {
+    return join(this.env.CARREL_HOME ?? "", "index", `${sha256(join(this.dir, ".git")).slice(0, 24)}.sqlite`);
   }
 
   async pipe(input: string | Buffer, ...args: string[]): Promise<Run> {

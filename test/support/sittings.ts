@@ -55,7 +55,7 @@ export function chamberFor(notes: Files = NOTES): Chamber {
     open(seats) {
       chamber.seats = seats;
       server.calls.length = 0;
-      return library.copy(server.env("anthropic"));
+      return library.fork(server.env("anthropic"));
     },
     calls: (seat) =>
       server.calls.filter((call) => !isRemembering(call) && seatOf(call) === (seat ?? seatOf(call) ?? "")),

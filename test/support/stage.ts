@@ -95,7 +95,7 @@ export function stageFor(notes: Files = NOTES): Stage {
     open(players = {}, provider = "anthropic") {
       stage.players = players;
       server.calls.length = 0;
-      return library.copy(server.env(provider));
+      return library.fork(server.env(provider));
     },
     env: (provider) => server.env(provider),
     calls: (role) => server.calls.filter((call) => role === undefined || roleOf(call) === role),

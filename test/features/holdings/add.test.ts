@@ -13,7 +13,7 @@ beforeAll(async () => {
 
 describe("carrel add", () => {
   test("shelves what it can read, quarantines the rest, and knows duplicates", async () => {
-    const cli = empty.copy();
+    const cli = empty.fork();
     const note = "# Loam\n\nLoam drains well.\n";
     const added = await cli.add({
       "a.md": note,
@@ -57,7 +57,7 @@ describe("carrel add", () => {
   });
 
   test("reads every common encoding under any name, and leaves the masters untouched", async () => {
-    const cli = empty.copy();
+    const cli = empty.fork();
     const text = (word: string): string => `# Café ${word}\r\n\r\nThe naïve ${word} survey.\r\n`;
     const files = {
       "-rf $(x) 'q' [1].md": Buffer.from(`\uFEFF${text("alder")}`),
@@ -79,7 +79,7 @@ describe("carrel add", () => {
   });
 
   test("takes a rejected file again, and merges a waiting one that is added with --merge", async () => {
-    const cli = empty.copy();
+    const cli = empty.fork();
     await cli.add({ "a.md": "Loam drains well." });
     await cli.json("reject", "1", "--reason", "Not yet");
     expect(await cli.add({ "a.md": "Loam drains well." })).toMatchObject({ proposal: 2 });
@@ -90,7 +90,7 @@ describe("carrel add", () => {
   });
 
   test("adds nothing when a path is missing or holds no files", async () => {
-    const cli = empty.copy();
+    const cli = empty.fork();
     const good = folderOf({ "a.md": "Loam." });
     expect(await cli.failure("add", good, "missing.pdf")).toMatchObject({ exit: 2, code: "bad-input" });
     expect(await cli.failure("add", folderOf({}))).toMatchObject({ exit: 2, code: "bad-input" });

@@ -22,7 +22,7 @@ describe("carrel legend test", () => {
   const withKeys = (script: ModelServer["script"] = reader): Cli => {
     server.script = script;
     server.calls.length = 0;
-    return library.copy({ ...server.env("anthropic"), ...server.env("openai"), ...server.env("compatible") });
+    return library.fork({ ...server.env("anthropic"), ...server.env("openai"), ...server.env("compatible") });
   };
   beforeAll(async () => {
     [library, server] = await Promise.all([Cli.holding(), startModelServer(reader)]);

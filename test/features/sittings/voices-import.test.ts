@@ -33,7 +33,7 @@ test("a folder of Markdown gives a line for each item or paragraph, dated only w
 });
 
 test("a persona comes in by a proposal, and goes on to a third expression with its lines still attributed", async () => {
-  const cli = library.copy();
+  const cli = library.fork();
   const saved = Buffer.from(`\ufeff${MEMORY.replaceAll("\n", "\r\n")}`, "utf16le");
   const folder = folderOf({ "SOUL.md": SOUL, "MEMORY.md": saved, "face.png": "x" });
   expect(await cli.json("voices", "import", folder, "--reason", "An old colleague")).toEqual({
@@ -76,7 +76,7 @@ test.each([
 
 test("check reports a cast or a lens on a model that carrel.yml lacks", async () => {
   expect(modelsNamedBy(FEATURES, "voices/a/voice.yml", { name: "opus", model: "ops" })).toEqual(["ops"]);
-  const cli = library.copy();
+  const cli = library.fork();
   cli.amend("casts/council.yml", /^convener: \w+/m, "convener: ops");
   cli.amend("lenses/theory.md", /^serves:/m, "model: hiku\nserves:");
   expect(JSON.parse((await cli.run("--json", "check")).stdout).faults).toMatchObject([

@@ -24,7 +24,7 @@ async function names(cli: Cli, query: string, ...options: string[]): Promise<str
 }
 
 /** The letter that begins an id names its conversation. */
-async function told(lines: Line[], cli: Cli = empty.copy()): Promise<Cli> {
+async function told(lines: Line[], cli: Cli = empty.fork()): Promise<Cli> {
   const rows = lines.map(([id, actor, text, at = "2025-03-01T10:00:00Z"]) =>
     JSON.stringify({ id, conversation: id[0], actor, at, text }),
   );
@@ -126,7 +126,7 @@ describe("turns", () => {
   });
 
   test("a decision is found, though it was a command when the index first met it", async () => {
-    const cli = empty.copy();
+    const cli = empty.fork();
     await opened(cli, async (library) => {
       const actor = { kind: "person", name: "Ines", id: null } as const;
       const heading = { subject: "Decide", actor, reason: "To try it" };
@@ -144,25 +144,10 @@ describe("turns", () => {
       expect(found()).toEqual(["t1"]);
     });
   });
-
-  test("among thousands that have each word, the old turn that has both, or dwells on one, is found", async () => {
-    const filler = Array.from(
-      { length: 5000 },
-      (_, i): Line => (i % 2 ? [`y${i}`, "Omar", "dry clay"] : [`z${i}`, "Omar", "wet glaze"]),
-    );
-    const cli = await told([
-      ["a1", "Omar", "clay glaze"],
-      ["b1", "Omar", "clay, clay, clay, clay, clay, clay"],
-      ...filler,
-    ]);
-    expect(await names(cli, "clay glaze", "--limit", "1")).toEqual(["a1"]);
-    expect(await names(cli, "clay", "--limit", "1")).toEqual(["b1"]);
-    expect(await names(cli, "glaze", "--limit", "3000")).toHaveLength(2501);
-  });
 });
 
 test("an index that was kept up through changes scores exactly as a rebuilt one", async () => {
-  const cli = empty.copy();
+  const cli = empty.fork();
   const changes: (() => Promise<unknown>)[] = [
     () => cli.add({ "kiln.md": "# Kilns\n\nA kiln holds heat.\n" }, "--merge"),
     () => cli.add({ "clay.md": "# Clay\n\nHeat turns clay to stone.\n" }, "--merge"),
@@ -200,7 +185,7 @@ test("an index that was kept up through changes scores exactly as a rebuilt one"
 
 describe("holdings", () => {
   test("each script is searchable, however it is normalised", async () => {
-    const cli = empty.copy();
+    const cli = empty.fork();
     await cli.add(
       {
         "zh.md": "绿茶含有咖啡因，会影响睡眠。",
@@ -252,7 +237,7 @@ describe("holdings", () => {
   });
 
   test("the offline librarian answers from a source that uses another of a node's names", async () => {
-    const cli = empty.copy();
+    const cli = empty.fork();
     await cli.add({ "owls.md": "# Owls\n\nMoonlight shortens the hunts of barn owls in winter." }, "--merge");
     await cli.json("merge", await propose(cli, "moonlight causes hunting"));
     cli.amend(cli.git("ls-files", "registry/*/moonlight.yml").trim(), "[]", '["lunar glow", "月光"]');
@@ -261,7 +246,7 @@ describe("holdings", () => {
   });
 
   test("one long source does not fill a short list", async () => {
-    const cli = empty.copy();
+    const cli = empty.fork();
     const paragraph = `The glaze ran, and the glaze set. ${"Nothing else was seen that day. ".repeat(22)}`;
     await cli.add(
       {

@@ -14,7 +14,7 @@ beforeAll(async () => {
 });
 
 test("over real stdio it offers seven tools, and verifies a claim", async () => {
-  const { dir, env } = library.copy();
+  const { dir, env } = library.fork();
   const client = new Client({ name: "test", version: "1" });
   const faults: Error[] = [];
   client.onerror = (fault) => faults.push(fault);
@@ -36,7 +36,7 @@ test("over real stdio it offers seven tools, and verifies a claim", async () => 
 });
 
 test("an edge rests on passages that were given, waits for her, and its own words command and prove nothing", async () => {
-  const cli = library.copy();
+  const cli = library.fork();
   await connected(cli, async (client) => {
     const refusal = async (evidence: number[]): Promise<string> =>
       (await call(client, "propose_edge", { ...EDGE, evidence })).error.message;
@@ -74,7 +74,7 @@ test("an edge rests on passages that were given, waits for her, and its own word
 });
 
 test("personal names, withheld turns and blobs stay hidden", async () => {
-  const cli = library.copy();
+  const cli = library.fork();
   await cli.json("merge", await propose(cli, "vertigo related chocolate"));
   const { turn } = await cli.say("/aside My vertigo follows chocolate.");
   const marking = await cli.say("/personal vertigo @ada it is her own affair");

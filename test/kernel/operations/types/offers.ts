@@ -1,4 +1,4 @@
-// The architecture test compiles this. An expected error that does not come fails it.
+// types.long.test.ts compiles this. An expected error that does not come fails it.
 import { NO_INPUT, operation } from "../../../../src/kernel/operations/operation.ts";
 
 const DECIDING = { name: "decide", does: "decides", input: NO_INPUT, run: () => null };
