@@ -26,7 +26,7 @@ export function indexArrivals(view: LibraryView, database: Sqlite): void {
       transcript: new WordsWriter(database, "transcript"),
       map: new WordsWriter(database, "map"),
     };
-    for (const { index } of Object.values(words)) index.create();
+    for (const writer of Object.values(words)) writer.create();
     names.create();
     const arrivals = view.main.arrivals.first(ITEMS_PER_TRANSACTION);
     for (const { kind, id } of arrivals) {

@@ -17,10 +17,8 @@ const BYTES = { least: 400, most: 1200, heading: 300 };
 const FRONT_MATTER = /^\uFEFF?---[ \t]*\r?\n(?:[\s\S]*?\n)??---[ \t]*(?:\r?\n|$)/;
 const PAGE_MARK = /^<!-- page (\d{1,9}) -->[ \t]*$/gm;
 
-type Place = Pick<Passage, "page" | "heading">;
-
 /** The blocks between one page mark or heading and the next. */
-interface Section extends Place {
+interface Section extends Pick<Passage, "page" | "heading"> {
   blocks: Block[];
   bibliography: boolean;
 }
@@ -40,7 +38,7 @@ export function passagesOf(accessCopy: string): Passage[] {
   });
 }
 
-function pagesOf(text: string, start: number): (Range & Pick<Place, "page">)[] {
+function pagesOf(text: string, start: number): (Range & Pick<Passage, "page">)[] {
   const marks = [...text.matchAll(PAGE_MARK)].filter((mark) => mark.index >= start);
   return [null, ...marks].map((mark, i) => ({
     page: mark ? Number(mark[1]) : null,
@@ -56,20 +54,16 @@ function sectionsOf(text: string, start: number): Section[] {
   const isNote = /^extractor: "?markdown\//m.test(text.slice(0, start));
 
   for (const { page, from, to } of pagesOf(text, start)) {
-    let section: Section = {
-      page,
-      heading,
-      blocks: [],
-      bibliography: bibliographyLevel > 0,
-    };
-    sections.push(section);
+    const begin = (blocks: Block[]): unknown =>
+      sections.push({ page, heading, blocks, bibliography: bibliographyLevel > 0 });
+    begin([]);
     const blocks = blocksOf(text.slice(from, to), isNote);
     for (const [i, found] of blocks.entries()) {
       const block = { ...found, from: from + found.from, to: from + found.to };
       const line = text.slice(block.from, block.to);
       const opensBibliography = /heading|prose/.test(block.kind) && isBibliographyTitle(line);
       if (block.kind !== "heading" && !opensBibliography) {
-        section.blocks.push(block);
+        sections.at(-1)?.blocks.push(block);
         continue;
       }
       if (opensBibliography) bibliographyLevel = block.level || 6;
@@ -78,13 +72,7 @@ function sectionsOf(text: string, start: number): Section[] {
       // A heading with nothing under it is its own passage, or its words could never be found.
       const next = blocks[i + 1];
       const bare = next ? next.kind === "heading" : to === text.length;
-      section = {
-        page,
-        heading,
-        blocks: bare ? [block] : [],
-        bibliography: bibliographyLevel > 0,
-      };
-      sections.push(section);
+      begin(bare ? [block] : []);
     }
   }
   return sections;

@@ -32,9 +32,6 @@ export function termsOfQuery(view: LibraryView, text: string, scope: Scope): Que
   });
   if (scope !== "transcript") return words;
   const periods = periodsIn(text).map((forms): QueryTerm => ({ forms, kind: "period" }));
-  return [
-    ...words,
-    ...periods,
-    ...(asksWhen(text) ? [{ forms: [MARKS.tellsTime], kind: "time" as const }] : []),
-  ];
+  const time: QueryTerm[] = asksWhen(text) ? [{ forms: [MARKS.tellsTime], kind: "time" }] : [];
+  return [...words, ...periods, ...time];
 }

@@ -14,9 +14,9 @@ export interface Ranking {
 }
 
 /** A place, as one query sees it. */
-interface Reading {
+interface Match {
   place: Place;
-  /** For each want, where the body has it. */
+  /** For each term, where the body has it. */
   offsets: number[][];
   /** What one mention counts for, at this length. */
   worth: number;
@@ -24,28 +24,28 @@ interface Reading {
 }
 
 /** BM25 over a shortlist, in which a place also counts its label's words and, for less, its neighbours'. */
-export function rank(index: WordsIndex, scope: Scope, wants: QueryTerm[], size: number): Ranking {
-  const { lent, length } = WEIGHTS[scope];
-  const listed = shortlist(index, wants, size, WEIGHTS[scope]);
-  const neighbours = listed.keys.flatMap((key) => lent.map(([distance]) => key + distance));
-  const keys = new Set([...listed.keys, ...neighbours.filter(listed.mayLend)]);
-  const readings = new Map<number, Reading>();
+export function rank(index: WordsIndex, scope: Scope, terms: QueryTerm[], size: number): Ranking {
+  const { neighbours, length } = WEIGHTS[scope];
+  const listed = shortlist(index, terms, size, WEIGHTS[scope]);
+  const around = listed.keys.flatMap((key) => neighbours.map(([distance]) => key + distance));
+  const keys = new Set([...listed.keys, ...around.filter(listed.hasWord)]);
+  const matches = new Map<number, Match>();
   for (const place of index.at([...keys])) {
-    readings.set(place.key, {
+    matches.set(place.key, {
       place,
-      offsets: wants.map(({ forms }) => forms.flatMap((form) => offsetsOf(form, place.body))),
+      offsets: terms.map(({ forms }) => forms.flatMap((form) => offsetsOf(form, place.body))),
       worth: 1 / (1 - length + (length * place.body.length) / listed.meanLength),
       labelled: (form) => offsetsOf(form, place.label).length > 0,
     });
   }
-  const speaks = (want: QueryTerm): boolean =>
-    want.kind === "word" && [...readings.values()].some(({ labelled }) => want.forms.some(labelled));
-  const speakers = scope === "transcript" ? wants.filter(speaks) : [];
+  const speaks = (term: QueryTerm): boolean =>
+    term.kind === "word" && [...matches.values()].some(({ labelled }) => term.forms.some(labelled));
+  const speakers = scope === "transcript" ? terms.filter(speaks) : [];
   const places = listed.keys.flatMap((key) => {
-    const reading = readings.get(key);
-    if (!reading || !isHit(reading, wants)) return [];
-    const factor = scope === "transcript" ? turnFactor(reading, wants, speakers) : reading.place.weight;
-    return { ...reading.place, score: factor * scoreOf(reading, scope, listed, readings) };
+    const match = matches.get(key);
+    if (!match || !isHit(match, terms)) return [];
+    const factor = scope === "transcript" ? turnFactor(match, terms, speakers) : match.place.weight;
+    return { ...match.place, score: factor * scoreOf(match, scope, listed, matches) };
   });
   if (scope === "transcript") favourConversations(places);
   const seen = new Set<string>();
@@ -57,35 +57,36 @@ export function rank(index: WordsIndex, scope: Scope, wants: QueryTerm[], size: 
 }
 
 /** Neighbours can raise a hit, and never make one. */
-function isHit({ offsets, labelled }: Reading, wants: QueryTerm[]): boolean {
-  return wants.some(({ kind, forms }, i) => kind !== "time" && (offsets[i]?.length || forms.some(labelled)));
+function isHit({ offsets, labelled }: Match, terms: QueryTerm[]): boolean {
+  return terms.some(({ kind, forms }, i) => kind !== "time" && (offsets[i]?.length || forms.some(labelled)));
 }
 
-function scoreOf(own: Reading, scope: Scope, { wants }: Shortlist, readings: Map<number, Reading>): number {
+function scoreOf(own: Match, scope: Scope, { terms }: Shortlist, matches: Map<number, Match>): number {
   const weights = WEIGHTS[scope];
-  const lenders = weights.lent.map(([distance, share]) => {
-    const reading = readings.get(own.place.key + distance);
-    const isQuestion = distance === -1 && reading?.labelled(MARKS.asks);
-    return { reading, share: share + (isQuestion ? IN_QUESTION : 0) };
+  const neighbours = weights.neighbours.map(([distance, share]) => {
+    const match = matches.get(own.place.key + distance);
+    const isQuestion = distance === -1 && match?.labelled(MARKS.asks);
+    return { match, share: share + (isQuestion ? IN_QUESTION : 0) };
   });
   let score = 0;
-  for (const [i, want] of wants.entries()) {
-    const { kind, rarity } = want;
-    const inLabel = want.forms.some(own.labelled);
+  for (const [i, term] of terms.entries()) {
+    const { kind, rarity } = term;
+    const inLabel = term.forms.some(own.labelled);
     if (kind === "period" && inLabel) score += IN_PERIOD * rarity;
     if (kind === "period" || kind === "time") continue;
 
     let mentions = mentionsOf(own, i) + (inLabel ? weights.label : 0);
     if (kind === "word") {
-      let lent = 0;
-      for (const { reading, share } of lenders) lent = Math.max(lent, share * mentionsOf(reading, i));
-      mentions += lent;
-      if (weights.nearby > 0) mentions += weights.nearby * holdersNearby(want, own.place.key);
+      let fromNeighbour = 0;
+      for (const { match, share } of neighbours)
+        fromNeighbour = Math.max(fromNeighbour, share * mentionsOf(match, i));
+      mentions += fromNeighbour;
+      if (weights.nearby > 0) mentions += weights.nearby * placesNearby(term, own.place.key);
     }
     score += (rarity ** weights.rarityPower * mentions * (SATURATION + 1)) / (mentions + SATURATION);
     if (inLabel && scope === "store") score += IN_TITLE * rarity;
     if (areClose(own.offsets[i - 1], own.offsets[i]))
-      score += weights.proximity * Math.min(rarity, wants[i - 1]?.rarity ?? 0);
+      score += weights.proximity * Math.min(rarity, terms[i - 1]?.rarity ?? 0);
   }
   return score;
 }
@@ -102,8 +103,8 @@ function favourConversations(places: Ranking["places"]): void {
   }
 }
 
-/** `speakers` are the wants that name someone who speaks, in the query's order. */
-function turnFactor({ labelled, place }: Reading, wants: QueryTerm[], speakers: QueryTerm[]): number {
+/** `speakers` are the terms that name someone who speaks, in the query's order. */
+function turnFactor({ labelled, place }: Match, terms: QueryTerm[], speakers: QueryTerm[]): number {
   let factor = place.key % KEYS_PER_CONVERSATION === 1 ? FACTORS.opensConversation : 1;
   const named = speakers.findIndex(({ forms }) => forms.some(labelled));
   if (named >= 0) factor *= FACTORS.namedSpeaker * (labelled(MARKS.onSelf) ? FACTORS.namedSpeakerOnSelf : 1);
@@ -112,20 +113,20 @@ function turnFactor({ labelled, place }: Reading, wants: QueryTerm[], speakers: 
   if (labelled(MARKS.names)) factor *= FACTORS.names;
   if (labelled(MARKS.tellsTime))
     factor *=
-      FACTORS.tellsTime * (wants.some(({ kind }) => kind === "time") ? FACTORS.tellsTimeWhenAsked : 1);
+      FACTORS.tellsTime * (terms.some(({ kind }) => kind === "time") ? FACTORS.tellsTimeWhenAsked : 1);
   return factor;
 }
 
-function mentionsOf(reading: Reading | undefined, want: number): number {
-  return reading ? reading.worth * (reading.offsets[want]?.length ?? 0) : 0;
+function mentionsOf(match: Match | undefined, term: number): number {
+  return match ? match.worth * (match.offsets[term]?.length ?? 0) : 0;
 }
 
-/** Beyond the neighbours that lend, and two at most. */
-function holdersNearby({ strengths }: WeightedTerm, key: number): number {
-  let holders = 0;
-  for (let distance = 3; distance <= NEARBY && holders < 2; distance++)
-    holders += Number(strengths.has(key - distance)) + Number(strengths.has(key + distance));
-  return Math.min(holders, 2);
+/** How many places have the term within `NEARBY`, leaving out the closest neighbours. It counts two at most. */
+function placesNearby({ strengths }: WeightedTerm, key: number): number {
+  let found = 0;
+  for (let distance = 3; distance <= NEARBY && found < 2; distance++)
+    found += Number(strengths.has(key - distance)) + Number(strengths.has(key + distance));
+  return Math.min(found, 2);
 }
 
 function areClose(first: number[] = [], second: number[] = []): boolean {

@@ -40,13 +40,13 @@ export class Search {
   }
 
   find(query: string, scope: Scope, limit: number): Hit[] {
-    const wants = termsOfQuery(this.view, query, scope);
-    if (wants.length === 0) return [];
+    const terms = termsOfQuery(this.view, query, scope);
+    if (terms.length === 0) return [];
     const index = new WordsIndex(this.database, scope);
     indexArrivals(this.view, this.database);
     return this.database.transaction(() => {
       for (let size = Math.max(SHORTLIST, limit * 2); ; size *= 4) {
-        const { places, cut } = rank(index, scope, wants, size);
+        const { places, cut } = rank(index, scope, terms, size);
         const hits: Hit[] = [];
         for (const place of places) {
           const { id, score, weight } = place;

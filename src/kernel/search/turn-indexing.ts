@@ -21,7 +21,7 @@ interface Progress {
   head: string | null;
 }
 
-/** Indexes up to `most` new turns, and says whether any remain. Once none does, it sees to the turns that have changed. */
+/** Indexes up to `most` new turns, and says whether any remain. Once none does, it indexes changed turns again. */
 export function indexTurns(state: RecordState, database: Sqlite, words: WordsWriter, most: number): boolean {
   database.run(
     "CREATE TABLE IF NOT EXISTS turns_indexed (only INTEGER PRIMARY KEY, turns INTEGER, head TEXT)",
@@ -44,7 +44,7 @@ function addTurn(state: RecordState, words: WordsWriter, id: string): void {
   if (turn.replaces) revise(state, words, turn.replaces);
   if (!KEYED_KINDS.includes(turn.kind) || turn.bytes > LIMITS.messageBytes) return;
   const base = Number(turn.conversation.slice(1)) * KEYS_PER_CONVERSATION;
-  write(state, words, turn, (words.index.lastKey(base, base + KEYS_PER_CONVERSATION - 1) ?? base) + 1);
+  write(state, words, turn, (words.lastKey(base, base + KEYS_PER_CONVERSATION - 1) ?? base) + 1);
 }
 
 function reviseChanged(state: RecordState, database: Sqlite, words: WordsWriter): void {

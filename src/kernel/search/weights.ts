@@ -10,7 +10,7 @@ export interface Weights {
   /** How many mentions a word of the label is worth. */
   label: number;
   /** What a mention is worth in a neighbour, by its distance in reading order. Only the best neighbour counts. */
-  lent: [distance: number, worth: number][];
+  neighbours: [distance: number, worth: number][];
   /** What a mention is worth further off, within `NEARBY` places. */
   nearby: number;
   /** The bonus for two words that are together both in the query and in the text, as a share of the commoner's rarity. */
@@ -25,7 +25,7 @@ export const WEIGHTS: Record<Scope, Weights> = {
     rarityPower: 1,
     repetitionPower: 0.4,
     label: 2,
-    lent: [
+    neighbours: [
       [-1, 0.3],
       [1, 0.3],
     ],
@@ -37,7 +37,7 @@ export const WEIGHTS: Record<Scope, Weights> = {
     rarityPower: 1.2,
     repetitionPower: 0,
     label: 1,
-    lent: [
+    neighbours: [
       [-2, 0.3],
       [-1, 0.2],
       [1, 0.3],
@@ -46,7 +46,7 @@ export const WEIGHTS: Record<Scope, Weights> = {
     nearby: 0.05,
     proximity: 0.05,
   },
-  map: { length: 0.3, rarityPower: 1, repetitionPower: 0, label: 2, lent: [], nearby: 0, proximity: 0 },
+  map: { length: 0.3, rarityPower: 1, repetitionPower: 0, label: 2, neighbours: [], nearby: 0, proximity: 0 },
 };
 
 /** BM25's k1. */

@@ -20,7 +20,7 @@ export interface Place {
   body: string;
 }
 
-/** How much a place is about a term, most first. A common term's places are read in this order, and not to the end. */
+/** How often a place mentions a term: 4 times or more, 2 or 3 times, or once. A search reads them in this order, and may stop early. */
 export const TIERS = [3, 2, 1] as const;
 export type Tier = (typeof TIERS)[number];
 
@@ -36,8 +36,8 @@ export function tokenOf(term: string, tier: Tier): string {
  * is not used, because it reads every match of every term.
  */
 export class WordsIndex {
-  private readonly database: Sqlite;
-  private readonly scope: Scope;
+  protected readonly database: Sqlite;
+  protected readonly scope: Scope;
 
   constructor(database: Sqlite, scope: Scope) {
     this.database = database;
@@ -69,7 +69,7 @@ export class WordsIndex {
   }
 
   /** The keys of places that hold a token from each group, the highest first: of turns, the latest conversations. */
-  holders(groups: string[][], limit: number): number[] {
+  keysWith(groups: string[][], limit: number): number[] {
     const words = `${this.scope}_words`;
     const match = groups.map((tokens) => `("${tokens.join('" OR "')}")`).join(" AND ");
     return this.list(

@@ -1,23 +1,13 @@
-import type { Sqlite } from "../../base/external/sqlite.ts";
-import { type Place, type Scope, TOTALS, tokenOf, WordsIndex } from "./words-index.ts";
+import { type Place, TOTALS, tokenOf, WordsIndex } from "./words-index.ts";
 
 const MOST_PENDING = 5000;
 const KEY_DIGITS = 11;
 const LABEL_MENTIONS = 2;
 
 /** Changes one scope's index, within one transaction, which must end with `flush`. */
-export class WordsWriter {
-  readonly index: WordsIndex;
-  private readonly database: Sqlite;
-  private readonly scope: Scope;
+export class WordsWriter extends WordsIndex {
   private readonly pending = new Map<number, string>();
   private readonly changes = new Map<string, number>();
-
-  constructor(database: Sqlite, scope: Scope) {
-    this.index = new WordsIndex(database, scope);
-    this.database = database;
-    this.scope = scope;
-  }
 
   /** A place with no words keeps its key, and counts for nothing. */
   add(place: Place): void {
@@ -33,7 +23,7 @@ export class WordsWriter {
   addUnderHash(hash: string, places: Omit<Place, "key" | "id">[]): void {
     let first = Number.parseInt(hash.slice(0, KEY_DIGITS), 16);
     for (;;) {
-      const taken = this.index.lastKey(first - 1, first + places.length);
+      const taken = this.lastKey(first - 1, first + places.length);
       if (taken === null) break;
       first = taken + 2;
     }
@@ -43,7 +33,7 @@ export class WordsWriter {
   /** Leaves the index as if they had never been added, and returns them. */
   remove(id: string): Place[] {
     const words = `${this.scope}_words`;
-    const places = this.index.placesOf(id);
+    const places = this.placesOf(id);
     for (const place of places) {
       const tokens = this.tally(place, -1);
       if (tokens && !this.pending.delete(place.key))

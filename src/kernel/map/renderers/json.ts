@@ -49,10 +49,7 @@ function parse(file: EdgeFile, legend: Legend): FiledEdge | { problem: string } 
   const stored = readJson(Buffer.from(file.body.replace(/^\ufeff/, "")), Stored);
   if (!stored) return { problem: `it is not a JSON object with a hash, whose renderer is ${ID}` };
   const hidden = typeof stored.tuple === "string" ? unveil(stored.tuple) : null;
-  const edge = validEdge({
-    ...stored,
-    tuple: hidden ? readJson(Buffer.from(hidden), z.unknown()) : stored.tuple,
-  });
+  const edge = validEdge({ ...stored, tuple: hidden ? readJson(hidden, z.unknown()) : stored.tuple });
   if ("problem" in edge) return edge;
   if (!operatorNamed(legend, edge.tuple.operator)) return { problem: "its operator is not in the legend" };
   return edgeHash(edge.tuple, legend) === stored.hash

@@ -51,10 +51,8 @@ export function readFilingLines(lines: string[]): { pins: Pin[]; pointers: strin
     const { seq = "", filed = "", hash } = PIN_LINE.exec(line)?.groups ?? {};
     return hash ? [{ seq, filed, hash }] : [];
   });
-  return {
-    pins,
-    pointers: lines.slice(pins.length).map((line) => (line.startsWith("@ ") ? line.slice(2) : "")),
-  };
+  const pointers = lines.slice(pins.length).map((line) => (line.startsWith("@ ") ? line.slice(2) : ""));
+  return { pins, pointers };
 }
 
 export function validEdge(read: {

@@ -97,16 +97,8 @@ export function readV1(file: EdgeFile, legend: Legend): V1Reading | { problem: s
     };
   const operator = operatorWritten(legend, sign);
   if (!operator) return { problem: "its operator is not in the legend" };
-  return {
-    seq,
-    time,
-    subject,
-    operator: operator.name,
-    object,
-    mechanism: mechanism || null,
-    veiled: hidden !== null,
-    rest: lines.slice(cut ? 1 : 0),
-  };
+  const tuple = { subject, operator: operator.name, object, mechanism: mechanism || null };
+  return { seq, time, ...tuple, veiled: hidden !== null, rest: lines.slice(cut ? 1 : 0) };
 }
 
 function parse(file: EdgeFile, legend: Legend): FiledEdge | { problem: string } {

@@ -2,7 +2,7 @@ import { LIMITS } from "../../../base/core/limits.ts";
 import { firstBytes } from "../../../base/core/span.ts";
 import type { FiledEdge } from "../filing.ts";
 import type { Legend } from "../legend.ts";
-import { edgeAt, edgeEnd, edgeHash, operatorOf, type Tuple } from "../tuple.ts";
+import { edgeAt, edgeEnd, edgeHash, operatorOf } from "../tuple.ts";
 import { unveil, veil } from "../veil.ts";
 import {
   baseName,
@@ -54,16 +54,6 @@ export function renderEdge(edge: FiledEdge, legend: Legend, veiled: boolean = fa
   };
 }
 
-/** The ends are as they are written: a pinned edge is still `#` and its number. */
-function readDialectLine(line: string, legend: Legend): Tuple | { problem: string } {
-  const [, subject, symbol, object, mechanism = null] = DIALECT_LINE.exec(line) ?? [];
-  if (!subject || !object) return { problem: "its second line is not a node, a symbol and a node" };
-  const operator = legend.operators.find((candidate) => candidate.symbol === symbol);
-  return operator
-    ? { subject, operator: operator.name, object, mechanism }
-    : { problem: "its symbol is not in the legend" };
-}
-
 /** The body holds the meaning; the name adds only the number and the time. */
 export function parseEdge(file: EdgeFile, legend: Legend): FiledEdge | { problem: string } {
   const [seq, time = "", hexPart = "", ...more] = partsOf(baseName(file.path));
@@ -72,20 +62,19 @@ export function parseEdge(file: EdgeFile, legend: Legend): FiledEdge | { problem
     return { problem: "its name is not NUMBER_._TIME_._x--HEX.txt" };
   const [marker, line = "", ...rest] = linesOf(file.body);
   if (marker !== MARKER) return { problem: `its first line is not ${MARKER}` };
-  const read = readDialectLine(unveil(line.replace("–", "--")) ?? line, legend);
-  if ("problem" in read) return read;
+  const meaning = unveil(line.replace("–", "--")) ?? line;
+  const [, subject, symbol, object, mechanism = null] = DIALECT_LINE.exec(meaning) ?? [];
+  if (!subject || !object) return { problem: "its second line is not a node, a symbol and a node" };
+  const operator = legend.operators.find((candidate) => candidate.symbol === symbol);
+  if (!operator) return { problem: "its symbol is not in the legend" };
   const { pins, pointers } = readFilingLines(rest);
+  // An end that is another edge is written as `#` and its number.
   const end = (shown: string): string => {
     const hash = pins.find((pin) => `#${pin.seq}` === shown)?.hash;
     return hash ? edgeEnd(hash) : shown;
   };
-  return validEdge({
-    tuple: { ...read, subject: end(read.subject), object: end(read.object) },
-    seq,
-    filed,
-    pointers,
-    pins,
-  });
+  const tuple = { subject: end(subject), operator: operator.name, object: end(object), mechanism };
+  return validEdge({ tuple, seq, filed, pointers, pins });
 }
 
 function hex(text: string): string {
