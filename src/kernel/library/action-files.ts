@@ -4,7 +4,7 @@ export const WORKFLOW = ".github/workflows/carrel.yml";
 /** The folder that holds the library's own copy of Carrel. */
 export const VENDORED = ".github/carrel/";
 
-/** The description of an Action says this if it checks where it is. */
+/** An Action that refuses to run in a copy of the library has these words in its description. */
 const CHECKS_ITS_PLACE = "only in the library's own repository";
 
 /** Whether pushing this commit of `main` to any repository on GitHub would start Carrel there. */

@@ -21,40 +21,28 @@ const PAGE_MARK = "\n<!-- page ";
 
 export function referenceTo({ state, main }: LibraryView, pointer: string): Reference {
   const { kind, id, span } = parsePointer(pointer);
-  const before =
-    state.texts.bytes(pointerTo(kind, id, { start: 0, end: span?.start ?? 0 })) ?? Buffer.alloc(0);
+  const bytesAt = (at: string): Buffer => state.texts.bytes(at) ?? Buffer.alloc(0);
+  const before = bytesAt(pointerTo(kind, id, { start: 0, end: span?.start ?? 0 }));
   const from = lineCount(before);
-  const lines = {
-    from,
-    to: span ? from + lineCount(state.texts.bytes(pointer) ?? Buffer.alloc(0)) - 1 : from,
-  };
+  const lines = { from, to: span ? from + lineCount(bytesAt(pointer)) - 1 : from };
   const turn = kind === "turn" ? state.turns.get(id) : null;
   if (turn) {
     const speaker =
       turn.actor.kind === "agent" && turn.kind !== "imported" ? `The ${turn.actor.name}` : turn.actor.name;
+    const title = `${speaker}, ${turn.said.replace(/(?<=^\d{4}-\d\d-\d\d)T.*/, "")} (${id})`;
     const place = { branch: RECORD_BRANCH, path: turnPath(id), lines };
-    return {
-      pointer,
-      byline: null,
-      title: `${speaker}, ${turn.said.replace(/(?<=^\d{4}-\d\d-\d\d)T.*/, "")} (${id})`,
-      page: null,
-      place,
-    };
+    return { pointer, byline: null, title, page: null, place };
   }
   const source = main.held(id);
   if (!source)
     return { pointer, byline: null, title: "A source that is no longer held", page: null, place: null };
-  const fate = main.source(id)
-    ? ""
-    : main.manifest.tombstones.get(source.work.id)?.successor
-      ? " (superseded)"
-      : " (retracted)";
+  const withdrawal = main.manifest.tombstones.get(source.work.id)?.successor ? "superseded" : "retracted";
   const mark = before.lastIndexOf(PAGE_MARK);
   const digits = mark + PAGE_MARK.length;
   return {
     pointer,
     byline: bylineOf(source.work),
-    title: titleOf(source.work) + fate,
+    title: titleOf(source.work) + (main.source(id) ? "" : ` (${withdrawal})`),
     page: mark < 0 ? null : Number.parseInt(before.toString("utf8", digits, digits + 8), 10) || null,
     place: { branch: "main", path: source.copy.path, lines },
   };

@@ -7,11 +7,10 @@ import { ForgeAddress } from "../../base/forge/forge.ts";
 import type { Repository } from "../../base/git/repository.ts";
 import { isWebAddress } from "../../base/git/sign-in.ts";
 
+type Site = Pick<ForgeAddress, "kind" | "web">;
+
 /** The person's own token for a forge, from the environment or from `gh`. */
-export async function tokenFor(
-  { kind, web }: Pick<ForgeAddress, "kind" | "web">,
-  machine: Machine,
-): Promise<string | null> {
+export async function tokenFor({ kind, web }: Site, machine: Machine): Promise<string | null> {
   const variables = kind === "gitea" ? ["GITEA_TOKEN"] : ["GH_TOKEN", "GITHUB_TOKEN"];
   const variable = variables.find((name) => machine.env[name]?.trim());
   if (variable) return wholeSecret(variable, machine.env[variable] ?? "");
@@ -65,26 +64,17 @@ export async function withSignInAdvice(
   );
 }
 
-async function siteOfOrigin(
-  repository: Repository,
-  machine: Machine,
-): Promise<Pick<ForgeAddress, "kind" | "web"> | null> {
+/** The forge that the clone's origin is on. Null when it is on none, or the address has its own password. */
+async function siteOfOrigin(repository: Repository, { env }: Machine): Promise<Site | null> {
   const origin = await repository.origin();
   if (!origin || !isWebAddress(origin)) return null;
   const { origin: web, password } = new URL(origin);
-  const kind = password ? null : await kindOf(repository, origin, machine);
-  return kind && { kind, web };
-}
-
-async function kindOf(
-  repository: Repository,
-  origin: string,
-  { env }: Machine,
-): Promise<ForgeAddress["kind"] | null> {
-  if (origin.startsWith("https:") && addressOfRemote(origin)) return "github";
+  if (password) return null;
+  if (origin.startsWith("https:") && addressOfRemote(origin)) return { kind: "github", web };
   const remembered = await repository.git(["config", "--local", "--default=", "--get", forgeSetting(origin)]);
   const named = [env.GITHUB_SERVER_URL, env.GITHUB_API_URL].some(
-    (url) => url && URL.canParse(url) && new URL(url).origin === new URL(origin).origin,
+    (url) => url && URL.canParse(url) && new URL(url).origin === web,
   );
-  return ForgeAddress.shape.kind.safeParse(remembered).data ?? (named ? "github" : null);
+  const kind = ForgeAddress.shape.kind.safeParse(remembered).data ?? (named ? "github" : null);
+  return kind && { kind, web };
 }

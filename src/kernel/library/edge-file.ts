@@ -19,7 +19,7 @@ export interface EdgeFault {
   message: string;
 }
 
-/** What an edge file is held against. */
+/** What an edge file is checked against: the record, the legend, the registry and the holdings. */
 export interface EdgeWitness {
   legend: Legend;
   /** The edge as the record has its proposal. */
@@ -41,45 +41,30 @@ export function isSameFile(one: EdgeFile, other: EdgeFile): boolean {
 /** A file is an edge only if it is exactly what the record proposed, and all that it names is there. */
 export function validateEdge(file: EdgeFile, witness: EdgeWitness, renderer: Renderer): MapEdge | EdgeFault {
   const edge = renderer.parse(file, witness.legend);
-  if ("problem" in edge) return { rule: "edge-malformed", message: `This is not an edge: ${edge.problem}.` };
+  const fault = (rule: EdgeFault["rule"], message: string): EdgeFault => ({ rule, message });
+  if ("problem" in edge) return fault("edge-malformed", `This is not an edge: ${edge.problem}.`);
   const name = `Edge ${shortSeq(edge.seq)}`;
+  const { subject, operator, object } = edge.tuple;
   const hash = edgeHash(edge.tuple, witness.legend);
   const proposed = witness.proposed(hash);
-  if (!proposed) {
-    return {
-      rule: "edge-unrecorded",
-      message: `${name} was made or changed by hand: the record holds no proposal of it.`,
-    };
-  }
+  if (!proposed)
+    return fault(
+      "edge-unrecorded",
+      `${name} was made or changed by hand: the record holds no proposal of it.`,
+    );
   const veiled = [false, true].find((veil) =>
     isSameFile(renderer.render({ ...proposed, seq: edge.seq }, witness.legend, veil), file),
   );
-  if (!witness.numbered(hash, edge.seq) || veiled === undefined) {
-    return {
-      rule: "edge-altered",
-      message: `${name} differs from its proposal in name, number, time or pointers.`,
-    };
-  }
-  const loose = edge.pointers.find((pointer) => !witness.resolves(pointer));
-  if (loose)
-    return { rule: "edge-pointer", message: `${name} points to ${loose}, which is not in the library.` };
-  const unknown = [edge.tuple.subject, edge.tuple.object].find((end) => {
+  if (!witness.numbered(hash, edge.seq) || veiled === undefined)
+    return fault("edge-altered", `${name} differs from its proposal in name, number, time or pointers.`);
+  const broken = edge.pointers.find((pointer) => !witness.resolves(pointer));
+  if (broken) return fault("edge-pointer", `${name} points to ${broken}, which is not in the library.`);
+  const unknown = [subject, object].find((end) => {
     const joined = edgeAt(end);
     return !(joined ? witness.proposed(joined) : witness.hasNode(end));
   });
   if (unknown)
-    return {
-      rule: "edge-node",
-      message: `${name} joins ${veiled ? "a node" : unknown}, which is not in the registry.`,
-    };
-  const supersedes = edge.tuple.operator === SUPERSEDES ? edgeAt(edge.tuple.object) : null;
-  return {
-    ...edge,
-    hash,
-    path: file.path,
-    veiled,
-    subject: edge.tuple.subject,
-    object: edge.tuple.object,
-    supersedes,
-  };
+    return fault("edge-node", `${name} joins ${veiled ? "a node" : unknown}, which is not in the registry.`);
+  const supersedes = operator === SUPERSEDES ? edgeAt(object) : null;
+  return { ...edge, hash, path: file.path, veiled, subject, object, supersedes };
 }

@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync } from "node:fs";
-import { type Actor, describeActor } from "../../base/core/actor.ts";
+import { describeActor } from "../../base/core/actor.ts";
 import { CarrelError, messageOf } from "../../base/core/errors.ts";
 import { timestamp } from "../../base/core/machine.ts";
 import { packageFiles } from "../../base/core/package-files.ts";
@@ -24,13 +24,14 @@ export async function foundLibrary(
   machine: Runtime,
   { lookUps = false }: { lookUps?: boolean | undefined } = {},
 ): Promise<Library> {
-  claimFolder(folder);
+  makeEmptyFolder(folder);
   const repository = await Repository.create(folder, { bare: false });
-  const founder: Actor = await personAtKeyboard(repository);
+  const founder = await personAtKeyboard(repository);
+  const skeleton = packageFiles("library-skeleton").map((file) => (lookUps ? withLookUps(file) : file));
   const templates = packageFiles("templates").map((file) => ({ ...file, path: `templates/${file.path}` }));
   const commit = await repository.commit({
     parents: [],
-    files: [...skeleton(lookUps), ...templates],
+    files: [...skeleton, ...templates],
     subject: REASON,
     actor: describeActor(founder),
     reason: REASON,
@@ -50,36 +51,24 @@ export async function foundLibrary(
   return library;
 }
 
-function skeleton(lookUps: boolean): ReturnType<typeof packageFiles> {
-  return packageFiles("library-skeleton").map((file) =>
-    lookUps && file.path === "carrel.yml"
-      ? {
-          ...file,
-          content: Buffer.from(file.content.toString().replace(/^look-ups: false/m, "look-ups: true")),
-        }
-      : file,
-  );
+function withLookUps<File extends { path: string; content: Buffer }>(file: File): File {
+  if (file.path !== "carrel.yml") return file;
+  const settings = file.content.toString().replace(/^look-ups: false/m, "look-ups: true");
+  return { ...file, content: Buffer.from(settings) };
 }
 
-function claimFolder(folder: string): void {
+function makeEmptyFolder(folder: string): void {
+  const refusal = (problem: string, remedy: string): CarrelError =>
+    new CarrelError("bad-input", `${folder} ${problem}.`, remedy);
   let names: string[];
   try {
     mkdirSync(folder, { recursive: true });
     names = readdirSync(folder);
   } catch (error) {
-    throw new CarrelError(
-      "bad-input",
-      `${folder} cannot be made a folder (${messageOf(error)}).`,
-      "Choose another place.",
-    );
+    throw refusal(`cannot be made a folder (${messageOf(error)})`, "Choose another place.");
   }
-  if (names.includes("carrel.yml")) {
-    throw new CarrelError(
-      "bad-input",
-      `${folder} is a library already.`,
-      "Use it with -C, or choose another folder.",
-    );
-  }
+  if (names.includes("carrel.yml"))
+    throw refusal("is a library already", "Use it with -C, or choose another folder.");
   if (names.some((name) => !LEFT_BY_FILE_BROWSERS.includes(name))) throw notEmpty(folder);
 }
 

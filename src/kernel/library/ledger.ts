@@ -1,16 +1,15 @@
-import { CARREL } from "../../base/core/actor.ts";
 import { timestamp } from "../../base/core/machine.ts";
+import { byCarrel } from "../record/entry.ts";
 import { isInForce } from "../record/state.ts";
 import type { Library } from "./library.ts";
 import type { Ledger } from "./view.ts";
 
-const HEADING = {
-  subject: "Reserve a share of the budget",
-  actor: CARREL,
-  reason: "No model is called until the most that it can cost is set aside",
-};
+const HEADING = byCarrel(
+  "Reserve a share of the budget",
+  "No model is called until the most that it can cost is set aside",
+);
 
-/** `inTurn` is for a caller that also writes to the library while its calls are under way. */
+/** `inTurn` queues each write, for a caller that also writes to the library while its calls are under way. */
 export function ledgerOf(
   library: Library,
   inTurn: <Result>(work: () => Promise<Result>) => Promise<Result> = (work) => work(),

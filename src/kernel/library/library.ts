@@ -13,8 +13,8 @@ import type { Repository } from "../../base/git/repository.ts";
 import { disclosed } from "../disclosure/disclose.ts";
 import type { FeatureList, Runtime } from "../feature-list.ts";
 import { Drafting } from "../record/drafting.ts";
-import type { Draft, Heading } from "../record/entry.ts";
-import { RecordLog } from "../record/log.ts";
+import type { Heading } from "../record/entry.ts";
+import { appendEntry, catchUpRecord } from "../record/log.ts";
 import { findingKey, RecordState } from "../record/state.ts";
 import { ApprovedMain } from "./approved-main.ts";
 import { Presence } from "./presence.ts";
@@ -53,7 +53,6 @@ export class Library implements LibraryView {
   readonly presence: Presence;
   private readonly indexFile: string;
   private readonly knownForge: ForgeAddress | null;
-  private readonly log: RecordLog;
   private rewritten = false;
 
   private constructor({ repository, home, machine }: LibraryParts, knownForge: ForgeAddress | null) {
@@ -62,23 +61,12 @@ export class Library implements LibraryView {
     this.machine = machine;
     this.knownForge = knownForge;
     this.presence = new Presence(machine);
-    this.indexFile = join(
-      cacheFolder(machine),
-      "index",
-      `${sha256(realpathSync(repository.gitDir)).slice(0, 24)}.sqlite`,
-    );
+    const indexName = sha256(realpathSync(repository.gitDir)).slice(0, 24);
+    this.indexFile = join(cacheFolder(machine), "index", `${indexName}.sqlite`);
     this.database = Sqlite.open(this.indexFile, indexVersion(machine.features));
     this.state = new RecordState(this.database, machine.features);
     this.main = new ApprovedMain(this.database, machine.features);
     this.memo = new Table(this.database, "memo");
-    this.log = new RecordLog({
-      repository,
-      home,
-      machine,
-      database: this.database,
-      state: this.state,
-      prepare: () => this.loadFeatures(),
-    });
   }
 
   /** Takes a home that has just been refreshed. */
@@ -126,28 +114,17 @@ export class Library implements LibraryView {
     // The patterns are slow to load, and a command that only reads has no use for them.
     const { finishWithoutSecrets } = await import("./pasted-secrets.ts");
     await this.loadFeatures();
-    const runs: { result: Result; entry: Draft | null }[] = [];
-    await this.log.append(
-      (state, time) => {
-        const drafting = new Drafting(state, (words) => disclosed(this, words));
-        const result = decide(drafting, time);
-        if (drafting.has("budget.reserved")) this.presence.announce();
-        runs[0] = {
-          result,
-          entry: finishWithoutSecrets(
-            this,
-            drafting,
-            typeof heading === "function" ? heading(result) : heading,
-          ),
-        };
-        return runs[0].entry;
-      },
-      () => this.refresh(),
-    );
+    const { entry, result } = await appendEntry(this, (time) => {
+      const drafting = new Drafting(this.state, (words) => disclosed(this, words));
+      const result = decide(drafting, time);
+      if (drafting.has("budget.reserved")) this.presence.announce();
+      const headed = typeof heading === "function" ? heading(result) : heading;
+      return { entry: finishWithoutSecrets(this, drafting, headed), result };
+    });
     await this.readMain();
-    for (const event of runs[0]?.entry?.events ?? [])
+    for (const event of entry?.events ?? [])
       if (event.type === "finding.raised") this.raised.add(findingKey(event));
-    return runs[0]?.result as Result;
+    return result;
   }
 
   async close(): Promise<void> {
@@ -166,10 +143,10 @@ export class Library implements LibraryView {
     const read = this.main.head.get().commit;
     const mainIsKnown =
       read === null || read === this.home.tip("main") || (await this.repository.resolve(read)) !== null;
-    if (!mainIsKnown || !(await this.log.catchUp())) {
+    if (!mainIsKnown || !(await catchUpRecord(this))) {
       // The index was made from some other history, such as a library that once stood in the same folder.
       rmSync(this.indexFile, { force: true });
-      await this.log.catchUp();
+      await catchUpRecord(this);
     }
     await this.readMain();
   }

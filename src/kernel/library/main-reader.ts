@@ -1,7 +1,8 @@
 import { readJson, sha256 } from "../../base/core/hash.ts";
 import type { Sqlite } from "../../base/external/sqlite.ts";
+import type { Table } from "../../base/external/table.ts";
 import type { Change, Repository } from "../../base/git/repository.ts";
-import { codeFor, MapNode } from "../map/node.ts";
+import { codeFor, MapNode, namesOf } from "../map/node.ts";
 import { CaseFile, isCasePath } from "./case-file.ts";
 import { isEdgePath, validateEdge } from "./edge-file.ts";
 import {
@@ -43,12 +44,12 @@ export class MainReader {
     const { head } = this.view.main;
     for (let from = head.get().commit; from !== commit; from = head.get().commit) {
       for await (const writes of this.batches(from, commit)) {
-        const stillOurs = this.database.transaction(() => {
+        const isUnmoved = this.database.transaction(() => {
           if (head.get().commit !== from) return false;
           for (const write of writes) write();
           return true;
         });
-        if (!stillOurs) break;
+        if (!isUnmoved) break;
       }
     }
   }
@@ -105,13 +106,13 @@ export class MainReader {
       const gone = REQUIRED_FILES.filter((path) => !changed.has(path));
       return [...changes, ...gone.map((path): Change => ({ path, oid: "", mode: "", status: "deleted" }))];
     }
-    const undermines = ({ path, status }: Change): boolean =>
+    const affectsOthers = ({ path, status }: Change): boolean =>
       path.startsWith("registry/")
         ? status === "deleted"
         : path === FORMATS_PATH ||
           path.startsWith(MOVES) ||
           (status !== "added" && /^(manifest|store\/access)\//.test(path));
-    if (!changes.some(undermines) && this.view.main.strays.first(1).length === 0) return changes;
+    if (!changes.some(affectsOthers) && this.view.main.strays.first(1).length === 0) return changes;
     // Whether a copy or an edge is valid depends on other files, and some of those have gone or may be back.
     const dependent = (await this.repository.list(to, "manifest/copies", "map")).filter(
       ({ path }) => !changed.has(path),
@@ -139,8 +140,7 @@ export class MainReader {
     return () => {
       const isNode = path.startsWith("registry/");
       if (isNode) this.putNode(path, MapNode.safeParse(file.value).data ?? null);
-      if (file.fault || (file.value && !isNode)) this.view.main.ruleFiles.put(path, file);
-      else this.view.main.ruleFiles.delete(path);
+      putOrDelete(this.view.main.ruleFiles, path, file.fault || (file.value && !isNode) ? file : null);
     };
   }
 
@@ -156,23 +156,18 @@ export class MainReader {
   }
 
   private putNode(path: string, node: MapNode | null): void {
-    const { registry, nodeNames, arrivals } = this.view.main;
-    const namesOf = ({ label, aliases, hanzi = "" }: MapNode): string[] =>
-      [label, hanzi, ...aliases].flatMap((name) => codeFor(name) ?? []);
+    const { registry, nodeNames } = this.view.main;
+    const codesOf = (named: MapNode): string[] => namesOf(named).flatMap((name) => codeFor(name) ?? []);
     for (const old of registry.where("path", path)) {
       registry.delete(old.code);
-      arrivals.put(`node ${old.code}`, { kind: "node", id: old.code });
-      for (const name of namesOf(old)) if (nodeNames.get(name)?.code === old.code) nodeNames.delete(name);
+      this.reindex("node", old.code);
+      for (const name of codesOf(old)) if (nodeNames.get(name)?.code === old.code) nodeNames.delete(name);
     }
     if (!node) return;
-    registry.put(node.code, {
-      ...node,
-      path,
-      sameAs: node["same-as"] ?? null,
-      veiled: node.personal !== undefined,
-    });
-    if (node["same-as"]) arrivals.put(`node ${node.code}`, { kind: "node", id: node.code });
-    for (const name of namesOf(node)) nodeNames.put(name, { code: node.code });
+    const sameAs = node["same-as"] ?? null;
+    registry.put(node.code, { ...node, path, sameAs, veiled: node.personal !== undefined });
+    if (sameAs) this.reindex("node", node.code);
+    for (const name of codesOf(node)) nodeNames.put(name, { code: node.code });
   }
 
   private async manifestEntry(
@@ -187,8 +182,8 @@ export class MainReader {
     const text = copy && (await textOf(copy));
     return () => {
       const sound = copy && text && sha256(text) === copy.id;
-      this.noteStray(path, bytes !== null && !sound);
-      main.arrivals.put(`doc ${entry.id}`, { kind: "doc", id: entry.id });
+      this.noteInvalid(path, bytes !== null && !sound);
+      this.reindex("doc", entry.id);
       if (!sound) return main.manifest.copies.delete(entry.id);
       main.manifest.copies.put(copy.id, copy);
       state.texts.put("doc", copy.id, text);
@@ -202,13 +197,12 @@ export class MainReader {
     const row = readManifestEntry(entry, bytes);
     const table = this.view.main.manifest[entry.kind];
     const was = table.get(entry.id);
-    if (row) table.put(entry.id, row);
-    else table.delete(entry.id);
+    putOrDelete(table, entry.id, row);
     // Search knows a passage by its work's title and authors, so it must hear when those may have changed.
     const mended: object | null = entry.kind === "corrections" ? (row ?? was) : null;
     const work =
       mended && "work" in mended ? String(mended.work) : entry.kind === "works" && was ? entry.id : null;
-    if (work) this.view.main.arrivals.put(`work ${work}`, { kind: "work", id: work });
+    if (work) this.reindex("work", work);
   }
 
   private putCase(bytes: Buffer | null): void {
@@ -219,33 +213,41 @@ export class MainReader {
   }
 
   private putSealList(path: string, bytes: Buffer | null): void {
-    if (bytes) this.view.main.sealLists.put(path, { text: bytes.toString() });
-    else this.view.main.sealLists.delete(path);
+    putOrDelete(this.view.main.sealLists, path, bytes && { text: bytes.toString() });
   }
 
   private putEdge(path: string, bytes: Buffer | null): void {
-    const { map, sideFiles, arrivals, rules } = this.view.main;
+    const { map, sideFiles, rules } = this.view.main;
     for (const old of map.where("path", path)) {
       map.delete(old.hash);
-      arrivals.put(`edge ${old.hash}`, { kind: "edge", id: old.hash });
+      this.reindex("edge", old.hash);
     }
     sideFiles.delete(path);
     const { part, renderer } = placingOf(rules.formats(), path);
     if (bytes && part !== "current") {
       const file = readSideFile(path, bytes, renderer, rules.legend());
       sideFiles.put(path, file);
-      this.noteStray(path, file.edge === null);
+      this.noteInvalid(path, file.edge === null);
       return;
     }
     const edge = bytes && validateEdge({ path, body: bytes.toString() }, edgeWitness(this.view), renderer);
-    this.noteStray(path, edge !== null && "rule" in edge);
+    this.noteInvalid(path, edge !== null && "rule" in edge);
     if (!edge || "rule" in edge) return;
     map.put(edge.hash, edge);
-    arrivals.put(`edge ${edge.hash}`, { kind: "edge", id: edge.hash });
+    this.reindex("edge", edge.hash);
   }
 
-  private noteStray(path: string, isStray: boolean): void {
-    if (isStray) this.view.main.strays.put(path, { path });
-    else this.view.main.strays.delete(path);
+  private noteInvalid(path: string, isInvalid: boolean): void {
+    putOrDelete(this.view.main.strays, path, isInvalid ? { path } : null);
   }
+
+  /** Tells search to index this again. */
+  private reindex(kind: "doc" | "work" | "edge" | "node", id: string): void {
+    this.view.main.arrivals.put(`${kind} ${id}`, { kind, id });
+  }
+}
+
+function putOrDelete<Row extends object>(table: Table<Row>, key: string, row: Row | null): void {
+  if (row) table.put(key, row);
+  else table.delete(key);
 }

@@ -27,7 +27,7 @@ export function titleOf({ title, describedBy }: Pick<Work, "title" | "describedB
 
 /** What was learnt of one file when it was shelved. */
 const Identification = {
-  /** The rung of the ladder that identified it. */
+  /** Which of intake's methods identified it. */
   identifiedBy: z.string().optional(),
   /** Those that this file carries. They may be more than its work was first catalogued with. */
   identifiers: Identifiers.optional(),

@@ -30,15 +30,12 @@ export interface Removal {
 }
 
 export function removalText({ removed, place, remains }: Removal): string {
-  const them = removed === 1 ? "it" : "them";
   return [
     `${place} held what looks like ${count(removed, "key or token", "keys or tokens")}.`,
     `Carrel put ${SECRET_MARKER} there before anything was recorded or sent to a model.`,
-    `Revoke ${them} now, and make a new one.`,
-    remains ?? [],
-  ]
-    .flat()
-    .join(" ");
+    `Revoke ${removed === 1 ? "it" : "them"} now, and make a new one.`,
+    ...(remains === undefined ? [] : [remains]),
+  ].join(" ");
 }
 
 /** Records that keys were removed, as a finding that stays open until she has dealt with it. Does nothing if none was. */

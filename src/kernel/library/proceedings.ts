@@ -21,10 +21,6 @@ export interface Proceedings {
 
 /** Those that a turn began, was said in, or is the result of. */
 export function proceedingsOf(view: LibraryView, turn: Turn): Proceedings | null {
-  return (
-    view.state.features
-      .all("proceedings")
-      .map((find) => find(view, turn))
-      .find(Boolean) ?? null
-  );
+  const found = view.state.features.all("proceedings").map((find) => find(view, turn));
+  return found.find(Boolean) ?? null;
 }

@@ -15,6 +15,7 @@ export interface LibraryView {
   readonly forge?: ForgeAddress | null;
 }
 
+/** What edge files are checked against, in this library as it stands. */
 export function edgeWitness({ state, main }: LibraryView): EdgeWitness {
   return {
     legend: main.rules.legend(),

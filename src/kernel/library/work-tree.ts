@@ -8,15 +8,8 @@ import { describeFault, isGovernanceFile, REQUIRED_FILES, readGovernanceFile } f
 export async function uncommittedRules(repository: Repository, features: FeatureList): Promise<string[]> {
   if (repository.bare) return [];
   const places = [...REQUIRED_FILES, "templates", "prompts"];
-  const listing = await repository.git([
-    "ls-files",
-    "-z",
-    "--modified",
-    "--others",
-    "--exclude-standard",
-    "--",
-    ...places,
-  ]);
+  const uncommitted = ["--modified", "--others", "--exclude-standard"];
+  const listing = await repository.git(["ls-files", "-z", ...uncommitted, "--", ...places]);
   return Promise.all(
     listing
       .split("\0")

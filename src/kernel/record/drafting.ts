@@ -1,7 +1,7 @@
 import type { Actor } from "../../base/core/actor.ts";
 import { sha256 } from "../../base/core/hash.ts";
 import { padded } from "../../base/core/shards.ts";
-import type { Draft, RecordFile } from "./entry.ts";
+import type { Draft, Heading, RecordFile } from "./entry.ts";
 import type { EventOf, NewEvent } from "./event.ts";
 import type { TurnRecorded } from "./events/conversation.ts";
 import { turnPath } from "./paths.ts";
@@ -84,7 +84,7 @@ export class Drafting {
       this.add({ type: "finding.raised", ...finding, actor });
   }
 
-  /** As `finding`, and one that is open and has not been under a reply goes under the reply to `turn`. */
+  /** As `finding`, but shown under the reply to `turn`. So is an open finding that no reply has shown yet. */
   findingUnder(
     turn: string | undefined,
     finding: Omit<EventOf<"finding.raised">, "type" | "turn">,
@@ -97,7 +97,7 @@ export class Drafting {
   }
 
   /** Null when there is nothing to record. */
-  finish(heading: Pick<Draft, "subject" | "actor" | "reason">): Draft | null {
+  finish(heading: Heading): Draft | null {
     return this.isEmpty ? null : { ...heading, events: this.events, files: this.files };
   }
 }

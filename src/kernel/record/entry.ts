@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Actor } from "../../base/core/actor.ts";
+import { Actor, CARREL } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
 import { jsonFile, Sha256, sha256 } from "../../base/core/hash.ts";
 import type { FeatureList } from "../feature-list.ts";
@@ -26,11 +26,20 @@ export interface RecordFile {
   content: Buffer;
 }
 
-/** What someone wants to add to the record. */
-export interface Draft {
+/** What an entry's commit says of it. */
+export interface Heading {
   subject: string;
   actor: Actor;
   reason: string;
+}
+
+/** The heading of an entry that Carrel makes of its own accord. */
+export function byCarrel(subject: string, reason: string): Heading {
+  return { subject, actor: CARREL, reason };
+}
+
+/** What someone wants to add to the record. */
+export interface Draft extends Heading {
   events: NewEvent[];
   files?: RecordFile[];
 }
@@ -95,5 +104,3 @@ export function readEntry(
   }
   return { entry: entry.data, events };
 }
-
-export type Heading = Pick<Draft, "subject" | "actor" | "reason">;

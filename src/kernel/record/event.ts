@@ -2,18 +2,12 @@ import { z } from "zod";
 import { Actor } from "../../base/core/actor.ts";
 import { canonicalForm, Sha256, sha256 } from "../../base/core/hash.ts";
 import type { FeatureList } from "../feature-list.ts";
-import { AGENT_EVENTS, RETRIEVAL_EVENTS } from "./events/agents.ts";
+import { AGENT_EVENTS } from "./events/agents.ts";
 import { CONVERSATION_EVENTS } from "./events/conversation.ts";
 import { LIBRARY_EVENTS } from "./events/library.ts";
 import { PROPOSAL_EVENTS } from "./events/proposals.ts";
 
-const KERNEL_EVENTS = [
-  ...LIBRARY_EVENTS,
-  ...CONVERSATION_EVENTS,
-  ...AGENT_EVENTS,
-  ...RETRIEVAL_EVENTS,
-  ...PROPOSAL_EVENTS,
-];
+const KERNEL_EVENTS = [...LIBRARY_EVENTS, ...CONVERSATION_EVENTS, ...AGENT_EVENTS, ...PROPOSAL_EVENTS];
 
 export type EventSchema = z.ZodType<{ type: string }> & { shape: { type: z.ZodLiteral<string> } };
 

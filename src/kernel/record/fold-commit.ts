@@ -3,7 +3,7 @@ import { sha256 } from "../../base/core/hash.ts";
 import type { FeatureList } from "../feature-list.ts";
 import { readEntry } from "./entry.ts";
 import type { EventOf, EventType } from "./event.ts";
-import { AGENT_FOLDS, RETRIEVAL_FOLDS } from "./folds/agents.ts";
+import { AGENT_FOLDS } from "./folds/agents.ts";
 import { CONVERSATION_FOLDS } from "./folds/conversation.ts";
 import type { Folding, Folds } from "./folds/fold.ts";
 import { LIBRARY_FOLDS } from "./folds/library.ts";
@@ -13,13 +13,7 @@ import type { RecordState } from "./state.ts";
 
 /** The kernel's fold of an event comes first. */
 function foldsOf(features: FeatureList): Partial<Folds>[] {
-  const own = {
-    ...LIBRARY_FOLDS,
-    ...CONVERSATION_FOLDS,
-    ...AGENT_FOLDS,
-    ...RETRIEVAL_FOLDS,
-    ...PROPOSAL_FOLDS,
-  };
+  const own = { ...LIBRARY_FOLDS, ...CONVERSATION_FOLDS, ...AGENT_FOLDS, ...PROPOSAL_FOLDS };
   return [own, ...features.all("record").map(({ folds }) => folds)];
 }
 
@@ -27,10 +21,6 @@ function foldsOf(features: FeatureList): Partial<Folds>[] {
 export interface RecordCommit {
   commit: string;
   files: { path: string; added: boolean; content: Buffer | null }[];
-}
-
-export function needsContent(path: string): boolean {
-  return path.startsWith("log/") || path.startsWith("transcript/");
 }
 
 /**

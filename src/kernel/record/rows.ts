@@ -9,11 +9,6 @@ import type { Holding, Mending, ProposalKind, ProposedFile } from "./events/prop
 
 /** The rows that the folds make of the record's events. None is stored in the library. */
 
-export interface Head {
-  commit: string | null;
-  link: Link | null;
-}
-
 /** The highest number given out so far, of each kind. */
 export interface Counters {
   turn: number;
@@ -23,6 +18,7 @@ export interface Counters {
   replies: number;
 }
 
+/** Where the library lives, how far its forge has been read, and how far `main` is approved. */
 export interface Standing {
   forge: ForgeAddress | null;
   /** The forge's id for the library's repository. */
@@ -33,6 +29,7 @@ export interface Standing {
   /** The last commit of `main` that the record knows to be approved, and who brought it there. */
   approved: string | null;
   approvedBy: Actor | null;
+  /** A commit on `main` for which the forge has not yet said who brought it. */
   doubted: { commit: string; since: string } | null;
   /** The first landing after `approved`, when it was not an administrator's. */
   foreign: EventOf<"landing.judged"> | null;
@@ -163,10 +160,4 @@ export interface FindingStep {
   by: Actor;
   time: string;
   entry: number;
-}
-
-/** A commit on the record that did something other than add the next entry and its files. */
-export interface Intrusion {
-  commit: string;
-  paths: string[];
 }

@@ -3,13 +3,12 @@ import type { Sqlite } from "../../base/external/sqlite.ts";
 import { Tables } from "../../base/external/table.ts";
 import type { FeatureList } from "../feature-list.ts";
 import type { MapNode } from "../map/node.ts";
+import type { Link } from "./entry.ts";
 import type { Reservation } from "./events/agents.ts";
 import type {
   Conversation,
   Counters,
   Finding,
-  Head,
-  Intrusion,
   Item,
   Proposal,
   ProposedEdge,
@@ -28,7 +27,7 @@ export class MapTables extends Tables {
   /** What relied on what. Each end is `doc:<copy>`, `turn:<id>` or `edge:<hash>`. */
   readonly leaning = this.table<{ by: string; on: string }>("leaning", ["on"]);
 
-  /** A pointer's range is dropped: what is retracted is a whole text. */
+  /** Notes that `by` relies on these. A pointer's range is dropped: what is retracted is a whole text. */
   lean(by: string, supports: string[]): void {
     for (const on of new Set(supports.map((support) => support.replace(/#.*/, ""))))
       this.leaning.put(`${by} ${on}`, { by, on });
@@ -40,7 +39,10 @@ export class RecordState extends Tables {
   readonly texts = new Texts(this.database);
   readonly map = new MapTables(this.database);
   readonly usage = new UsageTables(this.database);
-  readonly head = this.cell<Head>("head", { commit: null, link: null });
+  readonly head = this.cell<{ commit: string | null; link: Link | null }>("head", {
+    commit: null,
+    link: null,
+  });
   readonly counters = this.cell<Counters>("counters", {
     turn: 0,
     conversation: 0,
@@ -85,8 +87,8 @@ export class RecordState extends Tables {
   readonly spend = this.table<{ tokens: number }>("spend");
   /** The paths of the content-addressed files, each of which is added once. */
   readonly stored = this.table<object>("stored");
-  readonly intrusions = this.table<Intrusion>("intrusions");
-
+  /** Commits on the record that did something other than add the next entry and its files. */
+  readonly intrusions = this.table<{ commit: string; paths: string[] }>("intrusions");
   /** Who has approved each commit, under the two-person rule. */
   readonly approvals = this.table<{ by: Actor[] }>("approvals");
   readonly features: FeatureList;

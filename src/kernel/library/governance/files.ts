@@ -71,6 +71,12 @@ export function readGovernanceFile(
   return "value" in read ? { ...read, text } : { path, ...read };
 }
 
+/** The settings in a version of carrel.yml that is not in force yet. Null when there is none, or it is faulty. */
+export function readSettings(features: FeatureList, bytes: Buffer | null): Settings | null {
+  const read = bytes && readGovernanceFile(features, "carrel.yml", bytes);
+  return read && "value" in read ? Settings.parse(read.value) : null;
+}
+
 /** A newer format may have settings that this version does not know, so the number is read before the rest. */
 export function refuseNewerFormat(settings: Buffer): void {
   const format = Number(/^["']?format["']?\s*:\s*["']?(\d+)/m.exec(decodeText(settings)?.text ?? "")?.[1]);

@@ -47,13 +47,11 @@ export function installed(id: string): Renderer {
   return renderer;
 }
 
-export interface Placing {
-  part: "current" | "beside" | "sealed";
-  renderer: Renderer;
-}
-
-/** The part that a file under map/ plays. One that no other format claims must be an edge in the current one. */
-export function placingOf({ current, beside, sealed }: Formats, path: string): Placing {
+/** Which format a file under map/ is in. A file that no other format owns counts as the current one's. */
+export function placingOf(
+  { current, beside, sealed }: Formats,
+  path: string,
+): { part: "current" | "beside" | "sealed"; renderer: Renderer } {
   if (beside && installed(beside.renderer).owns(path))
     return { part: "beside", renderer: installed(beside.renderer) };
   const old = sealed.map(installed).find((renderer) => renderer.owns(path));

@@ -24,7 +24,6 @@ export interface Individual {
 /** The governance files in force. */
 export class Rules {
   private readonly files: Table<RuleFile>;
-
   private readonly features: FeatureList;
 
   constructor(files: Table<RuleFile>, features: FeatureList) {
@@ -69,8 +68,7 @@ export class Rules {
   }
 
   templateNames(): string[] {
-    const usable = this.files.startingWith("templates/").filter(({ value }) => value !== null);
-    return usable.flatMap(({ path }) => /^templates\/(.+)\.yml$/.exec(path)?.[1] ?? []);
+    return this.usable("templates/", /^templates\/(.+)\.yml$/);
   }
 
   /** The charter and the model of a role that is an individual. */

@@ -66,6 +66,21 @@ export const Reservation = z.object({
 });
 export type Reservation = z.infer<typeof Reservation>;
 
+/** What a request to a model used, and which budgets it counts against. */
+const Billing = {
+  /** The provider's figures, or an estimate where it gave none. */
+  tokens: Tokens,
+  /** The id, or failing that the name, of the person whose budget pays. */
+  payer: z.string(),
+  turn: TurnId.optional(),
+  /** For a call that serves a conversation, and no one turn of it. */
+  conversation: ConversationId.optional(),
+  sitting: z.int().min(1).optional(),
+};
+
+/** What embeddings are listed under, where spending is told by role. */
+export const EMBEDDER = "embeddings";
+
 export const AGENT_EVENTS = [
   z.object({
     type: z.literal("call.made"),
@@ -73,14 +88,7 @@ export const AGENT_EVENTS = [
     role: z.string(),
     binding: z.string(),
     outcome: CallOutcome,
-    /** What counts against the budgets: the provider's figures, or an estimate where it gave none. */
-    tokens: Tokens,
-    /** The id, or failing that the name, of the person whose budget pays. */
-    payer: z.string(),
-    turn: TurnId.optional(),
-    /** For a call that serves a conversation, and no one turn of it. */
-    conversation: ConversationId.optional(),
-    sitting: z.int().min(1).optional(),
+    ...Billing,
   }),
   /** Takes the place of its holder's earlier one. */
   z.object({ type: z.literal("budget.reserved"), ...Reservation.shape }),
@@ -105,25 +113,14 @@ export const AGENT_EVENTS = [
   }),
   z.object({ type: z.literal("edge.judged"), ...EdgeJudgement.shape }),
   z.object({ type: z.literal("conversation.audited"), conversation: ConversationId, through: TurnId }),
-] as const;
-
-/** What embeddings are listed under, where spending is told by role. */
-export const EMBEDDER = "embeddings";
-
-/** Neither event holds a word of what was asked, so withholding a turn leaves nothing behind here. */
-export const RETRIEVAL_EVENTS = [
-  /** One request to an embedding model. `tokens` and `payer` are as in `call.made`. */
+  /** One request to an embedding model. Neither this event nor the next holds a word that could need withholding. */
   z.object({
     type: z.literal("texts.embedded"),
     binding: z.string(),
     of: z.enum(["passages", "queries"]),
     texts: z.int().min(1),
     outcome: z.enum(["complete", "failed"]),
-    tokens: Tokens,
-    payer: z.string(),
-    turn: TurnId.optional(),
-    conversation: ConversationId.optional(),
-    sitting: z.int().min(1).optional(),
+    ...Billing,
   }),
   /** One search of the holdings while embeddings were on, with all that its fusion depended on. */
   z.object({

@@ -1,13 +1,13 @@
 import { parsePointer } from "../../../base/core/pointer.ts";
 import type { EventOf } from "../event.ts";
-import { type AGENT_EVENTS, EMBEDDER, type RETRIEVAL_EVENTS } from "../events/agents.ts";
+import { type AGENT_EVENTS, EMBEDDER } from "../events/agents.ts";
 import { isInForce, type RecordState, sittingSpendKey, spendKeys } from "../state.ts";
 import type { FoldsFor } from "./fold.ts";
 
 type Bill = Omit<EventOf<"call.made">, "type" | "manifest" | "outcome">;
 
 /** Counts tokens against each budget that they fall under. */
-export function charge(state: RecordState, time: string, bill: Bill): void {
+function charge(state: RecordState, time: string, bill: Bill): void {
   const { role, binding, tokens, payer, turn, conversation, sitting } = bill;
   const spent = tokens.input + tokens.output;
   if (spent === 0) return;
@@ -54,9 +54,7 @@ export const AGENT_FOLDS: FoldsFor<typeof AGENT_EVENTS> = {
 
   "conversation.audited": ({ conversation, through }, { state }) =>
     state.conversations.update(conversation, { unaudited: 0, auditedThrough: through, owesAudit: false }),
-};
 
-export const RETRIEVAL_FOLDS: FoldsFor<typeof RETRIEVAL_EVENTS> = {
   "texts.embedded": (request, { state, time }) => {
     charge(state, time, { ...request, role: EMBEDDER });
     if (request.of === "passages" && request.outcome === "complete") state.usage.embedded.set({ time });

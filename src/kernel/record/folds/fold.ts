@@ -6,7 +6,7 @@ import type { EventOf, EventSchema, EventsIn, EventType } from "../event.ts";
 import type { Counters } from "../rows.ts";
 import type { RecordState } from "../state.ts";
 
-/** The state that an event changes, and the filing of that event. */
+/** The state that an event changes, and who recorded that event, when and in which entry. */
 export interface Folding {
   state: RecordState;
   actor: Actor;

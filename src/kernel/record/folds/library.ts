@@ -4,9 +4,7 @@ import { findingKey, isNews } from "../state.ts";
 import type { Folding, FoldsFor } from "./fold.ts";
 
 export const LIBRARY_FOLDS: FoldsFor<typeof LIBRARY_EVENTS> = {
-  "library.founded": ({ commit }, folding) => {
-    approve(commit, folding);
-  },
+  "library.founded": ({ commit }, folding) => approve(commit, folding),
 
   "library.moved": ({ forge, repository, commit, afresh }, folding) => {
     if (afresh) leaveThreads(folding);

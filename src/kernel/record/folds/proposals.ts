@@ -33,14 +33,9 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   ) => {
     const { state, actor } = folding;
     countUpTo(state, "edge", Number.parseInt(seq, 10));
+    const ends = { subject: tuple.subject, object: tuple.object };
     const edge = { hash, gist, tuple, seq, filed, pointers, pins, conversation, by: actor };
-    state.edges.put(hash, {
-      ...edge,
-      subject: tuple.subject,
-      object: tuple.object,
-      verifier: null,
-      auditor: null,
-    });
+    state.edges.put(hash, { ...edge, ...ends, verifier: null, auditor: null });
     state.map.shelf.put(seq, { seq, edge: hash });
     // An edge that quotes its sources leans on those, and not on all else that the same reply cited.
     const sources = pointers.filter((pointer) => pointer.startsWith("doc:"));
@@ -58,7 +53,7 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   "change.proposed": ({ proposal, change, files }, folding) =>
     addItem({ key: `change:${change}`, proposal, files }, folding),
 
-  "items.moved": ({ proposal, items }, folding) => mark(items, proposal, "waiting", folding),
+  "items.moved": ({ proposal, items }, folding) => moveItems(items, proposal, "waiting", folding),
 
   "proposal.shown": ({ proposal, pull }, { state }) => state.proposals.update(proposal, { pull }),
 
@@ -72,7 +67,7 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
 
   "proposal.merged": ({ proposal, items }, folding) => {
     folding.state.proposals.update(proposal, { status: "merged", merged: folding.time });
-    mark(items, proposal, "accepted", folding);
+    moveItems(items, proposal, "accepted", folding);
   },
 
   "proposal.rejected": (rejection, folding) => {
@@ -82,7 +77,7 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
 
   "proposal.reopened": ({ proposal, items }, folding) => {
     folding.state.proposals.update(proposal, { status: "open", grows: false });
-    mark(items, proposal, "waiting", folding);
+    moveItems(items, proposal, "waiting", folding);
   },
   "head.approved": ({ commit }, { state: { approvals }, actor }) =>
     approvals.put(commit, { by: [...(approvals.get(commit)?.by ?? []), actor] }),
@@ -102,13 +97,13 @@ function refuse(
   { proposal, items, reason, reasonFrom }: EventOf<"items.dropped" | "proposal.rejected">,
   folding: Folding,
 ): void {
-  mark(items, proposal, "rejected", folding);
+  moveItems(items, proposal, "rejected", folding);
   const refusal = { by: folding.actor, time: folding.time, reason, reasonFrom };
   for (const key of items) folding.state.items.update(key, { refusal });
 }
 
 /** Moves items to a proposal with a new status. An open proposal with nothing left to decide is over. */
-function mark(
+function moveItems(
   keys: string[],
   proposal: number,
   status: Item["status"],
@@ -126,7 +121,7 @@ function mark(
   }
 }
 
-/** Its files may have to be different, so it is built afresh. */
+/** Marks a proposal's branch to be built afresh, since its files may have to change. */
 export function redraw(proposal: number, { state, link, time }: Folding): void {
   state.proposals.update(proposal, { basis: link, changed: time, redrawn: link.entry });
 }
