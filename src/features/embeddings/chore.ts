@@ -1,7 +1,7 @@
 import { CARREL } from "../../base/core/actor.ts";
 import { timestamp } from "../../base/core/machine.ts";
 import { count } from "../../base/core/words.ts";
-import { KEYWORDS_ONLY, PASSAGES_IN_PASSING } from "../../kernel/agents/embeddings/embeddings.ts";
+import { KEYWORDS_ONLY, LARGEST_BACKLOG } from "../../kernel/agents/embeddings/embeddings.ts";
 import type { FindingKind } from "../../kernel/library/finding-kind.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { agentsFor, callsOf } from "../../kernel/reconciler/agent-context.ts";
@@ -30,9 +30,9 @@ function schedule(library: Library): ReturnType<Chore["schedule"]> {
 async function run({ library, signal }: Worker): ReturnType<Chore["run"]> {
   const backlog = deskIn(library).embeddings?.backlog() ?? [];
   const heading = { subject: "Embed passages", actor: CARREL, reason: "They had no vectors" };
-  for (let done = 0; done < backlog.length; done += PASSAGES_IN_PASSING) {
+  for (let done = 0; done < backlog.length; done += LARGEST_BACKLOG) {
     const agents = deskIn(library, signal);
-    const shortfall = await agents.embeddings?.embedPassages(backlog.slice(done, done + PASSAGES_IN_PASSING));
+    const shortfall = await agents.embeddings?.embedPassages(backlog.slice(done, done + LARGEST_BACKLOG));
     if (shortfall && !signal?.aborted) agents.embeddings?.report(shortfall);
     await library.append(heading, callsOf(agents));
     if (!shortfall) continue;

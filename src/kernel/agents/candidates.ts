@@ -68,7 +68,7 @@ export class Candidates {
   private readonly view: LibraryView;
   private readonly fresh: ReadonlyMap<string, Verification>;
   private readonly gists = new Set<string>();
-  private readonly coined = new Map<string, MapNode>();
+  private readonly newNodes = new Map<string, MapNode>();
 
   /** `fresh` holds verifications that the record does not have yet, by turn. */
   constructor(view: LibraryView, fresh: ReadonlyMap<string, Verification>) {
@@ -88,26 +88,17 @@ export class Candidates {
   private candidate(draft: EdgeDraft, numbering: Numbering, by: string): Candidate | null {
     const legend = this.view.main.rules.legend();
     const said = numbering.cited(draft.evidence.slice(0, SENTENCES_PER_EDGE));
-    const [subject, object] = [
-      this.node(draft.subject, draft.subjectShelf),
-      this.node(draft.object, draft.objectShelf),
-    ];
+    const subject = this.node(draft.subject, draft.subjectShelf);
+    const object = this.node(draft.object, draft.objectShelf);
     if (said.length === 0 || !subject || !object || subject.code === object.code) return null;
 
     const mechanism = shortened(hyphenated(draft.mechanism ?? "")) || null;
-    const tuple = {
-      subject: subject.code,
-      operator: operatorFor(draft, mechanism !== null, legend),
-      object: object.code,
-      mechanism,
-    };
+    const operator = operatorFor(draft, mechanism !== null, legend);
+    const tuple = { subject: subject.code, operator, object: object.code, mechanism };
     const gist = edgeGist(tuple, legend);
     // Leaving out the mechanism weakens the operator, but does not make it a new edge.
     const meant = edgeGist({ ...tuple, operator: operatorFor(draft, true, legend) }, legend);
-    if (
-      [gist, meant].some((one) => this.gists.has(one) || this.view.state.edges.where("gist", one).length > 0)
-    )
-      return null;
+    if (this.isKnown(gist) || this.isKnown(meant)) return null;
     this.gists.add(gist);
 
     const sources = [...new Set(said.flatMap((sentence) => this.sourcesBehind(sentence)))];
@@ -122,15 +113,12 @@ export class Candidates {
     const lacking =
       asked &&
       !legend.operators.some(({ name, symbol }) => name === asked || symbol === draft.operator.trim());
-    return {
-      tuple,
-      hash: edgeHash(tuple, legend),
-      gist,
-      pointers,
-      nodes: [subject, object],
-      by,
-      wants: lacking ? asked : undefined,
-    };
+    const wants = lacking ? asked : undefined;
+    return { tuple, hash: edgeHash(tuple, legend), gist, pointers, nodes: [subject, object], by, wants };
+  }
+
+  private isKnown(gist: string): boolean {
+    return this.gists.has(gist) || this.view.state.edges.where("gist", gist).length > 0;
   }
 
   /** The node that a label names, by code, label or alias, singular or plural; failing that, a new one, on that shelf. */
@@ -140,14 +128,14 @@ export class Candidates {
     if (!code) return null;
     for (const name of spellingsOf(code)) {
       const known = main.registry.get(name) ?? main.registry.get(main.nodeNames.get(name)?.code ?? "");
-      const node = known ?? state.nodes.get(name) ?? this.coined.get(name);
+      const node = known ?? state.nodes.get(name) ?? this.newNodes.get(name);
       // "AIDS" is no plural of "aid".
       const mistaken = name !== code && [label, node?.label ?? ""].some((words) => /\p{Lu}S$/u.test(words));
       if (node && !mistaken) return nodeAt(this.view, canonical(this.view, node.code)) ?? node;
     }
     const dewey = deweyFor(shelf);
     const node = { code, label: clip(label, LABEL_CHARACTERS), aliases: [], ...(dewey && { dewey }) };
-    this.coined.set(code, node);
+    this.newNodes.set(code, node);
     return node;
   }
 
@@ -155,11 +143,14 @@ export class Candidates {
   private sourcesBehind({ reading, span }: Numbered): string[] {
     const turn = this.view.state.turns.get(reading.id);
     const rulings = (this.fresh.get(reading.id) ?? turn?.verified?.verification)?.rulings ?? [];
-    const bearing = rulings.filter(
+    const relevant = rulings.filter(
       ({ claim, verdict }) => verdict !== "unsupported" && overlaps(parsePointer(claim).span ?? span, span),
     );
     const citations = (turn?.answer?.citations ?? []).filter((citation) => overlaps(citation, span));
-    return [...bearing.flatMap(({ evidence }) => evidence), ...citations.flatMap(({ pointers }) => pointers)];
+    return [
+      ...relevant.flatMap(({ evidence }) => evidence),
+      ...citations.flatMap(({ pointers }) => pointers),
+    ];
   }
 }
 
@@ -167,10 +158,7 @@ export class Candidates {
 function spellingsOf(code: string): string[] {
   const forms = [code, code.replace(/^(?:the|an?)-/, "")].flatMap((name) => [
     name,
-    name
-      .replace(/(?<=s|x|ch|sh)$/, "e")
-      .replace(/(?<=[^aeiou])y$/, "ie")
-      .concat("s"),
+    `${name.replace(/(?<=s|x|ch|sh)$/, "e").replace(/(?<=[^aeiou])y$/, "ie")}s`,
     name.replace(/(?<=\w{3}[^su])s$/, ""),
     name.replace(/(?<=\w{2})ies$/, "y").replace(/(?<=ss|x|ch|sh)es$/, ""),
   ]);

@@ -37,13 +37,8 @@ export class Numbering {
     const wanted = new Set(numbers);
     const follows = (n: number): boolean => {
       const [before, after] = [this.sentences[n - 2], this.sentences[n - 1]];
-      const together = before && after && before.reading === after.reading;
-      return Boolean(
-        together &&
-          wanted.has(n - 1) &&
-          wanted.has(n) &&
-          after.span.start - before.span.end <= NEIGHBOURING_BYTES,
-      );
+      if (!before || !after || !wanted.has(n - 1) || !wanted.has(n)) return false;
+      return before.reading === after.reading && after.span.start - before.span.end <= NEIGHBOURING_BYTES;
     };
     const runs = new Map<number, Numbered>();
     for (const n of wanted) {

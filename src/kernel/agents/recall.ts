@@ -6,7 +6,7 @@ import type { AgentContext } from "./calling/task.ts";
 
 const OLDER_TURNS = 4;
 /** Asides, commands and notices lie among the turns that count, so more are read than will be kept. */
-const OVERREAD = 4;
+const READ_PER_KEPT = 4;
 
 /** The conversation's latest turns before a message, oldest first. */
 export function recentTurns({ view, cast }: AgentContext, message: Turn): Turn[] {
@@ -14,7 +14,7 @@ export function recentTurns({ view, cast }: AgentContext, message: Turn): Turn[]
   const wanted = cast.template["recent-turns"];
   const place = (turn: Turn): number => (turn.answers ? turnNumber(turn.answers) + 0.5 : turnNumber(turn.id));
   return state.turns
-    .last("conversation", message.conversation, (wanted + 1) * OVERREAD)
+    .last("conversation", message.conversation, (wanted + 1) * READ_PER_KEPT)
     .filter((turn) => !["command", "notice", "remark"].includes(turn.kind) && state.stands(turn))
     .filter((turn) => place(turn) < place(message))
     .sort((a, b) => place(b) - place(a))

@@ -60,9 +60,9 @@ export class Sources {
       const pointers = [...new Set(named.filter((pointer) => pointer !== undefined))];
       const cited = pointers.map((pointer) => Reading.at(this.view, pointer).text());
       const quoted = pointers.length > 0 ? quotationsBefore(reply.slice(leadFrom, index)) : [];
+      const titles = (): string[] => pointers.map((pointer) => referenceTo(this.view, pointer).title);
       const misquoted = quoted.some(
-        (words) =>
-          ![cited.join(" "), ...this.titlesOf(pointers), asked].some((source) => standsIn(words, source)),
+        (words) => ![cited.join(" "), ...titles(), asked].some((source) => standsIn(words, source)),
       );
       leadFrom = index + text.length;
       citations.push({
@@ -80,10 +80,6 @@ export class Sources {
   unused(citations: Citation[]): string[] {
     const cited = citations.flatMap(({ pointers }) => pointers);
     return [...this.retrieved].filter((passage) => !cited.some((pointer) => shareText(passage, pointer)));
-  }
-
-  private titlesOf(pointers: string[]): string[] {
-    return pointers.map((pointer) => referenceTo(this.view, pointer).title);
   }
 }
 
@@ -119,12 +115,9 @@ const GAPS = /…|\.\s?\.\s?\.|\[[^\]]*\]/;
 const LEAST_LETTERS = 20;
 
 /** What is presented as quoted in the words that lead up to a citation: text in quotation marks, or a block quote. */
-export function quotationsBefore(lead: string): string[] {
-  const paragraph =
-    lead
-      .trimEnd()
-      .split(/\n\s*\n/)
-      .at(-1) ?? "";
+function quotationsBefore(lead: string): string[] {
+  const paragraphs = lead.trimEnd().split(/\n\s*\n/);
+  const paragraph = paragraphs.at(-1) ?? "";
   const marked = [...paragraph.matchAll(IN_MARKS)].map((match) => match.slice(1).join(""));
   const block = /(?:^|\n) {0,3}>([\s\S]*)/.exec(paragraph)?.[1];
   const quoted = marked.length > 0 || block === undefined ? marked : [block];
@@ -132,13 +125,11 @@ export function quotationsBefore(lead: string): string[] {
 }
 
 /** Whether the words stand in the text, in order, whatever their punctuation and case. */
-export function standsIn(quotation: string, text: string): boolean {
+function standsIn(quotation: string, text: string): boolean {
   const source = letters(text);
   let at = 0;
-  for (const piece of quotation
-    .replace(/\\([[\]])/g, "$1")
-    .split(GAPS)
-    .map(letters)) {
+  const pieces = quotation.replace(/\\([[\]])/g, "$1").split(GAPS);
+  for (const piece of pieces.map(letters)) {
     at = source.indexOf(piece, at);
     if (at < 0) return false;
     at += piece.length;

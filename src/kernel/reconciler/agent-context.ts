@@ -1,8 +1,9 @@
 import { type Actor, actorKey, CARREL } from "../../base/core/actor.ts";
 import { isConfigured } from "../../base/providers/connect.ts";
 import { PROVIDER_NAMES } from "../../base/providers/provider.ts";
-import { advanceFor } from "../agents/calling/budget.ts";
+import { expiry } from "../agents/calling/budget.ts";
 import { Caller } from "../agents/calling/caller.ts";
+import { advance } from "../agents/calling/caps.ts";
 import { castOf, type SetUp } from "../agents/calling/cast.ts";
 import type { AgentContext } from "../agents/calling/task.ts";
 import { Embeddings } from "../agents/embeddings/embeddings.ts";
@@ -24,7 +25,7 @@ export interface CallTerms {
   turn?: string | undefined;
   sitting?: number;
   claim?: Reservation["claim"];
-  /** A sitting's own, which waits its turn to write. */
+  /** A sitting brings its own, which queues its writes behind the sitting's. */
   ledger?: Ledger;
   signal?: AbortSignal | undefined;
 }
@@ -72,7 +73,7 @@ export function termsOfTurn(
   return { setUp, payer: by, turn: turn.id, claim: { turn: turn.id, worker }, signal };
 }
 
-/** Reserves for a message in the entry that takes it in. Only for one that this worker is about to answer. */
+/** Reserves budget for a message that this worker is about to answer, in the entry that takes it in, to save a push. */
 export function draftAdvance(
   worker: Worker,
   draft: Drafting,
@@ -82,10 +83,8 @@ export function draftAdvance(
 ): void {
   const { library } = worker;
   if (!PROVIDER_NAMES.some((name) => isConfigured(name, library.machine.env))) return;
-  const claim = { turn, worker: worker.id };
-  const advance = advanceFor(
-    { view: library, ledger: ledgerOf(library), payer: actorKey(payer), claim },
-    time,
-  );
-  draft.add({ ...advance, actor: CARREL });
+  const ledger = ledgerOf(library);
+  const share = advance(library, { payer: actorKey(payer), time, besides: ledger.inForce(time) });
+  const terms = { holder: ledger.holder(turn), until: expiry(time), claim: { turn, worker: worker.id } };
+  draft.add({ type: "budget.reserved", ...share, ...terms, actor: CARREL });
 }

@@ -12,7 +12,7 @@ import { type Allowance, advance, roomUnderCaps, type Share, tightest, tokenCap 
 export const STAGE_MS = 10 * 60_000;
 const RESERVATION_MS = STAGE_MS + 5 * 60_000;
 /** Reservations that stand unchanged for this long may be a dead runner's, and are waited for no longer. */
-const PATIENCE_MS = 2 * 60_000;
+const LONGEST_WAIT_MS = 2 * 60_000;
 const LONGEST_PAUSE_MS = 3000;
 
 const HELD_BY_OTHERS =
@@ -36,26 +36,12 @@ export interface Charge extends Tokens {
 }
 
 /** A call is worth making only with room for `least` tokens of output, and wants room for `output`. */
-interface Wish extends Charge {
+interface Need extends Charge {
   least: number;
 }
 
-type Grant = Charge | { refusal: string };
-
-/** The reservation that goes into a claim's own entry, so that an ordinary turn costs no further push. */
-export function advanceFor(
-  { view, ledger, payer, claim }: Pick<BudgetOptions, "view" | "ledger" | "payer" | "claim">,
-  time: string,
-): BudgetEvent {
-  const share = advance(view, { payer, time, besides: ledger.inForce(time) });
-  return {
-    type: "budget.reserved",
-    holder: ledger.holder(claim?.turn ?? ""),
-    ...share,
-    until: expiry(time),
-    claim,
-  };
-}
+/** The charge that was reserved for a call, or why none could be. */
+type Reserved = Charge | { refusal: string };
 
 /**
  * What one turn, sitting or command may still spend. No call is made until the most that it can cost is reserved on
@@ -67,7 +53,7 @@ export class Budget {
   private spent: number;
   private unrecorded: Charge[] = [];
   private readonly underWay = new Set<Charge>();
-  /** What has been drawn on the present reservation. */
+  /** The charges that count against the present reservation. */
   private drawn: Charge[] = [];
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -76,7 +62,7 @@ export class Budget {
     const turn = view.state.turns.get(id);
     this.options = options;
     this.spent = (sitting ? view.state.spend.get(sittingSpendKey(sitting)) : turn)?.tokens ?? 0;
-    // Only a turn's first calls can know that its advance is whole.
+    // What was reserved with a turn's claim is used only by its first calls: later ones cannot tell how much is left.
     this.holder = ledger.holder(turn && !turn.calls ? id : randomUUID().slice(0, 8));
   }
 
@@ -95,10 +81,10 @@ export class Budget {
   }
 
   /** Waits while other work holds the room that the call needs. Pass the charge to `settle` when the call has ended. */
-  reserve(wish: Wish, signal: AbortSignal): Promise<Grant> {
-    const granted = this.queue.then(() => this.waitForRoom(wish, signal));
-    this.queue = granted.catch(() => undefined);
-    return granted;
+  reserve(need: Need, signal: AbortSignal): Promise<Reserved> {
+    const outcome = this.queue.then(() => this.waitForRoom(need, signal));
+    this.queue = outcome.catch(() => undefined);
+    return outcome;
   }
 
   settle(charge: Charge, used: Tokens): void {
@@ -115,21 +101,21 @@ export class Budget {
       : [{ type: "budget.released", holder: this.holder }];
   }
 
-  private async waitForRoom(wish: Wish, signal: AbortSignal): Promise<Grant> {
+  private async waitForRoom(need: Need, signal: AbortSignal): Promise<Reserved> {
     const { ledger, machine } = this.options;
-    const fitted = this.fit(wish, []);
+    const fitted = this.fit(need, []);
     if ("refusal" in fitted) return fitted;
     if (this.covers(fitted)) return this.begin(fitted);
-    let standstill = { others: [] as Reservation[], since: performance.now() };
+    let unchanged = { others: [] as Reservation[], since: performance.now() };
     for (let pause = 50; !signal.aborted; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
       const others = this.others(timestamp(machine.now()));
-      if (!isDeepStrictEqual(others, standstill.others)) standstill = { others, since: performance.now() };
-      const patient = performance.now() - standstill.since < PATIENCE_MS;
-      const carried = [...this.unrecorded, ...this.underWay];
-      const grant = await ledger.append((time) => this.decide(wish, carried, patient, time));
-      if (grant && "refusal" in grant) return grant;
-      this.drawn = carried;
-      if (grant) return this.begin(grant);
+      if (!isDeepStrictEqual(others, unchanged.others)) unchanged = { others, since: performance.now() };
+      const mayWait = performance.now() - unchanged.since < LONGEST_WAIT_MS;
+      const pending = [...this.unrecorded, ...this.underWay];
+      const outcome = await ledger.append((time) => this.decide(need, pending, mayWait, time));
+      if (outcome && "refusal" in outcome) return outcome;
+      this.drawn = pending;
+      if (outcome) return this.begin(outcome);
       await sleep(pause * (0.5 + Math.random()), undefined, { signal }).catch(() => undefined);
       await ledger.refresh();
     }
@@ -138,32 +124,32 @@ export class Budget {
 
   /** A null result means: wait. Whoever waits keeps only what is spent, so two never wait for each other. */
   private decide(
-    wish: Wish,
-    carried: Charge[],
-    patient: boolean,
+    need: Need,
+    pending: Charge[],
+    mayWait: boolean,
     time: string,
-  ): { event: BudgetEvent | null; result: Grant | null } {
+  ): { event: BudgetEvent | null; result: Reserved | null } {
     const { view, payer, claim } = this.options;
     const { holder } = this;
     const others = this.others(time);
     const spentByOthers = others.filter(({ spent }) => spent);
-    const [eventually, now] = [this.fit(wish, spentByOthers), this.fit(wish, others)];
+    const [eventually, now] = [this.fit(need, spentByOthers), this.fit(need, others)];
     if ("refusal" in eventually) return { event: null, result: eventually };
     const reserved = { type: "budget.reserved", holder, until: expiry(time), claim } as const;
-    if (!("refusal" in now) && (now.output === eventually.output || !patient)) {
-      const needed = this.shareOf([...carried, now]);
+    if (!("refusal" in now) && (now.output === eventually.output || !mayWait)) {
+      const needed = this.shareOf([...pending, now]);
       const ahead = advance(view, { payer, time, besides: [...others, needed] });
       const share = { payer, tokens: needed.tokens + ahead.tokens, cost: needed.cost + ahead.cost };
       return { event: { ...reserved, ...share }, result: now };
     }
     // A sitting tries again when its other seats have spoken.
-    if (!patient || this.underWay.size > 0) return { event: null, result: { refusal: HELD_BY_OTHERS } };
+    if (!mayWait || this.underWay.size > 0) return { event: null, result: { refusal: HELD_BY_OTHERS } };
     const own = this.reservation();
-    const event = own && !own.spent ? { ...reserved, ...this.shareOf(carried), spent: true as const } : null;
+    const event = own && !own.spent ? { ...reserved, ...this.shareOf(pending), spent: true as const } : null;
     return { event, result: null };
   }
 
-  private fit({ least, ...charge }: Wish, others: Share[]): Grant {
+  private fit({ least, ...charge }: Need, others: Share[]): Reserved {
     const { tokens, refusal } = this.room(charge.binding, charge.input, others);
     const output = Math.min(charge.output, tokens - charge.input);
     return output < least ? { refusal } : { ...charge, output };
@@ -200,6 +186,7 @@ export class Budget {
   }
 }
 
-function expiry(time: string): string {
+/** When a reservation that is made at `time` lapses. */
+export function expiry(time: string): string {
   return timestamp(new Date(Date.parse(time) + RESERVATION_MS));
 }

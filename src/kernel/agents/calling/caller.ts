@@ -38,7 +38,7 @@ export class Caller {
   /** Each role and model that has declined, and is not asked again. */
   private readonly declined = new Set<string>();
   private readonly options: CallerOptions;
-  private trail: CallRecords = { events: [], files: [] };
+  private records: CallRecords = { events: [], files: [] };
   private deadline: AbortSignal | null = null;
 
   constructor(options: CallerOptions) {
@@ -53,18 +53,17 @@ export class Caller {
 
   /** Hands over the calls made so far, and begins a new stage. */
   take(): CallRecords {
-    const { trail } = this;
-    this.trail = { events: [], files: [] };
-    trail.events.push(...this.budget.recorded().map((event) => ({ ...event, actor: CARREL })));
+    const { records } = this;
+    this.records = { events: [], files: [] };
+    records.events.push(...this.budget.recorded().map((event) => ({ ...event, actor: CARREL })));
     this.deadline = null;
-    return trail;
+    return records;
   }
 
   /** `judge` may find fault with a response that the provider called complete. */
   async call(request: Request, judge?: (completion: Completion) => Completion): Promise<MadeCall | Failure> {
     const { part, context, parent } = request;
-    const model = splitModel(part.binding);
-    if (!model) throw new Error("offline is not a model, and cannot be called");
+    const model = modelOf(part.binding);
     if (this.isStopped) return STOPPED;
     const sealed = sealContext(context);
     const sections = [...(parent?.sections ?? []), ...sealed.sections];
@@ -78,8 +77,8 @@ export class Caller {
 
     const signal = this.signalWith(null);
     const output = Math.min(capacity.output, room);
-    const wish = { binding: part.binding, input, cached: 0, output, least: LEAST_OUTPUT_TOKENS };
-    const charge = await this.budget.reserve(wish, signal);
+    const need = { binding: part.binding, input, cached: 0, output, least: LEAST_OUTPUT_TOKENS };
+    const charge = await this.budget.reserve(need, signal);
     if ("refusal" in charge)
       return this.isStopped ? STOPPED : { cause: "over-budget", message: charge.refusal };
     const settings = {
@@ -129,7 +128,7 @@ export class Caller {
   tell(note: string): void {
     const turn = this.options.claim?.turn;
     if (turn && !this.notes.has(note))
-      this.trail.events.push({ type: "turn.noted", turn, note, actor: CARREL });
+      this.records.events.push({ type: "turn.noted", turn, note, actor: CARREL });
     this.notes.add(note);
   }
 
@@ -138,15 +137,9 @@ export class Caller {
     const barred = this.barred(request);
     if (barred) return barred;
     const sealed = sealContext(request.context);
-    const completion = { outcome: "complete", text: "", toolCalls: [], carry: "", usage: null } as const;
-    const rest = { model: null, sent: {}, raw: answer, problem: null, toolCalls: [] };
-    this.record(
-      request,
-      sealed,
-      sealed.sections,
-      { ...completion, ...rest },
-      { input: 0, cached: 0, output: 0 },
-    );
+    const empty = { text: "", toolCalls: [], carry: "", usage: null, model: null, sent: {}, problem: null };
+    const completion: Completion = { ...empty, outcome: "complete", raw: answer };
+    this.record(request, sealed, sealed.sections, completion, { input: 0, cached: 0, output: 0 });
     return null;
   }
 
@@ -155,36 +148,25 @@ export class Caller {
     binding: string,
     of: EventOf<"texts.embedded">["of"],
     texts: string[],
-    patience: AbortSignal | null,
+    timeout: AbortSignal | null,
   ): Promise<number[][] | Shortfall> {
-    const { machine, payer, turn, sitting } = this.options;
-    const model = splitModel(binding);
-    if (!model) throw new Error("offline is not a model, and cannot be called");
+    const model = modelOf(binding);
     const input = estimateTokens(texts.map((text) => ({ text })));
-    const signal = this.signalWith(patience);
+    const signal = this.signalWith(timeout);
     const charge = await this.budget.reserve({ binding, input, cached: 0, output: 0, least: 0 }, signal);
     if ("refusal" in charge) return { cause: "over-budget", message: charge.refusal };
-    const result = await embed(model, machine.env, texts, signal);
+    const result = await embed(model, this.options.machine.env, texts, signal);
     const tokens = { input: result.tokens ?? input, cached: 0, output: 0 };
     const outcome = "vectors" in result ? "complete" : "failed";
-    const serves = { payer, turn, conversation: this.conversation, sitting };
-    this.trail.events.push({
-      type: "texts.embedded",
-      binding,
-      of,
-      texts: texts.length,
-      outcome,
-      tokens,
-      ...serves,
-      actor: CARREL,
-    });
+    const request = { binding, of, texts: texts.length, outcome, tokens } as const;
+    this.records.events.push({ type: "texts.embedded", ...request, ...this.billing, actor: CARREL });
     this.budget.settle(charge, tokens);
     return "vectors" in result ? result.vectors : { cause: "failed", message: result.problem };
   }
 
   /** Puts on the record how the holdings were searched. */
   retrieved(event: NewEvent & { type: "retrieval.made" | "finding.raised" }): void {
-    this.trail.events.push(event);
+    this.records.events.push(event);
   }
 
   /** Puts on the record something that a role tried, and may not do. */
@@ -192,7 +174,7 @@ export class Caller {
     const { turn } = this.options;
     const attempt = clip(act, ACT_CHARACTERS);
     const message = `The ${role} tried something that it may not do, and nothing came of it: ${attempt}. ${why}`;
-    this.trail.events.push(
+    this.records.events.push(
       { type: "act.refused", role, act: attempt, why, turn, actor: agent(role) },
       { type: "finding.raised", kind: OVERREACH, about: `${role}:${turn}`, message, turn, actor: CARREL },
     );
@@ -205,28 +187,30 @@ export class Caller {
     );
   }
 
+  /** The budgets that this caller's requests count against. */
+  private get billing(): Pick<EventOf<"call.made">, "payer" | "turn" | "conversation" | "sitting"> {
+    const { payer, turn, sitting } = this.options;
+    return { payer, turn, conversation: this.conversation, sitting };
+  }
+
   private get isStopped(): boolean {
     const { signal, machine } = this.options;
     return Boolean(signal?.aborted || machine.interrupted?.aborted);
   }
 
-  private signalWith(patience: AbortSignal | null): AbortSignal {
+  private signalWith(timeout: AbortSignal | null): AbortSignal {
     const { signal, machine, sitting } = this.options;
     if (!sitting) this.deadline ??= AbortSignal.timeout(STAGE_MS);
-    return AbortSignal.any(
-      [patience, this.deadline, signal, machine.interrupted].flatMap((one) => one ?? []),
-    );
+    return AbortSignal.any([timeout, this.deadline, signal, machine.interrupted].flatMap((one) => one ?? []));
   }
 
   private barred(request: Request): Failure | null {
     const { view, machine, turn = "" } = this.options;
     const conversation = view.state.turns.get(turn)?.conversation;
-    return (
-      view.state.features
-        .all("callGuards")
-        .map((guard) => guard(view, request.part, conversation, timestamp(machine.now())))
-        .find(Boolean) ?? outOfSight(request, this.exchange)
-    );
+    const refusals = view.state.features
+      .all("callGuards")
+      .map((guard) => guard(view, request.part, conversation, timestamp(machine.now())));
+    return refusals.find(Boolean) ?? outOfSight(request, this.exchange);
   }
 
   private record(
@@ -236,7 +220,7 @@ export class Caller {
     completion: Completion,
     tokens: Tokens,
   ): MadeCall {
-    const { view, machine, payer, turn, sitting } = this.options;
+    const { view, machine } = this.options;
     const { role, binding } = request.part;
     const response = completion.raw === null ? null : jsonFile(completion.raw);
     const manifest: CallManifest = {
@@ -260,22 +244,16 @@ export class Caller {
     };
     const content = jsonFile(manifest);
     const hash = sha256(content);
-    this.trail.files.push({ path: manifestPath(hash), content }, ...sealed.blobs);
-    if (response) this.trail.files.push({ path: responsePath(sha256(response)), content: response });
-    const { outcome } = completion;
-    this.trail.events.push({
-      type: "call.made",
-      manifest: hash,
-      role,
-      binding,
-      outcome,
-      tokens,
-      payer,
-      turn,
-      conversation: this.conversation,
-      sitting,
-      actor: agent(role),
-    });
+    this.records.files.push({ path: manifestPath(hash), content }, ...sealed.blobs);
+    if (response) this.records.files.push({ path: responsePath(sha256(response)), content: response });
+    const call = { manifest: hash, role, binding, outcome: completion.outcome, tokens };
+    this.records.events.push({ type: "call.made", ...call, ...this.billing, actor: agent(role) });
     return { manifest: hash, sections, completion };
   }
+}
+
+function modelOf(binding: string): NonNullable<ReturnType<typeof splitModel>> {
+  const model = splitModel(binding);
+  if (!model) throw new Error("offline is not a model, and cannot be called");
+  return model;
 }

@@ -60,9 +60,9 @@ function tokensLeftToday(view: LibraryView, { payer, time, besides }: Spending):
   const keys = spendKeys(time, payer);
   const spent = (key: string, shares: Share[]): number =>
     (view.state.spend.get(key)?.tokens ?? 0) + total(shares, "tokens");
-  const hers = besides.filter((share) => share.payer === payer);
+  const payersOwn = besides.filter((share) => share.payer === payer);
   return tightest(
-    tokenCap(view, "person", spent(keys.person, hers)),
+    tokenCap(view, "person", spent(keys.person, payersOwn)),
     tokenCap(view, "day", spent(keys.day, besides)),
   );
 }
@@ -71,20 +71,15 @@ function total(shares: Share[], of: "tokens" | "cost"): number {
   return shares.reduce((sum, share) => sum + share[of], 0);
 }
 
-export interface MoneyCap {
-  period: "day" | "month";
-  cap: number;
-  spent: number;
-}
+type MoneyCap = { period: "day" | "month"; cap: number; spent: number };
 
 /** The caps in money that are set, each with what the record shows to be spent under it. */
 export function moneyCaps({ state }: LibraryView, money: Money, time: string): MoneyCap[] {
   const periods = { day: time.slice(0, "yyyy-mm-dd".length), month: time.slice(0, "yyyy-mm".length) };
   return (["day", "month"] as const).flatMap((period) => {
     const cap = money.caps[period];
-    return cap === undefined
-      ? []
-      : { period, cap, spent: costOf(money, state.usage.by("day", periods[period])) };
+    if (cap === undefined) return [];
+    return { period, cap, spent: costOf(money, state.usage.by("day", periods[period])) };
   });
 }
 
@@ -125,14 +120,18 @@ export function roomUnderCaps(
 export function advance(view: LibraryView, spending: Spending): Share {
   const { budgets, money } = view.main.rules.settings();
   const tokens = Math.max(0, Math.min(budgets.turn, Math.floor(tokensLeftToday(view, spending).tokens / 2)));
-  const dearest = Object.values(money?.prices ?? {}).flatMap((price) => [
+  const worstCosts = Object.values(money?.prices ?? {}).flatMap((price) => [
     costAt(price, { input: tokens, cached: 0, output: 0 }),
     costAt(price, { input: 0, cached: 0, output: tokens }),
   ]);
   const halves = (money ? moneyCaps(view, money, spending.time) : []).map(
     ({ cap, spent }) => (cap - spent - total(spending.besides, "cost")) / 2,
   );
-  return { payer: spending.payer, tokens, cost: Math.max(0, Math.min(Math.max(0, ...dearest), ...halves)) };
+  return {
+    payer: spending.payer,
+    tokens,
+    cost: Math.max(0, Math.min(Math.max(0, ...worstCosts), ...halves)),
+  };
 }
 
 export function tightest(first: Allowance, ...others: Allowance[]): Allowance {

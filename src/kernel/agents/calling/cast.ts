@@ -11,10 +11,10 @@ export interface Part {
   role: string;
   contract: Role;
   binding: string;
-  /** The rest of its list that have a key. Each is asked when the one before it declines. */
+  /** The other models of its list that have a key. Each is asked when the one before it declines. */
   standIns: string[];
   seat: Seat;
-  /** The contract's, as far as the seat allows. */
+  /** What roles.yml lets it see, narrowed by its seat in the template. */
   sees: Sight[];
 }
 
@@ -40,12 +40,9 @@ export interface SetUp {
 /** A role takes the first of its models that has a key, or with none, `offline`. */
 export function castOf(rules: Rules, setUp: SetUp, env: Environment): Cast {
   const template = overridden(rules, setUp.template, setUp.overrides);
+  const file = `templates/${setUp.template}.yml`;
   const mistake = (problem: string): CarrelError =>
-    new CarrelError(
-      "bad-governance",
-      `templates/${setUp.template}.yml ${problem}.`,
-      "Mend it on main, and try again.",
-    );
+    new CarrelError("bad-governance", `${file} ${problem}.`, "Mend it on main, and try again.");
 
   function usable(model: string): string[] {
     const { models } = rules.settings();

@@ -11,7 +11,7 @@ export interface Quotation {
   text: string;
 }
 
-/** A plain string is framing. `whole` is text that recurs from call to call, such as a prompt, and gets its own blob. */
+/** A plain string is framing: code's own words around the rest. `whole` is text that recurs from call to call, such as a prompt, and gets its own blob. */
 export type Piece = string | Quotation | { whole: string };
 
 export interface Section {
@@ -54,18 +54,13 @@ export function sealContext(context: Section[]): SealedContext {
     blobs.push(blob);
     return { pointer: pointerTo("blob", blob.id), text: blob.content.toString() };
   };
-  const placed = sections.map(({ pieces, ...section }) => ({ section, quotations: pieces.map(place) }));
-  return {
-    parts: placed.map(({ section, quotations }) => ({
-      ...section,
-      parts: quotations.map(({ pointer }) => pointer),
-    })),
-    sections: placed.map(({ section, quotations }) => ({
-      ...section,
-      text: quotations.map(({ text }) => text).join(""),
-    })),
-    blobs,
-  };
+  const sealed: SealedContext = { parts: [], sections: [], blobs };
+  for (const { pieces, ...section } of sections) {
+    const quotations = pieces.map(place);
+    sealed.parts.push({ ...section, parts: quotations.map(({ pointer }) => pointer) });
+    sealed.sections.push({ ...section, text: quotations.map(({ text }) => text).join("") });
+  }
+  return sealed;
 }
 
 /** Half of a surrogate pair cannot be stored as UTF-8, so it is replaced before it is sent. */

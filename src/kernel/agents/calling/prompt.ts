@@ -17,21 +17,15 @@ export function promptFor(
   const own = `prompts/${name}.md`;
   const individual = rules.individual(part.role);
   const charter = individual ? `\n${individual.charter}\n\n${IN_CONVERSATION}\n` : "";
-  const usual =
-    name !== part.role || rules.has(own)
-      ? { path: own, text: `${rules.prompt(own)}${charter}` }
-      : {
-          path: ANY_ROLE,
-          text: `${rules.prompt(ANY_ROLE)}\n## Your role: ${name}\n\n${part.contract.for}\n${charter}`,
-        };
-  const path = part.seat.prompt && name === part.role ? `prompts/${name}.${part.seat.prompt}.md` : usual.path;
-  const text =
-    path === usual.path ? usual.text : rules.prompt(path).replace(USUAL, () => usual.text.trimEnd());
+  const hasOwn = name !== part.role || rules.has(own);
+  const usualPath = hasOwn ? own : ANY_ROLE;
+  const contract = hasOwn ? "" : `\n## Your role: ${name}\n\n${part.contract.for}\n`;
+  const usual = `${rules.prompt(usualPath)}${contract}${charter}`;
+  const path = part.seat.prompt && name === part.role ? `prompts/${name}.${part.seat.prompt}.md` : usualPath;
+  const text = path === usualPath ? usual : rules.prompt(path).replace(USUAL, () => usual.trimEnd());
   const most = part.contract["most-words"];
-  return {
-    path,
-    text: most ? `${text}\nUse at most ${most} words. A longer answer is thrown away.\n` : text,
-  };
+  const limit = most ? `\nUse at most ${most} words. A longer answer is thrown away.\n` : "";
+  return { path, text: text + limit };
 }
 
 export function isWithinLength({ contract }: Part, text: string): boolean {

@@ -15,11 +15,7 @@ export interface Embeddable {
   hash: string;
 }
 
-export interface EmbeddableCopy {
-  id: string;
-  name: string;
-  passages: Embeddable[];
-}
+type EmbeddableCopy = { id: string; name: string; passages: Embeddable[] };
 
 /** What the service is sent of a passage: nothing hidden, and nothing at all of one that names a personal matter. */
 export function wordsToSend(view: LibraryView, pointer: string): string {

@@ -18,9 +18,9 @@ import type { Shortfall } from "../calling/failure.ts";
 import { type Embeddable, embeddableCopies, wordsToSend } from "./embeddable.ts";
 
 /** A backlog of more passages than this is left to `carrel maintain`, so that no question waits or pays for it. */
-export const PASSAGES_IN_PASSING = 200;
+export const LARGEST_BACKLOG = 200;
 /** Nor may a backlog take more than this share of what the budgets leave, which the reply needs. */
-const SHARE_IN_PASSING = 0.25;
+const BACKLOG_SHARE = 0.25;
 const TEXTS_PER_REQUEST = 64;
 const QUERY_CHARACTERS = 2000;
 const NEAREST = 30;
@@ -52,9 +52,9 @@ export class Embeddings {
   /** A service that has failed is not waited for again. */
   private failure: Shortfall | null = null;
   /** What is left of `wait-seconds`. All the searches of a turn share it, so a slow service cannot use up the reply's time. */
-  private patienceMs: number;
+  private waitLeftMs: number;
   /** Held here because Node collects a timeout that only `AbortSignal.any` refers to. */
-  private patience: AbortSignal | null = null;
+  private timeout: AbortSignal | null = null;
   private searching: Promise<unknown> = Promise.resolve();
   private readonly reported = new Set<string>();
 
@@ -62,7 +62,7 @@ export class Embeddings {
     this.settings = settings;
     this.holdings = holdings;
     this.caller = caller;
-    this.patienceMs = settings["wait-seconds"] * 1000;
+    this.waitLeftMs = settings["wait-seconds"] * 1000;
   }
 
   /** The passages that have no vector on this machine, each wording once. */
@@ -110,9 +110,9 @@ export class Embeddings {
   private async search(queries: string[]): Promise<Nearest> {
     const none = (shortfall: Shortfall | null): Nearest => ({ rankings: queries.map(() => []), shortfall });
     const { backlog, embedded } = this.survey();
-    const passing = this.inPassing(backlog);
-    const behind = passing.length < backlog.length ? behindBy(backlog.length) : null;
-    if (embedded + passing.length === 0) return none(behind);
+    const toEmbed = this.affordable(backlog);
+    const behind = toEmbed.length < backlog.length ? behindBy(backlog.length) : null;
+    if (embedded + toEmbed.length === 0) return none(behind);
 
     const asked = queries.map((query) => {
       const masked = disclosed(this.holdings, query).trim();
@@ -120,20 +120,20 @@ export class Embeddings {
       return { hash: sha256(words), words };
     });
     const began = performance.now();
-    this.patience = AbortSignal.timeout(Math.max(0, Math.ceil(this.patienceMs)));
-    const unasked = await this.embed("queries", asked, this.patience);
-    const shortfall = unasked ?? behind ?? (await this.embed("passages", passing, this.patience));
-    this.patienceMs -= performance.now() - began;
-    if (unasked) return none(unasked);
+    this.timeout = AbortSignal.timeout(Math.max(0, Math.ceil(this.waitLeftMs)));
+    const queryFailure = await this.embed("queries", asked, this.timeout);
+    const shortfall = queryFailure ?? behind ?? (await this.embed("passages", toEmbed, this.timeout));
+    this.waitLeftMs -= performance.now() - began;
+    if (queryFailure) return none(queryFailure);
     const rankings = this.withCache((cache) => this.rank(cache, asked));
     return "cause" in rankings ? none(rankings) : { rankings, shortfall };
   }
 
-  /** The whole backlog if a question can bear it, or else none. */
-  private inPassing(backlog: Embeddable[]): Text[] {
-    if (backlog.length > PASSAGES_IN_PASSING) return [];
+  /** The whole backlog if it is small and cheap enough to embed during a search, or else none of it. */
+  private affordable(backlog: Embeddable[]): Text[] {
+    if (backlog.length > LARGEST_BACKLOG) return [];
     const texts = this.textsOf(backlog);
-    const tokens = estimateTokens(texts.map(({ words }) => ({ text: words }))) / SHARE_IN_PASSING;
+    const tokens = estimateTokens(texts.map(({ words }) => ({ text: words }))) / BACKLOG_SHARE;
     return tokens <= this.caller.budget.room(this.settings.model, tokens).tokens ? texts : [];
   }
 
@@ -152,7 +152,7 @@ export class Embeddings {
   private async embed(
     of: EventOf<"texts.embedded">["of"],
     wanted: Text[],
-    patience: AbortSignal | null = null,
+    timeout: AbortSignal | null = null,
   ): Promise<Shortfall | null> {
     const distinct = new Map(wanted.filter(({ words }) => words !== "").map((text) => [text.hash, text]));
     const texts = this.withCache((cache) => cache.lacking([...distinct.values()]));
@@ -160,9 +160,9 @@ export class Embeddings {
       if (this.failure) return this.failure;
       const batch = texts.slice(from, from + TEXTS_PER_REQUEST);
       const words = batch.map((text) => text.words);
-      const vectors = await this.caller.embed(this.settings.model, of, words, patience);
+      const vectors = await this.caller.embed(this.settings.model, of, words, timeout);
       if ("cause" in vectors) {
-        this.failure = patience?.aborted ? tooSlow(this.settings) : vectors;
+        this.failure = timeout?.aborted ? tooSlow(this.settings) : vectors;
         return this.failure;
       }
       this.withCache((cache) => cache.put(batch.map(({ hash }, i) => ({ hash, vector: vectors[i] ?? [] }))));
