@@ -22,17 +22,11 @@ export async function deliver(
   if (output === undefined || output === "-") return { value, text: Buffer.from(content) };
   const file = resolve(cwd, output);
   await writeFile(file, content, { flag: "wx" }).catch((error: unknown) => {
-    throw systemCode(error) === "EEXIST"
-      ? new CarrelError(
-          "bad-input",
-          `${output} exists already.`,
-          "Name a new file, or delete that one first.",
-        )
-      : new CarrelError(
-          "bad-input",
-          `${output} cannot be written.`,
-          "Name a file in a folder that you can write to.",
-        );
+    const [problem, remedy] =
+      systemCode(error) === "EEXIST"
+        ? ["exists already", "Name a new file, or delete that one first."]
+        : ["cannot be written", "Name a file in a folder that you can write to."];
+    throw new CarrelError("bad-input", `${output} ${problem}.`, remedy);
   });
   return { value: { file }, text: `Wrote ${code(output)}.` };
 }

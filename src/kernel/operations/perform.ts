@@ -32,19 +32,10 @@ export function readerAt({ surface }: Pick<OperationCall, "surface">): Reader {
 export function callFrom(
   given: Pick<OperationCall, "surface" | "machine"> & Partial<OperationCall>,
 ): OperationCall {
-  const [ignore, cwd] = [(): void => undefined, given.cwd ?? process.cwd()];
+  const cwd = given.cwd ?? process.cwd();
   const read = (file: string): Promise<Buffer> => readFile(resolve(cwd, file));
-  return {
-    folder: cwd,
-    cwd,
-    model: undefined,
-    progress: ignore,
-    warn: ignore,
-    tell: ignore,
-    ask: null,
-    read,
-    ...given,
-  };
+  const silent = { progress() {}, warn() {}, tell() {}, ask: null };
+  return { folder: cwd, cwd, model: undefined, read, ...silent, ...given };
 }
 
 /** Opens as much as the operation needs, and runs it. `hold` is told of the library for as long as that is open. */
@@ -56,23 +47,20 @@ export async function perform(
 ): Promise<Performed> {
   const { needs, on } = operation;
   if (needs === "machine") return performWith(operation, call, input, options);
-  return withLibrary(
-    call,
-    async (library) => {
-      const letGo = options.hold?.(library);
-      try {
-        if (needs === "reader" || needs === "library")
-          return await performWith(operation, { ...call, library }, input, options);
-        const { withSession } = await import("./session.ts");
-        return await withSession(call, library, (session) =>
-          performWith(operation, { ...call, library, session }, input, options),
-        );
-      } finally {
-        letGo?.();
-      }
-    },
-    on.cli?.light,
-  );
+  const work = async (library: Library): Promise<Performed> => {
+    const release = options.hold?.(library);
+    try {
+      if (needs === "reader" || needs === "library")
+        return await performWith(operation, { ...call, library }, input, options);
+      const { withSession } = await import("./session.ts");
+      return await withSession(call, library, (session) =>
+        performWith(operation, { ...call, library, session }, input, options),
+      );
+    } finally {
+      release?.();
+    }
+  };
+  return withLibrary(call, work, on.cli?.light);
 }
 
 /** For a surface that has the library open already. Every result leaves by way of this function. */
@@ -119,13 +107,8 @@ function inputOf({ input }: Operation, written: unknown): Record<string, unknown
   const { success, data, error } = input.safeParse(written);
   if (success) return data;
   const [{ path = [], message = "" } = {}] = error.issues;
-  throw new CarrelError(
-    "usage",
-    path.length > 0
-      ? `Carrel cannot use the ${String(path[0])} that was given.`
-      : "That cannot be done as it was asked.",
-    message,
-  );
+  if (path.length === 0) throw new CarrelError("usage", "That cannot be done as it was asked.", message);
+  throw new CarrelError("usage", `Carrel cannot use the ${String(path[0])} that was given.`, message);
 }
 
 /** Opens the library for some work, and first says what is wrong with it. */

@@ -32,27 +32,15 @@ export async function sessionIn(
   progress: (message: string) => void = () => {},
 ): Promise<Session> {
   const actor = await personAtKeyboard(library.repository);
-  return {
-    library,
-    actor,
-    administrator: keyboardAdministrator(library, actor),
-    forge: await forgeFor(library),
-    progress,
-  };
+  const administrator = keyboardAdministrator(library, actor);
+  return { library, actor, administrator, forge: await forgeFor(library), progress };
 }
 
 export function localWorker(
   { library, forge, administrator, progress }: Session,
   onResponse?: (turn: string) => void,
 ): Worker {
-  return workerFor({
-    library,
-    role: "local",
-    forge,
-    keyboard: administrator,
-    progress,
-    onResponse,
-  });
+  return workerFor({ library, role: "local", forge, keyboard: administrator, progress, onResponse });
 }
 
 /** Brings branches and pull requests into line with the record, and returns the worker that did so. */

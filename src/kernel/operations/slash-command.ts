@@ -67,11 +67,11 @@ export function edgesAndReason(
   const numbers = NUMBERS.exec(argument)?.[0];
   if (!numbers) throw misuse(command, "Say which edges, by their numbers.");
   const edges = [...numbers.matchAll(/(\d+)((?:~\d+)*)(?:\s?[-–]\s?(\d+))?/g)].flatMap(
-    ([written, first, view, last]) => {
+    ([written, first, suffix, last]) => {
       const length = Number(last ?? first) - Number(first) + 1;
       if (length < 1 || length > LONGEST_RANGE)
         throw misuse(command, `${written} is not a range of at most ${LONGEST_RANGE} edges.`);
-      const seqs = Array.from({ length }, (_, step) => `${padded(Number(first) + step)}${view}`);
+      const seqs = Array.from({ length }, (_, step) => `${padded(Number(first) + step)}${suffix}`);
       const found = state.edges.among(state.map.shelf.among(seqs).map(({ edge }) => edge));
       if (found.length > 0) return found;
       throw new CarrelError(

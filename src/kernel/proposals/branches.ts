@@ -43,6 +43,7 @@ export async function pruneBranches(library: Library): Promise<void> {
   }
 }
 
+/** What a branch was built from. While this stays the same, the branch needs no second look. */
 function stamp(library: Library, proposal: Proposal, tip: string): string {
   return `${proposal.basis.entry} ${tip} ${library.main.commit}`;
 }
@@ -63,22 +64,17 @@ async function nextCommit(library: Library, proposal: Proposal, tip: string | nu
       at: proposal.changed,
     });
   // One transaction, since taking the index's lock for each edge costs more than writing the edge.
-  const afresh = (): Promise<string> =>
-    commit(
-      main,
-      library.database.transaction(() => filesOf(library, items)),
-    );
-  if (!tip) return afresh();
+  const allFiles = (): FileWrite[] => library.database.transaction(() => filesOf(library, items));
+  if (!tip) return commit(main, allFiles());
 
-  const conflicts = (await repository.mergeTree(main, tip)) === null;
-  if (conflicts && !(await hasPersonsCommit(library, tip))) return afresh();
   const held = await caseAt(repository, tip, proposal.number);
-  // Its files are to be renamed or veiled. Adding to the branch would leave the old ones on show.
+  // When its files are to be renamed or veiled, adding to the branch would leave the old ones on show.
   const outdated =
+    (await repository.mergeTree(main, tip)) === null ||
     (held?.record.entry ?? 0) < (proposal.redrawn ?? 0) ||
     (await formatsMovedOn(library, proposal, tip, items)) ||
     (await lacksFiles(library, tip, items));
-  if (outdated && !(await hasPersonsCommit(library, tip))) return afresh();
+  if (outdated && !(await hasPersonsCommit(library, tip))) return commit(main, allFiles());
   // A later basis than ours is the work of someone who has read further in the record.
   if (!held || held.record.entry < proposal.basis.entry) return commit(tip, difference(library, held, items));
   memo.put(key, { value: stamp(library, proposal, tip) });
@@ -116,13 +112,8 @@ function difference(library: Library, held: CaseFile | null, items: Item[]): Fil
     .among([...had].filter((key) => !has.has(key)))
     .filter(({ status }) => status !== "accepted");
   const removals = filesOf(library, gone).filter(({ path }) => !needed.has(path));
-  return [
-    ...removals.map(({ path }): FileWrite => ({ path, remove: true })),
-    ...filesOf(
-      library,
-      items.filter(({ key }) => !had.has(key)),
-    ),
-  ];
+  const added = items.filter(({ key }) => !had.has(key));
+  return [...removals.map(({ path }): FileWrite => ({ path, remove: true })), ...filesOf(library, added)];
 }
 
 async function hasPersonsCommit(library: Library, tip: string): Promise<boolean> {

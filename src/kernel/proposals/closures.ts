@@ -15,14 +15,10 @@ export async function settleClosure(
 ): Promise<boolean> {
   const administrator = await administratorWho(link, pull, "closed");
   if (!administrator) return false;
-  const seen = await itemsOn(library, pull, proposal);
+  const seen = await itemsOn(library, pull, proposal.number);
   const grounds = groundsFor(library.state, proposal);
-  const heading = {
-    subject: `Reject proposal ${proposal.number}`,
-    actor: administrator.actor,
-    reason: describeGrounds(grounds),
-  };
-  await library.append(heading, (draft) => {
+  const subject = `Reject proposal ${proposal.number}`;
+  await library.append({ subject, actor: administrator.actor, reason: describeGrounds(grounds) }, (draft) => {
     if (draft.state.proposals.get(proposal.number)?.status !== "open") return;
     draftRejection(draft, administrator, { proposal: proposal.number, head: pull.head, seen, ...grounds });
   });
@@ -33,20 +29,17 @@ export async function settleClosure(
 export async function settleReopening(
   library: Library,
   link: ForgeLink,
-  proposal: Proposal,
+  { number, emptied }: Proposal,
   pull: Pull,
 ): Promise<boolean> {
-  const administrator = proposal.emptied ? null : await administratorWho(link, pull, "reopened");
+  const administrator = emptied ? null : await administratorWho(link, pull, "reopened");
   if (!administrator) return false;
-  const seen = (await itemsOn(library, pull, proposal)) ?? [];
-  const heading = {
-    subject: `Reopen proposal ${proposal.number}`,
-    actor: administrator.actor,
-    reason: "An administrator reopened its pull request",
-  };
-  return library.append(heading, (draft) => {
-    const status = draft.state.proposals.get(proposal.number)?.status;
-    return status === "rejected" ? draftReopening(draft, administrator, proposal.number, seen) : true;
+  const seen = (await itemsOn(library, pull, number)) ?? [];
+  const { actor } = administrator;
+  const reason = "An administrator reopened its pull request";
+  return library.append({ subject: `Reopen proposal ${number}`, actor, reason }, (draft) => {
+    const status = draft.state.proposals.get(number)?.status;
+    return status === "rejected" ? draftReopening(draft, administrator, number, seen) : true;
   });
 }
 
@@ -59,11 +52,8 @@ async function administratorWho(
   return account && permissions.administrator(permissions.actorOf(account));
 }
 
-async function itemsOn(
-  { repository, home }: Library,
-  pull: Pull,
-  proposal: Proposal,
-): Promise<string[] | null> {
-  const readable = await home.fetchCommit(pull.head, `refs/pull/${pull.number}/head`);
-  return readable ? ((await caseAt(repository, pull.head, proposal.number))?.items ?? null) : null;
+/** The items that the pull request's head holds. Null when that cannot be read. */
+async function itemsOn(library: Library, pull: Pull, proposal: number): Promise<string[] | null> {
+  const readable = await library.home.fetchCommit(pull.head, `refs/pull/${pull.number}/head`);
+  return readable ? ((await caseAt(library.repository, pull.head, proposal))?.items ?? null) : null;
 }

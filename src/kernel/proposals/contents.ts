@@ -20,6 +20,10 @@ export function proposalOn(branch: string | null): number | null {
   return Number(/^proposal\/([1-9]\d*)$/.exec(branch ?? "")?.[1]) || null;
 }
 
+export function keysOf(items: Item[]): string[] {
+  return items.map(({ key }) => key);
+}
+
 export function edgesOf({ state }: LibraryView, items: Item[]): ProposedEdge[] {
   return state.edges.among(
     items.flatMap(({ key }) => (key.startsWith("edge:") ? key.slice("edge:".length) : [])),
@@ -37,20 +41,19 @@ export function newNodesOf(view: LibraryView, edges: ProposedEdge[]): MapNode[] 
 /** What these items would write on `main`. */
 export function filesOf(view: LibraryView, items: Item[]): FileWrite[] {
   const edges = edgesOf(view, items);
+  const given = withoutCatalogued(view, items);
   const writes = [
     ...edges.flatMap((edge) => edgeWrites(view, edge)),
     ...newNodesOf(view, edges).map(nodeWrite),
     ...kindsOf(view, items).flatMap(({ kind, id }) => kind.files(view, id)),
-    ...withoutCatalogued(
-      view,
-      items.flatMap((item) => item.files ?? []),
-    ).map(({ path, oid }): FileWrite => (oid ? { path, oid } : { path, remove: true })),
+    ...given.map(({ path, oid }): FileWrite => (oid ? { path, oid } : { path, remove: true })),
   ];
   return [...new Map(writes.map((write) => [write.path, write])).values()];
 }
 
 /** Several proposals may bring files of one work. The first to be merged describes it, and the rest leave that alone. */
-function withoutCatalogued({ main }: LibraryView, files: ProposedFile[]): ProposedFile[] {
+function withoutCatalogued({ main }: LibraryView, items: Item[]): ProposedFile[] {
+  const files = items.flatMap((item) => item.files ?? []);
   const entries = files.flatMap(({ path }) => manifestEntryAt(path) ?? []);
   const held = new Set(
     (["works", "expressions"] as const).flatMap((kind) => {
@@ -63,14 +66,7 @@ function withoutCatalogued({ main }: LibraryView, files: ProposedFile[]): Propos
 
 export function caseFileOf(proposal: Proposal, items: Item[]): FileWrite {
   const { number, kind, title, reason, basis } = proposal;
-  const made: CaseFile = {
-    proposal: number,
-    kind,
-    title,
-    reason,
-    record: basis,
-    items: items.map(({ key }) => key),
-  };
+  const made: CaseFile = { proposal: number, kind, title, reason, record: basis, items: keysOf(items) };
   return { path: casePath(number), content: jsonFile(made) };
 }
 

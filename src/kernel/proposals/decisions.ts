@@ -11,6 +11,7 @@ import type { LibraryView } from "../library/view.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Item, Proposal } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
+import { keysOf } from "./contents.ts";
 import { kindsOf } from "./item-kind.ts";
 
 const REASON_CHARACTERS = 2000;
@@ -62,30 +63,24 @@ export function draftMerge(
   const items = named.filter((item) =>
     item.holding ? held.has(item.holding.sha256) : isOn({ state: draft.state, main }, item),
   );
-  const keys = items.map(({ key }) => key);
-  draft.add({ type: "proposal.merged", proposal: landed.proposal, items: keys, ...decision, actor: by });
+  draft.add({
+    type: "proposal.merged",
+    proposal: landed.proposal,
+    items: keysOf(items),
+    ...decision,
+    actor: by,
+  });
   const dropped = items.filter(({ status }) => status === "rejected").length;
   if (dropped > 0) {
     const message = `What was merged still held ${count(dropped, "edge")} that had been dropped. The merge stands, so ${dropped === 1 ? "it is" : "they are"} on the map.`;
     draft.finding({ kind: MERGED_AFTER_DROP, about: `proposal:${landed.proposal}`, message }, CARREL);
   }
   const accepted = new Set(items);
-  const removed = named
-    .filter((item) => item.status === "waiting" && !accepted.has(item))
-    .map(({ key }) => key);
+  const removed = keysOf(named.filter((item) => item.status === "waiting" && !accepted.has(item)));
   if (removed.length > 0) {
-    const grounds = {
-      reason: "Taken off the branch, or altered, before the merge",
-      reasonFrom: "proposal",
-    } as const;
-    draft.add({
-      type: "items.dropped",
-      proposal: landed.proposal,
-      head: merge.head,
-      items: removed,
-      ...grounds,
-      actor: by,
-    });
+    const reason = "Taken off the branch, or altered, before the merge";
+    const drop = { proposal: landed.proposal, head: merge.head, items: removed, reason };
+    draft.add({ type: "items.dropped", ...drop, reasonFrom: "proposal", actor: by });
   }
   carryOver(draft, landed.proposal, landed.items);
 }
@@ -103,10 +98,7 @@ export function draftRejection(
   rejection: Grounds & { proposal: number; head: string | null; seen: string[] | null },
 ): void {
   const { seen, ...decision } = rejection;
-  const items = draft.state
-    .waitingIn(decision.proposal)
-    .map(({ key }) => key)
-    .filter((key) => seen?.includes(key) ?? true);
+  const items = keysOf(draft.state.waitingIn(decision.proposal)).filter((key) => seen?.includes(key) ?? true);
   draft.add({ type: "proposal.rejected", items, ...decision, actor });
   carryOver(draft, decision.proposal, items);
 }
@@ -138,8 +130,7 @@ export function draftReopening(
   const refused = draft.state.items
     .among(seen)
     .filter((item) => item.proposal === proposal && item.status === "rejected");
-  if (refused.length > 0)
-    draft.add({ type: "proposal.reopened", proposal, items: refused.map(({ key }) => key), actor });
+  if (refused.length > 0) draft.add({ type: "proposal.reopened", proposal, items: keysOf(refused), actor });
   return refused.length > 0;
 }
 
@@ -153,11 +144,9 @@ export function draftReconsideration(
   const was = draft.state.proposals.get(items[0]?.proposal ?? 0);
   const { kind, title } =
     was && was.kind !== "edges" ? was : ({ kind: "edges", title: "Edges to reconsider" } as const);
-  const proposal = draft.proposal(
-    { kind, title, reason, conversation: was?.conversation ?? undefined },
-    actor,
-  );
-  draft.add({ type: "items.moved", proposal, items: items.map(({ key }) => key), reason, actor });
+  const conversation = was?.conversation ?? undefined;
+  const proposal = draft.proposal({ kind, title, reason, conversation }, actor);
+  draft.add({ type: "items.moved", proposal, items: keysOf(items), reason, actor });
   return proposal;
 }
 
@@ -165,27 +154,11 @@ export function draftReconsideration(
 function carryOver(draft: Drafting, number: number, decided: string[]): void {
   const was = draft.state.proposals.get(number);
   const settled = new Set(decided);
-  const items = draft.state
-    .waitingIn(number)
-    .map(({ key }) => key)
-    .filter((key) => !settled.has(key));
+  const items = keysOf(draft.state.waitingIn(number)).filter((key) => !settled.has(key));
   if (!was || items.length === 0) return;
   const { kind, title, reason } = was;
-  const proposal = draft.proposal(
-    {
-      kind,
-      title,
-      reason,
-      conversation: was.conversation ?? undefined,
-      ...(kind === "edges" && { grows: true }),
-    },
-    was.actor,
-  );
-  draft.add({
-    type: "items.moved",
-    proposal,
-    items,
-    reason: `They were not on the head of proposal ${number} when it was decided`,
-    actor: CARREL,
-  });
+  const opening = { kind, title, reason, conversation: was.conversation ?? undefined };
+  const proposal = draft.proposal({ ...opening, ...(kind === "edges" && { grows: true }) }, was.actor);
+  const why = `They were not on the head of proposal ${number} when it was decided`;
+  draft.add({ type: "items.moved", proposal, items, reason: why, actor: CARREL });
 }

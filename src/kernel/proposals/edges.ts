@@ -7,6 +7,7 @@ export interface NewEdges {
   conversation: string;
   /** The reply that they follow; absent at a conversation's last audit. */
   after?: string | undefined;
+  /** Those that the scribe drafted, and those that the auditor found it had missed. */
   scribed: Candidate[];
   missed: Candidate[];
 }
@@ -22,26 +23,15 @@ export function proposeEdges(
 ): Set<string> {
   const { state } = draft;
   const fresh = [...scribed, ...missed].filter(({ gist }) => state.edges.where("gist", gist).length === 0);
-  const coined = new Set<string>();
+  const newCodes = new Set<string>();
   const file = (proposal: number, { hash, gist, tuple, pointers, nodes, by, wants }: Candidate): void => {
     const actor = agent(by);
-    for (const node of nodes.filter(({ code }) => !coined.has(code) && !state.nodes.get(code))) {
-      coined.add(node.code);
+    for (const node of nodes.filter(({ code }) => !newCodes.has(code) && !state.nodes.get(code))) {
+      newCodes.add(node.code);
       draft.add({ type: "node.proposed", node, actor });
     }
-    const filing = { seq: draft.nextSeq(), filed: time, pointers };
-    draft.add({
-      type: "edge.proposed",
-      proposal,
-      edge: hash,
-      gist,
-      tuple,
-      ...filing,
-      conversation,
-      after,
-      wants,
-      actor,
-    });
+    const edge = { edge: hash, gist, tuple, seq: draft.nextSeq(), filed: time, pointers, wants };
+    draft.add({ type: "edge.proposed", proposal, ...edge, conversation, after, actor });
   };
 
   const growing = state.proposals
@@ -52,13 +42,12 @@ export function proposeEdges(
   for (const candidate of fresh.slice(0, LIMITS.edgesPerTurn)) {
     if (!target || size >= LIMITS.edgesPerProposal) {
       const reason = `Keep on the map what conversation ${conversation} established`;
-      const opening = {
-        kind: "edges",
-        title: `Edges from conversation ${conversation}`,
-        reason,
-        conversation,
-      } as const;
-      [target, size] = [draft.proposal({ ...opening, grows: true }, agent(candidate.by)), 0];
+      const title = `Edges from conversation ${conversation}`;
+      target = draft.proposal(
+        { kind: "edges", title, reason, conversation, grows: true },
+        agent(candidate.by),
+      );
+      size = 0;
     }
     file(target, candidate);
     size++;

@@ -6,7 +6,7 @@ import type { Item } from "../record/rows.ts";
 export interface ItemKind {
   /** What stands before the colon in an item's key. */
   prefix: string;
-  /** Its files follow from the map on `main`, so its branch is built again when that moves on. `edges` also when an edge is added. */
+  /** Its files depend on `main`, so its branch is built again when the formats change there; with `edges`, also when an edge is added. */
   follows?: "formats" | "edges";
   /** What it would write on approved `main` as that now stands, so that a branch can always be built again. */
   files(view: LibraryView, id: string): FileWrite[];

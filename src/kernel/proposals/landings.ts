@@ -4,6 +4,7 @@ import type { Forge } from "../../base/forge/forge.ts";
 import { type Permissions, personAtKeyboard } from "../library/administrator.ts";
 import type { Library } from "../library/library.ts";
 import type { Drafting } from "../record/drafting.ts";
+import { byCarrel } from "../record/entry.ts";
 import type { EventOf } from "../record/event.ts";
 import { branchOf } from "./contents.ts";
 import { describeGrounds, draftMerge, groundsFor } from "./decisions.ts";
@@ -22,6 +23,7 @@ export interface ForgeLink {
   permissions: Permissions;
 }
 
+/** A move of `main` from one commit to another. It is `foreign` unless an administrator made it. */
 type Landing = Omit<EventOf<"landing.judged">, "type">;
 
 /** Judges what has landed on `main` since the last approved commit, and records the merges among it. */
@@ -44,25 +46,16 @@ export async function settleMain(
       await library.refresh();
       continue;
     }
-    const landing =
-      approved === tip
-        ? putBack(library, tip)
-        : rewritten
-          ? untraced(approved, tip, link ? "none" : "keyboard")
-          : link
-            ? await judge(library, link, approved, tip)
-            : await atKeyboard(library, approved, tip);
+    const landing = await nextLanding(library, link, approved, tip, rewritten);
     if (!landing) return;
-    const recorded = await library.append(
-      {
-        subject: `Judge a landing on main: ${landing.verdict}`,
-        actor: CARREL,
-        reason: "Main is in force only as far as an administrator brought it",
-      },
-      (draft) =>
-        library.home.tip("main") === tip &&
-        draftLanding(draft, landing, rewritten ? rewriteWarning(library) : warning(landing)),
+    const heading = byCarrel(
+      `Judge a landing on main: ${landing.verdict}`,
+      "Main is in force only as far as an administrator brought it",
     );
+    const recorded = await library.append(heading, (draft) => {
+      if (library.home.tip("main") !== tip) return false;
+      return draftLanding(draft, landing, rewritten ? rewriteWarning(library) : warning(landing));
+    });
     if (!recorded) await library.refresh();
   }
 }
@@ -82,24 +75,23 @@ function untraced(from: string, to: string, evidence: "none" | "keyboard"): Land
   return { from, to, verdict: "foreign", by: null, evidence, pull: null };
 }
 
-/** Main stands at its approved commit again. The empty range approves nothing new, and ends the doubt. */
-function putBack({ state }: Library, commit: string): Landing {
-  const by = state.standing.get().approvedBy;
-  return { from: commit, to: commit, verdict: "approved", by, evidence: "none", pull: null };
+/** The landing that follows the approved commit, `from`. Null while it is too soon to say. */
+async function nextLanding(
+  library: Library,
+  link: ForgeLink | null,
+  from: string,
+  to: string,
+  rewritten: boolean,
+): Promise<Landing | null> {
+  const approved = { from, to, verdict: "approved", pull: null } as const;
+  // Main was put back at its approved commit. The empty range approves nothing new, and ends the doubt.
+  if (from === to) return { ...approved, by: library.state.standing.get().approvedBy, evidence: "none" };
+  if (rewritten) return untraced(from, to, link ? "none" : "keyboard");
+  if (link) return judge(library, link, from, to);
+  return { ...approved, by: await personAtKeyboard(library.repository), evidence: "keyboard" };
 }
 
-async function atKeyboard(library: Library, from: string, to: string): Promise<Landing> {
-  return {
-    from,
-    to,
-    verdict: "approved",
-    by: await personAtKeyboard(library.repository),
-    evidence: "keyboard",
-    pull: null,
-  };
-}
-
-/** Null while it is too soon to say. */
+/** Judges a landing by the forge's evidence of who made it. */
 async function judge(
   library: Library,
   { forge, permissions }: ForgeLink,
@@ -124,18 +116,12 @@ async function judge(
     const hasWaited = now.getTime() - Date.parse(doubted.since) >= PATIENCE_MS || isAhead(doubted.since, now);
     return hasWaited ? untraced(from, tip, "none") : null;
   }
-  await library.append(
-    {
-      subject: "Wait for word of a landing",
-      actor: CARREL,
-      reason: "The forge does not yet say who moved main",
-    },
-    (draft) => {
-      const now = draft.state.standing.get();
-      if (now.approved === from && now.doubted?.commit !== commit)
-        draft.add({ type: "landing.doubted", commit });
-    },
-  );
+  const heading = byCarrel("Wait for word of a landing", "The forge does not yet say who moved main");
+  await library.append(heading, (draft) => {
+    const now = draft.state.standing.get();
+    if (now.approved === from && now.doubted?.commit !== commit)
+      draft.add({ type: "landing.doubted", commit });
+  });
   return null;
 }
 
@@ -173,22 +159,12 @@ async function recordMerges(library: Library, link: ForgeLink | null, statedReas
       const pull = await (known.pull ? link?.forge.pull(known.pull) : link?.forge.pullFrom(branch));
       const by: Actor = state.standing.get().approvedBy ?? CARREL;
       const grounds = groundsFor(state, known, statedReason);
-      await library.append(
-        {
-          subject: `Record the merge of proposal ${known.number}`,
-          actor: by,
-          reason: describeGrounds(grounds),
-        },
-        (draft) => {
-          if (draft.state.proposals.get(known.number)?.status === "merged") return;
-          draftMerge(draft, main, landed, {
-            ...grounds,
-            head: pull?.head ?? home.tip(branch),
-            commit: main.commit,
-            by,
-          });
-        },
-      );
+      const subject = `Record the merge of proposal ${known.number}`;
+      await library.append({ subject, actor: by, reason: describeGrounds(grounds) }, (draft) => {
+        if (draft.state.proposals.get(known.number)?.status === "merged") return;
+        const head = pull?.head ?? home.tip(branch);
+        draftMerge(draft, main, landed, { ...grounds, head, commit: main.commit, by });
+      });
     }
     main.landed.delete(landed.proposal);
   }

@@ -42,12 +42,8 @@ export async function mergeLocally(
       throw new CarrelError("not-allowed", `Proposal ${number} was not merged.`, askForSecond(head, actor));
     const failed = (await runChecks(library, head, true)).filter((check) => !check.passed);
     if (failed.length > 0) {
-      const remarks = failed.flatMap((check) => check.remarks.map((remark) => `${check.name}: ${remark}`));
-      throw new CarrelError(
-        "conflict",
-        `Proposal ${number} fails its checks, and was not merged.`,
-        remarks.join(" "),
-      );
+      const remedy = failed.flatMap(({ name, remarks }) => remarks.map((one) => `${name}: ${one}`)).join(" ");
+      throw new CarrelError("conflict", `Proposal ${number} fails its checks, and was not merged.`, remedy);
     }
     const commit = await repository.commit({
       parents: [main, head],

@@ -45,19 +45,8 @@ export function fileEdge(
 ): Pin {
   const legend = view.main.rules.legend();
   const [hash, gist, seq] = [edgeHash(tuple, legend), edgeGist(tuple, legend), draft.nextSeq()];
-  draft.add({
-    type: "edge.proposed",
-    proposal,
-    edge: hash,
-    gist,
-    tuple,
-    seq,
-    filed: time,
-    pointers,
-    pins,
-    conversation,
-    actor,
-  });
+  const edge = { edge: hash, gist, tuple, seq, filed: time, pointers, pins };
+  draft.add({ type: "edge.proposed", proposal, ...edge, conversation, actor });
   return { seq, filed: time, hash };
 }
 

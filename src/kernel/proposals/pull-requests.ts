@@ -1,6 +1,7 @@
 import { CARREL } from "../../base/core/actor.ts";
 import type { Display, Pull } from "../../base/forge/forge.ts";
 import type { Library } from "../library/library.ts";
+import { byCarrel } from "../record/entry.ts";
 import type { Proposal } from "../record/rows.ts";
 import { settleClosure, settleReopening } from "./closures.ts";
 import { branchOf, proposalOn } from "./contents.ts";
@@ -15,12 +16,8 @@ export const PULLS_FORBIDDEN = {
     "Actions, General, tick “Allow GitHub Actions to create and approve pull requests”.",
 };
 
-function proposalMarker(number: number): string {
-  return `proposal:${number}`;
-}
-
 export function proposalDisplay(library: Library, proposal: Proposal): Display {
-  return { marker: proposalMarker(proposal.number), text: proposalText(library, proposal) };
+  return { marker: `proposal:${proposal.number}`, text: proposalText(library, proposal) };
 }
 
 /** The pull requests of one run. It lists the open ones when it first needs them. */
@@ -110,11 +107,7 @@ export class PullRequests {
     }
     const created = await link.forge.createPull(branch, title, display);
     if (created === "forbidden") {
-      const heading = {
-        subject: "Note that pull requests are forbidden",
-        actor: CARREL,
-        reason: "The forge refused to open one",
-      };
+      const heading = byCarrel("Note that pull requests are forbidden", "The forge refused to open one");
       await library.append(heading, (draft) => draft.finding(PULLS_FORBIDDEN, CARREL));
     } else {
       this.numbers.set(number, created.number);

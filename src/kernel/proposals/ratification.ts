@@ -38,21 +38,18 @@ export async function ratification(
     throw new CarrelError("not-found", `${prefix} does not name one commit that is waiting on main.`, remedy);
   }
   // The administrator who landed it alone is one of the two.
-  const lander = foreign?.alone && foreign.to === commit ? foreign.by : null;
+  const landedBy = foreign?.alone && foreign.to === commit ? foreign.by : null;
   const seconded =
-    isSeconded(library, commit, actor) || (lander !== null && actorKey(lander) !== actorKey(actor));
+    isSeconded(library, commit, actor) || (landedBy !== null && actorKey(landedBy) !== actorKey(actor));
   const before = await library.repository.resolve(approved ?? "");
   if (!seconded && (await needsTwo(library, await library.repository.changes(before, commit))))
     throw new CarrelError("not-allowed", "Nothing was ratified.", askForSecond(commit, actor));
   return (draft) => {
-    if (draft.state.standing.get().approved === approved)
-      draft.add({ type: "main.ratified", commit, reason, actor });
-    else
-      throw new CarrelError(
-        "conflict",
-        "Main was approved further while this was being read.",
-        "Look again, and repeat it if need be.",
-      );
+    if (draft.state.standing.get().approved !== approved) {
+      const remedy = "Look again, and repeat it if need be.";
+      throw new CarrelError("conflict", "Main was approved further while this was being read.", remedy);
+    }
+    draft.add({ type: "main.ratified", commit, reason, actor });
     return commit;
   };
 }

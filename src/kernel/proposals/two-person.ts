@@ -2,8 +2,7 @@ import { type Actor, actorKey } from "../../base/core/actor.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import type { Change } from "../../base/git/repository.ts";
 import type { FeatureList } from "../feature-list.ts";
-import { isGovernanceFile, readGovernanceFile } from "../library/governance/files.ts";
-import { Settings } from "../library/governance/settings.ts";
+import { isGovernanceFile, readSettings } from "../library/governance/files.ts";
 import type { Library } from "../library/library.ts";
 
 /** A new node comes with the edges that need it, and is no change to the rules. */
@@ -23,9 +22,8 @@ export async function needsTwo(
 ): Promise<boolean> {
   if (main.rules.settings()["two-person"]) return changes.some((change) => isRuleChange(features, change));
   const settings = changes.find(({ path, status }) => path === "carrel.yml" && status !== "deleted");
-  const bytes = settings && (await repository.readBlob(settings.oid));
-  const read = bytes && readGovernanceFile(features, "carrel.yml", bytes);
-  return Boolean(read && "value" in read && Settings.parse(read.value)["two-person"]);
+  const bytes = settings ? await repository.readBlob(settings.oid) : null;
+  return readSettings(features, bytes)?.["two-person"] ?? false;
 }
 
 export function approversOf({ state }: Library, commit: string): Actor[] {

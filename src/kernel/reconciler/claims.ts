@@ -2,6 +2,7 @@ import { CARREL } from "../../base/core/actor.ts";
 import { isAhead, timestamp } from "../../base/core/machine.ts";
 import { STAGE_MS } from "../agents/calling/budget.ts";
 import type { Drafting } from "../record/drafting.ts";
+import { byCarrel } from "../record/entry.ts";
 import type { NewEvent } from "../record/event.ts";
 import { turnNumber } from "../record/paths.ts";
 import type { Turn } from "../record/rows.ts";
@@ -20,6 +21,7 @@ export function holds(worker: Worker, turn: Turn | null): boolean {
   return turn?.claim?.worker === worker.id;
 }
 
+/** Whether any worker, this one included, has a claim on the turn that has not run out. */
 export function isClaimed(worker: Worker, turn: Turn): boolean {
   return isLive(turn, worker.library.machine.now());
 }
@@ -39,11 +41,7 @@ export async function holdTurn(
   id: string,
   stillWanted: (turn: Turn) => boolean,
 ): Promise<boolean> {
-  const heading = {
-    subject: `Claim ${id}`,
-    actor: CARREL,
-    reason: "Work is owed to this turn, and nobody else is doing it",
-  };
+  const heading = byCarrel(`Claim ${id}`, "Work is owed to this turn, and nobody else is doing it");
   return worker.library.append(heading, (draft, time) => {
     const turn = draft.state.turns.get(id);
     if (!turn || !mayTake(worker, turn) || !stillWanted(turn)) return false;
@@ -56,8 +54,9 @@ export async function holdTurn(
 /** Extends this worker's claim, if that would not last through another stage. */
 export function renewClaim(worker: Worker, draft: Drafting, id: string, time: string): void {
   const turn = draft.state.turns.get(id);
-  if (turn && holds(worker, turn) && timeLeft(worker, turn) < STAGE_MS + MARGIN_MS)
-    draft.add(claim(worker, id, time));
+  if (!turn?.claim || !holds(worker, turn)) return;
+  const leftMs = Date.parse(turn.claim.until) - worker.library.machine.now().getTime();
+  if (leftMs < STAGE_MS + MARGIN_MS) draft.add(claim(worker, id, time));
 }
 
 /**
@@ -66,23 +65,16 @@ export function renewClaim(worker: Worker, draft: Drafting, id: string, time: st
  */
 export async function leaveToPredecessor(worker: Worker, turn: Turn): Promise<boolean> {
   if (worker.role !== "bot" || turn.kind !== "message" || turn.owed !== "response") return false;
-  const heading = {
-    subject: `Leave ${turn.id} for later`,
-    actor: CARREL,
-    reason: "An earlier message is still being answered",
-  };
+  const heading = byCarrel(`Leave ${turn.id} for later`, "An earlier message is still being answered");
   return worker.library.append(heading, (draft) => {
     const { turns } = draft.state;
     const busy = turns
       .where("owed", "response")
+      .filter(({ kind, alias }) => kind === "message" && alias !== undefined)
       .filter(
-        (other) =>
-          other.conversation === turn.conversation && other.kind === "message" && other.alias !== undefined,
+        ({ id, conversation }) => conversation === turn.conversation && turnNumber(id) < turnNumber(turn.id),
       )
-      .some(
-        (other) =>
-          turnNumber(other.id) < turnNumber(turn.id) && !holds(worker, other) && isClaimed(worker, other),
-      );
+      .some((other) => !holds(worker, other) && isClaimed(worker, other));
     if (busy && holds(worker, turns.get(turn.id))) draft.add({ type: "turn.released", turn: turn.id });
     return busy;
   });
@@ -90,7 +82,7 @@ export async function leaveToPredecessor(worker: Worker, turn: Turn): Promise<bo
 
 /** Gives up every claim with work still to do, so that the next run need not wait for it to run out. */
 export async function release(worker: Worker): Promise<void> {
-  const heading = { subject: "Release unfinished turns", actor: CARREL, reason: "This run is stopping" };
+  const heading = byCarrel("Release unfinished turns", "This run is stopping");
   await worker.library.append(heading, (draft) => {
     const { turns, conversations } = draft.state;
     const unshown = turns.where("unshown", true).flatMap(({ answers }) => answers ?? []);
@@ -102,8 +94,4 @@ export async function release(worker: Worker): Promise<void> {
     const held = new Set(unfinished.filter((turn) => holds(worker, turn)).map(({ id }) => id));
     for (const turn of held) draft.add({ type: "turn.released", turn });
   });
-}
-
-function timeLeft(worker: Worker, turn: Turn): number {
-  return turn.claim ? Date.parse(turn.claim.until) - worker.library.machine.now().getTime() : 0;
 }

@@ -1,6 +1,5 @@
 import { CarrelError } from "../../base/core/errors.ts";
-import { readGovernanceFile } from "../library/governance/files.ts";
-import { Settings } from "../library/governance/settings.ts";
+import { readSettings } from "../library/governance/files.ts";
 import type { Library } from "../library/library.ts";
 import { type ForgeLink, settleMain } from "../proposals/landings.ts";
 
@@ -10,8 +9,7 @@ export async function isExposed(library: Library, link: ForgeLink): Promise<bool
   if (allowed() || !(await link.forge.isPublic())) return false;
   // Her consent may be on its way: it counts once its landing has been judged.
   const newest = await library.repository.read(library.home.tip("main") ?? "", "carrel.yml");
-  const read = newest && readGovernanceFile(library.state.features, "carrel.yml", newest);
-  if (read && "value" in read && Settings.parse(read.value)["allow-public"]) await settleMain(library, link);
+  if (readSettings(library.state.features, newest)?.["allow-public"]) await settleMain(library, link);
   return !allowed();
 }
 

@@ -1,8 +1,8 @@
-import { CARREL } from "../../base/core/actor.ts";
 import { exactJson } from "../../base/core/hash.ts";
 import type { Forge } from "../../base/forge/forge.ts";
 import { isMarkedAsBackup } from "../../base/git/backup-remote.ts";
 import type { Library } from "../library/library.ts";
+import { byCarrel } from "../record/entry.ts";
 import { assertNothingLost } from "./lost-record.ts";
 
 const THREADS_TRIED = 5;
@@ -35,19 +35,14 @@ export async function noteMove(
   await assertNothingLost(library, await forge.commentsSince(null));
   const repository = await forge.repositoryId();
   const afresh = !isRecordedHome(library, forge) && (await hasLeftThreads(library, forge));
-  const heading = {
-    subject: "Note the library's forge",
-    actor: CARREL,
-    reason: "The library has a new home",
-  };
-  await library.append(heading, (draft) => {
-    const { approved } = standing.get();
-    if (approved && isNews())
+  await library.append(byCarrel("Note the library's forge", "The library has a new home"), (draft) => {
+    const { approved: commit } = standing.get();
+    if (commit && isNews())
       draft.add({
         type: "library.moved",
         forge: forge.address,
         repository,
-        commit: approved,
+        commit,
         ...(afresh && { afresh }),
       });
   });

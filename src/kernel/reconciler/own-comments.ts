@@ -65,7 +65,7 @@ export function turnShownBy({ marker }: Comment): string | null {
 /** Longer than the gap between two daily runs. It bounds what a worker with no cache looks at again. */
 const RECENT_MS = 3 * 24 * 3_600_000;
 
-/** The run that began something may have been stopped, so each machine sees once to all that is recent. */
+/** The run that began something may have been stopped, so each machine checks all that is recent once more. */
 export function isRecent({ machine }: Library, time: string | undefined): boolean {
   return time !== undefined && machine.now().getTime() - Date.parse(time) < RECENT_MS;
 }

@@ -4,7 +4,7 @@ import { exposure, isExposed } from "./exposure.ts";
 import { noteMove } from "./moving.ts";
 import { needsAnotherRound, settle } from "./settle.ts";
 import { show } from "./show.ts";
-import { doWhatIsOwed, isAnotherAtWork } from "./work.ts";
+import { doOwedStages, isAnotherAtWork } from "./work.ts";
 import { botOf, type Worker } from "./worker.ts";
 
 export interface Reconciled {
@@ -32,8 +32,11 @@ export async function reconcile(
       const round = { sweeping: sweep && number === 1 };
       await doDuties("take-in", worker, round);
       await settle(worker, round);
-      const worked = await doWhatIsOwed(worker, round);
-      if (!worked || !(await needsAnotherRound(worker, number))) break;
+      const before = library.state.head.get().commit;
+      await doOwedStages(worker);
+      await doDuties("work", worker, round);
+      const recordGrew = library.state.head.get().commit !== before;
+      if (!recordGrew || !(await needsAnotherRound(worker, number))) break;
     }
     await doDuties("review", worker, { sweeping: sweep });
     await show(worker, { sweeping: sweep });

@@ -13,14 +13,14 @@ import type { Connection, Worker } from "./worker.ts";
 export async function redactOldPulls({ library }: Worker, { forge, pulls }: Connection): Promise<void> {
   const { state, memo } = library;
   const personal = personalNodes(library);
-  const causes = [
-    ...state.turns
-      .where("withdrawn", "withheld")
-      .map((turn) => ({ key: `unquoted ${turn.id}`, affected: () => quoting(library, turn) })),
-    ...(personal.length > 0
-      ? [{ key: `veiled ${sha256(JSON.stringify(personal))}`, affected: () => veiling(library) }]
-      : []),
-  ];
+  const causes = state.turns
+    .where("withdrawn", "withheld")
+    .map((turn) => ({ key: `unquoted ${turn.id}`, affected: () => proposalsQuoting(library, turn) }));
+  if (personal.length > 0)
+    causes.push({
+      key: `veiled ${sha256(JSON.stringify(personal))}`,
+      affected: () => personalProposals(library),
+    });
   for (const { key, affected } of causes.filter((cause) => !memo.get(cause.key))) {
     for (const proposal of affected().filter(({ status }) => status !== "open" || !library.mainIsApproved)) {
       const number = pulls.numberOf(proposal);
@@ -33,7 +33,7 @@ export async function redactOldPulls({ library }: Worker, { forge, pulls }: Conn
   }
 }
 
-function quoting({ state }: Library, { id, conversation }: Turn): Proposal[] {
+function proposalsQuoting({ state }: Library, { id, conversation }: Turn): Proposal[] {
   const edges = state.edges
     .where("conversation", conversation)
     .filter(({ pointers }) => pointers.some((pointer) => pointer.startsWith(`turn:${id}#`)));
@@ -44,7 +44,7 @@ function quoting({ state }: Library, { id, conversation }: Turn): Proposal[] {
   return state.proposals.among(items.map(({ proposal }) => String(proposal)));
 }
 
-function veiling(library: Library): Proposal[] {
+function personalProposals(library: Library): Proposal[] {
   return library.state.proposals.all().filter((proposal) => {
     const text = proposalText(library, proposal);
     return text.includes(PERSONAL) || text.includes(UNNAMED);

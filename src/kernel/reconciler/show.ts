@@ -23,7 +23,7 @@ export async function show(worker: Worker, round: Round): Promise<void> {
 }
 
 /** Makes branches, pull requests and checks match the record. While main is not approved, proposals wait. */
-export async function showProposals(worker: Worker): Promise<void> {
+async function showProposals(worker: Worker): Promise<void> {
   const { library, connection } = worker;
   const { state, home } = library;
   const newHeads = new Set<string>();

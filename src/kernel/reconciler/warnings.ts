@@ -1,6 +1,6 @@
-import { CARREL } from "../../base/core/actor.ts";
 import type { Library } from "../library/library.ts";
 import type { Drafting } from "../record/drafting.ts";
+import { byCarrel } from "../record/entry.ts";
 import type { Finding } from "../record/rows.ts";
 import { findingKey } from "../record/state.ts";
 
@@ -20,12 +20,7 @@ export type Warning = (draft: Drafting, library: Library, turn?: string) => void
 
 /** Each is also put under one reply: the reply to `turn`, if it has none yet. */
 export async function raiseWarnings(library: Library, turn?: string): Promise<void> {
-  const heading = {
-    subject: "Say what is unprotected",
-    actor: CARREL,
-    reason: "It would otherwise go unnoticed",
-  };
-  await library.append(heading, (draft) => {
+  await library.append(byCarrel("Say what is unprotected", "It would otherwise go unnoticed"), (draft) => {
     for (const warn of library.state.features.all("warnings")) warn(draft, library, turn);
   });
 }

@@ -3,7 +3,6 @@ import { turnNumber } from "../record/paths.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
 import { holdTurn, isClaimed, leaveToPredecessor, mayTake } from "./claims.ts";
-import { doDuties, type Round } from "./duties.ts";
 import { turnMarker } from "./own-comments.ts";
 import type { Worker } from "./worker.ts";
 
@@ -24,15 +23,6 @@ export interface Stage {
   run(owed: Owed): Promise<void>;
   /** At a keyboard, claims the turns that a stopped run left at this stage, and returns them. */
   adopt?(worker: Worker): Promise<string[]>;
-}
-
-/** Returns whether that added anything to the record. */
-export async function doWhatIsOwed(worker: Worker, round: Round): Promise<boolean> {
-  const { head } = worker.library.state;
-  const before = head.get().commit;
-  await doOwedStages(worker);
-  await doDuties("work", worker, round);
-  return head.get().commit !== before;
 }
 
 export async function adoptStopped(worker: Worker): Promise<string[]> {
@@ -59,19 +49,19 @@ export async function doOwedStages(
   const stageOf = (turn?: Turn): Stage | undefined =>
     features.all("stages").find(({ name }) => name === turn?.owed);
   const tried = new Set<string>();
-  const stage = (turn: Turn): string => `${turn.id} ${turn.owed} ${turn.response}`;
+  const progressOf = (turn: Turn): string => `${turn.id} ${turn.owed} ${turn.response}`;
   while (!worker.signal?.aborted) {
     const due = owedTurns(worker.library.state).filter(
-      (owed) => !tried.has(stage(owed)) && wanted(owed) && mayTake(worker, owed),
+      (owed) => !tried.has(progressOf(owed)) && wanted(owed) && mayTake(worker, owed),
     );
 
     const command =
       stageOf(due[0])?.long && due.find(({ kind, owed }) => kind === "command" && owed === "response");
     const turn = command || due[0];
     if (!turn) return;
-    tried.add(stage(turn));
+    tried.add(progressOf(turn));
     if (await leaveToPredecessor(worker, turn)) continue;
-    if (!(await holdTurn(worker, turn.id, (now) => stage(now) === stage(turn)))) continue;
+    if (!(await holdTurn(worker, turn.id, (now) => progressOf(now) === progressOf(turn)))) continue;
     const conversation = conversations.get(turn.conversation);
     if (conversation) await stageOf(turn)?.run({ worker, turn, conversation, agentsByTurn });
   }

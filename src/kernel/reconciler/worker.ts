@@ -10,7 +10,6 @@ import { OwnComments } from "./own-comments.ts";
 
 export interface WorkerOptions {
   library: Library;
-
   /** `bot` answers for the whole library on its forge. `local` sees only to the turns that it brings itself. */
   role: "bot" | "local";
   forge?: Forge | null | undefined;

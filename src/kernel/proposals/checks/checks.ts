@@ -14,6 +14,8 @@ import { submissionOf, type Verdict } from "./submission.ts";
 
 export const REQUIRED_CHECKS = ["scribe", "governance"];
 
+type Role = EdgeJudgement["role"];
+
 export interface CheckResult extends Verdict {
   name: string;
 }
@@ -23,7 +25,7 @@ export async function runChecks(library: Library, head: string, explained: boole
   const submission = await submissionOf(library, head, explained);
   const { edges, ...scribe } = await scribeCheck(submission);
   const proposed = library.state.edges.among(edges.map(({ hash }) => hash));
-  const advice = (role: "verifier" | "auditor"): Verdict =>
+  const advice = (role: Role): Verdict =>
     library.database.transaction(() => advisoryCheck(library, role, proposed));
   const results = [
     { name: "scribe", ...scribe },
@@ -39,10 +41,8 @@ export async function runChecks(library: Library, head: string, explained: boole
   );
 }
 
-type Role = EdgeJudgement["role"];
-
 /** A model's opinion holds nothing up, so these always pass. They report verdicts that the record already has. */
-export function advisoryCheck(view: LibraryView, role: Role, edges: ProposedEdge[]): Verdict {
+function advisoryCheck(view: LibraryView, role: Role, edges: ProposedEdge[]): Verdict {
   const remarks = weakestFirst(edges).map(
     (edge) =>
       `Edge ${shortSeq(edge.seq)}, ${plain(readAloud(view, edge.tuple))}: ${opinionOn(view, edge, role)}`,

@@ -30,25 +30,21 @@ export async function governanceCheck(submission: Submission): Promise<Verdict> 
     manifestHolds,
     casesAreRecorded,
     ...submission.library.state.features.all("checks").map(({ check }) => check),
-    thePastStays,
+    nothingIsRewritten,
     reasonIsGiven,
     secondHasApproved,
   ];
   const remarks: string[] = [];
   for (const rule of rules) remarks.push(...(await rule(submission)));
-  const passed = remarks.length === 0;
-  return {
-    passed,
-    summary: passed ? "The library's rules are kept" : `${count(remarks.length, "thing")} to mend`,
-    remarks,
-  };
+  if (remarks.length === 0) return { passed: true, summary: "The library's rules are kept", remarks };
+  return { passed: false, summary: `${count(remarks.length, "thing")} to mend`, remarks };
 }
 
 async function schemasHold(submission: Submission): Promise<string[]> {
-  return (
-    await contentsOf(submission, (path) => isGovernanceFile(submission.library.state.features, path))
-  ).flatMap(({ path, bytes }) => {
-    const read = readGovernanceFile(submission.library.state.features, path, bytes);
+  const { features } = submission.library.state;
+  const files = await contentsOf(submission, (path) => isGovernanceFile(features, path));
+  return files.flatMap(({ path, bytes }) => {
+    const read = readGovernanceFile(features, path, bytes);
     return "value" in read ? fixedPartsKept(submission, path, read.value) : plain(describeFault(read));
   });
 }
@@ -106,13 +102,11 @@ async function casesAreRecorded(submission: Submission): Promise<string[]> {
 
 /** The present paths of the edges and nodes that are only renumbered or veiled. The scribe check holds the new files to the record. */
 async function refiled(submission: Submission, exempt: (path: string) => boolean): Promise<Set<string>> {
-  const {
-    library: { main },
-    changes,
-  } = submission;
+  const { changes } = submission;
+  const { main } = submission.library;
   const legend = main.rules.legend();
   const formats = main.rules.formats();
-  const files = submission.changes.every(({ status }) => status === "added")
+  const files = changes.every(({ status }) => status === "added")
     ? []
     : await contentsOf(submission, (path) => isEdgePath(path) && !exempt(path));
   const edges = files.flatMap(({ path, bytes }): { path: string }[] => {
@@ -130,7 +124,7 @@ async function refiled(submission: Submission, exempt: (path: string) => boolean
   return new Set([...edges, ...nodes].map(({ path }) => path));
 }
 
-async function thePastStays(submission: Submission): Promise<string[]> {
+async function nothingIsRewritten(submission: Submission): Promise<string[]> {
   const answered = await Promise.all(
     submission.library.state.features.all("checks").map((rule) => rule.answersFor?.(submission)),
   );

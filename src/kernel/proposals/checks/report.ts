@@ -1,10 +1,11 @@
 import { sha256 } from "../../../base/core/hash.ts";
-import { bullets, paragraphs } from "../../../base/core/words.ts";
+import { paragraphs } from "../../../base/core/words.ts";
 import { pullUrl } from "../../../base/forge/address.ts";
 import type { Check, Display, Forge, Pull } from "../../../base/forge/forge.ts";
 import { turnText } from "../../disclosure/withdrawn.ts";
 import type { Library } from "../../library/library.ts";
 import { edgesOf, proposalOn } from "../contents.ts";
+import { listed } from "../display/holdings-text.ts";
 import { approversOf } from "../two-person.ts";
 import { type CheckResult, REQUIRED_CHECKS, runChecks } from "./checks.ts";
 
@@ -27,10 +28,8 @@ export async function reportChecks({ library, forge, newHeads, note }: Reporting
   const head = (proposal && pull.branch && home.tip(pull.branch)) || pull.head;
   const explained =
     pull.body.replace(/<!--[\s\S]*?-->/g, "").trim() !== "" || hasReasonComment(library, pull);
-  const opinions = edgesOf(library, state.waitingIn(proposal ?? 0)).map((edge) => [
-    edge.verifier,
-    edge.auditor,
-  ]);
+  const edges = edgesOf(library, state.waitingIn(proposal ?? 0));
+  const opinions = edges.map(({ verifier, auditor }) => [verifier, auditor]);
   const stamp = `${head} ${sha256(JSON.stringify([library.main.commit, explained, opinions, approversOf(library, head)]))}`;
   const checked = memo.get(`checked ${pull.number}`)?.value;
   if (checked === stamp) return;
@@ -39,29 +38,20 @@ export async function reportChecks({ library, forge, newHeads, note }: Reporting
   const results = readable ? await runChecks(library, head, explained) : unreadable();
   const url = pullUrl(forge.address, pull.number);
   const checks = results.map(
-    ({ name, passed, summary, remarks }): Check => ({
-      name,
-      passed,
-      summary,
-      details: shortList(remarks),
-      url,
-    }),
+    ({ remarks, ...result }): Check => ({ ...result, details: listed(remarks, REMARKS_SHOWN), url }),
   );
   await forge.ensureChecks(head, checks, { fresh: newHeads.has(head) });
 
   // A commit status has room for one line, so what must be mended is also said in a comment.
   const failed = results.filter(({ passed }) => !passed);
   const text = paragraphs(
-    ...failed.map(({ name, remarks }) => `**The ${name} check fails.**\n\n${shortList(remarks)}`),
+    ...failed.map(({ name, remarks }) => `**The ${name} check fails.**\n\n${listed(remarks, REMARKS_SHOWN)}`),
   );
   // Another worker may have posted such a comment, on a head that this machine has neither made nor seen.
   const unfamiliar = !newHeads.has(head) && !checked?.startsWith(head);
   if (failed.length > 0 || !proposal || unfamiliar || memo.get(`failed ${pull.number}`)) {
-    await note(
-      pull.number,
-      { marker: `checks:${pull.number}`, text: text || "The required checks now pass." },
-      failed.length > 0,
-    );
+    const display = { marker: `checks:${pull.number}`, text: text || "The required checks now pass." };
+    await note(pull.number, display, failed.length > 0);
   }
   if (failed.length > 0) memo.put(`failed ${pull.number}`, { value: head });
   else memo.delete(`failed ${pull.number}`);
@@ -87,9 +77,4 @@ function unreadable(): CheckResult[] {
     summary: "not checked",
     remarks,
   }));
-}
-
-function shortList(remarks: string[]): string {
-  const more = remarks.length > REMARKS_SHOWN ? [`and ${remarks.length - REMARKS_SHOWN} more`] : [];
-  return bullets([...remarks.slice(0, REMARKS_SHOWN), ...more]);
 }

@@ -7,19 +7,17 @@ import { FORMATS_PATH, Formats, placingOf } from "../../library/governance/forma
 import { edgeWitness } from "../../library/view.ts";
 import { shortSeq } from "../../map/filing.ts";
 import { nodePath } from "../../map/node.ts";
-import { contentsOf, type Submission, type Verdict } from "./submission.ts";
+import { type Content, contentsOf, type Submission, type Verdict } from "./submission.ts";
+
+type ScribeVerdict = Verdict & { edges: MapEdge[] };
 
 /** Each edge parses, is the scribe's recorded work, resolves, and has a number of its own. */
-export async function scribeCheck(submission: Submission): Promise<Verdict & { edges: MapEdge[] }> {
+export async function scribeCheck(submission: Submission): Promise<ScribeVerdict> {
   const [formats, files] = [await formatsAfter(submission), await contentsOf(submission, isEdgePath)];
   return submission.library.database.transaction(() => judge(submission, formats, files));
 }
 
-function judge(
-  { library, changes }: Submission,
-  formats: Formats,
-  files: { path: string; bytes: Buffer }[],
-): Verdict & { edges: MapEdge[] } {
+function judge({ library, changes }: Submission, formats: Formats, files: Content[]): ScribeVerdict {
   const brought = new Set(changes.filter(({ status }) => status !== "deleted").map(({ path }) => path));
   const approved = edgeWitness(library);
   const witness: EdgeWitness = {
@@ -59,12 +57,7 @@ function judge(
         `${code(path)}: edge ${shortSeq(seq)} has no file in ${formats.current}. Take this one out.`,
       );
   for (const { seq, pins: [successor] = [] } of edges.filter(({ supersedes }) => supersedes)) {
-    if (
-      !successor ||
-      library.main.stands(successor.hash) ||
-      edges.some(({ hash }) => hash === successor.hash)
-    )
-      continue;
+    if (!successor || numbers.has(successor.hash) || library.main.stands(successor.hash)) continue;
     if (library.main.map.where("seq", seq).length > 0) continue;
     remarks.push(
       `Edge ${shortSeq(seq)} needs edge ${shortSeq(successor.seq)} to be in force. Merge that first, or \`/drop ${shortSeq(seq)}\`.`,

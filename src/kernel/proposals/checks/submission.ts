@@ -19,17 +19,13 @@ export interface Verdict {
 
 export async function submissionOf(library: Library, head: string, explained: boolean): Promise<Submission> {
   const base = await library.repository.mergeBase(library.main.commit, head);
-  return {
-    library,
-    head,
-    changes: await library.repository.changes(base ?? library.main.commit, head),
-    explained,
-  };
+  const changes = await library.repository.changes(base ?? library.main.commit, head);
+  return { library, head, changes, explained };
 }
 
 const FILES_AT_ONCE = 64;
 
-interface Content {
+export interface Content {
   path: string;
   bytes: Buffer;
 }
@@ -64,6 +60,6 @@ export async function contentsOf(
 export interface GovernanceRule {
   /** What must be mended, one remark each. */
   check(submission: Submission): string[] | Promise<string[]>;
-  /** The paths that it answers for, in place of the rule that folders only grow. */
+  /** The paths that this check judges itself. They are exempt from the rule that folders only grow. */
   answersFor?(submission: Submission): Promise<(path: string) => boolean>;
 }

@@ -23,7 +23,7 @@ export function flowchartOf(
   const legend = view.main.rules.legend();
   const codes = [...new Set(edges.flatMap(({ tuple }) => [tuple.subject, tuple.object]))];
   const ids = new Map(codes.map((code, place) => [code, `n${place}`]));
-  const quoted = (label: string): string => `"${inert(clip(disclosed(view, label), labelCharacters))}"`;
+  const quoted = (label: string): string => `"${escaped(clip(disclosed(view, label), labelCharacters))}"`;
   const nodes = codes.map((code) => `  ${ids.get(code)}[${quoted(labelOf(view, code))}]`);
   const links = edges.map(({ tuple, seq }) => {
     const { symmetric, reads } = operatorOf(tuple, legend);
@@ -34,6 +34,6 @@ export function flowchartOf(
 }
 
 /** Anything that Mermaid could read as syntax becomes one of its character codes. */
-function inert(label: string): string {
+function escaped(label: string): string {
   return label.replace(/[^\p{L}\p{M}\p{N} ,.'…-]/gu, (character) => `#${character.codePointAt(0)};`);
 }

@@ -26,8 +26,12 @@ const FLAGS: Record<string, string> = {
 export function holdingsText(holdings: Holding[], mendings: Mending[] = []): string {
   const shelved = holdings.filter(({ outcome }) => outcome === "shelved");
   const quarantined = holdings.filter(({ outcome }) => outcome === "quarantined");
-  const flagged = shelved.filter(({ flags }) => flags.length > 0).sort((a, b) => gravity(a) - gravity(b));
+  const flagged = shelved.filter(({ flags }) => flags.length > 0).sort((a, b) => flagRank(a) - flagRank(b));
   const duplicates = mendings.filter(({ kind }) => kind === "duplicate");
+  const summaryOf = ({ summary }: Mending): string => plain(summary);
+  const withFlags = (file: Holding): string => `${named(file)}: ${file.flags.map(explained).join("; ")}`;
+  const withReason = ({ name, flags, reason }: Holding): string =>
+    `${code(name)} (${plain(flags.join(", "))}): ${plain(reason ?? "")}`;
   const counts = [
     shelved.length > 0 &&
       `${count(shelved.length, "file")} to shelve${flagged.length > 0 ? ` (${flagged.length} flagged)` : ""}`,
@@ -36,30 +40,20 @@ export function holdingsText(holdings: Holding[], mendings: Mending[] = []): str
   ].filter((part) => part !== false);
   return paragraphs(
     counts.length > 0 && `${series(counts)}.`,
-    ...mendings.filter(({ kind }) => kind !== "duplicate").map(({ summary }) => plain(summary)),
-    section(
-      "Quarantined",
-      quarantined.map(
-        ({ name, flags, reason }) => `${code(name)} (${plain(flags.join(", "))}): ${plain(reason ?? "")}`,
-      ),
-    ),
-    section(
-      "Flagged",
-      flagged.map((holding) => `${named(holding)}: ${holding.flags.map(explained).join("; ")}`),
-    ),
-    section(
-      "Duplicates",
-      duplicates.map(({ summary }) => plain(summary)),
-    ),
+    ...mendings.filter(({ kind }) => kind !== "duplicate").map(summaryOf),
+    section("Quarantined", quarantined.map(withReason)),
+    section("Flagged", flagged.map(withFlags)),
+    section("Duplicates", duplicates.map(summaryOf)),
     section("To shelve", shelved.filter(({ flags }) => flags.length === 0).map(named)),
     quarantined.length + flagged.length > 0 &&
       "Once this is merged, `/correct` mends a title or an identifier, and `/release` brings a file out of quarantine.",
   );
 }
 
-export function listed(lines: string[]): string {
-  const more = lines.length > FILES_LISTED ? [`and ${lines.length - FILES_LISTED} more`] : [];
-  return bullets([...lines.slice(0, FILES_LISTED), ...more]);
+/** A bulleted list of the first lines, which says how many more there are. */
+export function listed(lines: string[], most: number = FILES_LISTED): string {
+  const more = lines.length > most ? [`and ${lines.length - most} more`] : [];
+  return bullets([...lines.slice(0, most), ...more]);
 }
 
 function section(heading: string, lines: string[]): string | false {
@@ -74,6 +68,6 @@ function explained(flag: string): string {
   return FLAGS[flag] ? `${FLAGS[flag]} (${code(flag)})` : code(flag);
 }
 
-function gravity({ flags }: Holding): number {
+function flagRank({ flags }: Holding): number {
   return Math.min(...flags.map((flag) => Object.keys(FLAGS).indexOf(flag)));
 }

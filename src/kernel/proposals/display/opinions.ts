@@ -29,11 +29,10 @@ export function opinionOn(view: LibraryView, edge: ProposedEdge, role: EdgeJudge
 
 /** Among equals, an edge with no source behind it is the weaker. */
 export function weakestFirst(edges: ProposedEdge[]): ProposedEdge[] {
-  const strength = (edge: ProposedEdge): number =>
-    2 *
-      EDGE_VERDICTS.indexOf(
-        edge.auditor?.verdict === "wrong" ? "wrong" : (edge.verifier?.verdict ?? "unchecked"),
-      ) +
-    Number(edge.pointers.some((pointer) => pointer.startsWith("doc:")));
+  const strength = ({ auditor, verifier, pointers }: ProposedEdge): number => {
+    const verdict = auditor?.verdict === "wrong" ? "wrong" : (verifier?.verdict ?? "unchecked");
+    const hasSource = pointers.some((pointer) => pointer.startsWith("doc:"));
+    return 2 * EDGE_VERDICTS.indexOf(verdict) + Number(hasSource);
+  };
   return edges.toSorted((a, b) => strength(a) - strength(b) || compareSeq(a.seq, b.seq));
 }

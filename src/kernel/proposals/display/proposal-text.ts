@@ -31,10 +31,8 @@ export function proposalTitle(view: LibraryView, proposal: Proposal): string {
       isPersonal(view, tuple) ? PERSONAL : [labelOf(view, tuple.subject), labelOf(view, tuple.object)],
     ),
   );
-  return clip(
-    disclosed(view, `Add ${count(edges.length, "edge")} to the map: ${[...labels].join(", ")}`),
-    TITLE_CHARACTERS,
-  );
+  const title = `Add ${count(edges.length, "edge")} to the map: ${[...labels].join(", ")}`;
+  return clip(disclosed(view, title), TITLE_CHARACTERS);
 }
 
 /** Markdown in one narrow column, which reads as well on a phone as in a terminal. */
@@ -56,15 +54,11 @@ function fullText(view: LibraryView, proposal: Proposal, decide: string): string
   const items = itemsOf(view, proposal);
   if (proposal.kind === "edges") return edgesText(view, proposal, edgesOf(view, items), decide);
   const reason = `Reason: ${plain(proposal.reason)}`;
-  if (proposal.kind === "holdings")
-    return paragraphs(
-      holdingsText(
-        items.flatMap(({ holding }) => holding ?? []),
-        items.flatMap(({ mending }) => mending ?? []),
-      ),
-      reason,
-      decide,
-    );
+  if (proposal.kind === "holdings") {
+    const holdings = items.flatMap(({ holding }) => holding ?? []);
+    const mendings = items.flatMap(({ mending }) => mending ?? []);
+    return paragraphs(holdingsText(holdings, mendings), reason, decide);
+  }
   const cases = kindsOf(view, items).map(({ kind, id }) => kind.text(view, id));
   if (cases.length > 0) return paragraphs(...cases, proposal.status === "open" && decide);
   const paths = items
@@ -81,10 +75,10 @@ function edgesText(view: LibraryView, proposal: Proposal, unsorted: ProposedEdge
     : `${plain(proposal.reason)}.`;
   const origin = thread ? `Refs #${thread}.` : from;
   const drop = `/drop ${shortSeq(edges[0]?.seq ?? "1")} <your reason>`;
-  const nodes = newNodesOf(
-    view,
-    edges.filter(({ tuple }) => !isPersonal(view, tuple)),
-  ).map(({ label, dewey }) => plain(dewey ? `${label} at ${describeDewey(dewey)}` : label));
+  const impersonal = edges.filter(({ tuple }) => !isPersonal(view, tuple));
+  const nodes = newNodesOf(view, impersonal).map(({ label, dewey }) =>
+    plain(dewey ? `${label} at ${describeDewey(dewey)}` : label),
+  );
   return paragraphs(
     `${count(edges.length, "edge")} for your map${edges.length > 1 ? ", the weakest first" : ""}. ${origin}`,
     ...edges.map((edge) => edgeText(view, edge)),
@@ -113,15 +107,9 @@ function edgeText(view: LibraryView, edge: ProposedEdge): string {
       ...view.state.features.all("underSupersession").map((note) => note(view, old)),
     );
   }
-  return paragraphs(
-    heading,
-    ...evidenceOf(view, edge).map((pointer) => quotationOf(view, pointer)),
-    opinions,
-    ...(edge.auditor?.evidence ?? [])
-      .filter((pointer) => !edge.pointers.includes(pointer))
-      .slice(0, 1)
-      .map((pointer) => quotationOf(view, pointer)),
-  );
+  const quoted = (pointers: string[]): string[] => pointers.map((pointer) => quotationOf(view, pointer));
+  const auditorsOwn = (edge.auditor?.evidence ?? []).filter((pointer) => !edge.pointers.includes(pointer));
+  return paragraphs(heading, ...quoted(evidenceOf(view, edge)), opinions, ...quoted(auditorsOwn.slice(0, 1)));
 }
 
 /** Sources come first. The turn that the edge was drawn from is left out when it only repeats one of them. */
