@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Rules } from "../../kernel/library/governance/rules.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { ChorusCast } from "./chorus/cast.ts";
 import { ColloquyCast } from "./colloquy/cast.ts";
 import { CouncilCast } from "./council/cast.ts";
@@ -18,6 +18,6 @@ export const CASTS = {
 export type FormName = keyof typeof CASTS;
 export type CastOf<Name extends FormName> = z.infer<(typeof CASTS)[Name]>;
 
-export function castFileOf<Name extends FormName>(rules: Rules, form: Name): CastOf<Name> {
-  return rules.required<CastOf<Name>>(`casts/${form}.yml`);
+export function castFileOf<Name extends FormName>({ main }: LibraryView, form: Name): CastOf<Name> {
+  return main.rules.required<CastOf<Name>>(`casts/${form}.yml`);
 }

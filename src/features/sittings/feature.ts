@@ -14,13 +14,12 @@ import { LensHeading } from "./lenses/lens-file.ts";
 import { listLenses } from "./lenses/list.ts";
 import { ROUNDTABLE_RECORD } from "./roundtable/record.ts";
 import { SITTING_COMMANDS } from "./slash-commands.ts";
-import { memoryBriefing } from "./voices/briefing.ts";
-import { tiersStayApart } from "./voices/check.ts";
+import { memoryBriefing } from "./voices/memory.ts";
 import { adoptionTools, memoryDeeds, rememberTool } from "./voices/memory-tools.ts";
 import { VOICE_ITEM } from "./voices/proposal-kind.ts";
 import { VOICES_RECORD } from "./voices/record.ts";
 import { VOICE_COMMANDS } from "./voices/slash-commands.ts";
-import { mixedTiers } from "./voices/tiers.ts";
+import { mixedTiers, tiersStayApart } from "./voices/tiers.ts";
 import { readVoice, writeVoice } from "./voices/transfer.ts";
 import { VoiceFile, voiceOf } from "./voices/voice-file.ts";
 

@@ -35,7 +35,7 @@ function sittingsMeant(
     .filter((sitting) =>
       digits ? sitting.number === Number(digits) : alone || sitting.conversation === conversation.id,
     );
-  return { meant, reason: argument.slice(numbered.length) };
+  return { meant, reason: argument.slice(numbered.length) || "No reason was given" };
 }
 
 const adjourn: SlashCommand = {
@@ -49,12 +49,7 @@ const adjourn: SlashCommand = {
       throw new CarrelError("not-found", "No such sitting is under way.", "`/sittings` lists them.");
     for (const { number, status, turn: convened } of meant) {
       const held = draft.state.turns.get(convened);
-      draft.add({
-        type: "sitting.adjourned",
-        sitting: number,
-        reason: reason || "No reason was given",
-        actor: turn.actor,
-      });
+      draft.add({ type: "sitting.adjourned", sitting: number, reason, actor: turn.actor });
       if (status === "suspended" || (held && !isClaimed(worker, held)))
         draft.add(claim(worker, convened, time));
     }
@@ -92,13 +87,8 @@ const sittings: SlashCommand = {
       const cost = `${count(callsMade, "call")}, ${count(tokens, "token")}`;
       return `- **${titleOf(sitting)}**, ${time.slice(0, 10)}: ${status}. ${cost}.${result ? ` Its result is ${turnLink(library, result)}.` : ""}`;
     });
-    return (
-      lines.join("\n") ||
-      `There has been no sitting yet. ${series(
-        FORMS.map(({ name }) => `\`/${name}\``),
-        "or",
-      )} convenes one.`
-    );
+    const commands = FORMS.map(({ name }) => `\`/${name}\``);
+    return lines.join("\n") || `There has been no sitting yet. ${series(commands, "or")} convenes one.`;
   },
 };
 

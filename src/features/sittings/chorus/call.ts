@@ -22,8 +22,8 @@ export interface Called {
 /** The convener calls only the voices that are needed, and says why. */
 export async function callVoices(company: Company, prompt: string): Promise<Called> {
   const { view } = company.sitting;
-  const { rules } = view.main;
-  const voices = VOICES.map((part) => ({ part, ...voiceOf(rules, castFileOf(rules, "chorus").parts[part]) }));
+  const { parts } = castFileOf(view, "chorus");
+  const voices = VOICES.map((part) => ({ part, ...voiceOf(view.main.rules, parts[part]) }));
   const said = await company.insist("convene", "convener", {
     prompt,
     shape: z.object({

@@ -3,6 +3,7 @@ import { code } from "../../../base/core/markdown-text.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { castFileOf } from "../casts.ts";
 import type { Form, Plan } from "../engine/form.ts";
+import { exactly } from "../engine/form.ts";
 import { listIn } from "../engine/request.ts";
 import { VOICES } from "./call.ts";
 import { FURTHEST_GENERATION, Generation } from "./cast.ts";
@@ -30,26 +31,15 @@ export const chorus: Form = {
       return { calls: each, remembering: each, models: modelsOf(...TENDERS), topicless: true, silent: true };
     }
     if (mode === "generations") {
-      const advocates = generationsIn(view, settings.seats).map(
-        (generation) => advocateFor(view, generation).model,
-      );
-      const calls = { least: advocates.length + 2, most: advocates.length + 2 };
-      return {
-        calls,
-        remembering: { least: 1, most: 1 },
-        models: [...modelsOf("steward"), ...advocates],
-        remark,
-      };
+      const advocates = generationsIn(view, settings.seats).map((seat) => advocateFor(view, seat).model);
+      const models = [...modelsOf("steward"), ...advocates];
+      return { calls: exactly(advocates.length + 2), remembering: exactly(1), models, remark };
     }
     // The convener calls and closes. In a weave it may also revise, and each voice is asked again, to sign.
     const calls =
       mode === "weave" ? { least: 4, most: 3 + 2 * VOICES.length } : { least: 3, most: 2 + VOICES.length };
-    return {
-      calls,
-      remembering: { least: 1, most: 1 + VOICES.length },
-      models: modelsOf("convener", ...VOICES),
-      remark,
-    };
+    const remembering = { least: 1, most: 1 + VOICES.length };
+    return { calls, remembering, models: modelsOf("convener", ...VOICES), remark };
   },
 
   sit(sitting) {
@@ -61,7 +51,7 @@ export const chorus: Form = {
 };
 
 /** Those that she names, or else the cast's, from the earliest to the latest. */
-function generationsIn({ main }: LibraryView, setting: string | undefined): number[] {
+function generationsIn(view: LibraryView, setting: string | undefined): number[] {
   const named = listIn(setting).flatMap((written) => {
     const [, sign, digits] = /^([-−+±]?)(\d+)$/.exec(written) ?? [];
     const distance = Generation.safeParse(Number(digits)).data;
@@ -74,7 +64,6 @@ function generationsIn({ main }: LibraryView, setting: string | undefined): numb
   });
   if (new Set(named).size < named.length)
     throw misuse(chorus, "A generation is named twice, and can have only one seat.");
-  return (named.length > 0 ? named : castFileOf(main.rules, "chorus").generations.seats).toSorted(
-    (a, b) => a - b,
-  );
+  const seats = named.length > 0 ? named : castFileOf(view, "chorus").generations.seats;
+  return seats.toSorted((a, b) => a - b);
 }

@@ -1,18 +1,15 @@
 import { z } from "zod";
 import { plain } from "../../../base/core/markdown-text.ts";
 import { paragraphs } from "../../../base/core/words.ts";
-import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { castFileOf } from "../casts.ts";
 import type { Question } from "../engine/floor.ts";
 import type { Outcome } from "../engine/form.ts";
 import type { Page } from "../engine/page.ts";
-import { SittingTables } from "../engine/record.ts";
 import { type Heard, isPresent, type Said, type Seat, voiceSeat, wordCount } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import { sittingStands } from "../engine/standing.ts";
-import { voiceOf } from "../voices/voice-file.ts";
+import { factsOf } from "../engine/standing.ts";
 import type { ChorusCast } from "./cast.ts";
 import { IndexLine, indexShown, sharedIndex } from "./shared-index.ts";
 
@@ -24,8 +21,8 @@ const Names = z.array(z.string());
 export const ONE_MODEL =
   "**Every seat is bound to one model.** They will share its blind spots, so their agreement counts for less. Each voice's model is set in `voices/`, and `--model` overrides them all.";
 
-export function seatFor({ main: { rules } }: LibraryView, part: Part): Seat {
-  return voiceSeat(voiceOf(rules, castFileOf(rules, "chorus").parts[part]));
+export function seatFor(view: LibraryView, part: Part): Seat {
+  return voiceSeat(view, castFileOf(view, "chorus").parts[part]);
 }
 
 /** The chorus at one sitting. Each voice is shown the shared index, and introduces itself if she has not met it. */
@@ -33,7 +30,7 @@ export class Company {
   readonly sitting: Sitting;
   readonly index: IndexLine[];
   private readonly met: Set<string>;
-  private readonly introductions: { said: Said; words: string }[] = [];
+  private readonly introductions: Said<object>[] = [];
 
   private constructor(sitting: Sitting, index: IndexLine[], met: string[]) {
     this.sitting = sitting;
@@ -65,13 +62,13 @@ export class Company {
       .page()
       .frame(...notices, this.sitting.opening.bindings.length === 1 && ONE_MODEL);
     if (this.introductions.length > 0) page.heading("Introductions");
-    for (const { said, words } of this.introductions)
-      page.frame(`**${plain(said.seat.name)}**`).excerpt(said, words);
+    for (const said of this.introductions)
+      page.frame(`**${plain(said.seat.name)}**`).excerpt(said, introductionIn(said.answer));
     return page;
   }
 
   get facts(): NonNullable<Outcome["facts"]> {
-    return { introduced: this.introductions.map(({ said }) => said.seat.id) };
+    return { introduced: this.introductions.map(({ seat }) => seat.id) };
   }
 
   private async hear<Answer extends object, Result extends Heard<Answer>>(
@@ -83,11 +80,11 @@ export class Company {
     const seat = seatFor(view, part);
     const material = [...indexShown(view, this.index), ...(question.material ?? [])];
     if (this.met.has(seat.id)) return put(seat, { ...question, material });
-    const heard = await put(seat, withIntroduction(seat, question, material));
+    const heard = await put(seat, withIntroduction(seat, { ...question, material }));
     const said: Heard<Answer> = heard;
     if (isPresent(said)) {
       this.met.add(seat.id);
-      this.introductions.push({ said, words: introductionIn(said.answer) });
+      this.introductions.push(said);
     }
     return heard;
   }
@@ -95,22 +92,12 @@ export class Company {
 
 /** An introduction counts once it has reached her in a result that still stands. */
 function voicesMet(view: LibraryView): string[] {
-  return view.state
-    .of(SittingTables)
-    .all.where("form", "chorus")
-    .flatMap(({ number, facts }) => {
-      const introduced = Names.safeParse(facts.introduced).data ?? [];
-      return introduced.length > 0 && sittingStands(view, number) ? introduced : [];
-    });
+  return factsOf(view, "chorus", z.object({ introduced: Names })).flatMap(({ introduced }) => introduced);
 }
 
 /** It rides on the voice's first answer, and so costs no call. */
-function withIntroduction<Answer extends object>(
-  seat: Seat,
-  question: Question<Answer>,
-  material: Piece[],
-): Question<Answer> {
-  const { shape, check, say } = question;
+function withIntroduction<Answer extends object>(seat: Seat, question: Question<Answer>): Question<Answer> {
+  const { shape, check, say, material = [] } = question;
   if (!(shape instanceof z.ZodObject)) throw new Error("A voice of the chorus answers with an object.");
   const request = `# Introduce yourself\n\nShe has not met ${legible(seat.name)} before. In \`introduction\`, tell her what you are for and what to distrust in you, in at most ${INTRODUCTION_WORDS} words. Say nothing there about the matter.\n\n`;
   return {

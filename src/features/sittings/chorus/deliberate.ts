@@ -86,5 +86,5 @@ function howTested(spoken: Contribution[]): string {
 
 function section(page: Page, heading: string, contributions: Contribution[]): void {
   if (contributions.length > 0) page.heading(heading);
-  for (const contribution of contributions) page.append(contribution.page);
+  page.append(...contributions.map((contribution) => contribution.page));
 }

@@ -10,7 +10,7 @@ import { Page } from "../engine/page.ts";
 import { asHeard, type Heard, isPresent, pointerIn, type Seat } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { Company } from "./company.ts";
-import { byline, faultInQuestions, isQuestion, Questions } from "./parts.ts";
+import { faultInQuestions, isQuestion, Questions } from "./parts.ts";
 import { draftIndexChange, faultInIndex, IndexChange, indexWords, showIndexChange } from "./shared-index.ts";
 
 /** It opens each speech, so that it stays with the words in a search, a memory call or an adjourned sitting. */
@@ -34,8 +34,8 @@ const Statements = z.object({
 const Minutes = z.object({ minutes: z.array(z.string()), ...IndexChange.shape });
 
 /** An advocate is a lens: it has no past, and gets no memory. */
-export function advocateFor({ main }: LibraryView, generation: number): Seat {
-  const cast = castFileOf(main.rules, "chorus").generations;
+export function advocateFor(view: LibraryView, generation: number): Seat {
+  const cast = castFileOf(view, "chorus").generations;
   const [distance, side] = [Math.abs(generation), generation < 0 ? "before" : "after"];
   return {
     tier: "lens",
@@ -88,10 +88,8 @@ export async function generations(sitting: Sitting, wanted: number[]): Promise<O
       answer.minutes.some((one) => one.trim()) ? faultInIndex(answer) : "It must keep the minutes.",
   });
 
-  const kept = byline(new Page(view).heading("The minutes of this moral imagination"), minutes).excerpts(
-    minutes,
-    minutes.answer.minutes,
-  );
+  const kept = new Page(view).heading("The minutes of this moral imagination");
+  kept.byline(minutes).excerpts(minutes, minutes.answer.minutes);
   const page = company.page(NOTICE);
   const past = seated.filter((generation) => generation < 0).length;
   showAdvocates(page, "Those who came before", speeches.slice(0, past));
@@ -138,11 +136,8 @@ function hearPast(sitting: Sitting, seat: Seat, material: Piece[]): Promise<Hear
         ),
       ),
     check({ statements }) {
-      if (
-        statements.length < 1 ||
-        statements.length > MOST_STATEMENTS ||
-        statements.some(({ words }) => !words.trim())
-      )
+      const fits = statements.length >= 1 && statements.length <= MOST_STATEMENTS;
+      if (!fits || statements.some(({ words }) => !words.trim()))
         return `Make 1 to ${MOST_STATEMENTS} statements.`;
       if (statements.some(({ words, basis }) => basis === "holdings" && !/\[S\d/.test(words)))
         return "A statement that cites no passage by its label is a reconstruction, and must say so.";

@@ -1,6 +1,5 @@
 import { CarrelError, misuse } from "../../../base/core/errors.ts";
 import { clip, code, plain } from "../../../base/core/markdown-text.ts";
-import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
 import { quotedText } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
@@ -12,6 +11,7 @@ import {
   splitFirst,
 } from "../../../kernel/operations/slash-command.ts";
 import { citationOf } from "../../../kernel/proposals/display/quotation.ts";
+import { endOf } from "../engine/request.ts";
 import { groveFile, groveMarkdown, mayEnterGrove, readGrove, waitingIn } from "./grove.ts";
 import { plant, prune } from "./grove-filing.ts";
 import { ChorusTables, type GroveRow } from "./record.ts";
@@ -82,8 +82,7 @@ function read(view: LibraryView, { file: number, pruned }: GroveRow): string {
 }
 
 function planting({ worker: { library }, turn, pointer }: Invocation, words: string): Effect {
-  const end = parsePointer(pointer).span?.end ?? 0;
-  const question = pointerTo("turn", turn.id, { start: end - Buffer.byteLength(words), end });
+  const question = endOf(pointer, words);
   if (!words || words.length > QUESTION_CHARACTERS || !quotedText(library, question))
     throw misuse(grove, `Give the question, in at most ${count(QUESTION_CHARACTERS, "character")}.`);
   if (!mayEnterGrove(library, question))

@@ -9,7 +9,7 @@ import type { EventOf } from "../../../kernel/record/event.ts";
 import { type GroveFile, groveMarkdown } from "./grove.ts";
 import { ChorusTables } from "./record.ts";
 
-export type Growth = Omit<EventOf<"grove.grown">, "type" | "file" | "path">;
+type Growth = Omit<EventOf<"grove.grown">, "type" | "file" | "path">;
 
 interface Hand {
   draft: Drafting;

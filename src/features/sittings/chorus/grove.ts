@@ -28,10 +28,8 @@ export interface GroveFile {
 
 /** The files that may be shown, oldest first. */
 export function readGrove(view: LibraryView): GroveFile[] {
-  return view.state
-    .of(ChorusTables)
-    .grove.all()
-    .flatMap((row) => standing(view, row) ?? []);
+  const { grove } = view.state.of(ChorusTables);
+  return grove.all().flatMap((row) => standing(view, row) ?? []);
 }
 
 /** Null when there is no such file, when it is pruned, or when it rests on what is now withheld, retracted or personal. */
@@ -80,15 +78,8 @@ function standing(view: LibraryView, row: GroveRow): GroveFile | null {
   if (row.type === "grove.planted") {
     if (!mayEnterGrove(view, row.question)) return null;
     const text = quotedText(view, row.question);
-    return {
-      ...filed,
-      kind: "question",
-      by: row.actor,
-      title: clip(text, TITLE_CHARACTERS),
-      text,
-      sources: [],
-      links: [],
-    };
+    const title = clip(text, TITLE_CHARACTERS);
+    return { ...filed, kind: "question", by: row.actor, title, text, sources: [], links: [] };
   }
   const { sitting, kind, by, title, note: text, sources, links } = row;
   const questions = view.state

@@ -1,21 +1,20 @@
 import { z } from "zod";
-import { plain } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { paragraphs } from "../../../base/core/words.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
-import { readingList } from "../../offline/reading-list.ts";
+import { passagesOn } from "../engine/briefing.ts";
 import { Page } from "../engine/page.ts";
-import { asHeard, type Heard, isPresent, wordCount } from "../engine/said.ts";
+import { asHeard, faultInLength, type Heard, isPresent } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import type { Company, Part } from "./company.ts";
 import { cited, Evidence, isCitable } from "./evidence.ts";
 
 const MOST_WORDS = 400;
 const MOST_QUESTIONS = 5;
-const PRECEDENTS = { passages: 8, turns: 6, reach: 30, queryCharacters: 2000 };
+const PRECEDENTS = { turns: 6, reach: 30, queryCharacters: 2000 };
 const QUESTION_MARK = /[?？؟;]["'”’」)*_]*$/;
 
 const dissents = z.boolean().describe("Whether you stand against where the matter is heading.");
@@ -62,12 +61,6 @@ export function soFar(contributions: Contribution[]): Piece[] {
   return pieces.length > 0 ? ["# What has been said at this sitting\n\n", ...pieces] : [];
 }
 
-export function byline(page: Page, heard: Heard): Page {
-  return isPresent(heard)
-    ? page.frame(`**${plain(heard.seat.name)}** · ${page.modelOf(heard)}`)
-    : page.speech(heard);
-}
-
 export function faultInQuestions({ questions }: z.infer<typeof Questions>): string | null {
   const fits = questions.length >= 1 && questions.length <= MOST_QUESTIONS;
   return fits && questions.every(isQuestion)
@@ -88,12 +81,7 @@ export async function opinionFrom(
     ...task,
     shape: Opinion,
     say: ({ words }) => words.trim(),
-    check({ words }) {
-      const length = wordCount(words);
-      return length >= 1 && length <= MOST_WORDS
-        ? null
-        : `It has ${length} words, and must have 1 to ${MOST_WORDS}.`;
-    },
+    check: ({ words }) => faultInLength(words, MOST_WORDS),
   });
   const contribution = begin(company, part, heard);
   if (!isPresent(heard)) return contribution;
@@ -162,29 +150,20 @@ async function precedentsFrom(
 }
 
 function begin({ sitting: { view } }: Company, part: Part, heard: Heard): Contribution {
-  return {
-    part,
-    heard,
-    dissents: false,
-    page: byline(new Page(view), heard),
-    pieces: asHeard(view, heard),
-    sources: [],
-  };
+  const page = new Page(view).byline(heard);
+  return { part, heard, dissents: false, page, pieces: asHeard(view, heard), sources: [] };
 }
 
 /** The holdings on the matter, and what was said about it before this sitting. */
 function precedentsFor(sitting: Sitting): string[] {
   const { view, search, opening } = sitting;
   const query = sitting.topic.slice(0, PRECEDENTS.queryCharacters);
-  const held = sitting.maySee("holdings") ? readingList(view, search, query).passages : [];
+  const held = sitting.maySee("holdings") ? passagesOn(sitting, query) : [];
   const asked = parsePointer(opening.topic ?? `turn:${opening.turn}`).id;
-  const said = (
-    sitting.maySee("transcript") ? search.find(query, "transcript", PRECEDENTS.reach) : []
-  ).filter(
+  const hits = sitting.maySee("transcript") ? search.find(query, "transcript", PRECEDENTS.reach) : [];
+  const said = hits.filter(
     ({ id, pointer }) =>
       id !== asked && turnNumber(id) < turnNumber(opening.turn) && isCitable(view, pointer),
   );
-  return [...held.slice(0, PRECEDENTS.passages), ...said.slice(0, PRECEDENTS.turns)].map(
-    ({ pointer }) => pointer,
-  );
+  return [...held, ...said.slice(0, PRECEDENTS.turns).map(({ pointer }) => pointer)];
 }

@@ -38,7 +38,9 @@ declare module "../../../kernel/record/event.ts" {
   interface Events extends EventsIn<typeof EVENTS> {}
 }
 
-export type GroveRow = (EventOf<"grove.planted"> | EventOf<"grove.grown">) & {
+type FileAdded = EventOf<"grove.planted"> | EventOf<"grove.grown">;
+
+export type GroveRow = FileAdded & {
   time: string;
   actor: string;
   pruned: { by: string; time: string; reason: string } | null;
@@ -71,9 +73,6 @@ export const CHORUS_RECORD: RecordPart<typeof EVENTS> = {
   },
 };
 
-function addFile(
-  event: EventOf<"grove.planted"> | EventOf<"grove.grown">,
-  { state, actor, time }: Folding,
-): void {
+function addFile(event: FileAdded, { state, actor, time }: Folding): void {
   state.of(ChorusTables).grove.put(event.file, { ...event, time, actor: actor.name, pruned: null });
 }

@@ -40,12 +40,8 @@ export function sharedIndex(view: LibraryView): IndexLine[] {
   return changes
     .flatMap(({ sitting, added }) => {
       const { time = "", mode } = view.state.of(SittingTables).all.get(sitting) ?? {};
-      return added.map((pointer) => ({
-        sitting,
-        date: time.slice(0, 10),
-        imagined: mode === "generations",
-        pointer,
-      }));
+      const origin = { sitting, date: time.slice(0, 10), imagined: mode === "generations" };
+      return added.map((pointer) => ({ ...origin, pointer }));
     })
     .filter(({ pointer }) => !retired.has(pointer) && quotable(view, pointer))
     .slice(-MOST_LINES);

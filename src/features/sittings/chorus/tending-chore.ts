@@ -20,14 +20,14 @@ const COMMAND = `/chorus ${MODE}`;
 export const TENDING_CHORE: Chore = { name: MODE, command: `carrel say "${COMMAND}"`, schedule, run };
 
 /** A tending that she asked for counts too. Days run from their start, so an early nightly run skips none. */
-function schedule({ main: { rules }, state, machine }: Library): ReturnType<Chore["schedule"]> {
-  const days = rules.has("casts/chorus.yml") ? castFileOf(rules, "chorus").tending["every-days"] : undefined;
+function schedule(view: Library): ReturnType<Chore["schedule"]> {
+  const { main, state, machine } = view;
+  const days = main.rules.has("casts/chorus.yml")
+    ? castFileOf(view, "chorus").tending["every-days"]
+    : undefined;
   if (days === undefined) return null;
-  const last =
-    state
-      .of(SittingTables)
-      .all.where("form", chorus.name)
-      .findLast(({ mode }) => mode === MODE)?.time ?? null;
+  const sittings = state.of(SittingTables).all.where("form", chorus.name);
+  const last = sittings.findLast(({ mode }) => mode === MODE)?.time ?? null;
   const due = Date.parse((last ?? timestamp(machine.now())).slice(0, 10)) + (last ? days * DAY_MS : 0);
   return { last, due: timestamp(new Date(due)) };
 }
@@ -48,10 +48,7 @@ async function run(worker: Worker): ReturnType<Chore["run"]> {
   });
   await doOwedStages(worker, ({ id }) => id === convening);
   const sitting = library.state.of(SittingTables).convenedBy(convening);
-  return sitting?.status === "complete" && sitting.facts.absent === 0
-    ? { ok: true, summary: "The grove was tended." }
-    : {
-        ok: false,
-        summary: `The tending was not finished, or a voice was absent. It is sitting ${sitting?.number}.`,
-      };
+  const ok = sitting?.status === "complete" && sitting.facts.absent === 0;
+  const fault = `The tending was not finished, or a voice was absent. It is sitting ${sitting?.number}.`;
+  return { ok, summary: ok ? "The grove was tended." : fault };
 }

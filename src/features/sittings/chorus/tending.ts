@@ -61,28 +61,20 @@ export async function tending(sitting: Sitting): Promise<Outcome> {
   const page = new Page(view).frame(
     `It read ${count(walk.passages.length, "passage")}, and left ${count(left.length, "note")} in grove/.`,
   );
-  for (const one of heard) if (!isPresent(one)) page.speech(one);
+  const absent = heard.filter((one) => !isPresent(one));
+  for (const one of absent) page.byline(one);
   const turnsRead = walk.passages.map(parsePointer).flatMap(({ kind, id }) => (kind === "turn" ? id : []));
   return {
     result: null,
     files: { "walk.md": page },
-    facts: {
-      walked: walk.places,
-      turnsRead,
-      notes: left.length,
-      absent: heard.filter((one) => !isPresent(one)).length,
-    },
+    facts: { walked: walk.places, turnsRead, notes: left.length, absent: absent.length },
     draft(draft, { time }) {
       for (const { seat, kind, title, note, sentences, links } of left) {
         const words = { by: seat.name, kind, title: title.trim(), note: note.trim() };
-        const grounds = {
-          sources: evidence.pointers(sentences),
-          links: walk.files.filter((file) => links.includes(file)),
-        };
-        grow(
-          { draft, view, time, actor: agent(roleOf(seat)) },
-          { sitting: opening.number, ...words, ...grounds },
-        );
+        const sources = evidence.pointers(sentences);
+        const linked = walk.files.filter((file) => links.includes(file));
+        const hand = { draft, view, time, actor: agent(roleOf(seat)) };
+        grow(hand, { sitting: opening.number, ...words, sources, links: linked });
       }
     },
   };

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
 import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import { castFileOf } from "../casts.ts";
+import { SittingTables } from "../engine/record.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { mayEnterGrove, readGrove, waitingIn } from "./grove.ts";
 
@@ -27,22 +28,17 @@ export type Walk = z.infer<typeof Walk>;
 export function planWalk(sitting: Sitting): Walk {
   const { view, search } = sitting;
   const { state, main } = view;
-  const lengths = castFileOf(main.rules, "chorus").tending;
+  const lengths = castFileOf(view, "chorus").tending;
   const draw = sitting.chance("walk");
-  const visits = new Map(
-    sitting
-      .earlier(WALKS_RECALLED)
-      .flatMap(({ number, facts }) =>
-        (Walk.shape.places.safeParse(facts.walked).data ?? []).map((place) => [place, number] as const),
-      ),
-  );
+  const earlier = state
+    .of(SittingTables)
+    .all.where("form", "chorus")
+    .filter(({ number, status }) => number < sitting.opening.number && status === "complete");
+  const visits = new Map<string, number>();
+  for (const { number, facts } of earlier.slice(-WALKS_RECALLED))
+    for (const place of Walk.shape.places.safeParse(facts.walked).data ?? []) visits.set(place, number);
   const isFit = (pointer: string): boolean => mayEnterGrove(view, pointer);
-  const visit = (
-    places: string[],
-    most: number,
-    passagesAt: (place: string) => string[],
-    length: number,
-  ): Map<string, string[]> => {
+  const visit = (places: string[], most: number, passagesAt: (place: string) => string[], length: number) => {
     const found = new Map<string, string[]>();
     const route = places
       .map((place) => ({ place, rank: (visits.get(place) ?? 0) + draw() }))
@@ -66,14 +62,11 @@ export function planWalk(sitting: Sitting): Walk {
     state.turns
       .where("conversation", conversation)
       .flatMap(({ id, kind }) => (CONVERSING.includes(kind) ? pointerTo("turn", id) : []));
+  const works = holdings ? main.works().map(({ id }) => id) : [];
+  const conversations = transcript ? state.conversations.all().map(({ id }) => id) : [];
   const visited = [
-    ...visit(holdings ? main.works().map(({ id }) => id) : [], lengths.works, inWork, PASSAGES_A_WORK),
-    ...visit(
-      transcript ? state.conversations.all().map(({ id }) => id) : [],
-      lengths.conversations,
-      inConversation,
-      TURNS_A_CONVERSATION,
-    ),
+    ...visit(works, lengths.works, inWork, PASSAGES_A_WORK),
+    ...visit(conversations, lengths.conversations, inConversation, TURNS_A_CONVERSATION),
   ];
 
   const near = (words: string, scope: "store" | "transcript", apartFrom?: string): string[] =>

@@ -35,34 +35,25 @@ export async function weave(sitting: Sitting): Promise<Outcome> {
   };
   const shown = (heading: string, said: Said): Piece[] => [`# ${heading}\n\n`, ...asHeard(view, said)];
 
-  await stage(
-    called.parts.filter((part) => !CRITICS.includes(part)),
-    "chorus-weave-gather",
-  );
+  const critics = called.parts.filter((part) => CRITICS.includes(part));
+  const gatherers = called.parts.filter((part) => !CRITICS.includes(part));
+  await stage(gatherers, "chorus-weave-gather");
   const first = await write(company, "draft", soFar(spoken));
-  await stage(
-    called.parts.filter((part) => CRITICS.includes(part)),
-    "chorus-weave-test",
-    shown("The draft", first),
-  );
+  await stage(critics, "chorus-weave-test", shown("The draft", first));
   const tested = spoken.some(({ part, heard }) => CRITICS.includes(part) && isPresent(heard));
   const woven = tested
     ? await write(company, "revise", [...soFar(spoken), ...shown("Your draft", first)])
     : first;
   const material = [...soFar(spoken), ...shown("The finished text", woven)];
-  const signing = await Promise.all(
-    called.parts.map((part) =>
-      (part === "beginner" ? opinionFrom : hearFrom)(company, part, {
-        step: `sign ${part}`,
-        prompt: "chorus-weave-sign",
-        material,
-      }),
-    ),
-  );
+  const sign = (part: Part): Promise<Contribution> => {
+    const hear = part === "beginner" ? opinionFrom : hearFrom;
+    return hear(company, part, { step: `sign ${part}`, prompt: "chorus-weave-sign", material });
+  };
+  const signing = await Promise.all(called.parts.map(sign));
 
   const minority = signing.filter(({ dissents }) => dissents);
   const signature = signatureOf(woven, signing);
-  const filing = filingOf(sitting, { woven, words: woven.answer.text, signature, minority });
+  const filing = filingOf(sitting, woven, signature, minority);
   const report = new Page(view)
     .heading("Minority report")
     .frame(minority.length === 0 && "No voice entered one.");

@@ -16,13 +16,6 @@ import { isPresent, pointerIn, type Said } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import type { Contribution } from "./parts.ts";
 
-export interface Weaving {
-  woven: Said;
-  words: string;
-  signature: string;
-  minority: Contribution[];
-}
-
 export interface Filing {
   name: string;
   /** Why it cannot be proposed, for her to read. */
@@ -31,8 +24,13 @@ export interface Filing {
 }
 
 /** The minority report is part of the text, so that it goes wherever the artifact goes. */
-export function filingOf({ view, opening }: Sitting, { woven, words, signature, minority }: Weaving): Filing {
-  const from = pointerIn(woven, words);
+export function filingOf(
+  { view, opening }: Sitting,
+  woven: Said<{ text: string }>,
+  signature: string,
+  minority: Contribution[],
+): Filing {
+  const from = pointerIn(woven, woven.answer.text);
   const speeches = [woven, ...minority.map(({ heard }) => heard).filter(isPresent)].flatMap(
     ({ speech }) => speech ?? [],
   );
@@ -110,11 +108,9 @@ function spelledOut(view: LibraryView, pointer: string): string {
   let [at, text] = [start, ""];
   for (const citation of citationsIn(view, id).filter((one) => start <= one.start && one.end <= end)) {
     const works = citation.pointers.map((source) => plain(describeReference(referenceTo(view, source))));
-    const doubts = [
-      ...(citation.invented ? ["no such source"] : []),
-      ...(citation.misquoted ? ["misquoted"] : []),
-    ];
-    text += `${sliceText(bytes, { start: at, end: citation.start })}(${[...works, ...doubts].join("; ")})`;
+    if (citation.invented) works.push("no such source");
+    if (citation.misquoted) works.push("misquoted");
+    text += `${sliceText(bytes, { start: at, end: citation.start })}(${works.join("; ")})`;
     at = citation.end;
   }
   return text + sliceText(bytes, { start: at, end });

@@ -3,13 +3,11 @@ import { type Span, without } from "../../../base/core/span.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { CallManifest } from "../../../kernel/record/call-manifest.ts";
-import { turnNumber } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
+import { lastMessageBefore } from "../engine/request.ts";
 import { isPresent } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import type { Minute } from "./minutes.ts";
-
-const TURNS_LOOKED_BACK = 50;
 
 /** How much of one raw text a call was given. `instead` is a model's account of that text, which it was given too. */
 export type Share = { turn: string; bytes: number; of: number; instead: string | null };
@@ -23,7 +21,7 @@ export type Audited = { minute: number; mind: string; manifest: string; shares: 
  */
 export async function audit(sitting: Sitting, minutes: Minute[]): Promise<Audited[]> {
   const { view, opening } = sitting;
-  const message = lastMessage(sitting);
+  const message = lastMessageBefore(view, opening);
   const audited: Audited[] = [];
   for (const { number, mind, heard, given } of minutes) {
     if (!isPresent(heard)) continue;
@@ -82,11 +80,4 @@ function spansSent({ sections }: CallManifest, turn: string): Span[] {
 
 function lengthOf(spans: Span[]): number {
   return spans.reduce((sum, { start, end }) => sum + end - start, 0);
-}
-
-function lastMessage({ view: { state }, opening }: Sitting): Turn | null {
-  const before = state.turns
-    .last("conversation", opening.conversation, TURNS_LOOKED_BACK)
-    .filter((turn) => turnNumber(turn.id) < turnNumber(opening.turn));
-  return before.findLast((turn) => turn.kind === "message" && state.stands(turn)) ?? null;
 }

@@ -17,4 +17,3 @@ export const ColloquyCast = z
     }),
   })
   .refine(({ narrow, broad }) => narrow !== broad, "narrow and broad must be two different voices");
-export type ColloquyCast = z.infer<typeof ColloquyCast>;

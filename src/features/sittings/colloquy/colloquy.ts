@@ -6,11 +6,10 @@ import type { Asked, Form, Outcome } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { voiceSeat } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import { voiceOf } from "../voices/voice-file.ts";
 import { audit, auditTable } from "./audit.ts";
 import { decisionsShownAt } from "./decisions.ts";
 import { Exchange, type Minds } from "./exchange.ts";
-import { checkHealth, type Proceedings } from "./health.ts";
+import { checkHealth } from "./health.ts";
 import { hearInterlocutor } from "./interlocutor.ts";
 import { minutesPage } from "./minutes.ts";
 
@@ -38,7 +37,7 @@ export const colloquy: Form = {
     return {
       calls: { least: 3, most: 2 * speeches + 1 },
       remembering,
-      models: [...models, castFileOf(view.main.rules, "colloquy").interlocutor],
+      models: [...models, castFileOf(view, "colloquy").interlocutor],
       remark: () =>
         `That is ${speeches + 1 + remembering.most} if each takes every turn and speaks only for itself. ` +
         `${plain(broad.name)} is waited for, however long it takes.`,
@@ -47,13 +46,11 @@ export const colloquy: Form = {
 
   async sit(sitting) {
     const { view, opening } = sitting;
-    const minds = mindsOf(view);
-    const { narrow, broad } = minds;
-    const exchange = new Exchange(sitting, minds, await decisionsShownAt(sitting));
-    const { minutes } = exchange;
+    const exchange = new Exchange(sitting, mindsOf(view), await decisionsShownAt(sitting));
+    const { narrow, broad } = exchange.minds;
     if (opening.mode === ALONE) {
       await exchange.open(narrow, { alone: true });
-      return writeUp(sitting, { minds, minutes }, null);
+      return writeUp(sitting, exchange, null);
     }
     await exchange.open(narrow);
     await exchange.open(broad);
@@ -61,17 +58,17 @@ export const colloquy: Form = {
       await exchange.reply(narrow, round);
       await exchange.reply(broad, round);
     }
-    return writeUp(sitting, { minds, minutes }, await hearInterlocutor(sitting, minutes));
+    return writeUp(sitting, exchange, await hearInterlocutor(sitting, exchange.minutes));
   },
 };
 
-function mindsOf({ main: { rules } }: LibraryView): Minds {
-  const { narrow, broad } = castFileOf(rules, "colloquy");
-  return { narrow: voiceSeat(voiceOf(rules, narrow)), broad: voiceSeat(voiceOf(rules, broad)) };
+function mindsOf(view: LibraryView): Minds {
+  const { narrow, broad } = castFileOf(view, "colloquy");
+  return { narrow: voiceSeat(view, narrow), broad: voiceSeat(view, broad) };
 }
 
 function roundsOf(view: LibraryView, { mode, settings: { rounds } }: Omit<Asked, "topic">): number {
-  if (rounds === undefined) return castFileOf(view.main.rules, "colloquy").rounds;
+  if (rounds === undefined) return castFileOf(view, "colloquy").rounds;
   if (mode === ALONE) throw misuse(colloquy, "One mind alone has nobody to answer, so there are no rounds.");
   if (rounds === "1" || rounds === "2") return Number(rounds);
   throw misuse(colloquy, `A colloquy has 1 or 2 rounds, not ${code(rounds)}.`);
@@ -80,12 +77,13 @@ function roundsOf(view: LibraryView, { mode, settings: { rounds } }: Omit<Asked,
 /** `report` is null when one mind was asked alone. */
 async function writeUp(
   sitting: Sitting,
-  { minds, minutes }: Pick<Proceedings, "minds" | "minutes">,
+  exchange: Exchange,
   report: { page: Page; differed: boolean } | null,
 ): Promise<Outcome> {
   const { view } = sitting;
+  const { minds, minutes } = exchange;
   const audited = await audit(sitting, minutes);
-  const health = await checkHealth(sitting, { minds, minutes, audited, differed: report?.differed ?? null });
+  const health = await checkHealth(sitting, exchange, audited, report?.differed ?? null);
   const alone = `**${plain(minds.narrow.name)} was asked alone.** The matter was not put to ${plain(minds.broad.name)}, so this is one mind's answer, and no colloquy.`;
   const minuted = sitting
     .page()
@@ -93,17 +91,12 @@ async function writeUp(
     .heading("Minutes")
     .append(minutesPage(view, minutes));
   const files: Outcome["files"] = { "minutes.md": minuted, "audit.md": auditTable(audited) };
-  const result = new Page(view).append(minuted);
-  if (report) {
-    files["interlocutor.md"] = report.page;
-    result.append(report.page);
-  }
+  if (report) files["interlocutor.md"] = report.page;
   const stopped = minutes.filter(({ stoppedAt }) => stoppedAt);
-  if (stopped.length > 0)
-    files["stopped.md"] = stopped.reduce(
-      (page, { heard, number }) => page.speech(heard, `minute ${number}`),
-      new Page(view),
-    );
+  const inFull = new Page(view);
+  for (const { heard, number } of stopped) inFull.speech(heard, `minute ${number}`);
+  if (stopped.length > 0) files["stopped.md"] = inFull;
+  const result = new Page(view).append(minuted, report?.page);
   result.frame("The decision is yours. `/decide`, followed by your own words, records it.");
   return { result, files, ...health };
 }

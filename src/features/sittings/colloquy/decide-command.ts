@@ -1,6 +1,5 @@
 import { CarrelError, misuse } from "../../../base/core/errors.ts";
 import { plain } from "../../../base/core/markdown-text.ts";
-import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
 import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { commandsIn } from "../../../kernel/operations/command-lines.ts";
@@ -8,6 +7,7 @@ import { commandsOf } from "../../../kernel/operations/derived.ts";
 import type { Invocation, SlashCommand } from "../../../kernel/operations/slash-command.ts";
 import { Page } from "../engine/page.ts";
 import { type SittingRow, SittingTables } from "../engine/record.ts";
+import { endOf } from "../engine/request.ts";
 import { sittingStands } from "../engine/standing.ts";
 import { titleOf } from "../engine/wording.ts";
 import { ColloquyTables } from "./record.ts";
@@ -31,10 +31,9 @@ export const decide: SlashCommand = {
         "Send it by itself.",
       );
     const [numbered = "", digits] = NUMBERED.exec(argument) ?? [];
-    const length = Buffer.byteLength(argument.slice(numbered.length));
-    if (length === 0) throw misuse(decide, "Say what you have decided.");
-    const end = parsePointer(pointer).span?.end ?? length;
-    const words = pointerTo("turn", turn.id, { start: end - length, end });
+    const decision = argument.slice(numbered.length);
+    if (!decision) throw misuse(decide, "Say what you have decided.");
+    const words = endOf(pointer, decision);
 
     return (draft, time) => {
       const { library } = worker;
@@ -47,10 +46,8 @@ export const decide: SlashCommand = {
         )
         .topic(words);
       draft.add({ type: "sitting.decided", sitting: sitting.number, words, actor: turn.actor });
-      draft.attach({
-        path: `${sitting.folder}/decisions/${turn.id}.md`,
-        content: Buffer.from(page.asFile()),
-      });
+      const path = `${sitting.folder}/decisions/${turn.id}.md`;
+      draft.attach({ path, content: Buffer.from(page.asFile()) });
       const kept = again ? " What was decided before stays on the record beside it." : "";
       return `Your decision on **${titleOf(sitting)}** is recorded, in your own words (${turn.id}). Later colloquies will be shown it.${kept}`;
     };

@@ -22,16 +22,13 @@ const Reply = z.object({
 
 type Speech = { stance: Stance; words: string };
 
-export interface Minds {
-  narrow: Seat;
-  broad: Seat;
-}
+export type Minds = { narrow: Seat; broad: Seat };
 
 /** The two minds speak in turn, and each turn becomes a minute. */
 export class Exchange {
   readonly minutes: Minute[] = [];
   private readonly sitting: Sitting;
-  private readonly minds: Minds;
+  readonly minds: Minds;
   private readonly standing: Piece[];
   /** How many minutes each mind had heard when it last replied. */
   private readonly answered = new Map<string, number>();

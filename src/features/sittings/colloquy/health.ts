@@ -5,10 +5,10 @@ import { castFileOf } from "../casts.ts";
 import type { Outcome } from "../engine/form.ts";
 import type { Seat } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import { sittingStands } from "../engine/standing.ts";
+import { factsOf } from "../engine/standing.ts";
 import { type Audited, shortfallIn } from "./audit.ts";
 import { Cadence, cadenceOf, describeCadence, hasDrifted, pooled } from "./cadence.ts";
-import type { Minds } from "./exchange.ts";
+import type { Exchange, Minds } from "./exchange.ts";
 import { type Minute, wordsOf } from "./minutes.ts";
 
 /** The broad mind's usual cadence is that of its first sound sittings. A moving average would follow a slow drift. */
@@ -26,24 +26,20 @@ type Earlier = z.infer<typeof Earlier>;
 
 type Findings = NonNullable<Outcome["findings"]>;
 
-export interface Proceedings {
-  minds: Minds;
-  minutes: Minute[];
-  audited: Audited[];
-  /** Whether the Interlocutor found a point on which they differ. Null when one was asked alone. */
-  differed: boolean | null;
-}
-
-/** The four ways in which two minds can turn into one. */
+/** Looks for four signs that the minds are no longer independent. `differed` is the Interlocutor's, or null for one alone. */
 export async function checkHealth(
   sitting: Sitting,
-  { minds, minutes, audited, differed }: Proceedings,
+  { minds, minutes }: Exchange,
+  audited: Audited[],
+  differed: boolean | null,
 ): Promise<{ facts: Facts; findings: Findings }> {
   const { number } = sitting.opening;
   const ofCalls = [...spokeForAnother(number, minutes), ...summaryForRaw(number, audited)];
   if (differed === null) return { facts: { disagreed: null, cadence: null }, findings: ofCalls };
 
-  const earlier = await sitting.once("earlier colloquies", Earlier, () => earlierFacts(sitting));
+  const earlier = await sitting.once("earlier colloquies", Earlier, () =>
+    factsOf(sitting.view, "colloquy", Facts).filter((other) => other.number < number),
+  );
   const bothSpoke = [minds.narrow, minds.broad].every((mind) =>
     minutes.some((minute) => minute.mind === mind && minute.stance !== null),
   );
@@ -53,16 +49,9 @@ export async function checkHealth(
   return { facts: { disagreed, cadence }, findings: [...harmony, ...drift, ...ofCalls] };
 }
 
-function earlierFacts(sitting: Sitting): Earlier {
-  return sitting.earlier(Number.POSITIVE_INFINITY).flatMap(({ number, facts }) => {
-    const { data } = Facts.safeParse(facts);
-    return data && sittingStands(sitting.view, number) ? { number, ...data } : [];
-  });
-}
-
 /** It is raised once for each run of that many, and not at every sitting after the first run. */
 function noDisagreement({ view, opening }: Sitting, { narrow, broad }: Minds, earlier: Earlier): Findings {
-  const several = castFileOf(view.main.rules, "colloquy").health["sittings-without-disagreement"];
+  const several = castFileOf(view, "colloquy").health["sittings-without-disagreement"];
   const since = earlier.slice(earlier.findLastIndex(({ disagreed }) => disagreed) + 1);
   const run = [...since.filter(({ disagreed }) => disagreed === false), opening];
   if (run.length % several !== 0) return [];
@@ -88,10 +77,7 @@ function cadenceDrift(
     cadence?.voice === voice && !cadence.drifted ? cadence.broad : [],
   );
   const usual = pooled(sound.slice(0, BASELINE_SITTINGS));
-  const drifted = hasDrifted(
-    { narrow, broad, usual },
-    castFileOf(view.main.rules, "colloquy").health["cadence-gap"],
-  );
+  const drifted = hasDrifted({ narrow, broad, usual }, castFileOf(view, "colloquy").health["cadence-gap"]);
   const message =
     `In sitting ${opening.number}, ${minds.broad.name} fell into ${minds.narrow.name}'s cadence: ` +
     `${describeCadence(broad)}, against ${minds.narrow.name}'s ${describeCadence(narrow)}. ` +

@@ -40,11 +40,7 @@ export async function hearInterlocutor(
     const cited = minutes.filter(({ heard }) => isPresent(heard) && speeches.includes(heard.speech ?? ""));
     return new Set(cited.map(({ mind }) => mind.id)).size;
   };
-  const seat = officerSeat(
-    "interlocutor",
-    "The Interlocutor",
-    castFileOf(view.main.rules, "colloquy").interlocutor,
-  );
+  const seat = officerSeat("interlocutor", "The Interlocutor", castFileOf(view, "colloquy").interlocutor);
   const report = await sitting.ask("report", seat, {
     prompt: "colloquy-interlocutor",
     shape: Report,
@@ -63,21 +59,15 @@ export async function hearInterlocutor(
   const page = new Page(view).heading("The Interlocutor's report");
   if (!isPresent(report)) return { page: page.speech(report), differed: false };
   const { met, passed, missed } = report.answer;
-  const show = (point: Report["passed"][number]): void => {
-    page.excerpt(report, point.where);
+  const show = (label: string, point: Report["passed"][number]): void => {
+    page.frame(label).excerpt(report, point.where);
     for (const pointer of numbering.pointers(point.sentences))
       page.frame(`${sourceOf(minutes, pointer)}:`).quote(pointer);
   };
   page.frame(`By ${page.modelOf(report)}.`, "#### Where they met", met.length === 0 && "Nowhere.");
-  for (const point of met) {
-    page.frame(point.agreed ? "**They agreed:**" : "**They differed:**");
-    show(point);
-  }
+  for (const point of met) show(point.agreed ? "**They agreed:**" : "**They differed:**", point);
   page.frame("#### Where they passed each other", passed.length === 0 && "Nowhere.");
-  for (const point of passed) {
-    page.frame("**They passed:**");
-    show(point);
-  }
+  for (const point of passed) show("**They passed:**", point);
   page.frame("#### What both missed").excerpts(report, missed, "Nothing was named.");
   return { page, differed: met.some(({ agreed }) => !agreed) };
 }

@@ -14,4 +14,3 @@ export const CouncilCast = z.strictObject({
     .record(Name, z.strictObject({ charge: z.string().min(1), "ends-in": z.string().min(1) }))
     .refine((types) => Object.keys(types).length > 0, "must have at least one type"),
 });
-export type CouncilCast = z.infer<typeof CouncilCast>;

@@ -1,17 +1,18 @@
 import { z } from "zod";
 import { misuse } from "../../../base/core/errors.ts";
 import { code, plain } from "../../../base/core/markdown-text.ts";
-import { series } from "../../../base/core/words.ts";
+import { bullets, series } from "../../../base/core/words.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { castFileOf } from "../casts.ts";
 import type { Question } from "../engine/floor.ts";
 import type { Form } from "../engine/form.ts";
+import { exactly } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { listIn } from "../engine/request.ts";
 import { isPresent, lensSeat, officerSeat, wordCount } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import { type Lens, lensesIn, lensOf } from "../lenses/lens-file.ts";
+import { type Lens, lensesFor, lensOf } from "../lenses/lens-file.ts";
 import { synthesise } from "./synthesis.ts";
 
 const NAMED = { least: 3, most: 6 };
@@ -28,30 +29,30 @@ export const council: Form = {
   name: "council",
   takes: "[exploratory|decision|validation|reflection] [lenses=A,B,C] QUESTION",
   does: "has several lenses write on a question unseen by each other, then a synthesis",
-  modes: ({ main }) => Object.keys(castFileOf(main.rules, "council").types),
+  modes: (view) => Object.keys(castFileOf(view, "council").types),
   settings: ["lenses"],
 
   plan(view, { settings }) {
-    const cast = castFileOf(view.main.rules, "council");
+    const cast = castFileOf(view, "council");
     const named = settings.lenses === undefined ? null : namedLenses(view, listIn(settings.lenses));
-    const lenses = named ?? lensesOf(view);
+    const lenses = named ?? lensesFor(view, "council");
     if (!named && lenses.length < PICKED.least)
       throw misuse(
         council,
         `The library has fewer than ${PICKED.least} lenses for the convener to pick from, so name them.`,
       );
-    const [least, most] = named ? [named.length, named.length] : [1 + PICKED.least, 1 + PICKED.most];
+    const calls = named ? exactly(named.length + 1) : { least: PICKED.least + 2, most: PICKED.most + 2 };
     const models = [
       ...(named ? [] : [cast.convener]),
       ...lenses.map(({ model = cast.lenses }) => model),
       cast.synthesiser,
     ];
-    return { calls: { least: least + 1, most: most + 1 }, models };
+    return { calls, models };
   },
 
   async sit(sitting) {
     const { view, opening } = sitting;
-    const cast = castFileOf(view.main.rules, "council");
+    const cast = castFileOf(view, "council");
     const type = cast.types[opening.mode];
     if (!type) throw misuse(council, `casts/council.yml no longer has the type ${code(opening.mode)}.`);
     const charge = [`# The charge of this council\n\n${type.charge}\n\n`];
@@ -63,17 +64,12 @@ export const council: Form = {
         sitting.ask(`note ${lens}`, lensSeat(lensOf(view.main.rules, lens), cast.lenses), noteOn(charge)),
       ),
     );
-    const { page: synthesis, converged } = await synthesise(sitting, notes, {
-      charge,
-      endsIn: type["ends-in"],
-    });
+    const { page: synthesis, converged } = await synthesise(sitting, notes, charge, type["ends-in"]);
 
-    const result = sitting.page().append(synthesis).heading("The notes, in full");
-    result.frame(
-      chosen
-        .flatMap(({ lens, why }) => (why ? `- The convener chose **${lens}**: ${plain(why)}` : []))
-        .join("\n"),
-    );
+    const reasons = chosen
+      .filter(({ why }) => why)
+      .map(({ lens, why }) => `The convener chose **${lens}**: ${plain(why)}`);
+    const result = sitting.page().append(synthesis).heading("The notes, in full").frame(bullets(reasons));
     for (const note of notes) result.speech(note);
     const files = notes.map((note) => [`notes/${note.seat.id}.md`, new Page(view).speech(note)]);
     const message = `Sitting ${opening.number} did not converge. That is a finding about the question: it may hold two questions, or turn on something that is not yet known. The synthesis says why.`;
@@ -86,12 +82,8 @@ export const council: Form = {
   },
 };
 
-function lensesOf({ main }: LibraryView): Lens[] {
-  return lensesIn(main.rules).filter(({ serves }) => serves.includes("council"));
-}
-
 function namedLenses(view: LibraryView, names: string[]): Lens[] {
-  const known = lensesOf(view);
+  const known = lensesFor(view, "council");
   const repeated = names.find((name, place) => names.indexOf(name) < place);
   if (repeated) throw misuse(council, `${code(repeated)} is named twice, and a lens can sit only once.`);
   if (names.length < NAMED.least || names.length > NAMED.most)
@@ -102,20 +94,14 @@ function namedLenses(view: LibraryView, names: string[]): Lens[] {
   return names.map((name) => {
     const lens = known.find(({ id }) => id === name);
     if (lens) return lens;
-    throw misuse(
-      council,
-      `The council has no lens ${code(name)}, only ${series(known.map(({ id }) => id))}.`,
-    );
+    const others = series(known.map(({ id }) => id));
+    throw misuse(council, `The council has no lens ${code(name)}, only ${others}.`);
   });
 }
 
 async function pickLenses(sitting: Sitting, charge: Piece[]): Promise<{ lens: string; why: string }[]> {
-  const lenses = lensesOf(sitting.view);
-  const convener = officerSeat(
-    "convener",
-    "The convener",
-    castFileOf(sitting.view.main.rules, "council").convener,
-  );
+  const lenses = lensesFor(sitting.view, "council");
+  const convener = officerSeat("convener", "The convener", castFileOf(sitting.view, "council").convener);
   const { answer } = await sitting.insist("convene", convener, {
     prompt: "council-convener",
     shape: z.object({

@@ -32,25 +32,21 @@ type Synthesis = z.infer<typeof Synthesis>;
 export async function synthesise(
   sitting: Sitting,
   notes: Heard[],
-  { charge, endsIn }: { charge: Piece[]; endsIn: string },
+  charge: Piece[],
+  endsIn: string,
 ): Promise<{ page: Page; converged: boolean | null }> {
   const { view } = sitting;
   const page = new Page(view);
   const present = notes.filter(isPresent);
-  if (present.length === 0)
-    return {
-      page: page.frame("**No lens wrote a note,** so there is nothing to synthesise."),
-      converged: null,
-    };
+  if (present.length === 0) {
+    page.frame("**No lens wrote a note,** so there is nothing to synthesise.");
+    return { page, converged: null };
+  }
 
   const numbering = new Numbering();
   for (const note of present)
     numbering.show(`## The note of ${note.seat.id}`, Reading.at(view, pointerIn(note)));
-  const seat = officerSeat(
-    "synthesiser",
-    "The synthesiser",
-    castFileOf(view.main.rules, "council").synthesiser,
-  );
+  const seat = officerSeat("synthesiser", "The synthesiser", castFileOf(view, "council").synthesiser);
   const said = await sitting.insist("synthesis", seat, {
     prompt: "council-synthesis",
     shape: Synthesis,
@@ -60,11 +56,7 @@ export async function synthesise(
       ...numbering.pieces,
       ...asHeard(view, ...notes.filter((note) => !isPresent(note))),
     ],
-    check: (answer) =>
-      faultIn(
-        answer,
-        present.map((note) => note.seat.id),
-      ),
+    check: (answer) => faultIn(answer, present),
     say: wordsOf,
   });
 
@@ -88,14 +80,11 @@ export async function synthesise(
   return { page, converged };
 }
 
-function faultIn(synthesis: Synthesis, lenses: string[]): string | null {
-  const acknowledged = synthesis.acknowledgements
-    .filter(({ brought }) => brought.trim())
-    .map(({ lens }) => lens);
-  if (
-    synthesis.acknowledgements.length !== lenses.length ||
-    !lenses.every((lens) => acknowledged.includes(lens))
-  )
+function faultIn(synthesis: Synthesis, notes: Heard[]): string | null {
+  const { acknowledgements } = synthesis;
+  const lenses = notes.map(({ seat }) => seat.id);
+  const acknowledged = acknowledgements.filter(({ brought }) => brought.trim()).map(({ lens }) => lens);
+  if (acknowledgements.length !== lenses.length || !lenses.every((lens) => acknowledged.includes(lens)))
     return `Acknowledge each of these notes once, by its lens's name, and no other: ${series(lenses)}.`;
   if (!synthesis.converged && !synthesis.about_the_question.trim())
     return "Say what the failure to converge shows about the question.";

@@ -24,23 +24,14 @@ export function promptOf(
   task: string,
 ): { path: string; text: string } {
   const path = `prompts/sittings/${task}.md`;
-  const parts = [
-    rules.prompt(HOUSE_RULES),
-    `# Your seat: ${legible(seat.name)}`,
-    seat.charter,
-    rules.prompt(path),
-  ];
+  const heading = `# Your seat: ${legible(seat.name)}`;
+  const parts = [rules.prompt(HOUSE_RULES), heading, seat.charter, rules.prompt(path)];
   return { path, text: `${parts.flatMap((part) => part.trim() || []).join("\n\n")}\n` };
 }
 
 function turnsNamedIn(view: LibraryView, topic: string | null): string[] {
-  return (
-    (topic &&
-      Reading.at(view, topic)
-        .text()
-        .match(/\bt[1-9]\d*\b/g)) ||
-    []
-  );
+  const text = topic ? Reading.at(view, topic).text() : "";
+  return text.match(/\bt[1-9]\d*\b/g) ?? [];
 }
 
 /** The turns that the topic names, as in "is t12 right?", and the last few of its conversation. Oldest first. */
@@ -65,25 +56,19 @@ export function materialOf(
 ): Piece[] {
   const { view, caller } = agents;
   const turns = view.state.turns.among(background).filter((turn) => view.state.stands(turn));
-  const tokens = Math.min(
-    caller.capacityOf(part).context / 3,
-    view.main.rules.settings().budgets.sitting / 20,
-  );
-  const overflow = overflowOf(
-    turns.filter(({ id }) => !turnsNamedIn(view, topic).includes(id)),
-    tokens * BYTES_PER_TOKEN,
-  );
+  const { budgets } = view.main.rules.settings();
+  const tokens = Math.min(caller.capacityOf(part).context / 3, budgets.sitting / 20);
+  const unnamed = turns.filter(({ id }) => !turnsNamedIn(view, topic).includes(id));
+  const overflow = overflowOf(unnamed, tokens * BYTES_PER_TOKEN);
   for (const { id } of overflow)
     caller.tell(
       `There was no room for ${id} in what every seat reads, and the seats were told so. Name it in the question to have it read.`,
     );
-  const earlier = turns.flatMap((turn): Piece[] => [
-    `## ${legible(describeReference(referenceTo(view, pointerTo("turn", turn.id))))}\n\n`,
-    ...(overflow.includes(turn)
-      ? [leftOut(turn)]
-      : Reading.at(view, pointerTo("turn", turn.id)).quotations()),
-    "\n\n",
-  ]);
+  const earlier = turns.flatMap((turn): Piece[] => {
+    const pointer = pointerTo("turn", turn.id);
+    const words = overflow.includes(turn) ? [leftOut(turn)] : Reading.at(view, pointer).quotations();
+    return [`## ${legible(describeReference(referenceTo(view, pointer)))}\n\n`, ...words, "\n\n"];
+  });
   return [
     ...(earlier.length > 0 ? ["# What was said before\n\n", ...earlier] : []),
     ...(topic
@@ -92,7 +77,7 @@ export function materialOf(
   ];
 }
 
-export function passagesOn({ view, search }: AgentContext, query: string): string[] {
+export function passagesOn({ view, search }: Pick<AgentContext, "view" | "search">, query: string): string[] {
   const { passages } = readingList(view, search, query.slice(0, QUERY_CHARACTERS));
   return passages.slice(0, PASSAGES).map(({ pointer }) => pointer);
 }

@@ -11,13 +11,11 @@ import type { Sitting } from "./sitting.ts";
 /** All that was said before she adjourned it, with no synthesis. */
 export function cutShort(sitting: Sitting): Outcome {
   const proceedings = sitting.proceedings();
-  const page = sitting
-    .page()
-    .frame(
-      proceedings.length > 0
-        ? "**Adjourned** before its end. This is all that was said, and it has not been checked."
-        : "**Adjourned** before anyone spoke.",
-    );
+  const notice =
+    proceedings.length > 0
+      ? "**Adjourned** before its end. This is all that was said, and it has not been checked."
+      : "**Adjourned** before anyone spoke.";
+  const page = sitting.page().frame(notice);
   for (const heard of proceedings) page.speech(heard);
   return { result: page, files: { "proceedings.md": page } };
 }

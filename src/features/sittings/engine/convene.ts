@@ -1,19 +1,15 @@
 import { randomBytes } from "node:crypto";
 import type { Actor } from "../../../base/core/actor.ts";
 import { CarrelError, misuse } from "../../../base/core/errors.ts";
-import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
+import { pointerTo } from "../../../base/core/pointer.ts";
 import { paragraphs } from "../../../base/core/words.ts";
 import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
-import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
-import { turnNumber } from "../../../kernel/record/paths.ts";
 import type { Form } from "./form.ts";
 import { SittingTables } from "./record.ts";
-import { readRequest } from "./request.ts";
+import { endOf, lastMessageBefore, readRequest } from "./request.ts";
 import { NEEDS_A_MODEL, titleOf } from "./wording.ts";
-
-const TURNS_LOOKED_BACK = 50;
 
 /** The command that convenes a sitting. `pointer` is where its argument lies. */
 export interface Summons {
@@ -46,11 +42,10 @@ export function convene(
     const { turn, conversation, actor } = summons;
     if (draft.state.of(SittingTables).convenedBy(turn))
       throw new CarrelError("usage", "A comment can convene only one sitting.", "Send the other by itself.");
+    const standIn = plan.topicless || asked.topic ? null : lastMessageBefore(view, summons);
     const topic = asked.topic
       ? endOf(summons.pointer, asked.topic)
-      : plan.topicless
-        ? null
-        : lastMessage(view, summons);
+      : standIn && pointerTo("turn", standIn.id);
     if (!topic && !plan.topicless) throw misuse(form, "Say what it is to sit on.");
     const { mode } = asked;
     const opening = { form: form.name, mode, settings, conversation, turn, topic, seed, calls, bindings };
@@ -60,26 +55,10 @@ export function convene(
     const range = calls.least === calls.most ? `${calls.most}` : `${calls.least} to ${calls.most}`;
     const budget = view.main.rules.settings().budgets.sitting.toLocaleString("en");
     return paragraphs(
-      `**${titleOf({ ...opening, number })}** is convened${topic && !asked.topic ? `, on your last message (${parsePointer(topic).id})` : ""}. ` +
+      `**${titleOf({ ...opening, number })}** is convened${standIn ? `, on your last message (${standIn.id})` : ""}. ` +
         `It will make ${range} calls, and one more for each answer that is sent back, within a budget of ${budget} tokens. ` +
         "Its result is then checked like any reply. `/adjourn` stops it between calls.",
       plan.remark?.(bindings),
     );
   };
-}
-
-function endOf(pointer: string, words: string): string {
-  const { kind, id, span } = parsePointer(pointer);
-  const end = span?.end ?? 0;
-  return pointerTo(kind, id, { start: end - Buffer.byteLength(words), end });
-}
-
-function lastMessage({ state }: LibraryView, summons: Summons): string | null {
-  const message = state.turns
-    .last("conversation", summons.conversation, TURNS_LOOKED_BACK)
-    .findLast(
-      (turn) =>
-        turn.kind === "message" && state.stands(turn) && turnNumber(turn.id) < turnNumber(summons.turn),
-    );
-  return message ? pointerTo("turn", message.id) : null;
 }

@@ -14,14 +14,7 @@ import { memoryShownTo } from "../voices/memory.ts";
 import { backgroundOf, materialOf, passagesOn, promptOf } from "./briefing.ts";
 import { Interruption } from "./interruption.ts";
 import { asJson, type Minute, type MinuteBook } from "./minute-book.ts";
-import {
-  BACKGROUND_STEP,
-  type Sitter,
-  type SittingRow,
-  SittingTables,
-  type Step,
-  stepKey,
-} from "./record.ts";
+import { BACKGROUND_STEP, type SittingRow, SittingTables, type Step, stepKey } from "./record.ts";
 import { roleOf, type Seat } from "./said.ts";
 import { NEEDS_A_MODEL } from "./wording.ts";
 
@@ -38,8 +31,8 @@ export interface Question<Answer> {
   material?: Piece[];
   /** It is shown neither the raw material nor the holdings. */
   bare?: true;
-  /** What to look up in the holdings for it: the topic, unless this gives other words, the passages, or `false`. */
-  holdings?: string | string[] | false;
+  /** The passages of the holdings to show it, or `false` for none. Without this, the topic is looked up. */
+  holdings?: string[] | false;
   /** Why an answer must be sent back, in words for the model; null when it stands. */
   check?(answer: Answer): string | null;
   /** Its words, to be recorded as a speech. Only these can be quoted, or cite the holdings. */
@@ -59,17 +52,16 @@ export class Floor {
   }
 
   async callOn<Answer>(step: string, seat: Seat, question: Question<Answer>, needed: boolean): Promise<void> {
-    const { agents, book } = this.hall;
-    const sitter: Sitter = {
-      tier: seat.tier,
-      id: seat.id,
-      name: seat.name,
-      binding: this.sitting.bindingOf(seat),
-    };
-    if (sitter.binding === OFFLINE)
-      throw new Interruption("suspended", { cause: OFFLINE, message: NEEDS_A_MODEL });
-    const sources = new Sources(this.sitting.view);
-    const material = await this.materialFor(step, seat, this.partOf(sitter, question), question, sources);
+    const { agents, book, sees } = this.hall;
+    const { view, opening } = this.sitting;
+    const binding = this.sitting.bindingOf(seat);
+    if (binding === OFFLINE) throw new Interruption("suspended", { cause: OFFLINE, message: NEEDS_A_MODEL });
+    const sitter = { tier: seat.tier, id: seat.id, name: seat.name, binding };
+    const contract = { for: seat.name, sees, answers: "prose" as const, may: [] };
+    const settings = TemplateSeat.parse({ model: binding, temperature: question.temperature });
+    const part: Part = { role: roleOf(seat), contract, binding, standIns: [], seat: settings, sees };
+    const sources = new Sources(view);
+    const material = await this.materialFor(seat, part, question, sources);
     const write = (taken: Omit<Step, "sitting" | "step">, speech?: Minute["speech"]): Promise<void> =>
       book.write({ calls: agents.caller.take(), step: { step, seat: sitter, ...taken }, speech });
     const miss = async ({ cause, message }: Failure): Promise<void> => {
@@ -80,9 +72,7 @@ export class Floor {
     };
 
     for (;;) {
-      const returns =
-        this.sitting.view.state.of(SittingTables).returns.get(stepKey(this.sitting.opening.number, step))
-          ?.attempts ?? [];
+      const returns = view.state.of(SittingTables).returns.get(stepKey(opening.number, step))?.attempts ?? [];
       if (returns.length > MOST_RETURNS)
         return miss({
           cause: "invalid",
@@ -90,7 +80,7 @@ export class Floor {
         });
       await this.hall.mayGoOn();
       this.hall.progress(`Waiting for ${seat.name}`);
-      const result = await this.call(seat, sitter, question, material, returns.at(-1));
+      const result = await this.call(seat, part, question, material, returns.at(-1));
       if ("cause" in result && result.cause !== "invalid") return miss(result);
       if ("cause" in result) {
         await write({ value: null, returned: "It was not the JSON object that was asked for." });
@@ -100,11 +90,11 @@ export class Floor {
       const returned = question.check?.(answer) ?? undefined;
       const text = returned === undefined ? Buffer.from(question.say?.(answer).trim() ?? "").toString() : "";
       const citations = sources.resolve(text, this.sitting.topic);
-      const speech = {
-        text,
-        answer: { binding: sitter.binding, citations, recalled: [], framing: [], truncated: false },
-      };
-      await write({ value: asJson(answer), manifest, returned }, text ? speech : undefined);
+      const details = { binding, citations, recalled: [], framing: [], truncated: false };
+      await write(
+        { value: asJson(answer), manifest, returned },
+        text ? { text, answer: details } : undefined,
+      );
       if (returned === undefined) return;
     }
   }
@@ -112,7 +102,7 @@ export class Floor {
   /** Seats that speak side by side each hold room in the budget, so one that finds none waits for them. */
   private async call<Answer>(
     seat: Seat,
-    sitter: Sitter,
+    part: Part,
     question: Question<Answer>,
     material: Piece[],
     returned: Step | undefined,
@@ -127,7 +117,7 @@ export class Floor {
       ? [`Your answer is sent back. ${returned.returned} Give the whole of it again, mended.`]
       : [];
     const task = {
-      part: this.partOf(sitter, question),
+      part,
       prompt: promptOf(this.sitting.view, seat, question.prompt),
       codec: CODEC,
       earlier,
@@ -145,50 +135,35 @@ export class Floor {
     }
   }
 
-  private partOf(sitter: Sitter, { temperature }: Pick<Question<unknown>, "temperature">): Part {
-    const { sees } = this.hall;
-    const contract = { for: sitter.name, sees, answers: "prose" as const, may: [] };
-    const seat = TemplateSeat.parse({ model: sitter.binding, temperature });
-    return { role: roleOf(sitter), contract, binding: sitter.binding, standIns: [], seat, sees };
-  }
-
   private async materialFor<Answer>(
-    step: string,
     seat: Seat,
     part: Part,
     question: Question<Answer>,
     sources: Sources,
   ): Promise<Piece[]> {
     const { agents } = this.hall;
-    const { topic, number } = this.sitting.opening;
-    const { bare, holdings = bare ? false : this.sitting.topic, material = [] } = question;
-    const lookUp = (): string[] | Promise<string[]> => {
-      if (!holdings || !this.sitting.maySee("holdings")) return [];
-      if (Array.isArray(holdings)) return holdings;
-      return this.sitting.once(
-        holdings === this.sitting.topic ? "holdings" : `holdings for ${step}`,
-        Pointers,
-        () => passagesOn(agents, holdings),
-      );
-    };
+    const { sitting } = this;
+    const { view, opening } = sitting;
+    const { bare, holdings, material = [] } = question;
+    const showsHoldings = (holdings ?? (!bare && sitting.topic)) && sitting.maySee("holdings");
     const [passages, background] = await Promise.all([
-      lookUp(),
-      bare || !this.sitting.maySee("transcript")
+      showsHoldings
+        ? holdings || sitting.once("holdings", Pointers, () => passagesOn(agents, sitting.topic))
+        : [],
+      bare || !sitting.maySee("transcript")
         ? []
-        : this.sitting.once(BACKGROUND_STEP, Pointers, () => backgroundOf(agents, this.sitting.opening)),
+        : sitting.once(BACKGROUND_STEP, Pointers, () => backgroundOf(agents, opening)),
     ]);
-    if (topic) agents.caller.exchange.add(parsePointer(topic).id);
-    const held = passages.filter((pointer) => this.sitting.view.main.source(parsePointer(pointer).id));
+    if (opening.topic) agents.caller.exchange.add(parsePointer(opening.topic).id);
+    const held = passages.filter((pointer) => view.main.source(parsePointer(pointer).id));
     const shown =
       held.length > 0
         ? held.flatMap((pointer) => sources.show(pointer))
         : ["Nothing there was found to bear on this.\n\n"];
     return [
-      ...(seat.remembers
-        ? memoryShownTo(this.sitting.view, seat.id, number, this.sitting.bindingOf(seat))
-        : []),
-      ...(holdings && this.sitting.maySee("holdings") ? ["# From the holdings\n\n", ...shown] : []),
-      ...(bare ? [] : materialOf(agents, part, topic, background)),
+      ...(seat.remembers ? memoryShownTo(view, seat.id, opening.number, part.binding) : []),
+      ...(showsHoldings ? ["# From the holdings\n\n", ...shown] : []),
+      ...(bare ? [] : materialOf(agents, part, opening.topic, background)),
       ...material,
     ];
   }

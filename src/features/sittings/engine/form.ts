@@ -2,7 +2,7 @@ import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { FormName } from "../casts.ts";
 import type { Page } from "./page.ts";
-import type { Json, SittingFinding } from "./record.ts";
+import type { SittingFinding, SittingRow } from "./record.ts";
 import type { Sitting } from "./sitting.ts";
 
 /** What she asked for: `/form [MODE] [SETTING=VALUE…] TOPIC`. */
@@ -13,11 +13,17 @@ export interface Asked {
   topic: string;
 }
 
+export type HowMany = { least: number; most: number };
+
+export function exactly(number: number): HowMany {
+  return { least: number, most: number };
+}
+
 export interface Plan {
   /** Without the voices' memories, which the engine counts, and without answers that are sent back. */
-  calls: { least: number; most: number };
+  calls: HowMany;
   /** How many voices will add to their memories afterwards. */
-  remembering?: { least: number; most: number };
+  remembering?: HowMany;
   /** The models of all the seats that may be called. */
   models: string[];
   /** It can sit without a topic. */
@@ -32,7 +38,7 @@ export interface Outcome {
   result: Page | null;
   /** By path in the sitting's folder. The engine adds manifest.json and topic.md. */
   files: Record<string, Page | string>;
-  facts?: Record<string, Json>;
+  facts?: SittingRow["facts"];
   /** In code's own words, since `/withhold` cannot reach a finding. */
   findings?: { kind: SittingFinding; message: string }[];
   /** Whatever else must go into the entry that closes the sitting. It may run more than once. */

@@ -4,7 +4,7 @@ import type { CallRecords } from "../../../kernel/agents/calling/request.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Answer } from "../../../kernel/record/events/conversation.ts";
-import { isUnderWay, type Json, type SittingRow, SittingTables, type Step, stepKey } from "./record.ts";
+import { isUnderWay, type SittingRow, SittingTables, type Step, stepKey } from "./record.ts";
 import { roleOf } from "./said.ts";
 
 export interface Minute {
@@ -49,13 +49,8 @@ export class MinuteBook {
   }
 
   private append(minutes: Minute[]): Promise<void> {
-    const { number: sitting, conversation, by, turn } = this.sitting;
-    const heading = {
-      subject: `Minute sitting ${sitting}`,
-      actor: CARREL,
-      reason: `${by.name} convened it in ${turn}`,
-    };
-    return this.library.append(heading, (draft, time) => {
+    const { number: sitting, conversation } = this.sitting;
+    return this.library.append(entryHeading("Minute", this.sitting), (draft, time) => {
       const { all, steps } = draft.state.of(SittingTables);
       for (const { calls, step, speech } of minutes) {
         // A call was paid for, so it is recorded even when another worker has taken its step meanwhile.
@@ -71,6 +66,13 @@ export class MinuteBook {
   }
 }
 
-export function asJson(value: unknown): Json {
-  return JSON.parse(JSON.stringify(value ?? null)) as Json;
+export function asJson(value: unknown): Step["value"] {
+  return JSON.parse(JSON.stringify(value ?? null));
+}
+
+export function entryHeading(
+  verb: string,
+  { number, by, turn }: SittingRow,
+): Parameters<Library["append"]>[0] {
+  return { subject: `${verb} sitting ${number}`, actor: CARREL, reason: `${by.name} convened it in ${turn}` };
 }

@@ -33,11 +33,16 @@ export class Page {
     return this.frame(`### ${plain(words)}`);
   }
 
-  /** A seat's name and model, then all that it said, or why it is absent. */
-  speech(heard: Heard, label: string = ""): this {
+  /** A seat's name and model, and why it is absent if it is. */
+  byline(heard: Heard, label: string = ""): this {
     const byline = `**${plain(heard.seat.name)}**${label && ` · ${plain(label)}`} · ${this.modelOf(heard)}`;
-    if (!isPresent(heard)) return this.frame(`${byline} · **absent.** ${plain(heard.absent.message)}`);
-    return heard.speech ? this.frame(byline).excerpt(heard) : this;
+    return this.frame(isPresent(heard) ? byline : `${byline} · **absent.** ${plain(heard.absent.message)}`);
+  }
+
+  /** A seat's byline, then all that it said. */
+  speech(heard: Heard, label?: string): this {
+    if (!isPresent(heard)) return this.byline(heard, label);
+    return heard.speech ? this.byline(heard, label).excerpt(heard) : this;
   }
 
   modelOf({ seat }: Heard): string {
@@ -79,18 +84,12 @@ export class Page {
   /** Her own words, as a model would have been shown them. They are no claim of the sitting's. */
   topic(pointer: string): this {
     const parts = Reading.at(this.view, pointer).quotations();
-    return this.frame(
-      `> ${inQuote(
-        parts
-          .map(({ text }) => text)
-          .join("")
-          .trim(),
-      )}`,
-    );
+    const words = parts.map(({ text }) => text).join("");
+    return this.frame(`> ${inQuote(words.trim())}`);
   }
 
-  append(other: Page): this {
-    this.runs.push(...other.runs);
+  append(...others: (Page | null | undefined)[]): this {
+    this.runs.push(...others.flatMap((other) => other?.runs ?? []));
     return this;
   }
 
@@ -119,10 +118,8 @@ export class Page {
       );
       return `(${[...works, ...(invented ? ["no such source"] : [])].join("; ")})`;
     };
-    return `${this.runs
-      .map(({ text, citation }) => (citation ? spelled(citation) : text))
-      .join("")
-      .trimEnd()}\n`;
+    const texts = this.runs.map(({ text, citation }) => (citation ? spelled(citation) : text));
+    return `${texts.join("").trimEnd()}\n`;
   }
 }
 

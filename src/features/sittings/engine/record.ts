@@ -21,12 +21,8 @@ export type SittingFinding = (typeof SITTING_FINDINGS)[number];
 
 export const SittingNumber = z.int().min(1);
 
-export const Json = z.json();
-export type Json = z.infer<typeof Json>;
-
 /** A lens is a framework, a voice has a charter and a memory, and an officer only does a form's clerical work. */
-export const Tier = z.enum(["lens", "voice", "officer"]);
-export type Tier = z.infer<typeof Tier>;
+const Tier = z.enum(["lens", "voice", "officer"]);
 
 export const Sitter = z.object({ tier: Tier, id: z.string(), name: z.string(), binding: z.string() });
 export type Sitter = z.infer<typeof Sitter>;
@@ -55,7 +51,7 @@ const EVENTS = [
     type: z.literal("sitting.stepped"),
     sitting,
     step: z.string(),
-    value: Json,
+    value: z.json(),
     seat: Sitter.optional(),
     manifest: Sha256.optional(),
     speech: TurnId.optional(),
@@ -72,7 +68,7 @@ const EVENTS = [
     result: TurnId.nullable(),
     folder: z.string(),
     /** What its form will want to know of it at a later sitting. */
-    facts: z.record(z.string(), Json),
+    facts: z.record(z.string(), z.json()),
   }),
   z.object({
     type: z.literal("memory.extended"),
@@ -101,9 +97,7 @@ export interface SittingRow extends Omit<EventOf<"sitting.opened">, "type" | "si
 
 export type Step = Omit<EventOf<"sitting.stepped">, "type">;
 
-export interface Remembered extends Omit<EventOf<"memory.extended">, "type"> {
-  time: string;
-}
+export type Remembered = Omit<EventOf<"memory.extended">, "type"> & { time: string };
 
 export class SittingTables extends Tables {
   readonly all = this.table<SittingRow>("sittings", ["form", "turn", "conversation", "status"]);

@@ -1,8 +1,11 @@
 import { distance } from "fastest-levenshtein";
 import { misuse } from "../../../base/core/errors.ts";
 import { code } from "../../../base/core/markdown-text.ts";
+import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
 import { series } from "../../../base/core/words.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import { turnNumber } from "../../../kernel/record/paths.ts";
+import type { Turn } from "../../../kernel/record/rows.ts";
 import type { Asked, Form } from "./form.ts";
 
 /** People put a space after each comma of a list. */
@@ -11,6 +14,7 @@ const WORD = /^([a-z][a-z-]*)[:,.]?(?:\s+|$)/i;
 /** "Decision theory: is it of use?" names no mode. */
 const SENTENCE = /^[A-Z][a-z-]*[ \t]+\p{Ll}+(?![\p{Ll}=-])/u;
 const SHORTEST_MISSPELLING = 4;
+const TURNS_LOOKED_BACK = 50;
 
 /** Reads a mode and settings, in any order, from the start of the words. The rest is the topic, exactly as written. */
 export function readRequest(view: LibraryView, form: Form, argument: string): Asked {
@@ -41,4 +45,24 @@ export function readRequest(view: LibraryView, form: Form, argument: string): As
 /** A setting such as `lenses=theory,user`. Repeats are kept, for the form to refuse. */
 export function listIn(value: string | undefined): string[] {
   return value?.toLowerCase().split(",") ?? [];
+}
+
+/** The pointer to `words`, with which the text at `pointer` ends. */
+export function endOf(pointer: string, words: string): string {
+  const { kind, id, span } = parsePointer(pointer);
+  const end = span?.end ?? 0;
+  return pointerTo(kind, id, { start: end - Buffer.byteLength(words), end });
+}
+
+export function lastMessageBefore(
+  { state }: LibraryView,
+  command: { turn: string; conversation: string },
+): Turn | null {
+  const message = state.turns
+    .last("conversation", command.conversation, TURNS_LOOKED_BACK)
+    .findLast(
+      (turn) =>
+        turn.kind === "message" && state.stands(turn) && turnNumber(turn.id) < turnNumber(command.turn),
+    );
+  return message ?? null;
 }

@@ -4,12 +4,12 @@ import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Lens } from "../lenses/lens-file.ts";
-import type { Voice } from "../voices/voice-file.ts";
-import type { Sitter, Tier } from "./record.ts";
+import { voiceOf } from "../voices/voice-file.ts";
+import type { Sitter } from "./record.ts";
 
 /** Someone who can be called on in a sitting. */
 export interface Seat {
-  tier: Tier;
+  tier: Sitter["tier"];
   id: string;
   /** As people read it. */
   name: string;
@@ -26,12 +26,13 @@ export function lensSeat(lens: Lens, usualModel: string): Seat {
   return { tier: "lens", id, name: id, model, charter: framework, remembers: false };
 }
 
-export function voiceSeat({ id, name, model, charter, memory }: Voice): Seat {
+export function voiceSeat({ main }: LibraryView, id: string): Seat {
+  const { name, model, charter, memory } = voiceOf(main.rules, id);
   return { tier: "voice", id, name, model, charter, remembers: memory === "own" };
 }
 
-export function officerSeat(id: string, name: string, model: string, charter: string = ""): Seat {
-  return { tier: "officer", id, name, model, charter, remembers: false };
+export function officerSeat(id: string, name: string, model: string): Seat {
+  return { tier: "officer", id, name, model, charter: "", remembers: false };
 }
 
 /** The name under which its calls and speeches are recorded. A lens and a voice can never share one. */
@@ -49,12 +50,7 @@ export interface Said<Answer = unknown> {
   text: string;
 }
 
-export interface Absent {
-  seat: Sitter;
-  absent: Failure;
-}
-
-export type Heard<Answer = unknown> = Said<Answer> | Absent;
+export type Heard<Answer = unknown> = Said<Answer> | { seat: Sitter; absent: Failure };
 
 export function isPresent<Answer>(heard: Heard<Answer>): heard is Said<Answer> {
   return !("absent" in heard);
@@ -102,4 +98,9 @@ export function wordCount(text: string): number {
     text.replace(/\[S\d[\dS,; –-]*\]/g, "").replace(/(?<=\p{L})-(?=\p{L})/gu, ""),
   );
   return [...segments].filter(({ isWordLike }) => isWordLike).length;
+}
+
+export function faultInLength(text: string, most: number): string | null {
+  const words = wordCount(text);
+  return words >= 1 && words <= most ? null : `It has ${words} words, and must have 1 to ${most}.`;
 }

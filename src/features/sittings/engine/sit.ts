@@ -1,6 +1,7 @@
 import { CARREL } from "../../../base/core/actor.ts";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { readJson, sha256 } from "../../../base/core/hash.ts";
+import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 import { ledgerOf } from "../../../kernel/library/ledger.ts";
 import { agentsFor, termsOfTurn } from "../../../kernel/reconciler/agent-context.ts";
 import { claim, holds, renewClaim } from "../../../kernel/reconciler/claims.ts";
@@ -19,7 +20,7 @@ import { adoptAbandoned, whileSitting } from "./abandoned.ts";
 import { cutShort, draftClosing } from "./closing.ts";
 import type { Outcome } from "./form.ts";
 import { Interruption } from "./interruption.ts";
-import { MinuteBook } from "./minute-book.ts";
+import { entryHeading, MinuteBook } from "./minute-book.ts";
 import { isUnderWay, type SittingRow, SittingTables } from "./record.ts";
 import { isPresent } from "./said.ts";
 import { Sitting } from "./sitting.ts";
@@ -32,7 +33,7 @@ const HEARTBEAT_MS = 60_000;
 type Ending = { outcome: Outcome; ending: "complete" | "adjourned" };
 
 /** Holds the sitting that a command convened, from wherever it has got to. Returns the turn that tells how it ended. */
-export async function sit(worker: Worker, turn: Turn, conversation: Conversation): Promise<string | null> {
+async function sit(worker: Worker, turn: Turn, conversation: Conversation): Promise<string | null> {
   const opening = worker.library.state.of(SittingTables).convenedBy(turn.id);
   if (!opening) return null;
   const book = new MinuteBook(worker.library, opening, (draft, time) =>
@@ -63,13 +64,8 @@ async function proceed(
   if (!form || !turn)
     throw new CarrelError("bad-governance", "A newer Carrel convened it.", "Upgrade Carrel.");
   const ledger = ledgerOf(library, (work) => book.inTurn(work));
-  const occasion = {
-    ...termsOfTurn(worker, turn, conversation),
-    turn: undefined,
-    sitting: opening.number,
-    ledger,
-  };
-  const agents = agentsFor(library, search, occasion);
+  const terms = termsOfTurn(worker, turn, conversation);
+  const agents = agentsFor(library, search, { ...terms, turn: undefined, sitting: opening.number, ledger });
   agents.caller.conversation = conversation.id;
 
   let looking: Promise<void> | null = null;
@@ -94,7 +90,7 @@ async function proceed(
     );
     return bytes && sha256(bytes) === hash ? readJson(bytes, CallManifest) : null;
   };
-  const { sees } = castFileOf(library.main.rules, form.name);
+  const { sees } = castFileOf(library, form.name);
   const sitting = new Sitting({ agents, book, sees, mayGoOn, isStopping, progress, manifest }, opening);
 
   try {
@@ -124,18 +120,10 @@ function asInterruption(error: unknown): Interruption {
   throw error;
 }
 
-function writeUp(
-  worker: Worker,
-  { number, by, turn }: SittingRow,
-  ended: Ending | Interruption,
-): Promise<string | null> {
+function writeUp(worker: Worker, opening: SittingRow, ended: Ending | Interruption): Promise<string | null> {
   const { library } = worker;
-  const verb = ended instanceof Interruption ? "Suspend" : "Close";
-  const heading = {
-    subject: `${verb} sitting ${number}`,
-    actor: CARREL,
-    reason: `${by.name} convened it in ${turn}`,
-  };
+  const { number, turn } = opening;
+  const heading = entryHeading(ended instanceof Interruption ? "Suspend" : "Close", opening);
   return library.append(heading, (draft, time) => {
     const sitting = draft.state.of(SittingTables).all.get(number);
     if (!sitting || !isUnderWay(sitting) || !holds(worker, draft.state.turns.get(turn))) return null;
@@ -151,24 +139,17 @@ function writeUp(
     if (!(ended instanceof Interruption)) return draftClosing(draft, library, sitting, { ...ended, time });
     if (sitting.silent || sitting.status === "adjourning")
       return draftClosing(draft, library, sitting, { ...nothing, time });
-    return draftSuspension(draft, sitting, ended);
+    return draftSuspension(draft, sitting, ended.failure);
   });
 }
 
-function draftSuspension(draft: Drafting, sitting: SittingRow, { failure }: Interruption): string {
+function draftSuspension(draft: Drafting, sitting: SittingRow, { cause, message }: Failure): string {
   const { number, conversation, turn } = sitting;
-  draft.add({ type: "sitting.suspended", sitting: number, cause: failure.cause });
+  draft.add({ type: "sitting.suspended", sitting: number, cause });
   const text =
-    `**${titleOf(sitting)}** is suspended. ${failure.message} All that was said is safe on the record. ` +
+    `**${titleOf(sitting)}** is suspended. ${message} All that was said is safe on the record. ` +
     `\`/reconvene ${number}\` goes on from there, and \`/adjourn ${number}\` writes it up as it stands.`;
-  return draft.turn({
-    conversation,
-    kind: "notice",
-    answers: turn,
-    actor: CARREL,
-    text,
-    failure: failure.cause,
-  });
+  return draft.turn({ conversation, kind: "notice", answers: turn, actor: CARREL, text, failure: cause });
 }
 
 export const SITTING_STAGE: Stage = {

@@ -17,6 +17,7 @@ import { titleOf } from "./wording.ts";
 /** What a form works with. Each step has a name, and one that the record holds is not taken again. */
 export class Sitting {
   readonly view: LibraryView;
+  readonly search: AgentContext["search"];
   readonly opening: SittingRow;
   /** The voices that have spoken, and will add to their memories. */
   readonly voices = new Map<string, Seat>();
@@ -27,12 +28,9 @@ export class Sitting {
   constructor(hall: Hall, opening: SittingRow) {
     this.hall = hall;
     this.view = hall.agents.view;
+    this.search = hall.agents.search;
     this.opening = opening;
     this.floor = new Floor(hall, this);
-  }
-
-  get search(): AgentContext["search"] {
-    return this.hall.agents.search;
   }
 
   /** On one line; empty for a sitting that has none. */
@@ -76,13 +74,6 @@ export class Sitting {
 
   maySee(sight: Sight): boolean {
     return this.hall.sees.includes(sight);
-  }
-
-  /** The latest sittings of this form that ran to their end, oldest first. */
-  earlier(most: number): SittingRow[] {
-    const { form, number } = this.opening;
-    const all = this.view.state.of(SittingTables).all.where("form", form);
-    return all.filter((other) => other.number < number && other.status === "complete").slice(-most);
   }
 
   /** A page that begins with the sitting's title and her question. */

@@ -1,3 +1,4 @@
+import type { z } from "zod";
 import type { Proceedings } from "../../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
@@ -18,12 +19,19 @@ export function sittingAt(view: LibraryView, turn: Turn): Proceedings | null {
   const sitting = turn.sitting ? tables.all.get(turn.sitting) : tables.convenedBy(turn.id);
   if (!sitting) return null;
   const { number, silent = false, result, folder } = sitting;
-  return {
-    number,
-    silent,
-    result,
-    folder,
-    stands: sittingStands(view, number),
-    steps: tables.steps.where("sitting", number),
-  };
+  const steps = tables.steps.where("sitting", number);
+  return { number, silent, result, folder, stands: sittingStands(view, number), steps };
+}
+
+/** The facts that one form's sittings left, where they fit `shape` and the sitting still stands. Oldest first. */
+export function factsOf<Facts extends object>(
+  view: LibraryView,
+  form: string,
+  shape: z.ZodType<Facts>,
+): (Facts & { number: number })[] {
+  const sittings = view.state.of(SittingTables).all.where("form", form);
+  return sittings.flatMap(({ number, facts }) => {
+    const { data } = shape.safeParse(facts);
+    return data && sittingStands(view, number) ? [{ number, ...data }] : [];
+  });
 }

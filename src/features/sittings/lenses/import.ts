@@ -20,7 +20,7 @@ import { lensesIn, lensPath } from "./lens-file.ts";
 const MARKDOWN = /\.(md|markdown|txt)$/i;
 const ABOUT_THE_FOLDER = /^(readme|licen[cs]e|changelog)\./i;
 
-export interface ImportedLens {
+interface ImportedLens {
   name: string;
   lens: string | null;
   outcome: "proposed" | "duplicate" | "refused";
@@ -28,18 +28,8 @@ export interface ImportedLens {
   note: string | null;
 }
 
-export interface ImportedLenses {
-  proposal: number | null;
-  url: string | null;
-  files: ImportedLens[];
-}
-
 /** Proposes the lenses in some files or folders. One that is refused stops none of the rest. */
-export async function importLenses(
-  session: Session,
-  paths: string[],
-  reason: string,
-): Promise<ImportedLenses> {
+async function importLenses(session: Session, paths: string[], reason: string) {
   const { library, actor } = session;
   if (!reason.trim())
     throw new CarrelError("usage", "An import needs a reason.", "Give one with --reason TEXT.");
@@ -65,13 +55,10 @@ export async function importLenses(
     if (fresh.length === 0) return { proposal: null, files };
     const title = `Add ${count(fresh.length, "lens", "lenses")}`;
     const proposal = draft.proposal({ kind: "change", title, reason }, actor);
-    for (const file of fresh)
-      draft.add({
-        type: "change.proposed",
-        proposal,
-        change: sha256(`${file.path} ${file.oid}`),
-        files: [file],
-      });
+    for (const file of fresh) {
+      const change = sha256(`${file.path} ${file.oid}`);
+      draft.add({ type: "change.proposed", proposal, change, files: [file] });
+    }
     return { proposal, files };
   });
   const url = (await openProposals(session)).find(({ number }) => number === proposal)?.url ?? null;
@@ -93,10 +80,7 @@ function lensIn({ path, name }: Arrival, surroundings: Surroundings): ForeignLen
 }
 
 /** An import never replaces a lens, whether that is in force, waiting, or earlier in the same folder. */
-function sortOut(
-  { state, main: { rules } }: LibraryView,
-  read: (ForeignLens & { name: string })[],
-): { files: ImportedLens[]; fresh: { path: string; oid: string }[] } {
+function sortOut({ state, main: { rules } }: LibraryView, read: (ForeignLens & { name: string })[]) {
   const taken = new Map<string, { oid: string | null; where: string }>();
   for (const { number } of state.proposals.where("status", "open"))
     for (const { path, oid } of state.waitingIn(number).flatMap((item) => item.files ?? []))
@@ -111,28 +95,15 @@ function sortOut(
     const rival = rules.has(path) ? { oid: held, where: "in the library" } : taken.get(path);
     const about = { name, lens: lens.id };
     if (rival?.oid === oid) return { ...about, outcome: "duplicate", note: `It is ${rival.where} already.` };
-    if (rival)
-      return {
-        ...about,
-        outcome: "refused",
-        note: `Another lens called ${lens.id} is ${rival.where}. Rename this file to have both.`,
-      };
+    if (rival) {
+      const note = `Another lens called ${lens.id} is ${rival.where}. Rename this file to have both.`;
+      return { ...about, outcome: "refused", note };
+    }
     taken.set(path, { oid, where: "in this import" });
     fresh.push({ path, oid });
     return { ...about, outcome: "proposed", note: lens.notes.join(" ") || null };
   });
   return { files, fresh };
-}
-
-export function importedText({ proposal, url, files }: ImportedLenses): string {
-  const lines = files.map(({ name, lens, outcome, note }) =>
-    `- ${code(name)}: ${outcome === "proposed" ? `proposed as **${lens}**` : outcome}. ${plain(note ?? "")}`.trimEnd(),
-  );
-  const decide = url ? `Decide it at ${url}` : `Approve it with \`carrel merge ${proposal}\`.`;
-  return paragraphs(
-    lines.join("\n"),
-    proposal === null ? "Nothing was proposed." : `This is proposal ${proposal}. ${decide}`,
-  );
 }
 
 export const proposeLenses = operation({
@@ -141,13 +112,20 @@ export const proposeLenses = operation({
   returns: "`{proposal, url, files: [{name, lens, outcome, note}]}`",
   needs: "session",
   input: z.object({ paths: z.array(z.string()).describe("folders or files"), reason: Reason }),
-  run: ({ session, cwd }, { paths, reason }) =>
-    importLenses(
-      session,
-      paths.map((path) => resolve(cwd, path)),
-      reason,
-    ),
-  text: (imported) => importedText(imported),
+  run({ session, cwd }, { paths, reason }) {
+    const resolved = paths.map((path) => resolve(cwd, path));
+    return importLenses(session, resolved, reason);
+  },
+  text({ proposal, url, files }) {
+    const lines = files.map(({ name, lens, outcome, note }) =>
+      `- ${code(name)}: ${outcome === "proposed" ? `proposed as **${lens}**` : outcome}. ${plain(note ?? "")}`.trimEnd(),
+    );
+    const decide = url ? `Decide it at ${url}` : `Approve it with \`carrel merge ${proposal}\`.`;
+    return paragraphs(
+      lines.join("\n"),
+      proposal === null ? "Nothing was proposed." : `This is proposal ${proposal}. ${decide}`,
+    );
+  },
   exit: ({ files }) => (files.every(({ outcome }) => outcome === "refused") ? 2 : 0),
   verbatim: true,
   on: { cli: { usage: "<paths...> --reason <text>" } },

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { belowFrontMatter } from "../../../kernel/library/governance/files.ts";
 import type { Rules } from "../../../kernel/library/governance/rules.ts";
 import { ModelChoice } from "../../../kernel/library/governance/settings.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 
 /** The lenses whose form code checks. */
 export const Instrument = z.enum(["toki-lili", "drosa", "vesi", "taso", "hesi"]);
@@ -19,10 +20,7 @@ export const LensHeading = z.strictObject({
   "living-culture": z.boolean().default(false),
 });
 
-export interface Lens extends z.infer<typeof LensHeading> {
-  id: string;
-  framework: string;
-}
+export type Lens = z.infer<typeof LensHeading> & { id: string; framework: string };
 
 export function lensPath(id: string): string {
   return `lenses/${id}.md`;
@@ -34,4 +32,8 @@ export function lensOf(rules: Rules, id: string): Lens {
 
 export function lensesIn(rules: Rules): Lens[] {
   return rules.usable("lenses/", /^lenses\/(.+)\.md$/).map((id) => lensOf(rules, id));
+}
+
+export function lensesFor({ main }: LibraryView, form: "council" | "prism"): Lens[] {
+  return lensesIn(main.rules).filter(({ serves }) => serves.includes(form));
 }

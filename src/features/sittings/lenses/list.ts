@@ -1,10 +1,7 @@
 import { plain } from "../../../base/core/markdown-text.ts";
 import { paragraphs } from "../../../base/core/words.ts";
-import type { LibraryView } from "../../../kernel/library/view.ts";
 import { NO_INPUT, operation } from "../../../kernel/operations/operation.ts";
-import { type Lens, lensesIn } from "./lens-file.ts";
-
-const HEADINGS = { prism: "The prism's rack", council: "The council's lenses" } as const;
+import { type Lens, lensesFor, lensesIn } from "./lens-file.ts";
 
 export const listLenses = operation({
   name: "lenses list",
@@ -13,23 +10,19 @@ export const listLenses = operation({
   needs: "reader",
   input: NO_INPUT,
   run: ({ library }) => ({ lenses: lensesIn(library.main.rules) }),
-  text: (_, { library }) => lensesText(library),
+  text: (_, { library }) =>
+    paragraphs(
+      "### The prism's rack",
+      listOf(lensesFor(library, "prism")),
+      "### The council's lenses",
+      listOf(lensesFor(library, "council")),
+      "Each is a file in `lenses/`. `carrel lenses import FOLDER --reason TEXT` proposes more.",
+    ),
   on: { cli: { isDefault: true }, slash: { name: "lenses" } },
 });
 
-export function lensesText({ main }: LibraryView): string {
-  const all = lensesIn(main.rules);
-  const sections = (["prism", "council"] as const).flatMap((form) => [
-    `### ${HEADINGS[form]}`,
-    all
-      .filter(({ serves }) => serves.includes(form))
-      .map(lineOn)
-      .join("\n") || "There are none.",
-  ]);
-  return paragraphs(
-    ...sections,
-    "Each is a file in `lenses/`. `carrel lenses import FOLDER --reason TEXT` proposes more.",
-  );
+function listOf(lenses: Lens[]): string {
+  return lenses.map(lineOn).join("\n") || "There are none.";
 }
 
 function lineOn(lens: Lens): string {

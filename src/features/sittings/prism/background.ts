@@ -43,7 +43,7 @@ export function namedDocuments(view: LibraryView, setting: string | undefined): 
       `A deep cut takes ${DOCUMENTS.named} documents at most.`,
       "Name fewer.",
     );
-  if (!castFileOf(view.main.rules, "prism").sees.includes("holdings"))
+  if (!castFileOf(view, "prism").sees.includes("holdings"))
     throw new CarrelError(
       "not-allowed",
       "The prism may not see the holdings.",

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { plain } from "../../../base/core/markdown-text.ts";
+import { PointerText } from "../../../base/core/pointer.ts";
 import { paragraphs, series } from "../../../base/core/words.ts";
 import { Numbering } from "../../../kernel/agents/numbering.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
@@ -7,7 +8,6 @@ import { Page } from "../engine/page.ts";
 import { asHeard, isPresent, pointerIn } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { adviceIn } from "./advice.ts";
-import type { Catches } from "./catches.ts";
 import { keeperOf, rackShown } from "./rack.ts";
 import type { LensReading } from "./reading.ts";
 
@@ -24,6 +24,17 @@ const Comparison = z.object({
   rack_lacked: z.string().describe("The missing lens, and what it might have caught here."),
 });
 type Comparison = z.infer<typeof Comparison>;
+
+/** The `facts` of a prism sitting whose readings were compared. */
+export const Catches = z.object({
+  /** The lenses that gave a reading. An absent one had no chance to catch anything. */
+  read: z.array(z.string()),
+  /** For each thing that was seen, the lenses that saw it. */
+  catches: z.array(z.array(z.string())),
+  /** Where the keeper said which lens the rack lacked. */
+  lacked: PointerText.nullable(),
+});
+export type Catches = z.infer<typeof Catches>;
 
 /** The keeper points at sentences. Whose they are, and so whether several saw a thing or one, is for code to say. */
 export async function compare(
@@ -82,7 +93,7 @@ export async function compare(
   page.heading("What only one saw").frame(lone.length === 0 && "Nothing was credited to one lens alone.");
   for (const { what, lenses, sentences } of lone) {
     page.frame(`**${lenses[0]}**`).excerpt(said, what).frame("In the lens's own words:");
-    for (const { reading, span } of numbering.cited(sentences)) page.quote(reading.pointer(span));
+    for (const pointer of numbering.pointers(sentences)) page.quote(pointer);
   }
   page.heading("What none saw").excerpts(said, none_saw, "Nothing was named.");
   page.heading("Which lens the rack lacked").excerpt(said, rack_lacked);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { sentencesOf } from "../../../base/core/sentences.ts";
-import { count, hyphenated, paragraphs, series } from "../../../base/core/words.ts";
-import { wordCount } from "../engine/said.ts";
+import { bullets, count, hyphenated, paragraphs, series } from "../../../base/core/words.ts";
+import { faultInLength, wordCount } from "../engine/said.ts";
 import type { Instrument } from "../lenses/lens-file.ts";
 import { unquoted } from "./advice.ts";
 import type { PrismCast } from "./cast.ts";
@@ -125,12 +125,7 @@ export const INSTRUMENTS: Record<Instrument, (cast: PrismCast) => ReadingForm> =
   hesi: () =>
     formOf({
       shape: z.object({ reading: z.string().describe(`${ONE_BREATH} words at most.`) }),
-      fault({ reading }) {
-        const words = wordCount(reading);
-        return words > 0 && words <= ONE_BREATH
-          ? null
-          : `It has ${words} words, and must have 1 to ${ONE_BREATH}.`;
-      },
+      fault: ({ reading }) => faultInLength(reading, ONE_BREATH),
       say: ({ reading }) => reading,
     }),
 };
@@ -150,7 +145,7 @@ function isFilled(lines: string[]): boolean {
 }
 
 function bulleted(lines: string[]): string {
-  return lines.map((line) => `- ${onOneLine(line)}`).join("\n");
+  return bullets(lines.map(onOneLine));
 }
 
 /** A line break inside an item could pass for one more item than code counted. */

@@ -3,17 +3,12 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { code, plain } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../../base/core/words.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import type { Asked } from "../engine/form.ts";
+import type { Asked, HowMany } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { listIn } from "../engine/request.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import { type Lens, lensOf } from "../lenses/lens-file.ts";
-import { keeperOf, rackOf, rackShown } from "./rack.ts";
-
-export interface HowMany {
-  least: number;
-  most: number;
-}
+import { type Lens, lensesFor, lensOf } from "../lenses/lens-file.ts";
+import { keeperOf, rackShown } from "./rack.ts";
 
 function inWords({ least, most }: HowMany): string {
   return least === most ? count(most, "lens", "lenses") : `${least} to ${most} lenses`;
@@ -21,7 +16,7 @@ function inWords({ least, most }: HowMany): string {
 
 /** The lenses that she named, or null when she left it to the keeper. */
 export function namedLenses(view: LibraryView, settings: Asked["settings"], wanted: HowMany): Lens[] | null {
-  const rack = rackOf(view);
+  const rack = lensesFor(view, "prism");
   const names = [...listIn(settings.lens), ...listIn(settings.lenses)];
   const refuse = (happened: string): never => {
     throw new CarrelError("usage", happened, "`/lenses` lists the rack.");
@@ -49,7 +44,7 @@ export async function pickLenses(sitting: Sitting, wanted: HowMany): Promise<{ l
   if (named)
     return { lenses: named, page: page.frame(`You chose ${series(named.map(({ id }) => `**${id}**`))}.`) };
 
-  const Pick = z.object({ lens: z.enum(rackOf(view).map(({ id }) => id)), why: z.string() });
+  const Pick = z.object({ lens: z.enum(lensesFor(view, "prism").map(({ id }) => id)), why: z.string() });
   const said = await sitting.insist("pick", keeperOf(view), {
     prompt: "prism-pick",
     shape: z.object({ picks: z.array(Pick) }),

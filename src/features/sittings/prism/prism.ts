@@ -3,16 +3,18 @@ import { code } from "../../../base/core/markdown-text.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { castFileOf } from "../casts.ts";
 import type { Asked, Form, Outcome, Plan } from "../engine/form.ts";
+import { exactly } from "../engine/form.ts";
 import type { Sitting } from "../engine/sitting.ts";
+import { lensesFor } from "../lenses/lens-file.ts";
 import { backgroundFor, backgroundText, namedDocuments } from "./background.ts";
 import { compare } from "./comparison.ts";
 import { namedLenses, pickLenses } from "./picking.ts";
-import { keeperOf, rackOf, seatFor } from "./rack.ts";
+import { keeperOf, seatFor } from "./rack.ts";
 import { planRackReview, reviewRack } from "./rack-review.ts";
 import { readThrough } from "./reading.ts";
 
 const SEVERAL = { least: 3, most: 7 };
-const ONE = { least: 1, most: 1 };
+const ONE = exactly(1);
 
 type Mode = Pick<Form, "settings" | "plan" | "sit">;
 
@@ -50,14 +52,14 @@ export const prism: Form = {
 function planReadings(view: LibraryView, { settings }: Asked): Plan {
   const keeper = keeperOf(view);
   const named = namedLenses(view, settings, SEVERAL);
-  const lenses = named ?? rackOf(view);
-  const [picking, memories] = [named ? 0 : 1, Number(keeper.remembers)];
+  const lenses = named ?? lensesFor(view, "prism");
+  const picking = named ? 0 : 1;
   return {
     calls: {
       least: picking + (named?.length ?? SEVERAL.least) + 1,
       most: picking + Math.min(lenses.length, SEVERAL.most) + 1,
     },
-    remembering: { least: memories, most: memories },
+    remembering: exactly(Number(keeper.remembers)),
     models: [keeper.model, ...lenses.map((lens) => seatFor(view, lens).model)],
   };
 }
@@ -79,28 +81,21 @@ async function readAndCompare(sitting: Sitting): Promise<Outcome> {
 
 function planDeepCut(view: LibraryView, { settings }: Asked): Plan {
   namedDocuments(view, settings.background);
-  const model = castFileOf(view.main.rules, "prism")["deep-cut"];
+  const model = castFileOf(view, "prism")["deep-cut"];
   if (namedLenses(view, settings, ONE)) return { calls: ONE, models: [model] };
   const keeper = keeperOf(view);
-  const memories = Number(keeper.remembers);
-  return {
-    calls: { least: 2, most: 2 },
-    remembering: { least: memories, most: memories },
-    models: [keeper.model, model],
-  };
+  return { calls: exactly(2), remembering: exactly(Number(keeper.remembers)), models: [keeper.model, model] };
 }
 
 async function cutDeep(sitting: Sitting): Promise<Outcome> {
   const { view } = sitting;
-  const model = castFileOf(view.main.rules, "prism")["deep-cut"];
+  const model = castFileOf(view, "prism")["deep-cut"];
   const { lenses, page: choice } = await pickLenses(sitting, ONE);
   const [lens] = lenses;
   if (!lens) throw new Error("A deep cut has one lens.");
   const documents = await backgroundFor(sitting, sitting.bindingOf(seatFor(view, { ...lens, model })));
-  const { page } = await readThrough(sitting, lens, {
-    model,
-    passages: documents.flatMap(({ passages }) => passages),
-  });
+  const passages = documents.flatMap((document) => document.passages);
+  const { page } = await readThrough(sitting, lens, { model, passages });
 
   choice.frame(backgroundText(view, documents));
   const result = sitting.page().append(choice).heading("The reading").append(page);

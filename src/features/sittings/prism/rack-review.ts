@@ -1,16 +1,20 @@
 import { z } from "zod";
-import { plain } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../../base/core/words.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
 import { quotable } from "../../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Outcome, Plan } from "../engine/form.ts";
+import { exactly } from "../engine/form.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import { type Catches, comparedSittings, type LensTally, tallyOf } from "./catches.ts";
-import { keeperOf, rackOf, rackShown } from "./rack.ts";
+import { factsOf } from "../engine/standing.ts";
+import { lensesFor } from "../lenses/lens-file.ts";
+import { Catches } from "./comparison.ts";
+import { keeperOf, rackShown } from "./rack.ts";
 
 const LACKS_SHOWN = 40;
+
+type LensTally = ReturnType<typeof tallyOf>;
 
 const Review = z.object({
   on_the_counts: z.string().describe("What the counts mean, above all for the lenses that catch nothing."),
@@ -19,23 +23,18 @@ const Review = z.object({
 
 export function planRackReview(view: LibraryView): Plan {
   const { model, remembers } = keeperOf(view);
-  const memories = Number(remembers);
-  return {
-    calls: { least: 1, most: 1 },
-    remembering: { least: memories, most: memories },
-    models: [model],
-    topicless: true,
-  };
+  return { calls: exactly(1), remembering: exactly(Number(remembers)), models: [model], topicless: true };
 }
 
 /** Code counts, and the keeper says what the counts mean. */
 export async function reviewRack(sitting: Sitting): Promise<Outcome> {
   const { view } = sitting;
+  const compared = () => factsOf(view, "prism", Catches).filter(({ read }) => read.length > 0);
   const counted = await sitting.once("counted", z.array(z.int()), () =>
-    comparedSittings(view).map(({ number }) => number),
+    compared().map(({ number }) => number),
   );
-  const earlier = comparedSittings(view).filter(({ number }) => counted.includes(number));
-  const tallies = rackOf(view).map(({ id }) => tallyOf(id, earlier));
+  const earlier = compared().filter(({ number }) => counted.includes(number));
+  const tallies = lensesFor(view, "prism").map(({ id }) => tallyOf(id, earlier));
   const counts =
     earlier.length > 0
       ? countsText(tallies, earlier.length)
@@ -53,7 +52,7 @@ export async function reviewRack(sitting: Sitting): Promise<Outcome> {
 
   const page = sitting.page().heading("What each lens has caught").frame(counts);
   page
-    .frame(`**${plain(said.seat.name)}** · ${page.modelOf(said)}`)
+    .byline(said)
     .excerpt(said, said.answer.on_the_counts)
     .heading("Which lenses are missing")
     .excerpts(said, said.answer.missing, "None was named.")
@@ -65,6 +64,14 @@ export async function reviewRack(sitting: Sitting): Promise<Outcome> {
     files: { "rack-review.md": page },
     facts: { counted: earlier.map(({ number }) => number) },
   };
+}
+
+/** How many things a lens saw that others saw too, and how many it alone saw. */
+function tallyOf(lens: string, sittings: Catches[]) {
+  const caught = sittings.flatMap(({ catches }) => catches).filter((lenses) => lenses.includes(lens));
+  const alone = caught.filter((lenses) => lenses.length === 1).length;
+  const readings = sittings.filter(({ read }) => read.includes(lens)).length;
+  return { lens, readings, shared: caught.length - alone, alone };
 }
 
 function countsText(tallies: LensTally[], sittings: number): string {

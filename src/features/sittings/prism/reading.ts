@@ -26,7 +26,7 @@ export async function readThrough(
 ): Promise<LensReading> {
   const { view } = sitting;
   const form = lens.instrument
-    ? INSTRUMENTS[lens.instrument](castFileOf(view.main.rules, "prism"))
+    ? INSTRUMENTS[lens.instrument](castFileOf(view, "prism"))
     : prose(deep ? LEAST_WORDS_AT_LENGTH : 1);
   const seat = seatFor(view, deep ? { ...lens, model: deep.model } : lens);
   const heard = await sitting.ask(`reading ${lens.id}`, seat, {

@@ -5,7 +5,6 @@ import { castFileOf } from "../casts.ts";
 import { type Seat, voiceSeat } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { sittingStands } from "../engine/standing.ts";
-import { voiceOf } from "../voices/voice-file.ts";
 import { affinityOf, pairKey } from "./affinity.ts";
 import type { Condition, Format, RoundtableCast, VoiceRules } from "./cast.ts";
 import { datedMemory, distilledMemoriesOf, isUsed, recall } from "./memories.ts";
@@ -69,7 +68,7 @@ export interface Company {
 /** `named` is the table that she asked for, or null to draw one. */
 export async function gather(sitting: Sitting, format: Format, named: string[] | null): Promise<Company> {
   const { view } = sitting;
-  const cast = castFileOf(view.main.rules, "roundtable");
+  const cast = castFileOf(view, "roundtable");
   const { seated, minds, affinities } = await sitting.once("company", Brought, () => ({
     seated: named ?? drawSeats(cast.personas, format, sitting.chance("seats")),
     ...historyOf(sitting, cast),
@@ -86,17 +85,11 @@ export async function gather(sitting: Sitting, format: Format, named: string[] |
     ];
   };
   // The distiller keeps a persona's memory, whatever its voice.yml says.
-  const seatOf = (id: string): Seat => ({ ...voiceSeat(voiceOf(view.main.rules, id)), remembers: false });
-  return {
-    sitting,
-    cast,
-    format,
-    seated,
-    seatOf,
-    mindOf,
-    nameOf: (id) => seatOf(id).name,
-    affinity: (one, other) => affinities[pairKey([one, other])] ?? affinityOf(cast.affinity, [], one, other),
-  };
+  const seatOf = (id: string): Seat => ({ ...voiceSeat(view, id), remembers: false });
+  const nameOf = (id: string): string => seatOf(id).name;
+  const affinity: Company["affinity"] = (one, other) =>
+    affinities[pairKey([one, other])] ?? affinityOf(cast.affinity, [], one, other);
+  return { sitting, cast, format, seated, seatOf, mindOf, nameOf, affinity };
 }
 
 function historyOf({ view, topic }: Sitting, cast: RoundtableCast): Omit<z.infer<typeof Brought>, "seated"> {

@@ -63,24 +63,12 @@ export async function distil(company: Company, talk: Talk): Promise<{ events: Ne
     ({ between, drift }) =>
       `${series(between.map((id) => plain(nameOf(id))))} drew ${drift > 0 ? "closer" : "apart"}.`,
   );
-  return {
-    events: [
-      ...memories,
-      ...drifts.map((drift): NewEvent => ({ type: "affinity.drifted", ...origin, ...drift })),
-    ],
-    note: note.frame(
-      [`The distiller kept ${count(memories.length, "memory", "memories")}.`, ...moved].join(" "),
-    ),
-  };
+  const drifted = drifts.map((drift): NewEvent => ({ type: "affinity.drifted", ...origin, ...drift }));
+  note.frame([`The distiller kept ${count(memories.length, "memory", "memories")}.`, ...moved].join(" "));
+  return { events: [...memories, ...drifted], note };
 }
 
-function tidy({ persona, type, text, tags, confidence }: Memory): {
-  voice: string;
-  kind: MemoryKind;
-  text: string;
-  tags: string[];
-  confidence: number;
-} {
+function tidy({ persona, type, text, tags, confidence }: Memory) {
   return {
     voice: persona,
     kind: type,

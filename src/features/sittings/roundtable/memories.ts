@@ -8,12 +8,11 @@ import { type DistilledMemory, RoundtableTables } from "./record.ts";
 
 /** Oldest first, with those too doubtful to be used, and without those whose words she has withheld. */
 export function distilledMemoriesOf(view: LibraryView, id: string): DistilledMemory[] {
-  const { turns } = view.state;
-  const roundtable = view.state.of(RoundtableTables);
-  return roundtable.memories
+  const { memories } = view.state.of(RoundtableTables);
+  return memories
     .where("voice", id)
     .filter(({ sitting }) => sittingStands(view, sitting))
-    .filter(({ pointer }) => !turns.get(parsePointer(pointer).id)?.withdrawn);
+    .filter(({ pointer }) => !view.state.turns.get(parsePointer(pointer).id)?.withdrawn);
 }
 
 export function isUsed(rules: MemoryRules, { confidence }: DistilledMemory): boolean {

@@ -36,9 +36,7 @@ declare module "../../../kernel/record/event.ts" {
   interface Events extends EventsIn<typeof EVENTS> {}
 }
 
-export interface DistilledMemory extends Omit<EventOf<"memory.distilled">, "type"> {
-  time: string;
-}
+export type DistilledMemory = Omit<EventOf<"memory.distilled">, "type"> & { time: string };
 
 export type Drift = Omit<EventOf<"affinity.drifted">, "type">;
 

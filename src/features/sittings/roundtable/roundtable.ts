@@ -18,18 +18,18 @@ export const roundtable: Form = {
   takes: "FORMAT [with=A,B] MATTER",
   does: "has personas talk a matter through in short turns, in a format such as debate, planning or retro",
   // There is no default format, or a misspelt one would be taken for the first word of the matter.
-  modes: ({ main }) => ["", ...Object.keys(castFileOf(main.rules, "roundtable").formats)],
+  modes: (view) => ["", ...Object.keys(castFileOf(view, "roundtable").formats)],
   settings: ["with"],
 
-  plan({ main: { rules } }, asked) {
-    const cast = castFileOf(rules, "roundtable");
+  plan(view, asked) {
+    const cast = castFileOf(view, "roundtable");
     const { format } = tableAskedFor(cast, asked);
     const [least, most] = format.turns;
     const afterwards = format.result ? 2 : 1;
     const earliestVeto = format.chair === cast.protocol.vetoes ? 1 : 2;
     return {
       calls: { least: earliestVeto + afterwards, most: most + afterwards },
-      models: [...cast.personas.map((id) => voiceOf(rules, id).model), cast.distiller],
+      models: [...cast.personas.map((id) => voiceOf(view.main.rules, id).model), cast.distiller],
       ...(format.topicless && { topicless: true }),
       remark: () =>
         `Expect ${least} to ${most} turns of ${format.cap} characters at most. A veto ends it sooner.`,
@@ -37,10 +37,7 @@ export const roundtable: Form = {
   },
 
   async sit(sitting) {
-    const { format, named } = tableAskedFor(
-      castFileOf(sitting.view.main.rules, "roundtable"),
-      sitting.opening,
-    );
+    const { format, named } = tableAskedFor(castFileOf(sitting.view, "roundtable"), sitting.opening);
     const company = await gather(sitting, format, named);
     const talked = await talk(company);
     const { standing } = talked;
@@ -48,23 +45,14 @@ export const roundtable: Form = {
     const written = spoke && format.result ? await writeUp(company, talked, format.result) : null;
     const distilled = spoke ? await distil(company, talked) : null;
 
-    const opening = [seating(company, standing), verdictOn(company, standing)];
-    const summary = sitting
-      .page()
-      .frame(...opening)
-      .append(decisions(company, talked));
-    if (written) summary.append(written);
+    const opening = sitting.page().frame(seating(company, standing), verdictOn(company, standing));
+    const summary = new Page(sitting.view).append(opening, decisions(company, talked), written);
     const inFull = transcript(company, talked);
-    const result = new Page(sitting.view).append(summary).append(inFull);
-    if (distilled) result.append(distilled.note);
     return {
-      result,
+      result: new Page(sitting.view).append(summary, inFull, distilled?.note),
       files: {
         ...(written && { [`${format.result}.md`]: summary }),
-        "transcript.md": sitting
-          .page()
-          .frame(...opening)
-          .append(inFull),
+        "transcript.md": opening.append(inFull),
       },
       facts: { seated: company.seated, veto: standing.veto, commitments: standing.commitments },
       draft: (draft) => draft.add(...(distilled?.events ?? [])),

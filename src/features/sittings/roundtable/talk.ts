@@ -32,16 +32,12 @@ export async function talk(company: Company): Promise<Talk> {
     if (speaker === null) break;
     const heard = await callOn(company, speaker, { turns, standing });
     turns.push(heard);
-    standing = after(company, standing, heard);
+    if (isPresent(heard)) {
+      const { move, adds_new: addsNew, domain } = heard.answer;
+      standing = afterPlay(protocol, standing, { speaker: heard.seat.id, move, addsNew, domain });
+    } else standing = afterAbsence(standing, heard.seat.id);
   }
   return { turns, standing };
-}
-
-function after({ cast }: Company, standing: Standing, heard: Heard<Turn>): Standing {
-  const speaker = heard.seat.id;
-  if (!isPresent(heard)) return afterAbsence(standing, speaker);
-  const { move, adds_new: addsNew, domain } = heard.answer;
-  return afterPlay(cast.protocol, standing, { speaker, move, addsNew, domain });
 }
 
 function callOn(company: Company, speaker: string, { turns, standing }: Talk): Promise<Heard<Turn>> {

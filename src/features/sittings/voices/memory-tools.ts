@@ -6,8 +6,7 @@ import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { roleOf } from "../engine/said.ts";
-import { wholeMemoryOf } from "./briefing.ts";
-import { fitted, type MemoryLine } from "./memory.ts";
+import { fitted, type MemoryLine, wholeMemoryOf } from "./memory.ts";
 import { VoicesTables } from "./record.ts";
 import { faultIn, Lines, tidy } from "./remember.ts";
 import { voicePath, voicesIn } from "./voice-file.ts";
@@ -63,12 +62,7 @@ export function adoptionTools({ library }: Worker, message: Turn): Tool[] {
       const chosen = numbers.flatMap((number) => shown.get(from)?.[number - 1] ?? []);
       if (chosen.length === 0 || chosen.length < numbers.length)
         return { text: "Nothing was adopted. Read that memory first, and give only numbers that it shows." };
-      const heading = {
-        subject: `Adopt from the memory of ${from}`,
-        actor: agent(roleOf({ tier: "voice", id: role })),
-        reason: `It chose to, in answer to ${message.id}`,
-      };
-      return library.append(heading, (draft) => {
+      return library.append(headingOf(`Adopt from the memory of ${from}`, role, message), (draft) => {
         const held = new Set(wholeMemoryOf(library, role).map(({ text }) => text));
         const lines = chosen
           .filter(({ text }) => !held.has(text))
@@ -102,12 +96,7 @@ export function rememberTool({ library }: Worker, message: Turn): Tool {
       if (!asked) return { refused: "It takes only lines, and adds them only to your own memory." };
       const fault = faultIn(asked);
       if (fault) return { text: `Nothing was added. ${fault}` };
-      const heading = {
-        subject: `Add to the memory of ${role}`,
-        actor: agent(roleOf({ tier: "voice", id: role })),
-        reason: `It chose to, in answer to ${message.id}`,
-      };
-      return library.append(heading, (draft) => {
+      return library.append(headingOf(`Add to the memory of ${role}`, role, message), (draft) => {
         if (draft.state.of(VoicesTables).notes.get(message.id))
           return { text: "You have already done that in this turn." };
         draft.add({ type: "memory.noted", voice: role, turn: message.id, lines: tidy(asked.lines) });
@@ -115,6 +104,11 @@ export function rememberTool({ library }: Worker, message: Turn): Tool {
       });
     },
   };
+}
+
+function headingOf(subject: string, voice: string, message: Turn) {
+  const actor = agent(roleOf({ tier: "voice", id: voice }));
+  return { subject, actor, reason: `It chose to, in answer to ${message.id}` };
 }
 
 /** What an individual did to its memory while it answered. */

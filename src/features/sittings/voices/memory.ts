@@ -1,9 +1,13 @@
+import { parsePointer } from "../../../base/core/pointer.ts";
 import { count } from "../../../base/core/words.ts";
+import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import { castFileOf } from "../casts.ts";
 import { type Remembered, SittingTables } from "../engine/record.ts";
 import { sittingStands } from "../engine/standing.ts";
+import { distilledMemoriesOf, isUsed } from "../roundtable/memories.ts";
 import { type BorrowedLine, VoicesTables } from "./record.ts";
 
 const MOST_BYTES = 60_000;
@@ -25,7 +29,7 @@ export function memoryOf(view: LibraryView, voice: string): Remembered[] {
     .filter(({ sitting }) => sittingStands(view, sitting));
 }
 
-export function sittingLine(voice: string, time: string, sitting: number, text: string): MemoryLine {
+function sittingLine(voice: string, time: string, sitting: number, text: string): MemoryLine {
   const written = time.slice(0, 10);
   return { author: voice, written, text, sitting, turn: null, time, label: `${written}, sitting ${sitting}` };
 }
@@ -70,27 +74,19 @@ function inheritedBy({ state }: LibraryView, voice: string): MemoryLine[] {
     .findLast(
       ({ move, change }) => move === "import" && state.items.get(`voice:${change}`)?.status === "accepted",
     );
-  return (origin?.inherited ?? []).map((line) => ({
-    ...line,
-    sitting: null,
-    turn: null,
-    time: "",
-    label: `${line.written ?? "Undated"}, inherited from ${line.author}`,
-  }));
+  return (origin?.inherited ?? []).map((line) => {
+    const label = `${line.written ?? "Undated"}, inherited from ${line.author}`;
+    return { ...line, sitting: null, turn: null, time: "", label };
+  });
 }
 
 /** What a voice inherited, wrote and adopted, with any `more` among them. Oldest first. */
-export function linesOf(view: LibraryView, voice: string, more: MemoryLine[] = []): MemoryLine[] {
+function linesOf(view: LibraryView, voice: string, more: MemoryLine[] = []): MemoryLine[] {
   const own = memoryOf(view, voice).flatMap(({ time, sitting, lines }) =>
     lines.map((text) => sittingLine(voice, time, sitting, text)),
   );
-  return [
-    ...inheritedBy(view, voice),
-    ...own,
-    ...more,
-    ...notedBy(view, voice),
-    ...adoptedBy(view, voice),
-  ].sort((a, b) => a.time.localeCompare(b.time));
+  const lines = [inheritedBy(view, voice), own, more, notedBy(view, voice), adoptedBy(view, voice)].flat();
+  return lines.sort((a, b) => a.time.localeCompare(b.time));
 }
 
 /** All the lines, or the latest that fit. A local model's context is small, and a sixth of it goes to this. */
@@ -106,7 +102,7 @@ export function fitted(view: LibraryView, lines: string[], binding: string): str
   return `${older}${legible(lines.slice(first).join("\n"), "note")}\n`;
 }
 
-export function memoryText(view: LibraryView, lines: MemoryLine[], binding: string): string {
+function memoryText(view: LibraryView, lines: MemoryLine[], binding: string): string {
   const listed = lines.map(({ label, text }) => `- ${label}: ${text}`);
   return `# Your memory\n\n${lines.length > 0 ? fitted(view, listed, binding) : "It is empty.\n"}\n`;
 }
@@ -115,4 +111,21 @@ export function memoryShownTo(view: LibraryView, voice: string, sitting: number,
   const lines = linesOf(view, voice).filter((line) => line.sitting !== sitting);
   if (lines.length === 0) return ["# Your memory\n\nIt is empty: this is your first sitting.\n\n"];
   return [{ whole: memoryText(view, lines, binding) }];
+}
+
+/** What an individual brings to a conversation besides its charter: its memory. */
+export function memoryBriefing(view: LibraryView, { role, contract, binding }: Part): Piece[] {
+  if (!contract.individual) return [];
+  return [{ whole: memoryText(view, wholeMemoryOf(view, role), binding) }];
+}
+
+/** All that a voice remembers, however it keeps its memory, without what a distiller was too unsure of. Oldest first. */
+export function wholeMemoryOf(view: LibraryView, voice: string): MemoryLine[] {
+  const distilled = distilledMemoriesOf(view, voice)
+    .filter((memory) => isUsed(castFileOf(view, "roundtable").memory, memory))
+    .map(({ time, sitting, kind, text, pointer }) => ({
+      ...sittingLine(voice, time, sitting, `(distilled ${kind}) ${text}`),
+      turn: parsePointer(pointer).id,
+    }));
+  return linesOf(view, voice, distilled);
 }

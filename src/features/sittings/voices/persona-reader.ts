@@ -3,8 +3,9 @@ import { CarrelError, messageOf } from "../../../base/core/errors.ts";
 import { clip } from "../../../base/core/markdown-text.ts";
 import { hyphenated } from "../../../base/core/words.ts";
 import { readYaml } from "../../../kernel/library/yaml-file.ts";
-import { type Persona, PersonaRecords, RECORDS_FILE, type TextFile } from "./persona.ts";
+import { type Persona, PersonaRecords, RECORDS_FILE } from "./persona.ts";
 import type { BorrowedLine } from "./record.ts";
+import type { TextFile } from "./voice-file.ts";
 
 /** A charter is sent whole with every call. */
 const MOST_CHARTER_BYTES = 200_000;

@@ -5,12 +5,12 @@ import { hyphenated } from "../../../base/core/words.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { isKnownModel } from "../../custody/rules/models.ts";
 import { lensPath } from "../lenses/lens-file.ts";
-import { wholeMemoryOf } from "./briefing.ts";
+import { wholeMemoryOf } from "./memory.ts";
 import { usualModel, voiceDocument } from "./promotion.ts";
-import type { VoiceMotion } from "./propose.ts";
+import type { VoiceMotion } from "./proposal-kind.ts";
 import { BorrowedLine } from "./record.ts";
 import { describeTrackRecord, trackRecords } from "./track-record.ts";
-import { charterOf, VoiceFile, voiceOf, voicePath } from "./voice-file.ts";
+import { charterOf, type TextFile, VoiceFile, voiceOf, voicePath } from "./voice-file.ts";
 
 export const RECORDS_FILE = "persona.json";
 
@@ -29,14 +29,7 @@ export const PersonaRecords = z.object({
 });
 export type PersonaRecords = z.infer<typeof PersonaRecords>;
 
-export interface TextFile {
-  name: string;
-  text: string;
-}
-
-export interface Persona extends PersonaRecords {
-  charter: TextFile[];
-}
+export type Persona = PersonaRecords & { charter: TextFile[] };
 
 /** A voice as it leaves a library. What she has withheld stays behind. */
 export function personaOf(view: LibraryView, id: string, library: string, date: string): Persona {

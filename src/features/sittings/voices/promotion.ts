@@ -5,11 +5,11 @@ import type { Rules } from "../../../kernel/library/governance/rules.ts";
 import { Name } from "../../../kernel/library/governance/settings.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { type Lens, lensesIn } from "../lenses/lens-file.ts";
-import type { VoiceMotion } from "./propose.ts";
+import type { VoiceMotion } from "./proposal-kind.ts";
 import { describeTrackRecord, trackRecords } from "./track-record.ts";
-import { VOICE_FILE, type VoiceFile, voicePath } from "./voice-file.ts";
+import { type TextFile, VOICE_FILE, type VoiceFile, voicePath } from "./voice-file.ts";
 
-export function voiceDocument(file: VoiceFile): VoiceMotion["documents"][number] {
+export function voiceDocument(file: VoiceFile): TextFile {
   return { name: VOICE_FILE, text: stringify(file, { version: "1.1", lineWidth: 0 }) };
 }
 

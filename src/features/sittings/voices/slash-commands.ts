@@ -8,10 +8,9 @@ import { grantsAt } from "../../grants/grants.ts";
 import { TokenTables } from "../../grants/token/record.ts";
 import { individualsOf } from "../../grants/token/token.ts";
 import { lensesIn, lensOf, lensPath } from "../lenses/lens-file.ts";
-import { wholeMemoryOf } from "./briefing.ts";
+import { wholeMemoryOf } from "./memory.ts";
 import { noSuchVoice, promotionOf } from "./promotion.ts";
-import { titleOfChange } from "./proposal-kind.ts";
-import { proposeVoice } from "./propose.ts";
+import { proposeVoice, titleOfChange } from "./proposal-kind.ts";
 import { describeTrackRecord, trackRecords } from "./track-record.ts";
 import { charterOf, type Voice, voiceFolder, voiceOf, voicePath, voicesIn } from "./voice-file.ts";
 

@@ -39,13 +39,8 @@ export function trackRecords(view: LibraryView): (voice: string) => TrackRecord 
 }
 
 /** In code's own words, as plain text. Empty when it has none. */
-export function describeTrackRecord({
-  sittings,
-  answers,
-  citing,
-  sentBack,
-  absences,
-}: TrackRecord): string[] {
+export function describeTrackRecord(record: TrackRecord): string[] {
+  const { sittings, answers, citing, sentBack, absences } = record;
   const [first, last] = [sittings[0]?.time.slice(0, 10), sittings.at(-1)?.time.slice(0, 10)];
   if (!first) return [];
   const forms = series([...new Set(sittings.map(({ form }) => `the ${form}`))]);

@@ -8,62 +8,13 @@ import { inMib, LIMITS } from "../../../base/core/limits.ts";
 import { timestamp } from "../../../base/core/machine.ts";
 import { clip } from "../../../base/core/markdown-text.ts";
 import { count, hyphenated, paragraphs, series } from "../../../base/core/words.ts";
-import type { Library } from "../../../kernel/library/library.ts";
 import { draftRemoval, withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
 import { operation, Reason } from "../../../kernel/operations/operation.ts";
-import { assertPrivate, catchUp, type Session } from "../../../kernel/operations/session.ts";
-import { personaFiles, personaOf, RECORDS_FILE, recreationOf, type TextFile } from "./persona.ts";
+import { assertPrivate, catchUp } from "../../../kernel/operations/session.ts";
+import { personaFiles, personaOf, RECORDS_FILE, recreationOf } from "./persona.ts";
 import { readPersona } from "./persona-reader.ts";
-import { proposeVoice } from "./propose.ts";
-import { voicePath } from "./voice-file.ts";
-
-export interface Transfer {
-  voice: string;
-  charter: string[];
-  /** How many lines of memory. */
-  memory: number;
-}
-
-export async function exportVoice(library: Library, name: string, folder: string): Promise<Transfer> {
-  const voice = hyphenated(name);
-  if (!library.main.rules.has(voicePath(voice)))
-    throw new CarrelError("not-found", `There is no voice ${name}.`, "`carrel say /voices` lists them.");
-  const present = await readdir(folder).catch((error: unknown) =>
-    systemCode(error) === "ENOENT" ? [] : null,
-  );
-  if (present?.length !== 0)
-    throw new CarrelError("bad-input", `${folder} is not an empty folder.`, "Name a new one.");
-  const today = timestamp(library.machine.now()).slice(0, 10);
-  const persona = personaOf(library, voice, clip(basename(library.repository.dir), 100), today);
-  await mkdir(folder, { recursive: true });
-  for (const file of personaFiles(persona))
-    await writeFile(join(folder, file.name), file.text, { flag: "wx" });
-  return { voice, charter: persona.charter.map((file) => file.name), memory: persona.memory.length };
-}
-
-export async function importVoice(
-  session: Session,
-  folder: string,
-  { reason, as }: { reason?: string; as?: string },
-): Promise<Transfer & { proposal: number; skipped: string[] }> {
-  if (!reason?.trim()) throw new CarrelError("usage", "That needs a reason.", "Give one with --reason TEXT.");
-  const { library, actor } = session;
-  const { files: read, skipped } = await textsIn(folder);
-  const files = read.map(({ name, text }) => ({ name, ...withoutKeys(library, text) }));
-  const persona = readPersona(basename(folder), files);
-  await assertPrivate(session);
-  await catchUp(session);
-  const motion = recreationOf(library, persona, as);
-  const heading = { subject: `Propose the voice ${motion.voice}`, actor, reason };
-  const proposal = await library.append(heading, (draft) => {
-    for (const { name, removed } of files)
-      draftRemoval(draft, { removed, about: `voice:${motion.voice}/${name}`, place: `The file ${name}` });
-    return proposeVoice(draft, motion, reason, actor);
-  });
-  await catchUp(session);
-  const charter = persona.charter.map((file) => file.name);
-  return { voice: motion.voice, charter, memory: persona.memory.length, proposal, skipped };
-}
+import { proposeVoice } from "./proposal-kind.ts";
+import { type TextFile, voicePath } from "./voice-file.ts";
 
 /** Links are not followed, so that a folder from elsewhere cannot bring in one of her other files. */
 async function textsIn(folder: string): Promise<{ files: TextFile[]; skipped: string[] }> {
@@ -98,7 +49,7 @@ async function textsIn(folder: string): Promise<{ files: TextFile[]; skipped: st
   return { files, skipped };
 }
 
-export function contents({ charter, memory }: Transfer): string {
+function contents({ charter, memory }: { charter: string[]; memory: number }): string {
   return `its charter (${series(charter)}) and ${count(memory, "line")} of memory`;
 }
 
@@ -108,7 +59,23 @@ export const writeVoice = operation({
   returns: "`{voice, charter, memory}`",
   needs: "library",
   input: z.object({ name: z.string(), dir: z.string() }),
-  run: ({ library, cwd }, { name, dir }) => exportVoice(library, name, resolve(cwd, dir)),
+  async run({ library, cwd }, { name, dir }) {
+    const folder = resolve(cwd, dir);
+    const voice = hyphenated(name);
+    if (!library.main.rules.has(voicePath(voice)))
+      throw new CarrelError("not-found", `There is no voice ${name}.`, "`carrel say /voices` lists them.");
+    const present = await readdir(folder).catch((error: unknown) =>
+      systemCode(error) === "ENOENT" ? [] : null,
+    );
+    if (present?.length !== 0)
+      throw new CarrelError("bad-input", `${folder} is not an empty folder.`, "Name a new one.");
+    const today = timestamp(library.machine.now()).slice(0, 10);
+    const persona = personaOf(library, voice, clip(basename(library.repository.dir), 100), today);
+    await mkdir(folder, { recursive: true });
+    for (const file of personaFiles(persona))
+      await writeFile(join(folder, file.name), file.text, { flag: "wx" });
+    return { voice, charter: persona.charter.map((file) => file.name), memory: persona.memory.length };
+  },
   text: (exported, _, { dir }) =>
     `Wrote ${exported.voice} to ${dir}, with ${contents(exported)}. A memory can tell of your conversations, so read it before you share it.`,
   verbatim: true,
@@ -125,7 +92,27 @@ export const readVoice = operation({
     reason: Reason.optional(),
     as: z.string().optional().describe("its name here (default: the name that it had)"),
   }),
-  run: ({ session, cwd }, { dir, ...options }) => importVoice(session, resolve(cwd, dir), options),
+  async run({ session, cwd }, { dir, reason, as }) {
+    const folder = resolve(cwd, dir);
+    if (!reason?.trim())
+      throw new CarrelError("usage", "That needs a reason.", "Give one with --reason TEXT.");
+    const { library, actor } = session;
+    const { files: read, skipped } = await textsIn(folder);
+    const files = read.map(({ name, text }) => ({ name, ...withoutKeys(library, text) }));
+    const persona = readPersona(basename(folder), files);
+    await assertPrivate(session);
+    await catchUp(session);
+    const motion = recreationOf(library, persona, as);
+    const heading = { subject: `Propose the voice ${motion.voice}`, actor, reason };
+    const proposal = await library.append(heading, (draft) => {
+      for (const { name, removed } of files)
+        draftRemoval(draft, { removed, about: `voice:${motion.voice}/${name}`, place: `The file ${name}` });
+      return proposeVoice(draft, motion, reason, actor);
+    });
+    await catchUp(session);
+    const charter = persona.charter.map((file) => file.name);
+    return { voice: motion.voice, charter, memory: persona.memory.length, proposal, skipped };
+  },
   text(imported, { library }) {
     const { voice, proposal, skipped } = imported;
     return paragraphs(

@@ -22,6 +22,8 @@ export interface Voice extends VoiceFile {
   charter: string;
 }
 
+export type TextFile = { name: string; text: string };
+
 export const VOICE_FILE = "voice.yml";
 
 export function voiceFolder(id: string): string {
@@ -33,7 +35,7 @@ export function voicePath(id: string): string {
 }
 
 /** Code adds this to the charter of a persona from elsewhere, so that no seat can be given it without being told. */
-export function originOf({ "expression-of": earlier }: VoiceFile): string[] {
+function originOf({ "expression-of": earlier }: VoiceFile): string[] {
   if (!earlier) return [];
   return [
     `## Where you come from\n\nYou were re-created from the records of ${earlier}. You are a new expression of the same ` +
@@ -50,7 +52,7 @@ export function voiceOf(rules: Rules, id: string): Voice {
 }
 
 /** A voice's documents, in the order of their names. */
-export function charterOf(rules: Rules, id: string): { name: string; text: string }[] {
+export function charterOf(rules: Rules, id: string): TextFile[] {
   const folder = voiceFolder(id);
   return rules
     .usable(folder, /([^/]+\.md)$/)
