@@ -1,9 +1,9 @@
 import { indexForm, termsOf } from "../../kernel/search/terms.ts";
 import { average, holds, presence, type Sentence } from "./answer-sentences.ts";
-import { defines, PLAINLY } from "./definitions.ts";
+import { CLEAR_DEFINITION, defines } from "./definitions.ts";
 import type { Division } from "./outline.ts";
-import { LIGHT, type Question, type Wanted } from "./question.ts";
-import { isProcedure, leansBack, measures, offers } from "./sentence-quality.ts";
+import { COMMON_WEIGHT, type Question, type Wanted } from "./question.ts";
+import { isProcedure, measures, offers, refersBack } from "./sentence-quality.ts";
 
 /** What a sentence gains by being the sort of answer that is wanted. */
 const REWARDS: Record<Wanted, number> = {
@@ -19,7 +19,7 @@ const REWARDS: Record<Wanted, number> = {
   definition: 0.1,
 };
 
-const STANDING: Record<Division, number> = {
+const DIVISION_WEIGHTS: Record<Division, number> = {
   abstract: 1.25,
   conclusion: 1.15,
   results: 1.05,
@@ -62,7 +62,7 @@ export function score(asked: Question, weights: Map<string, number>, sentence: S
     : 0;
   const reports = !ofPaper && !asked.wanted.has("method") && offers(text, "finding") ? 0.15 : 0;
   const opening = form.split(" ").slice(1, 4);
-  const leads = opening.some((term) => (asked.terms.get(term) ?? 0) > LIGHT) ? 0.15 : 0;
+  const leads = opening.some((term) => (asked.terms.get(term) ?? 0) > COMMON_WEIGHT) ? 0.15 : 0;
   const fit = isDefinition(asked, sentence) ? Math.max(0.9, sentence.fitness) : sentence.fitness;
   const merit = 1 + 0.25 * phrases + sort + listing + defining + measured + reports + leads;
   return (
@@ -73,12 +73,14 @@ export function score(asked: Question, weights: Map<string, number>, sentence: S
 /** A definition is often thick with symbols, or finished by a list, and is fit to show all the same. */
 export function isDefinition(asked: Question, sentence: Sentence): boolean {
   return (
-    asked.wanted.has("definition") && !/…|\?$/.test(sentence.text) && defines(asked, sentence) >= PLAINLY
+    asked.wanted.has("definition") &&
+    !/…|\?$/.test(sentence.text) &&
+    defines(asked, sentence) >= CLEAR_DEFINITION
   );
 }
 
 /** How well a sentence serves when the question is about its work as a whole. */
-export function sumsUp({ wanted, terms }: Question, sentence: Sentence): number {
+export function summaryScore({ wanted, terms }: Question, sentence: Sentence): number {
   const { text, passage } = sentence;
   const sorts: Wanted[] = wanted.has("method")
     ? ["method"]
@@ -108,8 +110,8 @@ export function sumsUp({ wanted, terms }: Question, sentence: Sentence): number 
 }
 
 /** What a sentence is worth for where it stands and what it does there, whatever its words. */
-export function standing({ wanted }: Question, { text, position, passage }: Sentence): number {
-  const leaning = leansBack(text) ? (position > 0 ? 0.9 : 0.7) : 1;
+export function placeWeight({ wanted }: Question, { text, position, passage }: Sentence): number {
+  const leaning = refersBack(text) ? (position > 0 ? 0.9 : 0.7) : 1;
   const ofMethod = wanted.has("method") || (wanted.has("quantity") && offers(text, "quantity"));
   // An abstract opens with what was known before.
   const background =
@@ -122,7 +124,7 @@ export function standing({ wanted }: Question, { text, position, passage }: Sent
     ? 0.95
     : ofMethod && passage.division === "methods"
       ? 1.05
-      : STANDING[passage.division];
+      : DIVISION_WEIGHTS[passage.division];
   return leaning * division * (!ofMethod && !wanted.has("overview") && isProcedure(text) ? 0.7 : 1);
 }
 

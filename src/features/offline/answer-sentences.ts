@@ -5,7 +5,7 @@ import { indexForm } from "../../kernel/search/terms.ts";
 import { abbreviationsIn, bothWays } from "./abbreviations.ts";
 import type { Division } from "./outline.ts";
 import type { Question } from "./question.ts";
-import { fitness, leansBack } from "./sentence-quality.ts";
+import { fitness, refersBack } from "./sentence-quality.ts";
 
 export interface Placed extends Shown {
   division?: Division;
@@ -51,15 +51,8 @@ function read(shown: Placed, rank: number, abbreviations: Map<string, string[]>)
     // A name in a citation is not what the sentence is about.
     const form = indexForm(text.replace(/\(\p{Lu}[^()]{2,200}(?:19|20)\d\d[a-z]?\)/gu, ""));
     const fit = references || (form === title && shown.sentences.length > 1) ? 0 : fitness(text);
-    return {
-      n,
-      text,
-      form: ` ${form} `,
-      terms: bothWays(form.split(" "), abbreviations),
-      fitness: fit,
-      passage,
-      position,
-    };
+    const terms = bothWays(form.split(" "), abbreviations);
+    return { n, text, form: ` ${form} `, terms, fitness: fit, passage, position };
   });
   return passage.sentences;
 }
@@ -75,7 +68,7 @@ export function holds(terms: ReadonlySet<string>, term: string): boolean {
   return [...terms].some(related);
 }
 
-/** How much of `term` a sentence has, from the term itself down to a mention elsewhere in its passage. */
+/** 1 if the sentence holds `term`. Else `title`, `near` or `far`, if the title, a neighbour or the rest of its passage does. */
 export function presence(sentence: Sentence, term: string, title: number, near: number, far: number): number {
   if (holds(sentence.terms, term)) return 1;
   const { passage, position } = sentence;
@@ -84,7 +77,7 @@ export function presence(sentence: Sentence, term: string, title: number, near: 
     .map((other) => position - other.position);
   return Math.max(
     holds(passage.title, term) ? title : 0,
-    distances.includes(1) && leansBack(sentence.text) ? 0.8 : 0,
+    distances.includes(1) && refersBack(sentence.text) ? 0.8 : 0,
     distances.some((distance) => Math.abs(distance) === 1) ? near : 0,
     distances.length > 0 ? far : 0,
   );

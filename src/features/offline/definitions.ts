@@ -1,9 +1,9 @@
 import type { Question } from "./question.ts";
 
-/** From here up, a sentence is a definition and no mere remark. */
-export const PLAINLY = 0.85;
+/** The score of `defines` from which a sentence counts as a definition. */
+export const CLEAR_DEFINITION = 0.85;
 
-/** These are in index form. */
+/** These match index form: stemmed words in lower case, as `indexForm` writes them. */
 const IS_A =
   "(?:is|are) (?:a|an|the|defin)|refer to|mean|denot|stand for|(?:ist|sind) (?:ein|eine|der|die|das)|e (?:um|uma|o|a|definid\\S*)|es (?:un|una|el|la)|est (?:un|une|le|la)";
 const CALLED = "call|term|known as|defin|heisst|heissen|nennt man|chamad\\S*|llamad\\S*|appel\\S*";

@@ -1,8 +1,8 @@
 import { termsOf } from "../../kernel/search/terms.ts";
-import { isDefinition, score, standing, sumsUp, weigh } from "./answer-scores.ts";
+import { isDefinition, placeWeight, score, summaryScore, weigh } from "./answer-scores.ts";
 import { average, holds, type Placed, presence, type Sentence, sentencesShown } from "./answer-sentences.ts";
-import { LIGHT, type Question, readQuestion } from "./question.ts";
-import { leansBack, offers } from "./sentence-quality.ts";
+import { COMMON_WEIGHT, type Question, readQuestion } from "./question.ts";
+import { offers, refersBack } from "./sentence-quality.ts";
 
 const MOST_SENTENCES = 5;
 const MOST_LEADS = 3;
@@ -21,7 +21,7 @@ export function chooseSentences(question: string, passages: Placed[], ofOneWork 
   const asked = readQuestion(question);
   const sentences = sentencesShown(asked, passages);
   if (!ofOneWork && isPassingMention(asked, sentences)) return [];
-  const whole = ofOneWork && [...asked.terms.values()].every((weight) => weight === LIGHT);
+  const whole = ofOneWork && [...asked.terms.values()].every((weight) => weight === COMMON_WEIGHT);
   const weights = weigh(asked, sentences);
   const ranked = sentences
     .filter(({ passage }) => passage.division !== "apparatus" || !asked.wanted.has("finding"))
@@ -32,18 +32,17 @@ export function chooseSentences(question: string, passages: Placed[], ofOneWork 
     )
     .map((sentence) => ({
       sentence,
-      score: (whole ? sumsUp(asked, sentence) : score(asked, weights, sentence)) * standing(asked, sentence),
+      score:
+        (whole ? summaryScore(asked, sentence) : score(asked, weights, sentence)) *
+        placeWeight(asked, sentence),
     }))
     .sort((a, b) => b.score - a.score);
 
+  const leastScore = (whole ? RUNNER_UP_IN_A_SUMMARY : RUNNER_UP) * (ranked[0]?.score ?? 0);
   const chosen: Sentence[] = [];
   let leads = 0;
   for (const { sentence, score } of ranked) {
-    if (
-      leads === MOST_LEADS ||
-      score < (whole ? RUNNER_UP_IN_A_SUMMARY : RUNNER_UP) * (ranked[0]?.score ?? 0)
-    )
-      break;
+    if (leads === MOST_LEADS || score < leastScore) break;
     if (chosen.some((other) => repeats(other, sentence))) continue;
     const group = withNeighbours(asked, sentence, leads === 0).filter(
       (one) => !chosen.some((other) => repeats(other, one)),
@@ -69,7 +68,7 @@ function inReadingOrder(chosen: Sentence[]): Sentence[] {
 
 /** A question that hangs on one word is not answered by a text that merely happens to use it. */
 function isPassingMention({ terms, wanted }: Question, sentences: Sentence[]): boolean {
-  const [topic, ...more] = [...terms.keys()].filter((term) => terms.get(term) !== LIGHT);
+  const [topic, ...more] = [...terms.keys()].filter((term) => terms.get(term) !== COMMON_WEIGHT);
   if (!topic || more.length > 0 || terms.size === 1 || wanted.size > 0) return false;
   return sentences.filter((one) => holds(one.terms, topic) || one.passage.title.has(topic)).length < 3;
 }
@@ -79,7 +78,7 @@ function bearsOn(
   sentence: Sentence,
   ofOneWork: boolean,
 ): boolean {
-  const topical = [...terms].filter(([, weight]) => weight > LIGHT).map(([term]) => term);
+  const topical = [...terms].filter(([, weight]) => weight > COMMON_WEIGHT).map(([term]) => term);
   const found = topical.filter((term) => presence(sentence, term, 1, 1, 1) > 0).length;
   if (ofOneWork && found * 2 >= topical.length && topical.some((term) => holds(sentence.terms, term)))
     return true;
@@ -106,7 +105,7 @@ function bearsOn(
 function withNeighbours(asked: Question, sentence: Sentence, best: boolean): Sentence[] {
   const before = sentence.passage.sentences[sentence.position - 1];
   const after = sentence.passage.sentences[sentence.position + 1];
-  const group = before && before.fitness > 0.5 && leansBack(sentence.text) ? [before, sentence] : [sentence];
+  const group = before && before.fitness > 0.5 && refersBack(sentence.text) ? [before, sentence] : [sentence];
   const items = sentence.passage.sentences.slice(sentence.position + 1, sentence.position + MOST_SENTENCES);
   const end = items.findIndex(({ text }) => !/^\((?:[ivx]+|[a-z]|\d)\) /.test(text));
   if (best && after && end !== 0 && !sentence.text.endsWith("."))
@@ -126,9 +125,9 @@ function withNeighbours(asked: Question, sentence: Sentence, best: boolean): Sen
     (wanted) => offers(after.text, wanted) && !offers(sentence.text, wanted),
   );
   const adds = [...asked.terms].some(
-    ([term, weight]) => weight > LIGHT && holds(after.terms, term) && !holds(sentence.terms, term),
+    ([term, weight]) => weight > COMMON_WEIGHT && holds(after.terms, term) && !holds(sentence.terms, term),
   );
-  const continues = sentence.text.endsWith(":") || (best && (leansBack(after.text) || supplies || adds));
+  const continues = sentence.text.endsWith(":") || (best && (refersBack(after.text) || supplies || adds));
   return continues ? [...group, after] : group;
 }
 

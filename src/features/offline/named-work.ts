@@ -45,13 +45,8 @@ export function mentionsIn(question: string): Mention[] {
     const words = match?.groups?.words ?? "";
     if (!match || termsOf(words).length === 0) return [];
     const year = Number(/\b(?:19|20)\d\d\b/.exec(match[0])?.[0]) || null;
-    return {
-      by,
-      words,
-      year,
-      firstAuthor: / et al| and col/.test(match[0]),
-      rest: question.replace(form, "they"),
-    };
+    const firstAuthor = / et al| and col/.test(match[0]);
+    return { by, words, year, firstAuthor, rest: question.replace(form, "they") };
   });
 }
 

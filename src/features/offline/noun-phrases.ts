@@ -3,20 +3,20 @@ import {
   DEGREES,
   DETERMINERS,
   endsPhrase,
+  grammarForm,
   isAdjective,
   isAdverb,
   isModifier,
   PLURAL,
-  plain,
   REPORTS,
 } from "./word-classes.ts";
 
 const LONGEST_WORDS = 4;
-/** They make no name of a vague noun: "beneficial effects" are still only effects. */
-const VERDICTS = wordSet(
+/** They leave a vague noun vague: "beneficial effects" are still only effects. */
+const GENERIC_ADJECTIVES = wordSet(
   "beneficial positive negative good poor high low large small key main potential relative absolute short-term long-term subsequent future new general",
 );
-/** Nouns that lean on the phrase after them: the risk of stroke is about stroke. */
+/** Nouns whose topic is the phrase after them: the risk of stroke is about stroke. */
 const LEANING =
   wordSet(`risk risks level levels presence use increase increases decrease decreases reduction reductions
   improvement improvements change changes development incidence prevalence rate rates amount amounts number numbers absence degree
@@ -62,7 +62,7 @@ const JOINS_IN =
 
 /** The noun phrase with which `tokens` begin, or null when they begin with a pronoun, or anything else but a name. */
 export function phraseAt(tokens: string[]): string | null {
-  const words = tokens.map(plain);
+  const words = tokens.map(grammarForm);
   const start = words.findIndex(
     (word, i) =>
       !isModifier(word, words[i + 1]) && !(/^(?:and|or)$/.test(word) && DEGREES.has(words[i - 1] ?? "")),
@@ -79,11 +79,11 @@ export function phraseAt(tokens: string[]): string | null {
   const half =
     isAdjective(head) ||
     PLAIN_ADJECTIVE.test(head) ||
-    (end - start === 1 && (LEANING.has(head) || VERDICTS.has(head) || head === "current"));
+    (end - start === 1 && (LEANING.has(head) || GENERIC_ADJECTIVES.has(head) || head === "current"));
   if (half && /^(?:and|or|,)$/.test(link))
     return phraseAt(tokens.slice(end + 1 + Number(/^(?:and|or)$/.test(words[end + 1] ?? ""))));
   const own = tokens.slice(start, end);
-  const bare = words.slice(start, end - 1).every((word) => VERDICTS.has(word) || word === "risk");
+  const bare = words.slice(start, end - 1).every((word) => GENERIC_ADJECTIVES.has(word) || word === "risk");
   // "These drugs" stands for something named earlier, as a pronoun does.
   const pointsBack = own.length === 1 && /^(?:this|these|such)$/.test(words[start - 1] ?? "");
   const vague =

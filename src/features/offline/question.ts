@@ -27,12 +27,13 @@ export interface Question {
 }
 
 const LONGEST_QUESTION = 2000;
-export const LIGHT = 0.3;
+/** The weight of a term that any text might use. A term that names the topic weighs 1. */
+export const COMMON_WEIGHT = 0.3;
 
 const stems = (words: string): ReadonlySet<string> => new Set(indexForm(words).split(" "));
 
 /** Words about the asking, the asker or the paper, which an answer has no reason to repeat. */
-const IDLE =
+const IGNORED =
   stems(`hello hi hey thanks thank ok okay yes yeah sure bye goodbye cheers sorry great nice cool awesome lol
   helpful wow really actually exactly roughly briefly anyway today tonight tomorrow let got know think tell say said
   paper article author colleagues main key summary summarize overview finding conclude conclusion mean meant definition define affect
@@ -95,8 +96,8 @@ export function readQuestion(question: string): Question {
   const lower = text.toLowerCase().replaceAll("’", "'");
   const terms = new Map(
     termsOf(SMALL_TALK.test(lower) ? "" : text)
-      .filter((term) => !IDLE.has(term))
-      .map((term) => [term, COMMON.has(term) || /^\P{sc=Han}$/u.test(term) ? LIGHT : 1]),
+      .filter((term) => !IGNORED.has(term))
+      .map((term) => [term, COMMON.has(term) || /^\P{sc=Han}$/u.test(term) ? COMMON_WEIGHT : 1]),
   );
   // An author's name picks the paper, whose findings do not repeat it.
   const author = indexForm(
@@ -104,8 +105,8 @@ export function readQuestion(question: string): Question {
       text,
     )?.[1] ?? "",
   );
-  if (terms.has(author) && [...terms.values()].filter((weight) => weight > LIGHT).length > 2)
-    terms.set(author, LIGHT);
+  if (terms.has(author) && [...terms.values()].filter((weight) => weight > COMMON_WEIGHT).length > 2)
+    terms.set(author, COMMON_WEIGHT);
   const words = indexForm(text).split(" ");
   const pairs = words.flatMap((word, i) =>
     terms.has(word) && terms.has(words[i + 1] ?? "") ? [`${word} ${words[i + 1]}`] : [],

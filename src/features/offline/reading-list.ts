@@ -11,7 +11,7 @@ import { type Division, divisionsOf } from "./outline.ts";
 import { readQuestion } from "./question.ts";
 
 const BEST_HITS = 10;
-const REACH = 60;
+const MOST_HITS = 60;
 const WORKS_OUTLINED = 4;
 const PER_DIVISION = 3;
 const DEFINITIONS = 2;
@@ -40,7 +40,7 @@ export function readingList(
   const query = named ? `${asked} ${named.words}` : asked;
   const isWanted = (hit: Hit): boolean => !hit.bibliography && (!named || hit.id === named.id);
   const hits = rerank
-    ? rerank(search.find(query, "store", REACH)).filter(isWanted)
+    ? rerank(search.find(query, "store", MOST_HITS)).filter(isWanted)
     : firstWanted(search, query, isWanted);
   const best = hits.slice(0, BEST_HITS);
   const works = named ? [named.id] : [...new Set(best.map((hit) => hit.id))].slice(0, WORKS_OUTLINED);
@@ -67,17 +67,13 @@ export function readingList(
 /** Each hit costs several look-ups, and the first few are usually enough. */
 function firstWanted(search: Search, query: string, isWanted: (hit: Hit) => boolean): Hit[] {
   const first = search.find(query, "store", BEST_HITS);
-  return first.every(isWanted) ? first : search.find(query, "store", REACH).filter(isWanted);
+  return first.every(isWanted) ? first : search.find(query, "store", MOST_HITS).filter(isWanted);
 }
 
-function namedWork(
-  { main }: LibraryView,
-  search: Search,
-  question: string,
-): { id: string; words: string; rest: string } | null {
+function namedWork({ main }: LibraryView, search: Search, question: string) {
   for (const mention of mentionsIn(question)) {
     // Of two works by one author, the one nearer to the rest of the question comes first.
-    const hits = [question, mention.words].flatMap((query) => search.find(query, "store", REACH));
+    const hits = [question, mention.words].flatMap((query) => search.find(query, "store", MOST_HITS));
     const [best] = [...new Set(hits.map((hit) => hit.id))]
       .map((id) => ({ id, work: main.source(id)?.work }))
       .map(({ id, work }) => ({ id, fit: work ? likeness(mention, work) : 0 }))
@@ -105,19 +101,16 @@ function defining(search: Search, question: string, work: string | undefined): H
   const asked = readQuestion(question);
   if (!asked.wanted.has("definition")) return [];
   const hits = [question, `${question} ${DEFINING_WORDS}`]
-    .flatMap((query) => search.find(query, "store", REACH))
+    .flatMap((query) => search.find(query, "store", MOST_HITS))
     .filter((hit) => !hit.bibliography && (!work || hit.id === work));
-  const plainness = ({ text }: Hit): number =>
-    Math.max(
-      0,
-      ...sentencesOf(text).map((sentence) =>
-        defines(asked, { ...sentence, form: ` ${indexForm(sentence.text)} ` }),
-      ),
-    );
+  const clarity = ({ text }: Hit): number => {
+    const sentences = sentencesOf(text).map((one) => ({ text: one.text, form: ` ${indexForm(one.text)} ` }));
+    return Math.max(0, ...sentences.map((sentence) => defines(asked, sentence)));
+  };
   return [...new Map(hits.map((hit) => [hit.pointer, hit])).values()]
-    .map((hit) => ({ hit, plain: plainness(hit) }))
-    .filter(({ plain }) => plain > 0.5)
-    .sort((a, b) => b.plain - a.plain)
+    .map((hit) => ({ hit, score: clarity(hit) }))
+    .filter(({ score }) => score > 0.5)
+    .sort((a, b) => b.score - a.score)
     .slice(0, DEFINITIONS)
     .map(({ hit }) => hit);
 }

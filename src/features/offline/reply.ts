@@ -9,7 +9,7 @@ import { shortSeq } from "../../kernel/map/filing.ts";
 import { termsOf } from "../../kernel/search/terms.ts";
 import { isStatement, smallTalkReply } from "./small-talk.ts";
 
-const LEANS_ON_THE_LAST =
+const FOLLOW_UP =
   /^(and|but|so|why|what about|how about)\b|\b(it|its|they|them|their|those)\b|\b(this|that)\s*[?.]?$/i;
 const FEW_TERMS = 3;
 const EDGES_NAMED = 3;
@@ -18,9 +18,9 @@ const AFTER_A_MISS =
 
 /** A short follow-up such as "and in children?" is searched for together with the question before it. */
 export function standalone(question: string, previous: string | null): string {
-  const leans =
-    question.includes("?") && LEANS_ON_THE_LAST.test(question) && termsOf(question).length <= FEW_TERMS;
-  return previous && leans ? `${question} ${previous}` : question;
+  const isFollowUp =
+    question.includes("?") && FOLLOW_UP.test(question) && termsOf(question).length <= FEW_TERMS;
+  return previous && isFollowUp ? `${question} ${previous}` : question;
 }
 
 export interface Findings {

@@ -18,7 +18,7 @@ const SIGNPOST =
 /** What the authors set out to do, which is seldom what a reader is asking for. */
 const INTENTION =
   /\b(?:(?:purpose|aim|goal|objective) of (?:this|the|our)|our (?:goal|aim)|we (?:now|next|first|will|need|aim|want)|(?:aim(?:s|ed)?|sought) to)\b|^to (?:analy[sz]e|assess|determine|evaluate|investigate)\b|^(?:background|objectives?|aims?|purpose|objetivos?)[:.]|\b(?:objetivo|objetivou)\b/i;
-const LEANS_BACK =
+const REFERS_BACK =
   /^(?:it(?! (?:is|was|has been) (?:\w+ ){1,2}(?:that|to)\b)|its|they|their|he|she|th(?:is|ese)(?! (?:paper|study|article|work|book|note))|that|those|such|both|thus|hence|therefore|so|instead|the (?:latter|former|other|same)|as a result|for (?:example|instance)|in other words)\b|^(?:这|它|因此)/i;
 
 /** Numbers that name something: "[3]", "Table 2", "Run 1". */
@@ -55,11 +55,8 @@ export function fitness(text: string): number {
   if (length < 3 || /[?？]$/.test(text) || APPARATUS.test(text) || readsAsReferences(text)) return 0;
   if (FRONT_MATTER.test(text)) return 0;
   if (han <= 4) {
-    if (
-      share(/\p{L}{2}/u) < 0.5 ||
-      (length > 5 && share(/^[([]?\p{Lu}/u) > 0.6 && share(/^\p{Ll}{4,}/u) < 0.15)
-    )
-      return 0;
+    const isTitleCase = length > 5 && share(/^[([]?\p{Lu}/u) > 0.6 && share(/^\p{Ll}{4,}/u) < 0.15;
+    if (isTitleCase || share(/\p{L}{2}/u) < 0.5) return 0;
     if (AFFILIATION.test(text) && share(/^\p{Ll}{3}/u) < 0.3) return 0;
     if (!ended && (length < 7 || grammar === 0)) return 0;
   }
@@ -87,8 +84,8 @@ export function isProcedure(text: string): boolean {
 }
 
 /** Whether a sentence opens with a word that points to the sentence before it. */
-export function leansBack(text: string): boolean {
-  return LEANS_BACK.test(text);
+export function refersBack(text: string): boolean {
+  return REFERS_BACK.test(text);
 }
 
 /** Whether a sentence reports a measured value, and does not merely contain a number. */
@@ -98,7 +95,7 @@ export function measures(text: string): boolean {
   );
 }
 
-/** Whether a sentence has the marks of the sort of answer that is wanted. Citations are not figures. */
+/** Whether a sentence is worded like the sort of answer that is wanted. Citations are not figures. */
 export function offers(text: string, wanted: Wanted): boolean {
   return SIGNS[wanted].test(text.replace(LABEL, ""));
 }

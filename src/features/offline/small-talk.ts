@@ -1,5 +1,5 @@
 import { plainText } from "../../base/core/plain-text.ts";
-import { LIGHT, readQuestion } from "./question.ts";
+import { COMMON_WEIGHT, readQuestion } from "./question.ts";
 
 const INVITATION = "Ask about anything in your holdings, and I will quote the passages that bear on it.";
 const COURTESIES: [RegExp, string][] = [
@@ -15,7 +15,7 @@ const WORDS_IN_A_STATEMENT = 3;
 
 /** A line for a message that names no topic, such as thanks or a greeting. Null for any other. */
 export function smallTalkReply(message: string): string | null {
-  if ([...readQuestion(message).terms.values()].some((weight) => weight > LIGHT)) return null;
+  if ([...readQuestion(message).terms.values()].some((weight) => weight > COMMON_WEIGHT)) return null;
   const text = plainText(message);
   return COURTESIES.find(([form]) => form.test(text))?.[1] ?? null;
 }

@@ -3,11 +3,11 @@ import { phraseAt } from "./noun-phrases.ts";
 import {
   CLAUSE_WORDS,
   endsPhrase,
+  grammarForm,
   isAdverb,
   isModifier,
   PLURAL,
   PREPOSITIONS,
-  plain,
   REPORTS,
 } from "./word-classes.ts";
 
@@ -24,7 +24,7 @@ const FINITE = /^(?:is|are|was|were|has|have|had|can|may|does|did)$/;
 
 /** The subject of the verb that follows `tokens`. */
 export function subjectOf(tokens: string[]): string | null {
-  const words = tokens.map(plain);
+  const words = tokens.map(grammarForm);
   let end = words.findLastIndex((word) => !AUXILIARIES.has(word) && !isAdverb(word)) + 1;
   const last = words[end - 1] ?? "";
   if (last === "which" || last === "that") {

@@ -27,7 +27,7 @@ export const REPORTS = wordSet(
 /** Here the comparative is part of the name. */
 const NAMED_BY_DEGREE =
   /^(?:lower (?:extremit(?:y|ies)|limbs?|back|urinary|respiratory)|(?:higher|lower) (?:intensity|educated)|higher education)$/;
-/** They lead up to a name: "taking aspirin" is about aspirin. */
+/** They come before a name, and are no part of it: "taking aspirin" is about aspirin. */
 const LIGHT_GERUNDS = wordSet(
   "being having taking receiving undergoing developing experiencing achieving adding maintaining",
 );
@@ -60,7 +60,7 @@ export function isAdverb(word: string): boolean {
 }
 
 /** "A" in "vitamin A" and "US" are names, so only lower-case and sentence-case words can be grammar. */
-export function plain(token: string, i: number, tokens: string[]): string {
+export function grammarForm(token: string, i: number, tokens: string[]): string {
   const isLetter =
     token === "I"
       ? /^(?:type|class|stage|grade|phase)$/i.test(tokens[i - 1] ?? "")

@@ -15,7 +15,7 @@ import { listLenses } from "./lenses/list.ts";
 import { ROUNDTABLE_RECORD } from "./roundtable/record.ts";
 import { SITTING_COMMANDS } from "./slash-commands.ts";
 import { memoryBriefing } from "./voices/memory.ts";
-import { adoptionTools, memoryDeeds, rememberTool } from "./voices/memory-tools.ts";
+import { adoptionTools, memoryChanges, rememberTool } from "./voices/memory-tools.ts";
 import { VOICE_ITEM } from "./voices/proposal-kind.ts";
 import { VOICES_RECORD } from "./voices/record.ts";
 import { VOICE_COMMANDS } from "./voices/slash-commands.ts";
@@ -53,6 +53,6 @@ export default {
   checks: [{ check: tiersStayApart }],
   individuals: [voiceOf],
   briefings: [memoryBriefing],
-  underReply: [memoryDeeds],
+  underReply: [memoryChanges],
   proceedings: [sittingAt],
 } satisfies Feature;

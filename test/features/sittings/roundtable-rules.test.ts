@@ -6,7 +6,6 @@ import { packagePath } from "../../../src/base/core/package-files.ts";
 import { chance } from "../../../src/features/sittings/engine/sitting.ts";
 import { affinityOf, clampedDrifts, toneOf } from "../../../src/features/sittings/roundtable/affinity.ts";
 import { RoundtableCast } from "../../../src/features/sittings/roundtable/cast.ts";
-import { modifiersOf } from "../../../src/features/sittings/roundtable/company.ts";
 import { recall } from "../../../src/features/sittings/roundtable/memories.ts";
 import {
   afterAbsence,
@@ -19,6 +18,7 @@ import {
 } from "../../../src/features/sittings/roundtable/protocol.ts";
 import { type DistilledMemory, MemoryKind } from "../../../src/features/sittings/roundtable/record.ts";
 import { drawSeats, nextSpeaker, weightOf } from "../../../src/features/sittings/roundtable/speakers.ts";
+import { modifiersOf } from "../../../src/features/sittings/roundtable/table.ts";
 import { faultIn } from "../../../src/features/sittings/roundtable/turn.ts";
 import { seeded } from "../../support/seeded.ts";
 

@@ -7,7 +7,7 @@ import { castFileOf } from "../casts.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard } from "../engine/said.ts";
 import { voiceOf } from "../voices/voice-file.ts";
-import type { Company, Part } from "./company.ts";
+import type { Members, Part } from "./members.ts";
 
 /** In the order in which they speak: the dissenter needs a consensus to answer, and the beginner asks about it all. */
 export const VOICES = ["scout", "precedent", "steward", "dissenter", "beginner"] as const satisfies Part[];
@@ -20,11 +20,11 @@ export interface Called {
 }
 
 /** The convener calls only the voices that are needed, and says why. */
-export async function callVoices(company: Company, prompt: string): Promise<Called> {
-  const { view } = company.sitting;
+export async function callVoices(members: Members, prompt: string): Promise<Called> {
+  const { view } = members.sitting;
   const { parts } = castFileOf(view, "chorus");
   const voices = VOICES.map((part) => ({ part, ...voiceOf(view.main.rules, parts[part]) }));
-  const said = await company.insist("convene", "convener", {
+  const said = await members.insist("convene", "convener", {
     prompt,
     shape: z.object({
       called: z.array(z.object({ voice: z.enum(voices.map(({ id }) => id)), why: z.string() })),

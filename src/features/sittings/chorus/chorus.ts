@@ -7,9 +7,9 @@ import { exactly } from "../engine/form.ts";
 import { listIn } from "../engine/request.ts";
 import { VOICES } from "./call.ts";
 import { FURTHEST_GENERATION, Generation } from "./cast.ts";
-import { ONE_MODEL, type Part, seatFor } from "./company.ts";
 import { deliberate } from "./deliberate.ts";
 import { advocateFor, generations } from "./generations.ts";
+import { ONE_MODEL, type Part, seatFor } from "./members.ts";
 import { TENDERS, tending } from "./tending.ts";
 import { weave } from "./weave.ts";
 

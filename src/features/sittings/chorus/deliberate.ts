@@ -6,7 +6,7 @@ import type { Page } from "../engine/page.ts";
 import { isPresent } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { callVoices } from "./call.ts";
-import { Company } from "./company.ts";
+import { Members } from "./members.ts";
 import { type Contribution, hearFrom, soFar } from "./parts.ts";
 import { draftIndexChange, faultInIndex, IndexChange, indexWords, showIndexChange } from "./shared-index.ts";
 
@@ -19,14 +19,14 @@ const Closing = z.object({
 /** The voices speak in turn, each having heard those before it. The convener closes. */
 export async function deliberate(sitting: Sitting): Promise<Outcome> {
   const { number } = sitting.opening;
-  const company = await Company.gather(sitting);
-  const called = await callVoices(company, "chorus-convene");
+  const members = await Members.gather(sitting);
+  const called = await callVoices(members, "chorus-convene");
   const spoken: Contribution[] = [];
   for (const part of called.parts) {
     const material = [...called.pieces, ...soFar(spoken)];
-    spoken.push(await hearFrom(company, part, { step: `speak ${part}`, prompt: "chorus-speak", material }));
+    spoken.push(await hearFrom(members, part, { step: `speak ${part}`, prompt: "chorus-speak", material }));
   }
-  const closing = await company.insist("close", "convener", {
+  const closing = await members.insist("close", "convener", {
     prompt: "chorus-close",
     shape: Closing,
     material: [...called.pieces, ...soFar(spoken)],
@@ -47,7 +47,7 @@ export async function deliberate(sitting: Sitting): Promise<Outcome> {
   const unanimous = agreements.some((one) => one.trim()) && isUnanimous(spoken);
   const flag = `The voices agreed in one round, and ${howTested(spoken)}. Agreement that comes so easily may be a shared blind spot.`;
 
-  const page = company.page().heading(`Whom ${closing.seat.name} called, and why`).append(called.page);
+  const page = members.page().heading(`Whom ${closing.seat.name} called, and why`).append(called.page);
   page.heading("Agreements").frame(unanimous && `**Quick unanimity.** ${flag}`);
   page.excerpts(closing, agreements, "None was found.");
   section(page, "Dissent, word for word", against);
@@ -62,9 +62,9 @@ export async function deliberate(sitting: Sitting): Promise<Outcome> {
   return {
     result: page,
     files: { "deliberation.md": page, ...voiceFiles(spoken) },
-    facts: { ...company.facts, unanimous },
+    facts: { ...members.facts, unanimous },
     findings: unanimous ? [{ kind: "quick-unanimity", message: `Sitting ${number}: ${flag}` }] : [],
-    draft: (draft) => draftIndexChange(draft, number, company.index, closing),
+    draft: (draft) => draftIndexChange(draft, number, members.index, closing),
   };
 }
 

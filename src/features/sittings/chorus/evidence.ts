@@ -41,7 +41,7 @@ export class Evidence {
   }
 
   /** It cites at least one sentence, and none that was not shown. */
-  bearsOut(sentences: number[]): boolean {
+  wereAllShown(sentences: number[]): boolean {
     return sentences.length > 0 && sentences.every((number) => this.pointers([number]).length > 0);
   }
 }

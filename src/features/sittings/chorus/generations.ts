@@ -9,7 +9,7 @@ import type { Outcome } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard, type Heard, isPresent, pointerIn, type Seat } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import { Company } from "./company.ts";
+import { Members } from "./members.ts";
 import { faultInQuestions, isQuestion, Questions } from "./parts.ts";
 import { draftIndexChange, faultInIndex, IndexChange, indexWords, showIndexChange } from "./shared-index.ts";
 
@@ -50,10 +50,10 @@ export function advocateFor(view: LibraryView, generation: number): Seat {
 /** The steward seats the advocates, they speak unseen by each other, and the steward keeps the minutes. */
 export async function generations(sitting: Sitting, wanted: number[]): Promise<Outcome> {
   const { view, opening } = sitting;
-  const company = await Company.gather(sitting);
+  const members = await Members.gather(sitting);
   const seated = await sitting.once("generations", z.array(z.int()), () => wanted);
   const advocates = seated.map((generation) => ({ generation, seat: advocateFor(view, generation) }));
-  const seating = await company.insist("seat", "steward", {
+  const seating = await members.insist("seat", "steward", {
     prompt: "chorus-generations-seat",
     shape: z.object({
       charges: z.array(z.object({ seat: z.enum(advocates.map(({ seat }) => seat.id)), charge: z.string() })),
@@ -79,7 +79,7 @@ export async function generations(sitting: Sitting, wanted: number[]): Promise<O
       return (generation < 0 ? hearPast : hearFuture)(sitting, seat, material);
     }),
   );
-  const minutes = await company.insist("minutes", "steward", {
+  const minutes = await members.insist("minutes", "steward", {
     prompt: "chorus-generations-minutes",
     shape: Minutes,
     material: ["# What the advocates said\n\n", ...asHeard(view, ...speeches)],
@@ -90,7 +90,7 @@ export async function generations(sitting: Sitting, wanted: number[]): Promise<O
 
   const kept = new Page(view).heading("The minutes of this moral imagination");
   kept.byline(minutes).excerpts(minutes, minutes.answer.minutes);
-  const page = company.page(NOTICE);
+  const page = members.page(NOTICE);
   const past = seated.filter((generation) => generation < 0).length;
   showAdvocates(page, "Those who came before", speeches.slice(0, past));
   showAdvocates(page, "Those who come after", speeches.slice(past));
@@ -105,8 +105,8 @@ export async function generations(sitting: Sitting, wanted: number[]): Promise<O
         speeches.map((speech) => [`advocates/${speech.seat.id}.md`, labelled().speech(speech)]),
       ),
     },
-    facts: { ...company.facts, generations: seated },
-    draft: (draft) => draftIndexChange(draft, opening.number, company.index, minutes),
+    facts: { ...members.facts, generations: seated },
+    draft: (draft) => draftIndexChange(draft, opening.number, members.index, minutes),
   };
 }
 

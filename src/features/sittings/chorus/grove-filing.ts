@@ -11,7 +11,7 @@ import { ChorusTables } from "./record.ts";
 
 type Growth = Omit<EventOf<"grove.grown">, "type" | "file" | "path">;
 
-interface Hand {
+interface Filer {
   draft: Drafting;
   view: LibraryView;
   actor: Actor;
@@ -21,21 +21,21 @@ interface Hand {
 /** The state does not hold an entry's events until it is appended, and one entry may touch several files. */
 const DRAFTED = new WeakMap<Drafting, { added: number; pruned: Set<number> }>();
 
-export function plant(hand: Hand, question: string): number {
-  const { draft, view, actor } = hand;
+export function plant(filer: Filer, question: string): number {
+  const { draft, view, actor } = filer;
   const text = quotedText(view, question);
-  const filed = addFile(hand, { kind: "question", by: actor.name, title: "", text, sources: [], links: [] });
+  const filed = addFile(filer, { kind: "question", by: actor.name, title: "", text, sources: [], links: [] });
   draft.add({ type: "grove.planted", ...filed, question, actor });
   return filed.file;
 }
 
-export function grow(hand: Hand, growth: Growth): void {
-  const filed = addFile(hand, { ...growth, text: growth.note });
-  hand.draft.add({ type: "grove.grown", ...filed, ...growth, actor: hand.actor });
+export function grow(filer: Filer, growth: Growth): void {
+  const filed = addFile(filer, { ...growth, text: growth.note });
+  filer.draft.add({ type: "grove.grown", ...filed, ...growth, actor: filer.actor });
 }
 
 /** The file stays, and a tombstone beside it says why it counts no more. False when it has one already. */
-export function prune({ draft, actor, time }: Hand, file: number, reason: string): boolean {
+export function prune({ draft, actor, time }: Filer, file: number, reason: string): boolean {
   const row = draft.state.of(ChorusTables).grove.get(file);
   const { pruned } = draftedIn(draft);
   if (!row || row.pruned || pruned.has(file)) return false;
@@ -49,7 +49,7 @@ export function prune({ draft, actor, time }: Hand, file: number, reason: string
 
 /** A path holds none of the file's words, which may later be withheld. */
 function addFile(
-  { draft, view, time }: Hand,
+  { draft, view, time }: Filer,
   contents: Omit<GroveFile, "number" | "path" | "date">,
 ): { file: number; path: string } {
   const number = draft.state.of(ChorusTables).grove.size() + ++draftedIn(draft).added;
@@ -61,7 +61,7 @@ function addFile(
   return { file: number, path };
 }
 
-function draftedIn(draft: Drafting): { added: number; pruned: Set<number> } {
+function draftedIn(draft: Drafting) {
   const drafted = DRAFTED.get(draft) ?? { added: 0, pruned: new Set<number>() };
   DRAFTED.set(draft, drafted);
   return drafted;

@@ -11,7 +11,10 @@ import { ChorusTables, type GroveRow } from "./record.ts";
 
 export const TITLE_CHARACTERS = 100;
 
-/** A file of the grove. Its words are plain text, which whoever displays them must escape. */
+/**
+ * A file of the grove, the folder of her planted questions and the notes that tending leaves.
+ * Its words are plain text, which whoever displays them must escape.
+ */
 export interface GroveFile {
   number: number;
   /** On the branch `record`. */
@@ -29,13 +32,13 @@ export interface GroveFile {
 /** The files that may be shown, oldest first. */
 export function readGrove(view: LibraryView): GroveFile[] {
   const { grove } = view.state.of(ChorusTables);
-  return grove.all().flatMap((row) => standing(view, row) ?? []);
+  return grove.all().flatMap((row) => fileIfShown(view, row) ?? []);
 }
 
 /** Null when there is no such file, when it is pruned, or when it rests on what is now withheld, retracted or personal. */
 export function groveFile(view: LibraryView, number: number): GroveFile | null {
   const row = view.state.of(ChorusTables).grove.get(number);
-  return row && standing(view, row);
+  return row && fileIfShown(view, row);
 }
 
 /** The planted questions that no note has taken up. */
@@ -72,7 +75,7 @@ export function groveMarkdown(
   );
 }
 
-function standing(view: LibraryView, row: GroveRow): GroveFile | null {
+function fileIfShown(view: LibraryView, row: GroveRow): GroveFile | null {
   if (row.pruned) return null;
   const filed = { number: row.file, path: row.path, date: row.time.slice(0, 10) };
   if (row.type === "grove.planted") {

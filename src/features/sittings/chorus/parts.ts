@@ -9,8 +9,8 @@ import { passagesOn } from "../engine/briefing.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard, faultInLength, type Heard, isPresent } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import type { Company, Part } from "./company.ts";
 import { cited, Evidence, isCitable } from "./evidence.ts";
+import type { Members, Part } from "./members.ts";
 
 const MOST_WORDS = 400;
 const MOST_QUESTIONS = 5;
@@ -51,9 +51,9 @@ export interface Prompting {
 }
 
 /** A voice speaks in the form that its part allows. */
-export function hearFrom(company: Company, part: Part, occasion: Prompting): Promise<Contribution> {
-  if (part === "precedent") return precedentsFrom(company, occasion);
-  return part === "beginner" ? questionsFrom(company, occasion) : opinionFrom(company, part, occasion);
+export function hearFrom(members: Members, part: Part, occasion: Prompting): Promise<Contribution> {
+  if (part === "precedent") return precedentsFrom(members, occasion);
+  return part === "beginner" ? questionsFrom(members, occasion) : opinionFrom(members, part, occasion);
 }
 
 export function soFar(contributions: Contribution[]): Piece[] {
@@ -73,45 +73,45 @@ export function isQuestion(words: string): boolean {
 }
 
 export async function opinionFrom(
-  company: Company,
+  members: Members,
   part: Part,
   { step, ...task }: Prompting,
 ): Promise<Contribution> {
-  const heard = await company.ask(step, part, {
+  const heard = await members.ask(step, part, {
     ...task,
     shape: Opinion,
     say: ({ words }) => words.trim(),
     check: ({ words }) => faultInLength(words, MOST_WORDS),
   });
-  const contribution = begin(company, part, heard);
+  const contribution = contributionOf(members, part, heard);
   if (!isPresent(heard)) return contribution;
   contribution.page.excerpt(heard, heard.answer.words);
   return { ...contribution, dissents: heard.answer.dissents };
 }
 
-async function questionsFrom(company: Company, { step, ...task }: Prompting): Promise<Contribution> {
-  const heard = await company.ask(step, "beginner", {
+async function questionsFrom(members: Members, { step, ...task }: Prompting): Promise<Contribution> {
+  const heard = await members.ask(step, "beginner", {
     ...task,
     shape: Questions,
     say: ({ questions }) => paragraphs(...questions.map((question) => question.trim())),
     check: faultInQuestions,
   });
-  const contribution = begin(company, "beginner", heard);
+  const contribution = contributionOf(members, "beginner", heard);
   if (isPresent(heard)) contribution.page.excerpts(heard, heard.answer.questions);
   return contribution;
 }
 
-/** This answer has no place for a word without a citation, and code copies what is cited. */
+/** Every report must cite sentences by number, and code copies those sentences under it. */
 async function precedentsFrom(
-  company: Company,
+  members: Members,
   { step, prompt, material }: Prompting,
 ): Promise<Contribution> {
-  const { sitting } = company;
+  const { sitting } = members;
   const { view } = sitting;
   const passages = await sitting.once("precedents", z.array(z.string()), () => precedentsFor(sitting));
   const evidence = new Evidence(view, passages, (pointer) => isCitable(view, pointer));
   const shown = evidence.pieces.length > 0 ? evidence.pieces : ["Nothing was found.\n\n"];
-  const heard = await company.ask(step, "precedent", {
+  const heard = await members.ask(step, "precedent", {
     prompt,
     shape: Precedents,
     holdings: false,
@@ -119,7 +119,7 @@ async function precedentsFrom(
     say: ({ precedents }) => paragraphs(...precedents.map(({ report }) => report.trim())),
     check(answer) {
       const bare = answer.precedents.findIndex(
-        ({ report, sentences }) => !report.trim() || !evidence.bearsOut(sentences),
+        ({ report, sentences }) => !report.trim() || !evidence.wereAllShown(sentences),
       );
       if (bare >= 0)
         return `Precedent ${bare + 1} needs a report and the numbers of sentences that you were shown. Cite it, or leave it out.`;
@@ -128,7 +128,7 @@ async function precedentsFrom(
         : null;
     },
   });
-  const contribution = begin(company, "precedent", heard);
+  const contribution = contributionOf(members, "precedent", heard);
   if (!isPresent(heard)) return contribution;
   const { page, pieces, sources } = contribution;
   const name = heard.seat.name;
@@ -149,7 +149,7 @@ async function precedentsFrom(
   return { ...contribution, dissents: heard.answer.dissents };
 }
 
-function begin({ sitting: { view } }: Company, part: Part, heard: Heard): Contribution {
+function contributionOf({ sitting: { view } }: Members, part: Part, heard: Heard): Contribution {
   const page = new Page(view).byline(heard);
   return { part, heard, dissents: false, page, pieces: asHeard(view, heard), sources: [] };
 }

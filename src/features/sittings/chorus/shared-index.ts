@@ -21,7 +21,7 @@ export const IndexLine = z.object({
 });
 export type IndexLine = z.infer<typeof IndexLine>;
 
-/** The part of an answer by which whoever closes a sitting keeps the index. */
+/** The fields with which the voice that closes a sitting updates the index, the notes that every later chorus is shown. */
 export const IndexChange = z.object({
   index: z
     .array(z.string())

@@ -19,7 +19,7 @@ const COMMAND = `/chorus ${MODE}`;
 
 export const TENDING_CHORE: Chore = { name: MODE, command: `carrel say "${COMMAND}"`, schedule, run };
 
-/** A tending that she asked for counts too. Days run from their start, so an early nightly run skips none. */
+/** A tending that she asked for counts too. Days count from midnight, so a nightly run that is a little early skips none. */
 function schedule(view: Library): ReturnType<Chore["schedule"]> {
   const { main, state, machine } = view;
   const days = main.rules.has("casts/chorus.yml")

@@ -11,10 +11,10 @@ import { Page } from "../engine/page.ts";
 import { isPresent, roleOf, type Seat, wordCount } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { memoryOf } from "../voices/memory.ts";
-import { type Part, seatFor } from "./company.ts";
 import { Evidence } from "./evidence.ts";
 import { type GroveFile, groveFile, mayEnterGrove, TITLE_CHARACTERS } from "./grove.ts";
 import { grow } from "./grove-filing.ts";
+import { type Part, seatFor } from "./members.ts";
 import { GroveKind } from "./record.ts";
 import { planWalk, Walk } from "./walk.ts";
 
@@ -37,7 +37,7 @@ export async function tending(sitting: Sitting): Promise<Outcome> {
   const walk = await sitting.once("walk", Walk, () => planWalk(sitting));
   const evidence = new Evidence(view, walk.passages, (pointer) => mayEnterGrove(view, pointer));
   const files = walk.files.flatMap((number) => groveFile(view, number) ?? []);
-  const material = [...wishOf(sitting), ...groveShown(files), "# The walk\n\n", ...evidence.pieces];
+  const material = [...requestOf(sitting), ...groveShown(files), "# The walk\n\n", ...evidence.pieces];
   const heard = await Promise.all(
     (walk.passages.length > 0 ? TENDERS : []).map((part) =>
       sitting.ask(`tend ${part}`, tenderFor(view, part), {
@@ -56,7 +56,7 @@ export async function tending(sitting: Sitting): Promise<Outcome> {
   const left = heard
     .filter(isPresent)
     .flatMap(({ seat, answer }) => answer.notes.map((note) => ({ seat, ...note })))
-    .filter(({ sentences }) => evidence.bearsOut(sentences));
+    .filter(({ sentences }) => evidence.wereAllShown(sentences));
 
   const page = new Page(view).frame(
     `It read ${count(walk.passages.length, "passage")}, and left ${count(left.length, "note")} in grove/.`,
@@ -73,21 +73,21 @@ export async function tending(sitting: Sitting): Promise<Outcome> {
         const words = { by: seat.name, kind, title: title.trim(), note: note.trim() };
         const sources = evidence.pointers(sentences);
         const linked = walk.files.filter((file) => links.includes(file));
-        const hand = { draft, view, time, actor: agent(roleOf(seat)) };
-        grow(hand, { sitting: opening.number, ...words, sources, links: linked });
+        const filer = { draft, view, time, actor: agent(roleOf(seat)) };
+        grow(filer, { sitting: opening.number, ...words, sources, links: linked });
       }
     },
   };
 }
 
-/** A memory that names a personal matter is left at home, or it could find its way into a note. */
+/** A voice is not shown a memory that names a personal matter, or the name could get into a note. */
 function tenderFor(view: LibraryView, part: Part): Seat {
   const seat = seatFor(view, part);
   const memory = memoryOf(view, seat.id).flatMap(({ lines }) => lines);
   return isPersonalText(view, memory.join("\n")) ? { ...seat, remembers: false } : seat;
 }
 
-function wishOf({ view, opening: { topic } }: Sitting): Piece[] {
+function requestOf({ view, opening: { topic } }: Sitting): Piece[] {
   if (!topic || !mayEnterGrove(view, topic)) return [];
   return ["# What she asks you to look out for\n\n", ...Reading.at(view, topic).quotations(), "\n\n"];
 }
@@ -108,7 +108,8 @@ function faultIn(
 ): string | null {
   if (!title.trim() || title.length > TITLE_CHARACTERS || !note.trim() || wordCount(note) > NOTE_WORDS)
     return `A note has a title of 1 to ${TITLE_CHARACTERS} characters, and 1 to ${NOTE_WORDS} words.`;
-  if (!evidence.bearsOut(sentences)) return "Each note must cite, by number, sentences that you were shown.";
+  if (!evidence.wereAllShown(sentences))
+    return "Each note must cite, by number, sentences that you were shown.";
   const places = new Set(evidence.pointers(sentences).map((pointer) => parsePointer(pointer).id));
   if (kind === "link" && places.size < 2) return "A link must cite two different works or turns.";
   return isPersonalText(view, `${title}\n${note}`)

@@ -16,7 +16,7 @@ const QUERY_CHARACTERS = 600;
 const CONVERSING = ["message", "reply", "imported"];
 
 export const Walk = z.object({
-  /** The works and conversations that were set out for. */
+  /** The works and conversations that were chosen, without their neighbours. */
   places: z.array(z.string()),
   passages: z.array(z.string()),
   /** Files of the grove: waiting questions, and the latest notes. */

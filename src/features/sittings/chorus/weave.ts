@@ -7,8 +7,8 @@ import { Page } from "../engine/page.ts";
 import { asHeard, isPresent, type Said } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { callVoices } from "./call.ts";
-import { Company, type Part } from "./company.ts";
 import { voiceFiles } from "./deliberate.ts";
+import { Members, type Part } from "./members.ts";
 import { type Contribution, hearFrom, opinionFrom, soFar } from "./parts.ts";
 import { draftIndexChange, faultInIndex, IndexChange, indexWords, showIndexChange } from "./shared-index.ts";
 import { filingOf } from "./woven-artifact.ts";
@@ -24,13 +24,13 @@ type Woven = z.infer<typeof Woven>;
 /** Gather, draft, test, revise, sign. Nothing is changed after the voices have been asked to sign. */
 export async function weave(sitting: Sitting): Promise<Outcome> {
   const { view, opening } = sitting;
-  const company = await Company.gather(sitting);
-  const called = await callVoices(company, "chorus-weave-convene");
+  const members = await Members.gather(sitting);
+  const called = await callVoices(members, "chorus-weave-convene");
   const spoken: Contribution[] = [];
   const stage = async (parts: Part[], prompt: string, draft: Piece[] = []): Promise<void> => {
     for (const part of parts) {
       const material = [...called.pieces, ...soFar(spoken), ...draft];
-      spoken.push(await hearFrom(company, part, { step: `speak ${part}`, prompt, material }));
+      spoken.push(await hearFrom(members, part, { step: `speak ${part}`, prompt, material }));
     }
   };
   const shown = (heading: string, said: Said): Piece[] => [`# ${heading}\n\n`, ...asHeard(view, said)];
@@ -38,16 +38,16 @@ export async function weave(sitting: Sitting): Promise<Outcome> {
   const critics = called.parts.filter((part) => CRITICS.includes(part));
   const gatherers = called.parts.filter((part) => !CRITICS.includes(part));
   await stage(gatherers, "chorus-weave-gather");
-  const first = await write(company, "draft", soFar(spoken));
+  const first = await write(members, "draft", soFar(spoken));
   await stage(critics, "chorus-weave-test", shown("The draft", first));
   const tested = spoken.some(({ part, heard }) => CRITICS.includes(part) && isPresent(heard));
   const woven = tested
-    ? await write(company, "revise", [...soFar(spoken), ...shown("Your draft", first)])
+    ? await write(members, "revise", [...soFar(spoken), ...shown("Your draft", first)])
     : first;
   const material = [...soFar(spoken), ...shown("The finished text", woven)];
   const sign = (part: Part): Promise<Contribution> => {
     const hear = part === "beginner" ? opinionFrom : hearFrom;
-    return hear(company, part, { step: `sign ${part}`, prompt: "chorus-weave-sign", material });
+    return hear(members, part, { step: `sign ${part}`, prompt: "chorus-weave-sign", material });
   };
   const signing = await Promise.all(called.parts.map(sign));
 
@@ -69,23 +69,23 @@ export async function weave(sitting: Sitting): Promise<Outcome> {
     );
   const artifact = new Page(view).excerpt(woven, woven.answer.text).frame(signature).append(report);
 
-  const page = company.page().heading("The artifact").append(artifact).heading("What went into it");
+  const page = members.page().heading("The artifact").append(artifact).heading("What went into it");
   for (const contribution of spoken) page.append(contribution.page);
   showIndexChange(page, woven);
   page.heading("The log").append(log);
   return {
     result: page,
     files: { "artifact.md": artifact, "log.md": log, ...voiceFiles(spoken) },
-    facts: { ...company.facts, minority: minority.map(({ heard }) => heard.seat.id) },
+    facts: { ...members.facts, minority: minority.map(({ heard }) => heard.seat.id) },
     draft(draft, closing) {
-      draftIndexChange(draft, opening.number, company.index, woven);
+      draftIndexChange(draft, opening.number, members.index, woven);
       filing.draft(draft, closing);
     },
   };
 }
 
-function write(company: Company, step: string, material: Piece[]): Promise<Said<Woven>> {
-  return company.insist(step, "convener", {
+function write(members: Members, step: string, material: Piece[]): Promise<Said<Woven>> {
+  return members.insist(step, "convener", {
     prompt: "chorus-weave-write",
     shape: Woven,
     material,

@@ -41,7 +41,7 @@ export function filingOf(
   const quoted = [opening.topic ?? from, ...pointers].map(parsePointer).filter(({ kind }) => kind === "turn");
   const reports = minority.map(({ page }) => page.asFile().trimEnd());
   const text = paragraphs(
-    spelledOut(view, from),
+    withCitationsInFull(view, from),
     "---",
     signature,
     "## Minority report",
@@ -101,7 +101,7 @@ function citationsIn({ state }: LibraryView, speech: string): Citation[] {
 }
 
 /** Each marker such as `[S2]` becomes author, title and page. */
-function spelledOut(view: LibraryView, pointer: string): string {
+function withCitationsInFull(view: LibraryView, pointer: string): string {
   const { id, span } = parsePointer(pointer);
   const bytes = bytesFor("person", view, `turn:${id}`) ?? Buffer.alloc(0);
   const { start, end } = span ?? { start: 0, end: bytes.length };

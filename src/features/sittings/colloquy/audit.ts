@@ -16,7 +16,7 @@ export type Share = { turn: string; bytes: number; of: number; instead: string |
 export type Audited = { minute: number; mind: string; manifest: string; shares: Share[] | null };
 
 /**
- * Holds each mind's call manifest against the raw input: her question, the other's words, and her last message if a
+ * Compares each mind's call manifest with the raw input: her question, the other's words, and her last message if a
  * reply to it was shown. A manifest names the bytes that were sent, so a paraphrase counts for nothing.
  */
 export async function audit(sitting: Sitting, minutes: Minute[]): Promise<Audited[]> {

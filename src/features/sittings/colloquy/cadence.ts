@@ -7,7 +7,7 @@ const LEAST_WORDS = 50;
 const ITEM = /^[ \t]*(?:[-*+•]|\(?\d{1,2}[.)])[ \t]+/gm;
 const ORDINAL = /^(?:First|Second|Third|Fourth|Fifth)(?:ly)?[,:]/;
 
-/** Counts, so that several sittings can be added together. `items` are list items and sentences that count off. */
+/** Counts, so that several sittings can be added together. `items` are list items and sentences that begin "First,", "Second,". */
 export const Cadence = z.object({ words: z.int(), sentences: z.int(), items: z.int() });
 export type Cadence = z.infer<typeof Cadence>;
 

@@ -11,7 +11,7 @@ import { Cadence, cadenceOf, describeCadence, hasDrifted, pooled } from "./caden
 import type { Exchange, Minds } from "./exchange.ts";
 import { type Minute, wordsOf } from "./minutes.ts";
 
-/** The broad mind's usual cadence is that of its first sound sittings. A moving average would follow a slow drift. */
+/** The broad mind's usual cadence is that of its first sittings with no drift. A moving average would follow a slow drift. */
 const BASELINE_SITTINGS = 3;
 
 /** What a colloquy leaves for later ones. `disagreed` is null unless both minds spoke to the matter. */
@@ -45,8 +45,8 @@ export async function checkHealth(
   );
   const disagreed = bothSpoke ? differed || minutes.some(({ stance }) => stance === "differs") : null;
   const { cadence, findings: drift } = cadenceDrift(sitting, minds, minutes, earlier);
-  const harmony = disagreed === false ? noDisagreement(sitting, minds, earlier) : [];
-  return { facts: { disagreed, cadence }, findings: [...harmony, ...drift, ...ofCalls] };
+  const agreement = disagreed === false ? noDisagreement(sitting, minds, earlier) : [];
+  return { facts: { disagreed, cadence }, findings: [...agreement, ...drift, ...ofCalls] };
 }
 
 /** It is raised once for each run of that many, and not at every sitting after the first run. */
@@ -73,10 +73,10 @@ function cadenceDrift(
   const [narrow, broad] = [measure(minds.narrow), measure(minds.broad)];
   if (!narrow || !broad) return { cadence: null, findings: [] };
   const voice = minds.broad.id;
-  const sound = earlier.flatMap(({ cadence }) =>
+  const undrifted = earlier.flatMap(({ cadence }) =>
     cadence?.voice === voice && !cadence.drifted ? cadence.broad : [],
   );
-  const usual = pooled(sound.slice(0, BASELINE_SITTINGS));
+  const usual = pooled(undrifted.slice(0, BASELINE_SITTINGS));
   const drifted = hasDrifted({ narrow, broad, usual }, castFileOf(view, "colloquy").health["cadence-gap"]);
   const message =
     `In sitting ${opening.number}, ${minds.broad.name} fell into ${minds.narrow.name}'s cadence: ` +

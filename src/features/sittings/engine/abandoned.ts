@@ -12,13 +12,13 @@ import type { Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { type SittingRow, SittingTables } from "./record.ts";
 
-/** Leaves a sign of life, by which this machine can tell that a sitting's process has died before its claim runs out. */
-export async function whileSitting<Result>(
+/** Holds a lock file meanwhile, so that this machine can tell that the process has died without waiting for its claim to expire. */
+export async function withSittingLock<Result>(
   library: Library,
   sitting: SittingRow,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  const file = signOfLife(library, sitting);
+  const file = lockFileOf(library, sitting);
   const locked = tryLock(file);
   try {
     return await work();
@@ -28,8 +28,8 @@ export async function whileSitting<Result>(
 }
 
 /**
- * A bot takes up whatever is unclaimed. At a keyboard, this claims the sittings that were convened at one and then
- * stopped, where this machine has their keys. It returns the turns that convened them.
+ * Claims the sittings that were convened at the command line and then stopped, if this machine has their API keys, and
+ * returns the turns that convened them. A bot needs none of this, since it takes up every unclaimed turn.
  */
 export async function adoptAbandoned(worker: Worker): Promise<string[]> {
   const { library } = worker;
@@ -41,8 +41,8 @@ export async function adoptAbandoned(worker: Worker): Promise<string[]> {
       sitting &&
       turn.alias === undefined &&
       !holds(worker, turn) &&
-      canHold(library, sitting) &&
-      isLeft(worker, turn, sitting)
+      canRunHere(library, sitting) &&
+      isAbandoned(worker, turn, sitting)
     );
   });
   if (abandoned.length === 0) return [];
@@ -57,20 +57,20 @@ export async function adoptAbandoned(worker: Worker): Promise<string[]> {
   });
 }
 
-function canHold({ machine }: Library, { status, bindings }: SittingRow): boolean {
+function canRunHere({ machine }: Library, { status, bindings }: SittingRow): boolean {
   const providers = bindings.flatMap((binding) => splitModel(binding)?.provider ?? []);
   return status === "adjourning" || providers.every((provider) => isConfigured(provider, machine.env));
 }
 
-function isLeft(worker: Worker, turn: Turn, sitting: SittingRow): boolean {
+function isAbandoned(worker: Worker, turn: Turn, sitting: SittingRow): boolean {
   if (!isClaimed(worker, turn)) return true;
-  const file = signOfLife(worker.library, sitting);
+  const file = lockFileOf(worker.library, sitting);
   if (!existsSync(file) || !tryLock(file)) return false;
   unlock(file);
   return true;
 }
 
-function signOfLife({ machine, repository }: Library, { number }: SittingRow): string {
+function lockFileOf({ machine, repository }: Library, { number }: SittingRow): string {
   const library = sha256(realpathSync(repository.gitDir)).slice(0, 24);
   return join(cacheFolder(machine), "sittings", `${library}-${number}.lock`);
 }

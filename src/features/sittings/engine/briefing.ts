@@ -47,7 +47,10 @@ export function backgroundOf(agents: AgentContext, { turn, topic }: SittingRow):
     .sort((a, b) => turnNumber(a) - turnNumber(b));
 }
 
-/** The raw material: her own words, and what led up to them. No model has stood between. Many seats read it, so what she does not name is kept to a twentieth of their budget. */
+/**
+ * The raw material: her question and the turns before it, word for word. Every seat reads it, so the turns that she does
+ * not name may use only a twentieth of the sitting's budget.
+ */
 export function materialOf(
   agents: AgentContext,
   part: Part,

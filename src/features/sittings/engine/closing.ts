@@ -9,7 +9,7 @@ import { type SittingRow, SittingTables } from "./record.ts";
 import type { Sitting } from "./sitting.ts";
 
 /** All that was said before she adjourned it, with no synthesis. */
-export function cutShort(sitting: Sitting): Outcome {
+export function adjournedOutcome(sitting: Sitting): Outcome {
   const proceedings = sitting.proceedings();
   const notice =
     proceedings.length > 0

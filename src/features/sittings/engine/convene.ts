@@ -12,7 +12,7 @@ import { endOf, lastMessageBefore, readRequest } from "./request.ts";
 import { NEEDS_A_MODEL, titleOf } from "./wording.ts";
 
 /** The command that convenes a sitting. `pointer` is where its argument lies. */
-export interface Summons {
+export interface ConveningCommand {
   turn: string;
   conversation: string;
   actor: Actor;
@@ -27,7 +27,7 @@ export function convene(
   { view, cast }: AgentContext,
   form: Form,
   argument: string,
-): (draft: Drafting, summons: Summons) => string {
+): (draft: Drafting, command: ConveningCommand) => string {
   const asked = readRequest(view, form, argument);
   const plan = form.plan(view, asked);
   const bindings = [...new Set(plan.models.map((model) => cast.bindingFor(model)))];
@@ -38,14 +38,14 @@ export function convene(
     most: plan.calls.most + (plan.remembering?.most ?? 0),
   };
 
-  return (draft, summons) => {
-    const { turn, conversation, actor } = summons;
+  return (draft, command) => {
+    const { turn, conversation, actor } = command;
     if (draft.state.of(SittingTables).convenedBy(turn))
       throw new CarrelError("usage", "A comment can convene only one sitting.", "Send the other by itself.");
-    const standIn = plan.topicless || asked.topic ? null : lastMessageBefore(view, summons);
+    const message = plan.topicless || asked.topic ? null : lastMessageBefore(view, command);
     const topic = asked.topic
-      ? endOf(summons.pointer, asked.topic)
-      : standIn && pointerTo("turn", standIn.id);
+      ? endOf(command.pointer, asked.topic)
+      : message && pointerTo("turn", message.id);
     if (!topic && !plan.topicless) throw misuse(form, "Say what it is to sit on.");
     const { mode } = asked;
     const opening = { form: form.name, mode, settings, conversation, turn, topic, seed, calls, bindings };
@@ -55,7 +55,7 @@ export function convene(
     const range = calls.least === calls.most ? `${calls.most}` : `${calls.least} to ${calls.most}`;
     const budget = view.main.rules.settings().budgets.sitting.toLocaleString("en");
     return paragraphs(
-      `**${titleOf({ ...opening, number })}** is convened${standIn ? `, on your last message (${standIn.id})` : ""}. ` +
+      `**${titleOf({ ...opening, number })}** is convened${message ? `, on your last message (${message.id})` : ""}. ` +
         `It will make ${range} calls, and one more for each answer that is sent back, within a budget of ${budget} tokens. ` +
         "Its result is then checked like any reply. `/adjourn` stops it between calls.",
       plan.remark?.(bindings),

@@ -12,8 +12,8 @@ import { type Heard, isPresent, pointerIn, type Said } from "./said.ts";
 type Run = { text: string; framing?: true; citation?: Citation };
 
 /**
- * A sitting's result, or a file in its folder. Code writes the frame, and copies every seat's words from the record into
- * block quotes. So no model can soften what another said, or pass its own words off as the frame.
+ * A sitting's result, or a file in its folder. Code writes the frame (headings, bylines and notices), and copies each
+ * seat's words from the record into block quotes. So no model can soften what another said, or pass its words off as code's.
  */
 export class Page {
   private readonly view: LibraryView;
@@ -23,7 +23,7 @@ export class Page {
     this.view = view;
   }
 
-  /** Paragraphs of code's own Markdown, which are neither verified nor scribed. Any model's words in them need `plain`. */
+  /** Paragraphs of code's own Markdown, which the verifier and the scribe skip. Any model's words in them need `plain`. */
   frame(...paragraphs: (string | null | undefined | false)[]): this {
     for (const text of paragraphs) if (text) this.runs.push({ text: `${text}\n\n`, framing: true });
     return this;
@@ -49,7 +49,7 @@ export class Page {
     return plain(describeBinding(seat.binding));
   }
 
-  /** Several parts of a speech, each quoted by itself; or failing any, code's words for that. */
+  /** Several parts of a speech, each quoted by itself; or `none`, if all are empty. */
   excerpts(said: Said, parts: string[], none: string = ""): this {
     for (const part of parts) this.excerpt(said, part);
     return parts.some((part) => part.trim()) ? this : this.frame(none);

@@ -24,8 +24,8 @@ export const SittingNumber = z.int().min(1);
 /** A lens is a framework, a voice has a charter and a memory, and an officer only does a form's clerical work. */
 const Tier = z.enum(["lens", "voice", "officer"]);
 
-export const Sitter = z.object({ tier: Tier, id: z.string(), name: z.string(), binding: z.string() });
-export type Sitter = z.infer<typeof Sitter>;
+export const RecordedSeat = z.object({ tier: Tier, id: z.string(), name: z.string(), binding: z.string() });
+export type RecordedSeat = z.infer<typeof RecordedSeat>;
 
 const sitting = SittingNumber;
 
@@ -52,7 +52,7 @@ const EVENTS = [
     sitting,
     step: z.string(),
     value: z.json(),
-    seat: Sitter.optional(),
+    seat: RecordedSeat.optional(),
     manifest: Sha256.optional(),
     speech: TurnId.optional(),
     absent: z.object({ cause: z.string(), message: z.string() }).optional(),
@@ -166,7 +166,7 @@ export const SITTING_RECORD: RecordPart<typeof EVENTS> = {
       state.of(SittingTables).memories.put(`${memory.voice} ${memory.sitting}`, { ...memory, time }),
     "call.made": (call, { state }) => charge(state, call, 1),
     "texts.embedded": (request, { state }) => charge(state, request, 0),
-    // The notice that announces a sitting does not end what its command is owed.
+    // An answer usually ends the work owed to a turn. After the notice that announces a sitting, the sitting is still owed.
     "turn.recorded": ({ answers, kind }, { state }) => {
       if (answers && kind !== "reply" && isUnderWay(state.of(SittingTables).convenedBy(answers)))
         state.turns.update(answers, { owed: "sitting" });

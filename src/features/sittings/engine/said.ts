@@ -5,11 +5,11 @@ import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Lens } from "../lenses/lens-file.ts";
 import { voiceOf } from "../voices/voice-file.ts";
-import type { Sitter } from "./record.ts";
+import type { RecordedSeat } from "./record.ts";
 
 /** Someone who can be called on in a sitting. */
 export interface Seat {
-  tier: Sitter["tier"];
+  tier: RecordedSeat["tier"];
   id: string;
   /** As people read it. */
   name: string;
@@ -36,13 +36,13 @@ export function officerSeat(id: string, name: string, model: string): Seat {
 }
 
 /** The name under which its calls and speeches are recorded. A lens and a voice can never share one. */
-export function roleOf({ tier, id }: Pick<Sitter, "tier" | "id">): string {
+export function roleOf({ tier, id }: Pick<RecordedSeat, "tier" | "id">): string {
   return `${tier}/${id}`;
 }
 
 /** A seat's answer, as the record has it. */
 export interface Said<Answer = unknown> {
-  seat: Sitter;
+  seat: RecordedSeat;
   answer: Answer;
   manifest: string;
   /** The turn that holds its words; null for an answer that only chooses. */
@@ -50,7 +50,7 @@ export interface Said<Answer = unknown> {
   text: string;
 }
 
-export type Heard<Answer = unknown> = Said<Answer> | { seat: Sitter; absent: Failure };
+export type Heard<Answer = unknown> = Said<Answer> | { seat: RecordedSeat; absent: Failure };
 
 export function isPresent<Answer>(heard: Heard<Answer>): heard is Said<Answer> {
   return !("absent" in heard);

@@ -16,15 +16,15 @@ import { announce } from "../../conversation/respond.ts";
 import { castFileOf } from "../casts.ts";
 import { FORMS } from "../forms.ts";
 import { remember } from "../voices/remember.ts";
-import { adoptAbandoned, whileSitting } from "./abandoned.ts";
-import { cutShort, draftClosing } from "./closing.ts";
+import { adoptAbandoned, withSittingLock } from "./abandoned.ts";
+import { adjournedOutcome, draftClosing } from "./closing.ts";
 import type { Outcome } from "./form.ts";
 import { Interruption } from "./interruption.ts";
-import { entryHeading, MinuteBook } from "./minute-book.ts";
 import { isUnderWay, type SittingRow, SittingTables } from "./record.ts";
 import { isPresent } from "./said.ts";
 import { Sitting } from "./sitting.ts";
 import { sittingStands } from "./standing.ts";
+import { entryHeading, StepRecorder } from "./step-recorder.ts";
 import { titleOf } from "./wording.ts";
 
 /** A slow seat is waited for, and the claim must not run out meanwhile. */
@@ -36,15 +36,15 @@ type Ending = { outcome: Outcome; ending: "complete" | "adjourned" };
 async function sit(worker: Worker, turn: Turn, conversation: Conversation): Promise<string | null> {
   const opening = worker.library.state.of(SittingTables).convenedBy(turn.id);
   if (!opening) return null;
-  const book = new MinuteBook(worker.library, opening, (draft, time) =>
+  const recorder = new StepRecorder(worker.library, opening, (draft, time) =>
     renewClaim(worker, draft, turn.id, time),
   );
-  // A beat that fails is harmless: the next step's own write will say what is wrong.
-  const heartbeat = setInterval(() => book.write({}).catch(() => undefined), HEARTBEAT_MS);
+  // An empty write renews the claim. If it fails, the next step's own write will report why.
+  const heartbeat = setInterval(() => recorder.write({}).catch(() => undefined), HEARTBEAT_MS);
   try {
-    return await whileSitting(worker.library, opening, async () => {
-      const ended = await proceed(worker, opening, book, conversation).catch(asInterruption);
-      return book.inTurn(() => writeUp(worker, opening, ended));
+    return await withSittingLock(worker.library, opening, async () => {
+      const ended = await proceed(worker, opening, recorder, conversation).catch(asInterruption);
+      return recorder.enqueue(() => writeUp(worker, opening, ended));
     });
   } finally {
     clearInterval(heartbeat);
@@ -54,7 +54,7 @@ async function sit(worker: Worker, turn: Turn, conversation: Conversation): Prom
 async function proceed(
   worker: Worker,
   opening: SittingRow,
-  book: MinuteBook,
+  recorder: StepRecorder,
   conversation: Conversation,
 ): Promise<Ending> {
   const { library, search, progress, signal } = worker;
@@ -63,35 +63,35 @@ async function proceed(
   const turn = state.turns.get(opening.turn);
   if (!form || !turn)
     throw new CarrelError("bad-governance", "A newer Carrel convened it.", "Upgrade Carrel.");
-  const ledger = ledgerOf(library, (work) => book.inTurn(work));
+  const ledger = ledgerOf(library, (work) => recorder.enqueue(work));
   const terms = termsOfTurn(worker, turn, conversation);
   const agents = agentsFor(library, search, { ...terms, turn: undefined, sitting: opening.number, ledger });
   agents.caller.conversation = conversation.id;
 
-  let looking: Promise<void> | null = null;
+  let checking: Promise<void> | null = null;
   const isAdjourned = (): boolean =>
     state.of(SittingTables).all.get(opening.number)?.status === "adjourning" ||
     !sittingStands(library, opening.number);
   const isStopping = (): boolean => signal?.aborted === true;
   const mayGoOn = async (): Promise<void> => {
-    // Seats that are called on together share one look.
-    looking ??= book
-      .inTurn(() => runUrgentCommands(worker, "adjourn"))
+    // Seats that are called together share one check for `/adjourn`.
+    checking ??= recorder
+      .enqueue(() => runUrgentCommands(worker, "adjourn"))
       .finally(() => {
-        looking = null;
+        checking = null;
       });
-    await looking;
+    await checking;
     if (isStopping() || !holds(worker, state.turns.get(turn.id))) throw new Interruption("stopped");
     if (isAdjourned()) throw new Interruption("adjourned");
   };
   const manifest = async (hash: string): Promise<CallManifest | null> => {
-    const bytes = await book.inTurn(() =>
+    const bytes = await recorder.enqueue(() =>
       library.repository.read(state.head.get().commit ?? "", manifestPath(hash)),
     );
     return bytes && sha256(bytes) === hash ? readJson(bytes, CallManifest) : null;
   };
   const { sees } = castFileOf(library, form.name);
-  const sitting = new Sitting({ agents, book, sees, mayGoOn, isStopping, progress, manifest }, opening);
+  const sitting = new Sitting({ agents, recorder, sees, mayGoOn, isStopping, progress, manifest }, opening);
 
   try {
     if (!sittingStands(library, opening.number)) throw new Interruption("adjourned");
@@ -104,11 +104,11 @@ async function proceed(
     }
     return { outcome: await remember(sitting, outcome), ending: "complete" };
   } catch (error) {
-    await sitting.quiet();
+    await sitting.waitForSteps();
     const { kind } = asInterruption(error);
     // Nobody would hear that a silent sitting was suspended.
     if (kind === "stopped" || !(isAdjourned() || opening.silent)) throw error;
-    return { outcome: cutShort(sitting), ending: "adjourned" };
+    return { outcome: adjournedOutcome(sitting), ending: "adjourned" };
   }
 }
 

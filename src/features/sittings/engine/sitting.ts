@@ -6,12 +6,12 @@ import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Sight } from "../../../kernel/library/governance/roles.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { CallManifest } from "../../../kernel/record/call-manifest.ts";
-import { Floor, type Hall, type Question } from "./floor.ts";
 import { Interruption } from "./interruption.ts";
-import { asJson } from "./minute-book.ts";
 import { Page } from "./page.ts";
 import { type SittingRow, SittingTables, type Step, stepKey } from "./record.ts";
 import { type Heard, isPresent, type Said, type Seat } from "./said.ts";
+import { type Host, type Question, SeatCaller } from "./seat-caller.ts";
+import { asJson } from "./step-recorder.ts";
 import { titleOf } from "./wording.ts";
 
 /** What a form works with. Each step has a name, and one that the record holds is not taken again. */
@@ -21,24 +21,24 @@ export class Sitting {
   readonly opening: SittingRow;
   /** The voices that have spoken, and will add to their memories. */
   readonly voices = new Map<string, Seat>();
-  private readonly hall: Hall;
+  private readonly host: Host;
   private readonly underWay = new Map<string, Promise<Step>>();
-  private readonly floor: Floor;
+  private readonly seatCaller: SeatCaller;
 
-  constructor(hall: Hall, opening: SittingRow) {
-    this.hall = hall;
-    this.view = hall.agents.view;
-    this.search = hall.agents.search;
+  constructor(host: Host, opening: SittingRow) {
+    this.host = host;
+    this.view = host.agents.view;
+    this.search = host.agents.search;
     this.opening = opening;
-    this.floor = new Floor(hall, this);
+    this.seatCaller = new SeatCaller(host, this);
   }
 
-  /** On one line; empty for a sitting that has none. */
+  /** Her question, on one line; empty for a sitting that has none. */
   get topic(): string {
     return this.opening.topic ? Reading.at(this.view, this.opening.topic).text() : "";
   }
 
-  /** A seat that fails is absent, for good. Calls that are awaited together run side by side. */
+  /** A seat that fails is recorded as absent, and not asked again. Calls that are awaited together run side by side. */
   ask<Answer>(step: string, seat: Seat, question: Question<Answer>): Promise<Heard<Answer>> {
     return this.hear(step, seat, question, false);
   }
@@ -53,7 +53,7 @@ export class Sitting {
   /** Reads something that may have changed by the time the sitting resumes, and keeps what it read. */
   async once<Value>(step: string, shape: z.ZodType<Value>, read: () => Value): Promise<Value> {
     const { value } = await this.take(step, () =>
-      this.hall.book.write({ step: { step, value: asJson(read()) } }),
+      this.host.recorder.write({ step: { step, value: asJson(read()) } }),
     );
     return shape.parse(value);
   }
@@ -64,16 +64,16 @@ export class Sitting {
   }
 
   bindingOf(seat: Seat): string {
-    return this.hall.agents.cast.bindingFor(seat.model);
+    return this.host.agents.cast.bindingFor(seat.model);
   }
 
   /** What a recorded call was shown. Null when its manifest is missing or has been changed. */
   manifest(hash: string): Promise<CallManifest | null> {
-    return this.hall.manifest(hash);
+    return this.host.manifest(hash);
   }
 
   maySee(sight: Sight): boolean {
-    return this.hall.sees.includes(sight);
+    return this.host.sees.includes(sight);
   }
 
   /** A page that begins with the sitting's title and her question. */
@@ -91,7 +91,7 @@ export class Sitting {
   }
 
   /** Waits for the seats that are still speaking, so that nothing that was paid for is lost. */
-  async quiet(): Promise<void> {
+  async waitForSteps(): Promise<void> {
     while (this.underWay.size > 0) await Promise.allSettled(this.underWay.values());
   }
 
@@ -101,8 +101,8 @@ export class Sitting {
     question: Question<Answer>,
     needed: boolean,
   ): Promise<Heard<Answer>> {
-    const taken = await this.take(step, () => this.floor.callOn(step, seat, question, needed));
-    if (taken.speech) this.hall.agents.caller.exchange.add(taken.speech);
+    const taken = await this.take(step, () => this.seatCaller.callOn(step, seat, question, needed));
+    if (taken.speech) this.host.agents.caller.exchange.add(taken.speech);
     if (seat.remembers && !taken.absent) this.voices.set(seat.id, seat);
     return this.heardIn(taken, question.shape);
   }

@@ -4,7 +4,7 @@ import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { BACKGROUND_STEP, SittingTables, stepKey } from "./record.ts";
 
-/** What was drawn from a sitting goes where its words go: when she withholds any that it read or said, it is shown no more. */
+/** False once a turn that the sitting read or said is withheld or deleted. Nothing drawn from it may then be shown. */
 export function sittingStands({ state }: LibraryView, number: number): boolean {
   const withdrawn = ["withheld", "deleted"].flatMap((cause) => state.turns.where("withdrawn", cause));
   if (withdrawn.length === 0) return true;

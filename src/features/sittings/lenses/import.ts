@@ -13,7 +13,7 @@ import { operation, Reason } from "../../../kernel/operations/operation.ts";
 import { assertPrivate, judgeLandings, type Session } from "../../../kernel/operations/session.ts";
 import { type Arrival, gather } from "../../holdings/intake/gather.ts";
 import { openProposals } from "../../review/decide.ts";
-import { type ForeignLens, readForeignLens, type Surroundings } from "../prism/foreign-lens.ts";
+import { type ForeignLens, type LibraryNames, readForeignLens } from "../prism/foreign-lens.ts";
 import { voicesIn } from "../voices/voice-file.ts";
 import { lensesIn, lensPath } from "./lens-file.ts";
 
@@ -36,9 +36,9 @@ async function importLenses(session: Session, paths: string[], reason: string) {
   await assertPrivate(session);
   await judgeLandings(session);
   const { rules } = library.main;
-  const surroundings = { voices: voicesIn(rules), models: Object.keys(rules.settings().models) };
+  const known = { voices: voicesIn(rules), models: Object.keys(rules.settings().models) };
   const read = gather(paths).map((arrival) => {
-    const lens = lensIn(arrival, surroundings);
+    const lens = lensIn(arrival, known);
     const { name } = arrival;
     return "text" in lens
       ? { name, ...lens, ...withoutKeys(library, lens.text) }
@@ -65,14 +65,14 @@ async function importLenses(session: Session, paths: string[], reason: string) {
   return { proposal, url, files };
 }
 
-function lensIn({ path, name }: Arrival, surroundings: Surroundings): ForeignLens {
+function lensIn({ path, name }: Arrival, known: LibraryNames): ForeignLens {
   if (!MARKDOWN.test(name)) return { problem: "A lens is a Markdown file. Save it as .md or .txt." };
   if (ABOUT_THE_FOLDER.test(name))
     return { problem: "By its name it is about the folder. If it is a lens, rename it." };
   try {
     if (statSync(path).size > LIMITS.governanceBytes)
       return { problem: `It is over the limit of ${inMib(LIMITS.governanceBytes)}.` };
-    return readForeignLens(name, readFileSync(path), surroundings);
+    return readForeignLens(name, readFileSync(path), known);
   } catch (error) {
     if (!systemCode(error)) throw error;
     return { problem: "It cannot be opened. Check that it exists, and that you may read it." };

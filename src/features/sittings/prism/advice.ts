@@ -10,7 +10,7 @@ export function unquoted(text: string): string {
   return text.replace(QUOTED, "“”");
 }
 
-/** Finds only outright advice, in English. A wider net would send back honest readings, so the rest is left to the prompt. */
+/** Finds only outright advice, in English. Looser patterns would send back honest readings, so the rest is left to the prompt. */
 export function adviceIn(text: string): string | null {
   const [words] = ADVICE.flatMap((pattern) => pattern.exec(unquoted(text)) ?? []);
   return words ? `It gives advice ("${words}"). Say only what you notice.` : null;

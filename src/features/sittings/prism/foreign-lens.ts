@@ -21,7 +21,7 @@ const NONE = /^(?:false|no|none|off|null|)$/i;
 const LINE_CHARACTERS = 160;
 
 /** What the library has that a lens must not clash with, or must choose from. */
-export interface Surroundings {
+export interface LibraryNames {
   voices: { id: string; name: string }[];
   models: string[];
 }
@@ -32,7 +32,7 @@ export type ForeignLens = { id: string; text: string; notes: string[] } | { prob
 export function readForeignLens(
   fileName: string,
   bytes: Buffer,
-  { voices, models }: Surroundings,
+  { voices, models }: LibraryNames,
 ): ForeignLens {
   const id = hyphenated(parse(fileName).name);
   if (!/^[a-z0-9-]{1,60}$/.test(id))

@@ -7,7 +7,7 @@ import { unquoted } from "./advice.ts";
 import type { PrismCast } from "./cast.ts";
 
 const RIVALS = 7;
-const ONE_BREATH = 100;
+const HESI_WORDS = 100;
 const TAGS = ["witnessed", "told", "inferred", "common knowledge", "guessed"] as const;
 const CITATION = /\[S\d[\dS,; –-]*\]/g;
 const CHOOSING =
@@ -124,8 +124,8 @@ export const INSTRUMENTS: Record<Instrument, (cast: PrismCast) => ReadingForm> =
 
   hesi: () =>
     formOf({
-      shape: z.object({ reading: z.string().describe(`${ONE_BREATH} words at most.`) }),
-      fault: ({ reading }) => faultInLength(reading, ONE_BREATH),
+      shape: z.object({ reading: z.string().describe(`${HESI_WORDS} words at most.`) }),
+      fault: ({ reading }) => faultInLength(reading, HESI_WORDS),
       say: ({ reading }) => reading,
     }),
 };

@@ -18,7 +18,7 @@ export interface LensReading {
   page: Page;
 }
 
-/** A lens gets the raw material, and nothing of the keeper's. `deep` makes it a deep cut. */
+/** A lens gets the raw material, and nothing of the keeper's. `deep` makes it a deep cut: one long reading, with documents. */
 export async function readThrough(
   sitting: Sitting,
   lens: Lens,

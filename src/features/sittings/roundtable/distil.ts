@@ -8,8 +8,8 @@ import { Page } from "../engine/page.ts";
 import { isPresent, officerSeat, pointerIn, roleOf } from "../engine/said.ts";
 import { clampedDrifts, hundredths } from "./affinity.ts";
 import type { MemoryRules } from "./cast.ts";
-import type { Company } from "./company.ts";
 import { MemoryKind } from "./record.ts";
+import type { Table } from "./table.ts";
 import type { Talk } from "./talk.ts";
 import { characterCount, talkAsHeard, withoutCitations } from "./turn.ts";
 
@@ -29,8 +29,8 @@ const Distilled = z.object({
 type Memory = z.infer<typeof Distilled>["memories"][number];
 
 /** What the personas take away: the events that keep it, and a line that tells her of it. */
-export async function distil(company: Company, talk: Talk): Promise<{ events: NewEvent[]; note: Page }> {
-  const { sitting, cast, nameOf } = company;
+export async function distil(table: Table, talk: Talk): Promise<{ events: NewEvent[]; note: Page }> {
+  const { sitting, cast, nameOf } = table;
   const speakers = [...new Set(talk.standing.speakers)];
   const seat = officerSeat("distiller", "The distiller", cast.distiller);
   const heard = await sitting.ask("distil", seat, {

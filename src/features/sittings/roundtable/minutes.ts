@@ -2,8 +2,8 @@ import { plain } from "../../../base/core/markdown-text.ts";
 import { series } from "../../../base/core/words.ts";
 import { Page } from "../engine/page.ts";
 import { isPresent } from "../engine/said.ts";
-import type { Company } from "./company.ts";
 import type { Dispute, Move, Standing } from "./protocol.ts";
+import type { Table } from "./table.ts";
 import type { Talk } from "./talk.ts";
 
 const LABELS: Record<Move, string | null> = {
@@ -17,7 +17,7 @@ const LABELS: Record<Move, string | null> = {
   other: null,
 };
 
-export function seating({ seated, format, nameOf }: Company, { speakers, absent }: Standing): string {
+export function seating({ seated, format, nameOf }: Table, { speakers, absent }: Standing): string {
   const names = (ids: string[]): string => series(ids.map((id) => plain(nameOf(id))));
   const calledIn = [...new Set([...speakers, ...absent])].filter((id) => !seated.includes(id));
   return [
@@ -28,7 +28,7 @@ export function seating({ seated, format, nameOf }: Company, { speakers, absent 
 }
 
 /** How it ended, in code's own words. */
-export function verdictOn({ cast: { protocol }, seated, nameOf }: Company, standing: Standing): string {
+export function verdictOn({ cast: { protocol }, seated, nameOf }: Table, standing: Standing): string {
   const name = (id: string): string => plain(nameOf(id));
   if (standing.speakers.length === 0) return "**Nobody spoke.**";
   if (standing.veto !== null)
@@ -47,9 +47,9 @@ export function verdictOn({ cast: { protocol }, seated, nameOf }: Company, stand
 }
 
 /** The veto, the commitments and every dispute, copied from the record, whatever the written result makes of them. */
-export function decisions(company: Company, talk: Talk): Page {
+export function decisions(table: Table, talk: Talk): Page {
   const { veto, commitments, disputes } = talk.standing;
-  const page = new Page(company.sitting.view);
+  const page = new Page(table.sitting.view);
   if (veto !== null) copy(page.heading("The veto"), talk, veto);
   if (commitments.length > 0)
     page.heading(veto === null ? "Actions that you may take up" : "Actions that the veto set aside");
@@ -58,18 +58,18 @@ export function decisions(company: Company, talk: Talk): Page {
   for (const dispute of disputes) {
     copy(page, talk, dispute.raised);
     if (dispute.ruled !== null && dispute.ruled !== dispute.raised) copy(page, talk, dispute.ruled);
-    else page.frame(withoutRuling(company, talk.standing, dispute));
+    else page.frame(withoutRuling(table, talk.standing, dispute));
   }
   return page;
 }
 
-export function transcript({ sitting }: Company, talk: Talk): Page {
+export function transcript({ sitting }: Table, talk: Talk): Page {
   const page = new Page(sitting.view).heading("The talk, in full");
   for (let turn = 1; turn <= talk.turns.length; turn++) copy(page, talk, turn);
   return page;
 }
 
-function withoutRuling({ nameOf }: Company, { absent }: Standing, { ruler, ruled, domain }: Dispute): string {
+function withoutRuling({ nameOf }: Table, { absent }: Standing, { ruler, ruled, domain }: Dispute): string {
   const name = plain(nameOf(ruler));
   if (ruled !== null) return `${name} rules on ${domain}, so that stands as the ruling.`;
   return `**There was no ruling:** ${absent.includes(ruler) ? `${name} was absent` : `the talk ended before ${name} could give one`}.`;

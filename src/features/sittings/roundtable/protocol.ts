@@ -142,7 +142,7 @@ export function awaited(protocol: Protocol, { disputes, stalled, absent }: Stand
   return [...rulers, ...(stalled ? [protocol.unblocks] : [])].filter((id) => !absent.includes(id));
 }
 
-/** Between its fewest and its most turns, the talk ends once it has committed or has run dry. */
+/** Between its fewest and its most turns, the talk ends once it has committed or stops adding anything. */
 export function isOver(protocol: Protocol, standing: Standing, [least, most]: [number, number]): boolean {
   if (standing.veto !== null || standing.turns >= most) return true;
   if (standing.turns < least || awaited(protocol, standing).length > 0) return false;

@@ -7,9 +7,9 @@ import { Page } from "../engine/page.ts";
 import { listIn } from "../engine/request.ts";
 import { voiceOf } from "../voices/voice-file.ts";
 import type { Format, RoundtableCast } from "./cast.ts";
-import { gather } from "./company.ts";
 import { distil } from "./distil.ts";
 import { decisions, seating, transcript, verdictOn } from "./minutes.ts";
+import { seatTable } from "./table.ts";
 import { talk } from "./talk.ts";
 import { writeUp } from "./write-up.ts";
 
@@ -23,7 +23,7 @@ export const roundtable: Form = {
 
   plan(view, asked) {
     const cast = castFileOf(view, "roundtable");
-    const { format } = tableAskedFor(cast, asked);
+    const { format } = seatingAskedFor(cast, asked);
     const [least, most] = format.turns;
     const afterwards = format.result ? 2 : 1;
     const earliestVeto = format.chair === cast.protocol.vetoes ? 1 : 2;
@@ -37,31 +37,31 @@ export const roundtable: Form = {
   },
 
   async sit(sitting) {
-    const { format, named } = tableAskedFor(castFileOf(sitting.view, "roundtable"), sitting.opening);
-    const company = await gather(sitting, format, named);
-    const talked = await talk(company);
+    const { format, named } = seatingAskedFor(castFileOf(sitting.view, "roundtable"), sitting.opening);
+    const table = await seatTable(sitting, format, named);
+    const talked = await talk(table);
     const { standing } = talked;
     const spoke = standing.speakers.length > 0;
-    const written = spoke && format.result ? await writeUp(company, talked, format.result) : null;
-    const distilled = spoke ? await distil(company, talked) : null;
+    const written = spoke && format.result ? await writeUp(table, talked, format.result) : null;
+    const distilled = spoke ? await distil(table, talked) : null;
 
-    const opening = sitting.page().frame(seating(company, standing), verdictOn(company, standing));
-    const summary = new Page(sitting.view).append(opening, decisions(company, talked), written);
-    const inFull = transcript(company, talked);
+    const opening = sitting.page().frame(seating(table, standing), verdictOn(table, standing));
+    const summary = new Page(sitting.view).append(opening, decisions(table, talked), written);
+    const inFull = transcript(table, talked);
     return {
       result: new Page(sitting.view).append(summary, inFull, distilled?.note),
       files: {
         ...(written && { [`${format.result}.md`]: summary }),
         "transcript.md": opening.append(inFull),
       },
-      facts: { seated: company.seated, veto: standing.veto, commitments: standing.commitments },
+      facts: { seated: table.seated, veto: standing.veto, commitments: standing.commitments },
       draft: (draft) => draft.add(...(distilled?.events ?? [])),
     };
   },
 };
 
-/** `named` has the chair first, and is null when she leaves the seats to the lot. */
-function tableAskedFor(
+/** `named` has the chair first, and is null when the seats are to be drawn at random. */
+function seatingAskedFor(
   { formats, personas }: RoundtableCast,
   { mode, settings }: Omit<Asked, "topic">,
 ): { format: Format; named: string[] | null } {

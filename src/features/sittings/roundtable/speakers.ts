@@ -1,10 +1,10 @@
 import type { Format, Protocol, Weights } from "./cast.ts";
 import { awaited, type Standing } from "./protocol.ts";
 
-/** An owner's own weights could sink to nothing, and everyone seated must keep a chance to speak. */
+/** The cast's settings could bring a weight to zero, and everyone seated must keep a chance to speak. */
 const LEAST_WEIGHT = 0.01;
 
-export interface Table {
+export interface Seating {
   /** The chair is first. */
   seated: string[];
   protocol: Protocol;
@@ -25,7 +25,12 @@ export function drawSeats(personas: string[], format: Format, random: () => numb
 }
 
 /** `luck` runs from 0 up to 1, and a half is no jitter. */
-export function weightOf({ weights, affinity }: Table, speakers: string[], id: string, luck: number): number {
+export function weightOf(
+  { weights, affinity }: Seating,
+  speakers: string[],
+  id: string,
+  luck: number,
+): number {
   const last = speakers.at(-1);
   const warmth = last ? affinity(id, last) / 100 : 0;
   const share = speakers.filter((speaker) => speaker === id).length / (speakers.length || 1);
@@ -34,16 +39,16 @@ export function weightOf({ weights, affinity }: Table, speakers: string[], id: s
 }
 
 /** The chair opens, the protocol may call on someone, and otherwise the lot decides. Null when nobody can speak. */
-export function nextSpeaker(table: Table, standing: Standing, random: () => number): string | null {
+export function nextSpeaker(seating: Seating, standing: Standing, random: () => number): string | null {
   const { speakers, absent, turns } = standing;
-  if (turns === 0) return table.seated[0] ?? null;
+  if (turns === 0) return seating.seated[0] ?? null;
   const maySpeak = (id: string): boolean => id !== speakers.at(-1) && !absent.includes(id);
-  const called = awaited(table.protocol, standing).find(maySpeak);
+  const called = awaited(seating.protocol, standing).find(maySpeak);
   if (called) return called;
 
-  const lots = table.seated
+  const lots = seating.seated
     .filter(maySpeak)
-    .map((id) => ({ id, weight: weightOf(table, speakers, id, random()) }));
+    .map((id) => ({ id, weight: weightOf(seating, speakers, id, random()) }));
   let left = random() * lots.reduce((sum, { weight }) => sum + weight, 0);
   for (const { id, weight } of lots) {
     left -= weight;

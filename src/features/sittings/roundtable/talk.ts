@@ -2,7 +2,6 @@ import { paragraphs, series } from "../../../base/core/words.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
 import { type Heard, isPresent } from "../engine/said.ts";
 import { toneOf } from "./affinity.ts";
-import type { Company } from "./company.ts";
 import {
   afterAbsence,
   afterPlay,
@@ -13,6 +12,7 @@ import {
   type Standing,
 } from "./protocol.ts";
 import { nextSpeaker } from "./speakers.ts";
+import type { Table } from "./table.ts";
 import { faultIn, Turn, talkAsHeard, wordsOf } from "./turn.ts";
 
 export interface Talk {
@@ -21,8 +21,8 @@ export interface Talk {
 }
 
 /** One turn after another, each chosen and judged by the rules, until they say that it is over. */
-export async function talk(company: Company): Promise<Talk> {
-  const { sitting, cast, format, seated, affinity } = company;
+export async function talk(table: Table): Promise<Talk> {
+  const { sitting, cast, format, seated, affinity } = table;
   const { protocol, weights } = cast;
   const turns: Heard<Turn>[] = [];
   let standing = OPENING;
@@ -30,7 +30,7 @@ export async function talk(company: Company): Promise<Talk> {
     const lot = sitting.chance(`speaker ${standing.turns + 1}`);
     const speaker = nextSpeaker({ seated, protocol, weights, affinity }, standing, lot);
     if (speaker === null) break;
-    const heard = await callOn(company, speaker, { turns, standing });
+    const heard = await callOn(table, speaker, { turns, standing });
     turns.push(heard);
     if (isPresent(heard)) {
       const { move, adds_new: addsNew, domain } = heard.answer;
@@ -40,18 +40,18 @@ export async function talk(company: Company): Promise<Talk> {
   return { turns, standing };
 }
 
-function callOn(company: Company, speaker: string, { turns, standing }: Talk): Promise<Heard<Turn>> {
-  const { sitting, cast, format } = company;
-  const seat = company.seatOf(speaker);
+function callOn(table: Table, speaker: string, { turns, standing }: Talk): Promise<Heard<Turn>> {
+  const { sitting, cast, format } = table;
+  const seat = table.seatOf(speaker);
   const takesTemperature = cast["temperature-for"].some((start) => sitting.bindingOf(seat).startsWith(start));
   return sitting.ask(`turn ${standing.turns + 1}`, seat, {
     prompt: "roundtable-turn",
     shape: Turn,
     material: [
-      ...company.mindOf(speaker),
-      legible(`# This table\n\n${tableOf(company)}\n\n`),
+      ...table.memoryFor(speaker),
+      legible(`# This table\n\n${describeTable(table)}\n\n`),
       ...talkAsHeard(sitting.view, turns),
-      legible(`# Your turn\n\n${cueFor(company, standing, speaker)}\n`),
+      legible(`# Your turn\n\n${cueFor(table, standing, speaker)}\n`),
     ],
     check: (turn) => faultIn(turn, speaker, { protocol: cast.protocol, standing, cap: format.cap }),
     say: wordsOf,
@@ -59,7 +59,7 @@ function callOn(company: Company, speaker: string, { turns, standing }: Talk): P
   });
 }
 
-function tableOf({ sitting, cast: { protocol }, format, seated, nameOf }: Company): string {
+function describeTable({ sitting, cast: { protocol }, format, seated, nameOf }: Table): string {
   const rulers = Object.entries(protocol["rules-on"]).map(([domain, id]) => `${domain} (${nameOf(id)})`);
   return paragraphs(
     `The format is ${sitting.opening.mode}. ${format.for}`,
@@ -71,20 +71,20 @@ function tableOf({ sitting, cast: { protocol }, format, seated, nameOf }: Compan
   );
 }
 
-function cueFor(company: Company, standing: Standing, speaker: string): string {
-  const { cast, format } = company;
+function cueFor(table: Table, standing: Standing, speaker: string): string {
+  const { cast, format } = table;
   return paragraphs(
     `This is turn ${standing.turns + 1} of ${format.turns[1]} at most. ` +
       `The matter is ${standing.legible ? "" : "not yet "}legible, ` +
       `and the risk is ${standing.cleared ? "" : "not yet "}cleared.`,
-    dutyOf(company, standing, speaker),
-    toneFor(company, standing, speaker),
+    dutyOf(table, standing, speaker),
+    toneFor(table, standing, speaker),
     `Moves open to you: ${movesOpenTo(cast.protocol, standing, speaker).join(", ")}.`,
     `You have ${format.cap} characters at most.`,
   );
 }
 
-function dutyOf({ cast }: Company, standing: Standing, speaker: string): string | null {
+function dutyOf({ cast }: Table, standing: Standing, speaker: string): string | null {
   const dispute = disputeBefore(standing, speaker);
   if (dispute)
     return `The dispute in turn ${dispute.raised} is on ${dispute.domain}, which is yours. Rule on it.`;
@@ -92,8 +92,8 @@ function dutyOf({ cast }: Company, standing: Standing, speaker: string): string 
   return standing.turns === 0 ? "You are in the chair. Open the sitting." : null;
 }
 
-function toneFor(company: Company, { speakers, turns }: Standing, speaker: string): string | null {
-  const { sitting, cast, affinity, nameOf } = company;
+function toneFor(table: Table, { speakers, turns }: Standing, speaker: string): string | null {
+  const { sitting, cast, affinity, nameOf } = table;
   const last = speakers.at(-1);
   if (!last) return null;
   const tone = toneOf(cast.affinity, affinity(speaker, last), sitting.chance(`tone ${turns + 1}`)());

@@ -3,8 +3,8 @@ import { plain } from "../../../base/core/markdown-text.ts";
 import { paragraphs, series } from "../../../base/core/words.ts";
 import { Page } from "../engine/page.ts";
 import { isPresent } from "../engine/said.ts";
-import type { Company } from "./company.ts";
 import { verdictOn } from "./minutes.ts";
+import type { Table } from "./table.ts";
 import type { Talk } from "./talk.ts";
 import { talkAsHeard } from "./turn.ts";
 
@@ -14,20 +14,20 @@ const Written = z.object({
 type Written = z.infer<typeof Written>;
 
 /** The format's written result, such as a briefing. Its headings are the cast's, and its words the writer's. */
-export async function writeUp(company: Company, talk: Talk, kind: string): Promise<Page> {
-  const { sitting, cast } = company;
+export async function writeUp(table: Table, talk: Talk, kind: string): Promise<Page> {
+  const { sitting, cast } = table;
   const outline = Object.entries(cast.results[kind] ?? {});
   const headings = outline.map(([heading]) => heading);
   const under = ({ sections }: Written, heading: string): string =>
     sections.find((section) => section.heading === heading)?.text.trim() ?? "";
 
-  const heard = await sitting.ask("result", company.seatOf(cast.writer), {
+  const heard = await sitting.ask("result", table.seatOf(cast.writer), {
     prompt: "roundtable-result",
     shape: Written,
     material: [
-      ...company.mindOf(cast.writer),
+      ...table.memoryFor(cast.writer),
       ...talkAsHeard(sitting.view, talk.turns),
-      `# How it ended\n\n${verdictOn(company, talk.standing)}\n\n`,
+      `# How it ended\n\n${verdictOn(table, talk.standing)}\n\n`,
       `# The ${kind} to write\n\n${outline.map(([heading, holds]) => `- ${heading}: ${holds}\n`).join("")}`,
     ],
     check: (written) =>

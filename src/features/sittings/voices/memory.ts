@@ -89,8 +89,8 @@ function linesOf(view: LibraryView, voice: string, more: MemoryLine[] = []): Mem
   return lines.sort((a, b) => a.time.localeCompare(b.time));
 }
 
-/** All the lines, or the latest that fit. A local model's context is small, and a sixth of it goes to this. */
-export function fitted(view: LibraryView, lines: string[], binding: string): string {
+/** All the lines, or the latest that fit. A local model's context is small, so they get about a sixth of it. */
+export function latestThatFit(view: LibraryView, lines: string[], binding: string): string {
   const local = view.main.rules.settings().compatible["context-tokens"] / 2;
   let room = binding.startsWith("compatible:") ? local : MOST_BYTES;
   const first =
@@ -104,7 +104,7 @@ export function fitted(view: LibraryView, lines: string[], binding: string): str
 
 function memoryText(view: LibraryView, lines: MemoryLine[], binding: string): string {
   const listed = lines.map(({ label, text }) => `- ${label}: ${text}`);
-  return `# Your memory\n\n${lines.length > 0 ? fitted(view, listed, binding) : "It is empty.\n"}\n`;
+  return `# Your memory\n\n${lines.length > 0 ? latestThatFit(view, listed, binding) : "It is empty.\n"}\n`;
 }
 
 export function memoryShownTo(view: LibraryView, voice: string, sitting: number, binding: string): Piece[] {

@@ -36,7 +36,7 @@ export function readPersona(folder: string, files: TextFile[]): Persona {
     );
   return {
     ...(records ? recordsIn(records.text) : recordsFrom(folder, charter, memories)),
-    charter: sideBySide(charter),
+    charter: inOneFolder(charter),
   };
 }
 
@@ -106,7 +106,7 @@ function linesIn({ name, text }: TextFile, author: string): BorrowedLine[] {
 }
 
 /** A voice's documents lie in one folder, which must be able to be checked out anywhere. */
-function sideBySide(charter: TextFile[]): TextFile[] {
+function inOneFolder(charter: TextFile[]): TextFile[] {
   const taken = new Set<string>();
   return charter.map(({ name, text }) => {
     const stem = name

@@ -7,7 +7,7 @@ import { isKnownModel } from "../../custody/rules/models.ts";
 import { lensPath } from "../lenses/lens-file.ts";
 import { wholeMemoryOf } from "./memory.ts";
 import { usualModel, voiceDocument } from "./promotion.ts";
-import type { VoiceMotion } from "./proposal-kind.ts";
+import type { VoiceProposal } from "./proposal-kind.ts";
 import { BorrowedLine } from "./record.ts";
 import { describeTrackRecord, trackRecords } from "./track-record.ts";
 import { charterOf, type TextFile, VoiceFile, voiceOf, voicePath } from "./voice-file.ts";
@@ -59,7 +59,7 @@ export function personaFiles({ charter, ...records }: Persona): TextFile[] {
 }
 
 /** Its memory is `own` whatever it was, since that is the kind that carries inherited lines into every form. */
-export function recreationOf({ main: { rules } }: LibraryView, persona: Persona, as?: string): VoiceMotion {
+export function recreationOf({ main: { rules } }: LibraryView, persona: Persona, as?: string): VoiceProposal {
   const name = as?.trim() ?? persona.name;
   const id = hyphenated(name);
   const rename = "Give it another name with --as NAME.";

@@ -5,7 +5,7 @@ import type { Rules } from "../../../kernel/library/governance/rules.ts";
 import { Name } from "../../../kernel/library/governance/settings.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { type Lens, lensesIn } from "../lenses/lens-file.ts";
-import type { VoiceMotion } from "./proposal-kind.ts";
+import type { VoiceProposal } from "./proposal-kind.ts";
 import { describeTrackRecord, trackRecords } from "./track-record.ts";
 import { type TextFile, VOICE_FILE, type VoiceFile, voicePath } from "./voice-file.ts";
 
@@ -23,7 +23,7 @@ export function noSuchVoice(id: string): CarrelError {
 }
 
 /** The one step up from where a name stands. */
-export function promotionOf(view: LibraryView, id: string): VoiceMotion {
+export function promotionOf(view: LibraryView, id: string): VoiceProposal {
   const { rules } = view.main;
   if (rules.has(voicePath(id))) return toIndividual(view, id);
   const lens = lensesIn(rules).find((other) => other.id === id);
@@ -31,7 +31,7 @@ export function promotionOf(view: LibraryView, id: string): VoiceMotion {
   return toVoice(rules, lens);
 }
 
-function toVoice(rules: Rules, { id, framework, instrument, ...lens }: Lens): VoiceMotion {
+function toVoice(rules: Rules, { id, framework, instrument, ...lens }: Lens): VoiceProposal {
   const name = `${id.charAt(0).toUpperCase()}${id.slice(1, 60)}`;
   return {
     voice: id,
@@ -45,7 +45,7 @@ function toVoice(rules: Rules, { id, framework, instrument, ...lens }: Lens): Vo
   };
 }
 
-function toIndividual(view: LibraryView, id: string): VoiceMotion {
+function toIndividual(view: LibraryView, id: string): VoiceProposal {
   const role = view.main.rules.role(id);
   if (role?.individual)
     throw new CarrelError(

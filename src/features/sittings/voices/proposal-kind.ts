@@ -103,23 +103,23 @@ export const VOICE_ITEM: ItemKind = {
   },
 };
 
-export type VoiceMotion = Omit<VoiceChange, "type" | "proposal" | "change">;
+export type VoiceProposal = Omit<VoiceChange, "type" | "proposal" | "change">;
 
 /** Opens the proposal of a promotion or an import, and returns its number. */
-export function proposeVoice(draft: Drafting, motion: VoiceMotion, reason: string, actor: Actor): number {
+export function proposeVoice(draft: Drafting, proposed: VoiceProposal, reason: string, actor: Actor): number {
   const { items } = draft.state;
   const voices = draft.state.of(VoicesTables);
   const waiting = items
-    .among(voices.proposed.where("voice", motion.voice).map(({ change }) => `voice:${change}`))
+    .among(voices.proposed.where("voice", proposed.voice).map(({ change }) => `voice:${change}`))
     .find(({ status }) => status === "waiting");
   if (waiting)
     throw new CarrelError(
       "bad-input",
-      `Proposal ${waiting.proposal}, about ${motion.voice}, is still waiting.`,
+      `Proposal ${waiting.proposal}, about ${proposed.voice}, is still waiting.`,
       "Decide that one first.",
     );
-  const proposal = draft.proposal({ kind: "amendment", title: titleOfChange(motion), reason }, actor);
-  const change = sha256(JSON.stringify([proposal, motion]));
-  draft.add({ type: "voice.proposed", proposal, change, ...motion, actor });
+  const proposal = draft.proposal({ kind: "amendment", title: titleOfChange(proposed), reason }, actor);
+  const change = sha256(JSON.stringify([proposal, proposed]));
+  draft.add({ type: "voice.proposed", proposal, change, ...proposed, actor });
   return proposal;
 }

@@ -17,7 +17,7 @@ import { charterOf, type Voice, voiceFolder, voiceOf, voicePath, voicesIn } from
 /** So that it all fits in one comment. */
 const SHOWN = { charter: 20_000, lines: 60, line: 500 };
 
-function roll(library: Library): string {
+function listVoices(library: Library): string {
   const { rules } = library.main;
   const [individuals, trackRecordOf] = [individualsOf(library), trackRecords(library)];
   const listed = (isIndividual: boolean): string =>
@@ -56,7 +56,7 @@ function authorityOf(library: Library, id: string): string {
   );
 }
 
-function portrait(library: Library, voice: Voice): string {
+function describeVoice(library: Library, voice: Voice): string {
   const { id, name, model, work } = voice;
   const isIndividual = individualsOf(library).includes(id);
   const memory = wholeMemoryOf(library, id);
@@ -87,8 +87,8 @@ const voices: SlashCommand = {
   run({ worker: { library }, argument }) {
     const { rules } = library.main;
     const id = hyphenated(argument);
-    if (!id) return roll(library);
-    if (rules.has(voicePath(id))) return portrait(library, voiceOf(rules, id));
+    if (!id) return listVoices(library);
+    if (rules.has(voicePath(id))) return describeVoice(library, voiceOf(rules, id));
     if (!rules.has(lensPath(id))) throw noSuchVoice(clip(id, 60));
     const lens = lensOf(rules, id);
     return paragraphs(
@@ -107,11 +107,11 @@ const promote: SlashCommand = {
     const [name, reason] = splitFirst(argument);
     if (!reason) throw misuse(promote, name ? "Say why." : "Name a lens or a voice.");
     return (draft) => {
-      const motion = promotionOf(library, hyphenated(name));
-      const proposal = proposeVoice(draft, motion, reason, turn.actor);
+      const proposed = promotionOf(library, hyphenated(name));
+      const proposal = proposeVoice(draft, proposed, reason, turn.actor);
       return paragraphs(
-        `Proposed: “${titleOfChange(motion)}”.`,
-        bullets(motion.grounds),
+        `Proposed: “${titleOfChange(proposed)}”.`,
+        bullets(proposed.grounds),
         `Nothing changes until an administrator merges it. ${whereToDecide(library, proposal)}`,
       );
     };

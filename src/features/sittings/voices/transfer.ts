@@ -102,16 +102,16 @@ export const readVoice = operation({
     const persona = readPersona(basename(folder), files);
     await assertPrivate(session);
     await catchUp(session);
-    const motion = recreationOf(library, persona, as);
-    const heading = { subject: `Propose the voice ${motion.voice}`, actor, reason };
+    const proposed = recreationOf(library, persona, as);
+    const heading = { subject: `Propose the voice ${proposed.voice}`, actor, reason };
     const proposal = await library.append(heading, (draft) => {
       for (const { name, removed } of files)
-        draftRemoval(draft, { removed, about: `voice:${motion.voice}/${name}`, place: `The file ${name}` });
-      return proposeVoice(draft, motion, reason, actor);
+        draftRemoval(draft, { removed, about: `voice:${proposed.voice}/${name}`, place: `The file ${name}` });
+      return proposeVoice(draft, proposed, reason, actor);
     });
     await catchUp(session);
     const charter = persona.charter.map((file) => file.name);
-    return { voice: motion.voice, charter, memory: persona.memory.length, proposal, skipped };
+    return { voice: proposed.voice, charter, memory: persona.memory.length, proposal, skipped };
   },
   text(imported, { library }) {
     const { voice, proposal, skipped } = imported;

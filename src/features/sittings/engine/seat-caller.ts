@@ -13,9 +13,9 @@ import type { CallManifest } from "../../../kernel/record/call-manifest.ts";
 import { memoryShownTo } from "../voices/memory.ts";
 import { backgroundOf, materialOf, passagesOn, promptOf } from "./briefing.ts";
 import { Interruption } from "./interruption.ts";
-import { asJson, type Minute, type MinuteBook } from "./minute-book.ts";
 import { BACKGROUND_STEP, type SittingRow, SittingTables, type Step, stepKey } from "./record.ts";
 import { roleOf, type Seat } from "./said.ts";
+import { asJson, type StepRecord, type StepRecorder } from "./step-recorder.ts";
 import { NEEDS_A_MODEL } from "./wording.ts";
 
 const CODEC = "sitting/v1";
@@ -40,34 +40,34 @@ export interface Question<Answer> {
   temperature?: number;
 }
 
-/** Where a seat is called on: what it is shown, how often its answer goes back, and what is minuted. */
-export class Floor {
-  private readonly hall: Hall;
+/** Calls a seat's model: gathers what it is shown, sends back an answer that is out of form, and records each attempt. */
+export class SeatCaller {
+  private readonly host: Host;
   private readonly sitting: SittingSoFar;
   private readonly calling = new Set<Promise<unknown>>();
 
-  constructor(hall: Hall, sitting: SittingSoFar) {
-    this.hall = hall;
+  constructor(host: Host, sitting: SittingSoFar) {
+    this.host = host;
     this.sitting = sitting;
   }
 
   async callOn<Answer>(step: string, seat: Seat, question: Question<Answer>, needed: boolean): Promise<void> {
-    const { agents, book, sees } = this.hall;
+    const { agents, recorder, sees } = this.host;
     const { view, opening } = this.sitting;
     const binding = this.sitting.bindingOf(seat);
     if (binding === OFFLINE) throw new Interruption("suspended", { cause: OFFLINE, message: NEEDS_A_MODEL });
-    const sitter = { tier: seat.tier, id: seat.id, name: seat.name, binding };
+    const recorded = { tier: seat.tier, id: seat.id, name: seat.name, binding };
     const contract = { for: seat.name, sees, answers: "prose" as const, may: [] };
     const settings = TemplateSeat.parse({ model: binding, temperature: question.temperature });
     const part: Part = { role: roleOf(seat), contract, binding, standIns: [], seat: settings, sees };
     const sources = new Sources(view);
     const material = await this.materialFor(seat, part, question, sources);
-    const write = (taken: Omit<Step, "sitting" | "step">, speech?: Minute["speech"]): Promise<void> =>
-      book.write({ calls: agents.caller.take(), step: { step, seat: sitter, ...taken }, speech });
+    const write = (taken: Omit<Step, "sitting" | "step">, speech?: StepRecord["speech"]): Promise<void> =>
+      recorder.write({ calls: agents.caller.take(), step: { step, seat: recorded, ...taken }, speech });
     const miss = async ({ cause, message }: Failure): Promise<void> => {
-      const stops = this.hall.isStopping() ? "stopped" : (needed || cause === "over-budget") && "suspended";
+      const stops = this.host.isStopping() ? "stopped" : (needed || cause === "over-budget") && "suspended";
       if (!stops) return write({ value: null, absent: { cause, message } });
-      await book.write({ calls: agents.caller.take() });
+      await recorder.write({ calls: agents.caller.take() });
       throw new Interruption(stops, { cause, message: `${seat.name} gave no answer. ${message}` });
     };
 
@@ -78,8 +78,8 @@ export class Floor {
           cause: "invalid",
           message: `Its answer was sent back ${MOST_RETURNS} times, and was still out of form.`,
         });
-      await this.hall.mayGoOn();
-      this.hall.progress(`Waiting for ${seat.name}`);
+      await this.host.mayGoOn();
+      this.host.progress(`Waiting for ${seat.name}`);
       const result = await this.call(seat, part, question, material, returns.at(-1));
       if ("cause" in result && result.cause !== "invalid") return miss(result);
       if ("cause" in result) {
@@ -99,7 +99,7 @@ export class Floor {
     }
   }
 
-  /** Seats that speak side by side each hold room in the budget, so one that finds none waits for them. */
+  /** Calls that run at once each reserve part of the budget, so one that finds no room waits for the others and tries again. */
   private async call<Answer>(
     seat: Seat,
     part: Part,
@@ -126,12 +126,12 @@ export class Floor {
     };
     for (;;) {
       const others = [...this.calling];
-      const calling = ask(this.hall.agents, task);
+      const calling = ask(this.host.agents, task);
       this.calling.add(calling);
       const result = await calling.finally(() => this.calling.delete(calling));
       if (!("cause" in result) || result.cause !== "over-budget" || others.length === 0) return result;
       await Promise.allSettled(others);
-      await this.hall.mayGoOn();
+      await this.host.mayGoOn();
     }
   }
 
@@ -141,7 +141,7 @@ export class Floor {
     question: Question<Answer>,
     sources: Sources,
   ): Promise<Piece[]> {
-    const { agents } = this.hall;
+    const { agents } = this.host;
     const { sitting } = this;
     const { view, opening } = sitting;
     const { bare, holdings, material = [] } = question;
@@ -170,9 +170,9 @@ export class Floor {
 }
 
 /** What a sitting needs of whoever runs it. */
-export interface Hall {
+export interface Host {
   agents: AgentContext;
-  book: MinuteBook;
+  recorder: StepRecorder;
   sees: Sight[];
   /** Looks for `/adjourn`. Throws an `Interruption` when no more calls may be made. */
   mayGoOn(): Promise<void>;

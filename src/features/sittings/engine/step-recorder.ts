@@ -7,52 +7,52 @@ import type { Answer } from "../../../kernel/record/events/conversation.ts";
 import { isUnderWay, type SittingRow, SittingTables, type Step, stepKey } from "./record.ts";
 import { roleOf } from "./said.ts";
 
-export interface Minute {
+export interface StepRecord {
   calls?: CallRecords;
   step?: Omit<Step, "sitting" | "speech">;
   speech?: { text: string; answer: Answer } | undefined;
 }
 
 /** Puts a sitting's steps on the record as they end. Those that end together share an entry. */
-export class MinuteBook {
+export class StepRecorder {
   private readonly library: Library;
   private readonly sitting: SittingRow;
   private readonly keepClaim: (draft: Drafting, time: string) => void;
-  private waiting: { minutes: Minute[]; written: Promise<void> } | null = null;
+  private waiting: { records: StepRecord[]; written: Promise<void> } | null = null;
   private last: Promise<unknown> = Promise.resolve();
 
-  constructor(library: Library, sitting: SittingRow, keepClaim: MinuteBook["keepClaim"]) {
+  constructor(library: Library, sitting: SittingRow, keepClaim: StepRecorder["keepClaim"]) {
     this.library = library;
     this.sitting = sitting;
     this.keepClaim = keepClaim;
   }
 
-  write(minute: Minute): Promise<void> {
+  write(record: StepRecord): Promise<void> {
     if (!this.waiting) {
-      const minutes: Minute[] = [];
-      const written = this.inTurn(async () => {
+      const records: StepRecord[] = [];
+      const written = this.enqueue(async () => {
         await nextRound();
         this.waiting = null;
-        await this.append(minutes);
+        await this.append(records);
       });
-      this.waiting = { minutes, written };
+      this.waiting = { records, written };
     }
-    this.waiting.minutes.push(minute);
+    this.waiting.records.push(record);
     return this.waiting.written;
   }
 
-  /** An open library does one thing at a time, though seats speak side by side. */
-  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  /** Runs `work` after all that was queued before it. Seats are called at once, but a library does one thing at a time. */
+  enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
     const done = this.last.then(work);
     this.last = done.catch(() => undefined);
     return done;
   }
 
-  private append(minutes: Minute[]): Promise<void> {
+  private append(records: StepRecord[]): Promise<void> {
     const { number: sitting, conversation } = this.sitting;
     return this.library.append(entryHeading("Minute", this.sitting), (draft, time) => {
       const { all, steps } = draft.state.of(SittingTables);
-      for (const { calls, step, speech } of minutes) {
+      for (const { calls, step, speech } of records) {
         // A call was paid for, so it is recorded even when another worker has taken its step meanwhile.
         draft.add(...(calls?.events ?? []));
         draft.attach(...(calls?.files ?? []));

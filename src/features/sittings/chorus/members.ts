@@ -4,10 +4,10 @@ import { paragraphs } from "../../../base/core/words.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { castFileOf } from "../casts.ts";
-import type { Question } from "../engine/floor.ts";
 import type { Outcome } from "../engine/form.ts";
 import type { Page } from "../engine/page.ts";
 import { type Heard, isPresent, type Said, type Seat, voiceSeat, wordCount } from "../engine/said.ts";
+import type { Question } from "../engine/seat-caller.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { factsOf } from "../engine/standing.ts";
 import type { ChorusCast } from "./cast.ts";
@@ -26,7 +26,7 @@ export function seatFor(view: LibraryView, part: Part): Seat {
 }
 
 /** The chorus at one sitting. Each voice is shown the shared index, and introduces itself if she has not met it. */
-export class Company {
+export class Members {
   readonly sitting: Sitting;
   readonly index: IndexLine[];
   private readonly met: Set<string>;
@@ -38,14 +38,14 @@ export class Company {
     this.met = new Set(met);
   }
 
-  static async gather(sitting: Sitting): Promise<Company> {
+  static async gather(sitting: Sitting): Promise<Members> {
     const { view } = sitting;
     const { index, met } = await sitting.once(
       "company",
       z.object({ index: z.array(IndexLine), met: Names }),
       () => ({ index: sitting.maySee("transcript") ? sharedIndex(view) : [], met: voicesMet(view) }),
     );
-    return new Company(sitting, index, met);
+    return new Members(sitting, index, met);
   }
 
   ask<Answer extends object>(step: string, part: Part, question: Question<Answer>): Promise<Heard<Answer>> {
@@ -95,7 +95,7 @@ function voicesMet(view: LibraryView): string[] {
   return factsOf(view, "chorus", z.object({ introduced: Names })).flatMap(({ introduced }) => introduced);
 }
 
-/** It rides on the voice's first answer, and so costs no call. */
+/** Asks for the introduction as one more field of the voice's first answer, so that it costs no call. */
 function withIntroduction<Answer extends object>(seat: Seat, question: Question<Answer>): Question<Answer> {
   const { shape, check, say, material = [] } = question;
   if (!(shape instanceof z.ZodObject)) throw new Error("A voice of the chorus answers with an object.");

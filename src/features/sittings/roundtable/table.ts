@@ -44,14 +44,14 @@ function measureOf({ measure, of }: Condition, all: Traits[]): number {
 }
 
 /** What the personas bring to a sitting. Memories are kept by key, so that one that is withheld meanwhile drops out. */
-const Brought = z.object({
+const Snapshot = z.object({
   seated: z.array(z.string()),
   minds: z.record(z.string(), z.object({ recalled: z.array(z.string()), modifiers: z.array(z.string()) })),
   affinities: z.record(z.string(), z.int()),
 });
 
 /** The personas as they were when the sitting opened. Any of them may be called in, seated or not. */
-export interface Company {
+export interface Table {
   sitting: Sitting;
   cast: RoundtableCast;
   format: Format;
@@ -62,19 +62,19 @@ export interface Company {
   /** In whole hundredths. */
   affinity(one: string, other: string): number;
   /** What a persona recalls, and how its memories have shaped its voice. */
-  mindOf(id: string): Piece[];
+  memoryFor(id: string): Piece[];
 }
 
 /** `named` is the table that she asked for, or null to draw one. */
-export async function gather(sitting: Sitting, format: Format, named: string[] | null): Promise<Company> {
+export async function seatTable(sitting: Sitting, format: Format, named: string[] | null): Promise<Table> {
   const { view } = sitting;
   const cast = castFileOf(view, "roundtable");
-  const { seated, minds, affinities } = await sitting.once("company", Brought, () => ({
+  const { seated, minds, affinities } = await sitting.once("company", Snapshot, () => ({
     seated: named ?? drawSeats(cast.personas, format, sitting.chance("seats")),
     ...historyOf(sitting, cast),
   }));
 
-  const mindOf = (id: string): Piece[] => {
+  const memoryFor = (id: string): Piece[] => {
     const { recalled = [], modifiers = [] } = minds[id] ?? {};
     const memories = distilledMemoriesOf(view, id).filter((memory) => recalled.includes(memoryKey(memory)));
     const manner = modifiers.flatMap((name) => cast.voice.modifiers[name]?.says ?? []);
@@ -87,12 +87,12 @@ export async function gather(sitting: Sitting, format: Format, named: string[] |
   // The distiller keeps a persona's memory, whatever its voice.yml says.
   const seatOf = (id: string): Seat => ({ ...voiceSeat(view, id), remembers: false });
   const nameOf = (id: string): string => seatOf(id).name;
-  const affinity: Company["affinity"] = (one, other) =>
+  const affinity: Table["affinity"] = (one, other) =>
     affinities[pairKey([one, other])] ?? affinityOf(cast.affinity, [], one, other);
-  return { sitting, cast, format, seated, seatOf, mindOf, nameOf, affinity };
+  return { sitting, cast, format, seated, seatOf, memoryFor, nameOf, affinity };
 }
 
-function historyOf({ view, topic }: Sitting, cast: RoundtableCast): Omit<z.infer<typeof Brought>, "seated"> {
+function historyOf({ view, topic }: Sitting, cast: RoundtableCast): Omit<z.infer<typeof Snapshot>, "seated"> {
   const drifts = view.state
     .of(RoundtableTables)
     .drifts.all()
