@@ -42,13 +42,13 @@ export async function attendRepository(
     const repository = await openMirror(folder, url, () => hosting.authorization());
     library = await openRepository({ repository, machine, forge: forge.address });
     if (!(await isOwnRepository(library, forge))) {
-      const refusal = notOwn(forge.address);
+      const refusal = refusalOfCopy(forge.address);
       log(refusal);
       return { unfinished: false, chores: [], refusal };
     }
     const worker = workerFor({ library, role: "bot", forge, progress: log, signal });
     const reconciled = await reconcile(worker, options);
-    const chores = options.upkeep ? await keepUp(worker) : [];
+    const chores = options.upkeep ? await doChores(worker) : [];
     await repository.tidy();
     return { ...reconciled, chores };
   } catch (error) {
@@ -61,14 +61,14 @@ export async function attendRepository(
   }
 }
 
-function notOwn({ kind, owner, repo }: ForgeAddress): string {
+function refusalOfCopy({ kind, owner, repo }: ForgeAddress): string {
   return (
     `${owner}/${repo} holds a copy of a library, such as a backup, and is not the library's own repository, so Carrel does nothing here. ` +
     `To make it the library's home, run \`carrel ${kind} setup\` for it in a clone.`
   );
 }
 
-async function keepUp(worker: Worker): Promise<ChoreReport[]> {
+async function doChores(worker: Worker): Promise<ChoreReport[]> {
   const { library, connection, progress } = worker;
   if (connection && (await isExposed(library, connection))) return [];
   const ran = (await maintain(worker)).chores.filter(wasRun);

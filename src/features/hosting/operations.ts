@@ -1,13 +1,12 @@
 import { z } from "zod";
 import { giteaAddress } from "../../base/forge/address.ts";
-import { gitAuthorization } from "../../kernel/library/credentials.ts";
 import { NO_INPUT, operation } from "../../kernel/operations/operation.ts";
 import { askAboutLookUps } from "../holdings/init.ts";
 import { GITEA_SERVE_PORT, GITEA_WEBHOOK_PATH, giteaVariable } from "./gitea-settings.ts";
 import { githubSite, webAddress } from "./github-site.ts";
 import { doctorText, giteaText, nextText, stepText, upgradeText } from "./text.ts";
 
-export const SERVER = `http://127.0.0.1:${GITEA_SERVE_PORT}`;
+const SERVER = `http://127.0.0.1:${GITEA_SERVE_PORT}`;
 
 const DryRun = z.boolean().default(false).describe("say what would change, and change nothing");
 
@@ -64,7 +63,7 @@ const upgradeOnGitHub = operation({
   returns: "`{files: [{path, change}], url}`",
   needs: "library",
   input: z.object({ dryRun: DryRun }),
-  run: async ({ library }, options) => (await import("./setup/upgrade.ts")).upgrade(library, options),
+  run: async ({ library }, { dryRun }) => (await import("./setup/upgrade.ts")).upgrade(library, dryRun),
   text: (upgraded) => upgradeText(upgraded),
   verbatim: true,
   on: { cli: { usage: "--dry-run" } },
@@ -88,17 +87,7 @@ const setUpOnGitea = operation({
       secret: giteaVariable(machine, "WEBHOOK_SECRET"),
     };
     const { setUpGitea } = await import("./setup/gitea.ts");
-    return setUpGitea({
-      folder,
-      machine,
-      address,
-      token,
-      authorization: gitAuthorization(token),
-      bot,
-      webhook,
-      dryRun,
-      progress,
-    });
+    return setUpGitea({ folder, machine, address, token, bot, webhook, dryRun, progress });
   },
   text: (home, _, { bot }) => giteaText(home, bot),
   on: { cli: { usage: "<url> --bot <login> --server <url> --dry-run" } },

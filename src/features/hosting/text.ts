@@ -21,13 +21,12 @@ export function nextText({ library, url, mode, dryRun, steps }: Setup): string {
   if (dryRun) return "\nThis was a dry run, and nothing was changed. Repeat it without --dry-run.";
   const carrel = `carrel -C ${shellWord(library)}`;
   const next = [
-    ...(steps.some(({ status }) => status === "waiting")
-      ? ["Do what is marked “waiting” above, and repeat this command."]
-      : []),
-    ...(mode === "app" ? ["Start the App with `carrel serve`, on a machine that has your model key."] : []),
+    steps.some(({ status }) => status === "waiting") &&
+      "Do what is marked “waiting” above, and repeat this command.",
+    mode === "app" && "Start the App with `carrel serve`, on a machine that has your model key.",
     `Ask your first question at ${url}/issues/new/choose`,
     `Add your papers with \`${carrel} add FOLDER\`, and merge the pull request that it opens.`,
-  ];
+  ].filter(Boolean);
   const notes = [
     mode === "action" &&
       "Each reply waits for GitHub to start a runner, so it does not come at once, and it uses your Actions minutes.",
@@ -36,12 +35,11 @@ export function nextText({ library, url, mode, dryRun, steps }: Setup): string {
       "Only an administrator can merge. If GitHub asks you to bypass that rule, do: the checks still apply.",
     `Your token was not saved. If you pasted it, type \`${SET_TOKEN}\` in each new terminal window before you use \`carrel\`; or sign in once with \`gh auth login\`.`,
     `If anything seems wrong, run \`${carrel} doctor\`.`,
-  ];
-  const list = notes.flatMap((note) => (note ? `- ${note}` : [])).join("\n");
+  ].filter((note) => note !== false);
   return verbatim(
     paragraphs(
       `\nYour library is at ${url}`,
-      `Good to know:\n${list}`,
+      `Good to know:\n${bullets(notes)}`,
       `Next:\n${next.map((line, at) => `${at + 1}. ${line}`).join("\n")}`,
     ),
   );

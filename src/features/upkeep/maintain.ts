@@ -28,25 +28,19 @@ export interface Maintained {
 /** Does the chores that are due. One that fails stops no other, and of runners that start together one does each. */
 export async function maintain(
   worker: Worker,
-  {
-    dryRun = false,
-    chores = worker.library.state.features.all("chores"),
-  }: { dryRun?: boolean | undefined; chores?: readonly Chore[] } = {},
+  options: { dryRun?: boolean | undefined; chores?: readonly Chore[] } = {},
 ): Promise<Maintained> {
+  const { dryRun = false, chores = worker.library.state.features.all("chores") } = options;
   const reports: ChoreReport[] = [];
   for (const chore of chores) {
     if (worker.signal?.aborted) break;
     const { name } = chore;
     try {
       const obstacle = chore.obstacle?.(worker.library);
-      if (obstacle)
-        reports.push({
-          name,
-          outcome: dryRun ? "due" : "failed",
-          summary: obstacle.message,
-          last: obstacle.last,
-          due: null,
-        });
+      if (obstacle) {
+        const outcome = dryRun ? "due" : "failed";
+        reports.push({ name, outcome, summary: obstacle.message, last: obstacle.last, due: null });
+      }
       if (!chore.schedule(worker.library)) continue;
       const result = await attempt(worker, chore, dryRun);
       const { last = null, due = null } = scheduleOf(chore, worker.library) ?? {};
@@ -93,7 +87,7 @@ function standingOf(library: Library, chore: Chore): "due" | "not-due" | "claime
   return Date.parse(held.until) > now.getTime() ? "claimed" : "due";
 }
 
-/** Returns `due` only to the one worker whose claim the home has taken. */
+/** Of several workers that try at once, only the one whose claim is recorded gets `due`. */
 function claim({ library, id: worker }: Worker, chore: Chore): Promise<"due" | "not-due" | "claimed"> {
   return library.append(
     { subject: `Begin the ${chore.name}`, actor: CARREL, reason: "It is due" },
@@ -107,16 +101,12 @@ function claim({ library, id: worker }: Worker, chore: Chore): Promise<"due" | "
   );
 }
 
-/** A chore that was done has outlived its claim, so only one that is still owed costs an entry. */
+/** Finishing a chore ends its claim, so a release is recorded only for one that is unfinished. */
 async function release({ library, id: worker }: Worker, chore: Chore): Promise<void> {
-  await library.append(
-    { subject: `Leave the ${chore.name}`, actor: CARREL, reason: "It was not finished" },
-    (draft) => {
-      if (
-        standingOf(library, chore) === "claimed" &&
-        draft.state.of(UpkeepTables).claims.get(chore.name)?.worker === worker
-      )
-        draft.add({ type: "chore.released", chore: chore.name, worker });
-    },
-  );
+  const heading = { subject: `Leave the ${chore.name}`, actor: CARREL, reason: "It was not finished" };
+  await library.append(heading, (draft) => {
+    const isOurs = draft.state.of(UpkeepTables).claims.get(chore.name)?.worker === worker;
+    if (isOurs && standingOf(library, chore) === "claimed")
+      draft.add({ type: "chore.released", chore: chore.name, worker });
+  });
 }

@@ -5,7 +5,7 @@ import { operation } from "../../kernel/operations/operation.ts";
 import { assertPrivate, judgeLandings, localWorker } from "../../kernel/operations/session.ts";
 import { type ChoreReport, maintain } from "./maintain.ts";
 
-export function choreLine({ name, outcome, summary, due }: ChoreReport): string {
+function choreLine({ name, outcome, summary, due }: ChoreReport): string {
   const words = {
     done: "",
     failed: "Needs your attention. ",

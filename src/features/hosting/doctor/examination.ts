@@ -1,6 +1,5 @@
 import type { AdminClient } from "../../../base/forge/admin/client.ts";
 import type { RepositoryFacts } from "../../../base/forge/admin/repository.ts";
-import type { Runtime } from "../../../kernel/feature-list.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Mode } from "../setup/github-files.ts";
 
@@ -14,15 +13,8 @@ export interface Diagnosis {
 /** Null when the check does not apply. */
 export type Check<Subject> = (subject: Subject) => Diagnosis | null | Promise<Diagnosis | null>;
 
-export interface OnMachine {
-  machine: Runtime;
-}
-
-export interface InLibrary extends OnMachine {
+export interface OnGitHub {
   library: Library;
-}
-
-export interface OnGitHub extends InLibrary {
   client: AdminClient;
   facts: RepositoryFacts;
   mode: Mode;

@@ -6,7 +6,7 @@ import { sameLogin } from "../../../base/forge/responses.ts";
 import { protections } from "../setup/gitea.ts";
 import { type Check, type Diagnosis, fault, ok, warning } from "./examination.ts";
 
-export interface OnGitea {
+interface OnGitea {
   address: ForgeAddress;
   settings: GiteaSettings;
 }

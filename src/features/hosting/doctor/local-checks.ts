@@ -1,4 +1,5 @@
 import { tmpdir } from "node:os";
+import type { Machine } from "../../../base/core/machine.ts";
 import { series } from "../../../base/core/words.ts";
 import { runGit } from "../../../base/git/process.ts";
 import { sendingAdvice } from "../../../base/git/remote-home.ts";
@@ -6,23 +7,16 @@ import { isConfigured } from "../../../base/providers/connect.ts";
 import { PROVIDER_NAMES } from "../../../base/providers/provider.ts";
 import { SERVICES } from "../../../base/providers/services.ts";
 import { forgeFor } from "../../../kernel/library/forge-access.ts";
+import type { Library } from "../../../kernel/library/library.ts";
 import { uncommittedRules } from "../../../kernel/library/work-tree.ts";
 import { rewriteOf } from "../../../kernel/proposals/rewritten-main.ts";
-import {
-  type Check,
-  type Diagnosis,
-  fault,
-  type InLibrary,
-  type OnMachine,
-  ok,
-  warning,
-} from "./examination.ts";
+import { type Check, type Diagnosis, fault, ok, warning } from "./examination.ts";
 
 const BY_PULL_REQUEST =
   "Undo them here, and edit the file on the forge's web page, which offers to open a pull request.";
 
-export const MACHINE_CHECKS: Record<string, Check<OnMachine>> = { git, keys };
-export const LIBRARY_CHECKS: Record<string, Check<InLibrary>> = { rules, approval, visibility };
+export const MACHINE_CHECKS: Record<string, Check<Machine>> = { git, keys };
+export const LIBRARY_CHECKS: Record<string, Check<Library>> = { rules, approval, visibility };
 
 async function git(): Promise<Diagnosis> {
   const fix = "Install git 2.38 or newer, from https://git-scm.com/downloads";
@@ -35,7 +29,7 @@ async function git(): Promise<Diagnosis> {
 }
 
 /** No model is called, so this spends nothing, and cannot tell a revoked key from a good one. */
-function keys({ machine: { env } }: OnMachine): Diagnosis {
+function keys({ env }: Machine): Diagnosis {
   const variables = Object.values(SERVICES).map(({ keyVariable }) => keyVariable);
   const broken = variables.find((name) => /[^!-~]/.test(env[name]?.trim() ?? ""));
   if (broken)
@@ -54,7 +48,7 @@ function keys({ machine: { env } }: OnMachine): Diagnosis {
   );
 }
 
-async function rules({ library }: InLibrary): Promise<Diagnosis> {
+async function rules(library: Library): Promise<Diagnosis> {
   const faults = library.main.rules.faults().map(({ message }) => message);
   if (faults.length > 0)
     return fault(faults.join(" "), "Mend that on main. The last good version is in force until then.");
@@ -71,7 +65,7 @@ async function rules({ library }: InLibrary): Promise<Diagnosis> {
     : ok("The settings, legend, roles and templates can be read.");
 }
 
-function approval({ library }: InLibrary): Diagnosis | null {
+function approval(library: Library): Diagnosis | null {
   if (library.mainIsRewritten) {
     const { problem, remedy } = rewriteOf(library);
     return fault(problem, remedy);
@@ -90,7 +84,7 @@ function approval({ library }: InLibrary): Diagnosis | null {
   );
 }
 
-async function visibility({ library }: InLibrary): Promise<Diagnosis | null> {
+async function visibility(library: Library): Promise<Diagnosis | null> {
   const forge = await forgeFor(library);
   if (!forge) return null;
   if (!(await forge.isPublic()))

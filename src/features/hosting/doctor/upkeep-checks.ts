@@ -1,27 +1,29 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { series } from "../../../base/core/words.ts";
+import type { Library } from "../../../kernel/library/library.ts";
 import { scheduleOf } from "../../../kernel/reconciler/duties.ts";
 import { missingBackup } from "../../backup/chores.ts";
 import { lapseOf } from "../../backup/lapses.ts";
 import { failedDrill } from "../../backup/results.ts";
-import { type Check, type Diagnosis, type InLibrary, ok, warning } from "./examination.ts";
+import { type Check, type Diagnosis, ok, warning } from "./examination.ts";
 
 /** A chore that fell due last night is not late: the scheduled run may be still to come. */
 const GRACE_MS = 2 * 86_400_000;
 
-export const UPKEEP_CHECKS: Record<string, Check<InLibrary>> = { upkeep, backup, folder };
+export const UPKEEP_CHECKS: Record<string, Check<Library>> = { upkeep, backup, folder };
 
-function upkeep({ library, machine }: InLibrary): Diagnosis | null {
-  const overdue = library.state.features.all("chores").flatMap((chore) => {
+function upkeep(library: Library): Diagnosis | null {
+  const chores = library.state.features.all("chores");
+  const now = library.machine.now().getTime();
+  const overdue = chores.flatMap((chore) => {
     const schedule = scheduleOf(chore, library);
-    return schedule && (schedule.misdated || Date.parse(schedule.due) + GRACE_MS < machine.now().getTime())
+    return schedule && (schedule.misdated || Date.parse(schedule.due) + GRACE_MS < now)
       ? [{ ...chore, ...schedule }]
       : [];
   });
-  // The check of the backup tells of that.
-  if (overdue.length === 0 && library.state.features.all("chores").some((chore) => chore.obstacle?.(library)))
-    return null;
+  // A chore that cannot run is reported by the backup check.
+  if (overdue.length === 0 && chores.some((chore) => chore.obstacle?.(library))) return null;
   if (overdue.length === 0) return ok("No upkeep is overdue.");
   const late = overdue.map(({ name, due, last, misdated }) => {
     if (misdated)
@@ -34,7 +36,7 @@ function upkeep({ library, machine }: InLibrary): Diagnosis | null {
   return warning(late.join(" "), `Run \`carrel maintain\`, or ${commands}.${cause}`);
 }
 
-function backup({ library }: InLibrary): Diagnosis | null {
+function backup(library: Library): Diagnosis | null {
   const amiss = [missingBackup(library), failedDrill(library), lapseOf(library, "copy")].flatMap(
     (one) => one ?? [],
   );
@@ -42,7 +44,7 @@ function backup({ library }: InLibrary): Diagnosis | null {
   return warning(amiss.map(({ problem }) => problem).join(" "), amiss.map(({ remedy }) => remedy).join(" "));
 }
 
-function folder({ library: { repository }, machine: { env } }: InLibrary): Diagnosis | null {
+function folder({ repository, machine: { env } }: Library): Diagnosis | null {
   const paths = [repository.dir, repository.commonDir].map((path) => realpathSync.native(path));
   const [service] = paths.flatMap((path) => syncingService(path) ?? markedService(path, env.HOME) ?? []);
   if (!service) return null;
@@ -52,7 +54,7 @@ function folder({ library: { repository }, machine: { env } }: InLibrary): Diagn
   );
 }
 
-/** Two that no name gives away: a Dropbox folder that was renamed, and a Mac whose Desktop and Documents are in iCloud. */
+/** Synced folders that the path does not reveal: a Dropbox folder that was renamed, and a Mac whose Desktop and Documents are in iCloud. */
 function markedService(path: string, home: string | undefined): string | null {
   for (let above = path; above !== dirname(above); above = dirname(above))
     if (existsSync(join(above, ".dropbox.cache"))) return "Dropbox";

@@ -52,6 +52,7 @@ export async function examineDestination(
   return { url, branches, isHome };
 }
 
+/** Runs a git command that reaches the forge, and gives its output. A push is retried. */
 export async function transfer(repository: Repository, args: string[]): Promise<string> {
   const run = (config?: string[]): Promise<GitResult> => repository.run({ args, config, network: true });
   const { ok, stdout, stderr } = await (args[0] === "push" ? pushPatiently(run) : run());
@@ -61,12 +62,12 @@ export async function transfer(repository: Repository, args: string[]): Promise<
 
 async function holdsThisLibrary(repository: Repository, url: string, branches: Tips): Promise<boolean> {
   const shared = ["main", "record"].filter((branch) => branches.has(branch));
-  const served = shared.length === 2;
-  if (served) await transfer(repository, ["fetch", "--quiet", "--no-tags", "--refmap=", url, ...shared]);
+  const hasBoth = shared.length === 2;
+  if (hasBoth) await transfer(repository, ["fetch", "--quiet", "--no-tags", "--refmap=", url, ...shared]);
   for (const branch of shared) {
     const [here, there] = [`refs/heads/${branch}`, branches.get(branch) ?? ""];
     const related =
-      (await repository.isAncestor(there, here)) || (served && (await repository.isAncestor(here, there)));
+      (await repository.isAncestor(there, here)) || (hasBoth && (await repository.isAncestor(here, there)));
     if (!related) return false;
   }
   return shared.length > 0;

@@ -7,12 +7,14 @@ import {
   GiteaSettings,
   holdsFields,
 } from "../../../base/forge/admin/gitea.ts";
+import type { Label } from "../../../base/forge/admin/repository.ts";
 import { connectForge } from "../../../base/forge/connect.ts";
 import type { ForgeAddress } from "../../../base/forge/forge.ts";
 import { sameLogin } from "../../../base/forge/responses.ts";
 import { tokenOctokit } from "../../../base/forge/token.ts";
 import type { Repository } from "../../../base/git/repository.ts";
 import type { Runtime } from "../../../kernel/feature-list.ts";
+import { gitAuthorization } from "../../../kernel/library/credentials.ts";
 import { locateLibrary } from "../../../kernel/library/locate.ts";
 import { ALARM_LABEL } from "../../alarms/alarms.ts";
 import { IGNORED_LABEL } from "../../conversation/forge/new-posts.ts";
@@ -23,9 +25,8 @@ export interface GiteaSetup {
   folder: string;
   machine: Runtime;
   address: ForgeAddress;
-  /** The owner's token, and the Authorization header with which git presents it. */
+  /** The owner's token. */
   token: string;
-  authorization: string;
   /** The login of the account that Carrel posts as. */
   bot: string;
   webhook: { url: string; secret: string };
@@ -137,7 +138,7 @@ async function plan(
       `Make it private at ${homeUrl(address)}/settings, or name a new repository.`,
     );
   }
-  repository.authorize(address.web, async () => setup.authorization);
+  repository.authorize(address.web, async () => gitAuthorization(setup.token));
   const isHome = found && (await examineDestination(repository, address)).isHome;
   const changes: Change[] = [];
   const unless = (done: unknown, what: string, make: Change["make"]): void => {
@@ -180,21 +181,14 @@ async function plan(
   return changes;
 }
 
-function move({ address, token, folder, machine, authorization, bot }: GiteaSetup): Promise<boolean> {
+function move({ address, token, folder, machine, bot }: GiteaSetup): Promise<void> {
   const octokit = tokenOctokit(address, token);
-  const forge = connectForge({
-    address,
-    octokit,
-    checks: "statuses",
-    self: bot,
-    secrets: secretsOf(machine),
-  });
-  return moveLibrary({ folder, machine, forge, authorization });
+  const secrets = secretsOf(machine);
+  const forge = connectForge({ address, octokit, checks: "statuses", self: bot, secrets });
+  return moveLibrary({ folder, machine, forge, token });
 }
 
-async function labelsFor(
-  repository: Repository,
-): Promise<{ name: string; color: string; description: string }[]> {
+async function labelsFor(repository: Repository): Promise<Label[]> {
   const files = await repository.git(["ls-tree", "--name-only", "refs/heads/main", "templates/"]);
   const templates = [...files.matchAll(/^templates\/([a-z0-9-]+)\.yml$/gm)].map(([, name]) => ({
     name: `template:${name}`,

@@ -1,12 +1,13 @@
 import { CarrelError } from "../../../base/core/errors.ts";
 import { packageFiles } from "../../../base/core/package-files.ts";
+import { homeUrl } from "../../../base/forge/address.ts";
 import { AdminClient } from "../../../base/forge/admin/client.ts";
 import { createRepository } from "../../../base/forge/admin/repository.ts";
 import { newTokenUrl, tokenAdvice } from "../../../base/forge/admin/token-advice.ts";
 import type { ForgeAddress } from "../../../base/forge/forge.ts";
 import type { Runtime } from "../../../kernel/feature-list.ts";
 import { VENDORED, WORKFLOW } from "../../../kernel/library/action-files.ts";
-import { gitAuthorization, tokenFor, wholeSecret } from "../../../kernel/library/credentials.ts";
+import { tokenFor, wholeSecret } from "../../../kernel/library/credentials.ts";
 import { personalForge } from "../../../kernel/library/forge-access.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { init } from "../../holdings/init.ts";
@@ -25,7 +26,7 @@ import {
   storedKeys,
   WORKSPACE,
 } from "./steps.ts";
-import { type Survey, type SurveyOptions, survey, withLibraryAt } from "./survey.ts";
+import { type GitHubAccess, type Survey, survey, withLibraryAt } from "./survey.ts";
 import { commitGitHubFiles, proposeGitHubFiles } from "./upgrade.ts";
 
 export interface SetupRequest {
@@ -65,14 +66,14 @@ export interface Setup {
   steps: Step[];
 }
 
-type Run = SetupRequest & SurveyOptions & SetupTarget & { found: Survey; mode: Mode };
+type Run = SetupRequest & GitHubAccess & SetupTarget & { found: Survey; mode: Mode };
 
 /** Puts a library on GitHub, founding it if need be. It may be stopped anywhere, and repeated. */
 export async function setUpGitHub(request: SetupRequest): Promise<Setup> {
   const { address, dryRun, servedBy } = request;
   const token = await tokenOf(request);
-  const surveyor = { client: new AdminClient(address, token), token, machine: request.machine };
-  const found = await survey(surveyor, request.folder);
+  const access = { client: new AdminClient(address, token), token, machine: request.machine };
+  const found = await survey(access, request.folder);
   const app = typeof servedBy === "number" ? servedBy : null;
   const mode = app === null ? "action" : "app";
   if (servedBy === null && found.library?.isHome && found.library.mode === "app") {
@@ -82,17 +83,18 @@ export async function setUpGitHub(request: SetupRequest): Promise<Setup> {
       "Add --app ID to keep it so, or --action to change to the Action.",
     );
   }
-  const run: Run = { ...request, ...surveyor, found, mode, exists: found.facts !== null || !dryRun };
+  const run: Run = { ...request, ...access, found, mode, exists: found.facts !== null || !dryRun };
   const keys = mode === "action" ? await keysOf(run) : null;
   const workspace = run.machine.env[WORKSPACE]?.trim();
   if (workspace) keys?.set(WORKSPACE, wholeSecret(WORKSPACE, workspace));
-  const lookUps = await wantsLookUps(run);
+  const isFounding = !found.library && !dryRun;
+  const lookUps =
+    typeof request.lookUps === "boolean" ? request.lookUps : isFounding && (await request.lookUps());
 
   const steps: Step[] = [];
-  const take = (step: Step["step"], outcome: Outcome): Outcome => {
+  const take = (step: Step["step"], outcome: Outcome): void => {
     steps.push({ step, ...outcome });
     request.onStep({ step, ...outcome });
-    return outcome;
   };
   take("repository", await repositoryStep(run));
   take("library", await libraryStep(run, lookUps));
@@ -110,13 +112,7 @@ export async function setUpGitHub(request: SetupRequest): Promise<Setup> {
     message: "The rulesets are left as they are until that pull request is merged.",
   };
   take("rulesets", changesWorker ? later : await rulesetsStep(run, app));
-  return {
-    library: found.folder,
-    url: `${address.web}/${address.owner}/${address.repo}`,
-    mode,
-    dryRun,
-    steps,
-  };
+  return { library: found.folder, url: homeUrl(address), mode, dryRun, steps };
 }
 
 async function tokenOf({ address, machine, ask }: SetupRequest): Promise<string> {
@@ -128,18 +124,18 @@ async function tokenOf({ address, machine, ask }: SetupRequest): Promise<string>
 
 /** By the name of the secret: from the environment, or else from her, if the repository needs one. */
 async function keysOf({
-  machine: { env },
+  machine,
   client,
   found,
   ask,
   dryRun,
   replaceKey,
 }: Run): Promise<Map<string, string>> {
+  const { env } = machine;
   const given = KEY_NAMES.filter((name) => env[name]?.trim());
   if (given.length > 0 || !ask || dryRun)
     return new Map(given.map((name) => [name, wholeSecret(name, env[name] ?? "")]));
-  if (!replaceKey && (await storedKeys({ client, exists: found.facts !== null })).length > 0)
-    return new Map();
+  if (!replaceKey && found.facts && (await storedKeys(client)).length > 0) return new Map();
   const key = (
     await ask("Paste your Anthropic or OpenAI API key, or press Enter to go on without one: ")
   ).trim();
@@ -155,10 +151,6 @@ async function keysOf({
   return new Map([
     [key.startsWith("sk-ant-") ? "ANTHROPIC_API_KEY" : "OPENAI_API_KEY", wholeSecret("The key", key)],
   ]);
-}
-
-async function wantsLookUps({ lookUps, found, dryRun }: Run): Promise<boolean> {
-  return typeof lookUps === "boolean" ? lookUps : !found.library && !dryRun && lookUps();
 }
 
 function standardTemplates(): string[] {
@@ -193,13 +185,8 @@ async function branchesStep(run: Run): Promise<Outcome> {
   const { address, token, machine, found } = run;
   const move = async (): Promise<void> => {
     const forge = await personalForge(address, token, machine);
-    await moveLibrary({
-      folder: found.folder,
-      machine,
-      forge,
-      authorization: gitAuthorization(token),
-      prepare: async (library) => fitInFolder(library, run.mode, await forge.repositoryId()),
-    });
+    const prepare = async (library: Library) => installFiles(library, run.mode, await forge.repositoryId());
+    await moveLibrary({ folder: found.folder, machine, forge, token, prepare });
   };
   if (!found.library?.isHome)
     return change(run, "Push main, the record and any open proposals, with their history.", move);
@@ -207,12 +194,10 @@ async function branchesStep(run: Run): Promise<Outcome> {
   return { status: "kept", message: "The repository is the library's home." };
 }
 
-async function fitInFolder(library: Library, mode: Mode, repositoryId: number): Promise<void> {
-  const changes = await keepingHerWorkflow(
-    library,
-    await gitHubFileChanges(library, mode, repositoryId),
-    repositoryId,
-  );
+/** Commits the files under .github straight to `main`, which is possible while the folder is the home. */
+async function installFiles(library: Library, mode: Mode, repositoryId: number): Promise<void> {
+  const wanted = await gitHubFileChanges(library, mode, repositoryId);
+  const changes = await keepingHerWorkflow(library, wanted, repositoryId);
   if (changes.length === 0) return;
   const commit = await commitGitHubFiles(library, changes, "Fit the library for GitHub");
   if (!(await library.home.advance("main", library.home.tip("main"), commit)))
@@ -241,12 +226,8 @@ async function filesStep(run: Run): Promise<Outcome & { changesWorker: boolean }
     const changesWorker = amiss.some(({ path }) => path === WORKFLOW || path === `${VENDORED}action.yml`);
     if (dryRun)
       return { status: "planned", message: `Open a pull request that gives main ${what}.`, changesWorker };
-    const url = await proposeGitHubFiles(
-      library,
-      forge,
-      changes,
-      `Set Carrel up as an ${mode === "app" ? "App" : "Action"}`,
-    );
+    const title = `Set Carrel up as an ${mode === "app" ? "App" : "Action"}`;
+    const url = await proposeGitHubFiles(library, forge, changes, title);
     return { status: "waiting", message: `To give main ${what}, merge ${url}`, changesWorker };
   });
 }

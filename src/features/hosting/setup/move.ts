@@ -8,7 +8,7 @@ import { sendLfsObjects } from "../../../base/git/lfs.ts";
 import type { Repository } from "../../../base/git/repository.ts";
 import type { Runtime } from "../../../kernel/feature-list.ts";
 import { personAtKeyboard } from "../../../kernel/library/administrator.ts";
-import { forgeSetting } from "../../../kernel/library/credentials.ts";
+import { forgeSetting, gitAuthorization } from "../../../kernel/library/credentials.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { locateLibrary, openRepository } from "../../../kernel/library/locate.ts";
 import { branchOf } from "../../../kernel/proposals/contents.ts";
@@ -19,44 +19,42 @@ import { justBefore } from "../../../kernel/reconciler/own-comments.ts";
 import { latest } from "../../conversation/forge/new-posts.ts";
 import { type Destination, examineDestination, transfer } from "./destination.ts";
 
-export interface Move {
+interface Move {
   folder: string;
   machine: Runtime;
   /** The repository must exist, and be empty or hold this library. Whether it may be public is the caller's question. */
-  forge: Pick<Forge, "address" | "repositoryId" | "thread" | "comment" | "threadsSince" | "commentsSince">;
-  /** The value of git's Authorization header. It is kept in memory only. */
-  authorization: string;
+  forge: Forge;
+  token: string;
   /** Runs while the folder is still the home, when `main` can be changed without a pull request. */
   prepare?: (library: Library) => Promise<void>;
 }
 
 /**
- * Makes a forge the home of a library, with its history and open proposals. False when it was `origin` already, and then only the record may need to learn of it.
+ * Makes a forge the home of a library, with its history and open proposals. If it is `origin` already, the record is only told so.
  * `origin` is set last, so a move that stops leaves a library that works in its folder, and can be repeated.
  */
-export async function moveLibrary(move: Move): Promise<boolean> {
-  const repository = await locateLibrary(move.folder, move.machine);
+export async function moveLibrary({ folder, machine, forge, token, prepare }: Move): Promise<void> {
+  const repository = await locateLibrary(folder, machine);
   let library: Library | null = null;
   try {
-    repository.authorize(move.forge.address.web, async () => move.authorization);
-    const destination = await examineDestination(repository, move.forge.address);
+    repository.authorize(forge.address.web, async () => gitAuthorization(token));
+    const destination = await examineDestination(repository, forge.address);
     if (destination.isHome) {
-      library = await openRepository({ repository, machine: move.machine, forge: move.forge.address });
-      await noteMove(library, move.forge);
-      return false;
+      library = await openRepository({ repository, machine, forge: forge.address });
+      await noteMove(library, forge);
+      return;
     }
-    library = await openRepository({ repository, home: new FolderHome(repository), machine: move.machine });
+    library = await openRepository({ repository, home: new FolderHome(repository), machine });
     if (!destination.branches.has("record")) {
       await settleMain(library, null);
       assertApproved(library);
-      await move.prepare?.(library);
+      await prepare?.(library);
       await library.refresh();
-      await recordMove(library, move.forge);
+      await recordMove(library, forge);
     }
     const sent = await send(library, destination);
-    await repository.git(["config", forgeSetting(move.forge.address.web), move.forge.address.kind]);
+    await repository.git(["config", forgeSetting(forge.address.web), forge.address.kind]);
     await setOrigin(repository, destination.url, new Map([...destination.branches, ...sent]));
-    return true;
   } finally {
     await (library ?? repository).close();
   }
@@ -75,7 +73,7 @@ function assertApproved(library: Library): void {
   }
 }
 
-async function recordMove(library: Library, forge: Move["forge"]): Promise<void> {
+async function recordMove(library: Library, forge: Forge): Promise<void> {
   await settleMain(library, null);
   const { address } = forge;
   const repository = await forge.repositoryId();
@@ -100,7 +98,7 @@ async function recordMove(library: Library, forge: Move["forge"]): Promise<void>
   });
 }
 
-/** Every reading begins a little before the cursor, so the cursor goes that much past what is not to be answered. */
+/** Fetching starts a little before the cursor, so it is set that much later, and no earlier post gets an answer. */
 function cursorPast(time: string): string {
   const overlapMs = Date.parse(time) - Date.parse(justBefore(time) ?? time);
   return timestamp(new Date(Date.parse(time) + overlapMs + 1000));

@@ -18,6 +18,7 @@ import {
   deleteRuleset,
   fulfils,
   isBeyondPlan,
+  type Ruleset,
   readRulesets,
   rulesetsFor,
   writeRuleset,
@@ -57,8 +58,9 @@ export function settingsUrl({ web, owner, repo }: ForgeAddress, page = ""): stri
   return `${web}/${owner}/${repo}/settings${page}`;
 }
 
+/** Makes a change, or in a dry run only plans it. */
 export async function change(
-  { dryRun }: Pick<SetupTarget, "dryRun">,
+  { dryRun }: SetupTarget,
   message: string,
   write: () => Promise<unknown>,
 ): Promise<Outcome> {
@@ -93,11 +95,8 @@ export async function permissionsStep({ client, dryRun, exists }: SetupTarget): 
   };
 }
 
-export async function storedKeys({
-  client,
-  exists,
-}: Pick<SetupTarget, "client" | "exists">): Promise<string[]> {
-  return exists ? (await secretNames(client)).filter((name) => KEY_NAMES.includes(name)) : [];
+export async function storedKeys(client: AdminClient): Promise<string[]> {
+  return (await secretNames(client)).filter((name) => KEY_NAMES.includes(name));
 }
 
 /** A stored secret cannot be read back and compared, so it is replaced only when she says so. */
@@ -110,13 +109,10 @@ export async function keysStep(
   const stored = secrets.filter((name) => KEY_NAMES.includes(name));
   const fresh = [...keys].filter(([name]) => replace || !secrets.includes(name));
   if (fresh.length > 0) {
-    return change(
-      site,
-      `Store ${series(fresh.map(([name]) => name))}, encrypted, in the repository's secrets.`,
-      async () => {
-        for (const [name, value] of fresh) await storeSecret(site.client, name, value);
-      },
-    );
+    const names = series(fresh.map(([name]) => name));
+    return change(site, `Store ${names}, encrypted, in the repository's secrets.`, async () => {
+      for (const [name, value] of fresh) await storeSecret(site.client, name, value);
+    });
   }
   if (stored.length > 0)
     return {
@@ -143,26 +139,25 @@ export async function settingsStep(site: SetupTarget): Promise<Outcome> {
   );
 }
 
+export function unmetRulesets(wanted: Ruleset[], found: Ruleset[]): Ruleset[] {
+  return wanted.filter((ruleset) => !found.some((one) => one.name === ruleset.name && fulfils(one, ruleset)));
+}
+
 export async function rulesetsStep(site: SetupTarget, app: number | null): Promise<Outcome> {
   const { client } = site;
   const found = site.exists ? await readRulesets(client) : [];
   if (!found) return { status: "skipped", message: WITHOUT_RULESETS };
   const named = (name: string) => found.find((ruleset) => ruleset.name === name);
-  const amiss = rulesetsFor(app).filter(
-    (wanted) => !found.some((one) => one.name === wanted.name && fulfils(one, wanted)),
-  );
+  const amiss = unmetRulesets(rulesetsFor(app), found);
   const stale = app === null ? named(APP_RULESET) : undefined;
   const effect = "only an administrator merges, the checks must pass, and history cannot be rewritten";
   if (amiss.length === 0 && !stale) return { status: "kept", message: `The rulesets hold: ${effect}.` };
+  const message = `Install rulesets${site.exists ? "" : ", if your plan has them"}: ${effect}.`;
   try {
-    return await change(
-      site,
-      `Install rulesets${site.exists ? "" : ", if your plan has them"}: ${effect}.`,
-      async () => {
-        if (stale) await deleteRuleset(client, stale);
-        for (const ruleset of amiss) await writeRuleset(client, ruleset, named(ruleset.name)?.id ?? null);
-      },
-    );
+    return await change(site, message, async () => {
+      if (stale) await deleteRuleset(client, stale);
+      for (const ruleset of amiss) await writeRuleset(client, ruleset, named(ruleset.name)?.id ?? null);
+    });
   } catch (error) {
     if (isBeyondPlan(error)) return { status: "skipped", message: WITHOUT_RULESETS };
     if (app === null || !refusedWith(error, 422)) throw error;

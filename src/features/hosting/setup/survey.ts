@@ -29,15 +29,15 @@ export interface Survey {
   facts: RepositoryFacts | null;
 }
 
-export interface SurveyOptions {
+export interface GitHubAccess {
   client: AdminClient;
   token: string;
   machine: Runtime;
 }
 
-/** Makes every refusal that can be foreseen, so that a set-up that is refused has changed nothing. */
-export async function survey(surveyor: SurveyOptions, from: string): Promise<Survey> {
-  const { client } = surveyor;
+/** Throws for every problem that can be foreseen, so that a refused set-up has changed nothing. */
+export async function survey(access: GitHubAccess, from: string): Promise<Survey> {
+  const { client } = access;
   const { owner, repo } = client.address;
   const login = await whoAmI(client);
   assertScopes(client);
@@ -57,7 +57,7 @@ export async function survey(surveyor: SurveyOptions, from: string): Promise<Sur
     );
 
   const folder = (await isLibrary(from)) || isVacant(from) ? from : join(from, repo);
-  const library = (await isLibrary(folder)) ? await surveyLibrary(surveyor, folder, facts !== null) : null;
+  const library = (await isLibrary(folder)) ? await surveyLibrary(access, folder, facts !== null) : null;
   if (facts?.private === false && !library?.allowsPublic) {
     throw new CarrelError(
       "not-allowed",
@@ -71,7 +71,7 @@ export async function survey(surveyor: SurveyOptions, from: string): Promise<Sur
 
 /** Opens the library at GitHub if it lives there, and otherwise in its folder, whatever `origin` says. */
 export async function withLibraryAt<T>(
-  { client, token, machine }: SurveyOptions,
+  { client, token, machine }: GitHubAccess,
   { folder, isHome }: { folder: string; isHome: boolean },
   work: (library: Library) => Promise<T>,
 ): Promise<T> {
@@ -90,21 +90,21 @@ export async function withLibraryAt<T>(
 }
 
 async function surveyLibrary(
-  surveyor: SurveyOptions,
+  access: GitHubAccess,
   folder: string,
   exists: boolean,
 ): Promise<Survey["library"]> {
-  const { address } = surveyor.client;
-  const repository = await locateLibrary(folder, surveyor.machine);
+  const { address } = access.client;
+  const repository = await locateLibrary(folder, access.machine);
   let isHome = false;
   try {
-    repository.authorize(address.web, async () => gitAuthorization(surveyor.token));
+    repository.authorize(address.web, async () => gitAuthorization(access.token));
     if (exists) ({ isHome } = await examineDestination(repository, address));
     else await assertFreeToMove(repository, address);
   } finally {
     await repository.close();
   }
-  return withLibraryAt(surveyor, { folder, isHome }, async (library) => ({
+  return withLibraryAt(access, { folder, isHome }, async (library) => ({
     templates: library.main.rules.templateNames(),
     allowsPublic: library.main.rules.settings()["allow-public"],
     mode: await modeOf(library),

@@ -4,7 +4,7 @@ import { sha256 } from "../../../base/core/hash.ts";
 import { timestamp } from "../../../base/core/machine.ts";
 import { code } from "../../../base/core/markdown-text.ts";
 import { carrelVersion } from "../../../base/core/package-files.ts";
-import { paragraphs, series } from "../../../base/core/words.ts";
+import { bullets, paragraphs, series } from "../../../base/core/words.ts";
 import { compareUrl, pullUrl } from "../../../base/forge/address.ts";
 import { AdminClient } from "../../../base/forge/admin/client.ts";
 import { createLabel, missingLabels, whoAmI } from "../../../base/forge/admin/repository.ts";
@@ -25,7 +25,7 @@ export interface Upgrade {
 }
 
 /** Proposes this copy of Carrel, its workflow and fresh issue forms to a library on GitHub. */
-export async function upgrade(library: Library, { dryRun }: { dryRun: boolean }): Promise<Upgrade> {
+export async function upgrade(library: Library, dryRun: boolean): Promise<Upgrade> {
   const address = library.forge;
   if (address?.kind !== "github") {
     throw new CarrelError(
@@ -104,7 +104,7 @@ export async function proposeGitHubFiles(
     await home.advance(branch, null, await commitGitHubFiles(library, changes, title));
   const text = paragraphs(
     `This fits the library to Carrel ${carrelVersion()}. It changes only these files, and takes effect when an administrator merges it.`,
-    changes.map(({ path, change }) => `- ${code(path)} is ${change}`).join("\n"),
+    bullets(changes.map(({ path, change }) => `${code(path)} is ${change}`)),
     changes.some(({ path, change }) => path === WORKFLOW && change === "modified") &&
       "If you have edited the workflow, look at its changes before you merge: they undo your edits.",
   );

@@ -14,10 +14,6 @@ export function workflowFor(
 }
 
 export function namesOtherRepository(workflow: Buffer, repository: number): boolean {
-  return (
-    workflow
-      .toString()
-      .match(REPOSITORY_ID)
-      ?.some((id) => id !== String(repository)) ?? false
-  );
+  const named = workflow.toString().match(REPOSITORY_ID) ?? [];
+  return named.some((id) => id !== String(repository));
 }
