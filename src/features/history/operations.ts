@@ -1,9 +1,12 @@
 import { basename } from "node:path";
 import { z } from "zod";
+import { count, paragraphs, series } from "../../base/core/words.ts";
 import { operation } from "../../kernel/operations/operation.ts";
 import { deliver, Output } from "../../kernel/operations/output-file.ts";
 import { assertPrivate } from "../../kernel/operations/session.ts";
 import { conversationNamed } from "../conversation/local-turn.ts";
+import { OMISSIONS, type Omission } from "./import/history.ts";
+import type { Imported } from "./import/import.ts";
 
 export const importHistory = operation({
   name: "import",
@@ -20,12 +23,28 @@ export const importHistory = operation({
   async run(context, { file }) {
     const { session, library, progress } = context;
     await assertPrivate(session);
-    const { importFrom } = await import("./import/source.ts");
-    return importFrom(context, file, { library, actor: session.actor, name: basename(file), progress });
+    const { importPath } = await import("./import/import.ts");
+    return importPath({ library, actor: session.actor, name: basename(file), progress }, context, file);
   },
-  text: async (imported) => (await import("./import/source.ts")).importedText(imported),
+  text: (imported) => importedText(imported),
   on: { cli: { usage: "<file>" } },
 });
+
+function importedText({ turns, conversations, leftOut }: Imported): string {
+  const omitted = (Object.keys(OMISSIONS) as Omission[]).flatMap((what) => {
+    const [number, [one, many]] = [leftOut?.[what], OMISSIONS[what]];
+    return number ? count(number, one, many) : [];
+  });
+  const nothing = leftOut
+    ? "That export has no new turns."
+    : "Every turn in that file is on the record already.";
+  return paragraphs(
+    turns === 0
+      ? nothing
+      : `Imported ${count(turns, "turn")}, with ${count(conversations, "new conversation")}.`,
+    omitted.length > 0 && `Left out: ${series(omitted)}. Keep the export if you want them.`,
+  );
+}
 
 export const exportHistory = operation({
   name: "export",
@@ -40,20 +59,12 @@ export const exportHistory = operation({
       .describe("default: html if --output ends in .html, or else markdown"),
     output: Output,
   }),
-  async run(
-    context,
-    { conversation, output, format = /\.html?$/i.test(output ?? "") ? "html" : "markdown" },
-  ) {
-    const { id } = conversationNamed(
-      context.library.state,
-      conversation,
-      "Give its id, such as c1, or else bibtex or csl-json.",
-    );
-    const { name, text } = (await import("./export/export-conversation.ts")).exportConversation(
-      context.library,
-      id,
-      format,
-    );
+  async run(context, { conversation, output, ...input }) {
+    const format = input.format ?? (/\.html?$/i.test(output ?? "") ? "html" : "markdown");
+    const advice = "Give its id, such as c1, or else bibtex or csl-json.";
+    const { id } = conversationNamed(context.library.state, conversation, advice);
+    const { exportConversation } = await import("./export/export-conversation.ts");
+    const { name, text } = exportConversation(context.library, id, format);
     return deliver(context, output, { content: text, value: { conversation: id, format, name, text } });
   },
   json: ({ value }) => value,

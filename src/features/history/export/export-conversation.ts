@@ -12,7 +12,7 @@ const FORMATS = {
 export type ExportFormat = keyof typeof FORMATS;
 
 const NAME_CHARACTERS = 50;
-/** Some would steer a terminal. They are replaced, since removing one could join its neighbours into markup. */
+/** Control characters could steer a terminal. They are replaced, since removing one could join its neighbours into markup. */
 const CONTROLS = /[^\P{Cc}\t\n]/gu;
 
 /** A conversation as one file that needs no other, and a name for it. */

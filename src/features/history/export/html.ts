@@ -4,7 +4,7 @@ import { markdownHtml } from "../../../base/core/markdown-html.ts";
 import type { Passage, ShownTurn, Transcript } from "./transcript.ts";
 
 /** The exported page's whole style sheet. It names only fonts that the reader's machine may already have. */
-export const STYLE = `
+const STYLE = `
 :root { color-scheme: light dark; --paper: #fcfaf5; --ink: #26221c; --quiet: #655d50; --rule: #ddd5c5;
   --wash: #f3eee2; --accent: #7d3520; --sans: system-ui, "Segoe UI", Helvetica, Arial, sans-serif }
 @media screen and (prefers-color-scheme: dark) {

@@ -61,13 +61,12 @@ export function readChatGpt(json: unknown, leaveOut: LeaveOut): PastTurn[] {
   const nodes: Nodes = new Map(Object.entries(mapping));
   if (current_node && !nodes.has(current_node))
     throw new Malformed(["current_node"], "this names no message");
-  const branch = branchTo(current_node ?? newestLeaf(nodes), (node) => {
+  const branch = branchTo("mapping", current_node ?? newestLeaf(nodes), (node) => {
     const parent = nodes.get(node)?.parent ?? null;
     if (parent && !nodes.has(parent))
       throw new Malformed(["mapping", node, "parent"], "this names no message");
     return parent;
   });
-  if (!branch) throw new Malformed(["mapping"], "its messages follow one another in a circle");
   for (const [node, { message }] of nodes) if (message && !branch.has(node)) leaveOut("branches");
 
   return [...branch].flatMap((node) => {
@@ -93,14 +92,8 @@ function newestLeaf(nodes: Nodes): string | null {
   const parents = new Set([...nodes.values()].map(({ parent }) => parent));
   const time = (id: string): number => nodes.get(id)?.message?.create_time ?? 0;
   const ids = [...nodes.keys()];
-  return (
-    ids
-      .filter((id) => !parents.has(id))
-      .sort((a, b) => time(a) - time(b))
-      .at(-1) ??
-    ids[0] ??
-    null
-  );
+  const leaves = ids.filter((id) => !parents.has(id)).sort((a, b) => time(a) - time(b));
+  return leaves.at(-1) ?? ids[0] ?? null;
 }
 
 /** Seconds since 1970, with every stated digit; or milliseconds where seconds would be absurd. */
@@ -112,7 +105,7 @@ function timeOf(since: number): string {
 
 function wordsOf(message: Message, leaveOut: LeaveOut): string {
   const { author, content, metadata } = message;
-  const unsaid = whyUnsaid(message);
+  const omission = omissionOf(message);
   const words = (content.parts ?? [content.text ?? null]).flatMap((part) => {
     if (part === null || typeof part === "string") return part || [];
     if (typeof part.text === "string") return part.text;
@@ -120,15 +113,13 @@ function wordsOf(message: Message, leaveOut: LeaveOut): string {
     leaveOut(/image/.test(kind) ? "images" : /audio|video/.test(kind) ? "recordings" : "unknown");
     return [];
   });
-  if (unsaid) {
-    leaveOut(unsaid);
+  if (omission) {
+    leaveOut(omission);
     return "";
   }
   // An attached image is also one of the parts, and is counted there.
-  leaveOut(
-    "attachments",
-    (metadata?.attachments ?? []).filter((file) => !file.mime_type?.startsWith("image/")).length,
-  );
+  const attached = (metadata?.attachments ?? []).filter((file) => !file.mime_type?.startsWith("image/"));
+  leaveOut("attachments", attached.length);
   const text = words.join("\n\n");
   if (author.role === "user") return text;
   return text.replace(MARK, (mark) => {
@@ -141,7 +132,7 @@ function wordsOf(message: Message, leaveOut: LeaveOut): string {
 }
 
 /** Null for what was said between her and the model. */
-function whyUnsaid({ author: { role }, recipient, content, metadata }: Message): Omission | null {
+function omissionOf({ author: { role }, recipient, content, metadata }: Message): Omission | null {
   const type = content.content_type;
   if (
     role === "system" ||

@@ -67,14 +67,14 @@ function currentBranch(messages: Message[], leaf: string | null): Message[] {
     places.set(uuid, place);
   }
   if (!messages.some(({ parent_message_uuid: parent }) => places.has(parent ?? ""))) return messages;
-  const branch = branchTo(leaf && places.has(leaf) ? leaf : (messages.at(-1)?.uuid ?? null), (id) => {
+  const end = leaf && places.has(leaf) ? leaf : (messages.at(-1)?.uuid ?? null);
+  const branch = branchTo("chat_messages", end, (id) => {
     const place = places.get(id) ?? 0;
     const parent = messages[place]?.parent_message_uuid;
     if (parent && places.has(parent)) return parent;
     // A first message's parent is a made-up id of zeros. Any other gap is bridged, so that no words are lost.
     return parent?.startsWith("00000000-") ? null : (messages[place - 1]?.uuid ?? null);
   });
-  if (!branch) throw new Malformed(["chat_messages"], "its messages follow one another in a circle");
   return [...branch].flatMap((id) => messages[places.get(id) ?? 0] ?? []);
 }
 

@@ -58,11 +58,15 @@ export function shaped<Value>(schema: z.ZodType<Value>, json: unknown): Value {
   );
 }
 
-/** The ids from the root down to `leaf`, or null if the parents go round in a circle. */
-export function branchTo(leaf: string | null, parentOf: (id: string) => string | null): Set<string> | null {
+/** The ids from the root down to `leaf`. `field` holds the messages, and is named if their parents form a circle. */
+export function branchTo(
+  field: string,
+  leaf: string | null,
+  parentOf: (id: string) => string | null,
+): Set<string> {
   const upward = new Set<string>();
   for (let id = leaf; id !== null; id = parentOf(id)) {
-    if (upward.has(id)) return null;
+    if (upward.has(id)) throw new Malformed([field], "its messages follow one another in a circle");
     upward.add(id);
   }
   return new Set([...upward].reverse());

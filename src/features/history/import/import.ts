@@ -1,13 +1,26 @@
+import type { Stats } from "node:fs";
+import { access, constants, stat } from "node:fs/promises";
+import { resolve } from "node:path";
 import type { Actor } from "../../../base/core/actor.ts";
 import { decodeText } from "../../../base/core/decode.ts";
 import { count } from "../../../base/core/words.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { draftRemoval, isSameWording, withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
+import type { OperationCall } from "../../../kernel/operations/operation.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import { readExport } from "./exports.ts";
 import type { LeftOut, PastTurn } from "./history.ts";
 import { readLines } from "./json-lines.ts";
-import { isZip, type Member, type Source, wholeFile, zipMembers } from "./members.ts";
+import {
+  bufferSource,
+  fileSource,
+  folderMembers,
+  isZip,
+  type Member,
+  type Source,
+  wholeFile,
+  zipMembers,
+} from "./members.ts";
 
 const TURNS_PER_ENTRY = 500;
 const SNIFFED_BYTES = 4096;
@@ -27,6 +40,20 @@ export interface Importing {
   progress?(message: string, share: number): void;
 }
 
+/** Imports a file, an export's folder, or for `-`, standard input. */
+export async function importPath(importing: Importing, call: OperationCall, file: string): Promise<Imported> {
+  const path = resolve(call.cwd, file);
+  const found = file === "-" ? null : await statIfReadable(path).catch(() => null);
+  if (found?.isDirectory()) return importExport(importing, folderMembers(importing.name, path));
+  // A pipe can only be read whole, and `read` also says what is wrong with a file that cannot be opened.
+  return importFile(importing, found?.isFile() ? fileSource(path) : bufferSource(await call.read(file)));
+}
+
+async function statIfReadable(path: string): Promise<Stats> {
+  await access(path, constants.R_OK);
+  return stat(path);
+}
+
 /** Tells a zip file, an export's JSON and JSON Lines apart by their content. */
 export async function importFile(importing: Importing, source: Source): Promise<Imported> {
   const { name } = importing;
@@ -36,7 +63,7 @@ export async function importFile(importing: Importing, source: Source): Promise<
   return isList ? importExport(importing, [file]) : record(importing, readLines(name, file.read()), "own");
 }
 
-export async function importExport(importing: Importing, members: Member[]): Promise<Imported> {
+async function importExport(importing: Importing, members: Member[]): Promise<Imported> {
   const { turns, leftOut } = readExport(members);
   return { ...(await record(importing, turns, "export")), leftOut };
 }

@@ -66,10 +66,8 @@ export async function zipMembers(name: string, source: Source): Promise<Member[]
     });
     const found = [];
     for await (const entry of zip.eachEntry()) {
-      const [path, bytes] = [
-        entry.fileNameRaw.toString(),
-        Math.max(entry.uncompressedSize, entry.compressedSize),
-      ];
+      const path = entry.fileNameRaw.toString();
+      const bytes = Math.max(entry.uncompressedSize, entry.compressedSize);
       if (CONVERSATIONS.test(path)) found.push({ name: `${path} in ${name}`, bytes, entry });
     }
     const members: Member[] = [];
@@ -92,10 +90,8 @@ export async function zipMembers(name: string, source: Source): Promise<Member[]
 /** Some browsers unpack a zip file as they download it. */
 export function folderMembers(name: string, folder: string): Member[] {
   const files = readdirSync(folder).filter((file) => CONVERSATIONS.test(file));
-  return inOrder(
-    name,
-    files.map((file) => wholeFile(file, fileSource(join(folder, file)))),
-  );
+  const members = files.map((file) => wholeFile(file, fileSource(join(folder, file))));
+  return inOrder(name, members);
 }
 
 function inOrder<Listed extends Omit<Member, "read">>(name: string, members: Listed[]): Listed[] {
