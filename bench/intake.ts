@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { z } from "zod";
 import { add } from "../src/features/holdings/add.ts";
 import { folded } from "../src/features/holdings/extract/sections.ts";
-import type { AddedFile } from "../src/features/holdings/intake/propose.ts";
+import type { AddedFile } from "../src/features/holdings/intake/batch.ts";
 import { runtimeOn } from "../src/features.ts";
 import { foundLibrary } from "../src/kernel/library/found.ts";
 import { sessionIn } from "../src/kernel/operations/session.ts";

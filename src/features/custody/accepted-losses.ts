@@ -3,8 +3,8 @@ import type { KnownEvent } from "../../kernel/record/entry.ts";
 import type { Report } from "./faults.ts";
 
 /**
- * Follows how far `main` is approved while the record is read in order. To ratify a rewritten `main` is to give up the
- * sources that went with it, so until the end it holds back each fault that says that a source is gone.
+ * Tracks the approved commit of `main` while the record is read in order. Ratifying a rewritten `main` accepts the loss of
+ * its sources, so faults about a missing source are kept back until the end, and dropped if such a ratification follows.
  */
 export class AcceptedLosses {
   approved: string | null = null;

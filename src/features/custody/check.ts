@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CarrelError } from "../../base/core/errors.ts";
 import { parsePointer } from "../../base/core/pointer.ts";
-import { localLfsObject } from "../../base/git/lfs.ts";
 import type { Repository } from "../../base/git/repository.ts";
 import type { FeatureList, Runtime } from "../../kernel/feature-list.ts";
 import { FIRST_FORMATS, FORMATS_PATH, type Formats } from "../../kernel/library/governance/formats.ts";
@@ -19,7 +18,7 @@ import { checkApproved, findBranches, reportingGitDamage } from "./rules/branche
 import { checkEdges, type MapWitness } from "./rules/edges.ts";
 import { checkedEntries, isEntryPath } from "./rules/entries.ts";
 import { checkEvents } from "./rules/events.ts";
-import { checkFiles, reportUnlisted } from "./rules/files.ts";
+import { checkFiles } from "./rules/files.ts";
 import { checkGovernance, lastGood } from "./rules/governance.ts";
 import { checkAnchors, checkHistory } from "./rules/history.ts";
 import { checkHoldings } from "./rules/holdings.ts";
@@ -27,15 +26,14 @@ import { checkSeals } from "./rules/seals.ts";
 import { checkWorkTrees } from "./rules/work-trees.ts";
 import { snapshotOfCommit, snapshotOfFolder } from "./snapshot.ts";
 
-export type { Fault } from "./faults.ts";
-
-/** What `main` is held against. */
-interface Testimony {
+/** What the record says should be on `main`. */
+interface Recorded {
   resolver: Resolver;
   proposed: Map<string, FiledEdge>;
   /** Each number that was given out, with its edge's hash. */
-  shelf: Set<string>;
+  numbers: Set<string>;
   artifacts: ProposedArtifact[];
+  /** The last commit of `main` that was approved. */
   approved: string | null;
 }
 
@@ -84,16 +82,16 @@ async function checkRepository(
   const held = mains.length > 0 ? await firstHeld(repository, mains) : null;
   // Fetched first, so that a partial clone does not ask for each cited copy by itself.
   for (const tip of repository.partial ? mains : []) await snapshotOfCommit(repository, tip);
-  const examine = async (tip: string, to: Report): Promise<Testimony> => {
+  const examine = async (tip: string, to: Report): Promise<Recorded> => {
     const resolver = new Resolver(await snapshotOfCommit(repository, tip), repository);
-    const testimony = await checkRecord(features, resolver, held, to);
+    const recorded = await checkRecord(features, resolver, held, to);
     await checkHistory(repository, tip, to);
-    return testimony;
+    return recorded;
   };
 
   const atHome = record.home ? await examine(record.home, report) : null;
   if (main.home) {
-    await checkApproved(repository, { approved: atHome?.approved ?? null, main: main.home }, report);
+    await checkApproved(repository, atHome?.approved ?? null, main.home, report);
     await checkMain(features, repository, main.home, atHome, report);
   }
   const here = record.local ? await examine(record.local, reportLocal) : null;
@@ -107,16 +105,16 @@ async function checkRecord(
   resolver: Resolver,
   held: Map<string, string> | null,
   report: Report,
-): Promise<Testimony> {
+): Promise<Recorded> {
   const { record } = resolver;
   const resolves = async (pointer: string): Promise<boolean> => {
     const { kind, id } = parsePointer(pointer);
     return (kind === "doc" && !held) || (await resolver.bytes(pointer, held?.get(id) ?? null)) !== null;
   };
-  const testimony: Testimony = {
+  const recorded: Recorded = {
     resolver,
     proposed: new Map(),
-    shelf: new Set(),
+    numbers: new Set(),
     artifacts: [],
     approved: null,
   };
@@ -127,65 +125,55 @@ async function checkRecord(
     await checkEvents(logged, { parts: features.all("record"), record, lengths, resolves }, losses.report);
     for (const path of Object.keys(logged.entry.files)) unlisted.delete(path);
     for (const event of logged.events) {
-      note(event, testimony);
+      collect(event, recorded);
       await losses.read(event);
     }
   }
   losses.reportTheRest();
-  testimony.approved = losses.approved;
-  reportUnlisted(unlisted, report);
-  return testimony;
+  recorded.approved = losses.approved;
+  for (const path of unlisted)
+    report("file-unlisted", path, "No entry lists this file, so it is no part of the record.");
+  return recorded;
 }
 
-function note(event: KnownEvent, testimony: Testimony): void {
-  switch (event.type) {
-    case "edge.proposed": {
-      const { tuple, seq, filed, pointers, pins } = event;
-      testimony.proposed.set(event.edge, { tuple, seq, filed, pointers, pins });
-      testimony.shelf.add(`${seq} ${event.edge}`);
-      break;
-    }
-    case "edge.renumbered":
-      testimony.shelf.add(`${event.seq} ${event.edge}`);
-      break;
-    case "artifact.proposed":
-      testimony.artifacts.push(event);
+function collect(event: KnownEvent, recorded: Recorded): void {
+  if (event.type === "edge.proposed") {
+    const { tuple, seq, filed, pointers, pins } = event;
+    recorded.proposed.set(event.edge, { tuple, seq, filed, pointers, pins });
   }
+  if (event.type === "edge.proposed" || event.type === "edge.renumbered")
+    recorded.numbers.add(`${event.seq} ${event.edge}`);
+  if (event.type === "artifact.proposed") recorded.artifacts.push(event);
 }
 
 async function checkMain(
   features: FeatureList,
   repository: Repository,
   commit: string,
-  testimony: Testimony | null,
+  recorded: Recorded | null,
   report: Report,
 ): Promise<void> {
   const main = await snapshotOfCommit(repository, commit);
   const governance = await checkGovernance(features, main, report);
-  const keptElsewhere = (await repository.origin()) !== null;
-  await checkHoldings(
-    main,
-    { read: (pointer) => localLfsObject(repository, pointer), keptElsewhere },
-    report,
-  );
+  await checkHoldings(repository, main, report);
   const formats =
     governance.formats ??
     (await lastGood<Formats>(features, repository, commit, FORMATS_PATH)) ??
     FIRST_FORMATS;
   await checkSeals(main, formats, report);
-  if (!testimony) return;
-  const { resolver, proposed, artifacts } = testimony;
+  if (!recorded) return;
+  const { resolver, proposed, artifacts } = recorded;
   await checkAnchors(main, resolver.record, report);
   const resolves = async (pointer: string): Promise<boolean> =>
     (await resolver.bytes(pointer, commit)) !== null;
-  await checkArtifacts(main, { proposed: artifacts, resolves }, report);
+  await checkArtifacts(main, artifacts, resolves, report);
   const legend = governance.legend ?? (await lastGood<Legend>(features, repository, commit, "legend.yml"));
   if (!legend) return;
   const witness: MapWitness = {
     legend,
     proposed: (hash) => proposed.get(hash) ?? null,
     resolves,
-    numbered: (hash, seq) => testimony.shelf.has(`${seq} ${hash}`),
+    numbered: (hash, seq) => recorded.numbers.has(`${seq} ${hash}`),
     hasNode: (code) => governance.nodes.has(code),
   };
   await checkEdges(main, witness, formats, report);

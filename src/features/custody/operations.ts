@@ -2,13 +2,13 @@ import { z } from "zod";
 import { plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
 import { NO_INPUT, operation, Reason } from "../../kernel/operations/operation.ts";
-import { crawlByHand } from "./crawl/chore.ts";
-import { crawlSummary } from "./crawl/crawl.ts";
+import { assertPrivate, catchUp, judgeLandings } from "../../kernel/operations/session.ts";
+import { crawl } from "./crawl/crawl.ts";
 import { crawlText } from "./crawl/text.ts";
 import type { Fault } from "./faults.ts";
 import { replayLibrary } from "./replay.ts";
 
-export function faultsText(faults: Fault[]): string {
+function faultsText(faults: Fault[]): string {
   return faults
     .map(({ rule, where, message }) => `**${rule}** at ${plain(where)}\n  ${plain(message)}`)
     .join("\n");
@@ -51,8 +51,16 @@ export const crawlNow = operation({
   returns: "`{ok, commit, listed, hashed, damage, …}`",
   needs: "session",
   input: z.object({ reason: Reason.optional() }),
-  run: ({ session }, { reason }) => crawlByHand(session, reason),
-  text: (crawled) => crawlText(crawled, crawlSummary(crawled)),
+  async run({ session }, input) {
+    const { library, actor, progress } = session;
+    await assertPrivate(session);
+    await judgeLandings(session);
+    const reason = input.reason?.trim() || "Hold every file against the manifest";
+    const crawled = await crawl(library, { scope: "everything", actor, reason, progress });
+    await catchUp(session);
+    return crawled;
+  },
+  text: (crawled) => crawlText(crawled),
   exit: ({ ok }) => (ok ? 0 : 1),
   verbatim: true,
   on: { cli: { usage: "--reason <text>" } },

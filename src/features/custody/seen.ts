@@ -27,7 +27,7 @@ export function callsBehind(view: LibraryView, turn: Turn): SeenCall[] {
   return [...(own ? [own] : []), ...seats, ...calls.filter((call) => call !== own)];
 }
 
-/** A call's request, rebuilt from its manifest and held to its hash. Withheld turns and personal names are then taken out. */
+/** A call's request, rebuilt from its manifest and checked against its hash. Withheld turns and personal names are then taken out. */
 export async function whatItSaw(
   library: Library,
   hash: string,
@@ -58,9 +58,6 @@ export async function whatItSaw(
       withheld.reduce((text, words) => text.replaceAll(words, "(withheld)"), section.text),
     ),
   }));
-  return {
-    ...whole,
-    sections,
-    altered: sections.some(({ text }, place) => text !== whole.sections[place]?.text),
-  };
+  const altered = sections.some(({ text }, place) => text !== whole.sections[place]?.text);
+  return { ...whole, sections, altered };
 }

@@ -1,9 +1,11 @@
 import { plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../base/core/words.ts";
 import { assertPrivate, judgeLandings, type Session } from "../../kernel/operations/session.ts";
+import type { Item } from "../../kernel/record/rows.ts";
 import { merge, openProposals } from "../review/decide.ts";
+import type { AddedFile, Addition } from "./intake/batch.ts";
 import { type Arrival, gather } from "./intake/gather.ts";
-import { type AddedFile, type Addition, proposeFiles } from "./intake/propose.ts";
+import { proposeFiles } from "./intake/propose.ts";
 
 const DEFAULT_REASON = "Add these files to the holdings";
 const FILES_PER_MERGE = 1000;
@@ -20,7 +22,7 @@ export interface AddOptions {
   reason?: string | undefined;
   /** `--model`, for the files that only a model can describe. */
   model?: string | undefined;
-  /** Takes the session's place, for a caller that can draw how far along it is. */
+  /** Replaces the session's own `progress`, for a caller that can show the share that is done. */
   progress?: Addition["progress"];
 }
 
@@ -39,56 +41,40 @@ export async function addArrivals(
   options: AddOptions,
 ): Promise<Added> {
   const progress: Addition["progress"] = options.progress ?? session.progress;
+  const reason = options.reason?.trim() || undefined;
   await assertPrivate(session);
   await judgeLandings(session);
   const size = options.merge && session.administrator ? FILES_PER_MERGE : arrivals.length;
-  let all: Added = { proposal: null, files: [], merged: false, url: null };
+  const added: Added = { proposal: null, files: [], merged: false, url: null };
   for (let start = 0; start < arrivals.length; start += size) {
     const part = arrivals.slice(start, start + size);
-    const added = await addPart(session, part, {
-      ...options,
+    const made = await proposeFiles(session.library, {
+      actor: session.actor,
+      arrivals: part,
+      reason: reason ?? DEFAULT_REASON,
+      model: options.model,
       progress: (message, share) =>
         progress(message, share === undefined ? share : (start + share * part.length) / arrivals.length),
     });
-    all = { ...(added.proposal === null ? all : added), files: [...all.files, ...added.files] };
+    added.files = added.files.concat(made.files);
+    progress("Shelving");
+    const proposal = made.proposal ?? (options.merge ? proposalOfOnly(session, made.files) : null);
+    const open = await openProposals(session);
+    if (proposal === null) continue;
+    added.proposal = proposal;
+    added.url = open.find(({ number }) => number === proposal)?.url ?? null;
+    added.merged = options.merge === true && (await merge(session, proposal, reason)).decided;
   }
-  return all;
-}
-
-async function addPart(
-  session: Session,
-  arrivals: Arrival[],
-  options: AddOptions & Pick<Addition, "progress">,
-): Promise<Added> {
-  const { library, actor } = session;
-  const { model, progress } = options;
-  const reason = options.reason?.trim() || undefined;
-  const made = await proposeFiles(library, {
-    actor,
-    arrivals,
-    reason: reason ?? DEFAULT_REASON,
-    model,
-    progress,
-  });
-  const { files } = made;
-  progress("Shelving");
-  const proposal = made.proposal ?? (options.merge ? proposalOfOnly(session, files) : null);
-  const url = (await openProposals(session)).find(({ number }) => number === proposal)?.url ?? null;
-  const merged =
-    proposal !== null && options.merge === true && (await merge(session, proposal, reason)).decided;
-  return { proposal, files, merged, url };
+  return added;
 }
 
 /** Adding the same files again with `--merge` means their waiting proposal, provided that it holds nothing else. */
 function proposalOfOnly({ library: { state } }: Session, files: AddedFile[]): number | null {
   const keys = new Set(files.map(({ sha256 }) => `file:${sha256}`));
   const number = state.items.among([...keys]).find(({ status }) => status === "waiting")?.proposal;
-  return number &&
-    state
-      .waitingIn(number)
-      .every(({ key, mending }) => keys.has(mending?.kind === "duplicate" ? `file:${mending.subject}` : key))
-    ? number
-    : null;
+  const isAmongThem = ({ key, mending }: Item): boolean =>
+    keys.has(mending?.kind === "duplicate" ? `file:${mending.subject}` : key);
+  return number && state.waitingIn(number).every(isAmongThem) ? number : null;
 }
 
 export function addedText({ files, proposal, merged, url }: Added): string {

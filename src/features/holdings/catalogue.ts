@@ -1,12 +1,13 @@
+import type { Actor } from "../../base/core/actor.ts";
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs, series } from "../../base/core/words.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
+import type { Library } from "../../kernel/library/library.ts";
 import type { HeldFile } from "../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import {
   type Effect,
-  type Invocation,
   type SlashCommand,
   splitPhrase,
   whereToDecide,
@@ -19,12 +20,7 @@ const correct: SlashCommand = {
   name: "correct",
   takes: "WORK FIELD VALUE REASON",
   does: "proposes a new title, authors, year, doi, arxiv, isbn or ssrn for a work",
-  async run(invocation) {
-    const {
-      worker: { library },
-      turn: { actor },
-      argument,
-    } = invocation;
+  async run({ worker: { library }, turn: { actor }, argument }) {
     const [name, afterName] = splitPhrase(argument);
     const [word, afterField] = splitPhrase(afterName);
     const [value, why] = splitPhrase(afterField);
@@ -36,7 +32,9 @@ const correct: SlashCommand = {
         `After the work, in quotes if it has several words, say which to correct: ${series(Object.keys(CORRECTABLE), "or")}.`,
       );
     if (!value.trim()) throw misuse(correct, `Give the new ${CORRECTABLE[field]}.`);
-    if (field === "title" || field === "authors") assertQuoted(correct, afterField);
+    // Without quotes, all but the first word of a title would be taken for the reason.
+    if ((field === "title" || field === "authors") && !/^(["“][^"”]*["”]|`[^`]*`)/.test(afterField))
+      throw misuse(correct, "Put the new words in quotes.");
     if (!why) throw misuse(correct, "Say why.");
     const work = workNamed(library, name);
     const names = library.main
@@ -55,12 +53,8 @@ const correct: SlashCommand = {
     }
     const reason = disclosed(library, why);
     const mended = await correctWork(library, work, field, value.trim(), { actor, reason });
-    return propose(
-      invocation,
-      mended,
-      `Correct the ${CORRECTABLE[field]} of “${clip(work.title, 60)}”`,
-      reason,
-    );
+    const title = `Correct the ${CORRECTABLE[field]} of “${clip(work.title, 60)}”`;
+    return propose(library, actor, mended, title, reason);
   },
 };
 
@@ -68,12 +62,7 @@ const release: SlashCommand = {
   name: "release",
   takes: 'FILE [as "TITLE"] REASON',
   does: "proposes that a file leave quarantine",
-  async run(invocation) {
-    const {
-      worker: { library },
-      turn: { actor },
-      argument,
-    } = invocation;
+  async run({ worker: { library }, turn: { actor }, argument }) {
     const [name, rest] = splitPhrase(argument);
     const [title, why] = /^as\s+["“`]/i.test(rest) ? splitPhrase(rest.slice("as".length)) : ["", rest];
     if (!name) throw misuse(release, "Name the file.");
@@ -82,17 +71,12 @@ const release: SlashCommand = {
     assertNotWaiting(library, file.id);
     const reason = disclosed(library, why);
     const mended = await releaseFile(library, file, title.trim() || null, { actor, reason });
-    return propose(invocation, mended, `Release ${clip(file.name, 60)} from quarantine`, reason);
+    return propose(library, actor, mended, `Release ${clip(file.name, 60)} from quarantine`, reason);
   },
 };
 
 function isCorrectable(field: string): field is Correctable {
   return Object.hasOwn(CORRECTABLE, field);
-}
-
-/** Without quotes, all but the first word of a title would be taken for the reason. */
-function assertQuoted(command: SlashCommand, text: string): void {
-  if (!/^(["“][^"”]*["”]|`[^`]*`)/.test(text)) throw misuse(command, "Put the new words in quotes.");
 }
 
 /** By any of its names, or by the start of its hash. */
@@ -131,7 +115,8 @@ function assertNotWaiting({ state }: LibraryView, file: string): void {
 }
 
 function propose(
-  { worker: { library }, turn: { actor } }: Invocation,
+  library: Library,
+  actor: Actor,
   { mending, files, calls }: Mended,
   title: string,
   reason: string,
@@ -140,14 +125,8 @@ function propose(
     if (mending.kind === "release") assertNotWaiting(library, mending.subject);
     calls?.(draft);
     const { proposal } = begin({ draft, view: library, time, actor }, { kind: "holdings", title, reason });
-    draft.add({
-      type: "mending.proposed",
-      proposal,
-      change: changeId(proposal, mending.subject),
-      mending,
-      files,
-      actor,
-    });
+    const change = changeId(proposal, mending.subject);
+    draft.add({ type: "mending.proposed", proposal, change, mending, files, actor });
     return paragraphs(`Proposed: ${plain(mending.summary)}`, whereToDecide(library, proposal));
   };
 }

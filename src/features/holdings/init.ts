@@ -22,7 +22,7 @@ export async function init(
   return resolve(folder);
 }
 
-export const QUESTION = `Carrel can ask Crossref and arXiv for each new paper's title, authors and year, and whether it has been
+const QUESTION = `Carrel can ask Crossref and arXiv for each new paper's title, authors and year, and whether it has been
 retracted. They would be sent its DOI or arXiv number. Where calibre is installed, it would look up books
 online by ISBN or title. You can change your mind in carrel.yml.
 Switch look-ups on? [y/N] `;

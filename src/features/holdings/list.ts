@@ -1,5 +1,5 @@
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
-import { count, paragraphs } from "../../base/core/words.ts";
+import { bullets, count, paragraphs } from "../../base/core/words.ts";
 import { titleOf } from "../../kernel/library/manifest.ts";
 import { type LibraryView, waitingNotice } from "../../kernel/library/view.ts";
 import { termsOf } from "../../kernel/search/terms.ts";
@@ -17,20 +17,14 @@ export function listText(view: LibraryView, words: string): string {
     )
     .filter((line) => wanted.length === 0 || wanted.every((term) => termsOf(line).includes(term)))
     .sort((a, b) => a.localeCompare(b, "en"));
-  const quarantined = wanted.length > 0 ? [] : view.main.quarantined();
+  const quarantined = wanted.length > 0 ? [] : view.main.quarantined().slice(0, WORKS_LISTED);
+  const named = quarantined.map(({ name, flags }) => `${code(name)} (${flags.join(", ")})`);
   return paragraphs(
     `The library holds ${count(lines.length, "work")}${wanted.length > 0 ? " with those words in the title or authors" : ""}.`,
-    lines
-      .slice(0, WORKS_LISTED)
-      .map((line) => `- ${plain(line)}`)
-      .join("\n"),
+    bullets(lines.slice(0, WORKS_LISTED).map(plain)),
     lines.length > WORKS_LISTED &&
       `These are the first ${WORKS_LISTED}. Narrow the list with \`/holdings WORDS\`.`,
-    quarantined.length > 0 &&
-      `In quarantine: ${quarantined
-        .slice(0, WORKS_LISTED)
-        .map(({ name, flags }) => `${code(name)} (${flags.join(", ")})`)
-        .join(", ")}.`,
+    named.length > 0 && `In quarantine: ${named.join(", ")}.`,
     waitingNotice(view),
   );
 }

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { code, plain } from "../../base/core/markdown-text.ts";
+import { plain } from "../../base/core/markdown-text.ts";
 import { type Operation, operation, Reason } from "../../kernel/operations/operation.ts";
 import { deliver, type MadeFile, Output } from "../../kernel/operations/output-file.ts";
-import { type Added, add, addedText } from "./add.ts";
+import { add, addedText } from "./add.ts";
 import { bibtexOf, citedWorks, cslOf } from "./bibliography.ts";
 import { askAboutLookUps, init } from "./init.ts";
 import { listText } from "./list.ts";
@@ -22,12 +22,8 @@ const initLibrary = operation({
     lookUps: z.boolean().optional().describe("let it ask Crossref and arXiv about new files"),
   }),
   async run(call, { dir, sample, lookUps }) {
-    return {
-      library: await init(resolve(call.cwd, dir), call.machine, {
-        sample,
-        lookUps: lookUps ?? (await askAboutLookUps(call)),
-      }),
-    };
+    const options = { sample, lookUps: lookUps ?? (await askAboutLookUps(call)) };
+    return { library: await init(resolve(call.cwd, dir), call.machine, options) };
   },
   text({ library }, _, { sample }) {
     const next = sample ? 'carrel say "How does caffeine affect sleep?"' : "carrel add PATH --merge";
@@ -67,25 +63,13 @@ const watchFolder = operation({
     merge: Merge,
     once: z.boolean().optional().describe("add what is there now, and end"),
   }),
-  async run({ session, cwd, tell, warn }, { folder, ...options }) {
+  async run(call, options) {
     const stop = new AbortController();
     const end = (): void => stop.abort();
-    const batches: Added[] = [];
     process.once("SIGINT", end).once("SIGTERM", end);
-    await watch(session, {
-      ...options,
-      folder: folder && resolve(cwd, folder),
-      signal: stop.signal,
-      onStart: (watched) =>
-        tell(
-          `Watching ${code(watched)}. Its files are left as they are.${options.once ? "" : " Ctrl-C ends this."}`,
-        ),
-      onAdded(added) {
-        batches.push(added);
-        tell(addedText(added));
-      },
-      onFailure: ({ message }) => warn(`${message} Carrel will try again in a minute.`),
-    }).finally(() => process.off("SIGINT", end).off("SIGTERM", end));
+    const batches = await watch(call, options, stop.signal).finally(() =>
+      process.off("SIGINT", end).off("SIGTERM", end),
+    );
     return { batches };
   },
   text: ({ batches }) => (batches.length === 0 ? "Nothing new was there." : ""),

@@ -7,8 +7,9 @@ import { submissionOf } from "../../kernel/proposals/checks/submission.ts";
 import { proposalOn } from "../../kernel/proposals/contents.ts";
 import { holdingsText } from "../../kernel/proposals/display/holdings-text.ts";
 import type { Connection, Worker } from "../../kernel/reconciler/worker.ts";
-import { isUpload, uploadsOnMain, withUploads } from "./intake/inbox.ts";
-import { prepareFiles, proposeFiles } from "./intake/propose.ts";
+import { readBatch } from "./intake/batch.ts";
+import { INBOX, isUpload, withUploads } from "./intake/inbox.ts";
+import { proposeFiles } from "./intake/propose.ts";
 
 const REASON = "Shelve what was uploaded to the inbox";
 
@@ -18,7 +19,7 @@ export async function proposeInbox({ library, role, progress }: Worker): Promise
   const { commit } = main;
   if ((role !== "bot" && library.forge) || !library.mainIsApproved || memo.get("inbox")?.value === commit)
     return;
-  const uploads = await uploadsOnMain(library);
+  const uploads = (await library.repository.list(commit, INBOX.slice(0, -1))).filter(isUpload);
   const items =
     uploads.length > 0
       ? [...state.items.where("status", "waiting"), ...state.items.where("status", "rejected")]
@@ -59,20 +60,24 @@ export async function shelveUploads(
     return null;
   }
 
-  const { holdings, mendings, writes, calls } = await withUploads(library, uploads, (arrivals) =>
-    prepareFiles(library, { actor, arrivals, reason: REASON, progress }),
+  const { shelvings, duplicates, calls } = await withUploads(library, uploads, (arrivals) =>
+    readBatch(library, { actor, arrivals, reason: REASON, progress }),
   );
   await library.append({ subject: `Identify the uploads of #${number}`, actor, reason: REASON }, calls);
-  if (writes.length === 0) return null;
+  const files = [...shelvings.values(), ...duplicates].flatMap((item) => item.files);
+  const oids = new Map(files.map(({ path, oid }) => [path, oid]));
+  if (oids.size === 0) return null;
+  const holdings = Array.from(shelvings.values(), ({ holding }) => holding);
+  const mendings = duplicates.map(({ mending }) => mending);
   const text = paragraphs(
     holdingsText(holdings, mendings),
     "Carrel has added the shelving to this pull request. **Merge** it to accept the files.",
   );
-  // Told before the push: afterwards no upload is left by which another run could know to tell of it.
+  // Posted before the push: after it the uploads are gone, so a later run would not know to post.
   await tell(connection, pull, { marker: `shelving:${number}:${head.slice(0, 12)}`, text });
   const shelved = await repository.commit({
     parents: [head],
-    files: writes.map(({ path, oid }): FileWrite => (oid ? { path, oid } : { path, remove: true })),
+    files: [...oids].map(([path, oid]): FileWrite => (oid ? { path, oid } : { path, remove: true })),
     subject: "Shelve the uploads",
     actor: describeActor(CARREL),
     reason: REASON,

@@ -1,31 +1,26 @@
+import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CarrelError } from "../../base/core/errors.ts";
-import type { Session } from "../../kernel/operations/session.ts";
-import { type Added, add } from "./add.ts";
+import { code } from "../../base/core/markdown-text.ts";
+import type { Contexts } from "../../kernel/operations/operation.ts";
+import { type Added, add, addedText } from "./add.ts";
 import { DropWatcher, dropFolder } from "./intake/drop-folder.ts";
 
 /** A file is taken in once it has stayed the same for this long. */
 const STILL_MS = 3000;
 const AFTER_FAILURE_MS = 60_000;
 
-export interface Watching {
-  folder?: string | undefined;
-  merge?: boolean | undefined;
-  /** Takes in what is there and still, and ends. */
-  once?: boolean | undefined;
-  signal: AbortSignal;
-  onStart(folder: string): void;
-  onAdded(added: Added): void;
-  onFailure(error: CarrelError): void;
-}
-
-/** Adds whatever is put in the drop folder, until it is stopped. */
-export async function watch(session: Session, watching: Watching): Promise<void> {
-  const { once, signal, merge } = watching;
-  const folder = await dropFolder(session.library, watching.folder);
+/** Adds whatever is put in the drop folder, until it is stopped. With `once`, it adds what is there and ends. */
+export async function watch(
+  { session, cwd, tell, warn }: Contexts["session"],
+  { folder: given, merge, once }: { folder?: string; merge?: boolean; once?: boolean },
+  signal: AbortSignal,
+): Promise<Added[]> {
+  const folder = await dropFolder(session.library, given && resolve(cwd, given));
   const watcher = new DropWatcher(session.library, folder);
   const pause = (ms: number): Promise<boolean> => sleep(ms, true, { signal }).catch(() => false);
-  watching.onStart(folder);
+  const batches: Added[] = [];
+  tell(`Watching ${code(folder)}. Its files are left as they are.${once ? "" : " Ctrl-C ends this."}`);
   watcher.look();
   while (await pause(STILL_MS)) {
     const arrivals = watcher.look();
@@ -33,14 +28,17 @@ export async function watch(session: Session, watching: Watching): Promise<void>
       if (arrivals.length > 0) {
         await session.library.refresh();
         const paths = arrivals.map(({ path }) => path);
-        watching.onAdded(await add(session, paths, { merge, reason: "They were put in the drop folder" }));
+        const added = await add(session, paths, { merge, reason: "They were put in the drop folder" });
+        batches.push(added);
+        tell(addedText(added));
         watcher.noteTaken(arrivals);
       }
     } catch (error) {
       if (once || !(error instanceof CarrelError)) throw error;
-      watching.onFailure(error);
+      warn(`${error.message} Carrel will try again in a minute.`);
       await pause(AFTER_FAILURE_MS);
     }
-    if (once) return;
+    if (once) break;
   }
+  return batches;
 }

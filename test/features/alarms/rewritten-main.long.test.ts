@@ -1,7 +1,7 @@
 import { execSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
-import type { Fault } from "../../../src/features/custody/check.ts";
+import type { Fault } from "../../../src/features/custody/faults.ts";
 import type { Findings } from "../../../src/features/findings/list.ts";
 import { runtimeOn } from "../../../src/features.ts";
 import { openLibrary } from "../../../src/kernel/library/locate.ts";

@@ -1,8 +1,7 @@
 import { CARREL } from "../../../base/core/actor.ts";
 import { timestamp } from "../../../base/core/machine.ts";
-import { assertPrivate, catchUp, judgeLandings, type Session } from "../../../kernel/operations/session.ts";
 import type { Chore } from "../../../kernel/reconciler/duties.ts";
-import { type Crawled, crawl, crawlSummary } from "./crawl.ts";
+import { crawl, crawlSummary } from "./crawl.ts";
 import { CrawlTables } from "./record.ts";
 
 const DAY_MS = 86_400_000;
@@ -29,14 +28,3 @@ export const CRAWL_CHORE: Chore = {
     return { ok: crawled.ok, summary: crawlSummary(crawled) };
   },
 };
-
-/** Covers everything, and leaves its proposals with their branches and pull requests. */
-export async function crawlByHand(session: Session, reason?: string): Promise<Crawled> {
-  const { library, actor, progress } = session;
-  await assertPrivate(session);
-  await judgeLandings(session);
-  const why = reason?.trim() || "Hold every file against the manifest";
-  const crawled = await crawl(library, { scope: "everything", actor, reason: why, progress });
-  await catchUp(session);
-  return crawled;
-}

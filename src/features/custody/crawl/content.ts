@@ -7,10 +7,10 @@ import type { Repository } from "../../../base/git/repository.ts";
 const NOT_AT_HOME = /Object does not exist|\[404\]|remote missing object/i;
 const OTHER_BYTES = /expected OID|has an invalid hash/i;
 
-/** `lost` and `rotten` are faults of storage, which no commit made. */
-export type Reading =
+/** `lost` and `corrupt` are faults of storage, which no commit made. */
+export type ContentCheck =
   | { state: "whole" | "altered" }
-  | { state: "lost" | "rotten"; store: "git" | "Git LFS" }
+  | { state: "lost" | "corrupt"; store: "git" | "Git LFS" }
   | { state: "unchecked"; why: string };
 
 /** The SHA-256 of what a blob is or stands for, with no download from Git LFS. */
@@ -20,7 +20,7 @@ export async function claimedHash(repository: Repository, oid: string): Promise<
 }
 
 /** Hashes the bytes themselves. A right pointer proves nothing about the large file behind it. */
-export async function readAgainst(repository: Repository, oid: string, id: string): Promise<Reading> {
+export async function checkContent(repository: Repository, oid: string, id: string): Promise<ContentCheck> {
   const blob = await repository.readBlob(oid);
   if (!blob) return { state: "lost", store: "git" };
   if (sha256(blob) === id) return { state: "whole" };
@@ -28,10 +28,10 @@ export async function readAgainst(repository: Repository, oid: string, id: strin
   return pointer?.sha256 === id ? readLarge(repository, pointer, blob) : { state: "altered" };
 }
 
-async function readLarge(repository: Repository, pointer: LfsPointer, blob: Buffer): Promise<Reading> {
+async function readLarge(repository: Repository, pointer: LfsPointer, blob: Buffer): Promise<ContentCheck> {
   const store = "Git LFS";
-  const judged = (content: Buffer): Reading =>
-    sha256(content) === pointer.sha256 ? { state: "whole" } : { state: "rotten", store };
+  const judged = (content: Buffer): ContentCheck =>
+    sha256(content) === pointer.sha256 ? { state: "whole" } : { state: "corrupt", store };
   const local = localLfsObject(repository, pointer);
   if (!(await repository.origin())) return local ? judged(local) : { state: "lost", store };
   if (local) {
@@ -45,10 +45,10 @@ async function readLarge(repository: Repository, pointer: LfsPointer, blob: Buff
     config: ["lfs.fetchinclude=", "lfs.fetchexclude=", "lfs.skipdownloaderrors=false"],
     network: true,
   });
-  // Were the download kept, later crawls would vouch for this machine's copy and never again for the home's.
+  // If the download were kept, later crawls would check this machine's copy and never again the home's.
   forgetLfsObject(repository, pointer);
   if (ok && !lfsPointerIn(stdout)) return judged(stdout);
   if (NOT_AT_HOME.test(stderr)) return { state: "lost", store };
-  if (OTHER_BYTES.test(stderr)) return { state: "rotten", store };
+  if (OTHER_BYTES.test(stderr)) return { state: "corrupt", store };
   return { state: "unchecked", why: `It could not be fetched from Git LFS: ${quoteGit(stderr)}` };
 }

@@ -1,17 +1,18 @@
 import type { Actor } from "../../../base/core/actor.ts";
 import { count, series } from "../../../base/core/words.ts";
-import { outputOf } from "../../../base/git/process.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { findingKey } from "../../../kernel/record/state.ts";
+import { INBOX } from "../../holdings/intake/inbox.ts";
+import { uncommittedIn } from "../rules/work-trees.ts";
 import type { Damage } from "./damage.ts";
 import { deletedWithEntries } from "./deleted.ts";
 import { draftFindings, fileIn, findingFor, unsettledFindings } from "./findings.ts";
 import { isClutter } from "./inventory.ts";
 import { proposeMends } from "./mend.ts";
 import { CrawlTables, PREFIXES, type Slice } from "./record.ts";
-import { type Coverage, INBOX, type Survey, survey } from "./survey.ts";
+import { type Coverage, type Survey, survey } from "./survey.ts";
 
-export interface CrawlRequest {
+interface CrawlRequest {
   /** `nightly` hashes what has changed, what is in doubt, and one slice of the rest. */
   scope: "everything" | "nightly";
   actor: Actor;
@@ -43,16 +44,13 @@ export interface Crawled {
   uncommitted: string[];
 }
 
-/** Holds the store against the manifest, and puts what it finds on the record as findings and proposals. */
+/** Compares the store with the manifest, and puts what it finds on the record as findings and proposals. */
 export async function crawl(library: Library, request: CrawlRequest): Promise<Crawled> {
-  const { actor, reason, progress, signal } = request;
-  const { slice, covers } = (request.scope === "nightly" && (await nightlyShare(library))) || EVERYTHING;
+  const { scope, actor, reason, progress, signal } = request;
+  const { slice, covers } = scope === "nightly" ? await nightlyShare(library) : EVERYTHING;
   const found = await survey(library, { covers, progress, signal });
   const { commit, hashed, unchecked, damage } = found;
-  const known = new Set(found.listed.map(({ id }) => id));
-  damage.push(
-    ...(await deletedWithEntries(library.repository, found)).filter(({ sha256 }) => !known.has(sha256 ?? "")),
-  );
+  damage.push(...(await deletedWithEntries(library.repository, found)));
   const items = await proposeMends(library, found, progress);
 
   const unread = new Set([
@@ -102,16 +100,14 @@ export function crawlSummary({ listed, hashed, damage, unchecked, uncommitted }:
   return `Hashed ${hashed} of ${count(listed, "file")}: ${counts.length > 0 ? series(counts) : clean}.`;
 }
 
-interface Share extends Pick<Coverage, "covers"> {
-  slice: Slice | null;
-}
+/** Which files a crawl hashes. */
+type Share = Pick<Coverage, "covers"> & { slice: Slice | null };
 
 const EVERYTHING: Share = { slice: null, covers: () => true };
 
-/** Null when there is no earlier crawl to go on from. */
-async function nightlyShare({ state, main, home, repository }: Library): Promise<Share | null> {
+async function nightlyShare({ state, main, home, repository }: Library): Promise<Share> {
   const { last, next } = state.of(CrawlTables).progress.get();
-  if (!last || !(await repository.resolve(last.commit))) return null;
+  if (!last || !(await repository.resolve(last.commit))) return EVERYTHING;
   const changes = await repository.changes(last.commit, home.tip("main") ?? main.commit);
   const changed = new Set(changes.map(({ path }) => path));
   const doubted = new Set([...last.unchecked, ...unsettledFindings(state).map(fileIn)]);
@@ -131,26 +127,13 @@ function tally(damage: Damage[]): Record<Damage["kind"], number> {
 
 async function uncommittedInStore({ repository }: Library): Promise<string[]> {
   if (repository.bare) return [];
-  const args = [
-    "status",
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    "--untracked-files=all",
-    "--",
-    "store",
-    "manifest",
-  ];
-  const status = await repository.run({ args, config: ["core.fileMode=false"] });
-  return outputOf(args, status)
-    .split("\0")
-    .slice(0, -1)
-    .map((line) => line.slice(3))
-    .filter((path) => !path.startsWith(INBOX) && !isClutter(path));
+  const scope = ["--untracked-files=all", "--", "store", "manifest"];
+  const changed = await uncommittedIn(repository, repository.dir, scope);
+  return changed.map(({ path }) => path).filter((path) => !path.startsWith(INBOX) && !isClutter(path));
 }
 
 /**
- * Each slice starts where the last one ended, and is at least one `crawls`th of the circle. So any `crawls` slices in a
+ * Each slice starts where the last one ended, and is at least one `crawls`th of all hashes. So any `crawls` slices in a
  * row hold every hash, however many nights were missed between them.
  */
 export function sliceFrom(from: number, crawls: number): Slice {

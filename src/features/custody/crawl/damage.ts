@@ -17,10 +17,15 @@ export interface Damage {
   author?: string;
 }
 
-export interface LastChange {
-  commit: string;
-  author: string;
-  day: string;
+/** The log of one path, whatever her own git settings say about signatures and renames. */
+export async function gitLog(
+  repository: Repository,
+  tip: string,
+  path: string,
+  options: string[],
+): Promise<string> {
+  const args = ["log", "--no-show-signature", ...options, tip, "--", path];
+  return outputOf(args, await repository.run({ args, config: ["log.follow=false"] }));
 }
 
 /** The last commit to change a path. Behind a merge, that is the commit that was merged. */
@@ -28,11 +33,9 @@ export async function lastChange(
   repository: Repository,
   tip: string,
   path: string,
-): Promise<LastChange | null> {
-  const format = "--format=%H%x00%an%x00%as";
-  const args = ["log", "-1", "--no-show-signature", "--encoding=UTF-8", format, tip, "--", path];
-  const result = await repository.run({ args, config: ["log.follow=false"] });
-  const [commit, author = "", day = ""] = outputOf(args, result).trim().split("\0");
+): Promise<{ commit: string; author: string; day: string } | null> {
+  const output = await gitLog(repository, tip, path, ["-1", "--encoding=UTF-8", "--format=%H%x00%an%x00%as"]);
+  const [commit, author = "", day = ""] = output.trim().split("\0");
   return commit ? { commit, author, day } : null;
 }
 
@@ -43,11 +46,11 @@ export async function committedDamage(
   kind: "altered" | "missing",
   { path, label, entry, id }: Pick<Listed, "path" | "label" | "entry"> & { id: string | null },
 ): Promise<Damage> {
-  const touch = await lastChange(repository, tip, path);
+  const change = await lastChange(repository, tip, path);
   const opening = `${label}, at ${path}, ${kind === "altered" ? "was altered" : "is missing"}.`;
-  if (!touch) return { kind, path, sha256: id, message: `${opening} No commit of main ever held it.` };
-  const { commit, author, day } = touch;
-  const whole = await wholeAt(repository, [approved, tip], entry);
+  if (!change) return { kind, path, sha256: id, message: `${opening} No commit of main ever held it.` };
+  const { commit, author, day } = change;
+  const whole = await lastIntactAt(repository, [approved, tip], entry);
   const message = [
     opening,
     `Commit ${commit.slice(0, 12)} by ${author} ${kind === "altered" ? "changed" : "deleted"} it on ${day}.`,
@@ -60,7 +63,11 @@ export async function committedDamage(
 }
 
 /** The commit that brought a manifest entry, at which its file was as the entry says. */
-export async function wholeAt(repository: Repository, tips: string[], entry: string): Promise<string | null> {
+export async function lastIntactAt(
+  repository: Repository,
+  tips: string[],
+  entry: string,
+): Promise<string | null> {
   for (const tip of new Set(tips)) {
     const added: string[] = [];
     for await (const { commit, changes } of repository.history(null, tip, entry))

@@ -11,7 +11,7 @@ export const MISSING_FILE = "missing-file";
 
 type Named = Pick<Finding, "kind" | "about">;
 
-/** One finding for each file and commit, so that new harm to a file is news and old harm is not. */
+/** One finding for each file and commit, so that new damage to a file is reported and old damage is not repeated. */
 export function findingFor({ kind, sha256, path, commit }: Damage): Named | null {
   if (kind !== "altered" && kind !== "missing") return null;
   return {
@@ -67,12 +67,8 @@ export function draftFindings(
   return settled;
 }
 
-const OF_FILE: Omit<FindingKind, "kind"> = {
+export const CRAWL_FINDINGS: FindingKind[] = [ALTERED_FILE, MISSING_FILE].map((kind) => ({
+  kind,
   summary: ownMessage,
   check: () => waiting("The next crawl hashes the file. `carrel crawl` does so now."),
-};
-
-export const CRAWL_FINDINGS: FindingKind[] = [
-  { kind: ALTERED_FILE, ...OF_FILE },
-  { kind: MISSING_FILE, ...OF_FILE },
-];
+}));

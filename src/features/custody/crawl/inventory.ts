@@ -19,12 +19,12 @@ export interface Listed {
   step: number;
 }
 
-export interface Inventory {
+interface Inventory {
   listed: Listed[];
   /** The paths of second copies, which an alias accounts for. */
-  spares: Set<string>;
-  /** Manifest entries that cannot be read, so that their files cannot be held against them. */
-  illegible: string[];
+  secondCopies: Set<string>;
+  /** Manifest entries that cannot be read, so that their files cannot be checked. */
+  unreadable: string[];
 }
 
 /**
@@ -38,17 +38,17 @@ export async function inventoryOf(repository: Repository, approved: string, tip:
     const unread = snapshot.paths.filter((path) => path.endsWith(".json") && !entries.has(path));
     for await (const { path, bytes } of readEach(snapshot, unread)) entries.set(path, bytes);
   }
-  const illegible = new Set(entries.keys());
+  const unreadable = new Set(entries.keys());
   const rows = <Kind extends ManifestKind>(kind: Kind) =>
     [...entries].flatMap(([entry, bytes]) => {
       const at = manifestEntryAt(entry);
       const row = at?.kind === kind ? readManifestEntry({ kind, id: at.id }, bytes) : null;
-      if (row) illegible.delete(entry);
+      if (row) unreadable.delete(entry);
       return row ? [{ ...row, entry }] : [];
     });
   const allMoves = [...entries].flatMap(([entry, bytes]): Move[] => {
     const move = entry.startsWith(MOVES) ? readMove(entry, bytes) : null;
-    if (move) illegible.delete(entry);
+    if (move) unreadable.delete(entry);
     return move ? [move] : [];
   });
   const moves = latestMoves(allMoves);
@@ -69,8 +69,8 @@ export async function inventoryOf(repository: Repository, approved: string, tip:
       list(copy, `The access copy of ${names.get(copy.master) ?? "a file"}`),
     ),
   ];
-  const spares = new Set(rows("aliases").flatMap(({ path }) => path ?? []));
-  return { listed, spares, illegible: [...illegible] };
+  const secondCopies = new Set(rows("aliases").flatMap(({ path }) => path ?? []));
+  return { listed, secondCopies, unreadable: [...unreadable] };
 }
 
 /** Hidden files, and what file browsers leave, are never catalogued. */

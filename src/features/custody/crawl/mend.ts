@@ -8,11 +8,11 @@ import { manifestEntryPath } from "../../../kernel/library/manifest.ts";
 import { moveOf, movePath } from "../../../kernel/library/moves.ts";
 import { branchOf } from "../../../kernel/proposals/contents.ts";
 import type { Mending, ProposedFile } from "../../../kernel/record/events/proposals.ts";
-import { withUploads } from "../../holdings/intake/inbox.ts";
+import { INBOX, withUploads } from "../../holdings/intake/inbox.ts";
 import { proposeFiles } from "../../holdings/intake/propose.ts";
 import { shortId } from "../../holdings/intake/works.ts";
 import type { Damage } from "./damage.ts";
-import { INBOX, type Survey } from "./survey.ts";
+import type { Survey } from "./survey.ts";
 
 const MEND_REASON = "A crawl found files that are not where the manifest says";
 const SHELVE_REASON = "A crawl found files in the store that the manifest does not list";
@@ -39,13 +39,13 @@ export async function proposeMends(
   const steps = new Map(survey.listed.map(({ id, step }) => [id, step]));
   const mends = survey.damage.flatMap(
     (damage) =>
-      (damage.kind === "moved" ? mendMove(survey, damage, steps) : noteSpare(library, damage)) ?? [],
+      (damage.kind === "moved" ? mendMove(survey, damage, steps) : noteSecondCopy(library, damage)) ?? [],
   );
   await proposeEntries(library, mends);
   const keys = new Map(mends.map(({ damage, change }) => [damage, `mending:${change}`]));
-  const strangers = survey.damage.filter((one) => one.kind === "untracked" && one.sha256 && !keys.has(one));
-  await shelveInPlace(library, survey, strangers, progress);
-  for (const damage of strangers) keys.set(damage, `file:${damage.sha256}`);
+  const unlisted = survey.damage.filter((one) => one.kind === "untracked" && one.sha256 && !keys.has(one));
+  await shelveInPlace(library, survey, unlisted, progress);
+  for (const damage of unlisted) keys.set(damage, `file:${damage.sha256}`);
   return keys;
 }
 
@@ -64,7 +64,7 @@ function mendMove({ tree }: Survey, damage: Damage, steps: Map<string, number>):
 }
 
 /** The store only grows, so a second copy of a held file stays, and an alias accounts for it. */
-function noteSpare({ main }: Library, damage: Damage): Mend | null {
+function noteSecondCopy({ main }: Library, damage: Damage): Mend | null {
   const { kind, path, sha256: file } = damage;
   const held = kind === "untracked" && file ? main.manifest.files.get(file) : null;
   if (!held) return null;
@@ -99,20 +99,20 @@ async function proposeEntries(library: Library, mends: Mend[]): Promise<void> {
 async function shelveInPlace(
   library: Library,
   { tree }: Survey,
-  strangers: Damage[],
+  unlisted: Damage[],
   progress: (message: string) => void,
 ): Promise<void> {
   const isOwed = (hash: string | null): boolean => {
     const item = library.state.items.get(`file:${hash}`);
     return !item || (item.status === "waiting" && !library.home.tip(branchOf(item.proposal)));
   };
-  const firsts = new Map(strangers.toReversed().map(({ sha256, path }) => [sha256, path]));
+  const firsts = new Map(unlisted.toReversed().map(({ sha256, path }) => [sha256, path]));
   const uploads = [...firsts].toReversed().flatMap(([hash, path]) => (isOwed(hash) && tree.get(path)) || []);
   if (uploads.length === 0) return;
   await withUploads(library, uploads, (arrivals) =>
     proposeFiles(library, {
       actor: CARREL,
-      arrivals: arrivals.map(({ path, name, inbox }) => ({ path, name, lies: inbox })),
+      arrivals: arrivals.map(({ path, name, inbox }) => ({ path, name, storedAt: inbox })),
       reason: SHELVE_REASON,
       model: "offline",
       progress,

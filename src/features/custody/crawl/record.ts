@@ -3,7 +3,7 @@ import { Oid, Sha256 } from "../../../base/core/hash.ts";
 import { Tables } from "../../../base/external/table.ts";
 import type { RecordPart } from "../../../kernel/record/folds/fold.ts";
 
-/** A slice is a run of the first four hex digits of files' hashes, read as a number. It wraps round. */
+/** A nightly crawl hashes one slice: the files whose hashes begin within a range of four hex digits. Ranges wrap round. */
 export const PREFIXES = 0x10000;
 
 const Slice = z.object({
@@ -45,11 +45,7 @@ export interface CrawlProgress {
 }
 
 export class CrawlTables extends Tables {
-  readonly progress = this.cell<CrawlProgress>("crawl_progress", {
-    founded: null,
-    last: null,
-    next: 0,
-  });
+  readonly progress = this.cell<CrawlProgress>("crawl_progress", { founded: null, last: null, next: 0 });
 }
 
 export const CRAWL_RECORD: RecordPart<typeof EVENTS> = {

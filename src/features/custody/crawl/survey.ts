@@ -1,12 +1,9 @@
 import type { Repository, TreeFile } from "../../../base/git/repository.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { claimedHash, readAgainst } from "./content.ts";
-import { committedDamage, type Damage, wholeAt } from "./damage.ts";
+import { INBOX } from "../../holdings/intake/inbox.ts";
+import { checkContent, claimedHash } from "./content.ts";
+import { committedDamage, type Damage, lastIntactAt } from "./damage.ts";
 import { inventoryOf, isClutter, type Listed } from "./inventory.ts";
-
-export type { Damage } from "./damage.ts";
-
-export const INBOX = "store/inbox/";
 
 export interface Survey {
   commit: string;
@@ -35,13 +32,13 @@ export async function surveyFiles(library: Library): Promise<Damage[]> {
 /** Looks at `main` as the home has it, approved or not: that is what a clone or a backup would get. */
 export async function survey({ repository, home, main }: Library, coverage: Coverage): Promise<Survey> {
   const range = { approved: main.commit, tip: home.tip("main") ?? main.commit };
-  const { listed, spares, illegible } = await inventoryOf(repository, range.approved, range.tip);
+  const { listed, secondCopies, unreadable } = await inventoryOf(repository, range.approved, range.tip);
   const tree = new Map((await repository.list(range.tip)).map((file) => [file.path, file]));
-  const known = new Set([...spares, ...listed.map(({ path }) => path)]);
-  const strangers = [...tree.values()].filter(({ path, mode }) => !known.has(path) && mode.startsWith("100"));
-  const untracked = await hashesOf(repository, strangers.filter(belongsInManifest));
+  const known = new Set([...secondCopies, ...listed.map(({ path }) => path)]);
+  const unlisted = [...tree.values()].filter(({ path, mode }) => !known.has(path) && mode.startsWith("100"));
+  const untracked = await hashesOf(repository, unlisted.filter(belongsInManifest));
   const byHash = new Map([...untracked].map(([file, hash]) => [hash, file]));
-  const others = [...strangers, ...[...spares].flatMap((spare) => tree.get(spare) ?? [])];
+  const others = [...unlisted, ...[...secondCopies].flatMap((copy) => tree.get(copy) ?? [])];
   const damage: Damage[] = [];
   const present: [Listed, TreeFile][] = [];
 
@@ -64,7 +61,7 @@ export async function survey({ repository, home, main }: Library, coverage: Cove
   }
   for (const [{ path }, sha256] of untracked)
     damage.push({ kind: "untracked", path, sha256, message: `The manifest does not list ${path}.` });
-  for (const path of illegible) {
+  for (const path of unreadable) {
     const entry = { id: null, path, entry: path, label: "A manifest entry that can no longer be read" };
     damage.push(await committedDamage(repository, range, "altered", entry));
   }
@@ -75,23 +72,20 @@ export async function survey({ repository, home, main }: Library, coverage: Cove
     coverage.signal?.throwIfAborted();
     if (place % 500 === 499) coverage.progress?.(`Hashed ${place + 1} of ${present.length} files`);
     const { id: sha256, path, label } = file;
-    const reading = await readAgainst(repository, oid, sha256);
+    const reading = await checkContent(repository, oid, sha256);
     if (reading.state === "altered") damage.push(await committedDamage(repository, range, "altered", file));
     if (reading.state === "unchecked")
       unchecked.push({ sha256, path, message: `${label}, at ${path}, was not checked. ${reading.why}` });
     if ("store" in reading) {
-      const [kind, fate] =
-        reading.state === "lost"
-          ? (["missing", "is missing from"] as const)
-          : (["altered", "is damaged in"] as const);
-      const message = `${label}, at ${path}, ${fate} ${reading.store}. No commit did this. Restore it from a backup.`;
-      damage.push({ kind, path, sha256, message });
+      const isLost = reading.state === "lost";
+      const message = `${label}, at ${path}, ${isLost ? "is missing from" : "is damaged in"} ${reading.store}. No commit did this. Restore it from a backup.`;
+      damage.push({ kind: isLost ? "missing" : "altered", path, sha256, message });
     }
   }
   return { commit: range.tip, listed, hashed: present.length - unchecked.length, damage, unchecked, tree };
 }
 
-/** The inbox has its own way to intake. A folder's README and what file browsers leave are not holdings. */
+/** Files in the inbox get a proposal of their own. A folder's README and what file browsers leave are not holdings. */
 function belongsInManifest({ path }: TreeFile): boolean {
   return (
     path.startsWith("store/") &&
@@ -115,7 +109,7 @@ async function sameBlob(
   { id, path, entry }: Listed,
   others: TreeFile[],
 ): Promise<TreeFile | null> {
-  const whole = await wholeAt(repository, tips, entry);
+  const whole = await lastIntactAt(repository, tips, entry);
   const [was] = whole ? await repository.list(whole, path) : [];
   const twin = others.find(({ oid }) => oid === was?.oid);
   return twin && (await claimedHash(repository, twin.oid)) === id ? twin : null;

@@ -1,20 +1,18 @@
 import { code, plain } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
-import type { Crawled, ReportedDamage } from "./crawl.ts";
+import { type Crawled, crawlSummary, type ReportedDamage } from "./crawl.ts";
 
 const PATHS_NAMED = 5;
 
-export function crawlText(
-  { damage, unchecked, confirmed, reopened, uncommitted }: Crawled,
-  summary: string,
-): string {
+export function crawlText(crawled: Crawled): string {
+  const { damage, unchecked, confirmed, reopened, uncommitted } = crawled;
   const more = uncommitted.length > PATHS_NAMED ? ", and more" : "";
   return paragraphs(
     ...damage.map((one) => `**${one.kind}**: ${plain(one.message)}\n  ${nextStep(one)}`),
     ...unchecked.map(({ message }) => `**not checked**: ${plain(message)}`),
     confirmed.map((number) => `Finding ${number} is fixed: its file is whole again.`).join("\n"),
     reopened.map((number) => `Finding ${number} was marked fixed, and is reopened.`).join("\n"),
-    summary,
+    crawlSummary(crawled),
     uncommitted.length > 0 &&
       `A crawl reads what is committed. In this folder, ${count(uncommitted.length, "file")} differed from that: ` +
         `${uncommitted.slice(0, PATHS_NAMED).map(code).join(", ")}${more}. ` +

@@ -3,18 +3,14 @@ import type { ProposedArtifact } from "../../drafts/record.ts";
 import type { Report } from "../faults.ts";
 import type { Snapshot } from "../snapshot.ts";
 
-export interface ArtifactWitness {
-  proposed: ProposedArtifact[];
-  resolves(pointer: string): Promise<boolean>;
-}
-
 export async function checkArtifacts(
   main: Snapshot,
-  witness: ArtifactWitness,
+  proposed: ProposedArtifact[],
+  resolves: (pointer: string) => Promise<boolean>,
   report: Report,
 ): Promise<void> {
   const unrecorded = new Set(main.paths.filter(isArtifactPath));
-  for (const artifact of witness.proposed) {
+  for (const artifact of proposed) {
     const files = artifactFiles(artifact);
     if (!files.some(({ path }) => main.has(path))) continue;
     for (const { path, content } of files) {
@@ -24,12 +20,8 @@ export async function checkArtifacts(
       report("artifact-altered", path, `This file of proposal ${artifact.proposal} ${fate}.`);
     }
     for (const pointer of artifact.sources.pointers) {
-      if (await witness.resolves(pointer)) continue;
-      report(
-        "artifact-pointer",
-        artifactPath(artifact),
-        `It rests on ${pointer}, which is not in the library.`,
-      );
+      const message = `It rests on ${pointer}, which is not in the library.`;
+      if (!(await resolves(pointer))) report("artifact-pointer", artifactPath(artifact), message);
     }
   }
   for (const path of unrecorded)

@@ -41,14 +41,10 @@ export async function findBranches(
   else if (failure) {
     report("home-unreachable", "origin", `Only this copy of the library was examined. ${failure.message}`);
   } else {
-    if (!record.home) {
-      const remedy = "From a copy that has it, run: git push origin record";
-      report("record-missing", RECORD_BRANCH, `The library's home has no record branch. ${remedy}`);
-    }
-    if (!main.home) {
-      const remedy = "From a copy that has it, run: git push origin main";
-      report("main-missing", "main", `The library's home has no main branch. ${remedy}`);
-    }
+    const absent = (name: string): string =>
+      `The library's home has no ${name} branch. From a copy that has it, run: git push origin ${name}`;
+    if (!record.home) report("record-missing", RECORD_BRANCH, absent(RECORD_BRANCH));
+    if (!main.home) report("main-missing", "main", absent("main"));
   }
   if (record.home && record.local && !(await repository.isAncestor(record.home, record.local))) {
     report(
@@ -62,7 +58,8 @@ export async function findBranches(
 
 export async function checkApproved(
   repository: Repository,
-  { approved, main }: { approved: string | null; main: string },
+  approved: string | null,
+  main: string,
   report: Report,
 ): Promise<void> {
   if (!approved || (await repository.isAncestor(approved, main))) return;

@@ -2,12 +2,12 @@ import type { KnownEvent } from "../../../kernel/record/entry.ts";
 import { type EventOf, type EventType, eventHash } from "../../../kernel/record/event.ts";
 import type { AnyRecordPart } from "../../../kernel/record/folds/fold.ts";
 import { manifestPath, turnPath } from "../../../kernel/record/paths.ts";
-import type { Report, RULES } from "../faults.ts";
+import type { Report, RuleCode } from "../faults.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { LoggedEntry } from "./entries.ts";
 
-/** What an entry's events are held against. */
-export interface EventWitness {
+/** What an entry's events are checked against. */
+interface EventContext {
   parts: AnyRecordPart[];
   record: Snapshot;
   /** The length of each sound file that came with the entry. */
@@ -17,7 +17,7 @@ export interface EventWitness {
 
 export async function checkEvents(
   { path, entry, events }: LoggedEntry,
-  { parts, record, lengths, resolves }: EventWitness,
+  { parts, record, lengths, resolves }: EventContext,
   report: Report,
 ): Promise<void> {
   // The hash of an event of an unknown type can be checked all the same.
@@ -37,14 +37,10 @@ export async function checkEvents(
       report("call-manifest", manifestPath(event.manifest), message);
     }
     for (const fault of parts.flatMap((part) => part.faultIn?.(event) ?? []))
-      report(fault.rule as keyof typeof RULES, path, fault.message);
+      report(fault.rule as RuleCode, path, fault.message);
     for (const pointer of new Set([...pointersIn(event), ...declaredPointers(parts, event.type, event)])) {
-      if (await resolves(pointer)) continue;
-      report(
-        "event-pointer",
-        path,
-        `Its ${event.type} event points to ${pointer}, which is not in the library.`,
-      );
+      const message = `Its ${event.type} event points to ${pointer}, which is not in the library.`;
+      if (!(await resolves(pointer))) report("event-pointer", path, message);
     }
   }
 }

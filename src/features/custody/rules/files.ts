@@ -6,7 +6,7 @@ import { readEach, type Snapshot } from "../snapshot.ts";
 
 const NAMED_BY_HASH = /^calls\/(manifests|blobs|responses)\//;
 
-/** Holds an entry's files against its list. Returns the length of each that is sound. */
+/** Compares an entry's files with its list of hashes. Returns the length of each that is sound. */
 export async function checkFiles(
   record: Snapshot,
   entry: Entry,
@@ -29,10 +29,4 @@ export async function checkFiles(
     }
   }
   return lengths;
-}
-
-export function reportUnlisted(paths: Iterable<string>, report: Report): void {
-  for (const path of paths) {
-    report("file-unlisted", path, "No entry lists this file, so it is no part of the record.");
-  }
 }

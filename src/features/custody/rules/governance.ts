@@ -17,7 +17,7 @@ import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
 import { isKnownModel, modelsNamedBy } from "./models.ts";
 
-/** Throws on a newer format. Returns what edges are held against: the legend and the formats, if they can be read, and the node codes. */
+/** Throws on a newer format. Returns what the check of edges needs. A file that cannot be read gives null. */
 export async function checkGovernance(
   features: FeatureList,
   main: Snapshot,
@@ -29,10 +29,8 @@ export async function checkGovernance(
   }
   const values = new Map<string, unknown>();
   const nodes = new Set<string>();
-  for await (const { path, bytes } of readEach(
-    main,
-    main.paths.filter((path) => isGovernanceFile(features, path)),
-  )) {
+  const paths = main.paths.filter((path) => isGovernanceFile(features, path));
+  for await (const { path, bytes } of readEach(main, paths)) {
     const read = readGovernanceFile(features, path, bytes ?? Buffer.alloc(0));
     if (!("value" in read)) report("governance-file", `${path}:${read.line}`, describeFault(read));
     else if (path.startsWith("registry/")) nodes.add((read.value as MapNode).code);
@@ -72,16 +70,13 @@ function checkReferences(
   if (settings && !main.has(`templates/${settings.template}.yml`)) {
     report("governance-reference", "carrel.yml", `There is no templates/${settings.template}.yml.`);
   }
-  for (const { path, problem } of features
-    .all("ruleConflicts")
-    .flatMap((find) => find([...values.keys()], roles ?? {}, (path) => main.has(path))))
-    report("governance-tier", path, problem);
-  for (const [path, value] of values) {
-    for (const model of modelsNamedBy(features, path, value).filter(
-      (named) => settings && !isKnownModel(settings, named),
-    ))
-      report("governance-reference", path, `It names the model ${model}, which carrel.yml does not list.`);
-  }
+  for (const findConflicts of features.all("ruleConflicts"))
+    for (const { path, problem } of findConflicts([...values.keys()], roles ?? {}, main.has))
+      report("governance-tier", path, problem);
+  for (const [path, value] of values)
+    for (const model of modelsNamedBy(features, path, value))
+      if (settings && !isKnownModel(settings, model))
+        report("governance-reference", path, `It names the model ${model}, which carrel.yml does not list.`);
   for (const [path, template] of values) {
     if (!path.startsWith("templates/")) continue;
     const { roles: seats, gallery } = template as Template;

@@ -42,7 +42,7 @@ async function entryProblem(repository: Repository, changes: Change[]): Promise<
   return absent ? `adds ${entry.path} without ${absent}, which that entry lists` : null;
 }
 
-/** A record that was rewritten with care still has a sound chain. It cannot match the hashes that `main` keeps. */
+/** A record that was rewritten with care still has a sound chain. The entry hashes in `main`'s case files reveal it. */
 export async function checkAnchors(main: Snapshot, record: Snapshot, report: Report): Promise<void> {
   for await (const { path, bytes } of readEach(main, main.paths.filter(isCasePath))) {
     const file = readJson(bytes, CaseFile);

@@ -1,5 +1,6 @@
 import { sha256 } from "../../../base/core/hash.ts";
-import { type LfsPointer, lfsPointerIn } from "../../../base/git/lfs.ts";
+import { lfsPointerIn, localLfsObject } from "../../../base/git/lfs.ts";
+import type { Repository } from "../../../base/git/repository.ts";
 import {
   type AccessCopy,
   type HeldFile,
@@ -9,46 +10,31 @@ import {
   manifestEntryPath,
   readManifestEntry,
 } from "../../../kernel/library/manifest.ts";
-import {
-  latestMoves,
-  MOVES,
-  type Move,
-  type Moves,
-  placed,
-  readMove,
-} from "../../../kernel/library/moves.ts";
+import { latestMoves, MOVES, type Move, placed, readMove } from "../../../kernel/library/moves.ts";
 import { isClutter } from "../crawl/inventory.ts";
 import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
 
-/** What this machine has of the masters in Git LFS. */
-export interface LargeFiles {
-  read(pointer: LfsPointer): Buffer | null;
-  keptElsewhere: boolean;
-}
-
 const CATALOGUED = /^store\/(masters|access)\/(?!README\.md$)/;
+const MISFILED = "This is not the manifest entry that its name says it is.";
 const KNOWN_KINDS = new RegExp(`^manifest/(${Object.keys(MANIFEST_SCHEMAS).join("|")})/`);
 
-/** Holds the manifest against the store. Masters may be large, so they are read one at a time. */
-export async function checkHoldings(main: Snapshot, large: LargeFiles, report: Report): Promise<void> {
+/** Compares the manifest with the store. Masters may be large, so they are read one at a time. */
+export async function checkHoldings(repository: Repository, main: Snapshot, report: Report): Promise<void> {
   const unlisted = new Set(main.paths.filter((path) => CATALOGUED.test(path) && !isClutter(path)));
-  const moves = await checkMoves(main, report);
+  const moves = latestMoves(await checkMoves(main, report));
   const entries = main.paths.filter((path) => KNOWN_KINDS.test(path));
   for await (const { path, bytes } of readEach(main, entries)) {
     const at = manifestEntryAt(path);
     const row = at && manifestEntryPath(at.kind, at.id) === path ? readManifestEntry(at, bytes) : null;
     if (!at || !row) {
-      report("manifest-entry", path, "This is not the manifest entry that its name says it is.");
+      report("manifest-entry", path, MISFILED);
       continue;
     }
     const needs = (kind: ManifestKind, id: string | null): void => {
-      if (id === null || main.has(manifestEntryPath(kind, id))) return;
-      report(
-        "manifest-reference",
-        path,
-        `This entry needs ${manifestEntryPath(kind, id)}, which is missing.`,
-      );
+      const needed = id === null ? null : manifestEntryPath(kind, id);
+      if (needed && !main.has(needed))
+        report("manifest-reference", path, `This entry needs ${needed}, which is missing.`);
     };
     if ("work" in row) needs("works", row.work);
     if ("file" in row) needs("files", row.file);
@@ -61,7 +47,7 @@ export async function checkHoldings(main: Snapshot, large: LargeFiles, report: R
     if (at.kind === "files") {
       const file = placed(row as HeldFile, moves);
       unlisted.delete(file.path ?? "");
-      await checkMaster(main, file, large, report);
+      await checkMaster(repository, main, file, report);
     }
     if (at.kind === "copies") {
       const copy = placed(row as AccessCopy, moves);
@@ -82,38 +68,35 @@ export async function checkHoldings(main: Snapshot, large: LargeFiles, report: R
   }
 }
 
-async function checkMoves(main: Snapshot, report: Report): Promise<Moves> {
+/** Returns the moves that are sound. */
+async function checkMoves(main: Snapshot, report: Report): Promise<Move[]> {
   const moves: Move[] = [];
-  for await (const { path, bytes } of readEach(
-    main,
-    main.paths.filter((path) => path.startsWith(MOVES)),
-  )) {
+  const paths = main.paths.filter((path) => path.startsWith(MOVES));
+  const isListed = (id: string): boolean =>
+    main.has(manifestEntryPath("files", id)) || main.has(manifestEntryPath("copies", id));
+  for await (const { path, bytes } of readEach(main, paths)) {
     const move = readMove(path, bytes);
-    if (!move) report("manifest-entry", path, "This is not the manifest entry that its name says it is.");
-    else if (
-      main.has(manifestEntryPath("files", move.file)) ||
-      main.has(manifestEntryPath("copies", move.file))
-    )
-      moves.push(move);
+    if (!move) report("manifest-entry", path, MISFILED);
+    else if (isListed(move.file)) moves.push(move);
     else
       report("manifest-reference", path, `This entry moves ${move.file}, which the manifest does not list.`);
   }
-  return latestMoves(moves);
+  return moves;
 }
 
 async function checkMaster(
+  repository: Repository,
   main: Snapshot,
   { id, path, name, bytes }: HeldFile,
-  large: LargeFiles,
   report: Report,
 ): Promise<void> {
   if (path === null) return;
   const blob = await main.read(path);
   const pointer = blob && sha256(blob) !== id ? lfsPointerIn(blob) : null;
-  const master = pointer ? large.read(pointer) : blob;
+  const master = pointer ? localLfsObject(repository, pointer) : blob;
   if (master && master.length === bytes && sha256(master) === id) return;
   // A clone need not have downloaded it. Then only its pointer can be checked.
-  if (!master && large.keptElsewhere && pointer?.sha256 === id && pointer.bytes === bytes) return;
+  if (!master && pointer?.sha256 === id && pointer.bytes === bytes && (await repository.origin())) return;
   report("master-hash", path, `The master of ${name} ${fate(master)}. Restore it from an earlier commit.`);
 }
 

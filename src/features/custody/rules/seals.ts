@@ -6,27 +6,28 @@ import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
 
 export async function checkSeals(main: Snapshot, { sealed }: Formats, report: Report): Promise<void> {
+  const reportLoss: Report = (rule, path, happened) =>
+    report(rule, path, `${happened} Restore it from an earlier commit.`);
   for (const id of sealed) {
     const paths = sealPaths(id);
-    const restore = "Restore it from an earlier commit.";
     if (readJson(await main.read(paths.mark), SealMark)?.renderer !== id)
-      report(
+      reportLoss(
         "seal-missing",
         paths.mark,
-        `The mark that names the successor of ${id} is gone or unreadable. ${restore}`,
+        `The mark that names the successor of ${id} is gone or unreadable.`,
       );
     const text = await main.read(paths.list);
     if (!text) {
-      report("seal-missing", paths.list, `The list of the sealed files of ${id} is gone. ${restore}`);
+      reportLoss("seal-missing", paths.list, `The list of the sealed files of ${id} is gone.`);
       continue;
     }
     const list = readSealList(text.toString());
     for await (const { path, bytes } of readEach(main, [...list.keys()])) {
       if (bytes && sha256(bytes) === list.get(path)) continue;
-      report(
+      reportLoss(
         "seal-hash",
         path,
-        `This file has been ${bytes ? "changed" : "removed"} since it was sealed. ${restore}`,
+        `This file has been ${bytes ? "changed" : "removed"} since it was sealed.`,
       );
     }
     const renderer = installed(id);

@@ -14,11 +14,7 @@ export async function checkWorkTrees(repository: Repository, report: Report): Pr
   for (const { folder, head } of await workTrees(repository)) {
     const isRecord = (await repository.list(head, entryPath(1))).length > 0;
     const scope = isRecord ? ["--untracked-files=all"] : ["--untracked-files=no", ...NEVER_EDITED_ON_MAIN];
-    const args = ["status", "--porcelain", "-z", "--no-renames", ...scope];
-    const status = await repository.run({ args, cwd: folder, config: ["core.fileMode=false"] });
-    for (const line of outputOf(args, status).split("\0").slice(0, -1)) {
-      const [state, path] = [line.slice(0, 2), line.slice(3)];
-      const isNew = /[?A]/.test(state);
+    for (const { path, isNew } of await uncommittedIn(repository, folder, scope)) {
       if (isNew && !(isRecord && RECORD_FOLDERS.test(path))) continue;
       const message = isNew
         ? `This file in ${folder} is no part of the record. Move it away.`
@@ -26,6 +22,18 @@ export async function checkWorkTrees(repository: Repository, report: Report): Pr
       report("uncommitted-change", path, message);
     }
   }
+}
+
+/** The files in a work tree that differ from its last commit. `scope` is further arguments for `git status`. */
+export async function uncommittedIn(
+  repository: Repository,
+  folder: string,
+  scope: string[],
+): Promise<{ path: string; isNew: boolean }[]> {
+  const args = ["status", "--porcelain", "-z", "--no-renames", ...scope];
+  const status = await repository.run({ args, cwd: folder, config: ["core.fileMode=false"] });
+  const lines = outputOf(args, status).split("\0").slice(0, -1);
+  return lines.map((line) => ({ path: line.slice(3), isNew: /[?A]/.test(line.slice(0, 2)) }));
 }
 
 async function workTrees(repository: Repository): Promise<{ folder: string; head: string }[]> {

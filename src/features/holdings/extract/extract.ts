@@ -4,9 +4,9 @@ import { type Machine, THIS_MACHINE } from "../../../base/core/machine.ts";
 import { packagePath } from "../../../base/core/package-files.ts";
 import { type Allowance, ConfinedProgram } from "../../../base/external/confined.ts";
 import { type Extraction, failed, inWords, unreadable } from "./extraction.ts";
-import { sourceOf } from "./format.ts";
 import { isParsed, readSource } from "./formats.ts";
 import { readScan } from "./scan.ts";
+import { sourceOf } from "./source.ts";
 
 /** Set by the build: where the reader is, from the file that this code is bundled into. */
 declare const CARREL_READER: string | undefined;

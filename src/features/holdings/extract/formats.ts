@@ -1,24 +1,25 @@
 import { decodeText } from "../../../base/core/decode.ts";
 import { type Extraction, failed, flagged, unreadable } from "./extraction.ts";
-import type { Format, Source } from "./format.ts";
 import { readNote } from "./note.ts";
 import { isPaywall, paywalled } from "./paywall.ts";
-import { REFUSED_BY_CONTENT, REFUSED_BY_NAME } from "./refused.ts";
+import { refusalOf } from "./refused.ts";
+import { type Source, ZIP } from "./source.ts";
 
-interface Parsed extends Format {
+interface Format {
   /** The endings that such a file normally has. Under another format's, it is misnamed. */
   extensions: string[];
+  claims(source: Source): boolean;
+  read(source: Source): Promise<Extraction>;
 }
 
-const ZIP = "PK\u0003\u0004";
 const WEB_PAGE = /^(<\?xml[^>]*>\s*)?(<!--(?:(?!-->)[\s\S])*-->\s*)*<(!doctype\s+html|html|head|body)[\s>]/i;
 const WEB_EXTENSIONS = ["html", "htm", "xhtml"];
 const DOCUMENT_EXTENSIONS = ["pdf", "epub", "docx"];
-/** Text shorter than this, under a document's name, is a server's apology. */
+/** Text shorter than this, under a document's name, is taken for a server's error page. */
 const MIN_DOCUMENT_CHARS = 600;
 
 /** The first to claim a file reads it: what the bytes are outranks what the name says. */
-const PARSED: Parsed[] = [
+const PARSED: Format[] = [
   {
     extensions: ["pdf"],
     // Readers allow some bytes before the header. A note that merely mentions it has no objects after it.
@@ -52,8 +53,6 @@ const PARSED: Parsed[] = [
   },
 ];
 
-const REFUSED = [...REFUSED_BY_CONTENT, ...REFUSED_BY_NAME];
-
 /** Whether reading it means running a parser on it. */
 export function isParsed(source: Source): boolean {
   return PARSED.some((format) => format.claims(source));
@@ -64,7 +63,7 @@ export async function readSource(source: Source): Promise<Extraction> {
   try {
     const parsed = PARSED.find((format) => format.claims(source));
     if (parsed) return checkedAgainstName(await parsed.read(source), source, parsed.extensions);
-    return await (REFUSED.find((format) => format.claims(source))?.read ?? asNote)(source);
+    return refusalOf(source) ?? asNote(source);
   } catch (error) {
     return failed(error);
   }
@@ -91,12 +90,12 @@ function asNote(source: Source): Extraction {
 function checkedAgainstName(extraction: Extraction, { extension }: Source, usual: string[]): Extraction {
   // What follows the dot in 1706.03762v5 is no claim about the format.
   if (usual.includes(extension) || !/^[a-z]{2,5}$/.test(extension)) return extraction;
-  const isApology =
+  const isErrorPage =
     extraction.readable &&
     extraction.mediaType.startsWith("text/") &&
     DOCUMENT_EXTENSIONS.includes(extension) &&
     extraction.markdown.length < MIN_DOCUMENT_CHARS;
-  if (!isApology) return flagged(extraction, "misnamed");
+  if (!isErrorPage) return flagged(extraction, "misnamed");
   const [what, ending] =
     extraction.mediaType === "text/html" ? ["a short web page", "html"] : ["plain text", "txt"];
   return unreadable(

@@ -29,22 +29,14 @@ export function frontPagesOf(extracted: Extracted): FrontPages {
   const { markdown, pages, imprint } = extracted;
   const isBook = isBookLike(extracted);
   if (pages === null) {
-    const opening = paragraphsIn(markdown.slice(0, 4000)).slice(
-      0,
-      isBook ? undefined : NOTE_OPENING_PARAGRAPHS,
-    );
-    return {
-      paragraphs: beforeReferences(opening).flatMap((text) => text.split("\n")),
-      margins: [],
-      all: [],
-      isBook,
-    };
+    const limit = isBook ? undefined : NOTE_OPENING_PARAGRAPHS;
+    const opening = beforeReferences(paragraphsIn(markdown.slice(0, 4000)).slice(0, limit));
+    return { paragraphs: opening.flatMap((text) => text.split("\n")), margins: [], all: [], isBook };
   }
   const texts = markdown.split(PAGE_MARK).slice(1);
-  const isSparse = (texts[0] ?? "").length < TITLE_PAGE_CHARS;
-  const isCovered =
-    (texts[0] ?? "").length < COVER_CHARS &&
-    !/^(?:## )?(?:abstract|\d?\.? ?introduction)/im.test(texts[0] ?? "");
+  const [first = ""] = texts;
+  const isSparse = first.length < TITLE_PAGE_CHARS;
+  const isCovered = first.length < COVER_CHARS && !/^(?:## )?(?:abstract|\d?\.? ?introduction)/im.test(first);
   const count = isBook ? BOOK_OPENING_PAGES : isSparse ? 4 : isCovered ? 2 : 1;
   return {
     paragraphs: beforeReferences(texts.slice(0, count).flatMap(paragraphsIn)),
@@ -55,10 +47,7 @@ export function frontPagesOf(extracted: Extracted): FrontPages {
 }
 
 function paragraphsIn(text: string): string[] {
-  return text
-    .split(/\n{2,}/)
-    .map((paragraph) => paragraph.trim())
-    .filter((paragraph) => paragraph !== "");
+  return text.split(/\n{2,}/).flatMap((paragraph) => paragraph.trim() || []);
 }
 
 function beforeReferences(paragraphs: string[]): string[] {

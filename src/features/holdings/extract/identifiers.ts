@@ -28,35 +28,43 @@ const ARXIV_THEN_TITLE = new RegExp(`^\\[?(?:arxiv[:._ -]*)?${ARXIV}[\\] _-]+\\p
 const SSRN_NAME = /^ssrn[-_ ]?(?:id)?(\d{4,8})$/i;
 const ISBN = /(?<![\d-])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dX](?![\dX])/gi;
 
+export const NO_IDENTIFIERS: Identifiers = { doi: null, arxiv: null, isbn: null, ssrn: null };
+
 /** The identifiers of the work itself. One that may be of something it cites, or is part of, is left out. */
 export function identifiersOf(name: string, extracted: Extracted): Identifiers {
   const stem = stemOf(name);
   const front = frontPagesOf(extracted);
-  const field = (...names: string[]): string => {
-    const value = fieldOf(extracted.fields, ...names);
-    return typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
-  };
-  const doi = doisIn(field("doi"))[0]?.doi ?? ownDoi(stem, extracted, front);
+  const stated = identifiersInFields(extracted.fields);
+  const doi = stated.doi ?? ownDoi(stem, extracted, front);
   const stamps = [...front.margins, ...front.paragraphs].flatMap((text) => ARXIV_STAMP.exec(text)?.[1] ?? []);
   return {
     doi,
     arxiv:
-      [field("arxiv", "eprint"), stamps[0], stem, leadingArxiv(stem, extracted), doi]
-        .map(arxivIn)
-        .find(Boolean) ?? null,
-    isbn: isbnsIn(field("isbn"))[0] ?? ownIsbn(stem, extracted, front, doi),
-    ssrn: /^\d{4,8}$/.exec(field("ssrn"))?.[0] ?? ownSsrn(stem, front, doi),
+      stated.arxiv ??
+      [stamps[0], stem, leadingArxiv(stem, extracted), doi].map(arxivIn).find(Boolean) ??
+      null,
+    isbn: stated.isbn ?? ownIsbn(stem, extracted, front, doi),
+    ssrn: stated.ssrn ?? ownSsrn(stem, front, doi),
+  };
+}
+
+/** The identifiers that front matter or metadata states outright. */
+export function identifiersInFields(fields: Extracted["fields"]): Identifiers {
+  const field = (...names: string[]): string => {
+    const value = fieldOf(fields, ...names);
+    return typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
+  };
+  return {
+    doi: doisIn(field("doi"))[0]?.doi ?? null,
+    arxiv: arxivIn(field("arxiv", "eprint")) ?? null,
+    isbn: isbnsIn(field("isbn"))[0] ?? null,
+    ssrn: /^\d{4,8}$/.exec(field("ssrn"))?.[0] ?? null,
   };
 }
 
 /** Whether the name gives an identifier that is not the one in the file. */
 export function isMisnamedAs(found: Identifiers, name: string, extracted: Extracted): boolean {
-  const named = identifiersOf(name, {
-    ...extracted,
-    markdown: "",
-    fields: {},
-    imprint: { margins: [], metadata: [] },
-  });
+  const named = identifiersOf(name, { ...extracted, markdown: "", fields: {}, imprint: undefined });
   return (["doi", "arxiv"] as const).some(
     (kind) => named[kind] && found[kind] && named[kind].toLowerCase() !== found[kind].toLowerCase(),
   );

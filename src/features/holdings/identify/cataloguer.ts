@@ -21,14 +21,14 @@ export class Cataloguer {
   }
 
   async identify(name: string, extracted: Extracted): Promise<Identity> {
-    const identity = await this.climb(name, extracted);
+    const identity = await this.describe(name, extracted);
     const isUnpaged = extracted.pages === null;
     const title = identity.title ?? (isUnpaged ? makeshiftTitle(name, extracted) : null);
     const flags = [...identity.flags, ...(isMisnamedAs(identity, name, extracted) ? ["name-conflict"] : [])];
     return { ...identity, title, flags, identifiedBy: identity.identifiedBy ?? (title ? "title" : null) };
   }
 
-  /** The step that puts the model calls made so far into an entry. */
+  /** Returns a function that adds the model calls made so far to an entry. */
   takeCalls(): (draft: Drafting) => void {
     const { events, files } = this.suggestions.take();
     return (draft) => {
@@ -37,8 +37,9 @@ export class Cataloguer {
     };
   }
 
-  private async climb(name: string, extracted: Extracted): Promise<Identity> {
-    let identity = ownAccount(name, extracted);
+  /** Tries the file itself, then outside catalogues, then a model. */
+  private async describe(name: string, extracted: Extracted): Promise<Identity> {
+    let identity = statedIdentity(name, extracted);
     // A page that stands in for the work is worth no look-up and no model call.
     if (extracted.flags?.includes("paywall")) return identity;
     if (identity.identifiedBy) return this.lookUps?.describe(identity, extracted) ?? identity;
@@ -52,7 +53,7 @@ export class Cataloguer {
 }
 
 /** What the file and its name say, with no outside help. */
-function ownAccount(name: string, extracted: Extracted): Identity {
+function statedIdentity(name: string, extracted: Extracted): Identity {
   const identifiers = identifiersOf(name, extracted);
   return {
     title: usable(extracted.title),

@@ -5,7 +5,7 @@ import { Crossref } from "../../../base/external/look-ups/crossref.ts";
 import type { Found, Listing } from "../../../base/external/look-ups/service.ts";
 import type { Extracted } from "../extract/extraction.ts";
 import { folded } from "../extract/sections.ts";
-import { listedSpecies } from "./species.ts";
+import { CROSSREF_TYPES } from "./species.ts";
 import type { Identity } from "./titles.ts";
 
 const OPENING_CHARS = 20_000;
@@ -28,10 +28,10 @@ export class LookUps {
     const { doi, arxiv, isbn } = identity;
     let known = identity;
     if (doi && !ARXIV_DOI.test(doi))
-      known = informed(known, "crossref", await this.crossref.find(doi), extracted);
-    if (arxiv) known = informed(known, "arxiv", await this.arxiv.find(arxiv), extracted);
+      known = withListing(known, "crossref", await this.crossref.find(doi), extracted);
+    if (arxiv) known = withListing(known, "arxiv", await this.arxiv.find(arxiv), extracted);
     if (isbn && known.describedBy === "file")
-      known = informed(known, "calibre", await findBook({ isbn }, this.env), extracted);
+      known = withListing(known, "calibre", await findBook({ isbn }, this.env), extracted);
     return known;
   }
 
@@ -50,7 +50,7 @@ export class LookUps {
   }
 }
 
-function informed(
+function withListing(
   identity: Identity,
   source: Identity["describedBy"],
   found: Found,
@@ -61,7 +61,7 @@ function informed(
   const known = found.retracted ? flagged(identity, "retracted") : identity;
   if (known.describedBy !== "file" || !found.title) return known;
   if (extracted.title && !isPrintedIn(extracted, found.title)) return flagged(known, "title-mismatch");
-  const species = listedSpecies(found.type) ?? known.species;
+  const species = CROSSREF_TYPES.get(found.type) ?? known.species;
   return { ...described(known, found), species, describedBy: source };
 }
 

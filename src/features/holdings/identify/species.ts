@@ -26,7 +26,7 @@ const REPORT_TITLE =
 const PREPRINT = /^[#* ]*(?:a )?(?:preprint|(?:\w+ )?working paper)\b.{0,60}$/im;
 const ABSTRACT = /^[#* ]*(?:abstract|résumé|resumo|resumen|zusammenfassung|keywords)\b/im;
 
-const CROSSREF_TYPES = new Map<string | null, Species>([
+export const CROSSREF_TYPES = new Map<string | null, Species>([
   ["journal-article", "paper"],
   ["proceedings-article", "paper"],
   ["book-chapter", "paper"],
@@ -38,10 +38,6 @@ const CROSSREF_TYPES = new Map<string | null, Species>([
   ["standard", "standard"],
   ["report", "report"],
 ]);
-
-export function listedSpecies(type: string | null): Species | undefined {
-  return CROSSREF_TYPES.get(type);
-}
 
 /** The kind of document: by its own word, then by its identifiers, then by its form. */
 export function speciesOf(extracted: Extracted, { doi, arxiv, isbn, ssrn }: Identifiers): Species {

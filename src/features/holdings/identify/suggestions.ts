@@ -58,7 +58,7 @@ export class Suggestions {
     if (this.failures >= FAILURES_BEFORE_GIVING_UP)
       return { cause: "stopped", message: "The model kept failing." };
     try {
-      this.agents ??= this.openDesk();
+      this.agents ??= this.agentContext();
       const part = this.agents.cast.partOf("librarian");
       return part.binding === OFFLINE ? null : await suggestDescription(this.agents, part, file);
     } catch (error) {
@@ -67,7 +67,7 @@ export class Suggestions {
     }
   }
 
-  private openDesk(): AgentContext {
+  private agentContext(): AgentContext {
     const { state, main, machine } = this.library;
     const view = { state, main };
     return {

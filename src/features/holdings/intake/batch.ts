@@ -8,12 +8,12 @@ import { branchOf } from "../../../kernel/proposals/contents.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Holding, Mending, ProposedFile } from "../../../kernel/record/events/proposals.ts";
 import type { Item } from "../../../kernel/record/rows.ts";
-import type { Identifiers } from "../extract/identifiers.ts";
+import { type Identifiers, NO_IDENTIFIERS } from "../extract/identifiers.ts";
 import type { Arrival } from "./gather.ts";
 import { fileLimit } from "./large-files.ts";
 import { type Master, readMaster } from "./master.ts";
-import { draftRemovals, masterWithoutSecrets } from "./secrets.ts";
-import { identifiersIn, NO_IDENTIFIERS, Shelver, type Shelving } from "./shelving.ts";
+import { draftKeyFinding, masterWithoutSecrets } from "./secrets.ts";
+import { identifiersIn, Shelver, type Shelving } from "./shelving.ts";
 import { shortId, waitingFiles } from "./works.ts";
 
 export interface AddedFile extends Identifiers {
@@ -66,6 +66,21 @@ export async function readBatch(
   const shelvings = new Map<string, Shelving>();
   const duplicates = new Map<string, Duplicate>();
 
+  /** `names` are those that the file has already. `leaves` says whether this copy may leave the inbox. */
+  async function noteDuplicate(arrival: Arrival, file: string, names: string[], leaves: boolean) {
+    const { name } = arrival;
+    const isNewName = !names.includes(name);
+    const writes = leavingInbox(arrival, leaves);
+    if (isNewName)
+      writes.push(await shelver.entry("aliases", { id: shortId(`alias ${file} ${name}`), file, name }));
+    if (writes.length === 0) return;
+    const summary = isNewName
+      ? `${name} is the same file as ${names[0]}. Both names are kept.`
+      : `${name} is here already, and only leaves the inbox.`;
+    const change = sha256(JSON.stringify(writes));
+    duplicates.set(change, { change, mending: { kind: "duplicate", subject: file, summary }, files: writes });
+  }
+
   for (const [place, arrival] of arrivals.entries()) {
     const name = withoutKeys(library, arrival.name).text;
     await stopIfInterrupted(library, actor, shelver);
@@ -73,29 +88,14 @@ export async function readBatch(
     const read = await readMaster(arrival, limit);
     const master = "readable" in read || read.committed ? read : masterWithoutSecrets(library, read);
     if ("readable" in master) {
-      const { flag, reason } = master;
-      files.push({
-        name,
-        outcome: "quarantined",
-        sha256: null,
-        title: null,
-        ...NO_IDENTIFIERS,
-        flags: [flag],
-        reason,
-      });
+      const refusal = { ...NO_IDENTIFIERS, flags: [master.flag], reason: master.reason };
+      files.push({ name, outcome: "quarantined", sha256: null, title: null, ...refusal });
       continue;
     }
     const held = heldIds.has(master.sha256) && library.main.manifest.files.get(master.sha256);
     if (held) {
       files.push({ ...asHeld(library, held), name });
-      const duplicate = await duplicateOf(
-        shelver,
-        arrival,
-        master,
-        library.main.namesOf(held),
-        held.path !== null,
-      );
-      if (duplicate) duplicates.set(duplicate.change, duplicate);
+      await noteDuplicate(arrival, master.sha256, library.main.namesOf(held), held.path !== null);
       continue;
     }
     const twin =
@@ -108,8 +108,7 @@ export async function readBatch(
     if (!twin) shelving.files.push(...leavingInbox(arrival, isKept));
     else {
       const leaves = isKept && !twin.files.some(({ path }) => path === arrival.inbox);
-      const duplicate = await duplicateOf(shelver, arrival, master, [twin.holding.name], leaves);
-      if (duplicate) duplicates.set(duplicate.change, duplicate);
+      await noteDuplicate(arrival, master.sha256, [twin.holding.name], leaves);
     }
   }
   await stopIfInterrupted(library, actor, shelver);
@@ -117,15 +116,12 @@ export async function readBatch(
   const addCalls = shelver.cataloguer.takeCalls();
   const calls = (draft: Drafting): void => {
     addCalls(draft);
-    draftRemovals(
-      draft,
-      Array.from(shelvings.values(), ({ holding }) => holding),
-    );
+    for (const { holding } of shelvings.values()) draftKeyFinding(draft, holding);
   };
   return { files, shelvings, duplicates: [...duplicates.values()], calls };
 }
 
-/** The files are given up, but the calls that were made about them were paid for. */
+/** The files are dropped, but the model calls about them were paid for, and so are recorded. */
 async function stopIfInterrupted(library: Library, actor: Actor, { cataloguer }: Shelver): Promise<void> {
   if (!library.machine.interrupted?.aborted) return;
   const heading = { subject: "Record the calls of an addition", actor, reason: "It was interrupted" };
@@ -150,29 +146,6 @@ async function waitingShelving(
   if (library.home.tip(branchOf(item.proposal))) return { holding, files };
   const afresh = await shelver.shelve({ ...master, name: holding.name }, limit);
   return { ...afresh, remade: true, files: [...afresh.files, ...files.filter(({ oid }) => oid === null)] };
-}
-
-async function duplicateOf(
-  shelver: Shelver,
-  arrival: Arrival,
-  { sha256: file }: Master,
-  names: string[],
-  leaves: boolean,
-): Promise<Duplicate | null> {
-  const { name } = arrival;
-  const isNewName = !names.includes(name);
-  const files = leavingInbox(arrival, leaves);
-  if (isNewName)
-    files.push(await shelver.entry("aliases", { id: shortId(`alias ${file} ${name}`), file, name }));
-  if (files.length === 0) return null;
-  const summary = isNewName
-    ? `${name} is the same file as ${names[0]}. Both names are kept.`
-    : `${name} is here already, and only leaves the inbox.`;
-  return {
-    change: sha256(JSON.stringify(files)),
-    mending: { kind: "duplicate", subject: file, summary },
-    files,
-  };
 }
 
 /** A file of which no copy could be kept stays in the inbox, since nothing is ever deleted. */

@@ -35,7 +35,7 @@ function isWithin(inner: string, outer: string): boolean {
   return !/^\.\.([/\\]|$)/.test(path) && !isAbsolute(path);
 }
 
-/** Tells, look by look, which files are new and have stopped changing. It never moves or deletes one. */
+/** Each look tells which files are new and have stopped changing. It never moves or deletes one. */
 export class DropWatcher {
   private readonly library: Library;
   private readonly folder: string;

@@ -12,7 +12,7 @@ export interface Arrival {
   /** Its path on `main`, which begins with store/inbox/, if it came that way. Shelving it takes it out of there. */
   inbox?: string;
   /** Its path on `main`, if it lies in the store already. The store only grows, so it is catalogued where it is. */
-  lies?: string | undefined;
+  storedAt?: string | undefined;
 }
 
 /** The files at and under some paths, each once, in order of name. */

@@ -16,7 +16,7 @@ export interface Master {
   bytes: number;
   content: Buffer | null;
   /** As on its `Arrival`. */
-  lies?: string | undefined;
+  storedAt?: string | undefined;
   /** Its bytes are in git already, so nothing can keep them out. */
   committed?: boolean;
   /** A key was taken out of `content`. */
@@ -25,7 +25,7 @@ export interface Master {
 
 /** Reads a file whole, or only hashes it when it has more than `mostBytes`. */
 export async function readMaster(
-  { path, name, lies, inbox }: Arrival,
+  { path, name, storedAt, inbox }: Arrival,
   mostBytes: number,
 ): Promise<Master | Unreadable> {
   try {
@@ -38,18 +38,12 @@ export async function readMaster(
       );
     if (file.size <= mostBytes) {
       const content = file.size <= SMALL_BYTES ? readFileSync(path) : await readFile(path);
-      return {
-        name,
-        sha256: sha256(content),
-        bytes: content.length,
-        content,
-        lies,
-        committed: Boolean(lies ?? inbox),
-      };
+      const committed = Boolean(storedAt ?? inbox);
+      return { name, sha256: sha256(content), bytes: content.length, content, storedAt, committed };
     }
     const hash = createHash("sha256");
     for await (const chunk of createReadStream(path)) hash.update(chunk);
-    return { name, sha256: hash.digest("hex"), bytes: file.size, content: null, lies };
+    return { name, sha256: hash.digest("hex"), bytes: file.size, content: null, storedAt };
   } catch (error) {
     const happened = `The file could not be opened (${systemCode(error) ?? "no cause is known"}), so no copy was kept.`;
     return unreadable(

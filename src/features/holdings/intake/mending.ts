@@ -10,10 +10,11 @@ import { movesAt, placed } from "../../../kernel/library/moves.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Mending, ProposedFile } from "../../../kernel/record/events/proposals.ts";
 import { extract } from "../extract/extract.ts";
-import { type Identifiers, identifiersOf } from "../extract/identifiers.ts";
+import { type Identifiers, identifiersInFields, NO_IDENTIFIERS } from "../extract/identifiers.ts";
 import type { Identity } from "../identify/titles.ts";
 import { extractedWithoutSecrets } from "./secrets.ts";
-import { identifiersIn, NO_IDENTIFIERS, Shelver } from "./shelving.ts";
+import type { Described } from "./shelf-marks.ts";
+import { identifiersIn, Shelver } from "./shelving.ts";
 import { shortId } from "./works.ts";
 
 export const CORRECTABLE = {
@@ -51,24 +52,7 @@ export async function correctWork(
   const confirms = field === "title" && work.describedBy === "model";
   if (was === now && !confirms)
     throw new CarrelError("bad-input", `Its ${CORRECTABLE[field]} is ${plain(now)} already.`, "");
-  const other = field === "doi" && typeof value === "string" && library.main.workWithDoi(value);
-  if (other) {
-    throw new CarrelError(
-      "bad-input",
-      `That is the DOI of “${plain(other.title)}”, and one DOI is one work.`,
-      "If they are the same, `/supersede` one with the other. If not, correct that one first.",
-    );
-  }
-  if (
-    field === "doi" &&
-    typeof value === "string" &&
-    (await waitingDois(library)).includes(value.toLowerCase())
-  )
-    throw new CarrelError(
-      "bad-input",
-      "A proposal that is waiting gives that DOI to a work, and one DOI is one work.",
-      "Decide that proposal first.",
-    );
+  if (field === "doi" && typeof value === "string") await assertDoiIsFree(library, value);
   // Corrections apply in order of time, so two in one second must not tie.
   const { state, main, machine } = library;
   const earlier = main.manifest.corrections.where("work", work.id).map(({ time }) => Date.parse(time) + 1);
@@ -82,13 +66,24 @@ export async function correctWork(
   return { mending: { kind: "correction", subject: work.id, summary }, files };
 }
 
-async function waitingDois({ state, repository }: Library): Promise<string[]> {
-  const dois: (string | null | undefined)[] = [];
+async function assertDoiIsFree({ main, state, repository }: Library, doi: string): Promise<void> {
+  const other = main.workWithDoi(doi);
+  if (other)
+    throw new CarrelError(
+      "bad-input",
+      `That is the DOI of “${plain(other.title)}”, and one DOI is one work.`,
+      "If they are the same, `/supersede` one with the other. If not, correct that one first.",
+    );
   for (const { holding, mending, files = [] } of state.items.where("status", "waiting")) {
     const blob = mending?.kind === "correction" ? await repository.readBlob(files[0]?.oid ?? "") : null;
-    dois.push(holding?.work && holding.identifiers?.doi, readJson(blob, Correction)?.fields.doi);
+    const proposed = [holding?.work && holding.identifiers?.doi, readJson(blob, Correction)?.fields.doi];
+    if (proposed.some((one) => one?.toLowerCase() === doi.toLowerCase()))
+      throw new CarrelError(
+        "bad-input",
+        "A proposal that is waiting gives that DOI to a work, and one DOI is one work.",
+        "Decide that proposal first.",
+      );
   }
-  return dois.flatMap((doi) => doi?.toLowerCase() ?? []);
 }
 
 /** The file is read again, since this machine may now have what it lacked, such as ocrmypdf. */
@@ -114,26 +109,14 @@ export async function releaseFile(
   const extracted = read ? extractedWithoutSecrets(library, read) : null;
   const shelver = new Shelver(library, actor);
   const found = extracted ? await shelver.cataloguer.identify(name, extracted) : UNREAD;
-  const identity = { ...found, title: title ?? found.title };
-  const { work, expression, files, ...catalogued } = await shelver.catalogue(
-    master,
-    title
-      ? { ...identity, describedBy: "person", flags: found.flags.filter((flag) => flag !== "suggested") }
-      : identity,
-    extracted,
-  );
+  const identity: Described = title
+    ? { ...found, title, describedBy: "person", flags: found.flags.filter((flag) => flag !== "suggested") }
+    : found;
+  const { work, expression, files, ...catalogued } = await shelver.catalogue(master, identity, extracted);
   const flags = extraction.readable || extracted ? catalogued.flags : [extraction.flag];
   const identification = { identifiedBy: found.identifiedBy ?? "person", identifiers: identifiersIn(found) };
-  files.push(
-    await shelver.entry("releases", {
-      id,
-      expression,
-      time: timestamp(machine.now()),
-      reason,
-      flags,
-      ...identification,
-    }),
-  );
+  const time = timestamp(machine.now());
+  files.push(await shelver.entry("releases", { id, expression, time, reason, flags, ...identification }));
   await shelver.flush();
   const summary = [
     `${name} leaves quarantine, as “${titleOf(work)}”.`,
@@ -173,14 +156,7 @@ function valueIn(field: Correctable, written: string): Work[Correctable] {
 
 /** Read by the rules for a note's front matter, so that it is stored in the same form. */
 function identifierIn(field: keyof Identifiers, written: string): string | null {
-  const blank = { title: null, authors: [], year: null, markdown: "", pages: null, encoding: null };
-  const found = identifiersOf("", {
-    ...blank,
-    readable: true,
-    mediaType: "text/plain",
-    extractor: "",
-    fields: { [field]: written },
-  })[field];
+  const found = identifiersInFields({ [field]: written })[field];
   return field === "doi" ? (found?.toLowerCase() ?? null) : found;
 }
 

@@ -2,33 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { count } from "../../../base/core/words.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
-import type { Holding, Mending, ProposedFile } from "../../../kernel/record/events/proposals.ts";
 import { type AddedFile, type Addition, type Batch, readBatch } from "./batch.ts";
-
-export type { AddedFile, Addition } from "./batch.ts";
-
-export interface Prepared {
-  files: AddedFile[];
-  writes: ProposedFile[];
-  /** What the writes come to, for `holdingsText`. */
-  holdings: Holding[];
-  mendings: Mending[];
-  /** Puts the model calls that were made into an entry. */
-  calls(draft: Drafting): void;
-}
-
-/** Reads files and stores their blobs, for a caller that commits them itself. Nothing is proposed. */
-export async function prepareFiles(library: Library, addition: Addition): Promise<Prepared> {
-  const { files, shelvings, duplicates, calls } = await readBatch(library, addition);
-  const writes = [...shelvings.values(), ...duplicates].flatMap((item) => item.files);
-  return {
-    files,
-    writes: [...new Map(writes.map((write) => [write.path, write])).values()],
-    holdings: [...shelvings.values()].map(({ holding }) => holding),
-    mendings: duplicates.map(({ mending }) => mending),
-    calls,
-  };
-}
 
 /** Reads files, and proposes what is new. `proposal` is null when no new proposal was needed. */
 export async function proposeFiles(

@@ -5,12 +5,12 @@ import { draftRemoval, SECRET_REMOVED, withoutKeys } from "../../../kernel/libra
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Holding } from "../../../kernel/record/events/proposals.ts";
 import type { Extracted } from "../extract/extraction.ts";
-import { sourceOf } from "../extract/format.ts";
 import { isParsed } from "../extract/formats.ts";
+import { sourceOf } from "../extract/source.ts";
 import type { Master } from "./master.ts";
 
 /** The flag of a file whose text had a key removed, though the original that is kept still holds it. */
-export const SECRET_IN_MASTER = "secret-in-master";
+const SECRET_IN_MASTER = "secret-in-master";
 
 export const NOT_KEPT =
   "The file holds what looks like a key or token, so no copy was kept. Revoke the key, take it out of the file, and add that.";
@@ -43,12 +43,11 @@ export function mayKeepWithSecret({ committed }: Master, { mediaType }: Extracte
   return committed === true || ["application/pdf", "application/epub+zip"].includes(mediaType);
 }
 
-export function draftRemovals(draft: Drafting, holdings: Holding[]): void {
-  for (const { sha256: id, name, flags } of holdings) {
-    const remains = flags.includes(SECRET_IN_MASTER)
-      ? "The original file, which is in git, still holds it."
-      : undefined;
-    if (remains || flags.includes(SECRET_REMOVED))
-      draftRemoval(draft, { removed: 1, about: `file:${id}`, place: `The file ${name}`, remains });
-  }
+/** Raises a finding if a key was found in the file. */
+export function draftKeyFinding(draft: Drafting, { sha256: id, name, flags }: Holding): void {
+  const remains = flags.includes(SECRET_IN_MASTER)
+    ? "The original file, which is in git, still holds it."
+    : undefined;
+  if (remains || flags.includes(SECRET_REMOVED))
+    draftRemoval(draft, { removed: 1, about: `file:${id}`, place: `The file ${name}`, remains });
 }

@@ -14,14 +14,11 @@ import { extract } from "../extract/extract.ts";
 import type { Extracted } from "../extract/extraction.ts";
 import type { Identifiers } from "../extract/identifiers.ts";
 import { Cataloguer } from "../identify/cataloguer.ts";
-import type { Identity } from "../identify/titles.ts";
 import { storeLargeFile } from "./large-files.ts";
 import type { Master } from "./master.ts";
 import { extractedWithoutSecrets, mayKeepWithSecret, NOT_KEPT } from "./secrets.ts";
 import { accessPath, type Described, frontMatter, masterPath, quarantinePath } from "./shelf-marks.ts";
 import { shortId, Works } from "./works.ts";
-
-export const NO_IDENTIFIERS: Identifiers = { doi: null, arxiv: null, isbn: null, ssrn: null };
 
 const UNIDENTIFIED =
   "The file can be read, but it has no identifier and no usable title. Give it a title with /release.";
@@ -52,14 +49,14 @@ export class Shelver {
   private readonly library: Library;
   private readonly blobs: BlobWriter;
   private readonly works: Works;
-  private readonly isNewTerritory: (text: string) => boolean;
+  private readonly isNewSubject: (text: string) => boolean;
 
   constructor(library: Library, payer: Actor, model?: string) {
     this.library = library;
     this.cataloguer = new Cataloguer(library, payer, model);
     this.blobs = new BlobWriter(library.repository);
     this.works = new Works(library);
-    this.isNewTerritory = newSubjectTest(library);
+    this.isNewSubject = newSubjectTest(library);
   }
 
   async shelve(master: Master, limit: number): Promise<Shelving> {
@@ -78,29 +75,16 @@ export class Shelver {
     if (identity.identifiedBy === null)
       return this.quarantine(master, ["unidentified", ...found], UNIDENTIFIED);
 
-    const stowed = await this.keep(master, masterPath(master, identity));
+    const stored = await this.keep(master, masterPath(master, identity));
     const { work, expression, files, ...catalogued } = await this.catalogue(master, identity, extracted);
-    const outcome = {
-      outcome: "shelved" as const,
-      flags: [...catalogued.flags, ...stowed.flags],
-      reason: null,
-    };
+    const flags = [...catalogued.flags, ...stored.flags];
+    const outcome = { outcome: "shelved" as const, flags, reason: null };
     const identifiers = identifiersIn(identity);
-    const { identifiedBy } = identity;
-    const file = {
-      id,
-      expression,
-      name,
-      path: stowed.path,
-      bytes,
-      ...outcome,
-      fields: extracted.fields,
-      identifiedBy,
-      identifiers,
-    };
+    const description = { fields: extracted.fields, identifiedBy: identity.identifiedBy, identifiers };
+    const file = { id, expression, name, path: stored.path, bytes, ...outcome, ...description };
     return {
       holding: { sha256: id, name, title: identity.title, ...outcome, work: work.id, identifiers },
-      files: [...stowed.files, await this.entry("files", file), ...files],
+      files: [...stored.files, await this.entry("files", file), ...files],
     };
   }
 
@@ -129,7 +113,7 @@ export class Shelver {
         hyphenated(identity.title) !== hyphenated(work.title) &&
         "other-title",
       shared && tombstones.get(work.id) !== null && "withdrawn",
-      extracted !== null && this.isNewTerritory(`${work.title}\n${extracted.markdown}`) && "new-territory",
+      extracted !== null && this.isNewSubject(`${work.title}\n${extracted.markdown}`) && "new-territory",
     ].filter((flag) => flag !== false);
     return { work, expression, flags: [...new Set(flags)], files };
   }
@@ -142,45 +126,27 @@ export class Shelver {
     return this.blobs.flush();
   }
 
-  private async quarantine(
-    master: Master,
-    flags: string[],
-    reason: string,
-    identity?: Identity,
-  ): Promise<Shelving> {
+  private async quarantine(master: Master, causes: string[], reason: string): Promise<Shelving> {
     const { name, sha256: id, bytes } = master;
-    const stowed = await this.keep(master, quarantinePath(master));
-    const outcome = {
-      outcome: "quarantined" as const,
-      flags: [...new Set([...flags, ...stowed.flags])],
-      reason,
-    };
-    const known = identity && { identifiers: identifiersIn(identity) };
-    const file = {
-      id,
-      expression: null,
-      name,
-      path: stowed.path,
-      bytes,
-      ...outcome,
-      fields: {},
-      ...known,
-    };
+    const stored = await this.keep(master, quarantinePath(master));
+    const flags = [...new Set([...causes, ...stored.flags])];
+    const outcome = { outcome: "quarantined" as const, flags, reason };
+    const file = { id, expression: null, name, path: stored.path, bytes, ...outcome, fields: {} };
     return {
-      holding: { sha256: id, name, title: identity?.title ?? null, ...outcome, ...known },
-      files: [...stowed.files, await this.entry("files", file)],
+      holding: { sha256: id, name, title: null, ...outcome },
+      files: [...stored.files, await this.entry("files", file)],
     };
   }
 
   /** Where a master is kept, and the write that puts it there. The path is null when it is too large to keep. */
   private async keep(
-    { lies, content, hadSecret }: Master,
+    { storedAt, content, hadSecret }: Master,
     shelf: string,
   ): Promise<{ path: string | null; flags: string[]; files: ProposedFile[] }> {
-    if (lies || !content) return { path: lies ?? null, flags: [], files: [] };
-    const stowed = await storeLargeFile(this.library, shelf, content);
-    const flags = hadSecret ? [SECRET_REMOVED, ...stowed.flags] : stowed.flags;
-    return { path: stowed.path, flags, files: [await this.write(stowed.path, stowed.content)] };
+    if (storedAt || !content) return { path: storedAt ?? null, flags: [], files: [] };
+    const stored = await storeLargeFile(this.library, shelf, content);
+    const flags = hadSecret ? [SECRET_REMOVED, ...stored.flags] : stored.flags;
+    return { path: stored.path, flags, files: [await this.write(stored.path, stored.content)] };
   }
 
   private async write(path: string, content: Buffer): Promise<ProposedFile> {
@@ -194,7 +160,7 @@ const LEAST_NODES = 20;
 const UNSPACED = /[\p{sc=Han}\p{sc=Kana}\p{sc=Hira}\p{sc=Thai}]/u;
 
 /** Tells whether a text names no concept of the registry. Personal nodes play no part: the flag would betray them. */
-export function newSubjectTest(view: LibraryView): (text: string) => boolean {
+function newSubjectTest(view: LibraryView): (text: string) => boolean {
   const nodes = view.main.registry.all().filter(({ code }) => accountOf(view, code) === null);
   if (nodes.length < LEAST_NODES) return () => false;
   const names = nodes

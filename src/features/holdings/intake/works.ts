@@ -30,25 +30,15 @@ export class Works {
 
   /** `shared` says that another file, held or proposed, is of the same work. */
   async of(master: Master, identity: Described): Promise<{ work: Work; shared: boolean }> {
-    const { title, authors, year, species, arxiv, isbn, ssrn, describedBy } = identity;
+    const { authors, year, species, arxiv, isbn, ssrn, describedBy } = identity;
+    const title = identity.title ?? master.name;
     const doi = identity.doi?.toLowerCase() ?? null;
     const known =
       doi &&
       (this.library.main.workWithDoi(doi) ?? this.inBatch.get(doi) ?? (await this.proposed(doi, master)));
     if (known) return { work: known, shared: true };
     const id = doi ? this.idFor(doi) : shortId(`work ${master.sha256}`);
-    const work = {
-      id,
-      title: title ?? master.name,
-      authors,
-      year,
-      species,
-      doi,
-      arxiv,
-      isbn,
-      ssrn,
-      describedBy,
-    };
+    const work = { id, title, authors, year, species, doi, arxiv, isbn, ssrn, describedBy };
     if (doi) this.inBatch.set(doi, work);
     return { work, shared: false };
   }

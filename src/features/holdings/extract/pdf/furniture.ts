@@ -1,4 +1,4 @@
-import { type BodyStyle, commonest, type Line, type Page, textOf } from "./layout.ts";
+import { type BodyStyle, commonest, grouped, type Line, type Page, textOf } from "./layout.ts";
 
 /** Shares of the page's height. */
 const ZONE = 0.2;
@@ -17,18 +17,13 @@ interface Row {
   pieces: string[][];
 }
 
-/** Moves running heads, feet and page numbers from each page's lines to its margins. */
+/** Moves the furniture (running heads, feet and page numbers) from each page's lines to its margins. */
 export function withoutFurniture(pages: Page[], body: BodyStyle): Page[] {
-  const edges = pages.map((page, index) => edgesOf(page, index));
+  const edges = pages.map(edgesOf);
   const repeated = repeatedRows(edges.flat(2), pages.length);
   const pieces = new Set([...repeated].flatMap((row) => row.pieces.flat()));
   const heads = edges.flatMap(([top]) => top?.[0] ?? []).filter((row) => repeated.has(row));
-  const headline =
-    commonest(
-      heads,
-      (row) => Math.round(row.baseline),
-      () => 1,
-    ) ?? 0;
+  const headline = commonest(heads, (row) => Math.round(row.baseline)) ?? 0;
   const hasHeadline = pages.length > 8 && heads.length > pages.length / 2;
   return pages.map((page, index) => {
     // A first page, or a facing one, arranges the same pieces otherwise.
@@ -41,7 +36,7 @@ export function withoutFurniture(pages: Page[], body: BodyStyle): Page[] {
         PAGE_NUMBER.test(textOf(row.lines)) ||
         isRearranged(row) ||
         (hasHeadline && Math.abs(row.baseline - headline) < 1));
-    const rows = (edges[index] ?? []).flatMap((edge) => peeled(edge, page, body, isFurniture));
+    const rows = (edges[index] ?? []).flatMap((edge) => furnitureAt(edge, page, body, isFurniture));
     const dropped = new Set(rows.flatMap((row) => row.lines));
     return {
       ...page,
@@ -54,11 +49,7 @@ export function withoutFurniture(pages: Page[], body: BodyStyle): Page[] {
 function repeatedRows(rows: Row[], pageCount: number): Set<Row> {
   const heights = new Map<string, number[]>();
   for (const { keys, baseline } of rows) {
-    for (const key of new Set(keys))
-      heights
-        .set(key, heights.get(key) ?? [])
-        .get(key)
-        ?.push(baseline);
+    for (const key of new Set(keys)) heights.set(key, [...(heights.get(key) ?? []), baseline]);
   }
   const recurs = (key: string, baseline: number): boolean => {
     const needed = key.startsWith("folio") || pageCount > 8 ? 3 : 2;
@@ -68,7 +59,7 @@ function repeatedRows(rows: Row[], pageCount: number): Set<Row> {
 }
 
 /** The furniture among one edge's rows, which come outermost first. White space must part it from the text. */
-function peeled(edge: Row[], page: Page, body: BodyStyle, isFurniture: (row: Row) => boolean): Row[] {
+function furnitureAt(edge: Row[], page: Page, body: BodyStyle, isFurniture: (row: Row) => boolean): Row[] {
   const isOuter = ({ baseline }: Row): boolean => fromEdge(baseline, page) < OUTER_ZONE;
   const firstText = edge.findIndex((row) => !isFurniture(row) && !isOuter(row));
   const rows = edge.slice(0, firstText < 0 ? edge.length : firstText).filter(isFurniture);
@@ -92,17 +83,13 @@ function fromEdge(baseline: number, { height }: Page): number {
 }
 
 function edgesOf(page: Page, index: number): Row[][] {
-  const groups: Line[][] = [];
   const near = page.lines.filter((line) => fromEdge(line.baseline, page) < ZONE);
-  for (const line of near.sort((a, b) => a.baseline - b.baseline)) {
-    const group = groups.at(-1);
-    if (group?.[0] && line.baseline - group[0].baseline < 0.4 * line.size) group.push(line);
-    else groups.push([line]);
-  }
+  near.sort((a, b) => a.baseline - b.baseline);
+  const groups = grouped(near, (line, [first]) => line.baseline - first.baseline < 0.4 * line.size);
   const rows = groups.map((lines): Row => {
     const baseline = lines[0]?.baseline ?? 0;
     // At the foot, a row that starts with a rising number may well be a footnote.
-    const mayHoldFolio =
+    const mayHoldPageNumber =
       (lines === groups[0] && baseline < page.height / 2) || fromEdge(baseline, page) < OUTER_ZONE;
     lines.sort((a, b) => a.left - b.left);
     const pieces = lines
@@ -111,19 +98,15 @@ function edgesOf(page: Page, index: number): Row[][] {
         keysOf(text, index, false).filter((key) => key.startsWith("counted") || text.length > 7),
       );
     const size = Math.min(...lines.map((line) => line.size));
-    return { lines, baseline, size, keys: keysOf(textOf(lines), index, mayHoldFolio), pieces };
+    return { lines, baseline, size, keys: keysOf(textOf(lines), index, mayHoldPageNumber), pieces };
   });
-  return [
-    rows.filter(({ baseline }) => baseline < page.height / 2).slice(0, MAX_ROWS),
-    rows
-      .filter(({ baseline }) => baseline >= page.height / 2)
-      .reverse()
-      .slice(0, MAX_ROWS),
-  ];
+  const top = rows.filter(({ baseline }) => baseline < page.height / 2);
+  const bottom = rows.filter(({ baseline }) => baseline >= page.height / 2).reverse();
+  return [top.slice(0, MAX_ROWS), bottom.slice(0, MAX_ROWS)];
 }
 
-/** The same words, the same words around a number that keeps step with the page, or such a number at one end. */
-function keysOf(text: string, index: number, mayHoldFolio: boolean): string[] {
+/** What a running head repeats: its words, its words with a number that rises with the page, or only that number. */
+function keysOf(text: string, index: number, mayHoldPageNumber: boolean): string[] {
   const words = text.replace(/[\d\s]+/g, "");
   const offsets = (numbers: string[] | null): number[] =>
     (numbers ?? []).map((number) => Number(number) - index);
@@ -132,6 +115,8 @@ function keysOf(text: string, index: number, mayHoldFolio: boolean): string[] {
     ...offsets(text.match(/\d+/g))
       .slice(0, 20)
       .map((offset) => `counted ${offset} ${words}`),
-    ...(mayHoldFolio ? offsets(text.match(/^\d+(?= )|(?<= )\d+$/g)).map((offset) => `folio ${offset}`) : []),
+    ...(mayHoldPageNumber
+      ? offsets(text.match(/^\d+(?= )|(?<= )\d+$/g)).map((offset) => `folio ${offset}`)
+      : []),
   ];
 }

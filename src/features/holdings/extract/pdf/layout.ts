@@ -52,8 +52,19 @@ export function isSameSize(a: number, b: number): boolean {
   return Math.abs(a - b) <= 0.06 * Math.max(a, b);
 }
 
+/** Divides a list into groups of neighbours. `joins` says whether an item belongs with the group before it. */
+export function grouped<T>(items: T[], joins: (item: T, group: [T, ...T[]]) => boolean): T[][] {
+  const groups: [T, ...T[]][] = [];
+  for (const item of items) {
+    const group = groups.at(-1);
+    if (group && joins(item, group)) group.push(item);
+    else groups.push([item]);
+  }
+  return groups;
+}
+
 /** The key with the greatest total weight. */
-export function commonest<T, K>(items: T[], key: (item: T) => K, weight: (item: T) => number): K | undefined {
+export function commonest<T, K>(items: T[], key: (item: T) => K, weight = (_: T) => 1): K | undefined {
   const totals = new Map<K, number>();
   for (const item of items) totals.set(key(item), (totals.get(key(item)) ?? 0) + weight(item));
   return [...totals].sort((a, b) => b[1] - a[1])[0]?.[0];
@@ -87,12 +98,8 @@ export function bodyStyleOf(pages: Page[]): BodyStyle {
   const steps = lines
     .map((line, at) => (isBody(line) ? ((lines[at + 1]?.baseline ?? 0) - line.baseline) / size : 0))
     .filter((step) => step > 0.8 && step < 2.7);
-  const leading =
-    commonest(
-      steps,
-      (step) => Math.round(step * 20) / 20,
-      (step) => 1 / step,
-    ) ?? 1.2;
+  const rounded = (step: number): number => Math.round(step * 20) / 20;
+  const leading = commonest(steps, rounded, (step) => 1 / step) ?? 1.2;
   return {
     size,
     fonts: new Set([...mainFont(lines.filter(isBody)), ...mains.filter(isUsual)]),

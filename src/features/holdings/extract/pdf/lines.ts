@@ -1,5 +1,5 @@
 import { CJK, legible, raised, unspaced, withAccent, withInlineAccents } from "./glyphs.ts";
-import { commonest, type Line, lengthOf, type Run } from "./layout.ts";
+import { commonest, grouped, type Line, lengthOf, type Run } from "./layout.ts";
 
 /** Gaps, as multiples of the type size. */
 const WORD_GAP = 0.14;
@@ -59,13 +59,7 @@ function isApart(previous: Run, run: Run): boolean {
 }
 
 function cut(row: Run[], isBreak: (previous: Run, run: Run) => boolean): Run[][] {
-  const parts: Run[][] = [];
-  row.forEach((run, at) => {
-    const previous = row[at - 1];
-    if (previous && !isBreak(previous, run)) parts.at(-1)?.push(run);
-    else parts.push([run]);
-  });
-  return parts;
+  return grouped(row, (run, part) => !isBreak(part.at(-1) ?? run, run));
 }
 
 /** Where a column begins: several long stretches of text start there, beside others on their left. */
@@ -105,12 +99,8 @@ function withoutLineNumbers(runs: Run[]): Run[] {
 }
 
 function lineOf(runs: Run[]): Line {
-  const size =
-    commonest(
-      runs,
-      (run) => run.size,
-      (run) => run.text.trim().length * run.size ** 2,
-    ) ?? 0;
+  const area = (run: Run): number => run.text.trim().length * run.size ** 2;
+  const size = commonest(runs, (run) => run.size, area) ?? 0;
   const full = runs.filter((run) => run.size >= 0.85 * size);
   const baseline = commonest(full, (run) => run.baseline, lengthOf) ?? 0;
   let text = "";

@@ -50,12 +50,12 @@ function inOrder(blocks: Block[], depth: number): Block[] {
     return withSidebarLast(columns).flatMap((column) => inOrder(column, depth + 1));
   }
   if (bands.length === 1) return blocks;
-  return storeysOf(bands).flatMap((storey) => inOrder(storey, depth + 1));
+  return joinedBands(bands).flatMap((band) => inOrder(band, depth + 1));
 }
 
 /** White space can cross both columns by chance, so bands that share a gutter are read as one. */
-function storeysOf(bands: Block[][]): Block[][] {
-  const storeys: Block[][] = [];
+function joinedBands(bands: Block[][]): Block[][] {
+  const joined: Block[][] = [];
   for (let from = 0; from < bands.length; ) {
     let to = from + 1;
     for (let end = from + 2; end <= bands.length; end++) {
@@ -64,10 +64,10 @@ function storeysOf(bands: Block[][]): Block[][] {
       else if (to > from + 1 || (columns.length === 1 && end > from + 6)) break;
     }
     while (to > from + 1 && headsNext(bands, to - 1)) to--;
-    storeys.push(bands.slice(from, to).flat());
+    joined.push(bands.slice(from, to).flat());
     from = to;
   }
-  return storeys;
+  return joined;
 }
 
 /** A band of single lines that sits nearer to what follows than to what went before. */

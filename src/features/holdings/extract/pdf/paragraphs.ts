@@ -1,6 +1,6 @@
 import { CJK } from "./glyphs.ts";
 import { CAPTION, isSectionName } from "./headings.ts";
-import { type Block, type BodyStyle, isSameSize, type Line, type Paragraph } from "./layout.ts";
+import { type Block, type BodyStyle, grouped, isSameSize, type Line, type Paragraph } from "./layout.ts";
 
 export const BULLET = /^[•▪■●◦‣○□]\s*/;
 const SENTENCE_END = /[.?!:。？！：][”’"')\]]*[⁰¹²³⁴-⁹,⁻]*$/;
@@ -15,12 +15,7 @@ const FIRST_WORD = new RegExp(`^(?:[${CJK}]|\\S+)`, "u");
 export function paragraphsOf(block: Block, body: BodyStyle): Paragraph[] {
   const steps = block.lines.slice(1).map((line, at) => line.baseline - (block.lines[at]?.baseline ?? 0));
   const leading = steps.sort((a, b) => a - b)[Math.floor((steps.length - 1) / 3)] ?? 0;
-  const groups: Line[][] = [];
-  for (const line of block.lines) {
-    const group = groups.at(-1);
-    if (group && !breaksBefore(line, group, block, leading, body)) group.push(line);
-    else groups.push([line]);
-  }
+  const groups = grouped(block.lines, (line, group) => !breaksBefore(line, group, block, leading, body));
   return groups.map((lines) => {
     const last = lines.at(-1);
     const isWide = last !== undefined && block.right - block.left > 9 * last.size;
@@ -126,12 +121,7 @@ export function withLabelsGathered(paragraphs: Paragraph[], body: BodyStyle): Pa
         !CAPTION.test(text) &&
         !(body.fonts.has(font) && /\p{L}{3}/u.test(text)),
     );
-  const runs: Paragraph[][] = [];
-  for (const paragraph of paragraphs) {
-    const run = runs.at(-1);
-    if (run?.[0] && isLabel(run[0]) && isLabel(paragraph)) run.push(paragraph);
-    else runs.push([paragraph]);
-  }
+  const runs = grouped(paragraphs, (paragraph, [first]) => isLabel(first) && isLabel(paragraph));
   return runs.flatMap((run) =>
     run.length < 4 ? run : [{ kind: "text", lines: run.flatMap(({ lines }) => lines), endsFull: false }],
   );

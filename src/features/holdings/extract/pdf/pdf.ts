@@ -24,8 +24,7 @@ export async function readPdf(bytes: Buffer): Promise<Extraction> {
   try {
     pdf = await openPdf(bytes);
   } catch (error) {
-    const name = typeof error === "object" && error !== null && "name" in error ? error.name : null;
-    if (name !== "PasswordException") return damaged(bytes);
+    if ((error as { name?: string } | null)?.name !== "PasswordException") return damaged(bytes);
     return unreadable(
       "encrypted",
       "The PDF is locked with a password.",

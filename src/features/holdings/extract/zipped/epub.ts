@@ -32,12 +32,8 @@ export function readEpub(bytes: Buffer): Extraction {
   if (chapters.length === 0 || !chapters.every((chapter) => parts.has(chapter))) {
     return unreadable("unreadable", "The EPUB book is damaged: chapters are missing.", "Download it again.");
   }
-  const markdown = markdownOf(
-    element(
-      "div",
-      chapters.map((chapter) => chapterAt(chapter, parts)),
-    ),
-  );
+  const bodies = chapters.map((chapter) => chapterAt(chapter, parts));
+  const markdown = markdownOf(element("div", bodies));
   if (markdown.trim() === "") {
     return unreadable("no-text", "The EPUB book has no text: its pages are pictures.", "Add it as a PDF.");
   }

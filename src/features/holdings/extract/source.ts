@@ -1,8 +1,9 @@
 import { extname } from "node:path";
 import { decodeText } from "../../../base/core/decode.ts";
-import type { Extraction } from "./extraction.ts";
 
 const HEAD_BYTES = 2048;
+/** How a zip file begins. */
+export const ZIP = "PK\u0003\u0004";
 
 export interface Source {
   bytes: Buffer;
@@ -12,11 +13,6 @@ export interface Source {
   head: string;
   /** The first words, decoded. Null if the file is binary. */
   opening: string | null;
-}
-
-export interface Format {
-  claims(source: Source): boolean;
-  read(source: Source): Extraction | Promise<Extraction>;
 }
 
 export function sourceOf(name: string, bytes: Buffer): Source {
