@@ -19,8 +19,8 @@ import { BROKEN_RULES, INTRUSION } from "./finding-kinds.ts";
 export const ALARM_LABEL = "carrel-alarm";
 
 const RECORD_ALARM = "alarm:record";
-const ALARMS_TENDED = 3;
-const CAUSES_TENDED = 10;
+const LATEST_ALARMS = 3;
+const LATEST_CAUSES = 10;
 
 /** Findings that she must not miss, each with the title of its issue and the test of whether it still holds. */
 const ALARMS: Record<string, { title: string; holds(library: Library, about: string): boolean }> = {
@@ -66,7 +66,7 @@ export async function noteFaults(library: Library): Promise<void> {
 export async function showAlarms({ library }: Worker, connection: Connection): Promise<void> {
   const { forge } = connection;
   for (const [kind, { title, holds }] of Object.entries(ALARMS)) {
-    for (const finding of tended(library, kind)) {
+    for (const finding of findingsToShow(library, kind)) {
       // While main is held up nothing can be merged, so that alarm cannot be silenced.
       const isSettled = kind !== FOREIGN_LANDING && ["expected", "fixed"].includes(finding.status);
       const [key, wanted] = [
@@ -91,8 +91,8 @@ export async function showAlarms({ library }: Worker, connection: Connection): P
 }
 
 /** One commit may alter a thousand files. Its first speaks for the rest, which are findings all the same. */
-function tended({ state: { findings } }: Library, kind: string): Finding[] {
-  if (kind !== ALTERED_FILE) return findings.last("kind", kind, ALARMS_TENDED);
+function findingsToShow({ state: { findings } }: Library, kind: string): Finding[] {
+  if (kind !== ALTERED_FILE) return findings.last("kind", kind, LATEST_ALARMS);
   const byCause = new Map<string, Finding[]>();
   for (const finding of findings.where("kind", kind)) {
     const cause = finding.about.endsWith("@storage")
@@ -100,7 +100,7 @@ function tended({ state: { findings } }: Library, kind: string): Finding[] {
       : finding.about.slice(finding.about.lastIndexOf("@"));
     byCause.set(cause, [...(byCause.get(cause) ?? []), finding]);
   }
-  return [...byCause.values()].slice(-CAUSES_TENDED).flatMap(([first, ...rest]) => {
+  return [...byCause.values()].slice(-LATEST_CAUSES).flatMap(([first, ...rest]) => {
     if (!first) return [];
     const { status } =
       [first, ...rest].find(({ status }) => !["expected", "fixed"].includes(status)) ?? first;

@@ -9,7 +9,7 @@ import type { ItemKind } from "../../kernel/proposals/item-kind.ts";
 import { type Amendment, AmendmentTables } from "./record.ts";
 import { SUBJECTS } from "./subjects.ts";
 
-/** These are in the case already. */
+/** Fields of the entry that the case already gives under other headings. */
 const UNLISTED = ["name", "code", "says", "verify-by", "for"];
 
 export const AMENDMENT_ITEM: ItemKind = {
@@ -21,10 +21,8 @@ export const AMENDMENT_ITEM: ItemKind = {
     // The number keeps a reconsidered case from replacing the file of one that was merged and reverted.
     const number = view.state.items.get(`amendment:${id}`)?.proposal;
     const path = `proposals/cases/${number}-${kind}-${basename(nodePath(name), ".yml")}.md`;
-    const argument = {
-      path,
-      content: Buffer.from(`# The case for the ${kind} ${plain(name)}\n\n${caseText(view, amendment)}\n`),
-    };
+    const text = `# The case for the ${kind} ${plain(name)}\n\n${caseText(view, amendment)}\n`;
+    const argument = { path, content: Buffer.from(text) };
     return SUBJECTS[kind].existing(view, name)
       ? [argument]
       : [SUBJECTS[kind].file(view, name, entry), argument];
@@ -41,10 +39,9 @@ export const AMENDMENT_ITEM: ItemKind = {
     const amendment = view.state.of(AmendmentTables).proposed.get(id);
     if (!amendment) return "";
     const { kind, name, edges } = amendment;
-    const waiting =
-      kind === "operator" ? view.state.of(AmendmentTables).standIns.where("operator", name) : [];
+    const waiting = kind === "operator" ? view.state.of(AmendmentTables).waitingOn(name) : [];
     return paragraphs(
-      caseText(view, { ...amendment, edges: [...new Set([...edges, ...waiting.map(({ edge }) => edge)])] }),
+      caseText(view, { ...amendment, edges: [...new Set([...edges, ...waiting])] }),
       waiting.length > 0 &&
         "Edges that wait on it are filed as `RT`. If you approve it, another proposal will offer to supersede them.",
     );

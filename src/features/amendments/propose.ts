@@ -6,7 +6,7 @@ import { hyphenated, series } from "../../base/core/words.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
 import { type Amendment, type AmendmentKind, AmendmentTables } from "./record.ts";
-import { type Fields, SUBJECTS } from "./subjects.ts";
+import { type Entry, type Fields, SUBJECTS } from "./subjects.ts";
 
 const FIELD_CHARACTERS = 2000;
 const LABEL_CHARACTERS = 80;
@@ -20,7 +20,7 @@ export const CASE_FIELDS = {
   edges: "optional: the numbers of the edges that call for it",
 };
 
-export interface Motion {
+interface AmendmentRequest {
   kind: AmendmentKind;
   name: string;
   fields: Fields;
@@ -57,20 +57,17 @@ export function earlierAmendment(
 }
 
 /** Opens the proposal of an amendment and returns its number, or throws what keeps it from being made. */
-export function proposeAmendment(draft: Drafting, view: LibraryView, motion: Motion): number {
-  const { kind, edges, actor, turn } = motion;
+export function proposeAmendment(draft: Drafting, view: LibraryView, request: AmendmentRequest): number {
+  const { kind, edges, actor, turn } = request;
   const subject = SUBJECTS[kind];
   const incomplete = (happened: string): CarrelError =>
-    new CarrelError("usage", happened, blankCase(kind, motion.name));
-  const name = subject.nameFor(motion.name);
+    new CarrelError("usage", happened, blankCase(kind, request.name));
+  const name = subject.nameFor(request.name);
   if (!name) throw incomplete(`The ${kind} needs a short name.`);
-  const fields: Fields = Object.fromEntries(
-    Object.entries(motion.fields).map(([field, words = ""]) => [
-      field,
-      clip(words, FIELD_CHARACTERS) || undefined,
-    ]),
-  );
-  const entry = subject.entry(name, clip(motion.name, LABEL_CHARACTERS), fields);
+  const fields: Fields = {};
+  for (const [field, words = ""] of Object.entries(request.fields))
+    fields[field] = clip(words, FIELD_CHARACTERS) || undefined;
+  const entry = subject.entry(name, clip(request.name, LABEL_CHARACTERS), fields);
   assertNew(view, kind, name, entry);
 
   const { definition, test, because } = fields;
@@ -85,11 +82,9 @@ export function proposeAmendment(draft: Drafting, view: LibraryView, motion: Mot
   const [issue] = subject.schema.safeParse(entry).error?.issues ?? [];
   if (issue) throw incomplete(`${code(String(issue.path[0]))}: ${issue.message}.`);
 
-  const proposal = draft.proposal(
-    { kind: "amendment", title: `Add the ${kind} ${name}`, reason: because },
-    actor,
-  );
-  const waiting = kind === "operator" ? view.state.of(AmendmentTables).standIns.where("operator", name) : [];
+  const title = `Add the ${kind} ${name}`;
+  const proposal = draft.proposal({ kind: "amendment", title, reason: because }, actor);
+  const waiting = kind === "operator" ? view.state.of(AmendmentTables).waitingOn(name) : [];
   draft.add({
     type: "amendment.proposed",
     ...{
@@ -105,17 +100,12 @@ export function proposeAmendment(draft: Drafting, view: LibraryView, motion: Mot
       turn,
       actor,
     },
-    edges: [...new Set([...edges, ...waiting.map(({ edge }) => edge)])],
+    edges: [...new Set([...edges, ...waiting])],
   });
   return proposal;
 }
 
-function assertNew(
-  view: LibraryView,
-  kind: AmendmentKind,
-  name: string,
-  entry: Record<string, unknown>,
-): void {
+function assertNew(view: LibraryView, kind: AmendmentKind, name: string, entry: Entry): void {
   const words = [name, entry.symbol, entry.reads, entry.aliases]
     .flat()
     .filter((word) => typeof word === "string");

@@ -41,8 +41,13 @@ export type Amendment = Omit<EventOf<"amendment.proposed">, "type"> & { by: Acto
 
 export class AmendmentTables extends Tables {
   readonly proposed = this.table<Amendment>("amendments", ["kind", "turn"]);
-  /** Edges that were filed as `RT` for want of an operator, by hash, until something is proposed in their place. */
+  /** Edges that were filed as `RT` because their operator is not approved yet, by hash, until something is proposed in their place. */
   readonly standIns = this.table<{ edge: string; operator: string }>("stand_ins", ["operator"]);
+
+  /** The hashes of the edges that wait for an operator to be approved. */
+  waitingOn(operator: string): string[] {
+    return this.standIns.where("operator", operator).map(({ edge }) => edge);
+  }
 }
 
 export const AMENDMENT_RECORD: RecordPart<typeof EVENTS> = {

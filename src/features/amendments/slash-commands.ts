@@ -11,7 +11,7 @@ import { AmendmentKind } from "./record.ts";
 import { type Fields, SUBJECTS } from "./subjects.ts";
 
 /** Reads `NAME heading: words heading: words`. The words may hold anything, so only a heading's first use counts. */
-function headed(text: string, headings: string[]): { name: string; fields: Fields } {
+function readHeadings(text: string, headings: string[]): { name: string; fields: Fields } {
   const lead = text.includes("\n") ? String.raw`^[ \t]*(?:[-*][ \t]+)?` : String.raw`(?:^|[;\s]\s*)`;
   const marks = [
     ...text.matchAll(new RegExp(String.raw`${lead}\**(${headings.join("|")})\**:\**`, "gim")),
@@ -37,7 +37,7 @@ export const propose: SlashCommand = {
     const [first, rest] = splitFirst(argument);
     const kind = AmendmentKind.safeParse(first.toLowerCase()).data;
     if (!kind) throw misuse(propose, "Say what kind of thing to add.");
-    const { name, fields } = headed(rest, Object.keys({ ...CASE_FIELDS, ...SUBJECTS[kind].fields }));
+    const { name, fields } = readHeadings(rest, Object.keys({ ...CASE_FIELDS, ...SUBJECTS[kind].fields }));
     return (draft) => {
       const calling = /\d/.test(fields.edges ?? "")
         ? edgesAndReason(propose, draft.state, fields.edges ?? "").edges

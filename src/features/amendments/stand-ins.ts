@@ -7,7 +7,7 @@ import { begin, fileEdge, supersede } from "../../kernel/proposals/proposing.ts"
 import type { Drafting } from "../../kernel/record/drafting.ts";
 import { AmendmentTables } from "./record.ts";
 
-/** Two edges replace each stand-in: the new one, and the one that says so. */
+/** A stand-in is an edge filed as `RT` until its operator is approved. Replacing it takes a new edge and a `supersedes` edge. */
 const STAND_INS_PER_PROPOSAL = LIMITS.edgesPerProposal / 2;
 
 /** Once an operator and an `RT` edge that waited on it are both approved, proposes the edge that was meant. */
@@ -23,28 +23,17 @@ export async function supersedeStandIns(library: Library): Promise<void> {
     const legend = library.main.rules.legend();
     for (const { name: operator } of operatorNamed(legend, SUPERSEDES) ? legend.operators : []) {
       const waiting = state.edges
-        .among(
-          state
-            .of(AmendmentTables)
-            .standIns.where("operator", operator)
-            .map(({ edge }) => edge),
-        )
+        .among(state.of(AmendmentTables).waitingOn(operator))
         .filter(({ hash }) => library.main.stands(hash))
         .filter(({ tuple }) => !wasRefused(draft, edgeGist({ ...tuple, operator }, legend)));
       for (let start = 0; start < waiting.length; start += STAND_INS_PER_PROPOSAL) {
-        const [title, reason] = [
-          `Edges that waited on ${operator}`,
-          `They were filed as RT until ${operator} was approved`,
-        ];
-        const proposing = begin(
-          { draft, view: library, time, actor: CARREL },
-          { kind: "edges", title, reason },
-        );
+        const title = `Edges that waited on ${operator}`;
+        const reason = `They were filed as RT until ${operator} was approved`;
+        const entry = { draft, view: library, time, actor: CARREL };
+        const proposing = begin(entry, { kind: "edges", title, reason });
         for (const old of waiting.slice(start, start + STAND_INS_PER_PROPOSAL)) {
-          const [tuple, grounding] = [
-            { ...old.tuple, operator },
-            { pointers: old.pointers, conversation: old.conversation },
-          ];
+          const tuple = { ...old.tuple, operator };
+          const grounding = { pointers: old.pointers, conversation: old.conversation };
           const [proposed] = state.edges.where("gist", edgeGist(tuple, legend));
           supersede(proposing, proposed ?? fileEdge(proposing, tuple, grounding), old, grounding);
         }

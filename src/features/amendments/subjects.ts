@@ -12,7 +12,7 @@ import type { AmendmentKind } from "./record.ts";
 /** A case as a person or a model makes it: words under headings. */
 export type Fields = Record<string, string | undefined>;
 
-type Entry = Record<string, unknown>;
+export type Entry = Record<string, unknown>;
 
 /** One kind of thing that can be added to the library's rules. */
 export interface Subject {

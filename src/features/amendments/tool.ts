@@ -29,12 +29,8 @@ export function proposeAmendmentTool({ library }: Worker, message: Turn): Tool {
     offer({ contract, sees }) {
       if (!contract.may.includes("propose")) return null;
       const { rules } = library.main;
-      const operators = sees.includes("map")
-        ? ` Operators: ${rules
-            .legend()
-            .operators.map(({ name }) => name)
-            .join(", ")}.`
-        : "";
+      const names = sees.includes("map") && rules.legend().operators.map(({ name }) => name);
+      const operators = names ? ` Operators: ${names.join(", ")}.` : "";
       return (
         "Asks the researcher to add an operator, a node or a role to the library. Only she can approve it. Use it rarely: " +
         `when she asks, or when nothing that exists will do.${operators} Roles: ${Object.keys(rules.roles()).join(", ")}.`
@@ -50,24 +46,14 @@ export function proposeAmendmentTool({ library }: Worker, message: Turn): Tool {
         };
       const { kind, name, edges, reads, symmetric, ...made } = asked;
       const fields = { ...made, reads: reads ?? undefined, symmetric: String(symmetric) };
-      const heading = {
-        subject: `Propose a new ${kind}`,
-        actor: agent(role),
-        reason: `It made the case in answer to ${message.id}`,
-      };
+      const actor = agent(role);
+      const reason = `It made the case in answer to ${message.id}`;
       try {
-        return await library.append(heading, (draft) => {
+        return await library.append({ subject: `Propose a new ${kind}`, actor, reason }, (draft) => {
           if (draft.state.of(AmendmentTables).proposed.where("turn", message.id).length > 0)
             return { text: "You have made one amendment in this turn, which is the most." };
           const calling = edges.flatMap((seq) => draft.state.map.shelf.get(padded(seq))?.edge ?? []);
-          proposeAmendment(draft, library, {
-            kind,
-            name,
-            fields,
-            edges: calling,
-            actor: agent(role),
-            turn: message.id,
-          });
+          proposeAmendment(draft, library, { kind, name, fields, edges: calling, actor, turn: message.id });
           return { text: "It is proposed. Nothing changes unless she approves it." };
         });
       } catch (error) {

@@ -4,13 +4,13 @@ import type { Library } from "../../kernel/library/library.ts";
 import type { Chore } from "../../kernel/reconciler/duties.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import { type Destination, type DestinationKind, destinationOf, placeOf } from "./destinations.ts";
+import type { Drilled } from "./drill.ts";
 import { drill } from "./drill.ts";
-import { LAPSING, lapseOf, lastDone } from "./lapses.ts";
+import { DAY_MS, LAPSING, lapseOf, lastDone } from "./lapses.ts";
 import { backUp, copyOut, noBackup } from "./mirror.ts";
 import { type BackupEvent, BackupTables } from "./record.ts";
-import { type Problem, type Requester, WORK } from "./results.ts";
+import { type Requester, WORK } from "./results.ts";
 
-const DAY_MS = 86_400_000;
 const RECENT_DAYS = 7;
 const PROBLEMS_TOLD = 5;
 
@@ -19,11 +19,7 @@ interface Routine extends Pick<Chore, "name" | "command"> {
   type: BackupEvent["type"];
   everyDays: number;
   done: string;
-  work(
-    library: Library,
-    requester: Requester,
-    destination: Destination,
-  ): Promise<{ ok: boolean; problems: Problem[] }>;
+  work(library: Library, requester: Requester, to: Destination): Promise<Pick<Drilled, "ok" | "problems">>;
 }
 
 const ROUTINES: Routine[] = [
@@ -100,17 +96,12 @@ function daysAfter(time: string, days: number): string {
 }
 
 /** The summary names no destination. The reasons, which may, go only to the run's own log. */
-async function run(
-  { kind, type, done, work }: Routine,
-  { library, progress }: Worker,
-): ReturnType<Chore["run"]> {
+async function run({ kind, type, done, work }: Routine, worker: Worker): ReturnType<Chore["run"]> {
+  const { library, progress } = worker;
   const destination = destinationOf(library, kind);
   if (!destination) throw noBackup();
-  const { ok, problems } = await work(
-    library,
-    { actor: CARREL, reason: "It fell due", progress },
-    destination,
-  );
+  const requester = { actor: CARREL, reason: "It fell due", progress };
+  const { ok, problems } = await work(library, requester, destination);
   for (const { message } of problems.slice(0, PROBLEMS_TOLD)) progress(message);
   return { ok, summary: ok ? done : WORK[type].failed };
 }

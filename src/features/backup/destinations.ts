@@ -40,19 +40,15 @@ export function remember(library: Library, kind: DestinationKind, address?: stri
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writeFileSync(draft, jsonFile({ ...remembered(library), [kind]: address }), { mode: 0o600 });
   renameSync(draft, file);
-  noteChoice(library, kind, address ? "named" : "forgotten");
+  const choiceFile = library.repository.privatePath(`${kind}.choice`);
+  mkdirSync(dirname(choiceFile), { recursive: true });
+  writeFileSync(choiceFile, address ? "named" : "forgotten");
 }
 
 /** What she last did about a destination in this folder. Unlike the address, this stays with a folder that is moved. */
 export function lastChoice({ repository }: ReadOnlyLibrary, kind: DestinationKind): Choice | null {
   const file = repository.privatePath(`${kind}.choice`);
   return existsSync(file) ? (Choice.safeParse(readFileSync(file, "utf8")).data ?? null) : null;
-}
-
-function noteChoice({ repository }: Library, kind: DestinationKind, choice: Choice): void {
-  const file = repository.privatePath(`${kind}.choice`);
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, choice);
 }
 
 /** The address without whatever in it could sign in. */

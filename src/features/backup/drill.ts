@@ -50,14 +50,10 @@ export async function drill(library: Library, requester: Requester, into?: strin
     const checked = await checkLibrary(folder, library.machine);
     const { calls, matched, faults } = await replayLibrary(folder, library.machine);
     Object.assign(found, { calls, matched });
-    const all = [...checked.faults, ...faults].map(({ rule, where, message }) => ({
-      code: rule,
-      message: `${where}: ${message}`,
-    }));
-    found.problems = [
-      ...found.problems,
-      ...new Map(all.map((problem) => [problem.message, problem])).values(),
-    ];
+    const codes = new Map<string, string>();
+    for (const { rule, where, message } of [...checked.faults, ...faults])
+      codes.set(`${where}: ${message}`, rule);
+    for (const [message, code] of codes) found.problems.push({ code, message });
   } catch (error) {
     found.problems.push(problemOf(error));
   } finally {

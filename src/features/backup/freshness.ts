@@ -2,12 +2,13 @@ import { z } from "zod";
 import { readJson } from "../../base/core/hash.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { entryPath, RECORD_BRANCH } from "../../kernel/record/paths.ts";
+import { DAY_MS } from "./lapses.ts";
 import { BackupTables } from "./record.ts";
 import type { Restored } from "./restore.ts";
 import { type Problem, WORK } from "./results.ts";
 
 const STALE_DAYS = 7;
-const DAY_MS = 86_400_000;
+
 const Entry = z.object({ time: z.string(), events: z.array(z.object({ type: z.string() })) });
 
 /** A backup can be whole and still be no use: another library's, put back to an earlier day, or long out of date. */
@@ -26,18 +27,17 @@ export async function freshnessOf(library: Library, restored: Restored, place: s
       return [{ code: "rewound", message }];
     }
   }
-  const since = await oldestLack(library, restored);
+  const since = await oldestMissing(library, restored);
   if (!since || library.machine.now().getTime() - Date.parse(since) <= STALE_DAYS * DAY_MS) return [];
-  return [
-    {
-      code: "stale",
-      message: `The backup lacks what has happened since ${since.slice(0, 10)}. Run \`carrel mirror\`.`,
-    },
-  ];
+  const message = `The backup lacks what has happened since ${since.slice(0, 10)}. Run \`carrel mirror\`.`;
+  return [{ code: "stale", message }];
 }
 
-/** Entries that only tell of upkeep follow every backup, and so do not count. */
-async function oldestLack({ repository, home, main }: Library, restored: Restored): Promise<string | null> {
+/** The time of the oldest change that the backup lacks. Entries about backups and chores follow every backup, so they do not count. */
+async function oldestMissing(
+  { repository, home, main }: Library,
+  restored: Restored,
+): Promise<string | null> {
   const times: string[] = [];
   for (let number = restored.entries + 1; times.length === 0; number++) {
     const entry = readJson(await repository.read(home.tip(RECORD_BRANCH) ?? "", entryPath(number)), Entry);

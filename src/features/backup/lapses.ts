@@ -7,10 +7,10 @@ import { findingKey } from "../../kernel/record/state.ts";
 import { type DestinationKind, destinationOf, lastChoice, placeOf } from "./destinations.ts";
 import { BackupTables } from "./record.ts";
 
-const DAY_MS = 86_400_000;
-/** Another machine may be doing it every night. */
+export const DAY_MS = 86_400_000;
+/** How long until it is overdue when this machine has no address: another machine may be doing it every night. */
 const DAYS_WITHOUT_ADDRESS = 3;
-/** She may be doing it by hand. */
+/** And when it has one: she may be doing it by hand. */
 const DAYS_WITH_ADDRESS = 7;
 
 export const LAPSING = {
@@ -52,11 +52,8 @@ export function lapseOf(library: ReadOnlyLibrary, kind: DestinationKind): Lapse 
   const destination = destinationOf(library, kind);
   const choice = destination ? null : lastChoice(library, kind);
   // A failure has a finding of its own.
-  if (
-    choice === "forgotten" ||
-    (destination && state.of(BackupTables).at(type, placeOf(destination))?.ok === false)
-  )
-    return null;
+  const hasFailed = destination && state.of(BackupTables).at(type, placeOf(destination))?.ok === false;
+  if (choice === "forgotten" || hasFailed) return null;
   const isMisdated = isAhead(last, machine.now());
   const days = (machine.now().getTime() - Date.parse(last)) / DAY_MS;
   if (choice !== "named" && !isMisdated && days <= (destination ? DAYS_WITH_ADDRESS : DAYS_WITHOUT_ADDRESS))
@@ -83,7 +80,7 @@ function lapsesOf(library: Library): Lapse[] {
   return (["backup", "copy"] as const).flatMap((kind) => lapseOf(library, kind) ?? []);
 }
 
-/** Those that no run here will mend, unless a finding has just told of them. */
+/** The lapses for which this machine has no address, except those that this run has just raised as findings. */
 export function untoldLapses(library: Library): Lapse[] {
   return lapsesOf(library).filter((lapse) => lapse.isLost && !library.raised.has(findingKey(lapse)));
 }

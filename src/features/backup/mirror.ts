@@ -51,15 +51,14 @@ export async function mirror(
 }
 
 /** This machine stops writing to a destination, and does not call it overdue. */
-export async function forget(
-  library: Library,
-  { actor, reason }: Requester,
-  kind: DestinationKind,
-): Promise<void> {
+export async function forget(library: Library, requester: Requester, kind: DestinationKind): Promise<void> {
   remember(library, kind);
-  await library.append({ subject: `Forget the ${LAPSING[kind].name}`, actor, reason }, (draft) =>
-    draftEndOfLapses(draft, kind, "It was ended on purpose."),
-  );
+  const heading = {
+    subject: `Forget the ${LAPSING[kind].name}`,
+    actor: requester.actor,
+    reason: requester.reason,
+  };
+  await library.append(heading, (draft) => draftEndOfLapses(draft, kind, "It was ended on purpose."));
 }
 
 export function noBackup(): CarrelError {
@@ -92,18 +91,10 @@ export async function backUp(
     const message = `The backup lacks ${count(done.lost.length, "large file")} that the library could not give. Check that Git LFS is installed, and run \`carrel crawl\`.`;
     problems.push({ code: "large-file", message });
   }
-  const { record, main } = done ?? {
-    record: library.home.tip(RECORD_BRANCH) ?? "",
-    main: library.main.commit,
-  };
-  if (isKept(destination, done))
-    await recordResult(library, requester, {
-      type: "backup.sent",
-      place,
-      problems: codesOf(problems),
-      record,
-      main,
-    });
+  const record = done?.record ?? library.home.tip(RECORD_BRANCH) ?? "";
+  const main = done?.main ?? library.main.commit;
+  const result = { place, problems: codesOf(problems), record, main };
+  if (isKept(destination, done)) await recordResult(library, requester, { type: "backup.sent", ...result });
   return { ok: problems.length === 0, address, done, problems };
 }
 
@@ -113,15 +104,12 @@ export async function copyOut(
   destination: Destination,
 ): Promise<Outcome<Copied>> {
   requester.progress("Syncing the reading copy.");
-  const outcome = await attempt(library, "copy", destination, (to) => syncReadingCopy(library, to));
-  const result = {
-    place: placeOf(destination),
-    problems: codesOf(outcome.problems),
-    main: library.main.commit,
-  };
-  if (isKept(destination, outcome.done))
-    await recordResult(library, requester, { type: "copy.synced", ...result });
-  return { ok: outcome.problems.length === 0, ...outcome };
+  const { address, done, problems } = await attempt(library, "copy", destination, (to) =>
+    syncReadingCopy(library, to),
+  );
+  const result = { place: placeOf(destination), problems: codesOf(problems), main: library.main.commit };
+  if (isKept(destination, done)) await recordResult(library, requester, { type: "copy.synced", ...result });
+  return { ok: problems.length === 0, address, done, problems };
 }
 
 /** A new address that did not work leaves nothing behind: no setting, no entry and no finding. */

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { plain } from "../../base/core/markdown-text.ts";
-import { count, paragraphs, series } from "../../base/core/words.ts";
+import { bullets, count, paragraphs, series } from "../../base/core/words.ts";
 import { operation, Reason } from "../../kernel/operations/operation.ts";
 import { judgeLandings, type Session } from "../../kernel/operations/session.ts";
 import { type DestinationKind, destinationOf } from "./destinations.ts";
@@ -11,11 +11,11 @@ import { failedDrill, type Problem, type Requester } from "./results.ts";
 
 const PROBLEMS_SHOWN = 20;
 
-export function requesterOf({ actor, progress }: Session, reason: string | undefined): Requester {
+function requesterOf({ actor, progress }: Session, reason: string | undefined): Requester {
   return { actor, progress, reason: reason?.trim() || "Asked for at the command line" };
 }
 
-export function mirroredText({ backup, copy }: Mirrored, isNew: boolean): string {
+function mirroredText({ backup, copy }: Mirrored, isNew: boolean): string {
   const held = copy?.done && [
     count(copy.done.sources, "source"),
     count(copy.done.edges, "edge"),
@@ -38,10 +38,7 @@ export function mirroredText({ backup, copy }: Mirrored, isNew: boolean): string
   );
 }
 
-export function drilledText(
-  { ok, restored, calls, matched, problems }: Drilled,
-  into: string | undefined,
-): string {
+function drilledText({ ok, restored, calls, matched, problems }: Drilled, into?: string): string {
   return paragraphs(
     ok
       ? "The drill passed: the library was restored whole from its backup."
@@ -57,9 +54,9 @@ export function drilledText(
 }
 
 function problemsText(problems: Problem[]): string {
-  const lines = problems.slice(0, PROBLEMS_SHOWN).map(({ message }) => `- ${plain(message)}`);
+  const lines = problems.slice(0, PROBLEMS_SHOWN).map(({ message }) => plain(message));
   const more = problems.length - lines.length;
-  return [...lines, ...(more > 0 ? [`- And ${more} more, which --json lists.`] : [])].join("\n");
+  return bullets(more > 0 ? [...lines, `And ${more} more, which --json lists.`] : lines);
 }
 
 export const mirrorLibrary = operation({

@@ -15,25 +15,19 @@ import type { ProposedArtifact } from "../drafts/record.ts";
 import type { Shareable } from "./shareable.ts";
 
 const NAME_BYTES = 80;
-const PROVENANCE = /^---\n[\s\S]*?\n---\n\s*/;
+const FRONT_MATTER = /^---\n[\s\S]*?\n---\n\s*/;
 
 /** The files of the reading copy, one at a time. None is more than one folder deep. */
 export function* pagesOf(shareable: Shareable): Generator<{ path: string; text: string }> {
-  const page = (path: string, text: string): { path: string; text: string } => ({
-    path,
-    text: `${text.trimEnd()}\n`,
-  });
-  yield page("README.md", readme(shareable));
-  yield page("catalogue.md", catalogue(shareable));
-  yield page("map.md", decodedMap(shareable));
+  yield { path: "README.md", text: readme(shareable) };
+  yield { path: "catalogue.md", text: catalogue(shareable) };
+  yield { path: "map.md", text: decodedMap(shareable) };
   for (const source of shareable.sources) {
-    const text = textFor("person", shareable.graph.view, pointerTo("doc", source.copy.id));
-    yield page(
-      sourcePath(source),
-      paragraphs(`Source: ${described(source.work)}`, "---", text.replace(PROVENANCE, "")),
-    );
+    const body = textFor("person", shareable.graph.view, pointerTo("doc", source.copy.id));
+    const text = paragraphs(`Source: ${described(source.work)}`, "---", body.replace(FRONT_MATTER, ""));
+    yield { path: sourcePath(source), text };
   }
-  for (const artifact of shareable.artifacts) yield page(draftPath(artifact), artifact.page);
+  for (const artifact of shareable.artifacts) yield { path: draftPath(artifact), text: artifact.page };
 }
 
 function readme({ sources, edges, artifacts }: Shareable): string {

@@ -38,7 +38,7 @@ export async function syncReadingCopy(library: Library, address: string): Promis
     const shareable = await shareableIn(library);
     const files: string[] = [];
     for (const { path, text } of pagesOf(shareable)) {
-      stage(path, text);
+      stage(path, `${text.trimEnd()}\n`);
       files.push(path);
     }
     const declare = (paths: string[]): Promise<void> => {
@@ -70,14 +70,14 @@ async function ownFilesIn(folder: RcloneFolder, address: string, library: string
   }
   const present = inventory ? await folder.list(2) : top;
   const own = new Set(inventory ? [INVENTORY, ...FOLDERS, ...inventory.files] : []);
-  const [stranger, ...others] = present.filter(
+  const [foreign, ...others] = present.filter(
     (path) => !own.has(path) && !LEFT_BY_FILE_BROWSERS.includes(posix.basename(path)),
   );
-  if (stranger === undefined)
+  if (foreign === undefined)
     return present.filter((path) => own.has(path) && path !== INVENTORY && !path.endsWith("/"));
   throw new CarrelError(
     "conflict",
-    `${address} holds ${stranger}${others.length > 0 ? ` and ${others.length} more` : ""}, which Carrel did not put there, so nothing was copied or deleted.`,
+    `${address} holds ${foreign}${others.length > 0 ? ` and ${others.length} more` : ""}, which Carrel did not put there, so nothing was copied or deleted.`,
     inventory ? "Move what is yours out of that folder." : "Name a new or empty folder.",
   );
 }

@@ -41,23 +41,18 @@ export class BackupTables extends Tables {
   at(type: BackupEvent["type"], place: string): Attempts | null {
     return this.attempts.get(`${type} ${place}`);
   }
-
-  note(event: BackupEvent, time: string): void {
-    const { type, place, problems } = event;
-    const ok = problems.length === 0;
-    const good = ok ? { time, event } : (this.at(type, place)?.good ?? null);
-    this.attempts.put(`${type} ${place}`, { type, time, ok, good });
-  }
 }
 
-const note = (event: BackupEvent, { state, time }: Folding): void => state.of(BackupTables).note(event, time);
+function noteAttempt(event: BackupEvent, { state, time }: Folding): void {
+  const { type, place, problems } = event;
+  const tables = state.of(BackupTables);
+  const ok = problems.length === 0;
+  const good = ok ? { time, event } : (tables.at(type, place)?.good ?? null);
+  tables.attempts.put(`${type} ${place}`, { type, time, ok, good });
+}
 
 export const BACKUP_RECORD: RecordPart<typeof EVENTS> = {
   events: EVENTS,
   tables: BackupTables,
-  folds: {
-    "backup.sent": note,
-    "copy.synced": note,
-    "backup.drilled": note,
-  },
+  folds: { "backup.sent": noteAttempt, "copy.synced": noteAttempt, "backup.drilled": noteAttempt },
 };

@@ -49,18 +49,13 @@ export async function recordResult(
   const finding = { kind, about: `place:${event.place}` };
   await library.append({ subject, actor, reason }, (draft) => {
     draft.add(event);
-    if (event.problems.length === 0 && event.type !== "backup.drilled")
+    if (event.problems.length > 0) return draft.finding({ ...finding, message: failed }, CARREL);
+    if (event.type !== "backup.drilled")
       draftEndOfLapses(draft, event.type === "backup.sent" ? "backup" : "copy", "It has been done since.");
     const status = draft.state.findings.get(findingKey(finding))?.status;
-    if (event.problems.length > 0) draft.finding({ ...finding, message: failed }, CARREL);
-    else if (status && status !== "fixed")
-      draft.add({
-        type: "fix.checked",
-        ...finding,
-        outcome: "confirmed",
-        grounds: "It has worked since.",
-        actor: CARREL,
-      });
+    const grounds = "It has worked since.";
+    if (status && status !== "fixed")
+      draft.add({ type: "fix.checked", ...finding, outcome: "confirmed", grounds, actor: CARREL });
   });
 }
 

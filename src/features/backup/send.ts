@@ -33,11 +33,11 @@ export async function sendBackup(
       "Make it private, or set allow-public: true in carrel.yml.",
     );
   }
-  // Only now, so that what another machine has just sent is not taken for a stranger's.
+  // After reading the backup's branches, so that what another machine has just sent there is known here too.
   await library.refresh();
   const wanted = branchesOf(library);
   await refuseToOverwrite(library, held, wanted);
-  await refuseToStartCarrel(library, backup);
+  await refuseToStartCarrel(library, backup.url);
 
   const known: string[] = [];
   for (const commit of held.values()) if (await repository.resolve(commit)) known.push(commit);
@@ -45,10 +45,8 @@ export async function sendBackup(
   // Large files go first: no branch of the backup points to one that is still to come.
   const tips = [...wanted].flatMap(([branch, tip]) => (branch === RECORD_BRANCH ? [] : tip));
   const lost: string[] = [];
-  for (const { pointer, blob } of await largeFilesIn(repository, {
-    tips,
-    known: everyLargeFile ? [] : known,
-  })) {
+  const large = await largeFilesIn(repository, { tips, known: everyLargeFile ? [] : known });
+  for (const { pointer, blob } of large) {
     const content = await behindLfs(repository, blob).catch(() => null);
     if (content) await backup.sendLarge(repository, pointer, content);
     else lost.push(pointer.sha256);
@@ -58,7 +56,10 @@ export async function sendBackup(
   return { record, main: library.main.commit, branches: wanted.size, lost };
 }
 
-function branchesOf(library: Library): Map<string, string> {
+/** The commit at the tip of each branch. */
+type Tips = Map<string, string>;
+
+function branchesOf(library: Library): Tips {
   const { home, main } = library;
   const tips: (readonly [string, string | null])[] = [
     ["main", main.commit],
@@ -68,10 +69,7 @@ function branchesOf(library: Library): Map<string, string> {
   return new Map(tips.flatMap(([branch, tip]) => (tip ? [[branch, tip]] : [])));
 }
 
-async function refuseToStartCarrel(
-  { repository, main, forge }: Library,
-  { url }: BackupRemote,
-): Promise<void> {
+async function refuseToStartCarrel({ repository, main, forge }: Library, url: string): Promise<void> {
   const isOnGitHub =
     addressOfRemote(url) !== null || (forge?.kind === "github" && url.startsWith(`${forge.web}/`));
   if (!isOnGitHub || !(await runsAnywhere(repository, main.commit))) return;
@@ -84,11 +82,7 @@ async function refuseToStartCarrel(
   );
 }
 
-async function refuseToOverwrite(
-  { repository }: Library,
-  held: Map<string, string>,
-  wanted: Map<string, string>,
-): Promise<void> {
+async function refuseToOverwrite({ repository }: Library, held: Tips, wanted: Tips): Promise<void> {
   if (held.size > 0 && !held.has(RECORD_BRANCH)) {
     throw new CarrelError(
       "conflict",
@@ -108,16 +102,12 @@ async function refuseToOverwrite(
 }
 
 /** A proposal's branch leaves the backup when the record says that it is decided, not when the home loses it. */
-function updatesFor(
-  { state }: Library,
-  held: Map<string, string>,
-  wanted: Map<string, string>,
-): BranchUpdate[] {
-  const isSpent = (branch: string): boolean => {
+function updatesFor({ state }: Library, held: Tips, wanted: Tips): BranchUpdate[] {
+  const isObsolete = (branch: string): boolean => {
     const proposal = state.proposals.get(/^proposal\/(\d+)$/.exec(branch)?.[1] ?? "");
     return branch === UNAPPROVED || (proposal !== null && proposal.status !== "open");
   };
-  return [...new Set([...wanted.keys(), ...[...held.keys()].filter(isSpent)])]
+  return [...new Set([...wanted.keys(), ...[...held.keys()].filter(isObsolete)])]
     .map((branch) => ({ branch, from: held.get(branch) ?? null, to: wanted.get(branch) ?? null }))
     .filter(({ from, to }) => from !== to);
 }

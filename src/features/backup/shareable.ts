@@ -66,10 +66,12 @@ async function latestArtifacts({ repository, state, main }: Library): Promise<Pr
   const latest = new Map<string, ProposedArtifact>();
   for (const artifact of state.of(DraftTables).proposed.all())
     if (files.has(artifactPath(artifact))) latest.set(`${artifact.name} ${artifact.kind}`, artifact);
-  const pages = await Promise.all(
-    [...latest.values()].map((artifact) => repository.readBlob(files.get(artifactPath(artifact)) ?? "")),
-  );
-  return [...latest.values()].filter(({ artifact }, place) => sha256(pages[place] ?? "") === artifact);
+  const unaltered: ProposedArtifact[] = [];
+  for (const artifact of latest.values()) {
+    const page = await repository.readBlob(files.get(artifactPath(artifact)) ?? "");
+    if (sha256(page ?? "") === artifact.artifact) unaltered.push(artifact);
+  }
+  return unaltered;
 }
 
 function copiesIn(pointers: string[]): string[] {

@@ -13,7 +13,7 @@ const DAY_MS = 86_400_000;
 
 export const EMBEDDING_CHORE: Chore = { name: "embedding", command: "carrel maintain", schedule, run };
 
-function deskIn(library: Library, signal?: AbortSignal): ReturnType<typeof agentsFor> {
+function embeddingAgents(library: Library, signal?: AbortSignal): ReturnType<typeof agentsFor> {
   const setUp = { template: library.main.rules.settings().template };
   return agentsFor(library, new Search(library), { setUp, payer: CARREL, signal });
 }
@@ -21,17 +21,17 @@ function deskIn(library: Library, signal?: AbortSignal): ReturnType<typeof agent
 /** It is due whenever this machine lacks a vector. */
 function schedule(library: Library): ReturnType<Chore["schedule"]> {
   if (!library.main.rules.settings().embeddings) return null;
-  const wait = deskIn(library).embeddings?.backlog().length ? 0 : DAY_MS;
+  const wait = embeddingAgents(library).embeddings?.backlog().length ? 0 : DAY_MS;
   const due = timestamp(new Date(library.machine.now().getTime() + wait));
   return { last: library.state.usage.embedded.get().time, due };
 }
 
-/** Each share is recorded before the next is sent, so that the budgets see it and a stop loses little. */
+/** Each batch is recorded before the next is sent, so that the budgets see it and a stop loses little. */
 async function run({ library, signal }: Worker): ReturnType<Chore["run"]> {
-  const backlog = deskIn(library).embeddings?.backlog() ?? [];
+  const backlog = embeddingAgents(library).embeddings?.backlog() ?? [];
   const heading = { subject: "Embed passages", actor: CARREL, reason: "They had no vectors" };
   for (let done = 0; done < backlog.length; done += LARGEST_BACKLOG) {
-    const agents = deskIn(library, signal);
+    const agents = embeddingAgents(library, signal);
     const shortfall = await agents.embeddings?.embedPassages(backlog.slice(done, done + LARGEST_BACKLOG));
     if (shortfall && !signal?.aborted) agents.embeddings?.report(shortfall);
     await library.append(heading, callsOf(agents));

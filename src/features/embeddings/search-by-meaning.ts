@@ -8,7 +8,7 @@ import { fuse } from "../../kernel/search/embeddings/fusion.ts";
 import type { Hit, Search } from "../../kernel/search/search.ts";
 
 /** Fusion can lift a hit from below the limit, so this many are looked at. */
-const REACH = 60;
+const CANDIDATES = 60;
 
 /** Fuses each query's keyword hits with the passages nearest in meaning. It spends tokens, so it goes on the record. */
 export async function searchByMeaning(
@@ -28,7 +28,7 @@ export async function searchByMeaning(
     queries.map((query) => withoutKeys(library, query).text),
   );
   const hits = queries.map((query, place) => {
-    const [keywords, near] = [byKeyword(query, Math.max(limit, REACH)), rankings[place] ?? []];
+    const [keywords, near] = [byKeyword(query, Math.max(limit, CANDIDATES)), rankings[place] ?? []];
     embeddings.record(query, keywords, near, shortfall);
     return fuse(keywords, near).slice(0, limit);
   });

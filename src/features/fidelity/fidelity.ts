@@ -1,6 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import type { Actor } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
 import { code, plain } from "../../base/core/markdown-text.ts";
@@ -46,32 +44,22 @@ export function codecsNamed(ids: string[]): Codec[] {
 export async function fidelity({ repository, main, machine }: Library, codecs: Codec[]): Promise<Fidelity[]> {
   const own = await repository.read(main.commit, TRIAL_PATH);
   const trial = readTrial(own ?? readFileSync(packagePath("library-skeleton", TRIAL_PATH)));
-  const folder = mkdtempSync(join(tmpdir(), "carrel-fidelity-"));
-  try {
-    return await inTrialLibrary(machine.features, folder, trial, async (library, conversation) => {
-      const asked = await library.append(
-        { subject: "Ask", actor: ASKER, reason: "To try a codec" },
-        (draft) =>
-          trial.questions.map(({ ask }) =>
-            draft.turn({ conversation, kind: "aside", actor: ASKER, text: ask }),
-          ),
-      );
-      const turns = asked.flatMap((id) => library.state.turns.get(id) ?? []);
-      return codecs.map((codec) => scored(library, trial, codec, turns));
-    });
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  return inTrialLibrary(machine.features, trial, async (library, conversation) => {
+    const heading = { subject: "Ask", actor: ASKER, reason: "To try a codec" };
+    const asked = await library.append(heading, (draft) =>
+      trial.questions.map(({ ask }) => draft.turn({ conversation, kind: "aside", actor: ASKER, text: ask })),
+    );
+    const turns = library.state.turns.among(asked);
+    return codecs.map((codec) => scored(library, trial, codec, turns));
+  });
 }
 
 /** A codec is judged by the text that a model would be sent, and not by what it says that it chose. */
 function scored(library: Library, trial: Trial, codec: Codec, asked: Turn[]): Fidelity {
   const agents = agentsFor(library, new Search(library), { setUp: { template: "default" }, payer: ASKER });
   // The questions stand in one conversation, and one must not give away another.
-  const part = {
-    ...agents.cast.performer,
-    sees: agents.cast.performer.sees.filter((s) => s !== "transcript"),
-  };
+  const { performer } = agents.cast;
+  const part = { ...performer, sees: performer.sees.filter((sight) => sight !== "transcript") };
   const contexts = asked.map(
     (turn) => sealContext(turnContext(agents, part, turn, new Sources(library), codec).sections).sections,
   );

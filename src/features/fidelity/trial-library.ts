@@ -1,4 +1,5 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CARREL } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
@@ -19,24 +20,26 @@ import { TRIAL_PATH, type Trial, type TrialEdge } from "./trial.ts";
 
 const REASON = "Set up the trial of a codec";
 
-/** Founds a library in `folder` that holds the trial's map, and lends it out. It has no keys, and an index of its own. */
+/** Calls `use` with a temporary library that holds the trial's map. It has no keys, and an index of its own. */
 export async function inTrialLibrary<Result>(
   features: FeatureList,
-  folder: string,
   trial: Trial,
   use: (library: Library, conversation: string) => Promise<Result>,
 ): Promise<Result> {
+  const folder = mkdtempSync(join(tmpdir(), "carrel-fidelity-"));
   const machine = { env: { CARREL_HOME: join(folder, "home") }, now: () => new Date(), features };
-  const library = await foundLibrary(join(folder, "library"), machine);
+  let library: Library | undefined;
   try {
+    library = await foundLibrary(join(folder, "library"), machine);
     const session = await sessionIn(library);
     const edges = Object.values(trial.edges);
-    await shelveSources(session, join(folder, "sources"), edges);
+    await addSources(session, join(folder, "sources"), edges);
     const conversation = await proposeAll(library, edges);
     for (const { number } of await openProposals(session)) await merge(session, number, REASON);
     return await use(library, conversation);
   } finally {
-    await library.close();
+    await library?.close();
+    rmSync(folder, { recursive: true, force: true });
   }
 }
 
@@ -45,7 +48,7 @@ export function tupleOf({ subject, operator, object, mechanism }: TrialEdge): Tu
   return { subject: from, operator, object: to, mechanism: mechanism ? hyphenated(mechanism) : null };
 }
 
-async function shelveSources(session: Session, folder: string, edges: TrialEdge[]): Promise<void> {
+async function addSources(session: Session, folder: string, edges: TrialEdge[]): Promise<void> {
   mkdirSync(folder);
   for (const [place, { source }] of edges.entries())
     writeFileSync(join(folder, `${place}.md`), `# Source ${place + 1}\n\n${plain(source)}\n`);
@@ -74,12 +77,10 @@ function proposeAll(library: Library, edges: TrialEdge[]): Promise<string> {
       by: "scribe",
     };
   });
-  return library.append(
-    { subject: "Propose the trial's edges", actor: CARREL, reason: REASON },
-    (draft, time) => {
-      const conversation = draft.conversation({ title: "", template: "default" }, CARREL);
-      proposeEdges(draft, time, { conversation, scribed: [], missed: candidates });
-      return conversation;
-    },
-  );
+  const heading = { subject: "Propose the trial's edges", actor: CARREL, reason: REASON };
+  return library.append(heading, (draft, time) => {
+    const conversation = draft.conversation({ title: "", template: "default" }, CARREL);
+    proposeEdges(draft, time, { conversation, scribed: [], missed: candidates });
+    return conversation;
+  });
 }

@@ -11,7 +11,7 @@ import type { Connection, Worker } from "../../kernel/reconciler/worker.ts";
 import { FindingTables } from "./record.ts";
 import { HOW_TO_DISPOSE, tallyText, unsettledText } from "./text.ts";
 
-export const DASHBOARD_MARKER = "dashboard";
+const DASHBOARD_MARKER = "dashboard";
 
 const TITLE = "Carrel: findings and proposals";
 const LABEL = "carrel-dashboard";
@@ -60,25 +60,16 @@ async function openDashboard(
 ): Promise<Thread | null> {
   const { dashboard } = library.state.of(FindingTables);
   const reason = "Findings and proposals are shown in one issue";
-  const claimed = await library.append(
-    { subject: "Claim the dashboard", actor: CARREL, reason },
-    (draft, time) => {
-      const { thread, claim } = dashboard.get();
-      if (
-        thread !== lost ||
-        (claim &&
-          Date.parse(claim.until) > Date.parse(time) &&
-          !isAhead(claim.until, new Date(time), CLAIM_MS))
-      )
-        return false;
-      draft.add({
-        type: "dashboard.claimed",
-        worker: id,
-        until: timestamp(new Date(Date.parse(time) + CLAIM_MS)),
-      });
-      return true;
-    },
-  );
+  const heading = { subject: "Claim the dashboard", actor: CARREL, reason };
+  const claimed = await library.append(heading, (draft, time) => {
+    const { thread, claim } = dashboard.get();
+    const now = new Date(time);
+    const isClaimed = claim && new Date(claim.until) > now && !isAhead(claim.until, now, CLAIM_MS);
+    if (thread !== lost || isClaimed) return false;
+    const until = timestamp(new Date(now.getTime() + CLAIM_MS));
+    draft.add({ type: "dashboard.claimed", worker: id, until });
+    return true;
+  });
   if (!claimed) return null;
 
   // An earlier claimant may have opened it, and died before it could say so.

@@ -35,23 +35,25 @@ export function draftDisposal(
 
 /** Looking starts the count again. Only the first look is recorded when nothing is new: it asks for the dashboard. */
 export function draftLook(draft: Drafting, { actor }: Administrator): void {
-  const attention = draft.state.of(FindingTables);
-  if (draft.state.tally().findings > 0 || !attention.pace.get().looked)
+  const tables = draft.state.of(FindingTables);
+  if (draft.state.tally().findings > 0 || !tables.pace.get().looked)
     draft.add({ type: "findings.seen", actor });
 }
 
 /** Tests again each fix whose evidence was still to come. */
 export async function confirmFixes({ library }: Worker): Promise<void> {
-  await library.append(
-    { subject: "Check fixes", actor: CARREL, reason: "A finding that is said to be fixed is tested" },
-    (draft) => {
-      for (const finding of draft.state.findings.where("status", "checking"))
-        draftFixCheck(draft, library, finding);
-    },
-  );
+  const heading = {
+    subject: "Check fixes",
+    actor: CARREL,
+    reason: "A finding that is said to be fixed is tested",
+  };
+  await library.append(heading, (draft) => {
+    for (const finding of draft.state.findings.where("status", "checking"))
+      draftFixCheck(draft, library, finding);
+  });
 }
 
-/** Follows a reply's findings in their entry. None counts towards two notices, nor once she has seen it. */
+/** Adds a notice when many findings came within a few replies. A finding counts towards one notice at most, and only while it is new. */
 export function draftBurst(draft: Drafting, { state, main }: LibraryView, turn: string): void {
   const { burst } = main.rules.settings();
   if (!burst) return;

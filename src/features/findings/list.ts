@@ -28,7 +28,7 @@ export interface Findings {
 }
 
 /** Every finding ever raised, oldest first. */
-export function listFindings(view: LibraryView): Findings {
+function listFindings(view: LibraryView): Findings {
   const { state } = view;
   const withheld = state.turns.where("withdrawn", "withheld");
   const [turns, conversations] = [withheld.map(({ id }) => id), withheld.map((turn) => turn.conversation)];
@@ -36,13 +36,13 @@ export function listFindings(view: LibraryView): Findings {
     const { number, kind, about, turn, time, status } = finding;
     const edge = state.edges.get(about.replace(/^edge:/, ""));
     const source = state.turns.get(turn ?? "") ?? edge;
-    const unsayable =
+    const isHidden =
       conversations.includes(source?.conversation ?? "") || (edge && isPersonal(view, edge.tuple));
     return {
       ...{ number, kind, about, turn, time, status },
       new: finding.unseen,
       by: finding.by.name,
-      message: unsayable ? null : finding.message,
+      message: isHidden ? null : finding.message,
       history: finding.history.map(({ step, by, time, why, command = "" }) => ({
         ...{ step, time, by: by.name },
         why: turns.includes(command) ? null : why,
@@ -72,13 +72,6 @@ export function findingsText(view: LibraryView, { all, most }: { all: boolean; m
   );
 }
 
-/** Raises what a look at the library alone shows. With a forge, its bot does that. */
-export async function raiseStandingFindings({ library, administrator }: Session): Promise<void> {
-  if (!administrator) return;
-  await settleMain(library, null);
-  await raiseWarnings(library);
-}
-
 /** Starts the count of new findings again. False when the library has a forge, which alone knows who is looking. */
 export async function markFindingsSeen({ library, administrator }: Session): Promise<boolean> {
   if (!administrator) return false;
@@ -98,7 +91,11 @@ export const showFindings = operation({
     peek: z.boolean().optional().describe("leave the count as it is"),
   }),
   async run({ session, library, warn }, { all, peek }) {
-    await raiseStandingFindings(session);
+    // With a forge, its bot raises these.
+    if (session.administrator) {
+      await settleMain(library, null);
+      await raiseWarnings(library);
+    }
     const [value, text] = [listFindings(library), findingsText(library, { all, most: 2 ** 31 })];
     if (value.new > 0 && !peek && !(await markFindingsSeen(session)))
       warn("They stay new until an administrator writes /findings in an issue.");

@@ -12,9 +12,8 @@ import { findingKey } from "../../kernel/record/state.ts";
 export const Disposition = z.enum(["fixed", "later", "expected"]);
 export type Disposition = z.infer<typeof Disposition>;
 
-/** What code made of a fix. `unverifiable` means that it has no way to tell. */
-export const FixOutcome = z.enum(["confirmed", "reopened", "unverifiable"]);
-export type FixOutcome = z.infer<typeof FixOutcome>;
+/** The result of testing a fix. `unverifiable` means that code has no way to tell. */
+const FixOutcome = z.enum(["confirmed", "reopened", "unverifiable"]);
 
 const Named = { kind: z.string(), about: z.string() };
 
@@ -50,14 +49,7 @@ declare module "../../kernel/record/event.ts" {
   interface Events extends EventsIn<typeof EVENTS> {}
 }
 
-export interface Pace {
-  /** The last finding that a notice of a burst has counted. */
-  noticedThrough: number;
-  /** Whether an administrator has ever looked at the findings. */
-  looked: boolean;
-}
-
-export interface Dashboard {
+interface Dashboard {
   thread: number | null;
   /** `since` is the first of the claims that have not yet led to a recorded issue. */
   claim: { worker: string; until: string; since: string } | null;
@@ -65,7 +57,8 @@ export interface Dashboard {
 
 /** What waits for her, and what was passed over. The findings themselves are `RecordState.findings`. */
 export class FindingTables extends Tables {
-  readonly pace = this.cell<Pace>("pace", { noticedThrough: 0, looked: false });
+  /** The last finding that a notice of a burst has counted, and whether an administrator has ever listed the findings. */
+  readonly pace = this.cell("pace", { noticedThrough: 0, looked: false });
   readonly dashboard = this.cell<Dashboard>("dashboard", { thread: null, claim: null });
   /** By pointer: each passage that was retrieved and not cited, with the last reply that passed it over. */
   readonly unused = this.table<{ pointer: string; source: string; turn: string }>("unused", ["source"]);
@@ -100,9 +93,8 @@ export const FINDING_RECORD: RecordPart<typeof EVENTS> = {
     },
 
     "score.overridden": ({ type: _, ...override }, { state, actor, time }) => {
-      state
-        .of(FindingTables)
-        .overrides.put(`${override.turn} ${actorKey(actor)}`, { ...override, by: actor, time });
+      const { overrides } = state.of(FindingTables);
+      overrides.put(`${override.turn} ${actorKey(actor)}`, { ...override, by: actor, time });
       showAgain(state, override.turn);
     },
 

@@ -1,7 +1,7 @@
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import { parsePointer } from "../../base/core/pointer.ts";
-import { count, paragraphs } from "../../base/core/words.ts";
+import { bullets, count, paragraphs } from "../../base/core/words.ts";
 import { shareText } from "../../kernel/agents/sources.ts";
 import { quotable, turnText } from "../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
@@ -59,28 +59,19 @@ export const salvage: SlashCommand = {
     const passages = [...new Map(found.map((unused) => [unused.pointer, unused])).values()].filter(
       ({ pointer, turn }) => quotable(library, pointer) && isKept(state, turn),
     );
-    const overrides = state
-      .of(FindingTables)
-      .overrides.all()
-      .filter(({ turn }) => isKept(state, turn))
-      .filter((override) => mentions(state, override, argument))
-      .reverse();
+    const overridden = state.of(FindingTables).overrides.all().reverse();
+    const overrides = overridden.filter((one) => isKept(state, one.turn) && mentions(state, one, argument));
     if (passages.length + overrides.length === 0)
       return `Nothing ${argument ? "with those words " : ""}was left unused, and no such score was overridden.`;
     const heading = (found: number, what: string): string | false =>
       found > 0 && `### ${what}${found > SHOWN ? `: ${SHOWN} of ${count(found, "match", "matches")}` : ""}`;
+    const quotation = ({ pointer, turn }: Unused): string =>
+      `${quotationOf(library, pointer)}, retrieved for ${turnLink(library, turn)}`;
     return paragraphs(
       heading(passages.length, "Retrieved, and not used"),
-      ...passages
-        .slice(0, SHOWN)
-        .map(
-          ({ pointer, turn }) => `${quotationOf(library, pointer)}, retrieved for ${turnLink(library, turn)}`,
-        ),
+      ...passages.slice(0, SHOWN).map(quotation),
       heading(overrides.length, "Scores that were overridden"),
-      overrides
-        .slice(0, SHOWN)
-        .map((override) => overrideLine(library, override))
-        .join("\n"),
+      bullets(overrides.slice(0, SHOWN).map((override) => overrideLine(library, override))),
     );
   },
 };
@@ -125,5 +116,5 @@ function mentions(state: RecordState, { turn, command = "" }: ScoreOverride, wor
 
 function overrideLine(view: LibraryView, { turn, score, by, time, command }: ScoreOverride): string {
   const why = command ? ` (reason in ${turnLink(view, command)})` : "";
-  return `- ${turnLink(view, turn)}: the verifier gave ${verifiersScore(view.state.turns.get(turn))}, and ${plain(by.name)} gave ${score}% on ${time.slice(0, 10)}${why}.`;
+  return `${turnLink(view, turn)}: the verifier gave ${verifiersScore(view.state.turns.get(turn))}, and ${plain(by.name)} gave ${score}% on ${time.slice(0, 10)}${why}.`;
 }

@@ -20,7 +20,7 @@ const AFTER_CHECK: Record<FixCheck["outcome"], string> = {
 };
 
 /** Looking decides nothing, so it counts even in an issue's opening text, which others could have edited. */
-async function listener({ worker, turn }: Invocation): Promise<Administrator | null | undefined> {
+async function administratorLooking({ worker, turn }: Invocation): Promise<Administrator | null | undefined> {
   return turn.alias === undefined
     ? worker.keyboard
     : worker.connection?.permissions.administrator(turn.actor);
@@ -34,7 +34,7 @@ const findings: SlashCommand = {
     const all = invocation.argument.toLowerCase() === "all";
     if (invocation.argument && !all)
       throw misuse(findings, "To dispose of a finding, use `/finding`. This command only lists them.");
-    const administrator = await listener(invocation);
+    const administrator = await administratorLooking(invocation);
     return (draft) => {
       if (administrator) draftLook(draft, administrator);
       return paragraphs(

@@ -15,14 +15,16 @@ import { type NamedSymbol, readSymbols, type SymbolReadings } from "./roles/symb
 const MOST_CANDIDATES = 26;
 const NAME_A_MODEL = "Name its model with --model PROVIDER:NAME, or list it under `models` in carrel.yml.";
 
-export interface LegendTestPlan {
+interface Models {
   models: string[];
+  /** Providers that are set up, but for which carrel.yml lists no model. */
+  unlisted: ProviderName[];
+}
+
+interface LegendTestPlan extends Models {
   /** The library's operators, and the candidates. */
   legend: NamedSymbol[];
   tested: NamedSymbol[];
-  calls: number;
-  /** Providers that are set up, but for which carrel.yml lists no model. */
-  unlisted: ProviderName[];
 }
 
 export interface LegendTestResult extends SymbolReadings {
@@ -35,10 +37,11 @@ export function planLegendTest(library: Library, candidates: string[], model?: s
   const tested = candidates.length > 0 ? named([...new Set(candidates)], operators) : operators;
   const { models, unlisted } = model === undefined ? oneForEachProvider(library) : only(library, model);
   const legend = [...new Set([...operators, ...tested])];
-  return { models, legend, tested, calls: models.length * (tested.length + 1), unlisted };
+  return { models, legend, tested, unlisted };
 }
 
-export function announcement({ models, tested, calls, unlisted }: LegendTestPlan): string {
+export function announcement({ models, tested, unlisted }: LegendTestPlan): string {
+  const calls = models.length * (tested.length + 1);
   return [
     `This makes ${count(calls, "call")}: a baseline and ${count(tested.length, "symbol")}, for ${series(models)}.`,
     ...unlisted.map((provider) => `The provider ${provider} is left out. ${NAME_A_MODEL}`),
@@ -54,15 +57,10 @@ export async function runLegendTest(session: Session, plan: LegendTestPlan): Pro
   for (const model of plan.models) {
     session.progress(`Asking ${model}`);
     const agents = agentsFor(library, new Search(library), { setUp: { template, model }, payer: actor });
-    results.push({
-      model,
-      ...(await readSymbols(agents, agents.cast.partOf("scribe"), plan.legend, plan.tested)),
-    });
-    const subject = "Test the legend's symbols";
-    await library.append(
-      { subject, actor, reason: `${actor.name} asked how ${model} reads them` },
-      callsOf(agents),
-    );
+    const readings = await readSymbols(agents, agents.cast.partOf("scribe"), plan.legend, plan.tested);
+    results.push({ model, ...readings });
+    const reason = `${actor.name} asked how ${model} reads them`;
+    await library.append({ subject: "Test the legend's symbols", actor, reason }, callsOf(agents));
   }
   return results;
 }
@@ -91,7 +89,7 @@ function variableOf(provider: ProviderName): string {
   return needsKey ? keyVariable : urlVariable;
 }
 
-function only({ machine }: Library, model: string): Pick<LegendTestPlan, "models" | "unlisted"> {
+function only({ machine }: Library, model: string): Models {
   const provider = splitModel(model)?.provider;
   if (!provider)
     throw new CarrelError(
@@ -105,10 +103,7 @@ function only({ machine }: Library, model: string): Pick<LegendTestPlan, "models
 }
 
 /** The scribe's own model where the provider has one, and otherwise the first that carrel.yml lists. */
-function oneForEachProvider({
-  main: { rules },
-  machine,
-}: Library): Pick<LegendTestPlan, "models" | "unlisted"> {
+function oneForEachProvider({ main: { rules }, machine }: Library): Models {
   const providers = PROVIDER_NAMES.filter((provider) => isConfigured(provider, machine.env));
   if (providers.length === 0)
     throw new CarrelError(
@@ -131,7 +126,7 @@ function oneForEachProvider({
 }
 
 /** One model's results, in columns for a terminal. The symbol comes last, since its width cannot be known. */
-export function symbolReadingsText({ model, symbols, problem }: SymbolReadings & { model: string }): string {
+export function symbolReadingsText({ model, symbols, problem }: LegendTestResult): string {
   const width = Math.max("operator".length, ...symbols.map(({ name }) => name.length));
   const row = (name: string, tokens: string, read: string, rest: string): string =>
     `${name.padEnd(width)}  ${tokens.padStart(6)}  ${read.padEnd(9)}  ${rest}`;

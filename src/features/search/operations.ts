@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { plain } from "../../base/core/markdown-text.ts";
+import { paragraphs } from "../../base/core/words.ts";
 import { OFFLINE } from "../../kernel/library/governance/binding.ts";
 import { operation } from "../../kernel/operations/operation.ts";
 import { readerAt } from "../../kernel/operations/perform.ts";
@@ -29,18 +30,12 @@ export const search = operation({
       (scope ?? "store") === "store" &&
       model !== OFFLINE &&
       library.main.rules.settings().embeddings;
-    const rankings = byMeaning
-      ? await (await import("../embeddings/search-by-meaning.ts")).searchByMeaning(
-          context,
-          index,
-          { queries, limit },
-          find,
-        )
+    const meaning = byMeaning ? await import("../embeddings/search-by-meaning.ts") : null;
+    const rankings = meaning
+      ? await meaning.searchByMeaning(context, index, { queries, limit }, find)
       : queries.map((words) => find(words, limit));
-    return {
-      isBatch: Array.isArray(query),
-      found: queries.map((words, place) => ({ words, hits: rankings[place] ?? [] })),
-    };
+    const found = queries.map((words, place) => ({ words, hits: rankings[place] ?? [] }));
+    return { isBatch: Array.isArray(query), found };
   },
   json({ isBatch, found }) {
     const listed = found.map(({ hits }) => ({
@@ -50,13 +45,10 @@ export const search = operation({
   },
   async text({ isBatch, found }, context) {
     const { hitsText } = await import("./hits.ts");
-    return found
-      .map(
-        ({ words, hits }) =>
-          (isBatch ? `# ${plain(words)}\n\n` : "") +
-          hitsText(context.library, words, hits, readerAt(context)),
-      )
-      .join("\n\n");
+    const sections = found.map(({ words, hits }) =>
+      paragraphs(isBatch && `# ${plain(words)}`, hitsText(context.library, words, hits, readerAt(context))),
+    );
+    return sections.join("\n\n");
   },
   on: {
     cli: {

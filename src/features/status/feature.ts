@@ -18,13 +18,8 @@ const status = operation({
     const { state } = library;
     const { currency, by } = usageOf(library, machine.now());
     const day = timestamp(machine.now()).slice(0, 10);
-    const {
-      calls = 0,
-      input = 0,
-      output = 0,
-      cost = null,
-      unpriced = [],
-    } = by.day.find(({ id }) => id === day) ?? {};
+    const used = by.day.find(({ id }) => id === day);
+    const { calls = 0, input = 0, output = 0, cost = null, unpriced = [] } = used ?? {};
     const lapse = lapseOf(library, "backup");
     return {
       proposals: state.proposals.where("status", "open").map(({ number, kind }) => ({ number, kind })),

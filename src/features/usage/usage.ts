@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { timestamp } from "../../base/core/machine.ts";
 import { code, plain } from "../../base/core/markdown-text.ts";
-import { count, paragraphs, series } from "../../base/core/words.ts";
+import { bullets, count, paragraphs, series } from "../../base/core/words.ts";
 import { moneyCaps } from "../../kernel/agents/calling/caps.ts";
 import { costOf, inMoney, type Money } from "../../kernel/library/governance/money.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
@@ -73,7 +73,7 @@ function sum(uses: Use[], money: Money | undefined): Amounts {
   };
 }
 
-export function usageText({ currency, total, by, caps }: Usage, most = ROWS_SHOWN): string {
+function usageText({ currency, total, by, caps }: Usage, most = ROWS_SHOWN): string {
   const figure = (number: number): string => number.toLocaleString("en");
   const priced = ({ cost, unpriced }: Amounts): string =>
     cost === null ? "no price" : `${unpriced.length > 0 ? "at least " : ""}${inMoney(cost, currency ?? "")}`;
@@ -82,10 +82,7 @@ export function usageText({ currency, total, by, caps }: Usage, most = ROWS_SHOW
   const list = (dimension: Dimension): string =>
     paragraphs(
       `### By ${dimension}`,
-      by[dimension]
-        .slice(0, most)
-        .map((row) => `- ${plain(row.name)}: ${line(row)}`)
-        .join("\n"),
+      bullets(by[dimension].slice(0, most).map((row) => `${plain(row.name)}: ${line(row)}`)),
       by[dimension].length > most && `\`carrel usage --all\` lists ${by[dimension].length - most} more.`,
     );
   const limits = caps.map(
