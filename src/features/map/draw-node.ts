@@ -20,15 +20,11 @@ export const drawNode: SlashCommand = {
       const node = graph.named(argument);
       const reached = neighbours(graph, node.code);
       const drawn = reached.slice(0, NEIGHBOURS_DRAWN);
-      const edges = [...new Set(drawn.map(({ edge }) => edge.hash))].flatMap(
-        (hash) => library.main.map.get(hash) ?? [],
-      );
+      const distinct = new Map(drawn.map(({ edge }) => [edge.hash, edge]));
+      const edges = [...distinct.values()].map((edge) => ({ ...edge, tuple: graph.meaning(edge) }));
       return paragraphs(
         neighboursText(graph, node, drawn),
-        diagramOf(
-          library,
-          edges.map((edge) => ({ ...edge, tuple: graph.meaning(edge) })),
-        ),
+        diagramOf(library, edges),
         reached.length > drawn.length &&
           `These are the first ${drawn.length} of ${reached.length}. \`carrel map neighbours\` lists them all.`,
       );

@@ -40,7 +40,7 @@ export function listed({ main }: LibraryView, { seq, tuple, hash, pointers }: Ha
   return { seq, ...tuple, hash, pointers, inForce: main.stands(hash) };
 }
 
-/** It veils nothing: the tuple must have passed `Graph.shown`, or its decoding be on the record. */
+/** It hides no personal name: the tuple must have passed `Graph.shown`, or its decoding be on the record. */
 export function sentence({ view, legend }: Graph, tuple: Tuple): string {
   return plain(inPlainWords(tuple, legend, (code) => decodedLabel(view, code)));
 }
@@ -52,12 +52,9 @@ export function edgeLine(graph: Graph, edge: HashedEdge): string {
 export const EMPTY_MAP = "The map is empty. Edges come to it when you merge a proposal.";
 
 /** The approved map, in shelf order. */
-export function listEdges(view: LibraryView): ListedEdge[] {
-  return inShelfOrder(new Graph(view).shown(view.main.map.all())).map((edge) => listed(view, edge));
-}
-
 export function mapList(view: LibraryView): MapAnswer<{ edges: ListedEdge[] }> {
-  const [graph, edges] = [new Graph(view), listEdges(view)];
+  const graph = new Graph(view);
+  const edges = inShelfOrder(graph.shown(view.main.map.all())).map((edge) => listed(view, edge));
   const lines = edges.map(
     (edge) =>
       `${shortSeq(edge.seq).padStart(4)}  ${sentence(graph, edge)}${statusMark(statusOf(view, edge.hash))}`,

@@ -5,7 +5,9 @@ import { shortSeq } from "../../kernel/map/filing.ts";
 import { edgeLine, type ListedEdge, listed, type MapAnswer } from "./edges.ts";
 import { disagreements } from "./queries/disagreements.ts";
 import { Graph } from "./queries/graph.ts";
-import { spans } from "./queries/span.ts";
+
+/** As many as a Dewey number may have. Rounding to them removes the noise of binary fractions. */
+const DEWEY_DECIMALS = 9;
 
 export interface Spans {
   edges: (ListedEdge & { span: number; dewey: [string, string] })[];
@@ -18,22 +20,26 @@ export interface ListedDisagreement {
   sides: { node: string; person: string; seq: string }[];
 }
 
+/** The edges in force, widest first. One with an unnumbered node cannot be ranked. */
 export function mapSpan(view: LibraryView, limit: number): MapAnswer<Spans> {
   const graph = new Graph(view);
-  const { ranked, unranked } = spans(graph);
-  const widest = ranked.slice(0, limit);
+  const inForce = graph.edges();
+  const ranked = inForce.flatMap((edge) => {
+    const [from, to] = [graph.concept(edge.subject).dewey, graph.concept(edge.object).dewey];
+    if (from === null || to === null) return [];
+    const span = Number(Math.abs(Number(from) - Number(to)).toFixed(DEWEY_DECIMALS));
+    return { edge, span, dewey: [from, to] as [string, string] };
+  });
+  const unranked = inForce.length - ranked.length;
+  const widest = ranked.sort((a, b) => b.span - a.span).slice(0, limit);
+  const edges = widest.map(({ edge, span, dewey }) => ({ ...listed(view, edge), span, dewey }));
+  const lines = widest.map(
+    ({ edge, span, dewey }) => `${span} apart (${dewey.join(" and ")}). ${edgeLine(graph, edge)}`,
+  );
   return {
-    value: {
-      edges: widest.map(({ edge, span, dewey }) => ({ ...listed(view, edge), span, dewey })),
-      ranked: ranked.length,
-      unranked,
-    },
+    value: { edges, ranked: ranked.length, unranked },
     text: paragraphs(
-      bullets(
-        widest.map(
-          ({ edge, span, dewey }) => `${span} apart (${dewey.join(" and ")}). ${edgeLine(graph, edge)}`,
-        ),
-      ),
+      bullets(lines),
       `Ranked ${count(ranked.length, "edge")}${widest.length < ranked.length ? `; these are the widest ${widest.length}` : ""}.`,
       unranked > 0 &&
         `${count(unranked, "edge")} could not be ranked, for want of a Dewey number at one end or both. \`/node NODE dewey NUMBER\` gives one.`,
@@ -55,10 +61,10 @@ export function mapDisagreements(view: LibraryView): MapAnswer<{ disagreements: 
     value: {
       disagreements: standing.map(({ edge, sides }) => ({
         edge: listed(view, edge),
-        sides: sides.map((side) => ({
-          node: side.concept.code,
-          person: side.person.name,
-          seq: side.edge.seq,
+        sides: sides.map(({ concept, person, edge }) => ({
+          node: concept.code,
+          person: person.name,
+          seq: edge.seq,
         })),
       })),
     },

@@ -14,11 +14,7 @@ const HOUR_MS = 60 * 60_000;
 const BETWEEN_COMPARISONS_MS = 20 * HOUR_MS;
 const BETWEEN_TRIALS_MS = 30 * 24 * HOUR_MS;
 
-function after(
-  { machine }: Library,
-  last: string | null,
-  waitMs: number,
-): { last: string | null; due: string } {
+function after({ machine }: Library, last: string | null, waitMs: number): ReturnType<Chore["schedule"]> {
   return { last, due: timestamp(last ? new Date(Date.parse(last) + waitMs) : machine.now()) };
 }
 
@@ -28,11 +24,8 @@ const comparison: Chore = {
   schedule(library) {
     const { beside } = library.main.rules.formats();
     if (!beside || !library.mainIsApproved) return null;
-    return after(
-      library,
-      library.state.of(MigrationTables).streaks.get(beside.proposal)?.time ?? null,
-      BETWEEN_COMPARISONS_MS,
-    );
+    const last = library.state.of(MigrationTables).streaks.get(beside.proposal)?.time ?? null;
+    return after(library, last, BETWEEN_COMPARISONS_MS);
   },
   async run({ library, progress }) {
     const compared = await compareFormats(library, null, progress);
@@ -61,7 +54,7 @@ const newerRenderers: Chore = {
   },
 };
 
-const sealedVeils: Chore = {
+const personalEdgesInSeals: Chore = {
   name: "look at sealed files",
   command: "carrel maintain",
   schedule: (library) => (plainUnderSeal(library).length > 0 ? after(library, null, 0) : null),
@@ -77,4 +70,4 @@ const sealedVeils: Chore = {
   },
 };
 
-export const MIGRATION_CHORES: Chore[] = [comparison, newerRenderers, sealedVeils];
+export const MIGRATION_CHORES: Chore[] = [comparison, newerRenderers, personalEdgesInSeals];

@@ -10,7 +10,7 @@ import { RECORD_BRANCH } from "../../kernel/record/paths.ts";
 const ABANDONED_AFTER_MS = 24 * 60 * 60_000;
 
 /**
- * Lends out a clone of approved `main` and the record, with an index of its own, and then deletes it. It borrows the
+ * Calls `work` with a clone of approved `main` and the record, with an index of its own, and then deletes it. It borrows the
  * library's objects, so masters are not copied, and it has no remote, so nothing done in it can reach the library.
  */
 export async function withClone<Result>(
@@ -19,7 +19,7 @@ export async function withClone<Result>(
 ): Promise<Result> {
   const parent = join(cacheFolder(library.machine), "migrations");
   await mkdir(parent, { recursive: true });
-  await sweep(parent);
+  await removeAbandoned(parent);
   const folder = await mkdtemp(join(parent, "clone-"));
   try {
     const clone = await cloneInto(library, folder);
@@ -54,7 +54,7 @@ async function cloneInto({ repository, home, main, machine }: Library, folder: s
 }
 
 /** A run that was killed leaves its clone behind. */
-async function sweep(parent: string): Promise<void> {
+async function removeAbandoned(parent: string): Promise<void> {
   for (const name of await readdir(parent)) {
     const made = await stat(join(parent, name)).catch(() => null);
     if (made && Date.now() - made.mtimeMs > ABANDONED_AFTER_MS)

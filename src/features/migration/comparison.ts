@@ -82,11 +82,8 @@ export async function prepareComparison(
     } else if (mendable && mayPropose("mend")) {
       proposal = propose("mend", `A comparison found ${count(differences.length, "difference")}`);
     } else if (waiting?.step === (clean === 0 ? "seal" : "mend")) {
-      withdrawWaiting(
-        draft,
-        library,
-        clean === 0 ? "The two formats have come to differ" : "The two formats agree again",
-      );
+      const reason = clean === 0 ? "The two formats have come to differ" : "The two formats agree again";
+      withdrawWaiting(draft, library, reason);
       proposal = null;
     }
     return { edges, differences: differences.map(({ message }) => message), clean, comparisons, proposal };
@@ -99,10 +96,8 @@ export async function compareFormats(
   progress: (message: string) => void,
 ): Promise<Comparison> {
   const reason = "A format is sealed only after clean comparisons";
-  return library.append(
-    { subject: "Compare the two formats of the map", actor: CARREL, reason },
-    await prepareComparison(library, asker, progress),
-  );
+  const heading = { subject: "Compare the two formats of the map", actor: CARREL, reason };
+  return library.append(heading, await prepareComparison(library, asker, progress));
 }
 
 /** Whether a person refused the last proposal of this step. Code withdraws some by itself. */
@@ -116,17 +111,15 @@ function wasRefused({ state }: Library, migration: number, step: MigrationStep):
 
 function draftFindings(draft: Drafting, migration: number, differences: Difference[]): void {
   const more = differences.length - MOST_FINDINGS;
-  const rest = {
-    about: "more",
-    message: `The two formats of the map differ in ${count(more, "more place")}.`,
-  };
-  for (const { about, message } of [...differences.slice(0, MOST_FINDINGS), ...(more > 0 ? [rest] : [])])
-    draft.finding(
-      {
-        kind: FORMATS_DIFFER,
-        about: `migration ${migration}, ${about}`,
-        message: `${message} The count of clean comparisons starts again.`,
-      },
-      CARREL,
-    );
+  const raised = differences.slice(0, MOST_FINDINGS);
+  if (more > 0)
+    raised.push({
+      about: "more",
+      message: `The two formats of the map differ in ${count(more, "more place")}.`,
+    });
+  for (const difference of raised) {
+    const about = `migration ${migration}, ${difference.about}`;
+    const message = `${difference.message} The count of clean comparisons starts again.`;
+    draft.finding({ kind: FORMATS_DIFFER, about, message }, CARREL);
+  }
 }

@@ -36,22 +36,16 @@ export async function migrate(session: Session, request: MigrationRequest): Prom
   let comparison: Comparison | null = null;
   if (abandon) {
     const [administrator, reason] = [administratorOf(session, "abandon REASON"), reasonOf(request)];
-    await library.append(
-      { subject: "Propose to abandon the migration", actor: administrator.actor, reason },
-      (draft) => draftAbandonment(draft, library, administrator, reason),
-    );
+    const heading = { subject: "Propose to abandon the migration", actor: administrator.actor, reason };
+    await library.append(heading, (draft) => draftAbandonment(draft, library, administrator, reason));
   } else if (to && to.id === beside?.renderer) {
     comparison = await compareFormats(library, session.administrator, progress);
   } else if (to && to.id !== current && waitingStep(library)?.to !== to.id) {
-    const [administrator, reason] = [
-      administratorOf(session, `${to.id} COMPARISONS REASON`),
-      reasonOf(request),
-    ];
+    const administrator = administratorOf(session, `${to.id} COMPARISONS REASON`);
+    const reason = reasonOf(request);
     const beginning = { to, reason, progress, comparisons: comparisons ?? USUAL_COMPARISONS };
-    await library.append(
-      { subject: `Propose a migration to ${to.id}`, actor: administrator.actor, reason },
-      await prepareBeginning(library, administrator, beginning),
-    );
+    const heading = { subject: `Propose a migration to ${to.id}`, actor: administrator.actor, reason };
+    await library.append(heading, await prepareBeginning(library, administrator, beginning));
   }
   await catchUp(session);
   return { ...migrationStanding(library), comparison };

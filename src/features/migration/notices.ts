@@ -5,6 +5,7 @@ import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import type { Renderer } from "../../kernel/map/renderers/renderer.ts";
+import type { Finding } from "../../kernel/record/rows.ts";
 import { findingKey, isNews } from "../../kernel/record/state.ts";
 import { conform } from "./conformance/conform.ts";
 import { readGolden } from "./conformance/golden.ts";
@@ -46,10 +47,7 @@ export async function announceNewer(library: Library, renderers: readonly Render
 }
 
 /** For each sealed format that holds in plain text what is veiled on the map, a finding, unless it has been raised. */
-export function plainUnderSeal({
-  main,
-  state,
-}: LibraryView): { kind: string; about: string; message: string }[] {
+export function plainUnderSeal({ main, state }: LibraryView): Pick<Finding, "kind" | "about" | "message">[] {
   return main.rules.formats().sealed.flatMap((renderer) => {
     const plain = main.sideFiles
       .where("renderer", renderer)

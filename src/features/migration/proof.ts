@@ -55,11 +55,8 @@ export function prove(
   progress: (message: string) => void,
 ): Promise<MigrationProof> {
   const demand = (stage: keyof typeof STAGES, faults: string[]): void => {
-    if (faults.length > 0)
-      throw new MigrationStopped(
-        stage,
-        faults.map((fault) => disclosed(library, fault)),
-      );
+    const told = faults.map((fault) => disclosed(library, fault));
+    if (told.length > 0) throw new MigrationStopped(stage, told);
   };
   progress("Making a clone");
   return withClone(library, async (clone) => {
@@ -68,61 +65,43 @@ export function prove(
     const found = await surveyFiles(clone);
     // The clone has no remote. Large files that are only at the home are fetched through the library itself.
     const damage = found.length > 0 && library.home.kind === "remote" ? await surveyFiles(library) : found;
-    demand(
-      "crawl",
-      damage.map(({ message }) => message),
-    );
+    demand("crawl", messagesOf(damage));
     const strays = main.strays
       .startingWith("map/")
-      .filter(({ path }) => !to.owns(path) || !main.sideFiles.get(path));
-    demand(
-      "map",
-      strays.map(({ path }) => `${path}.`),
-    );
+      .flatMap(({ path }) => (to.owns(path) && main.sideFiles.get(path) ? [] : `${path}.`));
+    demand("map", strays);
 
     const edges = main.map.all();
     progress(`Writing ${count(edges.length, "edge")} in ${to.id}`);
     const { files, faults } = renderAll(edges, to, main.rules.legend());
     demand("rendering", faults);
     const inventory = await compareInventory(clone, await commitFiles(clone, to, files), to);
-    demand(
-      "hashes",
-      inventory.differences.map(({ message }) => message),
-    );
+    demand("hashes", messagesOf(inventory.differences));
 
     progress("Running the golden pairs");
-    const conformance = await conform(to, await readGolden(clone));
-    demand(
-      "conformance",
-      conformance.failures.map(({ pair, message }) => `${pair}: ${message}`),
-    );
+    const { passed, failures } = await conform(to, await readGolden(clone));
+    const failed = failures.map(({ pair, message }) => `${pair}: ${message}`);
+    demand("conformance", failed);
 
     progress("Asking both formats the same queries");
     const nodes = clone.database.transaction(() => nodesToAsk(clone));
     const before = clone.database.transaction(() => answersOf(clone, nodes));
     readMapFrom(clone, inventory);
     const after = clone.database.transaction(() => answersOf(clone, nodes));
+    const differing = [...before.keys()].filter((query) => after.get(query) !== before.get(query));
     demand(
       "queries",
-      [...before].flatMap(([query, answer]) =>
-        after.get(query) === answer ? [] : `They differ on ${query}.`,
-      ),
+      differing.map((query) => `They differ on ${query}.`),
     );
 
-    const hashes = sha256(
-      [...inventory.edges.keys()]
-        .sort()
-        .map((hash) => `${hash}\n`)
-        .join(""),
-    );
-    return {
-      commit: main.commit,
-      edges: edges.length,
-      hashes,
-      pairs: conformance.passed,
-      queries: before.size,
-    };
+    const lines = [...inventory.edges.keys()].sort().map((hash) => `${hash}\n`);
+    const hashes = sha256(lines.join(""));
+    return { commit: main.commit, edges: edges.length, hashes, pairs: passed, queries: before.size };
   });
+}
+
+function messagesOf(faults: { message: string }[]): string[] {
+  return faults.map(({ message }) => message);
 }
 
 function renderAll(
@@ -189,15 +168,9 @@ function commitFiles(
 /** Puts what the new files say in place of the map in the clone's index. */
 function readMapFrom({ database, main }: Library, { edges }: Inventory): void {
   database.transaction(() => {
-    for (const [hash, { tuple, seq, filed, pointers, file }] of edges)
-      main.map.update(hash, {
-        tuple,
-        seq,
-        filed,
-        pointers,
-        path: file.path,
-        subject: tuple.subject,
-        object: tuple.object,
-      });
+    for (const [hash, { tuple, seq, filed, pointers, file }] of edges) {
+      const { subject, object } = tuple;
+      main.map.update(hash, { tuple, seq, filed, pointers, path: file.path, subject, object });
+    }
   });
 }

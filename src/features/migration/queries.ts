@@ -3,13 +3,13 @@ import type { MapEdge } from "../../kernel/library/edge-file.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { disagreements } from "../map/queries/disagreements.ts";
 import { Graph, inShelfOrder, type Step } from "../map/queries/graph.ts";
-import { spans } from "../map/queries/span.ts";
 import { neighbours, route } from "../map/queries/walks.ts";
+import { mapSpan } from "../map/surveys.ts";
 
 const NODES_ASKED = 25;
 const PATHS_ASKED = 5;
 
-/** Nodes from all along the shelf, the same ones for the same map. None is personal. */
+/** An even sample of the map's nodes, the same ones for the same map. None is personal. */
 export function nodesToAsk(view: LibraryView): string[] {
   const graph = new Graph(view);
   const codes = graph.conceptsOf(graph.edges()).map(({ code }) => code);
@@ -20,8 +20,6 @@ export function nodesToAsk(view: LibraryView): string[] {
 /** The fixed set of queries, each with the hash of its answer. */
 export function answersOf(view: LibraryView, nodes: string[]): Map<string, string> {
   const graph = new Graph(view);
-  const answers = new Map<string, string>();
-  const ask = (query: string, answer: unknown): unknown => answers.set(query, sha256(JSON.stringify(answer)));
   const said = ({ seq, tuple }: MapEdge): unknown[] => [
     seq,
     tuple.subject,
@@ -30,26 +28,20 @@ export function answersOf(view: LibraryView, nodes: string[]): Map<string, strin
     tuple.mechanism,
   ];
   const crossed = ({ to, direction, edge }: Step): unknown[] => [to, direction, said(edge)];
-
-  ask("the list of all edges", inShelfOrder(view.main.map.all()).map(said));
-  ask(
-    "the edges in force",
-    graph.edges().map(({ seq }) => seq),
-  );
-  ask(
-    "the widest spans",
-    spans(graph).ranked.map(({ edge, span }) => [edge.seq, span]),
-  );
-  ask(
-    "the disagreements",
-    disagreements(graph).map(({ edge }) => said(edge)),
-  );
-  for (const node of nodes) ask(`the neighbours of ${node}`, neighbours(graph, node).map(crossed));
-  const [from, ...others] = nodes;
-  for (const to of others.slice(-PATHS_ASKED))
-    ask(
-      `the path from ${from} to ${to}`,
-      route(graph, from ?? to, to, { anyDirection: true }).steps?.map(crossed) ?? null,
-    );
-  return answers;
+  const answers: Record<string, unknown> = {
+    "the list of all edges": inShelfOrder(view.main.map.all()).map(said),
+    "the edges in force": graph.edges().map(({ seq }) => seq),
+    "the widest spans": mapSpan(view, Number.POSITIVE_INFINITY).value.edges.map(({ seq, span }) => [
+      seq,
+      span,
+    ]),
+    "the disagreements": disagreements(graph).map(({ edge }) => said(edge)),
+  };
+  for (const node of nodes) answers[`the neighbours of ${node}`] = neighbours(graph, node).map(crossed);
+  const [from = "", ...others] = nodes;
+  for (const to of others.slice(-PATHS_ASKED)) {
+    const { steps } = route(graph, from, to, { anyDirection: true });
+    answers[`the path from ${from} to ${to}`] = steps?.map(crossed) ?? null;
+  }
+  return new Map(Object.entries(answers).map(([query, answer]) => [query, sha256(JSON.stringify(answer))]));
 }

@@ -42,12 +42,8 @@ export const migrateInTurn: SlashCommand = {
     const [number, reason] = splitFirst(rest);
     if (!/^\d+$/.test(number) || !reason)
       throw misuse(migrateInTurn, "Say how many comparisons must be clean in a row, and why you migrate.");
-    const begin = await prepareBeginning(library, decider, {
-      to,
-      comparisons: Number(number),
-      reason,
-      progress,
-    });
+    const comparisons = Number(number);
+    const begin = await prepareBeginning(library, decider, { to, comparisons, reason, progress });
     return (draft) =>
       `On a clone, the map came through ${to.id} the same. ${whereToDecide(library, begin(draft))}`;
   },

@@ -14,10 +14,8 @@ export interface MigrationStanding {
 
 /** There is at most one: a step is proposed only in place of, or after, the last. */
 export function waitingStep({ state }: LibraryView): ProposedStep | null {
-  const { steps } = state.of(MigrationTables);
-  return (
-    steps.all().find(({ change }) => state.items.get(`migration:${change}`)?.status === "waiting") ?? null
-  );
+  const steps = state.of(MigrationTables).steps.all();
+  return steps.find(({ change }) => state.items.get(`migration:${change}`)?.status === "waiting") ?? null;
 }
 
 export function migrationStanding(view: LibraryView): MigrationStanding {

@@ -30,7 +30,7 @@ export function targetNamed(name: string): Renderer {
   );
 }
 
-export interface Beginning {
+interface Beginning {
   to: Renderer;
   comparisons: number;
   reason: string;
@@ -49,15 +49,8 @@ export async function prepareBeginning(
   if (already) return () => already;
   const proof = await prove(library, to, progress);
   const from = library.main.rules.formats().current;
-  return (draft) =>
-    alreadyProposed(library, to) ??
-    draftStep(
-      draft,
-      library,
-      { step: "begin", migration: null, from, to: to.id, comparisons, proof },
-      actor,
-      reason,
-    );
+  const step: NewStep = { step: "begin", migration: null, from, to: to.id, comparisons, proof };
+  return (draft) => alreadyProposed(library, to) ?? draftStep(draft, library, step, actor, reason);
 }
 
 /** Throws where no migration to this format can begin. */
@@ -107,13 +100,8 @@ export function draftAbandonment(
   }
   if (waiting?.step === "abandon") return waiting.proposal;
   const { proposal: migration, renderer: to, comparisons } = beside;
-  return draftStep(
-    draft,
-    library,
-    { step: "abandon", migration, from: current, to, comparisons },
-    actor,
-    reason,
-  );
+  const step: NewStep = { step: "abandon", migration, from: current, to, comparisons };
+  return draftStep(draft, library, step, actor, reason);
 }
 
 type NewStep = Omit<ProposedStep, "proposal" | "change" | "migration"> & { migration: number | null };
@@ -129,14 +117,8 @@ export function draftStep(
   withdrawWaiting(draft, library, "A later step of the migration takes its place");
   const proposal = draft.proposal({ kind: "migration", title: stepTitle(step), reason }, actor);
   const change = changeId(proposal, step.step);
-  draft.add({
-    type: "migration.proposed",
-    proposal,
-    change,
-    ...step,
-    migration: step.migration ?? proposal,
-    actor,
-  });
+  const migration = step.migration ?? proposal;
+  draft.add({ type: "migration.proposed", proposal, change, ...step, migration, actor });
   return proposal;
 }
 

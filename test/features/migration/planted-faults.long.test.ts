@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { conform, readGolden } from "../../../src/features/migration/conformance/conform.ts";
+import { conform } from "../../../src/features/migration/conformance/conform.ts";
+import { readGolden } from "../../../src/features/migration/conformance/golden.ts";
 import { migrate } from "../../../src/features/migration/migrate.ts";
 import { announceNewer } from "../../../src/features/migration/notices.ts";
 import type { FiledEdge } from "../../../src/kernel/map/filing.ts";

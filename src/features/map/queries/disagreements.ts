@@ -69,7 +69,6 @@ function personBehind(view: LibraryView, edge: MapEdge, { label, aliases }: Conc
   const occasion = state.turns
     .where("conversation", proposed?.conversation ?? "")
     .find(({ edges }) => edges.includes(edge.hash));
-  return (
-    [...[...quoted, occasion].map(speaker), proposed?.by].find((actor) => actor?.kind === "person") ?? null
-  );
+  const candidates = [...[...quoted, occasion].map(speaker), proposed?.by];
+  return candidates.find((actor) => actor?.kind === "person") ?? null;
 }

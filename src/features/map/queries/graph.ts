@@ -59,7 +59,11 @@ export class Graph {
   /** A personal node is refused in the same words as an unknown one, and neither name is repeated. */
   named(words: string, which: string = "that name"): Concept {
     const code = nodeNamed(this.view, words);
-    if (code && this.view.main.registry.get(code) && this.discreet([code], (end) => [[end], ""]).length > 0)
+    if (
+      code &&
+      this.view.main.registry.get(code) &&
+      this.withoutPersonal([code], (end) => [[end], ""]).length > 0
+    )
       return this.concept(code);
     throw new CarrelError(
       "not-found",
@@ -70,7 +74,7 @@ export class Graph {
 
   /** Leaves out each edge that joins a personal node, or that repeats the name of one in a label or a mechanism. */
   shown<Edge extends { tuple: Tuple }>(edges: Edge[]): Edge[] {
-    return this.discreet(edges, ({ tuple }) => [[tuple.subject, tuple.object], tuple.mechanism ?? ""]);
+    return this.withoutPersonal(edges, ({ tuple }) => [[tuple.subject, tuple.object], tuple.mechanism ?? ""]);
   }
 
   /** Every edge that a query may follow. This alone reads the whole map. */
@@ -110,12 +114,14 @@ export class Graph {
   }
 
   conceptsOf(edges: { tuple: Tuple }[]): Concept[] {
-    return [
-      ...new Set(edges.flatMap(({ tuple }) => [tuple.subject, tuple.object].map((end) => this.concept(end)))),
-    ];
+    const ends = edges.flatMap(({ tuple }) => [tuple.subject, tuple.object]);
+    return [...new Set(ends.map((end) => this.concept(end)))];
   }
 
-  private discreet<Item>(items: Item[], partsOf: (item: Item) => [ends: string[], words: string]): Item[] {
+  private withoutPersonal<Item>(
+    items: Item[],
+    partsOf: (item: Item) => [ends: string[], words: string],
+  ): Item[] {
     const parts = items.map(partsOf);
     const texts = parts.map(([ends, words]) => {
       const concepts = ends.filter((end) => !edgeAt(end)).map((end) => this.concept(end));

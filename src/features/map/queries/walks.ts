@@ -62,12 +62,8 @@ export interface RouteOptions {
   anyDirection?: boolean | undefined;
 }
 
-export function route(
-  graph: Graph,
-  from: string,
-  to: string,
-  { operator, anyDirection }: RouteOptions,
-): Route {
+export function route(graph: Graph, from: string, to: string, options: RouteOptions): Route {
+  const { operator, anyDirection } = options;
   if (from === to) return { steps: [], chains: [] };
   const forward = (name: string | undefined, step: Step): boolean =>
     isOf(name, step) && step.direction !== "in";

@@ -4,8 +4,6 @@ import { builtIn } from "./built-in.ts";
 import type { Failure, Golden, Pair } from "./golden.ts";
 import type { Implementation } from "./protocol.ts";
 
-export { type Golden, readGolden } from "./golden.ts";
-
 const SHOWN_CHARACTERS = 300;
 const Failed = z.object({ error: z.string() });
 

@@ -6,13 +6,14 @@ import { RENDERERS, rendererNamed } from "../../../kernel/map/renderers/renderer
 import { V2 } from "../../../kernel/map/renderers/v2.ts";
 import type { MapAnswer } from "../../map/edges.ts";
 import { builtIn } from "./built-in.ts";
-import { type Conformance, examine, isNewerThan, readGolden } from "./conform.ts";
+import { type Conformance, examine, isNewerThan } from "./conform.ts";
+import { readGolden } from "./golden.ts";
 import { outside } from "./outside.ts";
 import type { Implementation } from "./protocol.ts";
 
 const FAILURES_SHOWN = 10;
 
-export interface ConformanceOptions {
+interface ConformanceOptions {
   renderer?: string | undefined;
   command?: string | undefined;
   /** In seconds. */
@@ -32,16 +33,13 @@ export async function conformance(
   const results: Result[] = [];
   for (const implementation of chosen) {
     const { renderer } = implementation;
-    results.push({
-      renderer,
-      ...(await examine(implementation, golden)),
-      shipped: isNewerThan(golden, renderer),
-    });
+    const examined = await examine(implementation, golden);
+    results.push({ renderer, ...examined, shipped: isNewerThan(golden, renderer) });
   }
   const text =
     golden.faults.length > 0
       ? paragraphs("Nothing can pass until the golden files are mended.", listed(golden.faults))
-      : paragraphs(...results.map((result) => told(result, options.command !== undefined)));
+      : paragraphs(...results.map((result) => resultText(result, options.command !== undefined)));
   return { value: { ok: results.every(({ ok }) => ok), results }, text };
 }
 
@@ -65,15 +63,15 @@ function implementations({ renderer: id, command, timeout, cwd }: ConformanceOpt
   );
 }
 
-function told({ renderer, ok, passed, failures, shipped }: Result, isOutside: boolean): string {
+function resultText({ renderer, ok, passed, failures, shipped }: Result, isOutside: boolean): string {
   const who = isOutside ? `The command, as ${plain(renderer)},` : renderer;
   const verdict = ok
     ? `conforms: all ${count(passed, "check")} passed`
     : `does not conform: ${failures.length} failed, and ${passed} passed`;
-  const lent = shipped
+  const borrowed = shipped
     ? " The library has no pairs for this format, so those shipped with Carrel were used."
     : "";
-  return paragraphs(`${who} ${verdict}.${lent}`, listed(failures));
+  return paragraphs(`${who} ${verdict}.${borrowed}`, listed(failures));
 }
 
 function listed(failures: Result["failures"]): string {

@@ -92,10 +92,7 @@ const FILES: Record<string, z.ZodType<Pair[]>> = {
 };
 
 /** From approved `main`, so that a proposal cannot bring the pairs by which it is judged. */
-export async function readGolden({
-  repository,
-  main,
-}: Pick<Library, "repository" | "main">): Promise<Golden> {
+export async function readGolden({ repository, main }: Library): Promise<Golden> {
   const files = new Map<string, Buffer>();
   for (const file of Object.keys(FILES)) {
     const bytes = await repository.read(main.commit, `${FOLDER}/${file}`);
@@ -112,10 +109,10 @@ export function shippedFiles(): Map<string, Buffer> {
 export function goldenOf(files: Map<string, Buffer>): Golden {
   const shipped = shippedFiles();
   const later = Object.keys(FILES).filter((file) => file !== FIRST_FILE);
-  const lent = later.some((file) => files.has(file))
+  const borrowed = later.some((file) => files.has(file))
     ? []
     : [...shipped].filter(([file]) => later.includes(file));
-  return { ...readFiles(new Map([...files, ...lent])), shipped: readFiles(shipped).pairs };
+  return { ...readFiles(new Map([...files, ...borrowed])), shipped: readFiles(shipped).pairs };
 }
 
 function readFiles(files: Map<string, Buffer>): Omit<Golden, "shipped"> {
@@ -123,10 +120,8 @@ function readFiles(files: Map<string, Buffer>): Omit<Golden, "shipped"> {
   const pairs = Object.entries(FILES).flatMap(([file, schema]) => {
     const read = readFile(files.get(file), schema);
     if (typeof read !== "string") return read.map((pair) => ({ ...pair, name: `${file}: ${pair.name}` }));
-    faults.push({
-      pair: `${FOLDER}/${file}`,
-      message: `This file ${read}. Restore it from the history of main.`,
-    });
+    const message = `This file ${read}. Restore it from the history of main.`;
+    faults.push({ pair: `${FOLDER}/${file}`, message });
     return [];
   });
   return { pairs, faults };

@@ -20,7 +20,7 @@ export interface SmallMap {
 
 export type Ask = (map: SmallMap, question: Question) => unknown;
 
-/** Each map is shelved in a scratch index, so that the code behind `carrel map` is what answers. */
+/** Each map is loaded into a scratch index, so that the code behind `carrel map` is what answers. */
 export function withScratchIndex<Result>(work: (ask: Ask) => Result): Result {
   const folder = mkdtempSync(join(tmpdir(), "carrel-golden-"));
   const database = Sqlite.open(join(folder, "index.sqlite"), 1);
@@ -29,7 +29,7 @@ export function withScratchIndex<Result>(work: (ask: Ask) => Result): Result {
   try {
     return work((map, question) =>
       database.transaction(() => {
-        shelve(main, map);
+        loadMap(main, map);
         return answer(new Graph({ state, main }), question);
       }),
     );
@@ -39,7 +39,7 @@ export function withScratchIndex<Result>(work: (ask: Ask) => Result): Result {
   }
 }
 
-function shelve(main: ApprovedMain, { legend, edges, personal }: SmallMap): void {
+function loadMap(main: ApprovedMain, { legend, edges, personal }: SmallMap): void {
   for (const { hash } of main.map.all()) main.map.delete(hash);
   for (const { code } of main.registry.all()) main.registry.delete(code);
   main.ruleFiles.put("legend.yml", { path: "legend.yml", value: legend, text: "", fault: null });
