@@ -1,4 +1,3 @@
-import { agent } from "../../base/core/actor.ts";
 import { clip, plain } from "../../base/core/markdown-text.ts";
 import { pointerTo } from "../../base/core/pointer.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
@@ -14,6 +13,7 @@ import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Conversation, Turn } from "../../kernel/record/rows.ts";
 import { verify } from "../verification/roles/verifier.ts";
 import { verificationText } from "../verification/text.ts";
+import { draftVerified } from "../verification/verify.ts";
 import { draftObservations } from "../watchers/observations.ts";
 import { Watchers } from "../watchers/roles/watchers.ts";
 import { fillForm } from "./roles/form-filler.ts";
@@ -24,7 +24,7 @@ const TURNS_LOOKED_BACK = 50;
 /** A watcher does its work and does not converse, so code reports what it did. */
 export type Response = Reply | Failure | { notice: Effect };
 
-interface Address {
+interface Addressed {
   worker: Worker;
   agents: AgentContext;
   part: Part;
@@ -33,8 +33,8 @@ interface Address {
 }
 
 /** Has a role answer a message in the shape that roles.yml gives it. */
-export async function respond(address: Address): Promise<Response> {
-  const { worker, agents, part, message } = address;
+export async function respond(addressed: Addressed): Promise<Response> {
+  const { worker, agents, part, message } = addressed;
   const { answers } = part.contract;
   if (typeof answers !== "string") return fillForm(agents, part, answers, message);
   // A bot's progress goes to a log, which `/withhold` cannot reach.
@@ -51,10 +51,10 @@ export async function respond(address: Address): Promise<Response> {
     case "report":
       return report(agents, part, message);
     case "rulings":
-      return rulings(address);
+      return rulings(addressed);
     case "edges":
     case "audit":
-      return observations(address);
+      return observations(addressed);
     case "objections":
       return { notice: `The ${part.role} works on drafts. Write \`/hostile-review NAME\`.` };
     case "packet":
@@ -62,32 +62,31 @@ export async function respond(address: Address): Promise<Response> {
   }
 }
 
-function lastReply({ agents: { view }, message }: Address): Turn | undefined {
+function lastReply({ agents: { view }, message }: Addressed): Turn | undefined {
   return view.state.turns
     .last("conversation", message.conversation, TURNS_LOOKED_BACK)
     .findLast((turn) => turn.kind === "reply" && view.state.stands(turn));
 }
 
 /** A statement is the claim to check. A question, or nothing, means the last reply. */
-async function rulings(address: Address): Promise<Response> {
-  const { worker, agents, part, message } = address;
+async function rulings(addressed: Addressed): Promise<Response> {
+  const { worker, agents, part, message } = addressed;
   const read = ({ id }: Turn): Reading => Reading.at(agents.view, pointerTo("turn", id));
-  const subject = /(^|[?？])$/.test(read(message).text()) ? lastReply(address) : message;
+  const subject = /(^|[?？])$/.test(read(message).text()) ? lastReply(addressed) : message;
   if (!subject) return { notice: `There is no reply to check yet. Write a claim after \`@${part.role}\`.` };
   agents.caller.exchange.add(subject.id);
   const verification = await verify(agents, part, read(subject), subject.answer);
   return {
     notice: (draft) => {
-      const text = pointerTo("turn", message.id);
-      draft.add({ type: "text.verified", text, verification, threshold: 100, actor: agent(part.role) });
+      draftVerified(draft, pointerTo("turn", message.id), verification, part.role);
       return verificationText(worker.library, verification, (claim) => wordsAt(worker.library, claim));
     },
   };
 }
 
-async function observations(address: Address): Promise<Response> {
-  const { agents, part, message, conversation } = address;
-  const reply = lastReply(address);
+async function observations(addressed: Addressed): Promise<Response> {
+  const { agents, part, message, conversation } = addressed;
+  const reply = lastReply(addressed);
   const exchange = agents.view.state.turns.among([reply?.answers ?? "", reply?.id ?? "", message.id]);
   const seen = await new Watchers(agents, conversation).onRequest(part, exchange);
   const failure = seen.failures.find(({ role }) => role === part.role);
@@ -101,14 +100,11 @@ async function observations(address: Address): Promise<Response> {
         const edge = draft.state.edges.get(hash);
         return edge ? `- Doubts “${plain(sayEdge(agents.view, edge))}”. ${plain(grounds)}` : [];
       });
-      const lines = [
-        ...fresh.map((edge) => `- Proposes “${plain(sayEdge(agents.view, edge))}”.`),
-        ...doubted,
-      ];
+      const proposals = fresh.map((edge) => `- Proposes “${plain(sayEdge(agents.view, edge))}”.`);
       const doubt = part.contract.answers === "audit" ? `, and doubts ${doubted.length || "none"}` : "";
       return paragraphs(
         `The ${part.role} proposes ${fresh.length > 0 ? count(fresh.length, "new edge") : "no new edge"}${doubt}.`,
-        lines.join("\n"),
+        [...proposals, ...doubted].join("\n"),
       );
     },
   };

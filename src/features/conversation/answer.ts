@@ -26,10 +26,9 @@ export async function answer(
     const hidden = hiddenNote(library, message);
     if (hidden) agents.caller.tell(hidden);
     result = await respond({ worker, agents, part, message, conversation });
-    for (const { name, argument } of "text" in result
-      ? commandsIn(result.text, commandsOf(worker.library))
-      : []) {
-      if (commandsOf(worker.library).some((command) => command.name === name))
+    const commands = commandsOf(library);
+    for (const { name, argument } of "text" in result ? commandsIn(result.text, commands) : []) {
+      if (commands.some((command) => command.name === name))
         agents.caller.refuse(part, `/${name} ${argument}`, "A command in a reply is only text.");
     }
   } catch (error) {

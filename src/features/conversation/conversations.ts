@@ -38,11 +38,8 @@ export function conversationsFrom(
     const conversation = conversations.get(`c${next}`);
     const latest = turns.last("conversation", `c${next}`, TURNS_A_PAGE);
     if (!conversation || !latest.some((turn) => isTalk(view, turn))) continue;
-    listed.push({
-      id: conversation.id,
-      title: conversationTitle(view, conversation),
-      last: latest.at(-1)?.said ?? "",
-    });
+    const title = conversationTitle(view, conversation);
+    listed.push({ id: conversation.id, title, last: latest.at(-1)?.said ?? "" });
   }
   return { listed, next };
 }

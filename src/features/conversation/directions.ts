@@ -4,8 +4,9 @@ import type { Span } from "../../base/core/span.ts";
 import { series } from "../../base/core/words.ts";
 import { modelKey, type Overrides, overridden } from "../../kernel/library/governance/overrides.ts";
 import type { Rules } from "../../kernel/library/governance/rules.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { type CommandLine, commandsIn, FORM_HEADING } from "../../kernel/operations/command-lines.ts";
-import type { CommandTable } from "../../kernel/operations/slash-command.ts";
+import { commandsOf } from "../../kernel/operations/derived.ts";
 import type { TurnKind } from "../../kernel/record/events/conversation.ts";
 
 const MENTION = /^(\s*)@([a-z0-9][\w-]*)[,:]?/i;
@@ -55,13 +56,11 @@ export function playable(rules: Rules, choice: Choice): Choice {
  * A conversation's first words may hold `/template` and `/swap` lines beside the question. They go into the entry
  * that opens it. Lines that cannot be followed are left as commands, so that she is told why.
  */
-export function readOpening(
-  rules: Rules,
-  table: CommandTable,
-  text: string,
-  given: Choice,
-): Directions & Choice {
-  const lines = commandsIn(text, table).filter(({ name }) => name === "template" || name === "swap");
+export function readOpening(view: LibraryView, text: string, given: Choice): Directions & Choice {
+  const { rules } = view.main;
+  const lines = commandsIn(text, commandsOf(view)).filter(
+    ({ name }) => name === "template" || name === "swap",
+  );
   const bytes = Buffer.from(text);
   let choice = given;
   try {
@@ -85,7 +84,7 @@ export function readOpening(
   ];
   const blanked = Buffer.from(bytes);
   for (const { start, end } of directions) blanked.fill("\n", start, end);
-  const heard = readDirections(rules, table, blanked.toString());
+  const heard = readDirections(view, blanked.toString());
   if (lines.length > 0 && (heard.kind !== "message" || !blanked.toString().trim()))
     return { ...choice, kind: "command" };
   directions.push(...(heard.directions ?? []));
@@ -93,8 +92,9 @@ export function readOpening(
 }
 
 /** `@role` and `/ask role` address a role. Words that open by mentioning anyone else are an aside. */
-export function readDirections(rules: Rules, table: CommandTable, text: string): Directions {
-  const commands = commandsIn(text, table);
+export function readDirections(view: LibraryView, text: string): Directions {
+  const { rules } = view.main;
+  const commands = commandsIn(text, commandsOf(view));
   const [first] = commands;
   if (commands.length === 1 && first?.name === "ask") {
     const [written = "", role = ""] = /^@?([\w-]+)[,:]?/.exec(first.argument) ?? [];
@@ -107,11 +107,8 @@ export function readDirections(rules: Rules, table: CommandTable, text: string):
   const [mention = "", lead = "", name = ""] = MENTION.exec(text) ?? [];
   const to = name.toLowerCase();
   if (!rules.role(to)) return { kind: to && !CARREL_ITSELF.test(to) ? "aside" : "message" };
-  return {
-    kind: "message",
-    to,
-    directions: [{ start: Buffer.byteLength(lead), end: Buffer.byteLength(mention) }],
-  };
+  const direction = { start: Buffer.byteLength(lead), end: Buffer.byteLength(mention) };
+  return { kind: "message", to, directions: [direction] };
 }
 
 function lineOf(bytes: Buffer, { start }: CommandLine): Span {

@@ -5,7 +5,6 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { inMib, LIMITS } from "../../base/core/limits.ts";
 import type { Overrides } from "../../kernel/library/governance/overrides.ts";
 import { draftRemoval, withoutKeys } from "../../kernel/library/pasted-secrets.ts";
-import { commandsOf } from "../../kernel/operations/derived.ts";
 import { draftAdvance } from "../../kernel/reconciler/agent-context.ts";
 import { claim } from "../../kernel/reconciler/claims.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
@@ -26,7 +25,7 @@ export interface LocalMessage {
   model?: string | undefined;
 }
 
-/** The take-in of words that were typed here, and not on a forge. It returns the new turn's id. */
+/** Records words that were typed here, and not on a forge. Returns the new turn's id. */
 export async function takeInLocally(worker: Worker, message: LocalMessage): Promise<string> {
   const { library } = worker;
   const { rules } = library.main;
@@ -50,8 +49,8 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
   const { text: words, removed } = withoutKeys(library, bytes.toString());
   const text = overLimit ? "/aside" : words;
   const { template, overrides, ...heard } = known
-    ? { ...given, ...readDirections(rules, commandsOf(worker.library), text) }
-    : readOpening(rules, commandsOf(worker.library), text, given);
+    ? { ...given, ...readDirections(library, text) }
+    : readOpening(library, text, given);
   const setUp = { ...opening(rules, { template, overrides }), model: message.model };
 
   const heading = {

@@ -33,9 +33,8 @@ export const sayOperation = operation({
   text(exchange, { library }) {
     const { reply, conversation } = exchange.said;
     const goesOn = library.state.turns.get(reply?.id ?? "")?.kind === "reply";
-    return (
-      afterReply(exchange) + (goesOn ? `\nTo go on: \`carrel say --conversation ${conversation} TEXT\`` : "")
-    );
+    const next = goesOn ? `\nTo go on: \`carrel say --conversation ${conversation} TEXT\`` : "";
+    return afterReply(exchange) + next;
   },
   verbatim: true,
   on: { cli: { usage: `<text> ${SET_UP_USAGE}` } },
@@ -55,12 +54,8 @@ export async function converse(
     warn(`--template and --set apply only to a new conversation. In ${known.id}, use /template or /swap.`);
   const onReply = ({ body, sources }: ReplyText): void =>
     tell(`${paragraphs(body, sources && `**Sources**\n${sources}`)}\n`);
-  const exchange = await say(
-    session,
-    { text, conversation, template, overrides: set, model },
-    onReply,
-    listener,
-  );
+  const message = { text, conversation, template, overrides: set, model };
+  const exchange = await say(session, message, onReply, listener);
   if (exchange.failure) throw exchange.failure;
   return exchange;
 }

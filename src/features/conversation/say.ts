@@ -80,11 +80,10 @@ export async function say(
   const cited =
     response?.answer?.citations.map(({ pointers }) => pointers) ??
     verification?.rulings.map(({ evidence }) => evidence);
+  const removals = state.findings.where("turn", id).filter(({ kind }) => kind === SECRET_REMOVED);
   const notes = [
     ...(state.turns.get(response?.answers ?? id)?.notes ?? []),
-    ...state.findings
-      .where("turn", id)
-      .flatMap(({ kind, message }) => (kind === SECRET_REMOVED ? message : [])),
+    ...removals.map(({ message }) => message),
   ];
   const citations = [...new Set(cited?.flat())];
   return {

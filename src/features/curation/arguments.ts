@@ -31,8 +31,8 @@ export function firstNode(command: SlashCommand, view: LibraryView, argument: st
   );
 }
 
-/** While the record is at odds about a person, nobody else corrects it, not even an administrator. */
-export function assertNotHers(view: LibraryView, edges: ProposedEdge[], { name }: Actor): void {
+/** An edge in an open conflict about a person can be changed only by that person, and not even by an administrator. */
+export function assertNoPersonalConflict(view: LibraryView, edges: ProposedEdge[], { name }: Actor): void {
   for (const { hash, seq } of edges) {
     const conflict = conflictOver(view, hash);
     if (conflict && conflict.account.toLowerCase() !== name.toLowerCase()) {

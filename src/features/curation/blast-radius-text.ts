@@ -4,6 +4,8 @@ import { readAloud } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { citationOf } from "../../kernel/proposals/display/quotation.ts";
+import type { Artifact } from "../drafts/record.ts";
+import { isLive } from "./conflicts.ts";
 import type { BlastRadius } from "./reliance.ts";
 
 const LISTED = 100;
@@ -24,28 +26,21 @@ export function blastRadiusText(view: LibraryView, { edges, replies, artifacts }
     artifacts.length > 0 && count(artifacts.length, "artifact"),
   ].filter((words) => words !== false);
   if (counts.length === 0) return "Nothing leaned on it.";
-  const { main, state } = view;
-  const standing = (hash: string): string =>
-    main.stands(hash)
-      ? ""
-      : state.items.get(`edge:${hash}`)?.status === "waiting"
-        ? " (waiting)"
-        : " (no longer in force)";
+
+  const edgeLines = edges.map(({ seq, tuple, hash }) => {
+    const away = isLive(view, hash) ? " (waiting)" : " (no longer in force)";
+    const mark = view.main.stands(hash) ? "" : away;
+    return `Edge ${shortSeq(seq)}: ${plain(readAloud(view, tuple))}${mark}`;
+  });
+  const replyLines = replies.map(({ id }) => citationOf(view, `turn:${id}`));
   return paragraphs(
     `${series(counts)} leaned on it.`,
-    section(
-      "Edges",
-      edges.map(
-        ({ seq, tuple, hash }) => `Edge ${shortSeq(seq)}: ${plain(readAloud(view, tuple))}${standing(hash)}`,
-      ),
-    ),
-    section(
-      "Replies",
-      replies.map(({ id }) => citationOf(view, `turn:${id}`)),
-    ),
-    section(
-      "Artifacts",
-      artifacts.map(({ kind, name, version }) => `The ${kind} ${code(name)}, version ${version}`),
-    ),
+    section("Edges", edgeLines),
+    section("Replies", replyLines),
+    section("Artifacts", artifacts.map(artifactLine)),
   );
+}
+
+export function artifactLine({ kind, name, version }: Artifact): string {
+  return `The ${kind} ${code(name)}, version ${version}`;
 }

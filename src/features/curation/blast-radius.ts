@@ -1,9 +1,11 @@
+import { z } from "zod";
 import { CarrelError } from "../../base/core/errors.ts";
-import { code, plain } from "../../base/core/markdown-text.ts";
+import { plain } from "../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs } from "../../base/core/words.ts";
 import { PERSONAL } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
+import { operation } from "../../kernel/operations/operation.ts";
 import { citationOf } from "../../kernel/proposals/display/quotation.ts";
 import {
   type EdgeStatus,
@@ -15,6 +17,7 @@ import {
   statusOf,
 } from "../map/edges.ts";
 import { Graph, inShelfOrder } from "../map/queries/graph.ts";
+import { artifactLine } from "./blast-radius-text.ts";
 import { onlyTarget } from "./lineage.ts";
 import { blastRadius } from "./reliance.ts";
 
@@ -47,20 +50,30 @@ export function mapBlastRadius(view: LibraryView, written: string): MapAnswer<Li
     (edge) =>
       `Edge ${shortSeq(edge.seq)}: ${shown.has(edge) ? sentence(graph, edge.tuple) : PERSONAL}${statusMark(statusOf(view, edge.hash))}`,
   );
+  const replyLines = value.replies.map((pointer) => citationOf(view, pointer));
   const sections = paragraphs(
     section(edgeLines, "edge"),
-    section(
-      value.replies.map((pointer) => citationOf(view, pointer)),
-      "reply",
-      "replies",
-    ),
-    section(
-      value.artifacts.map(({ kind, name, version }) => `The ${kind} ${code(name)}, version ${version}`),
-      "artifact",
-    ),
+    section(replyLines, "reply", "replies"),
+    section(radius.artifacts.map(artifactLine), "artifact"),
   );
-  return {
-    value,
-    text: `The blast radius of ${plain(target.name)}:\n\n${sections || "Nothing leaned on it."}`,
-  };
+  const text = `The blast radius of ${plain(target.name)}:\n\n${sections || "Nothing leaned on it."}`;
+  return { value, text };
 }
+
+export const showBlastRadius = operation({
+  name: "map blast-radius",
+  does: "lists every edge, reply and artifact that leaned on an edge or a work",
+  returns: "`{edges, personal, replies, artifacts: [{kind, name, version}]}`; each edge also has `status`",
+  needs: "reader",
+  input: z.object({
+    target: z.array(z.string()).describe("an edge's number, or a work's DOI, file name or title"),
+  }),
+  run: ({ library }, { target }) =>
+    library.database.transaction(() => mapBlastRadius(library, target.join(" "))),
+  json: ({ value }) => value,
+  text: ({ text }) => text,
+  on: {
+    cli: { usage: "<target...>" },
+    slash: { name: "blast-radius", takes: "EDGE|WORK", input: (words) => ({ target: [words] }) },
+  },
+});

@@ -40,10 +40,6 @@ export function personalConflicts(view: LibraryView): Pick<Conflict, "account" |
 
 /** The open conflict that an edge is part of. Only the person whom it concerns may end that. */
 export function conflictOver({ state }: LibraryView, edge: string): Conflict | null {
-  return (
-    state
-      .of(CurationTables)
-      .conflicts.where("settled", false)
-      .find(({ edges }) => edges.includes(edge)) ?? null
-  );
+  const open = state.of(CurationTables).conflicts.where("settled", false);
+  return open.find(({ edges }) => edges.includes(edge)) ?? null;
 }

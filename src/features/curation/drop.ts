@@ -14,7 +14,7 @@ import type { RecordState } from "../../kernel/record/state.ts";
 import { AMENDMENT_ITEM } from "../amendments/proposal-kind.ts";
 import { earlierAmendment } from "../amendments/propose.ts";
 import { AmendmentKind } from "../amendments/record.ts";
-import { assertNotHers } from "./arguments.ts";
+import { assertNoPersonalConflict } from "./arguments.ts";
 
 const ASKED_AGAIN = "An administrator asked to see this again";
 
@@ -33,7 +33,7 @@ export const drop: SlashCommand = {
       const { state } = draft;
       const { edges, reason } = edgesAndReason(drop, state, argument);
       const waiting = edges.filter((edge) => itemOf(state, edge)?.status === "waiting");
-      assertNotHers(library, waiting, decider.actor);
+      assertNoPersonalConflict(library, waiting, decider.actor);
       const decided = edges.filter((edge) => !waiting.includes(edge));
       if (waiting.length === 0) {
         throw new CarrelError(
@@ -47,11 +47,8 @@ export const drop: SlashCommand = {
         const keys = items.filter((item) => item.proposal === proposal.number).map(({ key }) => key);
         const head = library.home.tip(branchOf(proposal.number));
         // Her last comment is this very command, which is no reason in itself.
-        const grounds = groundsFor(
-          state,
-          { ...proposal, remark: proposal.remark?.stated ? proposal.remark : null },
-          reason,
-        );
+        const remark = proposal.remark?.stated ? proposal.remark : null;
+        const grounds = groundsFor(state, { ...proposal, remark }, reason);
         draftDrop(draft, decider, { proposal: proposal.number, head, items: keys, ...grounds });
       }
       return paragraphs(

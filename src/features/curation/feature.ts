@@ -1,16 +1,18 @@
 import type { Feature } from "../../kernel/feature.ts";
+import { showBlastRadius } from "./blast-radius.ts";
 import { blastRadiusText } from "./blast-radius-text.ts";
 import { drop, reconsider } from "./drop.ts";
+import { importEdges } from "./import/import.ts";
 import { LINEAGE_COMMANDS } from "./lineage.ts";
 import { NODE_COMMANDS } from "./nodes.ts";
-import { importEdges, showBlastRadius } from "./operations.ts";
+
 import { PERSONAL_COMMANDS } from "./personal.ts";
 import { CONFLICT_FINDINGS, noticeConflicts, showConflicts } from "./personal-conflicts.ts";
 import { MAP_ITEM } from "./proposal-kind.ts";
 import { CURATION_RECORD } from "./record.ts";
 import { REFILING_COMMANDS } from "./refiling.ts";
 import { blastRadius } from "./reliance.ts";
-import { SUBJECT_COMMANDS } from "./subjects.ts";
+import { classifyNodes } from "./subjects.ts";
 
 /** Changing what is on the map: dropping, amending and retracting edges, joining nodes, and personal matters. */
 export default {
@@ -23,7 +25,7 @@ export default {
     ...REFILING_COMMANDS,
     ...LINEAGE_COMMANDS,
     ...NODE_COMMANDS,
-    ...SUBJECT_COMMANDS,
+    classifyNodes,
     ...PERSONAL_COMMANDS,
   ],
   proposalKinds: [MAP_ITEM],

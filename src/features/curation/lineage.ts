@@ -1,32 +1,27 @@
+import type { Actor } from "../../base/core/actor.ts";
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { clip, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { edgeEnd, edgeHash } from "../../kernel/map/tuple.ts";
-import {
-  type Invocation,
-  type SlashCommand,
-  splitPhrase,
-  whereToDecide,
-} from "../../kernel/operations/slash-command.ts";
+import { type SlashCommand, splitPhrase, whereToDecide } from "../../kernel/operations/slash-command.ts";
 import {
   begin,
   type Proposing,
   supersede as proposeSupersession,
   supersession,
 } from "../../kernel/proposals/proposing.ts";
-import type { Drafting } from "../../kernel/record/drafting.ts";
 import type { ProposedEdge } from "../../kernel/record/rows.ts";
 import { workNamed } from "../holdings/intake/work-names.ts";
-import { assertNotHers, firstEdge } from "./arguments.ts";
+import { assertNoPersonalConflict, firstEdge } from "./arguments.ts";
 import { blastRadiusText } from "./blast-radius-text.ts";
 import { isLive } from "./conflicts.ts";
 import { assertRetractable, retract as proposeRetraction } from "./propose.ts";
 import { blastRadius, supportsIn } from "./reliance.ts";
 
 /** An edge or a work that a command names. */
-export interface Target {
+interface Target {
   of: "edge" | "work";
   id: string;
   edge?: ProposedEdge;
@@ -42,17 +37,10 @@ function firstTarget(
   argument: string,
 ): [Target, string] {
   const [edge, afterEdge = ""] = firstEdge(command, view, argument) ?? [];
-  if (edge)
-    return [
-      {
-        of: "edge",
-        id: edge.hash,
-        edge,
-        name: `edge ${shortSeq(edge.seq)}`,
-        supports: [`edge:${edge.hash}`],
-      },
-      afterEdge,
-    ];
+  if (edge) {
+    const name = `edge ${shortSeq(edge.seq)}`;
+    return [{ of: "edge", id: edge.hash, edge, name, supports: [`edge:${edge.hash}`] }, afterEdge];
+  }
   const [name, rest] = splitPhrase(argument);
   if (!name)
     throw misuse(
@@ -69,10 +57,10 @@ export function onlyTarget(view: LibraryView, argument: string): Target {
   return firstTarget({ name: "blast-radius", takes: "EDGE|WORK" }, view, whole)[0];
 }
 
-function assertInForce({ worker: { library }, turn }: Invocation, { edge, id, name }: Target): void {
+function assertInForce(library: LibraryView, { edge, id, name }: Target, actor: Actor): void {
   assertRetractable(library, id);
   if (!edge) return;
-  assertNotHers(library, [edge], turn.actor);
+  assertNoPersonalConflict(library, [edge], actor);
   if (!library.main.stands(id))
     throw new CarrelError(
       "bad-input",
@@ -90,24 +78,10 @@ function replaces(view: LibraryView, successor: string, old: string): boolean {
   return reached.has(edgeEnd(old));
 }
 
-function opened(
-  { worker, turn }: Invocation,
-  draft: Drafting,
-  time: string,
-  opening: Parameters<typeof begin>[1],
-): Proposing {
-  return begin({ draft, view: worker.library, time, actor: turn.actor }, opening);
-}
-
-function proposed(
-  { worker: { library } }: Invocation,
-  { proposal }: Proposing,
-  target: Target,
-  fate: string,
-): string {
+function proposedText({ view, proposal }: Proposing, target: Target, fate: string): string {
   return paragraphs(
-    `Once an administrator approves, ${plain(target.name)} is ${fate}. ${whereToDecide(library, proposal)}`,
-    blastRadiusText(library, blastRadius(library, target.supports)),
+    `Once an administrator approves, ${plain(target.name)} is ${fate}. ${whereToDecide(view, proposal)}`,
+    blastRadiusText(view, blastRadius(view, target.supports)),
   );
 }
 
@@ -116,16 +90,14 @@ const retract: SlashCommand = {
   takes: "EDGE|WORK REASON",
   does: "proposes that an edge or a source count as evidence no more",
   run: (invocation) => (draft, time) => {
-    const [target, reason] = firstTarget(retract, invocation.worker.library, invocation.argument);
+    const { worker, argument, turn } = invocation;
+    const entry = { draft, view: worker.library, time, actor: turn.actor };
+    const [target, reason] = firstTarget(retract, worker.library, argument);
     if (!reason) throw misuse(retract, "Say why.");
-    assertInForce(invocation, target);
-    const proposing = opened(invocation, draft, time, {
-      kind: "map",
-      title: `Retract ${target.name}`,
-      reason,
-    });
+    assertInForce(worker.library, target, turn.actor);
+    const proposing = begin(entry, { kind: "map", title: `Retract ${target.name}`, reason });
     proposeRetraction(proposing, { of: target.of, id: target.id });
-    return proposed(invocation, proposing, target, "retracted");
+    return proposedText(proposing, target, "retracted");
   },
 };
 
@@ -134,18 +106,14 @@ const supersede: SlashCommand = {
   takes: "OLD with NEW REASON",
   does: "proposes that one edge, or one source, replace another",
   run: (invocation) => (draft, time) => {
-    const {
-      worker: { library },
-      argument,
-      pointer,
-      conversation,
-    } = invocation;
+    const { worker, argument, pointer, conversation, turn } = invocation;
+    const { library } = worker;
     const [old, rest] = firstTarget(supersede, library, argument);
     const [successor, reason] = firstTarget(supersede, library, rest.replace(/^(with|by)\s+/i, ""));
     if (old.of !== successor.of || old.id === successor.id)
       throw misuse(supersede, "Name two different edges, or two different works.");
     if (!reason) throw misuse(supersede, "Say why.");
-    assertInForce(invocation, old);
+    assertInForce(library, old, turn.actor);
     if (successor.edge ? !isLive(library, successor.id) : library.main.manifest.tombstones.get(successor.id))
       throw new CarrelError(
         "bad-input",
@@ -168,18 +136,16 @@ const supersede: SlashCommand = {
         "If it was refused, `/reconsider` brings it back.",
       );
 
-    const proposing = opened(invocation, draft, time, {
+    const entry = { draft, view: library, time, actor: turn.actor };
+    const proposing = begin(entry, {
       kind: old.edge ? "edges" : "map",
       title: `Supersede ${old.name}`,
       reason,
     });
-    if (old.edge && successor.edge)
-      proposeSupersession(proposing, successor.edge, old.edge, {
-        pointers: [pointer],
-        conversation: conversation.id,
-      });
+    const grounding = { pointers: [pointer], conversation: conversation.id };
+    if (old.edge && successor.edge) proposeSupersession(proposing, successor.edge, old.edge, grounding);
     else proposeRetraction(proposing, { of: "work", id: old.id, successor: successor.id });
-    return proposed(invocation, proposing, old, `superseded by ${plain(successor.name)}`);
+    return proposedText(proposing, old, `superseded by ${plain(successor.name)}`);
   },
 };
 

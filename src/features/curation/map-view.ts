@@ -19,7 +19,7 @@ export interface MapFocus {
 export interface MapView {
   graph: Graph;
   edges: HashedEdge[];
-  /** The hashes of the edges that were asked for. The rest are drawn for their bearings. */
+  /** The hashes of the edges that were asked for. The rest are their neighbours, drawn for context. */
   lit: Set<string>;
   /** How many were asked for, and did not fit. */
   left: number;
@@ -43,10 +43,8 @@ export function mapView(edition: Edition, { words, node, blast }: MapFocus): Map
   const near = asked
     ? graph.conceptsOf(first).flatMap(({ code }) => graph.stepsFrom(code).map(({ edge }) => edge))
     : [];
-  const edges = [...new Map([...first, ...near].map((edge) => [edge.hash, edge])).values()].slice(
-    0,
-    MOST_DRAWN,
-  );
+  const distinct = new Map([...first, ...near].map((edge) => [edge.hash, edge]));
+  const edges = [...distinct.values()].slice(0, MOST_DRAWN);
   const lit = new Set(asked ? first.map(({ hash }) => hash) : []);
   return { graph, edges, lit, left: wanted.length - first.length, radius: radius?.text ?? null };
 }

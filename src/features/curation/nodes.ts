@@ -33,10 +33,8 @@ const sameNode: SlashCommand = {
           "Mark both alike with `/personal` first.",
         );
       const reason = given || "Two names were coined for one thing";
-      const proposing = begin(
-        { draft, view: library, time, actor: turn.actor },
-        { kind: "map", title: "Make two nodes one", reason },
-      );
+      const entry = { draft, view: library, time, actor: turn.actor };
+      const proposing = begin(entry, { kind: "map", title: "Make two nodes one", reason });
       amendNode(proposing, twin, { "same-as": kept });
       return `Once an administrator approves, ${plain(labelOf(library, twin))} is ${plain(labelOf(library, kept))}. ${whereToDecide(library, proposing.proposal)}`;
     },
@@ -64,12 +62,9 @@ const node: SlashCommand = {
         );
       const fields = NodeFields.safeParse(field === "alias" ? { aliases: [value] } : { [field]: value });
       if (!fields.success) throw misuse(node, `That ${field} ${fields.error.issues[0]?.message}.`);
-      const opening = {
-        kind: "map",
-        title: `Change a node's ${field}`,
-        reason: given || `${turn.actor.name} asked for it`,
-      } as const;
-      const proposing = begin({ draft, view: library, time, actor: turn.actor }, opening);
+      const reason = given || `${turn.actor.name} asked for it`;
+      const entry = { draft, view: library, time, actor: turn.actor };
+      const proposing = begin(entry, { kind: "map", title: `Change a node's ${field}`, reason });
       amendNode(proposing, named, fields.data);
       return `The change is proposed. ${whereToDecide(library, proposing.proposal)}`;
     },

@@ -10,15 +10,12 @@ import { isLeftToRaiser } from "../../kernel/reconciler/warnings.ts";
 import type { Connection, Worker } from "../../kernel/reconciler/worker.ts";
 import { findingKey } from "../../kernel/record/state.ts";
 import { personalConflicts } from "./conflicts.ts";
-import { type Conflict, CurationTables } from "./record.ts";
+import { CurationTables } from "./record.ts";
 
-const NOTES_TENDED = 10;
+const LATEST_SETTLED = 10;
 
 /** It names edges by number alone, so that it can go into a notification. */
-function describe(
-  { state }: LibraryView,
-  { conflict, account, edges }: Pick<Conflict, "conflict" | "account" | "edges">,
-): string {
+function describe({ state }: LibraryView, conflict: number, account: string, edges: string[]): string {
   const numbers = state.edges.among(edges).map(({ seq }) => shortSeq(seq));
   return (
     `The record is at odds with itself on a personal matter, in ${numbers.length === 1 ? "edge" : "edges"} ${series(numbers)}. ` +
@@ -41,7 +38,7 @@ export async function noticeConflicts(library: Library): Promise<void> {
         continue;
       const conflict = told.push({ account, edges });
       draft.add({ type: "conflict.noticed", conflict, account, edges });
-      const message = describe(library, { conflict, account, edges });
+      const message = describe(library, conflict, account, edges);
       draft.finding({ kind: PERSONAL_CONFLICT, about: `conflict:${conflict}`, message }, CARREL);
     }
   });
@@ -51,40 +48,30 @@ export async function noticeConflicts(library: Library): Promise<void> {
 export async function showConflicts({ library }: Worker, { forge }: Connection): Promise<void> {
   const { state, memo } = library;
   const { conflicts } = state.of(CurationTables);
-  for (const conflict of [
-    ...conflicts.where("settled", false),
-    ...conflicts.last("settled", true, NOTES_TENDED),
-  ]) {
+  const toShow = [...conflicts.where("settled", false), ...conflicts.last("settled", true, LATEST_SETTLED)];
+  for (const conflict of toShow) {
     const marker = `conflict:${conflict.conflict}`;
     const finding = state.findings.get(findingKey({ kind: PERSONAL_CONFLICT, about: marker }));
     const wanted = conflict.settled ? "over" : "open";
-    if (
-      !finding ||
-      memo.get(marker)?.value === wanted ||
-      (!conflict.settled && isLeftToRaiser(library, finding))
-    )
-      continue;
-    const issues = (await forge.threadsSince(justBefore(conflict.time))).filter(
-      (thread) => thread.marker === marker,
-    );
+    if (!finding || memo.get(marker)?.value === wanted) continue;
+    if (!conflict.settled && isLeftToRaiser(library, finding)) continue;
+    const recent = await forge.threadsSince(justBefore(conflict.time));
+    const issues = recent.filter((thread) => thread.marker === marker);
     for (const { number } of conflict.settled ? issues.filter(({ open }) => open) : [])
       await forge.editIssue(number, { open: false });
     if (!conflict.settled && issues.length === 0) {
       const text = paragraphs(
-        describe(library, conflict),
+        describe(library, conflict.conflict, conflict.account, conflict.edges),
         "To read the edges, run `carrel map read --personal` in a clone. That is recorded.",
       );
-      await forge.createIssue(
-        "A personal matter needs your word",
-        { marker, text, notify: conflict.account },
-        [],
-      );
+      const display = { marker, text, notify: conflict.account };
+      await forge.createIssue("A personal matter needs your word", display, []);
     }
     memo.put(marker, { value: wanted });
   }
 }
 
-export const PERSONAL_CONFLICT = "personal-conflict";
+const PERSONAL_CONFLICT = "personal-conflict";
 
 export const CONFLICT_FINDINGS: FindingKind[] = [
   {

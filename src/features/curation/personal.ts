@@ -39,27 +39,16 @@ const personal: SlashCommand = {
       const code = known ?? codeFor(label) ?? "";
       if ((personalNodes(library).find((node) => node.code === code)?.personal ?? null) === account)
         throw new CarrelError("bad-input", "That is how it stands already.", "");
-      if (!known)
-        draft.add({
-          type: "node.proposed",
-          node: { code, label: clip(label, LABEL_CHARACTERS), aliases: [] },
-          actor,
-        });
+      const node = { code, label: clip(label, LABEL_CHARACTERS), aliases: [] };
+      if (!known) draft.add({ type: "node.proposed", node, actor });
+      const entry = { draft, view: library, time, actor };
       const title = account ? "Write a personal matter in hex" : "Write a node in plain text again";
       // Her reason may name the person, so it stays on the record and off the pull request.
-      const proposing = begin(
-        { draft, view: library, time, actor },
-        { kind: "map", title, reason: "An administrator marked it so" },
-      );
+      const proposing = begin(entry, { kind: "map", title, reason: "An administrator marked it so" });
+      const reason = given || "No reason was given";
       const namesakes = nodesNaming(library, nodeAt(library, code) ?? { code, label, aliases: [] });
       for (const twin of new Set([...twinsOf(library, code), ...namesakes])) {
-        draft.add({
-          type: "node.marked",
-          code: twin,
-          account,
-          reason: given || "No reason was given",
-          actor,
-        });
+        draft.add({ type: "node.marked", code: twin, account, reason, actor });
         amendNode(proposing, twin, {});
       }
       return paragraphs(
@@ -102,36 +91,21 @@ const settle: SlashCommand = {
         throw misuse(settle, `This conflict is over ${edgeNumbers(state.edges.among(conflict.edges))}.`);
 
       const wrong = edges.map(({ hash }) => hash);
-      draft.add({
-        type: "conflict.settled",
-        conflict: conflict.conflict,
-        wrong,
-        reason: given || "No reason was given",
-        actor,
-      });
+      const why = given || "No reason was given";
+      draft.add({ type: "conflict.settled", conflict: conflict.conflict, wrong, reason: why, actor });
       const reason = "The person whom it concerns says that it is wrong";
       for (const { key, proposal, status } of state.items.among(wrong.map((hash) => `edge:${hash}`))) {
         const head = library.home.tip(branchOf(proposal));
-        if (status === "waiting")
-          draft.add({
-            type: "items.dropped",
-            proposal,
-            head,
-            items: [key],
-            reason,
-            reasonFrom: "proposal",
-            actor,
-          });
+        const drop = { proposal, head, items: [key], reason, reasonFrom: "proposal" as const };
+        if (status === "waiting") draft.add({ type: "items.dropped", ...drop, actor });
       }
       const standing = wrong.filter((hash) => library.main.stands(hash));
       if (standing.length === 0)
         return edges.length > 0
           ? `Dropped ${edgeNumbers(edges)}.`
           : "It stands as it is, and will not be raised again.";
-      const proposing = begin(
-        { draft, view: library, time, actor },
-        { kind: "map", title: "Retract a personal edge", reason },
-      );
+      const entry = { draft, view: library, time, actor };
+      const proposing = begin(entry, { kind: "map", title: "Retract a personal edge", reason });
       for (const id of standing) retract(proposing, { of: "edge", id });
       return `Your word is on the record. Taking an edge off the map needs a merge. ${whereToDecide(library, proposing.proposal)}`;
     },

@@ -10,31 +10,17 @@ export function amendNode({ draft, proposal, actor }: Proposing, code: string, f
 
 export function assertRetractable({ state, main }: LibraryView, id: string): void {
   if (main.manifest.tombstones.get(id)) throw new CarrelError("bad-input", "That was retracted already.", "");
-  const items = state.items.among(
-    state
-      .of(CurationTables)
-      .changes.where("subject", id)
-      .flatMap(({ type, change }) => (type === "retraction.proposed" ? `map:${change}` : [])),
-  );
-  const waiting = items.find(({ status }) => status === "waiting");
-  if (waiting)
-    throw new CarrelError(
-      "bad-input",
-      `Its retraction is already waiting, in proposal ${waiting.proposal}.`,
-      "",
-    );
+  const changes = state.of(CurationTables).changes.where("subject", id);
+  const keys = changes.flatMap(({ type, change }) => (type === "retraction.proposed" ? `map:${change}` : []));
+  const { proposal } = state.items.among(keys).find(({ status }) => status === "waiting") ?? {};
+  if (proposal)
+    throw new CarrelError("bad-input", `Its retraction is already waiting, in proposal ${proposal}.`, "");
 }
 
 export function retract(
   { draft, proposal, actor, reason }: Proposing,
   what: Pick<EventOf<"retraction.proposed">, "of" | "id" | "successor">,
 ): void {
-  draft.add({
-    type: "retraction.proposed",
-    proposal,
-    change: changeId(proposal, what.id),
-    ...what,
-    reason,
-    actor,
-  });
+  const change = changeId(proposal, what.id);
+  draft.add({ type: "retraction.proposed", proposal, change, ...what, reason, actor });
 }

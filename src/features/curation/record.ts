@@ -58,7 +58,9 @@ declare module "../../kernel/record/event.ts" {
   interface Events extends EventsIn<typeof EVENTS> {}
 }
 
-export type MapChange = EventOf<"node.amended" | "edge.renumbered" | "retraction.proposed"> & {
+type ChangeEvent = EventOf<"node.amended" | "edge.renumbered" | "retraction.proposed">;
+
+export type MapChange = ChangeEvent & {
   time: string;
   /** What it is about: a node's code, an edge's hash or a work's id. */
   subject: string;
@@ -101,22 +103,17 @@ export const CURATION_RECORD: RecordPart<typeof EVENTS> = {
       state.of(CurationTables).conflicts.update(conflict, { settled: true }),
     "node.marked": (_, folding) => redrawOpen("map", folding),
     "proposal.merged": ({ items }, { state }) => {
-      for (const change of state
-        .of(CurationTables)
-        .changes.among(items.map((key) => key.replace(/^map:/, ""))))
+      const ids = items.map((key) => key.replace(/^map:/, ""));
+      for (const change of state.of(CurationTables).changes.among(ids))
         if (change.type === "edge.renumbered") state.edges.update(change.edge, { seq: change.seq });
     },
   },
 };
 
-function addChange(
-  event: EventOf<"node.amended" | "edge.renumbered" | "retraction.proposed">,
-  folding: Folding,
-): void {
+function addChange(event: ChangeEvent, folding: Folding): void {
+  const { state, time, actor } = folding;
   const subject = "code" in event ? event.code : "edge" in event ? event.edge : event.id;
-  const byAgent = folding.actor.kind === "agent";
-  folding.state
-    .of(CurationTables)
-    .changes.put(event.change ?? "", { ...event, time: folding.time, subject, byAgent });
+  const byAgent = actor.kind === "agent";
+  state.of(CurationTables).changes.put(event.change ?? "", { ...event, time, subject, byAgent });
   addItem({ key: `map:${event.change}`, proposal: event.proposal }, folding);
 }

@@ -18,8 +18,9 @@ import { branchOf, edgesOf } from "../../kernel/proposals/contents.ts";
 import { draftDrop } from "../../kernel/proposals/decisions.ts";
 import { begin, changeId, fileEdge, supersede } from "../../kernel/proposals/proposing.ts";
 import type { Item, ProposedEdge } from "../../kernel/record/rows.ts";
+import { dropItem } from "../review/decide.ts";
 import { verifyEdges } from "../watchers/roles/edge-verifier.ts";
-import { assertNotHers, firstEdge } from "./arguments.ts";
+import { assertNoPersonalConflict, firstEdge } from "./arguments.ts";
 import { isLive } from "./conflicts.ts";
 
 const MECHANISM_CHARACTERS = 120;
@@ -63,22 +64,16 @@ const keep: SlashCommand = {
           .waitingIn(proposal)
           .filter(({ key }) => key.startsWith("edge:") && !kept.some((item) => item.key === key)),
       }));
-      const dropped = edgesOf(
-        library,
-        others.flatMap(({ items }) => items),
-      );
-      assertNotHers(library, dropped, decider.actor);
+      const unwanted = others.flatMap(({ items }) => items);
+      const dropped = edgesOf(library, unwanted);
+      assertNoPersonalConflict(library, dropped, decider.actor);
       const keeping = edgeNumbers(edgesOf(library, kept));
       for (const { proposal, items } of others.filter((other) => other.items.length > 0)) {
         const grounds = reason
           ? ({ reason, reasonFrom: "administrator" } as const)
           : ({ reason: `Only ${keeping} was wanted`, reasonFrom: "proposal" } as const);
-        draftDrop(draft, decider, {
-          proposal,
-          head: library.home.tip(branchOf(proposal)),
-          items: items.map(({ key }) => key),
-          ...grounds,
-        });
+        const head = library.home.tip(branchOf(proposal));
+        draftDrop(draft, decider, { proposal, head, items: items.map(({ key }) => key), ...grounds });
       }
       return `${dropped.length > 0 ? `Dropped ${edgeNumbers(dropped)}.` : "There was nothing else to drop."} Merge to accept ${keeping}.`;
     };
@@ -90,14 +85,8 @@ function amended(view: LibraryView, old: Tuple, argument: string): { tuple: Tupl
   const operators = operatorsForAgents(view.main.rules.legend());
   const [written, rest] = splitFirst(argument);
   const operator = operators.find(({ name, symbol }) => name === hyphenated(written) || symbol === written);
-  if (!operator)
-    throw misuse(
-      amend,
-      `Name an operator: ${series(
-        operators.map(({ name }) => name),
-        "or",
-      )}.`,
-    );
+  const names = operators.map(({ name }) => name);
+  if (!operator) throw misuse(amend, `Name an operator: ${series(names, "or")}.`);
   const [, reversed, via, reason = ""] =
     /^(reversed\b[,;]?\s*)?(?:(?:via|∵)\s+([^;\n]+)[;\n]?)?\s*([\s\S]*)$/i.exec(rest) ?? [];
   if (via && via.length > MECHANISM_CHARACTERS)
@@ -133,7 +122,7 @@ const amend: SlashCommand = {
           `That is edge ${shortSeq(twin.seq)} already.`,
           "`/drop`, `/reconsider` or `/supersede` will do what you want.",
         );
-      assertNotHers(library, [old], decider.actor);
+      assertNoPersonalConflict(library, [old], decider.actor);
       return waitingItem(library, old);
     };
     assertPossible();
@@ -151,31 +140,17 @@ const amend: SlashCommand = {
         : begin(entry, { kind: "edges", title: `Amend edge ${shortSeq(old.seq)}`, reason });
       const grounding = { pointers: old.pointers, conversation: old.conversation };
       const filed = fileEdge(proposing, tuple, grounding);
-      draft.add(
-        ...judgements.map((judgement) => ({
-          type: "edge.judged" as const,
-          ...judgement,
-          actor: agent("verifier"),
-        })),
-      );
-      const { proposal } = proposing;
+      for (const judgement of judgements)
+        draft.add({ type: "edge.judged", ...judgement, actor: agent("verifier") });
       // What the old edge was to supersede, the new one does.
-      for (const { hash: link, pins: [, replaced] = [] } of item
-        ? draft.state.edges.where("subject", item.key)
-        : [])
+      const links = item ? draft.state.edges.where("subject", item.key) : [];
+      for (const { hash: link, pins: [, replaced] = [] } of links)
         if (replaced && isLive(library, link)) supersede(proposing, filed, replaced, grounding);
-      if (item)
-        draftDrop(draft, decider, {
-          proposal,
-          head: library.home.tip(branchOf(proposal)),
-          items: [item.key],
-          reason,
-          reasonFrom: "administrator",
-        });
+      if (item) dropItem(draft, library, decider, item, reason);
       else supersede(proposing, filed, old, grounding);
       return paragraphs(
         `Edge ${shortSeq(filed.seq)}, “${plain(readAloud(library, tuple))}”, ${item ? "takes the place of" : "would supersede"} edge ${shortSeq(old.seq)}.`,
-        !item && whereToDecide(library, proposal),
+        !item && whereToDecide(library, proposing.proposal),
       );
     };
   },
@@ -198,10 +173,8 @@ const renumber: SlashCommand = {
       if (after && compareSeq(before.seq, after.seq) >= 0)
         throw misuse(renumber, "Name the lower of the two numbers first.");
       const item = waitingItem(library, edge);
-      const seq = seqAfter(
-        before.seq,
-        draft.state.map.shelf.startingWith(`${before.seq}~`).map((place) => place.seq),
-      );
+      const taken = draft.state.map.shelf.startingWith(`${before.seq}~`).map((place) => place.seq);
+      const seq = seqAfter(before.seq, taken);
       if (!seq)
         throw new CarrelError(
           "over-limit",

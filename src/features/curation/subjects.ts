@@ -26,25 +26,21 @@ function numbersProposed({ state }: LibraryView, code: string): { dewey: string;
 
 /** Personal nodes are left out, since a proposal could not show what it does to them. */
 function unnumbered(view: LibraryView): MapNode[] {
-  return view.main.registry
-    .all()
-    .filter(
-      ({ code, dewey }) =>
-        !dewey &&
-        canonical(view, code) === code &&
-        accountOf(view, code) === null &&
-        !numbersProposed(view, code).some(({ waiting }) => waiting),
-    );
+  const mayNumber = (code: string): boolean =>
+    canonical(view, code) === code &&
+    accountOf(view, code) === null &&
+    !numbersProposed(view, code).some(({ waiting }) => waiting);
+  return view.main.registry.all().filter(({ code, dewey }) => !dewey && mayNumber(code));
 }
 
-/** Each turn draws differently, so that nodes which fit no subject cannot hold up the rest. */
+/** A random sample, seeded by the turn, so that nodes which fit no subject cannot hold up the rest. */
 function batchOf(nodes: MapNode[], turn: string): MapNode[] {
   const lots = nodes.map(({ code }) => sha256(`${turn} ${code}`));
   const drawn = new Set(lots.toSorted().slice(0, BATCH));
   return nodes.filter((_, place) => drawn.has(lots[place] ?? ""));
 }
 
-const classifyNodes: SlashCommand = {
+export const classifyNodes: SlashCommand = {
   name: "classify",
   takes: "",
   does: `proposes Dewey numbers for nodes that have none, ${BATCH} at a time`,
@@ -68,14 +64,9 @@ const classifyNodes: SlashCommand = {
       if (fresh.length === 0)
         return `The scribe looked at ${count(batch.length, "node")}, and had no new subject to propose. ${BY_HAND}`;
       const title = `Give ${count(fresh.length, "node")} a subject`;
-      const proposing = begin(
-        { draft, view: library, time, actor: turn.actor },
-        {
-          kind: "map",
-          title,
-          reason: `${turn.actor.name} asked the scribe to classify nodes that had no number`,
-        },
-      );
+      const reason = `${turn.actor.name} asked the scribe to classify nodes that had no number`;
+      const entry = { draft, view: library, time, actor: turn.actor };
+      const proposing = begin(entry, { kind: "map", title, reason });
       for (const [code, dewey] of fresh)
         amendNode({ ...proposing, actor: agent(part.role) }, code, { dewey });
       const left = lacking.size - fresh.length;
@@ -86,5 +77,3 @@ const classifyNodes: SlashCommand = {
     };
   },
 };
-
-export const SUBJECT_COMMANDS = [classifyNodes];

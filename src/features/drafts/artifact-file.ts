@@ -30,3 +30,8 @@ export function describeArtifact(artifact: Named & Pick<Artifact, "private">): s
   const what = kind === "draft" ? `${name} v${version}` : `packet ${version} for ${name}`;
   return artifact.private ? `${what} (private)` : what;
 }
+
+/** Quotes Markdown and keeps its formatting. The quotation ends whatever it leaves open, such as a code fence. */
+export function blockQuoted(markdown: string): string {
+  return markdown.replace(/^/gm, "> ").replace(/^> $/gm, ">");
+}

@@ -11,9 +11,8 @@ export async function artifactsAreRecorded(submission: Submission): Promise<stri
   const { state } = submission.library;
   const cases = await contentsOf(submission, isCasePath);
   const keys = cases.flatMap(({ bytes }) => readJson(bytes, CaseFile)?.items ?? []);
-  const proposed = state
-    .of(DraftTables)
-    .proposed.among(keys.flatMap((key) => /^artifact:(.+)/.exec(key)?.[1] ?? []));
+  const hashes = keys.flatMap((key) => /^artifact:(.+)/.exec(key)?.[1] ?? []);
+  const proposed = state.of(DraftTables).proposed.among(hashes);
   const expected = new Map(proposed.flatMap(artifactFiles).map(({ path, content }) => [path, content]));
   const found = await contentsOf(submission, isArtifactPath);
   return [

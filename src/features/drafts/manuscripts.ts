@@ -23,11 +23,8 @@ export function fromTurn({ state, main }: LibraryView, turn: Turn): Manuscript {
   const citations = answer?.citations ?? [];
   const pointers = [...new Set(citations.flatMap((citation) => citation.pointers))];
   const cited = pointers.map(parsePointer).flatMap((pointer) => (pointer.kind === "turn" ? pointer.id : []));
-  const text = withCitations(
-    { state, main, forge: null },
-    Buffer.from(turnText(state, turn)),
-    citations,
-  ).trim();
+  const words = Buffer.from(turnText(state, turn));
+  const text = withCitations({ state, main, forge: null }, words, citations).trim();
   return {
     name: `turn-${id}`,
     kind: "draft",

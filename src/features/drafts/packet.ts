@@ -5,7 +5,7 @@ import { quotedText } from "../../kernel/disclosure/reading.ts";
 import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
 import { describeBinding, OFFLINE } from "../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
-import { bodyOf } from "./artifact-file.ts";
+import { blockQuoted, bodyOf } from "./artifact-file.ts";
 import { turnsQuotedIn } from "./privacy.ts";
 import type { Manuscript } from "./propose.ts";
 import type { ProposedArtifact } from "./record.ts";
@@ -34,6 +34,7 @@ export function packetFor(
     passages.map((pointer) => parsePointer(pointer).id),
   );
   const pointers = [...new Set([...draft.sources.pointers, ...passages])];
+  const cited = pointers.filter((pointer) => pointer !== draft.from);
   const bare = statements.filter(({ evidence }) => evidence.length === 0).length;
   return {
     name: draft.name,
@@ -49,21 +50,18 @@ export function packetFor(
     provenance: "A draft, and then each of its statements beside passages from the author's sources.",
     text: paragraphs(
       `## The draft (version ${draft.version})`,
-      bodyOf(draft).replace(/^/gm, "> ").replace(/^> $/gm, ">"),
+      blockQuoted(bodyOf(draft)),
       "## The evidence",
-      `${chooser(binding)} Every quotation was copied from its source by a program.`,
+      `${whoChoseText(binding)} Every quotation was copied from its source by a program.`,
       `${count(statements.length, "statement")}${bare > 0 ? `, ${bare} without a passage` : ""}.`,
       unread > 0 && `No evidence was sought for the draft's last ${count(unread, "sentence")}.`,
       ...statements.map((statement, place) => statementText(view, statement, place + 1)),
     ),
-    references: referencesFor(
-      view,
-      pointers.filter((pointer) => pointer !== draft.from),
-    ),
+    references: referencesFor(view, cited),
   };
 }
 
-export function chooser(binding: string): string {
+export function whoChoseText(binding: string): string {
   return binding === OFFLINE
     ? "Made offline, from the draft's own citations and a keyword search: no model judged whether a passage bears a statement out."
     : `Beyond the draft's own citations, the passages were chosen by a model (${plain(describeBinding(binding))}).`;

@@ -2,7 +2,7 @@ import { parsePointer } from "../../base/core/pointer.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
 import type { RecordState } from "../../kernel/record/state.ts";
 
-/** So many words in a row are taken for a quotation, and so is the whole of a shorter turn, down to the least. */
+/** `RUN_WORDS` shared words in a row count as a quotation. So does the whole of a shorter turn that has `LEAST_WORDS`. */
 const RUN_WORDS = 8;
 const LEAST_WORDS = 4;
 const WORD =
@@ -47,13 +47,8 @@ function withoutMarkers(text: string): string {
 }
 
 function wordsOf(text: string): string[] {
-  return (
-    text
-      .normalize("NFKD")
-      .replace(/[\p{M}\p{Cf}]/gu, "")
-      .toLowerCase()
-      .match(WORD) ?? []
-  );
+  const unaccented = text.normalize("NFKD").replace(/[\p{M}\p{Cf}]/gu, "");
+  return unaccented.toLowerCase().match(WORD) ?? [];
 }
 
 function runsOf(words: string[]): string[] {

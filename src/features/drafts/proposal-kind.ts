@@ -3,7 +3,7 @@ import { firstBytes } from "../../base/core/span.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import { quotable } from "../../kernel/disclosure/withdrawn.ts";
 import type { ItemKind } from "../../kernel/proposals/item-kind.ts";
-import { artifactFiles, artifactPath, describeArtifact } from "./artifact-file.ts";
+import { artifactFiles, artifactPath, blockQuoted, describeArtifact } from "./artifact-file.ts";
 import { DraftTables } from "./record.ts";
 import { withheldUnder } from "./standing.ts";
 
@@ -21,19 +21,15 @@ export const ARTIFACT_ITEM: ItemKind = {
     const proposed = state.of(DraftTables).proposed.get(id);
     return proposed ? describeArtifact(proposed) : "an artifact";
   },
-  text(shelf, id) {
-    const proposed = shelf.state.of(DraftTables).proposed.get(id);
+  text(view, id) {
+    const proposed = view.state.of(DraftTables).proposed.get(id);
     if (!proposed) return "This artifact cannot be read.";
     const opening = `This files ${describeArtifact(proposed)} as ${code(artifactPath(proposed))}.`;
-    if (withheldUnder(shelf.state, proposed) || !quotable(shelf, proposed.from))
+    if (withheldUnder(view.state, proposed) || !quotable(view, proposed.from))
       return `${opening} It rests on words that were withdrawn, so it is not shown here.`;
     const page = proposed.page.slice(proposed.page.indexOf("\n# ") + 1).trimEnd();
     const shown = firstBytes(page, BYTES_SHOWN);
-    // A quotation ends whatever the page leaves open, such as a code fence.
-    return paragraphs(
-      opening,
-      shown.replace(/^/gm, "> ").replace(/^> $/gm, ">"),
-      shown !== page && "That is only its start. The file holds it all.",
-    );
+    const isCut = shown !== page;
+    return paragraphs(opening, blockQuoted(shown), isCut && "That is only its start. The file holds it all.");
   },
 };

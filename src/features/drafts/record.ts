@@ -11,13 +11,12 @@ import type { RecordState } from "../../kernel/record/state.ts";
 export const ArtifactName = z.string().regex(/^[\p{L}\p{M}\p{N}][\p{L}\p{M}\p{N}-]{0,59}$/u);
 
 /** All that an artifact rests on. A packet repeats its draft's, so no reader has to follow a chain. */
-export const ArtifactSources = z.object({
+const ArtifactSources = z.object({
   pointers: z.array(PointerText),
   edges: z.array(Sha256),
   turns: z.array(TurnId),
   artifacts: z.array(Sha256),
 });
-export type ArtifactSources = z.infer<typeof ArtifactSources>;
 
 /** What the JSON file beside an artifact's page holds. */
 export const Artifact = z.object({
@@ -81,9 +80,8 @@ export class DraftTables extends Tables {
 /** A source is `doc:<copy>`, `turn:<id>`, `edge:<hash>` or `artifact:<hash>`. */
 export function artifactsRestingOn(state: RecordState, ...sources: string[]): ProposedArtifact[] {
   const leaning = sources.flatMap((source) => state.map.leaning.where("on", source));
-  return state
-    .of(DraftTables)
-    .proposed.among(leaning.flatMap(({ by }) => /^artifact:(.+)/.exec(by)?.[1] ?? []));
+  const hashes = leaning.flatMap(({ by }) => /^artifact:(.+)/.exec(by)?.[1] ?? []);
+  return state.of(DraftTables).proposed.among(hashes);
 }
 
 export const DRAFT_RECORD: RecordPart<typeof EVENTS> = {
@@ -107,7 +105,7 @@ export const DRAFT_RECORD: RecordPart<typeof EVENTS> = {
   },
 };
 
-function keysOf({ pointers, edges, turns, artifacts }: ArtifactSources): string[] {
+function keysOf({ pointers, edges, turns, artifacts }: Artifact["sources"]): string[] {
   return [
     ...pointers,
     ...edges.map((hash) => `edge:${hash}`),

@@ -1,15 +1,13 @@
 import { plain } from "../../base/core/markdown-text.ts";
 import { parsePointer } from "../../base/core/pointer.ts";
+import { bullets } from "../../base/core/words.ts";
 import { referenceTo } from "../../kernel/library/citation.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 
 /** A bibliography by which someone with no access to the library can find each work. */
 export function referencesFor(view: LibraryView, pointers: string[]): string {
   const lines = [...new Set(pointers.map((pointer) => entryFor(view, pointer)))];
-  return lines
-    .sort((a, b) => a.localeCompare(b, "en"))
-    .map((line) => `- ${plain(line)}`)
-    .join("\n");
+  return bullets(lines.sort((a, b) => a.localeCompare(b, "en")).map(plain));
 }
 
 function entryFor(view: LibraryView, pointer: string): string {

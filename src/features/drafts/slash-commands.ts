@@ -10,7 +10,7 @@ import { commandsOf } from "../../kernel/operations/derived.ts";
 import { type Invocation, type SlashCommand, whereToDecide } from "../../kernel/operations/slash-command.ts";
 import { artifactPath, describeArtifact } from "./artifact-file.ts";
 import { draft } from "./draft-command.ts";
-import { chooser, packetFor } from "./packet.ts";
+import { packetFor, whoChoseText } from "./packet.ts";
 import { proposeArtifact } from "./propose.ts";
 import { DraftTables, type ProposedArtifact } from "./record.ts";
 import { reviewText } from "./review-text.ts";
@@ -76,15 +76,8 @@ const hostileReview: SlashCommand = {
     const { binding, role } = agents().caller.playing(part);
     return (entry) => {
       const { artifact } = readable(worker.library, found);
-      const { objections } = review;
-      entry.add({
-        type: "artifact.reviewed",
-        artifact,
-        turn: turn.id,
-        binding,
-        objections,
-        actor: agent(role),
-      });
+      const reviewed = { artifact, turn: turn.id, binding, objections: review.objections };
+      entry.add({ type: "artifact.reviewed", ...reviewed, actor: agent(role) });
       return reviewText(worker.library, found, review, binding);
     };
   },
@@ -114,7 +107,7 @@ const reviewPacket: SlashCommand = {
       const reason = `${turn.actor.name} asked for a packet, in ${turn.id}`;
       const filed = proposeArtifact(entry, library, packet, { actor: turn.actor, time, reason });
       return paragraphs(
-        `**${describeArtifact(filed)}** sets out version ${found.version}, with passages for ${backed} of its ${count(packing.statements.length, "statement")}. ${chooser(binding)}`,
+        `**${describeArtifact(filed)}** sets out version ${found.version}, with passages for ${backed} of its ${count(packing.statements.length, "statement")}. ${whoChoseText(binding)}`,
         `It will be ${code(artifactPath(filed))} once it is merged. ${whereToDecide(library, filed.proposal)}`,
       );
     };

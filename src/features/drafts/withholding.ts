@@ -1,9 +1,8 @@
 import { series } from "../../base/core/words.ts";
 import type { Administrator } from "../../kernel/library/administrator.ts";
 import type { Library } from "../../kernel/library/library.ts";
-import { branchOf } from "../../kernel/proposals/contents.ts";
-import { draftDrop } from "../../kernel/proposals/decisions.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
+import { dropItem } from "../review/decide.ts";
 import { describeArtifact } from "./artifact-file.ts";
 import { artifactsRestingOn, DraftTables } from "./record.ts";
 import { itemOf } from "./standing.ts";
@@ -11,7 +10,7 @@ import { itemOf } from "./standing.ts";
 /** Drops the waiting artifacts that rest on these turns, and withholds the reviews that quote them. Returns what to say. */
 export function withholdArtifacts(
   draft: Drafting,
-  { home }: Library,
+  library: Library,
   decider: Administrator,
   { turns, reason }: { turns: string[]; reason: string },
 ): string {
@@ -22,9 +21,7 @@ export function withholdArtifacts(
     const item = itemOf(state, artifact);
     if (item?.status === "accepted") merged.push(describeArtifact(artifact));
     if (item?.status !== "waiting") continue;
-    const { key, proposal } = item;
-    const head = home.tip(branchOf(proposal));
-    draftDrop(draft, decider, { proposal, head, items: [key], reason, reasonFrom: "administrator" });
+    dropItem(draft, library, decider, item, reason);
     dropped.push(describeArtifact(artifact));
   }
   const reviews = resting

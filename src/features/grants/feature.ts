@@ -1,6 +1,6 @@
 import type { Feature } from "../../kernel/feature.ts";
+import { actionLines } from "./actions.ts";
 import { grantsAreWellFormed } from "./check.ts";
-import { deedLines } from "./deeds.ts";
 import { Grant } from "./grant-file.ts";
 import { pauseOf } from "./pause.ts";
 import { resumePausedRoles } from "./paused-roles.ts";
@@ -25,5 +25,5 @@ export default {
   duties: [{ when: "settle", run: resumePausedRoles }],
   callGuards: [pauseOf],
   briefings: [tokenBriefing],
-  underReply: [deedLines],
+  underReply: [actionLines],
 } satisfies Feature;

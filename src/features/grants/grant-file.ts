@@ -5,6 +5,7 @@ import { Name } from "../../kernel/library/governance/settings.ts";
 const SHELLS = /(^|[/\\])((ba|da|z|k|c|tc|fi|a)?sh|cmd|powershell|pwsh|env|xargs|busybox|sudo|su)(\.exe)?$/i;
 
 const MOST_SECONDS = 300;
+export const GRANT_PATH = /^grants\/([a-z0-9][a-z0-9-]*)\.yml$/;
 export const LONGEST_GRANT_MS = 366 * 24 * 3_600_000;
 
 /** The only powers that can be granted. Neither reaches `main`, and neither can make another grant. */
@@ -66,5 +67,5 @@ export function grantPath(name: string): string {
 }
 
 export function grantAt(path: string): string | null {
-  return /^grants\/([a-z0-9][a-z0-9-]*)\.yml$/.exec(path)?.[1] ?? null;
+  return GRANT_PATH.exec(path)?.[1] ?? null;
 }

@@ -1,5 +1,5 @@
 import type { LibraryView } from "../../kernel/library/view.ts";
-import { type Grant, grantPath, type Power } from "./grant-file.ts";
+import { GRANT_PATH, type Grant, grantPath, type Power } from "./grant-file.ts";
 import { GrantTables } from "./record.ts";
 
 export interface HeldGrant extends Grant {
@@ -16,29 +16,23 @@ export interface Claimant {
 
 /** The grants on approved `main`. One that is only proposed is no grant. */
 export function grantsAt({ state, main }: LibraryView, time: string): HeldGrant[] {
-  return main.rules
-    .usable("grants/", /^grants\/([a-z0-9][a-z0-9-]*)\.yml$/)
-    .map((name) => ({ name, grant: main.rules.required<Grant>(grantPath(name)) }))
-    .map(({ name, grant }) => ({
-      ...grant,
-      name,
-      standing: state.of(GrantTables).revoked.get(name)
-        ? "revoked"
-        : grant.expires < time
-          ? "expired"
-          : "in force",
-    }));
+  const { revoked } = state.of(GrantTables);
+  return main.rules.usable("grants/", GRANT_PATH).map((name) => {
+    const grant = main.rules.required<Grant>(grantPath(name));
+    const standing = revoked.get(name) ? "revoked" : grant.expires < time ? "expired" : "in force";
+    return { ...grant, name, standing };
+  });
 }
 
 /** A role's grants of one power that were given for this conversation, whatever has become of them. */
-export function grantsOf(
-  view: LibraryView,
-  { role, conversation, time }: Claimant,
-  power: Power,
-): HeldGrant[] {
+function grantsOf(view: LibraryView, { role, conversation, time }: Claimant, power: Power): HeldGrant[] {
   return grantsAt(view, time).filter(
     (grant) => grant.role === role && grant[power] && (grant.conversation ?? conversation) === conversation,
   );
+}
+
+export function grantsInForce(view: LibraryView, claimant: Claimant, power: Power): HeldGrant[] {
+  return grantsOf(view, claimant, power).filter(isInForce);
 }
 
 export function isInForce({ standing }: HeldGrant): boolean {

@@ -3,7 +3,7 @@ import type { Part } from "../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../kernel/agents/calling/failure.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Power } from "./grant-file.ts";
-import { grantsOf, isInForce } from "./grants.ts";
+import { grantsInForce } from "./grants.ts";
 
 export const AWAITING_GRANT = "awaiting-grant";
 
@@ -19,9 +19,8 @@ export function pauseOf(
   conversation: string | undefined,
   time: string,
 ): Failure | null {
-  const lacking = seat.wants.filter(
-    (power) => !grantsOf(view, { role, conversation, time }, power).some(isInForce),
-  );
+  const claimant = { role, conversation, time };
+  const lacking = seat.wants.filter((power) => grantsInForce(view, claimant, power).length === 0);
   if (lacking.length === 0) return null;
   const lines = lacking.map((power) => `\`/grant ${role} ${HOW_TO_GRANT[power]}\``);
   const message =

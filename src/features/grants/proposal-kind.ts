@@ -2,7 +2,7 @@ import { stringify } from "yaml";
 import type { Actor } from "../../base/core/actor.ts";
 import { sha256 } from "../../base/core/hash.ts";
 import { code, plain } from "../../base/core/markdown-text.ts";
-import { count, paragraphs } from "../../base/core/words.ts";
+import { bullets, count, paragraphs } from "../../base/core/words.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { readYaml } from "../../kernel/library/yaml-file.ts";
 import type { ItemKind } from "../../kernel/proposals/item-kind.ts";
@@ -37,20 +37,16 @@ export const GRANT_ITEM: ItemKind = {
 };
 
 export function termsOf({ write, execute = {}, conversation, expires }: Grant): string {
-  return [
-    ...(write
-      ? [
-          `write drafts under ${code(`drafts/${write}/`)} on the record${isShared(write) ? ", while it holds the token" : ""}`,
-        ]
-      : []),
-    ...Object.entries(execute).map(
-      ([name, { run, seconds }]) =>
-        `run ${code(name)}, which is ${code(JSON.stringify(run))}, for at most ${count(seconds, "second")}`,
-    ),
-    `${conversation ? `in conversation ${conversation}` : "in any conversation"}, until ${expires.slice(0, 16).replace("T", " ")} UTC`,
-  ]
-    .map((term) => `- ${term}`)
-    .join("\n");
+  const terms = Object.entries(execute).map(
+    ([name, { run, seconds }]) =>
+      `run ${code(name)}, which is ${code(JSON.stringify(run))}, for at most ${count(seconds, "second")}`,
+  );
+  if (write)
+    terms.unshift(
+      `write drafts under ${code(`drafts/${write}/`)} on the record${isShared(write) ? ", while it holds the token" : ""}`,
+    );
+  const where = conversation ? `in conversation ${conversation}` : "in any conversation";
+  return bullets([...terms, `${where}, until ${expires.slice(0, 16).replace("T", " ")} UTC`]);
 }
 
 /** A grant is named after its proposal, so that two can never share a name. */
@@ -61,10 +57,8 @@ export function proposeGrant(
   actor: Actor,
 ): { proposal: number; name: string } {
   const powers = [grant.write && "write", grant.execute && "execute"].filter(Boolean).join(" and ");
-  const proposal = draft.proposal(
-    { kind: "grant", title: `Let the ${grant.role} ${powers}`, reason: grant.reason },
-    actor,
-  );
+  const title = `Let the ${grant.role} ${powers}`;
+  const proposal = draft.proposal({ kind: "grant", title, reason: grant.reason }, actor);
   let name = `g${proposal}`;
   while (main.rules.has(grantPath(name))) name += "a";
   const file = `# Grant ${name}. It is in force from its merge until it expires, or until /revoke ${name}.\n${stringify(grant, { version: "1.1" })}`;

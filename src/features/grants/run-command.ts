@@ -12,9 +12,9 @@ import type { Worker } from "../../kernel/reconciler/worker.ts";
 import { RECORD_BRANCH } from "../../kernel/record/paths.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
 import { runUrgentCommands } from "../conversation/commands/urgent.ts";
-import { describeEnding } from "./deeds.ts";
+import { describeEnding } from "./actions.ts";
 import type { GrantedCommand } from "./grant-file.ts";
-import { type Claimant, grantsOf, isInForce, permit } from "./grants.ts";
+import { type Claimant, grantsInForce, permit } from "./grants.ts";
 import { type Ending, GrantTables } from "./record.ts";
 import { claimantOf } from "./write-draft.ts";
 
@@ -29,7 +29,7 @@ export function runCommandTool(worker: Worker, message: Turn): Tool {
     name: "run_command",
     input: Input,
     offer({ role }) {
-      const grants = grantsOf(library, claimantOf(worker, message, role), "execute").filter(isInForce);
+      const grants = grantsInForce(library, claimantOf(worker, message, role), "execute");
       const commands = grants.flatMap(({ execute = {} }) => Object.entries(execute));
       if (commands.length === 0) return null;
       return `Runs one fixed command, in a folder that holds your latest drafts as NAME.md, and returns what it prints. The commands: ${commands.map(([name, { run }]) => `${name} (${run.join(" ")})`).join("; ")}`;
@@ -47,10 +47,8 @@ export function runCommandTool(worker: Worker, message: Turn): Tool {
           Object.hasOwn(execute, command),
         );
         if ("refused" in allowed) return allowed;
-        const [use, granted] = [
-          { grant: allowed.grant.name, turn: message.id, command },
-          allowed.grant.execute?.[command],
-        ];
+        const use = { grant: allowed.grant.name, turn: message.id, command };
+        const granted = allowed.grant.execute?.[command];
         if (!granted) return { refused: "That is outside what was granted." };
         draft.add({ type: "command.started", ...use, run: granted.run });
         return { use, granted };
@@ -58,9 +56,7 @@ export function runCommandTool(worker: Worker, message: Turn): Tool {
       if ("refused" in started) return started;
 
       const holds = (): boolean =>
-        grantsOf(library, claimant(), "execute").some(
-          (grant) => grant.name === started.use.grant && isInForce(grant),
-        );
+        grantsInForce(library, claimant(), "execute").some(({ name }) => name === started.use.grant);
       const { ending, code, output } = await runWhile(worker, started.granted, claimant(), holds);
       const printed = redact(output, secretsOf(library.machine));
       const blob = blobOf(printed);
@@ -106,7 +102,7 @@ async function runWhile(
 
 async function draftsOf(library: Library, claimant: Claimant): Promise<{ path: string; content: Buffer }[]> {
   const { state, home, repository } = library;
-  const folders = grantsOf(library, claimant, "write").filter(isInForce);
+  const folders = grantsInForce(library, claimant, "write");
   const drafts = folders.flatMap(({ write }) => state.of(GrantTables).drafts.startingWith(`${write}/`));
   return Promise.all(
     drafts.map(async ({ name, path }) => ({

@@ -11,7 +11,7 @@ import {
   splitFirst,
   whereToDecide,
 } from "../../kernel/operations/slash-command.ts";
-import { useText } from "./deeds.ts";
+import { useText } from "./actions.ts";
 import { Grant, grantAt, LONGEST_GRANT_MS } from "./grant-file.ts";
 import { grantsAt, isInForce } from "./grants.ts";
 import { proposeGrant, termsOf } from "./proposal-kind.ts";
@@ -64,13 +64,8 @@ function grantIn({ worker: { library }, conversation, argument }: Invocation): G
   let [role, rest] = splitFirst(argument.replace(/^@/, ""));
   if (library.main.rules.role(role)?.answers !== "prose") {
     const able = Object.entries(library.main.rules.roles()).filter(([, { answers }]) => answers === "prose");
-    throw misuse(
-      grant,
-      `Name a role that can use tools: ${series(
-        able.map(([name]) => name),
-        "or",
-      )}.`,
-    );
+    const names = able.map(([name]) => name);
+    throw misuse(grant, `Name a role that can use tools: ${series(names, "or")}.`);
   }
   const terms: Record<string, unknown> & { expires: string } = {
     expires: timestamp(new Date(now + USUAL_MS)),
@@ -135,12 +130,10 @@ const grants: SlashCommand = {
     const { revoked, uses } = library.state.of(GrantTables);
     const listed = grantsAt(library, timestamp(library.machine.now())).map((held) => {
       const revocation = revoked.get(held.name);
+      const used = uses.last("grant", held.name, USES_LISTED).map((use) => `- ${useText(library, use)}`);
       return paragraphs(
         `**${held.name}**, to the ${held.role}: ${held.standing}${revocation ? ` by ${plain(revocation.by.name)}. ${plain(revocation.reason)}` : "."}`,
-        [
-          termsOf(held),
-          ...uses.last("grant", held.name, USES_LISTED).map((use) => `- ${useText(library, use)}`),
-        ].join("\n"),
+        [termsOf(held), ...used].join("\n"),
       );
     });
     return paragraphs(...listed) || "There are no grants. Roles can only propose and annotate.";
@@ -148,21 +141,14 @@ const grants: SlashCommand = {
 };
 
 /** Grants that have been merged, and would come into force once main is judged or ratified. */
-async function notYetApproved({
-  repository,
-  home,
-  main,
-  machine,
-}: Library): Promise<{ name: string; role: string }[]> {
-  const coming: { name: string; role: string }[] = [];
+async function notYetApproved(library: Library): Promise<{ name: string; role: string }[]> {
+  const { repository, home, main, machine } = library;
+  const coming = [];
   for (const { path, oid } of await repository.list(home.tip("main") ?? "", "grants")) {
     const name = grantAt(path);
     if (!name || main.rules.has(path)) continue;
-    const read = readGovernanceFile(
-      machine.features,
-      path,
-      (await repository.readBlob(oid)) ?? Buffer.alloc(0),
-    );
+    const bytes = (await repository.readBlob(oid)) ?? Buffer.alloc(0);
+    const read = readGovernanceFile(machine.features, path, bytes);
     if ("value" in read) coming.push({ name, role: Grant.parse(read.value).role });
   }
   return coming;
@@ -183,11 +169,8 @@ const revoke: SlashCommand = {
     const coming = await notYetApproved(library);
     return (draft, time) => {
       const live = grantsAt(library, time).filter(isInForce);
-      const names = new Set(
-        [...live, ...coming]
-          .filter(({ name, role }) => [name, role, "all"].includes(which))
-          .map(({ name }) => name),
-      );
+      const matching = [...live, ...coming].filter(({ name, role }) => [name, role, "all"].includes(which));
+      const names = new Set(matching.map(({ name }) => name));
       // One that is only proposed can be ended by its name.
       const { proposed, revoked } = draft.state.of(GrantTables);
       if (proposed.where("grant", which).length > 0 && !revoked.get(which)) names.add(which);

@@ -7,7 +7,7 @@ import { draftPath } from "../../kernel/record/paths.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
 import { runUrgentCommands } from "../conversation/commands/urgent.ts";
 import { DraftFolder } from "./grant-file.ts";
-import { type Claimant, grantsOf, isInForce, permit } from "./grants.ts";
+import { type Claimant, grantsInForce, permit } from "./grants.ts";
 import { GrantTables } from "./record.ts";
 import { isShared, withoutToken } from "./token/token.ts";
 
@@ -26,9 +26,8 @@ export function writeDraftTool(worker: Worker, message: Turn): Tool {
     name: "write_draft",
     input: Input,
     offer({ role }) {
-      const folders = grantsOf(library, claimantOf(worker, message, role), "write").filter(
-        (grant) => isInForce(grant) && !(isShared(grant.write ?? "") && withoutToken(library, role)),
-      );
+      const grants = grantsInForce(library, claimantOf(worker, message, role), "write");
+      const folders = grants.filter(({ write = "" }) => !(isShared(write) && withoutToken(library, role)));
       if (folders.length === 0) return null;
       return `Saves a working draft in the library, with no review. Saving a name again adds a version. You may write under: ${folders.map(({ write }) => `${write}/`).join(", ")}`;
     },
@@ -53,14 +52,8 @@ export function writeDraftTool(worker: Worker, message: Turn): Tool {
         if (refused) return { refused };
         const version = (draft.state.of(GrantTables).drafts.get(name)?.version ?? 0) + 1;
         const path = draftPath(name, version);
-        draft.add({
-          type: "draft.written",
-          grant: allowed.grant.name,
-          turn: message.id,
-          name,
-          version,
-          path,
-        });
+        const use = { grant: allowed.grant.name, turn: message.id };
+        draft.add({ type: "draft.written", ...use, name, version, path });
         draft.attach({ path, content: Buffer.from(asked.text) });
         return { text: `Saved as version ${version} of ${name}.` };
       });

@@ -1,11 +1,15 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { compareUrl, pullUrl } from "../../base/forge/address.ts";
+import type { Administrator } from "../../kernel/library/administrator.ts";
+import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { catchUp, type Session } from "../../kernel/operations/session.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
-import { draftRejection, openProposal } from "../../kernel/proposals/decisions.ts";
+import { draftDrop, draftRejection, openProposal } from "../../kernel/proposals/decisions.ts";
 import { proposalTitle } from "../../kernel/proposals/display/proposal-text.ts";
 import { mergeLocally } from "../../kernel/proposals/local-merge.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
+import type { Item } from "../../kernel/record/rows.ts";
 
 export interface OpenProposal {
   number: number;
@@ -61,20 +65,13 @@ export async function reject(session: Session, number: number, reason: string): 
     throw new CarrelError("usage", "A rejection needs a reason.", "Give one with --reason TEXT.");
   if (!administrator) return leaveOpen(session, number);
   await catchUp(session);
-  await library.append(
-    { subject: `Reject proposal ${number}`, actor: administrator.actor, reason },
-    (draft) => {
-      openProposal(draft.state, number);
-      const head = library.home.tip(branchOf(number));
-      draftRejection(draft, administrator, {
-        proposal: number,
-        head,
-        seen: null,
-        reason,
-        reasonFrom: "administrator",
-      });
-    },
-  );
+  const heading = { subject: `Reject proposal ${number}`, actor: administrator.actor, reason };
+  await library.append(heading, (draft) => {
+    openProposal(draft.state, number);
+    const head = library.home.tip(branchOf(number));
+    const grounds = { reason, reasonFrom: "administrator" } as const;
+    draftRejection(draft, administrator, { proposal: number, head, seen: null, ...grounds });
+  });
   await catchUp(session);
   return { number, decided: true, url: null };
 }
@@ -83,4 +80,17 @@ export async function leaveOpen(session: Session, number: number): Promise<Decid
   const open = await openProposals(session);
   openProposal(session.library.state, number);
   return { number, decided: false, url: open.find((proposal) => proposal.number === number)?.url ?? null };
+}
+
+/** Drops one waiting item from its proposal, for the administrator's own reason. */
+export function dropItem(
+  draft: Drafting,
+  { home }: Library,
+  by: Administrator,
+  item: Item,
+  reason: string,
+): void {
+  const { key, proposal } = item;
+  const head = home.tip(branchOf(proposal));
+  draftDrop(draft, by, { proposal, head, items: [key], reason, reasonFrom: "administrator" });
 }

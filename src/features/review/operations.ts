@@ -20,7 +20,8 @@ export const listProposals = operation({
     if (number !== undefined) openProposal(library.state, number);
     return { proposals: proposals.filter((proposal) => proposal.number === (number ?? proposal.number)) };
   },
-  text: ({ proposals }, { library }, { number }) => proposalsText(library, proposals, number),
+  text: ({ proposals }, { library }, { number }) =>
+    number === undefined ? listText(proposals) : fullText(library, number),
   on: { cli: { usage: "[number]" } },
 });
 
@@ -48,29 +49,23 @@ export const rejectProposal = operation({
   on: { cli: { usage: "<number> --reason <text>" } },
 });
 
-/** One proposal in full, or the list of the open ones. */
-export function proposalsText(
-  library: LibraryView,
-  open: OpenProposal[],
-  number: number | undefined,
-): string {
-  if (number !== undefined) {
-    const proposal = openProposal(library.state, number);
-    return paragraphs(
-      `# Proposal ${number}: ${plain(proposalTitle(library, proposal))}`,
-      proposalText(library, proposal),
-    );
-  }
+function fullText(view: LibraryView, number: number): string {
+  const proposal = openProposal(view.state, number);
+  const heading = `# Proposal ${number}: ${plain(proposalTitle(view, proposal))}`;
+  return paragraphs(heading, proposalText(view, proposal));
+}
+
+function listText(open: OpenProposal[]): string {
   const lines = open.map(
-    ({ number: own, title, url }) =>
-      `${String(own).padStart(4)}  ${plain(title)}${url ? `\n      ${url}` : ""}`,
+    ({ number, title, url }) =>
+      `${String(number).padStart(4)}  ${plain(title)}${url ? `\n      ${url}` : ""}`,
   );
   return lines.length === 0
     ? "No proposal is waiting."
     : paragraphs(lines.join("\n"), "Read one with `carrel proposals NUMBER`.");
 }
 
-export function decidedText({ number, decided, url }: Decided, done: "Merged" | "Rejected"): string {
+function decidedText({ number, decided, url }: Decided, done: "Merged" | "Rejected"): string {
   return decided
     ? `${done} proposal ${number}.`
     : `This library's decisions are made on its forge, so proposal ${number} is still open: ${url}`;

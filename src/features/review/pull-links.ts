@@ -7,14 +7,9 @@ import { isLeftToRaiser } from "../../kernel/reconciler/warnings.ts";
 import type { Connection, Worker } from "../../kernel/reconciler/worker.ts";
 import { findingKey } from "../../kernel/record/state.ts";
 
-/**
- * A merge can race a new edge or a `/drop`. Its pull request is then made to tell what was merged.
- * `known` is how many findings this run began with.
- */
-export async function showMerges(
-  { library }: Worker,
-  { forge, pulls, ownComments }: Connection,
-): Promise<void> {
+/** A merge can race a new edge or a `/drop`. Its pull request is then edited to say what was really merged. */
+export async function showMerges({ library }: Worker, connection: Connection): Promise<void> {
+  const { forge, pulls, ownComments } = connection;
   const { state, memo } = library;
   for (const proposal of state.proposals.where("status", "merged")) {
     const [key, number] = [`told ${proposal.number}`, pulls.numberOf(proposal)];

@@ -2,7 +2,6 @@ import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { clip, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import { readAloud } from "../../kernel/disclosure/personal.ts";
-import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { type SlashCommand, splitFirst } from "../../kernel/operations/slash-command.ts";
@@ -78,13 +77,6 @@ export const rejected: SlashCommand = {
   },
 };
 
-async function localHeads(library: Library): Promise<string[]> {
-  return [
-    ...library.home.branches(BRANCH_PREFIX).flatMap((branch) => library.home.tip(branch) ?? []),
-    ...(await waitingOnMain(library)),
-  ];
-}
-
 export const approve: SlashCommand = {
   name: "approve",
   takes: "COMMIT [reason]",
@@ -99,7 +91,8 @@ export const approve: SlashCommand = {
     await library.refresh();
     const heads = [
       ...((await connection?.forge.openPulls()) ?? []).map(({ head }) => head),
-      ...(await localHeads(library)),
+      ...library.home.branches(BRANCH_PREFIX).flatMap((branch) => library.home.tip(branch) ?? []),
+      ...(await waitingOnMain(library)),
     ];
     const [commit, rival] = new Set(heads.filter((head) => head.startsWith(prefix.toLowerCase())));
     if (!commit || rival)

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { agent } from "../../base/core/actor.ts";
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { Reading } from "../../kernel/disclosure/reading.ts";
 import { operation } from "../../kernel/operations/operation.ts";
 import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { wordsAt } from "../../kernel/proposals/display/quotation.ts";
+import { verify } from "./roles/verifier.ts";
 import { verificationText } from "./text.ts";
-import { failureOf, listedVerification, verifyTexts, verifyWith } from "./verify.ts";
+import { draftVerified, failureOf, verifyTexts } from "./verify.ts";
 
 export const verifyInTurn: SlashCommand = {
   name: "verify",
@@ -15,18 +15,13 @@ export const verifyInTurn: SlashCommand = {
   asks: true,
   async run({ worker: { library }, argument, pointer, agents }) {
     if (!argument) throw misuse(verifyInTurn, "There is no claim to check.");
-    const verification = await verifyWith(agents(), Reading.at(library, pointer));
+    const verifier = agents().cast.partOf("verifier");
+    const verification = await verify(agents(), verifier, Reading.at(library, pointer));
     const { unscored } = verification;
     if (unscored && !unscored.cause.startsWith("no-"))
       throw new CarrelError("model-failed", "Not checked.", unscored.message);
     return (draft) => {
-      draft.add({
-        type: "text.verified",
-        text: pointer,
-        verification,
-        threshold: 100,
-        actor: agent("verifier"),
-      });
+      draftVerified(draft, pointer, verification);
       return verificationText(library, verification, (claim) => wordsAt(library, claim));
     };
   },
@@ -47,8 +42,18 @@ export const verifyText = operation({
     if (failure && !Array.isArray(text)) throw failure;
     return { results, failure, isBatch: Array.isArray(text) };
   },
-  json: ({ results, isBatch }) =>
-    isBatch ? results.map(listedVerification) : results.map(listedVerification)[0],
+  json({ results, isBatch }) {
+    const listed = results.map(({ verification: { score, rulings, unscored }, wordsOf }) => {
+      const claims = rulings.map(({ claim, verdict, evidence, grounds }) => ({
+        text: wordsOf(claim),
+        verdict,
+        evidence,
+        grounds,
+      }));
+      return { score, claims, unscored };
+    });
+    return isBatch ? listed : listed[0];
+  },
   text: ({ results }, { library }) =>
     results
       .map(({ verification, wordsOf }) => verificationText(library, verification, wordsOf))

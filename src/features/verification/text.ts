@@ -29,7 +29,7 @@ export function scoreLine({ score, rulings, skipped, unscored, binding }: Verifi
 }
 
 /** `claim` is the claim's own words. */
-export function rulingText(view: LibraryView, { verdict, grounds, evidence }: Ruling, claim: string): string {
+function rulingText(view: LibraryView, { verdict, grounds, evidence }: Ruling, claim: string): string {
   return paragraphs(
     `**${VERDICT_WORDS[verdict]}:** “${plain(claim)}”${grounds ? ` ${plain(grounds)}` : ""}`,
     ...evidence.slice(0, 2).map((pointer) => quotationOf(view, pointer)),

@@ -4,7 +4,6 @@ import { inMib, LIMITS } from "../../base/core/limits.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { count } from "../../base/core/words.ts";
 import { blobOf } from "../../kernel/agents/calling/context.ts";
-import type { AgentContext } from "../../kernel/agents/calling/task.ts";
 import { Reading } from "../../kernel/disclosure/reading.ts";
 import { OFFLINE } from "../../kernel/library/governance/binding.ts";
 import { draftRemoval, withoutKeys } from "../../kernel/library/pasted-secrets.ts";
@@ -26,34 +25,21 @@ export interface Verified {
   wordsOf(claim: string): string;
 }
 
-/** A verification as programs are given it. */
-export interface ListedVerification extends Pick<Verification, "score" | "unscored"> {
-  claims: ({ text: string } & Pick<Verification["rulings"][number], "verdict" | "evidence" | "grounds">)[];
-}
-
-export function listedVerification({ verification, wordsOf }: Verified): ListedVerification {
-  const { score, rulings, unscored } = verification;
-  const claims = rulings.map(({ claim, verdict, evidence, grounds }) => ({
-    text: wordsOf(claim),
-    verdict,
-    evidence,
-    grounds,
-  }));
-  return { score, claims, unscored };
-}
-
 /** Having nothing to check is no failure. */
 export function failureOf({ verification: { unscored } }: Verified): CarrelError | null {
   if (!unscored || unscored.cause.startsWith("no-")) return null;
-  return new CarrelError(
-    unscored.cause === "over-budget" ? "over-budget" : "model-failed",
-    unscored.message,
-    "",
-  );
+  const code = unscored.cause === "over-budget" ? "over-budget" : "model-failed";
+  return new CarrelError(code, unscored.message, "");
 }
 
-export function verifyWith(agents: AgentContext, text: Reading): Promise<Verification> {
-  return verify(agents, agents.cast.partOf("verifier"), text);
+/** Records the verification of a text that someone asked to have checked. */
+export function draftVerified(
+  draft: Drafting,
+  text: string,
+  verification: Verification,
+  role = "verifier",
+): void {
+  draft.add({ type: "text.verified", text, verification, threshold: 100, actor: agent(role) });
 }
 
 /** Checks pasted texts against the holdings. Each text, its calls and its rulings go on the record. */
@@ -81,7 +67,7 @@ export async function verifyTexts(session: Session, texts: string[], model?: str
     const { text: words, removed } = withoutKeys(library, text);
     const blob = blobOf(words);
     const reading = Reading.pasted(blob.id, blob.content);
-    const verification = await verifyWith(agents, reading);
+    const verification = await verify(agents, agents.cast.partOf("verifier"), reading);
     results.push({
       verification,
       notes: [...agents.caller.notes],
@@ -92,27 +78,19 @@ export async function verifyTexts(session: Session, texts: string[], model?: str
       addCalls(draft);
       draft.attach(blob);
       draftRemoval(draft, { removed, about: `blob:${blob.id}`, place: "A text that was checked" });
-      draft.add({
-        type: "text.verified",
-        text: pointerTo("blob", blob.id),
-        verification,
-        threshold: 100,
-        actor: agent("verifier"),
-      });
+      draftVerified(draft, pointerTo("blob", blob.id), verification);
     });
-    if (
-      verification.binding === OFFLINE &&
-      unrecorded.length < OFFLINE_TEXTS_PER_ENTRY &&
-      place < texts.length - 1
-    )
-      continue;
+    const mayWait = verification.binding === OFFLINE && unrecorded.length < OFFLINE_TEXTS_PER_ENTRY;
+    if (mayWait && place < texts.length - 1) continue;
     const steps = unrecorded.splice(0);
-    await library.append(
-      { subject: `Verify ${count(steps.length, "text")}`, actor, reason: `${actor.name} asked` },
-      (draft) => {
-        for (const step of steps) step(draft);
-      },
-    );
+    const heading = {
+      subject: `Verify ${count(steps.length, "text")}`,
+      actor,
+      reason: `${actor.name} asked`,
+    };
+    await library.append(heading, (draft) => {
+      for (const step of steps) step(draft);
+    });
   }
   return results;
 }

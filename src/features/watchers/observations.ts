@@ -29,26 +29,16 @@ export function draftObservations(
   seen: Observations,
   after?: string,
 ): Set<string> {
-  const proposed = proposeEdges(draft, time, {
-    conversation,
-    after,
-    scribed: seen.scribed,
-    missed: seen.missed,
-  });
+  const { scribed, missed } = seen;
+  const proposed = proposeEdges(draft, time, { conversation, after, scribed, missed });
   for (const judgement of seen.judgements) {
     if (!proposed.has(judgement.edge) && !draft.state.edges.get(judgement.edge)) continue;
     draft.add({ type: "edge.judged", ...judgement, actor: agent(judgement.role) });
     const kind = DOUBTS[judgement.verdict];
-    if (!kind) continue;
-    const finding = {
-      kind,
-      about: `edge:${judgement.edge}`,
-      message: judgement.grounds,
-      turn: after,
-    };
-    draft.finding(finding, agent(judgement.role));
+    const finding = { about: `edge:${judgement.edge}`, message: judgement.grounds, turn: after };
+    if (kind) draft.finding({ kind, ...finding }, agent(judgement.role));
   }
-  for (const { hash, by } of seen.missed.filter(({ hash }) => proposed.has(hash))) {
+  for (const { hash, by } of missed.filter(({ hash }) => proposed.has(hash))) {
     const message = `The ${by} found a relation that the scribe had not filed.`;
     draft.finding({ kind: MISSED_EDGE, about: `edge:${hash}`, message, turn: after }, agent(by));
   }
@@ -58,13 +48,8 @@ export function draftObservations(
     ({ role, verdict }) => role === "verifier" && verdict === "unchecked",
   );
   if (unchecked) draftFailure(draft, unchecked.role, unchecked.grounds, after ?? conversation, after);
-  if (seen.auditedThrough)
-    draft.add({
-      type: "conversation.audited",
-      conversation,
-      through: seen.auditedThrough,
-      actor: agent("auditor"),
-    });
+  const through = seen.auditedThrough;
+  if (through) draft.add({ type: "conversation.audited", conversation, through, actor: agent("auditor") });
   for (const { role, binding, text } of seen.remarks) {
     const answer = { binding, citations: [], recalled: [], framing: [], truncated: false };
     draft.turn({ conversation, kind: "remark", about: after, actor: agent(role), text, answer });

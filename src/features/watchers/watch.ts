@@ -15,31 +15,33 @@ export async function watch({ worker, turn: message, conversation, agentsByTurn 
   const { library } = worker;
   const reply = library.state.turns.get(message.response ?? "");
   const agents =
-    agentsByTurn.get(message.id) ?? deskIfPossible(worker, termsOfTurn(worker, message, conversation));
+    agentsByTurn.get(message.id) ?? agentsIfPossible(worker, termsOfTurn(worker, message, conversation));
   // A reply that was cut off is not the model's answer, so it is neither scored nor learned from.
   const whole = reply && !reply.answer?.truncated && !reply.withdrawn && !message.withdrawn;
   worker.progress("Checking the reply");
   const seen = agents && whole ? await new Watchers(agents, conversation).afterReply(message, reply) : null;
 
   const addCalls = callsOf(agents);
-  await library.append(
-    { subject: `Check the reply to ${message.id}`, actor: CARREL, reason: "Every reply is watched" },
-    (draft, time) => {
-      addCalls(draft);
-      const now = draft.state.turns.get(message.id);
-      if (!holds(worker, now) || now?.owed !== "watching" || worker.signal?.aborted) return;
-      if (reply && !reply.withdrawn) draftCitationFindings(draft, reply);
-      if (agents && reply && seen?.verification)
-        draftScore(draft, reply.id, seen.verification, agents.cast.template.threshold);
-      if (seen) draftObservations(draft, time, conversation, seen, reply?.id);
-      if (reply) draftBurst(draft, library, reply.id);
-      draft.add({ type: "turn.settled", turn: message.id });
-    },
-  );
+  const heading = {
+    subject: `Check the reply to ${message.id}`,
+    actor: CARREL,
+    reason: "Every reply is watched",
+  };
+  await library.append(heading, (draft, time) => {
+    addCalls(draft);
+    const now = draft.state.turns.get(message.id);
+    if (!holds(worker, now) || now?.owed !== "watching" || worker.signal?.aborted) return;
+    if (reply && !reply.withdrawn) draftCitationFindings(draft, reply);
+    if (agents && reply && seen?.verification)
+      draftScore(draft, reply.id, seen.verification, agents.cast.template.threshold);
+    if (seen) draftObservations(draft, time, conversation, seen, reply?.id);
+    if (reply) draftBurst(draft, library, reply.id);
+    draft.add({ type: "turn.settled", turn: message.id });
+  });
 }
 
 /** Closing an issue ends its conversation with an audit of what no audit has read. The claim is on its last turn. */
-export async function auditAtClose(worker: Worker, conversation: Conversation): Promise<void> {
+async function auditAtClose(worker: Worker, conversation: Conversation): Promise<void> {
   const { library } = worker;
   const turns = library.state.turns.where("conversation", conversation.id);
   const reply = turns.findLast(({ kind }) => kind === "reply");
@@ -47,7 +49,7 @@ export async function auditAtClose(worker: Worker, conversation: Conversation): 
   if (!reply || turns.some((turn) => turn.owed) || !(await holdTurn(worker, reply.id, owed))) return;
 
   const payer = library.state.turns.get(reply.answers ?? "")?.actor ?? CARREL;
-  const agents = deskIfPossible(worker, { setUp: conversation, payer });
+  const agents = agentsIfPossible(worker, { setUp: conversation, payer });
   if (agents) agents.caller.conversation = conversation.id;
   const seen = agents && (await new Watchers(agents, conversation).lastAudit());
   const addCalls = callsOf(agents);
@@ -65,9 +67,9 @@ export async function auditAtClose(worker: Worker, conversation: Conversation): 
 }
 
 /** Null when the template is gone. The person heard of that when she asked, or will when she next does. */
-function deskIfPossible({ library, search, signal }: Worker, occasion: CallTerms): AgentContext | null {
+function agentsIfPossible({ library, search, signal }: Worker, terms: CallTerms): AgentContext | null {
   try {
-    return agentsFor(library, search, { ...occasion, signal });
+    return agentsFor(library, search, { ...terms, signal });
   } catch (error) {
     if (error instanceof CarrelError && error.code === "bad-governance") return null;
     throw error;

@@ -1,12 +1,11 @@
 import { CarrelError, misuse } from "../../../base/core/errors.ts";
 import { paragraphs } from "../../../base/core/words.ts";
 import { type Invocation, type SlashCommand, splitFirst } from "../../../kernel/operations/slash-command.ts";
-import { branchOf } from "../../../kernel/proposals/contents.ts";
-import { draftDrop } from "../../../kernel/proposals/decisions.ts";
 import { claim, holds, isClaimed } from "../../../kernel/reconciler/claims.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import type { RecordState } from "../../../kernel/record/state.ts";
+import { dropItem } from "../../review/decide.ts";
 
 const TURNS_LOOKED_BACK = 50;
 /** What is left for her to do about a withheld turn, by the kind of its alias. */
@@ -76,23 +75,27 @@ export const aside: SlashCommand = {
   run: () => "Noted.",
 };
 
-function pausing(name: string, paused: boolean, does: string, answer: string): SlashCommand {
-  const run: SlashCommand["run"] =
-    ({ conversation }) =>
+function setPaused(paused: boolean, answer: string): SlashCommand["run"] {
+  return ({ conversation }) =>
     (draft) => {
       draft.add({ type: "conversation.changed", conversation: conversation.id, paused });
       return answer;
     };
-  return { name, takes: "", does, run };
 }
 
-export const pause = pausing(
-  "pause",
-  true,
-  "records this conversation without answering",
-  "Paused. What is said here is recorded, and not answered until `/resume`.",
-);
-export const resume = pausing("resume", false, "answers again", "Answering again.");
+export const pause: SlashCommand = {
+  name: "pause",
+  takes: "",
+  does: "records this conversation without answering",
+  run: setPaused(true, "Paused. What is said here is recorded, and not answered until `/resume`."),
+};
+
+export const resume: SlashCommand = {
+  name: "resume",
+  takes: "",
+  does: "answers again",
+  run: setPaused(false, "Answering again."),
+};
 
 /** Every edit of a comment. A sitting's result quotes its speeches and they answer each other, so those go together. */
 function wordingsOf({ turns }: RecordState, turn: Turn): Turn[] {
@@ -123,15 +126,7 @@ export const withhold: SlashCommand = {
       const waiting = state.items
         .among(drawn.map(({ hash }) => `edge:${hash}`))
         .filter(({ status }) => status === "waiting");
-      for (const { key, proposal } of waiting) {
-        draftDrop(draft, decider, {
-          proposal,
-          head: library.home.tip(branchOf(proposal)),
-          items: [key],
-          reason,
-          reasonFrom: "administrator",
-        });
-      }
+      for (const item of waiting) dropItem(draft, library, decider, item, reason);
       return paragraphs(
         `${named.id} is withheld: no model will be shown it, and it will not be found or quoted.${waiting.length > 0 ? " The proposed edges that rested on it are dropped." : ""}`,
         ...state.features

@@ -28,7 +28,7 @@ type Obeyed = NonNullable<Turn["obeyed"]>;
  */
 export async function runCommands(worker: Worker, turn: Turn): Promise<string | null> {
   const { library } = worker;
-  const lines = commandsIn(turnText(library.state, turn), commandsOf(worker.library));
+  const lines = commandsIn(turnText(library.state, turn), commandsOf(library));
   const last = Math.min(lines.length, MOST_COMMANDS);
   let obeyed: Obeyed = library.state.turns.get(turn.id)?.obeyed ?? { commands: 0, answer: "" };
   for (;;) {
@@ -70,8 +70,9 @@ async function invoke(
   const conversation = conversationNamed(library.state, turn.conversation);
   const opened: { agents: AgentContext | null } = { agents: null };
   try {
-    const command = commandsOf(worker.library).find((candidate) => candidate.name === name);
-    if (!command) throw unknownCommand(name, commandsOf(worker.library));
+    const table = commandsOf(library);
+    const command = table.find((candidate) => candidate.name === name);
+    if (!command) throw unknownCommand(name, table);
     if (command.needs && !command.anyoneMay?.test(argument)) await administratorBehind(worker, turn, name);
     const effect = await command.run({
       worker,
@@ -116,7 +117,7 @@ function draftNotice(
   );
   const note = hiddenNote(library, turn);
   if (note) draft.add({ type: "turn.noted", turn: turn.id, note, actor: CARREL });
-  // A command that answers nothing has left the turn to a stage of its own.
+  // A command with no answer, such as one that opens a sitting, is answered by a later stage.
   if (!text && lines.length > 0) return null;
   return draft.turn({
     conversation: turn.conversation,
@@ -145,7 +146,7 @@ function apply(effect: Effect | CarrelError, draft: Drafting, time: string): str
   }
 }
 
-/** What is the person's to mend becomes the answer. Trouble with git or the forge leaves the turn owed, to be tried again. */
+/** An error that the person can put right becomes the answer. Trouble with git or the forge leaves the turn owed, to be tried again. */
 function asRefusal(error: unknown): CarrelError {
   if (error instanceof CarrelError && (error.isBadInput || ["conflict", "model-failed"].includes(error.code)))
     return error;
@@ -153,19 +154,11 @@ function asRefusal(error: unknown): CarrelError {
 }
 
 function reasonFor(lines: CommandLine[], turn: Turn): string {
-  return `${turn.actor.name} asked for ${lines
-    .slice(0, MOST_COMMANDS)
-    .map(({ name }) => `/${name}`)
-    .join(", ")} in ${turn.id}`;
+  const names = lines.slice(0, MOST_COMMANDS).map(({ name }) => `/${name}`);
+  return `${turn.actor.name} asked for ${names.join(", ")} in ${turn.id}`;
 }
 
-async function administratorBehind(
-  { connection, keyboard, library }: Worker,
-  turn: Turn,
-  name: string,
-): Promise<Administrator> {
-  const refuse = (remedy: string): CarrelError =>
-    new CarrelError("not-allowed", `Only an administrator can use \`/${name}\`, so nothing changed.`, remedy);
+async function administratorBehind(worker: Worker, turn: Turn, name: string): Promise<Administrator> {
   // Anyone who can write to a repository can edit anyone's comment, and the forge still names its first author.
   if (turn.editable) {
     throw new CarrelError(
@@ -175,10 +168,14 @@ async function administratorBehind(
     );
   }
   const typedHere = turn.alias === undefined;
-  const administrator = typedHere ? keyboard : await connection?.permissions.administrator(turn.actor);
+  const administrator = typedHere
+    ? worker.keyboard
+    : await worker.connection?.permissions.administrator(turn.actor);
   if (administrator) return administrator;
-  throw refuse(
-    typedHere && library.forge
+  throw new CarrelError(
+    "not-allowed",
+    `Only an administrator can use \`/${name}\`, so nothing changed.`,
+    typedHere && worker.library.forge
       ? "Write it as a comment on the forge, which knows who you are."
       : "Ask the library's owner.",
   );

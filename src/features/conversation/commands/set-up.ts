@@ -1,6 +1,6 @@
 import { CarrelError, misuse } from "../../../base/core/errors.ts";
 import { code, plain } from "../../../base/core/markdown-text.ts";
-import { paragraphs, series } from "../../../base/core/words.ts";
+import { bullets, paragraphs, series } from "../../../base/core/words.ts";
 import { isConfigured } from "../../../base/providers/connect.ts";
 import { type Cast, castOf, type Part, type SetUp } from "../../../kernel/agents/calling/cast.ts";
 import { OFFLINE, splitModel } from "../../../kernel/library/governance/binding.ts";
@@ -8,15 +8,13 @@ import { modelKey } from "../../../kernel/library/governance/overrides.ts";
 import { type Invocation, type SlashCommand, splitFirst } from "../../../kernel/operations/slash-command.ts";
 import { playable, swapChoice, templateChoice } from "../directions.ts";
 
-const AT_THE_OUTSET = "Chosen at the outset";
-
 function castFor({ worker: { library } }: Invocation, setUp: SetUp): Cast {
   return castOf(library.main.rules, setUp, library.machine.env);
 }
 
 /** Before the first reply there is nothing to explain. */
 function reasonOf(command: SlashCommand, { conversation }: Invocation, reason: string): string {
-  if (reason || conversation.replies === 0) return reason || AT_THE_OUTSET;
+  if (reason || conversation.replies === 0) return reason || "Chosen at the outset";
   throw misuse(command, "Say why, so that the record shows the reason for the change.");
 }
 
@@ -27,11 +25,10 @@ function seatLine({ role, contract, binding, seat, sees }: Part, place: string =
 }
 
 function castText(cast: Cast): string {
+  const seated = [...cast.parts.values()].map((part) => seatLine(part));
+  const gallery = cast.gallery.map((part) => seatLine(part, " (gallery)"));
   return paragraphs(
-    [
-      ...[...cast.parts.values()].map((part) => seatLine(part)),
-      ...cast.gallery.map((part) => seatLine(part, " (gallery)")),
-    ].join("\n"),
+    [...seated, ...gallery].join("\n"),
     cast.parts.has("verifier") && `The verifier comments below ${cast.template.threshold}%.`,
   );
 }
@@ -40,20 +37,17 @@ function presentSetUp(invocation: Invocation): string {
   const { conversation, worker } = invocation;
   const { rules } = worker.library.main;
   const cast = castFor(invocation, conversation);
+  const changes = conversation.changes.map(
+    ({ what, by, time, reason }) =>
+      `${time.slice(0, 10)}, ${plain(by.name)}: ${code(what)}. ${plain(reason)}`,
+  );
+  const templates = rules.templateNames().map((name) => `\`${name}\`: ${plain(rules.template(name).for)}`);
   return paragraphs(
     `This conversation uses **${conversation.template}**, version ${cast.template.version}.`,
     castText(cast),
-    conversation.changes
-      .map(
-        ({ what, by, time, reason }) =>
-          `- ${time.slice(0, 10)}, ${plain(by.name)}: ${code(what)}. ${plain(reason)}`,
-      )
-      .join("\n"),
+    bullets(changes),
     "To change it, write `/template NAME REASON`:",
-    rules
-      .templateNames()
-      .map((name) => `- \`${name}\`: ${plain(rules.template(name).for)}`)
-      .join("\n"),
+    bullets(templates),
   );
 }
 

@@ -7,8 +7,8 @@ import { takeIn } from "../forge/take-in.ts";
 import { runCommands } from "./run-commands.ts";
 
 /**
- * Brings a run that is under way up to date with any use of a command that must stop it. On a forge the comment's own run may be queued behind
- * this one, so this run reads it and carries it out itself.
+ * Looks for a new use of a command that must stop the work under way, and carries it out. On a forge, the run
+ * that the comment started may be queued behind this one, so this run cannot wait for it.
  */
 export async function runUrgentCommands(
   worker: Worker,
@@ -21,7 +21,7 @@ export async function runUrgentCommands(
   await takeIn(worker, connection, false);
   for (const turn of state.turns.where("owed", "response")) {
     if (turn.kind !== "command" || !holds(worker, turn) || !state.stands(turn)) continue;
-    if (commandsIn(turnText(state, turn), commandsOf(worker.library)).some(({ name }) => name === command))
+    if (commandsIn(turnText(state, turn), commandsOf(library)).some(({ name }) => name === command))
       await runCommands(worker, turn);
   }
 }

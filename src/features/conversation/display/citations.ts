@@ -1,6 +1,7 @@
 import { clip, plain } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { sliceText } from "../../../base/core/span.ts";
+import { bullets } from "../../../base/core/words.ts";
 import { describeReference, type Reference, referenceTo } from "../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { linkTo } from "../../../kernel/proposals/display/quotation.ts";
@@ -44,17 +45,14 @@ export function sourcesOf(view: LibraryView, citations: Citation[]): string {
     const { id } = parsePointer(pointer);
     byWork.set(id, [...(byWork.get(id) ?? []), referenceTo(view, pointer)]);
   }
-  const passage = (reference: Reference): string =>
-    linkTo(
-      view,
-      reference,
-      reference.page ? `p. ${reference.page}` : `line ${reference.place?.lines.from ?? 1}`,
-    );
-  return [...byWork.values()]
-    .flatMap(([first, ...rest]) =>
-      first
-        ? `- ${plain(describeReference({ ...first, page: null }))}: ${[first, ...rest].map(passage).join(", ")}`
-        : [],
-    )
-    .join("\n");
+  const passage = (reference: Reference): string => {
+    const { page, place } = reference;
+    return linkTo(view, reference, page ? `p. ${page}` : `line ${place?.lines.from ?? 1}`);
+  };
+  const lines = [...byWork.values()].flatMap(([first, ...rest]) =>
+    first
+      ? `${plain(describeReference({ ...first, page: null }))}: ${[first, ...rest].map(passage).join(", ")}`
+      : [],
+  );
+  return bullets(lines);
 }

@@ -3,7 +3,7 @@ import { count, paragraphs } from "../../../base/core/words.ts";
 import { compareUrl, fileUrl, pullUrl } from "../../../base/forge/address.ts";
 import { isPersonal, readAloud } from "../../../kernel/disclosure/personal.ts";
 import { bytesFor, turnText } from "../../../kernel/disclosure/withdrawn.ts";
-import { kindOf } from "../../../kernel/library/finding-kind.ts";
+import { idIn, kindOf } from "../../../kernel/library/finding-kind.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import { proceedingsOf } from "../../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
@@ -19,7 +19,7 @@ import { scoreLine, verifierComment } from "../../verification/text.ts";
 import { WATCHER_FAILED } from "../../watchers/finding-kinds.ts";
 import { sourcesOf, withCitations } from "./citations.ts";
 
-/** A reply as people read it. It is a function of the record, so any worker can tell whether a display is true. */
+/** A reply as people read it. It is a function of the record, so any worker can tell whether a comment is up to date. */
 export interface ReplyText {
   /** The reply, with each marker turned into a citation. */
   body: string;
@@ -156,7 +156,7 @@ function isEvident(view: LibraryView, finding: Finding, { id, verified }: Turn):
 }
 
 function findingLine(view: LibraryView, { about, message }: Finding): string {
-  const edge = about.startsWith("edge:") ? view.state.edges.get(about.slice("edge:".length)) : null;
+  const edge = about.startsWith("edge:") ? view.state.edges.get(idIn(about)) : null;
   if (!edge) return plain(message);
   if (isPersonal(view, edge.tuple))
     return `The auditor doubts edge ${shortSeq(edge.seq)}, on a personal matter.`;

@@ -32,7 +32,7 @@ export interface ThreadFacts {
   proposal: number | null;
 }
 
-/** What has happened on the forge since the cursor. All asking is done here, so that taking it in need not wait. */
+/** What has happened on the forge since the cursor. Every request is made here, so that drafting the entry needs none. */
 export interface NewPosts {
   places: Map<number, ThreadFacts>;
   posts: Post[];
@@ -67,7 +67,7 @@ export async function fetchNewPosts(worker: Worker, connection: Connection): Pro
   const places = new Map<number, ThreadFacts>();
   const posts: Post[] = [];
   for (const thread of threads.values()) {
-    const place = await placeOf(worker, connection, thread);
+    const place = await factsAbout(worker, connection, thread);
     if (thread.labels.includes(IGNORED_LABEL) && !place.proposal) continue;
     places.set(thread.number, place);
     const [alias, text] = [`thread:${thread.number}`, thread.body.trim() ? thread.body : thread.title];
@@ -85,9 +85,8 @@ export async function fetchNewPosts(worker: Worker, connection: Connection): Pro
       byAdministrator: false,
     });
   }
-  for (const { id, thread, author, body, createdAt, updatedAt } of spoken.filter((comment) =>
-    places.has(comment.thread),
-  )) {
+  for (const { id, thread, author, body, createdAt, updatedAt } of spoken) {
+    if (!places.has(thread)) continue;
     const actor = permissions.actorOf(author);
     const byAdministrator = (await permissions.administrator(actor)) !== null;
     posts.push({
@@ -119,7 +118,7 @@ export function latest(...times: (string | null)[]): string | null {
   );
 }
 
-async function placeOf(
+async function factsAbout(
   { library: { state } }: Worker,
   { forge, permissions, pulls }: Connection,
   thread: Thread,

@@ -37,27 +37,18 @@ export async function showTurn(worker: Worker, id: string): Promise<void> {
   try {
     await ownComments.put(thread, displayOf(worker, connection, turns.get(id) ?? reply), comment);
   } catch (error) {
-    if (!(await isGone(connection, thread))) throw error;
+    // Null only when the forge says that the thread is gone.
+    if ((await forge.thread(thread).catch(() => undefined)) !== null) throw error;
     // Otherwise every later run would fail at the same place.
-    await library.append(
-      { subject: `Give up showing ${id}`, actor: CARREL, reason: "Its thread is gone" },
-      (draft) => {
-        if (draft.state.turns.get(id)?.unshown) draft.add({ type: "turn.withdrawn", turn: id, ...DELETED });
-      },
-    );
+    const heading = { subject: `Give up showing ${id}`, actor: CARREL, reason: "Its thread is gone" };
+    await library.append(heading, (draft) => {
+      if (draft.state.turns.get(id)?.unshown) draft.add({ type: "turn.withdrawn", turn: id, ...DELETED });
+    });
   }
   const claimed = turns.get(asked.id) ?? asked;
   if (comment || (holds(worker, claimed) && isClaimed(worker, claimed))) return;
   // The claim ran out while this was being posted, so another worker may have posted it too.
   ownComments.note(await withoutRepeats(library.state, forge, await forge.commentsSince(justBefore(since))));
-}
-
-/** False when the forge cannot say. */
-function isGone({ forge }: Connection, thread: number): Promise<boolean> {
-  return forge.thread(thread).then(
-    (found) => found === null,
-    () => false,
-  );
 }
 
 /** A pull request can be opened long after the replies that it was drawn from, which then lead to it. */
@@ -82,11 +73,6 @@ export async function linkNewPulls(worker: Worker, connection: Connection): Prom
 }
 
 export function showTurns(worker: Worker): Promise<void> {
-  return eachRegardless(
-    worker.library.state.turns.where("unshown", true).map(
-      ({ id }) =>
-        () =>
-          showTurn(worker, id),
-    ),
-  );
+  const unshown = worker.library.state.turns.where("unshown", true);
+  return eachRegardless(unshown.map((turn) => () => showTurn(worker, turn.id)));
 }

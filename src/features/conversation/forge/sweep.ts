@@ -2,7 +2,6 @@ import { CARREL } from "../../../base/core/actor.ts";
 import type { Round } from "../../../kernel/reconciler/duties.ts";
 import { assertNothingLost } from "../../../kernel/reconciler/lost-record.ts";
 import { botOf, type Connection, type Worker } from "../../../kernel/reconciler/worker.ts";
-import type { NewEvent } from "../../../kernel/record/event.ts";
 import type { Conversation, Turn } from "../../../kernel/record/rows.ts";
 import { DELETED } from "./show-turn.ts";
 import { postedTurnIn, takeIn } from "./take-in.ts";
@@ -42,33 +41,23 @@ export async function sweep(worker: Worker, connection: Connection): Promise<voi
       if (turn.comment && !turn.withdrawn && (await isGone(turn.comment))) lost.displays.push(turn);
   }
 
-  await library.append(
-    {
-      subject: "Note what was deleted or altered",
-      actor: CARREL,
-      reason: "A sweep compared the forge with the record",
-    },
-    (draft) => {
-      const now = (turn: Turn): Turn | null => draft.state.turns.get(turn.id);
-      const events: NewEvent[] = [
-        ...lost.conversations.map(
-          ({ id }): NewEvent => ({ type: "conversation.changed", conversation: id, closed: true }),
-        ),
-        ...lost.turns
-          .filter((turn) => !now(turn)?.withdrawn)
-          .map(({ id }): NewEvent => ({ type: "turn.withdrawn", turn: id, ...DELETED })),
-        ...lost.displays
-          .filter((turn) => now(turn)?.comment === turn.comment)
-          .map(({ id }): NewEvent => ({ type: "turn.shown", turn: id, comment: null, current: false })),
-      ];
-      for (const { amiss, ...seen } of comments.flatMap(
-        (comment) => postedTurnIn(worker, connection, comment) ?? [],
-      )) {
-        if (amiss) events.push({ type: "turn.shown", ...seen });
-      }
-      for (const event of events) draft.add(event);
-    },
-  );
+  const heading = {
+    subject: "Note what was deleted or altered",
+    actor: CARREL,
+    reason: "A sweep compared the forge with the record",
+  };
+  await library.append(heading, (draft) => {
+    const { turns } = draft.state;
+    for (const { id } of lost.conversations)
+      draft.add({ type: "conversation.changed", conversation: id, closed: true });
+    for (const { id } of lost.turns)
+      if (!turns.get(id)?.withdrawn) draft.add({ type: "turn.withdrawn", turn: id, ...DELETED });
+    for (const { id, comment } of lost.displays)
+      if (turns.get(id)?.comment === comment)
+        draft.add({ type: "turn.shown", turn: id, comment: null, current: false });
+    const posted = comments.flatMap((comment) => postedTurnIn(worker, connection, comment) ?? []);
+    for (const { stale, ...seen } of posted) if (stale) draft.add({ type: "turn.shown", ...seen });
+  });
 }
 
 /** The first step of a bot's run. */

@@ -40,13 +40,13 @@ export async function takeIn(worker: Worker, connection: Connection, sweeping: b
       // Another worker's reading came first, and may be the newer. This one could undo an edit or a closing.
       if (draft.state.standing.get().readIn !== readIn) return null;
       const opened = new Map<number, string>();
-      const posts = fetched.posts.filter((post) => draftPost(worker, draft, time, { post, fetched, opened }));
+      const posts = fetched.posts.filter((post) => draftPost(worker, draft, time, post, fetched, opened));
       for (const place of fetched.places.values()) draftThread(library, draft, place, opened, closers);
       const shown = fetched.ownComments.flatMap((comment) => postedTurnIn(worker, connection, comment) ?? []);
       // What is only bookkeeping waits for the next entry, unless something has to be put right.
-      if (draft.isEmpty && !sweeping && !shown.some(({ amiss }) => amiss)) return posts;
+      if (draft.isEmpty && !sweeping && !shown.some(({ stale }) => stale)) return posts;
       draft.add(
-        ...shown.map(({ amiss: _, ...seen }) => ({ type: "turn.shown" as const, ...seen, actor: CARREL })),
+        ...shown.map(({ stale: _, ...seen }) => ({ type: "turn.shown" as const, ...seen, actor: CARREL })),
       );
       for (const { thread, proposal } of fetched.places.values()) {
         if (proposal && (draft.state.proposals.get(proposal)?.pull ?? 0) < thread.number) {
@@ -72,39 +72,35 @@ export async function takeIn(worker: Worker, connection: Connection, sweeping: b
   return fetched;
 }
 
-interface Intake {
-  post: Post;
-  fetched: NewPosts;
-  /** The conversations that this entry opens, by thread. */
-  opened: Map<number, string>;
-}
-
-/** False when another worker has recorded it already. */
+/** `opened` has the conversations that this entry opens, by thread. False when another worker has recorded the post already. */
 function draftPost(
   worker: Worker,
   draft: Drafting,
   time: string,
-  { post, fetched, opened }: Intake,
+  post: Post,
+  fetched: NewPosts,
+  opened: Map<number, string>,
 ): boolean {
+  const { library } = worker;
   const { state } = draft;
-  const { rules } = worker.library.main;
+  const { rules } = library.main;
   const place = fetched.places.get(post.thread);
   const known = state.turnByAlias(post.alias);
   if (!place || (known && !isLaterWording(draft, post, known))) return false;
 
   const { thread, review, proposal } = place;
-  const title = withoutKeys(worker.library, thread.title);
+  const title = withoutKeys(library, thread.title);
   let conversation = opened.get(thread.number) ?? state.conversationIn(thread.number)?.id;
   const labelled = thread.labels.flatMap((label) => TEMPLATE_LABEL.exec(label)?.[1] ?? [])[0];
   const given = { template: labelled ?? rules.settings().template, overrides: {} };
-  // An edit of the opening text is heard as it was at first, though the set-up stays as it was opened.
+  // An edit of the opening text is read for directions as the first wording was, but does not change the set-up.
   const { template, overrides, ...heard } =
     post.comment === null
-      ? readOpening(rules, commandsOf(worker.library), post.text, given)
-      : { ...given, ...readDirections(rules, commandsOf(worker.library), post.text) };
+      ? readOpening(library, post.text, given)
+      : { ...given, ...readDirections(library, post.text) };
   if (!conversation) {
     const where = review ? { title: "", review: true as const } : { title: title.text };
-    const model = chosenModel(undefined, worker.library.machine);
+    const model = chosenModel(undefined, library.machine);
     const setUp = { ...opening(rules, { template, overrides }), model };
     conversation = draft.conversation({ ...where, ...setUp, thread: thread.number }, post.actor);
     opened.set(thread.number, conversation);
@@ -112,41 +108,20 @@ function draftPost(
   const kind = review && heard.kind === "message" && !heard.to ? "aside" : heard.kind;
   const { actor, text, said, alias } = post;
   const editable = post.edited || known !== null || undefined;
-  const turn = draft.turn({
-    conversation,
-    ...heard,
-    kind,
-    actor,
-    text,
-    said,
-    alias,
-    replaces: known?.id,
-    editable,
-  });
+  const replaces = known?.id;
+  const turn = draft.turn({ conversation, ...heard, kind, actor, text, said, alias, replaces, editable });
 
-  const removed =
-    post.removed +
-    (opened.has(thread.number) && post.comment === null && post.text !== title.text ? title.removed : 0);
-  const removal = {
-    removed,
-    about: `turn:${turn}`,
-    place: `Turn ${turn}`,
-    turn,
-    remains: STILL_ON_THE_FORGE,
-  };
-  draftRemoval(draft, removal);
-  // Words that get no response would otherwise leave her untold.
-  if (
-    removed > 0 &&
-    (kind === "aside" || (kind === "message" && state.conversations.get(conversation)?.paused))
-  )
-    draft.turn({
-      conversation,
-      kind: "notice",
-      actor: CARREL,
-      answers: turn,
-      text: "Recorded, and not answered.",
-    });
+  const titleIsNew = opened.has(thread.number) && post.comment === null && post.text !== title.text;
+  const removed = post.removed + (titleIsNew ? title.removed : 0);
+  const removal = { removed, about: `turn:${turn}`, place: `Turn ${turn}`, turn };
+  draftRemoval(draft, { ...removal, remains: STILL_ON_THE_FORGE });
+  // The removal of a key is shown under the response, so words that would get none are given a notice.
+  const unanswered =
+    kind === "aside" || (kind === "message" && state.conversations.get(conversation)?.paused);
+  if (removed > 0 && unanswered) {
+    const text = "Recorded, and not answered.";
+    draft.turn({ conversation, kind: "notice", actor: CARREL, answers: turn, text });
+  }
   const isNext = !draft.has("turn.claimed") && !owedTurns(state).some((owed) => holds(worker, owed));
   if (kind === "message" && isNext) draftAdvance(worker, draft, time, turn, actor);
   if (kind !== "aside")
@@ -154,9 +129,8 @@ function draftPost(
       known && isSuperseded(draft, known) ? { type: "turn.settled", turn } : claim(worker, turn, time),
     );
   if (proposal && post.byAdministrator && !editable) {
-    const stated = commandsIn(text, commandsOf(worker.library)).some(
-      ({ name, argument }) => name === "reason" && argument,
-    );
+    const commands = commandsIn(text, commandsOf(library));
+    const stated = commands.some(({ name, argument }) => name === "reason" && argument);
     draft.add({ type: "proposal.remarked", proposal, turn, stated, actor });
   }
   return true;
@@ -193,20 +167,12 @@ function draftThread(
   const { text: title, removed } = withoutKeys(library, thread.title);
   if (known && !review && known.title !== title) {
     draft.add({ type: "conversation.changed", conversation: known.id, title, actor: CARREL });
-    draftRemoval(draft, {
-      removed,
-      about: `title:${known.id}`,
-      place: `The title of ${known.id}`,
-      remains: STILL_ON_THE_FORGE,
-    });
+    const removal = { removed, about: `title:${known.id}`, place: `The title of ${known.id}` };
+    draftRemoval(draft, { ...removal, remains: STILL_ON_THE_FORGE });
   }
   if (review || !conversation || (known?.closed ?? false) === !thread.open) return;
-  draft.add({
-    type: "conversation.changed",
-    conversation,
-    closed: !thread.open,
-    actor: closers.get(thread.number) ?? CARREL,
-  });
+  const actor = closers.get(thread.number) ?? CARREL;
+  draft.add({ type: "conversation.changed", conversation, closed: !thread.open, actor });
 }
 
 async function whoClosed(
@@ -223,12 +189,12 @@ async function whoClosed(
   return closers;
 }
 
-export interface PostedTurn {
+interface PostedTurn {
   turn: string;
   comment: number;
   current: boolean;
-  /** The record believes it to be shown truly, and it is not. */
-  amiss: boolean;
+  /** The record says that the comment is up to date, and it is not. */
+  stale: boolean;
 }
 
 /** What the record should learn from one of Carrel's own comments; null when it knows already. */
@@ -243,6 +209,6 @@ export function postedTurnIn(worker: Worker, connection: Connection, comment: Co
   const current = connection.forge.shows(comment.body, displayOf(worker, connection, reply));
   if (reply.comment === comment.id && reply.unshown === !current) return null;
   const asked = turns.get(reply.answers);
-  const amiss = !current && !reply.unshown && !(asked?.owed && isClaimed(worker, asked));
-  return { turn: reply.id, comment: comment.id, current, amiss };
+  const stale = !current && !reply.unshown && !(asked?.owed && isClaimed(worker, asked));
+  return { turn: reply.id, comment: comment.id, current, stale };
 }

@@ -44,12 +44,8 @@ export async function fillForm(
     complete: (filled) => isWithinLength(part, Object.values(filled).flat().join(" ")),
   });
   if ("cause" in result) return result;
-  return replyOf(
-    agents.caller.playing(part),
-    { ...laidOut(form, result.answer), truncated: false },
-    sources,
-    context,
-  );
+  const words = { ...laidOut(form, result.answer), truncated: false };
+  return replyOf(agents.caller.playing(part), words, sources, context);
 }
 
 /** Only free text can be a claim, so headings, numbers and choices are framing. */

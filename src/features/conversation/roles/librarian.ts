@@ -78,12 +78,8 @@ async function lookUp(
   if ("cause" in result) return result;
   const pointers = numbering.pointers(result.answer.evidence);
   if (pointers.length > 0) return { pointers, report: result.answer.report };
-  return {
-    nothing: nothingFound(
-      agents.view,
-      "This is not in the holdings: the nearest passages do not bear on it.",
-    ),
-  };
+  const finding = "This is not in the holdings: the nearest passages do not bear on it.";
+  return { nothing: nothingFound(agents.view, finding) };
 }
 
 /** The `offline` rules choose sentences by their words, and promise that nothing leaves the machine. */

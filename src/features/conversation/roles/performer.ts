@@ -41,8 +41,8 @@ export interface Reply {
   answer: Answer;
 }
 
-/** What a role may reach for while it answers. */
-export interface PerformerTools {
+/** What a role may use while it answers. */
+interface PerformerTools {
   tools: Tool[];
   /** What it reads before the conversation, such as an individual's memory. */
   briefing?: Piece[];
@@ -64,7 +64,7 @@ export async function perform(
   agents: AgentContext,
   part: Part,
   message: Turn,
-  reach: PerformerTools,
+  given: PerformerTools,
 ): Promise<Reply | Failure> {
   if (part.binding === OFFLINE && part !== agents.cast.performer) return needsModel(part);
   const sources = new Sources(agents.view);
@@ -72,29 +72,23 @@ export async function perform(
   const prompt = promptFor(agents.view, part);
   const tools = [
     ...(mayConsult(agents, part) ? [CONSULT_RESEARCH] : []),
-    ...reach.tools.flatMap(({ name, input, offer }) => {
+    ...given.tools.flatMap(({ name, input, offer }) => {
       const description = offer(part);
       return description ? { name, description, input: z.toJSONSchema(input) } : [];
     }),
   ];
   const sections: Section[] = [{ kind: "system", pieces: [{ whole: prompt.text }] }, ...context.sections];
-  if (reach.briefing?.length) sections.splice(1, 0, { kind: "user", pieces: reach.briefing });
+  if (given.briefing?.length) sections.splice(1, 0, { kind: "user", pieces: given.briefing });
   if (tools.length > 0) sections.unshift({ kind: "tools", pieces: [{ whole: JSON.stringify(tools) }] });
   const edges = context.edges.map(({ hash }) => hash);
-  const request = {
-    part,
-    prompt,
-    codec: agents.cast.template.codec,
-    edges,
-    context: sections,
-    onText: reach.onText,
-  };
-  const performance = { agents, request, sources, ...reach };
+  const { codec } = agents.cast.template;
+  const request = { part, prompt, codec, edges, context: sections, onText: given.onText };
+  const performance = { agents, request, sources, ...given };
 
   const words = await (part.binding === OFFLINE ? byRules(performance, context) : byModel(performance));
   if (!("cause" in words)) return replyOf(part, words, sources, context);
   return agents.caller.passOn(part, words)
-    ? perform(agents, agents.caller.playing(part), message, reach)
+    ? perform(agents, agents.caller.playing(part), message, given)
     : words;
 }
 
@@ -105,11 +99,9 @@ export async function report(agents: AgentContext, part: Part, message: Turn): P
   const consultation = await consult(agents, question, sources, part);
   if ("cause" in consultation) return consultation;
   const { text, framing } = composeReply(agents.view, { question, consultation, edges: [] }, sources);
-  const words = paragraphs(text, "report" in consultation && consultation.report);
-  return replyOf(agents.caller.playing(part), { text: words, framing, truncated: false }, sources, {
-    question,
-    edges: [],
-  });
+  const summary = "report" in consultation && consultation.report;
+  const words = { text: paragraphs(text, summary), framing, truncated: false };
+  return replyOf(agents.caller.playing(part), words, sources, { question, edges: [] });
 }
 
 export function replyOf(
@@ -210,11 +202,7 @@ async function byRules(
     : { nothing: "This conversation does not consult the holdings." };
   if ("cause" in consultation) return consultation;
   const reply = composeReply(agents.view, { question, consultation, edges: context.edges }, sources);
-  const sections: Section[] = [
-    ...request.context,
-    { kind: "tool-result", id: "offline", pieces: toolResult(consultation, sources) },
-  ];
-  return (
-    agents.caller.offline({ ...request, context: sections }, reply.text) ?? { ...reply, truncated: false }
-  );
+  const result: Section = { kind: "tool-result", id: "offline", pieces: toolResult(consultation, sources) };
+  const failure = agents.caller.offline({ ...request, context: [...request.context, result] }, reply.text);
+  return failure ?? { ...reply, truncated: false };
 }

@@ -12,7 +12,7 @@ import type { MapNode } from "../../../kernel/map/node.ts";
 import { edgeAt, edgeEnd, edgeGist, edgeHash, operatorOf, type Tuple } from "../../../kernel/map/tuple.ts";
 import { begin, fileEdge, type Proposing } from "../../../kernel/proposals/proposing.ts";
 import type { Arrival } from "../../holdings/intake/gather.ts";
-import { edgeNamed, mechanismOf, nodeFor, type Placed } from "./ends.ts";
+import { edgeNamed, nodeFor, type Placed, tupleBetween } from "./ends.ts";
 import { type ForeignEdge, type Problem, readEdgeFile } from "./reading.ts";
 
 const TITLE = "Edges imported from files";
@@ -34,7 +34,7 @@ export interface EdgeImport {
 }
 
 type Filed = { pin: Pin; isNew: boolean; note: string | null };
-type Opening = Omit<Proposing, "proposal">;
+type EntryInProgress = Omit<Proposing, "proposal">;
 
 /** One entry holds every file's turn and edge, so an import that is stopped has left all of itself or nothing. */
 export function importEdgeFiles(
@@ -77,20 +77,20 @@ function outcomeOf(name: string, result: Filed | Problem): ImportedEdgeFile {
 
 /** Drafts the files of one import. The folds do not yet have what it has drafted, so it remembers that itself. */
 class Filing {
-  private readonly opening: Opening;
+  private readonly entry: EntryInProgress;
   private readonly view: LibraryView;
   private readonly legend: Legend;
   private readonly placed: Placed[] = [];
   private readonly drafted = new Map<string, Pin>();
   /** Each new node, and whether it is personal. */
-  private readonly coined = new Map<string, boolean>();
+  private readonly newNodes = new Map<string, boolean>();
   private readonly successors = new Map<string, string[]>();
   private opened: { proposing: Proposing; conversation: string } | null = null;
 
-  constructor(opening: Opening) {
-    this.opening = opening;
-    this.view = opening.view;
-    this.legend = opening.view.main.rules.legend();
+  constructor(entry: EntryInProgress) {
+    this.entry = entry;
+    this.view = entry.view;
+    this.legend = entry.view.main.rules.legend();
   }
 
   get proposal(): number | null {
@@ -110,24 +110,19 @@ class Filing {
     if ("problem" in subject) return subject;
     if ("problem" in object) return object;
     if (subject.node.code === object.node.code) return { problem: "it joins a node to itself" };
-    const tuple = {
-      ...written,
-      subject: subject.node.code,
-      object: object.node.code,
-      mechanism: mechanismOf(written.mechanism),
-    };
+    const tuple = tupleBetween(subject.node.code, object.node.code, written);
     const known = this.known(tuple);
     if (known) return known;
     const fresh = [subject, object].flatMap(({ node, isNew }) =>
-      isNew && !this.coined.has(node.code) ? node : [],
+      isNew && !this.newNodes.has(node.code) ? node : [],
     );
     const marks = veiled && !isPersonal(this.view, tuple);
-    if (marks && fresh.length === 0 && !this.coined.get(tuple.subject) && !this.coined.get(tuple.object))
+    if (marks && fresh.length === 0 && !this.newNodes.get(tuple.subject) && !this.newNodes.get(tuple.object))
       return {
         problem:
           "it is personal, and neither of its nodes is personal here; mark one with /personal, and import it again",
       };
-    for (const node of fresh) this.coin(node, marks);
+    for (const node of fresh) this.addNode(node, marks);
     const weaker = tuple.mechanism === null && operatorOf(tuple, this.legend)["without-mechanism"];
     const note =
       marks && fresh.length > 0
@@ -144,18 +139,13 @@ class Filing {
     const old = edgeNamed(this.view, written.object, file, this.placed);
     if ("problem" in successor) return successor;
     if ("problem" in old) return old;
-    const tuple = {
-      ...written,
-      subject: edgeEnd(successor.hash),
-      object: edgeEnd(old.hash),
-      mechanism: mechanismOf(written.mechanism),
-    };
+    const tuple = tupleBetween(edgeEnd(successor.hash), edgeEnd(old.hash), written);
     const known = this.known(tuple);
     if (known) return known;
     if (file.veiled && tuple.mechanism && !isPersonal(this.view, tuple))
       return { problem: "it is personal, and its mechanism would be shown plainly here" };
     const { main, state } = this.view;
-    const gone = [successor, old].find(({ hash }) => state.items.get(`edge:${hash}`)?.status === "rejected");
+    const gone = [successor, old].find(({ hash }) => this.wasRejected(hash));
     if (gone) return { problem: `it names this library's edge ${shortSeq(gone.seq)}, which was rejected` };
     if (state.items.get(`edge:${successor.hash}`)?.status === "accepted" && !main.stands(successor.hash))
       return {
@@ -167,25 +157,29 @@ class Filing {
     return { pin: this.file(file, tuple, [successor, old]), isNew: true, note: null };
   }
 
+  private wasRejected(hash: string): boolean {
+    return this.view.state.items.get(`edge:${hash}`)?.status === "rejected";
+  }
+
   private leadsTo(from: string, to: string): boolean {
     const reached = new Set([from]);
     for (const hash of reached) {
       const recorded = this.view.state.edges
         .where("object", edgeEnd(hash))
-        .filter((edge) => this.view.state.items.get(`edge:${edge.hash}`)?.status !== "rejected")
+        .filter((edge) => !this.wasRejected(edge.hash))
         .flatMap(({ subject }) => edgeAt(subject) ?? []);
       for (const next of [...recorded, ...(this.successors.get(hash) ?? [])]) reached.add(next);
     }
     return reached.has(to);
   }
 
-  /** Null when the edge is new. What was rejected does not come back by this door, however it is worded. */
+  /** Null when the edge is new. An import cannot bring back what was rejected, however it is worded. */
   private known(tuple: Tuple): Filed | Problem | null {
     const { state, main } = this.view;
     const hash = edgeHash(tuple, this.legend);
     const same = this.drafted.get(hash) ?? state.edges.get(hash);
     const alike = same ? [same] : state.edges.where("gist", edgeGist(tuple, this.legend));
-    const rejected = alike.find((edge) => state.items.get(`edge:${edge.hash}`)?.status === "rejected");
+    const rejected = alike.find((edge) => this.wasRejected(edge.hash));
     if (rejected)
       return {
         problem: `it was rejected here, as edge ${shortSeq(rejected.seq)}; /reconsider brings that back`,
@@ -195,28 +189,20 @@ class Filing {
     return { pin: { seq: same.seq, filed: same.filed, hash }, isNew: false, note };
   }
 
-  private coin(node: MapNode, personal: boolean): void {
-    const { draft, actor } = this.opening;
-    this.coined.set(node.code, personal);
+  private addNode(node: MapNode, personal: boolean): void {
+    const { draft, actor } = this.entry;
+    this.newNodes.set(node.code, personal);
     draft.add({ type: "node.proposed", node, actor });
-    if (personal)
-      draft.add({
-        type: "node.marked",
-        code: node.code,
-        account: actor.name,
-        reason: "It came in a personal edge's file",
-        actor,
-      });
+    const reason = "It came in a personal edge's file";
+    if (personal) draft.add({ type: "node.marked", code: node.code, account: actor.name, reason, actor });
   }
 
   private file({ name, body, filed, sources }: ForeignEdge, tuple: Tuple, pins?: Pin[]): Pin {
-    const { draft, actor, reason } = this.opening;
+    const { draft, actor, reason } = this.entry;
+    const { template } = this.view.main.rules.settings();
     this.opened ??= {
-      conversation: draft.conversation(
-        { title: TITLE, template: this.view.main.rules.settings().template },
-        actor,
-      ),
-      proposing: begin(this.opening, { kind: "edges", title: TITLE, reason }),
+      conversation: draft.conversation({ title: TITLE, template }, actor),
+      proposing: begin(this.entry, { kind: "edges", title: TITLE, reason }),
     };
     const { proposing, conversation } = this.opened;
     const text = Buffer.from(body ? `${name}\n\n${body}` : `${name}\n`);

@@ -2,6 +2,7 @@ import { nodeNamed } from "../../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { compareSeq, type Pin } from "../../../kernel/map/filing.ts";
 import { codeFor, type MapNode, NodeCode } from "../../../kernel/map/node.ts";
+import type { Tuple } from "../../../kernel/map/tuple.ts";
 import type { ForeignEdge, Problem } from "./reading.ts";
 
 const LABEL_CHARACTERS = 200;
@@ -24,13 +25,10 @@ export function nodeFor(view: LibraryView, written: string): { node: MapNode; is
   return { node: { code, label, aliases: [] }, isNew };
 }
 
-export function mechanismOf(written: string | null): string | null {
-  return (
-    written
-      ?.normalize("NFC")
-      .match(/[\p{L}\p{M}\p{N}]+/gu)
-      ?.join("-") ?? null
-  );
+/** The tuple as it was written, between this library's ends, and with its mechanism hyphenated. */
+export function tupleBetween(subject: string, object: string, written: Tuple): Tuple {
+  const words = written.mechanism?.normalize("NFC").match(/[\p{L}\p{M}\p{N}]+/gu);
+  return { ...written, subject, object, mechanism: words?.join("-") ?? null };
 }
 
 /**
@@ -56,12 +54,6 @@ export function edgeNamed(
   const [found, ...others] = new Map(numbered.map((one) => [one.pin?.hash, one.pin])).values();
   const named = `it names ${number ? `edge ${number}` : "an edge"}`;
   if (others.length > 0) return { problem: `${named}, and several of these files have that number` };
-  return (
-    found ?? {
-      problem:
-        found === null
-          ? `${named}, which was refused`
-          : `${named}, which is not among these files; import them together`,
-    }
-  );
+  if (found === null) return { problem: `${named}, which was refused` };
+  return found ?? { problem: `${named}, which is not among these files; import them together` };
 }

@@ -1,36 +1,41 @@
+import { resolve } from "node:path";
+import { z } from "zod";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { plain } from "../../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs } from "../../../base/core/words.ts";
-import type { Administrator } from "../../../kernel/library/administrator.ts";
-import { assertPrivate, judgeLandings, type Session } from "../../../kernel/operations/session.ts";
+import { operation, Reason } from "../../../kernel/operations/operation.ts";
+import { assertPrivate, judgeLandings } from "../../../kernel/operations/session.ts";
 import { gather } from "../../holdings/intake/gather.ts";
-import type { MapAnswer } from "../../map/edges.ts";
 import { openProposals } from "../../review/decide.ts";
 import { type EdgeImport, type ImportedEdgeFile, importEdgeFiles } from "./edge-files.ts";
 
 export type MapImport = EdgeImport & { url: string | null };
 
-export async function mapImport(
-  session: Session,
-  administrator: Administrator,
-  paths: string[],
-  reason: string,
-): Promise<MapAnswer<MapImport>> {
-  if (!reason.trim()) throw new CarrelError("usage", "An import needs a reason.", "Give it with --reason.");
-  const { library } = session;
+export const importEdges = operation({
+  name: "map import",
+  does: "proposes the edges in v1 or v2 files that were made elsewhere",
+  returns: "`{proposal, url, files}`",
+  needs: "administrator",
+  input: z.object({ paths: z.array(z.string()).describe("files or folders"), reason: Reason }),
+  async run({ session, library, administrator, cwd }, { paths, reason }): Promise<MapImport> {
+    if (!reason.trim()) throw new CarrelError("usage", "An import needs a reason.", "Give it with --reason.");
+    await assertPrivate(session);
+    await judgeLandings(session);
+    const arrivals = gather(paths.map((path) => resolve(cwd, path)));
+    const made = await importEdgeFiles(library, administrator, arrivals, reason.trim());
+    // A repeat names the proposal that still waits, and builds its branch if the first run was stopped before that.
+    const items = library.state.items.among(made.files.flatMap(({ hash }) => (hash ? `edge:${hash}` : [])));
+    const proposal = made.proposal ?? items.find(({ status }) => status === "waiting")?.proposal ?? null;
+    const url = (await openProposals(session)).find(({ number }) => number === proposal)?.url ?? null;
+    return { proposal, files: made.files, url };
+  },
+  text: importText,
+  exit: ({ files }) => (files.every(({ outcome }) => outcome === "refused") ? 2 : 0),
+  verbatim: true,
+  on: { cli: { usage: "<paths...> --reason <text>" } },
+});
 
-  await assertPrivate(session);
-  await judgeLandings(session);
-  const made = await importEdgeFiles(library, administrator, gather(paths), reason.trim());
-  // A repeat names the proposal that still waits, and builds its branch if the first run was stopped before that.
-  const items = library.state.items.among(made.files.flatMap(({ hash }) => (hash ? `edge:${hash}` : [])));
-  const proposal = made.proposal ?? items.find(({ status }) => status === "waiting")?.proposal ?? null;
-  const url = (await openProposals(session)).find(({ number }) => number === proposal)?.url ?? null;
-  const value = { proposal, files: made.files, url };
-  return { value, text: told(value) };
-}
-
-function told({ proposal, files, url }: MapImport): string {
+function importText({ proposal, files, url }: MapImport): string {
   const total = (wanted: ImportedEdgeFile["outcome"]): number =>
     files.filter(({ outcome }) => outcome === wanted).length;
   const notes = (refused: boolean, heading: string): string | false => {

@@ -1,6 +1,5 @@
 import { contains } from "../../../base/core/pointer.ts";
 import { overlaps, type Span } from "../../../base/core/span.ts";
-import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { Numbering, type Shown } from "../../../kernel/agents/numbering.ts";
 import { showPassage } from "../../../kernel/agents/sources.ts";
@@ -28,7 +27,7 @@ export class DraftReading {
   readonly passages: Shown[];
   /** How many sentences lie past the most that one reading takes. */
   readonly unread: number;
-  private readonly numbering = new Numbering();
+  readonly numbering = new Numbering();
 
   constructor(agents: AgentContext, from: string, { holdings }: { holdings: boolean }) {
     const { view, caller } = agents;
@@ -52,10 +51,6 @@ export class DraftReading {
       `# Passages from the sources\n\n${pointers.length > 0 ? "" : "None are shown.\n"}`,
     );
     this.passages = pointers.map((pointer) => showPassage(view, this.numbering, pointer));
-  }
-
-  get material(): Piece[] {
-    return this.numbering.pieces;
   }
 
   inDraft(numbers: number[]): string[] {

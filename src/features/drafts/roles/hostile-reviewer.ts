@@ -32,7 +32,8 @@ export interface Review {
 
 export async function attack(agents: AgentContext, part: Part, from: string): Promise<Review | Failure> {
   const draft = new DraftReading(agents, from, { holdings: part.sees.includes("holdings") });
-  const result = await ask(agents, { part, codec: "draft/v1", material: draft.material, shape: Objections });
+  const material = draft.numbering.pieces;
+  const result = await ask(agents, { part, codec: "draft/v1", material, shape: Objections });
   if ("cause" in result) return result;
   const objections = result.answer.objections
     .map(({ severity, sentences, evidence, objection, remedy }) => ({

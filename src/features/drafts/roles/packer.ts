@@ -40,7 +40,7 @@ export async function pack(agents: AgentContext, part: Part, from: string): Prom
   const result = await ask(agents, {
     part,
     codec: "draft/v1",
-    material: draft.material,
+    material: draft.numbering.pieces,
     shape: Choices,
     offline: () => ({ statements: draft.sentences.map((sentence) => byWording(draft, sentence)) }),
   });
@@ -51,9 +51,8 @@ export async function pack(agents: AgentContext, part: Part, from: string): Prom
     const isCited = (number: number): boolean =>
       draft.inSources([number]).some((pointer) => cited.some((own) => contains(own, pointer)));
     const chosen = (numbers: number[]): string[] => draft.inSources(numbers).slice(0, MOST_QUOTATIONS);
-    const further = chosen(
-      choices.flatMap(({ supporting }) => supporting).filter((number) => !isCited(number)),
-    );
+    const supporting = choices.flatMap((choice) => choice.supporting);
+    const further = chosen(supporting.filter((number) => !isCited(number)));
     const as = (bearing: Bearing, pointers: string[]) => pointers.map((pointer) => ({ pointer, bearing }));
     const evidence = [
       ...as("cited", cited),

@@ -86,12 +86,8 @@ function passagesFor({ view, search }: AgentContext, text: Reading, span: Span, 
   const cited = (answer?.citations ?? [])
     .filter((citation) => overlaps(citation, span))
     .flatMap(({ pointers }) => pointers.filter((pointer) => quotable(view, pointer)));
-  return [
-    ...new Set([
-      ...cited.map((pointer) => found.find((passage) => contains(passage, pointer)) ?? pointer),
-      ...found,
-    ]),
-  ];
+  const widened = cited.map((pointer) => found.find((passage) => contains(passage, pointer)) ?? pointer);
+  return [...new Set([...widened, ...found])];
 }
 
 async function ruleOn(
@@ -132,11 +128,7 @@ async function ruleOn(
     const evidence = numbering.pointers(ruling?.evidence ?? []);
     // A verdict counts only when it points at a sentence of the holdings.
     const verdict = ruling && evidence.length > 0 ? ruling.verdict : "unsupported";
-    return {
-      claim: text.pointer(span),
-      evidence,
-      grounds: ruling?.verdict === verdict ? ruling.grounds : "",
-      verdict,
-    };
+    const grounds = ruling?.verdict === verdict ? ruling.grounds : "";
+    return { claim: text.pointer(span), evidence, grounds, verdict };
   });
 }

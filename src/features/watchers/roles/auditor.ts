@@ -27,16 +27,11 @@ const Audit = z.object({
   missed: z.array(EdgeDraft),
 });
 
-export interface AuditScope {
+interface AuditScope {
   turns: Turn[];
   edges: EdgeInHand[];
   /** A regular audit, and not only a look at the edges that a pull request is about to gain. */
   periodic: boolean;
-}
-
-export interface AuditReport {
-  judgements: EdgeJudgement[];
-  missed: Candidate[];
 }
 
 /** Compares the edges that were drawn from some turns with the turns themselves. */
@@ -45,7 +40,7 @@ export async function audit(
   part: Part,
   scope: AuditScope,
   candidates: Candidates,
-): Promise<AuditReport | Failure> {
+): Promise<{ judgements: EdgeJudgement[]; missed: Candidate[] } | Failure> {
   const { view } = agents;
   const { edges } = scope;
   const sentences = new TurnSentences(agents, scope.turns);

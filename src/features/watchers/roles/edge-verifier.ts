@@ -88,10 +88,7 @@ async function opinionsOn(agents: AgentContext, part: Part, edges: EdgeInHand[])
     const evidence = numbering.pointers(own.filter((n) => ruling?.evidence.includes(n)));
     if (ruling && (evidence.length > 0 || ruling.verdict === "unsupported"))
       return { evidence, verdict: ruling.verdict, grounds: ruling.grounds };
-    return {
-      evidence,
-      verdict: "unsupported",
-      grounds: "The verifier pointed to no sentence of the cited text.",
-    };
+    const grounds = "The verifier pointed to no sentence of the cited text.";
+    return { evidence, verdict: "unsupported", grounds };
   });
 }

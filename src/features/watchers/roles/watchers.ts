@@ -38,7 +38,7 @@ export interface Observations {
 export class Watchers {
   private readonly agents: AgentContext;
   private readonly conversation: Conversation;
-  private readonly fresh = new Map<string, Verification>();
+  private readonly verifications = new Map<string, Verification>();
   private readonly candidates: Candidates;
   private readonly seen: Observations = {
     verification: null,
@@ -53,7 +53,7 @@ export class Watchers {
   constructor(agents: AgentContext, conversation: Conversation) {
     this.agents = agents;
     this.conversation = conversation;
-    this.candidates = new Candidates(agents.view, this.fresh);
+    this.candidates = new Candidates(agents.view, this.verifications);
   }
 
   /** The verifier scores the reply, the scribe proposes, the auditor looks at new edges or takes its regular turn, and the gallery remarks. */
@@ -62,24 +62,22 @@ export class Watchers {
     const due = (part: Part): boolean => this.conversation.replies % part.seat.every === 0;
     agents.caller.exchange.add(message.id).add(reply.id);
 
-    await this.play(this.verifier().filter(due), async (part) => {
+    await this.runEach(this.verifier().filter(due), async (part) => {
       const text = Reading.at(agents.view, pointerTo("turn", reply.id));
       seen.verification = await verify(agents, part, text, reply.answer);
-      this.fresh.set(reply.id, seen.verification);
+      this.verifications.set(reply.id, seen.verification);
       return null;
     });
-    await this.play(this.seated("edges").filter(due), (part) =>
-      this.scribe(
-        part,
-        part.seat.every === 1
-          ? [message, reply]
-          : this.fitting(part, this.latestTurns(part).slice(-2 * part.seat.every)),
-      ),
-    );
+    await this.runEach(this.answeringWith("edges").filter(due), (part) => {
+      const { every } = part.seat;
+      const turns =
+        every === 1 ? [message, reply] : this.fitting(part, this.latestTurns(part).slice(-2 * every));
+      return this.scribe(part, turns);
+    });
     const periodic = (part: Part): boolean =>
       part.role === "auditor" ? this.conversation.unaudited >= part.seat.every : due(part);
-    await this.play(
-      this.seated("audit").filter((part) => periodic(part) || seen.scribed.length > 0),
+    await this.runEach(
+      this.answeringWith("audit").filter((part) => periodic(part) || seen.scribed.length > 0),
       (part) =>
         periodic(part) ? this.auditSinceLast(part) : this.audit(part, [message, reply], seen.scribed, false),
     );
@@ -87,7 +85,7 @@ export class Watchers {
     const gallery = agents.cast.gallery.filter(
       (part) => due(part) && mayAnnotate(part) && part.binding !== OFFLINE,
     );
-    await this.play(gallery, async (part) => {
+    await this.runEach(gallery, async (part) => {
       const remark = await remarkOn(agents, part, [message, reply]);
       if ("cause" in remark) return remark;
       if (remark.text) seen.remarks.push(remark);
@@ -97,7 +95,7 @@ export class Watchers {
   }
 
   async lastAudit(): Promise<Observations> {
-    await this.play(this.conversation.unaudited > 0 ? this.seated("audit") : [], (part) =>
+    await this.runEach(this.conversation.unaudited > 0 ? this.answeringWith("audit") : [], (part) =>
       this.auditSinceLast(part),
     );
     return this.judgeNewEdges();
@@ -107,19 +105,19 @@ export class Watchers {
   async onRequest(asked: Part, exchange: Turn[]): Promise<Observations> {
     const standing = exchange.filter((turn) => this.agents.view.state.stands(turn));
     for (const { id } of standing) this.agents.caller.exchange.add(id);
-    await this.play([asked], (part) =>
+    await this.runEach([asked], (part) =>
       part.contract.answers === "edges" ? this.scribe(part, standing) : this.auditSinceLast(part, "t0"),
     );
     return this.judgeNewEdges();
   }
 
-  private seated(shape: Shape): Part[] {
+  private answeringWith(shape: Shape): Part[] {
     return [...this.agents.cast.parts.values()].filter(({ contract }) => contract.answers === shape);
   }
 
   /** A reply has one score, so other roles that give rulings speak only when they are addressed. */
   private verifier(): Part[] {
-    return this.seated("rulings").filter((part) => part.role === "verifier" && mayAnnotate(part));
+    return this.answeringWith("rulings").filter((part) => part.role === "verifier" && mayAnnotate(part));
   }
 
   private async scribe(part: Part, turns: Turn[]): Promise<Failure | null> {
@@ -156,15 +154,9 @@ export class Watchers {
     if (turns.length === 0) return null;
     const report = await audit(this.agents, part, { turns, edges, periodic }, this.candidates);
     if ("cause" in report) {
-      const unchecked = {
-        role: "auditor",
-        binding: part.binding,
-        verdict: "unchecked",
-        grounds: report.message,
-      } as const;
-      this.seen.judgements.push(
-        ...this.seen.scribed.map(({ hash }) => ({ edge: hash, evidence: [], ...unchecked })),
-      );
+      const unchecked = { role: "auditor", binding: part.binding, verdict: "unchecked" } as const;
+      for (const { hash } of this.seen.scribed)
+        this.seen.judgements.push({ edge: hash, evidence: [], ...unchecked, grounds: report.message });
       return report;
     }
     this.seen.judgements.push(...report.judgements);
@@ -174,7 +166,7 @@ export class Watchers {
 
   private async judgeNewEdges(): Promise<Observations> {
     const edges = [...this.seen.scribed, ...this.seen.missed];
-    await this.play(edges.length > 0 ? this.verifier() : [], async (part) => {
+    await this.runEach(edges.length > 0 ? this.verifier() : [], async (part) => {
       this.seen.judgements.push(...(await verifyEdges(this.agents, part, edges)));
       return null;
     });
@@ -199,7 +191,7 @@ export class Watchers {
     return turns.filter((turn) => !overflow.includes(turn));
   }
 
-  private async play(parts: Part[], work: (part: Part) => Promise<Failure | null>): Promise<void> {
+  private async runEach(parts: Part[], work: (part: Part) => Promise<Failure | null>): Promise<void> {
     for (const part of parts) {
       const failure = await work(part).catch((error: unknown): Failure => {
         if (error instanceof CarrelError && error.code === "bad-governance")

@@ -8,27 +8,21 @@ import { TokenTables } from "./token/record.ts";
 
 export function useText({ forge }: LibraryView, use: GrantUse): string {
   if (use.type === "command.started") return `Started ${code(use.command)}; its end is not on the record.`;
-  const [deed, path] =
+  const [action, path] =
     use.type === "draft.written"
       ? [`Wrote version ${use.version} of ${code(use.name)}`, use.path]
       : [`Ran ${code(use.command)}, which ${describeEnding(use.ending, use.code)}`, blobPath(use.output)];
-  return `${deed}: ${forge ? `[read it](${fileUrl(forge, RECORD_BRANCH, path)})` : code(`git show ${RECORD_BRANCH}:${path}`)}.`;
+  return `${action}: ${forge ? `[read it](${fileUrl(forge, RECORD_BRANCH, path)})` : code(`git show ${RECORD_BRANCH}:${path}`)}.`;
 }
 
-/** What a role did while it answered, in code's words, so that she need not take the role's. */
-export function deedLines(view: LibraryView, { answers = "" }: Turn): string[] {
-  const { state } = view;
+/** What a role did while it answered, taken from the record, so that she need not trust the role's own account. */
+export function actionLines(view: LibraryView, { answers = "" }: Turn): string[] {
+  const uses = view.state.of(GrantTables).uses.where("turn", answers);
+  const passings = view.state.of(TokenTables).passings.where("turn", answers);
+  const handOvers = passings.filter(({ by }) => by.kind === "agent");
   return [
-    ...state
-      .of(GrantTables)
-      .uses.where("turn", answers)
-      .map((use) => `Under grant ${use.grant}: ${useText(view, use)}`),
-    ...state
-      .of(TokenTables)
-      .passings.where("turn", answers)
-      .flatMap(({ by, to }) =>
-        by.kind === "agent" ? `Handed the token to ${to}. \`/token\` shows the note.` : [],
-      ),
+    ...uses.map((use) => `Under grant ${use.grant}: ${useText(view, use)}`),
+    ...handOvers.map(({ to }) => `Handed the token to ${to}. \`/token\` shows the note.`),
   ];
 }
 
