@@ -12,7 +12,7 @@ const Remarked = z.object({
   remark: z
     .string()
     .describe(
-      "Your remark on the exchange, as an listener. Do not answer the question. Empty if you have none.",
+      "Your remark on the exchange, as an onlooker. Do not answer the question. Empty if you have none.",
     ),
 });
 
