@@ -4,7 +4,7 @@ const MONTHS = "january february march april may june july august september octo
   " ",
 );
 const TIME =
-  /(?:t|,? +)(\d\d?):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)? *(?:z|utc|gmt|([+-])([01]?\d|2[0-3])(?::?([0-5]\d))?)?$/;
+  /(?:t|,? +)(?<hour>\d\d?):(?<minute>[0-5]\d)(?::(?<seconds>[0-5]\d)(?:\.\d+)?)? *(?:z|utc|gmt|(?<sign>[+-])(?<aheadHours>[01]?\d|2[0-3])(?::?(?<aheadMinutes>[0-5]\d))?)?$/;
 const FORMS = [
   /^(?<year>\d{4})[-/.年](?<month>\d\d?)[-/.月](?<day>\d\d?)日?$/,
   /^(?<year>\d{4})(?<month>\d\d)(?<day>\d\d)$/,
@@ -32,25 +32,17 @@ export function readEnd(written: string): { time: string } | { problem: string }
     : FORMS.find((form) => form.test(date))?.exec(date)?.groups;
 
   const month = Number(parts?.month) || MONTHS.findIndex((name) => name.startsWith(parts?.month ?? "?")) + 1;
-  const [
-    ,
-    hour = "23",
-    minute = "59",
-    seconds = clock ? "0" : "59",
-    sign,
-    aheadHours = "0",
-    aheadMinutes = "0",
-  ] = clock ?? [];
-  const local = new Date(
-    Date.UTC(Number(parts?.year), month - 1, Number(parts?.day), +hour, +minute, +seconds),
-  );
+  const { hour = "23", minute = "59", seconds = clock ? "0" : "59" } = clock?.groups ?? {};
+  const { sign, aheadHours = "0", aheadMinutes = "0" } = clock?.groups ?? {};
+  const [year, day] = [Number(parts?.year), Number(parts?.day)];
+  const local = new Date(Date.UTC(year, month - 1, day, +hour, +minute, +seconds));
   const aheadMs = (sign === "-" ? -1 : 1) * (+aheadHours * 60 + +aheadMinutes) * 60_000;
   const end = new Date(local.getTime() - aheadMs);
   // An impossible day or hour rolls over into the next, which gives it away. A stored year has four digits.
   if (
-    local.getUTCFullYear() !== Number(parts?.year) ||
+    local.getUTCFullYear() !== year ||
     local.getUTCMonth() !== month - 1 ||
-    local.getUTCDate() !== Number(parts?.day) ||
+    local.getUTCDate() !== day ||
     local.getUTCHours() !== +hour ||
     end.getUTCFullYear() < 1000 ||
     end.getUTCFullYear() > 9999

@@ -17,7 +17,7 @@ export function decodeText(bytes: Buffer): Decoded | null {
   return isText(text) ? { text, encoding } : null;
 }
 
-/** Text may have a stray control character. Tabs, line ends, form feeds and terminal escapes are at home in it. */
+/** Text may have a stray control character. Tabs, line ends, form feeds and terminal escapes do not count. */
 function isText(text: string): boolean {
   const start = text.slice(0, 65_536);
   // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is counted.

@@ -7,7 +7,7 @@ const REDACTED = "[redacted]";
 /** Anything shorter is a word, such as the dummy key "ollama". */
 const SHORTEST_KEY = 16;
 
-/** These want a file on disk, obey comments in the text, or mark more or less than the secret. `SHAPES` has their cases. */
+/** Secretlint's rules that are left out: they want a file on disk, obey comments, or misjudge where a secret ends. `SHAPES` covers them. */
 const UNSUITED = /-(?:aws|gcp|basicauth|database-connection-string|filter-comments)$/;
 const SECRETLINT = rules.filter(({ meta }) => !UNSUITED.test(meta.id));
 type RuleContext = Parameters<(typeof rules)[number]["create"]>[0];
@@ -71,7 +71,7 @@ function literal(value: string): RegExp {
   return new RegExp(value.length < 8 ? `(?<![A-Za-z0-9])${source}(?![A-Za-z0-9])` : source, "dg");
 }
 
-/** Where the known values are, and whatever has the shape of a key, a token or a password in an address. In order, and apart. */
+/** Where the known values are, and whatever has the shape of a key, a token or a password in an address. In order, with overlaps joined. */
 function secretsIn(text: string, known: string[]): Range[] {
   const matched = [...known.map(literal), ...SHAPES].flatMap((pattern) =>
     Array.from(text.matchAll(pattern), ({ indices }) => {
@@ -93,7 +93,7 @@ function replaced(text: string, secrets: Range[], marker: string): string {
   return [...kept, text.slice(secrets.at(-1)?.to ?? 0)].join(marker);
 }
 
-/** For text on its way out: to a forge, a log or a model. `secrets` are values that are known to be. */
+/** For text on its way out: to a forge, a log or a model. `secrets` are values to remove whatever their shape. */
 export function redact(text: string, secrets: string[]): string {
   const known = secrets
     .flatMap((secret) => [secret.trim(), ...secret.split(/\r?\n/).filter((line) => /^\S{16,}$/.test(line))])
@@ -103,10 +103,8 @@ export function redact(text: string, secrets: string[]): string {
 
 /** For text on its way in, before it is recorded or sent. `removed` counts the different secrets. */
 export function withoutSecrets(text: string, secrets: string[] = []): { text: string; removed: number } {
-  const found = secretsIn(
-    text,
-    secrets.filter((value) => value.length >= SHORTEST_KEY),
-  );
+  const known = secrets.filter((value) => value.length >= SHORTEST_KEY);
+  const found = secretsIn(text, known);
   return {
     text: replaced(text, found, SECRET_MARKER),
     removed: new Set(found.map(({ from, to }) => text.slice(from, to))).size,

@@ -11,6 +11,7 @@ const MARKERS = String.raw`(?:[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁻,–]{0,30})
 /** A stop with all that belongs to it. Code spans are matched too, so that the stops inside them are passed over. */
 const STOP = new RegExp(`\`[^\`\\n]{1,200}\`|([.!?…。！？｡؟।]{1,6})(${CLOSERS}${MARKERS})`, "g");
 
+/** Abbreviations that never end a sentence. */
 const NEVER_LAST =
   /^(?:Mr|Mrs|Ms|Dr|Drs|Prof|St|Mt|Rev|Hon|Gen|Sen|Messrs|[Ee]\.g|[Ii]\.e|[Cc]f|vs|v|viz|approx|ca|incl|esp|resp|wrt|bzw|vgl|ggf|sog|bzgl|evtl|z\.B|d\.h)$/;
 /** Abbreviations of two words, set with a space: at the first stop, and at the second. */
@@ -94,8 +95,8 @@ function cutToSize(text: string, range: Range): Range[] {
 }
 
 function bestCut(window: string, limit: number): number {
-  for (const seam of [/;\s|；/g, /[,:]\s|[，、：]/g, /\s/g, /[^\u200d](?![\p{M}\p{EMod}\u200d])/gu]) {
-    const ends = [...window.matchAll(seam)].map((match) => match.index + match[0].length);
+  for (const boundary of [/;\s|；/g, /[,:]\s|[，、：]/g, /\s/g, /[^\u200d](?![\p{M}\p{EMod}\u200d])/gu]) {
+    const ends = [...window.matchAll(boundary)].map((match) => match.index + match[0].length);
     const cut = ends.findLast((end) => end <= limit) ?? 0;
     if (cut > limit / 2) return cut;
   }

@@ -4,10 +4,10 @@ import remarkGfm from "remark-gfm";
 import { visit } from "unist-util-visit";
 import { hiddenHtml, type Renderer } from "./hidden-html.ts";
 import { invisibleCharacters, invisibleReferences } from "./invisible-characters.ts";
-import { excerptsAt, type Range, rangeOf } from "./ranges.ts";
+import { excerptsAt, type Range, rangeOf, rangeOfNode } from "./ranges.ts";
 import type { Span } from "./span.ts";
 
-const SUSPICIOUS =
+const MAY_HAVE_MARKUP =
   /<[a-z!?/]|\]:|\]\(|!\[|&[#a-z]\w{1,16};|(?:```|~~~)[ \t]*[^\s`~]{1,40}[ \t]+\S|-:?[ \t]*\||\|[ \t]*:?-/i;
 
 /** remark's time grows with the square of the marks in a paragraph and of the blocks in a text. */
@@ -21,14 +21,13 @@ export type Surface = Renderer | "plain";
  * Text hidden from her could otherwise instruct a model without her knowledge.
  */
 export function visibleSpans(markdown: string, surface: Surface): Span[] {
-  const hidden = invisibleCharacters(markdown).concat(
-    surface === "plain" ? [] : hiddenMarkup(markdown, surface),
-  );
+  const markup = surface === "plain" ? [] : hiddenMarkup(markdown, surface);
+  const hidden = invisibleCharacters(markdown)
+    .concat(markup)
+    .filter(({ from, to }) => from < to);
   const visible: Range[] = [];
   let at = 0;
-  for (const { from, to } of hidden
-    .filter((range) => range.from < range.to)
-    .sort((a, b) => a.from - b.from)) {
+  for (const { from, to } of hidden.sort((a, b) => a.from - b.from)) {
     if (from > at) visible.push({ from: at, to: from });
     at = Math.max(at, to);
   }
@@ -37,7 +36,7 @@ export function visibleSpans(markdown: string, surface: Surface): Span[] {
 }
 
 function hiddenMarkup(markdown: string, renderer: Renderer): Range[] {
-  if (!SUSPICIOUS.test(markdown)) return [];
+  if (!MAY_HAVE_MARKUP.test(markdown)) return [];
   return withinBudget(markdown) ? hiddenByParsing(markdown, renderer) : hiddenByScanning(markdown, renderer);
 }
 
@@ -60,27 +59,24 @@ function withinBudget(markdown: string): boolean {
 function hiddenByParsing(markdown: string, renderer: Renderer): Range[] {
   // remark does not count a byte order mark in its offsets.
   const shift = Number(markdown.startsWith("\uFEFF"));
-  const place = (node: Nodes): Range => ({
-    from: (node.position?.start.offset ?? 0) + shift,
-    to: (node.position?.end.offset ?? 0) + shift,
-  });
+  const place = (node: Nodes): Range => rangeOfNode(node, shift);
   const tree = remark().use(remarkGfm).parse(markdown);
   const hidden: Range[][] = [];
   const html: Range[] = [];
-  const awaited = new Set<string>();
+  const referenced = new Set<string>();
 
   visit(tree, (node) => {
-    if (node.type === "linkReference" || node.type === "imageReference") awaited.add(node.identifier);
-    if (node.type === "footnoteReference") awaited.add(`^${node.identifier}`);
+    if (node.type === "linkReference" || node.type === "imageReference") referenced.add(node.identifier);
+    if (node.type === "footnoteReference") referenced.add(`^${node.identifier}`);
     if (node.type === "html") html.push(place(node));
   });
   visit(tree, (node) => {
     const range = place(node);
     // Only the first definition of a name is used.
     const unused =
-      (node.type === "definition" && !awaited.delete(node.identifier)) ||
-      (node.type === "footnoteDefinition" && !awaited.delete(`^${node.identifier}`));
-    hidden.push(unused ? [range] : hiddenInNode(markdown, node, place));
+      (node.type === "definition" && !referenced.delete(node.identifier)) ||
+      (node.type === "footnoteDefinition" && !referenced.delete(`^${node.identifier}`));
+    hidden.push(unused ? [range] : hiddenInNode(markdown, node, range));
     // A forge does not draw cells beyond the header's width. In a note, Carrel shows them.
     if (node.type === "table" && renderer !== "note")
       hidden.push(node.children.flatMap((row) => row.children.slice(node.align?.length).map(place)));
@@ -88,8 +84,7 @@ function hiddenByParsing(markdown: string, renderer: Renderer): Range[] {
   return hidden.flat().concat(hiddenHtml(markdown, html, renderer));
 }
 
-function hiddenInNode(markdown: string, node: Nodes, place: (node: Nodes) => Range): Range[] {
-  const { from, to } = place(node);
+function hiddenInNode(markdown: string, node: Nodes, { from, to }: Range): Range[] {
   const source = markdown.slice(from, to);
   switch (node.type) {
     case "text":

@@ -1,27 +1,20 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { ensureRuns, ensureStatuses } from "./checks.ts";
 import type { Connection } from "./connection.ts";
-import type { ForgeOctokit } from "./exchange.ts";
-import type { Forge, ForgeAddress } from "./forge.ts";
+import type { Forge } from "./forge.ts";
 import { giteaDialect } from "./gitea-dialect.ts";
 import { githubDialect } from "./github-dialect.ts";
 import { bodyOf, sameBody } from "./outbound.ts";
 import { pullCalls } from "./pulls.ts";
 import { ApiUser, accountOf } from "./responses.ts";
 import { commentCalls, threadCalls } from "./threads.ts";
-import { Transport } from "./transport.ts";
+import { Transport, type TransportOptions } from "./transport.ts";
 
-export interface ForgeOptions {
-  address: ForgeAddress;
-  octokit: ForgeOctokit;
+export interface ForgeOptions extends TransportOptions {
   /** An App reports check runs; any other token, commit statuses. */
   checks: "runs" | "statuses";
   /** The login that Carrel posts as, or null to ask the forge once. The Actions token cannot ask. */
   self: string | null;
-  /** Values that must never be posted. */
-  secrets: string[];
-  wait?: (ms: number) => Promise<void>;
 }
 
 const DIALECTS = { github: githubDialect, gitea: giteaDialect };
@@ -36,8 +29,8 @@ async function askSelf(transport: Transport): Promise<string> {
 
 /** A forge over an Octokit. Connecting makes no request, and nothing but Carrel's own login is cached. */
 export function connectForge(options: ForgeOptions): Forge {
-  const { address, octokit, secrets } = options;
-  const transport = new Transport({ address, octokit, secrets, wait: options.wait ?? ((ms) => sleep(ms)) });
+  const { address, secrets } = options;
+  const transport = new Transport(options);
   let login = options.self === null ? null : Promise.resolve(options.self);
 
   function self(): Promise<string> {
@@ -54,11 +47,10 @@ export function connectForge(options: ForgeOptions): Forge {
     address,
     isPublic: async () => !(await transport.repository()).private,
     repositoryId: async () => (await transport.repository()).id,
-    tokenHolder: async () =>
-      accountOf(
-        await transport.send({ doing: "learn who you are", path: "/user", shape: ApiUser }),
-        await self(),
-      ),
+    async tokenHolder() {
+      const user = await transport.send({ doing: "learn who you are", path: "/user", shape: ApiUser });
+      return accountOf(user, await self());
+    },
     permission: (account) => dialect.permission(account),
     shows: (body, display) => sameBody(body, bodyOf(display, secrets)),
     ...threadCalls(connection),

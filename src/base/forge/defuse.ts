@@ -1,6 +1,7 @@
 import type { Nodes } from "mdast";
 import { plain } from "../core/markdown-text.ts";
-import { nodesOf, parseMarkdown, rangeOf } from "./markdown-tree.ts";
+import { edited, rangeOfNode } from "../core/ranges.ts";
+import { nodesOf, parseMarkdown } from "./markdown-tree.ts";
 
 const NAME = String.raw`@[a-z0-9](?:[a-z0-9-]|\\[-_]|_(?=[a-z0-9])|\/(?=[a-z0-9]))*`;
 /** The first alternative steps over an escaped backslash. An escaped `@` still notifies. */
@@ -84,12 +85,12 @@ function defuseText(page: Page, start: number, end: number): string {
 }
 
 function isBareAddress(node: Nodes, source: string): boolean {
-  return node.type === "link" && source[rangeOf(node).start] !== "[";
+  return node.type === "link" && source[rangeOfNode(node).from] !== "[";
 }
 
 /** What should stand in a node's place, or null to keep it. */
 function replacementOf(node: Nodes, page: Page): string | null {
-  const { start, end } = rangeOf(node);
+  const { from: start, to: end } = rangeOfNode(node);
   switch (node.type) {
     case "text":
       return defuseText(page, start, end);
@@ -137,16 +138,11 @@ function pageOf(source: string, nodes: Nodes[]): Page {
 export function defuseMarkdown(source: string): string {
   const nodes = nodesOf(parseMarkdown(source), (node) => !isBareAddress(node, source));
   const page = pageOf(source, nodes);
-  let result = "";
-  let done = 0;
-  for (const node of nodes) {
-    const replacement = replacementOf(node, page);
-    if (replacement === null) continue;
-    const { start, end } = rangeOf(node);
-    result += source.slice(done, start) + replacement;
-    done = end;
-  }
-  return result + source.slice(done);
+  const edits = nodes.flatMap((node) => {
+    const text = replacementOf(node, page);
+    return text === null ? [] : { ...rangeOfNode(node), text };
+  });
+  return edited(source, edits);
 }
 
 /** The same for a title or a status, where the forge renders no Markdown but code spans. */

@@ -6,14 +6,12 @@ import type { Failure } from "./refusal.ts";
 /** What Carrel needs of an Octokit. Probot's and `@octokit/rest`'s both have it. */
 export type ForgeOctokit = Pick<Octokit, "request" | "auth">;
 
-export interface Wire {
-  method: "GET" | "POST" | "PATCH" | "PUT" | "DELETE";
-  baseUrl: string;
-  /** Path and query, already encoded. */
-  url: string;
-  body: object | undefined;
-  /** Used in place of the client's own token. */
-  token: string | null;
+export interface ApiRequest {
+  method?: "GET" | "POST" | "PATCH" | "PUT" | "DELETE";
+  /** Already encoded. */
+  path: string;
+  query?: Record<string, string | number>;
+  body?: object;
 }
 
 /** `link` and `total` are the headers that tell of further pages. */
@@ -45,14 +43,21 @@ const Thrown = z.object({
 /**
  * Exactly one request. Probot's plugins would repeat a failed create, and sleep for up to an hour on a rate
  * limit, and the second cannot be turned off for one request. So they are shown every failure as a 400,
- * which they leave alone, and the real one is returned.
+ * which they leave alone, and the real one is returned. A `token` is used in place of the client's own.
  */
-export async function exchange(octokit: ForgeOctokit, wire: Wire): Promise<Outcome> {
+export async function exchange(
+  octokit: ForgeOctokit,
+  baseUrl: string,
+  request: ApiRequest,
+  token: string | null,
+): Promise<Outcome> {
+  const { method = "GET", path, query = {}, body } = request;
+  const pairs = Object.entries(query).map(([name, value]) => `${name}=${encodeURIComponent(value)}`);
   const send: typeof fetch = octokit.request.endpoint.DEFAULTS.request?.fetch ?? fetch;
   let failure: Failure | undefined;
   async function watched(url: string, init: RequestInit): Promise<Response> {
     const headers = new Headers(init.headers);
-    if (wire.token !== null) headers.set("authorization", `token ${wire.token}`);
+    if (token !== null) headers.set("authorization", `token ${token}`);
     const response = await send(url, { ...init, headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (response.ok) return response;
     failure = await failureOf(response);
@@ -60,10 +65,10 @@ export async function exchange(octokit: ForgeOctokit, wire: Wire): Promise<Outco
   }
   try {
     const { data, headers, status } = await octokit.request({
-      method: wire.method,
-      baseUrl: wire.baseUrl,
-      url: wire.url,
-      ...(wire.body && { data: wire.body }),
+      method,
+      baseUrl,
+      url: pairs.length === 0 ? path : `${path}?${pairs.join("&")}`,
+      ...(body && { data: body }),
       headers: { "x-github-api-version": API_VERSION },
       request: { fetch: watched, retries: 0 },
     });

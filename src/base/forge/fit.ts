@@ -1,10 +1,7 @@
-import { nodesOf, parseMarkdown, rangeOf, untangled } from "./markdown-tree.ts";
-
-/** The longest start of `text` within `maxBytes` that splits no character. */
-export function headOf(text: string, maxBytes: number): string {
-  if (Buffer.byteLength(text) <= maxBytes) return text;
-  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(Math.max(0, maxBytes))).read);
-}
+import type { Nodes } from "mdast";
+import { rangeOfNode } from "../core/ranges.ts";
+import { firstBytes } from "../core/span.ts";
+import { asCodeIfTooSlow, nodesOf, parseMarkdown } from "./markdown-tree.ts";
 
 /** Closes an open fence or `<details>`, either of which would swallow what follows. */
 function closed(text: string): string {
@@ -13,7 +10,7 @@ function closed(text: string): string {
   const tree = parseMarkdown(probed);
   const last = tree.children.at(-1);
   const fence =
-    last?.type === "code" ? /^ *(`{3,}|~{3,})/.exec(probed.slice(rangeOf(last).start))?.[1] : undefined;
+    last?.type === "code" ? /^ *(`{3,}|~{3,})/.exec(probed.slice(rangeOfNode(last).from))?.[1] : undefined;
   const depth = nodesOf(tree)
     .flatMap((node) => (node.type === "html" ? (node.value.match(/<\/?details>/gi) ?? []) : []))
     .reduce((open, tag) => Math.max(0, open + (tag.startsWith("</") ? -1 : 1)), 0);
@@ -23,22 +20,22 @@ function closed(text: string): string {
 
 /** Cuts between blocks, else between lines, else between words: the first that keeps most of the room. */
 function cut(text: string, maxBytes: number): string {
-  const head = headOf(text, maxBytes);
+  const head = firstBytes(text, maxBytes);
   // Parsing a little further shows whether the cut falls inside a link or a code span.
   const tree = parseMarkdown(text.slice(0, head.length + 2000));
-  const straddles = (at: number): { start: number }[] =>
-    nodesOf(tree)
-      .filter((node) =>
-        node.type === "code"
-          ? node.lang === "mermaid"
-          : /^(link|image|inlineCode|strong|emphasis)/.test(node.type),
-      )
-      .map(rangeOf)
-      .filter(({ start, end }) => start > 0 && start < at && at < end);
-  const block = tree.children.map((node) => rangeOf(node).end).findLast((end) => end <= head.length) ?? 0;
+  const block = tree.children.map((node) => rangeOfNode(node).to).findLast((to) => to <= head.length) ?? 0;
   const places = [block, head.lastIndexOf("\n"), head.lastIndexOf(" ")];
   const place = places.find((at) => at >= head.length * 0.75) ?? head.length;
-  return head.slice(0, straddles(place)[0]?.start ?? place).trimEnd();
+  const broken = nodesOf(tree)
+    .filter(mustStayWhole)
+    .map((node) => rangeOfNode(node))
+    .find(({ from, to }) => from > 0 && from < place && place < to);
+  return head.slice(0, broken?.from ?? place).trimEnd();
+}
+
+function mustStayWhole(node: Nodes): boolean {
+  if (node.type === "code") return node.lang === "mermaid";
+  return /^(link|image|inlineCode|strong|emphasis)/.test(node.type);
 }
 
 /**
@@ -46,7 +43,7 @@ function cut(text: string, maxBytes: number): string {
  * will render. It adds no notice. An unclosed fence is closed even when nothing is cut.
  */
 export function fit(markdown: string, maxBytes: number): string {
-  const text = untangled(markdown.replace(/^\ufeff+/, ""), maxBytes);
+  const text = asCodeIfTooSlow(markdown.replace(/^\ufeff+/, ""), maxBytes);
   for (let room = maxBytes; room > 0; ) {
     const kept = Buffer.byteLength(text) <= room ? text : cut(text, room);
     const whole = closed(kept);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { readJson } from "../core/hash.ts";
 import type { Activity } from "./dialect.ts";
 import { listAll } from "./listing.ts";
 import { ApiUser } from "./responses.ts";
@@ -19,19 +20,11 @@ type Action = z.infer<typeof Action>;
 
 const Push = z.object({ HeadCommit: z.object({ Sha1: z.string() }), CompareURL: z.string() });
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
-}
-
 /** Only what the server wrote is read: who signed in to push, and the two tips. The pusher wrote all the rest. */
 function movementOf(action: Action): Activity | null {
   if (action.op_type !== "commit_repo" || action.ref_name !== "refs/heads/main") return null;
-  const push = Push.safeParse(parseJson(action.content)).data;
-  if (push === undefined) return null;
+  const push = readJson(action.content, Push);
+  if (push === null) return null;
   const created = [null, "0", push.HeadCommit.Sha1];
   const [, before, after] =
     push.CompareURL === "" ? created : (/\/compare\/(\w+)\.{3}(\w+)$/.exec(push.CompareURL) ?? []);
@@ -46,21 +39,14 @@ export async function movementsInFeed(
 ): Promise<Activity[]> {
   let pages = 0;
   let end: Action | undefined;
-  const feed = await listAll(
-    transport,
-    {
-      doing: "read who changed main",
-      path: `${transport.repo}/activities/feeds`,
-      query,
-      shape: z.array(Action),
-    },
-    (page) => {
-      pages += 1;
-      end ??= page.find((action) => movementOf(action)?.after === until);
-      // Within one second the feed has no order, so that second is read to its end.
-      return pages === MOST_PAGES || (end !== undefined && page.at(-1)?.created !== end.created);
-    },
-  );
+  const path = `${transport.repo}/activities/feeds`;
+  const call = { doing: "read who changed main", path, query, shape: z.array(Action) };
+  const feed = await listAll(transport, call, (page) => {
+    pages += 1;
+    end ??= page.find((action) => movementOf(action)?.after === until);
+    // Within one second the feed has no order, so that second is read to its end.
+    return pages === MOST_PAGES || (end !== undefined && page.at(-1)?.created !== end.created);
+  });
   const distinct = new Map(feed.map((action) => [action.id, action]));
   return [...distinct.values()].sort((a, b) => b.id - a.id).flatMap((action) => movementOf(action) ?? []);
 }

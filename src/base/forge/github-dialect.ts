@@ -2,44 +2,38 @@ import { z } from "zod";
 import { Activity, type Dialect, IssueEvent } from "./dialect.ts";
 import type { ForgeAddress } from "./forge.ts";
 import { listAll, listUpdated } from "./listing.ts";
-import { refusedWith } from "./refusal.ts";
+import { unlessRefused } from "./refusal.ts";
 import { ApiPull } from "./responses.ts";
-import type { Transport } from "./transport.ts";
+import type { Call, Transport } from "./transport.ts";
 
-const Standing = z.object({ permission: z.enum(["admin", "write", "read", "none"]) });
+const Collaborator = z.object({ permission: z.enum(["admin", "write", "read", "none"]) });
 
 export function githubDialect(transport: Transport, address: ForgeAddress): Dialect {
   const { repo } = transport;
   const fullPage = { per_page: 100 };
 
-  async function emptyIfUnknown<T>(listing: Promise<T[]>): Promise<T[]> {
-    try {
-      return await listing;
-    } catch (error) {
-      if (!refusedWith(error, 404, 410, 422)) throw error;
-      await transport.repository();
-      return [];
-    }
+  /** Empty when GitHub does not know the thing whose list it is. */
+  async function listIfKnown<T>(call: Call<T[]>, enough?: (page: T[]) => boolean): Promise<T[]> {
+    const listing = listAll(transport, { ...call, query: { ...fullPage, ...call.query } }, enough);
+    const items = await unlessRefused(listing, 404, 410, 422);
+    // Lost access looks the same, and this throws for it.
+    if (!items) await transport.repository();
+    return items ?? [];
   }
 
   return {
     fullPage,
     oldestFirst: { sort: "created", direction: "asc" },
-    updatedSince: (call, since) =>
-      listUpdated(
-        transport,
-        { ...call, query: { ...call.query, ...fullPage, sort: "updated", direction: "asc" } },
-        since,
-      ),
+    updatedSince(call, since) {
+      const query = { ...call.query, ...fullPage, sort: "updated", direction: "asc" };
+      return listUpdated(transport, { ...call, query }, since);
+    },
     events: (thread) =>
-      emptyIfUnknown(
-        listAll(transport, {
-          doing: `read the history of #${thread}`,
-          path: `${repo}/issues/${thread}/events`,
-          query: fullPage,
-          shape: z.array(IssueEvent),
-        }),
-      ),
+      listIfKnown({
+        doing: `read the history of #${thread}`,
+        path: `${repo}/issues/${thread}/events`,
+        shape: z.array(IssueEvent),
+      }),
     pullsFrom: (branch) =>
       listAll(transport, {
         doing: `find the pull request for ${branch}`,
@@ -48,35 +42,26 @@ export function githubDialect(transport: Transport, address: ForgeAddress): Dial
         shape: z.array(ApiPull),
       }),
     pullsWith: (commit) =>
-      emptyIfUnknown(
-        listAll(transport, {
-          doing: "find the pull request behind a commit",
-          path: `${repo}/commits/${encodeURIComponent(commit)}/pulls`,
-          query: fullPage,
-          shape: z.array(ApiPull),
-        }),
-      ),
-    activity: (until) =>
-      emptyIfUnknown(
-        listAll(
-          transport,
-          {
-            doing: "read who changed main",
-            path: `${repo}/activity`,
-            query: { ...fullPage, ref: "refs/heads/main", direction: "desc" },
-            shape: z.array(Activity),
-          },
-          (page) => page.some((activity) => activity.after === until),
-        ),
-      ),
+      listIfKnown({
+        doing: "find the pull request behind a commit",
+        path: `${repo}/commits/${encodeURIComponent(commit)}/pulls`,
+        shape: z.array(ApiPull),
+      }),
+    activity(until) {
+      const query = { ref: "refs/heads/main", direction: "desc" };
+      return listIfKnown(
+        { doing: "read who changed main", path: `${repo}/activity`, query, shape: z.array(Activity) },
+        (page) => page.some((activity) => activity.after === until),
+      );
+    },
     labels: async (names) => names,
     async permission(login) {
-      const standing = await transport.find({
+      const collaborator = await transport.find({
         doing: `look up what ${login} may do`,
         path: `${repo}/collaborators/${encodeURIComponent(login)}/permission`,
-        shape: Standing,
+        shape: Collaborator,
       });
-      return standing?.permission ?? "none";
+      return collaborator?.permission ?? "none";
     },
   };
 }

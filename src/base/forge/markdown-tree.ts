@@ -24,18 +24,13 @@ export function asCodeBlock(text: string): string {
  * The parser's time grows with the square of the marks in a block, so a model that repeats one mark without end
  * could stall it for minutes. When the first `length` units are like that, the text becomes a code block.
  */
-export function untangled(text: string, length: number): string {
+export function asCodeIfTooSlow(text: string, length: number): string {
   const head = text.slice(0, length);
   if (!/^ {0,3}[^ \r\n]/m.test(head)) return text;
   const pairings = head
     .split(/\n[ \r]*\n/)
     .reduce((sum, block) => sum + (block.match(/[\]<]|[*_~]+/g)?.length ?? 0) ** 2, 0);
   return pairings > MOST_PAIRINGS || DEEP_NESTING.test(head) ? asCodeBlock(text) : text;
-}
-
-/** Where a node lies in its source, in UTF-16 units. */
-export function rangeOf(node: Nodes): { start: number; end: number } {
-  return { start: node.position?.start.offset ?? 0, end: node.position?.end.offset ?? 0 };
 }
 
 /** Every node in reading order, without recursion, since hostile text can nest very deeply. */

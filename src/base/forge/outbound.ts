@@ -2,11 +2,12 @@ import { parseDialect } from "../core/dialect/parse.ts";
 import { portable } from "../core/dialect/portable.ts";
 import { clip } from "../core/markdown-text.ts";
 import { redact } from "../core/secrets.ts";
+import { firstBytes } from "../core/span.ts";
 import { defuseLine, defuseMarkdown } from "./defuse.ts";
-import { fit, headOf } from "./fit.ts";
+import { fit } from "./fit.ts";
 import type { Display } from "./forge.ts";
 import { formulaOnForge } from "./formulas.ts";
-import { asCodeBlock, untangled } from "./markdown-tree.ts";
+import { asCodeBlock, asCodeIfTooSlow } from "./markdown-tree.ts";
 import { markerLine, withoutMarkers } from "./marker.ts";
 
 export { fit };
@@ -27,7 +28,7 @@ export interface OutboundOptions {
 }
 
 /** Null when the text is still changing after several passes, which only contrived text does. */
-function settle(text: string, pass: (text: string) => string): string | null {
+function untilStable(text: string, pass: (text: string) => string): string | null {
   let current = text;
   for (let count = 0; count < PASSES; count += 1) {
     const next = pass(current);
@@ -37,7 +38,7 @@ function settle(text: string, pass: (text: string) => string): string | null {
   return null;
 }
 
-/** What goes from everywhere, code included. The round trip mends lone surrogates, as the forge would. */
+/** Removes secrets and markers, even from code. The round trip mends lone surrogates, as the forge would. */
 function scrub(text: string, secrets: string[]): string {
   const sound = Buffer.from(text).toString().replaceAll("\0", "\ufffd");
   return redact(withoutMarkers(sound), secrets).replace(/^\ufeff+/, "");
@@ -50,11 +51,11 @@ function asCode(text: string, secrets: string[]): string {
 
 function filterMarkdown(text: string, secrets: string[], maxBytes: number): string {
   // Secrets go before any cut, which could leave half of one unrecognised.
-  const whole = untangled(scrub(text, secrets), maxBytes);
+  const whole = asCodeIfTooSlow(scrub(text, secrets), maxBytes);
   // The guards come last, and read the text as the forge will, so nothing can pass them as a formula.
   const pass = (current: string): string =>
     defuseMarkdown(portable(parseDialect(scrub(current, secrets)), formulaOnForge));
-  const filter = (part: string): string => settle(part, pass) ?? asCode(part, secrets);
+  const filter = (part: string): string => untilStable(part, pass) ?? asCode(part, secrets);
   if (Buffer.byteLength(whole) <= maxBytes) {
     const filtered = filter(whole);
     if (Buffer.byteLength(filtered) <= maxBytes) return filtered;
@@ -66,13 +67,13 @@ function filterMarkdown(text: string, secrets: string[], maxBytes: number): stri
     if (bytes <= maxBytes) return filtered;
     room = Math.floor(room * (maxBytes / bytes) * 0.98);
   }
-  return headOf(CUT_NOTICE.trim(), maxBytes);
+  return firstBytes(CUT_NOTICE.trim(), maxBytes);
 }
 
 function filterLine(text: string, secrets: string[], maxCharacters: number): string {
   const pass = (line: string): string => clip(defuseLine(scrub(line, secrets)), maxCharacters);
-  const line = headOf(scrub(text, secrets), BODY_BYTES);
-  return settle(line, pass) ?? clip(redact(line, secrets).replace(/[@#<:/-]/g, " "), maxCharacters);
+  const line = firstBytes(scrub(text, secrets), BODY_BYTES);
+  return untilStable(line, pass) ?? clip(redact(line, secrets).replace(/[@#<:/-]/g, " "), maxCharacters);
 }
 
 /**

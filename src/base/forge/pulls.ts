@@ -17,11 +17,8 @@ export function pullCalls({ transport, dialect, secrets, self }: Connection): Pu
   const pulls = `${transport.repo}/pulls`;
 
   function read(number: number): Promise<ApiPull | null> {
-    return transport.find({
-      doing: `read pull request #${number}`,
-      path: `${pulls}/${number}`,
-      shape: ApiPull,
-    });
+    const path = `${pulls}/${number}`;
+    return transport.find({ doing: `read pull request #${number}`, path, shape: ApiPull });
   }
 
   /** Newest first. */

@@ -1,4 +1,7 @@
+import type { z } from "zod";
 import { CarrelError } from "../core/errors.ts";
+import { clip } from "../core/markdown-text.ts";
+import { redact } from "../core/secrets.ts";
 import type { ForgeAddress } from "./forge.ts";
 
 /** A request that failed. The status is 0 when no whole answer came. */
@@ -9,7 +12,7 @@ export interface Failure {
   headers: Headers;
 }
 
-/** A failure that may pass, and after which a write may or may not have happened. */
+/** A failure that may be temporary, and after which a write may or may not have happened. */
 export function isDoubtful(failure: Failure): boolean {
   return failure.status === 0 || failure.status === 408 || failure.status >= 500;
 }
@@ -27,7 +30,7 @@ export function rateLimitMs({ status, said, headers }: Failure): number | null {
   return status === 429 || /rate limit|abuse detection/i.test(said) ? 60_000 : null;
 }
 
-export function forgeName(address: ForgeAddress): string {
+function forgeName(address: ForgeAddress): string {
   return address.kind === "gitea" ? "Gitea" : "GitHub";
 }
 
@@ -81,15 +84,34 @@ function explain(address: ForgeAddress, doing: string, failure: Failure): [happe
 export class Refusal extends CarrelError {
   readonly failure: Failure;
 
-  constructor(address: ForgeAddress, doing: string, failure: Failure) {
-    super(
-      rateLimitMs(failure) === null ? "forge-failed" : "rate-limited",
-      ...explain(address, doing, failure),
-    );
+  constructor(address: ForgeAddress, doing: string, given: Failure, secrets: string[]) {
+    const failure = { ...given, said: clip(redact(given.said, secrets), 300) };
+    const code = rateLimitMs(failure) === null ? "forge-failed" : "rate-limited";
+    super(code, ...explain(address, doing, failure));
     this.failure = failure;
   }
 }
 
 export function refusedWith(error: unknown, ...statuses: number[]): error is Refusal {
   return error instanceof Refusal && error.code === "forge-failed" && statuses.includes(error.failure.status);
+}
+
+/** What a request gives, or null when the forge refuses it with one of these statuses. */
+export function unlessRefused<T>(request: Promise<T>, ...statuses: number[]): Promise<T | null> {
+  return request.catch((error: unknown) => {
+    if (refusedWith(error, ...statuses)) return null;
+    throw error;
+  });
+}
+
+/** The forge's answer, which must have the given shape. */
+export function parseAnswer<T>(address: ForgeAddress, doing: string, shape: z.ZodType<T>, data: unknown): T {
+  const parsed = shape.safeParse(data);
+  if (parsed.success) return parsed.data;
+  throw new CarrelError(
+    "forge-failed",
+    `Carrel did not understand ${forgeName(address)}'s answer when it tried to ${doing}.`,
+    `Check that ${address.api} is the address of its API, and that Carrel is up to date.`,
+    { cause: parsed.error },
+  );
 }

@@ -29,11 +29,8 @@ export function threadCalls({ transport, dialect, secrets, self }: Connection): 
     },
 
     async thread(number) {
-      const issue = await transport.find({
-        doing: `read #${number}`,
-        path: `${issues}/${number}`,
-        shape: ApiIssue,
-      });
+      const path = `${issues}/${number}`;
+      const issue = await transport.find({ doing: `read #${number}`, path, shape: ApiIssue });
       return issue === null || (await wasMoved(issue)) ? null : threadOf(issue, await self());
     },
 
@@ -117,7 +114,7 @@ export function commentCalls({ transport, dialect, secrets, self }: Connection):
 
     acknowledge({ thread, comment }) {
       const post = comment === null ? `${issues}/${thread}` : `${issues}/comments/${comment}`;
-      return transport.offer(`${post}/reactions`, { content: "eyes" });
+      return transport.postOnce(`${post}/reactions`, { content: "eyes" });
     },
   };
 }

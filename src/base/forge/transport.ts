@@ -1,20 +1,14 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { CarrelError } from "../core/errors.ts";
-import { clip } from "../core/markdown-text.ts";
-import { redact } from "../core/secrets.ts";
-import { exchange, type ForgeOctokit, type Outcome, type Wire } from "./exchange.ts";
+import { type ApiRequest, exchange, type ForgeOctokit, type Outcome } from "./exchange.ts";
 import type { ForgeAddress } from "./forge.ts";
-import { type Failure, forgeName, isDoubtful, Refusal, rateLimitMs, refusedWith } from "./refusal.ts";
+import { isDoubtful, parseAnswer, Refusal, rateLimitMs, refusedWith } from "./refusal.ts";
 
 export type Query = Record<string, string | number>;
 
-export interface Call<T> {
+export interface Call<T> extends ApiRequest {
   /** Completes "Carrel could not …". */
   doing: string;
-  method?: Wire["method"];
-  path: string;
-  query?: Query;
-  body?: object;
   shape: z.ZodType<T>;
   /** For a create: after a doubtful failure, finds what it made, so that it is not made twice. */
   recover?: () => Promise<T | null>;
@@ -29,8 +23,9 @@ export interface Page<T> {
 export interface TransportOptions {
   address: ForgeAddress;
   octokit: ForgeOctokit;
+  /** Values that must never be posted or shown. */
   secrets: string[];
-  wait: (ms: number) => Promise<void>;
+  wait?: (ms: number) => Promise<void>;
 }
 
 const LONGEST_WAIT_MS = 61_000;
@@ -69,7 +64,7 @@ export class Transport {
   }
 
   /** One try, whose outcome does not matter. */
-  async offer(path: string, body: object): Promise<void> {
+  async postOnce(path: string, body: object): Promise<void> {
     await this.#exchange({ method: "POST", path, body }, this.#freshToken);
   }
 
@@ -84,15 +79,15 @@ export class Transport {
   }
 
   async page<T>(call: Call<T>): Promise<Page<T>> {
-    const { wait } = this.#options;
+    const { address, secrets, wait = sleep } = this.#options;
     let waits = 0;
-    let doubts = 0;
+    let retries = 0;
     let renewed = false;
     for (;;) {
       const asApp = call.path === "/app";
       const outcome = await this.#exchange(call, asApp ? null : this.#freshToken);
       if ("data" in outcome) {
-        const value = this.#read(call, outcome.data);
+        const value = parseAnswer(address, call.doing, call.shape, outcome.data);
         return { value, next: nextQuery(outcome.link) ?? nextByCount(call.query, value, outcome.total) };
       }
       const { failure } = outcome;
@@ -104,61 +99,32 @@ export class Transport {
         renewed = true;
         await wait(TOKEN_SETTLES_MS);
       } else if (isDoubtful(failure)) {
-        const backoff = BACKOFF_MS[doubts];
-        doubts += 1;
+        const backoff = BACKOFF_MS[retries];
+        retries += 1;
         if (backoff !== undefined) await wait(backoff);
         const made = (await call.recover?.()) ?? null;
         if (made !== null) return { value: made, next: null };
-        if (backoff === undefined) throw this.#refusal(call.doing, failure);
+        if (backoff === undefined) throw new Refusal(address, call.doing, failure, secrets);
       } else {
-        throw this.#refusal(call.doing, failure);
+        throw new Refusal(address, call.doing, failure, secrets);
       }
     }
   }
 
-  #exchange(call: Omit<Call<unknown>, "doing" | "shape">, token: string | null): Promise<Outcome> {
-    const pairs = Object.entries(call.query ?? {}).map(
-      ([name, value]) => `${name}=${encodeURIComponent(value)}`,
-    );
-    return exchange(this.#options.octokit, {
-      method: call.method ?? "GET",
-      baseUrl: this.#options.address.api,
-      url: pairs.length === 0 ? call.path : `${call.path}?${pairs.join("&")}`,
-      body: call.body,
-      token,
-    });
+  #exchange(request: ApiRequest, token: string | null = null): Promise<Outcome> {
+    return exchange(this.#options.octokit, this.#options.address.api, request, token);
   }
 
   /** Probot's own `auth({ refresh })` ignores its base URL and always asks github.com, so this asks by hand. */
   async #renewToken(): Promise<boolean> {
     if (!(await this.isApp())) return false;
-    const found = await this.#exchange({ path: `${this.repo}/installation` }, null);
+    const found = await this.#exchange({ path: `${this.repo}/installation` });
     const id = z.object({ data: z.object({ id: z.number() }) }).safeParse(found).data?.data.id;
     if (id === undefined) return false;
-    const made = await this.#exchange(
-      { method: "POST", path: `/app/installations/${id}/access_tokens` },
-      null,
-    );
+    const made = await this.#exchange({ method: "POST", path: `/app/installations/${id}/access_tokens` });
     this.#freshToken =
       z.object({ data: z.object({ token: z.string() }) }).safeParse(made).data?.data.token ?? null;
     return this.#freshToken !== null;
-  }
-
-  #read<T>(call: Call<T>, data: unknown): T {
-    const parsed = call.shape.safeParse(data);
-    if (parsed.success) return parsed.data;
-    const { address } = this.#options;
-    throw new CarrelError(
-      "forge-failed",
-      `Carrel did not understand ${forgeName(address)}'s answer when it tried to ${call.doing}.`,
-      `Check that ${address.api} is the address of its API, and that Carrel is up to date.`,
-      { cause: parsed.error },
-    );
-  }
-
-  #refusal(doing: string, failure: Failure): Refusal {
-    const said = clip(redact(failure.said, this.#options.secrets), 300);
-    return new Refusal(this.#options.address, doing, { ...failure, said });
   }
 }
 

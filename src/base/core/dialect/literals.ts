@@ -1,4 +1,4 @@
-import { type Range, rangeOf } from "../ranges.ts";
+import { edited, type Range, rangeOf } from "../ranges.ts";
 import { CODE_SPAN, formulasIn, LINE_OPENING } from "./formulas.ts";
 import { signsIn } from "./signs.ts";
 
@@ -44,7 +44,7 @@ function literalsIn(text: string): Literal[] {
   return [...ofKind("formula", formulas), ...ofKind("sign", signsIn(masked(text, formulas)))];
 }
 
-/** A row with the right number of cells is taken at its word, so that "| 5$ | 6$ |" holds no formula. */
+/** A row with the right number of cells is split at every bar, so that "| 5$ | 6$ |" holds no formula. */
 function literalsInRow(row: string, columns: number): Literal[] {
   const bars = innerBars(row);
   if (bars.length === columns - 1) {
@@ -87,12 +87,8 @@ const STAND_INS = 0xdc00;
 
 /** The text with nothing in `ranges` that could be read as markup. Its length is the same, and `unmasked` undoes it. */
 export function masked(markdown: string, ranges: Range[] = literalsOf(markdown)): string {
-  let [text, at] = ["", 0];
-  for (const { from, to } of ranges.toSorted((a, b) => a.from - b.from)) {
-    text += markdown.slice(at, from) + mask(markdown.slice(from, to));
-    at = to;
-  }
-  return text + markdown.slice(at);
+  const edits = ranges.map(({ from, to }) => ({ from, to, text: mask(markdown.slice(from, to)) }));
+  return edited(markdown, edits);
 }
 
 /** The indentation and quote marks of a formula's later lines still belong to the list or quotation round it. */

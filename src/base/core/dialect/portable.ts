@@ -1,7 +1,7 @@
-import type { List, Nodes, Parents } from "mdast";
+import type { List, Parents } from "mdast";
 import { visit } from "unist-util-visit";
 import { code } from "../markdown-text.ts";
-import type { Range } from "../ranges.ts";
+import { type Edit, edited, type Range, rangeOfNode } from "../ranges.ts";
 import { FORMULA_IN_CODE, LINE_OPENING } from "./formulas.ts";
 import type { Literal } from "./literals.ts";
 import { ownNumbers, type Parsed } from "./parse.ts";
@@ -17,10 +17,6 @@ export interface Formula {
 /** How to write a formula for one kind of reader. */
 export type FormulaWriter = (formula: Formula) => string;
 
-interface Edit extends Range {
-  text: string;
-}
-
 /** It has no width. Written as a reference, it counts as punctuation, beside which emphasis may begin or end. */
 const JOINER = "&#8288;";
 const STRAY = new RegExp(String.raw`\\.|${FORMULA_IN_CODE.source}|(~|\x60|\$(?!\d))`, "g");
@@ -33,7 +29,7 @@ export function portable({ source, tree, literals }: Parsed, write: FormulaWrite
   const texts: (Range & { inTable: boolean })[] = [];
   const tables: Range[] = [];
   visit(tree, (node) => {
-    const place = placeOf(node);
+    const place = rangeOfNode(node);
     if (node.type === "link" && source[place.from] !== "[") return "skip";
     if (node.type === "table") tables.push(place);
     if (node.type === "text") texts.push({ ...place, inTable: place.from < (tables.at(-1)?.to ?? 0) });
@@ -43,20 +39,19 @@ export function portable({ source, tree, literals }: Parsed, write: FormulaWrite
     return undefined;
   });
 
-  const formulas = literals.filter(({ kind }) => kind === "formula");
-  const marks = literals.filter(({ kind }) => kind !== "formula");
-  for (const [literal, { inTable }] of within(formulas, texts))
-    edits.push(rewritten(source, literal, inTable, write));
+  const ofKind = (wanted: Literal["kind"]): Range[] => literals.filter(({ kind }) => kind === wanted);
+  for (const [formula, { inTable }] of within(ofKind("formula"), texts))
+    edits.push(rewritten(source, formula, inTable, write));
   const addsCode = edits.some(({ text }) => text.includes("`"));
   const escapes = [
-    ...within(ofKind(marks, "sign"), texts),
-    ...within(ofKind(marks, "bar"), tables),
+    ...within(ofKind("sign"), texts),
+    ...within(ofKind("bar"), tables),
     ...within(strayMarks(source, addsCode), texts),
   ].map(([{ from, to }]) => ({ from, to, text: escaped(source.slice(from, to)) }));
-  return applied(source, [...edits, ...escapes]);
+  return edited(source, [...edits, ...escapes]);
 }
 
-/** Every mark as itself. */
+/** Escapes every character that Markdown could read as markup. */
 export function escaped(text: string): string {
   return text.replace(/[\\`*_~$[\]<>|&]/g, "\\$&");
 }
@@ -82,10 +77,8 @@ function rewritten(source: string, { from, to }: Range, inTable: boolean, write:
   const written = write({ text, inTable, standsAlone });
   if (written === text) return { from, to, text: original };
   // Two code spans that touch would be read as one.
-  const [left, right] = [
-    source[from - 1] === "`" ? " " : "",
-    /^(?:`|\$[^\s\d]|\\[([])/.test(source.slice(to, to + 2)) ? " " : "",
-  ];
+  const left = source[from - 1] === "`" ? " " : "";
+  const right = /^(?:`|\$[^\s\d]|\\[([])/.test(source.slice(to, to + 2)) ? " " : "";
   return { from, to, text: left + written.replaceAll("\n", `\n${opening.replace(/[^>\t]/g, " ")}`) + right };
 }
 
@@ -99,7 +92,7 @@ function strayMarks(source: string, addsCode: boolean): Range[] {
 
 /** Standard Markdown lets no emphasis begin or end between punctuation and a letter. */
 function joiners(source: string, node: Parents): Edit[] {
-  const { from, to } = placeOf(node);
+  const { from, to } = rangeOfNode(node);
   const width = node.type === "emphasis" ? 1 : 2;
   const isStuck = (inner: string, outer: string): boolean =>
     PUNCTUATION.test(inner) && !SPACE_OR_PUNCTUATION.test(outer);
@@ -116,20 +109,12 @@ function keptNumbers(source: string, list: List): Edit[] {
   const numbers = ownNumbers(list, source) ?? [];
   let delimiter = "";
   return list.children.slice(0, numbers.length).map((item, place) => {
-    const from = placeOf(item).from + (numbers[place]?.length ?? 0);
+    const from = rangeOfNode(item).from + (numbers[place]?.length ?? 0);
     if (place === 0) delimiter = source.charAt(from);
     else if (Number(numbers[place]) !== Number(numbers[place - 1]) + 1)
       delimiter = delimiter === "." ? ")" : ".";
     return { from, to: from + 1, text: delimiter };
   });
-}
-
-function placeOf({ position }: Nodes): Range {
-  return { from: position?.start.offset ?? 0, to: position?.end.offset ?? 0 };
-}
-
-function ofKind(literals: Literal[], wanted: Literal["kind"]): Literal[] {
-  return literals.filter(({ kind }) => kind === wanted);
 }
 
 /** Each range that lies inside one of `outer`, with that one. Both lists are in order. */
@@ -140,18 +125,4 @@ function within<Outer extends Range>(ranges: Range[], outer: Outer[]): [Range, O
     const around = outer[place];
     return around && around.from <= range.from && range.to <= around.to ? [[range, around]] : [];
   });
-}
-
-/** Of edits that overlap, the first is made. */
-function applied(source: string, edits: Edit[]): string {
-  let [result, at] = ["", 0];
-  const isInsertion = ({ from, to }: Edit): number => Number(from === to);
-  for (const { from, to, text } of edits.toSorted(
-    (a, b) => a.from - b.from || isInsertion(b) - isInsertion(a),
-  )) {
-    if (from < at) continue;
-    result += source.slice(at, from) + text;
-    at = to;
-  }
-  return result + source.slice(at);
 }

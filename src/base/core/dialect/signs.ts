@@ -44,8 +44,9 @@ export function signsIn(text: string): Range[] {
     } else if (isArithmetic(before, run.marks, after)) signs.push(run);
     else if (/^\S/.test(after)) open.push(run);
   }
-  const keysToStars = open.filter(({ to }) => /^p ?[<=≤]/i.test(text.slice(to, to + 3)));
-  return [...signs, ...keysToStars];
+  // As in the note under a table: *p < .05.
+  const significanceKeys = open.filter(({ to }) => /^p ?[<=≤]/i.test(text.slice(to, to + 3)));
+  return [...signs, ...significanceKeys];
 }
 
 function closes(text: string, opener: Run, run: Run): boolean {

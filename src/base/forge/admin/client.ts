@@ -1,23 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { CarrelError, messageOf } from "../../core/errors.ts";
-import { clip } from "../../core/markdown-text.ts";
-import { redact } from "../../core/secrets.ts";
+import { messageOf } from "../../core/errors.ts";
 import type { ForgeAddress } from "../forge.ts";
-import { type Failure, isDoubtful, Refusal, rateLimitMs, refusedWith } from "../refusal.ts";
+import { type Failure, isDoubtful, parseAnswer, Refusal, rateLimitMs } from "../refusal.ts";
 import { tokenAdvice } from "./token-advice.ts";
 
-export interface AdminCall<T> {
-  /** Completes "Carrel could not …". */
-  doing: string;
-  method?: "GET" | "POST" | "PATCH" | "PUT" | "DELETE";
-  /** With its query, already encoded. */
-  path: string;
-  body?: object;
-  shape: z.ZodType<T>;
-}
-
-export const IGNORED = z.unknown();
+type Method = "GET" | "POST" | "PATCH" | "PUT" | "DELETE";
 
 const TIMEOUT_MS = 30_000;
 const RETRY_MS = 1000;
@@ -31,6 +19,7 @@ const Complaint = z.object({
 /**
  * GitHub's API, with a person's own token. It is apart from `Forge`, so that nothing that answers a turn holds a way
  * to change a repository's settings. It cannot merge either.
+ * In each method, `doing` completes "Carrel could not …", and `path` is already encoded.
  */
 export class AdminClient {
   readonly address: ForgeAddress;
@@ -46,48 +35,35 @@ export class AdminClient {
     this.#token = token;
   }
 
-  /** Only a create is never sent twice. After one that failed, the command is repeated, and looks first. */
-  async send<T>(call: AdminCall<T>): Promise<T> {
-    let outcome = await this.#exchange(call);
-    if ("failure" in outcome && isDoubtful(outcome.failure) && call.method !== "POST") {
-      await sleep(RETRY_MS);
-      outcome = await this.#exchange(call);
-    }
-    if ("failure" in outcome) throw this.#refusal(call.doing, outcome.failure);
-    const parsed = call.shape.safeParse(outcome.data);
-    if (parsed.success) return parsed.data;
-    throw new CarrelError(
-      "forge-failed",
-      `Carrel did not understand GitHub's answer when it tried to ${call.doing}.`,
-      `Check that ${this.address.api} is the address of its API, and that Carrel is up to date.`,
-      { cause: parsed.error },
-    );
+  async read<T>(doing: string, path: string, shape: z.ZodType<T>): Promise<T> {
+    return parseAnswer(this.address, doing, shape, await this.send(doing, "GET", path));
   }
 
-  /** Null when GitHub says that there is no such thing. */
-  async find<T>(call: AdminCall<T>): Promise<T | null> {
-    try {
-      return await this.send(call);
-    } catch (error) {
-      if (refusedWith(error, 404)) return null;
-      throw error;
-    }
-  }
-
-  async list<T>(call: AdminCall<T[]>): Promise<T[]> {
+  async list<T>(doing: string, path: string, shape: z.ZodType<T[]>): Promise<T[]> {
     const items: T[] = [];
     for (let page = 1; ; page++) {
-      const found = await this.send({ ...call, path: `${call.path}?per_page=${PAGE}&page=${page}` });
+      const found = await this.read(doing, `${path}?per_page=${PAGE}&page=${page}`, shape);
       items.push(...found);
       if (found.length < PAGE) return items;
     }
   }
 
-  async #exchange({
-    method = "GET",
-    path,
-    body,
-  }: AdminCall<unknown>): Promise<{ data: unknown } | { failure: Failure }> {
+  /** A doubtful failure is tried once more, unless it was a create: the next run looks first for what that made. */
+  async send(doing: string, method: Method, path: string, body?: object): Promise<unknown> {
+    let outcome = await this.#exchange(method, path, body);
+    if ("failure" in outcome && isDoubtful(outcome.failure) && method !== "POST") {
+      await sleep(RETRY_MS);
+      outcome = await this.#exchange(method, path, body);
+    }
+    if ("failure" in outcome) throw this.#refusal(doing, outcome.failure);
+    return outcome.data;
+  }
+
+  async #exchange(
+    method: Method,
+    path: string,
+    body?: object,
+  ): Promise<{ data: unknown } | { failure: Failure }> {
     try {
       const response = await fetch(`${this.address.api}${path}`, {
         method,
@@ -116,13 +92,12 @@ export class AdminClient {
   }
 
   #refusal(doing: string, failure: Failure): Refusal {
-    const said = clip(redact(failure.said, [this.#token]), 300);
-    const refusal = new Refusal(this.address, doing, { ...failure, said });
+    const refusal = new Refusal(this.address, doing, failure, [this.#token]);
     // The usual remedies are for a bot's token. This one is hers.
     if (failure.status === 401)
       refusal.message = `GitHub does not accept your token: it has expired, was revoked, or is mistyped. ${tokenAdvice(this.address)}`;
     if (failure.status === 403 && rateLimitMs(failure) === null)
-      refusal.message = `GitHub did not allow your token to ${doing} (${said}). ${tokenAdvice(this.address)}`;
+      refusal.message = `GitHub did not allow your token to ${doing} (${refusal.failure.said}). ${tokenAdvice(this.address)}`;
     return refusal;
   }
 }

@@ -1,10 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { exactJson } from "../../core/hash.ts";
 import type { ForgeAddress } from "../forge.ts";
 import { GITEA_PAGE, giteaLabels } from "../gitea-dialect.ts";
 import { listAll } from "../listing.ts";
-import { refusedWith } from "../refusal.ts";
+import { unlessRefused } from "../refusal.ts";
 import { ApiUser } from "../responses.ts";
 import { tokenOctokit } from "../token.ts";
 import { type Call, Transport } from "../transport.ts";
@@ -37,25 +36,20 @@ export class GiteaSettings {
 
   constructor(address: ForgeAddress, token: string, secrets: string[]) {
     this.#address = address;
-    const octokit = tokenOctokit(address, token);
-    this.#transport = new Transport({ address, octokit, secrets, wait: (ms) => sleep(ms) });
+    this.#transport = new Transport({ address, octokit: tokenOctokit(address, token), secrets });
   }
 
   /** Null when no Gitea answers at the address. */
   self(): Promise<GiteaUser | null> {
-    return this.#find({ doing: "learn whose token it has", path: "/user", shape: User });
+    return this.#find("learn whose token it has", "/user", User);
   }
 
   account(login: string): Promise<GiteaUser | null> {
-    return this.#find({
-      doing: `look up ${login}`,
-      path: `/users/${encodeURIComponent(login)}`,
-      shape: User,
-    });
+    return this.#find(`look up ${login}`, `/users/${encodeURIComponent(login)}`, User);
   }
 
   repository(): Promise<GiteaRepository | null> {
-    return this.#find({ doing: "read the repository", path: this.#transport.repo, shape: Repository });
+    return this.#find("read the repository", this.#transport.repo, Repository);
   }
 
   async createRepository(): Promise<void> {
@@ -96,11 +90,8 @@ export class GiteaSettings {
   }
 
   protection(branch: string): Promise<Record<string, unknown> | null> {
-    return this.#find({
-      doing: `read how ${branch} is protected`,
-      path: `${this.#transport.repo}/branch_protections/${branch}`,
-      shape: z.looseObject({}),
-    });
+    const path = `${this.#transport.repo}/branch_protections/${branch}`;
+    return this.#find(`read how ${branch} is protected`, path, z.looseObject({}));
   }
 
   async protect(branch: string, fields: Fields): Promise<void> {
@@ -125,28 +116,13 @@ export class GiteaSettings {
     return this.#write("remove the old webhook", "DELETE", `/hooks/${id}`, {});
   }
 
-  async #write(
-    doing: string,
-    method: "POST" | "PATCH" | "PUT" | "DELETE",
-    path: string,
-    body: object,
-  ): Promise<void> {
-    await this.#transport.send({
-      doing,
-      method,
-      path: this.#transport.repo + path,
-      body,
-      shape: z.unknown(),
-    });
+  async #write(doing: string, method: Call<unknown>["method"], subPath: string, body: object): Promise<void> {
+    const path = this.#transport.repo + subPath;
+    await this.#transport.send({ doing, method, path, body, shape: z.unknown() });
   }
 
   /** Unlike the transport's own, this does not take for granted that the repository exists. */
-  async #find<T>(call: Call<T>): Promise<T | null> {
-    try {
-      return await this.#transport.send(call);
-    } catch (error) {
-      if (refusedWith(error, 404)) return null;
-      throw error;
-    }
+  #find<T>(doing: string, path: string, shape: z.ZodType<T>): Promise<T | null> {
+    return unlessRefused(this.#transport.send({ doing, path, shape }), 404);
   }
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { CarrelError } from "../../core/errors.ts";
 import { markerOf } from "../marker.ts";
-import { refusedWith } from "../refusal.ts";
-import { type AdminClient, IGNORED } from "./client.ts";
+import { refusedWith, unlessRefused } from "../refusal.ts";
+import type { AdminClient } from "./client.ts";
 
 const RepositoryFacts = z.object({
   id: z.int(),
@@ -20,7 +20,7 @@ export interface Label {
   description: string;
 }
 
-const Named = z.array(z.object({ name: z.string() }));
+const Names = z.array(z.object({ name: z.string() }).transform(({ name }) => name));
 
 const Comments = z.array(
   z.object({
@@ -31,36 +31,26 @@ const Comments = z.array(
 );
 
 export async function whoAmI(client: AdminClient): Promise<string> {
-  const shape = z.object({ login: z.string() });
-  return (await client.send({ doing: "learn who you are", path: "/user", shape })).login;
+  return (await client.read("learn who you are", "/user", z.object({ login: z.string() }))).login;
 }
 
 /** Null when it does not exist, or the token cannot see it. */
 export function readRepository(client: AdminClient): Promise<RepositoryFacts | null> {
-  return client.find({ doing: "read the repository", path: client.repo, shape: RepositoryFacts });
+  return unlessRefused(client.read("read the repository", client.repo, RepositoryFacts), 404);
 }
 
-export async function branchNames(client: AdminClient): Promise<string[]> {
-  const branches = await client.list({
-    doing: "list the branches",
-    path: `${client.repo}/branches`,
-    shape: Named,
-  });
-  return branches.map(({ name }) => name);
+export function branchNames(client: AdminClient): Promise<string[]> {
+  return client.list("list the branches", `${client.repo}/branches`, Names);
 }
 
 /** Private and empty, in her own account or in an organisation. */
 export async function createRepository(client: AdminClient, login: string): Promise<void> {
   const { owner, repo } = client.address;
   const isHers = owner.toLowerCase() === login.toLowerCase();
+  const path = isHers ? "/user/repos" : `/orgs/${encodeURIComponent(owner)}/repos`;
+  const body = { name: repo, private: true, has_issues: true, description: "A Carrel research library" };
   try {
-    await client.send({
-      doing: `create ${owner}/${repo}`,
-      method: "POST",
-      path: isHers ? "/user/repos" : `/orgs/${encodeURIComponent(owner)}/repos`,
-      body: { name: repo, private: true, has_issues: true, description: "A Carrel research library" },
-      shape: IGNORED,
-    });
+    await client.send(`create ${owner}/${repo}`, "POST", path, body);
   } catch (error) {
     if (isHers || !refusedWith(error, 404)) throw error;
     throw new CarrelError(
@@ -75,37 +65,22 @@ export async function changeRepository(
   client: AdminClient,
   body: Partial<Pick<RepositoryFacts, "has_issues" | "default_branch">>,
 ): Promise<void> {
-  await client.send({
-    doing: "change the repository's settings",
-    method: "PATCH",
-    path: client.repo,
-    body,
-    shape: IGNORED,
-  });
+  await client.send("change the repository's settings", "PATCH", client.repo, body);
 }
 
 export async function missingLabels(client: AdminClient, wanted: Label[]): Promise<Label[]> {
-  const labels = await client.list({ doing: "list the labels", path: `${client.repo}/labels`, shape: Named });
-  return wanted.filter((label) => !labels.some(({ name }) => name.toLowerCase() === label.name));
+  const names = await client.list("list the labels", `${client.repo}/labels`, Names);
+  return wanted.filter((label) => !names.some((name) => name.toLowerCase() === label.name));
 }
 
 export async function createLabel(client: AdminClient, body: Label): Promise<void> {
-  await client.send({
-    doing: `create the label ${body.name}`,
-    method: "POST",
-    path: `${client.repo}/labels`,
-    body,
-    shape: IGNORED,
-  });
+  await client.send(`create the label ${body.name}`, "POST", `${client.repo}/labels`, body);
 }
 
 /** A person's token cannot ask which Apps are installed, but it can see which bots have lately posted as Carrel. */
 export async function recentCarrelPosts(client: AdminClient): Promise<{ login: string; at: string }[]> {
-  const comments = await client.send({
-    doing: "read the latest comments",
-    path: `${client.repo}/issues/comments?sort=created&direction=desc&per_page=100`,
-    shape: Comments,
-  });
+  const path = `${client.repo}/issues/comments?sort=created&direction=desc&per_page=100`;
+  const comments = await client.read("read the latest comments", path, Comments);
   return comments.flatMap(({ user, body, created_at }) =>
     user?.type === "Bot" && markerOf(body) ? { login: user.login, at: created_at } : [],
   );

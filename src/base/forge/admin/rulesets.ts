@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { refusedWith } from "../refusal.ts";
-import { type AdminClient, IGNORED } from "./client.ts";
+import { refusedWith, unlessRefused } from "../refusal.ts";
+import type { AdminClient } from "./client.ts";
 
 const Ruleset = z.object({
   name: z.string(),
@@ -25,6 +25,8 @@ const Ruleset = z.object({
 });
 export type Ruleset = z.infer<typeof Ruleset>;
 export type StoredRuleset = Ruleset & { id: number };
+
+const Listed = z.object({ id: z.number(), name: z.string(), source_type: z.string().default("Repository") });
 
 export const APP_RULESET = "record: only Carrel writes";
 const ADMINISTRATORS = { actor_type: "RepositoryRole", actor_id: 5 };
@@ -135,18 +137,10 @@ export async function readRulesets(client: AdminClient): Promise<StoredRuleset[]
   const [doing, path] = ["read the rulesets", `${client.repo}/rulesets`];
   const names = [APP_RULESET, ...rulesetsFor(null).map(({ name }) => name)];
   try {
-    const shape = z.array(
-      z.object({ id: z.number(), name: z.string(), source_type: z.string().default("Repository") }),
-    );
-    const listed = await client.list({ doing, path, shape });
-    const ours = listed.filter(
-      ({ name, source_type }) => source_type === "Repository" && names.includes(name),
-    );
+    const listed = await client.list(doing, path, z.array(Listed));
+    const ours = listed.filter((one) => one.source_type === "Repository" && names.includes(one.name));
     return await Promise.all(
-      ours.map(async ({ id }) => ({
-        ...(await client.send({ doing, path: `${path}/${id}`, shape: Ruleset })),
-        id,
-      })),
+      ours.map(async ({ id }) => ({ ...(await client.read(doing, `${path}/${id}`, Ruleset)), id })),
     );
   } catch (error) {
     if (isBeyondPlan(error)) return null;
@@ -156,23 +150,15 @@ export async function readRulesets(client: AdminClient): Promise<StoredRuleset[]
 
 /** Replaces the ruleset with this id, or creates one. */
 export async function writeRuleset(client: AdminClient, ruleset: Ruleset, id: number | null): Promise<void> {
+  const path = `${client.repo}/rulesets${id === null ? "" : `/${id}`}`;
   const write = (body: Ruleset): Promise<unknown> =>
-    client.send({
-      doing: `write the ruleset “${body.name}”`,
-      method: id === null ? "POST" : "PUT",
-      path: `${client.repo}/rulesets${id === null ? "" : `/${id}`}`,
-      body,
-      shape: IGNORED,
-    });
+    client.send(`write the ruleset “${body.name}”`, id === null ? "POST" : "PUT", path, body);
   try {
     await write(ruleset);
   } catch (error) {
     // GitHub's description of its API lacks this field, and so may an Enterprise Server.
-    if (
-      !refusedWith(error, 422) ||
-      !ruleset.rules.some(({ parameters = {} }) => EXTRA_APPROVAL in parameters)
-    )
-      throw error;
+    const hasNewField = ruleset.rules.some(({ parameters = {} }) => EXTRA_APPROVAL in parameters);
+    if (!refusedWith(error, 422) || !hasNewField) throw error;
     const rules = ruleset.rules.map(({ type, parameters }) => ({
       type,
       parameters: { ...parameters, [EXTRA_APPROVAL]: undefined },
@@ -182,10 +168,6 @@ export async function writeRuleset(client: AdminClient, ruleset: Ruleset, id: nu
 }
 
 export async function deleteRuleset(client: AdminClient, { id, name }: StoredRuleset): Promise<void> {
-  await client.find({
-    doing: `remove the ruleset “${name}”`,
-    method: "DELETE",
-    path: `${client.repo}/rulesets/${id}`,
-    shape: IGNORED,
-  });
+  const path = `${client.repo}/rulesets/${id}`;
+  await unlessRefused(client.send(`remove the ruleset “${name}”`, "DELETE", path), 404);
 }
