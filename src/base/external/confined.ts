@@ -51,7 +51,7 @@ export class ConfinedProgram<Request extends object, Reply> {
   async #exchange(request: Request, { timeMs, memoryBytes }: Allowance): Promise<Outcome<Reply>> {
     clearTimeout(this.#idle);
     if (this.#running?.memoryBytes !== memoryBytes || !this.#running.child.connected) this.#stop();
-    this.#running ??= { child: started(this.#program(), memoryBytes), memoryBytes };
+    this.#running ??= { child: startConfined(this.#program(), memoryBytes), memoryBytes };
     const outcome = await answerOf<Reply>(this.#running.child, request, timeMs);
     if ("stopped" in outcome) this.#stop();
     else this.#idle = setTimeout(() => this.#stop(), IDLE_MS).unref();
@@ -66,7 +66,7 @@ export class ConfinedProgram<Request extends object, Reply> {
 }
 
 /** It is given no environment, and so no keys. Nothing about it keeps this process alive. */
-function started(program: string, memoryBytes: number): ChildProcess {
+function startConfined(program: string, memoryBytes: number): ChildProcess {
   const child = fork(program, ["--confined", String(memoryBytes)], {
     env: {},
     execArgv: [`--max-old-space-size=${Math.ceil(memoryBytes / MIB)}`],
@@ -87,9 +87,9 @@ async function answerOf<Reply>(
 ): Promise<Outcome<Reply>> {
   const settled = new AbortController();
   const { signal } = settled;
-  let lastWords = "";
+  let errorOutput = "";
   const listen = (chunk: Buffer): void => {
-    lastWords = (lastWords + chunk).slice(-20_000);
+    errorOutput = (errorOutput + chunk).slice(-20_000);
   };
   let timer: NodeJS.Timeout | undefined;
   child.stderr?.on("data", listen);
@@ -99,7 +99,7 @@ async function answerOf<Reply>(
     return await Promise.race<Outcome<Reply>>([
       once(child, "message", { signal }).then(([reply]) => ({ reply })),
       once(child, "close", { signal }).then(() => ({
-        stopped: lastWords.includes("out of memory") ? "memory" : "crash",
+        stopped: errorOutput.includes("out of memory") ? "memory" : "crash",
       })),
       new Promise((resolve) => {
         timer = setTimeout(() => resolve({ stopped: "time" }), timeMs);

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { whenCarrelEnds } from "./granted-program.ts";
+import { killGroup, OWN_GROUP, whenCarrelEnds } from "./process-group.ts";
 
 export const OUTPUT_BYTES = 32 * 1024 * 1024;
 const ERROR_CHARACTERS = 4096;
@@ -22,15 +22,8 @@ export interface Filtered {
 
 /** Gives a command its input, and collects what it prints. Nothing that it started outlives it. */
 export function runFilter({ command, cwd, input, seconds }: Filter): Promise<Filtered> {
-  const grouped = process.platform !== "win32";
-  const child = spawn(command, { cwd, shell: true, detached: grouped, windowsHide: true });
-  const kill = (): void => {
-    try {
-      if (child.pid) process.kill(grouped ? -child.pid : child.pid, "SIGKILL");
-    } catch {
-      // Nothing of it is left.
-    }
-  };
+  const child = spawn(command, { cwd, shell: true, ...OWN_GROUP });
+  const kill = (): void => killGroup(child);
   const release = whenCarrelEnds(kill);
   const chunks: Buffer[] = [];
   let [printed, errors] = [0, ""];

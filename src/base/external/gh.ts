@@ -1,15 +1,13 @@
 import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import type { Machine } from "../core/machine.ts";
 
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 /** The token with which GitHub's own program is signed in to a host. Null when it is not, or is not installed. */
-export function ghAuthToken(host: string, { env }: Machine): Promise<string | null> {
-  if (!env.PATH) return Promise.resolve(null);
-  return new Promise((resolve) => {
-    const options = { env, timeout: PATIENCE_MS, windowsHide: true };
-    execFile("gh", ["auth", "token", "--hostname", host], options, (error, stdout) =>
-      resolve((!error && stdout.trim()) || null),
-    );
-  });
+export async function ghAuthToken(host: string, { env }: Machine): Promise<string | null> {
+  if (!env.PATH) return null;
+  const options = { env, timeout: TIMEOUT_MS, windowsHide: true };
+  const asked = promisify(execFile)("gh", ["auth", "token", "--hostname", host], options);
+  return (await asked.catch(() => null))?.stdout.trim() || null;
 }

@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { withTemporaryFolder } from "../core/temporary-folder.ts";
+import { killGroup, OWN_GROUP, whenCarrelEnds } from "./process-group.ts";
 
 const OUTPUT_BYTES = 64 * 1024;
-const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export interface Launch {
   run: string[];
@@ -23,38 +23,25 @@ export interface Outcome {
 }
 
 /** Runs a program with no shell, no input, and nothing of Carrel's environment but the `PATH`. It is not a sandbox. */
-export async function runProgram({ files, ...launch }: Launch): Promise<Outcome> {
-  const folder = mkdtempSync(join(tmpdir(), "carrel-run-"));
-  try {
-    for (const { path, content } of files) {
-      mkdirSync(dirname(join(folder, path)), { recursive: true });
-      writeFileSync(join(folder, path), content);
-    }
-    return await runIn(folder, launch);
-  } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  }
+export function runProgram(launch: Launch): Promise<Outcome> {
+  return withTemporaryFolder("carrel-run-", (folder) => runIn(folder, launch));
 }
 
 function runIn(
   folder: string,
-  { run: [program = "", ...args], path, signal }: Omit<Launch, "files">,
+  { run: [program = "", ...args], files, path, signal }: Launch,
 ): Promise<Outcome> {
-  const grouped = process.platform !== "win32";
+  for (const file of files) {
+    mkdirSync(dirname(join(folder, file.path)), { recursive: true });
+    writeFileSync(join(folder, file.path), file.content);
+  }
   const child = spawn(program, args, {
     cwd: folder,
     env: { PATH: path ?? process.env.PATH, HOME: folder, TMPDIR: folder, LANG: "C.UTF-8" },
     stdio: ["ignore", "pipe", "pipe"],
-    detached: grouped,
-    windowsHide: true,
+    ...OWN_GROUP,
   });
-  const kill = (): void => {
-    try {
-      if (child.pid) process.kill(grouped ? -child.pid : child.pid, "SIGKILL");
-    } catch {
-      // Nothing of it is left.
-    }
-  };
+  const kill = (): void => killGroup(child);
   const abort = (): void => {
     kill();
     // A process that has left the group could keep these open for ever.
@@ -77,31 +64,11 @@ function runIn(
     child.on("error", () => resolve({ started: false, code: null, output: "" }));
     child.on("close", (code) => {
       const cut = printed > OUTPUT_BYTES ? `\n[${printed - OUTPUT_BYTES} more bytes were not kept]\n` : "";
-      resolve({
-        started: true,
-        code,
-        output: Buffer.concat(chunks).subarray(0, OUTPUT_BYTES).toString() + cut,
-      });
+      const output = Buffer.concat(chunks).subarray(0, OUTPUT_BYTES).toString() + cut;
+      resolve({ started: true, code, output });
     });
   }).finally(() => {
     signal.removeEventListener("abort", abort);
     release();
   });
-}
-
-/** The program has a process group of its own, which Ctrl-C does not reach. Returns the way to stop listening. */
-export function whenCarrelEnds(kill: () => void): () => void {
-  const release = (): void => {
-    process.off("exit", kill);
-    for (const name of ENDING_SIGNALS) process.off(name, onSignal);
-  };
-  const onSignal = (name: NodeJS.Signals): void => {
-    kill();
-    release();
-    // Listening took the place of the signal's own effect, which is due unless someone else has a use for it.
-    if (process.listenerCount(name) === 0) process.kill(process.pid, name);
-  };
-  process.on("exit", kill);
-  for (const name of ENDING_SIGNALS) process.prependListener(name, onSignal);
-  return release;
 }

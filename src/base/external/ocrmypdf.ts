@@ -1,8 +1,9 @@
-import { type ChildProcess, spawn } from "node:child_process";
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { spawn } from "node:child_process";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Machine } from "../core/machine.ts";
+import { withTemporaryFolder } from "../core/temporary-folder.ts";
+import { killGroup, OWN_GROUP } from "./process-group.ts";
 
 /** `redo` keeps printed text and reads the pictures around it. `force` reads every page as a picture. */
 export type OcrMode = "redo" | "force";
@@ -12,7 +13,6 @@ export type Recognition = { pdf: Buffer; program: string } | { failure: "absent"
 type Run = { output: string } | { failure: "absent" | "time" | "refused" };
 
 const SECRET = /TOKEN|KEY|SECRET|PASSWORD/i;
-const HAS_GROUPS = process.platform !== "win32";
 
 /** A copy of a PDF with the words in its pictures added as text. It is made in a temporary folder. */
 export async function recognise(
@@ -22,10 +22,9 @@ export async function recognise(
   signal: AbortSignal,
 ): Promise<Recognition> {
   if (!env.PATH) return { failure: "absent" };
-  const folder = await mkdtemp(join(tmpdir(), "carrel-ocr-"));
   const harmless = Object.entries(env).filter(([name]) => !SECRET.test(name));
-  const own = { ...Object.fromEntries(harmless), TMPDIR: folder, TEMP: folder };
-  try {
+  return withTemporaryFolder("carrel-ocr-", async (folder) => {
+    const own = { ...Object.fromEntries(harmless), TMPDIR: folder, TEMP: folder };
     const version = await run(["--version"], own, signal);
     if ("failure" in version) return version;
     const [scan, copy] = [join(folder, "scan.pdf"), join(folder, "copy.pdf")];
@@ -35,16 +34,14 @@ export async function recognise(
     if ("failure" in result) return result;
     const number = /\d+(?:\.\d+)+/.exec(version.output)?.[0] ?? "";
     return { pdf: await readFile(copy), program: `ocrmypdf ${number}`.trim() };
-  } finally {
-    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
-  }
+  });
 }
 
 function run(args: string[], env: Machine["env"], signal: AbortSignal): Promise<Run> {
   if (signal.aborted) return Promise.resolve({ failure: "time" });
   return new Promise((resolve) => {
-    const child = spawn("ocrmypdf", args, { env, detached: HAS_GROUPS, windowsHide: true, stdio: "pipe" });
-    const stop = (): void => stopGroup(child);
+    const child = spawn("ocrmypdf", args, { env, ...OWN_GROUP });
+    const stop = (): void => killGroup(child);
     const finish = (result: Run): void => {
       signal.removeEventListener("abort", stop);
       process.off("exit", stop);
@@ -63,14 +60,4 @@ function run(args: string[], env: Machine["env"], signal: AbortSignal): Promise<
       finish(code === 0 ? { output } : { failure: signal.aborted ? "time" : "refused" }),
     );
   });
-}
-
-/** Tesseract and Ghostscript, which it starts, go with it. */
-function stopGroup(child: ChildProcess): void {
-  try {
-    if (HAS_GROUPS && child.pid) process.kill(-child.pid, "SIGKILL");
-    else child.kill("SIGKILL");
-  } catch {
-    // It has just ended by itself.
-  }
 }

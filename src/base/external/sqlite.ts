@@ -60,7 +60,7 @@ export class Sqlite {
 
   run(sql: string, values: SqlValue[] = []): void {
     this.#execute(sql, (statement) => statement.run(values.map(bindable)));
-    this.#keepWrites();
+    this.#commitWrites();
   }
 
   /** Re-entrant; a throw undoes that level. If the file proves damaged, `work` runs again on an empty one. */
@@ -79,7 +79,7 @@ export class Sqlite {
         this.#depth--;
       }
     });
-    this.#keepWrites();
+    this.#commitWrites();
     return result;
   }
 
@@ -162,7 +162,7 @@ export class Sqlite {
   }
 
   /** What was written is committed at once: a process that dies with a journal open costs the whole index. */
-  #keepWrites(): void {
+  #commitWrites(): void {
     if (this.#depth === 0 && existsSync(`${this.#file}-journal`)) this.#endLease();
   }
 

@@ -19,18 +19,16 @@ export class Table<Row extends object> {
   }
 
   get(key: string | number): Row | null {
-    return this.select("WHERE key = ?", [String(key)])[0] ?? null;
+    return this.select("WHERE key = ?", String(key))[0] ?? null;
   }
 
   /** The rows under any of these keys. */
   among(keys: string[]): Row[] {
-    return this.select("WHERE key IN (SELECT value FROM json_each(?)) ORDER BY rowid", [
-      JSON.stringify(keys),
-    ]);
+    return this.select("WHERE key IN (SELECT value FROM json_each(?)) ORDER BY rowid", JSON.stringify(keys));
   }
 
   startingWith(prefix: string): Row[] {
-    return this.select("WHERE key >= ? AND key < ? ORDER BY key", [prefix, `${prefix}\uffff`]);
+    return this.select("WHERE key >= ? AND key < ? ORDER BY key", prefix, `${prefix}\uffff`);
   }
 
   put(key: string | number, row: Row): void {
@@ -51,11 +49,11 @@ export class Table<Row extends object> {
   }
 
   all(): Row[] {
-    return this.select("ORDER BY rowid", []);
+    return this.select("ORDER BY rowid");
   }
 
   first(limit: number): Row[] {
-    return this.select("ORDER BY rowid LIMIT ?", [limit]);
+    return this.select("ORDER BY rowid LIMIT ?", limit);
   }
 
   size(): number {
@@ -63,29 +61,26 @@ export class Table<Row extends object> {
   }
 
   where(field: Field<Row>, value: Value): Row[] {
-    return this.select(`WHERE row ->> '${field}' = ? ORDER BY rowid`, [asSql(value)]);
+    return this.select(`WHERE row ->> '${field}' = ? ORDER BY rowid`, value);
   }
 
   /** The rows in which an indexed field holds text or an object. */
   having(field: Field<Row>): Row[] {
-    return this.select(`WHERE row ->> '${field}' > ''`, []);
+    return this.select(`WHERE row ->> '${field}' > ''`);
   }
 
   firstWhere(field: Field<Row>, value: Value, limit: number): Row[] {
-    return this.select(`WHERE row ->> '${field}' = ? ORDER BY rowid LIMIT ?`, [asSql(value), limit]);
+    return this.select(`WHERE row ->> '${field}' = ? ORDER BY rowid LIMIT ?`, value, limit);
   }
 
   /** The last rows that match, still oldest first. */
   last(field: Field<Row>, value: Value, limit: number): Row[] {
-    return this.select(`WHERE row ->> '${field}' = ? ORDER BY rowid DESC LIMIT ?`, [
-      asSql(value),
-      limit,
-    ]).reverse();
+    return this.select(`WHERE row ->> '${field}' = ? ORDER BY rowid DESC LIMIT ?`, value, limit).reverse();
   }
 
-  private select(clauses: string, values: SqlValue[]): Row[] {
+  private select(clauses: string, ...values: Value[]): Row[] {
     return this.database
-      .all<{ row: string }>(`SELECT row FROM ${this.name} ${clauses}`, values)
+      .all<{ row: string }>(`SELECT row FROM ${this.name} ${clauses}`, values.map(asSql))
       .map(({ row }) => JSON.parse(row) as Row);
   }
 }

@@ -45,25 +45,25 @@ export function givenOids(commit: NewCommit): string[] {
 }
 
 /** Makes fast-import print the new commit's id. A ready `tree` stands in for the commit's files. */
-export function commitStream(commit: NewCommit, tree: string | null): Buffer[] {
+export function commitStream(commit: NewCommit, tree: string | null): (string | Buffer)[] {
   const seconds = Math.floor(Date.parse(commit.at) / 1000);
-  return asBuffers([
+  return [
     `commit ${SCRATCH_REF}\nmark :1\ncommitter Carrel <carrel@localhost> ${seconds} +0000\n`,
     ...data(Buffer.from(commitMessage(commit))),
     ...commit.parents.map((parent, index) => `${index === 0 ? "from" : "merge"} ${parent}\n`),
     ...(tree ? [`M 040000 ${tree} ""\n`] : commit.files.flatMap(fileCommand)),
     `\nget-mark :1\nreset ${SCRATCH_REF}\n\ndone\n`,
-  ]);
+  ];
 }
 
 /** Makes fast-import print each blob's id on a line. */
-export function blobStream(contents: Buffer[]): Buffer[] {
+export function blobStream(contents: Buffer[]): (string | Buffer)[] {
   const blobs = contents.flatMap((content, index) => [
     `blob\nmark :${index + 1}\n`,
     ...data(content),
     `get-mark :${index + 1}\n`,
   ]);
-  return asBuffers([...blobs, "done\n"]);
+  return [...blobs, "done\n"];
 }
 
 function fileCommand(file: FileWrite): (string | Buffer)[] {
@@ -74,8 +74,4 @@ function fileCommand(file: FileWrite): (string | Buffer)[] {
 
 function data(content: Buffer): (string | Buffer)[] {
   return [`data ${content.length}\n`, content, "\n"];
-}
-
-function asBuffers(parts: (string | Buffer)[]): Buffer[] {
-  return parts.map((part) => (typeof part === "string" ? Buffer.from(part) : part));
 }

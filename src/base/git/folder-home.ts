@@ -1,10 +1,9 @@
-import { BranchKeeper, FETCHED, type Tips } from "./branch-keeper.ts";
-import type { Home } from "./home.ts";
+import { FETCHED, Home, type Tips } from "./home.ts";
 import { KNOWN_RECORD, knownRecord } from "./known-record.ts";
 import { swapLocalBranch, tidyWorkTree } from "./local-branch.ts";
 
 /** The home of a library that has no `origin`: its own branches. */
-export class FolderHome extends BranchKeeper implements Home {
+export class FolderHome extends Home {
   readonly kind = "folder";
 
   async fetchCommit(commit: string): Promise<boolean> {
@@ -16,7 +15,7 @@ export class FolderHome extends BranchKeeper implements Home {
     return null;
   }
 
-  protected async look(): Promise<Tips> {
+  protected async readTips(): Promise<Tips> {
     await this.#inheritFromLostOrigin();
     return this.tipsUnder("refs/heads/");
   }
@@ -26,7 +25,7 @@ export class FolderHome extends BranchKeeper implements Home {
     return swapLocalBranch(this.repository, { branch, from, to, follower });
   }
 
-  protected restoration(known: string): string {
+  protected restoreArguments(known: string): string {
     return `update-ref refs/heads/record ${known}`;
   }
 

@@ -4,16 +4,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { processStatus, stillLocked, unlock, withLock } from "./pid-lock.ts";
 import type { GitResult } from "./process.ts";
 
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 /** Editors with git built in take the same locks, briefly, and cannot be told from other programs. */
 const GRACE_MS = 5_000;
 
 /** Where processes cannot be listed, age decides. The index stays locked while she writes a commit message. */
-const BLIND_REF_MS = 30_000;
-const BLIND_INDEX_MS = 3_600_000;
+const STALE_REF_MS = 30_000;
+const STALE_INDEX_MS = 3_600_000;
 
-/** Among Carrel's own files while it moves a work tree, and afterwards if it was stopped. */
+/** The file that notes a move of the work tree. It exists during the move, and stays if that is cut short. */
 export const MOVE_NOTE = "work-tree-move";
 
 const TICK_MS = 10;
@@ -22,8 +22,11 @@ const TICK_MS = 10;
  * Repeats a git command that failed on a lock file, once the lock is gone: a live holder is waited for,
  * a dead one's lock removed. Only locks inside `folders` are touched, since a server can print any path.
  */
-export async function pastGitLocks(folders: string[], attempt: () => Promise<GitResult>): Promise<GitResult> {
-  const deadline = Date.now() + PATIENCE_MS;
+export async function retryAfterGitLocks(
+  folders: string[],
+  attempt: () => Promise<GitResult>,
+): Promise<GitResult> {
+  const deadline = Date.now() + TIMEOUT_MS;
   for (;;) {
     const result = await attempt();
     const named = result.ok
@@ -52,7 +55,7 @@ function isAbandoned(lock: string, folders: string[]): boolean {
   const ageMs = Date.now() - written;
   if (ageMs < GRACE_MS) return false;
   if (!processStatus(process.pid))
-    return ageMs > (mayBeHerCommit(lock, written) ? BLIND_INDEX_MS : BLIND_REF_MS);
+    return ageMs > (mayBeHerCommit(lock, written) ? STALE_INDEX_MS : STALE_REF_MS);
   return !readdirSync("/proc").some((pid) => /^\d+$/.test(pid) && mayHold(Number(pid), ageMs, folders));
 }
 
@@ -60,7 +63,7 @@ function isAbandoned(lock: string, folders: string[]): boolean {
 function mayBeHerCommit(lock: string, lockedMs: number): boolean {
   if (basename(lock) !== "index.lock") return false;
   const begunMs = statSync(join(dirname(lock), "carrel", MOVE_NOTE), { throwIfNoEntry: false })?.mtimeMs;
-  return begunMs === undefined || lockedMs < begunMs || lockedMs > begunMs + PATIENCE_MS;
+  return begunMs === undefined || lockedMs < begunMs || lockedMs > begunMs + TIMEOUT_MS;
 }
 
 /** Git's locks do not name their holder. It can only be a git that works here and is as old as the lock. */

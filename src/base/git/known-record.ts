@@ -1,4 +1,5 @@
 import { CarrelError } from "../core/errors.ts";
+import { shellWord } from "./location.ts";
 import { gitFailure } from "./process.ts";
 import type { Repository } from "./repository.ts";
 
@@ -22,11 +23,11 @@ export async function rememberRecord(repository: Repository, tip: string): Promi
   }
 }
 
-export function rewritten(found: string | null, command: string): CarrelError {
+export function rewritten(found: string | null, { dir }: Repository, restoreArguments: string): CarrelError {
   const happened = found ? "has been rewound or rewritten" : "is missing";
   return new CarrelError(
     "record-rewritten",
     `The branch "record", which holds everything said in this library, ${happened}. This copy still has it as it was.`,
-    `To restore it, run: ${command}`,
+    `To restore it, run: git -C ${shellWord(dir)} ${restoreArguments}`,
   );
 }

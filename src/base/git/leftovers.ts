@@ -2,7 +2,6 @@ import { lstatSync, readFileSync, readlinkSync, rmSync, type Stats } from "node:
 import { join } from "node:path";
 import { systemCode } from "../core/errors.ts";
 import { lfsPointerIn, localLfsObject } from "./lfs.ts";
-import { outputOf } from "./process.ts";
 import type { Repository } from "./repository.ts";
 import { blobId } from "./trees.ts";
 
@@ -14,7 +13,7 @@ export interface WorkTree {
   dir: string;
 }
 
-/** How a path that a move changes stands in the work tree. `old` is as it is committed. */
+/** How a path that a move changes stands in the work tree. `old` is as committed, `new` as the move wants it, `hers` her own edit. */
 interface PathState {
   path: string;
   isCommitted: boolean;
@@ -42,11 +41,8 @@ export async function removeLeftovers(
   const staged = states.filter(({ index }) => index === "new");
   await gitOn(tree, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], staged);
   const missing = [...written, ...states.filter(({ file }) => file === "absent")];
-  await gitOn(
-    tree,
-    ["checkout-index", "--index", "-z", "--stdin"],
-    missing.filter(({ isCommitted }) => isCommitted),
-  );
+  const restorable = missing.filter(({ isCommitted }) => isCommitted);
+  await gitOn(tree, ["checkout-index", "--index", "-z", "--stdin"], restorable);
 }
 
 /**
@@ -59,11 +55,8 @@ export async function clearWay(tree: WorkTree, head: string | null, to: string):
     index === "hers" || file === "hers" || (file === "half-written" && isCommitted);
   if (states.some(isHers)) return false;
   for (const { path, file } of states) if (file === "half-written") rmSync(join(tree.dir, path));
-  await gitOn(
-    tree,
-    ["update-index", "--add", "-z", "--stdin"],
-    states.filter(({ file }) => file === "new"),
-  );
+  const alreadyRight = states.filter(({ file }) => file === "new");
+  await gitOn(tree, ["update-index", "--add", "-z", "--stdin"], alreadyRight);
   return true;
 }
 
@@ -75,10 +68,8 @@ async function statesOf(
   const blobsOf = async (commit: string | null): Promise<Map<string, string>> =>
     new Map((commit ? await repository.list(commit) : []).map(({ path, oid }) => [path, oid]));
   const [old, wanted] = [await blobsOf(head), await blobsOf(to)];
-  const args = ["ls-files", "--stage", "-z"];
-  const entries = outputOf(args, await repository.run({ cwd: dir, args })).matchAll(
-    /\d+ (\w+) (\d)\t([^\0]+)\0/g,
-  );
+  const index = await repository.output({ cwd: dir, args: ["ls-files", "--stage", "-z"] });
+  const entries = index.matchAll(/\d+ (\w+) (\d)\t([^\0]+)\0/g);
   const staged = new Map(
     [...entries].map(([, oid, stage, path]) => [path, stage === "0" ? oid : "unmerged"]),
   );
@@ -139,5 +130,5 @@ function contentOf(path: string, stats: Stats): Buffer | null {
 async function gitOn({ repository, dir }: WorkTree, args: string[], states: PathState[]): Promise<void> {
   if (states.length === 0) return;
   const input = states.map(({ path }) => `${path}\0`).join("");
-  outputOf(args, await repository.run({ cwd: dir, args, input, network: true }));
+  await repository.output({ cwd: dir, args, input, network: true });
 }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CarrelError } from "../core/errors.ts";
 import type { WorkTree } from "./leftovers.ts";
-import { gitFailure, outputOf } from "./process.ts";
+import { gitFailure } from "./process.ts";
 import type { Repository } from "./repository.ts";
 import { hasUnfinishedMove, moveWorkTree, takeBackUnfinishedMove } from "./work-tree-move.ts";
 
@@ -57,7 +57,7 @@ async function workTreeOn(repository: Repository, ref: string): Promise<string |
   if (!repository.bare && head === `ref: ${ref}`) return repository.dir;
   if (!["worktrees", "reftable"].some((name) => existsSync(join(repository.commonDir, name)))) return null;
   const args = ["worktree", "list", "--porcelain", "-z"];
-  const entries = outputOf(args, await repository.run({ args })).split("\0\0");
+  const entries = (await repository.output({ args })).split("\0\0");
   const fields = entries.map((entry) => entry.split("\0")).find((entry) => entry.includes(`branch ${ref}`));
   const path = fields?.[0]?.slice("worktree ".length);
   return path && existsSync(path) ? path : null;

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { CarrelError } from "../core/errors.ts";
+import { withTemporaryFolder } from "../core/temporary-folder.ts";
 import { withLock } from "./pid-lock.ts";
 import { Repository } from "./repository.ts";
 
@@ -34,15 +35,13 @@ export async function openMirror(
 
 /** Built to one side, so that a crash leaves no half-made mirror. */
 async function createMirror(folder: string, url: string): Promise<void> {
-  const draft = mkdtempSync(join(dirname(folder), ".mirror-"));
-  try {
+  const build = async (draft: string): Promise<void> => {
     const repository = await Repository.create(draft, { bare: true });
     for (const [key, value] of Object.entries({ url, promisor: "true", partialCloneFilter: "blob:none" })) {
       await repository.git(["config", "--", `remote.origin.${key}`, value]);
     }
     rmSync(folder, { recursive: true, force: true });
     renameSync(draft, folder);
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
+  };
+  await withTemporaryFolder(".mirror-", build, dirname(folder));
 }

@@ -11,7 +11,7 @@ export interface GitObject {
 interface Request {
   command: "info" | "contents";
   name: string;
-  deaths: number;
+  crashes: number;
   resolve(object: GitObject | null): void;
   reject(error: Error): void;
 }
@@ -54,7 +54,7 @@ export class ObjectReader {
 
   #ask(command: Request["command"], name: string): Promise<GitObject | null> {
     if (name === "" || /[\0\n\r]/.test(name)) return Promise.resolve(null);
-    return new Promise((resolve, reject) => this.#send({ command, name, deaths: 0, resolve, reject }));
+    return new Promise((resolve, reject) => this.#send({ command, name, crashes: 0, resolve, reject }));
   }
 
   #send(request: Request): void {
@@ -93,7 +93,7 @@ export class ObjectReader {
     this.#header = NOTHING;
     this.#body = null;
     // A request that kills git time after time, as a damaged object does, fails alone.
-    if (unanswered[0] && ++unanswered[0].deaths > 2) unanswered.shift()?.reject(failure);
+    if (unanswered[0] && ++unanswered[0].crashes > 2) unanswered.shift()?.reject(failure);
     for (const request of unanswered) this.#send(request);
   }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import type { NewCommit } from "./fast-import.ts";
 import { homeFailure } from "./home-failure.ts";
 import { ObjectReader } from "./object-reader.ts";
@@ -9,13 +9,7 @@ import { outputOf, runGit } from "./process.ts";
 import type { ObjectStore } from "./tidy.ts";
 import { blobId, isOid } from "./trees.ts";
 
-export const QUIET_FETCH = [
-  "fetch",
-  "--quiet",
-  "--no-tags",
-  "--no-write-fetch-head",
-  "--recurse-submodules=no",
-];
+export const FETCH = ["fetch", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no"];
 
 const NOT_AT_HOME = /not our ref|unadvertised object|no such remote ref|did not send all necessary/i;
 
@@ -25,12 +19,12 @@ const NOT_AT_HOME = /not our ref|unadvertised object|no such remote ref|did not 
  */
 export class PartialClone {
   readonly objects: ObjectReader;
-  readonly #repository: ObjectStore & BlobWriter;
+  readonly #repository: ObjectStore;
   readonly #view: { cwd: string; env: { GIT_DIR: string; GIT_OBJECT_DIRECTORY: string } };
   #batch: { oids: Set<string>; done: Promise<void> } | null = null;
   #lastBatch: Promise<unknown> = Promise.resolve();
 
-  constructor(repository: ObjectStore & BlobWriter) {
+  constructor(repository: ObjectStore) {
     const view = repository.privatePath("view");
     mkdirSync(join(view, "refs"), { recursive: true });
     if (!existsSync(join(view, "HEAD"))) {
@@ -57,7 +51,7 @@ export class PartialClone {
     if (!this.#batch) {
       const gathered = new Set<string>();
       const done = this.#lastBatch.then(async () => {
-        await nextTurn();
+        await setImmediate();
         this.#batch = null;
         await this.#download(await this.missing(gathered));
       });
@@ -92,7 +86,7 @@ export class PartialClone {
   async #download(oids: string[]): Promise<void> {
     if (oids.length === 0) return;
     const result = await this.#repository.run({
-      args: [...QUIET_FETCH, "--filter=blob:none", "--stdin", "origin"],
+      args: [...FETCH, "--quiet", "--filter=blob:none", "--stdin", "origin"],
       config: ["fetch.negotiationAlgorithm=noop", "protocol.version=2"],
       input: `${oids.join("\n")}\n`,
       network: true,
@@ -105,8 +99,4 @@ export class PartialClone {
     await this.#download(oids.slice(0, half));
     await this.#download(oids.slice(half));
   }
-}
-
-interface BlobWriter {
-  writeBlobs(blobs: Buffer[]): Promise<unknown>;
 }

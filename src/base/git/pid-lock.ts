@@ -1,12 +1,12 @@
-import { mkdirSync, readFileSync, statSync, unlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CarrelError, systemCode } from "../core/errors.ts";
 
-export const LOCK_PATIENCE_MS = 300_000;
+export const LOCK_TIMEOUT_MS = 300_000;
 
-/** A holder signs its lock at once, so a lock that stays blank is a dead one's. */
+/** A holder writes its process id into the lock at once, so one that stays blank was left by a dead process. */
 const UNSIGNED_MS = 5_000;
 
 /** A holder on another machine or in another container can be judged only by the lock's age. */
@@ -31,15 +31,11 @@ export function tryLock(file: string): boolean {
 }
 
 export function unlock(file: string): void {
-  try {
-    unlinkSync(file);
-  } catch (error) {
-    if (systemCode(error) !== "ENOENT") throw error;
-  }
+  rmSync(file, { force: true });
 }
 
 export async function withLock<T>(file: string, work: () => Promise<T>): Promise<T> {
-  const deadline = Date.now() + LOCK_PATIENCE_MS;
+  const deadline = Date.now() + LOCK_TIMEOUT_MS;
   while (!tryLock(file)) {
     if (Date.now() > deadline) throw stillLocked(file);
     await sleep(5 + Math.random() * 20);

@@ -5,7 +5,7 @@ import { CarrelError, messageOf, systemCode } from "../core/errors.ts";
 export interface GitCall {
   cwd: string;
   args: string[];
-  input?: Buffer | string | Buffer[];
+  input?: Buffer | string | (Buffer | string)[];
   /** `name=value` settings for this call alone. */
   config?: string[];
   env?: Record<string, string>;

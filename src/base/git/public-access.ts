@@ -1,7 +1,6 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { CarrelError } from "../core/errors.ts";
+import { withTemporaryFolder } from "../core/temporary-folder.ts";
 import { quoteGit, runGit } from "./process.ts";
 import type { Repository } from "./repository.ts";
 import { asEnvironment, isWebAddress, type Setting } from "./sign-in.ts";
@@ -20,17 +19,16 @@ export async function isPublic(repository: Repository, url: string): Promise<boo
   const address = Object.assign(new URL(web), { username: "", password: "" }).href;
   const settings = await connectionSettings(repository, address);
   // From an empty home folder, no .netrc, credential helper or rewriting of addresses can sign in.
-  const home = mkdtempSync(join(tmpdir(), "carrel-anonymous-"));
-  const env = {
-    ...asEnvironment(settings, 0),
-    HOME: home,
-    USERPROFILE: home,
-    NETRC: join(home, ".netrc"),
-    GIT_CONFIG_GLOBAL: join(home, ".gitconfig"),
-    GIT_CONFIG_NOSYSTEM: "1",
-    GIT_CEILING_DIRECTORIES: dirname(home),
-  };
-  try {
+  return withTemporaryFolder("carrel-anonymous-", async (home) => {
+    const env = {
+      ...asEnvironment(settings, 0),
+      HOME: home,
+      USERPROFILE: home,
+      NETRC: join(home, ".netrc"),
+      GIT_CONFIG_GLOBAL: join(home, ".gitconfig"),
+      GIT_CONFIG_NOSYSTEM: "1",
+      GIT_CEILING_DIRECTORIES: dirname(home),
+    };
     const args = ["ls-remote", "--heads", "--", address];
     const { ok, stderr } = await runGit({ cwd: home, args, env, network: true });
     if (ok || /could not read Username/.test(stderr)) return ok;
@@ -39,9 +37,7 @@ export async function isPublic(repository: Repository, url: string): Promise<boo
       `Carrel could not learn whether that repository is private, so nothing was sent. Asked with no sign-in, git said: ${quoteGit(stderr)}`,
       "Check your connection and proxy, and try again. If the server never asks for a sign-in, give its ssh address.",
     );
-  } finally {
-    rmSync(home, { recursive: true, force: true });
-  }
+  });
 }
 
 async function connectionSettings(repository: Repository, address: string): Promise<Setting[]> {

@@ -1,5 +1,4 @@
 import { type LfsPointer, lfsPointerIn, POINTER_BYTES } from "./lfs.ts";
-import { outputOf } from "./process.ts";
 import type { Repository } from "./repository.ts";
 
 /** All the history of `tips`, less that of `known`. Each is a commit that the repository has. */
@@ -8,14 +7,14 @@ export interface Reach {
   known: string[];
 }
 
-/** Downloads what a partial clone lacks of it, in one request. */
+/** Downloads what a partial clone lacks of that history, in one request. */
 export async function fillIn(repository: Repository, reach: Reach): Promise<void> {
   if (!repository.partial) return;
   const objects = await objectsIn(repository, reach);
   await repository.prefetch(objects.filter((line) => line.startsWith("?")).map((line) => line.slice(1)));
 }
 
-/** Every file in it that stands for one in Git LFS, at whatever path and in whatever commit. */
+/** Every file in that history that stands for one in Git LFS, at whatever path and in whatever commit. */
 export async function largeFilesIn(
   repository: Repository,
   reach: Reach,
@@ -32,13 +31,11 @@ export async function largeFilesIn(
   return found;
 }
 
-/** One that is not here has `?` before its id. */
+/** The ids of all objects in that history. One that this clone lacks has `?` before its id. */
 async function objectsIn(repository: Repository, { tips, known }: Reach): Promise<string[]> {
   const args = ["rev-list", "--objects", "--no-object-names", "--missing=print", "--stdin"];
   const input = lines([...tips, ...known.map((commit) => `^${commit}`)]);
-  return outputOf(args, await repository.run({ args, input }))
-    .split("\n")
-    .filter(Boolean);
+  return (await repository.output({ args, input })).split("\n").filter(Boolean);
 }
 
 function lines(items: string[]): string {

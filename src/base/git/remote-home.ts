@@ -1,23 +1,25 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { CarrelError } from "../core/errors.ts";
-import { BranchKeeper, FETCHED, type Tips } from "./branch-keeper.ts";
 import { pathInFileUrl } from "./file-url.ts";
-import { pastGitLocks } from "./git-locks.ts";
-import type { Home } from "./home.ts";
+import { retryAfterGitLocks } from "./git-locks.ts";
+import { FETCHED, Home, type Tips } from "./home.ts";
 import { homeFailure, refusal, unreachable } from "./home-failure.ts";
 import { rememberRecord } from "./known-record.ts";
 import { swapLocalBranch } from "./local-branch.ts";
 import { shellWord } from "./location.ts";
-import { QUIET_FETCH } from "./partial-clone.ts";
+import { FETCH } from "./partial-clone.ts";
 import { withLock } from "./pid-lock.ts";
 import { EMPTY_FILE, type GitResult, quoteGit } from "./process.ts";
-import { isPassing, PUSH_ATTEMPTS, PUSH_SETTINGS, pauseAfter } from "./pushing.ts";
+import { isTemporary, PUSH_ATTEMPTS, PUSH_SETTINGS, pauseAfter } from "./pushing.ts";
 import type { Repository } from "./repository.ts";
 import { isOid } from "./trees.ts";
 
 /** Patterns, because asking by name for a branch that the home lacks fails the whole fetch. */
 const REFSPECS = ["main*", "record*", "proposal/*"].map((name) => `+refs/heads/${name}:${FETCHED}${name}`);
+
+/** Without --quiet, a failure to store a ref is always explained. */
+const FETCH_BRANCHES = [...FETCH, "--prune", "--refmap=", "--no-show-forced-updates"];
 
 const PUSH = [
   "push",
@@ -38,7 +40,7 @@ export function sendingAdvice({ dir }: Repository): string {
 }
 
 /** The home of a library that has an `origin`. */
-export class RemoteHome extends BranchKeeper implements Home {
+export class RemoteHome extends Home {
   readonly kind = "remote";
   readonly #url: string;
 
@@ -52,7 +54,10 @@ export class RemoteHome extends BranchKeeper implements Home {
     // The ref may have moved on, and most servers also give out a commit by its id.
     for (const source of /^\w[^\s:*]*$/.test(ref) ? [ref, commit] : [commit]) {
       if (await this.repository.resolve(commit)) return true;
-      await this.repository.run({ args: [...QUIET_FETCH, "--refmap=", "origin", source], network: true });
+      await this.repository.run({
+        args: [...FETCH, "--quiet", "--refmap=", "origin", source],
+        network: true,
+      });
     }
     return (await this.repository.resolve(commit)) !== null;
   }
@@ -82,20 +87,10 @@ export class RemoteHome extends BranchKeeper implements Home {
   }
 
   /** One fetch at a time in a clone: side by side, the slower would put older tips back. */
-  protected look(): Promise<Tips> {
+  protected readTips(): Promise<Tips> {
     return withLock(this.repository.privatePath("fetch.pid"), async () => {
       const deepen = this.#isShallow() ? ["--unshallow"] : [];
-      // Without --quiet, a failure to store a ref is always explained.
-      const fetch = QUIET_FETCH.filter((arg) => arg !== "--quiet");
-      const args = [
-        ...fetch,
-        "--prune",
-        "--refmap=",
-        "--no-show-forced-updates",
-        ...deepen,
-        "origin",
-        ...REFSPECS,
-      ];
+      const args = [...FETCH_BRANCHES, ...deepen, "origin", ...REFSPECS];
       let result = await this.repository.run({ args, network: true });
       // The fetch of a process that was killed may still have been running.
       if (/cannot lock ref/.test(result.stderr)) result = await this.repository.run({ args, network: true });
@@ -112,7 +107,7 @@ export class RemoteHome extends BranchKeeper implements Home {
     return taken;
   }
 
-  protected restoration(known: string, found: string | null): string {
+  protected restoreArguments(known: string, found: string | null): string {
     return `push --force-with-lease=record:${found ?? ""} origin ${known}:refs/heads/record`;
   }
 
@@ -128,7 +123,7 @@ export class RemoteHome extends BranchKeeper implements Home {
       const said = `${summary}\n${stderr}`;
       const answered = summary.startsWith("[remote rejected]");
       if (answered && /is at \w+ but expected/.test(stderr)) return false;
-      const tips = await this.look().catch(() => null);
+      const tips = await this.readTips().catch(() => null);
       const now = tips ? (tips.get(branch) ?? null) : from;
       if (now !== from) return !answered && this.#landed(from, to, now);
       if (!answered) throw homeFailure("push", said);
@@ -139,7 +134,7 @@ export class RemoteHome extends BranchKeeper implements Home {
           "Commit it there or move it elsewhere, then try again.",
         );
       }
-      if (!isPassing(said)) throw refusal(said);
+      if (!isTemporary(said)) throw refusal(said);
       if (attempt === PUSH_ATTEMPTS) throw unreachable(said);
       await pauseAfter(attempt);
     }
@@ -164,7 +159,9 @@ export class RemoteHome extends BranchKeeper implements Home {
       config.push("pack.window=0", "pack.useSparse=false");
       if (!this.#isShallow()) env.GIT_SHALLOW_FILE = EMPTY_FILE;
     }
-    return pastGitLocks(this.#homeFolders(), () => this.repository.run({ args, config, env, network: true }));
+    return retryAfterGitLocks(this.#homeFolders(), () =>
+      this.repository.run({ args, config, env, network: true }),
+    );
   }
 
   /** A home on this machine has no server to clear the locks of a push that was killed. */

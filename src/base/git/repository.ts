@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { blobStream, checkCommit, commitStream, givenOids, type NewCommit } from "./fast-import.ts";
-import { pastGitLocks } from "./git-locks.ts";
+import { retryAfterGitLocks } from "./git-locks.ts";
 import { type Location, localSettings, locate } from "./location.ts";
 import { ObjectReader } from "./object-reader.ts";
 import { PartialClone } from "./partial-clone.ts";
@@ -24,6 +24,9 @@ import {
 
 export type { FileWrite, NewCommit } from "./fast-import.ts";
 export { blobId, type Change, type CommitInfo, type TreeFile } from "./trees.ts";
+
+/** It runs in the repository's own folder unless `cwd` says otherwise. */
+type Call = Omit<GitCall, "cwd"> & { cwd?: string };
 
 const NETWORK_COMMANDS = ["clone", "fetch", "lfs", "ls-remote", "pull", "push", "remote"];
 
@@ -77,17 +80,22 @@ export class Repository {
   /** The command's output, trimmed. */
   async git(args: string[], options: { input?: Buffer | string } = {}): Promise<string> {
     const network = this.partial || args.some((arg) => NETWORK_COMMANDS.includes(arg));
-    return (await this.#output({ args, input: options.input, network })).trim();
+    return (await this.output({ args, input: options.input, network })).trim();
   }
 
   /** Like `git`, for a caller that judges failure itself. Git's lock files are waited for, or cleared if dead. */
-  run(call: Omit<GitCall, "cwd"> & { cwd?: string }): Promise<GitResult> {
+  run(call: Call): Promise<GitResult> {
     const cwd = call.cwd ?? this.dir;
-    return pastGitLocks([cwd, this.dir, this.commonDir], async () => {
+    return retryAfterGitLocks([cwd, this.dir, this.commonDir], async () => {
       const signIn = call.network && this.#signIn;
       const credentials = signIn ? signInTo(signIn.url, await signIn.header(), call.args) : {};
       return runGit({ ...call, cwd, env: { ...call.env, ...credentials } });
     });
+  }
+
+  /** The command's output, exactly as printed. A failure is thrown. */
+  async output(call: Call): Promise<string> {
+    return outputOf(call.args, await this.run(call));
   }
 
   /** A place for Carrel's own files, shared by every process that uses this clone. */
@@ -104,7 +112,7 @@ export class Repository {
     // Every command asks, and most folders can answer without the cost of starting git.
     if (!/\[\s*(remote|include)/i.test(localSettings(this.commonDir))) return null;
     const args = ["config", "--local", "--includes", "--default=", "--get", "remote.origin.url"];
-    return (await this.#output({ args })).trim() || null;
+    return (await this.output({ args })).trim() || null;
   }
 
   /** Null if there is nothing at `path`, or something other than a file. */
@@ -141,33 +149,22 @@ export class Repository {
 
   /** Every file at or under `paths`, or in the whole commit. */
   async list(commit: string, ...paths: string[]): Promise<TreeFile[]> {
-    const args = [
-      "ls-tree",
-      "-r",
-      "-z",
-      "--full-tree",
-      "--end-of-options",
-      commit,
-      ...pathspec(paths).slice(1),
-    ];
-    return parseListing(await this.#output({ args }));
+    const args = ["ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit, ...pathspec(paths)];
+    return parseListing(await this.output({ args }));
   }
 
   async changes(from: string | null, to: string, ...paths: string[]): Promise<Change[]> {
     if (from === to) return [];
     if (from === null) return (await this.list(to, ...paths)).map((file) => ({ ...file, status: "added" }));
-    const args = ["diff-tree", ...RAW_DIFF, "--end-of-options", from, to, ...pathspec(paths)];
-    return parseDiff(await this.#output({ args }));
+    const args = ["diff-tree", ...RAW_DIFF, "--end-of-options", from, to, "--", ...pathspec(paths)];
+    return parseDiff(await this.output({ args }));
   }
 
   /** The first-parent line after `from`, oldest first. With `paths`, only the commits that change them. */
-  async *history(
-    from: string | null,
-    to: string,
-    ...paths: string[]
-  ): AsyncGenerator<CommitInfo & { changes: Change[] }> {
+  async *history(from: string | null, to: string, ...paths: string[]): AsyncGenerator<CommitInfo> {
     if (from === to) return;
-    const args = ["log", ...RAW_LOG, "--end-of-options", from ? `${from}..${to}` : to, ...pathspec(paths)];
+    const range = from ? `${from}..${to}` : to;
+    const args = ["log", ...RAW_LOG, "--end-of-options", range, "--", ...pathspec(paths)];
     yield* parseLog(streamFields({ cwd: this.dir, args, config: ["log.follow=false"] }));
   }
 
@@ -181,12 +178,12 @@ export class Repository {
       const content: Buffer | undefined = (await this.#objects.contents(commit))?.content;
       commit = /^tree \w+\nparent (\w+)/.exec(content?.toString("latin1", 0, 200) ?? "")?.[1];
     }
-    return (await this.#answer(["merge-base", "--is-ancestor", older, newer])) !== null;
+    return (await this.#outputOrNull(["merge-base", "--is-ancestor", older, newer])) !== null;
   }
 
   async mergeBase(a: string, b: string): Promise<string | null> {
     const [one, other] = await Promise.all([this.resolve(a), this.resolve(b)]);
-    return one && other ? this.#answer(["merge-base", one, other]) : null;
+    return one && other ? this.#outputOrNull(["merge-base", one, other]) : null;
   }
 
   /** What merging `theirs` would change in `ours`; null if they conflict or share no history. */
@@ -222,20 +219,16 @@ export class Repository {
     await Promise.all([this.#refs.close(), this.#partialClone?.objects.close()]);
   }
 
-  async #output(call: Omit<GitCall, "cwd">): Promise<string> {
-    return outputOf(call.args, await this.run(call));
-  }
-
   /** For commands that say "no" by exiting with 1. */
-  async #answer(args: string[]): Promise<string | null> {
+  async #outputOrNull(args: string[]): Promise<string | null> {
     const result = await this.run({ args });
     return result.code === 1 ? null : outputOf(args, result).trim();
   }
 
-  async #import(input: Buffer[], ...options: string[]): Promise<string> {
+  async #import(input: GitCall["input"], ...options: string[]): Promise<string> {
     const args = ["fast-import", "--quiet", "--done", ...options];
     // Otherwise glibc hands zlib's buffers back to the kernel after each object, and asks for them again.
     const env = { MALLOC_TOP_PAD_: String(4 * 1024 * 1024) };
-    return (await this.#output({ args, input, env, config: ["core.ignoreCase=false"] })).trim();
+    return (await this.output({ args, input, env, config: ["core.ignoreCase=false"] })).trim();
   }
 }

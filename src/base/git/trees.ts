@@ -17,6 +17,7 @@ export interface CommitInfo {
   commit: string;
   parents: string[];
   message: string;
+  changes: Change[];
 }
 
 export const RAW_DIFF = ["-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none"];
@@ -39,33 +40,22 @@ export function isOid(name: string): boolean {
 
 /** An empty path means the whole tree. */
 export function pathspec(paths: string[]): string[] {
-  return paths.includes("") ? ["--"] : ["--", ...paths];
+  return paths.includes("") ? [] : paths;
 }
 
 export function parseListing(output: string): TreeFile[] {
-  return output
-    .split("\0")
-    .slice(0, -1)
-    .map((line) => {
-      const tab = line.indexOf("\t");
-      const [mode = "", , oid = ""] = line.slice(0, tab).split(" ");
-      return { path: line.slice(tab + 1), oid, mode };
-    });
+  const entries = output.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g);
+  return Array.from(entries, ([, mode = "", oid = "", path = ""]) => ({ path, oid, mode }));
 }
 
 export function parseDiff(output: string): Change[] {
-  const fields = output.split("\0");
-  const changes: Change[] = [];
-  for (let at = 0; at + 1 < fields.length; at += 2)
-    changes.push(parseChange(fields[at] ?? "", fields[at + 1] ?? ""));
-  return changes;
+  const pairs = output.matchAll(/([^\0]*)\0([^\0]*)\0/g);
+  return Array.from(pairs, ([, summary = "", path = ""]) => parseChange(summary, path));
 }
 
 /** Fields come in pairs: a commit's ids and its message, then each change's summary and its path. */
-export async function* parseLog(
-  fields: AsyncIterable<string>,
-): AsyncGenerator<CommitInfo & { changes: Change[] }> {
-  let current: (CommitInfo & { changes: Change[] }) | null = null;
+export async function* parseLog(fields: AsyncIterable<string>): AsyncGenerator<CommitInfo> {
+  let current: CommitInfo | null = null;
   let head: string | null = null;
   for await (const field of fields) {
     if (head === null) {

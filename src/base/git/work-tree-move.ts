@@ -42,8 +42,7 @@ export function moveWorkTree(tree: WorkTree, move: Move): Promise<boolean> {
     // If this fails too, the note stays.
     else await takeBack(tree, move.branch).catch(() => {});
     if (ok) return true;
-    const tip = await tipOf(tree, move.branch);
-    if (tip !== move.from) return false;
+    if ((await tipOf(tree, move.branch)) !== move.from) return false;
     throw IN_THE_WAY.test(stderr) ? inTheWay(tree, move, stderr) : gitFailure(MERGE, stderr);
   });
 }

@@ -63,7 +63,7 @@ export function parseArguments(written: string): unknown {
 const OPENING: Message = { kind: "user", text: "(The conversation so far follows.)" };
 const GO_ON: Message = { kind: "user", text: "(Continue.)" };
 
-function isModels(message: Message | undefined): boolean {
+function isFromModel(message: Message | undefined): boolean {
   return message?.kind === "assistant" || message?.kind === "carry";
 }
 
@@ -80,10 +80,10 @@ export function alternating(messages: Message[]): Message[] {
       history[history.length - 1] = { kind: last.kind, text: `${last.text}\n\n${message.text}` };
       continue;
     }
-    if (isModels(message) && last === undefined) history.push(OPENING);
-    if (isModels(message) && isModels(last)) history.push(GO_ON);
+    if (isFromModel(message) && last === undefined) history.push(OPENING);
+    if (isFromModel(message) && isFromModel(last)) history.push(GO_ON);
     history.push(message);
   }
-  if (history.length === 0 || isModels(history.at(-1))) history.push(GO_ON);
+  if (history.length === 0 || isFromModel(history.at(-1))) history.push(GO_ON);
   return history;
 }

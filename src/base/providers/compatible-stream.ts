@@ -1,8 +1,8 @@
 import { z } from "zod";
 
-type Fields = Record<string, unknown>;
-
 const Fields = z.record(z.string(), z.unknown());
+type Fields = z.infer<typeof Fields>;
+
 /** Streamed a piece at a time, so two equal pieces are both meant. */
 const PROSE = /^(?:content|arguments|text|summary|refusal|thinking|reasoning(?:_content|_text)?)$/;
 /** Sent once, or repeated in each chunk. */

@@ -2,10 +2,10 @@ import { z } from "zod";
 import { CarrelError } from "../core/errors.ts";
 import type { Progress } from "./adapter.ts";
 import { type Environment, endpointOf } from "./connect.ts";
-import { type Circumstances, explainError, explainInterruption } from "./problems.ts";
+import { type Circumstances, explainFailure } from "./problems.ts";
 import type { ProviderName } from "./provider.ts";
 import { SERVICES } from "./services.ts";
-import { until } from "./settle.ts";
+import { untilAborted } from "./settle.ts";
 
 const Answer = z.object({
   data: z.array(z.object({ index: z.int().nullish(), embedding: z.array(z.number()).min(1) })),
@@ -33,7 +33,7 @@ export async function embed(
     const client = (await import("./openai-client.ts")).openAiClient(endpoint);
     progress.stage = "connecting";
     // Unless it is told a format, the SDK decodes base64, which not every compatible server sends.
-    const unread = await until(signal, () =>
+    const unread = await untilAborted(signal, () =>
       client.embeddings.create({ model, input: texts, encoding_format: "float" }, { signal }),
     );
     progress.stage = "answered";
@@ -41,10 +41,7 @@ export async function embed(
     tokens = usage?.prompt_tokens ?? null;
     return { tokens, vectors: inOrder(data, texts.length, model) };
   } catch (error) {
-    const problem = signal.aborted
-      ? explainInterruption(signal.reason, circumstances)
-      : explainError(error, circumstances);
-    return { tokens, problem };
+    return { tokens, problem: explainFailure(error, signal, circumstances) };
   }
 }
 

@@ -50,8 +50,11 @@ export function explainStop(stop: Stop, detail: string | null, circumstances: Ci
   }
 }
 
-export function explainInterruption(reason: unknown, { settings }: Circumstances): string {
-  const cancelled = z.object({ name: z.literal("AbortError") }).safeParse(reason).success;
+/** Why a call threw: it was stopped, it ran out of time, or it met an error. */
+export function explainFailure(error: unknown, signal: AbortSignal, circumstances: Circumstances): string {
+  if (!signal.aborted) return explainError(error, circumstances);
+  const { settings } = circumstances;
+  const cancelled = z.object({ name: z.literal("AbortError") }).safeParse(signal.reason).success;
   return cancelled
     ? `The call to ${settings.model} was stopped before it had finished. Try again when you are ready.`
     : `${settings.model} did not finish in the time allowed. Try again, ask for less at once, or choose a faster model.`;
@@ -69,7 +72,7 @@ export function isOverloadInStream(error: unknown): boolean {
   return status === 0 && OVERLOAD.test(codes);
 }
 
-export function explainError(error: unknown, circumstances: Circumstances): string {
+function explainError(error: unknown, circumstances: Circumstances): string {
   if (error instanceof CarrelError) return error.message;
   const { service, settings, progress, key } = circumstances;
   const { label, keyVariable, urlVariable, workspaceVariable } = service;

@@ -1,12 +1,6 @@
 import pRetry from "p-retry";
 import { alternating, type Ending, type Endpoint, type Progress, type Stop } from "./adapter.ts";
-import {
-  type Circumstances,
-  explainError,
-  explainInterruption,
-  explainStop,
-  isOverloadInStream,
-} from "./problems.ts";
+import { type Circumstances, explainFailure, explainStop, isOverloadInStream } from "./problems.ts";
 import type { CallOptions, Completion, ModelRequest, Settings } from "./provider.ts";
 import type { Service } from "./services.ts";
 
@@ -57,20 +51,18 @@ export async function settle(
       show("");
       return adapter({ endpoint, request: shown, settings, signal, progress, show });
     };
-    const ending = await until(signal, () =>
+    const ending = await untilAborted(signal, () =>
       pRetry(attempt, { ...AFTER_OVERLOAD, signal, shouldRetry: isOverloadInStream }),
     );
     return completionOf(ending, circumstances);
   } catch (error) {
-    const problem = signal.aborted
-      ? explainInterruption(signal.reason, circumstances)
-      : explainError(error, circumstances);
+    const problem = explainFailure(error, signal, circumstances);
     return { ...reported(progress), outcome: "failed", toolCalls: [], carry: "", problem };
   }
 }
 
 /** OpenAI's SDK does not watch the signal while it waits to retry. */
-export function until<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+export function untilAborted<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const giveUp = (): void => reject(signal.reason);

@@ -9,15 +9,13 @@ const WITHDRAWN =
   /\b(?:this|the) (?:paper|article|manuscript|submission|preprint|work) (?:has been|is|was) (?:withdrawn|retracted)\b(?! from)/i;
 
 /** arXiv's API. It is sent an arXiv number and nothing else. */
-export class Arxiv {
-  private readonly service: Service;
-
+export class Arxiv extends Service {
   constructor(env: Machine["env"], timing: Timing = REAL_TIME) {
-    this.service = new Service(env.CARREL_ARXIV_URL || "https://export.arxiv.org", GAP_MS, timing);
+    super(env.CARREL_ARXIV_URL || "https://export.arxiv.org", GAP_MS, timing);
   }
 
   find(id: string): Promise<Found> {
-    return this.service.get(`/api/query?id_list=${encodeURIComponent(id)}`, read);
+    return this.get(`/api/query?id_list=${encodeURIComponent(id)}`, read);
   }
 }
 

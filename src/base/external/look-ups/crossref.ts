@@ -24,16 +24,14 @@ const Work = z
 const Reply = z.object({ "message-type": z.literal("work"), message: Work });
 
 /** Crossref's REST API. It is sent a DOI and nothing else. */
-export class Crossref {
-  private readonly service: Service;
-
+export class Crossref extends Service {
   constructor(env: Machine["env"], timing: Timing = REAL_TIME) {
-    this.service = new Service(env.CARREL_CROSSREF_URL || "https://api.crossref.org", GAP_MS, timing);
+    super(env.CARREL_CROSSREF_URL || "https://api.crossref.org", GAP_MS, timing);
   }
 
   find(doi: string): Promise<Found> {
     const path = encodeURIComponent(Buffer.from(doi).toString());
-    return this.service.get(`/works/${path}`, (status, body) => {
+    return this.get(`/works/${path}`, (status, body) => {
       if (status === 404) return "unlisted";
       const reply = status === 200 ? readJson(body, Reply) : null;
       return reply ? listingOf(reply.message) : "failed";

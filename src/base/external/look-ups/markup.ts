@@ -3,7 +3,7 @@ import { flattened } from "../../core/words.ts";
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: " " };
 const LAST_CODE_POINT = 0x10ffff;
 
-/** The insides of each element of one name. It serves flat, machine-written XML, where none holds its own kind. */
+/** The insides of each element of one name. Only for flat, machine-written XML, in which no element nests in itself. */
 export function elements(xml: string, name: string): string[] {
   return xml
     .split(`</${name}>`)

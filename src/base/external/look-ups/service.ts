@@ -18,7 +18,7 @@ export const REAL_TIME: Timing = { now: Date.now, wait: (ms) => sleep(ms), timeo
 type Reader = (status: number, body: string) => Found | null;
 
 /** A public web service, asked one thing at a time and no faster than it allows. One that keeps failing is left alone. */
-export class Service {
+export abstract class Service {
   private readonly base: string;
   private readonly timing: Timing;
   private gapMs: number;
@@ -33,13 +33,13 @@ export class Service {
   }
 
   /** Never rejects. */
-  get(path: string, read: Reader): Promise<Found> {
-    const found = this.queue.then(() => this.persist(path, read));
+  protected get(path: string, read: Reader): Promise<Found> {
+    const found = this.queue.then(() => this.getWithRetries(path, read));
     this.queue = found;
     return found;
   }
 
-  private async persist(path: string, read: Reader): Promise<Found> {
+  private async getWithRetries(path: string, read: Reader): Promise<Found> {
     if (this.failures >= FAILURES_BEFORE_GIVING_UP) return "failed";
     for (let tried = 0; tried < TRIES; tried++) {
       const waitMs = this.notBefore - this.timing.now();
@@ -57,10 +57,7 @@ export class Service {
     return "failed";
   }
 
-  private async request(
-    path: string,
-    read: Reader,
-  ): Promise<{ found: Found | null; retryAfterMs: number | null }> {
+  private async request(path: string, read: Reader): Promise<{ found: Found | null; retryAfterMs?: number }> {
     try {
       const response = await fetch(this.base + path, {
         headers: { "user-agent": USER_AGENT },
@@ -69,18 +66,18 @@ export class Service {
       const { status, headers } = response;
       const body = await response.text();
       this.gapMs = Math.max(this.gapMs, announcedGapMs(headers));
-      const isPassing = status === 429 || status >= 500;
-      return { found: isPassing ? null : read(status, body), retryAfterMs: this.retryAfterMs(headers) };
+      const isTemporary = status === 429 || status >= 500;
+      return { found: isTemporary ? null : read(status, body), retryAfterMs: this.retryAfterMs(headers) };
     } catch {
-      return { found: null, retryAfterMs: null };
+      return { found: null };
     }
   }
 
   /** Retry-After is a number of seconds, or a date. */
-  private retryAfterMs(headers: Headers): number | null {
+  private retryAfterMs(headers: Headers): number | undefined {
     const value = headers.get("retry-after") ?? "";
     const ms = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - this.timing.now();
-    return Number.isNaN(ms) ? null : ms;
+    return Number.isNaN(ms) ? undefined : ms;
   }
 }
 

@@ -1,5 +1,5 @@
 import { CarrelError } from "../../../base/core/errors.ts";
-import { FETCHED } from "../../../base/git/branch-keeper.ts";
+import { FETCHED } from "../../../base/git/home.ts";
 import { homeOf } from "../../../base/git/home-of.ts";
 import type { Repository } from "../../../base/git/repository.ts";
 import { RECORD_BRANCH } from "../../../kernel/record/paths.ts";

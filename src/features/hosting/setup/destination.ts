@@ -1,7 +1,7 @@
 import { CarrelError } from "../../../base/core/errors.ts";
 import { addressOfRemote, cloneUrl } from "../../../base/forge/address.ts";
 import type { ForgeAddress } from "../../../base/forge/forge.ts";
-import type { Tips } from "../../../base/git/branch-keeper.ts";
+import type { Tips } from "../../../base/git/home.ts";
 import { homeFailure } from "../../../base/git/home-failure.ts";
 import { shellWord } from "../../../base/git/location.ts";
 import { type GitResult, quoteGit } from "../../../base/git/process.ts";
