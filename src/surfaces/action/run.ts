@@ -4,7 +4,6 @@ import { type Machine, secretsOf } from "../../base/core/machine.ts";
 import { connectForge } from "../../base/forge/connect.ts";
 import { tokenOctokit } from "../../base/forge/token.ts";
 import { attendRepository, type Hosting } from "../../features/hosting/attend.ts";
-import type { ChoreReport } from "../../features/upkeep/maintain.ts";
 import { gitAuthorization } from "../../kernel/library/credentials.ts";
 import type { Hint } from "../hint.ts";
 import { readJob } from "./job.ts";
@@ -12,18 +11,19 @@ import { annotation, logLines } from "./job-log.ts";
 
 /** Waiting uses the library's runner minutes, so it is brief. */
 const WAITS_AFTER_LANDING_MS = [2000, 8000, 20_000];
+const UNFINISHED = "Some work is with another run, or waits on GitHub. A later run finishes it.";
 
 /** A job's own token cannot ask who it is. A person's token can. */
 function loginOf(token: string): string | null {
   return /^(?:gh[pou]|github_pat)_/.test(token) ? null : "github-actions[bot]";
 }
 
-/** `finished` is true when nothing is left waiting. */
+/** After a push to `main` the forge may not yet say who made it, so unfinished work is tried again. */
 async function attend(
   hosting: Hosting,
   { sweep, landing }: Hint,
   upkeep: boolean,
-): Promise<{ finished: boolean; failed: ChoreReport[]; refusal: string | undefined }> {
+): ReturnType<typeof attendRepository> {
   const first = await attendRepository(hosting, { sweep, upkeep });
   let { unfinished } = first;
   for (const waitMs of landing ? WAITS_AFTER_LANDING_MS : []) {
@@ -31,11 +31,7 @@ async function attend(
     await sleep(waitMs, undefined, { signal: hosting.signal });
     ({ unfinished } = await attendRepository(hosting, { sweep: false }));
   }
-  return {
-    finished: !unfinished,
-    failed: first.chores.filter(({ outcome }) => outcome === "failed"),
-    refusal: first.refusal,
-  };
+  return { ...first, unfinished };
 }
 
 /** One run of the Action. The result is its exit code. */
@@ -56,23 +52,14 @@ export async function runAction(
     secrets = [...secrets, ...secretsOf(machine), header.slice("Basic ".length)];
     const octokit = tokenOctokit(address, token);
     const forge = connectForge({ address, octokit, checks: "statuses", self: loginOf(token), secrets });
-    const { finished, failed, refusal } = await attend(
-      { forge, authorization: async () => header, machine, log, signal },
-      hint,
-      upkeep,
-    );
+    const hosting = { forge, authorization: async () => header, machine, log, signal };
+    const { unfinished, chores, refusal } = await attend(hosting, hint, upkeep);
     signal.throwIfAborted();
-    for (const { name, summary } of failed) write(annotation("warning", `${name}: ${summary}`, secrets));
+    for (const { name, summary, outcome } of chores)
+      if (outcome === "failed") write(annotation("warning", `${name}: ${summary}`, secrets));
     if (refusal) write(annotation("warning", refusal, secrets));
-    else if (finished) log("The library is up to date.");
-    else
-      write(
-        annotation(
-          "notice",
-          "Some work is with another run, or waits on GitHub. A later run finishes it.",
-          [],
-        ),
-      );
+    else if (unfinished) write(annotation("notice", UNFINISHED, []));
+    else log("The library is up to date.");
     return 0;
   } catch (error) {
     write(annotation("error", failureOf(error, signal), secrets));

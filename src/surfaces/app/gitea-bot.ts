@@ -3,6 +3,7 @@ import type { IncomingMessage } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { z } from "zod";
 import { CarrelError } from "../../base/core/errors.ts";
+import { readJson } from "../../base/core/hash.ts";
 import { type Machine, secretsOf } from "../../base/core/machine.ts";
 import { giteaAddress } from "../../base/forge/address.ts";
 import { GiteaSettings } from "../../base/forge/admin/gitea.ts";
@@ -19,14 +20,6 @@ const Delivery = z.looseObject({
   repository: z.object({ full_name: z.string() }),
   sender: z.object({ login: z.string() }).nullish(),
 });
-
-function deliveryIn(body: Buffer): z.infer<typeof Delivery> | undefined {
-  try {
-    return Delivery.parse(JSON.parse(body.toString()));
-  } catch {
-    return undefined;
-  }
-}
 
 function isSigned(request: IncomingMessage, body: Buffer, secret: string): boolean {
   const given = Buffer.from(String(request.headers["x-gitea-signature"]), "hex");
@@ -113,7 +106,7 @@ export async function giteaBot(
         return response.writeHead(400).end("The signature does not match.\n");
       }
       const event = String(request.headers["x-gitea-event"]);
-      const delivery = deliveryIn(body);
+      const delivery = readJson(body, Delivery);
       const library = libraries.get(delivery?.repository.full_name.toLowerCase() ?? "");
       // Gitea has no bots: Carrel's account is like any other.
       const own = delivery?.sender?.login === login;

@@ -6,8 +6,9 @@ import { connectForge } from "../../base/forge/connect.ts";
 import { hintOf } from "../hint.ts";
 import type { AppSettings } from "./app-settings.ts";
 import { gitTokens } from "./git-token.ts";
-import { type ServedRepository, type Source, WEBHOOK_PATH } from "./source.ts";
+import type { ServedRepository, Source } from "./source.ts";
 
+const WEBHOOK_PATH = "/api/github/webhooks";
 const TIMEOUT_MS = 30_000;
 
 const Installation = z.object({ id: z.number(), suspended_at: z.string().nullish() });

@@ -15,17 +15,11 @@ const BACKGROUND_RUNS = RUNS_IN_ALL / 2;
 /** One act on the forge often sends several events, which one run can serve. */
 const GATHER_MS = 150;
 
-interface Wish {
-  sweep: boolean;
-  /** An event asked for it, rather than a timer. */
-  urgent: boolean;
-}
-
-interface Place {
+interface RepositoryState {
   repository: ServedRepository;
   access: Promise<Access> | null;
   running: number;
-  setbacks: number;
+  retries: number;
   retry: NodeJS.Timeout | undefined;
   /** A sweep was asked for, and no run has yet made it. */
   owesSweep: boolean;
@@ -36,9 +30,9 @@ interface Place {
 export class Queue {
   readonly #attend: Attend;
   readonly #log: (message: string) => void;
-  readonly #places = new Map<string, Place>();
-  /** In order of arrival; true for the urgent. */
-  readonly #waiting = new Map<Place, boolean>();
+  readonly #states = new Map<string, RepositoryState>();
+  /** In order of arrival; true when it is urgent: an event asked for it, rather than a timer. */
+  readonly #waiting = new Map<RepositoryState, boolean>();
   readonly #runs = new Set<Promise<void>>();
   readonly #stopping = new AbortController();
   #gathering: NodeJS.Timeout | undefined;
@@ -49,18 +43,18 @@ export class Queue {
   }
 
   hint(repository: ServedRepository, sweep: boolean): void {
-    this.#wish(this.#placeOf(repository), { sweep, urgent: true });
+    this.#enqueue(this.#stateOf(repository), { sweep, urgent: true });
   }
 
   /** Visits all of these, and stops trying any other. What proved to be no library is looked at only in a sweep. */
   round(repositories: ServedRepository[], sweep: boolean): void {
-    const listed = new Set(repositories.map((repository) => this.#placeOf(repository)));
-    for (const [key, place] of this.#places) {
-      if (listed.has(place)) {
-        if (place.isLibrary || sweep) this.#wish(place, { sweep, urgent: false });
-      } else if (place.running === 0 && !this.#waiting.has(place)) {
-        clearTimeout(place.retry);
-        this.#places.delete(key);
+    const listed = new Set(repositories.map((repository) => this.#stateOf(repository)));
+    for (const [key, state] of this.#states) {
+      if (listed.has(state)) {
+        if (state.isLibrary || sweep) this.#enqueue(state, { sweep, urgent: false });
+      } else if (state.running === 0 && !this.#waiting.has(state)) {
+        clearTimeout(state.retry);
+        this.#states.delete(key);
       }
     }
   }
@@ -70,28 +64,28 @@ export class Queue {
     this.#stopping.abort();
     this.#waiting.clear();
     clearTimeout(this.#gathering);
-    for (const place of this.#places.values()) clearTimeout(place.retry);
+    for (const state of this.#states.values()) clearTimeout(state.retry);
     await Promise.all(this.#runs);
   }
 
-  #placeOf(repository: ServedRepository): Place {
-    const place = this.#places.get(repository.key) ?? {
+  #stateOf(repository: ServedRepository): RepositoryState {
+    const state = this.#states.get(repository.key) ?? {
       repository,
       access: null,
       running: 0,
-      setbacks: 0,
+      retries: 0,
       retry: undefined,
       owesSweep: false,
       isLibrary: true,
     };
-    this.#places.set(repository.key, place);
-    return place;
+    this.#states.set(repository.key, state);
+    return state;
   }
 
-  #wish(place: Place, { sweep, urgent }: Wish): void {
+  #enqueue(state: RepositoryState, { sweep, urgent }: { sweep: boolean; urgent: boolean }): void {
     if (this.#stopping.signal.aborted) return;
-    place.owesSweep ||= sweep;
-    this.#waiting.set(place, urgent || this.#waiting.get(place) === true);
+    state.owesSweep ||= sweep;
+    this.#waiting.set(state, urgent || this.#waiting.get(state) === true);
     this.#gathering ??= setTimeout(() => {
       this.#gathering = undefined;
       this.#startRuns();
@@ -100,13 +94,13 @@ export class Queue {
 
   #startRuns(): void {
     const waiting = [...this.#waiting].sort(([, one], [, other]) => Number(other) - Number(one));
-    for (const [place, urgent] of waiting) {
+    for (const [state, urgent] of waiting) {
       if (this.#runs.size >= (urgent ? RUNS_IN_ALL : BACKGROUND_RUNS)) return;
-      if (place.running >= (urgent ? RUNS_PER_REPOSITORY : 1)) continue;
-      this.#waiting.delete(place);
-      place.running += 1;
-      const run = this.#run(place).finally(() => {
-        place.running -= 1;
+      if (state.running >= (urgent ? RUNS_PER_REPOSITORY : 1)) continue;
+      this.#waiting.delete(state);
+      state.running += 1;
+      const run = this.#run(state).finally(() => {
+        state.running -= 1;
         this.#runs.delete(run);
         this.#startRuns();
       });
@@ -114,45 +108,45 @@ export class Queue {
     }
   }
 
-  async #run(place: Place): Promise<void> {
-    const { repository, owesSweep: sweep } = place;
+  async #run(state: RepositoryState): Promise<void> {
+    const { repository, owesSweep: sweep } = state;
     const { signal } = this.#stopping;
-    place.owesSweep = false;
-    clearTimeout(place.retry);
+    state.owesSweep = false;
+    clearTimeout(state.retry);
     try {
-      place.access ??= repository.connect();
-      const { unfinished } = await this.#attend(repository, await place.access, { sweep, signal });
-      place.isLibrary = true;
-      if (unfinished) this.#comeBack(place);
-      else place.setbacks = 0;
+      state.access ??= repository.connect();
+      const { unfinished } = await this.#attend(repository, await state.access, { sweep, signal });
+      state.isLibrary = true;
+      if (unfinished) this.#retryLater(state);
+      else state.retries = 0;
     } catch (error) {
       if (error instanceof CarrelError && error.code === "not-a-library") {
-        if (place.isLibrary) this.#log(`${repository.name}: not a Carrel library, so it is left alone.`);
-        place.isLibrary = false;
+        if (state.isLibrary) this.#log(`${repository.name}: not a Carrel library, so it is left alone.`);
+        state.isLibrary = false;
         return;
       }
       if (error !== signal.reason) this.#log(`${repository.name}: ${messageOf(error)}`);
-      place.access = null;
-      place.owesSweep ||= sweep;
-      this.#comeBack(place);
+      state.access = null;
+      state.owesSweep ||= sweep;
+      this.#retryLater(state);
     }
   }
 
-  #comeBack(place: Place): void {
+  #retryLater(state: RepositoryState): void {
     if (this.#stopping.signal.aborted) return;
-    clearTimeout(place.retry);
-    place.retry = setTimeout(
-      () => this.#wish(place, { sweep: false, urgent: false }),
-      backOffMs(place.setbacks),
+    clearTimeout(state.retry);
+    state.retry = setTimeout(
+      () => this.#enqueue(state, { sweep: false, urgent: false }),
+      backOffMs(state.retries),
     );
-    place.setbacks += 1;
+    state.retries += 1;
   }
 }
 
 const FIRST_MS = 5000;
 const LONGEST_MS = 5 * 60_000;
 
-/** The wait after so many setbacks in a row. It is spread, so that replicas do not keep in step. */
-export function backOffMs(setbacks: number): number {
-  return Math.min(FIRST_MS * 2 ** setbacks, LONGEST_MS) * (0.75 + Math.random() / 4);
+/** The wait after so many retries in a row. It is spread, so that replicas do not keep in step. */
+export function backOffMs(retries: number): number {
+  return Math.min(FIRST_MS * 2 ** retries, LONGEST_MS) * (0.75 + Math.random() / 4);
 }

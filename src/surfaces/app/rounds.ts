@@ -18,7 +18,7 @@ export function startRounds(
   log: (message: string) => void,
 ): Rounds {
   let made = 0;
-  let setbacks = 0;
+  let retries = 0;
   let stopped = false;
   let queued = false;
   let timer: NodeJS.Timeout | undefined;
@@ -32,11 +32,11 @@ export function startRounds(
     try {
       queue.round(await source.repositories(), made % ROUNDS_PER_SWEEP === 0);
       made += 1;
-      setbacks = 0;
+      retries = 0;
     } catch (error) {
       log(`Carrel could not list its repositories, and will try again. ${messageOf(error)}`);
-      waitMs = backOffMs(setbacks);
-      setbacks += 1;
+      waitMs = backOffMs(retries);
+      retries += 1;
     }
     if (!stopped) timer = setTimeout(now, waitMs);
   }

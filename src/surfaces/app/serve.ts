@@ -1,4 +1,4 @@
-import type { IncomingMessage, ServerResponse } from "node:http";
+import type { RequestListener, ServerResponse } from "node:http";
 import { CarrelError } from "../../base/core/errors.ts";
 import type { Machine } from "../../base/core/machine.ts";
 import { redact } from "../../base/core/secrets.ts";
@@ -6,12 +6,12 @@ import { attendRepository } from "../../features/hosting/attend.ts";
 import { GITEA_SERVE_PORT } from "../../features/hosting/gitea-settings.ts";
 import { webAddress } from "../../features/hosting/github-site.ts";
 import { runtimeOn } from "../../features.ts";
-import { type Listening, listenOn } from "../listening.ts";
+import { listenOn } from "../listening.ts";
 import { appSettings } from "./app-settings.ts";
 import { relay } from "./proxy.ts";
 import { Queue } from "./queue.ts";
 import { type Rounds, startRounds } from "./rounds.ts";
-import type { Source } from "./source.ts";
+import type { WebhookHandler } from "./source.ts";
 
 export interface ServeOptions {
   host?: string;
@@ -36,15 +36,6 @@ function portOf(options: ServeOptions, { env }: Machine): number {
   throw new CarrelError("usage", "The port is not a number from 0 to 65535.", "Correct --port or PORT.");
 }
 
-async function sourceFor(
-  { gitea }: ServeOptions,
-  machine: Machine,
-  log: (message: string) => void,
-): Promise<Source> {
-  if (gitea) return (await import("./gitea-bot.ts")).giteaBot(gitea, machine, log);
-  return (await import("./github-app.ts")).githubApp(appSettings(machine), machine, log);
-}
-
 /** Attends every library that the App is installed on, or those named on a Gitea, until it is stopped. */
 export async function serve(
   options: ServeOptions,
@@ -54,7 +45,9 @@ export async function serve(
   const host = options.host || machine.env.HOST || "127.0.0.1";
   const port = portOf(options, machine);
   const channel = webAddress("The webhook proxy", options.proxy ?? machine.env.WEBHOOK_PROXY_URL);
-  const source = await sourceFor(options, machine, log);
+  const source = options.gitea
+    ? await (await import("./gitea-bot.ts")).giteaBot(options.gitea, machine, log)
+    : await (await import("./github-app.ts")).githubApp(appSettings(machine), machine, log);
   const tell = (message: string): void => log(redact(message, source.secrets));
 
   const queue = new Queue(
@@ -71,7 +64,7 @@ export async function serve(
     hint: (repository, sweep) => queue.hint(repository, sweep),
     catchUp: () => rounds?.now(),
   });
-  const server = await listen(host, port, source.webhookPath, webhooks);
+  const server = await listenOn(host, port, router(source.webhookPath, webhooks));
 
   async function stop(): Promise<void> {
     await Promise.all([proxy?.stop(), server.close(), rounds?.stop(), queue.stop()]);
@@ -87,8 +80,6 @@ export async function serve(
   return { url: server.url, stop };
 }
 
-type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<unknown>;
-
 /** GitHub sends nothing larger. */
 const PAYLOAD_BYTES = 25 * 2 ** 20;
 
@@ -96,32 +87,20 @@ function answer(response: ServerResponse, status: number, text: string): void {
   response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${text}\n`);
 }
 
-function route(
-  request: IncomingMessage,
-  response: ServerResponse,
-  webhookPath: string,
-  webhooks: Handler,
-): void {
-  const path = request.url?.split("?")[0]?.replace(/\/$/, "");
-  if (path === "/ping") answer(response, 200, "PONG");
-  else if (path !== webhookPath) answer(response, 404, `Carrel takes webhooks at ${webhookPath}.`);
-  else {
-    webhooks(request, response).catch(() => response.destroy());
-    // A signature can be checked only once the whole body is in memory, so a stranger must not set its size.
-    let bytes = 0;
-    request.on("data", (chunk: Buffer | string) => {
-      bytes += chunk.length;
-      if (bytes > PAYLOAD_BYTES) request.destroy(new Error("The payload is too large."));
-    });
-  }
-}
-
 /** Serves webhooks, and `/ping` for a host's health check. */
-export function listen(
-  host: string,
-  port: number,
-  webhookPath: string,
-  webhooks: Handler,
-): Promise<Listening> {
-  return listenOn(host, port, (request, response) => route(request, response, webhookPath, webhooks));
+function router(webhookPath: string, webhooks: WebhookHandler): RequestListener {
+  return (request, response) => {
+    const path = request.url?.split("?")[0]?.replace(/\/$/, "");
+    if (path === "/ping") answer(response, 200, "PONG");
+    else if (path !== webhookPath) answer(response, 404, `Carrel takes webhooks at ${webhookPath}.`);
+    else {
+      webhooks(request, response).catch(() => response.destroy());
+      // A signature can be checked only once the whole body is in memory, so a stranger must not set its size.
+      let bytes = 0;
+      request.on("data", (chunk: Buffer | string) => {
+        bytes += chunk.length;
+        if (bytes > PAYLOAD_BYTES) request.destroy(new Error("The payload is too large."));
+      });
+    }
+  };
 }

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Hosting } from "../../features/hosting/attend.ts";
 
+export type WebhookHandler = (request: IncomingMessage, response: ServerResponse) => Promise<unknown>;
 export type Access = Pick<Hosting, "forge" | "authorization">;
 
 /** One repository that the server may attend. */
@@ -28,10 +29,5 @@ export interface Source {
   webhookPath: string;
   repositories(): Promise<ServedRepository[]>;
   /** Makes the handler for deliveries. It checks each one's signature. */
-  webhooks(
-    listener: Listener,
-  ): Promise<(request: IncomingMessage, response: ServerResponse) => Promise<unknown>>;
+  webhooks(listener: Listener): Promise<WebhookHandler>;
 }
-
-/** Where a GitHub App's deliveries come. */
-export const WEBHOOK_PATH = "/api/github/webhooks";

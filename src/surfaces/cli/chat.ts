@@ -33,12 +33,8 @@ export async function chat(context: Chat, setUp: SetUpInput): Promise<void> {
       const reviewing = REVIEWING.exec(message.trim());
       if (reviewing) terminal.print(await review(context, reviewing));
       else if (message.trim()) {
-        const exchange = await converse(
-          context,
-          message,
-          conversation === setUp.conversation ? setUp : { conversation },
-          { onRecorded },
-        );
+        const options = conversation === setUp.conversation ? setUp : { conversation };
+        const exchange = await converse(context, message, options, { onRecorded });
         conversation = exchange.said.conversation;
         terminal.print(afterReply(exchange));
       }

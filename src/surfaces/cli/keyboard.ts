@@ -7,7 +7,7 @@ export type Keystroke = string | Key;
 export const MARK_PASTES = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
 const [PASTE_START, PASTE_END] = ["\x1b[200~", "\x1b[201~"];
 
-/** Nobody types on so soon after Enter. */
+/** Input that follows a line end within this time was pasted: nobody types so fast. */
 const BURST_MS = 60;
 /** How long the next piece of a large paste may take to come over a slow line. */
 const NEXT_PIECE_MS = 500;

@@ -57,7 +57,7 @@ export async function runCli(
   }
 }
 
-/** A light command is looked for first, so that it can start without the features that come after its own. */
+/** A command marked `light` is looked for first, so that it can start without loading the features listed after its own. */
 export async function operationsFor(
   args: string[],
   terminal: Terminal,
@@ -103,20 +103,13 @@ async function runCommand(
   // Standard output is the protocol's alone, even for a failure.
   if (operation.name === "mcp") terminal.json = false;
   const batch = operation.on.cli?.batch;
-  const lines = batch && {
-    [batch.field]: await oneOrBatch(call, input[batch.field], input.batch, batch.wanted),
-  };
+  if (batch) input[batch.field] = await oneOrBatch(call, input[batch.field], input.batch, batch.wanted);
   const hold = (library: Library): (() => void) =>
     onInterruption(
       () => interruption.abort(),
       () => hasCallsUnderWay(library),
     );
-  const { value, text, exit } = await perform(
-    operation,
-    call,
-    { ...input, ...lines },
-    { text: !terminal.json, hold },
-  );
+  const { value, text, exit } = await perform(operation, call, input, { text: !terminal.json, hold });
   terminal.result(value, Buffer.isBuffer(value) ? value : text);
   return exit;
 }
@@ -148,11 +141,8 @@ function asCarrelError(thrown: unknown): CarrelError {
         ? "a command is needed"
         : thrown.message.replace(/^error: /, "").replace(/\n/g, " ");
     const remedy = USAGE_REMEDIES[thrown.code] ?? "See `carrel --help`.";
-    return new CarrelError(
-      "usage",
-      `${words.charAt(0).toUpperCase()}${words.slice(1).replace(/(?<![.)])$/, ".")}`,
-      remedy,
-    );
+    const sentence = `${words.charAt(0).toUpperCase()}${words.slice(1).replace(/(?<![.)])$/, ".")}`;
+    return new CarrelError("usage", sentence, remedy);
   }
   if (["ENOSPC", "EDQUOT"].includes(systemCode(thrown) ?? ""))
     return new CarrelError(

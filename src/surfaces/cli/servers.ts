@@ -2,7 +2,6 @@ import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
 import { z } from "zod";
 import { CarrelError } from "../../base/core/errors.ts";
-import { carrelVersion } from "../../base/core/package-files.ts";
 import { SET_UP_USAGE, SetUpInput } from "../../features/conversation/operations.ts";
 import { type Operation, operation } from "../../kernel/operations/operation.ts";
 import { withLibrary } from "../../kernel/operations/perform.ts";
@@ -47,17 +46,11 @@ export function serverCommands(terminal: Terminal, interruption: AbortController
       // What is wrong with the library is said here, before any browser opens.
       await withLibrary(call, () => undefined);
       const { folder, machine, model, warn } = call;
-      const { url, isLocal, close } = await (await import("../web/serve.ts")).serveWorkbench(
-        { folder, machine, model },
-        options,
-      );
+      const { serveWorkbench } = await import("../web/serve.ts");
+      const { url, isLocal, close } = await serveWorkbench({ folder, machine, model }, options);
       if (!isLocal) warn("The connection is not encrypted, so use it only on a network that you trust.");
-      terminal.result(
-        { url },
-        Buffer.from(
-          `Your library is at\n\n  ${url}\n\nWhoever has this link can act as you. Press Ctrl+C to stop.\n`,
-        ),
-      );
+      const text = `Your library is at\n\n  ${url}\n\nWhoever has this link can act as you. Press Ctrl+C to stop.\n`;
+      terminal.result({ url }, Buffer.from(text));
       if (options.open && streams.stdout.isTTY)
         (await import("../../base/external/browser.ts")).openInBrowser(url);
       await untilSignal("SIGINT", "SIGTERM", "SIGHUP");
@@ -94,16 +87,10 @@ export function serverCommands(terminal: Terminal, interruption: AbortController
     returns: "only the protocol",
     needs: "library",
     input: z.object({ role: z.string().default("assistant").describe("its role in roles.yml") }),
-    async run({ library, warn }, { role }) {
+    async run(context, { role }) {
       const { serveMcp } = await import("../mcp/server.ts");
-      await serveMcp(library, {
-        role,
-        version: carrelVersion(),
-        input: streams.stdin as Readable,
-        output: streams.stdout as Writable,
-        warn,
-      });
-      await library.repository.tidy();
+      await serveMcp(context, role, streams.stdin as Readable, streams.stdout as Writable);
+      await context.library.repository.tidy();
     },
     on: { cli: { usage: "--role <name>" } },
   });

@@ -19,15 +19,11 @@ export function addTools(
 
   async function answer(operation: Operation, input: unknown): Promise<CallToolResult> {
     const assistant = caller();
+    const { library } = assistant;
     try {
       return await assistant.attend(async (session) => {
         if (operation.sees) assistant.assertSees(operation.sees);
-        const call = {
-          ...callFrom({ surface: "mcp", machine }),
-          library: assistant.library,
-          session,
-          assistant,
-        };
+        const call = { ...callFrom({ surface: "mcp", machine }), library, session, assistant };
         return json((await performWith(operation, call, input, { text: false })).value);
       });
     } catch (thrown) {

@@ -45,19 +45,17 @@ export function workbench(bench: Workbench, token: string, hosts: string[]): Hon
     })
     .onError((error, context) => {
       const known = error instanceof CarrelError;
-      const status = !known
-        ? 500
-        : error.code === "not-found"
-          ? 404
-          : error.code === "conflict"
-            ? 409
-            : error.isBadInput
-              ? 400
-              : 503;
+      const status = known ? statusOf(error) : 500;
       const words = known
         ? notice(null, error.message)
         : html`<p>${messageOf(error)}</p><p>What was recorded is safe.</p>`;
       const body = html`<h1>That did not work</h1><div class="problem" role="alert">${words}</div>`;
       return context.html(page(null, { title: "That did not work", body }), status);
     });
+}
+
+function statusOf({ code, isBadInput }: CarrelError): 400 | 404 | 409 | 503 {
+  if (code === "not-found") return 404;
+  if (code === "conflict") return 409;
+  return isBadInput ? 400 : 503;
 }

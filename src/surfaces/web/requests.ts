@@ -1,4 +1,4 @@
-import type { Context } from "hono";
+import type { Context, HonoRequest } from "hono";
 import { streamSSE } from "hono/streaming";
 import type { z } from "zod";
 import { CarrelError, messageOf } from "../../base/core/errors.ts";
@@ -33,12 +33,13 @@ export function writing<Result>(
   return withLibrary(call, (library) => withSession(call, library, work));
 }
 
-export function showing(
+/** The handler for a page that only reads the library. */
+export function showing<Path extends string>(
   bench: Workbench,
-  context: Context,
-  make: (library: Library) => Page | Promise<Page>,
-): Promise<Response> {
-  return reading(bench, async (library) => context.html(page(library, await make(library))));
+  make: (library: Library, request: HonoRequest<Path>) => Page | Promise<Page>,
+): (context: Context) => Promise<Response> {
+  return (context) =>
+    reading(bench, async (library) => context.html(page(library, await make(library, context.req))));
 }
 
 /** A button is a slash command, and is recorded as one. Its words are kept to one line, so they can hold no other. */
@@ -48,8 +49,8 @@ export async function command(session: Session, words: string, conversation?: st
   return shown?.body ?? "";
 }
 
-export async function formOf<Fields>(context: Context, shape: z.ZodType<Fields>): Promise<Fields> {
-  const parsed = shape.safeParse(await context.req.parseBody());
+export async function formOf<Fields>(request: HonoRequest, shape: z.ZodType<Fields>): Promise<Fields> {
+  const parsed = shape.safeParse(await request.parseBody());
   if (parsed.success) return parsed.data;
   const field = String(parsed.error.issues[0]?.path[0] ?? "form");
   throw new CarrelError(
@@ -65,14 +66,17 @@ export function wantsEvents({ req }: Context): boolean {
 
 export type Send = (event: string, data: string | Html) => void;
 
-/** Tells of some work as it goes on. The work runs to its end even if the page is closed. */
-export function streaming(context: Context, work: (send: Send) => Promise<void>): Response {
+/** Sends the page events as some work goes on. The work runs to its end even if the page is closed. */
+export function streaming(
+  context: Context,
+  work: (send: Send, progress: Session["progress"]) => Promise<void>,
+): Response {
   return streamSSE(context, async (stream) => {
     let sent: Promise<void> = Promise.resolve();
     const send: Send = (event, data) => {
       sent = sent.then(async () => stream.writeSSE({ event, data: JSON.stringify(String(await data)) }));
     };
-    await work(send).then(
+    await work(send, (words) => send("progress", words)).then(
       () => send("done", ""),
       (error: unknown) => send("failed", messageOf(error)),
     );

@@ -1,4 +1,4 @@
-import type { Hono } from "hono";
+import type { Hono, HonoRequest } from "hono";
 import { html } from "hono/html";
 import { z } from "zod";
 import { count } from "../../../base/core/words.ts";
@@ -45,15 +45,11 @@ const Swap = z.object({
 });
 
 export function chatPages(app: Hono, bench: Workbench): void {
-  app.get("/", (context) =>
-    showing(bench, context, (library) => home(library, bench, Number(context.req.query("from")) || Infinity)),
+  app.get(
+    "/",
+    showing(bench, (library, request) => home(library, request, bench)),
   );
-
-  app.get("/c/:id", (context) =>
-    showing(bench, context, (library) =>
-      conversationPage(library, context.req.param("id"), Number(context.req.query("before")) || Infinity),
-    ),
-  );
+  app.get("/c/:id", showing(bench, conversationPage));
 
   app.get("/c/:id/export", (context) =>
     reading(bench, (library) => {
@@ -66,23 +62,19 @@ export function chatPages(app: Hono, bench: Workbench): void {
   );
 
   app.post("/say", async (context) => {
-    const { text, ...rest } = await formOf(context, Message);
+    const { text, ...rest } = await formOf(context.req, Message);
     // A browser sends each line end as CRLF, which she did not type.
     const message = { ...rest, text: text.replaceAll("\r\n", "\n"), model: bench.model };
     if (wantsEvents(context))
-      return streaming(context, (send) =>
-        writing(
-          bench,
-          (session) => sayAloud(session, message, send),
-          (words) => send("progress", words),
-        ),
+      return streaming(context, (send, progress) =>
+        writing(bench, (session) => sayStreaming(session, message, send), progress),
       );
     const { said } = await writing(bench, (session) => say(session, message));
     return context.redirect(`/c/${said.conversation}#composer`, 303);
   });
 
   app.post("/c/:id/swap", async (context) => {
-    const { role, model, reason } = await formOf(context, Swap);
+    const { role, model, reason } = await formOf(context.req, Swap);
     const id = context.req.param("id");
     await writing(bench, (session) => command(session, `/swap ${role} ${model} ${reason}`, id));
     return context.redirect(`/c/${encodeURIComponent(id)}#composer`, 303);
@@ -90,7 +82,11 @@ export function chatPages(app: Hono, bench: Workbench): void {
 }
 
 /** The page is drawn from the record whenever that grows. Only a reply that is still being written comes from elsewhere. */
-async function sayAloud(session: Session, message: Omit<LocalMessage, "actor">, send: Send): Promise<void> {
+async function sayStreaming(
+  session: Session,
+  message: Omit<LocalMessage, "actor">,
+  send: Send,
+): Promise<void> {
   const { library } = session;
   let [conversation, drawn, draft, sentDraft] = ["", "", "", ""];
   const redraw = (): void => {
@@ -99,10 +95,8 @@ async function sayAloud(session: Session, message: Omit<LocalMessage, "actor">, 
     sentDraft = draft;
     if (!conversation || commit === drawn) return;
     drawn = commit;
-    send(
-      "turns",
-      html`${turnsHtml(library, turnsBefore(library, conversation, Infinity).turns)}${badges(library)}`,
-    );
+    const { turns } = turnsBefore(library, conversation, Infinity);
+    send("turns", html`${turnsHtml(library, turns)}${badges(library)}`);
   };
   const timer = setInterval(redraw, REDRAW_MS);
   const onText = (text: string): void => {
@@ -127,7 +121,8 @@ async function sayAloud(session: Session, message: Omit<LocalMessage, "actor">, 
   }
 }
 
-function home(library: Library, { model }: Workbench, from: number): Page {
+function home(library: Library, request: HonoRequest, { model }: Workbench): Page {
+  const from = Number(request.query("from")) || Infinity;
   const { main } = library;
   const { listed, next } = conversationsFrom(library, from, LISTED);
   const rows = listed.map(
@@ -150,8 +145,9 @@ ${rows.length > 0 ? html`<section id="earlier"><h2>Conversations</h2><ul class="
   return { title: "Chat", place: "Chat", body };
 }
 
-function conversationPage(library: Library, name: string, before: number): Page {
-  const conversation = conversationNamed(library.state, name);
+function conversationPage(library: Library, request: HonoRequest<"/c/:id">): Page {
+  const before = Number(request.query("before")) || Infinity;
+  const conversation = conversationNamed(library.state, request.param("id"));
   const { id } = conversation;
   const title = conversationTitle(library, conversation);
   const { turns, more } = turnsBefore(library, id, before);

@@ -14,9 +14,12 @@ const GROUPS = { open: "Open", checking: "Waiting to be confirmed", later: "For 
 const Disposal = z.object({ disposition: Disposition, reason: z.string().trim().min(1) });
 
 export function findingPages(app: Hono, bench: Workbench): void {
-  app.get("/findings", (context) => showing(bench, context, (library) => findingsPage(library)));
+  app.get(
+    "/findings",
+    showing(bench, (library) => findingsPage(library)),
+  );
 
-  // Looking starts the count again, and that is a write.
+  // Opening the list marks the findings as seen, which is a write.
   app.post("/findings", (context) =>
     writing(bench, async (session) => {
       const listed = findingsPage(session.library);
@@ -26,12 +29,10 @@ export function findingPages(app: Hono, bench: Workbench): void {
   );
 
   app.post("/findings/:number{[0-9]+}", async (context) => {
-    const { disposition, reason } = await formOf(context, Disposal);
+    const { disposition, reason } = await formOf(context.req, Disposal);
+    const number = context.req.param("number");
     return writing(bench, async (session) => {
-      const answer = await command(
-        session,
-        `/finding ${context.req.param("number")} ${disposition} ${reason}`,
-      );
+      const answer = await command(session, `/finding ${number} ${disposition} ${reason}`);
       return context.html(page(session.library, findingsPage(session.library, answer)));
     });
   });

@@ -1,12 +1,12 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Hono } from "hono";
+import type { Hono, HonoRequest } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { html } from "hono/html";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { inMib } from "../../../base/core/limits.ts";
 import { pointerTo } from "../../../base/core/pointer.ts";
+import { withTemporaryFolder } from "../../../base/core/temporary-folder.ts";
 import { count } from "../../../base/core/words.ts";
 import { type Added, addArrivals } from "../../../features/holdings/add.ts";
 import { snippetOf } from "../../../features/search/hits.ts";
@@ -24,11 +24,7 @@ const HITS = 20;
 const UPLOAD_BYTES = 512 * 2 ** 20;
 
 export function holdingsPages(app: Hono, bench: Workbench): void {
-  app.get("/holdings", (context) =>
-    showing(bench, context, (library) =>
-      holdingsPage(library, context.req.query("q")?.trim() ?? "", Number(context.req.query("from")) || 0),
-    ),
-  );
+  app.get("/holdings", showing(bench, holdingsPage));
 
   const onError = (): never => {
     throw new CarrelError(
@@ -44,11 +40,11 @@ export function holdingsPages(app: Hono, bench: Workbench): void {
       .filter(({ name }) => name);
     if (files.length === 0)
       throw new CarrelError("bad-input", "No file was chosen.", "Choose some, or drag them onto the page.");
-    const bringIn = async (session: Session): Promise<Html> =>
+    const addAndShow = async (session: Session): Promise<Html> =>
       html`${intake(await upload(session, files, bench))}${badges(session.library)}`;
     if (wantsEvents(context))
-      return streaming(context, async (send) =>
-        send("added", await writing(bench, bringIn, (words) => send("progress", words))),
+      return streaming(context, async (send, progress) =>
+        send("added", await writing(bench, addAndShow, progress)),
       );
     const { proposal } = await writing(bench, (session) => upload(session, files, bench));
     return context.redirect(proposal ? `/proposals/${proposal}` : "/holdings", 303);
@@ -56,23 +52,16 @@ export function holdingsPages(app: Hono, bench: Workbench): void {
 }
 
 /** A file's name is never a path here: it is stored under a number. */
-async function upload(session: Session, files: File[], { model }: Workbench): Promise<Added> {
-  const folder = await mkdtemp(join(tmpdir(), "carrel-upload-"));
-  try {
-    const arrivals = files.map((file, place) => ({
-      file,
-      name: file.name.replace(/^.*[/\\]/s, "") || "upload",
-      path: join(folder, String(place)),
-    }));
-    for (const { file, path } of arrivals) await writeFile(path, Buffer.from(await file.arrayBuffer()));
-    return await addArrivals(
-      session,
-      arrivals.map(({ name, path }) => ({ name, path })),
-      { model },
-    );
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+function upload(session: Session, files: File[], { model }: Workbench): Promise<Added> {
+  return withTemporaryFolder("carrel-upload-", async (folder) => {
+    const arrivals: { name: string; path: string }[] = [];
+    for (const [place, file] of files.entries()) {
+      const path = join(folder, String(place));
+      await writeFile(path, Buffer.from(await file.arrayBuffer()));
+      arrivals.push({ name: file.name.replace(/^.*[/\\]/s, "") || "upload", path });
+    }
+    return addArrivals(session, arrivals, { model });
+  });
 }
 
 function intake({ files, proposal }: Added): Html {
@@ -86,7 +75,8 @@ function intake({ files, proposal }: Added): Html {
   return html`<div id="intake"><ul class="rows">${rows}</ul><p class="answer">${next}</p></div>`;
 }
 
-function holdingsPage(library: Library, query: string, from: number): Page {
+function holdingsPage(library: Library, request: HonoRequest): Page {
+  const query = request.query("q")?.trim() ?? "";
   const waiting = filesWaiting(library);
   const body = html`<h1>Holdings</h1>
 <form id="drop" method="post" action="/holdings" enctype="multipart/form-data">
@@ -98,7 +88,7 @@ function holdingsPage(library: Library, query: string, from: number): Page {
 <form class="inline" role="search" action="/holdings">
   <input type="search" name="q" value="${query}" aria-label="Search the holdings" placeholder="Search the holdings"><button class="quiet">Search</button>
 </form>
-${query ? hits(library, query) : shelves(library, from)}`;
+${query ? hits(library, query) : shelves(library, Number(request.query("from")) || 0)}`;
   return { title: "Holdings", place: "Holdings", body };
 }
 

@@ -1,9 +1,9 @@
-import type { Hono } from "hono";
+import type { Hono, HonoRequest } from "hono";
 import { html } from "hono/html";
 import { z } from "zod";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { count } from "../../../base/core/words.ts";
-import { type MapFocus, mapView } from "../../../features/curation/map-view.ts";
+import { mapView } from "../../../features/curation/map-view.ts";
 import { EMPTY_MAP } from "../../../features/map/edges.ts";
 import { inShelfOrder } from "../../../features/map/queries/graph.ts";
 import { mapDecode, mapRead } from "../../../features/map/read.ts";
@@ -15,32 +15,23 @@ import { drawing } from "../parts/drawing.ts";
 import { formOf, showing, type Workbench } from "../requests.ts";
 
 export function mapPages(app: Hono, bench: Workbench): void {
-  app.get("/map", (context) => {
-    const { q, node, blast } = context.req.query();
-    return showing(bench, context, (library) => mapPage(library, { words: q?.trim(), node, blast }));
-  });
-
-  app.get("/map/edges/:seq", (context) =>
-    showing(bench, context, (library) => edgePage(library, context.req.param("seq"))),
-  );
-
-  app.post("/map/personal", async (context) => {
-    const { reason } = await formOf(context, z.object({ reason: z.string() }));
-    return showing(bench, context, async (library) => {
-      const { text } = await mapDecode(library, [], reason);
-      return {
-        title: "Personal edges",
-        place: "Map",
-        body: html`<h1>Personal edges</h1><div class="words">${notice(null, text)}</div>`,
-      };
-    });
-  });
+  app.get("/map", showing(bench, mapPage));
+  app.get("/map/edges/:seq", showing(bench, edgePage));
+  app.post("/map/personal", showing(bench, personalPage));
 }
 
-function mapPage(library: Library, focus: MapFocus): Page {
-  const view = mapView(library, focus);
+async function personalPage(library: Library, request: HonoRequest): Promise<Page> {
+  const { reason } = await formOf(request, z.object({ reason: z.string() }));
+  const { text } = await mapDecode(library, [], reason);
+  const body = html`<h1>Personal edges</h1><div class="words">${notice(null, text)}</div>`;
+  return { title: "Personal edges", place: "Map", body };
+}
+
+function mapPage(library: Library, request: HonoRequest): Page {
+  const { q, node, blast } = request.query();
+  const words = q?.trim();
+  const view = mapView(library, { words, node, blast });
   const { edges, lit, left, radius, graph } = view;
-  const { words = "", node, blast } = focus;
   const focused = Boolean(words || node || blast);
   const title = blast ? `What leans on edge ${blast}` : node ? graph.named(node).label : "The map";
   const rows = inShelfOrder(edges.filter(({ hash }) => !focused || lit.has(hash))).map(
@@ -63,8 +54,8 @@ ${personalNodes(library).length > 0 ? personal : ""}`;
   return { title, place: "Map", body, wide: true };
 }
 
-function edgePage(library: Library, seq: string): Page {
-  const [edge] = mapRead(library, [seq]).value.edges;
+function edgePage(library: Library, request: HonoRequest<"/map/edges/:seq">): Page {
+  const [edge] = mapRead(library, [request.param("seq")]).value.edges;
   if (!edge)
     throw new CarrelError(
       "not-allowed",

@@ -9,16 +9,12 @@ import { showing, type Workbench } from "../requests.ts";
 export function operationPages(app: Hono, bench: Workbench): void {
   for (const operation of operationsOn(bench.machine.features, "web")) {
     const title = operation.on.web?.title ?? "";
-    app.get(pathOf(operation), (context) =>
-      showing(bench, context, async (library) => {
-        const call = { ...callFrom({ surface: "web", ...bench }), library };
-        const { text } = await performWith(operation, call, context.req.query(), { text: true });
-        return {
-          title,
-          place: title,
-          body: html`<h1>${title}</h1><div class="words">${notice(null, String(text), 1)}</div>`,
-        };
-      }),
-    );
+    const handler = showing(bench, async (library, request) => {
+      const call = { ...callFrom({ surface: "web", ...bench }), library };
+      const { text } = await performWith(operation, call, request.query(), { text: true });
+      const body = html`<h1>${title}</h1><div class="words">${notice(null, String(text), 1)}</div>`;
+      return { title, place: title, body };
+    });
+    app.get(pathOf(operation), handler);
   }
 }

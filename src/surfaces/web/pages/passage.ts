@@ -1,6 +1,7 @@
-import type { Hono } from "hono";
+import type { Hono, HonoRequest } from "hono";
 import { html, raw } from "hono/html";
 import { markdownHtml } from "../../../base/core/markdown-html.ts";
+import type { Library } from "../../../kernel/library/library.ts";
 import { type Html, type Page, passageUrl } from "../layout.ts";
 import { masterOf, type Passage, passageAt } from "../parts/passage.ts";
 import { reading, showing, type Workbench } from "../requests.ts";
@@ -9,9 +10,7 @@ import { reading, showing, type Workbench } from "../requests.ts";
 const [OPEN, CLOSE] = ["\ufdd0", "\ufdd1"];
 
 export function passagePages(app: Hono, bench: Workbench): void {
-  app.get("/passage", (context) =>
-    showing(bench, context, (library) => passagePage(passageAt(library, context.req.query("at") ?? ""))),
-  );
+  app.get("/passage", showing(bench, passagePage));
 
   app.get("/masters/:id", async (context) => {
     const { name, content } = await reading(bench, (library) => masterOf(library, context.req.param("id")));
@@ -24,7 +23,8 @@ export function passagePages(app: Hono, bench: Workbench): void {
   });
 }
 
-function passagePage(passage: Passage): Page {
+function passagePage(library: Library, request: HonoRequest): Page {
+  const passage = passageAt(library, request.query("at") ?? "");
   const { reference, source, isPdf, beginning, onward } = passage;
   const { title, byline, page } = reference;
   const master =

@@ -1,4 +1,4 @@
-import type { Hono } from "hono";
+import type { Hono, HonoRequest } from "hono";
 import { html } from "hono/html";
 import { z } from "zod";
 import { CarrelError } from "../../../base/core/errors.ts";
@@ -29,14 +29,11 @@ const Decision = z.object({
 const Drop = z.object({ edge: z.string().regex(/^[\d~]+$/), reason: z.string() });
 
 export function proposalPages(app: Hono, bench: Workbench): void {
-  app.get("/proposals", (context) => showing(bench, context, listPage));
-
-  app.get("/proposals/:number{[0-9]+}", (context) =>
-    showing(bench, context, (library) => proposalPage(library, context.req.param("number"))),
-  );
+  app.get("/proposals", showing(bench, listPage));
+  app.get("/proposals/:number{[0-9]+}", showing(bench, proposalPage));
 
   app.post("/proposals/:number{[0-9]+}", async (context) => {
-    const { decision, reason, seen } = await formOf(context, Decision);
+    const { decision, reason, seen } = await formOf(context.req, Decision);
     const number = Number(context.req.param("number"));
     await writing(bench, (session) => {
       assertAsSeen(session.library, number, seen);
@@ -48,7 +45,7 @@ export function proposalPages(app: Hono, bench: Workbench): void {
   });
 
   app.post("/proposals/:number{[0-9]+}/drop", async (context) => {
-    const { edge, reason } = await formOf(context, Drop);
+    const { edge, reason } = await formOf(context.req, Drop);
     // The dash keeps a reason that begins with a number from being read as another edge.
     await writing(bench, (session) => command(session, `/drop ${edge}${reason.trim() && ` — ${reason}`}`));
     return context.redirect(`/proposals/${context.req.param("number")}`, 303);
@@ -68,7 +65,8 @@ function listPage(library: Library): Page {
   return { title: "Proposals", body };
 }
 
-function proposalPage(library: Library, number: string): Page {
+function proposalPage(library: Library, request: HonoRequest<"/proposals/:number">): Page {
+  const number = request.param("number");
   const proposal = library.state.proposals.get(number);
   if (!proposal) throw new CarrelError("not-found", `There is no proposal ${number}.`, "");
   const title = proposalTitle(library, proposal);

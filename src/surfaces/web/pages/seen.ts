@@ -1,4 +1,4 @@
-import type { Hono } from "hono";
+import type { Hono, HonoRequest } from "hono";
 import { html } from "hono/html";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { count } from "../../../base/core/words.ts";
@@ -19,14 +19,12 @@ const SECTIONS: Record<SectionKind, { name: string; open?: true }> = {
 };
 
 export function seenPages(app: Hono, bench: Workbench): void {
-  app.get("/seen/:turn", (context) =>
-    showing(bench, context, (library) =>
-      seenPage(library, context.req.param("turn"), Number(context.req.query("call")) || 0),
-    ),
-  );
+  app.get("/seen/:turn", showing(bench, seenPage));
 }
 
-async function seenPage(library: Library, id: string, place: number): Promise<Page> {
+async function seenPage(library: Library, request: HonoRequest<"/seen/:turn">): Promise<Page> {
+  const id = request.param("turn");
+  const place = Number(request.query("call")) || 0;
   const turn = library.state.turns.get(id);
   const calls = turn ? callsBehind(library, turn) : [];
   const call = calls[place];
