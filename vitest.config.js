@@ -26,9 +26,12 @@ export default defineConfig({
     minWorkers: 3,
     // Loading Carrel afresh for each file would take longer than most of its tests.
     isolate: false,
-    // V8 would otherwise spend the other core on optimising SQLite.
+    // V8 would otherwise spend the other core on optimising SQLite, and on collecting garbage.
     poolOptions: {
-      forks: { isolate: false, execArgv: ["--wasm-tiering-budget=2000000000", "--no-warnings"] },
+      forks: {
+        isolate: false,
+        execArgv: ["--wasm-tiering-budget=2000000000", "--single-threaded-gc", "--no-warnings"],
+      },
     },
   },
 });

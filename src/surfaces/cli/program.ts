@@ -69,7 +69,9 @@ export async function operationsFor(
   for await (const { operations = [] } of FEATURES.each())
     for (const one of operations) if ("on" in one && one.name === name && one.on.cli?.light) return [one];
   const { serverCommands } = await import("./servers.ts");
-  return [...operationsOn(FEATURES, "cli"), ...serverCommands(terminal, interruption)];
+  const all = [...operationsOn(FEATURES, "cli"), ...serverCommands(terminal, interruption)];
+  const named = all.filter((one) => one.name.split(" ")[0] === name);
+  return named.length > 0 ? named : all;
 }
 
 function callAt(
