@@ -12,7 +12,8 @@ export interface Decoded {
 export function decodeText(bytes: Buffer): Decoded | null {
   // Valid UTF-8 is not left to a guess: chardet takes English with one accent for Latin-1.
   const encoding = isUtf8(bytes) ? "utf-8" : (chardet.detect(bytes)?.toLowerCase() ?? "");
-  if (!iconv.encodingExists(encoding)) return null;
+  // chardet takes any few bytes with zeros among them for UTF-32, which no editor writes.
+  if (!iconv.encodingExists(encoding) || encoding.startsWith("utf-32")) return null;
   const text = iconv.decode(bytes, encoding);
   return isText(text) ? { text, encoding } : null;
 }

@@ -31,6 +31,8 @@ function query<Shape extends z.ZodRawShape>(
       asOf(library, input.asOf, (edition) => ask(edition, input as z.output<z.ZodObject<Shape>>)),
     json: ({ value }) => value,
     text: ({ text }) => text,
+    // An export is markup, which masking would break. Its `Graph` holds nothing personal.
+    verbatim: () => name === "export",
     on: { cli: { usage: `${usage} --as-of <commit>`, ...(alias && { alias }) }, ...(slash && { slash }) },
   });
 }

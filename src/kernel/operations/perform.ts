@@ -108,7 +108,7 @@ function inputOf({ input }: Operation, written: unknown): Record<string, unknown
   if (success) return data;
   const [{ path = [], message = "" } = {}] = error.issues;
   if (path.length === 0) throw new CarrelError("usage", "That cannot be done as it was asked.", message);
-  throw new CarrelError("usage", `Carrel cannot use the ${String(path[0])} that was given.`, message);
+  throw new CarrelError("usage", `Carrel cannot use what was given as "${String(path[0])}".`, message);
 }
 
 /** Opens the library for some work, and first says what is wrong with it. */

@@ -1,4 +1,4 @@
-import { hashShards, numberedPath, numberShards, padded } from "../../base/core/shards.ts";
+import { hashShards, numberedPath } from "../../base/core/shards.ts";
 
 export const RECORD_BRANCH = "record";
 
@@ -30,8 +30,4 @@ export function responsePath(hash: string): string {
 /** The record only adds, so each version of a granted draft is a file of its own. */
 export function draftPath(name: string, version: number): string {
   return `drafts/${name}.${version}.md`;
-}
-
-export function sittingFolder(sitting: number, form: string): string {
-  return `sittings/${numberShards(sitting)}/${padded(sitting)}-${form}`;
 }

@@ -1,5 +1,6 @@
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
 import { z } from "zod";
+import { series } from "../../base/core/words.ts";
 import type { Operation } from "../../kernel/operations/operation.ts";
 
 const USAGE_PART = /--([\w-]+)(?: <[^>]+>)?|[<[](\w+)(?:\.\.\.)?[>\]]/g;
@@ -16,7 +17,7 @@ interface Field {
 /** Makes an operation a command. `act` is given its arguments and options, as one input. */
 export function addCommand(
   program: Command,
-  { name, does, input, on }: Operation,
+  { name, does, needs, input, on }: Operation,
   act: (input: Record<string, unknown>) => Promise<void>,
 ): void {
   const { usage = "", alias, isDefault = false, batch } = on.cli ?? {};
@@ -28,7 +29,7 @@ export function addCommand(
         parent.command(word, { isDefault: isDefault && place > 0 }),
       program,
     );
-  command.description(does);
+  command.description(needs === "administrator" ? `${does} (for an administrator)` : does);
   if (alias) command.alias(alias);
   const schema = z.toJSONSchema(input, { io: "input", unrepresentable: "any" });
   const fieldOf = (field: string): Field => (schema.properties?.[field] ?? {}) as Field;
@@ -62,7 +63,11 @@ export function addCommand(
 /** A command that only groups others is described by their names. */
 export function describeGroups(program: Command): void {
   for (const group of program.commands.filter((command) => !command.description()))
-    group.description(group.commands.map((child) => child.name()).join(", "));
+    group.description(
+      group.commands.length === 1
+        ? `${group.commands[0]?.name()}: ${group.commands[0]?.description()}`
+        : `has the commands ${series(group.commands.map((child) => child.name()))}`,
+    );
 }
 
 function wholeNumber(least: number): (written: string) => number {

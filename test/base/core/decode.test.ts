@@ -70,5 +70,6 @@ describe("decoding text", () => {
       createHash("shake256", { outputLength: 600 }).update(`${seed}`).digest();
     for (let seed = 0; seed < 200; seed++) expect(decodeText(noise(seed))).toBeNull();
     expect(decodeText(Buffer.alloc(64))).toBeNull();
+    expect(decodeText(Buffer.of(0, 1, 2, 0, 0xff))).toBeNull();
   });
 });

@@ -34,6 +34,8 @@ export function readNote(extension: string, { text, encoding }: Decoded): Extrac
     markdown: `${withoutPageMarks(body).trimEnd()}\n`,
     pages: null,
     encoding,
+    // An older encoding can only be guessed, and a few words are little to go on.
+    ...(!encoding.startsWith("utf") && { flags: [`read-as-${encoding}`] }),
     title: scalar.safeParse(fieldOf(fields, "title")).data || titleOf(body),
     authors: authorsOf(fieldOf(fields, "authors", "author")),
     year: yearOf(fieldOf(fields, "year", "date", "published")),

@@ -1,8 +1,8 @@
 import { agent, CARREL } from "../../../base/core/actor.ts";
 import { jsonFile } from "../../../base/core/hash.ts";
+import { numberShards, padded } from "../../../base/core/shards.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
-import { sittingFolder } from "../../../kernel/record/paths.ts";
 import type { Outcome } from "./form.ts";
 import { Page } from "./page.ts";
 import { type SittingRow, SittingTables } from "./record.ts";
@@ -83,4 +83,8 @@ function stepsOf({ state }: LibraryView, sitting: number): object[] {
         returns.find((other) => other.step === step)?.attempts.map(({ returned }) => returned) ?? [];
       return { step, seat, manifest, speech, absent, sentBack };
     });
+}
+
+function sittingFolder(sitting: number, form: string): string {
+  return `sittings/${numberShards(sitting)}/${padded(sitting)}-${form}`;
 }
