@@ -89,8 +89,9 @@ roles:
     most-words: 80
     may: [annotate]
 
+  # Add transcript to `sees` to let it read your conversations too. What it reads of them is recorded.
   assistant:
-    for: Consults the library from another program, through `carrel mcp`.
-    sees: [exchange, transcript, holdings, map]
+    for: Consults the library from another program, such as a desktop assistant, through `carrel mcp`.
+    sees: [exchange, holdings, map]
     answers: prose
     may: [propose]

@@ -101,8 +101,6 @@ describe("the shape of src/", () => {
     expect(filesThat(/\btexts\.(text|bytes)\(/, /^(features|surfaces)\//)).toEqual([
       "features/conversation/forge/take-in.ts",
       "features/custody/seen.ts",
-      "features/drafts/privacy.ts",
-      "features/sittings/chorus/grove.ts",
     ]);
   });
 

@@ -9,6 +9,7 @@ import { folder } from "../base/git/scratch.ts";
 import { THREE } from "../features/sittings/council-script.ts";
 import { type Cli, folderOf } from "../support/cli.ts";
 import { NOTES, QUESTION } from "../support/stage.ts";
+import { call, connected } from "../surfaces/mcp/client.ts";
 import { chorus, council, cue, refusing, roundtable, speaking, type Use } from "./cast.ts";
 
 /** No command can make a chore break off, so the real scheduler is handed a crawl that does. */
@@ -125,6 +126,15 @@ export function atTheKeyboard(cli: Cli): void {
     cue.uses = [["merge", { proposal: 1 }]];
     await cli.say("Is that so?");
     await cli.say("/finding 1 fixed It was asked again");
+  });
+
+  test("what she lets out", async () => {
+    await cli.say("/share mulch.md It is no secret");
+    cli.amend("roles.yml", /( {2}assistant:\n.*\n.*)exchange,/, "$1exchange, transcript,");
+    await connected(
+      cli,
+      async (client) => void (await call(client, "search", { query: "mulch", in: "transcript" })),
+    );
   });
 
   test("migration and upkeep", async () => {

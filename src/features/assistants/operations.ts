@@ -7,17 +7,19 @@ import { draftRemoval, removalText, withoutKeys } from "../../kernel/library/pas
 import { operation } from "../../kernel/operations/operation.ts";
 import { assertPrivate } from "../../kernel/operations/session.ts";
 import { Search } from "../../kernel/search/search.ts";
+import type { Scope } from "../../kernel/search/words-index.ts";
 import { verifyTexts } from "../verification/verify.ts";
 import { queryMap } from "./map.ts";
-import { give, readPassage } from "./passages.ts";
+import { give, mayRead, type Passage, readPassage } from "./passages.ts";
 import { proposeEdge } from "./propose.ts";
 
 const PLACES = ["holdings", "transcript"] as const;
+const SIFTED_FOR_OWN_TURNS = 1000;
 
 /** Without a place, it looks wherever the role may see. Her sources come before what was said about them. */
 const search = operation({
   name: "search",
-  does: "Keyword search of the researcher's sources (holdings) and past conversations (transcript). Gives numbered passages, best first.",
+  does: "Keyword search of the researcher's sources (holdings) and past conversations (transcript; only your own turns, unless she has allowed more). Gives numbered passages, best first.",
   needs: "assistant",
   input: z.object({
     query: z.string().trim().min(1).max(2000),
@@ -25,14 +27,19 @@ const search = operation({
     limit: z.int().min(1).max(25).default(5).describe("The most passages from each place."),
   }),
   run({ assistant }, { query, in: place, limit }) {
-    const seen = PLACES.filter((one) => assistant.sees(one));
-    if (place || seen.length === 0) assistant.assertSees(place ?? "holdings");
     // The hits for a personal name would show where it stands, however well they were masked.
     const words = assistant.discreet(query).replaceAll(UNNAMED, " ");
     const index = new Search(assistant.library);
-    const found = (one: (typeof PLACES)[number]): string[] =>
-      index.find(words, one === "holdings" ? "store" : one, limit).map(({ pointer }) => pointer);
-    return Object.fromEntries((place ? [place] : seen).map((one) => [one, give(assistant, found(one))]));
+    const found = (scope: Scope, among: number): Passage[] => {
+      const pointers = index.find(words, scope, among).map(({ pointer }) => pointer);
+      return give(assistant, pointers.filter((one) => mayRead(assistant, one)).slice(0, limit));
+    };
+    const seesAll = assistant.sees("transcript");
+    const holdings = place !== "transcript" && assistant.sees("holdings") && found("store", limit);
+    const turns = place === "holdings" ? [] : found("transcript", seesAll ? limit : SIFTED_FOR_OWN_TURNS);
+    const transcript = ((seesAll && place !== "holdings") || turns.length > 0) && turns;
+    if (!holdings && !transcript) assistant.assertSees(place ?? "holdings");
+    return { ...(holdings && { holdings }), ...(transcript && { transcript }) };
   },
   on: { mcp: {} },
 });

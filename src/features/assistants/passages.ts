@@ -2,6 +2,7 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { onBoundary } from "../../base/core/span.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
+import { isVeiled } from "../../kernel/disclosure/personal-turns.ts";
 import { Reading } from "../../kernel/disclosure/reading.ts";
 import { bytesFor, quotable } from "../../kernel/disclosure/withdrawn.ts";
 import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
@@ -33,8 +34,8 @@ export function mayRead(assistant: Assistant, pointer: string): boolean {
   const turn = kind === "turn" ? library.state.turns.get(id) : null;
   if (!turn || !library.state.stands(turn) || !READABLE_KINDS.includes(turn.kind)) return false;
   return (
-    assistant.sees("transcript") ||
-    (turn.conversation === assistant.conversation && assistant.sees("exchange"))
+    !isVeiled(library, id) &&
+    (assistant.sees("transcript") || (assistant.isOwn(id) && assistant.sees("exchange")))
   );
 }
 

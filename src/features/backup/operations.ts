@@ -16,6 +16,7 @@ function requesterOf({ actor, progress }: Session, reason: string | undefined): 
 }
 
 function mirroredText({ backup, copy }: Mirrored, isNew: boolean): string {
+  const left = copy?.done?.fromTranscript ?? 0;
   const held = copy?.done && [
     count(copy.done.sources, "source"),
     count(copy.done.edges, "edge"),
@@ -35,6 +36,8 @@ function mirroredText({ backup, copy }: Mirrored, isNew: boolean): string {
       (held
         ? `The reading copy at ${plain(copy.address)} has ${series(held)}.`
         : `**The reading copy failed.**\n${problemsText(copy.problems)}`),
+    left > 0 &&
+      `${count(left, "source or edge comes", "sources or edges come")} from your conversations, and stayed out. To see which, write \`/share\` in a conversation.`,
   );
 }
 

@@ -20,6 +20,8 @@ export interface Copied {
   sources: number;
   edges: number;
   drafts: number;
+  /** How many sources and edges were left out because they come from the transcript. */
+  fromTranscript: number;
 }
 
 /** Makes the folder at an rclone address the library's reading copy, as of now. */
@@ -50,8 +52,13 @@ export async function syncReadingCopy(library: Library, address: string): Promis
     await declare(both);
     await folder.sync(staged, both);
     if (both.length > files.length) await declare(files);
-    const { sources, edges, artifacts } = shareable;
-    return { sources: sources.length, edges: edges.length, drafts: artifacts.length };
+    const { sources, edges, artifacts, fromTranscript: left } = shareable;
+    return {
+      sources: sources.length,
+      edges: edges.length,
+      drafts: artifacts.length,
+      fromTranscript: left.sources.length + left.edges.length,
+    };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

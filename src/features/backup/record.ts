@@ -10,6 +10,14 @@ const EVENTS = [
   /** `record` and `main` are the commits that were to be sent. */
   z.object({ type: z.literal("backup.sent"), ...Attempt, record: z.string(), main: z.string() }),
   z.object({ type: z.literal("copy.synced"), ...Attempt, main: z.string() }),
+  /** Her word on whether a work or an edge that comes from the transcript may go into the reading copy. */
+  z.object({
+    type: z.literal("copy.allowed"),
+    of: z.enum(["work", "edge"]),
+    id: z.string(),
+    allowed: z.boolean(),
+    reason: z.string(),
+  }),
   /** `record` is the commit that was restored, if any was. */
   z.object({
     type: z.literal("backup.drilled"),
@@ -37,6 +45,8 @@ export interface Attempts {
 export class BackupTables extends Tables {
   /** By type and place. */
   readonly attempts = this.table<Attempts>("backup_attempts");
+  /** By a work's id or an edge's hash. */
+  readonly allowances = this.table<{ allowed: boolean }>("copy_allowances");
 
   at(type: BackupEvent["type"], place: string): Attempts | null {
     return this.attempts.get(`${type} ${place}`);
@@ -54,5 +64,10 @@ function noteAttempt(event: BackupEvent, { state, time }: Folding): void {
 export const BACKUP_RECORD: RecordPart<typeof EVENTS> = {
   events: EVENTS,
   tables: BackupTables,
-  folds: { "backup.sent": noteAttempt, "copy.synced": noteAttempt, "backup.drilled": noteAttempt },
+  folds: {
+    "backup.sent": noteAttempt,
+    "copy.synced": noteAttempt,
+    "backup.drilled": noteAttempt,
+    "copy.allowed": ({ id, allowed }, { state }) => state.of(BackupTables).allowances.put(id, { allowed }),
+  },
 };

@@ -1,14 +1,22 @@
 import { sha256 } from "../../base/core/hash.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { isPersonalText } from "../../kernel/disclosure/personal.ts";
+import { isPersonalTurn } from "../../kernel/disclosure/personal-turns.ts";
+import { turnsQuotedInEach } from "../../kernel/disclosure/quoted-turns.ts";
 import { groundsOf, textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import type { MapEdge } from "../../kernel/library/edge-file.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
+import { turnNumber } from "../../kernel/record/paths.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
 import { artifactPath } from "../drafts/artifact-file.ts";
 import { DraftTables, type ProposedArtifact } from "../drafts/record.ts";
 import { Graph } from "../map/queries/graph.ts";
+import { BackupTables } from "./record.ts";
+
+/** How `carrel export` introduces a conversation. */
+const EXPORT = /Conversation\s+c\d+\s+of\s+a\s+Carrel\s+library/;
 
 /** All that may go into the reading copy. It is a list of what is allowed, so a new kind of file stays out. */
 export interface Shareable {
@@ -16,16 +24,37 @@ export interface Shareable {
   sources: Source[];
   edges: MapEdge[];
   artifacts: ProposedArtifact[];
+  /** What would go, if she said that it may. */
+  fromTranscript: { sources: Source[]; edges: MapEdge[] };
 }
 
 export async function shareableIn(library: Library): Promise<Shareable> {
   const graph = new Graph(library);
   const all = library.main.map.all();
   const open = new Set(graph.shown(all).flatMap(({ hash, veiled }) => (veiled ? [] : hash)));
-  const edges = graph.edges().filter((edge) => open.has(edge.hash) && hasGrounds(library, edge));
   const personal = all.filter(({ hash }) => !open.has(hash));
-  const sources = sourcesIn(library, new Set(personal.flatMap(({ pointers }) => copiesIn(pointers))));
+  const isAllowed = (id: string): boolean =>
+    library.state.of(BackupTables).allowances.get(id)?.allowed === true;
+
+  const ordinary = sourcesIn(library, new Set(personal.flatMap(({ pointers }) => copiesIn(pointers))));
+  const quoting = sourcesQuotingTurns(library, ordinary);
+  const unasked = [...quoting.keys()].filter(({ work }) => !isAllowed(work.id));
+  // Her leave does not outlast a later `/withhold` or `/personal`.
+  const isBarred = (source: Source): boolean =>
+    quoting.get(source)?.some((turn) => turn.withdrawn === "withheld" || isPersonalTurn(library, turn)) ??
+    false;
+  const sources = ordinary.filter((source) => !unasked.includes(source) && !isBarred(source));
   const copies = new Set(sources.map(({ copy }) => copy.id));
+
+  const standing = graph.edges().filter((edge) => open.has(edge.hash) && hasGrounds(library, edge));
+  const mayGo = (edge: MapEdge): boolean =>
+    isAllowed(edge.hash) || copiesIn(groundsOf(library, edge)).some((id) => copies.has(id));
+  const edges = standing.filter(mayGo);
+  const fromTranscript = {
+    sources: unasked.filter((source) => !isBarred(source)),
+    edges: standing.filter((edge) => !mayGo(edge)),
+  };
+
   const artifacts = (await latestArtifacts(library)).filter(
     ({ private: isPrivate, page, sources: rests }) =>
       !isPrivate &&
@@ -34,13 +63,42 @@ export async function shareableIn(library: Library): Promise<Shareable> {
       copiesIn(rests.pointers).every((id) => copies.has(id)) &&
       library.state.turns.among(rests.turns).every(({ withdrawn }) => !withdrawn),
   );
-  return { graph, sources, edges, artifacts };
+  return { graph, sources, edges, artifacts, fromTranscript };
 }
 
-/** A mechanism may repeat the words of the turn that it came from, so it goes when that turn is withheld. */
+/**
+ * The sources that repeat turns, with those turns. A publication is not one of them, whatever she has quoted from it;
+ * nor does a turn count that was said here after the source was added.
+ */
+function sourcesQuotingTurns(view: LibraryView, sources: Source[]): Map<Source, Turn[]> {
+  const { state } = view;
+  const unpublished = sources.flatMap((source) => {
+    const { species, doi, arxiv, isbn, ssrn } = source.work;
+    const text = textFor("person", view, pointerTo("doc", source.copy.id));
+    const isExport = EXPORT.test(text);
+    return isExport || species === "note" || !(doi || arxiv || isbn || ssrn)
+      ? { source, text, isExport, copies: [source.copy.id] }
+      : [];
+  });
+  const quoted = turnsQuotedInEach(state, unpublished);
+  return new Map(
+    unpublished.flatMap(({ source, isExport }, place): [Source, Turn[]][] => {
+      const last = state.items.get(`file:${source.file.id}`)?.turnsBefore ?? Infinity;
+      const turns = (quoted[place] ?? []).filter(
+        ({ id, kind }) => kind === "imported" || turnNumber(id) <= last,
+      );
+      return isExport || turns.length > 0 ? [[source, turns]] : [];
+    }),
+  );
+}
+
+/** A mechanism may repeat the words of the turn that it came from, so it goes when that turn is withheld or personal. */
 function hasGrounds(view: LibraryView, edge: MapEdge): boolean {
   const turns = view.state.turns.among(edge.pointers.map((pointer) => parsePointer(pointer).id));
-  return groundsOf(view, edge).length > 0 && turns.every(({ withdrawn }) => withdrawn !== "withheld");
+  return (
+    groundsOf(view, edge).length > 0 &&
+    turns.every((turn) => turn.withdrawn !== "withheld" && !isPersonalTurn(view, turn))
+  );
 }
 
 /** A publication is no secret for naming a condition. A note that names it, or is the evidence for it, may be. */

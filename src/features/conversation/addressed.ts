@@ -79,7 +79,7 @@ async function rulings(addressed: Addressed): Promise<Response> {
   return {
     notice: (draft) => {
       draftVerified(draft, pointerTo("turn", message.id), verification, part.role);
-      return verificationText(worker.library, verification, (claim) => wordsAt(worker.library, claim));
+      return verificationText(worker.library, verification, (claim) => wordsAt(agents.view, claim));
     },
   };
 }

@@ -1,6 +1,7 @@
 import { clip } from "../../base/core/markdown-text.ts";
 import { plainText } from "../../base/core/plain-text.ts";
-import { turnText } from "../../kernel/disclosure/withdrawn.ts";
+import { isPersonalText } from "../../kernel/disclosure/personal.ts";
+import { textFor } from "../../kernel/disclosure/withdrawn.ts";
 import { proceedingsOf } from "../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { turnNumber } from "../../kernel/record/paths.ts";
@@ -21,7 +22,8 @@ export function conversationTitle(view: LibraryView, { id, title }: Conversation
   const first = title
     ? null
     : state.turns.firstWhere("conversation", id, TURNS_A_PAGE).find((turn) => isTalk(view, turn));
-  const words = first ? plainText(turnText(state, first).slice(0, 4 * TITLE_CHARACTERS)) : title;
+  const opening = first ? textFor("person", view, `turn:${first.id}`).slice(0, 4 * TITLE_CHARACTERS) : "";
+  const words = isPersonalText(view, title) ? "" : title || plainText(opening);
   return clip(words, TITLE_CHARACTERS) || `Conversation ${id}`;
 }
 

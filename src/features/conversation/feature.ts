@@ -1,7 +1,8 @@
 import type { Feature } from "../../kernel/feature.ts";
-import { aside, pause, resume, retry, withhold } from "./commands/flow.ts";
+import { aside, pause, resume, retry } from "./commands/flow.ts";
 import { help } from "./commands/help.ts";
 import { SET_UP_COMMANDS } from "./commands/set-up.ts";
+import { withhold } from "./commands/withhold.ts";
 import { linkNewPulls, showTurns } from "./forge/show-turn.ts";
 import { readForge } from "./forge/sweep.ts";
 import { sayOperation } from "./operations.ts";

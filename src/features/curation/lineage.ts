@@ -31,7 +31,7 @@ interface Target {
   supports: string[];
 }
 
-function firstTarget(
+export function firstTarget(
   command: Pick<SlashCommand, "name" | "takes">,
   view: LibraryView,
   argument: string,

@@ -56,7 +56,8 @@ const personal: SlashCommand = {
           ? "From now on that node and its edges are left out of listings, diagrams, exports and notifications, and no reply is given them."
           : "That node is an ordinary one again.",
         `Its files on main change by a merge. ${whereToDecide(library, proposing.proposal)}`,
-        account && "Conversations that mention it are not altered. `/withhold` takes a turn out.",
+        account &&
+          "A turn that names it, and the reply to that turn, can now be read only in their own conversation.",
       );
     };
   },

@@ -1,6 +1,7 @@
 import { CarrelError } from "../../base/core/errors.ts";
-import { parsePointer } from "../../base/core/pointer.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
+import { within } from "../../kernel/disclosure/personal-turns.ts";
+import { bytesFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { proceedingsOf } from "../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
@@ -27,9 +28,10 @@ export function callsBehind(view: LibraryView, turn: Turn): SeenCall[] {
   return [...(own ? [own] : []), ...seats, ...calls.filter((call) => call !== own)];
 }
 
-/** A call's request, rebuilt from its manifest and checked against its hash. Withheld turns and personal names are then taken out. */
+/** A call's request, rebuilt from its manifest and checked against its hash. Withheld turns, other conversations' personal turns, and personal names are then taken out. */
 export async function whatItSaw(
   library: Library,
+  { conversation }: Turn,
   hash: string,
 ): Promise<RebuiltRequest & { altered: boolean }> {
   const { repository, state } = library;
@@ -47,15 +49,16 @@ export async function whatItSaw(
   const chain = [whole.manifest];
   for (let { parent } = whole.manifest; parent; parent = chain.at(-1)?.parent ?? null)
     chain.push((await rebuild(parent)).manifest);
-  const withheld = chain
+  const view = within(library, conversation);
+  const hidden = chain
     .flatMap(({ sections }) => sections.flatMap(({ parts }) => parts))
-    .filter((part) => state.turns.get(parsePointer(part).id)?.withdrawn)
+    .filter((part) => part.startsWith("turn:") && !bytesFor("person", view, part))
     .flatMap((part) => state.texts.text(part).trim() || []);
   const sections = whole.sections.map((section) => ({
     ...section,
     text: disclosed(
       library,
-      withheld.reduce((text, words) => text.replaceAll(words, "(withheld)"), section.text),
+      hidden.reduce((text, words) => text.replaceAll(words, "(withheld)"), section.text),
     ),
   }));
   const altered = sections.some(({ text }, place) => text !== whole.sections[place]?.text);

@@ -2,6 +2,7 @@ import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { hyphenated, paragraphs, series } from "../../base/core/words.ts";
+import { within } from "../../kernel/disclosure/personal-turns.ts";
 import { textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
@@ -28,7 +29,11 @@ function readRequest({ worker: { library }, turn, argument, pointer }: Invocatio
   pasted: string | null;
 } {
   const { start, end } = parsePointer(pointer).span ?? { start: 0, end: 0 };
-  const before = textFor("record", library, pointerTo("turn", turn.id, { start: 0, end: start }));
+  const before = textFor(
+    "record",
+    within(library, turn.conversation),
+    pointerTo("turn", turn.id, { start: 0, end: start }),
+  );
   if (argument && /[\r\n]/.test(before.slice(before.trimEnd().length))) return { pasted: pointer };
   const [line = ""] = argument.split(/[\r\n]/, 1);
   const directions = DIRECTIONS.exec(line.trim().replace(/^T(?=\d)/, "t"));

@@ -3,13 +3,14 @@ import { inMib, LIMITS } from "../../base/core/limits.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { hyphenated } from "../../base/core/words.ts";
+import { isPersonalTurn, within } from "../../kernel/disclosure/personal-turns.ts";
+import { turnsQuotedIn } from "../../kernel/disclosure/quoted-turns.ts";
 import { textFor, turnText } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import { describeBinding } from "../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
 import { withCitations } from "../conversation/display/citations.ts";
-import { turnsQuotedIn } from "./privacy.ts";
 import type { Manuscript } from "./propose.ts";
 import { referencesFor } from "./references.ts";
 
@@ -19,6 +20,12 @@ const FRONT_MATTER = /^---\n[\s\S]*?\n---\n\s*/;
 /** A turn is transcript, so it is always private. Its name holds none of its words: names reach commit messages. */
 export function fromTurn({ state, main }: LibraryView, turn: Turn): Manuscript {
   const { id, actor, answer } = turn;
+  if (isPersonalTurn({ state, main }, turn))
+    throw new CarrelError(
+      "not-allowed",
+      "It is about a personal matter, and an artifact is filed in plain text.",
+      "Paste a version without it under `/draft`.",
+    );
   const from = pointerTo("turn", id);
   const citations = answer?.citations ?? [];
   const pointers = [...new Set(citations.flatMap((citation) => citation.pointers))];
@@ -47,7 +54,7 @@ export function fromTurn({ state, main }: LibraryView, turn: Turn): Manuscript {
 
 export function fromPaste(view: LibraryView, turn: Turn, from: string): Manuscript {
   const { state } = view;
-  const text = textFor("record", view, from);
+  const text = textFor("record", within(view, turn.conversation), from);
   const quoted = turnsQuotedIn(state, text);
   return {
     name: `text-${turn.id}`,

@@ -1,12 +1,12 @@
 import { plain } from "../../base/core/markdown-text.ts";
 import { parsePointer } from "../../base/core/pointer.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
+import { turnsQuotedIn } from "../../kernel/disclosure/quoted-turns.ts";
 import { quotedText } from "../../kernel/disclosure/reading.ts";
 import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
 import { describeBinding, OFFLINE } from "../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { blockQuoted, bodyOf } from "./artifact-file.ts";
-import { turnsQuotedIn } from "./privacy.ts";
 import type { Manuscript } from "./propose.ts";
 import type { ProposedArtifact } from "./record.ts";
 import { referencesFor } from "./references.ts";

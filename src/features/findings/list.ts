@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { count, paragraphs } from "../../base/core/words.ts";
 import { isPersonal } from "../../kernel/disclosure/personal.ts";
+import { isVeiled } from "../../kernel/disclosure/personal-turns.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { operation } from "../../kernel/operations/operation.ts";
 import type { Session } from "../../kernel/operations/session.ts";
@@ -37,7 +38,9 @@ function listFindings(view: LibraryView): Findings {
     const edge = state.edges.get(about.replace(/^edge:/, ""));
     const source = state.turns.get(turn ?? "") ?? edge;
     const isHidden =
-      conversations.includes(source?.conversation ?? "") || (edge && isPersonal(view, edge.tuple));
+      conversations.includes(source?.conversation ?? "") ||
+      isVeiled(view, turn ?? "") ||
+      (edge && isPersonal(view, edge.tuple));
     return {
       ...{ number, kind, about, turn, time, status },
       new: finding.unseen,

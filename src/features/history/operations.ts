@@ -49,7 +49,7 @@ function importedText({ turns, conversations, leftOut }: Imported): string {
 export const exportHistory = operation({
   name: "export",
   does: "writes a conversation as one file, or the catalogue for another program",
-  returns: "`{conversation, format, name, text}`; with `--output`, `{file}`",
+  returns: "`{conversation, format, name, text, personal}`; with `--output`, `{file}`",
   needs: "library",
   input: z.object({
     conversation: z.string().describe("its id, such as c1"),
@@ -58,17 +58,25 @@ export const exportHistory = operation({
       .optional()
       .describe("default: html if --output ends in .html, or else markdown"),
     output: Output,
+    personal: z.boolean().default(false).describe("include turns about personal matters"),
   }),
   async run(context, { conversation, output, ...input }) {
     const format = input.format ?? (/\.html?$/i.test(output ?? "") ? "html" : "markdown");
     const advice = "Give its id, such as c1, or else bibtex or csl-json.";
     const { id } = conversationNamed(context.library.state, conversation, advice);
     const { exportConversation } = await import("./export/export-conversation.ts");
-    const { name, text } = exportConversation(context.library, id, format);
-    return deliver(context, output, { content: text, value: { conversation: id, format, name, text } });
+    const { name, text, personal } = exportConversation(context.library, id, format, input.personal);
+    if (personal > 0 && !input.personal)
+      context.warn(
+        `${count(personal, "turn about a personal matter was", "turns about a personal matter were")} left out. Add --personal to have everything.`,
+      );
+    return deliver(context, output, {
+      content: text,
+      value: { conversation: id, format, name, text, personal },
+    });
   },
   json: ({ value }) => value,
   text: ({ text }) => text,
   verbatim: true,
-  on: { cli: { usage: "<conversation> --format <format> --output <file>" } },
+  on: { cli: { usage: "<conversation> --format <format> --output <file> --personal" } },
 });

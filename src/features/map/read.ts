@@ -3,6 +3,7 @@ import { plain } from "../../base/core/markdown-text.ts";
 import { padded } from "../../base/core/shards.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
+import { EVERY_CONVERSATION, within } from "../../kernel/disclosure/personal-turns.ts";
 import { quotedText } from "../../kernel/disclosure/reading.ts";
 import { readable } from "../../kernel/disclosure/withdrawn.ts";
 import { personAtKeyboard } from "../../kernel/library/administrator.ts";
@@ -40,7 +41,7 @@ export function mapRead(view: LibraryView, numbers: string[]): MapAnswer<Reading
   const graph = new Graph(view);
   const asked = numbered(view, view.main.map.all(), numbers, "on the approved map");
   const edges = graph.shown(asked);
-  const { value, text } = inFull(view, edges, (words) => words);
+  const { value, text } = inFull(view, edges);
   const veiled = asked.length - edges.length;
   const notice =
     veiled > 0 &&
@@ -74,9 +75,7 @@ export async function mapDecode(
       return { edges, decoded: new Set(decoded) };
     }),
   );
-  const { value, text } = inFull(library, edges, (words, { hash }) =>
-    decoded.has(hash) ? words : disclosed(library, words),
-  );
+  const { value, text } = inFull(library, edges, decoded);
   const notice =
     decoded.size > 0
       ? `The record now says that ${plain(actor.name)} decoded ${count(decoded.size, "personal edge")}.`
@@ -118,22 +117,25 @@ function numbered(
 function inFull(
   view: LibraryView,
   edges: HashedEdge[],
-  mask: (words: string, edge: HashedEdge) => string,
+  decoded: Set<string> = new Set(),
 ): MapAnswer<ReadEdge[]> {
   const graph = new Graph(view);
   const read = edges.map((edge) => {
+    const isOpen = decoded.has(edge.hash);
+    const mask = (words: string): string => (isOpen ? words : disclosed(view, words));
+    const reading = within(view, isOpen ? EVERY_CONVERSATION : undefined);
     const status = statusOf(view, edge.hash);
     const evidence = edge.pointers.map((pointer) => ({
       pointer,
-      text: readable(view, pointer) ? mask(quotedText(view, pointer), edge) : null,
+      text: readable(view, pointer) ? mask(quotedText(reading, pointer)) : null,
     }));
     const retraction = view.main.manifest.tombstones.get(edge.hash);
     const text = paragraphs(
       `**Edge ${shortSeq(edge.seq)}**${statusMark(status)}: ${sentence(graph, edge.tuple)}`,
-      retraction && `Why it was retracted: ${plain(mask(retraction.reason, edge))}`,
+      retraction && `Why it was retracted: ${plain(mask(retraction.reason))}`,
       ...evidence.map(
         ({ pointer, text }) =>
-          `> ${plain(text ?? "(These words were withdrawn.)")}\n> — ${mask(citationOf(view, pointer), edge)}`,
+          `> ${plain(text ?? "(These words were withdrawn.)")}\n> — ${mask(citationOf(view, pointer))}`,
       ),
     );
     return { value: { ...listed(view, edge), status, evidence }, text };

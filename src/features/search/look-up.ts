@@ -22,13 +22,17 @@ export function wholePointer({ main }: LibraryView, written: string): string {
     });
 }
 
-export async function bytesAt(library: Library, written: string): Promise<Buffer> {
+export async function bytesAt(
+  library: Library,
+  written: string,
+  view: LibraryView = library,
+): Promise<Buffer> {
   const { state, repository } = library;
   const { kind, id, span } = parsePointer(wholePointer(library, written));
   const bytes =
     kind === "blob"
       ? await repository.read(state.head.get().commit ?? "", blobPath(id))
-      : askedFor(library, pointerTo(kind, id));
+      : askedFor(view, pointerTo(kind, id));
   if (!bytes)
     throw new CarrelError(
       "not-found",

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
+import { personalNodes } from "../../kernel/disclosure/personal.ts";
+import { EVERY_CONVERSATION, within } from "../../kernel/disclosure/personal-turns.ts";
 import { OFFLINE } from "../../kernel/library/governance/binding.ts";
 import { operation } from "../../kernel/operations/operation.ts";
 import { readerAt } from "../../kernel/operations/perform.ts";
@@ -43,12 +45,13 @@ export const search = operation({
     }));
     return isBatch ? listed : listed[0];
   },
-  async text({ isBatch, found }, context) {
+  async text({ isBatch, found }, context, { in: scope }) {
     const { hitsText } = await import("./hits.ts");
     const sections = found.map(({ words, hits }) =>
       paragraphs(isBatch && `# ${plain(words)}`, hitsText(context.library, words, hits, readerAt(context))),
     );
-    return sections.join("\n\n");
+    const isVeiling = (scope ?? "transcript") === "transcript" && personalNodes(context.library).length > 0;
+    return paragraphs(...sections, isVeiling && "Turns about personal matters are not searched.");
   },
   on: {
     cli: {
@@ -65,8 +68,12 @@ export const show = operation({
   does: "prints the exact bytes at a pointer",
   returns: "the bytes",
   needs: "library",
-  input: z.object({ pointer: z.string().describe("such as turn:t12, or doc:<id>#120-188") }),
-  run: ({ library }, { pointer }) => bytesAt(library, pointer),
+  input: z.object({
+    pointer: z.string().describe("such as turn:t12, or doc:<id>#120-188"),
+    personal: z.boolean().optional().describe("show it even if it is a turn about a personal matter"),
+  }),
+  run: ({ library }, { pointer, personal }) =>
+    bytesAt(library, pointer, within(library, personal ? EVERY_CONVERSATION : undefined)),
   text: (bytes) => bytes,
-  on: { cli: { usage: "<pointer>", light: true } },
+  on: { cli: { usage: "<pointer> --personal", light: true } },
 });

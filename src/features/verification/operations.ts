@@ -16,13 +16,13 @@ export const verifyInTurn: SlashCommand = {
   async run({ worker: { library }, argument, pointer, agents }) {
     if (!argument) throw misuse(verifyInTurn, "There is no claim to check.");
     const verifier = agents().cast.partOf("verifier");
-    const verification = await verify(agents(), verifier, Reading.at(library, pointer));
+    const verification = await verify(agents(), verifier, Reading.at(agents().view, pointer));
     const { unscored } = verification;
     if (unscored && !unscored.cause.startsWith("no-"))
       throw new CarrelError("model-failed", "Not checked.", unscored.message);
     return (draft) => {
       draftVerified(draft, pointer, verification);
-      return verificationText(library, verification, (claim) => wordsAt(library, claim));
+      return verificationText(library, verification, (claim) => wordsAt(agents().view, claim));
     };
   },
 };

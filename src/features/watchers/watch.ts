@@ -49,7 +49,7 @@ async function auditAtClose(worker: Worker, conversation: Conversation): Promise
   if (!reply || turns.some((turn) => turn.owed) || !(await holdTurn(worker, reply.id, owed))) return;
 
   const payer = library.state.turns.get(reply.answers ?? "")?.actor ?? CARREL;
-  const agents = agentsIfPossible(worker, { setUp: conversation, payer });
+  const agents = agentsIfPossible(worker, { setUp: conversation, payer, conversation: conversation.id });
   if (agents) agents.caller.conversation = conversation.id;
   const seen = agents && (await new Watchers(agents, conversation).lastAudit());
   const addCalls = callsOf(agents);

@@ -2,6 +2,7 @@ import type { LibraryView } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
 import { codeFor, MapNode } from "../map/node.ts";
 import { edgeAt, inPlainWords, type Tuple } from "../map/tuple.ts";
+import { isWithheldNode, isWithheldTuple, WITHHELD } from "./withheld-edges.ts";
 
 /** What stands wherever a personal label or edge would. */
 export const PERSONAL = "a personal matter";
@@ -129,10 +130,14 @@ export function withoutNames(text: string, nodes: MapNode[]): string {
 }
 
 /** For agents, and for a decoding that is recorded. All that people are shown goes through `labelOf`. */
-export function decodedLabel({ state, main }: LibraryView, code: string): string {
+export function decodedLabel(view: LibraryView, code: string): string {
+  const { state, main } = view;
   const edge = state.edges.get(edgeAt(code) ?? "");
   if (edge) return `edge ${shortSeq(edge.seq)}`;
-  return (main.registry.get(code) ?? state.nodes.get(code))?.label ?? code;
+  return (
+    main.registry.get(code)?.label ??
+    (isWithheldNode(view, code) ? WITHHELD : (state.nodes.get(code)?.label ?? code))
+  );
 }
 
 export function labelOf(view: LibraryView, code: string): string {
@@ -140,6 +145,7 @@ export function labelOf(view: LibraryView, code: string): string {
 }
 
 export function readAloud(view: LibraryView, tuple: Tuple): string {
+  if (isWithheldTuple(view, tuple)) return WITHHELD;
   return isPersonal(view, tuple)
     ? PERSONAL
     : inPlainWords(tuple, view.main.rules.legend(), (code) => labelOf(view, code));

@@ -1,6 +1,7 @@
 import { parsePointer } from "../../base/core/pointer.ts";
-import type { Turn } from "../../kernel/record/rows.ts";
-import type { RecordState } from "../../kernel/record/state.ts";
+import { turnNumber } from "../record/paths.ts";
+import type { Turn } from "../record/rows.ts";
+import type { RecordState } from "../record/state.ts";
 
 /** `RUN_WORDS` shared words in a row count as a quotation. So does the whole of a shorter turn that has `LEAST_WORDS`. */
 const RUN_WORDS = 8;
@@ -8,25 +9,70 @@ const LEAST_WORDS = 4;
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}])+/gu;
 
-/**
- * The turns that a text quotes, withdrawn ones included. Code cannot tell who copied whom, so shared wording counts,
- * unless the turn cites one of `copies`: the access copies that the text is taken from, which came before it.
- */
+export interface Quoting {
+  text: string;
+  /** The access copies that the text is taken from. A turn that cites one of them has copied the text, and not the other way round. */
+  copies?: string[];
+}
+
+/** The turns that a text quotes, withdrawn ones included. Code cannot tell who copied whom, so shared wording counts. */
 export function turnsQuotedIn(state: RecordState, text: string, copies: string[] = []): string[] {
-  const words = wordsOf(text);
-  const whole = ` ${words.join(" ")} `;
-  const runs = new Set(runsOf(words));
-  const pointedAt = new Set(text.match(/(?<=\bturn:)t\d+/g));
-  const shares = (turn: Turn): boolean => {
+  return (turnsQuotedInEach(state, [{ text, copies }])[0] ?? []).map(({ id }) => id);
+}
+
+/** The same for many texts, in one pass over the transcript. */
+export function turnsQuotedInEach(state: RecordState, texts: Quoting[]): Turn[][] {
+  const holders = new Map<string, Set<number>>();
+  const hold = (key: string, place: number): unknown =>
+    holders.set(key, (holders.get(key) ?? new Set<number>()).add(place));
+  const wholes = texts.map(({ text }, place) => {
+    const words = wordsOf(text);
+    for (const run of [...runsOf(words), ...runsOf(words, LEAST_WORDS)]) hold(run, place);
+    for (const id of text.match(/\bturn:t\d+/g) ?? []) hold(id, place);
+    return { words: words.length, joined: ` ${words.join(" ")} ` };
+  });
+  const short = [...wholes.entries()].filter(([, { words }]) => words >= LEAST_WORDS && words < RUN_WORDS);
+  const holding = (key: string): number[] => [...(holders.get(key) ?? [])];
+
+  const quoted = texts.map((): Turn[] => []);
+  for (const turn of texts.length > 0 ? state.turns.all() : []) {
     const said = wordsOf(withoutMarkers(talkIn(state, turn)));
-    if (said.length < RUN_WORDS) return said.length >= LEAST_WORDS && whole.includes(` ${said.join(" ")} `);
-    if (words.length < RUN_WORDS) return words.length >= LEAST_WORDS && ` ${said.join(" ")} `.includes(whole);
-    return runsOf(said).some((run) => runs.has(run));
-  };
-  return state.turns
-    .all()
-    .filter((turn) => pointedAt.has(turn.id) || (!cites(turn, copies) && shares(turn)))
-    .map(({ id }) => id);
+    const whole = ` ${said.join(" ")} `;
+    const sharing =
+      said.length < RUN_WORDS
+        ? holding(runsOf(said, LEAST_WORDS)[0] ?? "").filter((place) => wholes[place]?.joined.includes(whole))
+        : [
+            ...runsOf(said).flatMap(holding),
+            ...short.flatMap(([place, { joined }]) => (whole.includes(joined) ? place : [])),
+          ];
+    const copying = [...new Set(sharing)].filter((place) => !cites(turn, texts[place]?.copies ?? []));
+    for (const place of new Set([...copying, ...holding(`turn:${turn.id}`)])) quoted[place]?.push(turn);
+  }
+  return quoted;
+}
+
+/** Later turns of models and of Carrel, in any conversation, that repeat a person's wording and do not have it from a source that they cite. */
+export function repliesRepeating(state: RecordState, wordings: Turn[]): Turn[] {
+  const runsIn = (pointer: string, length: number): string[] =>
+    runsOf(wordsOf(withoutMarkers(state.texts.text(pointer))), length);
+  return wordings
+    .filter(({ actor }) => actor.kind === "person")
+    .flatMap(({ id }) => {
+      const length = Math.max(LEAST_WORDS, Math.min(RUN_WORDS, runsIn(`turn:${id}`, 1).length));
+      const hers = new Set(runsIn(`turn:${id}`, length));
+      const later = state.turns
+        .all()
+        .filter((turn) => turn.actor.kind !== "person" && turnNumber(turn.id) > turnNumber(id));
+      return later.filter((turn) => {
+        const shared = runsIn(`turn:${turn.id}`, length).filter((run) => hers.has(run));
+        const cited =
+          shared.length > 0 ? (turn.answer?.citations ?? []).flatMap(({ pointers }) => pointers) : [];
+        const fromSources = new Set(
+          cited.flatMap((pointer) => (pointer.startsWith("doc:") ? runsIn(pointer, length) : [])),
+        );
+        return shared.some((run) => !fromSources.has(run));
+      });
+    });
 }
 
 /** A notice only repeats other text, and a document that was handed to `/draft` was not said to anyone. */
@@ -51,6 +97,6 @@ function wordsOf(text: string): string[] {
   return unaccented.toLowerCase().match(WORD) ?? [];
 }
 
-function runsOf(words: string[]): string[] {
-  return words.slice(RUN_WORDS - 1).map((_, start) => words.slice(start, start + RUN_WORDS).join(" "));
+function runsOf(words: string[], length: number = RUN_WORDS): string[] {
+  return words.slice(length - 1).map((_, start) => words.slice(start, start + length).join(" "));
 }

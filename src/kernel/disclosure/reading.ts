@@ -9,6 +9,7 @@ import type { Quotation } from "../agents/calling/context.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Turn } from "../record/rows.ts";
 import type { Reader } from "./disclose.ts";
+import { isVeiled, within } from "./personal-turns.ts";
 import { bytesFor } from "./withdrawn.ts";
 
 /** What carries meaning. A stray soft hyphen or zero-width space does not. */
@@ -136,8 +137,8 @@ export function legible(words: string, surface: Surface = "plain"): string {
 }
 
 /** What she is told when part of her turn is kept from models. Null when none is. */
-export function hiddenNote(view: LibraryView, { id, alias }: Turn): string | null {
-  const lines = Reading.at(view, pointerTo("turn", id)).hiddenLines();
+export function hiddenNote(view: LibraryView, { id, alias, conversation }: Turn): string | null {
+  const lines = Reading.at(within(view, conversation), pointerTo("turn", id)).hiddenLines();
   if (lines.length === 0) return null;
   const where = `${lines.length === 1 ? "line" : "lines"} ${series(lines.slice(0, 10).map(String))}${lines.length > 10 ? ", among others" : ""}`;
   return alias
@@ -147,6 +148,7 @@ export function hiddenNote(view: LibraryView, { id, alias }: Turn): string | nul
 
 /** The words at a pointer as they would be read aloud, for quoting to a person. */
 export function quotedText(view: LibraryView, pointer: string): string {
+  if (isVeiled(view, parsePointer(pointer).id)) return "(These words are about a personal matter.)";
   const parts = Reading.at(view, pointer, "person")
     .quotations()
     .map(({ text }) => text);

@@ -4,6 +4,7 @@ import type { LibraryView } from "../library/view.ts";
 import type { Turn } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
 import type { Reader } from "./disclose.ts";
+import { isVeiled } from "./personal-turns.ts";
 
 /** Whether a pointer's text may be quoted: its source is still held, or its turn was not withdrawn. */
 export function quotable({ state, main }: LibraryView, pointer: string): boolean {
@@ -19,7 +20,8 @@ export function readable(view: LibraryView, pointer: string): boolean {
 
 /** Null when there is no such text, or this reader may not have it. */
 export function bytesFor(reader: Reader, view: LibraryView, pointer: string): Buffer | null {
-  const allowed = readPointer(pointer) && (reader === "agent" ? quotable : readable)(view, pointer);
+  const { id } = readPointer(pointer) ?? {};
+  const allowed = id && (reader === "agent" ? quotable : readable)(view, pointer) && !isVeiled(view, id);
   return allowed ? view.state.texts.bytes(pointer) : null;
 }
 
@@ -29,17 +31,25 @@ export function textFor(reader: Reader, view: LibraryView, pointer: string): str
 }
 
 /** For a person who asks for these very bytes. She may still see a comment that was only deleted, and an old access copy. */
-export function askedFor({ state }: LibraryView, pointer: string): Buffer | null {
-  const { kind, id } = parsePointer(pointer);
-  if (kind !== "turn" || state.turns.get(id)?.withdrawn !== "withheld") return state.texts.bytes(pointer);
-  throw new CarrelError(
-    "not-allowed",
-    `${id} was withheld by an administrator.`,
-    "Its words remain in git, on the record branch.",
-  );
+export function askedFor(view: LibraryView, pointer: string): Buffer | null {
+  const { id } = parsePointer(pointer);
+  const turn = view.state.turns.get(id);
+  if (turn?.withdrawn === "withheld")
+    throw new CarrelError(
+      "not-allowed",
+      `${id} was withheld by an administrator.`,
+      "Its words remain in git, on the record branch.",
+    );
+  if (isVeiled(view, id))
+    throw new CarrelError(
+      "not-allowed",
+      `${id} is about a personal matter.`,
+      `Read it in conversation ${turn?.conversation}, or add --personal.`,
+    );
+  return view.state.texts.bytes(pointer);
 }
 
-/** Empty for every reader, once the turn is withheld or deleted. */
+/** A turn as it stands in its own conversation. Empty once it is withheld or deleted. */
 export function turnText({ turns, texts }: RecordState, { id }: Turn): string {
   return turns.get(id)?.withdrawn ? "" : texts.text(`turn:${id}`);
 }

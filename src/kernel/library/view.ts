@@ -13,6 +13,8 @@ export interface LibraryView {
   readonly main: ApprovedMain;
   /** Where links lead. Without it, a passage is named by its pointer. */
   readonly forge?: ForgeAddress | null;
+  /** The conversation in which it is being read. A turn about a personal matter can be read only in its own. */
+  readonly within?: string | undefined;
 }
 
 /** What edge files are checked against, in this library as it stands. */

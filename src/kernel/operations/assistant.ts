@@ -1,5 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Actor } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
+import { count } from "../../base/core/words.ts";
 import { disclosed } from "../disclosure/disclose.ts";
 import { legible } from "../disclosure/reading.ts";
 import { forgeFor } from "../library/forge-access.ts";
@@ -10,8 +13,17 @@ import { judgeLandings, type Session } from "./session.ts";
 
 const CLIENT_NAME_CHARACTERS = 60;
 
+/** Release 0.1 put this role in every library. Nobody chose its sight of the transcript, so that does not count. */
+const UNCHOSEN: Role = {
+  for: "Consults the library from another program, through `carrel mcp`.",
+  sees: ["exchange", "transcript", "holdings", "map"],
+  answers: "prose",
+  may: ["propose"],
+};
+
 export function contractOf({ main }: Library, role: string): Role {
   const contract = main.rules.role(role);
+  if (isDeepStrictEqual(contract, UNCHOSEN)) return { ...UNCHOSEN, sees: ["exchange", "holdings", "map"] };
   if (contract) return contract;
   throw new CarrelError(
     "bad-governance",
@@ -29,6 +41,8 @@ export class Assistant {
   readonly given: string[] = [];
   /** Opened by its first turn or proposal. */
   conversation: string | null = null;
+  /** How many of `given` the record has been told of. */
+  private recorded = 0;
   private latest: Promise<unknown> = Promise.resolve();
 
   /** `client` is whatever the program calls itself, so it has no part in the id, by which budgets are kept. */
@@ -48,7 +62,9 @@ export class Assistant {
       const session = { library, actor, administrator: null, forge: await forgeFor(library), progress() {} };
       await judgeLandings(session);
       contractOf(library, this.role);
-      return work(session);
+      const result = await work(session);
+      await this.recordReading();
+      return result;
     });
     this.latest = result.catch(() => undefined);
     return result;
@@ -81,11 +97,32 @@ export class Assistant {
     return this.conversation ?? draft.conversation({ title: this.actor.name, template }, this.actor);
   }
 
+  /** Whether it said this itself, on any connection. */
+  isOwn(turn: string): boolean {
+    return this.library.state.turns.get(turn)?.actor.id === this.actor.id;
+  }
+
+  /** What it is given of her conversations goes on the record before it leaves. */
+  private async recordReading(): Promise<void> {
+    const { library, actor, given } = this;
+    const passages = given
+      .slice(this.recorded)
+      .filter((one) => one.startsWith("turn:") && !this.isOwn(parsePointer(one).id));
+    const heading = {
+      subject: `Note that an assistant read ${count(passages.length, "passage")} of the transcript`,
+      actor,
+      reason: "roles.yml lets it see the transcript",
+    };
+    if (passages.length > 0)
+      await library.append(heading, (draft) => draft.add({ type: "transcript.read", passages }));
+    this.recorded = given.length;
+  }
+
   private refusal(act: string): CarrelError {
     return new CarrelError(
       "not-allowed",
       `The role ${this.role} may not ${act}.`,
-      "Only the library's owner can change that, in roles.yml.",
+      "Only the library's owner can change that, in roles.yml, as Carrel's docs/reference/mcp.md explains.",
     );
   }
 }

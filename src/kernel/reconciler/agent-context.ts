@@ -7,6 +7,7 @@ import { advance } from "../agents/calling/caps.ts";
 import { castOf, type SetUp } from "../agents/calling/cast.ts";
 import type { AgentContext } from "../agents/calling/task.ts";
 import { Embeddings } from "../agents/embeddings/embeddings.ts";
+import { within } from "../disclosure/personal-turns.ts";
 import { modelKey } from "../library/governance/overrides.ts";
 import { ledgerOf } from "../library/ledger.ts";
 import type { Library } from "../library/library.ts";
@@ -22,6 +23,7 @@ export interface CallTerms {
   setUp: SetUp;
   /** Whose budget pays. */
   payer: Actor;
+  conversation?: string;
   turn?: string | undefined;
   sitting?: number;
   claim?: Reservation["claim"];
@@ -34,16 +36,16 @@ export interface CallTerms {
 export function agentsFor(
   library: Library,
   search: Search,
-  { setUp, payer, ...serving }: CallTerms,
+  { setUp, payer, conversation, ...serving }: CallTerms,
 ): AgentContext {
   const { state, main, machine, database } = library;
-  const view = { state, main };
+  const view = within({ state, main }, conversation);
   const caller = new Caller({ view, machine, ledger: ledgerOf(library), payer: actorKey(payer), ...serving });
   const { embeddings } = main.rules.settings();
   const openVectors = (binding: string): VectorCache => new VectorCache(machine, binding);
   return {
     view,
-    search,
+    search: search.within(conversation),
     cast: castOf(main.rules, setUp, machine.env),
     caller,
     embeddings: embeddings && new Embeddings(embeddings, { ...view, machine, database, openVectors }, caller),
@@ -70,7 +72,14 @@ export function termsOfTurn(
     ([key]) => model === conversation.model || !key.endsWith(modelKey("")),
   );
   const setUp = { template: conversation.template, model, overrides: Object.fromEntries(overrides) };
-  return { setUp, payer: by, turn: turn.id, claim: { turn: turn.id, worker }, signal };
+  return {
+    setUp,
+    payer: by,
+    conversation: conversation.id,
+    turn: turn.id,
+    claim: { turn: turn.id, worker },
+    signal,
+  };
 }
 
 /** Reserves budget for a message that this worker is about to answer, in the entry that takes it in, to save a push. */

@@ -119,6 +119,8 @@ export interface Item {
   status: "waiting" | "accepted" | "rejected";
   refusal?: { by: Actor; time: string; reason: string; reasonFrom: "administrator" | "proposal" };
   holding?: Holding;
+  /** For a file: how many turns there were when it was added. */
+  turnsBefore?: number;
   mending?: Mending;
   files?: ProposedFile[];
 }

@@ -1,6 +1,7 @@
 import { pointerTo } from "../../base/core/pointer.ts";
 import type { Sqlite } from "../../base/external/sqlite.ts";
 import { isPersonal, readAloud } from "../disclosure/personal.ts";
+import { isVeiled, within } from "../disclosure/personal-turns.ts";
 import { groundsOf } from "../disclosure/withdrawn.ts";
 import type { LibraryView } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
@@ -37,6 +38,11 @@ export class Search {
   constructor(library: LibraryView & { database: Sqlite }) {
     this.view = library;
     this.database = library.database;
+  }
+
+  /** The same search, as it is made in one conversation. */
+  within(conversation: string | undefined): Search {
+    return new Search({ ...within(this.view, conversation), database: this.database });
   }
 
   find(query: string, scope: Scope, limit: number): Hit[] {
@@ -101,7 +107,7 @@ export class Search {
 
   private turnName(id: string): string | null {
     const turn = this.view.state.turns.get(id);
-    if (!turn || !this.view.state.stands(turn)) return null;
+    if (!turn || !this.view.state.stands(turn) || isVeiled(this.view, id)) return null;
     return turn.kind === "imported" && turn.alias
       ? turn.alias.slice(turn.alias.indexOf(":", "import:".length) + 1)
       : id;

@@ -1,19 +1,11 @@
-import { CarrelError, misuse } from "../../../base/core/errors.ts";
-import { paragraphs } from "../../../base/core/words.ts";
-import { type Invocation, type SlashCommand, splitFirst } from "../../../kernel/operations/slash-command.ts";
+import { CarrelError } from "../../../base/core/errors.ts";
+import type { Invocation, SlashCommand } from "../../../kernel/operations/slash-command.ts";
 import { claim, holds, isClaimed } from "../../../kernel/reconciler/claims.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import type { RecordState } from "../../../kernel/record/state.ts";
-import { dropItem } from "../../review/decide.ts";
 
 const TURNS_LOOKED_BACK = 50;
-/** What is left for her to do about a withheld turn, by the kind of its alias. */
-const ON_THE_FORGE: Record<string, string> = {
-  comment: " Delete the comment as well.",
-  thread: " Take them out of the issue's text as well, and out of its edit history.",
-};
-
 export function turnNamed(state: RecordState, name: string): Turn {
   const comment = /#issuecomment-(\d+)$/.exec(name)?.[1];
   const id = /^(?:turn:)?t?(\d+)(?:#[\d-]+)?$/i.exec(name)?.[1];
@@ -95,48 +87,4 @@ export const resume: SlashCommand = {
   takes: "",
   does: "answers again",
   run: setPaused(false, "Answering again."),
-};
-
-/** Every edit of a comment. A sitting's result quotes its speeches and they answer each other, so those go together. */
-function wordingsOf({ turns }: RecordState, turn: Turn): Turn[] {
-  if (turn.sitting) return turns.where("sitting", turn.sitting);
-  return turn.alias ? turns.where("alias", turn.alias) : [turn];
-}
-
-export const withhold: SlashCommand = {
-  name: "withhold",
-  takes: "TURN REASON",
-  does: "takes a turn out of every context, search and display",
-  needs: "administrator",
-  async run({ worker: { library }, argument, administrator }) {
-    const decider = await administrator();
-    const [name, reason] = splitFirst(argument);
-    if (!reason) throw misuse(withhold, "Name the turn, and say why.");
-    return (draft) => {
-      const { state } = draft;
-      const named = turnNamed(state, name);
-      const wordings = wordingsOf(state, named);
-      for (const { id } of wordings)
-        draft.add({ type: "turn.withdrawn", turn: id, cause: "withheld", reason, actor: decider.actor });
-
-      const ids = wordings.map(({ id }) => `turn:${id}#`);
-      const drawn = state.edges
-        .where("conversation", named.conversation.replace(/\/.*/, ""))
-        .filter(({ pointers }) => pointers.some((pointer) => ids.some((id) => pointer.startsWith(id))));
-      const waiting = state.items
-        .among(drawn.map(({ hash }) => `edge:${hash}`))
-        .filter(({ status }) => status === "waiting");
-      for (const item of waiting) dropItem(draft, library, decider, item, reason);
-      return paragraphs(
-        `${named.id} is withheld: no model will be shown it, and it will not be found or quoted.${waiting.length > 0 ? " The proposed edges that rested on it are dropped." : ""}`,
-        ...state.features
-          .all("withholds")
-          .map((follow) => follow(draft, library, decider, { turns: wordings.map(({ id }) => id), reason })),
-        named.sitting !== undefined &&
-          `So is all that was said at sitting ${named.sitting}, and what the voices remember of it.`,
-        named.response && `Its reply, ${named.response}, may repeat it, and can be withheld too.`,
-        `Its words remain in git.${ON_THE_FORGE[named.alias?.split(":")[0] ?? ""] ?? ""} If it held a password or a key, revoke that now.`,
-      );
-    };
-  },
 };

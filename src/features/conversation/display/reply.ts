@@ -2,6 +2,7 @@ import { plain, quote } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
 import { compareUrl, fileUrl, pullUrl } from "../../../base/forge/address.ts";
 import { isPersonal, readAloud } from "../../../kernel/disclosure/personal.ts";
+import { within } from "../../../kernel/disclosure/personal-turns.ts";
 import { bytesFor, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { idIn, kindOf } from "../../../kernel/library/finding-kind.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
@@ -34,7 +35,8 @@ export interface ReplyText {
 
 export type PullOf = (proposal: Proposal) => number | null;
 
-export function replyText(view: LibraryView, reply: Turn, pullOf: PullOf): ReplyText {
+export function replyText(library: LibraryView, reply: Turn, pullOf: PullOf): ReplyText {
+  const view = within(library, reply.conversation);
   const { state } = view;
   const bytes = bytesFor("person", view, `turn:${reply.id}`) ?? Buffer.alloc(0);
   const bare = { sources: "", remarks: "", gallery: "", signature: "" };

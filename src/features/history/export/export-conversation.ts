@@ -20,11 +20,13 @@ export function exportConversation(
   view: LibraryView,
   conversationId: string,
   format: ExportFormat,
-): { name: string; text: string } {
-  const transcript = transcriptOf(view, conversationId);
+  withPersonal: boolean,
+): { name: string; text: string; personal: number } {
+  const transcript = transcriptOf(view, conversationId, withPersonal);
   const { extension, write } = FORMATS[format];
   const stem = hyphenated(`${transcript.id} ${clip(transcript.title, NAME_CHARACTERS)}`);
   return {
+    personal: transcript.personal,
     name: `${stem}.${extension}`,
     text: write(transcript).replace(/\r\n?/g, "\n").replace(CONTROLS, "\ufffd"),
   };

@@ -1,6 +1,8 @@
 import { CarrelError } from "../../../base/core/errors.ts";
 import { clip, plain } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
+import { isPersonalText } from "../../../kernel/disclosure/personal.ts";
+import { isPersonalTurn, within } from "../../../kernel/disclosure/personal-turns.ts";
 import { quotedText } from "../../../kernel/disclosure/reading.ts";
 import { readable, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
@@ -21,6 +23,8 @@ export interface Transcript {
   id: string;
   title: string;
   summary: string;
+  /** How many of its turns are about a personal matter, shown or not. */
+  personal: number;
   turns: ShownTurn[];
 }
 
@@ -44,7 +48,7 @@ export interface Passage {
   pointer: string;
 }
 
-export function transcriptOf({ state, main }: LibraryView, id: string): Transcript {
+export function transcriptOf({ state, main }: LibraryView, id: string, withPersonal: boolean): Transcript {
   const conversation = state.conversations.get(id);
   if (!conversation)
     throw new CarrelError(
@@ -53,25 +57,34 @@ export function transcriptOf({ state, main }: LibraryView, id: string): Transcri
       "Give its id, such as c1.",
     );
   // The file is for readers who cannot open the repository, so it links to no forge.
-  const view: LibraryView = { state, main, forge: null };
+  const view = within({ state, main }, withPersonal ? id : undefined);
   const current = state.turns.where("conversation", id).filter((turn) => turn.replacedBy === null);
-  const shown = current
-    .filter((turn) => !turn.withdrawn && !(turn.about && state.turns.get(turn.about)?.withdrawn))
+  const standing = current.filter((turn) => !turn.withdrawn && !state.turns.get(turn.about ?? "")?.withdrawn);
+  const personal = standing.filter((turn) => isPersonalTurn(view, turn));
+  const shown = standing
+    .filter((turn) => withPersonal || !personal.includes(turn))
     .map((turn) => ({ turn, place: placeOf(state, turn) }))
     .sort((a, b) => a.place - b.place);
-  const absent = current.length - shown.length;
-  const leftOut =
-    absent > 0
-      ? ` ${count(absent, "withheld or deleted turn is", "withheld or deleted turns are")} left out.`
-      : "";
+  const absent = current.length - standing.length;
+  const ofPersonal = count(
+    personal.length,
+    "turn about a personal matter is",
+    "turns about a personal matter are",
+  );
+  const summary = [
+    `Conversation ${id} of a Carrel library, in ${count(shown.length, "turn")}.`,
+    absent > 0 &&
+      `${count(absent, "withheld or deleted turn is", "withheld or deleted turns are")} left out.`,
+    personal.length > 0 &&
+      `${ofPersonal} ${withPersonal ? "included. Read it through before you share it" : "left out"}.`,
+  ];
+  const title = withPersonal || !isPersonalText(view, conversation.title) ? conversation.title.trim() : "";
   const opening = shown.find(({ turn }) => turn.actor.kind === "person" && turn.kind !== "command")?.turn;
   return {
     id,
-    title:
-      conversation.title.trim() ||
-      (opening && clip(turnText(state, opening), TITLE_CHARACTERS)) ||
-      "Untitled",
-    summary: `Conversation ${id} of a Carrel library, in ${count(shown.length, "turn")}.${leftOut}`,
+    title: title || (opening && clip(turnText(state, opening), TITLE_CHARACTERS)) || "Untitled",
+    summary: summary.filter(Boolean).join(" "),
+    personal: personal.length,
     turns: shown.map(({ turn }) => shownTurn(view, turn)),
   };
 }

@@ -1,11 +1,12 @@
 import { plain, quote } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { Numbering } from "../../../kernel/agents/numbering.ts";
+import { isVeiled } from "../../../kernel/disclosure/personal-turns.ts";
 import { quotedText, Reading } from "../../../kernel/disclosure/reading.ts";
 import { quotable } from "../../../kernel/disclosure/withdrawn.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import { sittingStands } from "../engine/standing.ts";
+import { mayRecall } from "../engine/standing.ts";
 
 const SENTENCES_EACH = 25;
 
@@ -14,7 +15,11 @@ export function isCitable(view: LibraryView, pointer: string): boolean {
   const { kind, id } = parsePointer(pointer);
   const turn = kind === "turn" ? view.state.turns.get(id) : null;
   if (!turn) return quotable(view, pointer);
-  return view.state.stands(turn) && (turn.sitting === undefined || sittingStands(view, turn.sitting));
+  return (
+    view.state.stands(turn) &&
+    !isVeiled(view, id) &&
+    (turn.sitting === undefined || mayRecall(view, turn.sitting))
+  );
 }
 
 /**

@@ -1,8 +1,10 @@
 import { clip, plain, quote } from "../../../base/core/markdown-text.ts";
-import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
+import { parsePointer } from "../../../base/core/pointer.ts";
 import { paragraphs, series } from "../../../base/core/words.ts";
 import { isPersonalText } from "../../../kernel/disclosure/personal.ts";
+import { isPersonalTurn } from "../../../kernel/disclosure/personal-turns.ts";
 import { quotedText } from "../../../kernel/disclosure/reading.ts";
+import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import { referenceTo } from "../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { sittingStands } from "../engine/standing.ts";
@@ -47,19 +49,14 @@ export function waitingIn(files: GroveFile[]): GroveFile[] {
   return files.filter(({ kind, number }) => kind === "question" && !linked.has(number));
 }
 
-/** A turn is judged whole, and a reply with the message that it answers, since either may say "she" for the name. */
+/** Any later sitting may read the grove, so nothing personal enters it, even from its own conversation. */
 export function mayEnterGrove(view: LibraryView, pointer: string): boolean {
   if (!isCitable(view, pointer)) return false;
-  const { texts, turns } = view.state;
-  const { kind, id } = parsePointer(pointer);
-  if (kind !== "turn")
-    return !isPersonalText(view, `${referenceTo(view, pointer).title}\n${texts.text(pointer)}`);
-  return turns
-    .among([id, turns.get(id)?.answers ?? id])
-    .every(
-      (turn) =>
-        turn.withdrawn !== "withheld" && !isPersonalText(view, texts.text(pointerTo("turn", turn.id))),
-    );
+  const { turns } = view.state;
+  const turn = turns.get(parsePointer(pointer).id);
+  if (!turn)
+    return !isPersonalText(view, `${referenceTo(view, pointer).title}\n${textFor("agent", view, pointer)}`);
+  return turns.get(turn.answers ?? "")?.withdrawn !== "withheld" && !isPersonalTurn(view, turn);
 }
 
 export function groveMarkdown(

@@ -4,6 +4,7 @@ import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { leftOut, overflowOf, recentTurns } from "../../../kernel/agents/recall.ts";
+import { isVeiled } from "../../../kernel/disclosure/personal-turns.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
@@ -42,7 +43,7 @@ export function backgroundOf(agents: AgentContext, { turn, topic }: SittingRow):
   const recent = command ? recentTurns(agents, command).slice(-BACKGROUND_TURNS) : [];
   const ids = [...named.filter(({ kind }) => kind !== "notice"), ...recent].map(({ id }) => id);
   return [...new Set(ids)]
-    .filter((id) => state.turns.get(id)?.withdrawn === null)
+    .filter((id) => state.turns.get(id)?.withdrawn === null && !isVeiled(agents.view, id))
     .filter((id) => turnNumber(id) < turnNumber(turn) && topic !== pointerTo("turn", id))
     .sort((a, b) => turnNumber(a) - turnNumber(b));
 }

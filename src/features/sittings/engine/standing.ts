@@ -1,17 +1,34 @@
 import type { z } from "zod";
+import { personalNodes } from "../../../kernel/disclosure/personal.ts";
+import { isVeiled } from "../../../kernel/disclosure/personal-turns.ts";
 import type { Proceedings } from "../../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
+import type { RecordState } from "../../../kernel/record/state.ts";
 import { BACKGROUND_STEP, SittingTables, stepKey } from "./record.ts";
 
 /** False once a turn that the sitting read or said is withheld or deleted. Nothing drawn from it may then be shown. */
 export function sittingStands({ state }: LibraryView, number: number): boolean {
   const withdrawn = ["withheld", "deleted"].flatMap((cause) => state.turns.where("withdrawn", cause));
   if (withdrawn.length === 0) return true;
+  const read = turnsReadAt(state, number);
+  return !withdrawn.some(({ id, sitting }) => sitting === number || read.includes(id));
+}
+
+/** Whether what was drawn from a sitting may be brought up here. One about a personal matter stays in its conversation. */
+export function mayRecall(view: LibraryView, number: number): boolean {
+  if (!sittingStands(view, number)) return false;
+  if (personalNodes(view).length === 0) return true;
+  const said = view.state.turns.last("sitting", number, 1).map(({ id }) => id);
+  return ![...said, ...turnsReadAt(view.state, number)].some((id) => isVeiled(view, id));
+}
+
+function turnsReadAt(state: RecordState, number: number): string[] {
   const { turn, topic, facts } = state.of(SittingTables).all.get(number) ?? {};
   const background = state.of(SittingTables).steps.get(stepKey(number, BACKGROUND_STEP))?.value;
-  const read = [turn, /^turn:(t\d+)/.exec(topic ?? "")?.[1], background, facts?.turnsRead].flat();
-  return !withdrawn.some(({ id, sitting }) => sitting === number || read.includes(id));
+  return [turn, /^turn:(t\d+)/.exec(topic ?? "")?.[1], background, facts?.turnsRead]
+    .flat()
+    .filter((id) => typeof id === "string");
 }
 
 export function sittingAt(view: LibraryView, turn: Turn): Proceedings | null {
@@ -32,6 +49,6 @@ export function factsOf<Facts extends object>(
   const sittings = view.state.of(SittingTables).all.where("form", form);
   return sittings.flatMap(({ number, facts }) => {
     const { data } = shape.safeParse(facts);
-    return data && sittingStands(view, number) ? [{ number, ...data }] : [];
+    return data && mayRecall(view, number) ? [{ number, ...data }] : [];
   });
 }

@@ -1,7 +1,7 @@
 import { parsePointer } from "../../../base/core/pointer.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { termsOf } from "../../../kernel/search/terms.ts";
-import { sittingStands } from "../engine/standing.ts";
+import { mayRecall } from "../engine/standing.ts";
 import { hundredths } from "./affinity.ts";
 import type { MemoryRules } from "./cast.ts";
 import { type DistilledMemory, RoundtableTables } from "./record.ts";
@@ -11,7 +11,7 @@ export function distilledMemoriesOf(view: LibraryView, id: string): DistilledMem
   const { memories } = view.state.of(RoundtableTables);
   return memories
     .where("voice", id)
-    .filter(({ sitting }) => sittingStands(view, sitting))
+    .filter(({ sitting }) => mayRecall(view, sitting))
     .filter(({ pointer }) => !view.state.turns.get(parsePointer(pointer).id)?.withdrawn);
 }
 

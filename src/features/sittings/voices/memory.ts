@@ -2,11 +2,12 @@ import { parsePointer } from "../../../base/core/pointer.ts";
 import { count } from "../../../base/core/words.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
+import { isVeiled } from "../../../kernel/disclosure/personal-turns.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { castFileOf } from "../casts.ts";
 import { type Remembered, SittingTables } from "../engine/record.ts";
-import { sittingStands } from "../engine/standing.ts";
+import { mayRecall } from "../engine/standing.ts";
 import { distilledMemoriesOf, isUsed } from "../roundtable/memories.ts";
 import { type BorrowedLine, VoicesTables } from "./record.ts";
 
@@ -26,7 +27,7 @@ export function memoryOf(view: LibraryView, voice: string): Remembered[] {
   return view.state
     .of(SittingTables)
     .memories.where("voice", voice)
-    .filter(({ sitting }) => sittingStands(view, sitting));
+    .filter(({ sitting }) => mayRecall(view, sitting));
 }
 
 function sittingLine(voice: string, time: string, sitting: number, text: string): MemoryLine {
@@ -34,9 +35,12 @@ function sittingLine(voice: string, time: string, sitting: number, text: string)
   return { author: voice, written, text, sitting, turn: null, time, label: `${written}, sitting ${sitting}` };
 }
 
-/** Whether neither a turn nor any answer to it has been withdrawn. */
-function exchangeStands({ state: { turns } }: LibraryView, turn: string): boolean {
-  return [...turns.among([turn]), ...turns.where("answers", turn)].every(({ withdrawn }) => !withdrawn);
+/** Whether a turn and every answer to it may be read here. */
+function exchangeStands(view: LibraryView, turn: string): boolean {
+  const { turns } = view.state;
+  return [...turns.among([turn]), ...turns.where("answers", turn)].every(
+    ({ id, withdrawn }) => !withdrawn && !isVeiled(view, id),
+  );
 }
 
 function notedBy(view: LibraryView, voice: string): MemoryLine[] {
@@ -62,7 +66,7 @@ function adoptedBy(view: LibraryView, voice: string): MemoryLine[] {
         return { ...line, time, label: `${time.slice(0, 10)}, adopted from ${from} (${origin})` };
       }),
     )
-    .filter(({ sitting }) => sitting === null || sittingStands(view, sitting))
+    .filter(({ sitting }) => sitting === null || mayRecall(view, sitting))
     .filter(({ turn }) => turn === null || exchangeStands(view, turn));
 }
 

@@ -157,6 +157,8 @@ export const CONVERSATION_EVENTS = [
     current: z.boolean(),
   }),
   /** A tombstone. The words stay on the record, and leave every context, search and display. */
+  /** An outside assistant was given these. */
+  z.object({ type: z.literal("transcript.read"), passages: z.array(PointerText) }),
   z.object({
     type: z.literal("turn.withdrawn"),
     turn: TurnId,

@@ -101,6 +101,9 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
   "turn.shown": ({ turn, comment, current }, { state }) =>
     state.turns.update(turn, { comment, unshown: !current }),
 
+  // It is there to be read by people.
+  "transcript.read": () => {},
+
   "turn.withdrawn": ({ turn, cause }, { state }) => {
     const earlier = state.turns.get(turn)?.withdrawn;
     state.turns.update(turn, { withdrawn: earlier === "withheld" ? earlier : cause });

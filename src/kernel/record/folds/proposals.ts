@@ -45,7 +45,16 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   },
 
   "holding.proposed": ({ proposal, holding, files }, folding) =>
-    addItem({ key: `file:${holding.sha256}`, proposal, holding, files }, folding),
+    addItem(
+      {
+        key: `file:${holding.sha256}`,
+        proposal,
+        holding,
+        files,
+        turnsBefore: folding.state.counters.get().turn,
+      },
+      folding,
+    ),
 
   "mending.proposed": ({ proposal, change, mending, files }, folding) =>
     addItem({ key: `mending:${change}`, proposal, mending, files }, folding),

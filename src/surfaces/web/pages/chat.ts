@@ -10,6 +10,7 @@ import {
 import { conversationNamed, type LocalMessage } from "../../../features/conversation/local-turn.ts";
 import { say } from "../../../features/conversation/say.ts";
 import { exportConversation } from "../../../features/history/export/export-conversation.ts";
+import { within } from "../../../kernel/disclosure/personal-turns.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Session } from "../../../kernel/operations/session.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
@@ -54,7 +55,12 @@ export function chatPages(app: Hono, bench: Workbench): void {
   app.get("/c/:id/export", (context) =>
     reading(bench, (library) => {
       const format = context.req.query("format") === "html" ? "html" : "markdown";
-      const { name, text } = exportConversation(library, context.req.param("id"), format);
+      const { name, text } = exportConversation(
+        library,
+        context.req.param("id"),
+        format,
+        context.req.query("personal") === "yes",
+      );
       return context.text(text, 200, {
         "content-disposition": `attachment; filename*=UTF-8''${encodeURIComponent(name)}`,
       });
@@ -149,7 +155,7 @@ function conversationPage(library: Library, request: HonoRequest<"/c/:id">): Pag
   const before = Number(request.query("before")) || Infinity;
   const conversation = conversationNamed(library.state, request.param("id"));
   const { id } = conversation;
-  const title = conversationTitle(library, conversation);
+  const title = conversationTitle(within(library, id), conversation);
   const { turns, more } = turnsBefore(library, id, before);
   const earlier: Html | "" = more
     ? html`<p><a href="/c/${id}?before=${turnNumber(turns[0]?.id ?? "t1")}">Earlier turns</a></p>`

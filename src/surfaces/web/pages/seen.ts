@@ -28,9 +28,9 @@ async function seenPage(library: Library, request: HonoRequest<"/seen/:turn">): 
   const turn = library.state.turns.get(id);
   const calls = turn ? callsBehind(library, turn) : [];
   const call = calls[place];
-  if (!call)
+  if (!turn || !call)
     throw new CarrelError("not-found", "There is no call to show.", "Its turn may have been withheld.");
-  const { manifest, sections, altered } = await whatItSaw(library, call.manifest);
+  const { manifest, sections, altered } = await whatItSaw(library, turn, call.manifest);
   const tabs = calls.map(
     ({ role }, other) =>
       html`<a href="/seen/${id}?call=${other}" aria-current="${String(other === place)}">${role}</a>`,
@@ -38,7 +38,7 @@ async function seenPage(library: Library, request: HonoRequest<"/seen/:turn">): 
   const body = html`<h1>What it saw</h1>
 <nav class="tabs" aria-label="The calls behind ${id}">${tabs}</nav>
 <p class="meta">${manifest.binding} · ${manifest.time} · ${manifest.outcome}${manifest.usage && ` · ${count(manifest.usage.input, "token")} in`}.
-Rebuilt from the record, and its hash matches that of the request.${altered ? " Withheld words and personal names are left out here." : ""}</p>
+Rebuilt from the record, and its hash matches that of the request.${altered ? " Withheld words and personal matters are left out here." : ""}</p>
 ${sections.map(({ kind, text }) => html`<details class="section" ${SECTIONS[kind].open ? "open" : ""}><summary>${SECTIONS[kind].name}</summary><pre>${text}</pre></details>`)}`;
   return { title: "What it saw", place: "Chat", body };
 }

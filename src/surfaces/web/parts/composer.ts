@@ -1,6 +1,7 @@
 import { html } from "hono/html";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { type Cast, castOf, type SetUp } from "../../../kernel/agents/calling/cast.ts";
+import { personalNodes } from "../../../kernel/disclosure/personal.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { commandsOf } from "../../../kernel/operations/derived.ts";
@@ -33,11 +34,11 @@ export function composer(library: Library, conversation: string | null): Html {
 }
 
 /** The conversation's template and who plays each role, with the way to change that. */
-export function setUpOf(
-  { main: { rules }, machine }: Library,
-  setUp: SetUp,
-  conversation: string | null,
-): Html {
+export function setUpOf(library: Library, setUp: SetUp, conversation: string | null): Html {
+  const {
+    main: { rules },
+    machine,
+  } = library;
   let cast: Cast;
   try {
     cast = castOf(rules, setUp, machine.env);
@@ -55,7 +56,7 @@ export function setUpOf(
     ${reasonField("Why the change?", true)}
     <button class="quiet">Swap</button>
   </form>
-  <p>Save this conversation as <a href="/c/${conversation}/export">Markdown</a> or <a href="/c/${conversation}/export?format=html">HTML</a>.</p>`;
+  <p>Save this conversation as <a href="/c/${conversation}/export">Markdown</a> or <a href="/c/${conversation}/export?format=html">HTML</a>.${personalNodes(library).length > 0 ? html` Turns about personal matters are left out, unless you <a href="/c/${conversation}/export?personal=yes">save it with them</a>.` : ""}</p>`;
   return html`<details class="set-up">
   <summary>${conversation && `${conversation} · `}${setUp.template} template · ${describeBinding(binding)}</summary>
   <dl>${parts.map(({ role, binding }) => html`<div><dt>${role}</dt><dd>${binding}</dd></div>`)}</dl>

@@ -12,6 +12,7 @@ import {
   remarksOn,
   warningsOn,
 } from "../../../features/conversation/display/reply.ts";
+import { within } from "../../../kernel/disclosure/personal-turns.ts";
 import { bytesFor, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { describeBinding } from "../../../kernel/library/governance/binding.ts";
 import type { Library } from "../../../kernel/library/library.ts";
@@ -24,7 +25,7 @@ import { scoreChip } from "./score.ts";
 
 export function turnsHtml(library: Library, turns: Turn[]): Html {
   const busy = turns.some((turn) => turn.owed && isLive(turn, library.machine.now()));
-  return html`<div id="turns" data-busy="${String(busy)}">${turns.map((turn) => turnHtml(library, turn))}</div>`;
+  return html`<div id="turns" data-busy="${String(busy)}">${turns.map((turn) => turnHtml(within(library, turn.conversation), turn))}</div>`;
 }
 
 function turnHtml(view: LibraryView, turn: Turn): Html {
@@ -55,10 +56,12 @@ function replyHtml(view: LibraryView, reply: Turn): Html {
     ({ proposal, edges }) =>
       html`<a href="/proposals/${proposal.number}">${count(edges, "edge")} proposed</a>`,
   );
+  // What the librarian was asked may be her very words.
+  const consultations = view.state.turns.get(reply.answers ?? "")?.withdrawn ? [] : (answer?.consulted ?? []);
   const notes = paragraphs(warningsOn(reply), ...overrideLines(view, reply), notesOn(view, reply));
   return html`<article id="${id}" class="turn reply ${sitting ? "sitting" : ""}">
   ${byline(`The ${actor.name}`, [!sitting && describeBinding(answer?.binding ?? ""), id])}
-  ${answer?.consulted?.map((consultation) => consulted(view, consultation))}
+  ${consultations.map((consultation) => consulted(view, consultation))}
   <div class="words">${cited(view, reply)}</div>
   <footer>
     ${scoreChip(view, reply)}
