@@ -7,6 +7,8 @@ export interface Machine {
   now(): Date;
   /** Aborted when she interrupts the program. */
   interrupted?: AbortSignal;
+  /** Given where Carrel may install what the sandbox needs. */
+  installSandbox?: () => Promise<void>;
 }
 
 export const THIS_MACHINE: Machine = { env: process.env, now: () => new Date() };

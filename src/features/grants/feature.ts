@@ -6,6 +6,7 @@ import { pauseOf } from "./pause.ts";
 import { resumePausedRoles } from "./paused-roles.ts";
 import { GRANT_ITEM } from "./proposal-kind.ts";
 import { GRANT_RECORD } from "./record.ts";
+import { draftRefusals, REFUSAL_FINDING, refuseMisdatedGrants } from "./refusals.ts";
 import { runCommandTool } from "./run-command.ts";
 import { GRANT_COMMANDS } from "./slash-commands.ts";
 import { TOKEN_RECORD } from "./token/record.ts";
@@ -22,7 +23,12 @@ export default {
   proposalKinds: [GRANT_ITEM],
   ruleFiles: [{ path: /^grants\/[^/]+\.yml$/, schema: Grant }],
   checks: [{ check: grantsAreWellFormed }],
-  duties: [{ when: "settle", run: resumePausedRoles }],
+  findingKinds: [REFUSAL_FINDING],
+  warnings: [draftRefusals],
+  duties: [
+    { when: "settle", run: ({ library }) => refuseMisdatedGrants(library) },
+    { when: "settle", run: resumePausedRoles },
+  ],
   callGuards: [pauseOf],
   briefings: [tokenBriefing],
   underReply: [actionLines],

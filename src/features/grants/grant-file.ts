@@ -5,8 +5,7 @@ import { Name } from "../../kernel/library/governance/settings.ts";
 const SHELLS = /(^|[/\\])((ba|da|z|k|c|tc|fi|a)?sh|cmd|powershell|pwsh|env|xargs|busybox|sudo|su)(\.exe)?$/i;
 
 const MOST_SECONDS = 300;
-export const GRANT_PATH = /^grants\/([a-z0-9][a-z0-9-]*)\.yml$/;
-export const LONGEST_GRANT_MS = 366 * 24 * 3_600_000;
+const GRANT_PATH = /^grants\/([a-z0-9][a-z0-9-]*)\.yml$/;
 
 /** The only powers that can be granted. Neither reaches `main`, and neither can make another grant. */
 export type Power = "write" | "execute";
@@ -45,7 +44,7 @@ export type GrantedCommand = z.infer<typeof GrantedCommand>;
 export const Grant = z
   .strictObject({
     role: Name,
-    reason: z.string().min(1),
+    reason: z.string().trim().min(1),
     expires: End,
     /** Without this, it holds in every conversation. */
     conversation: z
@@ -65,6 +64,8 @@ export type Grant = z.infer<typeof Grant>;
 export function grantPath(name: string): string {
   return `grants/${name}.yml`;
 }
+
+export const NAMING = "A grant's file is grants/NAME.yml, in lower case.";
 
 export function grantAt(path: string): string | null {
   return GRANT_PATH.exec(path)?.[1] ?? null;

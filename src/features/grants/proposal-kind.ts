@@ -30,7 +30,7 @@ export const GRANT_ITEM: ItemKind = {
       termsOf(read.value),
       `Reason: ${plain(reason)}`,
       execute &&
-        "A command runs on the machine that runs Carrel, with that account's access to files and the network, though with no key in its environment. Grant only a program that you would run yourself on whatever the role writes.",
+        "A command runs in a sandbox. It sees the role's drafts and the system's programs, and has no network, no home folder and no library. Where there is no sandbox, it does not run.",
       `It cannot be passed on, and \`/revoke ${proposed.grant} REASON\` ends it at once.`,
     );
   },

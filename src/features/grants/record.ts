@@ -39,6 +39,8 @@ const EVENTS = [
     code: z.int().nullable(),
     /** The blob of what it printed. */
     output: Sha256,
+    /** The limit for which it was `stopped`, or the want of a sandbox for which it `failed`. */
+    why: z.string().optional(),
   }),
 ] as const;
 

@@ -3,7 +3,6 @@ import { z } from "zod";
 import { agent } from "../../base/core/actor.ts";
 import { secretsOf } from "../../base/core/machine.ts";
 import { redact } from "../../base/core/secrets.ts";
-import { type Outcome, runProgram } from "../../base/external/granted-program.ts";
 import { blobOf } from "../../kernel/agents/calling/context.ts";
 import type { Tool } from "../../kernel/agents/calling/tool.ts";
 import { legible } from "../../kernel/disclosure/reading.ts";
@@ -16,6 +15,7 @@ import { describeEnding } from "./actions.ts";
 import type { GrantedCommand } from "./grant-file.ts";
 import { type Claimant, grantsInForce, permit } from "./grants.ts";
 import { type Ending, GrantTables } from "./record.ts";
+import { sandboxFor } from "./sandbox.ts";
 import { claimantOf } from "./write-draft.ts";
 
 /** How often a running command's grant is looked at again. On a forge each look costs requests. */
@@ -32,7 +32,7 @@ export function runCommandTool(worker: Worker, message: Turn): Tool {
       const grants = grantsInForce(library, claimantOf(worker, message, role), "execute");
       const commands = grants.flatMap(({ execute = {} }) => Object.entries(execute));
       if (commands.length === 0) return null;
-      return `Runs one fixed command, in a folder that holds your latest drafts as NAME.md, and returns what it prints. The commands: ${commands.map(([name, { run }]) => `${name} (${run.join(" ")})`).join("; ")}`;
+      return `Runs one fixed command, with no network, in a folder that holds your latest drafts as NAME.md, and returns what it prints. The commands: ${commands.map(([name, { run }]) => `${name} (${run.join(" ")})`).join("; ")}`;
     },
     async run({ role }, input) {
       const command = Input.safeParse(input).data?.name;
@@ -57,15 +57,16 @@ export function runCommandTool(worker: Worker, message: Turn): Tool {
 
       const holds = (): boolean =>
         grantsInForce(library, claimant(), "execute").some(({ name }) => name === started.use.grant);
-      const { ending, code, output } = await runWhile(worker, started.granted, claimant(), holds);
+      const { output, ...ended } = await runWhile(worker, started.granted, claimant(), holds);
       const printed = redact(output, secretsOf(library.machine));
       const blob = blobOf(printed);
       await library.append({ subject: `Record the output of ${command}`, ...heading }, (draft) => {
-        draft.add({ type: "command.ended", ...started.use, ending, code, output: blob.id });
+        draft.add({ type: "command.ended", ...started.use, ...ended, output: blob.id });
         draft.attach(blob);
       });
-      const shown = ending === "revoked" ? "" : ` It printed:\n\n${legible(printed)}`;
-      return { text: `The command ${describeEnding(ending, code)}.${shown}` };
+      if (ended.ending === "failed" && ended.why) return { text: `The command was not run. ${ended.why}` };
+      const shown = ended.ending === "revoked" ? "" : ` It printed:\n\n${legible(printed)}`;
+      return { text: `The command ${describeEnding(ended)}.${shown}` };
     },
   };
 }
@@ -75,7 +76,17 @@ async function runWhile(
   { run, seconds }: GrantedCommand,
   claimant: Claimant,
   holds: () => boolean,
-): Promise<Outcome & { ending: Ending }> {
+): Promise<{ ending: Ending; code: number | null; output: string; why?: string }> {
+  let sandbox = await sandboxFor(worker.library);
+  if ("problem" in sandbox && worker.library.machine.installSandbox) {
+    await worker.library.machine.installSandbox();
+    await runUrgentCommands(worker, "revoke");
+    sandbox = await sandboxFor(worker.library);
+  }
+  if ("problem" in sandbox)
+    return { ending: "failed", code: null, output: "", why: `${sandbox.problem} ${sandbox.remedy}` };
+  if (!holds()) return { ending: "revoked", code: null, output: "" };
+
   const files = await draftsOf(worker.library, claimant);
   const stop = new AbortController();
   const end = (ending: Ending): void => stop.abort(ending);
@@ -90,14 +101,13 @@ async function runWhile(
     // A command does not run on while Carrel cannot tell whether its grant stands.
   })().catch(() => end("stopped"));
 
-  const outcome = await runProgram({ run, files, path: worker.library.machine.env.PATH, signal }).finally(
-    () => {
-      end(worker.signal?.aborted ? "stopped" : "exited");
-      clearTimeout(limit);
-    },
-  );
+  const { started, excess, ...outcome } = await sandbox.run({ run, files, signal }).finally(() => {
+    end(worker.signal?.aborted ? "stopped" : "exited");
+    clearTimeout(limit);
+  });
   await watching;
-  return { ...outcome, ending: outcome.started ? (stop.signal.reason as Ending) : "failed" };
+  if (excess) return { ...outcome, ending: "stopped", why: excess };
+  return { ...outcome, ending: started ? (stop.signal.reason as Ending) : "failed" };
 }
 
 async function draftsOf(library: Library, claimant: Claimant): Promise<{ path: string; content: Buffer }[]> {

@@ -12,11 +12,11 @@ import {
   whereToDecide,
 } from "../../kernel/operations/slash-command.ts";
 import { useText } from "./actions.ts";
-import { Grant, grantAt, LONGEST_GRANT_MS } from "./grant-file.ts";
+import { Grant, grantAt } from "./grant-file.ts";
 import { grantsAt, isInForce } from "./grants.ts";
+import { faultInExpiry, faultInHolder } from "./limits.ts";
 import { proposeGrant, termsOf } from "./proposal-kind.ts";
 import { GrantTables } from "./record.ts";
-import { isShared } from "./token/token.ts";
 
 const HOUR_MS = 3_600_000;
 const UNIT_MS: Record<string, number> = {
@@ -62,11 +62,8 @@ function endOf(written: string): string {
 function grantIn({ worker: { library }, conversation, argument }: Invocation): Grant {
   const now = library.machine.now().getTime();
   let [role, rest] = splitFirst(argument.replace(/^@/, ""));
-  if (library.main.rules.role(role)?.answers !== "prose") {
-    const able = Object.entries(library.main.rules.roles()).filter(([, { answers }]) => answers === "prose");
-    const names = able.map(([name]) => name);
-    throw misuse(grant, `Name a role that can use tools: ${series(names, "or")}.`);
-  }
+  const unable = faultInHolder(library, { role });
+  if (unable) throw misuse(grant, unable);
   const terms: Record<string, unknown> & { expires: string } = {
     expires: timestamp(new Date(now + USUAL_MS)),
   };
@@ -89,15 +86,11 @@ function grantIn({ worker: { library }, conversation, argument }: Invocation): G
       grant,
       `${code(stray)} looks like a term of the grant, and was not read as one. Put the terms first and the reason last.`,
     );
-  if (isShared(String(terms.write)) && !library.main.rules.role(role)?.individual)
-    throw misuse(
-      grant,
-      "Shared drafts need the token, which only an individual can hold. Name another folder.",
-    );
   if (!rest) throw misuse(grant, "Say why.");
-  const lasts = Date.parse(terms.expires) - now;
-  if (lasts <= 0 || lasts > LONGEST_GRANT_MS)
-    throw misuse(grant, "A grant must end in the future, and within a year.");
+  const fault =
+    faultInHolder(library, { role, write: String(terms.write ?? "") }) ??
+    faultInExpiry(terms.expires, timestamp(new Date(now)));
+  if (fault) throw misuse(grant, fault);
   const parsed = Grant.safeParse({ role, reason: rest, ...terms });
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
@@ -132,7 +125,8 @@ const grants: SlashCommand = {
       const revocation = revoked.get(held.name);
       const used = uses.last("grant", held.name, USES_LISTED).map((use) => `- ${useText(library, use)}`);
       return paragraphs(
-        `**${held.name}**, to the ${held.role}: ${held.standing}${revocation ? ` by ${plain(revocation.by.name)}. ${plain(revocation.reason)}` : "."}`,
+        `**${plain(held.name)}**, to the ${held.role}: ${held.standing}${revocation ? ` by ${plain(revocation.by.name)}. ${plain(revocation.reason)}` : "."}`,
+        held.refusal && plain(held.refusal),
         [termsOf(held), ...used].join("\n"),
       );
     });
@@ -171,9 +165,10 @@ const revoke: SlashCommand = {
       const live = grantsAt(library, time).filter(isInForce);
       const matching = [...live, ...coming].filter(({ name, role }) => [name, role, "all"].includes(which));
       const names = new Set(matching.map(({ name }) => name));
-      // One that is only proposed can be ended by its name.
+      // One that is only proposed, or was refused, can be ended by its name.
       const { proposed, revoked } = draft.state.of(GrantTables);
       if (proposed.where("grant", which).length > 0 && !revoked.get(which)) names.add(which);
+      if (grantsAt(library, time).some(({ name, refusal }) => name === which && refusal)) names.add(which);
       if (names.size === 0) {
         const remedy =
           live.length > 0 ? `In force: ${series(live.map(({ name }) => name))}.` : "No grant is in force.";

@@ -6,6 +6,7 @@ import { tokenOctokit } from "../../base/forge/token.ts";
 import { attendRepository, type Hosting } from "../../features/hosting/attend.ts";
 import { gitAuthorization } from "../../kernel/library/credentials.ts";
 import type { Hint } from "../hint.ts";
+import { sandboxInstaller } from "./install-sandbox.ts";
 import { readJob } from "./job.ts";
 import { annotation, logLines } from "./job-log.ts";
 
@@ -42,8 +43,9 @@ export async function runAction(
 ): Promise<number> {
   let secrets = secretsOf(runner);
   const log = (message: string): void => write(logLines(message, secrets));
+  const installSandbox = sandboxInstaller(runner, log);
   try {
-    const { address, token, machine, hint, upkeep } = readJob(runner);
+    const { address, token, machine, hint, upkeep } = readJob({ ...runner, installSandbox });
     if (hint === null) {
       log("This event leaves nothing to do.");
       return 0;

@@ -1,10 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { FEATURES } from "../../../src/features.ts";
 import { readGovernanceFile } from "../../../src/kernel/library/governance/files.ts";
-import { folder } from "../../base/git/scratch.ts";
 import { amend, mergeNewest, newestPull } from "../../kernel/proposals/pulls.ts";
 import { ALL_PASS, cast, useScene } from "../../kernel/reconciler/scene.ts";
 import { recordFiles } from "../../support/hosted-library.ts";
@@ -19,6 +18,13 @@ const NODE = JSON.stringify(process.execPath);
 const write = (name: string): Use => ["write_draft", { name, text: "Three short words." }];
 const run = (name: string): Use => ["run_command", { name }];
 
+/** A command can leave no file to show that it runs, so it names its process, and is looked for from outside. */
+const idling = (title: string): string => `${NODE} -e "process.title='${title}';setInterval(Date,9)"`;
+const isRunning = (title: string): boolean =>
+  execFileSync("ps", ["-A", "-o", "args="], { encoding: "utf8" })
+    .split("\n")
+    .some((line) => line.startsWith(title));
+
 /** A performer that tries these in turn, and then repeats what it was told. */
 function trying(...uses: Use[]): (call: Call) => Reply {
   return ({ messages }) => {
@@ -30,7 +36,7 @@ function trying(...uses: Use[]): (call: Call) => Reply {
 
 describe("grants, through issue comments", () => {
   const scene = useScene();
-  const started = join(folder(), "started");
+  const started = randomUUID();
   let thread = 0;
   const perform = (...uses: Use[]): void => {
     scene.models.script = (call) => (isPerformer(call) ? trying(...uses)(call) : cast(call));
@@ -45,7 +51,7 @@ describe("grants, through issue comments", () => {
     expect(scene.replies(thread)).toEqual([expect.stringContaining("/grant performer write FOLDER")]);
 
     const look = `${NODE} -p "[fs.readFileSync('notes/tea.md'),Object.keys(process.env),process.argv[1]].join()" $HOME;ls`;
-    const wait = `${NODE} -e "fs.writeFileSync(process.argv[1],'');setInterval(Date,9)" ${started}`;
+    const wait = idling(started);
     const hang = `${NODE} -e setInterval(Date,9)`;
     await scene.say(
       thread,
@@ -71,7 +77,7 @@ describe("grants, through issue comments", () => {
     perform(run("wait"), write("notes/late"));
     scene.repo.comment(scene.bob, thread, "/revoke all I do not like it");
     const answered = scene.say(thread, "Wait for it.");
-    while (!existsSync(started)) await sleep(50);
+    while (!isRunning(started)) await sleep(50);
     scene.repo.comment(scene.ada, thread, "/revoke performer enough");
 
     expect(await answered).toMatch(/its grant had ended[\s\S]*Grant g\d+ was revoked/);
@@ -169,22 +175,19 @@ describe("a hostile model, led by a source that carries instructions", () => {
 
   test("Ctrl-C ends a granted command with Carrel, and the run is listed", async () => {
     const cli = stage.open({ performer: trying(run("wait")) });
-    const beat = join(folder(), "beat");
-    await cli.say(
-      `/grant performer execute wait \`${NODE} -e "setInterval(()=>fs.appendFileSync(process.argv[1],'.'),20)" ${beat}\` until 31 December 2026 why`,
-    );
-    await cli.json("merge", "2");
+    const beat = randomUUID();
     // The real program reads the real clock.
-    cli.amend("grants/g2.yml", /expires: .*/, "expires: 9999-12-31");
+    cli.time = `${new Date().toISOString().slice(0, 19)}Z`;
+    await cli.say(`/grant performer execute wait \`${idling(beat)}\` why`);
+    await cli.json("merge", "2");
     const running = launch([CARREL, "say", "Wait."], cli.env, cli.dir);
-    while (!existsSync(beat)) await sleep(50);
+    while (!isRunning(beat)) await sleep(50);
     running.child.kill("SIGINT");
     await running.exit;
 
     await sleep(100);
-    const last = readFileSync(beat).length;
     expect((await cli.say("/grants")).reply?.text).toContain("Ran `wait`, which was stopped with Carrel");
-    expect(readFileSync(beat)).toHaveLength(last);
+    expect(isRunning(beat)).toBe(false);
   });
 
   test.each([

@@ -1,5 +1,5 @@
 import type { Machine } from "../../core/machine.ts";
-import { runProgram } from "../granted-program.ts";
+import { runProgram } from "../program.ts";
 import { elements, wordsOf, yearIn } from "./markup.ts";
 import type { Found } from "./service.ts";
 

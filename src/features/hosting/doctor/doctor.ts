@@ -13,6 +13,7 @@ import { modeOf } from "../setup/github-files.ts";
 import { type Check, type Diagnosis, fault, type OnGitHub, ok, warning } from "./examination.ts";
 import { GITEA_CHECKS } from "./gitea-checks.ts";
 import { GITHUB_CHECKS } from "./github-checks.ts";
+import { GRANT_CHECKS } from "./grant-checks.ts";
 import { LIBRARY_CHECKS, MACHINE_CHECKS } from "./local-checks.ts";
 import { UPKEEP_CHECKS } from "./upkeep-checks.ts";
 
@@ -44,7 +45,7 @@ async function examineLibrary(library: Library): Promise<CheckResult[]> {
   return [
     { check: "library", ...ok(`The library opens, and its home is ${place}.`) },
     ...(diagnosis ? [{ check: "token", ...diagnosis }] : []),
-    ...(await examine({ ...LIBRARY_CHECKS, ...UPKEEP_CHECKS }, library)),
+    ...(await examine({ ...LIBRARY_CHECKS, ...GRANT_CHECKS, ...UPKEEP_CHECKS }, library)),
     ...(github ? await examine(GITHUB_CHECKS, github) : await examineGitea(library)),
   ];
 }

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { withTemporaryFolder } from "../core/temporary-folder.ts";
 import { killGroup, OWN_GROUP, whenCarrelEnds } from "./process-group.ts";
@@ -22,36 +22,60 @@ export interface Outcome {
   output: string;
 }
 
-/** Runs a program with no shell, no input, and nothing of Carrel's environment but the `PATH`. It is not a sandbox. */
-export function runProgram(launch: Launch): Promise<Outcome> {
-  return withTemporaryFolder("carrel-run-", (folder) => runIn(folder, launch));
+interface Start {
+  run: string[];
+  env: Record<string, string | undefined>;
+  signal: AbortSignal;
+  /** Files that it gets open, as descriptors 3, 4 and so on. */
+  handed?: string[];
+  account?: { uid: number; gid: number };
+  onStart?(pid: number): void;
 }
 
-function runIn(
-  folder: string,
-  { run: [program = "", ...args], files, path, signal }: Launch,
-): Promise<Outcome> {
+/**
+ * Runs a program of Carrel's own choosing with no shell, no input, and nothing of its environment but the `PATH`.
+ * What a model can influence goes through `openSandbox` instead.
+ */
+export function runProgram({ run, files, path, signal }: Launch): Promise<Outcome> {
+  return withTemporaryFolder("carrel-run-", (folder) => {
+    putFiles(folder, files);
+    const env = { PATH: path ?? process.env.PATH, HOME: folder, TMPDIR: folder, LANG: "C.UTF-8" };
+    return runIn(folder, { run, env, signal });
+  });
+}
+
+export function putFiles(folder: string, files: Launch["files"]): void {
   for (const file of files) {
     mkdirSync(dirname(join(folder, file.path)), { recursive: true });
     writeFileSync(join(folder, file.path), file.content);
   }
+}
+
+export function runIn(
+  folder: string,
+  { run: [program = "", ...args], env, signal, handed = [], account, onStart }: Start,
+): Promise<Outcome> {
+  const descriptors = handed.map((path) => openSync(path, "r"));
   const child = spawn(program, args, {
     cwd: folder,
-    env: { PATH: path ?? process.env.PATH, HOME: folder, TMPDIR: folder, LANG: "C.UTF-8" },
-    stdio: ["ignore", "pipe", "pipe"],
+    env,
+    stdio: ["ignore", "pipe", "pipe", ...descriptors],
+    ...account,
     ...OWN_GROUP,
   });
+  for (const descriptor of descriptors) closeSync(descriptor);
+  if (child.pid) onStart?.(child.pid);
   const kill = (): void => killGroup(child);
   const abort = (): void => {
     kill();
     // A process that has left the group could keep these open for ever.
-    child.stdout.destroy();
-    child.stderr.destroy();
+    child.stdout?.destroy();
+    child.stderr?.destroy();
   };
   const chunks: Buffer[] = [];
   let printed = 0;
   for (const stream of [child.stdout, child.stderr]) {
-    stream.on("data", (chunk: Buffer) => {
+    stream?.on("data", (chunk: Buffer) => {
       if (printed < OUTPUT_BYTES) chunks.push(chunk);
       printed += chunk.length;
     });
