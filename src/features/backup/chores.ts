@@ -1,6 +1,7 @@
 import { CARREL } from "../../base/core/actor.ts";
 import { timestamp } from "../../base/core/machine.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import type { ReadOnlyLibrary } from "../../kernel/operations/operation.ts";
 import type { Chore } from "../../kernel/reconciler/duties.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import { type Destination, type DestinationKind, destinationOf, placeOf } from "./destinations.ts";
@@ -56,6 +57,7 @@ export const BACKUP_CHORES: Chore[] = ROUTINES.map((routine) => ({
   name: routine.name,
   command: routine.command,
   schedule: (library) => scheduleOf(routine, library),
+  calendar: (library) => scheduleOf(routine, library),
   obstacle: (library) => obstacleTo(routine, library),
   run: (worker) => run(routine, worker),
 }));
@@ -74,7 +76,10 @@ export function missingBackup(library: Library): { problem: string; remedy: stri
 }
 
 /** What failed is tried again the next day. */
-function scheduleOf({ kind, type, everyDays }: Routine, library: Library): ReturnType<Chore["schedule"]> {
+function scheduleOf(
+  { kind, type, everyDays }: Routine,
+  library: ReadOnlyLibrary,
+): ReturnType<Chore["schedule"]> {
   const destination = destinationOf(library, kind);
   if (!destination) return null;
   const attempts = library.state.of(BackupTables).at(type, placeOf(destination));

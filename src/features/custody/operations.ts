@@ -3,7 +3,8 @@ import { plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
 import { NO_INPUT, operation, Reason } from "../../kernel/operations/operation.ts";
 import { assertPrivate, catchUp, judgeLandings } from "../../kernel/operations/session.ts";
-import { crawl } from "./crawl/crawl.ts";
+import { takeInInbox } from "../holdings/folder-inbox.ts";
+import { crawl, withFolderDamage } from "./crawl/crawl.ts";
 import { crawlText } from "./crawl/text.ts";
 import type { Fault } from "./faults.ts";
 import { replayLibrary } from "./replay.ts";
@@ -47,18 +48,19 @@ export const replay = operation({
 
 export const crawlNow = operation({
   name: "crawl",
-  does: "hashes every file against the manifest, and reports or mends what differs",
+  does: "hashes every file against the manifest, reports or mends what differs, and takes in the inbox",
   returns: "`{ok, commit, listed, hashed, damage, …}`",
   needs: "session",
   input: z.object({ reason: Reason.optional() }),
-  async run({ session }, input) {
+  async run({ session, model }, input) {
     const { library, actor, progress } = session;
     await assertPrivate(session);
     await judgeLandings(session);
     const reason = input.reason?.trim() || "Hold every file against the manifest";
     const crawled = await crawl(library, { scope: "everything", actor, reason, progress });
+    const inbox = await takeInInbox(library, { progress, model });
     await catchUp(session);
-    return crawled;
+    return { ...(await withFolderDamage(library, crawled)), inbox };
   },
   text: (crawled) => crawlText(crawled),
   exit: ({ ok }) => (ok ? 0 : 1),

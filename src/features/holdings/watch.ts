@@ -4,10 +4,8 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { code } from "../../base/core/markdown-text.ts";
 import type { Contexts } from "../../kernel/operations/operation.ts";
 import { type Added, add, addedText } from "./add.ts";
-import { DropWatcher, dropFolder } from "./intake/drop-folder.ts";
+import { DropWatcher, dropFolder, STILL_MS } from "./intake/drop-folder.ts";
 
-/** A file is taken in once it has stayed the same for this long. */
-const STILL_MS = 3000;
 const AFTER_FAILURE_MS = 60_000;
 
 /** Adds whatever is put in the drop folder, until it is stopped. With `once`, it adds what is there and ends. */

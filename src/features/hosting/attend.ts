@@ -13,7 +13,8 @@ import { isOwnRepository } from "../../kernel/reconciler/moving.ts";
 import { type Reconciled, reconcile } from "../../kernel/reconciler/reconcile.ts";
 import { type Worker, workerFor } from "../../kernel/reconciler/worker.ts";
 import { soundAlarm } from "../alarms/alarms.ts";
-import { type ChoreReport, maintain, wasRun } from "../upkeep/maintain.ts";
+import { maintain, wasRun } from "../upkeep/maintain.ts";
+import type { ChoreReport } from "../upkeep/report.ts";
 
 /** What the App or the Action brings to one repository. */
 export interface Hosting {

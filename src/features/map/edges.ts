@@ -20,6 +20,9 @@ export interface ListedEdge extends Tuple {
   pointers: string[];
   /** Approved, and neither superseded nor retracted. */
   inForce: boolean;
+  /** Only for an imported edge: when it was filed here, and the time in its file's name. */
+  time?: string;
+  originalTime?: string;
 }
 
 /** `removed`: it was merged, and its file has since left `main`. */
@@ -36,8 +39,17 @@ export function statusMark(status: EdgeStatus): string {
   return status === "in-force" ? "" : ` (${status})`;
 }
 
-export function listed({ main }: LibraryView, { seq, tuple, hash, pointers }: HashedEdge): ListedEdge {
-  return { seq, ...tuple, hash, pointers, inForce: main.stands(hash) };
+export function listed(view: LibraryView, { seq, tuple, hash, pointers }: HashedEdge): ListedEdge {
+  return { seq, ...tuple, hash, pointers, inForce: view.main.stands(hash), ...timesOf(view, hash) };
+}
+
+function timesOf({ state }: LibraryView, hash: string): Pick<ListedEdge, "time" | "originalTime"> {
+  const edge = state.edges.get(hash);
+  return edge?.originalTime ? { time: edge.filed, originalTime: edge.originalTime } : {};
+}
+
+function timesMark({ time, originalTime }: ListedEdge): string {
+  return originalTime ? ` · dated ${plain(originalTime)}, imported ${time}` : "";
 }
 
 /** It hides no personal name: the tuple must have passed `Graph.shown`, or its decoding be on the record. */
@@ -57,7 +69,7 @@ export function mapList(view: LibraryView): MapAnswer<{ edges: ListedEdge[] }> {
   const edges = inShelfOrder(graph.shown(view.main.map.all())).map((edge) => listed(view, edge));
   const lines = edges.map(
     (edge) =>
-      `${shortSeq(edge.seq).padStart(4)}  ${sentence(graph, edge)}${statusMark(statusOf(view, edge.hash))}`,
+      `${shortSeq(edge.seq).padStart(4)}  ${sentence(graph, edge)}${statusMark(statusOf(view, edge.hash))}${timesMark(edge)}`,
   );
   return { value: { edges }, text: lines.join("\n") || EMPTY_MAP };
 }

@@ -4,14 +4,15 @@ import type { Feature } from "../../kernel/feature.ts";
 import { inMoney } from "../../kernel/library/governance/money.ts";
 import { everywhere, NO_INPUT, operation } from "../../kernel/operations/operation.ts";
 import { lapseOf, lastDone } from "../backup/lapses.ts";
+import { overdueUpkeep } from "../upkeep/overdue.ts";
 import { usageOf } from "../usage/usage.ts";
 
 /** It gives numbers, and no title or message, so that any role may be told all of it. */
 const status = operation({
   name: "status",
-  does: "says what waits for the researcher: proposals, findings, an overdue backup, and today's spending",
+  does: "says what waits for the researcher: proposals, findings, an overdue backup or other upkeep, and today's spending",
   returns:
-    "`{proposals: [{number, kind}], findings: {open, new}, backup: {last, overdue, advice}, today: {calls, tokens, cost, unpriced, currency}}`",
+    "`{proposals: [{number, kind}], findings: {open, new}, backup: {last, overdue, advice}, upkeep: {overdue, advice}, today: {calls, tokens, cost, unpriced, currency}}`",
   needs: "reader",
   input: NO_INPUT,
   run({ library, machine }) {
@@ -29,10 +30,11 @@ const status = operation({
         overdue: lapse !== null,
         advice: lapse && `${lapse.problem} ${lapse.remedy}`,
       },
+      upkeep: overdueUpkeep(library),
       today: { calls, tokens: input + output, cost, unpriced, currency },
     };
   },
-  text({ proposals, findings, backup, today }) {
+  text({ proposals, findings, backup, upkeep, today }) {
     const cost =
       today.cost === null
         ? ""
@@ -48,6 +50,7 @@ const status = operation({
         (backup.last
           ? `The last good backup was made on ${backup.last.slice(0, 10)}.`
           : "No backup has been made. `carrel mirror --backup ADDRESS` makes one."),
+      ...(upkeep.advice ? [upkeep.advice] : []),
       today.calls > 0
         ? `Today (UTC), models have used ${count(today.tokens, "token")} in ${count(today.calls, "call")}${cost}.`
         : "No model has been called today (UTC).",

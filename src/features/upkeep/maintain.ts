@@ -6,32 +6,31 @@ import { type Chore, scheduleOf } from "../../kernel/reconciler/duties.ts";
 import { reconcile } from "../../kernel/reconciler/reconcile.ts";
 import { adoptStopped } from "../../kernel/reconciler/work.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
+import { tendFolder } from "./folder.ts";
 import { UpkeepTables } from "./record.ts";
+import type { ChoreReport } from "./report.ts";
 
 /** Long enough to download a large library. A runner that dies holds its chore up for no longer. */
 const CLAIM_MS = 2 * 3_600_000;
-
-export interface ChoreReport {
-  name: string;
-  /** `due` is a dry run's. `claimed`: another runner is doing it. `failed`: it broke off, or found something wrong. */
-  outcome: "done" | "failed" | "due" | "not-due" | "claimed";
-  summary: string | null;
-  last: string | null;
-  due: string | null;
-}
 
 export interface Maintained {
   ok: boolean;
   chores: ChoreReport[];
 }
 
+interface Options {
+  dryRun?: boolean | undefined;
+  chores?: readonly Chore[];
+  /** `--model`, for files in the inbox. */
+  model?: string | undefined;
+  /** She did not ask for this run, so it resumes nothing that she stopped. */
+  unasked?: boolean;
+}
+
 /** Does the chores that are due. One that fails stops no other, and of runners that start together one does each. */
-export async function maintain(
-  worker: Worker,
-  options: { dryRun?: boolean | undefined; chores?: readonly Chore[] } = {},
-): Promise<Maintained> {
+export async function maintain(worker: Worker, options: Options = {}): Promise<Maintained> {
   const { dryRun = false, chores = worker.library.state.features.all("chores") } = options;
-  const reports: ChoreReport[] = [];
+  const reports = worker.role === "bot" ? [] : await tendFolder(worker, { dryRun, model: options.model });
   for (const chore of chores) {
     if (worker.signal?.aborted) break;
     const { name } = chore;
@@ -49,7 +48,7 @@ export async function maintain(
       reports.push({ name, outcome: "failed", summary: messageOf(error), last: null, due: null });
     }
   }
-  const adopted = dryRun || worker.role === "bot" ? [] : await adoptStopped(worker);
+  const adopted = dryRun || options.unasked || worker.role === "bot" ? [] : await adoptStopped(worker);
   // What the chores found and proposed is shown now, and not at the next event.
   if ((reports.some(wasRun) || adopted.length > 0) && !dryRun && !worker.signal?.aborted)
     await reconcile(worker);

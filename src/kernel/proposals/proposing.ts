@@ -36,16 +36,26 @@ export interface Grounding {
   pointers: string[];
   conversation: string;
   pins?: Pin[];
+  originalTime?: string;
 }
 
 export function fileEdge(
   { draft, view, time, actor, proposal }: Proposing,
   tuple: Tuple,
-  { pointers, conversation, pins }: Grounding,
+  { pointers, conversation, pins, originalTime }: Grounding,
 ): Pin {
   const legend = view.main.rules.legend();
   const [hash, gist, seq] = [edgeHash(tuple, legend), edgeGist(tuple, legend), draft.nextSeq()];
-  const edge = { edge: hash, gist, tuple, seq, filed: time, pointers, pins };
+  const edge = {
+    edge: hash,
+    gist,
+    tuple,
+    seq,
+    filed: time,
+    pointers,
+    pins,
+    ...(originalTime && { originalTime }),
+  };
   draft.add({ type: "edge.proposed", proposal, ...edge, conversation, actor });
   return { seq, filed: time, hash };
 }

@@ -1,6 +1,7 @@
 import { isAhead, timestamp } from "../../base/core/machine.ts";
 import type { Pull } from "../../base/forge/forge.ts";
 import type { Library } from "../library/library.ts";
+import type { ReadOnlyLibrary } from "../operations/operation.ts";
 import type { Connection, Worker } from "./worker.ts";
 
 export interface Round {
@@ -40,6 +41,8 @@ export interface Chore {
   command: string;
   /** When it was last done and when it is next due, or null where this library or machine has no such chore. */
   schedule(library: Library): Schedule | null;
+  /** The same, for a chore whose dates any reader can work out. She is reminded when such a one is late. */
+  calendar?(library: ReadOnlyLibrary): Schedule | null;
   /** Why this machine cannot do it, though the library is owed it, and what to do. */
   obstacle?(library: Library): { last: string; message: string } | null;
   /** Records its own result, good or bad, and says in a sentence of plain text what came of it. */

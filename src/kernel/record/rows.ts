@@ -131,6 +131,7 @@ export interface ProposedEdge extends FiledEdge {
   /** The tuple's ends again, where a table can index them. */
   subject: string;
   object: string;
+  originalTime?: string;
   conversation: string;
   by: Actor;
   verifier: EdgeJudgement | null;

@@ -4,11 +4,13 @@ import { count } from "../../base/core/words.ts";
 import { conversationNamed } from "../../features/conversation/local-turn.ts";
 import { afterReply, converse, type SetUpInput } from "../../features/conversation/operations.ts";
 import { listProposals, mergeProposal, rejectProposal } from "../../features/review/operations.ts";
+import { BackgroundUpkeep } from "../../features/upkeep/background.ts";
 import { castOf } from "../../kernel/agents/calling/cast.ts";
 import { OFFLINE } from "../../kernel/library/governance/binding.ts";
 import { titleOf } from "../../kernel/library/manifest.ts";
 import type { Contexts } from "../../kernel/operations/operation.ts";
 import { performWith } from "../../kernel/operations/perform.ts";
+import { onInterruption } from "./interruption.ts";
 import { messagesFrom } from "./messages.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -20,11 +22,29 @@ type Chat = Contexts["session"] & { terminal: Terminal; interruption: AbortContr
 
 export async function chat(context: Chat, setUp: SetUpInput): Promise<void> {
   const { terminal, library, interruption } = context;
+  terminal.print(greeting(context, setUp));
+  const upkeep = new BackgroundUpkeep(context);
+  try {
+    await talk(context, setUp, upkeep);
+  } finally {
+    if (upkeep.isBusy) terminal.progress("Finishing the upkeep. Ctrl-C leaves it for next time.");
+    const forget = onInterruption(
+      () => interruption.abort(),
+      () => true,
+    );
+    await upkeep.finish().finally(forget);
+  }
+  terminal.print(upkeep.news());
+  // What upkeep has just done is no longer overdue.
+  if (!library.forge) await library.refresh();
+}
+
+async function talk(context: Chat, setUp: SetUpInput, upkeep: BackgroundUpkeep): Promise<void> {
+  const { terminal, library, interruption } = context;
   let { conversation } = setUp;
   const onRecorded = (recorded: { conversation: string }): void => {
     conversation = recorded.conversation;
   };
-  terminal.print(greeting(context, setUp));
   for await (const message of messagesFrom(terminal.streams, () => interruption.abort())) {
     if (LEAVING.test(message.trim())) break;
     try {
@@ -43,6 +63,8 @@ export async function chat(context: Chat, setUp: SetUpInput): Promise<void> {
       terminal.warn(error.message);
     }
     if (interruption.signal.aborted) break;
+    // Only between a reply and the next prompt, so that it breaks into neither.
+    terminal.print(upkeep.news());
   }
   if (conversation)
     terminal.print(`\nAll of it is on the record. To go on: \`carrel chat --conversation ${conversation}\``);

@@ -47,15 +47,18 @@ export function serverCommands(terminal: Terminal, interruption: AbortController
       await withLibrary(call, () => undefined);
       const { folder, machine, model, warn } = call;
       const { serveWorkbench } = await import("../web/serve.ts");
+      const { BackgroundUpkeep } = await import("../../features/upkeep/background.ts");
       const { url, isLocal, close } = await serveWorkbench({ folder, machine, model }, options);
       if (!isLocal) warn("The connection is not encrypted, so use it only on a network that you trust.");
       const text = `Your library is at\n\n  ${url}\n\nWhoever has this link can act as you. Press Ctrl+C to stop.\n`;
       terminal.result({ url }, Buffer.from(text));
       if (options.open && streams.stdout.isTTY)
         (await import("../../base/external/browser.ts")).openInBrowser(url);
-      await untilSignal("SIGINT", "SIGTERM", "SIGHUP");
+      const stopped = untilSignal("SIGINT", "SIGTERM", "SIGHUP");
+      const upkeep = new BackgroundUpkeep(call);
+      await stopped;
       interruption.abort();
-      await close();
+      await Promise.all([close(), upkeep.finish()]);
     },
     on: { cli: { usage: "--host <host> --port <port> --allow-host <name...> --open" } },
   });

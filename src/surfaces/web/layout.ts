@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { html, raw } from "hono/html";
 import type { HtmlEscapedString } from "hono/utils/html";
 import { markdownHtml } from "../../base/core/markdown-html.ts";
+import { upkeepTrouble } from "../../features/upkeep/background.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
 import type { Library } from "../../kernel/library/library.ts";
@@ -43,13 +44,18 @@ export function page(library: Library | null, { title, place, body, wide }: Page
   <nav aria-label="The library">${places}</nav>
   ${library && badges(library)}
 </header>
-<main id="main" class="${wide ? "wide" : "narrow"}" tabindex="-1">${body}</main>
+<main id="main" class="${wide ? "wide" : "narrow"}" tabindex="-1">${library && trouble(library)}${body}</main>
 <dialog id="panel" aria-label="Details">
   <form method="dialog"><button class="quiet">Close</button></form>
   <div id="panel-body" tabindex="-1"></div>
 </dialog>
 </body>
 </html>`;
+}
+
+function trouble(library: Library): Html | null {
+  const words = upkeepTrouble(library);
+  return words ? html`<div class="problem" role="status">${notice(library, words)}</div>` : null;
 }
 
 export function badges({ state }: LibraryView): Html {

@@ -130,6 +130,34 @@ describe("importing edge files", () => {
     expect(await cli.text("map", "read", "--personal", "--reason", "to see")).toContain("divorce");
   });
 
+  test("numbers such as 003-1 and names that end in SUPERSEDES are taken, and keep their times", async () => {
+    const fresh = await Cli.holding();
+    const names = [
+      "003 _._ 2019-05-01T10-30-00Z _._ salt _._ RT _._ thirst",
+      "003-1 _._ 2019-05-02 _._ sugar _._ RT _._ thirst",
+      "004 _._ 20190503T1015 _._ salt _._ CAUSES _._ thirst _._ BECAUSE _._ osmosis _._ SUPERSEDES _._ 003",
+      "005 _._ 2019-05-04 _._ sugar _._ CORRELATES _._ decay",
+      "006 _._ 2019 spring _._ decay _._ SUPERSEDES _._ 003-1",
+      "007 _._ 2019-05-06 _._ wind _._ RT _._ waves _._ SUPERSEDES _._ 099",
+    ];
+    const files = Object.fromEntries(names.map((name) => [`${name}.txt`, ""]));
+    const made = await importing(fresh, files);
+    expect(made.files.map(({ outcome }) => outcome)).toEqual(names.map(() => "proposed"));
+    expect(made.files.at(-1)?.note).toContain("supersedes nothing");
+    await fresh.json("merge", String(made.proposal));
+    const edges = (await fresh.map()).filter(({ operator }) => operator !== "supersedes");
+    expect(edges.map(({ originalTime, inForce }) => [originalTime, inForce])).toEqual([
+      ["2019-05-01T10:30:00Z", false],
+      ["2019-05-02", false],
+      ["2019-05-03T10:15:00", true],
+      ["2019-05-04", true],
+      ["2019-05-06", true],
+    ]);
+    expect(await fresh.text("map", "list")).toContain(`dated 2019 spring, imported ${fresh.time}`);
+    expect((await importing(fresh, files)).proposal).toBeNull();
+    expect(await fresh.json("check")).toEqual({ ok: true, faults: [] });
+  });
+
   test("what was rejected does not return in other words", async () => {
     const { proposal } = await importing(cli, { [named(1, "moon CAUSES madness BECAUSE tides")]: "" });
     await cli.json("reject", String(proposal), "--reason", "No");

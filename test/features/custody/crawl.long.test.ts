@@ -13,15 +13,16 @@ beforeAll(async () => {
   library = await Cli.holding({ ...NOTES, "blob.bin": Buffer.from([0, 1, 2, 0, 255]) });
 });
 
-test("a whole library passes, and a change that is not committed is only mentioned", async () => {
+test("a whole library passes, and a change that is not committed is damage in the folder", async () => {
   const cli = library.copy();
   const master = pathOf(cli, "masters", "mulch");
+  expect(await crawled(cli)).toMatchObject({ exit: 0, damage: [] });
   put(cli, master, "scribble");
   expect(await crawled(cli)).toMatchObject({
-    exit: 0,
+    exit: 1,
     listed: 5,
     hashed: 5,
-    damage: [],
+    damage: [{ kind: "altered", path: master, finding: null }],
     uncommitted: [master],
   });
 });

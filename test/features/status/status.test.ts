@@ -14,6 +14,7 @@ test("a library in which nothing waits says so", async () => {
   expect(await cli.json("status")).toEqual({
     proposals: [],
     findings: { open: 0, new: 0 },
+    upkeep: { overdue: [], advice: null },
     backup: { last: null, overdue: false, advice: null },
     today: { calls: 0, tokens: 0, cost: null, unpriced: [], currency: null },
   });

@@ -7,12 +7,12 @@ import type { Administrator } from "../../../kernel/library/administrator.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { edgeWitness, type LibraryView } from "../../../kernel/library/view.ts";
 import { compareSeq, type Pin, shortSeq } from "../../../kernel/map/filing.ts";
-import type { Legend } from "../../../kernel/map/legend.ts";
+import { type Legend, SUPERSEDES } from "../../../kernel/map/legend.ts";
 import type { MapNode } from "../../../kernel/map/node.ts";
 import { edgeAt, edgeEnd, edgeGist, edgeHash, operatorOf, type Tuple } from "../../../kernel/map/tuple.ts";
 import { begin, fileEdge, type Proposing } from "../../../kernel/proposals/proposing.ts";
 import type { Arrival } from "../../holdings/intake/gather.ts";
-import { edgeNamed, nodeFor, type Placed, tupleBetween } from "./ends.ts";
+import { edgeAbout, edgeNamed, namesAnEdge, nodeFor, type Placed, tupleBetween } from "./ends.ts";
 import { type ForeignEdge, type Problem, readEdgeFile } from "./reading.ts";
 
 const TITLE = "Edges imported from files";
@@ -23,6 +23,9 @@ export interface ImportedEdgeFile {
   /** Its number in this library, and its structural hash. */
   seq: string | null;
   hash: string | null;
+  /** When this library filed it, and the time in its name. */
+  time: string | null;
+  originalTime: string | null;
   /** Why it was refused, or what she should know before she merges. */
   note: string | null;
 }
@@ -61,18 +64,39 @@ export function importEdgeFiles(
     (draft, time) => {
       const filing = new Filing({ draft, view: library, time, actor, reason });
       const results = new Map(sound.map((file) => [file, filing.take(file)]));
+      for (const [file, result] of results)
+        if (!("problem" in result)) results.set(file, filing.withReplacing(file, result));
       const files = read.map(({ name, file }) =>
-        outcomeOf(name, "problem" in file ? file : (results.get(file) ?? { problem: "" })),
+        "problem" in file
+          ? outcomeOf(name, null, file)
+          : outcomeOf(name, file.time, results.get(file) ?? { problem: "" }),
       );
       return { proposal: filing.proposal, files };
     },
   );
 }
 
-function outcomeOf(name: string, result: Filed | Problem): ImportedEdgeFile {
-  if ("problem" in result) return { name, outcome: "refused", seq: null, hash: null, note: result.problem };
+function outcomeOf(name: string, originalTime: string | null, result: Filed | Problem): ImportedEdgeFile {
+  if ("problem" in result)
+    return {
+      name,
+      outcome: "refused",
+      seq: null,
+      hash: null,
+      time: null,
+      originalTime,
+      note: result.problem,
+    };
   const { pin, isNew, note } = result;
-  return { name, outcome: isNew ? "proposed" : "duplicate", seq: pin.seq, hash: pin.hash, note };
+  return {
+    name,
+    outcome: isNew ? "proposed" : "duplicate",
+    seq: pin.seq,
+    hash: pin.hash,
+    time: pin.filed,
+    originalTime,
+    note,
+  };
 }
 
 /** Drafts the files of one import. The folds do not yet have what it has drafted, so it remembers that itself. */
@@ -85,6 +109,8 @@ class Filing {
   /** Each new node, and whether it is personal. */
   private readonly newNodes = new Map<string, boolean>();
   private readonly successors = new Map<string, string[]>();
+  /** By the file's name and body: one that gives two edges is recorded once. */
+  private readonly turns = new Map<string, string>();
   private opened: { proposing: Proposing; conversation: string } | null = null;
 
   constructor(entry: EntryInProgress) {
@@ -102,6 +128,18 @@ class Filing {
     const result = joinsEdges ? this.betweenEdges(file) : this.betweenNodes(file);
     if (!joinsEdges) this.placed.push({ file, pin: "problem" in result ? null : result.pin });
     return result;
+  }
+
+  /** Adds the supersession with which a file's name ends, once every file's own edge is filed. */
+  withReplacing(file: ForeignEdge, own: Filed): Filed {
+    if (!file.replacing) return own;
+    const { old: object, mechanism } = file.replacing;
+    const written = { subject: edgeEnd(own.pin.hash), operator: SUPERSEDES, object, mechanism };
+    const result = this.betweenEdges({ ...file, written });
+    const failed = "problem" in result;
+    const note = failed ? `its edge is taken, but supersedes nothing: ${result.problem}` : result.note;
+    const isNew = own.isNew || (!failed && result.isNew);
+    return { ...own, isNew, note: [own.note, note].filter(Boolean).join("; ") || null };
   }
 
   private betweenNodes(file: ForeignEdge): Filed | Problem {
@@ -135,10 +173,13 @@ class Filing {
 
   private betweenEdges(file: ForeignEdge): Filed | Problem {
     const { written } = file;
-    const successor = edgeNamed(this.view, written.subject, file, this.placed);
     const old = edgeNamed(this.view, written.object, file, this.placed);
-    if ("problem" in successor) return successor;
     if ("problem" in old) return old;
+    const isNamed = namesAnEdge(written.subject);
+    const successor = isNamed
+      ? edgeNamed(this.view, written.subject, file, this.placed)
+      : edgeAbout(this.view, written.subject, old, this.placed);
+    if ("problem" in successor) return successor;
     const tuple = tupleBetween(edgeEnd(successor.hash), edgeEnd(old.hash), written);
     const known = this.known(tuple);
     if (known) return known;
@@ -154,7 +195,10 @@ class Filing {
     if (this.leadsTo(successor.hash, old.hash))
       return { problem: "it would make an edge supersede itself, directly or in a ring" };
     this.successors.set(old.hash, [...(this.successors.get(old.hash) ?? []), successor.hash]);
-    return { pin: this.file(file, tuple, [successor, old]), isNew: true, note: null };
+    const note = isNamed
+      ? null
+      : `its successor is taken to be this library's edge ${shortSeq(successor.seq)}, the only other one about that node`;
+    return { pin: this.file(file, tuple, [successor, old]), isNew: true, note };
   }
 
   private wasRejected(hash: string): boolean {
@@ -197,7 +241,7 @@ class Filing {
     if (personal) draft.add({ type: "node.marked", code: node.code, account: actor.name, reason, actor });
   }
 
-  private file({ name, body, filed, sources }: ForeignEdge, tuple: Tuple, pins?: Pin[]): Pin {
+  private file({ name, body, filed, time, sources }: ForeignEdge, tuple: Tuple, pins?: Pin[]): Pin {
     const { draft, actor, reason } = this.entry;
     const { template } = this.view.main.rules.settings();
     this.opened ??= {
@@ -206,12 +250,20 @@ class Filing {
     };
     const { proposing, conversation } = this.opened;
     const text = Buffer.from(body ? `${name}\n\n${body}` : `${name}\n`);
-    const turn = draft.turn({ conversation, kind: "imported", actor, text, said: filed ?? undefined });
+    const turn =
+      this.turns.get(text.toString()) ??
+      draft.turn({ conversation, kind: "imported", actor, text, said: filed ?? undefined });
+    this.turns.set(text.toString(), turn);
     const held = [...new Set(sources)].filter(
       (source) => quotable(this.view, source) && edgeWitness(this.view).resolves(source),
     );
     const pointers = [pointerTo("turn", turn, { start: 0, end: text.length }), ...held];
-    const pin = fileEdge(proposing, tuple, { pointers, conversation, ...(pins && { pins }) });
+    const pin = fileEdge(proposing, tuple, {
+      pointers,
+      conversation,
+      originalTime: time,
+      ...(pins && { pins }),
+    });
     this.drafted.set(pin.hash, pin);
     return pin;
   }

@@ -4,14 +4,14 @@ import { systemCode } from "../../../base/core/errors.ts";
 import { inMib, LIMITS } from "../../../base/core/limits.ts";
 import { readPointer } from "../../../base/core/pointer.ts";
 import type { Pin } from "../../../kernel/map/filing.ts";
-import { type Legend, operatorWritten } from "../../../kernel/map/legend.ts";
-import { linesOf, partsOf, readFilingLines, timeInName } from "../../../kernel/map/renderers/notation.ts";
+import { type Legend, operatorWritten, SUPERSEDES } from "../../../kernel/map/legend.ts";
+import { linesOf, partsOf, readFilingLines, SEPARATOR } from "../../../kernel/map/renderers/notation.ts";
 import { readV1 } from "../../../kernel/map/renderers/v1.ts";
 import type { Tuple } from "../../../kernel/map/tuple.ts";
 import { unveil } from "../../../kernel/map/veil.ts";
 import type { Arrival } from "../../holdings/intake/gather.ts";
+import { foreignNumber, foreignTime, type Replacing, splitReplacing } from "./foreign-names.ts";
 
-const NUMBER = /^\d{1,15}(~\d{1,6}){0,9}$/;
 /** What a file manager adds to the name of a second copy. It must not become part of a node. */
 const COPY_MARK = /( - Copy| copy(?: \d+)?(?=\.\w+$)| ?\(\d{1,2}\))+(?=(\.\w+)?$)/;
 const OTHER_EXTENSION = /(?<!_)\.(?!(txt|md|markdown|text)$)[a-z]{2,8}$/i;
@@ -26,22 +26,27 @@ export interface ForeignEdge {
   name: string;
   body: string;
   seq: string;
+  /** Null when its name's time cannot be read as one. `time` is then as it is written. */
   filed: string | null;
+  time: string;
   /** Its ends and mechanism are as they are written. */
   written: Tuple;
   veiled: boolean;
+  /** Its name gives an edge, and then the edge that this one replaces. */
+  replacing?: Replacing;
   pins: Pin[];
   /** Its pointers to sources, which are named by hash and so mean the same in every library. */
   sources: string[];
 }
 
-type Meaning = Pick<ForeignEdge, "written" | "veiled">;
+type Meaning = Pick<ForeignEdge, "written" | "veiled" | "replacing">;
 
 export function readEdgeFile({ path, name }: Arrival, legend: Legend): ForeignEdge | Problem {
   const bare = name.replace(COPY_MARK, "");
   const parts = partsOf(bare);
-  const [seq = "", time = "", third = ""] = parts;
-  if (parts.length < 3 || !NUMBER.test(seq) || !/^\d/.test(time))
+  const [number = "", time = "", third = ""] = parts;
+  const seq = foreignNumber(number);
+  if (parts.length < 3 || !seq || !/^\d/.test(time))
     return { problem: "its name does not begin NUMBER_._TIME_._, as that of a v1 or v2 edge does" };
   if (OTHER_EXTENSION.test(bare)) return { problem: "its name ends in an extension other than .txt or .md" };
   const body = textOf(path);
@@ -57,7 +62,8 @@ export function readEdgeFile({ path, name }: Arrival, legend: Legend): ForeignEd
     name,
     body,
     seq,
-    filed: timeInName(time),
+    filed: foreignTime(time),
+    time: foreignTime(time) ?? time,
     ...meaning,
     pins: filing.flatMap(({ pins }) => pins),
     sources: filing.flatMap(({ pointers }) => pointers).filter((one) => readPointer(one)?.kind === "doc"),
@@ -79,6 +85,18 @@ function textOf(path: string): string | Problem {
 }
 
 function fromV1(name: string, lines: string[], legend: Legend): Meaning | Problem {
+  const [seq = "", time = "", ...parts] = partsOf(name.replace(/(?<!_)\.(txt|md|markdown|text)$/i, ""));
+  const ending = splitReplacing(parts, legend);
+  if (!ending || ending.before.length === 1) return wholeV1(name, lines, legend);
+  const { before, old, mechanism } = ending;
+  // With nothing before the word, the successor is the edge that has this file's own number.
+  if (before.length === 0)
+    return { written: { subject: seq, operator: SUPERSEDES, object: old, mechanism }, veiled: false };
+  const edge = wholeV1(`${[seq, time, ...before].join(SEPARATOR)}.txt`, lines, legend);
+  return "problem" in edge ? edge : { ...edge, replacing: { old, mechanism } };
+}
+
+function wholeV1(name: string, lines: string[], legend: Legend): Meaning | Problem {
   const read = readV1({ path: name, body: lines.join("\n") }, legend);
   if ("problem" in read) return read;
   const { subject, operator, object, mechanism, veiled } = read;

@@ -1,6 +1,7 @@
 import { CARREL } from "../../../base/core/actor.ts";
 import { timestamp } from "../../../base/core/machine.ts";
-import type { Chore } from "../../../kernel/reconciler/duties.ts";
+import type { ReadOnlyLibrary } from "../../../kernel/operations/operation.ts";
+import type { Chore, Schedule } from "../../../kernel/reconciler/duties.ts";
 import { crawl, crawlSummary } from "./crawl.ts";
 import { CrawlTables } from "./record.ts";
 
@@ -9,14 +10,8 @@ const DAY_MS = 86_400_000;
 export const CRAWL_CHORE: Chore = {
   name: "crawl",
   command: "carrel crawl",
-  schedule({ state, main, machine }) {
-    const { last, founded } = state.of(CrawlTables).progress.get();
-    const start = founded ?? timestamp(machine.now());
-    if (!last) return { last: null, due: start, since: start };
-    // Counted in whole days, or a scheduled run that came a minute earlier than yesterday's would skip a night.
-    const day = Math.floor(Date.parse(last.time) / DAY_MS) + main.rules.settings().upkeep["crawl-days"];
-    return { last: last.time, due: timestamp(new Date(day * DAY_MS)) };
-  },
+  schedule,
+  calendar: schedule,
   async run({ library, progress, signal }) {
     const crawled = await crawl(library, {
       scope: "nightly",
@@ -28,3 +23,12 @@ export const CRAWL_CHORE: Chore = {
     return { ok: crawled.ok, summary: crawlSummary(crawled) };
   },
 };
+
+function schedule({ state, main, machine }: ReadOnlyLibrary): Schedule {
+  const { last, founded } = state.of(CrawlTables).progress.get();
+  const start = founded ?? timestamp(machine.now());
+  if (!last) return { last: null, due: start, since: start };
+  // Counted in whole days, or a scheduled run that came a minute earlier than yesterday's would skip a night.
+  const day = Math.floor(Date.parse(last.time) / DAY_MS) + main.rules.settings().upkeep["crawl-days"];
+  return { last: last.time, due: timestamp(new Date(day * DAY_MS)) };
+}

@@ -7,6 +7,7 @@ import { uncommittedIn } from "../rules/work-trees.ts";
 import type { Damage } from "./damage.ts";
 import { deletedWithEntries } from "./deleted.ts";
 import { draftFindings, fileIn, findingFor, unsettledFindings } from "./findings.ts";
+import { folderDamage } from "./folder.ts";
 import { isClutter } from "./inventory.ts";
 import { proposeMends } from "./mend.ts";
 import { CrawlTables, PREFIXES, type Slice } from "./record.ts";
@@ -86,6 +87,15 @@ export async function crawl(library: Library, request: CrawlRequest): Promise<Cr
   const ok = unchecked.length === 0 && reported.every(({ status }) => status === "expected");
   const uncommitted = await uncommittedInStore(library);
   return { ok, commit, listed, hashed, damage: reported, unchecked, confirmed, reopened, uncommitted };
+}
+
+/** Adds the harm in her folder. That is this machine's alone, so none of it is recorded. */
+export async function withFolderDamage(library: Library, crawled: Crawled): Promise<Crawled> {
+  // Where the commit is at fault, a file that differs from it may be her repair.
+  const known = new Set(crawled.damage.flatMap(({ kind, path }) => (kind === "untracked" ? [] : path)));
+  const here = (await folderDamage(library)).filter(({ path }) => !known.has(path));
+  const reported = here.map((one) => ({ ...one, finding: null, proposal: null, status: null }));
+  return { ...crawled, ok: crawled.ok && here.length === 0, damage: [...crawled.damage, ...reported] };
 }
 
 /** One sentence of plain text. */

@@ -1,5 +1,6 @@
 import { outputOf } from "../../../base/git/process.ts";
 import type { Repository } from "../../../base/git/repository.ts";
+import { restoringCommand } from "../../../base/git/restoring.ts";
 import type { Listed } from "./inventory.ts";
 
 export interface Damage {
@@ -15,6 +16,8 @@ export interface Damage {
   /** The commit that altered or deleted it. Absent when the fault is in storage. */
   commit?: string;
   author?: string;
+  /** Only for harm in this folder that is not committed: the line that undoes it. */
+  restore?: string;
 }
 
 /** The log of one path, whatever her own git settings say about signatures and renames. */
@@ -57,7 +60,7 @@ export async function committedDamage(
     !(await repository.isAncestor(commit, approved)) && "No administrator has approved that commit.",
     whole &&
       whole !== commit &&
-      `To put it back, run this and commit: git checkout ${whole.slice(0, 12)} -- ${forShell(path)}`,
+      `To put it back, run this and commit: ${restoringCommand(whole.slice(0, 12), path)}`,
   ];
   return { kind, path, sha256: id, commit, author, message: message.filter(Boolean).join(" ") };
 }
@@ -75,8 +78,4 @@ export async function lastIntactAt(
     if (added.length > 0) return added.at(-1) ?? null;
   }
   return null;
-}
-
-function forShell(path: string): string {
-  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { outputOf } from "../../../base/git/process.ts";
 import type { Repository } from "../../../base/git/repository.ts";
+import { restoringCommand } from "../../../base/git/restoring.ts";
 import { entryPath } from "../../../kernel/record/paths.ts";
 import type { Report } from "../faults.ts";
 
@@ -18,7 +19,7 @@ export async function checkWorkTrees(repository: Repository, report: Report): Pr
       if (isNew && !(isRecord && RECORD_FOLDERS.test(path))) continue;
       const message = isNew
         ? `This file in ${folder} is no part of the record. Move it away.`
-        : `This file in ${folder} is not as it was committed. To put it back, run there: git checkout HEAD -- ${path}`;
+        : `This file in ${folder} is not as it was committed. To put it back, run there: ${restoringCommand("HEAD", path)}`;
       report("uncommitted-change", path, message);
     }
   }

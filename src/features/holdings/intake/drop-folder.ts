@@ -5,6 +5,8 @@ import type { Library } from "../../../kernel/library/library.ts";
 import { type Arrival, gather } from "./gather.ts";
 
 const SETTING = "carrel.dropFolder";
+/** A file is taken in once it has stayed the same for this long. */
+export const STILL_MS = 3000;
 /** What browsers and sync programs call a file that they are still writing. */
 const UNFINISHED = ["crdownload", "part", "partial", "download", "tmp", "icloud"];
 
@@ -64,19 +66,20 @@ export class DropWatcher {
 
   private finishedFiles(): Arrival[] {
     try {
-      return gather([this.folder]).filter(({ path }) =>
-        UNFINISHED.every(
-          (ending) =>
-            !new RegExp(`\\.${ending}($|[/\\\\])`).test(relative(this.folder, path)) &&
-            !existsSync(`${path}.${ending}`),
-        ),
-      );
+      return gather([this.folder]).filter(({ path }) => !isUnfinished(this.folder, path));
     } catch (error) {
       // It is empty, or its drive is away for now.
       if (error instanceof CarrelError && error.isBadInput) return [];
       throw error;
     }
   }
+}
+
+export function isUnfinished(folder: string, path: string): boolean {
+  return UNFINISHED.some(
+    (ending) =>
+      new RegExp(`\\.${ending}($|[/\\\\])`).test(relative(folder, path)) || existsSync(`${path}.${ending}`),
+  );
 }
 
 /** Empty for a file that has gone. */

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { CarrelError, messageOf, systemCode } from "../../../base/core/errors.ts";
 
 /** What operating systems and editors leave in folders. A file that is named outright is always taken. */
-const CLUTTER = /^(\.|~\$|Thumbs\.db$|desktop\.ini$|__MACOSX$|Icon\r$)/;
+export const CLUTTER = /^(\.|~\$|Thumbs\.db$|desktop\.ini$|__MACOSX$|Icon\r$)/;
 
 export interface Arrival {
   /** Where it is on this machine. That never enters the library. */

@@ -1,17 +1,36 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { code } from "../../../base/core/markdown-text.ts";
 import { series } from "../../../base/core/words.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { scheduleOf } from "../../../kernel/reconciler/duties.ts";
 import { missingBackup } from "../../backup/chores.ts";
 import { lapseOf } from "../../backup/lapses.ts";
 import { failedDrill } from "../../backup/results.ts";
-import { type Check, type Diagnosis, ok, warning } from "./examination.ts";
+import { folderDamage, folderSummary } from "../../custody/crawl/folder.ts";
+import { inboxSummary } from "../../holdings/folder-inbox.ts";
+import { looseFiles } from "../../holdings/intake/loose-files.ts";
+import { GRACE_MS } from "../../upkeep/overdue.ts";
+import { type Check, type Diagnosis, fault, ok, warning } from "./examination.ts";
 
-/** A chore that fell due last night is not late: the scheduled run may be still to come. */
-const GRACE_MS = 2 * 86_400_000;
+export const UPKEEP_CHECKS: Record<string, Check<Library>> = { upkeep, backup, folder, store, inbox };
 
-export const UPKEEP_CHECKS: Record<string, Check<Library>> = { upkeep, backup, folder };
+async function store(library: Library): Promise<Diagnosis | null> {
+  const damage = await folderDamage(library);
+  if (damage.length === 0) return null;
+  const { summary, restore } = folderSummary(library.repository, damage);
+  return fault(summary, `To restore, run: ${code(restore.join("; "))}`);
+}
+
+async function inbox(library: Library): Promise<Diagnosis | null> {
+  const files = await looseFiles(library);
+  if (files.length === 0) return null;
+  const summary = inboxSummary(files);
+  if (files.every(({ standing }) => standing === "waiting")) return ok(summary);
+  return files.some(({ standing }) => standing === "new" || standing === "held")
+    ? warning(summary, "Run `carrel maintain`, which takes in the inbox.")
+    : warning(summary, "Move what you do not want out of store/inbox.");
+}
 
 function upkeep(library: Library): Diagnosis | null {
   const chores = library.state.features.all("chores");

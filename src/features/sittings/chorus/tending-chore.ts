@@ -1,7 +1,7 @@
 import { CARREL } from "../../../base/core/actor.ts";
 import { timestamp } from "../../../base/core/machine.ts";
 import { pointerTo } from "../../../base/core/pointer.ts";
-import type { Library } from "../../../kernel/library/library.ts";
+import type { ReadOnlyLibrary } from "../../../kernel/operations/operation.ts";
 import { agentsFor } from "../../../kernel/reconciler/agent-context.ts";
 import { claim } from "../../../kernel/reconciler/claims.ts";
 import type { Chore } from "../../../kernel/reconciler/duties.ts";
@@ -17,10 +17,16 @@ const DAY_MS = 86_400_000;
 const MODE = "tending";
 const COMMAND = `/chorus ${MODE}`;
 
-export const TENDING_CHORE: Chore = { name: MODE, command: `carrel say "${COMMAND}"`, schedule, run };
+export const TENDING_CHORE: Chore = {
+  name: MODE,
+  command: `carrel say "${COMMAND}"`,
+  schedule,
+  calendar: schedule,
+  run,
+};
 
 /** A tending that she asked for counts too. Days count from midnight, so a nightly run that is a little early skips none. */
-function schedule(view: Library): ReturnType<Chore["schedule"]> {
+function schedule(view: ReadOnlyLibrary): ReturnType<Chore["schedule"]> {
   const { main, state, machine } = view;
   const days = main.rules.has("casts/chorus.yml")
     ? castFileOf(view, "chorus").tending["every-days"]

@@ -81,6 +81,8 @@ export const PROPOSAL_EVENTS = [
     after: TurnId.optional(),
     /** The operator that was meant, and that the legend lacks. The edge is `RT` meanwhile. */
     wants: z.string().optional(),
+    /** The time in the name of the file from which it was imported. */
+    originalTime: z.string().optional(),
   }),
   z.object({ type: z.literal("holding.proposed"), proposal, holding: Holding, files: z.array(ProposedFile) }),
   z.object({

@@ -28,14 +28,20 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   },
 
   "edge.proposed": (
-    { proposal, edge: hash, gist, tuple, seq, filed, pointers, pins, conversation, after },
+    { proposal, edge: hash, gist, tuple, seq, filed, pointers, pins, conversation, after, originalTime },
     folding,
   ) => {
     const { state, actor } = folding;
     countUpTo(state, "edge", Number.parseInt(seq, 10));
     const ends = { subject: tuple.subject, object: tuple.object };
     const edge = { hash, gist, tuple, seq, filed, pointers, pins, conversation, by: actor };
-    state.edges.put(hash, { ...edge, ...ends, verifier: null, auditor: null });
+    state.edges.put(hash, {
+      ...edge,
+      ...ends,
+      ...(originalTime && { originalTime }),
+      verifier: null,
+      auditor: null,
+    });
     state.map.shelf.put(seq, { seq, edge: hash });
     // An edge that quotes its sources leans on those, and not on all else that the same reply cited.
     const sources = pointers.filter((pointer) => pointer.startsWith("doc:"));

@@ -1,0 +1,34 @@
+import { messageOf } from "../../base/core/errors.ts";
+import type { Worker } from "../../kernel/reconciler/worker.ts";
+import { folderDamage, folderSummary } from "../custody/crawl/folder.ts";
+import { inboxSummary, takeInInbox } from "../holdings/folder-inbox.ts";
+import { looseFiles } from "../holdings/intake/loose-files.ts";
+import type { ChoreReport } from "./report.ts";
+
+type Options = { dryRun: boolean; model?: string | undefined };
+type Result = Pick<ChoreReport, "outcome" | "summary" | "restore"> | null;
+
+/** Her folder has no schedule: it is looked at every time, and reported only when there is something to say. */
+export async function tendFolder(worker: Worker, options: Options): Promise<ChoreReport[]> {
+  const reports: ChoreReport[] = [];
+  for (const [name, tend] of Object.entries({ inbox, folder })) {
+    const result = await tend(worker, options).catch(
+      (error: unknown): Result => ({ outcome: "failed", summary: messageOf(error) }),
+    );
+    if (result) reports.push({ name, ...result, last: null, due: null });
+  }
+  return reports;
+}
+
+async function inbox({ library, progress }: Worker, { dryRun, model }: Options): Promise<Result> {
+  const files = await (dryRun ? looseFiles(library) : takeInInbox(library, { progress, model }));
+  if (files.length === 0) return null;
+  const isWork = files.some(({ standing }) => ["new", "proposed", "held"].includes(standing));
+  return { outcome: isWork ? (dryRun ? "due" : "done") : "not-due", summary: inboxSummary(files) };
+}
+
+async function folder({ library }: Worker, { dryRun }: Options): Promise<Result> {
+  const damage = await folderDamage(library);
+  if (damage.length === 0) return null;
+  return { outcome: dryRun ? "due" : "failed", ...folderSummary(library.repository, damage) };
+}
