@@ -38,6 +38,12 @@ export interface LibraryParts {
   light?: boolean | undefined;
 }
 
+export type ReadOnlyLibrary = LibraryView &
+  Pick<Library, "machine" | "database" | "forge"> & {
+    /** Only where it lies. */
+    repository: Pick<Library["repository"], "dir" | "commonDir" | "privatePath">;
+  };
+
 /** An open library: its two branches read into one index, and the only way to add to its record. */
 export class Library implements LibraryView {
   readonly repository: Repository;

@@ -2,8 +2,7 @@ import { z } from "zod";
 import type { FeatureList, Runtime } from "../feature-list.ts";
 import type { Administrator } from "../library/administrator.ts";
 import type { Sight } from "../library/governance/roles.ts";
-import type { Library } from "../library/library.ts";
-import type { LibraryView } from "../library/view.ts";
+import type { Library, ReadOnlyLibrary } from "../library/library.ts";
 import type { Assistant } from "./assistant.ts";
 import type { Session } from "./session.ts";
 
@@ -28,11 +27,7 @@ export interface OperationCall {
   read(file: string): Promise<Buffer>;
 }
 
-export type ReadOnlyLibrary = LibraryView &
-  Pick<Library, "machine" | "database" | "forge"> & {
-    /** Only where it lies. */
-    repository: Pick<Library["repository"], "dir" | "commonDir" | "privatePath">;
-  };
+export type { ReadOnlyLibrary };
 
 /** What an operation may need, and what it is then given. */
 export interface Contexts {

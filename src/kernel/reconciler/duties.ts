@@ -1,7 +1,6 @@
 import { isAhead, timestamp } from "../../base/core/machine.ts";
 import type { Pull } from "../../base/forge/forge.ts";
-import type { Library } from "../library/library.ts";
-import type { ReadOnlyLibrary } from "../operations/operation.ts";
+import type { Library, ReadOnlyLibrary } from "../library/library.ts";
 import type { Connection, Worker } from "./worker.ts";
 
 export interface Round {
