@@ -63,6 +63,7 @@ export const queryMap = operation({
             edge: edge.seq,
             says: assistant.discreet(sentence(graph, edge)),
             status: edge.status,
+            ...(edge.lostEvidence && { lostEvidence: edge.lostEvidence }),
             passages: give(assistant, groundsOf(library, edge)),
           })),
           more: Math.max(0, edges.length - limit),

@@ -6,6 +6,7 @@ import { UNNAMED } from "../../kernel/disclosure/personal.ts";
 import { draftRemoval, removalText, withoutKeys } from "../../kernel/library/pasted-secrets.ts";
 import { operation } from "../../kernel/operations/operation.ts";
 import { assertPrivate } from "../../kernel/operations/session.ts";
+import { retractedNamed } from "../../kernel/search/retracted-works.ts";
 import { Search } from "../../kernel/search/search.ts";
 import type { Scope } from "../../kernel/search/words-index.ts";
 import { verifyTexts } from "../verification/verify.ts";
@@ -39,7 +40,12 @@ const search = operation({
     const turns = place === "holdings" ? [] : found("transcript", seesAll ? limit : SIFTED_FOR_OWN_TURNS);
     const transcript = ((seesAll && place !== "holdings") || turns.length > 0) && turns;
     if (!holdings && !transcript) assistant.assertSees(place ?? "holdings");
-    return { ...(holdings && { holdings }), ...(transcript && { transcript }) };
+    const retracted = holdings ? retractedNamed(assistant.library, words) : [];
+    return {
+      ...(holdings && { holdings }),
+      ...(transcript && { transcript }),
+      ...(retracted.length > 0 && { retracted }),
+    };
   },
   on: { mcp: {} },
 });

@@ -3,6 +3,7 @@ import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { firstBytes } from "../../base/core/span.ts";
 import { count, hyphenated, paragraphs } from "../../base/core/words.ts";
 import { decodedLabel } from "../../kernel/disclosure/personal.ts";
+import { retractedWorks } from "../../kernel/disclosure/retracted.ts";
 import { groundsOf, textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import { referenceTo, surname } from "../../kernel/library/citation.ts";
@@ -11,6 +12,7 @@ import { titleOf, type Work } from "../../kernel/library/manifest.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { inPlainWords } from "../../kernel/map/tuple.ts";
 import { describeArtifact } from "../drafts/artifact-file.ts";
+import { retractionsUnder } from "../drafts/citing.ts";
 import type { ProposedArtifact } from "../drafts/record.ts";
 import type { Shareable } from "./shareable.ts";
 
@@ -27,7 +29,14 @@ export function* pagesOf(shareable: Shareable): Generator<{ path: string; text: 
     const text = paragraphs(`Source: ${described(source.work)}`, "---", body.replace(FRONT_MATTER, ""));
     yield { path: sourcePath(source), text };
   }
-  for (const artifact of shareable.artifacts) yield { path: draftPath(artifact), text: artifact.page };
+  for (const artifact of shareable.artifacts) {
+    const [lost] = retractionsUnder(shareable.graph.view, artifact);
+    const warning = lost ? `\n**Warning.** This cites a source that was ${lost.fate} on ${lost.date}.\n` : "";
+    yield {
+      path: draftPath(artifact),
+      text: artifact.page.replace(/^# .*\n/m, (heading) => heading + warning),
+    };
+  }
 }
 
 function readme({ sources, edges, artifacts }: Shareable): string {
@@ -46,7 +55,11 @@ function readme({ sources, edges, artifacts }: Shareable): string {
   );
 }
 
-function catalogue({ sources, artifacts }: Shareable): string {
+function catalogue({ graph, sources, artifacts }: Shareable): string {
+  // Only what was published, and without her reason: she said that in a conversation.
+  const retracted = retractedWorks(graph.view.main)
+    .filter(({ work }) => work.species !== "note")
+    .map(({ work, fate, date }) => `- ${described(work)} **It was ${fate} on ${date}.**`);
   const works = sources.map((source) => `- ${described(source.work)} [Text](${sourcePath(source)})`);
   const drafts = artifacts.map(
     (artifact) => `- [${plain(describeArtifact(artifact))}](${draftPath(artifact)})`,
@@ -55,6 +68,7 @@ function catalogue({ sources, artifacts }: Shareable): string {
     "# Catalogue",
     "## Sources",
     works.sort((a, b) => a.localeCompare(b, "en")).join("\n") || "None yet.",
+    retracted.length > 0 && `## No longer evidence\n\n${retracted.join("\n")}`,
     drafts.length > 0 && `## Drafts\n\n${drafts.join("\n")}`,
   );
 }

@@ -1,6 +1,7 @@
 import { code, plain } from "../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs, series } from "../../base/core/words.ts";
 import { readAloud } from "../../kernel/disclosure/personal.ts";
+import { lossMark } from "../../kernel/disclosure/retracted.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { citationOf } from "../../kernel/proposals/display/quotation.ts";
@@ -27,10 +28,11 @@ export function blastRadiusText(view: LibraryView, { edges, replies, artifacts }
   ].filter((words) => words !== false);
   if (counts.length === 0) return "Nothing leaned on it.";
 
-  const edgeLines = edges.map(({ seq, tuple, hash }) => {
+  const edgeLines = edges.map((edge) => {
+    const { seq, tuple, hash } = edge;
     const away = isLive(view, hash) ? " (waiting)" : " (no longer in force)";
     const mark = view.main.stands(hash) ? "" : away;
-    return `Edge ${shortSeq(seq)}: ${plain(readAloud(view, tuple))}${mark}`;
+    return `Edge ${shortSeq(seq)}: ${plain(readAloud(view, tuple))}${mark}${lossMark(view, edge)}`;
   });
   const replyLines = replies.map(({ id }) => citationOf(view, `turn:${id}`));
   return paragraphs(

@@ -3,6 +3,7 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs } from "../../base/core/words.ts";
 import { PERSONAL } from "../../kernel/disclosure/personal.ts";
+import { lossMark } from "../../kernel/disclosure/retracted.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { operation } from "../../kernel/operations/operation.ts";
@@ -48,7 +49,7 @@ export function mapBlastRadius(view: LibraryView, written: string): MapAnswer<Li
     lines.length > 0 && `**${count(lines.length, noun, plural)}**\n\n${bullets(lines)}`;
   const edgeLines = edges.map(
     (edge) =>
-      `Edge ${shortSeq(edge.seq)}: ${shown.has(edge) ? sentence(graph, edge.tuple) : PERSONAL}${statusMark(statusOf(view, edge.hash))}`,
+      `Edge ${shortSeq(edge.seq)}: ${shown.has(edge) ? sentence(graph, edge.tuple) : PERSONAL}${statusMark(statusOf(view, edge.hash))}${lossMark(view, edge)}`,
   );
   const replyLines = value.replies.map((pointer) => citationOf(view, pointer));
   const sections = paragraphs(

@@ -3,7 +3,9 @@ import { showBlastRadius } from "./blast-radius.ts";
 import { blastRadiusText } from "./blast-radius-text.ts";
 import { drop, reconsider } from "./drop.ts";
 import { importEdges } from "./import/import.ts";
+import { RETRACTION_CHECK } from "./journal-retractions.ts";
 import { LINEAGE_COMMANDS } from "./lineage.ts";
+import { LOST_EVIDENCE_FINDING, noticeLostEvidence } from "./lost-evidence.ts";
 import { NODE_COMMANDS } from "./nodes.ts";
 
 import { PERSONAL_COMMANDS } from "./personal.ts";
@@ -29,8 +31,12 @@ export default {
     ...PERSONAL_COMMANDS,
   ],
   proposalKinds: [MAP_ITEM],
-  findingKinds: CONFLICT_FINDINGS,
-  duties: [{ when: "review", run: ({ library }) => noticeConflicts(library) }],
+  findingKinds: [...CONFLICT_FINDINGS, LOST_EVIDENCE_FINDING],
+  chores: [RETRACTION_CHECK],
+  duties: [
+    { when: "review", run: ({ library }) => noticeConflicts(library) },
+    { when: "review", run: ({ library }) => noticeLostEvidence(library) },
+  ],
   displays: [showConflicts],
   underSupersession: [
     (view, { hash }) => `**Blast radius.** ${blastRadiusText(view, blastRadius(view, [`edge:${hash}`]))}`,

@@ -118,7 +118,7 @@ function retraction(view: LibraryView, change: Change<"retraction.proposed">): H
         `Reason: ${plain(reason)}`,
         "### Blast radius",
         blastRadiusText(view, blastRadius(view, of === "edge" ? [`edge:${id}`] : supportsIn(view, id))),
-        "What leaned on it is only listed. Each edge stays on the map until you `/retract` or `/supersede` it.",
+        "Each edge stays on the map until you `/retract` or `/supersede` it. One that is left with no evidence is marked so.",
       );
     },
   };

@@ -1,5 +1,6 @@
 import type { LibraryView } from "../../kernel/library/view.ts";
 import type { ProposedEdge, Turn } from "../../kernel/record/rows.ts";
+import { copiesCitedBy } from "../drafts/citing.ts";
 import { DraftTables, type ProposedArtifact } from "../drafts/record.ts";
 
 /** All that leaned on something, directly or through other things. */
@@ -15,11 +16,15 @@ export function supportsIn({ main }: LibraryView, work: string): string[] {
 }
 
 /**
- * Follows reliance outward from `doc:`, `edge:` or `turn:` ids. Each step is one indexed look-up, so the cost is that of
- * the answer. What was refused or withdrawn is not listed, though what leaned on it is.
+ * Follows reliance outward from `doc:`, `edge:` or `turn:` ids. Each step is one indexed look-up, and for a work the
+ * drafts are read too. What was refused or withdrawn is not listed, though what leaned on it is.
  */
-export function blastRadius({ state }: LibraryView, origins: string[]): BlastRadius {
+export function blastRadius(view: LibraryView, origins: string[]): BlastRadius {
+  const { state } = view;
   const reached = new Set(origins);
+  const copies = origins.flatMap((id) => /^doc:(.+)/.exec(id)?.[1] ?? []);
+  for (const draft of copies.length > 0 ? state.of(DraftTables).proposed.where("kind", "draft") : [])
+    if (copiesCitedBy(view, draft, copies).length > 0) reached.add(`artifact:${draft.artifact}`);
   for (const id of reached) {
     for (const { by } of state.map.leaning.where("on", id)) reached.add(by);
   }

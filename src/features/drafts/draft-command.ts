@@ -7,12 +7,15 @@ import { textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { type Invocation, type SlashCommand, whereToDecide } from "../../kernel/operations/slash-command.ts";
+import { retractionNotes } from "../../kernel/proposals/display/retractions.ts";
 import { lastTurn, turnNamed } from "../conversation/commands/flow.ts";
 import { sourceNamed } from "../holdings/intake/work-names.ts";
 import { artifactPath, bodyOf, describeArtifact } from "./artifact-file.ts";
+import { retractionsUnder, sourcesCitedIn } from "./citing.ts";
 import { fromPaste, fromTurn, fromWork } from "./manuscripts.ts";
 import { isSameText, type Manuscript, proposeArtifact, unchanged } from "./propose.ts";
 import { ArtifactName, DraftTables } from "./record.ts";
+import { referencesFor } from "./references.ts";
 import { isRefused } from "./standing.ts";
 
 const TURNS_NAMED = 5;
@@ -111,7 +114,11 @@ export const draft: SlashCommand = {
       : request.work
         ? fromWork(library, workToFile(library, request.work))
         : turnToFile(invocation, request.turn);
-    const manuscript = { ...found, name: nameFrom(request.name ?? found.name) };
+    const cited = sourcesCitedIn(library, found.text).filter(
+      (copy) => !found.sources.pointers.some((pointer) => pointer.startsWith(copy)),
+    );
+    const sources = { ...found.sources, ...(cited.length > 0 && { cited }) };
+    const manuscript = { ...found, sources, name: nameFrom(request.name ?? found.name) };
     return (entry, time) => {
       const { state } = entry;
       const twin = (request.name ? [] : state.of(DraftTables).proposed.where("kind", "draft")).find(
@@ -122,6 +129,8 @@ export const draft: SlashCommand = {
       const filed = proposeArtifact(entry, library, manuscript, { actor: turn.actor, time, reason });
       return paragraphs(
         `**${describeArtifact(filed)}** will be ${code(artifactPath(filed))} once it is merged. ${manuscript.provenance} ${whereToDecide(library, filed.proposal)}`,
+        cited.length > 0 && `It quotes or cites:\n\n${referencesFor(library, cited)}`,
+        retractionNotes(library, retractionsUnder(library, filed)),
         filed.private && whyPrivate(manuscript, turn.id),
         `\`/hostile-review ${filed.name}\` and \`/review-packet ${filed.name}\` work on it already. \`/draft as ${filed.name}\` files its next version.`,
       );

@@ -2,8 +2,10 @@ import { code } from "../../base/core/markdown-text.ts";
 import { firstBytes } from "../../base/core/span.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import { quotable } from "../../kernel/disclosure/withdrawn.ts";
+import { retractionNotes } from "../../kernel/proposals/display/retractions.ts";
 import type { ItemKind } from "../../kernel/proposals/item-kind.ts";
 import { artifactFiles, artifactPath, blockQuoted, describeArtifact } from "./artifact-file.ts";
+import { retractionsUnder } from "./citing.ts";
 import { DraftTables } from "./record.ts";
 import { withheldUnder } from "./standing.ts";
 
@@ -30,6 +32,11 @@ export const ARTIFACT_ITEM: ItemKind = {
     const page = proposed.page.slice(proposed.page.indexOf("\n# ") + 1).trimEnd();
     const shown = firstBytes(page, BYTES_SHOWN);
     const isCut = shown !== page;
-    return paragraphs(opening, blockQuoted(shown), isCut && "That is only its start. The file holds it all.");
+    return paragraphs(
+      opening,
+      retractionNotes(view, retractionsUnder(view, proposed)),
+      blockQuoted(shown),
+      isCut && "That is only its start. The file holds it all.",
+    );
   },
 };

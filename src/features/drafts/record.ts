@@ -16,6 +16,8 @@ const ArtifactSources = z.object({
   edges: z.array(Sha256),
   turns: z.array(TurnId),
   artifacts: z.array(Sha256),
+  /** The held texts that code found it to quote, or to cite in writing. */
+  cited: z.array(PointerText).optional(),
 });
 
 /** What the JSON file beside an artifact's page holds. */
@@ -99,15 +101,16 @@ export const DRAFT_RECORD: RecordPart<typeof EVENTS> = {
       state.of(DraftTables).reviews.put(`${review.artifact} ${review.turn}`, review),
   },
   pointers: {
-    "artifact.proposed": ({ from, sources }) => [from, ...sources.pointers],
+    "artifact.proposed": ({ from, sources }) => [from, ...sources.pointers, ...(sources.cited ?? [])],
     "artifact.reviewed": ({ objections }) =>
       objections.flatMap(({ against, evidence }) => [...against, ...evidence]),
   },
 };
 
-function keysOf({ pointers, edges, turns, artifacts }: Artifact["sources"]): string[] {
+function keysOf({ pointers, edges, turns, artifacts, cited = [] }: Artifact["sources"]): string[] {
   return [
     ...pointers,
+    ...cited,
     ...edges.map((hash) => `edge:${hash}`),
     ...turns.map((id) => `turn:${id}`),
     ...artifacts.map((hash) => `artifact:${hash}`),

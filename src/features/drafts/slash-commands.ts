@@ -9,6 +9,7 @@ import { commandsIn } from "../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../kernel/operations/derived.ts";
 import { type Invocation, type SlashCommand, whereToDecide } from "../../kernel/operations/slash-command.ts";
 import { artifactPath, describeArtifact } from "./artifact-file.ts";
+import { retractionsUnder } from "./citing.ts";
 import { draft } from "./draft-command.ts";
 import { packetFor, whoChoseText } from "./packet.ts";
 import { proposeArtifact } from "./propose.ts";
@@ -132,7 +133,9 @@ const drafts: SlashCommand = {
   },
 };
 
-function lineFor({ state }: LibraryView, artifact: ProposedArtifact): string {
+function lineFor(view: LibraryView, artifact: ProposedArtifact): string {
+  const { state } = view;
+  const [lost] = retractionsUnder(view, artifact);
   const item = itemOf(state, artifact);
   const standing = {
     waiting: `waiting in proposal ${item?.proposal}`,
@@ -147,6 +150,7 @@ function lineFor({ state }: LibraryView, artifact: ProposedArtifact): string {
     packed && `of version ${packed.version}`,
     reviews > 0 && count(reviews, "hostile review"),
     withheld && `rests on ${withheld}, which is withheld`,
+    lost && `rests on a ${lost.fate} source`,
   ];
   return `- **${describeArtifact(artifact)}**: ${notes.filter(Boolean).join("; ")}`;
 }

@@ -1,4 +1,5 @@
 import { flattened, hyphenated } from "../../base/core/words.ts";
+import { describeRetraction, retractedWorks } from "../../kernel/disclosure/retracted.ts";
 import type { ApprovedMain } from "../../kernel/library/approved-main.ts";
 import { surname } from "../../kernel/library/citation.ts";
 import type { Work } from "../../kernel/library/manifest.ts";
@@ -33,19 +34,25 @@ type Name = { family: string; given?: string; suffix?: string } | { literal: str
 
 export interface Cited extends Work {
   key: string;
+  note: string | undefined;
 }
 
-/** The works that stand, in order of key. */
+/** In order of key. A retracted work stays, with a note that says so, or her `\cite` of it would break. */
 export function citedWorks(main: ApprovedMain): Cited[] {
   const taken = new Set<string>();
-  return main
-    .works()
+  const retracted = new Map(retractedWorks(main).map((one) => [one.work.id, one]));
+  return [...main.works(), ...retractedWorks(main).map(({ work }) => work)]
     .sort((a, b) => (a.id < b.id ? -1 : 1))
     .map((work) => {
       const short = keyOf(main.manifest.works.get(work.id) ?? work);
       const key = taken.has(short) ? `${short}${work.id.slice(6)}` : short;
       taken.add(key);
-      return { ...work, key };
+      const retraction = retracted.get(work.id);
+      const notes = [
+        retraction && `This work was ${describeRetraction(retraction)}`,
+        work.describedBy === "model" && SUGGESTED,
+      ];
+      return { ...work, key, note: notes.filter(Boolean).join(". ") || undefined };
     })
     .sort((a, b) => (a.key < b.key ? -1 : 1));
 }
@@ -73,7 +80,7 @@ function bibtexEntry(work: Cited): string {
     archiveprefix: arxiv && "arXiv",
     isbn: isbn && tex(isbn),
     url: verbatim(addressOf(work) ?? ""),
-    note: work.describedBy === "model" && SUGGESTED,
+    note: work.note && tex(work.note),
   };
   const lines = Object.entries(fields).flatMap(([name, value]) => (value ? `  ${name} = {${value}},\n` : []));
   return `@${(TYPES[work.species] ?? OTHER).bibtex}{${key},\n${lines.join("")}}\n`;
@@ -89,7 +96,7 @@ export function cslOf(works: Cited[]): Record<string, unknown>[] {
     DOI: work.doi ?? undefined,
     ISBN: work.isbn ?? undefined,
     URL: addressOf(work),
-    note: work.describedBy === "model" ? SUGGESTED : undefined,
+    note: work.note,
   }));
 }
 

@@ -1,5 +1,6 @@
 import { plain } from "../../base/core/markdown-text.ts";
 import { decodedLabel } from "../../kernel/disclosure/personal.ts";
+import { type Loss, lossMark, lostEvidence } from "../../kernel/disclosure/retracted.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { type FiledEdge, shortSeq } from "../../kernel/map/filing.ts";
 import { inPlainWords, type Tuple } from "../../kernel/map/tuple.ts";
@@ -23,6 +24,8 @@ export interface ListedEdge extends Tuple {
   /** Only for an imported edge: when it was filed here, and the time in its file's name. */
   time?: string;
   originalTime?: string;
+  /** There when it has no evidence left, and says how it was lost. */
+  lostEvidence?: Loss;
 }
 
 /** `removed`: it was merged, and its file has since left `main`. */
@@ -39,8 +42,18 @@ export function statusMark(status: EdgeStatus): string {
   return status === "in-force" ? "" : ` (${status})`;
 }
 
-export function listed(view: LibraryView, { seq, tuple, hash, pointers }: HashedEdge): ListedEdge {
-  return { seq, ...tuple, hash, pointers, inForce: view.main.stands(hash), ...timesOf(view, hash) };
+export function listed(view: LibraryView, edge: HashedEdge): ListedEdge {
+  const { seq, tuple, hash, pointers } = edge;
+  const loss = lostEvidence(view, edge);
+  return {
+    seq,
+    ...tuple,
+    hash,
+    pointers,
+    inForce: view.main.stands(hash),
+    ...timesOf(view, hash),
+    ...(loss && { lostEvidence: loss }),
+  };
 }
 
 function timesOf({ state }: LibraryView, hash: string): Pick<ListedEdge, "time" | "originalTime"> {
@@ -58,7 +71,7 @@ export function sentence({ view, legend }: Graph, tuple: Tuple): string {
 }
 
 export function edgeLine(graph: Graph, edge: HashedEdge): string {
-  return `Edge ${shortSeq(edge.seq)}: ${sentence(graph, graph.meaning(edge))}`;
+  return `Edge ${shortSeq(edge.seq)}: ${sentence(graph, graph.meaning(edge))}${lossMark(graph.view, edge)}`;
 }
 
 export const EMPTY_MAP = "The map is empty. Edges come to it when you merge a proposal.";
@@ -66,10 +79,10 @@ export const EMPTY_MAP = "The map is empty. Edges come to it when you merge a pr
 /** The approved map, in shelf order. */
 export function mapList(view: LibraryView): MapAnswer<{ edges: ListedEdge[] }> {
   const graph = new Graph(view);
-  const edges = inShelfOrder(graph.shown(view.main.map.all())).map((edge) => listed(view, edge));
+  const edges = inShelfOrder(graph.shown(view.main.map.all()));
   const lines = edges.map(
     (edge) =>
-      `${shortSeq(edge.seq).padStart(4)}  ${sentence(graph, edge)}${statusMark(statusOf(view, edge.hash))}${timesMark(edge)}`,
+      `${shortSeq(edge.seq).padStart(4)}  ${sentence(graph, edge.tuple)}${statusMark(statusOf(view, edge.hash))}${lossMark(view, edge)}${timesMark(listed(view, edge))}`,
   );
-  return { value: { edges }, text: lines.join("\n") || EMPTY_MAP };
+  return { value: { edges: edges.map((edge) => listed(view, edge)) }, text: lines.join("\n") || EMPTY_MAP };
 }

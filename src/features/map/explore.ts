@@ -1,6 +1,7 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs, series } from "../../base/core/words.ts";
+import { lossMark } from "../../kernel/disclosure/retracted.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { Search } from "../../kernel/search/search.ts";
@@ -64,12 +65,24 @@ export function mapNeighbours(view: LibraryView, name: string, operator?: string
 }
 
 export function neighboursText(graph: Graph, node: Concept, reached: Reach[]): string {
+  // What follows from a chain is as doubtful as any edge on the way.
+  const doubt = ({ from, direction, edge, distance }: Reach): string => {
+    const before = reached.find(
+      (one) =>
+        one.to === from &&
+        one.distance === distance - 1 &&
+        one.direction === direction &&
+        one.edge.tuple.operator === edge.tuple.operator,
+    );
+    return lossMark(graph.view, edge) || (before ? doubt(before) : "");
+  };
   const implied = reached
     .filter(({ distance }) => distance > 1)
-    .map(({ from, to, direction, edge }) => {
+    .map((reach) => {
+      const { from, to, direction, edge } = reach;
       const [subject, object] = direction === "in" ? [to, node.code] : [node.code, to];
       const words = sentence(graph, { subject, operator: edge.tuple.operator, object, mechanism: null });
-      return `${words}, by way of ${plain(graph.concept(from).label)} (edge ${shortSeq(edge.seq)})`;
+      return `${words}, by way of ${plain(graph.concept(from).label)} (edge ${shortSeq(edge.seq)})${doubt(reach)}`;
     });
   const direct = reached.filter(({ distance }) => distance === 1).map(({ edge }) => edgeLine(graph, edge));
   const aliases = node.aliases.length > 0 ? `, also called ${series(node.aliases.map(plain))}` : "";
@@ -101,7 +114,7 @@ export function mapPath(
   };
   const conclusions = chains.map(({ operator, steps: chain }) => {
     const words = sentence(graph, { subject: from.code, operator, object: to.code, mechanism: null });
-    return `It follows that ${words}, by edges ${series(chain.map(({ edge }) => shortSeq(edge.seq)))}.`;
+    return `It follows that ${words}, by edges ${series(chain.map(({ edge }) => shortSeq(edge.seq) + lossMark(view, edge)))}.`;
   });
   const listedSteps = (some: Step[]): ListedStep[] => some.map((step) => listedStep(view, step));
   return {

@@ -1,10 +1,11 @@
+import { lostEvidence } from "../../kernel/disclosure/retracted.ts";
 import type { MapEdge } from "../../kernel/library/edge-file.ts";
 import { operatorOf } from "../../kernel/map/tuple.ts";
 import type { Graph } from "./queries/graph.ts";
 
 const KEYS = {
   node: ["label", "code", "aliases", "hanzi", "dewey"],
-  edge: ["operator", "symmetric", "mechanism", "seq", "hash", "pointers"],
+  edge: ["operator", "symmetric", "mechanism", "seq", "hash", "pointers", "lostEvidence"],
 };
 
 /** XML 1.0 cannot hold most controls at all, even as references. */
@@ -41,7 +42,15 @@ export function graphMl(graph: Graph, edges: MapEdge[]): string {
     ...edges.map(({ tuple, seq, hash, pointers }, place) => {
       const { subject, operator, object, mechanism } = tuple;
       const symmetric = String(operatorOf(tuple, graph.legend).symmetric);
-      const fields = data({ operator, symmetric, mechanism, seq, hash, pointers: pointers.join(" ") });
+      const fields = data({
+        operator,
+        symmetric,
+        mechanism,
+        seq,
+        hash,
+        pointers: pointers.join(" "),
+        lostEvidence: lostEvidence(graph.view, { pointers }),
+      });
       return `    <edge id="e${place}" source="${ids.get(subject)}" target="${ids.get(object)}">${fields}</edge>`;
     }),
     "  </graph>",

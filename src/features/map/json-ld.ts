@@ -1,3 +1,4 @@
+import { lostEvidence } from "../../kernel/disclosure/retracted.ts";
 import type { MapEdge } from "../../kernel/library/edge-file.ts";
 import type { Graph } from "./queries/graph.ts";
 
@@ -35,7 +36,11 @@ function liesUnder(broader: Relation, lower: string, upper: string): boolean {
 /** Nodes are SKOS concepts. SKOS is coarser than the legend, so each edge is also a statement with its own operator. */
 export function jsonLd(graph: Graph, edges: MapEdge[]): string {
   const [broader, related]: [Relation, Relation] = [new Map(), new Map()];
-  const tuples = edges.map(({ tuple }) => tuple).filter(({ operator }) => !NEGATIVE.includes(operator));
+  // A SKOS link cannot carry a mark, so an edge with no evidence left is only a statement.
+  const tuples = edges
+    .filter((edge) => !lostEvidence(graph.view, edge))
+    .map(({ tuple }) => tuple)
+    .filter(({ operator }) => !NEGATIVE.includes(operator));
   for (const { subject, operator, object } of tuples)
     if (HIERARCHICAL.includes(operator)) relate(broader, subject, object);
   for (const { subject, object } of tuples) {
@@ -64,6 +69,7 @@ export function jsonLd(graph: Graph, edges: MapEdge[]): string {
     "carrel:seq": seq,
     "carrel:mechanism": tuple.mechanism ?? undefined,
     "carrel:pointer": pointers,
+    "carrel:lostEvidence": lostEvidence(graph.view, { pointers }) ?? undefined,
   }));
   const scheme = { "@id": SCHEME, "@type": "skos:ConceptScheme" };
   return JSON.stringify({ "@context": CONTEXT, "@graph": [scheme, ...concepts, ...statements] }, null, 2);

@@ -5,12 +5,14 @@ import { count, paragraphs } from "../../base/core/words.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import { EVERY_CONVERSATION, within } from "../../kernel/disclosure/personal-turns.ts";
 import { quotedText } from "../../kernel/disclosure/reading.ts";
+import { lossMark, retractionsAt } from "../../kernel/disclosure/retracted.ts";
 import { readable } from "../../kernel/disclosure/withdrawn.ts";
 import { personAtKeyboard } from "../../kernel/library/administrator.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { compareSeq, shortSeq } from "../../kernel/map/filing.ts";
 import { citationOf } from "../../kernel/proposals/display/quotation.ts";
+import { retractionNotes } from "../../kernel/proposals/display/retractions.ts";
 import {
   type EdgeStatus,
   EMPTY_MAP,
@@ -26,8 +28,8 @@ import { Graph, inShelfOrder } from "./queries/graph.ts";
 
 export interface ReadEdge extends ListedEdge {
   status: EdgeStatus;
-  /** `text` is null when the words were withdrawn. */
-  evidence: { pointer: string; text: string | null }[];
+  /** `text` is null when the words were withdrawn. `retracted` is there when their source is evidence no more. */
+  evidence: { pointer: string; text: string | null; retracted?: true }[];
 }
 
 export interface Reading {
@@ -128,10 +130,12 @@ function inFull(
     const evidence = edge.pointers.map((pointer) => ({
       pointer,
       text: readable(view, pointer) ? mask(quotedText(reading, pointer)) : null,
+      ...(retractionsAt(view, [pointer]).length > 0 && { retracted: true as const }),
     }));
     const retraction = view.main.manifest.tombstones.get(edge.hash);
     const text = paragraphs(
-      `**Edge ${shortSeq(edge.seq)}**${statusMark(status)}: ${sentence(graph, edge.tuple)}`,
+      `**Edge ${shortSeq(edge.seq)}**${statusMark(status)}${lossMark(view, edge)}: ${sentence(graph, edge.tuple)}`,
+      retractionNotes(view, retractionsAt(view, edge.pointers)),
       retraction && `Why it was retracted: ${plain(mask(retraction.reason))}`,
       ...evidence.map(
         ({ pointer, text }) =>

@@ -1,5 +1,6 @@
 import { plain } from "../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs } from "../../base/core/words.ts";
+import { lossMark } from "../../kernel/disclosure/retracted.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { edgeLine, type ListedEdge, listed, type MapAnswer } from "./edges.ts";
@@ -53,7 +54,7 @@ export function mapDisagreements(view: LibraryView): MapAnswer<{ disagreements: 
   const lines = standing.map(({ edge, sides }) => {
     const held = sides.map(
       (side) =>
-        `  - ${plain(side.concept.label)} came from ${plain(side.person.name)}, in edge ${shortSeq(side.edge.seq)}`,
+        `  - ${plain(side.concept.label)} came from ${plain(side.person.name)}, in edge ${shortSeq(side.edge.seq)}${lossMark(view, side.edge)}`,
     );
     return [edgeLine(graph, edge), ...held].join("\n");
   });

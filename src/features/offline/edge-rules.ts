@@ -1,5 +1,6 @@
 import { type EdgeInHand, labelIn, sayEdge } from "../../kernel/agents/candidates.ts";
 import type { Shown } from "../../kernel/agents/numbering.ts";
+import { isSettled } from "../../kernel/disclosure/retracted.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { operatorNamed } from "../../kernel/map/legend.ts";
 import { rivalsOf } from "../../kernel/map/odds.ts";
@@ -34,7 +35,7 @@ export function conflictWith(view: LibraryView, edge: EdgeInHand, others: EdgeIn
   for (const gist of rivalsOf(edge.tuple)
     .filter((rival) => operatorNamed(legend, rival.operator))
     .map((rival) => edgeGist(rival, legend))) {
-    const approved = view.state.edges.where("gist", gist).find(({ hash }) => view.main.stands(hash));
+    const approved = view.state.edges.where("gist", gist).find(({ hash }) => isSettled(view, hash));
     if (approved) return `It conflicts with the map, which holds that ${sayEdge(view, approved)}.`;
     const proposed = others.find((other) => edgeGist(other.tuple, legend) === gist);
     if (proposed) return `It conflicts with another edge, that ${sayEdge(view, proposed)}.`;

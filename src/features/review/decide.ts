@@ -52,9 +52,14 @@ export interface Decided {
   url: string | null;
 }
 
-export async function merge(session: Session, number: number, reason?: string): Promise<Decided> {
+export async function merge(
+  session: Session,
+  number: number,
+  reason?: string,
+  anyway?: boolean,
+): Promise<Decided> {
   if (!session.administrator) return leaveOpen(session, number);
-  await mergeLocally(session.library, session.administrator, number, reason);
+  await mergeLocally(session.library, session.administrator, number, reason, anyway);
   await catchUp(session);
   return { number, decided: true, url: null };
 }

@@ -30,11 +30,15 @@ export const mergeProposal = operation({
   does: "accepts a proposal",
   returns: "`{number, decided, url}`",
   needs: "administrator",
-  input: z.object({ number: ProposalNumber, reason: Reason.optional() }),
-  run: ({ session }, { number, reason }) => merge(session, number, reason),
+  input: z.object({
+    number: ProposalNumber,
+    reason: Reason.optional(),
+    anyway: z.boolean().optional().describe("accept edges that have no evidence left"),
+  }),
+  run: ({ session }, { number, reason, anyway }) => merge(session, number, reason, anyway),
   otherwise: ({ session }, { number }) => leaveOpen(session, number),
   text: (decided) => decidedText(decided, "Merged"),
-  on: { cli: { usage: "<number> --reason <text>" } },
+  on: { cli: { usage: "<number> --reason <text> --anyway" } },
 });
 
 export const rejectProposal = operation({

@@ -6,6 +6,7 @@ import { EVERY_CONVERSATION, within } from "../../kernel/disclosure/personal-tur
 import { OFFLINE } from "../../kernel/library/governance/binding.ts";
 import { operation } from "../../kernel/operations/operation.ts";
 import { readerAt } from "../../kernel/operations/perform.ts";
+import { retractedNamed, retractedText } from "../../kernel/search/retracted-works.ts";
 import { type Hit, Search } from "../../kernel/search/search.ts";
 import { SCOPES } from "../../kernel/search/words-index.ts";
 import { bytesAt } from "./look-up.ts";
@@ -15,7 +16,7 @@ const Query = z.string().trim().min(1);
 export const search = operation({
   name: "search",
   does: "searches the holdings, past conversations and the map",
-  returns: "`{hits: [{pointer, name, text, score}]}`",
+  returns: "`{hits: [{pointer, name, text, score}]}`, and `retracted` when the words name a retracted work",
   needs: "library",
   input: z.object({
     query: z.union([Query, z.array(Query)]),
@@ -36,19 +37,29 @@ export const search = operation({
     const rankings = meaning
       ? await meaning.searchByMeaning(context, index, { queries, limit }, find)
       : queries.map((words) => find(words, limit));
-    const found = queries.map((words, place) => ({ words, hits: rankings[place] ?? [] }));
+    const found = queries.map((words, place) => ({
+      words,
+      hits: rankings[place] ?? [],
+      retracted: (scope ?? "store") === "store" ? retractedNamed(library, words) : [],
+    }));
     return { isBatch: Array.isArray(query), found };
   },
   json({ isBatch, found }) {
-    const listed = found.map(({ hits }) => ({
-      hits: hits.map(({ pointer, name, text, score }) => ({ pointer, name, text, score })),
+    const listed = found.map(({ hits, retracted }) => ({
+      hits: hits.map(({ pointer, name, text, score, restsOn }) => ({ pointer, name, text, score, restsOn })),
+      ...(retracted.length > 0 && { retracted }),
     }));
     return isBatch ? listed : listed[0];
   },
   async text({ isBatch, found }, context, { in: scope }) {
     const { hitsText } = await import("./hits.ts");
-    const sections = found.map(({ words, hits }) =>
-      paragraphs(isBatch && `# ${plain(words)}`, hitsText(context.library, words, hits, readerAt(context))),
+    const sections = found.map(({ words, hits, retracted }) =>
+      paragraphs(
+        isBatch && `# ${plain(words)}`,
+        retractedText(retracted),
+        (hits.length > 0 || retracted.length === 0) &&
+          hitsText(context.library, words, hits, readerAt(context)),
+      ),
     );
     const isVeiling = (scope ?? "transcript") === "transcript" && personalNodes(context.library).length > 0;
     return paragraphs(...sections, isVeiling && "Turns about personal matters are not searched.");

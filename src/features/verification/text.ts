@@ -1,5 +1,6 @@
 import { plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
+import { staleScore } from "../../kernel/disclosure/retracted.ts";
 import { describeBinding, OFFLINE } from "../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { quotationOf, wordsAt } from "../../kernel/proposals/display/quotation.ts";
@@ -14,7 +15,8 @@ export const VERDICT_WORDS: Record<Ruling["verdict"], string> = {
 };
 
 /** "86% · 6 of 7 claims", with who checked; or why there is no number. */
-export function scoreLine({ score, rulings, skipped, unscored, binding }: Verification): string {
+export function scoreLine(view: LibraryView, verification: Verification): string {
+  const { score, rulings, skipped, unscored, binding } = verification;
   if (unscored)
     return unscored.cause.startsWith("no-")
       ? plain(unscored.message)
@@ -25,7 +27,12 @@ export function scoreLine({ score, rulings, skipped, unscored, binding }: Verifi
       ? "offline quotation check, which misses paraphrase"
       : `checked by ${plain(describeBinding(binding))}`;
   const rest = skipped > 0 ? ` (${skipped} more were not checked)` : "";
-  return `**${score}%** · ${supported} of ${count(rulings.length, "claim")}${rest} · ${checker}`;
+  return `${scoreFigure(score, staleScore(view, verification))} · ${supported} of ${count(rulings.length, "claim")}${rest} · ${checker}`;
+}
+
+/** A score that no longer holds is struck out, with the reason. */
+function scoreFigure(score: number | null, stale: string | null): string {
+  return stale ? `~~${score}%~~ **${stale}**` : `**${score}%**`;
 }
 
 /** `claim` is the claim's own words. */
@@ -63,7 +70,7 @@ export function verificationText(
 ): string {
   const rulings = verification.unscored ? [] : verification.rulings;
   return paragraphs(
-    scoreLine(verification),
+    scoreLine(view, verification),
     ...rulings.map((ruling) => rulingText(view, ruling, wordsOf(ruling.claim))),
   );
 }

@@ -92,7 +92,7 @@ function withoutMarkers(text: string): string {
   return text.replace(/\[S\d[\d\s,;S–-]{0,100}\]/g, " ");
 }
 
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   const unaccented = text.normalize("NFKD").replace(/[\p{M}\p{Cf}]/gu, "");
   return unaccented.toLowerCase().match(WORD) ?? [];
 }

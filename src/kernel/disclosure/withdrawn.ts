@@ -59,5 +59,12 @@ export function groundsOf(view: LibraryView, { pointers }: { pointers: string[] 
   const lostSource = pointers.some((pointer) => pointer.startsWith("doc:") && !quotable(view, pointer));
   const isAgents = (pointer: string): boolean =>
     view.state.turns.get(parsePointer(pointer).id)?.actor.kind === "agent";
-  return pointers.filter((pointer) => quotable(view, pointer) && !(lostSource && isAgents(pointer)));
+  const citesOnlyLost = (pointer: string): boolean => {
+    const citations = view.state.turns.get(parsePointer(pointer).id)?.answer?.citations ?? [];
+    const sources = citations.flatMap((one) => one.pointers).filter((one) => one.startsWith("doc:"));
+    return sources.length > 0 && !sources.some((source) => quotable(view, source));
+  };
+  return pointers.filter(
+    (pointer) => quotable(view, pointer) && !(isAgents(pointer) && (lostSource || citesOnlyLost(pointer))),
+  );
 }

@@ -1,6 +1,7 @@
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { fileUrl } from "../../base/forge/address.ts";
 import type { ForgeAddress } from "../../base/forge/forge.ts";
+import { type Retraction, retractionsAt, retractionsBehind } from "../disclosure/retracted.ts";
 import { RECORD_BRANCH, turnPath } from "../record/paths.ts";
 import { titleOf, type Work } from "./manifest.ts";
 import type { LibraryView } from "./view.ts";
@@ -13,6 +14,8 @@ export interface Reference {
   /** The work's title, or for a turn who said it and when. */
   title: string;
   page: number | null;
+  /** Set when the source is evidence no more. `title` says so too. */
+  retraction?: Retraction | undefined;
   /** Where the passage is in the repository. */
   place: { branch: string; path: string; lines: { from: number; to: number } } | null;
 }
@@ -29,20 +32,23 @@ export function referenceTo({ state, main }: LibraryView, pointer: string): Refe
   if (turn) {
     const speaker =
       turn.actor.kind === "agent" && turn.kind !== "imported" ? `The ${turn.actor.name}` : turn.actor.name;
-    const title = `${speaker}, ${turn.said.replace(/(?<=^\d{4}-\d\d-\d\d)T.*/, "")} (${id})`;
+    const [lost] = retractionsBehind({ state, main }, turn);
+    const mark = lost ? `, which rests on a ${lost.fate} source` : "";
+    const title = `${speaker}, ${turn.said.replace(/(?<=^\d{4}-\d\d-\d\d)T.*/, "")} (${id})${mark}`;
     const place = { branch: RECORD_BRANCH, path: turnPath(id), lines };
     return { pointer, byline: null, title, page: null, place };
   }
   const source = main.held(id);
   if (!source)
     return { pointer, byline: null, title: "A source that is no longer held", page: null, place: null };
-  const withdrawal = main.manifest.tombstones.get(source.work.id)?.successor ? "superseded" : "retracted";
+  const [retraction] = retractionsAt({ state, main }, [pointer]);
   const mark = before.lastIndexOf(PAGE_MARK);
   const digits = mark + PAGE_MARK.length;
   return {
     pointer,
     byline: bylineOf(source.work),
-    title: titleOf(source.work) + (main.source(id) ? "" : ` (${withdrawal})`),
+    title: titleOf(source.work) + (retraction ? ` (${retraction.fate})` : ""),
+    retraction,
     page: mark < 0 ? null : Number.parseInt(before.toString("utf8", digits, digits + 8), 10) || null,
     place: { branch: "main", path: source.copy.path, lines },
   };

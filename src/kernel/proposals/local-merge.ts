@@ -7,8 +7,9 @@ import type { Library } from "../library/library.ts";
 import { withoutKeys } from "../library/pasted-secrets.ts";
 import { ensureBranch } from "./branches.ts";
 import { runChecks } from "./checks/checks.ts";
-import { branchOf } from "./contents.ts";
+import { branchOf, edgesOf } from "./contents.ts";
 import { describeGrounds, groundsFor, openProposal } from "./decisions.ts";
+import { lossWarning } from "./display/retractions.ts";
 import { settleMain } from "./landings.ts";
 import { rewriteWarning } from "./rewritten-main.ts";
 import { askForSecond, isSeconded, needsTwo } from "./two-person.ts";
@@ -21,6 +22,8 @@ export async function mergeLocally(
   { actor }: Administrator,
   number: number,
   reason?: string,
+  /** She has been warned of the edges that have no evidence left. */
+  anyway: boolean = false,
 ): Promise<void> {
   const { repository, home, state } = library;
   for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
@@ -31,6 +34,11 @@ export async function mergeLocally(
     const proposal = openProposal(state, number);
     if (library.mainIsRewritten)
       throw new CarrelError("conflict", `Proposal ${number} was not merged.`, rewriteWarning(library));
+    const warning = anyway ? null : lossWarning(library, edgesOf(library, state.waitingIn(number)));
+    if (warning) {
+      const remedy = `Leave an edge out with \`/drop EDGE REASON\`, or accept it as it is with \`carrel merge ${number} --anyway\`.`;
+      throw new CarrelError("conflict", `Proposal ${number} was not merged. ${warning}`, remedy);
+    }
     await ensureBranch(library, number);
     const [main, head] = [library.main.commit, home.tip(branchOf(number))];
     const changes = head ? await repository.mergeTree(main, head) : null;

@@ -1,14 +1,16 @@
 import { sha256 } from "../../base/core/hash.ts";
 import { PERSONAL, personalNodes, UNNAMED } from "../disclosure/personal.ts";
+import { edgesDrawnFrom } from "../disclosure/retracted.ts";
 import type { Library } from "../library/library.ts";
 import { proposalText, proposalTitle } from "../proposals/display/proposal-text.ts";
 import { proposalDisplay } from "../proposals/pull-requests.ts";
 import type { Proposal, Turn } from "../record/rows.ts";
+import { afterRetractions } from "./retractions.ts";
 import type { Connection, Worker } from "./worker.ts";
 
 /**
  * Open pull requests are kept true on each run. What is withheld or made personal must also leave those that are long
- * since decided, or that wait for main to be ratified.
+ * since decided, or that wait for main to be ratified. What is retracted is marked there.
  */
 export async function redactOldPulls({ library }: Worker, { forge, pulls }: Connection): Promise<void> {
   const { state, memo } = library;
@@ -21,16 +23,25 @@ export async function redactOldPulls({ library }: Worker, { forge, pulls }: Conn
       key: `veiled ${sha256(JSON.stringify(personal))}`,
       affected: () => personalProposals(library),
     });
-  for (const { key, affected } of causes.filter((cause) => !memo.get(cause.key))) {
-    for (const proposal of affected().filter(({ status }) => status !== "open" || !library.mainIsApproved)) {
+  const redraw = async (proposals: Proposal[]): Promise<void> => {
+    for (const proposal of proposals.filter(({ status }) => status !== "open" || !library.mainIsApproved)) {
       const number = pulls.numberOf(proposal);
       const pull = number ? await forge.pull(number) : null;
       const display = proposalDisplay(library, proposal);
       if (pull && !forge.shows(pull.body, display))
         await forge.editPull(pull.number, { title: proposalTitle(library, proposal), display });
     }
+  };
+  for (const { key, affected } of causes.filter((cause) => !memo.get(cause.key))) {
+    await redraw(affected());
     memo.put(key, { value: "" });
   }
+  await afterRetractions(library, "pull requests", (copies) => {
+    const edges = edgesDrawnFrom(library, copies).map(({ hash }) => `edge:${hash}`);
+    const artifacts = copies.flatMap((id) => state.map.leaning.where("on", `doc:${id}`).map(({ by }) => by));
+    const items = state.items.among([...edges, ...artifacts]);
+    return redraw(state.proposals.among([...new Set(items.map(({ proposal }) => String(proposal)))]));
+  });
 }
 
 function proposalsQuoting({ state }: Library, { id, conversation }: Turn): Proposal[] {

@@ -2,6 +2,7 @@ import { pointerTo } from "../../base/core/pointer.ts";
 import type { Sqlite } from "../../base/external/sqlite.ts";
 import { isPersonal, readAloud } from "../disclosure/personal.ts";
 import { isVeiled, within } from "../disclosure/personal-turns.ts";
+import { type Retraction, retractionsBehind } from "../disclosure/retracted.ts";
 import { groundsOf } from "../disclosure/withdrawn.ts";
 import type { LibraryView } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
@@ -22,6 +23,8 @@ export interface Hit {
   score: number;
   /** Whether it lies in a list of references. */
   bibliography: boolean;
+  /** There for a reply that rests on a source that is evidence no more. */
+  restsOn?: Retraction["fate"];
 }
 
 /** How many places are scored in full. More are looked at only when too few of these may be shown. */
@@ -57,7 +60,7 @@ export class Search {
         for (const place of places) {
           const { id, score, weight } = place;
           const hit = this.hitAt(scope, place);
-          if (hit) hits.push({ in: scope, id, ...hit, score, bibliography: weight < 1 });
+          if (hit) hits.push({ in: scope, id, ...hit, score, bibliography: weight < 1, ...this.markOn(id) });
           if (hits.length === limit) return hits;
         }
         if (!cut) return hits;
@@ -103,6 +106,12 @@ export class Search {
     const pointer = pointerTo(scope === "store" ? "doc" : "turn", place.id, place);
     const name = scope === "store" ? main.source(place.id)?.file.name : this.turnName(place.id);
     return name ? { pointer, name, text: state.texts.text(pointer) } : null;
+  }
+
+  private markOn(id: string): Pick<Hit, "restsOn"> {
+    const turn = this.view.state.turns.get(id);
+    const [lost] = turn ? retractionsBehind(this.view, turn) : [];
+    return lost ? { restsOn: lost.fate } : {};
   }
 
   private turnName(id: string): string | null {

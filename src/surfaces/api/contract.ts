@@ -118,6 +118,8 @@ export interface Edge {
   pointers: string[];
   /** Neither superseded nor retracted. */
   inForce: boolean;
+  /** There when it has no evidence left, and says how it was lost. */
+  lostEvidence?: "retracted" | "superseded" | "withdrawn";
 }
 
 export interface Fault {

@@ -109,4 +109,17 @@ describe("a paper is retracted", () => {
     );
     await scene.expectSound();
   });
+
+  test("old comments and the merged pull request now say so, and those on other papers do not", async () => {
+    const shown = (id = ""): string =>
+      scene.replies(thread).find((one) => one.includes(`${id}, in reply`)) ?? "";
+    expect(shown(replies[2])).toMatch(/\*\*retracted\*\*[\s\S]*~~100%~~[\s\S]*The data were invented/);
+    expect(shown(replies[0])).toContain("**100%**");
+    expect(shown(replies[0])).not.toContain("retracted");
+    expect(scene.replies(thread).find((one) => one.includes("**Supported:**"))).toContain(
+      "rests on a retracted source",
+    );
+    const pulls = scene.repo.pulls().map(({ body }) => body);
+    expect(pulls.join()).toContain("Edges 5, 6, 7 and 8 have no evidence left");
+  });
 });

@@ -11,6 +11,15 @@ const RETRACTIONS = ["retraction", "withdrawal", "removal"];
 const RETRACTED_TITLE = /^(?:RETRACTED(?: ARTICLE| CHAPTER)?|WITHDRAWN): */;
 
 const Person = z.object({ given: z.string(), family: z.string(), name: z.string() }).partial();
+/** From the publisher, or from Retraction Watch. */
+const Update = z.object({
+  type: z.string(),
+  DOI: z.string().optional().catch(undefined),
+  updated: z
+    .object({ "date-parts": z.array(z.array(z.int())) })
+    .optional()
+    .catch(undefined),
+});
 const Work = z
   .object({
     type: z.string(),
@@ -18,7 +27,7 @@ const Work = z
     subtitle: z.array(z.string()),
     author: z.array(Person),
     issued: z.object({ "date-parts": z.array(z.array(z.int().nullable())) }),
-    "updated-by": z.array(z.object({ type: z.string() })),
+    "updated-by": z.array(Update),
   })
   .partial();
 const Reply = z.object({ "message-type": z.literal("work"), message: Work });
@@ -42,6 +51,14 @@ export class Crossref extends Service {
 function listingOf(work: z.infer<typeof Work>): Listing {
   const [title, subtitle] = [wordsOf(work.title?.[0]), wordsOf(work.subtitle?.[0])];
   const whole = title && !title.includes(subtitle) ? `${title}: ${subtitle}` : title;
+  const updates = (work["updated-by"] ?? []).map(({ type, DOI, updated }) => ({
+    type,
+    doi: DOI ?? null,
+    date: updated?.["date-parts"][0]?.map((part) => String(part).padStart(2, "0")).join("-") || null,
+  }));
+  const isUndone = (since: string | null): boolean =>
+    updates.some(({ type, date }) => type === "reinstatement" && since && date && date > since);
+  const notice = updates.find(({ type, date }) => RETRACTIONS.includes(type) && !isUndone(date));
   return {
     title: whole.replace(RETRACTED_TITLE, "") || null,
     authors: (work.author ?? []).flatMap(
@@ -49,8 +66,7 @@ function listingOf(work: z.infer<typeof Work>): Listing {
     ),
     year: work.issued?.["date-parts"][0]?.[0] ?? null,
     type: work.type ?? null,
-    retracted:
-      RETRACTED_TITLE.test(title) ||
-      (work["updated-by"] ?? []).some(({ type }) => RETRACTIONS.includes(type)),
+    retracted: RETRACTED_TITLE.test(title) || notice !== undefined,
+    ...(notice && (notice.doi || notice.date) && { notice: { doi: notice.doi, date: notice.date } }),
   };
 }

@@ -95,6 +95,8 @@ export interface Listing {
   /** Crossref's word for its kind, such as `journal-article`. */
   type: string | null;
   retracted: boolean;
+  /** The notice of its retraction, where the catalogue names or dates one. */
+  notice?: { doi: string | null; date: string | null };
 }
 
 /** `unlisted` is an answer: the catalogue has no such work. `failed` is the lack of one. */

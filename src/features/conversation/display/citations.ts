@@ -3,6 +3,7 @@ import { parsePointer } from "../../../base/core/pointer.ts";
 import { sliceText } from "../../../base/core/span.ts";
 import { bullets } from "../../../base/core/words.ts";
 import { describeReference, type Reference, referenceTo } from "../../../kernel/library/citation.ts";
+import { titleOf } from "../../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { linkTo } from "../../../kernel/proposals/display/quotation.ts";
 import type { Citation } from "../../../kernel/record/events/conversation.ts";
@@ -21,9 +22,10 @@ export function withCitations(
 ): string {
   const inText = (pointer: string): string => {
     const reference = referenceTo(view, pointer);
-    const { byline, title, page } = reference;
+    const { byline, page, retraction } = reference;
+    const title = retraction ? titleOf(retraction.work) : reference.title;
     const words = `${byline?.replace(/[()]/g, "") ?? `“${clip(title, SHORT_TITLE_CHARACTERS)}”`}${page ? `, p. ${page}` : ""}`;
-    return link(reference, words);
+    return link(reference, words) + (retraction ? `, **${retraction.fate}**` : "");
   };
   let [text, at] = ["", 0];
   for (const { start, end, pointers, invented, misquoted } of citations) {

@@ -3,6 +3,7 @@ import { count, paragraphs } from "../../../base/core/words.ts";
 import { compareUrl, fileUrl, pullUrl } from "../../../base/forge/address.ts";
 import { isPersonal, readAloud } from "../../../kernel/disclosure/personal.ts";
 import { within } from "../../../kernel/disclosure/personal-turns.ts";
+import { retractionsBehind, staleScore } from "../../../kernel/disclosure/retracted.ts";
 import { bytesFor, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { idIn, kindOf } from "../../../kernel/library/finding-kind.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
@@ -10,6 +11,7 @@ import { proceedingsOf } from "../../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import { branchOf } from "../../../kernel/proposals/contents.ts";
+import { retractionNotes } from "../../../kernel/proposals/display/retractions.ts";
 import { PULLS_FORBIDDEN } from "../../../kernel/proposals/pull-requests.ts";
 import { RECORD_BRANCH } from "../../../kernel/record/paths.ts";
 import type { Finding, Proposal, Turn } from "../../../kernel/record/rows.ts";
@@ -49,7 +51,7 @@ export function replyText(library: LibraryView, reply: Turn, pullOf: PullOf): Re
   const { verified } = reply;
   const remarks = paragraphs(
     warningsOn(reply),
-    verified ? scoreLine(verified.verification) : watching && "*Checking…*",
+    verified ? scoreLine(view, verified.verification) : watching && "*Checking…*",
     ...overrideLines(view, reply),
     verified && verifierComment(view, verified.verification, verified.threshold),
     notesOn(view, reply),
@@ -82,6 +84,7 @@ export function warningsOn({ answer }: Turn): string {
 /** What was found and done behind a reply, apart from its score and its edges. */
 export function notesOn(view: LibraryView, reply: Turn): string {
   return paragraphs(
+    retractionNotes(view, retractionsBehind(view, reply)),
     ...(view.state.turns.get(reply.answers ?? "")?.notes ?? []).map(plain),
     ...[reply.answers ?? "", reply.id]
       .flatMap((id) => view.state.findings.where("turn", id))
@@ -139,12 +142,13 @@ function proposalLines(view: LibraryView, reply: Turn, pullOf: PullOf): string[]
 }
 
 export function overrideLines(view: LibraryView, reply: Turn): string[] {
+  const stale = reply.verified && staleScore(view, reply.verified.verification);
   return view.state
     .of(FindingTables)
     .overrides.startingWith(`${reply.id} `)
     .map(({ score, by, command }) => {
       const why = command ? ` (reason in ${turnLink(view, command)})` : "";
-      return `**${score}%** · scored by ${plain(by.name)}${why}`;
+      return `**${score}%** · scored by ${plain(by.name)}${why}${stale ? ` · ${stale}` : ""}`;
     });
 }
 

@@ -1,7 +1,9 @@
 import { CARREL } from "../../../base/core/actor.ts";
 import type { Display } from "../../../base/forge/forge.ts";
+import { copiesBehind } from "../../../kernel/disclosure/retracted.ts";
 import { holds, holdTurn, isClaimed } from "../../../kernel/reconciler/claims.ts";
 import { isRecent, justBefore, turnMarker } from "../../../kernel/reconciler/own-comments.ts";
+import { afterRetractions } from "../../../kernel/reconciler/retractions.ts";
 import { eachRegardless } from "../../../kernel/reconciler/show.ts";
 import type { Connection, Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
@@ -70,6 +72,21 @@ export async function linkNewPulls(worker: Worker, connection: Connection): Prom
     }
     memo.put(key, { value: String(pull) });
   }
+}
+
+/** A retraction changes how old replies read, however long ago they were posted. */
+export function markRetractions(worker: Worker, connection: Connection): Promise<void> {
+  const { library } = worker;
+  const { forge, ownComments } = connection;
+  const mark = async (reply: Turn): Promise<void> => {
+    const comment = reply.comment ? await forge.comment(reply.comment) : null;
+    if (comment) await ownComments.put(comment.thread, displayOf(worker, connection, reply), comment);
+  };
+  return afterRetractions(library, "comments", (copies) => {
+    const posted = library.state.turns.all().filter(({ comment }) => comment !== null);
+    const touched = posted.filter((turn) => turn.answers && copiesBehind(library, turn, copies).length > 0);
+    return eachRegardless(touched.map((reply) => () => mark(reply)));
+  });
 }
 
 export function showTurns(worker: Worker): Promise<void> {

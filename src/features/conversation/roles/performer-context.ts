@@ -10,6 +10,7 @@ import { leftOut, overflowOf, recallTurns, recentTurns } from "../../../kernel/a
 import type { Sources } from "../../../kernel/agents/sources.ts";
 import { readAloud } from "../../../kernel/disclosure/personal.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
+import { retractionsBehind } from "../../../kernel/disclosure/retracted.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import type { MapEdge } from "../../../kernel/library/edge-file.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
@@ -71,7 +72,14 @@ export function turnContext(
       ? { kind: "assistant", pieces }
       : { kind: "user", pieces: [speaker(turn), ...pieces] };
   };
+  const retracted = recent.flatMap((turn) =>
+    retractionsBehind(view, turn).map(
+      ({ work, fate }) =>
+        `The reply ${turn.id}, above, rests on “${legible(work.title)}”, which has since been ${fate}. What came from it is no evidence.\n`,
+    ),
+  );
   const latest: Piece[] = [
+    ...within("retracted", retracted),
     ...within("map", fromMap),
     ...within("earlier", older.flatMap(excerpt)),
     ...(title && !words.text().includes(title) ? [`The subject of this conversation: ${title}\n\n`] : []),

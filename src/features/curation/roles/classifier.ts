@@ -5,6 +5,7 @@ import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
 import { SHELVES, shelfFor } from "../../../kernel/agents/dewey-field.ts";
 import { isPersonal, readAloud } from "../../../kernel/disclosure/personal.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
+import { isSettled } from "../../../kernel/disclosure/retracted.ts";
 import { deweyFor } from "../../../kernel/map/dewey.ts";
 import { type MapNode, namesOf } from "../../../kernel/map/node.ts";
 
@@ -30,7 +31,7 @@ export async function classify(
     names: namesOf(node),
     edges: view.main
       .edgesAt(node.code)
-      .filter(({ hash, tuple }) => view.main.stands(hash) && !isPersonal(view, tuple))
+      .filter(({ hash, tuple }) => isSettled(view, hash) && !isPersonal(view, tuple))
       .slice(0, EDGES_PER_NODE),
   }));
   const listed = concepts.map(({ names, edges }, place) => {

@@ -4,10 +4,12 @@ import { count, paragraphs } from "../../../base/core/words.ts";
 import { isPersonalText } from "../../../kernel/disclosure/personal.ts";
 import { isPersonalTurn, within } from "../../../kernel/disclosure/personal-turns.ts";
 import { quotedText } from "../../../kernel/disclosure/reading.ts";
+import { retractionsBehind } from "../../../kernel/disclosure/retracted.ts";
 import { readable, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import { retractionNotes } from "../../../kernel/proposals/display/retractions.ts";
 import type { Citation } from "../../../kernel/record/events/conversation.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
@@ -147,10 +149,12 @@ function citedBody(view: LibraryView, bytes: Buffer, citations: Citation[], pass
   return text + bytes.toString("utf8", at);
 }
 
-function scoreOf(view: LibraryView, { id, answer, verified }: Turn): string {
+function scoreOf(view: LibraryView, turn: Turn): string {
+  const { id, answer, verified } = turn;
   return paragraphs(
+    retractionNotes(view, retractionsBehind(view, turn)),
     answer?.truncated && "**This reply was cut off** at its limit of tokens, so it was not checked.",
-    verified && scoreLine(verified.verification),
+    verified && scoreLine(view, verified.verification),
     ...view.state
       .of(FindingTables)
       .overrides.startingWith(`${id} `)

@@ -9,7 +9,7 @@ import { CROSSREF_TYPES } from "./species.ts";
 import type { Identity } from "./titles.ts";
 
 const OPENING_CHARS = 20_000;
-const ARXIV_DOI = /^10\.48550\//;
+export const ARXIV_DOI = /^10\.48550\//;
 
 /** Asks outside catalogues about a file. They describe a work, and never give it an identifier. */
 export class LookUps {

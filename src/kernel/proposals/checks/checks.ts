@@ -8,6 +8,7 @@ import { shortSeq } from "../../map/filing.ts";
 import type { EdgeJudgement } from "../../record/events/agents.ts";
 import type { ProposedEdge } from "../../record/rows.ts";
 import { opinionOn, weakestFirst } from "../display/opinions.ts";
+import { lossWarning } from "../display/retractions.ts";
 import { governanceCheck } from "./governance.ts";
 import { scribeCheck } from "./scribe.ts";
 import { submissionOf, type Verdict } from "./submission.ts";
@@ -47,7 +48,8 @@ function advisoryCheck(view: LibraryView, role: Role, edges: ProposedEdge[]): Ve
     (edge) =>
       `Edge ${shortSeq(edge.seq)}, ${plain(readAloud(view, edge.tuple))}: ${opinionOn(view, edge, role)}`,
   );
-  return { passed: true, summary: edges.length === 0 ? "No edges here" : tally(role, edges), remarks };
+  const summary = edges.length === 0 ? "No edges here" : (lossWarning(view, edges) ?? tally(role, edges));
+  return { passed: true, summary, remarks };
 }
 
 function tally(role: Role, edges: ProposedEdge[]): string {

@@ -1,6 +1,7 @@
 import { clip } from "../../../base/core/markdown-text.ts";
 import { disclosed } from "../../disclosure/disclose.ts";
 import { isPersonal, labelOf } from "../../disclosure/personal.ts";
+import { lostEvidence } from "../../disclosure/retracted.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { type FiledEdge, shortSeq } from "../../map/filing.ts";
 import { operatorOf } from "../../map/tuple.ts";
@@ -23,12 +24,16 @@ export function flowchartOf(
   const legend = view.main.rules.legend();
   const codes = [...new Set(edges.flatMap(({ tuple }) => [tuple.subject, tuple.object]))];
   const ids = new Map(codes.map((code, place) => [code, `n${place}`]));
-  const quoted = (label: string): string => `"${escaped(clip(disclosed(view, label), labelCharacters))}"`;
+  const quoted = (label: string, mark = ""): string =>
+    `"${escaped(clip(disclosed(view, label), labelCharacters))}${mark}"`;
   const nodes = codes.map((code) => `  ${ids.get(code)}[${quoted(labelOf(view, code))}]`);
-  const links = edges.map(({ tuple, seq }) => {
+  const links = edges.map((edge) => {
+    const { tuple, seq } = edge;
     const { symmetric, reads } = operatorOf(tuple, legend);
-    const label = quoted(`edge ${shortSeq(seq)}, ${reads}`);
-    return `  ${ids.get(tuple.subject)} ${symmetric ? "---" : "-->"}|${label}| ${ids.get(tuple.object)}`;
+    const loss = lostEvidence(view, edge);
+    const label = quoted(`edge ${shortSeq(seq)}, ${reads}`, loss ? `, evidence ${loss}` : "");
+    const [line, arrow] = loss ? ["-.-", "-.->"] : ["---", "-->"];
+    return `  ${ids.get(tuple.subject)} ${symmetric ? line : arrow}|${label}| ${ids.get(tuple.object)}`;
   });
   return ["flowchart LR", ...nodes, ...links].join("\n");
 }

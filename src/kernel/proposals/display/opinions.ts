@@ -1,5 +1,6 @@
 import { plain } from "../../../base/core/markdown-text.ts";
 import { isPersonal } from "../../disclosure/personal.ts";
+import { lostEvidence } from "../../disclosure/retracted.ts";
 import { quotable } from "../../disclosure/withdrawn.ts";
 import { describeBinding } from "../../library/governance/binding.ts";
 import type { LibraryView } from "../../library/view.ts";
@@ -24,7 +25,9 @@ export function opinionOn(view: LibraryView, edge: ProposedEdge, role: EdgeJudge
     return role === "auditor" && edge.by.name === role ? "found by the auditor" : VERDICT_WORDS.unchecked;
   const sayable = !isPersonal(view, edge.tuple) && edge.pointers.every((pointer) => quotable(view, pointer));
   const grounds = sayable ? plain(judgement.grounds) : "";
-  return `**${VERDICT_WORDS[judgement.verdict]}** (${plain(describeBinding(judgement.binding))})${grounds ? `. ${grounds}` : ""}`;
+  const loss = lostEvidence(view, edge);
+  const since = loss ? `, before its evidence was ${loss}` : "";
+  return `**${VERDICT_WORDS[judgement.verdict]}** (${plain(describeBinding(judgement.binding))})${since}${grounds ? `. ${grounds}` : ""}`;
 }
 
 /** Among equals, an edge with no source behind it is the weaker. */

@@ -2,6 +2,7 @@ import { clip, code, plain } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../../base/core/words.ts";
 import { disclosed } from "../../disclosure/disclose.ts";
 import { isPersonal, labelOf, PERSONAL, readAloud } from "../../disclosure/personal.ts";
+import { lossMark, lostEvidence } from "../../disclosure/retracted.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { describeDewey } from "../../map/dewey.ts";
 import { shortSeq } from "../../map/filing.ts";
@@ -12,6 +13,7 @@ import { diagramOf } from "./diagram.ts";
 import { holdingsText, listed } from "./holdings-text.ts";
 import { opinionOn, weakestFirst } from "./opinions.ts";
 import { quotationOf, wordsAt } from "./quotation.ts";
+import { lossWarning } from "./retractions.ts";
 
 const TITLE_CHARACTERS = 100;
 const SOURCES_QUOTED = 2;
@@ -31,7 +33,9 @@ export function proposalTitle(view: LibraryView, proposal: Proposal): string {
       isPersonal(view, tuple) ? PERSONAL : [labelOf(view, tuple.subject), labelOf(view, tuple.object)],
     ),
   );
-  const title = `Add ${count(edges.length, "edge")} to the map: ${[...labels].join(", ")}`;
+  const lost = edges.filter((edge) => lostEvidence(view, edge)).length;
+  const mark = lost > 0 ? ` (${lost} with no evidence left)` : "";
+  const title = `Add ${count(edges.length, "edge")} to the map${mark}: ${[...labels].join(", ")}`;
   return clip(disclosed(view, title), TITLE_CHARACTERS);
 }
 
@@ -79,7 +83,9 @@ function edgesText(view: LibraryView, proposal: Proposal, unsorted: ProposedEdge
   const nodes = newNodesOf(view, impersonal).map(({ label, dewey }) =>
     plain(dewey ? `${label} at ${describeDewey(dewey)}` : label),
   );
+  const warning = lossWarning(view, edges);
   return paragraphs(
+    warning && `**Warning.** ${warning}`,
     `${count(edges.length, "edge")} for your map${edges.length > 1 ? ", the weakest first" : ""}. ${origin}`,
     ...edges.map((edge) => edgeText(view, edge)),
     nodes.length > 0 && `### New concepts\n\n${series(nodes)}`,
@@ -91,7 +97,7 @@ function edgesText(view: LibraryView, proposal: Proposal, unsorted: ProposedEdge
 }
 
 function edgeText(view: LibraryView, edge: ProposedEdge): string {
-  const heading = `### Edge ${shortSeq(edge.seq)}: ${plain(readAloud(view, edge.tuple))}`;
+  const heading = `### Edge ${shortSeq(edge.seq)}: ${plain(readAloud(view, edge.tuple))}${lossMark(view, edge)}`;
   const opinions = `- Verifier: ${opinionOn(view, edge, "verifier")}\n- Auditor: ${opinionOn(view, edge, "auditor")}`;
   if (isPersonal(view, edge.tuple))
     return paragraphs(
@@ -103,7 +109,7 @@ function edgeText(view: LibraryView, edge: ProposedEdge): string {
   if (successor && old) {
     return paragraphs(
       heading,
-      `- Old: ${plain(readAloud(view, old.tuple))}\n- New: ${plain(readAloud(view, successor.tuple))}`,
+      `- Old: ${plain(readAloud(view, old.tuple))}${lossMark(view, old)}\n- New: ${plain(readAloud(view, successor.tuple))}${lossMark(view, successor)}`,
       ...view.state.features.all("underSupersession").map((note) => note(view, old)),
     );
   }

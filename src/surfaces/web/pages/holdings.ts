@@ -10,12 +10,15 @@ import { withTemporaryFolder } from "../../../base/core/temporary-folder.ts";
 import { count } from "../../../base/core/words.ts";
 import { type Added, addArrivals } from "../../../features/holdings/add.ts";
 import { snippetOf } from "../../../features/search/hits.ts";
+import { disclosed } from "../../../kernel/disclosure/disclose.ts";
+import { describeRetraction, retractedWorks } from "../../../kernel/disclosure/retracted.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { titleOf, type Work } from "../../../kernel/library/manifest.ts";
 import { filesWaiting } from "../../../kernel/library/view.ts";
 import type { Session } from "../../../kernel/operations/session.ts";
+import { retractedNamed, retractedText } from "../../../kernel/search/retracted-works.ts";
 import { Search } from "../../../kernel/search/search.ts";
-import { badges, type Html, type Page, passageUrl, quotation } from "../layout.ts";
+import { badges, type Html, notice, type Page, passageUrl, quotation } from "../layout.ts";
 import { showing, streaming, type Workbench, wantsEvents, writing } from "../requests.ts";
 
 const WORKS_A_PAGE = 100;
@@ -95,24 +98,31 @@ ${query ? hits(library, query) : shelves(library, Number(request.query("from")) 
 function hits(library: Library, query: string): Html {
   const found = new Search(library).find(query, "store", HITS);
   const quoted = found.map((hit) => quotation(library, hit.pointer, snippetOf(library, query, hit)));
-  return html`<h2>${found.length > 0 ? "Passages" : "Nothing was found"}</h2>${quoted}<p><a href="/holdings">All the holdings</a></p>`;
+  const retracted = retractedText(retractedNamed(library, query));
+  const none = retracted ? "No passage was found" : "Nothing was found";
+  return html`${retracted && html`<div class="notes">${notice(library, retracted)}</div>`}<h2>${found.length > 0 ? "Passages" : none}</h2>${quoted}<p><a href="/holdings">All the holdings</a></p>`;
 }
 
-function shelves({ main }: Library, from: number): Html {
+function shelves(library: Library, from: number): Html {
+  const { main } = library;
   const works = main.works().sort((a, b) => a.title.localeCompare(b.title));
-  const row = (work: Work): Html => {
+  const row = (work: Work, mark?: string): Html => {
     const copy = main.copiesOf(work.id).at(-1);
     const authors = work.authors.length > 3 ? `${work.authors[0]} et al.` : work.authors.join("; ");
     const title = copy
       ? html`<a href="${passageUrl(pointerTo("doc", copy.id))}">${titleOf(work)}</a>`
       : html`<span>${titleOf(work)}</span>`;
-    return html`<li>${title} <span class="meta">${[authors, work.year, work.species].filter(Boolean).join(" · ")}</span></li>`;
+    return html`<li>${title} <span class="meta">${[authors, work.year, work.species, mark].filter(Boolean).join(" · ")}</span></li>`;
   };
   const quarantined = main
     .quarantined()
     .map(({ name, reason }) => html`<li><span>${name}</span> <span class="meta">${reason}</span></li>`);
+  const retracted = retractedWorks(main).map((one) =>
+    row(one.work, disclosed(library, describeRetraction(one))),
+  );
   const next = from + WORKS_A_PAGE;
-  return html`<h2>${count(works.length, "work")}</h2><ul class="rows">${works.slice(from, next).map(row)}</ul>
+  return html`<h2>${count(works.length, "work")}</h2><ul class="rows">${works.slice(from, next).map((work) => row(work))}</ul>
 ${next < works.length ? html`<p><a href="/holdings?from=${next}">More</a></p>` : ""}
+${retracted.length > 0 ? html`<h2>No longer evidence</h2><ul class="rows">${retracted}</ul>` : ""}
 ${quarantined.length > 0 ? html`<h2>In quarantine</h2><ul class="rows">${quarantined}</ul>` : ""}`;
 }

@@ -8,8 +8,10 @@ import { EMPTY_MAP } from "../../../features/map/edges.ts";
 import { inShelfOrder } from "../../../features/map/queries/graph.ts";
 import { mapDecode, mapRead } from "../../../features/map/read.ts";
 import { personalNodes, readAloud } from "../../../kernel/disclosure/personal.ts";
+import { lossMark, retractionsAt } from "../../../kernel/disclosure/retracted.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
+import { retractionNotes } from "../../../kernel/proposals/display/retractions.ts";
 import { notice, type Page, quotation, reasonField } from "../layout.ts";
 import { drawing } from "../parts/drawing.ts";
 import { formOf, showing, type Workbench } from "../requests.ts";
@@ -35,8 +37,8 @@ function mapPage(library: Library, request: HonoRequest): Page {
   const focused = Boolean(words || node || blast);
   const title = blast ? `What leans on edge ${blast}` : node ? graph.named(node).label : "The map";
   const rows = inShelfOrder(edges.filter(({ hash }) => !focused || lit.has(hash))).map(
-    ({ seq, tuple }) =>
-      html`<li><a href="/map/edges/${shortSeq(seq)}">${readAloud(library, tuple)}</a> <span class="meta">edge ${shortSeq(seq)}</span></li>`,
+    (edge) =>
+      html`<li><a href="/map/edges/${shortSeq(edge.seq)}">${readAloud(library, edge.tuple)}${lossMark(library, edge)}</a> <span class="meta">edge ${shortSeq(edge.seq)}</span></li>`,
   );
   const personal = html`<details id="personal" class="set-up"><summary>Personal edges are closed</summary>
   <p>Opening them is recorded, with your name and your reason.</p>
@@ -65,6 +67,8 @@ function edgePage(library: Library, request: HonoRequest<"/map/edges/:seq">): Pa
   const title = readAloud(library, edge);
   const body = html`<h1>${title}</h1>
 <p class="onward"><span>Edge ${shortSeq(edge.seq)} · ${edge.status.replace("-", " ")}</span><a href="/map?blast=${shortSeq(edge.seq)}">Show its blast radius</a></p>
+${edge.lostEvidence && html`<p class="problem">It has no evidence left: all that it rested on was ${edge.lostEvidence}.</p>`}
+${notice(library, retractionNotes(library, retractionsAt(library, edge.pointers)))}
 <h2>Evidence</h2>
 ${edge.evidence.map(({ pointer, text }) => quotation(library, pointer, text ?? "(These words were withdrawn.)"))}`;
   return { title, place: "Map", body };

@@ -1,6 +1,8 @@
 import type { Hono, HonoRequest } from "hono";
 import { html, raw } from "hono/html";
 import { markdownHtml } from "../../../base/core/markdown-html.ts";
+import { disclosed } from "../../../kernel/disclosure/disclose.ts";
+import { describeRetraction } from "../../../kernel/disclosure/retracted.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { type Html, type Page, passageUrl } from "../layout.ts";
 import { masterOf, type Passage, passageAt } from "../parts/passage.ts";
@@ -34,6 +36,7 @@ function passagePage(library: Library, request: HonoRequest): Page {
       : html`<a href="/masters/${source.file.id}">Save ${source.file.name}</a>`);
   const body = html`<div class="running-head"><h1>${title}</h1>
 <p class="onward">${byline && html`<span>${byline}</span>`}${master}${beginning && html`<a href="${passageUrl(beginning)}">From the beginning</a>`}</p></div>
+${reference.retraction && html`<p class="problem">It is no evidence. It was ${disclosed(library, describeRetraction(reference.retraction))}</p>`}
 <div class="words source">${highlighted(passage)}</div>
 ${onward && html`<p><a href="${passageUrl(onward)}">Read on</a></p>`}`;
   return { title, place: "Holdings", body };

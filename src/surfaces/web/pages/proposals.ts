@@ -6,6 +6,7 @@ import { count } from "../../../base/core/words.ts";
 import { assertAsSeen, merge, reject, whereDecided } from "../../../features/review/decide.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import { isPersonal, readAloud } from "../../../kernel/disclosure/personal.ts";
+import { lossMark } from "../../../kernel/disclosure/retracted.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import { edgesOf } from "../../../kernel/proposals/contents.ts";
@@ -17,6 +18,7 @@ import {
   proposalTitle,
 } from "../../../kernel/proposals/display/proposal-text.ts";
 import { wordsAt } from "../../../kernel/proposals/display/quotation.ts";
+import { lossWarning } from "../../../kernel/proposals/display/retractions.ts";
 import type { Proposal, ProposedEdge } from "../../../kernel/record/rows.ts";
 import { type Html, notice, type Page, quotation, reasonField } from "../layout.ts";
 import { command, formOf, showing, type Workbench, writing } from "../requests.ts";
@@ -25,6 +27,7 @@ const Decision = z.object({
   decision: z.enum(["merge", "reject"]),
   reason: z.string().trim(),
   seen: z.coerce.number(),
+  anyway: z.string().optional(),
 });
 const Drop = z.object({ edge: z.string().regex(/^[\d~]+$/), reason: z.string() });
 
@@ -33,12 +36,12 @@ export function proposalPages(app: Hono, bench: Workbench): void {
   app.get("/proposals/:number{[0-9]+}", showing(bench, proposalPage));
 
   app.post("/proposals/:number{[0-9]+}", async (context) => {
-    const { decision, reason, seen } = await formOf(context.req, Decision);
+    const { decision, reason, seen, anyway } = await formOf(context.req, Decision);
     const number = Number(context.req.param("number"));
     await writing(bench, (session) => {
       assertAsSeen(session.library, number, seen);
       return decision === "merge"
-        ? merge(session, number, reason || undefined)
+        ? merge(session, number, reason || undefined, anyway !== undefined)
         : reject(session, number, reason);
     });
     return context.redirect(`/proposals/${number}`, 303);
@@ -94,7 +97,7 @@ function edgeCard(library: Library, { number, status }: Proposal, edge: Proposed
   </form>`;
   return html`<section class="edge">
   <div>
-    <h2><span class="meta">Edge ${seq} · proposed by ${edge.by.name}</span> ${disclosed(library, readAloud(library, edge.tuple))}</h2>
+    <h2><span class="meta">Edge ${seq} · proposed by ${edge.by.name}</span> ${disclosed(library, readAloud(library, edge.tuple))}${lossMark(library, edge)}</h2>
     <div class="notes">${notice(library, `- Verifier: ${opinionOn(library, edge, "verifier")}\n- Auditor: ${opinionOn(library, edge, "auditor")}`)}</div>
     ${status === "open" && !library.forge ? drop : ""}
   </div>
@@ -113,10 +116,11 @@ function decision(library: Library, { number, status, pull, basis, kind }: Propo
   const url = whereDecided(library, number, pull);
   if (url)
     return html`<p class="answer">This library's decisions are made on its forge. <a href="${url}" rel="noreferrer">Open the pull request</a></p>`;
-  return html`<form class="inline decision" method="post" action="/proposals/${number}">
+  const warning = lossWarning(library, edgesOf(library, library.state.waitingIn(number)));
+  return html`${warning && html`<p class="problem" role="alert">${warning}</p>`}<form class="inline decision" method="post" action="/proposals/${number}">${warning && html`<input type="hidden" name="anyway" value="yes">`}
   <input type="hidden" name="seen" value="${basis.entry}"><button hidden disabled></button>
   ${reasonField("Your reason (needed to reject)", false)}
-  <button name="decision" value="merge">Merge</button>
+  <button name="decision" value="merge">${warning ? "Merge anyway" : "Merge"}</button>
   <button name="decision" value="reject" class="quiet" data-needs-reason>Reject</button>
 </form>`;
 }

@@ -2,6 +2,7 @@ import dagre from "@dagrejs/dagre";
 import { html } from "hono/html";
 import { clip } from "../../../base/core/markdown-text.ts";
 import type { MapView } from "../../../features/curation/map-view.ts";
+import { lossMark } from "../../../kernel/disclosure/retracted.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import { operatorOf } from "../../../kernel/map/tuple.ts";
 import type { Html } from "../layout.ts";
@@ -33,18 +34,19 @@ export function drawing({ graph, edges, lit }: MapView): Html {
     const tuple = graph.meaning(edge);
     const operator = operatorOf(tuple, graph.legend);
     const ends = { v: key(tuple.subject), w: key(tuple.object), name: edge.hash };
-    layout.setEdge(ends, { width: widthOf(operator.reads, 13) + 10, height: 24, labelpos: "c" });
-    return { edge, tuple, operator, ends };
+    const mark = lossMark(graph.view, edge);
+    layout.setEdge(ends, { width: widthOf(operator.reads + mark, 13) + 10, height: 24, labelpos: "c" });
+    return { edge, tuple, operator, ends, mark };
   });
   dagre.layout(layout);
 
-  const lines = joins.map(({ edge, tuple, operator, ends }) => {
+  const lines = joins.map(({ edge, tuple, operator, ends, mark }) => {
     const { x, y, width, points = [] } = layout.edge(ends) as Box;
     const [from, to] = [tuple.subject, tuple.object].map((code) => graph.concept(code).label);
     const light = lit.size === 0 ? "" : lit.has(edge.hash) ? "lit" : "dim";
-    return html`<a class="line ${light}" href="/map/edges/${shortSeq(edge.seq)}" aria-label="${from} ${operator.reads} ${to}: the evidence">
-  <path d="${curve(points)}" marker-end="${operator.symmetric ? "none" : "url(#arrow)"}"/>
-  <rect x="${x - width / 2}" y="${y - 12}" width="${width}" height="24" rx="4"/><text x="${x}" y="${y}">${operator.reads}</text>
+    return html`<a class="line ${light}" href="/map/edges/${shortSeq(edge.seq)}" aria-label="${from} ${operator.reads} ${to}${mark}: the evidence">
+  <path d="${curve(points)}" stroke-dasharray="${mark ? "5 5" : "none"}" marker-end="${operator.symmetric ? "none" : "url(#arrow)"}"/>
+  <rect x="${x - width / 2}" y="${y - 12}" width="${width}" height="24" rx="4"/><text x="${x}" y="${y}">${operator.reads}${mark}</text>
 </a>`;
   });
   const nodes = concepts.map(({ code, label }) => {
