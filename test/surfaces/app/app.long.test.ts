@@ -15,7 +15,7 @@ import {
 } from "../../support/hosted-library.ts";
 import { type ModelServer, startModelServer } from "../../support/model-server.ts";
 import { CHEMISTRY, isPerformer, LATENCY, latestWords, sampleCast } from "../../support/sample-cast.ts";
-import { CARREL, eventually, launch, type Running } from "../programs.ts";
+import { CARREL, endPrograms, eventually, launch, type Running } from "../programs.ts";
 import { walkTheLoop } from "../whole-loop.ts";
 
 const SECRET = "a-webhook-secret";
@@ -29,7 +29,11 @@ beforeEach(async () => {
   app = hosted.github.app("carrel");
   hosted.github.install(app, hosted.repo);
 });
-afterEach(() => Promise.all([models.close(), hosted.stop()]));
+afterEach(async () => {
+  // A server that still ran would write to the folders as they are removed.
+  await endPrograms();
+  await Promise.all([models.close(), hosted.stop()]);
+});
 
 async function launchServer(env: Record<string, string> = {}): Promise<Running> {
   return launch([CARREL, "serve"], {
