@@ -2,9 +2,11 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { onBoundary } from "../../base/core/span.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
+import { isPersonalText } from "../../kernel/disclosure/personal.ts";
 import { isVeiled } from "../../kernel/disclosure/personal-turns.ts";
+import { isExportedConversation } from "../../kernel/disclosure/quoted-turns.ts";
 import { Reading } from "../../kernel/disclosure/reading.ts";
-import { bytesFor, quotable } from "../../kernel/disclosure/withdrawn.ts";
+import { bytesFor, quotable, textFor } from "../../kernel/disclosure/withdrawn.ts";
 import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
 import type { Assistant } from "../../kernel/operations/assistant.ts";
 import type { TurnKind } from "../../kernel/record/events/conversation.ts";
@@ -30,7 +32,12 @@ export interface Passage {
 export function mayRead(assistant: Assistant, pointer: string): boolean {
   const { library } = assistant;
   const { kind, id } = parsePointer(pointer);
-  if (kind === "doc") return assistant.sees("holdings") && quotable(library, pointer);
+  if (kind === "doc") {
+    const isAllowed =
+      !isExportedConversation(library.state, id) ||
+      (assistant.sees("transcript") && !isPersonalText(library, textFor("agent", library, `doc:${id}`)));
+    return assistant.sees("holdings") && quotable(library, pointer) && isAllowed;
+  }
   const turn = kind === "turn" ? library.state.turns.get(id) : null;
   if (!turn || !library.state.stands(turn) || !READABLE_KINDS.includes(turn.kind)) return false;
   return (

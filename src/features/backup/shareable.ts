@@ -2,7 +2,7 @@ import { sha256 } from "../../base/core/hash.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { isPersonalText } from "../../kernel/disclosure/personal.ts";
 import { isPersonalTurn } from "../../kernel/disclosure/personal-turns.ts";
-import { turnsQuotedInEach } from "../../kernel/disclosure/quoted-turns.ts";
+import { isExportedConversation, turnsQuotedInEach } from "../../kernel/disclosure/quoted-turns.ts";
 import { groundsOf, textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import type { MapEdge } from "../../kernel/library/edge-file.ts";
@@ -14,9 +14,6 @@ import { artifactPath } from "../drafts/artifact-file.ts";
 import { DraftTables, type ProposedArtifact } from "../drafts/record.ts";
 import { Graph } from "../map/queries/graph.ts";
 import { BackupTables } from "./record.ts";
-
-/** How `carrel export` introduces a conversation. */
-const EXPORT = /Conversation\s+c\d+\s+of\s+a\s+Carrel\s+library/;
 
 /** All that may go into the reading copy. It is a list of what is allowed, so a new kind of file stays out. */
 export interface Shareable {
@@ -75,7 +72,7 @@ function sourcesQuotingTurns(view: LibraryView, sources: Source[]): Map<Source, 
   const unpublished = sources.flatMap((source) => {
     const { species, doi, arxiv, isbn, ssrn } = source.work;
     const text = textFor("person", view, pointerTo("doc", source.copy.id));
-    const isExport = EXPORT.test(text);
+    const isExport = isExportedConversation(state, source.copy.id);
     return isExport || species === "note" || !(doi || arxiv || isbn || ssrn)
       ? { source, text, isExport, copies: [source.copy.id] }
       : [];

@@ -2,6 +2,7 @@ import type { LibraryView } from "../library/view.ts";
 import type { Turn } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
 import { isPersonalText, personalNodes } from "./personal.ts";
+import { repeating } from "./quoted-turns.ts";
 
 /** For a look that she has asked for in so many words: nothing is veiled from it. */
 export const EVERY_CONVERSATION = "*";
@@ -24,7 +25,7 @@ export function isVeiled(view: LibraryView, id: string): boolean {
 
 /**
  * A turn is judged whole, since the words around a name give it away; and together with what it responds to, since
- * a reply may say only "she".
+ * a reply may say only "she". A later reply of the conversation that repeats it is as personal.
  */
 export function isPersonalTurn(view: LibraryView, turn: Turn): boolean {
   if (personalNodes(view).length === 0) return false;
@@ -41,7 +42,11 @@ export function isPersonalTurn(view: LibraryView, turn: Turn): boolean {
     // An issue's title is part of its opening post.
     (alias?.startsWith("thread:") && conversations.get(conversation)?.title) || "",
   ]);
-  return isPersonalText(view, words.join(" ||||| "));
+  if (isPersonalText(view, words.join(" ||||| "))) return true;
+  const said = turn.actor.kind === "person" ? [] : turns.where("conversation", turn.conversation);
+  return said.some(
+    (one) => one.actor.kind === "person" && repeating(view.state, one)(turn) && isPersonalTurn(view, one),
+  );
 }
 
 /** An imported reply does not say what it answers, so it is taken to answer the last person who spoke. */

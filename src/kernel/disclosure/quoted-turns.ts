@@ -51,28 +51,34 @@ export function turnsQuotedInEach(state: RecordState, texts: Quoting[]): Turn[][
   return quoted;
 }
 
-/** Later turns of models and of Carrel, in any conversation, that repeat a person's wording and do not have it from a source that they cite. */
+/** Later turns of models and of Carrel, in any conversation, that repeat a person's wording. */
 export function repliesRepeating(state: RecordState, wordings: Turn[]): Turn[] {
-  const runsIn = (pointer: string, length: number): string[] =>
-    runsOf(wordsOf(withoutMarkers(state.texts.text(pointer))), length);
-  return wordings
-    .filter(({ actor }) => actor.kind === "person")
-    .flatMap(({ id }) => {
-      const length = Math.max(LEAST_WORDS, Math.min(RUN_WORDS, runsIn(`turn:${id}`, 1).length));
-      const hers = new Set(runsIn(`turn:${id}`, length));
-      const later = state.turns
-        .all()
-        .filter((turn) => turn.actor.kind !== "person" && turnNumber(turn.id) > turnNumber(id));
-      return later.filter((turn) => {
-        const shared = runsIn(`turn:${turn.id}`, length).filter((run) => hers.has(run));
-        const cited =
-          shared.length > 0 ? (turn.answer?.citations ?? []).flatMap(({ pointers }) => pointers) : [];
-        const fromSources = new Set(
-          cited.flatMap((pointer) => (pointer.startsWith("doc:") ? runsIn(pointer, length) : [])),
-        );
-        return shared.some((run) => !fromSources.has(run));
-      });
-    });
+  const hers = wordings.filter(({ actor }) => actor.kind === "person");
+  const all = hers.length > 0 ? state.turns.all() : [];
+  return hers.flatMap((turn) => all.filter(repeating(state, turn)));
+}
+
+/** Tells whether a later turn, not a person's, has this turn's wording, and does not have it from a source that it cites. */
+export function repeating(state: RecordState, { id }: Turn): (turn: Turn) => boolean {
+  const wordsAt = (pointer: string): string[] => wordsOf(withoutMarkers(state.texts.text(pointer)));
+  const words = wordsAt(`turn:${id}`);
+  const length = Math.max(LEAST_WORDS, Math.min(RUN_WORDS, words.length));
+  const hers = new Set(runsOf(words, length));
+  return (turn) => {
+    if (turn.actor.kind === "person" || turnNumber(turn.id) <= turnNumber(id)) return false;
+    const shared = runsOf(wordsAt(`turn:${turn.id}`), length).filter((run) => hers.has(run));
+    if (shared.length === 0) return false;
+    const cited = (turn.answer?.citations ?? [])
+      .flatMap(({ pointers }) => pointers)
+      .filter((one) => one.startsWith("doc:"));
+    const fromSources = new Set(cited.flatMap((pointer) => runsOf(wordsAt(pointer), length)));
+    return shared.some((run) => !fromSources.has(run));
+  };
+}
+
+/** Whether a source is a conversation that was exported, and then added. It goes by the export's opening words. */
+export function isExportedConversation({ texts }: RecordState, copy: string): boolean {
+  return /Conversation\s+c\d+\s+of\s+a\s+Carrel\s+library/.test(texts.text(`doc:${copy}`));
 }
 
 /** A notice only repeats other text, and a document that was handed to `/draft` was not said to anyone. */

@@ -3,6 +3,7 @@ import type { ApprovedMain } from "../library/approved-main.ts";
 import type { Work } from "../library/manifest.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { FiledEdge } from "../map/filing.ts";
+import { shortSeq } from "../map/filing.ts";
 import type { Verification } from "../record/events/agents.ts";
 import type { ProposedEdge, Turn } from "../record/rows.ts";
 import { groundsOf } from "./withdrawn.ts";
@@ -115,7 +116,8 @@ export function copiesBehind({ state, main }: LibraryView, turn: Turn, copies: s
   // The score of `/verify` is kept with the command, and shown in its notice.
   const verified = turn.verified ?? state.turns.get(turn.answers ?? "")?.verified;
   const ruled = verified?.verification.rulings.flatMap(({ evidence }) => evidence) ?? [];
-  const named = new Set([...citedIn(turn), ...ruled].map((pointer) => parsePointer(pointer).id));
+  const mapped = edgesNamedIn(state, turn).flatMap(({ pointers }) => pointers);
+  const named = new Set([...citedIn(turn), ...ruled, ...mapped].map((pointer) => parsePointer(pointer).id));
   const text = turn.kind === "notice" ? state.texts.text(`turn:${turn.id}`) : "";
   const isPointedTo = (id: string): boolean => {
     const path = text && main.manifest.copies.get(id)?.path;
@@ -130,6 +132,14 @@ export function retractionsBehind(view: LibraryView, turn: Turn): Retraction[] {
     view,
     copies.map((id) => `doc:${id}`),
   );
+}
+
+/** Of the edges that a reply was shown, those that it names by number. */
+function edgesNamedIn(state: LibraryView["state"], { id, answer }: Turn): ProposedEdge[] {
+  const shown = state.edges.among(answer?.recalled ?? []);
+  const words = shown.length > 0 ? state.texts.text(`turn:${id}`) : "";
+  const numbers = [...words.matchAll(/\bedge ([\d~]+)/gi)].map(([, number]) => number);
+  return shown.filter(({ seq }) => numbers.includes(shortSeq(seq)));
 }
 
 function citedIn({ answer }: Turn): string[] {

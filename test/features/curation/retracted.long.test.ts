@@ -73,6 +73,17 @@ describe("after a source is retracted", () => {
     expect(await cli.json("check")).toEqual({ ok: true, faults: [] });
   });
 
+  test("an old reply that gave such an edge by its number is marked", async () => {
+    const cli = stage.open({ scribe });
+    await cli.say(QUESTION);
+    await mergeLast(cli);
+    stage.players = { performer: () => ({ text: "Your edge 1 says so." }) };
+    const { conversation } = await cli.say("Is mulch related to moisture?");
+    expect(await cli.text("export", conversation)).not.toContain("retracted");
+    await retract(cli, "mulch.md");
+    expect(await cli.text("export", conversation)).toContain("retracted");
+  });
+
   test("a waiting edge that rested on it is merged only after a warning", async () => {
     const cli = stage.open({ scribe });
     const proposal = String((await cli.say(QUESTION)).proposal);

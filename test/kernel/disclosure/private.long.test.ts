@@ -116,6 +116,28 @@ test("an imported reply goes with its question, when that is personal or withhel
   expect(withheld(cli)).toEqual(["t3", "t4"]);
 });
 
+test("a later reply that repeats a personal turn without the name is veiled too", async () => {
+  const cli = stage.open(LISTENING);
+  await cli.say(`My quillpox is back. ${SAID}`);
+  stage.players = { performer: () => ({ text: `You told me: ${SAID}.` }) };
+  await cli.say("What did I tell you?", "c1");
+  await cli.say('/personal quillpox "Reader"');
+  expect(await cli.json("search", "visa sponsorship")).toEqual({ hits: [] });
+  expect(await cli.text("export", "c1")).toMatch(/^(?!.*visa).*What did I tell you/s);
+});
+
+test("a conversation that she exported and added is no holding to an assistant, and /withhold names it", async () => {
+  const cli = stage.open(LISTENING);
+  await cli.say(SAID);
+  await cli.add({ "talk.md": await cli.text("export", "c1") }, "--merge");
+  await connected(cli, async (client) =>
+    expect(await call(client, "search", { query: "visa" })).toEqual({ holdings: [] }),
+  );
+  expect((await cli.say("/withhold t1 It accuses someone")).reply?.text).toMatch(
+    /also in your holdings.*talk\.md/,
+  );
+});
+
 test("an export says that it left personal turns out, and has them when she asks", async () => {
   const cli = stage.open(LISTENING);
   await cli.say("My sister has quillpox again");

@@ -76,24 +76,31 @@ test("an edge rests on passages that were given, waits for her, and its own word
 test("personal names, withheld turns and blobs stay hidden", async () => {
   const cli = library.fork();
   await cli.json("merge", await propose(cli, "vertigo related chocolate"));
-  const { turn } = await cli.say("/aside My vertigo follows chocolate.");
+  cli.amend("roles.yml", /( {2}assistant:\n.*\n.*)exchange,/, "$1exchange, transcript,");
+  await cli.add({ "diary.md": "My vertigo follows chocolate.\n" }, "--merge");
+  const [{ pointer }] = (
+    await cli.json<{ hits: [{ pointer: string }] }>("search", "vertigo", "--in", "store")
+  ).hits;
+  const [copy, start] = [pointer.replace(/#.*/, ""), Number(/#(\d+)/.exec(pointer)?.[1])];
+  const { turn } = await cli.say("/aside My vertigo is worse after chocolate.");
   const marking = await cli.say("/personal vertigo @ada it is her own affair");
   await connected(cli, async (client) => {
     const id = turn.replace(/#.*/, "");
-    const read = (pointer: string) => call(client, "read_passage", { pointer });
+    const read = (at: string) => call(client, "read_passage", { pointer: at });
     const answers = [
       await call(client, "search", { query: "chocolate" }),
       await call(client, "query_map", { ask: "search", about: "chocolate" }),
       await call(client, "query_map", { ask: "evidence", about: "1" }),
-      await read(`${id}#0-14`),
-      await read(`${id}#14-25`),
+      await read(`${copy}#${start}-${start + 7}`),
+      await read(`${copy}#${start + 7}-${start + 25}`),
+      await read(turn),
     ];
     expect(JSON.stringify(answers)).toContain("My (personal) follows");
-    expect(JSON.stringify(answers)).not.toMatch(/vert|igo/i);
+    expect(JSON.stringify(answers)).not.toMatch(/vert|igo|worse/i);
     expect((await call(client, "search", { query: "vertigo" })).transcript).toEqual([]);
     await cli.say(`/withhold ${id.replace("turn:", "")} too private`);
-    for (const pointer of [turn, marking.turn, `blob:${"0".repeat(64)}`])
-      expect((await read(pointer)).error?.code).toBe("not-allowed");
+    for (const hidden of [turn, marking.turn, `blob:${"0".repeat(64)}`])
+      expect((await read(hidden)).error?.code).toBe("not-allowed");
   });
 });
 

@@ -1,11 +1,15 @@
 import { misuse } from "../../../base/core/errors.ts";
+import { plain } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { paragraphs, series } from "../../../base/core/words.ts";
 import { importedQuestionOf } from "../../../kernel/disclosure/personal-turns.ts";
-import { repliesRepeating } from "../../../kernel/disclosure/quoted-turns.ts";
+import { repliesRepeating, turnsQuotedInEach } from "../../../kernel/disclosure/quoted-turns.ts";
+import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 import { type SlashCommand, splitFirst } from "../../../kernel/operations/slash-command.ts";
 import type { Item, Turn } from "../../../kernel/record/rows.ts";
 import type { RecordState } from "../../../kernel/record/state.ts";
+import type { Search } from "../../../kernel/search/search.ts";
 import { dropItem } from "../../review/decide.ts";
 import { turnNamed } from "./flow.ts";
 
@@ -20,10 +24,11 @@ export const withhold: SlashCommand = {
   takes: "TURN REASON",
   does: "takes a turn, and the replies that repeat it, out of every context, search and display",
   needs: "administrator",
-  async run({ worker: { library }, argument, administrator }) {
+  async run({ worker: { library, search }, argument, administrator }) {
     const decider = await administrator();
     const [name, reason] = splitFirst(argument);
     if (!reason) throw misuse(withhold, "Name the turn, and say why.");
+    const holding = sourcesRepeating(library, search, turnNamed(library.state, name));
     return (draft) => {
       const { state } = draft;
       const named = turnNamed(state, name);
@@ -47,6 +52,8 @@ export const withhold: SlashCommand = {
           .map((follow) => follow(draft, library, decider, { turns, reason })),
         sittings.length > 0 &&
           `So is all that was said at sitting ${series(sittings)}, and what the voices remember of it.`,
+        holding.length > 0 &&
+          `**Its words are also in your holdings,** where they can still be found: ${series(holding.map(plain))}. If that is a copy of it, \`/retract\` it.`,
         `Its words remain in git.${ON_THE_FORGE[named.alias?.split(":")[0] ?? ""] ?? ""} If it held a password or a key, revoke that now.`,
       );
     };
@@ -80,4 +87,16 @@ function edgesWaitingOn(state: RecordState, going: Turn[]): Item[] {
       edge && (drawn.includes(edge.hash) || edge.pointers.some((one) => ids.includes(parsePointer(one).id)))
     );
   });
+}
+
+/** The names of the held files that share her wording, such as an exported conversation that she added. */
+function sourcesRepeating({ state }: LibraryView, search: Search, turn: Turn): string[] {
+  const hits =
+    turn.actor.kind === "person" ? search.find(turnText(state, turn).slice(0, 2000), "store", 20) : [];
+  const quoted = turnsQuotedInEach(state, hits);
+  return [
+    ...new Set(
+      hits.flatMap(({ name }, place) => (quoted[place]?.some(({ id }) => id === turn.id) ? name : [])),
+    ),
+  ];
 }
