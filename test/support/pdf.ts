@@ -7,6 +7,10 @@ export interface Placed {
   bold?: boolean;
   /** Degrees anticlockwise. */
   angle?: number;
+  /** The name of a font other than the usual two, such as `Symbol`. */
+  font?: string;
+  /** PDF operators that draw a line or a picture after it. */
+  drawing?: string;
 }
 
 export interface PdfOptions {
@@ -14,6 +18,8 @@ export interface PdfOptions {
   info?: Record<string, string>;
   /** Locks the file with a password that nobody has. */
   encrypted?: boolean;
+  /** The ranges of page labels, such as `0 << /S /D /St 417 >>`. */
+  labels?: string;
 }
 
 /** Every character is this many times as wide as its type size. */
@@ -50,8 +56,14 @@ export function typeset(page: string): Placed[] {
 }
 
 /** A PDF that draws each piece where it is placed, in the order given. */
-export function pdfOfPlaced(pages: Placed[][], { info = {}, encrypted = false }: PdfOptions = {}): Buffer {
-  const objects: string[] = ["<< /Type /Catalog /Pages 2 0 R >>", ""];
+export function pdfOfPlaced(
+  pages: Placed[][],
+  { info = {}, encrypted = false, labels }: PdfOptions = {},
+): Buffer {
+  const objects: string[] = [
+    `<< /Type /Catalog /Pages 2 0 R ${labels ? `/PageLabels << /Nums [${labels}] >> ` : ""}>>`,
+    "",
+  ];
   const add = (body: string): string => `${objects.push(body)} 0 R`;
   const stream = (data: string): string => add(`<< /Length ${data.length} >>\nstream\n${data}\nendstream`);
   const toUnicode = stream(
@@ -63,10 +75,13 @@ export function pdfOfPlaced(pages: Placed[][], { info = {}, encrypted = false }:
     ),
   );
   const [regular, bold] = ["Plain", "Plain-Bold"].map((name) => add(font(name, toUnicode)));
+  const others = [...new Set(pages.flat().flatMap((placed) => placed.font ?? []))].map(
+    (name) => ` /${name} ${add(font(name, toUnicode))}`,
+  );
   const kids = pages.map((page) =>
     add(`<< /Type /Page /Parent 2 0 R /Contents ${stream(page.map(drawn).join("\n"))} >>`),
   );
-  objects[1] = `<< /Type /Pages /Kids [${kids.join(" ")}] /Count ${kids.length} /MediaBox [0 0 ${WIDTH} ${HEIGHT}] /Resources << /Font << /R ${regular} /B ${bold} >> >> >>`;
+  objects[1] = `<< /Type /Pages /Kids [${kids.join(" ")}] /Count ${kids.length} /MediaBox [0 0 ${WIDTH} ${HEIGHT}] /Resources << /Font << /R ${regular} /B ${bold}${others.join("")} >> >> >>`;
   const entries = Object.entries(info).map(([key, value]) => `/${key} <feff${hex(value)}>`);
   const key = `<${"5a".repeat(32)}>`;
   const lock = encrypted
@@ -75,9 +90,9 @@ export function pdfOfPlaced(pages: Placed[][], { info = {}, encrypted = false }:
   return serialised(objects, `/Root 1 0 R /Info ${add(`<< ${entries.join(" ")} >>`)} ${lock}`);
 }
 
-function drawn({ text, x, y, size = SIZE, bold = false, angle = 0 }: Placed): string {
+function drawn({ text, x, y, size = SIZE, bold = false, angle = 0, font, drawing }: Placed): string {
   const [cos, sin] = [Math.cos, Math.sin].map((ratio) => ratio((angle * Math.PI) / 180).toFixed(4));
-  return `BT /${bold ? "B" : "R"} ${size} Tf ${cos} ${sin} ${-Number(sin)} ${cos} ${x} ${HEIGHT - y} Tm <${hex(text)}> Tj ET`;
+  return `BT /${font ?? (bold ? "B" : "R")} ${size} Tf ${cos} ${sin} ${-Number(sin)} ${cos} ${x} ${HEIGHT - y} Tm <${hex(text)}> Tj ET${drawing ? ` ${drawing}` : ""}`;
 }
 
 function hex(text: string): string {

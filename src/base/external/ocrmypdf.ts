@@ -14,12 +14,13 @@ type Run = { output: string } | { failure: "absent" | "time" | "refused" };
 
 const SECRET = /TOKEN|KEY|SECRET|PASSWORD/i;
 
-/** A copy of a PDF with the words in its pictures added as text. It is made in a temporary folder. */
+/** A copy of a PDF with the words in its pictures added as text, on all pages or on `pages`, such as `2-4,7`. It is made in a temporary folder. */
 export async function recognise(
   pdf: Buffer,
   mode: OcrMode,
   { env }: Machine,
   signal: AbortSignal,
+  pages?: string,
 ): Promise<Recognition> {
   if (!env.PATH) return { failure: "absent" };
   const harmless = Object.entries(env).filter(([name]) => !SECRET.test(name));
@@ -30,7 +31,7 @@ export async function recognise(
     const [scan, copy] = [join(folder, "scan.pdf"), join(folder, "copy.pdf")];
     await writeFile(scan, pdf);
     const flags = [`--${mode}-ocr`, "--quiet", "--output-type", "pdf", "--optimize", "0"];
-    const result = await run([...flags, scan, copy], own, signal);
+    const result = await run([...flags, ...(pages ? ["--pages", pages] : []), scan, copy], own, signal);
     if ("failure" in result) return result;
     const number = /\d+(?:\.\d+)+/.exec(version.output)?.[0] ?? "";
     return { pdf: await readFile(copy), program: `ocrmypdf ${number}`.trim() };

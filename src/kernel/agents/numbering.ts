@@ -1,4 +1,5 @@
 import type { Span } from "../../base/core/span.ts";
+import { UNREADABLE } from "../../base/core/unreadable.ts";
 import { legible, type Reading } from "../disclosure/reading.ts";
 import type { Piece } from "./calling/context.ts";
 
@@ -50,6 +51,11 @@ export class Numbering {
         runs.set(first, { reading: from.reading, span: { start: from.span.start, end: to.span.end } });
     }
     return [...runs.values()];
+  }
+
+  /** Whether one of these sentences has a glyph that could not be read. */
+  hasUnreadable(numbers: number[]): boolean {
+    return this.cited(numbers).some(({ reading, span }) => reading.text(span).includes(UNREADABLE));
   }
 
   pointers(numbers: number[]): string[] {

@@ -1,4 +1,5 @@
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
+import { printedPage } from "../../base/core/printed-pages.ts";
 import { fileUrl } from "../../base/forge/address.ts";
 import type { ForgeAddress } from "../../base/forge/forge.ts";
 import { type Retraction, retractionsAt, retractionsBehind } from "../disclosure/retracted.ts";
@@ -13,7 +14,10 @@ export interface Reference {
   byline: string | null;
   /** The work's title, or for a turn who said it and when. */
   title: string;
-  page: number | null;
+  /** As printed, such as `419` or `xii`. */
+  page: string | null;
+  /** The same page, counted from the start of the file. */
+  sheet?: number | null;
   /** Set when the source is evidence no more. `title` says so too. */
   retraction?: Retraction | undefined;
   /** Where the passage is in the repository. */
@@ -44,12 +48,14 @@ export function referenceTo({ state, main }: LibraryView, pointer: string): Refe
   const [retraction] = retractionsAt({ state, main }, [pointer]);
   const mark = before.lastIndexOf(PAGE_MARK);
   const digits = mark + PAGE_MARK.length;
+  const sheet = mark < 0 ? null : Number.parseInt(before.toString("utf8", digits, digits + 8), 10) || null;
   return {
     pointer,
     byline: bylineOf(source.work),
     title: titleOf(source.work) + (retraction ? ` (${retraction.fate})` : ""),
     retraction,
-    page: mark < 0 ? null : Number.parseInt(before.toString("utf8", digits, digits + 8), 10) || null,
+    page: sheet === null ? null : printedPage(before, sheet),
+    sheet,
     place: { branch: "main", path: source.copy.path, lines },
   };
 }

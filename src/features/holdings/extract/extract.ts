@@ -2,10 +2,11 @@ import { fileURLToPath } from "node:url";
 import { inMib, LIMITS } from "../../../base/core/limits.ts";
 import { type Machine, THIS_MACHINE } from "../../../base/core/machine.ts";
 import { packagePath } from "../../../base/core/package-files.ts";
+import { UNREADABLE } from "../../../base/core/unreadable.ts";
 import { type Allowance, ConfinedProgram } from "../../../base/external/confined.ts";
-import { type Extraction, failed, inWords, unreadable } from "./extraction.ts";
+import { type Extraction, failed, flagged, inWords, unreadable } from "./extraction.ts";
 import { isParsed, readSource } from "./formats.ts";
-import { readScan } from "./scan.ts";
+import { readScan, readScannedPages } from "./scan.ts";
 import { sourceOf } from "./source.ts";
 
 /** Set by the build: where the reader is, from the file that this code is bundled into. */
@@ -46,10 +47,13 @@ export async function extract(
   const { machine = THIS_MACHINE, ocrTimeMs, ...allowance } = { ...READING_LIMITS, ...options };
   try {
     const source = sourceOf(name, bytes);
-    if (bytes.length <= SMALL_BYTES && !isParsed(source)) return await readSource(source);
-    const read = (content: Buffer): Promise<Extraction> => readConfined(name, content, allowance);
+    if (bytes.length <= SMALL_BYTES && !isParsed(source)) return withGlyphFlag(await readSource(source));
+    const read = (content: Buffer): Promise<Extraction> =>
+      readConfined(name, content, allowance).then(withGlyphFlag);
     const extraction = await read(bytes);
-    const isScan = !extraction.readable && extraction.flag === "no-text" && source.head.includes("%PDF-");
+    if (extraction.readable)
+      return await readScannedPages(bytes, extraction, { read, machine, timeMs: ocrTimeMs });
+    const isScan = extraction.flag === "no-text" && source.head.includes("%PDF-");
     return isScan ? await readScan(bytes, extraction, { read, machine, timeMs: ocrTimeMs }) : extraction;
   } catch (error) {
     return failed(error);
@@ -59,6 +63,13 @@ export async function extract(
 /** Gives back the reader's memory now. It also ends by itself when idle, and never keeps Carrel running. */
 export function closeReader(): Promise<void> {
   return reader.close();
+}
+
+function withGlyphFlag(extraction: Extraction): Extraction {
+  const isMarked = extraction.readable && extraction.markdown.includes(UNREADABLE);
+  return isMarked && !extraction.flags?.includes("unreadable-glyphs")
+    ? flagged(extraction, "unreadable-glyphs")
+    : extraction;
 }
 
 async function readConfined(name: string, bytes: Buffer, allowance: Allowance): Promise<Extraction> {

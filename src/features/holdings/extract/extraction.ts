@@ -20,6 +20,10 @@ export interface Extracted extends Description {
    */
   markdown: string;
   pages: number | null;
+  /** The number that each page bears, such as `419` or `xii`. Empty where none is known. */
+  printedPages?: string[];
+  /** The pages, counted from 1, that are pictures whose words have not been recognised. */
+  unreadPages?: number[];
   /** The character set that a text file was read in. */
   encoding: string | null;
   /** The program that read it from images, such as `ocrmypdf 14.0.1`. */

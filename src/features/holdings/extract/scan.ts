@@ -1,6 +1,13 @@
 import type { Machine } from "../../../base/core/machine.ts";
 import { recognise } from "../../../base/external/ocrmypdf.ts";
-import { type Extraction, flagged, inWords, type Unreadable, unreadable } from "./extraction.ts";
+import {
+  type Extracted,
+  type Extraction,
+  flagged,
+  inWords,
+  type Unreadable,
+  unreadable,
+} from "./extraction.ts";
 
 interface ScanOptions {
   read(pdf: Buffer): Promise<Extraction>;
@@ -22,7 +29,7 @@ export async function readScan(bytes: Buffer, unread: Unreadable, options: ScanO
     isRefused = "failure" in result;
     if ("pdf" in result) {
       const copy = await options.read(result.pdf);
-      if (copy.readable) return flagged({ ...copy, ocr: result.program }, "ocr");
+      if (copy.readable) return withUnreadFlag(flagged({ ...copy, ocr: result.program }, "ocr"));
       if (copy.flag !== "no-text") return copy;
     } else if (result.failure === "absent") {
       return unread;
@@ -34,4 +41,41 @@ export async function readScan(bytes: Buffer, unread: Unreadable, options: ScanO
   return isRefused
     ? stillUnread("OCR failed on it.", "Run ocrmypdf on it yourself to see why, or add another copy.")
     : stillUnread("OCR found no words in it.", "If its pages are not blank, add a clearer scan.");
+}
+
+/** Sends the scanned pages of a PDF that has text to ocrmypdf. Those that stay unread are named in a flag. */
+export async function readScannedPages(
+  bytes: Buffer,
+  partial: Extracted,
+  options: ScanOptions,
+): Promise<Extraction> {
+  const unread = partial.unreadPages ?? [];
+  if (unread.length === 0) return partial;
+  const signal = AbortSignal.timeout(options.timeMs);
+  for (const mode of ["redo", "force"] as const) {
+    const result = await recognise(bytes, mode, options.machine, signal, rangesOf(unread));
+    if ("failure" in result) {
+      if (result.failure === "refused") continue;
+      break;
+    }
+    const copy = await options.read(result.pdf);
+    if (copy.readable && (copy.unreadPages ?? []).length < unread.length)
+      return withUnreadFlag(flagged({ ...copy, ocr: result.program }, "ocr"));
+    break;
+  }
+  return withUnreadFlag(partial);
+}
+
+function withUnreadFlag(extraction: Extraction): Extraction {
+  const unread = (extraction.readable && extraction.unreadPages) || [];
+  return unread.length > 0 ? flagged(extraction, `unread-pages:${rangesOf(unread)}`) : extraction;
+}
+
+/** As `2-4,7`. */
+function rangesOf(pages: number[]): string {
+  const lasts = pages.filter((page, at) => pages[at + 1] !== page + 1);
+  return pages
+    .filter((page, at) => pages[at - 1] !== page - 1)
+    .map((first, at) => (first === lasts[at] ? `${first}` : `${first}-${lasts[at]}`))
+    .join(",");
 }

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { describePrintedPages } from "../../../base/core/printed-pages.ts";
 import { hashShards } from "../../../base/core/shards.ts";
 import { hyphenated } from "../../../base/core/words.ts";
 import { surname } from "../../../kernel/library/citation.ts";
@@ -38,9 +39,10 @@ export function quarantinePath(master: Master): string {
 /** Provenance only, since an access copy's bytes never change. What can be corrected is in the manifest. */
 export function frontMatter(
   { sha256 }: Master,
-  { extractor, ocr, pages }: Extracted,
+  { extractor, ocr, pages, printedPages = [] }: Extracted,
   species: Species,
 ): string {
+  const printed = describePrintedPages(printedPages);
   const lines = [
     `master: "${sha256}"`,
     `extractor: ${extractor}`,
@@ -48,6 +50,7 @@ export function frontMatter(
     ocr !== undefined && `ocr-by: ${JSON.stringify(ocr)}`,
     `species: ${species}`,
     species !== "note" && pages !== null && `pages: ${pages}`,
+    printed !== "" && `printed-pages: "${printed}"`,
   ];
   return `---\n${lines.filter(Boolean).join("\n")}\n---\n\n`;
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { contains } from "../../../base/core/pointer.ts";
 import { overlaps, type Span } from "../../../base/core/span.ts";
+import { UNREADABLE, UNREADABLE_GROUNDS } from "../../../base/core/unreadable.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
@@ -126,6 +127,8 @@ async function ruleOn(
   return claims.map(({ span }, place) => {
     const ruling = result.answer.rulings.find(({ claim }) => claim === place + 1);
     const evidence = numbering.pointers(ruling?.evidence ?? []);
+    if (text.text(span).includes(UNREADABLE) || numbering.hasUnreadable(ruling?.evidence ?? []))
+      return { claim: text.pointer(span), evidence, grounds: UNREADABLE_GROUNDS, verdict: "unsupported" };
     // A verdict counts only when it points at a sentence of the holdings.
     const verdict = ruling && evidence.length > 0 ? ruling.verdict : "unsupported";
     const grounds = ruling?.verdict === verdict ? ruling.grounds : "";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { parsePointer } from "../../../base/core/pointer.ts";
+import { UNREADABLE_GROUNDS } from "../../../base/core/unreadable.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
 import { type EdgeInHand, sayEdge } from "../../../kernel/agents/candidates.ts";
@@ -85,7 +86,10 @@ async function opinionsOn(agents: AgentContext, part: Part, edges: EdgeInHand[])
     if ("cause" in result) return { evidence: [], verdict: "unchecked", grounds: result.message };
     const ruling = result.answer.rulings.find(({ edge }) => edge === place + 1);
     const own = (cited[place] ?? []).flatMap(({ sentences }) => sentences.map(({ n }) => n));
-    const evidence = numbering.pointers(own.filter((n) => ruling?.evidence.includes(n)));
+    const deciding = own.filter((n) => ruling?.evidence.includes(n));
+    const evidence = numbering.pointers(deciding);
+    if (numbering.hasUnreadable(deciding))
+      return { evidence, verdict: "unsupported", grounds: UNREADABLE_GROUNDS };
     if (ruling && (evidence.length > 0 || ruling.verdict === "unsupported"))
       return { evidence, verdict: ruling.verdict, grounds: ruling.grounds };
     const grounds = "The verifier pointed to no sentence of the cited text.";

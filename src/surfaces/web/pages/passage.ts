@@ -1,6 +1,8 @@
 import type { Hono, HonoRequest } from "hono";
 import { html, raw } from "hono/html";
 import { markdownHtml } from "../../../base/core/markdown-html.ts";
+import { pointerTo } from "../../../base/core/pointer.ts";
+import { printedPage } from "../../../base/core/printed-pages.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import { describeRetraction } from "../../../kernel/disclosure/retracted.ts";
 import type { Library } from "../../../kernel/library/library.ts";
@@ -28,21 +30,22 @@ export function passagePages(app: Hono, bench: Workbench): void {
 function passagePage(library: Library, request: HonoRequest): Page {
   const passage = passageAt(library, request.query("at") ?? "");
   const { reference, source, isPdf, beginning, onward } = passage;
-  const { title, byline, page } = reference;
+  const { title, byline, page, sheet } = reference;
+  const copy = (source && library.state.texts.bytes(pointerTo("doc", source.copy.id))) || Buffer.alloc(0);
   const master =
     source &&
     (isPdf
-      ? html`<a href="/masters/${source.file.id}#page=${page ?? 1}" target="_blank">Open the PDF${page && ` at page ${page}`}</a>`
+      ? html`<a href="/masters/${source.file.id}#page=${sheet ?? 1}" target="_blank">Open the PDF${page && ` at page ${page}`}</a>`
       : html`<a href="/masters/${source.file.id}">Save ${source.file.name}</a>`);
   const body = html`<div class="running-head"><h1>${title}</h1>
 <p class="onward">${byline && html`<span>${byline}</span>`}${master}${beginning && html`<a href="${passageUrl(beginning)}">From the beginning</a>`}</p></div>
 ${reference.retraction && html`<p class="problem">It is no evidence. It was ${disclosed(library, describeRetraction(reference.retraction))}</p>`}
-<div class="words source">${highlighted(passage)}</div>
+<div class="words source">${highlighted(passage, copy)}</div>
 ${onward && html`<p><a href="${passageUrl(onward)}">Read on</a></p>`}`;
   return { title, place: "Holdings", body };
 }
 
-function highlighted({ before, marked, after }: Passage): Html {
+function highlighted({ before, marked, after }: Passage, copy: Buffer): Html {
   const clean = (text: string): string => text.replace(/[\ufdd0\ufdd1]/g, "");
   // Line by line, and after each line's own Markdown, so that no highlight runs from one block into the next.
   const lit = clean(marked).replace(
@@ -51,7 +54,7 @@ function highlighted({ before, marked, after }: Passage): Html {
   );
   const markdown = `${clean(before)}${lit}${clean(after)}`.replace(
     /^<!-- page (\d+) -->$/gm,
-    "\n*— page $1 —*\n",
+    (_, sheet: string) => `\n*— page ${printedPage(copy, Number(sheet))} —*\n`,
   );
   return raw(
     markdownHtml(markdown, { headingLevel: 2 }).replaceAll(OPEN, "<mark>").replaceAll(CLOSE, "</mark>"),

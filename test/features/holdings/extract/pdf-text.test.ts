@@ -163,7 +163,7 @@ describe("the text of a PDF", () => {
       "\\``` opens code.",
       "![a]\\(b.png) shows.",
       "Set in.",
-      "Ring it.",
+      "Ring\ufffd it.",
     ]);
   });
 });

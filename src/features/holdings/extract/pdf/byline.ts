@@ -2,7 +2,8 @@ import { folded } from "../sections.ts";
 import { isSectionName } from "./headings.ts";
 import { isSameSize, type Line, textOf } from "./layout.ts";
 
-const SEPARATOR = /\s*(?:[,;·•|&\t]|[⁰¹²³⁴-⁹⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏᵐⁿ*∗†‡§¶✉]+|\s(?:and|AND|und|et|e|y)\s|^and\s)\s*/;
+const SEPARATOR =
+  /\s*(?:\^\{[^}]*\}|[ˡᵒᵖʳˢᵗᵘᵛʷˣʸᶻ\ufffd]|[,;·•|&\t]|[⁰¹²³⁴-⁹⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏᵐⁿ*∗†‡§¶✉]+|\s(?:and|AND|und|et|e|y)\s|^and\s)\s*/;
 const NAME =
   /^\p{Lu}[\p{L}.'’-]*(?: (?:\p{Lu}[\p{L}.'’-]*|van|von|de[lnr]?|d[aiou]s?|l[ae]|bin|al|ter)){0,4} \p{Lu}[\p{L}'’-]+$/u;
 const NOT_A_NAME =

@@ -1,3 +1,4 @@
+import { UNREADABLE } from "../../../../base/core/unreadable.ts";
 import type { Run } from "./layout.ts";
 
 const COMBINING: Record<string, string> = {
@@ -32,12 +33,12 @@ const T1_SLOTS: Record<number, string> = {
   30: "ffi",
   31: "ffl",
 };
-const PLAIN = "0123456789+-−–()=,*∗†‡§abcdefghijkmn";
-const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾⁼,*∗†‡§ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏᵐⁿ";
+/** Old-style figures and small capitals, which Adobe kept among the private codes. */
+const ADOBE_VARIANTS = /[\uf730-\uf739\uf761-\uf77a]/g;
 
 export const CJK = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\u3000-\\u303f\\u30fc\\uff00-\\uffef";
 
-/** Spells out ligatures and drops what cannot be shown. A soft hyphen survives only at the end. */
+/** Spells out ligatures and marks what cannot be read. A soft hyphen survives only at the end. */
 export function legible(text: string): string {
   if (/^[ -~]*$/.test(text)) return text;
   const spelt = /[a-z]{2}/.test(text)
@@ -47,14 +48,12 @@ export function legible(text: string): string {
     .replace(/[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf\u{1d400}-\u{1d7ff}]/gu, (form) =>
       form.normalize("NFKC"),
     )
-    .replace(/[\uf0b7\uf0a7]/g, "•")
+    .replace(ADOBE_VARIANTS, (variant) => String.fromCharCode(variant.charCodeAt(0) & 0xff))
     .replace(/[\u2010\u2011]|-\u00ad|\u00ad-/g, "-")
     .replace(/\ufeff/g, "")
     .replace(/\s/g, " ")
-    .replace(
-      /\u00ad(?! *$)|[\p{Cc}\p{Co}\p{Cs}\u200b\u2060\u202a-\u202e\ufffd-\uffff\u{e0000}-\u{e007f}]/gu,
-      "",
-    );
+    .replace(/\u00ad(?! *$)|[\u200b\u200e\u200f\u2060\u202a-\u202e\u{e0000}-\u{e007f}]/gu, "")
+    .replace(/[\p{Cc}\p{Co}\p{Cs}\ufffe\uffff]/gu, UNREADABLE);
 }
 
 /**
@@ -95,13 +94,6 @@ export function withInlineAccents(text: string): string {
 function composed(letter = "", accent = ""): string | null {
   const joined = `${letter === "ı" ? "i" : letter}${COMBINING[accent]}`.normalize("NFC");
   return joined.length === 1 && /\p{L}/u.test(joined) ? joined : null;
-}
-
-/** Set on the line, the exponent of 10⁴ or a note's number would change the figure before it. */
-export function raised(text: string): string {
-  const characters = [...text.replaceAll(" ", "")];
-  if (/[a-z]{2}/.test(text) || !characters.every((character) => PLAIN.includes(character))) return text;
-  return characters.map((character) => RAISED[PLAIN.indexOf(character)]).join("");
 }
 
 /** "A B S T R A C T" is one word, set wide. */

@@ -21,6 +21,8 @@ export interface Page {
   sideways: Line[];
   /** Running heads, feet and stamps. */
   margins: string[];
+  /** The share of it that is under pictures whose words have not been recognised. */
+  pictured?: number;
 }
 
 /** Lines of one size, stacked in one column. */

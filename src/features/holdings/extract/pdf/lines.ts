@@ -1,5 +1,9 @@
-import { CJK, legible, raised, unspaced, withAccent, withInlineAccents } from "./glyphs.ts";
+import { withDropCapitals } from "./drop-capitals.ts";
+import { CJK, legible, unspaced, withAccent, withInlineAccents } from "./glyphs.ts";
 import { commonest, grouped, type Line, lengthOf, type Run } from "./layout.ts";
+import { withoutLineNumbers } from "./line-numbers.ts";
+import { backwardShare, inReadingOrder, RIGHT_TO_LEFT, withBracketsFacing } from "./right-to-left.ts";
+import { withScripts, withSlashedFractions } from "./scripts.ts";
 
 /** Gaps, as multiples of the type size. */
 const WORD_GAP = 0.14;
@@ -7,17 +11,18 @@ const GUTTER_GAP = 0.85;
 const WIDE_GAP = 1.5;
 const COLUMN_WIDTH = 9;
 const CJK_SPACE = new RegExp(`(?<=[${CJK}]) (?=[${CJK}])`, "gu");
-const RIGHT_TO_LEFT = /[\p{sc=Hebrew}\p{sc=Arabic}]/u;
 
 /** Gathers the pieces of text that a page draws into lines, none of which crosses from one column to the next. */
 export function linesOf(drawn: Run[]): Line[] {
-  const rows = rowsOf(withoutLineNumbers(drawn.map((run) => ({ ...run, text: legible(run.text) }))));
+  const runs = withoutLineNumbers(drawn.map((run) => ({ ...run, text: legible(run.text) })));
+  const rows = rowsOf(withDropCapitals(runs));
+  const isBackward = backwardShare(runs.map(({ text }) => text).join("")) > 0.5;
   const edges = columnEdges(rows);
   const atEdge = (run: Run): boolean =>
     edges.some((edge) => run.left > edge - 2 && run.left < edge + 3 * run.size);
   return rows
     .flatMap((row) => cut(row, (previous, run) => isApart(previous, run) && atEdge(run) && !atEdge(previous)))
-    .map(lineOf)
+    .map((row) => lineOf(inReadingOrder(row, isBackward)))
     .filter(({ text }) => text !== "");
 }
 
@@ -31,7 +36,7 @@ function rowsOf(runs: Run[]): Run[][] {
       if (last && run.text !== "" && !last.text.endsWith(" ")) last.text += " ";
       continue;
     }
-    if (row && last && anchor && continues(anchor, last, run)) {
+    if (row && last && anchor && continues(anchor, last, run, row)) {
       // Some programs make bold type by drawing the same words twice.
       const isOverprint =
         last.text.trim() === run.text.trim() && Math.abs(last.left - run.left) < 0.1 * run.size;
@@ -45,13 +50,17 @@ function rowsOf(runs: Run[]): Run[][] {
   return rows;
 }
 
-function continues(anchor: Run, last: Run, run: Run): boolean {
+function continues(anchor: Run, last: Run, run: Run, row: Run[]): boolean {
   const [small, large] = [Math.min(anchor.size, run.size), Math.max(anchor.size, run.size)];
   const isNear = run.left - last.right < WIDE_GAP * small;
   if (Math.abs(run.baseline - anchor.baseline) > (isNear ? 0.85 * Math.min(large, 1.3 * small) : 0.3 * small))
     return false;
   if (run.left >= last.right - 1.5 * large || Math.abs(run.left - last.left) < 0.1 * small) return true;
-  return RIGHT_TO_LEFT.test(last.text + run.text) && last.left - run.right < WIDE_GAP * small;
+  // A subscript is drawn after the superscript that stands over it.
+  if (run.size < 0.88 * anchor.size && last.size < 0.88 * anchor.size && run.left > anchor.right - 1)
+    return true;
+  const isBackward = [run, ...row].some(({ text }) => RIGHT_TO_LEFT.test(text));
+  return isBackward && row.some(({ left }) => left - run.right < WIDE_GAP * small);
 }
 
 function isApart(previous: Run, run: Run): boolean {
@@ -82,39 +91,23 @@ function columnEdges(rows: Run[][]): number[] {
   });
 }
 
-/** A manuscript numbers its lines in the margin: an even count, clear of all other text, beside full lines. */
-function withoutLineNumbers(runs: Run[]): Run[] {
-  const words = runs.filter(({ text }) => text.trim().length > 30);
-  if (words.length < 8) return runs;
-  const edge = words.map(({ left }) => left).sort((a, b) => a - b)[Math.floor(words.length / 8)] ?? 0;
-  const numbers = runs.filter(
-    ({ text, right, size }) => /^\d{1,4}$/.test(text.trim()) && right < edge - size / 2,
-  );
-  const steps = numbers.slice(1).map(({ text }, at) => Number(text) - Number(numbers[at]?.text));
-  const share = (step: number): number => steps.filter((other) => other === step).length / steps.length;
-  const rows = new Set(words.map(({ baseline }) => Math.round(baseline))).size;
-  const isNumbered = (steps.length >= 0.8 * rows && share(1) > 0.8) || (steps.length >= 3 && share(5) > 0.8);
-  const dropped = new Set(isNumbered ? numbers : []);
-  return runs.filter((run) => !dropped.has(run));
-}
-
 function lineOf(runs: Run[]): Line {
   const area = (run: Run): number => run.text.trim().length * run.size ** 2;
   const size = commonest(runs, (run) => run.size, area) ?? 0;
   const full = runs.filter((run) => run.size >= 0.85 * size);
   const baseline = commonest(full, (run) => run.baseline, lengthOf) ?? 0;
   let text = "";
-  runs.forEach((run, at) => {
-    const previous = runs[at - 1];
+  withScripts(runs, size, baseline).forEach((run, at, pieces) => {
+    const previous = pieces[at - 1];
     const accented = previous && withAccent(text, previous, run);
-    const isRaised = run.size < 0.85 * size && baseline - run.baseline > 0.15 * size;
     const trailing = run.text.endsWith(" ") ? " " : "";
-    const word = (isRaised ? raised(run.text.trimEnd()) : unspaced(run.text.trimEnd())) + trailing;
+    const word = unspaced(run.text.trimEnd()) + trailing;
     text = accented || text + (previous ? spaceBetween(previous, run, size) : "") + word;
   });
   return {
     text: withInlineAccents(
-      text
+      withBracketsFacing(withSlashedFractions(text))
+        .replace(/L\^\{A\} ?T/g, "LaT")
         .replace(/ {2,}/g, " ")
         .replace(/ ?\t ?/g, "\t")
         .replace(CJK_SPACE, "")

@@ -3,10 +3,11 @@ import { joinLines, type Vocabulary, withJoint } from "./joining.ts";
 import { isSameSize, type Paragraph } from "./layout.ts";
 import { BULLET, openBefore } from "./paragraphs.ts";
 
+const UNREAD = "[This page is a picture, and its words have not been read.]";
 const PREFIX = { title: "# ", heading: "## ", text: "" };
 
 /** Sets out the pages, each under its mark. A word divided between two pages is given whole on the first. */
-export function markdownOf(pages: Paragraph[][], vocabulary: Vocabulary): string {
+export function markdownOf(pages: Paragraph[][], vocabulary: Vocabulary, unread: number[] = []): string {
   const mended = pages.map((page) =>
     page.map((paragraph) => ({ ...paragraph, lines: [...paragraph.lines] })),
   );
@@ -16,6 +17,7 @@ export function markdownOf(pages: Paragraph[][], vocabulary: Vocabulary): string
   });
   const parts = mended.flatMap((page, at) => [
     `<!-- page ${at + 1} -->`,
+    ...(unread.includes(at + 1) ? [UNREAD] : []),
     ...page.map((paragraph) => rendered(paragraph, vocabulary)).filter((text) => text !== ""),
   ]);
   return `${parts.join("\n\n")}\n`;
@@ -56,6 +58,7 @@ function rendered({ kind, lines }: Paragraph, vocabulary: Vocabulary): string {
   const text = joinLines(lines, vocabulary)
     .replace(/(?: ?\.){6,} ?/g, " … ")
     .replaceAll("\u00ad", "")
+    .replace(/~~( ?)~~/g, "$1")
     .trim();
   const words = harmless(text.replace(BULLET, ""));
   if (/^[\s_.:,;–—-]*$/.test(text) || words === "") return "";

@@ -3,6 +3,7 @@ import { type Extraction, type Unreadable, unreadable } from "../extraction.ts";
 import { isPaywall, paywalled } from "../paywall.ts";
 import { isCover } from "./boilerplate.ts";
 import { authorsOf, yearOf } from "./byline.ts";
+import { printedPagesOf } from "./folios.ts";
 import { withoutFurniture } from "./furniture.ts";
 import { withHeadings } from "./headings.ts";
 import { vocabularyOf } from "./joining.ts";
@@ -11,6 +12,8 @@ import { markdownOf } from "./markdown.ts";
 import { blocksOf } from "./order.ts";
 import { paragraphsOf, rejoined, withLabelsGathered } from "./paragraphs.ts";
 import { type Metadata, type OpenPdf, openPdf, readMetadata, readPage } from "./read.ts";
+import { mirroredIfBackward } from "./right-to-left.ts";
+import { scannedPagesOf } from "./scanned-pages.ts";
 import { SPARSE_PAGE_CHARS, type Title, titleOf } from "./title.ts";
 
 const OPENING_PAGES = 5;
@@ -62,8 +65,10 @@ async function readDocument({ document, lacksTable }: OpenPdf, bytes: Buffer): P
     );
   }
   const body = bodyStyleOf(pages);
-  const trimmed = withoutFurniture(pages, body);
+  const trimmed = withoutFurniture(pages, body).map(mirroredIfBackward);
   const read = lackOfText(trimmed) ?? composed(trimmed, body, await readMetadata(document));
+  // PDF.js leaves out what such a font draws, so there is no place to put a mark.
+  if (read.readable && lacksTable()) read.flags = [...(read.flags ?? []), "unreadable-glyphs"];
   return read.readable && pages.length <= PAYWALL_PAGES && isPaywall(read.markdown) ? paywalled(read) : read;
 }
 
@@ -100,7 +105,8 @@ function lackOfText(pages: Page[]): Unreadable | null {
   const worded = texts.filter(
     (text, at) => /\p{L}/u.test(text) && !(at === 0 && pages.length > 1 && isCover(text)),
   ).length;
-  if (worded === 0 || (pages.length > 3 && worded <= Math.max(1, pages.length / 10))) {
+  const isScan = worded === 0 || scannedPagesOf(pages).length === pages.length;
+  if (isScan || (pages.length > 3 && worded <= Math.max(1, pages.length / 10))) {
     return unreadable(
       "no-text",
       "The PDF has no text to read: its pages are scanned pictures, or blank.",
@@ -146,12 +152,15 @@ function composed(pages: Page[], body: BodyStyle, metadata: Metadata): Extractio
     ...page.margins,
     ...page.lines.map(({ text }) => text),
   ]);
+  const unreadPages = scannedPagesOf(pages);
   return {
     readable: true,
     mediaType: "application/pdf",
-    extractor: "pdf/v1",
-    markdown: markdownOf(paragraphs, vocabulary),
+    extractor: "pdf/v2",
+    markdown: markdownOf(paragraphs, vocabulary, unreadPages),
     pages: pages.length,
+    printedPages: printedPagesOf(pages, metadata.pageLabels),
+    unreadPages,
     encoding: null,
     title: title?.text ?? null,
     authors: authorsOf(first.lines, title?.lines ?? [], metadata.author),

@@ -1,8 +1,12 @@
 import { getDocumentProxy } from "unpdf";
 import { z } from "zod";
+import { type Drawing, drawingOf } from "./drawing.ts";
+import { withFractions } from "./fractions.ts";
 import { withScriptEll } from "./glyphs.ts";
 import type { Page, Run } from "./layout.ts";
 import { linesOf } from "./lines.ts";
+import { withStrikes } from "./struck.ts";
+import { withSymbols } from "./symbol-fonts.ts";
 
 type PdfDocument = Awaited<ReturnType<typeof getDocumentProxy>>;
 
@@ -10,6 +14,7 @@ export interface Metadata {
   titles: string[];
   author: string;
   identifiers: string[];
+  pageLabels: string[] | null;
 }
 
 /** Text at one of four quarter turns, and the size of the page as seen from that side. */
@@ -41,6 +46,7 @@ export async function openPdf(bytes: Buffer): Promise<OpenPdf> {
     verbosity: 0,
     useSystemFonts: false,
     disableFontFace: true,
+    maxImageSize: 0,
     BinaryDataFactory: NoResources,
   });
   return { document, lacksTable: () => lacksTable };
@@ -59,6 +65,7 @@ export async function readMetadata(document: PdfDocument): Promise<Metadata> {
     titles: values(/^(dc:)?title$/i),
     author: values(/^author$/i)[0] ?? "",
     identifiers: values(IDENTIFIER_FIELD),
+    pageLabels: await document.getPageLabels().catch(() => null),
   };
 }
 
@@ -67,6 +74,7 @@ export async function readPage(document: PdfDocument, number: number): Promise<P
   const { items } = await page.getTextContent({ disableNormalization: true });
   const [x0 = 0, y0 = 0, x1 = 612, y1 = 792] = page.view;
   const [width, height] = [x1 - x0, y1 - y0];
+  const drawing = await drawingOf(page);
   page.cleanup();
   const views: View[] = [height, width, height, width].map((side) => ({ runs: [], height: side }));
   for (const item of items) {
@@ -88,7 +96,14 @@ export async function readPage(document: PdfDocument, number: number): Promise<P
       font: item.fontName,
     });
   }
-  return pageOf(views);
+  const read = views.map((view, turn) => ({ ...view, runs: asDrawn(view.runs, drawing, turn === 0) }));
+  return { ...pageOf(read), pictured: drawing.pictured };
+}
+
+/** Rules are looked for only along the upright text. */
+function asDrawn(runs: Run[], drawing: Drawing, isUpright: boolean): Run[] {
+  const spelt = runs.map((run) => ({ ...run, text: withSymbols(run.text, drawing.fonts.get(run.font)) }));
+  return isUpright ? withFractions(withStrikes(spelt, drawing), drawing) : spelt;
 }
 
 function pageOf(views: View[]): Page {
