@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import type { Reply } from "../../support/model-server.ts";
-import { consulting, FACT, material, QUESTION, stageFor } from "../../support/stage.ts";
+import type { Call, Reply } from "../../support/model-server.ts";
+import { consulting, FACT, material, numbersOf, QUESTION, stageFor } from "../../support/stage.ts";
 
 const stage = stageFor();
 const TWO_CLAIMS = consulting("mulch", `${FACT} [S1]. Mulch doubles the yield of every crop.`);
@@ -36,6 +36,28 @@ describe("the verifier", () => {
       claims: [{ verdict: "unsupported" }],
     });
   });
+
+  test.each([[[]], [["--model", "offline"]]])(
+    "confirms nothing by a sentence with an unreadable sign (%j)",
+    async (options) => {
+      const evidence = (call: Call): number[] => numbersOf(call, "serum");
+      const cli = stage.open({
+        verifier: (call) => ({
+          json: { rulings: [{ claim: 1, evidence: evidence(call), grounds: "", verdict: "supported" }] },
+        }),
+      });
+      await cli.add(
+        { "serum.md": "# Storage\n\nThe serum was stored at \ufffd20 degrees until the assay.\n" },
+        "--merge",
+      );
+      expect(
+        await cli.json("verify", "The serum was stored at 20 degrees until the assay.", ...options),
+      ).toMatchObject({
+        score: 0,
+        claims: [{ verdict: "unsupported", grounds: expect.stringContaining("could not be read") }],
+      });
+    },
+  );
 
   test.each<[string, string, Reply]>([
     ["a refusal", "refused", { refuse: true }],

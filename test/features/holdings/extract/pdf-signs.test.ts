@@ -43,6 +43,16 @@ describe("the signs in a PDF", () => {
     ],
     ["About 10⁵ spores.", ["About 10", up("5", 10), " spores."]],
     ["About 10^{2.5} at T_{b}.", ["About 10", up("2.5"), " at T", down("b"), "."]],
+    ["About 10⁷ mites.", ["About 10", { text: "7", y: 198, size: 10 }, " mites."]],
+    [
+      "About 10⁵ spores, all told.",
+      [
+        "About 10",
+        { text: "spores, all told.", x: 120 },
+        { text: "Later.", x: 72, y: 20, angle: 90 },
+        { text: "5", x: 112, y: 196, size: 7 },
+      ],
+    ],
     ["On the 4th day.", ["On the 4", up("th"), " day."]],
     ["It took 2 3/4 hours.", ["It took 2", up("3"), "/", down("4"), " hours."]],
     [

@@ -2,6 +2,7 @@ import { type getDocumentProxy, getResolvedPDFJS } from "unpdf";
 import { z } from "zod";
 
 type PdfPage = Awaited<ReturnType<Awaited<ReturnType<typeof getDocumentProxy>>["getPage"]>>;
+type Operators = Awaited<ReturnType<typeof getResolvedPDFJS>>["OPS"];
 type Matrix = [number, number, number, number, number, number];
 
 /** A thin level line, measured as a `Run` is. */
@@ -15,6 +16,19 @@ export interface Font {
   name: string;
   /** Of each character that the page draws, as a multiple of the type size. */
   widths: Map<string, number>;
+  /** All that the page draws in it, in that order and without spaces, and the glyph of each unit of that. */
+  drawn: string;
+  glyphs: { text: string; size: number; baseline: number }[];
+}
+
+interface State {
+  matrix: Matrix;
+  /** Where the line of text begins. */
+  line: Matrix;
+  font?: Font;
+  size: number;
+  leading: number;
+  rise: number;
 }
 
 /** What a page shows that its text does not say. */
@@ -26,6 +40,7 @@ export interface Drawing {
   pictured: number;
 }
 
+const UNMOVED: Matrix = [1, 0, 0, 1, 0, 0];
 const THICKEST_RULE = 2;
 const INVISIBLE = 3;
 const WITHOUT_ANNOTATIONS = 0;
@@ -47,8 +62,8 @@ export async function drawingOf(page: PdfPage): Promise<Drawing> {
   const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: WITHOUT_ANNOTATIONS });
   const [x0 = 0, y0 = 0, x1 = 612, y1 = 792] = page.view;
   const drawing: Drawing = { rules: new Map(), fonts: new Map(), pictured: 0 };
-  let state: { matrix: Matrix; font?: Font } = { matrix: [1, 0, 0, -1, -x0, y1] };
-  const saved: (typeof state)[] = [];
+  let state: State = { matrix: [1, 0, 0, -1, -x0, y1], line: UNMOVED, size: 0, leading: 0, rise: 0 };
+  const saved: State[] = [];
   // Pictures are not decoded, so all that is left of one is a frame that was set up and had nothing drawn in it.
   let isFrame = false;
   let isRecognised = false;
@@ -82,14 +97,14 @@ export async function drawingOf(page: PdfPage): Promise<Drawing> {
     } else if (operator === OPS.shadingFill) isFrame = false;
     else if (operator === OPS.setTextRenderingMode) isRecognised ||= args[0] === INVISIBLE;
     else if (operator === OPS.setFont) {
-      const font = drawing.fonts.get(args[0]) ?? { name: "", widths: new Map() };
+      const font = drawing.fonts.get(args[0]) ?? { name: "", widths: new Map(), drawn: "", glyphs: [] };
       drawing.fonts.set(args[0], font);
-      state = { ...state, font };
+      state = { ...state, font, size: args[1] };
     } else if (operator === OPS.showText) {
-      for (const glyph of args[0])
-        if (glyph?.unicode) state.font?.widths.set(glyph.unicode, glyph.width / 1000);
+      record(args[0], state);
       isFrame = false;
-    }
+    } else if (operator === OPS.setTextMatrix) state = { ...state, line: args[0] };
+    else state = afterTextOperator(state, OPS, operator, args);
   });
   for (const [id, font] of drawing.fonts) {
     const loaded = page.commonObjs.has(id) ? named.safeParse(page.commonObjs.get(id)).data : undefined;
@@ -103,6 +118,29 @@ export function rulesBetween({ rules }: Drawing, top: number, bottom: number): R
   return Array.from({ length: levels }, (_, at) => rules.get(Math.round(top) + at) ?? [])
     .flat()
     .filter(({ y }) => y >= top && y <= bottom);
+}
+
+function afterTextOperator(state: State, OPS: Operators, operator: number, args: [number, number]): State {
+  const moved = (x: number, y: number): Matrix => product(state.line, [1, 0, 0, 1, x, y]);
+  if (operator === OPS.beginText) return { ...state, line: UNMOVED };
+  if (operator === OPS.moveText) return { ...state, line: moved(...args) };
+  if (operator === OPS.setLeadingMoveText) return { ...state, line: moved(...args), leading: -args[1] };
+  if (operator === OPS.nextLine) return { ...state, line: moved(0, -state.leading) };
+  if (operator === OPS.setLeading) return { ...state, leading: args[0] };
+  return operator === OPS.setTextRise ? { ...state, rise: args[0] } : state;
+}
+
+/** A number among the glyphs is a step to the side. */
+function record(shown: (number | { unicode: string; width: number })[], { font, ...state }: State): void {
+  const [, , c, d, , y] = product(state.matrix, state.line);
+  const [size, baseline] = [Math.abs(state.size) * Math.hypot(c, d), y + d * state.rise];
+  for (const one of shown) {
+    if (!font || typeof one === "number" || !one?.unicode) continue;
+    font.widths.set(one.unicode, one.width / 1000);
+    const glyph = { text: one.unicode.replace(/\s/g, ""), size, baseline };
+    font.drawn += glyph.text;
+    for (let unit = 0; unit < glyph.text.length; unit++) font.glyphs.push(glyph);
+  }
 }
 
 function product([a, b, c, d, e, f]: Matrix, [g, h, i, j, k, l]: Matrix): Matrix {

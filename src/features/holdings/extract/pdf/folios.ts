@@ -48,7 +48,7 @@ function foliosOf(pages: Page[]): string[] {
       .at(0),
   );
   return sure.map((folio, at) => {
-    if (folio) return folio.text;
+    if (folio) return folio.text.replace(/^0+/, "");
     const before = sure.slice(Math.max(0, at - NEAR_PAGES), at).findLast(Boolean);
     const after = sure.slice(at + 1, at + 1 + NEAR_PAGES).find(Boolean);
     // The opening page of an article or a chapter often bears no number.

@@ -107,6 +107,7 @@ function lineOf(runs: Run[]): Line {
   return {
     text: withInlineAccents(
       withBracketsFacing(withSlashedFractions(text))
+        .replace(/(?<=[a-z])(?=\p{sc=Arabic})/gu, " ")
         .replace(/L\^\{A\} ?T/g, "LaT")
         .replace(/ {2,}/g, " ")
         .replace(/ ?\t ?/g, "\t")

@@ -5,6 +5,8 @@ import { withFractions } from "./fractions.ts";
 import { withScriptEll } from "./glyphs.ts";
 import type { Page, Run } from "./layout.ts";
 import { linesOf } from "./lines.ts";
+import { withShifts } from "./shifts.ts";
+import { withStraysPlaced } from "./stray-scripts.ts";
 import { withStrikes } from "./struck.ts";
 import { withSymbols } from "./symbol-fonts.ts";
 
@@ -100,10 +102,14 @@ export async function readPage(document: PdfDocument, number: number): Promise<P
   return { ...pageOf(read), pictured: drawing.pictured };
 }
 
-/** Rules are looked for only along the upright text. */
+/** The drawing is measured upright, so text at another turn gets only its fonts from it. */
 function asDrawn(runs: Run[], drawing: Drawing, isUpright: boolean): Run[] {
-  const spelt = runs.map((run) => ({ ...run, text: withSymbols(run.text, drawing.fonts.get(run.font)) }));
-  return isUpright ? withFractions(withStrikes(spelt, drawing), drawing) : spelt;
+  const spelt = (isUpright ? withShifts(runs, drawing.fonts) : runs).map((run) => ({
+    ...run,
+    text: withSymbols(run.text, drawing.fonts.get(run.font)),
+  }));
+  if (!isUpright) return spelt;
+  return withStraysPlaced(withFractions(withStrikes(spelt, drawing), drawing), drawing.fonts);
 }
 
 function pageOf(views: View[]): Page {
