@@ -53,6 +53,23 @@ describe("the signs in a PDF", () => {
         { text: "5", x: 112, y: 196, size: 7 },
       ],
     ],
+    ["So x≠0.", ["So x", { text: "6", font: "CMSY10" }, "=0."]],
+    [
+      "At −20.",
+      [
+        { text: "At ", drawing: "/Span<</ActualText<FEFFF02D>>> BDC" },
+        { text: "\uf06d", font: "Symbol", drawing: "EMC" },
+        "20.",
+      ],
+    ],
+    [
+      "At \ufffd20.",
+      [
+        { text: "At ", drawing: "/Span<</ActualText(?)>> BDC" },
+        { text: "\uf06d", font: "Symbol", drawing: "EMC" },
+        "20.",
+      ],
+    ],
     ["On the 4th day.", ["On the 4", up("th"), " day."]],
     ["It took 2 3/4 hours.", ["It took 2", up("3"), "/", down("4"), " hours."]],
     [

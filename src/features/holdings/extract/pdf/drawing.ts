@@ -1,5 +1,7 @@
 import { type getDocumentProxy, getResolvedPDFJS } from "unpdf";
 import { z } from "zod";
+import { UNREADABLE } from "../../../../base/core/unreadable.ts";
+import type { ActualTexts } from "./actual-text.ts";
 
 type PdfPage = Awaited<ReturnType<Awaited<ReturnType<typeof getDocumentProxy>>["getPage"]>>;
 type Operators = Awaited<ReturnType<typeof getResolvedPDFJS>>["OPS"];
@@ -18,7 +20,7 @@ export interface Font {
   widths: Map<string, number>;
   /** All that the page draws in it, in that order and without spaces, and the glyph of each unit of that. */
   drawn: string;
-  glyphs: { text: string; size: number; baseline: number }[];
+  glyphs: { text: string; size: number; baseline: number; meant?: string }[];
 }
 
 interface State {
@@ -57,7 +59,7 @@ if (!("transferToFixedLength" in ArrayBuffer.prototype)) {
   });
 }
 
-export async function drawingOf(page: PdfPage): Promise<Drawing> {
+export async function drawingOf(page: PdfPage, actualTexts: ActualTexts): Promise<Drawing> {
   const { OPS } = await getResolvedPDFJS();
   const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: WITHOUT_ANNOTATIONS });
   const [x0 = 0, y0 = 0, x1 = 612, y1 = 792] = page.view;
@@ -67,6 +69,8 @@ export async function drawingOf(page: PdfPage): Promise<Drawing> {
   // Pictures are not decoded, so all that is left of one is a frame that was set up and had nothing drawn in it.
   let isFrame = false;
   let isRecognised = false;
+  const spans: Font["glyphs"][] = [];
+  let span: Font["glyphs"] | undefined;
   const addIfRule = (bounds: ArrayLike<number>): void => {
     const { left, right, top, bottom } = boxOf(bounds, state.matrix);
     if (bottom - top > THICKEST_RULE || right - left < 2) return;
@@ -95,16 +99,26 @@ export async function drawingOf(page: PdfPage): Promise<Drawing> {
       if (args[0] !== OPS.endPath && args[2]) addIfRule(args[2]);
       isFrame &&= args[0] === OPS.endPath;
     } else if (operator === OPS.shadingFill) isFrame = false;
+    else if (operator === OPS.beginMarkedContentProps && args[0] === "Span" && typeof args[1] !== "number") {
+      span = [];
+      spans.push(span);
+    } else if (operator === OPS.endMarkedContent) span = undefined;
     else if (operator === OPS.setTextRenderingMode) isRecognised ||= args[0] === INVISIBLE;
     else if (operator === OPS.setFont) {
       const font = drawing.fonts.get(args[0]) ?? { name: "", widths: new Map(), drawn: "", glyphs: [] };
       drawing.fonts.set(args[0], font);
       state = { ...state, font, size: args[1] };
     } else if (operator === OPS.showText) {
-      record(args[0], state);
+      record(args[0], state, span);
       isFrame = false;
     } else if (operator === OPS.setTextMatrix) state = { ...state, line: args[0] };
     else state = afterTextOperator(state, OPS, operator, args);
+  });
+  spans.forEach((glyphs, at) => {
+    const signs = glyphs.filter(({ text }) => /^\p{Co}$/u.test(text));
+    const meant = signs.length > 0 ? [...(actualTexts(spans.length)?.[at]?.trim() ?? "")] : [];
+    for (const [place, sign] of signs.entries())
+      sign.meant = (meant.length === signs.length && meant[place]) || UNREADABLE;
   });
   for (const [id, font] of drawing.fonts) {
     const loaded = page.commonObjs.has(id) ? named.safeParse(page.commonObjs.get(id)).data : undefined;
@@ -131,13 +145,18 @@ function afterTextOperator(state: State, OPS: Operators, operator: number, args:
 }
 
 /** A number among the glyphs is a step to the side. */
-function record(shown: (number | { unicode: string; width: number })[], { font, ...state }: State): void {
+function record(
+  shown: (number | { unicode: string; width: number })[],
+  { font, ...state }: State,
+  span?: Font["glyphs"],
+): void {
   const [, , c, d, , y] = product(state.matrix, state.line);
   const [size, baseline] = [Math.abs(state.size) * Math.hypot(c, d), y + d * state.rise];
   for (const one of shown) {
     if (!font || typeof one === "number" || !one?.unicode) continue;
     font.widths.set(one.unicode, one.width / 1000);
     const glyph = { text: one.unicode.replace(/\s/g, ""), size, baseline };
+    span?.push(glyph);
     font.drawn += glyph.text;
     for (let unit = 0; unit < glyph.text.length; unit++) font.glyphs.push(glyph);
   }

@@ -108,6 +108,7 @@ function lineOf(runs: Run[]): Line {
     text: withInlineAccents(
       withBracketsFacing(withSlashedFractions(text))
         .replace(/(?<=[a-z])(?=\p{sc=Arabic})/gu, " ")
+        .replace(/\u0338 ?(\S)/g, "$1\u0338")
         .replace(/L\^\{A\} ?T/g, "LaT")
         .replace(/ {2,}/g, " ")
         .replace(/ ?\t ?/g, "\t")

@@ -1,5 +1,6 @@
 import { getDocumentProxy } from "unpdf";
 import { z } from "zod";
+import { type ActualTexts, actualTextsIn } from "./actual-text.ts";
 import { type Drawing, drawingOf } from "./drawing.ts";
 import { withFractions } from "./fractions.ts";
 import { withScriptEll } from "./glyphs.ts";
@@ -25,6 +26,7 @@ interface View {
   height: number;
 }
 
+const ACTUAL_TEXTS = new WeakMap<PdfDocument, ActualTexts>();
 const SIDE_MARGIN = 0.12;
 const IDENTIFIER_FIELD = /doi|identifier|arxiv|^subject$|^title$/i;
 const infoSchema = z.looseObject({ Custom: z.record(z.string(), z.unknown()).catch({}) });
@@ -51,6 +53,7 @@ export async function openPdf(bytes: Buffer): Promise<OpenPdf> {
     maxImageSize: 0,
     BinaryDataFactory: NoResources,
   });
+  ACTUAL_TEXTS.set(document, actualTextsIn(bytes));
   return { document, lacksTable: () => lacksTable };
 }
 
@@ -76,7 +79,7 @@ export async function readPage(document: PdfDocument, number: number): Promise<P
   const { items } = await page.getTextContent({ disableNormalization: true });
   const [x0 = 0, y0 = 0, x1 = 612, y1 = 792] = page.view;
   const [width, height] = [x1 - x0, y1 - y0];
-  const drawing = await drawingOf(page);
+  const drawing = await drawingOf(page, ACTUAL_TEXTS.get(document) ?? (() => null));
   page.cleanup();
   const views: View[] = [height, width, height, width].map((side) => ({ runs: [], height: side }));
   for (const item of items) {

@@ -30,15 +30,20 @@ function divided(run: Run, font: Font, from: number): Run[] {
   let at = from - 1;
   const units = run.text.split("").map((unit) => {
     if (/\S/.test(unit)) at++;
-    const { size, baseline } = font.glyphs[Math.max(at, from)] ?? run;
-    return { unit, size, baseline, width: (font.widths.get(unit) ?? (unit === " " ? 0.28 : 0.5)) * size };
+    const { size, baseline, meant = unit } = font.glyphs[Math.max(at, from)] ?? { ...run, meant: unit };
+    return {
+      unit: unit === " " ? unit : meant,
+      size,
+      baseline,
+      width: (font.widths.get(unit) ?? (unit === " " ? 0.28 : 0.5)) * size,
+    };
   });
   const parts = grouped(units, ({ unit, size, baseline }, part) => {
-    const last = part.at(-1) ?? part[0];
+    const last = part.findLast((other) => other.unit !== " ") ?? part[0];
     const isShifted = Math.abs(baseline - last.baseline) > 0.15 * size && /\d/.test(unit + last.unit);
     return Math.abs(size - last.size) < 0.1 * size && !isShifted;
   });
-  if (parts.length < 2) return [run];
+  if (parts.length < 2) return [{ ...run, text: units.map(({ unit }) => unit).join("") }];
   const widthOf = (some: typeof units): number => some.reduce((sum, { width }) => sum + width, 0);
   const scale = (run.right - run.left) / (widthOf(units) || 1);
   let right = run.left;

@@ -35,10 +35,12 @@ export function withSymbols(text: string, font: Font | undefined): string {
     return text.replace(/[!-\xff\uf020-\uf0ff]/g, (code) => signIn(WINGDINGS, code));
   if (/^(?:Wingdings|Webdings)/i.test(name)) return text.replace(/[!-\xff\uf021-\uf0ff]/g, UNREADABLE);
   if (/^AdvP4C4E74|^AdvMacMthSy/.test(name)) return text.replace(/[¼þðÞ]/g, (code) => ADVENT[code] ?? code);
+  // TeX's symbol font has no figures: its 6 is the stroke through ≠, and its 7 the tail of ↦.
+  if (/^CMB?SY\d/.test(name)) return text.replace(/6 ?/g, "\u0338").replace(/7 ?→/g, "↦");
   if (IS_PICTURES.test(name) || /[\uf041-\uf07a]{4}/.test(text)) return text;
   // The font is nameless, or stands in for one that was not installed.
   return text.replace(PRIVATE, (code) => {
-    if ("\uf0a7\uf0d8\uf0fc\uf0fb".includes(code)) return signIn(WINGDINGS, code);
+    if ("\uf0e0\uf0e8\uf0fe\uf0a7\uf0d8\uf0fc\uf0fb".includes(code)) return signIn(WINGDINGS, code);
     const isSymbol = /symbol/i.test(name) || (font?.widths.get(code) ?? 0) < WIDEST_SIGN;
     return isSymbol ? signIn(SYMBOL, code) : code;
   });
