@@ -80,9 +80,10 @@ function decodedMap({ graph, edges, sources }: Shareable): string {
   const ground = (pointer: string): string => {
     const { kind, id } = parsePointer(pointer);
     if (kind !== "doc") return "a conversation";
-    if (!paths.has(id)) return "a source that is not in this copy";
+    const path = paths.get(view.main.latestCopy(id));
+    if (!path) return "a source that is not in this copy";
     const { title, page } = referenceTo(view, pointer);
-    return `[${plain(title)}](${paths.get(id)})${page ? `, page ${page}` : ""}`;
+    return `[${plain(title)}](${path})${page ? `, page ${page}` : ""}`;
   };
   const line = (edge: MapEdge): string => {
     const words = inPlainWords(graph.meaning(edge), legend, (code) => decodedLabel(view, code));

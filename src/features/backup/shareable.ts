@@ -41,7 +41,7 @@ export async function shareableIn(library: Library): Promise<Shareable> {
     quoting.get(source)?.some((turn) => turn.withdrawn === "withheld" || isPersonalTurn(library, turn)) ??
     false;
   const sources = ordinary.filter((source) => !unasked.includes(source) && !isBarred(source));
-  const copies = new Set(sources.map(({ copy }) => copy.id));
+  const copies = new Set(sources.flatMap((source) => readingsOf(library, source)));
 
   const standing = graph.edges().filter((edge) => open.has(edge.hash) && hasGrounds(library, edge));
   const mayGo = (edge: MapEdge): boolean =>
@@ -74,7 +74,7 @@ function sourcesQuotingTurns(view: LibraryView, sources: Source[]): Map<Source, 
     const text = textFor("person", view, pointerTo("doc", source.copy.id));
     const isExport = isExportedConversation(state, source.copy.id);
     return isExport || species === "note" || !(doi || arxiv || isbn || ssrn)
-      ? { source, text, isExport, copies: [source.copy.id] }
+      ? { source, text, isExport, copies: readingsOf(view, source) }
       : [];
   });
   const quoted = turnsQuotedInEach(state, unpublished);
@@ -109,7 +109,9 @@ function sourcesIn(view: LibraryView, personalEvidence: Set<string>): Source[] {
         view,
         [work.title, ...work.authors, textFor("person", view, pointerTo("doc", copy.id))].join("\n"),
       );
-    return work.species === "note" && sources.some(isPersonal) ? [] : sources;
+    return work.species === "note" && sources.some(isPersonal)
+      ? []
+      : sources.filter(({ copy }) => !main.isReplaced(copy.id));
   });
 }
 
@@ -127,6 +129,11 @@ async function latestArtifacts({ repository, state, main }: Library): Promise<Pr
     if (sha256(page ?? "") === artifact.artifact) unaltered.push(artifact);
   }
   return unaltered;
+}
+
+/** Its copy, and those that rereads have replaced. What rests on one of them rests on this source. */
+function readingsOf({ main }: LibraryView, { file }: Source): string[] {
+  return main.manifest.copies.where("master", file.id).map(({ id }) => id);
 }
 
 function copiesIn(pointers: string[]): string[] {

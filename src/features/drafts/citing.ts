@@ -116,7 +116,7 @@ export function sourcesCitedIn(library: Library, text: string): string[] {
     main.manifest.copies.startingWith(id),
   );
   const candidates = [
-    ...named.flatMap(({ id }) => main.copiesOf(id)),
+    ...named.flatMap(({ id }) => main.copiesInForce(id)),
     ...pointedTo,
     ...citing.phrases.flatMap((phrase) => search.find(phrase, "store", PASSAGES_TRIED)),
   ].map(({ id }) => id);

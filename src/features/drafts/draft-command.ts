@@ -65,7 +65,7 @@ function nameFrom(words: string): string {
 /** By its file's name or its title, or else by words of those and of its authors. */
 function workToFile({ main }: LibraryView, words: string): Source {
   const held = main.works().flatMap(({ id }) => {
-    const sources = main.copiesOf(id).flatMap((copy) => main.source(copy.id) ?? []);
+    const sources = main.copiesInForce(id).flatMap((copy) => main.source(copy.id) ?? []);
     return sources.slice(-1);
   });
   const choice = ({ work, file }: Source): string => `${plain(clip(work.title, 80))} (${code(file.name)})`;

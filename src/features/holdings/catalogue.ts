@@ -38,7 +38,7 @@ const correct: SlashCommand = {
     if (!why) throw misuse(correct, "Say why.");
     const work = workNamed(library, name);
     const names = library.main
-      .copiesOf(work.id)
+      .copiesInForce(work.id)
       .flatMap(({ master }) => library.main.manifest.files.get(master)?.name ?? []);
     if (
       field === "doi" &&

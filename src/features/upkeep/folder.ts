@@ -3,6 +3,7 @@ import type { Worker } from "../../kernel/reconciler/worker.ts";
 import { folderDamage, folderSummary } from "../custody/crawl/folder.ts";
 import { inboxSummary, takeInInbox } from "../holdings/folder-inbox.ts";
 import { looseFiles } from "../holdings/intake/loose-files.ts";
+import { rereadStanding } from "../reread/due.ts";
 import type { ChoreReport } from "./report.ts";
 
 type Options = { dryRun: boolean; model?: string | undefined };
@@ -11,7 +12,7 @@ type Result = Pick<ChoreReport, "outcome" | "summary" | "restore"> | null;
 /** Her folder has no schedule: it is looked at every time, and reported only when there is something to say. */
 export async function tendFolder(worker: Worker, options: Options): Promise<ChoreReport[]> {
   const reports: ChoreReport[] = [];
-  for (const [name, tend] of Object.entries({ inbox, folder })) {
+  for (const [name, tend] of Object.entries({ inbox, folder, reread })) {
     const result = await tend(worker, options).catch(
       (error: unknown): Result => ({ outcome: "failed", summary: messageOf(error) }),
     );
@@ -25,6 +26,12 @@ async function inbox({ library, progress }: Worker, { dryRun, model }: Options):
   if (files.length === 0) return null;
   const isWork = files.some(({ standing }) => ["new", "proposed", "held"].includes(standing));
   return { outcome: isWork ? (dryRun ? "due" : "done") : "not-due", summary: inboxSummary(files) };
+}
+
+/** It can take hours, and ends in a decision, so it is hers to begin. */
+async function reread({ library }: Worker): Promise<Result> {
+  const standing = rereadStanding(library);
+  return standing?.isDue ? { outcome: "due", summary: `${standing.summary} Run carrel reread.` } : null;
 }
 
 async function folder({ library }: Worker, { dryRun }: Options): Promise<Result> {

@@ -27,7 +27,7 @@ export class ApprovedMain extends Tables {
     works: this.table("works", ["doi"]),
     expressions: this.table("expressions", ["work"]),
     files: this.table("files", ["expression"]),
-    copies: this.table("copies", ["master"]),
+    copies: this.table("copies", ["master", "replaces"]),
     aliases: this.table("aliases", ["file"]),
     releases: this.table("releases", ["expression"]),
     corrections: this.table("corrections", ["work"]),
@@ -112,12 +112,38 @@ export class ApprovedMain extends Tables {
     return standing.map((work) => (mended.has(work.id) ? this.corrected(work) : work));
   }
 
-  copiesOf(work: string): AccessCopy[] {
-    const { expressions, files, releases, copies } = this.manifest;
-    const held = expressions
+  filesOf(work: string): HeldFile[] {
+    const { expressions, files, releases } = this.manifest;
+    return expressions
       .where("work", work)
-      .flatMap(({ id }) => [...files.where("expression", id), ...releases.where("expression", id)]);
-    return held.flatMap(({ id }) => copies.where("master", id));
+      .flatMap(({ id }) => [
+        ...files.where("expression", id),
+        ...releases.where("expression", id).flatMap((release) => files.get(release.id) ?? []),
+      ]);
+  }
+
+  /** With those that a reread has replaced. */
+  copiesOf(work: string): AccessCopy[] {
+    return this.filesOf(work).flatMap(({ id }) => this.manifest.copies.where("master", id));
+  }
+
+  /** Those from which anything new is quoted. */
+  copiesInForce(work: string): AccessCopy[] {
+    return this.copiesOf(work).filter(({ id }) => !this.isReplaced(id));
+  }
+
+  copyInForce(master: string): AccessCopy | null {
+    return this.manifest.copies.where("master", master).find(({ id }) => !this.isReplaced(id)) ?? null;
+  }
+
+  isReplaced(copyId: string): boolean {
+    return this.manifest.copies.where("replaces", copyId).length > 0;
+  }
+
+  /** The id of the copy that is now used in place of this one, which is itself unless it was replaced. */
+  latestCopy(copyId: string): string {
+    const master = this.isReplaced(copyId) && this.manifest.copies.get(copyId)?.master;
+    return (master && this.copyInForce(master)?.id) || copyId;
   }
 
   /** A superseded edge stays to be read, and brings nothing into a conversation while its successor is on the map. */

@@ -184,6 +184,8 @@ export class MainReader {
       const sound = copy && text && sha256(text) === copy.id;
       this.noteInvalid(path, bytes !== null && !sound);
       this.reindex("doc", entry.id);
+      const replaced = (copy ?? main.manifest.copies.get(entry.id))?.replaces;
+      if (replaced) this.reindex("doc", replaced);
       if (!sound) return main.manifest.copies.delete(entry.id);
       main.manifest.copies.put(copy.id, copy);
       state.texts.put("doc", copy.id, text);

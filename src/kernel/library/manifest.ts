@@ -55,7 +55,16 @@ export const HeldFile = z.object({
 export type HeldFile = z.infer<typeof HeldFile>;
 
 /** The text of a master as Markdown. Its id is its SHA-256, which `doc:` pointers name. */
-export const AccessCopy = z.object({ id: Sha256, master: Sha256, path: z.string(), extractor: z.string() });
+export const AccessCopy = z.object({
+  id: Sha256,
+  master: Sha256,
+  path: z.string(),
+  extractor: z.string(),
+  /** The earlier copy of the same master, which a reread put out of use. Pointers to that one still resolve. */
+  replaces: Sha256.optional(),
+  /** What a reread's reader flagged, since the file's own entry cannot change. */
+  flags: z.array(z.string()).optional(),
+});
 export type AccessCopy = z.infer<typeof AccessCopy>;
 
 /** Another name under which the same bytes came. */

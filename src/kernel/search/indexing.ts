@@ -72,7 +72,7 @@ function indexCopy({ state, main }: LibraryView, words: Writers, id: string): vo
   // A withdrawn source is indexed too, since its tombstone may be reverted. Search passes over it.
   const file = main.manifest.files.get(main.manifest.copies.get(id)?.master ?? "");
   const work = file && main.workOf(file);
-  if (!work) return;
+  if (!work || main.isReplaced(id)) return;
   const label = indexForm([work.title, ...work.authors].join(" "));
   const places = passagesOf(state.texts.text(`doc:${id}`)).map(
     ({ start, end, text, heading, references }) => {

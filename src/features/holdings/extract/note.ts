@@ -5,6 +5,7 @@ import type { Decoded } from "../../../base/core/decode.ts";
 import { flattened } from "../../../base/core/words.ts";
 import { type Extraction, unreadable } from "./extraction.ts";
 import { fieldOf, splitFrontMatter } from "./front-matter.ts";
+import { EXTRACTORS } from "./versions.ts";
 
 const MARKDOWN_EXTENSIONS = ["md", "markdown", "mdown", "mkd", "mdx", "qmd", "rmd"];
 const TERMINAL_COLOUR = /[^\P{Cc}\t\n]\[[\d;]{0,20}m/gu;
@@ -30,7 +31,7 @@ export function readNote(extension: string, { text, encoding }: Decoded): Extrac
   return {
     readable: true,
     mediaType: isMarkdown ? "text/markdown" : "text/plain",
-    extractor: isMarkdown ? "markdown/v1" : "text/v1",
+    extractor: isMarkdown ? EXTRACTORS.markdown : EXTRACTORS.text,
     markdown: `${withoutPageMarks(body).trimEnd()}\n`,
     pages: null,
     encoding,

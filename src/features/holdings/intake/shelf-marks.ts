@@ -41,11 +41,13 @@ export function frontMatter(
   { sha256 }: Master,
   { extractor, ocr, pages, printedPages = [] }: Extracted,
   species: Species,
+  replaces?: string,
 ): string {
   const printed = describePrintedPages(printedPages);
   const lines = [
     `master: "${sha256}"`,
     `extractor: ${extractor}`,
+    replaces && `replaces: "${replaces}"`,
     `ocr: ${ocr !== undefined}`,
     ocr !== undefined && `ocr-by: ${JSON.stringify(ocr)}`,
     `species: ${species}`,

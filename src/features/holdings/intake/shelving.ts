@@ -149,7 +149,7 @@ export class Shelver {
     return { path: stored.path, flags, files: [await this.write(stored.path, stored.content)] };
   }
 
-  private async write(path: string, content: Buffer): Promise<ProposedFile> {
+  async write(path: string, content: Buffer): Promise<ProposedFile> {
     await this.blobs.write(content);
     return { path, oid: blobId(content) };
   }

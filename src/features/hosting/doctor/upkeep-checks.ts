@@ -10,10 +10,19 @@ import { failedDrill } from "../../backup/results.ts";
 import { folderDamage, folderSummary } from "../../custody/crawl/folder.ts";
 import { inboxSummary } from "../../holdings/folder-inbox.ts";
 import { looseFiles } from "../../holdings/intake/loose-files.ts";
+import { rereadStanding } from "../../reread/due.ts";
 import { GRACE_MS } from "../../upkeep/overdue.ts";
 import { type Check, type Diagnosis, fault, ok, warning } from "./examination.ts";
 
-export const UPKEEP_CHECKS: Record<string, Check<Library>> = { upkeep, backup, folder, store, inbox };
+export const UPKEEP_CHECKS: Record<string, Check<Library>> = { upkeep, backup, folder, store, inbox, reread };
+
+function reread(library: Library): Diagnosis | null {
+  const standing = rereadStanding(library);
+  if (!standing) return null;
+  return standing.isDue
+    ? warning(standing.summary, "Run `carrel reread`, which shows what would change.")
+    : ok(standing.summary);
+}
 
 async function store(library: Library): Promise<Diagnosis | null> {
   const damage = await folderDamage(library);

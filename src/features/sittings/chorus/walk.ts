@@ -55,7 +55,7 @@ export function planWalk(sitting: Sitting): Walk {
   const [holdings, transcript] = [sitting.maySee("holdings"), sitting.maySee("transcript")];
   const inWork = (work: string): string[] =>
     main
-      .copiesOf(work)
+      .copiesInForce(work)
       .slice(-1)
       .flatMap(({ id }) => search.passagesIn(id));
   const inConversation = (conversation: string): string[] =>

@@ -52,7 +52,7 @@ export function namedDocuments(view: LibraryView, setting: string | undefined): 
   const { main } = view;
   const held = main
     .works()
-    .flatMap(({ id }) => main.copiesOf(id).flatMap((copy) => main.source(copy.id) ?? []));
+    .flatMap(({ id }) => main.copiesInForce(id).flatMap((copy) => main.source(copy.id) ?? []));
   return [...new Set(names.map((name) => sourceNamed(held, name, NAMING).copy.id))];
 }
 

@@ -29,7 +29,7 @@ export function* embeddableCopies(view: LibraryView, index: Sqlite): Generator<E
   const masking = sha256(JSON.stringify(personalNodes(view)));
   for (const { id } of view.main.manifest.copies.all()) {
     const source = view.main.source(id);
-    if (!source) continue;
+    if (!source || view.main.isReplaced(id)) continue;
     const passages = index.transaction(() => {
       // Made here, so that a library without embeddings has no such table, and a discarded index gets it again.
       index.run("CREATE TABLE IF NOT EXISTS embeddable (key TEXT PRIMARY KEY, row TEXT NOT NULL)");

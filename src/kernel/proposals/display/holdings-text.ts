@@ -40,7 +40,7 @@ export function holdingsText(holdings: Holding[], mendings: Mending[] = []): str
   ].filter((part) => part !== false);
   return paragraphs(
     counts.length > 0 && `${series(counts)}.`,
-    ...mendings.filter(({ kind }) => kind !== "duplicate").map(summaryOf),
+    ...mendings.filter(({ kind }) => kind !== "duplicate" && kind !== "reread").map(summaryOf),
     section("Quarantined", quarantined.map(withReason)),
     section("Flagged", flagged.map(withFlags)),
     section("Duplicates", duplicates.map(summaryOf)),
@@ -64,7 +64,7 @@ function named({ name, title }: Holding): string {
   return title ? `${plain(clip(title, TITLE_CHARACTERS))} (${code(name)})` : code(name);
 }
 
-function explained(flag: string): string {
+export function explained(flag: string): string {
   return FLAGS[flag] ? `${FLAGS[flag]} (${code(flag)})` : code(flag);
 }
 

@@ -13,6 +13,7 @@ import { diagramOf } from "./diagram.ts";
 import { holdingsText, listed } from "./holdings-text.ts";
 import { opinionOn, weakestFirst } from "./opinions.ts";
 import { quotationOf, wordsAt } from "./quotation.ts";
+import { rereadText } from "./reread-text.ts";
 import { lossWarning } from "./retractions.ts";
 
 const TITLE_CHARACTERS = 100;
@@ -61,7 +62,8 @@ function fullText(view: LibraryView, proposal: Proposal, decide: string): string
   if (proposal.kind === "holdings") {
     const holdings = items.flatMap(({ holding }) => holding ?? []);
     const mendings = items.flatMap(({ mending }) => mending ?? []);
-    return paragraphs(holdingsText(holdings, mendings), reason, decide);
+    const rereads = mendings.flatMap(({ reread }) => reread ?? []);
+    return paragraphs(rereadText(view, rereads), holdingsText(holdings, mendings), reason, decide);
   }
   const cases = kindsOf(view, items).map(({ kind, id }) => kind.text(view, id));
   if (cases.length > 0) return paragraphs(...cases, proposal.status === "open" && decide);

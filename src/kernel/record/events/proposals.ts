@@ -36,13 +36,36 @@ export const Holding = z.object({
 });
 export type Holding = z.infer<typeof Holding>;
 
+/** `was` is empty for a sentence that is new, and `now` for one that is gone. */
+const ChangedSentence = z.object({ was: z.string(), now: z.string(), numbers: z.boolean() });
+export type ChangedSentence = z.infer<typeof ChangedSentence>;
+
+/** How a file's new access copy differs from the one that it replaces. */
+const Reread = z.object({
+  name: z.string(),
+  title: z.string(),
+  copy: Sha256,
+  replaces: Sha256.nullable(),
+  extractor: z.string(),
+  flags: z.array(z.string()),
+  /** How many sentences changed, and how many of those in their numbers. `changes` has the first, numbers first. */
+  changed: z.int().min(0),
+  numbers: z.int().min(0),
+  changes: z.array(ChangedSentence),
+  /** What quoted a changed sentence. */
+  edges: z.array(z.object({ hash: Sha256, seq: z.string() })),
+  drafts: z.array(z.object({ kind: z.string(), name: z.string(), version: z.int() })),
+});
+export type Reread = z.infer<typeof Reread>;
+
 /** A change to the catalogue that brings no new master. */
 export const Mending = z.object({
-  kind: z.enum(["duplicate", "correction", "release", "move"]),
+  kind: z.enum(["duplicate", "correction", "release", "move", "reread"]),
   /** The id of the file, or for a correction, of the work. */
   subject: z.string(),
   /** What she is asked to approve, as plain text. */
   summary: z.string(),
+  reread: Reread.optional(),
 });
 export type Mending = z.infer<typeof Mending>;
 

@@ -107,7 +107,7 @@ function shelves(library: Library, from: number): Html {
   const { main } = library;
   const works = main.works().sort((a, b) => a.title.localeCompare(b.title));
   const row = (work: Work, mark?: string): Html => {
-    const copy = main.copiesOf(work.id).at(-1);
+    const copy = main.copiesInForce(work.id).at(-1);
     const authors = work.authors.length > 3 ? `${work.authors[0]} et al.` : work.authors.join("; ");
     const title = copy
       ? html`<a href="${passageUrl(pointerTo("doc", copy.id))}">${titleOf(work)}</a>`

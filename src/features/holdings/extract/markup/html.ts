@@ -5,6 +5,7 @@ import { type Decoded, decodeText } from "../../../../base/core/decode.ts";
 import { type Extraction, unreadable } from "../extraction.ts";
 import { fitting } from "../note.ts";
 import { isPaywall, paywalled } from "../paywall.ts";
+import { EXTRACTORS } from "../versions.ts";
 import { articleOf } from "./article.ts";
 import { describedBy, type Tag } from "./catalogue.ts";
 import { removeHidden } from "./hidden.ts";
@@ -34,7 +35,7 @@ export function readHtml(bytes: Buffer): Extraction {
   return judged({
     readable: true,
     mediaType: "text/html",
-    extractor: "html/v1",
+    extractor: EXTRACTORS.html,
     markdown,
     pages: null,
     encoding,

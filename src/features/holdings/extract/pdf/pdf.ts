@@ -1,6 +1,7 @@
 import { LIMITS } from "../../../../base/core/limits.ts";
 import { type Extraction, type Unreadable, unreadable } from "../extraction.ts";
 import { isPaywall, paywalled } from "../paywall.ts";
+import { EXTRACTORS } from "../versions.ts";
 import { isCover } from "./boilerplate.ts";
 import { authorsOf, yearOf } from "./byline.ts";
 import { printedPagesOf } from "./folios.ts";
@@ -156,7 +157,7 @@ function composed(pages: Page[], body: BodyStyle, metadata: Metadata): Extractio
   return {
     readable: true,
     mediaType: "application/pdf",
-    extractor: "pdf/v2",
+    extractor: EXTRACTORS.pdf,
     markdown: markdownOf(paragraphs, vocabulary, unreadPages),
     pages: pages.length,
     printedPages: printedPagesOf(pages, metadata.pageLabels),

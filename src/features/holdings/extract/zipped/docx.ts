@@ -4,6 +4,7 @@ import { describedBy, type Tag } from "../markup/catalogue.ts";
 import { markdownOf } from "../markup/markdown.ts";
 import { attribute, element, elementsIn, wordsOf } from "../markup/tree.ts";
 import { fitting, titleOf } from "../note.ts";
+import { EXTRACTORS } from "../versions.ts";
 import { type Parts, unpack } from "./archive.ts";
 import { blocksOf } from "./docx-body.ts";
 import { Styles } from "./docx-styles.ts";
@@ -40,7 +41,7 @@ export function readDocx(bytes: Buffer): Extraction {
   return {
     readable: true,
     mediaType: MEDIA_TYPE,
-    extractor: "docx/v1",
+    extractor: EXTRACTORS.docx,
     markdown,
     pages: null,
     encoding: null,

@@ -8,6 +8,7 @@ import { removeHidden } from "../markup/hidden.ts";
 import { decodeMarkup } from "../markup/html.ts";
 import { markdownOf } from "../markup/markdown.ts";
 import { attribute, element, elementsIn, prune, roleOf } from "../markup/tree.ts";
+import { EXTRACTORS } from "../versions.ts";
 import { type Parts, unpack } from "./archive.ts";
 import { attributeOf, childOf, descendantsOf, parseXml, textIn, type Xml } from "./xml.ts";
 
@@ -37,7 +38,12 @@ export function readEpub(bytes: Buffer): Extraction {
   if (markdown.trim() === "") {
     return unreadable("no-text", "The EPUB book has no text: its pages are pictures.", "Add it as a PDF.");
   }
-  const format = { mediaType: "application/epub+zip", extractor: "epub/v1", pages: null, encoding: null };
+  const format = {
+    mediaType: "application/epub+zip",
+    extractor: EXTRACTORS.epub,
+    pages: null,
+    encoding: null,
+  };
   return { readable: true, ...format, markdown, ...describedBy(tagsOf(childOf(book, "metadata"))) };
 }
 

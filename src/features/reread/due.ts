@@ -1,0 +1,61 @@
+import { pointerTo } from "../../base/core/pointer.ts";
+import { count, series } from "../../base/core/words.ts";
+import type { AccessCopy, HeldFile } from "../../kernel/library/manifest.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import type { Item } from "../../kernel/record/rows.ts";
+import { versionsBehind } from "../holdings/extract/versions.ts";
+
+/** Formats that were taken for plain text before they had a reader of their own. */
+const ONCE_PLAIN = [
+  { name: /\.(tex|ltx|latex)$/i, text: /\\document(class|style)/ },
+  { name: /\.(n?xml|jats)$/i, text: /<article-meta[\s>]/ },
+];
+
+/** Whether today's readers are later than the one that made this copy. */
+export function isOutdated({ state }: LibraryView, copy: AccessCopy, file: HeldFile): boolean {
+  if (versionsBehind(copy.extractor) > 0) return true;
+  return (
+    copy.extractor === "text/v1" &&
+    !copy.replaces &&
+    ONCE_PLAIN.some(
+      ({ name, text }) => name.test(file.name) && text.test(state.texts.text(pointerTo("doc", copy.id))),
+    )
+  );
+}
+
+export function rereads({ state }: LibraryView, status: Item["status"]): Item[] {
+  return state.items.where("status", status).filter(({ mending }) => mending?.reread);
+}
+
+/** The proposal in which a master's new copy waits, by the master's hash. */
+export function waitingRereads(view: LibraryView): Map<string | undefined, number> {
+  return new Map(rereads(view, "waiting").map(({ mending, proposal }) => [mending?.subject, proposal]));
+}
+
+/** Null when today's readers made every copy in force. What she has refused is not due until they change again. */
+export function rereadStanding(view: LibraryView): { isDue: boolean; summary: string } | null {
+  const { main } = view;
+  const outdated = main.manifest.copies.all().filter((copy) => {
+    const isSuspect = versionsBehind(copy.extractor) > 0 || copy.extractor === "text/v1";
+    const source = isSuspect && !main.isReplaced(copy.id) && main.source(copy.id);
+    return source && isOutdated(view, copy, source.file);
+  });
+  if (outdated.length === 0) return null;
+  const waiting = waitingRereads(view);
+  const refused = new Set(
+    rereads(view, "rejected").flatMap(({ mending }) =>
+      mending?.reread && versionsBehind(mending.reread.extractor) <= 0 ? mending.subject : [],
+    ),
+  );
+  const proposed = outdated.flatMap(({ master }) => waiting.get(master) ?? []);
+  const due = outdated.filter(({ master }) => !waiting.has(master) && !refused.has(master)).length;
+  const kept = outdated.length - proposed.length - due;
+  const sentences = [
+    due > 0 &&
+      `A reread is due: an earlier reader made the text of ${count(due, "file")}, and may have misread numbers.`,
+    proposed.length > 0 &&
+      `The reread of ${count(proposed.length, "file")} waits in proposal ${series([...new Set(proposed)].map(String))}.`,
+    kept > 0 && `You refused the reread of ${count(kept, "file")}, so the earlier text is still in use.`,
+  ];
+  return { isDue: due > 0, summary: sentences.filter(Boolean).join(" ") };
+}
