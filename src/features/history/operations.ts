@@ -17,7 +17,7 @@ export const importHistory = operation({
     file: z
       .string()
       .describe(
-        "an export's zip, folder or conversations.json; or JSON Lines of {id, conversation, actor, at, text}",
+        "an export's zip, folder, manifest or conversations.json; one conversation's JSON; or JSON Lines of {id, conversation, actor, at, text}",
       ),
   }),
   async run(context, { file }) {

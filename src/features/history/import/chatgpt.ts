@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { timestamp } from "../../../base/core/machine.ts";
+import { Marks, withoutMarks } from "./chatgpt-marks.ts";
 import {
   branchTo,
   type LeaveOut,
@@ -31,10 +32,7 @@ const Message = z.object({
       is_thinking_preamble_message: z.boolean().nullish(),
       model_slug: z.string().max(200).nullish(),
       attachments: z.array(z.object({ mime_type: z.string().nullish() })).nullish(),
-      // Their shape changes often, and the words can be read without them.
-      content_references: z
-        .array(z.object({ matched_text: z.string().nullish(), alt: z.string().nullish() }))
-        .catch([]),
+      ...Marks.shape,
     })
     .nullish(),
 });
@@ -45,23 +43,24 @@ const Conversation = z.object({
   conversation_id: Id.nullish(),
   title: z.string().nullish(),
   current_node: Id.nullish(),
-  mapping: z.record(z.string(), z.object({ parent: Id.nullish(), message: Message.nullish() })),
+  mapping: z.record(z.string(), z.object({ parent: Id.nullish(), message: Message.nullish() })).nullish(),
 });
-type Nodes = Map<string, z.infer<typeof Conversation>["mapping"][string]>;
+type Nodes = Map<string, NonNullable<z.infer<typeof Conversation>["mapping"]>[string]>;
 
-/** ChatGPT marks a citation or a named thing with private-use characters, which only its own pages can show. */
-const MARK = /\ue200[^\ue200\ue201]*\ue201/g;
-const MARKED_NAME = /^\ue200entity\ue202\["[^"]*",\s*"([^"]+)"/;
+/** Some programs save a conversation with a list in place of the tree. */
+const Listed = z.object({ messages: z.array(Message.extend({ id: Id.nullish() })).nullish() });
 
 /** Every edit and regeneration forks the tree. The branch that ends at `current_node` is the one she last saw. */
 export function readChatGpt(json: unknown, leaveOut: LeaveOut): PastTurn[] {
   const { id, conversation_id, title, current_node, mapping } = shaped(Conversation, json);
   const key = conversation_id ?? id;
   if (!key) throw new Malformed(["conversation_id"], "this is missing");
-  const nodes: Nodes = new Map(Object.entries(mapping));
-  if (current_node && !nodes.has(current_node))
+  const nodes: Nodes = mapping ? new Map(Object.entries(mapping)) : inLine(json);
+  // A real export has conversations of which nothing is left but a title.
+  if (nodes.size === 0) return [];
+  if (mapping && current_node && !nodes.has(current_node))
     throw new Malformed(["current_node"], "this names no message");
-  const branch = branchTo("mapping", current_node ?? newestLeaf(nodes), (node) => {
+  const branch = branchTo("mapping", (mapping && current_node) ?? newestLeaf(nodes), (node) => {
     const parent = nodes.get(node)?.parent ?? null;
     if (parent && !nodes.has(parent))
       throw new Malformed(["mapping", node, "parent"], "this names no message");
@@ -86,6 +85,12 @@ export function readChatGpt(json: unknown, leaveOut: LeaveOut): PastTurn[] {
       text,
     };
   });
+}
+
+function inLine(json: unknown): Nodes {
+  const messages = shaped(Listed, json).messages ?? [];
+  const ids = messages.map(({ id }, place) => id ?? `m${place}`);
+  return new Map(messages.map((message, place) => [ids[place] ?? "", { parent: ids[place - 1], message }]));
 }
 
 function newestLeaf(nodes: Nodes): string | null {
@@ -121,14 +126,7 @@ function wordsOf(message: Message, leaveOut: LeaveOut): string {
   const attached = (metadata?.attachments ?? []).filter((file) => !file.mime_type?.startsWith("image/"));
   leaveOut("attachments", attached.length);
   const text = words.join("\n\n");
-  if (author.role === "user") return text;
-  return text.replace(MARK, (mark) => {
-    const shown =
-      metadata?.content_references.find(({ matched_text }) => matched_text === mark)?.alt ||
-      MARKED_NAME.exec(mark)?.[1];
-    if (!shown) leaveOut("citations");
-    return shown ?? "";
-  });
+  return author.role === "user" ? text : withoutMarks(text, metadata, leaveOut);
 }
 
 /** Null for what was said between her and the model. */

@@ -7,8 +7,16 @@ import { type LeaveOut, type LeftOut, Malformed, type PastTurn, type Reader } fr
 import { BrokenJson, itemsOf } from "./json-array.ts";
 import type { Member } from "./members.ts";
 
-/** A service is known by a field that only its conversations have. */
-const READERS: Record<string, Reader> = { mapping: readChatGpt, chat_messages: readClaude };
+/** A service is known by fields that only its conversations have. One with no messages lacks the usual field. */
+const READERS: [string[], Reader][] = [
+  [["mapping"], readChatGpt],
+  [["chat_messages"], readClaude],
+  [["conversation_id", "title"], readChatGpt],
+  [["conversation_id", "create_time"], readChatGpt],
+  [["id", "title"], readChatGpt],
+  [["id", "create_time"], readChatGpt],
+  [["uuid", "name", "account"], readClaude],
+];
 
 export interface Export {
   turns: PastTurn[];
@@ -43,24 +51,33 @@ function conversationsIn({ name, read }: Member, leaveOut: LeaveOut): PastTurn[]
       "Give the export as ChatGPT or Claude sent it, or download it again. Nothing was imported.",
     );
   const text = decodeText(read())?.text ?? "";
-  if (!/^\s*\[/.test(text)) throw fault(", at $", "this is not a list of conversations");
+  const isSingle = /^\s*\{/.test(text);
+  if (!isSingle && !/^\s*\[/.test(text)) throw fault(", at $", "this is not a list of conversations");
+  const list = isSingle ? `[${text}]` : text;
+  const at = (place: number, ...path: PropertyKey[]): string => jsonPath(isSingle ? path : [place, ...path]);
   const conversations: PastTurn[][] = [];
   try {
-    for (const item of itemsOf(text))
-      conversations.push(readerOf(item, conversations.length)(item, leaveOut));
+    for (const item of itemsOf(list))
+      conversations.push(readConversation(item, conversations.length, leaveOut));
     return conversations;
   } catch (error) {
     if (error instanceof Malformed)
-      throw fault(`, at ${jsonPath([conversations.length, ...error.path])}`, error.message);
+      throw fault(`, at ${at(conversations.length, ...error.path)}`, error.message);
     if (!(error instanceof BrokenJson)) throw error;
-    const line = text.slice(0, error.offset).split(/\r\n|\r|\n/).length;
-    throw fault(`, line ${line}, in ${jsonPath([error.item])}`, error.message);
+    const line = list.slice(0, error.offset).split(/\r\n|\r|\n/).length;
+    throw fault(`, line ${line}, in ${at(error.item)}`, error.message);
   }
 }
 
-function readerOf(item: unknown, place: number): Reader {
-  const found = Object.entries(READERS).find(([field]) => typeof item === "object" && item && field in item);
-  if (found) return found[1];
+/** Null for anything but a conversation from ChatGPT or Claude, such as a turn in a file of her own. */
+export function readerOf(item: unknown): Reader | null {
+  if (typeof item !== "object" || !item || "text" in item) return null;
+  return READERS.find(([fields]) => fields.every((field) => field in item))?.[1] ?? null;
+}
+
+function readConversation(item: unknown, place: number, leaveOut: LeaveOut): PastTurn[] {
+  const reader = readerOf(item);
+  if (reader) return reader(item, leaveOut);
   throw new Malformed(
     [],
     place === 0

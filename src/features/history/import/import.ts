@@ -1,6 +1,6 @@
 import type { Stats } from "node:fs";
 import { access, constants, stat } from "node:fs/promises";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Actor } from "../../../base/core/actor.ts";
 import { decodeText } from "../../../base/core/decode.ts";
 import { count } from "../../../base/core/words.ts";
@@ -8,13 +8,13 @@ import type { Library } from "../../../kernel/library/library.ts";
 import { draftRemoval, isSameWording, withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
 import type { OperationCall } from "../../../kernel/operations/operation.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
-import { readExport } from "./exports.ts";
+import { readExport, readerOf } from "./exports.ts";
 import type { LeftOut, PastTurn } from "./history.ts";
 import { readLines } from "./json-lines.ts";
+import { exportIn, manifestMembers, objectIn, partsMissing, partsNamedIn } from "./manifest.ts";
 import {
   bufferSource,
   fileSource,
-  folderMembers,
   isZip,
   type Member,
   type Source,
@@ -44,9 +44,10 @@ export interface Importing {
 export async function importPath(importing: Importing, call: OperationCall, file: string): Promise<Imported> {
   const path = resolve(call.cwd, file);
   const found = file === "-" ? null : await statIfReadable(path).catch(() => null);
-  if (found?.isDirectory()) return importExport(importing, folderMembers(importing.name, path));
+  if (found?.isDirectory()) return importExport(importing, await exportIn(importing.name, path));
+  if (found?.isFile()) return importFile(importing, fileSource(path), dirname(path));
   // A pipe can only be read whole, and `read` also says what is wrong with a file that cannot be opened.
-  return importFile(importing, found?.isFile() ? fileSource(path) : bufferSource(await call.read(file)));
+  return importFile(importing, bufferSource(await call.read(file)));
 }
 
 async function statIfReadable(path: string): Promise<Stats> {
@@ -54,13 +55,24 @@ async function statIfReadable(path: string): Promise<Stats> {
   return stat(path);
 }
 
-/** Tells a zip file, an export's JSON and JSON Lines apart by their content. */
-export async function importFile(importing: Importing, source: Source): Promise<Imported> {
+/** Tells a zip file, an export's JSON, a manifest and JSON Lines apart by their content. It lies in `folder`, if in any. */
+export async function importFile(importing: Importing, source: Source, folder?: string): Promise<Imported> {
   const { name } = importing;
   if (isZip(source)) return importExport(importing, await zipMembers(name, source));
   const file = wholeFile(name, source);
-  const isList = /^\s*\[/.test(decodeText(source.read(0, SNIFFED_BYTES))?.text ?? "");
-  return isList ? importExport(importing, [file]) : record(importing, readLines(name, file.read()), "own");
+  const opening = decodeText(source.read(0, SNIFFED_BYTES))?.text ?? "";
+  if (/^\s*\[/.test(opening)) return importExport(importing, [file]);
+  const json = objectIn(file.read());
+  const parts = partsNamedIn(name, json);
+  if (parts && folder === undefined) throw partsMissing(name, parts);
+  if (parts && folder) return importExport(importing, await manifestMembers(name, parts, folder));
+  // A conversation that is cut short gets an export's error, which names the place.
+  const isConversation = json
+    ? readerOf(json) !== null
+    : /"(mapping|chat_messages)"\s*:\s*[[{]/.test(opening);
+  return isConversation
+    ? importExport(importing, [file])
+    : record(importing, readLines(name, file.read()), "own");
 }
 
 async function importExport(importing: Importing, members: Member[]): Promise<Imported> {

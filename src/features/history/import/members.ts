@@ -9,7 +9,9 @@ import { inMib } from "../../../base/core/limits.ts";
 
 /** Of conversations, unpacked; a little under the longest text that Node can hold. Media do not count. */
 export const MAX_HISTORY_BYTES = 500 * 1024 * 1024;
-const CONVERSATIONS = /(?:^|[/\\])conversations(?:-\d+)?\.json$/i;
+/** One of the zip files in which Claude sends conversations. */
+export const PART = /(?:^|[/\\])conversations(?:-\d+)?\.zip$/i;
+export const CONVERSATIONS = /(?:^|[/\\])conversations(?:-\d+)?\.json$/i;
 
 /** Bytes that are fetched only when asked for: an export's pictures and recordings can run to gigabytes. */
 export interface Source {
@@ -52,7 +54,8 @@ export function wholeFile(name: string, source: Source): Member {
   return member;
 }
 
-export async function zipMembers(name: string, source: Source): Promise<Member[]> {
+/** Also those of the parts in it, if she has packed the zip files of an export into one. */
+export async function zipMembers(name: string, source: Source, isPart = false): Promise<Member[]> {
   class Reader extends yauzl.RandomAccessReader {
     override _readStreamForRange(start: number, end: number): Readable {
       return Readable.from(source.read(start, end - start));
@@ -68,13 +71,16 @@ export async function zipMembers(name: string, source: Source): Promise<Member[]
     for await (const entry of zip.eachEntry()) {
       const path = entry.fileNameRaw.toString();
       const bytes = Math.max(entry.uncompressedSize, entry.compressedSize);
-      if (CONVERSATIONS.test(path)) found.push({ name: `${path} in ${name}`, bytes, entry });
+      if (CONVERSATIONS.test(path) || (!isPart && PART.test(path)))
+        found.push({ name: `${path} in ${name}`, bytes, entry });
     }
     const members: Member[] = [];
     for (const { entry, ...member } of inOrder(name, found)) {
       const unpacked = await buffer(await zip.openReadStreamPromise(entry));
       if (crc32(unpacked) !== entry.crc32) throw new Error("Its checksum is wrong.");
-      members.push({ ...member, read: () => unpacked });
+      if (!PART.test(entry.fileNameRaw.toString())) members.push({ ...member, read: () => unpacked });
+      else members.push(...(await zipMembers(member.name, bufferSource(unpacked), true)));
+      assertWithinLimit(name, members);
     }
     return members;
   } catch (error) {
@@ -106,7 +112,7 @@ function inOrder<Listed extends Omit<Member, "read">>(name: string, members: Lis
   return members.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
 }
 
-function assertWithinLimit(name: string, members: { bytes: number }[]): void {
+export function assertWithinLimit(name: string, members: { bytes: number }[]): void {
   if (members.reduce((sum, { bytes }) => sum + bytes, 0) <= MAX_HISTORY_BYTES) return;
   throw new CarrelError(
     "over-limit",
