@@ -2,16 +2,14 @@ import { blocksOf } from "../../base/core/blocks.ts";
 import { excerptsAt } from "../../base/core/ranges.ts";
 import { sentencesIn } from "../../base/core/sentences.ts";
 import type { Excerpt } from "../../base/core/span.ts";
+import { LEAST_LIKENESS, likeness, wordsIn } from "../../kernel/library/latest-reading.ts";
 import type { ChangedSentence } from "../../kernel/record/events/proposals.ts";
 
 const FRONT_MATTER = /^---\n[\s\S]*?\n---\n/;
 const LIST_NUMBER = /(?<=^|\n)[ \t]*\d{1,9}[.)][ \t]+$/;
 const PAGE_MARK = /<!-- page [^>]*-->/g;
-const WORD = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]|\p{L}+|\p{N}+/gu;
 /** A number, with the sign before it and the unit after it. */
 const QUANTITY = /(?:[\p{Sm}\p{Sc}\p{Pd}\ufffd] )?(?<!\S)(?=\S*\p{N})\S+(?=( \S+)?)/gu;
-/** The share of their words that two sentences have in common, if one is a new reading of the other. */
-const LEAST_LIKENESS = 0.4;
 /** A word in more sentences than this does not help to find one, and would make the search quadratic. */
 const COMMON = 50;
 
@@ -83,12 +81,4 @@ function change(was: string, now: string): ChangedSentence {
 
 function quantitiesIn(sentence: string): string {
   return [...sentence.matchAll(QUANTITY)].map(([number, unit = ""]) => number + unit).join("\n");
-}
-
-function wordsIn(sentence: string): Set<string> {
-  return new Set(sentence.normalize("NFKC").toLowerCase().match(WORD));
-}
-
-function likeness(a: Set<string>, b: Set<string>): number {
-  return (2 * [...a].filter((word) => b.has(word)).length) / (a.size + b.size);
 }

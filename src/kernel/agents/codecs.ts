@@ -2,6 +2,7 @@ import { isPersonal, twinsOf } from "../disclosure/personal.ts";
 import { groundsOf } from "../disclosure/withdrawn.ts";
 import type { MapEdge } from "../library/edge-file.ts";
 import type { CodecId } from "../library/governance/template.ts";
+import { inLatestReading } from "../library/latest-reading.ts";
 import type { LibraryView } from "../library/view.ts";
 import { edgeAt } from "../map/tuple.ts";
 import type { AgentContext } from "./calling/task.ts";
@@ -37,7 +38,7 @@ export const CODECS: Record<CodecId, Codec> = {
 function named({ view, search }: AgentContext, message: string): Recalled[] {
   return search.find(message, "map", NAMED_EDGES).flatMap((hit) => {
     const edge = view.main.map.get(hit.id);
-    return edge ? { edge, excerpts: groundsOf(view, edge) } : [];
+    return edge ? { edge, excerpts: excerptsOf(view, edge) } : [];
   });
 }
 
@@ -56,10 +57,14 @@ function withNeighbours(view: LibraryView, recalled: Recalled[]): Recalled[] {
     if (neighbours.length === NEIGHBOURS) break;
     if (seen.has(edge.hash) || !view.main.stands(edge.hash) || isPersonal(view, edge.tuple)) continue;
     seen.add(edge.hash);
-    const excerpts = sourcesFirst(groundsOf(view, edge)).slice(0, EXCERPTS_OF_A_NEIGHBOUR);
+    const excerpts = sourcesFirst(excerptsOf(view, edge)).slice(0, EXCERPTS_OF_A_NEIGHBOUR);
     if (excerpts.length > 0) neighbours.push({ edge, excerpts });
   }
   return [...recalled, ...neighbours];
+}
+
+function excerptsOf(view: LibraryView, edge: MapEdge): string[] {
+  return groundsOf(view, edge).flatMap((pointer) => inLatestReading(view, pointer));
 }
 
 function edgesAround(view: LibraryView, node: string): MapEdge[] {

@@ -52,7 +52,9 @@ export function referenceTo({ state, main }: LibraryView, pointer: string): Refe
   return {
     pointer,
     byline: bylineOf(source.work),
-    title: titleOf(source.work) + (retraction ? ` (${retraction.fate})` : ""),
+    title:
+      titleOf(source.work) +
+      (retraction ? ` (${retraction.fate})` : main.isReplaced(id) ? " (an earlier reading)" : ""),
     retraction,
     page: sheet === null ? null : printedPage(before, sheet),
     sheet,

@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { changesBetween } from "../../../src/features/reread/changes.ts";
+
+const copy = (version: number, body: string): string => `---\nextractor: pdf/v${version}\n---\n\n${body}\n`;
+
+test.each([
+  ["Each got 50 g of it.", "Each got 50 μg of it.", true],
+  ["It was kept at 20 C all year.", "It was kept at −20 °C all year.", true],
+  ["We plated 106 cells.", "We plated 10⁶ cells.", true],
+  ["It held for p 0.05 in all.", "It held for p < 0.05 in all.", true],
+  ["1. No vessel may enter.", "14. No vessel may enter.", true],
+  ["looding reached 3 farms that year.", "Flooding reached 3 farms that year.", false],
+])("%s is paired with its new reading", (was, now, numbers) => {
+  const changes = changesBetween(copy(1, `Same here.\n\n${was}`), copy(2, `Same here.\n\n${now}`));
+  expect(changes).toEqual([{ was, now, numbers }]);
+});
+
+test("numbers come first, and a line break or a page mark is no change", () => {
+  const old = copy(1, "<!-- page 1 -->\n\nA running head\n\nThe tide\nturned. We took 123 kg of peat.");
+  const fresh = copy(2, "<!-- page 419 -->\n\nThe tide turned. We took 12±3 kg of peat. Otters came back.");
+  expect(changesBetween(old, fresh)).toEqual([
+    { was: "We took 123 kg of peat.", now: "We took 12±3 kg of peat.", numbers: true },
+    { was: "A running head", now: "", numbers: false },
+    { was: "", now: "Otters came back.", numbers: false },
+  ]);
+});

@@ -1,0 +1,118 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { jsonFile, sha256 } from "../../../src/base/core/hash.ts";
+import type { RereadResult } from "../../../src/features/reread/reread.ts";
+import { AccessCopy, manifestEntryPath } from "../../../src/kernel/library/manifest.ts";
+import type { Hit } from "../../../src/kernel/search/search.ts";
+import { Cli, type Files, folderOf } from "../../support/cli.ts";
+import { FACT, NOTES, QUESTION, scribing, stageFor } from "../../support/stage.ts";
+
+const [WRONG, RIGHT] = [`${FACT} by 50 g a day.`, `${FACT} by 50 μg a day.`];
+const stage = stageFor({});
+let source: Cli | undefined;
+
+/** Puts the notes on `main` as an earlier reader would have, which dropped every μ. */
+async function withBadCopies(cli: Cli): Promise<Cli> {
+  source ??= await Cli.holding({ ...NOTES, "mulch.md": `# Mulch\n\n${RIGHT} Straw is the cheapest kind.\n` });
+  const { dir } = source;
+  const paths = source.git("ls-files", "manifest", "store/masters").split("\n").filter(Boolean);
+  const files: Files = {};
+  for (const path of paths) {
+    const bytes = readFileSync(join(dir, path));
+    if (!path.startsWith("manifest/copies/")) {
+      files[path] = bytes;
+      continue;
+    }
+    const copy = AccessCopy.parse(JSON.parse(bytes.toString()));
+    const extractor = "markdown/v0";
+    const text = readFileSync(join(dir, copy.path), "utf8")
+      .replace(copy.extractor, extractor)
+      .replace("μ", "");
+    files[copy.path] = text;
+    files[manifestEntryPath("copies", sha256(text))] = jsonFile({ ...copy, id: sha256(text), extractor });
+  }
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(cli.dir, path)), { recursive: true });
+    writeFileSync(join(cli.dir, path), content);
+  }
+  cli.git("add", ".");
+  cli.git("commit", "-m", "Shelve two notes", "-m", "Reason: to try it");
+  return cli;
+}
+
+async function approve(cli: Cli, message: string): Promise<void> {
+  await cli.say(message);
+  const { proposals } = await cli.json<{ proposals: { number: number }[] }>("proposals");
+  for (const { number } of proposals) await cli.json("merge", String(number));
+}
+
+const hits = async (cli: Cli): Promise<Hit[]> =>
+  (await cli.json<{ hits: Hit[] }>("search", "evaporation", "--in", "store")).hits;
+const doctor = async (cli: Cli): Promise<string> => (await cli.run("doctor")).stdout;
+
+test("a reread shows what changed and what quoted it, and then only the new copy is quoted", async () => {
+  const cli = await withBadCopies(
+    stage.open({ scribe: scribing("mulch|causes|moist soil|slows evaporation") }),
+  );
+  await approve(cli, QUESTION);
+  stage.players = {};
+  await cli.say(`/draft as dose\nThey found that “it slows evaporation by 50 g a day”.`);
+  await cli.say(`/draft as price\nThey say that “Straw is the cheapest kind”.`);
+  await approve(cli, '/correct mulch.md title "On mulching" It is so');
+  const [old] = await hits(cli);
+  expect(await doctor(cli)).toContain("A reread is due");
+  expect(await cli.text("maintain", "--dry-run")).toContain("A reread is due");
+
+  const text = await cli.text("reread");
+  expect(text).toMatch(
+    /Numbers that changed.*50 g.*50 μg.*Edge 1: .*dose.*On mulching.*no sentence changed/s,
+  );
+  expect(text).not.toContain("price");
+  const { proposal, waiting } = await cli.json<RereadResult>("reread");
+  expect([proposal, waiting.length]).toEqual([null, 1]);
+  expect(await hits(cli)).toEqual([old]);
+  await cli.json("merge", String(waiting[0]));
+
+  for (const one of [cli, cli.copy()])
+    expect((await hits(one)).map((hit) => hit.text)).toEqual([expect.stringContaining(RIGHT)]);
+  expect(await cli.text("show", old?.pointer ?? "")).toContain(WRONG);
+  expect(await cli.text("export", "bibtex")).toContain("On mulching");
+  expect(await cli.text("map", "list")).not.toContain("evidence");
+  expect(await doctor(cli)).not.toContain("reread");
+  expect(await cli.json("reread")).toMatchObject({ proposal: null, kept: [], waiting: [] });
+  expect(await cli.json("check")).toEqual({ ok: true, faults: [] });
+  expect(await cli.json("crawl")).toMatchObject({ ok: true, damage: [] });
+
+  const before = stage.calls().length;
+  await cli.say(QUESTION, "afresh");
+  const sent = stage
+    .calls()
+    .slice(before)
+    .map((call) => call.text)
+    .join("\n");
+  expect(sent).toContain(RIGHT);
+  expect(sent).not.toContain(WRONG);
+
+  const drive = join(folderOf({}), "copy");
+  await cli.json("mirror", "--reading-copy", drive);
+  expect(readFileSync(join(drive, "catalogue.md"), "utf8").match(/On mulching/g)).toHaveLength(1);
+  expect(readFileSync(join(drive, "map.md"), "utf8")).toMatch(/Edge 1.*\(holdings\/on-mulching/);
+});
+
+test("a refused reread changes nothing and is not due, and a retracted work is not read", async () => {
+  const cli = await withBadCopies(stage.open());
+  await approve(cli, "/retract clover.md It was invented");
+  expect(await cli.failure("reread", "clover.md")).toMatchObject({
+    message: expect.stringContaining("retracted"),
+  });
+  expect(await cli.failure("reread", "comfrey")).toMatchObject({ code: "not-found" });
+  const { proposal, files } = await cli.json<RereadResult>("reread");
+  expect(files).toMatchObject([{ name: "mulch.md", numbers: 1 }]);
+  await cli.json("reject", String(proposal), "--reason", "Not now");
+  expect((await hits(cli))[0]?.text).toContain(WRONG);
+  expect(await doctor(cli)).toContain("You refused the reread of 1 file");
+  expect(await cli.text("maintain", "--dry-run")).not.toContain("reread");
+  expect(await cli.json("reread", "mulch.md", "--merge")).toMatchObject({ merged: true });
+  expect((await hits(cli))[0]?.text).toContain(RIGHT);
+});
