@@ -1,29 +1,9 @@
-import { pointerTo } from "../../base/core/pointer.ts";
 import { count, series } from "../../base/core/words.ts";
-import type { AccessCopy, HeldFile } from "../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Item } from "../../kernel/record/rows.ts";
 import { versionsBehind } from "../holdings/extract/versions.ts";
 
-/** Formats that were taken for plain text before they had a reader of their own. */
-const ONCE_PLAIN = [
-  { name: /\.(tex|ltx|latex)$/i, text: /\\document(class|style)/ },
-  { name: /\.(n?xml|jats)$/i, text: /<article-meta[\s>]/ },
-];
-
-/** Whether today's readers are later than the one that made this copy. */
-export function isOutdated({ state }: LibraryView, copy: AccessCopy, file: HeldFile): boolean {
-  if (versionsBehind(copy.extractor) > 0) return true;
-  return (
-    copy.extractor === "text/v1" &&
-    !copy.replaces &&
-    ONCE_PLAIN.some(
-      ({ name, text }) => name.test(file.name) && text.test(state.texts.text(pointerTo("doc", copy.id))),
-    )
-  );
-}
-
-export function rereads({ state }: LibraryView, status: Item["status"]): Item[] {
+function rereads({ state }: LibraryView, status: Item["status"]): Item[] {
   return state.items.where("status", status).filter(({ mending }) => mending?.reread);
 }
 
@@ -35,11 +15,9 @@ export function waitingRereads(view: LibraryView): Map<string | undefined, numbe
 /** Null when today's readers made every copy in force. What she has refused is not due until they change again. */
 export function rereadStanding(view: LibraryView): { isDue: boolean; summary: string } | null {
   const { main } = view;
-  const outdated = main.manifest.copies.all().filter((copy) => {
-    const isSuspect = versionsBehind(copy.extractor) > 0 || copy.extractor === "text/v1";
-    const source = isSuspect && !main.isReplaced(copy.id) && main.source(copy.id);
-    return source && isOutdated(view, copy, source.file);
-  });
+  const outdated = main.manifest.copies
+    .all()
+    .filter(({ id, extractor }) => versionsBehind(extractor) > 0 && !main.isReplaced(id) && main.source(id));
   if (outdated.length === 0) return null;
   const waiting = waitingRereads(view);
   const refused = new Set(

@@ -2,6 +2,7 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { sha256 } from "../../base/core/hash.ts";
 import { pointerTo } from "../../base/core/pointer.ts";
 import { behindLfs } from "../../base/git/lfs.ts";
+import { textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { AccessCopy, HeldFile, Work } from "../../kernel/library/manifest.ts";
 import { type Moves, placed } from "../../kernel/library/moves.ts";
@@ -10,7 +11,6 @@ import { versionsBehind } from "../holdings/extract/versions.ts";
 import { extractedWithoutSecrets } from "../holdings/intake/secrets.ts";
 import { accessPath, type Described, frontMatter } from "../holdings/intake/shelf-marks.ts";
 import { bodyOf } from "./changes.ts";
-import { isOutdated } from "./due.ts";
 
 const BY_OCR = /^---\n(?:\w.*\n)*?ocr: true\n/;
 
@@ -22,16 +22,17 @@ export interface Held {
 }
 
 /** `kept` says why the old copy must stay in force. Null: it is what today's readers make. */
-type Outcome = { copy: AccessCopy; text: string; old: string } | { kept: string } | null;
+type Outcome =
+  { copy: AccessCopy; text: string; old: string; title: string | null } | { kept: string } | null;
 
 /** Reads a master again. Recognition is slow, so a scan is read only if it is outdated, or if she `named` it. */
 export async function newCopy(library: Library, held: Held, moves: Moves, named: boolean): Promise<Outcome> {
   const { work, file, copy } = held;
-  const { main, state, machine } = library;
+  const { main, machine } = library;
   if (copy && versionsBehind(copy.extractor) < 0)
     return { kept: "A later Carrel read it. Upgrade this one." };
-  const old = copy ? state.texts.text(pointerTo("doc", copy.id)) : "";
-  const isDue = !copy || isOutdated(library, copy, file);
+  const old = copy ? textFor("person", library, pointerTo("doc", copy.id)) : "";
+  const isDue = !copy || versionsBehind(copy.extractor) > 0;
   if (BY_OCR.test(old) && !isDue && !named) return null;
   const content = await masterOf(library, placed(file, moves));
   if ("kept" in content) return content;
@@ -56,6 +57,7 @@ export async function newCopy(library: Library, held: Held, moves: Moves, named:
     copy: { id, master: file.id, path, extractor, flags, ...(copy && { replaces: copy.id }) },
     text,
     old,
+    title: extracted.title,
   };
 }
 

@@ -1,6 +1,7 @@
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { wordsOf } from "../../kernel/disclosure/quoted-turns.ts";
 import { edgesDrawnFrom } from "../../kernel/disclosure/retracted.ts";
+import { textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import type { Reread } from "../../kernel/record/events/proposals.ts";
@@ -30,7 +31,7 @@ export function quotingFinder(view: LibraryView): (master: string, fresh: string
     const drawn = edgesDrawnFrom(view, copies).filter(({ hash }) => !isRefused(`edge:${hash}`));
     if (drawn.length + drafts.length === 0) return { edges: [], drafts: [] };
     const lost = new Map(
-      copies.map((id) => [id, lostSentences(state.texts.text(pointerTo("doc", id)), fresh)]),
+      copies.map((id) => [id, lostSentences(textFor("person", view, pointerTo("doc", id)), fresh)]),
     );
     const isChanged = (pointer: string): boolean => {
       const { id, span } = parsePointer(pointer);

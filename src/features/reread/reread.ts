@@ -1,8 +1,8 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { clip, plain } from "../../base/core/markdown-text.ts";
-import { count } from "../../base/core/words.ts";
+import { count, hyphenated } from "../../base/core/words.ts";
 import type { Library } from "../../kernel/library/library.ts";
-import { titleOf } from "../../kernel/library/manifest.ts";
+import { titleOf, type Work } from "../../kernel/library/manifest.ts";
 import { movesAt } from "../../kernel/library/moves.ts";
 import { withoutKeys } from "../../kernel/library/pasted-secrets.ts";
 import { assertPrivate, judgeLandings, type Session } from "../../kernel/operations/session.ts";
@@ -103,6 +103,11 @@ function heldFiles(library: Library, name: string | undefined): Held[] {
   );
 }
 
+/** A title that she gave, or that was looked up, outranks whatever the file says. */
+function isOtherTitle({ title, describedBy = "file" }: Work, read: string): boolean {
+  return describedBy === "file" && hyphenated(title) !== hyphenated(read);
+}
+
 async function readAll(
   { library, actor, progress }: Session,
   all: Held[],
@@ -125,11 +130,12 @@ async function readAll(
       kept.push({ name, reason: outcome.kept });
       continue;
     }
-    const { copy, text, old } = outcome;
+    const { copy, text, old, title } = outcome;
     const changes = changesBetween(old, text);
     const reread: Reread = {
       name,
       title: titleOf(held.work),
+      ...(title && isOtherTitle(held.work, title) && { titleNow: shown(title) }),
       copy: copy.id,
       replaces: copy.replaces ?? null,
       extractor: copy.extractor,

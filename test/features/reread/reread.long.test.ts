@@ -2,11 +2,14 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { jsonFile, sha256 } from "../../../src/base/core/hash.ts";
+import { pagesOf } from "../../../src/features/backup/pages.ts";
+import { shareableIn } from "../../../src/features/backup/shareable.ts";
 import type { RereadResult } from "../../../src/features/reread/reread.ts";
 import { AccessCopy, manifestEntryPath } from "../../../src/kernel/library/manifest.ts";
 import type { Hit } from "../../../src/kernel/search/search.ts";
-import { Cli, type Files, folderOf } from "../../support/cli.ts";
-import { FACT, NOTES, QUESTION, scribing, stageFor } from "../../support/stage.ts";
+import { Cli, type Files } from "../../support/cli.ts";
+import { opened } from "../../support/mapped-library.ts";
+import { FACT, NOTES, numbersOf, QUESTION, stageFor } from "../../support/stage.ts";
 
 const [WRONG, RIGHT] = [`${FACT} by 50 g a day.`, `${FACT} by 50 μg a day.`];
 const stage = stageFor({});
@@ -52,8 +55,9 @@ const hits = async (cli: Cli): Promise<Hit[]> =>
 const doctor = async (cli: Cli): Promise<string> => (await cli.run("doctor")).stdout;
 
 test("a reread shows what changed and what quoted it, and then only the new copy is quoted", async () => {
+  const edge = { subject: "mulch", operator: "related", object: "moisture", mechanism: null };
   const cli = await withBadCopies(
-    stage.open({ scribe: scribing("mulch|causes|moist soil|slows evaporation") }),
+    stage.open({ scribe: (call) => ({ json: { edges: [{ ...edge, evidence: numbersOf(call, FACT) }] } }) }),
   );
   await approve(cli, QUESTION);
   stage.players = {};
@@ -85,7 +89,7 @@ test("a reread shows what changed and what quoted it, and then only the new copy
   expect(await cli.json("crawl")).toMatchObject({ ok: true, damage: [] });
 
   const before = stage.calls().length;
-  await cli.say(QUESTION, "afresh");
+  await cli.say(QUESTION);
   const sent = stage
     .calls()
     .slice(before)
@@ -94,10 +98,10 @@ test("a reread shows what changed and what quoted it, and then only the new copy
   expect(sent).toContain(RIGHT);
   expect(sent).not.toContain(WRONG);
 
-  const drive = join(folderOf({}), "copy");
-  await cli.json("mirror", "--reading-copy", drive);
-  expect(readFileSync(join(drive, "catalogue.md"), "utf8").match(/On mulching/g)).toHaveLength(1);
-  expect(readFileSync(join(drive, "map.md"), "utf8")).toMatch(/Edge 1.*\(holdings\/on-mulching/);
+  const pages = await opened(cli, async (library) => [...pagesOf(await shareableIn(library))]);
+  const mulch = pages.filter(({ path }) => path.startsWith("holdings/on-mulching"));
+  expect(mulch.map((page) => page.text)).toEqual([expect.stringContaining(RIGHT)]);
+  expect(pages.find(({ path }) => path === "map.md")?.text).toContain(mulch[0]?.path);
 });
 
 test("a refused reread changes nothing and is not due, and a retracted work is not read", async () => {

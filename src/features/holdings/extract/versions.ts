@@ -5,7 +5,7 @@ export const EXTRACTORS = {
   html: "html/v1",
   epub: "epub/v1",
   markdown: "markdown/v1",
-  text: "text/v1",
+  text: "text/v2",
 };
 
 /** How many versions today's reader is ahead of this one. Below 0 for a copy that a later Carrel made. */

@@ -26,7 +26,7 @@ export function rereadText(view: LibraryView, unsorted: Reread[]): string {
     ...new Set(drafts),
   ];
   const extent =
-    changed > 0 ? `${count(changed, "sentence")}, of which ${numbers} in their numbers` : "no sentence";
+    changed > 0 ? `${count(changed, "sentence")}, ${numbers} of them in a number` : "no sentence";
   return paragraphs(
     `Reading ${count(files.length, "file")} again changes ${extent}. Once this is merged, search and new citations use the new text. The old text stays, for all that points to it.`,
     section("Numbers that changed", files, true, numbers),
@@ -73,7 +73,10 @@ function changeText(name: string, { was, now }: ChangedSentence): string {
   return [`- ${code(name)}`, ...lines.filter(Boolean)].join("\n  - ");
 }
 
-function fileLine({ name, title, changed, flags }: Reread): string {
+function fileLine({ name, title, titleNow, changed, flags }: Reread): string {
   const extent = changed > 0 ? `${count(changed, "sentence")} changed` : "no sentence changed";
-  return `${plain(clip(title, 80))} (${code(name)}): ${[extent, ...flags.map(explained)].join("; ")}`;
+  const retitled = titleNow
+    ? [`its title now reads “${plain(clip(titleNow, 200))}”, which \`/correct\` can give it`]
+    : [];
+  return `${plain(clip(title, 80))} (${code(name)}): ${[extent, ...retitled, ...flags.map(explained)].join("; ")}`;
 }

@@ -44,6 +44,8 @@ export type ChangedSentence = z.infer<typeof ChangedSentence>;
 const Reread = z.object({
   name: z.string(),
   title: z.string(),
+  /** The title that the file is now seen to have, if the catalogue took another from it. */
+  titleNow: z.string().optional(),
   copy: Sha256,
   replaces: Sha256.nullable(),
   extractor: z.string(),
