@@ -79,7 +79,7 @@ export const HOLDING: Record<string, string> = {
   [COPY.path]: COPY_TEXT,
   ...entry("works", { id: WORK, title: "A note", authors: [], species: "note", ...UNKNOWN }),
   ...entry("expressions", { id: EXPRESSION, work: WORK, mediaType: "text/plain", pages: null }),
-  ...entry("copies", { ...COPY, master: MASTER.id, extractor: "text/v2" }),
+  ...entry("copies", { ...COPY, master: MASTER.id, extractor: "text/v1" }),
   ...entry("files", {
     ...{ ...MASTER, expression: EXPRESSION, name: "note.txt", bytes: MASTER_TEXT.length },
     ...{ outcome: "shelved", flags: [], reason: null, fields: {} },
