@@ -53,8 +53,8 @@ async function buildCommand(outdir, fingerprint) {
     ...BUNDLE,
     entryPoints: ["src/surfaces/cli/main.ts"],
     write: false,
-    // PDFs are parsed only in the reader.
-    external: ["unpdf"],
+    // PDFs and LaTeX are parsed only in the reader.
+    external: ["unpdf", "@unified-latex/*"],
     format: "cjs",
     // The cache of compiled code cannot serve `import()`; and a lowered template has no raw text to escape.
     supported: { "dynamic-import": false, "template-literal": false },

@@ -1,9 +1,11 @@
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { printedPage } from "../../base/core/printed-pages.ts";
+import { READERS_NOTE } from "../../base/core/readers-notes.ts";
 import { fileUrl } from "../../base/forge/address.ts";
 import type { ForgeAddress } from "../../base/forge/forge.ts";
 import { type Retraction, retractionsAt, retractionsBehind } from "../disclosure/retracted.ts";
 import { RECORD_BRANCH, turnPath } from "../record/paths.ts";
+import type { ApprovedMain, Source } from "./approved-main.ts";
 import { titleOf, type Work } from "./manifest.ts";
 import type { LibraryView } from "./view.ts";
 
@@ -49,12 +51,11 @@ export function referenceTo({ state, main }: LibraryView, pointer: string): Refe
   const mark = before.lastIndexOf(PAGE_MARK);
   const digits = mark + PAGE_MARK.length;
   const sheet = mark < 0 ? null : Number.parseInt(before.toString("utf8", digits, digits + 8), 10) || null;
+  const isHers = mark >= 0 && before.includes(`\n${READERS_NOTE}`, mark);
   return {
     pointer,
-    byline: bylineOf(source.work),
-    title:
-      titleOf(source.work) +
-      (retraction ? ` (${retraction.fate})` : main.isReplaced(id) ? " (an earlier reading)" : ""),
+    byline: creditOf(main, source.work, isHers),
+    title: titleOf(source.work) + versionOf(main, source) + (retraction ? ` (${retraction.fate})` : main.isReplaced(id) ? " (an earlier reading)" : ""),
     retraction,
     page: sheet === null ? null : printedPage(before, sheet),
     sheet,
@@ -71,7 +72,21 @@ export function referenceUrl({ place }: Reference, forge: ForgeAddress | null): 
   return forge && place && fileUrl(forge, place.branch, place.path, place.lines);
 }
 
-function bylineOf({ authors, year }: Work): string | null {
+/** What a reader wrote about a work, in its margin or in a note, is never put in its authors' mouths. */
+function creditOf(main: ApprovedMain, work: Work, isInMargin: boolean): string | null {
+  const subject = isInMargin ? work : work.authors.length === 0 && work.about;
+  if (!subject) return bylineOf(work);
+  const held = !isInMargin && subject.doi ? main.workWithDoi(subject.doi) : null;
+  return `Reader's note on ${(held && bylineOf(held)) ?? bylineOf(subject) ?? `“${subject.title}”`}`;
+}
+
+/** Versions of a work may disagree, so a citation says which file it is from. */
+function versionOf(main: ApprovedMain, { work, file }: Source): string {
+  const files = main.manifest.files.among(main.copiesOf(work.id).map(({ master }) => master));
+  return files.some(({ flags }) => flags.includes("other-version")) ? ` (version in ${file.name})` : "";
+}
+
+function bylineOf({ authors, year }: Pick<Work, "authors" | "year">): string | null {
   const [first, second, third] = authors.map(surname);
   if (!first) return null;
   const names = third ? `${first} et al.` : second ? `${first} and ${second}` : first;

@@ -7,6 +7,13 @@ import { Identifiers } from "../record/events/proposals.ts";
 
 const Id = z.string().regex(/^[0-9a-f]{16,64}$/);
 
+const Subject = z.object({
+  title: z.string(),
+  authors: z.array(z.string()),
+  year: z.int().nullable(),
+  ...Identifiers.shape,
+});
+
 /** One paper, book or note, in whatever version or form. */
 export const Work = z.object({
   id: Id,
@@ -17,6 +24,8 @@ export const Work = z.object({
   ...Identifiers.shape,
   /** Where title, authors and year came from: `file`, `crossref`, `arxiv`, `calibre`, `model` or `person`. */
   describedBy: z.string().optional(),
+  /** Set on a reading note: the work that it is about, which may be held now, later or never. */
+  about: Subject.optional(),
 });
 export type Work = z.infer<typeof Work>;
 

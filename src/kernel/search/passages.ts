@@ -1,6 +1,7 @@
 import { type Block, blocksOf } from "../../base/core/blocks.ts";
 import { plainText } from "../../base/core/plain-text.ts";
 import { excerptsAt, type Range } from "../../base/core/ranges.ts";
+import { READERS_NOTE } from "../../base/core/readers-notes.ts";
 import { sentencesIn } from "../../base/core/sentences.ts";
 import { type Excerpt, firstBytes } from "../../base/core/span.ts";
 import { isBibliographyTitle, mayBeReferences, readsAsReferences } from "./bibliography.ts";
@@ -64,6 +65,11 @@ function sectionsOf(text: string, start: number): Section[] {
       const opensBibliography = /heading|prose/.test(block.kind) && isBibliographyTitle(line);
       if (block.kind !== "heading" && !opensBibliography) {
         sections.at(-1)?.blocks.push(block);
+        continue;
+      }
+      // Her note is a passage apart, and the authors' section goes on overleaf.
+      if (page !== null && text.startsWith(READERS_NOTE, block.from - block.level - 1)) {
+        sections.push({ page, heading: line, blocks: [], bibliography: false });
         continue;
       }
       if (opensBibliography) bibliographyLevel = block.level || 6;

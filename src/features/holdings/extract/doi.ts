@@ -14,7 +14,12 @@ export interface Mention {
 
 /** Each DOI in a text that could be a work's, without the punctuation around it. */
 export function doisIn(source: string): Mention[] {
-  const text = source.replace(/%2F/gi, "/").replace(/(10\.\d{4,9}) ?\/ ?/g, "$1/");
+  const text = source
+    .replace(/%2F/gi, "/")
+    .replace(/[\u200b\u2060\u00ad]/g, "")
+    .replace(/(10\.\d{4,9}) ?\/ ?/g, "$1/")
+    // Typesetters put their own hyphens into a DOI.
+    .replace(/10\.\d{4,9}\/\S+/g, (doi) => doi.replace(/(?<=\w)[‐‑–−](?=\w)/g, "-"));
   return [...text.matchAll(DOI)]
     .slice(0, MAX_MENTIONS)
     .map((match) => {
@@ -26,6 +31,8 @@ export function doisIn(source: string): Mention[] {
 
 function trimmed(found: string): string {
   let doi = found.slice(0, 300).replace(/(?:\]\\?\(|\?|#(?=.)|&(?!lt|gt)|;?https?:|©).*$/, "");
+  // A bracket that it did not open ends it, whatever follows.
+  if (/^[^[]*\]/.test(doi)) doi = doi.slice(0, doi.indexOf("]"));
   for (;;) {
     const last = doi.at(-1) ?? "";
     const opener = PAIRS[last];

@@ -13,6 +13,8 @@ interface Format {
 }
 
 const WEB_PAGE = /^(<\?xml[^>]*>\s*)?(<!--(?:(?!-->)[\s\S])*-->\s*)*<(!doctype\s+html|html|head|body)[\s>]/i;
+const JATS = /^(?:<[?!][^>]*>\s*)*<(?:article|pmc-articleset|OAI-PMH)[\s>]/;
+const TEX_EXTENSIONS = ["tex", "ltx", "latex"];
 const WEB_EXTENSIONS = ["html", "htm", "xhtml"];
 const DOCUMENT_EXTENSIONS = ["pdf", "epub", "docx"];
 /** Text shorter than this, under a document's name, is taken for a server's error page. */
@@ -41,6 +43,23 @@ const PARSED: Format[] = [
       head.startsWith(ZIP) &&
       (bytes.includes("word/document") || (extension === "docx" && !bytes.includes("PK\u0005\u0006"))),
     read: async ({ bytes }) => (await import("./zipped/docx.ts")).readDocx(bytes),
+  },
+  {
+    extensions: ["xml", "nxml", "jats"],
+    claims: ({ opening, bytes, extension }) =>
+      opening !== null &&
+      extension !== "md" &&
+      JATS.test(opening) &&
+      bytes.includes("article-meta", 0, bytes[1] === 0xfe ? "utf16le" : "utf8"),
+    read: async ({ bytes }) => (await import("./jats/jats.ts")).readJats(bytes),
+  },
+  {
+    extensions: TEX_EXTENSIONS,
+    claims: ({ opening, extension }) =>
+      opening !== null &&
+      (TEX_EXTENSIONS.includes(extension) ||
+        /^(?:%.*\n\s*)*\\documentclass\b/.test(opening.replaceAll("\r", ""))),
+    read: async ({ bytes }) => (await import("./latex/latex.ts")).readLatex(bytes),
   },
   {
     extensions: [...WEB_EXTENSIONS, "php", "asp", "aspx", "jsp", "shtml"],

@@ -1,3 +1,4 @@
+import { withoutReadersNotes } from "../../../base/core/readers-notes.ts";
 import type { Extracted } from "./extraction.ts";
 import { isReferencesHeading } from "./sections.ts";
 
@@ -33,7 +34,7 @@ export function frontPagesOf(extracted: Extracted): FrontPages {
     const opening = beforeReferences(paragraphsIn(markdown.slice(0, 4000)).slice(0, limit));
     return { paragraphs: opening.flatMap((text) => text.split("\n")), margins: [], all: [], isBook };
   }
-  const texts = markdown.split(PAGE_MARK).slice(1);
+  const texts = markdown.split(PAGE_MARK).slice(1).map(withoutReadersNotes);
   const [first = ""] = texts;
   const isSparse = first.length < TITLE_PAGE_CHARS;
   const isCovered = first.length < COVER_CHARS && !/^(?:## )?(?:abstract|\d?\.? ?introduction)/im.test(first);

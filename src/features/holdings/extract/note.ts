@@ -6,6 +6,7 @@ import { flattened } from "../../../base/core/words.ts";
 import { type Extraction, unreadable } from "./extraction.ts";
 import { fieldOf, splitFrontMatter } from "./front-matter.ts";
 import { EXTRACTORS } from "./versions.ts";
+import { withoutLinks, withoutObsidianMarks } from "./obsidian.ts";
 
 const MARKDOWN_EXTENSIONS = ["md", "markdown", "mdown", "mkd", "mdx", "qmd", "rmd"];
 const TERMINAL_COLOUR = /[^\P{Cc}\t\n]\[[\d;]{0,20}m/gu;
@@ -23,11 +24,13 @@ const parser = remark().freeze();
 
 /** Reads Markdown or plain text. The words stay as they were written. */
 export function readNote(extension: string, { text, encoding }: Decoded): Extraction {
-  const { fields, body } = splitFrontMatter(plain(text));
-  if (body.trim() === "") {
+  const { fields, body: written } = splitFrontMatter(plain(text));
+  if (written.trim() === "") {
     return unreadable("empty", "The file has no words in it.", "Check that it was saved, then add it again.");
   }
   const isMarkdown = MARKDOWN_EXTENSIONS.includes(extension);
+  const body = isMarkdown ? withoutObsidianMarks(written) : written;
+  const field = (...names: string[]): unknown => withoutLinks(fieldOf(fields, ...names));
   return {
     readable: true,
     mediaType: isMarkdown ? "text/markdown" : "text/plain",
@@ -37,9 +40,9 @@ export function readNote(extension: string, { text, encoding }: Decoded): Extrac
     encoding,
     // An older encoding can only be guessed, and a few words are little to go on.
     ...(!encoding.startsWith("utf") && { flags: [`read-as-${encoding}`] }),
-    title: scalar.safeParse(fieldOf(fields, "title")).data || titleOf(body),
-    authors: authorsOf(fieldOf(fields, "authors", "author")),
-    year: yearOf(fieldOf(fields, "year", "date", "published")),
+    title: scalar.safeParse(field("title")).data || titleOf(body),
+    authors: authorsOf(field("authors", "author")),
+    year: yearOf(field("year", "date", "published")),
     fields,
   };
 }

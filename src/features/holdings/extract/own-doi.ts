@@ -5,11 +5,11 @@ import type { FrontPages } from "./front-pages.ts";
 import { folded } from "./sections.ts";
 
 const LABEL =
-  /(?:\bdoi\b[\s:*]*|digital object identifier[\s:]*|[<[]?(?:https?:\/\/)?(?:dx\.|www\.)?doi\.org\/){1,3}$/i;
+  /(?:(?:\bdoi\b|digital object identifier)(?: (?:no\.?|number|link|url)|\s?\(doi\))?[\s:：*.=–-]*(?:\\?[[(<] ?)?|[<[]?(?:https?:\/\/)?(?:(?:dx\.|www\.)?doi\.org|doi\.(?:acm|ieeecomputersociety)\.org|www\.[a-z]+\.org\/(?:cgi|lookup)\/doi)\/){1,3}$/i;
 const SELF_CITATION =
-  /cite this|to cite|citation:|cite as|reference format|link to this|como citar|citar como/i;
+  /cite this|to cite|citation:|cite as|cite (?:the|our) (?:article|paper)|zitierweise|pour citer|cómo citar|reference format|link to this|como citar|citar como/i;
 const OTHER_WORK =
-  /\b(?:errat(?:um|a)|corrigendum|correction|retraction|comment(?:ary)?|reply|response|addendum) (?:to|on|of|for)\b|original (?:article|paper|version)|refers to|related (?:article|paper)|see also|\bsee\b|companion|data(?:sets?)? (?:are|is|avail)|\bcode\b|deposited|earlier version|extended version|supplementa|supporting information|book doi|you may (?:also|be)/i;
+  /\b(?:errat(?:um|a)|corrigendum|correction|retraction|comment(?:ary)?|reply|response|addendum) (?:to|on|of|for)\b|original (?:article|paper|version)|refers to|related (?:article|paper)|see also|\bsee\b(?! front matter)|companion|data(?:sets?)? (?:are|is|avail)|\bcode\b|deposited|earlier version|extended version|supplementa|supporting information|book doi|you may (?:also|be)/i;
 const REFERENCE =
   /^(?:\[\d+\]|\d{1,3}\.? |[⁰¹²³⁴-⁹*∗†]|- )|\bet al\b|\(\d{4}[a-z]?\)|\p{Lu}\p{Ll}+, \p{Lu}\./u;
 const IMPRINT =
@@ -41,6 +41,7 @@ export function ownDoi(stem: string, extracted: Extracted, front: FrontPages): s
     spelled.filter((mention) => !isGarbled(mention, [...printed, ...claimed])),
     inText.filter((mention) => isInImprint(mention, front.isBook)),
     claimed,
+    inText.filter(closesInBrackets),
     selfCitations(mentionsIn(front.all.filter((text) => /cite this/i.test(text)))),
     spelled,
   ];
@@ -62,9 +63,23 @@ function standsAlone({ doi, before }: Mention, isBook: boolean): boolean {
   if (DATA_ARCHIVE.test(doi) && !isBook && !/^\W*doi/i.test(before)) return false;
   return (
     LABEL.test(before) &&
-    /^(?:[-\s*_>#[(]*|article )$/i.test(before.replace(LABEL, "")) &&
+    /^[-\s*_>#[(\\]*(?:(?:article|paper|chapter|crossref)(?:'s)? |(?:permanent link|permalink|ur[il]):? )?$/i.test(
+      before.replace(LABEL, ""),
+    ) &&
     !/^\*\s?http/.test(before)
   );
+}
+
+/** Some journals end the abstract so. Within a sentence, or after an author and a year, it is a citation. */
+function closesInBrackets({ doi, before, after }: Mention): boolean {
+  const opening = /\\?\[ ?$/;
+  const lead = before.replace(LABEL, (label) => (label.includes("[") ? "[" : ""));
+  if (!opening.test(lead) || !/^\.? ?\\?\]\.?\s*(?:$|key ?words|index terms)/i.test(after)) return false;
+  const text = lead.replace(opening, "").trim();
+  if (DATA_ARCHIVE.test(doi) || OTHER_WORK.test(text.slice(-160))) return false;
+  if (text === "") return true;
+  const isReference = REFERENCE.test(text.slice(0, 60)) || REFERENCE.test(` ${text.slice(-160)}`);
+  return LABEL.test(before) && text.length > 200 && /\.$/.test(text) && !isReference;
 }
 
 function citesItself({ before, after }: Mention, title: string | null): boolean {

@@ -3,7 +3,9 @@ import type { Library } from "../../../kernel/library/library.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Extracted } from "../extract/extraction.ts";
 import { identifiersOf, isMisnamedAs, placeOf } from "../extract/identifiers.ts";
+import { folded } from "../extract/sections.ts";
 import { LookUps } from "./look-ups.ts";
+import { asReadingNote } from "./reading-notes.ts";
 import { speciesOf } from "./species.ts";
 import { Suggestions } from "./suggestions.ts";
 import { type Identity, makeshiftTitle, usable } from "./titles.ts";
@@ -13,9 +15,12 @@ export class Cataloguer {
   /** Null until she has agreed to them. */
   private readonly lookUps: LookUps | null;
   private readonly suggestions: Suggestions;
+  private readonly library: Library;
+  private heldTitles: Set<string> | null = null;
 
   /** `payer` pays for any model call. `model` is `--model`. */
   constructor(library: Library, payer: Actor, model?: string) {
+    this.library = library;
     this.lookUps = library.main.rules.settings()["look-ups"] ? new LookUps(library.machine.env) : null;
     this.suggestions = new Suggestions(library, payer, model);
   }
@@ -37,9 +42,25 @@ export class Cataloguer {
     };
   }
 
+  /** Whether a work of this title is held as more than Markdown or plain text. */
+  private isHeld(title: string | null): boolean {
+    if (!this.heldTitles) {
+      const { expressions, works } = this.library.main.manifest;
+      const documents = expressions
+        .all()
+        .filter(({ mediaType }) => !/^text\/(?:markdown|plain)$/.test(mediaType));
+      this.heldTitles = new Set(
+        works.among(documents.map(({ work }) => work)).map((work) => folded(work.title)),
+      );
+    }
+    return title !== null && this.heldTitles.has(folded(title));
+  }
+
   /** Tries the file itself, then outside catalogues, then a model. */
   private async describe(name: string, extracted: Extracted): Promise<Identity> {
     let identity = statedIdentity(name, extracted);
+    const note = asReadingNote(name, extracted, identity, (title) => this.isHeld(title));
+    if (note) return note;
     // A page that stands in for the work is worth no look-up and no model call.
     if (extracted.flags?.includes("paywall")) return identity;
     if (identity.identifiedBy) return this.lookUps?.describe(identity, extracted) ?? identity;

@@ -9,7 +9,7 @@ const OPENING_CHARS = 2500;
 const REPORT_PAGES = 5;
 
 /** arXiv, bioRxiv and medRxiv, SSRN, the OSF servers, Research Square, Preprints.org, ChemRxiv and TechRxiv. */
-const PREPRINT_DOI = /^10\.(?:(?:48550|64898|2139|31219|3123[45]|21203|20944|26434|36227)\/|1101\/\d)/;
+export const PREPRINT_DOI = /^10\.(?:(?:48550|64898|2139|31219|3123[45]|21203|20944|26434|36227)\/|1101\/\d)/;
 /** The formulas with which a document declares itself. They begin a line, where a mention seldom does. */
 const STANDARD =
   /^[#* ]*(?:(?:INTERNATIONAL|EUROPEAN|BRITISH) STANDARD(?:$| (?:ISO|IEC|EN|BS|NORME)\b)|Request for Comments: \d|W3C (?:Candidate )?Recommendation,? \d|(?:IEEE Std|FIPS PUB) \d[\w.™-]*$)/m;

@@ -1,5 +1,6 @@
 import { parse } from "node:path";
 import { plainText } from "../../../base/core/plain-text.ts";
+import type { Work } from "../../../kernel/library/manifest.ts";
 import type { Extracted } from "../extract/extraction.ts";
 import type { Identifiers } from "../extract/identifiers.ts";
 
@@ -39,6 +40,8 @@ export interface Identity extends Identifiers {
   identifiedBy: "name" | "text" | "metadata" | "calibre" | "model" | "title" | null;
   /** Where title, authors and year came from. A model's are only a suggestion. */
   describedBy: "file" | "crossref" | "arxiv" | "calibre" | "model";
+  /** Set on a reading note. */
+  about?: Work["about"];
   /** Such as `retracted`, `suggested` or `look-up-failed`. */
   flags: string[];
 }

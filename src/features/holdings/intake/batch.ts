@@ -15,6 +15,7 @@ import { type Master, readMaster } from "./master.ts";
 import { draftKeyFinding, masterWithoutSecrets } from "./secrets.ts";
 import { identifiersIn, Shelver, type Shelving } from "./shelving.ts";
 import { shortId, waitingFiles } from "./works.ts";
+import { unzipped } from "./zip.ts";
 
 export interface AddedFile extends Identifiers {
   name: string;
@@ -81,7 +82,7 @@ export async function readBatch(
     duplicates.set(change, { change, mending: { kind: "duplicate", subject: file, summary }, files: writes });
   }
 
-  for (const [place, arrival] of arrivals.entries()) {
+  for await (const [place, arrival] of unzipped(arrivals, library.repository.dir)) {
     const name = withoutKeys(library, arrival.name).text;
     await stopIfInterrupted(library, actor, shelver);
     progress(`Reading ${place + 1} of ${arrivals.length}: ${name}`, place / arrivals.length);

@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { CarrelError, messageOf, systemCode } from "../../../base/core/errors.ts";
+import type { Unreadable } from "../extract/extraction.ts";
 
 /** What operating systems and editors leave in folders. A file that is named outright is always taken. */
 export const CLUTTER = /^(\.|~\$|Thumbs\.db$|desktop\.ini$|__MACOSX$|Icon\r$)/;
@@ -13,6 +14,10 @@ export interface Arrival {
   inbox?: string;
   /** Its path on `main`, if it lies in the store already. The store only grows, so it is catalogued where it is. */
   storedAt?: string | undefined;
+  /** Set on a file inside the ZIP at `path`. */
+  unpack?(mostBytes: number): Promise<Buffer | Unreadable>;
+  /** Set on a ZIP whose files have arrived before it. */
+  isUnpacked?: boolean | undefined;
 }
 
 /** The files at and under some paths, each once, in order of name. */

@@ -17,6 +17,7 @@ export interface Master {
   content: Buffer | null;
   /** As on its `Arrival`. */
   storedAt?: string | undefined;
+  isUnpacked?: boolean | undefined;
   /** Its bytes are in git already, so nothing can keep them out. */
   committed?: boolean;
   /** A key was taken out of `content`. */
@@ -25,9 +26,15 @@ export interface Master {
 
 /** Reads a file whole, or only hashes it when it has more than `mostBytes`. */
 export async function readMaster(
-  { path, name, storedAt, inbox }: Arrival,
+  { path, name, storedAt, inbox, unpack, isUnpacked }: Arrival,
   mostBytes: number,
 ): Promise<Master | Unreadable> {
+  if (unpack) {
+    const content = await unpack(mostBytes);
+    return "readable" in content
+      ? content
+      : { name, sha256: sha256(content), bytes: content.length, content };
+  }
   try {
     const file = statSync(path);
     if (!file.isFile())
@@ -39,7 +46,15 @@ export async function readMaster(
     if (file.size <= mostBytes) {
       const content = file.size <= SMALL_BYTES ? readFileSync(path) : await readFile(path);
       const committed = Boolean(storedAt ?? inbox);
-      return { name, sha256: sha256(content), bytes: content.length, content, storedAt, committed };
+      return {
+        name,
+        sha256: sha256(content),
+        bytes: content.length,
+        content,
+        storedAt,
+        committed,
+        isUnpacked,
+      };
     }
     const hash = createHash("sha256");
     for await (const chunk of createReadStream(path)) hash.update(chunk);

@@ -18,10 +18,14 @@ import { storeLargeFile } from "./large-files.ts";
 import type { Master } from "./master.ts";
 import { extractedWithoutSecrets, mayKeepWithSecret, NOT_KEPT } from "./secrets.ts";
 import { accessPath, type Described, frontMatter, masterPath, quarantinePath } from "./shelf-marks.ts";
-import { shortId, Works } from "./works.ts";
+import { isPublished } from "./versions.ts";
+import { asPublished, shortId, Works } from "./works.ts";
 
 const UNIDENTIFIED =
   "The file can be read, but it has no identifier and no usable title. Give it a title with /release.";
+
+const UNPACKED =
+  "The files in this ZIP were added one by one. It is kept as it came, and needs nothing more.";
 
 /** Everything that one master adds to `main`. */
 export interface Shelving {
@@ -61,6 +65,7 @@ export class Shelver {
 
   async shelve(master: Master, limit: number): Promise<Shelving> {
     const { name, sha256: id, bytes, content } = master;
+    if (master.isUnpacked) return this.quarantine(master, ["unpacked"], UNPACKED);
     if (!content) {
       const reason = `The file has ${inMib(bytes)}, over this library's limit of ${inMib(limit)}, so no copy was kept. Split or compress it, and add the result.`;
       return this.quarantine(master, ["over-limit"], reason);
@@ -91,12 +96,15 @@ export class Shelver {
   /** The work, the expression and, where there is text, the access copy. */
   async catalogue(master: Master, identity: Described, extracted: Extracted | null): Promise<Catalogued> {
     const { works, tombstones } = this.library.main.manifest;
-    const { work, shared } = await this.works.of(master, identity);
     const { mediaType = "application/octet-stream", pages = null } = extracted ?? {};
+    const isWritten = /^text\/(?:markdown|plain)$/.test(mediaType);
+    const { work, shared, isVersion } = await this.works.of(master, identity, isWritten);
     // The same format and length make another copy; anything else, another expression.
-    const expression = shortId(`expression ${work.id} ${mediaType} ${pages}`);
+    const expression = shortId(`expression ${work.id} ${mediaType} ${isVersion ? master.sha256 : pages}`);
     const files = [await this.entry("expressions", { id: expression, work: work.id, mediaType, pages })];
     if (!shared || !works.get(work.id)) files.push(await this.entry("works", work));
+    if (isVersion && isPublished(identity) && !isPublished(work))
+      files.push(await this.entry("corrections", asPublished(work, identity, this.library.machine.now())));
     if (extracted) {
       const text = Buffer.from(frontMatter(master, extracted, identity.species) + extracted.markdown);
       const path = accessPath(master, identity);
@@ -107,7 +115,7 @@ export class Shelver {
       ...(extracted?.flags ?? []),
       ...identity.flags,
       identity.describedBy === "model" && "suggested",
-      shared && "same-work",
+      shared && (isVersion ? "other-version" : "same-work"),
       shared &&
         identity.title !== null &&
         hyphenated(identity.title) !== hyphenated(work.title) &&

@@ -2,6 +2,7 @@ import { LIMITS } from "../../../../base/core/limits.ts";
 import { type Extraction, type Unreadable, unreadable } from "../extraction.ts";
 import { isPaywall, paywalled } from "../paywall.ts";
 import { EXTRACTORS } from "../versions.ts";
+import { withAnnotations } from "./annotations.ts";
 import { isCover } from "./boilerplate.ts";
 import { authorsOf, yearOf } from "./byline.ts";
 import { printedPagesOf } from "./folios.ts";
@@ -36,7 +37,7 @@ export async function readPdf(bytes: Buffer): Promise<Extraction> {
     );
   }
   try {
-    return await readDocument(pdf, bytes);
+    return await withAnnotations(await readDocument(pdf, bytes), pdf.document);
   } finally {
     await pdf.document.destroy();
   }

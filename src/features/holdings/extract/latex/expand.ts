@@ -1,0 +1,111 @@
+const VERBATIM =
+  /\\begin\{(verbatim|Verbatim|lstlisting|minted)\}[\s\S]*?\\end\{\1\}|\\verb\*?([^a-z*\s]).*?\2|\\(?:url|href)\{[^{}]*\}/;
+const COMMENT = /%.*(?:\n[ \t]*(?=[^\s]))?/;
+const SWITCHED_OFF = /\\iffalse\b[\s\S]*?\\(?:else|fi)\b|\\begin\{comment\}[\s\S]*?\\end\{comment\}/g;
+const DEFINITION =
+  /\\(?:(?:(?:re)?new|provide|DeclareRobust)command\*?\s*\{?\\([a-zA-Z]+)\}?\s*(?:\[(\d)\])?\s*(?:\[([^\]]*)\])?|[gex]?def\s*\\([a-zA-Z]+)\s*((?:#\d)*))\s*(?=\{)/g;
+/** A paper that restyles one of these still means the same by it. */
+const STRUCTURAL =
+  /^(?:(?:sub)*section|paragraph|chapter|title|author|maketitle|caption|item|cite[a-z]*|footnote|begin|end|and|emph)$/;
+const MOST_ROUNDS = 8;
+const MOST_GROWTH = 1024 * 1024;
+
+const ACCENTS: Record<string, string> = Object.fromEntries(
+  [..."`'^~=u.\"rHvdckb"].map((name, at) => [
+    name,
+    "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328\u0331".charAt(at),
+  ]),
+);
+const ACCENTED =
+  /\\\\|\\([`'^~=."]|[urHvdckb](?![a-zA-Z])) ?(?:\{\\?([a-zA-Z]) ?\}|\\([ij])\b ?|([a-zA-Z]))/g;
+
+interface Definition {
+  arity: number;
+  /** What the first argument is when it is left out. */
+  fallback: string | undefined;
+  body: string;
+}
+
+/** The source without what TeX would skip, and with the author's own macros written out, in formulas too. */
+export function expanded(source: string): string {
+  const uncommented = source
+    .replace(new RegExp(`${VERBATIM.source}|\\\\.|${COMMENT.source}`, "g"), (found) =>
+      found.startsWith("%") ? "" : /^\\(?:url|href)/.test(found) ? found.replace(/\\?%/g, "\\%") : found,
+    )
+    .replace(SWITCHED_OFF, "");
+  const definitions = new Map<string, Definition>();
+  let text = rewritten(uncommented, DEFINITION, ([, command, arity, fallback, def, marks = ""], from) => {
+    const { inside, end } = argumentAt(uncommented, from);
+    const name = command ?? def ?? "";
+    if (!STRUCTURAL.test(name) && !inside.includes("@"))
+      definitions.set(name, { arity: Number(arity ?? marks.length / 2), fallback, body: inside });
+    return { inside: "", end };
+  });
+  for (let round = 0; round < MOST_ROUNDS && definitions.size > 0; round++) {
+    const before = text;
+    text = rewritten(before, /\\(?:[a-zA-Z]+|.)/g, ([macro], from) => {
+      const definition = definitions.get(macro.slice(1));
+      return definition ? applied(definition, before, from) : { inside: macro, end: from };
+    });
+    if (text.length > 4 * source.length + MOST_GROWTH) throw new Error("its macros never stop expanding");
+    if (text === before) break;
+  }
+  return text.replace(ACCENTED, (all, accent, braced, dotless, bare) =>
+    accent ? `${braced ?? dotless ?? bare}${ACCENTS[accent]}`.normalize("NFC") : all,
+  );
+}
+
+interface Piece {
+  inside: string;
+  end: number;
+}
+
+/** As `replace`, but a replacement may take in more than was matched. */
+function rewritten(
+  text: string,
+  pattern: RegExp,
+  replace: (match: RegExpExecArray, from: number) => Piece,
+): string {
+  let [result, at] = ["", 0];
+  for (const match of text.matchAll(pattern)) {
+    if (match.index < at) continue;
+    const { inside, end } = replace(match, match.index + match[0].length);
+    result += text.slice(at, match.index) + inside;
+    at = end;
+  }
+  return result + text.slice(at);
+}
+
+function applied({ arity, fallback, body }: Definition, text: string, from: number): Piece {
+  const values: string[] = [];
+  let end = from;
+  if (fallback !== undefined) {
+    const given = /^\[([^\]]*)\]/.exec(text.slice(end, end + 400));
+    values.push(given?.[1] ?? fallback);
+    end += given?.[0].length ?? 0;
+  }
+  while (values.length < arity) {
+    const argument = argumentAt(text, end);
+    values.push(argument.inside);
+    end = argument.end;
+  }
+  const inside = body.replace(/#(\d)/g, (_mark, number) => values[number - 1] ?? "");
+  // After ^ or _, a macro is one argument however long it is.
+  const isScript = /[_^]\\[a-zA-Z]+$/.test(text.slice(Math.max(0, from - 40), from));
+  return { inside: isScript ? `{${inside}}` : inside, end };
+}
+
+/** A group in braces, a macro or one character. */
+export function argumentAt(text: string, from: number): Piece {
+  const token = /\s*(\\[a-zA-Z]+|\\?[\s\S]|$)/y;
+  token.lastIndex = from;
+  const first = token.exec(text)?.[1] ?? "";
+  const start = Math.max(from, token.lastIndex);
+  if (first !== "{") return { inside: first, end: start };
+  let [at, depth] = [start, 1];
+  for (; at < text.length && depth > 0; at++) {
+    if (text[at] === "\\") at++;
+    else depth += Number(text[at] === "{") - Number(text[at] === "}");
+  }
+  return { inside: text.slice(start, at - 1), end: at };
+}

@@ -1,0 +1,89 @@
+import type * as Tex from "@unified-latex/unified-latex-types";
+import { getParser } from "@unified-latex/unified-latex-util-parse";
+import { decodeText } from "../../../../base/core/decode.ts";
+import { doisIn } from "../doi.ts";
+import { type Extraction, unreadable } from "../extraction.ts";
+import { markdownOf } from "../markup/markdown.ts";
+import { element, text } from "../markup/tree.ts";
+import { fitting } from "../note.ts";
+import { argumentsOf, Body, isMacro, splitAt } from "./body.ts";
+import { expanded } from "./expand.ts";
+import { SIGNATURES } from "./vocabulary.ts";
+
+const ENVIRONMENTS = {
+  tabularx: { signature: "m o m" },
+  tabulary: { signature: "m o m" },
+  "tabular*": { signature: "m o m" },
+  longtable: { signature: "o m" },
+  "table*": { signature: "o" },
+  "figure*": { signature: "o" },
+  subfigure: { signature: "o m" },
+};
+
+/** A LaTeX source as it would be printed, with formulas left in LaTeX. No file that it names is opened. */
+export function readLatex(bytes: Buffer): Extraction {
+  const decoded = decodeText(bytes) ?? { text: bytes.toString(), encoding: "utf-8" };
+  const source = expanded(decoded.text.replace(/\r\n?/g, "\n"));
+  const { content } = getParser({ macros: SIGNATURES, environments: ENVIRONMENTS }).parse(source);
+  const document = content.find((node) => node.type === "environment" && node.env === "document");
+  if (!document && source.includes("\\begin{document}")) {
+    const remedy = "Check that it compiles, and add it again or add its PDF.";
+    return unreadable("truncated", "The LaTeX document begins but does not end.", remedy);
+  }
+  const stated = (name: RegExp): Tex.Node[][] =>
+    macrosIn(content, name).map((macro) => argumentsOf(macro).at(-1) ?? []);
+  const front = new Body(source);
+  const title = fitting(front.words(stated(/^title$/)[0]));
+  const authors = stated(/^author$/).flatMap((names) => authorsIn(names, front));
+  // In the text, \doi gives that of something cited.
+  const isInPreamble = ([first]: Tex.Node[]): boolean =>
+    (first?.position?.start.offset ?? 0) <
+    Math.max(source.indexOf("\\begin{document}"), source.indexOf("\\maketitle"));
+  const doi = doisIn(front.words(stated(/^(?:doi|acmDOI)$/).filter(isInPreamble)[0]))[0]?.doi;
+  const body = new Body(source);
+  const early = document ? content.filter((node) => isMacro(node, /^abstract$/)) : [];
+  const blocks = body.of(document ? [...early, document] : content);
+  const head = [element("h1", [text(title ?? "")]), element("p", [text(authors.join(", "))])];
+  const markdown = markdownOf(element("body", [...head.slice(title ? 0 : 1), ...blocks, ...body.notes]));
+  if (markdown.trim() === "")
+    return unreadable(
+      "empty",
+      "The LaTeX file prints no words.",
+      "Add the file that has the text, or the PDF.",
+    );
+  return {
+    readable: true,
+    mediaType: "application/x-tex",
+    extractor: "latex/v1",
+    markdown,
+    pages: null,
+    encoding: decoded.encoding,
+    title,
+    authors,
+    year: Number(/\b(?:1\d{3}|20\d\d)\b/.exec(front.words(stated(/^date$/)[0]))?.[0]) || null,
+    fields: doi ? { doi } : {},
+    flags:
+      macrosIn(document ? [document] : content, /^(?:input|include|subfile)$/).length > 0
+        ? ["includes-files"]
+        : [],
+  };
+}
+
+/** Those outside the bibliography, where \doi and \author are of other works. */
+function macrosIn(nodes: Tex.Node[], name: RegExp): Tex.Macro[] {
+  return nodes.flatMap((node) => {
+    if (node.type === "environment")
+      return node.env === "thebibliography" ? [] : macrosIn(node.content, name);
+    return isMacro(node, name) ? [node] : [];
+  });
+}
+
+/** What follows a line break is an address, and a formula is the mark of one. */
+function authorsIn(nodes: Tex.Node[], body: Body): string[] {
+  const isMark = (node: Tex.Node): boolean =>
+    node.type === "inlinemath" || isMacro(node, /^(?:textsuperscript|footnote(?:mark)?|IEEEauthorblockA)$/);
+  return splitAt(nodes, (node) => isMacro(node, /^(?:and|And|AND)$/))
+    .map((author) => splitAt(author, (node) => isMacro(node, /^\\$/))[0] ?? [])
+    .flatMap((names) => body.words(names.filter((node) => !isMark(node))).split(/,(?! ?[JS]r)| and /))
+    .flatMap((name) => name.trim() || []);
+}
