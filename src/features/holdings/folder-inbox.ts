@@ -65,7 +65,7 @@ async function propose(
       await copyFile(onDisk, copy, constants.COPYFILE_FICLONE).catch((error: unknown) => {
         if (stampOf(onDisk) === stamp) throw error;
       });
-      if (stampOf(onDisk) === stamp) arrivals.set(path, { path: copy, name: basename(path) });
+      if (stampOf(onDisk) === stamp) arrivals.set(path, { path: copy, name: basename(path), isLoose: true });
     }
     const actor = await personAtKeyboard(library.repository);
     if (arrivals.size > 0)

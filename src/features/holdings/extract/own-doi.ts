@@ -5,7 +5,7 @@ import type { FrontPages } from "./front-pages.ts";
 import { folded } from "./sections.ts";
 
 const LABEL =
-  /(?:(?:\bdoi\b|digital object identifier)(?: (?:no\.?|number|link|url)|\s?\(doi\))?[\s:：*.=–-]*(?:\\?[[(<] ?)?|[<[]?(?:https?:\/\/)?(?:(?:dx\.|www\.)?doi\.org|doi\.(?:acm|ieeecomputersociety)\.org|www\.[a-z]+\.org\/(?:cgi|lookup)\/doi)\/){1,3}$/i;
+  /(?:(?:\bdoi\b\]?|digital object identifier)(?: (?:no\.?|number|link|url)|\s?\(doi\))?[\s:：*.=–-]*(?:\\?[[(<] ?)?|[<[]?(?:https?:\/\/)?(?:(?:dx\.|www\.)?doi\.org|doi\.(?:acm|ieeecomputersociety)\.org|www\.[a-z]+\.org\/(?:cgi|lookup)\/doi)\/){1,3}$/i;
 const SELF_CITATION =
   /cite this|to cite|citation:|cite as|cite (?:the|our) (?:article|paper)|zitierweise|pour citer|cómo citar|reference format|link to this|como citar|citar como/i;
 const OTHER_WORK =
@@ -14,6 +14,14 @@ const REFERENCE =
   /^(?:\[\d+\]|\d{1,3}\.? |[⁰¹²³⁴-⁹*∗†]|- )|\bet al\b|\(\d{4}[a-z]?\)|\p{Lu}\p{Ll}+, \p{Lu}\./u;
 const IMPRINT =
   /©|copyright|\bis[sb]n\b|\breceived\b|\baccepted\b|\bpublished\b|\bvol(?:ume|\.) ?\d|licen[cs]e/i;
+/** What journals print just before a paper's DOI: its type, its keywords, or where it appears, with no author. */
+const OWN_LINES = [
+  /^\W*(?:original|research|review|case|short|brief) (?:article|paper|research|report|communication)[\s|]*$/i,
+  /^\W*(?:(?:bio|med)Rxiv preprint|this (?:article|paper) is available (?:online )?at:?)\s*$/i,
+  /^\W*(?:key ?words|index terms)\b.{0,300}$/i,
+  /(?:^|\. )\(\p{Lu}[\p{L} .]{2,60} \d{4} ?; ?\d+[\w:()–, -]{0,30}\.?\)\.? ?\[?$/u,
+  /\[S\d{4}-\d{3}[\dX]\(\d\d\)[\d-]+X?\] ?\[?$/,
+];
 const DATA_ARCHIVE = /^10\.(?:5281|5061|6084|17605|7910|1594|17632|24433)\//;
 
 /** The work's own DOI, from the surest place that has one. Where that place holds rivals, it has no say. */
@@ -41,7 +49,7 @@ export function ownDoi(stem: string, extracted: Extracted, front: FrontPages): s
     spelled.filter((mention) => !isGarbled(mention, [...printed, ...claimed])),
     inText.filter((mention) => isInImprint(mention, front.isBook)),
     claimed,
-    inText.filter(closesInBrackets),
+    inText.filter((mention) => closesInBrackets(mention) || followsOwnLine(mention)),
     selfCitations(mentionsIn(front.all.filter((text) => /cite this/i.test(text)))),
     spelled,
   ];
@@ -80,6 +88,12 @@ function closesInBrackets({ doi, before, after }: Mention): boolean {
   if (text === "") return true;
   const isReference = REFERENCE.test(text.slice(0, 60)) || REFERENCE.test(` ${text.slice(-160)}`);
   return LABEL.test(before) && text.length > 200 && /\.$/.test(text) && !isReference;
+}
+
+function followsOwnLine({ doi, before }: Mention): boolean {
+  if (!LABEL.test(before) || DATA_ARCHIVE.test(doi) || OTHER_WORK.test(before.slice(-160))) return false;
+  const lead = before.replace(LABEL, "");
+  return !/\bet al\b/.test(lead.slice(-80)) && OWN_LINES.some((line) => line.test(lead));
 }
 
 function citesItself({ before, after }: Mention, title: string | null): boolean {

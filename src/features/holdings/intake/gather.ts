@@ -14,6 +14,8 @@ export interface Arrival {
   inbox?: string;
   /** Its path on `main`, if it lies in the store already. The store only grows, so it is catalogued where it is. */
   storedAt?: string | undefined;
+  /** It is a copy of a file that lies uncommitted in her inbox. */
+  isLoose?: boolean;
   /** Set on a file inside the ZIP at `path`. */
   unpack?(mostBytes: number): Promise<Buffer | Unreadable>;
   /** Set on a ZIP whose files have arrived before it. */

@@ -23,7 +23,11 @@ export async function* unzipped(arrivals: Arrival[], dir: string): AsyncGenerato
     try {
       const members = opened ? membersOf(arrival, opened.zip, opened.entries) : [];
       for (const member of members) yield [place, member];
-      const isInLibrary = arrival.inbox || arrival.storedAt || arrival.path.startsWith(join(dir, INBOX, sep));
+      const isInLibrary =
+        arrival.isLoose ||
+        arrival.inbox ||
+        arrival.storedAt ||
+        arrival.path.startsWith(join(dir, INBOX, sep));
       if (members.length === 0) yield [place, arrival];
       else if (isInLibrary) yield [place, { ...arrival, isUnpacked: true }];
     } finally {
