@@ -11,6 +11,7 @@ const BENCHMARKS = {
   verifier: true,
   scribe: true,
   intake: true,
+  reading: true,
   map: false,
   sittings: false,
   scale: false,

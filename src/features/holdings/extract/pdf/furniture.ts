@@ -1,4 +1,5 @@
 import { type BodyStyle, commonest, grouped, type Line, type Page, textOf } from "./layout.ts";
+import { linesInRows } from "./tables/find.ts";
 
 /** Shares of the page's height. */
 const ZONE = 0.2;
@@ -83,7 +84,8 @@ function fromEdge(baseline: number, { height }: Page): number {
 }
 
 function edgesOf(page: Page, index: number): Row[][] {
-  const near = page.lines.filter((line) => fromEdge(line.baseline, page) < ZONE);
+  const inRows = linesInRows(page.lines);
+  const near = page.lines.filter((line) => fromEdge(line.baseline, page) < ZONE && !inRows.has(line));
   near.sort((a, b) => a.baseline - b.baseline);
   const groups = grouped(near, (line, [first]) => line.baseline - first.baseline < 0.4 * line.size);
   const rows = groups.map((lines): Row => {

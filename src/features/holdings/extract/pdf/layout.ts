@@ -12,6 +12,8 @@ export interface Run {
 /** `font` and `size` are those of most of its characters. A tab in `text` marks a wide gap. */
 export interface Line extends Run {
   fonts: string[];
+  /** Its parts, where gaps wider than a space divide it. They may be a table's cells. */
+  pieces?: Line[];
 }
 
 export interface Page {
@@ -32,13 +34,23 @@ export interface Block {
   right: number;
   top: number;
   bottom: number;
+  table?: Table;
 }
 
 export interface Paragraph {
-  kind: "text" | "heading" | "title";
+  kind: "text" | "heading" | "title" | "table";
+  table?: Table;
   lines: Line[];
   /** Whether its last line fills the column, as a line does when the paragraph goes on. */
   endsFull: boolean;
+}
+
+export interface Table {
+  caption: Line[];
+  /** By row and column, the lines of each cell. A cell that spans columns is in the first of them. */
+  cells: Line[][][];
+  /** How many rows have figures that could belong to more than one column. */
+  doubtful: number;
 }
 
 /** How the running text of a document is set. */

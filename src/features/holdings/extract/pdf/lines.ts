@@ -7,6 +7,7 @@ import { withScripts, withSlashedFractions } from "./scripts.ts";
 
 /** Gaps, as multiples of the type size. */
 const WORD_GAP = 0.14;
+const CELL_GAP = 0.55;
 const GUTTER_GAP = 0.85;
 const WIDE_GAP = 1.5;
 const COLUMN_WIDTH = 9;
@@ -22,7 +23,7 @@ export function linesOf(drawn: Run[]): Line[] {
     edges.some((edge) => run.left > edge - 2 && run.left < edge + 3 * run.size);
   return rows
     .flatMap((row) => cut(row, (previous, run) => isApart(previous, run) && atEdge(run) && !atEdge(previous)))
-    .map((row) => lineOf(inReadingOrder(row, isBackward)))
+    .map((row) => withPieces(inReadingOrder(row, isBackward)))
     .filter(({ text }) => text !== "");
 }
 
@@ -61,6 +62,11 @@ function continues(anchor: Run, last: Run, run: Run, row: Run[]): boolean {
     return true;
   const isBackward = [run, ...row].some(({ text }) => RIGHT_TO_LEFT.test(text));
   return isBackward && row.some(({ left }) => left - run.right < WIDE_GAP * small);
+}
+
+function withPieces(runs: Run[]): Line {
+  const parts = cut(runs, (last, run) => run.left - last.right > CELL_GAP * Math.max(last.size, run.size));
+  return parts.length > 1 ? { ...lineOf(runs), pieces: parts.map(lineOf) } : lineOf(runs);
 }
 
 function isApart(previous: Run, run: Run): boolean {

@@ -2,9 +2,10 @@ import { CAPTION } from "./headings.ts";
 import { joinLines, type Vocabulary, withJoint } from "./joining.ts";
 import { isSameSize, type Paragraph } from "./layout.ts";
 import { BULLET, openBefore } from "./paragraphs.ts";
+import { tableMarkdown } from "./tables/markdown.ts";
 
 const UNREAD = "[This page is a picture, and its words have not been read.]";
-const PREFIX = { title: "# ", heading: "## ", text: "" };
+const PREFIX = { title: "# ", heading: "## ", text: "", table: "" };
 
 /** Sets out the pages, each under its mark. A word divided between two pages is given whole on the first. */
 export function markdownOf(pages: Paragraph[][], vocabulary: Vocabulary, unread: number[] = []): string {
@@ -54,7 +55,8 @@ function mendDividedWord(before: Paragraph[], page: Paragraph[], vocabulary: Voc
   }
 }
 
-function rendered({ kind, lines }: Paragraph, vocabulary: Vocabulary): string {
+function rendered({ kind, lines, table }: Paragraph, vocabulary: Vocabulary): string {
+  if (table) return harmless(tableMarkdown(table, vocabulary));
   const text = joinLines(lines, vocabulary)
     .replace(/(?: ?\.){6,} ?/g, " … ")
     .replaceAll("\u00ad", "")

@@ -5,7 +5,7 @@ const OPEN_BLOCKS = 12;
 const MAX_DEPTH = 12;
 
 /** Stacks a page's lines into blocks, and puts those in reading order. */
-export function blocksOf(lines: Line[], body: BodyStyle): Block[] {
+export function blocksOf(lines: Line[], body: BodyStyle, tables: Block[] = []): Block[] {
   const blocks: Block[] = [];
   for (const line of lines) {
     const block = blocks.slice(-OPEN_BLOCKS).findLast((candidate) => takes(candidate, line, body));
@@ -16,7 +16,7 @@ export function blocksOf(lines: Line[], body: BodyStyle): Block[] {
       Object.assign(block, { left: Math.min(block.left, left), right: Math.max(block.right, right), bottom });
     } else blocks.push({ lines: [line], left, right, top: line.baseline - 0.7 * line.size, bottom });
   }
-  return inOrder(blocks, 0);
+  return inOrder([...blocks, ...tables], 0);
 }
 
 function takes(block: Block, line: Line, body: BodyStyle): boolean {

@@ -102,7 +102,7 @@ function carriesOn(open: Paragraph, next: Paragraph): boolean {
 /** Captions, footnotes and the labels in figures, which may stand between two halves of a paragraph. */
 function interrupts(open: Paragraph, { lines, kind }: Paragraph): boolean {
   const [first] = lines;
-  if (!first || kind !== "text") return false;
+  if (!first || kind !== "text") return kind === "table";
   if (IMPRINT_NOTE.test(first.text)) return true;
   const isLabel = lines.length < 3 && first.font !== open.lines.at(-1)?.font;
   return (

@@ -16,6 +16,8 @@ import { paragraphsOf, rejoined, withLabelsGathered } from "./paragraphs.ts";
 import { type Metadata, type OpenPdf, openPdf, readMetadata, readPage } from "./read.ts";
 import { mirroredIfBackward } from "./right-to-left.ts";
 import { scannedPagesOf } from "./scanned-pages.ts";
+import { tablesOn } from "./tables/find.ts";
+import { withLostTablesNoted } from "./tables/markdown.ts";
 import { SPARSE_PAGE_CHARS, type Title, titleOf } from "./title.ts";
 
 const OPENING_PAGES = 5;
@@ -130,7 +132,7 @@ function lackOfText(pages: Page[]): Unreadable | null {
 }
 
 function composed(pages: Page[], body: BodyStyle, metadata: Metadata): Extraction {
-  const blocks = pages.map((page) => [...blocksOf(page.lines, body), ...blocksOf(page.sideways, body)]);
+  const blocks = tablesOn(pages).map((page) => page.flatMap(({ lines, tables }) => blocksOf(lines, body, tables)));
   const vocabulary = vocabularyOf(blocks.flat().flatMap((block) => block.lines));
   const margins = pages.map((page) => page.margins);
   const opening = {
@@ -146,7 +148,7 @@ function composed(pages: Page[], body: BodyStyle, metadata: Metadata): Extractio
       at === 0 && isCover(textOf(pages[0]?.lines ?? []))
         ? plain
         : withHeadings(plain, body, at === (title?.page ?? 0));
-    return withLabelsGathered(rejoined(marked), body);
+    return withLostTablesNoted(withLabelsGathered(rejoined(marked), body));
   });
   const first = pages[title?.page ?? 0] ?? BLANK_PAGE;
   const isBook = textOf(first.lines).length < SPARSE_PAGE_CHARS;
@@ -175,6 +177,7 @@ function composed(pages: Page[], body: BodyStyle, metadata: Metadata): Extractio
 function paragraphsOn(blocks: Block[], title: Title | null, body: BodyStyle): Paragraph[] {
   const titleLines = title?.lines ?? [];
   return blocks.flatMap((block): Paragraph[] => {
+    if (block.table) return [{ kind: "table", table: block.table, lines: block.lines, endsFull: false }];
     const at = block.lines.findIndex((line) => titleLines.includes(line));
     if (at < 0) return paragraphsOf(block, body);
     const after = block.lines.slice(at).filter((line) => !titleLines.includes(line));
