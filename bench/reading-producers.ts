@@ -11,7 +11,8 @@ interface Producer {
 }
 
 const STYLE = "body{font:10pt serif}table{border-collapse:collapse;font-size:8pt}td,th{padding:2pt 5pt}";
-const TWO_COLUMNS = "main{columns:2;column-gap:18pt;text-align:justify}table{column-span:all;text-align:left}";
+const TWO_COLUMNS =
+  "main{columns:2;column-gap:18pt;text-align:justify}table{column-span:all;text-align:left}";
 const LATEX = ["mainfont=DejaVu Serif", "geometry=margin=15mm", "fontsize=10pt", "mainfontoptions=Scale=0.8"];
 
 export const PRODUCERS = {
@@ -35,7 +36,7 @@ export const PRODUCERS = {
   latex: {
     extension: "pdf",
     make: (file, base, paper) =>
-      pandoc(file, base, paper, ["--pdf-engine=xelatex", ...LATEX.flatMap((setting) => ["-V", setting])]),
+      pandoc(file, base, withoutSpans(paper), ["--pdf-engine=xelatex", ...LATEX.flatMap((setting) => ["-V", setting])]),
   },
 } satisfies Record<string, Producer>;
 
@@ -51,7 +52,12 @@ export function made(producer: ProducerName, base: string, paper: Paper, scratch
 
 export function run(program: string, args: string[]): string {
   try {
-    return execFileSync(program, args, { encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 26, timeout: 300_000 });
+    return execFileSync(program, args, {
+      encoding: "utf8",
+      stdio: "pipe",
+      maxBuffer: 2 ** 26,
+      timeout: 300_000,
+    });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
     throw new Error(`${program} is not installed. Install it, or choose another --producer.`);
@@ -64,10 +70,22 @@ function pandoc(file: string, base: string, { title, html }: Paper, options: str
   run("pandoc", [source, "--metadata", `title=${title}`, "--output", file, ...options]);
 }
 
+/** Pandoc's LaTeX never wraps a cell that spans columns, and the table runs off the sheet. Empty cells stand in. */
+function withoutSpans(paper: Paper): Paper {
+  const html = paper.html.replace(
+    /<(t[dh]) colspan="(\d+)"([^>]*)>(.*?)<\/\1>/gs,
+    (_, tag, span, rest, text) => `<${tag}${rest}>${text}</${tag}>${`<${tag}${rest}></${tag}>`.repeat(span - 1)}`,
+  );
+  return { ...paper, html };
+}
+
 function print(file: string, { title, html }: Paper, style: string, scratch: string): void {
   const page = join(scratch, "paper.html");
   const heading = `<h1>${title.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</h1>`;
-  writeFileSync(page, `<!doctype html><meta charset="utf-8"><style>${style}</style>${heading}<main>${html}</main>`);
+  writeFileSync(
+    page,
+    `<!doctype html><meta charset="utf-8"><style>${style}</style>${heading}<main>${html}</main>`,
+  );
   run("chromium", [
     "--headless",
     // Chromium will not start its sandbox as root, as in a container.

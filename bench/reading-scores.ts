@@ -24,6 +24,7 @@ function plain(text: string): string {
     .normalize("NFKC")
     .replace(/[−‐]/g, "-")
     .replace(/\}([,–-]?)\^\{/g, "$1")
+    .replace(/\^\{([,–-])\}/g, "$1")
     .replace(/_\{([^}]*)\}/g, "$1")
     .replace(/[*_]/g, "");
 }

@@ -78,16 +78,22 @@ const papers = readdirSync(jats)
   .filter((name) => name.endsWith("xml"))
   .sort()
   .slice(0, options.limit)
-  .map((name) => ({ name: name.replace(/\.\w+$/, ""), paper: paperOf(readFileSync(join(jats, name), "utf8")) }));
+  .map((name) => ({
+    name: name.replace(/\.\w+$/, ""),
+    paper: paperOf(readFileSync(join(jats, name), "utf8")),
+  }));
 if (papers.length === 0) throw new Error(`${jats} holds no JATS papers.`);
 if (options.keep) mkdirSync(options.keep, { recursive: true });
 const scratch = mkdtempSync(join(options.keep ? resolve(options.keep) : tmpdir(), "carrel-bench-"));
 const folder = options.keep ? resolve(options.keep) : scratch;
 
 try {
-  const count = (measure: Measure): number => papers.reduce((sum, { paper }) => sum + measure(paper, "").total, 0);
+  const count = (measure: Measure): number =>
+    papers.reduce((sum, { paper }) => sum + measure(paper, "").total, 0);
   console.log(`${papers.length} papers, ${count(numbers)} numbers, ${count(rowsWhole)} rows\n`);
-  console.log("| made by | numbers | baseline | rows whole | and in their columns | baseline, rows on a line |");
+  console.log(
+    "| made by | numbers | baseline | rows whole | and in their columns | baseline, rows on a line |",
+  );
   console.log("|---|--:|--:|--:|--:|--:|");
   const everything: Reading[] = [];
   for (const producer of options.producer) {

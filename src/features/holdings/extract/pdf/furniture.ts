@@ -1,5 +1,5 @@
 import { type BodyStyle, commonest, grouped, type Line, type Page, textOf } from "./layout.ts";
-import { linesInRows } from "./tables/find.ts";
+import { linesInRows } from "./tables/extent.ts";
 
 /** Shares of the page's height. */
 const ZONE = 0.2;

@@ -7,6 +7,7 @@ const SENTENCE_END = /[.?!:。？！：][”’"')\]]*[⁰¹²³⁴-⁹,⁻]*$/;
 const ITEM = /^(?:\[\d{1,3}\]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|[–-])\s|^[⁰¹²³⁴-⁹*∗†‡]+\s?\S/;
 const CONTENTS_ENTRY = /\. ?\. ?\. ?\.\s*\d+$/;
 const IMPRINT_NOTE = /^(?:Correspond(?:ence|ing author)|E-?mail|Received\b.*\d|©|Copyright ©)/;
+const FOOTNOTE = /^[⁰¹²³⁴-⁹*∗†‡]+\s?\S/;
 const RUNS_ON = /^\p{Ll}{2}|^a /u;
 const LABEL_CHARS = 28;
 const FIRST_WORD = new RegExp(`^(?:[${CJK}]|\\S+)`, "u");
@@ -40,6 +41,7 @@ function breaksBefore(line: Line, group: Line[], block: Block, leading: number, 
   if (runsOn && /\p{L}[-\u00ad]$/u.test(previous.text)) return false;
   if (BULLET.test(text) || (isRow(previous) && isRow(line)) || CONTENTS_ENTRY.test(previous.text))
     return true;
+  if (CAPTION.test(first.text) && line.baseline - previous.baseline > leading + 0.25 * size) return true;
   if (runsOn && !isClosed)
     return slack > 0.5 * (block.right - block.left) && isShort && !isCentred(previous, line);
   if (line.baseline - previous.baseline > leading + 0.25 * size) return true;
@@ -103,7 +105,7 @@ function carriesOn(open: Paragraph, next: Paragraph): boolean {
 function interrupts(open: Paragraph, { lines, kind }: Paragraph): boolean {
   const [first] = lines;
   if (!first || kind !== "text") return kind === "table";
-  if (IMPRINT_NOTE.test(first.text)) return true;
+  if (IMPRINT_NOTE.test(first.text) || FOOTNOTE.test(first.text)) return true;
   const isLabel = lines.length < 3 && first.font !== open.lines.at(-1)?.font;
   return (
     CAPTION.test(first.text) || first.size < 0.94 * (open.lines.at(-1)?.size ?? 0) || isRow(first) || isLabel
@@ -142,12 +144,17 @@ export function rejoined(paragraphs: Paragraph[]): Paragraph[] {
 /** The paragraph among `earlier` that `next` continues, if any. */
 export function openBefore(earlier: Paragraph[], next: Paragraph): Paragraph | undefined {
   const recent = earlier.slice(-80);
+  // A caption or a footnote may lack its full stop. It must not take up the sentence that it interrupts.
+  const isAside = ({ lines }: Paragraph): boolean =>
+    [CAPTION, FOOTNOTE].some((kind) => kind.test(lines[0]?.text ?? ""));
+  const isTextOpen = recent.some((candidate) => !isAside(candidate) && carriesOn(candidate, next));
   return recent.findLast((candidate, at) => {
-    if (!carriesOn(candidate, next)) return false;
+    if (!carriesOn(candidate, next) || (isTextOpen && isAside(candidate))) return false;
     const between = recent.slice(at + 1);
     const [last, first] = [candidate.lines.at(-1), next.lines[0]];
     // A formula displayed between two lines of one column is part of the sentence, and must stay in its place.
     const isSameColumn = last && first && first.baseline > last.baseline && first.left < last.right;
+    if (isSameColumn && isAside(candidate) && first.baseline - last.baseline > 1.7 * last.size) return false;
     const hasCaption = between.some(({ lines }) => CAPTION.test(lines[0]?.text ?? ""));
     return (
       between.length === 0 ||

@@ -132,7 +132,9 @@ function lackOfText(pages: Page[]): Unreadable | null {
 }
 
 function composed(pages: Page[], body: BodyStyle, metadata: Metadata): Extraction {
-  const blocks = tablesOn(pages).map((page) => page.flatMap(({ lines, tables }) => blocksOf(lines, body, tables)));
+  const blocks = tablesOn(pages).map((page) =>
+    page.flatMap(({ lines, tables }) => blocksOf(lines, body, tables)),
+  );
   const vocabulary = vocabularyOf(blocks.flat().flatMap((block) => block.lines));
   const margins = pages.map((page) => page.margins);
   const opening = {

@@ -1,13 +1,16 @@
 import { joinLines, type Vocabulary } from "../joining.ts";
 import { type Line, type Paragraph, type Table, textOf } from "../layout.ts";
-import { isTableCaption } from "./find.ts";
+import { withBreaksMended } from "./breaks.ts";
+import { isTableCaption } from "./captions.ts";
 
 const DOUBT = "[The columns of this table could not all be told apart. Check its figures in the original.]";
 
 /** The caption, and then the table. */
 export function tableMarkdown({ caption, cells, doubtful }: Table, vocabulary: Vocabulary): string {
   const text = (lines: Line[]): string => joinLines(lines, vocabulary).replaceAll("\u00ad", "").trim();
-  const rows = cells.map((row) => row.map((cell) => text(cell).replace(/[\\|]/g, "\\$&")));
+  const rows = withBreaksMended(cells, vocabulary).map((row) =>
+    row.map((cell) => text(cell).replace(/[\\|]/g, "\\$&")),
+  );
   rows.splice(1, 0, rows[0]?.map(() => "---") ?? []);
   const table = rows.map((row) => `| ${row.join(" | ")} |`).join("\n");
   return [text(caption), doubtful > 0 ? DOUBT : "", table].filter(Boolean).join("\n\n");

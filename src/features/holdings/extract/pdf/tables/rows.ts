@@ -1,4 +1,4 @@
-import type { Line } from "../layout.ts";
+import { grouped, type Line } from "../layout.ts";
 
 /** The lines of one cell, top to bottom. */
 export type Cell = [Line, ...Line[]];
@@ -16,6 +16,7 @@ export interface Box {
 /** From one baseline to the next within a cell, at most, as a multiple of the size. */
 const CELL_LEADING = 1.65;
 const MAX_CELL_LINES = 40;
+const SENTENCE_END = /\p{Ll}{4}[.?!;]$/u;
 
 export function boxOf(lines: Line[]): Box {
   const box = { left: Infinity, right: -Infinity, top: Infinity, bottom: -Infinity };
@@ -34,7 +35,8 @@ export function piecesOf(line: Line): Line[] {
   const gaps = pieces.slice(1).map((piece, at) => (piece.left - (pieces[at]?.right ?? 0)) / line.size);
   const isEven = gaps.every((gap) => Math.abs(gap - (gaps[0] ?? 0)) < 0.03 && gap < 3);
   const words = pieces.filter(({ text }) => /^\P{L}?\p{Ll}{2}\S*$/u.test(text)).length;
-  return gaps.length > 1 && isEven && words >= pieces.length / 2 ? [line] : pieces;
+  const isBetweenSentences = gaps.every((gap, at) => gap < 1.5 && SENTENCE_END.test(pieces[at]?.text ?? ""));
+  return isBetweenSentences || (gaps.length > 1 && isEven && words >= pieces.length / 2) ? [line] : pieces;
 }
 
 /** Programs draw a table a row at a time, and most finish one cell before the next, so the order shows the rows. */
@@ -48,6 +50,18 @@ export function rowsOf(pieces: Line[]): Row[] {
     else rows.push([[piece]]);
   }
   return rows.flatMap(withoutLead);
+}
+
+/** For a table that is drawn in some other order, each baseline is a row. */
+export function rowsByBaseline(pieces: Line[]): Row[] {
+  const levels = grouped(
+    pieces.toSorted((a, b) => a.baseline - b.baseline),
+    (piece, [first]) => piece.baseline - first.baseline < 0.3 * piece.size,
+  );
+  return levels.flatMap((level): Row[] => {
+    const [first, ...others] = level.sort((a, b) => a.left - b.left).map((piece): Cell => [piece]);
+    return first ? [[first, ...others]] : [];
+  });
 }
 
 function isUnder(piece: Line, row: Row, cell: Cell): boolean {
@@ -82,7 +96,8 @@ function withoutLead(row: Row): Row[] {
   const isCentred = centred >= 0 && (level < 0 || !isTopAligned || opensCell(first, centred, level));
   let start = isCentred ? centred : inside;
   // In a row that is aligned at its foot, the first cell may rise above the others.
-  while (start > 0 && /^[\p{Ll}(]/u.test(first[start]?.text ?? "") && isWrapped(first, start, others)) start--;
+  while (start > 0 && /^[\p{Ll}(]/u.test(first[start]?.text ?? "") && isWrapped(first, start, others))
+    start--;
   const [lead, ...above] = first.slice(0, Math.max(start, 0));
   const [own, ...below] = first.slice(start);
   return lead && own ? [[[lead, ...above]], [[own, ...below], ...others]] : [row];
@@ -90,7 +105,8 @@ function withoutLead(row: Row): Row[] {
 
 /** Whether the cell starts at `centred`, though a later line of it is level with the top of its neighbours. */
 function opensCell(cell: Cell, centred: number, level: number): boolean {
-  const step = (at: number): number => (cell[at]?.baseline ?? Infinity) - (cell[at - 1]?.baseline ?? -Infinity);
+  const step = (at: number): number =>
+    (cell[at]?.baseline ?? Infinity) - (cell[at - 1]?.baseline ?? -Infinity);
   const isSpaced = step(centred) > step(level) + 1 && step(centred) < Infinity;
   const isEven = Math.abs(step(level) - step(level + 1)) < 1;
   return isEven && (isSpaced || centred === 0 || /^[\p{Ll}(]/u.test(cell[level]?.text ?? ""));
@@ -101,4 +117,9 @@ function isWrapped(cell: Cell, at: number, others: Cell[]): boolean {
   if (!above || !line || above.right > boxOf(others.flat()).left) return false;
   const isFootAligned = others.every((other) => Math.abs(boxOf(other).bottom - boxOf(cell).bottom) < 1);
   return isFootAligned && others.some((other) => other.length > 1) && line.left < above.left + 1;
+}
+
+/** The line of each piece, in the order drawn. */
+export function linesByPiece(lines: Line[]): Map<Line, Line> {
+  return new Map(lines.flatMap((line) => piecesOf(line).map((piece) => [piece, line] as const)));
 }

@@ -1,0 +1,34 @@
+import type { Vocabulary } from "../joining.ts";
+import { grouped, type Line } from "../layout.ts";
+
+/** A break that no writer would make: around a decimal point, or before a closing bracket. */
+const FORCED = /\d\.\n\d|\d\n[)%]|\d\n\.(?:\n|$)/;
+const IN_NUMBER = /(?:\d\.\d*|[-−+<>(])\n\d+(?![\d.])|\d\n\.\d*(?![\d.])|[\d.]\n[)%]/;
+
+/** A word processor breaks a number or a word anywhere when its column is too narrow. This puts them together. */
+export function withBreaksMended(cells: Line[][][], vocabulary: Vocabulary): Line[][][] {
+  if (!cells.flat().some((cell) => FORCED.test(cell.map(({ text }) => text).join("\n")))) return cells;
+  const widths = (cells[0] ?? []).map((_, at) => {
+    const full = cells.filter((row) => row.filter((cell) => cell.length > 0).length > row.length / 2);
+    return Math.max(0, ...full.flatMap((row) => row[at] ?? []).map(({ left, right }) => right - left));
+  });
+  return cells.map((row) => row.map((cell, at) => mended(cell, widths[at] ?? 0, vocabulary)));
+}
+
+function mended(cell: Line[], width: number, { counts }: Vocabulary): Line[] {
+  const isFull = ({ left, right, size, text }: Line): boolean =>
+    right - left > width - size && !text.includes(" ");
+  const textIn = (lines: Line[]): string => lines.map(({ text }) => text).join("");
+  const wordIn = (lines: Line[]): string => /^\p{L}*/u.exec(textIn(lines))?.[0].toLowerCase() ?? "";
+  const groups = grouped(cell, (line, group) => {
+    if (!isFull(group.at(-1) ?? line)) return false;
+    if (IN_NUMBER.test(`${textIn(group)}\n${line.text}`)) return true;
+    const at = cell.indexOf(line);
+    const words = [1, 2, 3].map((more) => wordIn([...group, ...cell.slice(at, at + more)]));
+    return (
+      /^\p{Ll}/u.test(line.text) &&
+      words.some((word) => word.length > textIn(group).length && counts.has(word))
+    );
+  });
+  return groups.flatMap((group) => group.slice(0, 1).map((line) => ({ ...line, text: textIn(group) })));
+}
