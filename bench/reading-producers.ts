@@ -36,7 +36,10 @@ export const PRODUCERS = {
   latex: {
     extension: "pdf",
     make: (file, base, paper) =>
-      pandoc(file, base, withoutSpans(paper), ["--pdf-engine=xelatex", ...LATEX.flatMap((setting) => ["-V", setting])]),
+      pandoc(file, base, withoutSpans(paper), [
+        "--pdf-engine=xelatex",
+        ...LATEX.flatMap((setting) => ["-V", setting]),
+      ]),
   },
 } satisfies Record<string, Producer>;
 
@@ -74,7 +77,8 @@ function pandoc(file: string, base: string, { title, html }: Paper, options: str
 function withoutSpans(paper: Paper): Paper {
   const html = paper.html.replace(
     /<(t[dh]) colspan="(\d+)"([^>]*)>(.*?)<\/\1>/gs,
-    (_, tag, span, rest, text) => `<${tag}${rest}>${text}</${tag}>${`<${tag}${rest}></${tag}>`.repeat(span - 1)}`,
+    (_, tag, span, rest, text) =>
+      `<${tag}${rest}>${text}</${tag}>${`<${tag}${rest}></${tag}>`.repeat(span - 1)}`,
   );
   return { ...paper, html };
 }

@@ -81,6 +81,14 @@ describe("a table in a PDF", () => {
     expect(copy.split(TABLE)).toHaveLength(5);
   });
 
+  it("keeps a row whole when a page break cuts it", async () => {
+    const first = [...OPENING, { text: CAPTION, x: 72, y: 660 }, ...grid(TRIAL, 680)];
+    const rest = [["in kilograms", "(1.1)", "(0.9)"], ...TRIAL.slice(1)];
+    expect(await copyOf(first, grid(rest, 72))).toContain(
+      "| Weight change in kilograms | −2.5 (1.1) | +0.4 (0.9) | <0.001 |",
+    );
+  });
+
   it("says so where its columns cannot be told apart", async () => {
     const lines = column(["Outcome Drug Placebo", "Deaths 12 30", "Rash 4 7", "Falls 1 2"], {
       x: 72,

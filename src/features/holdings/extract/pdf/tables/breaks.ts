@@ -1,13 +1,18 @@
 import type { Vocabulary } from "../joining.ts";
 import { grouped, type Line } from "../layout.ts";
 
-/** A break that no writer would make: around a decimal point, or before a closing bracket. */
-const FORCED = /\d\.\n\d|\d\n[)%]|\d\n\.(?:\n|$)/;
-const IN_NUMBER = /(?:\d\.\d*|[-−+<>(])\n\d+(?![\d.])|\d\n\.\d*(?![\d.])|[\d.]\n[)%]/;
+/** A break that no writer would make: around a decimal point, before a closing bracket, or before a nought. */
+const FORCED = /\d\.\n\d|\d\n[)%]|\d\n\.(?:\n|$)|\.\d+\n0\d/;
+const IN_NUMBER = /(?:\d\.\d*|[-−+<>(])\n\d+(?![\d.])|\d\n\.\d*(?![\d.])|[\d.]\n[)%]|^\d\n\d$/;
 
 /** A word processor breaks a number or a word anywhere when its column is too narrow. This puts them together. */
 export function withBreaksMended(cells: Line[][][], vocabulary: Vocabulary): Line[][][] {
-  if (!cells.flat().some((cell) => FORCED.test(cell.map(({ text }) => text).join("\n")))) return cells;
+  const isForced = (cell: Line[]): boolean => {
+    const text = cell.map((line) => line.text.toLowerCase()).join("\n");
+    const words = [...text.matchAll(/(?<!\p{L})(\p{L}{5,})\n(\p{L}{1,2})(?!\p{L})/gu)];
+    return FORCED.test(text) || words.some(([, head, tail]) => vocabulary.counts.has(`${head}${tail}`));
+  };
+  if (!cells.flat().some(isForced)) return cells;
   const widths = (cells[0] ?? []).map((_, at) => {
     const full = cells.filter((row) => row.filter((cell) => cell.length > 0).length > row.length / 2);
     return Math.max(0, ...full.flatMap((row) => row[at] ?? []).map(({ left, right }) => right - left));

@@ -75,7 +75,7 @@ function tablesAmong(
     const held = [...caption, ...pieces];
     for (const line of [...caption.flatMap(piecesOf), ...pieces]) taken.add(line);
     const box = boxOf(held);
-    const cells = caption.length === 0 && earlier ? withHead(grid.cells, earlier) : grid.cells;
+    const cells = caption.length === 0 && earlier ? continued(grid.cells, earlier) : grid.cells;
     const table = { ...grid, cells, caption };
     tables.push({ ...box, top: box.top - 0.7 * (held[0]?.size ?? 0), lines: held, table });
   }
@@ -147,9 +147,22 @@ function withWrapsJoined(cells: Line[][][], rows: Row[]): Line[][][] {
   return isByLine ? joined : cells;
 }
 
-/** A table that goes on without its headings gets them again, so that no row of figures is taken for them. */
-function withHead(cells: Line[][][], earlier: Table): Line[][][] {
-  const [[head], [first]] = [earlier.cells, cells];
-  if (!head || !first || head.length !== first.length) return cells;
-  return textOf(head.flat()) === textOf(first.flat()) ? cells : [head, ...cells];
+/**
+ * A table that goes on without its headings gets them again, so that no row of figures is taken for them.
+ * The rest of a row that the page break cut moves back to `earlier`.
+ */
+function continued(cells: Line[][][], earlier: Table): Line[][][] {
+  const [head, last] = [earlier.cells[0], earlier.cells.at(-1)];
+  if (!head || !last || head.length !== cells[0]?.length) return cells;
+  const start = cells.findIndex((row, at) => textOf(row.flat()) !== textOf(earlier.cells[at]?.flat() ?? []));
+  const first = cells[start] ?? [];
+  const runsOn = (row: Line[][]): boolean => RUNS_ON.test(row[0]?.[0]?.text ?? "");
+  const isRest =
+    runsOn(first) &&
+    !earlier.cells.some(runsOn) &&
+    first.some((cell, at) => cell.length === 0 && (last[at]?.length ?? 0) > 0) &&
+    first.every((cell, at) => cell.length === 0 || (last[at]?.length ?? 0) > 0);
+  if (isRest) for (const [at, cell] of first.entries()) last[at]?.push(...cell);
+  const rows = cells.filter((row) => !isRest || row !== first);
+  return start === 0 ? [head, ...rows] : rows;
 }
