@@ -89,6 +89,17 @@ describe("a table in a PDF", () => {
     );
   });
 
+  it("keeps a widely spaced range in one cell", async () => {
+    const rows = [
+      ["Age", "Range", "", "", "P"],
+      ["Young", "3.3", "-", "9.0", "0.1"],
+      ["Old", "4.2", "-", "8.5", "0.2"],
+    ];
+    expect(await copyOf(captioned(grid(rows, 300, [72, 220, 243, 256, 320])))).toContain(
+      "| Old | 4.2 - 8.5 | 0.2 |",
+    );
+  });
+
   it("says so where its columns cannot be told apart", async () => {
     const lines = column(["Outcome Drug Placebo", "Deaths 12 30", "Rash 4 7", "Falls 1 2"], {
       x: 72,

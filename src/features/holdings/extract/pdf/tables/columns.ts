@@ -1,4 +1,4 @@
-import { type Line, type Table, textOf } from "../layout.ts";
+import { grouped, type Line, type Table, textOf } from "../layout.ts";
 import { boxOf, type Cell, type Row } from "./rows.ts";
 
 export interface Span {
@@ -22,6 +22,45 @@ function overlaps(a: Span, b: Span): boolean {
 
 function middleOf({ left, right }: Span): number {
   return (left + right) / 2;
+}
+
+/** Joins what a wide space parted within a cell: a range such as "5.0 - 8.5", or words where other rows have no gap. */
+export function withCellsWhole(rows: Row[]): Row[] {
+  const boxes = rows.filter((row) => row.length > 1).map((row) => row.map(boxOf));
+  const ranges = rangesIn(rows);
+  const isOne = (row: Row, at: number): boolean => {
+    const gapBefore = (place: number): number =>
+      (boxOf(row[place] ?? []).left - boxOf(row[place - 1] ?? []).right) / row[0][0].size;
+    const isLink = (place: number): boolean =>
+      /^[-–±]$/.test(textOf(row[place] ?? [])) &&
+      [place - 1, place + 1].every((side) => isFigure(row[side] ?? [])) &&
+      Math.max(gapBefore(place), gapBefore(place + 1)) <
+        (ranges.has(`${row.length} ${place}`) ? Infinity : 1.1);
+    if (isLink(at) || isLink(at - 1)) return true;
+    if (gapBefore(at) > 1.1 || isFigure(row[at] ?? [])) return false;
+    const [from, to] = [boxOf(row[at - 1] ?? []).right, boxOf(row[at] ?? []).left];
+    const across = boxes.filter((other) => other.some(({ left, right }) => left < from && right > to));
+    return across.length > boxes.length / 2;
+  };
+  return rows.map((row) => {
+    const groups = grouped(row, (cell) => isOne(row, row.indexOf(cell)));
+    // No group is empty, and no cell.
+    return groups.map((cells) => cells.flat()) as Row;
+  });
+}
+
+/** Some tables give a range's dash a column of its own, with no heading. Each is named by row length and place. */
+function rangesIn(rows: Row[]): Set<string> {
+  const numberIn = (cell: Line[] = []): number =>
+    Number(textOf(cell).replace(",", ".").replace("−", "-") || NaN);
+  const verdicts = new Map<string, boolean[]>();
+  for (const row of rows) {
+    row.forEach((cell, at) => {
+      const isRange = /^[-–]$/.test(textOf(cell)) && numberIn(row[at - 1]) <= numberIn(row[at + 1]);
+      verdicts.set(`${row.length} ${at}`, [...(verdicts.get(`${row.length} ${at}`) ?? []), isRange]);
+    });
+  }
+  return new Set([...verdicts].filter(([, all]) => all.length > 2 && all.every(Boolean)).map(([key]) => key));
 }
 
 /** The fullest rows show the columns. Other cells widen them, or add one that those rows leave empty. */
@@ -76,6 +115,17 @@ export function gridOf(rows: Row[], columns: Span[]): Grid {
   const cells = rows.map((row, place) => {
     const placed: Line[][] = columns.map(() => []);
     const isHead = place < Math.min(firstFigures, 3) && row.length < columns.length;
+    const whole = { left: columns[0]?.left ?? 0, right: columns.at(-1)?.right ?? 0 };
+    const isCentred = Math.abs(middleOf(boxOf(row[0])) - middleOf(whole)) < 2 * row[0][0].size;
+    // A subheading across the table belongs to no column of figures.
+    if (
+      row.length === 1 &&
+      place > firstFigures &&
+      firstFigures >= 0 &&
+      isCentred &&
+      /^\p{Lu}\p{L}{2}/u.test(row[0][0].text)
+    )
+      return [row[0], ...placed.slice(1)];
     let [free, isDoubtful] = [0, false];
     row.forEach((cell, at) => {
       const box = boxOf(cell);

@@ -1,6 +1,6 @@
 import { type Block, type Line, type Page, type Table, textOf } from "../layout.ts";
 import { captionOf, isTableCaption, type Sheet } from "./captions.ts";
-import { columnsOf, type Grid, gridOf, isFigure } from "./columns.ts";
+import { columnsOf, type Grid, gridOf, isFigure, withCellsWhole } from "./columns.ts";
 import { endOf, isCells, isSpanningHead, isWide, RUNS_ON } from "./extent.ts";
 import { boxOf, type Cell, linesByPiece, piecesOf, type Row, rowsByBaseline, rowsOf } from "./rows.ts";
 
@@ -69,7 +69,7 @@ function tablesAmong(
     const caption = captionOf(pieces, sheet, rows.slice(to, to + 4).find(isCells));
     const before = lines.filter(({ baseline, size }) => baseline < top - size).length < 3 ? open : undefined;
     const earlier = before === "caption" ? undefined : before;
-    const grid = tableOf(own, caption.length > 0 || before === "caption", earlier);
+    const grid = tableOf(withCellsWhole(own), caption.length > 0 || before === "caption", earlier);
     from = to - 1;
     if (!grid || !accepts(grid)) continue;
     const held = [...caption, ...pieces];
