@@ -100,6 +100,12 @@ describe("a table in a PDF", () => {
     );
   });
 
+  it("says so where two figures are printed touching", async () => {
+    expect(await copyOf(captioned(grid([...TRIAL, ["Age", "0.9935.4", "", "0.1"]], 300)))).toContain(
+      "could not all be told apart",
+    );
+  });
+
   it("says so where its columns cannot be told apart", async () => {
     const lines = column(["Outcome Drug Placebo", "Deaths 12 30", "Rash 4 7", "Falls 1 2"], {
       x: 72,

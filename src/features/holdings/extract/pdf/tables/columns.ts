@@ -12,6 +12,9 @@ const FIGURE = /^[^\p{L}]*\d[^\p{L}]*$/u;
 /** A space between two figures, and not within one such as "12 (4.5)" or "3 ± 1". */
 const BETWEEN_FIGURES = /(?<=[\d)\]%*]) (?=[-−–+<>]?\.?\d)(?![^([]*[)\]])/;
 
+/** Two figures printed with no space between them. */
+const RUN_TOGETHER = /\d\.\d{4,}\.\d|\b0\.\d{2,}\.\d/;
+
 export function isFigure(lines: Line[]): boolean {
   return FIGURE.test(textOf(lines));
 }
@@ -138,7 +141,10 @@ export function gridOf(rows: Row[], columns: Span[]): Grid {
         free = first + parts.length;
         return;
       }
-      isDoubtful ||= parts.length > 1 || (!isHead && under.length > 0 && !under.includes(first));
+      isDoubtful ||=
+        RUN_TOGETHER.test(textOf(cell)) ||
+        parts.length > 1 ||
+        (!isHead && under.length > 0 && !under.includes(first));
       placed[first]?.push(...cell);
       free = Math.max(first, isHead ? 2 * own - first - 1 : 0) + 1;
     });
