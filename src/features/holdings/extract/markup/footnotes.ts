@@ -1,7 +1,7 @@
 import type { Element } from "hast";
 import { attribute, BLOCK, element, elementsIn, prune, roleOf, wordsOf } from "./tree.ts";
 
-const NOTE_ID = /(?:^|#)_?(?:fn|ftn|edn|footnote|endnote|note|cite_note)[^#]*$/i;
+const NOTE_ID = /(?:^|#)_?(?:fn|ftn|edn|(?:sd)?footnote|(?:sd)?endnote|note|cite_note)[^#]*$/i;
 const MARK = /^[[(]?(?:\d{1,4}|[a-z*†‡§])[\]).]?$/;
 
 /** Takes the notes out of the text, in the order of their marks, and turns each mark into a `note-mark`. */

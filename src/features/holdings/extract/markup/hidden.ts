@@ -1,5 +1,8 @@
 import type { Element, Root } from "hast";
-import { selectAll } from "hast-util-select";
+import { isDialog } from "./article.ts";
+import { recoverFormulas } from "./formulas.ts";
+import { applyLooks, MEANINGFUL } from "./looks.ts";
+import { type Styles, stylesOf } from "./sheets.ts";
 import { attribute, elementsIn, prune, wordsOf } from "./tree.ts";
 
 const NEVER_SHOWN =
@@ -10,78 +13,72 @@ const DISPLAYED = /(?:^|;)\s*display\s*:(?!\s*none)/i;
 const INVISIBLE =
   /(?:^|;)\s*(?:visibility\s*:\s*(?:hidden|collapse)|color\s*:\s*transparent|(?:opacity|font-size)\s*:\s*0(?:\.0+)?[a-z%]*\s*(?:[;!]|$)|(?:left|top|text-indent)\s*:\s*-\d{4})/i;
 
-/** Removes what a reader of the page would not see, so that it cannot speak to an agent behind her back. */
-export function removeHidden(page: Root, linkedSheets: string[] = []): void {
-  const elements = elementsIn(page);
-  const sheets = elements.filter((one) => one.tagName === "style" && attribute(one, "media") !== "print");
-  const styles = stylesOf(page, elements, [...linkedSheets, ...sheets.map(wordsOf)].join("\n"));
-  prune(page, (element) => {
-    const { tagName, properties } = element;
-    // A page may hide itself until its scripts have run.
-    if (tagName === "html" || tagName === "body") return false;
-    const declared = [...(styles.get(element) ?? []), attribute(element, "style")];
-    const display = declared.findLast((style) => UNDISPLAYED.test(style) || DISPLAYED.test(style)) ?? "";
-    return (
-      NEVER_SHOWN.test(tagName) ||
-      Boolean(properties.hidden) ||
-      properties.ariaHidden === "true" ||
-      (tagName === "dialog" && !properties.open) ||
-      FOR_SCREEN_READERS.test(attribute(element, "className")) ||
-      UNDISPLAYED.test(display) ||
-      declared.some((style) => INVISIBLE.test(style))
-    );
-  });
+/**
+ * Leaves a page as its reader sees it. What she would not see is removed, so that it cannot speak to an agent behind
+ * her back, and what styles and drawings say is put into tags.
+ */
+export function asSeen(page: Root, linkedSheets: string[] = []): void {
+  const styles = stylesOf(page, linkedSheets, [UNDISPLAYED, DISPLAYED, INVISIBLE, MEANINGFUL]);
+  recoverFormulas(page, (one) => isHidden(one, styles));
+  const body = elementsIn(page).find(({ tagName }) => tagName === "body");
+  const seen = new Set(body && [...behindDialog(body, styles), ...unspoken(body, styles)]);
+  prune(page, (one) => !seen.has(one) && (isHidden(one, styles) || one.properties.ariaHidden === "true"));
+  if (body) applyLooks(body, styles);
 }
 
-/** For each element, the rules that bear on whether it shows, weakest first. */
-function stylesOf(page: Root, elements: Element[], css: string): Map<Element, string[]> {
-  const names = new Set(
-    elements.flatMap((one) => `${attribute(one, "className")} ${attribute(one, "id")}`.split(" ")),
+function isHidden(element: Element, styles: Styles): boolean {
+  const { tagName, properties } = element;
+  // A page may hide itself until its scripts have run.
+  if (tagName === "html" || tagName === "body") return false;
+  const declared = [...(styles.get(element) ?? []), attribute(element, "style")];
+  const display = declared.findLast((style) => UNDISPLAYED.test(style) || DISPLAYED.test(style)) ?? "";
+  return (
+    NEVER_SHOWN.test(tagName) ||
+    (Boolean(properties.hidden) && properties.hidden !== "until-found") ||
+    (tagName === "dialog" && !properties.open) ||
+    FOR_SCREEN_READERS.test(attribute(element, "className")) ||
+    UNDISPLAYED.test(display) ||
+    declared.some((style) => INVISIBLE.test(style))
   );
-  const rules = rulesIn(css)
-    .filter(({ style }) => [UNDISPLAYED, DISPLAYED, INVISIBLE].some((pattern) => pattern.test(style)))
-    .filter(({ selector }) => (selector.match(/(?<=[.#])[\w-]+/g) ?? []).every((name) => names.has(name)))
-    .sort((one, other) => weightOf(one) - weightOf(other));
-  const styles = new Map<Element, string[]>();
-  for (const { selector, style } of rules) {
-    for (const match of matching(selector, page)) styles.set(match, [...(styles.get(match) ?? []), style]);
-  }
-  return styles;
 }
 
-interface Rule {
-  selector: string;
-  style: string;
+/** While a dialog is open, a site marks the rest of the page `aria-hidden`, and may hide its article outright. */
+function behindDialog(body: Element, styles: Styles): Element[] {
+  const elements = elementsIn(body);
+  const holds = (one: Element, name: RegExp): boolean =>
+    [one, ...elementsIn(one)].some(({ tagName }) => name.test(tagName));
+  const dialogs = elements.filter((one) => isDialog(one) && !isHidden(one, styles));
+  const muted = elements.filter((one) => one.properties.ariaHidden === "true" && !isHidden(one, styles));
+  const covered = muted.filter((one) =>
+    holds(one, dialogs.length > 0 ? /^(?:p|h\d|table|li|br)$/ : /^(?:article|main|h1)$/),
+  );
+  if (dialogs.length === 0) return [body, ...covered];
+  const article = elements.find(({ tagName }) => /^(?:article|main)$/.test(tagName));
+  const shown = (one: Element): Element[] =>
+    one.children
+      .filter((child) => child.type === "element")
+      .filter((child) => !isHidden(child, styles) && !isDialog(child))
+      .flatMap((child) => [child, ...shown(child)]);
+  if (!article || shown(body).some(({ tagName }) => /^(?:article|main)$/.test(tagName)))
+    return [body, ...covered];
+  const around = elements.filter((one) => one === article || elementsIn(one).includes(article));
+  return [body, ...covered, ...around];
 }
 
-/** The rules that always hold. Those under `@media` and its kin depend on the device. */
-function rulesIn(css: string): Rule[] {
-  const rules: Rule[] = [];
-  const open: string[] = [];
-  let pending = "";
-  for (const token of css.replace(/\/\*[\s\S]*?(?:\*\/|$)/g, "").split(/([{}])/)) {
-    if (token === "{") open.push(pending.slice(pending.lastIndexOf(";") + 1).trim());
-    if (token === "}") {
-      const selectors = open.pop() ?? "@";
-      const holds =
-        open.every((outer) => /^@media (?:screen|all)$/.test(outer)) && !selectors.startsWith("@");
-      if (holds) for (const selector of selectors.split(",")) rules.push({ selector, style: pending });
-    }
-    pending = token;
-  }
-  return rules;
-}
-
-function weightOf({ selector, style }: Rule): number {
-  const count = (mark: RegExp): number => selector.match(mark)?.length ?? 0;
-  return (/display[^;]*!important/.test(style) ? 10_000 : 0) + 100 * count(/#/g) + count(/[.[:]/g);
-}
-
-function matching(selector: string, page: Root): Element[] {
-  try {
-    return selectAll(selector.trim(), page);
-  } catch {
-    // Such as `:hover` and `::before`, which select no text of the page.
-    return [];
-  }
+/** `aria-hidden` also marks signs and figures that are shown, and that a screen reader is to be told in other words. */
+function unspoken(body: Element, styles: Styles): Element[] {
+  return [body, ...elementsIn(body)].flatMap((parent) => {
+    const children = parent.children.filter((child) => child.type === "element");
+    const hasTwin = children.some((one) => FOR_SCREEN_READERS.test(attribute(one, "className")));
+    return children.filter((one) => {
+      if (
+        one.properties.ariaHidden !== "true" ||
+        isHidden(one, styles) ||
+        /icon/i.test(attribute(one, "className"))
+      )
+        return false;
+      const words = wordsOf(one);
+      return words.length <= 40 && (hasTwin || /^[\P{L}]*[\p{N}\p{Sm}°µμ]\P{L}*$/u.test(words));
+    });
+  });
 }

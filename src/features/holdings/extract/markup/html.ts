@@ -8,8 +8,10 @@ import { isPaywall, paywalled } from "../paywall.ts";
 import { EXTRACTORS } from "../versions.ts";
 import { articleOf } from "./article.ts";
 import { describedBy, type Tag } from "./catalogue.ts";
-import { removeHidden } from "./hidden.ts";
+import { glyphFlags } from "./glyphs.ts";
+import { asSeen } from "./hidden.ts";
 import { markdownOf } from "./markdown.ts";
+import { ownTitle, siteNamesIn } from "./own-title.ts";
 import { attribute, element, elementsIn, linesOf, wordsOf } from "./tree.ts";
 
 export function readHtml(bytes: Buffer): Extraction {
@@ -17,12 +19,15 @@ export function readHtml(bytes: Buffer): Extraction {
   const page = fromHtml(text);
   const elements = elementsIn(page);
   const tags = elements.filter(({ tagName }) => tagName === "meta").map(tagOf);
-  const named = [tags.find(([name]) => name === "og:title")?.[1], firstWords(elements, "title")];
-  removeHidden(page);
+  const tagged = (...names: string[]): string[] =>
+    names.flatMap((wanted) => tags.find(([name]) => name === wanted)?.[1] || []);
+  const named = [...tagged("og:title", "twitter:title"), firstWords(elements, "title") ?? ""].filter(Boolean);
+  asSeen(page);
   const body = elements.find(({ tagName }) => tagName === "body") ?? element("body", []);
   const asksPassword = elementsIn(body).some((one) => attribute(one, "type") === "password");
   const surroundings = `${linesOf(body)}\n${asksPassword ? "Password" : ""}`;
-  const article = articleOf(body, named.find(Boolean));
+  const siteNames = [...tagged("og:site_name", "application-name"), ...siteNamesIn(body, named)];
+  const article = articleOf(body, named[0]);
   const markdown = markdownOf(article);
   const judged = (read: Extraction): Extraction =>
     isPaywall(markdown, surroundings) ? paywalled(read) : read;
@@ -31,11 +36,12 @@ export function readHtml(bytes: Buffer): Extraction {
     return judged(unreadable("empty", "The web page has no words in it.", remedy));
   }
   const description = describedBy(tags);
-  const titles = [description.title, firstWords(elementsIn(article), "h1"), ...named];
+  const titles = [description.title, ownTitle(article, named, siteNames), ...named];
   return judged({
     readable: true,
     mediaType: "text/html",
     extractor: EXTRACTORS.html,
+    ...glyphFlags(markdown),
     markdown,
     pages: null,
     encoding,

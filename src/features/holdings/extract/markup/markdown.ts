@@ -1,24 +1,45 @@
 import type { Element, ElementContent } from "hast";
 import { type Handle, toMdast } from "hast-util-to-mdast";
-import type { FootnoteDefinition, Root } from "mdast";
+import type { FootnoteDefinition, Nodes, Root } from "mdast";
 import { remark } from "remark";
 import remarkGfm from "remark-gfm";
 import { withoutPageMarks } from "../note.ts";
+import { settleMarks } from "./emphasis.ts";
 import { liftFootnotes } from "./footnotes.ts";
-import { attribute, BLOCK, element, elementsIn, prune, roleOf, text, wordsOf } from "./tree.ts";
+import { legible, UNREADABLE } from "./glyphs.ts";
+import { listOf } from "./lists.ts";
+import { formulaOf } from "./mathml.ts";
+import { liftRuby } from "./ruby.ts";
+import { scriptOf } from "./scripts.ts";
+import { tableOf } from "./tables.ts";
+import { attribute, BLOCK, element, elementsIn, prune, roleOf, text, VERBATIM, wordsOf } from "./tree.ts";
 
-const SCRIPTS = { sup: "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻", sub: "₀₁₂₃₄₅₆₇₈₉₊₋₋" };
 const CONTROL = /^(?:button|input|select|textarea)$/;
+const MAX_SIGN_PIXELS = 60;
 const writer = remark().data("settings", { bullet: "-" }).use(remarkGfm, { tablePipeAlign: false }).freeze();
 
-const noteMark: Handle = (_state, mark) => ({
-  type: "footnoteReference",
-  identifier: attribute(mark, "number"),
-});
+const handlers: Record<string, Handle> = {
+  "note-mark": (_state, mark) => ({ type: "footnoteReference", identifier: attribute(mark, "number") }),
+  [VERBATIM]: (_state, node) => ({ type: "html", value: wordsOf(node) }),
+  /** A formula or a fraction, which must not run into a number beside it. */
+  apart: (state, node) => state.all(node).map((part) => Object.assign(part, { data: { apart: true } })),
+};
 
-/** Markdown with no raw HTML and no pictures, so that showing it runs and fetches nothing. Alters `body`. */
+/**
+ * Markdown with no raw HTML and no pictures, so that showing it runs and fetches nothing. MathML is read too.
+ * Alters `body`.
+ */
 export function markdownOf(body: Element): string {
-  prune(body, (one) => CONTROL.test(one.tagName) || /pagebreak/.test(roleOf(one)));
+  // A heading that folds its section is a button.
+  for (const heading of elementsIn(body).filter(({ tagName }) => /^h\d$/.test(tagName))) {
+    for (const one of elementsIn(heading))
+      if (one.tagName === "button" && wordsOf(one) === wordsOf(heading)) one.tagName = "span";
+  }
+  prune(
+    body,
+    (one) => CONTROL.test(one.tagName) || (/pagebreak/.test(roleOf(one)) && wordsOf(one).length < 16),
+  );
+  liftRuby(body);
   const notes = liftFootnotes(body).map(
     (note, at): FootnoteDefinition => ({
       type: "footnoteDefinition",
@@ -26,25 +47,82 @@ export function markdownOf(body: Element): string {
       children: blocksOf(note) as FootnoteDefinition["children"],
     }),
   );
-  const markdown = writer.stringify({ type: "root", children: [...blocksOf(body), ...notes] });
-  return withoutPageMarks(markdown.replace(/\\(?=<!--\s*page\s*\d)/gi, ""));
+  const root: Root = { type: "root", children: [...blocksOf(body), ...notes] };
+  settleMarks(root);
+  partLists(root);
+  return withoutPageMarks(writer.stringify(root).replace(/\\(?=<!--\s*page\s*\d)/gi, ""));
 }
 
 function blocksOf(parent: Element): Root["children"] {
-  const children = parent.children.flatMap(simplified);
-  return (toMdast({ type: "root", children }, { handlers: { "note-mark": noteMark } }) as Root).children;
+  return (toMdast({ type: "root", children: [element("div", simplifiedIn(parent))] }, { handlers }) as Root)
+    .children;
+}
+
+/** Markdown would count on from one numbered list into the next, unless an empty comment parts them. */
+function partLists(parent: Nodes): void {
+  if (!("children" in parent)) return;
+  const children: Nodes[] = parent.children;
+  const isNumbered = (node?: Nodes): boolean => node?.type === "list" && node.ordered === true;
+  for (let at = children.length - 1; at >= 0; at--) {
+    partLists(children[at] as Nodes);
+    if (isNumbered(children[at]) && isNumbered(children[at - 1]))
+      children.splice(at, 0, { type: "html", value: "<!-- -->" });
+  }
+}
+
+function simplifiedIn({ children }: Element): ElementContent[] {
+  const joined: ElementContent[] = [];
+  const isWords = (node?: ElementContent): boolean =>
+    node !== undefined && wordsOf(node) !== "" && !(node.type === "element" && BLOCK.test(node.tagName));
+  for (const [at, child] of children.entries()) {
+    const last = joined.at(-1);
+    if (child.type !== "element") joined.push(child);
+    else if (
+      last?.type === "element" &&
+      last.tagName === child.tagName &&
+      /^(?:su[pb]|del|em|strong|[bi])$/.test(child.tagName)
+    )
+      last.children.push(...child.children);
+    else if (
+      mayBeSign(child) &&
+      children.slice(Math.max(0, at - 2), at).some(isWords) &&
+      children.slice(at + 1, at + 3).some(isWords)
+    )
+      joined.push(text(UNREADABLE));
+    else joined.push(child);
+  }
+  return joined.flatMap(simplified);
+}
+
+/** A small picture with no description. Among words, it is a sign or a formula. */
+function mayBeSign(node: Element): boolean {
+  const { alt, align, height } = node.properties;
+  return (
+    node.tagName === "img" &&
+    alt === undefined &&
+    !/left|right/.test(`${align}`) &&
+    !(Number(height) > MAX_SIGN_PIXELS)
+  );
 }
 
 /** The nearest thing to a node that Markdown can say. */
 function simplified(node: ElementContent): ElementContent[] {
-  if (node.type !== "element") {
-    return [text(node.value.replace(/[^\P{Cc}\t\n]|[\u00ad\ufeff]/gu, "").replaceAll("\u00a0", " "))];
+  if (node.type !== "element") return [text(legible(node.value))];
+  if (/^(?:\w+:)?math$/.test(node.tagName)) {
+    return [
+      attribute(node, "display") === "block"
+        ? element("span", [text(" "), formulaOf(node), text(" ")])
+        : formulaOf(node),
+    ];
   }
-  if (node.tagName === "math") return [formulaOf(node)];
-  node.children = node.children.flatMap(simplified);
+  node.children = simplifiedIn(node);
   switch (node.tagName) {
-    case "img":
-      return attribute(node, "alt").trim() ? [text(`(Picture: ${attribute(node, "alt").trim()})`)] : [];
+    case "img": {
+      const alt = legible(attribute(node, "alt")).trim();
+      return alt
+        ? [text(/^[\p{S}\p{P}\p{sc=Greek}\p{sc=Han}µ]$/u.test(alt) ? alt : `(Picture: ${alt})`)]
+        : [];
+    }
     case "a":
       return /^https?:\/\//i.test(attribute(node, "href")) && wordsOf(node) ? [node] : node.children;
     case "sup":
@@ -54,55 +132,14 @@ function simplified(node: ElementContent): ElementContent[] {
       return tableOf(node);
     case "ol":
     case "ul":
-      return wordsOf(node) ? [node] : [];
+      return listOf(node);
+    case "s":
+    case "strike":
+      return [element("del", node.children)];
     case "u":
+    case "mark":
       return node.children;
     default:
       return [node];
   }
-}
-
-function formulaOf(math: Element): ElementContent {
-  const tex = elementsIn(math).find((one) => attribute(one, "encoding") === "application/x-tex");
-  const source = tex ? wordsOf(tex) : attribute(math, "alttext");
-  return source ? element("code", [text(source)]) : text(wordsOf(math));
-}
-
-/** Ten to the third must not become 103. */
-function scriptOf(node: Element, kind: keyof typeof SCRIPTS): ElementContent[] {
-  const words = wordsOf(node);
-  if (elementsIn(node).some(({ tagName }) => tagName === "note-mark")) return node.children;
-  if (/^(?:st|nd|rd|th|[*†‡]*|\[.*\])$/.test(words)) return node.children;
-  if (!/^[\d+−-]+$/.test(words)) return [text(kind === "sup" ? "^(" : "_("), ...node.children, text(")")];
-  return [text([...words].map((sign) => SCRIPTS[kind]["0123456789+−-".indexOf(sign)]).join(""))];
-}
-
-/** A table that only lays out the page is taken apart. In any other, a cell is one line. */
-function tableOf(table: Element): ElementContent[] {
-  const parts = elementsIn(table);
-  const cells = parts.filter(({ tagName }) => /^t[dh]$/.test(tagName));
-  const isLayout =
-    cells.length < 2 ||
-    /presentation/.test(roleOf(table)) ||
-    parts.some(({ tagName }) => /^(?:table|h[12])$/.test(tagName));
-  if (isLayout) return [withoutGrid(table)];
-  for (const part of cells.flatMap((cell) => elementsIn(cell)).filter(({ tagName }) => BLOCK.test(tagName))) {
-    Object.assign(part, element("span", [...part.children, text(" ")]));
-  }
-  // Markdown's tables must have a head, and an empty one helps nobody.
-  for (const cell of parts.find(({ tagName }) => tagName === "tr")?.children ?? []) {
-    if (cell.type === "element" && cell.tagName === "td") cell.tagName = "th";
-  }
-  const captions = parts.filter(({ tagName }) => tagName === "caption");
-  prune(table, (one) => captions.includes(one));
-  return [...captions.map(({ children }) => element("p", children)), table];
-}
-
-function withoutGrid({ children }: Element): Element {
-  const isGrid = (node: ElementContent): node is Element =>
-    node.type === "element" && /^(?:t(?:head|body|foot|r|d|h)|caption)$/.test(node.tagName);
-  return element(
-    "div",
-    children.map((child) => (isGrid(child) ? withoutGrid(child) : child)),
-  );
 }

@@ -11,6 +11,13 @@ export function text(value: string): ElementContent {
   return { type: "text", value };
 }
 
+/** Text that goes into the Markdown with nothing escaped. No page can hold an element of this name. */
+export const VERBATIM = "#verbatim";
+
+export function verbatim(value: string): Element {
+  return element(VERBATIM, [text(value)]);
+}
+
 /** Every element under a node, in reading order. */
 export function elementsIn(node: Parents, found: Element[] = []): Element[] {
   for (const child of node.children) {
@@ -32,6 +39,7 @@ export function prune(node: Parents, isUnwanted: (element: Element) => boolean):
 /** The words under a node, a block to a line. */
 export function linesOf(node: Nodes): string {
   if (node.type === "text") return node.value.replace(/\s+/g, " ");
+  if (node.type === "element" && node.tagName === "rt") return "";
   const inside = "children" in node ? node.children.map(linesOf).join("") : "";
   return node.type === "element" && BLOCK.test(node.tagName) ? `\n${inside}\n` : inside;
 }
@@ -42,6 +50,12 @@ export function wordsOf(node: Nodes): string {
 
 export function attribute({ properties }: Element, name: string): string {
   return [properties[name] ?? []].flat().join(" ");
+}
+
+export function isCalled(element: Element, className: RegExp): boolean {
+  return attribute(element, "className")
+    .split(" ")
+    .some((name) => className.test(name));
 }
 
 /** What an element is for, in the words of ARIA and of EPUB. */

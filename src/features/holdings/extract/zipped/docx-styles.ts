@@ -1,15 +1,16 @@
 import type { Parts } from "./archive.ts";
+import { Numbering } from "./docx-numbering.ts";
 import { attributeOf, childOf, childrenOf, parseXml, type Xml } from "./xml.ts";
 
 /** A Word document's styles and list definitions. */
 export class Styles {
   readonly #styles: Map<string | undefined, Xml>;
-  readonly #numbering: Xml;
+  readonly numbering: Numbering;
 
   constructor(parts: Parts) {
     const styles = childrenOf(parseXml(parts.get("word/styles.xml")), "style");
     this.#styles = new Map(styles.map((style) => [attributeOf(style, "styleId"), style]));
-    this.#numbering = parseXml(parts.get("word/numbering.xml"));
+    this.numbering = new Numbering(parseXml(parts.get("word/numbering.xml")));
   }
 
   /** A paragraph or run, then its style, then those on which that is based: the first to set a property decides. */
@@ -37,19 +38,6 @@ export class Styles {
   nameOf(paragraph: Xml): string {
     const id = attributeOf(childOf(paragraph, "pPr", "pStyle")) ?? "";
     return (attributeOf(childOf(this.#styles.get(id), "name")) ?? id).toLowerCase();
-  }
-
-  listOf(paragraph: Xml): { id: string; depth: number; tagName: "ul" | "ol" } | null {
-    const cascade = this.cascade(paragraph);
-    const id = attributeOf(setting(cascade, "pPr", "numPr", "numId")) ?? "0";
-    if (id === "0") return null;
-    const depth = attributeOf(setting(cascade, "pPr", "numPr", "ilvl")) ?? "0";
-    const find = (parent: Xml | undefined, name: string, key: string, value?: string): Xml | undefined =>
-      childrenOf(parent, name).find((child) => attributeOf(child, key) === value);
-    const abstract = attributeOf(childOf(find(this.#numbering, "num", "numId", id), "abstractNumId"));
-    const level = find(find(this.#numbering, "abstractNum", "abstractNumId", abstract), "lvl", "ilvl", depth);
-    const isBulleted = /bullet|none/.test(attributeOf(childOf(level, "numFmt")) ?? "bullet");
-    return { id, depth: Number(depth) || 0, tagName: isBulleted ? "ul" : "ol" };
   }
 }
 

@@ -4,7 +4,8 @@ import type { Element } from "hast";
 import { fromHtml } from "hast-util-from-html";
 import { type Extraction, unreadable } from "../extraction.ts";
 import { describedBy, type Tag } from "../markup/catalogue.ts";
-import { removeHidden } from "../markup/hidden.ts";
+import { glyphFlags } from "../markup/glyphs.ts";
+import { asSeen } from "../markup/hidden.ts";
 import { decodeMarkup } from "../markup/html.ts";
 import { markdownOf } from "../markup/markdown.ts";
 import { attribute, element, elementsIn, prune, roleOf } from "../markup/tree.ts";
@@ -38,13 +39,14 @@ export function readEpub(bytes: Buffer): Extraction {
   if (markdown.trim() === "") {
     return unreadable("no-text", "The EPUB book has no text: its pages are pictures.", "Add it as a PDF.");
   }
-  const format = {
-    mediaType: "application/epub+zip",
-    extractor: EXTRACTORS.epub,
-    pages: null,
-    encoding: null,
+  const format = { mediaType: "application/epub+zip", extractor: EXTRACTORS.epub, pages: null, encoding: null };
+  return {
+    readable: true,
+    ...format,
+    markdown,
+    ...glyphFlags(markdown),
+    ...describedBy(tagsOf(childOf(book, "metadata"))),
   };
-  return { readable: true, ...format, markdown, ...describedBy(tagsOf(childOf(book, "metadata"))) };
 }
 
 function readingOrder(book: Xml): string[] {
@@ -68,7 +70,7 @@ function chapterAt(path: string, parts: Parts): Element {
   const page = fromHtml(textAt(path).replace(SELF_CLOSED, "<$1$2></$1>"));
   const elements = elementsIn(page);
   const sheets = elements.filter((one) => one.tagName === "link" && attribute(one, "rel") === "stylesheet");
-  removeHidden(
+  asSeen(
     page,
     sheets.map((sheet) => textAt(resolved(path, attribute(sheet, "href")))),
   );
