@@ -1,6 +1,13 @@
 import type { Nodes, Parent, PhrasingContent, RootContent } from "mdast";
 import { toString as wordsIn } from "mdast-util-to-string";
 
+declare module "mdast" {
+  interface Data {
+    verbatim?: boolean;
+    apart?: boolean;
+  }
+}
+
 const WORD = /[\p{L}\p{N}]/u;
 const SIGN = /[\p{P}\p{S}]/u;
 const space = (): PhrasingContent => ({ type: "text", value: " " });
@@ -15,8 +22,8 @@ export function settleMarks(parent: Nodes): void {
   for (const child of parent.children) settleMarks(child);
   const nodes = parent.children.flatMap(withSpacesOutside);
   (parent as Parent).children = nodes.flatMap((node, at): RootContent[] => {
-    const isApart = node.type === "delete" || (node.data !== undefined && "apart" in node.data);
-    if (!isApart && node.type !== "emphasis" && node.type !== "strong") return [node];
+    if (node.type === "inlineCode" && node.data?.verbatim) return [{ type: "html", value: node.value }];
+    if (node.type !== "delete" && node.type !== "emphasis" && node.type !== "strong") return [node];
     const words = wordsIn(node);
     const edges = [
       [wordsIn(nodes[at - 1]).slice(-1), words.charAt(0)],
@@ -24,11 +31,12 @@ export function settleMarks(parent: Nodes): void {
     ] as const;
     const isStuck = edges.map(([outer, inner]) => WORD.test(outer) && SIGN.test(inner));
     const isTouching = edges.map(([outer, inner]) => /\d/.test(outer) && /[\d$]/.test(inner));
-    if (node.type === "emphasis" || node.type === "strong")
+    const isApart = node.data?.apart;
+    if (!isApart && node.type !== "delete")
       return isStuck.includes(true) || isTouching.includes(true) ? node.children : [node];
     const gap = (side: number): RootContent[] =>
       isTouching[side] || (node.type === "delete" && isStuck[side]) ? [space()] : [];
-    return [...gap(0), node, ...gap(1)];
+    return [...gap(0), ...(isApart ? node.children : [node]), ...gap(1)];
   });
 }
 

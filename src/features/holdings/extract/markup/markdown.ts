@@ -1,6 +1,6 @@
 import type { Element, ElementContent } from "hast";
 import { type Handle, toMdast } from "hast-util-to-mdast";
-import type { FootnoteDefinition, Nodes, Root } from "mdast";
+import type { FootnoteDefinition, Nodes, PhrasingContent, Root } from "mdast";
 import { remark } from "remark";
 import remarkGfm from "remark-gfm";
 import { withoutPageMarks } from "../note.ts";
@@ -18,11 +18,16 @@ const CONTROL = /^(?:button|input|select|textarea)$/;
 const MAX_SIGN_PIXELS = 60;
 const writer = remark().data("settings", { bullet: "-" }).use(remarkGfm, { tablePipeAlign: false }).freeze();
 
+/** The last two pass for inline marks, so that they stay in their paragraph, until `settleMarks` unwraps them. */
 const handlers: Record<string, Handle> = {
   "note-mark": (_state, mark) => ({ type: "footnoteReference", identifier: attribute(mark, "number") }),
-  [VERBATIM]: (_state, node) => ({ type: "html", value: wordsOf(node) }),
+  [VERBATIM]: (_state, node) => ({ type: "inlineCode", value: wordsOf(node), data: { verbatim: true } }),
   /** A formula or a fraction, which must not run into a number beside it. */
-  apart: (state, node) => state.all(node).map((part) => Object.assign(part, { data: { apart: true } })),
+  apart: (state, node) => ({
+    type: "emphasis",
+    children: state.all(node) as PhrasingContent[],
+    data: { apart: true },
+  }),
 };
 
 /**
@@ -74,6 +79,9 @@ function simplifiedIn({ children }: Element): ElementContent[] {
   const joined: ElementContent[] = [];
   const isWords = (node?: ElementContent): boolean =>
     node !== undefined && wordsOf(node) !== "" && !(node.type === "element" && BLOCK.test(node.tagName));
+  const isAmongWords = (at: number, reach: number): boolean =>
+    children.slice(Math.max(0, at - reach), at).some(isWords) &&
+    children.slice(at + 1, at + 1 + reach).some(isWords);
   for (const [at, child] of children.entries()) {
     const last = joined.at(-1);
     if (child.type !== "element") joined.push(child);
@@ -83,11 +91,7 @@ function simplifiedIn({ children }: Element): ElementContent[] {
       /^(?:su[pb]|del|em|strong|[bi])$/.test(child.tagName)
     )
       last.children.push(...child.children);
-    else if (
-      mayBeSign(child) &&
-      children.slice(Math.max(0, at - 2), at).some(isWords) &&
-      children.slice(at + 1, at + 3).some(isWords)
-    )
+    else if (mayBeSign(child) && isAmongWords(at, child.properties.height ? 2 : 1))
       joined.push(text(UNREADABLE));
     else joined.push(child);
   }
@@ -136,6 +140,13 @@ function simplified(node: ElementContent): ElementContent[] {
     case "s":
     case "strike":
       return [element("del", node.children)];
+    case "h1":
+    case "h2":
+    case "h3":
+    case "h4":
+    case "h5":
+    case "h6":
+      return wordsOf(node) ? [node] : node.children;
     case "u":
     case "mark":
       return node.children;

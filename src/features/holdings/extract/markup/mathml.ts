@@ -21,7 +21,19 @@ export function formulaOf(math: Element): ElementContent {
   tidy(math);
   const plain = fractionOf(math) ?? plainOf(math);
   if (plain !== null) return element("apart", [text(plain)]);
-  return inDollars(MathMLToLaTeX.convert(toHtml(element("math", math.children))));
+  for (const one of elementsIn(math)) bracketBase(one);
+  const tex = MathMLToLaTeX.convert(toHtml(element("math", math.children)));
+  return inDollars(tex.replace(/(?<![\\\p{L}{])(?:log|ln|exp|sin|cos|tan)(?!\p{L})/gu, "\\$&"));
+}
+
+/** The power of a fraction must not read as that of its denominator. */
+function bracketBase(node: Element): void {
+  const [base, ...scripts] = SCRIPTED[node.tagName] ? partsOf(node) : [];
+  const core = (one: Element): Element => {
+    const [only, other] = one.tagName === "mrow" ? partsOf(one) : [];
+    return only && !other ? core(only) : one;
+  };
+  if (base && core(base).tagName === "mfrac") node.children = [element("mfenced", [base]), ...scripts];
 }
 
 /** Markdown does not escape a formula, so whatever could be a tag, a link or the end of a cell is spelt otherwise. */
@@ -47,7 +59,8 @@ function tidy(parent: Element): void {
   if (TOKEN.test(parent.tagName)) {
     const words = legible(linesOf(parent))
       .replace(/[\u2061-\u2063\u200b]/g, "")
-      .replaceAll("\u2064", " ");
+      .replaceAll("\u2064", " ")
+      .replace(/\u203e|\u0305/g, "¯");
     const isDrawn = elementsIn(parent).some(({ tagName }) => /^(?:mglyph|img)$/.test(tagName));
     parent.children = [
       text((parent.tagName === "mtext" ? words : words.trim()) + (isDrawn ? UNREADABLE : "")),

@@ -1,6 +1,6 @@
 import type { Element, ElementContent } from "hast";
 import { UNREADABLE } from "../markup/glyphs.ts";
-import { element, text } from "../markup/tree.ts";
+import { element, elementsIn, text } from "../markup/tree.ts";
 import { charactersOf, printedBy, UNSHOWN } from "./docx-characters.ts";
 import { mathOf } from "./docx-math.ts";
 import { isOn, type Styles, setting } from "./docx-styles.ts";
@@ -28,8 +28,10 @@ export function blocksOf(parent: Xml | undefined, styles: Styles): Element[] {
     if (carried === content || (content.length === 0 && runsOn(node, styles))) continue;
     const item = styles.numbering.count(styles.cascade(node));
     if (content.length === 0) continue;
-    const tagName = styles.tagOf(node);
-    if (!item || tagName !== "p") {
+    // A heading is one line, and a text box that is tied to it would run into its words.
+    const hasBox = elementsIn(element("p", content)).some((one) => /^(?:p|h\d|table|ul)$/.test(one.tagName));
+    const tagName = hasBox ? "div" : styles.tagOf(node);
+    if (!item || !/^(?:p|div)$/.test(tagName)) {
       open = [];
       blocks.push(element(tagName, item?.label ? [text(`${item.label} `), ...content] : content));
       continue;

@@ -82,6 +82,7 @@ function converted(node: Xml): Element[] {
         ),
       ];
     case "eqArr":
+      if (childrenOf(node, "e").length === 1) return [part("e")];
       return [
         element(
           "mtable",
@@ -117,7 +118,7 @@ function tokensOf(run: Xml): Element[] {
   const tokens = isOn(looks, "nor")
     ? [token("mtext", words)]
     : (words.match(/\d+(?:[.,]\d+)*|[a-zA-Z]+|\s+|[^&]/gu) ?? []).map((one) =>
-        token(/^\d/.test(one) ? "mn" : /^\p{L}/u.test(one) ? "mi" : /^\s/.test(one) ? "mtext" : "mo", one),
+        token(/^\d/.test(one) ? "mn" : /^\p{L}/u.test(one) ? "mi" : /^\s/.test(one) ? "mspace" : "mo", one),
       );
   const isStruck = isOn(looks, "strike") || isOn(looks, "dstrike");
   return isStruck ? [element("menclose", tokens, { notation: "updiagonalstrike" })] : tokens;
