@@ -18,7 +18,8 @@ export function hitsText(view: LibraryView, query: string, hits: Hit[], reader: 
     if (hit.in === "map") return `${place + 1}. On the map, ${hit.name}: ${plain(hit.text)}`;
     const snippet =
       hit.in === "store" || reader === "person" ? `\n   > ${plain(snippetOf(view, query, hit))}` : "";
-    return `${place + 1}. ${citationOf(view, hit.pointer)}${snippet}`;
+    const file = hit.in === "store" ? ` · ${plain(hit.name)}` : "";
+    return `${place + 1}. ${citationOf(view, hit.pointer)}${file}${snippet}`;
   });
   return lines.join("\n\n");
 }

@@ -55,7 +55,10 @@ export function referenceTo({ state, main }: LibraryView, pointer: string): Refe
   return {
     pointer,
     byline: creditOf(main, source.work, isHers),
-    title: titleOf(source.work) + versionOf(main, source) + (retraction ? ` (${retraction.fate})` : main.isReplaced(id) ? " (an earlier reading)" : ""),
+    title:
+      titleOf(source.work) +
+      versionOf(main, source) +
+      (retraction ? ` (${retraction.fate})` : main.isReplaced(id) ? " (an earlier reading)" : ""),
     retraction,
     page: sheet === null ? null : printedPage(before, sheet),
     sheet,

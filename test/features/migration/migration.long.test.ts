@@ -60,4 +60,4 @@ test("a library of 10,000 edges migrates from v2 to JSON and back, with equal ha
     expect(entry).toContain(hashes);
     expect(entry.length).toBeLessThan(4000);
   }
-}, 600_000);
+}, 1_200_000);

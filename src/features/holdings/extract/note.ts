@@ -5,8 +5,8 @@ import type { Decoded } from "../../../base/core/decode.ts";
 import { flattened } from "../../../base/core/words.ts";
 import { type Extraction, unreadable } from "./extraction.ts";
 import { fieldOf, splitFrontMatter } from "./front-matter.ts";
-import { EXTRACTORS } from "./versions.ts";
 import { withoutLinks, withoutObsidianMarks } from "./obsidian.ts";
+import { EXTRACTORS } from "./versions.ts";
 
 const MARKDOWN_EXTENSIONS = ["md", "markdown", "mdown", "mkd", "mdx", "qmd", "rmd"];
 const TERMINAL_COLOUR = /[^\P{Cc}\t\n]\[[\d;]{0,20}m/gu;

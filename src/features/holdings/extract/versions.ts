@@ -1,11 +1,13 @@
 /** Today's version of each reader. Raise one when its output changes: copies by an earlier one are then due a reread. */
 export const EXTRACTORS = {
-  pdf: "pdf/v1",
-  docx: "docx/v1",
-  html: "html/v1",
-  epub: "epub/v1",
-  markdown: "markdown/v1",
+  pdf: "pdf/v2",
+  docx: "docx/v2",
+  html: "html/v2",
+  epub: "epub/v2",
+  markdown: "markdown/v2",
   text: "text/v2",
+  latex: "latex/v1",
+  jats: "jats/v1",
 };
 
 /** How many versions today's reader is ahead of this one. Below 0 for a copy that a later Carrel made. */

@@ -5,6 +5,7 @@ import { pointerTo } from "../../../base/core/pointer.ts";
 import { printedPage } from "../../../base/core/printed-pages.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import { describeRetraction } from "../../../kernel/disclosure/retracted.ts";
+import { bytesFor } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { type Html, type Page, passageUrl } from "../layout.ts";
 import { masterOf, type Passage, passageAt } from "../parts/passage.ts";
@@ -31,7 +32,7 @@ function passagePage(library: Library, request: HonoRequest): Page {
   const passage = passageAt(library, request.query("at") ?? "");
   const { reference, source, isPdf, beginning, onward } = passage;
   const { title, byline, page, sheet } = reference;
-  const copy = (source && library.state.texts.bytes(pointerTo("doc", source.copy.id))) || Buffer.alloc(0);
+  const copy = (source && bytesFor("person", library, pointerTo("doc", source.copy.id))) || Buffer.alloc(0);
   const master =
     source &&
     (isPdf

@@ -5,6 +5,7 @@ import { decodeMarkup } from "../markup/html.ts";
 import { markdownOf } from "../markup/markdown.ts";
 import { element, linesOf, text, wordsOf } from "../markup/tree.ts";
 import { fitting } from "../note.ts";
+import { EXTRACTORS } from "../versions.ts";
 import {
   attributeOf,
   childOf,
@@ -61,7 +62,7 @@ export function readJats(bytes: Buffer): Extraction {
   return {
     readable: true,
     mediaType: "application/jats+xml",
-    extractor: "jats/v1",
+    extractor: EXTRACTORS.jats,
     markdown,
     pages: null,
     encoding,

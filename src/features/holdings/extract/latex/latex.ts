@@ -6,6 +6,7 @@ import { type Extraction, unreadable } from "../extraction.ts";
 import { markdownOf } from "../markup/markdown.ts";
 import { element, text } from "../markup/tree.ts";
 import { fitting } from "../note.ts";
+import { EXTRACTORS } from "../versions.ts";
 import { argumentsOf, Body, isMacro, splitAt } from "./body.ts";
 import { expanded } from "./expand.ts";
 import { SIGNATURES } from "./vocabulary.ts";
@@ -54,7 +55,7 @@ export function readLatex(bytes: Buffer): Extraction {
   return {
     readable: true,
     mediaType: "application/x-tex",
-    extractor: "latex/v1",
+    extractor: EXTRACTORS.latex,
     markdown,
     pages: null,
     encoding: decoded.encoding,

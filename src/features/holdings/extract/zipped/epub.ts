@@ -39,7 +39,12 @@ export function readEpub(bytes: Buffer): Extraction {
   if (markdown.trim() === "") {
     return unreadable("no-text", "The EPUB book has no text: its pages are pictures.", "Add it as a PDF.");
   }
-  const format = { mediaType: "application/epub+zip", extractor: EXTRACTORS.epub, pages: null, encoding: null };
+  const format = {
+    mediaType: "application/epub+zip",
+    extractor: EXTRACTORS.epub,
+    pages: null,
+    encoding: null,
+  };
   return {
     readable: true,
     ...format,
