@@ -1,8 +1,8 @@
 import type { Vocabulary } from "../joining.ts";
 import { grouped, type Line } from "../layout.ts";
 
-/** A break that no writer would make: around a decimal point, before a closing bracket, or before a nought. */
-const FORCED = /\d\.\n\d|\d\n[)%]|\d\n\.(?:\n|$)|\.\d+\n0\d/;
+/** A break that no writer would make: around a decimal point, before a closing bracket or a nought, or inside a p-value. */
+const FORCED = /\d\.\n\d|\d\n[)%]|\d\n\.(?:\n|$)|\.\d+\n0\d|^[<>]?0\.\d+\n\d\**$/;
 const IN_NUMBER = /(?:\d\.\d*|[-−+<>(])\n\d+(?![\d.])|\d\n\.\d*(?![\d.])|[\d.]\n[)%]|^\d\n\d$/;
 
 /** A word processor breaks a number or a word anywhere when its column is too narrow. This puts them together. */
