@@ -3,18 +3,20 @@ import { describe, expect, test } from "vitest";
 import type { Extracted } from "../../../../src/features/holdings/extract/extraction.ts";
 import { readHtml } from "../../../../src/features/holdings/extract/markup/html.ts";
 import { readDocx } from "../../../../src/features/holdings/extract/zipped/docx.ts";
-import { PROSE } from "./reading.ts";
+import { PROSE, read } from "./reading.ts";
 
 const page = (body: string, head = ""): Extracted =>
   readHtml(Buffer.from(`<!doctype html><head>${head}</head><body>${body}`)) as Extracted;
 
-function word(body: string, numbering = ""): Extracted {
+const word = (body: string, numbering = ""): Extracted => readDocx(wordFile(body, numbering)) as Extracted;
+
+function wordFile(body: string, numbering = ""): Buffer {
   const part = (xml: string): Uint8Array => new Uint8Array(Buffer.from(xml));
   const parts = {
     "word/document.xml": part(`<w:document><w:body>${body}</w:body></w:document>`),
     "word/numbering.xml": part(`<w:numbering>${numbering}</w:numbering>`),
   };
-  return readDocx(Buffer.from(zipSync(parts))) as Extracted;
+  return Buffer.from(zipSync(parts));
 }
 
 const r = (text: string, look = ""): string => `<w:r><w:rPr>${look}</w:rPr><w:t>${text}</w:t></w:r>`;
@@ -57,8 +59,8 @@ describe("a Word document", () => {
   test.each([
     '<w:sym w:font="Odd Signs" w:char="F041"/>',
     '<w:object><o:OLEObject ProgID="Equation.DSMT4"/></w:object>',
-  ])("marks what cannot be read: %s", (part) => {
-    expect(word(p(`${r("5 ")}<w:r>${part}</w:r>`))).toMatchObject({
+  ])("marks what cannot be read: %s", async (part) => {
+    expect(await read("a.docx", wordFile(p(`${r("5 ")}<w:r>${part}</w:r>`)))).toMatchObject({
       markdown: expect.stringContaining("\ufffd"),
       flags: ["unreadable-glyphs"],
     });

@@ -1,5 +1,6 @@
 import type { Element, ElementContent } from "hast";
-import { element, text } from "../markup/tree.ts";
+import { UNREADABLE } from "../markup/glyphs.ts";
+import { element, text, wordsOf } from "../markup/tree.ts";
 import { attributeOf, childOf, childrenOf, descendantsOf, nameOf, textIn, type Xml } from "../zipped/xml.ts";
 
 const TAGS = new Map(
@@ -10,7 +11,7 @@ const TAGS = new Map(
     strike: "del",
     preformat: "pre",
     code: "pre",
-    "list-item": "li",
+    underline: "u",
     "disp-quote": "blockquote",
     "verse-line": "p",
     "license-p": "p",
@@ -28,6 +29,18 @@ const ONE_LINE = /^(?:ref|fn|def-item|disp-formula|aff)$/;
 const FIELDS =
   /^(?:element-citation|nlm-citation|citation|name|person-group|ref|fn|def-item|disp-formula|aff|caption)$/;
 const UNPRINTED = /^(?:object-id|institution-id|alt-text|journal-meta|colgroup|col)$/;
+/** A picture in one of these may be a sign or a formula. */
+const RUNNING_TEXT = /^(?:p|td|th|(?:inline|disp)-formula)$/;
+const LIST_TYPES = new Map(
+  Object.entries({
+    order: "1",
+    ordered: "1",
+    "alpha-lower": "a",
+    "alpha-upper": "A",
+    "roman-lower": "i",
+    "roman-upper": "I",
+  }),
+);
 const HEADINGS: Record<string, string> = {
   abstract: "Abstract",
   ack: "Acknowledgements",
@@ -53,8 +66,21 @@ export function htmlOf(node: Xml, depth = 2): ElementContent[] {
       const [colSpan, rowSpan] = ["colspan", "rowspan"].map((span) => Number(attributeOf(node, span)) || 1);
       return [element(name, inside(), { colSpan, rowSpan })];
     }
-    case "list":
-      return [element(/^order/.test(attributeOf(node, "list-type") ?? "") ? "ol" : "ul", inside())];
+    case "list": {
+      const type = LIST_TYPES.get(attributeOf(node, "list-type") ?? "");
+      const [title, items] = partsOf(node, ["label", "title"], depth);
+      const list = items.flatMap((item) => htmlOf(item, depth));
+      return [
+        element("p", title),
+        element(type ? "ol" : "ul", list, { type, start: attributeOf(node, "start") }),
+      ];
+    }
+    case "list-item": {
+      const [label, rest] = partsOf(node, ["label"], depth);
+      const children = node.children.filter((child) => child.type !== "element" || rest.includes(child));
+      const dataPrinted = wordsOf(element("span", label)).replace(/^[•·–-]$/, "");
+      return [element("li", contentOf({ ...node, children }, depth), { dataPrinted })];
+    }
     case "break":
     case "hr":
       return [text(" ")];
@@ -63,7 +89,9 @@ export function htmlOf(node: Xml, depth = 2): ElementContent[] {
     case "ext-link":
       return [element("a", inside(), { href: attributeOf(node, "href") })];
     case "inline-graphic":
-      return [text(`(Picture${textIn(node).trim() ? `: ${textIn(node).trim()}` : ""})`)];
+      return [drawnSign(node)];
+    case "private-char":
+      return [text(UNREADABLE)];
     case "math":
       return [mathOf(node)];
     case "tex-math": {
@@ -82,6 +110,28 @@ export function htmlOf(node: Xml, depth = 2): ElementContent[] {
   }
 }
 
+/** A description is trusted only where it is the sign itself. */
+function drawnSign(picture: Xml): ElementContent {
+  const alt = textIn(picture).trim();
+  if (/^[\p{S}\p{P}\p{sc=Greek}µ]$/u.test(alt)) return text(alt);
+  return text(alt ? `(Picture: ${alt} ${UNREADABLE})` : UNREADABLE);
+}
+
+function isGraphic(node: Xml): boolean {
+  return nameOf(node) === "graphic" || (nameOf(node) === "alternatives" && childrenOf(node).every(isGraphic));
+}
+
+/** Gives each list that continues another the number at which it starts. */
+export function continueLists(node: Xml, ends = new Map<string | undefined, number>()): void {
+  if (nameOf(node) === "list") {
+    const from = attributeOf(node, "continued-from");
+    const last = (from && ends.get(from)) || 0;
+    node.attributes.start = String(last + 1);
+    ends.set(attributeOf(node, "id"), last + childrenOf(node, "list-item").length);
+  }
+  for (const child of childrenOf(node)) continueLists(child, ends);
+}
+
 function isBlock(node: Xml): boolean {
   return [SECTION, BLOCK, CAPTIONED, /^(?:list|table|array|disp-quote|disp-formula|preformat)$/].some(
     (kind) => kind.test(nameOf(node)),
@@ -93,6 +143,7 @@ function contentOf(node: Xml, depth: number): ElementContent[] {
   return node.children.flatMap((child, at) => {
     if (child.type === "text" || child.type === "cdata") return [text(child.value)];
     if (child.type !== "element") return [];
+    if (isGraphic(child) && RUNNING_TEXT.test(nameOf(node))) return [drawnSign(child)];
     const made = htmlOf(child, depth);
     const before = node.children[at - 1];
     if (nameOf(child) === "xref" && before && wouldRunOn(textIn(before), child))

@@ -16,7 +16,7 @@ import {
   textIn,
   type Xml,
 } from "../zipped/xml.ts";
-import { htmlOf } from "./body.ts";
+import { continueLists, htmlOf } from "./body.ts";
 
 /** An article in JATS, the XML of PubMed Central and of many publishers. */
 export function readJats(bytes: Buffer): Extraction {
@@ -28,6 +28,7 @@ export function readJats(bytes: Buffer): Extraction {
     const happened = `The XML holds ${second ? "several articles" : "no article"}.`;
     return unreadable("unsupported", happened, "Download each article as a file of its own, and add those.");
   }
+  continueLists(article);
   const heading = ["article-title", "subtitle"]
     .flatMap((name) => childrenOf(childOf(meta, "title-group"), name))
     .flatMap((part, at) => [text(at > 0 ? ": " : ""), ...htmlOf(withoutMarks(part))]);

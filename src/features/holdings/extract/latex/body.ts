@@ -1,14 +1,17 @@
 import type * as Tex from "@unified-latex/unified-latex-types";
 import type { Element, ElementContent } from "hast";
 import { element, text, wordsOf } from "../markup/tree.ts";
+import { columnsOf, rowOf, spanOf } from "./columns.ts";
 import { argumentAt } from "./expand.ts";
+import { Numbering } from "./numbering.ts";
 import { SILENT, SPACES, SYMBOLS, TAGS, UNITS, WRAPPERS } from "./vocabulary.ts";
 
 const LIGATURES: Record<string, string> = { "---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "~": " " };
+/** The items of `enumerate` carry their own labels. */
 const LISTS: Record<string, string> = {
   itemize: "ul",
   description: "ul",
-  enumerate: "ol",
+  enumerate: "ul",
   quote: "blockquote",
   quotation: "blockquote",
 };
@@ -36,6 +39,7 @@ export function splitAt<Node>(nodes: Node[], isDivider: (node: Node) => boolean)
 export class Body {
   /** The footnotes met so far, for the end of the document. */
   readonly notes: Element[] = [];
+  private readonly numbering = new Numbering();
   private readonly source: string;
 
   constructor(source: string) {
@@ -54,7 +58,7 @@ export class Body {
       if (node.type === "string") run += node.content;
       // TeX swallows the space after a macro's name: Stra\ss e.
       else if (node.type === "whitespace")
-        run += before && isMacro(before, /^(?:ss|[oOlLi]|ae|oe|aa|textmu)$/) ? "" : " ";
+        run += before && isMacro(before, /^[a-z]+$/i) && SYMBOLS.has(before.content) ? "" : " ";
       else {
         endRun();
         const isArgument = node.type === "group" && before?.type === "group";
@@ -101,28 +105,41 @@ export class Body {
     }
   }
 
-  private environment({ env, content }: Tex.Environment): ElementContent[] {
-    if (TABLES.test(env)) return this.table(content);
+  private environment({ env, content, args, position }: Tex.Environment): ElementContent[] {
+    if (TABLES.test(env)) return this.table(content, this.inside(args?.at(-1)?.content));
     if (/^(?:tikzpicture|picture)$/.test(env)) return [element("p", [text("(Picture)")])];
     const heading = Object.hasOwn(HEADED, env) ? [element("h2", [text(HEADED[env] ?? "")])] : [];
     // A table's caption goes above it, wherever it was typed.
     const captions = content.filter((node) => env.startsWith("table") && isMacro(node, /^caption$/));
-    const inside = this.of([...captions, ...content.filter((node) => !captions.includes(node))]);
+    const read = (): ElementContent[] =>
+      this.of([...captions, ...content.filter((node) => !captions.includes(node))]);
+    const opening = this.source.slice(position?.start.offset, (position?.start.offset ?? 0) + 400);
+    const options = /^\\begin\s*\{enumerate\}\s*\[((?:\{[^{}]*\}|[^\]])*)\]/.exec(opening)?.[1] ?? "";
+    const inside = Object.hasOwn(LISTS, env)
+      ? this.numbering.within(env === "enumerate" ? options : null, read)
+      : read();
     return [...heading, element((Object.hasOwn(LISTS, env) && LISTS[env]) || "div", inside)];
   }
 
-  private table(content: Tex.Node[]): ElementContent[] {
+  private table(content: Tex.Node[], preamble: string): ElementContent[] {
+    const columns = columnsOf(preamble);
     const rows = splitAt(content, (node) => isMacro(node, /^(?:\\|tabularnewline)$/)).flatMap((row) => {
       const cells = splitAt(row, (node) => node.type === "string" && node.content === "&").map((cell) => {
-        const span = cell.find((node) => isMacro(node, /^multicolumn$/));
-        const colSpan = (span && Number(this.words(argumentsOf(span)[0]))) || 1;
+        const spanning = cell.find((node) => isMacro(node, /^multicolumn$/));
+        const [span, own] = spanning ? argumentsOf(spanning) : [];
         // A table in a cell only breaks its lines.
         const lines = cell.flatMap((node) =>
           node.type === "environment" && TABLES.test(node.env) ? node.content : [node],
         );
-        return element("td", this.of(lines), { colSpan });
+        const isInk = ({ type }: Tex.Node): boolean => type !== "whitespace";
+        return {
+          content: this.of(lines.slice(lines.findIndex(isInk), lines.findLastIndex(isInk) + 1)),
+          span: spanOf(this.words(span)),
+          own: own && (columnsOf(this.inside(own))[0] ?? { before: "", after: "" }),
+        };
       });
-      return cells.some(wordsOf) ? [element("tr", cells)] : [];
+      const made = rowOf(cells, columns);
+      return made.some(wordsOf) ? [element("tr", made)] : [];
     });
     return [element("table", rows)];
   }
@@ -135,6 +152,9 @@ export class Body {
     if (tag) return [element(tag, this.of(last))];
     if (symbol !== undefined) return [text(symbol)];
     if (SPACES.test(name)) return [text(" ")];
+    if (/^(?:set|addto)counter$/.test(name))
+      this.numbering.change(name, this.words(all[0]), this.words(last));
+    if (name === "listlabel") this.numbering.define(this.words(all[0]), this.inside(last));
     if (SILENT.test(name)) return [];
     if (WRAPPERS.test(name) || name === "multicolumn") return this.of(last);
     if (/cite/.test(name) && last) {
@@ -149,8 +169,10 @@ export class Body {
   private special(name: string, all: Tex.Node[][]): ElementContent[] {
     const last = all.at(-1);
     switch (name) {
-      case "item":
-        return [element("li", [...this.of(all[1]), text(" "), ...this.of(last)])];
+      case "item": {
+        const dataPrinted = all[1]?.length ? "" : this.numbering.nextLabel();
+        return [element("li", [...this.of(all[1]), text(" "), ...this.of(last)], { dataPrinted })];
+      }
       case "bibitem":
         return [
           element(

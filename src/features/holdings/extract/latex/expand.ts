@@ -37,6 +37,8 @@ export function expanded(source: string): string {
   let text = rewritten(uncommented, DEFINITION, ([, command, arity, fallback, def, marks = ""], from) => {
     const { inside, end } = argumentAt(uncommented, from);
     const name = command ?? def ?? "";
+    // How lists are labelled matters from here on, so it stays in its place.
+    if (/^(?:label|the)enum[iv]+$/.test(name)) return { inside: `\\listlabel{${name}}{${inside}}`, end };
     if (!STRUCTURAL.test(name) && !inside.includes("@"))
       definitions.set(name, { arity: Number(arity ?? marks.length / 2), fallback, body: inside });
     return { inside: "", end };

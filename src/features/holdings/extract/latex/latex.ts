@@ -42,7 +42,7 @@ export function readLatex(bytes: Buffer): Extraction {
     Math.max(source.indexOf("\\begin{document}"), source.indexOf("\\maketitle"));
   const doi = doisIn(front.words(stated(/^(?:doi|acmDOI)$/).filter(isInPreamble)[0]))[0]?.doi;
   const body = new Body(source);
-  const early = document ? content.filter((node) => isMacro(node, /^abstract$/)) : [];
+  const early = document ? content.filter((node) => isMacro(node, /^(?:abstract|listlabel)$/)) : [];
   const blocks = body.of(document ? [...early, document] : content);
   const head = [element("h1", [text(title ?? "")]), element("p", [text(authors.join(", "))])];
   const markdown = markdownOf(element("body", [...head.slice(title ? 0 : 1), ...blocks, ...body.notes]));

@@ -25,18 +25,18 @@ export const UNITS =
 
 export const TAGS =
   table(`chapter=h2 section=h2 subsection=h3 subsubsection=h4 paragraph=h5 part=h2 emph=em textit=em
-  textbf=strong texttt=code textsuperscript=sup textsubscript=sub sout=del st=del`);
+  textbf=strong texttt=code textsuperscript=sup textsubscript=sub underline=u uline=u sout=del st=del`);
 
 export const SPACES =
   /^(?:\s*|[,;:]|\\|q?quad|newline|linebreak|hfill|enspace|thinspace|space|hspace|newblock)$/;
 
 /** These print no words, and nor do their arguments. */
 export const SILENT =
-  /^(?:label|index|[a-z]*style|vspace|usepackage|documentclass|bibliography|(?:set|addto)(?:length|counter)|new(?:theorem|environment|page)|(?:re)?newcommand|color|(?:row|cell)color|maketitle|tableofcontents|clearpage|centering|ragged[a-z]+|(?:no)?indent|(?:small|med|big)skip|[hc]line|(?:top|mid|cmid|bottom)rule|addlinespace|end(?:first)?head|end(?:last)?foot|appendix|protect|relax|fi|xspace|tiny|small|[lL]arge|LARGE|[hH]uge|[a-z]+size|[a-z]+(?:shape|series|family)|bf|it|em|rm|sc|tt|sf|nocite|[hv]?phantom|title|author|date|affil(?:iation)?|address|institute|email|inst|orcid|doi|acmDOI|thanks|todo|deleted|printbibliography|graphicspath|hypersetup|captionsetup|makeat[a-z]+|unskip|sloppy)$/;
+  /^(?:(?:list)?label|index|[a-z]*style|vspace|usepackage|documentclass|bibliography|(?:set|addto)(?:length|counter)|new(?:theorem|environment|page)|(?:re)?newcommand|color|(?:row|cell)color|maketitle|tableofcontents|clearpage|centering|ragged[a-z]+|(?:no)?indent|(?:small|med|big)skip|[hc]line|(?:top|mid|cmid|bottom)rule|addlinespace|end(?:first)?head|end(?:last)?foot|appendix|protect|relax|fi|xspace|tiny|small|[lL]arge|LARGE|[hH]uge|[a-z]+size|[a-z]+(?:shape|series|family)|bf|it|em|rm|sc|tt|sf|nocite|[hv]?phantom|title|author|date|affil(?:iation)?|address|institute|email|inst|orcid|doi|acmDOI|thanks|todo|deleted|printbibliography|graphicspath|hypersetup|captionsetup|makeat[a-z]+|unskip|sloppy)$/;
 
 /** These print their last argument. */
 export const WRAPPERS =
-  /^(?:text(?:rm|sf|sc|sl|up|md|normal|color)?|[mf]box|(?:make|par|resize|scale|rotate|raise|color)box|underline|uline|hl|added|multirow|makecell|shortstack|keywords|IEEEauthorblockN)$/;
+  /^(?:text(?:rm|sf|sc|sl|up|md|normal|color)?|[mf]box|(?:make|par|resize|scale|rotate|raise|color)box|hl|added|multirow|makecell|shortstack|keywords|IEEEauthorblockN)$/;
 
 /** The arguments of macros that the parser does not know, in the notation of xparse. */
 export const SIGNATURES = Object.fromEntries([
@@ -56,6 +56,7 @@ export const SIGNATURES = Object.fromEntries([
   ),
   ...each("SI qty numrange replaced href nicefrac sfrac texorpdfstring", "o m m"),
   ...each("SIrange qtyrange", "o m m m"),
+  ...each("listlabel", "m m"),
   ...each("multirow", "o m m m"),
   ...each("cmidrule", "o d() m"),
   ...each("toprule midrule bottomrule addlinespace", "o"),

@@ -26,7 +26,3 @@ export function legible(words: string): string {
     .replaceAll("\u00a0", " ")
     .replace(/\p{Co}/gu, UNREADABLE);
 }
-
-export function glyphFlags(markdown: string): { flags?: string[] } {
-  return markdown.includes(UNREADABLE) ? { flags: ["unreadable-glyphs"] } : {};
-}

@@ -1,5 +1,6 @@
 import type { Element, Root } from "hast";
 import { isDialog } from "./article.ts";
+import { addGeneratedSigns, drawingsAsPictures, markDrawnSigns } from "./drawn-signs.ts";
 import { recoverFormulas } from "./formulas.ts";
 import { applyLooks, MEANINGFUL } from "./looks.ts";
 import { type Styles, stylesOf } from "./sheets.ts";
@@ -20,10 +21,32 @@ const INVISIBLE =
 export function asSeen(page: Root, linkedSheets: string[] = []): void {
   const styles = stylesOf(page, linkedSheets, [UNDISPLAYED, DISPLAYED, INVISIBLE, MEANINGFUL]);
   recoverFormulas(page, (one) => isHidden(one, styles));
+  drawingsAsPictures(page);
+  addGeneratedSigns(page, linkedSheets);
   const body = elementsIn(page).find(({ tagName }) => tagName === "body");
-  const seen = new Set(body && [...behindDialog(body, styles), ...unspoken(body, styles)]);
+  const seen = new Set(
+    body && [...behindDialog(body, styles), ...unspoken(body, styles), ...keptCells(body, styles)],
+  );
   prune(page, (one) => !seen.has(one) && (isHidden(one, styles) || one.properties.ariaHidden === "true"));
-  if (body) applyLooks(body, styles);
+  if (!body) return;
+  applyLooks(body, styles);
+  markDrawnSigns(body);
+}
+
+/** A cell keeps its column unless it is not displayed at all. One that cannot be seen is emptied. */
+function keptCells(body: Element, styles: Styles): Element[] {
+  const isCell = (one: Element): boolean =>
+    /^t[dh]$/.test(one.tagName) || /^(?:cell|columnheader|rowheader)$/.test(attribute(one, "role"));
+  const cells = elementsIn(body).filter((one) => isCell(one) && !isUndisplayed(one, styles));
+  for (const cell of cells) if (isHidden(cell, styles)) cell.children = [];
+  return cells;
+}
+
+function isUndisplayed(element: Element, styles: Styles): boolean {
+  const declared = [...(styles.get(element) ?? []), attribute(element, "style")];
+  const display = declared.findLast((style) => UNDISPLAYED.test(style) || DISPLAYED.test(style)) ?? "";
+  const { hidden } = element.properties;
+  return UNDISPLAYED.test(display) || (Boolean(hidden) && hidden !== "until-found");
 }
 
 function isHidden(element: Element, styles: Styles): boolean {
@@ -31,13 +54,11 @@ function isHidden(element: Element, styles: Styles): boolean {
   // A page may hide itself until its scripts have run.
   if (tagName === "html" || tagName === "body") return false;
   const declared = [...(styles.get(element) ?? []), attribute(element, "style")];
-  const display = declared.findLast((style) => UNDISPLAYED.test(style) || DISPLAYED.test(style)) ?? "";
   return (
     NEVER_SHOWN.test(tagName) ||
-    (Boolean(properties.hidden) && properties.hidden !== "until-found") ||
     (tagName === "dialog" && !properties.open) ||
     FOR_SCREEN_READERS.test(attribute(element, "className")) ||
-    UNDISPLAYED.test(display) ||
+    isUndisplayed(element, styles) ||
     declared.some((style) => INVISIBLE.test(style))
   );
 }

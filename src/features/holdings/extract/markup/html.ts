@@ -8,7 +8,6 @@ import { isPaywall, paywalled } from "../paywall.ts";
 import { EXTRACTORS } from "../versions.ts";
 import { articleOf } from "./article.ts";
 import { describedBy, type Tag } from "./catalogue.ts";
-import { glyphFlags } from "./glyphs.ts";
 import { asSeen } from "./hidden.ts";
 import { markdownOf } from "./markdown.ts";
 import { ownTitle, siteNamesIn } from "./own-title.ts";
@@ -41,7 +40,6 @@ export function readHtml(bytes: Buffer): Extraction {
     readable: true,
     mediaType: "text/html",
     extractor: EXTRACTORS.html,
-    ...glyphFlags(markdown),
     markdown,
     pages: null,
     encoding,

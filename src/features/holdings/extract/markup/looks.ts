@@ -6,7 +6,7 @@ import { attribute, BLOCK, element, elementsIn, isCalled, text, wordsOf } from "
 
 /** The declarations that can change what a text says. */
 export const MEANINGFUL =
-  /vertical-align|line-through|font-variant-position|list-style|(?:^|[;\s])(?:top|bottom)\s*:|font(?:-family)?\s*:|float\s*:\s*left/i;
+  /vertical-align|line-through|underline|font-variant-position|list-style|(?:^|[;\s])(?:top|bottom)\s*:|font(?:-family)?\s*:|float\s*:\s*left/i;
 
 const MAX_SCRIPT_CHARS = 30;
 const TABLE_ROLES: Record<string, string> = {
@@ -51,6 +51,12 @@ export function applyLooks(node: Element, styles: Styles, inheritedFont = ""): v
     !/^(?:del|s|strike|table|tbody|[ou]l)$/.test(node.tagName)
   )
     strike(node);
+  if (
+    /underline/.test(declared("text-decoration(?:-line)?")) &&
+    node.tagName !== "a" &&
+    wordsOf(node).length === 1
+  )
+    node.children = [element("u", node.children)];
   const listed = declared("list-style(?:-type)?");
   const type = Object.entries(LIST_TYPES).find(([, name]) => name.test(listed))?.[0];
   if (type) node.properties.type = type;

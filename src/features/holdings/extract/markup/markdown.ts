@@ -4,6 +4,7 @@ import type { FootnoteDefinition, Nodes, PhrasingContent, Root } from "mdast";
 import { remark } from "remark";
 import remarkGfm from "remark-gfm";
 import { withoutPageMarks } from "../note.ts";
+import { MAX_SIGN_PIXELS } from "./drawn-signs.ts";
 import { settleMarks } from "./emphasis.ts";
 import { liftFootnotes } from "./footnotes.ts";
 import { legible, UNREADABLE } from "./glyphs.ts";
@@ -12,10 +13,22 @@ import { formulaOf } from "./mathml.ts";
 import { liftRuby } from "./ruby.ts";
 import { scriptOf } from "./scripts.ts";
 import { tableOf } from "./tables.ts";
-import { attribute, BLOCK, element, elementsIn, prune, roleOf, text, VERBATIM, wordsOf } from "./tree.ts";
+import {
+  attribute,
+  BLOCK,
+  element,
+  elementsIn,
+  linesOf,
+  prune,
+  roleOf,
+  text,
+  VERBATIM,
+  wordsOf,
+} from "./tree.ts";
 
 const CONTROL = /^(?:button|input|select|textarea)$/;
-const MAX_SIGN_PIXELS = 60;
+/** Typists underline a sign for want of the right one. */
+const UNDERLINED: Record<string, string> = { "<": "≤", ">": "≥", "+": "±" };
 const writer = remark().data("settings", { bullet: "-" }).use(remarkGfm, { tablePipeAlign: false }).freeze();
 
 /** The last two pass for inline marks, so that they stay in their paragraph, until `settleMarks` unwraps them. */
@@ -88,7 +101,7 @@ function simplifiedIn({ children }: Element): ElementContent[] {
     else if (
       last?.type === "element" &&
       last.tagName === child.tagName &&
-      /^(?:su[pb]|del|em|strong|[bi])$/.test(child.tagName)
+      /^(?:su[pb]|del|em|strong|[biu])$/.test(child.tagName)
     )
       last.children.push(...child.children);
     else if (mayBeSign(child) && isAmongWords(at, child.properties.height ? 2 : 1))
@@ -148,6 +161,9 @@ function simplified(node: ElementContent): ElementContent[] {
     case "h6":
       return wordsOf(node) ? [node] : node.children;
     case "u":
+      return /^[<>+]$/.test(wordsOf(node))
+        ? [text(linesOf(node).replace(/[<>+]/, (sign) => UNDERLINED[sign] ?? sign))]
+        : node.children;
     case "mark":
       return node.children;
     default:

@@ -3,6 +3,7 @@ import { toHtml } from "hast-util-to-html";
 import { MathMLToLaTeX } from "mathml-to-latex";
 import { legible, UNREADABLE } from "./glyphs.ts";
 import { inUnicode, type Script } from "./scripts.ts";
+import { signOf } from "./tex-signs.ts";
 import { attribute, element, elementsIn, linesOf, prune, text, verbatim, wordsOf } from "./tree.ts";
 
 const ROW = /^(?:math|mrow|mstyle|mpadded|semantics|mtd|msqrt)$/;
@@ -51,7 +52,14 @@ function inDollars(source: string): ElementContent {
     .replace(/<(?=[a-z!?/])|\](?=[(:[])|\[(?=\^)|&(?=#|\w+;)/gi, "$& ")
     .replace(/[\\\s]+$/, "")
     .trim();
-  return element("apart", [tex ? verbatim(`$${tex}$`) : text(UNREADABLE)]);
+  const sign = signOf(tex);
+  if (sign) return text(sign);
+  // A script with no base belongs to what stands before it: 10$^6$.
+  const [, mark, script] = /^(?:\{\})?([_^]) ?(.*)$/.exec(tex) ?? [];
+  if (!mark) return element("apart", [tex ? verbatim(`$${tex}$`) : text(UNREADABLE)]);
+  const whole = /^(?:\{([^{}]+)\}|(.))$/.exec(script ?? "");
+  const unicode = whole && inUnicode(whole[1] ?? whole[2] ?? "", mark === "^" ? "sup" : "sub");
+  return unicode ? text(unicode) : verbatim(`$${tex}$`);
 }
 
 /** Joins a number that was set a digit at a time, and marks what has no character. */

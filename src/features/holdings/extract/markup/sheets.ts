@@ -5,8 +5,13 @@ import { attribute, elementsIn, wordsOf } from "./tree.ts";
 /** For each element, the declarations of the rules that select it, weakest first. */
 export type Styles = Map<Element, string[]>;
 
-/** Only the rules that match a pattern are applied, since a site may have thousands. */
-export function stylesOf(page: Root, linkedSheets: string[], wanted: RegExp[]): Styles {
+/** Only the rules that match a pattern are applied, since a site may have thousands. With `side`, those of `::before` or `::after`. */
+export function stylesOf(
+  page: Root,
+  linkedSheets: string[],
+  wanted: RegExp[],
+  side?: "before" | "after",
+): Styles {
   const elements = elementsIn(page);
   const sheets = elements.filter((one) => one.tagName === "style" && attribute(one, "media") !== "print");
   // Word wraps its style sheet in the marks of a comment.
@@ -14,13 +19,16 @@ export function stylesOf(page: Root, linkedSheets: string[], wanted: RegExp[]): 
   const names = new Set(
     elements.flatMap((one) => `${attribute(one, "className")} ${attribute(one, "id")}`.split(" ")),
   );
+  const pseudo = new RegExp(side ? `::?${side}\\s*$` : "$");
   const rules = rulesIn(css)
+    .filter(({ selector }) => pseudo.test(selector))
     .filter(({ style }) => wanted.some((pattern) => pattern.test(style)))
     .filter(({ selector }) => (selector.match(/(?<=[.#])[\w-]+/g) ?? []).every((name) => names.has(name)))
     .sort((one, other) => weightOf(one) - weightOf(other));
   const styles = new Map<Element, string[]>();
   for (const { selector, style } of rules) {
-    for (const match of matching(selector, page)) styles.set(match, [...(styles.get(match) ?? []), style]);
+    for (const match of matching(selector.replace(pseudo, ""), page))
+      styles.set(match, [...(styles.get(match) ?? []), style]);
   }
   return styles;
 }

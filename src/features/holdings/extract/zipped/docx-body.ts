@@ -115,6 +115,12 @@ function inlinesOf(paragraph: Xml, styles: Styles): ElementContent[] {
   // A whole line may be raised, and is then no superscript.
   const heights = runs.filter((run) => textIn(run).trim()).map(heightOf);
   const baseline = heights.includes(0) ? 0 : (heights[0] ?? 0);
+  const isUnderlined = (run: Xml): boolean => {
+    const line = setting(styles.cascade(run), "rPr", "u");
+    return line !== undefined && attributeOf(line) !== "none";
+  };
+  const isUnderlinedText = (run: Xml | undefined): boolean =>
+    run !== undefined && isUnderlined(run) && textIn(run).trim() !== "";
   const spans: { tags: string[]; content: ElementContent[] }[] = [];
   const fields: Fields = [];
   for (const [at, run] of runs.entries()) {
@@ -123,7 +129,10 @@ function inlinesOf(paragraph: Xml, styles: Styles): ElementContent[] {
     if (isOn(all, "vanish")) continue;
     const rise = childOf(run, "t") || childOf(run, "sym") ? heightOf(run) - baseline : 0;
     const isShifted = Math.abs(rise) >= (setting(own, "rPr", "sz") ? 2 : 3);
+    // Only a sign that is underlined alone, which means another sign.
+    const isSign = /^[<>+]$/.test(textIn(run).trim()) || childOf(run, "sym") !== undefined;
     const tags = [
+      isSign && isUnderlined(run) && ![runs[at - 1], runs[at + 1]].some(isUnderlinedText) && "u",
       isOn(own, "i") && "em",
       isOn(own, "b") && "strong",
       SCRIPTS[attributeOf(setting(own, "rPr", "vertAlign")) ?? ""] ??

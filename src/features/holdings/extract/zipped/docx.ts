@@ -1,7 +1,6 @@
 import type { Element } from "hast";
 import { type Extraction, unreadable } from "../extraction.ts";
 import { describedBy, type Tag } from "../markup/catalogue.ts";
-import { glyphFlags } from "../markup/glyphs.ts";
 import { markdownOf } from "../markup/markdown.ts";
 import { attribute, element, elementsIn, wordsOf } from "../markup/tree.ts";
 import { fitting, titleOf } from "../note.ts";
@@ -43,7 +42,6 @@ export function readDocx(bytes: Buffer): Extraction {
     readable: true,
     mediaType: MEDIA_TYPE,
     extractor: EXTRACTORS.docx,
-    ...glyphFlags(markdown),
     markdown,
     pages: null,
     encoding: null,

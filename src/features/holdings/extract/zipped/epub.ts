@@ -4,7 +4,6 @@ import type { Element } from "hast";
 import { fromHtml } from "hast-util-from-html";
 import { type Extraction, unreadable } from "../extraction.ts";
 import { describedBy, type Tag } from "../markup/catalogue.ts";
-import { glyphFlags } from "../markup/glyphs.ts";
 import { asSeen } from "../markup/hidden.ts";
 import { decodeMarkup } from "../markup/html.ts";
 import { markdownOf } from "../markup/markdown.ts";
@@ -49,7 +48,6 @@ export function readEpub(bytes: Buffer): Extraction {
     readable: true,
     ...format,
     markdown,
-    ...glyphFlags(markdown),
     ...describedBy(tagsOf(childOf(book, "metadata"))),
   };
 }
