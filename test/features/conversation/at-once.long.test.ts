@@ -14,6 +14,9 @@ describe("several processes in one library", () => {
       performer: (call) => ({ text: `Noted: ${cropIn(material(call))}` }),
       scribe: (call) => scribing(`${cropIn(material(call))}|subset|vegetable`, "hoe|subset|tool")(),
     });
+    // The processes have the real clock, by which this library's upkeep would be overdue, and they would say so.
+    cli.time = new Date().toISOString();
+    await cli.json("maintain");
     const runs = crops.map((crop) => launch([CARREL, "--json", "say", `Sow the ${crop}.`], cli.env, cli.dir));
     const ends = await Promise.all(
       runs.map(async ({ exit, output }) => ({ exit: await exit, output: output() })),

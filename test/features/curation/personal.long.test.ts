@@ -47,9 +47,10 @@ describe("a personal matter", () => {
     expect(await scene.say(thread, "/personal vertigo @bob", scene.bob)).toContain("Only an administrator");
     await scene.say(thread, "/personal vertigo @bob his vertigo is his own affair");
     expect(scene.checksOn(newestPull(scene))).toEqual(ALL_PASS);
-    expect(waiting.body).toMatch(
-      /Edge 2: a personal matter[\s\S]*even in a \(personal\)|even in a \(personal\)[\s\S]*Edge 2: a personal matter/,
-    );
+    expect(waiting.body).toContain("Edge 2: a personal matter");
+    // The other edge is an ordinary one, but the turn that it quotes is veiled whole.
+    expect(waiting.body).toContain("These words are about a personal matter");
+    expect(waiting.body).not.toContain("even in a");
     await mergeNewest(scene);
     expect(scene.checksOn(waiting)).toEqual(ALL_PASS);
     await mergeNewest(scene);
