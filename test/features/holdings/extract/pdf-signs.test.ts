@@ -179,3 +179,35 @@ describe("the pages of a PDF", () => {
     expect(await extract("a.pdf", pdfOfPlaced([scan]), withoutOcr)).toMatchObject({ flag: "no-text" });
   });
 });
+
+describe("a formula in a PDF", () => {
+  const under = (text: string, x: number): Piece => ({ text, x, y: 203, size: 7 });
+
+  test.each<[string, Piece[]]>([
+    [
+      "We find 1.21^{+0.30}_{−0.24}, and so stop here.",
+      ["We find 1.21", up("+0.30"), under("−0.24", 132), { text: ", and", bold: true }, " so stop here."],
+    ],
+    ["We find 1.21^{+0.30}_{−0.24}", ["We find 1.21", up("+0.30"), under("−0.24", 132)]],
+    ["x=1.2^{+0.305}_{−0.245}", ["x=1.2", up("+0.305"), under("−0.245", 97)]],
+  ])("keeps both limits with their figure: %s", async (expected, pieces) => {
+    expect(await textOf(line(...pieces))).toBe(expected);
+  });
+
+  const root = (covered: number, sign: Partial<Placed> = {}): Piece => ({
+    text: "√",
+    y: 191,
+    drawing: covered > 0 ? rule(117, 117 + 5 * covered, 191) : "",
+    ...sign,
+  });
+
+  test.each<[string, Piece[]]>([
+    ["r = 3 − √49", [root(2), "49"]],
+    ["r = 3 − √49", [root(0), "49"]],
+    ["r = 3 − √(16 + 9) + 2", [root(6), "16 + 9 + 2"]],
+    ["r = 3 − √(2)x", [root(1), "2x"]],
+    ["r = 3 − √(x² + 9)", [root(5.7, { text: "p", font: "CMEX10" }), "x", up("2"), " + 9"]],
+  ])("keeps a root on its line, and shows how far it reaches: %s", async (expected, pieces) => {
+    expect(await textOf(line("r = 3 − ", ...pieces))).toBe(expected);
+  });
+});

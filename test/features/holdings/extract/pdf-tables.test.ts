@@ -169,3 +169,18 @@ it.each(["Figure 1. Heights of the water at dawn, by", "¹ The heights of the wa
     expect(copy).toContain(`\n\n${aside} ${rest}\n`);
   },
 );
+
+describe("a figure that is printed across columns", () => {
+  it("says so, and one that is only wide or beside an empty cell does not", async () => {
+    const rows = [
+      ["Source", "Drug group", "Sham group", "P"],
+      ["Scale", "0.14 (0.1)", "0.10 (0.1)", "0.01"],
+      ["Shape", "0.09 (0.2)", "0.06 (0.3)", "0.02"],
+      ["Noise", "0.031 (0.25)", "", "0.03"],
+    ];
+    const total = grid([["Total", "0.24 (0.2)", "0.04"]], 348, [72, 255, 420]);
+    const copy = await copyOf(captioned([...grid(rows, 300, [72, 220, 290, 420]), ...total]));
+    expect(copy).toContain("| Noise | 0.031 (0.25) |  | 0.03 |");
+    expect(copy).toContain("| Total | 0.24 (0.2) [spans this column and the next] |  | 0.04 |");
+  });
+});

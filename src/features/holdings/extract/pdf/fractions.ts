@@ -56,7 +56,7 @@ function fractionAt(runs: Run[], bar: Rule): { bar: Rule; over: Run[]; under: Ru
   return isCentred && insets.some(([left]) => left < 0.3 * size) ? { bar, over, under, length } : null;
 }
 
-function isInked({ text }: Run): boolean {
+export function isInked({ text }: Run): boolean {
   return text.trim() !== "";
 }
 
@@ -65,12 +65,17 @@ function isWithin(run: Run, bar: Rule): boolean {
 }
 
 function termOf(runs: Run[]): string {
+  const text = lineText(runs);
+  return /^(?:√?[\d.,]+|√?\p{L}+)[\p{No}\p{Lm}]*$/u.test(text) ? text : `(${text})`;
+}
+
+/** Part of a formula, with its scripts and spaces. */
+export function lineText(runs: Run[]): string {
   const largest = runs.reduce((most, run) => (run.size > most.size ? run : most));
-  const text = withScripts(runs, largest.size, largest.baseline)
+  return withScripts(runs, largest.size, largest.baseline)
     .map(
       (run, at, all) => (run.left - (all[at - 1]?.right ?? run.left) > 0.14 * run.size ? " " : "") + run.text,
     )
     .join("")
     .trim();
-  return /^(?:[\d.,]+|\p{L}+)[\p{No}\p{Lm}]*$/u.test(text) ? text : `(${text})`;
 }

@@ -97,9 +97,22 @@ function columnEdges(rows: Run[][]): number[] {
   });
 }
 
-function lineOf(runs: Run[]): Line {
+/** That of most of the ink, unless most of it is in scripts, as it may be in a formula. */
+function sizeOf(runs: Run[]): number {
   const area = (run: Run): number => run.text.trim().length * run.size ** 2;
   const size = commonest(runs, (run) => run.size, area) ?? 0;
+  const larger = runs.filter((run) => size < 0.88 * run.size && size > 0.6 * run.size);
+  const base = larger.find(({ text }) => /[\p{L}\d]/u.test(text));
+  if (!base) return size;
+  const shift = (run: Run): number => (base.baseline - run.baseline) / base.size;
+  const small = runs.filter((run) => run.size === size);
+  const areScripts = small.every((run) => Math.abs(shift(run)) > 0.1 && run.left >= base.right - 1);
+  const isRaised = small.some((run) => shift(run) > 0.25);
+  return areScripts && isRaised ? base.size : size;
+}
+
+function lineOf(runs: Run[]): Line {
+  const size = sizeOf(runs);
   const full = runs.filter((run) => run.size >= 0.85 * size);
   const baseline = commonest(full, (run) => run.baseline, lengthOf) ?? 0;
   let text = "";

@@ -6,6 +6,7 @@ import { withFractions } from "./fractions.ts";
 import { withScriptEll } from "./glyphs.ts";
 import type { Page, Run } from "./layout.ts";
 import { linesOf } from "./lines.ts";
+import { withRadicals } from "./radicals.ts";
 import { withShifts } from "./shifts.ts";
 import { withStraysPlaced } from "./stray-scripts.ts";
 import { withStrikes } from "./struck.ts";
@@ -112,7 +113,8 @@ function asDrawn(runs: Run[], drawing: Drawing, isUpright: boolean): Run[] {
     text: withSymbols(run.text, drawing.fonts.get(run.font)),
   }));
   if (!isUpright) return spelt;
-  return withStraysPlaced(withFractions(withStrikes(spelt, drawing), drawing), drawing.fonts);
+  const rooted = withRadicals(withStrikes(spelt, drawing), drawing);
+  return withStraysPlaced(withFractions(rooted, drawing), drawing.fonts);
 }
 
 function pageOf(views: View[]): Page {

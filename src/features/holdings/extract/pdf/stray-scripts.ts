@@ -12,10 +12,11 @@ export function withStraysPlaced(runs: Run[], fonts: Map<string, Font>): Run[] {
   });
   const levels = new Map<number, Run[]>();
   const guests = new Map<Run, Run[][]>();
-  for (const group of touching) {
+  for (const [at, group] of touching.entries()) {
     const [first] = group;
     const isShort = group.reduce((sum, { text }) => sum + text.length, 0) <= LONGEST_STRAY;
-    const host = first && isShort ? hostOf(first, levels, fonts) : undefined;
+    const near = first && isShort ? hostOf(first, levels, fonts) : undefined;
+    const host = near && !isInPlace(group, near, touching[at - 1] ?? []) ? near : undefined;
     if (host) guests.set(host, [...(guests.get(host) ?? []), group]);
     for (const run of host ? [] : group) {
       const level = levels.get(Math.round(run.baseline)) ?? [];
@@ -32,6 +33,13 @@ export function withStraysPlaced(runs: Run[], fonts: Map<string, Font>): Run[] {
       [run],
     );
   });
+}
+
+/** The lower of two stacked scripts steps back, but it is drawn in its turn, and the line may go on after it. */
+function isInPlace(group: Run[], host: Run, before: Run[]): boolean {
+  const isOnLine = ({ baseline }: Run): boolean => Math.abs(baseline - host.baseline) < 0.05 * host.size;
+  const isNext = before.findLast(isOnLine) === host && (group[0]?.left ?? 0) > host.right - 0.15 * host.size;
+  return isNext || group.some(isOnLine);
 }
 
 function hostOf(stray: Run, levels: Map<number, Run[]>, fonts: Map<string, Font>): Run | undefined {

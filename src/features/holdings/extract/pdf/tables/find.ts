@@ -3,6 +3,7 @@ import { captionOf, isTableCaption, type Sheet } from "./captions.ts";
 import { columnsOf, type Grid, gridOf, isFigure, withCellsWhole } from "./columns.ts";
 import { endOf, isCells, isSpanningHead, isWide, RUNS_ON } from "./extent.ts";
 import { boxOf, type Cell, linesByPiece, piecesOf, type Row, rowsByBaseline, rowsOf } from "./rows.ts";
+import { withSpansMarked } from "./spans.ts";
 
 /** A page's tables, and the lines that are in none. */
 export interface Divided {
@@ -75,7 +76,8 @@ function tablesAmong(
     const held = [...caption, ...pieces];
     for (const line of [...caption.flatMap(piecesOf), ...pieces]) taken.add(line);
     const box = boxOf(held);
-    const cells = caption.length === 0 && earlier ? continued(grid.cells, earlier) : grid.cells;
+    const marked = withSpansMarked(grid.cells);
+    const cells = caption.length === 0 && earlier ? continued(marked, earlier) : marked;
     const table = { ...grid, cells, caption };
     tables.push({ ...box, top: box.top - 0.7 * (held[0]?.size ?? 0), lines: held, table });
   }
