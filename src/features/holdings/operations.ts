@@ -34,7 +34,7 @@ const initLibrary = operation({
 
 const addFiles = operation({
   name: "add",
-  does: "proposes PDF, Markdown, text, HTML, EPUB and DOCX files for the holdings",
+  does: "proposes PDF, Word, HTML, EPUB, LaTeX, JATS, Markdown and text files for the holdings",
   returns: "`{proposal, files, merged, url}`",
   needs: "session",
   input: z.object({

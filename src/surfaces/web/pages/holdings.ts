@@ -85,7 +85,7 @@ function holdingsPage(library: Library, request: HonoRequest): Page {
 <form id="drop" method="post" action="/holdings" enctype="multipart/form-data">
   <label>Drag papers here, or choose them <input type="file" name="files" multiple></label>
   <button class="quiet">Add</button>
-  <p id="status" class="meta" role="status">PDF, Markdown, text, HTML, EPUB and DOCX</p>
+  <p id="status" class="meta" role="status">PDF, Word, HTML, EPUB, LaTeX, JATS, Markdown and text</p>
 </form>
 <div id="intake">${waiting.files > 0 ? html`<p class="answer">${count(waiting.files, "file is", "files are")} waiting for you to <a href="/proposals">merge</a>.</p>` : ""}</div>
 <form class="inline" role="search" action="/holdings">
