@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import type { Paper } from "./reading-source.ts";
 
 interface Producer {
@@ -13,21 +14,17 @@ interface Producer {
 const STYLE = "body{font:10pt serif}table{border-collapse:collapse;font-size:8pt}td,th{padding:2pt 5pt}";
 const TWO_COLUMNS =
   "main{columns:2;column-gap:18pt;text-align:justify}table{column-span:all;text-align:left}";
+/** With more columns than this, an upright sheet in 12-point type leaves some room for one character. */
+const MOST_COLUMNS = 12;
+const LANDSCAPE =
+  '<w:sectPr><w:pgSz w:w="16838" w:h="11906" w:orient="landscape"/><w:pgMar w:top="850" w:right="850" w:bottom="850" w:left="850"/></w:sectPr>';
 const LATEX = ["mainfont=DejaVu Serif", "geometry=margin=15mm", "fontsize=10pt", "mainfontoptions=Scale=0.8"];
 
 export const PRODUCERS = {
   word: { extension: "docx", make: (file, base, paper) => pandoc(file, base, paper, []) },
   html: { extension: "html", make: (file, base, paper) => pandoc(file, base, paper, ["--standalone"]) },
-  libreoffice: {
-    extension: "pdf",
-    make(file, base, paper, scratch) {
-      const word = join(scratch, "paper.docx");
-      pandoc(word, base, paper, []);
-      const profile = `-env:UserInstallation=${pathToFileURL(join(scratch, "office"))}`;
-      run("soffice", [profile, "--headless", "--convert-to", "pdf", "--outdir", scratch, word]);
-      renameSync(join(scratch, "paper.pdf"), file);
-    },
-  },
+  libreoffice: { extension: "pdf", make: (...given) => printWord(true, ...given) },
+  "libreoffice-cramped": { extension: "pdf", make: (...given) => printWord(false, ...given) },
   chromium: { extension: "pdf", make: (file, _, paper, scratch) => print(file, paper, STYLE, scratch) },
   "chromium-columns": {
     extension: "pdf",
@@ -71,6 +68,32 @@ function pandoc(file: string, base: string, { title, html }: Paper, options: str
   const source = `${base}.source.html`;
   writeFileSync(source, html);
   run("pandoc", [source, "--metadata", `title=${title}`, "--output", file, ...options]);
+}
+
+function printWord(makesRoom: boolean, file: string, base: string, paper: Paper, scratch: string): void {
+  const word = join(scratch, "paper.docx");
+  pandoc(word, base, paper, []);
+  if (makesRoom && paper.tables.flat().some((row) => row.length > MOST_COLUMNS)) makeRoom(word);
+  const profile = `-env:UserInstallation=${pathToFileURL(join(scratch, "office"))}`;
+  run("soffice", [profile, "--headless", "--convert-to", "pdf", "--outdir", scratch, word]);
+  renameSync(join(scratch, "paper.pdf"), file);
+}
+
+/** Turns a Word file's sheets on their side, and sets its tables in 7-point type, as a journal sets wide ones. */
+function makeRoom(word: string): void {
+  const parts = unzipSync(readFileSync(word));
+  const change = (name: string, pattern: RegExp, replacement: string): void => {
+    const xml = strFromU8(parts[name] ?? new Uint8Array());
+    if (!pattern.test(xml)) throw new Error(`This pandoc's ${name} has no ${pattern}.`);
+    parts[name] = strToU8(xml.replace(pattern, replacement));
+  };
+  change("word/document.xml", /<w:sectPr\s*\/>|<w:sectPr>.*?<\/w:sectPr>/s, LANDSCAPE);
+  change(
+    "word/styles.xml",
+    /(w:styleId="Compact".*?)(<\/w:style>)/s,
+    '$1<w:rPr><w:sz w:val="14"/></w:rPr>$2',
+  );
+  writeFileSync(word, zipSync(parts));
 }
 
 /** Pandoc's LaTeX never wraps a cell that spans columns, and the table runs off the sheet. Empty cells stand in. */

@@ -70,6 +70,14 @@ describe("the signs in a PDF", () => {
         "20.",
       ],
     ],
+    ["The mean x̄ rose.", ["The mean ¯", { text: "x", x: 117, bold: true }, " rose."]],
+    ["So β̂ rose.", ["So ", { text: "ˆ", y: 197.5, bold: true }, { text: "β", x: 87 }, " rose."]],
+    ["A spare ¯ x stays.", ["A spare ¯ ", { text: "x", bold: true }, " stays."]],
+    ["It is 0.3̄ in all.", [{ text: "It is 0.3 in all.", drawing: rule(112, 117, 192) }]],
+    ["Join A̅B̅ to it.", [{ text: "Join AB to it.", drawing: rule(97, 107, 192) }]],
+    ["A rule runs above.", [{ text: "A rule runs above.", drawing: rule(66, 97, 192) }]],
+    ["So a ∉ B.", ["So a /", { text: "∈", x: 96, bold: true }, " B."]],
+    ["Use +/= here.", ["Use +/", { text: "=", bold: true }, " here."]],
     ["On the 4th day.", ["On the 4", up("th"), " day."]],
     ["It took 2 3/4 hours.", ["It took 2", up("3"), "/", down("4"), " hours."]],
     [
@@ -117,6 +125,13 @@ describe("the sentences of a PDF", () => {
       at < 2 ? { ...one, x: 88, text: one.text.replace(/^T/, "") } : one,
     );
     expect(await textOf([{ text: "T", x: 72, y: 212, size: 28 }, ...lines])).toBe(LINES.join(" "));
+  });
+
+  test("end with their number, if it is alone on a right-to-left line", async () => {
+    const words = "המחקר הראשון על עצי הזית בכפר פורסם בשנת";
+    const above = { text: [...words].reverse().join(""), x: 300 - 5 * words.length, y: 200 };
+    expect(await textOf([above, { text: ".1995", x: 275, y: 212 }])).toBe(`${words} 1995.`);
+    expect(await textOf([above, { text: ".05", x: 150, y: 212 }])).toContain(".05");
   });
 
   test("run from right to left, around numbers and Latin words", async () => {

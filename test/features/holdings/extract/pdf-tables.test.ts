@@ -184,3 +184,56 @@ describe("a figure that is printed across columns", () => {
     expect(copy).toContain("| Total | 0.24 (0.2) [spans this column and the next] |  | 0.04 |");
   });
 });
+
+describe("the figures of a tight table", () => {
+  it.each([0.5, 0.2, -0.6])("are told apart where they touch, %d points from each other", async (gap) => {
+    const rows = [
+      ["Outcome", "Drug", "P", "Sham"],
+      ["Age", "5.5", "0.993", "5.4"],
+      ["Male", "6", "0.247", "24 (49.0)"],
+    ];
+    const copy = await copyOf(captioned(grid(rows, 300, [72, 220, 300, 325 + gap])));
+    for (const row of rows) expect(copy).toContain(`| ${row.join(" | ")} |`);
+  });
+
+  it("are not looked for in a kerned number that begins a line of text", async () => {
+    const copy = await copyOf([
+      ...OPENING,
+      { text: "187", x: 72, y: 224 },
+      { text: "0, when the last of them died.", x: 86.7, y: 224 },
+      { text: "A", x: 72, y: 260 },
+      { text: "Appendix", x: 86.7, y: 300 },
+    ]);
+    expect(copy).toContain("1870, when");
+  });
+
+  it("are put together where a p-value is broken, but not where two are stacked", async () => {
+    const copyUnder = (heading: string): Promise<string> =>
+      copyOf(
+        captioned(
+          grid(
+            [
+              ["Outcome", "Drug", heading],
+              ["Age", "5.5", "0.9/93"],
+              ["Male", "6", "0.2/47"],
+            ],
+            300,
+          ),
+        ),
+      );
+    expect(await copyUnder("P")).toContain("| Age | 5.5 | 0.993 |");
+    expect(await copyUnder("r")).toContain("| Age | 5.5 | 0.9 93 |");
+  });
+
+  it("say that one in the middle of three columns may span them", async () => {
+    const rows = [
+      ["Source", "Slow", "Mean", "Fast"],
+      ["Scale", "0.14", "0.15", "0.17"],
+      ["Total", "", "0.55", ""],
+      ["Shape", "0.24", "0.25", "0.27"],
+    ];
+    expect(await copyOf(captioned(grid(rows, 300)))).toContain(
+      "| Total |  | 0.55 [may span the empty columns beside it] |  |",
+    );
+  });
+});

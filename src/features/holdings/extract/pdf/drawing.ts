@@ -14,13 +14,22 @@ export interface Rule {
   y: number;
 }
 
+export interface Glyph {
+  text: string;
+  size: number;
+  baseline: number;
+  left: number;
+  right: number;
+  meant?: string;
+}
+
 export interface Font {
   name: string;
   /** Of each character that the page draws, as a multiple of the type size. */
   widths: Map<string, number>;
   /** All that the page draws in it, in that order and without spaces, and the glyph of each unit of that. */
   drawn: string;
-  glyphs: { text: string; size: number; baseline: number; meant?: string }[];
+  glyphs: Glyph[];
 }
 
 interface State {
@@ -31,6 +40,11 @@ interface State {
   size: number;
   leading: number;
   rise: number;
+  /** How far the pen has gone along the line. */
+  advance: number;
+  letterSpacing: number;
+  wordSpacing: number;
+  stretch: number;
 }
 
 /** What a page shows that its text does not say. */
@@ -43,6 +57,7 @@ export interface Drawing {
 }
 
 const UNMOVED: Matrix = [1, 0, 0, 1, 0, 0];
+const PLAIN_TEXT = { size: 0, leading: 0, rise: 0, advance: 0, letterSpacing: 0, wordSpacing: 0, stretch: 1 };
 const THICKEST_RULE = 2;
 const INVISIBLE = 3;
 const WITHOUT_ANNOTATIONS = 0;
@@ -64,7 +79,7 @@ export async function drawingOf(page: PdfPage, actualTexts: ActualTexts): Promis
   const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: WITHOUT_ANNOTATIONS });
   const [x0 = 0, y0 = 0, x1 = 612, y1 = 792] = page.view;
   const drawing: Drawing = { rules: new Map(), fonts: new Map(), pictured: 0 };
-  let state: State = { matrix: [1, 0, 0, -1, -x0, y1], line: UNMOVED, size: 0, leading: 0, rise: 0 };
+  let state: State = { matrix: [1, 0, 0, -1, -x0, y1], line: UNMOVED, ...PLAIN_TEXT };
   const saved: State[] = [];
   // Pictures are not decoded, so all that is left of one is a frame that was set up and had nothing drawn in it.
   let isFrame = false;
@@ -109,9 +124,9 @@ export async function drawingOf(page: PdfPage, actualTexts: ActualTexts): Promis
       drawing.fonts.set(args[0], font);
       state = { ...state, font, size: args[1] };
     } else if (operator === OPS.showText) {
-      record(args[0], state, span);
+      state = { ...state, advance: record(args[0], state, span) };
       isFrame = false;
-    } else if (operator === OPS.setTextMatrix) state = { ...state, line: args[0] };
+    } else if (operator === OPS.setTextMatrix) state = { ...state, line: args[0], advance: 0 };
     else state = afterTextOperator(state, OPS, operator, args);
   });
   spans.forEach((glyphs, at) => {
@@ -135,31 +150,45 @@ export function rulesBetween({ rules }: Drawing, top: number, bottom: number): R
 }
 
 function afterTextOperator(state: State, OPS: Operators, operator: number, args: [number, number]): State {
-  const moved = (x: number, y: number): Matrix => product(state.line, [1, 0, 0, 1, x, y]);
-  if (operator === OPS.beginText) return { ...state, line: UNMOVED };
-  if (operator === OPS.moveText) return { ...state, line: moved(...args) };
-  if (operator === OPS.setLeadingMoveText) return { ...state, line: moved(...args), leading: -args[1] };
-  if (operator === OPS.nextLine) return { ...state, line: moved(0, -state.leading) };
+  const moved = (x: number, y: number): State => ({
+    ...state,
+    line: product(state.line, [1, 0, 0, 1, x, y]),
+    advance: 0,
+  });
+  if (operator === OPS.beginText) return { ...state, line: UNMOVED, advance: 0 };
+  if (operator === OPS.moveText) return moved(...args);
+  if (operator === OPS.setLeadingMoveText) return { ...moved(...args), leading: -args[1] };
+  if (operator === OPS.nextLine) return moved(0, -state.leading);
+  if (operator === OPS.setCharSpacing) return { ...state, letterSpacing: args[0] };
+  if (operator === OPS.setWordSpacing) return { ...state, wordSpacing: args[0] };
+  if (operator === OPS.setHScale) return { ...state, stretch: args[0] / 100 };
   if (operator === OPS.setLeading) return { ...state, leading: args[0] };
   return operator === OPS.setTextRise ? { ...state, rise: args[0] } : state;
 }
 
-/** A number among the glyphs is a step to the side. */
+/** A number among the glyphs is a step to the side. Returns how far along the line the pen ends. */
 function record(
-  shown: (number | { unicode: string; width: number })[],
+  shown: (number | { unicode: string; width: number; isSpace: boolean })[],
   { font, ...state }: State,
   span?: Font["glyphs"],
-): void {
-  const [, , c, d, , y] = product(state.matrix, state.line);
+): number {
+  const [a, , c, d, x, y] = product(state.matrix, state.line);
   const [size, baseline] = [Math.abs(state.size) * Math.hypot(c, d), y + d * state.rise];
+  let { advance } = state;
   for (const one of shown) {
+    const left = x + a * advance;
+    const width = ((typeof one === "number" ? -one : (one?.width ?? 0)) * state.size * state.stretch) / 1000;
+    const spacing =
+      typeof one === "number" ? 0 : state.letterSpacing + (one?.isSpace ? state.wordSpacing : 0);
+    advance += width + spacing * state.stretch;
     if (!font || typeof one === "number" || !one?.unicode) continue;
     font.widths.set(one.unicode, one.width / 1000);
-    const glyph = { text: one.unicode.replace(/\s/g, ""), size, baseline };
+    const glyph = { text: one.unicode.replace(/\s/g, ""), size, baseline, left, right: left + a * width };
     span?.push(glyph);
     font.drawn += glyph.text;
     for (let unit = 0; unit < glyph.text.length; unit++) font.glyphs.push(glyph);
   }
+  return advance;
 }
 
 function product([a, b, c, d, e, f]: Matrix, [g, h, i, j, k, l]: Matrix): Matrix {

@@ -19,6 +19,7 @@ const COMBINING: Record<string, string> = {
 const ACCENTS = Object.keys(COMBINING).join("");
 const ENDS_IN_ACCENT = new RegExp(`[${ACCENTS}]$`);
 const STARTS_WITH_ACCENT = new RegExp(`^([${ACCENTS}]) ?`);
+const NEGATABLE = /[=<>∃∈∋∣∥∼≃≅≈≡≤≥≺≻⊂⊃⊆⊇⊢⊨→←↔⇒⇐⇔]/;
 /** Grave and acute double as quotation marks, so only their position on the page can prove them accents. */
 const INLINE_ACCENT = /([ˆ˜˘¨˚˝ˇ]|(?<=\p{L})´(?![sStT]\b))(\p{L})|([cCsStT]) ?(¸) ?|(¸)([cCsS])/gu;
 /** Where TeX's T1 fonts keep these characters. A font with no Unicode table shows them as control codes. */
@@ -72,13 +73,19 @@ export function withScriptEll(runs: Run[]): Run[] {
   );
 }
 
-/** Joins two runs if one draws an accent over a letter of the other. Null if neither does. */
+/** Joins two runs if one draws an accent over a letter of the other, or a slash through its sign. Null if neither does. */
 export function withAccent(text: string, previous: Run, next: Run): string | null {
   if (next.left > previous.right - 0.12 * next.size) return null;
+  if (text.endsWith("/") && NEGATABLE.test(next.text[0] ?? ""))
+    return text.slice(0, -1) + negated(next.text[0]) + next.text.slice(1);
+  if (next.text.startsWith("/") && NEGATABLE.test(text.at(-1) ?? ""))
+    return text.slice(0, -1) + negated(text.at(-1)) + next.text.slice(1);
   const following = STARTS_WITH_ACCENT.exec(next.text);
-  const onEarlier = following && composed(text.at(-1), following[1]);
+  const onEarlier =
+    following &&
+    (composed(text.at(-1), following[1]) ?? (isOver(next, previous) && marked(text.at(-1), following[1])));
   if (following && onEarlier) return text.slice(0, -1) + onEarlier + next.text.slice(following[0].length);
-  const onLater = ENDS_IN_ACCENT.test(text) && composed(next.text[0], text.at(-1));
+  const onLater = ENDS_IN_ACCENT.test(text) && marked(next.text[0], text.at(-1));
   return onLater ? text.slice(0, -1) + onLater + next.text.slice(1) : null;
 }
 
@@ -91,9 +98,24 @@ export function withInlineAccents(text: string): string {
     .normalize("NFC");
 }
 
+function negated(sign = ""): string {
+  return `${sign}\u0338`.normalize("NFC");
+}
+
+/** An accent that is wider than its own letter may reach a little way over the one before. */
+function isOver(accent: Run, letters: Run): boolean {
+  return accent.left < letters.right - 0.25 * accent.size;
+}
+
+function marked(letter = "", accent = ""): string | null {
+  if (!/[\p{Lu}\p{Ll}\d]/u.test(letter)) return null;
+  return `${letter === "ı" ? "i" : letter}${COMBINING[accent]}`.normalize("NFC");
+}
+
+/** Only where some alphabet has such a letter. */
 function composed(letter = "", accent = ""): string | null {
-  const joined = `${letter === "ı" ? "i" : letter}${COMBINING[accent]}`.normalize("NFC");
-  return joined.length === 1 && /\p{L}/u.test(joined) ? joined : null;
+  const joined = marked(letter, accent);
+  return joined?.length === 1 ? joined : null;
 }
 
 /** "A B S T R A C T" is one word, set wide. */

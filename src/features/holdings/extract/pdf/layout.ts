@@ -7,6 +7,8 @@ export interface Run {
   size: number;
   /** Tells fonts apart within one document. It says nothing of weight or slant. */
   font: string;
+  /** It begins a cell of a table, however close the figure before it comes. */
+  opensCell?: boolean;
 }
 
 /** `font` and `size` are those of most of its characters. A tab in `text` marks a wide gap. */

@@ -23,7 +23,7 @@ export function linesOf(drawn: Run[]): Line[] {
     edges.some((edge) => run.left > edge - 2 && run.left < edge + 3 * run.size);
   return rows
     .flatMap((row) => cut(row, (previous, run) => isApart(previous, run) && atEdge(run) && !atEdge(previous)))
-    .map((row) => withPieces(inReadingOrder(row, isBackward)))
+    .map((row, at, all) => withPieces(inReadingOrder(row, isBackward, all[at - 1])))
     .filter(({ text }) => text !== "");
 }
 
@@ -65,7 +65,15 @@ function continues(anchor: Run, last: Run, run: Run, row: Run[]): boolean {
 }
 
 function withPieces(runs: Run[]): Line {
-  const parts = cut(runs, (last, run) => run.left - last.right > CELL_GAP * Math.max(last.size, run.size));
+  // A figure that touches the next cell is taken to end just short of it.
+  const clipped = runs.map((run, at) => {
+    const next = runs[at + 1];
+    return next?.opensCell ? { ...run, right: Math.min(run.right, next.left - WORD_GAP * run.size) } : run;
+  });
+  const parts = cut(
+    clipped,
+    (last, run) => run.opensCell || run.left - last.right > CELL_GAP * Math.max(last.size, run.size),
+  );
   return parts.length > 1 ? { ...lineOf(runs), pieces: parts.map(lineOf) } : lineOf(runs);
 }
 
@@ -145,5 +153,5 @@ function lineOf(runs: Run[]): Line {
 
 function spaceBetween(previous: Run, run: Run, size: number): string {
   const gap = Math.max(run.left - previous.right, previous.left - run.right) / size;
-  return gap > WIDE_GAP ? "\t" : gap > WORD_GAP ? " " : "";
+  return gap > WIDE_GAP || run.opensCell ? "\t" : gap > WORD_GAP ? " " : "";
 }

@@ -6,6 +6,7 @@ import { withFractions } from "./fractions.ts";
 import { withScriptEll } from "./glyphs.ts";
 import type { Page, Run } from "./layout.ts";
 import { linesOf } from "./lines.ts";
+import { withOverlines } from "./overlines.ts";
 import { withRadicals } from "./radicals.ts";
 import { withShifts } from "./shifts.ts";
 import { withStraysPlaced } from "./stray-scripts.ts";
@@ -114,7 +115,7 @@ function asDrawn(runs: Run[], drawing: Drawing, isUpright: boolean): Run[] {
   }));
   if (!isUpright) return spelt;
   const rooted = withRadicals(withStrikes(spelt, drawing), drawing);
-  return withStraysPlaced(withFractions(rooted, drawing), drawing.fonts);
+  return withStraysPlaced(withOverlines(withFractions(rooted, drawing), drawing), drawing.fonts);
 }
 
 function pageOf(views: View[]): Page {

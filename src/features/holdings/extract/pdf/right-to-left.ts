@@ -13,12 +13,12 @@ export function backwardShare(text: string): number {
 }
 
 /** A row's runs in the order in which they are read. PDF.js has turned round the letters within each. */
-export function inReadingOrder(row: Run[], isPageBackward: boolean): Run[] {
+export function inReadingOrder(row: Run[], isPageBackward: boolean, above: Run[] = []): Run[] {
   const share = backwardShare(row.map(({ text }) => text).join(""));
-  if (share === 0) return row;
+  if (share === 0 && !endsSentenceOf(above, row)) return row;
   // A space was put after the run that was drawn before it, which may be on either side. The gaps say where.
   const seen = row.map((run) => ({ ...run, text: run.text.trim() })).sort((a, b) => a.left - b.left);
-  if (share < (isPageBackward ? 0.15 : 0.6))
+  if (share > 0 && share < (isPageBackward ? 0.15 : 0.6))
     return stretchesOf(seen, isBackward, isBackward).flatMap((stretch) => stretch.reverse());
   const isForward = (run: Run): boolean => !isBackward(run) && /[\p{L}\p{N}]/u.test(run.text);
   const isWord = (run: Run): boolean => !isBackward(run) && /\p{L}/u.test(run.text);
@@ -43,6 +43,21 @@ export function mirroredIfBackward(page: Page): Page {
   const width = page.lines.reduce((most, { right }) => Math.max(most, right), 0);
   const mirrored = (line: Line): Line => ({ ...line, left: width - line.right, right: width - line.left });
   return { ...page, lines: page.lines.map(mirrored) };
+}
+
+/** Whether a number or a Latin word, alone on its line with a stop to its left, ends the right-to-left line above. */
+function endsSentenceOf(above: Run[], row: Run[]): boolean {
+  const [first] = row;
+  const words = above.map(({ text }) => text).join(" ");
+  if (!first || backwardShare(words) < 0.5 || words.trim().split(/\s+/).length < 4) return false;
+  const seen = row
+    .toSorted((a, b) => a.left - b.left)
+    .map(({ text }) => text)
+    .join("");
+  const rightOf = (runs: Run[]): number => Math.max(...runs.map(({ right }) => right));
+  const step = (first.baseline - (above[0]?.baseline ?? 0)) / first.size;
+  const isUnder = step > 0.8 && step < 2.5 && Math.abs(rightOf(above) - rightOf(row)) < 3 * first.size;
+  return isUnder && /^[.,:;!?]\S/.test(seen);
 }
 
 function isBackward({ text }: Run): boolean {

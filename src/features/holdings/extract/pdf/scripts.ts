@@ -1,14 +1,11 @@
+import { inUnicode } from "../markup/scripts.ts";
+import { withAccent } from "./glyphs.ts";
 import { grouped, type Run } from "./layout.ts";
 
 type Level = "^" | "_" | "";
 
-const FORMS = {
-  "^": formsOf(
-    "0123456789+-−–()=,*∗†‡§abcdefghijklmnoprstuvwxyz",
-    "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾⁼,*∗†‡§ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ",
-  ),
-  _: formsOf("0123456789+-−–()=aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₍₎₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"),
-};
+/** Within a raised list such as ¹,²*, these have no form of their own. */
+const BETWEEN_MARKS = /[,*∗†‡§]/;
 /** These mean the same at any height. */
 const AS_PRINTED = /^(?:st|nd|rd|th|[^\p{L}\p{Nd}+−–-]*)$/u;
 const LONGEST_SCRIPT = 40;
@@ -35,7 +32,10 @@ export function withScripts(runs: Run[], size: number, baseline: number): Run[] 
       gapBetween(last, groups[at + 1]?.[0]?.run) < size;
     // An exponent may have one of its own.
     const inner = own.length > 1 && first.size < size ? withScripts(own, first.size, first.baseline) : own;
-    const text = inner.map((run) => run.text).join("");
+    const text = inner.reduce((before, run, place) => {
+      const previous = inner[place - 1];
+      return (previous && withAccent(before, previous, run)) || before + run.text;
+    }, "");
     if (text.length > LONGEST_SCRIPT || (!isAttached && (level === "_" || text.length > 3))) return own;
     const trailing = text.endsWith(" ") ? " " : "";
     return {
@@ -77,10 +77,10 @@ function gapBetween(a: Run | undefined, b: Run | undefined): number {
 function scripted(text: string, level: "^" | "_"): string {
   if (text === "◦" && level === "^") return "°";
   if (AS_PRINTED.test(text) || text.includes("~~")) return text;
-  const forms = [...text.replaceAll(" ", "")].map((character) => FORMS[level].get(character));
-  return forms.includes(undefined) ? `${level}{${text}}` : forms.join("");
-}
-
-function formsOf(plain: string, forms: string): Map<string, string> {
-  return new Map([...plain].map((character, at) => [character, forms.charAt(at)]));
+  const forms = [...text.replaceAll(" ", "")].map((character) =>
+    level === "^" && BETWEEN_MARKS.test(character)
+      ? character
+      : inUnicode(character, level === "^" ? "sup" : "sub"),
+  );
+  return forms.includes(null) ? `${level}{${text}}` : forms.join("");
 }

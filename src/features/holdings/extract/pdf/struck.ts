@@ -35,7 +35,11 @@ function overlap(rule: Rule, run: Run): number {
   return Math.min(rule.right, run.right) - Math.max(rule.left, run.left);
 }
 
-function struck({ text, left, right, size }: Run, rules: Rule[], font: Font | undefined): string {
+/** Where each character of a run stands. */
+export function charactersOf(
+  { text, left, right, size }: Run,
+  font: Font | undefined,
+): { character: string; middle: number; width: number }[] {
   const characters = [...text];
   const widthOf = (character: string): number => (font?.widths.get(character) ?? 0.5) * size;
   const letters = characters.filter((character) => character !== " ");
@@ -46,12 +50,19 @@ function struck({ text, left, right, size }: Run, rules: Rule[], font: Font | un
   const scale = (right - left) / (inked + space * spaces);
   const isBackwards = /[\p{sc=Hebrew}\p{sc=Arabic}]/u.test(text);
   let passed = 0;
-  const placed = characters.map((character) => {
+  return characters.map((character) => {
     const width = scale * (character === " " ? space : widthOf(character));
     passed += width;
     const middle = isBackwards ? right - passed + width / 2 : left + passed - width / 2;
-    return { character, isStruck: rules.some((rule) => rule.left < middle && middle < rule.right) };
+    return { character, middle, width };
   });
+}
+
+function struck(run: Run, rules: Rule[], font: Font | undefined): string {
+  const placed = charactersOf(run, font).map(({ character, middle }) => ({
+    character,
+    isStruck: rules.some((rule) => rule.left < middle && middle < rule.right),
+  }));
   return grouped(placed, (one, [first]) => one.isStruck === first.isStruck)
     .map((part) => {
       const words = part.map(({ character }) => character).join("");

@@ -69,7 +69,9 @@ function isUnder(piece: Line, row: Row, cell: Cell): boolean {
   const step = (piece.baseline - last.baseline) / Math.max(piece.size, last.size);
   const { left, right } = boxOf(cell.slice(-MAX_CELL_LINES));
   const before = row.at(-2);
-  if (before && piece.left < boxOf(before.slice(-MAX_CELL_LINES)).right) return false;
+  // A long word in the cell before may reach over this one.
+  const isFlush = cell.length === 1 && Math.abs(piece.left - left) < 0.1 && /^\(\P{L}+$/u.test(piece.text);
+  if (before && !isFlush && piece.left < boxOf(before.slice(-MAX_CELL_LINES)).right) return false;
   return step > 0.5 && step < CELL_LEADING && piece.left < right && piece.right > left;
 }
 

@@ -17,13 +17,25 @@ export function withSpansMarked(cells: Line[][][]): Line[][][] {
       const last = cell.at(-1);
       if (at === 0 || !last || !VALUE.test(textOf(cell))) return;
       const [from, to] = spanOf(marked, at, columns, last.size);
-      if (from === to) return;
+      if (from === to) {
+        if (full.length > cells.length / 2 && isAmidEmpty(row, at, columns, last.size))
+          marked[at] = [...cell, { ...last, text: "[may span the empty columns beside it]" }];
+        return;
+      }
       const mark = `[spans this column and the next${to - from > 1 ? ` ${to - from}` : ""}]`;
       marked[at] = [];
       marked[from] = [...cell, { ...last, text: mark }];
     });
     return marked;
   });
+}
+
+/** A figure in the middle of three columns stands where the middle one's own would. Only its empty neighbours tell. */
+function isAmidEmpty(row: Line[][], at: number, columns: Box[], size: number): boolean {
+  if (at < 2 || row[at - 1]?.length !== 0 || row[at + 1]?.length !== 0) return false;
+  const { left, right } = boxOf(row[at] ?? []);
+  const ends = (columns[at - 1]?.left ?? 0) + (columns[at + 1]?.right ?? 0);
+  return Math.abs(ends - left - right) / 2 < 0.6 * size;
 }
 
 /** The first and last of the columns across which a cell is centred. All but its own are empty. */
