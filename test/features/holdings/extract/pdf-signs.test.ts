@@ -110,6 +110,13 @@ describe("the sentences of a PDF", () => {
     );
   });
 
+  test.each([
+    ["The water fell, with a mean change of -", "of -0.78"],
+    ["The water fell by a very small height -", "height - 0.78"],
+  ])("keep a minus with its number, and a dash apart: %s", async (first, read) => {
+    expect(await textOf(column([first, "0.78 feet in all."], { x: 72, y: 200 }))).toContain(read);
+  });
+
   test("keep the numbers of a list", async () => {
     const items = column(
       LINES.map((text) => `Read ${text}`),

@@ -5,6 +5,8 @@ const WORD = /\p{L}+(?:-\p{L}+)*/gu;
 const ENDS_CJK = new RegExp(`[${CJK}]$`, "u");
 const STARTS_CJK = new RegExp(`^[${CJK}]`, "u");
 const ADDRESS = /https?:|www\.|\b10\.\d{4,9}\/|doi[:.]|\w@\w/i;
+/** After these a stroke is a minus, and not a dash. */
+const LONE_MINUS = /(?:\b(?:of|to|from|by|at|was|were|is|are|between)|[=<>≤≥]) [-−]$/;
 const COMPOUND_HEAD = /^(?:self|well|non|cross|half|quasi)$/;
 const COMPOUND_TAIL =
   /^(?:based|related|specific|driven|oriented|dependent|induced|like|known|term|scale|level|free)$/;
@@ -55,6 +57,7 @@ export function withJoint(
     token === line && /[/._=-]$/.test(before) ? before.slice(before.lastIndexOf(" ") + 1) + token : token;
   if (ADDRESS.test(address)) return continuesAddress(token, next) ? line : `${line} `;
   if (line.endsWith("\u00ad")) return line.slice(0, -1);
+  if (LONE_MINUS.test(line) && /^\.?\d/.test(next)) return line;
   if (/\S-$/.test(line)) {
     if (
       /^(?:and|or|und|oder|bzw\.) /.test(next) &&
