@@ -1,4 +1,6 @@
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { Cli } from "../../support/cli.ts";
@@ -53,4 +55,36 @@ test("a ZIP is added as a folder is, and a damaged one goes to quarantine", asyn
     "z.md duplicate",
     "b.zip quarantined",
   ]);
+});
+
+test("a LaTeX document is joined from the files that she added, and from no others", async () => {
+  const cli = await Cli.holding();
+  const outside = join(mkdtempSync(join(tmpdir(), "carrel-tex-")), "private.tex");
+  writeFileSync(outside, "Gannets are private.");
+  const sources = {
+    "main.tex": String.raw`\input{preamble}\title{Tides}\begin{document}
+\include{One}
+% \input{draft}
+\input{${outside}}\subfile{two}\end{document}`,
+    "preamble.tex": String.raw`\documentclass{book}\input{macros}`,
+    "macros.tex": String.raw`\newcommand{\dose}{50 mg}`,
+    "one.tex": String.raw`\chapter{Ebb} Limpets took \dose{} daily. \input one`,
+    "two.tex": String.raw`\documentclass[main]{subfiles}\begin{document}Whelks fled.\end{document}`,
+    "draft.tex": String.raw`\title{A draft}Mussels stayed.`,
+  };
+  const { files } = await cli.add(sources, "--merge");
+  expect(files.map(({ name }) => name).sort()).toEqual(["draft.tex", "main.tex.zip"]);
+  expect(files.find(({ title }) => title === "Tides")?.flags).toEqual(["includes-files", "joined-files"]);
+  const found = await printed(cli, "search", "limpets", "--json");
+  expect(found).toContain("Limpets took 50 mg daily.");
+  expect(found).toContain("private.tex is included here");
+  expect(await printed(cli, "search", "whelks")).toContain("Tides");
+  expect(await printed(cli, "search", "gannets")).not.toContain("Tides");
+  const inFolder = Object.entries(sources).map(([name, text]) => [`thesis/${name}`, Buffer.from(text)]);
+  const again = await cli.add(
+    { "thesis.zip": Buffer.from(zipSync(Object.fromEntries(inFolder))) },
+    "--merge",
+  );
+  expect(again.files.map(({ outcome }) => outcome)).toEqual(["duplicate", "duplicate"]);
+  rmSync(dirname(outside), { recursive: true });
 });

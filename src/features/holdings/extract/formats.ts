@@ -1,5 +1,6 @@
 import { decodeText } from "../../../base/core/decode.ts";
 import { type Extraction, failed, flagged, unreadable } from "./extraction.ts";
+import { BUNDLE_TYPE } from "./latex/sources.ts";
 import { readNote } from "./note.ts";
 import { isPaywall, paywalled } from "./paywall.ts";
 import { refusalOf } from "./refused.ts";
@@ -30,6 +31,17 @@ const PARSED: Format[] = [
     read: async ({ bytes }) => (await import("./pdf/pdf.ts")).readPdf(bytes),
   },
   {
+    extensions: ["zip"],
+    claims: ({ head }) => head.startsWith(ZIP) && head.startsWith(`mimetype${BUNDLE_TYPE}`, 30),
+    read: async ({ bytes }) => (await import("./latex/latex.ts")).readLatexBundle(bytes),
+  },
+  {
+    extensions: ["mhtml", "mht"],
+    claims: ({ head, extension }) =>
+      head.startsWith("From: <Saved by") || (/^mht(?:ml)?$/.test(extension) && /^MIME-Version:/im.test(head)),
+    read: async ({ bytes }) => (await import("./markup/mhtml.ts")).readMhtml(bytes),
+  },
+  {
     extensions: ["epub"],
     claims: ({ head, bytes, extension }) =>
       head.startsWith(ZIP) &&
@@ -41,7 +53,9 @@ const PARSED: Format[] = [
     extensions: ["docx", "docm", "dotx"],
     claims: ({ head, bytes, extension }) =>
       head.startsWith(ZIP) &&
-      (bytes.includes("word/document") || (extension === "docx" && !bytes.includes("PK\u0005\u0006"))),
+      (bytes.includes("word/document") ||
+        bytes.includes("word\\document") ||
+        (extension === "docx" && !bytes.includes("PK\u0005\u0006"))),
     read: async ({ bytes }) => (await import("./zipped/docx.ts")).readDocx(bytes),
   },
   {
@@ -50,7 +64,8 @@ const PARSED: Format[] = [
       opening !== null &&
       extension !== "md" &&
       JATS.test(opening) &&
-      bytes.includes("article-meta", 0, bytes[1] === 0xfe ? "utf16le" : "utf8"),
+      (bytes.includes("article-meta") ||
+        bytes.includes(Buffer.from("article-meta", "utf16le").subarray(0, -1))),
     read: async ({ bytes }) => (await import("./jats/jats.ts")).readJats(bytes),
   },
   {

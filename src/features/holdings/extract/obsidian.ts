@@ -3,7 +3,7 @@ const COMMENT = /%%(?<comment>[\s\S]*?)%%/;
 /** Not `x[[i]]`, nor the `[[1]](address)` of a clipped page. */
 const LINK = /(?<![\w\])\\])(?<embed>!?)\[\[(?<link>[^\s[\]][^[\]\n]{0,400})\]\](?!\()/;
 const HIGHLIGHT = /(?<![\w=])==(?<marked>[^\s=](?:[^\n]{0,2000}?[^\s=])?)==(?![\w=])/;
-const BLOCK_ID = /(?:^|(?<=\S) )\^(?=[\d-]*[a-zA-Z]|\d{6}$)[a-zA-Z\d-]{3,40}$/;
+const BLOCK_ID = /(?:^|(?<=\S)[ \u00a0])\^(?=[\d-]*[a-zA-Z]|\d{6}[ \t]*$)[a-zA-Z\d-]{3,40}[ \t]*$/;
 const CALLOUT = /(?<=^(?:> ?){1,5})\[!(?<callout>[a-zA-Z-]{1,30})\][+-]?/;
 const MARKUP = new RegExp(
   [

@@ -42,9 +42,9 @@ const KINDS: Kind[] = [
   },
   {
     what: "a web archive",
-    extensions: ["mhtml", "mht", "webarchive"],
+    extensions: ["webarchive"],
     remedy: "Open it in a browser, save it as HTML or print it to PDF, and add that.",
-    matches: ({ head }) => head.startsWith("From: <Saved by"),
+    matches: ({ head }) => head.startsWith("bplist") && head.includes("WebMainResource"),
   },
   {
     what: "a PostScript file",

@@ -16,7 +16,7 @@ export interface Arrival {
   storedAt?: string | undefined;
   /** It is a copy of a file that lies uncommitted in her inbox. */
   isLoose?: boolean;
-  /** Set on a file inside the ZIP at `path`. */
+  /** Set on a file inside the ZIP at `path`, and on the bundle of the LaTeX document there. */
   unpack?(mostBytes: number): Promise<Buffer | Unreadable>;
   /** Set on a ZIP whose files have arrived before it. */
   isUnpacked?: boolean | undefined;

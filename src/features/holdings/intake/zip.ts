@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { join, sep } from "node:path";
+import { join, posix, resolve, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
 import iconv from "iconv-lite";
@@ -8,6 +8,7 @@ import { inMib } from "../../../base/core/limits.ts";
 import { type Unreadable, unreadable } from "../extract/extraction.ts";
 import { type Arrival, CLUTTER } from "./gather.ts";
 import { INBOX } from "./inbox.ts";
+import { latexBundles } from "./latex-bundles.ts";
 
 const MOST = { files: 10_000, bytes: 4 * 1024 ** 3 };
 /** The marks of a ZIP that is one document, or an export of chats. */
@@ -18,18 +19,20 @@ const NOT_A_FOLDER = /^(?:\[Content_Types\]\.xml|mimetype|conversations(?:-\d+)?
  * One that lies in the library's folder `dir` is kept besides, since nothing there is ever deleted.
  */
 export async function* unzipped(arrivals: Arrival[], dir: string): AsyncGenerator<[number, Arrival]> {
+  const isInLibrary = ({ isLoose, inbox, storedAt, path }: Arrival): boolean =>
+    Boolean(isLoose || inbox || storedAt || path.startsWith(join(dir, INBOX, sep)));
+  // A file in the library must be held under its own hash before it can leave the inbox.
+  const outside = arrivals.filter((arrival) => !isInLibrary(arrival));
+  const bundled = await latexBundles(
+    new Map(outside.map((one) => [posix.join("/", ...resolve(one.path).split(sep)), one])),
+  );
   for (const [place, arrival] of arrivals.entries()) {
     const opened = /\.zip$/i.test(arrival.name) ? await open(arrival.path) : null;
     try {
-      const members = opened ? membersOf(arrival, opened.zip, opened.entries) : [];
+      const members = opened ? await membersOf(arrival, opened.zip, opened.entries) : [];
       for (const member of members) yield [place, member];
-      const isInLibrary =
-        arrival.isLoose ||
-        arrival.inbox ||
-        arrival.storedAt ||
-        arrival.path.startsWith(join(dir, INBOX, sep));
-      if (members.length === 0) yield [place, arrival];
-      else if (isInLibrary) yield [place, { ...arrival, isUnpacked: true }];
+      if (members.length === 0) for (const one of bundled.get(arrival) ?? [arrival]) yield [place, one];
+      else if (isInLibrary(arrival)) yield [place, { ...arrival, isUnpacked: true }];
     } finally {
       opened?.zip.close();
     }
@@ -53,17 +56,20 @@ async function open(path: string): Promise<{ zip: ZipFile; entries: Entry[] } | 
   return null;
 }
 
-function membersOf({ path }: Arrival, zip: ZipFile, entries: Entry[]): Arrival[] {
+async function membersOf({ path }: Arrival, zip: ZipFile, entries: Entry[]): Promise<Arrival[]> {
   const named = entries.map((entry) => ({ entry, inside: pathOf(entry) }));
   if (named.some(({ inside }) => NOT_A_FOLDER.test(inside))) return [];
-  return named
+  const members = named
     .sort((a, b) => (a.inside < b.inside ? -1 : 1))
-    .flatMap(({ entry, inside }) => {
+    .flatMap(({ entry, inside }): [string, Arrival][] => {
       const parts = inside.split(/[/\\]/).filter((part) => !/^\.\.?$/.test(part));
       const name = parts.at(-1)?.replace(/\p{Cc}/gu, " ");
       if (!name || parts.some((part) => CLUTTER.test(part))) return [];
-      return { path, name, unpack: (mostBytes: number) => contentOf(zip, entry, mostBytes) };
+      const unpack = (mostBytes: number) => contentOf(zip, entry, mostBytes);
+      return [[posix.join("/", ...parts), { path, name, unpack }]];
     });
+  const bundled = await latexBundles(new Map(members));
+  return members.flatMap(([, member]) => bundled.get(member) ?? member);
 }
 
 /** A Mac writes UTF-8 without saying so, and Windows its old code page. */

@@ -21,6 +21,7 @@ const FLAGS: Record<string, string> = {
   "same-work": "another file has the same DOI, and they are one work",
   "other-version": "it seems to be another version of a work that is here, and both are kept as one work",
   "reading-note": "it is your note about a work, and is cited as a note, not as that work's authors",
+  "joined-files": "the LaTeX files that it includes were read with it, and are kept with it in one ZIP",
   "includes-files": "it includes other LaTeX files, whose text is not in its copy",
   "abstract-only": "the XML has the abstract, but not the text",
   annotated: "its highlights and comments are kept as a reader's notes",

@@ -12,6 +12,7 @@ const TAGS = new Map(
     preformat: "pre",
     code: "pre",
     underline: "u",
+    overline: "overline",
     "disp-quote": "blockquote",
     "verse-line": "p",
     "license-p": "p",

@@ -1,10 +1,10 @@
 import type * as Tex from "@unified-latex/unified-latex-types";
 import type { Element, ElementContent } from "hast";
 import { element, text, wordsOf } from "../markup/tree.ts";
-import { columnsOf, rowOf, spanOf } from "./columns.ts";
+import { type ColumnTypes, columnsOf, rowOf, spanOf } from "./columns.ts";
 import { argumentAt } from "./expand.ts";
 import { Numbering } from "./numbering.ts";
-import { SILENT, SPACES, SYMBOLS, TAGS, UNITS, WRAPPERS } from "./vocabulary.ts";
+import { isSilent, SPACES, SYMBOLS, TAGS, UNITS, WRAPPERS } from "./vocabulary.ts";
 
 const LIGATURES: Record<string, string> = { "---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "~": " " };
 /** The items of `enumerate` carry their own labels. */
@@ -39,6 +39,9 @@ export function splitAt<Node>(nodes: Node[], isDivider: (node: Node) => boolean)
 export class Body {
   /** The footnotes met so far, for the end of the document. */
   readonly notes: Element[] = [];
+  /** It met an `\input` whose file was not joined. */
+  lacksFiles = false;
+  private readonly columnTypes: ColumnTypes = new Map();
   private readonly numbering = new Numbering();
   private readonly source: string;
 
@@ -122,7 +125,7 @@ export class Body {
   }
 
   private table(content: Tex.Node[], preamble: string): ElementContent[] {
-    const columns = columnsOf(preamble);
+    const columns = columnsOf(preamble, this.columnTypes);
     const rows = splitAt(content, (node) => isMacro(node, /^(?:\\|tabularnewline)$/)).flatMap((row) => {
       const cells = splitAt(row, (node) => node.type === "string" && node.content === "&").map((cell) => {
         const spanning = cell.find((node) => isMacro(node, /^multicolumn$/));
@@ -135,7 +138,7 @@ export class Body {
         return {
           content: this.of(lines.slice(lines.findIndex(isInk), lines.findLastIndex(isInk) + 1)),
           span: spanOf(this.words(span)),
-          own: own && (columnsOf(this.inside(own))[0] ?? { before: "", after: "" }),
+          own: own && (columnsOf(this.inside(own), this.columnTypes)[0] ?? { before: "", after: "" }),
         };
       });
       const made = rowOf(cells, columns);
@@ -155,7 +158,14 @@ export class Body {
     if (/^(?:set|addto)counter$/.test(name))
       this.numbering.change(name, this.words(all[0]), this.words(last));
     if (name === "listlabel") this.numbering.define(this.words(all[0]), this.inside(last));
-    if (SILENT.test(name)) return [];
+    if (name === "setlist")
+      this.numbering.preset(this.words(all[1]), this.inside(last), this.words(all[0]) === "*");
+    if (name === "newcolumntype")
+      this.columnTypes.set(this.words(all[0]), {
+        arity: Number(this.words(all[1])),
+        body: this.inside(last),
+      });
+    if (isSilent(name)) return [];
     if (WRAPPERS.test(name) || name === "multicolumn") return this.of(last);
     if (/cite/.test(name) && last) {
       const remarks = all.slice(1, -1).map((remark) => this.words(remark));
@@ -208,11 +218,10 @@ export class Body {
       case "includegraphics":
         return [text(`(Picture: ${this.written(last)})`)];
       case "input":
-      case "include":
-      case "subfile":
+        this.lacksFiles = true;
         return [
           element("p", [
-            text(`(The file ${this.written(last)} is included here. Its text is not in this copy.)`),
+            text(`(The file ${this.inside(last)} is included here. Its text is not in this copy.)`),
           ]),
         ];
       default:
@@ -250,7 +259,7 @@ function inParagraphs(nodes: ElementContent[]): ElementContent[] {
 }
 
 function isKnown(name: string): boolean {
-  return SYMBOLS.has(name) || SPACES.test(name) || SILENT.test(name);
+  return SYMBOLS.has(name) || SPACES.test(name) || isSilent(name);
 }
 
 function formula(tex: string): Element {

@@ -18,13 +18,16 @@ export interface Cell {
   own: Column | undefined;
 }
 
+/** Those of `\newcolumntype`, by their letters. */
+export type ColumnTypes = Map<string, { arity: number; body: string }>;
+
 const MAX_COLUMNS = 200;
 /** After one of these, as in `r@{.}l`, the next column holds the rest of the same figure. */
 const JOINING = /(?:[.,·:/±×–—−([\ufffd-]|\bto)\s*$/;
 const LAYOUT =
   /\\(?:[hv]space\*?|extracolsep|[a-z]*color|[hv]?phantom|rule|setlength|fontsize)(?:\[[^\]]*\]|\{[^{}]*\})+|\\(?:hskip|kern|vrule)(?:\s*(?:width|plus|minus|-?[\d.]+ ?(?:fil+|[a-z]{2})?))*|\\[,;: ]|\\q?quad|~/g;
 
-export function columnsOf(preamble: string): Column[] {
+export function columnsOf(preamble: string, types: ColumnTypes): Column[] {
   const columns: Column[] = [];
   let [rest, before] = [preamble, ""];
   const take = (): string => {
@@ -37,7 +40,11 @@ export function columnsOf(preamble: string): Column[] {
     const isGroup = rest.startsWith("{");
     const [token, last] = [take(), columns.at(-1)];
     if (isGroup) continue;
-    if (token === "*") {
+    const type = types.get(token);
+    if (type) {
+      const values = Array.from({ length: Math.min(type.arity || 0, 9) }, take);
+      rest = type.body.replace(/#(\d)/g, (_mark, number) => values[number - 1] ?? "").slice(0, 2000) + rest;
+    } else if (token === "*") {
       const times = Math.min(Math.max(Number(take()) || 0, 0), MAX_COLUMNS);
       rest = take().slice(0, 2000).repeat(times) + rest;
     } else if (/^[@!<>]$/.test(token)) {

@@ -1,12 +1,13 @@
-const VERBATIM =
+export const VERBATIM =
   /\\begin\{(verbatim|Verbatim|lstlisting|minted)\}[\s\S]*?\\end\{\1\}|\\verb\*?([^a-z*\s]).*?\2|\\(?:url|href)\{[^{}]*\}/;
 const COMMENT = /%.*(?:\n[ \t]*(?=[^\s]))?/;
 const SWITCHED_OFF = /\\iffalse\b[\s\S]*?\\(?:else|fi)\b|\\begin\{comment\}[\s\S]*?\\end\{comment\}/g;
 const DEFINITION =
-  /\\(?:(?:(?:re)?new|provide|DeclareRobust)command\*?\s*\{?\\([a-zA-Z]+)\}?\s*(?:\[(\d)\])?\s*(?:\[([^\]]*)\])?|[gex]?def\s*\\([a-zA-Z]+)\s*((?:#\d)*))\s*(?=\{)/g;
+  /\\(?:(?:(?:re)?new|provide|DeclareRobust)[cC]ommand\*?\s*\{?\\([a-zA-Z]+)\}?\s*(?:\[(\d)\])?\s*(?:\[([^\]]*)\])?|[gex]?def\s*\\([a-zA-Z]+)\s*((?:#\d)*))\s*(?=\{)/g;
 /** A paper that restyles one of these still means the same by it. */
 const STRUCTURAL =
   /^(?:(?:sub)*section|paragraph|chapter|title|author|maketitle|caption|item|cite[a-z]*|footnote|begin|end|and|emph)$/;
+const NEW_LIST = /\\newlist\s*\{(\w+)\}\s*\{(enumerate|itemize|description)\*?\}/g;
 const MOST_ROUNDS = 8;
 const MOST_GROWTH = 1024 * 1024;
 
@@ -26,16 +27,40 @@ interface Definition {
   body: string;
 }
 
-/** The source without what TeX would skip, and with the author's own macros written out, in formulas too. */
-export function expanded(source: string): string {
-  const uncommented = source
+/** The source without what TeX would skip. */
+export function uncommented(source: string): string {
+  return source
     .replace(new RegExp(`${VERBATIM.source}|\\\\.|${COMMENT.source}`, "g"), (found) =>
       found.startsWith("%") ? "" : /^\\(?:url|href)/.test(found) ? found.replace(/\\?%/g, "\\%") : found,
     )
     .replace(SWITCHED_OFF, "");
+}
+
+/** Lists of other names become `enumerate` and `itemize`. The option `list` keeps the name, for `\setlist`. */
+function withUsualLists(source: string): string {
+  const kinds = new Map([
+    ...["enumerate*", "inparaenum", "compactenum"].map((name) => [name, "enumerate"] as const),
+    ...["itemize*", "compactitem"].map((name) => [name, "itemize"] as const),
+    ...[...source.matchAll(NEW_LIST)].map(([, name, kind]) => [name, kind] as const),
+  ]);
+  return source.replace(/\\(begin|end)\{([\w*]+)\}(\s*\[)?/g, (all, side, name, bracket = "") => {
+    const kind = kinds.get(name);
+    if (!kind) return all;
+    if (side === "end" || !/^\w+$/.test(name) || /^(?:inpara|compact)/.test(name))
+      return `\\${side}{${kind}}${bracket}`;
+    return `\\begin{${kind}}[list=${name}${bracket ? "," : "]"}`;
+  });
+}
+
+/** An uncommented source with the author's own macros written out, in formulas too. */
+export function expanded(source: string): string {
+  const written = withUsualLists(source).replace(
+    /\\DeclareMathOperator(\*?)\s*\{?(\\[a-zA-Z]+)\}?\s*(\{(?:[^{}]|\{[^{}]*\})*\})/g,
+    "\\newcommand{$2}{\\operatorname$1$3}",
+  );
   const definitions = new Map<string, Definition>();
-  let text = rewritten(uncommented, DEFINITION, ([, command, arity, fallback, def, marks = ""], from) => {
-    const { inside, end } = argumentAt(uncommented, from);
+  let text = rewritten(written, DEFINITION, ([, command, arity, fallback, def, marks = ""], from) => {
+    const { inside, end } = argumentAt(written, from);
     const name = command ?? def ?? "";
     // How lists are labelled matters from here on, so it stays in its place.
     if (/^(?:label|the)enum[iv]+$/.test(name)) return { inside: `\\listlabel{${name}}{${inside}}`, end };
@@ -52,7 +77,12 @@ export function expanded(source: string): string {
     if (text.length > 4 * source.length + MOST_GROWTH) throw new Error("its macros never stop expanding");
     if (text === before) break;
   }
-  return text.replace(ACCENTED, (all, accent, braced, dotless, bare) =>
+  // An accent over nothing is the sign itself.
+  const signs = text.replace(
+    /(?<!\\)\\([~^])\{\}/g,
+    (_all, sign) => `\\textascii${sign === "^" ? "circum" : "tilde"}{}`,
+  );
+  return signs.replace(ACCENTED, (all, accent, braced, dotless, bare) =>
     accent ? `${braced ?? dotless ?? bare}${ACCENTS[accent]}`.normalize("NFC") : all,
   );
 }

@@ -2,13 +2,15 @@ import type * as Tex from "@unified-latex/unified-latex-types";
 import { getParser } from "@unified-latex/unified-latex-util-parse";
 import { decodeText } from "../../../../base/core/decode.ts";
 import { doisIn } from "../doi.ts";
-import { type Extraction, unreadable } from "../extraction.ts";
+import { type Extraction, flagged, unreadable } from "../extraction.ts";
 import { markdownOf } from "../markup/markdown.ts";
 import { element, text } from "../markup/tree.ts";
 import { fitting } from "../note.ts";
 import { EXTRACTORS } from "../versions.ts";
+import { unpack } from "../zipped/archive.ts";
 import { argumentsOf, Body, isMacro, splitAt } from "./body.ts";
 import { expanded } from "./expand.ts";
+import { Sources, texOf } from "./sources.ts";
 import { SIGNATURES } from "./vocabulary.ts";
 
 const ENVIRONMENTS = {
@@ -23,8 +25,21 @@ const ENVIRONMENTS = {
 
 /** A LaTeX source as it would be printed, with formulas left in LaTeX. No file that it names is opened. */
 export function readLatex(bytes: Buffer): Extraction {
-  const decoded = decodeText(bytes) ?? { text: bytes.toString(), encoding: "utf-8" };
-  const source = expanded(decoded.text.replace(/\r\n?/g, "\n"));
+  return readFiles(new Map([["", bytes]]));
+}
+
+export function readLatexBundle(bytes: Buffer): Extraction {
+  const files = unpack(bytes, "LaTeX document");
+  if ("reason" in files) return files;
+  files.delete("mimetype");
+  return flagged(readFiles(files), "joined-files");
+}
+
+/** The first is the main file. */
+function readFiles(files: Map<string, Buffer>): Extraction {
+  const [main, bytes] = [...files][0] ?? ["", Buffer.alloc(0)];
+  const texts = new Map([...files].map(([path, content]) => [path, texOf(content)]));
+  const source = expanded(new Sources([...files.keys()]).joined(main, (path) => texts.get(path) ?? ""));
   const { content } = getParser({ macros: SIGNATURES, environments: ENVIRONMENTS }).parse(source);
   const document = content.find((node) => node.type === "environment" && node.env === "document");
   if (!document && source.includes("\\begin{document}")) {
@@ -42,7 +57,9 @@ export function readLatex(bytes: Buffer): Extraction {
     Math.max(source.indexOf("\\begin{document}"), source.indexOf("\\maketitle"));
   const doi = doisIn(front.words(stated(/^(?:doi|acmDOI)$/).filter(isInPreamble)[0]))[0]?.doi;
   const body = new Body(source);
-  const early = document ? content.filter((node) => isMacro(node, /^(?:abstract|listlabel)$/)) : [];
+  const early = document
+    ? content.filter((node) => isMacro(node, /^(?:abstract|listlabel|setlist|newcolumntype)$/))
+    : [];
   const blocks = body.of(document ? [...early, document] : content);
   const head = [element("h1", [text(title ?? "")]), element("p", [text(authors.join(", "))])];
   const markdown = markdownOf(element("body", [...head.slice(title ? 0 : 1), ...blocks, ...body.notes]));
@@ -58,15 +75,12 @@ export function readLatex(bytes: Buffer): Extraction {
     extractor: EXTRACTORS.latex,
     markdown,
     pages: null,
-    encoding: decoded.encoding,
+    encoding: decodeText(bytes)?.encoding ?? "utf-8",
     title,
     authors,
     year: Number(/\b(?:1\d{3}|20\d\d)\b/.exec(front.words(stated(/^date$/)[0]))?.[0]) || null,
     fields: doi ? { doi } : {},
-    flags:
-      macrosIn(document ? [document] : content, /^(?:input|include|subfile)$/).length > 0
-        ? ["includes-files"]
-        : [],
+    flags: body.lacksFiles ? ["includes-files"] : [],
   };
 }
 

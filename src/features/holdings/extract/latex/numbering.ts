@@ -15,9 +15,12 @@ const USUAL: Record<string, string> = {
 const TYPES: Record<string, string> = { arabic: "1", alph: "a", Alph: "A", roman: "i", Roman: "I" };
 
 interface List {
+  /** `enumerate`, or a name from `\newlist`. */
+  name: string;
   pattern: string | undefined;
   /** That of the last item. NaN once it is set to something that only TeX could work out. */
   count: number;
+  label?: string;
 }
 
 /** Counts the items of `enumerate` as LaTeX does, with the options of the packages enumitem and enumerate. */
@@ -26,6 +29,19 @@ export class Numbering {
   private readonly open: (List | null)[] = [];
   private readonly ended: List[] = [];
   private macros = USUAL;
+  private presets: Record<string, string> = {};
+
+  /** `\setlist[enumerate,2]{…}`: options for the lists and levels that are named, or else for all. */
+  preset(targets: string, options: string, isAdded: boolean): void {
+    const words = targets.split(",").flatMap((word) => word.trim() || []);
+    const [levels, names] = [words.filter(Number), words.filter((word) => !Number(word))];
+    for (const name of names.length > 0 ? names : [""]) {
+      for (const level of levels.length > 0 ? levels : [""]) {
+        const key = `${name} ${level}`;
+        this.presets = { ...this.presets, [key]: `${(isAdded && this.presets[key]) || ""},${options}` };
+      }
+    }
+  }
 
   define(macro: string, body: string): void {
     this.macros = { ...this.macros, [macro]: body };
@@ -35,9 +51,9 @@ export class Numbering {
     const depth = this.open.filter(Boolean).length;
     const list = options === null ? null : this.begun(options, depth);
     this.open.push(list);
-    const { macros } = this;
+    const { macros, presets } = this;
     const made = read();
-    this.macros = macros;
+    Object.assign(this, { macros, presets });
     this.open.pop();
     if (list) this.ended[depth] = list;
     return made;
@@ -52,6 +68,15 @@ export class Numbering {
     const list = this.open.at(-1);
     if (!list) return "";
     list.count++;
+    list.label = this.labelOf(list);
+    return list.label;
+  }
+
+  private outerLabel(): string {
+    return this.open.findLast(Boolean)?.label ?? "";
+  }
+
+  private labelOf(list: List): string {
     const lists = this.open.filter(Boolean);
     const written = (_all: string, macro: string): string => this.macros[macro] ?? UNREADABLE;
     return (list.pattern ?? this.macros[`label${COUNTERS[lists.length - 1]}`] ?? "\\arabic*.")
@@ -66,18 +91,27 @@ export class Numbering {
   }
 
   private begun(options: string, depth: number): List {
-    const parts = options.split(/,(?![^{]*\})/).map((part) => part.trim());
-    const given = (key: string): string | undefined =>
-      parts.find((part) => part.split("=")[0]?.trim() === key)?.replace(/^[^=]*=?\s*/, "");
+    const partsOf = (list: string): string[] => list.split(/,(?![^{]*\})/).map((part) => part.trim());
+    const parts = partsOf(options);
+    const name = /^list=(\w+)/.exec(options)?.[1] ?? "enumerate";
+    const level = this.open.filter((list) => list?.name === name).length + 1;
+    const preset = [" ", ` ${level}`, `${name} `, `${name} ${level}`].flatMap((key) =>
+      partsOf(this.presets[key] ?? ""),
+    );
+    const given = (key: string, among = [...preset, ...parts]): string | undefined =>
+      among.findLast((part) => part.split("=")[0]?.trim() === key)?.replace(/^[^=]*=?\s*/, "");
     const earlier = (given("resume") ?? given("resume*")) === undefined ? undefined : this.ended[depth];
     const sample = /=|^(?:resume\*?|no[a-z]*sep|wide|)$/.test(parts[0] ?? "") ? undefined : parts[0];
     const short = sample?.replace(/\{[^{}]*\}|\\[a-zA-Z]+|[1aAiI]/g, (sign) => {
       const style = Object.keys(TYPES).find((name) => TYPES[name] === sign);
       return style ? `\\${style}*` : sign;
     });
+    const added = given("label*");
     const kept = given("resume*") === undefined ? undefined : earlier?.pattern;
     return {
-      pattern: given("label") ?? short ?? kept,
+      name,
+      pattern:
+        given("label", parts) ?? short ?? kept ?? given("label") ?? (added && `${this.outerLabel()}${added}`),
       count: given("start") ? Number(given("start")) - 1 : (earlier?.count ?? 0),
     };
   }

@@ -9,7 +9,7 @@ const NEVER_ARTICLE =
 const SITE_FRAME =
   /sidebar|footer|masthead|site-header|menu|nav|toolbar|(?:related|recommended)[-_](?:posts|articles|stories)/i;
 const NOTICE_NAME = /cookie|consent|gdpr|onetrust|didomi|modal|overlay|(?:^|[\s_-])cmp/i;
-const EDITING = /editsection|headerlink/;
+const EDITING = /editsection|headerlink|^mw-portlet$|^subscription-widget/;
 const SENTENCE_CHARS = 25;
 const PASSAGE_CHARS = 80;
 const CONTENT_NAME = /(?:^| )(?:(?:main|article|post|entry)[-_]?(?:content|body)?|content)(?: |$)/i;
@@ -32,9 +32,12 @@ export function articleOf(body: Element, title: string | undefined): Element {
   const inside = new Set(narrowest && elementsIn(narrowest));
   const inSentences = new Set(
     elementsIn(body)
-      .filter(({ tagName }) => /^(?:p|table|figcaption)$/.test(tagName))
+      .filter(({ tagName }) => /^(?:p|h\d|table|figcaption|figure|blockquote)$/.test(tagName))
       .filter((one) => proseIn(one) < whole / 2 || one.tagName === "p")
-      .flatMap((one) => elementsIn(one)),
+      // A figure has its source in a footer, but may have buttons for sharing too.
+      .flatMap((one) =>
+        elementsIn(one).filter((part) => one.tagName !== "figure" || part.tagName === "footer"),
+      ),
   );
   // Whatever it is called, a part that holds most of the prose is kept.
   prune(

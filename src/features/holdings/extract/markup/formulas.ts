@@ -1,5 +1,6 @@
 import type { Element, ElementContent, Parents } from "hast";
 import { fromHtml } from "hast-util-from-html";
+import { z } from "zod";
 import { UNREADABLE } from "./glyphs.ts";
 import { attribute, element, elementsIn, isCalled, text, wordsOf } from "./tree.ts";
 
@@ -43,6 +44,8 @@ export function recoverFormulas(
     if (isSource(node)) {
       const isMml = attribute(node, "type").includes("mml");
       replaced.set(node, [(isMml && mathIn(fromHtml(wordsOf(node)))) || fromTex(wordsOf(node))]);
+    } else if (isCalled(node, /^latex-rendered$/) && attribute(node, "dataAttrs")) {
+      replaced.set(node, [element("p", [substackFormula(attribute(node, "dataAttrs"))])]);
     } else if (isDrawing(node)) {
       const [next, later] = [beside(1), beside(2)];
       const hasTwin =
@@ -68,6 +71,16 @@ export function recoverFormulas(
   }
   if (replaced.size > 0) {
     parent.children = parent.children.flatMap((child) => replaced.get(child) ?? [child as ElementContent]);
+  }
+}
+
+function substackFormula(json: string): ElementContent {
+  try {
+    return fromTex(
+      z.object({ persistentExpression: z.string() }).parse(JSON.parse(json)).persistentExpression,
+    );
+  } catch {
+    return text(`(Formula: ${UNREADABLE})`);
   }
 }
 

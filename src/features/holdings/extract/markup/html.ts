@@ -12,16 +12,29 @@ import { asSeen } from "./hidden.ts";
 import { markdownOf } from "./markdown.ts";
 import { ownTitle, siteNamesIn } from "./own-title.ts";
 import { attribute, element, elementsIn, linesOf, wordsOf } from "./tree.ts";
+import { shortenNoteLinks, unwrapWidgets } from "./widgets.ts";
 
 export function readHtml(bytes: Buffer): Extraction {
-  const { text, encoding } = decodeMarkup(bytes);
+  return readPage(decodeMarkup(bytes), () => "");
+}
+
+/** `sheetAt` gives a linked style sheet, if it was saved with the page. */
+export function readPage({ text, encoding }: Decoded, sheetAt: (address: string) => string): Extraction {
   const page = fromHtml(text);
+  unwrapWidgets(page);
   const elements = elementsIn(page);
+  shortenNoteLinks(elements);
   const tags = elements.filter(({ tagName }) => tagName === "meta").map(tagOf);
   const tagged = (...names: string[]): string[] =>
     names.flatMap((wanted) => tags.find(([name]) => name === wanted)?.[1] || []);
   const named = [...tagged("og:title", "twitter:title"), firstWords(elements, "title") ?? ""].filter(Boolean);
-  asSeen(page);
+  const sheets = elements.filter(
+    (one) => attribute(one, "rel") === "stylesheet" && /^(?:all|screen|)$/.test(attribute(one, "media")),
+  );
+  asSeen(
+    page,
+    sheets.map((sheet) => sheetAt(attribute(sheet, "href"))),
+  );
   const body = elements.find(({ tagName }) => tagName === "body") ?? element("body", []);
   const asksPassword = elementsIn(body).some((one) => attribute(one, "type") === "password");
   const surroundings = `${linesOf(body)}\n${asksPassword ? "Password" : ""}`;

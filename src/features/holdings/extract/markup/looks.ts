@@ -6,7 +6,7 @@ import { attribute, BLOCK, element, elementsIn, isCalled, text, wordsOf } from "
 
 /** The declarations that can change what a text says. */
 export const MEANINGFUL =
-  /vertical-align|line-through|underline|font-variant-position|list-style|(?:^|[;\s])(?:top|bottom)\s*:|font(?:-family)?\s*:|float\s*:\s*left/i;
+  /vertical-align|line-through|underline|overline|font-variant-position|list-style|(?:^|[;\s])(?:top|bottom)\s*:|font(?:-family)?\s*:|float\s*:\s*left/i;
 
 const MAX_SCRIPT_CHARS = 30;
 const TABLE_ROLES: Record<string, string> = {
@@ -57,6 +57,14 @@ export function applyLooks(node: Element, styles: Styles, inheritedFont = ""): v
     wordsOf(node).length === 1
   )
     node.children = [element("u", node.children)];
+  // A line over a heading or a whole phrase is an ornament.
+  const isOverlined =
+    /overline/.test(declared("text-decoration(?:-line)?")) ||
+    (node.tagName === "span" &&
+      /^[^;]*solid/.test(declared("border-top")) &&
+      !/block|flex/.test(declared("display")));
+  if (isOverlined && !/^(?:a|h\d)$/.test(node.tagName) && wordsOf(node).length <= MAX_SCRIPT_CHARS)
+    node.children = [element("overline", node.children)];
   const listed = declared("list-style(?:-type)?");
   const type = Object.entries(LIST_TYPES).find(([, name]) => name.test(listed))?.[0];
   if (type) node.properties.type = type;

@@ -11,7 +11,7 @@ import { legible, UNREADABLE } from "./glyphs.ts";
 import { listOf } from "./lists.ts";
 import { formulaOf } from "./mathml.ts";
 import { liftRuby } from "./ruby.ts";
-import { scriptOf } from "./scripts.ts";
+import { overlined, scriptOf } from "./scripts.ts";
 import { tableOf } from "./tables.ts";
 import {
   attribute,
@@ -164,6 +164,8 @@ function simplified(node: ElementContent): ElementContent[] {
       return /^[<>+]$/.test(wordsOf(node))
         ? [text(linesOf(node).replace(/[<>+]/, (sign) => UNDERLINED[sign] ?? sign))]
         : node.children;
+    case "overline":
+      return node.children.map(overlined);
     case "mark":
       return node.children;
     default:

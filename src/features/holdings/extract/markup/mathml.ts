@@ -7,6 +7,7 @@ import { signOf } from "./tex-signs.ts";
 import { attribute, element, elementsIn, linesOf, prune, text, verbatim, wordsOf } from "./tree.ts";
 
 const ROW = /^(?:math|mrow|mstyle|mpadded|semantics|mtd|msqrt)$/;
+const WRAPPER = /^(?:mrow|mstyle|mpadded)$/;
 const TOKEN = /^m(?:[ion]|text|s)$/;
 const SCRIPTED: Record<string, Script[]> = { msup: ["sup"], msub: ["sub"], msubsup: ["sub", "sup"] };
 
@@ -30,11 +31,7 @@ export function formulaOf(math: Element): ElementContent {
 /** The power of a fraction must not read as that of its denominator. */
 function bracketBase(node: Element): void {
   const [base, ...scripts] = SCRIPTED[node.tagName] ? partsOf(node) : [];
-  const core = (one: Element): Element => {
-    const [only, other] = one.tagName === "mrow" ? partsOf(one) : [];
-    return only && !other ? core(only) : one;
-  };
-  if (base && core(base).tagName === "mfrac") node.children = [element("mfenced", [base]), ...scripts];
+  if (base && coreOf(base)?.tagName === "mfrac") node.children = [element("mfenced", [base]), ...scripts];
 }
 
 /** Markdown does not escape a formula, so whatever could be a tag, a link or the end of a cell is spelt otherwise. */
@@ -77,16 +74,42 @@ function tidy(parent: Element): void {
   }
   const parts = partsOf(parent);
   for (const part of parts) tidy(part);
+  const barred = underBar(parent);
+  // Of all the ways to write one, the converter is sure only of this.
+  if (barred) Object.assign(parent, element("menclose", [barred], { notation: "top" }));
   if (!ROW.test(parent.tagName) || parts.length === 0) return;
   const joined: Element[] = [];
   const figures = (one?: Element): string => (one && TOKEN.test(one.tagName) ? linesOf(one) : "");
   for (const [at, part] of parts.entries()) {
-    const [before, own] = [figures(joined.at(-1)), figures(part)];
-    const goesOn = /^\d/.test(own) || (own === "." && /^\d/.test(figures(parts[at + 1])));
-    if (goesOn && /^\d[\d.]*$/.test(before)) joined.splice(-1, 1, element("mn", [text(before + own)]));
-    else joined.push(part);
+    const first = firstOf(part);
+    const [before, own] = [figures(coreOf(joined.at(-1))), figures(first)];
+    const goesOn = /^\.?\d/.test(own) || (own === "." && /^\d/.test(figures(firstOf(parts[at + 1]))));
+    if (first && goesOn && /^\d[\d.]*$/.test(before)) {
+      Object.assign(first, element("mn", [text(before + own)]));
+      joined.pop();
+    }
+    joined.push(part);
   }
   parent.children = joined;
+}
+
+/** What is inside rows of one part. */
+function coreOf(node: Element | undefined): Element | undefined {
+  const [only, other] = node && WRAPPER.test(node.tagName) ? partsOf(node) : [];
+  return only && !other ? coreOf(only) : node;
+}
+
+/** What is printed first on the line: the 0 of 0⁶. */
+function firstOf(node: Element | undefined): Element | undefined {
+  return node && (WRAPPER.test(node.tagName) || SCRIPTED[node.tagName]) ? firstOf(partsOf(node)[0]) : node;
+}
+
+/** What stands under a line, however that is written. */
+function underBar(node: Element): Element | undefined {
+  if (node.tagName === "menclose" && attribute(node, "notation") === "top")
+    return element("mrow", node.children);
+  const [base, mark] = node.tagName === "mover" ? partsOf(node) : [];
+  return mark && /^(?:[¯ˉ_‾―—–−-]|\u0304|\u0332)$/u.test(wordsOf(mark)) ? base : undefined;
 }
 
 function partsOf({ children }: Element): Element[] {

@@ -1,5 +1,5 @@
 import type { Element, ElementContent } from "hast";
-import { element, elementsIn, linesOf, text, verbatim } from "./tree.ts";
+import { element, elementsIn, linesOf, text, VERBATIM, verbatim } from "./tree.ts";
 
 export type Script = "sup" | "sub";
 
@@ -40,4 +40,13 @@ export function scriptOf(node: Element, kind: Script): ElementContent[] {
   const unicode = isStruck ? null : inUnicode(words, kind);
   if (unicode) return [text(line.replace(words, unicode))];
   return [verbatim(kind === "sup" ? "^{" : "_{"), ...node.children, text(/\s$/.test(line) ? "} " : "}")];
+}
+
+/** A line above makes a mean of x, and a third of 0.3. A formula under one is put in LaTeX's own. */
+export function overlined(node: ElementContent): ElementContent {
+  if (node.type === "text")
+    return text(node.value.replace(/\S\p{M}*/gu, (sign) => sign.replace(/\u0305?$/, "\u0305")));
+  if (node.type !== "element") return node;
+  if (node.tagName === VERBATIM) return verbatim(linesOf(node).replace(/^\$(.*)\$$/, "$\\overline{$1}$"));
+  return { ...node, children: node.children.map(overlined) };
 }

@@ -33,5 +33,11 @@ export function unpack(bytes: Buffer, what: string): Parts | Unreadable {
     );
   }
   const files = Object.entries(unzipSync(bytes, { filter: ({ name }) => !MEDIA.test(name) }));
-  return new Map(files.map(([name, data]) => [name, Buffer.from(data.buffer, data.byteOffset, data.length)]));
+  // Some Windows programs write a path with backslashes.
+  return new Map(
+    files.map(([name, data]) => [
+      name.replaceAll("\\", "/"),
+      Buffer.from(data.buffer, data.byteOffset, data.length),
+    ]),
+  );
 }

@@ -47,6 +47,11 @@ export function printedBy(instruction: string): string {
   const [, code, font] = /^\s*SYMBOL\s+(\w+)(?:.*\\f\s*"([^"]+)")?/i.exec(instruction) ?? [];
   if (code) return signOf(Number(code), font);
   if (!/^\s*EQ\s/i.test(instruction)) return "";
+  const barred =
+    /^\s*EQ\s+(?:\\x\s*\\to\s*\(([^\\()]+)\)|\\o\s*(?:\\ac\s*)?\(([^\\(),;])[,;]\s*[¯‾]\))\s*$/i.exec(
+      instruction,
+    );
+  if (barred) return (barred[1] ?? barred[2] ?? "").trim().replace(/\S/gu, "$&\u0305");
   const [, over, under] = /^\s*EQ\s+\\f\((\w+)[,;]\s*(\w+)\)\s*$/i.exec(instruction) ?? [];
   return over ? `${over}/${under}` : `(Formula: ${UNREADABLE})`;
 }

@@ -21,7 +21,14 @@ export function readEpub(bytes: Buffer): Extraction {
   const [rootfile] = descendantsOf(parseXml(parts.get("META-INF/container.xml")), "rootfile");
   const path = attributeOf(rootfile, "full-path") ?? "";
   const book = parseXml(parts.get(path));
+  // A book made on Windows or a Mac may name a chapter with other capitals than its file has.
+  const folded = (name: string): string => name.normalize().toLowerCase();
+  const files = new Map([...parts].map(([name, content]) => [folded(name), content]));
   const chapters = readingOrder(book).map((href) => resolved(path, href));
+  for (const chapter of chapters) {
+    const content = parts.get(chapter) ?? files.get(folded(chapter));
+    if (content) parts.set(chapter, content);
+  }
   const locked = descendantsOf(parseXml(parts.get("META-INF/encryption.xml")), "CipherReference");
   if (locked.some((entry) => chapters.includes(resolved("", attributeOf(entry, "URI") ?? "")))) {
     return unreadable(
@@ -30,7 +37,7 @@ export function readEpub(bytes: Buffer): Extraction {
       "Add a copy without the lock.",
     );
   }
-  if (chapters.length === 0 || !chapters.every((chapter) => parts.has(chapter))) {
+  if (chapters.length === 0 || !chapters.every((chapter) => parts.get(chapter)?.length)) {
     return unreadable("unreadable", "The EPUB book is damaged: chapters are missing.", "Download it again.");
   }
   const bodies = chapters.map((chapter) => chapterAt(chapter, parts));
@@ -70,7 +77,7 @@ function resolved(from: string, href: string): string {
 function chapterAt(path: string, parts: Parts): Element {
   const textAt = (name: string): string => decodeMarkup(parts.get(name) ?? Buffer.alloc(0)).text;
   // An HTML parser forgives what an XML one would not, but takes `<title/>` for an opening tag.
-  const page = fromHtml(textAt(path).replace(SELF_CLOSED, "<$1$2></$1>"));
+  const page = fromHtml(withoutCdata(textAt(path)).replace(SELF_CLOSED, "<$1$2></$1>"));
   const elements = elementsIn(page);
   const sheets = elements.filter((one) => one.tagName === "link" && attribute(one, "rel") === "stylesheet");
   asSeen(
@@ -86,9 +93,35 @@ function chapterAt(path: string, parts: Parts): Element {
   return element("div", elements.find(({ tagName }) => tagName === "body")?.children ?? []);
 }
 
+/** To an HTML parser, such text would be a comment. In a style sheet or a script it is text already. */
+function withoutCdata(xhtml: string): string {
+  return xhtml.replace(
+    /<(style|script)\b[^>]*(?<!\/)>[\s\S]*?<\/\1>|<!\[CDATA\[([\s\S]*?)\]\]>/g,
+    (all, _tag, words?: string) =>
+      words === undefined ? all : words.replaceAll("&", "&amp;").replaceAll("<", "&lt;"),
+  );
+}
+
 function tagsOf(metadata: Xml | undefined): Tag[] {
+  // EPUB 3 says in an entry of its own that a name is the translator's, or a title that of the series.
+  const refined = (entry: Xml, property: string): string[] =>
+    descendantsOf(metadata, "meta")
+      .filter(
+        (meta) =>
+          attributeOf(meta, "refines") === `#${attributeOf(entry, "id")}` &&
+          attributeOf(meta, "property") === property,
+      )
+      .map((meta) => textIn(meta).trim());
+  const hasMainTitle = descendantsOf(metadata, "title").some((title) =>
+    refined(title, "title-type").every((type) => type === "main"),
+  );
+  const isAuthor = (entry: Xml): boolean => {
+    const roles = [attributeOf(entry, "role") ?? [], refined(entry, "role")].flat();
+    return roles.length === 0 || roles.includes("aut");
+  };
   const isAboutWork = (entry: Xml): boolean =>
-    (attributeOf(entry, "role") ?? "aut") === "aut" &&
+    isAuthor(entry) &&
+    (!hasMainTitle || refined(entry, "title-type").every((type) => type === "main")) &&
     !/modif|conver/.test(attributeOf(entry, "event") ?? "");
   return DUBLIN_CORE.flatMap((name) =>
     descendantsOf(metadata, name)
