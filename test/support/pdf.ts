@@ -20,6 +20,8 @@ export interface PdfOptions {
   encrypted?: boolean;
   /** The ranges of page labels, such as `0 << /S /D /St 417 >>`. */
   labels?: string;
+  /** What the first page's annotations hold, such as `/Subtype /Text /Rect [0 0 9 9]`. */
+  annotations?: string[];
 }
 
 /** Every character is this many times as wide as its type size. */
@@ -58,7 +60,7 @@ export function typeset(page: string): Placed[] {
 /** A PDF that draws each piece where it is placed, in the order given. */
 export function pdfOfPlaced(
   pages: Placed[][],
-  { info = {}, encrypted = false, labels }: PdfOptions = {},
+  { info = {}, encrypted = false, labels, annotations = [] }: PdfOptions = {},
 ): Buffer {
   const objects: string[] = [
     `<< /Type /Catalog /Pages 2 0 R ${labels ? `/PageLabels << /Nums [${labels}] >> ` : ""}>>`,
@@ -78,8 +80,11 @@ export function pdfOfPlaced(
   const others = [...new Set(pages.flat().flatMap((placed) => placed.font ?? []))].map(
     (name) => ` /${name} ${add(font(name, toUnicode))}`,
   );
-  const kids = pages.map((page) =>
-    add(`<< /Type /Page /Parent 2 0 R /Contents ${stream(page.map(drawn).join("\n"))} >>`),
+  const annots = annotations.map((entries) => add(`<< /Type /Annot ${entries} >>`)).join(" ");
+  const kids = pages.map((page, at) =>
+    add(
+      `<< /Type /Page /Parent 2 0 R ${at === 0 && annots ? `/Annots [${annots}] ` : ""}/Contents ${stream(page.map(drawn).join("\n"))} >>`,
+    ),
   );
   objects[1] = `<< /Type /Pages /Kids [${kids.join(" ")}] /Count ${kids.length} /MediaBox [0 0 ${WIDTH} ${HEIGHT}] /Resources << /Font << /R ${regular} /B ${bold}${others.join("")} >> >> >>`;
   const entries = Object.entries(info).map(([key, value]) => `/${key} <feff${hex(value)}>`);

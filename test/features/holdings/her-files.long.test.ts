@@ -45,6 +45,22 @@ test("her note and her comments are never cited as the authors", async () => {
   expect(hits[0]?.text).toContain("Highlighted in: “Orchid numbers rose where sheep grazed in autumn.”");
 });
 
+test("a note that gives only a paper's link, or only its title, is a note on it", async () => {
+  const cli = await Cli.holding();
+  await cli.add({ "a.pdf": paper(TITLE, "Lena Okoro", "DOI: 10.5555/dam.1") }, "--merge");
+  await cli.add(
+    {
+      "b.md": "# Okoro\r\n\r\nhttps://doi.org/10.5555/dam.1\r\n\r\nI think the gauges leak.\r\n",
+      "c.md": `# ${TITLE}\n\n## My notes\n\nI doubt the ledgers.\n`,
+      "d.md": "# To read\n\nhttps://doi.org/10.5555/dam.1\n\nhttps://doi.org/10.5555/dam.2\n\nI must skim.\n",
+    },
+    "--merge",
+  );
+  expect(await printed(cli, "search", "gauges")).toContain("Reader's note on Okoro");
+  expect(await printed(cli, "search", "ledgers")).toContain(`Reader's note on “${TITLE}”`);
+  expect(await printed(cli, "search", "skim")).not.toContain("Reader's note");
+});
+
 test("a ZIP is added as a folder is, and a damaged one goes to quarantine", async () => {
   const cli = await Cli.holding();
   const note = Buffer.from("# Loam\n\nLoam drains well.\n");

@@ -35,6 +35,8 @@ export interface Extracted extends Description {
 }
 
 export interface Imprint {
+  /** Where the links on a PDF's first two pages lead. */
+  links?: string[];
   /** For each page, its running heads, feet and margin stamps. */
   margins: string[][];
   /** The values of those metadata fields that may hold an identifier. */

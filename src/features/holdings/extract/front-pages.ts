@@ -7,6 +7,8 @@ const BOOK_PAGES = 40;
 const BOOK_OPENING_PAGES = 6;
 const COVER_CHARS = 2200;
 const TITLE_PAGE_CHARS = 700;
+/** In a ragged column, the end of a DOI can look like a paragraph of its own. */
+const DOI_END = /(10\.\d{4,9}\/(?:\S*[/._-])?)\n{2,}(?=[a-z\d][\w.()/-]*$)/gm;
 const PAGE_MARK = /^<!-- page \d+ -->$/m;
 
 /** The places where a work states its own identifiers. */
@@ -48,7 +50,10 @@ export function frontPagesOf(extracted: Extracted): FrontPages {
 }
 
 function paragraphsIn(text: string): string[] {
-  return text.split(/\n{2,}/).flatMap((paragraph) => paragraph.trim() || []);
+  return text
+    .replace(DOI_END, (_, head: string) => (head.endsWith(".") ? `${head} ` : head))
+    .split(/\n{2,}/)
+    .flatMap((paragraph) => paragraph.trim() || []);
 }
 
 function beforeReferences(paragraphs: string[]): string[] {

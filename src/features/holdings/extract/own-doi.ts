@@ -1,7 +1,8 @@
-import { doisIn, isSameDoi, type Mention, soleDoi } from "./doi.ts";
+import { doisIn, isSameDoi, type Mention, soleDoi, whole } from "./doi.ts";
 import type { Extracted } from "./extraction.ts";
 import { doiSpelledBy, isNamedAfter } from "./file-names.ts";
 import type { FrontPages } from "./front-pages.ts";
+import { isPublishersLead, TITLED } from "./publishers-lines.ts";
 import { folded } from "./sections.ts";
 
 const LABEL =
@@ -9,7 +10,7 @@ const LABEL =
 const SELF_CITATION =
   /cite this|to cite|citation:|cite as|cite (?:the|our) (?:article|paper)|zitierweise|pour citer|cómo citar|reference format|link to this|como citar|citar como/i;
 const OTHER_WORK =
-  /\b(?:errat(?:um|a)|corrigendum|correction|retraction|comment(?:ary)?|reply|response|addendum) (?:to|on|of|for)\b|original (?:article|paper|version)|refers to|related (?:article|paper)|see also|\bsee\b(?! front matter)|companion|data(?:sets?)? (?:are|is|avail)|\bcode\b|deposited|earlier version|extended version|supplementa|supporting information|book doi|you may (?:also|be)/i;
+  /\b(?:errat(?:um|a)|corrigendum|correction|retraction|comment(?:ary)?|reply|response|addendum) (?:to|on|of|for)\b|original (?:article|paper|version)|refers to|related (?:article|paper)|see also|\bsee\b(?! front matter)|companion|data(?:sets?)? (?:are|is|avail)|\bcode\b|deposited|earlier version|extended version|supplementa|supporting information|book doi|you may (?:also|be)|linked (?:article|paper|comment|editorial)|in this issue|\b(?:a|reviewed) preprint\b|\bthis data ?set|\bprotocol published|review history|been (?:corrected|retracted)|(?:reproduced|adapted|reprinted) (?:from|with)/i;
 const REFERENCE =
   /^(?:\[\d+\]|\d{1,3}\.? |[⁰¹²³⁴-⁹*∗†]|- )|\bet al\b|\(\d{4}[a-z]?\)|\p{Lu}\p{Ll}+, \p{Lu}\./u;
 const IMPRINT =
@@ -22,6 +23,8 @@ const OWN_LINES = [
   /(?:^|\. )\(\p{Lu}[\p{L} .]{2,60} \d{4} ?; ?\d+[\w:()–, -]{0,30}\.?\)\.? ?\[?$/u,
   /\[S\d{4}-\d{3}[\dX]\(\d\d\)[\d-]+X?\] ?\[?$/,
 ];
+/** A sentence that goes on after a DOI is talking about that work. */
+const SENTENCE_GOES_ON = /^[.,)]* (?:is|was|are|were|has|which|who|showed|found|reported) /;
 const DATA_ARCHIVE = /^10\.(?:5281|5061|6084|17605|7910|1594|17632|24433)\//;
 
 /** The work's own DOI, from the surest place that has one. Where that place holds rivals, it has no say. */
@@ -30,9 +33,12 @@ export function ownDoi(stem: string, extracted: Extracted, front: FrontPages): s
   // JSTOR's stable addresses have the form of a DOI, whether or not the work has that one.
   const mentionsIn = (texts: string[]): Mention[] =>
     texts.flatMap(doisIn).filter(({ before }) => !before.endsWith("stable/"));
-  const inText = mentionsIn(front.paragraphs).filter((mention) => !isNote || isNoteHeader(mention));
-  const inMargins = mentionsIn(front.margins).filter(({ before }) => !OTHER_WORK.test(before));
   const claimed = mentionsIn(extracted.imprint?.metadata ?? []);
+  const linked = mentionsIn(extracted.imprint?.links ?? []);
+  const inText = mentionsIn(front.paragraphs)
+    .flatMap((mention) => (isNote ? mention : (whole(mention, claimed, linked) ?? [])))
+    .filter((mention) => !isNote || isNoteHeader(mention));
+  const inMargins = mentionsIn(front.margins).filter(({ before }) => !OTHER_WORK.test(before));
   const printed = [...inMargins, ...inText];
   const isClaimed = (mention: Mention): boolean =>
     claimed.some(({ doi }) => isSameDoi(doi, mention.doi) || mention.doi.startsWith(`${doi}_`));
@@ -50,6 +56,7 @@ export function ownDoi(stem: string, extracted: Extracted, front: FrontPages): s
     inText.filter((mention) => isInImprint(mention, front.isBook)),
     claimed,
     inText.filter((mention) => closesInBrackets(mention) || followsOwnLine(mention)),
+    inText.filter((mention) => isGivenByPublisher(mention, extracted.authors)),
     selfCitations(mentionsIn(front.all.filter((text) => /cite this/i.test(text)))),
     spelled,
   ];
@@ -87,13 +94,27 @@ function closesInBrackets({ doi, before, after }: Mention): boolean {
   if (DATA_ARCHIVE.test(doi) || OTHER_WORK.test(text.slice(-160))) return false;
   if (text === "") return true;
   const isReference = REFERENCE.test(text.slice(0, 60)) || REFERENCE.test(` ${text.slice(-160)}`);
-  return LABEL.test(before) && text.length > 200 && /\.$/.test(text) && !isReference;
+  return LABEL.test(before) && text.length > 150 && /\.$/.test(text) && !isReference;
 }
 
 function followsOwnLine({ doi, before }: Mention): boolean {
   if (!LABEL.test(before) || DATA_ARCHIVE.test(doi) || OTHER_WORK.test(before.slice(-160))) return false;
   const lead = before.replace(LABEL, "");
   return !/\bet al\b/.test(lead.slice(-80)) && OWN_LINES.some((line) => line.test(lead));
+}
+
+function isGivenByPublisher({ doi, before, after }: Mention, authors: string[]): boolean {
+  if (DATA_ARCHIVE.test(doi) || SENTENCE_GOES_ON.test(after)) return false;
+  // Only a publisher spells the label out, and the AGU prints none.
+  if (/digital object identifier\W*$/i.test(before))
+    return !/original|erratum|correction/i.test(before.slice(-80));
+  if (/^\W*(?:(?:research|review) (?:article|letter)\s*)?$/i.test(before) && !/\d|^- /.test(before))
+    return before !== "" || /^\s*(?:$|key points)/i.test(after);
+  const lead = before.replace(LABEL, "");
+  const others = lead
+    .slice(-160)
+    .replace(/supplementary (?:material|information)|supporting information/gi, "");
+  return !OTHER_WORK.test(others) && isPublishersLead(lead, authors);
 }
 
 function citesItself({ before, after }: Mention, title: string | null): boolean {
@@ -112,9 +133,10 @@ function isInImprint({ doi, before, after }: Mention, isBook: boolean): boolean 
   if (/\b(?:at|in|from|as|by)[:\s(]*$/i.test(lead)) return false;
   const isJournalLine =
     lead.length < 90 &&
+    !TITLED.test(lead) &&
     /\d+ ?[:,(] ?\(?e?\d+/.test(lead) &&
     !/^\W|\p{Lu}\.[ ,]|\bet al\b|^\d+\.? /u.test(lead);
-  if (isJournalLine) return true;
+  if (isJournalLine) return !SENTENCE_GOES_ON.test(after);
   return (
     /©/.test(lead.slice(-200)) ||
     (IMPRINT.test(lead.slice(-120) + after.slice(0, 80)) && !REFERENCE.test(lead))

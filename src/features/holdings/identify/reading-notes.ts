@@ -16,6 +16,8 @@ const HER_VOICE =
   /\b(?:I(?:['’](?:m|d|ve))? [a-z]{2}|[Mm]y [a-z]|[Tt]he authors?\b|[Tt]hey (?:claim|argue|found|show))|^> \[!|^- \[[ x]\]/m;
 const OPINION =
   /(?<!["“])\b(?:I (?:think|doubt|suspect|wonder|disagree|agree|find|don['’]t|do not|am not)|[Tt]he authors (?:claim|argue|say|never|do not))\b/;
+const PAPER_LINK = /https?:\/\/(?:(?:dx\.)?doi\.org|arxiv\.org\/abs)\/[^\s>]+/g;
+const OPENING_LINES = 3;
 const PAPER_CHARS = 12_000;
 
 /** A note that carries the details of a paper becomes a work of its own, which is about that paper. */
@@ -27,12 +29,12 @@ export function asReadingNote(
 ): Identity | null {
   if (!/^text\/(?:markdown|plain)$/.test(extracted.mediaType)) return null;
   const { fields } = extracted;
-  const link = fieldOf(fields, "url", "source", "link", "paper");
+  const link = fieldOf(fields, "url", "source", "link", "paper") ?? openingLink(extracted.markdown);
   const linked = identifiersInFields({ doi: link, arxiv: link });
   const { authors, year, isbn, ssrn, doi: ownDoi, arxiv: ownArxiv } = stated;
   const [doi, arxiv] = [ownDoi ?? linked.doi, ownArxiv ?? linked.arxiv];
   const identifier = doi ?? arxiv ?? isbn ?? ssrn;
-  if (identifier === null && authors.length === 0) return null;
+  if (identifier === null && authors.length === 0 && !isHeld(stated.title)) return null;
   if (!isReadingNote(name, extracted, identifier !== null || isHeld(stated.title))) return null;
   const title = stated.title ?? identifier ?? name;
   return {
@@ -46,6 +48,20 @@ export function asReadingNote(
     about: { title, authors, year, doi: doi?.toLowerCase() ?? null, arxiv, isbn, ssrn },
     flags: ["reading-note"],
   };
+}
+
+/** A paper's address on a line of its own at the head of a note. Several make a list of things to read. */
+function openingLink(markdown: string): string | undefined {
+  const links = new Set(markdown.match(PAPER_LINK));
+  const lines = markdown
+    .split("\n")
+    .flatMap((line) => line.trim() || [])
+    .slice(0, OPENING_LINES);
+  const isAlone = (link: string): boolean =>
+    lines.some(
+      (line) => line.includes(link) && /^\W*(?:(?:link|url|paper|source)\W*)?$/i.test(line.replace(link, "")),
+    );
+  return links.size === 1 ? [...links].find(isAlone) : undefined;
 }
 
 function isReadingNote(name: string, { fields, markdown, authors }: Extracted, namesPaper: boolean): boolean {

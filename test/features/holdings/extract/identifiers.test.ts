@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { type Identifiers, identifiersOf } from "../../../../src/features/holdings/extract/identifiers.ts";
-import { pdfOf, pdfOfPlaced, typeset } from "../../../support/pdf.ts";
+import { column, pdfOf, pdfOfPlaced, typeset } from "../../../support/pdf.ts";
 import { PROSE, read } from "./reading.ts";
 
 const NONE = { doi: null, arxiv: null, isbn: null, ssrn: null };
@@ -50,6 +50,56 @@ describe("a paper's own DOI", () => {
     "As arXiv:2101.00010 and ssrn.com/abstract=1234567 show, it rose.",
   ])("is not taken from %j, nor is any other identifier", async (line) => {
     expect(await idsOf(pdfOf([opening(line)]))).toEqual(NONE);
+  });
+
+  const DOI = "10.5555/tide.2019.0412";
+  const printing = (lines: string, options = {}): Buffer =>
+    pdfOfPlaced(
+      [
+        [
+          ...typeset(opening("").replace("## ", "Ada Reed and Nora Vale\n\n## ")),
+          ...column(lines.split("\n"), { x: 72, y: 640, size: 7 }),
+        ],
+      ],
+      options,
+    );
+
+  test.each([
+    `RESEARCH ARTICLE\n${DOI}\nKey Points:`,
+    `BMJ 2019;364:l12 | doi: ${DOI}`,
+    `(Circulation. 2019;139:12-20. DOI: ${DOI}.)`,
+    `Mon. Not. R. Astron. Soc. 400, 1-12 (2019) doi:${DOI}`,
+    `Reed et al. eLife 2019;8:e412. DOI: https://doi.org/${DOI} 1 of 20`,
+    `Reed, A. is with the University of the Shore, Tromsø, Norway.\nDigital Object Identifier ${DOI}`,
+    `E-mail address: reed@shore.example (A. Reed).\nhttps://doi.org/${DOI}`,
+    `The online version of this article (doi:${DOI}) contains supplementary material.`,
+    `This article contains supporting information online at www.pnas.org/lookup/suppl/doi:${DOI}/-/DCSupplemental.`,
+    `DOI:${DOI}Received 3 May 2018`,
+    "DOI: 10.\n5555/tide.2019.0412",
+    "doi:10.5555/ti\nde.2019.0412",
+    "Citation: Reed A, Vale N (2019) Ninety years. PLoS ONE 14(3): e0212.\nhttps://doi.org/10.5555/\ntide.2019.0412",
+  ])("is found as a publisher prints it: %j", async (lines) => {
+    expect((await idsOf(printing(lines, { info: { Author: "Ada Reed" } }))).doi).toBe(DOI);
+  });
+
+  test.each([
+    `Linked article: Shores 2001;3:1-9. doi:${DOI}`,
+    `This article has been corrected. Shores 2020;4:9. doi:${DOI}`,
+    `A preprint was published 2018, doi:${DOI}`,
+    `World Health Organization. Floods. Shores 2001;3:1-9. doi:${DOI}`,
+    `${PROSE.slice(0, 110)}\nand so on, as it was shown before by others. Nature 2001;3:1-9. doi:${DOI}`,
+    `Shore Res 2001;3:1-9. doi:${DOI} is the paper under discussion`,
+    `Lund B, et al. Gut 2001;68:1-9. doi:${DOI}`,
+    `Lund B, Vale N. Floods. Shores 2001;3:1-9. doi:${DOI}`,
+  ])("is not another work's: %j", async (lines) => {
+    expect((await idsOf(printing(lines, { info: { Author: "Ada Reed" } }))).doi).toBeNull();
+  });
+
+  test("is never taken cut short, and the page's link makes it whole", async () => {
+    const broken = "https://doi.org/10.5555/tide.2019.04\n12";
+    const annotations = [`/Subtype /Link /Rect [0 0 9 9] /A << /S /URI /URI (https://doi.org/${DOI}) >>`];
+    expect((await idsOf(printing(broken))).doi).toBeNull();
+    expect((await idsOf(printing(broken, { annotations }))).doi).toBe(DOI);
   });
 
   test("is found in a running foot, which the text drops", async () => {

@@ -197,6 +197,30 @@ describe("the pages of a PDF", () => {
     });
   });
 
+  test("are named where they outnumber the printed ones", async () => {
+    expect(await extract("a.pdf", pdfOfPlaced([typeset(PROSE), scan, scan, scan]), withoutOcr)).toMatchObject(
+      {
+        flags: ["unread-pages:2-4"],
+      },
+    );
+  });
+
+  test.each([
+    ["large", [{ text: "CONFIDENTIAL: DO NOT CIRCULATE", x: 72, y: 300, size: 18, drawing }]],
+    [
+      "long",
+      [0, 1, 2, 3, 4].map((at) => ({
+        text: PROSE.slice(at, at + 110),
+        x: 40,
+        y: 700 + 9 * at,
+        size: 7,
+        drawing,
+      })),
+    ],
+  ])("are no text for having a %s stamp", async (_, page) => {
+    expect(await extract("a.pdf", pdfOfPlaced([page]), withoutOcr)).toMatchObject({ flag: "no-text" });
+  });
+
   test("are no text for having a stamp", async () => {
     expect(await extract("a.pdf", pdfOfPlaced([scan]), withoutOcr)).toMatchObject({ flag: "no-text" });
   });

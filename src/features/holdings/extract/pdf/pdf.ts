@@ -109,8 +109,13 @@ function lackOfText(pages: Page[]): Unreadable | null {
   const worded = texts.filter(
     (text, at) => /\p{L}/u.test(text) && !(at === 0 && pages.length > 1 && isCover(text)),
   ).length;
-  const isScan = worded === 0 || scannedPagesOf(pages).length === pages.length;
-  if (isScan || (pages.length > 3 && worded <= Math.max(1, pages.length / 10))) {
+  const scanned = scannedPagesOf(pages).length;
+  const isScan = worded === 0 || scanned === pages.length;
+  // Where the scanned pages are known, they can be named, and the printed ones kept.
+  if (
+    isScan ||
+    (pages.length > 3 && worded <= Math.max(1, pages.length / 10) && 2 * scanned < pages.length)
+  ) {
     return unreadable(
       "no-text",
       "The PDF has no text to read: its pages are scanned pictures, or blank.",
