@@ -102,6 +102,12 @@ describe("a paper's own DOI", () => {
     expect((await idsOf(printing(broken, { annotations }))).doi).toBe(DOI);
   });
 
+  test("keeps last digits that stand alone at the foot of the page", async () => {
+    const foot = column(["https://doi.org/10.5555/tide.2019.", "0412"], { x: 72, y: 740, size: 8 });
+    const pdf = pdfOfPlaced([[...typeset(opening("")), ...foot]]);
+    expect((await idsOf(pdf)).doi).toBe("10.5555/tide.2019.0412");
+  });
+
   test("is found in a running foot, which the text drops", async () => {
     const foot = { text: "Shores | 10.5555/tide.12", x: 72, y: 760, size: 8 };
     const pdf = pdfOfPlaced([opening(""), PROSE].map((page) => [...typeset(page), foot]));

@@ -34,7 +34,7 @@ export function withoutFurniture(pages: Page[], body: BodyStyle): Page[] {
     const isFurniture = (row: Row): boolean =>
       row.size <= 1.25 * body.size &&
       (repeated.has(row) ||
-        PAGE_NUMBER.test(textOf(row.lines)) ||
+        (PAGE_NUMBER.test(textOf(row.lines)) && !runsOn(row, page)) ||
         isRearranged(row) ||
         (hasHeadline && Math.abs(row.baseline - headline) < 1));
     const rows = (edges[index] ?? []).flatMap((edge) => furnitureAt(edge, page, body, isFurniture));
@@ -44,6 +44,15 @@ export function withoutFurniture(pages: Page[], body: BodyStyle): Page[] {
       lines: page.lines.filter((line) => !dropped.has(line)),
       margins: [...page.margins, ...rows.map((row) => textOf(row.lines))],
     };
+  });
+}
+
+/** A number that is set flush under a line, as its next, is that line's end: the last digits of a DOI, say. */
+function runsOn({ lines: [first], baseline, size }: Row, page: Page): boolean {
+  return page.lines.some((above) => {
+    const leading = (baseline - above.baseline) / size;
+    const isFlush = Math.abs(above.left - (first?.left ?? 0)) < 1 && Math.abs(above.size - size) < 0.5;
+    return isFlush && leading > 0.8 && leading < 1.5;
   });
 }
 
