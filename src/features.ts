@@ -11,6 +11,7 @@ export const FEATURES = new FeatureList({
   verification: () => import("./features/verification/feature.ts"),
   watchers: () => import("./features/watchers/feature.ts"),
   holdings: () => import("./features/holdings/feature.ts"),
+  reading: () => import("./features/reading/feature.ts"),
   reread: () => import("./features/reread/feature.ts"),
   history: () => import("./features/history/feature.ts"),
   review: () => import("./features/review/feature.ts"),

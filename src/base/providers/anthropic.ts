@@ -2,7 +2,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import type { Ending, Exchange, Stop } from "./adapter.ts";
 import type { Message, ToolDefinition, Usage } from "./provider.ts";
 import { withoutLongWait } from "./retry-after.ts";
-import { plainSchema } from "./schema.ts";
+import { canBeStrict, plainSchema } from "./schema.ts";
 
 const MAX_RESUMPTIONS = 3;
 const CACHED = { cache_control: { type: "ephemeral" } } as const;
@@ -119,7 +119,9 @@ function usageOf(replies: Anthropic.Message[]): Usage {
 }
 
 function toolOf({ name, description, input }: ToolDefinition): Anthropic.Tool {
-  return { name, description, input_schema: { ...plainSchema(input), type: "object" }, strict: true };
+  const schema = plainSchema(input);
+  // Only so many optional fields are allowed in all the strict tools together.
+  return { name, description, input_schema: { ...schema, type: "object" }, strict: canBeStrict(schema) };
 }
 
 interface Side {

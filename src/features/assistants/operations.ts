@@ -7,10 +7,10 @@ import { draftRemoval, removalText, withoutKeys } from "../../kernel/library/pas
 import { operation } from "../../kernel/operations/operation.ts";
 import { assertPrivate } from "../../kernel/operations/session.ts";
 import { retractedNamed } from "../../kernel/search/retracted-works.ts";
-import { Search } from "../../kernel/search/search.ts";
 import type { Scope } from "../../kernel/search/words-index.ts";
+import { ASKING_THE_MAP, askMap } from "../map/ask.ts";
+import { searchIn, Works } from "../search/in-works.ts";
 import { verifyTexts } from "../verification/verify.ts";
-import { queryMap } from "./map.ts";
 import { give, mayRead, type Passage, readPassage } from "./passages.ts";
 import { proposeEdge } from "./propose.ts";
 
@@ -25,12 +25,15 @@ const search = operation({
   input: z.object({
     query: z.string().trim().min(1).max(2000),
     in: z.enum(PLACES).optional().describe("By default, wherever your role may see."),
+    work: Works,
     limit: z.int().min(1).max(25).default(5).describe("The most passages from each place."),
   }),
-  run({ assistant }, { query, in: place, limit }) {
+  async run({ assistant }, { query, in: asked, work, limit }) {
+    const place = work ? "holdings" : asked;
+    if (work) assistant.assertSees("holdings");
     // The hits for a personal name would show where it stands, however well they were masked.
     const words = assistant.discreet(query).replaceAll(UNNAMED, " ");
-    const index = new Search(assistant.library);
+    const index = await searchIn(assistant.library, work);
     const found = (scope: Scope, among: number): Passage[] => {
       const pointers = index.find(words, scope, among).map(({ pointer }) => pointer);
       return give(assistant, pointers.filter((one) => mayRead(assistant, one)).slice(0, limit));
@@ -56,6 +59,22 @@ const read = operation({
   needs: "assistant",
   input: z.object({ pointer: z.string().max(200).describe("Such as doc:<id>#120-188, or turn:t12.") }),
   run: ({ assistant }, { pointer }) => readPassage(assistant, pointer),
+  on: { mcp: {} },
+});
+
+const queryMap = operation({
+  ...ASKING_THE_MAP,
+  does: `It ${ASKING_THE_MAP.does}.`,
+  needs: "assistant",
+  run({ assistant }, question): object {
+    const answered = askMap(assistant.library, question);
+    if (!("edges" in answered)) return answered;
+    const edges = answered.edges.map(({ pointers, ...edge }) => ({
+      ...edge,
+      passages: give(assistant, pointers),
+    }));
+    return { ...answered, edges };
+  },
   on: { mcp: {} },
 });
 

@@ -45,6 +45,7 @@ export async function respond(addressed: Addressed): Promise<Response> {
       return perform(agents, part, message, {
         tools: toolsFor(worker, message),
         briefing: agents.view.state.features.all("briefings").flatMap((brief) => brief(agents.view, part)),
+        now: worker.library.machine.now(),
         onText: worker.onText,
         onConsult,
       });

@@ -3,6 +3,7 @@ import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { clip, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
+import { workNamed } from "../../kernel/library/work-names.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { edgeEnd, edgeHash } from "../../kernel/map/tuple.ts";
 import { type SlashCommand, splitPhrase, whereToDecide } from "../../kernel/operations/slash-command.ts";
@@ -13,7 +14,6 @@ import {
   supersession,
 } from "../../kernel/proposals/proposing.ts";
 import type { ProposedEdge } from "../../kernel/record/rows.ts";
-import { workNamed } from "../holdings/intake/work-names.ts";
 import { assertNoPersonalConflict, firstEdge } from "./arguments.ts";
 import { blastRadiusText } from "./blast-radius-text.ts";
 import { isLive } from "./conflicts.ts";

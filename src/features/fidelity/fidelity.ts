@@ -61,7 +61,7 @@ function scored(library: Library, trial: Trial, codec: Codec, asked: Turn[]): Fi
   const { performer } = agents.cast;
   const part = { ...performer, sees: performer.sees.filter((sight) => sight !== "transcript") };
   const contexts = asked.map(
-    (turn) => sealContext(turnContext(agents, part, turn, new Sources(library), codec).sections).sections,
+    (turn) => sealContext(turnContext(agents, part, turn, new Sources(library), { codec }).sections).sections,
   );
   const lost = trial.questions.flatMap(({ ask, needs }, place) => {
     const shown = hyphenated(contexts[place]?.map(({ text }) => text).join(" ") ?? "");

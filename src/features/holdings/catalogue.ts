@@ -6,6 +6,7 @@ import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { HeldFile } from "../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
+import { workNamed } from "../../kernel/library/work-names.ts";
 import {
   type Effect,
   type SlashCommand,
@@ -14,7 +15,6 @@ import {
 } from "../../kernel/operations/slash-command.ts";
 import { begin, changeId } from "../../kernel/proposals/proposing.ts";
 import { CORRECTABLE, type Correctable, correctWork, type Mended, releaseFile } from "./intake/mending.ts";
-import { workNamed } from "./intake/work-names.ts";
 
 const correct: SlashCommand = {
   name: "correct",

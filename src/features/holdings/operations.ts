@@ -6,7 +6,7 @@ import { deliver, type MadeFile, Output } from "../../kernel/operations/output-f
 import { add, addedText } from "./add.ts";
 import { bibtexOf, citedWorks, cslOf } from "./bibliography.ts";
 import { askAboutLookUps, init } from "./init.ts";
-import { listText } from "./list.ts";
+
 import { watch } from "./watch.ts";
 
 const Merge = z.boolean().optional().describe("accept the files at once");
@@ -77,16 +77,6 @@ const watchFolder = operation({
   on: { cli: { usage: "[folder] --merge --once" } },
 });
 
-const listHoldings = operation({
-  name: "holdings",
-  does: "lists the works that the library holds",
-  needs: "reader",
-  input: z.object({ words: z.string() }),
-  run: ({ library }, { words }) => listText(library, words),
-  text: (text) => text,
-  on: { slash: { takes: "[WORDS]", input: (words) => ({ words }) } },
-});
-
 function catalogueExport(
   name: string,
   does: string,
@@ -114,7 +104,7 @@ export const HOLDINGS_OPERATIONS = [
   initLibrary,
   addFiles,
   watchFolder,
-  listHoldings,
+
   catalogueExport("bibtex", "prints the catalogue as BibTeX", "`{bibtex}`", (works) => {
     const bibtex = bibtexOf(works);
     return { content: bibtex, value: { bibtex } };

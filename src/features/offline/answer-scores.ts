@@ -1,7 +1,7 @@
+import type { Division } from "../../kernel/search/divisions.ts";
 import { indexForm, termsOf } from "../../kernel/search/terms.ts";
 import { average, holds, presence, type Sentence } from "./answer-sentences.ts";
 import { CLEAR_DEFINITION, defines } from "./definitions.ts";
-import type { Division } from "./outline.ts";
 import { COMMON_WEIGHT, type Question, type Wanted } from "./question.ts";
 import { isProcedure, measures, offers, refersBack } from "./sentence-quality.ts";
 

@@ -1,9 +1,9 @@
 import { plainText } from "../../base/core/plain-text.ts";
 import type { Shown } from "../../kernel/agents/numbering.ts";
 import { readsAsReferences } from "../../kernel/search/bibliography.ts";
+import type { Division } from "../../kernel/search/divisions.ts";
 import { indexForm } from "../../kernel/search/terms.ts";
 import { abbreviationsIn, bothWays } from "./abbreviations.ts";
-import type { Division } from "./outline.ts";
 import type { Question } from "./question.ts";
 import { fitness, refersBack } from "./sentence-quality.ts";
 

@@ -2,12 +2,12 @@ import { pointerTo } from "../../base/core/pointer.ts";
 import { sentencesOf } from "../../base/core/sentences.ts";
 import { textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
+import { type Division, divisionsOf } from "../../kernel/search/divisions.ts";
 import { passagesOf } from "../../kernel/search/passages.ts";
 import type { Hit, Search } from "../../kernel/search/search.ts";
 import { indexForm } from "../../kernel/search/terms.ts";
 import { defines } from "./definitions.ts";
 import { likeness, mentionsIn } from "./named-work.ts";
-import { type Division, divisionsOf } from "./outline.ts";
 import { readQuestion } from "./question.ts";
 
 const BEST_HITS = 10;

@@ -6,9 +6,11 @@ import { EVERY_CONVERSATION, within } from "../../kernel/disclosure/personal-tur
 import { OFFLINE } from "../../kernel/library/governance/binding.ts";
 import { operation } from "../../kernel/operations/operation.ts";
 import { readerAt } from "../../kernel/operations/perform.ts";
+import { optionsIn } from "../../kernel/operations/slash-options.ts";
 import { retractedNamed, retractedText } from "../../kernel/search/retracted-works.ts";
-import { type Hit, Search } from "../../kernel/search/search.ts";
+import type { Hit } from "../../kernel/search/search.ts";
 import { SCOPES } from "../../kernel/search/words-index.ts";
+import { searchIn, Works } from "./in-works.ts";
 import { bytesAt } from "./look-up.ts";
 
 const Query = z.string().trim().min(1);
@@ -21,15 +23,18 @@ export const search = operation({
   input: z.object({
     query: z.union([Query, z.array(Query)]),
     in: z.enum(SCOPES).optional().describe("search only one of them"),
+    work: Works,
     limit: z.int().min(1).default(10).describe("the most hits"),
   }),
-  async run(context, { query, in: scope, limit }) {
+  async run(context, { query, in: asked, work, limit }) {
+    const scope = work ? "store" : asked;
     const { library, surface, model } = context;
-    const [index, queries] = [new Search(library), [query].flat()];
+    const [index, queries] = [await searchIn(library, work), [query].flat()];
     const find = (words: string, most: number): Hit[] =>
       scope ? index.find(words, scope, most) : index.findEverywhere(words, most);
     const byMeaning =
       surface === "cli" &&
+      !work &&
       (scope ?? "store") === "store" &&
       model !== OFFLINE &&
       library.main.rules.settings().embeddings;
@@ -51,7 +56,7 @@ export const search = operation({
     }));
     return isBatch ? listed : listed[0];
   },
-  async text({ isBatch, found }, context, { in: scope }) {
+  async text({ isBatch, found }, context, { in: scope, work }) {
     const { hitsText } = await import("./hits.ts");
     const sections = found.map(({ words, hits, retracted }) =>
       paragraphs(
@@ -61,16 +66,23 @@ export const search = operation({
           hitsText(context.library, words, hits, readerAt(context)),
       ),
     );
-    const isVeiling = (scope ?? "transcript") === "transcript" && personalNodes(context.library).length > 0;
+    const isVeiling =
+      !work && (scope ?? "transcript") === "transcript" && personalNodes(context.library).length > 0;
     return paragraphs(...sections, isVeiling && "Turns about personal matters are not searched.");
   },
   on: {
     cli: {
-      usage: "[query] --in <scope> --limit <n>",
+      usage: "[query] --in <scope> --work <works> --limit <n>",
       batch: { field: "query", wanted: "the words to search for" },
       light: true,
     },
-    slash: { takes: "WORDS", input: (query) => ({ query, limit: 8 }) },
+    slash: {
+      takes: "WORDS [--work WORKS]",
+      input(argument) {
+        const { words, options } = optionsIn(argument, ["work", "in"]);
+        return { query: words, limit: 8, ...options };
+      },
+    },
   },
 });
 

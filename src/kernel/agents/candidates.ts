@@ -149,7 +149,7 @@ export class Candidates {
     const citations = (turn?.answer?.citations ?? []).filter((citation) => overlaps(citation, span));
     return [
       ...relevant.flatMap(({ evidence }) => evidence),
-      ...citations.flatMap(({ pointers }) => pointers),
+      ...citations.flatMap(({ pointers }) => pointers.filter((pointer) => pointer.startsWith("doc:"))),
     ];
   }
 }

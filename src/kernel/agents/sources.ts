@@ -25,14 +25,16 @@ export class Sources {
   readonly consulted: { question: string; passages: string[] }[] = [];
   private readonly view: LibraryView;
   private readonly pointers: string[] = [];
+  private readonly labels = new Map<string, number>();
 
   constructor(view: LibraryView) {
     this.view = view;
   }
 
   label(pointer: string): string {
-    if (!this.pointers.includes(pointer)) this.pointers.push(pointer);
-    return `[S${this.pointers.indexOf(pointer) + 1}]`;
+    const number = this.labels.get(pointer) ?? this.pointers.push(pointer);
+    this.labels.set(pointer, number);
+    return `[S${number}]`;
   }
 
   show(pointer: string): Piece[] {

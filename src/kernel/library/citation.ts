@@ -1,3 +1,4 @@
+import { clip } from "../../base/core/markdown-text.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { printedPage } from "../../base/core/printed-pages.ts";
 import { READERS_NOTE } from "../../base/core/readers-notes.ts";
@@ -69,6 +70,13 @@ export function referenceTo({ state, main }: LibraryView, pointer: string): Refe
 /** As plain text: `Drake et al. (2013), Caffeine effects on sleep, p. 3`. */
 export function describeReference({ byline, title, page }: Reference): string {
   return [byline, title, page && `p. ${page}`].filter(Boolean).join(", ");
+}
+
+/** As plain text: `Drake et al. (2013), “Caffeine effects on sleep”`. */
+export function describeWork(work: Work, titleCharacters = 80): string {
+  const title = `“${titleOf({ ...work, title: clip(work.title, titleCharacters) })}”`;
+  const byline = bylineOf(work);
+  return byline ? `${byline}, ${title}` : work.year ? `${title} (${work.year})` : title;
 }
 
 export function referenceUrl({ place }: Reference, forge: ForgeAddress | null): string | null {

@@ -26,6 +26,8 @@ export const Work = z.object({
   describedBy: z.string().optional(),
   /** Set on a reading note: the work that it is about, which may be held now, later or never. */
   about: Subject.optional(),
+  /** Her own words for the sets that it belongs to. */
+  tags: z.array(z.string()).optional(),
 });
 export type Work = z.infer<typeof Work>;
 

@@ -15,6 +15,18 @@ export interface LibraryView {
   readonly forge?: ForgeAddress | null;
   /** The conversation in which it is being read. A turn about a personal matter can be read only in its own. */
   readonly within?: string | undefined;
+  /** The ids of the only works that are searched, listed and read. Without it, all are. */
+  readonly only?: ReadonlySet<string> | undefined;
+}
+
+export function isInScope({ only }: LibraryView, work: { id: string }): boolean {
+  return only?.has(work.id) ?? true;
+}
+
+/** Whether a pointer leads to a source that stands, and is in scope. */
+export function isSourceInScope(view: LibraryView, pointer: string): boolean {
+  const work = view.main.source(parsePointer(pointer).id)?.work;
+  return work !== undefined && isInScope(view, work);
 }
 
 /** What edge files are checked against, in this library as it stands. */

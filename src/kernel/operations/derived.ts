@@ -1,4 +1,4 @@
-import { misuse } from "../../base/core/errors.ts";
+import { CarrelError, misuse } from "../../base/core/errors.ts";
 import type { Part } from "../agents/calling/cast.ts";
 import type { Tool } from "../agents/calling/tool.ts";
 import type { FeatureList } from "../feature-list.ts";
@@ -60,15 +60,30 @@ function asTool(operation: Operation, library: Library): Tool {
     name: toolName(name),
     input,
     offer: (part) => (maySee(part) ? `It ${does}.` : null),
-    async run(part, given) {
+    async run(part, written, { view, sources, room }) {
       if (!maySee(part)) return { refused: `The ${part.role} may not see the ${sees}.` };
-      if (!input.safeParse(given).success) return { text: "Give the tool the fields that it lists." };
-      const call = callFrom({ surface: "tool", machine: library.machine });
-      return {
-        text: String((await performWith(operation, { ...call, library }, given, { text: true })).text),
-      };
+      const { machine, database, repository, forge } = library;
+      const call = callFrom({ surface: "tool", machine, room, sights: part.sees });
+      const reader = { ...view, machine, database, repository, forge };
+      try {
+        const given = withoutBlanks(written);
+        const { text, pieces } = await performWith(operation, { ...call, library: reader }, given, {
+          text: true,
+          sources,
+        });
+        return pieces ? { pieces } : { text: String(text) };
+      } catch (error) {
+        if (error instanceof CarrelError && error.isBadInput) return { text: error.message };
+        throw error;
+      }
     },
   };
+}
+
+/** Models and forms send a field that they have no use for as null, or empty. */
+export function withoutBlanks(input: unknown): unknown {
+  if (typeof input !== "object" || input === null) return input;
+  return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null && value !== ""));
 }
 
 export function toolName(name: string): string {

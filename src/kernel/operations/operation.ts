@@ -1,4 +1,6 @@
 import { z } from "zod";
+import type { Piece } from "../agents/calling/context.ts";
+import type { Sources } from "../agents/sources.ts";
 import type { FeatureList, Runtime } from "../feature-list.ts";
 import type { Administrator } from "../library/administrator.ts";
 import type { Sight } from "../library/governance/roles.ts";
@@ -25,6 +27,9 @@ export interface OperationCall {
   ask: ((question: string, options?: { secret: true }) => Promise<string>) | null;
   /** At the command line, `-` is standard input. */
   read(file: string): Promise<Buffer>;
+  /** For a model: how many bytes it has room to read, and what its role may see. */
+  room?: number;
+  sights?: readonly Sight[];
 }
 
 export type { ReadOnlyLibrary };
@@ -98,6 +103,8 @@ export interface Definition<Need extends Needs, Input extends z.ZodObject, Resul
   json?(result: Result): unknown;
   /** Markdown for people, or the bytes of a file. */
   text?(result: Result, context: Contexts[Need], input: z.output<Input>): string | Buffer | Promise<string>;
+  /** What a model is shown in place of `text`, with each passage under a label that it can cite. */
+  labelled?(result: Result, sources: Sources, context: Contexts[Need]): Piece[];
   /** 1 when the work found faults, and 2 when none of the input could be used. */
   exit?(result: Result): 0 | 1 | 2;
   /** A person is given it as it is, personal names included: it is her own words or files, or a look that is recorded. */

@@ -1,6 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { CarrelError } from "../../base/core/errors.ts";
+import type { Piece } from "../agents/calling/context.ts";
+import type { Sources } from "../agents/sources.ts";
 import { disclosed, type Reader } from "../disclosure/disclose.ts";
 import type { Library } from "../library/library.ts";
 import { openLibrary } from "../library/locate.ts";
@@ -21,8 +23,12 @@ export interface Performed {
   value: unknown;
   /** Empty unless it was asked for. */
   text: string | Buffer;
+  /** For a model, from an operation that has passages for it to cite. */
+  pieces?: Piece[] | undefined;
   exit: number;
 }
+
+type Given = OperationCall & Partial<Omit<Contexts["assistant"], "library"> & Contexts["reader"]>;
 
 export function readerAt({ surface }: Pick<OperationCall, "surface">): Reader {
   return READERS[surface];
@@ -66,9 +72,9 @@ export async function perform(
 /** For a surface that has the library open already. Every result leaves by way of this function. */
 export async function performWith(
   operation: Operation,
-  given: OperationCall & Partial<Contexts["assistant"]>,
+  given: Given,
   written: unknown,
-  options: { text: boolean },
+  options: { text: boolean; sources?: Sources },
 ): Promise<Performed> {
   const { library } = given;
   let isVerbatim = false;
@@ -79,8 +85,11 @@ export async function performWith(
       readerAt(given) === "person" && (operation.verbatim === true || operation.verbatim?.(input) === true);
     const { context, result } = await runAsAllowed(operation, given, input);
     const value = operation.json ? operation.json(result) : result;
-    const text = options.text ? await operation.text?.(result, context, input) : "";
-    return { value: shown(value), text: shown(text ?? ""), exit: operation.exit?.(result) ?? 0 };
+    const pieces = (options.sources && operation.labelled?.(result, options.sources, context))?.map(
+      (piece) => (typeof piece === "string" ? shown(piece) : piece),
+    );
+    const text = options.text && !pieces ? await operation.text?.(result, context, input) : "";
+    return { value: shown(value), text: shown(text ?? ""), pieces, exit: operation.exit?.(result) ?? 0 };
   } catch (error) {
     // A refusal repeats what was asked for, and the names that come near it.
     throw error instanceof CarrelError && shown(error.message) !== error.message
@@ -91,7 +100,7 @@ export async function performWith(
 
 async function runAsAllowed(
   operation: Operation,
-  given: OperationCall & Partial<Contexts["assistant"]>,
+  given: Given,
   input: Record<string, unknown>,
 ): Promise<{ context: OperationCall; result: unknown }> {
   if (operation.needs !== "administrator")

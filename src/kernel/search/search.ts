@@ -48,10 +48,18 @@ export class Search {
     return new Search({ ...within(this.view, conversation), database: this.database });
   }
 
+  /** The same search, in these works alone. */
+  among(works: Iterable<string>): Search {
+    const { view, database } = this;
+    return new Search({ ...within(view, view.within), only: new Set(works), database });
+  }
+
   find(query: string, scope: Scope, limit: number): Hit[] {
     const terms = termsOfQuery(this.view, query, scope);
     if (terms.length === 0) return [];
-    const index = new WordsIndex(this.database, scope);
+    const { main, only } = this.view;
+    const copies = only && [...only].flatMap((work) => main.copiesInForce(work).map(({ id }) => id));
+    const index = new WordsIndex(this.database, scope, scope === "store" ? copies : undefined);
     indexArrivals(this.view, this.database);
     return this.database.transaction(() => {
       for (let size = Math.max(SHORTLIST, limit * 2); ; size *= 4) {

@@ -39,7 +39,11 @@ export class WordsIndex {
   protected readonly database: Sqlite;
   protected readonly scope: Scope;
 
-  constructor(database: Sqlite, scope: Scope) {
+  /** The only texts whose places are found, if not all. */
+  private readonly ids: string[] | undefined;
+
+  constructor(database: Sqlite, scope: Scope, ids?: string[]) {
+    this.ids = ids;
     this.database = database;
     this.scope = scope;
   }
@@ -72,9 +76,11 @@ export class WordsIndex {
   keysWith(groups: string[][], limit: number): number[] {
     const words = `${this.scope}_words`;
     const match = groups.map((tokens) => `("${tokens.join('" OR "')}")`).join(" AND ");
+    // With the plus, SQLite reads the matches once, and does not search again for each place.
+    const among = `AND +rowid IN (SELECT key FROM ${this.scope}_places WHERE id IN (SELECT value FROM json_each(?)))`;
     return this.list(
-      `SELECT json_group_array(rowid) AS list FROM (SELECT rowid FROM ${words} WHERE ${words} MATCH ? ORDER BY rowid DESC LIMIT ?)`,
-      [match, limit],
+      `SELECT json_group_array(rowid) AS list FROM (SELECT rowid FROM ${words} WHERE ${words} MATCH ? ${this.ids ? among : ""} ORDER BY rowid DESC LIMIT ?)`,
+      [match, ...(this.ids ? [JSON.stringify(this.ids)] : []), limit],
     );
   }
 

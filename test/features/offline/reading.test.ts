@@ -2,9 +2,9 @@ import { describe, expect, test } from "vitest";
 import { sentencesOf } from "../../../src/base/core/sentences.ts";
 import { withScriptEll } from "../../../src/features/holdings/extract/pdf/glyphs.ts";
 import { likeness, mentionsIn } from "../../../src/features/offline/named-work.ts";
-import { divisionsOf } from "../../../src/features/offline/outline.ts";
 import { isStatement, smallTalkReply } from "../../../src/features/offline/small-talk.ts";
 import type { Work } from "../../../src/kernel/library/manifest.ts";
+import { divisionsOf } from "../../../src/kernel/search/divisions.ts";
 import { passagesOf } from "../../../src/kernel/search/passages.ts";
 import { termsOf } from "../../../src/kernel/search/terms.ts";
 

@@ -13,7 +13,7 @@ beforeAll(async () => {
   library = await Cli.holding({ "sleep.md": "# Sleep\n\nCaffeine delays sleep. <!-- Zanzibar -->\n" });
 });
 
-test("over real stdio it offers seven tools, and verifies a claim", async () => {
+test("over real stdio it offers nine tools, and verifies a claim", async () => {
   const { dir, env } = library.fork();
   const client = new Client({ name: "test", version: "1" });
   const faults: Error[] = [];
@@ -23,7 +23,7 @@ test("over real stdio it offers seven tools, and verifies a claim", async () => 
   try {
     const names = (await client.listTools()).tools.map(({ name }) => name);
     expect(names.join(" ")).toBe(
-      "status search read_passage verify_claim query_map record_turn propose_edge",
+      "read holdings status search read_passage verify_claim query_map record_turn propose_edge",
     );
     expect(await call(client, "verify_claim", { text: "Caffeine delays sleep." })).toMatchObject({
       score: 100,

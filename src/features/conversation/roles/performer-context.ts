@@ -14,10 +14,12 @@ import { retractionsBehind } from "../../../kernel/disclosure/retracted.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import type { MapEdge } from "../../../kernel/library/edge-file.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
+import { isSourceInScope } from "../../../kernel/library/view.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
+import { EarlierCitations } from "./earlier-citations.ts";
 
-/** Kept free for what search recalls of older turns, and for the tools' descriptions. */
+/** Kept free for what search recalls of older turns, and for the passages that the last reply cited. */
 const SPARE_TOKENS = 2000;
 
 export interface TurnContext {
@@ -29,13 +31,19 @@ export interface TurnContext {
   edges: MapEdge[];
 }
 
+interface Options {
+  codec?: Codec;
+  /** What else goes into the request: the day's facts, and the descriptions of its tools. */
+  besides?: { today: string; tools: string };
+}
+
 /** What the performer is shown for one message. What changes from turn to turn comes last, so the rest can be cached. */
 export function turnContext(
   agents: AgentContext,
   part: Part,
   message: Turn,
   sources: Sources,
-  codec: Codec = CODECS[agents.cast.template.codec],
+  { codec = CODECS[agents.cast.template.codec], besides = { today: "", tools: "" } }: Options = {},
 ): TurnContext {
   const { view } = agents;
   const read = (turn: Turn): Reading => Reading.at(view, pointerTo("turn", turn.id));
@@ -46,8 +54,14 @@ export function turnContext(
   const opensIssue = message.alias?.startsWith("thread:") && !words.text().includes(title);
   const question = opensIssue ? `${title} ${words.text()}` : words.text();
   const mayRead = (pointer: string): boolean =>
-    part.sees.includes(pointer.startsWith("doc:") ? "holdings" : "transcript");
+    pointer.startsWith("doc:")
+      ? part.sees.includes("holdings") && isSourceInScope(view, pointer)
+      : part.sees.includes("transcript");
 
+  const recent = part.sees.includes("transcript") ? recentTurns(agents, message) : [];
+  // Labels are given to the oldest turns first, so that they stay the same from turn to turn.
+  const earlier = new EarlierCitations(view, part, sources);
+  const said = new Map(recent.map((turn) => [turn, earlier.inWordsOf(turn)]));
   const recalled = part.sees.includes("map") ? codec.recall(agents, question) : [];
 
   const excerpt = (pointer: string): Piece[] =>
@@ -62,12 +76,17 @@ export function turnContext(
     `Edge ${shortSeq(edge.seq)}: ${readAloud(view, edge.tuple)}\n\n`,
     ...excerpts.filter(mayRead).flatMap(excerpt),
   ]);
-  const recent = part.sees.includes("transcript") ? recentTurns(agents, message) : [];
-  const overflow = overflowFor(agents, part, recent, [...fromMap, ...words.quotations()]);
+
+  const overflow = overflowFor(agents, part, recent, [
+    besides.today,
+    besides.tools,
+    ...fromMap,
+    ...words.quotations(),
+  ]);
   const shown = new Set([message, ...recent.filter((turn) => !overflow.includes(turn))].map(({ id }) => id));
   const older = part.sees.includes("transcript") ? recallTurns(agents, question, shown) : [];
   const spoken = (turn: Turn): Section => {
-    const pieces = overflow.includes(turn) ? [leftOut(turn)] : read(turn).quotations();
+    const pieces = overflow.includes(turn) ? [leftOut(turn)] : (said.get(turn) ?? []);
     return turn.actor.kind === "agent" && (turn.kind !== "reply" || turn.actor.name === part.role)
       ? { kind: "assistant", pieces }
       : { kind: "user", pieces: [speaker(turn), ...pieces] };
@@ -79,6 +98,8 @@ export function turnContext(
     ),
   );
   const latest: Piece[] = [
+    ...within("library", besides.today ? [besides.today] : []),
+    ...within("cited", earlier.explained(recent)),
     ...within("retracted", retracted),
     ...within("map", fromMap),
     ...within("earlier", older.flatMap(excerpt)),

@@ -4,7 +4,7 @@ import { clip, code, plain } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { count, series } from "../../../base/core/words.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import { type Naming, sourceNamed } from "../../holdings/intake/work-names.ts";
+import { type Naming, sourceNamed } from "../../../kernel/library/work-names.ts";
 import { castFileOf } from "../casts.ts";
 import { listIn } from "../engine/request.ts";
 import type { Sitting } from "../engine/sitting.ts";

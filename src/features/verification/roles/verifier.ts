@@ -8,8 +8,8 @@ import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
 import { Numbering, type Shown } from "../../../kernel/agents/numbering.ts";
 import { showPassage } from "../../../kernel/agents/sources.ts";
 import type { Reading } from "../../../kernel/disclosure/reading.ts";
-import { quotable } from "../../../kernel/disclosure/withdrawn.ts";
-import { waitingNotice } from "../../../kernel/library/view.ts";
+
+import { isSourceInScope, waitingNotice } from "../../../kernel/library/view.ts";
 import { ClaimVerdict, type Ruling, type Verification } from "../../../kernel/record/events/agents.ts";
 import type { Answer } from "../../../kernel/record/events/conversation.ts";
 import { checkClaim } from "../../offline/quotation-check.ts";
@@ -86,7 +86,7 @@ function passagesFor({ view, search }: AgentContext, text: Reading, span: Span, 
   const found = search.find(text.text(span), "store", PASSAGES_PER_CLAIM).map((hit) => hit.pointer);
   const cited = (answer?.citations ?? [])
     .filter((citation) => overlaps(citation, span))
-    .flatMap(({ pointers }) => pointers.filter((pointer) => quotable(view, pointer)));
+    .flatMap(({ pointers }) => pointers.filter((pointer) => isSourceInScope(view, pointer)));
   const widened = cited.map((pointer) => found.find((passage) => contains(passage, pointer)) ?? pointer);
   return [...new Set([...widened, ...found])];
 }

@@ -1,5 +1,5 @@
-import type { Passage } from "../../kernel/search/passages.ts";
-import { fold } from "../../kernel/search/terms.ts";
+import type { Passage } from "./passages.ts";
+import { fold } from "./terms.ts";
 
 /** The part of a work in which a passage lies. `apparatus` is all that is about the paper and not its subject. */
 export type Division = "abstract" | "conclusion" | "results" | "methods" | "body" | "apparatus";
