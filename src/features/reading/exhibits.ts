@@ -71,7 +71,9 @@ function firstOfEach(exhibits: Exhibit[]): Exhibit[] {
 
 function tablesOf(lines: Line[]): Exhibit[] {
   const captions = lines.flatMap((line, at) => {
-    const number = numberIn(TABLE, line);
+    // Straight above rows, a caption may begin with a small letter.
+    const words = isRow(lines[at + 1]) ? line.words.toUpperCase() : line.words;
+    const number = numberIn(TABLE, line) ?? numberIn(TABLE, { ...line, words });
     return number ? { number, line, at } : [];
   });
   const spanOf = (first: number, last: number): Span => ({

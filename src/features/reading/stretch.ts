@@ -121,7 +121,7 @@ function partOf(work: OpenWork, { page, section, table, figure }: Wanted): Part 
     const span = exhibitOf(work, "table", work.outline.tables, table);
     const note = span.hasRows
       ? ""
-      : "No columns were found for this table. Here is its caption, with the text that follows it.";
+      : "No columns were found for this table, which may be a picture. Here is its caption, with the text that follows it.";
     return { span, name: `Table ${span.number}`, note };
   }
   if (!figure) return null;
