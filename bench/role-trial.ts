@@ -1,8 +1,10 @@
-// What the benchmarks of the verifier and the scribe share: their options, a scratch library, and the table.
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+// What the benchmarks of the roles share: their options, a scratch library, and the table.
+
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { parse, stringify } from "yaml";
 import { z } from "zod";
 import { messageOf } from "../src/base/core/errors.ts";
 import { sha256 } from "../src/base/core/hash.ts";
@@ -10,6 +12,7 @@ import { isConfigured } from "../src/base/providers/connect.ts";
 import { runtimeOn } from "../src/features.ts";
 import { foundLibrary } from "../src/kernel/library/found.ts";
 import { OFFLINE, splitModel } from "../src/kernel/library/governance/binding.ts";
+import type { Library } from "../src/kernel/library/library.ts";
 import { type Session, sessionIn } from "../src/kernel/operations/session.ts";
 
 export interface Trial {
@@ -17,6 +20,8 @@ export interface Trial {
   model: string;
   /** The most cases of each kind. */
   limit: number;
+  /** More lines for the scratch library's carrel.yml. */
+  settings: string;
 }
 
 export interface Row<Case> {
@@ -36,23 +41,27 @@ export async function runTrial(measure: (trial: Trial) => Promise<void>): Promis
   } catch (error) {
     console.error(messageOf(error));
     console.error(
-      `Usage: node bench/run.js ${process.argv[2]} DATA_FOLDER [--model PROVIDER:NAME] [--limit N]`,
+      `Usage: node bench/run.js ${process.argv[2]} DATA_FOLDER [--model PROVIDER:NAME] [--limit N] [--settings YAML]`,
     );
     process.exitCode = 2;
   }
 }
 
 function trialFrom(args: string[]): Trial {
-  const options = { model: { type: "string" }, limit: { type: "string" } } as const;
+  const options = {
+    model: { type: "string" },
+    limit: { type: "string" },
+    settings: { type: "string" },
+  } as const;
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  const { model = OFFLINE, limit } = values;
+  const { model = OFFLINE, limit, settings = "" } = values;
   const provider = splitModel(model)?.provider;
   if (provider && !isConfigured(provider, process.env))
     throw new Error(`There is no key for ${provider}. docs/guide/choose-models.md says how to set one.`);
   if (limit !== undefined && !/^[1-9]\d*$/.test(limit))
     throw new Error("--limit takes a whole number above zero.");
   const data = resolve(process.env.INIT_CWD ?? ".", positionals[0] ?? "");
-  return { data, model, limit: Number(limit ?? Number.POSITIVE_INFINITY) };
+  return { data, model, settings, limit: Number(limit ?? Number.POSITIVE_INFINITY) };
 }
 
 export function linesOf<Line>(file: string, schema: z.ZodType<Line>): Line[] {
@@ -76,6 +85,8 @@ export function isHeldOut({ text }: { text: string }): boolean {
 }
 
 export async function inScratchLibrary<Result>(
+  { settings }: Pick<Trial, "settings">,
+
   work: (session: Session, scratch: string) => Promise<Result>,
 ): Promise<Result> {
   const scratch = mkdtempSync(join(tmpdir(), "carrel-bench-"));
@@ -83,6 +94,7 @@ export async function inScratchLibrary<Result>(
     const env = { ...process.env, CARREL_HOME: join(scratch, "home") };
     const library = await foundLibrary(join(scratch, "library"), runtimeOn({ env, now: () => new Date() }));
     try {
+      if (settings) await amendSettings(library, settings);
       return await work(await sessionIn(library), scratch);
     } finally {
       await library.close();
@@ -90,6 +102,15 @@ export async function inScratchLibrary<Result>(
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+/** Each key that is given takes the place of the library's own. */
+async function amendSettings(library: Library, settings: string): Promise<void> {
+  const path = join(library.repository.dir, "carrel.yml");
+  writeFileSync(path, stringify({ ...parse(readFileSync(path, "utf8")), ...parse(settings) }));
+  const author = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org"];
+  await library.repository.git([...author, "commit", "--all", "--message", "Set up for a benchmark"]);
+  await library.refresh();
 }
 
 /** Prints the table, and sets exit code 1 on a miss. The targets are those of `offline`, and bind no model. */

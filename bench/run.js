@@ -10,6 +10,7 @@ const BENCHMARKS = {
   retrieval: true,
   verifier: true,
   scribe: true,
+  questions: true,
   intake: true,
   reading: true,
   map: false,

@@ -67,7 +67,7 @@ await runTrial(async (trial) => {
       trial.limit,
     ),
   );
-  const scribed = await inScratchLibrary((session) => read(session, sentences, trial.model));
+  const scribed = await inScratchLibrary(trial, (session) => read(session, sentences, trial.model));
   const givenAnEdge = (what: string, ...labels: Label[]): Row<Scribed> => ({
     what,
     cases: scribed.filter(({ label }) => labels.includes(label)),

@@ -53,7 +53,7 @@ async function check(session: Session, cases: Case[], model: string): Promise<Ch
 await runTrial(async (trial) => {
   const abstracts = abstractsIn(trial.data);
   const cases = casesIn(trial.data, abstracts, trial.limit);
-  const checked = await inScratchLibrary(async (session, scratch) => {
+  const checked = await inScratchLibrary(trial, async (session, scratch) => {
     await shelve(session, join(scratch, "abstracts"), abstracts);
     return check(session, cases, trial.model);
   });

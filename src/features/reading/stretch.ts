@@ -2,7 +2,7 @@ import { z } from "zod";
 import { CarrelError } from "../../base/core/errors.ts";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { pointerTo } from "../../base/core/pointer.ts";
-import { onBoundary, overlaps, type Span } from "../../base/core/span.ts";
+import { onBoundary, overlaps, type Span, sliceText } from "../../base/core/span.ts";
 import { series } from "../../base/core/words.ts";
 import type { Reader } from "../../kernel/disclosure/disclose.ts";
 import { describeRetraction, retractionsAt } from "../../kernel/disclosure/retracted.ts";
@@ -23,6 +23,11 @@ const DIVISIONS: [RegExp, Division][] = [
   [/^(?:results?|findings)$/i, "results"],
   [/^conclusions?$/i, "conclusion"],
 ];
+
+const AFTER_AN_ABSTRACT =
+  /\n\n\W{0,2}(?:key ?words?|index terms|subjects |citation:|how to cite|copyright|©|editor:|received:? \w+ \w+,? \d{4})/i;
+/** In characters. */
+const [LEAST_ABSTRACT, MOST_ABSTRACT] = [200, 3500];
 
 const Label = z.coerce.string().trim().min(1).max(200).optional();
 
@@ -152,6 +157,8 @@ function pagesOf(work: OpenWork, written: string): Part {
 function sectionOf(work: OpenWork, written: string): Part {
   const { sections, passages } = work.outline;
   const section = sectionNamed(sections, written);
+  if (section && /^abstract\W*$/i.test(section.title))
+    return { span: abstractIn(work, section), name: section.title };
   if (section) return { span: section, name: section.title };
   const division = DIVISIONS.find(([form]) => form.test(written))?.[1];
   const divisions = divisionsOf(passages);
@@ -167,8 +174,26 @@ function sectionOf(work: OpenWork, written: string): Part {
         sections.map(({ title }) => `“${plain(clip(title, 60))}”`),
       ),
     );
+  const span = { start: run[0].start, end: run.at(-1)?.end ?? 0 };
   const note = `No heading has that name. This is what appears to be its ${division}.`;
-  return { span: { start: run[0].start, end: run.at(-1)?.end ?? 0 }, note };
+  return { span: division === "abstract" ? abstractIn(work, span) : span, note };
+}
+
+/** What follows an abstract often has no heading of its own: the publisher's notices, or the text itself. */
+function abstractIn({ bytes }: OpenWork, span: Span): Span {
+  const text = sliceText(bytes, span);
+  const from = /^(?:#+ |\*\*)?Abstract\b/im.exec(text)?.index ?? 0;
+  const notices = AFTER_AN_ABSTRACT.exec(text.slice(from + LEAST_ABSTRACT));
+  const [opening = ""] = /^(?:#.*\n+)?.*/.exec(text.slice(from)) ?? [];
+  const runsOn = text.length - from > MOST_ABSTRACT && opening.length > LEAST_ABSTRACT * 4;
+  const to = Math.min(
+    notices ? from + LEAST_ABSTRACT + notices.index : text.length,
+    runsOn ? from + opening.length : text.length,
+  );
+  return {
+    start: span.start + Buffer.byteLength(text.slice(0, from)),
+    end: span.start + Buffer.byteLength(text.slice(0, to)),
+  };
 }
 
 function exhibitOf(work: OpenWork, kind: string, exhibits: Exhibit[], written: string): Exhibit {

@@ -4,6 +4,7 @@ import { pdfOf } from "../../support/pdf.ts";
 const note = (title: string, authors: string, year: string, body: string): string =>
   `---\ntitle: "${title}"\nauthors: [${authors}]\n${year}\nspecies: paper\n---\n\n${body}\n`;
 
+export const ABSTRACT = "Frost raised the price of wool. ".repeat(8).trim();
 export const LONG = Array.from(
   { length: 900 },
   (_, day) => `On day ${day} the flock grazed the café meadow.`,
@@ -14,7 +15,8 @@ export const PAPERS: Files = {
     "Wool, frost and price",
     "Nora Vale, Tom Reed",
     "year: 2021\ndoi: 10.5555/wool.1",
-    "## Abstract\n\nFrost raised the price of wool.\n\n## Results\n\nFleeces weighed 3 kg.\n\nTable 1. Prices\n\n| year | price |\n| --- | --- |\n| 1890 | 12 |\n\n<!-- a hidden remark -->",
+    `## Abstract\n\n${ABSTRACT}\n\nKeywords: wool\n\n` +
+      "## Results\n\nFleeces weighed 3 kg.\n\nTable 1. Prices\n\n| year | price |\n| --- | --- |\n| 1890 | 12 |\n\n<!-- a hidden remark -->",
   ),
   "salt.md": note(
     "Salt and frost",

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { Cli } from "../../support/cli.ts";
 import { benchFor } from "../../support/workbench.ts";
 import { call, connected } from "../../surfaces/mcp/client.ts";
-import { LONG, PAPERS } from "./library.ts";
+import { ABSTRACT, LONG, PAPERS } from "./library.ts";
 
 type Read = { work: string; text: string; pointer: string; next: string | null };
 type Held = { total: number; works: { files: string[] }[]; undated: number };
@@ -58,6 +58,10 @@ describe("read", () => {
     expect(parts.length).toBeGreaterThan(1);
     expect(parts.join("\n\n").trim()).toBe(LONG.join("\n\n"));
     expect(await cli.text("read", "Moss 2015")).toMatch(/To read on: `carrel read "doc:\w{12}#\d+-\d+"`/);
+  });
+
+  test("ends an abstract before the publisher's notices", async () => {
+    expect((await read("wool.md", "--section", "abstract")).text).toBe(`## Abstract\n\n${ABSTRACT}`);
   });
 
   test("has an outline", async () => {

@@ -50,6 +50,15 @@ test("a JATS article has its own DOI, and its numbers stay apart", async () => {
   expect(markdown).toContain("| Drug | 3 |\n\nCounted twice.");
 });
 
+test("a raised dash between two references of a JATS article is no exponent", async () => {
+  const marks = '<xref ref-type="bibr">3</xref><sup>-</sup><xref ref-type="bibr">6</xref>';
+  const { markdown } = await read(
+    "a.nxml",
+    `<article><front><article-meta></article-meta></front><body><p>Ice is used.${marks}</p></body></article>`,
+  );
+  expect(markdown.replaceAll("\\", "")).toContain("Ice is used.[3]-[6]");
+});
+
 test.each([
   ["[[Grass|Marram]] and [[People/Tom Reed]] at ==two==. ^key1", "Marram and Tom Reed at two."],
   ["It grew. %% It\n\ndied. %%", "It grew. <!-- %% It died. %% -->"],

@@ -147,12 +147,22 @@ function contentOf(node: Xml, depth: number): ElementContent[] {
     if (isGraphic(child) && RUNNING_TEXT.test(nameOf(node))) return [drawnSign(child)];
     const made = htmlOf(child, depth);
     const before = node.children[at - 1];
-    if (nameOf(child) === "xref" && before && wouldRunOn(textIn(before), child))
+    if (joinsMarks(node, at)) return [text(textIn(child))];
+    if (nameOf(child) === "xref" && before && (joinsMarks(node, at - 1) || wouldRunOn(textIn(before), child)))
       return [text("["), ...made, text("]")];
     if (before?.type !== "element" || /^su[bp]$/.test(nameOf(child))) return made;
     if (nameOf(child) === "lpage") return [text("–"), ...made];
     return isSpaced ? [text(" "), ...made] : made;
   });
+}
+
+/** The raised dash or comma between two references' numbers. It is no exponent's sign. */
+function joinsMarks({ children }: Xml, at: number): boolean {
+  const names = [at - 1, at, at + 1]
+    .map((place) => children[place])
+    .map((one) => (one?.type === "element" ? nameOf(one) : ""));
+  const joint = children[at];
+  return names.join() === "xref,sup,xref" && joint !== undefined && /^\s*[,–-]\s*$/.test(textIn(joint));
 }
 
 /** A style sheet raises the number of a reference or note. Without it, "in 2003" and note 4 would read 20034. */
