@@ -80,3 +80,5 @@ compatible:
   context-tokens: 16384
   # Set this to false if the server cannot hold its answer to a JSON schema.
   schemas: true
+  # Set this to true if the model takes pictures. It can then be shown a page or a figure.
+  pictures: false

@@ -28,7 +28,7 @@ const BUNDLE = {
   target: "node20",
   logLevel: "error",
   metafile: true,
-  // Bundled CommonJS still requires Node's own modules, and SQLite looks for its WASM file beside itself.
+  // Bundled CommonJS still requires Node's own modules, and SQLite and PDFium look for their WASM files beside it.
   banner: {
     js: 'import { createRequire as carrelRequire } from "node:module"; const require = carrelRequire(import.meta.url);',
   },
@@ -45,6 +45,7 @@ function constants(reader) {
 function addCompanions(folder, metafile) {
   writeFileSync(join(folder, "LICENSES.txt"), licencesOf(metafile));
   copyFileSync(join(dirname(resolve("node-sqlite3-wasm")), WASM), join(folder, WASM));
+  copyFileSync(resolve("@hyzyla/pdfium/pdfium.wasm"), join(folder, "pdfium.wasm"));
 }
 
 /** One function, which bin/launch.js compiles and calls. A module in it is run only when a command imports it. */

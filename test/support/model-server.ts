@@ -14,8 +14,8 @@ export interface Call {
   protocol: ProviderName;
   model: string;
   system: string;
-  /** A message that only calls tools has empty text. */
-  messages: { role: "user" | "assistant" | "tool"; text: string }[];
+  /** A message that only calls tools has empty text. Pictures are in base64. */
+  messages: { role: "user" | "assistant" | "tool"; text: string; pictures?: string[] }[];
   /** The system prompt and all messages, joined. */
   text: string;
   tools: string[];

@@ -9,6 +9,8 @@ export const LIMITS = {
   filePages: 5000,
   governanceBytes: 4 * MIB,
   toolRounds: 8,
+  picturesPerTurn: 6,
+  pictureBytes: MIB,
   edgesPerTurn: 3,
   edgesPerProposal: 20,
   edgeNameBytes: 160,

@@ -36,8 +36,9 @@ export class ConfinedProgram<Request extends object, Reply> {
     this.#program = program;
   }
 
-  ask(request: Request, allowance: Allowance): Promise<Outcome<Reply>> {
-    const outcome = this.#queue.then(() => this.#exchange(request, allowance));
+  /** `Answer` is the kind of reply that this kind of request gets. */
+  ask<Answer extends Reply = Reply>(request: Request, allowance: Allowance): Promise<Outcome<Answer>> {
+    const outcome = this.#queue.then(() => this.#exchange<Answer>(request, allowance));
     this.#queue = outcome.catch(() => null).then(() => null);
     return outcome;
   }
@@ -48,11 +49,11 @@ export class ConfinedProgram<Request extends object, Reply> {
     this.#stop();
   }
 
-  async #exchange(request: Request, { timeMs, memoryBytes }: Allowance): Promise<Outcome<Reply>> {
+  async #exchange<Answer>(request: Request, { timeMs, memoryBytes }: Allowance): Promise<Outcome<Answer>> {
     clearTimeout(this.#idle);
     if (this.#running?.memoryBytes !== memoryBytes || !this.#running.child.connected) this.#stop();
     this.#running ??= { child: startConfined(this.#program(), memoryBytes), memoryBytes };
-    const outcome = await answerOf<Reply>(this.#running.child, request, timeMs);
+    const outcome = await answerOf<Answer>(this.#running.child, request, timeMs);
     if ("stopped" in outcome) this.#stop();
     else this.#idle = setTimeout(() => this.#stop(), IDLE_MS).unref();
     return outcome;

@@ -1,4 +1,5 @@
 import Anthropic from "@anthropic-ai/sdk";
+import type { Picture } from "../core/picture.ts";
 import type { Ending, Exchange, Stop } from "./adapter.ts";
 import type { Message, ToolDefinition, Usage } from "./provider.ts";
 import { withoutLongWait } from "./retry-after.ts";
@@ -137,10 +138,16 @@ function messageOf(message: Message): Side {
     case "carry":
       return { role: "assistant", content: JSON.parse(message.text) };
     case "tool-result": {
-      const result = message.text.trim() === "" ? {} : { content: message.text };
+      const { text, pictures } = message;
+      const content = pictures ? [{ type: "text", text } as const, ...pictures.map(imageOf)] : text;
+      const result = text.trim() === "" ? {} : { content };
       return { role: "user", content: [{ type: "tool_result", tool_use_id: message.id, ...result }] };
     }
   }
+}
+
+function imageOf({ png }: Picture): Anthropic.ImageBlockParam {
+  return { type: "image", source: { type: "base64", media_type: "image/png", data: png.toString("base64") } };
 }
 
 /** The results of parallel calls must share one message. The API can write a blank block, but refuses to read one. */

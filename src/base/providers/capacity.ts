@@ -16,6 +16,9 @@ const HOSTED: [RegExp, Capacity][] = [
   [/^gpt-[5-9]/, { context: 272_000 + ROOM_TO_THINK, output: ROOM_TO_THINK }],
 ];
 
+/** The few hosted models that take text alone. */
+export const TEXT_ONLY = /^(?:gpt-3|gpt-4(?:-\d{4}|-32k|$)|o[13]-mini|o1-preview)/;
+
 /** A compatible server cannot be asked, so its context is whatever carrel.yml says. */
 export function capacityOf(
   named: { provider: ProviderName; model: string } | null,

@@ -1,6 +1,7 @@
 import type * as Api from "openai/resources/chat/completions";
 import { z } from "zod";
 import { CarrelError } from "../core/errors.ts";
+import { dataUrlOf } from "../core/picture.ts";
 import { type Ending, type Exchange, parseArguments, type Stop } from "./adapter.ts";
 import { mergeDelta, withoutThinking } from "./compatible-stream.ts";
 import { openAiClient } from "./openai-client.ts";
@@ -61,7 +62,7 @@ export async function askCompatible(exchange: Exchange): Promise<Ending> {
   };
   const params: Api.ChatCompletionCreateParamsStreaming = {
     ...sent,
-    messages: request.messages.map(messageOf),
+    messages: messagesOf(request.messages),
   };
   if (request.system.trim() !== "") params.messages.unshift({ role: "system", content: request.system });
   if (request.tools.length > 0) params.tools = request.tools.map(toolOf);
@@ -126,6 +127,22 @@ async function gather(
 
 function toolOf({ name, description, input }: ToolDefinition): Api.ChatCompletionFunctionTool {
   return { type: "function", function: { name, description, parameters: plainSchema(input) } };
+}
+
+/** A tool's message holds only text, so a round's pictures follow its last result, each under its result's first line. */
+function messagesOf(messages: Message[]): Api.ChatCompletionMessageParam[] {
+  const waiting: Api.ChatCompletionContentPart[] = [];
+  return messages.flatMap((message, place) => {
+    if (message.kind === "tool-result" && message.pictures)
+      waiting.push(
+        { type: "text", text: `From the tool, and not from the researcher: ${message.text.split("\n")[0]}` },
+        ...message.pictures.map(
+          (one) => ({ type: "image_url", image_url: { url: dataUrlOf(one) } }) as const,
+        ),
+      );
+    if (waiting.length === 0 || messages[place + 1]?.kind === "tool-result") return messageOf(message);
+    return [messageOf(message), { role: "user", content: waiting.splice(0) }];
+  });
 }
 
 function messageOf(message: Message): Api.ChatCompletionMessageParam {

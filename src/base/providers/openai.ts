@@ -1,6 +1,7 @@
 import { APIError } from "openai";
 import type * as Api from "openai/resources/responses/responses";
 import { sha256 } from "../core/hash.ts";
+import { dataUrlOf } from "../core/picture.ts";
 import { type Ending, type Exchange, parseArguments, type Stop } from "./adapter.ts";
 import { openAiClient } from "./openai-client.ts";
 import type { Message, ModelRequest, ToolDefinition } from "./provider.ts";
@@ -117,7 +118,13 @@ function itemsOf(message: Message): Api.ResponseInputItem[] {
       return [{ type: "message", role: message.kind, content: message.text }];
     case "carry":
       return JSON.parse(message.text);
-    case "tool-result":
-      return [{ type: "function_call_output", call_id: message.id, output: message.text }];
+    case "tool-result": {
+      const { id, text, pictures } = message;
+      const images = pictures?.map(
+        (one) => ({ type: "input_image", image_url: dataUrlOf(one), detail: "high" }) as const,
+      );
+      const output = images ? [{ type: "input_text", text } as const, ...images] : text;
+      return [{ type: "function_call_output", call_id: id, output }];
+    }
   }
 }

@@ -1,3 +1,5 @@
+import type { Picture } from "../core/picture.ts";
+
 export type JsonSchema = Record<string, unknown>;
 
 export interface ToolDefinition {
@@ -19,7 +21,7 @@ export type Message =
   | { kind: "assistant"; text: string }
   /** This turn's own tool round: a completion's `carry`, returned to the provider unchanged. */
   | { kind: "carry"; text: string }
-  | { kind: "tool-result"; id: string; text: string };
+  | { kind: "tool-result"; id: string; text: string; pictures?: Picture[] };
 
 /** What a model is shown, in no provider's dialect. */
 export interface ModelRequest {

@@ -1,10 +1,11 @@
 import { readJson, sha256 } from "../../base/core/hash.ts";
+import type { Picture } from "../../base/core/picture.ts";
 import type { Repository } from "../../base/git/repository.ts";
 import type { FeatureList, Runtime } from "../../kernel/feature-list.ts";
 import { refuseNewerFormat } from "../../kernel/library/governance/files.ts";
 import { locateLibrary } from "../../kernel/library/locate.ts";
 import { CallManifest, type RequestSection, requestHash } from "../../kernel/record/call-manifest.ts";
-import { manifestPath } from "../../kernel/record/paths.ts";
+import { manifestPath, picturePath } from "../../kernel/record/paths.ts";
 import { AcceptedLosses } from "./accepted-losses.ts";
 import { type Fault, Faults, type Report } from "./faults.ts";
 import { Resolver } from "./resolver.ts";
@@ -63,7 +64,7 @@ export async function rebuildRequest(resolver: Resolver, hash: string): Promise<
 
   const call = `The ${manifest.role}'s request of ${manifest.time}`;
   const sections = parent?.sections ?? [];
-  for (const { kind, id, parts } of manifest.sections) {
+  for (const { kind, id, parts, pictures: hashes } of manifest.sections) {
     let text = "";
     for (const part of parts) {
       const piece = await resolver.bytes(part, manifest.main);
@@ -71,7 +72,18 @@ export async function rebuildRequest(resolver: Resolver, hash: string): Promise<
         return { rule: "call-part", where, message: `${call} held ${part}, which is gone or changed.` };
       text += piece.toString();
     }
-    sections.push({ kind, id, text });
+    const pictures: Picture[] = [];
+    for (const hash of hashes ?? []) {
+      const png = await resolver.record.read(picturePath(hash));
+      if (!png || sha256(png) !== hash)
+        return {
+          rule: "call-part",
+          where,
+          message: `${call} held the picture ${picturePath(hash)}, which is gone or changed.`,
+        };
+      pictures.push({ id: hash, png });
+    }
+    sections.push({ kind, id, text, ...(hashes && { pictures }) });
   }
   if (requestHash(sections) === manifest.request) return { manifest, sections };
   const message = `${call} comes out differently now. \`carrel check\` names any text that was changed.`;

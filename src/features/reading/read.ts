@@ -8,6 +8,7 @@ import { textNamed } from "../../kernel/library/work-names.ts";
 import { operation, type Surface } from "../../kernel/operations/operation.ts";
 import { readerAt } from "../../kernel/operations/perform.ts";
 import { optionsIn } from "../../kernel/operations/slash-options.ts";
+import { offerToLook } from "./look.ts";
 import { openWork, type Stretch, stretchOf, Wanted } from "./stretch.ts";
 import { contentsOf, contentsText, headingOf, labelled, wordsOf } from "./text.ts";
 
@@ -68,8 +69,10 @@ export const read = operation({
       text,
       readingOn(stretch, surface),
     ),
-  labelled: ({ stretch, contents, text, heading }, sources, { library }) =>
-    contents ? [`${heading}\n\n${text}`] : labelled(library, stretch, sources),
+  labelled: ({ stretch, contents, text, heading }, sources, { library, takesPictures }) =>
+    contents
+      ? [`${heading}\n\n${text}`]
+      : [...labelled(library, stretch, sources), ...(takesPictures ? offerToLook(stretch) : [])],
   on: {
     cli: { usage: "<work> --page <n> --section <name> --table <n> --figure <n> --outline --from <n>" },
     slash: { takes: "WORK [page N | section NAME | table N | figure N | outline]", input: fromSlash },

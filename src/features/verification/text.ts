@@ -17,17 +17,23 @@ export const VERDICT_WORDS: Record<Ruling["verdict"], string> = {
 /** "86% · 6 of 7 claims", with who checked; or why there is no number. */
 export function scoreLine(view: LibraryView, verification: Verification): string {
   const { score, rulings, skipped, unscored, binding } = verification;
+  const pictures = restingOnPictures(verification);
   if (unscored)
-    return unscored.cause.startsWith("no-")
-      ? plain(unscored.message)
-      : `Not checked. ${plain(unscored.message)}`;
+    return `${unscored.cause.startsWith("no-") ? "" : "Not checked. "}${plain(unscored.message)}${pictures && ` ${pictures}.`}`;
   const supported = rulings.filter(({ verdict }) => verdict === "supported").length;
   const checker =
     binding === OFFLINE
       ? "offline quotation check, which misses paraphrase"
       : `checked by ${plain(describeBinding(binding))}`;
   const rest = skipped > 0 ? ` (${skipped} more were not checked)` : "";
-  return `${scoreFigure(score, staleScore(view, verification))} · ${supported} of ${count(rulings.length, "claim")}${rest} · ${checker}`;
+  return `${scoreFigure(score, staleScore(view, verification))} · ${supported} of ${count(rulings.length, "claim")}${rest} · ${checker}${pictures && ` · ${pictures}`}`;
+}
+
+/** Empty when no claim does. */
+export function restingOnPictures({ pictured, rulings }: Verification): string {
+  if (!pictured) return "";
+  const more = rulings.length > 0 ? "more " : "";
+  return `${count(pictured, `${more}claim rests`, `${more}claims rest`)} on a picture, which the verifier cannot check`;
 }
 
 /** A score that no longer holds is struck out, with the reason. */

@@ -17,6 +17,9 @@ const CITATION_OR_CODE = new RegExp(
   "g",
 );
 
+/** A label stands for the words at a pointer, or for a picture of the page that they are on. */
+type Form = "words" | "picture";
+
 /** The passages that the performer has been shown in one turn, each under a label such as `[S3]`. */
 export class Sources {
   /** What the librarian was handed, whether or not it passed it on. */
@@ -24,16 +27,17 @@ export class Sources {
   /** Each question that was put to the librarian, and the passages that it passed on. */
   readonly consulted: { question: string; passages: string[] }[] = [];
   private readonly view: LibraryView;
-  private readonly pointers: string[] = [];
+  private readonly labelled: { pointer: string; form: Form }[] = [];
   private readonly labels = new Map<string, number>();
 
   constructor(view: LibraryView) {
     this.view = view;
   }
 
-  label(pointer: string): string {
-    const number = this.labels.get(pointer) ?? this.pointers.push(pointer);
-    this.labels.set(pointer, number);
+  label(pointer: string, form: Form = "words"): string {
+    const key = `${form} ${pointer}`;
+    const number = this.labels.get(key) ?? this.labelled.push({ pointer, form });
+    this.labels.set(key, number);
     return `[S${number}]`;
   }
 
@@ -57,11 +61,14 @@ export class Sources {
       offset += Buffer.byteLength(reply.slice(index, match.index));
       index = match.index;
       const named = text.startsWith("[")
-        ? labelsIn(text.slice(0, text.indexOf("]"))).map((label) => this.pointers[label - 1])
+        ? labelsIn(text.slice(0, text.indexOf("]"))).map((label) => this.labelled[label - 1])
         : [undefined];
-      const pointers = [...new Set(named.filter((pointer) => pointer !== undefined))];
+      const pointers = [...new Set(named.flatMap((one) => one?.pointer ?? []))];
+      const pictured = [...new Set(named.flatMap((one) => (one?.form === "picture" ? one.pointer : [])))];
       const cited = pointers.map((pointer) => Reading.at(this.view, pointer).text());
-      const quoted = pointers.length > 0 ? quotationsBefore(reply.slice(leadFrom, index)) : [];
+      // The words in a chart are not in the text.
+      const quoted =
+        pointers.length > 0 && pictured.length === 0 ? quotationsBefore(reply.slice(leadFrom, index)) : [];
       const titles = (): string[] => pointers.map((pointer) => referenceTo(this.view, pointer).title);
       const misquoted = quoted.some(
         (words) => ![cited.join(" "), ...titles(), asked].some((source) => standsIn(words, source)),
@@ -69,6 +76,7 @@ export class Sources {
       leadFrom = index + text.length;
       citations.push({
         ...(misquoted && { misquoted }),
+        ...(pictured.length > 0 && { pictured }),
         start: offset,
         end: offset + Buffer.byteLength(text),
         pointers,

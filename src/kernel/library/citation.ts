@@ -27,6 +27,9 @@ export interface Reference {
   place: { branch: string; path: string; lines: { from: number; to: number } } | null;
 }
 
+/** Follows the page, in a citation of a picture. */
+export const FROM_PICTURE = ", read from the picture";
+
 const PAGE_MARK = "\n<!-- page ";
 
 export function referenceTo({ state, main }: LibraryView, pointer: string): Reference {

@@ -1,5 +1,5 @@
 import { CarrelError, misuse } from "../../base/core/errors.ts";
-import type { Part } from "../agents/calling/cast.ts";
+import { type Part, takesPictures } from "../agents/calling/cast.ts";
 import type { Tool } from "../agents/calling/tool.ts";
 import type { FeatureList } from "../feature-list.ts";
 import type { Library } from "../library/library.ts";
@@ -63,7 +63,13 @@ function asTool(operation: Operation, library: Library): Tool {
     async run(part, written, { view, sources, room }) {
       if (!maySee(part)) return { refused: `The ${part.role} may not see the ${sees}.` };
       const { machine, database, repository, forge } = library;
-      const call = callFrom({ surface: "tool", machine, room, sights: part.sees });
+      const call = callFrom({
+        surface: "tool",
+        machine,
+        room,
+        sights: part.sees,
+        takesPictures: takesPictures(view.main.rules, part),
+      });
       const reader = { ...view, machine, database, repository, forge };
       try {
         const given = withoutBlanks(written);

@@ -30,6 +30,7 @@ export interface OperationCall {
   /** For a model: how many bytes it has room to read, and what its role may see. */
   room?: number;
   sights?: readonly Sight[];
+  takesPictures?: boolean;
 }
 
 export type { ReadOnlyLibrary };

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { exactJson, Oid, Sha256, sha256 } from "../../base/core/hash.ts";
+import type { Picture } from "../../base/core/picture.ts";
 import { PointerText } from "../../base/core/pointer.ts";
 import { CallOutcome, Tokens } from "./events/agents.ts";
 
@@ -11,6 +12,7 @@ export interface RequestSection {
   kind: SectionKind;
   id?: string | undefined;
   text: string;
+  pictures?: Picture[] | undefined;
 }
 
 /** Exactly what one model call was shown, and what came of it. */
@@ -32,7 +34,15 @@ export const CallManifest = z.object({
   /** In a tool round, the manifest whose sections come before these. */
   parent: Sha256.nullable(),
   /** The text of a section is its parts, joined with nothing between them. */
-  sections: z.array(z.object({ kind: SectionKind, id: z.string().optional(), parts: z.array(PointerText) })),
+  sections: z.array(
+    z.object({
+      kind: SectionKind,
+      id: z.string().optional(),
+      parts: z.array(PointerText),
+      /** The hashes of the pictures that follow its text. */
+      pictures: z.array(Sha256).min(1).optional(),
+    }),
+  ),
   /** The `requestHash` of the whole request, its parent's sections included. */
   request: Sha256,
   outcome: CallOutcome,
@@ -46,5 +56,11 @@ export const CallManifest = z.object({
 export type CallManifest = z.infer<typeof CallManifest>;
 
 export function requestHash(sections: RequestSection[]): string {
-  return sha256(exactJson(sections.map(({ kind, id, text }) => ({ kind, id, text }))));
+  const hashed = sections.map(({ kind, id, text, pictures }) => ({
+    kind,
+    id,
+    text,
+    pictures: pictures?.map((one) => one.id),
+  }));
+  return sha256(exactJson(hashed));
 }

@@ -23,6 +23,10 @@ export function blobPath(hash: string): string {
   return `calls/blobs/${hashShards(hash, 2)}/${hash}.txt`;
 }
 
+export function picturePath(hash: string): string {
+  return `calls/blobs/${hashShards(hash, 2)}/${hash}.png`;
+}
+
 export function responsePath(hash: string): string {
   return `calls/responses/${hashShards(hash, 2)}/${hash}.json`;
 }

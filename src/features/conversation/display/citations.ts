@@ -2,7 +2,12 @@ import { clip, plain } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { sliceText } from "../../../base/core/span.ts";
 import { bullets } from "../../../base/core/words.ts";
-import { describeReference, type Reference, referenceTo } from "../../../kernel/library/citation.ts";
+import {
+  describeReference,
+  FROM_PICTURE,
+  type Reference,
+  referenceTo,
+} from "../../../kernel/library/citation.ts";
 import { titleOf } from "../../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { linkTo } from "../../../kernel/proposals/display/quotation.ts";
@@ -20,17 +25,21 @@ export function withCitations(
   link = (reference: Reference, words: string): string =>
     view.forge ? linkTo(view, reference, words) : plain(words),
 ): string {
-  const inText = (pointer: string): string => {
+  const inText = (pointer: string, isPictured = false): string => {
     const reference = referenceTo(view, pointer);
     const { byline, page, retraction } = reference;
     const title = retraction ? titleOf(retraction.work) : reference.title;
     const words = `${byline?.replace(/[()]/g, "") ?? `“${clip(title, SHORT_TITLE_CHARACTERS)}”`}${page ? `, p. ${page}` : ""}`;
-    return link(reference, words) + (retraction ? `, **${retraction.fate}**` : "");
+    return (
+      link(reference, words) +
+      (isPictured ? FROM_PICTURE : "") +
+      (retraction ? `, **${retraction.fate}**` : "")
+    );
   };
   let [text, at] = ["", 0];
-  for (const { start, end, pointers, invented, misquoted } of citations) {
+  for (const { start, end, pointers, invented, misquoted, pictured } of citations) {
     const named = [
-      ...new Set(pointers.map(inText)),
+      ...new Set(pointers.map((pointer) => inText(pointer, pictured?.includes(pointer)))),
       ...(invented ? [INVENTED] : []),
       ...(misquoted ? [MISQUOTED] : []),
     ];

@@ -29,7 +29,10 @@ export class EarlierCitations {
     const cited = (turn.answer?.citations ?? []).flatMap((citation) => {
       const before = reading.quotations({ start, end: citation.start });
       start = citation.end;
-      return [...before, ...this.citable(citation.pointers).map((pointer) => this.sources.label(pointer))];
+      const labels = this.citable(citation.pointers).map((pointer) =>
+        this.sources.label(pointer, citation.pictured?.includes(pointer) ? "picture" : "words"),
+      );
+      return [...before, ...labels];
     });
     return reading.text() === "" ? [] : [...cited, ...reading.quotations({ start, end: reading.span.end })];
   }
@@ -41,6 +44,7 @@ export class EarlierCitations {
     if (!last) return [];
     let room = SHOWN_AGAIN_BYTES;
     const again = this.citable(pointersOf(last)).filter((pointer) => {
+      if (isPictured(last, pointer)) return false;
       const { start = 0, end = 0 } = parsePointer(pointer).span ?? {};
       room -= end - start;
       return room >= 0;
@@ -61,8 +65,10 @@ export class EarlierCitations {
       const own = this.citable(pointers.filter((pointer) => parsePointer(pointer).id === id));
       const references = own.map((pointer) => referenceTo(this.view, pointer));
       if (!references[0]) return `${at + 1}. (not a source that can be read now)\n`;
-      const labels = references.map(
-        ({ pointer, page }) => this.sources.label(pointer) + (page ? ` p. ${page}` : ""),
+      const labels = references.map(({ pointer, page }) =>
+        isPictured(reply, pointer)
+          ? `${this.sources.label(pointer, "picture")} p. ${page} (a picture, which is not shown again unless you look)`
+          : this.sources.label(pointer) + (page ? ` p. ${page}` : ""),
       );
       return `${at + 1}. ${legible(describeReference({ ...references[0], page: null }))}: ${labels.join(", ")}\n`;
     });
@@ -74,6 +80,10 @@ export class EarlierCitations {
       ? pointers.filter((one) => isSourceInScope(this.view, one))
       : [];
   }
+}
+
+function isPictured({ answer }: Turn, pointer: string): boolean {
+  return answer?.citations.some(({ pictured }) => pictured?.includes(pointer)) ?? false;
 }
 
 function pointersOf({ answer }: Turn): string[] {

@@ -75,11 +75,12 @@ export async function byModel(performance: Performance): Promise<Words | Failure
     let room = roomToRead(performance, [...made.sections, { text: carry }]);
     for (const [place, call] of toolCalls.entries()) {
       const share = Math.floor(room / Math.max(1, Math.min(toolCalls.length, CALLS_PER_ROUND) - place));
-      const pieces = await runTool(performance, call, place, share);
+      const { pieces, pictures } = await runTool(performance, call, place, share);
       room -= Buffer.byteLength(pieces.map(textOf).join(""));
+      room -= estimateTokens([{ text: "", pictures }]) * BYTES_PER_TOKEN;
       if (round === LIMITS.toolRounds)
         pieces.push("\nThat was the last consultation of this turn. Answer now.");
-      context.push({ kind: "tool-result", id: call.id, pieces });
+      context.push({ kind: "tool-result", id: call.id, pieces, pictures });
     }
     request = { ...request, context, parent: made };
   }
@@ -105,24 +106,24 @@ async function runTool(
   call: ToolCall,
   place: number,
   room: number,
-): Promise<Piece[]> {
+): Promise<Pick<Section, "pieces" | "pictures">> {
   const consulting = call.name === CONSULT_RESEARCH.name && mayConsult(agents, part);
   const tool = tools.find(({ name }) => name === call.name);
   if ((consulting || tool) && place >= CALLS_PER_ROUND)
-    return [`Use at most ${CALLS_PER_ROUND} tools at once.`];
+    return { pieces: [`Use at most ${CALLS_PER_ROUND} tools at once.`] };
   if (!consulting) {
     const answer = (await tool?.run(part, call.input, { view: agents.view, sources, room })) ?? {
       refused: "There is no such tool.",
     };
-    if ("pieces" in answer) return answer.pieces;
-    if ("text" in answer) return [{ whole: answer.text }];
+    if ("pieces" in answer) return answer;
+    if ("text" in answer) return { pieces: [{ whole: answer.text }] };
     agents.caller.refuse(part, `${call.name} ${JSON.stringify(call.input)}`, answer.refused);
-    return [`Refused. ${answer.refused}`];
+    return { pieces: [`Refused. ${answer.refused}`] };
   }
   const input = Question.safeParse(call.input);
-  if (!input.success) return ['Give the tool one field, "question", with the question as text.'];
+  if (!input.success) return { pieces: ['Give the tool one field, "question", with the question as text.'] };
   onConsult(input.data.question);
-  return toolResult(await consult(agents, input.data.question, sources), sources);
+  return { pieces: toolResult(await consult(agents, input.data.question, sources), sources) };
 }
 
 export function toolResult(consultation: Consultation, sources: Sources): Piece[] {

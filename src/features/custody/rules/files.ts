@@ -1,6 +1,6 @@
 import { sha256 } from "../../../base/core/hash.ts";
 import type { Entry } from "../../../kernel/record/entry.ts";
-import { blobPath, manifestPath, responsePath } from "../../../kernel/record/paths.ts";
+import { blobPath, manifestPath, picturePath, responsePath } from "../../../kernel/record/paths.ts";
 import type { Report } from "../faults.ts";
 import { readEach, type Snapshot } from "../snapshot.ts";
 
@@ -24,7 +24,10 @@ export async function checkFiles(
       continue;
     }
     lengths.set(path, bytes.length);
-    if (NAMED_BY_HASH.test(path) && ![manifestPath, blobPath, responsePath].some((at) => at(hash) === path)) {
+    if (
+      NAMED_BY_HASH.test(path) &&
+      ![manifestPath, blobPath, picturePath, responsePath].some((at) => at(hash) === path)
+    ) {
       report("file-name", path, `This file is not named by its SHA-256, which is ${hash}.`);
     }
   }

@@ -6,7 +6,7 @@ import { isPersonalTurn, within } from "../../../kernel/disclosure/personal-turn
 import { quotedText } from "../../../kernel/disclosure/reading.ts";
 import { retractionsBehind } from "../../../kernel/disclosure/retracted.ts";
 import { readable, turnText } from "../../../kernel/disclosure/withdrawn.ts";
-import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
+import { describeReference, FROM_PICTURE, referenceTo } from "../../../kernel/library/citation.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { retractionNotes } from "../../../kernel/proposals/display/retractions.ts";
@@ -102,7 +102,9 @@ function shownTurn(view: LibraryView, turn: Turn): ShownTurn {
   const passages = [...new Set(citations.flatMap(({ pointers }) => pointers))].map((pointer, index) => ({
     number: index + 1,
     anchor: `${turn.id}-passage-${index + 1}`,
-    source: describeReference(referenceTo(view, pointer)),
+    source:
+      describeReference(referenceTo(view, pointer)) +
+      (citations.some(({ pictured }) => pictured?.includes(pointer)) ? FROM_PICTURE : ""),
     words: readable(view, pointer) ? quotedText(view, pointer) : "(These words were withdrawn.)",
     pointer,
   }));

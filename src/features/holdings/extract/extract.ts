@@ -6,6 +6,7 @@ import { UNREADABLE } from "../../../base/core/unreadable.ts";
 import { type Allowance, ConfinedProgram } from "../../../base/external/confined.ts";
 import { type Extraction, failed, flagged, inWords, unreadable } from "./extraction.ts";
 import { isParsed, readSource } from "./formats.ts";
+import type { Drawn, PageWanted } from "./pdf/page-picture.ts";
 import { readScan, readScannedPages } from "./scan.ts";
 import { sourceOf } from "./source.ts";
 
@@ -20,12 +21,13 @@ export interface ReadingOptions extends Partial<Allowance> {
 
 /** What one file may take. */
 const READING_LIMITS = { timeMs: 3 * 60_000, memoryBytes: 2 * 1024 ** 3, ocrTimeMs: 20 * 60_000 };
+const DRAWING_MS = 60_000;
 
 /** A note up to this size can do no harm, and is read without the cost of another process. */
 const SMALL_BYTES = 64 * 1024;
 const SPLIT = "Split it into parts and add those.";
 
-const reader = new ConfinedProgram<{ name: string; bytes: Buffer }, Extraction>(() =>
+const reader = new ConfinedProgram<{ name: string; bytes: Buffer } | PageWanted, Extraction | Drawn>(() =>
   typeof CARREL_READER === "string"
     ? fileURLToPath(new URL(CARREL_READER, import.meta.url))
     : packagePath("scripts/reader-from-source.js"),
@@ -60,6 +62,14 @@ export async function extract(
   }
 }
 
+/** One page of a PDF as a picture, or why it cannot be drawn. A model is waiting, so it has less time than a whole file. */
+export async function drawPage(wanted: PageWanted): Promise<Drawn> {
+  const outcome = await reader.ask<Drawn>(wanted, { ...READING_LIMITS, timeMs: DRAWING_MS });
+  if ("reply" in outcome) return outcome.reply;
+  const { stopped } = outcome;
+  return { problem: stopped === "crash" ? "the reader stopped unexpectedly" : `it took too much ${stopped}` };
+}
+
 /** Gives back the reader's memory now. It also ends by itself when idle, and never keeps Carrel running. */
 export function closeReader(): Promise<void> {
   return reader.close();
@@ -73,7 +83,7 @@ function withGlyphFlag(extraction: Extraction): Extraction {
 }
 
 async function readConfined(name: string, bytes: Buffer, allowance: Allowance): Promise<Extraction> {
-  const outcome = await reader.ask({ name, bytes }, allowance);
+  const outcome = await reader.ask<Extraction>({ name, bytes }, allowance);
   if ("reply" in outcome) return outcome.reply;
   if (outcome.stopped === "crash") return failed(new Error("the reader stopped unexpectedly"));
   const limit =

@@ -10,7 +10,7 @@ import { sourceOf } from "../extract/source.ts";
 import type { Master } from "./master.ts";
 
 /** The flag of a file whose text had a key removed, though the original that is kept still holds it. */
-const SECRET_IN_MASTER = "secret-in-master";
+export const SECRET_IN_MASTER = "secret-in-master";
 
 export const NOT_KEPT =
   "The file holds what looks like a key or token, so no copy was kept. Revoke the key, take it out of the file, and add that.";

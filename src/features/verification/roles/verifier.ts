@@ -44,9 +44,12 @@ export async function verify(
   text: Reading,
   answer?: Answer,
 ): Promise<Verification> {
-  const found = text
+  const all = text
     .sentences(claimsOf)
     .filter((span) => !answer?.framing.some((frame) => overlaps(frame, span)));
+  const ofPictures = answer?.citations.filter((citation) => citation.pictured) ?? [];
+  const found = all.filter((span) => !ofPictures.some((citation) => overlaps(citation, span)));
+  const pictured = all.length > found.length ? { pictured: all.length - found.length } : null;
   const spans = (found.length === 0 && !answer ? text.sentences() : found).slice(0, MOST_CLAIMS);
   const skipped = Math.max(0, found.length - MOST_CLAIMS);
   const unscored = (failure: Failure, rulings: Ruling[] = []): Verification => ({
@@ -54,10 +57,14 @@ export async function verify(
     score: null,
     rulings,
     skipped,
+    ...pictured,
     unscored: failure,
   });
   if (spans.length === 0)
-    return unscored({ cause: "no-claims", message: "No score: there is no claim here to check." });
+    return unscored({
+      cause: "no-claims",
+      message: pictured ? "No score." : "No score: there is no claim here to check.",
+    });
 
   const claims = spans.map((span) => ({ span, passages: passagesFor(agents, text, span, answer) }));
   if (claims.every((claim) => claim.passages.length === 0)) {
@@ -78,7 +85,14 @@ export async function verify(
   }
   const supported = rulings.filter((ruling) => ruling.verdict === "supported").length;
   const { binding } = agents.caller.playing(part);
-  return { binding, score: Math.round((100 * supported) / rulings.length), rulings, skipped, unscored: null };
+  return {
+    binding,
+    score: Math.round((100 * supported) / rulings.length),
+    rulings,
+    skipped,
+    ...pictured,
+    unscored: null,
+  };
 }
 
 /** What the claim cites comes first, unless a passage that search found already contains it. */

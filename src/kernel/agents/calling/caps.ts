@@ -1,3 +1,4 @@
+import { pixelsIn } from "../../../base/core/picture.ts";
 import type { Completion } from "../../../base/providers/provider.ts";
 import { costAt, costOf, inMoney, type Money } from "../../library/governance/money.ts";
 import type { LibraryView } from "../../library/view.ts";
@@ -11,10 +12,15 @@ export const BYTES_PER_TOKEN = 3;
 /** A call is not made unless it has at least this much room for its answer. */
 export const LEAST_OUTPUT_TOKENS = 256;
 
-export function estimateTokens(sections: Pick<RequestSection, "text">[]): number {
-  return Math.ceil(
-    sections.reduce((bytes, { text }) => bytes + Buffer.byteLength(text), 0) / BYTES_PER_TOKEN,
-  );
+/** Anthropic's rule for a picture that it does not shrink. A picture is paid for by its area, and not by its bytes. */
+const PIXELS_PER_TOKEN = 750;
+
+export function estimateTokens(sections: Pick<RequestSection, "text" | "pictures">[]): number {
+  const bytes = sections.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+  const pixels = sections
+    .flatMap(({ pictures = [] }) => pictures)
+    .reduce((sum, one) => sum + pixelsIn(one), 0);
+  return Math.ceil(bytes / BYTES_PER_TOKEN + pixels / PIXELS_PER_TOKEN);
 }
 
 export interface Allowance {

@@ -1,4 +1,5 @@
 import { CarrelError } from "../../../base/core/errors.ts";
+import { TEXT_ONLY } from "../../../base/providers/capacity.ts";
 import { type Environment, isConfigured } from "../../../base/providers/connect.ts";
 import { OFFLINE, splitModel } from "../../library/governance/binding.ts";
 import { modelKey, type Overrides, overridden, spareSeat } from "../../library/governance/overrides.ts";
@@ -35,6 +36,14 @@ export interface SetUp {
   /** Binds every role that has no override. */
   model?: string | undefined;
   overrides?: Overrides | undefined;
+}
+
+export function takesPictures(rules: Rules, { binding }: Part): boolean {
+  const named = splitModel(binding);
+  if (!named) return false;
+  return named.provider === "compatible"
+    ? rules.settings().compatible.pictures
+    : !TEXT_ONLY.test(named.model);
 }
 
 /** A role takes the first of its models that has a key, or with none, `offline`. */

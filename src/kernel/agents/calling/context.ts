@@ -1,9 +1,10 @@
 import { sha256 } from "../../../base/core/hash.ts";
+import type { Picture } from "../../../base/core/picture.ts";
 import { pointerTo } from "../../../base/core/pointer.ts";
 import type { JsonSchema, Message, ModelRequest, ToolDefinition } from "../../../base/providers/provider.ts";
 import type { CallManifest, RequestSection, SectionKind } from "../../record/call-manifest.ts";
 import type { RecordFile } from "../../record/entry.ts";
-import { blobPath } from "../../record/paths.ts";
+import { blobPath, picturePath } from "../../record/paths.ts";
 
 /** Text that the library already holds. */
 export interface Quotation {
@@ -18,6 +19,8 @@ export interface Section {
   kind: SectionKind;
   id?: string;
   pieces: Piece[];
+  /** Only in a tool's result. They follow its text. */
+  pictures?: Picture[] | undefined;
 }
 
 export interface SealedContext {
@@ -55,10 +58,13 @@ export function sealContext(context: Section[]): SealedContext {
     return { pointer: pointerTo("blob", blob.id), text: blob.content.toString() };
   };
   const sealed: SealedContext = { parts: [], sections: [], blobs };
-  for (const { pieces, ...section } of sections) {
+  for (const { pieces, pictures = [], ...section } of sections) {
     const quotations = pieces.map(place);
-    sealed.parts.push({ ...section, parts: quotations.map(({ pointer }) => pointer) });
-    sealed.sections.push({ ...section, text: quotations.map(({ text }) => text).join("") });
+    const [parts, text] = [quotations.map(({ pointer }) => pointer), quotations.map(textOf).join("")];
+    const any = pictures.length > 0;
+    sealed.parts.push({ ...section, parts, ...(any && { pictures: pictures.map(({ id }) => id) }) });
+    sealed.sections.push({ ...section, text, ...(any && { pictures }) });
+    blobs.push(...pictures.map(({ id, png }) => ({ path: picturePath(id), content: png })));
   }
   return sealed;
 }
@@ -79,8 +85,8 @@ function joinFraming(pieces: Piece[]): Piece[] {
 export function requestFrom(sections: RequestSection[]): ModelRequest {
   const only = (kind: SectionKind): string | undefined =>
     sections.find((section) => section.kind === kind)?.text;
-  const messages = sections.flatMap(({ kind, id = "", text }): Message[] => {
-    if (kind === "tool-result") return [{ kind, id, text }];
+  const messages = sections.flatMap(({ kind, id = "", text, pictures }): Message[] => {
+    if (kind === "tool-result") return [{ kind, id, text, ...(pictures && { pictures }) }];
     return kind === "user" || kind === "assistant" || kind === "carry" ? [{ kind, text }] : [];
   });
   return {

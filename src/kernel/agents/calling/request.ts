@@ -38,6 +38,7 @@ export interface CallRecords {
  */
 export function outOfSight({ part, context, edges = [] }: Request, exchange: Set<string>): Failure | null {
   const needed = new Set<Sight>(edges.length > 0 ? ["map"] : []);
+  if (context.some(({ pictures }) => pictures?.length)) needed.add("holdings");
   for (const piece of context.flatMap((section) => section.pieces)) {
     if (typeof piece === "string" || !("pointer" in piece)) continue;
     const { kind, id } = parsePointer(piece.pointer);

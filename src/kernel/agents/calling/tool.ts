@@ -1,11 +1,12 @@
 import type { z } from "zod";
+import type { Picture } from "../../../base/core/picture.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { Sources } from "../sources.ts";
 import type { Part } from "./cast.ts";
 import type { Piece } from "./context.ts";
 
 /** What the model is told. A refusal also goes on the record, as an attempt. */
-export type ToolAnswer = { text: string } | { pieces: Piece[] } | { refused: string };
+export type ToolAnswer = { text: string } | { pieces: Piece[]; pictures?: Picture[] } | { refused: string };
 
 /** What a tool needs, to put the library's texts before a model. */
 export interface Desk {

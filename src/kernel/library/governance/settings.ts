@@ -60,6 +60,8 @@ export const Settings = z.strictObject({
       /** Some local servers cut a longer prompt without a word, so Carrel refuses to send one. */
       "context-tokens": z.int().min(1024).default(16384),
       schemas: z.boolean().default(true),
+      /** Whether its models can be shown a page. */
+      pictures: z.boolean().default(false),
     })
     .prefault({}),
 });

@@ -26,6 +26,8 @@ export const Verification = z.object({
   rulings: z.array(Ruling),
   /** Claims past the most that one verification takes. */
   skipped: z.int().min(0),
+  /** Claims that cite a picture. They get no ruling, and are no part of the score. */
+  pictured: z.int().min(1).optional(),
   unscored: z.object({ cause: z.string(), message: z.string() }).nullable(),
 });
 export type Verification = z.infer<typeof Verification>;

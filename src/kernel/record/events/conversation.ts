@@ -14,6 +14,8 @@ export const Citation = z.object({
   invented: z.boolean(),
   /** Words stand before it as a quotation, and are not in the passages that it names. */
   misquoted: z.literal(true).optional(),
+  /** Those of its pointers that stand for a picture of their page, and not for their words. */
+  pictured: z.array(PointerText).optional(),
 });
 export type Citation = z.infer<typeof Citation>;
 

@@ -7,8 +7,9 @@ import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import { describeRetraction } from "../../../kernel/disclosure/retracted.ts";
 import { bytesFor } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Library } from "../../../kernel/library/library.ts";
+import { masterOf } from "../../../kernel/library/master.ts";
 import { type Html, type Page, passageUrl } from "../layout.ts";
-import { masterOf, type Passage, passageAt } from "../parts/passage.ts";
+import { type Passage, passageAt } from "../parts/passage.ts";
 import { reading, showing, type Workbench } from "../requests.ts";
 
 /** Two characters that Unicode sets aside for a program's own use. They carry the highlight through the Markdown. */

@@ -6,7 +6,7 @@ import { callsBehind, whatItSaw } from "../../../features/custody/seen.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { SectionKind } from "../../../kernel/record/call-manifest.ts";
 import type { Page } from "../layout.ts";
-import { showing, type Workbench } from "../requests.ts";
+import { reading, showing, type Workbench } from "../requests.ts";
 
 const SECTIONS: Record<SectionKind, { name: string; open?: true }> = {
   tools: { name: "Its tools" },
@@ -20,6 +20,22 @@ const SECTIONS: Record<SectionKind, { name: string; open?: true }> = {
 
 export function seenPages(app: Hono, bench: Workbench): void {
   app.get("/seen/:turn", showing(bench, seenPage));
+  app.get("/seen/:turn/:call/:picture", async (context) => {
+    const png = await reading(bench, (library) => pictureSeen(library, context.req.param()));
+    return context.body(new Uint8Array(png), 200, { "content-type": "image/png" });
+  });
+}
+
+async function pictureSeen(
+  library: Library,
+  asked: Record<"turn" | "call" | "picture", string>,
+): Promise<Buffer> {
+  const turn = library.state.turns.get(asked.turn);
+  const isBehind = turn && callsBehind(library, turn).some(({ manifest }) => manifest === asked.call);
+  const sections = isBehind ? (await whatItSaw(library, turn, asked.call)).sections : [];
+  const picture = sections.flatMap(({ pictures = [] }) => pictures).find(({ id }) => id === asked.picture);
+  if (picture) return picture.png;
+  throw new CarrelError("not-found", "There is no picture to show.", "Its turn may have been withheld.");
 }
 
 async function seenPage(library: Library, request: HonoRequest<"/seen/:turn">): Promise<Page> {
@@ -39,6 +55,6 @@ async function seenPage(library: Library, request: HonoRequest<"/seen/:turn">): 
 <nav class="tabs" aria-label="The calls behind ${id}">${tabs}</nav>
 <p class="meta">${manifest.binding} · ${manifest.time} · ${manifest.outcome}${manifest.usage && ` · ${count(manifest.usage.input, "token")} in`}.
 Rebuilt from the record, and its hash matches that of the request.${altered ? " Withheld words and personal matters are left out here." : ""}</p>
-${sections.map(({ kind, text }) => html`<details class="section" ${SECTIONS[kind].open ? "open" : ""}><summary>${SECTIONS[kind].name}</summary><pre>${text}</pre></details>`)}`;
+${sections.map(({ kind, text, pictures }) => html`<details class="section" ${SECTIONS[kind].open ? "open" : ""}><summary>${SECTIONS[kind].name}</summary><pre>${text}</pre>${pictures?.map((picture) => html`<img alt="The page as it was shown" src="/seen/${id}/${call.manifest}/${picture.id}">`)}</details>`)}`;
   return { title: "What it saw", place: "Chat", body };
 }

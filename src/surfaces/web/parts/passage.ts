@@ -1,13 +1,10 @@
 import { CarrelError } from "../../../base/core/errors.ts";
 import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
 import { onBoundary, type Span, sliceText } from "../../../base/core/span.ts";
-import { behindLfs } from "../../../base/git/lfs.ts";
 import { wholePointer } from "../../../features/search/look-up.ts";
 import { bytesFor } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../../kernel/library/approved-main.ts";
 import { type Reference, referenceTo } from "../../../kernel/library/citation.ts";
-import type { Library } from "../../../kernel/library/library.ts";
-import { movesAt, placed } from "../../../kernel/library/moves.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 
 const AROUND_BYTES = 1200;
@@ -54,18 +51,6 @@ export function passageAt(view: LibraryView, written: string): Passage {
     beginning: shown.start > top ? pointerTo(kind, id) : null,
     onward: shown.end < bytes.length - 1 ? pointerTo(kind, id, { start: shown.end, end: shown.end }) : null,
   };
-}
-
-/** A held file as it came. */
-export async function masterOf(
-  { main, repository }: Library,
-  id: string,
-): Promise<{ name: string; content: Buffer }> {
-  const file = main.manifest.files.get(id);
-  const path = file && placed(file, await movesAt(repository, main.commit)).path;
-  const blob = path && (await repository.read(main.commit, path));
-  if (!file || !blob) throw new CarrelError("not-found", "The library holds no such file.", "");
-  return { name: file.name, content: await behindLfs(repository, blob) };
 }
 
 function paragraphBefore(bytes: Buffer, offset: number): number {

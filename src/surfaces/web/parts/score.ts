@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import { count } from "../../../base/core/words.ts";
-import { VERDICT_WORDS } from "../../../features/verification/text.ts";
+import { restingOnPictures, VERDICT_WORDS } from "../../../features/verification/text.ts";
 import { retractionsAt, staleScore } from "../../../kernel/disclosure/retracted.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
@@ -17,8 +17,9 @@ export function scoreChip(view: LibraryView, reply: Turn): Html | "" {
   }
   const { verification, threshold } = reply.verified;
   const { score, rulings, skipped, unscored, binding } = verification;
+  const pictures = restingOnPictures(verification);
   if (score === null)
-    return html`<p class="meta">${unscored?.cause.startsWith("no-") ? "" : "Not checked. "}${unscored?.message}</p>`;
+    return html`<p class="meta">${unscored?.cause.startsWith("no-") ? "" : "Not checked. "}${unscored?.message}${pictures && ` ${pictures}.`}</p>`;
   const supported = rulings.filter(({ verdict }) => verdict === "supported").length;
   const stale = staleScore(view, verification);
   const low = score < threshold || stale !== null;
@@ -27,7 +28,7 @@ export function scoreChip(view: LibraryView, reply: Turn): Html | "" {
       ? "An offline quotation check, which misses paraphrase."
       : `Checked by ${describeBinding(binding)}.`;
   return html`<details class="score ${low ? "low" : ""}" ${low ? "open" : ""}>
-  <summary class="chip">${stale ? html`<s>${score}%</s> <b>${stale}</b>` : html`<b>${score}%</b>`} · ${supported} of ${count(rulings.length, "claim")}</summary>
+  <summary class="chip">${stale ? html`<s>${score}%</s> <b>${stale}</b>` : html`<b>${score}%</b>`} · ${supported} of ${count(rulings.length, "claim")}${pictures && ` · ${pictures}`}</summary>
   <ol>${rulings.map((ruling) => claim(view, ruling))}</ol>
   <p class="meta">${checker}${skipped > 0 ? ` ${skipped} more were not checked.` : ""}</p>
 </details>`;

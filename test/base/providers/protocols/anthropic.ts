@@ -6,6 +6,7 @@ import {
   demand,
   demandResults,
   Effort,
+  Png,
   type Protocol,
   pieces,
   type Reading,
@@ -23,6 +24,11 @@ const Text = z.strictObject({
   cache_control,
 });
 
+const Image = z.strictObject({
+  type: z.literal("image"),
+  source: z.strictObject({ type: z.literal("base64"), media_type: z.literal("image/png"), data: Png }),
+});
+
 const Block = z.discriminatedUnion("type", [
   Text,
   z.strictObject({ type: z.literal("thinking"), thinking: z.string(), signature: z.string() }),
@@ -33,7 +39,11 @@ const Block = z.discriminatedUnion("type", [
     input: Schema,
     caller: Schema.optional(),
   }),
-  z.strictObject({ type: z.literal("tool_result"), tool_use_id: z.string(), content: z.string().optional() }),
+  z.strictObject({
+    type: z.literal("tool_result"),
+    tool_use_id: z.string(),
+    content: z.union([z.string(), z.tuple([Text], Image)]).optional(),
+  }),
 ]);
 
 function asBlocks(content: unknown): unknown {
@@ -122,7 +132,11 @@ function read(unread: unknown): Reading {
 function neutral({ role, content }: Body["messages"][number]): Reading["messages"] {
   const results = content
     .filter((block) => block.type === "tool_result")
-    .map((block) => ({ role: "tool" as const, text: block.content ?? "" }));
+    .map(({ content = "" }): Reading["messages"][number] => {
+      if (typeof content === "string") return { role: "tool", text: content };
+      const [{ text }, ...images] = content;
+      return { role: "tool", text, pictures: images.map(({ source }) => source.data) };
+    });
   const text = content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n\n");
   return results.length === content.length ? results : [...results, { role, text }];
 }

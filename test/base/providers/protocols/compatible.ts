@@ -5,6 +5,7 @@ import {
   demand,
   demandResults,
   Effort,
+  PngUrl,
   type Protocol,
   pieces,
   type Reading,
@@ -13,9 +14,24 @@ import {
   ToolName,
 } from "./protocol.ts";
 
+const Parts = z.array(
+  z.discriminatedUnion("type", [
+    z.strictObject({ type: z.literal("text"), text: z.string() }),
+    z.strictObject({ type: z.literal("image_url"), image_url: z.strictObject({ url: PngUrl }) }),
+  ]),
+);
+
+function wordsAndPictures(content: string | z.infer<typeof Parts>): { text: string; pictures?: string[] } {
+  if (typeof content === "string") return { text: content };
+  return {
+    text: content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n"),
+    pictures: content.flatMap((part) => (part.type === "image_url" ? part.image_url.url : [])),
+  };
+}
+
 const Message = z.discriminatedUnion("role", [
   z.strictObject({ role: z.literal("system"), content: z.string() }),
-  z.strictObject({ role: z.literal("user"), content: z.string() }),
+  z.strictObject({ role: z.literal("user"), content: z.union([z.string(), Parts]) }),
   z.strictObject({ role: z.literal("tool"), content: z.string(), tool_call_id: z.string() }),
   // A server takes back whatever it attached.
   z.looseObject({
@@ -86,7 +102,7 @@ function read(unread: unknown): Reading {
     model: body.model,
     system: body.messages.find((message) => message.role === "system")?.content ?? "",
     messages: body.messages.flatMap(({ role, content }) =>
-      role === "system" ? [] : [{ role, text: content }],
+      role === "system" ? [] : [{ role, ...wordsAndPictures(content) }],
     ),
     tools: (body.tools ?? []).map((tool) => tool.function.name),
     schema: format?.schema ?? null,

@@ -5,6 +5,7 @@ import {
   demand,
   demandResults,
   Effort,
+  PngUrl,
   type Protocol,
   pieces,
   type Reading,
@@ -12,6 +13,17 @@ import {
   type ServerEvent,
   ToolName,
 } from "./protocol.ts";
+
+const WithPictures = z
+  .tuple(
+    [z.strictObject({ type: z.literal("input_text"), text: z.string() })],
+    z.strictObject({
+      type: z.literal("input_image"),
+      image_url: PngUrl,
+      detail: z.enum(["low", "high", "auto"]),
+    }),
+  )
+  .transform(([{ text }, ...images]) => ({ text, pictures: images.map(({ image_url }) => image_url) }));
 
 const Item = z.union([
   z.strictObject({
@@ -51,7 +63,11 @@ const Item = z.union([
     arguments: z.string(),
     status: z.string(),
   }),
-  z.strictObject({ type: z.literal("function_call_output"), call_id: z.string(), output: z.string() }),
+  z.strictObject({
+    type: z.literal("function_call_output"),
+    call_id: z.string(),
+    output: z.union([z.string().transform((text) => ({ text })), WithPictures]),
+  }),
 ]);
 
 const Body = z.strictObject({
@@ -154,7 +170,7 @@ function neutral(items: Body["input"]): Reading["messages"] {
   const messages: Reading["messages"] = [];
   for (const item of items) {
     const last = messages.at(-1);
-    if (item.type === "function_call_output") messages.push({ role: "tool", text: item.output });
+    if (item.type === "function_call_output") messages.push({ role: "tool", ...item.output });
     if (item.type === "reasoning") messages.push({ role: "assistant", text: "" });
     if (item.type !== "message") continue;
     if (!("id" in item)) messages.push({ role: item.role, text: item.content });

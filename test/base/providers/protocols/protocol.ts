@@ -14,10 +14,21 @@ export interface Answer {
   usage: { input: number; cached: number; output: number };
 }
 
+/** A PNG file in base64, within the 5 MB that Anthropic allows. */
+export const Png = z
+  .base64()
+  .startsWith("iVBORw0KGgo")
+  .max(5 * 1024 * 1024);
+export const PngUrl = z
+  .string()
+  .startsWith("data:image/png;base64,")
+  .transform((url) => url.slice(url.indexOf(",") + 1))
+  .pipe(Png);
+
 export interface Reading {
   model: string;
   system: string;
-  messages: { role: "user" | "assistant" | "tool"; text: string }[];
+  messages: { role: "user" | "assistant" | "tool"; text: string; pictures?: string[] }[];
   tools: string[];
   schema: JsonSchema | null;
   stream(answer: Answer): ServerEvent[];
