@@ -15,15 +15,17 @@ import type { Cli } from "../../support/cli.ts";
 import type { Script } from "../../support/model-server.ts";
 import { pdfOf } from "../../support/pdf.ts";
 import { FACT, NOTES, stageFor } from "../../support/stage.ts";
+import { benchFor } from "../../support/workbench.ts";
 
 const PLACES = ["harbour", "estuary", "lagoon", "reef", "delta", "sound", "strait"];
+const FRONT = "# Tides of the northern coast\n\nAda Vale\n\nhttps://doi.org/10.1234/tides.1\n\n";
 const PDF = pdfOf(
   PLACES.map((place, at) =>
     at === 1
       ? "Figure 1. Height of the tide in each month of the year."
-      : `The ${place} was surveyed by our crew during ${PLACES[6 - at]} season, and ${place} gauges were read daily at the ${place}.`,
+      : `${at === 0 ? FRONT : ""}The ${place} was surveyed by our crew during ${PLACES[6 - at]} season, and ${place} gauges were read daily at the ${place}.`,
   ),
-  { title: "Tides of the northern coast" },
+  { info: { Title: "Tides of the northern coast", Author: "Ada Vale" } },
 );
 const stage = stageFor({ ...NOTES, "tides.pdf": PDF });
 const SEEN = 'The axis is marked "height above the lowest astronomical tide" [S1].';
@@ -111,8 +113,18 @@ test("a claim from a picture is left out of the score, and stays marked in an ex
   const shown = await cli.text("say", "What does Figure 1 show?");
   expect(shown).toMatch(/100%.* · 1 of 1 claim · .*1 more claim rests on a picture/s);
   expect(await cli.text("export", "c1")).toMatch(/p\. 2, read from the picture.*rests on a picture/s);
+  const bench = await benchFor(cli);
+  try {
+    const address = /<img[^>]* src="(\/seen[^"]+)"/.exec(await bench.page("/seen/t2"))?.[1] ?? "";
+    const png = Buffer.from(await (await bench.get(address)).arrayBuffer());
+    expect([sha256(png)]).toEqual(sent().map(sha256));
+  } finally {
+    await bench.close();
+  }
   stage.players = { performer: () => ({ text: "The tide peaks in March [S1]." }) };
-  expect((await cli.say("When does it peak?", "c1")).reply?.text).toContain("p. 2, read from the picture");
+  expect(await cli.text("say", "When does it peak?", "--conversation", "c1")).toContain(
+    "p. 2, read from the picture",
+  );
 });
 
 test("only a model that takes pictures is offered them, or told to look after a caption", async () => {
@@ -144,7 +156,8 @@ test("what cannot be shown is explained", async () => {
     "one page at a time",
   ];
   expect(results()).toEqual(reasons.map((reason) => expect.stringContaining(reason)));
-  await cli.text("retract", "tides.pdf", "--reason", "It was withdrawn", "--merge");
+  const { reply } = await cli.say("/retract tides.pdf The gauges were faulty");
+  await cli.text("merge", /carrel merge (\d+)/.exec(reply?.text ?? "")?.[1] ?? "");
   stage.players = { performer: using("look", [FIGURE], "Sorry.") };
   await cli.say("Show me.");
   expect(results()[0]).toContain("shown to no model");
