@@ -30,6 +30,7 @@ export const FEATURES = new FeatureList({
   sittings: () => import("./features/sittings/feature.ts"),
   grants: () => import("./features/grants/feature.ts"),
   backup: () => import("./features/backup/feature.ts"),
+  upgrade: () => import("./features/upgrade/feature.ts"),
   upkeep: () => import("./features/upkeep/feature.ts"),
   fidelity: () => import("./features/fidelity/feature.ts"),
   hosting: () => import("./features/hosting/feature.ts"),

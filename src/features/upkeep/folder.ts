@@ -4,6 +4,7 @@ import { folderDamage, folderSummary } from "../custody/crawl/folder.ts";
 import { inboxSummary, takeInInbox } from "../holdings/folder-inbox.ts";
 import { looseFiles } from "../holdings/intake/loose-files.ts";
 import { rereadStanding } from "../reread/due.ts";
+import { upgradeNotice } from "../upgrade/standing.ts";
 import type { ChoreReport } from "./report.ts";
 
 type Options = { dryRun: boolean; model?: string | undefined };
@@ -12,7 +13,7 @@ type Result = Pick<ChoreReport, "outcome" | "summary" | "restore"> | null;
 /** Her folder has no schedule: it is looked at every time, and reported only when there is something to say. */
 export async function tendFolder(worker: Worker, options: Options): Promise<ChoreReport[]> {
   const reports: ChoreReport[] = [];
-  for (const [name, tend] of Object.entries({ inbox, folder, reread })) {
+  for (const [name, tend] of Object.entries({ inbox, folder, reread, upgrade })) {
     const result = await tend(worker, options).catch(
       (error: unknown): Result => ({ outcome: "failed", summary: messageOf(error) }),
     );
@@ -32,6 +33,11 @@ async function inbox({ library, progress }: Worker, { dryRun, model }: Options):
 async function reread({ library }: Worker): Promise<Result> {
   const standing = rereadStanding(library);
   return standing?.isDue ? { outcome: "due", summary: `${standing.summary} Run carrel reread.` } : null;
+}
+
+async function upgrade({ library }: Worker): Promise<Result> {
+  const notice = await upgradeNotice(library);
+  return notice && { outcome: "due", summary: `${notice.summary} ${notice.remedy.replaceAll("`", "")}` };
 }
 
 async function folder({ library }: Worker, { dryRun }: Options): Promise<Result> {

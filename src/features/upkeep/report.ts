@@ -2,7 +2,7 @@ import { code, plain } from "../../base/core/markdown-text.ts";
 
 export interface ChoreReport {
   name: string;
-  /** `due` is a dry run's, or a reread's. `claimed`: another runner is doing it. `failed`: it broke off, or found something wrong. */
+  /** `due` is a dry run's, a reread's or an upgrade's. `claimed`: another runner is doing it. `failed`: it broke off, or found something wrong. */
   outcome: "done" | "failed" | "due" | "not-due" | "claimed";
   summary: string | null;
   last: string | null;

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync } from "node:fs";
 import { describeActor } from "../../base/core/actor.ts";
 import { CarrelError, messageOf } from "../../base/core/errors.ts";
 import { timestamp } from "../../base/core/machine.ts";
-import { packageFiles } from "../../base/core/package-files.ts";
+import { carrelVersion, packageFiles } from "../../base/core/package-files.ts";
 import { homeOf } from "../../base/git/home-of.ts";
 import { Repository } from "../../base/git/repository.ts";
 import type { Runtime } from "../feature-list.ts";
@@ -18,6 +18,12 @@ This branch holds what happened in a Carrel library. Its commits only add files.
 README.md on the branch \`main\` says how to read it, and how to verify it.
 `;
 
+/** All that this version puts on `main` in a new library. */
+export function foundingFiles(): { path: string; content: Buffer }[] {
+  const templates = packageFiles("templates").map((file) => ({ ...file, path: `templates/${file.path}` }));
+  return [...packageFiles("library-skeleton"), ...templates];
+}
+
 /** Founds a library in a new or empty folder: `main` from the skeleton, and a record that approves it. */
 export async function foundLibrary(
   folder: string,
@@ -27,11 +33,9 @@ export async function foundLibrary(
   makeEmptyFolder(folder);
   const repository = await Repository.create(folder, { bare: false });
   const founder = await personAtKeyboard(repository);
-  const skeleton = packageFiles("library-skeleton").map((file) => (lookUps ? withLookUps(file) : file));
-  const templates = packageFiles("templates").map((file) => ({ ...file, path: `templates/${file.path}` }));
   const commit = await repository.commit({
     parents: [],
-    files: [...skeleton, ...templates],
+    files: foundingFiles().map((file) => (lookUps ? withLookUps(file) : file)),
     subject: REASON,
     actor: describeActor(founder),
     reason: REASON,
@@ -42,7 +46,7 @@ export async function foundLibrary(
   if (!(await home.advance("main", null, commit))) throw notEmpty(folder);
   const library = await Library.open({ repository, home, machine });
   await library.append({ subject: "Begin the record", actor: founder, reason: REASON }, (draft) => {
-    draft.add({ type: "library.founded", commit });
+    draft.add({ type: "library.founded", commit, version: carrelVersion() });
     draft.attach(
       { path: "README.md", content: Buffer.from(RECORD_README) },
       { path: ".gitattributes", content: Buffer.from("* -text\n") },

@@ -21,10 +21,15 @@ const UNCHOSEN: Role = {
   may: ["propose"],
 };
 
+export function inForce(contract: Role): Role {
+  return isDeepStrictEqual(contract, UNCHOSEN)
+    ? { ...UNCHOSEN, sees: ["exchange", "holdings", "map"] }
+    : contract;
+}
+
 export function contractOf({ main }: Library, role: string): Role {
   const contract = main.rules.role(role);
-  if (isDeepStrictEqual(contract, UNCHOSEN)) return { ...UNCHOSEN, sees: ["exchange", "holdings", "map"] };
-  if (contract) return contract;
+  if (contract) return inForce(contract);
   throw new CarrelError(
     "bad-governance",
     `roles.yml has no role ${role}.`,

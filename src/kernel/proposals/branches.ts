@@ -19,6 +19,8 @@ export async function ensureBranch(library: Library, number: number): Promise<bo
     if (proposal?.status !== "open" || !library.mainIsApproved || library.main.landed.get(number))
       return false;
     const tip = library.home.tip(branch);
+    if (tip && library.memo.get(`built ${branch}`)?.value === stamp(library, proposal, tip)) return false;
+    if (await movedOnInRenewing(library, proposal, tip)) continue;
     const next = await nextCommit(library, proposal, tip);
     if (!next) return false;
     if (await library.home.advance(branch, tip, next)) {
@@ -48,11 +50,19 @@ function stamp(library: Library, proposal: Proposal, tip: string): string {
   return `${proposal.basis.entry} ${tip} ${library.main.commit}`;
 }
 
+/** A branch with a person's commit is not built afresh, so the record must go on describing it as it is. */
+async function movedOnInRenewing(library: Library, proposal: Proposal, tip: string | null): Promise<boolean> {
+  const due = kindsOf(library, library.state.waitingIn(proposal.number)).filter(({ kind }) => kind.renew);
+  if (due.length === 0 || (tip && (await hasPersonsCommit(library, tip)))) return false;
+  const before = stamp(library, proposal, "");
+  for (const { kind, id } of due) await kind.renew?.(library, id);
+  return stamp(library, library.state.proposals.get(proposal.number) ?? proposal, "") !== before;
+}
+
 async function nextCommit(library: Library, proposal: Proposal, tip: string | null): Promise<string | null> {
   const { repository, memo } = library;
   const main = library.main.commit;
   const key = `built ${branchOf(proposal.number)}`;
-  if (tip && memo.get(key)?.value === stamp(library, proposal, tip)) return null;
   const items = library.state.waitingIn(proposal.number);
   const commit = (parent: string, files: FileWrite[]): Promise<string> =>
     repository.commit({
@@ -116,7 +126,7 @@ function difference(library: Library, held: CaseFile | null, items: Item[]): Fil
   return [...removals.map(({ path }): FileWrite => ({ path, remove: true })), ...filesOf(library, added)];
 }
 
-async function hasPersonsCommit(library: Library, tip: string): Promise<boolean> {
+export async function hasPersonsCommit(library: Library, tip: string): Promise<boolean> {
   for await (const { message } of library.repository.history(library.main.commit, tip)) {
     if (!/^Propose: .*\n[\s\S]*^Actor: /m.test(message)) return true;
   }

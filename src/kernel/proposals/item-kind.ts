@@ -1,4 +1,5 @@
 import type { FileWrite } from "../../base/git/repository.ts";
+import type { Library } from "../library/library.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Item } from "../record/rows.ts";
 
@@ -10,6 +11,8 @@ export interface ItemKind {
   follows?: "formats" | "edges";
   /** What it would write on approved `main` as that now stands, so that a branch can always be built again. */
   files(view: LibraryView, id: string): FileWrite[];
+  /** For one whose files were worked out from `main`: records them afresh if that has changed, before its branch is built. */
+  renew?(library: Library, id: string): Promise<void>;
   /** Whether approved `main` holds it. */
   isOn(view: LibraryView, id: string): boolean;
   /** In a few words, as plain text. */

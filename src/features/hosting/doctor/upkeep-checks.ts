@@ -11,10 +11,24 @@ import { folderDamage, folderSummary } from "../../custody/crawl/folder.ts";
 import { inboxSummary } from "../../holdings/folder-inbox.ts";
 import { looseFiles } from "../../holdings/intake/loose-files.ts";
 import { rereadStanding } from "../../reread/due.ts";
+import { upgradeNotice } from "../../upgrade/standing.ts";
 import { GRACE_MS } from "../../upkeep/overdue.ts";
 import { type Check, type Diagnosis, fault, ok, warning } from "./examination.ts";
 
-export const UPKEEP_CHECKS: Record<string, Check<Library>> = { upkeep, backup, folder, store, inbox, reread };
+export const UPKEEP_CHECKS: Record<string, Check<Library>> = {
+  upkeep,
+  backup,
+  folder,
+  store,
+  inbox,
+  reread,
+  upgrade,
+};
+
+async function upgrade(library: Library): Promise<Diagnosis | null> {
+  const notice = await upgradeNotice(library);
+  return notice && warning(notice.summary, notice.remedy);
+}
 
 function reread(library: Library): Diagnosis | null {
   const standing = rereadStanding(library);

@@ -6,7 +6,7 @@ import { TurnId } from "./conversation.ts";
 
 /** Events about the library as a whole: where it lives, how far `main` is approved, and what looks wrong. */
 export const LIBRARY_EVENTS = [
-  z.object({ type: z.literal("library.founded"), commit: Oid }),
+  z.object({ type: z.literal("library.founded"), commit: Oid, version: z.string().optional() }),
   z.object({
     type: z.literal("library.moved"),
     forge: ForgeAddress,
