@@ -7,6 +7,7 @@ import { openLibrary } from "../../src/kernel/library/locate.ts";
 import { localWorker, sessionIn } from "../../src/kernel/operations/session.ts";
 import { folder } from "../base/git/scratch.ts";
 import { THREE } from "../features/sittings/council-script.ts";
+import { upgradeTo } from "../features/upgrade/later.ts";
 import { type Cli, folderOf } from "../support/cli.ts";
 import { NOTES, QUESTION } from "../support/stage.ts";
 import { call, connected } from "../surfaces/mcp/client.ts";
@@ -135,6 +136,10 @@ export function atTheKeyboard(cli: Cli): void {
       cli,
       async (client) => void (await call(client, "search", { query: "mulch", in: "transcript" })),
     );
+  });
+
+  test("an upgrade", async () => {
+    await upgradeTo(cli, { "prompts/librarian.md": (text) => `${text}\nBe brief.\n` }, { merge: true });
   });
 
   test("migration and upkeep", async () => {
