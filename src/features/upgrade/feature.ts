@@ -44,7 +44,7 @@ function resultText({ status, version, proposal, files, dryRun, url }: UpgradeRe
   const decide = url ? `Merge it at ${url}` : `Accept it with \`carrel merge ${proposal}\`.`;
   const next = {
     due: "Run `carrel upgrade` to propose it.",
-    proposed: `This waits in proposal ${proposal}. ${decide}`,
+    proposed: `This waits in proposal ${proposal}, and nothing changes until it is merged. ${decide}`,
     waiting: `This upgrade already waits in proposal ${proposal}.${dryRun ? "" : ` ${decide}`}`,
     merged: `Merged as proposal ${proposal}.`,
   }[status];

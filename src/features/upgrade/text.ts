@@ -59,7 +59,7 @@ export function heldText(files: ShownFile[]): string {
 export function upgradeText(version: string, files: ShownFile[]): string {
   const conflicts = files.flatMap((file) => file.conflicts).length;
   return paragraphs(
-    `This brings the files that your library was given up to Carrel ${plain(version)}. Your own edits are kept, and nothing changes until you merge it.`,
+    `This brings the files that your library was given up to Carrel ${plain(version)}. Your own edits are kept.`,
     ...HEADINGS.map(([outcome, heading]) => {
       const paths = files.flatMap((file) => (file.outcome === outcome ? code(file.path) : []));
       return paths.length > 0 && `### ${heading}\n\n${bullets(paths)}`;

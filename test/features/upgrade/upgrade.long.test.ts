@@ -41,6 +41,11 @@ describe.each(readdirSync(LIBRARIES).filter((name) => name.endsWith(".bundle")))
       const { proposal } = await run(cli);
       expect(await run(cli)).toMatchObject({ status: "waiting", proposal });
       expect(cli.git("rev-parse", "main")).toBe(main);
+      // These libraries have the two-person rule on.
+      expect((await cli.failure("upgrade", "--merge")).message).toContain("needs two people");
+      cli.git("config", "user.name", "Colleague");
+      await cli.say(`/approve ${cli.git("rev-parse", `proposal/${proposal}`)} I have read it`);
+      cli.git("config", "user.name", "Researcher");
       expect(await run(cli, "--merge")).toMatchObject({ status: "merged", proposal });
       expect(await run(cli)).toMatchObject({ status: "current", proposal: null });
       expect((await cli.run("doctor")).stdout).not.toContain("carrel upgrade");
