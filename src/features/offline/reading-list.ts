@@ -2,12 +2,13 @@ import { pointerTo } from "../../base/core/pointer.ts";
 import { sentencesOf } from "../../base/core/sentences.ts";
 import { textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
+import { textOfWork } from "../../kernel/library/work-names.ts";
 import { type Division, divisionsOf } from "../../kernel/search/divisions.ts";
 import { passagesOf } from "../../kernel/search/passages.ts";
 import type { Hit, Search } from "../../kernel/search/search.ts";
 import { indexForm } from "../../kernel/search/terms.ts";
 import { defines } from "./definitions.ts";
-import { likeness, mentionsIn } from "./named-work.ts";
+import { mentionIn } from "./named-work.ts";
 import { readQuestion } from "./question.ts";
 
 const BEST_HITS = 10;
@@ -28,14 +29,21 @@ export interface ReadingList {
   ofNamedWork: string | null;
 }
 
+/** The copy that a question is about, the words that named it, and the question without them. */
+interface NamedWork {
+  id: string;
+  words: string;
+  rest: string;
+}
+
 /** The best hits, and the passages in which their works sum themselves up, often in other words than the question's. */
 export function readingList(
   view: LibraryView,
   search: Search,
   question: string,
   rerank?: (hits: Hit[]) => Hit[],
+  named = namedWork(view, search, question),
 ): ReadingList {
-  const named = namedWork(view, search, question);
   const asked = named?.rest ?? question;
   const query = named ? `${asked} ${named.words}` : asked;
   const isWanted = (hit: Hit): boolean => !hit.bibliography && (!named || hit.id === named.id);
@@ -70,17 +78,14 @@ function firstWanted(search: Search, query: string, isWanted: (hit: Hit) => bool
   return first.every(isWanted) ? first : search.find(query, "store", MOST_HITS).filter(isWanted);
 }
 
-function namedWork({ main }: LibraryView, search: Search, question: string) {
-  for (const mention of mentionsIn(question)) {
-    // Of two works by one author, the one nearer to the rest of the question comes first.
-    const hits = [question, mention.words].flatMap((query) => search.find(query, "store", MOST_HITS));
-    const [best] = [...new Set(hits.map((hit) => hit.id))]
-      .map((id) => ({ id, work: main.source(id)?.work }))
-      .map(({ id, work }) => ({ id, fit: work ? likeness(mention, work) : 0 }))
-      .sort((a, b) => b.fit - a.fit);
-    if (best && best.fit > 0) return { id: best.id, ...mention };
-  }
-  return null;
+function namedWork(view: LibraryView, search: Search, question: string): NamedWork | null {
+  const mention = mentionIn(view, question);
+  if (!mention) return null;
+  // Of two works by one author, the one nearer to the rest of the question comes first.
+  const [hit] = search.among(mention.works.map(({ id }) => id)).find(question, "store", 1);
+  const [text] = mention.works.flatMap((work) => textOfWork(view, work) ?? []);
+  const id = hit?.id ?? text?.copy.id;
+  return id && view.main.source(id) ? { id, ...mention } : null;
 }
 
 function outlineOf(view: LibraryView, id: string): Listed[] {

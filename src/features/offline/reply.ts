@@ -29,6 +29,13 @@ export interface Findings {
   edges: MapEdge[];
 }
 
+/** A paragraph of a reply, and the passage that it quotes. */
+export interface Block {
+  text: string;
+  framing: boolean;
+  pointer?: string;
+}
+
 /** An answer made only of quotations. Every other word is marked as framing. */
 export function composeReply(
   view: LibraryView,
@@ -36,21 +43,26 @@ export function composeReply(
   sources: Sources,
 ): { text: string; framing: Span[] } {
   const { consultation } = findings;
-  const quotation = (pointer: string): string =>
-    `> ${plain(quotedText(view, pointer))} ${sources.label(pointer)}`;
-  const blocks: { text: string; framing: boolean }[] =
+  const blocks: Block[] =
     "nothing" in consultation
       ? [{ text: withoutQuotations(view, findings.question, consultation.nothing), framing: true }]
       : [
           { text: "From your holdings:", framing: true },
-          ...consultation.pointers.map((pointer) => ({ text: quotation(pointer), framing: false })),
+          ...consultation.pointers.map((pointer) => quotationOf(view, pointer, sources)),
         ];
 
   const named = edgesNamed(view, findings).map(
     (edge) => `- ${plain(readAloud(view, edge.tuple))} (edge ${shortSeq(edge.seq)})`,
   );
   if (named.length > 0) blocks.push({ text: `On your map:\n\n${named.join("\n")}`, framing: true });
+  return joined(blocks);
+}
 
+export function quotationOf(view: LibraryView, pointer: string, sources: Sources): Block {
+  return { text: `> ${plain(quotedText(view, pointer))} ${sources.label(pointer)}`, framing: false, pointer };
+}
+
+export function joined(blocks: Block[]): { text: string; framing: Span[] } {
   let start = 0;
   const framing = blocks.flatMap((block) => {
     const span = { start, end: start + Buffer.byteLength(block.text) };

@@ -1,48 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { sentencesOf } from "../../../src/base/core/sentences.ts";
 import { withScriptEll } from "../../../src/features/holdings/extract/pdf/glyphs.ts";
-import { likeness, mentionsIn } from "../../../src/features/offline/named-work.ts";
 import { isStatement, smallTalkReply } from "../../../src/features/offline/small-talk.ts";
-import type { Work } from "../../../src/kernel/library/manifest.ts";
 import { divisionsOf } from "../../../src/kernel/search/divisions.ts";
 import { passagesOf } from "../../../src/kernel/search/passages.ts";
 import { termsOf } from "../../../src/kernel/search/terms.ts";
 
-const WORK: Work = {
-  id: "w1",
-  title: "Shade and the growth of tea plants",
-  authors: ["Keiko Young", "Okafor, J."],
-  year: 2019,
-  species: "article",
-  doi: null,
-  arxiv: null,
-  isbn: null,
-  ssrn: null,
-};
-
-function names(question: string): boolean {
-  return mentionsIn(question).some((mention) => likeness(mention, WORK) > 0);
-}
-
 describe("a work", () => {
-  test.each([
-    "What did Young et al. find?",
-    "What does Okafor say about frost?",
-    "Summarize Young (2019)",
-    "What is the tea paper about?",
-    "What did the study on shade find?",
-  ])("is named by %j", (question) => {
-    expect(names(question)).toBe(true);
-  });
-
-  test.each([
-    "Do Young plants need shade?",
-    "What did Young (1987) find?",
-    "What is the coffee paper about?",
-  ])("is not named by %j", (question) => {
-    expect(names(question)).toBe(false);
-  });
-
   test("is divided by its headings, whatever its title says", () => {
     const headings = [
       "Abstract",

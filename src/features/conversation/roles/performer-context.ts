@@ -29,6 +29,7 @@ export interface TurnContext {
   /** What the person said before, for a question that leans on it. */
   previous: string | null;
   edges: MapEdge[];
+  recent: Turn[];
 }
 
 interface Options {
@@ -111,6 +112,7 @@ export function turnContext(
   return {
     sections: [...recent.map(spoken), { kind: "user", pieces: latest }],
     question,
+    recent,
     previous: previous
       ? `${previous.alias?.startsWith("thread:") ? title : ""} ${read(previous).text()}`.trim()
       : null,
