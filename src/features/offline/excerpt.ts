@@ -49,11 +49,7 @@ export function paragraphsOf(view: LibraryView, { source, bytes, span, outline }
 }
 
 function tableOf(lines: string[], isHeaded: boolean): string {
-  const rows = lines.map((line) =>
-    line
-      .split(/(?<!\\)\|/)
-      .map(inert),
-  );
+  const rows = lines.map((line) => line.split(/(?<!\\)\|/).map(inert));
   const columns = Array.from({ length: Math.max(...rows.map(({ length }) => length)) });
   return [(isHeaded && rows.shift()) || [], columns.map(() => "---"), ...rows]
     .map((cells) => `| ${columns.map((_, at) => cells[at] ?? "").join(" | ")} |`)

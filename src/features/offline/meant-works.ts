@@ -57,7 +57,11 @@ function theOne(sources: Source[]): Source {
   const more = sources.length - lines.length;
   throw new CarrelError(
     "not-found",
-    paragraphs("Which work do you mean?", bullets(more > 0 ? [...lines, `or one of ${more} more`] : lines), NAME_ONE),
+    paragraphs(
+      "Which work do you mean?",
+      bullets(more > 0 ? [...lines, `or one of ${more} more`] : lines),
+      NAME_ONE,
+    ),
     "",
   );
 }

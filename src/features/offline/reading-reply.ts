@@ -69,7 +69,7 @@ function answerFrom(asking: Asking, source: Source, { names, want }: ReadingRequ
   const { view } = asking.agents;
   const work = openWork(view, source, "agent");
   const title = own(`**${plain(legible(headingOf(view, { ...whole(work), span: { start: 0, end: 0 } })))}**`);
-  if (want === "summary") return quoted(asking, summaryOf(work), false);
+  if (want === "summary") return quoted(asking, summaryOf(work));
   if (want === "outline") {
     const [first = work.outline.body] = work.outline.passages;
     const pointer = pointerTo("doc", source.copy.id, first);
@@ -78,7 +78,7 @@ function answerFrom(asking: Asking, source: Source, { names, want }: ReadingRequ
   }
   if ("point" in want) return [title, ...onPoint(asking, source, want.point)];
   const room = REPLY_BYTES / names.length / want.parts.length;
-  return want.parts.flatMap((wanted) => orWhyNot(() => quoted(asking, stretchOf(work, wanted, room), true)));
+  return want.parts.flatMap((wanted) => orWhyNot(() => quoted(asking, stretchOf(work, wanted, room))));
 }
 
 function whole(work: OpenWork, room = Number.POSITIVE_INFINITY): Stretch {
@@ -94,8 +94,8 @@ function summaryOf(work: OpenWork): Stretch {
   }
 }
 
-/** A page or a table that is copied out claims nothing, so it is neither scored nor searched for edges. */
-function quoted({ agents: { view }, sources }: Asking, stretch: Stretch, isCopy: boolean): Block[] {
+/** Text that is copied out whole claims nothing, so it is neither scored nor searched for edges. */
+function quoted({ agents: { view }, sources }: Asking, stretch: Stretch): Block[] {
   const { note, rest, name } = stretch;
   const body = paragraphsOf(view, stretch)
     .filter(({ kind, text }, at) => at > 0 || kind !== "heading" || text !== plain(name))
@@ -104,7 +104,7 @@ function quoted({ agents: { view }, sources }: Asking, stretch: Stretch, isCopy:
       const label = sources.label(pointer);
       return {
         text: kind === "table" ? `${text}\n\n${label}` : `> ${text} ${label}`,
-        framing: isCopy || kind === "table",
+        framing: true,
         pointer,
       };
     });
