@@ -95,6 +95,18 @@ export function startChat() {
     }
   });
 
+  // An offer is never sent for her, and never takes the place of what she has typed.
+  turns.addEventListener("click", (event) => {
+    const offer = event.target.closest("button[data-offer]")?.dataset.offer;
+    if (!offer) return;
+    if (!box.value.split("\n").includes(offer))
+      box.value = [box.value.trimEnd(), offer].filter(Boolean).join("\n\n");
+    localStorage.setItem(draftKey(), box.value);
+    box.focus();
+    const blank = /<fill in: [^<>]*>/.exec(box.value);
+    if (blank) box.setSelectionRange(blank.index, blank.index + blank[0].length);
+  });
+
   startCompletion(form, box);
   box.value ||= localStorage.getItem(draftKey()) ?? "";
   box.addEventListener("input", () => localStorage.setItem(draftKey(), box.value));

@@ -9,6 +9,7 @@ import { claim, holds } from "../../kernel/reconciler/claims.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Conversation, Turn } from "../../kernel/record/rows.ts";
 import { type Response, respond } from "./addressed.ts";
+import { offersIn } from "./offers/text.ts";
 
 /** Has the performer, or the role that is addressed, answer a message, and records the reply, or the failure with its remedy. */
 export async function answer(
@@ -27,7 +28,10 @@ export async function answer(
     if (hidden) agents.caller.tell(hidden);
     result = await respond({ worker, agents, part, message, conversation });
     const commands = commandsOf(library);
+    const offered = "text" in result ? offersIn(result.text, result.answer) : [];
     for (const { name, argument } of "text" in result ? commandsIn(result.text, commands) : []) {
+      // To repeat an offer is no attempt to run it.
+      if (offered.includes(`/${name} ${argument.split("\n", 1)[0]}`.trim())) continue;
       if (commands.some((command) => command.name === name))
         agents.caller.refuse(part, `/${name} ${argument}`, "A command in a reply is only text.");
     }

@@ -1,9 +1,12 @@
 import { z } from "zod";
 import { paragraphs } from "../../base/core/words.ts";
+import { turnText } from "../../kernel/disclosure/withdrawn.ts";
 import type { Overrides } from "../../kernel/library/governance/overrides.ts";
 import { type Contexts, operation } from "../../kernel/operations/operation.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
 import type { ReplyText } from "./display/reply.ts";
 import { conversationNamed } from "./local-turn.ts";
+import { forCommandLine, offersIn } from "./offers/text.ts";
 import { type Exchange, say, type TurnListener } from "./say.ts";
 
 export const SetUpInput = z.object({
@@ -52,8 +55,13 @@ export async function converse(
     warn(`--model binds only a new conversation, so ${known.id} keeps its own models.`);
   if (known && (template || set))
     warn(`--template and --set apply only to a new conversation. In ${known.id}, use /template or /swap.`);
-  const onReply = ({ body, sources }: ReplyText): void =>
-    tell(`${paragraphs(body, sources && `**Sources**\n${sources}`)}\n`);
+  const onReply = ({ body, sources }: ReplyText, reply: Turn): void => {
+    // In a chat, which listens, an offer is typed as it stands.
+    const offers = listener ? [] : offersIn(turnText(session.library.state, reply), reply.answer);
+    tell(
+      `${paragraphs(forCommandLine(body, offers, reply.conversation), sources && `**Sources**\n${sources}`)}\n`,
+    );
+  };
   const message = { text, conversation, template, overrides: set, model };
   const exchange = await say(session, message, onReply, listener);
   if (exchange.failure) throw exchange.failure;

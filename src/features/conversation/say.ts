@@ -44,7 +44,7 @@ export interface TurnListener {
 export async function say(
   session: Session,
   message: Omit<LocalMessage, "actor">,
-  onReply?: (reply: ReplyText) => void,
+  onReply?: (shown: ReplyText, reply: Turn) => void,
   { onRecorded, onText }: TurnListener = {},
 ): Promise<Exchange> {
   const { library } = session;
@@ -59,7 +59,7 @@ export async function say(
     const inPassing = adopted.includes(asked?.id ?? "");
     if (!inPassing) responses.push(id);
     if (reply && (reply.kind === "reply" || inPassing || (asked?.kind === "command" && asked.owed)))
-      onReply?.(textOf(reply));
+      onReply?.(textOf(reply), reply);
   });
   worker.onText = onText;
   await assertPrivate(session);

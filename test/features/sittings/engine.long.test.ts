@@ -25,7 +25,7 @@ test("a sitting that is killed half-way resumes by itself, and repeats no finish
 
   chamber.seats = councillors;
   cli.time = new Date().toISOString();
-  const { reply } = await cli.say("/help");
+  const { reply } = await cli.say("/help all");
   expect(reply.text).toContain("/adjourn");
   expect(seatsCalled()).toEqual(["The synthesiser", "sceptic", "theory", "user", "user"]);
   expect(cli.events("sitting.closed")).toMatchObject([{ outcome: "complete" }]);

@@ -16,6 +16,7 @@ import type { Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { conversationNamed } from "../local-turn.ts";
+import { assertFilledIn } from "../offers/blanks.ts";
 
 const MOST_COMMANDS = 10;
 const NEAR_MISS = 2;
@@ -74,6 +75,7 @@ async function invoke(
     const command = table.find((candidate) => candidate.name === name);
     if (!command) throw unknownCommand(name, table);
     if (command.needs && !command.anyoneMay?.test(argument)) await administratorBehind(worker, turn, name);
+    assertFilledIn(argument);
     const effect = await command.run({
       worker,
       turn,
@@ -181,7 +183,7 @@ async function administratorBehind(worker: Worker, turn: Turn, name: string): Pr
   );
 }
 
-function unknownCommand(name: string, table: CommandTable): CarrelError {
+export function unknownCommand(name: string, table: CommandTable): CarrelError {
   const apart = (known: string): number =>
     name.length > 2 && known.startsWith(name) ? 0 : distance(name, known);
   const [nearest] = table.map((command) => command.name).sort((a, b) => apart(a) - apart(b));
@@ -189,6 +191,6 @@ function unknownCommand(name: string, table: CommandTable): CarrelError {
   return new CarrelError(
     "usage",
     `There is no command \`/${name.slice(0, 40)}\`.`,
-    `${guess}\`/help\` lists them all.`,
+    `${guess}\`/help all\` lists them.`,
   );
 }

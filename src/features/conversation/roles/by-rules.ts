@@ -2,6 +2,7 @@ import type { Piece, Section } from "../../../kernel/agents/calling/context.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 import { readingReply } from "../../offline/reading-reply.ts";
 import { composeReply, joined, standalone } from "../../offline/reply.ts";
+import { requestByRules } from "../offers/by-rules.ts";
 import { consult } from "./librarian.ts";
 import type { TurnContext } from "./performer-context.ts";
 import { mayConsult, type Performance, toolResult, type Words } from "./tool-rounds.ts";
@@ -11,6 +12,8 @@ export async function byRules(
   { agents, request, sources, onConsult, now }: Performance,
   context: TurnContext,
 ): Promise<Words | Failure> {
+  const offered = requestByRules(agents, request, context);
+  if (offered) return offered;
   const read = readingReply(
     { agents, part: request.part, sources, now, recent: context.recent },
     context.question,

@@ -25,6 +25,7 @@ const SPARE_TOKENS = 2000;
 export interface TurnContext {
   /** The recent turns, then one message that holds what was recalled and the new words. */
   sections: Section[];
+  message: Turn;
   question: string;
   /** What the person said before, for a question that leans on it. */
   previous: string | null;
@@ -111,6 +112,7 @@ export function turnContext(
   const previous = recent.findLast((turn) => turn.kind === "message");
   return {
     sections: [...recent.map(spoken), { kind: "user", pieces: latest }],
+    message,
     question,
     recent,
     previous: previous

@@ -12,6 +12,9 @@ import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { Answer } from "../../../kernel/record/events/conversation.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { composeReply } from "../../offline/reply.ts";
+import type { Offer } from "../offers/check.ts";
+import { withOffers } from "../offers/text.ts";
+import { offerTools } from "../offers/tools.ts";
 import { byRules } from "./by-rules.ts";
 import { consult } from "./librarian.ts";
 import { type TurnContext, turnContext } from "./performer-context.ts";
@@ -33,9 +36,11 @@ export async function perform(
   if (part.binding === OFFLINE && part !== agents.cast.performer) return needsModel(part);
   const sources = new Sources(agents.view);
   const prompt = promptFor(agents.view, part);
+  const offers: Offer[] = [];
+  const usable = [...given.tools, ...(part.role === "performer" ? offerTools(message, offers) : [])];
   const tools = [
     ...(mayConsult(agents, part) ? [CONSULT_RESEARCH] : []),
-    ...given.tools.flatMap(({ name, input, offer }) => {
+    ...usable.flatMap(({ name, input, offer }) => {
       const description = offer(part);
       return description ? { name, description, input: z.toJSONSchema(input) } : [];
     }),
@@ -48,10 +53,10 @@ export async function perform(
   const edges = context.edges.map(({ hash }) => hash);
   const { codec } = agents.cast.template;
   const request = { part, prompt, codec, edges, context: sections, onText: given.onText };
-  const performance = { agents, request, sources, ...given };
+  const performance = { agents, request, sources, ...given, tools: usable };
 
   const words = await (part.binding === OFFLINE ? byRules(performance, context) : byModel(performance));
-  if (!("cause" in words)) return replyOf(part, words, sources, context);
+  if (!("cause" in words)) return withOffers(replyOf(part, words, sources, context), words.offers ?? offers);
   return agents.caller.passOn(part, words)
     ? perform(agents, agents.caller.playing(part), message, given)
     : words;

@@ -11,6 +11,7 @@ import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import type { Tool } from "../../../kernel/agents/calling/tool.ts";
 import type { Sources } from "../../../kernel/agents/sources.ts";
 import type { Answer } from "../../../kernel/record/events/conversation.ts";
+import type { Offer } from "../offers/check.ts";
 import { type Consultation, consult } from "./librarian.ts";
 
 const CALLS_PER_ROUND = 6;
@@ -47,7 +48,7 @@ export interface Performance extends PerformerTools {
   sources: Sources;
 }
 
-export type Words = Pick<Answer, "framing" | "truncated"> & { text: string };
+export type Words = Pick<Answer, "framing" | "truncated"> & { text: string; offers?: Offer[] };
 
 export function mayConsult({ cast }: AgentContext, part: Part): boolean {
   return part.sees.includes("holdings") && cast.parts.has("librarian");

@@ -28,6 +28,8 @@ export const Answer = z.object({
   /** The parts that code wrote. They are not claims, and nothing is learned from them. */
   framing: z.array(z.object(Range)),
   truncated: z.boolean(),
+  /** The commands that it offers her, which code has checked and nobody has run. */
+  offers: z.array(z.object(Range)).optional(),
   /** The passages that were retrieved for it, and of which it cites nothing. */
   unused: z.array(PointerText).optional(),
   /** What the librarian was asked for it, and the passages that came back. */

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { html, raw } from "hono/html";
 import { markdownHtml } from "../../../base/core/markdown-html.ts";
-import { plain } from "../../../base/core/markdown-text.ts";
+import { clip, plain } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
 import { withCitations } from "../../../features/conversation/display/citations.ts";
@@ -12,6 +12,7 @@ import {
   remarksOn,
   warningsOn,
 } from "../../../features/conversation/display/reply.ts";
+import { offersIn } from "../../../features/conversation/offers/text.ts";
 import { within } from "../../../kernel/disclosure/personal-turns.ts";
 import { bytesFor, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { describeBinding } from "../../../kernel/library/governance/binding.ts";
@@ -58,11 +59,16 @@ function replyHtml(view: LibraryView, reply: Turn): Html {
   );
   // What the librarian was asked may be her very words.
   const consultations = view.state.turns.get(reply.answers ?? "")?.withdrawn ? [] : (answer?.consulted ?? []);
+  const offers = offersIn(turnText(view.state, reply), answer).map(
+    (line) =>
+      html`<p><button type="button" class="quiet offer" data-offer="${line}">Put <code>${clip(line, 60)}</code> in the message box</button></p>`,
+  );
   const notes = paragraphs(warningsOn(reply), ...overrideLines(view, reply), notesOn(view, reply));
   return html`<article id="${id}" class="turn reply ${sitting ? "sitting" : ""}">
   ${byline(`The ${actor.name}`, [!sitting && describeBinding(answer?.binding ?? ""), id])}
   ${consultations.map((consultation) => consulted(view, consultation))}
   <div class="words">${cited(view, reply)}</div>
+  ${offers}
   <footer>
     ${scoreChip(view, reply)}
     <p class="onward">${edges}<a href="/seen/${id}">What did it see?</a></p>
