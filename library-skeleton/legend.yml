@@ -9,6 +9,9 @@
 #   reads                     the words between the two ends when an edge is read aloud.
 #   verify-by                 the test that the verifier applies to the text quoted for an edge.
 #   without-mechanism         the weaker operator that is filed when no mechanism is given.
+#   sign                      positive: more of A goes with more of B. negative: with less. zero: it was tested,
+#                             and made no difference. Edges between the same nodes with different signs are opposed.
+#   causal                    with a sign: A acts on B. Only such edges give a chain its direction.
 #   joins                     nodes, unless it says edges. Agents are offered only those that join nodes.
 
 operators:
@@ -110,3 +113,56 @@ operators:
     verify-by: >-
       Check that the text says that the idea was borrowed or adapted, that the second is its source, and
       that the fields differ. A resemblance with no borrowing is not enough.
+
+  # The signed operators need no mechanism: a trial can show that a drug lowers something without showing how.
+  - name: raises
+    symbol: ↑
+    sign: positive
+    causal: true
+    says: The first makes the second greater, longer or more likely. A mechanism is welcome, but not needed.
+    reads: raises
+    verify-by: >-
+      Check that the text says that the first brings about more of the second, as the second is named, and
+      that it gives the mechanism if one is stated. An experiment or a plain statement of cause is enough.
+      An association, a conjecture or a difference that was not significant is not. A fall contradicts the edge.
+
+  - name: lowers
+    symbol: ↓
+    sign: negative
+    causal: true
+    says: The first makes the second smaller, shorter or less likely. A mechanism is welcome, but not needed.
+    reads: lowers
+    verify-by: >-
+      Check that the text says that the first brings about less of the second, as the second is named, and
+      that it gives the mechanism if one is stated. An experiment or a plain statement of cause is enough.
+      An association, a conjecture or a difference that was not significant is not. A rise contradicts the edge.
+
+  - name: no-effect
+    symbol: ↛
+    sign: zero
+    causal: true
+    says: Someone tested whether the first changes the second, and found no effect. That does not prove that there is none.
+    reads: was found to have no effect on
+    verify-by: >-
+      Check that the text reports a test of the first's effect on the second, and that none was found, or none
+      that was significant. Silence is not enough, and neither is doing as well as another active treatment.
+
+  - name: rises-with
+    symbol: ⇈
+    symmetric: true
+    sign: positive
+    says: Where there is more of one, there is more of the other. It makes no claim about cause.
+    reads: rises with
+    verify-by: >-
+      Check that the text reports that more of one goes with more of the other, or less with less, as the two
+      are named. An association with no direction is not enough. An inverse one, or none, contradicts the edge.
+
+  - name: falls-as-rises
+    symbol: ⇅
+    symmetric: true
+    sign: negative
+    says: One falls as the other rises. It makes no claim about cause.
+    reads: falls with a rise in
+    verify-by: >-
+      Check that the text reports that more of one goes with less of the other, as the two are named. An
+      association with no direction is not enough. A direct one, or none, contradicts the edge.

@@ -20,7 +20,9 @@ const Words = (most: number): z.ZodString => z.string().trim().min(1).max(most);
 
 const Suggestion = z.object({
   subject: Words(80).describe("A concept, in one to four words."),
-  operator: Words(40).describe("The name of an operator in the legend. When unsure: related."),
+  operator: Words(40).describe(
+    "The name of an operator in the legend. For a result with a direction, choose one with a sign. When unsure: related.",
+  ),
   object: Words(80).describe("A concept, in one to four words."),
   mechanism: Words(120).optional().describe("Why it holds, in a few words, if the passages say."),
   evidence: z.array(z.int()).min(1).max(3).describe("The numbers of the passages that state this relation."),

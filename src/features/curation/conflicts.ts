@@ -29,7 +29,11 @@ export function personalConflicts(view: LibraryView): Pick<Conflict, "account" |
     const pairs = about.flatMap((edge, place) =>
       about
         .slice(place + 1)
-        .flatMap((other) => (areAtOdds(edge.tuple, other.tuple) ? [[edge.hash, other.hash].sort()] : [])),
+        .flatMap((other) =>
+          areAtOdds(edge.tuple, other.tuple, view.main.rules.legend())
+            ? [[edge.hash, other.hash].sort()]
+            : [],
+        ),
     );
     const alone = about
       .filter(({ tuple, auditor }) => tuple.operator === CONTRADICTS || auditor?.verdict === "wrong")

@@ -2,8 +2,9 @@ import { edgeAt } from "../../kernel/map/tuple.ts";
 import type { Edition } from "../map/as-of.ts";
 import type { HashedEdge } from "../map/edges.ts";
 import { mapSearch } from "../map/explore.ts";
-import { Graph } from "../map/queries/graph.ts";
+import { Graph, inShelfOrder } from "../map/queries/graph.ts";
 import { mapRead } from "../map/read.ts";
+import { oppositions } from "../map/signs.ts";
 import { mapBlastRadius } from "./blast-radius.ts";
 
 /** More than this cannot be read in one drawing. */
@@ -25,6 +26,8 @@ export interface MapView {
   left: number;
   /** In Markdown. */
   radius: string | null;
+  /** The opposed results among the edges that were asked for, in Markdown. Empty when there are none. */
+  opposed: string;
 }
 
 /** The part of the approved map that is to be drawn: what was asked for with its neighbours, or else the newest edges. */
@@ -46,5 +49,7 @@ export function mapView(edition: Edition, { words, node, blast }: MapFocus): Map
   const distinct = new Map([...first, ...near].map((edge) => [edge.hash, edge]));
   const edges = [...distinct.values()].slice(0, MOST_DRAWN);
   const lit = new Set(asked ? first.map(({ hash }) => hash) : []);
-  return { graph, edges, lit, left: wanted.length - first.length, radius: radius?.text ?? null };
+  const standing = (node ? wanted : edges).filter(({ hash }) => edition.main.stands(hash));
+  const opposed = oppositions(graph, inShelfOrder(standing)).text;
+  return { graph, edges, lit, left: wanted.length - first.length, radius: radius?.text ?? null, opposed };
 }

@@ -92,7 +92,10 @@ function amended(view: LibraryView, old: Tuple, argument: string): { tuple: Tupl
   if (via && via.length > MECHANISM_CHARACTERS)
     throw misuse(amend, "Give the mechanism in a few words, and end it with a semicolon.");
   // A mechanism belongs to the operator that it was given for, unless the new one needs it too.
-  const inherited = operator["without-mechanism"] || operator.name === old.operator ? old.mechanism : null;
+  // Giving a cause its sign changes nothing of how it works.
+  const sharpened = old.operator === "causes" && operator.causal && operator.sign !== "zero";
+  const inherited =
+    operator["without-mechanism"] || operator.name === old.operator || sharpened ? old.mechanism : null;
   const mechanism = via ? hyphenated(via) || null : inherited;
   if (!mechanism && operator["without-mechanism"])
     throw misuse(

@@ -3,6 +3,7 @@ import { decodedLabel } from "../../kernel/disclosure/personal.ts";
 import { type Loss, lossMark, lostEvidence } from "../../kernel/disclosure/retracted.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { type FiledEdge, shortSeq } from "../../kernel/map/filing.ts";
+import { operatorNamed, type Sign } from "../../kernel/map/legend.ts";
 import { inPlainWords, type Tuple } from "../../kernel/map/tuple.ts";
 import { Graph, inShelfOrder } from "./queries/graph.ts";
 
@@ -21,6 +22,8 @@ export interface ListedEdge extends Tuple {
   pointers: string[];
   /** Approved, and neither superseded nor retracted. */
   inForce: boolean;
+  /** Only when its operator has one. */
+  sign?: Sign;
   /** Only for an imported edge: when it was filed here, and the time in its file's name. */
   time?: string;
   originalTime?: string;
@@ -45,12 +48,14 @@ export function statusMark(status: EdgeStatus): string {
 export function listed(view: LibraryView, edge: HashedEdge): ListedEdge {
   const { seq, tuple, hash, pointers } = edge;
   const loss = lostEvidence(view, edge);
+  const sign = operatorNamed(view.main.rules.legend(), tuple.operator)?.sign;
   return {
     seq,
     ...tuple,
     hash,
     pointers,
     inForce: view.main.stands(hash),
+    ...(sign && { sign }),
     ...timesOf(view, hash),
     ...(loss && { lostEvidence: loss }),
   };

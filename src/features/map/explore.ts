@@ -4,11 +4,14 @@ import { bullets, count, paragraphs, series } from "../../base/core/words.ts";
 import { lossMark } from "../../kernel/disclosure/retracted.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
+import { operatorNamed } from "../../kernel/map/legend.ts";
 import { Search } from "../../kernel/search/search.ts";
 import type { Edition } from "./as-of.ts";
 import { edgeLine, type ListedEdge, listed, type MapAnswer, sentence } from "./edges.ts";
 import { type Concept, type Direction, Graph, type Step } from "./queries/graph.ts";
+import { type Effect, effects } from "./queries/signs.ts";
 import { neighbours, type Reach, type RouteOptions, route } from "./queries/walks.ts";
+import { type ListedOpposition, type Net, netEffect, oppositions } from "./signs.ts";
 
 export interface ListedStep {
   from: string;
@@ -20,6 +23,7 @@ export interface ListedStep {
 export interface Neighbourhood {
   node: string;
   neighbours: (ListedStep & { distance: number })[];
+  opposed: ListedOpposition[];
   nodes: Concept[];
 }
 
@@ -28,6 +32,8 @@ export interface Path {
   to: string;
   steps: ListedStep[] | null;
   implies: { operator: string; steps: ListedStep[] }[];
+  effects: { sign: Effect["sign"]; steps: ListedStep[] }[];
+  net: Net;
   nodes: Concept[];
 }
 
@@ -58,10 +64,19 @@ export function mapNeighbours(view: LibraryView, name: string, operator?: string
     value: {
       node: node.code,
       neighbours: reached.map((reach) => ({ ...listedStep(view, reach), distance: reach.distance })),
+      opposed: opposedAt(graph, node).value,
       nodes: [...new Set([node, ...reached.map(({ to }) => graph.concept(to))])],
     },
     text: neighboursText(graph, node, reached),
   };
+}
+
+/** All of them, however few of the node's edges are listed: a result is not shown without the one that opposes it. */
+function opposedAt(graph: Graph, { code }: Concept): MapAnswer<ListedOpposition[]> {
+  return oppositions(
+    graph,
+    graph.stepsFrom(code).map(({ edge }) => edge),
+  );
 }
 
 export function neighboursText(graph: Graph, node: Concept, reached: Reach[]): string {
@@ -89,6 +104,7 @@ export function neighboursText(graph: Graph, node: Concept, reached: Reach[]): s
   return paragraphs(
     `**${plain(node.label)}**${aliases}`,
     bullets(direct) || "No edge in force was found there.",
+    opposedAt(graph, node).text,
     implied.length > 0 && `It follows that:\n\n${bullets(implied)}`,
   );
 }
@@ -103,7 +119,10 @@ export function mapPath(
   assertOperator(graph, options.operator);
   const [from, to] = [graph.named(start, "the first name"), graph.named(end, "the second name")];
   const { steps, chains } = route(graph, from.code, to.code, options);
-  const crossed = [...(steps ?? []), ...chains.flatMap((chain) => chain.steps)];
+  const causal = options.operator === undefined || operatorNamed(graph.legend, options.operator)?.causal;
+  const signed = steps && causal ? effects(graph, from.code, to.code) : { chains: [], complete: true };
+  const net = netEffect(graph, from, to, signed);
+  const crossed = [...(steps ?? []), ...[...chains, ...signed.chains].flatMap((chain) => chain.steps)];
   const ends = `from ${plain(from.label)} to ${plain(to.label)}`;
   const line = ({ edge, direction }: Step): string =>
     edgeLine(graph, edge) + (direction === "in" ? " (crossed backwards)" : "");
@@ -123,9 +142,11 @@ export function mapPath(
       to: to.code,
       steps: steps && listedSteps(steps),
       implies: chains.map((chain) => ({ operator: chain.operator, steps: listedSteps(chain.steps) })),
+      effects: signed.chains.map((chain) => ({ sign: chain.sign, steps: listedSteps(chain.steps) })),
+      net: net.value,
       nodes: [...new Set([from, ...crossed.map((step) => graph.concept(step.to)), to])],
     },
-    text: paragraphs(summary(), ...conclusions),
+    text: paragraphs(summary(), ...conclusions, net.text),
   };
 }
 

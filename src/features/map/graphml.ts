@@ -5,7 +5,7 @@ import type { Graph } from "./queries/graph.ts";
 
 const KEYS = {
   node: ["label", "code", "aliases", "hanzi", "dewey"],
-  edge: ["operator", "symmetric", "mechanism", "seq", "hash", "pointers", "lostEvidence"],
+  edge: ["operator", "symmetric", "mechanism", "seq", "hash", "pointers", "lostEvidence", "sign"],
 };
 
 /** XML 1.0 cannot hold most controls at all, even as references. */
@@ -41,10 +41,11 @@ export function graphMl(graph: Graph, edges: MapEdge[]): string {
     ),
     ...edges.map(({ tuple, seq, hash, pointers }, place) => {
       const { subject, operator, object, mechanism } = tuple;
-      const symmetric = String(operatorOf(tuple, graph.legend).symmetric);
+      const { symmetric, sign = null } = operatorOf(tuple, graph.legend);
       const fields = data({
         operator,
-        symmetric,
+        symmetric: String(symmetric),
+        sign,
         mechanism,
         seq,
         hash,

@@ -1,5 +1,6 @@
 import { lostEvidence } from "../../kernel/disclosure/retracted.ts";
 import type { MapEdge } from "../../kernel/library/edge-file.ts";
+import { operatorOf } from "../../kernel/map/tuple.ts";
 import type { Graph } from "./queries/graph.ts";
 
 const SCHEME = "urn:carrel:map";
@@ -40,7 +41,7 @@ export function jsonLd(graph: Graph, edges: MapEdge[]): string {
   const tuples = edges
     .filter((edge) => !lostEvidence(graph.view, edge))
     .map(({ tuple }) => tuple)
-    .filter(({ operator }) => !NEGATIVE.includes(operator));
+    .filter((tuple) => !NEGATIVE.includes(tuple.operator) && operatorOf(tuple, graph.legend).sign !== "zero");
   for (const { subject, operator, object } of tuples)
     if (HIERARCHICAL.includes(operator)) relate(broader, subject, object);
   for (const { subject, object } of tuples) {
@@ -66,6 +67,7 @@ export function jsonLd(graph: Graph, edges: MapEdge[]): string {
     "rdf:subject": nodeId(tuple.subject),
     "rdf:predicate": `urn:carrel:operator:${tuple.operator}`,
     "rdf:object": nodeId(tuple.object),
+    "carrel:sign": operatorOf(tuple, graph.legend).sign,
     "carrel:seq": seq,
     "carrel:mechanism": tuple.mechanism ?? undefined,
     "carrel:pointer": pointers,

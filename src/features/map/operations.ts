@@ -86,7 +86,7 @@ export const MAP_OPERATIONS = [
       name: "neighbours",
       alias: "neighbors",
       does: "lists the edges at a node, and what follows from them",
-      returns: "`{node, neighbours: [{from, to, direction, edge, distance}], nodes}`",
+      returns: "`{node, neighbours: [{from, to, direction, edge, distance}], opposed, nodes}`",
       usage: "<node...> --operator <name>",
     },
     { node: z.array(z.string()).describe("a label, code or alias"), operator: Only },
@@ -97,7 +97,7 @@ export const MAP_OPERATIONS = [
       name: "path",
       does: "finds a shortest path from one node to another",
       returns:
-        "`{from, to, steps, implies: [{operator, steps}], nodes}`; `steps` is `null` when there is none",
+        "`{from, to, steps, implies: [{operator, steps}], effects: [{sign, steps}], net, nodes}`; `steps` is `null` when there is none",
       usage: "<from> <to> --operator <name> --any-direction",
     },
     {
@@ -121,8 +121,9 @@ export const MAP_OPERATIONS = [
   query(
     {
       name: "disagreements",
-      does: "lists the contradictions whose sides come from different people",
-      returns: "`{disagreements: [{edge, sides: [{node, person, seq}]}]}`",
+      does: "lists opposed results, and the contradictions whose sides come from different people",
+      returns:
+        "`{disagreements: [{edge, sides: [{node, person, seq}]}], opposed: [{sides: [{edge, sources}]}]}`",
       slash: { name: "disagreements" },
     },
     {},

@@ -3,9 +3,11 @@ import { bullets, count, paragraphs } from "../../base/core/words.ts";
 import { lossMark } from "../../kernel/disclosure/retracted.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
+import { hasSigns } from "../../kernel/map/legend.ts";
 import { edgeLine, type ListedEdge, listed, type MapAnswer } from "./edges.ts";
 import { disagreements } from "./queries/disagreements.ts";
 import { Graph } from "./queries/graph.ts";
+import { type ListedOpposition, oppositions } from "./signs.ts";
 
 /** As many as a Dewey number may have. Rounding to them removes the noise of binary fractions. */
 const DEWEY_DECIMALS = 9;
@@ -48,9 +50,12 @@ export function mapSpan(view: LibraryView, limit: number): MapAnswer<Spans> {
   };
 }
 
-export function mapDisagreements(view: LibraryView): MapAnswer<{ disagreements: ListedDisagreement[] }> {
+export function mapDisagreements(
+  view: LibraryView,
+): MapAnswer<{ disagreements: ListedDisagreement[]; opposed: ListedOpposition[] }> {
   const graph = new Graph(view);
   const standing = disagreements(graph);
+  const opposed = oppositions(graph, hasSigns(graph.legend) ? graph.edges() : []);
   const lines = standing.map(({ edge, sides }) => {
     const held = sides.map(
       (side) =>
@@ -68,13 +73,15 @@ export function mapDisagreements(view: LibraryView): MapAnswer<{ disagreements: 
           seq: edge.seq,
         })),
       })),
+      opposed: opposed.value,
     },
     text:
-      lines.length === 0
+      lines.length + opposed.value.length === 0
         ? "No disagreement stands."
         : paragraphs(
-            `**${count(lines.length, "standing disagreement")}**`,
+            lines.length > 0 && `**${count(lines.length, "standing disagreement")}**`,
             bullets(lines),
+            opposed.text,
             "A disagreement ends when one of its edges is superseded or retracted.",
           ),
   };

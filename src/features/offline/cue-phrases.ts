@@ -1,7 +1,9 @@
 import { plainText } from "../../base/core/plain-text.ts";
 import { type Range, rangeOf } from "../../base/core/ranges.ts";
+import type { Operator as LegendEntry } from "../../kernel/map/legend.ts";
 import { STOP_WORDS } from "../../kernel/search/stop-words.ts";
 import { CHINESE_CUES, CUES, type Cue, type Operator } from "./cues.ts";
+import { chineseDirection, type Direction, directionOf, signedOperator } from "./direction.ts";
 import { NAMED_RELATIONS } from "./named-relations.ts";
 import { phraseAt } from "./noun-phrases.ts";
 import { subjectOf } from "./subjects.ts";
@@ -9,10 +11,12 @@ import { isAdjective, tokensOf, withoutAsides } from "./word-classes.ts";
 
 export interface Relation {
   subject: string;
-  operator: Operator;
+  operator: string;
   object: string;
   mechanism: string | null;
 }
+
+type Directed = Relation & { direction?: Direction };
 
 const LONGEST_SENTENCE = 1000;
 const MECHANISM_WORDS = 6;
@@ -63,22 +67,29 @@ interface Found extends Range {
 }
 
 /**
- * The relations that a sentence asserts in so many words. By the legend, a causal claim is filed as `causes` only
- * when the sentence also says how; otherwise it is `correlates`.
+ * The relations that a sentence asserts in so many words. One with a direction gets a signed operator, if `operators`
+ * has one. Any other causal claim is `causes` only when the sentence also says how; otherwise it is `correlates`.
  */
-export function relationsIn(sentence: string): Relation[] {
+export function relationsIn(sentence: string, operators: LegendEntry[] = []): Relation[] {
   if (sentence.length > LONGEST_SENTENCE) return [];
   const text = plainText(sentence).replace(PADDING, "").replace(EXCLUDED, "").replace(INTERJECTED, " ");
   if (NOT_A_STATEMENT.test(text) || /\b(?:(?<![Ee]ven )[Ii]f|[Uu]nless)\b/.test(text)) return [];
   const found = /\p{sc=Han}{4}/u.test(text) ? inChinese(text) : inEnglish(uncapitalised(text));
   const seen = new Set<string>();
   return found
-    .filter(({ subject, object }) => {
+    .map(({ direction = null, ...one }) => ({
+      one,
+      signed: signedOperator(operators, direction, one.operator === "causes"),
+    }))
+    .filter(({ one: { subject, object }, signed }) => {
       const pair = new Set([subject, object].map((phrase) => phrase.toLowerCase()).sort());
-      const key = [...pair].join("\n");
+      const key = [...pair, signed].join("\n");
       return pair.size === 2 && !seen.has(key) && seen.add(key);
     })
-    .map((one) => (one.operator === "causes" && !one.mechanism ? { ...one, operator: "correlates" } : one));
+    .map(({ one, signed }) => ({
+      ...one,
+      operator: signed ?? (one.operator === "causes" && !one.mechanism ? "correlates" : one.operator),
+    }));
 }
 
 /** Takes away a capital that a word has only because it opens the sentence, or follows a label such as "Results:". */
@@ -96,9 +107,10 @@ function uncapitalised(text: string): string {
     .replace(/^(?:The|An?|This|These|Our|In|Both) /, (word) => word.toLowerCase());
 }
 
-function inEnglish(text: string): Relation[] {
-  const relations: Relation[] = [];
+function inEnglish(text: string): Directed[] {
+  const relations: Directed[] = [];
   let subject: string | null = null;
+  let subjectWords = "";
   let topic: string | null = null;
   for (const clause of text.split(CLAUSE_END)) {
     // Only ASCII is lowered, so that offsets stay the same.
@@ -118,13 +130,20 @@ function inEnglish(text: string): Relation[] {
         subject =
           subjectAfter(before.replace(/\bneither (.+) nor /i, "$1 and "), i > 0) ??
           (i === 0 && BARE_VERB.test(before) ? topic : null);
-      const object = phraseAt(tokensOf(clause.slice(to, main[i + 1]?.from ?? reasonAt)));
+      const after = clause.slice(to, main[i + 1]?.from ?? reasonAt);
+      const object = phraseAt(tokensOf(after));
       const operator = operatorAfter(lower.slice(0, from).replace(SETTING, ""), cue);
       if (!subject || !object || !operator) continue;
       const last = i === main.length - 1;
       const mechanism = reason && last ? mechanismOf(clause.slice(reasonAt + reason[0].length)) : null;
       const ends = cue.reversed ? { subject: object, object: subject } : { subject, object };
-      relations.push({ ...ends, operator, mechanism });
+      // A subject that was carried over keeps the words that it first came with.
+      if (before.includes(subject)) subjectWords = before;
+      const adverb = before.includes(subject) ? "" : before.replace(/^.*?((?:\w+ly )?)$/, " $1");
+      const wording = { subject, before: subjectWords + adverb, cue: lower.slice(from, to), object, after };
+      const signable = operator === "causes" || operator === "correlates";
+      const direction = signable ? directionOf({ ...wording, causal: operator === "causes" }) : null;
+      relations.push({ ...ends, operator, mechanism, direction });
     }
     topic = topicOf(clause) ?? topic;
   }
@@ -243,7 +262,7 @@ function mechanismOf(reason: string): string | null {
   return kept.slice(0, kept.findLastIndex((word) => !isGrammar(word)) + 1).join(" ") || null;
 }
 
-function inChinese(text: string): Relation[] {
+function inChinese(text: string): Directed[] {
   if (/如果|假如|假设|可能|也许|是否|请|吗/.test(text)) return [];
   const reason = /因[为為]它?(\p{L}{2,12})(?!\p{L})/u.exec(text)?.[1];
   return text.split(/[，。；！,;.!]/).flatMap((clause) => {
@@ -252,7 +271,8 @@ function inChinese(text: string): Relation[] {
       const [subject, object] = [match?.[1], match?.at(-1)];
       if (!subject || !object) continue;
       if (/[不没沒未无無我你他她它这這那]|因[为為]/.test(subject) || /[我你他她它]/.test(object)) return [];
-      return [{ subject, operator, object, mechanism: match?.groups?.how ?? reason ?? null }];
+      const direction = chineseDirection(match?.[0] ?? "", object);
+      return [{ subject, operator, object, mechanism: match?.groups?.how ?? reason ?? null, direction }];
     }
     return [];
   });

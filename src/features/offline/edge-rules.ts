@@ -3,7 +3,7 @@ import type { Shown } from "../../kernel/agents/numbering.ts";
 import { isSettled } from "../../kernel/disclosure/retracted.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { operatorNamed } from "../../kernel/map/legend.ts";
-import { rivalsOf } from "../../kernel/map/odds.ts";
+import { areOpposed, rivalsOf } from "../../kernel/map/odds.ts";
 import { edgeGist } from "../../kernel/map/tuple.ts";
 import { termsOf } from "../../kernel/search/terms.ts";
 
@@ -32,8 +32,9 @@ export function namesBoth(
 /** Says so when the map, or another edge in hand, holds what cannot be true together with this edge. */
 export function conflictWith(view: LibraryView, edge: EdgeInHand, others: EdgeInHand[]): string | null {
   const legend = view.main.rules.legend();
-  for (const gist of rivalsOf(edge.tuple)
-    .filter((rival) => operatorNamed(legend, rival.operator))
+  // An opposite result is no fault of the scribe's. The proposal sets it beside the one that it opposes.
+  for (const gist of rivalsOf(edge.tuple, legend)
+    .filter((rival) => operatorNamed(legend, rival.operator) && !areOpposed(edge.tuple, rival, legend))
     .map((rival) => edgeGist(rival, legend))) {
     const approved = view.state.edges.where("gist", gist).find(({ hash }) => isSettled(view, hash));
     if (approved) return `It conflicts with the map, which holds that ${sayEdge(view, approved)}.`;

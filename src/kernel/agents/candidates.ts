@@ -15,8 +15,15 @@ import type { Numbered, Numbering } from "./numbering.ts";
 
 const MECHANISM_BYTES = 120;
 const LABEL_CHARACTERS = 80;
-const SENTENCES_PER_EDGE = 3;
+export const SENTENCES_PER_EDGE = 3;
 const SOURCES_PER_EDGE = 3;
+const OTHER_NAMES: [RegExp, string][] = [
+  [/^(?:raise|increase)[sd]?$/, "raises"],
+  [/^(?:lower(?:ed)?|(?:decrease|reduce)[sd]?)$/, "lowers"],
+  [/^(?:has-)?no-effect-on$/, "no-effect"],
+  [/^positively-correlate[sd](?:-with)?$/, "rises-with"],
+  [/^(?:(?:negative|inverse)ly-correlate[sd](?:-with)?|falls-as-the-other-rises)$/, "falls-as-rises"],
+];
 
 /** An edge in a model's words. */
 export const EdgeDraft = z.object({
@@ -112,9 +119,15 @@ export class Candidates {
     const asked = OperatorName.max(40).safeParse(hyphenated(draft.operator)).data;
     const lacking =
       asked &&
+      !signedBy(asked, legend) &&
       !legend.operators.some(({ name, symbol }) => name === asked || symbol === draft.operator.trim());
     const wants = lacking ? asked : undefined;
     return { tuple, hash: edgeHash(tuple, legend), gist, pointers, nodes: [subject, object], by, wants };
+  }
+
+  /** Whether a passage of the holdings stands behind a model's sentence. */
+  hasSource(sentence: Numbered): boolean {
+    return this.sourcesBehind(sentence).some((pointer) => pointer.startsWith("doc:"));
   }
 
   private isKnown(gist: string): boolean {
@@ -171,8 +184,16 @@ function operatorFor(draft: EdgeDraft, hasMechanism: boolean, legend: Legend): s
   const chosen = operatorsForAgents(legend).find(
     ({ name, symbol }) => name === hyphenated(written) || symbol === written,
   );
-  const operator = chosen ?? operatorNamed(legend, DEFAULT_OPERATOR);
+  const operator = chosen ?? signedBy(hyphenated(written), legend) ?? operatorNamed(legend, DEFAULT_OPERATOR);
   return (hasMechanism ? null : operator?.["without-mechanism"]) ?? operator?.name ?? DEFAULT_OPERATOR;
+}
+
+/** A signed operator by the words in which it is read, or a common word for it. The default would lose the sign. */
+function signedBy(words: string, legend: Legend): Operator | undefined {
+  const meant = OTHER_NAMES.find(([pattern]) => pattern.test(words))?.[1];
+  return operatorsForAgents(legend).find(
+    ({ name, reads, sign }) => sign && (name === meant || hyphenated(reads) === words),
+  );
 }
 
 function shortened(mechanism: string): string {

@@ -4,6 +4,9 @@ export const OperatorName = z
   .string()
   .regex(/^[a-z]+(-[a-z]+)*$/, "must be lower-case words joined by hyphens");
 
+export const Sign = z.enum(["positive", "negative", "zero"]);
+export type Sign = z.infer<typeof Sign>;
+
 export const Operator = z.strictObject({
   /** The name, symbol and symmetry are part of every edge that uses them, so they never change. */
   name: OperatorName,
@@ -16,6 +19,10 @@ export const Operator = z.strictObject({
   "verify-by": z.string().min(1),
   /** The weaker operator to file when no mechanism is given. */
   "without-mechanism": OperatorName.optional(),
+  /** Whether more of the subject goes with more of the object, with less, or was found to make no difference. */
+  sign: Sign.optional(),
+  /** The sign is that of an effect of the subject on the object, and not only of an association. */
+  causal: z.boolean().optional(),
   /** Only operators that join nodes are offered to agents. */
   joins: z.enum(["nodes", "edges"]).default("nodes"),
 });
@@ -41,12 +48,21 @@ export const Legend = z
       }
       const weaker = operator["without-mechanism"];
       if (weaker && !names.includes(weaker)) complain([place, "without-mechanism"], "names no operator");
+      else if (weaker && operator.sign && operators[names.indexOf(weaker)]?.sign !== operator.sign)
+        complain([place, "without-mechanism"], "must name an operator with the same sign, or be left out");
+      if (operator.causal && (!operator.sign || operator.symmetric))
+        complain([place, "causal"], "is only for an operator that has a sign and is not symmetric");
     });
   });
 export type Legend = z.infer<typeof Legend>;
 
 export function operatorNamed(legend: Legend, name: string): Operator | null {
   return legend.operators.find((operator) => operator.name === name) ?? null;
+}
+
+/** A legend from before there were signs has none, and its library keeps the rules of that time. */
+export function hasSigns({ operators }: Legend): boolean {
+  return operators.some(({ sign }) => sign);
 }
 
 /** By its name or its symbol, in any case. An exact spelling comes first. */

@@ -49,5 +49,10 @@ test("the starting legend's names, symbols and symmetries never change", () => {
     "⊥ orthogonal both ways",
     "≻ supersedes",
     "↦ transposed-from",
+    "↑ raises",
+    "↓ lowers",
+    "↛ no-effect",
+    "⇈ rises-with both ways",
+    "⇅ falls-as-rises both ways",
   ]);
 });

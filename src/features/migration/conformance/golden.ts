@@ -9,6 +9,8 @@ import { GoldenOperator, Question, type Request } from "./protocol.ts";
 const FOLDER = "tests/golden";
 /** Every library has had this file from the start. The others came together, later. */
 const FIRST_FILE = "edges.json";
+/** It came with the signed operators, so a library may be whole without it. */
+const SIGNS_FILE = "signs.json";
 
 export interface Pair {
   name: string;
@@ -83,6 +85,7 @@ const RENDERINGS = fileOf(
 const FILES: Record<string, z.ZodType<Pair[]>> = {
   [FIRST_FILE]: RENDERINGS,
   "renderings.json": RENDERINGS,
+  [SIGNS_FILE]: RENDERINGS,
   "readings.json": fileOf(Reading, ({ name, renderer, path, body, edge }, operators) => [
     { name, renderer, request: { task: "read", operators, path, body }, expected: { edge } },
   ]),
@@ -108,7 +111,7 @@ export function shippedFiles(): Map<string, Buffer> {
 /** `files` are by their names in the folder. A library that has only the first takes the rest from this Carrel. */
 export function goldenOf(files: Map<string, Buffer>): Golden {
   const shipped = shippedFiles();
-  const later = Object.keys(FILES).filter((file) => file !== FIRST_FILE);
+  const later = Object.keys(FILES).filter((file) => file !== FIRST_FILE && file !== SIGNS_FILE);
   const borrowed = later.some((file) => files.has(file))
     ? []
     : [...shipped].filter(([file]) => later.includes(file));
@@ -118,6 +121,7 @@ export function goldenOf(files: Map<string, Buffer>): Golden {
 function readFiles(files: Map<string, Buffer>): Omit<Golden, "shipped"> {
   const faults: Failure[] = [];
   const pairs = Object.entries(FILES).flatMap(([file, schema]) => {
+    if (file === SIGNS_FILE && !files.has(file)) return [];
     const read = readFile(files.get(file), schema);
     if (typeof read !== "string") return read.map((pair) => ({ ...pair, name: `${file}: ${pair.name}` }));
     const message = `This file ${read}. Restore it from the history of main.`;

@@ -43,7 +43,7 @@ export async function audit(
 ): Promise<{ judgements: EdgeJudgement[]; missed: Candidate[] } | Failure> {
   const { view } = agents;
   const { edges } = scope;
-  const sentences = new TurnSentences(agents, scope.turns);
+  const sentences = new TurnSentences(agents, scope.turns, candidates);
   const listed = edges.map((edge, place) => `Edge ${place + 1}: ${sayEdge(view, edge)}\n`).join("");
   const result = await ask(agents, {
     part,
@@ -75,6 +75,6 @@ export async function audit(
   const mayPropose = part.contract.may.includes("propose");
   return {
     judgements: part.contract.may.includes("annotate") ? judgements : [],
-    missed: mayPropose ? candidates.take(result.answer.missed, sentences.numbering, part.role, most) : [],
+    missed: mayPropose ? sentences.take(result.answer.missed, part, most) : [],
   };
 }

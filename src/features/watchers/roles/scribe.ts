@@ -16,7 +16,7 @@ export async function scribe(
   turns: Turn[],
   candidates: Candidates,
 ): Promise<Candidate[] | Failure> {
-  const sentences = new TurnSentences(agents, turns);
+  const sentences = new TurnSentences(agents, turns, candidates);
   const result = await ask(agents, {
     part,
     codec: "new-turns/v1",
@@ -25,5 +25,5 @@ export async function scribe(
     offline: () => ({ edges: sentences.byCuePhrases() }),
   });
   if ("cause" in result) return result;
-  return candidates.take(result.answer.edges, sentences.numbering, part.role, LIMITS.edgesPerTurn);
+  return sentences.take(result.answer.edges, part, LIMITS.edgesPerTurn);
 }

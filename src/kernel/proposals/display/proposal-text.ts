@@ -12,6 +12,7 @@ import { kindsOf } from "../item-kind.ts";
 import { diagramOf } from "./diagram.ts";
 import { holdingsText, listed } from "./holdings-text.ts";
 import { opinionOn, weakestFirst } from "./opinions.ts";
+import { oppositionTo } from "./opposition.ts";
 import { quotationOf, wordsAt } from "./quotation.ts";
 import { rereadText } from "./reread-text.ts";
 import { lossWarning } from "./retractions.ts";
@@ -89,7 +90,10 @@ function edgesText(view: LibraryView, proposal: Proposal, unsorted: ProposedEdge
   return paragraphs(
     warning && `**Warning.** ${warning}`,
     `${count(edges.length, "edge")} for your map${edges.length > 1 ? ", the weakest first" : ""}. ${origin}`,
-    ...edges.map((edge) => edgeText(view, edge)),
+    ...edges.flatMap((edge) => [
+      edgeText(view, edge),
+      ...(proposal.status === "open" ? oppositionTo(view, edge, edges) : []),
+    ]),
     nodes.length > 0 && `### New concepts\n\n${series(nodes)}`,
     view.forge && diagramOf(view, edges),
     proposal.status === "open" && "### Your decision",

@@ -33,7 +33,7 @@ function mapPage(library: Library, request: HonoRequest): Page {
   const { q, node, blast } = request.query();
   const words = q?.trim();
   const view = mapView(library, { words, node, blast });
-  const { edges, lit, left, radius, graph } = view;
+  const { edges, lit, left, radius, opposed, graph } = view;
   const focused = Boolean(words || node || blast);
   const title = blast ? `What leans on edge ${blast}` : node ? graph.named(node).label : "The map";
   const rows = inShelfOrder(edges.filter(({ hash }) => !focused || lit.has(hash))).map(
@@ -51,6 +51,7 @@ function mapPage(library: Library, request: HonoRequest): Page {
 </form>
 ${edges.length > 0 ? drawing(view) : html`<p class="lede">${focused ? "No edge in force has those words." : EMPTY_MAP}</p>`}
 ${left > 0 ? html`<p class="meta">${count(left, "more edge is", "more edges are")} not drawn. Search, or choose a concept, to see others.</p>` : ""}
+${opposed ? html`<div class="notes">${notice(library, opposed)}</div>` : ""}
 ${radius ? html`<div class="notes">${notice(library, radius)}</div>` : html`<ul class="rows">${rows}</ul>`}
 ${personalNodes(library).length > 0 ? personal : ""}`;
   return { title, place: "Map", body, wide: true };
