@@ -84,7 +84,7 @@ async function runTheExample() {
   const flags = ["--strict", "--module", "nodenext", "--target", "es2023"];
   await run(join(ROOT, "node_modules", ".bin", "tsc"), [...flags, "example.ts"]);
   const printed = await run(process.execPath, ["example.js"]);
-  assert.match(printed, /^\S+ causes \S+$/m);
+  assert.match(printed, /^\S+ (?:causes|raises) \S+$/m);
   assert.match(printed, /\nunsupported\nnot-a-library\n$/);
 }
 

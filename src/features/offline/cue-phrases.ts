@@ -3,7 +3,13 @@ import { type Range, rangeOf } from "../../base/core/ranges.ts";
 import type { Operator as LegendEntry } from "../../kernel/map/legend.ts";
 import { STOP_WORDS } from "../../kernel/search/stop-words.ts";
 import { CHINESE_CUES, CUES, type Cue, type Operator } from "./cues.ts";
-import { chineseDirection, type Direction, directionOf, signedOperator } from "./direction.ts";
+import {
+  chineseDirection,
+  type Direction,
+  directionOf,
+  reportsNullResult,
+  signedOperator,
+} from "./direction.ts";
 import { NAMED_RELATIONS } from "./named-relations.ts";
 import { phraseAt } from "./noun-phrases.ts";
 import { subjectOf } from "./subjects.ts";
@@ -75,11 +81,12 @@ export function relationsIn(sentence: string, operators: LegendEntry[] = []): Re
   const text = plainText(sentence).replace(PADDING, "").replace(EXCLUDED, "").replace(INTERJECTED, " ");
   if (NOT_A_STATEMENT.test(text) || /\b(?:(?<![Ee]ven )[Ii]f|[Uu]nless)\b/.test(text)) return [];
   const found = /\p{sc=Han}{4}/u.test(text) ? inChinese(text) : inEnglish(uncapitalised(text));
+  const signs = reportsNullResult(text) ? [] : operators;
   const seen = new Set<string>();
   return found
     .map(({ direction = null, ...one }) => ({
       one,
-      signed: signedOperator(operators, direction, one.operator === "causes"),
+      signed: signedOperator(signs, direction, one.operator === "causes"),
     }))
     .filter(({ one: { subject, object }, signed }) => {
       const pair = new Set([subject, object].map((phrase) => phrase.toLowerCase()).sort());

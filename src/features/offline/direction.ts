@@ -43,6 +43,8 @@ export function directionOf({ subject, before, cue, object, after, causal }: Wor
   // A comparison with something else, or of two degrees, is more than one sign can hold.
   if (!first || !second || /\b(?:effective|efficacious|accurate|useful|sensitive|factor|than)\b/.test(cue))
     return null;
+  // What slows reaction time makes it longer.
+  if (/slow|accelerat/.test(cue) && /\b(?:times?|latenc|duration)/.test(object)) return null;
   // "Is associated with" may have its adverb before it.
   const adverb = /\b(?:positive|negative|inverse)ly +$/.exec(first[1])?.[0] ?? "";
   const between = directionsIn(first[1].slice(0, first[1].length - adverb.length));
@@ -73,4 +75,11 @@ export function chineseDirection(clause: string, object: string): Direction {
   const lead = clause.endsWith(object) ? clause.slice(0, -object.length) : clause;
   if (/(?:促进|提高|增加|延长|正相[关關])了?$/.test(lead)) return 1;
   return /(?:抑制|降低|减少|缩短|[负負]相[关關])了?$/.test(lead) ? -1 : null;
+}
+
+/** A difference that may be chance has no direction worth filing. */
+export function reportsNullResult(sentence: string): boolean {
+  return /\b(?:not (?:\w+ )?|non-?|in)significan|\btrend\b|\bslightly\b|\bp ?(?:[>≥] ?0?\.\d|= ?0?\.(?:0[5-9]|[1-9]))/i.test(
+    sentence,
+  );
 }

@@ -16,18 +16,22 @@ export class Numbering {
   readonly pieces: Piece[] = [];
   private readonly sentences: Numbered[] = [];
 
-  /** Shows sentences under a heading. `title` is what the `offline` rules know them by. */
+  /**
+   * Shows sentences under a heading. `title` is what the `offline` rules know them by. Those of them that are only
+   * `context` get no number, so they cannot be cited.
+   */
   show(
     heading: string,
     reading: Reading,
     spans: Span[] = reading.sentences(),
     title: string = heading,
+    context: Span[] = [],
   ): Shown {
     this.pieces.push(`${legible(heading)}\n`);
-    const sentences = spans.map((span) => {
-      const n = this.sentences.push({ reading, span });
-      this.pieces.push(`{${n}} `, ...reading.quotations(span), "\n");
-      return { n, text: reading.text(span) };
+    const sentences = spans.flatMap((span) => {
+      const n = context.includes(span) ? null : this.sentences.push({ reading, span });
+      this.pieces.push(n ? `{${n}} ` : "(no statement) ", ...reading.quotations(span), "\n");
+      return n ? { n, text: reading.text(span) } : [];
     });
     this.pieces.push("\n");
     return { title, sentences };

@@ -18,6 +18,9 @@ test.each([
   ["咖啡因降低睡眠质量。", "lowers"],
   ["收入与吸烟呈负相关。", "falls-as-rises"],
   // No direction, or none that rules can be sure of.
+  ["Alcohol slows reaction time.", "correlates"],
+  ["Zinc reduced diarrhoea (p = 0.21).", "correlates"],
+  ["Zinc reduced diarrhoea (p = 0.01).", "lowers"],
   ["Acupuncture improved back pain.", "correlates"],
   ["Noise has a negative effect on anxiety.", "correlates"],
   ["The absence of mulch increases evaporation.", "correlates"],

@@ -15,7 +15,7 @@ describe("review at the command line", () => {
     stage.players.scribe = () => ({
       json: {
         edges: [
-          { evidence: [2], subject: "mulch", operator: "causes", object: "damp ground", mechanism: "shade" },
+          { evidence: [1], subject: "mulch", operator: "causes", object: "damp ground", mechanism: "shade" },
         ],
       },
     });

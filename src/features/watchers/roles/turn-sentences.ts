@@ -1,5 +1,5 @@
 import { pointerTo } from "../../../base/core/pointer.ts";
-import { overlaps } from "../../../base/core/span.ts";
+import { overlaps, type Span } from "../../../base/core/span.ts";
 import { count } from "../../../base/core/words.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
@@ -51,15 +51,10 @@ export class TurnSentences {
       const speaker = turn.actor.kind === "agent" ? `The ${turn.actor.name} (a model)` : turn.actor.name;
       const byPerson = turn.actor.kind === "person";
       const spans = own.slice(0, SENTENCES_PER_TURN);
-      const asking = spans.filter((span) => this.strict && byPerson && !statesSomething(reading.text(span)));
-      const said = spans.filter((span) => !asking.includes(span));
-      if (asking.length > 0) {
-        const lines = asking.flatMap((span) => [...reading.quotations(span), "\n"]);
-        this.numbering.pieces.push(`${legible(speaker)} asked, or said in passing:\n`, ...lines, "\n");
-        this.asked.push(...asking.map((span) => reading.text(span)));
-        if (said.length === 0) return [];
-      }
-      const { sentences } = this.numbering.show(`${speaker} said:`, reading, said);
+      const asks = (span: Span): boolean => this.strict && byPerson && !statesSomething(reading.text(span));
+      const asking = spans.filter(asks);
+      this.asked.push(...asking.map((span) => reading.text(span)));
+      const { sentences } = this.numbering.show(`${speaker} said:`, reading, spans, undefined, asking);
       for (const { n } of sentences) {
         if (byPerson) this.grounds.stated.push(n);
         else if (this.numbering.cited([n]).some((one) => candidates.hasSource(one)))

@@ -9,7 +9,7 @@ const COURTESY =
   /^(?:(?:hello|hi|hey|good (?:morning|afternoon|evening|night)|(?:many )?thanks|thank you|(?:very|so) much|a lot|cheers|ok(?:ay)?|great|bye|goodbye|sorry|I see|got it|that (?:helps|(?:is|was) (?:very )?(?:helpful|useful)))(?:\W+|$))+$/i;
 /** Words that name something only inside one paper. */
 const VAGUE =
-  /^(?:(?:the|this|these|our|an?) )?(?:(?:primary|secondary|main) )?(?:interventions?|treatments?|outcomes?|end ?points?|results?|findings?|effects?|stud(?:y|ies)|trials?|papers?|patients?|participants?|(?:control|intervention|treatment) (?:group|arm)|it|they|this|that)$/i;
+  /^(?:(?:the|this|these|our|an?) )?(?:(?:primary|secondary|main) )?(?:interventions?|treatments?|outcomes?|end ?points?|results?|findings?|effects?|stud(?:y|ies)|trials?|papers?|patients?|participants?|(?:control|intervention|treatment) (?:group|arm)|it|they|this|that|thereby|and\/or)$/i;
 
 /** False for a sentence that plainly only asks, or is only polite. Whether any other is a conclusion is the scribe's to judge. */
 export function statesSomething(sentence: string): boolean {
