@@ -21,6 +21,7 @@ export const FEATURES = new FeatureList({
   legend: () => import("./features/legend/feature.ts"),
   amendments: () => import("./features/amendments/feature.ts"),
   drafts: () => import("./features/drafts/feature.ts"),
+  tables: () => import("./features/tables/feature.ts"),
   findings: () => import("./features/findings/feature.ts"),
   status: () => import("./features/status/feature.ts"),
   usage: () => import("./features/usage/feature.ts"),

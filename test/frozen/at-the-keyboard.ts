@@ -142,6 +142,11 @@ export function atTheKeyboard(cli: Cli): void {
     await upgradeTo(cli, { "prompts/librarian.md": (text) => `${text}\nBe brief.\n` }, { merge: true });
   });
 
+  test("an evidence table", async () => {
+    await cli.json("--model", "offline", "tabulate", "mulch; depth", "--works", "mulch.md");
+    await cli.say("/cell mulch.md; depth; 5 cm");
+  });
+
   test("migration and upkeep", async () => {
     await cli.json("mirror", "--backup", join(folder(), "backup.git"), "--copy", join(folder(), "copy"));
     await cli.json("drill");

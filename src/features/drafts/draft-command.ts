@@ -22,7 +22,7 @@ const TURNS_NAMED = 5;
 const DIRECTIONS =
   /^(?:(?<turn>(?:turn:)?t\d+|\S+#issuecomment-\d+)|work\s+(?<work>.+?))?(?:(?:^|\s+)as\s+(?<name>(?:(?!\sas\s).)+))?$/;
 /** Windows cannot check out a folder with such a name. */
-const DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)$/;
+export const DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)$/;
 
 /** The command's own line says what to file, and under what name. Any lines below it are a document. */
 function readRequest({ worker: { library }, turn, argument, pointer }: Invocation): {

@@ -131,11 +131,11 @@ function draftNotice(
   });
 }
 
-function wasEdited({ editable, replaces, alias }: Turn): boolean {
+export function wasEdited({ editable, replaces, alias }: Turn): boolean {
   return replaces !== undefined || (editable === true && !alias?.startsWith("thread:"));
 }
 
-function notFromAnEdit(name: string): CarrelError {
+export function notFromAnEdit(name: string): CarrelError {
   const happened = `\`/${name}\` does not count in an edited comment, since others could have edited it. Nothing changed.`;
   return new CarrelError("not-allowed", happened, "Write it in a new comment.");
 }
