@@ -12,6 +12,7 @@ export const FEATURES = new FeatureList({
   watchers: () => import("./features/watchers/feature.ts"),
   holdings: () => import("./features/holdings/feature.ts"),
   reading: () => import("./features/reading/feature.ts"),
+  scope: () => import("./features/scope/feature.ts"),
   reread: () => import("./features/reread/feature.ts"),
   history: () => import("./features/history/feature.ts"),
   review: () => import("./features/review/feature.ts"),

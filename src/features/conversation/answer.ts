@@ -2,6 +2,7 @@ import { agent, CARREL } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
 import type { AgentContext } from "../../kernel/agents/calling/task.ts";
 import { hiddenNote } from "../../kernel/disclosure/reading.ts";
+import { emptyScope } from "../../kernel/library/scope.ts";
 import { commandsIn } from "../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../kernel/operations/derived.ts";
 import { agentsFor, callsOf, termsOfTurn } from "../../kernel/reconciler/agent-context.ts";
@@ -26,7 +27,11 @@ export async function answer(
     const part = agents.cast.partOf(role);
     const hidden = hiddenNote(library, message);
     if (hidden) agents.caller.tell(hidden);
-    result = await respond({ worker, agents, part, message, conversation });
+    const empty = emptyScope(agents.keptTo);
+    result = empty
+      ? { cause: empty.code, message: empty.message }
+      : await respond({ worker, agents, part, message, conversation });
+    if (agents.keptTo && "answer" in result) result.answer.keptTo = agents.keptTo;
     const commands = commandsOf(library);
     const offered = "text" in result ? offersIn(result.text, result.answer) : [];
     for (const { name, argument } of "text" in result ? commandsIn(result.text, commands) : []) {

@@ -7,7 +7,8 @@ import type { Rules } from "../../kernel/library/governance/rules.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { type CommandLine, commandsIn, FORM_HEADING } from "../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../kernel/operations/derived.ts";
-import type { TurnKind } from "../../kernel/record/events/conversation.ts";
+import type { Scope, TurnKind } from "../../kernel/record/events/conversation.ts";
+import { scopeNamed } from "../scope/named.ts";
 
 const MENTION = /^(\s*)@([a-z0-9][\w-]*)[,:]?/i;
 const CARREL_ITSELF = /^(carrel|github-actions)\b/;
@@ -23,6 +24,7 @@ export interface Directions {
   kind: TurnKind;
   to?: string;
   directions?: Span[];
+  only?: Scope | null;
 }
 
 /** Reads `NAME KEY=VALUE… reason`, and makes sure that such a set-up can be played. */
@@ -91,8 +93,26 @@ export function readOpening(view: LibraryView, text: string, given: Choice): Dir
   return { ...choice, ...heard, ...(directions.length > 0 && { directions }) };
 }
 
-/** `@role` and `/ask role` address a role. Words that open by mentioning anyone else are an aside. */
+/** Any message may have an `/only` line beside its question. One that cannot be followed is left as a command. */
 export function readDirections(view: LibraryView, text: string): Directions {
+  const [line, second] = commandsIn(text, commandsOf(view)).filter(({ name }) => name === "only");
+  if (!line || second) return readAddress(view, text);
+  const bytes = Buffer.from(text);
+  const span = lineOf(bytes, line);
+  const written = bytes.toString("utf8", line.span.start, span.end).trim();
+  const rest = bytes.fill("\n", span.start, span.end).toString();
+  const heard = readAddress(view, rest);
+  if (heard.kind !== "message" || !rest.trim() || /(^|[,;])$/.test(written)) return { kind: "command" };
+  try {
+    return { ...heard, only: scopeNamed(view, written), directions: [span, ...(heard.directions ?? [])] };
+  } catch (error) {
+    if (!(error instanceof CarrelError)) throw error;
+    return { kind: "command" };
+  }
+}
+
+/** `@role` and `/ask role` address a role. Words that open by mentioning anyone else are an aside. */
+function readAddress(view: LibraryView, text: string): Directions {
   const { rules } = view.main;
   const commands = commandsIn(text, commandsOf(view));
   const [first] = commands;

@@ -1,6 +1,8 @@
-import { plain } from "../../base/core/markdown-text.ts";
+import { code, plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../base/core/words.ts";
 import { assertPrivate, judgeLandings, type Session } from "../../kernel/operations/session.ts";
+import { taggingsIn, typedTag } from "../../kernel/proposals/display/tagging-text.ts";
+import type { Mending } from "../../kernel/record/events/proposals.ts";
 import type { Item } from "../../kernel/record/rows.ts";
 import { merge, openProposals } from "../review/decide.ts";
 import type { AddedFile, Addition } from "./intake/batch.ts";
@@ -15,11 +17,14 @@ export interface Added {
   files: AddedFile[];
   merged: boolean;
   url: string | null;
+  /** The folders' names that were offered as tags, and to how many works. Absent when none was. */
+  tags?: { tag: string; works: number }[];
 }
 
 export interface AddOptions {
   merge?: boolean | undefined;
   reason?: string | undefined;
+  tags?: boolean | undefined;
   /** `--model`, for the files that only a model can describe. */
   model?: string | undefined;
   /** Replaces the session's own `progress`, for a caller that can show the share that is done. */
@@ -46,6 +51,7 @@ export async function addArrivals(
   await judgeLandings(session);
   const size = options.merge && session.administrator ? FILES_PER_MERGE : arrivals.length;
   const added: Added = { proposal: null, files: [], merged: false, url: null };
+  let offers: Mending[] = [];
   for (let start = 0; start < arrivals.length; start += size) {
     const part = arrivals.slice(start, start + size);
     const made = await proposeFiles(session.library, {
@@ -53,10 +59,12 @@ export async function addArrivals(
       arrivals: part,
       reason: reason ?? DEFAULT_REASON,
       model: options.model,
+      tags: options.tags,
       progress: (message, share) =>
         progress(message, share === undefined ? share : (start + share * part.length) / arrivals.length),
     });
     added.files = added.files.concat(made.files);
+    offers = offers.concat(made.offers);
     progress("Shelving");
     const proposal = made.proposal ?? (options.merge ? proposalOfOnly(session, made.files) : null);
     const open = await openProposals(session);
@@ -65,7 +73,8 @@ export async function addArrivals(
     added.url = open.find(({ number }) => number === proposal)?.url ?? null;
     added.merged = options.merge === true && (await merge(session, proposal, reason)).decided;
   }
-  return added;
+  const tags = taggingsIn(offers).map(({ tag, titles }) => ({ tag, works: titles.length }));
+  return tags.length > 0 ? { ...added, tags } : added;
 }
 
 /** Adding the same files again with `--merge` means their waiting proposal, provided that it holds nothing else. */
@@ -73,11 +82,11 @@ function proposalOfOnly({ library: { state } }: Session, files: AddedFile[]): nu
   const keys = new Set(files.map(({ sha256 }) => `file:${sha256}`));
   const number = state.items.among([...keys]).find(({ status }) => status === "waiting")?.proposal;
   const isAmongThem = ({ key, mending }: Item): boolean =>
-    keys.has(mending?.kind === "duplicate" ? `file:${mending.subject}` : key);
+    mending?.tagging?.offered || keys.has(mending?.kind === "duplicate" ? `file:${mending.subject}` : key);
   return number && state.waitingIn(number).every(isAmongThem) ? number : null;
 }
 
-export function addedText({ files, proposal, merged, url }: Added): string {
+export function addedText({ files, proposal, merged, url, tags = [] }: Added): string {
   const lines = files.map(({ name, outcome, title, reason, flags }) => {
     const detail =
       outcome === "quarantined"
@@ -94,5 +103,15 @@ export function addedText({ files, proposal, merged, url }: Added): string {
   const waiting = `They wait in proposal ${proposal}. ${url ? `Merge it at ${url}` : `Accept it with \`carrel merge ${proposal}\`.`}`;
   const next =
     proposal === null ? "Nothing new was proposed." : merged ? `Merged as proposal ${proposal}.` : waiting;
-  return paragraphs(lines.join("\n"), `${series(tally)}. ${next}`);
+  const offered = tags.map(({ tag, works }) => {
+    const untag = `carrel untag ${typedTag(tag)}`;
+    const name = `The folder's name “${plain(tag)}”`;
+    if (merged) return `${name} is now a tag of ${count(works, "work")}. ${code(untag)} takes it off.`;
+    const decline =
+      proposal === null || url
+        ? "The proposal says how to decline it."
+        : `To decline it, run ${code(`${untag} proposal ${proposal}`)}.`;
+    return `${name} is offered as a tag for ${count(works, "work")}. ${decline}`;
+  });
+  return paragraphs(lines.join("\n"), ...offered, `${series(tally)}. ${next}`);
 }

@@ -12,6 +12,7 @@ import type { Library } from "../../kernel/library/library.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Addition } from "./intake/batch.ts";
 import { STILL_MS } from "./intake/drop-folder.ts";
+import { foldersIn } from "./intake/folder-names.ts";
 import type { Arrival } from "./intake/gather.ts";
 import { INBOX } from "./intake/inbox.ts";
 import { type LooseFile, looseFiles, stampOf } from "./intake/loose-files.ts";
@@ -65,7 +66,9 @@ async function propose(
       await copyFile(onDisk, copy, constants.COPYFILE_FICLONE).catch((error: unknown) => {
         if (stampOf(onDisk) === stamp) throw error;
       });
-      if (stampOf(onDisk) === stamp) arrivals.set(path, { path: copy, name: basename(path), isLoose: true });
+      const folders = foldersIn(path.slice(INBOX.length));
+      if (stampOf(onDisk) === stamp)
+        arrivals.set(path, { path: copy, name: basename(path), folders, isLoose: true });
     }
     const actor = await personAtKeyboard(library.repository);
     if (arrivals.size > 0)

@@ -35,11 +35,12 @@ const initLibrary = operation({
 const addFiles = operation({
   name: "add",
   does: "proposes PDF, Word, HTML, EPUB, LaTeX, JATS, Markdown and text files for the holdings",
-  returns: "`{proposal, files, merged, url}`",
+  returns: "`{proposal, files, merged, url}`, and `tags: [{tag, works}]` when folders' names were offered",
   needs: "session",
   input: z.object({
     paths: z.array(z.string()).min(1).describe("files or folders"),
     merge: Merge,
+    tags: z.boolean().optional().describe("offer the names of folders as tags, as is usual"),
     reason: Reason.optional(),
   }),
   run: ({ session, cwd, model, progress }, { paths, ...options }) =>
@@ -50,7 +51,7 @@ const addFiles = operation({
     ),
   text: (added) => addedText(added),
   verbatim: true,
-  on: { cli: { usage: "<paths...> --merge --reason <text>" } },
+  on: { cli: { usage: "<paths...> --merge --tags --no-tags --reason <text>" } },
 });
 
 const watchFolder = operation({

@@ -60,15 +60,15 @@ export async function shelveUploads(
     return null;
   }
 
-  const { shelvings, duplicates, calls } = await withUploads(library, uploads, (arrivals) =>
+  const { shelvings, duplicates, offers, calls } = await withUploads(library, uploads, (arrivals) =>
     readBatch(library, { actor, arrivals, reason: REASON, progress }),
   );
   await library.append({ subject: `Identify the uploads of #${number}`, actor, reason: REASON }, calls);
-  const files = [...shelvings.values(), ...duplicates].flatMap((item) => item.files);
+  const files = [...shelvings.values(), ...duplicates, ...offers].flatMap((item) => item.files);
   const oids = new Map(files.map(({ path, oid }) => [path, oid]));
   if (oids.size === 0) return null;
   const holdings = Array.from(shelvings.values(), ({ holding }) => holding);
-  const mendings = duplicates.map(({ mending }) => mending);
+  const mendings = [...duplicates, ...offers].map(({ mending }) => mending);
   const text = paragraphs(
     holdingsText(holdings, mendings),
     "Carrel has added the shelving to this pull request. **Merge** it to accept the files.",

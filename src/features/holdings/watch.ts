@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CarrelError } from "../../base/core/errors.ts";
 import { code } from "../../base/core/markdown-text.ts";
 import type { Contexts } from "../../kernel/operations/operation.ts";
-import { type Added, add, addedText } from "./add.ts";
+import { type Added, addArrivals, addedText } from "./add.ts";
 import { DropWatcher, dropFolder, STILL_MS } from "./intake/drop-folder.ts";
 
 const AFTER_FAILURE_MS = 60_000;
@@ -25,8 +25,12 @@ export async function watch(
     try {
       if (arrivals.length > 0) {
         await session.library.refresh();
-        const paths = arrivals.map(({ path }) => path);
-        const added = await add(session, paths, { merge, reason: "They were put in the drop folder" });
+        // The drop folder's own name says nothing of what is put in it.
+        const dropped = arrivals.map((one) => ({ ...one, folders: one.folders?.slice(1) }));
+        const added = await addArrivals(session, dropped, {
+          merge,
+          reason: "They were put in the drop folder",
+        });
         batches.push(added);
         tell(addedText(added));
         watcher.noteTaken(arrivals);

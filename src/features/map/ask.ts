@@ -5,7 +5,7 @@ import { legible } from "../../kernel/disclosure/reading.ts";
 import type { Loss } from "../../kernel/disclosure/retracted.ts";
 import { groundsOf } from "../../kernel/disclosure/withdrawn.ts";
 import type { ReadOnlyLibrary } from "../../kernel/library/library.ts";
-import { isSourceInScope } from "../../kernel/library/view.ts";
+import { groundsInScope, isSourceInScope } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import type { Operator } from "../../kernel/map/legend.ts";
 import { operation } from "../../kernel/operations/operation.ts";
@@ -73,7 +73,7 @@ export function askMap(library: ReadOnlyLibrary, question: z.output<typeof MapQu
           says: legible(sentence(graph, edge)),
           status: edge.status,
           ...(edge.lostEvidence && { lostEvidence: edge.lostEvidence }),
-          pointers: groundsOf(library, edge),
+          pointers: groundsInScope(library, groundsOf(library, edge)),
         })),
         more: Math.max(0, edges.length - limit),
       };

@@ -20,6 +20,7 @@ export const search = operation({
   does: "searches the holdings, past conversations and the map",
   returns: "`{hits: [{pointer, name, text, score}]}`, and `retracted` when the words name a retracted work",
   needs: "library",
+  sees: "holdings",
   input: z.object({
     query: z.union([Query, z.array(Query)]),
     in: z.enum(SCOPES).optional().describe("search only one of them"),

@@ -2,6 +2,7 @@ import { plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
 import { staleScore } from "../../kernel/disclosure/retracted.ts";
 import { describeBinding, OFFLINE } from "../../kernel/library/governance/binding.ts";
+import { describeKeptTo } from "../../kernel/library/scope.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { quotationOf, wordsAt } from "../../kernel/proposals/display/quotation.ts";
 import type { Ruling, Verification } from "../../kernel/record/events/agents.ts";
@@ -16,17 +17,18 @@ export const VERDICT_WORDS: Record<Ruling["verdict"], string> = {
 
 /** "86% · 6 of 7 claims", with who checked; or why there is no number. */
 export function scoreLine(view: LibraryView, verification: Verification): string {
-  const { score, rulings, skipped, unscored, binding } = verification;
+  const { score, rulings, skipped, unscored, binding, keptTo } = verification;
+  const scope = keptTo ? ` · against only ${plain(describeKeptTo(view, keptTo))}` : "";
   const pictures = restingOnPictures(verification);
   if (unscored)
-    return `${unscored.cause.startsWith("no-") ? "" : "Not checked. "}${plain(unscored.message)}${pictures && ` ${pictures}.`}`;
+    return `${unscored.cause.startsWith("no-") ? "" : "Not checked. "}${plain(unscored.message)}${unscored.cause === "no-holdings" ? scope : ""}${pictures && ` ${pictures}.`}`;
   const supported = rulings.filter(({ verdict }) => verdict === "supported").length;
   const checker =
     binding === OFFLINE
       ? "offline quotation check, which misses paraphrase"
       : `checked by ${plain(describeBinding(binding))}`;
   const rest = skipped > 0 ? ` (${skipped} more were not checked)` : "";
-  return `${scoreFigure(score, staleScore(view, verification))} · ${supported} of ${count(rulings.length, "claim")}${rest} · ${checker}${pictures && ` · ${pictures}`}`;
+  return `${scoreFigure(score, staleScore(view, verification))} · ${supported} of ${count(rulings.length, "claim")}${rest} · ${checker}${scope}${pictures && ` · ${pictures}`}`;
 }
 
 /** Empty when no claim does. */

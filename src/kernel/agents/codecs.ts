@@ -3,7 +3,7 @@ import { groundsOf } from "../disclosure/withdrawn.ts";
 import type { MapEdge } from "../library/edge-file.ts";
 import type { CodecId } from "../library/governance/template.ts";
 import { inLatestReading } from "../library/latest-reading.ts";
-import type { LibraryView } from "../library/view.ts";
+import { groundsInScope, type LibraryView } from "../library/view.ts";
 import { edgeAt } from "../map/tuple.ts";
 import type { AgentContext } from "./calling/task.ts";
 
@@ -64,7 +64,7 @@ function withNeighbours(view: LibraryView, recalled: Recalled[]): Recalled[] {
 }
 
 function excerptsOf(view: LibraryView, edge: MapEdge): string[] {
-  return groundsOf(view, edge).flatMap((pointer) => inLatestReading(view, pointer));
+  return groundsInScope(view, groundsOf(view, edge)).flatMap((pointer) => inLatestReading(view, pointer));
 }
 
 function edgesAround(view: LibraryView, node: string): MapEdge[] {

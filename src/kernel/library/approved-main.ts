@@ -8,6 +8,7 @@ import type { MapEdge } from "./edge-file.ts";
 import { type RuleFile, Rules } from "./governance/rules.ts";
 import type { AccessCopy, HeldFile, ManifestKind, ManifestRows, Work } from "./manifest.ts";
 import type { SideFile } from "./side-file.ts";
+import { retagged } from "./tags.ts";
 
 /** An access copy, with the file and the work behind it. */
 export interface Source {
@@ -169,6 +170,8 @@ export class ApprovedMain extends Tables {
   corrected(work: Work): Work {
     const corrections = this.manifest.corrections.where("work", work.id);
     corrections.sort((a, b) => Date.parse(a.time) - Date.parse(b.time) || (a.id < b.id ? -1 : 1));
-    return Object.assign({}, work, ...corrections.map(({ fields }) => fields));
+    const now = { ...work };
+    for (const { fields, retag } of corrections) Object.assign(now, fields, retag && retagged(now, retag));
+    return now;
   }
 }

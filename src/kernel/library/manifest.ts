@@ -97,6 +97,10 @@ export const Release = z.object({
   ...Identification,
 });
 
+/** Gives a work one tag, or takes one off, and leaves its others alone. */
+export const Retagging = z.object({ tag: z.string().min(1), remove: z.literal(true).optional() });
+export type Retagging = z.infer<typeof Retagging>;
+
 /** The manifest only grows, so a work is mended by a new entry. Corrections apply in order of time, then of id. */
 export const Correction = z.object({
   id: Id,
@@ -104,6 +108,7 @@ export const Correction = z.object({
   time: z.iso.datetime(),
   reason: z.string().min(1),
   fields: Work.omit({ id: true }).partial().strict(),
+  retag: Retagging.optional(),
 });
 
 /** Withdraws the work, file or edge that has the same id. It stays readable, and is neither found nor evidence. */

@@ -29,6 +29,29 @@ export function isSourceInScope(view: LibraryView, pointer: string): boolean {
   return work !== undefined && isInScope(view, work);
 }
 
+/**
+ * Whether words can be recalled without bringing in a work from outside the scope. A person's can. A model's can if
+ * it cited only works that are inside. What code printed, such as a page of a work, cannot.
+ */
+export function isTurnInScope(view: LibraryView, id: string): boolean {
+  const turn = view.only && view.state.turns.get(id);
+  if (!turn || turn.actor.kind === "person") return true;
+  const { citations = [], keptTo } = turn.answer ?? {};
+  const cited = citations.flatMap(({ pointers }) => pointers.filter((one) => one.startsWith("doc:")));
+  if (cited.length > 0) return cited.every((pointer) => isSourceInScope(view, pointer));
+  return keptTo?.works.every((work) => isInScope(view, { id: work })) ?? false;
+}
+
+/** An edge's grounds that are in scope. It has none if all its sources lie outside, whoever repeated them. */
+export function groundsInScope(view: LibraryView, grounds: string[]): string[] {
+  if (!view.only) return grounds;
+  const isSource = (pointer: string): boolean => pointer.startsWith("doc:");
+  const inside = grounds.filter((pointer) =>
+    isSource(pointer) ? isSourceInScope(view, pointer) : isTurnInScope(view, parsePointer(pointer).id),
+  );
+  return grounds.some(isSource) && !inside.some(isSource) ? [] : inside;
+}
+
 /** What edge files are checked against, in this library as it stands. */
 export function edgeWitness({ state, main }: LibraryView): EdgeWitness {
   return {

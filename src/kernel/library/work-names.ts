@@ -5,6 +5,7 @@ import { retractedWorks } from "../disclosure/retracted.ts";
 import type { ApprovedMain, Source } from "./approved-main.ts";
 import { describeWork, surname } from "./citation.ts";
 import type { AccessCopy, HeldFile, Work } from "./manifest.ts";
+import { hasTag } from "./tags.ts";
 import { isInScope, type LibraryView } from "./view.ts";
 
 const CANDIDATES_NAMED = 10;
@@ -115,9 +116,7 @@ export function worksListed(view: LibraryView, written: string): Work[] {
   return [...new Map(works.map((work) => [work.id, work])).values()];
 }
 
-export function hasTag({ tags = [] }: Work, written: string): boolean {
-  return tags.some((tag) => hyphenated(tag) === hyphenated(written));
-}
+export { hasTag };
 
 /** The text of the work that is meant: of the very file or copy, if she named one, and otherwise its latest. */
 export function textNamed(view: LibraryView, written: string): Source {

@@ -1,8 +1,10 @@
 import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { paragraphs } from "../../base/core/words.ts";
 import { type Part, takesPictures } from "../agents/calling/cast.ts";
 import type { Tool } from "../agents/calling/tool.ts";
 import type { FeatureList } from "../feature-list.ts";
 import type { Library } from "../library/library.ts";
+import { emptyScope, keptToFor, keptToLine } from "../library/scope.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Worker } from "../reconciler/worker.ts";
 import type { Turn } from "../record/rows.ts";
@@ -29,12 +31,19 @@ function asCommand(
     name,
     takes,
     does: operation.does,
-    async run({ worker: { library, progress }, argument }) {
+    async run({ worker: { library, progress }, turn, argument }) {
       const given = input?.(argument) ?? {};
       if (!argument && !operation.input.safeParse(given).success)
         throw misuse(command, "Something must follow its name.");
       const call = callFrom({ surface: "slash", machine: library.machine, progress });
-      return String((await performWith(operation, { ...call, library }, given, { text: true })).text);
+      const keptTo = operation.sees === "holdings" ? keptToFor(library, turn.id) : undefined;
+      const empty = emptyScope(keptTo);
+      if (empty) throw empty;
+      const kept: Library = keptTo
+        ? Object.create(library, { only: { value: new Set(keptTo.works) } })
+        : library;
+      const { text } = await performWith(operation, { ...call, library: kept }, given, { text: true });
+      return keptTo ? paragraphs(String(text), keptToLine(library, keptTo)) : String(text);
     },
   };
   return command;

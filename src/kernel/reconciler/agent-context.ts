@@ -11,9 +11,11 @@ import { within } from "../disclosure/personal-turns.ts";
 import { modelKey } from "../library/governance/overrides.ts";
 import { ledgerOf } from "../library/ledger.ts";
 import type { Library } from "../library/library.ts";
+import { keptToFor } from "../library/scope.ts";
 import type { Ledger } from "../library/view.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Reservation } from "../record/events/agents.ts";
+import type { KeptTo } from "../record/events/conversation.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
 import { VectorCache } from "../search/embeddings/vector-cache.ts";
 import type { Search } from "../search/search.ts";
@@ -24,6 +26,7 @@ export interface CallTerms {
   /** Whose budget pays. */
   payer: Actor;
   conversation?: string;
+  keptTo?: KeptTo | undefined;
   turn?: string | undefined;
   sitting?: number;
   claim?: Reservation["claim"];
@@ -36,16 +39,17 @@ export interface CallTerms {
 export function agentsFor(
   library: Library,
   search: Search,
-  { setUp, payer, conversation, ...serving }: CallTerms,
+  { setUp, payer, conversation, keptTo, ...serving }: CallTerms,
 ): AgentContext {
   const { state, main, machine, database } = library;
-  const view = within({ state, main }, conversation);
+  const view = within({ state, main, only: keptTo && new Set(keptTo.works) }, conversation);
   const caller = new Caller({ view, machine, ledger: ledgerOf(library), payer: actorKey(payer), ...serving });
   const { embeddings } = main.rules.settings();
   const openVectors = (binding: string): VectorCache => new VectorCache(machine, binding);
   return {
     view,
-    search: search.within(conversation),
+    keptTo,
+    search: (keptTo ? search.among(keptTo.works) : search).within(conversation),
     cast: castOf(main.rules, setUp, machine.env),
     caller,
     embeddings: embeddings && new Embeddings(embeddings, { ...view, machine, database, openVectors }, caller),
@@ -63,7 +67,7 @@ export function callsOf(agents: AgentContext | null): (draft: Drafting) => void 
 
 /** The terms on which models are called for a person's turn. Whoever asks for it again pays for that, and may bring another model. */
 export function termsOfTurn(
-  { id: worker, signal }: Worker,
+  { id: worker, signal, library }: Worker,
   turn: Turn,
   conversation: Conversation,
 ): CallTerms {
@@ -76,6 +80,7 @@ export function termsOfTurn(
     setUp,
     payer: by,
     conversation: conversation.id,
+    keptTo: keptToFor(library, turn.id),
     turn: turn.id,
     claim: { turn: turn.id, worker },
     signal,

@@ -4,7 +4,7 @@ import type { FiledEdge } from "../map/filing.ts";
 import type { Link } from "./entry.ts";
 import type { EventOf } from "./event.ts";
 import type { EdgeJudgement, Verification } from "./events/agents.ts";
-import type { TurnKind, TurnRecorded } from "./events/conversation.ts";
+import type { Scope, TurnKind, TurnRecorded } from "./events/conversation.ts";
 import type { Holding, Mending, ProposalKind, ProposedFile } from "./events/proposals.ts";
 
 /** The rows that the folds make of the record's events. None is stored in the library. */
@@ -39,6 +39,8 @@ export interface Conversation extends Omit<EventOf<"conversation.opened">, "type
   id: string;
   /** Each change of template or model since it opened. */
   changes: { what: string; by: Actor; time: string; reason: string }[];
+  /** Each `/only`, with the number of the turn from which it holds. */
+  scopes?: { from: number; scope: Scope | null }[];
   paused: boolean;
   closed: boolean;
   /** How many replies it has had, and how many of them since the last audit. */

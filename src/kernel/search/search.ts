@@ -4,7 +4,7 @@ import { isPersonal, readAloud } from "../disclosure/personal.ts";
 import { isVeiled, within } from "../disclosure/personal-turns.ts";
 import { type Retraction, retractionsBehind } from "../disclosure/retracted.ts";
 import { groundsOf } from "../disclosure/withdrawn.ts";
-import type { LibraryView } from "../library/view.ts";
+import { groundsInScope, isTurnInScope, type LibraryView } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
 import { indexArrivals, indexProposedNodes } from "./indexing.ts";
 import { NamesIndex, type NearName } from "./names-index.ts";
@@ -106,7 +106,7 @@ export class Search {
     const { state, main } = this.view;
     if (scope === "map") {
       const edge = main.stands(place.id) ? main.map.get(place.id) : null;
-      const [pointer] = edge ? groundsOf(this.view, edge) : [];
+      const [pointer] = edge ? groundsInScope(this.view, groundsOf(this.view, edge)) : [];
       return edge && pointer && !isPersonal(this.view, edge.tuple)
         ? { pointer, name: `edge ${shortSeq(edge.seq)}`, text: readAloud(this.view, edge.tuple) }
         : null;
@@ -125,6 +125,7 @@ export class Search {
   private turnName(id: string): string | null {
     const turn = this.view.state.turns.get(id);
     if (!turn || !this.view.state.stands(turn) || isVeiled(this.view, id)) return null;
+    if (!isTurnInScope(this.view, id)) return null;
     return turn.kind === "imported" && turn.alias
       ? turn.alias.slice(turn.alias.indexOf(":", "import:".length) + 1)
       : id;

@@ -7,6 +7,7 @@ import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { hiddenNote } from "../../../kernel/disclosure/reading.ts";
 import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Administrator } from "../../../kernel/library/administrator.ts";
+import { emptyScope } from "../../../kernel/library/scope.ts";
 import { type CommandLine, commandsIn } from "../../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../../kernel/operations/derived.ts";
 import type { CommandTable, Effect } from "../../../kernel/operations/slash-command.ts";
@@ -86,6 +87,8 @@ async function invoke(
       administrator: () => administratorBehind(worker, turn, name),
       agents() {
         opened.agents ??= agentsFor(library, worker.search, termsOfTurn(worker, turn, conversation));
+        const empty = emptyScope(opened.agents.keptTo);
+        if (empty) throw empty;
         return opened.agents;
       },
     });

@@ -8,6 +8,7 @@ import { bytesFor, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { idIn, kindOf } from "../../../kernel/library/finding-kind.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import { proceedingsOf } from "../../../kernel/library/proceedings.ts";
+import { keptToLine } from "../../../kernel/library/scope.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import { branchOf } from "../../../kernel/proposals/contents.ts";
@@ -84,6 +85,7 @@ export function warningsOn({ answer }: Turn): string {
 /** What was found and done behind a reply, apart from its score and its edges. */
 export function notesOn(view: LibraryView, reply: Turn): string {
   return paragraphs(
+    reply.answer?.keptTo && keptToLine(view, reply.answer.keptTo),
     retractionNotes(view, retractionsBehind(view, reply)),
     ...(view.state.turns.get(reply.answers ?? "")?.notes ?? []).map(plain),
     ...[reply.answers ?? "", reply.id]

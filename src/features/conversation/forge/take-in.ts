@@ -109,6 +109,8 @@ function draftPost(
   const { actor, text, said, alias } = post;
   const editable = post.edited || known !== null || undefined;
   const replaces = known?.id;
+  // Words that will not be answered set no scope.
+  if (kind !== "message" || (known && isSuperseded(draft, known))) delete heard.only;
   const turn = draft.turn({ conversation, ...heard, kind, actor, text, said, alias, replaces, editable });
 
   const titleIsNew = opened.has(thread.number) && post.comment === null && post.text !== title.text;

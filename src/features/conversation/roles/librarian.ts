@@ -105,6 +105,7 @@ function wordingsOf(view: LibraryView, question: string): string[] {
 }
 
 function nothingFound(view: LibraryView, finding: string): string {
+  if (view.only) return `${finding} Only the works to which this conversation is kept were searched.`;
   const waiting = waitingNotice(view);
   if (waiting) return `${finding} ${waiting}`;
   const empty = view.main.manifest.copies.first(1).length === 0;

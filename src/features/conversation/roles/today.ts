@@ -22,7 +22,7 @@ function holdingsOf(view: LibraryView): string {
   const { main, only } = view;
   const total = only?.size ?? main.manifest.works.size() - retractedWorks(main).length;
   const opening = only
-    ? `She has kept this conversation to ${count(total, "work")}, and no other can be read.`
+    ? `She has kept this conversation to ${count(total, "work")}, and no other can be read. What earlier turns or the map say of other works is no evidence here.`
     : `The library holds ${count(total, "work")}.`;
   const works =
     total > WORKS_LISTED

@@ -9,6 +9,7 @@ import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Holding, Mending, ProposedFile } from "../../../kernel/record/events/proposals.ts";
 import type { Item } from "../../../kernel/record/rows.ts";
 import { type Identifiers, NO_IDENTIFIERS } from "../extract/identifiers.ts";
+import { type Offer, offerTags } from "./folder-tags.ts";
 import type { Arrival } from "./gather.ts";
 import { fileLimit } from "./large-files.ts";
 import { type Master, readMaster } from "./master.ts";
@@ -32,6 +33,8 @@ export interface Addition {
   actor: Actor;
   arrivals: Arrival[];
   reason: string;
+  /** False when she wants no folder's name offered as a tag. */
+  tags?: boolean | undefined;
   /** `--model`. */
   model?: string | undefined;
   /** `share` is how much is done, from 0 to 1. */
@@ -50,6 +53,7 @@ export interface Batch {
   /** By the master's hash. Those that were waiting already are among them. */
   shelvings: Map<string, Shelving>;
   duplicates: Duplicate[];
+  offers: Offer[];
   /** Puts into an entry the model calls that were made, and the keys that were removed. */
   calls(draft: Drafting): void;
 }
@@ -57,7 +61,7 @@ export interface Batch {
 /** Reads the arrivals one at a time, and stores their blobs. Only paths and ids are kept in memory. */
 export async function readBatch(
   library: Library,
-  { actor, arrivals, model, progress }: Addition,
+  { actor, arrivals, model, tags = true, progress }: Addition,
 ): Promise<Batch> {
   const limit = await fileLimit(library);
   const shelver = new Shelver(library, actor, model);
@@ -66,6 +70,7 @@ export async function readBatch(
   const files: AddedFile[] = [];
   const shelvings = new Map<string, Shelving>();
   const duplicates = new Map<string, Duplicate>();
+  const inFolders: [string, string[]][] = [];
 
   /** `names` are those that the file has already. `leaves` says whether this copy may leave the inbox. */
   async function noteDuplicate(arrival: Arrival, file: string, names: string[], leaves: boolean) {
@@ -93,6 +98,7 @@ export async function readBatch(
       files.push({ name, outcome: "quarantined", sha256: null, title: null, ...refusal });
       continue;
     }
+    if (tags && arrival.folders) inFolders.push([master.sha256, arrival.folders]);
     const held = heldIds.has(master.sha256) && library.main.manifest.files.get(master.sha256);
     if (held) {
       files.push({ ...asHeld(library, held), name });
@@ -113,13 +119,14 @@ export async function readBatch(
     }
   }
   await stopIfInterrupted(library, actor, shelver);
+  const offers = await offerTags(library, shelver, inFolders, shelvings);
   await shelver.flush();
   const addCalls = shelver.cataloguer.takeCalls();
   const calls = (draft: Drafting): void => {
     addCalls(draft);
     for (const { holding } of shelvings.values()) draftKeyFinding(draft, holding);
   };
-  return { files, shelvings, duplicates: [...duplicates.values()], calls };
+  return { files, shelvings, duplicates: [...duplicates.values()], offers, calls };
 }
 
 /** The files are dropped, but the model calls about them were paid for, and so are recorded. */

@@ -2,6 +2,7 @@ import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { CarrelError, messageOf, systemCode } from "../../../base/core/errors.ts";
 import type { Unreadable } from "../extract/extraction.ts";
+import { nameOfFolder } from "./folder-names.ts";
 
 /** What operating systems and editors leave in folders. A file that is named outright is always taken. */
 export const CLUTTER = /^(\.|~\$|Thumbs\.db$|desktop\.ini$|__MACOSX$|Icon\r$)/;
@@ -10,6 +11,8 @@ export interface Arrival {
   /** Where it is on this machine. That never enters the library. */
   path: string;
   name: string;
+  /** The names of the folders that it came in, the outermost first. They are offered as tags. */
+  folders?: string[] | undefined;
   /** Its path on `main`, which begins with store/inbox/, if it came that way. Shelving it takes it out of there. */
   inbox?: string;
   /** Its path on `main`, if it lies in the store already. The store only grows, so it is catalogued where it is. */
@@ -26,22 +29,23 @@ export interface Arrival {
 export function gather(paths: string[]): Arrival[] {
   const arrivals: Arrival[] = [];
   const folders = new Set<string>();
-  const visit = (path: string, named: boolean): void => {
+  const visit = (path: string, within: string[]): void => {
     try {
       if (statSync(path).isDirectory()) {
         const real = realpathSync(path);
         if (folders.has(real)) return;
         folders.add(real);
-        for (const name of readdirSync(path).sort()) if (!CLUTTER.test(name)) visit(join(path, name), false);
+        const inner = [...within, nameOfFolder(path)];
+        for (const name of readdirSync(path).sort()) if (!CLUTTER.test(name)) visit(join(path, name), inner);
         return;
       }
     } catch (error) {
       // Inside a folder, what cannot be opened is reported with the rest, and stops nothing.
-      if (named) throw unopenable(path, error);
+      if (within.length === 0) throw unopenable(path, error);
     }
-    arrivals.push({ path, name: basename(path) });
+    arrivals.push({ path, name: basename(path), folders: within });
   };
-  for (const path of paths) visit(path, true);
+  for (const path of paths) visit(path, []);
   if (arrivals.length > 0) return arrivals;
   throw new CarrelError(
     "bad-input",

@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { behindLfs } from "../../../base/git/lfs.ts";
 import type { TreeFile } from "../../../base/git/repository.ts";
 import type { Library } from "../../../kernel/library/library.ts";
+import { foldersIn } from "./folder-names.ts";
 import type { Arrival } from "./gather.ts";
 
 export const INBOX = "store/inbox/";
@@ -32,7 +33,7 @@ export async function withUploads<Result>(
       if (!content) continue;
       const path = join(folder, String(place));
       await writeFile(path, content);
-      arrivals.push({ path, name: basename(inbox), inbox });
+      arrivals.push({ path, name: basename(inbox), inbox, folders: foldersIn(inbox.slice(INBOX.length)) });
     }
     return await work(arrivals);
   } finally {

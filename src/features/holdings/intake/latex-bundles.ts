@@ -41,7 +41,9 @@ export async function latexBundles(files: Map<string, Arrival>): Promise<Map<Arr
       if (!instead.has(part)) instead.set(part, []);
     }
     const unpack = (mostBytes: number): Promise<Buffer | Unreadable> => bundleOf(parts, mostBytes);
-    instead.set(arrival, [{ path: arrival.path, name: `${arrival.name}.zip`, unpack }]);
+    instead.set(arrival, [
+      { path: arrival.path, name: `${arrival.name}.zip`, folders: arrival.folders, unpack },
+    ]);
   }
   return instead;
 }

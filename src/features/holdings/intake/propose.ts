@@ -2,13 +2,14 @@ import { isDeepStrictEqual } from "node:util";
 import { count } from "../../../base/core/words.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
+import type { Mending } from "../../../kernel/record/events/proposals.ts";
 import { type AddedFile, type Addition, type Batch, readBatch } from "./batch.ts";
 
 /** Reads files, and proposes what is new. `proposal` is null when no new proposal was needed. */
 export async function proposeFiles(
   library: Library,
   addition: Addition,
-): Promise<{ proposal: number | null; files: AddedFile[] }> {
+): Promise<{ proposal: number | null; files: AddedFile[]; offers: Mending[] }> {
   const batch = await readBatch(library, addition);
   const { actor, reason } = addition;
   const { proposal, proposed } = await library.append(
@@ -17,6 +18,7 @@ export async function proposeFiles(
   );
   return {
     proposal,
+    offers: batch.offers.map(({ mending }) => mending),
     files: batch.files.map((file) =>
       file.sha256 === null || proposed.has(file.sha256) ? file : { ...file, outcome: "duplicate" },
     ),
@@ -26,7 +28,7 @@ export async function proposeFiles(
 function draftBatch(
   { main }: Library,
   draft: Drafting,
-  { shelvings, duplicates, calls }: Batch,
+  { shelvings, duplicates, offers, calls }: Batch,
   { actor, reason }: Addition,
 ): { proposal: number | null; proposed: Set<string> } {
   const ids = [...shelvings.keys()];
@@ -39,7 +41,9 @@ function draftBatch(
   const title =
     proposed.size > 0
       ? `Add ${count(proposed.size, "file")} to the holdings`
-      : "Note files that are held already";
+      : offers.length > 0
+        ? "Tag works that are held already"
+        : "Note files that are held already";
   let proposal: number | null = null;
   const opened = (): number => {
     proposal ??= draft.proposal({ kind: "holdings", title, reason }, actor);
@@ -57,6 +61,10 @@ function draftBatch(
     // It stands or falls with the file that it repeats.
     const beside = waiting.get(`file:${duplicate.mending.subject}`)?.proposal;
     draft.add({ type: "mending.proposed", proposal: beside ?? opened(), ...duplicate });
+  }
+  for (const { file, ...offer } of offers) {
+    const beside = waiting.get(`file:${file}`)?.proposal;
+    draft.add({ type: "mending.proposed", proposal: beside ?? opened(), ...offer });
   }
   return { proposal, proposed };
 }

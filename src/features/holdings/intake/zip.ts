@@ -56,7 +56,9 @@ async function open(path: string): Promise<{ zip: ZipFile; entries: Entry[] } | 
   return null;
 }
 
-async function membersOf({ path }: Arrival, zip: ZipFile, entries: Entry[]): Promise<Arrival[]> {
+async function membersOf(arrival: Arrival, zip: ZipFile, entries: Entry[]): Promise<Arrival[]> {
+  const { path } = arrival;
+  const outer = [...(arrival.folders ?? []), arrival.name.replace(/(?: \(\d+\))?\.zip$/i, "")];
   const named = entries.map((entry) => ({ entry, inside: pathOf(entry) }));
   if (named.some(({ inside }) => NOT_A_FOLDER.test(inside))) return [];
   const members = named
@@ -66,7 +68,9 @@ async function membersOf({ path }: Arrival, zip: ZipFile, entries: Entry[]): Pro
       const name = parts.at(-1)?.replace(/\p{Cc}/gu, " ");
       if (!name || parts.some((part) => CLUTTER.test(part))) return [];
       const unpack = (mostBytes: number) => contentOf(zip, entry, mostBytes);
-      return [[posix.join("/", ...parts), { path, name, unpack }]];
+      return [
+        [posix.join("/", ...parts), { path, name, folders: [...outer, ...parts.slice(0, -1)], unpack }],
+      ];
     });
   const bundled = await latexBundles(new Map(members));
   return members.flatMap(([, member]) => bundled.get(member) ?? member);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
 import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
+import { isInScope, isTurnInScope } from "../../../kernel/library/view.ts";
 import { castFileOf } from "../casts.ts";
 import { SittingTables } from "../engine/record.ts";
 import type { Sitting } from "../engine/sitting.ts";
@@ -61,8 +62,10 @@ export function planWalk(sitting: Sitting): Walk {
   const inConversation = (conversation: string): string[] =>
     state.turns
       .where("conversation", conversation)
-      .flatMap(({ id, kind }) => (CONVERSING.includes(kind) ? pointerTo("turn", id) : []));
-  const works = holdings ? main.works().map(({ id }) => id) : [];
+      .flatMap(({ id, kind }) =>
+        CONVERSING.includes(kind) && isTurnInScope(view, id) ? pointerTo("turn", id) : [],
+      );
+  const works = holdings ? main.works().flatMap((work) => (isInScope(view, work) ? work.id : [])) : [];
   const conversations = transcript ? state.conversations.all().map(({ id }) => id) : [];
   const visited = [
     ...visit(works, lengths.works, inWork, PASSAGES_A_WORK),

@@ -1,6 +1,7 @@
 import { agent, CARREL } from "../../../base/core/actor.ts";
 import { jsonFile } from "../../../base/core/hash.ts";
 import { numberShards, padded } from "../../../base/core/shards.ts";
+import { keptToFor } from "../../../kernel/library/scope.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Outcome } from "./form.ts";
@@ -29,7 +30,7 @@ export function draftClosing(
 ): string | null {
   const { number, form, conversation, turn, topic } = sitting;
   const shown = sitting.silent ? null : outcome.result;
-  const result = shown && draftResult(draft, sitting, shown);
+  const result = shown && draftResult(draft, view, sitting, shown);
   for (const { kind, message } of sitting.silent ? [] : (outcome.findings ?? []))
     draft.finding({ kind, about: `sitting:${number}`, message, turn: result ?? turn }, CARREL);
   outcome.draft?.(draft, { time, result });
@@ -55,11 +56,12 @@ export function draftClosing(
   return result;
 }
 
-function draftResult(draft: Drafting, sitting: SittingRow, page: Page): string {
+function draftResult(draft: Drafting, view: LibraryView, sitting: SittingRow, page: Page): string {
   const { number, form, conversation, turn, bindings } = sitting;
   const { text, citations, framing } = page.asReply();
   const binding = bindings.length === 1 ? (bindings[0] ?? "") : "several";
-  const answer = { binding, citations, framing, recalled: [], truncated: false };
+  const keptTo = keptToFor(view, turn);
+  const answer = { binding, citations, framing, recalled: [], truncated: false, ...(keptTo && { keptTo }) };
   return draft.turn({
     conversation,
     kind: "reply",

@@ -3,6 +3,7 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { readJson, sha256 } from "../../../base/core/hash.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 import { ledgerOf } from "../../../kernel/library/ledger.ts";
+import { emptyScope } from "../../../kernel/library/scope.ts";
 import { agentsFor, termsOfTurn } from "../../../kernel/reconciler/agent-context.ts";
 import { claim, holds, renewClaim } from "../../../kernel/reconciler/claims.ts";
 import type { Stage } from "../../../kernel/reconciler/work.ts";
@@ -66,6 +67,8 @@ async function proceed(
   const ledger = ledgerOf(library, (work) => recorder.enqueue(work));
   const terms = termsOfTurn(worker, turn, conversation);
   const agents = agentsFor(library, search, { ...terms, turn: undefined, sitting: opening.number, ledger });
+  const empty = emptyScope(agents.keptTo);
+  if (empty) throw empty;
   agents.caller.conversation = conversation.id;
 
   let checking: Promise<void> | null = null;

@@ -52,6 +52,7 @@ export async function verify(
   const pictured = all.length > found.length ? { pictured: all.length - found.length } : null;
   const spans = (found.length === 0 && !answer ? text.sentences() : found).slice(0, MOST_CLAIMS);
   const skipped = Math.max(0, found.length - MOST_CLAIMS);
+  const scope = agents.keptTo && { keptTo: agents.keptTo };
   const unscored = (failure: Failure, rulings: Ruling[] = []): Verification => ({
     binding: agents.caller.playing(part).binding,
     score: null,
@@ -59,6 +60,7 @@ export async function verify(
     skipped,
     ...pictured,
     unscored: failure,
+    ...scope,
   });
   if (spans.length === 0)
     return unscored({
@@ -90,7 +92,7 @@ export async function verify(
     score: Math.round((100 * supported) / rulings.length),
     rulings,
     skipped,
-    ...pictured,
+    ...pictured, ...scope,
     unscored: null,
   };
 }

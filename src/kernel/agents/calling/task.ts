@@ -3,6 +3,7 @@ import { readJson } from "../../../base/core/hash.ts";
 import type { Completion } from "../../../base/providers/provider.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
 import type { LibraryView } from "../../library/view.ts";
+import type { KeptTo } from "../../record/events/conversation.ts";
 import type { Search } from "../../search/search.ts";
 import type { Embeddings } from "../embeddings/embeddings.ts";
 import type { Caller } from "./caller.ts";
@@ -14,6 +15,8 @@ import type { Request } from "./request.ts";
 
 /** All that an agent is handed: readers, and a way to call its model. */
 export interface AgentContext {
+  /** The scope that `view`, `search` and `embeddings` keep to. */
+  keptTo?: KeptTo | undefined;
   view: LibraryView;
   search: Search;
   cast: Cast;

@@ -6,7 +6,7 @@ import { Table } from "../../../base/external/table.ts";
 import { isPersonalText, personalNodes } from "../../disclosure/personal.ts";
 import { Reading } from "../../disclosure/reading.ts";
 import { textFor } from "../../disclosure/withdrawn.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { isInScope, type LibraryView } from "../../library/view.ts";
 import { passagesOf } from "../../search/passages.ts";
 
 /** A passage, and the hash of its words as they are sent. */
@@ -29,7 +29,7 @@ export function* embeddableCopies(view: LibraryView, index: Sqlite): Generator<E
   const masking = sha256(JSON.stringify(personalNodes(view)));
   for (const { id } of view.main.manifest.copies.all()) {
     const source = view.main.source(id);
-    if (!source || view.main.isReplaced(id)) continue;
+    if (!source || view.main.isReplaced(id) || !isInScope(view, source.work)) continue;
     const passages = index.transaction(() => {
       // Made here, so that a library without embeddings has no such table, and a discarded index gets it again.
       index.run("CREATE TABLE IF NOT EXISTS embeddable (key TEXT PRIMARY KEY, row TEXT NOT NULL)");

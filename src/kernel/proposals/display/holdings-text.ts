@@ -1,6 +1,7 @@
 import { clip, code, plain } from "../../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs, series } from "../../../base/core/words.ts";
 import type { Holding, Mending } from "../../record/events/proposals.ts";
+import { taggingText } from "./tagging-text.ts";
 
 const FILES_LISTED = 100;
 const TITLE_CHARACTERS = 200;
@@ -29,7 +30,11 @@ const FLAGS: Record<string, string> = {
 };
 
 /** Counts first, then what needs her eye, then the rest. */
-export function holdingsText(holdings: Holding[], mendings: Mending[] = []): string {
+export function holdingsText(
+  holdings: Holding[],
+  mendings: Mending[] = [],
+  open?: Parameters<typeof taggingText>[1],
+): string {
   const shelved = holdings.filter(({ outcome }) => outcome === "shelved");
   const quarantined = holdings.filter(({ outcome }) => outcome === "quarantined");
   const flagged = shelved.filter(({ flags }) => flags.length > 0).sort((a, b) => flagRank(a) - flagRank(b));
@@ -46,7 +51,10 @@ export function holdingsText(holdings: Holding[], mendings: Mending[] = []): str
   ].filter((part) => part !== false);
   return paragraphs(
     counts.length > 0 && `${series(counts)}.`,
-    ...mendings.filter(({ kind }) => kind !== "duplicate" && kind !== "reread").map(summaryOf),
+    ...mendings
+      .filter(({ kind, tagging }) => kind !== "duplicate" && kind !== "reread" && !tagging)
+      .map(summaryOf),
+    taggingText(mendings, open),
     section("Quarantined", quarantined.map(withReason)),
     section("Flagged", flagged.map(withFlags)),
     section("Duplicates", duplicates.map(summaryOf)),

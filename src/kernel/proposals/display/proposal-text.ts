@@ -64,7 +64,8 @@ function fullText(view: LibraryView, proposal: Proposal, decide: string): string
     const holdings = items.flatMap(({ holding }) => holding ?? []);
     const mendings = items.flatMap(({ mending }) => mending ?? []);
     const rereads = mendings.flatMap(({ reread }) => reread ?? []);
-    return paragraphs(rereadText(view, rereads), holdingsText(holdings, mendings), reason, decide);
+    const open = proposal.status === "open" ? { number: proposal.number, onForge: !!view.forge } : undefined;
+    return paragraphs(rereadText(view, rereads), holdingsText(holdings, mendings, open), reason, decide);
   }
   const cases = kindsOf(view, items).map(({ kind, id }) => kind.text(view, id));
   if (cases.length > 0) return paragraphs(...cases, proposal.status === "open" && decide);

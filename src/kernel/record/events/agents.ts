@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Sha256 } from "../../../base/core/hash.ts";
 import { PointerText } from "../../../base/core/pointer.ts";
-import { ConversationId, TurnId } from "./conversation.ts";
+import { ConversationId, KeptTo, TurnId } from "./conversation.ts";
 
 export const CallOutcome = z.enum(["complete", "tool-use", "refused", "truncated", "invalid", "failed"]);
 
@@ -29,6 +29,7 @@ export const Verification = z.object({
   /** Claims that cite a picture. They get no ruling, and are no part of the score. */
   pictured: z.int().min(1).optional(),
   unscored: z.object({ cause: z.string(), message: z.string() }).nullable(),
+  keptTo: KeptTo.optional(),
 });
 export type Verification = z.infer<typeof Verification>;
 

@@ -19,6 +19,14 @@ export const Citation = z.object({
 });
 export type Citation = z.infer<typeof Citation>;
 
+/** What she keeps a conversation to: a tag, or works by their ids. */
+export const Scope = z.union([z.object({ tag: z.string() }), z.object({ works: z.array(z.string()) })]);
+export type Scope = z.infer<typeof Scope>;
+
+/** A scope as it stood for one turn: the ids of the works that it came to. */
+export const KeptTo = z.object({ tag: z.string().optional(), works: z.array(z.string()) });
+export type KeptTo = z.infer<typeof KeptTo>;
+
 /** What code knows about a model's reply, beside its text. */
 export const Answer = z.object({
   binding: z.string(),
@@ -34,6 +42,7 @@ export const Answer = z.object({
   unused: z.array(PointerText).optional(),
   /** What the librarian was asked for it, and the passages that came back. */
   consulted: z.array(z.object({ question: z.string(), passages: z.array(PointerText) })).optional(),
+  keptTo: KeptTo.optional(),
 });
 export type Answer = z.infer<typeof Answer>;
 
@@ -75,6 +84,8 @@ export const TurnRecorded = z.object({
   to: z.string().optional(),
   /** On a message: the parts that only address a role or set the conversation up. */
   directions: z.array(z.object(Range)).optional(),
+  /** On a message: the scope that its `/only` line sets. Null is the whole library. */
+  only: Scope.nullable().optional(),
   /** On a remark: the reply that it follows. */
   about: TurnId.optional(),
   /** On a speech, and on the reply that is a sitting's result. */
@@ -112,6 +123,8 @@ export const CONVERSATION_EVENTS = [
     paused: z.boolean().optional(),
     closed: z.boolean().optional(),
     title: z.string().optional(),
+    /** It holds from that turn on. */
+    only: z.object({ turn: TurnId, scope: Scope.nullable() }).optional(),
   }),
   /** Earlier overrides and swaps end with the earlier template. */
   z.object({

@@ -60,6 +60,16 @@ const Reread = z.object({
 });
 export type Reread = z.infer<typeof Reread>;
 
+const Tagging = z.object({
+  tag: z.string(),
+  /** The work's. */
+  title: z.string(),
+  remove: z.literal(true).optional(),
+  /** It is a folder's name, and she did not ask for it. */
+  offered: z.literal(true).optional(),
+});
+export type Tagging = z.infer<typeof Tagging>;
+
 /** A change to the catalogue that brings no new master. */
 export const Mending = z.object({
   kind: z.enum(["duplicate", "correction", "release", "move", "reread"]),
@@ -68,6 +78,7 @@ export const Mending = z.object({
   /** What she is asked to approve, as plain text. */
   summary: z.string(),
   reread: Reread.optional(),
+  tagging: Tagging.optional(),
 });
 export type Mending = z.infer<typeof Mending>;
 

@@ -1,5 +1,5 @@
 import { actorKey } from "../../../base/core/actor.ts";
-import type { CONVERSATION_EVENTS } from "../events/conversation.ts";
+import type { CONVERSATION_EVENTS, Scope } from "../events/conversation.ts";
 import { turnNumber } from "../paths.ts";
 import type { RecordState } from "../state.ts";
 import { countUpTo, type FoldsFor } from "./fold.ts";
@@ -19,13 +19,15 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
     state.conversations.put(id, { id, ...opening, ...fresh });
   },
 
-  "conversation.changed": ({ conversation, paused, closed, title }, { state }) =>
+  "conversation.changed": ({ conversation, paused, closed, title, only }, { state }) => {
+    if (only) keepTo(state, conversation, only.turn, only.scope);
     state.conversations.update(conversation, (was) => ({
       title: title ?? was.title,
       paused: paused ?? was.paused,
       closed: closed ?? was.closed,
       owesAudit: (closed ?? was.owesAudit) && was.unaudited > 0,
-    })),
+    }));
+  },
 
   "template.chosen": ({ conversation, template, version, overrides, reason }, { state, actor: by, time }) =>
     state.conversations.update(conversation, ({ changes }) => ({
@@ -62,6 +64,7 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
       verified: null,
       edges: [],
     });
+    if (turn.only !== undefined) keepTo(state, turn.conversation, id, turn.only);
     if (turn.replaces) state.turns.update(turn.replaces, { replacedBy: id });
     if (turn.answers)
       state.turns.update(turn.answers, { response: id, owed: turn.kind === "reply" ? "watching" : null });
@@ -112,6 +115,12 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
     else showAgain(state, state.turns.get(turn)?.about ?? turn);
   },
 };
+
+function keepTo(state: RecordState, conversation: string, turn: string, scope: Scope | null): void {
+  state.conversations.update(conversation, ({ scopes = [] }) => ({
+    scopes: [...scopes, { from: turnNumber(turn), scope }],
+  }));
+}
 
 export function showAgain(state: RecordState, id: string | null): void {
   const turn = id ? state.turns.get(id) : null;

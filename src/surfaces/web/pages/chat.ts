@@ -16,6 +16,7 @@ import type { Session } from "../../../kernel/operations/session.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import { badges, type Html, type Page, prose } from "../layout.ts";
 import { composer, setUpOf } from "../parts/composer.ts";
+import { scopeOf } from "../parts/scope.ts";
 import { turnsHtml } from "../parts/turns.ts";
 import {
   command,
@@ -160,7 +161,7 @@ function conversationPage(library: Library, request: HonoRequest<"/c/:id">): Pag
   const earlier: Html | "" = more
     ? html`<p><a href="/c/${id}?before=${turnNumber(turns[0]?.id ?? "t1")}">Earlier turns</a></p>`
     : "";
-  const body = html`<div id="heading"><h1>${title}</h1>${setUpOf(library, conversation, id)}${earlier}</div>
+  const body = html`<div id="heading"><h1>${title}</h1>${setUpOf(library, conversation, id)}${scopeOf(library, conversation)}${earlier}</div>
 ${turnsHtml(library, turns)}
 ${before === Infinity ? composer(library, id) : html`<p><a href="/c/${id}">The latest turns</a></p>`}`;
   return { title, place: "Chat", body };

@@ -5,23 +5,19 @@ import { bodyLimit } from "hono/body-limit";
 import { html } from "hono/html";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { inMib } from "../../../base/core/limits.ts";
-import { pointerTo } from "../../../base/core/pointer.ts";
 import { withTemporaryFolder } from "../../../base/core/temporary-folder.ts";
 import { count } from "../../../base/core/words.ts";
 import { type Added, addArrivals } from "../../../features/holdings/add.ts";
 import { snippetOf } from "../../../features/search/hits.ts";
-import { disclosed } from "../../../kernel/disclosure/disclose.ts";
-import { describeRetraction, retractedWorks } from "../../../kernel/disclosure/retracted.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { titleOf, type Work } from "../../../kernel/library/manifest.ts";
 import { filesWaiting } from "../../../kernel/library/view.ts";
 import type { Session } from "../../../kernel/operations/session.ts";
 import { retractedNamed, retractedText } from "../../../kernel/search/retracted-works.ts";
 import { Search } from "../../../kernel/search/search.ts";
-import { badges, type Html, notice, type Page, passageUrl, quotation } from "../layout.ts";
+import { badges, type Html, notice, type Page, quotation } from "../layout.ts";
+import { shelves } from "../parts/shelves.ts";
 import { showing, streaming, type Workbench, wantsEvents, writing } from "../requests.ts";
 
-const WORKS_A_PAGE = 100;
 const HITS = 20;
 /** An upload is held in memory. */
 const UPLOAD_BYTES = 512 * 2 ** 20;
@@ -91,7 +87,7 @@ function holdingsPage(library: Library, request: HonoRequest): Page {
 <form class="inline" role="search" action="/holdings">
   <input type="search" name="q" value="${query}" aria-label="Search the holdings" placeholder="Search the holdings"><button class="quiet">Search</button>
 </form>
-${query ? hits(library, query) : shelves(library, Number(request.query("from")) || 0)}`;
+${query ? hits(library, query) : shelves(library, request.query())}`;
   return { title: "Holdings", place: "Holdings", body };
 }
 
@@ -101,28 +97,4 @@ function hits(library: Library, query: string): Html {
   const retracted = retractedText(retractedNamed(library, query));
   const none = retracted ? "No passage was found" : "Nothing was found";
   return html`${retracted && html`<div class="notes">${notice(library, retracted)}</div>`}<h2>${found.length > 0 ? "Passages" : none}</h2>${quoted}<p><a href="/holdings">All the holdings</a></p>`;
-}
-
-function shelves(library: Library, from: number): Html {
-  const { main } = library;
-  const works = main.works().sort((a, b) => a.title.localeCompare(b.title));
-  const row = (work: Work, mark?: string): Html => {
-    const copy = main.copiesInForce(work.id).at(-1);
-    const authors = work.authors.length > 3 ? `${work.authors[0]} et al.` : work.authors.join("; ");
-    const title = copy
-      ? html`<a href="${passageUrl(pointerTo("doc", copy.id))}">${titleOf(work)}</a>`
-      : html`<span>${titleOf(work)}</span>`;
-    return html`<li>${title} <span class="meta">${[authors, work.year, work.species, mark].filter(Boolean).join(" · ")}</span></li>`;
-  };
-  const quarantined = main
-    .quarantined()
-    .map(({ name, reason }) => html`<li><span>${name}</span> <span class="meta">${reason}</span></li>`);
-  const retracted = retractedWorks(main).map((one) =>
-    row(one.work, disclosed(library, describeRetraction(one))),
-  );
-  const next = from + WORKS_A_PAGE;
-  return html`<h2>${count(works.length, "work")}</h2><ul class="rows">${works.slice(from, next).map((work) => row(work))}</ul>
-${next < works.length ? html`<p><a href="/holdings?from=${next}">More</a></p>` : ""}
-${retracted.length > 0 ? html`<h2>No longer evidence</h2><ul class="rows">${retracted}</ul>` : ""}
-${quarantined.length > 0 ? html`<h2>In quarantine</h2><ul class="rows">${quarantined}</ul>` : ""}`;
 }

@@ -16,7 +16,7 @@ export function scoreChip(view: LibraryView, reply: Turn): Html | "" {
     return checking ? html`<p class="chip waiting">Checking…</p>` : "";
   }
   const { verification, threshold } = reply.verified;
-  const { score, rulings, skipped, unscored, binding } = verification;
+  const { score, rulings, skipped, unscored, binding, keptTo } = verification;
   const pictures = restingOnPictures(verification);
   if (score === null)
     return html`<p class="meta">${unscored?.cause.startsWith("no-") ? "" : "Not checked. "}${unscored?.message}${pictures && ` ${pictures}.`}</p>`;
@@ -28,7 +28,7 @@ export function scoreChip(view: LibraryView, reply: Turn): Html | "" {
       ? "An offline quotation check, which misses paraphrase."
       : `Checked by ${describeBinding(binding)}.`;
   return html`<details class="score ${low ? "low" : ""}" ${low ? "open" : ""}>
-  <summary class="chip">${stale ? html`<s>${score}%</s> <b>${stale}</b>` : html`<b>${score}%</b>`} · ${supported} of ${count(rulings.length, "claim")}${pictures && ` · ${pictures}`}</summary>
+  <summary class="chip">${stale ? html`<s>${score}%</s> <b>${stale}</b>` : html`<b>${score}%</b>`} · ${supported} of ${count(rulings.length, "claim")}${keptTo && ` · against only ${count(keptTo.works.length, "work")}`}${pictures && ` · ${pictures}`}</summary>
   <ol>${rulings.map((ruling) => claim(view, ruling))}</ol>
   <p class="meta">${checker}${skipped > 0 ? ` ${skipped} more were not checked.` : ""}</p>
 </details>`;

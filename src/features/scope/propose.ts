@@ -1,0 +1,106 @@
+import type { Actor } from "../../base/core/actor.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { count, paragraphs } from "../../base/core/words.ts";
+import { disclosed } from "../../kernel/disclosure/disclose.ts";
+import type { Administrator } from "../../kernel/library/administrator.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { hasTag, isSameTag } from "../../kernel/library/tags.ts";
+import { branchOf, keysOf } from "../../kernel/proposals/contents.ts";
+import { draftDrop, openProposal } from "../../kernel/proposals/decisions.ts";
+import { taggingText } from "../../kernel/proposals/display/tagging-text.ts";
+import { changeId } from "../../kernel/proposals/proposing.ts";
+import type { Drafting } from "../../kernel/record/drafting.ts";
+import { Shelver } from "../holdings/intake/shelving.ts";
+import { faultOfTag, type Tagged, tagWork, tidyTag } from "../holdings/intake/tagging.ts";
+import { heldTag, standingWorks } from "./named.ts";
+
+export interface TagRequest {
+  tag: string;
+  /** Each is a work, a list of works, or another tag. With none, a tag is taken off every work. */
+  works: string[];
+  remove: boolean;
+  reason?: string | undefined;
+}
+
+export interface Retagged {
+  tag: string;
+  works: string[];
+  text: string;
+  /** Opens the proposal, and returns its number. Null when there is nothing to change. */
+  propose: ((draft: Drafting) => number) | null;
+}
+
+export async function retag(library: Library, actor: Actor, request: TagRequest): Promise<Retagged> {
+  const { remove } = request;
+  const held = heldTag(library, request.tag);
+  const tag = held ?? tidyTag(request.tag);
+  if (remove && held === undefined)
+    throw new CarrelError(
+      "not-found",
+      `No work has the tag “${plain(tag)}”.`,
+      "`/tags` lists the tags. To decline one that is only proposed, write `proposal N` after it.",
+    );
+  const fault = !remove && faultOfTag(library, tag);
+  if (fault) throw new CarrelError("bad-input", fault, "Choose another.");
+  const named = (request.works.length > 0 ? request.works : [tag]).flatMap((one) =>
+    standingWorks(library, one),
+  );
+  const works = [...new Map(named.map((work) => [work.id, work])).values()];
+  const changing = works.filter((work) => hasTag(work, tag) === remove);
+  const title = `${remove ? `Take the tag “${tag}” off` : `Give the tag “${tag}” to`} ${count(changing.length, "work")}`;
+  const reason = disclosed(library, request.reason?.trim() || title);
+  const shelver = new Shelver(library, actor);
+  const changes: Tagged[] = [];
+  for (const work of changing)
+    changes.push(await tagWork(library, shelver, work, { tag, ...(remove && { remove }) }, reason));
+  await shelver.flush();
+
+  const propose = (draft: Drafting): number => {
+    const proposal = draft.proposal({ kind: "holdings", title, reason }, actor);
+    for (const one of changes) {
+      const change = changeId(proposal, one.mending.subject);
+      draft.add({ type: "mending.proposed", proposal, change, ...one, actor });
+    }
+    return proposal;
+  };
+  const same = works.length - changing.length;
+  const text = paragraphs(
+    taggingText(changes.map(({ mending }) => mending)),
+    same > 0 &&
+      (remove
+        ? `${count(same, "work that you named does", "works that you named do")} not have that tag.`
+        : `${count(same, "work that you named has", "works that you named have")} that tag already.`),
+    changes.length === 0 && "Nothing was proposed.",
+  );
+  return { tag, works: changing.map(({ id }) => id), text, propose: changes.length > 0 ? propose : null };
+}
+
+/** The number in `proposal 3`, where that is written in place of works. */
+export function proposalNamed(works: string[]): number | null {
+  return Number(/^(?:(?:from|in) )?proposal #?(\d{1,9})$/i.exec(works.join(" ").trim())?.[1]) || null;
+}
+
+/** Takes a tag out of an open proposal, and leaves the rest of it to be decided. */
+export function declineTag(
+  draft: Drafting,
+  { home }: Library,
+  by: Administrator,
+  { tag, proposal }: { tag: string; proposal: number },
+): string {
+  openProposal(draft.state, proposal);
+  const waiting = draft.state.waitingIn(proposal);
+  const items = keysOf(
+    waiting.filter(({ mending }) => mending?.tagging && isSameTag(mending.tagging.tag, tag)),
+  );
+  if (items.length === 0)
+    throw new CarrelError(
+      "not-found",
+      `Proposal ${proposal} does not have the tag “${plain(tag)}”.`,
+      "Read it to see which tags it has.",
+    );
+  const grounds = { reason: "The tag was declined", reasonFrom: "administrator" } as const;
+  draftDrop(draft, by, { proposal, head: home.tip(branchOf(proposal)), items, ...grounds });
+  const rest = items.length < waiting.length ? "The rest of it still waits." : "It held nothing else.";
+  return `The tag “${plain(tag)}” is out of proposal ${proposal}. ${rest}`;
+}

@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import type { Cli } from "../../support/cli.ts";
+import { FACT, material, QUESTION, stageFor } from "../../support/stage.ts";
+
+const stage = stageFor();
+const shown = (): string => stage.calls().map(material).join("\n");
+const say = (cli: Cli, text: string, conversation?: string): Promise<string> =>
+  cli.text("say", text, ...(conversation ? ["--conversation", conversation] : []));
+
+test("an /only line above a question keeps other works, and replies about them, from every role", async () => {
+  const cli = stage.open();
+  await cli.say(QUESTION);
+  expect(shown()).toContain(FACT);
+  stage.open({ performer: () => ({ text: "Clover fixes nitrogen through bacteria in its roots." }) });
+  const printed = await say(cli, `/only clover.md\n${QUESTION}`);
+  expect(printed).toMatch(/Kept to .*Clover/);
+  expect(printed).toMatch(/against only .*Clover/);
+  expect(shown()).not.toContain("evaporation");
+  expect(shown()).not.toContain("/only");
+  for (const command of ["/search mulch", "/holdings", "/read mulch.md"]) {
+    const { stdout } = await cli.run("say", command, "--conversation", "c2");
+    expect(stdout).not.toMatch(/evaporation|dry summers/);
+    expect(stdout).toMatch(/kept to/i);
+  }
+  await say(cli, `/verify ${FACT}.`, "c2");
+  expect(shown()).not.toContain("Straw");
+  await say(cli, "/only off", "c2");
+  expect(await say(cli, "/search straw", "c2")).toContain("cheapest");
+  expect(await cli.text("export", "c2")).toMatch(/Kept to .*Clover/);
+  expect(await cli.json("check")).toEqual({ ok: true, faults: [] });
+});
+
+test("a tag is resolved at each turn, and an empty scope searches nothing", async () => {
+  const cli = stage.open();
+  await cli.json("tag", "soil", "clover.md", "--merge");
+  await cli.say("/only soil");
+  await cli.json("tag", "soil", "mulch.md", "--merge");
+  expect(await say(cli, QUESTION, "c1")).toContain("Kept to the 2 works tagged “soil”");
+  await cli.json("untag", "soil", "--merge");
+  stage.open();
+  for (const text of [QUESTION, "/only", "/search mulch", `/verify ${FACT}.`, "/council Is mulch good?"]) {
+    const { stdout, stderr } = await cli.run("say", text, "--conversation", "c1");
+    expect(stdout + stderr).toContain("which no work has now");
+  }
+  expect(stage.calls()).toEqual([]);
+});
+
+test("a scope that cannot be followed leaves the question unanswered, and says so", async () => {
+  const { stdout, stderr } = await stage.open().run("say", `/only falconry\n${QUESTION}`);
+  expect(stdout + stderr).toMatch(/no tag or work[\s\S]*not answered/);
+  expect(stage.calls()).toEqual([]);
+});
