@@ -18,9 +18,9 @@ test("an /only line above a question keeps other works, and replies about them, 
   expect(shown()).not.toContain("evaporation");
   expect(shown()).not.toContain("/only");
   for (const command of ["/search mulch", "/holdings", "/read mulch.md"]) {
-    const { stdout } = await cli.run("say", command, "--conversation", "c2");
-    expect(stdout).not.toMatch(/evaporation|dry summers/);
-    expect(stdout).toMatch(/kept to/i);
+    const { stdout, stderr } = await cli.run("say", command, "--conversation", "c2");
+    expect(stdout + stderr).not.toMatch(/evaporation|dry summers/);
+    expect(stdout + stderr).toMatch(/kept to/i);
   }
   await say(cli, `/verify ${FACT}.`, "c2");
   expect(shown()).not.toContain("Straw");
