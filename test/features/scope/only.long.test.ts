@@ -20,7 +20,7 @@ test("an /only line above a question keeps other works, and replies about them, 
   for (const command of ["/search mulch", "/holdings", "/read mulch.md"]) {
     const { stdout, stderr } = await cli.run("say", command, "--conversation", "c2");
     expect(stdout + stderr).not.toMatch(/evaporation|dry summers/);
-    expect(stdout + stderr).toMatch(/kept to/i);
+    expect(stdout + stderr).toMatch(/Kept to .*Clover|not among the works/);
   }
   await say(cli, `/verify ${FACT}.`, "c2");
   expect(shown()).not.toContain("Straw");
