@@ -92,7 +92,8 @@ export async function verify(
     score: Math.round((100 * supported) / rulings.length),
     rulings,
     skipped,
-    ...pictured, ...scope,
+    ...pictured,
+    ...scope,
     unscored: null,
   };
 }
