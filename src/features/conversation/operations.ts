@@ -4,9 +4,10 @@ import { turnText } from "../../kernel/disclosure/withdrawn.ts";
 import type { Overrides } from "../../kernel/library/governance/overrides.ts";
 import { type Contexts, operation } from "../../kernel/operations/operation.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
+import { forCommandLine } from "./display/offers.ts";
 import type { ReplyText } from "./display/reply.ts";
 import { conversationNamed } from "./local-turn.ts";
-import { forCommandLine, offersIn } from "./offers/text.ts";
+import { offersIn } from "./offers/text.ts";
 import { type Exchange, say, type TurnListener } from "./say.ts";
 
 export const SetUpInput = z.object({

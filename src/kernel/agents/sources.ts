@@ -9,7 +9,9 @@ import type { Citation } from "../record/events/conversation.ts";
 import type { Piece } from "./calling/context.ts";
 import type { Numbering, Shown } from "./numbering.ts";
 
-const MARKER = /(?<!\\)\[S\d{1,4}(?:\s*[,;–-]\s*S?\d{1,4}){0,20}\](?:\([^\s()]*[:/#][^\s()]*\))?/;
+const LABELS = String.raw`\[S\d{1,4}(?:\s*[,;–-]\s*S?\d{1,4}){0,20}\]`;
+/** Labels side by side are one citation. */
+const MARKER = new RegExp(String.raw`(?<!\\)${LABELS}(?: ?${LABELS}){0,20}(?:\([^\s()]*[:/#][^\s()]*\))?`);
 const BARE_POINTER = /\bdoc:[0-9a-f]{8,64}(?:#\d+-\d+)?/;
 const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]+`/;
 const CITATION_OR_CODE = new RegExp(
@@ -61,7 +63,7 @@ export class Sources {
       offset += Buffer.byteLength(reply.slice(index, match.index));
       index = match.index;
       const named = text.startsWith("[")
-        ? labelsIn(text.slice(0, text.indexOf("]"))).map((label) => this.labelled[label - 1])
+        ? labelsIn(text.replace(/\(.*/s, "")).map((label) => this.labelled[label - 1])
         : [undefined];
       const pointers = [...new Set(named.flatMap((one) => one?.pointer ?? []))];
       const pictured = [...new Set(named.flatMap((one) => (one?.form === "picture" ? one.pointer : [])))];
@@ -102,7 +104,7 @@ const LONGEST_RANGE = 50;
 
 /** `[S1, S3-S5]` names 1, 3, 4 and 5. */
 function labelsIn(marker: string): number[] {
-  return marker.split(/[,;]/).flatMap((item) => {
+  return marker.split(/[,;]|\] ?\[/).flatMap((item) => {
     const [from = 0, to = from] = (item.match(/\d+/g) ?? []).map(Number);
     const length = to - from + 1;
     return length < 1 || length > LONGEST_RANGE

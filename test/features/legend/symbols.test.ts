@@ -32,15 +32,15 @@ describe("carrel legend test", () => {
   test("measures every symbol for each provider, in as many calls as it said, all on the record", async () => {
     const cli = withKeys();
     const { stdout, stderr, code } = await cli.run("--json", "legend", "test");
-    expect(stderr).toMatch(/^This makes 24 calls.*\nThe provider compatible is left out/);
+    expect(stderr).toMatch(/^This makes 34 calls.*\nThe provider compatible is left out/);
     const { models } = JSON.parse(stdout) as { models: LegendTestResult[] };
     expect(models.map(({ model }) => model.split(":")[0])).toEqual(["anthropic", "openai"]);
     for (const { symbols } of models) {
-      expect(symbols.map(({ tokens }) => tokens)).toEqual([3, ...Array(10).fill(4)]);
+      expect(symbols.map(({ tokens }) => tokens)).toEqual([3, ...Array(15).fill(4)]);
       expect(symbols.filter(({ correct }) => !correct).map(({ name }) => name)).toEqual(["disjoint"]);
     }
-    expect([code, server.calls.length, cli.events("call.made").length]).toEqual([0, 24, 24]);
-    expect(await cli.json("replay")).toEqual({ calls: 24, matched: 24, faults: [] });
+    expect([code, server.calls.length, cli.events("call.made").length]).toEqual([0, 34, 34]);
+    expect(await cli.json("replay")).toEqual({ calls: 34, matched: 34, faults: [] });
     expect(await cli.run("check")).toMatchObject({ code: 0 });
   });
 

@@ -1,4 +1,5 @@
 import { paragraphs } from "../../../base/core/words.ts";
+import { helpLine } from "../../../kernel/operations/command-forms.ts";
 import { commandsOf } from "../../../kernel/operations/derived.ts";
 import { type SlashCommand, splitFirst } from "../../../kernel/operations/slash-command.ts";
 import { unknownCommand } from "./run-commands.ts";
@@ -49,7 +50,3 @@ export const help: SlashCommand = {
     return paragraphs(opening, "The rest:", listed(false), "For an administrator:", listed(true));
   },
 };
-
-export function helpLine({ name, takes, does }: SlashCommand): string {
-  return `- \`${`/${name} ${takes}`.trim()}\` ${does}`;
-}

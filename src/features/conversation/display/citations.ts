@@ -25,21 +25,27 @@ export function withCitations(
   link = (reference: Reference, words: string): string =>
     view.forge ? linkTo(view, reference, words) : plain(words),
 ): string {
-  const inText = (pointer: string, isPictured = false): string => {
-    const reference = referenceTo(view, pointer);
-    const { byline, page, retraction } = reference;
-    const title = retraction ? titleOf(retraction.work) : reference.title;
-    const words = `${byline?.replace(/[()]/g, "") ?? `“${clip(title, SHORT_TITLE_CHARACTERS)}”`}${page ? `, p. ${page}` : ""}`;
-    return (
-      link(reference, words) +
-      (isPictured ? FROM_PICTURE : "") +
-      (retraction ? `, **${retraction.fate}**` : "")
-    );
+  const inText = (pointers: string[], pictured: string[] = []): string[] => {
+    const byWork = new Map<string, Map<string, string>>();
+    for (const pointer of pointers) {
+      const reference = referenceTo(view, pointer);
+      const { byline, page, retraction } = reference;
+      const title = retraction ? titleOf(retraction.work) : reference.title;
+      const name = byline?.replace(/[()]/g, "") ?? `“${clip(title, SHORT_TITLE_CHARACTERS)}”`;
+      const marks =
+        (pictured.includes(pointer) ? FROM_PICTURE : "") + (retraction ? `, **${retraction.fate}**` : "");
+      const work = `${parsePointer(pointer).id} ${name}`;
+      const places = byWork.get(work) ?? new Map<string, string>();
+      const words = [places.size === 0 || !page ? name : "", page && `p. ${page}`].filter(Boolean).join(", ");
+      if (!places.has(page + marks))
+        byWork.set(work, places.set(page + marks, link(reference, words) + marks));
+    }
+    return [...byWork.values()].map((places) => [...places.values()].join(", "));
   };
   let [text, at] = ["", 0];
   for (const { start, end, pointers, invented, misquoted, pictured } of citations) {
     const named = [
-      ...new Set(pointers.map((pointer) => inText(pointer, pictured?.includes(pointer)))),
+      ...inText(pointers, pictured),
       ...(invented ? [INVENTED] : []),
       ...(misquoted ? [MISQUOTED] : []),
     ];

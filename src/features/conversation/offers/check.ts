@@ -5,11 +5,10 @@ import { describeWork } from "../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { workNamed, worksListed } from "../../../kernel/library/work-names.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
-import { commandsOf } from "../../../kernel/operations/derived.ts";
+import { type CommandForm, commandFormsOf } from "../../../kernel/operations/command-forms.ts";
 import {
   edgeNumbers,
   edgesAndReason,
-  type SlashCommand,
   splitFirst,
   splitPhrase,
 } from "../../../kernel/operations/slash-command.ts";
@@ -22,7 +21,7 @@ const ON_WAITING_EDGES = ["drop", "keep"];
 /** A command that she may choose to send. */
 export interface Offer {
   line: string;
-  command: SlashCommand;
+  command: CommandForm;
   /** The edges and works that it names, in plain text, as code looked them up. */
   concerns: string[];
 }
@@ -41,7 +40,7 @@ export function checked(library: LibraryView, written: string): Offer {
       "Shorten it.",
     );
   const [word, argument] = splitFirst(line);
-  const command = commandsOf(library).find(({ name }) => `/${name}` === word);
+  const command = commandFormsOf(library).find(({ name }) => `/${name}` === word);
   if (!command)
     throw new CarrelError(
       "not-found",
@@ -57,7 +56,7 @@ export function checked(library: LibraryView, written: string): Offer {
 }
 
 /** What the argument names is read from the command's declaration, so that a new command is checked too. */
-function concernsOf(view: LibraryView, command: SlashCommand, argument: string): string[] {
+function concernsOf(view: LibraryView, command: CommandForm, argument: string): string[] {
   const { name, takes } = command;
   const [first, rest] = splitPhrase(argument);
   if (!argument || /^["“]?<fill in:/i.test(argument)) return [];
@@ -80,7 +79,7 @@ function concernsOf(view: LibraryView, command: SlashCommand, argument: string):
   return may("WORK") ? work(first) : [];
 }
 
-function edges(view: LibraryView, command: SlashCommand, argument: string): string[] {
+function edges(view: LibraryView, command: CommandForm, argument: string): string[] {
   const named = edgesAndReason(command, view.state, argument).edges;
   const decided = named.filter(({ hash }) => view.state.items.get(`edge:${hash}`)?.status !== "waiting");
   if (ON_WAITING_EDGES.includes(command.name) && decided.length === named.length)

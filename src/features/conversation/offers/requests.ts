@@ -4,7 +4,7 @@ import type { Work } from "../../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { hasTag, worksListed, worksNamed } from "../../../kernel/library/work-names.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
-import { commandsOf } from "../../../kernel/operations/derived.ts";
+import { commandFormsOf } from "../../../kernel/operations/command-forms.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { edgesAtHand, nameFor, worksAtHand } from "./at-hand.ts";
 import { blank } from "./blanks.ts";
@@ -151,7 +151,7 @@ export function requested(
   const mark = question.endsWith("?") && !isPolite ? "?" : "";
   const asked = { view: { ...view, only: undefined }, message, previous, words };
   for (const [name, forms, argumentsOf] of RULES) {
-    if (!commandsOf(view).some((command) => command.name === name)) continue;
+    if (!commandFormsOf(view).some((command) => command.name === name)) continue;
     if (mark && !/^(help|ask|consult|what|how)\b/i.test(words)) continue;
     const match = forms.map((form) => new RegExp(`^(?:${form})$`, "i").exec(words)).find(Boolean);
     if (!match) continue;

@@ -1,7 +1,6 @@
 import { plain } from "../../../base/core/markdown-text.ts";
 import { type Span, sliceText } from "../../../base/core/span.ts";
 import { paragraphs } from "../../../base/core/words.ts";
-import { shellWord } from "../../../base/git/location.ts";
 import type { Answer } from "../../../kernel/record/events/conversation.ts";
 import { BLANK } from "./blanks.ts";
 import type { Offer } from "./check.ts";
@@ -9,7 +8,7 @@ import type { Offer } from "./check.ts";
 const CONCERNS_NAMED = 6;
 /** Uncited words up to this length only introduce an offer, and are no claim. */
 const INTRODUCTION_BYTES = 240;
-const FENCE = "```";
+export const FENCE = "```";
 
 interface Reply {
   text: string;
@@ -55,15 +54,4 @@ function introduction({ line, command, concerns }: Offer): string {
 export function offersIn(text: string, answer: Answer | undefined): string[] {
   const bytes = Buffer.from(text);
   return (answer?.offers ?? []).map((span) => sliceText(bytes, span)).filter(Boolean);
-}
-
-/** A reply as it is shown, with each offer as a line for the shell. */
-export function forCommandLine(body: string, offers: string[], conversation: string): string {
-  return offers.reduce((text, line) => {
-    const word = shellWord(process.platform === "win32" ? line.replaceAll('"', '\\"') : line);
-    return text.replaceAll(
-      `${FENCE}\n${line}\n`,
-      () => `${FENCE}\ncarrel say --conversation ${conversation} ${word}\n`,
-    );
-  }, body);
 }

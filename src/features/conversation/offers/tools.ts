@@ -8,9 +8,8 @@ import { legible } from "../../../kernel/disclosure/reading.ts";
 import { describeWork } from "../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
-import { commandsOf } from "../../../kernel/operations/derived.ts";
+import { commandFormsOf, helpLine } from "../../../kernel/operations/command-forms.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
-import { helpLine } from "../commands/help.ts";
 import { edgesAtHand, nameFor, worksAtHand } from "./at-hand.ts";
 import { blank } from "./blanks.ts";
 import { checked, type Offer } from "./check.ts";
@@ -62,7 +61,7 @@ export function offerTools(message: Turn, offers: Offer[]): Tool[] {
 
 function commandsText(view: LibraryView): string {
   return paragraphs(
-    commandsOf(view).map(helpLine).join("\n"),
+    commandFormsOf(view).map(helpLine).join("\n"),
     "Capitals stand for her values, and brackets for what may be left out. Put a WORK or a VALUE in double quotes. " +
       `A REASON is hers: take it from her words. Never make up a value; where one is missing, write ${blank("what is wanted")}. ` +
       "If you cannot tell which edge or work she means, ask her.",
