@@ -2,6 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./fingerprint.js";
 
+/** Notices that a package lacks, for code that was compiled into it. */
+const COMPILED_IN = { "@hyzyla/pdfium": "scripts/pdfium-notices.txt" };
+
 /** The notices of every package that esbuild put into a bundle, which their licences ask to go with it. */
 export function licencesOf({ inputs }) {
   const folders = Object.keys(inputs).flatMap(
@@ -22,5 +25,6 @@ function noticeOf(folder) {
   const texts = readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isFile() && /^(licen[cs]e|notice|copying)/i.test(entry.name))
     .map((entry) => readFileSync(join(folder, entry.name), "utf8").trim());
+  if (COMPILED_IN[name]) texts.push(readFileSync(join(ROOT, COMPILED_IN[name]), "utf8").trim());
   return `${[`${name} ${version} (${license})`, ...texts].join("\n\n")}\n`;
 }

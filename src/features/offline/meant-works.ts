@@ -7,7 +7,7 @@ import { Reading } from "../../kernel/disclosure/reading.ts";
 import { textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import { describeWork } from "../../kernel/library/citation.ts";
-import type { LibraryView } from "../../kernel/library/view.ts";
+import { isInScope, type LibraryView } from "../../kernel/library/view.ts";
 import { textNamed, textOfWork, worksNamed } from "../../kernel/library/work-names.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
 import { listWorks } from "../reading/catalogue.ts";
@@ -26,7 +26,12 @@ export function textsMeant(view: LibraryView, recent: Turn[], name: string, page
   const meant = place ? cited.slice(+place - 1, +place) : /\blast\b/i.test(name) ? cited.slice(-1) : cited;
   if (place && meant.length === 0)
     throw new CarrelError("not-found", `The last reply had ${count(cited.length, "source")}.`, NAME_ONE);
-  const atHand = meant.map((one) => named(view, one));
+  // A page is looked for in any work, and an earlier reply's source may have left the scope.
+  const isAtHand = (one: string): boolean =>
+    Boolean(name) ||
+    !(page || one.startsWith("doc:")) ||
+    worksNamed(view, nameIn(view, one)).some((work) => isInScope(view, work));
+  const atHand = meant.filter(isAtHand).map((one) => named(view, one));
   if (SEVERAL.test(name) && atHand.length > 0) return atHand;
   const held = (): Source[] => listWorks(view, {}).works.flatMap((work) => textOfWork(view, work) ?? []);
   if (page && !name) {

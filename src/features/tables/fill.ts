@@ -13,7 +13,8 @@ import { callsOf } from "../../kernel/reconciler/agent-context.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
 import { worksOf } from "./definition.ts";
 import type { Definition } from "./record.ts";
-import { extract, type Found, matchByRules, portionsOf } from "./roles/extractor.ts";
+import { matchByRules } from "./roles/by-rules.ts";
+import { extract, type Found, portionsOf } from "./roles/extractor.ts";
 import { cellAt, sourceFor } from "./rows.ts";
 
 const ROLE = "librarian";

@@ -42,6 +42,8 @@ export function sourceNamed(held: Source[], written: string, naming: Naming): So
 
 /** Words of a citation that name nothing. */
 const CONNECTIVES = /(?<![\p{L}\p{N}])(?:et al|and|the|by|paper|study|article)(?![\p{L}\p{N}])/giu;
+/** As in "Vale, N. J.", copied from a list of references. */
+const INITIALS = /, ?(?:\p{L}\.[ -]?)+/gu;
 
 /** The works, withdrawn or not, that best fit what she typed: a file's name, an identifier, a `doc:` pointer, authors and a year, or words of a title. */
 export function worksNamed({ main }: LibraryView, written: string): Work[] {
@@ -50,7 +52,12 @@ export function worksNamed({ main }: LibraryView, written: string): Work[] {
     .toLowerCase();
   const all = [...main.works(), ...retractedWorks(main).map(({ work }) => work)];
   const phrase = hyphenated(name);
-  const words = wordsOf(name.replace(/['’]s\b/g, "").replace(CONNECTIVES, " "));
+  const words = wordsOf(
+    name
+      .replace(/['’]s\b/g, "")
+      .replace(INITIALS, " ")
+      .replace(CONNECTIVES, " "),
+  );
   const among = (describe: (work: Work) => (string | number | null | undefined)[]): Work[] =>
     all.filter((work) => {
       const known = wordsOf(describe(work).join(" "));

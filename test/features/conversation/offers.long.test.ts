@@ -74,3 +74,24 @@ test("/help shows ten commands, all of them, or one", async () => {
   expect(await listed("/help all")).toContain("- `/adjourn");
   expect(await listed("/help /keep")).toEqual(["- `/keep"]);
 });
+
+test("with no key, what is offered for a tag, a scope and a table runs as it stands", async () => {
+  const cli = await Cli.holding(NOTES);
+  const { conversation } = await cli.say("/read mulch.md");
+  const send = async (words: string): Promise<string> => {
+    const [line = ""] = offersOf((await cli.say(words, conversation)).reply?.text);
+    expect(line).toMatch(/^\//);
+    return (await cli.say(line, conversation)).reply?.text ?? "";
+  };
+  for (const words of ["tag it as dry beds", "tag mulch.md and clover.md as soil"])
+    await cli.json("merge", /carrel merge (\d+)/.exec(await send(words))?.[1] ?? "");
+  expect(await cli.json("tags")).toEqual({
+    tags: expect.arrayContaining([
+      { tag: "dry beds", works: 1 },
+      { tag: "soil", works: 2 },
+    ]),
+  });
+  expect(offersOf((await cli.say("Tag mulch", conversation)).reply?.text)).toEqual([]);
+  expect(await send("only use the dry beds papers")).toContain("1 work tagged “dry beds”");
+  expect(await send("make a table of evaporation")).toMatch(/^(?!.*Clover).*\| Work \| evaporation/s);
+});

@@ -64,6 +64,10 @@ test.each([
   [["Compare Young 2019 and Vale 2021 on frost"], /Young.*Frost killed.*Vale.*Frost damaged/s],
   [["Compare Young and Vale", "say more about that second source"], /^(?!.*Shade).*Flooding doubled/s],
   [["Outline of Young 2019", "and Table 1?"], /North/],
+  [["Summarise Vale 2021", "/only Young 2019", "and Table 1?"], /North/],
+  [["/only Young 2019", "Summarise Vale 2021"], /^(?!.*Flooding).*not among the works/s],
+  [["Summarise Smith 1990", "What is on page 3?"], /^No work here has a page 3/],
+  [["/read Young, K., & Okafor, J. (2019)"], /Shade raised/],
   [["What is the water table?"], /^From your holdings/],
   [["Do Young plants need shade?"], /^(?!\*\*)/],
 ])("with no key, %j is answered", async (messages, expected) => {

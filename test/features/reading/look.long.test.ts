@@ -183,3 +183,10 @@ test("a picture costs tokens by its area, and enters the request's hash by its o
     sha256(canonicalize([{ ...section, pictures: [picture.id] }]) ?? ""),
   );
 });
+
+test("under /only, no page of another work is shown", async () => {
+  const cli = stage.open({ performer: using("look", [FIGURE], "Sorry.") });
+  await cli.say("/only mulch.md\nShow me.");
+  expect(results()).toEqual([expect.stringContaining("not among the works")]);
+  expect([sent(), stored(cli)]).toEqual([[], []]);
+});

@@ -108,3 +108,22 @@ test("a library without the prompt is told to upgrade", async () => {
   cli.git("commit", "-m", "Be older", "-m", "Reason: to try it");
   expect((await cli.failure("tabulate", "sample", "--works", "all")).message).toContain("carrel upgrade");
 });
+
+test("plain rules find the usual columns in a trial's own words, and not in what it says of others", async () => {
+  const [enrolled, given] = [
+    "Forty-eight healthy men were randomised to two groups.",
+    "Each man received 30 g of whey or a placebo for 12 weeks.",
+  ];
+  const others = "Previously, Bird et al. gave a small dose of 6 g to 20 men, which is a small sample size.";
+  const methods = `Blood samples were drawn after 12 h of fasting. ${enrolled} ${given} The main effects were tested by the usual methods.`;
+  const cli = await Cli.holding({
+    "whey.md": `# Whey trial\n\n## Introduction\n\n${others}\n\n## Methods\n\n${methods}\n`,
+  });
+  const { rows } = await run(cli, "sample size; dose; duration; main outcome");
+  expect(rows[0]?.cells.map(({ quotations }) => quotations[0]?.text)).toEqual([
+    enrolled,
+    given,
+    given,
+    undefined,
+  ]);
+});

@@ -70,6 +70,8 @@ function concernsOf(view: LibraryView, command: CommandForm, argument: string): 
 
   if (name === "only")
     return /^off$/i.test(argument) ? [] : worksListed(view, argument).map((one) => describeWork(one));
+  if (name === "tag")
+    return /^["“]?<fill in:/i.test(rest) ? [] : worksListed(view, rest).map((one) => describeWork(one));
   if (takes.startsWith("WORK;")) return work(argument.split(";", 1)[0] ?? "");
   if (name === "read") return work(withoutPart(argument));
   if (may("NUMBER", "NUMBERS") && name !== "finding")

@@ -26,6 +26,7 @@ const THAT = new RegExp(
   `^(?:(?:that|this|the|its?|these|those|them)(?: ${KIND}s?| studies)?|(?:the |that )?(?<place>${PLACE})(?: ${KIND})?)$`,
   "i",
 );
+const SEVERAL = /^(?:these|those|them)\b|(?:papers|works|sources|studies|articles|ones)$/i;
 const POLITE =
   /^(?:(?:please|ok|okay|no|yes|now|then|actually|(?:can|could|would|will) you|let['’]s|i(?: want|['’]d like| would like) (?:you )?to),? )+/i;
 
@@ -33,6 +34,8 @@ interface Asked {
   view: LibraryView;
   message: Turn;
   previous: string | null;
+  /** Whether `/only` holds. The view is of the whole library all the same. */
+  isKept: boolean;
   /** Her message, without its courtesies. */
   words: string;
 }
@@ -95,8 +98,15 @@ const RULES: Rule[] = [
   [
     "tag",
     ["tag (?<work>.+?) (?:as|with) (?<tag>.+)", "tag (?<work>.+)"],
-    ({ work, tag }, asked) =>
-      works(work, asked).map((name) => `${name} ${tag ? unquoted(tag) : blank("the tag")}`),
+    ({ work = "", tag }, asked) => {
+      const isOne = THAT.test(work) && !SEVERAL.test(work);
+      const sets = isOne ? [] : scope(work, asked);
+      // "Tag protein" is a topic, though a title may have the word.
+      if (!tag && !THAT.test(work) && !/\d/.test(work)) return [];
+      return (sets.length > 0 ? sets : works(work, asked)).map(
+        (set) => `${quoted(tag ?? blank("the tag"))} ${set}`,
+      );
+    },
   ],
   [
     "only",
@@ -125,9 +135,9 @@ const RULES: Rule[] = [
       // In "time from onset", what follows is no set of works.
       const wanted = columns && written && !set ? `${columns} ${joint} ${written}` : columns;
       const questions = wanted?.split(/[,;] (?:and )?| and /).join("; ");
-      return [
-        `${questions ?? blank("the columns, with ; between them")} --works ${set ?? blank("a tag, works, or all")}`,
-      ];
+      // Under `/only`, a table with no set takes the works of the scope.
+      const rows = !set && asked.isKept ? "" : ` --works ${set ?? blank("a tag, works, or all")}`;
+      return [`${questions ?? blank("the columns, with ; between them")}${rows}`];
     },
   ],
   [
@@ -149,7 +159,7 @@ export function requested(
   const words = question.replace(POLITE, "").replace(/(?:,? (?:please|thanks))?[.!?]*$/i, "");
   const isPolite = /^(?:please,? )?(?:can|could|would|will) you /i.test(question);
   const mark = question.endsWith("?") && !isPolite ? "?" : "";
-  const asked = { view: { ...view, only: undefined }, message, previous, words };
+  const asked = { view: { ...view, only: undefined }, message, previous, words, isKept: Boolean(view.only) };
   for (const [name, forms, argumentsOf] of RULES) {
     if (!commandFormsOf(view).some((command) => command.name === name)) continue;
     if (mark && !/^(help|ask|consult|what|how)\b/i.test(words)) continue;

@@ -18,9 +18,7 @@ import type { Source } from "../../../kernel/library/approved-main.ts";
 import { describeWork } from "../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { isBibliographyTitle } from "../../../kernel/search/bibliography.ts";
-import { queryTerms, termsOf } from "../../../kernel/search/terms.ts";
-import { fitness } from "../../offline/sentence-quality.ts";
-import { outlineOf, pageAt } from "../../reading/outline.ts";
+import { type Outline, outlineOf, pageAt } from "../../reading/outline.ts";
 import { numbersMissing } from "../quantities.ts";
 import type { Cell } from "../record.ts";
 
@@ -54,7 +52,10 @@ export interface Portion {
 }
 
 /** The authors' own sentences: no front matter, bibliography or reader's notes. */
-function sentencesOf(view: LibraryView, { copy }: Source): { reading: Reading; sentences: Span[] } {
+export function sentencesOf(
+  view: LibraryView,
+  { copy }: Source,
+): { reading: Reading; outline: Outline; sentences: Span[] } {
   const pointer = pointerTo("doc", copy.id);
   const text = textFor("agent", view, pointer);
   const [reading, outline, bytes] = [Reading.at(view, pointer), outlineOf(text), Buffer.from(text)];
@@ -65,7 +66,7 @@ function sentencesOf(view: LibraryView, { copy }: Source): { reading: Reading; s
     leftOut.push({ start, end: pageAt(outline, start)?.end ?? bytes.length });
   const isTheirs = (span: Span): boolean =>
     span.start >= outline.body.start && !leftOut.some((other) => overlaps(other, span));
-  return { reading, sentences: reading.sentences().filter(isTheirs) };
+  return { reading, outline, sentences: reading.sentences().filter(isTheirs) };
 }
 
 function promptOf({ main: { rules } }: LibraryView): string {
@@ -152,35 +153,4 @@ function doubtAbout(value: string, quotations: string[]): string | undefined {
   if ([value, ...quotations].some((text) => text.includes(UNREADABLE))) return UNREADABLE_GROUNDS;
   const missing = [...new Set(numbersMissing(value, quotations))];
   return missing.length > 0 ? `The quotation does not have ${series(missing, "or")}.` : undefined;
-}
-
-/** With no model: the sentence with most of a question's rarer words. Finding none proves nothing. */
-export function matchByRules(view: LibraryView, source: Source, columns: string[]): Found[] {
-  const { reading, sentences } = sentencesOf(view, source);
-  const read = sentences.map((span) => {
-    const text = reading.text(span);
-    return { span, text, terms: new Set(termsOf(text)) };
-  });
-  return columns.map((column): Found => {
-    const weights = [...new Set(queryTerms(column))].map((term) => {
-      const holding = read.filter(({ terms }) => terms.has(term)).length;
-      return { term, weight: Math.log(2 + read.length / (1 + holding)) };
-    });
-    const [best] = read
-      .flatMap(({ span, text, terms }) => {
-        const shared = weights.filter(({ term }) => terms.has(term));
-        if (shared.length === 0 || shared.length < Math.floor(weights.length / 2)) return [];
-        const quality = (0.2 + fitness(text)) * (/\d/.test(text) ? 1.2 : 1);
-        return {
-          span,
-          text,
-          score: quality * shared.length * shared.reduce((sum, { weight }) => sum + weight, 0),
-        };
-      })
-      .sort((a, b) => b.score - a.score);
-    if (!best)
-      return { status: "not-found", value: "", pointers: [], note: "Plain rules matched no sentence." };
-    const note = best.text.includes(UNREADABLE) ? UNREADABLE_GROUNDS : undefined;
-    return { status: "by-rules", value: "", pointers: [reading.pointer(best.span)], note };
-  });
 }
