@@ -79,6 +79,9 @@ test.each([
   const cli = stage.open({ performer, scribe: scribing("mulch|correlates|soil moisture") });
   await visit(cli, options);
   await see("What would you like to know?");
+  // No name in the menu is broken over two lines.
+  for (const link of await page.locator(".masthead nav a").all())
+    expect((await link.boundingBox())?.height).toBeLessThan(50);
   await send(QUESTION);
   await see("1 of 2 claims");
   expect(await page.locator(".score").getAttribute("open")).toBe("");

@@ -1,5 +1,6 @@
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { wordSet } from "../../kernel/search/stop-words.ts";
-import type { Filter } from "../reading/catalogue.ts";
+import { type Filter, listWorks } from "../reading/catalogue.ts";
 
 const YEAR = String.raw`((?:1[5-9]|20)\d\d)\b`;
 const VALUE = String.raw`(.+?)(?= (?:by|tagged|do|does|did|are|is|have|that|which|in (?:my|the) library)\b|$)`;
@@ -36,7 +37,7 @@ const WORDS = wordSet(`what whats which how many much number count list show giv
   standards regulations notes`);
 
 /** What she wants listed or counted. Null unless every word is about the catalogue: "How many papers found harm?" is not. */
-export function catalogueRequest(message: string, year: number): Filter | null {
+export function catalogueRequest(view: LibraryView, message: string, year: number): Filter | null {
   let filter: Filter = {};
   let rest = message;
   for (const [form, read] of CONDITIONS)
@@ -56,5 +57,9 @@ export function catalogueRequest(message: string, year: number): Filter | null {
       /library (?:hold|contain)/i.test(rest) ||
       (ofWorks && (LISTING.test(rest) || Object.keys(filter).length > 0)) ||
       (/^any(?:thing)?$/i.test(rest) && filter.author !== undefined);
+  // In "How many studies on zinc found harm?", what follows "on" is more than a topic, and "0 works" would mislead.
+  const { words, author } = filter;
+  const mayBeMore = words?.includes(" ") || /^\p{Ll}.* | \p{Ll}+$/u.test(author ?? "");
+  if (mayBeMore && !HERS.test(rest) && listWorks(view, { words, author }).works.length === 0) return null;
   return isAsked ? { ...filter, ...(kind && { kind }) } : null;
 }

@@ -49,7 +49,7 @@ export function readingReply(asking: Asking, question: string): Block[] | null {
       own(`Today is ${now.toLocaleDateString("en-GB", { dateStyle: "full", timeZone: "UTC" })} (UTC).`),
     ];
   if (!part.sees.includes("holdings")) return null;
-  const filter = catalogueRequest(message, now.getUTCFullYear());
+  const filter = catalogueRequest(view, message, now.getUTCFullYear());
   if (filter) return [own(legible(listingText(view, filter, listWorks(view, filter))))];
   const request = readingRequest(view, message);
   if (!request) return null;

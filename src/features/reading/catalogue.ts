@@ -72,8 +72,8 @@ export function listingText(
   const { words, since, until, author, kind, tag } = filter;
   const conditions = [
     words && `with the words “${words}” in the title, authors or tags`,
-    since !== undefined && `from ${since} or later`,
-    until !== undefined && `from ${until} or earlier`,
+    since !== undefined && `from ${since}${since === until ? "" : " or later"}`,
+    until !== undefined && since !== until && `from ${until} or earlier`,
     author && `by ${author}`,
     kind && `of the kind “${kind}”`,
     tag && `tagged “${tag}”`,

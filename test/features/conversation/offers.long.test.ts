@@ -24,6 +24,7 @@ test("with no key, a request gets its command and a question does not", async ()
   for (const question of [
     "Did the dose drop in the second week?",
     "Keep in mind the dose",
+    "Make a table of contents",
     "The authors are wrong",
     QUESTION,
   ])

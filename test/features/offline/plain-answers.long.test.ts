@@ -68,6 +68,10 @@ test.each([
   [["/only Young 2019", "Summarise Vale 2021"], /^(?!.*Flooding).*not among the works/s],
   [["Summarise Smith 1990", "What is on page 3?"], /^No work here has a page 3/],
   [["/read Young, K., & Okafor, J. (2019)"], /Shade raised/],
+  [["How many studies on frost found damage to rice?"], /^(?!The library holds)/],
+  [["Which papers by Vale found frost?"], /^(?!The library holds)/],
+  [["How many papers by Ida Fenn?"], /holds 0 works by Ida Fenn/],
+  [["How many papers from 2019?"], /holds 1 work from 2019\./],
   [["What is the water table?"], /^From your holdings/],
   [["Do Young plants need shade?"], /^(?!\*\*)/],
 ])("with no key, %j is answered", async (messages, expected) => {

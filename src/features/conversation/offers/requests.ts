@@ -125,7 +125,7 @@ const RULES: Rule[] = [
   [
     "tabulate",
     [
-      "(?:tabulate|(?:make|build|create|draw up)(?: me)? (?:a|an evidence) table(?: of| with| showing)?)(?: (?<columns>.+?))??(?: (?<joint>for|across|from) (?<works>.+))?",
+      "(?:tabulate|(?:make|build|create|draw up)(?: me)? (?:a|an evidence) table(?! of contents)(?: of| with| showing)?)(?: (?<columns>.+?))??(?: (?<joint>for|across|from) (?<works>.+))?",
     ],
     ({ columns, joint, works: written }, asked) => {
       const isAll = /^(?:all|every|each|my)(?: of)?(?: my| the)?(?: papers?| works?| stud(?:y|ies))?$/i.test(
