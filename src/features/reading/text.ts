@@ -12,6 +12,9 @@ import type { Exhibit } from "./exhibits.ts";
 import { type Outline, type Page, pageAt } from "./outline.ts";
 import type { OpenWork, Stretch } from "./stretch.ts";
 
+/** Where a source's own words would pass for a label, as a review's "[S12]" does, or for its end. A backslash goes there. */
+const LIKE_FRAMING = /(?<!\\)(?=\[S\d)|(?<=<)(?=\/source)/gi;
+
 /** Hidden text is known only from the whole, so a stretch is cut from that. */
 function readingOf(view: LibraryView, { source }: OpenWork, reader: Reader): Reading {
   return Reading.at(view, pointerTo("doc", source.copy.id), reader);
@@ -55,8 +58,22 @@ export function headingOf(view: LibraryView, { source, outline, span, name }: St
 export function labelled(view: LibraryView, stretch: Stretch, sources: Sources): Piece[] {
   const { source, bytes, outline, span, note, rest } = stretch;
   const reading = readingOf(view, stretch, "agent");
-  const words = (start: number, end: number): Piece[] =>
-    withPages(reading, outline, { start, end }, ({ label }) => `(page ${legible(label)})`);
+  const words = (start: number, end: number): Piece[] => {
+    // In Latin-1, a character is a byte.
+    const found = [...bytes.toString("latin1", start, end).matchAll(LIKE_FRAMING)];
+    const cuts = [start, ...found.map(({ index }) => start + index), end];
+    return cuts
+      .slice(1)
+      .flatMap((cut, place) => [
+        ...(place > 0 ? ["\\"] : []),
+        ...withPages(
+          reading,
+          outline,
+          { start: cuts[place] ?? start, end: cut },
+          ({ label }) => `(page ${legible(label)})`,
+        ),
+      ]);
+  };
   let at = span.start;
   const passages = outline.passages
     .filter((passage) => overlaps(passage, span))
