@@ -8,6 +8,8 @@ export interface Question {
   cites: string[];
 }
 
+/** Stands for whichever work the reply before cited second. */
+export const SECOND_SOURCE = "the second source";
 const SALT = "PMC1382202.md";
 const ZINC = "PMC1891438.md";
 const BLOOMS = "bg-8-515-2011.pdf";
@@ -19,7 +21,7 @@ export const QUESTIONS: Question[] = [
   {
     kind: "summary",
     asks: "Summarise Bogner 2019.",
-    says: [/\b69\b/, /12 ?%|no clear evidence/i],
+    says: [/\b69\b|sixty-nine/i, /12 ?%|no clear evidence/i],
     cites: [BOGNER],
   },
   {
@@ -97,8 +99,8 @@ export const QUESTIONS: Question[] = [
   {
     kind: "follow-up",
     asks: "Say more about that second source: what threats to validity does it admit?",
-    says: [/student/i],
-    cites: [BOGNER],
+    says: [/student|Siemens/i],
+    cites: [SECOND_SOURCE],
   },
   {
     kind: "comparison",

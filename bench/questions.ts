@@ -6,16 +6,20 @@ import { add } from "../src/features/holdings/add.ts";
 import { referenceTo } from "../src/kernel/library/citation.ts";
 import { OFFLINE } from "../src/kernel/library/governance/binding.ts";
 import type { Session } from "../src/kernel/operations/session.ts";
-import { QUESTIONS, type Question } from "./questions-asked.ts";
+import { QUESTIONS, type Question, SECOND_SOURCE } from "./questions-asked.ts";
 import { inScratchLibrary, runTrial } from "./role-trial.ts";
 
 const NEEDED = 18;
 const CALLS_FOR_A_SUMMARY = 3;
 
-function isRightlyCited({ library }: Session, { cites }: Question, pointers: string[]): boolean {
+function fileAt({ library }: Session, pointer: string): string {
+  return library.main.held(parsePointer(pointer).id)?.file.name ?? "";
+}
+
+function isRightlyCited(session: Session, cites: string[], pointers: string[]): boolean {
   const places = pointers.map((pointer) => {
-    const file = library.main.held(parsePointer(pointer).id)?.file.name ?? "";
-    return [file, `${file} ${referenceTo(library, pointer).page}`];
+    const file = fileAt(session, pointer);
+    return [file, `${file} ${referenceTo(session.library, pointer).page}`];
   });
   const isAskedFor = ([file]: string[]): boolean => cites.some((one) => one.split(" ")[0] === file);
   return cites.every((one) => places.flat().includes(one)) && places.every(isAskedFor);
@@ -36,18 +40,23 @@ await runTrial((trial) =>
     };
     const rows: { question: Question; isRight: boolean; calls: number; tokens: number }[] = [];
     let conversation: string | undefined;
+    let second = "";
     for (const question of QUESTIONS.slice(0, limit)) {
       const setUp = question.kind === "follow-up" ? { conversation } : { overrides };
       const { said, shown } = await say(session, { text: question.asks, ...setUp });
-      const { calls = 0, tokens = 0 } = state.turns.get(parsePointer(said.turn).id) ?? {};
+      const turn = state.turns.get(parsePointer(said.turn).id);
+      const [calls, tokens] = [turn?.calls?.length ?? 0, turn?.tokens ?? 0];
+      const cites = question.cites.map((file) => (file === SECOND_SOURCE ? second : file));
+      const cited = said.reply?.citations ?? [];
       const isRight =
         question.says.every((words) => words.test(said.reply?.text.replace(/\[S\d+\]/g, "") ?? "")) &&
-        isRightlyCited(session, question, said.reply?.citations ?? []);
+        isRightlyCited(session, cites, cited);
       rows.push({ question, isRight, calls, tokens });
       console.log(
         `### ${question.asks}\n\n${shown?.body}\n\n(${isRight ? "right" : "WRONG"}; ${calls} calls, ${tokens} tokens)\n`,
       );
       conversation = said.conversation;
+      second = [...new Set(cited.map((pointer) => fileAt(session, pointer)))][1] ?? "";
     }
     const right = rows.filter(({ isRight }) => isRight).length;
     const most = Math.max(

@@ -2,6 +2,8 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { count, hyphenated, series } from "../../base/core/words.ts";
 import { retractedWorks } from "../disclosure/retracted.ts";
+import { wordSet } from "../search/stop-words.ts";
+import { termsOf } from "../search/terms.ts";
 import type { ApprovedMain, Source } from "./approved-main.ts";
 import { describeWork, surname } from "./citation.ts";
 import type { AccessCopy, HeldFile, Work } from "./manifest.ts";
@@ -9,6 +11,7 @@ import { hasTag } from "./tags.ts";
 import { isInScope, type LibraryView } from "./view.ts";
 
 const CANDIDATES_NAMED = 10;
+const NEAREST_NAMED = 3;
 
 /** How a command lets her name a held text. */
 export interface Naming {
@@ -42,6 +45,8 @@ export function sourceNamed(held: Source[], written: string, naming: Naming): So
 
 /** Words of a citation that name nothing. */
 const CONNECTIVES = /(?<![\p{L}\p{N}])(?:et al|and|the|by|paper|study|article)(?![\p{L}\p{N}])/giu;
+/** "The Ghana salt trial" need not have the last word in its title. */
+const KINDS = wordSet("trial rct experiment report review survey book thesis preprint chapter note notes");
 /** As in "Vale, N. J.", copied from a list of references. */
 const INITIALS = /, ?(?:\p{L}\.[ -]?)+/gu;
 
@@ -76,6 +81,10 @@ export function worksNamed({ main }: LibraryView, written: string): Work[] {
     () => among(({ authors, year }) => [...authors.map(surname), year]),
     () => all.filter(({ title }) => phrase !== "" && `-${hyphenated(title)}-`.includes(`-${phrase}-`)),
     () => among(({ title, authors, year }) => [title, ...authors, year]),
+    () => {
+      const terms = termsOf(words.filter((word) => !KINDS.has(word)).join(" "));
+      return terms.length > 0 ? all.filter((work) => sharedWith(terms, work) === terms.length) : [];
+    },
   ];
   for (const tier of tiers) {
     const found = tier();
@@ -89,14 +98,18 @@ export function workNamed(view: LibraryView, written: string): Work {
   const found = worksNamed(view, written).filter((work) => isInScope(view, work));
   if (found[0] && found.length === 1) return found[0];
   const asked = code(clip(written, 200));
-  if (found.length === 0)
+  if (found.length === 0) {
+    const near = nearest(view, written).map((work) => plain(describeWork(work)));
     throw new CarrelError(
       "not-found",
       view.only
         ? `${asked} is not among the works to which this conversation is kept.`
         : `The library holds no work ${asked}.`,
-      "Give an author and year, words of its title, its DOI or its file's name. `/holdings` lists the works.",
+      near.length > 0
+        ? `The nearest by name: ${near.join("; ")}.`
+        : "Give an author and year, words of its title, its DOI or its file's name. `/holdings` lists the works.",
     );
+  }
   const listed = found.slice(0, CANDIDATES_NAMED).map((work) => {
     const file = view.main.filesOf(work.id)[0]?.name;
     return `${plain(describeWork(work))}${file ? ` (${code(file)})` : ""}`;
@@ -107,6 +120,23 @@ export function workNamed(view: LibraryView, written: string): Work {
     `${asked} could be ${series(more > 0 ? [...listed, `one of ${more} more`] : listed, "or")}.`,
     "Give its DOI, its file's name, or more of its title.",
   );
+}
+
+/** The works that have half or more of the words, those with most first. */
+function nearest(view: LibraryView, written: string): Work[] {
+  const terms = termsOf(written).filter((term) => !/^\d+$/.test(term));
+  return view.main
+    .works()
+    .map((work) => ({ work, shared: isInScope(view, work) ? sharedWith(terms, work) : 0 }))
+    .filter(({ shared }) => shared > 0 && shared >= terms.length / 2)
+    .sort((a, b) => b.shared - a.shared)
+    .slice(0, NEAREST_NAMED)
+    .map(({ work }) => work);
+}
+
+function sharedWith(terms: string[], { title, authors, year }: Work): number {
+  const known = termsOf([title, ...authors, year].join(" "));
+  return terms.filter((term) => known.includes(term)).length;
 }
 
 /** The works with a tag; or those of a list, which semicolons or commas part. */

@@ -19,6 +19,7 @@ describe("read", () => {
     "Vale et al. (2021)",
     "vale2021",
     "price wool",
+    "the wool prices trial",
     "https://doi.org/10.5555/WOOL.1",
     "wool.md",
     "“Wool, frost and price”",
@@ -31,6 +32,9 @@ describe("read", () => {
     expect(exit).toBe(2);
     for (const name of ["wool.md", "salt.md", "undated.md"]) expect(message).toContain(name);
     expect((await cli.failure("read", "Vale 1999")).message).toContain("holds no work");
+    expect((await cli.failure("read", "wool tariffs")).message).toContain(
+      "nearest by name: Vale and Reed (2021)",
+    );
   });
 
   test("gives a table, at a pointer to those very bytes", async () => {
