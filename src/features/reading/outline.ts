@@ -73,7 +73,7 @@ function linesOf(copy: string, blocks: Block[]): Line[] {
     const opensPage = copy.slice(whole[place - 1]?.to, whole[place]?.from).includes("<!-- page ");
     isHers = text.startsWith(READERS_NOTE) || (isHers && !opensPage);
     const words = copy.slice(from, Math.min(to, from + 300));
-    const isMarkedUp = kind === "heading" || /^[*_]/.test(words);
+    const isMarkedUp = kind === "heading" || /^(?:\*\*|__|[*_]\w+[^*_]*[*_])/.test(words);
     return isHers ? [] : { start, end, kind, level, opensPage, words: isMarkedUp ? plainText(words) : words };
   });
 }

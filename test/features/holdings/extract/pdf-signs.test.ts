@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { THIS_MACHINE } from "../../../../src/base/core/machine.ts";
 import { describePrintedPages, printedPage } from "../../../../src/base/core/printed-pages.ts";
 import { extract } from "../../../../src/features/holdings/extract/extract.ts";
+import { withPiSigns } from "../../../../src/features/holdings/extract/pdf/pi-fonts.ts";
 import { CHARACTER_WIDTH, column, type Placed, pdfOf, pdfOfPlaced, typeset } from "../../../support/pdf.ts";
 import { PROSE, paragraphsOf, read } from "./reading.ts";
 
@@ -53,6 +54,9 @@ describe("the signs in a PDF", () => {
         { text: "5", x: 112, y: 196, size: 7 },
       ],
     ],
+    ["At 7.00±3.51 km.", ["At 7.00", { text: "6", font: "AdvP3D3256" }, "3.51 km."]],
+    ["So p<0.05.", ["So p", { text: ",", font: "Universal-GreekwithMathPi" }, "0.05."]],
+    ["Give 50 μg now.", ["Give 50 ", { text: "m", font: "MathematicalPi-One" }, "g now."]],
     ["So x≠0.", ["So x", { text: "6", font: "CMSY10" }, "=0."]],
     [
       "At −20.",
@@ -256,4 +260,14 @@ describe("a formula in a PDF", () => {
   ])("keeps a root on its line, and shows how far it reaches: %s", async (expected, pieces) => {
     expect(await textOf(line("r = 3 − ", ...pieces))).toBe(expected);
   });
+});
+
+test("a figure as wide as a sign of arithmetic, in a font that is not known, is marked", () => {
+  const font = (width: number) => ({
+    name: "AdvP123",
+    widths: new Map([["6", width]]),
+    drawn: "6",
+    glyphs: [],
+  });
+  expect([withPiSigns("6", font(0.833)), withPiSigns("6", font(0.5))]).toEqual(["\ufffd", "6"]);
 });

@@ -1,5 +1,6 @@
 import { UNREADABLE } from "../../../../base/core/unreadable.ts";
 import type { Font } from "./drawing.ts";
+import { withPiSigns } from "./pi-fonts.ts";
 
 /** Adobe's Symbol font, from code 0x20 and from 0xA0. What is missing are the pieces of tall brackets. */
 const SYMBOL_LOW =
@@ -39,7 +40,7 @@ export function withSymbols(text: string, font: Font | undefined): string {
   if (/^CMB?SY\d/.test(name)) return text.replace(/6 ?/g, "\u0338").replace(/7 ?→/g, "↦");
   if (IS_PICTURES.test(name) || /[\uf041-\uf07a]{4}/.test(text)) return text;
   // The font is nameless, or stands in for one that was not installed.
-  return text.replace(PRIVATE, (code) => {
+  return withPiSigns(text, font).replace(PRIVATE, (code) => {
     if ("\uf0e0\uf0e8\uf0fe\uf0a7\uf0d8\uf0fc\uf0fb".includes(code)) return signIn(WINGDINGS, code);
     const isSymbol = /symbol/i.test(name) || (font?.widths.get(code) ?? 0) < WIDEST_SIGN;
     return isSymbol ? signIn(SYMBOL, code) : code;
