@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sentencesOf } from "../src/base/core/sentences.ts";
 import { add } from "../src/features/holdings/add.ts";
-import { PASSAGES_PER_CLAIM } from "../src/features/verification/roles/verifier.ts";
+import { PASSAGES_PER_CLAIM } from "../src/features/verification/roles/evidence.ts";
 import { verifyTexts } from "../src/features/verification/verify.ts";
 import type { Session } from "../src/kernel/operations/session.ts";
 import { Search } from "../src/kernel/search/search.ts";

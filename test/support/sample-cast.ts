@@ -62,7 +62,9 @@ export function sampleCast(call: Call): Reply {
   if (fields.includes("wrong")) return { json: { wrong: [], missed: [] } };
   if (fields.includes("rulings")) {
     return {
-      json: { rulings: [...rulings("claim", /^Claim (\d+):/gm), ...rulings("edge", /^# Edge (\d+):/gm)] },
+      json: {
+        rulings: [...rulings("statement", /^Statement (\d+):/gm), ...rulings("edge", /^# Edge (\d+):/gm)],
+      },
     };
   }
   const drafts = SUBJECTS.map(({ sentence, edge }) => ({ ...edge, evidence: numbersOf(material, sentence) }));

@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import type { ProviderName } from "../../src/base/providers/provider.ts";
+import { isClaim } from "../../src/features/verification/roles/claims.ts";
 import { Cli, type Files } from "./cli.ts";
 import { type Call, type ModelServer, type Reply, type Script, startModelServer } from "./model-server.ts";
 
@@ -33,6 +34,11 @@ export function numbersOf(call: Call, words: string): number[] {
   return numbered.flatMap(([, number, text]) => (text?.includes(words) ? [Number(number)] : []));
 }
 
+/** What the verifier is asked to rule on. */
+export function statementsIn(call: Call | undefined): string[] {
+  return [...material(call).matchAll(/^Statement \d+: (.*)$/gm)].map(([, text = ""]) => text);
+}
+
 /** A performer that consults the holdings once, and then says this. */
 export function consulting(question: string, text: string): (call: Call) => Reply {
   return ({ messages }) =>
@@ -56,9 +62,10 @@ export const USUAL: Required<Players> = {
   performer: consulting("mulch soil", `${FACT} [S1].`),
   librarian: (call) => ({ json: { evidence: numbersOf(call, FACT), report: "Mulch holds water." } }),
   verifier: (call) => {
-    const rulings = [...material(call).matchAll(/^Claim (\d+): (.*)$/gm)].map(([, claim, text]) => ({
-      claim: Number(claim),
-      ...(text?.includes(FACT)
+    const rulings = statementsIn(call).map((text, at) => ({
+      statement: at + 1,
+      kind: isClaim(text) ? "claim" : "none",
+      ...(text.includes(FACT)
         ? { evidence: numbersOf(call, FACT), grounds: "", verdict: "supported" }
         : { evidence: [], grounds: "No passage says so.", verdict: "unsupported" }),
     }));

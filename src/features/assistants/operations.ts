@@ -92,9 +92,8 @@ const verifyClaim = operation({
       score,
       unscored: unscored && assistant.discreet(unscored.message),
       checkedBy: binding,
-      claims: rulings.map(({ claim, verdict, grounds, evidence }) => ({
-        text: verified.wordsOf(claim),
-        verdict,
+      claims: rulings.map(verified.listed).map(({ grounds, evidence, cites: _, ...claim }) => ({
+        ...claim,
         grounds: assistant.discreet(grounds),
         evidence: give(assistant, evidence),
       })),

@@ -76,7 +76,7 @@ async function rulings(addressed: Addressed): Promise<Response> {
   const subject = /(^|[?？])$/.test(read(message).text()) ? lastReply(addressed) : message;
   if (!subject) return { notice: `There is no reply to check yet. Write a claim after \`@${part.role}\`.` };
   agents.caller.exchange.add(subject.id);
-  const verification = await verify(agents, part, read(subject), subject.answer);
+  const verification = await verify(agents, part, read(subject), subject);
   return {
     notice: (draft) => {
       draftVerified(draft, pointerTo("turn", message.id), verification, part.role);

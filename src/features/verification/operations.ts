@@ -30,7 +30,8 @@ export const verifyInTurn: SlashCommand = {
 export const verifyText = operation({
   name: "verify",
   does: "checks a claim against the holdings (offline: a quotation check, which misses paraphrase)",
-  returns: "`{score, claims: [{text, verdict, evidence, grounds}], unscored}`",
+  returns:
+    "`{score, claims: [{text, verdict, evidence, grounds, kind, miscited, fault, cites, source, fromNotes}], unscored, others: [{text, kind}], skipped}`, as in [The score](score.md#for-programs)",
   needs: "session",
   input: z.object({
     text: z.union([z.string(), z.array(z.string())]).describe("or - to read standard input"),
@@ -43,16 +44,18 @@ export const verifyText = operation({
     return { results, failure, isBatch: Array.isArray(text) };
   },
   json({ results, isBatch }) {
-    const listed = results.map(({ verification: { score, rulings, unscored }, wordsOf }) => {
-      const claims = rulings.map(({ claim, verdict, evidence, grounds }) => ({
-        text: wordsOf(claim),
-        verdict,
-        evidence,
-        grounds,
-      }));
-      return { score, claims, unscored };
+    const all = results.map(({ verification, wordsOf, listed }) => {
+      const { score, rulings, others = [], unscored, skipped } = verification;
+      const claims = rulings.map(listed);
+      return {
+        score,
+        claims,
+        unscored,
+        others: others.map(({ claim, kind }) => ({ text: wordsOf(claim), kind })),
+        skipped,
+      };
     });
-    return isBatch ? listed : listed[0];
+    return isBatch ? all : all[0];
   },
   text: ({ results }, { library }) =>
     results

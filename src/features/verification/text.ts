@@ -1,72 +1,85 @@
 import { plain } from "../../base/core/markdown-text.ts";
-import { count, paragraphs } from "../../base/core/words.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
+import { count, paragraphs, series } from "../../base/core/words.ts";
 import { staleScore } from "../../kernel/disclosure/retracted.ts";
+import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
 import { describeBinding, OFFLINE } from "../../kernel/library/governance/binding.ts";
 import { describeKeptTo } from "../../kernel/library/scope.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { quotationOf, wordsAt } from "../../kernel/proposals/display/quotation.ts";
 import type { Ruling, Verification } from "../../kernel/record/events/agents.ts";
+import { claimsTally, isFault, isUpheld, othersTally, verdictWords } from "./tally.ts";
 
-const REMARKS_SHOWN = 8;
+/** Of claims that were only not found. Every fault is shown. */
+const DOUBTS_SHOWN = 8;
+const QUOTATIONS_SHOWN = 2;
 
-export const VERDICT_WORDS: Record<Ruling["verdict"], string> = {
-  supported: "Supported",
-  contradicted: "Contradicted",
-  unsupported: "Not found in the holdings",
-};
-
-/** "86% · 6 of 7 claims", with who checked; or why there is no number. */
+/** The score in plain words, with who checked; or why there is no number. */
 export function scoreLine(view: LibraryView, verification: Verification): string {
-  const { score, rulings, skipped, unscored, binding, keptTo } = verification;
-  const scope = keptTo ? ` · against only ${plain(describeKeptTo(view, keptTo))}` : "";
-  const pictures = restingOnPictures(verification);
+  const { score, unscored, binding, keptTo } = verification;
+  const scope = keptTo ? [`against only ${plain(describeKeptTo(view, keptTo))}`] : [];
+  const others = othersTally(verification);
+  if (unscored && !unscored.cause.startsWith("no-")) return `Not checked. ${plain(unscored.message)}`;
   if (unscored)
-    return `${unscored.cause.startsWith("no-") ? "" : "Not checked. "}${plain(unscored.message)}${unscored.cause === "no-holdings" ? scope : ""}${pictures && ` ${pictures}.`}`;
-  const supported = rulings.filter(({ verdict }) => verdict === "supported").length;
+    return [plain(unscored.message), ...others, ...(unscored.cause === "no-holdings" ? scope : [])].join(
+      " · ",
+    );
   const checker =
     binding === OFFLINE
       ? "offline quotation check, which misses paraphrase"
       : `checked by ${plain(describeBinding(binding))}`;
-  const rest = skipped > 0 ? ` (${skipped} more were not checked)` : "";
-  return `${scoreFigure(score, staleScore(view, verification))} · ${supported} of ${count(rulings.length, "claim")}${rest} · ${checker}${scope}${pictures && ` · ${pictures}`}`;
+  const stale = staleScore(view, verification);
+  const figure = stale ? `~~${score}%~~ **${stale}**` : `**${score}%**`;
+  return [figure, claimsTally(verification), ...others, checker, ...scope].join(" · ");
 }
 
-/** Empty when no claim does. */
-export function restingOnPictures({ pictured, rulings }: Verification): string {
-  if (!pictured) return "";
-  const more = rulings.length > 0 ? "more " : "";
-  return `${count(pictured, `${more}claim rests`, `${more}claims rest`)} on a picture, which the verifier cannot check`;
-}
-
-/** A score that no longer holds is struck out, with the reason. */
-function scoreFigure(score: number | null, stale: string | null): string {
-  return stale ? `~~${score}%~~ **${stale}**` : `**${score}%**`;
+/** As plain text: why it was so ruled. For a miscited claim, that is whom it cites and who does say it. */
+export function groundsOf(view: LibraryView, { grounds, miscited, cites = [], evidence }: Ruling): string {
+  if (!miscited) return grounds;
+  const nameOf = (pointer: string): string => {
+    const reference = referenceTo(view, pointer);
+    return reference.byline ?? `“${describeReference({ ...reference, page: null })}”`;
+  };
+  const cited = [...new Set(cites.map(nameOf))];
+  const right = [...new Set(evidence.map(nameOf))].filter((name) => !cited.includes(name));
+  return right.length > 0 ? `It cites ${series(cited)}, but it is ${series(right)} that says so.` : grounds;
 }
 
 /** `claim` is the claim's own words. */
-function rulingText(view: LibraryView, { verdict, grounds, evidence }: Ruling, claim: string): string {
+export function rulingText(view: LibraryView, ruling: Ruling, binding: string, claim: string): string {
+  const grounds = groundsOf(view, ruling);
+  const passages = (ruling.cites ?? []).filter((pointer) => parsePointer(pointer).span);
+  const quoted = ruling.evidence.length > 0 || !ruling.fault ? ruling.evidence : passages;
   return paragraphs(
-    `**${VERDICT_WORDS[verdict]}:** “${plain(claim)}”${grounds ? ` ${plain(grounds)}` : ""}`,
-    ...evidence.slice(0, 2).map((pointer) => quotationOf(view, pointer)),
+    `**${verdictWords(ruling, binding)}:** “${plain(claim)}”${grounds ? ` ${plain(grounds)}` : ""}`,
+    ...quoted.slice(0, QUOTATIONS_SHOWN).map((pointer) => quotationOf(view, pointer)),
   );
 }
 
-/** The verifier's comment. There is none unless the score is below the threshold. */
+/** The verifier's comment on a reply: every fault, and when the score is low, the claims that were only not found. */
 export function verifierComment(
   view: LibraryView,
-  { score, rulings }: Verification,
+  verification: Verification,
   threshold: number,
 ): string | null {
-  if (score === null || score >= threshold) return null;
-  const doubtful = ["contradicted", "unsupported"].flatMap((verdict) =>
-    rulings.filter((ruling) => ruling.verdict === verdict),
-  );
-  const more = doubtful.length - REMARKS_SHOWN;
-  return paragraphs(
-    ...doubtful
-      .slice(0, REMARKS_SHOWN)
-      .map((ruling) => rulingText(view, ruling, wordsAt(view, ruling.claim))),
-    more > 0 && `${count(more, "more claim is", "more claims are")} not supported.`,
+  const { score, rulings, binding } = verification;
+  const weight = ({ verdict, miscited }: Ruling): number =>
+    verdict === "contradicted" ? 0 : miscited ? 1 : 2;
+  const faults = rulings
+    .filter((ruling) => isFault(ruling, verification))
+    .sort((a, b) => weight(a) - weight(b));
+  const doubts =
+    score !== null && score < threshold
+      ? rulings.filter((one) => !isUpheld(one) && !faults.includes(one))
+      : [];
+  const more = doubts.length - DOUBTS_SHOWN;
+  return (
+    paragraphs(
+      ...[...faults, ...doubts.slice(0, DOUBTS_SHOWN)].map((one) =>
+        rulingText(view, one, binding, wordsAt(view, one.claim)),
+      ),
+      more > 0 && `${count(more, "more claim is", "more claims are")} not supported.`,
+    ) || null
   );
 }
 
@@ -76,9 +89,10 @@ export function verificationText(
   verification: Verification,
   wordsOf: (claim: string) => string,
 ): string {
-  const rulings = verification.unscored ? [] : verification.rulings;
+  const { unscored, rulings, binding } = verification;
+  const shown = unscored ? rulings.filter((ruling) => isFault(ruling, verification)) : rulings;
   return paragraphs(
     scoreLine(view, verification),
-    ...rulings.map((ruling) => rulingText(view, ruling, wordsOf(ruling.claim))),
+    ...shown.map((ruling) => rulingText(view, ruling, binding, wordsOf(ruling.claim))),
   );
 }

@@ -10,8 +10,9 @@ import { draftRemoval, withoutKeys } from "../../kernel/library/pasted-secrets.t
 import { assertPrivate, type Session } from "../../kernel/operations/session.ts";
 import { agentsFor, callsOf } from "../../kernel/reconciler/agent-context.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
-import type { Verification } from "../../kernel/record/events/agents.ts";
+import type { Ruling, Verification } from "../../kernel/record/events/agents.ts";
 import { Search } from "../../kernel/search/search.ts";
+import { type ListedRuling, listedRuling } from "./listed.ts";
 import { verify } from "./roles/verifier.ts";
 
 /** Offline checks cost nothing, so many share an entry. A model's are recorded one by one, so that the budgets see them. */
@@ -23,6 +24,7 @@ export interface Verified {
   notes: string[];
   /** The words of a claim that a ruling points to. */
   wordsOf(claim: string): string;
+  listed(ruling: Ruling): ListedRuling;
 }
 
 /** Having nothing to check is no failure. */
@@ -68,11 +70,9 @@ export async function verifyTexts(session: Session, texts: string[], model?: str
     const blob = blobOf(words);
     const reading = Reading.pasted(blob.id, blob.content);
     const verification = await verify(agents, agents.cast.partOf("verifier"), reading);
-    results.push({
-      verification,
-      notes: [...agents.caller.notes],
-      wordsOf: (claim) => reading.text(parsePointer(claim).span ?? reading.span),
-    });
+    const wordsOf = (claim: string): string => reading.text(parsePointer(claim).span ?? reading.span);
+    const listed = (ruling: Ruling): ListedRuling => listedRuling(library, ruling, wordsOf(ruling.claim));
+    results.push({ verification, notes: [...agents.caller.notes], wordsOf, listed });
     const addCalls = callsOf(agents);
     unrecorded.push((draft) => {
       addCalls(draft);

@@ -1,6 +1,6 @@
 import { formulasIn } from "../../base/core/dialect/formulas.ts";
-import { plainText } from "../../base/core/plain-text.ts";
 import { parsePointer } from "../../base/core/pointer.ts";
+import { quotationsBefore, standsIn } from "../../base/core/quotations.ts";
 import { overlaps } from "../../base/core/span.ts";
 import { legible, Reading } from "../disclosure/reading.ts";
 import { describeReference, referenceTo } from "../library/citation.ts";
@@ -118,40 +118,4 @@ export function showPassage(view: LibraryView, numbering: Numbering, pointer: st
   const [reference, reading] = [referenceTo(view, pointer), Reading.at(view, pointer)];
   const known = [reference.byline, reference.title].filter(Boolean).join(" ");
   return numbering.show(`From ${describeReference(reference)}:`, reading, reading.sentences(), known);
-}
-
-const IN_MARKS = /“([^“”]+)”|"([^"\n]+)"|「([^「」]+)」|«([^«»]+)»/g;
-/** What a scholar may do to a quotation: leave something out, or put in a word of her own. */
-const GAPS = /…|\.\s?\.\s?\.|\[[^\]]*\]/;
-/** Fewer letters than this are a term being named, and not a quotation. */
-const LEAST_LETTERS = 20;
-
-/** What is presented as quoted in the words that lead up to a citation: text in quotation marks, or a block quote. */
-function quotationsBefore(lead: string): string[] {
-  const paragraphs = lead.trimEnd().split(/\n\s*\n/);
-  const paragraph = paragraphs.at(-1) ?? "";
-  const marked = [...paragraph.matchAll(IN_MARKS)].map((match) => match.slice(1).join(""));
-  const block = /(?:^|\n) {0,3}>([\s\S]*)/.exec(paragraph)?.[1];
-  const quoted = marked.length > 0 || block === undefined ? marked : [block];
-  return quoted.filter((words) => letters(words).length >= LEAST_LETTERS);
-}
-
-/** Whether the words stand in the text, in order, whatever their punctuation and case. */
-function standsIn(quotation: string, text: string): boolean {
-  const source = letters(text);
-  let at = 0;
-  const pieces = quotation.replace(/\\([[\]])/g, "$1").split(GAPS);
-  for (const piece of pieces.map(letters)) {
-    at = source.indexOf(piece, at);
-    if (at < 0) return false;
-    at += piece.length;
-  }
-  return true;
-}
-
-function letters(text: string): string {
-  return plainText(text)
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, "");
 }

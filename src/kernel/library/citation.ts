@@ -30,6 +30,7 @@ export interface Reference {
 /** Follows the page, in a citation of a picture. */
 export const FROM_PICTURE = ", read from the picture";
 
+const HER_NOTE = "Reader's note";
 const PAGE_MARK = "\n<!-- page ";
 
 export function referenceTo({ state, main }: LibraryView, pointer: string): Reference {
@@ -82,6 +83,14 @@ export function describeWork(work: Work, titleCharacters = 80): string {
   return byline ? `${byline}, ${title}` : work.year ? `${title} (${work.year})` : title;
 }
 
+/** Whether the words are her own: a reading note, a remark in a margin, or a note that names no author and has no abstract. */
+export function isOwnNote({ state, main }: LibraryView, { pointer, byline }: Reference): boolean {
+  if (byline) return byline.startsWith(HER_NOTE);
+  const { copy, work } = main.held(parsePointer(pointer).id) ?? {};
+  const isTyped = work?.species === "note" && /^(?:markdown|text)\//.test(copy?.extractor ?? "");
+  return isTyped && !/^\W*abstract\b/im.test(state.texts.text(pointerTo("doc", copy?.id ?? "")));
+}
+
 export function referenceUrl({ place }: Reference, forge: ForgeAddress | null): string | null {
   return forge && place && fileUrl(forge, place.branch, place.path, place.lines);
 }
@@ -91,7 +100,7 @@ function creditOf(main: ApprovedMain, work: Work, isInMargin: boolean): string |
   const subject = isInMargin ? work : work.authors.length === 0 && work.about;
   if (!subject) return bylineOf(work);
   const held = !isInMargin && subject.doi ? main.workWithDoi(subject.doi) : null;
-  return `Reader's note on ${(held && bylineOf(held)) ?? bylineOf(subject) ?? `“${subject.title}”`}`;
+  return `${HER_NOTE} on ${(held && bylineOf(held)) ?? bylineOf(subject) ?? `“${subject.title}”`}`;
 }
 
 /** Versions of a work may disagree, so a citation says which file it is from. */

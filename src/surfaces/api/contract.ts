@@ -87,7 +87,14 @@ export interface Verified {
   /** From 0 to 100, or null when there was nothing to check. */
   score: number | null;
   /** `evidence` holds pointers. */
-  claims: { text: string; verdict: "supported" | "contradicted" | "unsupported"; evidence: string[] }[];
+  claims: {
+    text: string;
+    verdict: "supported" | "contradicted" | "unsupported";
+    evidence: string[];
+    /** It is true by `source`, and is not in the source that it cites. */
+    miscited: boolean;
+    source: string | null;
+  }[];
 }
 
 export interface Proposal {

@@ -34,7 +34,7 @@ function scholars(call: Call): Reply {
         ? { text: `${finding} ${/\[S\d+\]/.exec(last.text)?.[0] ?? ""}.` }
         : { tool: { name: "consult_research", input: { question: finding } } },
     librarian: () => ({ json: { evidence: numbersOf(call, finding), report: "" } }),
-    verifier: () => rulings("claim", /^Claim (\d+): (.*)/gm),
+    verifier: () => rulings("statement", /^Statement (\d+): (.*)/gm),
     "edge-verifier": () => rulings("edge", /^# Edge (\d+): (.*)/gm),
     scribe: () => ({
       json: {

@@ -16,7 +16,9 @@ describe("the verifier", () => {
 
     expect(shown).toContain("50% · 1 of 2 claims");
     expect(shown.includes("No passage says so.")).toBe(comments);
-    expect(material(stage.calls("verifier")[0])).toContain("Claim 2: Mulch doubles the yield of every crop.");
+    expect(material(stage.calls("verifier")[0])).toContain(
+      "Statement 2: Mulch doubles the yield of every crop.",
+    );
     expect(stage.calls("verifier")[0]?.model).not.toBe(stage.calls("performer")[0]?.model);
   });
 
@@ -29,7 +31,7 @@ describe("the verifier", () => {
   });
 
   test("does not count a verdict that points at no sentence", async () => {
-    const rulings = [{ claim: 1, evidence: [999], grounds: "", verdict: "supported" }];
+    const rulings = [{ statement: 1, evidence: [999], grounds: "", verdict: "supported" }];
     const cli = stage.open({ verifier: () => ({ json: { rulings } }) });
     expect(await cli.json("verify", `${FACT}.`)).toMatchObject({
       score: 0,
@@ -43,7 +45,7 @@ describe("the verifier", () => {
       const evidence = (call: Call): number[] => numbersOf(call, "serum");
       const cli = stage.open({
         verifier: (call) => ({
-          json: { rulings: [{ claim: 1, evidence: evidence(call), grounds: "", verdict: "supported" }] },
+          json: { rulings: [{ statement: 1, evidence: evidence(call), grounds: "", verdict: "supported" }] },
         }),
       });
       await cli.add(

@@ -49,7 +49,7 @@ async function bench(name: string, ...options: string[]): Promise<string> {
 describe("the benchmarks of the verifier and the scribe", () => {
   test("report a model's rulings, on as many cases of each kind as the limit allows", async () => {
     server.script = () => ({
-      json: { rulings: [{ claim: 1, evidence: [1], grounds: "", verdict: "supported" }] },
+      json: { rulings: [{ statement: 1, evidence: [1], grounds: "", verdict: "supported" }] },
     });
     const table = await bench("verifier", "--model", "compatible:credulous", "--limit", "1");
 

@@ -6,8 +6,6 @@ import { BLANK } from "./blanks.ts";
 import type { Offer } from "./check.ts";
 
 const CONCERNS_NAMED = 6;
-/** Uncited words up to this length only introduce an offer, and are no claim. */
-const INTRODUCTION_BYTES = 240;
 export const FENCE = "```";
 
 interface Reply {
@@ -28,9 +26,9 @@ export function withOffers(reply: Reply, offers: Offer[]): Reply {
     text += `${offer.line}\n${FENCE}`;
     return { start, end: start + Buffer.byteLength(offer.line) };
   });
-  const introduces = answer.citations.length === 0 && own <= INTRODUCTION_BYTES;
+
   const end = Buffer.byteLength(text);
-  const framing = introduces ? [{ start: 0, end }] : [...answer.framing, { start: own, end }];
+  const framing = [...answer.framing, { start: own, end }];
   return { text, answer: { ...answer, framing, offers: spans } };
 }
 

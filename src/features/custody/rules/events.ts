@@ -56,7 +56,12 @@ function pointersIn(event: KnownEvent): string[] {
     case "text.verified":
       return [
         event.text,
-        ...event.verification.rulings.flatMap(({ claim, evidence }) => [claim, ...evidence]),
+        ...event.verification.rulings.flatMap(({ claim, evidence, cites = [] }) => [
+          claim,
+          ...evidence,
+          ...cites,
+        ]),
+        ...(event.verification.others ?? []).map(({ claim }) => claim),
       ];
     case "retrieval.made":
       return [...event.keywords, ...event.near.map(({ pointer }) => pointer)];

@@ -3,6 +3,7 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { clip } from "../../../base/core/markdown-text.ts";
 import { plainText } from "../../../base/core/plain-text.ts";
 import { pointerTo } from "../../../base/core/pointer.ts";
+import { numbersMissing } from "../../../base/core/quantities.ts";
 import { READERS_NOTE } from "../../../base/core/readers-notes.ts";
 import { overlaps, type Span } from "../../../base/core/span.ts";
 import { UNREADABLE, UNREADABLE_GROUNDS } from "../../../base/core/unreadable.ts";
@@ -19,7 +20,6 @@ import { describeWork } from "../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { isBibliographyTitle } from "../../../kernel/search/bibliography.ts";
 import { type Outline, outlineOf, pageAt } from "../../reading/outline.ts";
-import { numbersMissing } from "../quantities.ts";
 import type { Cell } from "../record.ts";
 
 const PROMPT = "librarian-table";

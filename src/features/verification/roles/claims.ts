@@ -8,7 +8,7 @@ import { termsOf } from "../../../kernel/search/terms.ts";
 const HOLDINGS =
   "(?:holdings|(?:the|your|this|our) library|(?:the|these|those|your) (?:retrieved |provided |available )?(?:sources?|passages?|excerpts?|notes|documents))";
 
-const NOT_CLAIMS = [
+const COURTESIES = [
   // Questions, and lead-ins to what follows.
   /[?？:：]["'”’)」]*$/,
   /^(?:here(?:'s| is| are) (?:a|an|the|what|how|why|some|my)|below (?:is|are))\b/,
@@ -20,7 +20,10 @@ const NOT_CLAIMS = [
   // Offers of help, advice about the conversation, and talk of oneself.
   /^(?:let me|let's|let us|feel free|please|(?:i )?hope (?:this|that)|(?:happy|glad) to|if you(?:'d| would)? (?:like|want|need|wish|prefer|add|share|can|have)|try (?:asking|adding|rephrasing)|you (?:can|could|may|might) (?:also )?(?:ask|add|try|run|want|wish))\b/,
   /^i(?:'ll|'d|'m| will| would| can| could| am)\b|\blet me know\b/,
-  // Statements that the holdings lack something.
+];
+
+/** Statements that the holdings lack something. */
+const NOT_FOUND = [
   /\b(?:i|we) (?:could not|couldn't|cannot|can't) (?:find|locate|say|tell|answer|confirm|verify|check)\b/,
   /\bi (?:do not|don't|did not|didn't) (?:find|see|have|know)\b|\bi (?:found|have|see) (?:no|nothing)\b/,
   new RegExp(
@@ -32,6 +35,8 @@ const NOT_CLAIMS = [
   /^no holdings\b|(?:馆藏|館藏|资料|文献库)[中里]?(?:并)?(?:没有|沒有|未)/,
 ];
 
+const NOT_CLAIMS = [...COURTESIES, ...NOT_FOUND];
+
 /** Whatever its form, a sentence that cites a source says that the source bears it out. */
 const CITED = /\p{L}.{0,2000}(?<!\\)\[S\d/su;
 
@@ -39,7 +44,7 @@ const CITED = /\p{L}.{0,2000}(?<!\\)\[S\d/su;
 const TURNS_TO_ASSERT =
   /\b(?:(?:confirms?|found|finds?|shows?|showed|reports?|reported|concluded?|sure|certain) that)\b|[,;] (?:and|but|yet|so|though|although) /;
 
-/** The statements of a reply or a pasted text that sources could bear out or contradict. */
+/** By plain rules, the statements of a text that sources could bear out or contradict. */
 export function claimsOf(reply: string): Excerpt[] {
   const ranges = blocksOf(reply)
     .filter(({ kind }) => kind === "prose" || kind === "row" || kind === "heading")
@@ -52,7 +57,12 @@ export function claimsOf(reply: string): Excerpt[] {
   return excerptsAt(reply, ranges);
 }
 
-function isClaim(sentence: string): boolean {
+export function saysNotFound(sentence: string): boolean {
+  const text = plainText(sentence).toLowerCase().replaceAll("’", "'");
+  return NOT_FOUND.some((pattern) => pattern.test(text)) && !assertsBesides(text);
+}
+
+export function isClaim(sentence: string): boolean {
   const boldHeading = /^(?:\*\*|__)[^*_]{1,60}(?<![.。])(?:\*\*|__)$/.test(sentence);
   const onlyLinkOrCode = /^(?:!?\[[^\]]*\]\(\S*\)|`[^`]*`|<?https?:\S*)\.?$/.test(sentence);
   if (boldHeading || onlyLinkOrCode) return false;

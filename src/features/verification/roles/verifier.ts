@@ -1,154 +1,103 @@
-import { z } from "zod";
-import { contains } from "../../../base/core/pointer.ts";
-import { overlaps, type Span } from "../../../base/core/span.ts";
-import { UNREADABLE, UNREADABLE_GROUNDS } from "../../../base/core/unreadable.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
-import type { Failure } from "../../../kernel/agents/calling/failure.ts";
-import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
-import { Numbering, type Shown } from "../../../kernel/agents/numbering.ts";
-import { showPassage } from "../../../kernel/agents/sources.ts";
-import type { Reading } from "../../../kernel/disclosure/reading.ts";
+import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
+import { Reading } from "../../../kernel/disclosure/reading.ts";
+import { waitingNotice } from "../../../kernel/library/view.ts";
+import type { OtherSentence, Ruling, Verification } from "../../../kernel/record/events/agents.ts";
+import type { Turn } from "../../../kernel/record/rows.ts";
+import { claimsAmong, isUpheld, ONLY_QUOTATIONS } from "../tally.ts";
+import type { Judged } from "./checks.ts";
+import { judge } from "./judge.ts";
+import { isExactQuotation, passagesCited, type Statement, statementsOf } from "./statements.ts";
 
-import { isSourceInScope, waitingNotice } from "../../../kernel/library/view.ts";
-import { ClaimVerdict, type Ruling, type Verification } from "../../../kernel/record/events/agents.ts";
-import type { Answer } from "../../../kernel/record/events/conversation.ts";
-import { checkClaim } from "../../offline/quotation-check.ts";
-import { claimsOf } from "./claims.ts";
+const STATEMENTS_PER_CALL = 40;
+const MOST_STATEMENTS = 400;
+/** Of a text with more statements than this, a call is shown only its own and those just before. */
+const SHOWN_WHOLE = 120;
+const SHOWN_BEFORE = 10;
 
-export const PASSAGES_PER_CLAIM = 4;
-const CLAIMS_PER_CALL = 8;
-const MOST_CLAIMS = 64;
-
-const Rulings = z.object({
-  rulings: z.array(
-    z.object({
-      claim: z.int(),
-      evidence: z
-        .array(z.int())
-        .describe("The numbers of the sentences that decide it. Empty when none does."),
-      grounds: z.string().describe("One short sentence. Empty for a claim that is plainly supported."),
-      verdict: ClaimVerdict,
-    }),
-  ),
-});
-
-interface Claim {
-  span: Span;
-  passages: string[];
-}
-
-/** Code finds the claims and their passages, the verifier rules on each, and code does the sum. */
+/** Accounts for every sentence of a text, and does the sum. `reply` is the turn, if the text is one. */
 export async function verify(
   agents: AgentContext,
   part: Part,
   text: Reading,
-  answer?: Answer,
+  reply?: Turn,
 ): Promise<Verification> {
-  const all = text
-    .sentences(claimsOf)
-    .filter((span) => !answer?.framing.some((frame) => overlaps(frame, span)));
-  const ofPictures = answer?.citations.filter((citation) => citation.pictured) ?? [];
-  const found = all.filter((span) => !ofPictures.some((citation) => overlaps(citation, span)));
-  const pictured = all.length > found.length ? { pictured: all.length - found.length } : null;
-  const spans = (found.length === 0 && !answer ? text.sentences() : found).slice(0, MOST_CLAIMS);
-  const skipped = Math.max(0, found.length - MOST_CLAIMS);
-  const scope = agents.keptTo && { keptTo: agents.keptTo };
-  const unscored = (failure: Failure, rulings: Ruling[] = []): Verification => ({
-    binding: agents.caller.playing(part).binding,
-    score: null,
-    rulings,
-    skipped,
-    ...pictured,
-    unscored: failure,
-    ...scope,
-  });
-  if (spans.length === 0)
-    return unscored({
-      cause: "no-claims",
-      message: pictured ? "No score." : "No score: there is no claim here to check.",
-    });
-
-  const claims = spans.map((span) => ({ span, passages: passagesFor(agents, text, span, answer) }));
-  if (claims.every((claim) => claim.passages.length === 0)) {
-    const message = ["There is nothing in the holdings to check this against.", waitingNotice(agents.view)]
-      .join(" ")
-      .trim();
-    const rulings = spans.map(
-      (span): Ruling => ({ claim: text.pointer(span), evidence: [], grounds: "", verdict: "unsupported" }),
-    );
-    return unscored({ cause: "no-holdings", message }, rulings);
-  }
-
-  const rulings: Ruling[] = [];
-  for (let start = 0; start < claims.length; start += CLAIMS_PER_CALL) {
-    const ruled = await ruleOn(agents, part, text, claims.slice(start, start + CLAIMS_PER_CALL));
-    if ("cause" in ruled) return unscored(ruled);
-    rulings.push(...ruled);
-  }
-  const supported = rulings.filter((ruling) => ruling.verdict === "supported").length;
-  const { binding } = agents.caller.playing(part);
-  return {
-    binding,
-    score: Math.round((100 * supported) / rulings.length),
-    rulings,
-    skipped,
-    ...pictured,
-    ...scope,
-    unscored: null,
+  const { view, caller, keptTo } = agents;
+  const answer = reply?.answer;
+  const all = statementsOf(view, text, answer);
+  const statements = all.slice(0, MOST_STATEMENTS);
+  const result = (judged: Judged[], unscored: Verification["unscored"]): Verification => {
+    const rulings = judged.filter((one): one is Ruling => "verdict" in one);
+    const claims = claimsAmong(rulings);
+    return {
+      binding: caller.playing(part).binding,
+      score: unscored ? null : percentage(claims.filter(isUpheld).length, claims.length),
+      rulings,
+      others: judged.filter((one): one is OtherSentence => !("verdict" in one)),
+      skipped: all.length - statements.length,
+      unscored,
+      ...(keptTo && { keptTo }),
+    };
   };
-}
+  const quotations = new Set(answer ? statements.filter((one) => isExactQuotation(view, one, text)) : []);
+  if (answer?.citations.length && quotations.size === all.length)
+    return result(
+      statements.map((one) => asQuoted(text, one)),
+      onlyQuotations(answer.citations.length),
+    );
 
-/** What the claim cites comes first, unless a passage that search found already contains it. */
-function passagesFor({ view, search }: AgentContext, text: Reading, span: Span, answer?: Answer): string[] {
-  const found = search.find(text.text(span), "store", PASSAGES_PER_CLAIM).map((hit) => hit.pointer);
-  const cited = (answer?.citations ?? [])
-    .filter((citation) => overlaps(citation, span))
-    .flatMap(({ pointers }) => pointers.filter((pointer) => isSourceInScope(view, pointer)));
-  const widened = cited.map((pointer) => found.find((passage) => contains(passage, pointer)) ?? pointer);
-  return [...new Set([...widened, ...found])];
-}
+  const asked = answer && reply?.answers;
+  if (asked) caller.exchange.add(asked);
+  const question = asked ? Reading.at(view, `turn:${asked}`) : null;
+  const judged: Judged[] = [];
+  let hadEvidence = false;
+  for (let start = 0; start < statements.length; start += STATEMENTS_PER_CALL) {
+    const end = start + STATEMENTS_PER_CALL;
+    const context = all.length <= SHOWN_WHOLE ? all : all.slice(Math.max(0, start - SHOWN_BEFORE), end);
+    const ruled = await judge(agents, part, {
+      text,
+      statements: statements.slice(start, end),
+      context,
+      question,
+    });
+    if ("cause" in ruled) return result([], ruled);
+    judged.push(...ruled.judged);
+    hadEvidence ||= ruled.hadEvidence;
+  }
 
-async function ruleOn(
-  agents: AgentContext,
-  part: Part,
-  text: Reading,
-  claims: Claim[],
-): Promise<Ruling[] | Failure> {
-  const numbering = new Numbering();
-  const distinct = new Set(claims.flatMap((claim) => claim.passages));
-  const shown = new Map(
-    [...distinct].map((pointer) => [pointer, showPassage(agents.view, numbering, pointer)]),
+  const claims = claimsAmong(judged.filter((one): one is Ruling => "verdict" in one));
+  if (claims.length === 0) {
+    const isEmpty = judged.every(({ kind }) => kind === "none");
+    const message = `No score: there is no claim ${isEmpty ? "here to check" : "about your holdings here"}.`;
+    return result(judged, { cause: "no-claims", message });
+  }
+  if (!hadEvidence) {
+    const message =
+      `There is nothing in the holdings to check this against. ${waitingNotice(view) ?? ""}`.trim();
+    return result(judged, { cause: "no-holdings", message });
+  }
+  const quoted = new Set([...quotations].map(({ span }) => text.pointer(span)));
+  const isOnlyQuoted = judged.every(
+    (one) => one.kind === "none" || ("verdict" in one && isUpheld(one) && quoted.has(one.claim)),
   );
-  const shownFor = (claim: Claim): Shown[] => claim.passages.flatMap((pointer) => shown.get(pointer) ?? []);
-  const listed = claims.flatMap(({ span }, place) => [
-    `Claim ${place + 1}: `,
-    ...text.quotations(span),
-    "\n",
-  ]);
-  const result = await ask(agents, {
-    part,
-    codec: "claims/v1",
-    material: ["# Passages\n\n", ...numbering.pieces, "# Claims\n\n", ...listed],
-    shape: Rulings,
-    complete: ({ rulings }) =>
-      claims.every((_, place) => rulings.some((ruling) => ruling.claim === place + 1)),
-    offline: () => ({
-      rulings: claims.map((claim, place) => ({
-        claim: place + 1,
-        grounds: "",
-        ...checkClaim(text.text(claim.span), shownFor(claim)),
-      })),
-    }),
-  });
-  if ("cause" in result) return result;
-  return claims.map(({ span }, place) => {
-    const ruling = result.answer.rulings.find(({ claim }) => claim === place + 1);
-    const evidence = numbering.pointers(ruling?.evidence ?? []);
-    if (text.text(span).includes(UNREADABLE) || numbering.hasUnreadable(ruling?.evidence ?? []))
-      return { claim: text.pointer(span), evidence, grounds: UNREADABLE_GROUNDS, verdict: "unsupported" };
-    // A verdict counts only when it points at a sentence of the holdings.
-    const verdict = ruling && evidence.length > 0 ? ruling.verdict : "unsupported";
-    const grounds = ruling?.verdict === verdict ? ruling.grounds : "";
-    return { claim: text.pointer(span), evidence, grounds, verdict };
-  });
+  return result(judged, isOnlyQuoted ? onlyQuotations(answer?.citations.length ?? 0) : null);
+}
+
+/** One fault in 300 claims is not 100%. */
+function percentage(part: number, whole: number): number {
+  return Math.min(part < whole ? 99 : 100, Math.round((100 * part) / whole));
+}
+
+function asQuoted(text: Reading, statement: Statement): Ruling {
+  const cites = passagesCited(statement);
+  return { claim: text.pointer(statement.span), evidence: cites, grounds: "", verdict: "supported", cites };
+}
+
+function onlyQuotations(quotations: number): Verification["unscored"] {
+  const [are, answer] =
+    quotations === 1 ? ["The quotation is", "it answers"] : ["The quotations are", "they answer"];
+  return {
+    cause: ONLY_QUOTATIONS,
+    message: `${are} exact. Nobody has judged whether ${answer} your question.`,
+  };
 }

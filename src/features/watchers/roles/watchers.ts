@@ -64,7 +64,7 @@ export class Watchers {
 
     await this.runEach(this.verifier().filter(due), async (part) => {
       const text = Reading.at(agents.view, pointerTo("turn", reply.id));
-      seen.verification = await verify(agents, part, text, reply.answer);
+      seen.verification = await verify(agents, part, text, reply);
       this.verifications.set(reply.id, seen.verification);
       return null;
     });

@@ -16,8 +16,22 @@ export const Ruling = z.object({
   evidence: z.array(PointerText),
   grounds: z.string(),
   verdict: ClaimVerdict,
+  /** Absent for a claim about the holdings. Only those count towards the score. */
+  kind: z.enum(["inference", "not-found"]).optional(),
+  /** What it cites: passages, or whole copies where it names a work. */
+  cites: z.array(PointerText).optional(),
+  /** It is true by `evidence`, and is not in what it cites. */
+  miscited: z.literal(true).optional(),
+  /** Why it is unsupported, where that is more than that nothing was found. */
+  fault: z.enum(["overstated", "number", "quotation", "retracted", "not-held"]).optional(),
+  /** All its evidence is her own notes. */
+  fromNotes: z.literal(true).optional(),
 });
 export type Ruling = z.infer<typeof Ruling>;
+
+/** A sentence that rests on general knowledge or on a picture, or that claims nothing. */
+export const OtherSentence = z.object({ claim: PointerText, kind: z.enum(["general", "picture", "none"]) });
+export type OtherSentence = z.infer<typeof OtherSentence>;
 
 /** The verifier's work on one text. `score` is null exactly when `unscored` says why. */
 export const Verification = z.object({
@@ -26,8 +40,8 @@ export const Verification = z.object({
   rulings: z.array(Ruling),
   /** Claims past the most that one verification takes. */
   skipped: z.int().min(0),
-  /** Claims that cite a picture. They get no ruling, and are no part of the score. */
-  pictured: z.int().min(1).optional(),
+  /** Every sentence that has no ruling. Scores from before sentences were sorted have no such list. */
+  others: z.array(OtherSentence).optional(),
   unscored: z.object({ cause: z.string(), message: z.string() }).nullable(),
   keptTo: KeptTo.optional(),
 });

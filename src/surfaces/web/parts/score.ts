@@ -1,44 +1,66 @@
 import { html } from "hono/html";
 import { count } from "../../../base/core/words.ts";
-import { restingOnPictures, VERDICT_WORDS } from "../../../features/verification/text.ts";
+import {
+  claimsTally,
+  isFault,
+  isUpheld,
+  othersTally,
+  verdictWords,
+} from "../../../features/verification/tally.ts";
+import { groundsOf } from "../../../features/verification/text.ts";
 import { retractionsAt, staleScore } from "../../../kernel/disclosure/retracted.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { wordsAt } from "../../../kernel/proposals/display/quotation.ts";
-import type { Ruling } from "../../../kernel/record/events/agents.ts";
+import type { OtherSentence, Ruling, Verification } from "../../../kernel/record/events/agents.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
-import { citation, type Html, passageUrl } from "../layout.ts";
+import { citation, type Html, passageUrl, quotation } from "../layout.ts";
 
-/** It opens by itself only when the score is low, or no longer holds. */
+const OTHER_WORDS = { general: "Not from your holdings", picture: "Read from a picture" };
+
+/** It opens by itself when there is a fault, or the score is low or no longer holds. */
 export function scoreChip(view: LibraryView, reply: Turn): Html | "" {
   if (!reply.verified) {
     const checking = view.state.turns.get(reply.answers ?? "")?.owed === "watching";
     return checking ? html`<p class="chip waiting">Checking…</p>` : "";
   }
   const { verification, threshold } = reply.verified;
-  const { score, rulings, skipped, unscored, binding, keptTo } = verification;
-  const pictures = restingOnPictures(verification);
-  if (score === null)
-    return html`<p class="meta">${unscored?.cause.startsWith("no-") ? "" : "Not checked. "}${unscored?.message}${pictures && ` ${pictures}.`}</p>`;
-  const supported = rulings.filter(({ verdict }) => verdict === "supported").length;
+  const { score, rulings, others = [], unscored, binding, keptTo } = verification;
+  const faults = rulings.filter((ruling) => isFault(ruling, verification));
+  const besides = [
+    ...othersTally(verification),
+    ...(keptTo ? [`against only ${count(keptTo.works.length, "work")}`] : []),
+  ];
+  const why = unscored && `${unscored.cause.startsWith("no-") ? "" : "Not checked. "}${unscored.message}`;
+  if (why && faults.length === 0) return html`<p class="meta">${[why, ...besides].join(" · ")}</p>`;
   const stale = staleScore(view, verification);
-  const low = score < threshold || stale !== null;
+  const low = faults.length > 0 || (score ?? 0) < threshold || stale !== null;
+  const figure = stale ? html`<s>${score}%</s> <b>${stale}</b>` : html`<b>${score}%</b>`;
   const checker =
     binding === OFFLINE
       ? "An offline quotation check, which misses paraphrase."
       : `Checked by ${describeBinding(binding)}.`;
+  const listed = [...faults, ...rulings.filter((ruling) => !faults.includes(ruling))];
   return html`<details class="score ${low ? "low" : ""}" ${low ? "open" : ""}>
-  <summary class="chip">${stale ? html`<s>${score}%</s> <b>${stale}</b>` : html`<b>${score}%</b>`} · ${supported} of ${count(rulings.length, "claim")}${keptTo && ` · against only ${count(keptTo.works.length, "work")}`}${pictures && ` · ${pictures}`}</summary>
-  <ol>${rulings.map((ruling) => claim(view, ruling))}</ol>
-  <p class="meta">${checker}${skipped > 0 ? ` ${skipped} more were not checked.` : ""}</p>
+  <summary class="chip">${why ?? html`${figure} · ${claimsTally(verification)}`}${besides.map((part) => ` · ${part}`)}</summary>
+  <ol>${listed.map((ruling) => claim(view, ruling, verification))}${others.map((one) => other(view, one))}</ol>
+  <p class="meta">${checker}</p>
 </details>`;
 }
 
-function claim(view: LibraryView, { claim, verdict, grounds, evidence }: Ruling): Html {
+function claim(view: LibraryView, ruling: Ruling, verification: Verification): Html {
+  const { claim, verdict, evidence } = ruling;
   const [lost] = retractionsAt(view, evidence);
-  return html`<li class="${lost ? "unsupported" : verdict}">
-  <b>${VERDICT_WORDS[verdict]}${lost && `, by a source since ${lost.fate}`}</b>
+  const quoted = isFault(ruling, verification) ? evidence.slice(0, 2) : [];
+  return html`<li class="${lost || (verdict === "supported" && !isUpheld(ruling)) ? "unsupported" : verdict}">
+  <b>${verdictWords(ruling, verification.binding)}${lost && `, by a source since ${lost.fate}`}</b>
   <a class="claim" href="${passageUrl(evidence[0] ?? claim)}">${wordsAt(view, claim)}</a>
-  <span class="meta">${grounds} ${evidence.map((pointer) => html`${citation(view, pointer)} `)}</span>
+  <span class="meta">${groundsOf(view, ruling)} ${evidence.slice(quoted.length).map((pointer) => html`${citation(view, pointer)} `)}</span>
+  ${quoted.map((pointer) => quotation(view, pointer, wordsAt(view, pointer)))}
 </li>`;
+}
+
+function other(view: LibraryView, { claim, kind }: OtherSentence): Html | "" {
+  if (kind === "none") return "";
+  return html`<li><b>${OTHER_WORDS[kind]}</b> <a class="claim" href="${passageUrl(claim)}">${wordsAt(view, claim)}</a></li>`;
 }

@@ -1,7 +1,13 @@
 /** A number as it is written: with its sign, any "less than", and its unit. */
-interface Quantity {
+export interface Quantity {
   written: string;
   amount: string;
+  /** Without its sign. NaN for a fraction's own character. */
+  size: number;
+  decimals: number;
+  isNegative: boolean;
+  /** It is part of a name, such as CD4. */
+  isName: boolean;
   unit: string;
   /** The unit at the end of its list or range, as in "5 or 10 mg". */
   shared: string;
@@ -96,6 +102,10 @@ function quantitiesIn(text: string): Quantity[] {
     found.unshift({
       written,
       amount: `${name === undefined ? "" : "name "}${bound}${minus ? "-" : ""}${size}`,
+      size: Number(size),
+      decimals: (digits.split(".")[1]?.length ?? 0) - Number(raised ?? 0),
+      isNegative: minus !== undefined,
+      isName: name !== undefined,
       unit: money + usualUnit(unit),
       shared: next?.unit || next?.shared || "",
       isBare: !/^[- ]?\p{L}/u.test(after),
@@ -103,6 +113,11 @@ function quantitiesIn(text: string): Quantity[] {
     nextAt = index;
   }
   return found;
+}
+
+/** The numbers of a text, whether in figures or in English words. */
+export function quantitiesOf(text: string): Quantity[] {
+  return quantitiesIn(normalised(text));
 }
 
 /** The numbers of a value that none of its quotations has with the same sign and unit. */
@@ -118,5 +133,5 @@ export function numbersMissing(value: string, quotations: string[]): string[] {
     given.some(
       (one) => one.amount === amount && [unit, unit || shared].some((own) => unitsOf(one).includes(own)),
     );
-  return quantitiesIn(normalised(value)).flatMap((one) => (isGiven(one) ? [] : one.written));
+  return quantitiesOf(value).flatMap((one) => (isGiven(one) ? [] : one.written));
 }

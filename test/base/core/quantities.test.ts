@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { numbersMissing } from "../../../src/base/core/quantities.ts";
 import { csvField } from "../../../src/features/tables/formats.ts";
-import { numbersMissing } from "../../../src/features/tables/quantities.ts";
 
 test.each([
   ["24 adults", "Twenty-four adults took part."],

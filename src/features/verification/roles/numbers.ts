@@ -1,0 +1,94 @@
+import { plainText } from "../../../base/core/plain-text.ts";
+import { type Quantity, quantitiesOf } from "../../../base/core/quantities.ts";
+
+/** Numbers that say where something is, and not how much. */
+const PLACES =
+  /^\W*\d{1,2}[.):] |\b(?:tables?|fig(?:ure)?s?\.?|pages?|pp?\.|sections?|chapters?|appendix|edges?) ?\d+(?:\.\d+)*[a-z]?(?:(?:[-–]|,? and |, )\d{1,3}\b(?![.%]\d?))*|\[\^?\d+(?:[,–-] ?\d+)*\]/gi;
+const ROUGHLY =
+  /\b(?:about|around|roughly|approximately|approx|nearly|almost|some|over|under|than|close to|order of)\b|[~∼≈]/i;
+const A_FALL =
+  /\b(?:decreas|reduc|lower|less|fewer|f[ae]ll|drop|declin|los[st]|below|short|small|down|cut|negativ|minus)/i;
+/** A reply may count things for itself, in words, up to this many. */
+const MOST_COUNTED = 12;
+const MOST_OPERANDS = 12;
+
+/** The numbers that a statement asserts. */
+export function numbersOf(statement: string): Quantity[] {
+  const text = plainText(statement).replace(PLACES, " ");
+  const typed = new Set(text.match(/\d+/g)?.map(Number));
+  return quantitiesOf(text).filter(
+    ({ size, unit, isName }) =>
+      !isName &&
+      !Number.isNaN(size) &&
+      (unit !== "" || size > MOST_COUNTED || !Number.isInteger(size) || typed.has(size)),
+  );
+}
+
+/** Whether a sentence of a source gives this number, with no other sign or unit, or one that rounds to it. */
+export function isGiven(number: Quantity, statement: string, sources: string[]): boolean {
+  return sources.some((source) => {
+    const text = plainText(source);
+    // A comma may part thousands or a list, or mark decimals.
+    const readings = new Set([
+      text,
+      text.replace(/(?<=\d),(?=\d)/g, ", "),
+      text.replace(/(?<=\d),(?=\d)/g, "."),
+    ]);
+    return [...readings].flatMap(quantitiesOf).some((given) => {
+      const [unit, own] = [given.unit || given.shared, number.unit || number.shared].map((one) =>
+        one.replace(/\/d$/, ""),
+      );
+      const isShare =
+        own === "%" && !unit && given.size <= 1 && roundsTo(100 * given.size, number, statement);
+      const isSame =
+        (!given.unit || !number.unit || unit === own || isRate(unit, own)) &&
+        roundsTo(given.size, number, statement);
+      // "A fall of 5" and "−5" say the same.
+      const unsigned = given.isNegative ? statement : text;
+      const hasSign =
+        given.isNegative === number.isNegative || (A_FALL.test(unsigned) && !own?.startsWith("°"));
+      return hasSign && (isSame || isShare);
+    });
+  });
+}
+
+/** "5 mg per child" says no more than "5 mg", and percentage points are often written as percent. */
+function isRate(unit = "", own = ""): boolean {
+  return own.startsWith(`${unit}/`) || [unit, own].sort().join() === "%,pp";
+}
+
+function roundsTo(exact: number, { size, decimals }: Quantity, statement: string): boolean {
+  const zeros = decimals === 0 && ROUGHLY.test(statement) ? (/0*$/.exec(`${size}`)?.[0].length ?? 0) : 0;
+  const step = 10 ** (zeros - decimals);
+  const gap = Math.abs(exact - size);
+  // No p-value of 0.4 makes a nought, and no 1.4 makes "1 in 3".
+  return gap <= 1e-9 * size || (gap <= step / 2 + 1e-9 * size && gap <= size / 8);
+}
+
+/** Whether a number is the sum, difference, product, mean, ratio or percentage of others that stand beside it. */
+export function isWorkedOut(number: Quantity, statement: string, operands: Quantity[]): boolean {
+  const sizes = operands.slice(-MOST_OPERANDS).map(({ size }) => size);
+  const ofTwo = sizes.flatMap((a, at) =>
+    sizes.flatMap((b, other) =>
+      at === other
+        ? []
+        : [
+            a - b,
+            a + b,
+            a * b,
+            a / b,
+            ...(number.unit === "%"
+              ? [(100 * a) / b, Math.abs((100 * (a - b)) / b), (100 * a) / (a + b)]
+              : []),
+          ],
+    ),
+  );
+  const ofRuns = sizes.flatMap((_, from) =>
+    sizes.slice(from + 1).flatMap((__, more) => {
+      const run = sizes.slice(from, from + more + 2);
+      const sum = run.reduce((total, size) => total + size);
+      return [sum, ...(/\b(?:mean|average)/i.test(statement) ? [sum / run.length] : [])];
+    }),
+  );
+  return [...ofTwo, ...ofRuns].some((result) => roundsTo(result, number, statement));
+}

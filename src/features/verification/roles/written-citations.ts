@@ -1,0 +1,98 @@
+import { type Range, rangeOf } from "../../../base/core/ranges.ts";
+import { hyphenated } from "../../../base/core/words.ts";
+import { retractedWorks } from "../../../kernel/disclosure/retracted.ts";
+import { surname } from "../../../kernel/library/citation.ts";
+import type { Work } from "../../../kernel/library/manifest.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+
+/** A citation in a sentence's own words. */
+export interface WrittenCitation extends Range {
+  /** Such as "Vale and Reed (2021)". */
+  name: string;
+  /** Empty when she holds no such work. Several may fit. */
+  works: Work[];
+  /** The sentence is put in its mouth, and does not only mention it. */
+  attributes: boolean;
+}
+
+const PARTICLES = "(?:(?:[Vv]an|[Vv]on|[Dd]e[lnr]?|[Dd][aiou]s?|[Ll][ae]|[Tt]e[nr]) )*";
+const NAME = String.raw`${PARTICLES}(?:[dl]['’]|al-)?\p{Lu}[\p{L}\p{M}'’-]*[\p{L}\p{M}]`;
+const OTHERS = String.raw`,? (?:\*?et al\b\.?\*?|and (?:colleagues|others|co-?workers))|(?:, ${NAME}){0,5},? (?:and|&|und|e) (?<last>${NAME})`;
+const AUTHOR_YEAR = new RegExp(
+  String.raw`(?<![\p{L}\d])(?<first>${NAME})(?<others>${OTHERS})?(?:['’]s?)?,? (?<bracket>[(\[])?(?<year>(?:1[5-9]|20)\d\d)[a-z]?(?![\d%]|[.,]\d)(?:[,:] ?(?:pp?\. ?)?\d{1,3}(?:[-–]\d+)?(?!\d))?(?:(?<=[(\[][^)\]]*)[)\]])?`,
+  "gu",
+);
+const NO_NAME =
+  /^(?:jan(?:uary)?|feb(?:ruary)?|march|april|may|june|july|aug(?:ust)?|sept(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|spring|summer|autumn|fall|winter|in|since|until|by|from|before|after|between|during|the|around|circa)$/i;
+const LEAD = /^\W*(?:(?:according to|in|as) )?$/i;
+
+/** Finds citations by author and year, and the works that they name. */
+export class WrittenCitations {
+  private readonly view: LibraryView;
+  private byFirstAuthor: Map<string, Work[]> | undefined;
+
+  constructor(view: LibraryView) {
+    this.view = view;
+  }
+
+  in(sentence: string): WrittenCitation[] {
+    return [...sentence.matchAll(AUTHOR_YEAR)].flatMap((match) => {
+      const { first = "", others = "", last, bracket, year } = match.groups ?? {};
+      const names = [first, ...(others.match(new RegExp(NAME, "gu")) ?? [])].map((name) =>
+        name.replace(/['’]s$/, ""),
+      );
+      // In "However, Vale and Reed (2021)", the first word is no author.
+      const start = Math.max(
+        0,
+        names.findIndex(
+          (name, at) => at < Math.max(1, names.length - 1) && this.worksBy([name], Number(year)).length > 0,
+        ),
+      );
+      const works = this.worksBy(names.slice(start), Number(year), last === undefined && others !== "");
+      const before = sentence.slice(0, match.index + match[0].indexOf(names[start] ?? ""));
+      const isInBrackets = /[([][^)\]]*$/.test(before);
+      const isCitation =
+        !NO_NAME.test(first) && (others.includes("et al") || isInBrackets || bracket !== undefined);
+      if (works.length === 0 && !isCitation) return [];
+      const { to } = rangeOf(match);
+      const closes = bracket === undefined && /[)\]]$/.test(match[0]);
+      const authors = sentence.slice(before.length, match.index + first.length + others.length);
+      return {
+        from: before.length,
+        to: to - Number(closes),
+        name: `${authors} (${year})`,
+        works,
+        attributes: isInBrackets || LEAD.test(before),
+      };
+    });
+  }
+
+  /** Those of this first author and year; and of them, the ones whose other authors are as written. */
+  worksBy([first = "", ...rest]: string[], year: number, hasMore = false): Work[] {
+    const ofYear = (this.catalogue().get(keyOf(first)) ?? []).filter((work) => work.year === year);
+    const withRest = ofYear.filter(({ authors }) =>
+      rest.every((name) => authors.some((one) => keyOf(surname(one)) === keyOf(name))),
+    );
+    const exact = withRest.filter(({ authors }) =>
+      hasMore ? authors.length > 2 : authors.length === rest.length + 1,
+    );
+    return exact.length > 0 ? exact : withRest;
+  }
+
+  private catalogue(): Map<string, Work[]> {
+    if (this.byFirstAuthor) return this.byFirstAuthor;
+    const { main } = this.view;
+    const works = new Map<string, Work[]>();
+    for (const work of [...main.works(), ...retractedWorks(main).map((one) => one.work)]) {
+      const key = keyOf(surname(work.authors[0] ?? ""));
+      if (key && !works.get(key)?.push(work)) works.set(key, [work]);
+    }
+    this.byFirstAuthor = works;
+    return works;
+  }
+}
+
+/** Writers disagree on particles and on the first of two surnames, so the last word decides. */
+function keyOf(name: string): string {
+  return hyphenated(name.split(" ").at(-1) ?? "");
+}
