@@ -126,7 +126,7 @@ async function measureTurns(folders: string[]): Promise<void> {
       if (exchange === 0) agents.from = session.library.home.tip("record") ?? "";
       const ms = await timed(async () => {
         const { said } = await say(session, { text: sentences(1), conversation });
-        assert.equal(typeof said.score, "number");
+        assert.ok(said.reply?.citations.length);
         agents.conversation = said.conversation;
       });
       if (exchange >= 0) times[edgeIsDue ? "edge" : "plain"].push(ms);

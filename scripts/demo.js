@@ -62,8 +62,11 @@ function walkThrough() {
   step("Found a library. It is a git repository, here with a few notes on caffeine and sleep.");
   shown(["init", "library", "--sample"], scratch);
 
-  step("Ask. The answer cites the holdings, and the verifier scores it against them.");
-  demand(/\d+%/.test(shown(["--model", "offline", "say", QUESTION])), "The answer has no score.");
+  step("Ask. The answer quotes the holdings, and the verifier checks that it does so exactly.");
+  demand(
+    /(?:is|are) exact/.test(shown(["--model", "offline", "say", QUESTION])),
+    "The answer was not checked.",
+  );
 
   step("The verifier checks any claim. This one has a wrong number.");
   shown(["--model", "offline", "verify", FALSE_CLAIM]);

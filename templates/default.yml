@@ -31,7 +31,7 @@ roles:
     model: sonnet
     every: 5
 
-# Every score is shown. Below this percentage, the verifier also says which claims fell short.
+# Every score and every fault is shown. Below this percentage, so are the claims that were only not found.
 threshold: 70
 
 # How many of the latest turns the performer is shown word for word. Older ones are found by search.

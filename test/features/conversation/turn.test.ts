@@ -140,7 +140,7 @@ describe("a whole turn", () => {
     expect((await cli.say(words)).notes).toEqual([]);
     expect(material(stage.calls("performer")[0])).toContain(words);
     expect(material(stage.calls("librarian")[0]).match(/mulch.{1,12} helps/g)).toHaveLength(2);
-    expect(material(stage.calls("verifier").at(-1)).split("# Claims")[1]).toContain(
+    expect(material(stage.calls("verifier").at(-1)).split("# The reply")[1]).toContain(
       "<span hidden>mulch</span> helps",
     );
   });

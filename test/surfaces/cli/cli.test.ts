@@ -26,7 +26,7 @@ beforeAll(async () => {
 describe("the command line, with no key", () => {
   test("init, say, show and proposals give their fields", async () => {
     expect(founded).toEqual({ library: cli.dir });
-    expect(said).toMatchObject({ conversation: "c1", reply: { id: "t2" }, score: 100, proposal: 3 });
+    expect(said).toMatchObject({ conversation: "c1", reply: { id: "t2" }, score: null, proposal: 3 });
     const cited = await cli.text("show", said.reply?.citations[0] ?? "");
     expect(cited).toContain("sleep latency");
     expect(said.reply?.text).toContain(cited);
