@@ -22,6 +22,8 @@ export interface Trial {
   limit: number;
   /** More lines for the scratch library's carrel.yml. */
   settings: string;
+  /** The values of the options that only this benchmark takes. */
+  own: Record<string, string | undefined>;
 }
 
 export interface Row<Case> {
@@ -35,33 +37,35 @@ export interface Row<Case> {
 }
 
 /** Runs a benchmark with the command line's options. Exit code 2 means that nothing was measured. */
-export async function runTrial(measure: (trial: Trial) => Promise<void>): Promise<void> {
+export async function runTrial(
+  measure: (trial: Trial) => Promise<void>,
+  ownOptions: Record<string, string> = { limit: "N" },
+): Promise<void> {
   try {
-    await measure(trialFrom(process.argv.slice(3)));
+    await measure(trialFrom(process.argv.slice(3), Object.keys(ownOptions)));
   } catch (error) {
+    const own = Object.entries(ownOptions).map(([name, value]) => `[--${name} ${value}]`);
     console.error(messageOf(error));
     console.error(
-      `Usage: node bench/run.js ${process.argv[2]} DATA_FOLDER [--model PROVIDER:NAME] [--limit N] [--settings YAML]`,
+      `Usage: node bench/run.js ${process.argv[2]} DATA_FOLDER [--model PROVIDER:NAME] ${own.join(" ")} [--settings YAML]`,
     );
     process.exitCode = 2;
   }
 }
 
-function trialFrom(args: string[]): Trial {
-  const options = {
-    model: { type: "string" },
-    limit: { type: "string" },
-    settings: { type: "string" },
-  } as const;
+function trialFrom(args: string[], ownOptions: string[]): Trial {
+  const options = Object.fromEntries(
+    ["model", "settings", ...ownOptions].map((name) => [name, { type: "string" } as const]),
+  );
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  const { model = OFFLINE, limit, settings = "" } = values;
+  const { model = OFFLINE, limit, settings = "", ...own } = values;
   const provider = splitModel(model)?.provider;
   if (provider && !isConfigured(provider, process.env))
     throw new Error(`There is no key for ${provider}. docs/guide/choose-models.md says how to set one.`);
   if (limit !== undefined && !/^[1-9]\d*$/.test(limit))
     throw new Error("--limit takes a whole number above zero.");
   const data = resolve(process.env.INIT_CWD ?? ".", positionals[0] ?? "");
-  return { data, model, settings, limit: Number(limit ?? Number.POSITIVE_INFINITY) };
+  return { data, model, settings, own, limit: Number(limit ?? Number.POSITIVE_INFINITY) };
 }
 
 export function linesOf<Line>(file: string, schema: z.ZodType<Line>): Line[] {
