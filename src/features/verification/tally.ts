@@ -86,6 +86,6 @@ export function verdictWords(
     return verdict === "supported" ? "A search agrees" : "May be in your holdings after all";
   if (kind === "inference") return verdict === "supported" ? "An inference" : "Does not follow";
   if (verdict === "supported") return `Supported${by}`;
-  if (!cites) return "Not found in the holdings";
-  return binding === OFFLINE ? "Not confirmed by its wording" : "Not in the cited source";
+  if (binding === OFFLINE) return "Not confirmed by its wording";
+  return cites ? "Not in the cited source" : "Not found in the holdings";
 }

@@ -132,6 +132,19 @@ describe("a reply's score", () => {
   );
 });
 
+describe("with no key", () => {
+  test("a row is not confirmed by a sentence that only has its cells' words", async () => {
+    const { claims } = await checking("| plots | with | roots |\n|---|---|---|\n| Plots | more earthworms | deeper roots |");
+    expect(claims).toMatchObject([{ verdict: "unsupported" }]);
+  });
+
+  test("a heading that states a direction is a claim, and an absence is not", async () => {
+    const text = `## Fewer slugs in the north\n\n${YIELD}. Your papers do not say what straw costs.`;
+    const { claims } = await checking(text);
+    expect(claims.map(({ kind }) => kind)).toEqual(["claim", "claim", "not-found"]);
+  });
+});
+
 describe("code's own checks", () => {
   test.each([
     ["another number", "Mulched beds gave 44 kg.", "number"],

@@ -2,6 +2,7 @@ import type { Shown } from "../../../kernel/agents/numbering.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { termsOf } from "../../../kernel/search/terms.ts";
 import { checkClaim } from "../../offline/quotation-check.ts";
+import { wordsOf } from "../../offline/wording.ts";
 import { isClaim, saysNotFound } from "./claims.ts";
 import type { Exhibit } from "./dossier.ts";
 import { type Evidence, worksCited } from "./evidence.ts";
@@ -9,6 +10,7 @@ import { numbersOf } from "./numbers.ts";
 import type { Opinion } from "./opinion.ts";
 import type { Statement } from "./statements.ts";
 
+const LEAST_QUOTED = 8;
 const FROM_MEMORY = /\b(?:general|background|common) knowledge\b|\bfrom memory\b/i;
 /** The words with which one says that something was not found. */
 const OF_ABSENCE = new Set(
@@ -35,14 +37,25 @@ export function opinionByRules(
     inCited.verdict === "supported"
       ? inCited
       : betterOf(inCited, checkClaim(words, shown.filter((one) => !isCited(one)).map(asShown)));
+  const isRowOfProse =
+    form === "row" && ruling.evidence.some((n) => !dossier.exhibits[n - 1]?.paragraph.isTable);
+  // A row's cells may each stand in a sentence that says something else.
+  if (isRowOfProse && ruling.verdict === "supported" && !isQuotedInACell(words, shown))
+    return { kind: "claim", grounds: "", verdict: "unsupported", evidence: [] };
   const asserts =
     isAsserted ||
     labels.length + written.length > 0 ||
     (form === "heading"
-      ? numbersOf(words).length > 0
+      ? numbersOf(words).length > 0 || wordsOf(words).some(({ kind }) => kind === "direction")
       : form !== "header-row" && form !== "code" && isClaim(words));
   const kind = labels.length === 0 && FROM_MEMORY.test(words) ? "general" : asserts ? "claim" : "none";
   return { kind, grounds: "", ...ruling };
+}
+
+function isQuotedInACell(row: string, shown: Exhibit[][]): boolean {
+  const quotes = (cell: string): boolean =>
+    cell.length > row.length / 2 && checkClaim(cell, shown.map(asShown)).verdict === "supported";
+  return row.split("|").some((cell) => wordsOf(cell).length >= LEAST_QUOTED && quotes(cell));
 }
 
 type Verdict = Pick<Opinion, "verdict" | "evidence">;

@@ -6,7 +6,7 @@ import type { Excerpt } from "../../../base/core/span.ts";
 import { termsOf } from "../../../kernel/search/terms.ts";
 
 const HOLDINGS =
-  "(?:holdings|(?:the|your|this|our) library|(?:the|these|those|your) (?:retrieved |provided |available )?(?:sources?|passages?|excerpts?|notes|documents))";
+  "(?:holdings|(?:the|your|this|our) library|(?:the|these|those|your) (?:retrieved |provided |available )?(?:sources?|passages?|excerpts?|notes|documents)|your (?:papers|works|trials|studies))";
 
 const COURTESIES = [
   // Questions, and lead-ins to what follows.
