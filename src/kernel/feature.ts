@@ -22,6 +22,8 @@ import type { ProposedEdge, Turn } from "./record/rows.ts";
 
 /** All that a feature can add to Carrel. The kernel asks for each part when it needs it, in the order of `src/features.ts`. */
 export interface Feature {
+  /** Finds the text of a draft by its name, or throws. */
+  drafts?: ((view: LibraryView, name: string) => { name: string; text: string })[];
   /** Its events, with their folds and tables. */
   record?: AnyRecordPart[];
   operations?: (Operation | SlashCommand)[];

@@ -2,7 +2,7 @@ import type { Feature } from "../../kernel/feature.ts";
 import { artifactsAreRecorded } from "./check.ts";
 import { ARTIFACT_ITEM } from "./proposal-kind.ts";
 import { DRAFT_RECORD } from "./record.ts";
-import { ARTIFACT_COMMANDS } from "./slash-commands.ts";
+import { ARTIFACT_COMMANDS, draftText } from "./slash-commands.ts";
 import { withholdArtifacts } from "./withholding.ts";
 
 /** Versioned drafts, their hostile reviews, and packets for an outside reader. */
@@ -11,5 +11,6 @@ export default {
   operations: ARTIFACT_COMMANDS,
   proposalKinds: [ARTIFACT_ITEM],
   checks: [{ check: artifactsAreRecorded }],
+  drafts: [draftText],
   withholds: [withholdArtifacts],
 } satisfies Feature;

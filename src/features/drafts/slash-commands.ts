@@ -8,7 +8,7 @@ import type { LibraryView } from "../../kernel/library/view.ts";
 import { commandsIn } from "../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../kernel/operations/derived.ts";
 import { type Invocation, type SlashCommand, whereToDecide } from "../../kernel/operations/slash-command.ts";
-import { artifactPath, describeArtifact } from "./artifact-file.ts";
+import { artifactPath, bodyOf, describeArtifact } from "./artifact-file.ts";
 import { retractionsUnder } from "./citing.ts";
 import { draft } from "./draft-command.ts";
 import { packetFor, whoChoseText } from "./packet.ts";
@@ -31,6 +31,16 @@ function draftNamed({ worker: { library }, turn, argument }: Invocation): Propos
       "A draft cannot be read in the comment that files it.",
       "Ask again in a new one.",
     );
+  return draftCalled(library, argument);
+}
+
+export function draftText(view: LibraryView, name: string): { name: string; text: string } {
+  const found = draftCalled(view, name);
+  return { name: describeArtifact(found), text: bodyOf(found) };
+}
+
+function draftCalled(library: LibraryView, argument: string): ProposedArtifact {
+  const { state } = library;
   const drafts = state.of(DraftTables).proposed.where("kind", "draft");
   const wanted = hyphenated(argument.replace(/\(private\)/i, ""));
   const found =

@@ -3,6 +3,7 @@ import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { Reading } from "../../kernel/disclosure/reading.ts";
 import { operation } from "../../kernel/operations/operation.ts";
 import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
+import { optionsIn } from "../../kernel/operations/slash-options.ts";
 import { wordsAt } from "../../kernel/proposals/display/quotation.ts";
 import { verify } from "./roles/verifier.ts";
 import { verificationText } from "./text.ts";
@@ -10,10 +11,15 @@ import { draftVerified, failureOf, verifyTexts } from "./verify.ts";
 
 export const verifyInTurn: SlashCommand = {
   name: "verify",
-  takes: "CLAIM",
-  does: "checks any claim against the holdings",
+  takes: "CLAIM | --file WORK | --draft NAME [--yes]",
+  does: "checks any claim against the holdings, or each citation of a held manuscript or a draft",
   asks: true,
-  async run({ worker: { library }, argument, pointer, agents }) {
+  async run(invocation) {
+    const { worker, argument, pointer, agents } = invocation;
+    const { library } = worker;
+    const { words, options } = optionsIn(argument, ["file", "work", "draft", "yes"]);
+    if (!words && Object.keys(options).some((name) => name !== "yes"))
+      return (await import("./manuscript/asking.ts")).checkInTurn(invocation, options);
     if (!argument) throw misuse(verifyInTurn, "There is no claim to check.");
     const verifier = agents().cast.partOf("verifier");
     const verification = await verify(agents(), verifier, Reading.at(agents().view, pointer));
@@ -29,21 +35,43 @@ export const verifyInTurn: SlashCommand = {
 
 export const verifyText = operation({
   name: "verify",
-  does: "checks a claim against the holdings (offline: a quotation check, which misses paraphrase)",
+  does: "checks a claim against the holdings, or each citation of a manuscript (offline: a quotation check, which misses paraphrase)",
   returns:
-    "`{score, claims: [{text, verdict, evidence, grounds, kind, miscited, fault, cites, source, fromNotes}], unscored, others: [{text, kind}], skipped}`, as in [The score](score.md#for-programs)",
+    "`{score, claims: [{text, verdict, evidence, grounds, kind, miscited, fault, cites, source, fromNotes}], unscored, others: [{text, kind}], skipped}`, as in [The score](score.md#for-programs); for a manuscript, [more](../guide/check-a-manuscript.md#for-programs)",
   needs: "session",
   input: z.object({
-    text: z.union([z.string(), z.array(z.string())]).describe("or - to read standard input"),
+    text: z
+      .union([z.string(), z.array(z.string())])
+      .optional()
+      .describe("or - to read standard input"),
+    file: z.string().optional().describe("a manuscript, in any format that Carrel reads"),
+    work: z.string().optional().describe("a manuscript that is in the holdings"),
+    draft: z.string().optional().describe("a draft, by its name"),
+    yes: z.boolean().optional().describe("accept the cost of checking a manuscript"),
   }),
-  async run({ session, model, warn }, { text }) {
+  async run(context, { text, ...asked }) {
+    const { session, model, warn } = context;
+    if ([text, asked.file, asked.work, asked.draft].filter((one) => one !== undefined).length !== 1)
+      throw new CarrelError(
+        "usage",
+        "Give one thing to check.",
+        "That is a claim in quotes, --file, --work or --draft.",
+      );
+    if (text === undefined) {
+      const manuscript = await (await import("./manuscript/asking.ts")).checkAtKeyboard(context, asked);
+      return { manuscript, results: [], failure: null, isBatch: false };
+    }
     const results = await verifyTexts(session, [text].flat(), model);
     for (const note of new Set(results.flatMap(({ notes }) => notes))) warn(note);
     const failure = results.map(failureOf).find(Boolean);
     if (failure && !Array.isArray(text)) throw failure;
-    return { results, failure, isBatch: Array.isArray(text) };
+    return { manuscript: null, results, failure, isBatch: Array.isArray(text) };
   },
-  json({ results, isBatch }) {
+  json({ manuscript, results, isBatch }) {
+    if (manuscript) {
+      const { text: _, ...report } = manuscript;
+      return report;
+    }
     const all = results.map(({ verification, wordsOf, listed }) => {
       const { score, rulings, others = [], unscored, skipped } = verification;
       const claims = rulings.map(listed);
@@ -57,11 +85,17 @@ export const verifyText = operation({
     });
     return isBatch ? all : all[0];
   },
-  text: ({ results }, { library }) =>
+  text: ({ manuscript, results }, { library }) =>
+    manuscript?.text ??
     results
       .map(({ verification, wordsOf }) => verificationText(library, verification, wordsOf))
       .join("\n\n---\n\n"),
-  exit: ({ failure }) => (failure ? 1 : 0),
+  exit: ({ manuscript, failure }) => (failure || manuscript?.status === "stopped" ? 1 : 0),
   verbatim: true,
-  on: { cli: { usage: "[text]", batch: { field: "text", wanted: "a claim in quotes" } } },
+  on: {
+    cli: {
+      usage: "[text] --file <file> --work <work> --draft <name> --yes",
+      batch: { field: "text", wanted: "a claim in quotes", unless: ["file", "work", "draft"] },
+    },
+  },
 });

@@ -69,8 +69,8 @@ export interface Forms {
     alias?: string;
     /** It is what its group does when no subcommand is named. */
     isDefault?: true;
-    /** This argument may be `-` for standard input, or with `--batch FILE`, a list of the file's lines. */
-    batch?: { field: string; wanted: string };
+    /** This argument may be `-` for standard input, or with `--batch FILE`, a list of the file's lines. An option in `unless` takes its place. */
+    batch?: { field: string; wanted: string; unless?: string[] };
     /** It uses nothing that another feature declares, so the command starts without loading them. */
     light?: true;
   };

@@ -105,7 +105,9 @@ async function runCommand(
   // Standard output is the protocol's alone, even for a failure.
   if (operation.name === "mcp") terminal.json = false;
   const batch = operation.on.cli?.batch;
-  if (batch) input[batch.field] = await oneOrBatch(call, input[batch.field], input.batch, batch.wanted);
+  const isReplaced = batch?.unless?.some((name) => name in input) && input.batch === undefined;
+  if (batch && !isReplaced)
+    input[batch.field] = await oneOrBatch(call, input[batch.field], input.batch, batch.wanted);
   const hold = (library: Library): (() => void) =>
     onInterruption(
       () => interruption.abort(),

@@ -8,6 +8,7 @@ import { notice, page } from "./layout.ts";
 import { chatPages } from "./pages/chat.ts";
 import { findingPages } from "./pages/findings.ts";
 import { holdingsPages } from "./pages/holdings.ts";
+import { manuscriptPages } from "./pages/manuscript.ts";
 import { mapPages } from "./pages/map.ts";
 import { operationPages } from "./pages/operations.ts";
 import { passagePages } from "./pages/passage.ts";
@@ -23,6 +24,7 @@ const PAGES = [
   proposalPages,
   mapPages,
   holdingsPages,
+  manuscriptPages,
   operationPages,
 ];
 

@@ -15,11 +15,20 @@ export interface WrittenCitation extends Range {
   attributes: boolean;
 }
 
+export interface AuthorAndYear extends WrittenCitation {
+  surnames: string[];
+  /** It says "et al." */
+  hasMore: boolean;
+  /** With its letter, as in "2020b". */
+  year: string;
+}
+
 const PARTICLES = "(?:(?:[Vv]an|[Vv]on|[Dd]e[lnr]?|[Dd][aiou]s?|[Ll][ae]|[Tt]e[nr]) )*";
 const NAME = String.raw`${PARTICLES}(?:[dl]['’]|al-)?\p{Lu}[\p{L}\p{M}'’-]*[\p{L}\p{M}]`;
 const OTHERS = String.raw`,? (?:\*?et al\b\.?\*?|and (?:colleagues|others|co-?workers))|(?:, ${NAME}){0,5},? (?:and|&|und|e) (?<last>${NAME})`;
+const YEAR = String.raw`(?:1[5-9]|20)\d\d[a-z]?`;
 const AUTHOR_YEAR = new RegExp(
-  String.raw`(?<![\p{L}\d])(?<first>${NAME})(?<others>${OTHERS})?(?:['’]s?)?,? (?<bracket>[(\[])?(?<year>(?:1[5-9]|20)\d\d)[a-z]?(?![\d%]|[.,]\d)(?:[,:] ?(?:pp?\. ?)?\d{1,3}(?:[-–]\d+)?(?!\d))?(?:(?<=[(\[][^)\]]*)[)\]])?`,
+  String.raw`(?<![\p{L}\d])(?<first>${NAME})(?<others>${OTHERS})?(?:['’]s?)?,? (?<bracket>[(\[])?(?<years>${YEAR}(?:[,;] ?${YEAR}(?=[,;:)\]])|(?<=[a-z])[,/] ?[a-z](?=[,;:)\]]))*)(?![\d%]|[.,]\d)(?:[,:] ?(?:(?:pp?|ch|chap)\. ?\d{1,5}|\d{1,3})(?:[-–]\d+)?(?!\d))?(?:(?<=[(\[][^)\]]*)[)\]])?`,
   "gu",
 );
 const NO_NAME =
@@ -35,9 +44,22 @@ export class WrittenCitations {
     this.view = view;
   }
 
+  /** One for each stretch of the sentence, with the works of all its years. */
   in(sentence: string): WrittenCitation[] {
+    const all = this.all(sentence);
+    return all
+      .filter(({ from }, at) => from !== all[at - 1]?.from)
+      .map(({ from, to, name, attributes }) => {
+        const works = new Set(all.flatMap((one) => (one.from === from ? one.works : [])));
+        return { from, to, name, works: [...works], attributes };
+      });
+  }
+
+  /** One for each work, so "Vale (2020a, 2021)" is two. */
+  all(sentence: string): AuthorAndYear[] {
     return [...sentence.matchAll(AUTHOR_YEAR)].flatMap((match) => {
-      const { first = "", others = "", last, bracket, year } = match.groups ?? {};
+      const { first = "", others = "", last, bracket, years = "" } = match.groups ?? {};
+      const year = years.slice(0, 4);
       const names = [first, ...(others.match(new RegExp(NAME, "gu")) ?? [])].map((name) =>
         name.replace(/['’]s$/, ""),
       );
@@ -48,7 +70,8 @@ export class WrittenCitations {
           (name, at) => at < Math.max(1, names.length - 1) && this.worksBy([name], Number(year)).length > 0,
         ),
       );
-      const works = this.worksBy(names.slice(start), Number(year), last === undefined && others !== "");
+      const [surnames, hasMore] = [names.slice(start), last === undefined && others !== ""];
+      const works = this.worksBy(surnames, Number(year), hasMore);
       const before = sentence.slice(0, match.index + match[0].indexOf(names[start] ?? ""));
       const isInBrackets = /[([][^)\]]*$/.test(before);
       const isCitation =
@@ -57,13 +80,16 @@ export class WrittenCitations {
       const { to } = rangeOf(match);
       const closes = bracket === undefined && /[)\]]$/.test(match[0]);
       const authors = sentence.slice(before.length, match.index + first.length + others.length);
-      return {
+      return yearsIn(years).map((one) => ({
         from: before.length,
         to: to - Number(closes),
-        name: `${authors} (${year})`,
-        works,
+        name: `${authors} (${one})`,
+        works: this.worksBy(surnames, Number.parseInt(one, 10), hasMore),
         attributes: isInBrackets || LEAD.test(before),
-      };
+        surnames,
+        hasMore,
+        year: one,
+      }));
     });
   }
 
@@ -90,6 +116,15 @@ export class WrittenCitations {
     this.byFirstAuthor = works;
     return works;
   }
+}
+
+/** "2020a, b" is 2020a and 2020b. */
+function yearsIn(written: string): string[] {
+  let year = "";
+  return written.split(/[,;/] ?/).map((part) => {
+    year = /^\d{4}/.exec(part)?.[0] ?? year;
+    return year + part.replace(/^\d+/, "");
+  });
 }
 
 /** Writers disagree on particles and on the first of two surnames, so the last word decides. */

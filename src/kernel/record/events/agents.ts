@@ -119,6 +119,8 @@ export const AGENT_EVENTS = [
     verification: Verification,
     /** The score below which the rulings are shown. */
     threshold: z.int(),
+    /** For part of a manuscript: by each sentence's pointer, the hash of all that its ruling depended on. */
+    bases: z.record(PointerText, Sha256).optional(),
   }),
   /** A role asked for something that it may not do, or wrote a command in its reply. */
   z.object({

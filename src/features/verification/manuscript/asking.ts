@@ -1,0 +1,87 @@
+import { readdir, readFile } from "node:fs/promises";
+import { basename, dirname, resolve } from "node:path";
+import { CarrelError } from "../../../base/core/errors.ts";
+import { code } from "../../../base/core/markdown-text.ts";
+import type { Contexts } from "../../../kernel/operations/operation.ts";
+import type { Invocation } from "../../../kernel/operations/slash-command.ts";
+import { agentsFor, termsOfTurn } from "../../../kernel/reconciler/agent-context.ts";
+import { holds, renewClaim } from "../../../kernel/reconciler/claims.ts";
+import { type Checked, type Checker, checkerIn, checkManuscript } from "./check.ts";
+import { draftManuscript, heldManuscript, manuscriptFrom } from "./read.ts";
+import { reportText } from "./report.ts";
+import type { Manuscript } from "./roles/citing-sentences.ts";
+
+const COMMENT_BYTES = 50_000;
+
+interface Asked {
+  file?: string | undefined;
+  draft?: string | undefined;
+  work?: string | undefined;
+  yes?: boolean | undefined;
+}
+
+export async function checkAtKeyboard(context: Contexts["session"], asked: Asked): Promise<Checked> {
+  const { session, library, model, warn, tell, ask } = context;
+  const { file, draft = "", work, yes = false } = asked;
+  async function confirm(cost: string): Promise<boolean> {
+    if (yes) warn(cost);
+    if (yes || !ask) return yes;
+    tell(`${cost}\n`);
+    return /^y(?:es)?$/i.test((await ask("Go ahead? [y/N] ")).trim());
+  }
+  const checker = await checkerIn(session, model, { confirm, accept: "run the same command with `--yes`." });
+  if (file !== undefined) return checkManuscript(checker, await fromDisk(context, file));
+  return checkManuscript(
+    checker,
+    work === undefined ? draftManuscript(library, draft) : heldManuscript(library, work),
+  );
+}
+
+async function fromDisk({ cwd, read }: Contexts["session"], file: string): Promise<Manuscript> {
+  const bytes = await read(file);
+  const folder = file === "-" ? cwd : dirname(resolve(cwd, file));
+  const names = await readdir(folder).catch(() => []);
+  return manuscriptFrom(file === "-" ? "input.md" : basename(file), bytes, {
+    bibliographies: names.filter((name) => /\.bib$/i.test(name)).sort(),
+    read: (name) => readFile(resolve(folder, name)).catch(() => null),
+  });
+}
+
+/** In a conversation, a file is one in the holdings. */
+export async function checkInTurn(
+  { worker, turn, conversation, argument }: Invocation,
+  { file, work = file, draft = "", yes }: Record<string, string>,
+): Promise<string> {
+  const { library, search, progress } = worker;
+  if (work !== undefined && /^$|\]\(/.test(work))
+    throw new CarrelError(
+      "usage",
+      "Name a file in the holdings. An attachment cannot be fetched.",
+      "Upload it to `inbox/` and merge it, or run `carrel verify --file FILE` in a clone.",
+    );
+  const manuscript = work === undefined ? draftManuscript(library, draft) : heldManuscript(library, work);
+  const terms = {
+    ...termsOfTurn(worker, turn, conversation),
+    turn: undefined,
+    claim: undefined,
+    keptTo: undefined,
+  };
+  const checker: Checker = {
+    library,
+    actor: turn.actor,
+    progress,
+    agents() {
+      const fresh = agentsFor(library, search, terms);
+      fresh.caller.conversation = conversation.id;
+      return fresh;
+    },
+    confirm: async () => yes !== undefined,
+    accept: code(`/verify ${argument} --yes`),
+    keepClaim(entry, time) {
+      renewClaim(worker, entry, turn.id, time);
+      return holds(worker, entry.state.turns.get(turn.id));
+    },
+  };
+  const checked = await checkManuscript(checker, manuscript);
+  return checked.status === "estimated" ? checked.text : reportText(library, checked, COMMENT_BYTES);
+}

@@ -1,0 +1,95 @@
+import { decodeText } from "../../../base/core/decode.ts";
+import { CarrelError } from "../../../base/core/errors.ts";
+import { clip, code } from "../../../base/core/markdown-text.ts";
+import { pointerTo } from "../../../base/core/pointer.ts";
+import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import { textNamed } from "../../../kernel/library/work-names.ts";
+import { extract } from "../../holdings/extract/extract.ts";
+import { texOf } from "../../holdings/extract/latex/sources.ts";
+import type { Manuscript } from "./roles/citing-sentences.ts";
+import { keyedEntries } from "./roles/entries.ts";
+
+/** The files that came with a manuscript. */
+export interface Beside {
+  /** Every .bib file among them. */
+  bibliographies: string[];
+  /** Null when there is no such file. */
+  read(name: string): Promise<Buffer | null>;
+}
+
+const CITE =
+  /\\(?!nocite)[a-zA-Z]*[cC]ite(?:s\*?(?:(?:\[[^\]]*\]){0,2}\{[^{}]*\})+|[a-z]*\*?\s*(?:\[[^\]]*\]\s*){0,2}\{[^{}]*\})/g;
+const INCLUSION = /\\(?:input|include|subfile)\s*\{([^{}]+)\}/g;
+const NAMED = /\\(?:bibliography|addbibresource)(?:\[[^\]]*\])?\s*\{([^{}]+)\}/g;
+const DEEPEST_INCLUSION = 4;
+
+/** Reads a file as `carrel add` would, and shelves nothing. */
+export async function manuscriptFrom(name: string, bytes: Buffer, beside: Beside): Promise<Manuscript> {
+  const notes: string[] = [];
+  const isTex = /\.(?:tex|ltx|latex)$/i.test(name) && bytes.length > 0;
+  const keys: string[] = [];
+  // The reader knows only the commonest of the commands that cite.
+  const tex = (isTex ? await joined(bytes, beside, notes, 0) : "").replace(CITE, (command) => {
+    const groups = command.replace(/\[[^\]]*\]/g, "").match(/(?<=\{)[^{}]*/g) ?? [];
+    if (command.includes("#") || /^\\(?:set|new|Declare)|citestyle/.test(command)) return command;
+    const cited = groups.flatMap((group) => group.split(",").map((key) => key.trim()));
+    keys.push(...cited);
+    return `\\cite{${cited.join(",")}}`;
+  });
+  const read = await extract(name, isTex ? Buffer.from(tex) : bytes);
+  if (!read.readable) throw new CarrelError("bad-input", `${code(name)} cannot be checked.`, read.reason);
+  if (read.unreadPages?.length)
+    notes.push(`These pages are pictures, and were not read: ${read.unreadPages.join(", ")}.`);
+
+  const named = [
+    ...[...tex.matchAll(NAMED)].flatMap(([, files = ""]) => files.split(",")),
+    ...[read.fields.bibliography].flat().filter((file) => typeof file === "string"),
+  ].map((file) => file.trim().replace(/(?<!\.\w{3,4})$/, ".bib"));
+  const compiled = isTex ? [name.replace(/\.\w+$/, ".bbl")] : [];
+  const entries: Manuscript["entries"] = [];
+  const citesByKey = keys.length > 0 || read.markdown.includes("@");
+  for (const file of new Set(
+    citesByKey ? [...beside.bibliographies.filter((one) => !named.includes(one)), ...compiled, ...named] : [],
+  )) {
+    const content = await beside.read(file);
+    const found = keyedEntries((content && decodeText(content)?.text) ?? "");
+    if (found.length === 0 && named.includes(file))
+      notes.push(
+        `It names the bibliography ${file}, which ${content ? "has no BibTeX entries" : "was not found"}.`,
+      );
+    entries.push(...found);
+  }
+  entries.push(...keyedEntries(tex));
+  const used = entries.filter(({ key = "" }) => keys.includes(key) || read.markdown.includes(key));
+  return { name, text: read.markdown, entries: used, keys, notes };
+}
+
+async function joined(bytes: Buffer, beside: Beside, notes: string[], depth: number): Promise<string> {
+  let tex = texOf(bytes);
+  for (const [command, file = ""] of [...tex.matchAll(INCLUSION)]) {
+    const part =
+      depth < DEEPEST_INCLUSION && (await beside.read(file.replace(/(?<!\.(?:tex|bbl))$/, ".tex")));
+    if (!part) notes.push(`It includes ${file}, which was not read.`);
+    const inside = part ? await joined(part, beside, notes, depth + 1) : "";
+    tex = tex.replace(command, () => `\n${inside.split(/\\(?:begin|end)\{document\}/)[1] ?? inside}\n`);
+  }
+  return tex;
+}
+
+/** A file in the holdings, by any of its names. */
+export function heldManuscript(view: LibraryView, name: string): Manuscript {
+  const { copy, file } = textNamed(view, name);
+  const text = textFor("agent", view, pointerTo("doc", copy.id)).replace(/^---\n[\s\S]*?\n---\n/, "");
+  // LaTeX's reader prints a key in brackets, as it does a label. A key has a year in it.
+  const bracketed = copy.extractor.startsWith("latex/") ? (text.match(/(?<=\[)[^\]]+/g) ?? []) : [];
+  const words = bracketed.flatMap((inside) => inside.replaceAll("\\", "").split(/,\s*/));
+  const keys = words.filter((word) => /^\p{L}\S*\d\d\S*$/u.test(word));
+  return { name: file.name, text, entries: [], keys, notes: [] };
+}
+
+export function draftManuscript(view: LibraryView, name: string): Manuscript {
+  const [found] = view.state.features.all("drafts").map((named) => named(view, name));
+  if (found) return { ...found, entries: [], keys: [], notes: [] };
+  throw new CarrelError("not-found", `There is no draft ${code(clip(name, 80))}.`, "");
+}

@@ -1,0 +1,142 @@
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import type { Report } from "../../../../src/features/verification/manuscript/findings.ts";
+import { Cli, type Files, fileOf, folderOf } from "../../../support/cli.ts";
+import { type Call, type ModelServer, type Reply, startModelServer } from "../../../support/model-server.ts";
+
+const TEA = "Green tea shortened sleep by 20 minutes in older adults";
+const JAM = "Plum jam improved the recall of word lists in students";
+const OAT = "Oat bran lowered cholesterol in shift workers";
+const paper = (title: string, author: string, year: number, finding: string): string =>
+  `---\ntitle: ${title}\nauthors: [${author}]\nyear: ${year}\n---\n\n## Abstract\n\n${finding}.\n`;
+const PAPERS = {
+  "tea.md": paper("Tea and sleep", "Jo Vale", 2020, TEA),
+  "jam.md": paper("Jam and memory", "Jo Vale", 2020, JAM),
+  "oat.md": paper("Oats at night", "Al Reed", 2019, OAT),
+};
+const NUMBERED = `# Chapter
+
+${TEA} [1]. ${OAT} [1]. Cocoa cures gout [3]. Figs cure it too [9]. That is all.
+
+## References
+
+1. Vale J. Tea and sleep. Sleep. 2020;3:1-9.
+2. Reed A. Oats at night. Foods. 2019;1:2-3.
+3. Moss B. Cocoa and gout. Joints. 2001;4:5-6.
+`;
+let server: ModelServer;
+let held: Cli;
+
+function overstating({ text }: Call): Reply {
+  const rulings = [...text.matchAll(/^Statement (\d+):/gm)].map(([, n]) => ({
+    ...{ statement: Number(n), kind: "claim", evidence: [1] },
+    ...{ grounds: "It is wider than the source.", verdict: "overstated" },
+  }));
+  return { json: { rulings } };
+}
+
+const check = (cli: Cli, files: Files, ...options: string[]): Promise<Report> =>
+  cli.json("verify", "--file", join(folderOf(files), Object.keys(files)[0] ?? ""), ...options);
+const outcomes = ({ claims }: Report): string[] => claims.map(({ outcome }) => outcome);
+
+beforeAll(async () => {
+  [server, held] = await Promise.all([startModelServer(overstating), Cli.holding(PAPERS)]);
+});
+afterAll(() => server.close());
+
+test("numbered citations are reported in order, and the report ends with what she lacks", async () => {
+  const cli = held.fork();
+  const main = cli.git("rev-parse", "main");
+  const report = await check(cli, { "a.md": NUMBERED });
+  expect(outcomes(report)).toEqual(["supported", "not-in-source", "not-held", "unclear"]);
+  expect(report.claims[0]?.quotations[0]?.text).toBe(`${TEA}.`);
+  expect(report.claims[1]).toMatchObject({ miscited: true, source: expect.stringContaining("Reed") });
+  expect(await cli.text("verify", "--file", fileOf("a.md", NUMBERED))).toMatch(/you lack\s+.*Moss B.*\s*$/);
+  expect(cli.git("rev-parse", "main")).toBe(main);
+  expect((await cli.run("check")).code).toBe(0);
+  expect((await cli.run("replay")).code).toBe(0);
+});
+
+test("a letter after the year is resolved by her list, and without one it is marked", async () => {
+  const text = `${TEA} (Vale, 2020b, p. 1204). Vale (2020a) found that ${JAM}. ${OAT} (Moss 2001; Reed, 2019). ${TEA} (Vale 2020a, b).\n`;
+  const list = "\n# References\n\nVale, J. (2020a). Jam and memory.\n\nVale, J. (2020b). Tea and sleep.\n";
+  const listed = await check(held.fork(), { "a.md": text + list });
+  expect(outcomes(listed)).toEqual(Array(4).fill("supported"));
+  expect(listed.claims[3]?.citations).toHaveLength(2);
+  expect(listed.lacking).toEqual([{ name: "Moss (2001)", entry: null, sentences: 1 }]);
+  expect((await check(held.fork(), { "a.md": text })).claims[0]?.citations[0]?.standing).toBe("ambiguous");
+});
+
+test("keys are resolved by a .bib file, by thebibliography and by Carrel's own export", async () => {
+  const cli = held.fork();
+  const own = /reed2019-\w+/.exec(await cli.text("export", "bibtex"))?.[0];
+  const bib = "@article{tea_1, author={Vale, Jo}, title={Tea and sleep}, year={2020}}";
+  const markdown = `${TEA} [@tea_1, p. 4]. @${own} found that ${OAT}. Figs cure gout [@lost].`;
+  expect(outcomes(await check(cli, { "a.md": markdown, "r.bib": bib }))).toEqual([
+    "supported",
+    "supported",
+    "unclear",
+  ]);
+  const tex = String.raw`\documentclass{article}\begin{document}
+${TEA}~\citep[p.~4]{tea_1}. \input{part}
+\bibliography{lib/r}
+\begin{thebibliography}{9}\bibitem{jam} J. Vale. \newblock Jam and memory. 2020.\end{thebibliography}\end{document}`;
+  const files = { "a.tex": tex, "part.tex": String.raw`${JAM} \parencites[3]{jam}{lost}.`, "lib/r.bib": bib };
+  const report = await check(cli, files);
+  expect(outcomes(report)).toEqual(["supported", "supported"]);
+  expect(report.claims[1]?.citations.map(({ standing }) => standing)).toEqual(["held", "unresolved"]);
+});
+
+test("a footnote cites for the sentence that it hangs on, unless it makes a claim of its own", async () => {
+  const text = `${TEA}.[^1] ${JAM}.[^2] We go on.[^3]\n\n[^1]: Jo Vale, “Tea and sleep,” *Sleep* 3 (2020): 4.\n[^2]: Ibid., 5.\n[^3]: ${OAT} (Reed 2019).\n`;
+  expect(outcomes(await check(held.fork(), { "a.md": text }))).toEqual([
+    "supported",
+    "not-in-source",
+    "supported",
+  ]);
+});
+
+test("offline, a paraphrase is not called absent, and a held copy does not support itself", async () => {
+  const cli = held.fork();
+  const text = "# Mine\n\nPorridge is kind to the arteries of nurses (Reed 2019).\n";
+  await cli.add({ "mine.md": text }, "--merge");
+  const report = await check(cli, { "a.md": text });
+  expect(report.claims).toMatchObject([{ outcome: "unconfirmed", miscited: false, evidence: [] }]);
+  expect(report.notes[0]).toContain("is a copy of this text");
+  expect((await cli.say("/verify --file mine.md")).reply?.text).toContain("1. Not confirmed by its wording");
+});
+
+test("a draft is checked, and a retracted source is named", async () => {
+  const cli = held.fork();
+  await cli.say("/retract oat.md It was invented");
+  const { proposals } = await cli.json<{ proposals: { number: number }[] }>("proposals");
+  await cli.json("merge", String(Math.max(...proposals.map(({ number }) => number))));
+  await cli.say(`/draft as one\n${OAT} (Reed 2019).`);
+  expect(await cli.text("verify", "--draft", "one")).toMatch(/Source retracted.*It was invented/s);
+});
+
+test("the cost comes first, and after an outage or an edit only what is missing is paid for", async () => {
+  const cli = held.fork(server.env("anthropic"));
+  const key = `sk-ant-api03-${"aB3d".repeat(24)}`;
+  const text = `${Array.from({ length: 14 }, (_, n) => `Oat bran helps all of group ${n} (Reed 2019).`).join(" ")} See ${key}.`;
+  expect(await check(cli, { "a.md": text })).toMatchObject({ status: "estimated", estimate: { calls: 2 } });
+  expect(server.calls).toHaveLength(0);
+
+  server.script = (call) => (server.calls.length > 1 ? { status: 401 } : overstating(call));
+  const stopped = await cli.run("verify", "--file", fileOf("a.md", text), "--yes");
+  expect(stopped).toMatchObject({ code: 1, stdout: expect.stringContaining("stopped early") });
+
+  server.script = overstating;
+  server.calls.length = 0;
+  expect(outcomes(await check(cli, { "a.md": text }, "--yes"))).toEqual(Array(14).fill("overstated"));
+  expect(server.calls.map((call) => call.text.match(/^Statement \d/gm)?.length)).toEqual([2]);
+  expect((await check(cli, { "a.md": `${text} The end.` })).status).toBe("done");
+  expect(cli.git("log", "-p", "record")).not.toContain(key);
+  expect((await cli.run("replay")).code).toBe(0);
+});
+
+test("bad input is refused with a remedy", async () => {
+  const cli = held.fork();
+  expect((await cli.failure("verify", "--file", fileOf("a.docx", ""))).message).toContain("empty");
+  expect((await cli.failure("verify", "A claim.", "--file", "a.md")).code).toBe("usage");
+});
