@@ -25,7 +25,7 @@ export interface AuthorAndYear extends WrittenCitation {
 
 const PARTICLES = "(?:(?:[Vv]an|[Vv]on|[Dd]e[lnr]?|[Dd][aiou]s?|[Ll][ae]|[Tt]e[nr]) )*";
 const NAME = String.raw`${PARTICLES}(?:[dl]['’]|al-)?\p{Lu}[\p{L}\p{M}'’-]*[\p{L}\p{M}]`;
-const OTHERS = String.raw`,? (?:\*?et al\b\.?\*?|and (?:colleagues|others|co-?workers))|(?:, ${NAME}){0,5},? (?:and|&|und|e) (?<last>${NAME})`;
+const OTHERS = String.raw`(?:(?:, ${NAME}){1,5},|,)? (?:\*?et al\b\.?\*?|and (?:colleagues|others|co-?workers))|(?:, ${NAME}){0,5},? (?:and|&|und|e) (?<last>${NAME})`;
 const YEAR = String.raw`(?:1[5-9]|20)\d\d[a-z]?`;
 const AUTHOR_YEAR = new RegExp(
   String.raw`(?<![\p{L}\d])(?<first>${NAME})(?<others>${OTHERS})?(?:['’]s?)?,? (?<bracket>[(\[])?(?<years>${YEAR}(?:[,;] ?${YEAR}(?=[,;:)\]])|(?<=[a-z])[,/] ?[a-z](?=[,;:)\]]))*)(?![\d%]|[.,]\d)(?:[,:] ?(?:(?:pp?|ch|chap)\. ?\d{1,5}|\d{1,3})(?:[-–]\d+)?(?!\d))?(?:(?<=[(\[][^)\]]*)[)\]])?`,

@@ -67,6 +67,11 @@ test("a letter after the year is resolved by her list, and without one it is mar
   expect((await check(held.fork(), { "a.md": text })).claims[0]?.citations[0]?.standing).toBe("ambiguous");
 });
 
+test("two names before “et al.” are one citation", async () => {
+  const text = `${OAT} (Reed, Moss, et al. 2019).\n\n# References\n\nReed, A., Moss, B., and Ash, C. 2019. Oats at night.\n`;
+  expect(outcomes(await check(held.fork(), { "a.md": text }))).toEqual(["supported"]);
+});
+
 test("keys are resolved by a .bib file, by thebibliography and by Carrel's own export", async () => {
   const cli = held.fork();
   const own = /reed2019-\w+/.exec(await cli.text("export", "bibtex"))?.[0];
