@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { Cli } from "../../support/cli.ts";
 import { propose } from "../../support/mapped-library.ts";
-import { material, NOTES, QUESTION, stageFor } from "../../support/stage.ts";
+import { material, NOTES, QUESTION, stageFor, statementsIn } from "../../support/stage.ts";
 import { benchFor } from "../../support/workbench.ts";
 
 const stage = stageFor();
@@ -48,7 +48,11 @@ test("a model learns the edges, is refused a false offer, and runs nothing", asy
     { tool: { name: "offer_command", input: { command: "/drop 2" } } },
     { text: "This command drops the edge about clover.\n\n/drop 2" },
   ];
-  const cli = stage.open({ performer: () => steps.shift() ?? { text: "?" } });
+  const sorted = { statement: 1, kind: "general", evidence: [], grounds: "", verdict: null };
+  const cli = stage.open({
+    performer: () => steps.shift() ?? { text: "?" },
+    verifier: () => ({ json: { rulings: [sorted, { ...sorted, statement: 2, kind: "none" }] } }),
+  });
   await propose(cli, ...EDGES);
   const { reply, score } = await cli.say("drop the second one");
   const [, listed, refused] = stage.calls("performer").map(material);
@@ -56,7 +60,11 @@ test("a model learns the edges, is refused a false offer, and runs nothing", asy
   expect(refused).toContain("There is no edge 99");
   expect(offersOf(reply?.text)).toEqual(["/drop 2"]);
   expect(reply?.text).toContain("Only an offer");
-  expect([score, stage.calls("verifier")]).toEqual([null, []]);
+  expect(score).toBeNull();
+  expect(statementsIn(stage.calls("verifier")[0])).toEqual([
+    "This command drops the edge about clover.",
+    "/drop 2",
+  ]);
   expect(JSON.stringify(cli.events("finding.raised"))).not.toContain("overreach");
   expect((await cli.say("/drop 2")).reply?.text).toContain("Dropped edge 2");
   const bench = await benchFor(cli);

@@ -87,7 +87,7 @@ describe("roles and templates, at the command line", () => {
       (await cli.say(text, conversation)).reply?.text;
 
     expect(reply?.text).toContain(FACT);
-    expect(await said("@verifier is that right?")).toContain("**100%**");
+    expect(await said("@verifier is that right?")).toContain("The quotation is exact.");
     expect(await said("/ask verifier Clover fixes carbon through fungi.")).toContain("**0%**");
     expect(await said("@scribe Frost causes leaf damage because ice ruptures cells.")).toMatch(
       /Proposes “frost causes leaf damage/,

@@ -16,7 +16,9 @@ const FINDINGS = Object.values(PAPERS).flat();
 const firstWord = (finding: string): string => finding.split(" ")[0] ?? "";
 
 function scholars(call: Call): Reply {
-  const shown = isPerformer(call) ? latestWords(call) : material(call).split("# Question").at(-1);
+  const shown = isPerformer(call)
+    ? latestWords(call).split("What of").at(-1)
+    : material(call).split("# Question").at(-1);
   const finding = FINDINGS.find((one) => shown?.includes(firstWord(one))) ?? "";
   const rulings = (kind: string, heading: RegExp): Reply => ({
     json: {
@@ -116,7 +118,7 @@ describe("a paper is retracted", () => {
     expect(shown(replies[2])).toMatch(/\*\*retracted\*\*[\s\S]*~~100%~~[\s\S]*The data were invented/);
     expect(shown(replies[0])).toContain("**100%**");
     expect(shown(replies[0])).not.toContain("retracted");
-    expect(scene.replies(thread).find((one) => one.includes("**Supported:**"))).toContain(
+    expect(scene.replies(thread).find((one) => one.includes("**Supported"))).toContain(
       "rests on a retracted source",
     );
     const pulls = scene.repo.pulls().map(({ body }) => body);

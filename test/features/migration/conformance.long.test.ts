@@ -188,7 +188,8 @@ describe("carrel conformance", () => {
       );
       return [code, JSON.parse(stdout).results[0]];
     };
-    cli.amend("tests/golden/renderings.json", /"renderer": "render\/json"/g, '"renderer": "render/old"');
+    for (const file of ["renderings.json", "signs.json"])
+      cli.amend(`tests/golden/${file}`, /"renderer": "render\/json"/g, '"renderer": "render/old"');
     expect(await results("json")).toMatchObject([0, { ok: true, shipped: true }]);
     cli.amend("tests/golden/edges.json", "e07e2a62", "00000000");
     expect(await results("v2")).toMatchObject([

@@ -58,7 +58,7 @@ test.each(PROVIDER_NAMES)("%s is sent the figure's page, and the citation says s
   }
   const shown = await cli.text("say", "What does Figure 1 show?");
   expect(shown).toContain("p. 2, read from the picture");
-  expect(shown).toContain("No score. 1 claim rests on a picture");
+  expect(shown).toMatch(/No score.* · 1 claim rests on a picture/);
   expect(shown).not.toMatch(/Not found|Not checked|quoted words/);
   const drawn = await Promise.all([2, 3].map((sheet) => drawPage({ bytes: PDF, sheet })));
   expect(sent().map(sha256)).toEqual(drawn.map((one) => "png" in one && sha256(one.png)));
@@ -111,7 +111,7 @@ test("a picture is stored once, and replay and check fail when it is changed", a
 test("a claim from a picture is left out of the score, and stays marked in an export and in the next turn", async () => {
   const cli = stage.open({ performer: using("look", [FIGURE], `${SEEN} ${FACT}.`) });
   const shown = await cli.text("say", "What does Figure 1 show?");
-  expect(shown).toMatch(/100%.* · 1 of 1 claim · .*1 more claim rests on a picture/s);
+  expect(shown).toMatch(/100%.* · 1 of 1 claim supported.* · 1 claim rests on a picture/s);
   expect(await cli.text("export", "c1")).toMatch(/p\. 2, read from the picture.*rests on a picture/s);
   const bench = await benchFor(cli);
   try {

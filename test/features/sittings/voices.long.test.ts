@@ -99,7 +99,18 @@ test("an individual answers with its charter and memory, and adopts another's li
   );
   expect(call.system).toContain("You distrust a tidy figure.");
   expect(call.messages[0]?.text).toContain("Marlow remembers a first thing.");
-  expect(call.tools).toEqual(["consult_research", "read_memory", "adopt_memory", "remember", "status"]);
+  expect(call.tools).toEqual([
+    "consult_research",
+    "look",
+    "read_memory",
+    "adopt_memory",
+    "remember",
+    "read",
+    "holdings",
+    "search",
+    "query_map",
+    "status",
+  ]);
   expect(call.printed).toContain("Adopted 1 line from the memory of theory.");
   expect(cli.events("memory.adopted")).toMatchObject([
     { voice: "marlow", lines: [{ author: "theory", text: "Theory remembers a second thing." }] },

@@ -134,7 +134,9 @@ describe("a reply's score", () => {
 
 describe("with no key", () => {
   test("a row is not confirmed by a sentence that only has its cells' words", async () => {
-    const { claims } = await checking("| plots | with | roots |\n|---|---|---|\n| Plots | more earthworms | deeper roots |");
+    const { claims } = await checking(
+      "| plots | with | roots |\n|---|---|---|\n| Plots | more earthworms | deeper roots |",
+    );
     expect(claims).toMatchObject([{ verdict: "unsupported" }]);
   });
 

@@ -78,7 +78,9 @@ describe("/withhold", () => {
       performer: () => ({ text: `You once said: ${SAID}.` }),
       scribe: scribing("supervisor|causes|visa trouble|threats"),
     };
-    expect((await cli.say("What did I say about my supervisor and the visa?")).proposal).toBe(2);
+    expect((await cli.say("I am worried. What did I say about my supervisor and the visa?")).proposal).toBe(
+      2,
+    );
     stage.players = LISTENING;
     await cli.say("Good morning to you");
 
