@@ -45,14 +45,18 @@ export function groundsOf(view: LibraryView, { grounds, miscited, cites = [], ev
   return right.length > 0 ? `It cites ${series(cited)}, but it is ${series(right)} that says so.` : grounds;
 }
 
+/** The source's words to show with a ruling: its evidence, or for a fault that has none, the passages that it cites. */
+export function passagesShown({ evidence, fault, cites = [] }: Ruling): string[] {
+  const passages = cites.filter((pointer) => parsePointer(pointer).span);
+  return (evidence.length > 0 || !fault ? evidence : passages).slice(0, QUOTATIONS_SHOWN);
+}
+
 /** `claim` is the claim's own words. */
 export function rulingText(view: LibraryView, ruling: Ruling, binding: string, claim: string): string {
   const grounds = groundsOf(view, ruling);
-  const passages = (ruling.cites ?? []).filter((pointer) => parsePointer(pointer).span);
-  const quoted = ruling.evidence.length > 0 || !ruling.fault ? ruling.evidence : passages;
   return paragraphs(
     `**${verdictWords(ruling, binding)}:** “${plain(claim)}”${grounds ? ` ${plain(grounds)}` : ""}`,
-    ...quoted.slice(0, QUOTATIONS_SHOWN).map((pointer) => quotationOf(view, pointer)),
+    ...passagesShown(ruling).map((pointer) => quotationOf(view, pointer)),
   );
 }
 

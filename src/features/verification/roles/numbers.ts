@@ -3,7 +3,7 @@ import { type Quantity, quantitiesOf } from "../../../base/core/quantities.ts";
 
 /** Numbers that say where something is, and not how much. */
 const PLACES =
-  /^\W*\d{1,2}[.):] |\b(?:tables?|fig(?:ure)?s?\.?|pages?|pp?\.|sections?|chapters?|appendix|edges?) ?\d+(?:\.\d+)*[a-z]?(?:(?:[-–]|,? and |, )\d{1,3}\b(?![.%]\d?))*|\[\^?\d+(?:[,–-] ?\d+)*\]/gi;
+  /^\W*\d{1,2}[.):] |\b(?:tables|fig(?:ure)?s\.?|pages|pp\.|sections|chapters|edges) ?\d+(?:\.\d+)*[a-z]?(?:[-–]\d+|(?:, \d+)*,? and \d{1,3}\b(?!%|\.\d))*|\b(?:table|fig(?:ure)?\.?|page|p\.|section|chapter|appendix|edge) ?\d+(?:\.\d+)*[a-z]?(?:[-–]\d+)?|\[\^?\d+(?:[,–-] ?\d+)*\]/gi;
 const ROUGHLY =
   /\b(?:about|around|roughly|approximately|approx|nearly|almost|some|over|under|than|close to|order of)\b|[~∼≈]/i;
 const A_FALL =
@@ -11,6 +11,8 @@ const A_FALL =
 /** A reply may count things for itself, in words, up to this many. */
 const MOST_COUNTED = 12;
 const MOST_OPERANDS = 12;
+/** "About" reaches so many words on, as in "about 1,200 to 1,500". */
+const ROUGH_REACH = 4;
 
 /** The numbers that a statement asserts. */
 export function numbersOf(statement: string): Quantity[] {
@@ -57,8 +59,18 @@ function isRate(unit = "", own = ""): boolean {
   return own.startsWith(`${unit}/`) || [unit, own].sort().join() === "%,pp";
 }
 
-function roundsTo(exact: number, { size, decimals }: Quantity, statement: string): boolean {
-  const zeros = decimals === 0 && ROUGHLY.test(statement) ? (/0*$/.exec(`${size}`)?.[0].length ?? 0) : 0;
+/** Whether one of the few words before a number says that it is rough. */
+function isRough({ written }: Quantity, statement: string): boolean {
+  const leads = plainText(statement).split(written.trim());
+  if (leads.length === 1) return ROUGHLY.test(statement);
+  return leads
+    .slice(0, -1)
+    .some((lead) => ROUGHLY.test(lead.trim().split(/\s+/).slice(-ROUGH_REACH).join(" ")));
+}
+
+function roundsTo(exact: number, number: Quantity, statement: string): boolean {
+  const { size, decimals } = number;
+  const zeros = decimals === 0 && isRough(number, statement) ? (/0*$/.exec(`${size}`)?.[0].length ?? 0) : 0;
   const step = 10 ** (zeros - decimals);
   const gap = Math.abs(exact - size);
   // No p-value of 0.4 makes a nought, and no 1.4 makes "1 in 3".

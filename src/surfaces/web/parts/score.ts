@@ -7,7 +7,7 @@ import {
   othersTally,
   verdictWords,
 } from "../../../features/verification/tally.ts";
-import { groundsOf } from "../../../features/verification/text.ts";
+import { groundsOf, passagesShown } from "../../../features/verification/text.ts";
 import { retractionsAt, staleScore } from "../../../kernel/disclosure/retracted.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
@@ -51,7 +51,7 @@ export function scoreChip(view: LibraryView, reply: Turn): Html | "" {
 function claim(view: LibraryView, ruling: Ruling, verification: Verification): Html {
   const { claim, verdict, evidence } = ruling;
   const [lost] = retractionsAt(view, evidence);
-  const quoted = isFault(ruling, verification) ? evidence.slice(0, 2) : [];
+  const quoted = isFault(ruling, verification) ? passagesShown(ruling) : [];
   return html`<li class="${lost || (verdict === "supported" && !isUpheld(ruling)) ? "unsupported" : verdict}">
   <b>${verdictWords(ruling, verification.binding)}${lost && `, by a source since ${lost.fate}`}</b>
   <a class="claim" href="${passageUrl(evidence[0] ?? claim)}">${wordsAt(view, claim)}</a>
