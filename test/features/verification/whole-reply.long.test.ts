@@ -6,8 +6,12 @@ const PAPER = `---\ntitle: Mulch and beans\nauthors: [Ana Vale]\nyear: 2021\n---
 
 test("a retracted source is named as such", async () => {
   const cli = await Cli.holding({ "vale.md": PAPER, "moss.md": "# Beans\n\nBeans need water in summer.\n" });
+  const { conversation } = await cli.say("What did mulched beds yield?");
   await cli.text("say", "/retract vale.md The scales were faulty");
-  await cli.text("merge", "2", "--reason", "So they were");
+  const { proposals } = await cli.json("proposals");
+  await cli.text("merge", `${proposals.at(-1).number}`, "--reason", "So they were");
+  const again = await cli.say("@verifier is that right?", conversation);
+  expect(again.reply?.text).toContain("Cites a source that is evidence no more");
   const { claims } = await cli.json("verify", `${FINDING} (Vale, 2021).`);
   expect(claims).toMatchObject([
     { verdict: "unsupported", fault: "retracted", grounds: expect.stringContaining("retracted") },

@@ -108,6 +108,20 @@ describe("a reply's score", () => {
     expect(shown).toMatch(/It cites Vale and Reed.*, but it is Moss.* that says so\.\n\n> Plots with more/);
   });
 
+  test("lets a citation at a paragraph's end be wrong for an earlier sentence", async () => {
+    const shown = await replying(
+      `${WORMS}. Mulched beds gave 42 kg [S1].`,
+      ["claim", "miscited", WORMS],
+      TRUE,
+    );
+    expect(shown).toContain("50% · 1 of 2 claims supported, 0 contradicted, 1 miscited");
+  });
+
+  test("shows advice that overstates a source", async () => {
+    const shown = await replying("Add earthworms, since they deepen roots.", ["none", "overstated", WORMS]);
+    expect(shown).toContain("Overstated: “Add earthworms, since they deepen roots.”");
+  });
+
   test("searches for what is said not to be there", async () => {
     const shown = await replying("Your papers say nothing about earthworms.", [
       "not-found",

@@ -41,7 +41,9 @@ export class Checks {
     this.dossier = dossier;
   }
 
-  judge(statement: Statement, opinion: Opinion): Judged {
+  judge(given: Statement, opinion: Opinion): Judged {
+    const { labels, written } = (opinion.verdict === "miscited" && given.neighbour) || given;
+    const statement = { ...given, labels, written };
     const claim = this.matter.text.pointer(statement.span);
     const evidence = this.dossier.exhibits.filter(({ n }) => opinion.evidence.includes(n));
     const kind = this.kindOf(statement, opinion, evidence);
@@ -83,7 +85,11 @@ export class Checks {
     const cites =
       passagesCited(statement).length > 0 ||
       statement.written.some((one) => one.attributes && one.works.length > 0);
-    const isAtOdds = evidence.length > 0 && (verdict === "contradicted" || verdict === "miscited");
+    const isAtOdds =
+      evidence.length > 0 &&
+      (verdict === "contradicted" ||
+        verdict === "miscited" ||
+        (verdict === "overstated" && kind !== "inference"));
     const asserts = {
       claim: true,
       inference: cites && evidence.length > 0,
@@ -143,7 +149,10 @@ export class Checks {
   }
 
   /** Whether all that it is attributed to is retracted, or not held. */
-  private lackingSource({ labels, written }: Statement): [string, Ruling["fault"]] | null {
+  private lackingSource(statement: Statement): [string, Ruling["fault"]] | null {
+    const { labels, written, retracted: [gone] = [] } = statement;
+    if (gone && passagesCited(statement).length === 0)
+      return [`It cites a source that was ${describeRetraction(gone)}`, "retracted"];
     const attributed = written.filter(({ attributes }) => attributes);
     const retractions = retractedWorks(this.view.main);
     for (const { name, works } of attributed) {

@@ -13,6 +13,9 @@ const ALLOWANCE = { cited: 250, open: 1800 };
 const LEAST_ALLOWANCE = 4000;
 const WELL_COVERED = 0.5;
 const LEAST_TERMS = 3;
+const CHOSEN_IN_TURN = 12;
+/** A work that is cited with no passage has to be searched more widely. */
+const PASSAGES_IN_A_NAMED_WORK = 8;
 
 export interface Evidence {
   dossier: Dossier;
@@ -53,7 +56,9 @@ export function gather(
     const terms = new Set(termsOf(statement.words));
     const [cited, works] = [passagesCited(statement), worksCited(view, statement)];
     const near = works.length > 0 ? works : discussed;
-    const inside = near.length > 0 ? found(search.among(near), statement.words) : [];
+    const isOnlyNamed = works.length > 0 && cited.length === 0;
+    const most = isOnlyNamed && !isFree ? PASSAGES_IN_A_NAMED_WORK : PASSAGES_PER_CLAIM;
+    const inside = near.length > 0 ? found(search.among(near), statement.words, most) : [];
     const anywhere = found(search, statement.words).filter((pointer) => !inside.includes(pointer));
     const [own, other] = [inside, anywhere].map((pointers) => likest(dossier, pointers, terms));
     const citedTerms = new Set(
@@ -83,24 +88,39 @@ export function gather(
   return { dossier, passages };
 }
 
-function found(search: Search, words: string): string[] {
-  return search.find(words, "store", PASSAGES_PER_CLAIM).map(({ pointer }) => pointer);
+function found(search: Search, words: string, most = PASSAGES_PER_CLAIM): string[] {
+  return search.find(words, "store", most).map(({ pointer }) => pointer);
 }
 
+/** The best first. A rare word counts for more, and so does one that no better sentence has, so that each part of a claim gets evidence. */
 function likest(
   dossier: Dossier,
   pointers: string[],
   terms: Set<string>,
 ): { sentence: Sentence; share: number }[] {
-  return pointers
-    .flatMap((pointer) => dossier.sentencesAt(pointer))
-    .map((sentence) => ({ sentence, share: shareOf(terms, new Set(termsOf(sentence.text))) }))
-    .sort((a, b) => b.share - a.share);
+  const left = [...new Set(pointers.flatMap((pointer) => dossier.sentencesAt(pointer)))].map((sentence) => {
+    const shared = new Set(termsOf(sentence.text).filter((term) => terms.has(term)));
+    return { sentence, shared: [...shared], share: shareOf(terms, shared) };
+  });
+  const rarity = (term: string): number =>
+    Math.log(1 + left.length / (left.filter(({ shared }) => shared.includes(term)).length || 1));
+  const weights = new Map([...terms].map((term) => [term, weightOf(term) * rarity(term)]));
+  const worth = (shared: string[]): number => shared.reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
+  const ranked: typeof left = [];
+  while (left.length > 0 && ranked.length < CHOSEN_IN_TURN) {
+    ranked.push(...left.sort((a, b) => worth(b.shared) - worth(a.shared)).splice(0, 1));
+    for (const term of ranked.at(-1)?.shared ?? []) weights.set(term, (weights.get(term) ?? 0) / 2);
+  }
+  return [...ranked, ...left];
 }
 
 /** A number says more about where a statement came from than a word does. */
+function weightOf(term: string): number {
+  return /\d/.test(term) ? 2 : 1;
+}
+
 function shareOf(terms: Set<string>, among: Set<string>): number {
-  const weight = (some: string[]): number => some.reduce((sum, term) => sum + (/\d/.test(term) ? 2 : 1), 0);
+  const weight = (some: string[]): number => some.reduce((sum, term) => sum + weightOf(term), 0);
   return weight([...terms].filter((term) => among.has(term))) / (weight([...terms]) || 1);
 }
 

@@ -5,6 +5,7 @@ import { sentencesIn } from "../../../base/core/sentences.ts";
 import { type Excerpt, overlaps, type Span } from "../../../base/core/span.ts";
 import { flattened } from "../../../base/core/words.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
+import { type Retraction, retractionsAt } from "../../../kernel/disclosure/retracted.ts";
 import { isSourceInScope, type LibraryView } from "../../../kernel/library/view.ts";
 import type { Answer, Citation } from "../../../kernel/record/events/conversation.ts";
 import { type WrittenCitation, WrittenCitations } from "./written-citations.ts";
@@ -18,6 +19,10 @@ export interface Statement {
   /** Its labels, each with those of its passages that are evidence. */
   labels: Citation[];
   written: WrittenCitation[];
+  /** What its labels led to, that is evidence no more. */
+  retracted?: Retraction[];
+  /** The next sentence of its paragraph that cites something, or else the last, whose citation may be meant for it too. */
+  neighbour?: Statement;
 }
 
 type Piece = Excerpt & Pick<Statement, "form"> & { block: number };
@@ -36,7 +41,7 @@ export function statementsOf(view: LibraryView, text: Reading, answer?: Answer):
   });
   const at = new Map(pieces.map((piece) => [piece.start + text.span.start, piece]));
   const ends = new Map(pieces.map(({ block, end }) => [block, end + text.span.start]));
-  return spans
+  const statements = spans
     .filter((span) => !answer?.framing.some(({ start, end }) => start <= span.start && span.start < end))
     .map((span) => {
       const { form = "prose", block = 0 } = at.get(span.start) ?? {};
@@ -46,8 +51,27 @@ export function statementsOf(view: LibraryView, text: Reading, answer?: Answer):
       const sentence = text.text(span);
       const named = written.in(sentence);
       const labels = citations.filter((citation) => overlaps(citation, reach));
-      return { span, form, words: withoutCitations(sentence, named), labels, written: named };
+      const given = (answer?.citations ?? []).filter((citation) => overlaps(citation, reach));
+      const retracted = retractionsAt(
+        view,
+        given.flatMap(({ pointers }) => pointers),
+      );
+      return {
+        span,
+        form,
+        words: withoutCitations(sentence, named),
+        labels,
+        written: named,
+        retracted,
+        block,
+      };
     });
+  const citing = statements.filter(({ labels, written }) => labels.length + written.length > 0);
+  return statements.map(({ block, ...statement }) => {
+    const beside = citing.filter((other) => other.block === block);
+    const neighbour = beside.find(({ span }) => span.start >= statement.span.start) ?? beside.at(-1);
+    return { ...statement, neighbour };
+  });
 }
 
 function piecesOf(markdown: string): Piece[] {
