@@ -1,5 +1,6 @@
 import { plainText } from "../../../base/core/plain-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
+import { standsIn } from "../../../base/core/quotations.ts";
 import { flattened } from "../../../base/core/words.ts";
 import { quotedText } from "../../../kernel/disclosure/reading.ts";
 import { describeRetraction, retractedWorks } from "../../../kernel/disclosure/retracted.ts";
@@ -8,6 +9,7 @@ import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Ruling, Verification } from "../../../kernel/record/events/agents.ts";
 import { type ListedRuling, listedRuling } from "../listed.ts";
+import type { Statement } from "../roles/statements.ts";
 import type { Estimate, Job, Plan } from "./plan.ts";
 import { type Kept, ManuscriptTables } from "./record.ts";
 import type { Cited } from "./roles/resolver.ts";
@@ -15,6 +17,7 @@ import type { Cited } from "./roles/resolver.ts";
 /** What became of a citing sentence, and what she is told. */
 export const OUTCOMES = {
   supported: "Supported",
+  "partly-confirmed": "Confirmed in only some of its sources",
   overstated: "Overstated",
   contradicted: "Contradicted",
   "not-in-source": "Not in that source",
@@ -26,7 +29,14 @@ export const OUTCOMES = {
   unchecked: "Not checked yet",
 };
 export type Outcome = keyof typeof OUTCOMES;
-const JUDGED: Outcome[] = ["supported", "overstated", "contradicted", "not-in-source", "unconfirmed"];
+const JUDGED: Outcome[] = [
+  "supported",
+  "partly-confirmed",
+  "overstated",
+  "contradicted",
+  "not-in-source",
+  "unconfirmed",
+];
 
 export interface ListedCitation extends Omit<Cited, "work" | "standing"> {
   standing: Cited["standing"] | "retracted";
@@ -105,7 +115,7 @@ function findingOn(view: LibraryView, plan: Plan, { sentence, statement }: Job, 
   const has = (standing: ListedCitation["standing"]): boolean =>
     citations.some((one) => one.standing === standing);
   const lack = has("retracted") ? "retracted" : has("not-held") ? "not-held" : null;
-  const outcome = statement ? outcomeOf(kept) : (lack ?? "unclear");
+  const outcome = statement ? outcomeOf(view, statement, kept) : (lack ?? "unclear");
   const ruling: Ruling = judged ?? {
     claim: plan.reading.pointer(sentence.span),
     evidence: [],
@@ -122,7 +132,7 @@ function findingOn(view: LibraryView, plan: Plan, { sentence, statement }: Job, 
   return { ...listedRuling(view, ruling, text), outcome, citations, quotations };
 }
 
-function outcomeOf(kept: Kept | null): Outcome {
+function outcomeOf(view: LibraryView, { words, written }: Statement, kept: Kept | null): Outcome {
   if (!kept) return "unchecked";
   const { judged, binding } = kept;
   if (!("verdict" in judged)) return "no-claim";
@@ -131,7 +141,19 @@ function outcomeOf(kept: Kept | null): Outcome {
   // Rules cannot tell that a source says the same in other words, or that it is silent.
   if (binding === OFFLINE && (judged.verdict === "unsupported" || judged.evidence.length === 0))
     return "unconfirmed";
-  return judged.verdict === "supported" && !judged.miscited ? "supported" : "not-in-source";
+  if (binding === OFFLINE && judged.miscited) {
+    const elsewhere = judged.evidence.map((pointer) => quotedText(view, pointer)).join(" ");
+    return standsIn(words, elsewhere) ? "not-in-source" : "unconfirmed";
+  }
+  if (judged.verdict !== "supported" || judged.miscited) return "not-in-source";
+  const cited = written.flatMap(({ works }) => works);
+  return cited.some(({ id }) => isPassedOver(view, judged, id)) ? "partly-confirmed" : "supported";
+}
+
+/** Whether the sentence was upheld without a word from this work. */
+function isPassedOver(view: LibraryView, { verdict, miscited, evidence }: Ruling, work: string): boolean {
+  const quoted = evidence.map((pointer) => view.main.held(parsePointer(pointer).id)?.work.id);
+  return verdict === "supported" && !miscited && quoted.length > 0 && !quoted.includes(work);
 }
 
 function listedCitation(
@@ -151,8 +173,7 @@ function listedCitation(
     };
   if (!plan.evidence.has(work.id))
     return { ...listed, standing: "unresolved", note: "It leads to this very text." };
-  const quoted = ruling?.evidence.map((pointer) => view.main.held(parsePointer(pointer).id)?.work.id) ?? [];
-  const isPassedOver =
-    ruling?.verdict === "supported" && !ruling.miscited && quoted.length > 0 && !quoted.includes(work.id);
-  return isPassedOver ? { ...listed, note: `None of the evidence is from ${listed.title}.` } : listed;
+  return ruling && isPassedOver(view, ruling, work.id)
+    ? { ...listed, note: `None of the evidence is from ${listed.title}.` }
+    : listed;
 }

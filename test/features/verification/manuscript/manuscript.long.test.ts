@@ -61,10 +61,26 @@ test("a letter after the year is resolved by her list, and without one it is mar
   const text = `${TEA} (Vale, 2020b, p. 1204). Vale (2020a) found that ${JAM}. ${OAT} (Moss 2001; Reed, 2019). ${TEA} (Vale 2020a, b).\n`;
   const list = "\n# References\n\nVale, J. (2020a). Jam and memory.\n\nVale, J. (2020b). Tea and sleep.\n";
   const listed = await check(held.fork(), { "a.md": text + list });
-  expect(outcomes(listed)).toEqual(Array(4).fill("supported"));
+  expect(outcomes(listed)).toEqual(["supported", "supported", "supported", "partly-confirmed"]);
   expect(listed.claims[3]?.citations).toHaveLength(2);
   expect(listed.lacking).toEqual([{ name: "Moss (2001)", entry: null, sentences: 1 }]);
   expect((await check(held.fork(), { "a.md": text })).claims[0]?.citations[0]?.standing).toBe("ambiguous");
+});
+
+test("one wrong citation among several does not pass", async () => {
+  const report = await check(held.fork(), { "a.md": NUMBERED.replace("[1]", "[1, 2]") });
+  expect(report).toMatchObject({ score: 0 });
+  expect(report.claims[0]).toMatchObject({
+    outcome: "partly-confirmed",
+    citations: [{ note: null }, { note: expect.stringMatching(/None of the evidence.*Reed/) }],
+  });
+});
+
+test("with no key, a mere likeness to another work does not show that the cited one is silent", async () => {
+  const text = "In older adults, green tea shortened sleep (Reed, 2019).\n";
+  expect((await check(held.fork(), { "a.md": text })).claims).toMatchObject([
+    { outcome: "unconfirmed", miscited: true, source: expect.stringContaining("Vale") },
+  ]);
 });
 
 test("two names before “et al.” are one citation", async () => {
