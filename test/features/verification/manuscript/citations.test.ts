@@ -75,3 +75,8 @@ describe("an entry leads to a held work", () => {
     expect(work?.id ?? standing).toBe(expected);
   });
 });
+
+test("the authors' raised numbers cite nothing in a text that cites in brackets", () => {
+  const text = "Vale¹, Reed², Moss³, Stone⁴ and Ito⁵\n\nMulch helps [1]. So do worms [2, 3].";
+  expect(marksIn(text, true, () => false).map(({ numbers }) => numbers)).toEqual([[1], [2, 3]]);
+});

@@ -70,7 +70,9 @@ function numbered(text: string, isNumbered: boolean): Mark[] {
   const isInterval = (before: string, numbers: string): boolean =>
     /\b(?:CI|IQR|range)\W*$/.test(before) || (followsFigure(before) && /^\d+\D+\d+$/.test(numbers));
   const bracketed = found(BRACKETED, isInterval);
-  if (!isNumbered) return bracketed;
+  // A long list of authors has more raised numbers than any text has citations.
+  const startsAtOne = [1, 2, 3].every((first) => bracketed.some(({ numbers }) => numbers.includes(first)));
+  if (!isNumbered || startsAtOne) return bracketed;
   const raised = found(
     SUPERSCRIPT,
     (before, numbers) => BASE.test(before) && (/^[23]$/.test(numbers) || /(?:\b10|[⁻⁺])$/.test(before)),
