@@ -35,6 +35,7 @@ export const FEATURES = new FeatureList({
   upgrade: () => import("./features/upgrade/feature.ts"),
   upkeep: () => import("./features/upkeep/feature.ts"),
   fidelity: () => import("./features/fidelity/feature.ts"),
+  frontPage: () => import("./features/front-page/feature.ts"),
   hosting: () => import("./features/hosting/feature.ts"),
   assistants: () => import("./features/assistants/feature.ts"),
 });

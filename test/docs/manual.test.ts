@@ -66,6 +66,7 @@ const PAGES = [
   "CHANGELOG.md",
   "CONTRIBUTING.md",
   "library-skeleton/README.md",
+  "library-skeleton/FORMAT.md",
   "library-skeleton/MIGRATION.md",
   ...MANUAL,
 ].map(readPage);

@@ -132,6 +132,7 @@ export interface Forge {
   /** As careful after a doubtful failure as `createComment`. */
   createIssue(title: string, display: Display, labels: string[]): Promise<Thread>;
   editIssue(number: number, change: { title?: string; display?: Display; open?: boolean }): Promise<void>;
+  removeLabel(number: number, label: string): Promise<void>;
 
   openPulls(): Promise<Pull[]>;
   pull(number: number): Promise<Pull | null>;

@@ -16,3 +16,6 @@ export function markerOf(body: string): string | null {
 export function withoutMarkers(text: string): string {
   return text.replace(/<!--\s*carrel:[\w:-]*?\s*-->/gi, "");
 }
+
+export const DASHBOARD_MARKER = "dashboard";
+export const DASHBOARD_LABEL = "carrel-dashboard";

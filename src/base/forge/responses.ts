@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Account, Comment, Pull, Thread } from "./forge.ts";
-import { markerOf } from "./marker.ts";
+import { DASHBOARD_LABEL, DASHBOARD_MARKER, markerOf } from "./marker.ts";
 
 const Time = z.iso
   .datetime({ offset: true })
@@ -81,7 +81,14 @@ function postOf(post: z.infer<typeof ApiPost>, self: string): Omit<Comment, "id"
 export function threadOf(issue: ApiIssue, self: string): Thread {
   const { number, title, labels } = issue;
   const state = { open: issue.state === "open", isPull: Boolean(issue.pull_request) };
-  return { number, title, labels, ...state, ...postOf(issue, self) };
+  return { number, title, labels, ...state, ...postOf(issue, self), ...asDashboard(issue, self) };
+}
+
+/** Set-up opens the dashboard with her token, but its words are Carrel's. Only a writer can give it this label. */
+function asDashboard(issue: ApiIssue, self: string): Partial<Thread> {
+  if (issue.pull_request || !issue.labels.includes(DASHBOARD_LABEL)) return {};
+  const marker = markerOf(issue.body) === DASHBOARD_MARKER ? DASHBOARD_MARKER : null;
+  return { author: { ...accountOf(issue.user ?? GHOST, self), bot: true }, marker };
 }
 
 export function commentOf(comment: ApiComment, self: string): Comment {

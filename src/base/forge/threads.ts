@@ -4,7 +4,10 @@ import type { Forge } from "./forge.ts";
 import { listShifting } from "./listing.ts";
 import { ApiComment, ApiIssue, accountOf, commentOf, threadOf } from "./responses.ts";
 
-type ThreadCalls = Pick<Forge, "threadsSince" | "thread" | "lastActor" | "createIssue" | "editIssue">;
+type ThreadCalls = Pick<
+  Forge,
+  "threadsSince" | "thread" | "lastActor" | "createIssue" | "editIssue" | "removeLabel"
+>;
 type CommentCalls = Pick<
   Forge,
   "commentsSince" | "comment" | "createComment" | "editComment" | "acknowledge"
@@ -63,6 +66,18 @@ export function threadCalls({ transport, dialect, secrets, self }: Connection): 
       if (Object.keys(body).length === 0) return;
       const path = `${issues}/${number}`;
       await transport.send({ doing: `update #${number}`, method: "PATCH", path, body, shape: ApiIssue });
+    },
+
+    async removeLabel(number, label) {
+      for (const id of await dialect.labels([label])) {
+        const path = `${issues}/${number}/labels/${encodeURIComponent(id)}`;
+        await transport.find({
+          doing: `take a label off #${number}`,
+          method: "DELETE",
+          path,
+          shape: z.unknown(),
+        });
+      }
     },
   };
 }

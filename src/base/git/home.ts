@@ -8,6 +8,9 @@ export type Tips = Map<string, string>;
 /** Where a remote home's branches are kept, apart from the refs that the user's own git moves. */
 export const FETCHED = "refs/carrel/origin/";
 
+/** Pages to read, which are made from the other branches and replaced whole. */
+export const PAGES_BRANCH = "carrel-pages";
+
 const PERMANENT = ["main", "record"];
 
 /**
@@ -97,7 +100,7 @@ export abstract class Home {
 
   /** Carrel's branches among the refs under `prefix`. */
   protected async tipsUnder(prefix: string): Promise<Tips> {
-    const patterns = [...PERMANENT, "proposal/"].map((name) => `${prefix}${name}`);
+    const patterns = [...PERMANENT, PAGES_BRANCH, "proposal/"].map((name) => `${prefix}${name}`);
     const args = ["for-each-ref", "--format=%(objectname) %(refname)", ...patterns];
     const lines = (await this.repository.output({ args })).matchAll(/^(\w+) (.+)$/gm);
     return new Map([...lines].map(([, oid = "", ref = ""]) => [ref.slice(prefix.length), oid]));

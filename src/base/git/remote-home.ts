@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { CarrelError } from "../core/errors.ts";
 import { pathInFileUrl } from "./file-url.ts";
 import { retryAfterGitLocks } from "./git-locks.ts";
-import { FETCHED, Home, type Tips } from "./home.ts";
+import { FETCHED, Home, PAGES_BRANCH, type Tips } from "./home.ts";
 import { homeFailure, refusal, unreachable } from "./home-failure.ts";
 import { rememberRecord } from "./known-record.ts";
 import { swapLocalBranch } from "./local-branch.ts";
@@ -16,7 +16,9 @@ import type { Repository } from "./repository.ts";
 import { isOid } from "./trees.ts";
 
 /** Patterns, because asking by name for a branch that the home lacks fails the whole fetch. */
-const REFSPECS = ["main*", "record*", "proposal/*"].map((name) => `+refs/heads/${name}:${FETCHED}${name}`);
+const REFSPECS = ["main*", "record*", `${PAGES_BRANCH}*`, "proposal/*"].map(
+  (name) => `+refs/heads/${name}:${FETCHED}${name}`,
+);
 
 /** Without --quiet, a failure to store a ref is always explained. */
 const FETCH_BRANCHES = [...FETCH, "--prune", "--refmap=", "--no-show-forced-updates"];
@@ -96,7 +98,9 @@ export class RemoteHome extends Home {
       if (/cannot lock ref/.test(result.stderr)) result = await this.repository.run({ args, network: true });
       if (!result.ok) throw homeFailure("fetch", result.stderr);
       const tips = [...(await this.tipsUnder(FETCHED))];
-      return new Map(tips.filter(([branch]) => /^(main$|record$|proposal\/)/.test(branch)));
+      return new Map(
+        tips.filter(([branch]) => branch === PAGES_BRANCH || /^(main$|record$|proposal\/)/.test(branch)),
+      );
     });
   }
 

@@ -2,9 +2,11 @@ import { CARREL } from "../../base/core/actor.ts";
 import { sha256 } from "../../base/core/hash.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../base/core/words.ts";
-import type { Display, Forge, Thread } from "../../base/forge/forge.ts";
+import type { Display, Forge } from "../../base/forge/forge.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import { HELD_UP } from "../../kernel/proposals/display/held-up.ts";
 import { FOREIGN_LANDING } from "../../kernel/proposals/landings.ts";
+import { proposalDisplay } from "../../kernel/proposals/pull-requests.ts";
 import { REWRITTEN } from "../../kernel/proposals/rewritten-main.ts";
 import { justBefore } from "../../kernel/reconciler/own-comments.ts";
 import { isLeftToRaiser } from "../../kernel/reconciler/warnings.ts";
@@ -14,11 +16,11 @@ import type { Finding } from "../../kernel/record/rows.ts";
 import { findingKey } from "../../kernel/record/state.ts";
 import { ALTERED_FILE } from "../custody/crawl/findings.ts";
 import { draftFixCheck } from "../findings/disposal.ts";
+import { alarmIssues, openAlarm, settleAlarm } from "./alarm-issue.ts";
 import { BROKEN_RULES, INTRUSION } from "./finding-kinds.ts";
 
-export const ALARM_LABEL = "carrel-alarm";
-
 const RECORD_ALARM = "alarm:record";
+const RECORD_TITLE = "The library's history is missing or damaged";
 const LATEST_ALARMS = 3;
 const LATEST_CAUSES = 10;
 
@@ -62,7 +64,7 @@ export async function noteFaults(library: Library): Promise<void> {
   );
 }
 
-/** Opens an issue for each alarm that holds, and closes it when it no longer does. */
+/** Opens an issue for each alarm that holds, and marks it as settled when it no longer does. */
 export async function showAlarms({ library }: Worker, connection: Connection): Promise<void> {
   const { forge } = connection;
   for (const [kind, { title, holds }] of Object.entries(ALARMS)) {
@@ -78,13 +80,18 @@ export async function showAlarms({ library }: Worker, connection: Connection): P
       const display = alarmDisplay(finding);
       const issues = await alarmIssues(forge, display.marker, justBefore(finding.time));
       const issue = issues.at(-1);
+      if (kind === FOREIGN_LANDING && (wanted === "open" || issue))
+        await notePulls(library, connection, finding);
+      // Each further landing on an unapproved main is a finding of its own, and the same alarm.
+      const successor = kind === FOREIGN_LANDING ? heldUpBy(library) : null;
       for (const open of wanted === "over" ? issues.filter(({ open }) => open) : [])
-        await endAlarm(connection, open, finding);
-      if (wanted === "open" && !issue) await forge.createIssue(title, display, [ALARM_LABEL]);
-      // The same trouble has come back. An alarm that a person closed stays closed.
-      if (wanted === "open" && issue?.open === false && (await forge.lastActor(issue.number, "closed"))?.bot)
-        await forge.editIssue(issue.number, { open: true });
-      if (wanted === "open" && kind === FOREIGN_LANDING) await notePulls(library, connection, finding);
+        await (successor
+          ? forge.editIssue(open.number, { display: alarmDisplay(successor) })
+          : settleAlarm(forge, open, title, pastText(finding)));
+      // An alarm that a person closed stays closed.
+      const isDue = wanted === "open" && !issue?.open;
+      if (isDue && (!issue || (await forge.lastActor(issue.number, "closed"))?.bot))
+        await openAlarm(forge, title, display);
       library.memo.put(key, { value: wanted });
     }
   }
@@ -110,15 +117,15 @@ function findingsToShow({ state: { findings } }: Library, kind: string): Finding
   });
 }
 
-/** The notes on pull requests go first, so that a run that stops here leaves the issue open for the next. */
-async function endAlarm({ forge, ownComments }: Connection, issue: Thread, finding: Finding): Promise<void> {
-  const { marker } = alarmDisplay(finding);
-  const comments =
-    finding.kind === FOREIGN_LANDING ? await forge.commentsSince(justBefore(finding.time)) : [];
-  const text = `Main had a change that no administrator had approved. That was settled in #${issue.number}.`;
-  for (const note of comments.filter((comment) => comment.marker === marker))
-    await ownComments.put(note.thread, { marker, text }, note);
-  await forge.editIssue(issue.number, { open: false });
+function heldUpBy({ state }: Library): Finding | null {
+  const { foreign } = state.standing.get();
+  return (foreign && state.findings.get(findingKey({ kind: FOREIGN_LANDING, about: foreign.to }))) ?? null;
+}
+
+function pastText({ kind, about, message }: Finding): string {
+  return kind === FOREIGN_LANDING
+    ? `Commit ${about.slice(0, 12)} had come to main without an administrator's approval.`
+    : `It said: ${plain(message)}`;
 }
 
 /** For when the record itself cannot be read, and so cannot hold the finding. One open issue stands for it. */
@@ -132,14 +139,14 @@ export async function soundAlarm(forge: Forge, message: string): Promise<void> {
     ),
   };
   if ((await alarmIssues(forge, display.marker, null)).at(-1)?.open) return;
-  await forge.createIssue("The library's history is missing or damaged", display, [ALARM_LABEL]);
+  await openAlarm(forge, RECORD_TITLE, display);
 }
 
 /** The cursor stood still while the record was unreadable, so the first run that works finds its alarm among the changed threads. */
 export async function endRecordAlarm({ connection }: Worker): Promise<void> {
   for (const { thread } of connection?.changed ?? []) {
-    if (thread.open && thread.marker === RECORD_ALARM)
-      await connection?.forge.editIssue(thread.number, { open: false });
+    if (connection && thread.open && thread.marker === RECORD_ALARM)
+      await settleAlarm(connection.forge, thread, RECORD_TITLE, "The record can be read again.");
   }
 }
 
@@ -150,19 +157,20 @@ function alarmDisplay({ kind, about, message }: Finding): Display {
   };
 }
 
-async function alarmIssues(forge: Forge, marker: string, since: string | null): Promise<Thread[]> {
-  return (await forge.threadsSince(since)).filter((thread) => thread.marker === marker);
-}
-
-async function notePulls(
-  library: Library,
-  { pulls, ownComments }: Connection,
-  finding: Finding,
-): Promise<void> {
-  const display = alarmDisplay(finding);
-  const merged = library.state.standing.get().foreign?.pull;
-  for (const thread of [...(merged ? [merged] : []), ...(await pulls.open()).map(({ number }) => number)]) {
-    await ownComments.put(thread, display, await ownComments.lookFor(thread, display.marker, finding.time));
+/** Proposals are not shown while main is held up, so their descriptions gain the note here, and afterwards lose it. */
+async function notePulls(library: Library, { forge, pulls }: Connection, finding: Finding): Promise<void> {
+  const { proposals } = library.state;
+  const noted = (await forge.threadsSince(justBefore(finding.time))).flatMap(({ marker, body }) =>
+    body.includes(HELD_UP) ? (/^proposal:(\d+)$/.exec(marker ?? "")?.[1] ?? []) : [],
+  );
+  const waiting = library.mainIsApproved
+    ? []
+    : proposals.where("status", "open").map(({ number }) => String(number));
+  for (const proposal of proposals.among([...new Set([...noted, ...waiting])])) {
+    const number = pulls.numberOf(proposal);
+    const pull = number ? await forge.pull(number) : null;
+    const display = proposalDisplay(library, proposal);
+    if (pull && !forge.shows(pull.body, display)) await forge.editPull(pull.number, { display });
   }
 }
 

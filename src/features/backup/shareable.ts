@@ -1,5 +1,6 @@
 import { sha256 } from "../../base/core/hash.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
+import { restsOnOpenTurns } from "../../kernel/disclosure/open-grounds.ts";
 import { isPersonalText } from "../../kernel/disclosure/personal.ts";
 import { isPersonalTurn } from "../../kernel/disclosure/personal-turns.ts";
 import { isExportedConversation, turnsQuotedInEach } from "../../kernel/disclosure/quoted-turns.ts";
@@ -89,13 +90,8 @@ function sourcesQuotingTurns(view: LibraryView, sources: Source[]): Map<Source, 
   );
 }
 
-/** A mechanism may repeat the words of the turn that it came from, so it goes when that turn is withheld or personal. */
 function hasGrounds(view: LibraryView, edge: MapEdge): boolean {
-  const turns = view.state.turns.among(edge.pointers.map((pointer) => parsePointer(pointer).id));
-  return (
-    groundsOf(view, edge).length > 0 &&
-    turns.every((turn) => turn.withdrawn !== "withheld" && !isPersonalTurn(view, turn))
-  );
+  return groundsOf(view, edge).length > 0 && restsOnOpenTurns(view, edge);
 }
 
 /** A publication is no secret for naming a condition. A note that names it, or is the evidence for it, may be. */

@@ -1,27 +1,27 @@
 import { CARREL } from "../../base/core/actor.ts";
 import { sha256 } from "../../base/core/hash.ts";
 import { isAhead, timestamp } from "../../base/core/machine.ts";
+import { plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
-import { compareUrl } from "../../base/forge/address.ts";
+import { compareUrl, homeUrl } from "../../base/forge/address.ts";
 import type { Display, Thread } from "../../base/forge/forge.ts";
+import { DASHBOARD_LABEL, DASHBOARD_MARKER } from "../../base/forge/marker.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
+import { proposalTitle } from "../../kernel/proposals/display/proposal-text.ts";
 import type { Round } from "../../kernel/reconciler/duties.ts";
 import { justBefore } from "../../kernel/reconciler/own-comments.ts";
 import type { Connection, Worker } from "../../kernel/reconciler/worker.ts";
 import { FindingTables } from "./record.ts";
 import { HOW_TO_DISPOSE, tallyText, unsettledText } from "./text.ts";
 
-const DASHBOARD_MARKER = "dashboard";
-
 const TITLE = "Carrel: findings and proposals";
-const LABEL = "carrel-dashboard";
 const PROPOSALS_LISTED = 50;
 const CLAIM_MS = 5 * 60_000;
 const MEMO = "dashboard";
 
 /**
- * Keeps one issue equal to the record's counts. It is opened with the first finding, the first look, or the first sweep
- * that finds a proposal waiting. Between sweeps the forge is asked only when the text has changed, or someone touched it.
+ * Keeps one issue equal to the record's counts. Set-up opens it. One that Carrel opens is an e-mail, so it waits for a sweep
+ * that has something to show, and is never part of a turn. Between sweeps the forge is asked only when the text has changed, or someone touched it.
  */
 export async function showDashboard(
   worker: Worker,
@@ -33,9 +33,10 @@ export async function showDashboard(
   const { thread: number } = state.of(FindingTables).dashboard.get();
   const due =
     number !== null ||
-    state.findings.first(1).length > 0 ||
-    state.of(FindingTables).pace.get().looked ||
-    (sweeping && state.tally().proposals > 0);
+    (sweeping &&
+      (state.findings.first(1).length > 0 ||
+        state.of(FindingTables).pace.get().looked ||
+        state.tally().proposals > 0));
   if (!due || !main.rules.settings().dashboard) return;
 
   const display = dashboardDisplay(worker, connection);
@@ -44,11 +45,18 @@ export async function showDashboard(
   if (!sweeping && !listed && memo.get(MEMO)?.value === shown(number)) return;
 
   const known = number === null ? null : (!sweeping && listed) || (await forge.thread(number));
-  const issue = known ?? (await openDashboard(worker, connection, display, number));
+  const issue = known ?? (sweeping ? await openDashboard(worker, connection, display, number) : null);
   if (!issue) return;
   if (!issue.open || issue.title !== TITLE || !forge.shows(issue.body, display))
     await forge.editIssue(issue.number, { title: TITLE, display, open: true });
   memo.put(MEMO, { value: shown(issue.number) });
+}
+
+/** For set-up. Null when another worker is opening it. */
+export async function ensureDashboard(worker: Worker, connection: Connection): Promise<Thread | null> {
+  const { thread } = worker.library.state.of(FindingTables).dashboard.get();
+  const known = thread === null ? null : await connection.forge.thread(thread);
+  return known ?? openDashboard(worker, connection, dashboardDisplay(worker, connection), thread);
 }
 
 /** Null when it is left to another worker. `lost` is the issue that was deleted, if there was one. */
@@ -76,7 +84,7 @@ async function openDashboard(
   const recent = await forge.threadsSince(justBefore(dashboard.get().claim?.since ?? null));
   const issue =
     recent.find(({ marker, number }) => marker === DASHBOARD_MARKER && number !== lost) ??
-    (await forge.createIssue(TITLE, display, [LABEL]));
+    (await forge.createIssue(TITLE, display, [DASHBOARD_LABEL]));
   await library.append({ subject: "Note the dashboard", actor: CARREL, reason }, (draft) => {
     if (dashboard.get().thread === lost) draft.add({ type: "dashboard.shown", thread: issue.number });
   });
@@ -86,7 +94,7 @@ async function openDashboard(
   return null;
 }
 
-/** An issue keeps its edit history, so this holds no title or other words that came from a turn. */
+/** An issue keeps its edit history, so this quotes no turn. Its titles are those that the pull requests bear, and keep, anyway. */
 function dashboardDisplay({ library }: Worker, { forge, pulls }: Connection): Display {
   const { proposals } = library.state;
 
@@ -95,14 +103,17 @@ function dashboardDisplay({ library }: Worker, { forge, pulls }: Connection): Di
     const where = pull
       ? `#${pull}`
       : `[no pull request yet](${compareUrl(forge.address, branchOf(proposal.number))})`;
-    return `- Proposal ${proposal.number} (${proposal.kind}): ${where}`;
+    return `- ${plain(proposalTitle(library, proposal))} (${where})`;
   });
+  const all = library.state.tally().proposals;
   const findings = unsettledText(library);
   const text = paragraphs(
     `**${tallyText(library.state.tally())}**`,
+    waiting.length > 0 && `### Awaiting a decision\n\n${waiting.join("\n")}`,
+    all > waiting.length &&
+      `These are the latest ${waiting.length}. [All ${all} are pull requests](${homeUrl(forge.address)}/pulls).`,
     findings,
     findings && `A finding is new until an administrator writes \`/findings\`. ${HOW_TO_DISPOSE}`,
-    waiting.length > 0 && `### Awaiting a decision\n\n${waiting.join("\n")}`,
     "<sub>Carrel keeps this issue current, and undoes changes to it. Commands work here; ask questions in an issue of your own. " +
       "To do without it, set `dashboard: false` in carrel.yml.</sub>",
   );

@@ -25,6 +25,7 @@ export function nextText({ library, url, mode, dryRun, steps }: Setup): string {
       "Do what is marked “waiting” above, and repeat this command.",
     mode === "app" && "Start the App with `carrel serve`, on a machine that has your model key.",
     `Ask your first question at ${url}/issues/new/choose`,
+    `So that a turn is one e-mail, untick “Pull Request pushes” at ${new URL(url).origin}/settings/notifications`,
     `Add your papers with \`${carrel} add FOLDER\`, and merge the pull request that it opens.`,
   ].filter(Boolean);
   const notes = [

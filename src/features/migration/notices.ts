@@ -1,12 +1,15 @@
 import { CARREL } from "../../base/core/actor.ts";
+import { carrelVersion } from "../../base/core/package-files.ts";
 import { count } from "../../base/core/words.ts";
 import { installed } from "../../kernel/library/governance/formats.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import type { Renderer } from "../../kernel/map/renderers/renderer.ts";
+import { RENDERERS } from "../../kernel/map/renderers/renderers.ts";
 import type { Finding } from "../../kernel/record/rows.ts";
 import { findingKey, isNews } from "../../kernel/record/state.ts";
+import { UpgradeTables } from "../upgrade/record.ts";
 import { conform } from "./conformance/conform.ts";
 import { readGolden } from "./conformance/golden.ts";
 import { NEWER_RENDERER, SEALED_IN_PLAIN } from "./findings.ts";
@@ -30,6 +33,9 @@ export async function announceNewer(library: Library, renderers: readonly Render
   const trials: { renderer: string; passed: boolean }[] = [];
   for (const renderer of unannounced(library, renderers))
     trials.push({ renderer: renderer.id, passed: (await conform(renderer, golden)).ok });
+  // What came with the Carrel that founded the library is no news to it.
+  const isFounder = library.state.of(UpgradeTables).founding.get().version === carrelVersion();
+  const known = isFounder ? RENDERERS.map(({ id }) => id) : [];
   const heading = {
     subject: "Try the newer renderers",
     actor: CARREL,
@@ -40,7 +46,8 @@ export async function announceNewer(library: Library, renderers: readonly Render
       if (draft.state.of(MigrationTables).trials.get(renderer)?.passed) continue;
       draft.add({ type: "renderer.tried", renderer, passed });
       const message = `Nothing is wrong. A newer format for the map's files, ${renderer}, is installed and passes the golden pairs, so it should be evaluated when you have time. The map stays in ${current} unless you move it; MIGRATION.md says how.`;
-      if (passed) draft.finding({ kind: NEWER_RENDERER, about: renderer, message }, CARREL);
+      if (passed && !known.includes(renderer))
+        draft.finding({ kind: NEWER_RENDERER, about: renderer, message }, CARREL);
     }
   });
   return trials.flatMap(({ renderer, passed }) => (passed ? renderer : []));

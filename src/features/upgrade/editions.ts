@@ -2,9 +2,11 @@ import { decodeText } from "../../base/core/decode.ts";
 import { CarrelError } from "../../base/core/errors.ts";
 import { sha256 } from "../../base/core/hash.ts";
 import { carrelVersion } from "../../base/core/package-files.ts";
+import type { ForgeAddress } from "../../base/forge/forge.ts";
 import { casePath } from "../../kernel/library/case-file.ts";
 import { foundingFiles } from "../../kernel/library/found.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import { directionsFor, HOME_PATH, withDirections } from "../front-page/home.ts";
 import { normalised } from "./merge-file.ts";
 import { keyOf, type Upgrade, UpgradeTables } from "./record.ts";
 
@@ -30,6 +32,16 @@ function textsOf(files: { path: string; content: Buffer | null }[]): Map<string,
 
 export function thisEdition(): Edition {
   return { version: carrelVersion(), files: textsOf(foundingFiles()) };
+}
+
+/** With the home that a library on this forge has. */
+export function fittedTo(forge: ForgeAddress | null, edition: Edition): Edition {
+  const home = edition.files.get(HOME_PATH);
+  if (!forge || !home) return edition;
+  return {
+    ...edition,
+    files: new Map(edition.files).set(HOME_PATH, withDirections(home, directionsFor(forge))),
+  };
 }
 
 /** The Action's copy of Carrel founds no library, and so has no files to give. */

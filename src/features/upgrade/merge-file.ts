@@ -12,7 +12,7 @@ export function isSame(one: string | null, other: string | null): boolean {
   return (one && normalised(one)) === (other && normalised(other));
 }
 
-interface Options {
+export interface Options {
   /** She asked for our side of each conflict. */
   take: boolean;
   isSound(text: string): boolean;

@@ -3,8 +3,10 @@ import { parseDocument } from "yaml";
 import { decodeText } from "../../base/core/decode.ts";
 import { isGovernanceFile, readGovernanceFile } from "../../kernel/library/governance/files.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import { HOME_PATH } from "../front-page/home.ts";
 import type { Edition } from "./editions.ts";
 import { isSame, mergeFile, written } from "./merge-file.ts";
+import { mergeHome } from "./merge-home.ts";
 import type { UpgradedFile } from "./record.ts";
 import { withoutFaults } from "./soundness.ts";
 
@@ -43,6 +45,7 @@ export async function plan(
     else if (voice === "deleted") files.push({ ...file, outcome: "deleted" });
     else if (voice === "hers")
       files.push({ ...file, outcome: "held", problem: "You have a voice of your own by this name." });
+    else if (path === HOME_PATH) files.push(mergeHome(sides, options));
     else files.push(mergeFile(path, sides, options));
   }
   return withoutFaults(library, files);

@@ -1,7 +1,15 @@
 import { count } from "../../base/core/words.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
-import { type Edition, givenEdition, hashOf, isLater, mergedUpgrades, thisEditionIfAny } from "./editions.ts";
+import {
+  type Edition,
+  fittedTo,
+  givenEdition,
+  hashOf,
+  isLater,
+  mergedUpgrades,
+  thisEditionIfAny,
+} from "./editions.ts";
 import { written } from "./merge-file.ts";
 import { differences, isWorthProposing, plan } from "./plan.ts";
 import { keyOf, type Upgrade, type UpgradedFile, UpgradeTables } from "./record.ts";
@@ -32,7 +40,7 @@ export function waitingUpgrade({ state, main }: LibraryView): Upgrade | null {
 export async function standingOf(library: Library, ours: Edition, take: string[] = []): Promise<Standing> {
   const [given, waiting] = [await givenEdition(library), waitingUpgrade(library)];
   if (isLater((waiting ?? given).version, ours.version)) return { status: "newer", files: [], earlier: null };
-  const files = await plan(library, given, differences(given, ours), take);
+  const files = await plan(library, given, differences(given, fittedTo(library.forge, ours)), take);
   if (waiting) return { status: "waiting", files, earlier: waiting };
   if (!isWorthProposing(files)) return { status: "current", files, earlier: null };
   const last = library.state.of(UpgradeTables).proposed.all().at(-1);

@@ -15,7 +15,7 @@ const REASON = "Found the library";
 const RECORD_README = `# The record
 
 This branch holds what happened in a Carrel library. Its commits only add files.
-README.md on the branch \`main\` says how to read it, and how to verify it.
+FORMAT.md on the branch \`main\` says how to read it, and how to verify it.
 `;
 
 /** All that this version puts on `main` in a new library. */

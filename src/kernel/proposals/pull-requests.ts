@@ -1,10 +1,13 @@
 import { CARREL } from "../../base/core/actor.ts";
+import { paragraphs } from "../../base/core/words.ts";
 import type { Display, Pull } from "../../base/forge/forge.ts";
+import { callingOwner } from "../../base/forge/quiet.ts";
 import type { Library } from "../library/library.ts";
 import { byCarrel } from "../record/entry.ts";
 import type { Proposal } from "../record/rows.ts";
 import { settleClosure, settleReopening } from "./closures.ts";
 import { branchOf, proposalOn } from "./contents.ts";
+import { heldUpNote } from "./display/held-up.ts";
 import { proposalText, proposalTitle } from "./display/proposal-text.ts";
 import type { ForgeLink } from "./landings.ts";
 
@@ -17,7 +20,8 @@ export const PULLS_FORBIDDEN = {
 };
 
 export function proposalDisplay(library: Library, proposal: Proposal): Display {
-  return { marker: `proposal:${proposal.number}`, text: proposalText(library, proposal) };
+  const text = paragraphs(proposal.status === "open" && heldUpNote(library), proposalText(library, proposal));
+  return callingOwner(library.forge, { marker: `proposal:${proposal.number}`, text });
 }
 
 /** The pull requests of one run. It lists the open ones when it first needs them. */

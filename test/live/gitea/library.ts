@@ -50,8 +50,8 @@ export interface World {
   stop(): Promise<void>;
 }
 
-export async function startWorld(): Promise<World> {
-  const gitea = await startGitea();
+export async function startWorld(giteaSettings = ""): Promise<World> {
+  const gitea = await startGitea(giteaSettings);
   const models = await startModelServer(sampleCast);
   const root = await mkdtemp(join(tmpdir(), "carrel-on-gitea-"));
   const machine = { env: { CARREL_HOME: join(root, "home") }, now: () => new Date() };

@@ -96,11 +96,11 @@ function person(url: string, login: string, token: string): Person {
 }
 
 /** A real Gitea on loopback, with no accounts yet. */
-export async function startGitea(): Promise<Gitea> {
+export async function startGitea(moreSettings = ""): Promise<Gitea> {
   const gitea = program();
   const [folder, port] = [await mkdtemp(join(tmpdir(), "carrel-gitea-")), await freePort()];
   const [config, url] = [join(folder, "app.ini"), `http://127.0.0.1:${port}`];
-  await writeFile(config, settings(folder, port));
+  await writeFile(config, settings(folder, port) + moreSettings);
   const asRoot = process.getuid?.() === 0;
   if (asRoot) await Promise.all([folder, config].map((path) => chown(path, NOBODY, NOBODY)));
   const options = {

@@ -50,6 +50,7 @@ export async function converse(forge: Forge, { github, repo, ada, bob }: Bench):
   await forge.editIssue(number, { title: "A past alarm", display: DISPLAY, open: false });
   repo.reopen(ada, number);
   repo.label(ada, number, "seen");
+  await forge.removeLabel(number, "carrel");
   expect(await forge.lastActor(number, "reopened")).toMatchObject({ login: "ada" });
   expect(await forge.threadsSince(github.clock.now())).toEqual([await forge.thread(number)]);
 }

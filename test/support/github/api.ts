@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { Faults, Reply } from "./faults.ts";
 import { atLeast } from "./forum.ts";
+import { GRAPHQL_ROUTE } from "./graphql.ts";
 import { notFound, Rejection } from "./model.ts";
 import { ACCOUNT_ROUTES, REPOSITORY_ROUTES } from "./routes-accounts.ts";
 import { ADMIN_ROUTES, CREATION_ROUTES } from "./routes-admin.ts";
@@ -27,7 +28,7 @@ function captures(pattern: string, line: string): string[] | undefined {
 }
 
 function route(request: Omit<ApiRequest, "params">, method: string, path: string): Reply | Promise<Reply> {
-  for (const [pattern, handle] of [...ACCOUNT_ROUTES, ...CREATION_ROUTES]) {
+  for (const [pattern, handle] of [...ACCOUNT_ROUTES, ...CREATION_ROUTES, GRAPHQL_ROUTE]) {
     const params = captures(pattern, `${method} ${path}`);
     if (params) return handle({ ...request, params });
   }
@@ -63,7 +64,7 @@ function parsed(bytes: Buffer): unknown {
 /** Answers and logs a request to the REST API. Unlike GitHub's, it serves no repository without a token. */
 export async function serveApi(world: World, faults: Faults, incoming: Incoming): Promise<Reply> {
   const { method, url, token } = incoming;
-  const path = url.pathname.slice("/api/v3".length);
+  const path = url.pathname.replace(/^\/api(\/v3)?/, "");
   const body = parsed(incoming.bytes);
   const login = world.credential(token)?.user.login ?? null;
   const reply = await faults.around(`${method} ${path}`, token, async () => {

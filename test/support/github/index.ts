@@ -91,7 +91,7 @@ export class GitHub extends World {
     const { method = "GET", headers } = request;
     const url = new URL(this.url + request.url);
     const incoming = { method, url, headers, bytes, token: tokenOf(headers.authorization) };
-    const serve = url.pathname.startsWith("/api/v3/") ? serveApi : serveGit;
+    const serve = /^\/api\/(v3\/|graphql$)/.test(url.pathname) ? serveApi : serveGit;
     this.#answer(response, await serve(this, this.#faults, incoming));
   }
 

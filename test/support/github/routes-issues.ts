@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Reply } from "./faults.ts";
-import type { Comment, Post } from "./model.ts";
+import { type Comment, type Post, Rejection } from "./model.ts";
 import { arranged, bodyAs, inState, paged, type RepoRequest, type RepoRoute } from "./routing.ts";
-import { commentShape, eventShape, issueShape, REACTIONS, reactionShape } from "./shapes.ts";
+import { commentShape, eventShape, issueShape, labelShape, REACTIONS, reactionShape } from "./shapes.ts";
 
 const NewIssue = z.object({
   title: z.string(),
@@ -54,6 +54,17 @@ function commentReply({ repo }: RepoRequest, status: number, id: number): Reply 
 }
 
 export const ISSUE_ROUTES: RepoRoute[] = [
+  [
+    "DELETE /issues/(\\d+)/labels/([^/]+)",
+    "write",
+    (request) => {
+      const { repo, params } = request;
+      const issue = repo.issue(numberIn(request));
+      if (!issue.labels.includes(params[1] ?? "")) throw new Rejection(404, "Label does not exist");
+      issue.labels = issue.labels.filter((label) => label !== params[1]);
+      return { status: 200, body: issue.labels.map((label) => labelShape(repo, label)) };
+    },
+  ],
   [
     "GET /issues",
     "read",

@@ -48,6 +48,12 @@ export class AdminClient {
     }
   }
 
+  /** On GitHub Enterprise Server it lies beside the REST API, not under it. */
+  async graphql<T>(doing: string, request: object, shape: z.ZodType<T>): Promise<T> {
+    const path = this.address.api.endsWith("/v3") ? "/../graphql" : "/graphql";
+    return parseAnswer(this.address, doing, shape, await this.send(doing, "POST", path, request));
+  }
+
   /** A doubtful failure is tried once more, unless it was a create: the next run looks first for what that made. */
   async send(doing: string, method: Method, path: string, body?: object): Promise<unknown> {
     let outcome = await this.#exchange(method, path, body);

@@ -116,6 +116,29 @@ export class GiteaSettings {
     return this.#write("remove the old webhook", "DELETE", `/hooks/${id}`, {});
   }
 
+  async isPinned(issue: number): Promise<boolean> {
+    const path = `${this.#transport.repo}/issues/pinned`;
+    const pinned = await this.#find(
+      "list the pinned issues",
+      path,
+      z.array(z.object({ number: z.number() })),
+    );
+    return pinned?.some(({ number }) => number === issue) ?? false;
+  }
+
+  pin(issue: number): Promise<void> {
+    return this.#write(`pin #${issue}`, "POST", `/issues/${issue}/pin`, {});
+  }
+
+  async isWatched(): Promise<boolean> {
+    const path = `${this.#transport.repo}/subscription`;
+    return (await this.#find("learn whether you watch the repository", path, z.looseObject({}))) !== null;
+  }
+
+  unwatch(): Promise<void> {
+    return this.#write("stop your watching the repository", "DELETE", "/subscription", {});
+  }
+
   async #write(doing: string, method: Call<unknown>["method"], subPath: string, body: object): Promise<void> {
     const path = this.#transport.repo + subPath;
     await this.#transport.send({ doing, method, path, body, shape: z.unknown() });

@@ -36,6 +36,8 @@ export interface ReplyText {
   signature: string;
 }
 
+export const CHECKING = "*Checking…*";
+
 export type PullOf = (proposal: Proposal) => number | null;
 
 export function replyText(library: LibraryView, reply: Turn, pullOf: PullOf): ReplyText {
@@ -52,7 +54,7 @@ export function replyText(library: LibraryView, reply: Turn, pullOf: PullOf): Re
   const { verified } = reply;
   const remarks = paragraphs(
     warningsOn(reply),
-    verified ? scoreLine(view, verified.verification) : watching && "*Checking…*",
+    verified ? scoreLine(view, verified.verification) : watching && CHECKING,
     ...overrideLines(view, reply),
     verified && verifierComment(view, verified.verification, verified.threshold),
     notesOn(view, reply),

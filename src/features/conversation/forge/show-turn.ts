@@ -8,6 +8,7 @@ import { eachRegardless } from "../../../kernel/reconciler/show.ts";
 import type { Connection, Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { commentFor } from "../display/comment.ts";
+import { tellOfContradiction } from "./contradiction.ts";
 import { withoutRepeats } from "./repeats.ts";
 
 export const DELETED = { cause: "deleted", reason: "It was deleted on the forge" } as const;
@@ -37,6 +38,7 @@ export async function showTurn(worker: Worker, id: string): Promise<void> {
     comment = await ownComments.lookFor(thread, marker, since);
   }
   try {
+    if (comment && !(await tellOfContradiction(worker, connection, turns.get(id) ?? reply, comment))) return;
     await ownComments.put(thread, displayOf(worker, connection, turns.get(id) ?? reply), comment);
   } catch (error) {
     // Null only when the forge says that the thread is gone.

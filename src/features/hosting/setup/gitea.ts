@@ -9,17 +9,22 @@ import {
 } from "../../../base/forge/admin/gitea.ts";
 import type { Label } from "../../../base/forge/admin/repository.ts";
 import { connectForge } from "../../../base/forge/connect.ts";
-import type { ForgeAddress } from "../../../base/forge/forge.ts";
+import type { Forge, ForgeAddress } from "../../../base/forge/forge.ts";
+import { DASHBOARD_LABEL } from "../../../base/forge/marker.ts";
 import { sameLogin } from "../../../base/forge/responses.ts";
 import { tokenOctokit } from "../../../base/forge/token.ts";
 import type { Repository } from "../../../base/git/repository.ts";
 import type { Runtime } from "../../../kernel/feature-list.ts";
 import { gitAuthorization } from "../../../kernel/library/credentials.ts";
-import { locateLibrary } from "../../../kernel/library/locate.ts";
-import { ALARM_LABEL } from "../../alarms/alarms.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import { locateLibrary, openRepository } from "../../../kernel/library/locate.ts";
+import { ALARM_LABEL } from "../../alarms/alarm-issue.ts";
 import { IGNORED_LABEL } from "../../conversation/forge/new-posts.ts";
+import { homeChanges } from "../../front-page/home.ts";
 import { assertFreeToMove, examineDestination } from "./destination.ts";
+import { furnishFrontPage, isDashboardDue, PIN_DASHBOARD, type Pins } from "./front-page.ts";
 import { moveLibrary } from "./move.ts";
+import { fitMain } from "./upgrade.ts";
 
 export interface GiteaSetup {
   folder: string;
@@ -55,6 +60,8 @@ const SETTINGS: Fields = {
   allow_manual_merge: false,
   autodetect_manual_merge: false,
 };
+
+const PUSH = "Push the library, with its history and open proposals";
 
 const EVENTS = ["push", "issues", "issue_comment", "pull_request"];
 
@@ -97,7 +104,17 @@ export async function setUpGitea(given: GiteaSetup): Promise<GiteaHome> {
   }
   // If the repository was origin already, the record may still have to learn that it is the home.
   if (!setup.dryRun) await move(setup);
-  return { url: homeUrl(setup.address), dryRun: setup.dryRun, changes: changes.map(({ what }) => what) };
+  const last = await dashboardStep(
+    setup,
+    settings,
+    changes.some(({ what }) => what === PUSH),
+  );
+  for (const what of setup.dryRun ? [] : last) setup.progress(what);
+  return {
+    url: homeUrl(setup.address),
+    dryRun: setup.dryRun,
+    changes: [...changes.map(({ what }) => what), ...last],
+  };
 }
 
 /** Her login as Gitea spells it, once both accounts are known to be fit. */
@@ -153,7 +170,7 @@ async function plan(
     "Turn on issues and pull requests; turn off Actions and manual merges",
     () => settings.configure(SETTINGS),
   );
-  unless(isHome, "Push the library, with its history and open proposals", () => move(setup));
+  unless(isHome, PUSH, () => move(setup));
   for (const [branch, fields] of Object.entries(protections(address.owner))) {
     const held = found && (await settings.protection(branch));
     const rule = branch === "main" ? `only ${address.owner} may merge or push` : "it can only grow";
@@ -163,6 +180,11 @@ async function plan(
   }
   unless(found && (await settings.roleOf(bot)) === "write", `Add ${bot} as a writer`, () =>
     settings.addWriter(bot),
+  );
+  unless(
+    found && !(await settings.isWatched()),
+    "Unwatch the repository, so that you are e-mailed replies, new proposals and alarms, and not every push",
+    () => settings.unwatch(),
   );
   const labels = found ? await settings.labels() : [];
   for (const label of await labelsFor(repository))
@@ -181,11 +203,40 @@ async function plan(
   return changes;
 }
 
-function move({ address, token, folder, machine, bot }: GiteaSetup): Promise<void> {
+function forgeOf({ address, token, machine, bot }: GiteaSetup): Forge {
   const octokit = tokenOctokit(address, token);
-  const secrets = secretsOf(machine);
-  const forge = connectForge({ address, octokit, checks: "statuses", self: bot, secrets });
-  return moveLibrary({ folder, machine, forge, token });
+  return connectForge({ address, octokit, checks: "statuses", self: bot, secrets: secretsOf(machine) });
+}
+
+function move(setup: GiteaSetup): Promise<void> {
+  const { address, token, folder, machine } = setup;
+  const prepare = async (library: Library): Promise<void> =>
+    fitMain(library, await homeChanges(library, address), "Fit the library for Gitea");
+  return moveLibrary({ folder, machine, forge: forgeOf(setup), token, prepare });
+}
+
+/** What was done for the dashboard, or would be. It needs the library at its new home, so it cannot be planned with the rest. */
+async function dashboardStep(
+  setup: GiteaSetup,
+  settings: GiteaSettings,
+  isMoving: boolean,
+): Promise<string[]> {
+  const { address, token, folder, machine, dryRun } = setup;
+  if (dryRun && isMoving) return [PIN_DASHBOARD];
+  const pins: Pins = {
+    isPinned: (issue) => settings.isPinned(issue),
+    pin: (issue) => settings.pin(issue).then(() => null),
+  };
+  const repository = await locateLibrary(folder, machine);
+  repository.authorize(address.web, async () => gitAuthorization(token));
+  const library = await openRepository({ repository, machine, forge: address });
+  try {
+    if (dryRun) return (await isDashboardDue(library, forgeOf(setup), pins)) ? [PIN_DASHBOARD] : [];
+    const { status, message } = await furnishFrontPage(library, forgeOf(setup), pins);
+    return status === "kept" ? [] : [status === "done" ? PIN_DASHBOARD : message];
+  } finally {
+    await library.close();
+  }
 }
 
 async function labelsFor(repository: Repository): Promise<Label[]> {
@@ -198,6 +249,7 @@ async function labelsFor(repository: Repository): Promise<Label[]> {
   return [
     { name: ALARM_LABEL, color: "#b60205", description: "Something needs the owner's attention" },
     { name: IGNORED_LABEL, color: "#cccccc", description: "Carrel neither records nor answers this issue" },
+    { name: DASHBOARD_LABEL, color: "#0e8a16", description: "The issue in which Carrel lists what waits" },
     ...templates,
   ];
 }

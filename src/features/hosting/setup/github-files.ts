@@ -3,10 +3,11 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { clip } from "../../../base/core/markdown-text.ts";
 import { packageFiles } from "../../../base/core/package-files.ts";
 import type { Label } from "../../../base/forge/admin/repository.ts";
+import { DASHBOARD_LABEL } from "../../../base/forge/marker.ts";
 import { blobId, type FileWrite } from "../../../base/git/repository.ts";
 import { VENDORED, WORKFLOW } from "../../../kernel/library/action-files.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { ALARM_LABEL } from "../../alarms/alarms.ts";
+import { ALARM_LABEL } from "../../alarms/alarm-issue.ts";
 import { IGNORED_LABEL } from "../../conversation/forge/new-posts.ts";
 import { namesOtherRepository, workflowFor } from "./workflow.ts";
 
@@ -68,6 +69,7 @@ export function labelsFor(templates: string[]): Label[] {
   return [
     { name: IGNORED_LABEL, color: "cfd3d7", description: "Carrel neither records nor answers this issue" },
     { name: ALARM_LABEL, color: "b60205", description: "Something needs an administrator's attention" },
+    { name: DASHBOARD_LABEL, color: "0e8a16", description: "The issue in which Carrel lists what waits" },
     ...templates.filter(fitsLabel).map((name) => ({
       name: labelOf(name),
       color: "c5def5",

@@ -2,6 +2,7 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { packageFiles } from "../../../base/core/package-files.ts";
 import { homeUrl } from "../../../base/forge/address.ts";
 import { AdminClient } from "../../../base/forge/admin/client.ts";
+import { isPinned, pinIssue } from "../../../base/forge/admin/pins.ts";
 import { createRepository } from "../../../base/forge/admin/repository.ts";
 import { newTokenUrl, tokenAdvice } from "../../../base/forge/admin/token-advice.ts";
 import type { ForgeAddress } from "../../../base/forge/forge.ts";
@@ -10,7 +11,9 @@ import { VENDORED, WORKFLOW } from "../../../kernel/library/action-files.ts";
 import { tokenFor, wholeSecret } from "../../../kernel/library/credentials.ts";
 import { personalForge } from "../../../kernel/library/forge-access.ts";
 import type { Library } from "../../../kernel/library/library.ts";
+import { homeChanges } from "../../front-page/home.ts";
 import { init } from "../../holdings/init.ts";
+import { furnishFrontPage, isDashboardDue, PIN_DASHBOARD, type Pins } from "./front-page.ts";
 import { gitHubFileChanges, keepingHerWorkflow, type Mode } from "./github-files.ts";
 import { moveLibrary } from "./move.ts";
 import {
@@ -27,7 +30,7 @@ import {
   WORKSPACE,
 } from "./steps.ts";
 import { type GitHubAccess, type Survey, survey, withLibraryAt } from "./survey.ts";
-import { commitGitHubFiles, proposeGitHubFiles } from "./upgrade.ts";
+import { fitMain, proposeGitHubFiles } from "./upgrade.ts";
 
 export interface SetupRequest {
   address: ForgeAddress;
@@ -55,7 +58,8 @@ export interface Step extends Outcome {
     | "branches"
     | "settings"
     | "files"
-    | "rulesets";
+    | "rulesets"
+    | "dashboard";
 }
 
 export interface Setup {
@@ -112,6 +116,7 @@ export async function setUpGitHub(request: SetupRequest): Promise<Setup> {
     message: "The rulesets are left as they are until that pull request is merged.",
   };
   take("rulesets", changesWorker ? later : await rulesetsStep(run, app));
+  take("dashboard", await dashboardStep(run));
   return { library: found.folder, url: homeUrl(address), mode, dryRun, steps };
 }
 
@@ -185,7 +190,7 @@ async function branchesStep(run: Run): Promise<Outcome> {
   const { address, token, machine, found } = run;
   const move = async (): Promise<void> => {
     const forge = await personalForge(address, token, machine);
-    const prepare = async (library: Library) => installFiles(library, run.mode, await forge.repositoryId());
+    const prepare = async (library: Library) => installFiles(library, run, await forge.repositoryId());
     await moveLibrary({ folder: found.folder, machine, forge, token, prepare });
   };
   if (!found.library?.isHome)
@@ -194,14 +199,31 @@ async function branchesStep(run: Run): Promise<Outcome> {
   return { status: "kept", message: "The repository is the library's home." };
 }
 
-/** Commits the files under .github straight to `main`, which is possible while the folder is the home. */
-async function installFiles(library: Library, mode: Mode, repositoryId: number): Promise<void> {
+async function installFiles(library: Library, { mode, address }: Run, repositoryId: number): Promise<void> {
   const wanted = await gitHubFileChanges(library, mode, repositoryId);
   const changes = await keepingHerWorkflow(library, wanted, repositoryId);
-  if (changes.length === 0) return;
-  const commit = await commitGitHubFiles(library, changes, "Fit the library for GitHub");
-  if (!(await library.home.advance("main", library.home.tip("main"), commit)))
-    throw new CarrelError("busy", "Something else changed main just now.", "Repeat this command.");
+  await fitMain(
+    library,
+    [...changes, ...(await homeChanges(library, address))],
+    "Fit the library for GitHub",
+  );
+}
+
+async function dashboardStep(run: Run): Promise<Outcome> {
+  const { client, found, dryRun } = run;
+  const planned: Outcome = { status: "planned", message: `${PIN_DASHBOARD}.` };
+  if (dryRun && !found.library?.isHome) return planned;
+  const pins: Pins = {
+    isPinned: (issue) => isPinned(client, issue),
+    pin: (issue) => pinIssue(client, issue),
+  };
+  return withLibraryAt(run, { folder: found.folder, isHome: true }, async (library) => {
+    const forge = await personalForge(run.address, run.token, run.machine);
+    if (!dryRun) return furnishFrontPage(library, forge, pins);
+    return (await isDashboardDue(library, forge, pins))
+      ? planned
+      : { status: "kept", message: "The dashboard is as it should be." };
+  });
 }
 
 /** Once GitHub is the home, `main` may be protected, so whatever is missing goes by pull request. */

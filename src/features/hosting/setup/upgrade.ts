@@ -10,6 +10,7 @@ import { AdminClient } from "../../../base/forge/admin/client.ts";
 import { createLabel, missingLabels, whoAmI } from "../../../base/forge/admin/repository.ts";
 import { tokenAdvice } from "../../../base/forge/admin/token-advice.ts";
 import type { Forge } from "../../../base/forge/forge.ts";
+import type { FileWrite } from "../../../base/git/repository.ts";
 import { WORKFLOW } from "../../../kernel/library/action-files.ts";
 import { personAtKeyboard } from "../../../kernel/library/administrator.ts";
 import { ownToken, personalForge } from "../../../kernel/library/forge-access.ts";
@@ -66,17 +67,13 @@ export function assertScopes({ scopes, address }: AdminClient): void {
 }
 
 /** A commit on top of `main`, in her name. It moves no branch. */
-export async function commitGitHubFiles(
-  library: Library,
-  changes: GitHubFileChange[],
-  subject: string,
-): Promise<string> {
+async function commitFitting(library: Library, changes: FileWrite[], subject: string): Promise<string> {
   return library.repository.commit({
     parents: [library.home.tip("main") ?? ""],
     files: changes,
     subject,
     actor: describeActor(await personAtKeyboard(library.repository)),
-    reason: `Fit the library to Carrel ${carrelVersion()} on GitHub`,
+    reason: `Fit the library to Carrel ${carrelVersion()} on its forge`,
     at: timestamp(library.machine.now()),
   });
 }
@@ -101,7 +98,7 @@ export async function proposeGitHubFiles(
 
   const branch = `${stem}${home.tip("main")?.slice(0, 8)}`;
   if (!(await transfer(repository, ["ls-remote", "origin", `refs/heads/${branch}`])))
-    await home.advance(branch, null, await commitGitHubFiles(library, changes, title));
+    await home.advance(branch, null, await commitFitting(library, changes, title));
   const text = paragraphs(
     `This fits the library to Carrel ${carrelVersion()}. It changes only these files, and takes effect when an administrator merges it.`,
     bullets(changes.map(({ path, change }) => `${code(path)} is ${change}`)),
@@ -110,4 +107,12 @@ export async function proposeGitHubFiles(
   );
   const pull = await forge.createPull(branch, title, { marker: "upgrade", text });
   return pull === "forbidden" ? compareUrl(forge.address, branch) : pullUrl(forge.address, pull.number);
+}
+
+/** Commits straight to `main`, which is possible while the folder is the home. */
+export async function fitMain(library: Library, changes: FileWrite[], subject: string): Promise<void> {
+  if (changes.length === 0) return;
+  const commit = await commitFitting(library, changes, subject);
+  if (!(await library.home.advance("main", library.home.tip("main"), commit)))
+    throw new CarrelError("busy", "Something else changed main just now.", "Repeat this command.");
 }
