@@ -50,6 +50,8 @@ export function onAForge(scene: Scene): void {
     await scene.say(thread, `/ratify ${commit} I have read it`);
   });
 
+  test("the dashboard", () => scene.attend({ sweep: true }));
+
   test("the two-person rule", async () => {
     const { github, repo, ada: researcher } = scene;
     const second = github.account("second-reader");

@@ -15,7 +15,10 @@ describe("findings, through issue comments", () => {
   test("a finding is counted under its reply, and in one dashboard that two workers do not double", async () => {
     scene.models.script = (call) => (isPerformer(call) ? { text: "Quokkas purr loudly [S9]." } : cast(call));
     thread = scene.repo.openIssue(scene.ada, "Quokkas", LATENCY.question).number;
-    await Promise.all([scene.attend(), scene.attend({ cache: await scene.hosted.folder() })]);
+    await scene.attend();
+    expect(dashboards()).toEqual([]);
+    const sweep = true;
+    await Promise.all([scene.attend({ sweep }), scene.attend({ sweep, cache: await scene.hosted.folder() })]);
     await scene.attend();
 
     expect(scene.replies(thread)).toEqual([expect.stringContaining("1 new finding · 0 proposals awaiting")]);

@@ -25,7 +25,7 @@ describe("main is in force only as far as an administrator brought it", () => {
 
     const line = `/ratify ${commit.slice(0, 12)} `;
     expect(scene.alarms).toMatchObject([{ body: expect.stringContaining(line) }]);
-    for (const pull of [2, 4]) expect(scene.replies(pull)).toEqual([expect.stringContaining(line)]);
+    for (const pull of [2, 4]) expect(repo.pull(pull).body).toContain(line);
     expect(scene.replies(5)).toEqual([expect.stringContaining("Proposals wait")]);
     expect(repo.openPulls()).toHaveLength(1);
     expect(recalled()).toBe("");
@@ -62,7 +62,7 @@ describe("main is in force only as far as an administrator brought it", () => {
     expect(scene.replies(5)).toEqual([
       expect.stringContaining(`review #${scene.repo.openPulls()[1]?.number}`),
     ]);
-    expect(scene.replies(4).join()).not.toContain("/ratify");
+    for (const pull of [2, 4]) expect(scene.repo.pull(pull).body).not.toContain("/ratify");
 
     await scene.open("What of tea and biscuits?");
     expect(recalled()).toContain("Tea goes with biscuits");

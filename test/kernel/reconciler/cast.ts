@@ -20,3 +20,11 @@ export function cast(call: Call): Reply {
   }));
   return { json: { edges: [...drafted, ...edges] } };
 }
+
+/** The same, with a verifier that finds each claim of a reply contradicted. */
+export function contradicting(call: Call): Reply {
+  const reply = cast(call);
+  const { rulings = [] } = ("json" in reply ? reply.json : {}) as { rulings?: { verdict: string }[] };
+  for (const ruling of rulings) if ("statement" in ruling) ruling.verdict = "contradicted";
+  return reply;
+}

@@ -14,7 +14,9 @@ const traffic: Exchange[] = [];
 function useDescribedBench(client: (typeof CLIENTS)[number]): Bench {
   const bench = useBench(client);
   afterEach(() => {
-    const { requests, webhooks } = bench.github;
+    const { webhooks } = bench.github;
+    // The description is of the REST API alone.
+    const requests = bench.github.requests.filter(({ path }) => path !== "/graphql");
     traffic.push(...requests);
     expect([...new Set([...requests.flatMap(exchangeFaults), ...webhooks.flatMap(webhookFaults)])]).toEqual(
       [],
