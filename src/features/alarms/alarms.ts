@@ -175,7 +175,7 @@ async function notePulls(library: Library, { forge, pulls }: Connection, finding
 }
 
 export function draftRewrite(draft: Drafting, library: Library, turn?: string): void {
-  // On a forge, an alarm issue opens and closes for this.
+  // On a forge, an alarm issue is opened and settled for this.
   for (const finding of library.forge ? [] : draft.state.findings.where("kind", FOREIGN_LANDING)) {
     const { kind, about, message, status } = finding;
     if (!message.startsWith(REWRITTEN)) continue;

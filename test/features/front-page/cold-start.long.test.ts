@@ -11,7 +11,9 @@ test("the commands of FORMAT.md read and verify a library without Carrel, and no
   await cli.json("init", dir, "--sample");
   await cli.say("Good morning, library.");
   const text = readFileSync(join(dir, "FORMAT.md"), "utf8");
-  const [naming = "", pointer = "", ...steps] = [...text.matchAll(/^```sh\n([\s\S]*?)^```/gm)].map(([, script]) => script);
+  const [naming = "", pointer = "", ...steps] = [...text.matchAll(/^```sh\n([\s\S]*?)^```/gm)].map(
+    ([, script]) => script,
+  );
   const printed = (script: string): string => {
     const { stdout, stderr } = spawnSync("sh", ["-c", `{\n${naming}} >/dev/null\n${script}`], {
       cwd: dir,

@@ -19,7 +19,9 @@ describe("the home", () => {
   test("is short, and has commands in a folder and links on a forge", () => {
     expect(HOME.split(/\s+/).length).toBeLessThan(200);
     expect(HOME.match(/\]\([^)]+\)/g)).toEqual(["](FORMAT.md)"]);
-    expect(at("https://example.org/git/ada/notes")).toContain("(https://example.org/git/ada/notes/_upload/main/store/inbox)");
+    expect(at("https://example.org/git/ada/notes")).toContain(
+      "(https://example.org/git/ada/notes/_upload/main/store/inbox)",
+    );
     expect(at("https://example.org/ada/notes")).not.toContain("carrel say");
   });
 

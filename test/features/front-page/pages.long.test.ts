@@ -12,7 +12,9 @@ test("an upgrade gives a library on GitHub a home whose links lead somewhere", a
   const { repo, github, ada } = scene;
   await scene.attend();
   expect(repo.tip("carrel-pages")).toBeFalsy();
-  await new Cli(await scene.hosted.clone(), { GITHUB_SERVER_URL: github.url, GH_TOKEN: ada.token }).json("upgrade");
+  await new Cli(await scene.hosted.clone(), { GITHUB_SERVER_URL: github.url, GH_TOKEN: ada.token }).json(
+    "upgrade",
+  );
   await scene.attend();
   await mergeNewest(scene);
 
@@ -22,7 +24,9 @@ test("an upgrade gives a library on GitHub a home whose links lead somewhere", a
     ...["/blob/carrel-pages/catalogue.md", "/blob/carrel-pages/map.md", "FORMAT.md"],
   ]);
   expect(await page("map.md")).toContain("The map is empty");
-  const texts = [...(await page("catalogue.md")).matchAll(/\/blob\/main\/([^)]+)\)/g)].map(([, path]) => path);
+  const texts = [...(await page("catalogue.md")).matchAll(/\/blob\/main\/([^)]+)\)/g)].map(
+    ([, path]) => path,
+  );
   expect(texts.sort()).toEqual(await scene.files("main", "store/access"));
 });
 
@@ -33,14 +37,17 @@ test("the map follows her merges and not her turns, and a bare /map gives an ove
   expect(scene.repo.tip("carrel-pages")).toBe(before);
   await mergeNewest(scene);
 
-  const overview = /3 edges between 5 concepts\. The most edges meet at caffeine \(2\)[\s\S]*```mermaid[\s\S]*caffeine causes sleep latency/;
+  const overview =
+    /3 edges between 5 concepts\. The most edges meet at caffeine \(2\)[\s\S]*```mermaid[\s\S]*caffeine causes sleep latency/;
   expect(await page("map.md")).toMatch(overview);
   expect(await page("map.md")).toMatch(/caffeine causes sleep latency.*From .*\/blob\/main\/store\/access\//);
   expect(await scene.say(thread, "/map")).toMatch(overview);
 
   const pushes = scene.github.pushes.length;
   await scene.attend({ cache: await scene.hosted.folder() });
-  expect(scene.github.pushes.slice(pushes).filter((push) => JSON.stringify(push).includes("carrel-pages"))).toEqual([]);
+  expect(
+    scene.github.pushes.slice(pushes).filter((push) => JSON.stringify(push).includes("carrel-pages")),
+  ).toEqual([]);
 });
 
 test("what is withheld or made personal leaves the pages, their history and the overview", async () => {

@@ -48,7 +48,10 @@ test("a contradiction is told once, though the run stops before the score is sho
   scene.github.clearFaults();
   scene.models.script = cast;
   await scene.attend();
-  expect(scene.replies(number)).toEqual([expect.stringContaining("**0%**"), expect.stringContaining("holdings contradict")]);
+  expect(scene.replies(number)).toEqual([
+    expect.stringContaining("**0%**"),
+    expect.stringContaining("holdings contradict"),
+  ]);
 });
 
 test("an alarm is one issue, however many landings and pull requests it touches, and its end is an edit", async () => {
@@ -62,7 +65,11 @@ test("an alarm is one issue, however many landings and pull requests it touches,
   });
   expect(raising).toEqual(["issues"]);
   const line = `/ratify ${repo.tip("main")?.slice(0, 12)}`;
-  expect([...scene.alarms, ...repo.openPulls()].map(({ body }) => body.includes(line))).toEqual([true, true, true]);
+  expect([...scene.alarms, ...repo.openPulls()].map(({ body }) => body.includes(line))).toEqual([
+    true,
+    true,
+    true,
+  ]);
 
   const alarm = scene.alarms[0]?.number ?? 0;
   expect(await mailsOf(() => scene.say(alarm, `${line} I have read it`))).toEqual(["comments"]);

@@ -60,7 +60,9 @@ test("a new library has a pinned dashboard, no finding and no e-mail", async () 
 test("a turn sends its reply, and a new pull request once; an edge that is added to it sends nothing more", async () => {
   thread = await library.openIssue(world.ada, LATENCY.question);
   const pull = await library.checkedPull();
-  expect(await subjects()).toEqual([expect.stringContaining("A question"), expect.stringContaining("Add 1 edge")].reverse());
+  expect(await subjects()).toEqual(
+    [expect.stringContaining("A question"), expect.stringContaining("Add 1 edge")].reverse(),
+  );
 
   await library.comment(world.ada, thread, "Tea goes with biscuits.");
   await eventually(async () => {
@@ -89,7 +91,9 @@ test("a contradiction that is found after the reply is the one thing that sends 
   world.models.script = cast;
   const mails = await hers();
   expect(mails).toHaveLength(2);
-  expect(mails.find(({ text }) => text.includes("holdings contradict"))?.text).toMatch(/<blockquote>[\s\S]*adenosine/);
+  expect(mails.find(({ text }) => text.includes("holdings contradict"))?.text).toMatch(
+    /<blockquote>[\s\S]*adenosine/,
+  );
 });
 
 test("an alarm sends one, however many pull requests wait, and its end none", async () => {
@@ -103,12 +107,19 @@ test("an alarm sends one, however many pull requests wait, and its end none", as
   await eventually(async () => expect(await alarms()).toHaveLength(1));
   const line = `/ratify ${(await library.push(bob, "main", "more.md")).slice(0, 12)}`;
   const noted = { body: expect.stringContaining(line) };
-  await eventually(async () => expect([...(await alarms()), ...(await pulls())]).toMatchObject([noted, noted, noted]));
+  await eventually(async () =>
+    expect([...(await alarms()), ...(await pulls())]).toMatchObject([noted, noted, noted]),
+  );
   expect(await subjects()).toEqual([expect.stringContaining("Main has a change")]);
 
   const alarm = (await alarms())[0]?.number ?? 0;
   await library.comment(ada, alarm, `${line} I have read it`);
-  await eventually(async () => expect(await library.read(`/issues/${alarm}`)).toMatchObject({ title: expect.stringMatching(/^Settled/), labels: [] }));
+  await eventually(async () =>
+    expect(await library.read(`/issues/${alarm}`)).toMatchObject({
+      title: expect.stringMatching(/^Settled/),
+      labels: [],
+    }),
+  );
   expect(JSON.stringify(await pulls())).not.toContain("/ratify");
   expect(await hers()).toHaveLength(1);
   await library.expectSound();

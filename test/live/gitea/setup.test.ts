@@ -30,7 +30,9 @@ describe("carrel gitea setup", () => {
     });
     // Gitea lists a pushed branch only once its queue has come to it.
     await eventually(async () =>
-      expect(await Promise.all(["main", "record"].map((name) => library.read(`/branches/${name}`)))).toMatchObject([{ protected: true }, { protected: true }]),
+      expect(
+        await Promise.all(["main", "record"].map((name) => library.read(`/branches/${name}`))),
+      ).toMatchObject([{ protected: true }, { protected: true }]),
     );
     expect(await library.read("/labels")).toContainEqual(
       expect.objectContaining({ name: "template:default" }),
