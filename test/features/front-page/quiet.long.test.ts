@@ -56,23 +56,25 @@ test("a contradiction is told once, though the run stops before the score is sho
 
 test("an alarm is one issue, however many landings and pull requests it touches, and its end is an edit", async () => {
   const { repo, bob } = scene;
-  await scene.open("Milk goes with honey.");
+  for (const text of ["Milk goes with honey.", "Jam goes with scones."]) await scene.open(text);
+  const lines: string[] = [];
   const raising = await mailsOf(async () => {
     for (const name of ["one.md", "two.md"]) {
-      await repo.push(bob, "main", { [name]: "Unread.\n" });
+      const { commit } = await repo.push(bob, "main", { [name]: "Unread.\n" });
+      lines.push(`/ratify ${commit.slice(0, 12)}`);
       await scene.attend();
     }
   });
   expect(raising).toEqual(["issues"]);
-  const line = `/ratify ${repo.tip("main")?.slice(0, 12)}`;
-  expect([...scene.alarms, ...repo.openPulls()].map(({ body }) => body.includes(line))).toEqual([
-    true,
-    true,
-    true,
-  ]);
+  expect(repo.openPulls().length).toBeGreaterThan(1);
 
+  // It names the first landing that she has not ratified.
   const alarm = scene.alarms[0]?.number ?? 0;
-  expect(await mailsOf(() => scene.say(alarm, `${line} I have read it`))).toEqual(["comments"]);
+  for (const line of lines) {
+    expect(scene.alarms).toMatchObject([{ number: alarm, body: expect.stringContaining(line) }]);
+    for (const { body } of repo.openPulls()) expect(body).toContain(line);
+    expect(await mailsOf(() => scene.say(alarm, `${line} I have read it`))).toEqual(["comments"]);
+  }
   expect(repo.issue(alarm)).toMatchObject({ title: expect.stringMatching(/^Settled: /), labels: [] });
   expect(repo.openPulls().filter(({ body }) => body.includes("/ratify"))).toEqual([]);
   await scene.expectSound();

@@ -103,9 +103,9 @@ test("an alarm sends one, however many pull requests wait, and its end none", as
   await hers();
 
   await ada.ask("DELETE", `${library.api}/branch_protections/main`);
-  await library.push(bob, "main", "his.md");
+  const line = `/ratify ${(await library.push(bob, "main", "his.md")).slice(0, 12)}`;
   await eventually(async () => expect(await alarms()).toHaveLength(1));
-  const line = `/ratify ${(await library.push(bob, "main", "more.md")).slice(0, 12)}`;
+  const last = await library.push(bob, "main", "more.md");
   const noted = { body: expect.stringContaining(line) };
   await eventually(async () =>
     expect([...(await alarms()), ...(await pulls())]).toMatchObject([noted, noted, noted]),
@@ -113,7 +113,7 @@ test("an alarm sends one, however many pull requests wait, and its end none", as
   expect(await subjects()).toEqual([expect.stringContaining("Main has a change")]);
 
   const alarm = (await alarms())[0]?.number ?? 0;
-  await library.comment(ada, alarm, `${line} I have read it`);
+  await library.comment(ada, alarm, `/ratify ${last.slice(0, 12)} I have read both`);
   await eventually(async () =>
     expect(await library.read(`/issues/${alarm}`)).toMatchObject({
       title: expect.stringMatching(/^Settled/),
