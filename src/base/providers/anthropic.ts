@@ -133,6 +133,10 @@ interface Side {
 function messageOf(message: Message): Side {
   switch (message.kind) {
     case "user":
+      return {
+        role: "user",
+        content: [{ type: "text", text: message.text }, ...(message.pictures ?? []).map(imageOf)],
+      };
     case "assistant":
       return { role: message.kind, content: [{ type: "text", text: message.text }] };
     case "carry":

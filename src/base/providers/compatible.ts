@@ -1,7 +1,7 @@
 import type * as Api from "openai/resources/chat/completions";
 import { z } from "zod";
 import { CarrelError } from "../core/errors.ts";
-import { dataUrlOf } from "../core/picture.ts";
+import { dataUrlOf, type Picture } from "../core/picture.ts";
 import { type Ending, type Exchange, parseArguments, type Stop } from "./adapter.ts";
 import { mergeDelta, withoutThinking } from "./compatible-stream.ts";
 import { openAiClient } from "./openai-client.ts";
@@ -136,18 +136,23 @@ function messagesOf(messages: Message[]): Api.ChatCompletionMessageParam[] {
     if (message.kind === "tool-result" && message.pictures)
       waiting.push(
         { type: "text", text: `From the tool, and not from the researcher: ${message.text.split("\n")[0]}` },
-        ...message.pictures.map(
-          (one) => ({ type: "image_url", image_url: { url: dataUrlOf(one) } }) as const,
-        ),
+        ...message.pictures.map(imageOf),
       );
     if (waiting.length === 0 || messages[place + 1]?.kind === "tool-result") return messageOf(message);
     return [messageOf(message), { role: "user", content: waiting.splice(0) }];
   });
 }
 
+function imageOf(picture: Picture): Api.ChatCompletionContentPartImage {
+  return { type: "image_url", image_url: { url: dataUrlOf(picture) } };
+}
+
 function messageOf(message: Message): Api.ChatCompletionMessageParam {
   switch (message.kind) {
-    case "user":
+    case "user": {
+      const { text, pictures } = message;
+      return { role: "user", content: pictures ? [{ type: "text", text }, ...pictures.map(imageOf)] : text };
+    }
     case "assistant":
       return { role: message.kind, content: message.text };
     case "carry":

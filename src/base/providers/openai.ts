@@ -1,7 +1,7 @@
 import { APIError } from "openai";
 import type * as Api from "openai/resources/responses/responses";
 import { sha256 } from "../core/hash.ts";
-import { dataUrlOf } from "../core/picture.ts";
+import { dataUrlOf, type Picture } from "../core/picture.ts";
 import { type Ending, type Exchange, parseArguments, type Stop } from "./adapter.ts";
 import { openAiClient } from "./openai-client.ts";
 import type { Message, ModelRequest, ToolDefinition } from "./provider.ts";
@@ -114,17 +114,25 @@ function toolOf({ name, description, input }: ToolDefinition): Api.FunctionTool 
 function itemsOf(message: Message): Api.ResponseInputItem[] {
   switch (message.kind) {
     case "user":
+      return [{ type: "message", role: "user", content: contentOf(message) }];
     case "assistant":
       return [{ type: "message", role: message.kind, content: message.text }];
     case "carry":
       return JSON.parse(message.text);
-    case "tool-result": {
-      const { id, text, pictures } = message;
-      const images = pictures?.map(
-        (one) => ({ type: "input_image", image_url: dataUrlOf(one), detail: "high" }) as const,
-      );
-      const output = images ? [{ type: "input_text", text } as const, ...images] : text;
-      return [{ type: "function_call_output", call_id: id, output }];
-    }
+    case "tool-result":
+      return [{ type: "function_call_output", call_id: message.id, output: contentOf(message) }];
   }
+}
+
+function contentOf({
+  text,
+  pictures,
+}: {
+  text: string;
+  pictures?: Picture[];
+}): string | (Api.ResponseInputText | Api.ResponseInputImage)[] {
+  const images = pictures?.map(
+    (one) => ({ type: "input_image", image_url: dataUrlOf(one), detail: "high" }) as const,
+  );
+  return images ? [{ type: "input_text", text }, ...images] : text;
 }

@@ -16,7 +16,7 @@ export interface ToolCall {
 }
 
 export type Message =
-  | { kind: "user"; text: string }
+  | { kind: "user"; text: string; pictures?: Picture[] }
   /** A reply from an earlier turn, rebuilt from the record as plain text. */
   | { kind: "assistant"; text: string }
   /** This turn's own tool round: a completion's `carry`, returned to the provider unchanged. */

@@ -19,7 +19,7 @@ export interface Section {
   kind: SectionKind;
   id?: string;
   pieces: Piece[];
-  /** Only in a tool's result. They follow its text. */
+  /** Only in a tool's result or a person's message. They follow its text. */
   pictures?: Picture[] | undefined;
 }
 
@@ -87,7 +87,8 @@ export function requestFrom(sections: RequestSection[]): ModelRequest {
     sections.find((section) => section.kind === kind)?.text;
   const messages = sections.flatMap(({ kind, id = "", text, pictures }): Message[] => {
     if (kind === "tool-result") return [{ kind, id, text, ...(pictures && { pictures }) }];
-    return kind === "user" || kind === "assistant" || kind === "carry" ? [{ kind, text }] : [];
+    if (kind === "user") return [{ kind, text, ...(pictures && { pictures }) }];
+    return kind === "assistant" || kind === "carry" ? [{ kind, text }] : [];
   });
   return {
     system: only("system") ?? "",

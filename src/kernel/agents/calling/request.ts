@@ -38,7 +38,8 @@ export interface CallRecords {
  */
 export function outOfSight({ part, context, edges = [] }: Request, exchange: Set<string>): Failure | null {
   const needed = new Set<Sight>(edges.length > 0 ? ["map"] : []);
-  if (context.some(({ pictures }) => pictures?.length)) needed.add("holdings");
+  if (context.some(({ kind, pictures }) => kind === "tool-result" && pictures?.length))
+    needed.add("holdings");
   for (const piece of context.flatMap((section) => section.pieces)) {
     if (typeof piece === "string" || !("pointer" in piece)) continue;
     const { kind, id } = parsePointer(piece.pointer);

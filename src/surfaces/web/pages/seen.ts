@@ -55,6 +55,6 @@ async function seenPage(library: Library, request: HonoRequest<"/seen/:turn">): 
 <nav class="tabs" aria-label="The calls behind ${id}">${tabs}</nav>
 <p class="meta">${manifest.binding} · ${manifest.time} · ${manifest.outcome}${manifest.usage && ` · ${count(manifest.usage.input, "token")} in`}.
 Rebuilt from the record, and its hash matches that of the request.${altered ? " Withheld words and personal matters are left out here." : ""}</p>
-${sections.map(({ kind, text, pictures }) => html`<details class="section" ${SECTIONS[kind].open ? "open" : ""}><summary>${SECTIONS[kind].name}</summary><pre>${text}</pre>${pictures?.map((picture) => html`<img alt="The page as it was shown" src="/seen/${id}/${call.manifest}/${picture.id}">`)}</details>`)}`;
+${sections.map(({ kind, text, pictures }) => html`<details class="section" ${SECTIONS[kind].open ? "open" : ""}><summary>${SECTIONS[kind].name}</summary><pre>${text}</pre>${pictures?.map((picture) => html`<img alt="The picture as it was shown" src="/seen/${id}/${call.manifest}/${picture.id}">`)}</details>`)}`;
   return { title: "What it saw", place: "Chat", body };
 }

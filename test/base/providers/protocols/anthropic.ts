@@ -31,6 +31,7 @@ const Image = z.strictObject({
 
 const Block = z.discriminatedUnion("type", [
   Text,
+  Image,
   z.strictObject({ type: z.literal("thinking"), thinking: z.string(), signature: z.string() }),
   z.strictObject({
     type: z.literal("tool_use"),
@@ -138,7 +139,9 @@ function neutral({ role, content }: Body["messages"][number]): Reading["messages
       return { role: "tool", text, pictures: images.map(({ source }) => source.data) };
     });
   const text = content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n\n");
-  return results.length === content.length ? results : [...results, { role, text }];
+  const pictures = content.flatMap((block) => (block.type === "image" ? block.source.data : []));
+  const said = { role, text, ...(pictures.length > 0 && { pictures }) };
+  return results.length === content.length ? results : [...results, said];
 }
 
 function checkOrder({ messages }: Body): void {

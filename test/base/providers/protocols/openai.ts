@@ -30,7 +30,8 @@ const Item = z.union([
     type: z.literal("message"),
     role: z.enum(["user", "assistant"]),
     content: z.union([
-      z.string(),
+      z.string().transform((text) => ({ text })),
+      WithPictures,
       z
         .tuple([
           z.strictObject({
@@ -39,7 +40,7 @@ const Item = z.union([
             prompt_cache_breakpoint: z.strictObject({ mode: z.literal("explicit") }),
           }),
         ])
-        .transform(([{ text }]) => text),
+        .transform(([{ text }]) => ({ text })),
     ]),
   }),
   z.strictObject({
@@ -173,7 +174,7 @@ function neutral(items: Body["input"]): Reading["messages"] {
     if (item.type === "function_call_output") messages.push({ role: "tool", ...item.output });
     if (item.type === "reasoning") messages.push({ role: "assistant", text: "" });
     if (item.type !== "message") continue;
-    if (!("id" in item)) messages.push({ role: item.role, text: item.content });
+    if (!("id" in item)) messages.push({ role: item.role, ...item.content });
     else if (last) last.text += item.content.map((part) => part.text).join("");
   }
   return messages;
