@@ -33,6 +33,12 @@ export function onAForge(scene: Scene): void {
     await cli.json("map", "read", "--personal", "--reason", "To review them");
   });
 
+  test("a reader", async () => {
+    const visitor = scene.github.account("visitor");
+    scene.repo.grant(visitor, "read");
+    await scene.say(thread, "May I ask?", visitor);
+  });
+
   test("an outage", async () => {
     scene.github.fail({ on: /^POST .*\/comments$/, how: "before", times: Infinity });
     await scene.say(thread, "/holdings").catch(() => undefined);

@@ -11,6 +11,8 @@ export const LIMITS = {
   toolRounds: 8,
   picturesPerTurn: 6,
   pictureBytes: MIB,
+  attachedPictureBytes: 20 * MIB,
+  filesPerPost: 10,
   edgesPerTurn: 3,
   edgesPerProposal: 20,
   edgeNameBytes: 160,

@@ -59,6 +59,11 @@ export function fileUrl(
   return `${file}${/\.(md|markdown)$/i.test(path) ? asSource : ""}${anchor}`;
 }
 
+/** The page on which a person can upload files to a folder of `main`. */
+export function uploadUrl(address: ForgeAddress, folder: string): string {
+  return `${homeUrl(address)}/${address.kind === "gitea" ? "_upload" : "upload"}/main/${encodePath(folder)}`;
+}
+
 export function threadUrl(address: ForgeAddress, number: number): string {
   return `${homeUrl(address)}/issues/${number}`;
 }

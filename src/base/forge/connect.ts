@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { attachmentCalls } from "./attachments.ts";
 import { ensureRuns, ensureStatuses } from "./checks.ts";
 import type { Connection } from "./connection.ts";
 import type { Forge } from "./forge.ts";
@@ -55,6 +56,7 @@ export function connectForge(options: ForgeOptions): Forge {
     shows: (body, display) => sameBody(body, bodyOf(display, secrets)),
     ...threadCalls(connection),
     ...commentCalls(connection),
+    ...attachmentCalls(connection, address),
     ...pullCalls(connection),
     ensureChecks: options.checks === "runs" ? ensureRuns(connection) : ensureStatuses(connection),
   };

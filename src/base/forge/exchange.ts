@@ -12,6 +12,8 @@ export interface ApiRequest {
   path: string;
   query?: Record<string, string | number>;
   body?: object;
+  /** A media type, where the usual one will not do. */
+  accept?: string;
 }
 
 /** `link` and `total` are the headers that tell of further pages. */
@@ -69,7 +71,7 @@ export async function exchange(
       baseUrl,
       url: pairs.length === 0 ? path : `${path}?${pairs.join("&")}`,
       ...(body && { data: body }),
-      headers: { "x-github-api-version": API_VERSION },
+      headers: { "x-github-api-version": API_VERSION, ...(request.accept && { accept: request.accept }) },
       request: { fetch: watched, retries: 0 },
     });
     const paging = { link: headers.link ?? "", total: Number(headers["x-total-count"] ?? 0) };

@@ -23,7 +23,7 @@ export type Permission = "admin" | "write" | "read" | "none";
 /** Something written on the forge. Times are ISO 8601 in UTC, by the forge's clock. */
 interface Post {
   author: Account;
-  /** Exactly as the API returned it; empty when there is none. */
+  /** As the API returned it, and then a link to each file that Gitea lists beneath it. Empty when there is none. */
   body: string;
   /** Carrel's marker, reported only when Carrel's own account wrote the post. */
   marker: string | null;
@@ -129,6 +129,15 @@ export interface Forge {
   editComment(id: number, display: Display): Promise<Comment | null>;
   /** Adds 👀 to a comment or to a thread's opening post. A failure is ignored. */
   acknowledge(post: { thread: number; comment: number | null }): Promise<void>;
+  /**
+   * A file that is attached to this very post, or null when it has no such file. GitHub gives only pictures, and not
+   * their names. A file that is too large, or does not come, is bad input.
+   */
+  attachment(
+    post: { thread: number; comment: number | null },
+    id: string,
+    mostBytes: number,
+  ): Promise<{ name: string | null; bytes: Buffer } | null>;
   /** As careful after a doubtful failure as `createComment`. */
   createIssue(title: string, display: Display, labels: string[]): Promise<Thread>;
   editIssue(number: number, change: { title?: string; display?: Display; open?: boolean }): Promise<void>;

@@ -13,10 +13,16 @@ const Body = z
 export const ApiUser = z.object({ login: z.string(), id: z.number(), type: z.string().optional() });
 export type ApiUser = z.infer<typeof ApiUser>;
 
+/** The files that are attached to a post on Gitea. */
+export const ApiAssets = z
+  .array(z.object({ uuid: z.string(), name: z.string(), size: z.number() }))
+  .nullish();
+
 const ApiPost = z.object({
   id: z.number(),
   user: ApiUser.nullable(),
   body: Body,
+  assets: ApiAssets,
   created_at: Time,
   updated_at: Time,
 });
@@ -72,10 +78,22 @@ export function accountOf(user: ApiUser, self: string): Account {
   return { login: user.login, id: user.id, bot: user.type === "Bot" || sameLogin(user.login, self) };
 }
 
+/** A file that is dropped into Gitea's editor gets a link in the text, and one that is dropped beneath it gets none. */
+function withAssets({ body, assets }: z.infer<typeof ApiPost>): string {
+  const links = (assets ?? [])
+    .filter(({ uuid }) => !body.includes(`attachments/${uuid}`))
+    .map(
+      ({ uuid, name }) =>
+        `[${name.replace(/\s+/g, " ").replace(/[\\[\]`<]/g, "\\$&")}](/attachments/${uuid})`,
+    );
+  return [body, ...links].filter(Boolean).join("\n\n");
+}
+
 function postOf(post: z.infer<typeof ApiPost>, self: string): Omit<Comment, "id" | "thread"> {
   const author = accountOf(post.user ?? GHOST, self);
   const marker = sameLogin(author.login, self) ? markerOf(post.body) : null;
-  return { author, body: post.body, marker, createdAt: post.created_at, updatedAt: post.updated_at };
+  const body = author.bot ? post.body : withAssets(post);
+  return { author, body, marker, createdAt: post.created_at, updatedAt: post.updated_at };
 }
 
 export function threadOf(issue: ApiIssue, self: string): Thread {

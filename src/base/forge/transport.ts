@@ -72,6 +72,11 @@ export class Transport {
     return this.send({ doing: "read the repository", path: this.repo, shape: Repository });
   }
 
+  /** The token of a client that signs in with one. */
+  async token(): Promise<string> {
+    return z.object({ token: z.string() }).parse(await this.#options.octokit.auth()).token;
+  }
+
   /** Whether the client signs in as an App. It costs no request. */
   async isApp(): Promise<boolean> {
     const auth = await this.#options.octokit.auth({ type: "app" }).catch(() => null);

@@ -11,6 +11,7 @@ import type { Effect } from "../../kernel/operations/slash-command.ts";
 import { wordsAt } from "../../kernel/proposals/display/quotation.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Conversation, Turn } from "../../kernel/record/rows.ts";
+import { attachedPictures } from "../attachments/pictures.ts";
 import { verify } from "../verification/roles/verifier.ts";
 import { verificationText } from "../verification/text.ts";
 import { draftVerified } from "../verification/verify.ts";
@@ -36,6 +37,7 @@ interface Addressed {
 export async function respond(addressed: Addressed): Promise<Response> {
   const { worker, agents, part, message } = addressed;
   const { answers } = part.contract;
+  const attached = await attachedPictures(worker, agents, part, message);
   if (typeof answers !== "string") return fillForm(agents, part, answers, message);
   // A bot's progress goes to a log, which `/withhold` cannot reach.
   const onConsult = (question: string): void =>
@@ -45,6 +47,7 @@ export async function respond(addressed: Addressed): Promise<Response> {
       return perform(agents, part, message, {
         tools: toolsFor(worker, message),
         briefing: agents.view.state.features.all("briefings").flatMap((brief) => brief(agents.view, part)),
+        attached,
         now: worker.library.machine.now(),
         onText: worker.onText,
         onConsult,

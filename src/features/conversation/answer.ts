@@ -3,14 +3,24 @@ import { CarrelError } from "../../base/core/errors.ts";
 import type { AgentContext } from "../../kernel/agents/calling/task.ts";
 import { hiddenNote } from "../../kernel/disclosure/reading.ts";
 import { emptyScope } from "../../kernel/library/scope.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { commandsIn } from "../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../kernel/operations/derived.ts";
 import { agentsFor, callsOf, termsOfTurn } from "../../kernel/reconciler/agent-context.ts";
 import { claim, holds } from "../../kernel/reconciler/claims.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Conversation, Turn } from "../../kernel/record/rows.ts";
+import { receivePapers } from "../attachments/papers.ts";
 import { type Response, respond } from "./addressed.ts";
 import { offersIn } from "./offers/text.ts";
+
+const ONLY_COMMENTS =
+  "The model was not shown the text that opens this thread, nor any words of people without write access.";
+
+/** The dashboard, an alarm, a reader's issue or someone's own pull request. */
+function isOthersThread({ state }: LibraryView, { review, thread = 0 }: Conversation): boolean {
+  return review === true && state.proposals.last("pull", thread, 1).length === 0;
+}
 
 /** Has the performer, or the role that is addressed, answer a message, and records the reply, or the failure with its remedy. */
 export async function answer(
@@ -28,9 +38,11 @@ export async function answer(
     const hidden = hiddenNote(library, message);
     if (hidden) agents.caller.tell(hidden);
     const empty = emptyScope(agents.keptTo);
-    result = empty
-      ? { cause: empty.code, message: empty.message }
-      : await respond({ worker, agents, part, message, conversation });
+    const received = await receivePapers(worker, message);
+    if (received) result = { notice: received };
+    else if (empty) result = { cause: empty.code, message: empty.message };
+    else result = await respond({ worker, agents, part, message, conversation });
+    if ("answer" in result && isOthersThread(library, conversation)) agents.caller.tell(ONLY_COMMENTS);
     if (agents.keptTo && "answer" in result) result.answer.keptTo = agents.keptTo;
     const commands = commandsOf(library);
     const offered = "text" in result ? offersIn(result.text, result.answer) : [];

@@ -1,23 +1,47 @@
 import { z } from "zod";
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { Reading } from "../../kernel/disclosure/reading.ts";
+import { turnText } from "../../kernel/disclosure/withdrawn.ts";
 import { operation } from "../../kernel/operations/operation.ts";
-import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
+import type { Invocation, SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { optionsIn } from "../../kernel/operations/slash-options.ts";
 import { wordsAt } from "../../kernel/proposals/display/quotation.ts";
+import { turnNumber } from "../../kernel/record/paths.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
+import { filesAttachedTo } from "../attachments/links.ts";
 import { verify } from "./roles/verifier.ts";
 import { verificationText } from "./text.ts";
 import { draftVerified, failureOf, verifyTexts } from "./verify.ts";
 
+/** The turn to which a manuscript is attached: this one or, when she only accepts the cost, her last `/verify` before it. */
+function turnWithManuscript(
+  { worker: { library }, turn }: Invocation,
+  onlyAccepts: boolean,
+): Turn | undefined {
+  const { state } = library;
+  const hasFile = (one: Turn): boolean => filesAttachedTo(library, one).length > 0;
+  if (hasFile(turn)) return turn;
+  if (!onlyAccepts) return undefined;
+  return state.turns
+    .where("conversation", turn.conversation)
+    .filter((one) => one.kind === "command" && turnNumber(one.id) < turnNumber(turn.id) && state.stands(one))
+    .findLast((one) => hasFile(one) && /^\s*\/verify\b/im.test(turnText(state, one)));
+}
+
 export const verifyInTurn: SlashCommand = {
   name: "verify",
   takes: "CLAIM | --file WORK | --draft NAME [--yes]",
-  does: "checks any claim against the holdings, or each citation of a held manuscript or a draft",
+  does: "checks any claim against the holdings, or each citation of a manuscript that is held or attached, or of a draft",
   asks: true,
   async run(invocation) {
     const { worker, argument, pointer, agents } = invocation;
     const { library } = worker;
     const { words, options } = optionsIn(argument, ["file", "work", "draft", "yes"]);
+    const attaching =
+      options.draft === undefined &&
+      turnWithManuscript(invocation, !words && Object.keys(options).join() === "yes");
+    if (attaching)
+      return (await import("./manuscript/asking.ts")).checkInTurn(invocation, options, attaching);
     if (!words && Object.keys(options).some((name) => name !== "yes"))
       return (await import("./manuscript/asking.ts")).checkInTurn(invocation, options);
     if (!argument) throw misuse(verifyInTurn, "There is no claim to check.");

@@ -19,7 +19,12 @@ describe("who is heard", () => {
 
     expect(await scene.events("turn.recorded")).toEqual([]);
     expect(scene.models.calls).toEqual([]);
-    expect(github.requests.filter(({ method }) => method !== "GET")).toEqual([]);
+    const written = github.requests.filter(({ method }) => method !== "GET");
+    expect(written.map(({ path }) => path.replace(/.*\/issues/, ""))).toEqual([
+      "/2/reactions",
+      "/2/comments",
+    ]);
+    expect(scene.replies(2)).toEqual([expect.stringContaining("only people with write access")]);
   });
 
   test("a public repository is silent until an administrator's carrel.yml opts in", async () => {
@@ -34,7 +39,10 @@ describe("who is heard", () => {
     await repo.push(ada, "main", { "carrel.yml": open.replace("person: 3000000", "person: 100000") });
     repo.comment(github.account("passer-by"), thread, "Answer me too.");
     await scene.attend();
-    expect(scene.replies(thread)).toHaveLength(1);
+    expect(scene.replies(thread)).toEqual([
+      expect.stringContaining("only people with write access"),
+      expect.stringContaining("You are welcome"),
+    ]);
     expect(await scene.events("turn.recorded")).toMatchObject([{ kind: "message" }, { kind: "reply" }]);
     expect(repo.issue(thread).reactions).toMatchObject([{ content: "eyes" }]);
   });
@@ -73,7 +81,7 @@ describe("who is heard", () => {
     ).toEqual(unanswered);
   });
 
-  test("closing gives one last audit, and a later comment gets neither answer nor reaction", async () => {
+  test("closing gives one last audit, and a later remark is not put to a model", async () => {
     const { repo, ada, models } = scene;
     const thread = repo.issues.length;
     const calls = models.calls.length;
@@ -81,8 +89,7 @@ describe("who is heard", () => {
     await scene.attend();
     expect(await scene.events("conversation.audited")).toHaveLength(1);
 
-    expect(await scene.say(thread, "An afterthought.")).toBe("");
-    expect(repo.commentsOn(thread).at(-1)?.reactions).toEqual([]);
+    expect(await scene.say(thread, "An afterthought.")).toContain("in a closed issue only questions are");
     expect(models.calls).toHaveLength(calls + 1);
     await scene.expectSound();
   });
@@ -153,13 +160,12 @@ describe("commands", () => {
     expect(await scene.events("conversation.changed")).toEqual([]);
   });
 
-  test("a provider that is down gives a remedy, /retry asks again, and an attachment brings advice", async () => {
+  test("a provider that is down gives a remedy, and /retry asks again", async () => {
     scene.models.script = () => ({ status: 503 });
-    const attached = "See [paper.pdf](https://github.com/user-attachments/files/12345/paper.pdf).";
-    expect(await scene.say(1, attached)).toMatch(/There is no answer this time.*`\/retry`/);
+    expect(await scene.say(1, "Thank you again.")).toMatch(/There is no answer this time.*`\/retry`/);
 
     scene.models.script = cast;
-    expect(await scene.say(1, "/retry")).toMatch(/You are welcome[\s\S]*The attached file was not read/);
+    expect(await scene.say(1, "/retry")).toContain("You are welcome");
   });
 
   test("/withhold takes a turn out of context, search and every display, and replay still matches", async () => {

@@ -123,7 +123,8 @@ describe("the forge changes under the reconciler", () => {
         : cast(call);
     const reply = await scene.say(1, "Tell me everything.");
 
-    expect(await scene.events("turn.recorded")).toHaveLength(turns + 251);
+    expect(await scene.events("turn.recorded")).toHaveLength(turns + 252);
+    expect(scene.replies(1).filter((body) => body.includes("Recorded as an aside"))).toHaveLength(1);
     expect(reply).toMatch(/too long for a comment.*blob\/record\/transcript/);
     await scene.expectSound();
   });

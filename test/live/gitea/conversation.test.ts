@@ -59,7 +59,7 @@ describe("a library on Gitea", () => {
     await library.comment(ada, ours, "/holdings");
     await eventually(async () => expect(await library.replies(ours)).toHaveLength(2));
 
-    expect(await library.replies(hers)).toEqual([]);
+    expect(await library.replies(hers)).toEqual([expect.stringContaining("only people with write access")]);
     expect(models.calls).toHaveLength(before);
     expect(JSON.stringify(await library.events("turn.recorded"))).toContain('"ada"');
     expect(JSON.stringify(await library.events("turn.recorded"))).not.toContain('"eve"');

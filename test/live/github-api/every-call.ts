@@ -46,6 +46,15 @@ export async function converse(forge: Forge, { github, repo, ada, bob }: Bench):
   await forge.editComment(reply.id, { ...DISPLAY, text: "It does." });
   expect(await forge.commentsSince(github.clock.now())).toEqual([await forge.comment(reply.id)]);
 
+  const bytes = Buffer.from("A picture");
+  const pasted = github.pictures.paste(bytes);
+  const id = /assets\/([^"]+)/.exec(pasted)?.[1] ?? "";
+  const { comment } = repo.comment(ada, thread, pasted);
+  expect(await forge.attachment({ thread, comment }, id, 100)).toEqual({ name: null, bytes });
+  expect(await forge.attachment({ thread, comment: null }, id, 100)).toBeNull();
+  await expect(forge.attachment({ thread, comment }, id, 3)).rejects.toThrow(/over the limit/);
+  github.clock.advance(60);
+
   const { number } = await forge.createIssue("An alarm", { ...DISPLAY, marker: "alarm:1" }, ["carrel"]);
   await forge.editIssue(number, { title: "A past alarm", display: DISPLAY, open: false });
   repo.reopen(ada, number);

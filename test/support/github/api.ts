@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
+import { z } from "zod";
 import type { Faults, Reply } from "./faults.ts";
 import { atLeast } from "./forum.ts";
 import { notFound, Rejection } from "./model.ts";
@@ -52,6 +53,11 @@ function route(request: Omit<ApiRequest, "params">, method: string, path: string
   return notFound();
 }
 
+function withHtml({ pictures }: World, reply: Reply): Reply {
+  const post = z.looseObject({ body: z.string() }).safeParse(reply.body).data;
+  return post ? { ...reply, body: { ...post, body_html: pictures.rendered(post.body) } } : reply;
+}
+
 function parsed(bytes: Buffer): unknown {
   try {
     return bytes.length === 0 ? null : JSON.parse(bytes.toString());
@@ -72,7 +78,8 @@ export async function serveApi(world: World, faults: Faults, incoming: Incoming)
       const app = credential === null ? world.appOf(token) : null;
       if (token !== "" && credential === null && app === null) throw new Rejection(401, "Bad credentials");
       if (body === undefined) throw new Rejection(400, "Problems parsing JSON");
-      return await route({ world, url, body, credential, app }, method, path);
+      const routed = await route({ world, url, body, credential, app }, method, path);
+      return incoming.headers.accept?.includes("full+json") ? withHtml(world, routed) : routed;
     } catch (error) {
       if (!(error instanceof Rejection)) throw error;
       const { status, message, errors } = error;

@@ -10,6 +10,7 @@ import type { Files } from "./bare-git.ts";
 import { type Fault, Faults, HANG_UP, type Reply } from "./faults.ts";
 import { serveGit } from "./git-http.ts";
 import type { User } from "./model.ts";
+import { PICTURES_PATH } from "./pictures.ts";
 import { Repo } from "./repo.ts";
 import { World } from "./world.ts";
 
@@ -91,6 +92,8 @@ export class GitHub extends World {
     const { method = "GET", headers } = request;
     const url = new URL(this.url + request.url);
     const incoming = { method, url, headers, bytes, token: tokenOf(headers.authorization) };
+    if (url.pathname.startsWith(PICTURES_PATH))
+      return this.#answer(response, this.pictures.serve(url, incoming.token));
     const serve = url.pathname.startsWith("/api/v3/") ? serveApi : serveGit;
     this.#answer(response, await serve(this, this.#faults, incoming));
   }

@@ -1,5 +1,6 @@
 import { createPublicKey, generateKeyPairSync, randomBytes, verify } from "node:crypto";
 import type { App, Credential, Installation, RefChange, User, Webhook } from "./model.ts";
+import { Pictures } from "./pictures.ts";
 import type { Repo } from "./repo.ts";
 
 const HOUR_MS = 3_600_000;
@@ -61,6 +62,7 @@ function appKey(): string {
 export abstract class World {
   /** The web's base URL, which is also git's. */
   readonly url: string;
+  readonly pictures: Pictures;
   readonly api: string;
   readonly clock = new Clock();
   readonly repos: Repo[] = [];
@@ -84,6 +86,7 @@ export abstract class World {
 
   constructor(url: string) {
     this.url = url;
+    this.pictures = new Pictures(url);
     this.api = `${url}/api/v3`;
     this.actions = this.app("github-actions");
   }

@@ -2,29 +2,23 @@ import { paragraphs } from "../../../base/core/words.ts";
 import { fileUrl } from "../../../base/forge/address.ts";
 import type { Display, ForgeAddress } from "../../../base/forge/forge.ts";
 import { BODY_BYTES, fit } from "../../../base/forge/outbound.ts";
-import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { turnMarker } from "../../../kernel/reconciler/own-comments.ts";
 import { RECORD_BRANCH, turnPath } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
+import { unreadFileAdvice } from "../../attachments/advice.ts";
 import { tallyText } from "../../findings/text.ts";
 import { type PullOf, replyText } from "./reply.ts";
 
 const FOOTER_BYTES = 20_000;
 /** Left free for the marker, the notice of a cut, and what the outbound filter adds. */
 const SLACK_BYTES = 4000;
-/** Files other than images, as GitHub and Gitea link them. No token of a bot can download these. */
-const ATTACHMENT =
-  /(?<!!)\[[^\]\n]*\]\((?:https?:\/\/[^\s)]+\/(?:user-attachments\/)?files\/\d+\/|\/?attachments\/)[^\s)]+\)/;
 
 /** The one comment that shows a reply or a notice. A reply that is too long is cut, with a link to all of it. */
 export function commentFor(view: LibraryView, forge: ForgeAddress, reply: Turn, pullOf: PullOf): Display {
   const { body, sources, remarks, gallery, signature } = replyText(view, reply, pullOf);
   const asked = view.state.turns.get(reply.answers ?? "");
-  const advice =
-    asked &&
-    ATTACHMENT.test(turnText(view.state, asked)) &&
-    "**The attached file was not read:** a bot cannot fetch attachments. To make it part of the library, run `carrel add FILE` in a clone.";
+  const advice = asked && unreadFileAdvice(view, forge, asked, reply);
   const { tally } = reply;
   const waiting =
     signature && tally && tally.findings + tally.proposals > 0 && `As of this reply: ${tallyText(tally)}`;

@@ -27,7 +27,7 @@ export interface Post {
 /** A thread, with what the forge was asked about it. */
 export interface ThreadFacts {
   thread: Thread;
-  /** Only an issue that a writer opened is a conversation. Anywhere else, only commands and words to a role are answered. */
+  /** Only an issue that a writer opened is a conversation. Anywhere else, only commands, questions and words to a role are answered. */
   review: boolean;
   proposal: number | null;
 }
@@ -36,6 +36,8 @@ export interface ThreadFacts {
 export interface NewPosts {
   places: Map<number, ThreadFacts>;
   posts: Post[];
+  /** All that were listed, whoever wrote them. */
+  comments: Comment[];
   ownComments: Comment[];
   cursor: Standing["cursor"];
 }
@@ -103,6 +105,7 @@ export async function fetchNewPosts(worker: Worker, connection: Connection): Pro
   return {
     places,
     posts,
+    comments,
     ownComments: comments.filter(({ author }) => author.bot),
     cursor: {
       threads: latest(cursor.threads, ...listed.map(({ updatedAt }) => updatedAt)),

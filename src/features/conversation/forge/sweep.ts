@@ -3,6 +3,7 @@ import type { Round } from "../../../kernel/reconciler/duties.ts";
 import { assertNothingLost } from "../../../kernel/reconciler/lost-record.ts";
 import { botOf, type Connection, type Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Conversation, Turn } from "../../../kernel/record/rows.ts";
+import { tellReaders } from "./readers.ts";
 import { DELETED } from "./show-turn.ts";
 import { postedTurnIn, takeIn } from "./take-in.ts";
 
@@ -65,6 +66,8 @@ export async function readForge(worker: Worker, { sweeping }: Round): Promise<vo
   const bot = botOf(worker);
   if (!bot) return;
   if (sweeping) await sweep(worker, bot);
-  bot.changed = [...(await takeIn(worker, bot, sweeping)).places.values()];
+  const fetched = await takeIn(worker, bot, sweeping);
+  bot.changed = [...fetched.places.values()];
   for (const { thread } of bot.changed) bot.listed.set(thread.number, thread);
+  await tellReaders(worker, bot, fetched);
 }

@@ -16,6 +16,7 @@ import type { Turn } from "../../../kernel/record/rows.ts";
 import { opening, readDirections, readOpening } from "../directions.ts";
 import { fetchNewPosts, latest, type NewPosts, type Post, type ThreadFacts } from "./new-posts.ts";
 import { displayOf } from "./show-turn.ts";
+import { asksForAnswer, draftWhyNot } from "./unanswered.ts";
 
 const STILL_ON_THE_FORGE =
   "The page where it was written still shows it: delete it there, and from the edit history.";
@@ -63,12 +64,7 @@ export async function takeIn(worker: Worker, connection: Connection, sweeping: b
     },
   );
   if (!taken) return takeIn(worker, connection, sweeping);
-  for (const post of taken) {
-    const turn = library.state.turnByAlias(post.alias);
-    const conversation = library.state.conversations.get(turn?.conversation ?? "");
-    const silent = turn?.kind === "message" && (conversation?.paused || conversation?.closed);
-    if (turn?.owed && !silent) await connection.forge.acknowledge(post);
-  }
+  for (const post of taken) await connection.forge.acknowledge(post);
   return fetched;
 }
 
@@ -105,7 +101,8 @@ function draftPost(
     conversation = draft.conversation({ ...where, ...setUp, thread: thread.number }, post.actor);
     opened.set(thread.number, conversation);
   }
-  const kind = review && heard.kind === "message" && !heard.to ? "aside" : heard.kind;
+  const isAsked = heard.to || (!proposal && asksForAnswer(library, post.text));
+  const kind = review && heard.kind === "message" && !isAsked ? "aside" : heard.kind;
   const { actor, text, said, alias } = post;
   const editable = post.edited || known !== null || undefined;
   const replaces = known?.id;
@@ -117,13 +114,15 @@ function draftPost(
   const removed = post.removed + (titleIsNew ? title.removed : 0);
   const removal = { removed, about: `turn:${turn}`, place: `Turn ${turn}`, turn };
   draftRemoval(draft, { ...removal, remains: STILL_ON_THE_FORGE });
-  // The removal of a key is shown under the response, so words that would get none are given a notice.
-  const unanswered =
-    kind === "aside" || (kind === "message" && state.conversations.get(conversation)?.paused);
-  if (removed > 0 && unanswered) {
-    const text = "Recorded, and not answered.";
-    draft.turn({ conversation, kind: "notice", actor: CARREL, answers: turn, text });
-  }
+  const superseded = known !== null && isSuperseded(draft, known);
+  draftWhyNot(library, draft, fetched, {
+    post: { ...post, removed },
+    conversation,
+    turn,
+    kind,
+    known,
+    isSuperseded: superseded,
+  });
   const isNext = !draft.has("turn.claimed") && !owedTurns(state).some((owed) => holds(worker, owed));
   if (kind === "message" && isNext) draftAdvance(worker, draft, time, turn, actor);
   if (kind !== "aside")

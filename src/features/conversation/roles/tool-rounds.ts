@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "../../../base/core/limits.ts";
+import type { Picture } from "../../../base/core/picture.ts";
 import type { ToolCall } from "../../../base/providers/provider.ts";
 import { BYTES_PER_TOKEN, estimateTokens } from "../../../kernel/agents/calling/caps.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
@@ -36,6 +37,8 @@ export interface PerformerTools {
   tools: Tool[];
   /** What it reads before the conversation, such as an individual's memory. */
   briefing?: Piece[];
+  /** The pictures that came with the message, and how many more could not be had. */
+  attached?: { pictures: Picture[]; unseen: number };
   now: Date;
   onConsult(question: string): void;
   onText?: Request["onText"];

@@ -6,6 +6,8 @@ import type { Contexts } from "../../../kernel/operations/operation.ts";
 import type { Invocation } from "../../../kernel/operations/slash-command.ts";
 import { agentsFor, termsOfTurn } from "../../../kernel/reconciler/agent-context.ts";
 import { holds, renewClaim } from "../../../kernel/reconciler/claims.ts";
+import type { Turn } from "../../../kernel/record/rows.ts";
+import { attachedManuscript } from "./attached.ts";
 import { type Checked, type Checker, checkerIn, checkManuscript } from "./check.ts";
 import { draftManuscript, heldManuscript, manuscriptFrom } from "./read.ts";
 import { reportText } from "./report.ts";
@@ -47,19 +49,24 @@ async function fromDisk({ cwd, read }: Contexts["session"], file: string): Promi
   });
 }
 
-/** In a conversation, a file is one in the holdings. */
+/** In a conversation, a file is one in the holdings, or is attached to the turn `attaching`. */
 export async function checkInTurn(
   { worker, turn, conversation, argument }: Invocation,
   { file, work = file, draft = "", yes }: Record<string, string>,
+  attaching?: Turn,
 ): Promise<string> {
   const { library, search, progress } = worker;
-  if (work !== undefined && /^$|\]\(/.test(work))
+  if (!attaching && work !== undefined && /^$|\]\(/.test(work))
     throw new CarrelError(
       "usage",
-      "Name a file in the holdings. An attachment cannot be fetched.",
-      "Upload it to `inbox/` and merge it, or run `carrel verify --file FILE` in a clone.",
+      "Name a file in the holdings or, on Gitea, attach one.",
+      "Or upload it to `store/inbox/` and merge it, or run `carrel verify --file FILE` in a clone.",
     );
-  const manuscript = work === undefined ? draftManuscript(library, draft) : heldManuscript(library, work);
+  const manuscript = attaching
+    ? await attachedManuscript(worker, attaching)
+    : work === undefined
+      ? draftManuscript(library, draft)
+      : heldManuscript(library, work);
   const terms = {
     ...termsOfTurn(worker, turn, conversation),
     turn: undefined,
@@ -76,7 +83,7 @@ export async function checkInTurn(
       return fresh;
     },
     confirm: async () => yes !== undefined,
-    accept: code(`/verify ${argument} --yes`),
+    accept: code(attaching ? "/verify --yes" : `/verify ${argument} --yes`),
     keepClaim(entry, time) {
       renewClaim(worker, entry, turn.id, time);
       return holds(worker, entry.state.turns.get(turn.id));

@@ -1,0 +1,44 @@
+import { describe, expect, test } from "vitest";
+import { pngOf } from "../../../src/base/core/picture.ts";
+import { useScene } from "../../kernel/reconciler/scene.ts";
+
+const PNG = pngOf(new Uint8Array(40 * 20 * 4).fill(200), 40, 20, 256);
+
+describe("on GitHub", () => {
+  const scene = useScene();
+
+  test("a paper gets a link to the upload page, and no model is asked until she asks again", async () => {
+    const { web, owner, repo } = scene.repo.address;
+    const paper = `[paper.pdf](${web}/user-attachments/files/12345/paper.pdf)`;
+    const thread = await scene.open(`Please add this paper. ${paper}`);
+    expect(scene.replies(thread)).toEqual([
+      expect.stringContaining(`(${web}/${owner}/${repo}/upload/main/store/inbox)`),
+    ]);
+    expect(await scene.say(thread, `/verify ${paper}`)).toContain("GitHub lets no bot download");
+    expect(scene.models.calls).toEqual([]);
+    expect(await scene.say(thread, "/retry t1")).toMatch(
+      /You are welcome[\s\S]*The attached file was not read/,
+    );
+  });
+
+  test.each(["anthropic", "openai"] as const)("a picture is shown to a model of %s", async (provider) => {
+    scene.keys = [provider];
+    const thread = await scene.open(`What is this?\n\n${scene.github.pictures.paste(PNG)}`);
+    const shown = scene.performances.at(-1)?.messages.at(-1)?.pictures;
+    expect(shown).toEqual([PNG.toString("base64")]);
+    expect(scene.replies(thread)).toEqual([expect.stringContaining("was given 1 attached picture")]);
+  });
+
+  test("she and the model are told of a picture that cannot be read", async () => {
+    const thread = await scene.open(`And this? ${scene.github.pictures.paste(Buffer.from("GIF89a"))}`);
+    expect(scene.performances.at(-1)?.text).toContain("1 picture that you cannot see");
+    expect(scene.replies(thread)).toEqual([expect.stringContaining("was not shown. Carrel reads JPEG")]);
+  });
+
+  test("she is told when no model takes pictures, and the record replays", async () => {
+    scene.keys = [];
+    const thread = await scene.open(`Or this? ${scene.github.pictures.paste(PNG)}`);
+    expect(scene.replies(thread)).toEqual([expect.stringContaining("takes no pictures")]);
+    await scene.expectSound();
+  });
+});
