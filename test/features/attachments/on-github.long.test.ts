@@ -21,6 +21,12 @@ describe("on GitHub", () => {
     );
   });
 
+  test("a file on a proposal's pull request is said to be unread", async () => {
+    const { pull } = await scene.propose("Tea goes with biscuits.");
+    const paper = `[paper.pdf](${scene.repo.address.web}/user-attachments/files/6/paper.pdf)`;
+    expect(await scene.say(pull.number, `See ${paper}`)).toMatch(/was not read.*upload\/main\/store\/inbox/);
+  });
+
   test.each(["anthropic", "openai"] as const)("a picture is shown to a model of %s", async (provider) => {
     scene.keys = [provider];
     const thread = await scene.open(`What is this?\n\n${scene.github.pictures.paste(PNG)}`);
