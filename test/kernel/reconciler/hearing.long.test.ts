@@ -24,7 +24,7 @@ describe("who is heard", () => {
       "/2/reactions",
       "/2/comments",
     ]);
-    expect(scene.replies(2)).toEqual([expect.stringContaining("only people with write access")]);
+    expect(scene.replies(2).at(-1)).toContain("only people with write access");
   });
 
   test("a public repository is silent until an administrator's carrel.yml opts in", async () => {

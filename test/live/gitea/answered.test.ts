@@ -102,9 +102,10 @@ describe("on Gitea", () => {
     const other = await Library.found(world, "other");
     const elsewhere = await attach(other, ada, await other.openIssue(ada, "Private"), "secret.md", note);
     const foreign = await library.openIssue(ada, `Add ${elsewhere}`);
+    // Gitea's API, unlike its page, lets no reader attach a file, so an administrator puts it under the reader's comment.
     const hers = await attach(
       library,
-      eve,
+      ada,
       `comments/${await library.comment(eve, foreign, "Mine")}`,
       "hers.md",
       note,
