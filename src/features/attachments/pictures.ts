@@ -18,7 +18,7 @@ export async function attachedPictures(
   part: Part,
   message: Turn,
 ): Promise<{ pictures: Picture[]; unseen: number }> {
-  const attached = attachedTo(view, message).filter(({ isPicture }) => isPicture);
+  const attached = attachedTo(worker.library, message).filter(({ isPicture }) => isPicture);
   const canSee = part.contract.answers === "prose" && takesPictures(view.main.rules, part);
   const pictures: Picture[] = [];
   for (const [place, link] of attached.entries()) {
