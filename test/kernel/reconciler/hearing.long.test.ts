@@ -139,7 +139,7 @@ describe("commands", () => {
     await scene.attend();
 
     expect(scene.replies(number)).toEqual([
-      expect.stringMatching(/`\/search WORDS`[\s\S]*`\/help all` adds the other/),
+      expect.stringMatching(/`\/search WORDS \[--work WORKS\]`[\s\S]*`\/help all` adds the other/),
       expect.stringMatching(/1\. \[.*\]\(.*store\/access.*\n\s+> .*denosine/),
       expect.stringMatching(/holds 1 work\b[\s\S]*olerance/),
       expect.stringContaining("**100%** · 1 of 1 claim"),
