@@ -77,7 +77,10 @@ export function alternating(messages: Message[]): Message[] {
     if (message.kind !== "tool-result" && message.text.trim() === "") continue;
     const last = history.at(-1);
     if (last?.kind === message.kind && (last.kind === "user" || last.kind === "assistant")) {
-      history[history.length - 1] = { kind: last.kind, text: `${last.text}\n\n${message.text}` };
+      const text = `${last.text}\n\n${message.text}`;
+      const pictures = [last, message].flatMap((one) => (one.kind === "user" ? (one.pictures ?? []) : []));
+      history[history.length - 1] =
+        pictures.length > 0 ? { kind: "user", text, pictures } : { kind: last.kind, text };
       continue;
     }
     if (isFromModel(message) && last === undefined) history.push(OPENING);

@@ -29,10 +29,12 @@ describe("on GitHub", () => {
 
   test.each(["anthropic", "openai"] as const)("a picture is shown to a model of %s", async (provider) => {
     scene.keys = [provider];
-    const thread = await scene.open(`What is this?\n\n${scene.github.pictures.paste(PNG)}`);
+    // After an aside, two messages in a row are hers, and are sent as one.
+    const thread = await scene.open("/aside Pictures");
+    const reply = await scene.say(thread, `What is this?\n\n${scene.github.pictures.paste(PNG)}`);
     const shown = scene.performances.at(-1)?.messages.at(-1)?.pictures;
     expect(shown).toEqual([PNG.toString("base64")]);
-    expect(scene.replies(thread)).toEqual([expect.stringContaining("was given 1 attached picture")]);
+    expect(reply).toContain("was given 1 attached picture");
   });
 
   test("she and the model are told of a picture that cannot be read", async () => {
