@@ -10,6 +10,8 @@ default_events:
   - issue_comment
   - issues
   - pull_request
+  - pull_request_review
+  - pull_request_review_comment
   - push
 
 default_permissions:

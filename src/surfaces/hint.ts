@@ -38,6 +38,16 @@ export function hintOf(event: string, payload: unknown): Hint | null {
       return !byBot && (sweep || THREAD_CHANGES.includes(action)) ? { sweep, landing: false } : null;
     case "issue_comment":
       return byBot ? null : { sweep, landing: false };
+    // GitHub's two names for a review, then Gitea's three.
+    case "pull_request_review":
+    case "pull_request_review_comment":
+    case "pull_request_approved":
+    case "pull_request_rejected":
+    case "pull_request_comment":
+      return byBot ? null : { sweep, landing: false };
+    // The Action hears of a review from a workflow that holds no keys.
+    case "workflow_run":
+      return { sweep: false, landing: false };
     case "pull_request":
     case "pull_request_target": {
       // Another bot's pull request still needs its checks, and any bot's merge must raise the alarm.

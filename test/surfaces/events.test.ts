@@ -13,6 +13,9 @@ function pull(action: string, ref: string, merged = false): object {
 describe("an event", () => {
   test.each<[string, string, object, Hint | null]>([
     ["a person's comment starts a run", "issue_comment", { action: "created" }, RUN],
+    ["a review starts a run", "pull_request_review", { action: "submitted" }, RUN],
+    ["so does a line comment", "pull_request_review_comment", { action: "created" }, RUN],
+    ["so does the workflow that relays a review", "workflow_run", { action: "completed" }, RUN],
     ["a bot's comment starts nothing", "issue_comment", { action: "created", ...BOT }, null],
     ["a deleted comment starts a sweep", "issue_comment", { action: "deleted" }, { ...RUN, sweep: true }],
     ["a transferred issue starts a sweep", "issues", { action: "transferred" }, { ...RUN, sweep: true }],

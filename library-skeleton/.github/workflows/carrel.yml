@@ -11,6 +11,10 @@ on:
   # Unlike pull_request, this runs the default branch's workflow, so a pull request cannot alter what judges it.
   pull_request_target:
     types: [opened, edited, synchronize, closed, reopened]
+  # A review would run the pull request's own copy of this file, so it is heard of through carrel-reviews.yml.
+  workflow_run:
+    workflows: [Carrel reviews]
+    types: [completed]
   push:
     branches: [main]
   schedule:

@@ -3,21 +3,28 @@ import { ensureRuns, ensureStatuses } from "./checks.ts";
 import type { Connection } from "./connection.ts";
 import type { Forge } from "./forge.ts";
 import { giteaDialect } from "./gitea-dialect.ts";
+import { giteaWriters } from "./gitea-writers.ts";
 import { githubDialect } from "./github-dialect.ts";
+import { githubWriters } from "./github-writers.ts";
 import { bodyOf, sameBody } from "./outbound.ts";
 import { pullCalls } from "./pulls.ts";
 import { ApiUser, accountOf } from "./responses.ts";
+import { giteaReviews, githubReviews } from "./reviews.ts";
 import { commentCalls, threadCalls } from "./threads.ts";
 import { Transport, type TransportOptions } from "./transport.ts";
+import type { Witness } from "./witness.ts";
 
 export interface ForgeOptions extends TransportOptions {
   /** An App reports check runs; any other token, commit statuses. */
   checks: "runs" | "statuses";
   /** The login that Carrel posts as, or null to ask the forge once. The Actions token cannot ask. */
   self: string | null;
+  /** On Gitea, what its webhooks have said of who wrote what. */
+  witness?: Witness | undefined;
 }
 
 const DIALECTS = { github: githubDialect, gitea: giteaDialect };
+const REVIEWS = { github: githubReviews, gitea: giteaReviews };
 
 async function askSelf(transport: Transport): Promise<string> {
   const doing = "learn which account it posts as";
@@ -52,6 +59,12 @@ export function connectForge(options: ForgeOptions): Forge {
       return accountOf(user, await self());
     },
     permission: (account) => dialect.permission(account),
+    hasSecondAdministrator: () => dialect.hasSecondAdministrator(),
+    reviews: (pull) => REVIEWS[address.kind](connection, pull),
+    writersOf: (posts) =>
+      address.kind === "github"
+        ? githubWriters(connection, address, posts)
+        : giteaWriters(connection, options.witness, posts),
     shows: (body, display) => sameBody(body, bodyOf(display, secrets)),
     ...threadCalls(connection),
     ...commentCalls(connection),

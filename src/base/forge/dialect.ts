@@ -17,6 +17,8 @@ export const IssueEvent = z.object({ event: z.string(), actor: ApiUser.nullable(
 export interface Dialect {
   /** Asks for the largest page. */
   fullPage: Query;
+  /** Whether reviews and line comments have ids of their own, which an ordinary comment may share. */
+  reviewsApart: boolean;
   /** Orders pull requests so that a new one comes last. */
   oldestFirst: Query;
   /** All of a listing's items that were updated at or after `since`. */
@@ -35,4 +37,5 @@ export interface Dialect {
   /** Labels by name, as a new issue takes them. */
   labels(names: string[]): Promise<(string | number)[]>;
   permission(login: string): Promise<Permission>;
+  hasSecondAdministrator(): Promise<boolean>;
 }

@@ -29,6 +29,8 @@ interface Post {
   marker: string | null;
   createdAt: string;
   updatedAt: string;
+  /** Its id in GitHub's GraphQL API. */
+  node?: string | undefined;
 }
 
 /** An issue or a pull request, as a place where people talk. */
@@ -43,6 +45,28 @@ export interface Thread extends Post {
 export interface Comment extends Post {
   id: number;
   thread: number;
+}
+
+/** A submitted review's summary, or one of its line comments. Both date from when others could first read them. */
+export interface ReviewPost extends Comment {
+  part: "review" | "line";
+  /** What the posts of one review have in common. */
+  review: number;
+  verdict: "approved" | "changes-requested" | "commented";
+  /** The file that a line comment is on. */
+  path: string | null;
+}
+
+/** A post as it was read. A thread's `id` is its number, and its `body` is its title when it has no other text. */
+export interface Wording extends Post {
+  part: "thread" | "comment" | "review" | "line";
+  id: number;
+}
+
+/** Who last wrote a post's words, and whether that was an edit. */
+export interface Writer {
+  account: Account;
+  edited: boolean;
 }
 
 export interface Pull {
@@ -109,6 +133,7 @@ export interface Forge {
   tokenHolder(): Promise<Account>;
   /** `none` for an unknown account. Throws when the forge cannot say, so that nobody is judged by a guess. */
   permission(login: string): Promise<Permission>;
+  hasSecondAdministrator(): Promise<boolean>;
 
   /** Issues and pull requests, open or closed, updated at or after `since`, in order of number. */
   threadsSince(since: string | null): Promise<Thread[]>;
@@ -118,6 +143,10 @@ export interface Forge {
   commentsSince(since: string | null): Promise<Comment[]>;
   /** Null when it was deleted. */
   comment(id: number): Promise<Comment | null>;
+  /** What was said in a pull request's reviews. A review that is still pending is left out. */
+  reviews(pull: number): Promise<ReviewPost[]>;
+  /** For each, in order. A forge goes on naming a post's first author whoever edits it. Null when it cannot show who did. */
+  writersOf(posts: Wording[]): Promise<(Writer | null)[]>;
   /** Who last closed or reopened a thread, or null when the forge does not say. */
   lastActor(thread: number, action: "closed" | "reopened"): Promise<Account | null>;
 
@@ -128,7 +157,7 @@ export interface Forge {
   /** Null when the comment is gone. */
   editComment(id: number, display: Display): Promise<Comment | null>;
   /** Adds 👀 to a comment or to a thread's opening post. A failure is ignored. */
-  acknowledge(post: { thread: number; comment: number | null }): Promise<void>;
+  acknowledge(post: { thread: number; comment: number | null; part?: Wording["part"] }): Promise<void>;
   /** As careful after a doubtful failure as `createComment`. */
   createIssue(title: string, display: Display, labels: string[]): Promise<Thread>;
   editIssue(number: number, change: { title?: string; display?: Display; open?: boolean }): Promise<void>;

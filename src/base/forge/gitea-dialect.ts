@@ -29,6 +29,7 @@ export function giteaDialect(transport: Transport, address: ForgeAddress): Diale
 
   return {
     fullPage: GITEA_PAGE,
+    reviewsApart: false,
     oldestFirst: { sort: "oldest" },
 
     // Gitea lists in order of creation whatever is asked, so the walk cannot start again from a later time.
@@ -86,6 +87,8 @@ export function giteaDialect(transport: Transport, address: ForgeAddress): Diale
       if (!writers.some(({ id }) => id === owner.id)) throw inOrganisation(address);
       return writers.some((writer) => sameLogin(writer.login, login)) ? "write" : "none";
     },
+
+    hasSecondAdministrator: async () => false,
   };
 }
 

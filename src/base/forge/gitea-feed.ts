@@ -13,6 +13,7 @@ const Action = z.object({
   op_type: z.string(),
   ref_name: z.string(),
   act_user: ApiUser.nullable(),
+  comment_id: z.number().optional(),
   content: z.string(),
   created: z.string(),
 });
@@ -49,4 +50,23 @@ export async function movementsInFeed(
   });
   const distinct = new Map(feed.map((action) => [action.id, action]));
   return [...distinct.values()].sort((a, b) => b.id - a.id).flatMap((action) => movementOf(action) ?? []);
+}
+
+/**
+ * How each comment since a time began when it was posted, by id. No edit changes this. Gitea keeps about 200
+ * characters of a comment, and the first line of a line comment.
+ */
+export async function firstWordings(
+  transport: Transport,
+  query: Query,
+  since: number,
+): Promise<Map<number | undefined, string>> {
+  let pages = 0;
+  const path = `${transport.repo}/activities/feeds`;
+  const call = { doing: "learn whether a comment was edited", path, query, shape: z.array(Action) };
+  const feed = await listAll(transport, call, (page) => {
+    pages += 1;
+    return pages === MOST_PAGES || page.some(({ created }) => Date.parse(created) < since);
+  });
+  return new Map(feed.map(({ comment_id, content }) => [comment_id, content.replace(/^\d+\|/, "")]));
 }

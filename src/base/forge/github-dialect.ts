@@ -3,7 +3,7 @@ import { Activity, type Dialect, IssueEvent } from "./dialect.ts";
 import type { ForgeAddress } from "./forge.ts";
 import { listAll, listUpdated } from "./listing.ts";
 import { unlessRefused } from "./refusal.ts";
-import { ApiPull } from "./responses.ts";
+import { ApiPull, ApiUser } from "./responses.ts";
 import type { Call, Transport } from "./transport.ts";
 
 const Collaborator = z.object({ permission: z.enum(["admin", "write", "read", "none"]) });
@@ -23,6 +23,7 @@ export function githubDialect(transport: Transport, address: ForgeAddress): Dial
 
   return {
     fullPage,
+    reviewsApart: true,
     oldestFirst: { sort: "created", direction: "asc" },
     updatedSince(call, since) {
       const query = { ...call.query, ...fullPage, sort: "updated", direction: "asc" };
@@ -62,6 +63,15 @@ export function githubDialect(transport: Transport, address: ForgeAddress): Dial
         shape: Collaborator,
       });
       return collaborator?.permission ?? "none";
+    },
+    async hasSecondAdministrator() {
+      const administrators = await transport.send({
+        doing: "list the administrators",
+        path: `${repo}/collaborators`,
+        query: { permission: "admin" },
+        shape: z.array(ApiUser),
+      });
+      return administrators.length > 1;
     },
   };
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Account, Comment, Pull, Thread } from "./forge.ts";
 import { markerOf } from "./marker.ts";
 
-const Time = z.iso
+export const Time = z.iso
   .datetime({ offset: true })
   .transform((time) => new Date(time).toISOString().replace(".000", ""));
 const Body = z
@@ -13,8 +13,9 @@ const Body = z
 export const ApiUser = z.object({ login: z.string(), id: z.number(), type: z.string().optional() });
 export type ApiUser = z.infer<typeof ApiUser>;
 
-const ApiPost = z.object({
+export const ApiPost = z.object({
   id: z.number(),
+  node_id: z.string().optional(),
   user: ApiUser.nullable(),
   body: Body,
   created_at: Time,
@@ -72,10 +73,11 @@ export function accountOf(user: ApiUser, self: string): Account {
   return { login: user.login, id: user.id, bot: user.type === "Bot" || sameLogin(user.login, self) };
 }
 
-function postOf(post: z.infer<typeof ApiPost>, self: string): Omit<Comment, "id" | "thread"> {
+export function postOf(post: z.infer<typeof ApiPost>, self: string): Omit<Comment, "id" | "thread"> {
   const author = accountOf(post.user ?? GHOST, self);
   const marker = sameLogin(author.login, self) ? markerOf(post.body) : null;
-  return { author, body: post.body, marker, createdAt: post.created_at, updatedAt: post.updated_at };
+  const times = { createdAt: post.created_at, updatedAt: post.updated_at };
+  return { author, body: post.body, marker, ...times, node: post.node_id };
 }
 
 export function threadOf(issue: ApiIssue, self: string): Thread {

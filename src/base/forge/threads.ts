@@ -112,7 +112,13 @@ export function commentCalls({ transport, dialect, secrets, self }: Connection):
       return comment && commentOf(comment, await self());
     },
 
-    acknowledge({ thread, comment }) {
+    async acknowledge({ thread, comment, part }) {
+      // GitHub numbers reviews and line comments apart from other comments, and its REST API has no reaction to a review.
+      if (dialect.reviewsApart && part === "review") return;
+      if (dialect.reviewsApart && part === "line")
+        return transport.postOnce(`${transport.repo}/pulls/comments/${comment}/reactions`, {
+          content: "eyes",
+        });
       const post = comment === null ? `${issues}/${thread}` : `${issues}/comments/${comment}`;
       return transport.postOnce(`${post}/reactions`, { content: "eyes" });
     },

@@ -10,6 +10,7 @@ import { bytesFor, quotable, textFor } from "../../kernel/disclosure/withdrawn.t
 import { describeReference, referenceTo } from "../../kernel/library/citation.ts";
 import type { Assistant } from "../../kernel/operations/assistant.ts";
 import type { TurnKind } from "../../kernel/record/events/conversation.ts";
+import { isTestimony } from "../../kernel/record/testimony.ts";
 import { bytesAt } from "../search/look-up.ts";
 
 const PAGE_BYTES = 16_000;
@@ -49,7 +50,7 @@ export function mayRead(assistant: Assistant, pointer: string): boolean {
 /** Sources and people's words. An agent's own never count. */
 export function isEvidence({ library }: Assistant, pointer: string): boolean {
   const { kind, id } = parsePointer(pointer);
-  return kind === "doc" || library.state.turns.get(id)?.actor.kind === "person";
+  return kind === "doc" || isTestimony(library.state.turns.get(id));
 }
 
 /** The only way by which the library's texts reach an assistant. What it may not read is left out. */

@@ -1,8 +1,8 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { paragraphs } from "../../base/core/words.ts";
+import { edgesHere, edgesInWords } from "../../kernel/operations/edges-here.ts";
 import {
   edgeNumbers,
-  edgesAndReason,
   type SlashCommand,
   splitFirst,
   whereToDecide,
@@ -27,11 +27,11 @@ export const drop: SlashCommand = {
   takes: "NUMBERS [reason]",
   does: "refuses proposed edges, such as `/drop 42 45-47 too vague`",
   needs: "administrator",
-  async run({ worker: { library }, argument, administrator }) {
+  async run({ worker: { library }, turn, argument, administrator }) {
     const decider = await administrator();
     return (draft) => {
       const { state } = draft;
-      const { edges, reason } = edgesAndReason(drop, state, argument);
+      const { edges, reason } = edgesHere(drop, library, turn, argument);
       const waiting = edges.filter((edge) => itemOf(state, edge)?.status === "waiting");
       assertNoPersonalConflict(library, waiting, decider.actor);
       const decided = edges.filter((edge) => !waiting.includes(edge));
@@ -46,13 +46,12 @@ export const drop: SlashCommand = {
       for (const proposal of state.proposals.among(items.map((item) => String(item.proposal)))) {
         const keys = items.filter((item) => item.proposal === proposal.number).map(({ key }) => key);
         const head = library.home.tip(branchOf(proposal.number));
-        // Her last comment is this very command, which is no reason in itself.
-        const remark = proposal.remark?.stated ? proposal.remark : null;
-        const grounds = groundsFor(state, { ...proposal, remark }, reason);
+        const grounds = groundsFor(state, proposal, reason, "drop");
         draftDrop(draft, decider, { proposal: proposal.number, head, items: keys, ...grounds });
       }
       return paragraphs(
         `Dropped ${edgeNumbers(waiting)}. ${waiting.length === 1 ? "It" : "They"} will not be proposed again unless you say \`/reconsider\`.`,
+        edgesInWords(library, waiting),
         decided.length > 0 && `You had already decided on ${edgeNumbers(decided)}.`,
       );
     };
@@ -64,7 +63,7 @@ export const reconsider: SlashCommand = {
   takes: "NUMBERS|KIND NAME [reason]",
   does: "proposes refused or reverted edges again, or an amendment: `/reconsider operator inverse-of`",
   needs: "administrator",
-  async run({ worker: { library }, argument, administrator }) {
+  async run({ worker: { library }, turn, argument, administrator }) {
     const decider = await administrator();
     return (draft) => {
       const [first, rest] = splitFirst(argument);
@@ -82,7 +81,7 @@ export const reconsider: SlashCommand = {
         const proposal = draftReconsideration(draft, decider, [item], why || ASKED_AGAIN);
         return `It is before you again. ${whereToDecide(library, proposal)}`;
       }
-      const { edges, reason } = edgesAndReason(reconsider, draft.state, argument);
+      const { edges, reason } = edgesHere(reconsider, library, turn, argument);
       const away = edges.filter(
         (edge) => itemOf(draft.state, edge)?.status !== "waiting" && !library.main.map.get(edge.hash),
       );

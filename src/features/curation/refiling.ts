@@ -7,6 +7,7 @@ import { readAloud } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { compareSeq, seqAfter, shortSeq } from "../../kernel/map/filing.ts";
 import { edgeHash, type Tuple } from "../../kernel/map/tuple.ts";
+import { assertHere, edgeBeside, edgesInWords } from "../../kernel/operations/edges-here.ts";
 import {
   edgeNumbers,
   edgesAndReason,
@@ -42,13 +43,15 @@ const keep: SlashCommand = {
   takes: "NUMBERS [reason]",
   does: "drops every other edge of their proposal",
   needs: "administrator",
-  async run({ worker: { library }, argument, everyArgument, administrator }) {
+  async run({ worker: { library }, turn, argument, everyArgument, administrator }) {
     const decider = await administrator();
     return (draft) => {
       const { state } = draft;
+      // It needs numbers even on an edge's file: a bare one on each of two files would drop the second edge.
       const { reason } = edgesAndReason(keep, state, argument);
       // Whoever keeps edges on two lines means to keep them all.
       const edges = everyArgument.flatMap((written) => edgesAndReason(keep, state, written).edges);
+      assertHere(library, turn, edges);
       const kept = state.items
         .among(edges.map(({ hash }) => `edge:${hash}`))
         .filter(({ status }) => status === "waiting");
@@ -75,7 +78,10 @@ const keep: SlashCommand = {
         const head = library.home.tip(branchOf(proposal));
         draftDrop(draft, decider, { proposal, head, items: items.map(({ key }) => key), ...grounds });
       }
-      return `${dropped.length > 0 ? `Dropped ${edgeNumbers(dropped)}.` : "There was nothing else to drop."} Merge to accept ${keeping}.`;
+      return paragraphs(
+        `${dropped.length > 0 ? `Dropped ${edgeNumbers(dropped)}.` : "There was nothing else to drop."} Merge to accept ${keeping}.`,
+        edgesInWords(library, dropped),
+      );
     };
   },
 };
@@ -111,10 +117,12 @@ const amend: SlashCommand = {
   takes: "NUMBER OPERATOR [reversed] [via MECHANISM;] [reason]",
   does: "replaces an edge with one that rests on the same words, such as `/amend 42 correlates`",
   needs: "administrator",
-  async run({ worker: { library }, argument, administrator, agents }) {
+  async run({ worker: { library }, turn, argument, administrator, agents }) {
     const decider = await administrator();
-    const [old, rest = ""] = firstEdge(amend, library, argument) ?? [];
+    const beside = edgeBeside(library, turn, argument);
+    const [old, rest = ""] = beside ? [beside, argument] : (firstEdge(amend, library, argument) ?? []);
     if (!old || old.pins) throw misuse(amend, "Give the number of an edge that joins two nodes.");
+    assertHere(library, turn, [old]);
     const { tuple, reason: given } = amended(library, old.tuple, rest);
     const hash = edgeHash(tuple, library.main.rules.legend());
     const assertPossible = (): Item | null => {
@@ -153,6 +161,7 @@ const amend: SlashCommand = {
       else supersede(proposing, filed, old, grounding);
       return paragraphs(
         `Edge ${shortSeq(filed.seq)}, “${plain(readAloud(library, tuple))}”, ${item ? "takes the place of" : "would supersede"} edge ${shortSeq(old.seq)}.`,
+        edgesInWords(library, [old]),
         !item && whereToDecide(library, proposing.proposal),
       );
     };
@@ -164,7 +173,7 @@ const renumber: SlashCommand = {
   takes: "NUMBER after NUMBER [reason]",
   does: "shelves an edge between two others, as `42~1`",
   needs: "administrator",
-  async run({ worker: { library }, argument, administrator }) {
+  async run({ worker: { library }, turn, argument, administrator }) {
     const { actor } = await administrator();
     return (draft, time) => {
       const [edge, rest = ""] = firstEdge(renumber, library, argument) ?? [];
@@ -172,6 +181,7 @@ const renumber: SlashCommand = {
         firstEdge(renumber, library, rest.replace(/^(after|between)\s+/i, "")) ?? [];
       if (!edge || !before || edge.hash === before.hash)
         throw misuse(renumber, "Name the edge, and the one that it should follow.");
+      assertHere(library, turn, [edge]);
       const [after, given = more] = firstEdge(renumber, library, more.replace(/^and\s+/i, "")) ?? [];
       if (after && compareSeq(before.seq, after.seq) >= 0)
         throw misuse(renumber, "Name the lower of the two numbers first.");

@@ -5,18 +5,20 @@ import { readAloud } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { type SlashCommand, splitFirst } from "../../kernel/operations/slash-command.ts";
-import { BRANCH_PREFIX, edgesOf } from "../../kernel/proposals/contents.ts";
+import { BRANCH_PREFIX, branchOf, edgesOf } from "../../kernel/proposals/contents.ts";
 import { kindsOf } from "../../kernel/proposals/item-kind.ts";
 import { ratification, waitingOnMain } from "../../kernel/proposals/ratification.ts";
 import type { Item } from "../../kernel/record/rows.ts";
 import { termsOf } from "../../kernel/search/terms.ts";
+import { notFromAnEdit } from "../conversation/commands/run-commands.ts";
 
 export const reason: SlashCommand = {
   name: "reason",
   takes: "WHY",
   does: "on a pull request, gives the reason to keep with your decision",
-  run({ conversation, argument }) {
+  run({ conversation, turn, argument }) {
     if (!argument) throw misuse(reason, "The reason is missing.");
+    if (conversation.review && turn.editable) throw notFromAnEdit("reason", turn);
     if (conversation.review) return "Noted.";
     throw new CarrelError(
       "usage",
@@ -31,13 +33,13 @@ export const ratify: SlashCommand = {
   takes: "COMMIT REASON",
   does: "approves main up to a commit that someone else put there, or as it is after a rewrite",
   needs: "administrator",
-  async run({ worker: { library }, argument, administrator }) {
+  async run({ worker: { library, connection }, argument, administrator }) {
     const decider = await administrator();
     const [commit, why] = splitFirst(argument);
     if (!/^[0-9a-f]{7,64}$/i.test(commit) || !why)
       throw misuse(ratify, "Name the commit, and say why you approve it.");
     await library.refresh();
-    const approve = await ratification(library, decider, commit, why);
+    const approve = await ratification(library, connection?.forge, decider, commit, why);
     return (draft) => `Main is approved up to ${plain(approve(draft).slice(0, 12))}.`;
   },
 };
@@ -82,23 +84,26 @@ export const approve: SlashCommand = {
   takes: "COMMIT [reason]",
   does: "seconds one head commit, where the rules need two people",
   needs: "administrator",
-  async run({ worker: { library, connection }, argument, administrator }) {
+  async run({ worker: { library, connection }, turn, conversation, argument, administrator }) {
     const { actor } = await administrator();
     const [prefix, reason] = splitFirst(argument);
     // Naming the commit is what ties her approval to the words that she read.
     if (!/^[0-9a-f]{7,64}$/i.test(prefix))
       throw misuse(approve, "Name the commit, as the governance check gives it.");
     await library.refresh();
+    const onPull = turn.proposal !== undefined;
+    const pulls = (await connection?.forge.openPulls()) ?? [];
+    const branches = onPull ? [branchOf(turn.proposal ?? 0)] : library.home.branches(BRANCH_PREFIX);
     const heads = [
-      ...((await connection?.forge.openPulls()) ?? []).map(({ head }) => head),
-      ...library.home.branches(BRANCH_PREFIX).flatMap((branch) => library.home.tip(branch) ?? []),
+      ...pulls.filter(({ number }) => !onPull || number === conversation.thread).map(({ head }) => head),
+      ...branches.flatMap((branch) => library.home.tip(branch) ?? []),
       ...(await waitingOnMain(library)),
     ];
     const [commit, rival] = new Set(heads.filter((head) => head.startsWith(prefix.toLowerCase())));
     if (!commit || rival)
       throw new CarrelError(
         "not-found",
-        `${prefix} is not the head of anything that waits.`,
+        `${prefix} is not the head of ${onPull ? "this pull request" : "anything that waits"}.`,
         "It may have changed. Read it again, and name its newest commit.",
       );
     return (draft) => {

@@ -16,7 +16,7 @@ const tabulateCommand: SlashCommand = {
   async run({ worker, turn, conversation, argument, agents }) {
     const { library, search, progress } = worker;
     // Rows are recorded as they come, so this cannot wait for the usual check.
-    if (wasEdited(turn)) throw notFromAnEdit("tabulate");
+    if (wasEdited(turn)) throw notFromAnEdit("tabulate", turn);
     if (!argument && tablesIn(library).length === 0) throw misuse(tabulateCommand, "Give your questions.");
     const { words: questions, options } = optionsIn(argument, ["works", "name", "yes"]);
     if (options.yes) throw misuse(tabulateCommand, "Nothing may follow `--yes` but another option.");
@@ -47,7 +47,7 @@ const cellCommand: SlashCommand = {
   takes: "WORK; COLUMN; VALUE [--name TABLE]",
   does: "corrects a cell of an evidence table, and marks it as yours",
   async run({ worker: { library }, turn, argument }) {
-    if (wasEdited(turn)) throw notFromAnEdit("cell");
+    if (wasEdited(turn)) throw notFromAnEdit("cell", turn);
     const { words, options } = optionsIn(argument, ["name"]);
     const [work, column, ...value] = words.split(";");
     if (!work || !column || value.length === 0)

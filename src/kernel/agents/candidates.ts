@@ -94,7 +94,9 @@ export class Candidates {
 
   private candidate(draft: EdgeDraft, numbering: Numbering, by: string): Candidate | null {
     const legend = this.view.main.rules.legend();
-    const said = numbering.cited(draft.evidence.slice(0, SENTENCES_PER_EDGE));
+    const said = numbering
+      .cited(draft.evidence.slice(0, SENTENCES_PER_EDGE))
+      .filter(({ reading, span }) => this.isProven(reading.pointer(span)));
     const subject = this.node(draft.subject, draft.subjectShelf);
     const object = this.node(draft.object, draft.objectShelf);
     if (said.length === 0 || !subject || !object || subject.code === object.code) return null;
@@ -108,7 +110,9 @@ export class Candidates {
     if (this.isKnown(gist) || this.isKnown(meant)) return null;
     this.gists.add(gist);
 
-    const sources = [...new Set(said.flatMap((sentence) => this.sourcesBehind(sentence)))];
+    const sources = [...new Set(said.flatMap((sentence) => this.sourcesBehind(sentence)))].filter((one) =>
+      this.isProven(one),
+    );
     const narrowest = sources.filter(
       (outer) => !sources.some((inner) => inner !== outer && contains(outer, inner)),
     );
@@ -128,6 +132,11 @@ export class Candidates {
   /** Whether a passage of the holdings stands behind a model's sentence. */
   hasSource(sentence: Numbered): boolean {
     return this.sourcesBehind(sentence).some((pointer) => pointer.startsWith("doc:"));
+  }
+
+  private isProven(pointer: string): boolean {
+    const { kind, id } = parsePointer(pointer);
+    return kind !== "turn" || !this.view.state.turns.get(id)?.unproven;
   }
 
   private isKnown(gist: string): boolean {

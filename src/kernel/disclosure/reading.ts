@@ -107,7 +107,8 @@ export class Reading {
 
 /** A reply that is posted to a forge loses its comments there. */
 function surfaceOf({ state }: LibraryView, { alias = "", actor, conversation }: Turn): Surface {
-  if (/^(comment|thread):/.test(alias)) return actor.id?.startsWith("gitea:") ? "gitea" : "github";
+  if (/^(comment|thread|review|line):/.test(alias))
+    return actor.id?.startsWith("gitea:") ? "gitea" : "github";
   const isPosted = actor.kind === "agent" && state.conversations.get(conversation)?.thread !== undefined;
   return isPosted ? "github" : "plain";
 }

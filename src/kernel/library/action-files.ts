@@ -1,6 +1,7 @@
 import type { Repository } from "../../base/git/repository.ts";
 
 export const WORKFLOW = ".github/workflows/carrel.yml";
+export const REVIEWS_WORKFLOW = ".github/workflows/carrel-reviews.yml";
 /** The folder that holds the library's own copy of Carrel. */
 export const VENDORED = ".github/carrel/";
 

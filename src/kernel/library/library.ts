@@ -21,7 +21,7 @@ import { Presence } from "./presence.ts";
 import type { LibraryView } from "./view.ts";
 
 /** Raise this when an event, a table or a fold changes, or what search stores. Every index is then built again. */
-const INDEX_REVISION = 18;
+const INDEX_REVISION = 19;
 
 /** A new release may know events that the last one skipped, so it makes its own index. */
 function indexVersion({ names }: FeatureList): number {

@@ -16,7 +16,7 @@ export async function settleClosure(
   const administrator = await administratorWho(link, pull, "closed");
   if (!administrator) return false;
   const seen = await itemsOn(library, pull, proposal.number);
-  const grounds = groundsFor(library.state, proposal);
+  const grounds = groundsFor(library.state, proposal, "", "close");
   const subject = `Reject proposal ${proposal.number}`;
   await library.append({ subject, actor: administrator.actor, reason: describeGrounds(grounds) }, (draft) => {
     if (draft.state.proposals.get(proposal.number)?.status !== "open") return;

@@ -1,9 +1,7 @@
 import { type Actor, CARREL } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
-import { withoutMailTail } from "../../base/core/mail.ts";
 import { clip } from "../../base/core/markdown-text.ts";
 import { count } from "../../base/core/words.ts";
-import { turnText } from "../disclosure/withdrawn.ts";
 import type { Administrator } from "../library/administrator.ts";
 import type { ApprovedMain } from "../library/approved-main.ts";
 import type { CaseFile } from "../library/case-file.ts";
@@ -13,6 +11,7 @@ import type { Item, Proposal } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
 import { keysOf } from "./contents.ts";
 import { kindsOf } from "./item-kind.ts";
+import { type Decision, reasonMeant } from "./reasons.ts";
 
 const REASON_CHARACTERS = 2000;
 
@@ -23,14 +22,14 @@ export interface Grounds {
   reasonFrom: "administrator" | "proposal";
 }
 
-/** What she said with the decision; else her `/reason` or last comment; else the proposal's own, marked as such. */
-export function groundsFor(state: RecordState, proposal: Proposal, stated: string = ""): Grounds {
-  const remark = proposal.remark && state.turns.get(proposal.remark.turn);
-  const said =
-    remark && !remark.withdrawn
-      ? withoutMailTail(turnText(state, remark)).replace(/^\s*\/reason\b/im, "")
-      : "";
-  const reason = clip(stated.trim() || said, REASON_CHARACTERS);
+/** What she said with the decision; else what she meant as its reason; else the proposal's own, marked as such. */
+export function groundsFor(
+  state: RecordState,
+  proposal: Proposal,
+  stated: string = "",
+  decision: Decision = "merge",
+): Grounds {
+  const reason = clip(stated.trim() || reasonMeant(state, proposal, decision), REASON_CHARACTERS);
   return reason
     ? { reason, reasonFrom: "administrator" }
     : { reason: proposal.reason, reasonFrom: "proposal" };

@@ -11,7 +11,7 @@ import { describeGrounds, draftMerge, groundsFor } from "./decisions.ts";
 import { evidenceFor } from "./landing-evidence.ts";
 import { firstParents } from "./ratification.ts";
 import { keepApproved, rewriteWarning } from "./rewritten-main.ts";
-import { isSeconded, needsTwo } from "./two-person.ts";
+import { isSeconded, needsTwo, nobodyToAsk } from "./two-person.ts";
 
 /** How long the forge is given to say who landed a commit. After that the landing counts as foreign. */
 export const PATIENCE_MS = 10 * 60_000;
@@ -52,9 +52,10 @@ export async function settleMain(
       `Judge a landing on main: ${landing.verdict}`,
       "Main is in force only as far as an administrator brought it",
     );
+    const refusal = landing.alone ? await nobodyToAsk(library, link?.forge) : null;
     const recorded = await library.append(heading, (draft) => {
       if (library.home.tip("main") !== tip) return false;
-      return draftLanding(draft, landing, rewritten ? rewriteWarning(library) : warning(landing));
+      return draftLanding(draft, landing, rewritten ? rewriteWarning(library) : warning(landing, refusal));
     });
     if (!recorded) await library.refresh();
   }
@@ -135,7 +136,9 @@ function draftLanding(draft: Drafting, landing: Landing, ifForeign: string): boo
   return true;
 }
 
-function warning({ to, by, alone }: Landing): string {
+function warning({ to, by, alone }: Landing, refusal: string | null): string {
+  if (refusal)
+    return `${refusal} Then comment \`/ratify <that commit> <your reason>\`. Until then that change and all after it are not in force, and proposals wait.`;
   const ratify = `comment \`/ratify ${to.slice(0, 12)} <your reason>\``;
   if (alone) {
     return (

@@ -1,9 +1,10 @@
 import { actorKey } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
+import type { Forge } from "../../base/forge/forge.ts";
 import type { Administrator } from "../library/administrator.ts";
 import type { Library } from "../library/library.ts";
 import type { Drafting } from "../record/drafting.ts";
-import { askForSecond, isSeconded, needsTwo } from "./two-person.ts";
+import { askForSecond, isSeconded, needsTwo, nobodyToAsk } from "./two-person.ts";
 
 /** The commits of `main` that are not approved, oldest first. */
 export async function waitingOnMain(library: Library): Promise<string[]> {
@@ -23,6 +24,7 @@ export async function waitingOnMain(library: Library): Promise<string[]> {
 /** Finds the commit that `/ratify` names, and returns the step that approves `main` as far as that. */
 export async function ratification(
   library: Library,
+  forge: Forge | undefined,
   { actor }: Administrator,
   prefix: string,
   reason: string,
@@ -43,7 +45,11 @@ export async function ratification(
     isSeconded(library, commit, actor) || (landedBy !== null && actorKey(landedBy) !== actorKey(actor));
   const before = await library.repository.resolve(approved ?? "");
   if (!seconded && (await needsTwo(library, await library.repository.changes(before, commit))))
-    throw new CarrelError("not-allowed", "Nothing was ratified.", askForSecond(commit, actor));
+    throw new CarrelError(
+      "not-allowed",
+      "Nothing was ratified.",
+      (await nobodyToAsk(library, forge)) ?? askForSecond(commit, actor),
+    );
   return (draft) => {
     if (draft.state.standing.get().approved !== approved) {
       const remedy = "Look again, and repeat it if need be.";

@@ -1,5 +1,6 @@
 import { type Actor, actorKey } from "../../base/core/actor.ts";
 import { plain } from "../../base/core/markdown-text.ts";
+import type { Forge } from "../../base/forge/forge.ts";
 import type { Change } from "../../base/git/repository.ts";
 import type { FeatureList } from "../feature-list.ts";
 import { isGovernanceFile, readSettings } from "../library/governance/files.ts";
@@ -37,4 +38,14 @@ export function isSeconded(library: Library, commit: string, decider: Actor): bo
 export function askForSecond(commit: string, decider?: Actor): string {
   const who = decider ? `An administrator other than ${plain(decider.name)}` : "One administrator";
   return `This changes the library's rules, which needs two people. ${who} must write \`/approve ${commit.slice(0, 12)} <reason>\`${decider ? "" : ", and another must merge"}.`;
+}
+
+/** For changes that need two: why the rule cannot be switched on, if there is nobody to ask. Otherwise null. */
+export async function nobodyToAsk({ main }: Library, forge: Forge | undefined): Promise<string | null> {
+  if (!forge || main.rules.settings()["two-person"] || (await forge.hasSecondAdministrator())) return null;
+  const why =
+    forge.address.kind === "gitea"
+      ? "on Gitea the owner is the only administrator"
+      : "this repository has only one administrator, and on GitHub only an organisation's can have a second";
+  return `The two-person rule cannot be switched on here: ${why}. Put \`two-person: false\` back in \`carrel.yml\`.`;
 }

@@ -111,8 +111,10 @@ export interface Proposal {
   /** When its merge was recorded. */
   merged?: string;
   pull: number | null;
-  /** The administrator's `/reason`, or else her last comment. */
+  /** The administrator's `/reason`, or else the last that she said of it. */
   remark: { turn: string; stated: boolean } | null;
+  /** Every turn in which an administrator spoke of it, in order. */
+  remarks?: string[];
 }
 
 export interface Item {

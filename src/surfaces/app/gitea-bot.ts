@@ -11,6 +11,7 @@ import { connectForge } from "../../base/forge/connect.ts";
 import type { ForgeAddress } from "../../base/forge/forge.ts";
 import { refusedWith } from "../../base/forge/refusal.ts";
 import { tokenOctokit } from "../../base/forge/token.ts";
+import { Witness } from "../../base/forge/witness.ts";
 import { GITEA_WEBHOOK_PATH, giteaVariable } from "../../features/hosting/gitea-settings.ts";
 import { gitAuthorization } from "../../kernel/library/credentials.ts";
 import { hintOf } from "../hint.ts";
@@ -73,22 +74,23 @@ export async function giteaBot(
   const secrets = [...secretsOf(machine), token];
   let login: string | undefined;
 
-  async function connect(named: ForgeAddress): Promise<Access> {
+  async function connect(named: ForgeAddress, witness: Witness): Promise<Access> {
     const { self, address } = await signIn(named, new GiteaSettings(named, token, secrets));
     login = self;
     const octokit = tokenOctokit(address, token);
     return {
-      forge: connectForge({ address, octokit, checks: "statuses", self, secrets }),
+      forge: connectForge({ address, octokit, checks: "statuses", self, secrets, witness }),
       authorization: async () => gitAuthorization(token),
     };
   }
 
-  const libraries = new Map<string, ServedRepository>();
+  const libraries = new Map<string, ServedRepository & { witness: Witness }>();
   for (const address of addresses) {
     const name = `${address.owner}/${address.repo}`;
-    libraries.set(name.toLowerCase(), { key: name, name, connect: () => connect(address) });
+    const witness = new Witness(machine.now());
+    libraries.set(name.toLowerCase(), { key: name, name, witness, connect: () => connect(address, witness) });
     // A wrong token or name stops the server from starting. An outage does not, since it will pass.
-    await connect(address).catch((error: unknown) => {
+    await connect(address, witness).catch((error: unknown) => {
       if ((error instanceof CarrelError && error.isBadInput) || refusedWith(error, 401, 403)) throw error;
     });
   }
@@ -108,6 +110,7 @@ export async function giteaBot(
       const event = String(request.headers["x-gitea-event"]);
       const delivery = readJson(body, Delivery);
       const library = libraries.get(delivery?.repository.full_name.toLowerCase() ?? "");
+      library?.witness.note(readJson(body, z.unknown()));
       // Gitea has no bots: Carrel's account is like any other.
       const own = delivery?.sender?.login === login;
       const hint = hintOf(event, { ...delivery, sender: { type: own ? "Bot" : "User" } });

@@ -29,10 +29,11 @@ describe("accepting what the scribe proposes", () => {
     expect(scene.replies(2)).toEqual([]);
   });
 
-  test("merge, squash and rebase are each approved, with her last comment or else the proposal's reason", async () => {
+  test("merge, squash and rebase are each approved, with her /reason or else the proposal's, and never a mere comment", async () => {
     const { repo, ada } = scene;
     const { thread, pull } = await scene.propose("Salt goes with pepper.");
     await scene.say(thread, "Oil goes with vinegar.");
+    repo.comment(ada, 3, "/reason It belongs in chapter two.");
     const landed = [
       await repo.merge(ada, 2, "merge"),
       await repo.merge(ada, 3, "squash"),
@@ -44,8 +45,8 @@ describe("accepting what the scribe proposes", () => {
       landed.map(({ commit }) => ({ to: commit, verdict: "approved", by: { name: "ada" } })),
     );
     expect(await scene.events("proposal.merged")).toMatchObject([
-      { reason: "These two belong in chapter one.", reasonFrom: "administrator" },
       { reasonFrom: "proposal" },
+      { reason: "It belongs in chapter two.", reasonFrom: "administrator" },
       { head: pull.pull.head },
     ]);
     expect(await scene.files("main", "map")).toHaveLength(5);

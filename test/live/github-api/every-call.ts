@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import type { Check, Display, Forge } from "../../../src/base/forge/forge.ts";
 import type { Bench } from "../../base/forge/bench.ts";
+import { beginReview, submitReview } from "../../support/github/reviews.ts";
 
 export const DISPLAY: Display = { marker: "turn:t1", text: "Caffeine delays sleep." };
 export const CHECK: Check = {
@@ -27,6 +28,7 @@ export async function askAboutAccess(forge: Forge): Promise<void> {
   expect(await forge.repositoryId()).toBeGreaterThan(0);
   const standings = await Promise.all(["ada", "bob", "nobody"].map((login) => forge.permission(login)));
   expect(standings).toEqual(["admin", "write", "none"]);
+  expect(await forge.hasSecondAdministrator()).toBe(false);
   await expect(forge.tokenHolder()).rejects.toThrow(/did not allow .*learn who you are/);
 }
 
@@ -73,6 +75,12 @@ export async function propose(forge: Forge, { repo, ada }: Bench): Promise<void>
       fresh: false,
     },
   );
+
+  submitReview(repo, beginReview(repo, ada, number, { "map/e1.md": "/drop" }), "CHANGES_REQUESTED", "No.");
+  const reviews = await forge.reviews(number);
+  expect(reviews).toMatchObject([{ path: "map/e1.md" }, { verdict: "changes-requested" }]);
+  expect(await forge.writersOf(reviews)).toMatchObject(reviews.map(() => ({ account: { login: "ada" } })));
+  for (const { id, part } of reviews) await forge.acknowledge({ thread: number, comment: id, part });
 
   const merged = await repo.merge(ada, number);
   expect(await forge.mergeOf(merged.commit)).toMatchObject({ pull: number, by: { login: "ada" } });

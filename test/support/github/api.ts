@@ -7,6 +7,7 @@ import { ADMIN_ROUTES, CREATION_ROUTES } from "./routes-admin.ts";
 import { CHECK_ROUTES } from "./routes-checks.ts";
 import { ISSUE_ROUTES } from "./routes-issues.ts";
 import { PULL_ROUTES } from "./routes-pulls.ts";
+import { REVIEW_ROUTES } from "./routes-reviews.ts";
 import type { ApiRequest } from "./routing.ts";
 import type { World } from "./world.ts";
 
@@ -20,7 +21,14 @@ export interface Incoming {
   token: string;
 }
 
-const REPO_ROUTES = [...ADMIN_ROUTES, ...REPOSITORY_ROUTES, ...ISSUE_ROUTES, ...PULL_ROUTES, ...CHECK_ROUTES];
+const REPO_ROUTES = [
+  ...ADMIN_ROUTES,
+  ...REPOSITORY_ROUTES,
+  ...ISSUE_ROUTES,
+  ...PULL_ROUTES,
+  ...CHECK_ROUTES,
+  ...REVIEW_ROUTES,
+];
 
 function captures(pattern: string, line: string): string[] | undefined {
   return new RegExp(`^${pattern}$`).exec(line)?.slice(1).map(decodeURIComponent);

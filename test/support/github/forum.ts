@@ -8,6 +8,7 @@ import {
   type Post,
   type PullIssue,
   Rejection,
+  type Review,
   type User,
 } from "./model.ts";
 import { isPull } from "./webhooks.ts";
@@ -40,6 +41,7 @@ export class Forum {
   /** Issues and pull requests, in order of number. */
   readonly issues: Issue[] = [];
   readonly comments: Comment[] = [];
+  readonly reviews: Review[] = [];
   readonly #labels = new Map<string, number>();
 
   constructor(world: World, owner: User, name: string) {
@@ -117,7 +119,7 @@ export class Forum {
     return id;
   }
 
-  protected newPost(user: User, body: string): Post {
+  newPost(user: User, body: string): Post {
     const now = this.world.clock.now();
     return { id: this.world.nextId(), user, body, createdAt: now, updatedAt: now, reactions: [] };
   }

@@ -9,6 +9,7 @@ import { serveApi } from "./api.ts";
 import type { Files } from "./bare-git.ts";
 import { type Fault, Faults, HANG_UP, type Reply } from "./faults.ts";
 import { serveGit } from "./git-http.ts";
+import { serveGraphql } from "./graphql.ts";
 import type { User } from "./model.ts";
 import { Repo } from "./repo.ts";
 import { World } from "./world.ts";
@@ -91,6 +92,7 @@ export class GitHub extends World {
     const { method = "GET", headers } = request;
     const url = new URL(this.url + request.url);
     const incoming = { method, url, headers, bytes, token: tokenOf(headers.authorization) };
+    if (url.pathname === "/api/graphql") return this.#answer(response, serveGraphql(this, incoming));
     const serve = url.pathname.startsWith("/api/v3/") ? serveApi : serveGit;
     this.#answer(response, await serve(this, this.#faults, incoming));
   }

@@ -45,7 +45,21 @@ export interface Post {
   body: string;
   createdAt: string;
   updatedAt: string;
+  /** The last change to its body, which only the GraphQL API shows. */
+  edit?: Edit;
   reactions: { id: number; user: User; content: string; createdAt: string }[];
+}
+
+export interface Edit {
+  by: User;
+  at: string;
+}
+
+export interface Review extends Post {
+  thread: number;
+  state: "PENDING" | "COMMENTED" | "APPROVED" | "CHANGES_REQUESTED";
+  commit: string;
+  lines: (Post & { path: string })[];
 }
 
 export interface Comment extends Post {
@@ -63,6 +77,7 @@ export interface IssueEvent {
 export interface Issue extends Post {
   number: number;
   title: string;
+  renaming?: Edit;
   labels: string[];
   closedAt: string | null;
   events: IssueEvent[];

@@ -116,7 +116,13 @@ export class Repo extends Forum {
       ...(title !== issue.title && { title: { from: issue.title } }),
       ...(body !== issue.body && { body: { from: issue.body } }),
     };
-    Object.assign(issue, { title, body, updatedAt: this.world.clock.now() });
+    const edit = { by: as, at: this.world.clock.now() };
+    Object.assign(
+      issue,
+      { title, body, updatedAt: edit.at },
+      changes.body && { edit },
+      changes.title && { renaming: edit },
+    );
     return announceThread(this, as, issue, "edited", { changes });
   }
 
@@ -164,7 +170,8 @@ export class Repo extends Forum {
     this.demandOver(as, comment);
     checkComment(body);
     const changes = { body: { from: comment.body } };
-    Object.assign(comment, { body, updatedAt: this.world.clock.now() });
+    const at = this.world.clock.now();
+    Object.assign(comment, { body, updatedAt: at, edit: { by: as, at } });
     return this.#announceComment(as, comment, "edited", { changes });
   }
 

@@ -82,6 +82,17 @@ export const ACCOUNT_ROUTES: Route[] = [
 
 export const REPOSITORY_ROUTES: RepoRoute[] = [
   [
+    "GET /collaborators",
+    "write",
+    ({ world, repo, url }) => {
+      const wanted = url.searchParams.get("permission");
+      const body = [repo.owner, ...repo.collaborators.keys()]
+        .map((user) => ({ ...userShape(world, user), role_name: repo.permissionOf(user) }))
+        .filter(({ role_name }) => wanted === null || role_name === wanted);
+      return { status: 200, body };
+    },
+  ],
+  [
     "GET /collaborators/([^/]+)/permission",
     "write",
     ({ world, repo, params: [login = ""] }) => {

@@ -32,7 +32,7 @@ export function applyChange(request: RepoRequest): void {
   if (state === "closed" && issue.closedAt === null) repo.close(user, issue.number);
 }
 
-function react(request: RepoRequest, post: Post): Reply {
+export function react(request: RepoRequest, post: Post): Reply {
   const { world, repo, user } = request;
   const { content } = bodyAs(request, Reaction);
   const earlier = post.reactions.find((reaction) => reaction.user === user && reaction.content === content);

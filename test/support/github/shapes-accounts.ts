@@ -5,7 +5,14 @@ import type { World } from "./world.ts";
 export type Json = Record<string, unknown>;
 
 const FOUNDED = "2024-01-01T00:00:00Z";
-const EVENTS = ["issue_comment", "issues", "pull_request", "push"];
+const EVENTS = [
+  "issue_comment",
+  "issues",
+  "pull_request",
+  "pull_request_review",
+  "pull_request_review_comment",
+  "push",
+];
 export const APP_PERMISSIONS = {
   checks: "write",
   contents: "write",

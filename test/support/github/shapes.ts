@@ -40,7 +40,7 @@ export function labelShape(repo: Repo, name: string): Json {
   };
 }
 
-function postShape(repo: Repo, kind: string, post: Post): Json {
+export function postShape(repo: Repo, kind: string, post: Post): Json {
   return {
     ...identity(kind, post.id),
     user: nullableUserShape(repo.world, post.user),

@@ -69,6 +69,8 @@ export abstract class World {
   readonly installations: Installation[] = [];
   /** Every API request, oldest first. Git's own requests are not among them. */
   readonly requests: LoggedRequest[] = [];
+  /** The ids that each GraphQL query asked about. */
+  readonly queries: string[][] = [];
   /** Every push over HTTP that reached git. */
   readonly pushes: LoggedPush[] = [];
   /** Webhooks not yet taken. As on GitHub, what the Actions token does starts nothing. */

@@ -92,7 +92,7 @@ async function invoke(
         return opened.agents;
       },
     });
-    if (typeof effect === "function" && !command.asks && wasEdited(turn)) throw notFromAnEdit(name);
+    if (typeof effect === "function" && !command.asks && wasEdited(turn)) throw notFromAnEdit(name, turn);
     return { effect, ...opened };
   } catch (error) {
     return { effect: asRefusal(error), ...opened };
@@ -134,12 +134,14 @@ function draftNotice(
   });
 }
 
-export function wasEdited({ editable, replaces, alias }: Turn): boolean {
-  return replaces !== undefined || (editable === true && !alias?.startsWith("thread:"));
+export function wasEdited({ editable, unproven, replaces, alias }: Turn): boolean {
+  return replaces !== undefined || unproven === true || (editable === true && !alias?.startsWith("thread:"));
 }
 
-export function notFromAnEdit(name: string): CarrelError {
-  const happened = `\`/${name}\` does not count in an edited comment, since others could have edited it. Nothing changed.`;
+export function notFromAnEdit(name: string, { unproven }: Turn): CarrelError {
+  const happened = unproven
+    ? `\`/${name}\` does not count in an edited comment, or wherever else the forge cannot show who wrote it. Nothing changed.`
+    : `\`/${name}\` does not count in an edited comment, since others could have edited it. Nothing changed.`;
   return new CarrelError("not-allowed", happened, "Write it in a new comment.");
 }
 
@@ -165,6 +167,7 @@ function reasonFor(lines: CommandLine[], turn: Turn): string {
 
 async function administratorBehind(worker: Worker, turn: Turn, name: string): Promise<Administrator> {
   // Anyone who can write to a repository can edit anyone's comment, and the forge still names its first author.
+  if (turn.unproven) throw notFromAnEdit(name, turn);
   if (turn.editable) {
     throw new CarrelError(
       "not-allowed",

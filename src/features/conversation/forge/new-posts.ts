@@ -1,5 +1,5 @@
 import type { Actor } from "../../../base/core/actor.ts";
-import type { Comment, Thread } from "../../../base/forge/forge.ts";
+import type { Comment, ReviewPost, Thread, Wording } from "../../../base/forge/forge.ts";
 import { isSameWording, withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
 import { proposalOn } from "../../../kernel/proposals/contents.ts";
 import { assertNothingLost } from "../../../kernel/reconciler/lost-record.ts";
@@ -7,10 +7,12 @@ import { justBefore } from "../../../kernel/reconciler/own-comments.ts";
 import type { Connection, Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Standing } from "../../../kernel/record/rows.ts";
 import { withoutRepeats } from "./repeats.ts";
+import { withReviews } from "./reviews.ts";
+import { byLastWriters } from "./writers.ts";
 
 export const IGNORED_LABEL = "no-carrel";
 
-/** Something that a person with write access wrote: a comment, or the text that opens an issue. */
+/** Something that a person with write access wrote: a comment, part of a review, or the text that opens an issue. */
 export interface Post {
   alias: string;
   thread: number;
@@ -22,6 +24,17 @@ export interface Post {
   said: string;
   edited: boolean;
   byAdministrator: boolean;
+  /** As the forge gave it. */
+  wording: Wording;
+  /** The forge cannot show who last wrote it. */
+  unproven?: true;
+  /** The rest is about reviews. */
+  part?: ReviewPost["part"];
+  verdict?: ReviewPost["verdict"];
+  /** It requests changes, and its review holds no command. */
+  objects?: boolean;
+  /** The hash of the edge whose file it is on. */
+  edge?: string | undefined;
 }
 
 /** A thread, with what the forge was asked about it. */
@@ -83,9 +96,11 @@ export async function fetchNewPosts(worker: Worker, connection: Connection): Pro
       said,
       edited: true,
       byAdministrator: false,
+      wording: { ...thread, part: "thread", id: thread.number, body: text },
     });
   }
-  for (const { id, thread, author, body, createdAt, updatedAt } of spoken) {
+  for (const comment of spoken) {
+    const { id, thread, author, body, createdAt, updatedAt } = comment;
     if (!places.has(thread)) continue;
     const actor = permissions.actorOf(author);
     const byAdministrator = (await permissions.administrator(actor)) !== null;
@@ -98,11 +113,13 @@ export async function fetchNewPosts(worker: Worker, connection: Connection): Pro
       said: updatedAt,
       edited: updatedAt !== createdAt,
       byAdministrator,
+      wording: { ...comment, part: "comment" },
     });
   }
+  const reviewed = await withReviews(worker.library, connection, places.values(), posts, isNew);
   return {
     places,
-    posts,
+    posts: await byLastWriters(connection, reviewed),
     ownComments: comments.filter(({ author }) => author.bot),
     cursor: {
       threads: latest(cursor.threads, ...listed.map(({ updatedAt }) => updatedAt)),

@@ -3,6 +3,7 @@ import type { Round } from "../../../kernel/reconciler/duties.ts";
 import { assertNothingLost } from "../../../kernel/reconciler/lost-record.ts";
 import { botOf, type Connection, type Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Conversation, Turn } from "../../../kernel/record/rows.ts";
+import { aliasOf } from "./reviews.ts";
 import { DELETED } from "./show-turn.ts";
 import { postedTurnIn, takeIn } from "./take-in.ts";
 
@@ -37,6 +38,9 @@ export async function sweep(worker: Worker, connection: Connection): Promise<voi
       const id = Number(/^comment:(\d+)$/.exec(turn.alias ?? "")?.[1]);
       if (id && (await isGone(id))) lost.turns.push(turn);
     }
+    const reviewed = standing.filter(({ alias = "" }) => /^(review|line):\d+$/.test(alias));
+    const reviews = new Set(reviewed.length > 0 ? (await forge.reviews(thread)).map(aliasOf) : []);
+    lost.turns.push(...reviewed.filter(({ alias = "" }) => !reviews.has(alias)));
     for (const turn of turns)
       if (turn.comment && !turn.withdrawn && (await isGone(turn.comment))) lost.displays.push(turn);
   }

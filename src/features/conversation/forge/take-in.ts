@@ -15,7 +15,9 @@ import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { opening, readDirections, readOpening } from "../directions.ts";
 import { fetchNewPosts, latest, type NewPosts, type Post, type ThreadFacts } from "./new-posts.ts";
+import { reviewNotice } from "./reviews.ts";
 import { displayOf } from "./show-turn.ts";
+import { writerNote } from "./writers.ts";
 
 const STILL_ON_THE_FORGE =
   "The page where it was written still shows it: delete it there, and from the edit history.";
@@ -111,7 +113,22 @@ function draftPost(
   const replaces = known?.id;
   // Words that will not be answered set no scope.
   if (kind !== "message" || (known && isSuperseded(draft, known))) delete heard.only;
-  const turn = draft.turn({ conversation, ...heard, kind, actor, text, said, alias, replaces, editable });
+  const { unproven, edge, verdict } = post;
+  const onForge = {
+    said,
+    alias,
+    replaces,
+    editable,
+    unproven,
+    edge,
+    verdict,
+    ...(thread.isPull && { proposal }),
+  };
+  const turn = draft.turn({ conversation, ...heard, kind, actor, text, ...onForge });
+  const note = writerNote(post);
+  if (note) draft.add({ type: "turn.noted", turn, note, actor: CARREL });
+  const advice = kind === "aside" && reviewNotice(library, place, post);
+  if (advice) draft.turn({ conversation, kind: "notice", actor: CARREL, answers: turn, text: advice });
 
   const titleIsNew = opened.has(thread.number) && post.comment === null && post.text !== title.text;
   const removed = post.removed + (titleIsNew ? title.removed : 0);
@@ -120,7 +137,7 @@ function draftPost(
   // The removal of a key is shown under the response, so words that would get none are given a notice.
   const unanswered =
     kind === "aside" || (kind === "message" && state.conversations.get(conversation)?.paused);
-  if (removed > 0 && unanswered) {
+  if (removed > 0 && unanswered && !advice) {
     const text = "Recorded, and not answered.";
     draft.turn({ conversation, kind: "notice", actor: CARREL, answers: turn, text });
   }

@@ -1,10 +1,11 @@
+import { readFileSync } from "node:fs";
 import { stringify } from "yaml";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { clip } from "../../../base/core/markdown-text.ts";
-import { packageFiles } from "../../../base/core/package-files.ts";
+import { packageFiles, packagePath } from "../../../base/core/package-files.ts";
 import type { Label } from "../../../base/forge/admin/repository.ts";
 import { blobId, type FileWrite } from "../../../base/git/repository.ts";
-import { VENDORED, WORKFLOW } from "../../../kernel/library/action-files.ts";
+import { REVIEWS_WORKFLOW, VENDORED, WORKFLOW } from "../../../kernel/library/action-files.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { ALARM_LABEL } from "../../alarms/alarms.ts";
 import { IGNORED_LABEL } from "../../conversation/forge/new-posts.ts";
@@ -36,7 +37,8 @@ export async function gitHubFileChanges(
   const wanted = [...(mode === "action" ? actionFiles(repositoryId) : []), ...issueForms(library)];
   const listed = await library.repository.list(library.home.tip("main") ?? "", ".github");
   const ours = listed.filter(
-    ({ path }) => path === WORKFLOW || path.startsWith(VENDORED) || path.startsWith(FORMS),
+    ({ path }) =>
+      [WORKFLOW, REVIEWS_WORKFLOW].includes(path) || path.startsWith(VENDORED) || path.startsWith(FORMS),
   );
   const held = new Map(ours.map(({ path, oid }) => [path, oid]));
   return [
@@ -95,6 +97,7 @@ function actionFiles(repositoryId: number): { path: string; content: Buffer }[] 
   }
   return [
     { path: WORKFLOW, content: workflowFor(repositoryId) },
+    { path: REVIEWS_WORKFLOW, content: readFileSync(packagePath("library-skeleton", REVIEWS_WORKFLOW)) },
     ...files.map(({ path, content }) => ({ path: `${VENDORED}${path}`, content })),
   ];
 }

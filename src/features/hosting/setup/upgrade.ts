@@ -10,7 +10,7 @@ import { AdminClient } from "../../../base/forge/admin/client.ts";
 import { createLabel, missingLabels, whoAmI } from "../../../base/forge/admin/repository.ts";
 import { tokenAdvice } from "../../../base/forge/admin/token-advice.ts";
 import type { Forge } from "../../../base/forge/forge.ts";
-import { WORKFLOW } from "../../../kernel/library/action-files.ts";
+import { REVIEWS_WORKFLOW, WORKFLOW } from "../../../kernel/library/action-files.ts";
 import { personAtKeyboard } from "../../../kernel/library/administrator.ts";
 import { ownToken, personalForge } from "../../../kernel/library/forge-access.ts";
 import type { Library } from "../../../kernel/library/library.ts";
@@ -45,7 +45,7 @@ export async function upgrade(library: Library, dryRun: boolean): Promise<Upgrad
 
   const client = new AdminClient(address, token);
   await whoAmI(client);
-  if (files.some(({ path }) => path === WORKFLOW)) assertScopes(client);
+  if (files.some(({ path }) => path === WORKFLOW || path === REVIEWS_WORKFLOW)) assertScopes(client);
   for (const label of await missingLabels(client, labelsFor(library.main.rules.templateNames())))
     await createLabel(client, label);
   return {

@@ -10,6 +10,7 @@ import { Reading } from "../../../kernel/disclosure/reading.ts";
 import { quotable } from "../../../kernel/disclosure/withdrawn.ts";
 import { operatorOf } from "../../../kernel/map/tuple.ts";
 import type { EdgeJudgement } from "../../../kernel/record/events/agents.ts";
+import { isTestimony } from "../../../kernel/record/testimony.ts";
 import { namesBoth } from "../../offline/edge-rules.ts";
 
 const EdgeRulings = z.object({
@@ -52,7 +53,7 @@ function evidenceOf({ view, caller }: AgentContext, part: Part, edge: EdgeInHand
     const { kind, id } = parsePointer(pointer);
     if (kind === "doc") return quotable(view, pointer);
     const mayRead = caller.exchange.has(id) || part.sees.includes("transcript");
-    return mayRead && quotable(view, pointer) && view.state.turns.get(id)?.actor.kind === "person";
+    return mayRead && quotable(view, pointer) && isTestimony(view.state.turns.get(id));
   });
 }
 

@@ -40,6 +40,7 @@ export class TurnSentences {
     this.candidates = candidates;
     this.strict = hasSigns(agents.view.main.rules.legend());
     this.sentences = turns.flatMap((turn) => {
+      if (turn.unproven) return [];
       const reading = Reading.at(agents.view, pointerTo("turn", turn.id));
       const own = reading
         .sentences()

@@ -1,5 +1,6 @@
 import { plain } from "../../../base/core/markdown-text.ts";
 import { count } from "../../../base/core/words.ts";
+import type { Forge } from "../../../base/forge/forge.ts";
 import { disclosed } from "../../disclosure/disclose.ts";
 import { readAloud } from "../../disclosure/personal.ts";
 import type { Library } from "../../library/library.ts";
@@ -22,8 +23,13 @@ export interface CheckResult extends Verdict {
 }
 
 /** The four checks on a head that is readable in the library's repository. */
-export async function runChecks(library: Library, head: string, explained: boolean): Promise<CheckResult[]> {
-  const submission = await submissionOf(library, head, explained);
+export async function runChecks(
+  library: Library,
+  head: string,
+  explained: boolean,
+  forge?: Forge,
+): Promise<CheckResult[]> {
+  const submission = { ...(await submissionOf(library, head, explained)), forge };
   const { edges, ...scribe } = await scribeCheck(submission);
   const proposed = library.state.edges.among(edges.map(({ hash }) => hash));
   const advice = (role: Role): Verdict =>

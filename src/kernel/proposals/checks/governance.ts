@@ -17,7 +17,7 @@ import { Legend, operatorNamed } from "../../map/legend.ts";
 import { MapNode, nodePath, pathOfNode } from "../../map/node.ts";
 import { edgeHash } from "../../map/tuple.ts";
 import { FORMAT } from "../../record/entry.ts";
-import { approversOf, askForSecond, needsTwo } from "../two-person.ts";
+import { approversOf, askForSecond, needsTwo, nobodyToAsk } from "../two-person.ts";
 import { contentsOf, eachContent, type GovernanceRule, type Submission, type Verdict } from "./submission.ts";
 
 const INBOX = "store/inbox/";
@@ -150,8 +150,9 @@ async function reasonIsGiven({ library, head, changes, explained }: Submission):
   return ["No reason is given. Say why in the pull request's description, or comment `/reason <why>`."];
 }
 
-async function secondHasApproved({ library, head, changes }: Submission): Promise<string[]> {
-  return approversOf(library, head).length === 0 && (await needsTwo(library, changes))
-    ? [askForSecond(head)]
-    : [];
+async function secondHasApproved({ library, forge, head, changes }: Submission): Promise<string[]> {
+  if (!(await needsTwo(library, changes))) return [];
+  const refusal = await nobodyToAsk(library, forge);
+  if (refusal) return [refusal];
+  return approversOf(library, head).length === 0 ? [askForSecond(head)] : [];
 }

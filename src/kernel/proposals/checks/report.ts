@@ -35,7 +35,7 @@ export async function reportChecks({ library, forge, newHeads, note }: Reporting
   if (checked === stamp) return;
 
   const readable = await home.fetchCommit(head, `refs/pull/${pull.number}/head`);
-  const results = readable ? await runChecks(library, head, explained) : unreadable();
+  const results = readable ? await runChecks(library, head, explained, forge) : unreadable();
   const url = pullUrl(forge.address, pull.number);
   const checks = results.map(
     ({ remarks, ...result }): Check => ({ ...result, details: listed(remarks, REMARKS_SHOWN), url }),
@@ -62,7 +62,10 @@ function hasReasonComment({ state }: Library, pull: Pull): boolean {
   const turns = state.turns.where("conversation", state.conversationIn(pull.number)?.id ?? "");
   return turns.some(
     (turn) =>
-      turn.kind === "command" && state.stands(turn) && /^\s*\/reason\s+\S/im.test(turnText(state, turn)),
+      turn.kind === "command" &&
+      !turn.editable &&
+      state.stands(turn) &&
+      /^\s*\/reason\s+\S/im.test(turnText(state, turn)),
   );
 }
 

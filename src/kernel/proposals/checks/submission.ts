@@ -1,9 +1,12 @@
+import type { Forge } from "../../../base/forge/forge.ts";
 import type { Change } from "../../../base/git/repository.ts";
 import type { Library } from "../../library/library.ts";
 
 /** A pull request as the checks have it. Its head is only ever data: the rules come from approved `main`. */
 export interface Submission {
   library: Library;
+  /** Absent at the keyboard. */
+  forge?: Forge | undefined;
   head: string;
   changes: Change[];
   /** Whether a reason came with it, in its description or a comment. */

@@ -76,7 +76,7 @@ export const TurnRecorded = z.object({
   bytes: z.int().min(0),
   /** When it was said, by the clock of the place where it was said. */
   said: z.string().optional(),
-  /** Its id elsewhere: `comment:<id>`, `thread:<number>` or `import:<conversation id>:<id>`. */
+  /** Its id elsewhere: `comment:<id>`, `review:<id>`, `line:<id>`, `thread:<number>` or `import:<conversation id>:<id>`. */
   alias: z.string().optional(),
   replaces: TurnId.optional(),
   answers: TurnId.optional(),
@@ -92,6 +92,14 @@ export const TurnRecorded = z.object({
   sitting: z.int().min(1).optional(),
   /** Set when someone other than its author could have written these words. They carry no authority. */
   editable: z.literal(true).optional(),
+  /** Set when the forge could not show who last wrote these words. They are not evidence either. */
+  unproven: z.literal(true).optional(),
+  /** On a pull request: the proposal that it shows, or null if it shows none. */
+  proposal: z.int().min(1).nullable().optional(),
+  /** On a line comment: the edge whose file it is on. */
+  edge: Sha256.optional(),
+  /** On a review's summary. */
+  verdict: z.enum(["approved", "changes-requested", "commented"]).optional(),
   answer: Answer.optional(),
   /** On a notice: the code of the failure that it reports. */
   failure: z.string().optional(),

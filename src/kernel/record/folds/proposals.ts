@@ -73,8 +73,9 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   "proposal.shown": ({ proposal, pull }, { state }) => state.proposals.update(proposal, { pull }),
 
   "proposal.remarked": ({ proposal, turn, stated }, { state }) =>
-    state.proposals.update(proposal, ({ remark }) => ({
+    state.proposals.update(proposal, ({ remark, remarks = [] }) => ({
       grows: false,
+      remarks: [...remarks, turn],
       remark: remark?.stated && !stated ? remark : { turn, stated },
     })),
 
