@@ -107,6 +107,15 @@ test("after an outage her own comment counts, and words that anyone could have w
   ]);
 });
 
+test("a library with the two-person rule is not moved there", async () => {
+  const library = await Library.found(world, "two");
+  const file = join(library.folder, "carrel.yml");
+  await writeFile(file, (await readFile(file, "utf8")).replace("two-person: false", "two-person: true"));
+  await git(library.folder, "commit", "-am", "Require two people");
+  expect(await library.setUp()).toMatchObject({ error: { message: expect.stringContaining("two-person") } });
+  expect((await world.ada.attempt("GET", library.api)).status).toBe(404);
+});
+
 test("the two-person rule cannot be switched on", async () => {
   const { ada } = world;
   const library = await Library.hosted(world, "alone");

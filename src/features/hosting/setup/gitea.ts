@@ -15,6 +15,7 @@ import { tokenOctokit } from "../../../base/forge/token.ts";
 import type { Repository } from "../../../base/git/repository.ts";
 import type { Runtime } from "../../../kernel/feature-list.ts";
 import { gitAuthorization } from "../../../kernel/library/credentials.ts";
+import { readSettings } from "../../../kernel/library/governance/files.ts";
 import { locateLibrary } from "../../../kernel/library/locate.ts";
 import { ALARM_LABEL } from "../../alarms/alarms.ts";
 import { IGNORED_LABEL } from "../../conversation/forge/new-posts.ts";
@@ -140,6 +141,7 @@ async function plan(
   }
   repository.authorize(address.web, async () => gitAuthorization(setup.token));
   const isHome = found && (await examineDestination(repository, address)).isHome;
+  if (!isHome) await assertOneMayDecide(setup, repository);
   const changes: Change[] = [];
   const unless = (done: unknown, what: string, make: Change["make"]): void => {
     if (!done) changes.push({ what, make });
@@ -186,6 +188,18 @@ function move({ address, token, folder, machine, bot }: GiteaSetup): Promise<voi
   const secrets = secretsOf(machine);
   const forge = connectForge({ address, octokit, checks: "statuses", self: bot, secrets });
   return moveLibrary({ folder, machine, forge, token });
+}
+
+/** Once there, nobody could second a change to the rules, not even the one that switches the rule off. */
+async function assertOneMayDecide({ machine }: GiteaSetup, repository: Repository): Promise<void> {
+  const main = await repository.resolve("refs/heads/main");
+  const settings = readSettings(machine.features, main ? await repository.read(main, "carrel.yml") : null);
+  if (!settings?.["two-person"]) return;
+  throw new CarrelError(
+    "not-allowed",
+    "This library has the two-person rule, and on Gitea the owner is the only administrator.",
+    "Put `two-person: false` in `carrel.yml` where the library is now, and run set-up again.",
+  );
 }
 
 async function labelsFor(repository: Repository): Promise<Label[]> {
