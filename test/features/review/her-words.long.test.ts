@@ -7,15 +7,15 @@ import { beginReview, editReview, submitReview } from "../../support/github/revi
 describe("reviews", () => {
   const scene = useScene();
   let pull: PullIssue;
-  const fileOf = async (word: string): Promise<string> =>
-    (await scene.files(pull.pull.head, "map")).find((path) => path.toLowerCase().includes(word)) ?? "";
+  const fileOf = async (edge: number): Promise<string> =>
+    (await scene.files(pull.pull.head, "map")).find((path) => path.includes(`/00000${edge}_`)) ?? "";
 
   test("are not words while pending, and once submitted a bare /drop drops the edge whose file it is on", async () => {
     const { repo, github, ada } = scene;
     ({ pull } = await scene.propose(
       "Tea goes with biscuits. Milk goes with honey. Salt goes with pepper. Oil goes with vinegar.",
     ));
-    const review = beginReview(repo, ada, pull.number, { [await fileOf("milk")]: "/drop too sweet" });
+    const review = beginReview(repo, ada, pull.number, { [await fileOf(2)]: "/drop too sweet" });
     await scene.say(pull.number, "I am reading it.");
     expect(await scene.events("items.dropped")).toEqual([]);
 
@@ -50,7 +50,7 @@ describe("reviews", () => {
 
   test("carry no authority once a collaborator has edited them, and are withdrawn when deleted", async () => {
     const { repo, ada, bob } = scene;
-    const review = beginReview(repo, ada, pull.number, { [await fileOf("salt")]: "Good" });
+    const review = beginReview(repo, ada, pull.number, { [await fileOf(3)]: "Good" });
     submitReview(repo, review, "COMMENTED", "All good");
     for (const post of [review, ...review.lines]) editReview(repo, bob, post, "/drop 3");
     await scene.attend();
