@@ -35,6 +35,7 @@ describe.each(CLIENTS)("threads, through %s", (client) => {
         marker: null,
         createdAt: at,
         updatedAt: at,
+        node: expect.any(String),
       },
     ]);
     expect(calls(bench)).toEqual(["GET /issues", "GET /issues/comments"]);
