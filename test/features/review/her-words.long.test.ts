@@ -12,9 +12,7 @@ describe("reviews", () => {
 
   test("are not words while pending, and once submitted a bare /drop drops the edge whose file it is on", async () => {
     const { repo, github, ada } = scene;
-    ({ pull } = await scene.propose(
-      "Tea goes with biscuits. Milk goes with honey. Salt goes with pepper. Oil goes with vinegar.",
-    ));
+    ({ pull } = await scene.propose("Tea goes with biscuits. Milk goes with honey. Salt goes with pepper."));
     const review = beginReview(repo, ada, pull.number, { [await fileOf(2)]: "/drop too sweet" });
     await scene.say(pull.number, "I am reading it.");
     expect(await scene.events("items.dropped")).toEqual([]);
@@ -27,7 +25,7 @@ describe("reviews", () => {
       expect.stringMatching(/Dropped edge 2\.[\s\S]*Edge 2: .*milk/),
       expect.stringMatching(/Dropped edge 1\.[\s\S]*Edge 1: .*tea/),
     ]);
-    expect(edgesIn(pull).sort()).toEqual(["3", "4"]);
+    expect(edgesIn(pull)).toEqual(["3"]);
     expect(await scene.events("items.dropped")).toMatchObject([{ reason: "too sweet" }, {}]);
     expect(await scene.events("turn.recorded")).toContainEqual(
       expect.objectContaining({ alias: `line:${review.lines[0]?.id}`, said, edge: expect.any(String) }),
@@ -43,7 +41,7 @@ describe("reviews", () => {
       await scene.attend();
       await scene.attend({ sweep: true });
       expect(scene.replies(pull.number).slice(before)).toEqual([
-        expect.stringMatching(/`\/drop NUMBER WHY`[\s\S]*Edge 3: .*salt/),
+        expect.stringMatching(/`\/drop 3 WHY`[\s\S]*Edge 3: .*salt/),
       ]);
     },
   );
