@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Account, Comment, Pull, Thread } from "./forge.ts";
 import { DASHBOARD_LABEL, DASHBOARD_MARKER, markerOf } from "./marker.ts";
 
-const Time = z.iso
+export const Time = z.iso
   .datetime({ offset: true })
   .transform((time) => new Date(time).toISOString().replace(".000", ""));
 const Body = z
@@ -18,8 +18,9 @@ export const ApiAssets = z
   .array(z.object({ uuid: z.string(), name: z.string(), size: z.number() }))
   .nullish();
 
-const ApiPost = z.object({
+export const ApiPost = z.object({
   id: z.number(),
+  node_id: z.string().optional(),
   user: ApiUser.nullable(),
   body: Body,
   assets: ApiAssets,
@@ -89,11 +90,11 @@ function withAssets({ body, assets }: z.infer<typeof ApiPost>): string {
   return [body, ...links].filter(Boolean).join("\n\n");
 }
 
-function postOf(post: z.infer<typeof ApiPost>, self: string): Omit<Comment, "id" | "thread"> {
+export function postOf(post: z.infer<typeof ApiPost>, self: string): Omit<Comment, "id" | "thread"> {
   const author = accountOf(post.user ?? GHOST, self);
   const marker = sameLogin(author.login, self) ? markerOf(post.body) : null;
   const body = author.bot ? post.body : withAssets(post);
-  return { author, body, marker, createdAt: post.created_at, updatedAt: post.updated_at };
+  return { author, body, marker, createdAt: post.created_at, updatedAt: post.updated_at, node: post.node_id };
 }
 
 export function threadOf(issue: ApiIssue, self: string): Thread {

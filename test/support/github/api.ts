@@ -2,13 +2,14 @@ import type { IncomingHttpHeaders } from "node:http";
 import { z } from "zod";
 import type { Faults, Reply } from "./faults.ts";
 import { atLeast } from "./forum.ts";
-import { GRAPHQL_ROUTE } from "./graphql.ts";
+import { PIN_ROUTE } from "./pins.ts";
 import { notFound, Rejection } from "./model.ts";
 import { ACCOUNT_ROUTES, REPOSITORY_ROUTES } from "./routes-accounts.ts";
 import { ADMIN_ROUTES, CREATION_ROUTES } from "./routes-admin.ts";
 import { CHECK_ROUTES } from "./routes-checks.ts";
 import { ISSUE_ROUTES } from "./routes-issues.ts";
 import { PULL_ROUTES } from "./routes-pulls.ts";
+import { REVIEW_ROUTES } from "./routes-reviews.ts";
 import type { ApiRequest } from "./routing.ts";
 import type { World } from "./world.ts";
 
@@ -22,14 +23,21 @@ export interface Incoming {
   token: string;
 }
 
-const REPO_ROUTES = [...ADMIN_ROUTES, ...REPOSITORY_ROUTES, ...ISSUE_ROUTES, ...PULL_ROUTES, ...CHECK_ROUTES];
+const REPO_ROUTES = [
+  ...ADMIN_ROUTES,
+  ...REPOSITORY_ROUTES,
+  ...ISSUE_ROUTES,
+  ...PULL_ROUTES,
+  ...CHECK_ROUTES,
+  ...REVIEW_ROUTES,
+];
 
 function captures(pattern: string, line: string): string[] | undefined {
   return new RegExp(`^${pattern}$`).exec(line)?.slice(1).map(decodeURIComponent);
 }
 
 function route(request: Omit<ApiRequest, "params">, method: string, path: string): Reply | Promise<Reply> {
-  for (const [pattern, handle] of [...ACCOUNT_ROUTES, ...CREATION_ROUTES, GRAPHQL_ROUTE]) {
+  for (const [pattern, handle] of [...ACCOUNT_ROUTES, ...CREATION_ROUTES, PIN_ROUTE]) {
     const params = captures(pattern, `${method} ${path}`);
     if (params) return handle({ ...request, params });
   }

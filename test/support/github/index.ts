@@ -9,6 +9,7 @@ import { serveApi } from "./api.ts";
 import type { Files } from "./bare-git.ts";
 import { type Fault, Faults, HANG_UP, type Reply } from "./faults.ts";
 import { serveGit } from "./git-http.ts";
+import { lastEditors } from "./last-editors.ts";
 import type { User } from "./model.ts";
 import { PICTURES_PATH } from "./pictures.ts";
 import { Repo } from "./repo.ts";
@@ -94,6 +95,8 @@ export class GitHub extends World {
     const incoming = { method, url, headers, bytes, token: tokenOf(headers.authorization) };
     if (url.pathname.startsWith(PICTURES_PATH))
       return this.#answer(response, this.pictures.serve(url, incoming.token));
+    if (url.pathname === "/api/graphql" && bytes.includes("query Writers("))
+      return this.#answer(response, lastEditors(this, incoming));
     const serve = /^\/api\/(v3\/|graphql$)/.test(url.pathname) ? serveApi : serveGit;
     this.#answer(response, await serve(this, this.#faults, incoming));
   }

@@ -17,6 +17,7 @@ import { opening, readDirections, readOpening } from "../directions.ts";
 import { fetchNewPosts, latest, type NewPosts, type Post, type ThreadFacts } from "./new-posts.ts";
 import { displayOf } from "./show-turn.ts";
 import { asksForAnswer, draftWhyNot } from "./unanswered.ts";
+import { writerNote } from "./writers.ts";
 
 const STILL_ON_THE_FORGE =
   "The page where it was written still shows it: delete it there, and from the edit history.";
@@ -108,7 +109,20 @@ function draftPost(
   const replaces = known?.id;
   // Words that will not be answered set no scope.
   if (kind !== "message" || (known && isSuperseded(draft, known))) delete heard.only;
-  const turn = draft.turn({ conversation, ...heard, kind, actor, text, said, alias, replaces, editable });
+  const { unproven, edge, verdict } = post;
+  const onForge = {
+    said,
+    alias,
+    replaces,
+    editable,
+    unproven,
+    edge,
+    verdict,
+    ...(thread.isPull && { proposal }),
+  };
+  const turn = draft.turn({ conversation, ...heard, kind, actor, text, ...onForge });
+  const note = writerNote(post);
+  if (note) draft.add({ type: "turn.noted", turn, note, actor: CARREL });
 
   const titleIsNew = opened.has(thread.number) && post.comment === null && post.text !== title.text;
   const removed = post.removed + (titleIsNew ? title.removed : 0);

@@ -7,6 +7,7 @@ import type { Turn } from "../../../kernel/record/rows.ts";
 import { attachedIn } from "../../attachments/links.ts";
 import { readDirections } from "../directions.ts";
 import type { NewPosts, Post } from "./new-posts.ts";
+import { reviewNotice } from "./reviews.ts";
 
 const NOT_HER_PROSE = /^ {0,3}>.*$|^```[\s\S]*?^```|`[^`\n]+`|https?:\/\/\S*[^\s?]/gm;
 const ASKS = /[?？؟]|^\s*@(?:carrel|github-actions)\b/i;
@@ -58,9 +59,12 @@ function whyNot(view: LibraryView, { posts, places }: NewPosts, taken: Taken): s
   const { post, turn, kind, known, isSuperseded } = taken;
   if (kind === "command") return isSuperseded ? WHY_NOT.editedCommand : null;
   if (kind === "message") return isSuperseded ? WHY_NOT.edited(turn) : null;
+  const place = places.get(post.thread);
+  const advice = place && reviewNotice(view, place, post);
+  if (advice) return advice;
   // A corrected aside has had its line. A remark on a proposal is part of its review, but a file there goes unread.
   if (known?.kind === "aside") return null;
-  if (places.get(post.thread)?.proposal) return hasFile(view, post.text) ? WHY_NOT.bare : null;
+  if (place?.proposal) return hasFile(view, post.text) ? WHY_NOT.bare : null;
   const isAside = ({ text }: Post): boolean => readDirections(view, text).kind === "aside";
   if (!isAside(post)) return WHY_NOT.remark;
   // Asides that arrive in a row share a line, so that an outage does not end in a flood.

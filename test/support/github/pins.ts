@@ -12,7 +12,7 @@ const Pin = z.object({
 });
 
 /** The one mutation that Carrel uses. GraphQL refuses with a 200 and a list of errors. */
-export const GRAPHQL_ROUTE: Route = [
+export const PIN_ROUTE: Route = [
   "POST /graphql",
   (request) => {
     const { world, credential } = request;
