@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Permission } from "./forge.ts";
-import { type ApiPull, ApiUser } from "./responses.ts";
+import { type ApiPull, ApiUser, Time } from "./responses.ts";
 import type { Call, Query } from "./transport.ts";
 
 export const Activity = z.object({
@@ -11,7 +11,7 @@ export const Activity = z.object({
 });
 export type Activity = z.infer<typeof Activity>;
 
-export const IssueEvent = z.object({ event: z.string(), actor: ApiUser.nullable() });
+export const IssueEvent = z.object({ event: z.string(), actor: ApiUser.nullable(), created_at: Time });
 
 /** The few calls in which forges differ. Everything else is asked in the same words of each. */
 export interface Dialect {
@@ -26,12 +26,12 @@ export interface Dialect {
   ): Promise<T[]>;
   /** What was done to a thread, oldest first. */
   events(thread: number): Promise<z.infer<typeof IssueEvent>[]>;
-  /** Pull requests that include the newest from this branch into `main`. */
+  /** Pull requests that include all from this branch into `main`. */
   pullsFrom(branch: string): Promise<ApiPull[]>;
   /** Pull requests that the forge connects with a commit. */
   pullsWith(commit: string): Promise<ApiPull[]>;
-  /** Movements of `main`, newest first, at least as far back as the one that ended at `until`. */
-  activity(until: string): Promise<Activity[]>;
+  /** Movements of a branch, newest first, at least as far back as the one that ended at `until`. */
+  activity(until: string, branch: string): Promise<Activity[]>;
   /** Labels by name, as a new issue takes them. */
   labels(names: string[]): Promise<(string | number)[]>;
   permission(login: string): Promise<Permission>;

@@ -52,11 +52,20 @@ export interface Pull {
   author: Account;
   open: boolean;
   merged: boolean;
+  mergedAt: string | null;
   /** The head's branch, or null when it is in a fork. */
   branch: string | null;
   head: string;
   /** The name of the branch that it would be merged into. */
   base: string;
+}
+
+/** How a pull request last came to be closed. */
+export interface Closing {
+  by: Account | null;
+  at: string;
+  /** Nobody closed it: its branch was deleted, which closes it in the deleter's name. */
+  byDeletion: boolean;
 }
 
 /** A pull request that was merged into `main`. */
@@ -137,6 +146,10 @@ export interface Forge {
   pull(number: number): Promise<Pull | null>;
   /** The newest pull request from one of this repository's branches into `main`, in any state. */
   pullFrom(branch: string): Promise<Pull | null>;
+  /** All of those, newest first. Gitea lets requests that race open several at once. */
+  pullsFrom(branch: string): Promise<Pull[]>;
+  /** Null when the forge does not say. */
+  closing(pull: number): Promise<Closing | null>;
   /** `forbidden` when the repository does not let Actions open pull requests. Safe to repeat. */
   createPull(branch: string, title: string, display: Display): Promise<Pull | "forbidden">;
   editPull(number: number, change: { title?: string; display?: Display; open?: boolean }): Promise<void>;
@@ -145,6 +158,6 @@ export interface Forge {
 
   /** The merged pull request that brought a commit to `main`, if the forge knows one. */
   mergeOf(commit: string): Promise<Merge | null>;
-  /** Movements of `main`, newest first, back to the one that ended at `until`. Empty when the forge will not say. */
-  movements(until: string): Promise<Movement[]>;
+  /** Movements of `main` or another branch, newest first, back to the one that ended at `until`. Empty when the forge will not say. */
+  movements(until: string, branch?: string): Promise<Movement[]>;
 }

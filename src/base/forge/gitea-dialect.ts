@@ -4,16 +4,20 @@ import type { Dialect } from "./dialect.ts";
 import type { ForgeAddress } from "./forge.ts";
 import { movementsInFeed } from "./gitea-feed.ts";
 import { listAll, listShifting } from "./listing.ts";
-import { ApiPull, ApiUser, sameLogin } from "./responses.ts";
+import { ApiPull, ApiUser, sameLogin, Time } from "./responses.ts";
 import type { Query, Transport } from "./transport.ts";
 
 /** The most that Gitea gives, unless it was set to give another number. */
 export const GITEA_PAGE: Query = { limit: 50 };
 
-const EVENT_NAMES: Record<string, string> = { close: "closed", reopen: "reopened" };
+const EVENT_NAMES: Record<string, string> = {
+  close: "closed",
+  reopen: "reopened",
+  delete_branch: "head_ref_deleted",
+};
 const TimelineEntry = z
-  .object({ type: z.string(), user: ApiUser.nullable() })
-  .transform(({ type, user }) => ({ event: EVENT_NAMES[type] ?? type, actor: user }));
+  .object({ type: z.string(), user: ApiUser.nullable(), created_at: Time })
+  .transform(({ type, user, created_at }) => ({ event: EVENT_NAMES[type] ?? type, actor: user, created_at }));
 const Label = z.object({ id: z.number(), name: z.string() });
 const Settings = z.object({ owner: ApiUser, autodetect_manual_merge: z.boolean().optional() });
 
@@ -51,7 +55,6 @@ export function giteaDialect(transport: Transport, address: ForgeAddress): Diale
       // This gives only one of them, and the listing has no filter by branch.
       const one = await transport.find({ doing, path, shape: ApiPull });
       if (one === null) return [];
-      if (one.state === "open") return [one];
       const query = { ...GITEA_PAGE, state: "all", base_branch: "main" };
       const since = (page: ApiPull[]): boolean => page.some(({ number }) => number < one.number);
       return listAll(transport, { doing, path: `${repo}/pulls`, query, shape: z.array(ApiPull) }, since);
@@ -68,7 +71,7 @@ export function giteaDialect(transport: Transport, address: ForgeAddress): Diale
       return pull === null ? [] : [pull];
     },
 
-    activity: (until) => movementsInFeed(transport, GITEA_PAGE, until),
+    activity: (until, branch) => movementsInFeed(transport, GITEA_PAGE, until, branch),
 
     labels: async (names) =>
       (await giteaLabels(transport)).filter(({ name }) => names.includes(name)).map(({ id }) => id),

@@ -21,8 +21,8 @@ type Action = z.infer<typeof Action>;
 const Push = z.object({ HeadCommit: z.object({ Sha1: z.string() }), CompareURL: z.string() });
 
 /** Only what the server wrote is read: who signed in to push, and the two tips. The pusher wrote all the rest. */
-function movementOf(action: Action): Activity | null {
-  if (action.op_type !== "commit_repo" || action.ref_name !== "refs/heads/main") return null;
+function movementOf(action: Action, branch: string): Activity | null {
+  if (action.op_type !== "commit_repo" || action.ref_name !== `refs/heads/${branch}`) return null;
   const push = readJson(action.content, Push);
   if (push === null) return null;
   const created = [null, "0", push.HeadCommit.Sha1];
@@ -31,22 +31,25 @@ function movementOf(action: Action): Activity | null {
   return before && after ? { before, after, activity_type: "push_or_merge", actor: action.act_user } : null;
 }
 
-/** Movements of `main`, newest first, from the feed behind a repository's activity on Gitea's dashboard. */
+/** Movements of a branch, newest first, from the feed behind a repository's activity on Gitea's dashboard. */
 export async function movementsInFeed(
   transport: Transport,
   query: Query,
   until: string,
+  branch: string,
 ): Promise<Activity[]> {
   let pages = 0;
   let end: Action | undefined;
   const path = `${transport.repo}/activities/feeds`;
-  const call = { doing: "read who changed main", path, query, shape: z.array(Action) };
+  const call = { doing: `read who changed ${branch}`, path, query, shape: z.array(Action) };
   const feed = await listAll(transport, call, (page) => {
     pages += 1;
-    end ??= page.find((action) => movementOf(action)?.after === until);
+    end ??= page.find((action) => movementOf(action, branch)?.after === until);
     // Within one second the feed has no order, so that second is read to its end.
     return pages === MOST_PAGES || (end !== undefined && page.at(-1)?.created !== end.created);
   });
   const distinct = new Map(feed.map((action) => [action.id, action]));
-  return [...distinct.values()].sort((a, b) => b.id - a.id).flatMap((action) => movementOf(action) ?? []);
+  return [...distinct.values()]
+    .sort((a, b) => b.id - a.id)
+    .flatMap((action) => movementOf(action, branch) ?? []);
 }

@@ -47,10 +47,10 @@ export function githubDialect(transport: Transport, address: ForgeAddress): Dial
         path: `${repo}/commits/${encodeURIComponent(commit)}/pulls`,
         shape: z.array(ApiPull),
       }),
-    activity(until) {
-      const query = { ref: "refs/heads/main", direction: "desc" };
+    activity(until, branch) {
+      const query = { ref: `refs/heads/${branch}`, direction: "desc" };
       return listIfKnown(
-        { doing: "read who changed main", path: `${repo}/activity`, query, shape: z.array(Activity) },
+        { doing: `read who changed ${branch}`, path: `${repo}/activity`, query, shape: z.array(Activity) },
         (page) => page.some((activity) => activity.after === until),
       );
     },

@@ -7,11 +7,22 @@ import { ApiPull, accountOf, pullOf } from "./responses.ts";
 
 type PullCalls = Pick<
   Forge,
-  "openPulls" | "pull" | "pullFrom" | "createPull" | "editPull" | "mergeOf" | "movements"
+  | "openPulls"
+  | "pull"
+  | "pullFrom"
+  | "pullsFrom"
+  | "closing"
+  | "createPull"
+  | "editPull"
+  | "mergeOf"
+  | "movements"
 >;
 
 /** Only its wording tells this 403, which has its own remedy, from a missing permission. */
 const ACTIONS_MAY_NOT = /not permitted to create/i;
+
+/** A deletion and the closing that it causes are logged apart, and the clock may tick between them. */
+const SAME_ACT_MS = 1000;
 
 export function pullCalls({ transport, dialect, secrets, self }: Connection): PullCalls {
   const pulls = `${transport.repo}/pulls`;
@@ -49,6 +60,25 @@ export function pullCalls({ transport, dialect, secrets, self }: Connection): Pu
     async pullFrom(branch) {
       const [newest] = await from(branch);
       return newest === undefined ? null : pullOf(newest, await self());
+    },
+
+    async pullsFrom(branch) {
+      const me = await self();
+      return (await from(branch)).map((pull) => pullOf(pull, me));
+    },
+
+    async closing(number) {
+      const all = await dialect.events(number);
+      const events = all.slice(all.findLastIndex(({ event }) => event === "reopened") + 1);
+      const closed = events.findLast(({ event }) => event === "closed");
+      if (!closed) return null;
+      const byDeletion = events.some(
+        ({ event, actor, created_at }) =>
+          event === "head_ref_deleted" &&
+          actor?.id === closed.actor?.id &&
+          Math.abs(Date.parse(created_at) - Date.parse(closed.created_at)) <= SAME_ACT_MS,
+      );
+      return { by: closed.actor && accountOf(closed.actor, await self()), at: closed.created_at, byDeletion };
     },
 
     async createPull(branch, title, display) {
@@ -91,9 +121,9 @@ export function pullCalls({ transport, dialect, secrets, self }: Connection): Pu
       return { pull: pull.number, head: pull.head.sha, commit: pull.merge_commit_sha, by };
     },
 
-    async movements(until) {
+    async movements(until, branch = "main") {
       const me = await self();
-      const activity = await dialect.activity(until);
+      const activity = await dialect.activity(until, branch);
       const last = activity.findIndex(({ after }) => after === until);
       return activity.slice(0, last === -1 ? undefined : last + 1).map((movement) => ({
         before: /^0+$/.test(movement.before) ? null : movement.before,

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Account, Comment, Pull, Thread } from "./forge.ts";
 import { markerOf } from "./marker.ts";
 
-const Time = z.iso
+export const Time = z.iso
   .datetime({ offset: true })
   .transform((time) => new Date(time).toISOString().replace(".000", ""));
 const Body = z
@@ -53,7 +53,7 @@ export const ApiPull = ApiPost.extend({
   state: z.string(),
   head: Side,
   base: Side,
-  merged_at: z.string().nullable(),
+  merged_at: Time.nullable(),
   merge_commit_sha: z.string().nullish(),
   /** Absent from listings. */
   merged_by: ApiUser.nullish(),
@@ -98,6 +98,7 @@ export function pullOf(pull: ApiPull, self: string): Pull {
     author: accountOf(pull.user ?? GHOST, self),
     open: pull.state === "open",
     merged: pull.merged_at !== null,
+    mergedAt: pull.merged_at,
     branch: inRepository ? pull.head.ref : null,
     head: pull.head.sha,
     base: pull.base.ref,

@@ -8,7 +8,12 @@ import {
   whereToDecide,
 } from "../../kernel/operations/slash-command.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
-import { draftDrop, draftReconsideration, groundsFor } from "../../kernel/proposals/decisions.ts";
+import {
+  draftDrop,
+  draftReconsideration,
+  groundsFor,
+  isDroppable,
+} from "../../kernel/proposals/decisions.ts";
 import type { Item, ProposedEdge } from "../../kernel/record/rows.ts";
 import type { RecordState } from "../../kernel/record/state.ts";
 import { AMENDMENT_ITEM } from "../amendments/proposal-kind.ts";
@@ -27,12 +32,12 @@ export const drop: SlashCommand = {
   takes: "NUMBERS [reason]",
   does: "refuses proposed edges, such as `/drop 42 45-47 too vague`",
   needs: "administrator",
-  async run({ worker: { library }, argument, administrator }) {
+  async run({ worker: { library }, turn, argument, administrator }) {
     const decider = await administrator();
     return (draft) => {
       const { state } = draft;
       const { edges, reason } = edgesAndReason(drop, state, argument);
-      const waiting = edges.filter((edge) => itemOf(state, edge)?.status === "waiting");
+      const waiting = edges.filter((edge) => isDroppable(state, itemOf(state, edge), turn));
       assertNoPersonalConflict(library, waiting, decider.actor);
       const decided = edges.filter((edge) => !waiting.includes(edge));
       if (waiting.length === 0) {

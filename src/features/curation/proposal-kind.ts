@@ -38,7 +38,7 @@ function nodeChange(view: LibraryView, change: Change<"node.amended">): Handling
       const aliases = [...new Set([...node.aliases, ...(fields.aliases ?? [])])];
       // A name can also stand in the mechanism of an edge between other nodes.
       const marks = Object.keys(fields).length === 0;
-      const edges = marks ? view.main.map.all() : view.main.edgesAt(code);
+      const edges = marks ? view.main.filedEdges() : view.main.edgesAt(code);
       const beside = view.main.rules.formats().beside?.renderer;
       const misfiled = edges.filter((edge) => {
         const copies = beside ? view.main.sideFiles.where("edge", edge.hash) : [];

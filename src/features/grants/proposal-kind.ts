@@ -7,7 +7,7 @@ import type { LibraryView } from "../../kernel/library/view.ts";
 import { readYaml } from "../../kernel/library/yaml-file.ts";
 import type { ItemKind } from "../../kernel/proposals/item-kind.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
-import { Grant, grantPath } from "./grant-file.ts";
+import { Grant, grantAt, grantPath } from "./grant-file.ts";
 import { GrantTables } from "./record.ts";
 import { isShared } from "./token/token.ts";
 
@@ -33,6 +33,12 @@ export const GRANT_ITEM: ItemKind = {
         "A command runs in a sandbox. It sees the role's drafts and the system's programs, and has no network, no home folder and no library. Where there is no sandbox, it does not run.",
       `It cannot be passed on, and \`/revoke ${proposed.grant} REASON\` ends it at once.`,
     );
+  },
+  textOfFile(path, content) {
+    const read = grantAt(path) ? readYaml(content, Grant) : null;
+    if (!read || !("value" in read)) return null;
+    const who = `As it now stands, this grant would let the **${read.value.role}**, without asking you each time:`;
+    return paragraphs(who, termsOf(read.value));
   },
 };
 

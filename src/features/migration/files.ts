@@ -103,11 +103,11 @@ export function sealedVeilings(view: LibraryView): FileWrite[] {
   });
 }
 
-/** An edge is on the map only while its file is exactly its rendering. */
+/** An edge counts as filed only while its file is exactly its rendering. */
 function currentList({ main }: LibraryView): SealList {
   const [renderer, legend] = [installed(main.rules.formats().current), main.rules.legend()];
   return new Map(
-    main.map.all().map((edge) => [edge.path, sha256(renderer.render(edge, legend, edge.veiled).body)]),
+    main.filedEdges().map((edge) => [edge.path, sha256(renderer.render(edge, legend, edge.veiled).body)]),
   );
 }
 

@@ -1,3 +1,4 @@
+import { paragraphs } from "../../base/core/words.ts";
 import { type FindingKind, idIn, ownMessage } from "../../kernel/library/finding-kind.ts";
 import { MERGED_AFTER_DROP } from "../../kernel/proposals/decisions.ts";
 import { proposalTitle } from "../../kernel/proposals/display/proposal-text.ts";
@@ -6,19 +7,23 @@ import { isRecent } from "../../kernel/reconciler/own-comments.ts";
 import { isLeftToRaiser } from "../../kernel/reconciler/warnings.ts";
 import type { Connection, Worker } from "../../kernel/reconciler/worker.ts";
 import { findingKey } from "../../kernel/record/state.ts";
+import { setAsideNotice } from "./set-aside-notice.ts";
 
 /** A merge can race a new edge or a `/drop`. Its pull request is then edited to say what was really merged. */
 export async function showMerges({ library }: Worker, connection: Connection): Promise<void> {
   const { forge, pulls, ownComments } = connection;
   const { state, memo } = library;
   for (const proposal of state.proposals.where("status", "merged")) {
-    const [key, number] = [`told ${proposal.number}`, pulls.numberOf(proposal)];
+    const [key, number] = [`told ${proposal.number} ${proposal.basis.entry}`, pulls.numberOf(proposal)];
     if (!number || proposal.kind !== "edges" || !isRecent(library, proposal.merged) || memo.get(key))
       continue;
     const pull = await forge.pull(number);
     const title = proposalTitle(library, proposal);
-    if (pull && pull.title !== title)
-      await forge.editPull(number, { title, display: proposalDisplay(library, proposal) });
+    const notice = setAsideNotice(library, proposal);
+    const described = proposalDisplay(library, proposal);
+    const display = { ...described, text: paragraphs(notice, described.text) };
+    if (pull && (notice ? !forge.shows(pull.body, display) : !pull.title.startsWith(title)))
+      await forge.editPull(number, { title, display });
 
     const finding = state.findings.get(
       findingKey({ kind: MERGED_AFTER_DROP, about: `proposal:${proposal.number}` }),

@@ -5,9 +5,11 @@ import { readAloud } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { type SlashCommand, splitFirst } from "../../kernel/operations/slash-command.ts";
+import { submissionOf } from "../../kernel/proposals/checks/submission.ts";
 import { BRANCH_PREFIX, edgesOf } from "../../kernel/proposals/contents.ts";
 import { kindsOf } from "../../kernel/proposals/item-kind.ts";
 import { ratification, waitingOnMain } from "../../kernel/proposals/ratification.ts";
+import { needsTwo } from "../../kernel/proposals/two-person.ts";
 import type { Item } from "../../kernel/record/rows.ts";
 import { termsOf } from "../../kernel/search/terms.ts";
 
@@ -80,7 +82,7 @@ export const rejected: SlashCommand = {
 export const approve: SlashCommand = {
   name: "approve",
   takes: "COMMIT [reason]",
-  does: "seconds one head commit, where the rules need two people",
+  does: "approves one head commit: someone else's change to a proposal, or a change that needs two people",
   needs: "administrator",
   async run({ worker: { library, connection }, argument, administrator }) {
     const { actor } = await administrator();
@@ -101,9 +103,15 @@ export const approve: SlashCommand = {
         `${prefix} is not the head of anything that waits.`,
         "It may have changed. Read it again, and name its newest commit.",
       );
+    const alone =
+      (await library.repository.resolve(commit)) !== null &&
+      !(await needsTwo(library, (await submissionOf(library, commit, true)).changes));
+    const next = alone
+      ? "Any further change by someone else needs approving afresh."
+      : "Another administrator must be the one to merge it, and any new commit needs approving afresh.";
     return (draft) => {
       draft.add({ type: "head.approved", commit, reason: reason || "No reason was given", actor });
-      return `You have approved ${commit.slice(0, 12)}. Another administrator must be the one to merge it, and any new commit needs approving afresh.`;
+      return `You have approved ${commit.slice(0, 12)}. ${next}`;
     };
   },
 };

@@ -39,6 +39,8 @@ export class ApprovedMain extends Tables {
   readonly nodeNames = this.table<{ code: string }>("node_names");
   /** The valid edges, by structural hash. */
   readonly map = this.table<MapEdge>("map", ["path", "seq", "supersedes", "subject", "object"]);
+  /** Edges that she dropped, and whose files a merge brought all the same. They are not on the map. */
+  readonly setAside = this.table<MapEdge>("set_aside", ["path"]);
   /** The files of the formats that are not current, by path. */
   readonly sideFiles = this.table<SideFile>("side_files", ["renderer", "edge"]);
   readonly sealLists = this.table<{ text: string }>("seal_lists");
@@ -155,6 +157,15 @@ export class ApprovedMain extends Tables {
         ({ hash, subject }) =>
           !this.manifest.tombstones.get(hash) && this.map.get(edgeAt(subject) ?? "") !== null,
       );
+  }
+
+  /** Every edge that has a sound file in the current format, on the map or set aside. */
+  filedEdges(): MapEdge[] {
+    return [...this.map.all(), ...this.setAside.all()];
+  }
+
+  filedEdge(hash: string): MapEdge | null {
+    return this.map.get(hash) ?? this.setAside.get(hash);
   }
 
   /** Whether an edge is on the map, and neither superseded nor retracted. */

@@ -18,10 +18,11 @@ import { appendEntry, catchUpRecord } from "../record/log.ts";
 import { findingKey, RecordState } from "../record/state.ts";
 import { ApprovedMain } from "./approved-main.ts";
 import { Presence } from "./presence.ts";
+import { followDrops } from "./set-aside.ts";
 import type { LibraryView } from "./view.ts";
 
 /** Raise this when an event, a table or a fold changes, or what search stores. Every index is then built again. */
-const INDEX_REVISION = 18;
+const INDEX_REVISION = 19;
 
 /** A new release may know events that the last one skipped, so it makes its own index. */
 function indexVersion({ names }: FeatureList): number {
@@ -158,6 +159,7 @@ export class Library implements LibraryView {
   }
 
   private async readMain(): Promise<void> {
+    followDrops(this, this.database);
     const commit = await this.commitInForce();
     if (commit === null || commit === this.main.commit) return;
     // Most commands find `main` as they left it, and need not load its parsers.

@@ -17,6 +17,7 @@ import type { RuleFile } from "./governance/rules.ts";
 import { type ManifestKind, manifestEntryAt, readManifestEntry } from "./manifest.ts";
 import { MOVES, type Moves, movesAt, placed } from "./moves.ts";
 import { isSealList } from "./seal.ts";
+import { placeEdge } from "./set-aside.ts";
 import { readSideFile } from "./side-file.ts";
 import { edgeWitness, type LibraryView } from "./view.ts";
 
@@ -219,11 +220,12 @@ export class MainReader {
   }
 
   private putEdge(path: string, bytes: Buffer | null): void {
-    const { map, sideFiles, rules } = this.view.main;
+    const { map, setAside, sideFiles, rules } = this.view.main;
     for (const old of map.where("path", path)) {
       map.delete(old.hash);
       this.reindex("edge", old.hash);
     }
+    for (const old of setAside.where("path", path)) setAside.delete(old.hash);
     sideFiles.delete(path);
     const { part, renderer } = placingOf(rules.formats(), path);
     if (bytes && part !== "current") {
@@ -234,9 +236,7 @@ export class MainReader {
     }
     const edge = bytes && validateEdge({ path, body: bytes.toString() }, edgeWitness(this.view), renderer);
     this.noteInvalid(path, edge !== null && "rule" in edge);
-    if (!edge || "rule" in edge) return;
-    map.put(edge.hash, edge);
-    this.reindex("edge", edge.hash);
+    if (edge && !("rule" in edge)) placeEdge(this.view, edge);
   }
 
   private noteInvalid(path: string, isInvalid: boolean): void {

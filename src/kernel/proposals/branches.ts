@@ -6,6 +6,7 @@ import { FORMATS_PATH } from "../library/governance/formats.ts";
 import type { Library } from "../library/library.ts";
 import { SEALS } from "../library/seal.ts";
 import type { Item, Proposal } from "../record/rows.ts";
+import { alterationsOn, personsCommits } from "./alterations.ts";
 import { BRANCH_PREFIX, branchOf, caseAt, caseFileOf, filesOf, proposalOn } from "./contents.ts";
 import { kindsOf } from "./item-kind.ts";
 
@@ -83,7 +84,8 @@ async function nextCommit(library: Library, proposal: Proposal, tip: string | nu
     (await repository.mergeTree(main, tip)) === null ||
     (held?.record.entry ?? 0) < (proposal.redrawn ?? 0) ||
     (await formatsMovedOn(library, proposal, tip, items)) ||
-    (await lacksFiles(library, tip, items));
+    (await lacksFiles(library, tip, items)) ||
+    (library.forge !== null && (await alterationsOn(library, proposal, tip)).length > 0);
   if (outdated && !(await hasPersonsCommit(library, tip))) return commit(main, allFiles());
   // A later basis than ours is the work of someone who has read further in the record.
   if (!held || held.record.entry < proposal.basis.entry) return commit(tip, difference(library, held, items));
@@ -127,8 +129,5 @@ function difference(library: Library, held: CaseFile | null, items: Item[]): Fil
 }
 
 export async function hasPersonsCommit(library: Library, tip: string): Promise<boolean> {
-  for await (const { message } of library.repository.history(library.main.commit, tip)) {
-    if (!/^Propose: .*\n[\s\S]*^Actor: /m.test(message)) return true;
-  }
-  return false;
+  return (await personsCommits(library, tip)).length > 0;
 }

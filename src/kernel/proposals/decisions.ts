@@ -9,7 +9,7 @@ import type { ApprovedMain } from "../library/approved-main.ts";
 import type { CaseFile } from "../library/case-file.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Drafting } from "../record/drafting.ts";
-import type { Item, Proposal } from "../record/rows.ts";
+import type { Item, Proposal, Turn } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
 import { keysOf } from "./contents.ts";
 import { kindsOf } from "./item-kind.ts";
@@ -54,7 +54,7 @@ export function draftMerge(
   draft: Drafting,
   main: ApprovedMain,
   landed: CaseFile,
-  merge: Grounds & { head: string | null; commit: string; by: Actor },
+  merge: Grounds & { head: string | null; commit: string; said?: string | undefined; by: Actor },
 ): void {
   const { by, ...decision } = merge;
   const named = draft.state.items.among(landed.items);
@@ -70,9 +70,9 @@ export function draftMerge(
     ...decision,
     actor: by,
   });
-  const dropped = items.filter(({ status }) => status === "rejected").length;
+  const dropped = items.filter(isDropped).length;
   if (dropped > 0) {
-    const message = `What was merged still held ${count(dropped, "edge")} that had been dropped. The merge stands, so ${dropped === 1 ? "it is" : "they are"} on the map.`;
+    const message = `What was merged still held ${count(dropped, "item")} that had been dropped. The merge stands, so ${dropped === 1 ? "it is" : "they are"} in force.`;
     draft.finding({ kind: MERGED_AFTER_DROP, about: `proposal:${landed.proposal}`, message }, CARREL);
   }
   const accepted = new Set(items);
@@ -85,9 +85,21 @@ export function draftMerge(
   carryOver(draft, landed.proposal, landed.items);
 }
 
+/** One that she has asked to see again is in a new proposal, and no longer counts as dropped. */
+export function isDropped({ proposal, droppedFrom }: Item): boolean {
+  return droppedFrom === proposal;
+}
+
+/** Whether words said on the forge at this time can drop an item: it waits, or she merged it only afterwards. */
+export function isDroppable(state: RecordState, item: Item | null, { said, alias }: Turn): boolean {
+  if (item?.status !== "accepted") return item?.status === "waiting";
+  const merged = state.proposals.get(item.proposal)?.mergeSaid;
+  return alias !== undefined && merged !== undefined && Date.parse(said) <= Date.parse(merged);
+}
+
 function isOn(view: LibraryView, item: Item): boolean {
   const [name, id = ""] = item.key.split(":");
-  if (name === "edge") return view.main.map.get(id) !== null;
+  if (name === "edge") return !isDropped(item) && view.main.filedEdge(id) !== null;
   return kindsOf(view, [item]).every(({ kind }) => kind.isOn(view, id));
 }
 
@@ -115,7 +127,8 @@ export function draftDrop(
     dependent.map(({ hash }) => `edge:${hash}`),
   )) {
     const head = proposal === drop.proposal ? drop.head : null;
-    if (status === "waiting" && !drop.items.includes(key))
+    const undecided = status === "waiting" || (status === "accepted" && proposal === drop.proposal);
+    if (undecided && !drop.items.includes(key))
       draft.add({ type: "items.dropped", ...drop, proposal, head, items: [key], actor });
   }
 }

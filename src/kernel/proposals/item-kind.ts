@@ -19,6 +19,8 @@ export interface ItemKind {
   name(view: LibraryView, id: string): string;
   /** What she reads before she decides, in Markdown. */
   text(view: LibraryView, id: string): string;
+  /** What a file means as a person has left it on the branch, in Markdown. Null for a file of some other kind. */
+  textOfFile?(path: string, content: string): string | null;
 }
 
 /** Edges and files are left out: they are proposed many at a time, and have their own handling. */

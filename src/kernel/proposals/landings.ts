@@ -7,11 +7,13 @@ import type { Drafting } from "../record/drafting.ts";
 import { byCarrel } from "../record/entry.ts";
 import type { EventOf } from "../record/event.ts";
 import { branchOf } from "./contents.ts";
+import { mergedHead, mergedPull } from "./decided-head.ts";
 import { describeGrounds, draftMerge, groundsFor } from "./decisions.ts";
 import { evidenceFor } from "./landing-evidence.ts";
 import { firstParents } from "./ratification.ts";
 import { keepApproved, rewriteWarning } from "./rewritten-main.ts";
 import { isSeconded, needsTwo } from "./two-person.ts";
+import { unwantedIn, unwantedWarning } from "./unwanted-landing.ts";
 
 /** How long the forge is given to say who landed a commit. After that the landing counts as foreign. */
 export const PATIENCE_MS = 10 * 60_000;
@@ -92,12 +94,8 @@ async function nextLanding(
 }
 
 /** Judges a landing by the forge's evidence of who made it. */
-async function judge(
-  library: Library,
-  { forge, permissions }: ForgeLink,
-  from: string,
-  tip: string,
-): Promise<Landing | null> {
+async function judge(library: Library, link: ForgeLink, from: string, tip: string): Promise<Landing | null> {
+  const { forge, permissions } = link;
   const line = await firstParents(library, from, tip);
   const found = await evidenceFor(library, forge, from, line);
   if (found?.by) {
@@ -107,6 +105,8 @@ async function judge(
       const head = (found.pull && (await forge.pull(found.pull))?.head) || found.to;
       if (!isSeconded(library, head, by)) return { from, ...found, by, verdict: "foreign", alone: true };
     }
+    const unwanted = await unwantedIn(library, link, { from, ...found });
+    if (unwanted) return { from, ...found, by, verdict: "foreign", unwanted };
     return { from, ...found, by, verdict: "approved" };
   }
   const [commit = tip] = line;
@@ -135,8 +135,9 @@ function draftLanding(draft: Drafting, landing: Landing, ifForeign: string): boo
   return true;
 }
 
-function warning({ to, by, alone }: Landing): string {
+function warning({ to, by, alone, unwanted }: Landing): string {
   const ratify = `comment \`/ratify ${to.slice(0, 12)} <your reason>\``;
+  if (unwanted) return unwantedWarning(unwanted, ratify);
   if (alone) {
     return (
       `${by?.name} changed the library's rules alone, and they need two people. That change and all after it are not in force, and proposals wait. ` +
@@ -156,14 +157,15 @@ async function recordMerges(library: Library, link: ForgeLink | null, statedReas
     const known = state.proposals.get(landed.proposal);
     if (known && known.status !== "merged") {
       const branch = branchOf(known.number);
-      const pull = await (known.pull ? link?.forge.pull(known.pull) : link?.forge.pullFrom(branch));
+      const pull = link && (await mergedPull(link.forge, known));
       const by: Actor = state.standing.get().approvedBy ?? CARREL;
+      const head = pull?.merged ? await mergedHead(library, pull, main.commit) : null;
+      const merge = { head: head ?? pull?.head ?? home.tip(branch), said: pull?.mergedAt ?? undefined };
       const grounds = groundsFor(state, known, statedReason);
       const subject = `Record the merge of proposal ${known.number}`;
       await library.append({ subject, actor: by, reason: describeGrounds(grounds) }, (draft) => {
         if (draft.state.proposals.get(known.number)?.status === "merged") return;
-        const head = pull?.head ?? home.tip(branch);
-        draftMerge(draft, main, landed, { ...grounds, head, commit: main.commit, by });
+        draftMerge(draft, main, landed, { ...grounds, ...merge, commit: main.commit, by });
       });
     }
     main.landed.delete(landed.proposal);

@@ -18,10 +18,13 @@ export function edgeWrites(view: LibraryView, edge: FiledEdge): FileWrite[] {
 
 /** For an edge that is on `main` already: its files as they should now be, in place of those that it has. */
 export function edgeRewrites(view: LibraryView, edge: FiledEdge): FileWrite[] {
-  const { map, sideFiles, rules } = view.main;
+  const { sideFiles, rules } = view.main;
   const hash = edgeHash(edge.tuple, rules.legend());
   const beside = rules.formats().beside?.renderer;
-  const held = [map.get(hash), sideFiles.where("edge", hash).find(({ renderer }) => renderer === beside)];
+  const held = [
+    view.main.filedEdge(hash),
+    sideFiles.where("edge", hash).find(({ renderer }) => renderer === beside),
+  ];
   return edgeWrites(view, edge).flatMap((write, place) => writeOrMove(held[place]?.path, write));
 }
 

@@ -3,9 +3,13 @@ import type { Display, Pull } from "../../base/forge/forge.ts";
 import type { Library } from "../library/library.ts";
 import { byCarrel } from "../record/entry.ts";
 import type { Proposal } from "../record/rows.ts";
+import { type ChangedHead, changedHead } from "./changed-head.ts";
+import { CHANGED_MARK, changeNotice } from "./changed-head-text.ts";
 import { settleClosure, settleReopening } from "./closures.ts";
-import { branchOf, proposalOn } from "./contents.ts";
+import { branchOf, keysOf, proposalOn } from "./contents.ts";
+import { frozenHead } from "./decided-head.ts";
 import { proposalText, proposalTitle } from "./display/proposal-text.ts";
+import { awaitOpener, closeDuplicates, outlivingTwin } from "./duplicates.ts";
 import type { ForgeLink } from "./landings.ts";
 
 export const PULLS_FORBIDDEN = {
@@ -28,6 +32,7 @@ export class PullRequests {
   readonly opened = new Set<number>();
   private readonly library: Library;
   private readonly link: ForgeLink;
+  private readonly changes = new Map<string, ChangedHead | null>();
   private listing: Pull[] | null = null;
 
   constructor(library: Library, link: ForgeLink) {
@@ -53,10 +58,8 @@ export class PullRequests {
     const { library, link } = this;
     const proposal = library.state.proposals.get(number);
     if (!proposal || pull.merged) return;
-    if (proposal.status === "open" && !pull.open && !(await settleClosure(library, link, proposal, pull))) {
-      // With its branch deleted it cannot be reopened yet. That is done once the branch is built again.
-      if (library.home.tip(branchOf(number)) !== pull.head) return;
-      await this.undo(pull, "Only an administrator can refuse a proposal, so it is open again.");
+    if (proposal.status === "open" && !pull.open) {
+      await this.settleClosed(proposal, pull);
       this.forget();
     } else if (proposal.status !== "open" && pull.open) {
       const reopened =
@@ -67,6 +70,50 @@ export class PullRequests {
         await this.undo(pull, "An administrator refused this, and only an administrator can reopen it.");
       this.forget();
     }
+  }
+
+  private async settleClosed(proposal: Proposal, pull: Pull): Promise<void> {
+    const { library, link } = this;
+    const { number } = proposal;
+    const closing = await link.forge.closing(pull.number);
+    const twin = await outlivingTwin(library, link.forge, number, pull, closing);
+    if (twin) {
+      this.numbers.set(number, twin.number);
+      return this.settle(number, twin);
+    }
+    const waiting = keysOf(library.state.waitingIn(number));
+    if (await settleClosure(library, link, proposal, pull, closing)) {
+      // Its description may have been brought up to date just after she closed it.
+      const refused = library.state.proposals.get(number) ?? proposal;
+      const title = proposalTitle(library, refused);
+      const carried = library.state.items.among(waiting).some((item) => item.proposal !== number);
+      if (carried && pull.title !== title)
+        await link.forge.editPull(pull.number, { title, display: proposalDisplay(library, refused) });
+    } else if (library.home.tip(branchOf(number)) === (await frozenHead(library, pull))) {
+      // It can be reopened only while its branch is as it was. Otherwise `ensure` opens another.
+      const why = closing?.byDeletion
+        ? "Deleting a branch refuses nothing, so Carrel has built it afresh. To refuse the proposal, close this and leave its branch."
+        : "Only an administrator can refuse a proposal, so it is open again.";
+      await this.undo(pull, why);
+    }
+  }
+
+  /** What people have changed on a proposal's branch. */
+  async changeOn(number: number): Promise<ChangedHead | null> {
+    const { library, link, changes } = this;
+    const [proposal, head] = [library.state.proposals.get(number), library.home.tip(branchOf(number))];
+    if (proposal?.status !== "open" || !head) return null;
+    const key = `${head} ${library.state.head.get().commit}`;
+    if (!changes.has(key)) changes.set(key, await changedHead(library, link, proposal, head));
+    return changes.get(key) ?? null;
+  }
+
+  /** The open pull request of a branch, once any others that a race opened are closed. */
+  private async soleOpen(branch: string): Promise<Pull | null> {
+    const open = (await this.open()).filter((pull) => pull.branch === branch);
+    if (open.length < 2) return open[0] ?? null;
+    this.forget();
+    return closeDuplicates(this.library, this.link.forge, branch);
   }
 
   async closeDecided(): Promise<void> {
@@ -89,19 +136,29 @@ export class PullRequests {
   async ensure(number: number, isNew: boolean): Promise<void> {
     const { library, link } = this;
     const branch = branchOf(number);
-    const listed = (await this.open()).find((pull) => pull.branch === branch);
+    const listed = await this.soleOpen(branch);
     const everOpened = !isNew || library.state.proposals.get(number)?.pull !== null;
     let pull = listed ?? (everOpened ? await link.forge.pullFrom(branch) : null);
     if (pull) this.numbers.set(number, pull.number);
     if (pull?.merged) return;
     if (pull && !pull.open) {
       await this.settle(number, pull);
-      pull = (await this.open()).find((candidate) => candidate.branch === branch) ?? null;
+      pull = await this.soleOpen(branch);
     }
     const proposal = library.state.proposals.get(number);
     if (proposal?.status !== "open") return;
-    const [title, display] = [proposalTitle(library, proposal), proposalDisplay(library, proposal)];
+    let [title, display] = [proposalTitle(library, proposal), proposalDisplay(library, proposal)];
+    const change = await this.changeOn(number);
+    if (change) {
+      title += CHANGED_MARK;
+      display = { ...display, text: `${await changeNotice(library, change)}\n\n${display.text}` };
+    }
+    if (!pull && !isNew) {
+      pull = await awaitOpener(link.forge, branch);
+      if (pull) this.forget();
+    }
     if (pull) {
+      this.numbers.set(number, pull.number);
       if (!link.forge.shows(pull.body, display)) await link.forge.editPull(pull.number, { title, display });
       return;
     }

@@ -30,8 +30,9 @@ export async function reconcile(
     if (connection) await noteMove(library, connection.forge);
     for (let number = 1; ; number++) {
       const round = { sweeping: sweep && number === 1 };
+      const main = library.home.tip("main");
       await doDuties("take-in", worker, round);
-      await settle(worker, round);
+      await settle(worker, round, main);
       const before = library.state.head.get().commit;
       await doOwedStages(worker);
       await doDuties("work", worker, round);

@@ -1,4 +1,5 @@
 import { settleMain } from "../proposals/landings.ts";
+import { comesBeforeMerge, isCommandOwed } from "./before-merge.ts";
 import { holds } from "./claims.ts";
 import { doDuties, type Round } from "./duties.ts";
 import { raiseWarnings } from "./warnings.ts";
@@ -7,13 +8,16 @@ import { botOf, type Connection, type Worker } from "./worker.ts";
 
 const MOST_ROUNDS = 3;
 
-/** Brings the record up to what she has decided, and does what follows from that. */
-export async function settle(worker: Worker, round: Round): Promise<void> {
+/** Brings the record up to what she has decided, and does what follows from that. `main` is its tip before the take-in. */
+export async function settle(worker: Worker, round: Round, main: string | null): Promise<void> {
   const { library, connection } = worker;
-  const { turns, conversations } = library.state;
-  // What she said on a pull request came before she merged or closed it.
-  await doOwedStages(worker, (turn) => conversations.get(turn.conversation)?.review === true);
-  await settleMain(library, connection);
+  const { turns } = library.state;
+  // What she said just before a merge may have been missed by a take-in that began before it.
+  if (botOf(worker) && library.home.tip("main") !== main) await doDuties("take-in", worker, round);
+  const comesFirst = await comesBeforeMerge(worker);
+  await doOwedStages(worker, comesFirst);
+  // Another worker may be carrying out her `/drop`. It settles the merge afterwards.
+  if (!isCommandOwed(library, comesFirst)) await settleMain(library, connection);
   if (connection) await settlePulls(worker, connection);
   await doDuties("settle", worker, round);
   const toAnswer = turns
@@ -30,7 +34,7 @@ export async function needsAnotherRound(worker: Worker, roundsDone: number): Pro
   connection?.pulls.forget();
   if (bot && !signal?.aborted && roundsDone < MOST_ROUNDS && (await awaitsJudgement(worker, bot)))
     return true;
-  await settleMain(library, connection);
+  if (!isCommandOwed(library, await comesBeforeMerge(worker))) await settleMain(library, connection);
   return false;
 }
 

@@ -1,7 +1,9 @@
 import type { Display } from "../../base/forge/forge.ts";
+import type { Library } from "../library/library.ts";
 import { ensureBranch, pruneBranches } from "../proposals/branches.ts";
 import { reportChecks } from "../proposals/checks/report.ts";
 import { branchOf } from "../proposals/contents.ts";
+import type { Proposal } from "../record/rows.ts";
 import type { Round } from "./duties.ts";
 import { redactOldPulls } from "./redaction.ts";
 import { botOf, type Worker } from "./worker.ts";
@@ -29,12 +31,14 @@ async function showProposals(worker: Worker): Promise<void> {
   const newHeads = new Set<string>();
   if (library.mainIsApproved) {
     await connection?.pulls.closeDecided();
-    for (const { number, kind } of state.proposals.where("status", "open")) {
+    // A closing that comes to light here can carry items over to a new proposal, which is shown in its turn.
+    for (const { number, kind } of openInTurn(library)) {
       const isNew = home.tip(branchOf(number)) === null;
       // The bytes of a proposed file are only on the machine that added it, until that machine has pushed them.
       if (isNew && kind !== "edges" && !(await hasBlobs(worker, number))) continue;
-      if (await ensureBranch(library, number)) newHeads.add(home.tip(branchOf(number)) ?? "");
-      if (home.tip(branchOf(number))) await connection?.pulls.ensure(number, isNew);
+      const moved = await ensureBranch(library, number);
+      if (moved) newHeads.add(home.tip(branchOf(number)) ?? "");
+      if (home.tip(branchOf(number))) await connection?.pulls.ensure(number, isNew && moved);
     }
     await pruneBranches(library);
   }
@@ -45,14 +49,24 @@ async function showProposals(worker: Worker): Promise<void> {
     const comment = since === undefined ? null : await ownComments.lookFor(thread, display.marker, since);
     if (comment || create) await ownComments.put(thread, display, comment);
   };
+  const changeOn = pulls.changeOn.bind(pulls);
   for (const pull of await pulls.open()) {
     let { head } = pull;
     for (const addTo of state.features.all("onPullRequest"))
       head = (await addTo(worker, connection, { ...pull, head })) ?? head;
     if (head !== pull.head) newHeads.add(head);
-    await reportChecks({ library, forge, newHeads, note }, { ...pull, head });
+    await reportChecks({ library, forge, newHeads, note, changeOn }, { ...pull, head });
   }
   await redactOldPulls(worker, connection);
+}
+
+function* openInTurn({ state }: Library): Generator<Proposal> {
+  for (let last = 0; ; ) {
+    const due = state.proposals.where("status", "open").filter(({ number }) => number > last);
+    if (due.length === 0) return;
+    yield* due;
+    last = Math.max(...due.map(({ number }) => number));
+  }
 }
 
 async function hasBlobs({ library }: Worker, proposal: number): Promise<boolean> {

@@ -110,6 +110,10 @@ export interface Proposal {
   redrawn?: number;
   /** When its merge was recorded. */
   merged?: string;
+  /** When she merged it, by the forge's clock. */
+  mergeSaid?: string | undefined;
+  /** Pull requests that were closed as duplicates. */
+  duplicates?: number[] | undefined;
   pull: number | null;
   /** The administrator's `/reason`, or else her last comment. */
   remark: { turn: string; stated: boolean } | null;
@@ -120,6 +124,8 @@ export interface Item {
   proposal: number;
   status: "waiting" | "accepted" | "rejected";
   refusal?: { by: Actor; time: string; reason: string; reasonFrom: "administrator" | "proposal" };
+  /** The proposal that it was dropped from. This stays until it is accepted. */
+  droppedFrom?: number | undefined;
   holding?: Holding;
   /** For a file: how many turns there were when it was added. */
   turnsBefore?: number;

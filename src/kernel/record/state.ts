@@ -91,6 +91,8 @@ export class RecordState extends Tables {
   readonly intrusions = this.table<{ commit: string; paths: string[] }>("intrusions");
   /** Who has approved each commit, under the two-person rule. */
   readonly approvals = this.table<{ by: Actor[] }>("approvals");
+  /** Edges that were dropped, or accepted after a drop, since the map was last held against the record. */
+  readonly redecided = this.table<{ hash: string }>("redecided");
   readonly features: FeatureList;
   private readonly featureTables = new Map<unknown, Tables>();
 

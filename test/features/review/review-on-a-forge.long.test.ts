@@ -52,16 +52,16 @@ describe("accepting what the scribe proposes", () => {
     expect([...repo.tips.keys()].sort()).toEqual(["refs/heads/main", "refs/heads/record"]);
   });
 
-  test("a merge outranks an earlier /drop, with a finding", async () => {
+  test("a merge does not undo an earlier /drop", async () => {
     const { pull } = await scene.propose("Bread goes with butter. Fish goes with chips.");
     const [edge] = edgesIn(pull);
     scene.repo.comment(scene.ada, pull.number, `/drop ${edge} too homely`);
     await scene.repo.merge(scene.ada, pull.number);
     await scene.attend();
 
-    expect((await scene.events("proposal.merged")).at(-1)?.items).toHaveLength(2);
-    expect(await scene.events("finding.raised")).toMatchObject([{ kind: "merged-after-drop" }]);
-    expect(scene.replies(pull.number).join()).toContain("The merge stands");
+    expect((await scene.events("proposal.merged")).at(-1)?.items).toHaveLength(1);
+    expect(await scene.events("finding.raised")).toEqual([]);
+    expect(pull.body).toContain(`You dropped edge ${edge} before merging, so it is not on the map.`);
   });
 
   test("an edge that loses a race with her merge moves to a new proposal", async () => {

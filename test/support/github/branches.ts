@@ -68,6 +68,14 @@ async function follow(
   }
 }
 
+function noteDeletion(repo: Repo, actor: User, ref: string): void {
+  const { world } = repo;
+  repo
+    .pulls()
+    .findLast(({ pull }) => pull.source === repo && ref === `refs/heads/${pull.branch}`)
+    ?.events.push({ id: world.nextId(), event: "head_ref_deleted", actor, createdAt: world.clock.now() });
+}
+
 /** Does what GitHub does after a push, for each branch that git has moved. Call it inside `repo.exclusively`. */
 export async function noticePush(
   repo: Repo,
@@ -80,6 +88,7 @@ export async function noticePush(
     if (change.before === change.after) continue;
     noticed.push({ change, webhook: record(repo, actor, change, await typeOf(repo, change)) });
     for (const issue of repo.openPulls()) await follow(repo, actor, issue, change);
+    if (change.after === null) noteDeletion(repo, actor, ref);
   }
   return noticed;
 }

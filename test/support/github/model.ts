@@ -54,7 +54,7 @@ export interface Comment extends Post {
 
 export interface IssueEvent {
   id: number;
-  event: "labeled" | "closed" | "reopened" | "merged";
+  event: "labeled" | "closed" | "reopened" | "merged" | "head_ref_deleted";
   actor: User;
   createdAt: string;
   label?: string;

@@ -137,7 +137,11 @@ async function factsAbout(
   const proposal =
     recorded ?? state.proposals.get(marked || (pull?.base === "main" && proposalOn(pull.branch)) || 0);
   // A proposal has one pull request at a time: its newest.
-  if (!proposal || (pulls.numberOf(proposal) ?? 0) > thread.number)
+  if (
+    !proposal ||
+    (pulls.numberOf(proposal) ?? 0) > thread.number ||
+    proposal.duplicates?.includes(thread.number)
+  )
     return { thread, review: true, proposal: null };
   pulls.numbers.set(proposal.number, thread.number);
   return { thread, review: true, proposal: proposal.number };

@@ -21,8 +21,13 @@ export interface CheckResult extends Verdict {
   name: string;
 }
 
-/** The four checks on a head that is readable in the library's repository. */
-export async function runChecks(library: Library, head: string, explained: boolean): Promise<CheckResult[]> {
+/** The four checks on a head that is readable in the library's repository. `objections` fail `governance`. */
+export async function runChecks(
+  library: Library,
+  head: string,
+  explained: boolean,
+  objections: string[] = [],
+): Promise<CheckResult[]> {
   const submission = await submissionOf(library, head, explained);
   const { edges, ...scribe } = await scribeCheck(submission);
   const proposed = library.state.edges.among(edges.map(({ hash }) => hash));
@@ -30,7 +35,7 @@ export async function runChecks(library: Library, head: string, explained: boole
     library.database.transaction(() => advisoryCheck(library, role, proposed));
   const results = [
     { name: "scribe", ...scribe },
-    { name: "governance", ...(await governanceCheck(submission)) },
+    { name: "governance", ...(await governanceCheck(submission, objections)) },
     { name: "verifier", ...advice("verifier") },
     { name: "auditor", ...advice("auditor") },
   ];

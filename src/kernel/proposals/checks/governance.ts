@@ -24,7 +24,7 @@ const INBOX = "store/inbox/";
 const ADD_ONLY = ["map/", "manifest/", "store/", "proposals/", "grants/", "artifacts/"];
 
 /** Schemas hold, a reason is given, and what may only grow only grows. */
-export async function governanceCheck(submission: Submission): Promise<Verdict> {
+export async function governanceCheck(submission: Submission, objections: string[]): Promise<Verdict> {
   const rules: GovernanceRule["check"][] = [
     schemasHold,
     manifestHolds,
@@ -34,7 +34,7 @@ export async function governanceCheck(submission: Submission): Promise<Verdict> 
     reasonIsGiven,
     secondHasApproved,
   ];
-  const remarks: string[] = [];
+  const remarks = [...objections];
   for (const rule of rules) remarks.push(...(await rule(submission)));
   if (remarks.length === 0) return { passed: true, summary: "The library's rules are kept", remarks };
   return { passed: false, summary: `${count(remarks.length, "thing")} to mend`, remarks };
@@ -114,7 +114,7 @@ async function refiled(submission: Submission, exempt: (path: string) => boolean
     const edge = renderer.parse({ path, body: bytes.toString() }, legend);
     if ("problem" in edge) return [];
     const hash = edgeHash(edge.tuple, legend);
-    if (part === "current") return main.map.among([hash]);
+    if (part === "current") return [...main.map.among([hash]), ...main.setAside.among([hash])];
     return main.sideFiles.where("edge", hash).filter((file) => file.renderer === renderer.id);
   });
   const added = new Set(changes.flatMap(({ path, status }) => (status === "added" ? path : [])));

@@ -4,6 +4,8 @@ import { pullUrl } from "../../../base/forge/address.ts";
 import type { Check, Display, Forge, Pull } from "../../../base/forge/forge.ts";
 import { turnText } from "../../disclosure/withdrawn.ts";
 import type { Library } from "../../library/library.ts";
+import type { ChangedHead } from "../changed-head.ts";
+import { objectionsTo } from "../changed-head-text.ts";
 import { edgesOf, proposalOn } from "../contents.ts";
 import { listed } from "../display/holdings-text.ts";
 import { approversOf } from "../two-person.ts";
@@ -16,12 +18,17 @@ export interface Reporting {
   forge: Forge;
   /** Heads that this run made, which cannot have checks yet. */
   newHeads: ReadonlySet<string>;
+  /** What people have changed on a proposal's branch. */
+  changeOn(proposal: number): Promise<ChangedHead | null>;
   /** Keeps one comment on a thread; `create` is false when it is only to be brought up to date. */
   note(thread: number, display: Display, create: boolean): Promise<void>;
 }
 
 /** Puts the four checks on a pull request's head, unless this machine has done so and nothing has changed since. */
-export async function reportChecks({ library, forge, newHeads, note }: Reporting, pull: Pull): Promise<void> {
+export async function reportChecks(
+  { library, forge, newHeads, note, changeOn }: Reporting,
+  pull: Pull,
+): Promise<void> {
   const { state, home, memo } = library;
   const proposal = proposalOn(pull.branch);
   // A forge can be slow to notice a push, so for Carrel's own branches the home is asked instead.
@@ -30,12 +37,13 @@ export async function reportChecks({ library, forge, newHeads, note }: Reporting
     pull.body.replace(/<!--[\s\S]*?-->/g, "").trim() !== "" || hasReasonComment(library, pull);
   const edges = edgesOf(library, state.waitingIn(proposal ?? 0));
   const opinions = edges.map(({ verifier, auditor }) => [verifier, auditor]);
-  const stamp = `${head} ${sha256(JSON.stringify([library.main.commit, explained, opinions, approversOf(library, head)]))}`;
+  const objections = objectionsTo(proposal ? await changeOn(proposal) : null);
+  const stamp = `${head} ${sha256(JSON.stringify([library.main.commit, explained, opinions, approversOf(library, head), objections]))}`;
   const checked = memo.get(`checked ${pull.number}`)?.value;
   if (checked === stamp) return;
 
   const readable = await home.fetchCommit(head, `refs/pull/${pull.number}/head`);
-  const results = readable ? await runChecks(library, head, explained) : unreadable();
+  const results = readable ? await runChecks(library, head, explained, objections) : unreadable();
   const url = pullUrl(forge.address, pull.number);
   const checks = results.map(
     ({ remarks, ...result }): Check => ({ ...result, details: listed(remarks, REMARKS_SHOWN), url }),

@@ -36,7 +36,7 @@ function judge({ library, changes }: Submission, formats: Formats, files: Conten
       remarks.push(`${code(path)}: ${plain(edge.message)} Take this file out; edges come from conversation.`);
     } else if (!edge.veiled && isPersonal(library, edge.tuple)) {
       remarks.push(
-        `Edge ${shortSeq(edge.seq)} is personal, and its file is in plain text. Delete this branch, and Carrel builds it afresh.`,
+        `Edge ${shortSeq(edge.seq)} is personal, and its file is in plain text. Delete this branch, and Carrel builds it afresh. That refuses nothing.`,
       );
     } else if (part !== "current") {
       if (part === "beside") copies.push(edge);

@@ -34,6 +34,8 @@ export const LIBRARY_EVENTS = [
     pull: z.int().nullable(),
     /** An administrator landed it, but the two-person rule wanted a second. */
     alone: z.literal(true).optional(),
+    /** An administrator merged a proposal that held someone else's change, or something that she had dropped. */
+    unwanted: z.enum(["changed", "dropped"]).optional(),
   }),
   z.object({ type: z.literal("main.ratified"), commit: Oid, reason: z.string() }),
   /** A `kind` and an `about` together name a finding, which is raised again only if it comes back after a fix, or to give it a `turn`. */

@@ -131,11 +131,23 @@ export const PROPOSAL_EVENTS = [
   z.object({ type: z.literal("change.proposed"), proposal, change: Sha256, files: z.array(ProposedFile) }),
   /** Undecided items, or refused ones that she wants to see again, go to this proposal. */
   z.object({ type: z.literal("items.moved"), proposal, items: z.array(ItemKey), reason: z.string() }),
-  z.object({ type: z.literal("proposal.shown"), proposal, pull: z.int() }),
+  z.object({
+    type: z.literal("proposal.shown"),
+    proposal,
+    pull: z.int(),
+    /** Its other pull requests, which were closed as duplicates of this one. */
+    duplicates: z.array(z.int()).optional(),
+  }),
   /** An administrator commented: the proposal stops growing. `stated` marks a `/reason`. */
   z.object({ type: z.literal("proposal.remarked"), proposal, turn: TurnId, stated: z.boolean() }),
   z.object({ type: z.literal("items.dropped"), ...Decision }),
-  z.object({ type: z.literal("proposal.merged"), ...Decision, commit: Oid }),
+  z.object({
+    type: z.literal("proposal.merged"),
+    ...Decision,
+    commit: Oid,
+    /** When she merged, by the forge's clock. */
+    said: z.string().optional(),
+  }),
   z.object({ type: z.literal("proposal.rejected"), ...Decision }),
   z.object({ type: z.literal("proposal.reopened"), proposal, items: z.array(ItemKey) }),
   /** One administrator's approval of a commit, under the two-person rule. */

@@ -62,7 +62,8 @@ function leaveThreads({ state, link }: Folding): void {
     for (const { id: turn, alias } of state.turns.where("conversation", id))
       state.turns.update(turn, { alias: alias && `${alias}@${link.entry}`, comment: null, unshown: false });
   }
-  for (const { number } of state.proposals.all()) state.proposals.update(number, { pull: null });
+  for (const { number } of state.proposals.all())
+    state.proposals.update(number, { pull: null, duplicates: undefined });
 
   state.standing.set({ cursor: { threads: null, comments: null } });
 }

@@ -70,7 +70,11 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
 
   "items.moved": ({ proposal, items }, folding) => moveItems(items, proposal, "waiting", folding),
 
-  "proposal.shown": ({ proposal, pull }, { state }) => state.proposals.update(proposal, { pull }),
+  "proposal.shown": ({ proposal, pull, duplicates = [] }, { state }) =>
+    state.proposals.update(proposal, (was) => ({
+      pull,
+      duplicates: [...(was.duplicates ?? []), ...duplicates],
+    })),
 
   "proposal.remarked": ({ proposal, turn, stated }, { state }) =>
     state.proposals.update(proposal, ({ remark }) => ({
@@ -78,11 +82,15 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
       remark: remark?.stated && !stated ? remark : { turn, stated },
     })),
 
-  "items.dropped": refuse,
+  "items.dropped": (drop, folding) => {
+    refuse(drop, folding);
+    markDropped(drop.items, drop.proposal, folding);
+  },
 
-  "proposal.merged": ({ proposal, items }, folding) => {
-    folding.state.proposals.update(proposal, { status: "merged", merged: folding.time });
+  "proposal.merged": ({ proposal, items, said }, folding) => {
+    folding.state.proposals.update(proposal, { status: "merged", merged: folding.time, mergeSaid: said });
     moveItems(items, proposal, "accepted", folding);
+    markDropped(items, undefined, folding);
   },
 
   "proposal.rejected": (rejection, folding) => {
@@ -115,6 +123,14 @@ function refuse(
   moveItems(items, proposal, "rejected", folding);
   const refusal = { by: folding.actor, time: folding.time, reason, reasonFrom };
   for (const key of items) folding.state.items.update(key, { refusal });
+}
+
+function markDropped(keys: string[], droppedFrom: number | undefined, { state }: Folding): void {
+  for (const { key } of state.items.among(keys).filter((item) => item.droppedFrom !== droppedFrom)) {
+    state.items.update(key, { droppedFrom });
+    const [kind, hash = ""] = key.split(":");
+    if (kind === "edge") state.redecided.put(hash, { hash });
+  }
 }
 
 /** Moves items to a proposal with a new status. An open proposal with nothing left to decide is over. */

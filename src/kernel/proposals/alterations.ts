@@ -1,0 +1,103 @@
+import { blobId, type CommitInfo, type FileWrite } from "../../base/git/repository.ts";
+import { type CaseFile, casePath } from "../library/case-file.ts";
+import { FORMATS_PATH } from "../library/governance/formats.ts";
+import type { Library } from "../library/library.ts";
+import { SEALS } from "../library/seal.ts";
+import type { Item, Proposal } from "../record/rows.ts";
+import { caseAt, caseFileOf, filesOf, keysOf } from "./contents.ts";
+
+/** A file that is not on a proposal's head as the record proposed it. */
+export interface Alteration {
+  path: string;
+  /** What would be there if nobody had touched the branch. */
+  proposed: FileWrite;
+  /** Its blob on the head, or null if there is none. */
+  oid: string | null;
+}
+
+/** Carrel works these out from `main` and the record as they stand, so an older head of its own may differ in them. */
+const DERIVED = ["map/", "registry/", SEALS, FORMATS_PATH];
+
+/** The commits on a branch that do not bear Carrel's marks, oldest first. Anyone can copy those, so they prove nothing. */
+export async function personsCommits({ repository, main }: Library, tip: string): Promise<CommitInfo[]> {
+  const log = ["log", "--first-parent", "--no-mailmap", "--format=%H %ce", `${main.commit}..${tip}`, "--"];
+  const committers = (await repository.output({ args: log })).split("\n");
+  const commits: CommitInfo[] = [];
+  for await (const made of repository.history(main.commit, tip)) {
+    const isCarrels =
+      /^Propose: .*\n[\s\S]*^Actor: /m.test(made.message) &&
+      committers.includes(`${made.commit} carrel@localhost`);
+    if (!isCarrels) commits.push(made);
+  }
+  return commits;
+}
+
+/** Holds the files that a head would bring to `main` against those that the record proposes. */
+export async function alterationsOn(
+  library: Library,
+  proposal: Proposal,
+  head: string,
+): Promise<Alteration[]> {
+  const { repository, main, memo } = library;
+  const [key, stamp] = [`unaltered ${proposal.number}`, `${head} ${proposal.basis.entry} ${main.commit}`];
+  if (memo.get(key)?.value === stamp) return [];
+
+  const base = (await repository.mergeBase(main.commit, head)) ?? main.commit;
+  const held = await caseAt(repository, head, proposal.number);
+  const touched = pathsOf((await personsCommits(library, head)).flatMap(({ changes }) => changes));
+  const casePlace = casePath(proposal.number);
+  const items = itemsDue(library, proposal, touched.has(casePlace) ? null : held);
+  const writes = library.database.transaction(() => filesOf(library, items));
+  const proposed = new Map(writes.map((write) => [write.path, write]));
+  const changes = new Map((await repository.changes(base, head)).map((change) => [change.path, change]));
+  const isExcused = await excuses(library, proposal, { base, held });
+
+  // Each rebuilding gives the case file another entry of the record, so only its list of items is compared.
+  if (held && [...held.items].sort().join() === keysOf(items).sort().join()) changes.delete(casePlace);
+  else proposed.set(casePlace, caseFileOf(proposal, items));
+
+  const suspects = [...new Set([...changes.keys(), ...proposed.keys()])].filter((path) => {
+    const [change, write] = [changes.get(path), proposed.get(path)];
+    const agrees = change && write && oidOf(write) === (change.status === "deleted" ? null : change.oid);
+    return !agrees && (touched.has(path) || !isExcused(path));
+  });
+  const blobsAt = async (commit: string): Promise<Map<string, string>> =>
+    new Map((suspects.length > 0 ? await repository.list(commit) : []).map(({ path, oid }) => [path, oid]));
+  const [onHead, onBase, onMain] = [await blobsAt(head), await blobsAt(base), await blobsAt(main.commit)];
+  const found = suspects.sort().flatMap((path): Alteration[] => {
+    const [oid = null, before, now = null] = [onHead.get(path), onBase.get(path), onMain.get(path)];
+    const write = proposed.get(path) ?? (before ? { path, oid: before } : { path, remove: true });
+    const changesNothing = !proposed.has(path) && oid === now;
+    return oid === oidOf(write) || changesNothing ? [] : [{ path, proposed: write, oid }];
+  });
+  if (found.length === 0) memo.put(key, { value: stamp });
+  return found;
+}
+
+function pathsOf(changes: { path: string }[]): Set<string> {
+  return new Set(changes.map(({ path }) => path));
+}
+
+export function oidOf(write: FileWrite): string | null {
+  if ("remove" in write) return null;
+  return "oid" in write ? write.oid : blobId(write.content);
+}
+
+/** A head that is behind the record, or ahead of our reading, may hold any of the items that were ever the proposal's. */
+function itemsDue({ state }: Library, { number, basis }: Proposal, held: CaseFile | null): Item[] {
+  if (!held || held.record.entry === basis.entry) return state.waitingIn(number);
+  return state.items.among(held.items).filter((item) => [item.proposal, item.droppedFrom].includes(number));
+}
+
+/** Whether a file may differ only because the library has moved on since Carrel wrote it. */
+async function excuses(
+  library: Library,
+  { kind, redrawn = 0 }: Proposal,
+  { base, held }: { base: string; held: CaseFile | null },
+): Promise<(path: string) => boolean> {
+  const movedOn = pathsOf(await library.repository.changes(base, library.main.commit));
+  const isRedrawn = (held?.record.entry ?? redrawn) < redrawn;
+  const isFixed = kind === "edges" && movedOn.size === 0;
+  return (path) =>
+    isRedrawn || movedOn.has(path) || (!isFixed && DERIVED.some((start) => path.startsWith(start)));
+}
