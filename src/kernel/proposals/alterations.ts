@@ -50,7 +50,7 @@ export async function alterationsOn(
   const writes = library.database.transaction(() => filesOf(library, items));
   const proposed = new Map(writes.map((write) => [write.path, write]));
   const changes = new Map((await repository.changes(base, head)).map((change) => [change.path, change]));
-  const isExcused = await excuses(library, proposal, { base, held });
+  const isExcused = await excuses(library, proposal, { base, held, paths: pathsOf(writes) });
 
   // Each rebuilding gives the case file another entry of the record, so only its list of items is compared.
   if (held && [...held.items].sort().join() === keysOf(items).sort().join()) changes.delete(casePlace);
@@ -93,11 +93,16 @@ function itemsDue({ state }: Library, { number, basis }: Proposal, held: CaseFil
 async function excuses(
   library: Library,
   { kind, redrawn = 0 }: Proposal,
-  { base, held }: { base: string; held: CaseFile | null },
+  { base, held, paths }: { base: string; held: CaseFile | null; paths: Set<string> },
 ): Promise<(path: string) => boolean> {
   const movedOn = pathsOf(await library.repository.changes(base, library.main.commit));
   const isRedrawn = (held?.record.entry ?? redrawn) < redrawn;
   const isFixed = kind === "edges" && movedOn.size === 0;
-  return (path) =>
-    isRedrawn || movedOn.has(path) || (!isFixed && DERIVED.some((start) => path.startsWith(start)));
+  // A commit can copy Carrel's marks, so nothing is excused in a folder where the proposal has no business.
+  const own = DERIVED.filter((start) => [...paths].some((path) => path.startsWith(start)));
+  return (path) => {
+    const isUnder = (start: string): boolean => path.startsWith(start);
+    if (isRedrawn || movedOn.has(path)) return paths.has(path) || DERIVED.some(isUnder);
+    return !isFixed && own.some(isUnder);
+  };
 }

@@ -223,6 +223,27 @@ describe("a change on a proposal's branch", () => {
     expect(newestPull(scene).body).not.toContain("plans.md");
   });
 
+  test("a commit that copies all of Carrel's marks is undone, even among files that Carrel derives", async () => {
+    const { repo, bob } = scene;
+    const { pull } = await proposeGrant();
+    const { branch, head } = pull.pull;
+    const lines = [
+      "commit refs/scratch/copy",
+      "committer Carrel <carrel@localhost> 1 +0000",
+      "data <<END\nPropose: More\n\nActor: Carrel\nEND",
+      `from ${head}`,
+      "M 100644 inline registry/extra.yml",
+      "data <<END\nname: extra\nEND\n",
+    ];
+    await repo.git.run(["fast-import", "--quiet"], { input: Buffer.from(lines.join("\n")) });
+    await repo.forcePush(bob, branch, "refs/scratch/copy");
+    expect(await scene.files(branch, "registry")).toContain("registry/extra.yml");
+    await scene.attend();
+
+    expect(await scene.files(branch, "registry")).not.toContain("registry/extra.yml");
+    expect(scene.checksOn(pull)).toEqual(ALL_PASS);
+  });
+
   test.each(["merge", "squash", "rebase"] as const)(
     "merged unapproved by %s, under Carrel's own message, it is not in force until she ratifies it",
     async (method) => {
