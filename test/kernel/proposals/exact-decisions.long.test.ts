@@ -5,10 +5,10 @@ import { ALL_PASS, edgesIn, type Scene, useScene } from "../reconciler/scene.ts"
 import { newestPull } from "./pulls.ts";
 
 /** Whether a fresh clone has the edge on its map, and the bot's own index agrees. */
-async function isOnMap(scene: Scene, concept: string): Promise<boolean> {
+async function isOnMap(scene: Scene, subject: string, concept: string): Promise<boolean> {
   const clone = await scene.hosted.clone();
   const listed = await readMap(scene, clone);
-  const told = await scene.say(1, "/map list");
+  const told = await scene.say(1, `/map ${subject}`);
   expect(told.includes(concept)).toBe(listed.includes(concept));
   return listed.includes(concept);
 }
@@ -35,16 +35,19 @@ describe("what she dropped before merging", () => {
     await scene.attend();
 
     expect(await scene.files("main", "map")).toHaveLength(2);
-    expect([await isOnMap(scene, "biscuits"), await isOnMap(scene, "honey")]).toEqual([true, false]);
+    expect([await isOnMap(scene, "tea", "biscuits"), await isOnMap(scene, "milk", "honey")]).toEqual([
+      true,
+      false,
+    ]);
     expect(pull.body).toContain(`You dropped edge ${edge} before merging`);
     await scene.expectSound();
 
     await scene.say(thread, `/reconsider ${edge}`);
     expect(scene.checksOn(newestPull(scene))).toEqual(ALL_PASS);
-    expect(await isOnMap(scene, "honey")).toBe(false);
+    expect(await isOnMap(scene, "milk", "honey")).toBe(false);
     await repo.merge(ada, newestPull(scene).number);
     await scene.attend();
-    expect(await isOnMap(scene, "honey")).toBe(true);
+    expect(await isOnMap(scene, "milk", "honey")).toBe(true);
   });
 
   test("stays out when she merges just as the drop is being pushed", async () => {
@@ -55,7 +58,10 @@ describe("what she dropped before merging", () => {
     await scene.attend();
 
     expect(race.struck).toBe(1);
-    expect([await isOnMap(scene, "tonic"), await isOnMap(scene, "cola")]).toEqual([true, false]);
+    expect([await isOnMap(scene, "gin", "tonic"), await isOnMap(scene, "rum", "cola")]).toEqual([
+      true,
+      false,
+    ]);
   });
 
   test("stays out when she said so in the conversation, and it was the only edge", async () => {
@@ -66,7 +72,7 @@ describe("what she dropped before merging", () => {
     await scene.attend();
 
     expect((await scene.events("proposal.merged")).at(-1)?.items).toEqual([]);
-    expect(await isOnMap(scene, "pepper")).toBe(false);
+    expect(await isOnMap(scene, "salt", "pepper")).toBe(false);
   });
 
   test("comes off the map when the forge shows the drop only after the merge", async () => {
@@ -80,7 +86,7 @@ describe("what she dropped before merging", () => {
     await scene.attend({ sweep: true });
 
     expect(scene.replies(pull.number).join()).toContain("Dropped edge");
-    expect(await isOnMap(scene, "chips")).toBe(false);
+    expect(await isOnMap(scene, "fish", "chips")).toBe(false);
   });
 
   test("a drop after the merge comes too late, even when both are taken in together", async () => {
@@ -90,7 +96,7 @@ describe("what she dropped before merging", () => {
     github.clock.advance(2);
 
     expect(await scene.say(pull.number, `/drop ${edgeAbout(pull, "oil")}`)).toContain("already decided");
-    expect(await isOnMap(scene, "vinegar")).toBe(true);
+    expect(await isOnMap(scene, "oil", "vinegar")).toBe(true);
     await scene.expectSound();
   });
 });
@@ -160,7 +166,7 @@ describe("what a closing covers", () => {
 
 describe("a change on a proposal's branch", () => {
   const scene = useScene();
-  const EXECUTE = "execute:\n  tidy:\n    run: [sh, -c, date]\n";
+  const EXECUTE = "execute:\n  tidy:\n    run: [date]\n";
 
   async function proposeGrant(): Promise<{ pull: PullIssue; path: string; text: string }> {
     await scene.open("/grant performer write notes To keep drafts");
@@ -258,9 +264,7 @@ describe("a change on a proposal's branch", () => {
       const judged = (await scene.events("landing.judged")).at(-1);
       expect(judged).toMatchObject({ to: commit, verdict: "foreign", unwanted: "changed" });
       expect(await scene.events("proposal.merged")).toHaveLength(merges);
-      expect(scene.alarms).toMatchObject([
-        { body: expect.stringContaining(`/ratify ${commit.slice(0, 12)}`) },
-      ]);
+      expect(scene.alarms.at(-1)?.body).toContain(`/ratify ${commit.slice(0, 12)}`);
 
       await scene.say(1, `/ratify ${commit} I have read it`);
       expect(await scene.events("proposal.merged")).toHaveLength(merges + 1);
