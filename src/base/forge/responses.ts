@@ -60,7 +60,7 @@ export const ApiPull = ApiPost.extend({
   state: z.string(),
   head: Side,
   base: Side,
-  merged_at: z.string().nullable(),
+  merged_at: Time.nullable(),
   merge_commit_sha: z.string().nullish(),
   /** Absent from listings. */
   merged_by: ApiUser.nullish(),
@@ -124,6 +124,7 @@ export function pullOf(pull: ApiPull, self: string): Pull {
     author: accountOf(pull.user ?? GHOST, self),
     open: pull.state === "open",
     merged: pull.merged_at !== null,
+    mergedAt: pull.merged_at,
     branch: inRepository ? pull.head.ref : null,
     head: pull.head.sha,
     base: pull.base.ref,

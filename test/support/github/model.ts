@@ -68,7 +68,7 @@ export interface Comment extends Post {
 
 export interface IssueEvent {
   id: number;
-  event: "labeled" | "closed" | "reopened" | "merged" | "pinned";
+  event: "labeled" | "closed" | "reopened" | "merged" | "pinned" | "head_ref_deleted";
   actor: User;
   createdAt: string;
   label?: string;

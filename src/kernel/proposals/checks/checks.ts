@@ -22,12 +22,12 @@ export interface CheckResult extends Verdict {
   name: string;
 }
 
-/** The four checks on a head that is readable in the library's repository. */
+/** The four checks on a head that is readable in the library's repository. `objections` fail `governance`. */
 export async function runChecks(
   library: Library,
   head: string,
   explained: boolean,
-  forge?: Forge,
+  { forge, objections = [] }: { forge?: Forge; objections?: string[] } = {},
 ): Promise<CheckResult[]> {
   const submission = { ...(await submissionOf(library, head, explained)), forge };
   const { edges, ...scribe } = await scribeCheck(submission);
@@ -36,7 +36,7 @@ export async function runChecks(
     library.database.transaction(() => advisoryCheck(library, role, proposed));
   const results = [
     { name: "scribe", ...scribe },
-    { name: "governance", ...(await governanceCheck(submission)) },
+    { name: "governance", ...(await governanceCheck(submission, objections)) },
     { name: "verifier", ...advice("verifier") },
     { name: "auditor", ...advice("auditor") },
   ];
