@@ -16,6 +16,7 @@ export const FEATURES = new FeatureList({
   reread: () => import("./features/reread/feature.ts"),
   history: () => import("./features/history/feature.ts"),
   review: () => import("./features/review/feature.ts"),
+  unticking: () => import("./features/unticking/feature.ts"),
   alarms: () => import("./features/alarms/feature.ts"),
   map: () => import("./features/map/feature.ts"),
   curation: () => import("./features/curation/feature.ts"),

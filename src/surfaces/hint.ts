@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-/** All that Carrel takes from an event. What was said, and who may say it, it reads from the forge itself. */
+/** All that Carrel takes from an event, but for who unticked a box. What was said, and who may say it, it reads from the forge itself. */
 export interface Hint {
   /** Something was removed, which only a sweep finds. */
   sweep: boolean;

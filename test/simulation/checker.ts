@@ -37,7 +37,7 @@ export async function breachesIn(
 }
 
 function showsEdge(text: string, seq: string): boolean {
-  return new RegExp(`^### Edge ${Number(seq)}\\b`, "m").test(text);
+  return new RegExp(`^- (?:\\[x\\] )?\\*\\*Edge ${Number(seq)}:`, "m").test(text);
 }
 
 function* once(found: unknown[], what: string): Breaches {

@@ -13,7 +13,7 @@ export interface WayIn {
 
 const ALL_PASS = { scribe: "success", governance: "success", verifier: "success", auditor: "success" };
 
-/** From a question in an issue to a merged edge, and from there to its recall in a later issue. */
+/** From a question in an issue to a merged edge, and from there to its recall in a later issue. Another edge is unticked. */
 export async function walkTheLoop(
   hosted: HostedLibrary,
   models: ModelServer,
@@ -55,6 +55,14 @@ export async function walkTheLoop(
   const fromMap = /<map>[\s\S]*<\/map>/.exec(shown)?.[0];
   expect(fromMap).toContain(LATENCY.sentence);
   expect(fromMap).not.toMatch(CHEMISTRY.cue);
+
+  // With the description's history deleted, only the event says whose untick this is.
+  const unwanted = repo.pull(repo.openPulls()[0]?.number ?? 0);
+  repo.editIssue(ada, unwanted.number, { body: unwanted.body.replace("[x]", "[ ]") });
+  for (const wording of unwanted.wordings ?? []) wording.body = null;
+  await after(() =>
+    expect(botComments(repo, unwanted.number).join()).toMatch(/Dropped edge 2.*`ada` unticked/),
+  );
 
   const [clone, home] = [await hosted.clone(), await hosted.folder()];
   async function carrel(...args: string[]): Promise<unknown> {

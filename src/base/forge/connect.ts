@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ensureRuns, ensureStatuses } from "./checks.ts";
 import type { Connection } from "./connection.ts";
+import { descriptionHistory } from "./description-edits.ts";
 import type { Forge } from "./forge.ts";
 import { giteaDialect } from "./gitea-dialect.ts";
 import { githubDialect } from "./github-dialect.ts";
@@ -56,6 +57,7 @@ export function connectForge(options: ForgeOptions): Forge {
     ...threadCalls(connection),
     ...commentCalls(connection),
     ...pullCalls(connection),
+    descriptionEdits: (pull) => descriptionHistory(connection, address, pull),
     ensureChecks: options.checks === "runs" ? ensureRuns(connection) : ensureStatuses(connection),
   };
 }

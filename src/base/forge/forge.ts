@@ -59,6 +59,16 @@ export interface Pull {
   base: string;
 }
 
+/** One change to a pull request's description, by the forge's word. */
+export interface DescriptionEdit {
+  pull: number;
+  by: Account;
+  before: string;
+  after: string;
+  /** It was made before the pull request was merged or closed. */
+  whileOpen: boolean;
+}
+
 /** A pull request that was merged into `main`. */
 export interface Merge {
   pull: number;
@@ -92,6 +102,8 @@ export interface Display {
   text: string;
   /** The one login that is to be notified. Mentions in the text never are. */
   notify?: string;
+  /** The names of the list items that get a ticked checkbox. The text itself can make none. */
+  boxes?: string[];
 }
 
 /**
@@ -140,6 +152,8 @@ export interface Forge {
   /** `forbidden` when the repository does not let Actions open pull requests. Safe to repeat. */
   createPull(branch: string, title: string, display: Display): Promise<Pull | "forbidden">;
   editPull(number: number, change: { title?: string; display?: Display; open?: boolean }): Promise<void>;
+  /** Oldest first. Those that the forge does not show are left out. */
+  descriptionEdits(pull: number): Promise<DescriptionEdit[]>;
   /** Makes the checks on a commit match these, writing only those that differ. `fresh` skips the look. */
   ensureChecks(commit: string, checks: Check[], options: { fresh: boolean }): Promise<void>;
 

@@ -3,6 +3,7 @@ import { portable } from "../core/dialect/portable.ts";
 import { clip } from "../core/markdown-text.ts";
 import { redact } from "../core/secrets.ts";
 import { firstBytes } from "../core/span.ts";
+import { TICKED, withCheckboxes, withoutCheckboxes } from "./checkboxes.ts";
 import { defuseLine, defuseMarkdown } from "./defuse.ts";
 import { fit } from "./fit.ts";
 import type { Display } from "./forge.ts";
@@ -54,7 +55,7 @@ function filterMarkdown(text: string, secrets: string[], maxBytes: number): stri
   const whole = asCodeIfTooSlow(scrub(text, secrets), maxBytes);
   // The guards come last, and read the text as the forge will, so nothing can pass them as a formula.
   const pass = (current: string): string =>
-    defuseMarkdown(portable(parseDialect(scrub(current, secrets)), formulaOnForge));
+    withoutCheckboxes(defuseMarkdown(portable(parseDialect(scrub(current, secrets)), formulaOnForge)));
   const filter = (part: string): string => untilStable(part, pass) ?? asCode(part, secrets);
   if (Buffer.byteLength(whole) <= maxBytes) {
     const filtered = filter(whole);
@@ -78,7 +79,7 @@ function filterLine(text: string, secrets: string[], maxCharacters: number): str
 
 /**
  * The one filter for all text sent to a forge. Afterwards the text notifies nobody, closes no issue, loads
- * nothing remote, hides nothing, holds no secret or marker, and fits. All else reads as it was written.
+ * nothing remote, hides nothing, holds no secret, marker or checkbox, and fits. All else reads as it was written.
  */
 export function outbound(text: string, options: OutboundOptions): string {
   return options.lineCharacters === undefined
@@ -90,7 +91,9 @@ export function outbound(text: string, options: OutboundOptions): string {
 export function bodyOf(display: Display, secrets: string[]): string {
   const mention = /^[\w.-]{1,40}$/.test(display.notify ?? "") ? `@${display.notify}\n\n` : "";
   const opening = `${markerLine(display.marker)}\n\n${mention}`;
-  return (opening + outbound(display.text, { secrets, maxBytes: BODY_BYTES - opening.length })).trimEnd();
+  const { text, boxes = [] } = display;
+  const maxBytes = BODY_BYTES - opening.length - boxes.length * TICKED.length;
+  return (opening + withCheckboxes(outbound(text, { secrets, maxBytes }), boxes)).trimEnd();
 }
 
 /** Whether two bodies are the same, allowing for the forge's line ends and trimming. */

@@ -3,6 +3,7 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { sha256 } from "../../base/core/hash.ts";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { hyphenated, series } from "../../base/core/words.ts";
+import { proposalName } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
 import { type Amendment, type AmendmentKind, AmendmentTables } from "./record.ts";
@@ -122,7 +123,11 @@ function assertNew(view: LibraryView, kind: AmendmentKind, name: string, entry: 
   if (!earlier || !item) return;
   const what = `The ${kind} ${code(earlier.name)}`;
   if (item.status === "waiting")
-    throw new CarrelError("bad-input", `${what} is already waiting, in proposal ${item.proposal}.`, "");
+    throw new CarrelError(
+      "bad-input",
+      `${what} is already waiting, in ${proposalName(view, item.proposal)}.`,
+      "",
+    );
   const fate = item.refusal
     ? `was refused on ${item.refusal.time.slice(0, 10)}: “${plain(item.refusal.reason)}”`
     : "was approved, and then taken out.";

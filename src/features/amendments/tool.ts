@@ -4,6 +4,7 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import { padded } from "../../base/core/shards.ts";
 import type { Tool } from "../../kernel/agents/calling/tool.ts";
+import { proposalHeading } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
@@ -65,9 +66,12 @@ export function proposeAmendmentTool({ library }: Worker, message: Turn): Tool {
   };
 }
 
-export function amendmentsMadeFor({ state }: LibraryView, { answers = "" }: Turn): string[] {
-  return state
+export function amendmentsMadeFor(view: LibraryView, { answers = "" }: Turn): string[] {
+  return view.state
     .of(AmendmentTables)
     .proposed.where("turn", answers)
-    .map(({ kind, name, proposal }) => `Proposal ${proposal} asks you for the ${kind} “${plain(name)}”.`);
+    .map(
+      ({ kind, name, proposal }) =>
+        `${proposalHeading(view, proposal)} asks you for the ${kind} “${plain(name)}”.`,
+    );
 }

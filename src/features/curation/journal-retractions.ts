@@ -7,6 +7,7 @@ import { Crossref } from "../../base/external/look-ups/crossref.ts";
 import type { Listing } from "../../base/external/look-ups/service.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { Work } from "../../kernel/library/manifest.ts";
+import { proposalName } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { begin } from "../../kernel/proposals/proposing.ts";
 import type { Chore } from "../../kernel/reconciler/duties.ts";
@@ -79,7 +80,7 @@ async function run({ library, id: worker, signal }: Worker): ReturnType<Chore["r
         const entry = { draft, view: library, time, actor: CARREL };
         const proposing = begin(entry, { kind: "map", title, reason: reasonFor(work, listing) });
         retract(proposing, { of: "work", id: work.id });
-        return `Crossref reports “${clip(work.title, 80)}” as retracted: see proposal ${proposing.proposal}.`;
+        return `Crossref reports “${clip(work.title, 80)}” as retracted: see ${proposalName(library, proposing.proposal)}.`;
       });
   });
   const left = due.length - covered.length;

@@ -1,4 +1,5 @@
 import { CarrelError } from "../../base/core/errors.ts";
+import { proposalName } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { changeId, type Proposing } from "../../kernel/proposals/proposing.ts";
 import type { EventOf } from "../../kernel/record/event.ts";
@@ -8,13 +9,18 @@ export function amendNode({ draft, proposal, actor }: Proposing, code: string, f
   draft.add({ type: "node.amended", proposal, change: changeId(proposal, code), code, fields, actor });
 }
 
-export function assertRetractable({ state, main }: LibraryView, id: string): void {
+export function assertRetractable(view: LibraryView, id: string): void {
+  const { state, main } = view;
   if (main.manifest.tombstones.get(id)) throw new CarrelError("bad-input", "That was retracted already.", "");
   const changes = state.of(CurationTables).changes.where("subject", id);
   const keys = changes.flatMap(({ type, change }) => (type === "retraction.proposed" ? `map:${change}` : []));
   const { proposal } = state.items.among(keys).find(({ status }) => status === "waiting") ?? {};
   if (proposal)
-    throw new CarrelError("bad-input", `Its retraction is already waiting, in proposal ${proposal}.`, "");
+    throw new CarrelError(
+      "bad-input",
+      `Its retraction is already waiting, in ${proposalName(view, proposal)}.`,
+      "",
+    );
 }
 
 export function retract(

@@ -62,7 +62,7 @@ export const crawlNow = operation({
     await catchUp(session);
     return { ...(await withFolderDamage(library, crawled)), inbox };
   },
-  text: (crawled) => crawlText(crawled),
+  text: (crawled, { library }) => crawlText(library, crawled),
   exit: ({ ok }) => (ok ? 0 : 1),
   verbatim: true,
   on: { cli: { usage: "--reason <text>" } },

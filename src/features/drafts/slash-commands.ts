@@ -4,6 +4,7 @@ import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { count, hyphenated, paragraphs } from "../../base/core/words.ts";
 import type { Part } from "../../kernel/agents/calling/cast.ts";
 import { quotable, turnText } from "../../kernel/disclosure/withdrawn.ts";
+import { proposalName } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { commandsIn } from "../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../kernel/operations/derived.ts";
@@ -148,7 +149,7 @@ function lineFor(view: LibraryView, artifact: ProposedArtifact): string {
   const [lost] = retractionsUnder(view, artifact);
   const item = itemOf(state, artifact);
   const standing = {
-    waiting: `waiting in proposal ${item?.proposal}`,
+    waiting: `waiting in ${item && proposalName(view, item.proposal)}`,
     accepted: `on main as ${code(artifactPath(artifact))}`,
     rejected: `refused (${plain(clip(item?.refusal?.reason ?? "", 100))})`,
   }[item?.status ?? "waiting"];

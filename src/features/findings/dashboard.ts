@@ -95,7 +95,7 @@ function dashboardDisplay({ library }: Worker, { forge, pulls }: Connection): Di
     const where = pull
       ? `#${pull}`
       : `[no pull request yet](${compareUrl(forge.address, branchOf(proposal.number))})`;
-    return `- Proposal ${proposal.number} (${proposal.kind}): ${where}`;
+    return `- ${where} (${proposal.kind})`;
   });
   const findings = unsettledText(library);
   const text = paragraphs(

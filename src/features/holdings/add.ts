@@ -1,5 +1,7 @@
 import { code, plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../base/core/words.ts";
+import { proposalName } from "../../kernel/library/proposal-name.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { assertPrivate, judgeLandings, type Session } from "../../kernel/operations/session.ts";
 import { taggingsIn, typedTag } from "../../kernel/proposals/display/tagging-text.ts";
 import type { Mending } from "../../kernel/record/events/proposals.ts";
@@ -86,7 +88,7 @@ function proposalOfOnly({ library: { state } }: Session, files: AddedFile[]): nu
   return number && state.waitingIn(number).every(isAmongThem) ? number : null;
 }
 
-export function addedText({ files, proposal, merged, url, tags = [] }: Added): string {
+export function addedText(view: LibraryView, { files, proposal, merged, url, tags = [] }: Added): string {
   const lines = files.map(({ name, outcome, title, reason, flags }) => {
     const detail =
       outcome === "quarantined"
@@ -100,7 +102,7 @@ export function addedText({ files, proposal, merged, url, tags = [] }: Added): s
     const number = files.filter((file) => file.outcome === outcome).length;
     return number === 0 ? [] : outcome === "duplicate" ? count(number, outcome) : `${number} ${outcome}`;
   });
-  const waiting = `They wait in proposal ${proposal}. ${url ? `Merge it at ${url}` : `Accept it with \`carrel merge ${proposal}\`.`}`;
+  const waiting = `They wait in ${proposal && proposalName(view, proposal)}. ${url ? `Merge it at ${url}` : `Accept it with \`carrel merge ${proposal}\`.`}`;
   const next =
     proposal === null ? "Nothing new was proposed." : merged ? `Merged as proposal ${proposal}.` : waiting;
   const offered = tags.map(({ tag, works }) => {

@@ -5,6 +5,7 @@ import { paragraphs, series } from "../../base/core/words.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { HeldFile } from "../../kernel/library/manifest.ts";
+import { proposalName } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { workNamed } from "../../kernel/library/work-names.ts";
 import {
@@ -104,14 +105,19 @@ function quarantinedNamed({ main }: LibraryView, written: string): HeldFile {
   );
 }
 
-function assertNotWaiting({ state }: LibraryView, file: string): void {
+function assertNotWaiting(view: LibraryView, file: string): void {
+  const { state } = view;
   const waiting = state.proposals
     .where("status", "open")
     .find(({ number }) =>
       state.waitingIn(number).some(({ mending }) => mending?.kind === "release" && mending.subject === file),
     );
   if (waiting)
-    throw new CarrelError("bad-input", `Its release is already waiting, in proposal ${waiting.number}.`, "");
+    throw new CarrelError(
+      "bad-input",
+      `Its release is already waiting, in ${proposalName(view, waiting.number)}.`,
+      "",
+    );
 }
 
 function propose(

@@ -9,6 +9,8 @@ import { behindLfs } from "../../base/git/lfs.ts";
 import { withLock } from "../../base/git/pid-lock.ts";
 import { personAtKeyboard } from "../../kernel/library/administrator.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import { proposalName } from "../../kernel/library/proposal-name.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Addition } from "./intake/batch.ts";
 import { STILL_MS } from "./intake/drop-folder.ts";
@@ -107,7 +109,7 @@ function asReported({ path, standing, why, proposal }: LooseFile): InboxFile {
 }
 
 /** Plain text. Empty when the inbox is. */
-export function inboxSummary(files: InboxFile[]): string {
+export function inboxSummary(view: LibraryView, files: InboxFile[]): string {
   const among = (...wanted: InboxFile["standing"][]): InboxFile[] =>
     files.filter(({ standing }) => wanted.includes(standing));
   const names = (some: InboxFile[]): string =>
@@ -124,7 +126,7 @@ export function inboxSummary(files: InboxFile[]): string {
     fresh.length > 0 && `In the inbox, and not yet taken in: ${names(fresh)}.`,
     ...[...new Set(waiting.map(({ proposal }) => proposal))].map(
       (number) =>
-        `From the inbox, proposal ${number} has ${names(waiting.filter(({ proposal }) => proposal === number))}, and waits for you.`,
+        `From the inbox, ${proposalName(view, number ?? 0)} has ${names(waiting.filter(({ proposal }) => proposal === number))}, and waits for you.`,
     ),
     held.length > 0 && `Held already, and so leaving the inbox: ${names(held)}.`,
     ...[...new Set(left.map(({ why }) => why))].map(

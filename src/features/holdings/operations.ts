@@ -49,7 +49,7 @@ const addFiles = operation({
       paths.map((path) => resolve(cwd, path)),
       { ...options, model, progress },
     ),
-  text: (added) => addedText(added),
+  text: (added, { library }) => addedText(library, added),
   verbatim: true,
   on: { cli: { usage: "<paths...> --merge --tags --no-tags --reason <text>" } },
 });

@@ -32,7 +32,7 @@ export async function watch(
           reason: "They were put in the drop folder",
         });
         batches.push(added);
-        tell(addedText(added));
+        tell(addedText(session.library, added));
         watcher.noteTaken(arrivals);
       }
     } catch (error) {

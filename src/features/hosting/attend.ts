@@ -11,7 +11,7 @@ import { openRepository } from "../../kernel/library/locate.ts";
 import { isExposed } from "../../kernel/reconciler/exposure.ts";
 import { isOwnRepository } from "../../kernel/reconciler/moving.ts";
 import { type Reconciled, reconcile } from "../../kernel/reconciler/reconcile.ts";
-import { type Worker, workerFor } from "../../kernel/reconciler/worker.ts";
+import { type Witness, type Worker, workerFor } from "../../kernel/reconciler/worker.ts";
 import { soundAlarm } from "../alarms/alarms.ts";
 import { maintain, wasRun } from "../upkeep/maintain.ts";
 import type { ChoreReport } from "../upkeep/report.ts";
@@ -22,6 +22,7 @@ export interface Hosting {
   /** The HTTP Authorization header for git. It is asked for afresh each time, because tokens expire. */
   authorization(): Promise<string>;
   machine: Runtime;
+  witness?: Witness | undefined;
   log(message: string): void;
   /** Stops the run at the next safe point, and releases its claims. */
   signal?: AbortSignal | undefined;
@@ -47,7 +48,14 @@ export async function attendRepository(
       log(refusal);
       return { unfinished: false, chores: [], refusal };
     }
-    const worker = workerFor({ library, role: "bot", forge, progress: log, signal });
+    const worker = workerFor({
+      library,
+      role: "bot",
+      forge,
+      progress: log,
+      signal,
+      witness: hosting.witness,
+    });
     const reconciled = await reconcile(worker, options);
     const chores = options.upkeep ? await doChores(worker) : [];
     await repository.tidy();

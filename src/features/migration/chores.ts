@@ -2,6 +2,7 @@ import { CARREL } from "../../base/core/actor.ts";
 import { timestamp } from "../../base/core/machine.ts";
 import { series } from "../../base/core/words.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import { proposalHeading } from "../../kernel/library/proposal-name.ts";
 import { RENDERERS } from "../../kernel/map/renderers/renderers.ts";
 import type { Chore } from "../../kernel/reconciler/duties.ts";
 import { compareFormats } from "./comparison.ts";
@@ -30,7 +31,9 @@ const comparison: Chore = {
   async run({ library, progress }) {
     const compared = await compareFormats(library, null, progress);
     const { proposal, differences } = compared;
-    const next = proposal ? ` Proposal ${proposal.number} waits for you, to ${proposal.step}.` : "";
+    const next = proposal
+      ? ` ${proposalHeading(library, proposal.number)} waits for you, to ${proposal.step}.`
+      : "";
     return { ok: differences.length === 0, summary: comparisonSummary(compared) + next };
   },
 };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { CarrelError } from "../../base/core/errors.ts";
 import { paragraphs } from "../../base/core/words.ts";
+import { howToAccept, proposalHeading } from "../../kernel/library/proposal-name.ts";
 import { operation, Reason } from "../../kernel/operations/operation.ts";
 import { conformance } from "./conformance/conformance.ts";
 import { type Migrated, migrate } from "./migrate.ts";
@@ -43,7 +44,7 @@ export const migrateMap = operation({
     return paragraphs(
       comparison ? comparisonText(comparison) : standingText(migrated, "carrel migrate"),
       waiting &&
-        `Proposal ${waiting.proposal} waits for you: “${stepTitle({ ...waiting, from: current })}”. Read it with \`carrel proposals ${waiting.proposal}\`, and ${library.forge ? "merge its pull request to approve it" : `approve it with \`carrel merge ${waiting.proposal}\``}.`,
+        `${proposalHeading(library, waiting.proposal)} waits for you: “${stepTitle({ ...waiting, from: current })}”. ${howToAccept(library, waiting.proposal)}`,
     );
   },
   exit: ({ comparison }) => (comparison?.differences.length ? 1 : 0),

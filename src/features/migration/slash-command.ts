@@ -1,5 +1,6 @@
 import { misuse } from "../../base/core/errors.ts";
 import { paragraphs } from "../../base/core/words.ts";
+import { proposalName } from "../../kernel/library/proposal-name.ts";
 import { type SlashCommand, splitFirst, whereToDecide } from "../../kernel/operations/slash-command.ts";
 import { prepareComparison } from "./comparison.ts";
 import { migrationStanding } from "./standing.ts";
@@ -18,7 +19,8 @@ export const migrateInTurn: SlashCommand = {
       const standing = migrationStanding(library);
       return paragraphs(
         standingText(standing, "/migrate"),
-        standing.waiting && `Its next step waits for you in proposal ${standing.waiting.proposal}.`,
+        standing.waiting &&
+          `Its next step waits for you in ${proposalName(library, standing.waiting.proposal)}.`,
       );
     }
     const decider = await administrator();

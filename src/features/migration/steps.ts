@@ -4,6 +4,7 @@ import { series } from "../../base/core/words.ts";
 import type { Administrator } from "../../kernel/library/administrator.ts";
 import { FORMATS_PATH, MOST_COMPARISONS } from "../../kernel/library/governance/formats.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import { proposalName } from "../../kernel/library/proposal-name.ts";
 import type { Renderer } from "../../kernel/map/renderers/renderer.ts";
 import { RENDERERS, rendererNamed } from "../../kernel/map/renderers/renderers.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
@@ -69,7 +70,7 @@ function alreadyProposed(library: Library, to: Renderer): number | null {
   if (waiting.to === to.id) return waiting.proposal;
   throw new CarrelError(
     "bad-input",
-    `A migration to ${waiting.to} is waiting, in proposal ${waiting.proposal}.`,
+    `A migration to ${waiting.to} is waiting, in ${proposalName(library, waiting.proposal)}.`,
     "Merge or reject that first.",
   );
 }
@@ -95,7 +96,9 @@ export function draftAbandonment(
   const { current, beside } = library.main.rules.formats();
   const waiting = waitingStep(library);
   if (!beside) {
-    const remedy = waiting ? `To stop the one that is proposed, reject proposal ${waiting.proposal}.` : "";
+    const remedy = waiting
+      ? `To stop the one that is proposed, reject ${proposalName(library, waiting.proposal)}.`
+      : "";
     throw new CarrelError("bad-input", "No migration is under way.", remedy);
   }
   if (waiting?.step === "abandon") return waiting.proposal;

@@ -1,4 +1,5 @@
-import { count, series } from "../../base/core/words.ts";
+import { count } from "../../base/core/words.ts";
+import { proposalNames } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Item } from "../../kernel/record/rows.ts";
 import { versionsBehind } from "../holdings/extract/versions.ts";
@@ -32,7 +33,7 @@ export function rereadStanding(view: LibraryView): { isDue: boolean; summary: st
     due > 0 &&
       `A reread is due: an earlier reader made the text of ${count(due, "file")}, and may have misread numbers.`,
     proposed.length > 0 &&
-      `The reread of ${count(proposed.length, "file")} waits in proposal ${series([...new Set(proposed)].map(String))}.`,
+      `The reread of ${count(proposed.length, "file")} waits in ${proposalNames(view, [...new Set(proposed)])}.`,
     kept > 0 && `You refused the reread of ${count(kept, "file")}, so the earlier text is still in use.`,
   ];
   return { isDue: due > 0, summary: sentences.filter(Boolean).join(" ") };

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { code, plain } from "../../base/core/markdown-text.ts";
-import { count, paragraphs, series } from "../../base/core/words.ts";
+import { count, paragraphs } from "../../base/core/words.ts";
 import type { Feature } from "../../kernel/feature.ts";
+import { proposalName, proposalNames } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { operation, Reason } from "../../kernel/operations/operation.ts";
 import { listed } from "../../kernel/proposals/display/holdings-text.ts";
@@ -31,7 +32,9 @@ const rereadFiles = operation({
 function resultText(view: LibraryView, result: RereadResult): string {
   const { proposal, files, kept, waiting, quarantined, merged, url } = result;
   const decide = url ? `Merge it at ${url}` : `Accept it with \`carrel merge ${proposal}\`.`;
-  const next = merged ? `Merged as proposal ${proposal}.` : `This waits in proposal ${proposal}. ${decide}`;
+  const next = merged
+    ? `Merged as proposal ${proposal}.`
+    : `This waits in ${proposal && proposalName(view, proposal)}. ${decide}`;
   const nothing =
     kept.length + waiting.length > 0 ? "Nothing new was proposed." : "Nothing needs a new copy.";
   return paragraphs(
@@ -39,7 +42,7 @@ function resultText(view: LibraryView, result: RereadResult): string {
     kept.length > 0 && "### Not read again",
     listed(kept.map(({ name, reason }) => `${code(name)}: ${plain(reason)}`)),
     quarantined > 0 && `Quarantine has ${count(quarantined, "file")}, which \`/release\` reads again.`,
-    waiting.length > 0 && `An earlier reread waits in proposal ${series(waiting.map(String))}.`,
+    waiting.length > 0 && `An earlier reread waits in ${proposalNames(view, waiting)}.`,
     proposal === null ? nothing : next,
   );
 }

@@ -2,6 +2,7 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { compareUrl, pullUrl } from "../../base/forge/address.ts";
 import type { Administrator } from "../../kernel/library/administrator.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import { proposalHeading, proposalTyped, pullOf } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { catchUp, type Session } from "../../kernel/operations/session.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
@@ -18,15 +19,18 @@ export interface OpenProposal {
   branch: string;
   /** Its pull request, or the page on which to open one. Null without a forge. */
   url: string | null;
+  /** Its pull request's number. */
+  pull: number | null;
 }
 
 export async function openProposals(session: Session): Promise<OpenProposal[]> {
   const { library } = session;
-  const { connection } = await catchUp(session);
+  await catchUp(session);
   return library.state.proposals.where("status", "open").map((proposal) => {
     const { number, kind } = proposal;
-    const url = whereDecided(library, number, connection?.pulls.numberOf(proposal) ?? proposal.pull);
-    return { number, kind, title: proposalTitle(library, proposal), branch: branchOf(number), url };
+    const pull = pullOf(library, number);
+    const url = whereDecided(library, number, pull);
+    return { number, kind, title: proposalTitle(library, proposal), branch: branchOf(number), url, pull };
   });
 }
 
@@ -36,11 +40,11 @@ export function whereDecided({ forge }: LibraryView, proposal: number, pull: num
 }
 
 /** A proposal can grow while its page is open. `seen` is the entry that it stood at when she read it. */
-export function assertAsSeen({ state }: LibraryView, number: number, seen: number): void {
-  if (openProposal(state, number).basis.entry === seen) return;
+export function assertAsSeen(view: LibraryView, number: number, seen: number): void {
+  if (openProposal(view, number).basis.entry === seen) return;
   throw new CarrelError(
     "conflict",
-    `Proposal ${number} has changed since you opened it, so nothing was decided.`,
+    `${proposalHeading(view, number)} has changed since you opened it, so nothing was decided.`,
     "Read it again.",
   );
 }
@@ -72,7 +76,7 @@ export async function reject(session: Session, number: number, reason: string): 
   await catchUp(session);
   const heading = { subject: `Reject proposal ${number}`, actor: administrator.actor, reason };
   await library.append(heading, (draft) => {
-    openProposal(draft.state, number);
+    openProposal(library, number);
     const head = library.home.tip(branchOf(number));
     const grounds = { reason, reasonFrom: "administrator" } as const;
     draftRejection(draft, administrator, { proposal: number, head, seen: null, ...grounds });
@@ -83,7 +87,7 @@ export async function reject(session: Session, number: number, reason: string): 
 
 export async function leaveOpen(session: Session, number: number): Promise<Decided> {
   const open = await openProposals(session);
-  openProposal(session.library.state, number);
+  openProposal(session.library, number);
   return { number, decided: false, url: open.find((proposal) => proposal.number === number)?.url ?? null };
 }
 
@@ -98,4 +102,10 @@ export function dropItem(
   const { key, proposal } = item;
   const head = home.tip(branchOf(proposal));
   draftDrop(draft, by, { proposal, head, items: [key], reason, reasonFrom: "administrator" });
+}
+
+/** The proposal that she means by a number. Its pull request may be newer than the record. */
+export async function meantBy(session: Session, typed: number): Promise<number> {
+  if (session.library.forge) await catchUp(session);
+  return proposalTyped(session.library, typed);
 }

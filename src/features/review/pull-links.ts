@@ -1,4 +1,5 @@
 import { type FindingKind, idIn, ownMessage } from "../../kernel/library/finding-kind.ts";
+import { proposalName } from "../../kernel/library/proposal-name.ts";
 import { MERGED_AFTER_DROP } from "../../kernel/proposals/decisions.ts";
 import { proposalTitle } from "../../kernel/proposals/display/proposal-text.ts";
 import { PULLS_FORBIDDEN, proposalDisplay } from "../../kernel/proposals/pull-requests.ts";
@@ -36,7 +37,7 @@ export const REVIEW_FINDINGS: FindingKind[] = [
   { kind: PULLS_FORBIDDEN.kind, summary: ownMessage },
   {
     kind: MERGED_AFTER_DROP,
-    summary: (_, { about }) =>
-      `The merge of proposal ${idIn(about)} took in something that had been dropped.`,
+    summary: (view, { about }) =>
+      `The merge of ${proposalName(view, Number(idIn(about)))} took in something that had been dropped.`,
   },
 ];

@@ -2,6 +2,7 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { describeWork } from "../../kernel/library/citation.ts";
 import type { Work } from "../../kernel/library/manifest.ts";
+import { proposalName } from "../../kernel/library/proposal-name.ts";
 import { isSameTag, tagsOf } from "../../kernel/library/tags.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { worksListed, worksNamed } from "../../kernel/library/work-names.ts";
@@ -32,7 +33,7 @@ export function scopeNamed(view: LibraryView, written: string): Scope | null {
   if (waiting)
     throw new CarrelError(
       "not-found",
-      `The tag ${code(written)} is still waiting in proposal ${waiting.proposal}.`,
+      `The tag ${code(written)} is still waiting in ${proposalName(view, waiting.proposal)}.`,
       "Merge that first.",
     );
   if (!/[,;]/.test(written) && worksNamed(view, written).length === 0)

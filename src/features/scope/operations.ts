@@ -2,6 +2,7 @@ import { z } from "zod";
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs } from "../../base/core/words.ts";
+import { proposalName } from "../../kernel/library/proposal-name.ts";
 import { tagsOf } from "../../kernel/library/tags.ts";
 import { NO_INPUT, type Operation, operation, Reason } from "../../kernel/operations/operation.ts";
 import {
@@ -25,12 +26,13 @@ function inConversation(name: keyof typeof DOES, takes: string): SlashCommand {
     name,
     takes,
     does: DOES[name],
-    async run({ worker: { library }, turn: { actor }, argument, administrator }) {
+    async run({ worker: { library }, turn: { actor, conversation }, argument, administrator }) {
       const [tag, rest] = splitPhrase(argument);
       const works = rest.split(/[,;]?\s*\n/).filter((line) => line.trim());
       if (!tag || (!remove && works.length === 0))
         throw misuse(command, "Give the tag, in quotes if it has several words, and then the works.");
-      const proposal = remove && proposalNamed(works);
+      const proposal =
+        remove && proposalNamed(library, works, library.state.proposalDiscussedIn(conversation)?.number);
       if (proposal) {
         const by = await administrator();
         return (draft) => declineTag(draft, library, by, { tag, proposal });
@@ -57,7 +59,7 @@ async function atTheKeyboard(session: Session, request: TagRequest, atOnce: bool
   await judgeLandings(session);
   const heading = { subject: "Change tags", actor, reason: request.reason ?? `${actor.name} asked` };
   const unchanged = { tag: request.tag, works: [], proposal: null, merged: false, url: null };
-  const from = request.remove && proposalNamed(request.works);
+  const from = request.remove && proposalNamed(library, request.works);
   if (from) {
     const by = await administratorOf(session);
     const declined = { tag: request.tag, proposal: from };
@@ -74,7 +76,7 @@ async function atTheKeyboard(session: Session, request: TagRequest, atOnce: bool
   const merged = atOnce && (await merge(session, proposal, request.reason)).decided;
   const next = merged
     ? `Merged as proposal ${proposal}.`
-    : `It waits in proposal ${proposal}. ${url ? `Merge it at ${url}` : `Accept it with \`carrel merge ${proposal}\`.`}`;
+    : `It waits in ${proposalName(library, proposal)}. ${url ? `Merge it at ${url}` : `Accept it with \`carrel merge ${proposal}\`.`}`;
   return { tag, works, proposal, merged, url, text: paragraphs(text, next) };
 }
 

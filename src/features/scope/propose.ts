@@ -5,7 +5,9 @@ import { count, paragraphs } from "../../base/core/words.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import type { Administrator } from "../../kernel/library/administrator.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import { proposalHeading, proposalName, proposalTyped } from "../../kernel/library/proposal-name.ts";
 import { hasTag, isSameTag } from "../../kernel/library/tags.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { branchOf, keysOf } from "../../kernel/proposals/contents.ts";
 import { draftDrop, openProposal } from "../../kernel/proposals/decisions.ts";
 import { taggingText } from "../../kernel/proposals/display/tagging-text.ts";
@@ -76,19 +78,21 @@ export async function retag(library: Library, actor: Actor, request: TagRequest)
   return { tag, works: changing.map(({ id }) => id), text, propose: changes.length > 0 ? propose : null };
 }
 
-/** The number in `proposal 3`, where that is written in place of works. */
-export function proposalNamed(works: string[]): number | null {
-  return Number(/^(?:(?:from|in) )?proposal #?(\d{1,9})$/i.exec(works.join(" ").trim())?.[1]) || null;
+/** The proposal meant by `proposal 3` in place of works. On its own pull request, `here`, it needs no number. */
+export function proposalNamed(view: LibraryView, works: string[], here?: number): number | null {
+  const named = /^(?:(?:from|in) )?(?:proposal|pull request)(?: #?(\d{1,9}))?$/i.exec(works.join(" ").trim());
+  if (!named) return null;
+  return named[1] ? proposalTyped(view, Number(named[1])) : (here ?? null);
 }
 
 /** Takes a tag out of an open proposal, and leaves the rest of it to be decided. */
 export function declineTag(
   draft: Drafting,
-  { home }: Library,
+  library: Library,
   by: Administrator,
   { tag, proposal }: { tag: string; proposal: number },
 ): string {
-  openProposal(draft.state, proposal);
+  openProposal(library, proposal);
   const waiting = draft.state.waitingIn(proposal);
   const items = keysOf(
     waiting.filter(({ mending }) => mending?.tagging && isSameTag(mending.tagging.tag, tag)),
@@ -96,11 +100,11 @@ export function declineTag(
   if (items.length === 0)
     throw new CarrelError(
       "not-found",
-      `Proposal ${proposal} does not have the tag “${plain(tag)}”.`,
+      `${proposalHeading(library, proposal)} does not have the tag “${plain(tag)}”.`,
       "Read it to see which tags it has.",
     );
   const grounds = { reason: "The tag was declined", reasonFrom: "administrator" } as const;
-  draftDrop(draft, by, { proposal, head: home.tip(branchOf(proposal)), items, ...grounds });
+  draftDrop(draft, by, { proposal, head: library.home.tip(branchOf(proposal)), items, ...grounds });
   const rest = items.length < waiting.length ? "The rest of it still waits." : "It held nothing else.";
-  return `The tag “${plain(tag)}” is out of proposal ${proposal}. ${rest}`;
+  return `The tag “${plain(tag)}” is out of ${proposalName(library, proposal)}. ${rest}`;
 }

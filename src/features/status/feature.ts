@@ -2,6 +2,7 @@ import { timestamp } from "../../base/core/machine.ts";
 import { bullets, count } from "../../base/core/words.ts";
 import type { Feature } from "../../kernel/feature.ts";
 import { inMoney } from "../../kernel/library/governance/money.ts";
+import { pullOf } from "../../kernel/library/proposal-name.ts";
 import { everywhere, NO_INPUT, operation } from "../../kernel/operations/operation.ts";
 import { lapseOf, lastDone } from "../backup/lapses.ts";
 import { overdueUpkeep } from "../upkeep/overdue.ts";
@@ -12,7 +13,7 @@ const status = operation({
   name: "status",
   does: "says what waits for the researcher: proposals, findings, an overdue backup or other upkeep, and today's spending",
   returns:
-    "`{proposals: [{number, kind}], findings: {open, new}, backup: {last, overdue, advice}, upkeep: {overdue, advice}, today: {calls, tokens, cost, unpriced, currency}}`",
+    "`{proposals: [{number, kind, pull}], findings: {open, new}, backup: {last, overdue, advice}, upkeep: {overdue, advice}, today: {calls, tokens, cost, unpriced, currency}}`",
   needs: "reader",
   input: NO_INPUT,
   run({ library, machine }) {
@@ -23,7 +24,9 @@ const status = operation({
     const { calls = 0, input = 0, output = 0, cost = null, unpriced = [] } = used ?? {};
     const lapse = lapseOf(library, "backup");
     return {
-      proposals: state.proposals.where("status", "open").map(({ number, kind }) => ({ number, kind })),
+      proposals: state.proposals
+        .where("status", "open")
+        .map(({ number, kind }) => ({ number, kind, pull: pullOf(library, number) })),
       findings: { open: state.findings.where("status", "open").length, new: state.tally().findings },
       backup: {
         last: lastDone(library, "backup"),
@@ -34,14 +37,14 @@ const status = operation({
       today: { calls, tokens: input + output, cost, unpriced, currency },
     };
   },
-  text({ proposals, findings, backup, upkeep, today }) {
+  text({ proposals, findings, backup, upkeep, today }, { library }) {
     const cost =
       today.cost === null
         ? ""
         : `, which cost ${today.unpriced.length > 0 ? "at least " : ""}${inMoney(today.cost, today.currency ?? "")}`;
     return bullets([
       proposals.length > 0
-        ? `${count(proposals.length, "proposal waits", "proposals wait")} for a decision: ${proposals.map(({ number, kind }) => `${number} (${kind})`).join(", ")}.`
+        ? `${count(proposals.length, "proposal waits", "proposals wait")} for a decision: ${proposals.map(({ number, kind, pull }) => `${library.forge ? (pull ? `#${pull}` : "a new one") : number} (${kind})`).join(", ")}.`
         : "No proposal waits for a decision.",
       findings.open > 0
         ? `${count(findings.open, "finding is", "findings are")} open${findings.new > 0 ? `, ${findings.new} of them new` : ""}. \`/findings\` lists them.`

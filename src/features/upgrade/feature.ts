@@ -2,6 +2,8 @@ import { z } from "zod";
 import { plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import type { Feature } from "../../kernel/feature.ts";
+import { proposalName } from "../../kernel/library/proposal-name.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { operation, Reason } from "../../kernel/operations/operation.ts";
 import { UPGRADE_ITEM } from "./proposal-kind.ts";
 import { UPGRADE_RECORD } from "./record.ts";
@@ -27,15 +29,19 @@ const upgradeLibrary = operation({
     reason: Reason.optional(),
   }),
   run: ({ session }, options) => upgrade(session, options),
-  text: (result) => resultText(result),
+  text: (result, { library }) => resultText(library, result),
   on: { cli: { usage: "--dry-run --merge --take <file> --again --reason <text>" } },
 });
 
-function resultText({ status, version, proposal, files, dryRun, url }: UpgradeResult): string {
+function resultText(
+  view: LibraryView,
+  { status, version, proposal, files, dryRun, url }: UpgradeResult,
+): string {
+  const name = proposal && proposalName(view, proposal);
   if (status === "newer")
     return `No upgrade is due: the library's files come from a later Carrel than this one, ${plain(version)}.`;
   if (status === "refused")
-    return `You refused or reverted this upgrade, in proposal ${proposal}. To have it proposed again, run \`carrel upgrade --again\`.`;
+    return `You refused or reverted this upgrade, in ${name}. To have it proposed again, run \`carrel upgrade --again\`.`;
   if (status === "current")
     return paragraphs(
       `No upgrade is due: Carrel ${plain(version)} has nothing more to propose.`,
@@ -44,8 +50,8 @@ function resultText({ status, version, proposal, files, dryRun, url }: UpgradeRe
   const decide = url ? `Merge it at ${url}` : `Accept it with \`carrel merge ${proposal}\`.`;
   const next = {
     due: "Run `carrel upgrade` to propose it.",
-    proposed: `This waits in proposal ${proposal}, and nothing changes until it is merged. ${decide}`,
-    waiting: `This upgrade already waits in proposal ${proposal}.${dryRun ? "" : ` ${decide}`}`,
+    proposed: `This waits in ${name}, and nothing changes until it is merged. ${decide}`,
+    waiting: `This upgrade already waits in ${name}.${dryRun ? "" : ` ${decide}`}`,
     merged: `Merged as proposal ${proposal}.`,
   }[status];
   return paragraphs(

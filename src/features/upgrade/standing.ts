@@ -1,5 +1,6 @@
 import { count } from "../../base/core/words.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import { proposalName } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { type Edition, givenEdition, hashOf, isLater, mergedUpgrades, thisEditionIfAny } from "./editions.ts";
 import { written } from "./merge-file.ts";
@@ -49,7 +50,7 @@ export async function upgradeNotice(library: Library): Promise<{ summary: string
   const { status, files, earlier } = await standingOf(library, ours);
   if (status === "waiting")
     return {
-      summary: `An upgrade of the library's prompts, roles and legend waits in proposal ${earlier?.proposal}.`,
+      summary: `An upgrade of the library's prompts, roles and legend waits in ${earlier && proposalName(library, earlier.proposal)}.`,
       remedy: "Run `carrel upgrade` to read it.",
     };
   if (status !== "due") return null;

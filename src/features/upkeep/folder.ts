@@ -26,7 +26,7 @@ async function inbox({ library, progress }: Worker, { dryRun, model }: Options):
   const files = await (dryRun ? looseFiles(library) : takeInInbox(library, { progress, model }));
   if (files.length === 0) return null;
   const isWork = files.some(({ standing }) => ["new", "proposed", "held"].includes(standing));
-  return { outcome: isWork ? (dryRun ? "due" : "done") : "not-due", summary: inboxSummary(files) };
+  return { outcome: isWork ? (dryRun ? "due" : "done") : "not-due", summary: inboxSummary(library, files) };
 }
 
 /** It can take hours, and ends in a decision, so it is hers to begin. */

@@ -57,6 +57,7 @@ export class Library implements LibraryView {
   /** The findings that this opening of the library put on the record, by `findingKey`. */
   readonly raised = new Set<string>();
   readonly presence: Presence;
+  pullsSeen: ReadonlyMap<number, number> = new Map();
   private readonly indexFile: string;
   private readonly knownForge: ForgeAddress | null;
   private rewritten = false;

@@ -1,14 +1,15 @@
 import { parsePointer } from "../../base/core/pointer.ts";
-import { count, series } from "../../base/core/words.ts";
+import { count } from "../../base/core/words.ts";
 import type { ForgeAddress } from "../../base/forge/forge.ts";
 import type { EventOf } from "../record/event.ts";
 import type { Reservation } from "../record/events/agents.ts";
 import type { RecordState } from "../record/state.ts";
 import type { ApprovedMain } from "./approved-main.ts";
 import type { EdgeWitness } from "./edge-file.ts";
+import { type Naming, proposalNames } from "./proposal-name.ts";
 
 /** A library as its readers have it. Nothing that is reached from here can write to git or to a forge. */
-export interface LibraryView {
+export interface LibraryView extends Naming {
   readonly state: RecordState;
   readonly main: ApprovedMain;
   /** Where links lead. Without it, a passage is named by its pointer. */
@@ -77,7 +78,7 @@ export function filesWaiting({ state }: LibraryView): { files: number; proposals
 export function waitingNotice(view: LibraryView): string | null {
   const { files, proposals } = filesWaiting(view);
   if (files === 0) return null;
-  const where = `${proposals.length === 1 ? "proposal" : "proposals"} ${series(proposals.map(String))}`;
+  const where = proposalNames(view, proposals);
   return `${count(files, "file is", "files are")} waiting in ${where}, and cannot be searched until merged.`;
 }
 

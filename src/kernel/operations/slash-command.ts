@@ -97,7 +97,7 @@ export function edgeNumbers(edges: ProposedEdge[]): string {
 /** A notice is written before its proposal has a pull request, so on a forge it leads to the list of them. */
 export function whereToDecide({ forge }: LibraryView, proposal: number): string {
   return forge
-    ? `It is proposal ${proposal}, and [its pull request](${forge.web}/${forge.owner}/${forge.repo}/pulls) follows in a moment.`
+    ? `[Its pull request](${forge.web}/${forge.owner}/${forge.repo}/pulls) follows in a moment.`
     : `Read it with \`carrel proposals ${proposal}\`, and approve it with \`carrel merge ${proposal}\`.`;
 }
 

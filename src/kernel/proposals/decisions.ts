@@ -7,6 +7,7 @@ import { turnText } from "../disclosure/withdrawn.ts";
 import type { Administrator } from "../library/administrator.ts";
 import type { ApprovedMain } from "../library/approved-main.ts";
 import type { CaseFile } from "../library/case-file.ts";
+import { proposalHeading } from "../library/proposal-name.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Item, Proposal } from "../record/rows.ts";
@@ -40,12 +41,12 @@ export function describeGrounds({ reason, reasonFrom }: Grounds): string {
   return reasonFrom === "proposal" ? `${reason} (the proposal's own reason; none was given)` : reason;
 }
 
-export function openProposal(state: RecordState, number: number): Proposal {
-  const proposal = state.proposals.get(number);
+export function openProposal(view: LibraryView, number: number): Proposal {
+  const proposal = view.state.proposals.get(number);
   if (proposal?.status === "open") return proposal;
   const happened = proposal
-    ? `Proposal ${number} was already ${proposal.status}.`
-    : `There is no proposal ${number}.`;
+    ? `${proposalHeading(view, number)} was already ${proposal.status}.`
+    : `There is no proposal ${view.forge ? "with the pull request #" : ""}${number}.`;
   throw new CarrelError("not-found", happened, "`carrel proposals` lists the open ones.");
 }
 

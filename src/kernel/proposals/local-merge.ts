@@ -31,7 +31,7 @@ export async function mergeLocally(
     const wasOpen = state.proposals.get(number)?.status === "open" || home.tip(branchOf(number)) !== null;
     await settleMain(library, null, library.main.landed.get(number) ? reason : undefined);
     if (wasOpen && state.proposals.get(number)?.status === "merged") return;
-    const proposal = openProposal(state, number);
+    const proposal = openProposal(library, number);
     if (library.mainIsRewritten)
       throw new CarrelError("conflict", `Proposal ${number} was not merged.`, rewriteWarning(library));
     const warning = anyway ? null : lossWarning(library, edgesOf(library, state.waitingIn(number)));

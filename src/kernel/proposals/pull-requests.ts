@@ -5,7 +5,9 @@ import { byCarrel } from "../record/entry.ts";
 import type { Proposal } from "../record/rows.ts";
 import { settleClosure, settleReopening } from "./closures.ts";
 import { branchOf, proposalOn } from "./contents.ts";
-import { proposalText, proposalTitle } from "./display/proposal-text.ts";
+import { holdsUntick } from "./display/boxes.ts";
+import { descriptionOf } from "./display/description.ts";
+import { proposalTitle } from "./display/proposal-text.ts";
 import type { ForgeLink } from "./landings.ts";
 
 export const PULLS_FORBIDDEN = {
@@ -17,7 +19,7 @@ export const PULLS_FORBIDDEN = {
 };
 
 export function proposalDisplay(library: Library, proposal: Proposal): Display {
-  return { marker: `proposal:${proposal.number}`, text: proposalText(library, proposal) };
+  return { marker: `proposal:${proposal.number}`, ...descriptionOf(library, proposal) };
 }
 
 /** The pull requests of one run. It lists the open ones when it first needs them. */
@@ -33,6 +35,7 @@ export class PullRequests {
   constructor(library: Library, link: ForgeLink) {
     this.library = library;
     this.link = link;
+    library.pullsSeen = this.numbers;
   }
 
   numberOf(proposal: Proposal): number | null {
@@ -102,7 +105,10 @@ export class PullRequests {
     if (proposal?.status !== "open") return;
     const [title, display] = [proposalTitle(library, proposal), proposalDisplay(library, proposal)];
     if (pull) {
-      if (!link.forge.shows(pull.body, display)) await link.forge.editPull(pull.number, { title, display });
+      if (link.forge.shows(pull.body, display)) return;
+      // A box may have been unticked since the listing.
+      const { body } = (display.boxes?.length && (await link.forge.pull(pull.number))) || pull;
+      if (!holdsUntick(library, number, body)) await link.forge.editPull(pull.number, { title, display });
       return;
     }
     const created = await link.forge.createPull(branch, title, display);

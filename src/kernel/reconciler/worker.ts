@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Forge, Thread } from "../../base/forge/forge.ts";
+import type { DescriptionEdit, Forge, Thread } from "../../base/forge/forge.ts";
 import { disclosingForge } from "../disclosure/to-forge.ts";
 import { type Administrator, Permissions } from "../library/administrator.ts";
 import type { Library } from "../library/library.ts";
@@ -8,11 +8,19 @@ import { PullRequests } from "../proposals/pull-requests.ts";
 import { Search } from "../search/search.ts";
 import { OwnComments } from "./own-comments.ts";
 
+/** What the forge's own events have told an entry point about who edited a description. */
+export interface Witness {
+  edits(): DescriptionEdit[];
+  /** How long an event that is still on its way is worth waiting for. */
+  patienceMs: number;
+}
+
 export interface WorkerOptions {
   library: Library;
   /** `bot` answers for the whole library on its forge. `local` sees only to the turns that it brings itself. */
   role: "bot" | "local";
   forge?: Forge | null | undefined;
+  witness?: Witness | undefined;
   /** Whoever the entry point knows to be an administrator, at the keyboard. */
   keyboard?: Administrator | null;
   progress(message: string): void;

@@ -121,6 +121,12 @@ export class RecordState extends Tables {
     return this.conversations.last("thread", thread, 1)[0] ?? null;
   }
 
+  /** The proposal on whose pull request a conversation is held. */
+  proposalDiscussedIn(conversation: string): Proposal | null {
+    const thread = this.conversations.get(conversation)?.thread;
+    return thread === undefined ? null : (this.proposals.last("pull", thread, 1)[0] ?? null);
+  }
+
   waitingIn(proposal: number): Item[] {
     return this.items.where("proposal", proposal).filter((item) => item.status === "waiting");
   }

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { CarrelError } from "../../base/core/errors.ts";
 import type { Machine } from "../../base/core/machine.ts";
-import type { ForgeAddress } from "../../base/forge/forge.ts";
+import { descriptionEditIn } from "../../base/forge/description-edits.ts";
+import type { DescriptionEdit, ForgeAddress } from "../../base/forge/forge.ts";
 import { githubSite, webAddress } from "../../features/hosting/github-site.ts";
 import { runtimeOn } from "../../features.ts";
 import type { Runtime } from "../../kernel/feature-list.ts";
@@ -14,6 +15,8 @@ export interface Job {
   /** The runner's machine, with the inputs under the names that the rest of Carrel knows. */
   machine: Runtime;
   hint: Hint | null;
+  /** The edit of a description that started the job. */
+  edit: DescriptionEdit | null;
   /** The run is the scheduled one, or was started by hand, and so does the chores that are due. */
   upkeep: boolean;
 }
@@ -81,6 +84,7 @@ export function readJob(runner: Machine): Job {
     token: env.GITHUB_TOKEN,
     machine: runtimeOn({ ...runner, env }),
     hint: hintOf(env.GITHUB_EVENT_NAME ?? "", payloadOf(runner)),
+    edit: descriptionEditIn(payloadOf(runner)),
     upkeep: ["schedule", "workflow_dispatch"].includes(env.GITHUB_EVENT_NAME ?? ""),
   };
 }

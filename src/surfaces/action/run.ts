@@ -45,7 +45,7 @@ export async function runAction(
   const log = (message: string): void => write(logLines(message, secrets));
   const installSandbox = sandboxInstaller(runner, log);
   try {
-    const { address, token, machine, hint, upkeep } = readJob({ ...runner, installSandbox });
+    const { address, token, machine, hint, edit, upkeep } = readJob({ ...runner, installSandbox });
     if (hint === null) {
       log("This event leaves nothing to do.");
       return 0;
@@ -54,7 +54,8 @@ export async function runAction(
     secrets = [...secrets, ...secretsOf(machine), header.slice("Basic ".length)];
     const octokit = tokenOctokit(address, token);
     const forge = connectForge({ address, octokit, checks: "statuses", self: loginOf(token), secrets });
-    const hosting = { forge, authorization: async () => header, machine, log, signal };
+    const witness = { edits: () => (edit ? [edit] : []), patienceMs: 0 };
+    const hosting = { forge, authorization: async () => header, machine, log, signal, witness };
     const { unfinished, chores, refusal } = await attend(hosting, hint, upkeep);
     signal.throwIfAborted();
     for (const { name, summary, outcome } of chores)

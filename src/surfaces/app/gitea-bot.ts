@@ -8,6 +8,7 @@ import { type Machine, secretsOf } from "../../base/core/machine.ts";
 import { giteaAddress } from "../../base/forge/address.ts";
 import { GiteaSettings } from "../../base/forge/admin/gitea.ts";
 import { connectForge } from "../../base/forge/connect.ts";
+import { descriptionEditIn } from "../../base/forge/description-edits.ts";
 import type { ForgeAddress } from "../../base/forge/forge.ts";
 import { refusedWith } from "../../base/forge/refusal.ts";
 import { tokenOctokit } from "../../base/forge/token.ts";
@@ -111,6 +112,8 @@ export async function giteaBot(
       // Gitea has no bots: Carrel's account is like any other.
       const own = delivery?.sender?.login === login;
       const hint = hintOf(event, { ...delivery, sender: { type: own ? "Bot" : "User" } });
+      const edit = own ? null : descriptionEditIn(readJson(body, z.unknown()));
+      if (library && edit) listener.edited(library, edit);
       // Someone's command line may have pushed a proposal, which needs its pull request.
       if (library && (hint || (event === "push" && !own))) listener.hint(library, hint?.sweep ?? false);
       return response.writeHead(200).end("ok\n");

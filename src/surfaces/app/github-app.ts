@@ -3,6 +3,7 @@ import { z } from "zod";
 import { CarrelError, messageOf } from "../../base/core/errors.ts";
 import { type Machine, secretsOf } from "../../base/core/machine.ts";
 import { connectForge } from "../../base/forge/connect.ts";
+import { descriptionEditIn } from "../../base/forge/description-edits.ts";
 import { hintOf } from "../hint.ts";
 import type { AppSettings } from "./app-settings.ts";
 import { gitTokens } from "./git-token.ts";
@@ -111,6 +112,8 @@ export async function githubApp(
       probot.onAny(({ name, payload }) => {
         const hint = hintOf(name, payload);
         const origin = Origin.safeParse(payload).data;
+        const edit = hint && descriptionEditIn(payload);
+        if (edit && origin) listener.edited(served(origin.installation.id, origin.repository), edit);
         if (name === "installation" || name === "installation_repositories") listener.catchUp();
         else if (hint && origin) listener.hint(served(origin.installation.id, origin.repository), hint.sweep);
       });

@@ -12,6 +12,7 @@ import { relay } from "./proxy.ts";
 import { Queue } from "./queue.ts";
 import { type Rounds, startRounds } from "./rounds.ts";
 import type { WebhookHandler } from "./source.ts";
+import { WitnessedEdits } from "./witnessed-edits.ts";
 
 export interface ServeOptions {
   host?: string;
@@ -50,18 +51,23 @@ export async function serve(
     : await (await import("./github-app.ts")).githubApp(appSettings(machine), machine, log);
   const tell = (message: string): void => log(redact(message, source.secrets));
 
-  const queue = new Queue(
-    ({ name }, access, { sweep, signal }) =>
-      attendRepository(
-        { ...access, machine: runtimeOn(machine), signal, log: (message) => tell(`${name}: ${message}`) },
-        { sweep, upkeep: sweep },
-      ),
-    tell,
-  );
+  const witnesses = new Map<string, WitnessedEdits>();
+  function witnessOf(key: string): WitnessedEdits {
+    const witness = witnesses.get(key) ?? new WitnessedEdits();
+    witnesses.set(key, witness);
+    return witness;
+  }
+  const queue = new Queue(({ key, name }, access, { sweep, signal }) => {
+    const witness = witnessOf(key);
+    const log = (message: string): void => tell(`${name}: ${message}`);
+    const hosting = { ...access, machine: runtimeOn(machine), signal, log, witness };
+    return witness.during(() => attendRepository(hosting, { sweep, upkeep: sweep }));
+  }, tell);
   let rounds: Rounds | undefined;
   let proxy: { stop(): Promise<void> } | undefined;
   const webhooks = await source.webhooks({
     hint: (repository, sweep) => queue.hint(repository, sweep),
+    edited: ({ key }, edit) => witnessOf(key).add(edit),
     catchUp: () => rounds?.now(),
   });
   const server = await listenOn(host, port, router(source.webhookPath, webhooks));

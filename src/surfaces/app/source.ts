@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import type { DescriptionEdit } from "../../base/forge/forge.ts";
 import type { Hosting } from "../../features/hosting/attend.ts";
 
 export type WebhookHandler = (request: IncomingMessage, response: ServerResponse) => Promise<unknown>;
@@ -14,9 +15,11 @@ export interface ServedRepository {
   connect(): Promise<Access>;
 }
 
-/** What a source tells the server. Both return at once. */
+/** What a source tells the server. All return at once. */
 export interface Listener {
   hint(repository: ServedRepository, sweep: boolean): void;
+  /** Comes before the hint of the same event. */
+  edited(repository: ServedRepository, edit: DescriptionEdit): void;
   /** The set of repositories has changed. */
   catchUp(): void;
 }

@@ -71,7 +71,7 @@ describe("amendments, through issue comments", () => {
     });
     const successor = newestPull(scene);
     expect(successor.body).toMatch(
-      /Edge 2: Thawing is the inverse of freezing[\s\S]*Edge 3: edge 2 supersedes edge 1/,
+      /Edge 2:\*\* Thawing is the inverse of freezing[\s\S]*Edge 3:\*\* edge 2 supersedes edge 1/,
     );
     expect(scene.checksOn(successor)).toEqual(ALL_PASS);
     await mergeNewest(scene);

@@ -47,7 +47,7 @@ describe("a personal matter", () => {
     expect(await scene.say(thread, "/personal vertigo @bob", scene.bob)).toContain("Only an administrator");
     await scene.say(thread, "/personal vertigo @bob his vertigo is his own affair");
     expect(scene.checksOn(newestPull(scene))).toEqual(ALL_PASS);
-    expect(waiting.body).toContain("Edge 2: a personal matter");
+    expect(waiting.body).toContain("**Edge 2:** a personal matter");
     // The other edge is an ordinary one, but the turn that it quotes is veiled whole.
     expect(waiting.body).toContain("These words are about a personal matter");
     expect(waiting.body).not.toContain("even in a");

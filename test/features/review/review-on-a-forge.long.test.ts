@@ -12,10 +12,10 @@ describe("accepting what the scribe proposes", () => {
     expect(edgesIn(pull)).toEqual(["2", "1"]);
     expect(pull.title).toMatch(/^Add 2 edges to the map/);
     expect(pull.body).toMatch(
-      /### Edge 1: caffeine .*sleep latency.*\n\n> Caffeine causes longer sleep latency/i,
+      /- \[x\] \*\*Edge 1:\*\* caffeine .*sleep latency.*\n\n> Caffeine causes longer sleep latency/i,
     );
     expect(pull.body).toContain("> Tea goes with biscuits.");
-    expect(pull.body).toMatch(/### New concepts\n\ncaffeine, sleep latency, tea and biscuits/);
+    expect(pull.body).toMatch(/\*\*New concepts:\*\* caffeine, sleep latency, tea and biscuits/);
     expect(pull.body).toContain("```mermaid\nflowchart LR");
     expect(scene.checksOn(pull)).toEqual(ALL_PASS);
     expect(scene.replies(thread)).toEqual(Array(2).fill(expect.stringContaining(`review #${pull.number}`)));

@@ -32,7 +32,7 @@ test("it counts proposals, findings, an overdue backup, and only today's spendin
   const { findings } = await cli.json<{ findings: unknown[] }>("findings", "--peek");
   expect(findings).not.toEqual([]);
   expect(await cli.json("status")).toMatchObject({
-    proposals: [{ number: 2, kind: "edges" }],
+    proposals: [{ number: 2, kind: "edges", pull: null }],
     findings: { open: findings.length, new: findings.length },
     backup: { last: cli.time, overdue: false },
     today: { calls: total.calls, tokens: total.input + total.output },
@@ -48,7 +48,7 @@ test("it counts proposals, findings, an overdue backup, and only today's spendin
 
 test("its one declaration reaches every surface", async () => {
   const WAITS = "1 proposal waits for a decision: 2 (holdings).";
-  const waiting = { proposals: [{ number: 2, kind: "holdings" }] };
+  const waiting = { proposals: [{ number: 2, kind: "holdings", pull: null }] };
   const cli = stage.open({
     performer: ({ messages }) =>
       messages.at(-1)?.role === "tool" ? { text: "One waits." } : { tool: { name: "status", input: {} } },

@@ -1,5 +1,5 @@
 import { connectForge } from "../../../src/base/forge/connect.ts";
-import type { ForgeAddress } from "../../../src/base/forge/forge.ts";
+import type { DescriptionEdit, ForgeAddress } from "../../../src/base/forge/forge.ts";
 import { tokenOctokit } from "../../../src/base/forge/token.ts";
 import { attendRepository } from "../../../src/features/hosting/attend.ts";
 import { runtimeOn } from "../../../src/features.ts";
@@ -13,11 +13,13 @@ export interface Job {
   token: string;
   env: Record<string, string>;
   sweep: boolean;
+  /** The edit of a description whose event started it. */
+  edit?: DescriptionEdit | null;
 }
 
 /** One run of the reconciler, as the Action makes it, on a clock that waiting moves at once. */
 export function runJob(
-  { address, token, env, sweep }: Job,
+  { address, token, env, sweep, edit }: Job,
   clock: Pick<Clock, "ms" | "advance">,
 ): Promise<Reconciled> {
   const forge = connectForge({
@@ -30,5 +32,9 @@ export function runJob(
   });
   const machine = { env, now: () => new Date(clock.ms()) };
   const authorization = async (): Promise<string> => gitAuthorization(token);
-  return attendRepository({ forge, machine: runtimeOn(machine), authorization, log: () => {} }, { sweep });
+  const witness = { edits: () => (edit ? [edit] : []), patienceMs: 0 };
+  return attendRepository(
+    { forge, machine: runtimeOn(machine), authorization, log: () => {}, witness },
+    { sweep },
+  );
 }

@@ -1,10 +1,11 @@
 import { afterAll, beforeAll, expect } from "vitest";
+import { descriptionEditIn } from "../../../src/base/forge/description-edits.ts";
 import type { ProviderName } from "../../../src/base/providers/provider.ts";
 import { checkLibrary } from "../../../src/features/custody/check.ts";
 import { replayLibrary } from "../../../src/features/custody/replay.ts";
 import type { Reconciled } from "../../../src/kernel/reconciler/reconcile.ts";
 import { RUNTIME } from "../../support/features.ts";
-import type { PullIssue } from "../../support/github/model.ts";
+import type { PullIssue, Webhook } from "../../support/github/model.ts";
 import { botComments, type HostedLibrary, startHostedLibrary } from "../../support/hosted-library.ts";
 import { type Call, type ModelServer, startModelServer } from "../../support/model-server.ts";
 import { isPerformer } from "../../support/sample-cast.ts";
@@ -22,6 +23,8 @@ export interface Run {
   /** The worker's cache folder. Runs share one unless told otherwise. */
   cache?: string;
   token?: string;
+  /** The event that starts it. */
+  event?: Webhook;
 }
 
 /** The sample library on the GitHub fake, with scripted models, and Carrel attending as the Action would. */
@@ -46,13 +49,19 @@ export class Scene {
   }
 
   /** Time passes before and after, so that an edit never falls in the same second as what it edits. */
-  async attend({ sweep = false, cache = this.cache, token }: Run = {}): Promise<Reconciled> {
+  async attend({ sweep = false, cache = this.cache, token, event }: Run = {}): Promise<Reconciled> {
     const { github, repo } = this;
     const env = Object.assign(
       { CARREL_HOME: cache },
       ...this.keys.map((provider) => this.models.env(provider)),
     );
-    const job = { address: repo.address, token: token ?? repo.actionsToken(), env, sweep };
+    const job = {
+      address: repo.address,
+      token: token ?? repo.actionsToken(),
+      env,
+      sweep,
+      edit: descriptionEditIn(event?.payload),
+    };
     github.clock.advance(5);
     try {
       const { unfinished } = await runJob(job, github.clock);
@@ -138,5 +147,5 @@ export function useScene(): Scene {
 
 /** The numbers of the edges in a pull request's text, in the order in which it shows them. */
 export function edgesIn({ body }: PullIssue): string[] {
-  return [...body.matchAll(/^### Edge (\d+)/gm)].map(([, number = ""]) => number);
+  return [...body.matchAll(/^- (?:\[[ x]\] )?\*\*Edge (\d+)/gm)].map(([, number = ""]) => number);
 }

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { serveApi } from "./api.ts";
 import type { Files } from "./bare-git.ts";
+import { asksForDescriptionHistory, descriptionHistory } from "./description-history.ts";
 import { type Fault, Faults, HANG_UP, type Reply } from "./faults.ts";
 import { serveGit } from "./git-http.ts";
 import type { User } from "./model.ts";
@@ -91,6 +92,8 @@ export class GitHub extends World {
     const { method = "GET", headers } = request;
     const url = new URL(this.url + request.url);
     const incoming = { method, url, headers, bytes, token: tokenOf(headers.authorization) };
+    if (asksForDescriptionHistory(incoming))
+      return this.#answer(response, descriptionHistory(this, incoming));
     const serve = url.pathname.startsWith("/api/v3/") ? serveApi : serveGit;
     this.#answer(response, await serve(this, this.#faults, incoming));
   }

@@ -67,6 +67,8 @@ export interface Issue extends Post {
   closedAt: string | null;
   events: IssueEvent[];
   pull: PullState | null;
+  /** Each wording of its body, once that has been edited. A deleted revision has none. */
+  wordings?: { user: User; body: string | null; at: string }[];
   /** Gone from this repository: deleted, or moved to another. */
   gone: null | "deleted" | { repo: Repo; number: number };
 }

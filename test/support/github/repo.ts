@@ -116,6 +116,10 @@ export class Repo extends Forum {
       ...(title !== issue.title && { title: { from: issue.title } }),
       ...(body !== issue.body && { body: { from: issue.body } }),
     };
+    if (body !== issue.body) {
+      issue.wordings ??= [{ user: issue.user, body: issue.body, at: issue.createdAt }];
+      issue.wordings.push({ user: as, body, at: this.world.clock.now() });
+    }
     Object.assign(issue, { title, body, updatedAt: this.world.clock.now() });
     return announceThread(this, as, issue, "edited", { changes });
   }

@@ -33,7 +33,14 @@ describe("the command line, with no key", () => {
     expect(await cli.text("--json", "show", "turn:t1#4-8")).toBe("does");
     expect(await cli.json("proposals")).toEqual({
       proposals: [
-        { number: 3, kind: "edges", title: expect.any(String), branch: expect.any(String), url: null },
+        {
+          number: 3,
+          kind: "edges",
+          title: expect.any(String),
+          branch: expect.any(String),
+          url: null,
+          pull: null,
+        },
       ],
     });
   });

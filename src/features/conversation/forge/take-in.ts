@@ -14,6 +14,7 @@ import type { Connection, Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { opening, readDirections, readOpening } from "../directions.ts";
+import { isQuestion } from "../on-a-proposal/question.ts";
 import { fetchNewPosts, latest, type NewPosts, type Post, type ThreadFacts } from "./new-posts.ts";
 import { displayOf } from "./show-turn.ts";
 
@@ -105,7 +106,8 @@ function draftPost(
     conversation = draft.conversation({ ...where, ...setUp, thread: thread.number }, post.actor);
     opened.set(thread.number, conversation);
   }
-  const kind = review && heard.kind === "message" && !heard.to ? "aside" : heard.kind;
+  const asks = proposal !== null && isQuestion(post.text);
+  const kind = review && heard.kind === "message" && !heard.to && !asks ? "aside" : heard.kind;
   const { actor, text, said, alias } = post;
   const editable = post.edited || known !== null || undefined;
   const replaces = known?.id;

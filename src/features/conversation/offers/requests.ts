@@ -1,6 +1,7 @@
 import { CarrelError } from "../../../base/core/errors.ts";
 import { count } from "../../../base/core/words.ts";
 import type { Work } from "../../../kernel/library/manifest.ts";
+import { proposalHeading } from "../../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { hasTag, worksListed, worksNamed } from "../../../kernel/library/work-names.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
@@ -191,7 +192,7 @@ function onEdges({ edges: written = "", why = "" }: Parts, { view, message }: As
     new CarrelError(
       "not-found",
       proposal
-        ? `Proposal ${proposal.number} has only ${count(edges.length, "edge")} waiting.`
+        ? `${proposalHeading(view, proposal.number)} has only ${count(edges.length, "edge")} waiting.`
         : "No edge is waiting for your decision.",
       "`/status` says what waits.",
     );

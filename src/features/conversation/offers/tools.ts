@@ -6,6 +6,7 @@ import type { Tool } from "../../../kernel/agents/calling/tool.ts";
 import { readAloud } from "../../../kernel/disclosure/personal.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
 import { describeWork } from "../../../kernel/library/citation.ts";
+import { proposalName } from "../../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import { commandFormsOf, helpLine } from "../../../kernel/operations/command-forms.ts";
@@ -74,7 +75,7 @@ function commandsText(view: LibraryView): string {
 function factsText(view: LibraryView, { sees }: Part, message: Turn): string {
   const waiting = (sees.includes("map") ? edgesAtHand(view, message) : []).map(({ proposal, edges }) =>
     [
-      `The edges waiting in proposal ${proposal.number}${proposal.conversation === message.conversation ? ", from this conversation" : ""}, in the order in which it shows them. A command takes the edge's number, not its place:`,
+      `The edges waiting in ${proposalName(view, proposal.number)}${proposal.conversation === message.conversation ? ", from this conversation" : ""}, in the order in which it shows them. A command takes the edge's number, not its place:`,
       ...edges.map(
         ({ seq, tuple }, at) => `- place ${at + 1}: edge ${shortSeq(seq)}, ${readAloud(view, tuple)}`,
       ),

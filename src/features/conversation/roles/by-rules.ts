@@ -3,6 +3,7 @@ import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 import { readingReply } from "../../offline/reading-reply.ts";
 import { composeReply, joined, standalone } from "../../offline/reply.ts";
 import { requestByRules } from "../offers/by-rules.ts";
+import { accountByRules } from "../on-a-proposal/by-rules.ts";
 import { consult } from "./librarian.ts";
 import type { TurnContext } from "./performer-context.ts";
 import { mayConsult, type Performance, toolResult, type Words } from "./tool-rounds.ts";
@@ -14,10 +15,9 @@ export async function byRules(
 ): Promise<Words | Failure> {
   const offered = requestByRules(agents, request, context);
   if (offered) return offered;
-  const read = readingReply(
-    { agents, part: request.part, sources, now, recent: context.recent },
-    context.question,
-  );
+  const read = context.proposal
+    ? accountByRules(agents.view, context.proposal, sources)
+    : readingReply({ agents, part: request.part, sources, now, recent: context.recent }, context.question);
   if (read) {
     const pieces = read.flatMap(({ text, pointer }) => (pointer ? sources.show(pointer) : `${text}\n\n`));
     return recorded({ agents, request }, joined(read), pieces);

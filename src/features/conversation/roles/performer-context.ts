@@ -17,10 +17,15 @@ import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import { isSourceInScope } from "../../../kernel/library/view.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
+import { accountOf, type Line } from "../on-a-proposal/account.ts";
+import { subjectOf } from "../on-a-proposal/subject.ts";
 import { EarlierCitations } from "./earlier-citations.ts";
 
 /** Kept free for what search recalls of older turns, and for the passages that the last reply cited. */
 const SPARE_TOKENS = 2000;
+
+const ON_A_PROPOSAL =
+  "The message below is a comment on that proposal's pull request. Answer briefly from its evidence and verdicts, cite the passages, and say where they are weak. Only an administrator can decide on it.\n\n";
 
 export interface TurnContext {
   /** The recent turns, then one message that holds what was recalled and the new words. */
@@ -31,6 +36,8 @@ export interface TurnContext {
   previous: string | null;
   edges: MapEdge[];
   recent: Turn[];
+  /** On a proposal's pull request: what the record says of it. */
+  proposal: Line[] | null;
 }
 
 interface Options {
@@ -79,10 +86,19 @@ export function turnContext(
     ...excerpts.filter(mayRead).flatMap(excerpt),
   ]);
 
+  const subject = part.sees.includes("map") ? subjectOf(view, message, question) : null;
+  const account = subject
+    ? accountOf(view, subject).filter((line) => "text" in line || mayRead(line.pointer))
+    : [];
+  const fromProposal = account.flatMap((line) =>
+    "text" in line ? `${legible(line.text)}\n\n` : excerpt(line.pointer),
+  );
+
   const overflow = overflowFor(agents, part, recent, [
     besides.today,
     besides.tools,
     ...fromMap,
+    ...fromProposal,
     ...words.quotations(),
   ]);
   const shown = new Set([message, ...recent.filter((turn) => !overflow.includes(turn))].map(({ id }) => id));
@@ -105,6 +121,8 @@ export function turnContext(
     ...within("retracted", retracted),
     ...within("map", fromMap),
     ...within("earlier", older.flatMap(excerpt)),
+    ...within("proposal", fromProposal),
+    ...(subject ? [ON_A_PROPOSAL] : []),
     ...(title && !words.text().includes(title) ? [`The subject of this conversation: ${title}\n\n`] : []),
     speaker(message),
     ...words.quotations(),
@@ -115,6 +133,7 @@ export function turnContext(
     message,
     question,
     recent,
+    proposal: subject && account,
     previous: previous
       ? `${previous.alias?.startsWith("thread:") ? title : ""} ${read(previous).text()}`.trim()
       : null,

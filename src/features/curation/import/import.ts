@@ -3,6 +3,8 @@ import { z } from "zod";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { plain } from "../../../base/core/markdown-text.ts";
 import { bullets, count, paragraphs } from "../../../base/core/words.ts";
+import { proposalName } from "../../../kernel/library/proposal-name.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 import { operation, Reason } from "../../../kernel/operations/operation.ts";
 import { assertPrivate, judgeLandings } from "../../../kernel/operations/session.ts";
 import { gather } from "../../holdings/intake/gather.ts";
@@ -29,13 +31,13 @@ export const importEdges = operation({
     const url = (await openProposals(session)).find(({ number }) => number === proposal)?.url ?? null;
     return { proposal, files: made.files, url };
   },
-  text: importText,
+  text: (imported, { library }) => importText(library, imported),
   exit: ({ files }) => (files.every(({ outcome }) => outcome === "refused") ? 2 : 0),
   verbatim: true,
   on: { cli: { usage: "<paths...> --reason <text>" } },
 });
 
-function importText({ proposal, files, url }: MapImport): string {
+function importText(view: LibraryView, { proposal, files, url }: MapImport): string {
   const total = (wanted: ImportedEdgeFile["outcome"]): number =>
     files.filter(({ outcome }) => outcome === wanted).length;
   const notes = (refused: boolean, heading: string): string | false => {
@@ -50,6 +52,6 @@ function importText({ proposal, files, url }: MapImport): string {
     notes(true, "Refused:"),
     notes(false, "To note:"),
     proposal !== null &&
-      `They wait in proposal ${proposal}. ${url ? `Decide it at ${url}` : `To accept it: \`carrel merge ${proposal}\``}`,
+      `They wait in ${proposalName(view, proposal)}. ${url ? `Decide it at ${url}` : `To accept it: \`carrel merge ${proposal}\``}`,
   );
 }

@@ -17,7 +17,7 @@ export async function checkArtifacts(
       unrecorded.delete(path);
       if ((await main.read(path))?.equals(content)) continue;
       const fate = main.has(path) ? "is not as it was proposed" : "is missing";
-      report("artifact-altered", path, `This file of proposal ${artifact.proposal} ${fate}.`);
+      report("artifact-altered", path, `This file of a merged proposal ${fate}.`);
     }
     for (const pointer of artifact.sources.pointers) {
       const message = `It rests on ${pointer}, which is not in the library.`;

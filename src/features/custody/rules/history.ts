@@ -54,6 +54,6 @@ export async function checkAnchors(main: Snapshot, record: Snapshot, report: Rep
     const entry = await record.read(anchor);
     if (entry && sha256(entry) === file.record.hash) continue;
     const fate = entry ? "has been changed since, or an entry before it has" : "is no longer on the record";
-    report("case-anchor", path, `Proposal ${file.proposal} was built on ${anchor}, which ${fate}.`);
+    report("case-anchor", path, `This proposal was built on ${anchor}, which ${fate}.`);
   }
 }

@@ -4,6 +4,7 @@ import { LIMITS } from "../../../base/core/limits.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { manifestEntryPath } from "../../../kernel/library/manifest.ts";
 import { withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
+import { proposalName } from "../../../kernel/library/proposal-name.ts";
 import { branchOf } from "../../../kernel/proposals/contents.ts";
 import { isUnfinished } from "./drop-folder.ts";
 import { CLUTTER } from "./gather.ts";
@@ -107,7 +108,10 @@ async function standingOf(library: Library, file: Omit<LooseFile, "standing">): 
   if (status === "waiting")
     return { standing: home.tip(branchOf(proposal)) ? "waiting" : "new", proposal, sha256 };
   const fate = status === "rejected" ? "was rejected" : "is no longer on main";
-  return { ...left(`it was in proposal ${proposal}, and ${fate}; carrel add proposes it again`), proposal };
+  return {
+    ...left(`it was in ${proposalName(library, proposal)}, and ${fate}; carrel add proposes it again`),
+    proposal,
+  };
 }
 
 /** Its own hash, and the one that it has once any key is taken out. A file that stays is not read again. */

@@ -48,7 +48,7 @@ async function store(library: Library): Promise<Diagnosis | null> {
 async function inbox(library: Library): Promise<Diagnosis | null> {
   const files = await looseFiles(library);
   if (files.length === 0) return null;
-  const summary = inboxSummary(files);
+  const summary = inboxSummary(library, files);
   if (files.every(({ standing }) => standing === "waiting")) return ok(summary);
   return files.some(({ standing }) => standing === "new" || standing === "held")
     ? warning(summary, "Run `carrel maintain`, which takes in the inbox.")

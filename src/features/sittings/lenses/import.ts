@@ -8,6 +8,7 @@ import { code, plain } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
 import { blobId } from "../../../base/git/trees.ts";
 import { draftRemoval, withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
+import { proposalName } from "../../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { operation, Reason } from "../../../kernel/operations/operation.ts";
 import { assertPrivate, judgeLandings, type Session } from "../../../kernel/operations/session.ts";
@@ -80,11 +81,13 @@ function lensIn({ path, name }: Arrival, known: LibraryNames): ForeignLens {
 }
 
 /** An import never replaces a lens, whether that is in force, waiting, or earlier in the same folder. */
-function sortOut({ state, main: { rules } }: LibraryView, read: (ForeignLens & { name: string })[]) {
+function sortOut(library: LibraryView, read: (ForeignLens & { name: string })[]) {
+  const { state } = library;
+  const { rules } = library.main;
   const taken = new Map<string, { oid: string | null; where: string }>();
   for (const { number } of state.proposals.where("status", "open"))
     for (const { path, oid } of state.waitingIn(number).flatMap((item) => item.files ?? []))
-      taken.set(path, { oid, where: `in proposal ${number}` });
+      taken.set(path, { oid, where: `in ${proposalName(library, number)}` });
   const inForce = new Set(lensesIn(rules).map(({ id }) => id));
   const fresh: { path: string; oid: string }[] = [];
 
@@ -116,14 +119,14 @@ export const proposeLenses = operation({
     const resolved = paths.map((path) => resolve(cwd, path));
     return importLenses(session, resolved, reason);
   },
-  text({ proposal, url, files }) {
+  text({ proposal, url, files }, { library }) {
     const lines = files.map(({ name, lens, outcome, note }) =>
       `- ${code(name)}: ${outcome === "proposed" ? `proposed as **${lens}**` : outcome}. ${plain(note ?? "")}`.trimEnd(),
     );
     const decide = url ? `Decide it at ${url}` : `Approve it with \`carrel merge ${proposal}\`.`;
     return paragraphs(
       lines.join("\n"),
-      proposal === null ? "Nothing was proposed." : `This is proposal ${proposal}. ${decide}`,
+      proposal === null ? "Nothing was proposed." : `This is ${proposalName(library, proposal)}. ${decide}`,
     );
   },
   exit: ({ files }) => (files.every(({ outcome }) => outcome === "refused") ? 2 : 0),

@@ -115,7 +115,7 @@ export function proposeVoice(draft: Drafting, proposed: VoiceProposal, reason: s
   if (waiting)
     throw new CarrelError(
       "bad-input",
-      `Proposal ${waiting.proposal}, about ${proposed.voice}, is still waiting.`,
+      `A proposal about ${proposed.voice} is still waiting.`,
       "Decide that one first.",
     );
   const proposal = draft.proposal({ kind: "amendment", title: titleOfChange(proposed), reason }, actor);

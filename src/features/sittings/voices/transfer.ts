@@ -9,6 +9,7 @@ import { timestamp } from "../../../base/core/machine.ts";
 import { clip } from "../../../base/core/markdown-text.ts";
 import { count, hyphenated, paragraphs, series } from "../../../base/core/words.ts";
 import { draftRemoval, withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
+import { howToAccept, proposalHeading } from "../../../kernel/library/proposal-name.ts";
 import { operation, Reason } from "../../../kernel/operations/operation.ts";
 import { assertPrivate, catchUp } from "../../../kernel/operations/session.ts";
 import { personaFiles, personaOf, RECORDS_FILE, recreationOf } from "./persona.ts";
@@ -116,9 +117,9 @@ export const readVoice = operation({
   text(imported, { library }) {
     const { voice, proposal, skipped } = imported;
     return paragraphs(
-      `Proposal ${proposal} would re-create ${voice} as a new expression, with ${contents(imported)}.`,
+      `${proposalHeading(library, proposal)} would re-create ${voice} as a new expression, with ${contents(imported)}.`,
       skipped.length > 0 && `Left out, as empty or not Markdown: ${series(skipped)}.`,
-      `Read it with \`carrel proposals ${proposal}\`, and ${library.forge ? "merge its pull request to approve it" : `approve it with \`carrel merge ${proposal}\``}.`,
+      howToAccept(library, proposal),
     );
   },
   verbatim: true,

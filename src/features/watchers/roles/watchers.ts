@@ -68,6 +68,8 @@ export class Watchers {
       this.verifications.set(reply.id, seen.verification);
       return null;
     });
+    // Talk about a proposal must not breed another.
+    if (agents.view.state.proposalDiscussedIn(this.conversation.id)) return seen;
     await this.runEach(this.answeringWith("edges").filter(due), (part) => {
       const { every } = part.seat;
       const turns =

@@ -9,7 +9,6 @@ import { shortSeq } from "../../map/filing.ts";
 import type { Item, Proposal, ProposedEdge } from "../../record/rows.ts";
 import { edgesOf, newNodesOf } from "../contents.ts";
 import { kindsOf } from "../item-kind.ts";
-import { diagramOf } from "./diagram.ts";
 import { holdingsText, listed } from "./holdings-text.ts";
 import { opinionOn, weakestFirst } from "./opinions.ts";
 import { oppositionTo } from "./opposition.ts";
@@ -77,52 +76,67 @@ function fullText(view: LibraryView, proposal: Proposal, decide: string): string
 
 function edgesText(view: LibraryView, proposal: Proposal, unsorted: ProposedEdge[], decide: string): string {
   const edges = weakestFirst(unsorted);
-  const thread = view.state.conversations.get(proposal.conversation ?? "")?.thread;
-  const from = proposal.conversation
-    ? `From conversation ${proposal.conversation}.`
-    : `${plain(proposal.reason)}.`;
-  const origin = thread ? `Refs #${thread}.` : from;
   const drop = `/drop ${shortSeq(edges[0]?.seq ?? "1")} <your reason>`;
-  const impersonal = edges.filter(({ tuple }) => !isPersonal(view, tuple));
-  const nodes = newNodesOf(view, impersonal).map(({ label, dewey }) =>
-    plain(dewey ? `${label} at ${describeDewey(dewey)}` : label),
-  );
+  const concepts = newConceptsOf(view, edges);
   const warning = lossWarning(view, edges);
   return paragraphs(
     warning && `**Warning.** ${warning}`,
-    `${count(edges.length, "edge")} for your map${edges.length > 1 ? ", the weakest first" : ""}. ${origin}`,
+    `${count(edges.length, "edge")} for your map${edges.length > 1 ? ", the weakest first" : ""}. ${originOf(view, proposal)}`,
     ...edges.flatMap((edge) => [
       edgeText(view, edge),
       ...(proposal.status === "open" ? oppositionTo(view, edge, edges) : []),
     ]),
-    nodes.length > 0 && `### New concepts\n\n${series(nodes)}`,
-    view.forge && diagramOf(view, edges),
+    concepts && `### New concepts\n\n${concepts}`,
     proposal.status === "open" && "### Your decision",
     proposal.status === "open" &&
       `${decide} To leave one edge out, ${view.forge ? `comment \`${drop}\`` : `run \`carrel say "${drop}"\``}. A refused edge is not proposed again.`,
   );
 }
 
+export function originOf({ state }: LibraryView, { conversation, reason }: Proposal): string {
+  const thread = state.conversations.get(conversation ?? "")?.thread;
+  if (thread) return `Refs #${thread}.`;
+  return conversation ? `From conversation ${conversation}.` : `${plain(reason)}.`;
+}
+
+export function newConceptsOf(view: LibraryView, edges: ProposedEdge[]): string {
+  const impersonal = edges.filter(({ tuple }) => !isPersonal(view, tuple));
+  return series(
+    newNodesOf(view, impersonal).map(({ label, dewey }) =>
+      plain(dewey ? `${label} at ${describeDewey(dewey)}` : label),
+    ),
+  );
+}
+
+export function sentenceOf(view: LibraryView, edge: ProposedEdge): string {
+  return plain(readAloud(view, edge.tuple)) + lossMark(view, edge);
+}
+
 function edgeText(view: LibraryView, edge: ProposedEdge): string {
-  const heading = `### Edge ${shortSeq(edge.seq)}: ${plain(readAloud(view, edge.tuple))}${lossMark(view, edge)}`;
   const opinions = `- Verifier: ${opinionOn(view, edge, "verifier")}\n- Auditor: ${opinionOn(view, edge, "auditor")}`;
+  return paragraphs(
+    `### Edge ${shortSeq(edge.seq)}: ${sentenceOf(view, edge)}`,
+    caseFor(view, edge, opinions),
+  );
+}
+
+/** What stands under an edge: its evidence, with the watchers' `opinions`. */
+export function caseFor(view: LibraryView, edge: ProposedEdge, opinions: string): string {
   if (isPersonal(view, edge.tuple))
     return paragraphs(
-      heading,
       `To read it, run \`carrel map read --personal ${shortSeq(edge.seq)}\`. That is recorded.`,
       opinions,
     );
   const [successor, old] = (edge.pins ?? []).flatMap(({ hash }) => view.state.edges.get(hash) ?? []);
   if (successor && old) {
     return paragraphs(
-      heading,
-      `- Old: ${plain(readAloud(view, old.tuple))}${lossMark(view, old)}\n- New: ${plain(readAloud(view, successor.tuple))}${lossMark(view, successor)}`,
+      `- Old: ${sentenceOf(view, old)}\n- New: ${sentenceOf(view, successor)}`,
       ...view.state.features.all("underSupersession").map((note) => note(view, old)),
     );
   }
   const quoted = (pointers: string[]): string[] => pointers.map((pointer) => quotationOf(view, pointer));
   const auditorsOwn = (edge.auditor?.evidence ?? []).filter((pointer) => !edge.pointers.includes(pointer));
-  return paragraphs(heading, ...quoted(evidenceOf(view, edge)), opinions, ...quoted(auditorsOwn.slice(0, 1)));
+  return paragraphs(...quoted(evidenceOf(view, edge)), opinions, ...quoted(auditorsOwn.slice(0, 1)));
 }
 
 /** Sources come first. The turn that the edge was drawn from is left out when it only repeats one of them. */

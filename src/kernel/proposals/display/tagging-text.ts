@@ -29,7 +29,7 @@ export function taggingText(mendings: Mending[], proposal?: { number: number; on
       const more = titles.length - WORKS_LISTED;
       const lines = titles.slice(0, WORKS_LISTED).map((title) => plain(clip(title, 200)));
       const decline = proposal
-        ? `To accept the rest without it, first ${proposal.onForge ? "comment" : "run"} ${code(`${proposal.onForge ? "/" : "carrel "}untag ${typedTag(tag)} proposal ${proposal.number}`)}.`
+        ? `To accept the rest without it, first ${proposal.onForge ? "comment" : "run"} ${code(`${proposal.onForge ? "/" : "carrel "}untag ${typedTag(tag)} proposal${proposal.onForge ? "" : ` ${proposal.number}`}`)}.`
         : `Once it is merged, ${code(`/untag ${typedTag(tag)}`)} takes it off.`;
       return [
         `### The tag “${plain(tag)}”`,

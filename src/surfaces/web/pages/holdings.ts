@@ -10,7 +10,8 @@ import { count } from "../../../base/core/words.ts";
 import { type Added, addArrivals } from "../../../features/holdings/add.ts";
 import { snippetOf } from "../../../features/search/hits.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { filesWaiting } from "../../../kernel/library/view.ts";
+import { proposalName } from "../../../kernel/library/proposal-name.ts";
+import { filesWaiting, type LibraryView } from "../../../kernel/library/view.ts";
 import type { Session } from "../../../kernel/operations/session.ts";
 import { retractedNamed, retractedText } from "../../../kernel/search/retracted-works.ts";
 import { Search } from "../../../kernel/search/search.ts";
@@ -40,7 +41,7 @@ export function holdingsPages(app: Hono, bench: Workbench): void {
     if (files.length === 0)
       throw new CarrelError("bad-input", "No file was chosen.", "Choose some, or drag them onto the page.");
     const addAndShow = async (session: Session): Promise<Html> =>
-      html`${intake(await upload(session, files, bench))}${badges(session.library)}`;
+      html`${intake(session.library, await upload(session, files, bench))}${badges(session.library)}`;
     if (wantsEvents(context))
       return streaming(context, async (send, progress) =>
         send("added", await writing(bench, addAndShow, progress)),
@@ -63,13 +64,13 @@ function upload(session: Session, files: File[], { model }: Workbench): Promise<
   });
 }
 
-function intake({ files, proposal }: Added): Html {
+function intake(view: LibraryView, { files, proposal }: Added): Html {
   const rows = files.map(
     ({ name, outcome, title, reason }) =>
       html`<li><span>${name}</span> <span class="meta">${outcome}: ${reason ?? title ?? "held already"}</span></li>`,
   );
   const next = proposal
-    ? html`They can be searched once you merge them. <a href="/proposals/${proposal}">Review proposal ${proposal}</a>`
+    ? html`They can be searched once you merge them. <a href="/proposals/${proposal}">Review ${proposalName(view, proposal)}</a>`
     : "Nothing new was proposed.";
   return html`<div id="intake"><ul class="rows">${rows}</ul><p class="answer">${next}</p></div>`;
 }

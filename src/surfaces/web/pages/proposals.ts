@@ -8,6 +8,7 @@ import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import { isPersonal, readAloud } from "../../../kernel/disclosure/personal.ts";
 import { lossMark } from "../../../kernel/disclosure/retracted.ts";
 import type { Library } from "../../../kernel/library/library.ts";
+import { proposalHeading } from "../../../kernel/library/proposal-name.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import { edgesOf } from "../../../kernel/proposals/contents.ts";
 import { opinionOn, weakestFirst } from "../../../kernel/proposals/display/opinions.ts";
@@ -78,7 +79,7 @@ function proposalPage(library: Library, request: HonoRequest<"/proposals/:number
   const sideBySide = proposal.kind === "edges" && !edges.some(({ pins }) => pins);
   const { conversation, status } = proposal;
   const body = html`<h1>${title}</h1>
-<p class="onward"><span>Proposal ${number} · ${status}</span>${sideBySide ? html`<span>${count(edges.length, "edge")}${edges.length > 1 ? ", the weakest first" : ""}</span>` : ""}${
+<p class="onward"><span>${proposalHeading(library, proposal.number)} · ${status}</span>${sideBySide ? html`<span>${count(edges.length, "edge")}${edges.length > 1 ? ", the weakest first" : ""}</span>` : ""}${
     conversation && html`<a href="/c/${conversation}">From its conversation</a>`
   }</p>
 ${sideBySide ? edges.map((edge) => edgeCard(library, proposal, edge)) : html`<div class="words">${notice(library, proposalText(library, proposal, ""), 2)}</div>`}
