@@ -42,7 +42,8 @@ export function agentsFor(
   { setUp, payer, conversation, keptTo, ...serving }: CallTerms,
 ): AgentContext {
   const { state, main, machine, database } = library;
-  const view = within({ state, main, only: keptTo && new Set(keptTo.works) }, conversation);
+  const naming = { hosted: Boolean(library.forge), pullsSeen: library.pullsSeen };
+  const view = within({ state, main, ...naming, only: keptTo && new Set(keptTo.works) }, conversation);
   const caller = new Caller({ view, machine, ledger: ledgerOf(library), payer: actorKey(payer), ...serving });
   const { embeddings } = main.rules.settings();
   const openVectors = (binding: string): VectorCache => new VectorCache(machine, binding);

@@ -37,9 +37,11 @@ test("a question is answered, a collaborator's untick is undone, and hers drops 
   await library.comment(world.ada, number, "Why did you propose edge 1?");
   await told(library, number, /carrel:turn:/);
   const clone = await library.clone(world.bob);
-  expect(await library.carrel(clone, ["status"])).toMatchObject({ proposals: [{ number: 1, pull: number }] });
+  expect(await library.carrel(clone, ["status"])).toMatchObject({
+    proposals: [{ kind: "edges", pull: number }],
+  });
   expect(await library.carrel(clone, ["proposals", String(number)])).toMatchObject({
-    proposals: [{ number: 1, pull: number }],
+    proposals: [{ kind: "edges", pull: number }],
   });
 
   await untick(library, world.bob, number);

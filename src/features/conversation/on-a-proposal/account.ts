@@ -1,6 +1,6 @@
 import { plain } from "../../../base/core/markdown-text.ts";
+import { firstBytes } from "../../../base/core/span.ts";
 import { series } from "../../../base/core/words.ts";
-import { fit } from "../../../base/forge/outbound.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import { isPersonal } from "../../../kernel/disclosure/personal.ts";
 import { groundsOf } from "../../../kernel/disclosure/withdrawn.ts";
@@ -30,7 +30,7 @@ export function accountOf(view: LibraryView, { proposal, edges, others, missing 
   if (proposal.kind !== "edges")
     return [
       say(`${heading} was proposed by ${plain(proposal.actor.name)}, and is ${proposal.status}.`),
-      say(fit(proposalText(view, proposal, ""), DESCRIPTION_BYTES)),
+      say(beginningOf(proposalText(view, proposal, ""))),
     ];
   return [
     ...(missing.length > 0 ? [say(`${heading} has no edge ${series(missing, "or")}.`)] : []),
@@ -44,6 +44,11 @@ export function accountOf(view: LibraryView, { proposal, edges, others, missing 
       : []),
     say(originOf(view, proposal)),
   ];
+}
+
+function beginningOf(description: string): string {
+  const kept = firstBytes(description, DESCRIPTION_BYTES);
+  return kept === description ? kept : `${kept}…\n\nThe rest is in the pull request's description.`;
 }
 
 function introduction(view: LibraryView, edge: ProposedEdge): string {

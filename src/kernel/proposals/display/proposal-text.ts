@@ -3,6 +3,7 @@ import { count, paragraphs, series } from "../../../base/core/words.ts";
 import { disclosed } from "../../disclosure/disclose.ts";
 import { isPersonal, labelOf, PERSONAL, readAloud } from "../../disclosure/personal.ts";
 import { lossMark, lostEvidence } from "../../disclosure/retracted.ts";
+import { isHosted } from "../../library/proposal-name.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { describeDewey } from "../../map/dewey.ts";
 import { shortSeq } from "../../map/filing.ts";
@@ -63,7 +64,8 @@ function fullText(view: LibraryView, proposal: Proposal, decide: string): string
     const holdings = items.flatMap(({ holding }) => holding ?? []);
     const mendings = items.flatMap(({ mending }) => mending ?? []);
     const rereads = mendings.flatMap(({ reread }) => reread ?? []);
-    const open = proposal.status === "open" ? { number: proposal.number, onForge: !!view.forge } : undefined;
+    const open =
+      proposal.status === "open" ? { number: proposal.number, onForge: isHosted(view) } : undefined;
     return paragraphs(rereadText(view, rereads), holdingsText(holdings, mendings, open), reason, decide);
   }
   const cases = kindsOf(view, items).map(({ kind, id }) => kind.text(view, id));
