@@ -9,10 +9,10 @@ export const EVERY_CONVERSATION = "*";
 
 /** The same library, as it is read in one conversation. */
 export function within(
-  { state, main, forge = null, only }: LibraryView,
+  { state, main, forge = null, hosted, pullsSeen, only }: LibraryView,
   conversation: string | undefined,
 ): LibraryView {
-  return { state, main, forge, only, within: conversation?.replace(/\/.*/, "") };
+  return { state, main, forge, hosted, pullsSeen, only, within: conversation?.replace(/\/.*/, "") };
 }
 
 /** Whether a turn is about a personal matter, and is being read outside its own conversation. */

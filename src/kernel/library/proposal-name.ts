@@ -8,9 +8,9 @@ export interface Naming {
   readonly state: RecordState;
   readonly forge?: ForgeAddress | null;
   /** It is on a forge, for an agent's view, which is not told where. */
-  readonly hosted?: boolean;
+  readonly hosted?: boolean | undefined;
   /** The pull requests that this run has seen, by proposal. The record learns of them later. */
-  readonly pullsSeen?: ReadonlyMap<number, number>;
+  readonly pullsSeen?: ReadonlyMap<number, number> | undefined;
 }
 
 export function isHosted({ forge, hosted }: Naming): boolean {
