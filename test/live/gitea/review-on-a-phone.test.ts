@@ -60,7 +60,8 @@ test("an untick whose webhook was lost has no author, and one just before a merg
   const server = await library.serve();
   await library.openIssue(world.bob, LATENCY.question);
   const { number } = await library.checkedPull();
-  await server.stop();
+  server.child.kill("SIGTERM");
+  expect(await server.exit).toBe(0);
   await untick(library, world.ada, number);
   await new Promise((resolve) => setTimeout(resolve, 2000));
 
