@@ -2,6 +2,7 @@ import { z } from "zod";
 import { attachmentCalls } from "./attachments.ts";
 import { ensureRuns, ensureStatuses } from "./checks.ts";
 import type { Connection } from "./connection.ts";
+import { descriptionHistory } from "./description-edits.ts";
 import type { Forge } from "./forge.ts";
 import { giteaDialect } from "./gitea-dialect.ts";
 import { giteaWriters } from "./gitea-writers.ts";
@@ -71,6 +72,7 @@ export function connectForge(options: ForgeOptions): Forge {
     ...commentCalls(connection),
     ...attachmentCalls(connection, address),
     ...pullCalls(connection),
+    descriptionEdits: (pull) => descriptionHistory(connection, address, pull),
     ensureChecks: options.checks === "runs" ? ensureRuns(connection) : ensureStatuses(connection),
   };
 }

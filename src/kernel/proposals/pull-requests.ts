@@ -10,8 +10,10 @@ import { CHANGED_MARK, changeNotice } from "./changed-head-text.ts";
 import { settleClosure, settleReopening } from "./closures.ts";
 import { branchOf, keysOf, proposalOn } from "./contents.ts";
 import { frozenHead } from "./decided-head.ts";
+import { holdsUntick } from "./display/boxes.ts";
+import { descriptionOf } from "./display/description.ts";
 import { heldUpNote } from "./display/held-up.ts";
-import { proposalText, proposalTitle } from "./display/proposal-text.ts";
+import { proposalTitle } from "./display/proposal-text.ts";
 import { awaitOpener, closeDuplicates, outlivingTwin } from "./duplicates.ts";
 import type { ForgeLink } from "./landings.ts";
 
@@ -24,8 +26,9 @@ export const PULLS_FORBIDDEN = {
 };
 
 export function proposalDisplay(library: Library, proposal: Proposal): Display {
-  const text = paragraphs(proposal.status === "open" && heldUpNote(library), proposalText(library, proposal));
-  return callingOwner(library.forge, { marker: `proposal:${proposal.number}`, text });
+  const description = descriptionOf(library, proposal);
+  const text = paragraphs(proposal.status === "open" && heldUpNote(library), description.text);
+  return callingOwner(library.forge, { marker: `proposal:${proposal.number}`, ...description, text });
 }
 
 /** The pull requests of one run. It lists the open ones when it first needs them. */
@@ -42,6 +45,7 @@ export class PullRequests {
   constructor(library: Library, link: ForgeLink) {
     this.library = library;
     this.link = link;
+    library.pullsSeen = this.numbers;
   }
 
   numberOf(proposal: Proposal): number | null {
@@ -163,7 +167,10 @@ export class PullRequests {
     }
     if (pull) {
       this.numbers.set(number, pull.number);
-      if (!link.forge.shows(pull.body, display)) await link.forge.editPull(pull.number, { title, display });
+      if (link.forge.shows(pull.body, display)) return;
+      // A box may have been unticked since the listing.
+      const { body } = (display.boxes?.length && (await link.forge.pull(pull.number))) || pull;
+      if (!holdsUntick(library, number, body)) await link.forge.editPull(pull.number, { title, display });
       return;
     }
     const created = await link.forge.createPull(branch, title, display);

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { serveApi } from "./api.ts";
 import type { Files } from "./bare-git.ts";
+import { asksForDescriptionHistory, descriptionHistory } from "./description-history.ts";
 import { type Fault, Faults, HANG_UP, type Reply } from "./faults.ts";
 import { serveGit } from "./git-http.ts";
 import { lastEditors } from "./last-editors.ts";
@@ -97,6 +98,8 @@ export class GitHub extends World {
       return this.#answer(response, this.pictures.serve(url, incoming.token));
     if (url.pathname === "/api/graphql" && bytes.includes("query Writers("))
       return this.#answer(response, lastEditors(this, incoming));
+    if (asksForDescriptionHistory(incoming))
+      return this.#answer(response, descriptionHistory(this, incoming));
     const serve = /^\/api\/(v3\/|graphql$)/.test(url.pathname) ? serveApi : serveGit;
     this.#answer(response, await serve(this, this.#faults, incoming));
   }

@@ -2,6 +2,7 @@ import { paragraphs } from "../../../base/core/words.ts";
 import type { ReviewPost } from "../../../base/forge/forge.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import { commandsIn } from "../../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../../kernel/operations/derived.ts";
@@ -61,7 +62,7 @@ export async function withReviews(
   return posts;
 }
 
-function edgesIn(library: Library, proposal: number | null): ProposedEdge[] {
+function edgesIn(library: LibraryView, proposal: number | null): ProposedEdge[] {
   return edgesOf(library, library.state.items.where("proposal", proposal ?? 0));
 }
 
@@ -72,7 +73,11 @@ function edgeAt(library: Library, proposal: number | null, path: string | null):
 }
 
 /** The answer to a review that holds no command, where it would not do what she may think. */
-export function reviewNotice(library: Library, { thread, proposal }: ThreadFacts, post: Post): string | null {
+export function reviewNotice(
+  library: LibraryView,
+  { thread, proposal }: ThreadFacts,
+  post: Post,
+): string | null {
   if (post.verdict === "approved" && post.edited)
     return "An edited review is not kept as the reason for a merge. Write `/reason WHY` in a new comment.";
   if (!post.objects) return null;

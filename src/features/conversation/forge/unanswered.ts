@@ -1,20 +1,17 @@
 import { CARREL } from "../../../base/core/actor.ts";
-import { withoutMailTail } from "../../../base/core/mail.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { TurnKind } from "../../../kernel/record/events/conversation.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { attachedIn } from "../../attachments/links.ts";
 import { readDirections } from "../directions.ts";
+import { isQuestion } from "../on-a-proposal/question.ts";
 import type { NewPosts, Post } from "./new-posts.ts";
 import { reviewNotice } from "./reviews.ts";
 
-const NOT_HER_PROSE = /^ {0,3}>.*$|^```[\s\S]*?^```|`[^`\n]+`|https?:\/\/\S*[^\s?]/gm;
-const ASKS = /[?？؟]|^\s*@(?:carrel|github-actions)\b/i;
-
 /** Where words are not answered as a matter of course, these are: a question, a word to Carrel by name, or a file. */
 export function asksForAnswer(view: LibraryView, text: string): boolean {
-  return hasFile(view, text) || ASKS.test(withoutMailTail(text).replace(NOT_HER_PROSE, ""));
+  return hasFile(view, text) || isQuestion(text);
 }
 
 function hasFile({ forge }: LibraryView, text: string): boolean {
