@@ -4,6 +4,7 @@ import { paragraphs } from "../../base/core/words.ts";
 import { readAloud } from "../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
+import { notFromAnEdit } from "../../kernel/operations/edited.ts";
 import { type SlashCommand, splitFirst } from "../../kernel/operations/slash-command.ts";
 import { submissionOf } from "../../kernel/proposals/checks/submission.ts";
 import { BRANCH_PREFIX, branchOf, edgesOf } from "../../kernel/proposals/contents.ts";
@@ -12,7 +13,6 @@ import { ratification, waitingOnMain } from "../../kernel/proposals/ratification
 import { needsTwo } from "../../kernel/proposals/two-person.ts";
 import type { Item } from "../../kernel/record/rows.ts";
 import { termsOf } from "../../kernel/search/terms.ts";
-import { notFromAnEdit } from "../conversation/commands/run-commands.ts";
 
 export const reason: SlashCommand = {
   name: "reason",

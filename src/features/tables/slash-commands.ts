@@ -1,10 +1,10 @@
 import { misuse } from "../../base/core/errors.ts";
 import { code } from "../../base/core/markdown-text.ts";
+import { notFromAnEdit, wasEdited } from "../../kernel/operations/edited.ts";
 import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { optionsIn } from "../../kernel/operations/slash-options.ts";
 import { agentsFor, termsOfTurn } from "../../kernel/reconciler/agent-context.ts";
 import { holds, renewClaim } from "../../kernel/reconciler/claims.ts";
-import { notFromAnEdit, wasEdited } from "../conversation/commands/run-commands.ts";
 import { define, tablesIn } from "./definition.ts";
 import type { Filler } from "./fill.ts";
 import { correct, tabulate } from "./tabulate.ts";

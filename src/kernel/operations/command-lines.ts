@@ -2,7 +2,6 @@ import { remark } from "remark";
 import { withoutMailTail } from "../../base/core/mail.ts";
 import { overlaps, type Span } from "../../base/core/span.ts";
 import { visibleSpans } from "../../base/core/visible.ts";
-import type { CommandTable } from "./slash-command.ts";
 
 const COMMAND = /^[\uFEFF \t]*\/([a-z][a-z-]*)(?=\s|$)/gim;
 /** Commands are looked for this far into a message. Parsing a whole megabyte of Markdown is slow. */
@@ -26,7 +25,7 @@ export interface CommandLine {
  * The commands in a person's words. A command begins a line of an ordinary paragraph: in a quotation, a list, code
  * or hidden text it is only text. An unknown name counts only at the very start, where it is likely to be a slip.
  */
-export function commandsIn(written: string, table: CommandTable): CommandLine[] {
+export function commandsIn(written: string, table: readonly { name: string }[]): CommandLine[] {
   const text = withoutMailTail(written);
   const start = text.slice(0, CHARACTERS_READ);
   const before = (index: number): string => text.slice(0, index).replace(FORM_HEADING, "");

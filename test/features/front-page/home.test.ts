@@ -27,7 +27,7 @@ describe("the home", () => {
 
   test("replaces the manual that an older library opens on, and keeps what she wrote there", () => {
     expect(merged(MANUAL, MANUAL.replaceAll("\n", "\r\n"), HOME)).toBe(HOME);
-    const hers = `${MANUAL.replace("A Carrel library", "Sleep, $& all").replace("five", "my")}\nAsk Bob first.\n`;
+    const hers = `${MANUAL.replace("A Carrel library", () => "Sleep, $& all").replace("five", "my")}\nAsk Bob first.\n`;
     expect(merged(MANUAL, hers, HOME)).toBe(
       `${HOME.replace("A Carrel library", () => "Sleep, $& all")}\n## Your notes\n\nRun my steps.\n\nAsk Bob first.\n`,
     );

@@ -10,6 +10,7 @@ import type { Administrator } from "../../../kernel/library/administrator.ts";
 import { emptyScope } from "../../../kernel/library/scope.ts";
 import { type CommandLine, commandsIn } from "../../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../../kernel/operations/derived.ts";
+import { notFromAnEdit, wasEdited } from "../../../kernel/operations/edited.ts";
 import type { CommandTable, Effect } from "../../../kernel/operations/slash-command.ts";
 import { agentsFor, callsOf, termsOfTurn } from "../../../kernel/reconciler/agent-context.ts";
 import { holds } from "../../../kernel/reconciler/claims.ts";
@@ -132,17 +133,6 @@ function draftNotice(
     text,
     failure: done.failure ?? (tooMany ? "over-limit" : undefined),
   });
-}
-
-export function wasEdited({ editable, unproven, replaces, alias }: Turn): boolean {
-  return replaces !== undefined || unproven === true || (editable === true && !alias?.startsWith("thread:"));
-}
-
-export function notFromAnEdit(name: string, { unproven }: Turn): CarrelError {
-  const happened = unproven
-    ? `\`/${name}\` does not count in an edited comment, or wherever else the forge cannot show who wrote it. Nothing changed.`
-    : `\`/${name}\` does not count in an edited comment, since others could have edited it. Nothing changed.`;
-  return new CarrelError("not-allowed", happened, "Write it in a new comment.");
 }
 
 function apply(effect: Effect | CarrelError, draft: Drafting, time: string): string | CarrelError {

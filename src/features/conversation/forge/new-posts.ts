@@ -1,49 +1,16 @@
-import type { Actor } from "../../../base/core/actor.ts";
-import type { Comment, ReviewPost, Thread, Wording } from "../../../base/forge/forge.ts";
+import type { Comment, Thread } from "../../../base/forge/forge.ts";
 import { isSameWording, withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
 import { proposalOn } from "../../../kernel/proposals/contents.ts";
 import { assertNothingLost } from "../../../kernel/reconciler/lost-record.ts";
 import { justBefore } from "../../../kernel/reconciler/own-comments.ts";
 import type { Connection, Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Standing } from "../../../kernel/record/rows.ts";
+import type { Post, ThreadFacts } from "./post.ts";
 import { withoutRepeats } from "./repeats.ts";
 import { withReviews } from "./reviews.ts";
 import { byLastWriters } from "./writers.ts";
 
 export const IGNORED_LABEL = "no-carrel";
-
-/** Something that a person with write access wrote: a comment, part of a review, or the text that opens an issue. */
-export interface Post {
-  alias: string;
-  thread: number;
-  comment: number | null;
-  actor: Actor;
-  /** With a marker for each key, of which there were `removed`. */
-  text: string;
-  removed: number;
-  said: string;
-  edited: boolean;
-  byAdministrator: boolean;
-  /** As the forge gave it. */
-  wording: Wording;
-  /** The forge cannot show who last wrote it. */
-  unproven?: true;
-  /** The rest is about reviews. */
-  part?: ReviewPost["part"];
-  verdict?: ReviewPost["verdict"];
-  /** It requests changes, and its review holds no command. */
-  objects?: boolean;
-  /** The hash of the edge whose file it is on. */
-  edge?: string | undefined;
-}
-
-/** A thread, with what the forge was asked about it. */
-export interface ThreadFacts {
-  thread: Thread;
-  /** Only an issue that a writer opened is a conversation. Anywhere else, only commands, questions and words to a role are answered. */
-  review: boolean;
-  proposal: number | null;
-}
 
 /** What has happened on the forge since the cursor. Every request is made here, so that drafting the entry needs none. */
 export interface NewPosts {

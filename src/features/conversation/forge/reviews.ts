@@ -11,7 +11,7 @@ import { edgesOf } from "../../../kernel/proposals/contents.ts";
 import { edgeWrites } from "../../../kernel/proposals/map-files.ts";
 import type { Connection } from "../../../kernel/reconciler/worker.ts";
 import type { ProposedEdge } from "../../../kernel/record/rows.ts";
-import type { Post, ThreadFacts } from "./new-posts.ts";
+import type { Post, ThreadFacts } from "./post.ts";
 
 const EDGES_LISTED = 10;
 

@@ -6,7 +6,8 @@ import type { Turn } from "../../../kernel/record/rows.ts";
 import { attachedIn } from "../../attachments/links.ts";
 import { readDirections } from "../directions.ts";
 import { isQuestion } from "../on-a-proposal/question.ts";
-import type { NewPosts, Post } from "./new-posts.ts";
+import type { NewPosts } from "./new-posts.ts";
+import type { Post } from "./post.ts";
 import { reviewNotice } from "./reviews.ts";
 
 /** Where words are not answered as a matter of course, these are: a question, a word to Carrel by name, or a file. */

@@ -1,5 +1,5 @@
 import type { Connection } from "../../../kernel/reconciler/worker.ts";
-import type { Post } from "./new-posts.ts";
+import type { Post } from "./post.ts";
 
 /** Gives each post to whoever last wrote it. Where the forge cannot show that, it keeps its author's name, unproven. */
 export async function byLastWriters({ forge, permissions }: Connection, posts: Post[]): Promise<Post[]> {
