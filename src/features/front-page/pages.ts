@@ -9,13 +9,13 @@ import { groundsOf } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import { describeReference, referenceTo, surname } from "../../kernel/library/citation.ts";
 import type { MapEdge } from "../../kernel/library/edge-file.ts";
+import { CATALOGUE_PAGE, HOME_PATH, MAP_PAGE } from "../../kernel/library/home-page.ts";
 import { titleOf, type Work } from "../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Shareable } from "../backup/shareable.ts";
 import { edgeLine } from "../map/edges.ts";
 import { overviewOf } from "../map/overview.ts";
 import { inShelfOrder } from "../map/queries/graph.ts";
-import { CATALOGUE_PAGE, HOME_PATH, MAP_PAGE } from "./home.ts";
 
 /** A forge stops rendering a long file, so a long list goes on over several. */
 const LINES_ON_A_PAGE = 250;

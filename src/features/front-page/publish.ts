@@ -7,10 +7,10 @@ import type { ForgeAddress } from "../../base/forge/forge.ts";
 import { PAGES_BRANCH } from "../../base/git/home.ts";
 import { blobId } from "../../base/git/repository.ts";
 import { personalNodes } from "../../kernel/disclosure/personal.ts";
+import { HOME_PATH } from "../../kernel/library/home-page.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { Connection, Worker } from "../../kernel/reconciler/worker.ts";
 import { shareableIn } from "../backup/shareable.ts";
-import { HOME_PATH } from "./home.ts";
 import { pagesFor } from "./pages.ts";
 
 const MEMO = "pages";

@@ -5,8 +5,8 @@ import { carrelVersion } from "../../base/core/package-files.ts";
 import type { ForgeAddress } from "../../base/forge/forge.ts";
 import { casePath } from "../../kernel/library/case-file.ts";
 import { foundingFiles } from "../../kernel/library/found.ts";
+import { directionsFor, HOME_PATH, withDirections } from "../../kernel/library/home-page.ts";
 import type { Library } from "../../kernel/library/library.ts";
-import { directionsFor, HOME_PATH, withDirections } from "../front-page/home.ts";
 import { normalised } from "./merge-file.ts";
 import { keyOf, type Upgrade, UpgradeTables } from "./record.ts";
 

@@ -1,5 +1,5 @@
 import { paragraphs } from "../../base/core/words.ts";
-import { directionsIn, HOME_PATH, withDirections } from "../front-page/home.ts";
+import { directionsIn, HOME_PATH, withDirections } from "../../kernel/library/home-page.ts";
 import { isSame, mergeFile, normalised, type Options } from "./merge-file.ts";
 import type { Sides } from "./merge-lines.ts";
 import type { UpgradedFile } from "./record.ts";

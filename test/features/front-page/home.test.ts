@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { packagePath } from "../../../src/base/core/package-files.ts";
 import { giteaAddress } from "../../../src/base/forge/address.ts";
-import { directionsFor, withDirections } from "../../../src/features/front-page/home.ts";
 import { paged } from "../../../src/features/front-page/pages.ts";
 import { written } from "../../../src/features/upgrade/merge-file.ts";
 import { mergeHome } from "../../../src/features/upgrade/merge-home.ts";
+import { directionsFor, withDirections } from "../../../src/kernel/library/home-page.ts";
 
 const HOME = readFileSync(packagePath("library-skeleton", "README.md"), "utf8");
 const MANUAL = "# A Carrel library\n\nEvery file is text.\n\n## Verifying it\n\nRun five steps.\n";

@@ -2,7 +2,7 @@ import { fileUrl, homeUrl } from "../../base/forge/address.ts";
 import type { ForgeAddress } from "../../base/forge/forge.ts";
 import { PAGES_BRANCH } from "../../base/git/home.ts";
 import type { FileWrite } from "../../base/git/repository.ts";
-import type { Library } from "../../kernel/library/library.ts";
+import type { Library } from "./library.ts";
 
 export const HOME_PATH = "README.md";
 export const CATALOGUE_PAGE = "catalogue";
