@@ -39,3 +39,6 @@ export interface Dialect {
   permission(login: string): Promise<Permission>;
   hasSecondAdministrator(): Promise<boolean>;
 }
+
+/** A deletion and the closing that it causes are logged apart: on a busy server, by seconds. */
+export const SAME_ACT_MS = 3000;

@@ -1,6 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { CarrelError } from "../core/errors.ts";
-import type { Dialect } from "./dialect.ts";
+import { type Dialect, SAME_ACT_MS } from "./dialect.ts";
 import type { ForgeAddress } from "./forge.ts";
 import { movementsInFeed } from "./gitea-feed.ts";
 import { listAll, listShifting } from "./listing.ts";
@@ -43,12 +44,20 @@ export function giteaDialect(transport: Transport, address: ForgeAddress): Diale
     },
 
     // Asked for no page, Gitea gives the whole timeline. Its pages do not say whether more follow.
-    events: async (thread) =>
-      (await transport.find({
+    async events(thread) {
+      const request = {
         doing: `read the history of #${thread}`,
         path: `${repo}/issues/${thread}/timeline`,
         shape: z.array(TimelineEntry).nullable(),
-      })) ?? [],
+      };
+      const events = (await transport.find(request)) ?? [];
+      const last = events.at(-1);
+      // Gitea logs a branch's deletion after the closing that it causes. Read between the two, that would be a refusal.
+      const wait = last?.event === "closed" ? Date.parse(last.created_at) + SAME_ACT_MS - Date.now() : 0;
+      if (wait <= 0) return events;
+      await sleep(Math.min(wait, SAME_ACT_MS));
+      return (await transport.find(request)) ?? [];
+    },
 
     async pullsFrom(branch) {
       const doing = `find the pull request for ${branch}`;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Connection, fieldsOf } from "./connection.ts";
+import { SAME_ACT_MS } from "./dialect.ts";
 import type { Forge } from "./forge.ts";
 import { listShifting } from "./listing.ts";
 import { refusedWith } from "./refusal.ts";
@@ -20,9 +21,6 @@ type PullCalls = Pick<
 
 /** Only its wording tells this 403, which has its own remedy, from a missing permission. */
 const ACTIONS_MAY_NOT = /not permitted to create/i;
-
-/** A deletion and the closing that it causes are logged apart, and the clock may tick between them. */
-const SAME_ACT_MS = 1000;
 
 export function pullCalls({ transport, dialect, secrets, self }: Connection): PullCalls {
   const pulls = `${transport.repo}/pulls`;

@@ -22,7 +22,7 @@ describe("every post by a writer", () => {
     scene.repo.close(scene.ada, thread);
     expect(await answerTo(thread, "Are you still there?")).toContain("You are welcome");
     const asked = scene.performances.length;
-    const line = await answerTo(thread, "Tell me more.");
+    const line = await answerTo(thread, "That will do for today.");
     expect(line).toContain("in a closed issue only questions are");
     expect(scene.performances).toHaveLength(asked);
     expect(await scene.say(thread, /`(\/retry t\d+)`/.exec(line)?.[1] ?? "")).toContain("You are welcome");

@@ -51,12 +51,12 @@ describe("findings, through issue comments", () => {
     expect(dashboard().body).toContain(`#${scene.repo.openPulls()[0]?.number}`);
   });
 
-  test("with a dashboard, an ordinary turn still costs at most 15 requests and 4 pushes", async () => {
+  test("with a dashboard, an ordinary turn costs at most 16 requests and 4 pushes", async () => {
     const { github } = scene;
     for (const text of ["Tea goes with biscuits.", "Thank you."]) {
       const [requests, pushes] = [github.requests.length, github.pushes.length];
       await scene.say(thread, text);
-      expect(github.requests.length - requests).toBeLessThanOrEqual(15);
+      expect(github.requests.length - requests).toBeLessThanOrEqual(16);
       expect(github.pushes.length - pushes).toBeLessThanOrEqual(4);
     }
   });

@@ -41,9 +41,9 @@ test("a library that moves to another repository keeps its conversations, and ap
   await cli.say(`/ratify ${commit} I have read it`);
   await cli.json("github", "setup", "ada/second");
 
-  scene.repo("second").openIssue(ada, "Rivers", "What of the Volta?");
+  const { number } = scene.repo("second").openIssue(ada, "Rivers", "What of the Volta?");
   await attend("second");
-  expect(botComments(scene.repo("second"), 1)).toHaveLength(1);
+  expect(botComments(scene.repo("second"), number)).toHaveLength(1);
   expect(await cli.json("search", "Ouagadougou", "--in", "transcript")).toMatchObject({
     hits: [{ name: "t1" }],
   });

@@ -190,7 +190,7 @@ describe("a first set-up", () => {
 
     const repo = scene.repo("free");
     expect(setup.library).toBe(join(cli.dir, "free"));
-    expect(setup.steps.at(-1)).toMatchObject({
+    expect(setup.steps.find(({ step }) => step === "rulesets")).toMatchObject({
       status: "skipped",
       message: expect.stringMatching(/nothing is prevented.*detects/),
     });
@@ -212,7 +212,9 @@ describe("a first set-up", () => {
     // Git itself sends a push once more when its connection drops.
     const writes = struck.filter((label, at) => !label.startsWith("PUSH") || label !== struck[at - 1]);
     expect(writes.length).toBeGreaterThanOrEqual(8);
-    expect(runs).toBe(writes.length + 1);
+    // From the front page on, a run finds out for itself that its write arrived.
+    expect(runs).toBe(writes.findIndex((label) => label.endsWith("carrel-pages")) + 1);
+    expect(repo.issues).toHaveLength(1);
     expect((await eventsOn(repo)).filter(({ type }) => type === "library.moved")).toEqual([
       expect.objectContaining({ commit: repo.tip("main") }),
     ]);

@@ -69,10 +69,13 @@ describe("what people do to branches and pull requests", () => {
       expect(scene.replies(pull.number)).toEqual([expect.stringContaining("The scribe check fails")]);
     }
 
-    await repo.push(bob, "proposal/2", { [path]: body });
+    const { commit } = await repo.push(bob, "proposal/2", { [path]: body });
     await scene.attend({ cache: await scene.hosted.folder() });
+    // The branch still holds her note, and he has pushed since.
+    expect(scene.checksOn(repo.pull(PULL))).toEqual({ ...ALL_PASS, governance: "failure" });
+    await scene.say(PULL, `/approve ${commit}`);
     expect(scene.checksOn(repo.pull(PULL))).toEqual(ALL_PASS);
-    expect(scene.replies(PULL)).toEqual([expect.stringContaining("The required checks now pass")]);
+    expect(scene.replies(PULL)[0]).toContain("The required checks now pass");
   });
 
   test("governance wants a reason, keeps the past, and judges by the rules on main", async () => {

@@ -152,7 +152,8 @@ test("a collaborator's change to a grant is named, fails governance until approv
 
   await change("  other:\n    run: [ls]\n");
   await ada.ask("DELETE", `${library.api}/branch_protections/main`);
+  const earlier = await library.events("proposal.merged");
   const to = await library.merge(ada, pull.number);
   await library.recorded("landing.judged", { to, verdict: "foreign", unwanted: "changed" });
-  expect(await library.events("proposal.merged")).toEqual([]);
+  expect(await library.events("proposal.merged")).toEqual(earlier);
 });

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
 import { cast, contradicting } from "../../kernel/reconciler/cast.ts";
 import { LATENCY } from "../../support/sample-cast.ts";
 import { eventually } from "../../surfaces/programs.ts";
@@ -16,6 +16,8 @@ beforeAll(async () => {
   world = await startWorld(mailSettings(mailbox));
   world.models.script = cast;
   library = await Library.hosted(world, "quiet");
+});
+beforeEach(async () => {
   await library.serve();
 });
 afterAll(async () => {
@@ -60,9 +62,10 @@ test("a new library has a pinned dashboard, no finding and no e-mail", async () 
 test("a turn sends its reply, and a new pull request once; an edge that is added to it sends nothing more", async () => {
   thread = await library.openIssue(world.ada, LATENCY.question);
   const pull = await library.checkedPull();
-  expect(await subjects()).toEqual(
-    [expect.stringContaining("A question"), expect.stringContaining("Add 1 edge")].reverse(),
-  );
+  expect(await subjects()).toEqual([
+    expect.stringContaining("A question"),
+    expect.stringContaining("Add 1 edge"),
+  ]);
 
   await library.comment(world.ada, thread, "Tea goes with biscuits.");
   await eventually(async () => {
@@ -79,8 +82,8 @@ test("the home leads to a catalogue and a map that follow her merge, which sends
   const [catalogue = "", map = ""] = links.filter((link) => link.includes("/carrel-pages/"));
   await eventually(async () => expect((await page(map)).html).toContain("caffeine causes sleep latency"));
   expect((await page(map)).html).toContain("language-mermaid");
-  const [source = ""] = (await page(catalogue)).links;
-  expect((await page(source)).html).toMatch(/caffeine/i);
+  const source = (await page(catalogue)).links.find((link) => link.includes("/store/access/")) ?? "";
+  expect((await page(source)).html).toContain("Adenosine and sleep pressure");
   expect(await subjects()).toEqual([]);
 });
 
