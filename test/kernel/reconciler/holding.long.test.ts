@@ -70,8 +70,8 @@ describe("the forge changes under the reconciler", () => {
 
     expect((await scene.events("turn.recorded")).filter(({ replaces }) => replaces)).toHaveLength(2);
     expect(scene.replies(1).slice(replies)).toEqual([
+      expect.stringContaining("in reply to"),
       expect.stringContaining("the earlier answer stands"),
-      expect.not.stringContaining("the earlier answer stands"),
     ]);
     expect(context()).toContain("Ouagadougou");
     expect(context()).not.toContain("Tea goes with biscuits");
