@@ -5,8 +5,10 @@ import type { Wording } from "./forge.ts";
 import { ApiUser } from "./responses.ts";
 
 const WORDINGS_KEPT = 10_000;
-/** Gitea queues its webhooks, so a post can be listed a moment before its own arrives. */
-const PATIENCE_MS = 4000;
+/** Gitea queues its webhooks, so a post can be listed before its own arrives: long before, on a busy machine. */
+export const WEBHOOK_PATIENCE_MS = 20_000;
+/** A line comment has a webhook only if it is edited, so this wait is usually spent in full. */
+const LINE_PATIENCE_MS = 4000;
 const GLANCE_MS = 100;
 
 const Change = z.object({ from: z.string() }).nullish();
@@ -63,8 +65,11 @@ export class Witness {
 
   /** Gives the webhooks of these posts time to arrive. */
   async waitFor(posts: Wording[]): Promise<void> {
-    const awaited = (post: Wording): boolean => this.wasListening(post) && !this.of(post);
-    for (let waited = 0; waited < PATIENCE_MS && posts.some(awaited); waited += GLANCE_MS)
+    const isAwaited = (post: Wording, waited: number): boolean =>
+      waited < (post.part === "line" ? LINE_PATIENCE_MS : WEBHOOK_PATIENCE_MS) &&
+      this.wasListening(post) &&
+      !this.of(post);
+    for (let waited = 0; posts.some((post) => isAwaited(post, waited)); waited += GLANCE_MS)
       await sleep(GLANCE_MS);
   }
 }

@@ -6,7 +6,6 @@ import type { Display, Forge } from "../../base/forge/forge.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { HELD_UP } from "../../kernel/proposals/display/held-up.ts";
 import { FOREIGN_LANDING } from "../../kernel/proposals/landings.ts";
-import { proposalDisplay } from "../../kernel/proposals/pull-requests.ts";
 import { REWRITTEN } from "../../kernel/proposals/rewritten-main.ts";
 import { justBefore } from "../../kernel/reconciler/own-comments.ts";
 import { isLeftToRaiser } from "../../kernel/reconciler/warnings.ts";
@@ -169,8 +168,9 @@ async function notePulls(library: Library, { forge, pulls }: Connection, finding
   for (const proposal of proposals.among([...new Set([...noted, ...waiting])])) {
     const number = pulls.numberOf(proposal);
     const pull = number ? await forge.pull(number) : null;
-    const display = proposalDisplay(library, proposal);
-    if (pull && !forge.shows(pull.body, display)) await forge.editPull(pull.number, { display });
+    if (!pull) continue;
+    const described = await pulls.describe(proposal, pull);
+    if (!forge.shows(pull.body, described.display)) await forge.editPull(pull.number, described);
   }
 }
 

@@ -6,6 +6,7 @@ import type { LibraryView } from "../../kernel/library/view.ts";
 import { workNamed } from "../../kernel/library/work-names.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { edgeEnd, edgeHash } from "../../kernel/map/tuple.ts";
+import { assertHere, assertOneHere } from "../../kernel/operations/edges-here.ts";
 import { type SlashCommand, splitPhrase, whereToDecide } from "../../kernel/operations/slash-command.ts";
 import {
   begin,
@@ -94,6 +95,7 @@ const retract: SlashCommand = {
     const entry = { draft, view: worker.library, time, actor: turn.actor };
     const [target, reason] = firstTarget(retract, worker.library, argument);
     if (!reason) throw misuse(retract, "Say why.");
+    if (target.edge) assertHere(worker.library, turn, [target.edge]);
     assertInForce(worker.library, target, turn.actor);
     const proposing = begin(entry, { kind: "map", title: `Retract ${target.name}`, reason });
     proposeRetraction(proposing, { of: target.of, id: target.id });
@@ -113,6 +115,7 @@ const supersede: SlashCommand = {
     if (old.of !== successor.of || old.id === successor.id)
       throw misuse(supersede, "Name two different edges, or two different works.");
     if (!reason) throw misuse(supersede, "Say why.");
+    if (old.edge && successor.edge) assertOneHere(library, turn, [old.edge, successor.edge]);
     assertInForce(library, old, turn.actor);
     if (successor.edge ? !isLive(library, successor.id) : library.main.manifest.tombstones.get(successor.id))
       throw new CarrelError(

@@ -1,9 +1,7 @@
-import { paragraphs } from "../../base/core/words.ts";
 import { type FindingKind, idIn, ownMessage } from "../../kernel/library/finding-kind.ts";
 import { proposalName } from "../../kernel/library/proposal-name.ts";
 import { MERGED_AFTER_DROP } from "../../kernel/proposals/decisions.ts";
-import { proposalTitle } from "../../kernel/proposals/display/proposal-text.ts";
-import { PULLS_FORBIDDEN, proposalDisplay } from "../../kernel/proposals/pull-requests.ts";
+import { PULLS_FORBIDDEN } from "../../kernel/proposals/pull-requests.ts";
 import { isRecent } from "../../kernel/reconciler/own-comments.ts";
 import { isLeftToRaiser } from "../../kernel/reconciler/warnings.ts";
 import type { Connection, Worker } from "../../kernel/reconciler/worker.ts";
@@ -19,10 +17,8 @@ export async function showMerges({ library }: Worker, connection: Connection): P
     if (!number || proposal.kind !== "edges" || !isRecent(library, proposal.merged) || memo.get(key))
       continue;
     const pull = await forge.pull(number);
-    const title = proposalTitle(library, proposal);
     const notice = setAsideNotice(library, proposal);
-    const described = proposalDisplay(library, proposal);
-    const display = { ...described, text: paragraphs(notice, described.text) };
+    const { title, display } = await pulls.describe(proposal, pull, notice || "");
     if (pull && (notice ? !forge.shows(pull.body, display) : !pull.title.startsWith(title)))
       await forge.editPull(number, { title, display });
 

@@ -6,8 +6,6 @@ import type { Administrator } from "../../kernel/library/administrator.ts";
 import { edgesOf, proposalOn } from "../../kernel/proposals/contents.ts";
 import { draftDrop, groundsFor } from "../../kernel/proposals/decisions.ts";
 import { boxOf } from "../../kernel/proposals/display/boxes.ts";
-import { proposalTitle } from "../../kernel/proposals/display/proposal-text.ts";
-import { proposalDisplay } from "../../kernel/proposals/pull-requests.ts";
 import type { Duty } from "../../kernel/reconciler/duties.ts";
 import { botOf, type Connection, type Worker } from "../../kernel/reconciler/worker.ts";
 import type { ProposedEdge } from "../../kernel/record/rows.ts";
@@ -151,8 +149,9 @@ async function tickAgain(
   number: number,
 ): Promise<void> {
   const proposal = library.state.proposals.get(number);
-  if (!proposal || !hasEmptyBox(read.body) || (await forge.pull(read.number))?.body !== read.body) return;
-  const [title, display] = [proposalTitle(library, proposal), proposalDisplay(library, proposal)];
-  await forge.editPull(read.number, { title, display });
+  if (!proposal || !hasEmptyBox(read.body)) return;
+  const described = await pulls.describe(proposal, read);
+  if ((await forge.pull(read.number))?.body !== read.body) return;
+  await forge.editPull(read.number, described);
   pulls.forget();
 }

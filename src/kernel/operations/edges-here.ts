@@ -29,9 +29,10 @@ export function edgeBeside({ state }: LibraryView, turn: Turn, argument: string)
 }
 
 /** On a pull request, a slip of the finger must not decide something that she is not looking at. */
-export function assertHere({ state }: LibraryView, turn: Turn, edges: ProposedEdge[]): void {
+export function assertHere(view: LibraryView, turn: Turn, edges: ProposedEdge[]): void {
+  const { state } = view;
   if (turn.proposal === undefined) return;
-  const strangers = edges.filter(({ hash }) => state.items.get(`edge:${hash}`)?.proposal !== turn.proposal);
+  const strangers = edges.filter((edge) => !isHere(view, turn, edge));
   if (strangers.length === 0) return;
   const waiting = state.waitingIn(turn.proposal ?? 0).map(({ key }) => key.replace(/^edge:/, ""));
   const held = state.edges.among(waiting);
@@ -39,8 +40,17 @@ export function assertHere({ state }: LibraryView, turn: Turn, edges: ProposedEd
   throw new CarrelError(
     "bad-input",
     `This pull request does not hold ${edgeNumbers(strangers)}, so nothing changed.`,
-    `${holds}Write a command for any other edge on that edge's own pull request.`,
+    `${holds}Write a command for any other edge on that edge's own pull request, or in an issue.`,
   );
+}
+
+/** For a command that relates two edges, which seldom came in one pull request. */
+export function assertOneHere(view: LibraryView, turn: Turn, edges: ProposedEdge[]): void {
+  if (!edges.some((edge) => isHere(view, turn, edge))) assertHere(view, turn, edges);
+}
+
+function isHere({ state }: LibraryView, turn: Turn, { hash }: ProposedEdge): boolean {
+  return state.items.get(`edge:${hash}`)?.proposal === turn.proposal;
 }
 
 /** A list of edges in words, by which she can see that the numbers were the ones she meant. */

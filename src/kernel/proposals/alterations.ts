@@ -13,13 +13,19 @@ export interface Alteration {
   proposed: FileWrite;
   /** Its blob on the head, or null if there is none. */
   oid: string | null;
+  /** It may differ only because the library has moved on since, if it was Carrel that wrote it. */
+  excusable: boolean;
 }
 
 /** Carrel works these out from `main` and the record as they stand, so an older head of its own may differ in them. */
 const DERIVED = ["map/", "registry/", SEALS, FORMATS_PATH];
 
-/** The commits on a branch that do not bear Carrel's marks, oldest first. Anyone can copy those, so they prove nothing. */
-export async function personsCommits({ repository, main }: Library, tip: string): Promise<CommitInfo[]> {
+/** The commits on a branch that lack Carrel's marks, or are known to imitate them, oldest first. The marks prove nothing. */
+export async function personsCommits(
+  { repository, main }: Library,
+  tip: string,
+  imitations: CommitInfo[] = [],
+): Promise<CommitInfo[]> {
   const log = ["log", "--first-parent", "--no-mailmap", "--format=%H %ce", `${main.commit}..${tip}`, "--"];
   const committers = (await repository.output({ args: log })).split("\n");
   const commits: CommitInfo[] = [];
@@ -27,19 +33,28 @@ export async function personsCommits({ repository, main }: Library, tip: string)
     const isCarrels =
       /^Propose: .*\n[\s\S]*^Actor: /m.test(made.message) &&
       committers.includes(`${made.commit} carrel@localhost`);
-    if (!isCarrels) commits.push(made);
+    if (!isCarrels || imitations.some(({ commit }) => commit === made.commit)) commits.push(made);
   }
   return commits;
 }
 
-/** Holds the files that a head would bring to `main` against those that the record proposes. */
+/** The differences that Carrel cannot have made. */
 export async function alterationsOn(
   library: Library,
   proposal: Proposal,
   head: string,
 ): Promise<Alteration[]> {
+  return (await differencesOn(library, proposal, head)).filter(({ excusable }) => !excusable);
+}
+
+/** Holds the files that a head would bring to `main` against those that the record proposes. */
+export async function differencesOn(
+  library: Library,
+  proposal: Proposal,
+  head: string,
+): Promise<Alteration[]> {
   const { repository, main, memo } = library;
-  const [key, stamp] = [`unaltered ${proposal.number}`, `${head} ${proposal.basis.entry} ${main.commit}`];
+  const [key, stamp] = [`as proposed ${proposal.number}`, `${head} ${proposal.basis.entry} ${main.commit}`];
   if (memo.get(key)?.value === stamp) return [];
 
   const base = (await repository.mergeBase(main.commit, head)) ?? main.commit;
@@ -59,7 +74,7 @@ export async function alterationsOn(
   const suspects = [...new Set([...changes.keys(), ...proposed.keys()])].filter((path) => {
     const [change, write] = [changes.get(path), proposed.get(path)];
     const agrees = change && write && oidOf(write) === (change.status === "deleted" ? null : change.oid);
-    return !agrees && (touched.has(path) || !isExcused(path));
+    return !agrees;
   });
   const blobsAt = async (commit: string): Promise<Map<string, string>> =>
     new Map((suspects.length > 0 ? await repository.list(commit) : []).map(({ path, oid }) => [path, oid]));
@@ -68,7 +83,8 @@ export async function alterationsOn(
     const [oid = null, before, now = null] = [onHead.get(path), onBase.get(path), onMain.get(path)];
     const write = proposed.get(path) ?? (before ? { path, oid: before } : { path, remove: true });
     const changesNothing = !proposed.has(path) && oid === now;
-    return oid === oidOf(write) || changesNothing ? [] : [{ path, proposed: write, oid }];
+    const excusable = !touched.has(path) && isExcused(path);
+    return oid === oidOf(write) || changesNothing ? [] : [{ path, proposed: write, oid, excusable }];
   });
   if (found.length === 0) memo.put(key, { value: stamp });
   return found;

@@ -8,6 +8,7 @@ export const CHANGED_MARK = " (changed on its branch)";
 
 const FILES_SHOWN = 10;
 const DIFF_CHARACTERS = 2000;
+const BEFORE_CHANGE = "### What was proposed, before that change";
 const SEE_FILES = "“Files changed” has all of it.";
 
 function whoChanged({ by }: ChangedHead): string {
@@ -39,8 +40,14 @@ export async function changeNotice(library: Library, change: ChangedHead): Promi
     `**${whoChanged(change)}.** Its head is now ${code(head.slice(0, 12))}.${state}`,
     ...files,
     unshown > 0 && `${count(unshown, "more file was", "more files were")} changed. ${SEE_FILES}`,
-    "### What was proposed, before that change",
+    BEFORE_CHANGE,
   );
+}
+
+/** What stays of the notice once a pull request is decided. The changed lines go, since they may quote what is withheld. */
+export function pastChangeNotice(body: string): string | null {
+  const [who] = /^\*\*.+ changed this proposal on its branch\.\*\*/m.exec(body) ?? [];
+  return who && body.includes(`\n${BEFORE_CHANGE}`) ? paragraphs(`${who} ${SEE_FILES}`, BEFORE_CHANGE) : null;
 }
 
 async function fileText(

@@ -2,8 +2,9 @@ import type { Forge, Movement } from "../../base/forge/forge.ts";
 import type { Permissions } from "../library/administrator.ts";
 import type { Library } from "../library/library.ts";
 import type { Proposal } from "../record/rows.ts";
-import { type Alteration, alterationsOn, personsCommits } from "./alterations.ts";
+import { type Alteration, alterationsOn, differencesOn, personsCommits } from "./alterations.ts";
 import { branchOf } from "./contents.ts";
+import { imitationsOn } from "./imitations.ts";
 import { approversOf } from "./two-person.ts";
 
 /** A proposal's head that people have changed. */
@@ -22,11 +23,16 @@ export async function changedHead(
   proposal: Proposal,
   head: string,
 ): Promise<ChangedHead | null> {
-  const alterations = await alterationsOn(library, proposal, head);
+  const branch = branchOf(proposal.number);
+  const differences = await differencesOn(library, proposal, head);
+  const imitations = differences.some(({ excusable }) => excusable)
+    ? await imitationsOn(library, { forge, permissions }, branch, head)
+    : [];
+  const alterations = differences.filter(({ excusable }) => !excusable || imitations.length > 0);
   if (alterations.length === 0) return null;
-  const commits = await personsCommits(library, head);
+  const commits = await personsCommits(library, head, imitations);
   const sound = await lastSound(library, proposal, { head, alterations }, commits[0]?.parents[0] ?? head);
-  const pushes = await pushesSince(forge, branchOf(proposal.number), sound.commit, head);
+  const pushes = await pushesSince(forge, branch, sound.commit, head);
   const pushers = pushes.flatMap(({ by, after }) =>
     by && (!by.bot || commits.some(({ commit }) => commit === after)) ? by : [],
   );
@@ -35,7 +41,8 @@ export async function changedHead(
     pushers.map((account) => permissions.administrator(permissions.actorOf(account))),
   );
   if (sound.isHead) return { ...change, standing: "approved" };
-  const isOwn = sound.isProven && pushers.length > 0 && !administrators.includes(null);
+  const isOwn =
+    sound.isProven && imitations.length === 0 && pushers.length > 0 && !administrators.includes(null);
   return { ...change, standing: isOwn ? "own" : "unapproved" };
 }
 

@@ -6,7 +6,7 @@ import type { Library } from "../library/library.ts";
 import { byCarrel } from "../record/entry.ts";
 import type { Proposal } from "../record/rows.ts";
 import { type ChangedHead, changedHead } from "./changed-head.ts";
-import { CHANGED_MARK, changeNotice } from "./changed-head-text.ts";
+import { CHANGED_MARK, changeNotice, pastChangeNotice } from "./changed-head-text.ts";
 import { settleClosure, settleReopening } from "./closures.ts";
 import { branchOf, keysOf, proposalOn } from "./contents.ts";
 import { frozenHead } from "./decided-head.ts";
@@ -25,9 +25,9 @@ export const PULLS_FORBIDDEN = {
     "Actions, General, tick “Allow GitHub Actions to create and approve pull requests”.",
 };
 
-export function proposalDisplay(library: Library, proposal: Proposal): Display {
+function proposalDisplay(library: Library, proposal: Proposal, lead = ""): Display {
   const description = descriptionOf(library, proposal);
-  const text = paragraphs(proposal.status === "open" && heldUpNote(library), description.text);
+  const text = paragraphs(lead, proposal.status === "open" && heldUpNote(library), description.text);
   return callingOwner(library.forge, { marker: `proposal:${proposal.number}`, ...description, text });
 }
 
@@ -93,10 +93,9 @@ export class PullRequests {
     if (await settleClosure(library, link, proposal, pull, closing)) {
       // Its description may have been brought up to date just after she closed it.
       const refused = library.state.proposals.get(number) ?? proposal;
-      const title = proposalTitle(library, refused);
+      const described = await this.describe(refused, pull);
       const carried = library.state.items.among(waiting).some((item) => item.proposal !== number);
-      if (carried && pull.title !== title)
-        await link.forge.editPull(pull.number, { title, display: proposalDisplay(library, refused) });
+      if (carried && pull.title !== described.title) await link.forge.editPull(pull.number, described);
     } else if (library.home.tip(branchOf(number)) === (await frozenHead(library, pull))) {
       // It can be reopened only while its branch is as it was. Otherwise `ensure` opens another.
       const why = closing?.byDeletion
@@ -114,6 +113,23 @@ export class PullRequests {
     const key = `${head} ${library.state.head.get().commit}`;
     if (!changes.has(key)) changes.set(key, await changedHead(library, link, proposal, head));
     return changes.get(key) ?? null;
+  }
+
+  /** Every title and description comes from here, so that none loses the notice of a person's change. */
+  async describe(
+    proposal: Proposal,
+    pull: Pull | null,
+    lead?: string,
+  ): Promise<{ title: string; display: Display }> {
+    const { library } = this;
+    const [title, display] = [proposalTitle(library, proposal), proposalDisplay(library, proposal, lead)];
+    const isOver = pull?.open === false || proposal.status !== "open";
+    const change = isOver ? null : await this.changeOn(proposal.number);
+    const notice = change
+      ? await changeNotice(library, change)
+      : isOver && pastChangeNotice(pull?.body ?? "");
+    if (!notice) return { title, display };
+    return { title: title + CHANGED_MARK, display: { ...display, text: `${notice}\n\n${display.text}` } };
   }
 
   /** The open pull request of a branch, once any others that a race opened are closed. */
@@ -155,12 +171,7 @@ export class PullRequests {
     }
     const proposal = library.state.proposals.get(number);
     if (proposal?.status !== "open") return;
-    let [title, display] = [proposalTitle(library, proposal), proposalDisplay(library, proposal)];
-    const change = await this.changeOn(number);
-    if (change) {
-      title += CHANGED_MARK;
-      display = { ...display, text: `${await changeNotice(library, change)}\n\n${display.text}` };
-    }
+    const { title, display } = await this.describe(proposal, pull);
     if (!pull && !isNew) {
       pull = await awaitOpener(link.forge, branch);
       if (pull) this.forget();

@@ -2,8 +2,7 @@ import { sha256 } from "../../base/core/hash.ts";
 import { PERSONAL, personalNodes, UNNAMED } from "../disclosure/personal.ts";
 import { edgesDrawnFrom } from "../disclosure/retracted.ts";
 import type { Library } from "../library/library.ts";
-import { proposalText, proposalTitle } from "../proposals/display/proposal-text.ts";
-import { proposalDisplay } from "../proposals/pull-requests.ts";
+import { proposalText } from "../proposals/display/proposal-text.ts";
 import type { Proposal, Turn } from "../record/rows.ts";
 import { afterRetractions } from "./retractions.ts";
 import type { Connection, Worker } from "./worker.ts";
@@ -27,9 +26,9 @@ export async function redactOldPulls({ library }: Worker, { forge, pulls }: Conn
     for (const proposal of proposals.filter(({ status }) => status !== "open" || !library.mainIsApproved)) {
       const number = pulls.numberOf(proposal);
       const pull = number ? await forge.pull(number) : null;
-      const display = proposalDisplay(library, proposal);
-      if (pull && !forge.shows(pull.body, display))
-        await forge.editPull(pull.number, { title: proposalTitle(library, proposal), display });
+      if (!pull) continue;
+      const described = await pulls.describe(proposal, pull);
+      if (!forge.shows(pull.body, described.display)) await forge.editPull(pull.number, described);
     }
   };
   for (const { key, affected } of causes.filter((cause) => !memo.get(cause.key))) {

@@ -1,13 +1,13 @@
 import type { DescriptionEdit } from "../../base/forge/forge.ts";
+import { WEBHOOK_PATIENCE_MS } from "../../base/forge/witness.ts";
 import type { Witness } from "../../kernel/reconciler/worker.ts";
 
-/** A run that another event started may see an edit before its webhook has come. */
-const PATIENCE_MS = 3000;
 const MOST_KEPT = 200;
 
 /** The edits of descriptions that one repository's webhooks have told of, each kept until a run has seen to it. */
 export class WitnessedEdits implements Witness {
-  readonly patienceMs = PATIENCE_MS;
+  /** A run that another event started may see an edit before its webhook has come. */
+  readonly patienceMs = WEBHOOK_PATIENCE_MS;
   #edits: DescriptionEdit[] = [];
   readonly #settled = new WeakSet<DescriptionEdit>();
   #runs = 0;

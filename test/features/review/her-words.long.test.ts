@@ -143,8 +143,17 @@ describe("on a pull request", () => {
   test("a command reaches no other pull request's edges", async () => {
     await scene.propose("Tea goes with biscuits. Milk goes with honey.");
     const { pull } = await scene.propose("Salt goes with pepper.");
-    for (const command of ["/drop 2", "/drop 2-3", "/keep 1", "/amend 2 causes", "/renumber 2 after 3"])
-      expect(await scene.say(pull.number, command)).toMatch(/does not hold edge [12].*It holds edge 3\./s);
+    for (const command of [
+      "/drop 2",
+      "/drop 2-3",
+      "/keep 1",
+      "/amend 2 causes",
+      "/renumber 2 after 3",
+      "/retract 2 wrong",
+      "/supersede 1 with 2 better",
+    ])
+      expect(await scene.say(pull.number, command)).toMatch(/does not hold edges? [12].*It holds edge 3\./s);
+    expect(await scene.say(pull.number, "/supersede 1 with 3 better")).toContain("edge 1 is not in force");
     expect(await scene.events("items.dropped")).toEqual([]);
   });
 

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { HELD_UP } from "../../../src/kernel/proposals/display/held-up.ts";
 import type { PullIssue } from "../../support/github/model.ts";
+import { beginReview, submitReview } from "../../support/github/reviews.ts";
 import { CARREL, launch } from "../../surfaces/programs.ts";
 import { ALL_PASS, edgesIn, type Scene, useScene } from "../reconciler/scene.ts";
 import { newestPull } from "./pulls.ts";
@@ -21,6 +23,25 @@ async function readMap(scene: Scene, clone: string): Promise<string> {
 
 function edgeAbout({ body }: PullIssue, concept: string): string {
   return new RegExp(`Edge (\\d+)\\W+${concept}`).exec(body)?.[1] ?? "";
+}
+
+/** Bob pushes a commit with all of Carrel's marks. */
+async function imitateCarrel(
+  { repo, bob }: Scene,
+  { pull }: PullIssue,
+  path: string,
+  text: string,
+): Promise<void> {
+  const lines = [
+    "commit refs/scratch/copy",
+    "committer Carrel <carrel@localhost> 1 +0000",
+    "data <<END\nPropose: More\n\nActor: Carrel\nEND",
+    `from ${pull.head}`,
+    `M 100644 inline ${path}`,
+    `data <<END\n${text}END\n`,
+  ];
+  await repo.git.run(["fast-import", "--quiet", "--force"], { input: Buffer.from(lines.join("\n")) });
+  await repo.forcePush(bob, pull.branch, "refs/scratch/copy");
 }
 
 describe("what she dropped before merging", () => {
@@ -73,6 +94,30 @@ describe("what she dropped before merging", () => {
 
     expect((await scene.events("proposal.merged")).at(-1)?.items).toEqual([]);
     expect(await isOnMap(scene, "salt", "pepper")).toBe(false);
+  });
+
+  test("stays out when she said so in a review, on its file or by its box, all just before merging", async () => {
+    const { repo, github, ada } = scene;
+    const { pull } = await scene.propose(
+      "Pen goes with ink. Cup goes with saucer. Hat goes with coat. Lock goes with key.",
+    );
+    const [pen, cup = "", hat] = ["pen", "cup", "hat"].map((concept) => edgeAbout(pull, concept));
+    const file = (await scene.files(pull.pull.head, "map")).find((path) =>
+      path.includes(`/${cup.padStart(6, "0")}_`),
+    );
+    submitReview(
+      repo,
+      beginReview(repo, ada, pull.number, { [file ?? ""]: "/drop" }),
+      "COMMENTED",
+      `/drop ${pen}`,
+    );
+    repo.editIssue(ada, pull.number, { body: pull.body.replace(`[x] **Edge ${hat}:`, `[ ] **Edge ${hat}:`) });
+    github.clock.advance(1);
+    await repo.merge(ada, pull.number);
+    await scene.attend();
+
+    const map = await readMap(scene, await scene.hosted.clone());
+    expect(map.match(/\b(ink|saucer|coat|key)\b/g)).toEqual(["key"]);
   });
 
   test("comes off the map when the forge shows the drop only after the merge", async () => {
@@ -230,19 +275,9 @@ describe("a change on a proposal's branch", () => {
   });
 
   test("a commit that copies all of Carrel's marks is undone, even among files that Carrel derives", async () => {
-    const { repo, bob } = scene;
     const { pull } = await proposeGrant();
-    const { branch, head } = pull.pull;
-    const lines = [
-      "commit refs/scratch/copy",
-      "committer Carrel <carrel@localhost> 1 +0000",
-      "data <<END\nPropose: More\n\nActor: Carrel\nEND",
-      `from ${head}`,
-      "M 100644 inline registry/extra.yml",
-      "data <<END\nname: extra\nEND\n",
-    ];
-    await repo.git.run(["fast-import", "--quiet"], { input: Buffer.from(lines.join("\n")) });
-    await repo.forcePush(bob, branch, "refs/scratch/copy");
+    const { branch } = pull.pull;
+    await imitateCarrel(scene, pull, "registry/extra.yml", "name: extra\n");
     expect(await scene.files(branch, "registry")).toContain("registry/extra.yml");
     await scene.attend();
 
@@ -264,10 +299,67 @@ describe("a change on a proposal's branch", () => {
       const judged = (await scene.events("landing.judged")).at(-1);
       expect(judged).toMatchObject({ to: commit, verdict: "foreign", unwanted: "changed" });
       expect(await scene.events("proposal.merged")).toHaveLength(merges);
-      expect(scene.alarms.at(-1)?.body).toContain(`/ratify ${commit.slice(0, 12)}`);
+      expect(scene.alarms).toMatchObject([
+        { body: expect.stringContaining(`/ratify ${commit.slice(0, 12)}`) },
+      ]);
+      const alarm = repo.issue(scene.alarms[0]?.number ?? 0);
 
       await scene.say(1, `/ratify ${commit} I have read it`);
+      expect(scene.alarms).toEqual([]);
+      expect(alarm).toMatchObject({ title: expect.stringMatching(/^Settled: /), closedAt: null });
       expect(await scene.events("proposal.merged")).toHaveLength(merges + 1);
     },
   );
+});
+
+describe("a proposal that main has moved past", () => {
+  const scene = useScene();
+
+  test("shows an imitation of Carrel's commit as its pusher's, at the top, through every rewriting", async () => {
+    const { repo, ada, bob } = scene;
+    const { pull } = await scene.propose("Tea goes with biscuits. Milk goes with honey.");
+    const [node = ""] = await scene.files(pull.pull.head, "registry");
+    await repo.push(ada, "main", { "notes.md": "Notes.\n" });
+    await imitateCarrel(scene, pull, node, `${await repo.read(pull.pull.branch, node)}\n`);
+    const expectNotice = (): void => {
+      expect(pull.body.replace(/<!--.*?-->/gs, "").trim()).toMatch(/^\*\*bob changed this proposal/);
+      expect(pull.title).toContain("(changed on its branch)");
+    };
+    await scene.attend();
+    expectNotice();
+    expect(scene.checksOn(pull).governance).toBe("failure");
+
+    // While main is held up, only the alarm and the untick rewrite the description.
+    const { commit } = await repo.push(bob, "main", { "notes.md": "His notes.\n" });
+    await scene.attend();
+    expect(pull.body).toContain(HELD_UP);
+    expectNotice();
+    repo.editIssue(bob, pull.number, { body: pull.body.replace("[x]", "[ ]") });
+    await scene.attend();
+    expect(pull.body).not.toContain("[ ]");
+    expectNotice();
+
+    await scene.say(1, `/ratify ${commit} I have read it`);
+    repo.comment(ada, pull.number, "/drop 2");
+    const merge = await repo.merge(ada, pull.number);
+    await scene.attend();
+    expect((await scene.events("landing.judged")).at(-1)).toMatchObject({ unwanted: "changed" });
+    await scene.say(1, `/ratify ${merge.commit} I have read it`);
+    expect(pull.body).toContain("You dropped edge 2 before merging");
+    expectNotice();
+  });
+
+  test("needs no approving when Carrel's own files are only out of date", async () => {
+    const { repo, ada } = scene;
+    const first = await scene.propose("Gin goes with tonic.");
+    const second = await scene.propose("Gin goes with lime.");
+    for (const { pull } of [first, second]) await repo.merge(ada, pull.number);
+    await scene.attend();
+
+    expect(scene.alarms).toEqual([]);
+    expect((await scene.events("proposal.merged")).slice(-2)).toMatchObject([
+      { head: first.pull.pull.head },
+      { head: second.pull.pull.head },
+    ]);
+  });
 });
