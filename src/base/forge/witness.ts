@@ -64,12 +64,12 @@ export class Witness {
   }
 
   /** Gives the webhooks of these posts time to arrive. */
-  async waitFor(posts: Wording[]): Promise<void> {
+  async waitFor(posts: Wording[], pause: (ms: number) => Promise<void> = sleep): Promise<void> {
     const isAwaited = (post: Wording, waited: number): boolean =>
       waited < (post.part === "line" ? LINE_PATIENCE_MS : WEBHOOK_PATIENCE_MS) &&
       this.wasListening(post) &&
       !this.of(post);
     for (let waited = 0; posts.some((post) => isAwaited(post, waited)); waited += GLANCE_MS)
-      await sleep(GLANCE_MS);
+      await pause(GLANCE_MS);
   }
 }

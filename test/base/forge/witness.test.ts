@@ -1,9 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import type { Wording } from "../../../src/base/forge/forge.ts";
 import { Witness } from "../../../src/base/forge/witness.ts";
-
-vi.mock("node:timers/promises", () => ({ setTimeout: vi.fn() }));
 
 const TIME = "2026-01-01T00:00:00Z";
 
@@ -19,11 +16,10 @@ test.each([
     const post: Wording = { part, id: 7, author, body: "/drop 1", createdAt: TIME, updatedAt: TIME };
     const issue = { number: 2, title: "Edges", body: "" };
     let waited = 0;
-    vi.mocked(sleep).mockImplementation(async (ms = 0) => {
+    await witness.waitFor([post], async (ms) => {
       waited += ms;
       if (waited >= arrives) witness.note({ action: "created", sender: author, issue, comment: post });
     });
-    await witness.waitFor([post]);
 
     expect([waited, witness.of(post)?.sender.login]).toEqual([waits, writer]);
   },
