@@ -98,9 +98,11 @@ describe("what she dropped before merging", () => {
 
   test("stays out when she said so in a review, on its file or by its box, all just before merging", async () => {
     const { repo, github, ada } = scene;
-    const { pull } = await scene.propose(
-      "Pen goes with ink. Cup goes with saucer. Hat goes with coat. Lock goes with key.",
+    const { thread, pull } = await scene.propose(
+      "Pen goes with ink. Cup goes with saucer. Hat goes with coat.",
     );
+    await scene.say(thread, "Lock goes with key.");
+    expect(edgesIn(pull)).toHaveLength(4);
     const [pen, cup = "", hat] = ["pen", "cup", "hat"].map((concept) => edgeAbout(pull, concept));
     const file = (await scene.files(pull.pull.head, "map")).find((path) =>
       path.includes(`/${cup.padStart(6, "0")}_`),
