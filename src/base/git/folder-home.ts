@@ -1,4 +1,4 @@
-import { FETCHED, Home, type Tips } from "./home.ts";
+import { FETCHED, Home, PAGES_BRANCH, type Tips } from "./home.ts";
 import { KNOWN_RECORD, knownRecord } from "./known-record.ts";
 import { swapLocalBranch, tidyWorkTree } from "./local-branch.ts";
 
@@ -37,6 +37,8 @@ export class FolderHome extends Home {
     const record = await knownRecord(repository);
     if (!record) return;
     const inherited = await this.tipsUnder(fetched ? FETCHED : "refs/remotes/origin/");
+    // Nothing renews the pages in a folder, so they would go on showing what she later withholds.
+    inherited.delete(PAGES_BRANCH);
     for (const [branch, to] of inherited.set("record", record)) {
       const from = await repository.resolve(`refs/heads/${branch}`);
       if (from !== to && (!from || (await repository.isAncestor(from, to))))

@@ -25,9 +25,12 @@ export async function download(
   const linking = state.turns
     .where("conversation", turn.conversation)
     .filter((one) => state.stands(one) && attachedTo(library, one).some((link) => link.id === id));
+  // Gitea numbers reviews and line comments among other comments, and GitHub apart from them.
+  const onGitea = connection.forge.address.kind === "gitea";
+  const numbered = onGitea ? /^(?:comment|review|line):(\d+)$/ : /^comment:(\d+)$/;
   try {
     for (const { alias = "" } of linking) {
-      const comment = Number(/^comment:(\d+)$/.exec(alias)?.[1]) || null;
+      const comment = Number(numbered.exec(alias)?.[1]) || null;
       if (comment === null && alias !== `thread:${thread}`) continue;
       const file = await connection.forge.attachment({ thread, comment }, id, mostBytes);
       if (file) return { name: file.name ?? name, bytes: file.bytes };
@@ -36,5 +39,7 @@ export async function download(
     if (error instanceof CarrelError && error.isBadInput) return { problem: error.message.trim() };
     throw error;
   }
+  if (!onGitea && /^(?:review|line):/.test(turn.alias ?? ""))
+    return { problem: "Nothing is fetched from a review on GitHub. Attach it to an ordinary comment." };
   return { problem: "It is not attached to anything that someone with write access wrote here." };
 }

@@ -1,3 +1,4 @@
+import { callingOwner } from "../../base/forge/quiet.ts";
 import { type FindingKind, idIn, ownMessage } from "../../kernel/library/finding-kind.ts";
 import { proposalName } from "../../kernel/library/proposal-name.ts";
 import { MERGED_AFTER_DROP } from "../../kernel/proposals/decisions.ts";
@@ -27,7 +28,10 @@ export async function showMerges({ library }: Worker, connection: Connection): P
     );
     if (pull && finding) {
       if (isLeftToRaiser(library, finding)) continue;
-      const display = { marker: `merged:${proposal.number}`, text: finding.message };
+      const display = callingOwner(forge.address, {
+        marker: `merged:${proposal.number}`,
+        text: finding.message,
+      });
       await ownComments.put(number, display, await ownComments.lookFor(number, display.marker, finding.time));
     }
     memo.put(key, { value: "" });

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sha256 } from "../../base/core/hash.ts";
 import { paragraphs } from "../../base/core/words.ts";
-import type { Pull } from "../../base/forge/forge.ts";
+import type { Display, Pull } from "../../base/forge/forge.ts";
+import { calling } from "../../base/forge/quiet.ts";
 import type { Administrator } from "../../kernel/library/administrator.ts";
 import { edgesOf, proposalOn } from "../../kernel/proposals/contents.ts";
 import { draftDrop, groundsFor } from "../../kernel/proposals/decisions.ts";
@@ -55,12 +56,12 @@ async function readBoxes(
 
 async function settleBoxes(worker: Worker, bot: Connection, pull: Pull, proposal: number): Promise<void> {
   const { library } = worker;
-  const notes: { marker: string; text: string }[] = [];
-  const note = (edge: ProposedEdge, outcome: string, text: string): void => {
-    notes.push({ marker: `unticked:${sha256(`${edge.hash} ${outcome}`).slice(0, 12)}`, text });
+  const notes: { login: string; display: Display }[] = [];
+  const uncounted = (edge: ProposedEdge, why: Uncounted): void => {
+    const marker = `unticked:${sha256(`${edge.hash} ${why.is} ${pull.merged}`).slice(0, 12)}`;
+    const login = why.is === "another's" ? why.login : bot.forge.address.owner;
+    notes.push({ login, display: { marker, text: uncountedNote(library, edge, why, pull.merged) } });
   };
-  const uncounted = (edge: ProposedEdge, why: Uncounted): void =>
-    note(edge, `${why.is} ${pull.merged}`, uncountedNote(library, edge, why, pull.merged));
 
   const dropped: string[] = [];
   for (const { edge, untick } of await untickedIn(worker, bot, pull, proposal)) {
@@ -82,9 +83,17 @@ async function settleBoxes(worker: Worker, bot: Connection, pull: Pull, proposal
       text: paragraphs(...dropped),
     });
   const since = notes.length > 0 ? ((await forge.thread(pull.number))?.createdAt ?? null) : null;
-  for (const display of notes)
-    if (!(await ownComments.lookFor(pull.number, display.marker, since)))
-      await ownComments.put(pull.number, display, null);
+  // Whoever thinks that an edge is dropped must hear that it is not, and one mention is enough for that.
+  const called = new Set<string>();
+  for (const { login, display } of notes) {
+    if (await ownComments.lookFor(pull.number, display.marker, since)) continue;
+    await ownComments.put(
+      pull.number,
+      called.has(login) ? display : calling(forge.address, login, display),
+      null,
+    );
+    called.add(login);
+  }
   if (notes.length > 0) await tickAgain(worker, bot, pull, proposal);
 }
 

@@ -1,7 +1,7 @@
 import { CARREL } from "../../base/core/actor.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import type { Display, Pull } from "../../base/forge/forge.ts";
-import { callingOwner } from "../../base/forge/quiet.ts";
+import { calling, callingOwner } from "../../base/forge/quiet.ts";
 import type { Library } from "../library/library.ts";
 import { byCarrel } from "../record/entry.ts";
 import type { Proposal } from "../record/rows.ts";
@@ -101,7 +101,7 @@ export class PullRequests {
       const why = closing?.byDeletion
         ? "Deleting a branch refuses nothing, so Carrel has built it afresh. To refuse the proposal, close this and leave its branch."
         : "Only an administrator can refuse a proposal, so it is open again.";
-      await this.undo(pull, why);
+      await this.undo(pull, why, closing?.by?.login);
     }
   }
 
@@ -151,9 +151,12 @@ export class PullRequests {
     }
   }
 
-  private async undo({ number, open }: Pull, text: string): Promise<void> {
+  private async undo({ number, open }: Pull, text: string, login?: string): Promise<void> {
     await this.link.forge.editPull(number, { open: !open });
-    await this.link.forge.createComment(number, { marker: `undone:${number}`, text });
+    await this.link.forge.createComment(
+      number,
+      calling(this.library.forge, login, { marker: `undone:${number}`, text }),
+    );
   }
 
   /** Looks first, then creates, edits or does nothing. `isNew` says that this run made the branch. */

@@ -128,7 +128,16 @@ describe("a reader", () => {
       repo.comment(account, 3, "And me?");
     }
     await scene.attend();
+    await scene.attend({ sweep: true });
     expect(told()).toHaveLength(5);
+  });
+
+  test("who came after the day's last is told by a later sweep", async () => {
+    scene.github.clock.advance(3600);
+    await scene.open("Good day.");
+    scene.github.clock.advance(24 * 3600);
+    await scene.attend({ sweep: true });
+    expect(told()).toHaveLength(10);
     await scene.expectSound();
   });
 });

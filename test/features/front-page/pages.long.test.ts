@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { mergeNewest } from "../../kernel/proposals/pulls.ts";
 import { useScene } from "../../kernel/reconciler/scene.ts";
@@ -60,4 +61,15 @@ test("what is withheld or made personal leaves the pages, their history and the 
   expect(history).toContain("The catalogue");
   expect(history).not.toMatch(/vertigo|scones/i);
   expect(await scene.say(await scene.open("Hello"), "/map")).not.toMatch(/vertigo|scones/i);
+});
+
+test("a clone that becomes the library's home does not take over pages that nothing would renew", async () => {
+  const clone = await scene.hosted.clone();
+  const git = (...args: string[]): string => execFileSync("git", args, { cwd: clone, encoding: "utf8" });
+  const cli = new Cli(clone, { GITHUB_SERVER_URL: scene.github.url, GH_TOKEN: scene.ada.token });
+  await cli.json("holdings");
+  git("remote", "remove", "origin");
+  await cli.json("holdings");
+  expect(git("branch")).toContain("record");
+  expect(git("branch")).not.toContain("carrel-pages");
 });

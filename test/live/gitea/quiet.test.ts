@@ -99,6 +99,61 @@ test("a contradiction that is found after the reply is the one thing that sends 
   );
 });
 
+test("what did not take effect is told once to whoever did it, though she follows nothing there", async () => {
+  const { ada, bob } = world;
+  const other = await Library.hosted(world, "told");
+  const server = await other.serve();
+  await other.openIssue(bob, LATENCY.question);
+  const { number } = await other.checkedPull();
+  const path = `${other.api}/pulls/${number}`;
+  const told = (words: string): Promise<void> =>
+    eventually(async () => expect((await other.replies(number)).join()).toContain(words));
+  await hers();
+
+  await bob.ask("PATCH", path, { state: "closed" });
+  await told("Only an administrator can refuse");
+  await eventually(() =>
+    expect(mailbox.mails.filter(({ text }) => text.includes("open again"))).toMatchObject([
+      { to: expect.toSatisfy((to: string) => to.includes("bob@example.org")) },
+    ]),
+  );
+
+  server.child.kill("SIGTERM");
+  await server.exit;
+  const { body } = await other.read<Pull>(`/pulls/${number}`);
+  await ada.ask("PATCH", path, { body: body.replace("[x]", "[ ]") });
+  await new Promise((resolve) => setTimeout(resolve, 2000));
+  await other.serve();
+  await told("cannot tell who");
+  expect(await hers()).toMatchObject([{ text: expect.stringContaining("does not count") }]);
+
+  const review = { event: "COMMENT", body: "" };
+  const files = await other.read<{ filename: string }[]>(`/pulls/${number}/files`);
+  const comments = [{ path: files[0]?.filename, body: "Why this?", new_position: 1 }];
+  await ada.ask("POST", `${path}/reviews`, { ...review, comments });
+  await told("carrel:turn:");
+  expect(await hers()).toHaveLength(1);
+
+  const [line] = await other.read<{ id: number }[]>(
+    `/pulls/${number}/reviews/${(await other.read<{ id: number }[]>(`/pulls/${number}/reviews`)).at(-1)?.id}/comments`,
+  );
+  const form = new FormData();
+  form.set("attachment", new Blob(["# On tea\n\nTea did not change how long people slept.\n"]), "tea.md");
+  const post = `${other.api}/issues/comments/${line?.id}`;
+  const headers = { authorization: `token ${ada.token}` };
+  const sent = await fetch(`${world.gitea.url}/api/v1${post}/assets`, {
+    method: "POST",
+    body: form,
+    headers,
+  });
+  const { uuid } = (await sent.json()) as { uuid: string };
+  const asked = `Does [tea.md](/attachments/${uuid}) agree?`;
+  await ada.ask("PATCH", post, { body: asked });
+  await ada.ask("POST", `${path}/reviews`, { event: "COMMENT", body: asked });
+  await told("is proposed for the holdings");
+  await hers();
+});
+
 test("an alarm sends one, however many pull requests wait, and its end none", async () => {
   const { ada, bob } = world;
   for (const text of ["Milk goes with honey.", "Jam goes with scones."]) await library.openIssue(ada, text);

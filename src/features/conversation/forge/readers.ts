@@ -1,11 +1,10 @@
 import { messageOf } from "../../../base/core/errors.ts";
-import type { Account } from "../../../base/forge/forge.ts";
+import type { Account, Comment, Thread } from "../../../base/forge/forge.ts";
 import { CLAIM_MS } from "../../../kernel/reconciler/claims.ts";
 import { isRecent } from "../../../kernel/reconciler/own-comments.ts";
 import type { Connection, Worker } from "../../../kernel/reconciler/worker.ts";
 import { byCarrel } from "../../../kernel/record/entry.ts";
 import { ReaderTables, type ToldReader } from "../record.ts";
-import type { NewPosts } from "./new-posts.ts";
 
 /** On a public repository, one person can have any number of accounts. */
 const MOST_IN_A_DAY = 5;
@@ -14,6 +13,12 @@ const REASON = "Someone without write access wrote on the forge";
 const TEXT =
   "Carrel answers only people with write access to this library, because answers are paid for and kept on its record. Its owner can give you access, or ask for you. You will not be told this again.";
 
+/** Threads that do not keep Carrel out, and comments from anywhere. */
+export interface Listed {
+  threads: Thread[];
+  comments: Comment[];
+}
+
 interface Unheard {
   author: Account;
   thread: number;
@@ -21,7 +26,7 @@ interface Unheard {
 }
 
 /** Tells each person who may not write why she has no answer: once in the library's life, and with no model. */
-export async function tellReaders(worker: Worker, connection: Connection, fetched: NewPosts): Promise<void> {
+export async function tellReaders(worker: Worker, connection: Connection, listed: Listed): Promise<void> {
   const { library } = worker;
   const { forge, permissions } = connection;
   const { told } = library.state.of(ReaderTables);
@@ -29,8 +34,14 @@ export async function tellReaders(worker: Worker, connection: Connection, fetche
   const mayTell = ({ id }: Account): boolean =>
     !told.get(String(id)) && told.all().filter((one) => age(one) < DAY_MS).length < MOST_IN_A_DAY;
 
-  for (const { author, thread, comment } of unheardIn(worker, fetched)) {
-    if (!mayTell(author) || (await permissions.mayWrite(permissions.actorOf(author)))) continue;
+  for (const { author, thread, comment } of unheardIn(worker, listed)) {
+    if (told.get(String(author.id)) || (await permissions.mayWrite(permissions.actorOf(author)))) continue;
+    if (!mayTell(author) && !told.get(String(author.id))) {
+      worker.progress(
+        `Only ${MOST_IN_A_DAY} readers are told in a day. One in #${thread} waits for a later sweep.`,
+      );
+      break;
+    }
     const reader = { account: author.id, thread };
     if (!(await takeOn(worker, reader, () => mayTell(author)))) continue;
     await forge.acknowledge({ thread, comment });
@@ -46,11 +57,12 @@ export async function tellReaders(worker: Worker, connection: Connection, fetche
 
 type Reader = Pick<ToldReader, "account" | "thread">;
 
-/** Recent posts by people, which did not become turns. An issue that keeps Carrel out has no place among them. */
-function unheardIn({ library }: Worker, { places, comments }: NewPosts): Unheard[] {
-  const issues = [...places.values()].filter(({ thread }) => !thread.isPull);
+/** Recent posts by people, which did not become turns. */
+function unheardIn({ library }: Worker, { threads, comments }: Listed): Unheard[] {
+  const places = new Set(threads.map(({ number }) => number));
+  const issues = threads.filter(({ isPull }) => !isPull);
   return [
-    ...issues.map(({ thread }) => ({ ...thread, thread: thread.number, comment: null })),
+    ...issues.map((thread) => ({ ...thread, thread: thread.number, comment: null })),
     ...comments.map((comment) => ({ ...comment, comment: comment.id })),
   ].filter(
     ({ author, thread, comment, createdAt }) =>

@@ -72,6 +72,13 @@ function edgeAt(library: Library, proposal: number | null, path: string | null):
   );
 }
 
+/** A request for changes that asks a question gets the answer in place of `reviewNotice`, with this under it. */
+export function objectionNote({ thread, proposal }: ThreadFacts, { objects }: Post): string | null {
+  return objects && proposal && thread.open
+    ? "Requesting changes alters nothing by itself: a merge would still accept all of this. Untick an edge to leave it out, or close the pull request to refuse everything."
+    : null;
+}
+
 /** The answer to a review that holds no command, where it would not do what she may think. */
 export function reviewNotice(
   library: LibraryView,

@@ -3,7 +3,8 @@ import type { Round } from "../../../kernel/reconciler/duties.ts";
 import { assertNothingLost } from "../../../kernel/reconciler/lost-record.ts";
 import { botOf, type Connection, type Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Conversation, Turn } from "../../../kernel/record/rows.ts";
-import { tellReaders } from "./readers.ts";
+import { IGNORED_LABEL } from "./new-posts.ts";
+import { type Listed, tellReaders } from "./readers.ts";
 import { aliasOf } from "./reviews.ts";
 import { DELETED } from "./show-turn.ts";
 import { postedTurnIn, takeIn } from "./take-in.ts";
@@ -12,13 +13,14 @@ import { postedTurnIn, takeIn } from "./take-in.ts";
  * A deletion moves no cursor, so it is found by reading everything. A person's deleted words get a tombstone.
  * A deleted or altered comment of Carrel's is marked to be shown again. Each absence is confirmed before it counts.
  */
-export async function sweep(worker: Worker, connection: Connection): Promise<void> {
+export async function sweep(worker: Worker, connection: Connection): Promise<Listed> {
   const { library } = worker;
   const { forge, ownComments } = connection;
   const conversations = library.state.conversations.all().filter(({ thread }) => thread !== undefined);
   const comments = await forge.commentsSince(null);
   await assertNothingLost(library, comments);
-  const threads = new Set((await forge.threadsSince(null)).map(({ number }) => number));
+  const listed = await forge.threadsSince(null);
+  const threads = new Set(listed.map(({ number }) => number));
   const present = new Set(comments.map(({ id }) => id));
   const isGone = async (id: number): Promise<boolean> =>
     !present.has(id) && (await forge.comment(id)) === null;
@@ -63,15 +65,20 @@ export async function sweep(worker: Worker, connection: Connection): Promise<voi
     const posted = comments.flatMap((comment) => postedTurnIn(worker, connection, comment) ?? []);
     for (const { stale, ...seen } of posted) if (stale) draft.add({ type: "turn.shown", ...seen });
   });
+  return { threads: listed.filter(({ labels }) => !labels.includes(IGNORED_LABEL)), comments };
 }
 
 /** The first step of a bot's run. */
 export async function readForge(worker: Worker, { sweeping }: Round): Promise<void> {
   const bot = botOf(worker);
   if (!bot) return;
-  if (sweeping) await sweep(worker, bot);
+  const swept = sweeping ? await sweep(worker, bot) : { threads: [], comments: [] };
   const fetched = await takeIn(worker, bot, sweeping);
   bot.changed = [...fetched.places.values()];
   for (const { thread } of bot.changed) bot.listed.set(thread.number, thread);
-  await tellReaders(worker, bot, fetched);
+  // The cursor passes a reader who came after the day's last, so a sweep finds her again.
+  await tellReaders(worker, bot, {
+    threads: [...swept.threads, ...bot.changed.map(({ thread }) => thread)],
+    comments: [...swept.comments, ...fetched.comments],
+  });
 }

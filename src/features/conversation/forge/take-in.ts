@@ -17,6 +17,7 @@ import { opening, readDirections, readOpening } from "../directions.ts";
 import { isQuestion } from "../on-a-proposal/question.ts";
 import { fetchNewPosts, latest, type NewPosts } from "./new-posts.ts";
 import type { Post, ThreadFacts } from "./post.ts";
+import { objectionNote } from "./reviews.ts";
 import { displayOf } from "./show-turn.ts";
 import { asksForAnswer, draftWhyNot } from "./unanswered.ts";
 import { writerNote } from "./writers.ts";
@@ -123,8 +124,8 @@ function draftPost(
     ...(thread.isPull && { proposal }),
   };
   const turn = draft.turn({ conversation, ...heard, kind, actor, text, ...onForge });
-  const note = writerNote(post);
-  if (note) draft.add({ type: "turn.noted", turn, note, actor: CARREL });
+  for (const note of [writerNote(post), kind === "message" && objectionNote(place, post)])
+    if (note) draft.add({ type: "turn.noted", turn, note, actor: CARREL });
 
   const titleIsNew = opened.has(thread.number) && post.comment === null && post.text !== title.text;
   const removed = post.removed + (titleIsNew ? title.removed : 0);

@@ -62,8 +62,8 @@ function whyNot(view: LibraryView, { posts, places }: NewPosts, taken: Taken): s
   if (advice) return advice;
   // A corrected aside has had its line. A remark on a proposal is part of its review, but a file there goes unread.
   if (known?.kind === "aside") return null;
-  if (place?.proposal) return hasFile(view, post.text) ? WHY_NOT.bare : null;
   const isAside = ({ text }: Post): boolean => readDirections(view, text).kind === "aside";
+  if (!isAside(post) && place?.proposal) return hasFile(view, post.text) ? WHY_NOT.bare : null;
   if (!isAside(post)) return WHY_NOT.remark;
   // Asides that arrive in a row share a line, so that an outage does not end in a flood.
   const next = posts

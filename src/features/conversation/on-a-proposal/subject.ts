@@ -12,7 +12,7 @@ const NUMBERED = /\bedges? +((?:#?\d+(?:~\d+)*(?:,? and |,? or |, ?| & | ?[-–]
 /** What a question on a proposal's pull request is about. */
 export interface Subject {
   proposal: Proposal;
-  /** Those that the question names by number or in words, or else all. */
+  /** Those that the question names by number, the one whose file it is on, those that it names in words, or else all. */
   edges: ProposedEdge[];
   /** The numbers of its other edges. */
   others: string[];
@@ -27,10 +27,13 @@ export function subjectOf(view: LibraryView, message: Turn, question: string): S
   const all = weakestFirst(edgesOf(view, view.state.items.where("proposal", proposal.number)));
   const numberOf = ({ seq }: ProposedEdge): string => shortSeq(seq);
   const numbers = numbersIn(question);
+  const onFile = all.filter(({ hash }) => hash === message.edge);
   const named =
     numbers.length > 0
       ? all.filter((edge) => numbers.includes(numberOf(edge)))
-      : nearest(view, all, question);
+      : onFile.length > 0
+        ? onFile
+        : nearest(view, all, question);
   const isNamed = numbers.length + named.length > 0;
   const edges = (isNamed ? named : all).slice(0, MOST_EDGES);
   return {
