@@ -12,7 +12,7 @@ const Credit = z.object({
   authors: z.array(z.string()),
   doi: z.string().nullish(),
 });
-const Question = z.object({
+export const Question = z.object({
   id: z.number(),
   paper: z.string(),
   intervention: z.string(),
@@ -21,7 +21,7 @@ const Question = z.object({
   effect: z.enum(["increased", "decreased", "no difference"]),
   evidence: z.array(z.string()),
 });
-type Question = z.infer<typeof Question>;
+export type Question = z.infer<typeof Question>;
 
 export interface Paper extends z.infer<typeof Credit> {
   /** Made up, since the data has none. */
@@ -57,7 +57,7 @@ export function shareOf(some: string[], among: string[]): number {
   return some.filter((one) => among.includes(one)).length / (some.length || 1);
 }
 
-function pairsOf(text: string): string[] {
+export function pairsOf(text: string): string[] {
   return wordsOf(text).flatMap((word, at, words) => (at > 0 ? `${words[at - 1]} ${word}` : []));
 }
 

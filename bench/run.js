@@ -12,6 +12,7 @@ const BENCHMARKS = {
   replies: true,
   scribe: true,
   questions: true,
+  disagreements: true,
   intake: true,
   reading: true,
   map: false,
