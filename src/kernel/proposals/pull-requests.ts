@@ -40,11 +40,14 @@ export class PullRequests {
   private readonly library: Library;
   private readonly link: ForgeLink;
   private readonly changes = new Map<string, ChangedHead | null>();
+  /** How many proposals there were before this run. */
+  private readonly earlier: number;
   private listing: Pull[] | null = null;
 
   constructor(library: Library, link: ForgeLink) {
     this.library = library;
     this.link = link;
+    this.earlier = library.state.proposals.size();
     library.pullsSeen = this.numbers;
   }
 
@@ -164,7 +167,8 @@ export class PullRequests {
     const { library, link } = this;
     const branch = branchOf(number);
     const listed = await this.soleOpen(branch);
-    const everOpened = !isNew || library.state.proposals.get(number)?.pull !== null;
+    // The record learns of a pull request only at the next take-in, and its branch may be deleted before that.
+    const everOpened = !isNew || number <= this.earlier || library.state.proposals.get(number)?.pull !== null;
     let pull = listed ?? (everOpened ? await link.forge.pullFrom(branch) : null);
     if (pull) this.numbers.set(number, pull.number);
     if (pull?.merged) return;

@@ -1,11 +1,9 @@
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { pngOf } from "../../../src/base/core/picture.ts";
 import { isPerformer, LATENCY } from "../../support/sample-cast.ts";
 import { eventually } from "../../surfaces/programs.ts";
 import { Library, type Pull, startWorld, type World } from "./library.ts";
 import type { Person } from "./server.ts";
-
-vi.setConfig({ testTimeout: 240_000, hookTimeout: 240_000 });
 
 let world: World;
 beforeAll(async () => {

@@ -1,11 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { CHEMISTRY, isPerformer, LATENCY } from "../../support/sample-cast.ts";
 import { eventually } from "../../surfaces/programs.ts";
 import { git, Library, type Post, type Pull, startWorld, type World } from "./library.ts";
-
-vi.setConfig({ testTimeout: 240_000, hookTimeout: 240_000 });
 
 let world: World;
 beforeAll(async () => {

@@ -1,11 +1,9 @@
-import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { cast, contradicting } from "../../kernel/reconciler/cast.ts";
 import { LATENCY } from "../../support/sample-cast.ts";
 import { eventually } from "../../surfaces/programs.ts";
 import { Library, type Post, type Pull, startWorld, type World } from "./library.ts";
 import { type Mail, type Mailbox, mailSettings, startMailbox } from "./mailbox.ts";
-
-vi.setConfig({ testTimeout: 240_000, hookTimeout: 240_000 });
 
 let mailbox: Mailbox;
 let world: World;
@@ -158,6 +156,7 @@ test("an alarm sends one, however many pull requests wait, and its end none", as
   const { ada, bob } = world;
   for (const text of ["Milk goes with honey.", "Jam goes with scones."]) await library.openIssue(ada, text);
   await eventually(async () => expect(await pulls()).toHaveLength(2));
+  await eventually(() => expect(mailbox.mails.some(({ subject }) => subject.includes("jam"))).toBe(true));
   await hers();
 
   await ada.ask("DELETE", `${library.api}/branch_protections/main`);

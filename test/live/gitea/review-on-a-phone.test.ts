@@ -1,10 +1,8 @@
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { LATENCY } from "../../support/sample-cast.ts";
 import { eventually } from "../../surfaces/programs.ts";
 import { Library, type Pull, startWorld, type World } from "./library.ts";
 import type { Person } from "./server.ts";
-
-vi.setConfig({ testTimeout: 240_000, hookTimeout: 240_000 });
 
 let world: World;
 beforeAll(async () => {
