@@ -10,7 +10,7 @@ narrow: tally
 broad: chorus
 
 # The model of the third seat, which has no memory and recommends nothing.
-interlocutor: sonnet
+interlocutor: fable
 
 # How often each answers the other, 1 or 2, unless you write rounds=1 or rounds=2.
 rounds: 2

@@ -41,6 +41,7 @@ weights: { base: 1, affinity: 0.6, share: 0.4, jitter: 0.2 }
 
 # seats and turns: [fewest, most].   cap: the most characters in a turn.   result: one of the results below, if any.
 # needs: who always sits with the chair; the other seats are drawn by lot.   topicless: it can sit without a matter.
+# sides: each seat is assigned to argue for or against.   ends-in-commitment: whoever commits is heard before it ends.
 formats:
   standup:
     for: Say where her work stands, what is in its way, and what comes next. Report only what you were shown.
@@ -94,6 +95,7 @@ formats:
     needs: [chora, subrosa, praxis]
     cap: 400
     result: plan
+    ends-in-commitment: true
   planning:
     for: The aim is settled. Turn it into steps in order, each with an owner and a way to tell that it is done.
     seats: [3, 5]
@@ -103,6 +105,7 @@ formats:
     needs: [chora, subrosa, praxis]
     cap: 300
     result: plan
+    ends-in-commitment: true
   shipping:
     for: Something is about to be submitted, published or sent. Tell what must be mended first from what can follow.
     seats: [3, 5]
@@ -123,13 +126,14 @@ formats:
     result: digest
     topicless: true
   debate:
-    for: Take sides on a claim, and answer the best thing that the other side has said. Concede a point that is lost.
+    for: Argue your side of a claim, and answer the best thing that the other side has said. Concede a point that is lost.
     seats: [2, 4]
     turns: [6, 12]
     temperature: 0.85
     chair: thaum
     cap: 400
     result: report
+    sides: true
   cross-exam:
     for: The chair questions one claim, a question at a time, and the others answer for it as well as the evidence lets them.
     seats: [2, 3]
@@ -244,8 +248,23 @@ affinity:
   least: 0.10
   most: 0.95
   start: 0.50
-  # Pairs that start elsewhere, such as [{ between: [subrosa, thaum], start: 0.35 }].
-  set: []
+  # Pairs that start elsewhere, as their characters in voices/ suggest. /voices shows where each stands now.
+  set:
+    - { between: [subrosa, thaum], start: 0.25 } # he opens what she would keep shut
+    - { between: [praxis, thaum], start: 0.35 } # he reopens what she would close
+    - { between: [mux, praxis], start: 0.40 } # her "just" is three days of his
+    - { between: [praxis, subrosa], start: 0.40 } # one waits on the other's yes
+    - { between: [chora, subrosa], start: 0.45 } # one would name what the other would hide
+    - { between: [primus, thaum], start: 0.45 } # a new road may change the destination
+    - { between: [chora, primus], start: 0.55 } # he wants her account, and she notices whom his mission suits
+    - { between: [mux, thaum], start: 0.55 } # one tidies up after the other, and keeps the best
+    - { between: [chora, thaum], start: 0.60 } # she enjoys him, and audits him
+    - { between: [primus, subrosa], start: 0.60 } # he never leans on her to clear
+    - { between: [chora, mux], start: 0.70 } # she sees his labour
+    - { between: [chora, praxis], start: 0.70 } # a diagnosis, and someone to act on it
+    - { between: [mux, subrosa], start: 0.75 } # both know where every copy is
+    - { between: [mux, primus], start: 0.80 } # he asks what Mux is carrying
+    - { between: [praxis, primus], start: 0.85 } # he says where, and she says what first
   # The furthest that one sitting can move a pair, either way.
   most-drift: 0.03
   # The first band that fits applies.

@@ -43,6 +43,11 @@ const SIGNS: Record<Wanted, RegExp> = {
     /\b(?:th(?:is|e present) (?:paper|study|article|work|book)|is presented|we (?:present|propose|show|describe|report|found|introduce|conducted|identified))\b|\bour (?:results|findings|study)\b/i,
 };
 
+/** Whether a sentence is about the paper and not its subject: its licence, funding, keywords or authors. */
+export function isApparatus(text: string): boolean {
+  return APPARATUS.test(text) || FRONT_MATTER.test(text);
+}
+
 /** From 0 to 1, how fit a sentence is to be shown by itself. Headings, references and table debris get 0. */
 export function fitness(text: string): number {
   const words = text.split(" ");
@@ -52,8 +57,7 @@ export function fitness(text: string): number {
   const share = (pattern: RegExp): number => words.filter((word) => pattern.test(word)).length / words.length;
   const grammar = words.filter((word) => STOP_WORDS.has(word.toLowerCase())).length;
 
-  if (length < 3 || /[?？]$/.test(text) || APPARATUS.test(text) || readsAsReferences(text)) return 0;
-  if (FRONT_MATTER.test(text)) return 0;
+  if (length < 3 || /[?？]$/.test(text) || isApparatus(text) || readsAsReferences(text)) return 0;
   if (han <= 4) {
     const isTitleCase = length > 5 && share(/^[([]?\p{Lu}/u) > 0.6 && share(/^\p{Ll}{4,}/u) < 0.15;
     if (isTitleCase || share(/\p{L}{2}/u) < 0.5) return 0;

@@ -134,7 +134,9 @@ test("a voice's second sitting has its first, and her decision, until those are 
   expect(first.text).toContain("this is your first sitting");
   expect(second.text).toContain("2026-01-02, sitting 1: Chorus remembers a first thing.");
   expect(second.text).not.toContain("Tally remembers");
-  expect(second.text).toMatch(/soil moist\?\s+On 2026-01-02, .* decided: Straw, on the lower bed only\./);
+  expect(second.text).toMatch(
+    /soil moist\?\s+\[S\d\] On 2026-01-02, .* decided: Straw, on the lower bed only\./,
+  );
 
   await cli.say(`/withhold ${reply.id} private`, "c1");
   await cli.say("/colloquy tally-alone And gravel?");

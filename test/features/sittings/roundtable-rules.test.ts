@@ -6,6 +6,7 @@ import { packagePath } from "../../../src/base/core/package-files.ts";
 import { chance } from "../../../src/features/sittings/engine/sitting.ts";
 import { affinityOf, clampedDrifts, toneOf } from "../../../src/features/sittings/roundtable/affinity.ts";
 import { RoundtableCast } from "../../../src/features/sittings/roundtable/cast.ts";
+import { isOpenTalkOver, nextToClose } from "../../../src/features/sittings/roundtable/last-word.ts";
 import { recall } from "../../../src/features/sittings/roundtable/memories.ts";
 import {
   afterAbsence,
@@ -55,7 +56,7 @@ describe("affinity", () => {
   test("is mutual, whole and in bounds, and no sitting moves it by more than three hundredths", () => {
     const sittings = fc.array(fc.array(suggestion, { maxLength: 30 }), { maxLength: 20 });
     const property = fc.property(sittings, fc.constantFrom(0.1, 0.5, 0.95), (suggested, start) => {
-      const rules = { ...cast.affinity, start };
+      const rules = { ...cast.affinity, start, set: [] };
       const drifts = suggested.map((one) => clampedDrifts(rules, personas, one));
       let before = start * 100;
       for (let held = 0; held <= drifts.length; held++) {
@@ -76,6 +77,12 @@ describe("affinity", () => {
     expect(affinityOf(rules, drifts, "chora", "thaum")).toBe(50);
     const suggested = ["mux", "chora", "thaum"].map((other) => ({ one: "mux", other, drift: -0.02 }));
     expect(clampedDrifts(rules, between, suggested)).toEqual([{ between: ["chora", "mux"], drift: -2 }]);
+  });
+
+  test("begins with Thaum and Subrosa opposed, and with pairs in every band", () => {
+    const starts = cast.affinity.set.map(({ between }) => affinityOf(cast.affinity, [], ...between));
+    expect(affinityOf(cast.affinity, [], "thaum", "subrosa")).toBe(Math.min(...starts));
+    expect(new Set(starts.map((start) => toneOf(cast.affinity, start, 1))).size).toBe(4);
   });
 
   test("sets the tone, at every value and for all luck", () => {
@@ -231,6 +238,44 @@ describe("the protocol", () => {
     });
     fc.assert(property, SEEDED);
     expect(seen.size).toBe(8);
+  });
+
+  test("a plan hears whoever commits within its turns, whatever is said and whoever else fails", () => {
+    const plans = fc.constantFrom(cast.formats.planning, cast.formats.strategy);
+    const property = fc.property(plans, fc.nat(), fc.boolean(), (one, seed, isSeated) => {
+      const random = chance(String(seed), "table");
+      const pick = <Item>(items: Item[]) => items[Math.floor(random() * items.length)];
+      const seated = isSeated ? drawSeats(personas, one, random) : ["primus", "mux", "thaum"];
+      let standing = OPENING;
+      const hear = (speaker: string) => {
+        expect(speaker).not.toBe(standing.speakers.at(-1));
+        const move = pick(movesOpenTo(protocol, standing, speaker));
+        const domain = pick(Object.keys(protocol["rules-on"]));
+        standing =
+          speaker !== "praxis" && random() < 0.05
+            ? afterAbsence(standing, speaker)
+            : afterPlay(protocol, standing, { speaker, move, domain, addsNew: random() < 0.5 });
+      };
+      while (!isOpenTalkOver(protocol, one, standing)) {
+        const speaker = nextSpeaker({ seated, protocol, weights, affinity: () => 50 }, standing, random);
+        if (speaker === null) break;
+        hear(speaker);
+      }
+      const called: string[] = [];
+      for (
+        let next = nextToClose(protocol, one, standing, called);
+        next;
+        next = nextToClose(protocol, one, standing, called)
+      ) {
+        called.push(next);
+        hear(next);
+      }
+      expect(standing.speakers).toContain("praxis");
+      expect(standing.turns).toBeLessThanOrEqual(one.turns[1]);
+      if (standing.veto === null && standing.commitments.length === 0)
+        expect(standing.speakers.at(-1)).toBe("praxis");
+    });
+    fc.assert(property, SEEDED);
   });
 
   test("the same move twice without progress is a stall, which only Thaum's reframing ends", () => {

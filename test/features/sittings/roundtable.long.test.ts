@@ -132,7 +132,12 @@ test("the next sitting has the last one's memories, voice and affinity, until sh
   const second = await sit();
   expect(second.mux.match(/Straw lesson .*/g)).toEqual([0, 1, 2, 3, 4].map((n) => `Straw lesson ${n}.`));
   expect(second.mux).toMatch(/You have been wrong[\s\S]*well founded/);
-  expect(second.chora).toMatch(/towards Mux: (critical|challenge)/);
+  expect(first.chora).toMatch(/towards Mux: (agreement|supportive)/);
+  expect(second.chora).toContain("towards Mux: neutral");
+  for (const asked of ["/voices", "/voices mux"])
+    expect((await cli.say(asked)).reply.text).toContain(
+      "**chora and mux**: 0.67, mostly neutral in tone. It began at 0.70, and was 0.67 after sitting 1.",
+    );
   expect(second.chora).not.toContain("Straw lesson");
   expect(await cli.json("check")).toEqual({ ok: true, faults: [] });
 

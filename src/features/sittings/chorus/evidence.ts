@@ -7,6 +7,7 @@ import { quotable } from "../../../kernel/disclosure/withdrawn.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { mayRecall } from "../engine/standing.ts";
+import { substanceOf } from "./substance.ts";
 
 const SENTENCES_EACH = 25;
 
@@ -36,7 +37,8 @@ export class Evidence {
     for (const pointer of passages) {
       const [reading, from] = [Reading.at(view, pointer), this.numbering.pieces.length];
       const heading = `From ${describeReference(referenceTo(view, pointer))}:`;
-      this.numbering.show(heading, reading, reading.sentences().slice(0, SENTENCES_EACH));
+      const sentences = substanceOf(view, reading).slice(0, SENTENCES_EACH);
+      if (sentences.length > 0) this.numbering.show(heading, reading, sentences);
       if (isShown(pointer)) this.pieces.push(...this.numbering.pieces.slice(from));
     }
   }

@@ -2,12 +2,13 @@ import { clip, plain, quote } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { paragraphs, series } from "../../../base/core/words.ts";
 import { isPersonalText } from "../../../kernel/disclosure/personal.ts";
-import { isPersonalTurn } from "../../../kernel/disclosure/personal-turns.ts";
+import { isPersonalTurn, within } from "../../../kernel/disclosure/personal-turns.ts";
 import { quotedText } from "../../../kernel/disclosure/reading.ts";
 import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import { referenceTo } from "../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import { sittingStands } from "../engine/standing.ts";
+import { ColloquyTables } from "../colloquy/record.ts";
+import { mayRecallDecision, sittingStands } from "../engine/standing.ts";
 import { cited, isCitable } from "./evidence.ts";
 import { ChorusTables, type GroveRow } from "./record.ts";
 
@@ -56,6 +57,9 @@ export function mayEnterGrove(view: LibraryView, pointer: string): boolean {
   const turn = turns.get(parsePointer(pointer).id);
   if (!turn)
     return !isPersonalText(view, `${referenceTo(view, pointer).title}\n${textFor("agent", view, pointer)}`);
+  const decisions = turn.formerKind === "command" ? view.state.of(ColloquyTables).decisions.all() : [];
+  const decision = decisions.find(({ words }) => parsePointer(words).id === turn.id);
+  if (decision && !mayRecallDecision(within(view, undefined), decision)) return false;
   return turns.get(turn.answers ?? "")?.withdrawn !== "withheld" && !isPersonalTurn(view, turn);
 }
 

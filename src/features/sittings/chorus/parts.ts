@@ -6,6 +6,7 @@ import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import { passagesOn } from "../engine/briefing.ts";
+import { decisionsAt } from "../engine/decisions.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard, faultInLength, type Heard, isPresent } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
@@ -108,7 +109,10 @@ async function precedentsFrom(
 ): Promise<Contribution> {
   const { sitting } = members;
   const { view } = sitting;
-  const passages = await sitting.once("precedents", z.array(z.string()), () => precedentsFor(sitting));
+  const decided = (await decisionsAt(sitting)).map(({ words }) => words);
+  const passages = await sitting.once("precedents", z.array(z.string()), () =>
+    precedentsFor(sitting, decided),
+  );
   const evidence = new Evidence(view, passages, (pointer) => isCitable(view, pointer));
   const shown = evidence.pieces.length > 0 ? evidence.pieces : ["Nothing was found.\n\n"];
   const heard = await members.ask(step, "precedent", {
@@ -154,16 +158,17 @@ function contributionOf({ sitting: { view } }: Members, part: Part, heard: Heard
   return { part, heard, dissents: false, page, pieces: asHeard(view, heard), sources: [] };
 }
 
-/** The holdings on the matter, and what was said about it before this sitting. */
-function precedentsFor(sitting: Sitting): string[] {
+/** The holdings on the matter, and what was decided and said about it before this sitting. */
+function precedentsFor(sitting: Sitting, decided: string[]): string[] {
   const { view, search, opening } = sitting;
   const query = sitting.topic.slice(0, PRECEDENTS.queryCharacters);
   const held = sitting.maySee("holdings") ? passagesOn(sitting, query) : [];
   const asked = parsePointer(opening.topic ?? `turn:${opening.turn}`).id;
   const hits = sitting.maySee("transcript") ? search.find(query, "transcript", PRECEDENTS.reach) : [];
+  const known = [asked, ...decided.map((pointer) => parsePointer(pointer).id)];
   const said = hits.filter(
     ({ id, pointer }) =>
-      id !== asked && turnNumber(id) < turnNumber(opening.turn) && isCitable(view, pointer),
+      !known.includes(id) && turnNumber(id) < turnNumber(opening.turn) && isCitable(view, pointer),
   );
-  return [...held, ...said.slice(0, PRECEDENTS.turns).map(({ pointer }) => pointer)];
+  return [...held, ...decided, ...said.slice(0, PRECEDENTS.turns).map(({ pointer }) => pointer)];
 }

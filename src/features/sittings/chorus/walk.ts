@@ -1,17 +1,21 @@
 import { z } from "zod";
 import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
+import { Reading } from "../../../kernel/disclosure/reading.ts";
 import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import { isInScope, isTurnInScope } from "../../../kernel/library/view.ts";
 import { castFileOf } from "../casts.ts";
+import { decisionsBefore } from "../engine/decisions.ts";
 import { SittingTables } from "../engine/record.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { mayEnterGrove, readGrove, waitingIn } from "./grove.ts";
+import { substanceOf, substanceOfWork } from "./substance.ts";
 
 const QUESTIONS = 3;
 const NOTES_RECALLED = 30;
 const WALKS_RECALLED = 200;
 const PASSAGES_A_WORK = 2;
 const TURNS_A_CONVERSATION = 4;
+const DECISIONS = 3;
 const NEIGHBOURS = 2;
 const QUERY_CHARACTERS = 600;
 const CONVERSING = ["message", "reply", "imported"];
@@ -25,7 +29,7 @@ export const Walk = z.object({
 });
 export type Walk = z.infer<typeof Walk>;
 
-/** Chooses what one tending reads: the places longest unvisited, their neighbours, and what bears on her questions. */
+/** Chooses what one tending reads: the places longest unvisited, their neighbours, what bears on her questions, and her latest decisions. */
 export function planWalk(sitting: Sitting): Walk {
   const { view, search } = sitting;
   const { state, main } = view;
@@ -38,7 +42,8 @@ export function planWalk(sitting: Sitting): Walk {
   const visits = new Map<string, number>();
   for (const { number, facts } of earlier.slice(-WALKS_RECALLED))
     for (const place of Walk.shape.places.safeParse(facts.walked).data ?? []) visits.set(place, number);
-  const isFit = (pointer: string): boolean => mayEnterGrove(view, pointer);
+  const isFit = (pointer: string): boolean =>
+    mayEnterGrove(view, pointer) && substanceOf(view, Reading.at(view, pointer)).length > 0;
   const visit = (places: string[], most: number, passagesAt: (place: string) => string[], length: number) => {
     const found = new Map<string, string[]>();
     const route = places
@@ -58,7 +63,7 @@ export function planWalk(sitting: Sitting): Walk {
     main
       .copiesInForce(work)
       .slice(-1)
-      .flatMap(({ id }) => search.passagesIn(id));
+      .flatMap(({ id }) => substanceOfWork(view, id));
   const inConversation = (conversation: string): string[] =>
     state.turns
       .where("conversation", conversation)
@@ -77,6 +82,7 @@ export function planWalk(sitting: Sitting): Walk {
       ? search
           .find(words.slice(0, QUERY_CHARACTERS), scope, 5 * NEIGHBOURS)
           .filter(({ id, pointer, bibliography }) => id !== apartFrom && !bibliography && isFit(pointer))
+          .filter(({ id, pointer }) => scope !== "store" || substanceOfWork(view, id).includes(pointer))
           .slice(0, NEIGHBOURS)
           .map(({ pointer }) => pointer)
       : [];
@@ -97,6 +103,10 @@ export function planWalk(sitting: Sitting): Walk {
       first ? near(textFor("agent", view, first), "store", parsePointer(first).id) : [],
     ),
     ...asked.flatMap((words) => [...near(words, "store"), ...near(words, "transcript")]),
+    ...decisionsBefore(sitting)
+      .map(({ words }) => words)
+      .filter(isFit)
+      .slice(-DECISIONS),
   ];
   const notes = grove.filter(({ kind }) => kind !== "question").slice(-NOTES_RECALLED);
   return {

@@ -7,7 +7,6 @@ import { Page } from "../engine/page.ts";
 import { voiceSeat } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { audit, auditTable } from "./audit.ts";
-import { decisionsShownAt } from "./decisions.ts";
 import { Exchange, type Minds } from "./exchange.ts";
 import { checkHealth } from "./health.ts";
 import { hearInterlocutor } from "./interlocutor.ts";
@@ -46,7 +45,7 @@ export const colloquy: Form = {
 
   async sit(sitting) {
     const { view, opening } = sitting;
-    const exchange = new Exchange(sitting, mindsOf(view), await decisionsShownAt(sitting));
+    const exchange = new Exchange(sitting, mindsOf(view));
     const { narrow, broad } = exchange.minds;
     if (opening.mode === ALONE) {
       await exchange.open(narrow, { alone: true });

@@ -49,7 +49,7 @@ export const decide: SlashCommand = {
       const path = `${sitting.folder}/decisions/${turn.id}.md`;
       draft.attach({ path, content: Buffer.from(page.asFile()) });
       const kept = again ? " What was decided before stays on the record beside it." : "";
-      return `Your decision on **${titleOf(sitting)}** is recorded, in your own words (${turn.id}). Later colloquies will be shown it.${kept}`;
+      return `Your decision on **${titleOf(sitting)}** is recorded, in your own words (${turn.id}). Later sittings on such matters will be shown it.${kept}`;
     };
   },
 };

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { sentencesOf } from "../../../base/core/sentences.ts";
-import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { Numbering } from "../../../kernel/agents/numbering.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import { type Heard, isPresent, pointerIn, type Seat, wordCount } from "../engine/said.ts";
@@ -29,15 +28,12 @@ export class Exchange {
   readonly minutes: Minute[] = [];
   private readonly sitting: Sitting;
   readonly minds: Minds;
-  private readonly alwaysShown: Piece[];
   /** How many minutes each mind had heard when it last replied. */
   private readonly answered = new Map<string, number>();
 
-  /** `standing` is shown on every call, after the raw material. */
-  constructor(sitting: Sitting, minds: Minds, alwaysShown: Piece[]) {
+  constructor(sitting: Sitting, minds: Minds) {
     this.sitting = sitting;
     this.minds = minds;
-    this.alwaysShown = alwaysShown;
   }
 
   /** It is shown nothing of the other's, so that the quick answer does not set the terms of the slow one. */
@@ -131,7 +127,6 @@ export class Exchange {
   ): Promise<Heard<Answer>> {
     const asked: Question<Answer> = {
       ...question,
-      material: [...this.alwaysShown, ...(question.material ?? [])],
       check: (answer) => faultIn(answer) ?? question.check?.(answer) ?? null,
       say: ({ words }) => words,
     };

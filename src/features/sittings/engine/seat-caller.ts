@@ -12,6 +12,7 @@ import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { CallManifest } from "../../../kernel/record/call-manifest.ts";
 import { memoryShownTo } from "../voices/memory.ts";
 import { backgroundOf, materialOf, passagesOn, promptOf } from "./briefing.ts";
+import { decisionsShown } from "./decisions.ts";
 import { Interruption } from "./interruption.ts";
 import { BACKGROUND_STEP, type SittingRow, SittingTables, type Step, stepKey } from "./record.ts";
 import { roleOf, type Seat } from "./said.ts";
@@ -163,6 +164,7 @@ export class SeatCaller {
     return [
       ...(seat.remembers ? memoryShownTo(view, seat.id, opening.number, part.binding) : []),
       ...(showsHoldings ? ["# From the holdings\n\n", ...shown] : []),
+      ...(bare ? [] : await decisionsShown(sitting, sources)),
       ...(bare ? [] : materialOf(agents, part, opening.topic, background)),
       ...material,
     ];

@@ -1,11 +1,16 @@
 import type { z } from "zod";
+import { parsePointer } from "../../../base/core/pointer.ts";
 import { personalNodes } from "../../../kernel/disclosure/personal.ts";
 import { isVeiled } from "../../../kernel/disclosure/personal-turns.ts";
 import type { Proceedings } from "../../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import type { RecordState } from "../../../kernel/record/state.ts";
+import { ColloquyTables, type DecisionRow } from "../colloquy/record.ts";
 import { BACKGROUND_STEP, SittingTables, stepKey } from "./record.ts";
+
+/** The step that keeps the pointers of the decisions that a sitting was shown. */
+export const DECISIONS_STEP = "decisions";
 
 /** False once a turn that the sitting read or said is withheld or deleted. Nothing drawn from it may then be shown. */
 export function sittingStands({ state }: LibraryView, number: number): boolean {
@@ -17,6 +22,23 @@ export function sittingStands({ state }: LibraryView, number: number): boolean {
 
 /** Whether what was drawn from a sitting may be brought up here. One about a personal matter stays in its conversation. */
 export function mayRecall(view: LibraryView, number: number): boolean {
+  if (!mayMention(view, number)) return false;
+  const shown = view.state.of(SittingTables).steps.get(stepKey(number, DECISIONS_STEP))?.value;
+  const pointers = [shown].flat().filter((pointer) => typeof pointer === "string");
+  const { decisions } = view.state.of(ColloquyTables);
+  return decisions.among(pointers).every((decision) => mayRecallDecision(view, decision));
+}
+
+/** A decision is withheld or personal with its sitting. It is her own, so it outlasts any other that the sitting was shown. */
+export function mayRecallDecision(view: LibraryView, { sitting, words }: DecisionRow): boolean {
+  const { id } = parsePointer(words);
+  const withdrawn = view.state.turns.get(id)?.withdrawn;
+  return (
+    withdrawn !== "withheld" && withdrawn !== "deleted" && !isVeiled(view, id) && mayMention(view, sitting)
+  );
+}
+
+function mayMention(view: LibraryView, number: number): boolean {
   if (!sittingStands(view, number)) return false;
   if (personalNodes(view).length === 0) return true;
   const said = view.state.turns.last("sitting", number, 1).map(({ id }) => id);

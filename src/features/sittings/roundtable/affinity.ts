@@ -1,5 +1,7 @@
+import type { LibraryView } from "../../../kernel/library/view.ts";
+import { sittingStands } from "../engine/standing.ts";
 import type { AffinityRules } from "./cast.ts";
-import type { Drift } from "./record.ts";
+import { type Drift, RoundtableTables } from "./record.ts";
 
 export type Shift = Pick<Drift, "between" | "drift">;
 
@@ -10,6 +12,18 @@ export function hundredths(fraction: number): number {
 
 export function pairKey(between: string[]): string {
   return between.toSorted().join(" ");
+}
+
+export function pairsOf(personas: string[]): [string, string][] {
+  return personas.flatMap((one, place) =>
+    personas.slice(place + 1).map((other): [string, string] => [one, other]),
+  );
+}
+
+/** Oldest first, without those of a sitting that she has withheld. */
+export function driftsInUse(view: LibraryView): Drift[] {
+  const { drifts } = view.state.of(RoundtableTables);
+  return drifts.all().filter(({ sitting }) => sittingStands(view, sitting));
 }
 
 /** In whole hundredths, after these drifts, oldest first. Drift beyond a bound is lost, and not stored up. */

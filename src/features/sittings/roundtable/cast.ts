@@ -25,6 +25,10 @@ const Format = z.strictObject({
   cap: z.int().min(40),
   result: Name.optional(),
   topicless: z.boolean().default(false),
+  /** Each seat is assigned to argue for the matter or against it. */
+  sides: z.boolean().default(false),
+  /** It does not end until whoever commits has been heard. */
+  "ends-in-commitment": z.boolean().default(false),
 });
 export type Format = z.infer<typeof Format>;
 

@@ -9,6 +9,7 @@ import { isPresent, officerSeat, pointerIn, roleOf } from "../engine/said.ts";
 import { clampedDrifts, hundredths } from "./affinity.ts";
 import type { MemoryRules } from "./cast.ts";
 import { MemoryKind } from "./record.ts";
+import { sidesAsHeard } from "./sides.ts";
 import type { Table } from "./table.ts";
 import type { Talk } from "./talk.ts";
 import { characterCount, talkAsHeard, withoutCitations } from "./turn.ts";
@@ -38,6 +39,7 @@ export async function distil(table: Table, talk: Talk): Promise<{ events: NewEve
     shape: Distilled,
     holdings: false,
     material: [
+      ...sidesAsHeard(table.sides, nameOf),
       ...talkAsHeard(sitting.view, talk.turns),
       legible(`# Who spoke, by id\n\n${speakers.map((id) => `- ${id}: ${nameOf(id)}\n`).join("")}\n`),
       `# Limits\n\nAt most ${cast.memory.most} memories, of at most ${cast.memory.characters} characters each. ` +

@@ -65,7 +65,8 @@ export function objectionTo(
   speaker: string,
   move: Move,
 ): string | null {
-  if (standing.veto !== null) return "The veto has closed the matter.";
+  if (standing.veto !== null)
+    return speaker === protocol.commits && move === "other" ? null : "The veto has closed the matter.";
   const rules = disputeBefore(standing, speaker) !== undefined;
   if (rules && move === "dispute") return "You are called on to rule on a dispute, and cannot raise another.";
   if (!rules && standing.stalled && speaker === protocol.unblocks && move !== "reframe")

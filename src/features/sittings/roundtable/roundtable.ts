@@ -1,5 +1,5 @@
 import { misuse } from "../../../base/core/errors.ts";
-import { code } from "../../../base/core/markdown-text.ts";
+import { code, plain } from "../../../base/core/markdown-text.ts";
 import { series } from "../../../base/core/words.ts";
 import { castFileOf } from "../casts.ts";
 import type { Asked, Form } from "../engine/form.ts";
@@ -9,6 +9,7 @@ import { voiceOf } from "../voices/voice-file.ts";
 import type { Format, RoundtableCast } from "./cast.ts";
 import { distil } from "./distil.ts";
 import { decisions, seating, transcript, verdictOn } from "./minutes.ts";
+import { describeSides } from "./sides.ts";
 import { seatTable } from "./table.ts";
 import { talk } from "./talk.ts";
 import { writeUp } from "./write-up.ts";
@@ -45,7 +46,8 @@ export const roundtable: Form = {
     const written = spoke && format.result ? await writeUp(table, talked, format.result) : null;
     const distilled = spoke ? await distil(table, talked) : null;
 
-    const opening = sitting.page().frame(seating(table, standing), verdictOn(table, standing));
+    const sides = describeSides(table.sides, (id) => plain(table.nameOf(id)));
+    const opening = sitting.page().frame(seating(table, standing), sides, verdictOn(table, standing));
     const summary = new Page(sitting.view).append(opening, decisions(table, talked), written);
     const inFull = transcript(table, talked);
     return {

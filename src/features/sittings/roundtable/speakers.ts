@@ -1,5 +1,6 @@
 import type { Format, Protocol, Weights } from "./cast.ts";
 import { awaited, type Standing } from "./protocol.ts";
+import type { Side } from "./sides.ts";
 
 /** The cast's settings could bring a weight to zero, and everyone seated must keep a chance to speak. */
 const LEAST_WEIGHT = 0.01;
@@ -7,6 +8,7 @@ const LEAST_WEIGHT = 0.01;
 export interface Seating {
   /** The chair is first. */
   seated: string[];
+  sides?: Map<string, Side>;
   protocol: Protocol;
   weights: Weights;
   /** In whole hundredths. */
@@ -46,9 +48,15 @@ export function nextSpeaker(seating: Seating, standing: Standing, random: () => 
   const called = awaited(seating.protocol, standing).find(maySpeak);
   if (called) return called;
 
-  const lots = seating.seated
-    .filter(maySpeak)
-    .map((id) => ({ id, weight: weightOf(seating, speakers, id, random()) }));
+  const { seated, sides } = seating;
+  const free = seated.filter(maySpeak);
+  // One side answers the other, for as long as it has anyone left to speak.
+  const lastSide = speakers.flatMap((id) => sides?.get(id) ?? []).at(-1);
+  const opposite = free.filter((id) => sides?.get(id) !== lastSide);
+  const lots = (opposite.length > 0 ? opposite : free).map((id) => ({
+    id,
+    weight: weightOf(seating, speakers, id, random()),
+  }));
   let left = random() * lots.reduce((sum, { weight }) => sum + weight, 0);
   for (const { id, weight } of lots) {
     left -= weight;

@@ -4,11 +4,11 @@ import { legible } from "../../../kernel/disclosure/reading.ts";
 import { castFileOf } from "../casts.ts";
 import { type Seat, voiceSeat } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import { sittingStands } from "../engine/standing.ts";
-import { affinityOf, pairKey } from "./affinity.ts";
+import { affinityOf, driftsInUse, pairKey, pairsOf } from "./affinity.ts";
 import type { Condition, Format, RoundtableCast, VoiceRules } from "./cast.ts";
 import { datedMemory, distilledMemoriesOf, isUsed, recall } from "./memories.ts";
-import { type DistilledMemory, memoryKey, RoundtableTables } from "./record.ts";
+import { type DistilledMemory, memoryKey } from "./record.ts";
+import { assignSides, type Side } from "./sides.ts";
 import { drawSeats } from "./speakers.ts";
 
 type Traits = Pick<DistilledMemory, "kind" | "tags" | "confidence">;
@@ -57,6 +57,8 @@ export interface Table {
   format: Format;
   /** The chair is first. */
   seated: string[];
+  /** Empty unless the format has sides. One who is called in has none. */
+  sides: Map<string, Side>;
   seatOf(id: string): Seat;
   nameOf(id: string): string;
   /** In whole hundredths. */
@@ -89,24 +91,21 @@ export async function seatTable(sitting: Sitting, format: Format, named: string[
   const nameOf = (id: string): string => seatOf(id).name;
   const affinity: Table["affinity"] = (one, other) =>
     affinities[pairKey([one, other])] ?? affinityOf(cast.affinity, [], one, other);
-  return { sitting, cast, format, seated, seatOf, memoryFor, nameOf, affinity };
+  const sides = assignSides(format, seated, sitting.chance("sides")());
+  return { sitting, cast, format, seated, sides, seatOf, memoryFor, nameOf, affinity };
 }
 
 function historyOf({ view, topic }: Sitting, cast: RoundtableCast): Omit<z.infer<typeof Snapshot>, "seated"> {
-  const drifts = view.state
-    .of(RoundtableTables)
-    .drifts.all()
-    .filter(({ sitting }) => sittingStands(view, sitting));
+  const drifts = driftsInUse(view);
   const minds = cast.personas.map((id) => {
     const used = distilledMemoriesOf(view, id).filter((memory) => isUsed(cast.memory, memory));
     const recalled = recall(cast.memory, used, topic).map(memoryKey);
     return [id, { recalled, modifiers: modifiersOf(cast.voice, used) }];
   });
-  const affinities = cast.personas.flatMap((one, place) =>
-    cast.personas
-      .slice(place + 1)
-      .map((other) => [pairKey([one, other]), affinityOf(cast.affinity, drifts, one, other)]),
-  );
+  const affinities = pairsOf(cast.personas).map((pair) => [
+    pairKey(pair),
+    affinityOf(cast.affinity, drifts, ...pair),
+  ]);
   return { minds: Object.fromEntries(minds), affinities: Object.fromEntries(affinities) };
 }
 

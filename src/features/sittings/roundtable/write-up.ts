@@ -4,6 +4,7 @@ import { paragraphs, series } from "../../../base/core/words.ts";
 import { Page } from "../engine/page.ts";
 import { isPresent } from "../engine/said.ts";
 import { verdictOn } from "./minutes.ts";
+import { sidesAsHeard } from "./sides.ts";
 import type { Table } from "./table.ts";
 import type { Talk } from "./talk.ts";
 import { talkAsHeard } from "./turn.ts";
@@ -26,6 +27,7 @@ export async function writeUp(table: Table, talk: Talk, kind: string): Promise<P
     shape: Written,
     material: [
       ...table.memoryFor(cast.writer),
+      ...sidesAsHeard(table.sides, table.nameOf),
       ...talkAsHeard(sitting.view, talk.turns),
       `# How it ended\n\n${verdictOn(table, talk.standing)}\n\n`,
       `# The ${kind} to write\n\n${outline.map(([heading, holds]) => `- ${heading}: ${holds}\n`).join("")}`,

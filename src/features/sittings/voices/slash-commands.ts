@@ -8,6 +8,7 @@ import { grantsAt } from "../../grants/grants.ts";
 import { TokenTables } from "../../grants/token/record.ts";
 import { individualsOf } from "../../grants/token/token.ts";
 import { lensesIn, lensOf, lensPath } from "../lenses/lens-file.ts";
+import { describeAffinities } from "./affinities.ts";
 import { wholeMemoryOf } from "./memory.ts";
 import { noSuchVoice, promotionOf } from "./promotion.ts";
 import { proposeVoice, titleOfChange } from "./proposal-kind.ts";
@@ -37,6 +38,7 @@ function listVoices(library: Library): string {
     listed(false) || "None.",
     "### Lenses\n\nFrameworks, with no memory.",
     `${series(lensesIn(rules).map(({ id }) => id)) || "None"}.`,
+    describeAffinities(library),
     "`/voices NAME` shows one in full.",
   );
 }
@@ -69,6 +71,7 @@ function describeVoice(library: Library, voice: Voice): string {
     "### Track record",
     bullets(describeTrackRecord(trackRecords(library)(id))) || "None yet.",
     isIndividual && authorityOf(library, id),
+    describeAffinities(library, id),
     "### Memory",
     memory.length > SHOWN.lines &&
       `The latest ${SHOWN.lines} of ${count(memory.length, "line")}. ${code(`carrel voices export ${id} FOLDER`)} writes out all of them.`,
