@@ -35,7 +35,7 @@ export function substanceOf({ state }: LibraryView, reading: Reading): Span[] {
 }
 
 function withoutHeadings(text: string): Excerpt[] {
-  const blocks = blocksOf(text).filter(({ kind }) => kind !== "heading");
+  const blocks = blocksOf(text).filter(({ kind }) => kind !== "heading" && kind !== "code");
   return excerptsAt(
     text,
     blocks.flatMap((block) => sentencesIn(text, block)),
