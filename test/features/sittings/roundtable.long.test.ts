@@ -118,7 +118,7 @@ test("the next sitting has the last one's memories, voice and affinity, until sh
   const cli = chamber.open(table(() => undefined, { memories, drifts }));
   const sit = async () => {
     chamber.server().calls.length = 0;
-    const { reply } = await cli.say(`/roundtable watercooler with=chora ${MATTER}`);
+    const { reply } = await cli.say(`/roundtable watercooler seed=1 with=chora ${MATTER}`);
     chamber.seats = table(() => undefined);
     return { reply, mux: chamber.calls("Mux")[0].text, chora: chamber.calls("Chora")[0].text };
   };
