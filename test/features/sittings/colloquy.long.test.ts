@@ -58,6 +58,7 @@ test("two minds open on the raw material, answer each other's exact words, and a
   expect(printed).toMatch(/4 to 15 calls[\s\S]*That is 9 if/);
   expect(callsAtSeats()).toBe(9);
   expect(seatsCalled()).toEqual([...Array(3).fill(["Tally", "Chorus"]).flat(), "The Interlocutor"]);
+  expect(chamber.calls("The Interlocutor")[0].body.model).toContain("fable");
   const [tally, chorus, reply] = chamber.calls();
   for (const { text } of [tally, chorus])
     expect([text.includes(QUESTION), text.includes(FACT)]).toEqual([true, true]);
