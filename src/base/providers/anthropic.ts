@@ -1,8 +1,8 @@
 import Anthropic from "@anthropic-ai/sdk";
 import type { Picture } from "../core/picture.ts";
 import type { Ending, Exchange, Stop } from "./adapter.ts";
+import { NO_TIMEOUT_MS, patientFetch } from "./patient-fetch.ts";
 import type { Message, ToolDefinition, Usage } from "./provider.ts";
-import { withoutLongWait } from "./retry-after.ts";
 import { canBeStrict, plainSchema } from "./schema.ts";
 
 const MAX_RESUMPTIONS = 3;
@@ -29,7 +29,9 @@ export async function askAnthropic(exchange: Exchange): Promise<Ending> {
     baseURL: endpoint.baseUrl,
     defaultHeaders: { "anthropic-workspace-id": endpoint.workspace },
     logLevel: "off",
-    fetch: async (url, init) => withoutLongWait(await fetch(url, init)),
+    timeout: NO_TIMEOUT_MS,
+    streamIdleTimeout: null,
+    fetch: patientFetch,
   });
   const sent = {
     model: settings.model,

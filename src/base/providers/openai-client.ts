@@ -1,6 +1,6 @@
 import OpenAI from "openai";
 import type { Endpoint } from "./adapter.ts";
-import { withoutLongWait } from "./retry-after.ts";
+import { NO_TIMEOUT_MS, patientFetch } from "./patient-fetch.ts";
 
 /** Left to itself the SDK fills in a key, an organisation and extra headers from `process.env`. */
 export function openAiClient({ baseUrl, key }: Endpoint): OpenAI {
@@ -15,6 +15,7 @@ export function openAiClient({ baseUrl, key }: Endpoint): OpenAI {
     apiKey,
     baseURL: baseUrl,
     logLevel: "off",
-    fetch: async (url, init) => withoutLongWait(await fetch(url, { ...init, headers })),
+    timeout: NO_TIMEOUT_MS,
+    fetch: (url, init) => patientFetch(url, { ...init, headers }),
   });
 }

@@ -5,7 +5,7 @@ import { SECRET_REMOVED } from "../../kernel/library/pasted-secrets.ts";
 import { proceedingsOf } from "../../kernel/library/proceedings.ts";
 import { assertPrivate, judgeLandings, localWorker, type Session } from "../../kernel/operations/session.ts";
 import { reconcile } from "../../kernel/reconciler/reconcile.ts";
-import { adoptStopped } from "../../kernel/reconciler/work.ts";
+import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
 import { proposalsAfter, type ReplyText, remarksOn, replyText } from "./display/reply.ts";
 import { type LocalMessage, takeInLocally } from "./local-turn.ts";
@@ -55,10 +55,8 @@ export async function say(
   const worker = localWorker(session, (id) => {
     const reply = state.turns.get(id);
     const asked = state.turns.get(reply?.answers ?? "");
-    // A sitting that is taken up again on the way is no response to these words.
-    const inPassing = adopted.includes(asked?.id ?? "");
-    if (!inPassing) responses.push(id);
-    if (reply && (reply.kind === "reply" || inPassing || (asked?.kind === "command" && asked.owed)))
+    responses.push(id);
+    if (reply && (reply.kind === "reply" || (asked?.kind === "command" && asked.owed)))
       onReply?.(textOf(reply), reply);
   });
   worker.onText = onText;
@@ -66,12 +64,8 @@ export async function say(
   const id = await takeInLocally(worker, { ...message, actor: session.actor });
   onRecorded?.({ conversation: state.turns.get(id)?.conversation ?? "", turn: id });
   await judgeLandings(session);
-  const adopted = await adoptStopped(worker);
   await reconcile(worker);
-  if (worker.signal?.aborted && state.turns.get(id)?.owed) {
-    const remedy = "What was said and spent is on the record, and `/retry` asks again.";
-    throw new CarrelError("interrupted", `Carrel was stopped before it had finished with ${id}.`, remedy);
-  }
+  if (worker.signal?.aborted) assertFinished(worker, id);
 
   // After `/retry` the last response is the new answer, which is what she asked for, and she goes on in its conversation.
   const [turn, response] = [state.turns.get(id), state.turns.get(responses.at(-1) ?? "")];
@@ -103,6 +97,20 @@ export async function say(
     shown: response && textOf(response),
     failure: response?.failure ? new CarrelError(errorCodeOf(response.failure), text, notes.join(" ")) : null,
   };
+}
+
+function assertFinished(worker: Worker, id: string): void {
+  const { features, turns } = worker.library.state;
+  const stopped = features.all("stages").flatMap((stage) => stage.stopped?.(worker) ?? []);
+  const remedies = stopped.map(({ remedy }) => remedy);
+  if (turns.get(id)?.owed && !stopped.some(({ turn }) => turn === id))
+    remedies.unshift("What was said and spent is on the record, and `/retry` asks again.");
+  if (remedies.length > 0)
+    throw new CarrelError(
+      "interrupted",
+      `Carrel was stopped before it had finished with ${id}.`,
+      remedies.join(" "),
+    );
 }
 
 function errorCodeOf(failure: string): ErrorCode {

@@ -1,9 +1,11 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { count, series } from "../../base/core/words.ts";
 import type { Invocation, SlashCommand } from "../../kernel/operations/slash-command.ts";
-import { claim, isClaimed } from "../../kernel/reconciler/claims.ts";
+import { claim } from "../../kernel/reconciler/claims.ts";
+import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { RecordState } from "../../kernel/record/state.ts";
 import { turnLink } from "../findings/text.ts";
+import { stoppedSittings, waysOn } from "./engine/abandoned.ts";
 import { convene } from "./engine/convene.ts";
 import type { Form } from "./engine/form.ts";
 import { type SittingRow, SittingTables } from "./engine/record.ts";
@@ -38,6 +40,17 @@ function sittingsMeant(
   return { meant, reason: argument.slice(numbered.length) || "No reason was given" };
 }
 
+/** Those that go no further unless she asks. */
+function waitingAmong(worker: Worker, sittings: SittingRow[]): SittingRow[] {
+  const stopped = stoppedSittings(worker).map(({ number }) => number);
+  return sittings.filter(({ number, status }) => status === "suspended" || stopped.includes(number));
+}
+
+function claimOf(worker: Worker, { turn, status }: SittingRow, time: string): ReturnType<typeof claim> {
+  const holder = status === "suspended" ? undefined : worker.library.state.turns.get(turn)?.claim?.worker;
+  return claim(worker, turn, time, holder);
+}
+
 const adjourn: SlashCommand = {
   name: "adjourn",
   takes: "[SITTING] [reason]",
@@ -47,12 +60,10 @@ const adjourn: SlashCommand = {
     const { meant, reason } = sittingsMeant(draft.state, invocation, ["sitting", "adjourning", "suspended"]);
     if (meant.length === 0)
       throw new CarrelError("not-found", "No such sitting is under way.", "`/sittings` lists them.");
-    for (const { number, status, turn: convened } of meant) {
-      const held = draft.state.turns.get(convened);
+    const waiting = waitingAmong(worker, meant);
+    for (const { number } of meant)
       draft.add({ type: "sitting.adjourned", sitting: number, reason, actor: turn.actor });
-      if (status === "suspended" || (held && !isClaimed(worker, held)))
-        draft.add(claim(worker, convened, time));
-    }
+    for (const sitting of waiting) draft.add(claimOf(worker, sitting, time));
     const numbers = series(meant.map(({ number }) => `sitting ${number}`));
     return `Adjourning ${numbers}. A seat that is speaking may finish, and no other is called.`;
   },
@@ -61,14 +72,19 @@ const adjourn: SlashCommand = {
 const reconvene: SlashCommand = {
   name: "reconvene",
   takes: "[SITTING]",
-  does: "goes on with a suspended sitting, without repeating a finished call",
+  does: "goes on with a suspended or stopped sitting, without repeating a finished call",
   run: (invocation) => (draft, time) => {
-    const sitting = sittingsMeant(draft.state, invocation, ["suspended"]).meant.at(-1);
+    const { meant } = sittingsMeant(draft.state, invocation, ["suspended", "sitting", "adjourning"]);
+    const [sitting] = waitingAmong(invocation.worker, meant).sort((a, b) => b.number - a.number);
     if (!sitting)
-      throw new CarrelError("not-found", "No such sitting is suspended.", "`/sittings` lists them.");
+      throw new CarrelError(
+        "not-found",
+        "No such sitting is suspended or stopped.",
+        "`/sittings` lists them.",
+      );
     draft.add(
       { type: "sitting.reconvened", sitting: sitting.number },
-      claim(invocation.worker, sitting.turn, time),
+      claimOf(invocation.worker, sitting, time),
     );
     return `Sitting ${sitting.number} goes on from where it stopped.`;
   },
@@ -78,14 +94,24 @@ const sittings: SlashCommand = {
   name: "sittings",
   takes: "",
   does: "lists the latest sittings, with what each cost",
-  run({ worker: { library } }) {
+  run({ worker }) {
+    const { library } = worker;
     const tables = library.state.of(SittingTables);
     const last = tables.all.size();
     const latest = tables.all.among(Array.from({ length: MOST_LISTED }, (_, back) => String(last - back)));
+    const waiting = waitingAmong(worker, latest);
     const lines = latest.toReversed().map((sitting) => {
-      const { time, status, callsMade, tokens, result } = sitting;
-      const cost = `${count(callsMade, "call")}, ${count(tokens, "token")}`;
-      return `- **${titleOf(sitting)}**, ${time.slice(0, 10)}: ${status}. ${cost}.${result ? ` Its result is ${turnLink(library, result)}.` : ""}`;
+      const { number, time, status, callsMade, tokens, checking, result } = sitting;
+      const waits = waiting.includes(sitting);
+      return [
+        `- **${titleOf(sitting)}**, ${time.slice(0, 10)}: ${waits && status !== "suspended" ? "stopped" : status}.`,
+        `${count(callsMade + checking.calls, "call")}, ${count(tokens + checking.tokens, "token")}` +
+          `${checking.tokens > 0 ? `, of which ${checking.tokens.toLocaleString("en")} went on checking its result` : ""}.`,
+        result && `Its result is ${turnLink(library, result)}.`,
+        waits && waysOn(number),
+      ]
+        .filter(Boolean)
+        .join(" ");
     });
     const commands = FORMS.map(({ name }) => `\`/${name}\``);
     return lines.join("\n") || `There has been no sitting yet. ${series(commands, "or")} convenes one.`;

@@ -64,7 +64,7 @@ export class BackgroundUpkeep {
     try {
       if (library.forge) return [];
       const worker = localWorker(await sessionIn(library));
-      const { chores } = await maintain(worker, { model, unasked: true, ...(!withChores && { chores: [] }) });
+      const { chores } = await maintain(worker, { model, ...(!withChores && { chores: [] }) });
       const failed = chores.filter(({ outcome }) => outcome === "failed");
       const isOfFolder = ({ name }: ChoreReport): boolean => name === "inbox" || name === "folder";
       if (withChores) this.failedChores = failed.filter((one) => !isOfFolder(one));

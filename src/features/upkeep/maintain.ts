@@ -4,7 +4,6 @@ import { isAhead, timestamp } from "../../base/core/machine.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { type Chore, scheduleOf } from "../../kernel/reconciler/duties.ts";
 import { reconcile } from "../../kernel/reconciler/reconcile.ts";
-import { adoptStopped } from "../../kernel/reconciler/work.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import { tendFolder } from "./folder.ts";
 import { UpkeepTables } from "./record.ts";
@@ -23,8 +22,6 @@ interface Options {
   chores?: readonly Chore[];
   /** `--model`, for files in the inbox. */
   model?: string | undefined;
-  /** She did not ask for this run, so it resumes nothing that she stopped. */
-  unasked?: boolean;
 }
 
 /** Does the chores that are due. One that fails stops no other, and of runners that start together one does each. */
@@ -48,10 +45,8 @@ export async function maintain(worker: Worker, options: Options = {}): Promise<M
       reports.push({ name, outcome: "failed", summary: messageOf(error), last: null, due: null });
     }
   }
-  const adopted = dryRun || options.unasked || worker.role === "bot" ? [] : await adoptStopped(worker);
   // What the chores found and proposed is shown now, and not at the next event.
-  if ((reports.some(wasRun) || adopted.length > 0) && !dryRun && !worker.signal?.aborted)
-    await reconcile(worker);
+  if (reports.some(wasRun) && !dryRun && !worker.signal?.aborted) await reconcile(worker);
   return { ok: reports.every(({ outcome }) => outcome !== "failed"), chores: reports };
 }
 

@@ -21,15 +21,8 @@ export interface Stage {
   /** It takes so long that a command which waits behind it, and may be meant to stop it, goes first. */
   long?: true;
   run(owed: Owed): Promise<void>;
-  /** At a keyboard, claims the turns that a stopped run left at this stage, and returns them. */
-  adopt?(worker: Worker): Promise<string[]>;
-}
-
-export async function adoptStopped(worker: Worker): Promise<string[]> {
-  const adopted: string[] = [];
-  for (const stage of worker.library.state.features.all("stages"))
-    adopted.push(...((await stage.adopt?.(worker)) ?? []));
-  return adopted;
+  /** The turns that a stopped run left at this stage, and how she can go on with each. It changes nothing. */
+  stopped?(worker: Worker): { turn: string; remedy: string }[];
 }
 
 export function owedTurns({ turns, features }: RecordState): Turn[] {

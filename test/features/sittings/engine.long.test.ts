@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { packagePath } from "../../../src/base/core/package-files.ts";
@@ -10,28 +11,35 @@ import { councillors, DISSENT, THREE } from "./council-script.ts";
 const chamber = chamberFor();
 const seatsCalled = () => chamber.calls().map(seatOf).sort();
 
-test("a sitting that is killed half-way resumes by itself, and repeats no finished call", async () => {
-  const cli = chamber.open((seat, call) =>
-    seat === "user" ? new Promise(() => {}) : councillors(seat, call),
-  );
-  const child = spawn(process.execPath, [packagePath("bin", "carrel.js"), "say", THREE], {
-    cwd: cli.dir,
-    env: { ...process.env, ...cli.env },
-  });
-  while (child.exitCode === null && cli.events("sitting.stepped").filter(({ speech }) => speech).length < 2)
-    await sleep(100);
-  child.kill("SIGKILL");
-  await once(child, "exit");
+test.each(["SIGKILL", "SIGINT"] as const)(
+  "after %s a sitting waits for /reconvene, and repeats no finished call",
+  async (signal) => {
+    const cli = chamber.open((seat, call) =>
+      seat === "user" ? new Promise(() => {}) : councillors(seat, call),
+    );
+    const child = spawn(process.execPath, [packagePath("bin", "carrel.js"), "say", THREE], {
+      cwd: cli.dir,
+      env: { ...process.env, ...cli.env },
+    });
+    const complaint = text(child.stderr);
+    while (child.exitCode === null && cli.events("sitting.stepped").filter(({ speech }) => speech).length < 2)
+      await sleep(100);
+    child.kill(signal);
+    await once(child, "exit");
+    expect((await complaint).includes("/reconvene 1")).toBe(signal === "SIGINT");
 
-  chamber.seats = councillors;
-  cli.time = new Date().toISOString();
-  const { reply } = await cli.say("/help all");
-  expect(reply.text).toContain("/adjourn");
-  expect(seatsCalled()).toEqual(["The synthesiser", "sceptic", "theory", "user", "user"]);
-  expect(cli.events("sitting.closed")).toMatchObject([{ outcome: "complete" }]);
-  const { calls, matched } = await cli.json("replay");
-  expect(matched).toBe(calls);
-});
+    chamber.seats = councillors;
+    cli.time = new Date().toISOString();
+    expect((await cli.say("/sittings")).reply.text).toMatch(/: stopped\..*`\/reconvene 1` goes on/);
+    await cli.run("maintain");
+    expect(seatsCalled()).toEqual(["sceptic", "theory", "user"]);
+    await cli.say("/reconvene");
+    expect(seatsCalled()).toEqual(["The synthesiser", "sceptic", "theory", "user", "user"]);
+    expect(cli.events("sitting.closed")).toMatchObject([{ outcome: "complete" }]);
+    const { calls, matched } = await cli.json("replay");
+    expect(matched).toBe(calls);
+  },
+);
 
 test("/adjourn is heard between calls, and what was said is written up unchecked", async () => {
   const cli = chamber.open(async (seat, call) => {
@@ -80,8 +88,8 @@ test("with no topic it sits on her last message, and withholding its result with
   expect(cli.events("turn.withdrawn")).toHaveLength(5);
 });
 
-test("when every seat fails the sitting is suspended, and all are called again", async () => {
-  const cli = chamber.open(() => ({ status: 402 }));
+test("when every seat declines the sitting is suspended, and all are called again", async () => {
+  const cli = chamber.open(() => ({ refuse: true }));
   expect((await cli.failure("say", THREE)).message).toContain("No seat gave an answer");
   chamber.seats = councillors;
   expect((await cli.say("/reconvene")).reply.text).not.toContain("absent");

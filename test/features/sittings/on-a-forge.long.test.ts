@@ -48,6 +48,7 @@ describe("a sitting in an issue", () => {
       return councillors(seat, call);
     });
     const posted = await scene.say(1, THREE);
+    expect(posted.match(/was stopped before its end, and now goes on/g)).toHaveLength(1);
     expect(posted.match(/The notes, in full/g)).toHaveLength(1);
     expect(seatsCalled()).toEqual(["The synthesiser", "The synthesiser", "sceptic", "theory", "user"]);
     await scene.expectSound();

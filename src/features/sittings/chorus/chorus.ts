@@ -25,21 +25,29 @@ export const chorus: Form = {
       throw misuse(chorus, "Only `generations` takes `seats`. Otherwise the convener calls the voices.");
     const modelsOf = (...parts: Part[]): string[] => parts.map((part) => seatFor(view, part).model);
     const remark: Plan["remark"] = (bindings) => (bindings.length === 1 ? ONE_MODEL : null);
+    const typical = { seats: VOICES.map((part) => seatFor(view, part)), prompt: "chorus-speak", words: 200 };
     if (mode === "tending") {
       // With nothing to read, nobody is called.
       const each = { least: 0, most: TENDERS.length };
-      return { calls: each, remembering: each, models: modelsOf(...TENDERS), topicless: true, silent: true };
+      return {
+        calls: each,
+        remembering: each,
+        models: modelsOf(...TENDERS),
+        typical,
+        topicless: true,
+        silent: true,
+      };
     }
     if (mode === "generations") {
       const advocates = generationsIn(view, settings.seats).map((seat) => advocateFor(view, seat).model);
       const models = [...modelsOf("steward"), ...advocates];
-      return { calls: exactly(advocates.length + 2), remembering: exactly(1), models, remark };
+      return { calls: exactly(advocates.length + 2), remembering: exactly(1), models, typical, remark };
     }
     // The convener calls and closes. In a weave it may also revise, and each voice is asked again, to sign.
     const calls =
       mode === "weave" ? { least: 4, most: 3 + 2 * VOICES.length } : { least: 3, most: 2 + VOICES.length };
     const remembering = { least: 1, most: 1 + VOICES.length };
-    return { calls, remembering, models: modelsOf("convener", ...VOICES), remark };
+    return { calls, remembering, models: modelsOf("convener", ...VOICES), typical, remark };
   },
 
   sit(sitting) {

@@ -9,6 +9,7 @@ import { doOwedStages } from "../../../kernel/reconciler/work.ts";
 import type { Worker } from "../../../kernel/reconciler/worker.ts";
 import { opening } from "../../conversation/directions.ts";
 import { castFileOf } from "../casts.ts";
+import { waysOn } from "../engine/abandoned.ts";
 import { convene } from "../engine/convene.ts";
 import { SittingTables } from "../engine/record.ts";
 import { chorus } from "./chorus.ts";
@@ -56,5 +57,6 @@ async function run(worker: Worker): ReturnType<Chore["run"]> {
   const sitting = library.state.of(SittingTables).convenedBy(convening);
   const ok = sitting?.status === "complete" && sitting.facts.absent === 0;
   const fault = `The tending was not finished, or a voice was absent. It is sitting ${sitting?.number}.`;
-  return { ok, summary: ok ? "The grove was tended." : fault };
+  const remedy = sitting?.status === "suspended" ? ` ${waysOn(sitting.number)}` : "";
+  return { ok, summary: ok ? "The grove was tended." : fault + remedy };
 }

@@ -31,12 +31,14 @@ export const colloquy: Form = {
       least: Number((asked.mode === ALONE ? narrow : broad).remembers),
       most: Number(narrow.remembers) + Number(broad.remembers),
     };
-    if (asked.mode === ALONE) return { calls: { least: 1, most: 2 }, remembering, models };
+    const typical = { seats: [narrow, broad], prompt: "colloquy-reply", words: 250, inTurn: true as const };
+    if (asked.mode === ALONE) return { calls: { least: 1, most: 2 }, remembering, models, typical };
     // Any speech may be stopped for speaking for the other, who is then asked.
     const speeches = 2 + 2 * rounds;
     return {
       calls: { least: 3, most: 2 * speeches + 1 },
       remembering,
+      typical,
       models: [...models, castFileOf(view, "colloquy").interlocutor],
       remark: () =>
         `That is ${speeches + 1 + remembering.most} if each takes every turn and speaks only for itself. ` +

@@ -47,7 +47,8 @@ export const council: Form = {
       ...lenses.map(({ model = cast.lenses }) => model),
       cast.synthesiser,
     ];
-    return { calls, models };
+    const seats = lenses.map((lens) => lensSeat(lens, cast.lenses));
+    return { calls, models, typical: { seats, prompt: "council-note", words: 350 } };
   },
 
   async sit(sitting) {

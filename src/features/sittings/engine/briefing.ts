@@ -36,7 +36,10 @@ function turnsNamedIn(view: LibraryView, topic: string | null): string[] {
 }
 
 /** The turns that the topic names, as in "is t12 right?", and the last few of its conversation. Oldest first. */
-export function backgroundOf(agents: AgentContext, { turn, topic }: SittingRow): string[] {
+export function backgroundOf(
+  agents: AgentContext,
+  { turn, topic }: Pick<SittingRow, "turn" | "topic">,
+): string[] {
   const { state } = agents.view;
   const command = state.turns.get(turn);
   const named = state.turns.among(turnsNamedIn(agents.view, topic));

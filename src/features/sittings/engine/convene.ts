@@ -6,7 +6,8 @@ import { paragraphs } from "../../../base/core/words.ts";
 import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
-import type { Form } from "./form.ts";
+import { estimate } from "./estimate.ts";
+import type { Form, HowMany } from "./form.ts";
 import { SittingTables } from "./record.ts";
 import { endOf, lastMessageBefore, readRequest } from "./request.ts";
 import { NEEDS_A_MODEL, titleOf } from "./wording.ts";
@@ -24,10 +25,11 @@ export interface ConveningCommand {
  * which is empty for a silent one.
  */
 export function convene(
-  { view, cast }: AgentContext,
+  agents: AgentContext,
   form: Form,
   argument: string,
 ): (draft: Drafting, command: ConveningCommand) => string {
+  const { view, cast } = agents;
   const asked = readRequest(view, form, argument);
   const plan = form.plan(view, asked);
   const bindings = [...new Set(plan.models.map((model) => cast.bindingFor(model)))];
@@ -52,13 +54,19 @@ export function convene(
     const number = draft.state.of(SittingTables).all.size() + 1;
     draft.add({ type: "sitting.opened", sitting: number, ...opening, silent: plan.silent, actor });
     if (plan.silent) return "";
-    const range = calls.least === calls.most ? `${calls.most}` : `${calls.least} to ${calls.most}`;
-    const budget = view.main.rules.settings().budgets.sitting.toLocaleString("en");
+    const tokens = estimate(agents, form, plan, { number, turn, topic });
+    const budget = view.main.rules.settings().budgets.sitting;
     return paragraphs(
       `**${titleOf({ ...opening, number })}** is convened${message ? `, on your last message (${message.id})` : ""}. ` +
-        `It will make ${range} calls, and one more for each answer that is sent back, within a budget of ${budget} tokens. ` +
-        "Its result is then checked like any reply. `/adjourn` stops it between calls.",
+        `It will make ${range(calls)} calls, and its result is then checked like any reply. ` +
+        `That is likely to cost about ${range(tokens)} tokens in all, and more if a model thinks at length or an answer is sent back. ` +
+        `Its budget is ${budget.toLocaleString("en")} tokens${tokens.most > budget ? ", so it may be suspended before its end" : ""}. ` +
+        "`/adjourn` stops it between calls.",
       plan.remark?.(bindings),
     );
   };
+}
+
+function range({ least, most }: HowMany): string {
+  return [...new Set([least, most])].map((end) => end.toLocaleString("en")).join(" to ");
 }

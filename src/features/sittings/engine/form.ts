@@ -1,8 +1,10 @@
+import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { FormName } from "../casts.ts";
 import type { Page } from "./page.ts";
 import type { SittingFinding, SittingRow } from "./record.ts";
+import type { Seat } from "./said.ts";
 import type { Sitting } from "./sitting.ts";
 
 /** What she asked for: `/form [MODE] [SETTING=VALUE…] TOPIC`. */
@@ -26,6 +28,17 @@ export interface Plan {
   remembering?: HowMany;
   /** The models of all the seats that may be called. */
   models: string[];
+  /** Its usual call, from which its cost is estimated. */
+  typical: {
+    seats: Seat[];
+    prompt: string;
+    /** The length of an answer. */
+    words: number;
+    /** Each hears all who spoke before. Otherwise only the last call does. */
+    inTurn?: true;
+    /** What one call reads of the holdings. Otherwise each reads the passages that the topic finds. */
+    passages?(agents: AgentContext, topic: string): string[];
+  };
   /** It can sit without a topic. */
   topicless?: true;
   silent?: true;

@@ -1,11 +1,16 @@
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 
+/** The provider gave no response: it is down, overloaded or rationed, or turns the key or the request away. No seat is to blame. */
+export function isOutage({ cause }: Pick<Failure, "cause">): boolean {
+  return cause === "failed";
+}
+
 /**
  * Ends a form's procedure early.
  *
  * - `adjourned`: she asked for that, and what was said is written up.
  * - `suspended`: it cannot go on without her, and waits for `/reconvene`.
- * - `stopped`: this run is ending or has lost its claim, and the next run goes on.
+ * - `stopped`: this run is ending or has lost its claim, and `/reconvene` or a forge's next run goes on.
  */
 export class Interruption extends Error {
   readonly kind: "adjourned" | "suspended" | "stopped";

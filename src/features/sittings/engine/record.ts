@@ -90,6 +90,8 @@ export interface SittingRow extends Omit<EventOf<"sitting.opened">, "type" | "si
   status: "sitting" | "adjourning" | "suspended" | "complete" | "adjourned";
   tokens: number;
   callsMade: number;
+  /** What the watchers spent on its result, besides `tokens` and `callsMade`. */
+  checking: { calls: number; tokens: number };
   result: string | null;
   folder: string | null;
   facts: EventOf<"sitting.closed">["facts"];
@@ -129,7 +131,14 @@ export const SITTING_RECORD: RecordPart<typeof EVENTS> = {
   tables: SittingTables,
   folds: {
     "sitting.opened": ({ type: _, sitting: number, ...opening }, { state, actor: by, time }) => {
-      const fresh = { tokens: 0, callsMade: 0, result: null, folder: null, facts: {} };
+      const fresh = {
+        tokens: 0,
+        callsMade: 0,
+        checking: { calls: 0, tokens: 0 },
+        result: null,
+        folder: null,
+        facts: {},
+      };
       state.of(SittingTables).all.put(number, { number, ...opening, by, time, status: "sitting", ...fresh });
       state.turns.update(opening.turn, { owed: "sitting" });
     },
@@ -189,12 +198,17 @@ function move(
 
 function charge(
   state: RecordState,
-  { sitting, tokens }: EventOf<"call.made" | "texts.embedded">,
+  { sitting, turn, tokens }: EventOf<"call.made" | "texts.embedded">,
   calls: number,
 ): void {
+  const sittings = state.of(SittingTables);
+  const spent = tokens.input + tokens.output;
   if (sitting)
-    state.of(SittingTables).all.update(sitting, (was) => ({
-      callsMade: was.callsMade + calls,
-      tokens: was.tokens + tokens.input + tokens.output,
+    sittings.all.update(sitting, (was) => ({ callsMade: was.callsMade + calls, tokens: was.tokens + spent }));
+  // The watchers' calls are recorded under the command that the result answers.
+  const checked = !sitting && turn ? sittings.convenedBy(turn) : null;
+  if (checked?.result)
+    sittings.all.update(checked.number, ({ checking }) => ({
+      checking: { calls: checking.calls + calls, tokens: checking.tokens + spent },
     }));
 }

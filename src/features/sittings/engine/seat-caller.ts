@@ -12,7 +12,7 @@ import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { CallManifest } from "../../../kernel/record/call-manifest.ts";
 import { memoryShownTo } from "../voices/memory.ts";
 import { backgroundOf, materialOf, passagesOn, promptOf } from "./briefing.ts";
-import { Interruption } from "./interruption.ts";
+import { Interruption, isOutage } from "./interruption.ts";
 import { BACKGROUND_STEP, type SittingRow, SittingTables, type Step, stepKey } from "./record.ts";
 import { roleOf, type Seat } from "./said.ts";
 import { asJson, type StepRecord, type StepRecorder } from "./step-recorder.ts";
@@ -65,7 +65,8 @@ export class SeatCaller {
     const write = (taken: Omit<Step, "sitting" | "step">, speech?: StepRecord["speech"]): Promise<void> =>
       recorder.write({ calls: agents.caller.take(), step: { step, seat: recorded, ...taken }, speech });
     const miss = async ({ cause, message }: Failure): Promise<void> => {
-      const stops = this.host.isStopping() ? "stopped" : (needed || cause === "over-budget") && "suspended";
+      const suspends = needed || cause === "over-budget" || isOutage({ cause });
+      const stops = this.host.isStopping() ? "stopped" : suspends && "suspended";
       if (!stops) return write({ value: null, absent: { cause, message } });
       await recorder.write({ calls: agents.caller.take() });
       throw new Interruption(stops, { cause, message: `${seat.name} gave no answer. ${message}` });

@@ -17,10 +17,10 @@ import { announce } from "../../conversation/respond.ts";
 import { castFileOf } from "../casts.ts";
 import { FORMS } from "../forms.ts";
 import { remember } from "../voices/remember.ts";
-import { adoptAbandoned, withSittingLock } from "./abandoned.ts";
+import { stoppedSittings, waysOn, withSittingLock } from "./abandoned.ts";
 import { adjournedOutcome, draftClosing } from "./closing.ts";
 import type { Outcome } from "./form.ts";
-import { Interruption } from "./interruption.ts";
+import { Interruption, isOutage } from "./interruption.ts";
 import { isUnderWay, type SittingRow, SittingTables } from "./record.ts";
 import { isPresent } from "./said.ts";
 import { Sitting } from "./sitting.ts";
@@ -36,7 +36,7 @@ type Ending = { outcome: Outcome; ending: "complete" | "adjourned" };
 /** Holds the sitting that a command convened, from wherever it has got to. Returns the turn that tells how it ended. */
 async function sit(worker: Worker, turn: Turn, conversation: Conversation): Promise<string | null> {
   const opening = worker.library.state.of(SittingTables).convenedBy(turn.id);
-  if (!opening) return null;
+  if (!opening || !isUnderWay(opening)) return null;
   const recorder = new StepRecorder(worker.library, opening, (draft, time) =>
     renewClaim(worker, draft, turn.id, time),
   );
@@ -100,7 +100,7 @@ async function proceed(
     if (!sittingStands(library, opening.number)) throw new Interruption("adjourned");
     const outcome = await form.sit(sitting);
     const heard = sitting.proceedings();
-    // When nobody could speak, the fault is the provider's or the key's, and there is no result to give.
+    // When nobody could speak, there is no result to give.
     if (heard[0] && !isPresent(heard[0]) && !heard.some(isPresent)) {
       const { cause, message } = heard[0].absent;
       throw new Interruption("suspended", { cause, message: `No seat gave an answer. ${message}` });
@@ -108,11 +108,16 @@ async function proceed(
     return { outcome: await remember(sitting, outcome), ending: "complete" };
   } catch (error) {
     await sitting.waitForSteps();
-    const { kind } = asInterruption(error);
-    // Nobody would hear that a silent sitting was suspended.
-    if (kind === "stopped" || !(isAdjourned() || opening.silent)) throw error;
+    const interruption = asInterruption(error);
+    if (interruption.kind === "stopped" || !(isAdjourned() || endsQuietly(opening, interruption)))
+      throw error;
     return { outcome: adjournedOutcome(sitting), ending: "adjourned" };
   }
+}
+
+/** A silent sitting does not wait for her, unless an outage stopped it. */
+function endsQuietly({ silent }: SittingRow, { failure }: Interruption): boolean {
+  return silent === true && !isOutage(failure);
 }
 
 /** A fault in the library's own files is hers to mend. Trouble with git or the forge leaves the sitting to the next run. */
@@ -140,7 +145,7 @@ function writeUp(worker: Worker, opening: SittingRow, ended: Ending | Interrupti
       return silent ? null : draft.turn({ conversation, kind: "notice", answers: turn, actor: CARREL, text });
     }
     if (!(ended instanceof Interruption)) return draftClosing(draft, library, sitting, { ...ended, time });
-    if (sitting.silent || sitting.status === "adjourning")
+    if (endsQuietly(sitting, ended) || sitting.status === "adjourning")
       return draftClosing(draft, library, sitting, { ...nothing, time });
     return draftSuspension(draft, sitting, ended.failure);
   });
@@ -149,15 +154,44 @@ function writeUp(worker: Worker, opening: SittingRow, ended: Ending | Interrupti
 function draftSuspension(draft: Drafting, sitting: SittingRow, { cause, message }: Failure): string {
   const { number, conversation, turn } = sitting;
   draft.add({ type: "sitting.suspended", sitting: number, cause });
-  const text =
-    `**${titleOf(sitting)}** is suspended. ${message} All that was said is safe on the record. ` +
-    `\`/reconvene ${number}\` goes on from there, and \`/adjourn ${number}\` writes it up as it stands.`;
+  const text = `**${titleOf(sitting)}** is suspended. ${message} All that was said is safe on the record. ${waysOn(number)}`;
   return draft.turn({ conversation, kind: "notice", answers: turn, actor: CARREL, text, failure: cause });
+}
+
+/** A bot that finds a sitting stopped says so before it spends anything. Where she would not see that, it waits for her. */
+function takeOver(worker: Worker, turn: Turn, conversation: Conversation): Promise<string | null> | null {
+  const opening = worker.library.state.of(SittingTables).convenedBy(turn.id);
+  // A sitting that fell due by itself has nobody to tell.
+  if (opening?.by.kind !== "person") return null;
+  return worker.library.append(entryHeading("Take up", opening), (draft) => {
+    const sitting = draft.state.of(SittingTables).convenedBy(turn.id);
+    if (sitting?.status !== "sitting" || !holds(worker, draft.state.turns.get(turn.id))) return null;
+    if (conversation.thread === undefined)
+      return draftSuspension(draft, sitting, { cause: "stopped", message: "It was stopped before its end." });
+    const text =
+      `**${titleOf(sitting)}** was stopped before its end, and now goes on from there. ` +
+      `No finished call is made again. \`/adjourn ${sitting.number}\` stops it.`;
+    return draft.turn({
+      conversation: conversation.id,
+      kind: "notice",
+      answers: turn.id,
+      actor: CARREL,
+      text,
+    });
+  });
 }
 
 export const SITTING_STAGE: Stage = {
   name: "sitting",
   long: true,
-  run: async ({ worker, turn, conversation }) => announce(worker, await sit(worker, turn, conversation)),
-  adopt: adoptAbandoned,
+  async run({ worker, turn, conversation }) {
+    // `turn` is as it was before this worker claimed it.
+    if (!holds(worker, turn)) await announce(worker, await takeOver(worker, turn, conversation));
+    await announce(worker, await sit(worker, turn, conversation));
+  },
+  stopped: (worker) =>
+    stoppedSittings(worker).map(({ turn, number }) => ({
+      turn,
+      remedy: `Sitting ${number} is stopped. ${waysOn(number)}`,
+    })),
 };

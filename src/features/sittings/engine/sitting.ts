@@ -38,7 +38,7 @@ export class Sitting {
     return this.opening.topic ? Reading.at(this.view, this.opening.topic).text() : "";
   }
 
-  /** A seat that fails is recorded as absent, and not asked again. Calls that are awaited together run side by side. */
+  /** A seat that gives no usable answer is absent for good, but an outage suspends. Calls that are awaited together run side by side. */
   ask<Answer>(step: string, seat: Seat, question: Question<Answer>): Promise<Heard<Answer>> {
     return this.hear(step, seat, question, false);
   }

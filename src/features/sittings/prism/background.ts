@@ -56,29 +56,37 @@ export function namedDocuments(view: LibraryView, setting: string | undefined): 
   return [...new Set(names.map((name) => sourceNamed(held, name, NAMING).copy.id))];
 }
 
-/** The documents that she named, or else those nearest to the topic: whole if they fit, or else their nearest passages. */
 export function backgroundFor(sitting: Sitting, binding: string): Promise<Background[]> {
-  const { view, search, opening } = sitting;
-  return sitting.once("documents", z.array(Background), () => {
-    if (!sitting.maySee("holdings")) return [];
-    const hits = search.find(sitting.topic.slice(0, QUERY_CHARACTERS), "store", HITS);
-    const named = namedDocuments(view, opening.settings.background);
-    const copies =
-      named.length > 0 ? named : [...new Set(hits.map(({ id }) => id))].slice(0, DOCUMENTS.found);
-    // At about four bytes to a token, this is a quarter of a local model's context.
-    let room = binding.startsWith("compatible:")
-      ? view.main.rules.settings().compatible["context-tokens"]
-      : MOST_BYTES;
-    // The shortest goes first, and leaves what it does not use to the rest.
-    const documents = copies
-      .map((copy) => ({ copy, all: search.passagesIn(copy) }))
-      .sort((a, b) => bytesOf(a.all) - bytesOf(b.all));
-    return documents.map(({ copy, all }, place) => {
-      const nearest = hits.flatMap(({ id, pointer }) => (id === copy ? pointer : []));
-      const kept = fitting([...new Set([...nearest, ...all])], room / (documents.length - place));
-      room -= bytesOf(kept);
-      return { copy, passages: all.filter((pointer) => kept.includes(pointer)), whole: all.length };
-    });
+  return sitting.once("documents", z.array(Background), () =>
+    sitting.maySee("holdings")
+      ? documentsOn(sitting, sitting.topic, sitting.opening.settings.background, binding)
+      : [],
+  );
+}
+
+/** The documents that she named, or else those nearest to the topic: whole if they fit, or else their nearest passages. */
+export function documentsOn(
+  { view, search }: Pick<Sitting, "view" | "search">,
+  topic: string,
+  setting: string | undefined,
+  binding: string,
+): Background[] {
+  const hits = search.find(topic.slice(0, QUERY_CHARACTERS), "store", HITS);
+  const named = namedDocuments(view, setting);
+  const copies = named.length > 0 ? named : [...new Set(hits.map(({ id }) => id))].slice(0, DOCUMENTS.found);
+  // At about four bytes to a token, this is a quarter of a local model's context.
+  let room = binding.startsWith("compatible:")
+    ? view.main.rules.settings().compatible["context-tokens"]
+    : MOST_BYTES;
+  // The shortest goes first, and leaves what it does not use to the rest.
+  const documents = copies
+    .map((copy) => ({ copy, all: search.passagesIn(copy) }))
+    .sort((a, b) => bytesOf(a.all) - bytesOf(b.all));
+  return documents.map(({ copy, all }, place) => {
+    const nearest = hits.flatMap(({ id, pointer }) => (id === copy ? pointer : []));
+    const kept = fitting([...new Set([...nearest, ...all])], room / (documents.length - place));
+    room -= bytesOf(kept);
+    return { copy, passages: all.filter((pointer) => kept.includes(pointer)), whole: all.length };
   });
 }
 

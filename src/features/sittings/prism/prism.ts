@@ -6,7 +6,7 @@ import type { Asked, Form, Outcome, Plan } from "../engine/form.ts";
 import { exactly } from "../engine/form.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { lensesFor } from "../lenses/lens-file.ts";
-import { backgroundFor, backgroundText, namedDocuments } from "./background.ts";
+import { backgroundFor, backgroundText, documentsOn, namedDocuments } from "./background.ts";
 import { compare } from "./comparison.ts";
 import { namedLenses, pickLenses } from "./picking.ts";
 import { keeperOf, seatFor } from "./rack.ts";
@@ -61,6 +61,7 @@ function planReadings(view: LibraryView, { settings }: Asked): Plan {
     },
     remembering: exactly(Number(keeper.remembers)),
     models: [keeper.model, ...lenses.map((lens) => seatFor(view, lens).model)],
+    typical: { seats: lenses.map((lens) => seatFor(view, lens)), prompt: "prism-reading", words: 250 },
   };
 }
 
@@ -82,9 +83,24 @@ async function readAndCompare(sitting: Sitting): Promise<Outcome> {
 function planDeepCut(view: LibraryView, { settings }: Asked): Plan {
   namedDocuments(view, settings.background);
   const model = castFileOf(view, "prism")["deep-cut"];
-  if (namedLenses(view, settings, ONE)) return { calls: ONE, models: [model] };
+  const named = namedLenses(view, settings, ONE);
+  const typical: Plan["typical"] = {
+    seats: (named ?? lensesFor(view, "prism")).map((lens) => seatFor(view, lens)),
+    prompt: "prism-deep-cut",
+    words: 900,
+    passages: (agents, topic) =>
+      documentsOn(agents, topic, settings.background, agents.cast.bindingFor(model)).flatMap(
+        ({ passages }) => passages,
+      ),
+  };
+  if (named) return { calls: ONE, models: [model], typical };
   const keeper = keeperOf(view);
-  return { calls: exactly(2), remembering: exactly(Number(keeper.remembers)), models: [keeper.model, model] };
+  return {
+    calls: exactly(2),
+    remembering: exactly(Number(keeper.remembers)),
+    models: [keeper.model, model],
+    typical,
+  };
 }
 
 async function cutDeep(sitting: Sitting): Promise<Outcome> {

@@ -23,7 +23,14 @@ const Review = z.object({
 
 export function planRackReview(view: LibraryView): Plan {
   const { model, remembers } = keeperOf(view);
-  return { calls: exactly(1), remembering: exactly(Number(remembers)), models: [model], topicless: true };
+  const typical = { seats: [keeperOf(view)], prompt: "prism-rack-review", words: 300 };
+  return {
+    calls: exactly(1),
+    remembering: exactly(Number(remembers)),
+    models: [model],
+    typical,
+    topicless: true,
+  };
 }
 
 /** Code counts, and the keeper says what the counts mean. */

@@ -5,6 +5,7 @@ import { castFileOf } from "../casts.ts";
 import type { Asked, Form } from "../engine/form.ts";
 import { Page } from "../engine/page.ts";
 import { listIn } from "../engine/request.ts";
+import { voiceSeat } from "../engine/said.ts";
 import { voiceOf } from "../voices/voice-file.ts";
 import type { Format, RoundtableCast } from "./cast.ts";
 import { distil } from "./distil.ts";
@@ -30,6 +31,12 @@ export const roundtable: Form = {
     return {
       calls: { least: earliestVeto + afterwards, most: most + afterwards },
       models: [...cast.personas.map((id) => voiceOf(view.main.rules, id).model), cast.distiller],
+      typical: {
+        seats: cast.personas.map((id) => voiceSeat(view, id)),
+        prompt: "roundtable-turn",
+        words: format.cap / 5,
+        inTurn: true,
+      },
       ...(format.topicless && { topicless: true }),
       remark: () =>
         `Expect ${least} to ${most} turns of ${format.cap} characters at most. A veto ends it sooner.`,

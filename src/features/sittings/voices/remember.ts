@@ -4,7 +4,7 @@ import { plain } from "../../../base/core/markdown-text.ts";
 import { series } from "../../../base/core/words.ts";
 import type { NewEvent } from "../../../kernel/record/event.ts";
 import type { Outcome } from "../engine/form.ts";
-import { Interruption } from "../engine/interruption.ts";
+import { Interruption, isOutage } from "../engine/interruption.ts";
 import { asHeard, isPresent, roleOf } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 
@@ -18,7 +18,7 @@ export const Lines = z.object({
 
 /**
  * Each voice that spoke adds to its own memory, and to no other. Code supplies the dates. A result that is finished is
- * not held up for this, so it only says who could not.
+ * held up only by an outage, and otherwise says who could not.
  */
 export async function remember(sitting: Sitting, outcome: Outcome): Promise<Outcome> {
   const material = [
@@ -30,7 +30,8 @@ export async function remember(sitting: Sitting, outcome: Outcome): Promise<Outc
   const answers = await Promise.all(
     voices.map((seat) =>
       sitting.ask(`remember ${seat.id}`, seat, question).catch((error: unknown) => {
-        if (error instanceof Interruption && error.kind !== "stopped") return null;
+        if (error instanceof Interruption && error.kind !== "stopped" && !isOutage(error.failure))
+          return null;
         throw error;
       }),
     ),

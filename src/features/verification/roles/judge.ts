@@ -7,6 +7,7 @@ import type { Reading } from "../../../kernel/disclosure/reading.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import { opinionByRules } from "./by-rules.ts";
 import { Checks, type Judged } from "./checks.ts";
+import { isOwnView, OF_A_DELIBERATION } from "./deliberation.ts";
 import type { Dossier } from "./dossier.ts";
 import { gather } from "./evidence.ts";
 import { Opinion } from "./opinion.ts";
@@ -30,6 +31,8 @@ export interface Docket {
   context: Statement[];
   /** What she asked. Null when the text is no reply. */
   question: Reading | null;
+  /** The text is the result of a sitting. */
+  isDeliberation?: boolean;
 }
 
 /** The verifier sorts each statement and rules on it, and code checks that. With no evidence at all, no model is called. */
@@ -39,7 +42,7 @@ export async function judge(
   docket: Docket,
 ): Promise<{ judged: Judged[]; hadEvidence: boolean } | Failure> {
   const { view, caller } = agents;
-  const { text, statements, context } = docket;
+  const { text, statements, context, isDeliberation } = docket;
   const question = docket.question?.text() ?? null;
   const evidence = gather(agents, statements, question ?? "", caller.playing(part).binding === OFFLINE);
   const { dossier } = evidence;
@@ -75,6 +78,7 @@ export async function judge(
           ...(docket.question
             ? ["# Her question\n\n", ...docket.question.quotations(), "\n\n# The reply\n\n"]
             : ["# The text\n\nShe has asked for this to be checked, so whatever it asserts is a claim.\n\n"]),
+          ...(isDeliberation ? [OF_A_DELIBERATION] : []),
           ...lines,
         ],
         shape: Opinions,
@@ -84,8 +88,10 @@ export async function judge(
       });
   if ("cause" in result) return result;
   const checks = new Checks(view, { text, question }, dossier);
-  const judged = statements.flatMap((statement, at) => {
+  const judged = statements.flatMap((statement, at): Judged | [] => {
     const opinion = result.answer.rulings.find((one) => one.statement === at + 1);
+    if (opinion && isDeliberation && isOwnView(statement, opinion))
+      return { claim: text.pointer(statement.span), kind: "none" };
     return opinion ? checks.judge(statement, opinion) : [];
   });
   return { judged, hadEvidence };

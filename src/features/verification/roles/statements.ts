@@ -7,7 +7,8 @@ import { flattened } from "../../../base/core/words.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
 import { type Retraction, retractionsAt } from "../../../kernel/disclosure/retracted.ts";
 import { isSourceInScope, type LibraryView } from "../../../kernel/library/view.ts";
-import type { Answer, Citation } from "../../../kernel/record/events/conversation.ts";
+import type { Citation } from "../../../kernel/record/events/conversation.ts";
+import type { Turn } from "../../../kernel/record/rows.ts";
 import { type WrittenCitation, WrittenCitations } from "./written-citations.ts";
 
 /** A sentence, heading, list item, table row or line of code, with what it cites. */
@@ -27,8 +28,15 @@ export interface Statement {
 
 type Piece = Excerpt & Pick<Statement, "form"> & { block: number };
 
-/** Everything that a text says, in order. Only code's own words in a reply are left out. */
-export function statementsOf(view: LibraryView, text: Reading, answer?: Answer): Statement[] {
+/**
+ * Everything that a text says, in order. Only code's own words in a reply are left out. In a sitting's result a block
+ * quotation is a seat's own prose, and no source's.
+ */
+export function statementsOf(
+  view: LibraryView,
+  text: Reading,
+  { answer, sitting }: Partial<Turn> = {},
+): Statement[] {
   const citations = (answer?.citations ?? []).map((citation) => ({
     ...citation,
     pointers: citation.pointers.filter((pointer) => isSourceInScope(view, pointer)),
@@ -44,7 +52,8 @@ export function statementsOf(view: LibraryView, text: Reading, answer?: Answer):
   const statements = spans
     .filter((span) => !answer?.framing.some(({ start, end }) => start <= span.start && span.start < end))
     .map((span) => {
-      const { form = "prose", block = 0 } = at.get(span.start) ?? {};
+      const { form: set = "prose", block = 0 } = at.get(span.start) ?? {};
+      const form = sitting && set === "quotation" ? "prose" : set;
       // A block quotation has one label, at its end.
       const reach =
         form === "quotation" ? { start: span.start, end: (ends.get(block) ?? span.end) + 1 } : span;

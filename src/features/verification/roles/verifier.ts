@@ -6,6 +6,7 @@ import type { OtherSentence, Ruling, Verification } from "../../../kernel/record
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { claimsAmong, isUpheld, ONLY_QUOTATIONS } from "../tally.ts";
 import type { Judged } from "./checks.ts";
+import { worthChecking } from "./deliberation.ts";
 import { judge } from "./judge.ts";
 import { isExactQuotation, passagesCited, type Statement, statementsOf } from "./statements.ts";
 
@@ -24,7 +25,12 @@ export async function verify(
 ): Promise<Verification> {
   const { view, caller, keptTo } = agents;
   const answer = reply?.answer;
-  const all = statementsOf(view, text, answer);
+  const said = statementsOf(view, text, reply);
+  const isDeliberation = reply?.sitting !== undefined;
+  const all = isDeliberation ? worthChecking(agents, said) : said;
+  const passedOver = said
+    .filter((one) => !all.includes(one))
+    .map(({ span }): OtherSentence => ({ claim: text.pointer(span), kind: "none" }));
   const statements = all.slice(0, MOST_STATEMENTS);
   const result = (judged: Judged[], unscored: Verification["unscored"]): Verification => {
     const rulings = judged.filter((one): one is Ruling => "verdict" in one);
@@ -33,14 +39,14 @@ export async function verify(
       binding: caller.playing(part).binding,
       score: unscored ? null : percentage(claims.filter(isUpheld).length, claims.length),
       rulings,
-      others: judged.filter((one): one is OtherSentence => !("verdict" in one)),
+      others: [...judged.filter((one): one is OtherSentence => !("verdict" in one)), ...passedOver],
       skipped: all.length - statements.length,
       unscored,
       ...(keptTo && { keptTo }),
     };
   };
   const quotations = new Set(answer ? statements.filter((one) => isExactQuotation(view, one, text)) : []);
-  if (answer?.citations.length && quotations.size === all.length)
+  if (answer?.citations.length && quotations.size === said.length)
     return result(
       statements.map((one) => asQuoted(text, one)),
       onlyQuotations(answer.citations.length),
@@ -53,12 +59,18 @@ export async function verify(
   let hadEvidence = false;
   for (let start = 0; start < statements.length; start += STATEMENTS_PER_CALL) {
     const end = start + STATEMENTS_PER_CALL;
-    const context = all.length <= SHOWN_WHOLE ? all : all.slice(Math.max(0, start - SHOWN_BEFORE), end);
+    const batch = statements.slice(start, end);
+    const around = all.length <= SHOWN_WHOLE ? all : all.slice(Math.max(0, start - SHOWN_BEFORE), end);
+    // The sentence before a claim says what its "it" means.
+    const context = isDeliberation
+      ? said.filter((one, at) => batch.some((claim) => claim === one || claim === said[at + 1]))
+      : around;
     const ruled = await judge(agents, part, {
       text,
-      statements: statements.slice(start, end),
+      statements: batch,
       context,
       question,
+      isDeliberation,
     });
     if ("cause" in ruled) return result([], ruled);
     judged.push(...ruled.judged);

@@ -18,6 +18,8 @@ import { hasSigns } from "../../../kernel/map/legend.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { AmendmentTables } from "../../amendments/record.ts";
 import { relationsIn } from "../../offline/cue-phrases.ts";
+import { worthChecking } from "../../verification/roles/deliberation.ts";
+import { statementsOf } from "../../verification/roles/statements.ts";
 import { nearbyNodes } from "./nearby-nodes.ts";
 import { isVague, statesSomething } from "./worth-keeping.ts";
 
@@ -42,9 +44,12 @@ export class TurnSentences {
     this.sentences = turns.flatMap((turn) => {
       if (turn.unproven) return [];
       const reading = Reading.at(agents.view, pointerTo("turn", turn.id));
+      // A seat's suppositions are no ground for an edge.
+      const claims = turn.sitting && worthChecking(agents, statementsOf(agents.view, reading, turn));
       const own = reading
         .sentences()
-        .filter((span) => !turn.answer?.framing.some((frame) => overlaps(frame, span)));
+        .filter((span) => !turn.answer?.framing.some((frame) => overlaps(frame, span)))
+        .filter((span) => !claims || claims.some((claim) => overlaps(claim.span, span)));
       if (own.length > SENTENCES_PER_TURN)
         agents.caller.tell(
           `Edges were looked for only in the first ${SENTENCES_PER_TURN} sentences of ${turn.id}.`,
