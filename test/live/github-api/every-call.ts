@@ -72,7 +72,10 @@ export async function propose(forge: Forge, { repo, ada }: Bench): Promise<void>
   await forge.createPull("proposal/1", "One edge", DISPLAY);
   const number = (await forge.pullFrom("proposal/1"))?.number ?? 0;
   await forge.editPull(number, { title: "An edge", display: DISPLAY, open: false });
+  expect(await forge.closing(number)).toMatchObject({ by: { bot: true }, byDeletion: false });
   await forge.editPull(number, { open: true });
+  expect(await forge.pullsFrom("proposal/1")).toMatchObject([{ number, open: true }]);
+  expect(await forge.descriptionEdits(number)).toEqual([]);
   expect(await forge.openPulls()).toEqual([await forge.pull(number)]);
 
   await forge.ensureChecks(commit, [CHECK, { ...CHECK, name: "bare", details: "", url: "" }], {
