@@ -24,12 +24,23 @@ export function words(length: number, word = "word"): string {
   return Array.from({ length }, () => word).join(" ");
 }
 
+export const SETTLE = "Weighing two beds would settle it.";
+
+/** A script need not write the half page of a synthesis, unless its test is about that. */
+function withHalfPage(reply: Reply, call: Call): Reply {
+  if (!fieldsOf(call).includes("would_settle") || typeof reply !== "object" || !("json" in reply))
+    return reply;
+  const given = Object.entries(reply.json ?? {}).filter(([, value]) => value !== undefined);
+  const usual = { answer: "It depends on the bed.", differences: [], would_settle: SETTLE };
+  return { ...reply, json: { ...usual, ...Object.fromEntries(given) } };
+}
+
 export function scriptOf(seats: () => Seats): (call: Call) => Promise<Reply> {
   return async (call) => {
     const seat = seatOf(call);
     if (seat === null) return USUAL[roleOf(call)](call);
     const reply = await seats()(seat, call);
-    if (reply) return reply;
+    if (reply) return withHalfPage(reply, call);
     if (!isRemembering(call)) throw new Error(`Nobody plays ${seat}, asked for ${fieldsOf(call)}`);
     return {
       json: { lines: ["first", "second", "third"].map((nth) => `${seat} remembers a ${nth} thing.`) },
@@ -70,6 +81,11 @@ export function chamberFor(notes: Files = NOTES): Chamber {
   afterEach(() => expect(server.rejections.splice(0)).toEqual([]));
   afterAll(() => server.close());
   return chamber;
+}
+
+/** The full minutes of the latest sitting. */
+export function fullMinutes(cli: Cli): string {
+  return sittingFile(cli, "full-minutes.md");
 }
 
 /** A file in the folder of the latest sitting. */

@@ -1,3 +1,3 @@
 name: Bram
-for: "makes the best case against the consensus"
+for: "makes the best case against the likeliest answer"
 model: opus

@@ -12,6 +12,7 @@ import { sittingAt } from "./engine/standing.ts";
 import { proposeLenses } from "./lenses/import.ts";
 import { LensHeading } from "./lenses/lens-file.ts";
 import { listLenses } from "./lenses/list.ts";
+import { minutes } from "./minutes-command.ts";
 import { ROUNDTABLE_RECORD } from "./roundtable/record.ts";
 import { SITTING_COMMANDS } from "./slash-commands.ts";
 import { memoryBriefing } from "./voices/memory.ts";
@@ -28,6 +29,7 @@ export default {
   record: [SITTING_RECORD, CHORUS_RECORD, COLLOQUY_RECORD, ROUNDTABLE_RECORD, VOICES_RECORD],
   operations: [
     ...SITTING_COMMANDS,
+    minutes,
     decide,
     grove,
     grovePage,

@@ -1,6 +1,9 @@
 import type { Turn } from "../record/rows.ts";
 import type { LibraryView } from "./view.ts";
 
+/** In the folder of proceedings that have `minutes`. */
+export const MINUTES_FILE = "full-minutes.md";
+
 /** The work of several models on one command, as a surface needs it to show who said what. */
 export interface Proceedings {
   number: number;
@@ -9,6 +12,8 @@ export interface Proceedings {
   /** False once words that it rests on are withdrawn. */
   stands: boolean;
   result: string | null;
+  /** The turn that holds the full minutes, for as long as they may be shown. */
+  minutes: string | null;
   /** On the record, once it is written up. */
   folder: string | null;
   steps: {

@@ -22,7 +22,7 @@ export function sing(seat: string, call: Call, changes: Record<string, unknown> 
     precedents: [{ report: "Your own note found that it works.", sentences: mulch, reversal: true }],
     questions: ["what even is  mulch?"],
     agreements: ["Mulch helps."],
-    advice: "Lay the straw.",
+    answer: "Lay the straw.",
     index: ["Her beds are on clay."],
     retire: [],
     text: `${call.text.includes("# Your draft") ? "Revised" : "First"} plan. ${FACT} [S1].`,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { type Cli, fileOf } from "../../support/cli.ts";
-import { chamberFor, fieldsOf, type Seats, sittingFile } from "../../support/sittings.ts";
+import { chamberFor, fieldsOf, fullMinutes, type Seats, sittingFile } from "../../support/sittings.ts";
 import { FACT } from "../../support/stage.ts";
 import { DISSENT, sing } from "./chorus-script.ts";
 
@@ -23,13 +23,16 @@ async function expectSound(cli: Cli): Promise<void> {
 test("a deliberation keeps dissent and questions verbatim, and the next has its memory and index", async () => {
   const cli = chamber.open(sing);
   const { reply } = await cli.say(`/chorus ${QUESTION}`);
-  expect(reply.text).toMatch(/### Dissent, word for word\n\n\*\*Bram\*\* .*\n\n> Straw shelters slugs/);
-  expect(reply.text).toContain("> what even is  mulch?");
-  expect(reply.text).toMatch(new RegExp(`A reversal.*From Mulch in dry summers:\n\n> ${FACT}`, "s"));
-  expect(reply.text).toMatch(/Cantor's own view.*\n\n> Lay the straw\.$/);
-  expect(reply.text.match(/new to you/g)).toHaveLength(6);
-  expect(reply.text).not.toMatch(/unanimity|one model/);
-  expect(chamber.calls("Pip")[0].text).toContain(DISSENT);
+  expect(reply.text).toMatch(/### The answer\n\n\*\*Cantor.*\n\n> Lay the straw\.[\s\S]*Cantor's own view/);
+  expect(reply.text).toMatch(
+    /\*\*Halla\*\* reports a reversal:[\s\S]*\*\*Bram\*\* dissents:\n\n> Straw shelters slugs/,
+  );
+  expect(reply.text).not.toMatch(/unanimity|one model|new to you/);
+  const minutes = fullMinutes(cli);
+  expect(minutes).toMatch(/### Dissent, word for word\n\n\*\*Bram\*\* .*\n\n> Straw shelters slugs/);
+  expect(minutes).toContain("> what even is  mulch?");
+  expect(minutes).toMatch(new RegExp(`A reversal.*From Mulch in dry summers:\n\n> ${FACT}`, "s"));
+  expect(minutes.match(/new to you/g)).toHaveLength(6);
   expect(callsOf(cli)).toEqual({ announced: { least: 4, most: 13 }, made: 13 });
 
   chamber.open((seat, call) => sing(seat, call, { ...calling("wren"), index: ["It is sand."], retire: [1] }));
@@ -50,7 +53,7 @@ test("one model is warned of, quick unanimity is flagged, and Halla without a ci
     sing(seat, call, { ...calling("wren", "halla", "ash"), precedents }),
   );
   const printed = await cli.text("--model", "anthropic:claude-opus-5-6", "say", `/chorus ${QUESTION}`);
-  expect(printed).toMatch(/bound to one model.*Quick unanimity.*Halla.*absent/s);
+  expect(printed).toMatch(/Absent:\W* Halla.*bound to one model.*Quick unanimity/s);
   expect(printed).not.toContain("Everyone knows it");
   expect(chamber.calls("Halla")[1].text).toContain("Cite it, or leave it out.");
   expect(cli.events("finding.raised")).toContainEqual(expect.objectContaining({ kind: "quick-unanimity" }));
@@ -58,14 +61,15 @@ test("one model is warned of, quick unanimity is flagged, and Halla without a ci
 
 test("a suspended chorus goes on without asking any voice again", async () => {
   const closing =
-    (advice: string): Seats =>
+    (answer: string): Seats =>
     (seat, call) =>
-      sing(seat, call, { ...calling("halla"), advice });
+      sing(seat, call, { ...calling("halla"), answer });
   const cli = chamber.open(closing(""));
   await cli.run("say", `/chorus ${QUESTION}`);
   expect(cli.events("sitting.suspended")).toHaveLength(1);
   chamber.seats = closing("Lay the straw.");
-  expect(await cli.text("say", "/reconvene 1")).toMatch(/I am Halla.*A reversal.*Lay the straw/s);
+  expect(await cli.text("say", "/reconvene 1")).toMatch(/Lay the straw.*Halla.*a reversal/s);
+  expect(fullMinutes(cli)).toContain("I am Halla");
   expect(chamber.calls("Halla")).toHaveLength(1);
 });
 
@@ -83,6 +87,8 @@ test("a weave proposes one signed artifact that carries its minority report", as
     "First",
     "Revised",
   ]);
+  for (const voice of ["Halla", "Ash", "Bram", "Pip"])
+    for (const { text } of chamber.calls(voice)) expect(text).not.toContain("Wren would try");
   expect(sittingFile(cli, "log.md")).toMatch(/Convened.*It needs wren.*Dissolved.*chorus-1/s);
   expect(callsOf(cli)).toEqual({ announced: { least: 5, most: 19 }, made: 19 });
   await cli.json("merge", String(proposal), "--reason", "It will do");
@@ -108,9 +114,10 @@ test("generations are labelled by code, have no memory, and may neither predict 
     "after-1 haiku,after-2 haiku,after-7 opus,ash fable,before-1 haiku,before-2 haiku,before-7 opus",
   );
   expect(callsOf(cli)).toEqual({ announced: { least: 9, most: 9 }, made: 12 });
-  expect(reply.text).not.toMatch(/will be gone|Ruth Stout|We knew it/);
-  expect(reply.text.match(/ · moral imagination · /g)).toHaveLength(6);
-  expect(reply.text).toContain("Reconstruction: We used what the barn gave us.");
+  expect(reply.text).toMatch(/What was imagined.*All of this is moral imagination/s);
+  expect(fullMinutes(cli)).not.toMatch(/will be gone|Ruth Stout|We knew it/);
+  expect(fullMinutes(cli).match(/ · moral imagination · /g)).toHaveLength(6);
+  expect(fullMinutes(cli)).toContain("Reconstruction: We used what the barn gave us.");
   const [distant] = chamber.calls("7 generations after (about 175 years on)");
   expect(distant.text).toContain("gardeners of after-7");
   expect(distant.text).not.toMatch(/Your memory|gardeners of before|barn/);

@@ -6,6 +6,7 @@ import type { Call, Reply } from "../../support/model-server.ts";
 import {
   chamberFor,
   fieldsOf,
+  fullMinutes,
   isRemembering,
   type Seats,
   seatOf,
@@ -68,8 +69,16 @@ test("two minds open on the raw material, answer each other's exact words, and a
   expect(minutes.match(/^#### \d\. \w+/gm)?.join()).toMatch(/^#### 1\. Tally.*#### 6\. Chorus$/);
   expect(minutes).toContain(`> ${CHORUS}`);
   expect(minutes).toContain(`**Chorus**, in minute 2:\n\n> ${STRONGEST}\n\n**Tally differs:**`);
-  expect(chamber.calls().filter(isReport).flatMap(fieldsOf)).toEqual(["met", "passed", "missed"]);
+  expect(chamber.calls().filter(isReport).flatMap(fieldsOf)).toEqual([
+    "met",
+    "passed",
+    "missed",
+    "answer",
+    "differences",
+    "would_settle",
+  ]);
   expect(sittingFile(cli, "interlocutor.md")).toContain("**Tally**, in minute 1:\n\n> Straw is cheapest.");
+  expect(printed).toMatch(/What each came to.*Tally\W* differs.*So Tally replies.*What would settle it/s);
   expect(printed).not.toContain("Buy bark");
   expect(sittingFile(cli, "audit.md").match(/word for word/g)).toHaveLength(6);
   for (const kind of ["cadence-drift", "spoke-for-another", "summary-for-raw"])
@@ -97,9 +106,9 @@ test("a very slow Chorus still speaks", async () => {
     }
     return minds()(seat, call);
   });
-  const { reply } = await cli.say(SHORT).finally(() => timeout.mockRestore());
+  await cli.say(SHORT).finally(() => timeout.mockRestore());
   expect(closedMeanwhile).toEqual([]);
-  expect(reply.text).toContain(`> ${CHORUS}`);
+  expect(fullMinutes(cli)).toContain(`> ${CHORUS}`);
   expect(chamber.calls("Chorus")).toHaveLength(2);
 });
 
@@ -110,8 +119,9 @@ test("there is no result without Chorus, while a Tally that fails is minuted as 
   expect((await cli.failure("say", "/decide Straw.")).message).toContain("has not ended");
   chamber.seats = (seat, call) => (seat === "Tally" ? { refuse: true } : minds()(seat, call));
   const { reply } = await cli.say("/reconvene");
-  expect(reply.text).toMatch(/1\. Tally · opening .*\n\n\*\*Absent\.\*\*/);
-  expect(reply.text).toContain(`> ${CHORUS}`);
+  expect(reply.text).toContain("**Absent:** Tally.");
+  expect(fullMinutes(cli)).toMatch(/1\. Tally · opening .*\n\n\*\*Absent\.\*\*/);
+  expect(fullMinutes(cli)).toContain(`> ${CHORUS}`);
   expect(cli.events("sitting.closed")[0].facts).toMatchObject({ disagreed: null });
 });
 
@@ -150,8 +160,8 @@ test("asking Tally alone is minuted as that", async () => {
 
 test("nothing to add ends the rounds, and three sittings without disagreement are a finding", async () => {
   const cli = chamber.open(minds({ stance: "nothing to add" }));
-  const { reply } = await cli.say(`/colloquy ${QUESTION}`);
-  expect(reply.text).toContain("**Chorus has nothing to add.**");
+  await cli.say(`/colloquy ${QUESTION}`);
+  expect(fullMinutes(cli)).toContain("**Chorus has nothing to add.**");
   expect(chamber.calls()).toHaveLength(5);
   await cli.say(SHORT);
   expect(findings(cli, "no-disagreement")).toEqual([]);
@@ -169,10 +179,11 @@ test("one that speaks for the other is stopped there, and the other is asked", a
   const cli = chamber.open(minds({ tally: `Straw is cheapest. ${guess} So ignore it.` }));
   const { reply } = await cli.say(SHORT);
   expect(chamber.calls("Chorus")[0].text).toContain(`said in your name\n\n${guess}`);
-  expect(reply.text).toMatch(
+  expect(fullMinutes(cli)).toMatch(
     /\*\*Stopped\.\*\*[\s\S]*2\. Chorus · asked for itself .*\n\n> I think no such thing/,
   );
-  for (const { text } of [reply, ...chamber.calls()]) expect(text).not.toContain("So ignore it.");
+  for (const { text } of [reply, { text: fullMinutes(cli) }, ...chamber.calls()])
+    expect(text).not.toContain("So ignore it.");
   expect(sittingFile(cli, "stopped.md")).toContain("So ignore it.");
   expect(findings(cli, "spoke-for-another")).toEqual([
     expect.stringContaining("Tally spoke for Chorus in minute 1"),

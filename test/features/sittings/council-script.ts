@@ -1,6 +1,6 @@
 import type { Call, Reply } from "../../support/model-server.ts";
 import { fieldsOf, words } from "../../support/sittings.ts";
-import { FACT, numbersOf } from "../../support/stage.ts";
+import { FACT } from "../../support/stage.ts";
 
 export const THREE = "/council lenses=theory,sceptic,user Does mulch keep soil moist?";
 export const DISSENT = "I do not believe a word of it.";
@@ -11,14 +11,14 @@ export function note(seat: string, opening = `${FACT} [S1].`): Reply {
 }
 
 export function synthesis(call: Call, changes: object = {}): Reply {
-  const lenses = [...call.text.matchAll(/^## The note of (.+)$/gm)].map(([, lens]) => lens);
+  const lenses = [...call.text.matchAll(/^## (.+) said$/gm)].map(([, lens]) => lens);
   const json = {
     acknowledgements: lenses.map((lens) => ({ lens, brought: `It looked as ${lens} does.` })),
     agreements: ["All think well of mulch."],
-    tensions: [{ tension: "Theory stands apart.", sentences: numbersOf(call, "Only theory") }],
+    differences: [{ about: "Theory stands apart.", sides: [{ seat: "theory", words: "only theory says" }] }],
     converged: true,
     about_the_question: "",
-    way_forward: "Lay straw on half the bed.",
+    answer: "Lay straw on half the bed.",
     ending: ["How deep?"],
   };
   return { json: { ...json, ...changes } };

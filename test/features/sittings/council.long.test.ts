@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { chamberFor, sittingFile, words } from "../../support/sittings.ts";
+import { chamberFor, fullMinutes, sittingFile, words } from "../../support/sittings.ts";
 import { FACT } from "../../support/stage.ts";
 import { councillors, DISSENT, note, synthesis, THREE } from "./council-script.ts";
 
@@ -8,11 +8,13 @@ const chamber = chamberFor();
 test("a council is announced, written up in a folder, checked, found, and in the next turn's context", async () => {
   const cli = chamber.open(councillors);
   const printed = await cli.text("say", "/council decision Does mulch keep soil moist?");
-  expect(printed).toMatch(/It will make 6 to 7 calls[\s\S]*Trade-offs[\s\S]*“Mulch in dry summers”/);
+  expect(printed).toMatch(/It will make 6 to 7 calls[\s\S]*The answer[\s\S]*carrel minutes 1/);
+  expect(await cli.text("minutes", "1")).toMatch(/Trade-offs[\s\S]*“Mulch in dry summers”/);
   expect(chamber.calls()).toHaveLength(6);
 
   const [{ folder, result }] = cli.events("sitting.closed");
   expect(cli.git("ls-tree", "-r", "--name-only", `record:${folder}`).split("\n")).toEqual([
+    "full-minutes.md",
     "manifest.json",
     ...["sceptic", "stability", "theory", "user"].map((lens) => `notes/${lens}.md`),
     "synthesis.md",
@@ -55,8 +57,9 @@ test("lenses write side by side, unseen by each other, with no memory of the las
 });
 
 test("dissent survives a synthesiser that omits it, and code copies what a tension quotes", async () => {
-  const { reply } = await chamber.open(councillors).say(THREE);
-  const [synthesised, notes] = reply.text.split("The notes, in full");
+  const cli = chamber.open(councillors);
+  await cli.say(THREE);
+  const [synthesised, notes] = fullMinutes(cli).split("The notes, in full");
   expect(synthesised).not.toContain(DISSENT);
   expect(notes).toContain(`> ${DISSENT}`);
   expect(synthesised).toContain("In the words of **theory**:\n\n> Only theory says this.");
@@ -67,10 +70,9 @@ test("a seat cannot write outside its quotation, nor hide the next seat's words"
   const cli = chamber.open((seat, call) =>
     seat === "theory" ? note(seat, forged) : councillors(seat, call),
   );
-  const { reply } = await cli.say(THREE);
-  expect(reply.text.match(/^### Agreements/gm)).toHaveLength(1);
-  await cli.say("And what next?", "c1");
-  expect(chamber.server().calls.find((call) => call.schema === null)?.text).toContain(DISSENT);
+  await cli.say(THREE);
+  expect(fullMinutes(cli).match(/^### Agreements/gm)).toHaveLength(1);
+  expect(fullMinutes(cli)).toMatch(new RegExp(`> \\\\<div hidden>\\\\<!--[^]*${DISSENT}`));
 });
 
 test("a note out of form is sent back twice, and its lens is then absent and never filled in", async () => {
@@ -79,7 +81,8 @@ test("a note out of form is sent back twice, and its lens is then absent and nev
   const { reply } = await cli.say(THREE);
   expect(chamber.calls("user").map(({ messages }) => messages.length)).toEqual([1, 3, 3]);
   expect(chamber.calls("user")[1].text).toContain("It has 152 words");
-  expect(reply.text).toMatch(/\*\*user\*\* .* \*\*absent\.\*\*/);
+  expect(reply.text).toContain("**Absent:** user.");
+  expect(fullMinutes(cli)).toMatch(/\*\*user\*\* .* \*\*absent\.\*\*/);
   expect(chamber.calls("The synthesiser")[0].text).toContain("user is absent");
 });
 
@@ -93,7 +96,7 @@ test("a synthesis must acknowledge each note, and a failure to converge is a fin
   });
   const { reply } = await cli.say(THREE);
   expect(chamber.calls("The synthesiser")).toHaveLength(2);
-  expect(reply.text).toContain("### The council did not converge\n\n> It is two questions.");
+  expect(fullMinutes(cli)).toContain("### The council did not converge\n\n> It is two questions.");
   expect(cli.events("finding.raised")).toContainEqual(
     expect.objectContaining({ kind: "no-convergence", turn: reply.id }),
   );

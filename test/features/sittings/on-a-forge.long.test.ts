@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { useScene } from "../../kernel/reconciler/scene.ts";
 import { type Seats, scriptOf, seatOf } from "../../support/sittings.ts";
-import { councillors, DISSENT, THREE } from "./council-script.ts";
+import { councillors, THREE } from "./council-script.ts";
 
 describe("a sitting in an issue", () => {
   const scene = useScene();
@@ -21,7 +21,9 @@ describe("a sitting in an issue", () => {
     expect(announced).toContain("It will make 4 calls");
     const [, result, ...more] = scene.replies(thread);
     expect(more).toEqual([]);
-    expect(result).toMatch(new RegExp(`${DISSENT}[^]*\\d+%[^]*record/sittings/00/00/000001-council`));
+    expect(result).toMatch(
+      /half the bed[\s\S]*\[The full minutes\]\(\S*record\/sittings\/00\/00\/000001-council\/full-minutes\.md\)[\s\S]*\d+%/,
+    );
     await scene.attend();
     expect([scene.replies(thread).length, seatsCalled().length]).toEqual([2, 4]);
   });
@@ -48,7 +50,7 @@ describe("a sitting in an issue", () => {
       return councillors(seat, call);
     });
     const posted = await scene.say(1, THREE);
-    expect(posted.match(/The notes, in full/g)).toHaveLength(1);
+    expect(posted.match(/### The answer/g)).toHaveLength(1);
     expect(seatsCalled()).toEqual(["The synthesiser", "The synthesiser", "sceptic", "theory", "user"]);
     await scene.expectSound();
   });

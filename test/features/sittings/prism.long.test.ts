@@ -4,6 +4,7 @@ import type { Call } from "../../support/model-server.ts";
 import {
   chamberFor,
   fieldsOf,
+  fullMinutes,
   isRemembering,
   type Seats,
   sittingFile,
@@ -64,7 +65,8 @@ test("the keeper picks with reasons, lenses get only the raw material, and the r
   const printed = await cli.text("say", "/prism Does mulch keep soil moist?");
   expect(printed).toContain("It will make 6 to 10 calls");
   expect(cli.events("call.made").filter(({ role }) => /^(lens|voice)\//.test(String(role)))).toHaveLength(10);
-  expect(printed).toMatch(
+  expect(printed).toMatch(/What was noticed.*Where the seats differ.*What would settle it/s);
+  expect(fullMinutes(cli)).toMatch(
     /hunch about poet[\s\S]*The readings[\s\S]*Only hesi notices this[\s\S]*What several saw[\s\S]*What only one saw[\s\S]*What none saw[\s\S]*Which lens the rack lacked/,
   );
   for (const lens of PICKS) {
@@ -93,9 +95,9 @@ test("a 101-word hesi is sent back, and a lens that keeps advising is absent", a
   });
   const { reply } = await cli.say(THREE);
   expect(chamber.calls("hesi")).toHaveLength(2);
-  expect(reply.text).toContain(`> ${words(100)}\n`);
-  expect(reply.text).toMatch(/\*\*ma\*\*.*absent/);
-  expect(reply.text).not.toContain("buy straw");
+  expect(fullMinutes(cli)).toContain(`> ${words(100)}\n`);
+  expect(reply.text).toContain("**Absent:** ma.");
+  expect(fullMinutes(cli)).not.toContain("buy straw");
   expect(cli.events("sitting.closed")).toMatchObject([{ facts: { read: ["poet", "hesi"] } }]);
 });
 

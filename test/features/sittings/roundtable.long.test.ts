@@ -1,7 +1,14 @@
 import { expect, test } from "vitest";
 import type { Cli } from "../../support/cli.ts";
 import type { Call, Reply } from "../../support/model-server.ts";
-import { chamberFor, fieldsOf, type Seats, seatOf, sittingFile } from "../../support/sittings.ts";
+import {
+  chamberFor,
+  fieldsOf,
+  fullMinutes,
+  type Seats,
+  seatOf,
+  sittingFile,
+} from "../../support/sittings.ts";
 
 const chamber = chamberFor();
 const MATTER = "Does mulch keep soil moist?";
@@ -88,8 +95,9 @@ test("a move out of order and a long turn are sent back, and a stall brings in T
   expect(speakers().slice(0, 5)).toEqual(["Mux", "Mux", "Praxis", "Praxis", "Thaum"]);
   expect(chamber.calls("Mux")[1].text).toContain("It has 121 characters, and may have 120 at most.");
   expect(chamber.calls("Praxis")[1].text).toContain("Nothing can be committed to until");
-  expect(reply.text).toContain("The protocol called in Thaum.");
-  expect(reply.text).not.toMatch(/xxx|Go\./);
+  expect(reply.text).toMatch(/### The answer\n\n\*\*Mux.*\n\n> It depends/);
+  expect(fullMinutes(cli)).toContain("The protocol called in Thaum.");
+  expect(fullMinutes(cli)).not.toMatch(/xxx|Go\./);
 });
 
 test("a ruler who fails is shown as absent, and the dispute as open", async () => {
@@ -101,7 +109,8 @@ test("a ruler who fails is shown as absent, and the dispute as open", async () =
   );
   const { reply } = await cli.say(`/roundtable watercooler with=chora ${MATTER}`);
   expect(chamber.calls("Primus")).toHaveLength(1);
-  expect(reply.text).toMatch(/There was no ruling:\*\* Primus was absent[\s\S]*Primus.*\*\*absent/);
+  expect(reply.text).toMatch(/Absent:\*\* Primus.*Mux\*\* disputes:\n\n> One dry summer/s);
+  expect(fullMinutes(cli)).toMatch(/There was no ruling:\*\* Primus was absent[\s\S]*Primus.*\*\*absent/);
 });
 
 test("the next sitting has the last one's memories, voice and affinity, until she withholds it", async () => {
@@ -165,7 +174,12 @@ test("temperature goes only to a binding that accepts it", async () => {
   cli.amend("voices/mux/voice.yml", "sonnet", "openai:gpt-4.1");
   cli.amend("voices/subrosa/voice.yml", "sonnet", "openai:gpt-6.1-terra");
   await cli.say("/roundtable watercooler with=subrosa");
-  expect(chamber.calls().map(({ body }) => body.temperature)).toEqual([0.95, undefined, undefined]);
+  expect(chamber.calls().map(({ body }) => body.temperature)).toEqual([
+    0.95,
+    undefined,
+    undefined,
+    undefined,
+  ]);
 });
 
 test("a request that cannot be sat on is refused with the remedy, before any call", async () => {

@@ -7,7 +7,7 @@ import { retractionsBehind, staleScore } from "../../../kernel/disclosure/retrac
 import { bytesFor, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { idIn, kindOf } from "../../../kernel/library/finding-kind.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
-import { proceedingsOf } from "../../../kernel/library/proceedings.ts";
+import { MINUTES_FILE, proceedingsOf } from "../../../kernel/library/proceedings.ts";
 import { keptToLine } from "../../../kernel/library/scope.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
@@ -53,6 +53,7 @@ export function replyText(library: LibraryView, reply: Turn, pullOf: PullOf): Re
   const watching = state.turns.get(reply.answers ?? "")?.owed === "watching" && !truncated;
   const { verified } = reply;
   const remarks = paragraphs(
+    minutesLink(view, reply),
     warningsOn(reply),
     verified ? scoreLine(view, verified.verification) : watching && CHECKING,
     ...overrideLines(view, reply),
@@ -98,6 +99,14 @@ export function notesOn(view: LibraryView, reply: Turn): string {
       `**A burst of findings:** ${reply.burst.findings} within ${count(reply.burst.turns, "turn")}. \`/findings\` lists them.`,
     ...view.state.features.all("underReply").flatMap((linesOf) => linesOf(view, reply)),
   );
+}
+
+function minutesLink(view: LibraryView, reply: Turn): string | null {
+  const sitting = proceedingsOf(view, reply);
+  if (!sitting?.minutes) return null;
+  return view.forge
+    ? `[The full minutes](${fileUrl(view.forge, RECORD_BRANCH, `${sitting.folder}/${MINUTES_FILE}`)})`
+    : `The full minutes: \`carrel minutes ${sitting.number}\``;
 }
 
 /** Each seat's model is named beside its words, so a sitting signs with its folder. */

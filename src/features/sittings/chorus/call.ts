@@ -4,16 +4,18 @@ import { paragraphs, series } from "../../../base/core/words.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { legible } from "../../../kernel/disclosure/reading.ts";
 import { castFileOf } from "../casts.ts";
+import type { Named } from "../engine/bench.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard } from "../engine/said.ts";
 import { voiceOf } from "../voices/voice-file.ts";
 import type { Members, Part } from "./members.ts";
 
-/** In the order in which they speak: the dissenter needs a consensus to answer, and the beginner asks about it all. */
+/** In the order in which the minutes give them. */
 export const VOICES = ["scout", "precedent", "steward", "dissenter", "beginner"] as const satisfies Part[];
 
 export interface Called {
   parts: Part[];
+  uncalled: Named[];
   /** Who was called and why, and who was not. */
   page: Page;
   pieces: Piece[];
@@ -42,13 +44,14 @@ export async function callVoices(members: Members, prompt: string): Promise<Call
   });
   const reasons = new Map(said.answer.called.map(({ voice, why }) => [voice, why]));
   const called = voices.filter(({ id }) => reasons.has(id));
-  const left = voices.filter(({ id }) => !reasons.has(id)).map(({ name }) => plain(name));
+  const left = voices.filter(({ id }) => !reasons.has(id));
   const page = new Page(view).frame(
     called.map(({ id, name }) => `- **${plain(name)}**: ${plain(reasons.get(id) ?? "")}`).join("\n"),
-    left.length > 0 && `Not called: ${series(left)}.`,
+    left.length > 0 && `Not called: ${series(left.map(({ name }) => plain(name)))}.`,
   );
   return {
     parts: called.map(({ part }) => part),
+    uncalled: left.map(({ id, name }) => ({ tier: "voice", id, name })),
     page,
     pieces: ["# Who was called\n\n", ...asHeard(view, said)],
   };

@@ -6,9 +6,11 @@ import { Reading } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { castFileOf } from "../casts.ts";
 import type { Outcome } from "../engine/form.ts";
+import { writtenUp } from "../engine/half-page.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard, type Heard, isPresent, pointerIn, type Seat } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
+import { synthesis } from "../engine/synthesis.ts";
 import { Members } from "./members.ts";
 import { faultInQuestions, isQuestion, Questions } from "./parts.ts";
 import { draftIndexChange, faultInIndex, IndexChange, indexWords, showIndexChange } from "./shared-index.ts";
@@ -79,25 +81,38 @@ export async function generations(sitting: Sitting, wanted: number[]): Promise<O
       return (generation < 0 ? hearPast : hearFuture)(sitting, seat, material);
     }),
   );
-  const minutes = await members.insist("minutes", "steward", {
-    prompt: "chorus-generations-minutes",
-    shape: Minutes,
-    material: ["# What the advocates said\n\n", ...asHeard(view, ...speeches)],
-    say: (answer) => paragraphs(LABEL, ...answer.minutes, ...indexWords(answer)),
-    check: (answer) =>
-      answer.minutes.some((one) => one.trim()) ? faultInIndex(answer) : "It must keep the minutes.",
-  });
+  const bench = { heard: speeches };
+  const gives =
+    "what her matter would commit other generations to, as the advocates imagined it. Give no advice and no forecast.";
+  const minutes = await members.insist(
+    "minutes",
+    "steward",
+    synthesis(sitting, bench, gives, {
+      prompt: "chorus-generations-minutes",
+      shape: Minutes,
+      material: ["# What the advocates said\n\n", ...asHeard(view, ...speeches)],
+      say: (answer) => paragraphs(LABEL, ...answer.minutes, ...indexWords(answer)),
+      check: (answer) =>
+        answer.minutes.some((one) => one.trim()) ? faultInIndex(answer) : "It must keep the minutes.",
+    }),
+  );
 
   const kept = new Page(view).heading("The minutes of this moral imagination");
   kept.byline(minutes).excerpts(minutes, minutes.answer.minutes);
-  const page = members.page(NOTICE);
+  const page = members.page();
   const past = seated.filter((generation) => generation < 0).length;
   showAdvocates(page, "Those who came before", speeches.slice(0, past));
   showAdvocates(page, "Those who come after", speeches.slice(past));
   showIndexChange(page.append(kept), minutes);
   const labelled = (): Page => new Page(view).frame(NOTICE);
   return {
-    result: page,
+    ...writtenUp(sitting, {
+      bench,
+      gist: minutes,
+      heading: "What was imagined",
+      notices: [NOTICE, members.warning],
+      minutes: page,
+    }),
     files: {
       "minutes.md": labelled().append(kept),
       "seating.md": labelled().speech(seating),

@@ -5,7 +5,7 @@ import { legible } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { castFileOf } from "../casts.ts";
 import type { Outcome } from "../engine/form.ts";
-import type { Page } from "../engine/page.ts";
+import { Page } from "../engine/page.ts";
 import { type Heard, isPresent, type Said, type Seat, voiceSeat, wordCount } from "../engine/said.ts";
 import type { Question } from "../engine/seat-caller.ts";
 import type { Sitting } from "../engine/sitting.ts";
@@ -56,11 +56,13 @@ export class Members {
     return this.hear(part, question, (seat, put) => this.sitting.insist(step, seat, put));
   }
 
-  /** How every result begins. */
-  page(...notices: string[]): Page {
-    const page = this.sitting
-      .page()
-      .frame(...notices, this.sitting.opening.bindings.length === 1 && ONE_MODEL);
+  get warning(): string | false {
+    return this.sitting.opening.bindings.length === 1 && ONE_MODEL;
+  }
+
+  /** How the minutes go on, after the half page. */
+  page(): Page {
+    const page = new Page(this.sitting.view);
     if (this.introductions.length > 0) page.heading("Introductions");
     for (const said of this.introductions)
       page.frame(`**${plain(said.seat.name)}**`).excerpt(said, introductionIn(said.answer));
@@ -90,7 +92,7 @@ export class Members {
   }
 }
 
-/** An introduction counts once it has reached her in a result that still stands. */
+/** An introduction counts once it is in the minutes of a sitting that still stands. */
 function voicesMet(view: LibraryView): string[] {
   return factsOf(view, "chorus", z.object({ introduced: Names })).flatMap(({ introduced }) => introduced);
 }

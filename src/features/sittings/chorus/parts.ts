@@ -6,8 +6,9 @@ import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import { passagesOn } from "../engine/briefing.ts";
+import type { Account } from "../engine/half-page.ts";
 import { Page } from "../engine/page.ts";
-import { asHeard, faultInLength, type Heard, isPresent } from "../engine/said.ts";
+import { asHeard, faultInLength, type Heard, isPresent, pointerIn } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { cited, Evidence, isCitable } from "./evidence.ts";
 import type { Members, Part } from "./members.ts";
@@ -17,7 +18,11 @@ const MOST_QUESTIONS = 5;
 const PRECEDENTS = { turns: 6, reach: 30, queryCharacters: 2000 };
 const QUESTION_MARK = /[?？؟;]["'”’」)*_]*$/;
 
-const dissents = z.boolean().describe("Whether you stand against where the matter is heading.");
+const dissents = z
+  .boolean()
+  .describe(
+    "Whether you stand against what she proposes or assumes, or against the text that you are shown.",
+  );
 const Opinion = z.object({ words: z.string(), dissents });
 export const Questions = z.object({ questions: z.array(z.string()) });
 const Precedents = z.object({
@@ -36,6 +41,8 @@ export interface Contribution {
   part: Part;
   heard: Heard;
   dissents: boolean;
+  /** Its dissent, or a reversal that it reports, which the half page must show. */
+  apart: NonNullable<Account["dissents"]>;
   /** All of it but its introduction, under its name. */
   page: Page;
   /** The same, for a later seat to read. */
@@ -54,6 +61,18 @@ export interface Prompting {
 export function hearFrom(members: Members, part: Part, occasion: Prompting): Promise<Contribution> {
   if (part === "precedent") return precedentsFrom(members, occasion);
   return part === "beginner" ? questionsFrom(members, occasion) : opinionFrom(members, part, occasion);
+}
+
+/** The scout goes first, since the passages that it finds are shown to later seats. No voice is shown another's words. */
+export async function hearApart(
+  members: Members,
+  parts: Part[],
+  occasion: Omit<Prompting, "step">,
+): Promise<Contribution[]> {
+  const hear = (part: Part): Promise<Contribution> =>
+    hearFrom(members, part, { step: `speak ${part}`, ...occasion });
+  const scouted = parts.includes("scout") ? [await hear("scout")] : [];
+  return [...scouted, ...(await Promise.all(parts.filter((part) => part !== "scout").map(hear)))];
 }
 
 export function soFar(contributions: Contribution[]): Piece[] {
@@ -86,7 +105,9 @@ export async function opinionFrom(
   const contribution = contributionOf(members, part, heard);
   if (!isPresent(heard)) return contribution;
   contribution.page.excerpt(heard, heard.answer.words);
-  return { ...contribution, dissents: heard.answer.dissents };
+  const { words, dissents } = heard.answer;
+  const apart = dissents ? [{ seat: heard.seat, pointer: pointerIn(heard, words), how: "dissents" }] : [];
+  return { ...contribution, dissents, apart };
 }
 
 async function questionsFrom(members: Members, { step, ...task }: Prompting): Promise<Contribution> {
@@ -146,12 +167,16 @@ async function precedentsFrom(
     page.frame("No precedent was found that could be cited.");
     pieces.push(`${legible(name)} found no precedent that could be cited.\n\n`);
   }
-  return { ...contribution, dissents: heard.answer.dissents };
+  const { precedents, dissents } = heard.answer;
+  const first = precedents.find(({ reversal }) => reversal) ?? (dissents ? precedents[0] : undefined);
+  const how = first?.reversal ? "reports a reversal" : "dissents";
+  const apart = first ? [{ seat: heard.seat, pointer: pointerIn(heard, first.report), how }] : [];
+  return { ...contribution, dissents, apart };
 }
 
 function contributionOf({ sitting: { view } }: Members, part: Part, heard: Heard): Contribution {
   const page = new Page(view).byline(heard);
-  return { part, heard, dissents: false, page, pieces: asHeard(view, heard), sources: [] };
+  return { part, heard, dissents: false, apart: [], page, pieces: asHeard(view, heard), sources: [] };
 }
 
 /** The holdings on the matter, and what was said about it before this sitting. */

@@ -3,6 +3,7 @@ import { code, plain } from "../../../base/core/markdown-text.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { castFileOf } from "../casts.ts";
 import type { Asked, Form, Outcome } from "../engine/form.ts";
+import { writtenUp } from "../engine/half-page.ts";
 import { Page } from "../engine/page.ts";
 import { voiceSeat } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
@@ -11,7 +12,7 @@ import { decisionsShownAt } from "./decisions.ts";
 import { Exchange, type Minds } from "./exchange.ts";
 import { checkHealth } from "./health.ts";
 import { hearInterlocutor } from "./interlocutor.ts";
-import { minutesPage } from "./minutes.ts";
+import { benchOf, minutesPage } from "./minutes.ts";
 
 /** Not plain `tally`, with which a question may well begin. */
 const ALONE = "tally-alone";
@@ -78,25 +79,36 @@ function roundsOf(view: LibraryView, { mode, settings: { rounds } }: Omit<Asked,
 async function writeUp(
   sitting: Sitting,
   exchange: Exchange,
-  report: { page: Page; differed: boolean } | null,
+  report: Awaited<ReturnType<typeof hearInterlocutor>> | null,
 ): Promise<Outcome> {
   const { view } = sitting;
   const { minds, minutes } = exchange;
   const audited = await audit(sitting, minutes);
   const health = await checkHealth(sitting, exchange, audited, report?.differed ?? null);
   const alone = `**${plain(minds.narrow.name)} was asked alone.** The matter was not put to ${plain(minds.broad.name)}, so this is one mind's answer, and no colloquy.`;
-  const minuted = sitting
-    .page()
-    .frame(!report && alone)
-    .heading("Minutes")
-    .append(minutesPage(view, minutes));
-  const files: Outcome["files"] = { "minutes.md": minuted, "audit.md": auditTable(audited) };
+  const minuted = new Page(view).heading("Minutes").append(minutesPage(view, minutes));
+  const files: Outcome["files"] = {
+    "minutes.md": sitting
+      .page()
+      .frame(!report && alone)
+      .append(minuted),
+    "audit.md": auditTable(audited),
+  };
   if (report) files["interlocutor.md"] = report.page;
   const stopped = minutes.filter(({ stoppedAt }) => stoppedAt);
   const inFull = new Page(view);
   for (const { heard, number } of stopped) inFull.speech(heard, `minute ${number}`);
   if (stopped.length > 0) files["stopped.md"] = inFull;
-  const result = new Page(view).append(minuted, report?.page);
-  result.frame("The decision is yours. `/decide`, followed by your own words, records it.");
-  return { result, files, ...health };
+  const differing = minutes.flatMap(({ mind, stance, words }) =>
+    stance === "differs" && words ? { seat: mind, pointer: words, how: "differs" } : [],
+  );
+  const written = writtenUp(sitting, {
+    bench: benchOf(minutes),
+    gist: report?.gist ?? minutesPage(view, minutes),
+    heading: report ? "What each came to" : "The answer",
+    notices: [!report && alone, "The decision is yours. `/decide`, followed by your own words, records it."],
+    dissents: [...new Map(differing.map((one) => [one.seat.id, one])).values()],
+    minutes: report ? minuted.append(report.page) : new Page(view),
+  });
+  return { ...written, files, ...health };
 }

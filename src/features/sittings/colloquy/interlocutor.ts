@@ -4,13 +4,14 @@ import { Numbering } from "../../../kernel/agents/numbering.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
 import { castFileOf } from "../casts.ts";
 import { Page } from "../engine/page.ts";
-import { isPresent, officerSeat } from "../engine/said.ts";
+import { type Heard, isPresent, officerSeat } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import { headingOf, type Minute, sourceOf } from "./minutes.ts";
+import { type Gist, synthesis } from "../engine/synthesis.ts";
+import { benchOf, headingOf, type Minute, sourceOf } from "./minutes.ts";
 
 const sentences = z.array(z.int()).describe("The numbers of the sentences that show it, from each mind.");
 
-/** There is no place here for a recommendation, a verdict or a summary. The deciding is hers. */
+/** There is no place here for a recommendation or a verdict. The deciding is hers. */
 const Report = z.object({
   met: z.array(
     z.object({
@@ -28,7 +29,7 @@ type Report = z.infer<typeof Report>;
 export async function hearInterlocutor(
   sitting: Sitting,
   minutes: Minute[],
-): Promise<{ page: Page; differed: boolean }> {
+): Promise<{ gist: Heard<Gist>; page: Page; differed: boolean }> {
   const { view } = sitting;
   const numbering = new Numbering();
   for (const minute of minutes) {
@@ -41,23 +42,28 @@ export async function hearInterlocutor(
     return new Set(cited.map(({ mind }) => mind.id)).size;
   };
   const seat = officerSeat("interlocutor", "The Interlocutor", castFileOf(view, "colloquy").interlocutor);
-  const report = await sitting.ask("report", seat, {
-    prompt: "colloquy-interlocutor",
-    shape: Report,
-    material: ["# The minutes\n\n", ...numbering.pieces],
-    check({ met, passed, missed }) {
-      if (met.some((point) => mindsIn(point.sentences) < 2))
-        return "Wherever they met, give the number of a sentence from each of the two.";
-      if (passed.some((point) => mindsIn(point.sentences) < 1))
-        return "Wherever they passed each other, give the numbers of the sentences that show it.";
-      const points = [...[...met, ...passed].map(({ where }) => where), ...missed];
-      return points.every((point) => point.trim()) ? null : "A point is empty. Say it, or leave it out.";
-    },
-    say: wordsOf,
-  });
+  const gives = "what each mind came to. Give no recommendation, and do not say who was right.";
+  const report = await sitting.ask(
+    "report",
+    seat,
+    synthesis(sitting, benchOf(minutes), gives, {
+      prompt: "colloquy-interlocutor",
+      shape: Report,
+      material: ["# The minutes\n\n", ...numbering.pieces],
+      check({ met, passed, missed }) {
+        if (met.some((point) => mindsIn(point.sentences) < 2))
+          return "Wherever they met, give the number of a sentence from each of the two.";
+        if (passed.some((point) => mindsIn(point.sentences) < 1))
+          return "Wherever they passed each other, give the numbers of the sentences that show it.";
+        const points = [...[...met, ...passed].map(({ where }) => where), ...missed];
+        return points.every((point) => point.trim()) ? null : "A point is empty. Say it, or leave it out.";
+      },
+      say: wordsOf,
+    }),
+  );
 
   const page = new Page(view).heading("The Interlocutor's report");
-  if (!isPresent(report)) return { page: page.speech(report), differed: false };
+  if (!isPresent(report)) return { gist: report, page: page.speech(report), differed: false };
   const { met, passed, missed } = report.answer;
   const show = (label: string, point: Report["passed"][number]): void => {
     page.frame(label).excerpt(report, point.where);
@@ -69,7 +75,7 @@ export async function hearInterlocutor(
   page.frame("#### Where they passed each other", passed.length === 0 && "Nowhere.");
   for (const point of passed) show("**They passed:**", point);
   page.frame("#### What both missed").excerpts(report, missed, "Nothing was named.");
-  return { page, differed: met.some(({ agreed }) => !agreed) };
+  return { gist: report, page, differed: met.some(({ agreed }) => !agreed) };
 }
 
 function wordsOf({ met, passed, missed }: Report): string {

@@ -2,6 +2,7 @@ import { plain } from "../../../base/core/markdown-text.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import type { Bench } from "../engine/bench.ts";
 import { Page } from "../engine/page.ts";
 import { type Heard, isPresent, type Seat } from "../engine/said.ts";
 
@@ -38,6 +39,11 @@ export function wordsOf(minutes: Minute[], mind: Seat): string[] {
   return minutes.flatMap((minute) =>
     minute.mind.id === mind.id && minute.stance !== "nothing to add" ? (minute.words ?? []) : [],
   );
+}
+
+/** What followed the place where a speech was stopped is not to be quoted. */
+export function benchOf(minutes: Minute[]): Bench {
+  return { heard: minutes.map(({ heard, words }) => ({ ...heard, part: words })) };
 }
 
 export function headingOf({ number, mind, occasion, stance }: Minute): string {

@@ -7,6 +7,7 @@ import type { LibraryView } from "../../../kernel/library/view.ts";
 import { castFileOf } from "../casts.ts";
 import type { Form } from "../engine/form.ts";
 import { exactly } from "../engine/form.ts";
+import { writtenUp } from "../engine/half-page.ts";
 import { Page } from "../engine/page.ts";
 import { listIn } from "../engine/request.ts";
 import { isPresent, lensSeat, officerSeat, wordCount } from "../engine/said.ts";
@@ -64,18 +65,23 @@ export const council: Form = {
         sitting.ask(`note ${lens}`, lensSeat(lensOf(view.main.rules, lens), cast.lenses), noteOn(charge)),
       ),
     );
-    const { page: synthesis, converged } = await synthesise(sitting, notes, charge, type["ends-in"]);
+    const unpicked = lensesFor(view, "council").filter(({ id }) => !chosen.some(({ lens }) => lens === id));
+    const bench = { heard: notes, uncalled: unpicked.map((lens) => lensSeat(lens, cast.lenses)) };
+    const { gist, page: synthesis, converged } = await synthesise(sitting, bench, charge, type["ends-in"]);
 
     const reasons = chosen
       .filter(({ why }) => why)
       .map(({ lens, why }) => `The convener chose **${lens}**: ${plain(why)}`);
-    const result = sitting.page().append(synthesis).heading("The notes, in full").frame(bullets(reasons));
-    for (const note of notes) result.speech(note);
+    const minutes = new Page(view).append(synthesis).heading("The notes, in full").frame(bullets(reasons));
+    for (const note of notes) minutes.speech(note);
     const files = notes.map((note) => [`notes/${note.seat.id}.md`, new Page(view).speech(note)]);
-    const message = `Sitting ${opening.number} did not converge. That is a finding about the question: it may hold two questions, or turn on something that is not yet known. The synthesis says why.`;
+    const message = `Sitting ${opening.number} did not converge. That is a finding about the question: it may hold two questions, or turn on something that is not yet known. The minutes say why.`;
     return {
-      result,
-      files: { "synthesis.md": sitting.page().append(synthesis), ...Object.fromEntries(files) },
+      ...writtenUp(sitting, { bench, gist, minutes }),
+      files: {
+        "synthesis.md": writtenUp(sitting, { bench, gist, minutes: synthesis }).minutes,
+        ...Object.fromEntries(files),
+      },
       facts: { lenses: notes.filter(isPresent).map(({ seat }) => seat.id), converged },
       findings: converged === false ? [{ kind: "no-convergence", message }] : [],
     };

@@ -1,9 +1,11 @@
 import { agent, CARREL } from "../../../base/core/actor.ts";
 import { jsonFile } from "../../../base/core/hash.ts";
 import { numberShards, padded } from "../../../base/core/shards.ts";
+import { MINUTES_FILE } from "../../../kernel/library/proceedings.ts";
 import { keptToFor } from "../../../kernel/library/scope.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
+import type { Answer } from "../../../kernel/record/events/conversation.ts";
 import type { Outcome } from "./form.ts";
 import { Page } from "./page.ts";
 import { type SittingRow, SittingTables } from "./record.ts";
@@ -31,13 +33,27 @@ export function draftClosing(
   const { number, form, conversation, turn, topic } = sitting;
   const shown = sitting.silent ? null : outcome.result;
   const result = shown && draftResult(draft, view, sitting, shown);
+  const minutes = result ? outcome.minutes : undefined;
+  // As a turn of the sitting, the minutes are withheld and veiled with its speeches.
+  if (minutes)
+    draft.turn({
+      conversation,
+      kind: "speech",
+      sitting: number,
+      actor: agent(form),
+      ...spoken(view, sitting, minutes),
+    });
   for (const { kind, message } of sitting.silent ? [] : (outcome.findings ?? []))
     draft.finding({ kind, about: `sitting:${number}`, message, turn: result ?? turn }, CARREL);
   outcome.draft?.(draft, { time, result });
 
   const folder = sittingFolder(number, form);
   const { facts = {} } = outcome;
-  const files = { "topic.md": topic ? new Page(view).topic(topic) : "No topic was set.\n", ...outcome.files };
+  const files = {
+    "topic.md": topic ? new Page(view).topic(topic) : "No topic was set.\n",
+    ...(minutes && { [MINUTES_FILE]: minutes }),
+    ...outcome.files,
+  };
   const { mode, settings, seed, calls, callsMade, tokens, by } = sitting;
   const manifest = {
     ...{ format: 1, sitting: number, form, mode, settings, conversation, turn, topic, by, seed },
@@ -57,20 +73,30 @@ export function draftClosing(
 }
 
 function draftResult(draft: Drafting, view: LibraryView, sitting: SittingRow, page: Page): string {
-  const { number, form, conversation, turn, bindings } = sitting;
-  const { text, citations, framing } = page.asReply();
-  const binding = bindings.length === 1 ? (bindings[0] ?? "") : "several";
-  const keptTo = keptToFor(view, turn);
-  const answer = { binding, citations, framing, recalled: [], truncated: false, ...(keptTo && { keptTo }) };
+  const { number, form, conversation, turn } = sitting;
+  const words = spoken(view, sitting, page);
   return draft.turn({
     conversation,
     kind: "reply",
     answers: turn,
     sitting: number,
     actor: agent(form),
-    text,
-    answer,
+    ...words,
   });
+}
+
+function spoken(
+  view: LibraryView,
+  { turn, bindings }: SittingRow,
+  page: Page,
+): { text: string; answer: Answer } {
+  const { text, citations, framing } = page.asReply();
+  const binding = bindings.length === 1 ? (bindings[0] ?? "") : "several";
+  const keptTo = keptToFor(view, turn);
+  return {
+    text,
+    answer: { binding, citations, framing, recalled: [], truncated: false, ...(keptTo && { keptTo }) },
+  };
 }
 
 /** Who was called on, and where to find what each was shown and said. */

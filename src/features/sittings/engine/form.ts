@@ -36,6 +36,8 @@ export interface Plan {
 export interface Outcome {
   /** Becomes the reply. Null for a silent sitting. */
   result: Page | null;
+  /** All that was said, of which the result is the beginning. `writtenUp` makes both. */
+  minutes?: Page;
   /** By path in the sitting's folder. The engine adds manifest.json and topic.md. */
   files: Record<string, Page | string>;
   facts?: SittingRow["facts"];

@@ -10,6 +10,7 @@ import type { Sight } from "../../../kernel/library/governance/roles.ts";
 import { Seat as TemplateSeat } from "../../../kernel/library/governance/template.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { CallManifest } from "../../../kernel/record/call-manifest.ts";
+import type { Citation } from "../../../kernel/record/events/conversation.ts";
 import { memoryShownTo } from "../voices/memory.ts";
 import { backgroundOf, materialOf, passagesOn, promptOf } from "./briefing.ts";
 import { Interruption } from "./interruption.ts";
@@ -35,6 +36,8 @@ export interface Question<Answer> {
   holdings?: string[] | false;
   /** Why an answer must be sent back, in words for the model; null when it stands. */
   check?(answer: Answer): string | null;
+  /** Finds what is unsound in an answer. That is sent back too, but on the last try `mended` stands in its place. */
+  vet?(answer: Answer, cite: (text: string) => Citation[]): { mended: Answer; fault: string | null };
   /** Its words, to be recorded as a speech. Only these can be quoted, or cite the holdings. */
   say?(answer: Answer): string;
   temperature?: number;
@@ -86,8 +89,11 @@ export class SeatCaller {
         await write({ value: null, returned: "It was not the JSON object that was asked for." });
         continue;
       }
-      const { answer, manifest } = result;
-      const returned = question.check?.(answer) ?? undefined;
+      const { manifest } = result;
+      const vetted = question.vet?.(result.answer, (words) => sources.resolve(words, this.sitting.topic));
+      const mended = returns.length === MOST_RETURNS ? vetted?.mended : undefined;
+      const answer = mended ?? result.answer;
+      const returned = question.check?.(result.answer) ?? (mended ? null : vetted?.fault) ?? undefined;
       const text = returned === undefined ? Buffer.from(question.say?.(answer).trim() ?? "").toString() : "";
       const citations = sources.resolve(text, this.sitting.topic);
       const details = { binding, citations, recalled: [], framing: [], truncated: false };

@@ -5,7 +5,7 @@ import type { Proceedings } from "../../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import type { RecordState } from "../../../kernel/record/state.ts";
-import { BACKGROUND_STEP, SittingTables, stepKey } from "./record.ts";
+import { BACKGROUND_STEP, type SittingRow, SittingTables, stepKey } from "./record.ts";
 
 /** False once a turn that the sitting read or said is withheld or deleted. Nothing drawn from it may then be shown. */
 export function sittingStands({ state }: LibraryView, number: number): boolean {
@@ -37,7 +37,14 @@ export function sittingAt(view: LibraryView, turn: Turn): Proceedings | null {
   if (!sitting) return null;
   const { number, silent = false, result, folder } = sitting;
   const steps = tables.steps.where("sitting", number);
-  return { number, silent, result, folder, stands: sittingStands(view, number), steps };
+  const stands = sittingStands(view, number);
+  return { number, silent, result, folder, stands, minutes: stands ? minutesOf(view, sitting) : null, steps };
+}
+
+/** The turn that holds a sitting's full minutes: the one speech that is its form's, and no seat's. */
+export function minutesOf({ state }: LibraryView, { number, form }: SittingRow): string | null {
+  const said = state.turns.where("sitting", number);
+  return said.find(({ kind, actor }) => kind === "speech" && actor.name === form)?.id ?? null;
 }
 
 /** The facts that one form's sittings left, where they fit `shape` and the sitting still stands. Oldest first. */

@@ -5,6 +5,9 @@ const ADVICE = [
   /\bmy (?:advice|recommendation)\b/i,
 ];
 
+/** What the half page of a prism holds in place of an answer. */
+export const NOTICED = "the chief things that were noticed. Give no advice, and no verdict.";
+
 /** Words that a reading quotes are somebody else's, and say nothing about its own form. */
 export function unquoted(text: string): string {
   return text.replace(QUOTED, "“”");

@@ -4,11 +4,14 @@ import { PointerText } from "../../../base/core/pointer.ts";
 import { paragraphs, series } from "../../../base/core/words.ts";
 import { Numbering } from "../../../kernel/agents/numbering.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
+import type { Account } from "../engine/half-page.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard, isPresent, pointerIn } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
-import { adviceIn } from "./advice.ts";
-import { keeperOf, rackShown } from "./rack.ts";
+import { gistWords, synthesis } from "../engine/synthesis.ts";
+import { lensesFor } from "../lenses/lens-file.ts";
+import { adviceIn, NOTICED } from "./advice.ts";
+import { keeperOf, rackShown, seatFor } from "./rack.ts";
 import type { LensReading } from "./reading.ts";
 
 const Comparison = z.object({
@@ -40,15 +43,17 @@ export type Catches = z.infer<typeof Catches>;
 export async function compare(
   sitting: Sitting,
   readings: LensReading[],
-): Promise<{ page: Page; facts: Catches }> {
+): Promise<Pick<Account, "bench" | "gist"> & { page: Page; facts: Catches }> {
   const { view } = sitting;
   const page = new Page(view);
   const all = readings.map(({ heard }) => heard);
   const present = all.filter(isPresent);
   const read = present.map(({ seat }) => seat.id);
+  const unpicked = lensesFor(view, "prism").filter(({ id }) => !all.some(({ seat }) => seat.id === id));
+  const bench = { heard: all, uncalled: unpicked.map((lens) => seatFor(view, lens)) };
   if (present.length === 0) {
-    page.frame("**No lens gave a reading,** so there is nothing to compare.");
-    return { page, facts: { read, catches: [], lacked: null } };
+    const gist = new Page(view).frame("**No lens gave a reading,** so there is nothing to compare.");
+    return { bench, gist, page, facts: { read, catches: [], lacked: null } };
   }
 
   const numbering = new Numbering();
@@ -62,23 +67,27 @@ export async function compare(
     const speeches = numbering.cited(sentences).map(({ reading }) => reading.id);
     return present.filter(({ speech }) => speeches.includes(speech ?? "")).map(({ seat }) => seat.id);
   };
-  const said = await sitting.insist("comparison", keeperOf(view), {
-    prompt: "prism-comparison",
-    shape: Comparison,
-    material: [
-      rackShown(view),
-      "# The readings\n\n",
-      ...numbering.pieces,
-      ...asHeard(view, ...all.filter((heard) => !isPresent(heard))),
-    ],
-    check(answer) {
-      if (answer.seen.some(({ what, sentences }) => !what.trim() || lensesAt(sentences).length === 0))
-        return "For each thing seen, say what it is, and give the number of at least one sentence that shows it.";
-      if (!answer.rack_lacked.trim()) return "Say which lens the rack lacked, or why it lacked none.";
-      return adviceIn(wordsOf(answer));
-    },
-    say: wordsOf,
-  });
+  const said = await sitting.insist(
+    "comparison",
+    keeperOf(view),
+    synthesis(sitting, bench, NOTICED, {
+      prompt: "prism-comparison",
+      shape: Comparison,
+      material: [
+        rackShown(view),
+        "# The readings\n\n",
+        ...numbering.pieces,
+        ...asHeard(view, ...all.filter((heard) => !isPresent(heard))),
+      ],
+      check(answer) {
+        if (answer.seen.some(({ what, sentences }) => !what.trim() || lensesAt(sentences).length === 0))
+          return "For each thing seen, say what it is, and give the number of at least one sentence that shows it.";
+        if (!answer.rack_lacked.trim()) return "Say which lens the rack lacked, or why it lacked none.";
+        return adviceIn(paragraphs(wordsOf(answer), gistWords(answer)));
+      },
+      say: wordsOf,
+    }),
+  );
 
   const { none_saw, rack_lacked } = said.answer;
   const seen = said.answer.seen.map((one) => ({ ...one, lenses: lensesAt(one.sentences) }));
@@ -98,6 +107,8 @@ export async function compare(
   page.heading("What none saw").excerpts(said, none_saw, "Nothing was named.");
   page.heading("Which lens the rack lacked").excerpt(said, rack_lacked);
   return {
+    bench,
+    gist: said,
     page,
     facts: { read, catches: seen.map(({ lenses }) => lenses), lacked: pointerIn(said, rack_lacked) },
   };

@@ -14,7 +14,7 @@ const CHOOSING =
   /\b(?:(?:most|least) (?:likely|plausible|probable|convincing)|likeliest|best|correct) (?:one|reading|interpretation|explanation|of (?:these|the seven))\b|\bI (?:favou?r|prefer|choose)\b/i;
 
 /** The form that a lens's answer must take. */
-export interface ReadingForm<Answer = unknown> {
+export interface ReadingForm<Answer = object> {
   shape: z.ZodType<Answer>;
   /** What it must be shown in order to keep the form. */
   given?: string;
@@ -25,7 +25,7 @@ export interface ReadingForm<Answer = unknown> {
   tally?(answer: Answer): string;
 }
 
-function formOf<Answer>(form: ReadingForm<Answer>): ReadingForm {
+function formOf<Answer extends object>(form: ReadingForm<Answer>): ReadingForm {
   return form;
 }
 

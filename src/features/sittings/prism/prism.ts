@@ -4,6 +4,8 @@ import type { LibraryView } from "../../../kernel/library/view.ts";
 import { castFileOf } from "../casts.ts";
 import type { Asked, Form, Outcome, Plan } from "../engine/form.ts";
 import { exactly } from "../engine/form.ts";
+import { writtenUp } from "../engine/half-page.ts";
+import { Page } from "../engine/page.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { lensesFor } from "../lenses/lens-file.ts";
 import { backgroundFor, backgroundText, namedDocuments } from "./background.ts";
@@ -14,6 +16,7 @@ import { planRackReview, reviewRack } from "./rack-review.ts";
 import { readThrough } from "./reading.ts";
 
 const SEVERAL = { least: 3, most: 7 };
+const HEADING = "What was noticed";
 const ONE = exactly(1);
 
 type Mode = Pick<Form, "settings" | "plan" | "sit">;
@@ -67,16 +70,20 @@ function planReadings(view: LibraryView, { settings }: Asked): Plan {
 async function readAndCompare(sitting: Sitting): Promise<Outcome> {
   const { lenses, page: choice } = await pickLenses(sitting, SEVERAL);
   const readings = await Promise.all(lenses.map((lens) => readThrough(sitting, lens)));
-  const { page: comparison, facts } = await compare(sitting, readings);
+  const { page: comparison, facts, bench, gist } = await compare(sitting, readings);
 
-  const result = sitting.page().append(choice).heading("The readings");
-  for (const { page } of readings) result.append(page);
+  const minutes = new Page(sitting.view).append(choice).heading("The readings");
+  for (const { page } of readings) minutes.append(page);
   const files = {
     "choice.md": choice,
     ...Object.fromEntries(readings.map(({ heard, page }) => [`readings/${heard.seat.id}.md`, page])),
     "comparison.md": sitting.page().append(comparison),
   };
-  return { result: result.append(comparison), files, facts };
+  return {
+    ...writtenUp(sitting, { bench, gist, heading: HEADING, minutes: minutes.append(comparison) }),
+    files,
+    facts,
+  };
 }
 
 function planDeepCut(view: LibraryView, { settings }: Asked): Plan {
@@ -95,12 +102,18 @@ async function cutDeep(sitting: Sitting): Promise<Outcome> {
   if (!lens) throw new Error("A deep cut has one lens.");
   const documents = await backgroundFor(sitting, sitting.bindingOf(seatFor(view, { ...lens, model })));
   const passages = documents.flatMap((document) => document.passages);
-  const { page } = await readThrough(sitting, lens, { model, passages });
+  const { page, heard, gist = page } = await readThrough(sitting, lens, { model, passages });
 
   choice.frame(backgroundText(view, documents));
-  const result = sitting.page().append(choice).heading("The reading").append(page);
+  const made = new Page(view).append(choice).heading("The reading").append(page);
   return {
-    result,
+    ...writtenUp(sitting, {
+      bench: { heard: [heard] },
+      gist,
+      heading: HEADING,
+      made,
+      minutes: new Page(view),
+    }),
     files: { "choice.md": choice, [`readings/${lens.id}.md`]: page },
     facts: { lens: lens.id },
   };

@@ -6,8 +6,11 @@ import { quotable } from "../../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Outcome, Plan } from "../engine/form.ts";
 import { exactly } from "../engine/form.ts";
+import { writtenUp } from "../engine/half-page.ts";
+import { Page } from "../engine/page.ts";
 import type { Sitting } from "../engine/sitting.ts";
 import { factsOf } from "../engine/standing.ts";
+import { synthesis } from "../engine/synthesis.ts";
 import { lensesFor } from "../lenses/lens-file.ts";
 import { Catches } from "./comparison.ts";
 import { keeperOf, rackShown } from "./rack.ts";
@@ -39,18 +42,23 @@ export async function reviewRack(sitting: Sitting): Promise<Outcome> {
     earlier.length > 0
       ? countsText(tallies, earlier.length)
       : "No readings have been compared yet, so there is nothing to count.";
-  const said = await sitting.insist("review", keeperOf(view), {
-    prompt: "prism-rack-review",
-    shape: Review,
-    holdings: false,
-    material: [rackShown(view), `# The counts\n\n${counts}\n\n`, ...lacksIn(view, earlier)],
-    check: ({ on_the_counts }) =>
-      on_the_counts.trim() ? null : "Say what the counts mean, or that they are too few.",
-    say: ({ on_the_counts, missing }) =>
-      paragraphs(on_the_counts, ...missing.map((lens) => `Missing: ${lens}`)),
-  });
+  const bench = { heard: [] };
+  const said = await sitting.insist(
+    "review",
+    keeperOf(view),
+    synthesis(sitting, bench, "what the counts show of the rack.", {
+      prompt: "prism-rack-review",
+      shape: Review,
+      holdings: false,
+      material: [rackShown(view), `# The counts\n\n${counts}\n\n`, ...lacksIn(view, earlier)],
+      check: ({ on_the_counts }) =>
+        on_the_counts.trim() ? null : "Say what the counts mean, or that they are too few.",
+      say: ({ on_the_counts, missing }) =>
+        paragraphs(on_the_counts, ...missing.map((lens) => `Missing: ${lens}`)),
+    }),
+  );
 
-  const page = sitting.page().heading("What each lens has caught").frame(counts);
+  const page = new Page(view).heading("What each lens has caught").frame(counts);
   page
     .byline(said)
     .excerpt(said, said.answer.on_the_counts)
@@ -60,7 +68,7 @@ export async function reviewRack(sitting: Sitting): Promise<Outcome> {
       "Nothing was changed. `carrel lenses import` proposes new lenses; to retire one, remove its file from `lenses/`.",
     );
   return {
-    result: page,
+    ...writtenUp(sitting, { bench, gist: said, made: page, minutes: new Page(view) }),
     files: { "rack-review.md": page },
     facts: { counted: earlier.map(({ number }) => number) },
   };

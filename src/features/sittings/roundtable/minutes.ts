@@ -1,7 +1,9 @@
 import { plain } from "../../../base/core/markdown-text.ts";
 import { series } from "../../../base/core/words.ts";
+import type { Bench } from "../engine/bench.ts";
+import type { Account } from "../engine/half-page.ts";
 import { Page } from "../engine/page.ts";
-import { isPresent } from "../engine/said.ts";
+import { isPresent, pointerIn } from "../engine/said.ts";
 import type { Dispute, Move, Standing } from "./protocol.ts";
 import type { Table } from "./table.ts";
 import type { Talk } from "./talk.ts";
@@ -25,6 +27,11 @@ export function seating({ seated, format, nameOf }: Table, { speakers, absent }:
     ...(calledIn.length > 0 ? [`The protocol called in ${names(calledIn)}.`] : []),
     ...(absent.length > 0 ? [`Absent: ${names(absent)}.`] : []),
   ].join(" ");
+}
+
+export function benchOf({ cast, seatOf }: Table, { turns }: Talk): Bench {
+  const uncalled = cast.personas.filter((id) => !turns.some(({ seat }) => seat.id === id));
+  return { heard: turns, uncalled: uncalled.map((id) => seatOf(id)) };
 }
 
 /** How it ended, in code's own words. */
@@ -61,6 +68,14 @@ export function decisions(table: Table, talk: Talk): Page {
     else page.frame(withoutRuling(table, talk.standing, dispute));
   }
   return page;
+}
+
+/** Each persona's first dispute. */
+export function disputesIn({ turns, standing }: Talk): NonNullable<Account["dissents"]> {
+  const raised = standing.disputes.flatMap((dispute) => turns[dispute.raised - 1] ?? []).filter(isPresent);
+  return raised
+    .filter((said) => said === raised.find(({ seat }) => seat.id === said.seat.id))
+    .map((said) => ({ seat: said.seat, pointer: pointerIn(said), how: "disputes" }));
 }
 
 export function transcript({ sitting }: Table, talk: Talk): Page {

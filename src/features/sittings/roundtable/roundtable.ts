@@ -3,12 +3,13 @@ import { code } from "../../../base/core/markdown-text.ts";
 import { series } from "../../../base/core/words.ts";
 import { castFileOf } from "../casts.ts";
 import type { Asked, Form } from "../engine/form.ts";
+import { writtenUp } from "../engine/half-page.ts";
 import { Page } from "../engine/page.ts";
 import { listIn } from "../engine/request.ts";
 import { voiceOf } from "../voices/voice-file.ts";
 import type { Format, RoundtableCast } from "./cast.ts";
 import { distil } from "./distil.ts";
-import { decisions, seating, transcript, verdictOn } from "./minutes.ts";
+import { benchOf, decisions, disputesIn, seating, transcript, verdictOn } from "./minutes.ts";
 import { seatTable } from "./table.ts";
 import { talk } from "./talk.ts";
 import { writeUp } from "./write-up.ts";
@@ -25,7 +26,7 @@ export const roundtable: Form = {
     const cast = castFileOf(view, "roundtable");
     const { format } = seatingAskedFor(cast, asked);
     const [least, most] = format.turns;
-    const afterwards = format.result ? 2 : 1;
+    const afterwards = 2;
     const earliestVeto = format.chair === cast.protocol.vetoes ? 1 : 2;
     return {
       calls: { least: earliestVeto + afterwards, most: most + afterwards },
@@ -42,16 +43,24 @@ export const roundtable: Form = {
     const talked = await talk(table);
     const { standing } = talked;
     const spoke = standing.speakers.length > 0;
-    const written = spoke && format.result ? await writeUp(table, talked, format.result) : null;
+    const written = spoke ? await writeUp(table, talked) : null;
     const distilled = spoke ? await distil(table, talked) : null;
 
     const opening = sitting.page().frame(seating(table, standing), verdictOn(table, standing));
-    const summary = new Page(sitting.view).append(opening, decisions(table, talked), written);
+    const made = new Page(sitting.view).append(decisions(table, talked), written?.page);
+    const summary = new Page(sitting.view).append(opening, made);
     const inFull = transcript(table, talked);
     return {
-      result: new Page(sitting.view).append(summary, inFull, distilled?.note),
+      ...writtenUp(sitting, {
+        bench: benchOf(table, talked),
+        gist: written?.gist ?? new Page(sitting.view),
+        notices: [verdictOn(table, standing)],
+        dissents: disputesIn(talked),
+        made: made.append(distilled?.note),
+        minutes: new Page(sitting.view).frame(seating(table, standing)).append(inFull),
+      }),
       files: {
-        ...(written && { [`${format.result}.md`]: summary }),
+        ...(written?.page && { [`${format.result}.md`]: summary }),
         "transcript.md": opening.append(inFull),
       },
       facts: { seated: table.seated, veto: standing.veto, commitments: standing.commitments },

@@ -63,11 +63,13 @@ function replyHtml(view: LibraryView, reply: Turn): Html {
     (line) =>
       html`<p><button type="button" class="quiet offer" data-offer="${line}">Put <code>${clip(line, 60)}</code> in the message box</button></p>`,
   );
+  const minutes = sitting && view.state.turns.get(proceedingsOf(view, reply)?.minutes ?? "");
   const notes = paragraphs(warningsOn(reply), ...overrideLines(view, reply), notesOn(view, reply));
   return html`<article id="${id}" class="turn reply ${sitting ? "sitting" : ""}">
   ${byline(`The ${actor.name}`, [!sitting && describeBinding(answer?.binding ?? ""), id])}
   ${consultations.map((consultation) => consulted(view, consultation))}
   <div class="words">${cited(view, reply)}</div>
+  ${minutes ? html`<details id="minutes-${id}" class="voices"><summary>The full minutes</summary><div class="words">${cited(view, minutes)}</div></details>` : ""}
   ${offers}
   <footer>
     ${scoreChip(view, reply)}
@@ -78,7 +80,7 @@ function replyHtml(view: LibraryView, reply: Turn): Html {
 </article>`;
 }
 
-/** A sitting, as each seat speaks. Once it has a result, that quotes them all, and this is folded. */
+/** A sitting, as each seat speaks. Once it has a result, its minutes quote them all, and this is folded. */
 function voices(view: LibraryView, command: Turn): Html | "" {
   const { turns } = view.state;
   const sitting = proceedingsOf(view, command);
