@@ -210,5 +210,5 @@ test("a sitting shows voice by voice, before it has its result", async () => {
     expect.arrayContaining(["theory", "sceptic", "user"]),
   );
   finish();
-  await see("Lay straw on half the bed.", ".sitting .words");
+  await see("Lay straw on half the bed.", ".sitting > .words");
 });

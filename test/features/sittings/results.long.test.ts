@@ -1,6 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { chamberFor, fieldsOf, fullMinutes, isRemembering, SETTLE } from "../../support/sittings.ts";
 import { FACT } from "../../support/stage.ts";
+import { benchFor } from "../../support/workbench.ts";
 import { DISSENT, sing } from "./chorus-script.ts";
 
 const chamber = chamberFor();
@@ -35,8 +36,12 @@ test("voices answer at once and unseen, the result is half a page, and withholdi
   const { turn, text } = await cli.json("minutes", "1");
   expect(text).toMatch(/The answer.*Ash would try one bed.*what even is/s);
   expect(await cli.json("check")).toEqual({ ok: true, faults: [] });
+  const bench = await benchFor(cli);
+  onTestFinished(() => bench.close());
+  expect(await bench.page("/c/c1")).toMatch(/<summary>The full minutes<.*Ash would try one bed/s);
   await cli.say(`/withhold ${cli.events("sitting.closed")[0].result} private`);
   expect(cli.events("turn.withdrawn")).toContainEqual(expect.objectContaining({ turn }));
+  expect(await bench.page("/c/c1")).not.toMatch(/The full minutes|would try one bed/);
   expect((await cli.failure("minutes", "1")).message).toContain("were withdrawn");
   expect((await cli.failure("minutes", "2")).message).toContain("no minutes of a sitting 2");
 });

@@ -43,7 +43,9 @@ function halfPage(sitting: Sitting, account: Account, most: number): Page {
   if (gist instanceof Page) page.append(gist);
   else page.byline(gist);
   if (said) page.excerpt(said, said.answer.answer);
-  page.frame(attendance(bench), ...notices).heading("Where the seats differ");
+  page
+    .frame(attendance(bench, gist instanceof Page ? null : gist.seat.id), ...notices)
+    .heading("Where the seats differ");
 
   const differences = said?.answer.differences ?? [];
   const quoted: string[] = [];
@@ -77,11 +79,11 @@ function halfPage(sitting: Sitting, account: Account, most: number): Page {
 }
 
 /** A rack has too many lenses for those that were not picked to be news. */
-function attendance(bench: Bench): string {
+function attendance(bench: Bench, writer: string | null): string {
   const groups: [string, Named[]][] = [
     ["Heard:", spokeAt(bench)],
     ["**Absent:**", absentFrom(bench)],
-    ["Not called:", (bench.uncalled ?? []).filter(({ tier }) => tier !== "lens")],
+    ["Not called:", (bench.uncalled ?? []).filter(({ tier, id }) => tier !== "lens" && id !== writer)],
   ];
   return groups
     .filter(([, seats]) => seats.length > 0)

@@ -82,9 +82,11 @@ function requestFor(bench: Bench, answer: string): string {
 
 She reads this first, and may read nothing else.
 
-- \`answer\`, within ${WORDS.answer} words: ${answer} Cite the holdings by label for each thing that they bear out, on both sides where they disagree.
-- \`differences\`: where the seats differ, the weightiest first, or nothing if they do not. Say what each is \`about\`, within ${WORDS.about} words. For each side, name the \`seat\`, and give one sentence of its \`words\` exactly. Code finds that sentence and copies it.
-- \`would_settle\`, within ${WORDS.settle} words: the evidence that would settle what is still open, or why none could.
+In \`answer\`, within ${WORDS.answer} words: ${answer} Cite the holdings by label for each thing that they bear out, on both sides where they disagree.
+
+In \`differences\`: where the seats differ, the weightiest first, or nothing if they do not. Say what each is \`about\`, within ${WORDS.about} words. For each side, name the \`seat\`, and give one sentence of its \`words\` exactly. Code finds that sentence and copies it.
+
+In \`would_settle\`, within ${WORDS.settle} words: the evidence that would settle what is still open, or why none could.
 
 ${spoke ? `Only these spoke: ${spoke}.` : "No other seat spoke."}${absent && ` Absent: ${absent}.`} Give no view to any other seat; code tells her who was absent. Whatever you put in quotation marks must be in that seat's words, or in the passage that you cite.\n\n`;
 }
