@@ -24,6 +24,7 @@ look-ups: false
 budgets:
   turn: 400000 # one message, with its reply and the checking of it
   sitting: 1000000 # one deliberation among several models
+  reading: 60000 # what each seat may add to a sitting by searching and reading; the scout has twice this
   person: 3000000 # each person, each day
   day: 6000000 # everyone together, each day
 

@@ -13,7 +13,8 @@ export function seatOf(call: Call): string | null {
 
 /** The fields of the answer that a call asks for. */
 export function fieldsOf(call: Call): string[] {
-  return Object.keys(call.schema?.properties ?? {});
+  const [, told = "{}"] = call.system.split("Its JSON Schema:\n");
+  return Object.keys((call.schema ?? JSON.parse(told)).properties ?? {});
 }
 
 export function isRemembering(call: Call): boolean {

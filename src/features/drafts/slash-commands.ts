@@ -40,7 +40,7 @@ export function draftText(view: LibraryView, name: string): { name: string; text
   return { name: describeArtifact(found), text: bodyOf(found) };
 }
 
-function draftCalled(library: LibraryView, argument: string): ProposedArtifact {
+export function draftCalled(library: LibraryView, argument: string): ProposedArtifact {
   const { state } = library;
   const drafts = state.of(DraftTables).proposed.where("kind", "draft");
   const wanted = hyphenated(argument.replace(/\(private\)/i, ""));

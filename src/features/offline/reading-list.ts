@@ -88,7 +88,7 @@ function namedWork(view: LibraryView, search: Search, question: string): NamedWo
   return id && view.main.source(id) ? { id, ...mention } : null;
 }
 
-function outlineOf(view: LibraryView, id: string): Listed[] {
+export function outlineOf(view: LibraryView, id: string): Listed[] {
   const passages = passagesOf(textFor("agent", view, pointerTo("doc", id)));
   const divisions = divisionsOf(passages);
   return passages.map((span, i) => ({

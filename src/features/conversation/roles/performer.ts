@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { pointerTo } from "../../../base/core/pointer.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
 import { type Part, takesPictures } from "../../../kernel/agents/calling/cast.ts";
@@ -19,7 +18,14 @@ import { byRules } from "./by-rules.ts";
 import { consult } from "./librarian.ts";
 import { type TurnContext, turnContext } from "./performer-context.ts";
 import { today } from "./today.ts";
-import { byModel, CONSULT_RESEARCH, mayConsult, type PerformerTools, type Words } from "./tool-rounds.ts";
+import {
+  byModel,
+  CONSULT_RESEARCH,
+  definitionsOf,
+  mayConsult,
+  type PerformerTools,
+  type Words,
+} from "./tool-rounds.ts";
 
 export interface Reply {
   text: string;
@@ -38,13 +44,7 @@ export async function perform(
   const prompt = promptFor(agents.view, part);
   const offers: Offer[] = [];
   const usable = [...given.tools, ...(part.role === "performer" ? offerTools(message, offers) : [])];
-  const tools = [
-    ...(mayConsult(agents, part) ? [CONSULT_RESEARCH] : []),
-    ...usable.flatMap(({ name, input, offer }) => {
-      const description = offer(part);
-      return description ? { name, description, input: z.toJSONSchema(input) } : [];
-    }),
-  ];
+  const tools = [...(mayConsult(agents, part) ? [CONSULT_RESEARCH] : []), ...definitionsOf(usable, part)];
   const besides = { today: today(agents, part, given.now), tools: JSON.stringify(tools) };
   const context = turnContext(agents, part, message, sources, { besides });
   const sections: Section[] = [{ kind: "system", pieces: [{ whole: prompt.text }] }, ...context.sections];

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { LIMITS } from "../../../base/core/limits.ts";
 import type { Picture } from "../../../base/core/picture.ts";
-import type { ToolCall } from "../../../base/providers/provider.ts";
+import type { ToolCall, ToolDefinition } from "../../../base/providers/provider.ts";
 import { BYTES_PER_TOKEN, estimateTokens } from "../../../kernel/agents/calling/caps.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import { type Piece, type Section, textOf } from "../../../kernel/agents/calling/context.ts";
@@ -75,19 +75,42 @@ export async function byModel(performance: Performance): Promise<Words | Failure
       const message = `The ${part.role} was still using its tools after the limit of ${LIMITS.toolRounds} rounds. Ask a narrower question.`;
       return { cause: "failed", message };
     }
-    const context: Section[] = [{ kind: "carry", pieces: [{ whole: carry }] }];
-    let room = roomToRead(performance, [...made.sections, { text: carry }]);
-    for (const [place, call] of toolCalls.entries()) {
-      const share = Math.floor(room / Math.max(1, Math.min(toolCalls.length, CALLS_PER_ROUND) - place));
-      const { pieces, pictures } = await runTool(performance, call, place, share);
-      room -= Buffer.byteLength(pieces.map(textOf).join(""));
-      room -= estimateTokens([{ text: "", pictures }]) * BYTES_PER_TOKEN;
-      if (round === LIMITS.toolRounds)
-        pieces.push("\nThat was the last consultation of this turn. Answer now.");
-      context.push({ kind: "tool-result", id: call.id, pieces, pictures });
-    }
-    request = { ...request, context, parent: made };
+    const room = roomToRead(performance, [...made.sections, { text: carry }]);
+    const results = await resultsOf(performance, toolCalls, room);
+    for (const { pieces } of round === LIMITS.toolRounds ? results : [])
+      pieces.push("\nThat was the last consultation of this turn. Answer now.");
+    request = {
+      ...request,
+      context: [{ kind: "carry", pieces: [{ whole: carry }] }, ...results],
+      parent: made,
+    };
   }
+}
+
+/** What running tools needs. Without `onConsult`, the librarian is not among them. */
+type ToolUser = Pick<Performance, "agents" | "sources" | "tools"> &
+  Partial<Pick<Performance, "onConsult">> & { request: Pick<Request, "part"> };
+
+/** The tools that a part is offered, as its model is told of them. */
+export function definitionsOf(tools: Tool[], part: Part): ToolDefinition[] {
+  return tools.flatMap(({ name, input, offer }) => {
+    const description = offer(part);
+    return description ? { name, description, input: z.toJSONSchema(input) } : [];
+  });
+}
+
+/** Runs one round's tools, which share `bytes` of room. */
+export async function resultsOf(user: ToolUser, calls: ToolCall[], bytes: number): Promise<Section[]> {
+  const results: Section[] = [];
+  let room = bytes;
+  for (const [place, call] of calls.entries()) {
+    const share = Math.floor(room / Math.max(1, Math.min(calls.length, CALLS_PER_ROUND) - place));
+    const { pieces, pictures } = await runTool(user, call, place, share);
+    room -= Buffer.byteLength(pieces.map(textOf).join(""));
+    room -= estimateTokens([{ text: "", pictures }]) * BYTES_PER_TOKEN;
+    results.push({ kind: "tool-result", id: call.id, pieces, pictures });
+  }
+  return results;
 }
 
 /**
@@ -106,12 +129,12 @@ function roomToRead(
 }
 
 async function runTool(
-  { agents, request: { part }, sources, tools, onConsult }: Performance,
+  { agents, request: { part }, sources, tools, onConsult }: ToolUser,
   call: ToolCall,
   place: number,
   room: number,
 ): Promise<Pick<Section, "pieces" | "pictures">> {
-  const consulting = call.name === CONSULT_RESEARCH.name && mayConsult(agents, part);
+  const consulting = onConsult && call.name === CONSULT_RESEARCH.name && mayConsult(agents, part);
   const tool = tools.find(({ name }) => name === call.name);
   if ((consulting || tool) && place >= CALLS_PER_ROUND)
     return { pieces: [`Use at most ${CALLS_PER_ROUND} tools at once.`] };

@@ -26,6 +26,7 @@ export async function callVoices(members: Members, prompt: string): Promise<Call
   const voices = VOICES.map((part) => ({ part, ...voiceOf(view.main.rules, parts[part]) }));
   const said = await members.insist("convene", "convener", {
     prompt,
+    clerical: true,
     shape: z.object({
       called: z.array(z.object({ voice: z.enum(voices.map(({ id }) => id)), why: z.string() })),
     }),

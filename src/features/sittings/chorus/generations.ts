@@ -55,6 +55,7 @@ export async function generations(sitting: Sitting, wanted: number[]): Promise<O
   const advocates = seated.map((generation) => ({ generation, seat: advocateFor(view, generation) }));
   const seating = await members.insist("seat", "steward", {
     prompt: "chorus-generations-seat",
+    clerical: true,
     shape: z.object({
       charges: z.array(z.object({ seat: z.enum(advocates.map(({ seat }) => seat.id)), charge: z.string() })),
     }),

@@ -5,7 +5,7 @@ import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
-import { passagesOn } from "../engine/briefing.ts";
+import { passagesOn } from "../engine/first-passages.ts";
 import { Page } from "../engine/page.ts";
 import { asHeard, faultInLength, type Heard, isPresent } from "../engine/said.ts";
 import type { Sitting } from "../engine/sitting.ts";
@@ -48,11 +48,15 @@ export interface Prompting {
   step: string;
   prompt: string;
   material: Piece[];
+  scouts?: boolean;
 }
 
 /** A voice speaks in the form that its part allows. */
 export function hearFrom(members: Members, part: Part, occasion: Prompting): Promise<Contribution> {
   if (part === "precedent") return precedentsFrom(members, occasion);
+  // The scout goes out once. When it is asked to sign, it is one voice among the others.
+  const scouts = part === "scout" && !occasion.step.startsWith("sign ");
+  if (scouts) return opinionFrom(members, part, { ...occasion, scouts });
   return part === "beginner" ? questionsFrom(members, occasion) : opinionFrom(members, part, occasion);
 }
 
@@ -158,7 +162,7 @@ function contributionOf({ sitting: { view } }: Members, part: Part, heard: Heard
 function precedentsFor(sitting: Sitting): string[] {
   const { view, search, opening } = sitting;
   const query = sitting.topic.slice(0, PRECEDENTS.queryCharacters);
-  const held = sitting.maySee("holdings") ? passagesOn(sitting, query) : [];
+  const held = sitting.maySee("holdings") ? new Set([...passagesOn(sitting, query), ...sitting.scouted]) : [];
   const asked = parsePointer(opening.topic ?? `turn:${opening.turn}`).id;
   const hits = sitting.maySee("transcript") ? search.find(query, "transcript", PRECEDENTS.reach) : [];
   const said = hits.filter(

@@ -9,13 +9,11 @@ import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import { describeReference, referenceTo } from "../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
-import { readingList } from "../../offline/reading-list.ts";
 import type { SittingRow } from "./record.ts";
 import type { Seat } from "./said.ts";
 
 const HOUSE_RULES = "prompts/sittings/house-rules.md";
-const PASSAGES = 8;
-const QUERY_CHARACTERS = 2000;
+const SCOUTING = "prompts/sittings/scouting.md";
 const BACKGROUND_TURNS = 4;
 
 /** What never changes comes first, so that a provider can cache it. */
@@ -23,10 +21,13 @@ export function promptOf(
   { main: { rules } }: LibraryView,
   seat: Seat,
   task: string,
+  scouts: boolean = false,
 ): { path: string; text: string } {
   const path = `prompts/sittings/${task}.md`;
   const heading = `# Your seat: ${legible(seat.name)}`;
-  const parts = [rules.prompt(HOUSE_RULES), heading, seat.charter, rules.prompt(path)];
+  // A library that has not been upgraded has no such prompt.
+  const scouting = scouts && rules.has(SCOUTING) ? rules.prompt(SCOUTING) : "";
+  const parts = [rules.prompt(HOUSE_RULES), heading, seat.charter, scouting, rules.prompt(path)];
   return { path, text: `${parts.flatMap((part) => part.trim() || []).join("\n\n")}\n` };
 }
 
@@ -79,9 +80,4 @@ export function materialOf(
       ? ["# The matter, in the researcher's words\n\n", ...Reading.at(view, topic).quotations(), "\n\n"]
       : []),
   ];
-}
-
-export function passagesOn({ view, search }: Pick<AgentContext, "view" | "search">, query: string): string[] {
-  const { passages } = readingList(view, search, query.slice(0, QUERY_CHARACTERS));
-  return passages.slice(0, PASSAGES).map(({ pointer }) => pointer);
 }

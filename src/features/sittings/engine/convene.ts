@@ -4,9 +4,12 @@ import { CarrelError, misuse } from "../../../base/core/errors.ts";
 import { pointerTo } from "../../../base/core/pointer.ts";
 import { paragraphs } from "../../../base/core/words.ts";
 import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
+import { Reading } from "../../../kernel/disclosure/reading.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
+import { castFileOf } from "../casts.ts";
 import type { Form } from "./form.ts";
+import { checkNames } from "./named.ts";
 import { SittingTables } from "./record.ts";
 import { endOf, lastMessageBefore, readRequest } from "./request.ts";
 import { NEEDS_A_MODEL, titleOf } from "./wording.ts";
@@ -47,6 +50,8 @@ export function convene(
       ? endOf(command.pointer, asked.topic)
       : message && pointerTo("turn", message.id);
     if (!topic && !plan.topicless) throw misuse(form, "Say what it is to sit on.");
+    const matter = message ? Reading.at(view, pointerTo("turn", message.id)).text() : asked.topic;
+    checkNames(view, matter, castFileOf(view, form.name).sees, settings.missing);
     const { mode } = asked;
     const opening = { form: form.name, mode, settings, conversation, turn, topic, seed, calls, bindings };
     const number = draft.state.of(SittingTables).all.size() + 1;

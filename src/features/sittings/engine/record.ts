@@ -57,6 +57,8 @@ const EVENTS = [
     speech: TurnId.optional(),
     absent: z.object({ cause: z.string(), message: z.string() }).optional(),
     returned: z.string().optional(),
+    /** The tokens that its tool rounds added. */
+    read: z.int().min(0).optional(),
   }),
   z.object({ type: z.literal("sitting.adjourned"), sitting, reason: z.string() }),
   z.object({ type: z.literal("sitting.suspended"), sitting, cause: z.string() }),

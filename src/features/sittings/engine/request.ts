@@ -19,7 +19,7 @@ const TURNS_LOOKED_BACK = 50;
 /** Reads a mode and settings, in any order, from the start of the words. The rest is the topic, exactly as written. */
 export function readRequest(view: LibraryView, form: Form, argument: string): Asked {
   const modes = form.modes(view);
-  const known = [...form.settings, "seed"];
+  const known = [...form.settings, "seed", "missing"];
   const settings: Record<string, string> = {};
   let mode: string | undefined;
   let rest = argument;

@@ -1,38 +1,36 @@
-import { z } from "zod";
-import { parsePointer } from "../../../base/core/pointer.ts";
+import type { z } from "zod";
+import { estimateTokens } from "../../../kernel/agents/calling/caps.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
-import type { Piece, Section } from "../../../kernel/agents/calling/context.ts";
+import { type Piece, type Section, textOf } from "../../../kernel/agents/calling/context.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
-import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
+import { type AgentContext, ask, type Task } from "../../../kernel/agents/calling/task.ts";
+import type { Tool } from "../../../kernel/agents/calling/tool.ts";
 import { Sources } from "../../../kernel/agents/sources.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { Sight } from "../../../kernel/library/governance/roles.ts";
 import { Seat as TemplateSeat } from "../../../kernel/library/governance/template.ts";
-import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { CallManifest } from "../../../kernel/record/call-manifest.ts";
-import { memoryShownTo } from "../voices/memory.ts";
-import { backgroundOf, materialOf, passagesOn, promptOf } from "./briefing.ts";
+import { promptOf } from "./briefing.ts";
+import { passagesIn } from "./citations.ts";
 import { Interruption } from "./interruption.ts";
-import { BACKGROUND_STEP, type SittingRow, SittingTables, type Step, stepKey } from "./record.ts";
+import { ReadingBudget } from "./reading-budget.ts";
+import { SittingTables, type Step, stepKey } from "./record.ts";
 import { roleOf, type Seat } from "./said.ts";
+import { materialFor, type Showing, type SittingSoFar } from "./seat-material.ts";
+import { type Answered, askWithTools, type ReadingDesk } from "./seat-reading.ts";
 import { asJson, type StepRecord, type StepRecorder } from "./step-recorder.ts";
 import { NEEDS_A_MODEL } from "./wording.ts";
 
 const CODEC = "sitting/v1";
 const MOST_RETURNS = 2;
-const Pointers = z.array(z.string());
 
 /** One thing that a seat is asked. */
-export interface Question<Answer> {
+export interface Question<Answer> extends Showing {
   /** Its task, which is prompts/sittings/<prompt>.md. */
   prompt: string;
   shape: z.ZodType<Answer>;
-  /** What it reads after the raw material, such as what others said. */
-  material?: Piece[];
-  /** It is shown neither the raw material nor the holdings. */
-  bare?: true;
-  /** The passages of the holdings to show it, or `false` for none. Without this, the topic is looked up. */
-  holdings?: string[] | false;
+  /** It reads for the others: it has a larger budget, and each later seat is shown the passages that it cites. */
+  scouts?: boolean;
   /** Why an answer must be sent back, in words for the model; null when it stands. */
   check?(answer: Answer): string | null;
   /** Its words, to be recorded as a speech. Only these can be quoted, or cite the holdings. */
@@ -44,11 +42,13 @@ export interface Question<Answer> {
 export class SeatCaller {
   private readonly host: Host;
   private readonly sitting: SittingSoFar;
+  private readonly budget: ReadingBudget;
   private readonly calling = new Set<Promise<unknown>>();
 
   constructor(host: Host, sitting: SittingSoFar) {
     this.host = host;
     this.sitting = sitting;
+    this.budget = new ReadingBudget(host.agents, sitting.opening);
   }
 
   async callOn<Answer>(step: string, seat: Seat, question: Question<Answer>, needed: boolean): Promise<void> {
@@ -61,7 +61,16 @@ export class SeatCaller {
     const settings = TemplateSeat.parse({ model: binding, temperature: question.temperature });
     const part: Part = { role: roleOf(seat), contract, binding, standIns: [], seat: settings, sees };
     const sources = new Sources(view);
-    const material = await this.materialFor(seat, part, question, sources);
+    const clerical = question.clerical || !question.say;
+    const material = await materialFor(
+      agents,
+      this.sitting,
+      { seat, part, sources },
+      { ...question, clerical },
+    );
+    const reads = !clerical && !question.bare && question.holdings !== false && sees.includes("holdings");
+    /** The passages that it found for an answer which was sent back. Null until it has answered in this run. */
+    let found: Piece[] | null = null;
     const write = (taken: Omit<Step, "sitting" | "step">, speech?: StepRecord["speech"]): Promise<void> =>
       recorder.write({ calls: agents.caller.take(), step: { step, seat: recorded, ...taken }, speech });
     const miss = async ({ cause, message }: Failure): Promise<void> => {
@@ -80,10 +89,13 @@ export class SeatCaller {
         });
       await this.host.mayGoOn();
       this.host.progress(`Waiting for ${seat.name}`);
-      const result = await this.call(seat, part, question, material, returns.at(-1));
+      const task: Task<Answer> = this.taskFor(seat, part, question, material, returns.at(-1), found);
+      const { result, read } = reads
+        ? await this.callWithTools(task, sources, question.scouts ?? false)
+        : { result: await this.inTurn(() => ask(agents, task)), read: undefined };
       if ("cause" in result && result.cause !== "invalid") return miss(result);
       if ("cause" in result) {
-        await write({ value: null, returned: "It was not the JSON object that was asked for." });
+        await write({ value: null, read, returned: "It was not the JSON object that was asked for." });
         continue;
       }
       const { answer, manifest } = result;
@@ -92,41 +104,77 @@ export class SeatCaller {
       const citations = sources.resolve(text, this.sitting.topic);
       const details = { binding, citations, recalled: [], framing: [], truncated: false };
       await write(
-        { value: asJson(answer), manifest, returned },
+        { value: asJson(answer), manifest, read, returned },
         text ? { text, answer: details } : undefined,
       );
       if (returned === undefined) return;
+      const cited: string[] =
+        read || found?.length ? passagesIn(view, sources.resolve(JSON.stringify(answer), "")) : [];
+      found = [...new Set(cited)].flatMap((pointer) => sources.show(pointer));
     }
   }
 
-  /** Calls that run at once each reserve part of the budget, so one that finds no room waits for the others and tries again. */
-  private async call<Answer>(
+  private taskFor<Answer>(
     seat: Seat,
     part: Part,
-    question: Question<Answer>,
+    { prompt, scouts, shape }: Question<Answer>,
     material: Piece[],
     returned: Step | undefined,
-  ): Promise<{ answer: Answer; manifest?: string } | Failure> {
-    const earlier: Section[] = returned?.value
+    found: Piece[] | null,
+  ): Task<Answer> {
+    // After a resume, the labels of what it read for its last answer stand for nothing, so it begins afresh.
+    const isMended = returned?.value && (found || !returned.read);
+    const read = found?.length ? ["# What you read and cited\n\n", ...found] : [];
+    const earlier: Section[] = isMended
       ? [
-          { kind: "user", pieces: material },
+          { kind: "user", pieces: [...material, ...read] },
           { kind: "assistant", pieces: [JSON.stringify(returned.value)] },
         ]
       : [];
     const again = returned
       ? [`Your answer is sent back. ${returned.returned} Give the whole of it again, mended.`]
       : [];
-    const task = {
+    return {
       part,
-      prompt: promptOf(this.sitting.view, seat, question.prompt),
+      prompt: promptOf(this.sitting.view, seat, prompt, scouts),
       codec: CODEC,
       earlier,
-      material: [...(earlier.length > 0 ? [] : material), ...again],
-      shape: question.shape,
+      material: [...(isMended ? [] : material), ...again],
+      shape,
     };
+  }
+
+  private async callWithTools<Answer>(
+    task: Task<Answer>,
+    sources: Sources,
+    scouts: boolean,
+  ): Promise<{ result: Answered<Answer>; read: number | undefined }> {
+    const { agents, tools, recorder } = this.host;
+    const pieces = [...(task.earlier ?? []).flatMap((section) => section.pieces), ...task.material];
+    const grant = this.budget.grant(
+      task.part,
+      estimateTokens([{ text: pieces.map(textOf).join("") }]),
+      scouts,
+    );
+    const between: ReadingDesk["between"] = async (run) => {
+      await recorder.write({ calls: agents.caller.take() });
+      await this.host.mayGoOn();
+      return recorder.enqueue(run);
+    };
+    const inTurn = this.inTurn.bind(this);
+    const result = await askWithTools({ agents, tools, sources, grant, between, inTurn }, task).finally(() =>
+      this.budget.release(grant),
+    );
+    return { result, read: grant.used || undefined };
+  }
+
+  /** Calls that run at once each reserve part of the budget, so one that finds no room waits for the others and tries again. */
+  private async inTurn<Result extends object>(
+    call: () => Promise<Result | Failure>,
+  ): Promise<Result | Failure> {
     for (;;) {
       const others = [...this.calling];
-      const calling = ask(this.host.agents, task);
+      const calling = call();
       this.calling.add(calling);
       const result = await calling.finally(() => this.calling.delete(calling));
       if (!("cause" in result) || result.cause !== "over-budget" || others.length === 0) return result;
@@ -134,44 +182,13 @@ export class SeatCaller {
       await this.host.mayGoOn();
     }
   }
-
-  private async materialFor<Answer>(
-    seat: Seat,
-    part: Part,
-    question: Question<Answer>,
-    sources: Sources,
-  ): Promise<Piece[]> {
-    const { agents } = this.host;
-    const { sitting } = this;
-    const { view, opening } = sitting;
-    const { bare, holdings, material = [] } = question;
-    const showsHoldings = (holdings ?? (!bare && sitting.topic)) && sitting.maySee("holdings");
-    const [passages, background] = await Promise.all([
-      showsHoldings
-        ? holdings || sitting.once("holdings", Pointers, () => passagesOn(agents, sitting.topic))
-        : [],
-      bare || !sitting.maySee("transcript")
-        ? []
-        : sitting.once(BACKGROUND_STEP, Pointers, () => backgroundOf(agents, opening)),
-    ]);
-    if (opening.topic) agents.caller.exchange.add(parsePointer(opening.topic).id);
-    const held = passages.filter((pointer) => view.main.source(parsePointer(pointer).id));
-    const shown =
-      held.length > 0
-        ? held.flatMap((pointer) => sources.show(pointer))
-        : ["Nothing there was found to bear on this.\n\n"];
-    return [
-      ...(seat.remembers ? memoryShownTo(view, seat.id, opening.number, part.binding) : []),
-      ...(showsHoldings ? ["# From the holdings\n\n", ...shown] : []),
-      ...(bare ? [] : materialOf(agents, part, opening.topic, background)),
-      ...material,
-    ];
-  }
 }
 
 /** What a sitting needs of whoever runs it. */
 export interface Host {
   agents: AgentContext;
+  /** All that the performer has. A seat is offered those that read the holdings. */
+  tools: Tool[];
   recorder: StepRecorder;
   sees: Sight[];
   /** Looks for `/adjourn`. Throws an `Interruption` when no more calls may be made. */
@@ -179,14 +196,4 @@ export interface Host {
   isStopping(): boolean;
   progress(message: string): void;
   manifest(hash: string): Promise<CallManifest | null>;
-}
-
-/** What calling on a seat needs of its sitting. */
-interface SittingSoFar {
-  view: LibraryView;
-  opening: SittingRow;
-  topic: string;
-  bindingOf(seat: Seat): string;
-  maySee(sight: Sight): boolean;
-  once<Value>(step: string, shape: z.ZodType<Value>, read: () => Value): Promise<Value>;
 }

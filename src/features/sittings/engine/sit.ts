@@ -4,6 +4,7 @@ import { readJson, sha256 } from "../../../base/core/hash.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 import { ledgerOf } from "../../../kernel/library/ledger.ts";
 import { emptyScope } from "../../../kernel/library/scope.ts";
+import { toolsFor } from "../../../kernel/operations/derived.ts";
 import { agentsFor, termsOfTurn } from "../../../kernel/reconciler/agent-context.ts";
 import { claim, holds, renewClaim } from "../../../kernel/reconciler/claims.ts";
 import type { Stage } from "../../../kernel/reconciler/work.ts";
@@ -94,7 +95,11 @@ async function proceed(
     return bytes && sha256(bytes) === hash ? readJson(bytes, CallManifest) : null;
   };
   const { sees } = castFileOf(library, form.name);
-  const sitting = new Sitting({ agents, recorder, sees, mayGoOn, isStopping, progress, manifest }, opening);
+  const tools = toolsFor(worker, turn);
+  const sitting = new Sitting(
+    { agents, tools, recorder, sees, mayGoOn, isStopping, progress, manifest },
+    opening,
+  );
 
   try {
     if (!sittingStands(library, opening.number)) throw new Interruption("adjourned");

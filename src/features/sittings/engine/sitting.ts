@@ -6,6 +6,7 @@ import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Sight } from "../../../kernel/library/governance/roles.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { CallManifest } from "../../../kernel/record/call-manifest.ts";
+import { citedIn } from "./citations.ts";
 import { Interruption } from "./interruption.ts";
 import { Page } from "./page.ts";
 import { type SittingRow, SittingTables, type Step, stepKey } from "./record.ts";
@@ -21,6 +22,8 @@ export class Sitting {
   readonly opening: SittingRow;
   /** The voices that have spoken, and will add to their memories. */
   readonly voices = new Map<string, Seat>();
+  /** The passages that the scout cited. Every seat after it is shown them, whether or not it hears the scout. */
+  readonly scouted: string[] = [];
   private readonly host: Host;
   private readonly underWay = new Map<string, Promise<Step>>();
   private readonly seatCaller: SeatCaller;
@@ -103,6 +106,7 @@ export class Sitting {
   ): Promise<Heard<Answer>> {
     const taken = await this.take(step, () => this.seatCaller.callOn(step, seat, question, needed));
     if (taken.speech) this.host.agents.caller.exchange.add(taken.speech);
+    if (taken.speech && question.scouts) this.scouted.push(...citedIn(this.view, taken.speech));
     if (seat.remembers && !taken.absent) this.voices.set(seat.id, seat);
     return this.heardIn(taken, question.shape);
   }

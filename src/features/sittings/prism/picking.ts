@@ -47,6 +47,7 @@ export async function pickLenses(sitting: Sitting, wanted: HowMany): Promise<{ l
   const Pick = z.object({ lens: z.enum(lensesFor(view, "prism").map(({ id }) => id)), why: z.string() });
   const said = await sitting.insist("pick", keeperOf(view), {
     prompt: "prism-pick",
+    clerical: true,
     shape: z.object({ picks: z.array(Pick) }),
     material: [rackShown(view), `Pick ${inWords(wanted)}.\n`],
     check({ picks }) {

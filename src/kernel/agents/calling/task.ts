@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { readJson } from "../../../base/core/hash.ts";
+import type { Picture } from "../../../base/core/picture.ts";
 import type { Completion } from "../../../base/providers/provider.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
 import type { LibraryView } from "../../library/view.ts";
@@ -34,6 +35,7 @@ export interface Task<Answer> {
   /** The turns that come before the material. */
   earlier?: Section[];
   material: Piece[];
+  pictures?: Picture[];
   edges?: string[];
   shape: z.ZodType<Answer>;
   /** What else must hold of an answer of the right shape. */
@@ -42,39 +44,54 @@ export interface Task<Answer> {
   offline?(): Answer;
 }
 
-/** `manifest` is that of the model's call, and is absent when the `offline` rules answered. */
-export async function ask<Answer>(
+/** A task as a request, and how to read what comes back. Unless `constrained`, the schema is only told in the prompt. */
+export function framed<Answer>(
   agents: AgentContext,
   task: Task<Answer>,
-): Promise<{ answer: Answer; manifest?: string } | Failure> {
-  const { codec, edges = [] } = task;
-  const part = agents.caller.playing(task.part);
+  constrained: boolean,
+): {
+  request: Request;
+  read(completion: Completion): Answer | null;
+  judge(completion: Completion): Completion;
+} {
+  const { part, codec, edges = [], pictures } = task;
   const prompt = typeof task.prompt === "object" ? task.prompt : promptFor(agents.view, part, task.prompt);
   const schema = { whole: JSON.stringify(z.toJSONSchema(task.shape)) };
   const system: Piece[] = [{ whole: prompt.text }];
   const context: Section[] = [
     { kind: "system", pieces: system },
     ...(task.earlier ?? []),
-    { kind: "user", pieces: task.material },
+    { kind: "user", pieces: task.material, pictures },
   ];
-  if (agents.caller.constrains(part)) context.unshift({ kind: "schema", pieces: [schema] });
+  if (constrained) context.unshift({ kind: "schema", pieces: [schema] });
   else system.push("\n\nAnswer with one JSON object and nothing else. Its JSON Schema:\n", schema);
-  const request = { part, prompt, codec, edges, context };
-
-  if (part.binding === OFFLINE) {
-    if (!task.offline) return needsModel(part);
-    const answer = task.offline();
-    return agents.caller.offline(request, answer) ?? { answer };
-  }
   const read = ({ text }: Completion): Answer | null => {
     // A model that no schema holds may wrap its JSON in a code fence or a greeting.
     const answer = readJson(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1), task.shape);
     return answer !== null && (task.complete?.(answer) ?? true) ? answer : null;
   };
   const problem = `The ${part.role}'s model did not answer in the form that it was asked for. If this goes on, bind the role to another model.`;
-  const made = await agents.caller.call(request, (completion) =>
-    read(completion) === null ? { ...completion, outcome: "invalid", problem } : completion,
-  );
+  return {
+    request: { part, prompt, codec, edges, context },
+    read,
+    judge: (completion) =>
+      read(completion) === null ? { ...completion, outcome: "invalid", problem } : completion,
+  };
+}
+
+/** `manifest` is that of the model's call, and is absent when the `offline` rules answered. */
+export async function ask<Answer>(
+  agents: AgentContext,
+  task: Task<Answer>,
+): Promise<{ answer: Answer; manifest?: string } | Failure> {
+  const part = agents.caller.playing(task.part);
+  const { request, read, judge } = framed(agents, { ...task, part }, agents.caller.constrains(part));
+  if (part.binding === OFFLINE) {
+    if (!task.offline) return needsModel(part);
+    const answer = task.offline();
+    return agents.caller.offline(request, answer) ?? { answer };
+  }
+  const made = await agents.caller.call(request, judge);
   if ("cause" in made) return made;
   const answer = made.completion.outcome === "complete" ? read(made.completion) : null;
   if (answer !== null) return { answer, manifest: made.manifest };

@@ -37,8 +37,14 @@ export const Settings = z.strictObject({
   "two-person": z.boolean().default(false),
   /** Whether intake may ask Crossref, arXiv and calibre about new files. */
   "look-ups": z.boolean().default(false),
-  /** Tokens, in and out together. `person` is for each person, each day. */
-  budgets: z.strictObject({ turn: TokenCap, sitting: TokenCap, person: TokenCap, day: TokenCap }),
+  /** Tokens, in and out together. `person` is for each person, each day, and `reading` for each seat of a sitting. */
+  budgets: z.strictObject({
+    turn: TokenCap,
+    sitting: TokenCap,
+    reading: TokenCap.default(60_000),
+    person: TokenCap,
+    day: TokenCap,
+  }),
   money: Money.optional(),
   /** Whether one issue on the forge shows the findings and the waiting proposals. */
   dashboard: z.boolean().default(true),
