@@ -10,8 +10,12 @@ const SLUGS = "Slugs doubled under the cover";
 const FROST = "Frost lifted the bare seedlings";
 const LAST = "The ledger closes with a wet October";
 const days = Array.from({ length: 60 }, (_, day) => `Entry ${day}: ${words(90, "rain")}.`).join("\n\n");
+const trial = (name: string, result: string): string =>
+  `# ${name}\n\n## Abstract\n\nWe grew barley.\n\n## Methods\n\n${`The endpoint was lodging. ${words(150, "plot")}.\n\n`.repeat(9)}## Results\n\n${result}.\n`;
 const chamber = chamberFor({
   ...NOTES,
+  "north.md": trial("North field", "Stems fell in 12% of beds"),
+  "south.md": trial("South field", "Stems fell in 47% of beds"),
   "slugs.md": `# Gastropod counts\n\n${SLUGS}.\n`,
   "frost.md": `# Winter losses\n\n${FROST}.\n`,
   "ledger.md": `# Weather ledger\n\n${days}\n\n${LAST}.\n`,
@@ -105,6 +109,11 @@ test("under a tight budget, reading leaves room for the synthesis, and a named w
   expect(cli.events("sitting.closed")).toMatchObject([{ outcome: "complete" }]);
   expect(chamber.calls("theory")[0]?.text).toContain("There was room only up to passage");
   expect(printed).toMatch(/a seat was given only the first \d+ of its \d+ passages/);
+});
+
+test("the first passages hold each work's own result, though it has none of the question's words", async () => {
+  await chamber.open(councillors).say("/council lenses=theory,sceptic,user Is lodging the right endpoint?");
+  for (const share of ["12%", "47%"]) expect(chamber.calls("theory")[0]?.text).toContain(share);
 });
 
 test("what she names is read whole, and a name that fits nothing costs nothing", async () => {
