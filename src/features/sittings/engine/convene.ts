@@ -4,10 +4,13 @@ import { CarrelError, misuse } from "../../../base/core/errors.ts";
 import { pointerTo } from "../../../base/core/pointer.ts";
 import { paragraphs } from "../../../base/core/words.ts";
 import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
+import { Reading } from "../../../kernel/disclosure/reading.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
+import { castFileOf } from "../casts.ts";
 import { estimate } from "./estimate.ts";
 import type { Form, HowMany } from "./form.ts";
+import { checkNames } from "./named.ts";
 import { SittingTables } from "./record.ts";
 import { endOf, lastMessageBefore, readRequest } from "./request.ts";
 import { NEEDS_A_MODEL, titleOf } from "./wording.ts";
@@ -49,6 +52,8 @@ export function convene(
       ? endOf(command.pointer, asked.topic)
       : message && pointerTo("turn", message.id);
     if (!topic && !plan.topicless) throw misuse(form, "Say what it is to sit on.");
+    const matter = message ? Reading.at(view, pointerTo("turn", message.id)).text() : asked.topic;
+    checkNames(view, matter, castFileOf(view, form.name).sees, settings.missing);
     const { mode } = asked;
     const opening = { form: form.name, mode, settings, conversation, turn, topic, seed, calls, bindings };
     const number = draft.state.of(SittingTables).all.size() + 1;
@@ -60,6 +65,9 @@ export function convene(
       `**${titleOf({ ...opening, number })}** is convened${message ? `, on your last message (${message.id})` : ""}. ` +
         `It will make ${range(calls)} calls, and its result is then checked like any reply. ` +
         `That is likely to cost about ${range(tokens)} tokens in all, and more if a model thinks at length or an answer is sent back. ` +
+        (tokens.reading > 0
+          ? `Seats that open your papers can add up to ${tokens.reading.toLocaleString("en")}. `
+          : "") +
         `Its budget is ${budget.toLocaleString("en")} tokens${tokens.most > budget ? ", so it may be suspended before its end" : ""}. ` +
         "`/adjourn` stops it between calls.",
       plan.remark?.(bindings),

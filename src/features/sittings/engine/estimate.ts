@@ -8,8 +8,11 @@ import { Reading } from "../../../kernel/disclosure/reading.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import { castFileOf } from "../casts.ts";
 import { memoryShownTo } from "../voices/memory.ts";
-import { backgroundOf, passagesOn, promptOf } from "./briefing.ts";
+import { backgroundOf, promptOf } from "./briefing.ts";
+import { passagesOn } from "./first-passages.ts";
 import type { Form, HowMany, Plan } from "./form.ts";
+import { namedIn } from "./named.ts";
+import { mostReadingTokens } from "./reading-budget.ts";
 import type { SittingRow } from "./record.ts";
 
 /** A budget must err high. This is what English prose usually comes to. */
@@ -20,8 +23,13 @@ const ALLOWED = { schemaAndCue: 1000, memoryWritten: 600, resultChecked: 3000, c
 
 type Opening = Pick<SittingRow, "number" | "turn" | "topic">;
 
-/** The tokens that a sitting is likely to cost, with its fewest and its most calls. Its checking is included. */
-export function estimate(agents: AgentContext, form: Form, plan: Plan, opening: Opening): HowMany {
+/** The tokens that a sitting is likely to cost, with its fewest and its most calls, and the most that its seats' reading adds. */
+export function estimate(
+  agents: AgentContext,
+  form: Form,
+  plan: Plan,
+  opening: Opening,
+): HowMany & { reading: number } {
   const { view, cast } = agents;
   const { seats, prompt, words, inTurn, passages } = plan.typical;
   const { sees } = castFileOf(view, form.name);
@@ -30,7 +38,9 @@ export function estimate(agents: AgentContext, form: Form, plan: Plan, opening: 
   const found =
     topic && sees.includes("holdings") ? (passages?.(agents, topic) ?? passagesOn(agents, topic)) : [];
   const holdings = bytesOf(found.flatMap((pointer) => sources.show(pointer)));
-  const matter = bytesOf([topic]) + (sees.includes("transcript") ? backgroundBytes(agents, opening) : 0);
+  const named = namedIn(view, topic, sees).texts.map(({ pointer }) => Reading.at(view, pointer).text());
+  const matter =
+    bytesOf([topic, ...named]) + (sees.includes("transcript") ? backgroundBytes(agents, opening) : 0);
   const briefing = (task: string): number => {
     const shown = seats.flatMap((seat) => [
       promptOf(view, seat, task).text,
@@ -53,7 +63,9 @@ export function estimate(agents: AgentContext, form: Form, plan: Plan, opening: 
     const tokens = costs.reduce((sum, bytes) => sum + bytes) / LIKELY_BYTES_PER_TOKEN;
     return Math.ceil(tokens / 1000) * 1000;
   };
-  return { least: tokensWith("least"), most: tokensWith("most") };
+  const reads = topic && sees.includes("holdings");
+  const reading = reads ? mostReadingTokens(view, Math.min(seats.length, plan.calls.most)) : 0;
+  return { least: tokensWith("least"), most: tokensWith("most"), reading };
 }
 
 function backgroundBytes(agents: AgentContext, opening: Opening): number {
