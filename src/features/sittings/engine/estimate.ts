@@ -64,7 +64,7 @@ export function estimate(
     return Math.ceil(tokens / 1000) * 1000;
   };
   const reads = topic && sees.includes("holdings");
-  const reading = reads ? mostReadingTokens(view, Math.min(seats.length, plan.calls.most)) : 0;
+  const reading = reads ? mostReadingTokens(view, plan.calls.most) : 0;
   return { least: tokensWith("least"), most: tokensWith("most"), reading };
 }
 

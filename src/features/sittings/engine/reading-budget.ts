@@ -9,10 +9,10 @@ const SCOUT_SHARES = 2;
 /** What is kept for a later call, besides a prompt like the present one: the speeches that it will hear, and its answer. */
 const LATER_CALL_TOKENS = 6000;
 
-/** The most tokens that reading may add to a sitting in which so many seats speak, `scouts` of them as the scout. */
-export function mostReadingTokens({ main }: LibraryView, seats: number, scouts: number = 0): number {
+/** The most tokens that reading may add to a sitting in which so many seats speak, if one of them scouts. */
+export function mostReadingTokens({ main }: LibraryView, seats: number): number {
   const { reading, sitting } = main.rules.settings().budgets;
-  return Math.min(reading * (seats + scouts * (SCOUT_SHARES - 1)), Math.floor(sitting / 2));
+  return Math.min(reading * (seats + SCOUT_SHARES - 1), Math.floor(sitting / 2));
 }
 
 /** The tokens that a seat's tool rounds may add to one answer, and those that they have added. */
