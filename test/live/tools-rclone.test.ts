@@ -47,11 +47,11 @@ test("the copy has sources, drafts and a decoded map, and no word that is privat
   await mergeAll(cli);
   const { proposal } = await cli.add({ "waiting.md": "# Unapproved\n\nNobody has approved the kumquat.\n" });
 
-  // Each edge rests only on what she said.
+  // The first edge rests on a source, and the others only on what she said.
   expect(await cli.json("mirror", "--copy", "drive:My library")).toMatchObject({
-    copy: { done: { edges: 0, fromTranscript: 3 } },
+    copy: { done: { edges: 1, fromTranscript: 2 } },
   });
-  await cli.say([1, 2, 3].map((edge) => `/share ${edge} It may go`).join("\n"), conversation);
+  await cli.say([2, 3].map((edge) => `/share ${edge} It may go`).join("\n"), conversation);
   expect(await cli.json("mirror")).toMatchObject({
     backup: null,
     copy: { done: { sources: 3, edges: 3, drafts: 1 } },

@@ -94,7 +94,7 @@ export function listingText(
     `${`${holder} ${count(works.length, "work")} ${plain(series(conditions))}`.trim()}.`,
     bullets(lines),
     works.length > most &&
-      `These are the newest ${most}. Narrow the list by words, years, author, kind or tag.`,
+      `These are the first ${most}, by latest year and then by title. Narrow the list by words, years, author, kind or tag.`,
     undated > 0 &&
       `${count(undated, "work has", "works have")} no year in the catalogue, and ${undated === 1 ? "is" : "are"} not counted.`,
     retractedText(retracted),

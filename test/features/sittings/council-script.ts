@@ -24,6 +24,13 @@ export function synthesis(call: Call, changes: object = {}): Reply {
   return { json: { ...json, ...changes } };
 }
 
+/** The same, with a synthesis that makes a claim to be scored. */
+export function claiming(seat: string, call: Call): Reply {
+  return seat === "The synthesiser"
+    ? synthesis(call, { answer: `${FACT} [S1]. Lay straw on half the bed.` })
+    : councillors(seat, call);
+}
+
 export function councillors(seat: string, call: Call): Reply {
   if (fieldsOf(call).includes("note")) return note(seat);
   if (seat === "The synthesiser") return synthesis(call);

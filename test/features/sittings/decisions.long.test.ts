@@ -56,7 +56,7 @@ test("a decision reaches a chorus in another conversation, is cited, and goes wh
   for (const { text } of chamber.calls()) expect(text).toContain(`decided: ${KEPT}`);
   expect(chamber.calls("Bram")[0].text).toMatch(/The shed goes[\s\S]*may have leave/);
   expect(chamber.calls("Bram")[0].text).not.toContain("The gate stays");
-  expect(reply.text).toMatch(/A reversal[\s\S]*From .*\(t\d+\):\s+> I keep day-28 failure/);
+  expect(reply.text).toMatch(/reports a reversal[\s\S]*From .*\(t\d+\):\s+> I keep day-28 failure/);
   expect(
     cli
       .events("turn.recorded")

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { packagePath } from "../../../src/base/core/package-files.ts";
 import { chance } from "../../../src/features/sittings/engine/sitting.ts";
 import { chamberFor, seatOf } from "../../support/sittings.ts";
-import { councillors, DISSENT, THREE } from "./council-script.ts";
+import { claiming, councillors, DISSENT, THREE } from "./council-script.ts";
 
 const chamber = chamberFor();
 const seatsCalled = () => chamber.calls().map(seatOf).sort();
@@ -61,7 +61,7 @@ test("a seat that it cannot do without suspends it, and /reconvene calls only th
     exit: 1,
     message: expect.stringContaining("/reconvene 1"),
   });
-  chamber.seats = councillors;
+  chamber.seats = claiming;
   expect(await cli.say("/reconvene")).toMatchObject({
     conversation: "c1",
     sitting: 1,
@@ -85,7 +85,8 @@ test("with no topic it sits on her last message, and withholding its result with
   const { reply } = await cli.say("/council lenses=theory,sceptic,user", "c1");
   expect(chamber.calls("user")[0].text).toMatch(/in the researcher's words\s+Is straw the best mulch\?/);
   await cli.say(`/withhold ${reply.id} private`, "c1");
-  expect(cli.events("turn.withdrawn")).toHaveLength(5);
+  // Three notes, the synthesis, the result and its minutes.
+  expect(cli.events("turn.withdrawn")).toHaveLength(6);
 });
 
 test("when every seat declines the sitting is suspended, and all are called again", async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { useScene } from "../../kernel/reconciler/scene.ts";
 import { type Seats, scriptOf, seatOf } from "../../support/sittings.ts";
-import { councillors, THREE } from "./council-script.ts";
+import { claiming, councillors, THREE } from "./council-script.ts";
 
 describe("a sitting in an issue", () => {
   const scene = useScene();
@@ -15,7 +15,7 @@ describe("a sitting in an issue", () => {
     let announced = "";
     play((seat, call) => {
       announced ||= scene.replies(1).join();
-      return councillors(seat, call);
+      return claiming(seat, call);
     });
     const thread = await scene.open(THREE);
     expect(announced).toContain("It will make 4 calls");

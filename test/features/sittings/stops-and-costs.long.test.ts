@@ -48,7 +48,7 @@ test("only claims about the holdings are checked, each once, and the cost that i
   const invented = "The trial found that straw doubles the yield.";
   const said = `I fetch leads fast. ${FACT} [S1]. Suppose that mulch keeps soil dry. Wait for 28 days. ${invented}`;
   const cli = chamber.open((seat, call) => {
-    if (seat === "The synthesiser") return synthesis(call, { way_forward: `${said} ${FACT} [S1].` });
+    if (seat === "The synthesiser") return synthesis(call, { answer: `${said} ${FACT} [S1].` });
     const note = `${said} Only ${seat} says this. ${words(300)}.`;
     return { json: { note, recommendations: ["Weigh it.", "Rest."] } };
   });

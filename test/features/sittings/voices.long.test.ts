@@ -211,7 +211,10 @@ test("the governance check refuses a voice that has a lens's name", async () => 
   cli.git("commit", "-m", "Add a voice");
   cli.git("switch", "main");
   const opened = await openLibrary(cli.dir, runtimeOn({ env: cli.env, now: () => new Date(cli.time) }));
-  const verdict = await governanceCheck(await submissionOf(opened, cli.git("rev-parse", "twofold"), true));
+  const verdict = await governanceCheck(
+    await submissionOf(opened, cli.git("rev-parse", "twofold"), true),
+    [],
+  );
   await opened.close();
   expect(verdict).toMatchObject({
     passed: false,

@@ -20,8 +20,11 @@ export interface Account {
   heading?: string;
   /** Code's own words, which she must not miss. */
   notices?: (string | false | null)[];
-  /** Words that their seat itself marked as standing apart. They are shown even if the synthesis leaves them out. */
-  dissents?: { seat: Named; pointer: string; how: string }[];
+  /**
+   * Words that their seat itself marked as standing apart. They are shown even if the synthesis leaves them out.
+   * `precedent` is code's own quotation of what they rest on.
+   */
+  dissents?: { seat: Named; pointer: string; how: string; precedent?: string | undefined }[];
   /** The thing that she asked to have made, which follows the half page. */
   made?: Page | null;
   minutes: Page;
@@ -60,10 +63,15 @@ function halfPage(sitting: Sitting, account: Account, most: number): Page {
       found.includes(null) && "*Carrel removed words that were given to a seat that did not say them.*",
     );
   }
-  const leftOut = dissents.filter(({ pointer }) => !quoted.some((other) => isSameSpeech(pointer, other)));
-  for (const { seat, pointer, how } of leftOut) {
+  const leftOut = dissents.filter(
+    ({ pointer, precedent }) => precedent || !quoted.some((other) => isSameSpeech(pointer, other)),
+  );
+  for (const { seat, pointer, how, precedent } of leftOut) {
     const opening = openingOf(view, pointer);
-    page.frame(`**${plain(seat.name)}** ${how}${opening === pointer ? "" : ", and begins"}:`).quote(opening);
+    page
+      .frame(`**${plain(seat.name)}** ${how}${opening === pointer ? "" : ", and begins"}:`)
+      .quote(opening)
+      .frame(precedent);
   }
   const more = differences.length - most;
   const none = spokeAt(bench).length > 1 ? "No difference was named." : "There were no two seats to differ.";

@@ -64,7 +64,8 @@ function row(view: LibraryView, work: Work, mark?: string): Html {
   const tags = (work.tags ?? []).map(
     (tag) => html` · <a href="/holdings?tag=${encodeURIComponent(tag)}">#${tag}</a>`,
   );
-  return html`<li>${title} <span class="meta">${[authors, work.year, work.species, mark].filter(Boolean).join(" · ")}${tags}</span></li>`;
+  const original = pointer && !mark ? html` · <a href="${passageUrl(pointer)}">original</a>` : "";
+  return html`<li>${title} <span class="meta">${[authors, work.year, work.species, mark].filter(Boolean).join(" · ")}${tags}${original}</span></li>`;
 }
 
 function setAside(view: LibraryView): Html {
