@@ -60,7 +60,9 @@ export function explainFailure(error: unknown, signal: AbortSignal, circumstance
     : `${settings.model} did not finish in the time allowed. Try again, ask for less at once, or choose a faster model.`;
 }
 
-function faultOf(error: unknown): { status: number; codes: string; message: string } {
+type Fault = { status: number; codes: string; message: string };
+
+function faultOf(error: unknown): Fault {
   const fault = SdkError.parse(typeof error === "object" && error !== null ? error : {});
   const codes = `${fault.type} ${fault.code} ${fault.errorCode}`;
   return { status: fault.status, codes, message: fault.apiMessage || fault.error.message };
@@ -72,17 +74,40 @@ export function isOverloadInStream(error: unknown): boolean {
   return status === 0 && OVERLOAD.test(codes);
 }
 
+/** The service is up and takes the key, and turned this one request away. */
+export function isRejection(error: unknown): boolean {
+  const fault = faultOf(error);
+  const isOfAccount = [lacksWorkspace, hasExpired, lacksCredit].some((is) => is(fault));
+  return [400, 413, 422].includes(fault.status) && !isOfAccount && !fault.codes.includes("model_not_found");
+}
+
+function lacksWorkspace({ status, message }: Fault): boolean {
+  return status < 429 && /workspace[- _]id|workspace.*not found/i.test(message);
+}
+
+function hasExpired({ status, codes, message }: Fault): boolean {
+  return status < 429 && /expired/i.test(`${codes} ${message}`);
+}
+
+/** Anthropic has also reported an empty account as a plain 400, with no code to go by. */
+function lacksCredit({ status, codes, message }: Fault): boolean {
+  return (
+    status === 402 || /billing|insufficient_quota|spend_limit/.test(codes) || /credit balance/.test(message)
+  );
+}
+
 function explainError(error: unknown, circumstances: Circumstances): string {
   if (error instanceof CarrelError) return error.message;
   const { service, settings, progress, key } = circumstances;
   const { label, keyVariable, urlVariable, workspaceVariable } = service;
-  const { status, codes, message } = faultOf(error);
+  const fault = faultOf(error);
+  const { status, codes, message } = fault;
   const said = quotation("It said", message, circumstances);
 
-  if (workspaceVariable && status < 429 && /workspace[- _]id|workspace.*not found/i.test(message)) {
+  if (workspaceVariable && lacksWorkspace(fault)) {
     return `${label} must be told which workspace this key acts in.${said} Set ${workspaceVariable} to the workspace's id, which begins with wrkspc_ and stands under Settings > Workspaces in the Claude Console.`;
   }
-  if (status < 429 && /expired/i.test(`${codes} ${message}`)) {
+  if (hasExpired(fault)) {
     return `${label} says that the key has expired. Make a new one, and set ${keyVariable} to it.`;
   }
   // Never quoted: a server that rejects a key tends to repeat part of it.
@@ -91,12 +116,7 @@ function explainError(error: unknown, circumstances: Circumstances): string {
       ? `${label} asks for a key. Set ${keyVariable} to it.`
       : `${label} did not accept the key. Set ${keyVariable} to one that is neither revoked nor expired.`;
   }
-  // Anthropic has also reported an empty account as a plain 400, with no code to go by.
-  if (
-    status === 402 ||
-    /billing|insufficient_quota|spend_limit/.test(codes) ||
-    /credit balance/.test(message)
-  ) {
+  if (lacksCredit(fault)) {
     return `${label} says that the account has no credit left, or has reached its spending limit. Add credit to the account that ${keyVariable} belongs to, or choose another model.`;
   }
   if (status === 404 || codes.includes("model_not_found")) {

@@ -69,6 +69,8 @@ export interface Completion {
   raw: unknown;
   /** For the last four outcomes: what happened and what to do, for people. Never holds a key. */
   problem: string | null;
+  /** It `failed` for a reason that lies in this one request, so waiting will not help. */
+  rejected?: true;
 }
 
 export interface CallOptions {

@@ -1,6 +1,12 @@
 import pRetry from "p-retry";
 import { alternating, type Ending, type Endpoint, type Progress, type Stop } from "./adapter.ts";
-import { type Circumstances, explainFailure, explainStop, isOverloadInStream } from "./problems.ts";
+import {
+  type Circumstances,
+  explainFailure,
+  explainStop,
+  isOverloadInStream,
+  isRejection,
+} from "./problems.ts";
 import type { CallOptions, Completion, ModelRequest, Settings } from "./provider.ts";
 import type { Service } from "./services.ts";
 
@@ -57,7 +63,14 @@ export async function settle(
     return completionOf(ending, circumstances);
   } catch (error) {
     const problem = explainFailure(error, signal, circumstances);
-    return { ...reported(progress), outcome: "failed", toolCalls: [], carry: "", problem };
+    const failed: Completion = {
+      ...reported(progress),
+      outcome: "failed",
+      toolCalls: [],
+      carry: "",
+      problem,
+    };
+    return isRejection(error) ? { ...failed, rejected: true } : failed;
   }
 }
 
@@ -81,6 +94,7 @@ function completionOf(ending: Ending, circumstances: Circumstances): Completion 
     toolCalls: stop === "tool-use" ? ending.toolCalls : [],
     carry: JSON.stringify(ending.carry),
     problem: explainStop(stop, ending.detail, circumstances),
+    ...(stop === "unknown" && { rejected: true }),
   };
 }
 

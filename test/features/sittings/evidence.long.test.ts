@@ -137,3 +137,37 @@ test("what she names is read whole, and a name that fits nothing costs nothing",
   await cli.say(council("Judge my draft"));
   expect(chamber.calls("theory")[0]?.text).toContain("I shall sow rye in the north bed.");
 });
+
+test("a question that only looks as if it named a text is not held up", async () => {
+  const cli = chamber.open(councillors);
+  const ordinary = [
+    'Is "the best is the enemy of the good" true of COVID 2020, e.g. in Node.js?',
+    "Does my Horizon 2020 grant cover it, or was Spring 2024 too late?",
+    "Do Ghana 2019-2021 figures suit the draft follow-up schedule?",
+  ];
+  expect(await cli.text("say", `${THREE} ${ordinary.join(" ")}`)).toContain("is convened");
+  for (const name of ["the Vale 2021 paper", "the method in Vale et al. 2021"])
+    expect(await cli.failure("say", `${THREE} See ${name}.`)).toMatchObject({
+      message: expect.stringContaining("Which text do you mean?"),
+    });
+});
+
+test("no tool of a seat's reaches a work outside `/only`", async () => {
+  const tool = [
+    { name: "read", input: { work: "slugs.md" } },
+    { name: "search", input: { query: "slugs doubled" } },
+    { name: "holdings", input: {} },
+    { name: "read", input: { work: "frost.md" } },
+  ];
+  const cli = chamber.open((seat, call) =>
+    seat === "theory" && !call.text.includes(FROST) && call.tools.length > 0
+      ? { tool }
+      : councillors(seat, call),
+  );
+  const { conversation } = await cli.say("/only mulch.md; frost.md");
+  await cli.say(THREE, conversation);
+  const read = chamber.calls("theory").at(-1)?.text;
+  expect(read).toContain(FROST);
+  expect(read).toContain("not among the works to which this conversation is kept");
+  expect(read).not.toMatch(/Gastropod|Slugs doubled/);
+});

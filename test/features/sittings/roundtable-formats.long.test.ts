@@ -31,7 +31,9 @@ test.each(Object.entries(cast.formats))("%s is talked through to its artifact", 
   const cli = chamber.open(table(format.turns[0]));
   // A plan must reach Praxis even at a table where she, Chora and Subrosa have no seats.
   const seats = { planning: "with=mux,thaum ", debate: "with=chora,subrosa " }[name] ?? "";
-  await cli.say(`/roundtable ${name} seed=1 ${seats}${format.topicless ? "" : "Mulch keeps soil moist."}`);
+  const { reply } = await cli.say(
+    `/roundtable ${name} seed=1 ${seats}${format.topicless ? "" : "Mulch keeps soil moist."}`,
+  );
   const turns = chamber.calls().filter((call) => fieldsOf(call).includes("move"));
   for (const { text } of turns.slice(1)) tones.add(String(/Your tone towards \w+: (\w+)/.exec(text)?.[1]));
   expect(turns.length).toBeGreaterThanOrEqual(format.turns[0]);
@@ -51,6 +53,7 @@ test.each(Object.entries(cast.formats))("%s is talked through to its artifact", 
   expect(sides).toEqual(turns.map((_, place) => sides[place % 2]));
   expect(new Set(sides)).toEqual(new Set(["for", "against"]));
   expect(turns.map(seatOf)[1]).toBe("Chora");
+  expect(reply?.text).toContain("Sides were assigned by lot");
   expect(transcript).toMatch(/assigned by lot.* (For|Against): Thaum and Subrosa\./);
 });
 

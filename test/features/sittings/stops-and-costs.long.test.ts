@@ -44,6 +44,17 @@ test.each([
   },
 );
 
+test("a request that is always turned away costs one seat, but an empty account suspends the sitting", async () => {
+  let message = "Your credit balance is too low.";
+  const cli = chamber.open((seat, call) =>
+    seat === "user" ? { status: 400, message } : councillors(seat, call),
+  );
+  expect(await cli.failure("say", THREE)).toMatchObject({ message: expect.stringContaining("is suspended") });
+  message = "This prompt cannot be taken.";
+  expect(await cli.text("say", "/reconvene")).toContain("Absent: user.");
+  expect(await cli.text("minutes", "1")).toContain(message);
+});
+
 test("only claims about the holdings are checked, each once, and the cost that is told includes that", async () => {
   const invented = "The trial found that straw doubles the yield.";
   const said = `I fetch leads fast. ${FACT} [S1]. Suppose that mulch keeps soil dry. Wait for 28 days. ${invented}`;

@@ -104,9 +104,10 @@ export function notesOn(view: LibraryView, reply: Turn): string {
 function minutesLink(view: LibraryView, reply: Turn): string | null {
   const sitting = proceedingsOf(view, reply);
   if (!sitting?.minutes) return null;
-  return view.forge
+  const link = view.forge
     ? `[The full minutes](${fileUrl(view.forge, RECORD_BRANCH, `${sitting.folder}/${MINUTES_FILE}`)})`
     : `The full minutes: \`carrel minutes ${sitting.number}\``;
+  return `${link}. They are not checked against your holdings.`;
 }
 
 /** Each seat's model is named beside its words, so a sitting signs with its folder. */

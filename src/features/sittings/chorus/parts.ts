@@ -178,10 +178,8 @@ async function precedentsFrom(
   const { precedents, dissents } = heard.answer;
   const first = precedents.find(({ reversal }) => reversal) ?? (dissents ? precedents[0] : undefined);
   const how = first?.reversal ? "reports a reversal" : "dissents";
-  const reversed =
-    first?.reversal && evidence.pointers(first.sentences).find((one) => one.startsWith("turn:"));
-  const precedent = reversed ? cited(view, reversed) : undefined;
-  const apart = first ? [{ seat: heard.seat, pointer: pointerIn(heard, first.report), how, precedent }] : [];
+  const grounds = evidence.pointers(first?.sentences ?? []).map((pointer) => cited(view, pointer));
+  const apart = first ? [{ seat: heard.seat, pointer: pointerIn(heard, first.report), how, grounds }] : [];
   return { ...contribution, dissents, apart };
 }
 

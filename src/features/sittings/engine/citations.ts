@@ -20,18 +20,21 @@ export function passagesIn(view: LibraryView, citations: Citation[]): string[] {
 
 /**
  * A turn is quoted without its markers, whose numbers were its speaker's own. This puts each back, under the label that
- * the reader can cite; with no `sources`, as the work's name. Returns the citations too.
+ * the reader can cite; with no `sources`, as the work's name. `decided` are those of her decisions that the reader is
+ * shown. Returns the citations too.
  */
 export function withCitations(
   view: LibraryView,
   pieces: Piece[],
   sources: Sources | null,
+  decided: string[],
 ): { pieces: Piece[]; citations: Citation[] } {
   const citations: Citation[] = [];
   const marker = (citation: Citation): string => {
     citations.push(citation);
     const marks = citation.pointers.map((pointer) => {
-      if (!isSourceInScope(view, pointer)) return "[a source that cannot be read now]";
+      if (!isSourceInScope(view, pointer) && !decided.includes(pointer))
+        return "[a source that cannot be read now]";
       if (!sources) return `[${legible(describeReference(referenceTo(view, pointer)))}]`;
       return citation.pictured?.includes(pointer)
         ? `${sources.label(pointer, "picture")} [read from a picture]`

@@ -63,10 +63,10 @@ export function convene(
     const budget = view.main.rules.settings().budgets.sitting;
     return paragraphs(
       `**${titleOf({ ...opening, number })}** is convened${message ? `, on your last message (${message.id})` : ""}. ` +
-        `It will make ${range(calls)} calls, and its result is then checked like any reply. ` +
+        `It will make ${range(calls)} ${calls.most === 1 ? "call" : "calls"}, and its result is then checked like any reply. ` +
         `That is likely to cost about ${range(tokens)} tokens in all, and more if a model thinks at length or an answer is sent back. ` +
         (tokens.reading > 0
-          ? `Seats that open your papers can add up to ${tokens.reading.toLocaleString("en")}. `
+          ? `Seats that open your papers can use at most ${tokens.reading.toLocaleString("en")} more. `
           : "") +
         `Its budget is ${budget.toLocaleString("en")} tokens${tokens.most > budget ? ", so it may be suspended before its end" : ""}. ` +
         "`/adjourn` stops it between calls.",

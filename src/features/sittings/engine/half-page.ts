@@ -10,6 +10,8 @@ import type { Gist } from "./synthesis.ts";
 
 const DIFFERENCES_SHOWN = 2;
 const DISSENT_WORDS = 50;
+const UNCHECKED =
+  "*Only the result went to the verifier. What these minutes add to it has not been checked against your holdings.*";
 
 /** What a form hands over to be written up. */
 export interface Account {
@@ -22,9 +24,9 @@ export interface Account {
   notices?: (string | false | null)[];
   /**
    * Words that their seat itself marked as standing apart. They are shown even if the synthesis leaves them out.
-   * `precedent` is code's own quotation of what they rest on.
+   * `grounds` are code's quotations of what they rest on.
    */
-  dissents?: { seat: Named; pointer: string; how: string; precedent?: string | undefined }[];
+  dissents?: { seat: Named; pointer: string; how: string; grounds?: string[] }[];
   /** The thing that she asked to have made, which follows the half page. */
   made?: Page | null;
   minutes: Page;
@@ -32,9 +34,13 @@ export interface Account {
 
 /** Every form's result, and its full minutes. Both begin with the same half page. */
 export function writtenUp(sitting: Sitting, account: Account): { result: Page; minutes: Page } {
+  const { made, minutes } = account;
   return {
-    result: halfPage(sitting, account, DIFFERENCES_SHOWN).append(account.made),
-    minutes: halfPage(sitting, account, Number.POSITIVE_INFINITY).append(account.made, account.minutes),
+    result: halfPage(sitting, account, DIFFERENCES_SHOWN).append(made),
+    minutes: halfPage(sitting, account, Number.POSITIVE_INFINITY)
+      .append(made)
+      .frame(UNCHECKED)
+      .append(minutes),
   };
 }
 
@@ -64,14 +70,12 @@ function halfPage(sitting: Sitting, account: Account, most: number): Page {
     );
   }
   const leftOut = dissents.filter(
-    ({ pointer, precedent }) => precedent || !quoted.some((other) => isSameSpeech(pointer, other)),
+    ({ pointer, grounds }) => grounds || !quoted.some((other) => isSameSpeech(pointer, other)),
   );
-  for (const { seat, pointer, how, precedent } of leftOut) {
+  for (const { seat, pointer, how, grounds = [] } of leftOut) {
     const opening = openingOf(view, pointer);
-    page
-      .frame(`**${plain(seat.name)}** ${how}${opening === pointer ? "" : ", and begins"}:`)
-      .quote(opening)
-      .frame(precedent);
+    page.frame(`**${plain(seat.name)}** ${how}${opening === pointer ? "" : ", and begins"}:`).quote(opening);
+    page.frame(...grounds);
   }
   const more = differences.length - most;
   const none = spokeAt(bench).length > 1 ? "No difference was named." : "There were no two seats to differ.";

@@ -1,8 +1,8 @@
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 
-/** The provider gave no response: it is down, overloaded or rationed, or turns the key or the request away. No seat is to blame. */
-export function isOutage({ cause }: Pick<Failure, "cause">): boolean {
-  return cause === "failed";
+/** The provider gave no response: it is down, overloaded or rationed, or lacks the key or the model. No seat is to blame. */
+export function isOutage({ cause, rejected }: Failure): boolean {
+  return cause === "failed" && !rejected;
 }
 
 /**

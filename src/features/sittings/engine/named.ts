@@ -16,10 +16,14 @@ import { openWork } from "../../reading/stretch.ts";
 /** A longer text is itself the matter, and what it cites is not. Only its opening is searched for names. */
 const LONGEST_REQUEST = 2000;
 const QUOTED = /"[^"]+"|“[^”]+”|`[^`]+`/g;
-const DRAFT_BY_NAME = /\b(?:my|our|the) draft ["“`]?([\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)+(?: v\d+)?)/giu;
+/** In "the draft follow-up schedule" the hyphened word is no name, so one that is not filed must end its phrase. */
+const DRAFT_BY_NAME =
+  /\b(?:my|our|the) draft ["“`]?([\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)+(?: v\d+)?)(?=["”`.,;:?!]|$| (?:and|or|with|against|for)\b)/gimu;
 const MY_DRAFT = /\b(?:(?:my|our|the) (latest|last)|my|our) draft\b/i;
-/** "In Kenya 2019" is more likely a place than a paper. */
-const PLACE = /\b(?:in|at|to|for|during) $/i;
+/** "In Kenya 2019" is more likely a place than a paper, and "my Horizon 2020 grant" or "Spring 2024" a thing or a time. */
+const BEFORE_NO_WORK = /\b(?:in|at|to|for|during|since|until|before|after|the|an?|my|our|this|that) $/i;
+const SEASON = /^(?:spring|summer|autumn|fall|winter|easter|christmas|early|mid|late|year)\b/i;
+const AS_A_WORK = /^ (?:paper|article|preprint)\b/;
 const PIECE_OF_REQUEST = new RegExp(
   `.{1,${LONGEST_QUESTION - 1}}(?:[.?!;] |$)|.{1,${LONGEST_QUESTION - 1}} `,
   "gs",
@@ -91,10 +95,7 @@ function workNamesIn(view: LibraryView, request: string): string[] {
   const rest = quoted.reduce((text, name) => text.replace(name, "it"), request);
   const names = (rest.match(PIECE_OF_REQUEST) ?? []).flatMap((piece) => {
     const cited = citationsIn(view, piece).filter(
-      (name) =>
-        !/ \d{4}$/.test(name) ||
-        !PLACE.test(piece.slice(0, piece.indexOf(name))) ||
-        worksBy(view, name).length > 0,
+      (name) => !isPlaceOrTime(name, piece) || worksBy(view, name).length > 0,
     );
     if (cited.length > 0)
       return cited.map((name) => name.replace(/ (?:and|&) (?:colleagues|others|co-?workers)/, ""));
@@ -106,6 +107,12 @@ function workNamesIn(view: LibraryView, request: string): string[] {
       .map(({ id }) => pointerTo("doc", id));
   });
   return [...quoted, ...names];
+}
+
+function isPlaceOrTime(name: string, piece: string): boolean {
+  const [before = "", after = ""] = piece.split(name);
+  if (!/ \d{4}$/.test(name) || / et al\b/.test(name) || AS_A_WORK.test(after)) return false;
+  return BEFORE_NO_WORK.test(before) || SEASON.test(name) || /^[-–/]\d/.test(after);
 }
 
 function isTitle(view: LibraryView, quoted: string): boolean {

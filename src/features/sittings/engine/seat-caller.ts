@@ -76,12 +76,13 @@ export class SeatCaller {
     let found: Piece[] | null = null;
     const write = (taken: Omit<Step, "sitting" | "step">, speech?: StepRecord["speech"]): Promise<void> =>
       recorder.write({ calls: agents.caller.take(), step: { step, seat: recorded, ...taken }, speech });
-    const miss = async ({ cause, message }: Failure): Promise<void> => {
-      const suspends = needed || cause === "over-budget" || isOutage({ cause });
+    const miss = async (failure: Failure): Promise<void> => {
+      const { cause, message } = failure;
+      const suspends = needed || cause === "over-budget" || isOutage(failure);
       const stops = this.host.isStopping() ? "stopped" : suspends && "suspended";
       if (!stops) return write({ value: null, absent: { cause, message } });
       await recorder.write({ calls: agents.caller.take() });
-      throw new Interruption(stops, { cause, message: `${seat.name} gave no answer. ${message}` });
+      throw new Interruption(stops, { ...failure, message: `${seat.name} gave no answer. ${message}` });
     };
 
     for (;;) {

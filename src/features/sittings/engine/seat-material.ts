@@ -10,7 +10,7 @@ import { isSourceInScope, type LibraryView } from "../../../kernel/library/view.
 import { memoryShownTo } from "../voices/memory.ts";
 import { backgroundOf, materialOf } from "./briefing.ts";
 import { citedIn, passagesIn, shownWithin, withCitations } from "./citations.ts";
-import { decisionsShown } from "./decisions.ts";
+import { decisionsAt, decisionsShown } from "./decisions.ts";
 import { passagesOn } from "./first-passages.ts";
 import { type NamedText, namedIn } from "./named.ts";
 import { namedShown } from "./named-texts.ts";
@@ -91,13 +91,15 @@ export async function materialFor(
   if (bare) return [...memory, ...fromHoldings, ...material];
 
   const decisions = await decisionsShown(sitting, sources);
+  const decided = (await decisionsAt(sitting)).map(({ words }) => words);
   const cites = seesHoldings && !clerical;
   const raw = withCitations(
     view,
     [...named.pieces, ...fromHoldings, ...decisions, ...materialOf(agents, part, opening.topic, background)],
     cites ? sources : null,
+    decided,
   );
-  const heard = withCitations(view, material, cites ? sources : null);
+  const heard = withCitations(view, material, cites ? sources : null, decided);
   const finds = [
     ...(showsHoldings ? sitting.scouted : []),
     ...passagesIn(view, heard.citations),

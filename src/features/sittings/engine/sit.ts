@@ -108,7 +108,12 @@ async function proceed(
     // When nobody could speak, there is no result to give.
     if (heard[0] && !isPresent(heard[0]) && !heard.some(isPresent)) {
       const { cause, message } = heard[0].absent;
-      throw new Interruption("suspended", { cause, message: `No seat gave an answer. ${message}` });
+      throw new Interruption("suspended", {
+        cause,
+        message: `No seat gave an answer. ${message}`,
+        // An outage would have suspended it at the first seat.
+        rejected: true,
+      });
     }
     return { outcome: await remember(sitting, outcome), ending: "complete" };
   } catch (error) {

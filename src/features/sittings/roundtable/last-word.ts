@@ -5,7 +5,7 @@ import { awaited, isOver, type Standing } from "./protocol.ts";
  * Who must still be heard before a format that ends in a commitment may end, in order: those whose moves a commitment
  * waits for, and then whoever commits. After a veto that is only the last, and only if it has not spoken.
  */
-export function owedAHearing(protocol: Protocol, format: Format, standing: Standing): string[] {
+function owedAHearing(protocol: Protocol, format: Format, standing: Standing): string[] {
   const { analyses, clears, commits } = protocol;
   const { legible, cleared, commitments, absent, veto, speakers } = standing;
   if (!format["ends-in-commitment"] || commitments.length > 0 || absent.includes(commits)) return [];

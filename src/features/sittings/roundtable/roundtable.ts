@@ -63,7 +63,7 @@ export const roundtable: Form = {
       ...writtenUp(sitting, {
         bench: benchOf(table, talked),
         gist: written?.gist ?? new Page(sitting.view),
-        notices: [verdictOn(table, standing)],
+        notices: [sides, verdictOn(table, standing)],
         dissents: disputesIn(talked),
         made: made.append(distilled?.note),
         minutes: new Page(sitting.view).frame(seating(table, standing)).append(inFull),

@@ -1,6 +1,8 @@
 import { plainText } from "../../../base/core/plain-text.ts";
+import { parsePointer } from "../../../base/core/pointer.ts";
 import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
+import type { Turn } from "../../../kernel/record/rows.ts";
 import { termsOf } from "../../../kernel/search/terms.ts";
 import { isClaim, saysNotFound } from "./claims.ts";
 import { numbersOf } from "./numbers.ts";
@@ -39,9 +41,17 @@ function isAttributed(statement: Statement): boolean {
 
 /**
  * The statements of a sitting's result that may be claims about the holdings, each once. Most of a deliberation is
- * opinion, and to look up evidence for all of it would cost as much as the sitting.
+ * opinion, and to look up evidence for all of it would cost as much as the sitting. One that cites only her own
+ * decisions says nothing of the holdings.
  */
-export function worthChecking(agents: AgentContext, statements: Statement[]): Statement[] {
+export function worthChecking(agents: AgentContext, statements: Statement[], { answer }: Turn): Statement[] {
+  const ofDecisions = (answer?.citations ?? [])
+    .filter(
+      ({ pointers, invented }) => !invented && pointers.every((one) => parsePointer(one).kind === "turn"),
+    )
+    .map(({ start }) => start);
+  const recalls = ({ labels, written }: Statement): boolean =>
+    labels.length > 0 && written.length === 0 && labels.every(({ start }) => ofDecisions.includes(start));
   const keyOf = (statement: Statement, passages: string[]): string =>
     [wordingOf(statement).replace(/^(?:agreed|in tension): |[.!\s]+$/g, ""), ...passages.toSorted()].join(
       "\n",
@@ -50,7 +60,7 @@ export function worthChecking(agents: AgentContext, statements: Statement[]): St
   const seen = new Set<string>();
   return statements.filter((statement) => {
     const key = keyOf(statement, passagesCited(statement));
-    if (seen.has(key) || (!cites(statement) && cited.has(key))) return false;
+    if (recalls(statement) || seen.has(key) || (!cites(statement) && cited.has(key))) return false;
     seen.add(key);
     return isAttributed(statement) || saysNotFound(statement.words) || mayRestate(agents, statement);
   });

@@ -27,7 +27,7 @@ export async function verify(
   const answer = reply?.answer;
   const said = statementsOf(view, text, reply);
   const isDeliberation = reply?.sitting !== undefined;
-  const all = isDeliberation ? worthChecking(agents, said) : said;
+  const all = isDeliberation ? worthChecking(agents, said, reply) : said;
   const passedOver = said
     .filter((one) => !all.includes(one))
     .map(({ span }): OtherSentence => ({ claim: text.pointer(span), kind: "none" }));

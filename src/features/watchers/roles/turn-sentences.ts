@@ -45,7 +45,7 @@ export class TurnSentences {
       if (turn.unproven) return [];
       const reading = Reading.at(agents.view, pointerTo("turn", turn.id));
       // A seat's suppositions are no ground for an edge.
-      const claims = turn.sitting && worthChecking(agents, statementsOf(agents.view, reading, turn));
+      const claims = turn.sitting && worthChecking(agents, statementsOf(agents.view, reading, turn), turn);
       const own = reading
         .sentences()
         .filter((span) => !turn.answer?.framing.some((frame) => overlaps(frame, span)))

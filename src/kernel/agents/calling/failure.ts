@@ -8,6 +8,8 @@ import type { Part } from "./cast.ts";
 export interface Failure {
   cause: string;
   message: string;
+  /** As of a `Completion`. */
+  rejected?: true;
 }
 
 /** Why some or all of the holdings were searched by keyword alone. */
@@ -24,8 +26,9 @@ export function tooLongFor({ context }: Capacity): Failure {
   return { cause: "over-budget", message };
 }
 
-export function failureOf({ outcome, problem }: Completion): Failure {
-  return { cause: outcome, message: problem ?? "The model gave no usable answer. Try again." };
+export function failureOf({ outcome, problem, rejected }: Completion): Failure {
+  const message = problem ?? "The model gave no usable answer. Try again.";
+  return { cause: outcome, message, ...(rejected && { rejected }) };
 }
 
 export function needsModel({ role }: Part): Failure {
