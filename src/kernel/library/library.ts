@@ -62,6 +62,7 @@ export class Library implements LibraryView {
   private readonly indexFile: string;
   private readonly knownForge: ForgeAddress | null;
   private rewritten = false;
+  private reading: Promise<void> = Promise.resolve();
 
   private constructor({ repository, home, machine }: LibraryParts, knownForge: ForgeAddress | null) {
     this.repository = repository;
@@ -159,7 +160,14 @@ export class Library implements LibraryView {
     await this.readMain();
   }
 
-  private async readMain(): Promise<void> {
+  /** One at a time: a reading that began with an older tip would otherwise undo part of a later one. */
+  private readMain(): Promise<void> {
+    const read = (): Promise<void> => this.moveToCommitInForce();
+    this.reading = this.reading.then(read, read);
+    return this.reading;
+  }
+
+  private async moveToCommitInForce(): Promise<void> {
     followDrops(this, this.database);
     const commit = await this.commitInForce();
     if (commit === null || commit === this.main.commit) return;

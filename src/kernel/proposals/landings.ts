@@ -6,7 +6,7 @@ import type { Library } from "../library/library.ts";
 import type { Drafting } from "../record/drafting.ts";
 import { byCarrel } from "../record/entry.ts";
 import type { EventOf } from "../record/event.ts";
-import { branchOf } from "./contents.ts";
+import { branchOf, caseAt } from "./contents.ts";
 import { mergedHead, mergedPull } from "./decided-head.ts";
 import { describeGrounds, draftMerge, groundsFor } from "./decisions.ts";
 import { evidenceFor } from "./landing-evidence.ts";
@@ -38,7 +38,7 @@ export async function settleMain(
   if (!library.forge) await keepApproved(library);
   for (;;) {
     const { approved, foreign, doubted } = library.state.standing.get();
-    if (library.main.commit === approved) await recordMerges(library, link, statedReason);
+    if (library.main.commit === approved) await recordMerges(library, link, approved, statedReason);
     const tip = library.home.tip("main");
     if (!approved || !tip || (approved === tip && !foreign && !doubted)) return;
     if (foreign && (await holdsUp(library, foreign, tip))) return;
@@ -154,11 +154,18 @@ function warning({ to, by, alone, unwanted }: Landing, refusal: string | null): 
   );
 }
 
-async function recordMerges(library: Library, link: ForgeLink | null, statedReason?: string): Promise<void> {
-  const { state, main, home } = library;
+async function recordMerges(
+  library: Library,
+  link: ForgeLink | null,
+  approved: string,
+  statedReason?: string,
+): Promise<void> {
+  const { state, main, home, repository } = library;
   for (const landed of main.landed.all()) {
     const known = state.proposals.get(landed.proposal);
     if (known && known.status !== "merged") {
+      // The index is read in batches, so it can have the case file of a later commit, and not yet that commit's edges.
+      if (!(await caseAt(repository, approved, known.number))) continue;
       const branch = branchOf(known.number);
       const pull = link && (await mergedPull(link.forge, known));
       const by: Actor = state.standing.get().approvedBy ?? CARREL;

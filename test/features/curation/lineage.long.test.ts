@@ -83,7 +83,7 @@ describe("a paper is retracted", () => {
     for (const [place, finding] of FINDINGS.entries())
       repo.comment(place % 2 ? bob : ada, thread, `What of ${firstWord(finding)}?`);
     await scene.attend();
-    replies.push(...scene.replies(thread).map((shown) => /(t\d+), in reply/.exec(shown)?.[1] ?? ""));
+    replies.push(...scene.replies(thread).flatMap((shown) => /(t\d+), in reply/.exec(shown)?.[1] ?? []));
     await mergeNewest(scene);
     expect(await scene.files("main", "map")).toHaveLength(12);
 
