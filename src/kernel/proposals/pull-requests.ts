@@ -1,5 +1,6 @@
 import { CARREL } from "../../base/core/actor.ts";
 import { paragraphs } from "../../base/core/words.ts";
+import { threadUrl } from "../../base/forge/address.ts";
 import type { Display, Pull } from "../../base/forge/forge.ts";
 import { calling, callingOwner } from "../../base/forge/quiet.ts";
 import type { Library } from "../library/library.ts";
@@ -30,6 +31,9 @@ function proposalDisplay(library: Library, proposal: Proposal, lead = ""): Displ
   const text = paragraphs(lead, proposal.status === "open" && heldUpNote(library), description.text);
   return callingOwner(library.forge, { marker: `proposal:${proposal.number}`, ...description, text });
 }
+
+/** One closing brings a server several webhooks, whose runs would each undo it and say so. By pull request. */
+const BEING_UNDONE = new Map<string, Promise<void>>();
 
 /** The pull requests of one run. It lists the open ones when it first needs them. */
 export class PullRequests {
@@ -155,11 +159,20 @@ export class PullRequests {
   }
 
   private async undo({ number, open }: Pull, text: string, login?: string): Promise<void> {
-    await this.link.forge.editPull(number, { open: !open });
-    await this.link.forge.createComment(
-      number,
-      calling(this.library.forge, login, { marker: `undone:${number}`, text }),
-    );
+    const { forge } = this.link;
+    const key = threadUrl(forge.address, number);
+    if (BEING_UNDONE.has(key)) return BEING_UNDONE.get(key);
+    const undo = async (): Promise<void> => {
+      if ((await forge.pull(number))?.open !== open) return;
+      await forge.editPull(number, { open: !open });
+      await forge.createComment(
+        number,
+        calling(this.library.forge, login, { marker: `undone:${number}`, text }),
+      );
+    };
+    const undoing = undo().finally(() => BEING_UNDONE.delete(key));
+    BEING_UNDONE.set(key, undoing);
+    return undoing;
   }
 
   /** Looks first, then creates, edits or does nothing. `isNew` says that this run made the branch. */

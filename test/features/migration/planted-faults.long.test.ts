@@ -5,6 +5,7 @@ import { conform } from "../../../src/features/migration/conformance/conform.ts"
 import { readGolden } from "../../../src/features/migration/conformance/golden.ts";
 import { migrate } from "../../../src/features/migration/migrate.ts";
 import { announceNewer } from "../../../src/features/migration/notices.ts";
+import { UpgradeTables } from "../../../src/features/upgrade/record.ts";
 import type { FiledEdge } from "../../../src/kernel/map/filing.ts";
 import { JSON_RENDERER as SOUND } from "../../../src/kernel/map/renderers/json.ts";
 import type { Renderer } from "../../../src/kernel/map/renderers/renderer.ts";
@@ -130,7 +131,12 @@ describe("a renderer with a planted fault", () => {
 
   test("is not recommended, and a sound one is, once", async () => {
     for (const renderer of [PADDED, SOUND, SOUND]) {
-      await opened(cli, (library) => announceNewer(library, [renderer]));
+      await opened(cli, (library) => {
+        // Only a library that is older than the renderer is told of it.
+        const { founding } = library.state.of(UpgradeTables);
+        founding.set({ ...founding.get(), version: "0.1.0" });
+        return announceNewer(library, [renderer]);
+      });
       const told = cli.events("finding.raised").filter(({ kind }) => kind === "newer-renderer");
       expect(told).toHaveLength(renderer === SOUND ? 1 : 0);
     }
