@@ -37,7 +37,9 @@ async function probotOctokit(github: GitHub, repo: Repo): Promise<ForgeOptions["
     })),
     request: {
       fetch: (url: string, init: RequestInit) =>
-        url.startsWith(github.api) ? fetch(url, init) : Promise.reject(new Error(`Not the fake: ${url}`)),
+        url.startsWith(`${github.url}/api/`)
+          ? fetch(url, init)
+          : Promise.reject(new Error(`Not the fake: ${url}`)),
     },
   });
   return probot.auth(github.install(app, repo).id);
