@@ -1,5 +1,8 @@
+import { once } from "node:events";
 import { readFile, writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { LATENCY } from "../../support/sample-cast.ts";
 import { eventually } from "../../surfaces/programs.ts";
@@ -85,24 +88,32 @@ test("a command keeps to its pull request, an edit is its editor's, and her appr
 test("after an outage her own comment counts, and words that anyone could have written do not", async () => {
   const { ada, bob } = world;
   const library = await Library.hosted(world, "outage");
+  // Gitea queues its webhooks, so the outage must last until it has tried these.
+  let lost = "";
+  const down = createServer(async (request, response) => {
+    const body = await text(request);
+    lost += body;
+    response.writeHead(503).end();
+  }).listen(library.port, "127.0.0.1");
+  await once(down, "listening");
   const issue = await library.openIssue(ada, "Hello");
   await bob.ask("PATCH", `${library.api}/issues/${issue}`, {
     body: "/grant performer write notes for notes",
   });
   const his = await forge(library, issue, "Looks good", "/pause");
   await library.comment(ada, issue, "/grant performer write mine for my notes");
+  await eventually(() => {
+    for (const words of ["for notes", "/pause", "for my notes"]) expect(lost).toContain(words);
+    expect(lost.match(/"action": ?"edited"/g)?.length).toBeGreaterThanOrEqual(2);
+  });
+  down.close().closeAllConnections();
   await library.serve();
 
   await told(library, issue, "cannot show who");
   await eventually(async () => expect(await library.read("/pulls")).toHaveLength(1));
   const turns = await library.events("turn.recorded");
   const aliases = turns.filter(({ unproven }) => unproven).map(({ alias }) => alias);
-  // The bot may be listening before Gitea has sent a queued webhook, and then it knows that the words are his.
-  const hisOwn = turns.filter(({ actor }) => (actor as { name?: string } | undefined)?.name === "bob");
-  expect([...aliases, ...hisOwn.map(({ alias }) => alias)].sort()).toEqual([
-    `comment:${his}`,
-    `thread:${issue}`,
-  ]);
+  expect(aliases.sort()).toEqual([`comment:${his}`, `thread:${issue}`]);
 });
 
 test("a library with the two-person rule is not moved there", async () => {
