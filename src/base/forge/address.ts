@@ -76,3 +76,8 @@ export function pullUrl(address: ForgeAddress, number: number): string {
 export function compareUrl(address: ForgeAddress, branch: string): string {
   return `${homeUrl(address)}/compare/main...${encodePath(branch)}?expand=1`;
 }
+
+/** GitHub's GraphQL API, as a path from its REST API. On an Enterprise Server it lies beside that, and not within it. */
+export function graphqlPath({ api }: ForgeAddress): string {
+  return api.endsWith("/api/v3") ? "/../graphql" : "/graphql";
+}

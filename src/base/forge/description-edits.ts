@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { graphqlPath } from "./address.ts";
 import type { Connection } from "./connection.ts";
 import type { DescriptionEdit, ForgeAddress } from "./forge.ts";
 import { unlessRefused } from "./refusal.ts";
@@ -39,14 +40,15 @@ const History = z.object({
 /** GitHub gives a description's history only through GraphQL, newest first. Gitea's API does not give it at all. */
 export async function descriptionHistory(
   { transport, self }: Connection,
-  { kind, api, owner, repo }: ForgeAddress,
+  address: ForgeAddress,
   pull: number,
 ): Promise<DescriptionEdit[]> {
+  const { kind, owner, repo } = address;
   if (kind !== "github") return [];
   const asking = transport.send({
     doing: `read who edited #${pull}`,
     method: "POST",
-    path: `${api.replace(/\/v3$/, "")}/graphql`,
+    path: graphqlPath(address),
     body: { query: QUERY, variables: { owner, repo, number: pull } },
     shape: History.nullable().catch(null),
   });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { graphqlPath } from "./address.ts";
 import type { Connection } from "./connection.ts";
 import type { Account, ForgeAddress, Wording, Writer } from "./forge.ts";
 import { sameBody } from "./outbound.ts";
@@ -34,7 +35,7 @@ const Answer = z.object({ data: z.object({ nodes: z.array(Node.nullable()) }) })
 /** The REST API has no editor, and its times cannot tell an edit within the first second. GraphQL has both. */
 export async function githubWriters(
   { transport, self }: Connection,
-  { api }: ForgeAddress,
+  address: ForgeAddress,
   posts: Wording[],
 ): Promise<(Writer | null)[]> {
   const writers: (Writer | null)[] = [];
@@ -43,8 +44,7 @@ export async function githubWriters(
     const asking = transport.send({
       doing: "learn who last edited a post",
       method: "POST",
-      // On an Enterprise Server it lies beside the REST API, and not within it.
-      path: api.endsWith("/api/v3") ? "/../graphql" : "/graphql",
+      path: graphqlPath(address),
       body: { query: QUERY, variables: { ids: some.map(({ node }) => node ?? "") } },
       shape: Answer,
     });

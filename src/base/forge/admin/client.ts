@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { messageOf } from "../../core/errors.ts";
+import { graphqlPath } from "../address.ts";
 import type { ForgeAddress } from "../forge.ts";
 import { type Failure, isDoubtful, parseAnswer, Refusal, rateLimitMs } from "../refusal.ts";
 import { tokenAdvice } from "./token-advice.ts";
@@ -50,7 +51,7 @@ export class AdminClient {
 
   /** On GitHub Enterprise Server it lies beside the REST API, not under it. */
   async graphql<T>(doing: string, request: object, shape: z.ZodType<T>): Promise<T> {
-    const path = this.address.api.endsWith("/v3") ? "/../graphql" : "/graphql";
+    const path = graphqlPath(this.address);
     return parseAnswer(this.address, doing, shape, await this.send(doing, "POST", path, request));
   }
 
