@@ -19,8 +19,18 @@ const WITHOUT_LOCALES = {
     plugin.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {};" })),
 };
 
+/** Citation.js would fetch any address that it took its input for. Carrel makes its own requests, so it is left no means to. */
+const WITHOUT_FETCHING = {
+  name: "without-fetching",
+  setup: (plugin) =>
+    plugin.onLoad({ filter: /node_modules.(sync|node)-fetch.*\.js$/ }, () => ({
+      contents:
+        'export class Headers {}; export default () => { throw new Error("No address is fetched here."); };',
+    })),
+};
+
 const BUNDLE = {
-  plugins: [WITHOUT_LOCALES],
+  plugins: [WITHOUT_LOCALES, WITHOUT_FETCHING],
   absWorkingDir: ROOT,
   bundle: true,
   platform: "node",

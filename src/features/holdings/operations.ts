@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { plain } from "../../base/core/markdown-text.ts";
+import { citedWorks, cslOf } from "../../kernel/library/catalogue.ts";
 import { type Operation, operation, Reason } from "../../kernel/operations/operation.ts";
 import { deliver, type MadeFile, Output } from "../../kernel/operations/output-file.ts";
 import { add, addedText } from "./add.ts";
-import { bibtexOf, citedWorks, cslOf } from "./bibliography.ts";
+import { bibtexOf } from "./bibliography.ts";
 import { askAboutLookUps, init } from "./init.ts";
 
 import { watch } from "./watch.ts";

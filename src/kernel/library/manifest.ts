@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { CslRecord } from "../../base/citations/csl.ts";
 import { readJson, Sha256 } from "../../base/core/hash.ts";
 import { hashShards } from "../../base/core/shards.ts";
 import { Identifiers } from "../record/events/proposals.ts";
@@ -28,6 +29,10 @@ export const Work = z.object({
   about: Subject.optional(),
   /** Her own words for the sets that it belongs to. */
   tags: z.array(z.string()).optional(),
+  /** The citation key that she gave it. */
+  key: z.string().optional(),
+  /** Its full record, where one is known. */
+  csl: CslRecord.optional(),
 });
 export type Work = z.infer<typeof Work>;
 
