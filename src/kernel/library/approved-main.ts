@@ -4,11 +4,11 @@ import type { FeatureList } from "../feature-list.ts";
 import type { MapNode } from "../map/node.ts";
 import { edgeAt } from "../map/tuple.ts";
 import type { CaseFile } from "./case-file.ts";
+import { withCorrection } from "./description.ts";
 import type { MapEdge } from "./edge-file.ts";
 import { type RuleFile, Rules } from "./governance/rules.ts";
 import type { AccessCopy, HeldFile, ManifestKind, ManifestRows, Work } from "./manifest.ts";
 import type { SideFile } from "./side-file.ts";
-import { retagged } from "./tags.ts";
 
 /** An access copy, with the file and the work behind it. */
 export interface Source {
@@ -34,6 +34,8 @@ export class ApprovedMain extends Tables {
     corrections: this.table("corrections", ["work"]),
     tombstones: this.table("tombstones"),
   };
+  /** Each DOI that a correction has given, under that DOI, a space and the work's id. */
+  readonly correctedDois = this.table<{ work: string }>("corrected_dois");
   readonly registry = this.table<ShelvedNode>("registry", ["path", "sameAs", "veiled"]);
   /** A node's code, under the code that its label or an alias would be given. */
   readonly nodeNames = this.table<{ code: string }>("node_names");
@@ -99,10 +101,10 @@ export class ApprovedMain extends Tables {
 
   /** The work, withdrawn or not, that has this DOI once it is corrected. */
   workWithDoi(doi: string): Work | null {
-    const { works, corrections } = this.manifest;
+    const { works } = this.manifest;
     const has = (work: { doi?: string | null | undefined }): boolean =>
       work.doi?.toLowerCase() === doi.toLowerCase();
-    const mended = corrections.all().flatMap(({ work, fields }) => (has(fields) ? work : []));
+    const mended = this.correctedDois.startingWith(`${doi.toLowerCase()} `).map(({ work }) => work);
     const candidates = [...works.where("doi", doi.toLowerCase()), ...works.among(mended)];
     return candidates.map((work) => this.corrected(work)).find(has) ?? null;
   }
@@ -110,9 +112,11 @@ export class ApprovedMain extends Tables {
   /** The works that stand, as corrected. */
   works(): Work[] {
     const withdrawn = new Set(this.manifest.tombstones.all().map(({ id }) => id));
-    const mended = new Set(this.manifest.corrections.all().map(({ work }) => work));
+    const mended = new Map<string, ManifestRows["corrections"][]>();
+    for (const one of this.manifest.corrections.all())
+      mended.set(one.work, [...(mended.get(one.work) ?? []), one]);
     const standing = this.manifest.works.all().filter(({ id }) => !withdrawn.has(id));
-    return standing.map((work) => (mended.has(work.id) ? this.corrected(work) : work));
+    return standing.map((work) => correctedBy(work, mended.get(work.id) ?? []));
   }
 
   filesOf(work: string): HeldFile[] {
@@ -179,10 +183,11 @@ export class ApprovedMain extends Tables {
   }
 
   corrected(work: Work): Work {
-    const corrections = this.manifest.corrections.where("work", work.id);
-    corrections.sort((a, b) => Date.parse(a.time) - Date.parse(b.time) || (a.id < b.id ? -1 : 1));
-    const now = { ...work };
-    for (const { fields, retag } of corrections) Object.assign(now, fields, retag && retagged(now, retag));
-    return now;
+    return correctedBy(work, this.manifest.corrections.where("work", work.id));
   }
+}
+
+function correctedBy(work: Work, corrections: ManifestRows["corrections"][]): Work {
+  corrections.sort((a, b) => Date.parse(a.time) - Date.parse(b.time) || (a.id < b.id ? -1 : 1));
+  return corrections.reduce(withCorrection, work);
 }

@@ -5,6 +5,8 @@ import type { ApprovedMain } from "./approved-main.ts";
 import { surname } from "./citation.ts";
 import type { Work } from "./manifest.ts";
 
+export { describedAs } from "./description.ts";
+
 const SUGGESTED = "Title, authors and year were suggested by a model, and have not been checked.";
 const CORPORATE =
   /\b(?:association|agency|bureau|collaboration|commission|committee|consortium|council|department|group|institute|ministry|office|organi[sz]ation|society|team|university)\b/i;

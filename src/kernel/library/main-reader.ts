@@ -4,6 +4,7 @@ import type { Table } from "../../base/external/table.ts";
 import type { Change, Repository } from "../../base/git/repository.ts";
 import { codeFor, MapNode, namesOf } from "../map/node.ts";
 import { CaseFile, isCasePath } from "./case-file.ts";
+import { doiGivenBy } from "./description.ts";
 import { isEdgePath, validateEdge } from "./edge-file.ts";
 import {
   describeFault,
@@ -206,6 +207,9 @@ export class MainReader {
     const work =
       mended && "work" in mended ? String(mended.work) : entry.kind === "works" && was ? entry.id : null;
     if (work) this.reindex("work", work);
+    const correction = entry.kind === "corrections" && this.view.main.manifest.corrections.get(entry.id);
+    const doi = correction && doiGivenBy(correction);
+    if (doi) this.view.main.correctedDois.put(`${doi} ${correction.work}`, { work: correction.work });
   }
 
   private putCase(bytes: Buffer | null): void {

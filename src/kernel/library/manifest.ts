@@ -33,6 +33,8 @@ export const Work = z.object({
   key: z.string().optional(),
   /** Its full record, where one is known. */
   csl: CslRecord.optional(),
+  /** Where a field of the record came from, if not from `describedBy`. Corrections add to it. */
+  sources: z.record(z.string(), z.string()).optional(),
 });
 export type Work = z.infer<typeof Work>;
 
@@ -114,6 +116,12 @@ export const Correction = z.object({
   reason: z.string().min(1),
   fields: Work.omit({ id: true }).partial().strict(),
   retag: Retagging.optional(),
+  /** The fields of the record that it sets, and no others. Title, authors, year, species, DOI and ISBN follow them. */
+  csl: CslRecord.optional(),
+  /** The fields of the record that it removes. */
+  cleared: z.array(z.string()).optional(),
+  /** Where the values came from, as for `describedBy`. Without it, from her. A look-up's never replace hers. */
+  source: z.string().optional(),
 });
 
 /** Withdraws the work, file or edge that has the same id. It stays readable, and is neither found nor evidence. */

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { CslRecord } from "../../citations/csl.ts";
 
 const TRIES = 3;
 const LONGEST_WAIT_MS = 60_000;
@@ -95,6 +96,8 @@ export interface Listing {
   /** Crossref's word for its kind, such as `journal-article`. */
   type: string | null;
   retracted: boolean;
+  /** Its full record, where the catalogue gives one. */
+  csl?: CslRecord;
   /** The notice of its retraction, where the catalogue names or dates one. */
   notice?: { doi: string | null; date: string | null };
 }
