@@ -23,6 +23,7 @@ export const FEATURES = new FeatureList({
   legend: () => import("./features/legend/feature.ts"),
   amendments: () => import("./features/amendments/feature.ts"),
   drafts: () => import("./features/drafts/feature.ts"),
+  catalogue: () => import("./features/catalogue/feature.ts"),
   tables: () => import("./features/tables/feature.ts"),
   findings: () => import("./features/findings/feature.ts"),
   status: () => import("./features/status/feature.ts"),

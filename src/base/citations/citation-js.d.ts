@@ -8,6 +8,7 @@ declare module "@citation-js/core" {
   }
   export const plugins: {
     config: { get(plugin: string): unknown };
+    output: { format(format: string, data: unknown[], options?: Record<string, unknown>): unknown };
     input: { chain(data: unknown, options?: Record<string, unknown>): unknown[] };
   };
 }

@@ -9,6 +9,7 @@ import {
 } from "../../kernel/disclosure/retracted.ts";
 import { textFor } from "../../kernel/disclosure/withdrawn.ts";
 import { surname } from "../../kernel/library/citation.ts";
+import { safeKey } from "../../kernel/library/citation-keys.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { Work } from "../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
@@ -31,6 +32,15 @@ function spaced(text: string): string {
   return ` ${wordsOf(text).join(" ")} `;
 }
 
+/** The keys in a text's pandoc and LaTeX citations, in lower case. */
+export function keysCitedIn(text: string): Set<string> {
+  const pandoc =
+    text.match(/(?<=(?<![\p{L}\p{N}])@\{?)[\p{L}\p{N}_]+(?:(?::\/\/|[:./+-])[\p{L}\p{N}_]+)*/gu) ?? [];
+  const latex = [...text.matchAll(/\\[a-z]*cite[a-z]*\*?(?:\[[^[\]]*\])*\{([^{}]*)\}/gi)];
+  const keys = [...pandoc, ...latex.flatMap(([, list = ""]) => list.split(","))];
+  return new Set(keys.map((key) => key.trim().toLowerCase()));
+}
+
 /** A text, read for the works that it names and the words that it may have taken from one. */
 export class Citing {
   /** Each between spaces, without case, accents or punctuation. */
@@ -39,6 +49,7 @@ export class Citing {
   private readonly words: string[];
   private readonly whole: string;
   private readonly marked: Set<string>;
+  private readonly keys: Set<string>;
 
   constructor(text: string) {
     const unwrapped = text.replace(/(?<=\S)[ \t]*\r?\n(?=[^\s>])/g, " ");
@@ -51,6 +62,7 @@ export class Citing {
       ...pieces(sentences, /[([][^)\]]*[)\]]|:/, LEAST_WORDS.unmarked),
     ];
     this.phrases = [...new Set(phrases.map(spaced))];
+    this.keys = keysCitedIn(text);
     this.lower = text.toLowerCase();
     this.words = wordsOf(text);
     this.whole = ` ${this.words.join(" ")} `;
@@ -70,6 +82,7 @@ export class Citing {
       identifiers.some((one) => this.whole.includes(one) || this.whole.includes(`${one.trimEnd()}v`)) ||
       (!!isbn && this.lower.replaceAll("-", "").includes(isbn.toLowerCase())) ||
       this.lower.includes(`-${id.slice(0, 6)}`) ||
+      this.keys.has(safeKey(work.key ?? "").toLowerCase() || id) ||
       titles.some(isTitle) ||
       this.hasAuthorAndYear(work)
     );

@@ -8,6 +8,7 @@ import { retractedWorks } from "../../kernel/disclosure/retracted.ts";
 import { groundsOf } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";
 import { describeReference, referenceTo, surname } from "../../kernel/library/citation.ts";
+import { publishedIn } from "../../kernel/library/description.ts";
 import type { MapEdge } from "../../kernel/library/edge-file.ts";
 import { CATALOGUE_PAGE, HOME_PATH, MAP_PAGE } from "../../kernel/library/home-page.ts";
 import { titleOf, type Work } from "../../kernel/library/manifest.ts";
@@ -113,11 +114,13 @@ function catalogue(
   };
 }
 
-function entry(view: LibraryView, { authors, year, species, doi }: Work, title: string): string {
+function entry(view: LibraryView, { authors, year, species, doi, csl }: Work, title: string): string {
   const others = authors.length - AUTHORS_NAMED;
   const names =
     authors.slice(0, AUTHORS_NAMED).join("; ") + (others > 0 ? ` and ${count(others, "other")}` : "");
-  const details = [names, year, species, doi && `doi:${doi}`].filter(Boolean).join(" · ");
+  const details = [names, year, publishedIn({ csl }), species, doi && `doi:${doi}`]
+    .filter(Boolean)
+    .join(" · ");
   return `**${title}** · ${shown(view, details)}`;
 }
 

@@ -7,7 +7,7 @@ import type { Library } from "../../kernel/library/library.ts";
 import type { HeldFile } from "../../kernel/library/manifest.ts";
 import { proposalName } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
-import { workNamed } from "../../kernel/library/work-names.ts";
+import { workNamed, worksNamed } from "../../kernel/library/work-names.ts";
 import {
   type Effect,
   type SlashCommand,
@@ -15,26 +15,32 @@ import {
   whereToDecide,
 } from "../../kernel/operations/slash-command.ts";
 import { begin, changeId } from "../../kernel/proposals/proposing.ts";
-import { CORRECTABLE, type Correctable, correctWork, type Mended, releaseFile } from "./intake/mending.ts";
+import { fieldCalled, isOneWord, labelOf, USUAL_FIELDS } from "./intake/correctable.ts";
+import { correctWork, type Mended, releaseFile } from "./intake/mending.ts";
 
 const correct: SlashCommand = {
   name: "correct",
   takes: "WORK FIELD VALUE REASON",
-  does: "proposes a new title, authors, year, doi, arxiv, isbn or ssrn for a work",
+  does: "proposes a new value for a field of a work, such as its title, authors, journal, pages or key",
   async run({ worker: { library }, turn: { actor }, argument }) {
     const [name, afterName] = splitPhrase(argument);
     const [word, afterField] = splitPhrase(afterName);
     const [value, why] = splitPhrase(afterField);
-    const field = word.toLowerCase().replace(/:$/, "");
     if (!name) throw misuse(correct, "Name the work.");
-    if (!isCorrectable(field))
+    const called = word.toLowerCase().replace(/:$/, "");
+    // A field from her own catalogue is known only to the work that has it.
+    const field =
+      fieldCalled(called) ??
+      worksNamed(library, name).flatMap(({ csl }) => fieldCalled(called, csl) ?? [])[0];
+    if (!field)
       throw misuse(
         correct,
-        `After the work, in quotes if it has several words, say which to correct: ${series(Object.keys(CORRECTABLE), "or")}.`,
+        `After the work, in quotes if it has several words, say which to correct: ${series([...USUAL_FIELDS, "any other field of CSL"], "or")}.`,
       );
-    if (!value.trim()) throw misuse(correct, `Give the new ${CORRECTABLE[field]}.`);
+    if (!value.trim()) throw misuse(correct, `Give the new ${labelOf(field)}.`);
     // Without quotes, all but the first word of a title would be taken for the reason.
-    if ((field === "title" || field === "authors") && !/^(["“][^"”]*["”]|`[^`]*`)/.test(afterField))
+    const isQuoted = /^(["“][^"”]*["”]|`[^`]*`)/.test(afterField);
+    if (!isQuoted && !isOneWord(field) && (field === "title" || value !== "none"))
       throw misuse(correct, "Put the new words in quotes.");
     if (!why) throw misuse(correct, "Say why.");
     const work = workNamed(library, name);
@@ -54,7 +60,7 @@ const correct: SlashCommand = {
     }
     const reason = disclosed(library, why);
     const mended = await correctWork(library, work, field, value.trim(), { actor, reason });
-    const title = `Correct the ${CORRECTABLE[field]} of “${clip(work.title, 60)}”`;
+    const title = `Correct the ${labelOf(field)} of “${clip(work.title, 60)}”`;
     return propose(library, actor, mended, title, reason);
   },
 };
@@ -75,10 +81,6 @@ const release: SlashCommand = {
     return propose(library, actor, mended, `Release ${clip(file.name, 60)} from quarantine`, reason);
   },
 };
-
-function isCorrectable(field: string): field is Correctable {
-  return Object.hasOwn(CORRECTABLE, field);
-}
 
 /** By any of its names, or by the start of its hash. */
 function quarantinedNamed({ main }: LibraryView, written: string): HeldFile {

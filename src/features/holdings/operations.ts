@@ -1,11 +1,8 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { plain } from "../../base/core/markdown-text.ts";
-import { citedWorks, cslOf } from "../../kernel/library/catalogue.ts";
-import { type Operation, operation, Reason } from "../../kernel/operations/operation.ts";
-import { deliver, type MadeFile, Output } from "../../kernel/operations/output-file.ts";
+import { operation, Reason } from "../../kernel/operations/operation.ts";
 import { add, addedText } from "./add.ts";
-import { bibtexOf } from "./bibliography.ts";
 import { askAboutLookUps, init } from "./init.ts";
 
 import { watch } from "./watch.ts";
@@ -79,45 +76,4 @@ const watchFolder = operation({
   on: { cli: { usage: "[folder] --merge --once" } },
 });
 
-function catalogueExport(
-  name: string,
-  does: string,
-  returns: string,
-  make: (works: ReturnType<typeof citedWorks>) => MadeFile,
-): Operation {
-  return operation({
-    name: `export ${name}`,
-    does,
-    returns,
-    needs: "reader",
-    input: z.object({
-      output: Output,
-      format: z.never("--format is only for a conversation. Leave it out.").optional(),
-    }),
-    run: (call, { output }) => deliver(call, output, make(citedWorks(call.library.main))),
-    json: ({ value }) => value,
-    text: ({ text }) => text,
-    verbatim: true,
-    on: { cli: { usage: "--output <file>" } },
-  });
-}
-
-export const HOLDINGS_OPERATIONS = [
-  initLibrary,
-  addFiles,
-  watchFolder,
-
-  catalogueExport("bibtex", "prints the catalogue as BibTeX", "`{bibtex}`", (works) => {
-    const bibtex = bibtexOf(works);
-    return { content: bibtex, value: { bibtex } };
-  }),
-  catalogueExport(
-    "csl-json",
-    "prints the catalogue as CSL-JSON, for Zotero or Pandoc",
-    "the array of items",
-    (works) => {
-      const items = cslOf(works);
-      return { content: `${JSON.stringify(items, null, 2)}\n`, value: items };
-    },
-  ),
-];
+export const HOLDINGS_OPERATIONS = [initLibrary, addFiles, watchFolder];

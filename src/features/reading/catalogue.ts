@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { bullets, count, hyphenated, paragraphs, series } from "../../base/core/words.ts";
+import { publishedIn } from "../../kernel/library/description.ts";
 import { titleOf, type Work } from "../../kernel/library/manifest.ts";
 import { isInScope, type LibraryView, waitingNotice } from "../../kernel/library/view.ts";
 import { hasTag } from "../../kernel/library/work-names.ts";
@@ -82,7 +83,11 @@ export function listingText(
     const names = work.authors.slice(0, 3).join("; ") + (work.authors.length > 3 ? " et al." : "");
     const tags = work.tags?.length ? `tags: ${work.tags.join(", ")}` : "";
     const title = titleOf({ ...work, title: clip(work.title, 200) });
-    return plain([title, clip(names, 100), work.year, work.species, tags].filter(Boolean).join(" · "));
+    return plain(
+      [title, clip(names, 100), work.year, clip(publishedIn(work), 120), work.species, tags]
+        .filter(Boolean)
+        .join(" · "),
+    );
   });
   const isAll = conditions.length === 0 && !view.only;
   const retracted = isAll ? retractedHits(view) : retractedNamed(view, words ?? author ?? "");

@@ -1,3 +1,4 @@
+import { familyOf, namesOf } from "../../base/citations/names.ts";
 import { clip } from "../../base/core/markdown-text.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { printedPage } from "../../base/core/printed-pages.ts";
@@ -7,6 +8,7 @@ import type { ForgeAddress } from "../../base/forge/forge.ts";
 import { type Retraction, retractionsAt, retractionsBehind } from "../disclosure/retracted.ts";
 import { RECORD_BRANCH, turnPath } from "../record/paths.ts";
 import type { ApprovedMain, Source } from "./approved-main.ts";
+import { authorsOf } from "./description.ts";
 import { titleOf, type Work } from "./manifest.ts";
 import type { LibraryView } from "./view.ts";
 
@@ -109,17 +111,17 @@ function versionOf(main: ApprovedMain, { work, file }: Source): string {
   return files.some(({ flags }) => flags.includes("other-version")) ? ` (version in ${file.name})` : "";
 }
 
-function bylineOf({ authors, year }: Pick<Work, "authors" | "year">): string | null {
-  const [first, second, third] = authors.map(surname);
+function bylineOf(work: Pick<Work, "authors" | "year" | "csl">): string | null {
+  const { year } = work;
+  const [first, second, third] = authorsOf(work).map(familyOf);
   if (!first) return null;
   const names = third ? `${first} et al.` : second ? `${first} and ${second}` : first;
   return year ? `${names} (${year})` : names;
 }
 
+/** An institution's is its whole name. */
 export function surname(author: string): string {
-  const [beforeComma = author, afterComma] = author.split(",");
-  if (afterComma !== undefined) return beforeComma.trim();
-  return /(?:\b(?:van|von|de|der|den|da|di|du|la|le) )*\S+$/u.exec(author.trim())?.[0] ?? author;
+  return familyOf(namesOf([author])[0] ?? {});
 }
 
 function lineCount(bytes: Buffer): number {

@@ -1,5 +1,6 @@
-import type { CslRecord } from "../../base/citations/csl.ts";
+import type { CslName, CslRecord } from "../../base/citations/csl.ts";
 import { namesOf, writtenName } from "../../base/citations/names.ts";
+import { withoutMarkup } from "../../base/citations/tex.ts";
 import type { ManifestRows, Work } from "./manifest.ts";
 import { retagged } from "./tags.ts";
 
@@ -63,7 +64,7 @@ export function describedAs(record: CslRecord): Description {
   // The ISBN of a chapter or a paper is that of the volume around it.
   const isbn = record["container-title"] ? null : /97[89]\d{10}|\d{9}[\dX]/i.exec(ISBN.replaceAll("-", ""));
   return {
-    title: record.title ?? "",
+    title: withoutMarkup(record.title ?? ""),
     authors: (record.author ?? []).flatMap((name) => writtenName(name) || []),
     year: issued?.["date-parts"]?.[0]?.[0] ?? (dated && Number(dated[0])),
     // A note would be taken for her own words.
@@ -84,16 +85,30 @@ export function describedAs(record: CslRecord): Description {
 export function recordOf(work: Work): CslRecord & { type: string } {
   const { arxiv, ssrn, authors, year, csl } = work;
   const address = arxiv ? `https://arxiv.org/abs/${arxiv}` : ssrn && `https://ssrn.com/abstract=${ssrn}`;
+  const title = csl?.title && withoutMarkup(csl.title) === work.title ? csl.title : work.title;
   return {
-    title: work.title,
+    title,
     ...(authors.length > 0 && !csl?.author && { author: namesOf(authors) }),
     ...(year !== null && { issued: { "date-parts": [[year]] } }),
     ...(work.doi && { DOI: work.doi }),
     ...(work.isbn && { ISBN: work.isbn }),
     ...(address && !work.sources?.URL && { URL: address }),
     ...csl,
+    ...(csl?.title && { title }),
     type: csl?.type ?? TYPES[work.species] ?? "document",
   };
+}
+
+export function authorsOf({ authors, csl }: Pick<Work, "authors" | "csl">): CslName[] {
+  return csl?.author ?? namesOf(authors);
+}
+
+/** Where it was published, as plain text: `Sleep, 12(3), 419–430`. Empty when that is not known. */
+export function publishedIn({ csl = {} }: Pick<Work, "csl">): string {
+  const { "container-title": container, volume = "", issue, page, publisher } = csl;
+  const part = volume + (issue ? `(${issue})` : "");
+  const details = container ? [container, part, page?.replace(/-+/g, "–")] : [publisher];
+  return withoutMarkup(details.filter(Boolean).join(", "));
 }
 
 /** Whether she gave or cleared this field of the record, by a correction or from her own catalogue. */
@@ -120,6 +135,10 @@ export function withCorrection(work: Work, correction: ManifestRows["corrections
   for (const field of [...outdated, ...changed])
     if (!fields.csl || changed.includes(field)) delete csl[field];
   for (const field of changed) if (field in set) csl[field] = set[field];
+  // Each of the fields that CSL has no name for is changed on its own, and is cleared as `custom.NAME`.
+  const custom = Object.entries({ ...(now.csl?.custom ?? {}), ...(set.custom ?? {}) });
+  if (!cleared.includes("custom") && changed.some((field) => /^custom\b/.test(field)))
+    csl.custom = Object.fromEntries(custom.filter(([name]) => !changed.includes(`custom.${name}`)));
   const described = describedAs(csl);
   for (const [field, twin] of Object.entries(TWINS))
     if (changed.includes(twin) && !(field in fields) && (field !== "title" || described.title))

@@ -23,7 +23,7 @@ type Case = z.infer<typeof Case>;
 export const CASES = z
   .array(Case)
   .parse(JSON.parse(readFileSync(join(FOLDER, "expected.json"), "utf8")))
-  .filter(({ files }) => !files.some((file) => /^(bib|zotero)-/.test(file)));
+  .filter(({ files }) => !files.some((file) => /^zotero-/.test(file)));
 
 export function needsOcr({ kind }: Case): boolean {
   return kind === "scanned-pages-unread";

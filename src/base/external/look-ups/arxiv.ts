@@ -1,3 +1,5 @@
+import { dateIn } from "../../citations/dates.ts";
+import { nameOf } from "../../citations/names.ts";
 import type { Machine } from "../../core/machine.ts";
 import { elements, wordsOf, yearIn } from "./markup.ts";
 import { type Found, REAL_TIME, Service, type Timing } from "./service.ts";
@@ -28,9 +30,21 @@ function read(status: number, body: string): Found | null {
   if (status !== 200 || !body.includes("<feed")) return "failed";
   if (!field("title")) return "unlisted";
   const comment = field("arxiv:comment");
+  const authors = elements(entry, "name").map(wordsOf);
+  const id = /\/abs\/(.+?)(?:v\d+)?$/.exec(field("id"))?.[1];
+  const issued = dateIn(field("published"));
   return {
+    csl: {
+      type: "article",
+      title: field("title"),
+      ...(authors.length > 0 && { author: authors.map(nameOf) }),
+      ...(issued && { issued }),
+      publisher: "arXiv",
+      ...(id && { number: `arXiv:${id}`, URL: `https://arxiv.org/abs/${id}` }),
+      ...(field("summary") && { abstract: field("summary") }),
+    },
     title: field("title"),
-    authors: elements(entry, "name").map(wordsOf),
+    authors,
     year: yearIn(field("published")),
     type: null,
     retracted:

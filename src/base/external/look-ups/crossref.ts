@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { readJson } from "../../core/hash.ts";
 import type { Machine } from "../../core/machine.ts";
+import { crossrefRecord } from "./crossref-record.ts";
 import { wordsOf } from "./markup.ts";
 import { type Found, type Listing, REAL_TIME, Service, type Timing } from "./service.ts";
 
@@ -10,7 +11,7 @@ const RETRACTIONS = ["retraction", "withdrawal", "removal"];
 /** Some publishers say so only by changing the title. */
 const RETRACTED_TITLE = /^(?:RETRACTED(?: ARTICLE| CHAPTER)?|WITHDRAWN): */;
 
-const Person = z.object({ given: z.string(), family: z.string(), name: z.string() }).partial();
+const Person = z.looseObject({ given: z.string(), family: z.string(), name: z.string() }).partial();
 /** From the publisher, or from Retraction Watch. */
 const Update = z.object({
   type: z.string(),
@@ -21,7 +22,7 @@ const Update = z.object({
     .catch(undefined),
 });
 const Work = z
-  .object({
+  .looseObject({
     type: z.string(),
     title: z.array(z.string()),
     subtitle: z.array(z.string()),
@@ -66,6 +67,7 @@ function listingOf(work: z.infer<typeof Work>): Listing {
     ),
     year: work.issued?.["date-parts"][0]?.[0] ?? null,
     type: work.type ?? null,
+    csl: crossrefRecord(work, whole.replace(RETRACTED_TITLE, "") || null),
     retracted: RETRACTED_TITLE.test(title) || notice !== undefined,
     ...(notice && (notice.doi || notice.date) && { notice: { doi: notice.doi, date: notice.date } }),
   };

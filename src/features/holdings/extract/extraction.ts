@@ -1,9 +1,12 @@
+import type { CslName } from "../../../base/citations/csl.ts";
 import { messageOf } from "../../../base/core/errors.ts";
 
 /** What a source says about itself. Anything that it does not plainly say is null or empty. */
 export interface Description {
   title: string | null;
   authors: string[];
+  /** The same authors, where the source marks the parts of their names. */
+  names?: CslName[];
   year: number | null;
   /** A note's own front matter, or a document's metadata. It goes to the manifest, so that the access copy has one block only. */
   fields: Record<string, unknown>;

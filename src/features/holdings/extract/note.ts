@@ -1,6 +1,7 @@
 import { toString as textOf } from "mdast-util-to-string";
 import { remark } from "remark";
 import { z } from "zod";
+import { splitNames, writtenName } from "../../../base/citations/names.ts";
 import type { Decoded } from "../../../base/core/decode.ts";
 import { flattened } from "../../../base/core/words.ts";
 import { type Extraction, unreadable } from "./extraction.ts";
@@ -18,7 +19,8 @@ const scalar = z.union([z.string(), z.number()]).transform((value) => flattened(
 const author = z.union([
   scalar,
   z.object({ name: scalar }).transform(({ name }) => name),
-  z.object({ given: scalar, family: scalar }).transform(({ given, family }) => `${given} ${family}`),
+  z.object({ given: scalar, family: scalar }).transform(writtenName),
+  z.object({ literal: scalar }).transform(({ literal }) => `{${literal}}`),
 ]);
 const parser = remark().freeze();
 
@@ -94,14 +96,7 @@ function authorsOf(value: unknown): string[] {
   if (typeof value !== "string") {
     return [value].flat().flatMap((entry) => author.safeParse(entry).data || []);
   }
-  return flattened(value)
-    .split(/;|,? and | & /)
-    .flatMap((part) => {
-      // "Lovelace, Ada" is one person; "Ada Lovelace, Mary Somerville" is two.
-      const names = part.split(",").map((name) => name.trim());
-      return names.every((name) => /\S \p{L}{2}/u.test(name)) ? names : [part.trim()];
-    })
-    .filter((name) => name !== "");
+  return splitNames(value);
 }
 
 function yearOf(value: unknown): number | null {

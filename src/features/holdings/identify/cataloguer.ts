@@ -7,6 +7,7 @@ import { folded } from "../extract/sections.ts";
 import { LookUps } from "./look-ups.ts";
 import { asReadingNote } from "./reading-notes.ts";
 import { speciesOf } from "./species.ts";
+import { statedRecord } from "./stated-record.ts";
 import { Suggestions } from "./suggestions.ts";
 import { type Identity, makeshiftTitle, usable } from "./titles.ts";
 
@@ -78,7 +79,7 @@ function statedIdentity(name: string, extracted: Extracted): Identity {
   const identifiers = identifiersOf(name, extracted);
   return {
     title: usable(extracted.title),
-    authors: extracted.authors,
+    ...statedRecord(extracted),
     year: extracted.year,
     ...identifiers,
     species: speciesOf(extracted, identifiers),

@@ -65,9 +65,19 @@ function withListing(
   return { ...described(known, found), species, describedBy: source };
 }
 
-function described(identity: Identity, { title, authors, year }: Listing): Identity {
+function described(identity: Identity, { title, authors, year, csl: listed }: Listing): Identity {
+  const { author, issued, ...stated } = identity.csl ?? {};
+  const { DOI: _doi, ISBN, ...found } = listed ?? {};
+  const csl = {
+    ...stated,
+    ...(author && authors.length === 0 && { author }),
+    ...(issued && year === null && { issued }),
+    ...found,
+    ...(ISBN && found["container-title"] && { ISBN }),
+  };
   return {
     ...identity,
+    csl: Object.keys(csl).length > 0 ? csl : undefined,
     title: title ?? identity.title,
     authors: authors.length > 0 ? authors : identity.authors,
     year: year ?? identity.year,

@@ -43,6 +43,7 @@ export function asReadingNote(
     title: /^(?:my |reading )?notes?\b/i.test(title) ? title : `Note on “${title}”`,
     authors: [],
     year: null,
+    csl: undefined,
     species: "note",
     identifiedBy: "title",
     about: { title, authors, year, doi: doi?.toLowerCase() ?? null, arxiv, isbn, ssrn },

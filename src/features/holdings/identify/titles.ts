@@ -40,6 +40,8 @@ export interface Identity extends Identifiers {
   identifiedBy: "name" | "text" | "metadata" | "calibre" | "model" | "title" | null;
   /** Where title, authors and year came from. A model's are only a suggestion. */
   describedBy: "file" | "crossref" | "arxiv" | "calibre" | "model";
+  /** What is known of it besides. */
+  csl?: Work["csl"];
   /** Set on a reading note. */
   about?: Work["about"];
   /** Such as `retracted`, `suggested` or `look-up-failed`. */

@@ -2,31 +2,23 @@ import type { Actor } from "../../../base/core/actor.ts";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { readJson } from "../../../base/core/hash.ts";
 import { timestamp } from "../../../base/core/machine.ts";
-import { code, plain } from "../../../base/core/markdown-text.ts";
+import { clip, code, plain } from "../../../base/core/markdown-text.ts";
 import { behindLfs } from "../../../base/git/lfs.ts";
+import { citedWorks } from "../../../kernel/library/catalogue.ts";
+import { recordOf, withCorrection } from "../../../kernel/library/description.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { Correction, type HeldFile, titleOf, type Work } from "../../../kernel/library/manifest.ts";
 import { movesAt, placed } from "../../../kernel/library/moves.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Mending, ProposedFile } from "../../../kernel/record/events/proposals.ts";
 import { extract } from "../extract/extract.ts";
-import { type Identifiers, identifiersInFields, NO_IDENTIFIERS } from "../extract/identifiers.ts";
+import { NO_IDENTIFIERS } from "../extract/identifiers.ts";
 import type { Identity } from "../identify/titles.ts";
+import { changeOf, labelOf, shownValue } from "./correctable.ts";
 import { extractedWithoutSecrets } from "./secrets.ts";
 import type { Described } from "./shelf-marks.ts";
 import { identifiersIn, Shelver } from "./shelving.ts";
 import { shortId } from "./works.ts";
-
-export const CORRECTABLE = {
-  title: "title",
-  authors: "authors",
-  year: "year",
-  doi: "DOI",
-  arxiv: "arXiv id",
-  isbn: "ISBN",
-  ssrn: "SSRN id",
-};
-export type Correctable = keyof typeof CORRECTABLE;
 
 /** A change to the catalogue, whose blobs are stored, ready to be proposed. */
 export interface Mended {
@@ -43,27 +35,54 @@ interface Request {
 export async function correctWork(
   library: Library,
   work: Work,
-  field: Correctable,
+  field: string,
   written: string,
   { actor, reason }: Request,
 ): Promise<Mended> {
-  const value = valueIn(field, written);
-  const [was, now] = [shown(work[field]), shown(value)];
+  const change = changeOf(field, written);
+  const time = correctionTime(library, work.id);
+  const id = shortId(JSON.stringify([work.id, time, change, reason, library.state.counters.get().proposal]));
+  const correction = { id, work: work.id, time, reason, ...change };
+  const after = withCorrection(work, correction);
+  const [was = "", now = ""] = [work, after].map((one) => shownValue(one, field));
   const confirms = field === "title" && work.describedBy === "model";
-  if (was === now && !confirms)
-    throw new CarrelError("bad-input", `Its ${CORRECTABLE[field]} is ${plain(now)} already.`, "");
-  if (field === "doi" && typeof value === "string") await assertDoiIsFree(library, value);
-  // Corrections apply in order of time, so two in one second must not tie.
-  const { state, main, machine } = library;
-  const earlier = main.manifest.corrections.where("work", work.id).map(({ time }) => Date.parse(time) + 1);
-  const time = new Date(Math.max(machine.now().getTime(), ...earlier)).toISOString();
-  const fields = { [field]: value, ...(field === "title" && { describedBy: "person" }) };
-  const id = shortId(JSON.stringify([work.id, time, fields, reason, state.counters.get().proposal]));
+  // The same words may be parted anew, as when a name is marked as an institution's.
+  const isParted = JSON.stringify(recordOf(work)[field]) !== JSON.stringify(recordOf(after)[field]);
+  if (was === now && !confirms && !isParted)
+    throw new CarrelError("bad-input", `Its ${labelOf(field)} is ${plain(shown(now))} already.`, "");
+  if (change.fields.doi) await assertDoiIsFree(library, change.fields.doi);
+  if (change.fields.key) await assertKeyIsFree(library, work, change.fields.key);
   const shelver = new Shelver(library, actor);
-  const files = [await shelver.entry("corrections", { id, work: work.id, time, reason, fields })];
+  const files = [await shelver.entry("corrections", correction)];
   await shelver.flush();
-  const summary = `The ${CORRECTABLE[field]} of “${work.title}” changes from ${was} to ${now}.`;
+  const summary = `The ${labelOf(field)} of “${work.title}” changes from ${shown(clip(was, 400))} to ${shown(now)}.`;
   return { mending: { kind: "correction", subject: work.id, summary }, files };
+}
+
+/** Corrections apply in order of time, so two in one second must not tie. */
+export function correctionTime({ main, machine }: Library, work: string): string {
+  const earlier = main.manifest.corrections.where("work", work).map(({ time }) => Date.parse(time) + 1);
+  return new Date(Math.max(machine.now().getTime(), ...earlier)).toISOString();
+}
+
+async function assertKeyIsFree({ main, state, repository }: Library, work: Work, key: string): Promise<void> {
+  const isSame = (other: string | undefined): boolean => other?.toLowerCase() === key.toLowerCase();
+  const holder = citedWorks(main).find((other) => other.id !== work.id && isSame(other.key));
+  if (holder)
+    throw new CarrelError(
+      "bad-input",
+      `${code(holder.key)} is the key of “${plain(holder.title)}”.`,
+      "Choose another, or change that one first.",
+    );
+  for (const { mending, files = [] } of state.items.where("status", "waiting")) {
+    if (mending?.kind !== "correction" || mending.tagging || mending.subject === work.id) continue;
+    if (isSame(readJson(await repository.readBlob(files[0]?.oid ?? ""), Correction)?.fields.key))
+      throw new CarrelError(
+        "bad-input",
+        "A proposal that is waiting gives that key to another work.",
+        "Choose another, or decide that proposal first.",
+      );
+  }
 }
 
 async function assertDoiIsFree({ main, state, repository }: Library, doi: string): Promise<void> {
@@ -140,27 +159,6 @@ const UNREAD: Identity = {
   flags: [],
 };
 
-function valueIn(field: Correctable, written: string): Work[Correctable] {
-  if (field === "title") return written;
-  const isNone = written.toLowerCase() === "none";
-  if (field === "authors") return isNone ? [] : written.split(";").flatMap((author) => author.trim() || []);
-  if (isNone) return null;
-  const value = field === "year" ? Number(/^\d{1,4}$/.exec(written)?.[0]) : identifierIn(field, written);
-  if (value) return value;
-  throw new CarrelError(
-    "bad-input",
-    `${code(written)} is not a valid ${CORRECTABLE[field]}.`,
-    "Check it for a slip, or write `none` to remove it.",
-  );
-}
-
-/** Read by the rules for a note's front matter, so that it is stored in the same form. */
-function identifierIn(field: keyof Identifiers, written: string): string | null {
-  const found = identifiersInFields({ [field]: written })[field];
-  return field === "doi" ? (found?.toLowerCase() ?? null) : found;
-}
-
-function shown(value: Work[Correctable]): string {
-  const text = Array.isArray(value) ? value.join("; ") : String(value ?? "");
+function shown(text: string): string {
   return text ? `“${text}”` : "none";
 }

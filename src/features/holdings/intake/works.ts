@@ -30,6 +30,10 @@ export function asPublished(work: Work, published: Described, now: Date): Manife
     time: timestamp(now),
     reason: "Its published form was added",
     fields: { doi: doi?.toLowerCase() ?? null, species, title: title ?? work.title, year: year ?? work.year },
+    ...(published.csl && { csl: published.csl }),
+    // Those of the preprint's server.
+    cleared: ["publisher", "number"].filter((field) => work.csl?.[field] && !published.csl?.[field]),
+    source: published.describedBy,
   };
 }
 
@@ -82,6 +86,7 @@ export class Works {
       ssrn,
       describedBy,
       ...(about && { about }),
+      ...(identity.csl && { csl: identity.csl }),
     };
     const earlier = await this.versionOf(work, master, isWritten || describedBy === "model");
     if (doi) this.inBatch.set(doi, earlier ?? work);

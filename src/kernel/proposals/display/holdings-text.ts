@@ -43,6 +43,9 @@ export function holdingsText(
   const withFlags = (file: Holding): string => `${named(file)}: ${file.flags.map(explained).join("; ")}`;
   const withReason = ({ name, flags, reason }: Holding): string =>
     `${code(name)} (${plain(flags.join(", "))}): ${plain(reason ?? "")}`;
+  const mended = mendings
+    .filter(({ kind, tagging }) => kind !== "duplicate" && kind !== "reread" && !tagging)
+    .map(summaryOf);
   const counts = [
     shelved.length > 0 &&
       `${count(shelved.length, "file")} to shelve${flagged.length > 0 ? ` (${flagged.length} flagged)` : ""}`,
@@ -51,9 +54,7 @@ export function holdingsText(
   ].filter((part) => part !== false);
   return paragraphs(
     counts.length > 0 && `${series(counts)}.`,
-    ...mendings
-      .filter(({ kind, tagging }) => kind !== "duplicate" && kind !== "reread" && !tagging)
-      .map(summaryOf),
+    ...(mended.length > 3 ? [section("Changes to the catalogue", mended)] : mended),
     taggingText(mendings, open),
     section("Quarantined", quarantined.map(withReason)),
     section("Flagged", flagged.map(withFlags)),

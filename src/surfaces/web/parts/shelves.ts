@@ -4,6 +4,7 @@ import { count } from "../../../base/core/words.ts";
 import { Filter, listWorks } from "../../../features/reading/catalogue.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import { describeRetraction, retractedWorks } from "../../../kernel/disclosure/retracted.ts";
+import { publishedIn } from "../../../kernel/library/description.ts";
 import { titleOf, type Work } from "../../../kernel/library/manifest.ts";
 import { isSameTag, tagsOf } from "../../../kernel/library/tags.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
@@ -65,7 +66,7 @@ function row(view: LibraryView, work: Work, mark?: string): Html {
     (tag) => html` · <a href="/holdings?tag=${encodeURIComponent(tag)}">#${tag}</a>`,
   );
   const original = pointer && !mark ? html` · <a href="${passageUrl(pointer)}">original</a>` : "";
-  return html`<li>${title} <span class="meta">${[authors, work.year, work.species, mark].filter(Boolean).join(" · ")}${tags}${original}</span></li>`;
+  return html`<li>${title} <span class="meta">${[authors, work.year, publishedIn(work), work.species, mark].filter(Boolean).join(" · ")}${tags}${original}</span></li>`;
 }
 
 function setAside(view: LibraryView): Html {

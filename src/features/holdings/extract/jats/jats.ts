@@ -1,4 +1,6 @@
 import { fromHtml } from "hast-util-from-html";
+import type { CslName } from "../../../../base/citations/csl.ts";
+import { nameOf as readName } from "../../../../base/citations/names.ts";
 import { flattened } from "../../../../base/core/words.ts";
 import { type Extraction, unreadable } from "../extraction.ts";
 import { decodeMarkup } from "../markup/html.ts";
@@ -32,10 +34,11 @@ export function readJats(bytes: Buffer): Extraction {
   const heading = ["article-title", "subtitle"]
     .flatMap((name) => childrenOf(childOf(meta, "title-group"), name))
     .flatMap((part, at) => [text(at > 0 ? ": " : ""), ...htmlOf(withoutMarks(part))]);
-  const authors = childrenOf(meta, "contrib-group")
+  const people = childrenOf(meta, "contrib-group")
     .flatMap((group) => childrenOf(group, "contrib"))
     .filter((person) => (attributeOf(person, "contrib-type") ?? "author") === "author")
-    .flatMap((person) => nameIn(person) || []);
+    .filter(nameIn);
+  const authors = people.map(nameIn);
   const keywords = descendantsOf(meta, "kwd").map(wordsIn);
   const parts = [
     ...["abstract", "trans-abstract"].flatMap((name) => childrenOf(meta, name)),
@@ -58,6 +61,10 @@ export function readJats(bytes: Buffer): Extraction {
     journal: wordsIn(descendantsOf(childOf(article, "front"), "journal-title")[0]),
     volume: wordsIn(childOf(meta, "volume")),
     issue: wordsIn(childOf(meta, "issue")),
+    pages:
+      ["fpage", "lpage"].flatMap((name) => wordsIn(childOf(meta, name)) || []).join("-") ||
+      wordsIn(childOf(meta, "elocation-id")),
+    publisher: wordsIn(descendantsOf(childOf(article, "front"), "publisher-name")[0]),
   };
   const markdown = markdownOf(element("body", body));
   return {
@@ -69,6 +76,7 @@ export function readJats(bytes: Buffer): Extraction {
     encoding,
     title: fitting(wordsOf(title)),
     authors,
+    names: people.map(partsOfName),
     year: years[0] ?? null,
     fields: Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== "")),
     flags: childOf(article, "body") ? [] : ["abstract-only"],
@@ -91,6 +99,15 @@ function withoutMarks(node: Xml): Xml {
 
 function wordsIn(node: Xml | undefined): string {
   return node ? flattened(textIn(withoutMarks(node))) : "";
+}
+
+function partsOfName(person: Xml): CslName {
+  const name = childOf(person, "name") ?? childOf(person, "name-alternatives", "name");
+  const [family, given, suffix] = ["surname", "given-names", "suffix"].map((part) =>
+    wordsIn(childOf(name, part)),
+  );
+  if (family && given) return { family, given, ...(suffix && { suffix }) };
+  return name || childOf(person, "collab") ? { literal: nameIn(person) } : readName(nameIn(person));
 }
 
 function nameIn(person: Xml): string {

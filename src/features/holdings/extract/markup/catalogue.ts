@@ -30,6 +30,10 @@ export function describedBy(tags: Tag[]): Description & { imprint: Imprint } {
     container,
     volume: best("citation_volume", "prism.volume")[0],
     issue: best("citation_issue", "prism.number")[0],
+    pages:
+      [best("citation_firstpage", "prism.startingpage")[0], best("citation_lastpage", "prism.endingpage")[0]]
+        .filter(Boolean)
+        .join("-") || undefined,
     publisher: best("citation_publisher", "dc.publisher")[0],
     language: best("citation_language", "dc.language")[0],
   };

@@ -24,6 +24,7 @@ const YEAR_STATEMENTS = [
 export function namesIn(text: string): string[] {
   const parts = text
     .replace(/^by:? /i, "")
+    .replace(/,? ([JS]r|III?)\b\.?/g, " $1")
     .split(SEPARATOR)
     .map((part) => part.trim().replace(/^and /, ""))
     .filter((part) => part !== "" && !DEGREE.test(part));

@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { CarrelError } from "../../base/core/errors.ts";
+import { clip, code } from "../../base/core/markdown-text.ts";
+import { parsePointer } from "../../base/core/pointer.ts";
+import { type Cited, citedWorks, cslOf } from "../../kernel/library/catalogue.ts";
+import { hasTag } from "../../kernel/library/tags.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { type Operation, operation } from "../../kernel/operations/operation.ts";
+import { deliver, type MadeFile, Output } from "../../kernel/operations/output-file.ts";
+import { keysCitedIn } from "../drafts/citing.ts";
+import { draftCalled, draftText } from "../drafts/slash-commands.ts";
+import { bibtexOf } from "../holdings/bibliography.ts";
+
+function catalogueExport(
+  name: string,
+  does: string,
+  returns: string,
+  make: (works: Cited[]) => Promise<MadeFile>,
+): Operation {
+  return operation({
+    name: `export ${name}`,
+    does,
+    returns,
+    needs: "reader",
+    input: z.object({
+      tag: z.string().optional().describe("only the works with this tag"),
+      draft: z.string().optional().describe("only the works that this draft cites"),
+      output: Output,
+      format: z.never("--format is only for a conversation. Leave it out.").optional(),
+    }),
+    async run(call, { tag, draft, output }) {
+      const all = citedWorks(call.library.main);
+      const tagged = tag === undefined ? all : withTag(all, tag);
+      return deliver(
+        call,
+        output,
+        await make(draft === undefined ? tagged : citedBy(call.library, tagged, draft)),
+      );
+    },
+    json: ({ value }) => value,
+    text: ({ text }) => text,
+    verbatim: true,
+    on: { cli: { usage: "--tag <tag> --draft <name> --output <file>" } },
+  });
+}
+
+function withTag(works: Cited[], tag: string): Cited[] {
+  const tagged = works.filter((work) => hasTag(work, tag));
+  if (tagged.length > 0) return tagged;
+  const remedy = "`/tags` lists the tags. One that is waiting in a proposal counts once that is merged.";
+  throw new CarrelError("not-found", `No work has the tag ${code(clip(tag, 80))}.`, remedy);
+}
+
+/** Those that it rests on, quotes or names, and those whose keys it has, which may have no text to point to. */
+function citedBy(view: LibraryView, works: Cited[], name: string): Cited[] {
+  const { sources, from } = draftCalled(view, name);
+  const pointers = [...sources.pointers, ...(sources.cited ?? [])].filter((pointer) => pointer !== from);
+  const ids = new Set(pointers.map((pointer) => view.main.held(parsePointer(pointer).id)?.work.id));
+  const keys = keysCitedIn(draftText(view, name).text);
+  return works.filter(({ id, key }) => ids.has(id) || keys.has(key.toLowerCase()));
+}
+
+export const CATALOGUE_EXPORTS = [
+  catalogueExport("bibtex", "prints the catalogue as BibTeX", "`{bibtex}`", async (works) => {
+    const bibtex = await bibtexOf(works);
+    return { content: bibtex, value: { bibtex } };
+  }),
+  catalogueExport(
+    "csl-json",
+    "prints the catalogue as CSL-JSON, for Zotero or Pandoc",
+    "the array of items",
+    async (works) => {
+      const items = cslOf(works);
+      return { content: `${JSON.stringify(items, null, 2)}\n`, value: items };
+    },
+  ),
+];
