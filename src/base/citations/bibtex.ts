@@ -78,7 +78,7 @@ function entryOf(item: CslItem, map: Mapper): string {
   };
   add("year", year?.toString() ?? token(texOf(item.issued?.literal ?? item.issued?.raw ?? "")));
   for (const [name, value] of Object.entries(map("biblatex", { ...masked, id: "key", type }).properties))
-    if (name === "date" ? day || end : name !== "type" || value?.match(TOKEN))
+    if (name === "date" ? day || end : !/^(?:type|note)$/.test(name) || value?.match(TOKEN))
       add(name, value && String(value));
   // What neither dialect has a field for goes out under its own name.
   for (const [field, value] of Object.entries(masked))

@@ -25,13 +25,20 @@ const MARKED =
 export function texOf(field: string): string {
   const convert = (text: string): string => {
     const marked = MARKED.exec(text);
-    if (!marked) return text.replace(/[\\{}~^<>&%$#_]/g, (sign) => SIGNS[sign] ?? `\\${sign}`);
+    if (!marked) return escaped(text);
     const [whole, tag = "", attribute = "", inside = ""] = marked;
     const command = COMMANDS[attribute.includes("small-caps") ? "sc" : tag] ?? "";
     const [before, after] = [text.slice(0, marked.index), text.slice(marked.index + whole.length)];
     return `${convert(before)}${command}{${convert(inside)}}${convert(after)}`;
   };
   return convert(flattened(field).normalize());
+}
+
+/** Braces that pair are written as such, since pandoc does not know the commands for lone ones. */
+function escaped(text: string): string {
+  return text.replace(/\{([^{}]*)\}|[\\{}~^<>&%$#_]/g, (sign, inside?: string) =>
+    inside === undefined ? (SIGNS[sign] ?? `\\${sign}`) : `\\{${escaped(inside)}\\}`,
+  );
 }
 
 export function withoutMarkup(field: string): string {

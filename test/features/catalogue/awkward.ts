@@ -1,6 +1,6 @@
 import type { CslItem } from "../../../src/base/citations/csl.ts";
 
-export const SIGNS = "50% & a_b #1 $5 {open \\ ~ ^ <x>";
+export const SIGNS = "50% & a_b #1 $5 {pair} \\ ~ ^ <x>";
 
 /** Records that a careless writer of BibTeX would break or cut. */
 export const AWKWARD: CslItem[] = [

@@ -69,5 +69,42 @@ test("a key keeps all that LaTeX and pandoc can read", () => {
 });
 
 test("BibTeX has every field, and every letter", async () => {
-  expect(await writeBibtex([...AWKWARD, OTHER_SCRIPTS])).toMatchInlineSnapshot();
+  expect(await writeBibtex([...AWKWARD, OTHER_SCRIPTS])).toMatchInlineSnapshot(`
+    "@article{signs:2019,
+      author = {van Loam, Ann and Müller, Jr., Łukasz and {Food \\& Drug, Salt and Pepper Agency}},
+      title = {{{}\\textit{Ovis} 50\\% \\& a\\_b \\#1 \\$5 \\{pair\\} \\textbackslash{} \\textasciitilde{} \\textasciicircum{} \\textless{}x\\textgreater{}}},
+      journal = {Wool \\& Salt\\textbraceright{}},
+      year = {2019},
+      month = mar,
+      volume = {12},
+      number = {S1},
+      pages = {419--430},
+      doi = {10.5555/a_b},
+      abstract = {50\\% \\& a\\_b \\#1 \\$5 \\{pair\\} \\textbackslash{} \\textasciitilde{} \\textasciicircum{} \\textless{}x\\textgreater{}},
+      urldate = {2020-01-02},
+      library = {QA 7},
+      date = {2019-03-05},
+      keywords = {wool, salt},
+      language = {en},
+      url = {https://example.org/a_b%20c},
+      owner = {me \\& mine},
+    }
+
+    @incollection{part,
+      author = {{Plato}},
+      editor = {Reed, Tom},
+      title = {{A part}},
+      booktitle = {The whole},
+      year = {in press},
+      address = {Leeds},
+      publisher = {Salt and Sons},
+    }
+
+    @phdthesis{wang,
+      author = {王, 小明},
+      title = {{睡眠 и соль β}},
+      school = {Московский университет},
+    }
+    "
+  `);
 });

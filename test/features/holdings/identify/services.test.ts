@@ -27,6 +27,13 @@ describe("Crossref", () => {
     expect(await answering([crossrefWork()]).crossref.find("10.5555/a#b?c")).toEqual({
       title: "Ninety Years of Northern Tides: Ebb & Flow",
       authors: ["Ada Reed", "The Shore Group"],
+      csl: {
+        type: "article-journal",
+        title: "Ninety Years of Northern Tides: Ebb & Flow",
+        author: [{ family: "Reed", given: "Ada" }, { literal: "The Shore Group" }],
+        issued: { "date-parts": [[2019, 4]] },
+        DOI: "10.5555/tide.12",
+      },
       year: 2019,
       type: "journal-article",
       retracted: false,
