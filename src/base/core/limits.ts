@@ -7,6 +7,8 @@ export const LIMITS = {
   /** A larger master goes to Git LFS. */
   plainGitBytes: 25 * 1024 * 1024,
   filePages: 5000,
+  catalogueBytes: 64 * MIB,
+  catalogueEntries: 20_000,
   governanceBytes: 4 * MIB,
   toolRounds: 8,
   picturesPerTurn: 6,

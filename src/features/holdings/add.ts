@@ -7,9 +7,12 @@ import { taggingsIn, typedTag } from "../../kernel/proposals/display/tagging-tex
 import type { Mending } from "../../kernel/record/events/proposals.ts";
 import type { Item } from "../../kernel/record/rows.ts";
 import { merge, openProposals } from "../review/decide.ts";
+import { catalogued } from "./catalogues/catalogued.ts";
+import { entriesText } from "./entries/added-text.ts";
+import type { AddedCatalogue, AddedEntry, Entry } from "./entries/entry.ts";
 import type { AddedFile, Addition } from "./intake/batch.ts";
 import { type Arrival, gather } from "./intake/gather.ts";
-import { proposeFiles } from "./intake/propose.ts";
+import { type Proposal, proposeFiles } from "./intake/propose.ts";
 
 const DEFAULT_REASON = "Add these files to the holdings";
 const FILES_PER_MERGE = 1000;
@@ -21,9 +24,15 @@ export interface Added {
   url: string | null;
   /** The folders' names that were offered as tags, and to how many works. Absent when none was. */
   tags?: { tag: string; works: number }[];
+  /** Absent when no catalogue was among the files. */
+  catalogues?: AddedCatalogue[];
+  /** Absent when there was none. */
+  entries?: AddedEntry[];
 }
 
 export interface AddOptions {
+  /** Works that are described already, to be proposed with the files. */
+  entries?: Entry[] | undefined;
   merge?: boolean | undefined;
   reason?: string | undefined;
   tags?: boolean | undefined;
@@ -42,33 +51,35 @@ export async function add(session: Session, paths: string[], options: AddOptions
 }
 
 /** As `add`, for files whose names are not those under which they lie on this machine. */
-export async function addArrivals(
-  session: Session,
-  arrivals: Arrival[],
-  options: AddOptions,
-): Promise<Added> {
+export async function addArrivals(session: Session, given: Arrival[], options: AddOptions): Promise<Added> {
   const progress: Addition["progress"] = options.progress ?? session.progress;
   const reason = options.reason?.trim() || undefined;
   await assertPrivate(session);
   await judgeLandings(session);
-  const size = options.merge && session.administrator ? FILES_PER_MERGE : arrivals.length;
+  // Before they are parted, so that a catalogue and its files stay together.
+  const arrivals = await catalogued(given);
+  const total = Math.max(arrivals.length, 1);
+  const size = options.merge && session.administrator ? FILES_PER_MERGE : total;
   const added: Added = { proposal: null, files: [], merged: false, url: null };
   let offers: Mending[] = [];
-  for (let start = 0; start < arrivals.length; start += size) {
+  for (let start = 0; start < total; start += size) {
     const part = arrivals.slice(start, start + size);
     const made = await proposeFiles(session.library, {
       actor: session.actor,
       arrivals: part,
+      entries: start === 0 ? options.entries : [],
       reason: reason ?? DEFAULT_REASON,
       model: options.model,
       tags: options.tags,
       progress: (message, share) =>
-        progress(message, share === undefined ? share : (start + share * part.length) / arrivals.length),
+        progress(message, share === undefined ? share : (start + share * part.length) / total),
     });
     added.files = added.files.concat(made.files);
     offers = offers.concat(made.offers);
+    if (made.catalogues.length > 0) added.catalogues = [...(added.catalogues ?? []), ...made.catalogues];
+    if (made.entries.length > 0) added.entries = [...(added.entries ?? []), ...made.entries];
     progress("Shelving");
-    const proposal = made.proposal ?? (options.merge ? proposalOfOnly(session, made.files) : null);
+    const proposal = made.proposal ?? (options.merge ? proposalOfOnly(session, made) : null);
     const open = await openProposals(session);
     if (proposal === null) continue;
     added.proposal = proposal;
@@ -80,15 +91,23 @@ export async function addArrivals(
 }
 
 /** Adding the same files again with `--merge` means their waiting proposal, provided that it holds nothing else. */
-function proposalOfOnly({ library: { state } }: Session, files: AddedFile[]): number | null {
+function proposalOfOnly({ library: { state } }: Session, { files, entries }: Proposal): number | null {
   const keys = new Set(files.map(({ sha256 }) => `file:${sha256}`));
-  const number = state.items.among([...keys]).find(({ status }) => status === "waiting")?.proposal;
+  const works = new Set(entries.map(({ work }) => work));
+  const isEntry = ({ mending }: Item): boolean => mending?.kind === "entry" && works.has(mending.subject);
+  const number = (
+    state.items.among([...keys]).find(({ status }) => status === "waiting") ??
+    (works.size > 0 ? state.items.where("status", "waiting").find(isEntry) : null)
+  )?.proposal;
   const isAmongThem = ({ key, mending }: Item): boolean =>
     mending?.tagging?.offered || keys.has(mending?.kind === "duplicate" ? `file:${mending.subject}` : key);
-  return number && state.waitingIn(number).every(isAmongThem) ? number : null;
+  return number && state.waitingIn(number).every((item) => isEntry(item) || isAmongThem(item))
+    ? number
+    : null;
 }
 
-export function addedText(view: LibraryView, { files, proposal, merged, url, tags = [] }: Added): string {
+export function addedText(view: LibraryView, added: Added): string {
+  const { files, proposal, merged, url, tags = [] } = added;
   const lines = files.map(({ name, outcome, title, reason, flags }) => {
     const detail =
       outcome === "quarantined"
@@ -115,5 +134,10 @@ export function addedText(view: LibraryView, { files, proposal, merged, url, tag
         : `To decline it, run ${code(`${untag} proposal ${proposal}`)}.`;
     return `${name} is offered as a tag for ${count(works, "work")}. ${decline}`;
   });
-  return paragraphs(lines.join("\n"), ...offered, `${series(tally)}. ${next}`);
+  return paragraphs(
+    lines.join("\n"),
+    entriesText(added),
+    ...offered,
+    tally.length > 0 ? `${series(tally)}. ${next}` : next,
+  );
 }

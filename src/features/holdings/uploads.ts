@@ -7,6 +7,7 @@ import { submissionOf } from "../../kernel/proposals/checks/submission.ts";
 import { proposalOn } from "../../kernel/proposals/contents.ts";
 import { holdingsText } from "../../kernel/proposals/display/holdings-text.ts";
 import type { Connection, Worker } from "../../kernel/reconciler/worker.ts";
+import { faultsText } from "./entries/added-text.ts";
 import { readBatch } from "./intake/batch.ts";
 import { INBOX, isUpload, withUploads } from "./intake/inbox.ts";
 import { proposeFiles } from "./intake/propose.ts";
@@ -60,17 +61,20 @@ export async function shelveUploads(
     return null;
   }
 
-  const { shelvings, duplicates, offers, calls } = await withUploads(library, uploads, (arrivals) =>
-    readBatch(library, { actor, arrivals, reason: REASON, progress }),
+  const { shelvings, duplicates, offers, entered, catalogues, calls } = await withUploads(
+    library,
+    uploads,
+    (arrivals) => readBatch(library, { actor, arrivals, reason: REASON, progress }),
   );
   await library.append({ subject: `Identify the uploads of #${number}`, actor, reason: REASON }, calls);
-  const files = [...shelvings.values(), ...duplicates, ...offers].flatMap((item) => item.files);
+  const files = [...entered, ...shelvings.values(), ...duplicates, ...offers].flatMap((item) => item.files);
   const oids = new Map(files.map(({ path, oid }) => [path, oid]));
   if (oids.size === 0) return null;
   const holdings = Array.from(shelvings.values(), ({ holding }) => holding);
-  const mendings = [...duplicates, ...offers].map(({ mending }) => mending);
+  const mendings = [...entered, ...duplicates, ...offers].map(({ mending }) => mending);
   const text = paragraphs(
     holdingsText(holdings, mendings),
+    faultsText(catalogues),
     "Carrel has added the shelving to this pull request. **Merge** it to accept the files.",
   );
   // Posted before the push: after it the uploads are gone, so a later run would not know to post.

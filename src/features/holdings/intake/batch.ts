@@ -8,15 +8,20 @@ import { branchOf } from "../../../kernel/proposals/contents.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Holding, Mending, ProposedFile } from "../../../kernel/record/events/proposals.ts";
 import type { Item } from "../../../kernel/record/rows.ts";
+import { catalogued, type Listed, leavingNote } from "../catalogues/catalogued.ts";
+import { Enterer, type Proposed } from "../entries/enterer.ts";
+import type { AddedCatalogue, AddedEntry, Entry } from "../entries/entry.ts";
 import { type Identifiers, NO_IDENTIFIERS } from "../extract/identifiers.ts";
 import { type Offer, offerTags } from "./folder-tags.ts";
 import type { Arrival } from "./gather.ts";
 import { fileLimit } from "./large-files.ts";
 import { type Master, readMaster } from "./master.ts";
 import { draftKeyFinding, masterWithoutSecrets } from "./secrets.ts";
-import { identifiersIn, Shelver, type Shelving } from "./shelving.ts";
+import { type Given, identifiersIn, Shelver, type Shelving } from "./shelving.ts";
 import { shortId, waitingFiles } from "./works.ts";
 import { unzipped } from "./zip.ts";
+
+const ENTRIES_A_MESSAGE = 250;
 
 export interface AddedFile extends Identifiers {
   name: string;
@@ -31,7 +36,9 @@ export interface AddedFile extends Identifiers {
 
 export interface Addition {
   actor: Actor;
-  arrivals: Arrival[];
+  arrivals: Listed[];
+  /** Works that are described already. Each joins the work that it is of, if that is held or waiting. */
+  entries?: Entry[] | undefined;
   reason: string;
   /** False when she wants no folder's name offered as a tag. */
   tags?: boolean | undefined;
@@ -54,6 +61,10 @@ export interface Batch {
   shelvings: Map<string, Shelving>;
   duplicates: Duplicate[];
   offers: Offer[];
+  catalogues: AddedCatalogue[];
+  entries: AddedEntry[];
+  /** What the entries add to the catalogue. */
+  entered: Proposed[];
   /** Puts into an entry the model calls that were made, and the keys that were removed. */
   calls(draft: Drafting): void;
 }
@@ -61,7 +72,7 @@ export interface Batch {
 /** Reads the arrivals one at a time, and stores their blobs. Only paths and ids are kept in memory. */
 export async function readBatch(
   library: Library,
-  { actor, arrivals, model, tags = true, progress }: Addition,
+  { actor, arrivals: unread, entries = [], model, tags = true, progress }: Addition,
 ): Promise<Batch> {
   const limit = await fileLimit(library);
   const shelver = new Shelver(library, actor, model);
@@ -71,6 +82,8 @@ export async function readBatch(
   const shelvings = new Map<string, Shelving>();
   const duplicates = new Map<string, Duplicate>();
   const inFolders: [string, string[]][] = [];
+  const catalogues: AddedCatalogue[] = [];
+  const enterer = new Enterer(library, shelver, limit);
 
   /** `names` are those that the file has already. `leaves` says whether this copy may leave the inbox. */
   async function noteDuplicate(arrival: Arrival, file: string, names: string[], leaves: boolean) {
@@ -87,28 +100,32 @@ export async function readBatch(
     duplicates.set(change, { change, mending: { kind: "duplicate", subject: file, summary }, files: writes });
   }
 
-  for await (const [place, arrival] of unzipped(arrivals, library.repository.dir)) {
+  /** Says whether the file's text is in the library, or will be. */
+  async function take(arrival: Listed, given?: Given): Promise<boolean> {
     const name = withoutKeys(library, arrival.name).text;
-    await stopIfInterrupted(library, actor, shelver);
-    progress(`Reading ${place + 1} of ${arrivals.length}: ${name}`, place / arrivals.length);
     const read = await readMaster(arrival, limit);
     const master = "readable" in read || read.committed ? read : masterWithoutSecrets(library, read);
     if ("readable" in master) {
       const refusal = { ...NO_IDENTIFIERS, flags: [master.flag], reason: master.reason };
       files.push({ name, outcome: "quarantined", sha256: null, title: null, ...refusal });
-      continue;
+      return false;
     }
     if (tags && arrival.folders) inFolders.push([master.sha256, arrival.folders]);
     const held = heldIds.has(master.sha256) && library.main.manifest.files.get(master.sha256);
     if (held) {
       files.push({ ...asHeld(library, held), name });
       await noteDuplicate(arrival, master.sha256, library.main.namesOf(held), held.path !== null);
-      continue;
+      return library.main.copyInForce(held.id) !== null;
     }
     const twin =
       shelvings.get(master.sha256) ??
-      (await waitingShelving(library, shelver, waiting.get(master.sha256), master, limit));
-    const shelving = twin ?? (await shelver.shelve(master, limit));
+      (await waitingShelving(library, shelver, waiting.get(master.sha256), master, limit, given));
+    const note = arrival.catalogue && leavingNote(master, arrival.catalogue);
+    const shelving =
+      twin ??
+      (await (note
+        ? shelver.quarantine(note.master, ["imported"], note.reason)
+        : shelver.shelve(master, limit, given)));
     shelvings.set(master.sha256, shelving);
     files.push({ ...asAdded(shelving.holding), name, ...(twin && { outcome: "duplicate" }) });
     const isKept = master.content !== null;
@@ -117,6 +134,31 @@ export async function readBatch(
       const leaves = isKept && !twin.files.some(({ path }) => path === arrival.inbox);
       await noteDuplicate(arrival, master.sha256, [twin.holding.name], leaves);
     }
+    return shelving.holding.outcome === "shelved";
+  }
+
+  async function enter(some: Entry[]): Promise<void> {
+    for (const [place, entry] of some.entries()) {
+      await stopIfInterrupted(library, actor, shelver);
+      if (entry.files?.length || place % ENTRIES_A_MESSAGE === 0)
+        progress(`Reading entry ${place + 1} of ${some.length}`, place / some.length);
+      await enterer.enter(entry, take);
+    }
+  }
+
+  await enter(entries);
+  const arrivals = await catalogued(unread);
+  for await (const [place, arrival] of unzipped(arrivals, library.repository.dir)) {
+    const name = withoutKeys(library, arrival.name).text;
+    await stopIfInterrupted(library, actor, shelver);
+    progress(`Reading ${place + 1} of ${arrivals.length}: ${name}`, place / arrivals.length);
+    const { catalogue, inbox, storedAt, isLoose } = arrival;
+    if (catalogue) {
+      catalogues.push({ name, entries: catalogue.entries.length, faults: catalogue.faults });
+      await enter(catalogue.entries);
+    }
+    // A catalogue is not itself a holding. But what lies in the library's folder must be accounted for.
+    if (!catalogue || inbox || storedAt || isLoose) await take(arrival);
   }
   await stopIfInterrupted(library, actor, shelver);
   const offers = await offerTags(library, shelver, inFolders, shelvings);
@@ -126,7 +168,16 @@ export async function readBatch(
     addCalls(draft);
     for (const { holding } of shelvings.values()) draftKeyFinding(draft, holding);
   };
-  return { files, shelvings, duplicates: [...duplicates.values()], offers, calls };
+  return {
+    files,
+    shelvings,
+    duplicates: [...duplicates.values()],
+    offers,
+    catalogues,
+    entries: enterer.added,
+    entered: enterer.proposed,
+    calls,
+  };
 }
 
 /** The files are dropped, but the model calls about them were paid for, and so are recorded. */
@@ -148,11 +199,12 @@ async function waitingShelving(
   item: Item | undefined,
   master: Master,
   limit: number,
+  given: Given | undefined,
 ): Promise<Shelving | null> {
   if (!item?.holding) return null;
   const { holding, files = [] } = item;
   if (library.home.tip(branchOf(item.proposal))) return { holding, files };
-  const afresh = await shelver.shelve({ ...master, name: holding.name }, limit);
+  const afresh = await shelver.shelve({ ...master, name: holding.name }, limit, given);
   return { ...afresh, remade: true, files: [...afresh.files, ...files.filter(({ oid }) => oid === null)] };
 }
 

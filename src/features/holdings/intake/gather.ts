@@ -23,6 +23,8 @@ export interface Arrival {
   unpack?(mostBytes: number): Promise<Buffer | Unreadable>;
   /** Set on a ZIP whose files have arrived before it. */
   isUnpacked?: boolean | undefined;
+  /** `path` is where she keeps it, and not a copy. Only such a catalogue may lead to other files on this machine. */
+  isInPlace?: boolean;
 }
 
 /** The files at and under some paths, each once, in order of name. */
@@ -43,7 +45,7 @@ export function gather(paths: string[]): Arrival[] {
       // Inside a folder, what cannot be opened is reported with the rest, and stops nothing.
       if (within.length === 0) throw unopenable(path, error);
     }
-    arrivals.push({ path, name: basename(path), folders: within });
+    arrivals.push({ path, name: basename(path), folders: within, isInPlace: true });
   };
   for (const path of paths) visit(path, []);
   if (arrivals.length > 0) return arrivals;

@@ -3,47 +3,72 @@ import { count } from "../../../base/core/words.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Mending } from "../../../kernel/record/events/proposals.ts";
+import type { AddedCatalogue, AddedEntry } from "../entries/entry.ts";
 import { type AddedFile, type Addition, type Batch, readBatch } from "./batch.ts";
 
-/** Reads files, and proposes what is new. `proposal` is null when no new proposal was needed. */
-export async function proposeFiles(
+export interface Proposal {
+  /** Null when no new proposal was needed. */
+  proposal: number | null;
+  files: AddedFile[];
+  offers: Mending[];
+  catalogues: AddedCatalogue[];
+  entries: AddedEntry[];
+}
+
+/** Reads files and entries, and proposes what is new. */
+export async function proposeFiles(library: Library, addition: Addition): Promise<Proposal> {
+  const { actor, reason } = addition;
+  return library.append(
+    { subject: "Propose holdings", actor, reason },
+    await prepareProposal(library, addition),
+  );
+}
+
+/** As `proposeFiles`, for a slash command, which drafts its proposal inside the entry that records its answer. */
+export async function prepareProposal(
   library: Library,
   addition: Addition,
-): Promise<{ proposal: number | null; files: AddedFile[]; offers: Mending[] }> {
+): Promise<(draft: Drafting) => Proposal> {
   const batch = await readBatch(library, addition);
-  const { actor, reason } = addition;
-  const { proposal, proposed } = await library.append(
-    { subject: "Propose holdings", actor, reason },
-    (draft) => draftBatch(library, draft, batch, addition),
-  );
-  return {
-    proposal,
-    offers: batch.offers.map(({ mending }) => mending),
-    files: batch.files.map((file) =>
-      file.sha256 === null || proposed.has(file.sha256) ? file : { ...file, outcome: "duplicate" },
-    ),
+  return (draft) => {
+    const { proposal, proposed } = draftBatch(library, draft, batch, addition);
+    return {
+      proposal,
+      offers: batch.offers.map(({ mending }) => mending),
+      files: batch.files.map((file) =>
+        file.sha256 === null || proposed.has(file.sha256) ? file : { ...file, outcome: "duplicate" },
+      ),
+      catalogues: batch.catalogues,
+      entries: batch.entries,
+    };
   };
 }
 
 function draftBatch(
   { main }: Library,
   draft: Drafting,
-  { shelvings, duplicates, offers, calls }: Batch,
+  { shelvings, duplicates, offers, entered, calls }: Batch,
   { actor, reason }: Addition,
 ): { proposal: number | null; proposed: Set<string> } {
   const ids = [...shelvings.keys()];
-  const keys = [...ids.map((id) => `file:${id}`), ...duplicates.map(({ change }) => `mending:${change}`)];
+  const keys = [
+    ...ids.map((id) => `file:${id}`),
+    ...[...duplicates, ...entered].map(({ change }) => `mending:${change}`),
+  ];
   const items = draft.state.items.among(keys).filter(({ status }) => status === "waiting");
   const waiting = new Map(items.map((item) => [item.key, item]));
   const held = new Set(main.manifest.files.among(ids).map(({ id }) => id));
   const unheld = [...shelvings].filter(([id]) => !held.has(id));
   const proposed = new Set(unheld.map(([id]) => id).filter((id) => !waiting.get(`file:${id}`)));
+  const entries = entered.filter(({ change }) => !waiting.has(`mending:${change}`));
   const title =
-    proposed.size > 0
-      ? `Add ${count(proposed.size, "file")} to the holdings`
-      : offers.length > 0
-        ? "Tag works that are held already"
-        : "Note files that are held already";
+    entries.length > 0
+      ? `Add ${count(entries.length, "entry", "entries")}${proposed.size > 0 ? ` and ${count(proposed.size, "file")}` : ""} to the holdings`
+      : proposed.size > 0
+        ? `Add ${count(proposed.size, "file")} to the holdings`
+        : offers.length > 0
+          ? "Tag works that are held already"
+          : "Note files that are held already";
   let proposal: number | null = null;
   const opened = (): number => {
     proposal ??= draft.proposal({ kind: "holdings", title, reason }, actor);
@@ -51,6 +76,7 @@ function draftBatch(
   };
 
   calls(draft);
+  for (const entry of entries) draft.add({ type: "mending.proposed", proposal: opened(), ...entry });
   for (const [id, { holding, files, remade }] of unheld) {
     const item = waiting.get(`file:${id}`);
     if (!item || (remade && !isDeepStrictEqual(item.files, files)))

@@ -22,7 +22,7 @@ const SHELVES: Record<Species, { dewey: string; name: ("author" | "year" | "titl
 };
 
 /** An identity, or one whose title a person has given. */
-export type Described = Omit<Identity, "describedBy"> & { describedBy: Identity["describedBy"] | "person" };
+export type Described = Omit<Identity, "describedBy"> & { describedBy: string };
 
 export function masterPath(master: Master, identity: Described): string {
   return `store/masters/${shelfMark(master, identity)}${extensionOf(master)}`;

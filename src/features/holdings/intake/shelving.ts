@@ -19,7 +19,7 @@ import type { Master } from "./master.ts";
 import { extractedWithoutSecrets, mayKeepWithSecret, NOT_KEPT } from "./secrets.ts";
 import { accessPath, type Described, frontMatter, masterPath, quarantinePath } from "./shelf-marks.ts";
 import { isPublished } from "./versions.ts";
-import { asPublished, shortId, Works } from "./works.ts";
+import { asPublished, type Placed, shortId, Works } from "./works.ts";
 
 const UNIDENTIFIED =
   "The file can be read, but it has no identifier and no usable title. Give it a title with /release.";
@@ -43,6 +43,12 @@ interface Catalogued {
   files: ProposedFile[];
 }
 
+/** What a catalogue says of a file, so that no look-up or model need be asked. */
+export interface Given {
+  identity: Described;
+  placed?: Placed;
+}
+
 export function identifiersIn({ doi, arxiv, isbn, ssrn }: Identifiers): Identifiers {
   return { doi, arxiv, isbn, ssrn };
 }
@@ -52,7 +58,7 @@ export class Shelver {
   readonly cataloguer: Cataloguer;
   private readonly library: Library;
   private readonly blobs: BlobWriter;
-  private readonly works: Works;
+  readonly works: Works;
   private readonly isNewSubject: (text: string) => boolean;
 
   constructor(library: Library, payer: Actor, model?: string) {
@@ -63,7 +69,7 @@ export class Shelver {
     this.isNewSubject = newSubjectTest(library);
   }
 
-  async shelve(master: Master, limit: number): Promise<Shelving> {
+  async shelve(master: Master, limit: number, given?: Given): Promise<Shelving> {
     const { name, sha256: id, bytes, content } = master;
     if (master.isUnpacked) return this.quarantine(master, ["unpacked"], UNPACKED);
     if (!content) {
@@ -75,13 +81,18 @@ export class Shelver {
     const extracted = extractedWithoutSecrets(this.library, read);
     if (extracted !== read && !mayKeepWithSecret(master, read))
       return this.quarantine({ ...master, content: null }, [SECRET_REMOVED], NOT_KEPT);
-    const identity = await this.cataloguer.identify(name, extracted);
+    const identity = given?.identity ?? (await this.cataloguer.identify(name, extracted));
     const found = [...(extracted.flags ?? []), ...identity.flags];
     if (identity.identifiedBy === null)
       return this.quarantine(master, ["unidentified", ...found], UNIDENTIFIED);
 
     const stored = await this.keep(master, masterPath(master, identity));
-    const { work, expression, files, ...catalogued } = await this.catalogue(master, identity, extracted);
+    const { work, expression, files, ...catalogued } = await this.catalogue(
+      master,
+      identity,
+      extracted,
+      given?.placed,
+    );
     const flags = [...catalogued.flags, ...stored.flags];
     const outcome = { outcome: "shelved" as const, flags, reason: null };
     const identifiers = identifiersIn(identity);
@@ -94,11 +105,17 @@ export class Shelver {
   }
 
   /** The work, the expression and, where there is text, the access copy. */
-  async catalogue(master: Master, identity: Described, extracted: Extracted | null): Promise<Catalogued> {
+  async catalogue(
+    master: Master,
+    identity: Described,
+    extracted: Extracted | null,
+    placed?: Placed,
+  ): Promise<Catalogued> {
     const { works, tombstones } = this.library.main.manifest;
     const { mediaType = "application/octet-stream", pages = null } = extracted ?? {};
     const isWritten = /^text\/(?:markdown|plain)$/.test(mediaType);
-    const { work, shared, isVersion } = await this.works.of(master, identity, isWritten);
+    const { work, shared, isVersion, isAttached } =
+      placed ?? (await this.works.of(master, identity, isWritten));
     // The same format and length make another copy; anything else, another expression.
     const expression = shortId(`expression ${work.id} ${mediaType} ${isVersion ? master.sha256 : pages}`);
     const files = [await this.entry("expressions", { id: expression, work: work.id, mediaType, pages })];
@@ -115,8 +132,9 @@ export class Shelver {
       ...(extracted?.flags ?? []),
       ...identity.flags,
       identity.describedBy === "model" && "suggested",
-      shared && (isVersion ? "other-version" : "same-work"),
+      shared && !placed && (isAttached ? "joins-entry" : isVersion ? "other-version" : "same-work"),
       shared &&
+        !placed &&
         identity.title !== null &&
         hyphenated(identity.title) !== hyphenated(work.title) &&
         "other-title",
@@ -134,7 +152,7 @@ export class Shelver {
     return this.blobs.flush();
   }
 
-  private async quarantine(master: Master, causes: string[], reason: string): Promise<Shelving> {
+  async quarantine(master: Master, causes: string[], reason: string): Promise<Shelving> {
     const { name, sha256: id, bytes } = master;
     const stored = await this.keep(master, quarantinePath(master));
     const flags = [...new Set([...causes, ...stored.flags])];

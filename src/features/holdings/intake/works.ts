@@ -8,6 +8,8 @@ import {
   type Work,
 } from "../../../kernel/library/manifest.ts";
 import type { Item } from "../../../kernel/record/rows.ts";
+import { IMPORTED } from "../entries/entry.ts";
+import { KnownWorks } from "../entries/known-works.ts";
 import type { Master } from "./master.ts";
 import type { Described } from "./shelf-marks.ts";
 import { isPublished, lastingIdsOf, looksLikeVersion, surnamesOf } from "./versions.ts";
@@ -34,8 +36,10 @@ export function asPublished(work: Work, published: Described, now: Date): Manife
 }
 
 /** `shared` says that another file, held or proposed, is of the same work, and `isVersion` that it has not the same DOI. */
-interface Placed {
+export interface Placed {
   work: Work;
+  /** It is the text of a work that a catalogue described. */
+  isAttached?: true;
   shared: boolean;
   isVersion: boolean;
 }
@@ -50,6 +54,8 @@ export class Works {
   /** Under their lasting identifiers and their authors' surnames. Null until a file needs it. */
   private candidates: Map<string, Work[]> | null = null;
 
+  private everyWork: Promise<KnownWorks> | null = null;
+
   constructor(library: Library) {
     this.library = library;
     for (const item of waitingFiles(library)) {
@@ -58,17 +64,27 @@ export class Works {
     }
   }
 
+  known(): Promise<KnownWorks> {
+    this.everyWork ??= KnownWorks.of(this.library);
+    return this.everyWork;
+  }
+
+  /** The entry that this file is the text of. One that is held, and has a file, is joined like any work. */
+  private async entryOf(work: Work, byIdOnly: boolean): Promise<Placed | null> {
+    if (!work.isbn && lastingIdsOf(work).length + work.authors.length === 0) return null;
+    const known = await this.known();
+    const entry = [...known.identified(work), ...(byIdOnly ? [] : known.described(work))].find(
+      ({ row, hasFile, isHeld }) => !hasFile || (!isHeld && row.describedBy === IMPORTED),
+    );
+    if (!entry) return null;
+    return { work: entry.row, shared: true, isVersion: false, isAttached: true };
+  }
+
   /** `isWritten`: it is Markdown or plain text, which only an identifier joins to anything. */
   async of(master: Master, identity: Described, isWritten: boolean): Promise<Placed> {
     const { authors, year, species, arxiv, isbn, ssrn, describedBy, about } = identity;
     const title = identity.title ?? master.name;
     const doi = identity.doi?.toLowerCase() ?? null;
-    const known =
-      doi &&
-      (this.library.main.workWithDoi(doi) ??
-        this.inBatch.get(doi) ??
-        (await this.proposed(this.waiting.get(doi), master)));
-    if (known) return { work: known, shared: true, isVersion: false };
     const id = doi ? this.idFor(doi) : shortId(`work ${master.sha256}`);
     const work = {
       id,
@@ -83,7 +99,16 @@ export class Works {
       describedBy,
       ...(about && { about }),
     };
-    const earlier = await this.versionOf(work, master, isWritten || describedBy === "model");
+    const byIdOnly = isWritten || describedBy === "model";
+    const entry = await this.entryOf(work, byIdOnly);
+    if (entry) return entry;
+    const known =
+      doi &&
+      (this.library.main.workWithDoi(doi) ??
+        this.inBatch.get(doi) ??
+        (await this.proposed(this.waiting.get(doi), master)));
+    if (known) return { work: known, shared: true, isVersion: false };
+    const earlier = await this.versionOf(work, master, byIdOnly);
     if (doi) this.inBatch.set(doi, earlier ?? work);
     return { work: earlier ?? work, shared: earlier !== null, isVersion: earlier !== null };
   }

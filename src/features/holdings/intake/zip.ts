@@ -5,6 +5,7 @@ import { crc32 } from "node:zlib";
 import iconv from "iconv-lite";
 import type { Entry, ZipFile } from "yauzl";
 import { inMib } from "../../../base/core/limits.ts";
+import { catalogued, type Listed } from "../catalogues/catalogued.ts";
 import { type Unreadable, unreadable } from "../extract/extraction.ts";
 import { type Arrival, CLUTTER } from "./gather.ts";
 import { INBOX } from "./inbox.ts";
@@ -18,7 +19,7 @@ const NOT_A_FOLDER = /^(?:\[Content_Types\]\.xml|mimetype|conversations(?:-\d+)?
  * Each arrival with its place, and the files in a ZIP instead of the ZIP. Nothing is written under a name that it gives.
  * One that lies in the library's folder `dir` is kept besides, since nothing there is ever deleted.
  */
-export async function* unzipped(arrivals: Arrival[], dir: string): AsyncGenerator<[number, Arrival]> {
+export async function* unzipped(arrivals: Listed[], dir: string): AsyncGenerator<[number, Listed]> {
   const isInLibrary = ({ isLoose, inbox, storedAt, path }: Arrival): boolean =>
     Boolean(isLoose || inbox || storedAt || path.startsWith(join(dir, INBOX, sep)));
   // A file in the library must be held under its own hash before it can leave the inbox.
@@ -30,7 +31,7 @@ export async function* unzipped(arrivals: Arrival[], dir: string): AsyncGenerato
     const opened = /\.zip$/i.test(arrival.name) ? await open(arrival.path) : null;
     try {
       const members = opened ? await membersOf(arrival, opened.zip, opened.entries) : [];
-      for (const member of members) yield [place, member];
+      for (const member of await catalogued(members)) yield [place, member];
       if (members.length === 0) for (const one of bundled.get(arrival) ?? [arrival]) yield [place, one];
       else if (isInLibrary(arrival)) yield [place, { ...arrival, isUnpacked: true }];
     } finally {

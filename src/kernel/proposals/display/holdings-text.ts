@@ -4,6 +4,7 @@ import type { Holding, Mending } from "../../record/events/proposals.ts";
 import { taggingText } from "./tagging-text.ts";
 
 const FILES_LISTED = 100;
+const ENTRIES_LISTED = 30;
 const TITLE_CHARACTERS = 200;
 
 /** The flags of a shelved file, the gravest first. */
@@ -20,6 +21,7 @@ const FLAGS: Record<string, string> = {
   "look-up-failed": "its details could not be looked up",
   "not-in-lfs": "it is large, and Git LFS was not installed",
   "same-work": "another file has the same DOI, and they are one work",
+  "joins-entry": "it is the text of a work that was in the catalogue without one",
   "other-version": "it seems to be another version of a work that is here, and both are kept as one work",
   "reading-note": "it is your note about a work, and is cited as a note, not as that work's authors",
   "joined-files": "the LaTeX files that it includes were read with it, and are kept with it in one ZIP",
@@ -39,11 +41,20 @@ export function holdingsText(
   const quarantined = holdings.filter(({ outcome }) => outcome === "quarantined");
   const flagged = shelved.filter(({ flags }) => flags.length > 0).sort((a, b) => flagRank(a) - flagRank(b));
   const duplicates = mendings.filter(({ kind }) => kind === "duplicate");
+  const entries = mendings.filter(({ entry }) => entry);
+  const fresh = entries.filter(({ entry }) => entry?.isNew);
+  const bare = fresh.filter(({ entry }) => !entry?.hasText);
+  const withMarks = ({ summary, entry }: Mending): string[] =>
+    entry?.marks.length ? [plain(clip(`${clip(summary, 100)}: ${entry.marks.join(" ")}`, 400))] : [];
+  const briefly = ({ summary }: Mending): string => plain(clip(summary, 300));
   const summaryOf = ({ summary }: Mending): string => plain(summary);
   const withFlags = (file: Holding): string => `${named(file)}: ${file.flags.map(explained).join("; ")}`;
   const withReason = ({ name, flags, reason }: Holding): string =>
     `${code(name)} (${plain(flags.join(", "))}): ${plain(reason ?? "")}`;
   const counts = [
+    fresh.length > 0 &&
+      `${count(fresh.length, "new entry", "new entries")}${bare.length > 0 ? ` (${bare.length} without text)` : ""}`,
+    entries.length > fresh.length && `${count(entries.length - fresh.length, "work")} to add to`,
     shelved.length > 0 &&
       `${count(shelved.length, "file")} to shelve${flagged.length > 0 ? ` (${flagged.length} flagged)` : ""}`,
     quarantined.length > 0 && `${count(quarantined.length, "file")} to quarantine`,
@@ -52,10 +63,19 @@ export function holdingsText(
   return paragraphs(
     counts.length > 0 && `${series(counts)}.`,
     ...mendings
-      .filter(({ kind, tagging }) => kind !== "duplicate" && kind !== "reread" && !tagging)
+      .filter(
+        ({ kind, tagging }) => kind !== "duplicate" && kind !== "reread" && kind !== "entry" && !tagging,
+      )
       .map(summaryOf),
     taggingText(mendings, open),
     section("Quarantined", quarantined.map(withReason)),
+    section("Entries to look at", entries.flatMap(withMarks), ENTRIES_LISTED),
+    section(
+      "Added to works that are here",
+      entries.filter(({ entry }) => !entry?.isNew).map(briefly),
+      ENTRIES_LISTED,
+    ),
+    section("Without text: to be cited, and never evidence", bare.map(briefly), ENTRIES_LISTED),
     section("Flagged", flagged.map(withFlags)),
     section("Duplicates", duplicates.map(summaryOf)),
     section("To shelve", shelved.filter(({ flags }) => flags.length === 0).map(named)),
@@ -70,8 +90,8 @@ export function listed(lines: string[], most: number = FILES_LISTED): string {
   return bullets([...lines.slice(0, most), ...more]);
 }
 
-function section(heading: string, lines: string[]): string | false {
-  return lines.length > 0 && `### ${heading}\n\n${listed(lines)}`;
+function section(heading: string, lines: string[], most?: number): string | false {
+  return lines.length > 0 && `### ${heading}\n\n${listed(lines, most)}`;
 }
 
 function named({ name, title }: Holding): string {

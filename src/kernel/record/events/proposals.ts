@@ -72,13 +72,15 @@ export type Tagging = z.infer<typeof Tagging>;
 
 /** A change to the catalogue that brings no new master. */
 export const Mending = z.object({
-  kind: z.enum(["duplicate", "correction", "release", "move", "reread"]),
-  /** The id of the file, or for a correction, of the work. */
+  kind: z.enum(["duplicate", "correction", "release", "move", "reread", "entry"]),
+  /** The id of the file, or for a correction or an entry, of the work. */
   subject: z.string(),
   /** What she is asked to approve, as plain text. */
   summary: z.string(),
   reread: Reread.optional(),
   tagging: Tagging.optional(),
+  /** Set on an entry of a catalogue. `marks` are sentences for her, such as that its file was not found. */
+  entry: z.object({ isNew: z.boolean(), hasText: z.boolean(), marks: z.array(z.string()) }).optional(),
 });
 export type Mending = z.infer<typeof Mending>;
 

@@ -1,0 +1,230 @@
+import { plugins } from "@citation-js/core";
+import "@citation-js/plugin-bibtex";
+import { z } from "zod";
+import { groupsIn, pathsIn } from "./bibtex-dialects.ts";
+import { BadEntry, type Found, lineCounter, listIn, type Piece } from "./written.ts";
+
+/** BibTeX and BibLaTeX. Citation.js is given one entry at a time, since it stops at the first fault. */
+
+const Parsed = z.object({
+  type: z.string(),
+  label: z.string(),
+  properties: z.record(z.string(), z.coerce.string()),
+});
+type Parsed = z.infer<typeof Parsed>;
+
+const OPENING = /(?:^|(?<=\}),?)[ \t]*@[ \t]*([a-z]+)\s*[{(]/gim;
+const LABEL = /^([^{(]*[{(])\s*(?:([^=,{}\n]*),)?/;
+const MONTH = /^(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)$/;
+const TAGS = ["keywords", "keyword", "mendeley-tags", "mendeley-groups", "groups"];
+const NOTES = ["annote", "annotation", "comment", "review"];
+const FILES = ["file", "pdf", "local-url"];
+/** Each of these fields, when the record has the field of CSL that it goes to. Any other is kept under `custom`. */
+const CARRIED: Record<string, string> = {
+  title: "title subtitle titleaddon",
+  author: "author",
+  editor: "editor",
+  translator: "translator",
+  issued: "date year month day",
+  accessed: "urldate",
+  abstract: "abstract",
+  "container-title": "journal journaltitle journalsubtitle booktitle booksubtitle maintitle",
+  "container-title-short": "shortjournal",
+  "container-author": "bookauthor",
+  "collection-title": "series",
+  "collection-number": "number",
+  "chapter-number": "chapter",
+  "title-short": "shorttitle",
+  "event-title": "eventtitle",
+  "event-place": "venue",
+  "event-date": "eventdate",
+  "original-date": "origdate",
+  "original-title": "origtitle",
+  "number-of-pages": "pagetotal numpages",
+  "number-of-volumes": "volumes",
+  "publisher-place": "address location",
+  publisher: "publisher school institution",
+  volume: "volume",
+  issue: "number issue",
+  number: "number eid",
+  page: "pages",
+  edition: "edition",
+  version: "version",
+  genre: "type",
+  status: "pubstate",
+  language: "language langid",
+  note: "note",
+  DOI: "doi",
+  ISBN: "isbn",
+  ISSN: "issn",
+  PMID: "pmid",
+  PMCID: "pmcid",
+  URL: "url",
+};
+const CARRIERS = Object.entries(CARRIED).map(([field, sources]) => [field, sources.split(" ")] as const);
+
+export function piecesOf(text: string): Piece[] {
+  const lineAt = lineCounter(text);
+  const starts = [...text.matchAll(OPENING)].filter(
+    ({ index }) => !/^\s*%/.test(text.slice(text.lastIndexOf("\n", index) + 1, index)),
+  );
+  const strings = new Map<string, string>();
+  const sources = new Map<string, string>();
+  const groups = groupsIn(text);
+  const pieces: Piece[] = [];
+  let commentEnd = 0;
+  for (const [place, { index, 1: written = "" }] of starts.entries()) {
+    const type = written.toLowerCase();
+    if (index < commentEnd || type === "preamble") continue;
+    const source = closed(text.slice(index, type === "comment" ? undefined : starts[place + 1]?.index));
+    const line = lineAt(index);
+    if (type === "comment") commentEnd = index + (source?.length ?? 0);
+    else if (type === "string") {
+      const name = /[{(]\s*([^\s=]+)/.exec(source ?? "")?.[1];
+      if (name && source) strings.set(name.toLowerCase(), withStrings(source, strings));
+    } else {
+      const name = LABEL.exec(source ?? text.slice(index, index + 300))?.[2]?.trim();
+      if (name && source) sources.set(name.toLowerCase(), source);
+      const read = (): Found => {
+        if (!source) throw new BadEntry("has a brace that is never closed");
+        const entry = parsed(source, strings);
+        const parent = sources.get(entry.properties.crossref?.toLowerCase() ?? "");
+        const one = found(entry, parent ? parsed(parent, strings) : null);
+        const unknown = macrosIn(source).filter((macro) => !strings.has(macro) && !MONTH.test(macro));
+        return {
+          ...one,
+          key: name?.replace(/\s+/g, "_"),
+          tags: [...(one.tags ?? []), ...(groups.get(name ?? "") ?? [])],
+          marks: unknown.map(
+            (macro) => `It uses the abbreviation “${macro}”, which the file does not define.`,
+          ),
+        };
+      };
+      pieces.push({ line, name, read });
+    }
+  }
+  return pieces;
+}
+
+/** An entry up to its closing brace, without the comments after it. Null if it has none. */
+function closed(source: string): string | null {
+  const isRound = /^[^{(]*\(/.test(source);
+  if (isRound) return source.includes(")") ? source.slice(0, source.lastIndexOf(")") + 1) : null;
+  let depth = 0;
+  for (const { 0: sign, index } of source.matchAll(/\\[\\{}]|[{}]/g)) {
+    if (sign === "{") depth++;
+    else if (sign === "}" && --depth === 0) return source.slice(0, index + 1);
+  }
+  return null;
+}
+
+/** The names that stand outside braces and quotes, where a value should be. */
+function macrosIn(source: string): string[] {
+  let [depth, bare] = [/^[^{(]*\(/.test(source) ? 1 : 0, ""];
+  for (const part of source.split(/(\\[\\{}]|[{}])/)) {
+    if (part === "{" || part === "}") {
+      depth += part === "{" ? 1 : -1;
+      bare += "|";
+    } else if (depth === 1) bare += part;
+  }
+  const macros = bare.replace(/"[^"]*"|%.*/g, "|").matchAll(/[=#]\s*([a-z][^\s,#|)]*)/gi);
+  return Array.from(macros, ([, name = ""]) => name.toLowerCase());
+}
+
+/** With only the definitions that it uses: a file may have thousands. */
+function withStrings(source: string, strings: Map<string, string>): string {
+  const defined = [...new Set(macrosIn(source))].map(
+    (name) => strings.get(name) ?? (MONTH.test(name) ? "" : `@string{${name} = {${name}}}`),
+  );
+  return [...defined, source].join("\n");
+}
+
+function parsed(source: string, strings: Map<string, string>): Parsed {
+  // The key is read apart, since EndNote writes none, and others put any character in one.
+  const text = withStrings(source.replace(LABEL, "$1key,"), strings);
+  const [entry] = plugins.input.chain(text, {
+    forceType: "@biblatex/text",
+    target: "@biblatex/entries+list",
+    generateGraph: false,
+  });
+  return Parsed.parse(entry);
+}
+
+function found(entry: Parsed, parent: Parsed | null): Found {
+  const all = entry.properties;
+  const isApart = (field: string): boolean =>
+    [TAGS, NOTES, FILES].some((fields) => fields.includes(field)) ||
+    /^(?:bdsk-file-\d+|crossref)$/.test(field);
+  const own = Object.fromEntries(Object.entries(all).filter(([field]) => !isApart(field)));
+  // Mendeley doubles a title's braces, which would forbid every style to change its capitals.
+  if (own.title) own.title = own.title.replace(/^\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}$/, "$1");
+  const family = parent
+    ? [
+        { ...entry, properties: { ...own, crossref: "parent" } },
+        { ...parent, label: "parent" },
+      ]
+    : [{ ...entry, properties: own }];
+  const record = recordOf(family);
+  const carried = CARRIERS.flatMap(([field, sources]) => (record[field] === undefined ? [] : sources));
+  const others = Object.entries(own).filter(([field, value]) => value && !carried.includes(field));
+  const custom = others.map(([field, value]) => [
+    field,
+    /url|eprint|link/.test(field) ? value : textOf(value),
+  ]);
+  const isArxiv = /arxiv/i.test(all.eprinttype ?? all.archiveprefix ?? "");
+  const arxiv = (isArxiv && all.eprint) || /arxiv:(\d{4}\.\d{4,5})/i.exec(all.journal ?? "")?.[1];
+  if (arxiv) record.URL ??= `https://arxiv.org/abs/${arxiv}`;
+  if (all.number && record.type === "article-journal") record.issue ??= textOf(all.number);
+  for (const [field, value] of Object.entries(record))
+    if (typeof value === "string") record[field] = withoutMarkup(value);
+  return {
+    record: { ...record, custom: Object.fromEntries(custom) },
+    tags: TAGS.flatMap((field) =>
+      listIn(
+        (all[field] ?? "")
+          .split("\n")
+          .map(textOf)
+          .join(isOneALine(all[field]) ? ";" : " "),
+      ),
+    ),
+    notes: NOTES.flatMap(
+      (field) =>
+        all[field]
+          ?.split(/\n\s*\n/)
+          .map(textOf)
+          .join("\n\n") ?? [],
+    ),
+    paths: FILES.flatMap((field) => pathsIn(all[field] ?? "")),
+  };
+}
+
+/** EndNote writes each keyword on a line of its own. */
+function isOneALine(list = ""): boolean {
+  return !/[,;]\s*\n|,.*,/.test(list);
+}
+
+function recordOf(entries: Parsed[]): Record<string, unknown> {
+  const [record] = plugins.input.chain(entries, {
+    forceType: "@biblatex/entries+list",
+    target: "@csl/list+object",
+    generateGraph: false,
+  });
+  return z.record(z.string(), z.unknown()).parse(record);
+}
+
+/** The words that some TeX stands for. What is not sound TeX stays as it was written. */
+function textOf(tex: string): string {
+  if (!/[\\{}$]|--/.test(tex)) return tex;
+  try {
+    return withoutMarkup(
+      String(recordOf([{ type: "misc", label: "key", properties: { abstract: tex } }]).abstract ?? ""),
+    );
+  } catch {
+    return tex;
+  }
+}
+
+/** Zotero braces every capital, which Citation.js turns into these. */
+function withoutMarkup(text: string): string {
+  return text.replace(/<span class="nocase">(.*?)<\/span>/gs, "$1");
+}

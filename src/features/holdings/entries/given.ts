@@ -1,0 +1,46 @@
+import { clip } from "../../../base/core/markdown-text.ts";
+import { NO_IDENTIFIERS } from "../extract/identifiers.ts";
+import { SPECIES } from "../identify/titles.ts";
+import type { Arrival } from "../intake/gather.ts";
+import type { Described } from "../intake/shelf-marks.ts";
+import type { Given } from "../intake/shelving.ts";
+import type { Known } from "./known-works.ts";
+
+/** A file that an entry names is a file of its work, whatever the file says of itself. */
+export function asAttached({ row, now }: Known): Given {
+  const { title, authors, year, doi, arxiv, isbn, ssrn, describedBy = "file" } = now;
+  const species = SPECIES.find((one) => one === now.species) ?? "report";
+  const identifiers = { doi, arxiv, isbn, ssrn };
+  return {
+    identity: {
+      title,
+      authors,
+      year,
+      species,
+      ...identifiers,
+      identifiedBy: "metadata",
+      describedBy,
+      flags: [],
+    },
+    placed: { work: row, shared: true, isVersion: false },
+  };
+}
+
+/** Her note is a work of its own, about the other, so that its words are never taken for the authors'. */
+export function asNote({ now }: Known, note: string): [Arrival, Given] {
+  const { id, title, authors, year, doi, arxiv, isbn, ssrn } = now;
+  // With the work's id, the same words on two works are two notes.
+  const content = Buffer.from(`---\nabout: "${id}"\n---\n\n${note.trim()}\n`);
+  const identity: Described = {
+    ...NO_IDENTIFIERS,
+    title: `Note on “${clip(title, 300)}”`,
+    authors: [],
+    year: null,
+    species: "note",
+    identifiedBy: "title",
+    describedBy: "file",
+    about: { title, authors, year, doi, arxiv, isbn, ssrn },
+    flags: ["reading-note"],
+  };
+  return [{ path: "", name: `note-${id.slice(0, 8)}.md`, unpack: async () => content }, { identity }];
+}
