@@ -15,6 +15,7 @@ const BENCHMARKS = {
   disagreements: true,
   intake: true,
   reading: true,
+  catalogue: false,
   map: false,
   sittings: false,
   scale: false,

@@ -6,10 +6,12 @@ import { code, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import { pullUrl } from "../../base/forge/address.ts";
 import type { ForgeAddress } from "../../base/forge/forge.ts";
+import { proposalName } from "../../kernel/library/proposal-name.ts";
 import { ensureBranch } from "../../kernel/proposals/branches.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
+import { entriesText } from "../holdings/entries/added-text.ts";
 import type { AddedFile } from "../holdings/intake/batch.ts";
 import type { Arrival } from "../holdings/intake/gather.ts";
 import { fileLimit } from "../holdings/intake/large-files.ts";
@@ -31,13 +33,14 @@ export async function receivePapers(worker: Worker, message: Turn): Promise<stri
     const text = `GitHub lets no bot download an attached file. To add it to the holdings, ${uploadLink(forge)}.`;
     return message.retried ? null : paragraphs(text, `${again} once the file is in.`);
   }
-  const { files, problems, isNew } = await propose(worker, message, attached);
-  const allHeld = files.every(({ sha256 }) => worker.library.main.manifest.files.get(sha256 ?? ""));
+  const { files, problems, isNew, entered } = await propose(worker, message, attached);
+  const allHeld = !isNew && files.every(({ sha256 }) => worker.library.main.manifest.files.get(sha256 ?? ""));
   if (message.retried && !isNew && allHeld && problems.length === 0) return null;
   const lines: string[] = [];
   for (const file of files) lines.push(await fateOf(worker, forge, file));
   return paragraphs(
     ...lines,
+    entered,
     ...problems,
     problems.length > 0
       ? `No model was asked. Attach the file again, or ${uploadLink(forge)}. A question is answered when it is sent by itself.`
@@ -49,7 +52,7 @@ async function propose(
   worker: Worker,
   message: Turn,
   attached: Attached[],
-): Promise<{ files: AddedFile[]; problems: string[]; isNew: boolean }> {
+): Promise<{ files: AddedFile[]; problems: string[]; isNew: boolean; entered?: string }> {
   const { library, progress } = worker;
   const limit = await fileLimit(library);
   const folder = await mkdtemp(join(tmpdir(), "carrel-attached-"));
@@ -70,13 +73,15 @@ async function propose(
     }
     if (arrivals.length === 0) return { files: [], problems, isNew: false };
     const reason = `${message.actor.name} attached this to ${message.id}`;
-    const { files, proposal } = await proposeFiles(library, {
+    const { files, proposal, ...read } = await proposeFiles(library, {
       actor: message.actor,
       arrivals,
       reason,
       progress,
     });
-    return { files, problems, isNew: proposal !== null };
+    const waiting =
+      read.entries.length > 0 && proposal !== null && `They wait in ${proposalName(library, proposal)}.`;
+    return { files, problems, isNew: proposal !== null, entered: paragraphs(entriesText(read), waiting) };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

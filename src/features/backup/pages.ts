@@ -9,6 +9,7 @@ import type { Source } from "../../kernel/library/approved-main.ts";
 import { referenceTo, surname } from "../../kernel/library/citation.ts";
 import type { MapEdge } from "../../kernel/library/edge-file.ts";
 import { titleOf, type Work } from "../../kernel/library/manifest.ts";
+import { worksWithoutText } from "../../kernel/library/without-text.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
 import { inPlainWords } from "../../kernel/map/tuple.ts";
 import { describeArtifact } from "../drafts/artifact-file.ts";
@@ -61,6 +62,9 @@ function catalogue({ graph, sources, artifacts }: Shareable): string {
     .filter(({ work }) => work.species !== "note")
     .map(({ work, fate, date }) => `- ${described(work)} **It was ${fate} on ${date}.**`);
   const works = sources.map((source) => `- ${described(source.work)} [Text](${sourcePath(source)})`);
+  const bare = worksWithoutText(graph.view.main)
+    .map((work) => `- ${described(work)}`)
+    .sort((a, b) => a.localeCompare(b, "en"));
   const drafts = artifacts.map(
     (artifact) => `- [${plain(describeArtifact(artifact))}](${draftPath(artifact)})`,
   );
@@ -68,6 +72,7 @@ function catalogue({ graph, sources, artifacts }: Shareable): string {
     "# Catalogue",
     "## Sources",
     works.sort((a, b) => a.localeCompare(b, "en")).join("\n") || "None yet.",
+    bare.length > 0 && `## Without text, and so not evidence\n\n${bare.join("\n")}`,
     retracted.length > 0 && `## No longer evidence\n\n${retracted.join("\n")}`,
     drafts.length > 0 && `## Drafts\n\n${drafts.join("\n")}`,
   );

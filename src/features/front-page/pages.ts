@@ -12,6 +12,7 @@ import type { MapEdge } from "../../kernel/library/edge-file.ts";
 import { CATALOGUE_PAGE, HOME_PATH, MAP_PAGE } from "../../kernel/library/home-page.ts";
 import { titleOf, type Work } from "../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
+import { NO_TEXT, worksWithoutText } from "../../kernel/library/without-text.ts";
 import type { Shareable } from "../backup/shareable.ts";
 import { edgeLine } from "../map/edges.ts";
 import { overviewOf } from "../map/overview.ts";
@@ -88,6 +89,10 @@ function catalogue(
       line: [entry(view, work, link(shown(view, titleOf(work)), first)), ...versions].join(" · "),
     };
   });
+  const bare = worksWithoutText(view.main).map((work) => ({
+    work,
+    line: `${entry(view, work, shown(view, titleOf(work)))} · ${NO_TEXT}`,
+  }));
   const retracted = retractedWorks(view.main)
     .filter(({ work }) => work.species !== "note")
     .map(({ work, fate, date }) => ({
@@ -101,13 +106,13 @@ function catalogue(
     name: CATALOGUE_PAGE,
     title: "The catalogue",
     opening: paragraphs(
-      held.length > 0
-        ? `${count(held.length, "work")}, by first author. A title leads to its text.`
+      held.length + bare.length > 0
+        ? `${count(held.length + bare.length, "work")}, by first author. A title leads to its text.`
         : "There are no sources yet. They come here when you merge the proposal that adds them.",
       quarantined > 0 &&
         `Not listed: ${count(quarantined, "file")} in quarantine. Write \`/holdings\` to see why.`,
     ),
-    lines: [...held, ...retracted]
+    lines: [...held, ...bare, ...retracted]
       .sort((a, b) => filedUnder(a.work).localeCompare(filedUnder(b.work), "en"))
       .map(({ line }) => line),
   };

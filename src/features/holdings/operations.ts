@@ -35,8 +35,9 @@ const initLibrary = operation({
 
 const addFiles = operation({
   name: "add",
-  does: "proposes PDF, Word, HTML, EPUB, LaTeX, JATS, Markdown and text files for the holdings",
-  returns: "`{proposal, files, merged, url}`, and `tags: [{tag, works}]` when folders' names were offered",
+  does: "proposes PDF, Word, HTML, EPUB, LaTeX, JATS, Markdown and text files for the holdings, and the entries of BibTeX, RIS, CSL-JSON and Zotero RDF catalogues",
+  returns:
+    "`{proposal, files, merged, url}`, and `tags: [{tag, works}]` when folders' names were offered; `entries` and `catalogues` when a catalogue was read",
   needs: "session",
   input: z.object({
     paths: z.array(z.string()).min(1).describe("files or folders"),

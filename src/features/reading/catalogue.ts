@@ -3,6 +3,7 @@ import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { bullets, count, hyphenated, paragraphs, series } from "../../base/core/words.ts";
 import { titleOf, type Work } from "../../kernel/library/manifest.ts";
 import { isInScope, type LibraryView, waitingNotice } from "../../kernel/library/view.ts";
+import { hasText, NO_TEXT } from "../../kernel/library/without-text.ts";
 import { hasTag } from "../../kernel/library/work-names.ts";
 import { operation, type Surface } from "../../kernel/operations/operation.ts";
 import { optionsIn } from "../../kernel/operations/slash-options.ts";
@@ -82,7 +83,11 @@ export function listingText(
     const names = work.authors.slice(0, 3).join("; ") + (work.authors.length > 3 ? " et al." : "");
     const tags = work.tags?.length ? `tags: ${work.tags.join(", ")}` : "";
     const title = titleOf({ ...work, title: clip(work.title, 200) });
-    return plain([title, clip(names, 100), work.year, work.species, tags].filter(Boolean).join(" · "));
+    return plain(
+      [title, clip(names, 100), work.year, work.species, !hasText(view.main, work) && NO_TEXT, tags]
+        .filter(Boolean)
+        .join(" · "),
+    );
   });
   const isAll = conditions.length === 0 && !view.only;
   const retracted = isAll ? retractedHits(view) : retractedNamed(view, words ?? author ?? "");
@@ -93,6 +98,8 @@ export function listingText(
   return paragraphs(
     `${`${holder} ${count(works.length, "work")} ${plain(series(conditions))}`.trim()}.`,
     bullets(lines),
+    works.slice(0, most).some((work) => !hasText(view.main, work)) &&
+      `A work marked “${NO_TEXT}” can be cited, but it cannot be read, and is never evidence.`,
     works.length > most &&
       `These are the first ${most}, by latest year and then by title. Narrow the list by words, years, author, kind or tag.`,
     undated > 0 &&

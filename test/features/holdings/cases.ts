@@ -19,11 +19,11 @@ const Case = z.strictObject({
 });
 type Case = z.infer<typeof Case>;
 
-/** The files that were once misread. Those about importing a catalogue are not yet read rightly. */
+/** The files that were once misread. Those about writing a bibliography are not yet read rightly. */
 export const CASES = z
   .array(Case)
   .parse(JSON.parse(readFileSync(join(FOLDER, "expected.json"), "utf8")))
-  .filter(({ files }) => !files.some((file) => /^(bib|zotero)-/.test(file)));
+  .filter(({ files }) => !files.some((file) => /^bib-/.test(file)));
 
 export function needsOcr({ kind }: Case): boolean {
   return kind === "scanned-pages-unread";

@@ -6,6 +6,7 @@ import { legible } from "../../../kernel/disclosure/reading.ts";
 import { retractedWorks } from "../../../kernel/disclosure/retracted.ts";
 import { describeWork } from "../../../kernel/library/citation.ts";
 import { type LibraryView, waitingNotice } from "../../../kernel/library/view.ts";
+import { hasText, NO_TEXT } from "../../../kernel/library/without-text.ts";
 
 /** A turn must not cost more in a large library, so only a small one is listed. */
 const WORKS_LISTED = 30;
@@ -30,6 +31,11 @@ function holdingsOf(view: LibraryView): string {
       : only
         ? main.manifest.works.among([...only]).map((work) => main.corrected(work))
         : main.works();
-  const lines = works.map((work) => `- ${describeWork(work, TITLE_CHARACTERS)}`).sort();
+  const lines = works
+    .map(
+      (work) =>
+        `- ${describeWork(work, TITLE_CHARACTERS)}${hasText(main, work) ? "" : ` (${NO_TEXT}, so not evidence)`}`,
+    )
+    .sort();
   return `${[opening, ...lines, waitingNotice(view)].filter(Boolean).join("\n")}\n`;
 }

@@ -3,6 +3,7 @@ import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
 import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import { isInScope, isTurnInScope } from "../../../kernel/library/view.ts";
+import { hasText } from "../../../kernel/library/without-text.ts";
 import { castFileOf } from "../casts.ts";
 import { decisionsBefore } from "../engine/decisions.ts";
 import { SittingTables } from "../engine/record.ts";
@@ -70,7 +71,9 @@ export function planWalk(sitting: Sitting): Walk {
       .flatMap(({ id, kind }) =>
         CONVERSING.includes(kind) && isTurnInScope(view, id) ? pointerTo("turn", id) : [],
       );
-  const works = holdings ? main.works().flatMap((work) => (isInScope(view, work) ? work.id : [])) : [];
+  const works = holdings
+    ? main.works().flatMap((work) => (isInScope(view, work) && hasText(main, work) ? work.id : []))
+    : [];
   const conversations = transcript ? state.conversations.all().map(({ id }) => id) : [];
   const visited = [
     ...visit(works, lengths.works, inWork, PASSAGES_A_WORK),

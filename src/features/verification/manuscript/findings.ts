@@ -7,6 +7,7 @@ import { describeRetraction, retractedWorks } from "../../../kernel/disclosure/r
 import { describeWork, referenceTo } from "../../../kernel/library/citation.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import { hasText } from "../../../kernel/library/without-text.ts";
 import type { Ruling, Verification } from "../../../kernel/record/events/agents.ts";
 import { type ListedRuling, listedRuling } from "../listed.ts";
 import type { Statement } from "../roles/statements.ts";
@@ -170,6 +171,12 @@ function listedCitation(
       ...listed,
       standing: "retracted",
       note: `${listed.title} was ${describeRetraction(retraction)}`,
+    };
+  if (!hasText(view.main, work))
+    return {
+      ...listed,
+      standing: "not-held",
+      note: "It is in the catalogue, but has no text to check against. Add its file.",
     };
   if (!plan.evidence.has(work.id))
     return { ...listed, standing: "unresolved", note: "It leads to this very text." };

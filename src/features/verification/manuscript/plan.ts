@@ -12,6 +12,7 @@ import { describeBinding, OFFLINE } from "../../../kernel/library/governance/bin
 import { costAt, inMoney } from "../../../kernel/library/governance/money.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
+import { hasText } from "../../../kernel/library/without-text.ts";
 import type { Statement } from "../roles/statements.ts";
 import { ManuscriptTables } from "./record.ts";
 import { type Manuscript, type Sentence, sentencesOfManuscript } from "./roles/citing-sentences.ts";
@@ -74,7 +75,9 @@ export function planFor(library: Library, agents: AgentContext, manuscript: Manu
   const reading = Reading.pasted(blob.id, blob.content);
   const sentences = sentencesOfManuscript(library, { ...manuscript, text, entries }, citedWorks(main));
   const copies = ownCopies(agents, sentences);
-  const works = main.works().filter((work) => !copies.some(({ id }) => id === work.id));
+  const works = main
+    .works()
+    .filter((work) => hasText(main, work) && !copies.some(({ id }) => id === work.id));
   const evidence = new Set(works.map(({ id }) => id));
   const { binding } = agents.cast.partOf("verifier");
   const holdings = hashOf(

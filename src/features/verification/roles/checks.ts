@@ -6,6 +6,7 @@ import { series } from "../../../base/core/words.ts";
 import type { Reading } from "../../../kernel/disclosure/reading.ts";
 import { describeRetraction, retractedWorks } from "../../../kernel/disclosure/retracted.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import { hasText } from "../../../kernel/library/without-text.ts";
 import { textOfWork } from "../../../kernel/library/work-names.ts";
 import type { OtherSentence, Ruling } from "../../../kernel/record/events/agents.ts";
 import type { Dossier, Exhibit } from "./dossier.ts";
@@ -160,6 +161,19 @@ export class Checks {
       if (lost[0] && lost.every(Boolean))
         return [`It cites ${name}, which was ${describeRetraction(lost[0])}`, "retracted"];
     }
+    const cited = written.flatMap(({ works }) => works);
+    if (
+      labels.length === 0 &&
+      attributed.some(({ works }) => works.length > 0) &&
+      !cited.some((work) => hasText(this.view.main, work))
+    )
+      return [
+        `You hold no text of ${series(
+          attributed.map(({ name }) => name),
+          "or",
+        )}.`,
+        "not-held",
+      ];
     const isUnheld =
       labels.length === 0 && attributed.length > 0 && written.every(({ works }) => works.length === 0);
     return isUnheld

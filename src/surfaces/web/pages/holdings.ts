@@ -8,6 +8,7 @@ import { inMib } from "../../../base/core/limits.ts";
 import { withTemporaryFolder } from "../../../base/core/temporary-folder.ts";
 import { count } from "../../../base/core/words.ts";
 import { type Added, addArrivals } from "../../../features/holdings/add.ts";
+import { entriesText, faultsText } from "../../../features/holdings/entries/added-text.ts";
 import { snippetOf } from "../../../features/search/hits.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { proposalName } from "../../../kernel/library/proposal-name.ts";
@@ -46,7 +47,9 @@ export function holdingsPages(app: Hono, bench: Workbench): void {
       return streaming(context, async (send, progress) =>
         send("added", await writing(bench, addAndShow, progress)),
       );
-    const { proposal } = await writing(bench, (session) => upload(session, files, bench));
+    const { proposal, catalogues = [] } = await writing(bench, (session) => upload(session, files, bench));
+    const faults = faultsText(catalogues);
+    if (faults) throw new CarrelError("bad-input", faults, proposal ? "The rest wait under Proposals." : "");
     return context.redirect(proposal ? `/proposals/${proposal}` : "/holdings", 303);
   });
 }
@@ -64,7 +67,9 @@ function upload(session: Session, files: File[], { model }: Workbench): Promise<
   });
 }
 
-function intake(view: LibraryView, { files, proposal }: Added): Html {
+function intake(view: LibraryView, added: Added): Html {
+  const { files, proposal } = added;
+  const entries = entriesText(added);
   const rows = files.map(
     ({ name, outcome, title, reason }) =>
       html`<li><span>${name}</span> <span class="meta">${outcome}: ${reason ?? title ?? "held already"}</span></li>`,
@@ -72,7 +77,7 @@ function intake(view: LibraryView, { files, proposal }: Added): Html {
   const next = proposal
     ? html`They can be searched once you merge them. <a href="/proposals/${proposal}">Review ${proposalName(view, proposal)}</a>`
     : "Nothing new was proposed.";
-  return html`<div id="intake"><ul class="rows">${rows}</ul><p class="answer">${next}</p></div>`;
+  return html`<div id="intake"><ul class="rows">${rows}</ul>${entries && notice(view, entries)}<p class="answer">${next}</p></div>`;
 }
 
 function holdingsPage(library: Library, request: HonoRequest): Page {
@@ -82,7 +87,7 @@ function holdingsPage(library: Library, request: HonoRequest): Page {
 <form id="drop" method="post" action="/holdings" enctype="multipart/form-data">
   <label>Drag papers here, or choose them <input type="file" name="files" multiple></label>
   <button class="quiet">Add</button>
-  <p id="status" class="meta" role="status">PDF, Word, HTML, EPUB, LaTeX, JATS, Markdown and text</p>
+  <p id="status" class="meta" role="status">PDF, Word, HTML, EPUB, LaTeX, JATS, Markdown and text, or a catalogue from Zotero</p>
 </form>
 <div id="intake">${waiting.files > 0 ? html`<p class="answer">${count(waiting.files, "file is", "files are")} waiting for you to <a href="/proposals">merge</a>.</p>` : ""}</div>
 <p class="meta">To have the citations in your own text checked, and not add it, <a href="/manuscript">check a manuscript</a>.</p>

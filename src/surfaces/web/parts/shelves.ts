@@ -7,6 +7,7 @@ import { describeRetraction, retractedWorks } from "../../../kernel/disclosure/r
 import { titleOf, type Work } from "../../../kernel/library/manifest.ts";
 import { isSameTag, tagsOf } from "../../../kernel/library/tags.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import { NO_TEXT } from "../../../kernel/library/without-text.ts";
 import { textOfWork } from "../../../kernel/library/work-names.ts";
 import { type Html, passageUrl } from "../layout.ts";
 
@@ -65,7 +66,7 @@ function row(view: LibraryView, work: Work, mark?: string): Html {
     (tag) => html` · <a href="/holdings?tag=${encodeURIComponent(tag)}">#${tag}</a>`,
   );
   const original = pointer && !mark ? html` · <a href="${passageUrl(pointer)}">original</a>` : "";
-  return html`<li>${title} <span class="meta">${[authors, work.year, work.species, mark].filter(Boolean).join(" · ")}${tags}${original}</span></li>`;
+  return html`<li>${title} <span class="meta">${[authors, work.year, work.species, !copy && NO_TEXT, mark].filter(Boolean).join(" · ")}${tags}${original}</span></li>`;
 }
 
 function setAside(view: LibraryView): Html {
