@@ -6,9 +6,17 @@ import { AWKWARD, OTHER_SCRIPTS } from "./awkward.ts";
 
 const services = catalogues();
 const TITLE = "Ninety Years of Northern Tides";
-const DETAILS = { "container-title": ["Shore"], volume: "12", issue: "3", page: "419-430", publisher: "Quay" };
-const note = (fields: string): string => `---\n${fields}\nspecies: paper\n---\n\nThe tide turns twice a day.\n`;
-const exported = (cli: Cli, ...options: string[]): Promise<CslItem[]> => cli.json("export", "csl-json", ...options);
+const DETAILS = {
+  "container-title": ["Shore"],
+  volume: "12",
+  issue: "3",
+  page: "419-430",
+  publisher: "Quay",
+};
+const note = (fields: string): string =>
+  `---\n${fields}\nspecies: paper\n---\n\nThe tide turns twice a day.\n`;
+const exported = (cli: Cli, ...options: string[]): Promise<CslItem[]> =>
+  cli.json("export", "csl-json", ...options);
 
 test("maintain offers what works lack once, in one proposal, and her corrections stand", async () => {
   const cli = (await Cli.holding()).fork(services.env);
@@ -20,7 +28,11 @@ test("maintain offers what works lack once, in one proposal, and her corrections
     "--merge",
   );
   const [tides, salt] = await exported(cli);
-  expect(salt).toMatchObject({ id: expect.stringMatching(/^smith-/), "container-title": "Brine", page: "1-9" });
+  expect(salt).toMatchObject({
+    id: expect.stringMatching(/^smith-/),
+    "container-title": "Brine",
+    page: "1-9",
+  });
   expect(await cli.text("maintain")).not.toContain("catalogue check");
   expect(services.requests).toEqual([]);
 
