@@ -40,7 +40,6 @@ test("maintain offers what works lack once, in one proposal, and her corrections
   await cli.say("/correct tides.md pages 7-8 As printed");
   services.replies = [crossrefWork(DETAILS)];
   const said = await cli.text("maintain");
-  console.log(said, await cli.run("review", "3"));
   expect(said).toContain("Details were found for 1 work");
   services.requests = [];
   await cli.text("maintain");

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { writeBibtex } from "../../../src/base/citations/bibtex.ts";
+import type { ApprovedMain } from "../../../src/kernel/library/approved-main.ts";
 import { cslOf, describedAs } from "../../../src/kernel/library/catalogue.ts";
 import { describeWork } from "../../../src/kernel/library/citation.ts";
-import { safeKey } from "../../../src/kernel/library/citation-keys.ts";
+import { keysOf, safeKey } from "../../../src/kernel/library/citation-keys.ts";
 import { recordOf, withCorrection } from "../../../src/kernel/library/description.ts";
 import type { ManifestRows, Work } from "../../../src/kernel/library/manifest.ts";
 import { AWKWARD, OTHER_SCRIPTS } from "./awkward.ts";
@@ -58,6 +59,24 @@ test("a byline names an institution whole, though an older release cut it", () =
 test("a record comes out as it went in", () => {
   const works = AWKWARD.map((item) => ({ ...describedAs(item), id: WORK.id, key: item.id, note: undefined }));
   expect(cslOf(works)).toEqual(AWKWARD.map((item) => ({ ...item, "citation-key": item.id })));
+});
+
+test("keys stay as the first release made them, and no two differ only in case", () => {
+  const old = { ...WORK, csl: undefined };
+  const works = [
+    { ...old, id: "aaaaaa01", authors: ["Smith JA, Okoro LB"] },
+    { ...old, id: "bbbbbb01", authors: ["Centers for Disease Control", "Prevention"] },
+    { ...old, id: "00000001", key: "Control2019-bbbbbb" },
+    { ...old, id: "00000002", key: "my loam" },
+  ];
+  const main = { manifest: { works: { all: () => works }, corrections: { all: () => [] } } };
+  const keys = keysOf(main as unknown as ApprovedMain, works);
+  expect(works.map(({ id }) => keys.get(id))).toEqual([
+    "smithja2019-aaaaaa",
+    "control2019-bbbbbb",
+    "Control2019-bbbbbb-000000",
+    "my-loam",
+  ]);
 });
 
 test("a key keeps all that LaTeX and pandoc can read", () => {

@@ -5,7 +5,7 @@ import { benchFor } from "../../support/workbench.ts";
 import { catalogues, crossrefWork } from "../holdings/identify/catalogues.ts";
 
 const REASON = "The plots never existed";
-const PAPER = `---\ntitle: Ninety Years of Northern Tides\nauthors: [Ada Reed, Bo Lund]\nyear: 2019\ndoi: 10.5555/tide.12\n---\n\nThe spring range at the northern gauges has widened by a hand since records began.\n`;
+const PAPER = `---\ntitle: Ninety Years of Northern Tides\nauthors: [Ada Reed, Bo Lund]\nyear: 2019\njournal: Shore\nvolume: 12\npages: 1-9\ndoi: 10.5555/tide.12\n---\n\nThe spring range at the northern gauges has widened by a hand since records began.\n`;
 
 async function mergeLast(cli: Cli): Promise<void> {
   await cli.json("merge", String(cli.events("proposal.opened").at(-1)?.proposal));

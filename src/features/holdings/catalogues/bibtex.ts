@@ -61,6 +61,12 @@ const CARRIED: Record<string, string> = {
   PMCID: "pmcid",
   URL: "url",
 };
+/** BibLaTeX's codes for kinds, which a style would print as they are. */
+const GENRES = new Map([
+  ["phdthesis", "PhD thesis"],
+  ["mathesis", "Master's thesis"],
+  ["techreport", "Technical report"],
+]);
 const CARRIERS = Object.entries(CARRIED).map(([field, sources]) => [field, sources.split(" ")] as const);
 
 export function piecesOf(text: string): Piece[] {
@@ -165,6 +171,12 @@ function found(entry: Parsed, parent: Parsed | null): Found {
       ]
     : [{ ...entry, properties: own }];
   const record = recordOf(family);
+  if (GENRES.has(String(record.genre))) record.genre = GENRES.get(String(record.genre));
+  // Citation.js reads these as lists, and keeps only "Wiley" of "Wiley and Sons".
+  for (const field of ["publisher", "publisher-place"]) {
+    const lists = (CARRIED[field] ?? "").split(" ").map((source) => textOf(own[source] ?? ""));
+    record[field] &&= lists.find((list) => list.startsWith(`${record[field]} and `)) ?? record[field];
+  }
   const carried = CARRIERS.flatMap(([field, sources]) => (record[field] === undefined ? [] : sources));
   const others = Object.entries(own).filter(([field, value]) => value && !carried.includes(field));
   const custom = others.map(([field, value]) => [
