@@ -65,6 +65,8 @@ function entryOf(item: CslItem, map: Mapper): string {
   const [start = [], end] = item.issued?.["date-parts"] ?? [];
   const [year, month, day] = start;
   const { URL: _url, accessed: _accessed, issued: _issued, ...classic } = masked;
+  // A kind of thesis is in the entry's type already.
+  const genre = THESIS.test(String(masked.genre)) ? undefined : masked.genre;
   const bibtex = map("bibtex", { ...classic, id: "key", type });
   const fields = new Map(
     Object.entries(bibtex.properties).flatMap(([name, value]) => (value ? [[name, value]] : [])),
@@ -77,7 +79,9 @@ function entryOf(item: CslItem, map: Mapper): string {
     if (value && !fields.has(name) && !isWritten(value)) fields.set(name, value);
   };
   add("year", year?.toString() ?? token(texOf(item.issued?.literal ?? item.issued?.raw ?? "")));
-  for (const [name, value] of Object.entries(map("biblatex", { ...masked, id: "key", type }).properties))
+  for (const [name, value] of Object.entries(
+    map("biblatex", { ...masked, id: "key", type, genre }).properties,
+  ))
     if (name === "date" ? day || end : !/^(?:type|note)$/.test(name) || value?.match(TOKEN))
       add(name, value && String(value));
   // What neither dialect has a field for goes out under its own name.

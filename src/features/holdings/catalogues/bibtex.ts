@@ -172,10 +172,10 @@ function found(entry: Parsed, parent: Parsed | null): Found {
     : [{ ...entry, properties: own }];
   const record = recordOf(family);
   if (GENRES.has(String(record.genre))) record.genre = GENRES.get(String(record.genre));
-  // Citation.js reads these as lists, and keeps only "Wiley" of "Wiley and Sons".
+  // Citation.js reads these as lists, so "Wiley and Sons" comes in two parts.
   for (const field of ["publisher", "publisher-place"]) {
-    const lists = (CARRIED[field] ?? "").split(" ").map((source) => textOf(own[source] ?? ""));
-    record[field] &&= lists.find((list) => list.startsWith(`${record[field]} and `)) ?? record[field];
+    const value = record[field];
+    if (Array.isArray(value)) record[field] = value.join(" and ");
   }
   const carried = CARRIERS.flatMap(([field, sources]) => (record[field] === undefined ? [] : sources));
   const others = Object.entries(own).filter(([field, value]) => value && !carried.includes(field));
