@@ -19,7 +19,7 @@ const Case = z.strictObject({
 });
 type Case = z.infer<typeof Case>;
 
-/** The files that were once misread. Those about writing a bibliography are not yet read rightly. */
+/** The files that were once misread. */
 export const CASES = z.array(Case).parse(JSON.parse(readFileSync(join(FOLDER, "expected.json"), "utf8")));
 
 export function needsOcr({ kind }: Case): boolean {

@@ -21,7 +21,7 @@ export function pathsIn(field: string): string[] {
     .replace(/\{\\([_&%#$])\}/g, "$1")
     .replace(/\s*\n\s*/g, " ");
   return unescaped.split(/(?<!\\);/).flatMap((one) => {
-    const parts = one.split(/(?<!\\|(?:^|:)[A-Za-z](?=:[/\\])|https?|file):/);
+    const parts = one.split(/(?<!\\|(?:^|:)[A-Za-z](?=:[/\\])|(?:^|:)(?:https?|file)(?=:\/\/)):/);
     const path = parts.length >= 3 ? parts[1] : parts.findLast((part) => /\.\w+$/.test(part));
     return path?.replace(/\\([\\:;_&%#${}])/g, "$1").normalize() || [];
   });

@@ -48,7 +48,7 @@ export async function readCatalogue(arrival: Arrival): Promise<(Read & { hasPath
   if ("readable" in master) return named ? refused(master.reason) : null;
   if (!master.content) {
     const problem = `A catalogue may have ${inMib(LIMITS.catalogueBytes)}, and this has ${inMib(master.bytes)}. ${IN_PARTS}`;
-    return /\.txt$/i.test(arrival.name) ? null : refused(problem);
+    return !named && !/\.rdf$/i.test(arrival.name) ? null : refused(problem);
   }
   const text =
     decodeText(master.content)

@@ -9,6 +9,8 @@ const FILES = ["L1", "L2", "L4"];
 const NOTES = ["N1", "RN"];
 /** EndNote lists several values under one of these tags, one a line. */
 const ONE_A_LINE = ["KW", "UR", ...FILES];
+/** What databases and publishers put where a reader's note belongs. */
+const NOT_HERS = /^(?:doi:|https?:\/\/\S+$|Export Date:|Cited By|Times Cited|PMID:|\d+(?:\[pmid\])?$)/im;
 const NAMES = /^(?:AU|A[1-4]|ED)$/;
 /** The tags of the older standard, which Mendeley and many publishers still write. */
 const OLDER: Record<string, string> = {
@@ -86,15 +88,20 @@ function found(source: string): Found {
           : undefined,
       issued: issued ? { "date-parts": [issued.slice(1)] } : year ? { literal: year } : undefined,
       [type === "BOOK" && /^\d+$/.test(page) ? "number-of-pages" : "page"]: page,
+      note: notes.filter(isDatabases).join("\n"),
       URL: links.find((link) => !paths.includes(link)),
     },
     // EndNote's and Mendeley's are numbers of records, which nobody cites.
     key: key && /^\d+$|^[0-9a-f-]{36}$/.test(key) ? undefined : key,
     tags,
-    notes: notes.filter((note) => !/^Citation Key: \S+$/i.test(note)),
+    notes: notes.filter((note) => !isDatabases(note) && !/^Citation Key: \S+$/i.test(note)),
     paths,
     ...keyAmong(notes),
   };
+}
+
+function isDatabases(note: string): boolean {
+  return note.search(NOT_HERS) === 0;
 }
 
 function keyAmong(notes: string[]): { key?: string } {

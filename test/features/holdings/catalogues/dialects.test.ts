@@ -108,7 +108,9 @@ test("EndNote's RIS is known in a .txt file, in UTF-16 too", async () => {
       paths: ["0123/Quill 2019.pdf"],
     },
     {
+      notes: [],
       record: {
+        note: "Export Date: 4 May 2020",
         type: "chapter",
         title: "Salt",
         page: "3-9",

@@ -53,6 +53,7 @@ export const ENDNOTE_RIS = [
   "ED  - Vale, Nora",
   "T2  - Roads",
   "Y1  - 1987/05//",
+  "N1  - Export Date: 4 May 2020",
   "SP  - 3",
   "EP  - 9",
 ].join("\r\n");

@@ -42,7 +42,7 @@ test("an export comes in with its file, tags and note, and a work without text i
   expect(await cli.text("search", "zymurgical")).not.toContain("Packhorses");
   expect((await cli.failure("read", "Brandt 1987")).message).toContain("has no text of");
   const text = fileOf("paper.md", "Packhorses carried salt over the hills [@brandt_salt_1987].\n");
-  expect((await cli.run("verify", text)).stdout).toContain("has no text to check against");
+  expect((await cli.run("verify", "--file", text)).stdout).toContain("has no text to check against");
   expect((await cli.run("check")).code).toBe(0);
 });
 
@@ -129,7 +129,7 @@ test("a catalogue brings in no private file, and no path of the machine", async 
 
   const uploaded = empty.fork();
   writeFileSync(join(uploaded.dir, "store/inbox/theirs.bib"), bib);
-  await uploaded.text("sync");
+  await uploaded.text("crawl");
   await uploaded.text("merge", "1");
   expect((await works(uploaded)).map(({ files }) => files)).toEqual([[], [], [], [], []]);
   expect(everything(uploaded)).not.toContain(home);
@@ -141,7 +141,7 @@ test("a committed catalogue leaves the inbox, and a LaTeX document's references 
   writeFileSync(join(cli.dir, "store/inbox/a.bib"), ZOTERO_BIB);
   cli.git("add", ".");
   cli.git("commit", "-m", "Upload");
-  await cli.text("sync");
+  await cli.text("crawl");
   await cli.text("merge", "1");
   expect(cli.git("ls-files", "store/inbox")).not.toContain("a.bib");
   expect(await works(cli)).toHaveLength(3);
