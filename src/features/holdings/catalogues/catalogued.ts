@@ -14,16 +14,16 @@ const OF_A_DOCUMENT =
   "It lies beside a LaTeX document, and was taken for that document's references. To import it, add it by itself.";
 
 /** Reads the catalogues among some files, and puts them first. A file that an entry names goes with that entry. */
-export async function catalogued(arrivals: Listed[]): Promise<Listed[]> {
+export async function catalogued(arrivals: Listed[], unbundled: Arrival[] = arrivals): Promise<Listed[]> {
   if (arrivals.every(({ catalogue }) => catalogue !== undefined)) return arrivals;
   const attachments = new Attachments(arrivals);
-  const folderOf = ({ folders = [] }: Arrival): string => folders.join("/");
-  const withLatex = new Set(arrivals.filter(({ name }) => /\.tex$/i.test(name)).map(folderOf));
+  const folderOf = ({ folders = [] }: Arrival): string => JSON.stringify(folders);
+  const withLatex = new Set(unbundled.filter(({ name }) => /\.tex$/i.test(name)).map(folderOf));
   const catalogues = new Map<Arrival, Catalogue>();
   for (const arrival of arrivals) {
     const read = await readCatalogue(arrival);
     if (!read) continue;
-    if (folderOf(arrival) && withLatex.has(folderOf(arrival)) && /\.bib$/i.test(arrival.name)) {
+    if (arrival.folders?.length && withLatex.has(folderOf(arrival)) && /\.bib$/i.test(arrival.name)) {
       catalogues.set(arrival, {
         entries: [],
         faults: [{ line: null, problem: OF_A_DOCUMENT }],

@@ -31,7 +31,7 @@ export async function* unzipped(arrivals: Listed[], dir: string): AsyncGenerator
     const opened = /\.zip$/i.test(arrival.name) ? await open(arrival.path) : null;
     try {
       const members = opened ? await membersOf(arrival, opened.zip, opened.entries) : [];
-      for (const member of await catalogued(members)) yield [place, member];
+      for (const member of members) yield [place, member];
       if (members.length === 0) for (const one of bundled.get(arrival) ?? [arrival]) yield [place, one];
       else if (isInLibrary(arrival)) yield [place, { ...arrival, isUnpacked: true }];
     } finally {
@@ -57,7 +57,7 @@ async function open(path: string): Promise<{ zip: ZipFile; entries: Entry[] } | 
   return null;
 }
 
-async function membersOf(arrival: Arrival, zip: ZipFile, entries: Entry[]): Promise<Arrival[]> {
+async function membersOf(arrival: Arrival, zip: ZipFile, entries: Entry[]): Promise<Listed[]> {
   const { path } = arrival;
   const outer = [...(arrival.folders ?? []), arrival.name.replace(/(?: \(\d+\))?\.zip$/i, "")];
   const named = entries.map((entry) => ({ entry, inside: pathOf(entry) }));
@@ -74,7 +74,11 @@ async function membersOf(arrival: Arrival, zip: ZipFile, entries: Entry[]): Prom
       ];
     });
   const bundled = await latexBundles(new Map(members));
-  return members.flatMap(([, member]) => bundled.get(member) ?? member);
+  const files = members.map(([, member]) => member);
+  return catalogued(
+    files.flatMap((member) => bundled.get(member) ?? member),
+    files,
+  );
 }
 
 /** A Mac writes UTF-8 without saying so, and Windows its old code page. */

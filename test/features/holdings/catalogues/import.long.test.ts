@@ -38,7 +38,7 @@ test("an export comes in with its file, tags and note, and a work without text i
     { title: "Note on “Wool prices in an Upland parish”", kind: "note" },
   ]);
   expect(await item(cli, "brandt_salt_1987")).toMatchObject({ publisher: "Upland Press" });
-  expect(await cli.text("holdings")).toContain("1987 · book · no text");
+  expect(await cli.text("holdings")).toContain("Upland Press · book · no text");
   expect(await cli.text("search", "zymurgical")).not.toContain("Packhorses");
   expect((await cli.failure("read", "Brandt 1987")).message).toContain("has no text of");
   const text = fileOf("paper.md", "Packhorses carried salt over the hills [@brandt_salt_1987].\n");
