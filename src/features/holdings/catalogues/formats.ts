@@ -25,7 +25,7 @@ const FORMATS: Format[] = [
   },
   {
     named: /\.csl\.?json$/i,
-    sign: /^\s*(?:\{\s*"items"\s*:\s*)?\[?\s*\{(?=.*"type"\s*:\s*"[a-z_-]+")(?=.*"(?:date-parts|family|container-title|citation-key)"\s*:|.*zotero\.org\\?\/)/s,
+    sign: /^(?:(?:\/\/|```)[^\n]*\n)*\s*(?:\{\s*"items"\s*:\s*)?\[?\s*\{(?=.*"type"\s*:\s*"[a-z_-]+")(?=.*"(?:date-parts|family|container-title|citation-key)"\s*:|.*zotero\.org\\?\/)/s,
     reader: () => import("./csl-json.ts"),
   },
   {

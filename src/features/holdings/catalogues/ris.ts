@@ -4,7 +4,7 @@ import { z } from "zod";
 import { nameOf } from "../../../base/citations/names.ts";
 import { type Found, lineCounter, type Piece } from "./written.ts";
 
-const TAGGED = /^[ \t]*([A-Z][A-Z0-9]) {1,2}-(?: |$)/m;
+const TAGGED = /^[ \t]*([A-Z][A-Z0-9])[ \u00a0]{1,2}[-–](?:[ \u00a0]|$)/m;
 const FILES = ["L1", "L2", "L4"];
 const NOTES = ["N1", "RN"];
 /** EndNote lists several values under one of these tags, one a line. */

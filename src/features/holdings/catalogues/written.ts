@@ -68,6 +68,7 @@ function written(
   const csl = CslRecord.parse(record);
   if (!csl.title) throw new BadEntry("has no title. Give it one, and add the file again");
   csl.title = flattened(csl.title);
+  if (csl.type) csl.type = csl.type.normalize("NFKC").toLowerCase().replace(/\.$/, "");
   const extra = csl.note ?? "";
   const doi = /10\.\d{4,9}\/\S+/.exec(csl.DOI ?? "")?.[0] ?? DOI_IN_EXTRA.exec(extra)?.[1];
   if (doi) csl.DOI = doi.replaceAll("\\", "");

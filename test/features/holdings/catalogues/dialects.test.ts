@@ -159,3 +159,13 @@ test("other text and JSON are not catalogues, and an empty one says so", async (
   expect((await read("a.bib", "% nothing"))?.faults[0]?.problem).toContain("No entry was found");
   expect((await read("a.bib", "@a{}\n".repeat(20_001)))?.faults[0]?.problem).toContain("20000 entries");
 });
+
+test("a catalogue that was pasted from a page is read as the file would be", async () => {
+  const pasted = ENDNOTE_RIS.replace("AU  - World", "AU\u00a0\u00a0–\u00a0World");
+  expect(await read("a.ris", pasted)).toEqual(await read("a.ris", ENDNOTE_RIS));
+  const fenced = await read(
+    "a.json",
+    `\`\`\`json\n${ZOTERO_JSON.replace("article-journal", "Article-Journal")}\n\`\`\``,
+  );
+  expect(fenced?.entries).toEqual((await read("a.json", ZOTERO_JSON))?.entries);
+});
