@@ -25,7 +25,7 @@ const FORMATS: Format[] = [
   },
   {
     named: /\.csl\.?json$/i,
-    sign: /^\s*(?:\{\s*"items"\s*:\s*)?\[?\s*\{(?=.*"type"\s*:\s*"[a-z_-]+")(?=.*"(?:date-parts|family|container-title|citation-key)"\s*:|.*zotero\.org\\?\/)/s,
+    sign: /^(?:(?:\/\/|```)[^\n]*\n)*\s*(?:\{\s*"items"\s*:\s*)?\[?\s*\{(?=.*"type"\s*:\s*"[a-z_-]+")(?=.*"(?:date-parts|family|container-title|citation-key)"\s*:|.*zotero\.org\\?\/)/s,
     reader: () => import("./csl-json.ts"),
   },
   {
@@ -48,7 +48,7 @@ export async function readCatalogue(arrival: Arrival): Promise<(Read & { hasPath
   if ("readable" in master) return named ? refused(master.reason) : null;
   if (!master.content) {
     const problem = `A catalogue may have ${inMib(LIMITS.catalogueBytes)}, and this has ${inMib(master.bytes)}. ${IN_PARTS}`;
-    return /\.txt$/i.test(arrival.name) ? null : refused(problem);
+    return !named && !/\.rdf$/i.test(arrival.name) ? null : refused(problem);
   }
   const text =
     decodeText(master.content)

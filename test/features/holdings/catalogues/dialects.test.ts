@@ -108,7 +108,9 @@ test("EndNote's RIS is known in a .txt file, in UTF-16 too", async () => {
       paths: ["0123/Quill 2019.pdf"],
     },
     {
+      notes: [],
       record: {
+        note: "Export Date: 4 May 2020",
         type: "chapter",
         title: "Salt",
         page: "3-9",
@@ -156,4 +158,14 @@ test("other text and JSON are not catalogues, and an empty one says so", async (
   expect(await read("a.json", '[{"type": "row", "title": "A"}]')).toBeNull();
   expect((await read("a.bib", "% nothing"))?.faults[0]?.problem).toContain("No entry was found");
   expect((await read("a.bib", "@a{}\n".repeat(20_001)))?.faults[0]?.problem).toContain("20000 entries");
+});
+
+test("a catalogue that was pasted from a page is read as the file would be", async () => {
+  const pasted = ENDNOTE_RIS.replace("AU  - World", "AU\u00a0\u00a0–\u00a0World");
+  expect(await read("a.ris", pasted)).toEqual(await read("a.ris", ENDNOTE_RIS));
+  const fenced = await read(
+    "a.json",
+    `\`\`\`json\n${ZOTERO_JSON.replace("article-journal", "Article-Journal")}\n\`\`\``,
+  );
+  expect(fenced?.entries).toEqual((await read("a.json", ZOTERO_JSON))?.entries);
 });
