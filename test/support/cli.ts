@@ -2,6 +2,7 @@ import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node
 import { dirname, join } from "node:path";
 import { Readable, Writable } from "node:stream";
 import { sha256 } from "../../src/base/core/hash.ts";
+import type { Network } from "../../src/base/core/machine.ts";
 import type { Said } from "../../src/features/conversation/say.ts";
 import type { Added } from "../../src/features/holdings/add.ts";
 import type { ListedEdge } from "../../src/features/map/edges.ts";
@@ -46,6 +47,7 @@ export class Cli {
   readonly dir: string;
   env: Record<string, string>;
   time = "2026-01-02T03:04:05Z";
+  network: Network | undefined;
 
   constructor(dir: string = folder(), env: Record<string, string> = {}) {
     this.dir = dir;
@@ -81,7 +83,7 @@ export class Cli {
   async pipe(input: string | Buffer, ...args: string[]): Promise<Run> {
     const [out, err]: [Buffer[], Buffer[]] = [[], []];
     const streams = { stdin: Readable.from([Buffer.from(input)]), stdout: into(out), stderr: into(err) };
-    const code = await runCli(args, streams, { env: this.env, now: () => new Date(this.time) }, this.dir);
+    const code = await runCli(args, streams, { env: this.env, now: () => new Date(this.time), network: this.network }, this.dir);
     const bytes = Buffer.concat(out);
     return { code, bytes, stdout: bytes.toString(), stderr: Buffer.concat(err).toString() };
   }

@@ -13,6 +13,8 @@ export const LIMITS = {
   pictureBytes: MIB,
   attachedPictureBytes: 20 * MIB,
   filesPerPost: 10,
+  downloadBytes: 100 * MIB,
+  downloadMs: 120_000,
   edgesPerTurn: 3,
   edgesPerProposal: 20,
   edgeNameBytes: 160,

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from "node:http";
 import { resolve } from "node:path";
 import envPaths from "env-paths";
 
@@ -9,6 +10,15 @@ export interface Machine {
   interrupted?: AbortSignal;
   /** Given where Carrel may install what the sandbox needs. */
   installSandbox?: () => Promise<void>;
+  /** In place of the real one, for downloads. Its addresses are checked all the same. */
+  network?: Network | undefined;
+}
+
+export interface Network {
+  /** The IP addresses of a host. */
+  resolve(host: string): Promise<string[]>;
+  /** One GET, from one of these IP addresses and no other. It follows no redirect. */
+  get(url: URL, addresses: string[], signal: AbortSignal): Promise<IncomingMessage>;
 }
 
 export const THIS_MACHINE: Machine = { env: process.env, now: () => new Date() };
@@ -41,6 +51,7 @@ const SECRET_VARIABLES = [
   "ANTHROPIC_API_KEY",
   "OPENAI_API_KEY",
   "CARREL_API_KEY",
+  "OPENALEX_API_KEY",
   "GH_TOKEN",
   "GITHUB_TOKEN",
   "GITEA_TOKEN",

@@ -4,7 +4,9 @@ import type { CslRecord } from "../../citations/csl.ts";
 const TRIES = 3;
 const LONGEST_WAIT_MS = 60_000;
 const FAILURES_BEFORE_GIVING_UP = 3;
-const USER_AGENT = "Carrel (a personal research library)";
+const MOST_REDIRECTS = 3;
+const REPLY_BYTES = 32 * 1024 * 1024;
+export const USER_AGENT = "Carrel (a personal research library)";
 
 /** How time passes for a service. Tests supply their own. */
 export interface Timing {
@@ -16,11 +18,11 @@ export interface Timing {
 export const REAL_TIME: Timing = { now: Date.now, wait: (ms) => sleep(ms), timeoutMs: 15_000 };
 
 /** Reads a reply, or returns null for one that is worth asking for again. */
-type Reader = (status: number, body: string) => Found | null;
+type Reader<Answer> = (status: number, body: string) => Answer | "failed" | null;
 
 /** A public web service, asked one thing at a time and no faster than it allows. One that keeps failing is left alone. */
 export abstract class Service {
-  private readonly base: string;
+  protected readonly base: string;
   private readonly timing: Timing;
   private gapMs: number;
   private notBefore = 0;
@@ -34,13 +36,13 @@ export abstract class Service {
   }
 
   /** Never rejects. */
-  protected get(path: string, read: Reader): Promise<Found> {
+  protected get<Answer>(path: string, read: Reader<Answer>): Promise<Answer | "failed"> {
     const found = this.queue.then(() => this.getWithRetries(path, read));
     this.queue = found;
     return found;
   }
 
-  private async getWithRetries(path: string, read: Reader): Promise<Found> {
+  private async getWithRetries<Answer>(path: string, read: Reader<Answer>): Promise<Answer | "failed"> {
     if (this.failures >= FAILURES_BEFORE_GIVING_UP) return "failed";
     for (let tried = 0; tried < TRIES; tried++) {
       const waitMs = this.notBefore - this.timing.now();
@@ -58,14 +60,12 @@ export abstract class Service {
     return "failed";
   }
 
-  private async request(path: string, read: Reader): Promise<{ found: Found | null; retryAfterMs?: number }> {
+  private async request<Answer>(path: string, read: Reader<Answer>): Promise<{ found: Answer | "failed" | null; retryAfterMs?: number }> {
     try {
-      const response = await fetch(this.base + path, {
-        headers: { "user-agent": USER_AGENT },
-        signal: AbortSignal.timeout(this.timing.timeoutMs),
-      });
+      const response = await fetchWithin(new URL(this.base + path), AbortSignal.timeout(this.timing.timeoutMs));
       const { status, headers } = response;
-      const body = await response.text();
+      const body = (await readUpTo(response.body ?? [], REPLY_BYTES))?.toString();
+      if (body === undefined) return { found: "failed" };
       this.gapMs = Math.max(this.gapMs, announcedGapMs(headers));
       const isTemporary = status === 429 || status >= 500;
       return { found: isTemporary ? null : read(status, body), retryAfterMs: this.retryAfterMs(headers) };
@@ -80,6 +80,36 @@ export abstract class Service {
     const ms = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - this.timing.now();
     return Number.isNaN(ms) ? undefined : ms;
   }
+}
+
+/** A service may redirect to itself, as for a record that was merged. It may send Carrel nowhere else. */
+async function fetchWithin(url: URL, signal: AbortSignal, left: number = MOST_REDIRECTS): Promise<Response> {
+  const response = await fetch(url, { headers: { "user-agent": USER_AGENT }, redirect: "manual", signal });
+  const location = response.status >= 300 && response.status < 400 && response.headers.get("location");
+  const next = location ? new URL(location, url) : null;
+  if (next?.origin !== url.origin || left === 0) return response;
+  await response.body?.cancel();
+  return fetchWithin(next, signal, left - 1);
+}
+
+/** Null as soon as there is more than that. */
+export async function readUpTo(
+  body: AsyncIterable<Uint8Array> | Uint8Array[],
+  mostBytes: number,
+): Promise<Buffer | null> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body) {
+    size += chunk.length;
+    if (size > mostBytes) return null;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** One part of a path. Half a surrogate pair cannot be encoded as it is. */
+export function encoded(text: string): string {
+  return encodeURIComponent(Buffer.from(text).toString());
 }
 
 function announcedGapMs(headers: Headers): number {

@@ -35,8 +35,10 @@ export const Settings = z.strictObject({
   "allow-public": z.boolean().default(false),
   /** Whether a change to the rules needs a second administrator's approval. */
   "two-person": z.boolean().default(false),
-  /** Whether intake may ask Crossref, arXiv and calibre about new files. */
+  /** Whether Carrel may ask outside catalogues about works, and download those that a person names. */
   "look-ups": z.boolean().default(false),
+  /** Unpaywall answers only those who give one. No other service is sent it. */
+  "unpaywall-email": z.email("must be your e-mail address").optional(),
   /** Tokens, in and out together. `person` is for each person, each day, and `reading` for each seat of a sitting. */
   budgets: z.strictObject({
     turn: TokenCap,
