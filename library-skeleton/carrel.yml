@@ -17,7 +17,11 @@ two-person: false
 # When this is true, Carrel asks Crossref and arXiv about each new file, to fill in its title, authors and year
 # and to learn of retractions. They are sent its DOI or arXiv number, and so learn what you collect.
 # Where calibre is installed, it is given a book's ISBN or title to look up online.
+# It also allows /add and /find. An identifier that you add goes to OpenAlex, Europe PMC and Unpaywall too, and the
+# paper is downloaded from the site that has it. The words of a /find go to OpenAlex and Crossref.
 look-ups: false
+# Unpaywall knows of more open copies, and is asked only if you give it your address.
+# unpaywall-email: YOUR-ADDRESS
 
 # The most tokens that may be spent, counting what models read and what they write.
 # A token is a short word or part of a long one. A day is a day in UTC.

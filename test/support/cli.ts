@@ -83,7 +83,12 @@ export class Cli {
   async pipe(input: string | Buffer, ...args: string[]): Promise<Run> {
     const [out, err]: [Buffer[], Buffer[]] = [[], []];
     const streams = { stdin: Readable.from([Buffer.from(input)]), stdout: into(out), stderr: into(err) };
-    const code = await runCli(args, streams, { env: this.env, now: () => new Date(this.time), network: this.network }, this.dir);
+    const code = await runCli(
+      args,
+      streams,
+      { env: this.env, now: () => new Date(this.time), network: this.network },
+      this.dir,
+    );
     const bytes = Buffer.concat(out);
     return { code, bytes, stdout: bytes.toString(), stderr: Buffer.concat(err).toString() };
   }

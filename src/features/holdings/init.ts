@@ -24,7 +24,9 @@ export async function init(
 
 const QUESTION = `Carrel can ask Crossref and arXiv for each new paper's title, authors and year, and whether it has been
 retracted. They would be sent its DOI or arXiv number. Where calibre is installed, it would look up books
-online by ISBN or title. You can change your mind in carrel.yml.
+online by ISBN or title. When you add a work by its identifier, that also goes to OpenAlex, Europe PMC and, if you
+give it an e-mail address, Unpaywall; and the paper is downloaded from the site that has it. The words of a /find
+go to OpenAlex and Crossref. You can change your mind in carrel.yml.
 Switch look-ups on? [y/N] `;
 
 /** Only a yes is consent. Where nobody is there to answer, nothing is asked. */

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { plain } from "../../base/core/markdown-text.ts";
 import { operation, Reason } from "../../kernel/operations/operation.ts";
-import { add, addedText } from "./add.ts";
+import { addedByNameText, addNamed, exitAfter } from "./fetch/add-named.ts";
 import { askAboutLookUps, init } from "./init.ts";
 
 import { watch } from "./watch.ts";
@@ -17,7 +17,10 @@ const initLibrary = operation({
   input: z.object({
     dir: z.string(),
     sample: z.boolean().optional().describe("begin with a few notes on caffeine and sleep"),
-    lookUps: z.boolean().optional().describe("let it ask Crossref and arXiv about new files"),
+    lookUps: z
+      .boolean()
+      .optional()
+      .describe("let it ask outside catalogues about works, and fetch those that you name"),
   }),
   async run(call, { dir, sample, lookUps }) {
     const options = { sample, lookUps: lookUps ?? (await askAboutLookUps(call)) };
@@ -36,18 +39,18 @@ const addFiles = operation({
   returns: "`{proposal, files, merged, url}`, and `tags: [{tag, works}]` when folders' names were offered",
   needs: "session",
   input: z.object({
-    paths: z.array(z.string()).min(1).describe("files or folders"),
+    paths: z
+      .array(z.string())
+      .min(1)
+      .describe("files or folders; or works to fetch, by DOI, arXiv number, PMID or web address"),
     merge: Merge,
     tags: z.boolean().optional().describe("offer the names of folders as tags, as is usual"),
     reason: Reason.optional(),
   }),
   run: ({ session, cwd, model, progress }, { paths, ...options }) =>
-    add(
-      session,
-      paths.map((path) => resolve(cwd, path)),
-      { ...options, model, progress },
-    ),
-  text: (added, { library }) => addedText(library, added),
+    addNamed(session, cwd, paths, { ...options, model, progress }),
+  text: (added, { library }) => addedByNameText(library, added),
+  exit: exitAfter,
   verbatim: true,
   on: { cli: { usage: "<paths...> --merge --tags --no-tags --reason <text>" } },
 });

@@ -30,7 +30,9 @@ const setUpOnGitHub = operation({
       lookUps: z
         .boolean()
         .optional()
-        .describe("if a library is founded, let it ask Crossref and arXiv about new files"),
+        .describe(
+          "if a library is founded, let it ask outside catalogues about works, and fetch those that you name",
+        ),
       replaceKey: z.boolean().default(false).describe("store the model key even if the repository has one"),
       app: z.int().min(1).optional().describe("for the GitHub App with this ID, in place of the Action"),
       action: z.boolean().optional().describe("change back from an App to the Action"),

@@ -13,7 +13,7 @@ export interface OpenOptions {
 export interface FoundOptions extends OpenOptions {
   /** Begin with a few notes on caffeine and sleep. */
   sample?: boolean;
-  /** Let it ask Crossref and arXiv about new files. */
+  /** Let it ask outside catalogues about works, and fetch those that are named. */
   lookUps?: boolean;
 }
 

@@ -34,6 +34,8 @@ export class Scene {
   cache = "";
   /** The providers for which Carrel has a key. */
   keys: ProviderName[] = ["anthropic"];
+  /** Any other variables of the job. */
+  env: Record<string, string> = {};
 
   get github(): HostedLibrary["github"] {
     return this.hosted.github;
@@ -52,7 +54,7 @@ export class Scene {
   async attend({ sweep = false, cache = this.cache, token, event }: Run = {}): Promise<Reconciled> {
     const { github, repo } = this;
     const env = Object.assign(
-      { CARREL_HOME: cache },
+      { CARREL_HOME: cache, ...this.env },
       ...this.keys.map((provider) => this.models.env(provider)),
     );
     const job = {

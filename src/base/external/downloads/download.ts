@@ -40,14 +40,21 @@ export async function download(address: string, terms: Terms): Promise<Download>
   const timer = setTimeout(end, terms.timeMs);
   terms.signal?.addEventListener("abort", end);
   const cutShort = (): Download => ({
-    problem: terms.signal?.aborted ? "was left, as time ran out" : `took more than ${terms.timeMs / 1000} seconds`,
+    problem: terms.signal?.aborted
+      ? "was left, as time ran out"
+      : `took more than ${terms.timeMs / 1000} seconds`,
   });
   try {
     if (terms.signal?.aborted) return cutShort();
     // A name look-up cannot be aborted, so it is left behind.
-    return await Promise.race([follow(address, terms, stop.signal), once(stop.signal, "abort").then(cutShort)]);
+    return await Promise.race([
+      follow(address, terms, stop.signal),
+      once(stop.signal, "abort").then(cutShort),
+    ]);
   } catch (error) {
-    return stop.signal.aborted ? cutShort() : { problem: `could not be read (${systemCode(error) ?? "no answer"})` };
+    return stop.signal.aborted
+      ? cutShort()
+      : { problem: `could not be read (${systemCode(error) ?? "no answer"})` };
   } finally {
     clearTimeout(timer);
     terms.signal?.removeEventListener("abort", end);
@@ -78,7 +85,8 @@ async function follow(address: string, terms: Terms, signal: AbortSignal): Promi
         continue;
       }
       if (statusCode !== 200) return { problem: `${refusalOf(statusCode)} (HTTP ${statusCode})` };
-      const bytes = Number(headers["content-length"]) > mostBytes ? null : await readUpTo(response, mostBytes);
+      const bytes =
+        Number(headers["content-length"]) > mostBytes ? null : await readUpTo(response, mostBytes);
       return bytes ? { url, bytes } : { problem: `sends more than the limit of ${inMib(mostBytes)}` };
     } finally {
       response.destroy();

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { readJson } from "../../core/hash.ts";
 import type { Machine } from "../../core/machine.ts";
-import { CROSSREF_URL, CrossrefWork, listingOf } from "./crossref.ts";
+import { CROSSREF_URL, listingOf, Work } from "./crossref.ts";
 import type { Results } from "./open-copy.ts";
 import { encoded, REAL_TIME, Service, type Timing } from "./service.ts";
 
@@ -9,7 +9,7 @@ import { encoded, REAL_TIME, Service, type Timing } from "./service.ts";
 const GAP_MS = 1000;
 
 const Reply = z.object({ message: z.object({ "total-results": z.int(), items: z.array(z.unknown()) }) });
-const Item = CrossrefWork.extend({ DOI: z.string() });
+const Item = Work.extend({ DOI: z.string() });
 
 /** Crossref's search, which has a rate of its own. It is sent the words and nothing else. */
 export class CrossrefSearch extends Service {

@@ -7,6 +7,7 @@ import { type Found, type Listing, REAL_TIME, Service, type Timing } from "./ser
 
 /** Crossref gives five records a second to those who send no e-mail address. */
 const GAP_MS = 200;
+export const CROSSREF_URL = "https://api.crossref.org";
 const RETRACTIONS = ["retraction", "withdrawal", "removal"];
 /** Some publishers say so only by changing the title. */
 const RETRACTED_TITLE = /^(?:RETRACTED(?: ARTICLE| CHAPTER)?|WITHDRAWN): */;
@@ -21,7 +22,7 @@ const Update = z.object({
     .optional()
     .catch(undefined),
 });
-const Work = z
+export const Work = z
   .looseObject({
     type: z.string(),
     title: z.array(z.string()),
@@ -36,7 +37,7 @@ const Reply = z.object({ "message-type": z.literal("work"), message: Work });
 /** Crossref's REST API. It is sent a DOI and nothing else. */
 export class Crossref extends Service {
   constructor(env: Machine["env"], timing: Timing = REAL_TIME) {
-    super(env.CARREL_CROSSREF_URL || "https://api.crossref.org", GAP_MS, timing);
+    super(env.CARREL_CROSSREF_URL || CROSSREF_URL, GAP_MS, timing);
   }
 
   find(doi: string): Promise<Found> {
@@ -49,7 +50,7 @@ export class Crossref extends Service {
   }
 }
 
-function listingOf(work: z.infer<typeof Work>): Listing {
+export function listingOf(work: z.infer<typeof Work>): Listing {
   const [title, subtitle] = [wordsOf(work.title?.[0]), wordsOf(work.subtitle?.[0])];
   const whole = title && !title.includes(subtitle) ? `${title}: ${subtitle}` : title;
   const updates = (work["updated-by"] ?? []).map(({ type, DOI, updated }) => ({

@@ -57,7 +57,10 @@ export class EuropePmc extends Service {
     const isPreprint = article.source === "PPR";
     const version = isPreprint ? "preprint" : article.authMan === "Y" ? "accepted" : "published";
     const copies = (article.fullTextUrlList?.fullTextUrl ?? [])
-      .filter(({ availabilityCode = "", documentStyle }) => OPEN.includes(availabilityCode) && documentStyle === "pdf")
+      .filter(
+        ({ availabilityCode = "", documentStyle }) =>
+          OPEN.includes(availabilityCode) && documentStyle === "pdf",
+      )
       .map(({ url }): OpenCopy => ({ url, version }));
     // The text as JATS has no page numbers, so it comes after the PDF.
     if (pmcid && article.isOpenAccess === "Y")

@@ -78,14 +78,18 @@ export class OpenAlex extends Service {
     return this.get<Results>(path, (status, body) => {
       if (status === 403) return null;
       const list = status === 200 ? readJson(body, List) : null;
-      return list ? { total: list.meta.count, works: list.results.map((one) => this.located(one)) } : "failed";
+      return list
+        ? { total: list.meta.count, works: list.results.map((one) => this.located(one)) }
+        : "failed";
     });
   }
 
   private located(work: z.infer<typeof Work>): Located {
     const { biblio, primary_location: home } = work;
     const source = home?.source?.type === "repository" ? undefined : home?.source;
-    const names = (work.authorships ?? []).map((one) => wordsOf(one.raw_author_name ?? one.author?.display_name));
+    const names = (work.authorships ?? []).map((one) =>
+      wordsOf(one.raw_author_name ?? one.author?.display_name),
+    );
     return {
       record: known({
         type: source?.type === "conference" ? "paper-conference" : (TYPES.get(work.type) ?? "document"),

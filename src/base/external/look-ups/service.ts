@@ -60,9 +60,15 @@ export abstract class Service {
     return "failed";
   }
 
-  private async request<Answer>(path: string, read: Reader<Answer>): Promise<{ found: Answer | "failed" | null; retryAfterMs?: number }> {
+  private async request<Answer>(
+    path: string,
+    read: Reader<Answer>,
+  ): Promise<{ found: Answer | "failed" | null; retryAfterMs?: number }> {
     try {
-      const response = await fetchWithin(new URL(this.base + path), AbortSignal.timeout(this.timing.timeoutMs));
+      const response = await fetchWithin(
+        new URL(this.base + path),
+        AbortSignal.timeout(this.timing.timeoutMs),
+      );
       const { status, headers } = response;
       const body = (await readUpTo(response.body ?? [], REPLY_BYTES))?.toString();
       if (body === undefined) return { found: "failed" };

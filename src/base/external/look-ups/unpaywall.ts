@@ -25,8 +25,9 @@ export class Unpaywall extends Service {
       if (status === 422) return "refused";
       const reply = status === 200 ? readJson(body, Reply) : null;
       return (
-        reply?.oa_locations.flatMap((one) => copyAt(one.url_for_pdf ?? one.url_for_landing_page, one.version)) ??
-        "failed"
+        reply?.oa_locations.flatMap((one) =>
+          copyAt(one.url_for_pdf ?? one.url_for_landing_page, one.version),
+        ) ?? "failed"
       );
     });
   }

@@ -66,7 +66,7 @@ export class Enterer {
     if (key && found) known.file(`key ${key}`, work);
     this.described.add(work.row.id);
 
-    for (const file of files) if (await take(file, asAttached(work))) work.hasFile = true;
+    for (const file of files) if (await take(file, asAttached(work, entry.flags))) work.hasFile = true;
     for (const note of notes) await take(...asNote(work, note));
     const { id, title } = work.now;
     const outcome = !found ? "new" : changes.length > 0 ? "joined" : "unchanged";

@@ -17,6 +17,8 @@ export interface Entry {
   describedBy: string;
   /** What she should know of it, in whole sentences, such as that its file was not found. */
   marks?: string[] | undefined;
+  /** For its files, such as `retracted`. */
+  flags?: string[] | undefined;
 }
 
 export interface AddedEntry {

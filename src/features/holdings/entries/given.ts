@@ -7,7 +7,7 @@ import type { Given } from "../intake/shelving.ts";
 import type { Known } from "./known-works.ts";
 
 /** A file that an entry names is a file of its work, whatever the file says of itself. */
-export function asAttached({ row, now }: Known): Given {
+export function asAttached({ row, now }: Known, flags: string[] = []): Given {
   const { title, authors, year, doi, arxiv, isbn, ssrn, describedBy = "file" } = now;
   const species = SPECIES.find((one) => one === now.species) ?? "report";
   const identifiers = { doi, arxiv, isbn, ssrn };
@@ -20,7 +20,7 @@ export function asAttached({ row, now }: Known): Given {
       ...identifiers,
       identifiedBy: "metadata",
       describedBy,
-      flags: [],
+      flags,
     },
     placed: { work: row, shared: true, isVersion: false },
   };

@@ -34,7 +34,9 @@ export const ADD_COMMAND: SlashCommand = {
           if (outcome === "duplicate") return `${code(name)} is held already, or waiting.`;
           return reason && `${code(name)} goes to quarantine. ${plain(reason)}`;
         }),
-        proposal === null ? "Nothing new was proposed." : `This is now proposed. ${whereToDecide(library, proposal)}`,
+        proposal === null
+          ? "Nothing new was proposed."
+          : `This is now proposed. ${whereToDecide(library, proposal)}`,
       );
     });
   },

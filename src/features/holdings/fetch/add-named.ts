@@ -33,7 +33,10 @@ export async function addNamed(
   const request = { actor, wanted, progress, signal: library.machine.interrupted };
   return withFetched(library, request, async ({ entries, arrivals, fetched }) => {
     const reason = options.reason?.trim() || "Add these works to the holdings";
-    return { ...(await addArrivals(session, [...files, ...arrivals], { ...options, entries, reason })), fetched };
+    return {
+      ...(await addArrivals(session, [...files, ...arrivals], { ...options, entries, reason })),
+      fetched,
+    };
   });
 }
 

@@ -57,7 +57,8 @@ export class Catalogues {
     const { kind, id } = wanted;
     if (kind === "doi") return this.withDoi(id);
     const pmc = kind === "openalex" ? undefined : await this.pmc.find(kind, id);
-    const openAlex = typeof pmc === "object" && pmc.record.DOI ? undefined : await this.openAlex.find(kind, id);
+    const openAlex =
+      typeof pmc === "object" && pmc.record.DOI ? undefined : await this.openAlex.find(kind, id);
     const answers: Answers = [];
     if (pmc) answers.push(["pmc", pmc]);
     if (openAlex) answers.push(["openalex", openAlex]);
@@ -85,7 +86,11 @@ export class Catalogues {
       ...all,
       record: all.record && { ...all.record, ...known({ PMID, PMCID }), DOI: all.record.DOI ?? doi },
       failed: open === "failed" ? [...all.failed, "Unpaywall"] : all.failed,
-      remark: !open ? NO_EMAIL : open === "refused" ? "Unpaywall refused the unpaywall-email in carrel.yml." : undefined,
+      remark: !open
+        ? NO_EMAIL
+        : open === "refused"
+          ? "Unpaywall refused the unpaywall-email in carrel.yml."
+          : undefined,
     };
   }
 
@@ -93,7 +98,8 @@ export class Catalogues {
   private async onArxiv(id: string, version: string): Promise<Description> {
     const answer = located(await this.arxiv.find(id));
     const answers: Answers = [["arxiv", answer]];
-    if (answer === "failed") answers.push(["openalex", await this.openAlex.find("doi", `10.48550/arxiv.${id}`)]);
+    if (answer === "failed")
+      answers.push(["openalex", await this.openAlex.find("doi", `10.48550/arxiv.${id}`)]);
     const all = gathered(answers);
     const mirror = this.arxivMirror;
     const hosts = mirror ? [mirror.replace(/\/+$/, "")] : ["https://arxiv.org", "https://export.arxiv.org"];
@@ -114,7 +120,9 @@ export class Catalogues {
 }
 
 function located(found: Found): Answer {
-  return typeof found === "string" ? found : { record: found.csl ?? {}, retracted: found.retracted, copies: [] };
+  return typeof found === "string"
+    ? found
+    : { record: found.csl ?? {}, retracted: found.retracted, copies: [] };
 }
 
 function listed(answers: Answers): (Located & { source: keyof typeof NAMES })[] {

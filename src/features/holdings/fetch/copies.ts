@@ -49,8 +49,11 @@ export async function firstCopy(
       const read = await extract(`download.${form}`, got.bytes, { machine });
       // PubMed Central gives the front matter alone where a publisher allows no more.
       const isAbstract = form === "xml" && !got.bytes.includes("<body");
-      const objection = isAbstract ? "gave only the abstract" : objectionTo(read, record, describedAs(record).arxiv);
-      if (!objection) return { copy: { bytes: got.bytes, extension: form, site, version }, problems: [...problems] };
+      const objection = isAbstract
+        ? "gave only the abstract"
+        : objectionTo(read, record, describedAs(record).arxiv);
+      if (!objection)
+        return { copy: { bytes: got.bytes, extension: form, site, version }, problems: [...problems] };
       problems.add(`${site} ${objection}.`);
       continue;
     }

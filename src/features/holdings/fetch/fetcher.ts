@@ -97,7 +97,8 @@ export class Fetcher {
 
   private async obtain(all: Description, stem: string, isVersion = false): Promise<Result> {
     const { record, describedBy, retractedAt, failed, unlisted } = all;
-    const silent = failed.length > 0 ? [`${series(failed)} gave no answer, so it is worth trying again later.`] : [];
+    const silent =
+      failed.length > 0 ? [`${series(failed)} gave no answer, so it is worth trying again later.`] : [];
     if (!record) {
       const unknown = unlisted.length > 0 ? [`It is not known to ${series(unlisted, "or")}.`] : [];
       return failure(...unknown, ...(silent.length > 0 ? silent : ["Check it for a slip."]));
@@ -111,17 +112,26 @@ export class Fetcher {
     const isHeld = !copy || this.library.main.manifest.files.get(sha256(copy.bytes)) !== null;
     const same = isVersion && isHeld && this.here(record, false);
     if (same) return { ...same, retracted, notes: [...warning, ...problems] };
-    const why = problems.length > 0 ? ["No open copy could be had.", ...problems] : ["No open copy was found."];
+    const why =
+      problems.length > 0 ? ["No open copy could be had.", ...problems] : ["No open copy was found."];
     const notes = [
       ...warning,
       ...(copy ? [provenanceOf(copy)] : [...why, ...silent, ...(all.remark ? [all.remark] : [])]),
-      ...(copy && failed.includes("Crossref") ? ["Crossref gave no answer, so a retraction may have been missed."] : []),
+      ...(copy && failed.includes("Crossref")
+        ? ["Crossref gave no answer, so a retraction may have been missed."]
+        : []),
     ];
     const name = `${stem.replace(/[^\w.-]+/g, "_").slice(0, NAME_CHARS)}${copy?.version ? `-${copy.version}` : ""}`;
     const files = copy ? [await this.keep(copy.bytes, `${name}.${copy.extension}`)] : [];
     this.entries.push({ record, describedBy, files, marks: notes, flags: retracted ? ["retracted"] : [] });
     const work = describeWork({ id: "", ...describedAs(record) });
-    const result: Result = { outcome: copy ? "copy" : "record", work, version: copy?.version ?? null, retracted, notes };
+    const result: Result = {
+      outcome: copy ? "copy" : "record",
+      work,
+      version: copy?.version ?? null,
+      retracted,
+      notes,
+    };
     if (doi) this.done.set(doi, result);
     return result;
   }
@@ -135,7 +145,10 @@ export class Fetcher {
     const { url, bytes } = got;
     const form = formOf(bytes);
     const last = flattened(decoded(url.pathname.split("/").findLast(Boolean) ?? url.hostname));
-    const stem = last.replace(/\.(?:pdf|xml|html?)$/i, "").replace(/[\\/]|^\./g, "_").slice(0, NAME_CHARS);
+    const stem = last
+      .replace(/\.(?:pdf|xml|html?)$/i, "")
+      .replace(/[\\/]|^\./g, "_")
+      .slice(0, NAME_CHARS);
     if (form === "html") {
       const page = await pageAt(url, bytes);
       const named = wantedBy(page.arxiv ? `arXiv:${page.arxiv}` : (page.record?.DOI ?? "")) ?? inAddress;
@@ -147,7 +160,8 @@ export class Fetcher {
     const name = form ? `${stem}.${form}` : stem;
     const read = await extract(name, bytes, { machine: this.library.machine });
     const refusal = (what: string): Result => failure(`${url.host} ${what}.`, BY_HAND);
-    if (!read.readable && read.flag === "paywall") return inAddress ? this.named(inAddress) : refusal(PAYWALL);
+    if (!read.readable && read.flag === "paywall")
+      return inAddress ? this.named(inAddress) : refusal(PAYWALL);
     // A PDF that cannot be read goes to quarantine, as it would from her disk.
     if (!read.readable && form !== "pdf") return refusal("gave nothing that Carrel can read");
     if (read.readable && read.mediaType.startsWith("text/") && !isArticle(read.markdown))

@@ -62,7 +62,9 @@ export function fetchedText(view: LibraryView, fetched: Fetched[]): string {
         waiting: `It waits already${waitsIn ? `, in ${proposalName(view, waitsIn)}` : ""}.`,
         withdrawn: "You have retracted or superseded it, so it was not fetched.",
       }[outcome];
-      return [`${code(asked)}:`, work && `${plain(work)}.`, fate, plain(notes.join(" "))].filter(Boolean).join(" ");
+      return [`${code(asked)}:`, work && `${plain(work)}.`, fate, plain(notes.join(" "))]
+        .filter(Boolean)
+        .join(" ");
     }),
   );
 }

@@ -30,7 +30,11 @@ export function objectionTo(read: Extraction, record: CslRecord, arxiv: string |
   const [asked, printed] = [record.DOI?.toLowerCase() ?? null, own.doi?.toLowerCase() ?? null];
   if ((asked && asked === printed) || (arxiv && arxiv === own.arxiv)) return null;
   const isRival =
-    asked && printed && isPublished({ doi: asked }) && isPublished({ doi: printed }) && !asked.startsWith(printed);
+    asked &&
+    printed &&
+    isPublished({ doi: asked }) &&
+    isPublished({ doi: printed }) &&
+    !asked.startsWith(printed);
   const opening = folded([read.title, ...read.authors, text.slice(0, OPENING_CHARS)].join(" "));
   const surnames = (record.author ?? []).flatMap((name) => (name.literal ? [] : folded(familyOf(name))));
   const isNamed = surnames.length === 0 || surnames.some((name) => opening.includes(name));
@@ -42,7 +46,10 @@ export function objectionTo(read: Extraction, record: CslRecord, arxiv: string |
 function isPrinted(title: string, opening: string): boolean {
   const words = title.split(/[\s-]+/).flatMap((word) => folded(word) || []);
   const pairs = words.length > 1 ? words.slice(1).map((word, at) => `${words[at]}${word}`) : words;
-  return pairs.length > 0 && pairs.filter((pair) => opening.includes(pair)).length >= LEAST_SHARED_PAIRS * pairs.length;
+  return (
+    pairs.length > 0 &&
+    pairs.filter((pair) => opening.includes(pair)).length >= LEAST_SHARED_PAIRS * pairs.length
+  );
 }
 
 function isPreview({ pages }: Extracted, { page = "" }: CslRecord): boolean {

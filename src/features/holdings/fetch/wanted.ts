@@ -57,7 +57,8 @@ function bare(typed: string): string {
   for (;;) {
     const last = text.at(-1) ?? "";
     const opener = CLOSERS[last];
-    if (!(opener ? text.split(opener).length < text.split(last).length : /[.,;:"'”’`]/.test(last))) return text;
+    if (!(opener ? text.split(opener).length < text.split(last).length : /[.,;:"'”’`]/.test(last)))
+      return text;
     text = text.slice(0, -1);
   }
 }
@@ -75,7 +76,8 @@ export function withLabelsJoined(words: string[], isFile: (word: string) => bool
   const joined: string[] = [];
   for (const word of words) {
     const last = joined.at(-1) ?? "";
-    if (LABEL.test(last) && !isFile(last) && wantedBy(`${last} ${word}`)) joined.splice(-1, 1, `${last} ${word}`);
+    if (LABEL.test(last) && !isFile(last) && wantedBy(`${last} ${word}`))
+      joined.splice(-1, 1, `${last} ${word}`);
     else joined.push(word);
   }
   return joined;
