@@ -19,11 +19,8 @@ const Case = z.strictObject({
 });
 type Case = z.infer<typeof Case>;
 
-/** The files that were once misread. Those about importing a catalogue are not yet read rightly. */
-export const CASES = z
-  .array(Case)
-  .parse(JSON.parse(readFileSync(join(FOLDER, "expected.json"), "utf8")))
-  .filter(({ files }) => !files.some((file) => /^zotero-/.test(file)));
+/** The files that were once misread. */
+export const CASES = z.array(Case).parse(JSON.parse(readFileSync(join(FOLDER, "expected.json"), "utf8")));
 
 export function needsOcr({ kind }: Case): boolean {
   return kind === "scanned-pages-unread";
