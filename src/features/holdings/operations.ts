@@ -37,7 +37,7 @@ const addFiles = operation({
   name: "add",
   does: "proposes PDF, Word, HTML, EPUB, LaTeX, JATS, Markdown and text files for the holdings, and the entries of BibTeX, RIS, CSL-JSON and Zotero RDF catalogues",
   returns:
-    "`{proposal, files, merged, url}`, and `tags: [{tag, works}]` when folders' names were offered; `entries` and `catalogues` when a catalogue was read",
+    "`{proposal, files, merged, url}`, and `tags: [{tag, works}]` when folders' names were offered; `entries` and `catalogues` when a catalogue was read. With an identifier or an address, also `fetched: [{asked, outcome, work, version, retracted, waitsIn, notes}]`",
   needs: "session",
   input: z.object({
     paths: z

@@ -14,6 +14,7 @@ import type { Entry } from "../entries/entry.ts";
 import type { KnownWorks } from "../entries/known-works.ts";
 import { extract } from "../extract/extract.ts";
 import type { Arrival } from "../intake/gather.ts";
+import { looksLikeVersion } from "../intake/versions.ts";
 import { Catalogues, type Description } from "./catalogues.ts";
 import { type Copy, firstCopy, siteOf } from "./copies.ts";
 import { formOf, type Page, pageAt } from "./page.ts";
@@ -116,6 +117,7 @@ export class Fetcher {
       problems.length > 0 ? ["No open copy could be had.", ...problems] : ["No open copy was found."];
     const notes = [
       ...warning,
+      ...this.kinOf(record),
       ...(copy ? [provenanceOf(copy)] : [...why, ...silent, ...(all.remark ? [all.remark] : [])]),
       ...(copy && failed.includes("Crossref")
         ? ["Crossref gave no answer, so a retraction may have been missed."]
@@ -178,6 +180,17 @@ export class Fetcher {
     const { state, hasFile, work, proposal } = standing;
     if (state !== "withdrawn" && (isVersion || !hasFile)) return null;
     return { outcome: state, work: describeWork(work), waitsIn: proposal };
+  }
+
+  /** What she holds of a work that is fetched all the same. */
+  private kinOf(record: CslRecord): string[] {
+    const standing = standingOf(this.library, this.known, record);
+    if (standing) return standing.state === "without-text" ? ["You hold its record already."] : [];
+    const described = describedAs(record);
+    const other = this.library.main.works().find((work) => looksLikeVersion(described, work));
+    return other
+      ? [`You seem to hold another version of it, which stays apart: ${describeWork(other)}.`]
+      : [];
   }
 
   private async keep(bytes: Buffer, name: string): Promise<Arrival> {

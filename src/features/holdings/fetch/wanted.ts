@@ -8,6 +8,9 @@ export type Identifier =
 
 const ARXIV =
   /^(?:arxiv:\s*|10\.48550\/arxiv\.)?(?:(\d\d(?:0[1-9]|1[0-2])\.\d{4,5})|([a-z]+(?:-[a-z]+)?)(?:\.[a-z-]{2,})?(\/\d\d(?:0[1-9]|1[0-2])\d{3}))(v\d+)?$/i;
+/** Without them, the path of a file that is not there could be taken for an old arXiv number, and sent out. */
+const ARCHIVES =
+  /^(?:(?:acc|ao|astro|atom|chem|hep|math|plasm|quant)-(?:ph|phys|sci)|adap-org|alg-geom|bayes-an|chao-dyn|cmp-lg|comp-gas|cond-mat|cs|dg-ga|funct-an|gr-qc|(?:hep|mtrl|nucl)-(?:ex|lat|th)|math|nlin|patt-sol|physics|q-alg|q-bio|solv-int|supr-con)$/i;
 /** Sites whose addresses hold an identifier, and how it is written by itself. Their pages need not be fetched. */
 const SITES: [RegExp, string][] = [
   [/^(?:dx\.|www\.)?doi\.org\/(10\..+)$/i, "$1"],
@@ -34,7 +37,7 @@ export function wantedBy(typed: string): Wanted | null {
 function identifier(written: string): Wanted | null {
   const text = written.replace(/^doi[:\s]\s*/i, "").replace(/^(arxiv|pmid|pmcid)\s+/i, "$1:");
   const [, modern, archive, number, version = ""] = ARXIV.exec(text) ?? [];
-  const arxiv = modern ?? (archive && `${archive.toLowerCase()}${number}`);
+  const arxiv = modern ?? (archive && ARCHIVES.test(archive) && `${archive.toLowerCase()}${number}`);
   if (arxiv) return { kind: "arxiv", id: arxiv, version: version.toLowerCase() };
   const doi = (/^10\.\d+%2f/i.test(text) ? decoded(text) : text).replace(/[‐‑–−]/g, "-");
   // A part that is only dots would lead out of a service's path.

@@ -34,7 +34,6 @@ async function said(text: string): Promise<string> {
 }
 
 const asked = (): string[] => web.requests.map(({ url }) => url);
-const show = (text: string): string => (process.env.SHOW && process.stderr.write(`\n>>>>\n${text}\n`), text);
 
 beforeAll(async () => {
   cli = await Cli.holding();
@@ -72,7 +71,7 @@ test("a record with no open copy is a work without text, and says why", async ()
     "pay.test/a.pdf": { ...WALL, headers: { "content-type": "application/pdf" } },
     "other.test/a.pdf": paper("Winds over the Western Sea"),
   };
-  const text = show(await cli.text("add", "https://doi.org/10.5555/MARSH.", "--merge")).replace(/\s+/g, " ");
+  const text = (await cli.text("add", "https://doi.org/10.5555/MARSH.", "--merge")).replace(/\s+/g, " ");
   for (const words of [
     "never evidence",
     "pay.test gave a web page",
@@ -84,6 +83,7 @@ test("a record with no open copy is a work without text, and says why", async ()
   expect(asked().filter((url) => /unpaywall|closed|intranet/.test(url))).toEqual([]);
   expect(cli.events("holding.proposed")).toEqual([]);
   expect(await cli.json("export", "csl-json")).toMatchObject([{ title, "container-title": "Shore" }]);
+  expect(await cli.text("add", "10.5555/marsh")).toMatch(/hold its record already.*Nothing new/s);
 });
 
 test("it gets its copy later, of the best version, and is then said to be held", async () => {
@@ -113,7 +113,7 @@ test("it gets its copy later, of the best version, and is then said to be held",
   expect(await cli.json("export", "csl-json")).toHaveLength(1);
   expect(await cli.text("search", "harbour ledger")).toContain("Salt Marshes");
   web.requests = [];
-  expect(show(await cli.text("add", "10.5555/marsh"))).toContain("You hold it already");
+  expect(await cli.text("add", "10.5555/marsh")).toContain("You hold it already");
   expect(asked()).toEqual([]);
 });
 
@@ -157,7 +157,7 @@ test("files, identifiers and addresses make one proposal, and a file wins over a
     "10.5555/dunes",
   ];
   const { code, stdout } = await cli.run("add", ...names, "https://home.test/gulls.pdf?t=1", "10.5555/none");
-  const text = show(stdout).replace(/\s+/g, " ");
+  const text = stdout.replace(/\s+/g, " ");
   expect(code).toBe(1);
   for (const words of [
     "is a preprint",
@@ -167,7 +167,7 @@ test("files, identifiers and addresses make one proposal, and a file wins over a
   ])
     expect(text).toContain(words);
   expect(asked().filter((url) => /00099|d\.pdf/.test(url))).toEqual(["press.test/d.pdf"]);
-  expect(show(await cli.text("proposals", "3"))).toContain("its publisher has retracted it");
+  expect(await cli.text("proposals", "3")).toContain("its publisher has retracted it");
   expect(await cli.json("add", "2101.00010")).toMatchObject({
     proposal: null,
     fetched: [{ outcome: "waiting", waitsIn: 3 }],
@@ -217,9 +217,11 @@ test("/add proposes, with OpenAlex standing in for arXiv, and never reads a file
     ),
     "repo.test/e.pdf": paper(title),
   };
-  expect(show(await said("/add arXiv:2102.00020"))).toMatch(/Eddies[\s\S]*carrel merge 4/);
+  expect(await said("/add arXiv:2102.00020")).toMatch(/Eddies[\s\S]*carrel merge 4/);
   await cli.text("merge", "4");
   expect(await cli.text("search", "Eddies breakwater")).toContain(title);
+  web.pages = crossref("10.5555/eddies", title);
+  expect(await said("/add 10.5555/eddies")).toContain("another version of it");
   expect(await said("/add carrel.yml")).toContain("is no DOI");
 });
 
@@ -250,10 +252,10 @@ test("/find merges the services' results, marks what she holds, and is no source
     { add: `/add ${odd}` },
     { add: "/add openalex:W42" },
   ]);
-  expect(show(await cli.text("find", "tides"))).toContain(`carrel add '10.5555/a'\\''$(b)'`);
+  expect(await cli.text("find", "tides")).toContain(`carrel add '10.5555/a'\\''$(b)'`);
   web.pages["/crossref/works"] = { status: 400 };
   const { stdout } = await cli.run("--json", "say", "/find tides\nand a private remark");
-  expect(show(stdout)).toMatch(/Quillworts \\\\\[click.*OpenAlex has 1,234 results.*Crossref gave no answer/);
+  expect(stdout).toMatch(/Quillworts \\\\\[click.*OpenAlex has 1,234 results.*Crossref gave no answer/);
   expect(asked().filter((url) => /lure|remark|\.test/.test(url))).toEqual([]);
   expect(await cli.text("search", "Quillworts")).not.toContain("click");
   expect(await said("What is known of quillworts?")).not.toContain("click");
@@ -265,7 +267,10 @@ test("withheld words and personal names do not go out, and the library is sound"
   await said(`/withhold ${turn} It is hers`);
   expect((await cli.failure("find", "sister keeps bees behind")).message).toContain("withheld");
   await said('/personal quillpox "Reader"');
-  for (const args of [["find", "treating", "Quillpox"], ["add", "https://shore.test/?q=quillpox"]])
+  for (const args of [
+    ["find", "treating", "Quillpox"],
+    ["add", "https://shore.test/?q=quillpox"],
+  ])
     expect((await cli.failure(...args)).message).toContain("name a personal matter");
   expect(asked()).toEqual([]);
   await cli.text("check");

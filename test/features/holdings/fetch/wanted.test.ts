@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Extracted } from "../../../../src/features/holdings/extract/extraction.ts";
+import { withFetched } from "../../../../src/features/holdings/fetch/request.ts";
 import { objectionTo } from "../../../../src/features/holdings/fetch/right-copy.ts";
 import {
   doiInAddress,
@@ -7,6 +8,9 @@ import {
   withLabelsJoined,
   written,
 } from "../../../../src/features/holdings/fetch/wanted.ts";
+import { FEATURES } from "../../../../src/features.ts";
+import type { Library } from "../../../../src/kernel/library/library.ts";
+import { operationsOn } from "../../../../src/kernel/operations/operation.ts";
 
 const TYPED: Record<string, string[]> = {
   "10.1234/abc": [
@@ -42,7 +46,7 @@ test("identifiers are read as people type them, and as they are written back", (
     "paper.pdf",
     "123",
     "2101.00010.pdf",
-    "notes/2024",
+    "notes/2401001",
     "C:\\a.pdf",
     "10.1234/../x",
     "10.1234/",
@@ -51,6 +55,17 @@ test("identifiers are read as people type them, and as they are written back", (
     expect(wantedBy(other), other).toBeNull();
   expect(withLabelsJoined(["PMID:", "12", "doi", "a.pdf"])).toEqual(["PMID: 12", "doi", "a.pdf"]);
   expect(doiInAddress("https://shore.test/doi/10.1234/abc/full?x=1")?.id).toBe("10.1234/abc");
+});
+
+test("no model, assistant or other agent can start a download or a search", async () => {
+  const offered = [...operationsOn(FEATURES, "tool"), ...operationsOn(FEATURES, "mcp")].map(
+    ({ name }) => name,
+  );
+  expect(offered).toContain("status");
+  expect(offered.filter((name) => name === "add" || name === "find")).toEqual([]);
+  const actor = { kind: "agent", name: "librarian", id: "librarian" } as const;
+  const request = withFetched({} as Library, { actor, wanted: [], progress() {} }, async () => {});
+  await expect(request).rejects.toThrow("Only a person's request");
 });
 
 test("a copy must be the work that was asked for", () => {
