@@ -2,8 +2,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./fingerprint.js";
 
-/** Notices that a package lacks, for code that was compiled into it. */
-const COMPILED_IN = { "@hyzyla/pdfium": "scripts/pdfium-notices.txt" };
+/** Notices that a package lacks: for what was compiled into it, or for what its licence asks of a bundle. */
+const COMPILED_IN = {
+  "@citation-js/plugin-csl": "scripts/csl-notice.txt",
+  "@hyzyla/pdfium": "scripts/pdfium-notices.txt",
+  citeproc: "scripts/citeproc-notice.txt",
+};
 
 /** The notices of every package that esbuild put into a bundle, which their licences ask to go with it. */
 export function licencesOf({ inputs }) {

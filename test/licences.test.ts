@@ -5,3 +5,9 @@ test.each(["dist", "action/dist"])("%s carries PDFium's own notice, and not only
   const notices = readFileSync(new URL(`../${folder}/LICENSES.txt`, import.meta.url), "utf8");
   expect(notices).toMatch(/The PDFium Authors[\s\S]*The FreeType Project/);
 });
+
+test("the package carries citeproc's notice, and credits the citation styles", () => {
+  const notices = readFileSync(new URL("../dist/LICENSES.txt", import.meta.url), "utf8");
+  expect(notices).toMatch(/Frank Bennett[\s\S]*Common Public Attribution License 1\.0/);
+  expect(notices).toContain("creativecommons.org/licenses/by-sa/3.0");
+});

@@ -2,9 +2,8 @@ import { basename } from "node:path";
 import { z } from "zod";
 import { count, paragraphs, series } from "../../base/core/words.ts";
 import { operation } from "../../kernel/operations/operation.ts";
-import { deliver, Output } from "../../kernel/operations/output-file.ts";
+import { Output } from "../../kernel/operations/output-file.ts";
 import { assertPrivate } from "../../kernel/operations/session.ts";
-import { conversationNamed } from "../conversation/local-turn.ts";
 import { OMISSIONS, type Omission } from "./import/history.ts";
 import type { Imported } from "./import/import.ts";
 
@@ -48,35 +47,28 @@ function importedText({ turns, conversations, leftOut }: Imported): string {
 
 export const exportHistory = operation({
   name: "export",
-  does: "writes a conversation as one file, or the catalogue for another program",
-  returns: "`{conversation, format, name, text, personal}`; with `--output`, `{file}`",
+  does: "writes a conversation or a draft as a document, or the catalogue for another program",
+  returns:
+    "`{conversation, format, name, text, personal}`, with `draft` and `version` for a draft; with `--output`, `{file}`; for Word, LaTeX, or pandoc with a style, `{file, beside, warnings}`",
   needs: "library",
   input: z.object({
-    conversation: z.string().describe("its id, such as c1"),
+    conversation: z
+      .string()
+      .describe("its id, such as c1, or a draft's name, such as chapter-2 or chapter-2-v1"),
     format: z
-      .enum(["markdown", "html"])
+      .enum(["markdown", "html", "docx", "latex", "pandoc"])
       .optional()
-      .describe("default: html if --output ends in .html, or else markdown"),
+      .describe("default: by the ending of --output (.html, .docx or .tex), or else markdown"),
+    style: z
+      .string()
+      .optional()
+      .describe("apa (Word's default), chicago, chicago-notes, vancouver, or a .csl file"),
     output: Output,
     personal: z.boolean().default(false).describe("include turns about personal matters"),
   }),
-  async run(context, { conversation, output, ...input }) {
-    const format = input.format ?? (/\.html?$/i.test(output ?? "") ? "html" : "markdown");
-    const advice = "Give its id, such as c1, or else bibtex or csl-json.";
-    const { id } = conversationNamed(context.library.state, conversation, advice);
-    const { exportConversation } = await import("./export/export-conversation.ts");
-    const { name, text, personal } = exportConversation(context.library, id, format, input.personal);
-    if (personal > 0 && !input.personal)
-      context.warn(
-        `${count(personal, "turn about a personal matter was", "turns about a personal matter were")} left out. Add --personal to have everything.`,
-      );
-    return deliver(context, output, {
-      content: text,
-      value: { conversation: id, format, name, text, personal },
-    });
-  },
+  run: async (context, input) => (await import("./export/export.ts")).exportFile(context, input),
   json: ({ value }) => value,
   text: ({ text }) => text,
   verbatim: true,
-  on: { cli: { usage: "<conversation> --format <format> --output <file> --personal" } },
+  on: { cli: { usage: "<conversation> --format <format> --style <style> --output <file> --personal" } },
 });

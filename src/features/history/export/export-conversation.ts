@@ -3,7 +3,7 @@ import { hyphenated } from "../../../base/core/words.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { transcriptHtml } from "./html.ts";
 import { transcriptMarkdown } from "./markdown.ts";
-import { transcriptOf } from "./transcript.ts";
+import { type Transcript, transcriptOf } from "./transcript.ts";
 
 const FORMATS = {
   markdown: { extension: "md", write: transcriptMarkdown },
@@ -15,19 +15,23 @@ const NAME_CHARACTERS = 50;
 /** Control characters could steer a terminal. They are replaced, since removing one could join its neighbours into markup. */
 const CONTROLS = /[^\P{Cc}\t\n]/gu;
 
+export function printable(text: string): string {
+  return text.replace(/\r\n?/g, "\n").replace(CONTROLS, "\ufffd");
+}
+
+/** A name for a conversation's file, without its ending. */
+export function stemOf({ id, title }: Transcript): string {
+  return hyphenated(`${id} ${clip(title, NAME_CHARACTERS)}`);
+}
+
 /** A conversation as one file that needs no other, and a name for it. */
 export function exportConversation(
   view: LibraryView,
   conversationId: string,
   format: ExportFormat,
   withPersonal: boolean,
-): { name: string; text: string; personal: number } {
+): { name: string; text: string } {
   const transcript = transcriptOf(view, conversationId, withPersonal);
   const { extension, write } = FORMATS[format];
-  const stem = hyphenated(`${transcript.id} ${clip(transcript.title, NAME_CHARACTERS)}`);
-  return {
-    personal: transcript.personal,
-    name: `${stem}.${extension}`,
-    text: write(transcript).replace(/\r\n?/g, "\n").replace(CONTROLS, "\ufffd"),
-  };
+  return { name: `${stemOf(transcript)}.${extension}`, text: printable(write(transcript)) };
 }

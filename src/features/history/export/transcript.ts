@@ -97,7 +97,7 @@ function placeOf(state: RecordState, turn: Turn): number {
   return earlier ? placeOf(state, earlier) : turnNumber(turn.id);
 }
 
-function shownTurn(view: LibraryView, turn: Turn): ShownTurn {
+export function shownTurn(view: LibraryView, turn: Turn): ShownTurn {
   const citations = turn.answer?.citations ?? [];
   const passages = [...new Set(citations.flatMap(({ pointers }) => pointers))].map((pointer, index) => ({
     number: index + 1,

@@ -1,0 +1,95 @@
+import { hyphenated } from "../../../../base/core/words.ts";
+import { bibtexOf } from "../../../holdings/bibliography.ts";
+import { namesOf } from "../paper/mentions.ts";
+import type { Paper, Warn } from "../paper/paper.ts";
+import type { Style } from "../style.ts";
+import { blocksTex, escaped } from "./body.ts";
+import { texFor } from "./signs.ts";
+
+const SHOWN_CHARACTERS = 10;
+
+/** A whole LaTeX file, and the BibTeX that is to lie beside it as `bibName`.bib. */
+export function latexOf(
+  paper: Paper,
+  style: Style | null,
+  bibName: string,
+  warn: Warn,
+): { tex: string; bib: string } {
+  const isNumeric = style?.kind === "numeric";
+  const bst = isNumeric ? "unsrtnat" : "plainnat";
+  if (style)
+    warn(
+      `BibTeX reads no CSL style, so the file uses ${bst}, ${isNumeric ? "with numbers" : "with author and year"}. Put your journal's style in its \`\\bibliographystyle\` line.`,
+    );
+  const keys = new Map(
+    paper.works.map(({ key, id }) => [
+      key,
+      /^[\w:./+-]+$/.test(key) ? key : `${hyphenated(key).replace(/[^\w-]/g, "")}-${id.slice(0, 6)}`,
+    ]),
+  );
+  const keyOf = (key: string): string => keys.get(key) ?? key;
+  const entries = paper.works.map((work) => {
+    const entry = bibtexOf([{ ...work, key: keyOf(work.key) }]).trim();
+    // With no author, natbib would cite the first three letters of the key.
+    const label = `\n  key = {{${escaped(namesOf(work).replace(/[{}]/g, ""))}}},`;
+    return /^\s*(?:author|editor|key) *=/m.test(entry) ? entry : entry.replace(/,$/m, () => `,${label}`);
+  });
+  const bib = entries
+    .map((entry) => `${entry}\n`)
+    .join("\n")
+    .normalize();
+  const body = [
+    `\\title{${escaped(paper.title)}}\n\\author{}\n\\date{}`,
+    "\\begin{document}\n\\maketitle",
+    blocksTex(paper.blocks, { keyOf, isNumeric, open: [] }),
+    ...(bib ? [`\\bibliographystyle{${bst}}\n\\bibliography{${bibName}}`] : []),
+    "\\end{document}\n",
+  ]
+    .join("\n\n")
+    .normalize();
+  return { tex: `${preamble(body + bib, isNumeric, warn)}\n\n${body}`, bib };
+}
+
+function preamble(content: string, isNumeric: boolean, warn: Warn): string {
+  const characters = [...new Set(content)].sort().map((character) => ({
+    character,
+    point: (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0"),
+    tex: texFor(character),
+  }));
+  const unknown = characters.filter(({ tex }) => tex === undefined).map(({ character }) => character);
+  if (unknown.length > 0)
+    warn(
+      `pdflatex has no font for ${unknown.slice(0, SHOWN_CHARACTERS).join(" ")}${unknown.length > SHOWN_CHARACTERS ? " and more" : ""}, and prints their code numbers. Compile with xelatex, and name a font at the top of the file, where it says how.`,
+    );
+  return [
+    "% Compile with pdflatex, bibtex, and pdflatex twice more.",
+    "\\documentclass[11pt]{article}",
+    "\\usepackage{iftex,amsmath,amssymb,bm,array,booktabs,longtable}",
+    "\\ifPDFTeX",
+    "  \\usepackage[T1]{fontenc}",
+    "  \\usepackage{lmodern}",
+    ...characters.flatMap(({ point, tex }) =>
+      tex === null
+        ? []
+        : `  \\DeclareUnicodeCharacter{${point}}{${tex ?? `\\mbox{[U+${point}]}\\allowbreak`}}`,
+    ),
+    "\\else",
+    "  \\usepackage{fontspec}",
+    "  % For Chinese, Japanese or Korean, compile with xelatex, and take the % off the next line.",
+    "  % \\usepackage{xeCJK}\\setCJKmainfont{Noto Serif CJK SC}",
+    "  % For another script, name a font that has it.",
+    "  % \\setmainfont{Noto Serif}",
+    ...characters.flatMap(({ character, point, tex }) =>
+      tex?.startsWith("\\ensuremath")
+        ? `  \\catcode"${point}=\\active\\protected\\def ${character}{${tex}}`
+        : [],
+    ),
+    "\\fi",
+    "\\usepackage[margin=1in]{geometry}",
+    `\\usepackage[${isNumeric ? "numbers,square" : "round"}]{natbib}`,
+    "\\usepackage[hidelinks]{hyperref}",
+    "\\setlength{\\emergencystretch}{3em}",
+    // The packages that strike text out are not in a basic installation.
+    ...(content.includes("\\struck{") ? ["\\newcommand{\\struck}[1]{[struck out: #1]}"] : []),
+  ].join("\n");
+}
