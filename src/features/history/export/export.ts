@@ -120,16 +120,13 @@ async function made(
     basename(output, extname(output))
       .replace(/[^\w-]+/g, "-")
       .replace(/^-+|-+$/g, "") || "references";
-  const { tex, bib } = latexOf(paper, style, stem, warn);
+  const { tex, bib } = await latexOf(paper, style, stem, warn);
   return { content: tex, companions: bib ? [{ name: `${stem}.bib`, content: bib }] : [] };
 }
 
 function forReaders(work: Cited): Cited {
-  if (!work.csl) return work;
-  return {
-    ...work,
-    csl: Object.fromEntries(Object.entries(work.csl).filter(([field]) => !UNCITED_FIELDS.includes(field))),
-  };
+  const fields = Object.entries(work.csl ?? {}).filter(([field]) => !UNCITED_FIELDS.includes(field));
+  return { ...work, tags: [], ...(work.csl && { csl: Object.fromEntries(fields) }) };
 }
 
 function subjectOf(library: LibraryView, request: ExportRequest, warn: Warn): Subject | Promise<Subject> {

@@ -9,12 +9,12 @@ import { texFor } from "./signs.ts";
 const SHOWN_CHARACTERS = 10;
 
 /** A whole LaTeX file, and the BibTeX that is to lie beside it as `bibName`.bib. */
-export function latexOf(
+export async function latexOf(
   paper: Paper,
   style: Style | null,
   bibName: string,
   warn: Warn,
-): { tex: string; bib: string } {
+): Promise<{ tex: string; bib: string }> {
   const isNumeric = style?.kind === "numeric";
   const bst = isNumeric ? "unsrtnat" : "plainnat";
   if (style)
@@ -28,13 +28,13 @@ export function latexOf(
     ]),
   );
   const keyOf = (key: string): string => keys.get(key) ?? key;
-  const entries = paper.works.map((work) => {
-    const entry = bibtexOf([{ ...work, key: keyOf(work.key) }]).trim();
+  const entries = paper.works.map(async (work) => {
+    const entry = (await bibtexOf([{ ...work, key: keyOf(work.key) }])).trim();
     // With no author, natbib would cite the first three letters of the key.
     const label = `\n  key = {{${escaped(namesOf(work).replace(/[{}]/g, ""))}}},`;
     return /^\s*(?:author|editor|key) *=/m.test(entry) ? entry : entry.replace(/,$/m, () => `,${label}`);
   });
-  const bib = entries
+  const bib = (await Promise.all(entries))
     .map((entry) => `${entry}\n`)
     .join("\n")
     .normalize();

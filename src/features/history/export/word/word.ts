@@ -209,7 +209,7 @@ function inlinesIn(inlines: Inline[], marks: IRunOptions, place: Place, writing:
           });
         }
         case "formula":
-          return ImportedXmlComponent.fromXmlString(ommlOf(inline.mathml, inline.display)) as ParagraphChild;
+          return ImportedXmlComponent.fromXmlString(ommlOf(inline.mathml, inline.display)) as unknown as ParagraphChild;
         case "note": {
           const [first, ...rest] = inline.blocks;
           const blocks =
