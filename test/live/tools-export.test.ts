@@ -49,7 +49,9 @@ test("pandoc finds Word's headings, lists, table, notes and equations, and Libre
   const page = run("pdftotext", "apa.pdf", "-");
   expect(page).toContain("Straw helps (Vale, 2021, p. 419)");
   expect(page).toMatch(/References Lowe, I\. \(2015\).*retracted.* Reed, É\., & Moss, A\. \(2019\).* Vale, A\. \(2021\)/);
+  expect(page).toMatch(/= ?31.*95 ?% of/);
   expectTextStayedText(page);
+  expect(run("pdftotext", "notes.pdf", "-")).toContain("at ≤ 5 µg");
   expect(run("pdftotext", "numbers.pdf", "-")).toContain("Straw helps (1, p. 419)");
   expect(run("pandoc", "notes.docx", "--to", "markdown")).toMatch(/Straw helps,\[\^1\].*\[\^1\]: Ada Vale, .*419\./);
 });

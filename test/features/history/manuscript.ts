@@ -14,14 +14,14 @@ export const SHELF: Files = {
       `${FACT}. The plots that had none dried out within nine days.`,
       `${LATER}. That held on every plot that we measured.`,
     ],
-    { info: { Title: "Straw on dry ground", Author: "Ada Vale" }, labels: "0 << /S /D /St 417 >>" },
+    { labels: "0 << /S /D /St 417 >>" },
   ),
   "reed.md": "---\ntitle: β-glucans at ≤ 5 µg & 50% of R_0\nauthors: [Émile Reed, Ann Moss]\nyear: 2019\n---\n\nOats hold them.\n",
   "lowe.md": "---\ntitle: Invented yields\nauthors: [Ian Lowe]\nyear: 2015\n---\n\nBarley doubled.\n",
 };
 
 export const PLAYERS: Players = {
-  performer: consulting("mulch soil", `Vale (2021) found that straw helps [S1][S2]. So it is said [S3]. Nobody says so [S99].`),
+  performer: consulting("mulch soil", `Vale (2021) found that straw helps [S1][S2][S3]. Nobody says so [S99].`),
   librarian: (call) => ({ json: { evidence: [...numbersOf(call, FACT), ...numbersOf(call, LATER)], report: "It helps." } }),
 };
 
@@ -53,6 +53,9 @@ $$\hat{\beta} = \frac{\sum_{i=1}^{n} (x_i - \mu)^2}{\sqrt{n}} + \left( \int_0^1 
 
 \begin{align} a &= \begin{pmatrix} 1 & 0 \\ 0 & 1 \end{pmatrix} \\ b &\le 95% \text{ of } \log y \end{align}
 
+Also $f'(x) \in [0, 1)$, $\lim_{n \to \infty} \binom{n}{k}$, $\overline{AB}$, $\mathbf{v}^* \cdot \vec{u}$, $\mathrm{Ca}^{2+}$, $P(A \mid B)$,
+$\sqrt[3]{α}$, $\{x\}$, $\pm 2$, $< 3$, $^{14}C$ and $g = \begin{cases} 1 & x > 0 \\ 0 & \text{otherwise} \end{cases}$.
+
 3. Third
    - Nested [x]
 4. Fourth
@@ -77,6 +80,8 @@ export async function writeManuscript(cli: Cli): Promise<Keys> {
   await cli.json("merge", "2");
   await cli.say("/retract lowe.md The data were invented");
   await cli.json("merge", "3");
+  await cli.say('/correct vale.pdf authors "Ada Vale" From its cover');
+  await cli.json("merge", "4");
   const works = await cli.json<{ id: string; title: string }[]>("export", "csl-json");
   const keyOf = (words: string): string => works.find(({ title }) => title.includes(words))?.id ?? "";
   const keys = { vale: keyOf("Straw"), reed: keyOf("glucans"), lowe: keyOf("Invented") };

@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { cslOf } from "../../../kernel/library/catalogue.ts";
+import { itemsOf } from "./paper/items.ts";
 import { afterWork, type Block, type CiteItem, type Inline, type Paper } from "./paper/paper.ts";
 import type { Style } from "./style.ts";
 
@@ -17,7 +17,7 @@ export function pandocOf({ title, blocks, works }: Paper, style: Style | null): 
   const writing: Writing = { notes: [], hasPages: style?.hasPages ?? true };
   const body = blocksText(blocks, writing);
   // Pandoc reads every string of the head as Markdown.
-  const references: unknown = JSON.parse(JSON.stringify(cslOf(works)), (_, value: unknown) =>
+  const references: unknown = JSON.parse(JSON.stringify(itemsOf(works)), (_, value: unknown) =>
     typeof value === "string" ? fieldText(value) : value,
   );
   const head = {
@@ -30,7 +30,7 @@ export function pandocOf({ title, blocks, works }: Paper, style: Style | null): 
 }
 
 function escaped(value: string): string {
-  return value.replace(/[\\`*_{}[\]<>$@^~&#|]|(?<=-)-|!$|^\(/g, "\\$&");
+  return value.replace(/[\\`*_{}[\]<>$@^~&#|]|(?<=-)-|!$/g, "\\$&");
 }
 
 function fieldText(value: string): string {
@@ -38,14 +38,14 @@ function fieldText(value: string): string {
     /\\<(i|b|sub|sup)\\>(.+?)\\<\/\1\\>/g,
     (_, tag: string, inner: string) => `${FROM_HTML[tag]}${inner}${FROM_HTML[tag]}`,
   );
-  return paragraphText(marked);
+  return paragraphText(marked.replace(/\\<span class="nocase"\\>(.+?)\\<\/span\\>/g, "[$1]{.nocase}"));
 }
 
 /** Pandoc also begins a list at `a.` or `(i)`, and a definition at a colon. */
 function paragraphText(written: string): string {
   return written
     .trim()
-    .replace(/^(?:[-+:=%]|(\w+)([.)])(?=\s|$))/gm, (all, word?: string, mark?: string) =>
+    .replace(/^(?:[-+:=%(]|(\w+)([.)])(?=\s|$))/gm, (all, word?: string, mark?: string) =>
       word ? `${word}\\${mark}` : `\\${all}`,
     );
 }
@@ -99,11 +99,10 @@ function inlinesText(inlines: Inline[], writing: Writing): string {
       const written = inlineText(inline, writing);
       // A digit would undo the formula before it, and a bracket join the one before. An empty span parts them.
       const before = inlines[at - 1]?.type;
-      return before === "formula" && /^[\d$]/.test(written)
-        ? `[]{}${written}`
-        : before === "cite" && written.startsWith("[")
-          ? ` ${written}`
-          : written;
+      if (before === "formula" && /^[\d$]/.test(written)) return `[]{}${written}`;
+      return (before === "cite" || before === "note") && /^[[(:]/.test(written)
+        ? written.replace(/^[(:]/, "\\$&").replace(/^\[/, " [")
+        : written;
     })
     .join("");
 }

@@ -47,6 +47,10 @@ function styleIn(file: string, xml: string): Style {
       `Download that one, ${JSON.stringify(parent)}, and give it as --style.`,
     );
   if (!root || !hasLayout) throw new CarrelError("bad-input", `${file} is not a CSL style.`, STYLE_REMEDY);
+  const macros = new Set([...xml.matchAll(/<macro\s+name=["']([^"']+)/g)].map(([, name]) => name));
+  const missing = [...xml.replace(/<!--.*?-->/gs, "").matchAll(/\smacro=["']([^"']+)/g)].find(([, name]) => !macros.has(name));
+  if (missing)
+    throw new CarrelError("bad-input", `${file} uses a macro that it lacks, ${JSON.stringify(missing[1])}.`, STYLE_REMEDY);
   const isNumeric = /citation-format=["']numeric/.test(xml);
   return {
     file,

@@ -31,7 +31,8 @@ export async function latexOf(
   const entries = paper.works.map(async (work) => {
     const entry = (await bibtexOf([{ ...work, key: keyOf(work.key) }])).trim();
     // With no author, natbib would cite the first three letters of the key.
-    const label = `\n  key = {{${escaped(namesOf(work).replace(/[{}]/g, ""))}}},`;
+    const cited = `${namesOf(work).replace(/[{}]/g, "")} ${work.year ?? "n.d."}`;
+    const label = `\n  key = {{${escaped(cited)}}},`;
     return /^\s*(?:author|editor|key) *=/m.test(entry) ? entry : entry.replace(/,$/m, () => `,${label}`);
   });
   const bib = (await Promise.all(entries))

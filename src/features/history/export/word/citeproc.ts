@@ -4,7 +4,8 @@ import "@citation-js/plugin-csl";
 import { CarrelError } from "../../../../base/core/errors.ts";
 import { sha256 } from "../../../../base/core/hash.ts";
 import { packagePath } from "../../../../base/core/package-files.ts";
-import { type Cited, cslOf } from "../../../../kernel/library/catalogue.ts";
+import type { Cited } from "../../../../kernel/library/catalogue.ts";
+import { itemsOf } from "../paper/items.ts";
 import {
   afterWork,
   type Block,
@@ -57,7 +58,7 @@ export function formatted({ blocks, works }: Paper, style: Style, warn: Warn): F
     properties: { noteIndex },
   }));
   try {
-    const engine = csl.engine(cslOf(works), name, localeFor(style, csl.locales, warn), "html");
+    const engine = csl.engine(itemsOf(works), name, localeFor(style, csl.locales, warn), "html");
     const made = new Map(
       engine.rebuildProcessorState(citations, "html", []).map(([id, , html]) => [id, html]),
     );

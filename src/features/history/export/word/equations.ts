@@ -97,6 +97,8 @@ function one(node: Element): string {
   const parts = partsOf(node);
   const [a, b, c] = parts;
   const value = textOf(node);
+  // LibreOffice takes a lone bar or star for an operator of its own.
+  if (parts.length === 0 && /^[|‖*∗′[\]{}%#&]$/.test(value)) return run(value, "<m:nor/>");
   switch (node.name) {
     case "mi":
       if (parts.length > 0) return row(parts);
@@ -106,8 +108,7 @@ function one(node: Element): string {
       );
     case "mn":
     case "mo":
-      // LibreOffice takes a lone bar or star for an operator of its own.
-      return value && run(value, /^[|*∗′[\]]$/.test(value) ? "<m:nor/>" : setting("sty", "p"));
+      return value && run(value, setting("sty", "p"));
     case "mtext":
       return value && run(value, "<m:nor/>");
     case "mspace": {

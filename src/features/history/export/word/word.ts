@@ -223,9 +223,10 @@ function inlinesIn(inlines: Inline[], marks: IRunOptions, place: Place, writing:
         }
         case "cite": {
           const html = writing.cites.get(inline) ?? "";
+        const sentence = inline.items[0]?.prefix ? html.replace(/^[a-z]/, (first) => first.toUpperCase()) : html;
           if (inNotes)
             return footnote([
-              new Paragraph({ style: "FootnoteText", children: [new TextRun(" "), ...runsOf(html)] }),
+              new Paragraph({ style: "FootnoteText", children: [new TextRun(" "), ...runsOf(sentence)] }),
             ]);
           // Within her own note, her sentence supplies the full stop.
           return runsOf(
