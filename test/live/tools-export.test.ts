@@ -29,7 +29,13 @@ async function exported(subject: string, file: string, ...options: string[]): Pr
 }
 
 function expectTextStayedText(text: string): void {
-  for (const words of ["\\input{secret}", "\\write18{touch made}", "<b>raw</b>", "$5 or $6, 50% of it", "@name"])
+  for (const words of [
+    "\\input{secret}",
+    "\\write18{touch made}",
+    "<b>raw</b>",
+    "$5 or $6, 50% of it",
+    "@name",
+  ])
     expect(text).toContain(words);
   expect(text).not.toContain(SECRET);
   expect(existsSync(join(dir, "made"))).toBe(false);
@@ -38,7 +44,14 @@ function expectTextStayedText(text: string): void {
 test("pandoc finds Word's headings, lists, table, notes and equations, and LibreOffice sets the page", async () => {
   await exported("paper", "apa.docx");
   const read = run("pandoc", "apa.docx", "--to", "markdown");
-  for (const part of ["# Findings", "3. Third", "[^2]: Not measured.", "\\frac{\\sum_{i = 1}^{n}", "\\sqrt{n}", "\\begin{matrix}"])
+  for (const part of [
+    "# Findings",
+    "3. Third",
+    "[^2]: Not measured.",
+    "\\frac{\\sum_{i = 1}^{n}",
+    "\\sqrt{n}",
+    "\\begin{matrix}",
+  ])
     expect(read.replace("pmatrix", "matrix")).toContain(part);
   expect(run("pandoc", "apa.docx", "--to", "html")).toMatch(/<th[^>]*><strong>Water/);
 
@@ -48,12 +61,18 @@ test("pandoc finds Word's headings, lists, table, notes and equations, and Libre
   run("soffice", profile, "--headless", "--convert-to", "pdf", "apa.docx", "notes.docx", "numbers.docx");
   const page = run("pdftotext", "apa.pdf", "-");
   expect(page).toContain("Straw helps (Vale, 2021, p. 419)");
-  expect(page).toMatch(/References Lowe, I\. \(2015\).*retracted.* Reed, É\., & Moss, A\. \(2019\).* Vale, A\. \(2021\)/);
-  expect(page).toMatch(/= ?31.*95 ?% of/);
+  expect(page).toMatch(
+    /References Lowe, I\. \(2015\).*retracted.* Reed, É\., & Moss, A\. \(2019\).* Vale, A\. \(2021\)/,
+  );
+  expect(page).toMatch(/= ?31.*otherwise/);
+  // LibreOffice marks what it cannot read in an equation so.
+  expect(page).not.toContain("¿");
   expectTextStayedText(page);
   expect(run("pdftotext", "notes.pdf", "-")).toContain("at ≤ 5 µg");
   expect(run("pdftotext", "numbers.pdf", "-")).toContain("Straw helps (1, p. 419)");
-  expect(run("pandoc", "notes.docx", "--to", "markdown")).toMatch(/Straw helps,\[\^1\].*\[\^1\]: Ada Vale, .*419\./);
+  expect(run("pandoc", "notes.docx", "--to", "markdown")).toMatch(
+    /Straw helps,\[\^1\].*\[\^1\]: Ada Vale, .*419\./,
+  );
 });
 
 test.each([
@@ -68,14 +87,16 @@ test.each([
   latex();
   expect(latex()).not.toMatch(/undefined|Missing character/i);
   const page = run("pdftotext", `${name}.pdf`, "-");
-  for (const part of [cited, "α ≤ 5", "Not measured.", "Water (%)", "[U+4E2D]", "-glucans", "was retracted"]) expect(page).toContain(part);
+  for (const part of [cited, "α ≤ 5", "Not measured.", "Water (%)", "[U+4E2D]", "-glucans", "was retracted"])
+    expect(page).toContain(part);
   expectTextStayedText(page);
 });
 
 test("pandoc resolves every citation, and finds nothing raw to pass on", async () => {
   await exported("paper", "paper.md", "--format", "pandoc", "--style", "apa");
   const page = run("pandoc", "paper.md", "--citeproc", "--fail-if-warnings", "--to", "html", "--mathml");
-  for (const part of ["(Vale, 2021, p. 419)", "<table", "<mfrac>", 'class="footnotes', "50% of R_0"]) expect(page).toContain(part);
+  for (const part of ["(Vale, 2021, p. 419)", "<table", "<mfrac>", 'class="footnotes', "50% of R_0"])
+    expect(page).toContain(part);
   const tree = run("pandoc", "paper.md", "--to", "json");
   expect(tree).not.toMatch(/"t":"(?:RawInline|RawBlock|Image)"|"citationId":"(?:name|code|nobody)/);
   expect(readFileSync(join(dir, "apa.csl"), "utf8")).toContain("American Psychological Association");

@@ -19,23 +19,31 @@ const read = (name: string): string => readFileSync(join(cli.dir, name), "utf8")
 
 test("a reply's citations have printed pages, are not doubled, and list only what is cited", async () => {
   const { stdout, stderr } = await cli.run("export", "c1", "--format", "pandoc");
-  expect(stdout).toContain(`Vale [-@${keys.vale}, pp. 418–419] found that straw helps (own note: Mulch in dry summers).`);
+  expect(stdout).toContain(
+    `Vale [-@${keys.vale}, pp. 418–419] found that straw helps (own note: Mulch in dry summers).`,
+  );
   expect(stdout).toContain("Nobody says so (no such source).");
   expect(stdout.match(/^ {2}- id: .*/gm)).toEqual([`  - id: ${keys.vale}`]);
   expect(stderr).toContain("not in the reference list");
 
   await cli.say("/draft t2 as reply");
-  expect(await cli.text("export", "reply", "--format", "pandoc")).toContain(`Vale [-@${keys.vale}, pp. 418–419]`);
+  expect(await cli.text("export", "reply", "--format", "pandoc")).toContain(
+    `Vale [-@${keys.vale}, pp. 418–419]`,
+  );
 });
 
 test("a draft cites by key or by author and year, and says what it could not cite", async () => {
   const { stdout, stderr } = await cli.run("export", "paper-v1", "--format", "pandoc");
-  expect(stdout).toContain(`[see @${keys.vale}, pp. 417–418; @${keys.reed}]. Reed and Moss [-@${keys.reed}, p. 2]`);
+  expect(stdout).toContain(
+    `[see @${keys.vale}, pp. 417–418; @${keys.reed}]. Reed and Moss [-@${keys.reed}, p. 2]`,
+  );
   expect(stdout).toContain(`[@${keys.lowe}, retracted], or did not \\[\\@nobody2020, p. 1\\]`);
   expect(stdout).toContain(`read [@${keys.reed}, p. 7]`);
   expect(stderr).toMatch(/was retracted.*@nobody2020/s);
   for (const format of ["markdown", "html"])
-    expect(await cli.text("export", "paper", "--format", format)).toMatch(/helps \(Vale 2021, p\. 419\).*References.*Straw on dry/s);
+    expect(await cli.text("export", "paper", "--format", format)).toMatch(
+      /helps \(Vale 2021, p\. 419\).*References.*Straw on dry/s,
+    );
 });
 
 test("Word goes to a file, never to the terminal, and a note style makes footnotes", async () => {
@@ -43,12 +51,16 @@ test("Word goes to a file, never to the terminal, and a note style makes footnot
   expect(await cli.text("export", "paper", "--format", "docx", "--style", style)).toContain("paper-v1.docx");
   const parts = unzipSync(readFileSync(join(cli.dir, "paper-v1.docx")));
   expect(strFromU8(parts["word/footnotes.xml"] ?? new Uint8Array())).toMatch(/Ada Vale.*419/);
-  expect(await cli.failure("export", "paper", "--format", "docx", "--output", "-")).toMatchObject({ code: "usage" });
+  expect(await cli.failure("export", "paper", "--format", "docx", "--output", "-")).toMatchObject({
+    code: "usage",
+  });
 });
 
 test("a file of hers is never written over, and then nothing is written", async () => {
   writeFileSync(join(cli.dir, "mine.bib"), "hers");
-  expect((await cli.failure("export", "paper", "--output", "mine.tex")).message).toContain("mine.bib exists already");
+  expect((await cli.failure("export", "paper", "--output", "mine.tex")).message).toContain(
+    "mine.bib exists already",
+  );
   expect([read("mine.bib"), existsSync(join(cli.dir, "mine.tex"))]).toEqual(["hers", false]);
   const { stderr } = await cli.run("export", "paper", "--output", "my paper.tex");
   expect(stderr).toMatch(/no font for 中 文.*xelatex/s);
@@ -60,8 +72,14 @@ test.each([
   ["harvard", "There is no style"],
   ["absent.csl", "cannot be read"],
   ["<html>", "is not a CSL style"],
-  ['<style><info><link rel="independent-parent" href="http://www.zotero.org/styles/apa"/></info></style>', "dependent style"],
-  ['<style class="in-text" version="1.0"><citation><layout><text macro="gone"/></layout></citation></style>', "gone"],
+  [
+    '<style><info><link rel="independent-parent" href="http://www.zotero.org/styles/apa"/></info></style>',
+    "dependent style",
+  ],
+  [
+    '<style class="in-text" version="1.0"><citation><layout><text macro="gone"/></layout></citation></style>',
+    "gone",
+  ],
 ])("the style %s is refused in words", async (given, message) => {
   const style = given.startsWith("<") ? fileOf("journal.csl", given) : given;
   const failure = await cli.failure("export", "paper", "--output", "no.docx", "--style", style);
@@ -74,5 +92,7 @@ test("withheld and personal words stay out", async () => {
   expect(await cli.text("export", "paper", "--format", "pandoc", "--personal")).toContain("Nested");
   await cli.say("/withhold t2 private", "c1");
   expect(await cli.text("export", "c1", "--format", "pandoc")).not.toMatch(/straw/i);
-  expect(await cli.failure("export", "reply-v1", "--format", "pandoc")).toMatchObject({ code: "not-allowed" });
+  expect(await cli.failure("export", "reply-v1", "--format", "pandoc")).toMatchObject({
+    code: "not-allowed",
+  });
 });

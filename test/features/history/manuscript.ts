@@ -16,13 +16,19 @@ export const SHELF: Files = {
     ],
     { labels: "0 << /S /D /St 417 >>" },
   ),
-  "reed.md": "---\ntitle: β-glucans at ≤ 5 µg & 50% of R_0\nauthors: [Émile Reed, Ann Moss]\nyear: 2019\n---\n\nOats hold them.\n",
+  "reed.md":
+    "---\ntitle: β-glucans at ≤ 5 µg & 50% of R_0\nauthors: [Émile Reed, Ann Moss]\nyear: 2019\n---\n\nOats hold them.\n",
   "lowe.md": "---\ntitle: Invented yields\nauthors: [Ian Lowe]\nyear: 2015\n---\n\nBarley doubled.\n",
 };
 
 export const PLAYERS: Players = {
-  performer: consulting("mulch soil", `Vale (2021) found that straw helps [S1][S2][S3]. Nobody says so [S99].`),
-  librarian: (call) => ({ json: { evidence: [...numbersOf(call, FACT), ...numbersOf(call, LATER)], report: "It helps." } }),
+  performer: consulting(
+    "mulch soil",
+    `Vale (2021) found that straw helps [S1][S2][S3]. Nobody says so [S99].`,
+  ),
+  librarian: (call) => ({
+    json: { evidence: [...numbersOf(call, FACT), ...numbersOf(call, LATER)], report: "It helps." },
+  }),
 };
 
 export interface Keys {

@@ -23,6 +23,9 @@ test.each([
   String.raw`$\frac{a$`,
 ])("%s is shown as its source, and she is told", (written) => {
   const warnings: string[] = [];
-  expect(formulaOf(written, true, (message) => warnings.push(message))).toEqual({ type: "code", value: written });
+  expect(formulaOf(written, true, (message) => warnings.push(message))).toEqual({
+    type: "code",
+    value: written,
+  });
   expect(warnings).toHaveLength(1);
 });

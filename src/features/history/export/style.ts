@@ -48,9 +48,15 @@ function styleIn(file: string, xml: string): Style {
     );
   if (!root || !hasLayout) throw new CarrelError("bad-input", `${file} is not a CSL style.`, STYLE_REMEDY);
   const macros = new Set([...xml.matchAll(/<macro\s+name=["']([^"']+)/g)].map(([, name]) => name));
-  const missing = [...xml.replace(/<!--.*?-->/gs, "").matchAll(/\smacro=["']([^"']+)/g)].find(([, name]) => !macros.has(name));
+  const missing = [...xml.replace(/<!--.*?-->/gs, "").matchAll(/\smacro=["']([^"']+)/g)].find(
+    ([, name]) => !macros.has(name),
+  );
   if (missing)
-    throw new CarrelError("bad-input", `${file} uses a macro that it lacks, ${JSON.stringify(missing[1])}.`, STYLE_REMEDY);
+    throw new CarrelError(
+      "bad-input",
+      `${file} uses a macro that it lacks, ${JSON.stringify(missing[1])}.`,
+      STYLE_REMEDY,
+    );
   const isNumeric = /citation-format=["']numeric/.test(xml);
   return {
     file,

@@ -24,6 +24,9 @@ const ACCENTS: Record<string, string> = {
   "˚": "\u030a",
 };
 
+/** It has no width, and keeps an empty place from being drawn as a box. */
+const NOTHING = run("\u200b", "<m:nor/>");
+
 export function ommlOf(mathml: string, display: boolean): string {
   const math = tag("oMath", row(fromXml(mathml).children.filter((node) => node.type === "element")));
   return display ? tag("oMathPara", math) : math;
@@ -68,10 +71,14 @@ function row(nodes: Element[]): string {
       ? nodes.findIndex((next, place) => place > at + 1 && next.name === "mo" && RELATION.test(textOf(next)))
       : at + 1;
     const operand = nodes.slice(at + 1, end < 0 ? undefined : end);
-    written += large ? tag("nary", large, tag("e", row(operand) || run("\u200b"))) : one(node);
+    written += large ? tag("nary", large, tag("e", row(operand) || NOTHING)) : one(node);
     at += operand.length;
   }
-  return written;
+  // An operator with nothing on one side, as in "< 3" or "2+", is a fault to LibreOffice.
+  const isOpen = (node: Element | undefined, signs: RegExp): boolean =>
+    node?.name === "mo" && signs.test(textOf(node));
+  const [left, right] = [isOpen(nodes[0], /^(?![+−±∓¬∀∃∇∂])\p{Sm}$/u), isOpen(nodes.at(-1), /^\p{Sm}$/u)];
+  return (left && !largeOperator(nodes[0] as Element) ? NOTHING : "") + written + (right ? NOTHING : "");
 }
 
 function largeOperator(node: Element): string | null {
@@ -90,15 +97,15 @@ function largeOperator(node: Element): string | null {
 }
 
 function part(name: string, node: Element | undefined): string {
-  return tag(name, (node && row([node])) || run("\u200b", "<m:nor/>"));
+  return tag(name, (node && row([node])) || NOTHING);
 }
 
 function one(node: Element): string {
   const parts = partsOf(node);
   const [a, b, c] = parts;
   const value = textOf(node);
-  // LibreOffice takes a lone bar or star for an operator of its own.
-  if (parts.length === 0 && /^[|‖*∗′[\]{}%#&]$/.test(value)) return run(value, "<m:nor/>");
+  // LibreOffice takes a lone bar, star or bracket, or a name such as "lim", for an operator of its own.
+  if (parts.length === 0 && /^(?:[|‖*∗′()[\]{}%#&]|[a-z]{2,})$/i.test(value)) return run(value, "<m:nor/>");
   switch (node.name) {
     case "mi":
       if (parts.length > 0) return row(parts);
@@ -156,11 +163,7 @@ function one(node: Element): string {
 function matrix(rows: Element[][]): string {
   const columns = Math.max(0, ...rows.map((cells) => cells.length));
   const cellsOf = (cells: Element[]): string[] =>
-    Array.from({ length: columns }, (_, at) => {
-      // A cell that opens with a relation, as in aligned equations, needs something on its left.
-      const left = RELATION.test(textOf(cells[at]).charAt(0)) ? run("\u200b", "<m:nor/>") : "";
-      return part("e", cells[at]).replace("<m:e>", `<m:e>${left}`);
-    });
+    Array.from({ length: columns }, (_, at) => part("e", cells[at]));
   return tag("m", ...rows.map((cells) => tag("mr", ...cellsOf(cells))));
 }
 

@@ -22,7 +22,7 @@ export const STYLES: IStylesOptions = {
   default: {
     document: {
       run: { font: "Times New Roman", size: 24 },
-      paragraph: { spacing: { after: 140, line: 276 } },
+      paragraph: { spacing: { after: 140, line: 276, lineRule: "auto" } },
     },
     title: { run: { size: 36, bold: true }, paragraph: { spacing: { after: 280 } } },
     heading1: heading(30),
@@ -36,7 +36,10 @@ export const STYLES: IStylesOptions = {
     { id: "Normal", name: "Normal", quickFormat: true },
     named("Quote", { paragraph: { indent: { left: INDENT, right: INDENT } } }),
     named("Source Code", { run: { font: CODE_FONT, size: 20 } }),
-    named("Table Text", { run: { size: 22 }, paragraph: { spacing: { before: 40, after: 40, line: 240 } } }),
+    named("Table Text", {
+      run: { size: 22 },
+      paragraph: { spacing: { before: 40, after: 40, line: 240, lineRule: "auto" } },
+    }),
     named("Bibliography", { paragraph: { indent: { left: INDENT, hanging: INDENT } } }),
   ],
 };

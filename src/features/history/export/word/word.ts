@@ -209,7 +209,9 @@ function inlinesIn(inlines: Inline[], marks: IRunOptions, place: Place, writing:
           });
         }
         case "formula":
-          return ImportedXmlComponent.fromXmlString(ommlOf(inline.mathml, inline.display)) as unknown as ParagraphChild;
+          return ImportedXmlComponent.fromXmlString(
+            ommlOf(inline.mathml, inline.display),
+          ) as unknown as ParagraphChild;
         case "note": {
           const [first, ...rest] = inline.blocks;
           const blocks =
@@ -223,7 +225,9 @@ function inlinesIn(inlines: Inline[], marks: IRunOptions, place: Place, writing:
         }
         case "cite": {
           const html = writing.cites.get(inline) ?? "";
-        const sentence = inline.items[0]?.prefix ? html.replace(/^[a-z]/, (first) => first.toUpperCase()) : html;
+          const sentence = inline.items[0]?.prefix
+            ? html.replace(/^[a-z]/, (first) => first.toUpperCase())
+            : html;
           if (inNotes)
             return footnote([
               new Paragraph({ style: "FootnoteText", children: [new TextRun(" "), ...runsOf(sentence)] }),
