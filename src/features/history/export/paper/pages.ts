@@ -1,5 +1,6 @@
 import { parsePointer, pointerTo } from "../../../../base/core/pointer.ts";
 import { printedPage } from "../../../../base/core/printed-pages.ts";
+import { bytesFor } from "../../../../kernel/disclosure/withdrawn.ts";
 import { referenceTo } from "../../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../../kernel/library/view.ts";
 
@@ -14,7 +15,7 @@ export function pagesAt(view: LibraryView, pointer: string, range: string | unde
   const first = referenceTo(view, pointer).sheet;
   if (!first) return [];
   const { id, span } = parsePointer(pointer);
-  const copy = view.state.texts.bytes(pointerTo("doc", id)) ?? Buffer.alloc(0);
+  const copy = bytesFor("person", view, pointerTo("doc", id)) ?? Buffer.alloc(0);
   const passage = copy.toString("utf8", span?.start ?? 0, span?.end ?? 0);
   const later = [...passage.matchAll(/<!-- page (\d+) -->(?=\s*\S)/g)].map(([, sheet]) => Number(sheet));
   return [first, ...later].map((sheet) => ({ sheet, printed: printedOn(copy, sheet, range) }));
