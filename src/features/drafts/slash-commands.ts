@@ -41,13 +41,17 @@ export function draftText(view: LibraryView, name: string): { name: string; text
 }
 
 export function draftCalled(library: LibraryView, argument: string): ProposedArtifact {
-  const { state } = library;
+  return readable(library, draftMeant(library, argument));
+}
+
+/** Whether or not its words may still be read. */
+export function draftMeant({ state }: LibraryView, argument: string): ProposedArtifact {
   const drafts = state.of(DraftTables).proposed.where("kind", "draft");
   const wanted = hyphenated(argument.replace(/\(private\)/i, ""));
   const found =
     drafts.findLast((one) => (wanted === "" || one.name === wanted) && !isRefused(state, one)) ??
     drafts.find(({ name, version }) => [`${name}-v${version}`, `${name}-${version}`].includes(wanted));
-  if (found) return readable(library, found);
+  if (found) return found;
   throw new CarrelError(
     "not-found",
     wanted ? `No draft ${code(clip(argument, 80))} is filed or waiting.` : "No draft is filed or waiting.",

@@ -37,11 +37,12 @@ const LEAD = /^\W*(?:(?:according to|in|as) )?$/i;
 
 /** Finds citations by author and year, and the works that they name. */
 export class WrittenCitations {
-  private readonly view: LibraryView;
+  private readonly known: LibraryView | Work[];
   private byFirstAuthor: Map<string, Work[]> | undefined;
 
-  constructor(view: LibraryView) {
-    this.view = view;
+  /** It knows the works of a library, or only those that are listed. */
+  constructor(known: LibraryView | Work[]) {
+    this.known = known;
   }
 
   /** One for each stretch of the sentence, with the works of all its years. */
@@ -107,9 +108,12 @@ export class WrittenCitations {
 
   private catalogue(): Map<string, Work[]> {
     if (this.byFirstAuthor) return this.byFirstAuthor;
-    const { main } = this.view;
+    const { known } = this;
+    const all = Array.isArray(known)
+      ? known
+      : [...known.main.works(), ...retractedWorks(known.main).map((one) => one.work)];
     const works = new Map<string, Work[]>();
-    for (const work of [...main.works(), ...retractedWorks(main).map((one) => one.work)]) {
+    for (const work of all) {
       const key = keyOf(surname(work.authors[0] ?? ""));
       if (key && !works.get(key)?.push(work)) works.set(key, [work]);
     }

@@ -45,10 +45,26 @@ export function sentencesOfManuscript(
   manuscript: Manuscript,
   works: (Work & { key: string })[],
 ): Sentence[] {
-  const { text } = manuscript;
+  return sentencesBeside(manuscript, layoutOf(manuscript.text), works, new WrittenCitations(view));
+}
+
+/** A text's blocks, and which of them are its list of references. */
+export type Layout = ReturnType<typeof referenceList> & { blocks: Block[] };
+
+export function layoutOf(text: string): Layout {
   const body = text.replace(NOTE, blank);
   const blocks = blocksOf(body);
-  const { entries, listed } = referenceList(body, blocks);
+  return { blocks, ...referenceList(body, blocks) };
+}
+
+/** The same, for a caller that has read the list of references already. */
+export function sentencesBeside(
+  manuscript: Pick<Manuscript, "text" | "entries" | "keys">,
+  { blocks, entries, listed }: Layout,
+  works: (Work & { key: string })[],
+  written: WrittenCitations,
+): Sentence[] {
+  const { text } = manuscript;
   const resolver = new Resolver(works, [...entries, ...manuscript.entries]);
   const prose = blocks.filter((block) => !listed.has(block) && block.kind !== "code");
   const unlisted = edited(
@@ -60,10 +76,12 @@ export function sentencesOfManuscript(
     entries.some(({ number }) => number !== undefined),
     (word) => manuscript.keys.includes(word) || (/\p{L}/u.test(word) && resolver.hasKey(word)),
   );
-  const reader = new Reader(text, marks, resolver, new WrittenCitations(view));
+  const reader = new Reader(text, marks, resolver, written);
   const drafts = prose.flatMap((block) => reader.sentences(block)).flatMap((one) => reader.withNotes(one));
+  const ordered = [...new Map(drafts.map((one) => [one.from, one])).values()].sort((a, b) => a.from - b.from);
+  const spans = new Map(excerptsAt(text, ordered).map((span, at) => [ordered[at]?.from, span]));
   return drafts.map(({ from, to, cited, ...rest }) => {
-    const [{ start = 0, end = 0 } = {}] = excerptsAt(text, [{ from, to }]);
+    const { start = 0, end = 0 } = spans.get(from) ?? {};
     const once = new Map(cited.map((one) => [one.work?.id ?? one.entry ?? one.name, one]));
     return { ...rest, span: { start, end }, text: text.slice(from, to), cited: [...once.values()] };
   });

@@ -1,0 +1,133 @@
+import { pointerTo } from "../../base/core/pointer.ts";
+import { READERS_NOTE } from "../../base/core/readers-notes.ts";
+import type { Span } from "../../base/core/span.ts";
+import { Tables } from "../../base/external/table.ts";
+import { textFor } from "../../kernel/disclosure/withdrawn.ts";
+import type { AccessCopy, Work } from "../../kernel/library/manifest.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
+import { layoutOf, sentencesBeside } from "../verification/manuscript/roles/citing-sentences.ts";
+import { type Entry, YEAR } from "../verification/manuscript/roles/entries.ts";
+import { marksIn } from "../verification/manuscript/roles/marks.ts";
+import { WrittenCitations } from "../verification/roles/written-citations.ts";
+import { type Parts, partsOf } from "./entry-parts.ts";
+
+/** One work that a text lists, and the sentences that cite it. */
+export interface Listed {
+  entry: string;
+  parts: Parts;
+  sentences: Span[];
+}
+
+export interface ReferenceList {
+  listed: Listed[];
+  /** Entries with neither a year nor an identifier, such as a web address alone. */
+  unread: number;
+}
+
+/** A copy never changes, so it is read once. */
+class ListTables extends Tables {
+  readonly lists = this.table<ReferenceList>("reference_lists");
+}
+
+/** Carrel's front matter and her notes in the margin are not the authors' words. */
+const NOT_THEIRS = new RegExp(
+  String.raw`^---\n[\s\S]*?\n---\n|\n${READERS_NOTE}[\s\S]*?(?=\n<!-- page |$)`,
+  "g",
+);
+/** Some publishers' XML has nothing between an entry's fields: "Olsen TSRecovery of…Rehabil199475394". */
+const RUN_TOGETHER = /(?<=\p{L}{2})((?:19|20)\d\d)\d{2}.*/u;
+const OPENS =
+  /^(?:\p{Ll}{2,3} ){0,2}\p{Lu}[\p{L}'’ -]{1,40}(?:, \p{Lu}| \p{Lu}{1,3}\b)|^(?:\p{Lu}\. ?)+\p{Lu}|^[—–_-]{2}/u;
+
+export function referencesOf(view: LibraryView, copy: AccessCopy): ReferenceList {
+  const { lists } = view.state.of(ListTables);
+  const known = lists.get(copy.id);
+  if (known) return known;
+  const list = referencesIn(
+    textFor("person", view, pointerTo("doc", copy.id)),
+    copy.extractor.startsWith("jats/"),
+  );
+  lists.put(copy.id, list);
+  return list;
+}
+
+/** `isExact`: each paragraph of the list is one entry, as in XML. On a printed page, an entry may be broken in two. */
+export function referencesIn(whole: string, isExact: boolean): ReferenceList {
+  const text = whole.replace(NOT_THEIRS, (part) => "\n".repeat(Buffer.byteLength(part)));
+  const layout = layoutOf(text);
+  const entries = isExact ? numbered(layout.entries.map(parted), text) : rejoined(layout.entries);
+  const found = new Map(entries.map(({ text: entry }) => [entry, listedAs(entry)]));
+  const written = new WrittenCitations([...found.values()].flatMap(({ parts }) => signatures(parts)));
+  const isCiting = entries.length > 0 || text.includes("[^");
+  const sentences = isCiting
+    ? sentencesBeside({ text, entries: [], keys: [] }, { ...layout, entries }, [], written)
+    : [];
+  for (const { span, cited } of sentences)
+    for (const { entry } of cited) {
+      if (!entry) continue;
+      const listed = found.get(entry) ?? listedAs(entry);
+      found.set(entry, listed);
+      listed.sentences.push(span);
+    }
+  const listed = [...found.values()].filter(
+    ({ parts: { year, names, doi, arxiv } }) => doi || arxiv || (year && names.length > 0),
+  );
+  return { listed, unread: listed.length > 0 ? found.size - listed.length : 0 };
+}
+
+function listedAs(entry: string): Listed {
+  return { entry, parts: partsOf(entry), sentences: [] };
+}
+
+/** Enough of a work for "Vale (2021)" to be known as a citation of it. */
+function signatures({ names, year }: Parts): Work[] {
+  const blank = { id: "", title: "", species: "", doi: null, arxiv: null, isbn: null, ssrn: null };
+  return names.map((name) => ({ ...blank, authors: [name], year: Number(year) }));
+}
+
+function rejoined(entries: Entry[]): Entry[] {
+  const isNumbered = entries[0]?.number !== undefined;
+  const whole: Entry[] = [];
+  for (const entry of entries) {
+    const last = whole.at(-1);
+    const { number, text } = entry;
+    const opens = isNumbered
+      ? number !== undefined && (number === 1 || Math.abs(number - (last?.number ?? 0)) < 10)
+      : entry.key !== undefined || opensAfter(last?.text ?? "", text);
+    if (!last || opens) whole.push({ ...entry });
+    // What follows the last entry, such as an author's biography, is not more of it.
+    else if (last.text.length + text.length < 700) last.text += ` ${number ?? ""} ${text}`.replace("  ", " ");
+    else whole.push({ text });
+  }
+  return whole;
+}
+
+function opensAfter(last: string, text: string): boolean {
+  const isDated = YEAR.test(text.slice(0, 100)) && /^[^\d:]+\. \(?\d{4}[a-z]?\)?\. \S/.test(text);
+  return (
+    (OPENS.test(text) || isDated) &&
+    (YEAR.test(last) || /\.$/.test(last)) &&
+    !/(?:[,&]| and)$/.test(last) &&
+    (YEAR.test(text) || /^\S+,? \p{Lu}{1,3}[.,]/u.test(text))
+  );
+}
+
+/** Where the numbers are run together too, a DOI cannot be told from what follows it, so they are left off. */
+function parted(entry: Entry): Entry {
+  if (!RUN_TOGETHER.test(entry.text.replace(/\S*(?:https?:|(?<!\d)10\.\d{4,9}\/)\S+/g, ""))) return entry;
+  const text = entry.text
+    .replace(RUN_TOGETHER, " $1")
+    .replace(
+      /(?<=\p{Lu}|\p{Ll}{3})(?=\p{Lu}\p{Ll})|(?<=\p{Ll}{3})(?=\p{Lu})|(?<= \p{Lu}{1,2})(?=A \p{Ll})/gu,
+      " ",
+    );
+  return { ...entry, text };
+}
+
+/** XML may leave the numbering to the reader. It counts only if the text cites by numbers that end where the list does. */
+function numbered(entries: Entry[], text: string): Entry[] {
+  if (entries.some(({ number }) => number !== undefined)) return entries;
+  const cited = new Set(marksIn(text, false, () => false).flatMap(({ numbers }) => numbers));
+  const fits = cited.has(entries.length) && !cited.has(entries.length + 1) && cited.size > entries.length / 2;
+  return fits ? entries.map((entry, at) => ({ ...entry, number: at + 1 })) : entries;
+}
