@@ -16,6 +16,7 @@ const BENCHMARKS = {
   intake: true,
   reading: true,
   map: false,
+  frontier: false,
   sittings: false,
   scale: false,
 };

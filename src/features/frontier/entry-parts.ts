@@ -25,6 +25,8 @@ const WORD = String.raw`(?:[dl]['’]|al-)?\p{Lu}[\p{L}\p{M}'’-]*[\p{Ll}\p{M}]
 const SURNAME = `(?:${PARTICLE} ){0,2}${WORD}(?: (?:${PARTICLE} )?${WORD})?`;
 const DOTTED = String.raw`\p{Lu}\.(?:[ -]?\p{Lu}\.){0,3}`;
 const BARE = String.raw`\p{Lu}(?:-?\p{Lu}){0,3}(?: \p{Lu}(?= \p{Lu}| \d|[,.]))?(?: (?:Jr|Sr|2nd|3rd))?(?=[ ,.:;])`;
+/** "Nora J. Vale and Tom Reed" begins as "Vale N. Straw mulch" does. */
+const MIDDLE_INITIAL = String.raw`${WORD} ${DOTTED} ${WORD}(?: and \p{Lu}|, (?:and )?${WORD} \p{Lu}|\. \d{4}\.)`;
 const AND = "(?:[,;]? (?:and|&|und) |[,;] )";
 const ET_AL = String.raw`(?:,? et al\b\.?)?`;
 const listOf = (one: string, between = AND): RegExp =>
@@ -33,7 +35,7 @@ const listOf = (one: string, between = AND): RegExp =>
 const AUTHORS = [
   listOf(`${SURNAME}, ${DOTTED}`),
   listOf(`${DOTTED} ?${SURNAME}`),
-  listOf(`${SURNAME} ${BARE}`, `(?:${AND}| )`),
+  listOf(`(?!${MIDDLE_INITIAL})${SURNAME} ${BARE}`, `(?:${AND}| )`),
   /^([^,.]+?(?:\b\p{Lu}\.[^,.]+?)*?)(?:(?:,| and ).*?)?(?<!\b\p{Lu})(?=\. |\.? \(?\d{4}\b|, [“"])/u,
 ];
 const DATE = new RegExp(

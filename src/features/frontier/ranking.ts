@@ -10,6 +10,7 @@ import { type Listed, referencesOf } from "./reference-lists.ts";
 import { partsOfWork, sameWorks } from "./same-work.ts";
 
 const WORDS_TO_FIND = 14;
+const STATES = ["withList", "withoutList", "withoutText"] as const;
 
 /** How much of the library the answer rests on. */
 export interface Coverage {
@@ -81,15 +82,15 @@ function survey(view: LibraryView): { read: Coverage; cited: Cited[] } {
   const { main } = view;
   const [standing, retracted] = [main.works(), retractedWorks(main).map(({ work }) => work)];
   const held = [...standing, ...retracted];
-  const read = { works: 0, withList: 0, withoutList: 0, withoutText: 0, unreadEntries: 0 };
+  const states = new Map<number, (typeof STATES)[number]>();
+  let unreadEntries = 0;
   const citations = standing.flatMap((by, place) => {
     if (!isInScope(view, by)) return [];
     const copies = main.copiesInForce(by.id).filter(({ id }) => main.source(id));
     const lists = copies.map((copy) => ({ copy: copy.id, ...referencesOf(view, copy) }));
     const all = lists.flatMap(({ copy, listed }) => listed.map((one) => ({ ...one, by, place, copy })));
-    read.works++;
-    read[all.length > 0 ? "withList" : copies.length > 0 ? "withoutList" : "withoutText"]++;
-    read.unreadEntries += lists.at(-1)?.unread ?? 0;
+    states.set(place, all.length > 0 ? "withList" : copies.length > 0 ? "withoutList" : "withoutText");
+    unreadEntries += lists.at(-1)?.unread ?? 0;
     return all;
   });
   const numbers = sameWorks([
@@ -111,8 +112,17 @@ function survey(view: LibraryView): { read: Coverage; cited: Cited[] } {
     // Of a work's versions, the last that cites it in a sentence is quoted.
     if (citation.sentences.length > 0 || !one.citations.has(citer)) one.citations.set(citer, citation);
   }
+  // Versions that are catalogued apart are one work here too, and the best read of them counts.
+  const read = { withList: 0, withoutList: 0, withoutText: 0, unreadEntries };
+  const counted = new Set<number | undefined>();
+  for (const wanted of STATES)
+    for (const [place, state] of states) {
+      if (state !== wanted || counted.has(numbers[place])) continue;
+      counted.add(numbers[place]);
+      read[state]++;
+    }
   const left = retracted.filter((work) => isInScope(view, work)).length;
-  return { read: { ...read, retracted: left }, cited: [...cited.values()] };
+  return { read: { works: counted.size, ...read, retracted: left }, cited: [...cited.values()] };
 }
 
 function lacked(view: LibraryView, cited: Cited): Lacked {

@@ -39,6 +39,11 @@ const RUN_TOGETHER = /(?<=\p{L}{2})((?:19|20)\d\d)\d{2}.*/u;
 const OPENS =
   /^(?:\p{Ll}{2,3} ){0,2}\p{Lu}[\p{L}'’ -]{1,40}(?:, \p{Lu}| \p{Lu}{1,3}\b)|^(?:\p{Lu}\. ?)+\p{Lu}|^[—–_-]{2}/u;
 
+const PLACE_AND_PUBLISHER = /^[\p{L} ]+, \p{Lu}\p{Ll}+: /u;
+const PIECES_BEFORE_A_LIST = 3;
+const LONGEST_GAP = 10;
+const MOST_PIECES = 5;
+
 export function referencesOf(view: LibraryView, copy: AccessCopy): ReferenceList {
   const { lists } = view.state.of(ListTables);
   const known = lists.get(copy.id);
@@ -55,7 +60,9 @@ export function referencesOf(view: LibraryView, copy: AccessCopy): ReferenceList
 export function referencesIn(whole: string, isExact: boolean): ReferenceList {
   const text = whole.replace(NOT_THEIRS, (part) => "\n".repeat(Buffer.byteLength(part)));
   const layout = layoutOf(text);
-  const entries = isExact ? numbered(layout.entries.map(parted), text) : rejoined(layout.entries);
+  const entries = isExact
+    ? numbered(layout.entries.flatMap(withoutKey).map(parted), text)
+    : rejoined(layout.entries);
   const found = new Map(entries.map(({ text: entry }) => [entry, listedAs(entry)]));
   const written = new WrittenCitations([...found.values()].flatMap(({ parts }) => signatures(parts)));
   const isCiting = entries.length > 0 || text.includes("[^");
@@ -85,31 +92,46 @@ function signatures({ names, year }: Parts): Work[] {
   return names.map((name) => ({ ...blank, authors: [name], year: Number(year) }));
 }
 
-function rejoined(entries: Entry[]): Entry[] {
-  const isNumbered = entries[0]?.number !== undefined;
-  const whole: Entry[] = [];
-  for (const entry of entries) {
-    const last = whole.at(-1);
-    const { number, text } = entry;
+function rejoined(pieces: Entry[]): Entry[] {
+  const isNumbered = pieces.slice(0, PIECES_BEFORE_A_LIST).some(({ number }) => number === 1);
+  const entries: { first: Entry; more: string[] }[] = [];
+  for (const piece of pieces) {
+    const last = entries.at(-1);
+    const { number, key, text } = piece;
     const opens = isNumbered
-      ? number !== undefined && (number === 1 || Math.abs(number - (last?.number ?? 0)) < 10)
-      : entry.key !== undefined || opensAfter(last?.text ?? "", text);
-    if (!last || opens) whole.push({ ...entry });
-    // What follows the last entry, such as an author's biography, is not more of it.
-    else if (last.text.length + text.length < 700) last.text += ` ${number ?? ""} ${text}`.replace("  ", " ");
-    else whole.push({ text });
+      ? number === 1 || (number !== undefined && Math.abs(number - (last?.first.number ?? 0)) < LONGEST_GAP)
+      : key !== undefined || opensAfter([last?.first.text, ...(last?.more ?? [])].join(" "), text);
+    if (!last || opens) entries.push({ first: piece, more: [] });
+    else last.more.push(...[key, number, text].flatMap((part) => (part ? String(part) : [])));
   }
-  return whole;
+  return entries.flatMap(({ first, more }, at) => {
+    let { text } = first;
+    // What follows a finished list, such as the paper's own DOI, is not more of its last entry.
+    const isFinished = (): boolean => at === entries.length - 1 && YEAR.test(text) && text.endsWith(".");
+    for (const part of more.slice(0, MOST_PIECES)) if (!isFinished()) text += ` ${part}`;
+    return unbundled({ ...first, text });
+  });
+}
+
+/** Where a list is set closely, the next entry may follow in the same paragraph. */
+function unbundled(entry: Entry): Entry[] {
+  const next = (entry.number ?? Number.NaN) + 1;
+  const at = entry.text.indexOf(` [${next}] `);
+  if (at < 0) return [entry];
+  const rest = { number: next, text: entry.text.slice(at + ` [${next}] `.length) };
+  return [{ ...entry, text: entry.text.slice(0, at) }, ...unbundled(rest)];
 }
 
 function opensAfter(last: string, text: string): boolean {
-  const isDated = YEAR.test(text.slice(0, 100)) && /^[^\d:]+\. \(?\d{4}[a-z]?\)?\. \S/.test(text);
-  return (
-    (OPENS.test(text) || isDated) &&
-    (YEAR.test(last) || /\.$/.test(last)) &&
-    !/(?:[,&]| and)$/.test(last) &&
-    (YEAR.test(text) || /^\S+,? \p{Lu}{1,3}[.,]/u.test(text))
-  );
+  const isEnded = (YEAR.test(last) || last.endsWith(".")) && !/(?:[,&]| and)$/.test(last);
+  const isSigned = OPENS.test(text) && (YEAR.test(text) || /^\S+,? \p{Lu}{1,3}[.,]/u.test(text));
+  const isDated = /^[^\d:]+\. \(?(?:1[5-9]|20)\d\d[a-z]?\)?\.(?: |$)/.test(text);
+  return isEnded && (isSigned || isDated) && !PLACE_AND_PUBLISHER.test(text);
+}
+
+/** In XML, a paragraph of one word is an entry too, and not the key of the next. */
+function withoutKey({ key, ...entry }: Entry): Entry[] {
+  return key ? [{ text: key }, entry] : [entry];
 }
 
 /** Where the numbers are run together too, a DOI cannot be told from what follows it, so they are left off. */
@@ -118,7 +140,7 @@ function parted(entry: Entry): Entry {
   const text = entry.text
     .replace(RUN_TOGETHER, " $1")
     .replace(
-      /(?<=\p{Lu}|\p{Ll}{3})(?=\p{Lu}\p{Ll})|(?<=\p{Ll}{3})(?=\p{Lu})|(?<= \p{Lu}{1,2})(?=A \p{Ll})/gu,
+      /(?<=\p{Lu}|\p{Ll}{3})(?=\p{Lu}\p{Ll})|(?<=\p{Ll}{3}| [JS]r)(?=\p{Lu})|(?<= \p{Lu}{1,2})(?=A \p{Ll})/gu,
       " ",
     );
   return { ...entry, text };

@@ -52,7 +52,8 @@ export function sameWorks(all: Mentioned[]): number[] {
   for (const keysOf of [identifiers, descriptions])
     for (const [at, one] of all.entries())
       for (const key of keysOf(one)) if (!join(at, first.get(key)) && !first.has(key)) first.set(key, at);
-  for (const [at, one] of all.entries()) guesses(one).some((key) => join(at, first.get(key)));
+  for (const [at, one] of all.entries())
+    guesses(one).some((key) => rootOf(first.get(key) ?? at) !== rootOf(at) && join(at, first.get(key)));
   return all.map((_, at) => rootOf(at));
 }
 

@@ -47,6 +47,11 @@ export function authorOf({ id, actor, kind, answer, said }: Turn): Author | null
   };
 }
 
+/** Code sets out a sitting's result and minutes. What its models wrote is in the speeches of its seats. */
+function isSetOut({ sitting, kind, actor }: Turn): boolean {
+  return sitting !== undefined && (kind !== "speech" || !actor.name.includes("/"));
+}
+
 /** Every reading of the cells of the evidence table that a draft is, up to its filing. */
 export function cellsUnder(
   { state }: Library,
@@ -68,6 +73,8 @@ export async function sayingsIn(
   versions: ProposedArtifact[],
 ): Promise<{ sayings: Saying[]; unread: Set<string> }> {
   const turns = library.state.turns.all().filter(({ actor }) => actor.kind !== "code");
+  const filedFrom = library.state.turns.among(versions.map(({ from }) => parsePointer(from).id));
+  const sittings = filedFrom.flatMap(({ sitting }) => sitting ?? []);
   const witnessed = turns.filter(({ kind }) => kind !== "imported");
   const unread = new Set<string>();
   const said = turns.flatMap((turn): Saying[] => {
@@ -76,6 +83,7 @@ export async function sayingsIn(
       unread.add(turn.id);
       return [];
     }
+    if (isSetOut(turn)) return [];
     const own = without([{ start: 0, end: bytes.length }], turn.answer?.framing ?? []);
     const text = own.map((span) => sliceText(bytes, span)).join("\n\n");
     // A chat may be imported long after its words were used, so it is placed by its own date.
@@ -87,6 +95,7 @@ export async function sayingsIn(
         text: turn.kind === "command" ? text.replace(/^\s*\/draft\b(?: as .*)?/gm, "") : text,
         order,
         by: authorOf(turn),
+        isFiled: sittings.includes(turn.sitting ?? 0),
       },
     ];
   });
@@ -107,8 +116,9 @@ function asFiled(library: Library, version: ProposedArtifact): Saying[] {
   }
   const by = turn && authorOf(turn);
   if (!by) return [filed];
-  // Code wrote part of some replies, and of a chorus's page. Only a reply that cannot be read stands here whole.
+  // Code wrote part of some replies, and of a chorus's page. Where those parts cannot be told apart, all counts as the model's.
   const own = textFor("record", library, version.from);
+  if (own && isSetOut(turn)) return [filed];
   const isWhole = own === "" || !(turn.sitting || turn.answer?.framing.length);
   return [filed, { text: isWhole ? filed.text : own, order: turnNumber(id), by, isFiled: true }];
 }
@@ -119,9 +129,10 @@ async function outsideTurns(library: Library, versions: ProposedArtifact[]): Pro
   const { cells, written, calls } = state.of(StatementTables);
   const by = (model: string | undefined, role: string, time: string, turn: string | null): Author | null =>
     model && model !== OFFLINE ? { model, role, date: time.slice(0, 10), turn, unproven: false } : null;
-  const ofCell = ({ value, order, binding, time, entry }: When & Cell): Saying => {
+  const ofCell = ({ column, value, order, binding, time, entry }: When & Cell): Saying => {
     const reader = by(binding, "librarian", time, null);
-    return { text: value, order, by: reader && { ...reader, entry } };
+    // A table gives each value twice: in its grid, and after its question.
+    return { text: value && `${value}\n\n${column}: ${value}`, order, by: reader && { ...reader, entry } };
   };
   const reviews = state
     .of(DraftTables)

@@ -69,7 +69,9 @@ export async function statementOn(library: Library, name: string): Promise<State
     ...[...versions.flatMap(({ sources }) => sources.turns), ...reviewed.map(({ turn }) => turn)],
     ...quoting.flat().map(({ id }) => id),
   ];
-  const conversations = [...new Set(state.turns.among(turns).map((turn) => turn.conversation))];
+  // A sitting's speeches lie in `c1/1`, and belong to `c1`.
+  const places = state.turns.among(turns).map((turn) => turn.conversation);
+  const conversations = [...new Set(places.flatMap((id) => [id.replace(/\/.*/, ""), id]))];
   const packets = proposed.where("name", draft.name).filter(({ kind }) => kind === "packet");
   const packed = state.of(StatementTables).filings.among(packets.map(({ artifact }) => artifact));
   const cells = cellsUnder(library, versions);
@@ -93,7 +95,7 @@ export async function statementOn(library: Library, name: string): Promise<State
       later,
     },
     models: usesIn(library, conversations, entries),
-    conversations,
+    conversations: conversations.filter((id) => !id.includes("/")),
     passages: passages.map((passage, at) => {
       const { origin = "not-found", by = null } = origins[at] ?? {};
       const hidden = quoting[at] ?? [];

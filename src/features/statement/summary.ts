@@ -29,8 +29,7 @@ function useSentences(uses: Use[]): string[] {
     models.length > 0
       ? `The record kept by Carrel, a research tool, shows that the work on this text called on ${names} ${period(days[0] ?? "", days.at(-1) ?? "")}, for: ${[...new Set(models.map(({ purpose }) => purpose))].join("; ")}.`
       : "The record kept by Carrel, a research tool, shows no call to an AI model in the work on this text.",
-    uses.some(({ model }) => model === OFFLINE) &&
-      "Some steps were done by fixed rules, which are not a generative model.",
+    uses.some(({ model }) => model === OFFLINE) && "Some steps were done by fixed rules, with no model.",
     imported.length > 0 &&
       `It also draws on imported chats with ${distinct(imported.map(({ model }) => model))}, whose authorship and dates are unproven.`,
   ].flatMap((sentence) => sentence || []);

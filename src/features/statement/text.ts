@@ -47,6 +47,8 @@ export function statementText(statement: Statement & { summary: string }, room: 
     `In a clone of the library, the first command prints ${code(record.hash)}. The second verifies that each entry holds the hash of the one before it, and of its own files.`,
     `\`\`\`sh\ngit show "$(git rev-parse --quiet --verify origin/record || echo record):${record.path}" | sha256sum\ncarrel check\n\`\`\``,
     `In a plain copy of the record's files, the first is ${code(`sha256sum ${record.path}`)}. A match shows that entries 1 to ${record.entry} have not changed since this statement was made. It does not show that they were true when written.`,
+    draft.edited &&
+      `In a clone, the second command reports the edit to this file, as ${code("artifact-altered")}. That is no fault in the record.`,
   );
 }
 

@@ -1,0 +1,72 @@
+import { expect, test } from "vitest";
+import { partsOf } from "../../../src/features/frontier/entry-parts.ts";
+import { referencesIn } from "../../../src/features/frontier/reference-lists.ts";
+import { sameWorks } from "../../../src/features/frontier/same-work.ts";
+
+const TITLE = "Straw mulch slows evaporation from sandy soil";
+const worksAmong = (...entries: string[]): number =>
+  new Set(sameWorks(entries.map((entry) => ({ parts: partsOf(entry), isHeld: false })))).size;
+const APA = `Vale, N. J., & Reed, T. (2021). ${TITLE}. Soil Research, 12(3), 101–109.`;
+
+test.each([
+  `Vale NJ, Reed T. ${TITLE}. Soil Res. 2021;12(3):101-9.`,
+  `Vale NJ, Reed T: ${TITLE}. Soil Res 2021, 12:101-9.`,
+  `Vale NJ Reed T ${TITLE} Soil Res 2021`,
+  `Vale NJ, Reed T. 2021. ${TITLE}. Soil Research.`,
+  `Vale, N. J. and Reed, T.: ${TITLE}, Soil Res., 2021.`,
+  `N. J. Vale and T. Reed, “${TITLE},” Soil Res., 2021.`,
+  `Nora J. Vale and Tom Reed. 2021. ${TITLE}. In Proc. Soil.`,
+  `Nora Vale and Tom Reed. ${TITLE}. Soil Res., 2021.`,
+  `Vale, Nora, and Tom Reed. “Straw Mulch Slows Evaporation from Sandy Soil.” Soil Research, 2021.`,
+  "N. J. Vale and T. Reed, Soil Res. 12, 101 (2021).",
+])("it is one work in any style: %s", (entry) => {
+  expect(worksAmong(APA, entry)).toBe(1);
+});
+
+test.each([
+  [APA, "Vale, N. J. (2021). Clover fixes nitrogen in sandy soil. Soil Research, 12(3), 140–149."],
+  [APA, `Vale, N. J. (2021). ${TITLE} under glass. Soil Research, 13, 7–9.`],
+  [APA, `Moss, K. (2021). ${TITLE}. Garden Letters, 2, 1–9.`],
+  ["Vale, N. (2021). Editorial. Soil Research.", "Vale, P. (2021). Editorial. Garden Letters."],
+  ["N. Vale, Phys. Rev. 12, 101 (2021).", "N. Vale, Phys. Rev. 13, 508 (2021)."],
+  ["Vale N Straw mulch in India Soil Res 2021", "Vale N Straw mulch in Nepal Soil Res 2021"],
+  [`${APA} doi:10.1234/a1`, `${APA} doi:10.1234/b2`],
+])("namesakes stay apart: %s / %s", (one, other) => {
+  expect(worksAmong(one, other)).toBe(2);
+});
+
+test("a DOI that a line's end has cut is not offered", () => {
+  expect(partsOf(`${APA} doi:10.1234/j.soil.2021. 03.013`).doi).toBeNull();
+  expect(partsOf(`${APA} 10.1234/j.soil.2021.03.013 20723755`).doi).toBe("10.1234/j.soil.2021.03.013");
+});
+
+test("a printed list is mended, and takes in neither the paper's own DOI nor her notes", () => {
+  const { listed } = referencesIn(
+    [
+      "Straw helps [1]. Clover does too [2, 3].",
+      "###### Reader's note\n\nI doubt it [1].\n\n<!-- page 2 -->\n\n## References",
+      "[1] Vale N. Straw mulch slows",
+      "evaporation. Soil Res. 2021. [2] Reed T. Clover. Soil Res. 2019.",
+      "[3] Moss K. Vetch. Soil Res. 2018.",
+      "doi:10.1234/own1",
+    ].join("\n\n"),
+    false,
+  );
+  expect(listed.map(({ parts, sentences }) => [parts.title, parts.doi, sentences.length])).toEqual([
+    ["Straw mulch slows evaporation", null, 1],
+    ["Clover", null, 1],
+    ["Vetch", null, 1],
+  ]);
+});
+
+test("XML with no numbers and no spaces is read, and a DOI that runs into a PubMed id is left out", () => {
+  const { listed, unread } = referencesIn(
+    "Straw helps [1,2]. Vetch does too [3].\n\n## References\n\nVale NJReed TStraw mulchSoil Res202112101–10910.1234/a120303878\n\nSoilBase\n\nMoss KWinter vetchSoil Res201841–9",
+    true,
+  );
+  expect(listed.map(({ entry, parts, sentences }) => [entry, parts.doi, sentences[0]?.start])).toEqual([
+    ["Vale NJ Reed T Straw mulch Soil Res 2021", null, 0],
+    ["Moss K Winter vetch Soil Res 2018", null, 19],
+  ]);
+  expect(unread).toBe(1);
+});

@@ -1,0 +1,162 @@
+import { execSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { sha256 } from "../../../src/base/core/hash.ts";
+import type { Statement } from "../../../src/features/statement/statement.ts";
+import { folder } from "../../base/git/scratch.ts";
+import { Cli, fileOf } from "../../support/cli.ts";
+import { propose } from "../../support/mapped-library.ts";
+import { startModelServer } from "../../support/model-server.ts";
+import { scriptOf } from "../../support/sittings.ts";
+import { consulting, FACT, NOTES, QUESTION, stageFor } from "../../support/stage.ts";
+import { councillors } from "../sittings/council-script.ts";
+
+const stage = stageFor({
+  "vale.md": `---\ntitle: Mulch and soil\nauthor: Nora Vale\nyear: 2021\n---\n\n${FACT}. Straw is the cheapest kind.\n`,
+  "clover.md": "# Clover\n\nClover fixes nitrogen.\n",
+});
+const WRONG = "Gravel doubles the yield of beans in every climate.";
+const WORMS = "Worms gather under wet straw in the early morning.";
+const HERS = "My own plots lie on a slope above the river.";
+const performer = consulting("mulch soil", `${FACT} [S1]. ${WRONG} ${WORMS}`);
+
+const statement = (cli: Cli, name: string): Promise<Statement & { summary: string }> =>
+  cli.json("statement", name);
+const traced = ({ passages }: Statement): unknown[] =>
+  passages.map(({ origin, checks }) => [origin, ...checks.map(({ supported }) => supported)]);
+
+async function mergeLast(cli: Cli): Promise<void> {
+  const { proposals } = await cli.json<{ proposals: { number: number }[] }>("proposals");
+  await cli.json("merge", String(Math.max(...proposals.map(({ number }) => number))));
+}
+
+test("it follows a reply through her edits and a revision, and a reviewer can verify its hash", async () => {
+  const cli = stage.open({ performer });
+  const { conversation } = await cli.say(QUESTION);
+  await cli.say("/draft as mulch", conversation);
+  expect((await statement(cli, "mulch")).draft.onMain).toBe(false);
+  await mergeLast(cli);
+  cli.amend("artifacts/mulch/draft-1.md", WORMS, `Worms gather under damp straw in the morning. ${HERS}`);
+  cli.time = "2026-02-03T00:00:00Z";
+  await cli.say(`/draft as mulch\n${WRONG}\n\n${HERS}`);
+
+  const calls = stage.calls().length;
+  const first = await statement(cli, "mulch");
+  expect(stage.calls()).toHaveLength(calls);
+  expect(first.draft).toMatchObject({ version: 1, onMain: true, edited: true, later: [2] });
+  expect(traced(first)).toEqual([["kept", true], ["kept", false], ["changed"], ["not-found"]]);
+  expect(first.models.map(({ role }) => role)).toEqual(
+    expect.arrayContaining(["performer", "librarian", "verifier"]),
+  );
+  expect(first.models.reduce((sum, use) => sum + use.calls, 0)).toBe(calls);
+  expect(first.summary).toMatch(/on 2026-01-02.*\(1 supported, 1 not confirmed\), and 2 were not/);
+  expect(traced(await statement(cli, "mulch v2"))).toEqual([["kept", false], ["not-found"]]);
+
+  const file = join(folder(), "statement.md");
+  await cli.text("statement", "mulch", "--output", file);
+  expect((await cli.say("/statement mulch")).reply?.text).toContain("Never checked in this wording");
+  const reviewer = new Cli();
+  cli.git("clone", "--quiet", cli.dir, reviewer.dir);
+  const [command = ""] = /^git show .*/m.exec(readFileSync(file, "utf8")) ?? [];
+  const inClone = command.replace(/ \| sha256sum$/, "");
+  expect(sha256(execSync(inClone, { cwd: reviewer.dir }))).toBe(first.record.hash);
+  expect(JSON.parse((await reviewer.run("check", "--json")).stdout).faults).toMatchObject([
+    { rule: "artifact-altered" },
+  ]);
+  expect(readFileSync(file, "utf8")).toContain("artifact-altered");
+  expect(await cli.failure("statement", "nothing")).toMatchObject({ code: "not-found" });
+});
+
+test("a check that failed is told, and so is a later check of the draft itself", async () => {
+  const cli = stage.open({ performer, verifier: () => ({ status: 400 }) });
+  const { conversation } = await cli.say(QUESTION);
+  await cli.say(`/draft as mulch\n${FACT} (Vale 2021).`, conversation);
+  expect((await statement(cli, "mulch")).summary).toMatch(/No passage, as now worded.*1 check failed to run/);
+  stage.players = {};
+  await cli.json("verify", "--draft", "mulch", "--yes");
+  expect(traced(await statement(cli, "mulch"))).toEqual([["kept", true]]);
+  await cli.say(`/draft as mulch\n${FACT} (Reed 1999).`, conversation);
+  expect(traced(await statement(cli, "mulch"))).toEqual([["kept"]]);
+});
+
+test("offline rules are no model, and an imported chat is unproven", async () => {
+  const cli = await Cli.holding(NOTES);
+  await cli.say("/draft as mulch", (await cli.say(QUESTION)).conversation);
+  const offline = await statement(cli, "mulch");
+  expect(offline.summary).toMatch(/no call to an AI model.*fixed rules/);
+  expect(offline.passages.filter(({ by }) => by)).toEqual([]);
+
+  await cli.say(`/draft as worms\n${WORMS}`);
+  const message = { uuid: "m1", sender: "assistant", text: WORMS, created_at: "2025-01-01T00:00:00Z" };
+  const chat = { uuid: "c", name: "Worms", created_at: message.created_at, chat_messages: [message] };
+  await cli.json("import", fileOf("conversations.json", JSON.stringify([chat])));
+  const imported = await statement(cli, "worms");
+  expect(imported.passages).toMatchObject([{ origin: "kept", by: { model: "Claude", unproven: true } }]);
+  expect(imported.summary).toContain("imported chats with Claude, whose authorship and dates are unproven");
+});
+
+test("a table's cells and a sitting's seats are counted", async () => {
+  const server = await startModelServer(scriptOf(() => councillors));
+  const cli = stage.open().fork(server.env("anthropic"));
+  try {
+    await cli.say("/draft as council", (await cli.say(`/council decision ${QUESTION}`)).conversation);
+    const { models, passages } = await statement(cli, "council");
+    expect(models.reduce((sum, { calls }) => sum + calls, 0)).toBe(server.calls.length);
+    expect(Object.fromEntries(passages.map(({ text, by }) => [text, by?.role ?? null]))).toMatchObject({
+      [QUESTION]: null,
+      "The answer": null,
+      "Lay straw on half the bed.": "officer/synthesiser",
+      "Weighing two beds would settle it.": "officer/synthesiser",
+    });
+
+    server.script = ({ text }) => {
+      const found = /^\{(\d+)\} Straw is/m.exec(text)?.[1];
+      return {
+        json: {
+          cells: [{ question: 1, sentences: found ? [Number(found)] : [], value: found ? "Straw" : null }],
+        },
+      };
+    };
+    await cli.json("tabulate", "cheapest kind", "--works", "all", "--yes");
+    const table = await statement(cli, "table-all");
+    expect(table.models).toMatchObject([{ role: "librarian", calls: 2 }]);
+    expect(table.passages.flatMap(({ by, text }) => (by ? text : []))).toEqual([
+      "Straw",
+      "cheapest kind: Straw.",
+    ]);
+    expect(table.cells).toEqual({ quoted: 1, "not-reported": 1 });
+  } finally {
+    await server.close();
+  }
+});
+
+test.each(["/withhold t2 It accuses someone", '/personal quillpox "Reader"'])(
+  "after %s, the model's part is still told, and its words are not",
+  async (command) => {
+    const secret = "The quillpox came from the zanzibarite under the garden mulch. Ombrelline helps.";
+    const cli = stage.open({ performer: () => ({ text: secret }) });
+    const { conversation } = await cli.say(QUESTION);
+    await propose(cli, "quillpox causes trouble");
+    await mergeLast(cli);
+    await cli.say("/draft as filed", conversation);
+    await mergeLast(cli);
+    await cli.say("/draft as pasted\nIt came from the zanzibarite under the garden mulch, I think.");
+    await mergeLast(cli);
+    await cli.say(command, conversation);
+    expect(traced(await statement(cli, "filed"))).toEqual([["kept"], ["kept"]]);
+    expect((await statement(cli, "pasted")).passages).toMatchObject([
+      { text: null, origin: expect.not.stringMatching("not-found") },
+    ]);
+    for (const name of ["filed", "pasted"]) {
+      const file = join(folder(), "statement.md");
+      await cli.text("statement", name, "--output", file);
+      const shown = [
+        readFileSync(file, "utf8"),
+        await statement(cli, name),
+        await cli.say(`/statement ${name}`),
+      ];
+      expect(JSON.stringify(shown)).not.toMatch(/zanzibarite|quillpox|ombrelline/i);
+    }
+  },
+);
