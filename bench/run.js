@@ -17,6 +17,7 @@ const BENCHMARKS = {
   reading: true,
   catalogue: false,
   map: false,
+  frontier: false,
   sittings: false,
   scale: false,
 };
