@@ -136,6 +136,13 @@ function maskedName(name: CslName, token: (tex: string) => string): CslName {
 function textOf(field: string, text: string): string {
   if (ADDRESS.test(field)) return text.replace(/[\\{}\s\p{Cc}]/gu, encodeURIComponent);
   if (PATH.test(field)) return text.replace(/[{}\p{Cc}]|\\$/gu, encodeURIComponent);
+  // An @ that starts a line would be taken for the next entry.
+  if (field === "annote")
+    return text
+      .split(/\n\s*\n/)
+      .map(texOf)
+      .join("\n\n")
+      .replace(/^@/gm, "{@}");
   if (field === "page") return texOf(text).replace(/(?<=\w) ?[-–]+ ?(?=\w)/g, "--");
   // The inner braces keep a style from changing its capitals, unless a command comes first in them.
   return field === "title" ? `{${texOf(text).replace(/^(?=\\)/, "{}")}}` : texOf(text);

@@ -10,6 +10,7 @@ import { deliver, type MadeFile, Output } from "../../kernel/operations/output-f
 import { keysCitedIn } from "../drafts/citing.ts";
 import { draftCalled, draftText } from "../drafts/slash-commands.ts";
 import { bibtexOf } from "../holdings/bibliography.ts";
+import { annoteOf, type HeldNote, heldNotes } from "../holdings/entries/held-notes.ts";
 
 function catalogueExport(
   name: string,
@@ -21,15 +22,20 @@ function catalogueExport(
     name: `export ${name}`,
     does,
     returns,
-    needs: "reader",
+    needs: "library",
     input: z.object({
       tag: z.string().optional().describe("only the works with this tag"),
       draft: z.string().optional().describe("only the works that this draft cites"),
       output: Output,
       format: z.never("--format is only for a conversation. Leave it out.").optional(),
+      style: z.never("--style is only for a conversation or a draft. Leave it out.").optional(),
     }),
     async run(call, { tag, draft, output }) {
-      const all = citedWorks(call.library.main);
+      const notes = await heldNotes(call.library);
+      const ids = new Set([...notes.values()].flat().map(({ id }) => id));
+      const works = citedWorks(call.library.main).filter(({ id }) => !ids.has(id));
+      // A draft's references go to a journal, and her notes are not for that.
+      const all = draft === undefined ? works.map((work) => withNotes(work, notes.get(work.id))) : works;
       const tagged = tag === undefined ? all : withTag(all, tag);
       return deliver(
         call,
@@ -42,6 +48,11 @@ function catalogueExport(
     verbatim: true,
     on: { cli: { usage: "--tag <tag> --draft <name> --output <file>" } },
   });
+}
+
+function withNotes(work: Cited, notes: HeldNote[] = []): Cited {
+  const annote = [work.csl?.annote, annoteOf(notes)].filter(Boolean).join("\n\n");
+  return annote ? { ...work, csl: { ...work.csl, annote } } : work;
 }
 
 function withTag(works: Cited[], tag: string): Cited[] {

@@ -81,13 +81,25 @@ export function describedAs(record: CslRecord): Description {
   };
 }
 
+/** What a letter, a case or a statute is listed as when it has no title. It is never exported as one. */
+export function untitled(record: CslRecord): string {
+  const kind = record.genre ?? record.type?.replace(/[_-]/g, " ") ?? "work";
+  const place = [record["container-title"], record.volume, record.number, record.section, record.page];
+  const details = place.filter(Boolean).join(" ");
+  return `[Untitled ${String(kind).toLowerCase()}${details && `: ${withoutMarkup(details)}`}]`;
+}
+
+export function isUntitled({ title, csl }: Pick<Work, "title" | "csl">): boolean {
+  return csl !== undefined && !csl.title && title.startsWith("[Untitled ");
+}
+
 /** All that is known of a work, whichever release catalogued it. */
 export function recordOf(work: Work): CslRecord & { type: string } {
   const { arxiv, ssrn, authors, year, csl } = work;
   const address = arxiv ? `https://arxiv.org/abs/${arxiv}` : ssrn && `https://ssrn.com/abstract=${ssrn}`;
   const title = csl?.title && withoutMarkup(csl.title) === work.title ? csl.title : work.title;
   return {
-    title,
+    ...(!isUntitled(work) && { title }),
     ...(authors.length > 0 && !csl?.author && { author: namesOf(authors) }),
     ...(year !== null && { issued: { "date-parts": [[year]] } }),
     ...(work.doi && { DOI: work.doi }),

@@ -10,14 +10,28 @@ const ACCENTS: Record<string, string> = {
   c: "\u0327",
 };
 
+/** Citation.js takes a name that starts with an accent's command for a particle, like “van”. */
+export function withAccents(tex: string): string {
+  return tex.replace(
+    /\{\\([`'^~"]|[vc](?=\{))(?:\{(\p{L})\}|(\p{L}))\}/gu,
+    (_, accent: string, braced?: string, bare?: string) => `${braced ?? bare}${ACCENTS[accent]}`.normalize(),
+  );
+}
+
+/** Commands that only set type or guide sorting. Citation.js would keep their names as words. */
+export function withoutLayout(tex: string): string {
+  return tex
+    .replace(/\{\\noop(?:sort)?\{[^{}]*\}\}|\\noop(?:sort)?\{[^{}]*\}/g, "")
+    .replace(
+      /\\(?:mbox|hbox|text|textrm|textnormal|mathrm|NoCaseChange)\s*(?=\{)|\\(?:protect|relax)\b\s*/g,
+      "",
+    );
+}
+
 /** A `file` field lists `title:path:type`, or bare paths, with semicolons between. A backslash escapes either sign. */
 export function pathsIn(field: string): string[] {
-  const unescaped = field
+  const unescaped = withAccents(field)
     .replace(/\$\\backslash\$/g, "\\")
-    .replace(
-      /\{\\([`'^~"vc])\{(\p{L})\}\}/gu,
-      (_, accent: string, letter: string) => letter + ACCENTS[accent],
-    )
     .replace(/\{\\([_&%#$])\}/g, "$1")
     .replace(/\s*\n\s*/g, " ");
   return unescaped.split(/(?<!\\);/).flatMap((one) => {

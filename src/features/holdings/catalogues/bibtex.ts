@@ -1,7 +1,7 @@
 import { plugins } from "@citation-js/core";
 import "@citation-js/plugin-bibtex";
 import { z } from "zod";
-import { groupsIn, pathsIn } from "./bibtex-dialects.ts";
+import { groupsIn, pathsIn, withAccents, withoutLayout } from "./bibtex-dialects.ts";
 import { BadEntry, type Found, lineCounter, listIn, type Piece } from "./written.ts";
 
 /** BibTeX and BibLaTeX. Citation.js is given one entry at a time, since it stops at the first fault. */
@@ -18,6 +18,7 @@ const LABEL = /^([^{(]*[{(])\s*(?:([^=,{}\n]*),)?/;
 const MONTH = /^(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)$/;
 const TAGS = ["keywords", "keyword", "mendeley-tags", "mendeley-groups", "groups"];
 const NOTES = ["annote", "annotation", "comment", "review"];
+const NAMES = /author|editor|translator/;
 const FILES = ["file", "pdf", "local-url"];
 /** Each of these fields, when the record has the field of CSL that it goes to. Any other is kept under `custom`. */
 const CARRIED: Record<string, string> = {
@@ -153,7 +154,12 @@ function parsed(source: string, strings: Map<string, string>): Parsed {
     target: "@biblatex/entries+list",
     generateGraph: false,
   });
-  return Parsed.parse(entry);
+  const { properties, ...rest } = Parsed.parse(entry);
+  const tidy = Object.entries(properties).map(([field, value]) => {
+    if (FILES.includes(field)) return [field, value];
+    return [field, withoutLayout(NAMES.test(field) ? withAccents(value) : value)];
+  });
+  return { ...rest, properties: Object.fromEntries(tidy) };
 }
 
 function found(entry: Parsed, parent: Parsed | null): Found {
@@ -171,6 +177,8 @@ function found(entry: Parsed, parent: Parsed | null): Found {
       ]
     : [{ ...entry, properties: own }];
   const record = recordOf(family);
+  // Every report goes out as @techreport, so that alone must not give it a genre.
+  if (record.genre === "techreport" && !own.type) delete record.genre;
   if (GENRES.has(String(record.genre))) record.genre = GENRES.get(String(record.genre));
   // Citation.js reads these as lists, so "Wiley and Sons" comes in two parts.
   for (const field of ["publisher", "publisher-place"]) {

@@ -20,6 +20,7 @@ export interface Found {
   notes?: string[];
   paths?: string[];
   marks?: string[];
+  isNote?: true;
 }
 
 /** One entry of a file, not yet parsed. `read` throws if it is bad. */
@@ -32,6 +33,17 @@ export interface Piece {
 const KEY_IN_EXTRA = /^(?:citation key|bibtex): *(\S+) *$\n?/im;
 const DOI_IN_EXTRA = /^DOI: *(10\.\S+) *$/im;
 const ON_A_MACHINE = /^(?:file:|[a-z]:[/\\]|~?\/[^/\s]+\/|\\\\\w)/i;
+/** A letter, a case or a statute may have no title. Two of these tell it from others. */
+const TELLING = [
+  "author",
+  "editor",
+  "recipient",
+  "interviewer",
+  "container-title",
+  "number",
+  "issued",
+  "URL",
+];
 const NOT_THE_WORKS = ["id", "citation-key", "citationKey", "keyword", "annote", "_graph"];
 
 /** A bad entry is named, and stops no other. */
@@ -55,7 +67,7 @@ export function readPieces(pieces: Piece[], asMarkdown: (html: string) => string
 export class BadEntry extends Error {}
 
 function written(
-  { record: given, key, tags = [], notes = [], paths = [], marks = [] }: Found,
+  { record: given, key, tags = [], notes = [], paths = [], marks = [], isNote }: Found,
   asMarkdown: (html: string) => string,
 ): Written {
   const record: Record<string, unknown> = {};
@@ -66,8 +78,11 @@ function written(
     else marks.push(`Its ${field} could not be read, and was left out.`);
   }
   const csl = CslRecord.parse(record);
-  if (!csl.title) throw new BadEntry("has no title. Give it one, and add the file again");
-  csl.title = flattened(csl.title);
+  if (csl.title) csl.title = flattened(csl.title);
+  else if (!isNote && !csl.DOI && TELLING.filter((field) => csl[field]).length < 2)
+    throw new BadEntry(
+      "has no title, and too little else to know it by. Give it one, and add the file again",
+    );
   if (csl.type) csl.type = csl.type.normalize("NFKC").toLowerCase().replace(/\.$/, "");
   const extra = csl.note ?? "";
   const doi = /10\.\d{4,9}\/\S+/.exec(csl.DOI ?? "")?.[0] ?? DOI_IN_EXTRA.exec(extra)?.[1];
@@ -83,6 +98,7 @@ function written(
     paths: [...new Set(paths.filter((path) => path.trim() && !/^https?:/i.test(path)).map(pathOf))],
     marks,
     describedBy: IMPORTED,
+    ...(isNote && { isNote }),
   };
 }
 

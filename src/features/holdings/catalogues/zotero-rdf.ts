@@ -43,6 +43,16 @@ const ROLES = {
   seriesEditors: "collection-editor",
   bookAuthors: "container-author",
   contributors: "contributor",
+  recipients: "recipient",
+  interviewees: "author",
+  interviewers: "interviewer",
+  presenters: "author",
+  inventors: "author",
+  programmers: "author",
+  artists: "author",
+  cartographers: "author",
+  sponsors: "author",
+  directors: "director",
 };
 const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 
@@ -73,15 +83,14 @@ export function piecesOf(text: string): Piece[] {
   return nodes.filter(isItem).map((node) => ({
     line: node.position?.start.line ?? 1,
     read(): Found {
+      const tags = [...childrenOf(node, "subject").flatMap(tagOf), ...collectionsOf(node)];
       if (nameOf(node) === "Memo")
-        throw new BadEntry(
-          "is a note that belongs to no work. Export it from Zotero as Markdown, and add that",
-        );
+        return { record: {}, isNote: true, tags, notes: [textAt(node, "value") ?? ""] };
       const attachments = nameOf(node) === "Attachment" ? [node] : linked(node, "link");
       return {
         record: recordOf(node, resolve),
         key: textAt(node, "citationKey"),
-        tags: [...childrenOf(node, "subject").flatMap(tagOf), ...collectionsOf(node)],
+        tags,
         notes: linked(node, "isReferencedBy").flatMap((memo) => textAt(memo, "value") ?? []),
         paths: attachments.flatMap(
           (one) => attributeOf(childOf(one, "resource") ?? childOf(one, "path"), "resource") ?? [],

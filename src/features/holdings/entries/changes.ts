@@ -32,6 +32,15 @@ export function changedFields(
   };
 }
 
+/** Those that the work has no value for, unless she has cleared them. */
+export function lackingFields({ now }: Known, record: CslRecord): CslRecord | null {
+  const present: CslRecord = recordOf(now);
+  const lacking = Object.entries(record).filter(
+    ([field]) => present[field] === undefined && !isHers(now, field),
+  );
+  return lacking.length > 0 ? Object.fromEntries(lacking) : null;
+}
+
 /** A tag that she has taken off is not put back. */
 export function newTags({ row, now, corrections }: Known, tags: string[]): string[] {
   return tags.filter(

@@ -2,7 +2,7 @@ import { CslRecord } from "../../../base/citations/csl.ts";
 import { sha256 } from "../../../base/core/hash.ts";
 import { clip } from "../../../base/core/markdown-text.ts";
 import { hyphenated, series } from "../../../base/core/words.ts";
-import { describedAs, withCorrection } from "../../../kernel/library/description.ts";
+import { describedAs, untitled, withCorrection } from "../../../kernel/library/description.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Work } from "../../../kernel/library/manifest.ts";
 import { withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
@@ -12,11 +12,14 @@ import { readMaster } from "../intake/master.ts";
 import type { Given, Shelver } from "../intake/shelving.ts";
 import { faultOfTag, tidyTag } from "../intake/tagging.ts";
 import { shortId } from "../intake/works.ts";
-import { changedFields, newTags } from "./changes.ts";
+import { changedFields, lackingFields, newTags } from "./changes.ts";
 import { type AddedEntry, type Entry, IMPORTED } from "./entry.ts";
-import { asAttached, asNote } from "./given.ts";
-import type { Correction, Known, KnownWorks } from "./known-works.ts";
+import { asAttached, asNote, asOwnNote } from "./given.ts";
+import { type HeldNote, heldNotes, newNotes } from "./held-notes.ts";
+import { type Correction, type Known, type KnownWorks, keyLabel } from "./known-works.ts";
 import { areRivals, type Description, haveLikeTitles } from "./same-work.ts";
+
+const KEY_REMOVED = "What looks like a key or token was taken out of it: revoke that.";
 
 /** One entry, as an item of a proposal. */
 export interface Proposed {
@@ -24,6 +27,9 @@ export interface Proposed {
   mending: Mending;
   files: ProposedFile[];
 }
+
+/** Shelves a file, and says whether it has text. */
+type Take = (arrival: Arrival, given: Given) => Promise<boolean>;
 
 type Change = Pick<Correction, "fields" | "csl" | "retag">;
 
@@ -37,6 +43,7 @@ export class Enterer {
   /** The works that an entry of this batch has described. */
   private readonly described = new Set<string>();
   private readonly tagFaults = new Map<string, string | null>();
+  private notes: Promise<Map<string, HeldNote[]>> | null = null;
 
   constructor(library: Library, shelver: Shelver, limit: number) {
     this.library = library;
@@ -44,15 +51,16 @@ export class Enterer {
     this.limit = limit;
   }
 
-  /** `take` shelves a file, and says whether it has text. */
-  async enter(entry: Entry, take: (arrival: Arrival, given: Given) => Promise<boolean>): Promise<void> {
+  async enter(entry: Entry, take: Take): Promise<void> {
     const { describedBy, files = [], notes = [] } = entry;
+    if (entry.isNote) return this.enterNote(entry, take);
     const known = await this.shelver.works.known();
     const marks = [...(entry.marks ?? [])];
     const clean = withoutKeys(this.library, JSON.stringify([entry.record, entry.key ?? ""]));
-    if (clean.removed > 0) marks.push("What looks like a key or token was taken out of it: revoke that.");
+    if (clean.removed > 0) marks.push(KEY_REMOVED);
     const [record, written] = JSON.parse(clean.text) as [unknown, string];
     const wanted = { ...describedAs(CslRecord.parse(record)), describedBy };
+    wanted.title ||= untitled(wanted.csl);
     const tags = this.fitTags(entry.tags ?? [], marks);
     const ownId = shortId(`entry ${JSON.stringify([written, wanted.csl])}`);
     const found = known.withId(ownId) ?? (await this.find(known, wanted, written, files));
@@ -63,11 +71,13 @@ export class Enterer {
     if (isWithdrawn) marks.push("You have withdrawn this work, and it stays so.");
     const changes = found && !isWithdrawn ? this.changesTo(found, wanted, key, tags, marks) : [];
     const writes = await this.corrections(work, changes, describedBy);
-    if (key && found) known.file(`key ${key}`, work);
+    if (key && found) known.file(keyLabel(key), work);
+    const isFirst = !this.described.has(work.row.id);
     this.described.add(work.row.id);
 
     for (const file of files) if (await take(file, asAttached(work, entry.flags))) work.hasFile = true;
-    for (const note of notes) await take(...asNote(work, note));
+    for (const { text, replaces } of newNotes(notes, notes.length > 0 ? await this.notesOn(work) : []))
+      await take(...asNote(work, text, isFirst ? replaces : []));
     const { id, title } = work.now;
     const outcome = !found ? "new" : changes.length > 0 ? "joined" : "unchanged";
     const told = marks.map((mark) => withoutKeys(this.library, mark).text);
@@ -86,6 +96,23 @@ export class Enterer {
       },
       files: writes,
     });
+  }
+
+  private async enterNote({ notes = [], tags = [] }: Entry, take: Take): Promise<void> {
+    for (const note of notes) {
+      const marks: string[] = [];
+      const [arrival, given] = asOwnNote(withoutKeys(this.library, note).text, this.fitTags(tags, marks));
+      const { id = "", title = "" } = given.placed?.work ?? {};
+      const outcome = (await this.shelver.works.known()).withId(id) ? "unchanged" : "new";
+      if (withoutKeys(this.library, note).removed > 0) marks.push(KEY_REMOVED);
+      this.added.push({ work: id, key: null, title, outcome, hasText: await take(arrival, given), marks });
+    }
+  }
+
+  private async notesOn({ row, isHeld }: Known): Promise<HeldNote[]> {
+    if (!isHeld) return [];
+    this.notes ??= heldNotes(this.library);
+    return (await this.notes).get(row.id) ?? [];
   }
 
   /** The surest sign first. */
@@ -126,10 +153,9 @@ export class Enterer {
   ): Change[] {
     const retags = newTags(work, tags).map((tag) => ({ fields: {}, retag: { tag } }));
     if (this.described.has(work.row.id)) {
-      marks.push(
-        "An earlier entry is of the same work, so only this one's tags, notes and files were taken.",
-      );
-      return retags;
+      marks.push("An earlier entry is of the same work, so this one only adds what that lacks.");
+      const csl = lackingFields(work, wanted.csl ?? {});
+      return csl ? [{ fields: {}, csl }, ...retags] : retags;
     }
     const { csl, kept } = changedFields(work, wanted.csl ?? {}, wanted.describedBy ?? IMPORTED);
     if (kept.length > 0) marks.push(`Your correction of its ${series(kept)} stands.`);

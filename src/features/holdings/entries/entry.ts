@@ -6,8 +6,9 @@ export const IMPORTED = "import";
 
 /** A work as a catalogue describes it: hers, or a service's. It may come with no file. */
 export interface Entry {
-  /** It must have a title. */
   record: CslRecord;
+  /** Set when it is no work, but only her `notes`. */
+  isNote?: true;
   key?: string | undefined;
   tags?: string[] | undefined;
   /** Her notes on it, as Markdown. */

@@ -1,9 +1,12 @@
+import { sha256 } from "../../../base/core/hash.ts";
 import { clip } from "../../../base/core/markdown-text.ts";
 import { NO_IDENTIFIERS } from "../extract/identifiers.ts";
 import { SPECIES } from "../identify/titles.ts";
 import type { Arrival } from "../intake/gather.ts";
 import type { Described } from "../intake/shelf-marks.ts";
 import type { Given } from "../intake/shelving.ts";
+import { shortId } from "../intake/works.ts";
+import { noteFile } from "./held-notes.ts";
 import type { Known } from "./known-works.ts";
 
 /** A file that an entry names is a file of its work, whatever the file says of itself. */
@@ -26,21 +29,42 @@ export function asAttached({ row, now }: Known, flags: string[] = []): Given {
   };
 }
 
+const NOTE = {
+  ...NO_IDENTIFIERS,
+  authors: [],
+  year: null,
+  species: "note",
+  describedBy: "file",
+} satisfies Partial<Described>;
+
 /** Her note is a work of its own, about the other, so that its words are never taken for the authors'. */
-export function asNote({ now }: Known, note: string): [Arrival, Given] {
+export function asNote({ now }: Known, note: string, replaces: string[]): [Arrival, Given] {
   const { id, title, authors, year, doi, arxiv, isbn, ssrn } = now;
-  // With the work's id, the same words on two works are two notes.
-  const content = Buffer.from(`---\nabout: "${id}"\n---\n\n${note.trim()}\n`);
+  const { name, content } = noteFile(id, note);
   const identity: Described = {
-    ...NO_IDENTIFIERS,
+    ...NOTE,
     title: `Note on “${clip(title, 300)}”`,
-    authors: [],
-    year: null,
-    species: "note",
     identifiedBy: "title",
-    describedBy: "file",
     about: { title, authors, year, doi, arxiv, isbn, ssrn },
-    flags: ["reading-note"],
+    flags: ["reading-note", ...(replaces.length > 0 ? ["edited-note"] : [])],
   };
-  return [{ path: "", name: `note-${id.slice(0, 8)}.md`, unpack: async () => content }, { identity }];
+  return [
+    { path: "", name, unpack: async () => content },
+    { identity, replaces },
+  ];
+}
+
+/** A note on no work. As in Zotero, its first line is its title. */
+export function asOwnNote(note: string, tags: string[]): [Arrival, Given] {
+  const content = Buffer.from(`${note.trim()}\n`);
+  const id = shortId(`work ${sha256(content)}`);
+  const title = clip(note.trim().replace(/^#+ |\n.*/gs, ""), 120);
+  const work = { id, ...NOTE, title, ...(tags.length > 0 && { tags }) };
+  return [
+    { path: "", name: `note-${id.slice(0, 8)}.md`, unpack: async () => content },
+    {
+      identity: { ...NOTE, title, identifiedBy: "title", flags: [] },
+      placed: { work, shared: false, isVersion: false },
+    },
+  ];
 }

@@ -1,5 +1,6 @@
 import { citedWorks } from "../../../kernel/library/catalogue.ts";
-import { withCorrection } from "../../../kernel/library/description.ts";
+import { safeKey } from "../../../kernel/library/citation-keys.ts";
+import { isUntitled, withCorrection } from "../../../kernel/library/description.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import {
   type ManifestRows,
@@ -22,6 +23,11 @@ export interface Known {
   corrections: Correction[];
   isHeld: boolean;
   hasFile: boolean;
+}
+
+/** Keys that differ only in case, or in signs that go out as hyphens, are one key in a manuscript. */
+export function keyLabel(key: string): string {
+  return `key ${(safeKey(key) || key).toLowerCase()}`;
 }
 
 /** Finds the work that a description is of, without a search of the whole catalogue for each. */
@@ -79,7 +85,7 @@ export class KnownWorks {
       ...lastingIdsOf(now),
       ...[row, now].map(({ title }) => `title ${folded(title)}`),
       ...(now.isbn ? [`isbn ${now.isbn}`] : []),
-      ...keys.map((key) => `key ${key}`),
+      ...keys.map((key) => keyLabel(key)),
     ];
     for (const label of new Set(labels)) this.file(label, work);
   }
@@ -97,10 +103,10 @@ export class KnownWorks {
     if (!this.hasKeys)
       for (const cited of citedWorks(this.library.main)) {
         const work = this.withId(cited.id);
-        if (work) this.file(`key ${cited.key}`, work);
+        if (work) this.file(keyLabel(cited.key), work);
       }
     this.hasKeys = true;
-    return this.under(`key ${key}`);
+    return this.under(keyLabel(key));
   }
 
   withFile(hash: string): Known | undefined {
@@ -117,6 +123,8 @@ export class KnownWorks {
 
   /** By a book's ISBN, or by title, first author and year. */
   described(wanted: Description): Known[] {
+    // One person writes many letters in a year.
+    if (isUntitled(wanted)) return [];
     const books = wanted.isbn && isWholeBook(wanted) ? this.under(`isbn ${wanted.isbn}`) : [];
     return [
       ...books.filter(

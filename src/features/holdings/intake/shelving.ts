@@ -1,6 +1,7 @@
 import type { Actor } from "../../../base/core/actor.ts";
 import { jsonFile, sha256 } from "../../../base/core/hash.ts";
 import { inMib } from "../../../base/core/limits.ts";
+import { timestamp } from "../../../base/core/machine.ts";
 import { hyphenated } from "../../../base/core/words.ts";
 import { BlobWriter } from "../../../base/git/blob-writer.ts";
 import { blobId } from "../../../base/git/repository.ts";
@@ -47,6 +48,8 @@ interface Catalogued {
 export interface Given {
   identity: Described;
   placed?: Placed;
+  /** The ids of her notes of which this is a later wording. */
+  replaces?: string[];
 }
 
 export function identifiersIn({ doi, arxiv, isbn, ssrn }: Identifiers): Identifiers {
@@ -93,6 +96,10 @@ export class Shelver {
       extracted,
       given?.placed,
     );
+    for (const old of given?.replaces ?? []) {
+      const [time, reason] = [timestamp(this.library.machine.now()), "It was edited in your catalogue"];
+      files.push(await this.entry("tombstones", { id: old, time, reason, successor: work.id }));
+    }
     const flags = [...catalogued.flags, ...stored.flags];
     const outcome = { outcome: "shelved" as const, flags, reason: null };
     const identifiers = identifiersIn(identity);

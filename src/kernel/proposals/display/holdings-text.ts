@@ -21,6 +21,7 @@ const FLAGS: Record<string, string> = {
   "look-up-failed": "its details could not be looked up",
   "not-in-lfs": "it is large, and Git LFS was not installed",
   "same-work": "another file has the same DOI, and they are one work",
+  "edited-note": "it takes the place of an earlier wording, which stays readable",
   "joins-entry": "it is the text of a work that was in the catalogue without one",
   "other-version": "it seems to be another version of a work that is here, and both are kept as one work",
   "reading-note": "it is your note about a work, and is cited as a note, not as that work's authors",

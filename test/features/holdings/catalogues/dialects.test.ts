@@ -169,3 +169,13 @@ test("a catalogue that was pasted from a page is read as the file would be", asy
   );
   expect(fenced?.entries).toEqual((await read("a.json", ZOTERO_JSON))?.entries);
 });
+
+test("an accented first name is no particle, and commands of layout are no words", async () => {
+  const bib = String.raw`@techreport{a, title = {\mbox{X-ray} peat}, author = {{\'{E}}mile Vale}, year = {{\noopsort{b}}1973}}`;
+  expect((await read("a.bib", bib))?.entries[0]?.record).toEqual({
+    type: "report",
+    title: "X-ray peat",
+    author: [{ given: "Émile", family: "Vale" }],
+    issued: { "date-parts": [[1973]] },
+  });
+});

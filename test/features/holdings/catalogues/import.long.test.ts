@@ -153,3 +153,64 @@ test("a committed catalogue leaves the inbox, and a LaTeX document's references 
     faults: [{ problem: expect.stringContaining("add it by itself") }],
   });
 });
+
+test("notes go out with their work and come back unchanged, and an edited one supersedes the old", async () => {
+  const cli = empty.fork();
+  const bib = (annote: string) => ({
+    "a.bib": `@book{vale, title = {Peat}, annote = {${annote}}, comment = {Ask Berg}}`,
+  });
+  await cli.add(bib("Only 5\\% of the cores are dated.\n\n{@}berg (2019) has more."), "--merge");
+  const first = "Only 5% of the cores are dated.\n\n@berg (2019) has more.";
+  expect(await cli.json("export", "csl-json")).toMatchObject([{ annote: expect.stringContaining(first) }]);
+  for (const [format, name] of [
+    ["bibtex", "b.bib"],
+    ["csl-json", "b.json"],
+  ] as const) {
+    const again = await cli.add({ [name]: await cli.text("export", format) });
+    expect([again.proposal, ...outcomes(again)]).toEqual([null, "unchanged"]);
+  }
+  const edited = await cli.add(bib("Only 8\\% of the cores are dated. Berg (2019) has more."), "--merge");
+  expect(edited.files).toMatchObject([{ flags: ["reading-note", "edited-note"] }]);
+  const text = await cli.text("export", "bibtex");
+  expect([/Only 8/.test(text), /Ask Berg/.test(text), /Only 5/.test(text)]).toEqual([true, true, false]);
+  expect(await cli.text("search", "cores")).not.toContain("Only 5");
+  expect((await cli.run("check")).code).toBe(0);
+  expect((await cli.failure("export", "bibtex", "--style", "apa")).message).toContain("--style is only");
+});
+
+test("letters with no title and a note on no work come in, and a key in other capitals takes none away", async () => {
+  const cli = empty.fork();
+  const letter = (id: string, day: number) => ({
+    id,
+    type: "personal_communication",
+    genre: "Letter",
+    author: [{ family: "Vale", given: "Nora" }],
+    issued: { "date-parts": [[1901, 3, day]] },
+  });
+  const memo =
+    '<bib:Memo rdf:about="#n"><rdf:value>&lt;h1&gt;Plan&lt;/h1&gt;&lt;p&gt;Visit the bog.&lt;/p&gt;</rdf:value><dc:subject>todo</dc:subject></bib:Memo>';
+  const files = {
+    "a.json": JSON.stringify([letter("first", 1), letter("second", 2)]),
+    "b.rdf": ZOTERO_RDF.replace("</rdf:RDF>", `${memo}</rdf:RDF>`),
+  };
+  expect(outcomes(await cli.add(files, "--merge", "--no-tags"))).toEqual(["new", "new", "new", "new"]);
+  expect((await cli.add(files, "--no-tags")).proposal).toBeNull();
+  expect(await item(cli, "first")).toEqual({ ...letter("first", 1), "citation-key": "first" });
+  expect(await works(cli)).toContainEqual(
+    expect.objectContaining({ title: "Plan", kind: "note", tags: ["todo"] }),
+  );
+  expect(await cli.text("holdings")).toContain("Untitled letter");
+  const rival = await cli.add({ "c.bib": "@book{FIRST, title = {Drains}}" }, "--merge");
+  expect(rival.entries?.[0]?.marks[0]).toContain("Its key belongs to");
+  expect(await item(cli, "first")).toMatchObject({ genre: "Letter" });
+  expect((await cli.run("check")).code).toBe(0);
+});
+
+test("a second entry of one work fills in the first", async () => {
+  const cli = imported.fork();
+  const entry = "title = {Peat and water}, author = {Vale, Nora}, year = 2001";
+  const bib = { "a.bib": `@book{bare, ${entry}}\n@book{full, ${entry}, publisher = {Fell Press}}` };
+  await cli.add(bib, "--merge");
+  expect(await item(cli, "bare")).toMatchObject({ publisher: "Fell Press" });
+  expect((await cli.add(bib)).proposal).toBeNull();
+});
