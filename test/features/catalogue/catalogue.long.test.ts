@@ -44,6 +44,9 @@ test("maintain offers what works lack once, in one proposal, and her corrections
   services.requests = [];
   await cli.text("maintain");
   expect(services.requests).toEqual([]);
+  const refusing = cli.fork(services.env);
+  await refusing.text("reject", "3", "--reason", "Not wanted");
+  expect(await refusing.text("maintain")).not.toContain("Details were found");
   await cli.json("merge", "3");
   await cli.json("merge", "2");
   expect((await exported(cli))[0]).toMatchObject({ id: tides?.id, title: TITLE, volume: "12", page: "7-8" });

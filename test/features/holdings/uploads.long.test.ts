@@ -26,6 +26,20 @@ describe("files that are uploaded to the inbox", () => {
     expect(await scene.say(pull.number, "/search yaks")).toContain("thin air");
   });
 
+  test("a catalogue passes the checks, and so does a later one with an edited note", async () => {
+    const { repo, bob } = scene;
+    for (const depth of ["two", "three"]) {
+      const bib = `@book{vale, title = {Peat}, author = {Vale, Nora}, annote = {The bog is ${depth} metres deep.}}`;
+      await repo.push(bob, depth, { [`store/inbox/${depth}.bib`]: bib });
+      const pull = repo.pull((await repo.openPull(bob, depth, "Add files via upload")).number);
+      await scene.attend();
+      expect(pull.body).toContain(depth === "two" ? "Without text" : "earlier wording");
+      expect(scene.checksOn(pull)).toEqual(ALL_PASS);
+      await mergeNewest(scene);
+      expect(await inbox()).toEqual(["store/inbox/README.md"]);
+    }
+  });
+
   test("on approved main, get one proposal, which does not come back once she closes it", async () => {
     const { repo, ada } = scene;
     const yaks = "# Yaks at altitude\n\nYaks thrive in thin air.\n";

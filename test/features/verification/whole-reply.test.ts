@@ -14,6 +14,7 @@ const stage = stageFor({
     `We sowed in April. ${YIELD}. Slugs were rare.`,
   ),
   "moss.md": paper("Earthworms", "Ida Moss", 2019, `We dug in May. ${WORMS}.`),
+  "brandt.bib": `@book{salt, author = {Brandt, Ivo}, title = {Salt}, year = 1987, abstract = {${YIELD}.}}`,
 });
 
 type Opinion = [kind: string, verdict: string | null, evidence?: string];
@@ -168,6 +169,7 @@ describe("code's own checks", () => {
     ["a result with no sum shown", "Mulched beds gave 12 kg more.", "number"],
     ["an altered quotation", "They write that “mulched beds yielded far more beans”.", "quotation"],
     ["a work that she lacks", "Mulched beds gave 42 kg (Stone et al., 2004).", "not-held"],
+    ["a work without text", "Mulched beds gave 42 kg (Brandt, 1987).", "not-held"],
   ])("overrule “supported” for %s", async (_, text, fault) => {
     expect((await checking(text, TRUE)).claims).toMatchObject([{ verdict: "unsupported", fault }]);
   });
