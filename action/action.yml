@@ -13,6 +13,9 @@ inputs:
   openai-api-key:
     description: A key for OpenAI's models.
     required: false
+  openalex-api-key:
+    description: A key that raises OpenAlex's daily allowance of searches, for `/find`.
+    required: false
   base-url:
     description: The address of a server that speaks Chat Completions, for the `compatible` provider.
     required: false

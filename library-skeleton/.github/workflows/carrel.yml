@@ -78,6 +78,7 @@ jobs:
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
           anthropic-workspace-id: ${{ secrets.ANTHROPIC_WORKSPACE_ID }}
           openai-api-key: ${{ secrets.OPENAI_API_KEY }}
+          openalex-api-key: ${{ secrets.OPENALEX_API_KEY }}
           base-url: ${{ vars.CARREL_BASE_URL }}
           api-key: ${{ secrets.CARREL_API_KEY }}
           model: ${{ vars.CARREL_MODEL }}

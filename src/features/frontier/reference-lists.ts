@@ -34,8 +34,6 @@ const NOT_THEIRS = new RegExp(
   String.raw`^---\n[\s\S]*?\n---\n|\n${READERS_NOTE}[\s\S]*?(?=\n<!-- page |$)`,
   "g",
 );
-/** Some publishers' XML has nothing between an entry's fields: "Olsen TSRecovery of…Rehabil199475394". */
-const RUN_TOGETHER = /(?<=\p{L}{2})((?:19|20)\d\d)\d{2}.*/u;
 const OPENS =
   /^(?:\p{Ll}{2,3} ){0,2}\p{Lu}[\p{L}'’ -]{1,40}(?:, \p{Lu}| \p{Lu}{1,3}\b)|^(?:\p{Lu}\. ?)+\p{Lu}|^[—–_-]{2}/u;
 
@@ -60,9 +58,7 @@ export function referencesOf(view: LibraryView, copy: AccessCopy): ReferenceList
 export function referencesIn(whole: string, isExact: boolean): ReferenceList {
   const text = whole.replace(NOT_THEIRS, (part) => "\n".repeat(Buffer.byteLength(part)));
   const layout = layoutOf(text);
-  const entries = isExact
-    ? numbered(layout.entries.flatMap(withoutKey).map(parted), text)
-    : rejoined(layout.entries);
+  const entries = isExact ? numbered(layout.entries.flatMap(withoutKey), text) : rejoined(layout.entries);
   const found = new Map(entries.map(({ text: entry }) => [entry, listedAs(entry)]));
   const written = new WrittenCitations([...found.values()].flatMap(({ parts }) => signatures(parts)));
   const isCiting = entries.length > 0 || text.includes("[^");
@@ -132,18 +128,6 @@ function opensAfter(last: string, text: string): boolean {
 /** In XML, a paragraph of one word is an entry too, and not the key of the next. */
 function withoutKey({ key, ...entry }: Entry): Entry[] {
   return key ? [{ text: key }, entry] : [entry];
-}
-
-/** Where the numbers are run together too, a DOI cannot be told from what follows it, so they are left off. */
-function parted(entry: Entry): Entry {
-  if (!RUN_TOGETHER.test(entry.text.replace(/\S*(?:https?:|(?<!\d)10\.\d{4,9}\/)\S+/g, ""))) return entry;
-  const text = entry.text
-    .replace(RUN_TOGETHER, " $1")
-    .replace(
-      /(?<=\p{Lu}|\p{Ll}{3})(?=\p{Lu}\p{Ll})|(?<=\p{Ll}{3}| [JS]r)(?=\p{Lu})|(?<= \p{Lu}{1,2})(?=A \p{Ll})/gu,
-      " ",
-    );
-  return { ...entry, text };
 }
 
 /** XML may leave the numbering to the reader. It counts only if the text cites by numbers that end where the list does. */

@@ -28,6 +28,7 @@ const VARIABLE_OF_INPUT = {
   "openai-api-key": "OPENAI_API_KEY",
   "base-url": "CARREL_BASE_URL",
   "api-key": "CARREL_API_KEY",
+  "openalex-api-key": "OPENALEX_API_KEY",
   model: "CARREL_MODEL",
   backup: "CARREL_BACKUP",
 };

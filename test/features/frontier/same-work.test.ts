@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { partsOf } from "../../../src/features/frontier/entry-parts.ts";
 import { referencesIn } from "../../../src/features/frontier/reference-lists.ts";
 import { sameWorks } from "../../../src/features/frontier/same-work.ts";
+import { readJats } from "../../../src/features/holdings/extract/jats/jats.ts";
 
 const TITLE = "Straw mulch slows evaporation from sandy soil";
 const worksAmong = (...entries: string[]): number =>
@@ -59,14 +60,27 @@ test("a printed list is mended, and takes in neither the paper's own DOI nor her
   ]);
 });
 
-test("XML with no numbers and no spaces is read, and a DOI that runs into a PubMed id is left out", () => {
-  const { listed, unread } = referencesIn(
-    "Straw helps [1,2]. Vetch does too [3].\n\n## References\n\nVale NJReed TStraw mulchSoil Res202112101–10910.1234/a120303878\n\nSoilBase\n\nMoss KWinter vetchSoil Res201841–9",
-    true,
+test("XML that leaves numbers and stops to a style sheet is read, with its DOIs", () => {
+  const name = (family: string, given: string): string =>
+    `<name><surname>${family}</surname><given-names>${given}</given-names></name>`;
+  const fields = (tagged: Record<string, string>): string[] =>
+    Object.entries(tagged).map(([tag, value]) => `<${tag}>${value}</${tag}>`);
+  const details = fields({ source: "Soil Res", year: "2021", volume: "12", fpage: "101", lpage: "109" });
+  const ids = "<pub-id>10.1234/a1</pub-id><pub-id>20303878</pub-id><pub-id>PMC77</pub-id>";
+  const references = [
+    `<mixed-citation>${name("Vale", "NJ")}${name("Reed", "T")}<article-title>Straw mulch</article-title>${details.join("")}${ids}</mixed-citation>`,
+    `<mixed-citation>${name("Birk", "B")} (<year>2019</year>) <italic>Birch</italic><sup>2</sup>.</mixed-citation>`,
+    `<element-citation>\n<person-group>${name("Moss", "K")}<etal/></person-group>\n<article-title>Why vetch?</article-title>\n${details.join("\n")}</element-citation>`,
+  ];
+  const read = readJats(
+    Buffer.from(
+      `<article><front><article-meta/></front><body><p>Straw helps [1,2]. Vetch does too [3].</p></body><back><ref-list><ref>${references.join("</ref><ref>")}</ref></ref-list></back></article>`,
+    ),
   );
-  expect(listed.map(({ entry, parts, sentences }) => [entry, parts.doi, sentences[0]?.start])).toEqual([
-    ["Vale NJ Reed T Straw mulch Soil Res 2021", null, 0],
-    ["Moss K Winter vetch Soil Res 2018", null, 19],
+  const { listed } = referencesIn(read.readable ? read.markdown : "", true);
+  expect(listed.map(({ entry, parts, sentences }) => [entry, parts.doi, sentences.length])).toEqual([
+    ["Vale NJ, Reed T. Straw mulch. Soil Res. 2021 12 101–109. 10.1234/a1; 20303878; PMC77", "10.1234/a1", 1],
+    [expect.stringMatching(/^Birk B \(2019\) Birch\S+$/), null, 1],
+    ["Moss K, et al. Why vetch? Soil Res. 2021 12 101–109", null, 1],
   ]);
-  expect(unread).toBe(1);
 });

@@ -119,6 +119,7 @@ describe("the bundled Action", () => {
     });
     const mistakes: [Record<string, string>, string][] = [
       [{ "INPUT_GITHUB-TOKEN": "" }, "github-token is empty"],
+      [{ "INPUT_OPENALEX-API-KEY": "two words" }, "openalex-api-key has a space"],
       [{ "INPUT_OPENAI-API-KEY": "two words" }, "openai-api-key has a space"],
       [{ "INPUT_BASE-URL": "localhost:11434" }, "base-url is not a web address"],
       [{ "INPUT_API-KEY": "key" }, "base-url is not"],

@@ -14,7 +14,7 @@ import { faultOfTag, tidyTag } from "../intake/tagging.ts";
 import { shortId } from "../intake/works.ts";
 import { changedFields, newTags } from "./changes.ts";
 import { type AddedEntry, type Entry, IMPORTED } from "./entry.ts";
-import { asAttached, asNote } from "./given.ts";
+import { asAttached, asNote, asVersion } from "./given.ts";
 import type { Correction, Known, KnownWorks } from "./known-works.ts";
 import { areRivals, type Description, haveLikeTitles } from "./same-work.ts";
 
@@ -56,6 +56,10 @@ export class Enterer {
     const tags = this.fitTags(entry.tags ?? [], marks);
     const ownId = shortId(`entry ${JSON.stringify([written, wanted.csl])}`);
     const found = known.withId(ownId) ?? (await this.find(known, wanted, written, files));
+    if (!found && entry.versionOf) {
+      for (const file of files) await take(file, asVersion(entry.versionOf, wanted, entry.flags));
+      return;
+    }
     const key = freeKey(known, written, found, marks);
 
     const work = found ?? newWork(known, wanted, ownId, key, tags);

@@ -1,4 +1,5 @@
 import type { CslRecord } from "../../../base/citations/csl.ts";
+import type { Work } from "../../../kernel/library/manifest.ts";
 import type { Arrival } from "../intake/gather.ts";
 
 /** The `describedBy` of what came from her own catalogue. */
@@ -19,6 +20,8 @@ export interface Entry {
   marks?: string[] | undefined;
   /** For its files, such as `retracted`. */
   flags?: string[] | undefined;
+  /** The held work of which its files are another version, as a paper is of its preprint. */
+  versionOf?: Work | undefined;
 }
 
 export interface AddedEntry {

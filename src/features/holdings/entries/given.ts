@@ -1,29 +1,31 @@
 import { clip } from "../../../base/core/markdown-text.ts";
+import type { Work } from "../../../kernel/library/manifest.ts";
 import { NO_IDENTIFIERS } from "../extract/identifiers.ts";
 import { SPECIES } from "../identify/titles.ts";
 import type { Arrival } from "../intake/gather.ts";
 import type { Described } from "../intake/shelf-marks.ts";
 import type { Given } from "../intake/shelving.ts";
 import type { Known } from "./known-works.ts";
+import type { Description } from "./same-work.ts";
 
 /** A file that an entry names is a file of its work, whatever the file says of itself. */
 export function asAttached({ row, now }: Known, flags: string[] = []): Given {
-  const { title, authors, year, doi, arxiv, isbn, ssrn, describedBy = "file" } = now;
-  const species = SPECIES.find((one) => one === now.species) ?? "report";
-  const identifiers = { doi, arxiv, isbn, ssrn };
+  return { identity: identityOf(now, flags), placed: { work: row, shared: true, isVersion: false } };
+}
+
+/** The file joins a held work under a description of its own, as it would from her disk. */
+export function asVersion(work: Work, described: Description, flags: string[] = []): Given {
   return {
-    identity: {
-      title,
-      authors,
-      year,
-      species,
-      ...identifiers,
-      identifiedBy: "metadata",
-      describedBy,
-      flags,
-    },
-    placed: { work: row, shared: true, isVersion: false },
+    identity: { ...identityOf(described, [...flags, "other-version"]), csl: described.csl },
+    placed: { work, shared: true, isVersion: true },
   };
+}
+
+function identityOf(described: Description, flags: string[]): Described {
+  const { title, authors, year, doi, arxiv, isbn, ssrn, describedBy = "file" } = described;
+  const species = SPECIES.find((one) => one === described.species) ?? "report";
+  const identifiers = { doi, arxiv, isbn, ssrn };
+  return { title, authors, year, species, ...identifiers, identifiedBy: "metadata", describedBy, flags };
 }
 
 /** Her note is a work of its own, about the other, so that its words are never taken for the authors'. */

@@ -7,7 +7,7 @@ export const EXTRACTORS = {
   markdown: "markdown/v2",
   text: "text/v2",
   latex: "latex/v1",
-  jats: "jats/v1",
+  jats: "jats/v2",
 };
 
 /** How many versions today's reader is ahead of this one. Below 0 for a copy that a later Carrel made. */

@@ -10,6 +10,7 @@ import type { Version } from "../../../base/external/look-ups/open-copy.ts";
 import { describedAs } from "../../../kernel/library/catalogue.ts";
 import { describeWork } from "../../../kernel/library/citation.ts";
 import type { Library } from "../../../kernel/library/library.ts";
+import type { Work } from "../../../kernel/library/manifest.ts";
 import type { Entry } from "../entries/entry.ts";
 import type { KnownWorks } from "../entries/known-works.ts";
 import { extract } from "../extract/extract.ts";
@@ -115,9 +116,10 @@ export class Fetcher {
     if (same) return { ...same, retracted, notes: [...warning, ...problems] };
     const why =
       problems.length > 0 ? ["No open copy could be had.", ...problems] : ["No open copy was found."];
+    const { note, versionOf } = this.kinOf(record, copy !== null);
     const notes = [
       ...warning,
-      ...this.kinOf(record),
+      ...(note ? [note] : []),
       ...(copy ? [provenanceOf(copy)] : [...why, ...silent, ...(all.remark ? [all.remark] : [])]),
       ...(copy && failed.includes("Crossref")
         ? ["Crossref gave no answer, so a retraction may have been missed."]
@@ -125,7 +127,8 @@ export class Fetcher {
     ];
     const name = `${stem.replace(/[^\w.-]+/g, "_").slice(0, NAME_CHARS)}${copy?.version ? `-${copy.version}` : ""}`;
     const files = copy ? [await this.keep(copy.bytes, `${name}.${copy.extension}`)] : [];
-    this.entries.push({ record, describedBy, files, marks: notes, flags: retracted ? ["retracted"] : [] });
+    const flags = retracted ? ["retracted"] : [];
+    this.entries.push({ record, describedBy, files, marks: notes, flags, versionOf });
     const work = describeWork({ id: "", ...describedAs(record) });
     const result: Result = {
       outcome: copy ? "copy" : "record",
@@ -182,15 +185,20 @@ export class Fetcher {
     return { outcome: state, work: describeWork(work), waitsIn: proposal };
   }
 
-  /** What she holds of a work that is fetched all the same. */
-  private kinOf(record: CslRecord): string[] {
+  /** What she holds of a work that is fetched all the same. A record alone joins nothing: its pages are not her text's. */
+  private kinOf(record: CslRecord, hasCopy: boolean): { note?: string; versionOf?: Work } {
     const standing = standingOf(this.library, this.known, record);
-    if (standing) return standing.state === "without-text" ? ["You hold its record already."] : [];
+    if (standing) return standing.state === "without-text" ? { note: "You hold its record already." } : {};
     const described = describedAs(record);
     const other = this.library.main.works().find((work) => looksLikeVersion(described, work));
-    return other
-      ? [`You seem to hold another version of it, which stays apart: ${describeWork(other)}.`]
-      : [];
+    if (!other) return {};
+    // A preprint has one published form.
+    if (!hasCopy || this.entries.some(({ versionOf }) => versionOf?.id === other.id))
+      return { note: `You seem to hold another version of it, which stays apart: ${describeWork(other)}.` };
+    return {
+      note: `It joins a work that you hold, as another version: ${describeWork(other)}.`,
+      versionOf: other,
+    };
   }
 
   private async keep(bytes: Buffer, name: string): Promise<Arrival> {

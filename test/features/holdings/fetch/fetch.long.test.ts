@@ -222,6 +222,20 @@ test("/add proposes, with OpenAlex standing in for arXiv, and never reads a file
   expect(await cli.text("search", "Eddies breakwater")).toContain(title);
   web.pages = crossref("10.5555/eddies", title);
   expect(await said("/add 10.5555/eddies")).toContain("another version of it");
+  await cli.text("reject", "5", "--reason", "It has no text");
+  web.pages = {
+    ...crossref("10.5555/eddies", title, { volume: "7" }),
+    "/openalex/works/doi:10.5555/eddies": json(
+      openAlexWork("10.5555/eddies", title, [["https://press.test/e.pdf", "publishedVersion"]]),
+    ),
+    "press.test/e.pdf": { body: pdfOf([`${title}\n\nAda Reed\n\n${PROSE} It was revised.`, PROSE]) },
+  };
+  const joined = await cli.text("add", "10.5555/eddies", "--merge");
+  expect(joined).toContain("It joins a work that you hold");
+  expect(
+    (await cli.json<CslItem[]>("export", "csl-json")).filter((one) => one.title === title),
+  ).toMatchObject([{ DOI: "10.5555/eddies", type: "article-journal", volume: "7" }]);
+  expect(await cli.text("add", "10.5555/eddies", "2102.00020")).toMatch(/hold it already.*hold it already/s);
   expect(await said("/add carrel.yml")).toContain("is no DOI");
 });
 

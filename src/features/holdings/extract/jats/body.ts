@@ -2,6 +2,7 @@ import type { Element, ElementContent } from "hast";
 import { UNREADABLE } from "../markup/glyphs.ts";
 import { element, text, wordsOf } from "../markup/tree.ts";
 import { attributeOf, childOf, childrenOf, descendantsOf, nameOf, textIn, type Xml } from "../zipped/xml.ts";
+import { punctuated } from "./citation.ts";
 
 const TAGS = new Map(
   Object.entries({
@@ -27,8 +28,8 @@ const BLOCK = /^(?:body|back|table-wrap-foot|def-list|statement|speech|floats-gr
 const CAPTIONED = /^(?:fig|table-wrap|supplementary-material|media)$/;
 const ONE_LINE = /^(?:ref|fn|def-item|disp-formula|aff)$/;
 /** Their parts come with no spaces or stops between them. */
-const FIELDS =
-  /^(?:element-citation|nlm-citation|citation|name|person-group|ref|fn|def-item|disp-formula|aff|caption)$/;
+const FIELDS = /^(?:name|string-name|ref|fn|def-item|disp-formula|aff|caption)$/;
+const CITATION = /^(?:(?:element-|mixed-|nlm-)?citation|person-group)$/;
 const UNPRINTED = /^(?:object-id|institution-id|alt-text|journal-meta|colgroup|col)$/;
 /** A picture in one of these may be a sign or a formula. */
 const RUNNING_TEXT = /^(?:p|td|th|(?:inline|disp)-formula)$/;
@@ -51,7 +52,7 @@ const HEADINGS: Record<string, string> = {
 /** A part of an article as HTML. An element that is not known gives its text. `depth` is that of its headings. */
 export function htmlOf(node: Xml, depth = 2): ElementContent[] {
   const name = nameOf(node);
-  const inside = (): ElementContent[] => contentOf(node, depth);
+  const inside = (): ElementContent[] => contentOf(CITATION.test(name) ? punctuated(node) : node, depth);
   const tag = AS_IN_HTML.test(name) ? name : TAGS.get(name);
   if (UNPRINTED.test(name)) return [];
   // A table or a list may stand in the middle of a paragraph.
