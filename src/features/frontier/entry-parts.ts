@@ -35,7 +35,7 @@ const listOf = (one: string, between = AND): RegExp =>
 const AUTHORS = [
   listOf(`${SURNAME}, ${DOTTED}`),
   listOf(`${DOTTED} ?${SURNAME}`),
-  listOf(`(?!${MIDDLE_INITIAL})${SURNAME} ${BARE}`, `(?:${AND}| )`),
+  listOf(`(?!^${MIDDLE_INITIAL})${SURNAME} ${BARE}`, `(?:${AND}| )`),
   /^([^,.]+?(?:\b\p{Lu}\.[^,.]+?)*?)(?:(?:,| and ).*?)?(?<!\b\p{Lu})(?=\. |\.? \(?\d{4}\b|, [“"])/u,
 ];
 const DATE = new RegExp(

@@ -10,6 +10,8 @@ import { type Listed, referencesOf } from "./reference-lists.ts";
 import { partsOfWork, sameWorks } from "./same-work.ts";
 
 const WORDS_TO_FIND = 14;
+/** Each sentence is looked up in its text, which is slow for a work that thousands cite. */
+const MOST_CITERS = 10;
 const STATES = ["withList", "withoutList", "withoutText"] as const;
 
 /** How much of the library the answer rests on. */
@@ -139,14 +141,14 @@ function lacked(view: LibraryView, cited: Cited): Lacked {
     doi || arxiv
       ? `/add ${doi ?? `arXiv:${arxiv}`}`
       : `/find ${[...lead, ...words.slice(0, WORDS_TO_FIND)].join(" ")}`;
-  return { entry, doi, arxiv, command, citing: cited.citations.size, citedBy: citersIn(view, cited) };
+  return { entry, doi, arxiv, command, citing: cited.citations.size, citedBy: citersIn(view, cited, MOST_CITERS) };
 }
 
 function untidiness({ parts }: Listed): number {
   return parts.mayBeJournal || !parts.title ? Number.MAX_SAFE_INTEGER : parts.title.length;
 }
 
-function citersIn(view: LibraryView, { citations }: Cited, limit?: number): Citer[] {
+function citersIn(view: LibraryView, { citations }: Cited, limit: number): Citer[] {
   return [...citations.values()]
     .sort((a, b) => b.sentences.length - a.sentences.length)
     .slice(0, limit)

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { partsOf } from "../../../src/features/frontier/entry-parts.ts";
 import { referencesIn } from "../../../src/features/frontier/reference-lists.ts";
-import { sameWorks } from "../../../src/features/frontier/same-work.ts";
+import { partsOfWork, sameWorks } from "../../../src/features/frontier/same-work.ts";
 import { readJats } from "../../../src/features/holdings/extract/jats/jats.ts";
 
 const TITLE = "Straw mulch slows evaporation from sandy soil";
@@ -34,6 +34,27 @@ test.each([
   [`${APA} doi:10.1234/a1`, `${APA} doi:10.1234/b2`],
 ])("namesakes stay apart: %s / %s", (one, other) => {
   expect(worksAmong(one, other)).toBe(2);
+});
+
+test("a second author's initial is not taken for a middle one", () => {
+  expect(partsOf("Vale NJ, Reed T. Straw and Clover. Leeds: Shore Press; 2021.").title).toBe("Straw and Clover");
+});
+
+test.each([
+  [true, { title: `${TITLE}: a field trial` }],
+  [true, { authors: ["Vale, Nora J."], year: 2019 }],
+  [true, { authors: [], year: null }],
+  [true, { title: "Paillis", csl: { volume: "12", page: "101-109" } }],
+  [false, { authors: ["Kim Moss"] }],
+  [false, { title: "Straw mulch slows evaporation from clay soil" }],
+])("a catalogued work is known by its record alone: %s %j", (isSame, differences) => {
+  const blank = { id: "", species: "", doi: null, arxiv: null, isbn: null, ssrn: null };
+  const work = { ...blank, title: TITLE, authors: ["Nora Vale"], year: 2021, ...differences };
+  const [held, cited] = sameWorks([
+    { parts: partsOfWork(work), isHeld: true },
+    { parts: partsOf(APA), isHeld: false },
+  ]);
+  expect(held === cited).toBe(isSame);
 });
 
 test("a DOI that a line's end has cut is not offered", () => {
