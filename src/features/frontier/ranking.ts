@@ -141,7 +141,14 @@ function lacked(view: LibraryView, cited: Cited): Lacked {
     doi || arxiv
       ? `/add ${doi ?? `arXiv:${arxiv}`}`
       : `/find ${[...lead, ...words.slice(0, WORDS_TO_FIND)].join(" ")}`;
-  return { entry, doi, arxiv, command, citing: cited.citations.size, citedBy: citersIn(view, cited, MOST_CITERS) };
+  return {
+    entry,
+    doi,
+    arxiv,
+    command,
+    citing: cited.citations.size,
+    citedBy: citersIn(view, cited, MOST_CITERS),
+  };
 }
 
 function untidiness({ parts }: Listed): number {

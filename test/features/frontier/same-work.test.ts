@@ -37,7 +37,9 @@ test.each([
 });
 
 test("a second author's initial is not taken for a middle one", () => {
-  expect(partsOf("Vale NJ, Reed T. Straw and Clover. Leeds: Shore Press; 2021.").title).toBe("Straw and Clover");
+  expect(partsOf("Vale NJ, Reed T. Straw and Clover. Leeds: Shore Press; 2021.").title).toBe(
+    "Straw and Clover",
+  );
 });
 
 test.each([
