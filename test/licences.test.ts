@@ -9,5 +9,6 @@ test.each(["dist", "action/dist"])("%s carries PDFium's own notice, and not only
 test("the package carries citeproc's notice, and credits the citation styles", () => {
   const notices = readFileSync(new URL("../dist/LICENSES.txt", import.meta.url), "utf8");
   expect(notices).toMatch(/Frank Bennett[\s\S]*Common Public Attribution License 1\.0/);
+  expect(notices).toMatch(/14\. ADDITIONAL TERM: ATTRIBUTION[\s\S]*EXHIBIT B/);
   expect(notices).toContain("creativecommons.org/licenses/by-sa/3.0");
 });

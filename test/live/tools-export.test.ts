@@ -76,18 +76,32 @@ test("pandoc finds Word's headings, lists, table, notes and equations, and Libre
 });
 
 test.each([
-  ["apa", "Straw helps (Vale, 2021, p. 419)"],
-  ["vancouver", "Straw helps [1, p. 419]"],
-])("pdflatex and bibtex compile the LaTeX, for %s", async (style, cited) => {
-  const name = `tex-${style}`;
-  await exported("paper", `${name}.tex`, "--style", style);
+  ["", "Straw helps (Vale, 2021, p. 419)", "Ada Vale. Straw on dry"],
+  ["apa", "read (Reed & Moss, 2019, p. 7)", "Vale, A. (2021). Straw on dry"],
+  ["chicago", "Straw helps (Vale 2021, 419)", "Vale, Ada. 2021."],
+  ["chicago-notes", "Straw helps,1", "Vale, Ada. “Straw on Dry"],
+  ["vancouver", "Straw helps (1, p. 419)", "1. Vale A. Straw on dry"],
+])("the LaTeX compiles, in the style '%s' or else by BibTeX", async (style, cited, listed) => {
+  const name = `tex-${style || "plain"}`;
+  await exported("paper", `${name}.tex`, ...(style ? ["--style", style] : []));
   const latex = (): string => run("pdflatex", "-interaction=nonstopmode", "-halt-on-error", name);
   latex();
-  run("bibtex", name);
-  latex();
+  if (!style) {
+    run("bibtex", name);
+    latex();
+  }
   expect(latex()).not.toMatch(/undefined|Missing character/i);
   const page = run("pdftotext", `${name}.pdf`, "-");
-  for (const part of [cited, "α ≤ 5", "Not measured.", "Water (%)", "[U+4E2D]", "-glucans", "was retracted"])
+  for (const part of [
+    cited,
+    listed,
+    "α ≤ 5",
+    "Not measured.",
+    "Water (%)",
+    "[U+4E2D]",
+    "-glucans",
+    "was retracted",
+  ])
     expect(page).toContain(part);
   expectTextStayedText(page);
 });

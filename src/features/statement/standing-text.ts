@@ -2,6 +2,7 @@ import { sha256 } from "../../base/core/hash.ts";
 import { hyphenated } from "../../base/core/words.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { artifactPath, bodyOf } from "../drafts/artifact-file.ts";
+import { draftOnMain } from "../drafts/on-main.ts";
 import { DraftTables, type ProposedArtifact } from "../drafts/record.ts";
 import { draftMeant } from "../drafts/slash-commands.ts";
 import { itemOf } from "../drafts/standing.ts";
@@ -23,7 +24,7 @@ export interface StandingText {
 
 /** A name alone means the last version that is on `main`, or if none is, the last that waits. */
 export async function standingText(library: Library, name: string): Promise<StandingText> {
-  const { state, main, repository } = library;
+  const { state } = library;
   const meant = draftMeant(library, name);
   const all = state
     .of(DraftTables)
@@ -33,30 +34,17 @@ export async function standingText(library: Library, name: string): Promise<Stan
   const merged = all.findLast((one) => itemOf(state, one)?.status === "accepted");
   const draft = isNumbered ? meant : (merged ?? meant);
   const path = artifactPath(draft);
-  const file = await repository.read(main.commit, path);
-  const page = file?.toString() ?? draft.page;
-  const isEdited = page !== draft.page;
+  const { file, edited } = await draftOnMain(library, draft);
   return {
     draft,
     versions: all.filter(({ version }) => version <= draft.version),
     later: all.flatMap((one) =>
       one.version > draft.version && itemOf(state, one)?.status !== "rejected" ? one.version : [],
     ),
-    text: isEdited ? withoutFrame(page, draft) : bodyOf(draft),
+    text: edited ?? bodyOf(draft),
     path,
-    sha256: sha256(file ?? page),
+    sha256: sha256(file ?? draft.page),
     isOnMain: file !== null,
-    isEdited,
+    isEdited: edited !== null,
   };
-}
-
-/** Takes out the lines that Carrel put above and below the text. Whatever she has added among them stays. */
-function withoutFrame(edited: string, { page, body }: ProposedArtifact): string {
-  const filed = Buffer.from(page);
-  const frame = `${filed.subarray(0, body.start)}\n${filed.subarray(body.end)}`;
-  const own = new Set(frame.split("\n"));
-  return edited
-    .split(/\r?\n/)
-    .map((line) => (own.has(line) ? "" : line))
-    .join("\n");
 }

@@ -14,7 +14,7 @@ export function summaryOf(statement: Statement): string {
     ...useSentences(models),
     ...originSentences(passages),
     ...checkSentences(statement),
-    "The record cannot show AI use or edits made elsewhere, or whether a person reviewed the text.",
+    "The record cannot show AI use or edits made elsewhere, or whether a person reviewed the text. A passage that is not traced may still be a model's, reworded.",
     `This statement was made by a program from the record up to entry ${record.entry} (SHA-256 ${record.hash}).`,
   ].join(" ");
 }
@@ -57,6 +57,7 @@ function checkSentences({ passages, failedChecks, cells }: Statement): string[] 
   const contradicted = checked.filter(({ checks }) =>
     checks.some(({ result }) => result.startsWith("Contradicted")),
   ).length;
+  const byRules = checked.filter(({ checks }) => checks.every(({ model }) => model === OFFLINE)).length;
   const results = [
     `${upheld} supported`,
     `${never} not confirmed`,
@@ -67,6 +68,8 @@ function checkSentences({ passages, failedChecks, cells }: Statement): string[] 
     checked.length === 0
       ? "No passage, as now worded, has a result from a check against sources."
       : `${count(checked.length, "passage was", "passages were")} checked automatically against the sources held (${results.join(", ")}), and ${count(passages.length - checked.length, "was", "were")} not.`,
+    byRules > 0 &&
+      `For ${byRules} of those checked, fixed rules only compared the wording with a source's, and nothing judged the meaning.`,
     contradicted > 0 && `A check found ${contradicted} to be contradicted.`,
     failedChecks.length > 0 && `${count(failedChecks.length, "check")} failed to run.`,
     quoted + unverified > 0 &&

@@ -27,7 +27,8 @@ export function statementText(statement: Statement & { summary: string }, room: 
     [
       `${code(draft.path)} has the SHA-256 ${code(draft.sha256)}.`,
       !draft.onMain && "It is not on main, so this describes it as it was proposed.",
-      draft.edited && "Its file was edited after it was filed, and this describes it with those edits.",
+      draft.edited &&
+        "Its file was edited after it was filed, and this describes it with those edits. The record holds the text as filed, and not the edits.",
       draft.later.length > 0 && `It does not cover version ${series(draft.later.map(String), "or")}.`,
     ]
       .filter(Boolean)
@@ -44,11 +45,16 @@ export function statementText(statement: Statement & { summary: string }, room: 
     "## What this cannot know",
     bullets(limits(statement)),
     "## How to verify the record",
-    `In a clone of the library, the first command prints ${code(record.hash)}. The second verifies that each entry holds the hash of the one before it, and of its own files.`,
-    `\`\`\`sh\ngit show "$(git rev-parse --quiet --verify origin/record || echo record):${record.path}" | sha256sum\ncarrel check\n\`\`\``,
-    `In a plain copy of the record's files, the first is ${code(`sha256sum ${record.path}`)}. A match shows that entries 1 to ${record.entry} have not changed since this statement was made. It does not show that they were true when written.`,
-    draft.edited &&
-      `In a clone, the second command reports the edit to this file, as ${code("artifact-altered")}. That is no fault in the record.`,
+    `The record is a numbered series of entries, each of which holds a fingerprint (a SHA-256 hash) of the one before it. Ask the author for a clone of the library, and run these lines in it. They copy the record to a new folder, print the fingerprint of entry ${record.entry}, and verify every entry and its files.`,
+    [
+      "```sh",
+      'copy="$(mktemp -d)"',
+      'git archive "$(git rev-parse --quiet --verify origin/record || echo record)" | tar -x -C "$copy"',
+      `sha256sum "$copy/${record.path}"`,
+      '(cd "$copy" && carrel check)',
+      "```",
+    ].join("\n"),
+    `They should print ${code(record.hash)}, and then “The library is whole.” That shows that entries 1 to ${record.entry} have not changed since this statement was made. It does not show that they were true when written.`,
   );
 }
 
@@ -95,6 +101,7 @@ function limits({ unreadTurns }: Statement): string[] {
   return [
     "Anything done outside this library: other AI tools, edits made elsewhere, and changes that are not committed to main.",
     "Who wrote a passage that is not traced to a model. Passages are traced by their wording, so a thorough rewording, a translation or a borrowed idea is missed, and a source's words that a model quoted count as the model's.",
+    "Whether other conversations in this library shaped the text. Their calls are counted only if a passage is traced to them.",
     "Whether a person read, reviewed or agreed with any passage.",
     "Whether a claim is true. A check is automatic, can be wrong, and sees only the sources that the library held.",
     "Whether dates and models' names are right. They are as this library's machines recorded them.",

@@ -45,6 +45,9 @@ describe("artifacts, through issue comments", () => {
     expect(review).toContain(`> ${LATENCY.sentence}.\n\nNo dose is given.\n\n> ${LATENCY.sentence}`);
     expect(review).not.toContain("Aimed at nothing");
     expect(JSON.stringify(scene.models.calls.at(-1))).not.toContain(LATENCY.question);
+    expect(await scene.say(thread, "/statement coffee")).toMatch(
+      /as hostile-reviewer.*1 hostile review.*kept word for word.*git archive/s,
+    );
   });
 
   test("a packet inherits privacy and sources, versions never share a number, and all merge in any order", async () => {

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { beforeAll, expect, test } from "vitest";
+import { folder } from "../../base/git/scratch.ts";
 import { type Cli, fileOf } from "../../support/cli.ts";
 import { stageFor } from "../../support/stage.ts";
 import { type Keys, PLAYERS, SHELF, writeManuscript } from "./manuscript.ts";
@@ -86,13 +87,48 @@ test.each([
   expect(failure).toMatchObject({ exit: 2, message: expect.stringContaining(message) });
 });
 
-test("withheld and personal words stay out", async () => {
+/** All the words of an export, and of the files beside it. */
+async function wordsIn(subject: string, format: string, ...options: string[]): Promise<string> {
+  const dir = folder();
+  await cli.text("export", subject, "--format", format, "--output", join(dir, "out"), ...options);
+  const files = readdirSync(dir).map((name) => readFileSync(join(dir, name)));
+  const parts = format === "docx" ? files.flatMap((file) => Object.values(unzipSync(file))) : files;
+  return parts.map((part) => strFromU8(part)).join("\n");
+}
+
+test("in LaTeX the list follows the style, and a work without text is cited like any other", async () => {
+  const bib = "@book{oak_1990, author={{Soil Office}}, title={Oaks}, year=1990, publisher={Field Press}}";
+  await cli.json("add", fileOf("mine.bib", bib), "--merge");
+  await cli.say("/draft as oaks\nOaks are slow [@oak_1990, p. 4].");
+  expect(await wordsIn("oaks", "latex", "--style", "apa")).toMatch(
+    /\\citep\[p\.~4\]\{oak_1990\}.*\\bibitem\[\{Soil Office\}\(1990\)\].*\(1990\)\. \\textit\{Oaks\}.*@book\{oak_1990/s,
+  );
+  expect(await wordsIn("oaks", "latex", "--style", "chicago")).toMatch(/\\citep\[4\].*Soil Office\. 1990\./s);
+  expect(await wordsIn("oaks", "docx")).toContain("(Soil Office, 1990, p. 4)");
+});
+
+test("withheld and personal words stay out of every format", async () => {
+  const formats = ["docx", "latex", "pandoc"];
+  const refused = async (draft: string): Promise<void> => {
+    for (const format of formats)
+      expect(await cli.failure("export", draft, "--format", format)).toMatchObject({ code: "not-allowed" });
+  };
+  await cli.say("Nested is what my doctor called it.", "c1");
   await cli.say('/personal Nested "Reader"');
-  expect(await cli.failure("export", "paper", "--format", "pandoc")).toMatchObject({ code: "not-allowed" });
+  await refused("paper");
   expect(await cli.text("export", "paper", "--format", "pandoc", "--personal")).toContain("Nested");
   await cli.say("/withhold t2 private", "c1");
-  expect(await cli.text("export", "c1", "--format", "pandoc")).not.toMatch(/straw/i);
-  expect(await cli.failure("export", "reply-v1", "--format", "pandoc")).toMatchObject({
-    code: "not-allowed",
-  });
+  for (const format of formats) expect(await wordsIn("c1", format)).not.toMatch(/straw|vale\b|doctor/i);
+  await refused("reply-v1");
+
+  const { proposals } = await cli.json<{ proposals: { number: number }[] }>("proposals");
+  await cli.json("merge", String(Math.max(...proposals.map(({ number }) => number))));
+  cli.amend("artifacts/oaks/draft-1.md", "slow", "Nested");
+  await refused("oaks");
+  cli.amend(
+    "artifacts/oaks/draft-1.md",
+    "Nested",
+    "slow. Vale (2021) found that straw helps. Nobody says so",
+  );
+  await refused("oaks");
 });

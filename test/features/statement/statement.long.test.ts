@@ -1,5 +1,5 @@
 import { execSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sha256 } from "../../../src/base/core/hash.ts";
@@ -9,7 +9,7 @@ import { Cli, fileOf } from "../../support/cli.ts";
 import { propose } from "../../support/mapped-library.ts";
 import { startModelServer } from "../../support/model-server.ts";
 import { scriptOf } from "../../support/sittings.ts";
-import { consulting, FACT, NOTES, QUESTION, stageFor } from "../../support/stage.ts";
+import { consulting, FACT, NOTES, numbersOf, QUESTION, stageFor, USUAL } from "../../support/stage.ts";
 import { councillors } from "../sittings/council-script.ts";
 
 const stage = stageFor({
@@ -58,13 +58,20 @@ test("it follows a reply through her edits and a revision, and a reviewer can ve
   expect((await cli.say("/statement mulch")).reply?.text).toContain("Never checked in this wording");
   const reviewer = new Cli();
   cli.git("clone", "--quiet", cli.dir, reviewer.dir);
-  const [command = ""] = /^git show .*/m.exec(readFileSync(file, "utf8")) ?? [];
-  const inClone = command.replace(/ \| sha256sum$/, "");
-  expect(sha256(execSync(inClone, { cwd: reviewer.dir }))).toBe(first.record.hash);
-  expect(JSON.parse((await reviewer.run("check", "--json")).stdout).faults).toMatchObject([
-    { rule: "artifact-altered" },
-  ]);
-  expect(readFileSync(file, "utf8")).toContain("artifact-altered");
+  const [, commands = ""] =
+    /```sh\n(.*)\(cd "\$copy" && carrel check\)/s.exec(readFileSync(file, "utf8")) ?? [];
+  const copy = folder();
+  // Not every system has sha256sum.
+  const script = commands.replace("$(mktemp -d)", copy).replace("sha256sum", "cat");
+  expect(sha256(execSync(script, { cwd: reviewer.dir }))).toBe(first.record.hash);
+  expect(await new Cli(copy).text("check")).toContain("The library is whole.");
+  expect(readFileSync(file, "utf8")).toContain("Its file was edited after it was filed");
+
+  const exported = await cli.run("export", "mulch-v1", "--format", "pandoc");
+  expect(exported.stdout).toMatch(
+    /evaporation \[@vale\w+\]\..*damp straw in the morning\. My own plots[^#]*$/s,
+  );
+  expect(exported.stderr).toContain("was edited after it was filed");
   expect(await cli.failure("statement", "nothing")).toMatchObject({ code: "not-found" });
 });
 
@@ -80,11 +87,38 @@ test("a check that failed is told, and so is a later check of the draft itself",
   expect(traced(await statement(cli, "mulch"))).toEqual([["kept"]]);
 });
 
+test("words from a hostile review and from a granted file are a model's", async () => {
+  const cli = stage.open({
+    performer: ({ messages }) =>
+      messages.at(-1)?.role === "tool"
+        ? { text: "Written." }
+        : { tool: { name: "write_draft", input: { name: "notes/worms", text: WORMS } } },
+    verifier: (call) => {
+      if (!call.schema?.properties?.objections) return USUAL.verifier(call);
+      const objection = { evidence: [], objection: "No slope is given.", remedy: WRONG, severity: "serious" };
+      return { json: { objections: [{ ...objection, sentences: numbersOf(call, "My own plots") }] } };
+    },
+  });
+  const grant = { role: "performer", reason: "Notes", write: "notes", expires: "2026-02-01" };
+  mkdirSync(join(cli.dir, "grants"), { recursive: true });
+  writeFileSync(join(cli.dir, "grants/mine.yml"), JSON.stringify(grant));
+  cli.git("add", "grants");
+  cli.git("commit", "-m", "Let the performer write notes");
+  await cli.say("Take a note.");
+  await cli.say(`/draft as plots\n${HERS}`);
+  await cli.say("/hostile-review plots");
+  await cli.say(`/draft as plots\n${HERS} ${WRONG} ${WORMS}`);
+  const { passages, models, hostileReviews } = await statement(cli, "plots");
+  expect(passages.map(({ by }) => by?.role)).toEqual([undefined, "hostile-reviewer", "performer"]);
+  expect(hostileReviews).toBe(1);
+  expect(models.reduce((sum, use) => sum + use.calls, 0)).toBe(stage.calls().length);
+});
+
 test("offline rules are no model, and an imported chat is unproven", async () => {
   const cli = await Cli.holding(NOTES);
   await cli.say("/draft as mulch", (await cli.say(QUESTION)).conversation);
   const offline = await statement(cli, "mulch");
-  expect(offline.summary).toMatch(/no call to an AI model.*fixed rules/);
+  expect(offline.summary).toMatch(/no call to an AI model.*fixed rules.*nothing judged the meaning/);
   expect(offline.passages.filter(({ by }) => by)).toEqual([]);
 
   await cli.say(`/draft as worms\n${WORMS}`);

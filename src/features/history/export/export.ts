@@ -4,10 +4,12 @@ import { code } from "../../../base/core/markdown-text.ts";
 import { count, hyphenated, series } from "../../../base/core/words.ts";
 import { within } from "../../../kernel/disclosure/personal-turns.ts";
 import type { Cited } from "../../../kernel/library/catalogue.ts";
+import type { Library } from "../../../kernel/library/library.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Contexts } from "../../../kernel/operations/operation.ts";
 import { deliver } from "../../../kernel/operations/output-file.ts";
 import { conversationNamed } from "../../conversation/local-turn.ts";
+import { draftOnMain } from "../../drafts/on-main.ts";
 import type { ProposedArtifact } from "../../drafts/record.ts";
 import { draftCalled } from "../../drafts/slash-commands.ts";
 import { printable, stemOf } from "./export-conversation.ts";
@@ -129,11 +131,11 @@ function forReaders(work: Cited): Cited {
   return { ...work, tags: [], ...(work.csl && { csl: Object.fromEntries(fields) }) };
 }
 
-function subjectOf(library: LibraryView, request: ExportRequest, warn: Warn): Subject | Promise<Subject> {
+function subjectOf(library: Library, request: ExportRequest, warn: Warn): Subject | Promise<Subject> {
   const { state, main } = library;
   const wanted = request.conversation;
   const draft = state.conversations.get(wanted) ? null : draftOrNull(library, wanted);
-  if (draft) return draftSubject({ state, main }, draft, request.personal, warn);
+  if (draft) return draftSubject(library, draft, request.personal, warn);
   const advice =
     "Give its id, such as c1, or a draft's name as `/drafts` lists it, or else bibtex or csl-json.";
   const { id } = conversationNamed(state, wanted, advice);
@@ -154,12 +156,16 @@ function subjectOf(library: LibraryView, request: ExportRequest, warn: Warn): Su
 }
 
 async function draftSubject(
-  view: LibraryView,
-  draft: ProposedArtifact,
+  library: Library,
+  filed: ProposedArtifact,
   withPersonal: boolean,
   warn: Warn,
 ): Promise<Subject> {
   const { draftPaper, draftTranscript, personalIn } = await import("./paper/subjects.ts");
+  const view = { state: library.state, main: library.main };
+  const draft = { ...filed, edited: (await draftOnMain(library, filed)).edited };
+  if (draft.edited !== null)
+    warn("This draft's file was edited after it was filed. The export has those edits, as they are on main.");
   const personal = personalIn(view, draft, withPersonal);
   if (draft.private || personal > 0)
     warn(

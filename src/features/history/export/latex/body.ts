@@ -1,3 +1,4 @@
+import { withMarksPlaced } from "../paper/note-marks.ts";
 import { afterWork, type Block, type Cite, columnShares, type Inline, type Table } from "../paper/paper.ts";
 
 const ESCAPES: Record<string, string> = {
@@ -20,6 +21,8 @@ export interface Writing {
   /** The key under which the .bib file has a work. */
   keyOf(key: string): string;
   isNumeric: boolean;
+  hasBarePages: boolean;
+  notes: Map<Cite, string> | undefined;
   /** The lists and quotations that are open. LaTeX stops at a fifth. */
   open: string[];
   inNote?: boolean;
@@ -99,7 +102,15 @@ function tableTex(table: Table, writing: Writing): string {
 }
 
 function inlinesTex(inlines: Inline[], writing: Writing): string {
-  return inlines.map((inline) => inlineTex(inline, writing)).join("");
+  const { notes, inNote, keyOf } = writing;
+  const parts = (notes && !inNote ? withMarksPlaced(inlines) : inlines).map((inline, at) => {
+    if (!notes || inline.type !== "cite") return inlineTex(inline, writing);
+    const cited = `\\nocite{${inline.items.map(({ key }) => keyOf(key)).join(",")}}`;
+    const note = notes.get(inline) ?? "";
+    if (!inNote) return `\\footnote{${note}${cited}}`;
+    return `${at < inlines.length - 1 ? note.replace(/\.$/, "") : note}${cited}`;
+  });
+  return parts.join("");
 }
 
 function inlineTex(inline: Inline, writing: Writing): string {
@@ -128,10 +139,10 @@ function inlineTex(inline: Inline, writing: Writing): string {
 }
 
 /** natbib gives a list of works one note between them, so works that have their own are cited one by one. */
-function citeTex({ items }: Cite, { keyOf, isNumeric }: Writing): string {
+function citeTex({ items }: Cite, { keyOf, isNumeric, hasBarePages }: Writing): string {
   const parts = items.map((item) => {
     const after = escaped(afterWork(item))
-      .replace(/^(pp?\.) /, "$1~")
+      .replace(/^(pp?\.) /, hasBarePages && item.pages ? "" : "$1~")
       .replaceAll("–", "--");
     const notes = item.prefix ? `[${escaped(item.prefix)}][${after}]` : after && `[${after}]`;
     return { notes, after, prefix: item.prefix, key: keyOf(item.key), yearOnly: item.named && !isNumeric };

@@ -4,6 +4,7 @@ import { namesOf } from "../paper/mentions.ts";
 import type { Paper, Warn } from "../paper/paper.ts";
 import type { Style } from "../style.ts";
 import { blocksTex, escaped } from "./body.ts";
+import { styledBy } from "./references.ts";
 import { texFor } from "./signs.ts";
 
 const SHOWN_CHARACTERS = 10;
@@ -16,11 +17,6 @@ export async function latexOf(
   warn: Warn,
 ): Promise<{ tex: string; bib: string }> {
   const isNumeric = style?.kind === "numeric";
-  const bst = isNumeric ? "unsrtnat" : "plainnat";
-  if (style)
-    warn(
-      `BibTeX reads no CSL style, so the file uses ${bst}, ${isNumeric ? "with numbers" : "with author and year"}. Put your journal's style in its \`\\bibliographystyle\` line.`,
-    );
   const keys = new Map(
     paper.works.map(({ key, id }) => [
       key,
@@ -39,19 +35,32 @@ export async function latexOf(
     .map((entry) => `${entry}\n`)
     .join("\n")
     .normalize();
+  const styled = style && bib ? styledBy(style, paper, keyOf, warn) : null;
+  const byBibtex = `\\bibliographystyle{${isNumeric ? "unsrtnat" : "plainnat"}}\n\\bibliography{${bibName}}`;
+  const references = styled
+    ? `% To have BibTeX make this list from the .bib file, delete it, and take the % off the next two lines.\n${byBibtex.replace(/^/gm, "% ")}\n${styled.list}`
+    : byBibtex;
   const body = [
     `\\title{${escaped(paper.title)}}\n\\author{}\n\\date{}`,
     "\\begin{document}\n\\maketitle",
-    blocksTex(paper.blocks, { keyOf, isNumeric, open: [] }),
-    ...(bib ? [`\\bibliographystyle{${bst}}\n\\bibliography{${bibName}}`] : []),
+    blocksTex(paper.blocks, {
+      keyOf,
+      isNumeric,
+      hasBarePages: styled?.hasBarePages ?? false,
+      notes: styled?.notes,
+      open: [],
+    }),
+    ...(bib ? [references] : []),
     "\\end{document}\n",
   ]
     .join("\n\n")
     .normalize();
-  return { tex: `${preamble(body + bib, isNumeric, warn)}\n\n${body}`, bib };
+  const steps = bib && !styled ? "pdflatex, bibtex, and pdflatex twice more" : "pdflatex, twice";
+  const natbib = styled?.settings ?? "\\usepackage[round]{natbib}";
+  return { tex: `% Compile with ${steps}.\n${preamble(body + bib, natbib, warn)}\n\n${body}`, bib };
 }
 
-function preamble(content: string, isNumeric: boolean, warn: Warn): string {
+function preamble(content: string, natbib: string, warn: Warn): string {
   const characters = [...new Set(content)].sort().map((character) => ({
     character,
     point: (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0"),
@@ -63,7 +72,6 @@ function preamble(content: string, isNumeric: boolean, warn: Warn): string {
       `pdflatex has no font for ${unknown.slice(0, SHOWN_CHARACTERS).join(" ")}${unknown.length > SHOWN_CHARACTERS ? " and more" : ""}, and prints their code numbers. Compile with xelatex, and name a font at the top of the file, where it says how.`,
     );
   return [
-    "% Compile with pdflatex, bibtex, and pdflatex twice more.",
     "\\documentclass[11pt]{article}",
     "\\usepackage{iftex,amsmath,amssymb,bm,array,booktabs,longtable}",
     "\\ifPDFTeX",
@@ -87,7 +95,7 @@ function preamble(content: string, isNumeric: boolean, warn: Warn): string {
     ),
     "\\fi",
     "\\usepackage[margin=1in]{geometry}",
-    `\\usepackage[${isNumeric ? "numbers,square" : "round"}]{natbib}`,
+    natbib,
     "\\usepackage[hidelinks]{hyperref}",
     "\\setlength{\\emergencystretch}{3em}",
     // The packages that strike text out are not in a basic installation.

@@ -4,6 +4,7 @@ import { parsePointer } from "../../../../base/core/pointer.ts";
 import { bullets, paragraphs } from "../../../../base/core/words.ts";
 import { isPersonalText } from "../../../../kernel/disclosure/personal.ts";
 import { isPersonalTurn } from "../../../../kernel/disclosure/personal-turns.ts";
+import { turnsQuotedInEach } from "../../../../kernel/disclosure/quoted-turns.ts";
 import { turnText } from "../../../../kernel/disclosure/withdrawn.ts";
 import { describeWork } from "../../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../../kernel/library/view.ts";
@@ -17,6 +18,9 @@ import { namesOf } from "./mentions.ts";
 import { afterWork, type Block, type CiteItem, type Paper, text, type Warn } from "./paper.ts";
 import { Slots, withoutSlots } from "./slots.ts";
 import { withWrittenCitations } from "./written-citations.ts";
+
+/** `edited` is its text, if she has changed its file on `main`. */
+export type Draft = ProposedArtifact & { edited: string | null };
 
 /** The transcript has chosen which turns may be shown. */
 export function conversationPaper(
@@ -44,10 +48,12 @@ export function conversationPaper(
 }
 
 /** A draft that opens with its only top heading has that for its title. */
-export function draftPaper(view: LibraryView, draft: ProposedArtifact, warn: Warn): Paper {
+export function draftPaper(view: LibraryView, draft: Draft, warn: Warn): Paper {
   const citations = new Citations(view, new Slots(), warn);
-  const reply = replyUnder(view, draft);
-  const markdown = reply ? citedTurn(view, reply, citations) : withWrittenCitations(bodyOf(draft), citations);
+  const reply = draft.edited === null ? replyUnder(view, draft) : null;
+  const markdown = reply
+    ? citedTurn(view, reply, citations)
+    : withWrittenCitations(draft.edited ?? bodyOf(draft), citations);
   const blocks = blocksOf(markdown, 1, citations.slots, warn);
   const [first, ...rest] = blocks;
   const [only, more] = first?.type === "heading" && /^\s*# /.test(markdown) ? first.children : [];
@@ -58,8 +64,8 @@ export function draftPaper(view: LibraryView, draft: ProposedArtifact, warn: War
 }
 
 /** A draft for the writers of Markdown and HTML, as a transcript of one turn. */
-export function draftTranscript(view: LibraryView, draft: ProposedArtifact, warn: Warn): Transcript {
-  const reply = replyUnder(view, draft);
+export function draftTranscript(view: LibraryView, draft: Draft, warn: Warn): Transcript {
+  const reply = draft.edited === null ? replyUnder(view, draft) : null;
   const turn: ShownTurn = reply
     ? shownTurn(view, reply)
     : {
@@ -67,7 +73,7 @@ export function draftTranscript(view: LibraryView, draft: ProposedArtifact, warn
         speaker: `Version ${draft.version}`,
         byPerson: false,
         details: `Proposal ${draft.proposal}`,
-        body: inAuthorAndYear(view, bodyOf(draft), warn),
+        body: inAuthorAndYear(view, draft.edited ?? bodyOf(draft), warn),
         passages: [],
         score: "",
       };
@@ -76,9 +82,18 @@ export function draftTranscript(view: LibraryView, draft: ProposedArtifact, warn
 }
 
 /** A matter may have been marked as personal after the draft was filed. Returns how many drafts are about one. */
-export function personalIn(view: LibraryView, draft: ProposedArtifact, allowed: boolean): number {
+export function personalIn(view: LibraryView, draft: Draft, allowed: boolean): number {
   const reply = replyUnder(view, draft);
-  if (!isPersonalText(view, draft.page) && !(reply && isPersonalTurn(view, reply))) return 0;
+  const quoted = draft.edited ? turnsQuotedInEach(view.state, [{ text: draft.edited }]).flat() : [];
+  if (quoted.some(({ withdrawn }) => withdrawn === "withheld"))
+    throw new CarrelError(
+      "not-allowed",
+      "That draft's file was edited, and now quotes a withheld turn.",
+      "Take those words out of the file, and commit it.",
+    );
+  const turns = reply ? [reply, ...quoted] : quoted;
+  if (!isPersonalText(view, draft.edited ?? draft.page) && !turns.some((turn) => isPersonalTurn(view, turn)))
+    return 0;
   if (allowed) return 1;
   throw new CarrelError(
     "not-allowed",

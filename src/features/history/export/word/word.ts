@@ -14,6 +14,8 @@ import {
   TextRun,
   Table as WordTable,
 } from "docx";
+import { type Formatted, formatted } from "../citeproc.ts";
+import { withMarksPlaced } from "../paper/note-marks.ts";
 import {
   type Block,
   columnShares,
@@ -24,7 +26,6 @@ import {
   type Warn,
 } from "../paper/paper.ts";
 import type { Style } from "../style.ts";
-import { type Formatted, formatted } from "./citeproc.ts";
 import { ommlOf } from "./equations.ts";
 import { runsOf } from "./runs.ts";
 import { CODE_FONT, INDENT, STYLES, TEXT_WIDTH } from "./styles.ts";
@@ -169,20 +170,6 @@ function tableOf(table: Table, place: Place, writing: Writing): WordTable {
     width: { size: TEXT_WIDTH, type: "dxa" },
     margins: { left: 100, right: 100 },
   });
-}
-
-/** The mark of a note follows the punctuation, with no space before it. */
-function withMarksPlaced(inlines: Inline[]): Inline[] {
-  const placed = [...inlines];
-  for (const [at, inline] of inlines.entries()) {
-    if (inline.type !== "cite") continue;
-    const [before, after] = [placed[at - 1], placed[at + 1]];
-    if (before?.type !== "text") continue;
-    const stop = after?.type === "text" ? (/^[.,;:]/.exec(after.value)?.[0] ?? "") : "";
-    placed[at - 1] = text(before.value.trimEnd() + stop);
-    if (after?.type === "text") placed[at + 1] = text(after.value.slice(stop.length));
-  }
-  return placed;
 }
 
 function inlinesIn(inlines: Inline[], marks: IRunOptions, place: Place, writing: Writing): ParagraphChild[] {

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { plugins } from "@citation-js/core";
 import "@citation-js/plugin-csl";
-import { CarrelError } from "../../../../base/core/errors.ts";
-import { sha256 } from "../../../../base/core/hash.ts";
-import { packagePath } from "../../../../base/core/package-files.ts";
-import type { Cited } from "../../../../kernel/library/catalogue.ts";
-import { itemsOf } from "../paper/items.ts";
+import { CarrelError } from "../../../base/core/errors.ts";
+import { sha256 } from "../../../base/core/hash.ts";
+import { packagePath } from "../../../base/core/package-files.ts";
+import type { Cited } from "../../../kernel/library/catalogue.ts";
+import { itemsOf } from "./paper/items.ts";
 import {
   afterWork,
   type Block,
@@ -14,8 +14,8 @@ import {
   type Inline,
   type Paper,
   type Warn,
-} from "../paper/paper.ts";
-import { STYLE_REMEDY, type Style } from "../style.ts";
+} from "./paper/paper.ts";
+import { STYLE_REMEDY, type Style } from "./style.ts";
 
 const SHIPPED_LOCALES = ["en-US", "en-GB"];
 
@@ -35,6 +35,7 @@ interface Csl {
     format: "html",
   ): {
     rebuildProcessorState(citations: unknown[], format: "html", uncited: []): [string, number, string][];
+    makeCitationCluster(items: unknown[]): string;
     makeBibliography(): false | [{ entry_ids: string[][] }, string[]];
   };
 }
@@ -43,12 +44,14 @@ interface Csl {
 export interface Formatted {
   cites: Map<Cite, string>;
   references: { html: string; work: Cited | undefined }[];
+  /** How one of the cited works is cited by itself. */
+  alone(item: CiteItem): string;
 }
 
 /** All of a paper's citations are formatted together, since each may depend on those before it. */
 export function formatted({ blocks, works }: Paper, style: Style, warn: Warn): Formatted {
   const places = placesIn(blocks, style);
-  if (places.length === 0) return { cites: new Map(), references: [] };
+  if (places.length === 0) return { cites: new Map(), references: [], alone: () => "" };
   const csl = plugins.config.get("@csl") as Csl;
   const name = sha256(style.xml);
   csl.styles.add(name, style.xml);
@@ -68,6 +71,7 @@ export function formatted({ blocks, works }: Paper, style: Style, warn: Warn): F
     return {
       cites: new Map(places.map(({ cite }, at) => [cite, made.get(`c${at}`) ?? ""])),
       references: entries.map((html, at) => ({ html, work: works.find(({ key }) => key === ids[at]?.[0]) })),
+      alone: (item) => engine.makeCitationCluster([itemFor(item, style)]),
     };
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);
