@@ -99,7 +99,7 @@ test.each([
     "Not measured.",
     "Water (%)",
     "[U+4E2D]",
-    "-glucans",
+    style.startsWith("chicago") ? "-Glucans" : "-glucans",
     "was retracted",
   ])
     expect(page).toContain(part);

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { beforeAll, expect, test } from "vitest";
 import { folder } from "../../base/git/scratch.ts";
-import { type Cli, fileOf } from "../../support/cli.ts";
-import { stageFor } from "../../support/stage.ts";
+import { type Cli, fileOf, folderOf } from "../../support/cli.ts";
+import { pdfOf } from "../../support/pdf.ts";
+import { consulting, numbersOf, stageFor } from "../../support/stage.ts";
 import { type Keys, PLAYERS, SHELF, writeManuscript } from "./manuscript.ts";
 
 const stage = stageFor(SHELF);
@@ -100,6 +101,8 @@ test("in LaTeX the list follows the style, and a work without text is cited like
   const bib = "@book{oak_1990, author={{Soil Office}}, title={Oaks}, year=1990, publisher={Field Press}}";
   await cli.json("add", fileOf("mine.bib", bib), "--merge");
   await cli.say("/draft as oaks\nOaks are slow [@oak_1990, p. 4].");
+  const { proposals } = await cli.json<{ proposals: { number: number }[] }>("proposals");
+  await cli.json("merge", String(Math.max(...proposals.map(({ number }) => number))));
   expect(await wordsIn("oaks", "latex", "--style", "apa")).toMatch(
     /\\citep\[p\.~4\]\{oak_1990\}.*\\bibitem\[\{Soil Office\}\(1990\)\].*\(1990\)\. \\textit\{Oaks\}.*@book\{oak_1990/s,
   );
@@ -121,8 +124,6 @@ test("withheld and personal words stay out of every format", async () => {
   for (const format of formats) expect(await wordsIn("c1", format)).not.toMatch(/straw|vale\b|doctor/i);
   await refused("reply-v1");
 
-  const { proposals } = await cli.json<{ proposals: { number: number }[] }>("proposals");
-  await cli.json("merge", String(Math.max(...proposals.map(({ number }) => number))));
   cli.amend("artifacts/oaks/draft-1.md", "slow", "Nested");
   await refused("oaks");
   cli.amend(
@@ -131,4 +132,30 @@ test("withheld and personal words stay out of every format", async () => {
     "slow. Vale (2021) found that straw helps. Nobody says so",
   );
   await refused("oaks");
+});
+
+test("a turn is cited in words, and a sheet whose printed page is unknown is marked", async () => {
+  const other = stage.open({
+    performer: consulting("quince frost", "Quinces bear frost [S1]."),
+    librarian: (call) => ({ json: { evidence: numbersOf(call, "bore the frost"), report: "They do." } }),
+  });
+  const pdf = pdfOf([
+    "# Quinces in winter\n\nEvery quince that we planted bore the frost of that long winter.",
+  ]);
+  const bib =
+    "@article{q, author={Ann Moss}, title={Quinces in winter}, year=2001, pages={417--425}, file={q.pdf}}";
+  await other.json("add", join(folderOf({ "q.pdf": pdf, "q.bib": bib }), "q.bib"), "--merge");
+  const { conversation } = await other.say("My own quince stands in the yard. Does it mind frost?");
+  stage.players.performer = ({ messages }) =>
+    messages.at(-1)?.role === "tool"
+      ? { text: `It is outside ${/\[S\d+\]/.exec(messages.at(-1)?.text ?? "")}.` }
+      : { tool: { name: "search", input: { query: "stands in the yard", in: "transcript" } } };
+  const later = await other.say("Where is my tree?");
+  const sheet = await other.run("export", conversation, "--format", "pandoc");
+  expect(sheet.stdout).toContain("frost [@q, PDF sheet 1].");
+  expect(sheet.stderr).toContain("printed page of Moss");
+  const turn = await other.run("export", later.conversation, "--format", "pandoc");
+  expect(turn.stdout).toContain("It is outside (in conversation: ");
+  expect(turn.stdout).not.toContain("references:");
+  expect(turn.stderr).toContain("not in the reference list");
 });

@@ -69,7 +69,7 @@ test("it follows a reply through her edits and a revision, and a reviewer can ve
 
   const exported = await cli.run("export", "mulch-v1", "--format", "pandoc");
   expect(exported.stdout).toMatch(
-    /evaporation \[@vale\w+\]\..*damp straw in the morning\. My own plots[^#]*$/s,
+    /evaporation \[@vale[\w-]+\]\..*damp straw in the morning\. My own plots[^#]*$/s,
   );
   expect(exported.stderr).toContain("was edited after it was filed");
   expect(await cli.failure("statement", "nothing")).toMatchObject({ code: "not-found" });

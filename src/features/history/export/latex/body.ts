@@ -1,4 +1,4 @@
-import { withMarksPlaced } from "../paper/note-marks.ts";
+import { asNote, withMarksPlaced } from "../paper/note-marks.ts";
 import { afterWork, type Block, type Cite, columnShares, type Inline, type Table } from "../paper/paper.ts";
 
 const ESCAPES: Record<string, string> = {
@@ -107,7 +107,7 @@ function inlinesTex(inlines: Inline[], writing: Writing): string {
     if (!notes || inline.type !== "cite") return inlineTex(inline, writing);
     const cited = `\\nocite{${inline.items.map(({ key }) => keyOf(key)).join(",")}}`;
     const note = notes.get(inline) ?? "";
-    if (!inNote) return `\\footnote{${note}${cited}}`;
+    if (!inNote) return `\\footnote{${asNote(inline, note)}${cited}}`;
     return `${at < inlines.length - 1 ? note.replace(/\.$/, "") : note}${cited}`;
   });
   return parts.join("");

@@ -1,4 +1,9 @@
-import { type Inline, text } from "./paper.ts";
+import { type Cite, type Inline, text } from "./paper.ts";
+
+/** A citation that is a note to itself is a sentence, so her "see" becomes "See". */
+export function asNote({ items }: Cite, formatted: string): string {
+  return items[0]?.prefix ? formatted.replace(/^[a-z]/, (first) => first.toUpperCase()) : formatted;
+}
 
 /** The mark of a note follows the punctuation, with no space before it. */
 export function withMarksPlaced(inlines: Inline[]): Inline[] {

@@ -15,7 +15,7 @@ import {
   Table as WordTable,
 } from "docx";
 import { type Formatted, formatted } from "../citeproc.ts";
-import { withMarksPlaced } from "../paper/note-marks.ts";
+import { asNote, withMarksPlaced } from "../paper/note-marks.ts";
 import {
   type Block,
   columnShares,
@@ -212,12 +212,12 @@ function inlinesIn(inlines: Inline[], marks: IRunOptions, place: Place, writing:
         }
         case "cite": {
           const html = writing.cites.get(inline) ?? "";
-          const sentence = inline.items[0]?.prefix
-            ? html.replace(/^[a-z]/, (first) => first.toUpperCase())
-            : html;
           if (inNotes)
             return footnote([
-              new Paragraph({ style: "FootnoteText", children: [new TextRun(" "), ...runsOf(sentence)] }),
+              new Paragraph({
+                style: "FootnoteText",
+                children: [new TextRun(" "), ...runsOf(asNote(inline, html))],
+              }),
             ]);
           // Within her own note, her sentence supplies the full stop.
           return runsOf(
