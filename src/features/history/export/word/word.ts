@@ -14,6 +14,8 @@ import {
   TextRun,
   Table as WordTable,
 } from "docx";
+import { type Formatted, formatted } from "../citeproc.ts";
+import { asNote, withMarksPlaced } from "../paper/note-marks.ts";
 import {
   type Block,
   columnShares,
@@ -24,7 +26,6 @@ import {
   type Warn,
 } from "../paper/paper.ts";
 import type { Style } from "../style.ts";
-import { type Formatted, formatted } from "./citeproc.ts";
 import { ommlOf } from "./equations.ts";
 import { runsOf } from "./runs.ts";
 import { CODE_FONT, INDENT, STYLES, TEXT_WIDTH } from "./styles.ts";
@@ -171,20 +172,6 @@ function tableOf(table: Table, place: Place, writing: Writing): WordTable {
   });
 }
 
-/** The mark of a note follows the punctuation, with no space before it. */
-function withMarksPlaced(inlines: Inline[]): Inline[] {
-  const placed = [...inlines];
-  for (const [at, inline] of inlines.entries()) {
-    if (inline.type !== "cite") continue;
-    const [before, after] = [placed[at - 1], placed[at + 1]];
-    if (before?.type !== "text") continue;
-    const stop = after?.type === "text" ? (/^[.,;:]/.exec(after.value)?.[0] ?? "") : "";
-    placed[at - 1] = text(before.value.trimEnd() + stop);
-    if (after?.type === "text") placed[at + 1] = text(after.value.slice(stop.length));
-  }
-  return placed;
-}
-
 function inlinesIn(inlines: Inline[], marks: IRunOptions, place: Place, writing: Writing): ParagraphChild[] {
   const inNotes = writing.citesInNotes && !place.inNote;
   const footnote = (children: Paragraph[]): ParagraphChild => {
@@ -225,12 +212,12 @@ function inlinesIn(inlines: Inline[], marks: IRunOptions, place: Place, writing:
         }
         case "cite": {
           const html = writing.cites.get(inline) ?? "";
-          const sentence = inline.items[0]?.prefix
-            ? html.replace(/^[a-z]/, (first) => first.toUpperCase())
-            : html;
           if (inNotes)
             return footnote([
-              new Paragraph({ style: "FootnoteText", children: [new TextRun(" "), ...runsOf(sentence)] }),
+              new Paragraph({
+                style: "FootnoteText",
+                children: [new TextRun(" "), ...runsOf(asNote(inline, html))],
+              }),
             ]);
           // Within her own note, her sentence supplies the full stop.
           return runsOf(
