@@ -29,7 +29,12 @@ const statement = operation({
     const facts = await statementOn(library, draft);
     // A file does not leave by the usual exit, so names are taken out here.
     const value = disclosed(library, { summary: summaryOf(facts), ...facts });
-    if (surface === "slash") return { value, text: statementText(value, PASSAGE_BYTES_IN_A_COMMENT) };
+    if (surface === "slash") {
+      // A comment is kept for good, but a waiting draft is dropped when a turn behind it is withheld.
+      const passages = value.passages.map((one) => (value.draft.onMain ? one : { ...one, text: null }));
+      const posted = { ...value, passages };
+      return { value: posted, text: statementText(posted, PASSAGE_BYTES_IN_A_COMMENT) };
+    }
     const text = statementText(value, Number.POSITIVE_INFINITY);
     return output === undefined ? { value, text } : deliver(context, output, { content: `${text}\n`, value });
   },

@@ -56,6 +56,10 @@ test("it follows a reply through her edits and a revision, and a reviewer can ve
   const file = join(folder(), "statement.md");
   await cli.text("statement", "mulch", "--output", file);
   expect((await cli.say("/statement mulch")).reply?.text).toContain("Never checked in this wording");
+  expect((await cli.say("/statement mulch")).reply?.text).toContain(FACT);
+  const ofWaiting = (await cli.say("/statement mulch v2")).reply?.text;
+  expect(ofWaiting).toContain("Not quoted here");
+  expect(ofWaiting).not.toContain(WRONG);
   const reviewer = new Cli();
   cli.git("clone", "--quiet", cli.dir, reviewer.dir);
   const [, commands = ""] =
