@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { resolve } from "node:path";
 import envPaths from "env-paths";
+import type { LocalModels } from "../local-models/models.ts";
 
 /** What Carrel takes from the machine that it runs on. It is passed in, so that tests can supply their own. */
 export interface Machine {
@@ -12,6 +13,8 @@ export interface Machine {
   installSandbox?: () => Promise<void>;
   /** In place of the real one, for downloads. Its addresses are checked all the same. */
   network?: Network | undefined;
+  /** In place of those that are installed. */
+  localModels?: LocalModels | undefined;
 }
 
 export interface Network {

@@ -1,4 +1,5 @@
 import { type Actor, actorKey, CARREL } from "../../base/core/actor.ts";
+import { localModels } from "../../base/local-models/installed.ts";
 import { isConfigured } from "../../base/providers/connect.ts";
 import { PROVIDER_NAMES } from "../../base/providers/provider.ts";
 import { expiry } from "../agents/calling/budget.ts";
@@ -53,6 +54,7 @@ export function agentsFor(
     search: (keptTo ? search.among(keptTo.works) : search).within(conversation),
     cast: castOf(main.rules, setUp, machine.env),
     caller,
+    models: localModels(machine),
     embeddings: embeddings && new Embeddings(embeddings, { ...view, machine, database, openVectors }, caller),
   };
 }

@@ -73,6 +73,7 @@ export class Suggestions {
     return {
       view,
       search: new Search(this.library),
+      models: {},
       cast: castOf(main.rules, { template: main.rules.settings().template, model: this.model }, machine.env),
       caller: new Caller({ view, machine, ledger: ledgerOf(this.library), payer: actorKey(this.payer) }),
     };

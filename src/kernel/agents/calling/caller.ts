@@ -133,11 +133,12 @@ export class Caller {
   }
 
   /** Records what `offline` was given and what it made of it, just as for a model. */
-  offline(request: Request, answer: unknown): Failure | null {
+  offline(request: Request, answer: unknown, models: Record<string, string> = {}): Failure | null {
     const barred = this.barred(request);
     if (barred) return barred;
     const sealed = sealContext(request.context);
-    const empty = { text: "", toolCalls: [], carry: "", usage: null, model: null, sent: {}, problem: null };
+    const sent = Object.keys(models).length > 0 ? { models } : {};
+    const empty = { text: "", toolCalls: [], carry: "", usage: null, model: null, sent, problem: null };
     const completion: Completion = { ...empty, outcome: "complete", raw: answer };
     this.record(request, sealed, sealed.sections, completion, { input: 0, cached: 0, output: 0 });
     return null;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { readJson } from "../../../base/core/hash.ts";
 import type { Picture } from "../../../base/core/picture.ts";
+import { type LocalModels, watched } from "../../../base/local-models/models.ts";
 import type { Completion } from "../../../base/providers/provider.ts";
 import { OFFLINE } from "../../library/governance/binding.ts";
 import type { LibraryView } from "../../library/view.ts";
@@ -22,6 +23,7 @@ export interface AgentContext {
   search: Search;
   cast: Cast;
   caller: Caller;
+  models: LocalModels;
   /** Absent unless carrel.yml names an embedding model. */
   embeddings?: Embeddings | undefined;
 }
@@ -41,7 +43,7 @@ export interface Task<Answer> {
   /** What else must hold of an answer of the right shape. */
   complete?(answer: Answer): boolean;
   /** Absent where plain rules cannot do the work. */
-  offline?(): Answer;
+  offline?(models: LocalModels): Answer | Promise<Answer>;
 }
 
 /** A task as a request, and how to read what comes back. Unless `constrained`, the schema is only told in the prompt. */
@@ -88,8 +90,9 @@ export async function ask<Answer>(
   const { request, read, judge } = framed(agents, { ...task, part }, agents.caller.constrains(part));
   if (part.binding === OFFLINE) {
     if (!task.offline) return needsModel(part);
-    const answer = task.offline();
-    return agents.caller.offline(request, answer) ?? { answer };
+    const { models, used } = watched(agents.models);
+    const answer = await task.offline(models);
+    return agents.caller.offline(request, answer, used) ?? { answer };
   }
   const made = await agents.caller.call(request, judge);
   if ("cause" in made) return made;
