@@ -28,6 +28,12 @@ inputs:
   backup:
     description: The address of a private git repository for the nightly backup, as https://NAME:TOKEN@HOST/PATH.git.
     required: false
+  local-models:
+    description: Installs the small models that find and check by meaning, if this is english or multilingual.
+    required: false
+outputs:
+  local-models:
+    description: Is "ready" when all the local models are installed, and so are worth caching.
 runs:
   using: node24
   main: dist/index.mjs

@@ -33,6 +33,7 @@ export const FEATURES = new FeatureList({
   custody: () => import("./features/custody/feature.ts"),
   migration: () => import("./features/migration/feature.ts"),
   embeddings: () => import("./features/embeddings/feature.ts"),
+  localModels: () => import("./features/local-models/feature.ts"),
   sittings: () => import("./features/sittings/feature.ts"),
   grants: () => import("./features/grants/feature.ts"),
   backup: () => import("./features/backup/feature.ts"),

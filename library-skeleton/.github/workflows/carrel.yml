@@ -61,6 +61,16 @@ jobs:
           key: carrel-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: carrel-
 
+      # Set the variable CARREL_LOCAL_MODELS to english or multilingual. Carrel checks each restored file's hash.
+      - name: Restore the local models
+        id: models
+        if: hashFiles('.github/carrel/action.yml') != '' && vars.CARREL_LOCAL_MODELS != ''
+        uses: actions/cache/restore@v5
+        with:
+          path: ${{ runner.temp }}/models
+          key: models-${{ runner.arch }}-${{ vars.CARREL_LOCAL_MODELS }}-${{ hashFiles('.github/carrel/dist/index.mjs') }}
+          restore-keys: models-${{ runner.arch }}-
+
       # Only the reading copy needs it. If it cannot be had, the rest is still done.
       - name: Install rclone
         if: vars.CARREL_COPY != '' && contains(fromJSON('["schedule", "workflow_dispatch"]'), github.event_name)
@@ -68,10 +78,12 @@ jobs:
         run: sudo apt-get update --quiet && sudo apt-get install --yes --quiet rclone
 
       - name: Attend the library
+        id: attend
         if: hashFiles('.github/carrel/action.yml') != ''
         uses: ./.github/carrel
         env:
           CARREL_HOME: ${{ runner.temp }}/carrel
+          CARREL_MODELS: ${{ runner.temp }}/models
           CARREL_COPY: ${{ vars.CARREL_COPY }}
           CARREL_RCLONE_CONFIG: ${{ secrets.CARREL_RCLONE_CONFIG }}
         with:
@@ -83,6 +95,7 @@ jobs:
           api-key: ${{ secrets.CARREL_API_KEY }}
           model: ${{ vars.CARREL_MODEL }}
           backup: ${{ secrets.CARREL_BACKUP }}
+          local-models: ${{ vars.CARREL_LOCAL_MODELS }}
 
       # GitHub lets a run that a comment or a pull request started read the cache, and not write it.
       - name: Keep the index
@@ -91,3 +104,10 @@ jobs:
         with:
           path: ${{ runner.temp }}/carrel
           key: carrel-${{ github.run_id }}-${{ github.run_attempt }}
+
+      - name: Keep the local models
+        if: steps.attend.outputs.local-models == 'ready' && steps.models.outputs.cache-hit != 'true' && contains(fromJSON('["push", "schedule", "workflow_dispatch"]'), github.event_name)
+        uses: actions/cache/save@v5
+        with:
+          path: ${{ runner.temp }}/models
+          key: ${{ steps.models.outputs.cache-primary-key }}

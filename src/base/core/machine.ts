@@ -2,6 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { resolve } from "node:path";
 import envPaths from "env-paths";
 import type { LocalModels } from "../local-models/models.ts";
+import type { Pins } from "../local-models/pins.ts";
 
 /** What Carrel takes from the machine that it runs on. It is passed in, so that tests can supply their own. */
 export interface Machine {
@@ -15,6 +16,8 @@ export interface Machine {
   network?: Network | undefined;
   /** In place of those that are installed. */
   localModels?: LocalModels | undefined;
+  /** In place of the published models and their runtime. */
+  pins?: Pins | undefined;
 }
 
 export interface Network {

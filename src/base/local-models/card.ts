@@ -1,10 +1,16 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { z } from "zod";
-import { Sha256 } from "../core/hash.ts";
+import { readJson, Sha256 } from "../core/hash.ts";
 
 /** `model.json`, which lies beside `model.onnx` and `tokenizer.json`, and says how to run them. */
 export const Card = z.object({
   name: z.string(),
   sha256: Sha256,
+  /** The hash of `tokenizer.json`. */
+  tokenizer: Sha256.optional(),
+  /** Where at the hub a pinned model came from. Her own export has none. */
+  repository: z.string().optional(),
   multilingual: z.boolean(),
   /** The most that it reads at once. */
   tokens: z.int().positive(),
@@ -14,3 +20,9 @@ export const Card = z.object({
   labels: z.array(z.string()).optional(),
 });
 export type Card = z.infer<typeof Card>;
+
+/** Null when the card is missing, or cannot be read. */
+export function cardIn(folder: string): Card | null {
+  const path = join(folder, "model.json");
+  return existsSync(path) ? readJson(readFileSync(path), Card) : null;
+}

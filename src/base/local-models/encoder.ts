@@ -43,10 +43,16 @@ export class Encoder {
       name,
       new this.onnx.Tensor("int64", BigInt64Array.from(inputs[name] ?? [], BigInt), [1, ids.length]),
     ]);
-    const [name = ""] = this.session.outputNames;
+    // An export of a whole sentence-transformers model does its own pooling.
+    const { outputNames } = this.session;
+    const name = outputNames.find((one) => one === "sentence_embedding") ?? outputNames[0] ?? "";
     const output = (await this.session.run(Object.fromEntries(feeds), [name]))[name];
     if (!(output?.data instanceof Float32Array)) throw new Error("Its output is not a list of numbers.");
     return { values: output.data, width: output.dims.at(-1) ?? 0 };
+  }
+
+  release(): Promise<void> {
+    return this.session.release();
   }
 
   private fitted(texts: string[]): { ids: number[]; attention_mask: number[]; token_type_ids: number[] } {

@@ -1,10 +1,18 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { readJson } from "../core/hash.ts";
+import { CarrelError, messageOf } from "../core/errors.ts";
 import { cacheFolder, type Machine } from "../core/machine.ts";
-import { Card } from "./card.ts";
+import { type Card, cardIn } from "./card.ts";
 import { Encoder } from "./encoder.ts";
-import type { Embedder, Entailer, LocalModels, ModelTask, Reranker } from "./models.ts";
+import { damageIn } from "./files.ts";
+import {
+  type Embedder,
+  type Entailer,
+  type LocalModels,
+  type ModelTask,
+  type Reranker,
+  TASK_NAMES,
+} from "./models.ts";
 
 /** By folder and hash. A process loads each model once, when it is first asked. */
 const loaded = new Map<string, Promise<Encoder>>();
@@ -13,6 +21,11 @@ export function modelsFolder(machine: Machine): string {
   return resolve(machine.env.CARREL_MODELS || join(cacheFolder(machine), "models"));
 }
 
+export const MEND_MODELS = "Run `carrel models install` to mend it.";
+
+/** For a model whose card is lost. It is still offered, so that asking it fails aloud. */
+const UNKNOWN: Card = { name: "unknown", sha256: "0".repeat(64), multilingual: true, tokens: 1 };
+
 export function localModels(machine: Machine): LocalModels {
   if (machine.localModels) return machine.localModels;
   const root = modelsFolder(machine);
@@ -20,9 +33,22 @@ export function localModels(machine: Machine): LocalModels {
     task: ModelTask,
     as: (card: Card, run: Encoder["run"]) => Model,
   ): Model | undefined => {
-    const path = join(root, task, "model.json");
-    const card = existsSync(path) ? readJson(readFileSync(path), Card) : null;
-    return card ? as(card, async (...texts) => (await encoderOf(root, task, card)).run(...texts)) : undefined;
+    if (!existsSync(join(root, task))) return undefined;
+    const card = cardIn(join(root, task)) ?? UNKNOWN;
+    return as(card, async (...texts) => {
+      try {
+        return await (await encoderOf(root, task, card)).run(...texts);
+      } catch (cause) {
+        // The message may be posted, so it names no folder of hers.
+        const why = firstLine(cause).replaceAll(root, "…");
+        throw new CarrelError(
+          "model-failed",
+          `The local ${TASK_NAMES[task]} is damaged (${why}).`,
+          MEND_MODELS,
+          { cause },
+        );
+      }
+    });
   };
   return {
     embedding: open("embedding", embedder),
@@ -31,32 +57,46 @@ export function localModels(machine: Machine): LocalModels {
   };
 }
 
-function encoderOf(root: string, task: ModelTask, { sha256, tokens }: Card): Promise<Encoder> {
-  const key = join(root, task, sha256);
-  const encoder = loaded.get(key) ?? Encoder.load(join(root, "runtime"), join(root, task), tokens);
+export function firstLine(error: unknown): string {
+  return messageOf(error).replace(/\.?(\n.*)?$/s, "");
+}
+
+function encoderOf(root: string, task: ModelTask, card: Card): Promise<Encoder> {
+  const key = join(root, task, card.sha256);
+  const encoder = loaded.get(key) ?? load(root, task, card);
   loaded.set(key, encoder);
+  // A server that is running must find the model once it has been mended.
+  encoder.catch(() => loaded.delete(key));
   return encoder;
 }
 
-function embedder({ name, sha256, multilingual, prefixes }: Card, run: Encoder["run"]): Embedder {
+/** Manifests name a model by the hash on its card, so the files are held against it first. */
+async function load(root: string, task: ModelTask, card: Card): Promise<Encoder> {
+  const damage = card === UNKNOWN ? "its model.json cannot be read" : await damageIn(join(root, task), card);
+  if (damage) throw new Error(damage);
+  return Encoder.load(join(root, "runtime"), join(root, task), card.tokens);
+}
+
+export function embedder({ name, sha256, multilingual, prefixes }: Card, run: Encoder["run"]): Embedder {
   const embed: Embedder["embed"] = (texts, of) =>
     inTurn(texts, async (text) => {
       const { values, width } = await run((prefixes?.[of] ?? "") + text);
       const sum = new Float32Array(width);
-      for (let i = 0; i < values.length; i++) sum[i % width] = (sum[i % width] ?? 0) + (values[i] ?? 0);
+      for (let token = 0; token < values.length; token += width)
+        for (let i = 0; i < width; i++) sum[i] = (sum[i] ?? 0) + (values[token + i] ?? 0);
       const length = Math.hypot(...sum);
       return sum.map((part) => part / length);
     });
   return { name, sha256, multilingual, embed };
 }
 
-function reranker({ name, sha256, multilingual }: Card, run: Encoder["run"]): Reranker {
+export function reranker({ name, sha256, multilingual }: Card, run: Encoder["run"]): Reranker {
   const score: Reranker["score"] = (query, texts) =>
     inTurn(texts, async (text) => (await run(query, text)).values[0] ?? 0);
   return { name, sha256, multilingual, score };
 }
 
-function entailer({ name, sha256, multilingual, labels = [] }: Card, run: Encoder["run"]): Entailer {
+export function entailer({ name, sha256, multilingual, labels = [] }: Card, run: Encoder["run"]): Entailer {
   const judge: Entailer["judge"] = (pairs) =>
     inTurn(pairs, async ({ evidence, claim }) => {
       const odds = [...(await run(evidence, claim)).values].map(Math.exp);

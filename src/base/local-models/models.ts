@@ -3,6 +3,12 @@
 export const MODEL_TASKS = ["embedding", "reranker", "entailment"] as const;
 export type ModelTask = (typeof MODEL_TASKS)[number];
 
+export const TASK_NAMES: Record<ModelTask, string> = {
+  embedding: "embedding model",
+  reranker: "reranker",
+  entailment: "entailment model",
+};
+
 export interface LocalModel {
   name: string;
   /** Of its ONNX file. */

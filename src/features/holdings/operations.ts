@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { plain } from "../../base/core/markdown-text.ts";
+import { paragraphs } from "../../base/core/words.ts";
 import { operation, Reason } from "../../kernel/operations/operation.ts";
+import { modelsOffer } from "../local-models/text.ts";
 import { addedByNameText, addNamed, exitAfter } from "./fetch/add-named.ts";
 import { askAboutLookUps, init } from "./init.ts";
 
@@ -26,9 +28,14 @@ const initLibrary = operation({
     const options = { sample, lookUps: lookUps ?? (await askAboutLookUps(call)) };
     return { library: await init(resolve(call.cwd, dir), call.machine, options) };
   },
-  text({ library }, _, { sample }) {
+  text({ library }, { machine }, { sample }) {
+    const offer = modelsOffer(machine);
     const next = sample ? 'carrel say "How does caffeine affect sleep?"' : "carrel add PATH --merge";
-    return `Founded a library in ${plain(library)}.\n\nNext, from that folder: \`${next}\``;
+    return paragraphs(
+      `Founded a library in ${plain(library)}.`,
+      offer ? `${offer} To have them, run \`carrel models install\`.` : "",
+      `Next, from that folder: \`${next}\``,
+    );
   },
   on: { cli: { usage: "<dir> --sample --look-ups --no-look-ups" } },
 });

@@ -6,6 +6,7 @@ import { tokenOctokit } from "../../base/forge/token.ts";
 import { attendRepository, type Hosting } from "../../features/hosting/attend.ts";
 import { gitAuthorization } from "../../kernel/library/credentials.ts";
 import type { Hint } from "../hint.ts";
+import { installAskedModels } from "./install-models.ts";
 import { sandboxInstaller } from "./install-sandbox.ts";
 import { readJob } from "./job.ts";
 import { annotation, logLines } from "./job-log.ts";
@@ -52,6 +53,8 @@ export async function runAction(
     }
     const header = gitAuthorization(token);
     secrets = [...secrets, ...secretsOf(machine), header.slice("Basic ".length)];
+    const withoutModels = await installAskedModels({ ...machine, interrupted: signal }, log);
+    if (withoutModels) write(annotation("warning", withoutModels, secrets));
     const octokit = tokenOctokit(address, token);
     const forge = connectForge({ address, octokit, checks: "statuses", self: loginOf(token), secrets });
     const witness = { edits: () => (edit ? [edit] : []), patienceMs: 0 };

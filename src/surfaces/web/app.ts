@@ -10,6 +10,7 @@ import { findingPages } from "./pages/findings.ts";
 import { holdingsPages } from "./pages/holdings.ts";
 import { manuscriptPages } from "./pages/manuscript.ts";
 import { mapPages } from "./pages/map.ts";
+import { modelPages } from "./pages/models.ts";
 import { operationPages } from "./pages/operations.ts";
 import { passagePages } from "./pages/passage.ts";
 import { proposalPages } from "./pages/proposals.ts";
@@ -25,6 +26,7 @@ const PAGES = [
   mapPages,
   holdingsPages,
   manuscriptPages,
+  modelPages,
   operationPages,
 ];
 

@@ -11,11 +11,12 @@ import type { Library } from "../../../kernel/library/library.ts";
 import { uncommittedRules } from "../../../kernel/library/work-tree.ts";
 import { rewriteOf } from "../../../kernel/proposals/rewritten-main.ts";
 import { type Check, type Diagnosis, fault, ok, warning } from "./examination.ts";
+import { localModelsCheck } from "./model-checks.ts";
 
 const BY_PULL_REQUEST =
   "Undo them here, and edit the file on the forge's web page, which offers to open a pull request.";
 
-export const MACHINE_CHECKS: Record<string, Check<Machine>> = { git, keys };
+export const MACHINE_CHECKS: Record<string, Check<Machine>> = { git, keys, "local-models": localModelsCheck };
 export const LIBRARY_CHECKS: Record<string, Check<Library>> = { rules, approval, visibility };
 
 async function git(): Promise<Diagnosis> {

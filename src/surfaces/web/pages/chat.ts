@@ -29,6 +29,7 @@ import {
   wantsEvents,
   writing,
 } from "../requests.ts";
+import { offerOfModels } from "./models.ts";
 
 const LISTED = 20;
 const REDRAW_MS = 120;
@@ -128,7 +129,7 @@ async function sayStreaming(
   }
 }
 
-function home(library: Library, request: HonoRequest, { model }: Workbench): Page {
+function home(library: Library, request: HonoRequest, { model, machine }: Workbench): Page {
   const from = Number(request.query("from")) || Infinity;
   const { main } = library;
   const { listed, next } = conversationsFrom(library, from, LISTED);
@@ -145,6 +146,7 @@ function home(library: Library, request: HonoRequest, { model }: Workbench): Pag
       : html`The shelves are empty. <a href="/holdings">Add some papers</a>, and answers will come from them.`
   }</p>
   ${setUpOf(library, { template: main.rules.settings().template, model }, null)}
+  ${offerOfModels(machine)}
 </div>
 ${turnsHtml(library, [])}
 ${composer(library, null)}

@@ -90,7 +90,7 @@ function holdingsPage(library: Library, request: HonoRequest): Page {
   <p id="status" class="meta" role="status">PDF, Word, HTML, EPUB, LaTeX, JATS, Markdown and text, or a catalogue from Zotero</p>
 </form>
 <div id="intake">${waiting.files > 0 ? html`<p class="answer">${count(waiting.files, "file is", "files are")} waiting for you to <a href="/proposals">merge</a>.</p>` : ""}</div>
-<p class="meta">To have the citations in your own text checked, and not add it, <a href="/manuscript">check a manuscript</a>.</p>
+<p class="meta">To have the citations in your own text checked, and not add it, <a href="/manuscript">check a manuscript</a>. To search by meaning with no key, see the <a href="/models">local models</a>.</p>
 <form class="inline" role="search" action="/holdings">
   <input type="search" name="q" value="${query}" aria-label="Search the holdings" placeholder="Search the holdings"><button class="quiet">Search</button>
 </form>
