@@ -15,6 +15,7 @@ const BENCHMARKS = {
   disagreements: true,
   intake: true,
   reading: true,
+  throughput: true,
   catalogue: false,
   map: false,
   frontier: false,

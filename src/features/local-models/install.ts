@@ -159,7 +159,7 @@ function place(
   });
 }
 
-/** Removes only what Carrel put there, since the folder may be one of hers. The runtime goes with the last model. */
+/** The runtime goes with the last model. */
 export function removeModels(machine: Machine, only: ModelTask | undefined): Promise<{ removed: Part[] }> {
   const root = modelsFolder(machine);
   return alone(root, async () => {
@@ -177,6 +177,7 @@ export function removeModels(machine: Machine, only: ModelTask | undefined): Pro
 async function alone<Result>(root: string, work: () => Promise<Result>): Promise<Result> {
   const lock = join(root, "install.lock");
   try {
+    refuseHerFiles(root);
     if (!tryLock(lock))
       throw new CarrelError(
         "busy",
@@ -186,6 +187,15 @@ async function alone<Result>(root: string, work: () => Promise<Result>): Promise
     return await work().finally(() => unlock(lock));
   } catch (error) {
     throw explained(error, root);
+  }
+}
+
+/** CARREL_MODELS may name a folder of hers, in which nothing of her own may be replaced or removed. */
+function refuseHerFiles(root: string): void {
+  for (const folder of [...MODEL_TASKS, "runtime"].map((part) => join(root, part)).filter(existsSync)) {
+    const hers = readdirSync(folder).find((name) => !/^(\..*|Thumbs\.db|model\.(onnx|json)|tokenizer\.json|node_modules)$/.test(name));
+    if (hers)
+      throw new CarrelError("bad-input", `${plain(folder)} holds ${plain(hers)}, which Carrel did not put there.`, "Move it, or set CARREL_MODELS to an empty folder.");
   }
 }
 

@@ -1,0 +1,21 @@
+"""Exports a model to ONNX, in a folder that `carrel models install` takes: export-model.py MODEL TASK FOLDER [--fp32].
+
+MODEL is a name at the hub, or a folder. TASK is feature-extraction or text-classification.
+"""
+import os
+import sys
+
+import torch
+
+# DeBERTa's scripted helpers cannot be exported. Traced as plain functions, they can.
+torch.jit.script = lambda function, *_, **__: function
+
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from optimum.exporters.onnx import main_export
+
+model, task, folder, *flags = sys.argv[1:]
+main_export(model, folder, task=task, do_validation=False, library_name="transformers", opset=14)
+if "--fp32" not in flags:
+    whole, small = os.path.join(folder, "model.onnx"), os.path.join(folder, "small.onnx")
+    quantize_dynamic(whole, small, per_channel=True, weight_type=QuantType.QInt8)
+    os.replace(small, whole)
