@@ -31,6 +31,8 @@ interface Variant {
   threads: number;
   batch?: number;
   sorted?: boolean;
+  /** Whether a thread with no work keeps its core, as is usual. */
+  spins?: boolean;
 }
 
 const { values: options, positionals } = parseArgs({
@@ -51,7 +53,10 @@ if (!card || !embedding) {
   process.exit(0);
 }
 const { tokens } = card;
-const tokenizer = new Tokenizer(JSON.parse(readFileSync(join(root, "embedding", "tokenizer.json"), "utf8")), {});
+const tokenizer = new Tokenizer(
+  JSON.parse(readFileSync(join(root, "embedding", "tokenizer.json"), "utf8")),
+  {},
+);
 
 /** From one sentence to eight, since a library's passages differ in length. */
 const passages = linesOf(join(positionals[1] ?? "", "scifact", "corpus.jsonl"), Abstract)
@@ -64,8 +69,19 @@ function idsOf(text: string): number[] {
 }
 
 /** Another way to run the same model. Tokenising and pooling are timed too. */
-async function embedBy({ onnx, weights, threads, batch = 1, sorted = false }: Variant): Promise<Embed> {
-  const session = await onnx.InferenceSession.create(readFileSync(weights), { intraOpNumThreads: threads, logSeverityLevel: 3 });
+async function embedBy({
+  onnx,
+  weights,
+  threads,
+  batch = 1,
+  sorted = false,
+  spins = true,
+}: Variant): Promise<Embed> {
+  const session = await onnx.InferenceSession.create(readFileSync(weights), {
+    intraOpNumThreads: threads,
+    logSeverityLevel: 3,
+    extra: { session: { intra_op: { allow_spinning: spins ? "1" : "0" } } },
+  });
   return async (texts) => {
     const rows = texts.map((text, place) => ({ place, ids: idsOf(text) }));
     if (sorted) rows.sort((one, other) => one.ids.length - other.ids.length);
@@ -75,10 +91,18 @@ async function embedBy({ onnx, weights, threads, batch = 1, sorted = false }: Va
       const length = Math.max(...some.map(({ ids }) => ids.length));
       const padded = (value: (id: number) => number): Onnx.Tensor => {
         const data = new BigInt64Array(some.length * length);
-        for (const [row, { ids }] of some.entries()) data.set(ids.map((id) => BigInt(value(id))), row * length);
+        for (const [row, { ids }] of some.entries())
+          data.set(
+            ids.map((id) => BigInt(value(id))),
+            row * length,
+          );
         return new onnx.Tensor("int64", data, [some.length, length]);
       };
-      const feeds = { input_ids: padded((id) => id), attention_mask: padded(() => 1), token_type_ids: padded(() => 0) };
+      const feeds = {
+        input_ids: padded((id) => id),
+        attention_mask: padded(() => 1),
+        token_type_ids: padded(() => 0),
+      };
       const values = Object.values(await session.run(feeds))[0]?.data;
       if (!(values instanceof Float32Array)) throw new Error("The model gave no numbers.");
       const width = values.length / some.length / length;
@@ -109,26 +133,38 @@ function rate({ seconds }: Timing): number {
 }
 
 function cosine(one: Vector, other: Vector = []): number {
-  return [...one].reduce((sum, part, i) => sum + part * (other[i] ?? 0), 0) / Math.hypot(...one) / Math.hypot(...other);
+  return (
+    [...one].reduce((sum, part, i) => sum + part * (other[i] ?? 0), 0) /
+    Math.hypot(...one) /
+    Math.hypot(...other)
+  );
 }
 
 const baseline = options.python
   ? Timed.parse(
       JSON.parse(
-        execFileSync(options.python, [BASELINE, options.original, String(ROUNDS)], { input: JSON.stringify(passages), encoding: "utf8", maxBuffer: 2 ** 30 }),
+        execFileSync(options.python, [BASELINE, options.original, String(ROUNDS)], {
+          input: JSON.stringify(passages),
+          encoding: "utf8",
+          maxBuffer: 2 ** 30,
+        }),
       ),
     )
   : null;
 
 function show(name: string, timing: Timing): void {
-  const likeness = timing.vectors.reduce((sum: number, one, i) => sum + cosine(one, baseline?.vectors[i]), 0) / passages.length;
+  const likeness =
+    timing.vectors.reduce((sum: number, one, i) => sum + cosine(one, baseline?.vectors[i]), 0) /
+    passages.length;
   const against = baseline ? `${(rate(timing) / rate(baseline)).toFixed(2)} | ${likeness.toFixed(3)}` : " | ";
   console.log(`| ${name} | ${rate(timing).toFixed(0)} | ${against} |`);
 }
 
 const threads = availableParallelism();
 const meanTokens = passages.reduce((sum, text) => sum + idsOf(text).length, 0) / passages.length;
-console.log(`${card.name}, on ${threads} cores: ${passages.length} passages, of ${meanTokens.toFixed(0)} tokens on average.\n`);
+console.log(
+  `${card.name}, on ${threads} cores: ${passages.length} passages, of ${meanTokens.toFixed(0)} tokens on average.\n`,
+);
 console.log("| | passages a second | times the baseline | mean cosine with it |\n|---|--:|--:|--:|");
 if (baseline) show("sentence-transformers: fp32, sorted batches of 32", baseline);
 const carrel = await timed((texts) => embedding.embed(texts, "passages"), ROUNDS);
@@ -138,6 +174,7 @@ const onnx: typeof Onnx = createRequire(join(root, "runtime", "index.js"))("onnx
 const usual: Variant = { onnx, weights: join(root, "embedding", "model.onnx"), threads };
 const variants: Record<string, Variant> = {
   "one thread": { ...usual, threads: 1 },
+  "threads that sleep when idle": { ...usual, spins: false },
   "batches of 32": { ...usual, batch: 32 },
   "batches of 32, sorted by length": { ...usual, batch: 32, sorted: true },
   "batches of 4, sorted by length": { ...usual, batch: 4, sorted: true },
@@ -153,8 +190,14 @@ for (const [name, variant] of Object.entries(variants)) show(name, await timed(a
 const began = performance.now();
 for (const text of passages) idsOf(text);
 const share = ((performance.now() - began) / 1000) * (rate(carrel) / passages.length);
-console.log(`\nTokenising is ${(share * 100).toFixed(0)}% of Carrel's time. Needed: ${NEEDED} times the baseline.`);
-for (const [option, what] of Object.entries({ python: "the baseline", fp32: "fp32 weights", wasm: "WebAssembly" }))
+console.log(
+  `\nTokenising is ${(share * 100).toFixed(0)}% of Carrel's time. Needed: ${NEEDED} times the baseline.`,
+);
+for (const [option, what] of Object.entries({
+  python: "the baseline",
+  fp32: "fp32 weights",
+  wasm: "WebAssembly",
+}))
   if (!(option in options)) console.log(`Not measured, for want of --${option}: ${what}.`);
 // WebAssembly's threads would keep the process alive.
 process.exit(baseline && rate(carrel) < NEEDED * rate(baseline) ? 1 : 0);

@@ -1,5 +1,7 @@
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import type { Machine } from "../../src/base/core/machine.ts";
+import { Hub } from "../features/local-models/hub.ts";
 import { councillors, THREE } from "../features/sittings/council-script.ts";
 import type { Cli } from "../support/cli.ts";
 import { pdfOf } from "../support/pdf.ts";
@@ -30,8 +32,12 @@ afterEach(async () => {
   expect(mishaps).toEqual([]);
 });
 
-async function visit(cli: Cli, options: BrowserContextOptions = {}): Promise<void> {
-  bench = await benchFor(cli);
+async function visit(
+  cli: Cli,
+  options: BrowserContextOptions = {},
+  machine: Partial<Machine> = {},
+): Promise<void> {
+  bench = await benchFor(cli, 0, machine);
   page = await (await browser.newContext(options)).newPage();
   page.setDefaultTimeout(20_000);
   mishaps = [];
@@ -219,4 +225,14 @@ test("a sitting shows voice by voice, before it has its result", async () => {
   );
   finish();
   await see("Lay straw on half the bed.", ".sitting > .words");
+});
+
+test("the local models are offered, and a button installs them", async () => {
+  await visit(stage.open({}), { viewport: { width: 375, height: 700 } }, (await Hub.start()).machine());
+  await page.getByRole("link", { name: "See the local models" }).click();
+  await page.waitForURL("**/models");
+  await page.getByRole("button", { name: "Download and install" }).click();
+  await page.getByRole("status").getByText("Getting ONNX Runtime").waitFor();
+  await page.getByText("Each model was run once").waitFor();
+  expect(await barriersOn(page)).toEqual([]);
 });

@@ -16,7 +16,9 @@ test("the published embedding model and runtime install and run, and the built c
 
   const texts = ["Coffee keeps people awake.", "Caffeine delays sleep.", "The harbour froze in January."];
   const [text = [], ...others] = (await localModels(machine).embedding?.embed(texts, "passages")) ?? [];
-  const [alike, unrelated] = others.map((other) => other.reduce((sum, part, i) => sum + part * (text[i] ?? 0), 0));
+  const [alike, unrelated] = others.map((other) =>
+    other.reduce((sum, part, i) => sum + part * (text[i] ?? 0), 0),
+  );
   expect(text).toHaveLength(384);
   expect(alike).toBeGreaterThan(0.5);
   expect(unrelated).toBeLessThan(0.2);
@@ -25,5 +27,7 @@ test("the published embedding model and runtime install and run, and the built c
     env: { CARREL_HOME: folder() },
     encoding: "utf8",
   });
-  expect(built.stdout + built.stderr).toContain("Installed the runtime and embedding model. Each model was run once");
+  expect(built.stdout + built.stderr).toContain(
+    "Installed the runtime and embedding model. Each model was run once",
+  );
 }, 600_000);

@@ -1,3 +1,4 @@
+import type { Machine } from "../../src/base/core/machine.ts";
 import { runtimeOn } from "../../src/features.ts";
 import { serveWorkbench } from "../../src/surfaces/web/serve.ts";
 import type { Cli } from "./cli.ts";
@@ -18,8 +19,8 @@ export interface Bench {
 }
 
 /** The workbench on a library, and a client that has followed its link. */
-export async function benchFor(cli: Cli, port = 0): Promise<Bench> {
-  const machine = { env: cli.env, now: () => new Date(cli.time) };
+export async function benchFor(cli: Cli, port = 0, more: Partial<Machine> = {}): Promise<Bench> {
+  const machine = { env: cli.env, now: () => new Date(cli.time), ...more };
   const { url: link, close } = await serveWorkbench(
     { folder: cli.dir, machine: runtimeOn(machine) },
     { port },

@@ -193,9 +193,15 @@ async function alone<Result>(root: string, work: () => Promise<Result>): Promise
 /** CARREL_MODELS may name a folder of hers, in which nothing of her own may be replaced or removed. */
 function refuseHerFiles(root: string): void {
   for (const folder of [...MODEL_TASKS, "runtime"].map((part) => join(root, part)).filter(existsSync)) {
-    const hers = readdirSync(folder).find((name) => !/^(\..*|Thumbs\.db|model\.(onnx|json)|tokenizer\.json|node_modules)$/.test(name));
+    const hers = readdirSync(folder).find(
+      (name) => !/^(\..*|Thumbs\.db|model\.(onnx|json)|tokenizer\.json|node_modules)$/.test(name),
+    );
     if (hers)
-      throw new CarrelError("bad-input", `${plain(folder)} holds ${plain(hers)}, which Carrel did not put there.`, "Move it, or set CARREL_MODELS to an empty folder.");
+      throw new CarrelError(
+        "bad-input",
+        `${plain(folder)} holds ${plain(hers)}, which Carrel did not put there.`,
+        "Move it, or set CARREL_MODELS to an empty folder.",
+      );
   }
 }
 

@@ -18,9 +18,11 @@ test("a review starts only a job without keys, whose end starts the job that has
 
 test("the local models are cached in the folder where the Action puts them, and only where they are asked for", () => {
   const { steps } = parse(readFileSync(packagePath("library-skeleton", WORKFLOW), "utf8")).jobs.attend;
-  const [restore, attend, keep] = ["Restore the local models", "Attend the library", "Keep the local models"].map(
-    (wanted) => steps.find(({ name }: { name: string }) => name === wanted),
-  );
+  const [restore, attend, keep] = [
+    "Restore the local models",
+    "Attend the library",
+    "Keep the local models",
+  ].map((wanted) => steps.find(({ name }: { name: string }) => name === wanted));
   expect([restore.with.path, keep.with.path]).toEqual([attend.env.CARREL_MODELS, attend.env.CARREL_MODELS]);
   expect(attend.with["local-models"]).toContain("vars.CARREL_LOCAL_MODELS");
   expect(keep.if).toContain(`steps.${attend.id}.outputs.local-models == 'ready'`);

@@ -32,7 +32,11 @@ export const TOKENIZER = JSON.stringify({
   model: { type: "WordPiece", unk_token: "[UNK]", continuing_subword_prefix: "##", vocab: { "[UNK]": 0 } },
 });
 
-const OUTPUTS: Record<ModelTask, string> = { embedding: "[[1,0],[1,0],[0,1]]", reranker: "[[3],[-3]]", entailment: "[[0,9,0],[9,0,0]]" };
+const OUTPUTS: Record<ModelTask, string> = {
+  embedding: "[[1,0],[1,0],[0,1]]",
+  reranker: "[[3],[-3]]",
+  entailment: "[[0,9,0],[9,0,0]]",
+};
 
 export function weightsOf(task: ModelTask, name: string): string {
   return `{"name":"${name}","outputs":${OUTPUTS[task]}}`.padEnd(1000 + name.length);
@@ -55,13 +59,22 @@ function pinOf(task: ModelTask, name: string): PinnedModel {
 
 const PACKAGES: Record<string, Files> = {
   "onnxruntime-common": { "dist/index.js": "" },
-  "onnxruntime-node": { "dist/index.js": RUNTIME, [`bin/napi-v6/${PLATFORM}/binding`]: "ours", "bin/napi-v6/other/cpu/binding": "theirs" },
+  "onnxruntime-node": {
+    "dist/index.js": RUNTIME,
+    [`bin/napi-v6/${PLATFORM}/binding`]: "ours",
+    "bin/napi-v6/other/cpu/binding": "theirs",
+  },
 };
 
 /** A model hub and an npm registry on loopback, with the pins of what they serve. */
 export class Hub {
   readonly pins: Pins = {
-    models: [pinOf("embedding", "finder"), pinOf("embedding", "polyglot"), pinOf("reranker", "ranker"), pinOf("entailment", "judge")],
+    models: [
+      pinOf("embedding", "finder"),
+      pinOf("embedding", "polyglot"),
+      pinOf("reranker", "ranker"),
+      pinOf("entailment", "judge"),
+    ],
     runtime: { version: "1.0.0", licence: "MIT", packages: {}, builds: {} },
   };
   readonly archives: Record<string, Buffer> = {};
@@ -76,7 +89,10 @@ export class Hub {
     const unpacked: Files = {};
     for (const [name, rest] of Object.entries(PACKAGES)) {
       const scripts = { postinstall: "exit 1", prepare: "exit 1" };
-      const files = Object.entries({ ...rest, "package.json": JSON.stringify({ name, version: "1.0.0", main: "dist", scripts }) });
+      const files = Object.entries({
+        ...rest,
+        "package.json": JSON.stringify({ name, version: "1.0.0", main: "dist", scripts }),
+      });
       const cwd = folderOf(Object.fromEntries(files.map(([path, content]) => [`package/${path}`, content])));
       execFileSync("tar", ["-czf", "packed.tgz", "package"], { cwd });
       const archive = readFileSync(join(cwd, "packed.tgz"));
@@ -111,7 +127,14 @@ export class Hub {
   /** A machine with no models, which knows only this hub and this registry. */
   machine(): Machine & { env: Record<string, string>; models: string } {
     const [home, models] = [folder(), folder()];
-    const env = { PATH: process.env.PATH ?? "", HOME: home, CARREL_HOME: home, CARREL_MODELS: models, HF_ENDPOINT: this.url, npm_config_registry: this.url };
+    const env = {
+      PATH: process.env.PATH ?? "",
+      HOME: home,
+      CARREL_HOME: home,
+      CARREL_MODELS: models,
+      HF_ENDPOINT: this.url,
+      npm_config_registry: this.url,
+    };
     return { env, models, now: () => new Date(), pins: this.pins };
   }
 }
@@ -126,7 +149,11 @@ export async function carrel(machine: Machine, ...args: string[]): Promise<{ cod
         done();
       },
     });
-  const streams = { stdin: Readable.from([]), stdout: stream(), stderr: Object.assign(stream(), { isTTY: true }) };
+  const streams = {
+    stdin: Readable.from([]),
+    stdout: stream(),
+    stderr: Object.assign(stream(), { isTTY: true }),
+  };
   const code = await runCli(args, streams, machine, machine.env.CARREL_HOME ?? "");
   return { code, said };
 }

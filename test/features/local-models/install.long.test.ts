@@ -5,11 +5,10 @@ import { sha256 } from "../../../src/base/core/hash.ts";
 import { localModels } from "../../../src/base/local-models/installed.ts";
 import { PLATFORM } from "../../../src/base/local-models/runtime.ts";
 import { installModels } from "../../../src/features/local-models/install.ts";
-import { runtimeOn } from "../../../src/features.ts";
 import { installAskedModels } from "../../../src/surfaces/action/install-models.ts";
-import { serveWorkbench } from "../../../src/surfaces/web/serve.ts";
-import { fileOf, folderOf } from "../../support/cli.ts";
+import { Cli, fileOf, folderOf } from "../../support/cli.ts";
 import { serve } from "../../support/front.ts";
+import { benchFor } from "../../support/workbench.ts";
 import { carrel, Hub, TOKENIZER, weightsOf } from "./hub.ts";
 
 const ALL = ["embedding", "entailment", "reranker", "runtime"];
@@ -33,11 +32,15 @@ function having(...parts: string[]): typeof first {
 }
 
 test("an install shows sizes, licences and progress, keeps only this platform's runtime, and is then used", async () => {
-  expect(firstRun.said).toMatch(/^Downloading 1 MB, from 127.*\n\n- embedding model: finder, English, 1 MB, Apache-2.0 licence/);
+  expect(firstRun.said).toMatch(
+    /^Downloading 1 MB, from 127.*\n\n- embedding model: finder, English, 1 MB, Apache-2.0 licence/,
+  );
   expect(firstRun.said).toMatch(/\[#+-*\] Downloading judge: 1 MB of 1 MB/);
   expect(firstRun.code).toBe(0);
   expect(readdirSync(first.models)).toEqual(ALL);
-  expect(readdirSync(join(first.models, "runtime/node_modules/onnxruntime-node/bin/napi-v6"))).toEqual([process.platform]);
+  expect(readdirSync(join(first.models, "runtime/node_modules/onnxruntime-node/bin/napi-v6"))).toEqual([
+    process.platform,
+  ]);
   expect(await localModels(first).reranker?.score("a", ["b"])).toEqual([3]);
   expect((await carrel(first, "models", "install")).said).toContain("Nothing was missing or damaged.");
   expect(hub.asked).toEqual([]);
@@ -50,7 +53,11 @@ test("what arrived stays usable after a failure, and a broken download goes on f
   expect(code).toBe(1);
   expect(said).toMatch(/The reranker was not installed\. \S+ could not be reached, or stopped sending/);
   expect(said).toMatch(/The entailment model was not installed.*has the wrong hash/);
-  expect(Object.values(localModels(machine)).map((model) => model?.name)).toEqual(["finder", undefined, undefined]);
+  expect(Object.values(localModels(machine)).map((model) => model?.name)).toEqual([
+    "finder",
+    undefined,
+    undefined,
+  ]);
 
   const other = having();
   cpSync(machine.models, other.models, { recursive: true });
@@ -74,8 +81,12 @@ test("the multilingual choice replaces the embedding model only once it has arri
   await carrel(machine, "models", "install", "--multilingual");
   await carrel(machine, "models", "install");
   expect(localModels(machine).embedding).toMatchObject({ name: "polyglot", multilingual: true });
-  expect((await carrel(machine, "models", "remove", "embedding")).said).toBe("Removed the embedding model.\n");
-  expect((await carrel(machine, "models", "remove")).said).toContain("reranker, entailment model and runtime");
+  expect((await carrel(machine, "models", "remove", "embedding")).said).toBe(
+    "Removed the embedding model.\n",
+  );
+  expect((await carrel(machine, "models", "remove")).said).toContain(
+    "reranker, entailment model and runtime",
+  );
   expect(readdirSync(machine.models)).toEqual([]);
 });
 
@@ -84,12 +95,22 @@ test("a folder of another machine's models, or of the pinned files, needs no net
   expect((await carrel(carriedTo, "models", "install", first.models)).code).toBe(0);
   expect(readdirSync(carriedTo.models)).toEqual(ALL);
 
-  const files = { ...hub.archives, "model (1).onnx": weightsOf("reranker", "ranker"), "t/tokenizer.json": TOKENIZER, "odd.onnx": "?" };
+  const files = {
+    ...hub.archives,
+    "model (1).onnx": weightsOf("reranker", "ranker"),
+    "t/tokenizer.json": TOKENIZER,
+    "odd.onnx": "?",
+  };
   const machine = hub.machine();
   const { said } = await carrel(machine, "models", "install", folderOf(files));
   expect(said).toContain("reranker: ranker, English, 1 MB, Apache-2.0 licence");
   expect(said).toContain("odd.onnx was not used");
-  const forged = await carrel(hub.machine(), "models", "install", folderOf({ ...files, "onnxruntime-node-1.0.0.tgz": "other" }));
+  const forged = await carrel(
+    hub.machine(),
+    "models",
+    "install",
+    folderOf({ ...files, "onnxruntime-node-1.0.0.tgz": "other" }),
+  );
   expect(forged.said).toContain("onnxruntime-node-1.0.0.tgz, from that folder, has the wrong hash");
 
   const damaged = having(...ALL);
@@ -110,7 +131,9 @@ test("her own export is named by its hash, is tried first, and is not replaced u
     });
   const install = (id2label: object) => carrel(machine, "models", "install", exportOf(id2label));
   expect((await install({ 0: "good", 1: "bad" })).said).toContain("is no embedding model");
-  expect((await install({ 0: "entailment", 1: "contradiction", 2: "neutral" })).said).toContain("got a simple question wrong");
+  expect((await install({ 0: "entailment", 1: "contradiction", 2: "neutral" })).said).toContain(
+    "got a simple question wrong",
+  );
   expect(localModels(machine).entailment?.name).toBe("judge");
   expect((await install({ 0: "CONTRADICTION", 1: "ENTAILMENT", 2: "NEUTRAL" })).code).toBe(0);
   expect((await carrel(machine, "models", "install")).said).toContain(
@@ -129,30 +152,42 @@ test.each([
   const machine = having(...ALL);
   writeFileSync(join(machine.models, file), "{");
   const score = async () => localModels(machine).reranker?.score("a", ["b"]);
-  await expect(score()).rejects.toThrow(`The local reranker is damaged (${damage}). Run \`carrel models install\` to mend it.`);
-  expect((await carrel(machine, "doctor")).said).toMatch(new RegExp(`fault +The local reranker is damaged: ${damage}`));
+  await expect(score()).rejects.toThrow(
+    `The local reranker is damaged (${damage}). Run \`carrel models install\` to mend it.`,
+  );
+  expect((await carrel(machine, "doctor")).said).toMatch(
+    new RegExp(`fault +The local reranker is damaged: ${damage}`),
+  );
   await carrel(machine, "models", "install");
   expect(await score()).toEqual([3]);
 });
 
 test("a damaged runtime is named too", async () => {
   const machine = having(...ALL);
-  writeFileSync(join(machine.models, "runtime/node_modules/onnxruntime-node/bin/napi-v6", PLATFORM, "binding"), "");
+  writeFileSync(
+    join(machine.models, "runtime/node_modules/onnxruntime-node/bin/napi-v6", PLATFORM, "binding"),
+    "",
+  );
   expect((await carrel(machine, "doctor")).said).toContain("The local runtime is damaged");
 });
 
 test("what stands in the way is said plainly", async () => {
-  const said = async (machine: typeof first, ...args: string[]) => (await carrel(machine, "models", "install", ...args)).said;
+  const said = async (machine: typeof first, ...args: string[]) =>
+    (await carrel(machine, "models", "install", ...args)).said;
   const cut = await serve((incoming) => incoming.socket.destroy());
   const offline = hub.machine();
   offline.env.npm_config_registry = cut;
-  expect(await said(offline)).toMatch(/npm could not fetch onnxruntime-common.*npm pack onnxruntime-common@1.0.0/);
+  expect(await said(offline)).toMatch(
+    /npm could not fetch onnxruntime-common.*npm pack onnxruntime-common@1.0.0/,
+  );
   expect(readdirSync(offline.models)).toEqual([]);
   offline.env.HF_ENDPOINT = "mirror";
   expect(await said(offline)).toContain("HF_ENDPOINT is not a plain web address");
   expect(await said(offline, "nowhere")).toContain("There is no folder");
   expect(await said(offline, folderOf({ "a.txt": "" }))).toContain("That folder holds no model.");
-  expect(await said({ ...offline, pins: { ...hub.pins, runtime: { ...hub.pins.runtime, builds: {} } } })).toContain("ONNX Runtime has no build for");
+  expect(
+    await said({ ...offline, pins: { ...hub.pins, runtime: { ...hub.pins.runtime, builds: {} } } }),
+  ).toContain("ONNX Runtime has no build for");
 
   const hers = hub.machine();
   mkdirSync(join(hers.models, "embedding"));
@@ -171,18 +206,17 @@ test("what stands in the way is said plainly", async () => {
 test("init, doctor and the workbench offer them, and only the button downloads", async () => {
   const machine = having("runtime");
   expect((await carrel(machine, "init", "library")).said).toContain("run `carrel models install`");
-  expect((await carrel(machine, "doctor")).said).toMatch(/ok +No local model is installed.*carrel models install/);
-  const bench = { folder: join(machine.env.HOME ?? "", "library"), machine: runtimeOn(machine) };
-  const { url, close } = await serveWorkbench(bench, { port: 0 });
-  const { origin } = new URL(url);
-  const cookie = (await fetch(url, { redirect: "manual" })).headers.get("set-cookie")?.split(";")[0] ?? "";
-  const page = async (path: string) => (await fetch(origin + path, { headers: { cookie } })).text();
+  expect((await carrel(machine, "doctor")).said).toMatch(
+    /ok +No local model is installed.*carrel models install/,
+  );
+  const { page, post, close } = await benchFor(new Cli(join(machine.env.HOME ?? "", "library")), 0, machine);
   expect(await page("/")).toContain('href="/models"');
   expect(await page("/models")).toMatch(/Apache-2.0 licence.*Download and install/s);
   expect(hub.asked).toEqual([]);
-  const headers = { cookie, origin, accept: "text/event-stream" };
-  const pressed = await fetch(`${origin}/models`, { method: "POST", headers, body: new URLSearchParams({ multilingual: "on" }) });
-  expect(await pressed.text()).toMatch(/event: progress\n.*Downloading polyglot.*Installed the embedding model.*event: done/s);
+  const pressed = await post("/models", { multilingual: "on" }, { accept: "text/event-stream" });
+  expect(await pressed.text()).toMatch(
+    /event: progress\n.*Downloading polyglot.*Installed the embedding model.*event: done/s,
+  );
   expect(await page("/")).not.toContain('href="/models"');
   await close();
 });
@@ -190,7 +224,11 @@ test("init, doctor and the workbench offer them, and only the button downloads",
 test("the Action installs them only where the library has asked, and has only a whole set cached", async () => {
   const machine = having("runtime");
   const outputs = fileOf("outputs", "");
-  const run = (choice: string) => installAskedModels({ ...machine, env: { ...machine.env, "INPUT_LOCAL-MODELS": choice, GITHUB_OUTPUT: outputs } }, () => {});
+  const run = (choice: string) =>
+    installAskedModels(
+      { ...machine, env: { ...machine.env, "INPUT_LOCAL-MODELS": choice, GITHUB_OUTPUT: outputs } },
+      () => {},
+    );
   expect(await run("")).toBeNull();
   expect(await run("no")).toContain("english or multilingual");
   expect(hub.asked).toEqual([]);
