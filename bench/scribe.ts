@@ -8,8 +8,8 @@ import type { Session } from "../src/kernel/operations/session.ts";
 import { agentsFor } from "../src/kernel/reconciler/agent-context.ts";
 import { turnNumber } from "../src/kernel/record/paths.ts";
 import { Search } from "../src/kernel/search/search.ts";
-import { inScratchLibrary, linesOf, type Row, report, runTrial, sample } from "./role-trial.ts";
-import { areSensible } from "./sensible-nodes.ts";
+import { inScratchLibrary, isHeldOut, linesOf, type Row, report, runTrial, sample } from "./role-trial.ts";
+import { printSample } from "./scribe-sample.ts";
 
 const Label = z.enum(["none", "causal", "conditional", "correlational"]);
 type Label = z.infer<typeof Label>;
@@ -19,7 +19,7 @@ const Sentence = z
 type Sentence = z.infer<typeof Sentence>;
 
 interface Scribed extends Sentence {
-  edges: { operator: string; nodes: string[] }[];
+  operators: string[];
 }
 
 // The baseline: a phrase anywhere in the sentence gives an edge, without nodes. A correlational one outranks a causal one.
@@ -50,44 +50,42 @@ async function read({ library, actor }: Session, sentences: Sentence[], model: s
       new Candidates(agents.view, new Map()),
     );
     if ("cause" in found) throw new Error(`Sentence ${place + 1} was not read. ${found.message}`);
-    const edges = found.map(({ tuple, nodes }) => ({
-      operator: tuple.operator,
-      nodes: nodes.map(({ label }) => label),
-    }));
-    scribed.push({ ...sentence, edges });
+    scribed.push({ ...sentence, operators: found.map(({ tuple }) => tuple.operator) });
   }
   return scribed;
 }
 
-await runTrial(async (trial) => {
-  const all = linesOf(join(trial.data, "causal", "sentences.jsonl"), Sentence);
-  const sentences = Label.options.flatMap((wanted) =>
-    sample(
-      all.filter(({ label }) => label === wanted),
-      trial.limit,
-    ),
-  );
-  const scribed = await inScratchLibrary(trial, (session) => read(session, sentences, trial.model));
-  const givenAnEdge = (what: string, ...labels: Label[]): Row<Scribed> => ({
-    what,
-    cases: scribed.filter(({ label }) => labels.includes(label)),
-    baseline: ({ text }) => CORRELATIONAL.test(text) || CAUSAL.test(text),
-    carrel: ({ edges }) => edges.length > 0,
-  });
-  report(trial, "cue phrases", [
-    {
-      ...givenAnEdge("correlational sentences given `causes`", "correlational"),
-      baseline: ({ text }) => CAUSAL.test(text) && !CORRELATIONAL.test(text),
-      carrel: ({ edges }) => edges.some(({ operator }) => operator === "causes"),
-      most: 3,
-    },
-    { ...givenAnEdge("sentences with no relation given an edge", "none"), most: 15 },
-    givenAnEdge("causal or correlational sentences given an edge", "causal", "correlational"),
-    {
-      ...givenAnEdge("the same, with sensible nodes (the baseline has none)", "causal", "correlational"),
-      baseline: () => false,
-      carrel: ({ text, edges }) => edges.some(({ nodes }) => areSensible(nodes, text)),
-      least: 55,
-    },
-  ]);
-});
+await runTrial(
+  async (trial) => {
+    const all = linesOf(join(trial.data, "causal", "sentences.jsonl"), Sentence);
+    if (trial.own.sample !== undefined)
+      return printSample(
+        trial,
+        all.filter(isHeldOut).map(({ text }) => text),
+      );
+    const sentences = Label.options.flatMap((wanted) =>
+      sample(
+        all.filter(({ label }) => label === wanted),
+        trial.limit,
+      ),
+    );
+    const scribed = await inScratchLibrary(trial, (session) => read(session, sentences, trial.model));
+    const givenAnEdge = (what: string, ...labels: Label[]): Row<Scribed> => ({
+      what,
+      cases: scribed.filter(({ label }) => labels.includes(label)),
+      baseline: ({ text }) => CORRELATIONAL.test(text) || CAUSAL.test(text),
+      carrel: ({ operators }) => operators.length > 0,
+    });
+    report(trial, "cue phrases", [
+      {
+        ...givenAnEdge("correlational sentences given `causes`", "correlational"),
+        baseline: ({ text }) => CAUSAL.test(text) && !CORRELATIONAL.test(text),
+        carrel: ({ operators }) => operators.includes("causes"),
+        most: 3,
+      },
+      { ...givenAnEdge("sentences with no relation given an edge", "none"), most: 15 },
+      givenAnEdge("causal or correlational sentences given an edge", "causal", "correlational"),
+    ]);
+  },
+  { limit: "N", sample: "N", seed: "S", keep: "FOLDER" },
+);

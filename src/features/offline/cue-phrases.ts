@@ -1,19 +1,9 @@
 import { plainText } from "../../base/core/plain-text.ts";
-import { type Range, rangeOf } from "../../base/core/ranges.ts";
-import type { Operator as LegendEntry } from "../../kernel/map/legend.ts";
+import type { Operator } from "../../kernel/map/legend.ts";
 import { STOP_WORDS } from "../../kernel/search/stop-words.ts";
-import { CHINESE_CUES, CUES, type Cue, type Operator } from "./cues.ts";
-import {
-  chineseDirection,
-  type Direction,
-  directionOf,
-  reportsNullResult,
-  signedOperator,
-} from "./direction.ts";
-import { NAMED_RELATIONS } from "./named-relations.ts";
-import { phraseAt } from "./noun-phrases.ts";
-import { subjectOf } from "./subjects.ts";
-import { isAdjective, tokensOf, withoutAsides } from "./word-classes.ts";
+import { CHINESE_CUES, CUES, type Cue } from "./cues.ts";
+import { chineseDirection, type Direction, directionOf, signedOperator } from "./direction.ts";
+import { named, PLURAL } from "./noun-phrases.ts";
 
 export interface Relation {
   subject: string;
@@ -22,251 +12,105 @@ export interface Relation {
   mechanism: string | null;
 }
 
-type Directed = Relation & { direction?: Direction };
+type Directed = Relation & { direction: Direction };
 
-const LONGEST_SENTENCE = 1000;
-const MECHANISM_WORDS = 6;
+const LONGEST_SENTENCE = 600;
+const MECHANISM_WORDS = 7;
 
-const NOT_A_STATEMENT =
-  /[?？]["'”’)]*$|^(?:\/|@|(?:what|why|how|who|does|do|did|is|are|can|could|would|should|please|let|tell|show|explain|find|list|give|summari[sz]e|describe|compare|check|add|make|try|write|help|thanks|thank|hello|hi|suppose|imagine|assume|assuming|maybe|perhaps)[ ,'])/i;
-const SUPPOSING =
-  /\b(?:whether|wonder|(?<!(?:supports?|confirms?|with) (?:the|our) )hypothesi[sz]\w*|doubt\w*|(?<=(?:is|are|was|were|remains?|still|ly) )(?:unclear|unknown|uncertain)|myth|(?:little|insufficient) evidence|(?:further|future|more|additional) (?:\w+ )?(?:research|stud(?:y|ies)|work|trials?|investigations?)|warranted|aim(?:s|ed(?! at))?|to (?:determine|assess|evaluate|investigate|examine|test|confirm))\b/;
-const DENYING =
-  /\b(?:not|no|never|neither|nor|none|nothing|nobody|cannot|fail(?:s|ed)?|unable|unlikely|(?:false|untrue) that)\b|n['’]t\b/;
-const MODAL = /\b(?:may|might|could|would|should|must)\b/;
-const HEDGE = /\b(?:may|might|could)\b/g;
-/** "Tea, but not coffee, is …" and "Tea rather than coffee is …" are about tea. */
-const EXCLUDED =
-  /,? (?:but not|rather than) (?!(?:after|in|with|for|at|when) )(?:[\w-]+ ){0,3}?[\w-]+(?:,|(?= (?:is|are|was|were|\w+[^s]s with) ))/g;
-/** "Among adults with no car, …" denies nothing of what follows. */
-const SETTING = /^(?:in|among|compared (?:with|to)) (?!no|neither)[^,]+,/;
-const PADDING =
-  /^["“'‘\s:–—-]+|\bnot only |\b(?:modest|small|slight|weak|moderate)(?:ly)?,? but (?=(?:\w+ly )?(?:significant|consistent|meaningful))|\b(?:I|[Ww]e) (?:think|believe|conclude|argue) /g;
-/** Words that only come between a subject and what is said of it. */
-const INTERJECTED =
-  /, (?:however|therefore|in turn|in particular|too|as expected|not (?:just|limited to) [^,]{1,60}|(?:irrespective|regardless|independent) of [^,]{1,60}), | (?:is|are|was|were) (?:an? |the )?(?:(?!not? )\w+ ){0,2}factors? that /g;
-/** An opening concession ends at its comma, as does a whole statement before "and", and their doubts with them. */
-const CLAUSE_END =
-  /;|(?<=^(?:although|though|while|whereas|despite) [^,]{1,200}),(?![^,]{0,30},)|(?<= (?:is|are|was|were) [^,]{1,100}), and (?=(?:[\w-]+ ){1,5}(?:is|are|was|were) )|\b(?:but|whereas|while|whilst|[Aa]lthough|though)\b/;
-const SAME_SUBJECT = /(?:^|\band|^ it) *(?:(?:\w+ly|also|is|are|was|were|can|may|might|thus) )*$/;
-/** "…, leading to floods" is said of the subject of the whole statement. */
-const CONSEQUENCE = /(?:,|thus|thereby) (?:leading to|resulting in)$/;
-const BARE_VERB = /^ (?:(?:it|they) )?(?:(?:\w+ly|also|is|are|was|were|has|have|can|may|does|did) )*$/;
-/** "Lead, which damages nerves, is …" returns to its subject. */
-const AFTER_AN_ASIDE = /^[^,]+, (?:which|who) [^,]+, (?:(?:\w+ly|also|is|are|was|were|can|may) )*$/;
-const AUXILIARY = /^(?:can|will|may|might|could|does|do|did|not|also|which|has|have|helps?|both)$/;
-const TAKES_AN_OBJECT =
-  /^(?:(?:show|exhibit|reveal|suggest|report)(?:s|ed)?|(?:demonstrate|experience|observe|indicate)[sd]?|found)$/;
-const NO_OBJECT =
-  /^ (?:in|of|by|with|from|to|for|on|at|than|as|and|or|that|is|are|was|were)\b|^ ?(?:[,.;:]|$)/;
-const MECHANISM =
-  /\b(?:because(?: of)?|via|through|by means of|by way of|owing to|due to|by(?= (?:\w+ly )?[a-z]{2,}ing\b)) /;
-
-const NAME_GOES_ON =
-  /^(?:['’]s (?:disease|syndrome|law|theorem)| \p{Lu}\p{Ll}| et al| (?:syndrome|boson|coli)\b)/u;
-const IS_AN_INDIVIDUAL = /^ (?:is|was) (?:an? (?:instance|example|member)|one) of /;
-const WELL_KNOWN_NAME =
-  /^(?:\w{3,}ese|\w+(?:[^c]ian|ican|pean|anean)|English|British|French|German|Dutch|Spanish|Western|Arctic|Africa|America|Asia|Europe|China|India|Earth|Mars|Venus|Jupiter)$/;
-
-interface Found extends Range {
-  cue: Cue;
-}
+/** Anywhere outside the cue, one of these may take back what the rest says. */
+const DOUBT =
+  /[?？"“”]|n['’]t\b|\b(?:not?|never|neither|nor|none|nobody|cannot|fail\w*|if|unless|whether|perhaps|maybe|possibl[ey]|probably|unlikely|hypothes\w+|assum\w+|suppos\w+|expect\w*|aim\w*|claim\w*|alleg\w+|according|sa(?:ys?|id)|argue[sd]?|believe[sd]?|thought|in theory|view|opinion|retracted|myth|false\w*|wrong\w*|doubt\w*|unclear|uncertain|controvers\w+|conflicting|disput\w+|refut\w+|trend|(?:non-?|in)significant\w*)\b/i;
+/** After the object, these belong to a further thought. */
+const MODAL = /\b(?:may|might|could|would|should)\b/;
+const MAY_BE_CHANCE = /\bp ?(?:[>≥] ?0?\.\d|= ?0?\.(?:0[5-9]|[1-9]))/i;
+/** To do better than a rival is not to have an effect, nor is to do no better to have none. */
+const RIVAL =
+  /\b(?:than|compared (?:with|to)|comparison (?:with|to)|relative to|versus|vs\.?) (?!(?:the |a )?(?:placebo|controls?|sham|usual care)\b)/i;
+/** What may come before the subject: a label, a connective, a setting, or a report of what was found. */
+const OPENING =
+  /^(?:(?:conclusions?|results?|findings|background|interpretation): |(?:however|moreover|furthermore|overall|thus|therefore|also|finally|additionally|similarly|importantly|interestingly|notably|specifically|hence|taken together),? |(?:in|among|after|compared) [^,;]{1,70}, |(?:(?!to |some |other |early )[\w.-]+,? ){1,9}(?:show(?:s|ed|n)?|found|(?:demonstrate|indicate|conclude)[sd]?|(?:confirm|reveal)(?:s|ed)?) that,? |I think (?:that )?)+/i;
+/** Where an object's name is surely over. */
+const OBJECT_END =
+  /[.!;]$|[,;] |(?<!increases?|decreases?|reductions?|improvements?) (?=(?:and|but|in|among|after|during|by|compared|than|because|through|via|when|even|while|whereas|significantly|irrespective|regardless|over|which|as well as|(?:at|for) [\d.]+|independent(?:ly)? of) )/;
+/** Among whom the subject was seen. */
+const AMONG_PEOPLE =
+  / (?:in|among) (?:[\w-]+ ){0,3}(?:patients|people|adults|children|women|men|population)(?: with(?: [\w-]+){1,3})?$/;
+/** In "frost damaged trees in May were felled", the cue was no verb. */
+const MAIN_VERB =
+  /^(?:(?!\b(?:and|but|because|when|while|whereas|that|which|who)\b)[^,;])* (?:is|are|was|were|has|have|had) /;
+const SURE_NOUN = / |(?:ion|ity|ety|ness|ment|ism|ia|sis|[ae]nce|ure|ache|pain|[^u]s)$/;
+const MECHANISM = /^ (?:because(?: of)?|via|through|by(?= [a-z]{2,}ing )) ([^,;:]+?)[.!]?$/;
+const PATTERNS = CUES.map((cue) => ({ cue, pattern: new RegExp(`^(.+?) (${cue.words}) (.+)$`) }));
 
 /**
- * The relations that a sentence asserts in so many words. One with a direction gets a signed operator, if `operators`
- * has one. Any other causal claim is `causes` only when the sentence also says how; otherwise it is `correlates`.
+ * The relation that a sentence opens with, if it is plainly "A does this to B". A wrong edge costs more than a missed one, so any
+ * other sentence gives none. One with a direction gets a signed operator, if `operators` has one. Any other causal
+ * claim is `causes` only when the sentence also says how; otherwise it is `correlates`.
  */
-export function relationsIn(sentence: string, operators: LegendEntry[] = []): Relation[] {
+export function relationsIn(sentence: string, operators: Operator[] = []): Relation[] {
   if (sentence.length > LONGEST_SENTENCE) return [];
-  const text = plainText(sentence).replace(PADDING, "").replace(EXCLUDED, "").replace(INTERJECTED, " ");
-  if (NOT_A_STATEMENT.test(text) || /\b(?:(?<![Ee]ven )[Ii]f|[Uu]nless)\b/.test(text)) return [];
-  const found = /\p{sc=Han}{4}/u.test(text) ? inChinese(text) : inEnglish(uncapitalised(text));
-  const signs = reportsNullResult(text) ? [] : operators;
-  const seen = new Set<string>();
-  return found
-    .map(({ direction = null, ...one }) => ({
-      one,
-      signed: signedOperator(signs, direction, one.operator === "causes"),
-    }))
-    .filter(({ one: { subject, object }, signed }) => {
-      const pair = new Set([subject, object].map((phrase) => phrase.toLowerCase()).sort());
-      const key = [...pair, signed].join("\n");
-      return pair.size === 2 && !seen.has(key) && seen.add(key);
-    })
-    .map(({ one, signed }) => ({
-      ...one,
-      operator: signed ?? (one.operator === "causes" && !one.mechanism ? "correlates" : one.operator),
-    }));
-}
-
-/** Takes away a capital that a word has only because it opens the sentence, or follows a label such as "Results:". */
-function uncapitalised(text: string): string {
-  return text
-    .replace(/(?<=^|: )\p{Lu}\p{Ll}+(?:-\p{Ll}+)*(?![\p{L}\d-])/gu, (word, at: number) => {
-      const rest = text.slice(at + word.length);
-      const isName =
-        NAME_GOES_ON.test(rest) ||
-        IS_AN_INDIVIDUAL.test(rest) ||
-        rest.includes(` ${word}`) ||
-        WELL_KNOWN_NAME.test(word);
-      return isName ? word : word.toLowerCase();
-    })
-    .replace(/^(?:The|An?|This|These|Our|In|Both) /, (word) => word.toLowerCase());
+  const text = plainText(sentence).replace(/^["“] ?([^"“”]+)["”]$/, "$1");
+  return (/\p{sc=Han}{4}/u.test(text) ? inChinese(text) : inEnglish(text))
+    .filter(({ subject, object }) => subject.toLowerCase() !== object.toLowerCase())
+    .map(({ direction, ...one }) => {
+      const causal = one.operator === "causes";
+      const unsigned = direction === 0 ? "disjoint" : causal && !one.mechanism ? "correlates" : one.operator;
+      return { ...one, operator: signedOperator(operators, direction, causal) ?? unsigned };
+    });
 }
 
 function inEnglish(text: string): Directed[] {
-  const relations: Directed[] = [];
-  let subject: string | null = null;
-  let subjectWords = "";
-  let topic: string | null = null;
-  for (const clause of text.split(CLAUSE_END)) {
-    // Only ASCII is lowered, so that offsets stay the same.
-    const lower = clause.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
-    const cues = cuesIn(lower);
-    const reason = MECHANISM.exec(lower.slice(cues[0]?.to));
-    const reasonAt = reason ? (cues[0]?.to ?? 0) + reason.index : clause.length;
-    const main = cues.filter(({ from }) => from < reasonAt);
-
-    for (const [i, { cue, from, to }] of main.entries()) {
-      const before = clause.slice(main[i - 1]?.to ?? 0, from);
-      if (CONSEQUENCE.test(lower.slice(0, to))) subject = (i > 0 && subject) || topicOf(before);
-      else if (
-        !subject ||
-        !(SAME_SUBJECT.test(before) || (i > 0 && AFTER_AN_ASIDE.test(clause.slice(0, from))))
-      )
-        subject =
-          subjectAfter(before.replace(/\bneither (.+) nor /i, "$1 and "), i > 0) ??
-          (i === 0 && BARE_VERB.test(before) ? topic : null);
-      const after = clause.slice(to, main[i + 1]?.from ?? reasonAt);
-      const object = phraseAt(tokensOf(after));
-      const operator = operatorAfter(lower.slice(0, from).replace(SETTING, ""), cue);
-      if (!subject || !object || !operator) continue;
-      const last = i === main.length - 1;
-      const mechanism = reason && last ? mechanismOf(clause.slice(reasonAt + reason[0].length)) : null;
-      const ends = cue.reversed ? { subject: object, object: subject } : { subject, object };
-      // A subject that was carried over keeps the words that it first came with.
-      if (before.includes(subject)) subjectWords = before;
-      const adverb = before.includes(subject) ? "" : before.replace(/^.*?((?:\w+ly )?)$/, " $1");
-      const wording = { subject, before: subjectWords + adverb, cue: lower.slice(from, to), object, after };
-      const signable = operator === "causes" || operator === "correlates";
-      const direction = signable ? directionOf({ ...wording, causal: operator === "causes" }) : null;
-      relations.push({ ...ends, operator, mechanism, direction });
-    }
-    topic = topicOf(clause) ?? topic;
-  }
-  return relations.length > 0 ? relations : withoutAsides(text).split(CLAUSE_END).flatMap(namedRelation);
+  if (RIVAL.test(text)) return [];
+  const statement = uncapitalised(text.replace(/ ?(?:\([^()]*\)|\[[^[\]]*\])/g, "").replace(OPENING, ""));
+  return PATTERNS.flatMap(({ cue, pattern }) => {
+    const [, before = "", words = "", after = ""] = pattern.exec(statement) ?? [];
+    if (!words || DOUBT.test(text.replace(words, "")) || MODAL.test(text.split(words)[0] ?? "")) return [];
+    if (cue.direction !== 0 && MAY_BE_CHANCE.test(text)) return [];
+    // After a singular, a verb with no ending is a noun: "the price increase".
+    if (/^(?:\w+ly |also )*\w+(?<!s|ed)$/.test(words) && !PLURAL.test(before)) return [];
+    return around(cue, before, after) ?? [];
+  }).slice(0, 1);
 }
 
-/** The subject of a clause, which "it" or a bare verb in the next one goes on about. */
-function topicOf(clause: string): string | null {
-  const verb = / (?:is|are|was|were|has|have|had|did|does|do) /.exec(clause);
-  const opening = clause.slice(0, verb?.index ?? 0).replace(/^ ?(?:although|though|while) /, "");
-  return subjectOf(tokensOf(opening));
+function around(cue: Cue, before: string, after: string): Directed | null {
+  const end =
+    OBJECT_END.exec(cue.operator === "subset" ? after.replace(" that ", ", ") : after)?.index ?? after.length;
+  const rest = after.slice(end);
+  const [first, second] = [named(before.replace(AMONG_PEOPLE, "")), named(after.slice(0, end))];
+  if (!first || !second || MAIN_VERB.test(rest)) return null;
+  // In "rapid and lasting relief" the first word is only half a name.
+  if (/^(?:,| and) (?!but |which |because |including )/.test(rest) && !SURE_NOUN.test(second.name))
+    return null;
+  // "Raises thirst in men but lowers thirst in women" has no one sign.
+  if (rest.split(/ (?:but|while|whereas) /)[1]?.includes(second.name)) return null;
+  // No effect in mice that lack a gene says nothing of other mice.
+  if (cue.direction === 0 && /\b(?:that|who|when|but|except|only)\b/.test(rest)) return null;
+  const [subject, object] = cue.reversed ? [second, first] : [first, second];
+  const signable = cue.operator === "causes" || cue.operator === "correlates";
+  const direction = signable ? directionOf(subject.direction, cue.direction, object.direction) : null;
+  // "Less sleep causes obesity" does not say that sleep does.
+  if (cue.operator === "causes" && !direction && (subject.direction ?? 1) < 0) return null;
+  const mechanism = cue.operator === "causes" && direction !== 0 ? mechanismIn(rest) : null;
+  return { subject: subject.name, operator: cue.operator, object: object.name, mechanism, direction };
 }
 
-/** A correlation that "may" hold is filed as the weakest operator. Any other doubt gives no edge. */
-function operatorAfter(leading: string, { operator }: Cue): Operator | null {
-  if (isAsserted(leading)) return operator;
-  const ofNeither = leading.replace(/\bneither (.+) nor /, "$1 and ");
-  if (/^(?:causes|correlates)$/.test(operator) && isAsserted(ofNeither)) return "disjoint";
-  const weak = operator === "correlates" || operator === "related";
-  return weak && isAsserted(leading.replace(HEDGE, "")) ? "related" : null;
+/** Takes away a capital that a word has only because it opens the sentence. */
+function uncapitalised(text: string): string {
+  return text.replace(/^(?:A(?= )|\p{Lu}\p{Ll}+(?:-\p{Ll}+)*(?![\p{L}\d-]))/u, (word) => {
+    const rest = text.slice(word.length);
+    const isName = /^(?:['’]s | \p{Lu}\p{Ll}| is an (?:example|instance) of )/u.test(rest);
+    return isName && !STOP_WORDS.has(word.toLowerCase()) ? word : word.toLowerCase();
+  });
 }
 
-/** Whether what follows these words is stated as a fact. A modal before "that" belongs to the reporting. */
-function isAsserted(leading: string): boolean {
-  return (
-    !SUPPOSING.test(leading) && !DENYING.test(leading) && !MODAL.test(leading.replace(/^.*\bthat\b/, ""))
-  );
-}
-
-/** After an earlier verb, the words up to "and" are that verb's object, and no part of this subject. */
-function subjectAfter(before: string, followsVerb: boolean): string | null {
-  if (!followsVerb) return subjectOf(tokensOf(before));
-  return /,|\b(?:and|that|which)\b/.test(before)
-    ? subjectOf(tokensOf(before.replace(/^.*\band\b/, "")))
-    : null;
-}
-
-function cuesIn(lower: string): Found[] {
-  const all = CUES.flatMap((cue) =>
-    [...lower.matchAll(cue.pattern)].map((match) => ({ cue, ...rangeOf(match) })),
-  );
-  const kept: Found[] = [];
-  for (const found of all.sort((a, b) => a.from - b.from)) {
-    const end = kept.at(-1)?.to ?? 0;
-    if (found.from >= end && (!found.cue.ambiguous || isVerb(lower, found, end))) kept.push(found);
-  }
-  return kept;
-}
-
-/** Tells "caffeine increases alertness" from "an increase in alertness" and "with increased alertness". */
-function isVerb(lower: string, { from, to }: Range, lastVerbEnd: number): boolean {
-  const [before, word, after] = [lower.slice(lastVerbEnd, from), lower.slice(from, to), lower.slice(to)];
-  const words = tokensOf(before).filter((token) => !token.endsWith("ly"));
-  const previous = words.at(-1) ?? "";
-  const inflected = /(?:s|ed)$/.test(word);
-  if (NO_OBJECT.test(after) || TAKES_AN_OBJECT.test(previous)) return false;
-  if (AUXILIARY.test(previous)) return true;
-  if (/-term$|^(?:estimated|potential|possible|positive|negative|beneficial|adverse)$/.test(previous))
-    return false;
-  switch (previous) {
-    case "to":
-      return /^(?:shown|found|known|proven|proved|demonstrated|observed|reported|able|sufficient|enough|(?:appear|seem|tend|help)(?:s|ed)?)$/.test(
-        words.at(-2) ?? "",
-      );
-    case "and":
-      return word.endsWith("s") || (lastVerbEnd === 0 && /\b(?:is|was|are|were)\b/.test(before));
-    case "":
-      return word.endsWith("s") && lastVerbEnd === 0 && before !== "";
-    case ",":
-      return (
-        inflected &&
-        lastVerbEnd === 0 &&
-        words.indexOf(",") < words.length - 1 &&
-        // Among the items of a list, "increased age" is one more item.
-        !(
-          word.endsWith("ed") &&
-          /^(?: [\w-]+){1,3}, /.test(after) &&
-          words.filter((one) => one === ",").length > 2
-        ) &&
-        !/^[^,]* (?:is|are|was|were) /.test(after)
-      );
-    case "that":
-      return word.endsWith("s");
-  }
-  if (STOP_WORDS.has(previous) && !/\b(?:it|vitamin a) $/.test(before)) return false;
-  if (lastVerbEnd > 0 && !/,|\b(?:and|that)\b/.test(before)) return false;
-  // A bare form agrees only with a plural subject.
-  return inflected || words.some((token) => /[^s]s$|^(?:and|people|children|women|men)$/.test(token));
-}
-
-function namedRelation(clause: string): Relation[] {
-  for (const [pattern, operator] of NAMED_RELATIONS) {
-    const match = pattern.exec(clause);
-    if (!match) continue;
-    const [subject, object] = [match[1], match[2]].map((words) => phraseAt(tokensOf(words ?? "")));
-    const rest =
-      operator === "disjoint"
-        ? clause.replace(/\b(?:no|(?:could )?not(?= (?:find|observe|detect|show) an))\b/i, "")
-        : clause;
-    if (!isAsserted(rest.toLowerCase())) return [];
-    if (subject && object) return [{ subject, operator, object, mechanism: null }];
-  }
-  return [];
-}
-
-/** The first few words of a reason, cut where a phrase ends. */
-function mechanismOf(reason: string): string | null {
-  // In "through hormonal and neural signals" the first word is only half a reason.
-  const whole = reason.replace(/^(\w+) and /, (both, word: string) => (isAdjective(word) ? "" : both));
-  const [first = ""] = whole.split(/[,;:]| (?:and|which|when|so|rather) /);
-  const words = tokensOf(first).filter((word) => !/^(?:it|they|this|its|their|the|an?)$/.test(word));
-  if (/^(?:I|we|you|us|me|\d.*)$/.test(words[0] ?? "I")) return null;
-  const isGrammar = (word: string): boolean => STOP_WORDS.has(word);
-  const seam = words.findLastIndex((word, i) => i > 1 && i <= MECHANISM_WORDS && isGrammar(word));
-  const kept = words.length <= MECHANISM_WORDS ? words : words.slice(0, seam > 0 ? seam : MECHANISM_WORDS);
-  return kept.slice(0, kept.findLastIndex((word) => !isGrammar(word)) + 1).join(" ") || null;
+/** A reason is given whole or not at all. */
+function mechanismIn(rest: string): string | null {
+  const words = (MECHANISM.exec(rest)?.[1] ?? "")
+    .split(" ")
+    .filter((word) => !/^(?:it|they|its|their|the|an?)$/.test(word));
+  return words.length > MECHANISM_WORDS || /^(?:I|we|you|this|\d.*)$/.test(words[0] ?? "")
+    ? null
+    : words.join(" ") || null;
 }
 
 function inChinese(text: string): Directed[] {

@@ -1,187 +1,93 @@
-import { wordSet } from "../../kernel/search/stop-words.ts";
-import {
-  DEGREES,
-  DETERMINERS,
-  endsPhrase,
-  grammarForm,
-  isAdjective,
-  isAdverb,
-  isModifier,
-  PLURAL,
-  REPORTS,
-} from "./word-classes.ts";
+import { STOP_WORDS, wordSet } from "../../kernel/search/stop-words.ts";
+import type { Direction } from "./direction.ts";
 
-const LONGEST_WORDS = 4;
-/** They leave a vague noun vague: "beneficial effects" are still only effects. */
-const GENERIC_ADJECTIVES = wordSet(
-  "beneficial positive negative good poor high low large small key main potential relative absolute short-term long-term subsequent future new general",
-);
-/** Nouns whose topic is the phrase after them: the risk of stroke is about stroke. */
-const LEANING =
-  wordSet(`risk risks level levels presence use increase increases decrease decreases reduction reductions
-  improvement improvements change changes development incidence prevalence rate rates amount amounts number numbers absence degree
-  likelihood odds chance occurrence kind type form addition administration consumption intake dose doses effect effects
-  combination variety range onset extent severity measures concentration concentrations treatment exposure decline rise
-  variation variations hours days weeks months years proportion majority frequency values application history
-  evidence diagnosis assessment determination measurement establishment adoption implementation introduction persistence
-  quartile quintile tertile outcome outcomes therapy trend declines intakes burden course benefit benefits gain gains cases terms sign signs probability management prevention provision initiation
-  appearance coadministration difference differences alteration alterations elevation elevations impact possibility
-  detection monitoring quantification alleviation one-third two-thirds half percentage program programme existence episode tendency tendencies degrees types forms episodes`);
-const VAGUE =
-  wordSet(`study studies result results finding findings data analysis paper work research trial evidence
-  author authors thing things way ways one ones factor factors effect effects difference differences conclusion
-  conclusions approach method risk level levels change changes increase decrease reduction improvement association
-  relationship role fact idea question answer reason point lot bit today yesterday tomorrow thanks sense problem
-  patients subjects participants people group groups example case number use present current need everything nothing stage times impact mild moderate severe model intake values
-  mechanism mechanisms observations individuals variable variables characteristics features outcome outcomes benefits state ability
-  benefit procedure possibility entity condition conditions parameters issue issues aspects rate rates population setting value
-  quartile quintile tertile relation trend influence range approaches`);
-/** "Patients with asthma" are of interest for the asthma. */
-const PEOPLE = wordSet(
-  "patients subjects participants people individuals persons adults children women men cases those infants adolescents boys girls mothers students newborns neonates babies males females veterans workers",
-);
-/** Nouns that are incomplete without the phrase after them, and the word that brings it in. */
-const COMPLETED =
-  /^(?:(?:susceptibility|adherence|resistance|response|access|conversion|progression|sensitivity|admission|attitudes?) to|(?:preferences?|need|demand|hospitali[sz]ation|screening|testing|surgery) for|(?:deficienc(?:y|ies)|deficits?|delays?|variants?|variability|mutations?|polymorphisms?|abnormalit(?:y|ies)) in|(?:death|recovery) from|(?:satisfaction|compliance|infection|contact|supplementation) with)$/;
-/** Adjectives that no ending gives away, as the first of a pair: "acute and chronic pain". */
-const PLAIN_ADJECTIVE =
-  /^(?:total|short|long|brief|acute|mild|moderate|severe|early|late|young|old|obese|healthy|direct|local|social|sexual|visual|oral|renal|cardiac|\w{3,}[^e]ed)$|.-(?:cause|\w+ed|containing)$/;
-const ACTION = /(?:[ts]ion|ment|ance|ence)$/;
-const UNIT = /^(?:[mµμnk]?(?:g|mol|l)(?:\/.*)?|iu|%|(?:hour|day|week|month|year)s?|\\.*)$/i;
-const TRAILING =
-  wordSet(`alone born undergoing receiving called spent given taken seen appear appears seem seems remain remains
-  play plays help helps comes requires needs makes provides offers suggests overall today higher lower used known vary varies differ differs exist exists occur occurs
-  shows showed demonstrated revealed found relative similar occurred develop develops presents became become becomes exhibited experiencing leading presenting`);
-const UNDERGOES =
-  /^(?:receive|received|undergo|underwent|take|took|have|had|used?|(?:report|develop)(?:ed)?|(?:experience|consume)d?|eat|ate|drink|drank)$/;
-const EXPOSED =
-  /^(?:(?:treated|diagnosed|born|infected|living|presenting) with|living in|affected by|(?:exposed|assigned|randomi[sz]ed) to|suffering from)$/;
-const CHANGES = /^(?:increase|decrease|reduction|improvement|change|benefit|gain|decline|rise|variation)s?$/;
-const JOINS_IN =
-  /^(?:(?:participat|engag)(?:ing|ion|ement) in|(?:residing|living) in|(?:treatment|therapy) with|(?:presenting|living|dealing) with)$/;
+export interface Named {
+  name: string;
+  /** What stood before the name, as in "a lower risk of". Absent if nothing did. */
+  direction?: Direction;
+}
 
-/** The noun phrase with which `tokens` begin, or null when they begin with a pronoun, or anything else but a name. */
-export function phraseAt(tokens: string[]): string | null {
-  const words = tokens.map(grammarForm);
-  const start = words.findIndex(
-    (word, i) =>
-      !isModifier(word, words[i + 1]) && !(/^(?:and|or)$/.test(word) && DEGREES.has(words[i - 1] ?? "")),
+const LONGEST_WORDS = 5;
+const ARTICLE =
+  /^(?:(?:the|an?) )?(?:(?:statistically )?(?:significant|substantial|marked|considerable|modest)(?:ly)? |[\d.]+(?:%|-fold) )?/;
+const DEGREES: [RegExp, Direction][] = [
+  [/^(?:higher(?! education)|greater|increased|elevated|longer|more|increases? (?:in|of)) /, 1],
+  [
+    /^(?:lower(?! (?:back|limb|extremit))|decreased|reduced|shorter|less|fewer|(?:decrease|reduction)s? (?:in|of)) /,
+    -1,
+  ],
+  [/^(?:better|worse|poorer|improved|improvements? (?:in|of)) /, null],
+];
+/** The risk of stroke is about stroke. */
+const MEASURE =
+  /^(?:(?:risks?|odds|likelihood|incidence|prevalence|rates?|levels?|use|presence) of|risk for|(?:treatment|supplementation) with|(?:engagement|participation) in|exposure to) (?:developing |incident )?/;
+
+/** A phrase that holds one of these needs the rest of its paper to be understood, or is more than a name. */
+const NO_PART_OF_A_NAME = wordSet(`
+  study trial result finding data analysis paper research evidence author group patient subject participant
+  intervention placebo controls baseline model method approach strategy technique procedure protocol program programme
+  factor variable parameter measure effect difference change association relationship role combination addition
+  increase decrease reduction improvement increased decreased reduced improved increasing decreasing reducing improving
+  higher greater better worse less fewer significant similar different several various certain additional new novel
+  former latter previous present current following first second last one two three four five six ten half twice
+  show shown found made gave give took take get got say said seem appear tend help need remain become became
+  using including regarding compared versus despite like unlike across alone often always sometimes still well
+  today yesterday thing way lot kind range variety benefit phase session comparable distinct specific include
+  reveal indicate reflect suggest produce provide require differing rise fall subsequent seldom little check verify caused led hurt`);
+/** These may be part of a name, but make none by themselves. */
+const EMPTY = wordSet(`
+  risk level rate number amount value score time duration frequency intensity severity quality size dose use intake
+  treatment therapy drug supplementation training exposure management care condition state status response activity function
+  outcome symptom event problem performance process system case type concentration loss gain development
+  people person individual adult child children women men high low poor good total overall mean average early late
+  long short long-term short-term large small positive negative adverse clinical general potential important major
+  administration ingestion infusion consumption involvement incidence prevalence control expression intention serum plasma chronic acute severe`);
+const ADJECTIVE =
+  /(?:(?<!mus|log|traff)ic|ical|[ntr]ial|[eior]nal|ental|ular|ous|[st]ive|atory|[ai]ble|[^e]ed|[^aip]ly)$|^(?:pre|post)-/;
+export const PLURAL = /[^siu'’]s$|\b(?:people|children|women|men)$/;
+const WORD = /^\p{L}[\p{L}\p{M}\d]*(?:[-‐'’][\p{L}\d]+)*$/u;
+/** Any other abbreviation may mean something only in the paper that it comes from. */
+const WELL_KNOWN = wordSet("ADHD AIDS BMI CO2 COPD COVID DNA GDP HbA1c HDL HIV IQ LDL pH PTSD REM RNA UV");
+
+/** The thing that all of these words name. Null if there is any doubt that they name one, to someone who reads only them. */
+export function named(phrase: string): Named | null {
+  const whole = phrase.replace(ARTICLE, "");
+  const [degree, direction] = DEGREES.find(([words]) => words.test(whole)) ?? [];
+  const name = (degree ? whole.replace(degree, "") : whole).replace(ARTICLE, "").replace(MEASURE, "");
+  const parts = name
+    .replace(/\btype [12] | risk factors$/, "")
+    .split(/ of |(?<=^age) at /)
+    .map((part) => part.split(" "));
+  const words = parts.flat();
+  const isName =
+    parts.length <= 2 &&
+    name.split(" ").length <= LONGEST_WORDS &&
+    parts.every(isNounPhrase) &&
+    words.some((word) => !isAmong(EMPTY, word) && !isLocal(word));
+  return isName ? { name, ...(direction !== undefined && { direction }) } : null;
+}
+
+function isNounPhrase(words: string[]): boolean {
+  return (
+    words.every((word, at) => (at > 0 && /^[A-Z]\d*$/.test(word)) || isNameWord(word)) &&
+    !ADJECTIVE.test(words.at(-1) ?? "") &&
+    // What follows a plural is a verb: "smokers report".
+    !words.slice(0, -1).some((word) => PLURAL.test(word) && word !== "diabetes")
   );
-  if (start < 0) return null;
-  const length = words
-    .slice(start)
-    .findIndex((word, i) => (i > 0 ? endsBefore(words, start + i) : endsPhrase(word)));
-  if (length === 0 || (UNIT.test(words[start] ?? "") && words[start]?.includes("/"))) return null;
-  const end = length < 0 ? words.length : start + length;
-  const [head = "", link = ""] = words.slice(end - 1);
-  // In "glycemic and lipid control" the first word is only half a name.
-  // In "frequency and severity of fits" both nouns lean on the last.
-  const half =
-    isAdjective(head) ||
-    PLAIN_ADJECTIVE.test(head) ||
-    (end - start === 1 && (LEANING.has(head) || GENERIC_ADJECTIVES.has(head) || head === "current"));
-  if (half && /^(?:and|or|,)$/.test(link))
-    return phraseAt(tokens.slice(end + 1 + Number(/^(?:and|or)$/.test(words[end + 1] ?? ""))));
-  const own = tokens.slice(start, end);
-  const bare = words.slice(start, end - 1).every((word) => GENERIC_ADJECTIVES.has(word) || word === "risk");
-  // "These drugs" stands for something named earlier, as a pronoun does.
-  const pointsBack = own.length === 1 && /^(?:this|these|such)$/.test(words[start - 1] ?? "");
-  const vague =
-    ([head, head.replace(/s$/, "")].some((form) => VAGUE.has(form)) && bare) ||
-    (REPORTS.has(head) && !/^\p{Lu}{2,}$/u.test(own.at(-2) ?? "")) ||
-    pointsBack;
-
-  // "Weight gain in children" and "the mood of patients with gout" are whole without the people.
-  const ofPeople =
-    /^(?:of|in)$/.test(link) && !(bare && (vague || LEANING.has(head))) && namesPeople(words.slice(end + 1));
-  const complement =
-    !ofPeople && (/^(?:of|in|to|for|with|from|undergoing|receiving)$/.test(link) || (link === "on" && bare))
-      ? phraseAt(tokens.slice(end + 1))
-      : null;
-  if (own.length === 1 && complement && COMPLETED.test(`${head} ${link}`))
-    return `${own[0]} ${link} ${lastWords(complement, LONGEST_WORDS - 2)}`;
-  if (LEANING.has(head) && complement && (bare || link === "of" || (link === "in" && CHANGES.test(head))))
-    return complement;
-  if (vague && link === "such" && words[end + 1] === "as") return phraseAt(tokens.slice(end + 2));
-  if (JOINS_IN.test(`${head} ${link}`) && (complement || own.length === 1)) return complement;
-  if (PEOPLE.has(head) && link === "and" && PEOPLE.has(words[end + 1] ?? "") && words[end + 2] === "with")
-    return phraseAt(tokens.slice(end + 1));
-  if (PEOPLE.has(head) && link === "experiencing") return phraseAt(tokens.slice(end + 1));
-  if (own.length === 1 && !LEANING.has(head) && link === "based" && words[end + 1] === "on")
-    return phraseAt(tokens.slice(end + 2));
-  if (PEOPLE.has(head) && complement && !/^(?:in|from|on)$/.test(link)) return complement;
-  if (PEOPLE.has(head) && /^(?:who|that)$/.test(link) && UNDERGOES.test(words[end + 1] ?? ""))
-    return phraseAt(tokens.slice(end + 2));
-  if (PEOPLE.has(head) && EXPOSED.test(words.slice(end, end + 2).join(" ")))
-    return phraseAt(tokens.slice(end + 2));
-  if (link === "of" && complement && !vague) {
-    const whole = `${own.join(" ")} of ${complement}`;
-    if (whole.split(" ").length <= LONGEST_WORDS) return whole;
-    if (own.length === 1) return complement;
-    // Of "gradual partial erosion of river banks", what is eroded matters more than how.
-    if (ACTION.test(head) && complement.split(" ").length === 2) return `${own.at(-1)} of ${complement}`;
-    if (!complement.includes(" ")) return whole.split(" ").slice(-LONGEST_WORDS).join(" ");
-  }
-  // "Perception of risk" and "model of care" are names, though a word of each is too vague alone.
-  const [second = "", beyond = ","] = words.slice(end + 1);
-  if (
-    link === "of" &&
-    own.length === 1 &&
-    endsPhrase(beyond) &&
-    (vague ? head === "model" && complement : second === "risk")
-  )
-    return `${own[0]} of ${second}`;
-  const phrase = own.slice(-LONGEST_WORDS).join(" ");
-  if (link === "to" && words[end + 2] === "ratio") return tokens.slice(end - 1, end + 3).join(" ");
-  const occasion = head === "age" && link === "at" ? phraseAt(tokens.slice(end + 1, end + 2)) : null;
-  if (occasion) return `age at ${occasion}`;
-  // Outcomes are a thing to be named once they are said to be good or bad.
-  if (/^outcomes?$/.test(head) && vague && !pointsBack) {
-    const judged = tokens.slice(Math.max(end - 2, 0), end).join(" ");
-    if (
-      /^(?:better|worse|poor(?:er)?|good|improved|favou?rable|negative|positive|long-term|short-term) /i.test(
-        judged,
-      )
-    )
-      return judged;
-  }
-  const fragment =
-    own.length === 1 &&
-    (isAdjective(head) ||
-      isAdverb(head) ||
-      (head.endsWith("ing") && link === "from") ||
-      /^\p{Ll}{3,}[^e]ed$/u.test(head));
-  return !vague && !fragment && own.length <= LONGEST_WORDS + 3 && /\p{L}/u.test(phrase) ? phrase : null;
 }
 
-function namesPeople(words: string[]): boolean {
-  const end = words.findIndex((word, i) => endsPhrase(word) && !isModifier(word, words[i + 1]));
-  return words.slice(0, end < 0 ? undefined : end).some((word) => PEOPLE.has(word));
+function isNameWord(word: string): boolean {
+  const isInitials = /^\p{Lu}\p{L}$/u.test(word) && isLocal(word);
+  return (
+    WORD.test(word) && !isInitials && !STOP_WORDS.has(word.toLowerCase()) && !isAmong(NO_PART_OF_A_NAME, word)
+  );
 }
 
-/** The end of a phrase, which does not begin with a preposition. */
-function lastWords(phrase: string, count: number): string {
-  return phrase
-    .split(" ")
-    .slice(-count)
-    .join(" ")
-    .replace(/^(?:of|to|in|for|from|with|at) /, "");
+function isLocal(word: string): boolean {
+  return word.split("-").some((part) => /.\p{Lu}|^\p{Lu}.$/u.test(part) && !WELL_KNOWN.has(part));
 }
 
-/** A phrase also ends before an adverb, a verb, or a participle that opens a phrase of its own: "mice [fed on …]". */
-function endsBefore(words: string[], at: number): boolean {
-  const [previous = "", word = "", next] = words.slice(at - 1);
-  if (endsPhrase(word)) return word !== "will" || next !== undefined;
-  if (/^[\d.]+%$/.test(word) || (/^[\d.]+$/.test(word) && UNIT.test(next ?? ""))) return true;
-  const participle =
-    /^\p{Ll}{3,}(?<!e)ed$/u.test(word) &&
-    (next === undefined || endsPhrase(next) || isModifier(next) || PLURAL.test(previous));
-  const gerund =
-    word.endsWith("ing") &&
-    next !== undefined &&
-    (DETERMINERS.has(next) ||
-      next === "on" ||
-      PEOPLE.has(previous) ||
-      (PLURAL.test(previous) && next !== ","));
-  return isAdverb(word) || participle || gerund || TRAILING.has(word);
+function isAmong(words: ReadonlySet<string>, word: string): boolean {
+  const lower = word.toLowerCase();
+  return [lower, lower.replace(/s$/, ""), lower.replace(/ies$/, "y")].some((form) => words.has(form));
 }
