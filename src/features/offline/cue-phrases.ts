@@ -2,7 +2,13 @@ import { plainText } from "../../base/core/plain-text.ts";
 import type { Operator } from "../../kernel/map/legend.ts";
 import { STOP_WORDS } from "../../kernel/search/stop-words.ts";
 import { CHINESE_CUES, CUES, type Cue } from "./cues.ts";
-import { chineseDirection, type Direction, directionOf, signedOperator } from "./direction.ts";
+import {
+  chineseDirection,
+  type Direction,
+  directionOf,
+  reportsNullResult,
+  signedOperator,
+} from "./direction.ts";
 import { named, PLURAL } from "./noun-phrases.ts";
 
 export interface Relation {
@@ -19,10 +25,9 @@ const MECHANISM_WORDS = 7;
 
 /** Anywhere outside the cue, one of these may take back what the rest says. */
 const DOUBT =
-  /[?？"“”]|n['’]t\b|\b(?:not?|never|neither|nor|none|nobody|cannot|fail\w*|if|unless|whether|perhaps|maybe|possibl[ey]|probably|unlikely|hypothes\w+|assum\w+|suppos\w+|expect\w*|aim\w*|claim\w*|alleg\w+|according|sa(?:ys?|id)|argue[sd]?|believe[sd]?|thought|in theory|view|opinion|retracted|myth|false\w*|wrong\w*|doubt\w*|unclear|uncertain|controvers\w+|conflicting|disput\w+|refut\w+|trend|(?:non-?|in)significant\w*)\b/i;
+  /[?？"“”]|n['’]t\b|\b(?:not?|never|neither|nor|none|nobody|cannot|fail\w*|if|unless|whether|perhaps|maybe|possibl[ey]|probably|unlikely|hypothes\w+|assum\w+|suppos\w+|expect\w*|aim\w*|claim\w*|alleg\w+|according|sa(?:ys?|id)|argue[sd]?|believe[sd]?|thought|in theory|view|opinion|retracted|myth|false\w*|wrong\w*|doubt\w*|unclear|uncertain|controvers\w+|conflicting|disput\w+|refut\w+)\b/i;
 /** After the object, these belong to a further thought. */
 const MODAL = /\b(?:may|might|could|would|should)\b/;
-const MAY_BE_CHANCE = /\bp ?(?:[>≥] ?0?\.\d|= ?0?\.(?:0[5-9]|[1-9]))/i;
 /** To do better than a rival is not to have an effect, nor is to do no better to have none. */
 const RIVAL =
   /\b(?:than|compared (?:with|to)|comparison (?:with|to)|relative to|versus|vs\.?) (?!(?:the |a )?(?:placebo|controls?|sham|usual care)\b)/i;
@@ -65,7 +70,7 @@ function inEnglish(text: string): Directed[] {
   return PATTERNS.flatMap(({ cue, pattern }) => {
     const [, before = "", words = "", after = ""] = pattern.exec(statement) ?? [];
     if (!words || DOUBT.test(text.replace(words, "")) || MODAL.test(text.split(words)[0] ?? "")) return [];
-    if (cue.direction !== 0 && MAY_BE_CHANCE.test(text)) return [];
+    if (cue.direction !== 0 && reportsNullResult(text)) return [];
     // After a singular, a verb with no ending is a noun: "the price increase".
     if (/^(?:\w+ly |also )*\w+(?<!s|ed)$/.test(words) && !PLURAL.test(before)) return [];
     return around(cue, before, after) ?? [];
@@ -79,7 +84,10 @@ function around(cue: Cue, before: string, after: string): Directed | null {
   const [first, second] = [named(before.replace(AMONG_PEOPLE, "")), named(after.slice(0, end))];
   if (!first || !second || MAIN_VERB.test(rest)) return null;
   // In "rapid and lasting relief" the first word is only half a name.
-  if (/^(?:,| and) (?!but |which |because |including )/.test(rest) && !SURE_NOUN.test(second.name))
+  if (
+    /^(?:,| and) (?!but |which |because |including |(?:increase|reduce|improve|lower|raise)s )/.test(rest) &&
+    !SURE_NOUN.test(second.name)
+  )
     return null;
   // "Raises thirst in men but lowers thirst in women" has no one sign.
   if (rest.split(/ (?:but|while|whereas) /)[1]?.includes(second.name)) return null;

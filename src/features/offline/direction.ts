@@ -31,3 +31,10 @@ export function chineseDirection(clause: string, object: string): Direction {
   if (/(?:促进|提高|增加|延长|正相[关關])了?$/.test(lead)) return 1;
   return /(?:抑制|降低|减少|缩短|[负負]相[关關])了?$/.test(lead) ? -1 : null;
 }
+
+/** A difference that may be chance has no direction worth filing. */
+export function reportsNullResult(sentence: string): boolean {
+  return /\b(?:not (?:\w+ )?|non-?|in)significan|\btrend\b|\bslightly\b|\bp ?(?:[>≥] ?0?\.\d|= ?0?\.(?:0[5-9]|[1-9]))/i.test(
+    sentence,
+  );
+}

@@ -52,6 +52,7 @@ describe("cue phrases", () => {
     ["Age affects perception of risk.", "age / correlates / perception of risk"],
     ["Obesity is linked to type I collagen.", "obesity / correlates / type I collagen"],
     ["The absence of mulch increases evaporation.", "absence of mulch / correlates / evaporation"],
+    ["Exercise improves mood and reduces anxiety.", "exercise / correlates / mood"],
     ["Determinism contradicts materialism.", "determinism / contradicts / materialism"],
     ["Heat flow has the same structure as diffusion.", "heat flow / isomorphic / diffusion"],
     ["Our results show that enclosure increased rural poverty.", "enclosure / correlates / rural poverty"],
@@ -153,7 +154,6 @@ describe("cue phrases", () => {
     "The carbon to nitrogen ratio predicts decay.",
     "Abnormal ECG results predict fainting.",
     "Lead, which damages nerves, is linked to truancy.",
-    "Exercise improves mood and reduces anxiety.",
   ])("passes over the less plain %j", (sentence) => {
     expect(read(sentence)).toEqual([]);
   });
