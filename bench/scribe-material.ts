@@ -1,33 +1,42 @@
 // What the scribe meets in use: the sentences that `offline` replies quote, and those of papers from other fields.
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { plainText } from "../src/base/core/plain-text.ts";
 import { pointerTo } from "../src/base/core/pointer.ts";
-import { sentencesOf } from "../src/base/core/sentences.ts";
 import { say } from "../src/features/conversation/say.ts";
 import { add } from "../src/features/holdings/add.ts";
 import { Reading } from "../src/kernel/disclosure/reading.ts";
 import { OFFLINE } from "../src/kernel/library/governance/binding.ts";
 import type { Library } from "../src/kernel/library/library.ts";
-import { Question } from "./replies-material.ts";
 import { inScratchLibrary, linesOf, type Trial } from "./role-trial.ts";
 
-const ODD = /[13579]\.md$/;
+const Abstract = z.object({ doc_id: z.int(), title: z.string(), abstract: z.array(z.string()) });
+const Claim = z.object({ claim: z.string(), cited_doc_ids: z.array(z.int()) });
 
-/** What replies quote when they are asked the questions on the trial reports with an odd number. */
-export function quotedFromTrials(trial: Trial): Promise<string[]> {
+/** The rules were tuned on the trial reports, so SciFact's abstracts with an odd id stand for papers. */
+function abstractsIn({ data }: Trial): z.infer<typeof Abstract>[] {
+  return linesOf(join(data, "scifact", "corpus.jsonl"), Abstract).filter(({ doc_id }) => doc_id % 2 === 1);
+}
+
+/** What replies quote when each claim about those abstracts is put as a question. */
+export function quotedFromAbstracts(trial: Trial): Promise<string[]> {
   return kept(trial, "scribe-quoted.json", () =>
-    inScratchLibrary(trial, async (session) => {
-      const questions = linesOf(join(trial.data, "trials", "questions.jsonl"), Question).filter(({ paper }) =>
-        ODD.test(paper),
-      );
-      const papers = new Set(questions.map(({ paper }) => join(trial.data, "trials", "papers", paper)));
-      await add(session, [...papers], { merge: true, model: OFFLINE });
+    inScratchLibrary(trial, async (session, scratch) => {
+      const claims = linesOf(join(trial.data, "scifact", "claims.jsonl"), Claim);
+      const folder = join(scratch, "abstracts");
+      mkdirSync(folder);
+      const questions = abstractsIn(trial).flatMap(({ doc_id, title, abstract }) => {
+        const claim = claims.find(({ cited_doc_ids }) => cited_doc_ids[0] === doc_id)?.claim;
+        if (!claim) return [];
+        writeFileSync(join(folder, `${doc_id}.md`), `# ${title}\n\n${abstract.join(" ")}\n`);
+        return claim.replace(/\.?$/, "?");
+      });
+      await add(session, [folder], { merge: true, model: OFFLINE });
       const overrides = { verifier: "off", scribe: "off", auditor: "off" };
       const cited: string[] = [];
-      for (const { question } of questions) {
-        const { said } = await say(session, { text: question, model: OFFLINE, overrides });
+      for (const text of questions) {
+        const { said } = await say(session, { text, model: OFFLINE, overrides });
         cited.push(...(said.reply?.citations ?? []));
       }
       return sentencesAt(session.library, cited);
@@ -35,13 +44,9 @@ export function quotedFromTrials(trial: Trial): Promise<string[]> {
   );
 }
 
-/** Every sentence of those reports, since other questions would bring other quotations. */
-export function sentencesOfTrials({ data }: Trial): string[] {
-  const folder = join(data, "trials", "papers");
-  const texts = readdirSync(folder)
-    .filter((name) => ODD.test(name))
-    .map((name) => readFileSync(join(folder, name), "utf8"));
-  return [...new Set(texts.flatMap(sentencesOf).map(({ text }) => plainText(text)))];
+/** Every sentence of those abstracts, since other questions would bring other quotations. */
+export function sentencesOfAbstracts(trial: Trial): string[] {
+  return [...new Set(abstractsIn(trial).flatMap(({ abstract }) => abstract.map(plainText)))];
 }
 
 /** Every sentence of the PDFs, since there are no questions for them and a reply may quote any. */

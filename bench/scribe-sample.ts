@@ -8,7 +8,7 @@ import { operatorsForAgents } from "../src/kernel/agents/candidates.ts";
 import { OFFLINE } from "../src/kernel/library/governance/binding.ts";
 import { Legend } from "../src/kernel/map/legend.ts";
 import { isHeldOut, sample, type Trial } from "./role-trial.ts";
-import { quotedFromTrials, sentencesOfPdfs, sentencesOfTrials } from "./scribe-material.ts";
+import { quotedFromAbstracts, sentencesOfAbstracts, sentencesOfPdfs } from "./scribe-material.ts";
 
 /** Each kind of sentence gives an equal share of the edges. What a scarce kind cannot give falls to the others. */
 export async function printSample(trial: Trial, conclusions: string[]): Promise<void> {
@@ -19,11 +19,11 @@ export async function printSample(trial: Trial, conclusions: string[]): Promise<
   const operators = operatorsForAgents(
     Legend.parse(parse(readFileSync(packagePath("library-skeleton", "legend.yml"), "utf8"))),
   );
-  const quoted = new Set(await quotedFromTrials(trial));
+  const quoted = new Set(await quotedFromAbstracts(trial));
   const kinds = Object.entries({
-    "conclusions of abstracts": conclusions,
-    "quoted by `offline` replies from trial reports": [...quoted],
-    "other sentences of trial reports": sentencesOfTrials(trial).filter((text) => !quoted.has(text)),
+    "conclusions in `causal/`": conclusions,
+    "quoted by `offline` replies from SciFact abstracts": [...quoted],
+    "other sentences of SciFact abstracts": sentencesOfAbstracts(trial).filter((text) => !quoted.has(text)),
     "sentences of the PDFs": (await sentencesOfPdfs(trial)).filter((text) => isHeldOut({ text })),
   })
     .map(([kind, sentences]) => ({
@@ -40,7 +40,7 @@ export async function printSample(trial: Trial, conclusions: string[]): Promise<
   for (const [place, { kind, sentences, edges }] of kinds.entries()) {
     const share = sample(edges, Math.ceil((Number(size) - drawn.length) / (kinds.length - place)), seed);
     drawn.push(...share);
-    const percent = ((100 * edges.length) / sentences).toFixed(1);
+    const percent = ((100 * edges.length) / (sentences || 1)).toFixed(1);
     console.log(`| ${kind} | ${sentences} | ${edges.length} | ${percent}% | ${share.length} |`);
   }
 

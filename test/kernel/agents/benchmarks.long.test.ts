@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { type ModelServer, startModelServer } from "../../support/model-server.ts";
 
 const FACT = "In dry summers, straw mulch increased the yield of beans by 20 percent.";
@@ -72,6 +72,18 @@ describe("the benchmarks of the verifier and the scribe", () => {
 
     expect(table).toContain("| correlational sentences given `causes` | 2 | 0.0% | 100.0% |");
     expect(server.calls).toHaveLength(3);
+  });
+
+  test("print the offline scribe's edges to be labelled, from sentences that were kept", async () => {
+    const keep = mkdtempSync(join(tmpdir(), "carrel-kept-"));
+    onTestFinished(() => rmSync(keep, { recursive: true }));
+    writeFileSync(join(keep, "scribe-quoted.json"), JSON.stringify(["Lime lowers acidity.", "It rained."]));
+    writeFileSync(join(keep, "scribe-pdfs.json"), "[]");
+    const printed = await bench("scribe", "--sample", "9", "--seed", "2", "--keep", keep);
+
+    expect(printed).toContain("from SciFact abstracts | 2 | 1 | 50.0% | 1 |");
+    expect(printed).toContain("Sentence: Lime lowers acidity.\n   Edge: [lime] lowers [acidity]");
+    expect(printed).toContain("Edge: [straw mulch] raises [yield of beans]");
   });
 
   test("call no model unless one is named, and fail on a missed target", async () => {
