@@ -14,7 +14,7 @@ import { inScratchLibrary, linesOf, type Trial } from "./role-trial.ts";
 const Abstract = z.object({ doc_id: z.int(), title: z.string(), abstract: z.array(z.string()) });
 const Claim = z.object({ claim: z.string(), cited_doc_ids: z.array(z.int()) });
 
-/** The rules were tuned on the trial reports, so SciFact's abstracts with an odd id stand for papers. */
+/** The rules were tuned on the trial reports and on SciFact's even ids, so its abstracts with an odd id stand for papers. */
 function abstractsIn({ data }: Trial): z.infer<typeof Abstract>[] {
   return linesOf(join(data, "scifact", "corpus.jsonl"), Abstract).filter(({ doc_id }) => doc_id % 2 === 1);
 }

@@ -87,5 +87,5 @@ await runTrial(
       givenAnEdge("causal or correlational sentences given an edge", "causal", "correlational"),
     ]);
   },
-  { limit: "N", sample: "N", seed: "S", keep: "FOLDER" },
+  { limit: "N", sample: "N", seed: "S", except: "FILE", keep: "FOLDER" },
 );

@@ -19,9 +19,9 @@ function forms(verbs: string): string {
 
 /** Adverbs that neither hedge nor turn a statement round. */
 const FIRMLY =
-  "(?:(?:also|(?:significant|strong|independent|consistent|close|direct|marked|substantial|great|effective|clear|dramatical)ly|and(?= \\w+ly)) )*";
+  "(?:(?:also|(?:significant|strong|independent|consistent|close|direct|marked|substantial|great|effective|clear|dramatical)ly|(?<=ly )and(?= \\w+ly)) )*";
 const BE = `(?:is|are|was|were|(?:has|have) been) ${FIRMLY}`;
-const DOES = `(?:can |${BE}(?:shown|found|known) to )?${FIRMLY}`;
+const DOES = `(?:${BE}(?:shown|found|known) to )?${FIRMLY}`;
 const LINKED = `(?:(?:found|shown) to be )?(?:and )?${FIRMLY}(?:associated with|(?:correlated|linked) (?:with|to))`;
 const RAISES = forms("increase raise elevate boost prolong lengthen promote stimulate");
 const LOWERS = forms("decrease reduce lower shorten inhibit suppress prevent diminish attenuate halve");
@@ -30,6 +30,9 @@ const CHANGES = forms(
   "improve worsen enhance impair affect influence delay disturb disrupt slow alleviate relieve harm damage cure",
 );
 const BRINGS = `${forms("cause")}|induces?|(?:leads?|led|contribute[sd]?) to|result(?:s|ed) in`;
+
+/** Any of the verbs above, as a whole word. */
+export const CUE_VERB = `(?:${RAISES}|${LOWERS}|${CHANGES}|${BRINGS})\\b`;
 
 export const CUES: Cue[] = [
   { words: `${DOES}(?:${RAISES})`, operator: "causes", direction: 1 },

@@ -33,7 +33,9 @@ const NO_PART_OF_A_NAME = wordSet(`
   show shown found made gave give took take get got say said seem appear tend help need remain become became
   using including regarding compared versus despite like unlike across alone often always sometimes still well
   today yesterday thing way lot kind range variety benefit phase session comparable distinct specific include
-  reveal indicate reflect suggest produce provide require differing rise fall subsequent seldom little check verify caused led hurt`);
+  reveal indicate reflect suggest produce provide require differing rise fall subsequent seldom little check verify caused led hurt
+  demonstrate display exhibit predict diverse particular multiple resulting
+  highest lowest greatest largest smallest best worst composite collection project`);
 /** These may be part of a name, but make none by themselves. */
 const EMPTY = wordSet(`
   risk level rate number amount value score time duration frequency intensity severity quality size dose use intake
@@ -41,10 +43,21 @@ const EMPTY = wordSet(`
   outcome symptom event problem performance process system case type concentration loss gain development
   people person individual adult child children women men high low poor good total overall mean average early late
   long short long-term short-term large small positive negative adverse clinical general potential important major
-  administration ingestion infusion consumption involvement incidence prevalence control expression intention serum plasma chronic acute severe`);
+  administration ingestion infusion consumption involvement incidence prevalence control expression intention serum plasma chronic acute severe
+  activation inhibition suppression induction formation production generation accumulation restoration regulation
+  alteration modification mutation deletion depletion deficiency defect deficit abnormality shift identification
+  transcription proliferation differentiation maturation migration invasion progression killing diagnosis participation
+  density extent efficacy efficiency stability flexibility sensitivity cell gene tissue region area site frequent
+  protection resistance tolerance susceptibility adherence compliance stimulation interaction binding release uptake`);
+/** "Agreement" with what? */
+const NEEDS_A_COMPLEMENT = /^\p{L}{4,}(?<!employ)ments?$/u;
+/** An adverb belongs to a name only with a participle, as in "poorly controlled asthma". */
+const LOOSE_ADVERB = /(?:al|ic|ive|ous|[ae]nt|ed|ate|ct|ar|ong|ere)(?<!\be?ar)ly (?!\S+(?:ed|ing) )/;
+/** After a noun, a past form may be the verb of a clause: "salt raised thirst". */
+const INNER_VERB = /(?<!ly|\bof) \p{L}{2,}[^e\s-]ed /u;
 const ADJECTIVE =
-  /(?:(?<!mus|log|traff)ic|ical|[ntr]ial|[eior]nal|ental|ular|ous|[st]ive|atory|[ai]ble|[^e]ed|[^aip]ly)$|^(?:pre|post)-/;
-export const PLURAL = /[^siu'’]s$|\b(?:people|children|women|men)$/;
+  /(?:(?<!mus|log|traff)ic|ical|[ntr]ial|[eior]nal|ental|ular|ous|[st]ive|atory|[ai]ble|[^e]ed|[^aip]ly|[rdsv]ily)$|^(?:pre|post)-/;
+export const PLURAL = /[^siu'’]s$|\b(?:people|children|women|men|mice)$/;
 const WORD = /^\p{L}[\p{L}\p{M}\d]*(?:[-‐'’][\p{L}\d]+)*$/u;
 /** Any other abbreviation may mean something only in the paper that it comes from. */
 const WELL_KNOWN = wordSet("ADHD AIDS BMI CO2 COPD COVID DNA GDP HbA1c HDL HIV IQ LDL pH PTSD REM RNA UV");
@@ -63,6 +76,9 @@ export function named(phrase: string): Named | null {
     parts.length <= 2 &&
     name.split(" ").length <= LONGEST_WORDS &&
     parts.every(isNounPhrase) &&
+    ![NEEDS_A_COMPLEMENT, LOOSE_ADVERB, INNER_VERB].some((fault) => fault.test(name)) &&
+    // "The brief" is one that an earlier sentence spoke of.
+    !/^the \S+$/.test(phrase) &&
     words.some((word) => !isAmong(EMPTY, word) && !isLocal(word));
   return isName ? { name, ...(direction !== undefined && { direction }) } : null;
 }

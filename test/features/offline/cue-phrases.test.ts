@@ -61,6 +61,17 @@ describe("cue phrases", () => {
     ["Smoking is a major risk factor for stroke.", "smoking / correlates / stroke"],
     ["Copper is an effective treatment for blight.", "copper / related / blight"],
     ["Noise reduces sleep, which may matter to pilots.", "noise / correlates / sleep"],
+    ["CONCLUSIONS Poor drainage is linked to rot.", "poor drainage / correlates / rot"],
+    ["KEY POINTS Mulch reduces evaporation.", "mulch / correlates / evaporation"],
+    ["Results Mulch reduces evaporation.", "mulch / correlates / evaporation"],
+    ["Background noise impairs recall.", "background noise / correlates / recall"],
+    [
+      "Lime inhibited moss growth and significantly lengthened the season.",
+      "lime / correlates / moss growth",
+    ],
+    ["Frost causes crop loss and hunger.", "frost / correlates / crop loss"],
+    ["Noise causes headaches in children.", "noise / correlates / headaches"],
+    ["Farmyard manure (FYM) reduces soil erosion (p < 0.05).", "farmyard manure / correlates / soil erosion"],
   ])("reads %j", (sentence, relation) => {
     expect(read(sentence)).toEqual([relation]);
   });
@@ -83,6 +94,30 @@ describe("cue phrases", () => {
     ["a noun that looks like a verb", "Price increases caused riots."],
     ["a participle", "Frost damaged trees in Kent were felled."],
     ["a number", "Mulch increased 12 yields."],
+    ["a heading that states no finding", "OBJECTIVE Mulch reduces evaporation."],
+    ["a heading with no space after it", "HighlightsMulch reduces evaporation."],
+    ["a thing that was named earlier", "The leaflet reduced littering."],
+    ["an abstract noun", "Protection was associated with tree height."],
+    ["an abstract noun", "Agreement was influenced by schooling."],
+    ["an abstract noun", "Drought leads to a shift in flowering."],
+    ["a noun without its complement", "Drought causes fluctuations in river flow."],
+    ["a cause without its place", "Fires are caused by hidden faults in the wiring."],
+    ["a verb in the subject", "Old trees bear reduced fruit crops."],
+    ["a verb in the subject", "Leaf litter releases increased nitrogen."],
+    ["a verb in the subject", "Low stocks of grain foretell increased unrest."],
+    ["a clause in a name", "Drought causes wind eroded soil."],
+    ["an adverb in a name", "Mulch reduces specifically annual weeds."],
+    ["an adverb in a name", "Mulch temporarily slows evaporation."],
+    ["a superlative", "Clay was associated with the lowest crop yield."],
+    ["a cut participle", "Debt is linked to falling in the lowest class."],
+    ["a name that goes on after 'and'", "Lime stimulates root elongation and branching responses."],
+    ["a bracket inside a name", "Loss of the (12)ABC(14) delays flowering."],
+    ["a bracket inside a name", "Lime raises iron(III) uptake."],
+    ["a null result in one setting", "Lime did not increase crop yield in chalk soils."],
+    ["a null result in one setting", "In chalk soils, lime did not increase crop yield."],
+    ["a null result in one group", "Height in older women was not associated with income."],
+    ["what only can happen", "Mulch can reduce evaporation."],
+    ["a place that is affected", "Frost affects upland valleys."],
   ])("makes no edge of %s: %j", (_, sentence) => {
     expect(read(sentence)).toEqual([]);
   });
