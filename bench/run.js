@@ -9,6 +9,7 @@ import { build } from "esbuild";
 const BENCHMARKS = {
   retrieval: true,
   verifier: true,
+  "verifier-paraphrase": true,
   replies: true,
   scribe: true,
   questions: true,

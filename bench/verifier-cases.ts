@@ -1,7 +1,11 @@
 import { join } from "node:path";
 import { z } from "zod";
+import { sentencesOf } from "../src/base/core/sentences.ts";
+import { PASSAGES_PER_CLAIM } from "../src/features/verification/roles/evidence.ts";
+import type { Search } from "../src/kernel/search/search.ts";
 import { linesOf, sample } from "./role-trial.ts";
 
+const OVERLAP = 0.7;
 const QUOTATIONS = 500;
 const SHORTEST_QUOTED_WORDS = 8;
 
@@ -85,4 +89,14 @@ export function casesIn(data: string, abstracts: Abstract[], limit: number): Cas
     ...edited("trimmed", TRIMS),
     ...edited("flipped", FLIPS),
   ];
+}
+
+/** The baseline: one sentence of the passages that the verifier is shown has most of the claim's words. */
+export function overlaps(search: Search, claim: string): boolean {
+  const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+  const words = wordsOf(claim);
+  return search
+    .find(claim, "store", PASSAGES_PER_CLAIM)
+    .flatMap(({ text }) => sentencesOf(text).map((sentence) => new Set(wordsOf(sentence.text))))
+    .some((sentence) => words.filter((word) => sentence.has(word)).length >= OVERLAP * words.length);
 }

@@ -1,15 +1,11 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sentencesOf } from "../src/base/core/sentences.ts";
 import { add } from "../src/features/holdings/add.ts";
-import { PASSAGES_PER_CLAIM } from "../src/features/verification/roles/evidence.ts";
 import { verifyTexts } from "../src/features/verification/verify.ts";
 import type { Session } from "../src/kernel/operations/session.ts";
 import { Search } from "../src/kernel/search/search.ts";
 import { inScratchLibrary, type Row, report, runTrial } from "./role-trial.ts";
-import { type Abstract, abstractsIn, type Case, casesIn } from "./verifier-cases.ts";
-
-const OVERLAP = 0.7;
+import { type Abstract, abstractsIn, type Case, casesIn, overlaps } from "./verifier-cases.ts";
 
 interface Checked extends Case {
   byOverlap: boolean;
@@ -21,16 +17,6 @@ async function shelve(session: Session, folder: string, abstracts: Abstract[]): 
   for (const { doc_id, title, abstract } of abstracts)
     writeFileSync(join(folder, `${doc_id}.md`), `# ${title}\n\n${abstract.join(" ")}\n`);
   await add(session, [folder], { merge: true });
-}
-
-/** The baseline: one sentence of the passages that the verifier is shown has most of the claim's words. */
-function overlaps(search: Search, claim: string): boolean {
-  const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
-  const words = wordsOf(claim);
-  return search
-    .find(claim, "store", PASSAGES_PER_CLAIM)
-    .flatMap(({ text }) => sentencesOf(text).map((sentence) => new Set(wordsOf(sentence.text))))
-    .some((sentence) => words.filter((word) => sentence.has(word)).length >= OVERLAP * words.length);
 }
 
 async function check(session: Session, cases: Case[], model: string): Promise<Checked[]> {

@@ -80,7 +80,7 @@ const queryMap = operation({
 
 const verifyClaim = operation({
   name: "verify_claim",
-  does: "Has the library's verifier rule on each claim of a text, by the holdings. When checkedBy is `offline`, that is only a quotation check, which misses paraphrase. The text and the rulings are recorded, and it may spend the researcher's model budget.",
+  does: "Has the library's verifier rule on each claim of a text, by the holdings. When checkedBy is `offline`, that is a quotation check, and a small local entailment model where one is installed. Both miss much paraphrase. The text and the rulings are recorded, and it may spend the researcher's model budget.",
   needs: "assistant",
   input: z.object({ text: z.string() }),
   async run({ assistant, session }, { text }) {

@@ -31,7 +31,12 @@ export function longFormsIn(text: string): Map<string, string> {
     const letters = [...short.toLowerCase().replaceAll("-", "")];
     const lead = /[\p{L}\d' -]*$/u.exec(text.slice(Math.max(0, index - 100), index))?.[0] ?? "";
     const words = lead.trim().split(" ");
-    const endings = words.slice(-letters.length - 2).map((_, i) => words.slice(-i - 1).join(" "));
+    const endings = words.slice(-letters.length - 2).map((_, i) =>
+      words
+        .slice(-i - 1)
+        .join(" ")
+        .replace(/^\d+-/, ""),
+    );
     const long = endings.find((ending) => spells(ending.toLowerCase(), letters));
     if (long) forms.set(short, long);
   }
@@ -41,6 +46,11 @@ export function longFormsIn(text: string): Map<string, string> {
 function spells(words: string, letters: string[]): boolean {
   const found = [...words].reduce((count, letter) => count + Number(letter === letters[count]), 0);
   return words[0] === letters[0] && found === letters.length;
+}
+
+/** The text without what stands in brackets. */
+export function withoutAsides(text: string): string {
+  return text.replace(/ ?(?:\([^()]*\)|\\?\[[^[\]]*\](?!\())/g, "");
 }
 
 /** The text with each of these abbreviations written in full, except where it is being introduced. */

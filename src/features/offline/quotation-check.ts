@@ -1,6 +1,6 @@
 import type { Shown } from "../../kernel/agents/numbering.ts";
 import { wordSet } from "../../kernel/search/stop-words.ts";
-import { longFormsIn, spelledOut } from "./abbreviations.ts";
+import { longFormsIn, spelledOut, withoutAsides } from "./abbreviations.ts";
 import { align, type Gap } from "./alignment.ts";
 import {
   borrowsNegation,
@@ -29,8 +29,6 @@ const LONGEST_CLAIM = 10_000;
 const LONGEST_WORDS = 400;
 /** The share of a claim's content words that one sentence must hold before the two are compared. */
 const SAME_STATEMENT = 0.7;
-
-const ASIDE = / ?(?:\([^()]*\)|\\?\[[^[\]]*\](?!\())/g;
 
 const REPORTING =
   wordSet(`according author authors paper study source note notes found find finds show shows showed
@@ -87,10 +85,7 @@ function withoutAttribution(words: Word[]): Word[] {
 /** The passage as it stands, without its brackets, and with the abbreviations that it introduces written in full. */
 function wordingsOf(passage: Shown): Shown[] {
   const longForms = longFormsIn(passage.sentences.map(({ text }) => text).join(" "));
-  const rewordings = [
-    (text: string) => text.replace(ASIDE, ""),
-    (text: string) => spelledOut(text, longForms),
-  ]
+  const rewordings = [withoutAsides, (text: string) => spelledOut(text, longForms)]
     .map((reword) => passage.sentences.map(({ n, text }) => ({ n, text: reword(text) })))
     .filter((sentences) => sentences.some(({ text }, i) => text !== passage.sentences[i]?.text));
   return [passage, ...rewordings.map((sentences) => ({ ...passage, sentences }))];

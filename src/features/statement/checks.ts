@@ -7,6 +7,7 @@ import type { Ruling } from "../../kernel/record/events/agents.ts";
 import { blobPath } from "../../kernel/record/paths.ts";
 import { bodyOf } from "../drafts/artifact-file.ts";
 import type { ProposedArtifact } from "../drafts/record.ts";
+import { entailerOf } from "../verification/kind-of-check.ts";
 import { isUpheld, verdictWords } from "../verification/tally.ts";
 import { type Passage, passagesOf } from "./passages.ts";
 import { StatementTables } from "./record.ts";
@@ -16,6 +17,8 @@ export interface Check {
   result: string;
   supported: boolean;
   model: string;
+  /** The local model that judged it, where `offline` did more than compare wording. */
+  entailment?: string;
   date: string;
 }
 
@@ -69,7 +72,13 @@ export async function checksOf(
         for (const at of places.get(bare) ?? []) {
           const now = passages[at]?.whole ?? "";
           if (now !== whole && !spelt.has(now)) continue;
-          found.ofPassages[at]?.push({ ...resultOf(library, ruling, model), model, date });
+          const entailment = entailerOf(ruling);
+          found.ofPassages[at]?.push({
+            ...resultOf(library, ruling, model),
+            model,
+            ...(entailment && { entailment }),
+            date,
+          });
           found.entries.push(entry);
         }
     }
@@ -80,8 +89,9 @@ export async function checksOf(
 function resultOf(library: Library, ruling: Ruling, model: string): Pick<Check, "result" | "supported"> {
   const [lost] = retractionsAt(library, ruling.evidence);
   const words = verdictWords(ruling, model).replace("your own", "the author's own").replace("your", "the");
+  const dissent = ruling.secondOpinion ? ` (an offline check found it ${ruling.secondOpinion.verdict})` : "";
   return {
-    result: lost ? `${words}, on a source since ${lost.fate}` : words,
+    result: (lost ? `${words}, on a source since ${lost.fate}` : words) + dissent,
     supported: isUpheld(ruling) && !ruling.kind && !ruling.fromNotes && !lost,
   };
 }

@@ -39,7 +39,9 @@ function when({ state, link, time }: Folding): When {
 
 function count(call: Omit<EventOf<"call.made">, "type" | "manifest">, folding: Folding): void {
   const { state, link } = folding;
-  const { role, binding, outcome, turn = "", sitting = 0 } = call;
+  const { role, outcome, turn = "", sitting = 0, models } = call;
+  // An `offline` call that used local models counts as a use of those.
+  const binding = models ? `local:${models.join(" + ")}` : call.binding;
   const conversation = call.conversation ?? state.turns.get(turn)?.conversation ?? "";
   const table = state.of(StatementTables).calls;
   const key = [link.entry, role, binding, conversation, turn, sitting].join(" ");

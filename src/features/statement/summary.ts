@@ -57,7 +57,12 @@ function checkSentences({ passages, failedChecks, cells }: Statement): string[] 
   const contradicted = checked.filter(({ checks }) =>
     checks.some(({ result }) => result.startsWith("Contradicted")),
   ).length;
-  const byRules = checked.filter(({ checks }) => checks.every(({ model }) => model === OFFLINE)).length;
+  const byRules = checked.filter(({ checks }) =>
+    checks.every(({ model, entailment }) => model === OFFLINE && !entailment),
+  ).length;
+  const entailers = checked.flatMap(
+    ({ checks }) => checks.findLast(({ entailment }) => entailment)?.entailment ?? [],
+  );
   const results = [
     `${upheld} supported`,
     `${never} not confirmed`,
@@ -70,6 +75,8 @@ function checkSentences({ passages, failedChecks, cells }: Statement): string[] 
       : `${count(checked.length, "passage was", "passages were")} checked automatically against the sources held (${results.join(", ")}), and ${count(passages.length - checked.length, "was", "were")} not.`,
     byRules > 0 &&
       `For ${byRules} of those checked, fixed rules only compared the wording with a source's, and nothing judged the meaning.`,
+    entailers.length > 0 &&
+      `For ${entailers.length} of those checked, a small local model (${series([...new Set(entailers)])}) judged whether a source's sentence entails the passage.`,
     contradicted > 0 && `A check found ${contradicted} to be contradicted.`,
     failedChecks.length > 0 && `${count(failedChecks.length, "check")} failed to run.`,
     quoted + unverified > 0 &&

@@ -88,7 +88,8 @@ function passageText({ number, text, origin, by, checks }: TracedPassage): strin
     ? `: ${modelName(by.model)}, ${[plain(by.role), by.date, by.turn, by.unproven && "unproven"].filter(Boolean).join(", ")}`
     : "";
   const results = checks.map(
-    ({ result, model, date }) => `**${result}**, by ${modelName(model)} on ${date}.`,
+    ({ result, model, entailment, date }) =>
+      `**${result}**, by ${entailment ? `entailment with the local model ${plain(entailment)}` : modelName(model)} on ${date}.`,
   );
   return [
     `- **${number}.** ${text === null ? "(Not quoted here.)" : `“${plain(text)}”`}`,

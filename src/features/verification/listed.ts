@@ -4,7 +4,8 @@ import type { Ruling } from "../../kernel/record/events/agents.ts";
 import { groundsOf } from "./text.ts";
 
 /** A ruling as programs are given it. */
-export interface ListedRuling extends Pick<Ruling, "verdict" | "evidence" | "grounds"> {
+export interface ListedRuling
+  extends Pick<Ruling, "verdict" | "evidence" | "grounds" | "entailment" | "secondOpinion"> {
   text: string;
   kind: NonNullable<Ruling["kind"]> | "claim";
   miscited: boolean;
@@ -24,6 +25,8 @@ export function listedRuling(view: LibraryView, ruling: Ruling, text: string): L
     fault = null,
     cites = [],
     fromNotes = false,
+    entailment,
+    secondOpinion,
   } = ruling;
   const source = evidence[0] ? describeReference(referenceTo(view, evidence[0])) : null;
   return {
@@ -37,5 +40,7 @@ export function listedRuling(view: LibraryView, ruling: Ruling, text: string): L
     cites,
     source,
     fromNotes,
+    ...(entailment && { entailment }),
+    ...(secondOpinion && { secondOpinion }),
   };
 }

@@ -59,9 +59,9 @@ export const verifyInTurn: SlashCommand = {
 
 export const verifyText = operation({
   name: "verify",
-  does: "checks a claim against the holdings, or each citation of a manuscript (offline: a quotation check, which misses paraphrase)",
+  does: "checks a claim against the holdings, or each citation of a manuscript (offline: by wording, and by entailment if the local models are installed)",
   returns:
-    "`{score, claims: [{text, verdict, evidence, grounds, kind, miscited, fault, cites, source, fromNotes}], unscored, others: [{text, kind}], skipped}`, as in [The score](score.md#for-programs); for a manuscript, [more](../guide/check-a-manuscript.md#for-programs)",
+    "`{score, claims: [{text, verdict, evidence, grounds, kind, miscited, fault, cites, source, fromNotes, entailment?, secondOpinion?}], unscored, others: [{text, kind}], skipped}`, as in [The score](score.md#for-programs); for a manuscript, [more](../guide/check-a-manuscript.md#for-programs)",
   needs: "session",
   input: z.object({
     text: z

@@ -1,6 +1,7 @@
 import { count } from "../../base/core/words.ts";
 import { OFFLINE } from "../../kernel/library/governance/binding.ts";
 import type { Ruling, Verification } from "../../kernel/record/events/agents.ts";
+import { entailerOf } from "./kind-of-check.ts";
 
 /** Why a reply that only quotes has no percentage. */
 export const ONLY_QUOTATIONS = "no-own-words";
@@ -55,7 +56,9 @@ export function othersTally({ rulings, others = [], skipped }: Verification): st
   const absent = rulings.filter(
     ({ kind, verdict }) => kind === "not-found" && verdict === "supported",
   ).length;
+  const disputed = rulings.filter(({ secondOpinion }) => secondOpinion).length;
   return [
+    disputed > 0 && `the offline verifier disagrees on ${count(disputed, "claim")}`,
     grounds.length > 0 &&
       `${count(inferences + general, "statement rests", "statements rest")} on something other than your holdings (${grounds.join(", ")})`,
     pictured > 0 &&
@@ -75,7 +78,7 @@ const FAULT_WORDS: Record<NonNullable<Ruling["fault"]>, string> = {
 
 /** What a ruling is called. */
 export function verdictWords(
-  { verdict, kind, miscited, fault, cites, fromNotes }: Ruling,
+  { verdict, kind, miscited, fault, cites, fromNotes, entailment }: Ruling,
   binding: string,
 ): string {
   const by = fromNotes ? " by your own note" : "";
@@ -86,6 +89,7 @@ export function verdictWords(
     return verdict === "supported" ? "A search agrees" : "May be in your holdings after all";
   if (kind === "inference") return verdict === "supported" ? "An inference" : "Does not follow";
   if (verdict === "supported") return `Supported${by}`;
-  if (binding === OFFLINE) return "Not confirmed by its wording";
+  if (binding === OFFLINE)
+    return entailerOf({ entailment }) ? "Not confirmed" : "Not confirmed by its wording";
   return cites ? "Not in the cited source" : "Not found in the holdings";
 }

@@ -8,6 +8,7 @@ import { describeKeptTo } from "../../kernel/library/scope.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { quotationOf, wordsAt } from "../../kernel/proposals/display/quotation.ts";
 import type { Ruling, Verification } from "../../kernel/record/events/agents.ts";
+import { entailmentWords, offlineChecker, secondOpinionWords } from "./kind-of-check.ts";
 import { claimsTally, isFault, isUpheld, othersTally, verdictWords } from "./tally.ts";
 
 /** Of claims that were only not found. Every fault is shown. */
@@ -26,7 +27,7 @@ export function scoreLine(view: LibraryView, verification: Verification): string
     );
   const checker =
     binding === OFFLINE
-      ? "offline quotation check, which misses paraphrase"
+      ? plain(offlineChecker(verification.rulings))
       : `checked by ${plain(describeBinding(binding))}`;
   const stale = staleScore(view, verification);
   const figure = stale ? `~~${score}%~~ **${stale}**` : `**${score}%**`;
@@ -53,14 +54,16 @@ export function passagesShown({ evidence, fault, cites = [] }: Ruling): string[]
 
 /** `claim` is the claim's own words. */
 export function rulingText(view: LibraryView, ruling: Ruling, binding: string, claim: string): string {
-  const grounds = groundsOf(view, ruling);
+  const grounds = [groundsOf(view, ruling), entailmentWords(ruling)].filter(Boolean).join(" ");
   return paragraphs(
     `**${verdictWords(ruling, binding)}:** “${plain(claim)}”${grounds ? ` ${plain(grounds)}` : ""}`,
     ...passagesShown(ruling).map((pointer) => quotationOf(view, pointer)),
+    plain(secondOpinionWords(ruling)),
+    ...(ruling.secondOpinion?.evidence.slice(0, 1) ?? []).map((pointer) => quotationOf(view, pointer)),
   );
 }
 
-/** The verifier's comment on a reply: every fault, and when the score is low, the claims that were only not found. */
+/** The verifier's comment on a reply: every fault and disagreement, and when the score is low, the claims that were only not found. */
 export function verifierComment(
   view: LibraryView,
   verification: Verification,
@@ -70,7 +73,7 @@ export function verifierComment(
   const weight = ({ verdict, miscited }: Ruling): number =>
     verdict === "contradicted" ? 0 : miscited ? 1 : 2;
   const faults = rulings
-    .filter((ruling) => isFault(ruling, verification))
+    .filter((ruling) => isFault(ruling, verification) || ruling.secondOpinion)
     .sort((a, b) => weight(a) - weight(b));
   const doubts =
     score !== null && score < threshold

@@ -99,7 +99,9 @@ async function ruleOn(
     const isShown = statements.some(({ span }) => span.start === before?.span.start);
     return [isShown ? null : before, statement].flatMap((one) => one ?? []);
   });
-  const ruled = await judge(agents, part, { text: reading, statements, context, question: null });
+  // She waits for a manuscript, and can stop it, so every sentence is read.
+  const allowance = { pairs: Number.POSITIVE_INFINITY };
+  const ruled = await judge(agents, part, { text: reading, statements, context, question: null, allowance });
   const failure = "cause" in ruled ? ruled : null;
   const verification = verificationOf(
     agents.caller.playing(part).binding,

@@ -102,11 +102,16 @@ export function planFor(library: Library, agents: AgentContext, manuscript: Manu
         previous?.words,
         sentence.text,
         written.map(({ works }) => works[0]?.id),
+        ...(binding === OFFLINE && agents.models.entailment ? [agents.models.entailment.sha256] : []),
       ]),
     };
   });
   const kept = state.of(ManuscriptTables).rulings;
-  const open = jobs.filter(({ statement, basis }) => statement && !kept.get(basis));
+  const isDone = ({ basis }: Job): boolean => {
+    const judged = kept.get(basis)?.judged;
+    return judged !== undefined && !("verdict" in judged && judged.entailment?.outcome === "failed");
+  };
+  const open = jobs.filter((job) => job.statement && !isDone(job));
   const notes = copies.map(
     (work) => `${describeWork(work)} is a copy of this text, so it was not used as evidence.`,
   );

@@ -3,6 +3,7 @@ import { bullets, count, paragraphs, series } from "../../../base/core/words.ts"
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { quotationOf } from "../../../kernel/proposals/display/quotation.ts";
+import { entailerOf, entailmentWords, offlineChecker, secondOpinionWords } from "../kind-of-check.ts";
 import { type Finding, type ListedCitation, OUTCOMES, type Report } from "./findings.ts";
 
 const QUOTATIONS_SHOWN = 3;
@@ -16,6 +17,9 @@ const STANDINGS: Record<ListedCitation["standing"], string> = {
 };
 const BY_WORDING =
   "With no model, only wording was compared. A sentence that is not confirmed may be a fair paraphrase: that is no sign that its source lacks it.";
+
+const BY_ENTAILMENT =
+  "A sentence that is not confirmed may still be a fair paraphrase. Read the source's words under each that entailment confirmed.";
 
 /** The report for people. Within `mostBytes`, supported sentences are left out first, and it says what was. */
 export function reportText(view: LibraryView, report: Report, mostBytes = Number.POSITIVE_INFINITY): string {
@@ -43,7 +47,9 @@ export function reportText(view: LibraryView, report: Report, mostBytes = Number
   const shown = all
     .filter(
       ({ claim }) =>
-        claim.outcome !== "supported" || claim.citations.some(({ standing }) => standing !== "held"),
+        claim.outcome !== "supported" ||
+        claim.secondOpinion ||
+        claim.citations.some(({ standing }) => standing !== "held"),
     )
     .filter(({ text }) => {
       room -= Buffer.byteLength(text) + 2;
@@ -56,7 +62,8 @@ export function reportText(view: LibraryView, report: Report, mostBytes = Number
 function summary({ name, claims, bindings, uncited, skipped, unscored }: Report): string {
   const tally = Object.entries(OUTCOMES).flatMap(([outcome, words]) => {
     const number = claims.filter((claim) => claim.outcome === outcome).length;
-    return number > 0 ? `${words.toLowerCase()}: ${number}` : [];
+    const label = outcome === "unconfirmed" && claims.some(entailerOf) ? "Not confirmed" : words;
+    return number > 0 ? `${label.toLowerCase()}: ${number}` : [];
   });
   const retracted = claims.filter(({ citations }) =>
     citations.some(({ standing }) => standing === "retracted"),
@@ -70,7 +77,10 @@ function summary({ name, claims, bindings, uncited, skipped, unscored }: Report)
       `**${count(retracted, "sentence cites", "sentences cite")} a work that was retracted or superseded.**`,
     skipped > 0 &&
       `**It stopped early.** ${plain(unscored?.message ?? "")} Ask again, and it goes on from there. What was checked is not paid for twice.`,
-    bindings.includes(OFFLINE) && BY_WORDING,
+    bindings.includes(OFFLINE) &&
+      (claims.some(({ entailment }) => entailment)
+        ? `This was an ${plain(offlineChecker(claims))}. ${BY_ENTAILMENT}`
+        : BY_WORDING),
     uncited > 0 &&
       `${count(uncited, "sentence or heading cites nothing, and was", "sentences and headings cite nothing, and were")} not checked.`,
   );
@@ -83,9 +93,12 @@ function findingText(view: LibraryView, finding: Finding, number: number): strin
   );
   const held = citations.flatMap(({ standing, title }) => (standing === "held" && title) || []);
   const isBare = evidence.length === 0 && held.length > 0;
+  const words = outcome === "unconfirmed" && entailerOf(finding) ? "Not confirmed" : OUTCOMES[outcome];
   return paragraphs(
-    `**${number}. ${OUTCOMES[outcome]}${fromNotes ? ", by your own note" : ""}:** “${plain(text)}” ${plain([grounds, isBare && `Checked against ${series(held)}.`].filter(Boolean).join(" "))}`.trim(),
+    `**${number}. ${words}${fromNotes ? ", by your own note" : ""}:** “${plain(text)}” ${plain([grounds, isBare && `Checked against ${series(held)}.`, entailmentWords(finding)].filter(Boolean).join(" "))}`.trim(),
     marks.length > 0 && bullets(marks.map(plain)),
     ...evidence.slice(0, QUOTATIONS_SHOWN).map((pointer) => quotationOf(view, pointer)),
+    plain(secondOpinionWords(finding)),
+    ...(finding.secondOpinion?.evidence.slice(0, 1) ?? []).map((pointer) => quotationOf(view, pointer)),
   );
 }

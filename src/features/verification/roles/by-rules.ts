@@ -18,7 +18,7 @@ const OF_ABSENCE = new Set(
   contain include discuss answer hold give specify state report provide nothing none silent anything information whether`),
 );
 
-/** The `offline` verifier. It sorts by patterns and rules by wording, so it misses paraphrase. */
+/** The `offline` verifier's first pass. It sorts by patterns, and rules by wording. */
 export function opinionByRules(
   view: LibraryView,
   statement: Statement,
@@ -65,7 +65,7 @@ function betterOf(cited: Verdict, elsewhere: Verdict): Verdict {
   return cited.verdict === "contradicted" ? cited : elsewhere;
 }
 
-function asShown(exhibits: Exhibit[]): Shown {
+export function asShown(exhibits: Exhibit[]): Shown {
   return { title: exhibits[0]?.title ?? "", sentences: exhibits };
 }
 

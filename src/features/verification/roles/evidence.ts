@@ -14,8 +14,8 @@ const LEAST_ALLOWANCE = 4000;
 const WELL_COVERED = 0.5;
 const LEAST_TERMS = 3;
 const CHOSEN_IN_TURN = 12;
-/** A work that is cited with no passage has to be searched more widely. */
-const PASSAGES_IN_A_NAMED_WORK = 8;
+/** A work that is cited with no passage has to be searched more widely. So has a paraphrase. */
+const PASSAGES_IN_A_WIDE_SEARCH = 8;
 
 export interface Evidence {
   dossier: Dossier;
@@ -39,7 +39,7 @@ export function worksCited(view: LibraryView, statement: Statement): string[] {
  * A model is given a few of those; rules, which cost nothing, are given all.
  */
 export function gather(
-  { view, search }: AgentContext,
+  { view, search, models }: AgentContext,
   statements: Statement[],
   question: string,
   isFree: boolean,
@@ -48,6 +48,7 @@ export function gather(
   for (const pointer of statements.flatMap(passagesCited)) dossier.addCited(pointer);
   const discussed = [...new Set(statements.flatMap((statement) => worksCited(view, statement)))];
   const passages = new Map<Statement, string[]>();
+  const isWide = isFree && models.entailment !== undefined;
   const spend = (sentences: Sentence[], bytes: number): void => {
     let left = isFree ? Number.POSITIVE_INFINITY : Math.max(bytes, LEAST_ALLOWANCE / statements.length);
     for (const sentence of sentences) if (left > 0) left -= dossier.add(sentence);
@@ -57,9 +58,11 @@ export function gather(
     const [cited, works] = [passagesCited(statement), worksCited(view, statement)];
     const near = works.length > 0 ? works : discussed;
     const isOnlyNamed = works.length > 0 && cited.length === 0;
-    const most = isOnlyNamed && !isFree ? PASSAGES_IN_A_NAMED_WORK : PASSAGES_PER_CLAIM;
+    const most = isWide || (isOnlyNamed && !isFree) ? PASSAGES_IN_A_WIDE_SEARCH : PASSAGES_PER_CLAIM;
     const inside = near.length > 0 ? found(search.among(near), statement.words, most) : [];
-    const anywhere = found(search, statement.words).filter((pointer) => !inside.includes(pointer));
+    const anywhere = found(search, statement.words, isWide ? most : PASSAGES_PER_CLAIM).filter(
+      (pointer) => !inside.includes(pointer),
+    );
     const [own, other] = [inside, anywhere].map((pointers) => likest(dossier, pointers, terms));
     const citedTerms = new Set(
       cited.flatMap((pointer) => dossier.sentencesAt(pointer).flatMap(({ text }) => termsOf(text))),

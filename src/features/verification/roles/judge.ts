@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { LocalModels } from "../../../base/local-models/models.ts";
 import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Piece } from "../../../kernel/agents/calling/context.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
@@ -9,6 +10,8 @@ import { opinionByRules } from "./by-rules.ts";
 import { Checks, type Judged } from "./checks.ts";
 import { isOwnView, OF_A_DELIBERATION } from "./deliberation.ts";
 import type { Dossier } from "./dossier.ts";
+import { type Allowance, type LocalOpinion, withEntailment } from "./entailment/local-verifier.ts";
+import { isSettled, withSecondOpinion } from "./entailment/second-opinion.ts";
 import { gather } from "./evidence.ts";
 import { Opinion } from "./opinion.ts";
 import type { Statement } from "./statements.ts";
@@ -33,29 +36,54 @@ export interface Docket {
   question: Reading | null;
   /** The text is the result of a sitting. */
   isDeliberation?: boolean;
+  allowance: Allowance;
+}
+
+type Ruled = { judged: Judged[]; hadEvidence: boolean } | Failure;
+
+/** The verifier's rulings. Where the entailment model is installed, `offline` gives a second opinion on a hosted one's. */
+export async function judge(agents: AgentContext, part: Part, docket: Docket): Promise<Ruled> {
+  const { caller, models } = agents;
+  const first = await rule(agents, part, docket);
+  if ("cause" in first || !models.entailment || caller.playing(part).binding === OFFLINE) return first;
+  const settled = new Set(first.judged.filter(isSettled).map(({ claim }) => claim));
+  const statements = docket.statements.filter(({ span }) => settled.has(docket.text.pointer(span)));
+  if (statements.length === 0) return first;
+  const second = await rule(agents, { ...part, binding: OFFLINE, standIns: [] }, { ...docket, statements });
+  if ("cause" in second) {
+    caller.tell(`There is no second opinion from the offline verifier. ${second.message}`);
+    return first;
+  }
+  if (second.judged.some((one) => "verdict" in one && one.entailment?.outcome === "over-limit"))
+    caller.tell(
+      "The offline verifier reached its limit for one text, so the last claims have no second opinion by entailment.",
+    );
+  return { ...first, judged: first.judged.map((one) => withSecondOpinion(one, second.judged)) };
 }
 
 /** The verifier sorts each statement and rules on it, and code checks that. With no evidence at all, no model is called. */
-export async function judge(
-  agents: AgentContext,
-  part: Part,
-  docket: Docket,
-): Promise<{ judged: Judged[]; hadEvidence: boolean } | Failure> {
+async function rule(agents: AgentContext, part: Part, docket: Docket): Promise<Ruled> {
   const { view, caller } = agents;
-  const { text, statements, context, isDeliberation } = docket;
+  const { text, statements, context, isDeliberation, allowance } = docket;
   const question = docket.question?.text() ?? null;
   const evidence = gather(agents, statements, question ?? "", caller.playing(part).binding === OFFLINE);
   const { dossier } = evidence;
-  const byRules = (): z.infer<typeof Opinions> => {
-    const opinions = (isAsserted: boolean): Opinion[] =>
-      statements.map((one, at) => ({
-        statement: at + 1,
-        ...opinionByRules(view, one, evidence, isAsserted),
+  const byRules = async ({ entailment }: LocalModels): Promise<{ rulings: LocalOpinion[] }> => {
+    const sort = (isAsserted: boolean): { statement: Statement; opinion: Opinion }[] =>
+      statements.map((statement, at) => ({
+        statement,
+        opinion: { statement: at + 1, ...opinionByRules(view, statement, evidence, isAsserted) },
       }));
-    const sorted = opinions(false);
-    return {
-      rulings: question === null && sorted.every(({ kind }) => kind === "none") ? opinions(true) : sorted,
-    };
+    const sorted = sort(false);
+    const cases =
+      question === null && sorted.every(({ opinion }) => opinion.kind === "none") ? sort(true) : sorted;
+    if (!entailment) return { rulings: cases.map(({ opinion }) => opinion) };
+    const rulings = await withEntailment(view, entailment, evidence, cases, allowance);
+    if (allowance.failure)
+      caller.tell(
+        `The entailment model, ${entailment.name}, could not be run, so only wording was compared. ${allowance.failure}`,
+      );
+    return { rulings };
   };
   const lines = context.flatMap((statement) => {
     const number = statements.indexOf(statement) + 1;
@@ -68,8 +96,8 @@ export async function judge(
   });
   const hadEvidence = dossier.exhibits.length > 0;
   const result = !hadEvidence
-    ? { answer: byRules() }
-    : await ask(agents, {
+    ? { answer: await byRules({}) }
+    : await ask<{ rulings: LocalOpinion[] }>(agents, {
         part,
         codec: "claims/v2",
         material: [
@@ -92,7 +120,10 @@ export async function judge(
     const opinion = result.answer.rulings.find((one) => one.statement === at + 1);
     if (opinion && isDeliberation && isOwnView(statement, opinion))
       return { claim: text.pointer(statement.span), kind: "none" };
-    return opinion ? checks.judge(statement, opinion) : [];
+    if (!opinion) return [];
+    const { entailment } = opinion;
+    const ruling = checks.judge(statement, opinion);
+    return entailment && "verdict" in ruling ? { ...ruling, entailment } : ruling;
   });
   return { judged, hadEvidence };
 }

@@ -7,6 +7,7 @@ import type { Turn } from "../../../kernel/record/rows.ts";
 import { claimsAmong, isUpheld, ONLY_QUOTATIONS } from "../tally.ts";
 import type { Judged } from "./checks.ts";
 import { worthChecking } from "./deliberation.ts";
+import { PAIRS_PER_TEXT } from "./entailment/local-verifier.ts";
 import { judge } from "./judge.ts";
 import { isExactQuotation, passagesCited, type Statement, statementsOf } from "./statements.ts";
 
@@ -56,6 +57,7 @@ export async function verify(
   if (asked) caller.exchange.add(asked);
   const question = asked ? Reading.at(view, `turn:${asked}`) : null;
   const judged: Judged[] = [];
+  const allowance = { pairs: PAIRS_PER_TEXT };
   let hadEvidence = false;
   for (let start = 0; start < statements.length; start += STATEMENTS_PER_CALL) {
     const end = start + STATEMENTS_PER_CALL;
@@ -71,6 +73,7 @@ export async function verify(
       context,
       question,
       isDeliberation,
+      allowance,
     });
     if ("cause" in ruled) return result([], ruled);
     judged.push(...ruled.judged);

@@ -140,7 +140,14 @@ export class Caller {
     const sent = Object.keys(models).length > 0 ? { models } : {};
     const empty = { text: "", toolCalls: [], carry: "", usage: null, model: null, sent, problem: null };
     const completion: Completion = { ...empty, outcome: "complete", raw: answer };
-    this.record(request, sealed, sealed.sections, completion, { input: 0, cached: 0, output: 0 });
+    this.record(
+      request,
+      sealed,
+      sealed.sections,
+      completion,
+      { input: 0, cached: 0, output: 0 },
+      Object.keys(models),
+    );
     return null;
   }
 
@@ -220,6 +227,7 @@ export class Caller {
     sections: RequestSection[],
     completion: Completion,
     tokens: Tokens,
+    models: string[] = [],
   ): MadeCall {
     const { view, machine } = this.options;
     const { role, binding } = request.part;
@@ -247,7 +255,14 @@ export class Caller {
     const hash = sha256(content);
     this.records.files.push({ path: manifestPath(hash), content }, ...sealed.blobs);
     if (response) this.records.files.push({ path: responsePath(sha256(response)), content: response });
-    const call = { manifest: hash, role, binding, outcome: completion.outcome, tokens };
+    const call = {
+      manifest: hash,
+      role,
+      binding,
+      outcome: completion.outcome,
+      tokens,
+      ...(models.length > 0 && { models }),
+    };
     this.records.events.push({ type: "call.made", ...call, ...this.billing, actor: agent(role) });
     return { manifest: hash, sections, completion };
   }

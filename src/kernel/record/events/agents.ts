@@ -11,6 +11,13 @@ export type Tokens = z.infer<typeof Tokens>;
 export const ClaimVerdict = z.enum(["supported", "contradicted", "unsupported"]);
 export type ClaimVerdict = z.infer<typeof ClaimVerdict>;
 
+/** What the local entailment model did with a claim that its wording did not settle. */
+export const EntailmentCheck = z.object({
+  model: z.string(),
+  outcome: z.enum(["judged", "nothing-close", "over-limit", "language", "failed"]),
+});
+export type EntailmentCheck = z.infer<typeof EntailmentCheck>;
+
 export const Ruling = z.object({
   claim: PointerText,
   evidence: z.array(PointerText),
@@ -26,6 +33,11 @@ export const Ruling = z.object({
   fault: z.enum(["overstated", "number", "quotation", "retracted", "not-held"]).optional(),
   /** All its evidence is her own notes. */
   fromNotes: z.literal(true).optional(),
+  entailment: EntailmentCheck.optional(),
+  /** Where `offline` disagrees with a hosted verifier. `model` is null when wording settled it. */
+  secondOpinion: z
+    .object({ verdict: ClaimVerdict, evidence: z.array(PointerText), model: z.string().nullable() })
+    .optional(),
 });
 export type Ruling = z.infer<typeof Ruling>;
 
@@ -105,6 +117,8 @@ export const AGENT_EVENTS = [
     role: z.string(),
     binding: z.string(),
     outcome: CallOutcome,
+    /** The names of the local models that an `offline` call used. */
+    models: z.array(z.string()).optional(),
     ...Billing,
   }),
   /** Takes the place of its holder's earlier one. */

@@ -1,6 +1,11 @@
 import { html } from "hono/html";
 import { count } from "../../../base/core/words.ts";
 import {
+  entailmentWords,
+  offlineChecker,
+  secondOpinionWords,
+} from "../../../features/verification/kind-of-check.ts";
+import {
   claimsTally,
   isFault,
   isUpheld,
@@ -34,12 +39,14 @@ export function scoreChip(view: LibraryView, reply: Turn): Html | "" {
   const why = unscored && `${unscored.cause.startsWith("no-") ? "" : "Not checked. "}${unscored.message}`;
   if (why && faults.length === 0) return html`<p class="meta">${[why, ...besides].join(" · ")}</p>`;
   const stale = staleScore(view, verification);
-  const low = faults.length > 0 || (score ?? 0) < threshold || stale !== null;
+  const low =
+    faults.length > 0 ||
+    rulings.some(({ secondOpinion }) => secondOpinion) ||
+    (score ?? 0) < threshold ||
+    stale !== null;
   const figure = stale ? html`<s>${score}%</s> <b>${stale}</b>` : html`<b>${score}%</b>`;
   const checker =
-    binding === OFFLINE
-      ? "An offline quotation check, which misses paraphrase."
-      : `Checked by ${describeBinding(binding)}.`;
+    binding === OFFLINE ? `An ${offlineChecker(rulings)}.` : `Checked by ${describeBinding(binding)}.`;
   const listed = [...faults, ...rulings.filter((ruling) => !faults.includes(ruling))];
   return html`<details class="score ${low ? "low" : ""}" ${low ? "open" : ""}>
   <summary class="chip">${why ?? html`${figure} · ${claimsTally(verification)}`}${besides.map((part) => ` · ${part}`)}</summary>
@@ -55,9 +62,15 @@ function claim(view: LibraryView, ruling: Ruling, verification: Verification): H
   return html`<li class="${lost || (verdict === "supported" && !isUpheld(ruling)) ? "unsupported" : verdict}">
   <b>${verdictWords(ruling, verification.binding)}${lost && `, by a source since ${lost.fate}`}</b>
   <a class="claim" href="${passageUrl(evidence[0] ?? claim)}">${wordsAt(view, claim)}</a>
-  <span class="meta">${groundsOf(view, ruling)} ${evidence.slice(quoted.length).map((pointer) => html`${citation(view, pointer)} `)}</span>
-  ${quoted.map((pointer) => quotation(view, pointer, wordsAt(view, pointer)))}
+  <span class="meta">${[groundsOf(view, ruling), entailmentWords(ruling)].filter(Boolean).join(" ")} ${evidence.slice(quoted.length).map((pointer) => html`${citation(view, pointer)} `)}</span>
+  ${quoted.map((pointer) => quotation(view, pointer, wordsAt(view, pointer)))}${dissent(view, ruling)}
 </li>`;
+}
+
+function dissent(view: LibraryView, ruling: Ruling): Html | "" {
+  const [pointer] = ruling.secondOpinion?.evidence ?? [];
+  if (!pointer) return "";
+  return html`<p class="meta">${secondOpinionWords(ruling)}</p>${quotation(view, pointer, wordsAt(view, pointer))}`;
 }
 
 function other(view: LibraryView, { claim, kind }: OtherSentence): Html | "" {

@@ -1,0 +1,139 @@
+import type { Quantity } from "../../../../base/core/quantities.ts";
+import { readsIt } from "../../../../base/local-models/language.ts";
+import type { Entailer, Entailment } from "../../../../base/local-models/models.ts";
+import type { Shown } from "../../../../kernel/agents/numbering.ts";
+import type { Ruling } from "../../../offline/quotation-check.ts";
+import { isGiven, numbersOf } from "../numbers.ts";
+import { type Assertion, assertionOf, contentOf } from "./assertion.ts";
+import { type Premise, premisesFor } from "./premises.ts";
+import { departure, isFinding, isOverstated, type Stance, stanceOf } from "./stance.ts";
+
+const PREMISES = 4;
+/** Each premise is read with the claim, and with its reversal. */
+export const PAIRS_PER_CLAIM = 2 * PREMISES;
+const LONGEST_CLAIM = 1000;
+/** Shares of a claim's words, or of its object's, that must be found. */
+const LEAST_HELD = { work: 0.5, sentence: 0.2, object: 0.4, toContradict: 0.6 };
+const ENTAILED = 0.2;
+const SURE = 0.95;
+/** In log odds: how much better than its reversal a claim must fit. */
+const MARGIN = 2;
+
+interface Reading {
+  premise: Premise;
+  stance: Stance;
+  claim: Entailment;
+  reversal: Entailment | undefined;
+}
+
+/**
+ * Rules on a claim in other words than its source's. Code picks the sentences and bars those that differ in a number,
+ * a negation or a direction, and the model reads the rest. Null when no sentence was close enough to put to it.
+ */
+export async function checkParaphrase(
+  words: string,
+  passages: Shown[],
+  model: Entailer,
+): Promise<Ruling | null> {
+  if (words.length > LONGEST_CLAIM) return null;
+  const claim = assertionOf(words);
+  const keys = contentOf(claim.words);
+  if (keys.length < 2) return null;
+  const all = premisesFor(claim, words, passages);
+  const close = all
+    .filter((premise) => isFinding(claim, premise) && readsIt(model, premise.text))
+    .slice(0, PREMISES)
+    .filter(({ holds, workHolds }) => holds(keys) > LEAST_HELD.sentence && workHolds(keys) > LEAST_HELD.work);
+  if (close.length === 0) return null;
+
+  const readings: Reading[] = [];
+  for (const premise of close) {
+    const wordings = claim.reversal ? [claim.text, claim.reversal] : [claim.text];
+    const [own, reversal] = await model.judge(
+      wordings.map((one) => ({ evidence: premise.text, claim: one })),
+    );
+    if (own) readings.push({ premise, stance: stanceOf(claim, premise), claim: own, reversal });
+  }
+  const isMisquoted = all.slice(0, PREMISES).some((premise) => departure(claim, premise) === "sense");
+  const upholding = readings.filter((one) => upholds(claim, one));
+  for (const one of isMisquoted ? [] : upholding) {
+    const figures = figuresFor(words, claim, one.premise, all);
+    if (figures && !readings.some((other) => vetoes(claim, other, one)))
+      return { verdict: "supported", evidence: [one.premise.n, ...figures] };
+  }
+  const isDisputed = readings.some(({ stance, claim }) => stance === "agrees" || claim.entailed > ENTAILED);
+  const against = readings.find((one) => !isDisputed && refutes(claim, one));
+  return against
+    ? { verdict: "contradicted", evidence: [against.premise.n] }
+    : { verdict: "unsupported", evidence: [] };
+}
+
+/** Small models call most true claims neutral. Which way one leans, and away from its reversal, still tells. */
+function margin({ claim, reversal }: Reading): number {
+  const lean = ({ entailed, contradicted }: Entailment): number => Math.log(entailed / contradicted);
+  return lean(claim) - (reversal ? lean(reversal) : 0);
+}
+
+function upholds(claim: Assertion, reading: Reading): boolean {
+  const { premise, stance } = reading;
+  if (stance === "opposes" || stance === "unclear" || isOverstated(claim, premise)) return false;
+  if (premise.workHolds(claim.subject) < LEAST_HELD.work || !(margin(reading) >= MARGIN)) return false;
+  // One word changed in a quotation is as likely to be another thing as a synonym.
+  if (departure(claim, premise) && premise.holds(contentOf(claim.words)) < 1)
+    return reading.claim.entailed > SURE;
+  if (reading.claim.entailed > ENTAILED) return true;
+  // A lack of effect is often told of "the groups". An effect must be told of the claim's own subject.
+  const isOfSubject = claim.pivot?.kind === "negation" || premise.holds(claim.subject) > 0;
+  return (
+    stance === "agrees" &&
+    isOfSubject &&
+    premise.holds(claim.object) >= LEAST_HELD.object &&
+    reading.claim.contradicted < 0.5
+  );
+}
+
+/** Another sentence of the same work, as much to the point, says otherwise. */
+function vetoes(claim: Assertion, other: Reading, { premise }: Reading): boolean {
+  return (
+    other.stance === "opposes" &&
+    margin(other) < MARGIN &&
+    other.premise.title === premise.title &&
+    [claim.object, contentOf(claim.words)].every((keys) => other.premise.holds(keys) >= premise.holds(keys))
+  );
+}
+
+/** To call an honest sentence contradicted costs more than to miss a false one, so code and the model must both be sure. */
+function refutes(claim: Assertion, { premise, stance, claim: own, reversal }: Reading): boolean {
+  return (
+    stance === "opposes" &&
+    own.contradicted > SURE &&
+    (reversal ? reversal.entailed > 0.5 : premise.holds(claim.object) === 1) &&
+    [claim.subject, claim.object, contentOf(claim.words)].every(
+      (keys) => premise.holds(keys) >= LEAST_HELD.toContradict,
+    )
+  );
+}
+
+/**
+ * The other sentences that give the claim's numbers, or null if one is not given. A number that says what was found
+ * must be in the premise. One that describes the subject, such as a dose, may be elsewhere in the work.
+ */
+function figuresFor(words: string, claim: Assertion, premise: Premise, all: Premise[]): number[] | null {
+  const at = claim.pivot ? words.search(new RegExp(`\\b${claim.pivot.text}\\b`, "i")) : 0;
+  const found = numbersOf(words.slice(Math.max(0, at)));
+  const gives = (number: Quantity, { whole, title }: Premise): boolean =>
+    isGiven(number, words, [whole, title]);
+  const sources = numbersOf(words)
+    .filter((number) => !gives(number, premise))
+    .map((number) =>
+      number.unit === "%" || found.some(({ size }) => size === number.size)
+        ? undefined
+        : all.find(
+            (one) =>
+              one.title === premise.title &&
+              one.holds([...claim.subject, ...claim.setting]) > 0 &&
+              gives(number, one),
+          )?.n,
+    );
+  return sources.every((n) => n !== undefined) ? [...new Set(sources)] : null;
+}

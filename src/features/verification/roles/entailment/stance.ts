@@ -1,0 +1,117 @@
+import { align } from "../../../offline/alignment.ts";
+import { reportsNullResult } from "../../../offline/direction.ts";
+import { rolesSwapped } from "../../../offline/distortions.ts";
+import { areOpposites, type Word } from "../../../offline/wording.ts";
+import { type Assertion, contentOf } from "./assertion.ts";
+import { type Premise, takesASide } from "./premises.ts";
+
+// What code can tell of a claim and a sentence in other words. A small model often overlooks these.
+
+/** `unclear`: the sentence points both ways, or its sides may have changed places. `silent`: no word says. */
+export type Stance = "agrees" | "opposes" | "unclear" | "silent";
+
+const CONTRAST = /^(?:but|whereas|while|although|though|however|despite|except)$/;
+const HEDGE = /\b(?:may|might|can|could|possibl[ey]|perhaps)\b/;
+const ASSOCIATION = /\b(?:associat|correlat|linked|related to)/i;
+const CAUSES = /\b(?:caus(?:es?|ed)|leads? to|led to)\b/i;
+const UNIVERSAL = /^(?:all|every|only|always|entirely)$/;
+/** A last part with no more content words than this, such as "but that may be chance", is about the one before it. */
+const AFTERTHOUGHT = 4;
+/** It tells what was asked, planned or expected, and not what was found. */
+const NO_FINDING =
+  /\b(?:whether|hypothes[ie]\w+|aim(?:s|ed)?|objectives?|purpose|sought|assum\w+|expected|would|will|if|unknown|unclear|sample size)\b|\bto (?:test|determine|assess|evaluate|investigate|examine)\b/i;
+
+export function isFinding(claim: Assertion, { text }: Premise): boolean {
+  return !NO_FINDING.test(text) || NO_FINDING.test(claim.text);
+}
+
+/** Whether the claim drops a hedge, makes a cause of an association, or says "all" or "only" where the sentence does not. */
+export function isOverstated(claim: Assertion, { text, words }: Premise): boolean {
+  const drops = (pattern: RegExp): boolean => pattern.test(text) && !pattern.test(claim.text);
+  const isCausal =
+    CAUSES.test(claim.text) || (claim.pivot?.kind === "direction" && /(?:ed|s)$/.test(claim.pivot.text));
+  return (
+    drops(HEDGE) ||
+    (isCausal && drops(ASSOCIATION)) ||
+    claim.words.some(({ key, text }) => UNIVERSAL.test(text) && !words.some((word) => word.key === key))
+  );
+}
+
+/**
+ * How a claim departs from a sentence that it nearly quotes: in a number, a negation or a direction, or only in other
+ * words. Null if it is no near quotation.
+ */
+export function departure(claim: Assertion, { words }: Premise): "sense" | "wording" | null {
+  const gaps = align(claim.words, words);
+  const added = gaps.flatMap((gap) => gap.claim);
+  if (added.length > claim.words.length / 4) return null;
+  const dropped = gaps.slice(1, -1).flatMap(({ source }) => source.filter(({ kind }) => kind === "negation"));
+  return [...added, ...dropped].every(({ kind }) => kind === "content" || kind === "grammar")
+    ? "wording"
+    : "sense";
+}
+
+function denies(word: Word): boolean {
+  return word.kind !== "direction" && takesASide(word) && !/^(?:without|absence|lack|fail)/.test(word.text);
+}
+
+export function stanceOf(claim: Assertion, premise: Premise): Stance {
+  const { pivot } = claim;
+  const parts = partsOf(premise.words);
+  const shared = (part: Word[]): number => contentOf(part).filter((key) => claim.object.includes(key)).length;
+  const most = Math.max(...parts.map(shared));
+  const part = parts.filter((one) => shared(one) === most).flat();
+  // "Pain reduction", "high dose" and "no exercise" name things in both.
+  const names = claim.words.filter((word) => word !== pivot).map(({ text }) => text);
+  const isName = (at: number): boolean =>
+    claim.words.some(
+      (word, i) =>
+        word !== pivot && word.key === part[at]?.key && claim.words[i + 1]?.key === part[at + 1]?.key,
+    );
+  const isNull =
+    part.some((word, at) => denies(word) && !(pivot && isName(at))) ||
+    (parts.length === 1 && reportsNullResult(premise.whole));
+  const directions = part.filter(({ kind, text }) => kind === "direction" && !names.includes(text));
+  const moves = directions.filter(({ key }) => /scale[01]$/.test(key));
+
+  if (!pivot) {
+    const isTurned = claim.words.some(
+      (word) => !part.some(({ key }) => key === word.key) && part.some((other) => areOpposites(word, other)),
+    );
+    if (isTurned || isNull !== claim.words.some(denies)) return "opposes";
+    return rolesSwapped(claim.words, part) ? "unclear" : "silent";
+  }
+  if (pivot.kind === "negation") return isNull ? "agrees" : moves.length > 0 ? "opposes" : "silent";
+  if (isNull) return "opposes";
+  const same = moves.some(({ key }) => key === pivot.key);
+  const opposite = moves.some((word) => areOpposites(word, pivot));
+  if ((same && opposite) || sidesSwapped(claim, part) || rolesSwapped(claim.words, part)) return "unclear";
+  return same ? "agrees" : opposite ? "opposes" : "silent";
+}
+
+function partsOf(words: Word[]): Word[][] {
+  const parts: Word[][] = [[]];
+  for (const word of words) {
+    if (CONTRAST.test(word.text)) parts.push([]);
+    else parts.at(-1)?.push(word);
+  }
+  const [before, last] = parts.slice(-2);
+  if (before && last?.some(denies) && contentOf(last).length <= AFTERTHOUGHT)
+    before.push(...(parts.pop() ?? []));
+  return parts.filter((part) => part.length > 0);
+}
+
+/** Whether the sentence speaks first of what the claim only measures its subject against. */
+function sidesSwapped({ subject, setting, object }: Assertion, part: Word[]): boolean {
+  const first = (keys: string[], others: string[]): Word | undefined =>
+    part.find(({ key }) => keys.includes(key) && !others.includes(key) && !object.includes(key));
+  const [own, other] = [first(subject, setting), first(setting, subject)];
+  const than = part.findIndex(({ text }) => text === "than");
+  if (own && than >= 0 && part.indexOf(own) > than) return true;
+  if (!other) return false;
+  const move = part.find(({ kind }) => kind === "direction");
+  if (!own) return than >= 0 ? part.indexOf(other) < than : false;
+  const opens =
+    other.clause === part[0]?.clause && (move?.clause ?? 0) > other.clause && own.clause > other.clause;
+  return !opens && part.indexOf(other) < part.indexOf(own);
+}
