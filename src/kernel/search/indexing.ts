@@ -5,13 +5,13 @@ import type { LibraryView } from "../library/view.ts";
 import { namesOf } from "../map/node.ts";
 import { NamesIndex } from "./names-index.ts";
 import { passagesOf } from "./passages.ts";
+import { searchedSections } from "./sections.ts";
 import { indexForm } from "./terms.ts";
 import { indexTurns } from "./turn-indexing.ts";
 import type { Scope } from "./words-index.ts";
 import { WordsWriter } from "./words-writer.ts";
 
 const ITEMS_PER_TRANSACTION = 1000;
-const BIBLIOGRAPHY_WEIGHT = 0.4;
 
 type Writers = Record<Scope, WordsWriter>;
 
@@ -74,13 +74,12 @@ function indexCopy({ state, main }: LibraryView, words: Writers, id: string): vo
   const work = file && main.workOf(file);
   if (!work || main.isReplaced(id)) return;
   const label = indexForm([work.title, ...work.authors].join(" "));
-  const places = passagesOf(state.texts.text(`doc:${id}`)).map(
-    ({ start, end, text, heading, references }) => {
-      const body =
-        heading && heading !== work.title && !text.includes(heading) ? `${heading}\n${text}` : text;
-      return { start, end, weight: references ? BIBLIOGRAPHY_WEIGHT : 1, label, body: indexForm(body) };
-    },
-  );
+  const passages = passagesOf(state.texts.text(`doc:${id}`));
+  const sections = searchedSections(passages);
+  const places = passages.map(({ start, end, text, heading }, i) => {
+    const body = heading && heading !== work.title && !text.includes(heading) ? `${heading}\n${text}` : text;
+    return { start, end, section: sections[i] ?? "body", label, body: indexForm(body) };
+  });
   words.store.addUnderHash(id, places);
 }
 
@@ -100,5 +99,7 @@ function indexEdge(view: LibraryView, words: Writers, id: string): void {
   const { subject, object, mechanism } = edge.tuple;
   const nodes = view.main.registry.among([subject, object].flatMap((code) => twinsOf(view, code)));
   const label = indexForm(nodes.flatMap(namesOf).join(", "));
-  words.map.addUnderHash(id, [{ start: 0, end: 0, weight: 1, label, body: indexForm(mechanism ?? "") }]);
+  words.map.addUnderHash(id, [
+    { start: 0, end: 0, section: "body", label, body: indexForm(mechanism ?? "") },
+  ]);
 }

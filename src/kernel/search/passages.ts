@@ -10,6 +10,10 @@ export interface Passage extends Excerpt {
   page: number | null;
   /** The nearest heading above, which is not part of `text`. */
   heading: string | null;
+  /** That heading's level, from 1 to 6. It is 0 when there is none. */
+  level: number;
+  /** A `table` is mostly rows. A `heading` has nothing under it. */
+  form: "prose" | "table" | "heading";
   /** Whether it lies in a bibliography. */
   references: boolean;
 }
@@ -19,7 +23,7 @@ const FRONT_MATTER = /^\uFEFF?---[ \t]*\r?\n(?:[\s\S]*?\n)??---[ \t]*(?:\r?\n|$)
 const PAGE_MARK = /^<!-- page (\d{1,9}) -->[ \t]*$/gm;
 
 /** The blocks between one page mark or heading and the next. */
-interface Section extends Pick<Passage, "page" | "heading"> {
+interface Run extends Pick<Passage, "page" | "heading" | "level"> {
   blocks: Block[];
   bibliography: boolean;
 }
@@ -27,16 +31,22 @@ interface Section extends Pick<Passage, "page" | "heading"> {
 /** Cuts an access copy into runs of whole sentences, the units of search and citation. */
 export function passagesOf(accessCopy: string): Passage[] {
   const start = FRONT_MATTER.exec(accessCopy)?.[0].length ?? 0;
-  const placed = sectionsOf(accessCopy, start).flatMap((section) =>
-    pack(accessCopy, section.blocks).map((range) => ({ ...range, section })),
+  const placed = runsOf(accessCopy, start).flatMap((run) =>
+    pack(accessCopy, run.blocks).map((range) => ({ ...range, run, form: formOf(range, run.blocks) })),
   );
   return excerptsAt(accessCopy, placed).map((excerpt, i) => {
-    const { page = null, heading = null, bibliography = false } = placed[i]?.section ?? {};
+    const { page = null, heading = null, level = 0, bibliography = false } = placed[i]?.run ?? {};
     // In a PDF, tables and appendices often follow the bibliography under no heading of their own.
     const listed = bibliography && (page === null || mayBeReferences(excerpt.text));
     const references = listed || (page !== null && readsAsReferences(excerpt.text));
-    return { ...excerpt, page, heading, references };
+    return { ...excerpt, page, heading, level, form: placed[i]?.form ?? "prose", references };
   });
+}
+
+function formOf({ from, to }: Range, blocks: Block[]): Passage["form"] {
+  if (blocks.length === 1 && blocks[0]?.kind === "heading") return "heading";
+  const rows = blocks.filter((block) => block.kind.endsWith("row") && block.from >= from && block.to <= to);
+  return rows.reduce((sum, row) => sum + row.to - row.from, 0) > (to - from) / 2 ? "table" : "prose";
 }
 
 function pagesOf(text: string, start: number): (Range & Pick<Passage, "page">)[] {
@@ -48,15 +58,16 @@ function pagesOf(text: string, start: number): (Range & Pick<Passage, "page">)[]
   }));
 }
 
-function sectionsOf(text: string, start: number): Section[] {
-  const sections: Section[] = [];
+function runsOf(text: string, start: number): Run[] {
+  const runs: Run[] = [];
   let heading: string | null = null;
+  let level = 0;
   let bibliographyLevel = 0;
   const isNote = /^extractor: "?markdown\//m.test(text.slice(0, start));
 
   for (const { page, from, to } of pagesOf(text, start)) {
     const begin = (blocks: Block[]): unknown =>
-      sections.push({ page, heading, blocks, bibliography: bibliographyLevel > 0 });
+      runs.push({ page, heading, level, blocks, bibliography: bibliographyLevel > 0 });
     begin([]);
     const blocks = blocksOf(text.slice(from, to), isNote);
     for (const [i, found] of blocks.entries()) {
@@ -64,24 +75,25 @@ function sectionsOf(text: string, start: number): Section[] {
       const line = text.slice(block.from, block.to);
       const opensBibliography = /heading|prose/.test(block.kind) && isBibliographyTitle(line);
       if (block.kind !== "heading" && !opensBibliography) {
-        sections.at(-1)?.blocks.push(block);
+        runs.at(-1)?.blocks.push(block);
         continue;
       }
       // Her note is a passage apart, and the authors' section goes on overleaf.
       if (page !== null && text.startsWith(READERS_NOTE, block.from - block.level - 1)) {
-        sections.push({ page, heading: line, blocks: [], bibliography: false });
+        runs.push({ page, heading: line, level: block.level, blocks: [], bibliography: false });
         continue;
       }
       if (opensBibliography) bibliographyLevel = block.level || 6;
       else if (block.level <= bibliographyLevel || page !== null) bibliographyLevel = 0;
       heading = firstBytes(plainText(line), BYTES.heading);
+      level = block.level || level;
       // A heading with nothing under it is its own passage, or its words could never be found.
       const next = blocks[i + 1];
       const bare = next ? next.kind === "heading" : to === text.length;
       begin(bare ? [block] : []);
     }
   }
-  return sections;
+  return runs;
 }
 
 /** Fills passages evenly, and ends them where a paragraph ends when that leaves both sides long enough. */

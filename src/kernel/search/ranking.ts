@@ -1,5 +1,6 @@
 import { MARKS } from "./marks.ts";
 import type { QueryTerm } from "./query.ts";
+import type { SectionWeights } from "./section-weights.ts";
 import { type Shortlist, shortlist, type WeightedTerm } from "./shortlist.ts";
 import { FACTORS, IN_PERIOD, IN_QUESTION, IN_TITLE, NEARBY, SATURATION, WEIGHTS } from "./weights.ts";
 import { KEYS_PER_CONVERSATION, type Place, type Scope, type WordsIndex } from "./words-index.ts";
@@ -24,7 +25,13 @@ interface Match {
 }
 
 /** BM25 over a shortlist, in which a place also counts its label's words and, for less, its neighbours'. */
-export function rank(index: WordsIndex, scope: Scope, terms: QueryTerm[], size: number): Ranking {
+export function rank(
+  index: WordsIndex,
+  scope: Scope,
+  terms: QueryTerm[],
+  size: number,
+  weightOf: SectionWeights,
+): Ranking {
   const { neighbours, length } = WEIGHTS[scope];
   const listed = shortlist(index, terms, size, WEIGHTS[scope]);
   const around = listed.keys.flatMap((key) => neighbours.map(([distance]) => key + distance));
@@ -44,7 +51,7 @@ export function rank(index: WordsIndex, scope: Scope, terms: QueryTerm[], size: 
   const places = listed.keys.flatMap((key) => {
     const match = matches.get(key);
     if (!match || !isHit(match, terms)) return [];
-    const factor = scope === "transcript" ? turnFactor(match, terms, speakers) : match.place.weight;
+    const factor = scope === "transcript" ? turnFactor(match, terms, speakers) : weightOf(match.place);
     return { ...match.place, score: factor * scoreOf(match, scope, listed, matches) };
   });
   if (scope === "transcript") favourConversations(places);

@@ -10,6 +10,8 @@ import { indexArrivals, indexProposedNodes } from "./indexing.ts";
 import { NamesIndex, type NearName } from "./names-index.ts";
 import { termsOfQuery } from "./query.ts";
 import { rank } from "./ranking.ts";
+import { sectionWeights } from "./section-weights.ts";
+import type { Section } from "./sections.ts";
 import { type Place, SCOPES, type Scope, WordsIndex } from "./words-index.ts";
 
 export interface Hit {
@@ -21,6 +23,10 @@ export interface Hit {
   name: string;
   text: string;
   score: number;
+  /** Where it lies in its work. */
+  section: Section;
+  /** What that section is worth to the query, about 1. A score by words is already multiplied by it. */
+  sectionWeight: number;
   /** Whether it lies in a list of references. */
   bibliography: boolean;
   /** There for a reply that rests on a source that is evidence no more. */
@@ -60,15 +66,17 @@ export class Search {
     const { main, only } = this.view;
     const copies = only && [...only].flatMap((work) => main.copiesInForce(work).map(({ id }) => id));
     const index = new WordsIndex(this.database, scope, scope === "store" ? copies : undefined);
+    const weightOf = sectionWeights(query);
     indexArrivals(this.view, this.database);
     return this.database.transaction(() => {
       for (let size = Math.max(SHORTLIST, limit * 2); ; size *= 4) {
-        const { places, cut } = rank(index, scope, terms, size);
+        const { places, cut } = rank(index, scope, terms, size, weightOf);
         const hits: Hit[] = [];
         for (const place of places) {
-          const { id, score, weight } = place;
+          const { id, score, section } = place;
+          const placed = { section, sectionWeight: weightOf(place), bibliography: section === "references" };
           const hit = this.hitAt(scope, place);
-          if (hit) hits.push({ in: scope, id, ...hit, score, bibliography: weight < 1, ...this.markOn(id) });
+          if (hit) hits.push({ in: scope, id, ...hit, score, ...placed, ...this.markOn(id) });
           if (hits.length === limit) return hits;
         }
         if (!cut) return hits;

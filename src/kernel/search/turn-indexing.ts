@@ -73,7 +73,7 @@ function write(state: RecordState, words: WordsWriter, turn: Turn, firstKey: num
   const searched = SEARCHED_KINDS.includes(turn.kind) && state.stands(turn);
   for (const [i, { start, end, text }] of pieces.entries()) {
     const forms = searched ? { label: labelOf(turn, text), body: indexForm(text) } : { label: "", body: "" };
-    words.add({ key: firstKey + i, id: turn.id, start, end, weight: 1, ...forms });
+    words.add({ key: firstKey + i, id: turn.id, start, end, section: "body", ...forms });
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Sqlite } from "../../base/external/sqlite.ts";
+import type { Section } from "./sections.ts";
 
 export const SCOPES = ["store", "transcript", "map"] as const;
 export type Scope = (typeof SCOPES)[number];
@@ -13,8 +14,8 @@ export interface Place {
   id: string;
   start: number;
   end: number;
-  /** Scales its rank. A bibliography matches many queries and answers few. */
-  weight: number;
+  /** `body` for a turn or an edge. */
+  section: Section;
   /** What it is known by, such as its work's title or its speaker. Like `body`, in the form of `indexForm`. */
   label: string;
   body: string;
@@ -54,7 +55,7 @@ export class WordsIndex {
       `CREATE VIRTUAL TABLE IF NOT EXISTS ${scope}_words USING fts5(tokens, content='', detail=none, columnsize=0, tokenize=ascii)`,
     );
     database.run(
-      `CREATE TABLE IF NOT EXISTS ${scope}_places (key INTEGER PRIMARY KEY, id TEXT, start INTEGER, end INTEGER, weight REAL, label TEXT, body TEXT)`,
+      `CREATE TABLE IF NOT EXISTS ${scope}_places (key INTEGER PRIMARY KEY, id TEXT, start INTEGER, end INTEGER, section TEXT, label TEXT, body TEXT)`,
     );
     database.run(`CREATE INDEX IF NOT EXISTS ${scope}_places_id ON ${scope}_places (id)`);
     database.run(
@@ -101,7 +102,7 @@ export class WordsIndex {
 
   private places(condition: string, value: string): Place[] {
     return this.list(
-      `SELECT json_group_array(json_object('key', key, 'id', id, 'start', start, 'end', end, 'weight', weight, 'label', label, 'body', body)) AS list
+      `SELECT json_group_array(json_object('key', key, 'id', id, 'start', start, 'end', end, 'section', section, 'label', label, 'body', body)) AS list
        FROM ${this.scope}_places WHERE ${condition}`,
       [value],
     );

@@ -11,8 +11,8 @@ export class WordsWriter extends WordsIndex {
 
   /** A place with no words keeps its key, and counts for nothing. */
   add(place: Place): void {
-    const { key, id, start, end, weight, label, body } = place;
-    const row = [key, id, start, end, weight, label, body];
+    const { key, id, start, end, section, label, body } = place;
+    const row = [key, id, start, end, section, label, body];
     this.database.run(`INSERT INTO ${this.scope}_places VALUES (?, ?, ?, ?, ?, ?, ?)`, row);
     const tokens = this.tally(place, 1);
     if (tokens) this.pending.set(key, tokens);

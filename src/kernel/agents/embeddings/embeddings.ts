@@ -185,7 +185,16 @@ export class Embeddings {
           // Rounded first, so that the figure on the record is the one that was held to the floor.
           const score = Number(similarityOf(query, vector).toFixed(4));
           if (score >= settings.floor)
-            best.push({ in: "store", id, pointer, name, score, bibliography: false });
+            best.push({
+              in: "store",
+              id,
+              pointer,
+              name,
+              score,
+              section: "body",
+              sectionWeight: 1,
+              bibliography: false,
+            });
         }
         best.sort((a, b) => b.score - a.score).splice(NEAREST);
       }
