@@ -93,14 +93,15 @@ function byHeadings(passages: Passage[]): Section[] {
       const number = NUMBER.exec(folded)?.[0] ?? "";
       const words = folded.slice(number.length).replace(/[:.]$/, "");
       // A PDF's headings are all of one level, but their numbers tell.
-      const depth = level + (page === null ? 0 : (number.match(/\.\d/g)?.length ?? 0));
+      const depth = level + (number.match(/\.\d/g)?.length ?? 0);
       const isTitle = !before?.heading && words.split(" ").length >= TITLE_WORDS;
       const named = isTitle ? undefined : HEADINGS.find(([, form]) => form.test(words))?.[0];
       const goesOn = page !== null && !number && !named && !SHORT.includes(section);
       if (!goesOn) {
         open = open.filter((outer) => outer.depth < depth);
         section = under(open.at(-1)?.section ?? "body", named);
-        open.push({ depth, section });
+        // "Abstract algebra" or "Field methods" may be a title, under which all else stands.
+        if (before?.heading || level > 1) open.push({ depth, section });
       }
       opened = i;
     }
