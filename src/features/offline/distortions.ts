@@ -53,6 +53,10 @@ export function rolesSwapped(claim: Word[], source: Word[]): boolean {
     .map((word) => ({ word, mine: onlyPlace(claim, word), theirs: onlyPlace(source, word) }))
     .filter(({ mine, theirs }) => mine >= 0 && theirs >= 0);
   const things = shared.filter(({ word }) => word.kind === "content");
+  const than = shared.find(({ word }) => word.text === "than");
+  const crosses = (side: number): boolean =>
+    things.some(({ mine, theirs }) => than && side * (mine - than.mine) > 0 && side * (theirs - than.theirs) < 0);
+  if (crosses(1) && crosses(-1)) return true;
 
   return shared.some(({ word, mine, theirs }) => {
     const before = things.findLast((thing) => thing.mine < mine);
@@ -85,7 +89,7 @@ function isPassive(words: Word[], i: number): boolean {
   );
 }
 
-/** Whether the claim states as fact what the source only asks, supposes or allows. */
+/** Whether the claim states as fact what the source only asks, supposes or allows, or makes a cause of an association. */
 export function overstates(claim: Word[], source: Word[], gaps: Gap[]): boolean {
   if (claim.some(({ text }) => DOUBTS.has(text) || HEDGES.has(text) || text === "can")) return false;
   const first = gaps.find(({ next }) => next && next.kind !== "grammar")?.next;
@@ -95,7 +99,11 @@ export function overstates(claim: Word[], source: Word[], gaps: Gap[]): boolean 
   const hedged = gaps
     .slice(1, -1)
     .some((gap) => gap.source.length < 3 && gap.source.some(({ text }) => HEDGES.has(text)));
-  return hedged || leading.some(({ text }) => DOUBTS.has(text));
+  const associates = (words: Word[]): boolean => words.some(({ text }) => /^(?:associat|correlat)/.test(text));
+  const causes = claim.some(
+    ({ kind, text }) => kind === "direction" && /(?:ed|[^s]s)$/.test(text) && !source.some((word) => word.text === text),
+  );
+  return hedged || (causes && associates(source) && !associates(claim)) || leading.some(({ text }) => DOUBTS.has(text));
 }
 
 /** Whether the claim draws on an "although …", which its sentence goes on to qualify. */

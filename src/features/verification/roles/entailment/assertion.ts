@@ -12,6 +12,8 @@ export interface Assertion {
   subject: string[];
   object: string[];
   setting: string[];
+  /** Its object, parted at each "and". */
+  conjuncts: string[][];
   /** The same claim with its pivot turned round. */
   reversal: string | undefined;
 }
@@ -29,6 +31,15 @@ const OTHER_END: Record<string, [string, string]> = {
 
 export function contentOf(words: Word[]): string[] {
   return [...new Set(words.filter(({ kind }) => kind === "content").map(({ key }) => key))];
+}
+
+export function partedAt(words: Word[], joint: RegExp): Word[][] {
+  const parts: Word[][] = [[]];
+  for (const word of words) {
+    if (joint.test(word.text)) parts.push([]);
+    else parts.at(-1)?.push(word);
+  }
+  return parts.filter((part) => part.length > 0);
 }
 
 export function assertionOf(claim: string): Assertion {
@@ -57,6 +68,7 @@ export function assertionOf(claim: string): Assertion {
     subject: contentOf(before.slice(opening.length, pivot?.text === "no" ? -1 : undefined)),
     object: contentOf(words.slice(at)),
     setting: contentOf(opening),
+    conjuncts: partedAt(words.slice(at), /^and$/).map(contentOf),
     reversal: pivot && reversed(text, pivot, before.filter((one) => one.text === pivot.text).length),
   };
 }

@@ -13,8 +13,8 @@ const PREMISES = 4;
 export const PAIRS_PER_CLAIM = 2 * PREMISES;
 const LONGEST_CLAIM = 1000;
 /** Shares of a claim's words, or of its object's, that must be found. */
-const LEAST_HELD = { work: 0.5, sentence: 0.2, object: 0.4, toContradict: 0.6 };
-const ENTAILED = 0.2;
+const LEAST_HELD = { half: 0.5, sentence: 0.2, object: 0.4, objectInWork: 0.8, toContradict: 0.6 };
+const LIKELY = 0.5;
 const SURE = 0.95;
 /** In log odds: how much better than its reversal a claim must fit. */
 const MARGIN = 2;
@@ -43,7 +43,7 @@ export async function checkParaphrase(
   const close = all
     .filter((premise) => isFinding(claim, premise) && readsIt(model, premise.text))
     .slice(0, PREMISES)
-    .filter(({ holds, workHolds }) => holds(keys) > LEAST_HELD.sentence && workHolds(keys) > LEAST_HELD.work);
+    .filter(({ holds, workHolds }) => holds(keys) > LEAST_HELD.sentence && workHolds(keys) > LEAST_HELD.half);
   if (close.length === 0) return null;
 
   const readings: Reading[] = [];
@@ -61,7 +61,7 @@ export async function checkParaphrase(
     if (figures && !readings.some((other) => vetoes(claim, other, one)))
       return { verdict: "supported", evidence: [one.premise.n, ...figures] };
   }
-  const isDisputed = readings.some(({ stance, claim }) => stance === "agrees" || claim.entailed > ENTAILED);
+  const isDisputed = readings.some(({ stance, claim }) => stance === "agrees" || claim.entailed > LIKELY);
   const against = readings.find((one) => !isDisputed && refutes(claim, one));
   return against
     ? { verdict: "contradicted", evidence: [against.premise.n] }
@@ -76,20 +76,22 @@ function margin({ claim, reversal }: Reading): number {
 
 function upholds(claim: Assertion, reading: Reading): boolean {
   const { premise, stance } = reading;
+  const { entailed, contradicted } = reading.claim;
   if (stance === "opposes" || stance === "unclear" || isOverstated(claim, premise)) return false;
-  if (premise.workHolds(claim.subject) < LEAST_HELD.work || !(margin(reading) >= MARGIN)) return false;
+  if (!isAbout(claim, premise) || !(margin(reading) >= MARGIN)) return false;
   // One word changed in a quotation is as likely to be another thing as a synonym.
-  if (departure(claim, premise) && premise.holds(contentOf(claim.words)) < 1)
-    return reading.claim.entailed > SURE;
-  if (reading.claim.entailed > ENTAILED) return true;
-  // A lack of effect is often told of "the groups". An effect must be told of the claim's own subject.
-  const isOfSubject = claim.pivot?.kind === "negation" || premise.holds(claim.subject) > 0;
-  return (
-    stance === "agrees" &&
-    isOfSubject &&
-    premise.holds(claim.object) >= LEAST_HELD.object &&
-    reading.claim.contradicted < 0.5
-  );
+  if (departure(claim, premise) && premise.holds(contentOf(claim.words)) < 1) return entailed > SURE;
+  const isSameObject =
+    premise.holds(claim.object) >= LEAST_HELD.object && premise.workHolds(claim.object) >= LEAST_HELD.objectInWork;
+  if (entailed > LIKELY) return !claim.pivot || isSameObject || premise.holds(claim.object) >= LEAST_HELD.half;
+  return stance === "agrees" && isSameObject && contradicted < LIKELY;
+}
+
+/** A small model lets one thing pass for another, so code looks for the subject, and for each part of the object. */
+function isAbout({ pivot, subject, conjuncts }: Assertion, { holds, workHolds }: Premise): boolean {
+  // A lack of effect is often told only of "the groups".
+  const hasSubject = pivot?.kind === "negation" || holds(subject) > 0;
+  return hasSubject && workHolds(subject) >= LEAST_HELD.half && conjuncts.every((keys) => holds(keys) > 0);
 }
 
 /** Another sentence of the same work, as much to the point, says otherwise. */

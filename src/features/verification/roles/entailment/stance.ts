@@ -2,7 +2,7 @@ import { align } from "../../../offline/alignment.ts";
 import { reportsNullResult } from "../../../offline/direction.ts";
 import { rolesSwapped } from "../../../offline/distortions.ts";
 import { areOpposites, type Word } from "../../../offline/wording.ts";
-import { type Assertion, contentOf } from "./assertion.ts";
+import { type Assertion, contentOf, partedAt } from "./assertion.ts";
 import { type Premise, takesASide } from "./premises.ts";
 
 // What code can tell of a claim and a sentence in other words. A small model often overlooks these.
@@ -90,15 +90,11 @@ export function stanceOf(claim: Assertion, premise: Premise): Stance {
 }
 
 function partsOf(words: Word[]): Word[][] {
-  const parts: Word[][] = [[]];
-  for (const word of words) {
-    if (CONTRAST.test(word.text)) parts.push([]);
-    else parts.at(-1)?.push(word);
-  }
+  const parts = partedAt(words, CONTRAST);
   const [before, last] = parts.slice(-2);
   if (before && last?.some(denies) && contentOf(last).length <= AFTERTHOUGHT)
     before.push(...(parts.pop() ?? []));
-  return parts.filter((part) => part.length > 0);
+  return parts;
 }
 
 /** Whether the sentence speaks first of what the claim only measures its subject against. */

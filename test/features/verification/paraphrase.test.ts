@@ -1,0 +1,49 @@
+import { expect, test } from "vitest";
+import type { Entailer } from "../../../src/base/local-models/models.ts";
+import { checkClaim } from "../../../src/features/offline/quotation-check.ts";
+import { assertionOf } from "../../../src/features/verification/roles/entailment/assertion.ts";
+import { checkParaphrase } from "../../../src/features/verification/roles/entailment/paraphrase.ts";
+
+const MOIST = "Soil moisture was higher in plots with mulch than in bare plots.";
+const SHADE = "Shade was associated with lower pod weight.";
+const paper = (...texts: string[]) => [{ title: "Beans", sentences: texts.map((text, at) => ({ n: at + 1, text })) }];
+
+/** Believes this claim whatever the evidence, and no other, so that only code stands in its way. */
+function believing(believed: string): Entailer {
+  const judge: Entailer["judge"] = async (pairs) =>
+    pairs.map(({ claim }) => (claim === believed ? { entailed: 0.9, contradicted: 0.01 } : { entailed: 0.001, contradicted: 0.99 }));
+  return { name: "scripted", sha256: "0".repeat(64), multilingual: false, judge };
+}
+
+test.each([
+  [true, "Mulch increased the moisture of garden soil.", MOIST],
+  [true, "Mulch had no effect on the height of beans.", "The height of the beans was similar with and beyond mulch."],
+  [false, "Mulch reduced the moisture of garden soil.", MOIST],
+  [false, "Mulch had no effect on soil moisture.", MOIST],
+  [false, "Compost increased the moisture of the soil.", MOIST],
+  [false, "Mulch increased soil moisture and yield.", MOIST],
+  [false, "Mulch increased the moisture of the soil by 30%.", MOIST],
+  [false, "Bare ground increased the moisture of soil.", MOIST],
+  [false, "Shade reduces the weight of a pod.", SHADE],
+  [false, "Frost lowers the rate of germination.", "Frost may reduce the germination rate in clay."],
+  [false, "Mulch increases the yield of beans.", "We asked whether mulch raises bean yield."],
+])("confirmed is %s for %j", async (isConfirmed, claim, source) => {
+  const ruling = await checkParaphrase(claim, paper(source), believing(claim));
+  expect(ruling?.verdict === "supported").toBe(isConfirmed);
+});
+
+test("nothing is confirmed or contradicted without the model's word", async () => {
+  const claim = "Mulch reduced the moisture of the soil.";
+  const verdict = async (words: string, believed: string) =>
+    (await checkParaphrase(words, paper(MOIST), believing(believed)))?.verdict;
+  expect(await verdict(claim, assertionOf(claim).reversal ?? "")).toBe("contradicted");
+  expect(await verdict(claim, claim)).toBe("unsupported");
+  expect(await verdict("Mulch increased the moisture of garden soil.", "")).toBe("unsupported");
+});
+
+test.each([
+  ["Bare plots had higher soil moisture than mulched plots.", MOIST],
+  ["Shade reduces the weight of pods.", SHADE],
+])("the quotation check does not confirm %j", (claim, source) => {
+  expect(checkClaim(claim, paper(source)).verdict).not.toBe("supported");
+});
