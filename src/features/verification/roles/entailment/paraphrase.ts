@@ -83,7 +83,7 @@ function upholds(claim: Assertion, reading: Reading): boolean {
   if (departure(claim, premise) && premise.holds(contentOf(claim.words)) < 1) return entailed > SURE;
   const isSameObject =
     premise.holds(claim.object) >= LEAST_HELD.object && premise.workHolds(claim.object) >= LEAST_HELD.objectInWork;
-  if (entailed > LIKELY) return !claim.pivot || isSameObject || premise.holds(claim.object) >= LEAST_HELD.half;
+  if (entailed > LIKELY) return (claim.pivot !== undefined && isSameObject) || premise.holds(claim.object) >= LEAST_HELD.half;
   return stance === "agrees" && isSameObject && contradicted < LIKELY;
 }
 
