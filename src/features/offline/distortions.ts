@@ -55,7 +55,9 @@ export function rolesSwapped(claim: Word[], source: Word[]): boolean {
   const things = shared.filter(({ word }) => word.kind === "content");
   const than = shared.find(({ word }) => word.text === "than");
   const crosses = (side: number): boolean =>
-    things.some(({ mine, theirs }) => than && side * (mine - than.mine) > 0 && side * (theirs - than.theirs) < 0);
+    things.some(
+      ({ mine, theirs }) => than && side * (mine - than.mine) > 0 && side * (theirs - than.theirs) < 0,
+    );
   if (crosses(1) && crosses(-1)) return true;
 
   return shared.some(({ word, mine, theirs }) => {
@@ -99,11 +101,17 @@ export function overstates(claim: Word[], source: Word[], gaps: Gap[]): boolean 
   const hedged = gaps
     .slice(1, -1)
     .some((gap) => gap.source.length < 3 && gap.source.some(({ text }) => HEDGES.has(text)));
-  const associates = (words: Word[]): boolean => words.some(({ text }) => /^(?:associat|correlat)/.test(text));
+  const associates = (words: Word[]): boolean =>
+    words.some(({ text }) => /^(?:associat|correlat)/.test(text));
   const causes = claim.some(
-    ({ kind, text }) => kind === "direction" && /(?:ed|[^s]s)$/.test(text) && !source.some((word) => word.text === text),
+    ({ kind, text }) =>
+      kind === "direction" && /(?:ed|[^s]s)$/.test(text) && !source.some((word) => word.text === text),
   );
-  return hedged || (causes && associates(source) && !associates(claim)) || leading.some(({ text }) => DOUBTS.has(text));
+  return (
+    hedged ||
+    (causes && associates(source) && !associates(claim)) ||
+    leading.some(({ text }) => DOUBTS.has(text))
+  );
 }
 
 /** Whether the claim draws on an "although …", which its sentence goes on to qualify. */

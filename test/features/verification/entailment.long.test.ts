@@ -2,7 +2,9 @@ import { expect, test } from "vitest";
 import type { Entailer } from "../../../src/base/local-models/models.ts";
 import { numbersOf, stageFor } from "../../support/stage.ts";
 
-const stage = stageFor({ "beans.md": "# Beans\n\nSoil moisture was higher in plots with mulch than in bare plots.\n" });
+const stage = stageFor({
+  "beans.md": "# Beans\n\nSoil moisture was higher in plots with mulch than in bare plots.\n",
+});
 const CLAIM = "Mulch increased the moisture of garden soil.";
 const SHA256 = "a".repeat(64);
 const entailment: Entailer = {
@@ -10,7 +12,9 @@ const entailment: Entailer = {
   sha256: SHA256,
   multilingual: false,
   judge: async (pairs) =>
-    pairs.map(({ claim }) => (claim === CLAIM ? { entailed: 0.9, contradicted: 0.01 } : { entailed: 0.01, contradicted: 0.9 })),
+    pairs.map(({ claim }) =>
+      claim === CLAIM ? { entailed: 0.9, contradicted: 0.01 } : { entailed: 0.01, contradicted: 0.9 },
+    ),
 };
 
 test("says which check each claim had, and why any had none", async () => {
@@ -30,11 +34,18 @@ test("says which check each claim had, and why any had none", async () => {
 test("shows where it disagrees with a hosted verifier, whose score stands", async () => {
   const cli = stage.open({
     verifier: (call) => ({
-      json: { rulings: [{ statement: 1, evidence: numbersOf(call, "Soil"), grounds: "", verdict: "contradicted" }] },
+      json: {
+        rulings: [{ statement: 1, evidence: numbersOf(call, "Soil"), grounds: "", verdict: "contradicted" }],
+      },
     }),
   });
   cli.localModels = { entailment };
-  expect(await cli.text("verify", CLAIM)).toMatch(/\b0%.*disagrees\. By entailment, with scripted, this is supported/s);
-  expect(cli.lastManifest("verifier")).toMatchObject({ binding: "offline", settings: { models: { scripted: SHA256 } } });
+  expect(await cli.text("verify", CLAIM)).toMatch(
+    /\b0%.*disagrees\. By entailment, with scripted, this is supported/s,
+  );
+  expect(cli.lastManifest("verifier")).toMatchObject({
+    binding: "offline",
+    settings: { models: { scripted: SHA256 } },
+  });
   expect(await cli.text("verify", "Mulch reduced the moisture of the soil.")).not.toContain("disagrees");
 });

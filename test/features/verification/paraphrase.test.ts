@@ -6,18 +6,26 @@ import { checkParaphrase } from "../../../src/features/verification/roles/entail
 
 const MOIST = "Soil moisture was higher in plots with mulch than in bare plots.";
 const SHADE = "Shade was associated with lower pod weight.";
-const paper = (...texts: string[]) => [{ title: "Beans", sentences: texts.map((text, at) => ({ n: at + 1, text })) }];
+const paper = (...texts: string[]) => [
+  { title: "Beans", sentences: texts.map((text, at) => ({ n: at + 1, text })) },
+];
 
 /** Believes this claim whatever the evidence, and no other, so that only code stands in its way. */
 function believing(believed: string): Entailer {
   const judge: Entailer["judge"] = async (pairs) =>
-    pairs.map(({ claim }) => (claim === believed ? { entailed: 0.9, contradicted: 0.01 } : { entailed: 0.001, contradicted: 0.99 }));
+    pairs.map(({ claim }) =>
+      claim === believed ? { entailed: 0.9, contradicted: 0.01 } : { entailed: 0.001, contradicted: 0.99 },
+    );
   return { name: "scripted", sha256: "0".repeat(64), multilingual: false, judge };
 }
 
 test.each([
   [true, "Mulch increased the moisture of garden soil.", MOIST],
-  [true, "Mulch had no effect on the height of beans.", "The height of the beans was similar with and beyond mulch."],
+  [
+    true,
+    "Mulch had no effect on the height of beans.",
+    "The height of the beans was similar with and beyond mulch.",
+  ],
   [false, "Mulch reduced the moisture of garden soil.", MOIST],
   [false, "Mulch had no effect on soil moisture.", MOIST],
   [false, "Compost increased the moisture of the soil.", MOIST],

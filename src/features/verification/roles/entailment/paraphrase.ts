@@ -82,8 +82,10 @@ function upholds(claim: Assertion, reading: Reading): boolean {
   // One word changed in a quotation is as likely to be another thing as a synonym.
   if (departure(claim, premise) && premise.holds(contentOf(claim.words)) < 1) return entailed > SURE;
   const isSameObject =
-    premise.holds(claim.object) >= LEAST_HELD.object && premise.workHolds(claim.object) >= LEAST_HELD.objectInWork;
-  if (entailed > LIKELY) return (claim.pivot !== undefined && isSameObject) || premise.holds(claim.object) >= LEAST_HELD.half;
+    premise.holds(claim.object) >= LEAST_HELD.object &&
+    premise.workHolds(claim.object) >= LEAST_HELD.objectInWork;
+  if (entailed > LIKELY)
+    return (claim.pivot !== undefined && isSameObject) || premise.holds(claim.object) >= LEAST_HELD.half;
   return stance === "agrees" && isSameObject && contradicted < LIKELY;
 }
 
