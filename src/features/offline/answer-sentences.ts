@@ -2,13 +2,15 @@ import { plainText } from "../../base/core/plain-text.ts";
 import type { Shown } from "../../kernel/agents/numbering.ts";
 import { readsAsReferences } from "../../kernel/search/bibliography.ts";
 import type { Division } from "../../kernel/search/divisions.ts";
+import type { Section } from "../../kernel/search/sections.ts";
 import { indexForm } from "../../kernel/search/terms.ts";
 import { abbreviationsIn, bothWays } from "./abbreviations.ts";
 import type { Question } from "./question.ts";
-import { fitness, refersBack } from "./sentence-quality.ts";
+import { fitness } from "./sentence-quality.ts";
 
 export interface Placed extends Shown {
   division?: Division;
+  section?: Section;
 }
 
 export interface Sentence {
@@ -25,6 +27,9 @@ export interface Sentence {
 interface Passage {
   rank: number;
   division: Division;
+  section: Section;
+  /** The work's byline and title. */
+  work: string;
   title: ReadonlySet<string>;
   sentences: Sentence[];
 }
@@ -43,6 +48,8 @@ function read(shown: Placed, rank: number, abbreviations: Map<string, string[]>)
   const passage: Passage = {
     rank,
     division: shown.division ?? "body",
+    section: shown.section ?? "body",
+    work: shown.title,
     title: bothWays(title.split(" "), abbreviations),
     sentences: [],
   };
@@ -57,29 +64,15 @@ function read(shown: Placed, rank: number, abbreviations: Map<string, string[]>)
   return passage.sentences;
 }
 
-/** The stemmer leaves some relatives apart, such as "sleep" and "sleepless", so a long common beginning also counts. */
-export function holds(terms: ReadonlySet<string>, term: string): boolean {
-  if (terms.has(term)) return true;
-  if (term.length < 5) return false;
-  const related = (other: string): boolean =>
-    other.length >= 5 &&
-    Math.abs(other.length - term.length) <= 3 &&
-    (other.startsWith(term) || term.startsWith(other));
-  return [...terms].some(related);
-}
-
 /** 1 if the sentence holds `term`. Else `title`, `near` or `far`, if the title, a neighbour or the rest of its passage does. */
 export function presence(sentence: Sentence, term: string, title: number, near: number, far: number): number {
-  if (holds(sentence.terms, term)) return 1;
+  if (sentence.terms.has(term)) return 1;
   const { passage, position } = sentence;
-  const distances = passage.sentences
-    .filter(({ terms }) => holds(terms, term))
-    .map((other) => position - other.position);
+  const holders = passage.sentences.filter(({ terms }) => terms.has(term));
   return Math.max(
-    holds(passage.title, term) ? title : 0,
-    distances.includes(1) && refersBack(sentence.text) ? 0.8 : 0,
-    distances.some((distance) => Math.abs(distance) === 1) ? near : 0,
-    distances.length > 0 ? far : 0,
+    passage.title.has(term) ? title : 0,
+    holders.some((other) => Math.abs(other.position - position) === 1) ? near : 0,
+    holders.length > 0 ? far : 0,
   );
 }
 

@@ -1,17 +1,18 @@
 import { termsOf } from "../../kernel/search/terms.ts";
-import { isDefinition, placeWeight, score, summaryScore, weigh } from "./answer-scores.ts";
-import { average, holds, type Placed, presence, type Sentence, sentencesShown } from "./answer-sentences.ts";
+import { byRules, type Scored } from "./answer-scores.ts";
+import { average, type Placed, presence, type Sentence, sentencesShown } from "./answer-sentences.ts";
 import { COMMON_WEIGHT, type Question, readQuestion } from "./question.ts";
 import { offers, refersBack } from "./sentence-quality.ts";
 
-const MOST_SENTENCES = 5;
-const MOST_LEADS = 3;
+/** No sentence is added that would bring the quotations over this. */
+const MOST_CHARACTERS = 1400;
+const MOST_ITEMS = 5;
 /** The share of the question that a sentence, with its passage and title, must cover to bear on it. */
 const ON_TOPIC = 0.6;
 /** How near the best sentence another must score to be shown with it. */
-const RUNNER_UP = 0.7;
+const RUNNER_UP = 0.5;
 const RUNNER_UP_IN_A_SUMMARY = 0.63;
-const DUPLICATE = 0.6;
+const DUPLICATE = 0.8;
 
 /**
  * The numbers of the sentences that best answer a question, in the order to show them; none when nothing bears on it.
@@ -20,36 +21,27 @@ const DUPLICATE = 0.6;
 export function chooseSentences(question: string, passages: Placed[], ofOneWork = false): number[] {
   const asked = readQuestion(question);
   const sentences = sentencesShown(asked, passages);
+  if (ofOneWork && !hasTopic(asked)) return bestOf(byRules(asked, sentences, true), RUNNER_UP_IN_A_SUMMARY);
   if (!ofOneWork && isPassingMention(asked, sentences)) return [];
-  const whole = ofOneWork && [...asked.terms.values()].every((weight) => weight === COMMON_WEIGHT);
-  const weights = weigh(asked, sentences);
-  const ranked = sentences
-    .filter(({ passage }) => passage.division !== "apparatus" || !asked.wanted.has("finding"))
-    .filter(
-      (sentence) =>
-        (sentence.fitness > 0 || isDefinition(asked, sentence)) &&
-        (whole || bearsOn(asked, sentence, ofOneWork)),
-    )
-    .map((sentence) => ({
-      sentence,
-      score:
-        (whole ? summaryScore(asked, sentence) : score(asked, weights, sentence)) *
-        placeWeight(asked, sentence),
-    }))
-    .sort((a, b) => b.score - a.score);
+  const ranked = byRules(asked, sentences, false);
+  return bestOf(ranked.filter(({ sentence }) => bearsOn(asked, sentence, ofOneWork)), RUNNER_UP);
+}
 
-  const leastScore = (whole ? RUNNER_UP_IN_A_SUMMARY : RUNNER_UP) * (ranked[0]?.score ?? 0);
+export function hasTopic({ terms }: Question): boolean {
+  return [...terms.values()].some((weight) => weight > COMMON_WEIGHT);
+}
+
+/** The first of `ranked`, and as many as fit of those that score at least a `share` of what it does. */
+export function bestOf(ranked: Scored[], share: number): number[] {
   const chosen: Sentence[] = [];
-  let leads = 0;
   for (const { sentence, score } of ranked) {
-    if (leads === MOST_LEADS || score < leastScore) break;
-    if (chosen.some((other) => repeats(other, sentence))) continue;
-    const group = withNeighbours(asked, sentence, leads === 0).filter(
-      (one) => !chosen.some((other) => repeats(other, one)),
-    );
-    if (chosen.length + group.length > MOST_SENTENCES) continue;
-    chosen.push(...group);
-    leads++;
+    if (score < share * (ranked[0]?.score ?? 0)) break;
+    const isNew = (one: Sentence): boolean => !chosen.some((other) => repeats(other, one));
+    if (!isNew(sentence)) continue;
+    const group = withNeighbours(sentence, chosen.length === 0).filter(isNew);
+    const length = [...chosen, ...group].reduce((sum, { text }) => sum + text.length, 0);
+    if (chosen.length === 0 || length <= MOST_CHARACTERS) chosen.push(...group);
+    else break;
   }
   return inReadingOrder(chosen).map(({ n }) => n);
 }
@@ -70,7 +62,7 @@ function inReadingOrder(chosen: Sentence[]): Sentence[] {
 function isPassingMention({ terms, wanted }: Question, sentences: Sentence[]): boolean {
   const [topic, ...more] = [...terms.keys()].filter((term) => terms.get(term) !== COMMON_WEIGHT);
   if (!topic || more.length > 0 || terms.size === 1 || wanted.size > 0) return false;
-  return sentences.filter((one) => holds(one.terms, topic) || one.passage.title.has(topic)).length < 3;
+  return sentences.filter((one) => one.terms.has(topic) || one.passage.title.has(topic)).length < 3;
 }
 
 function bearsOn(
@@ -80,7 +72,7 @@ function bearsOn(
 ): boolean {
   const topical = [...terms].filter(([, weight]) => weight > COMMON_WEIGHT).map(([term]) => term);
   const found = topical.filter((term) => presence(sentence, term, 1, 1, 1) > 0).length;
-  if (ofOneWork && found * 2 >= topical.length && topical.some((term) => holds(sentence.terms, term)))
+  if (ofOneWork && found * 2 >= topical.length && topical.some((term) => sentence.terms.has(term)))
     return true;
   if (found < Math.min(2, topical.length) || topical.length === 0) return false;
   // The value of some other thing is worse than no answer.
@@ -101,33 +93,16 @@ function bearsOn(
   return found >= 6 || average(terms, (term) => presence(sentence, term, 1, 0.9, 0.7)) >= needed;
 }
 
-/** A sentence with the one that it leans on, and for the best one, the sentence that carries it on. */
-function withNeighbours(asked: Question, sentence: Sentence, best: boolean): Sentence[] {
-  const before = sentence.passage.sentences[sentence.position - 1];
-  const after = sentence.passage.sentences[sentence.position + 1];
-  const group = before && before.fitness > 0.5 && refersBack(sentence.text) ? [before, sentence] : [sentence];
-  const items = sentence.passage.sentences.slice(sentence.position + 1, sentence.position + MOST_SENTENCES);
-  const end = items.findIndex(({ text }) => !/^\((?:[ivx]+|[a-z]|\d)\) /.test(text));
-  if (best && after && end !== 0 && !sentence.text.endsWith("."))
+/** A sentence with the one that it leans on, and for the best one, what carries it on. */
+function withNeighbours(sentence: Sentence, best: boolean): Sentence[] {
+  const { passage, position, text } = sentence;
+  const [before, after] = [passage.sentences[position - 1], passage.sentences[position + 1]];
+  const group = before && before.fitness > 0.5 && refersBack(text) ? [before, sentence] : [sentence];
+  const items = passage.sentences.slice(position + 1, position + MOST_ITEMS);
+  const end = items.findIndex((item) => !/^\((?:[ivx]+|[a-z]|\d)\) /.test(item.text));
+  if (best && after && end !== 0 && !text.endsWith("."))
     return [sentence, ...items.slice(0, end < 0 ? undefined : end)];
-  if (!after || after.fitness <= 0.5) return group;
-  if (
-    best &&
-    asked.wanted.has("finding") &&
-    !offers(sentence.text, "finding") &&
-    sentence.passage.division !== "abstract"
-  ) {
-    // The sentence that names a study is followed by what it found.
-    const following = sentence.passage.sentences.slice(after.position, after.position + 2);
-    return [...group, ...following.filter((one) => one.fitness > 0.5)];
-  }
-  const supplies = [...asked.wanted].some(
-    (wanted) => offers(after.text, wanted) && !offers(sentence.text, wanted),
-  );
-  const adds = [...asked.terms].some(
-    ([term, weight]) => weight > COMMON_WEIGHT && holds(after.terms, term) && !holds(sentence.terms, term),
-  );
-  const continues = sentence.text.endsWith(":") || (best && (refersBack(after.text) || supplies || adds));
+  const continues = after && after.fitness > 0.5 && (text.endsWith(":") || (best && refersBack(after.text)));
   return continues ? [...group, after] : group;
 }
 

@@ -1,4 +1,5 @@
 import { plainText } from "../../base/core/plain-text.ts";
+import { type Sought, soughtBy } from "../../kernel/search/sought.ts";
 import { indexForm, termsOf } from "../../kernel/search/terms.ts";
 
 export type Wanted =
@@ -6,22 +7,23 @@ export type Wanted =
   | "date"
   | "definition"
   | "reason"
-  | "effect"
   | "method"
+  | "aim"
   | "finding"
   | "overview"
-  | "list"
-  | "verdict";
+  | "list";
 
 /** What a question is about, and what sort of answer it asks for. */
 export interface Question {
+  text: string;
+  sought: Sought;
   /** Each term, with how much it says about the topic: 1, or less for a word that any text might use. */
   terms: Map<string, number>;
   /** Terms that stand next to each other, as "a b". */
   pairs: string[];
   wanted: Set<Wanted>;
-  /** The term for the quantity whose value is wanted, such as "mass". */
-  measure: string | null;
+  /** Whether the value of a named quantity is wanted, such as a mass. */
+  measure: boolean;
   /** Words for the things that a list is wanted of, such as "complications" and "risks". */
   listed: string[];
 }
@@ -76,12 +78,6 @@ const WANTED: [Wanted, RegExp][] = [
     /\bwhat(?:'s| is| are) (?:an? |the )?[\p{L}\d-]+(?: (?!of |like\b)[\p{L}\d-]+){0,2} ?[?.]?$|\bdefin(?:e|ed|ition)\b|\bmeant by\b|\bwhat does .{1,40} (?:mean|stand for)\b|^(?:was (?:ist|sind)|o que (?:é|são)|¿?qué (?:es|son)|qu'est-ce qu\S+)(?: \S+){1,4}$|是什么|什么是/u,
   ],
   ["reason", /\bwhy\b|\bhow (?:does|do|can)\b(?!.*\baffect)|\bmechanism|\bwhat causes\b|\breasons?\b|为什么/],
-  [
-    "effect",
-    /\b(?:affects?|effects?|influences?|impacts?|symptoms|consequences|complications|happens?)\b|影响|作用/,
-  ],
-  ["verdict", /^(?:do|does|did|is|are|was(?! ist| sind)|were|can|has|have) /],
-  ["method", /\bhow (?:did|was|were)\b|\bmethod/],
   ["finding", /\b(?:find|found|findings?|conclu(?:de|ded|sions?)|results?|show|report)\b|发现/],
   ["overview", /\bsummar|\babout\W*$|\boverview\b|\btell me about\b|\bcontributions?\b/],
 ];
@@ -99,24 +95,19 @@ export function readQuestion(question: string): Question {
       .filter((term) => !IGNORED.has(term))
       .map((term) => [term, COMMON.has(term) || /^\P{sc=Han}$/u.test(term) ? COMMON_WEIGHT : 1]),
   );
-  // An author's name picks the paper, whose findings do not repeat it.
-  const author = indexForm(
-    /\b(?:did|does|do|to) (\p{Lu}[\p{L}-]+)(?= (?:et al|and |find|conclude|show|report|say)|,)/u.exec(
-      text,
-    )?.[1] ?? "",
-  );
-  if (terms.has(author) && [...terms.values()].filter((weight) => weight > COMMON_WEIGHT).length > 2)
-    terms.set(author, COMMON_WEIGHT);
   const words = indexForm(text).split(" ");
   const pairs = words.flatMap((word, i) =>
     terms.has(word) && terms.has(words[i + 1] ?? "") ? [`${word} ${words[i + 1]}`] : [],
   );
 
   const wanted = new Set(WANTED.filter(([, form]) => form.test(lower)).map(([sort]) => sort));
-  const measure = MEASURE.exec(lower)?.slice(1).find(Boolean);
+  const measure = MEASURE.test(lower);
   if (measure) wanted.add("quantity").delete("definition");
   const opening = (LIST.exec(lower)?.[1] ?? "").split(/\W+/);
   const listed = KINDS.find((kind) => kind.some((word) => opening.includes(word))) ?? [];
   if (listed.length > 0) wanted.add("list").delete("definition");
-  return { terms, pairs, wanted, listed, measure: measure ? (termsOf(measure).at(-1) ?? null) : null };
+  const sought = soughtBy(text);
+  if (sought === "methods") wanted.add("method");
+  if (sought === "aims") wanted.add("aim");
+  return { text, sought, terms, pairs, wanted, listed, measure };
 }

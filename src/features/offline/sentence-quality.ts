@@ -8,10 +8,6 @@ const FRONT_MATTER =
   /^(?:how to cite|como citar|cómo citar|to cite this|palavras-chave|palabras clave|mots[- ]clés|schlüsselwörter|schlagwörter|关键词|(?:abstract|resumo) [-–] \(|subjects \p{Lu}\p{Ll}+ \p{Lu}|(?:academic )?editors?:|funding:|data availability|fonte:|source:)|\b(?:is (?:currently )?an? (?:\w+ ){0,3}(?:professor|student|candidate|researcher|lecturer) (?:at|in|of|with)|received (?:his|her|funding) |grant (?:agreement|no\b)|(?:his|her) research interests|we (?:would like to )?thank|open[- ]access article|terms (?:&|and) conditions)|\p{Ll}{4} → \p{Lu}\p{Ll}{3}/iu;
 const CAPTION =
   /^(?:fig(?:ure|ura|\.)?|tab(?:le|ela|la|elle|leau)|abbildung|quadro|gráfico|[图表]) ?[\dIVX]+(?:\.\d+)?(?:[.:]| [-–—|]| \p{Lu})/iu;
-const PROCEDURE =
-  /\b(?:search (?:terms?|strings?|strategy)|(?:in|ex)clusion criteria|MEDLINE|PubMed|are (?:used|compared)|(?:was|were) (?:\w+ly |then |also )?(?:searched|completed|reviewed|performed|conducted|carried out|recruited|collected|analy[sz]ed|calculated|assessed|included|excluded|used|evaluated|interviewed|asked)|we (?:\w+ly |then |also )?(?:searched|formed|used|conducted|performed|collected|analy[sz]ed|interviewed|recruited|asked)|fo(?:i|ram) (?:realizad|utilizad|analisad|calculad|coletad|estimad)[oa]s?)\b|^(?:methods?|métodos?|design|setting)[:.]/i;
-const ANNOUNCEMENT =
-  /\b(?:in this (?:paper|article|chapter|section),? we (?:report|present|describe|discuss|provide)|(?:here )?we (?:\w+ )?(?:provide|give|discuss)\b|(?:a|an) (?:brief )?(?:summary|overview) of|(?:more|further|future|additional) (?:research|studies|work))/i;
 const AFFILIATION = /\b(?:Department|Institute|Universi\w+|Faculty|Laboratory|School of)\b/;
 const SIGNPOST =
   /\b(?:(?:in|see) (?:the (?:next|following) )?(?:section|chapter|sect\.)|(?:section|chapter) [\dIVX.]+ (?:\w+s)\b|(?:is|are) (?:\w+ )?(?:shown|listed|presented|summari[sz]ed|given|described) in (?:table|fig)|organi[sz]ed as follows)|^(?:fig(?:ure|ura|\.)|tab(?:le|ela|la)) ?[\dIVX]+/i;
@@ -29,14 +25,12 @@ const FINDING =
   /\b(?:found|(?:find|show|reveal|conclude|indicate|suggest|demonstrate)(?:s|e?d)? that|showed|we have shown|revealed|(?:our|the|these) (?:results|findings)(?! (?:are|were) (?:compared|obtained|presented|discussed))|we observed|verificou-se|observou-se|encontrou|evidenciou-se|significantly|(?:no|statistically) significant|no (?:clear )?evidence)\b|^(?:results?|conclusions?|resultados|conclusão|conclusões|ergebnisse|interpretation|findings|overall|in (?:summary|conclusion))[:.,]|发现|表明/i;
 const SIGNS: Record<Wanted, RegExp> = {
   quantity: FIGURE,
+  aim: INTENTION,
   list: /\b(?:includ(?:e[sd]?|ing)|such as|namely|(?:main|major|top|most \w+) (?:\w+ ){1,3}(?:is|are|was|were))\b|\w\w: \p{Ll}|(?:, [^,]{3,40}){2},? (?:and|or|e|und) /iu,
-  verdict: FINDING,
   date: /\b(?:1[5-9]|20)\d\d\b|\b(?:hours?|days?|weeks?|months?|years?) (?:before|after|ago)\b/,
   definition: /\b(?:defined as|refers? to|is called|known as|stands for)\b/i,
   reason:
     /\b(?:because|due to|owing to|since|by \w+ing|caused by|leads? to|reasons?|mechanism|so that|therefore|as a result|explain\w*)\b|因为|通过/i,
-  effect:
-    /\b(?:caus|increas|reduc|decreas|improv|rais)(?:es?|ed)\b|\b(?:lower|shorten|lengthen|delay|impair|disturb|disrupt)(?:s|ed)\b|\b(?:leads?|led) to\b|导致|增加|减少|降低/i,
   method: /\b(?:we (?:\w+ed|use|chose)|(?:was|were) \w+ed|using|by means of)\b/i,
   finding: FINDING,
   overview:
@@ -78,13 +72,6 @@ export function fitness(text: string): number {
     [INTENTION.test(text), 0.7],
   ];
   return flaws.reduce((fit, [present, factor]) => (present ? fit * factor : fit), 1);
-}
-
-/** Whether a sentence tells what was done, or what the text goes on to do, and not what came of it. */
-export function isProcedure(text: string): boolean {
-  return (
-    (PROCEDURE.test(text) && (/^We \w+ed\b/.test(text) || !FINDING.test(text))) || ANNOUNCEMENT.test(text)
-  );
 }
 
 /** Whether a sentence opens with a word that points to the sentence before it. */
