@@ -9,7 +9,7 @@ import { assertPrivate } from "../../kernel/operations/session.ts";
 import { retractedNamed } from "../../kernel/search/retracted-works.ts";
 import type { Scope } from "../../kernel/search/words-index.ts";
 import { ASKING_THE_MAP, askMap } from "../map/ask.ts";
-import { searchIn, Works } from "../search/in-works.ts";
+import { keptTo, searchOf, Works } from "../search/in-works.ts";
 import { verifyTexts } from "../verification/verify.ts";
 import { give, mayRead, type Passage, readPassage } from "./passages.ts";
 import { proposeEdge } from "./propose.ts";
@@ -20,7 +20,7 @@ const SIFTED_FOR_OWN_TURNS = 1000;
 /** Without a place, it looks wherever the role may see. Her sources come before what was said about them. */
 const search = operation({
   name: "search",
-  does: "Keyword search of the researcher's sources (holdings) and past conversations (transcript; only your own turns, unless she has allowed more). Gives numbered passages, best first.",
+  does: "Search of the researcher's sources (holdings) and past conversations (transcript; only your own turns, unless she has allowed more). Gives numbered passages, best first.",
   needs: "assistant",
   input: z.object({
     query: z.string().trim().min(1).max(2000),
@@ -33,14 +33,15 @@ const search = operation({
     if (work) assistant.assertSees("holdings");
     // The hits for a personal name would show where it stands, however well they were masked.
     const words = assistant.discreet(query).replaceAll(UNNAMED, " ");
-    const index = await searchIn(assistant.library, work);
-    const found = (scope: Scope, among: number): Passage[] => {
-      const pointers = index.find(words, scope, among).map(({ pointer }) => pointer);
+    const notes: string[] = [];
+    const index = await keptTo(await searchOf(assistant.library, (note) => notes.push(note)), work);
+    const found = async (scope: Scope, among: number): Promise<Passage[]> => {
+      const pointers = (await index.seek(words, scope, among)).map(({ pointer }) => pointer);
       return give(assistant, pointers.filter((one) => mayRead(assistant, one)).slice(0, limit));
     };
     const seesAll = assistant.sees("transcript");
-    const holdings = place !== "transcript" && assistant.sees("holdings") && found("store", limit);
-    const turns = place === "holdings" ? [] : found("transcript", seesAll ? limit : SIFTED_FOR_OWN_TURNS);
+    const holdings = place !== "transcript" && assistant.sees("holdings") && (await found("store", limit));
+    const turns = place === "holdings" ? [] : await found("transcript", seesAll ? limit : SIFTED_FOR_OWN_TURNS);
     const transcript = ((seesAll && place !== "holdings") || turns.length > 0) && turns;
     if (!holdings && !transcript) assistant.assertSees(place ?? "holdings");
     const retracted = holdings ? retractedNamed(assistant.library, words) : [];
@@ -48,6 +49,7 @@ const search = operation({
       ...(holdings && { holdings }),
       ...(transcript && { transcript }),
       ...(retracted.length > 0 && { retracted }),
+      ...(notes.length > 0 && { notes }),
     };
   },
   on: { mcp: {} },

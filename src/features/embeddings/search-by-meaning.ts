@@ -1,39 +1,31 @@
 import { count } from "../../base/core/words.ts";
-import { noticeOf } from "../../kernel/agents/embeddings/embeddings.ts";
+import { localModels } from "../../base/local-models/installed.ts";
 import { withoutKeys } from "../../kernel/library/pasted-secrets.ts";
 import type { Contexts } from "../../kernel/operations/operation.ts";
 import { assertPrivate, sessionIn } from "../../kernel/operations/session.ts";
 import { agentsFor, callsOf } from "../../kernel/reconciler/agent-context.ts";
-import { fuse } from "../../kernel/search/embeddings/fusion.ts";
-import type { Hit, Search } from "../../kernel/search/search.ts";
+import { Meaning, noticeOf } from "../../kernel/search/embeddings/meaning.ts";
+import { Search } from "../../kernel/search/search.ts";
 
-/** Fusion can lift a hit from below the limit, so this many are looked at. */
-const CANDIDATES = 60;
-
-/** Fuses each query's keyword hits with the passages nearest in meaning. It spends tokens, so it goes on the record. */
-export async function searchByMeaning(
+/** Searches with the service that carrel.yml names. That spends tokens, so it goes on the record. */
+export async function withService<Found>(
   { library, warn }: Contexts["library"],
-  search: Search,
-  { queries, limit }: { queries: string[]; limit: number },
-  byKeyword: (query: string, limit: number) => Hit[],
-): Promise<Hit[][]> {
+  asked: string[],
+  work: (meaning: Meaning, queries: string[]) => Promise<Found>,
+): Promise<Found> {
   const session = await sessionIn(library);
+  await assertPrivate(session);
   const { actor } = session;
   const setUp = { template: library.main.rules.settings().template };
-  const agents = agentsFor(library, search, { setUp, payer: actor });
-  const { embeddings } = agents;
-  if (!embeddings) return queries.map((query) => byKeyword(query, limit));
-  await assertPrivate(session);
-  const { rankings, shortfall } = await embeddings.nearest(
-    queries.map((query) => withoutKeys(library, query).text),
-  );
-  const hits = queries.map((query, place) => {
-    const [keywords, near] = [byKeyword(query, Math.max(limit, CANDIDATES)), rankings[place] ?? []];
-    embeddings.record(query, keywords, near, shortfall);
-    return fuse(keywords, near).slice(0, limit);
-  });
+  const agents = agentsFor(library, new Search(library), { setUp, payer: actor });
+  const { embeddings: hosted } = agents;
+  const notices = new Map<string, string>();
+  if (hosted) hosted.report = (shortfall) => notices.set(shortfall.cause, noticeOf(shortfall));
+  const meaning = new Meaning(library, { models: localModels(library.machine), hosted, tell: warn });
+  const queries = asked.map((query) => withoutKeys(library, query).text);
+  const found = await work(meaning, queries);
   const subject = `Search for ${count(queries.length, "query", "queries")}`;
   await library.append({ subject, actor, reason: `${actor.name} asked` }, callsOf(agents));
-  if (shortfall) warn(noticeOf(shortfall));
-  return hits;
+  for (const notice of notices.values()) warn(notice);
+  return found;
 }

@@ -37,19 +37,16 @@ interface NamedWork {
 }
 
 /** The best hits, and the passages in which their works sum themselves up, often in other words than the question's. */
-export function readingList(
+export async function readingList(
   view: LibraryView,
   search: Search,
   question: string,
-  rerank?: (hits: Hit[]) => Hit[],
   named = namedWork(view, search, question),
-): ReadingList {
+): Promise<ReadingList> {
   const asked = named?.rest ?? question;
   const query = named ? `${asked} ${named.words}` : asked;
   const isWanted = (hit: Hit): boolean => !hit.bibliography && (!named || hit.id === named.id);
-  const hits = rerank
-    ? rerank(search.find(query, "store", MOST_HITS)).filter(isWanted)
-    : firstWanted(search, query, isWanted);
+  const hits = (await search.seek(query, "store", MOST_HITS)).filter(isWanted);
   const best = hits.slice(0, BEST_HITS);
   const works = named ? [named.id] : [...new Set(best.map((hit) => hit.id))].slice(0, WORKS_OUTLINED);
   const outlines = works.map((id) => outlineOf(view, id));
@@ -70,12 +67,6 @@ export function readingList(
     passages: [...new Map(all.map((listed) => [listed.pointer, listed])).values()],
     ofNamedWork: named?.rest ?? null,
   };
-}
-
-/** Each hit costs several look-ups, and the first few are usually enough. */
-function firstWanted(search: Search, query: string, isWanted: (hit: Hit) => boolean): Hit[] {
-  const first = search.find(query, "store", BEST_HITS);
-  return first.every(isWanted) ? first : search.find(query, "store", MOST_HITS).filter(isWanted);
 }
 
 function namedWork(view: LibraryView, search: Search, question: string): NamedWork | null {

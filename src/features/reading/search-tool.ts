@@ -3,7 +3,8 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import { waitingNotice } from "../../kernel/library/view.ts";
 import { operation } from "../../kernel/operations/operation.ts";
-import { searchIn, Works } from "../search/in-works.ts";
+import { Search } from "../../kernel/search/search.ts";
+import { keptTo, Works } from "../search/in-works.ts";
 
 const HITS = 8;
 
@@ -18,10 +19,10 @@ export const searchTool = operation({
     work: Works,
     in: z.enum(["holdings", "transcript"]).optional().describe("transcript is past conversations"),
   }),
-  async run({ library, sights = [], room = 0 }, { query, work, in: place = "holdings" }) {
+  async run({ library, search = new Search(library), sights = [], room = 0 }, { query, work, in: place = "holdings" }) {
     if (!sights.includes(place))
       throw new CarrelError("not-allowed", `Your role may not see the ${place}.`, "Answer without it.");
-    const hits = (await searchIn(library, work)).find(
+    const hits = await (await keptTo(search, work)).seek(
       query,
       place === "holdings" ? "store" : "transcript",
       HITS,

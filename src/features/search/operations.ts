@@ -8,9 +8,9 @@ import { operation } from "../../kernel/operations/operation.ts";
 import { readerAt } from "../../kernel/operations/perform.ts";
 import { optionsIn } from "../../kernel/operations/slash-options.ts";
 import { retractedNamed, retractedText } from "../../kernel/search/retracted-works.ts";
-import type { Hit } from "../../kernel/search/search.ts";
+import type { Hit, Search } from "../../kernel/search/search.ts";
 import { SCOPES } from "../../kernel/search/words-index.ts";
-import { searchIn, Works } from "./in-works.ts";
+import { keptTo, searchOf, Works } from "./in-works.ts";
 import { bytesAt } from "./look-up.ts";
 
 const Query = z.string().trim().min(1);
@@ -30,25 +30,31 @@ export const search = operation({
   async run(context, { query, in: asked, work, limit }) {
     const scope = work ? "store" : asked;
     const { library, surface, model } = context;
-    const [index, queries] = [await searchIn(library, work), [query].flat()];
-    const find = (words: string, most: number): Hit[] =>
-      scope ? index.find(words, scope, most) : index.findEverywhere(words, most);
-    const byMeaning =
-      surface === "cli" &&
-      !work &&
-      (scope ?? "store") === "store" &&
-      model !== OFFLINE &&
-      library.main.rules.settings().embeddings;
-    const meaning = byMeaning ? await import("../embeddings/search-by-meaning.ts") : null;
-    const rankings = meaning
-      ? await meaning.searchByMeaning(context, index, { queries, limit }, find)
-      : queries.map((words) => find(words, limit));
+    const queries = [query].flat();
+    const notices: string[] = [];
+    const tell = (notice: string): unknown => (surface === "slash" ? notices.push(notice) : context.warn(notice));
+    const index = await keptTo(await searchOf(library, tell), work);
+    const seek = async (search: Search, wordings: string[]): Promise<Hit[][]> => {
+      // A slash command is a turn, which must not wait.
+      if (surface !== "slash" && scope !== "map") await search.meaning?.catchUp(scope && [scope]);
+      await search.meaning?.expect(wordings);
+      const rankings: Hit[][] = [];
+      for (const words of wordings)
+        rankings.push(await (scope ? search.seek(words, scope, limit) : search.seekEverywhere(words, limit)));
+      return rankings;
+    };
+    const isHosted =
+      surface === "cli" && !work && (scope ?? "store") === "store" && model !== OFFLINE && library.main.rules.settings().embeddings;
+    const service = isHosted ? await import("../embeddings/search-by-meaning.ts") : null;
+    const rankings = service
+      ? await service.withService(context, queries, (meaning, wordings) => seek(index.by(meaning), wordings))
+      : await seek(index, queries);
     const found = queries.map((words, place) => ({
       words,
       hits: rankings[place] ?? [],
       retracted: (scope ?? "store") === "store" ? retractedNamed(library, words) : [],
     }));
-    return { isBatch: Array.isArray(query), found };
+    return { isBatch: Array.isArray(query), found, notices };
   },
   json({ isBatch, found }) {
     const listed = found.map(({ hits, retracted }) => ({
@@ -57,7 +63,7 @@ export const search = operation({
     }));
     return isBatch ? listed : listed[0];
   },
-  async text({ isBatch, found }, context, { in: scope, work }) {
+  async text({ isBatch, found, notices }, context, { in: scope, work }) {
     const { hitsText } = await import("./hits.ts");
     const sections = found.map(({ words, hits, retracted }) =>
       paragraphs(
@@ -69,7 +75,7 @@ export const search = operation({
     );
     const isVeiling =
       !work && (scope ?? "transcript") === "transcript" && personalNodes(context.library).length > 0;
-    return paragraphs(...sections, isVeiling && "Turns about personal matters are not searched.");
+    return paragraphs(...sections, ...notices, isVeiling && "Turns about personal matters are not searched.");
   },
   on: {
     cli: {

@@ -59,7 +59,8 @@ async function attempt(
   chore: Chore,
   dryRun: boolean,
 ): Promise<Pick<ChoreReport, "outcome" | "summary">> {
-  const standing = dryRun ? standingOf(worker.library, chore) : await claim(worker, chore);
+  const isClaimed = !dryRun && !chore.needsNoClaim?.(worker.library);
+  const standing = isClaimed ? await claim(worker, chore) : standingOf(worker.library, chore);
   if (dryRun || standing !== "due") return { outcome: standing, summary: null };
   try {
     const { ok, summary } = await chore.run(worker);
@@ -68,7 +69,7 @@ async function attempt(
     return { outcome: "failed", summary: messageOf(error) };
   } finally {
     // If even this cannot be written, the claim runs out by itself.
-    await release(worker, chore).catch(() => undefined);
+    if (isClaimed) await release(worker, chore).catch(() => undefined);
   }
 }
 
@@ -76,6 +77,7 @@ function standingOf(library: Library, chore: Chore): "due" | "not-due" | "claime
   const schedule = scheduleOf(chore, library);
   const now = library.machine.now();
   if (!schedule || Date.parse(schedule.due) > now.getTime()) return "not-due";
+  if (chore.needsNoClaim?.(library)) return "due";
   const held = library.state.of(UpkeepTables).claims.get(chore.name);
   if (held?.last !== schedule.last || isAhead(held.until, now, CLAIM_MS)) return "due";
   return Date.parse(held.until) > now.getTime() ? "claimed" : "due";

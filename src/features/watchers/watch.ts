@@ -20,6 +20,7 @@ export async function watch({ worker, turn: message, conversation, agentsByTurn 
   const whole = reply && !reply.answer?.truncated && !reply.withdrawn && !message.withdrawn;
   worker.progress("Checking the reply");
   const seen = agents && whole ? await new Watchers(agents, conversation).afterReply(message, reply) : null;
+  await agents?.search.meaning?.catchUp(undefined, worker.signal);
 
   const addCalls = callsOf(agents);
   const heading = {

@@ -38,14 +38,14 @@ export function leftOut({ id, bytes }: Turn): string {
   return `[Turn ${id} stood here. Its ${bytes.toLocaleString("en")} bytes do not fit in this request, so you cannot see it. If you need it, say so; do not guess at it.]`;
 }
 
-/** Passages of other turns that share at least two of the message's terms, or its only one. */
-export function recallTurns({ search }: AgentContext, message: string, alreadyShown: Set<string>): string[] {
+/** Passages of other turns that are near the message in meaning, or share at least two of its terms, or its only one. */
+export async function recallTurns({ search }: AgentContext, message: string, alreadyShown: Set<string>): Promise<string[]> {
   const terms = new Set(termsOf(message));
   const needed = Math.min(2, terms.size);
-  return search
-    .find(message, "transcript", OLDER_TURNS + alreadyShown.size)
+  const hits = await search.seek(message, "transcript", OLDER_TURNS + alreadyShown.size);
+  return hits
     .filter((hit) => !alreadyShown.has(parsePointer(hit.pointer).id))
-    .filter((hit) => needed > 0 && termsOf(hit.text).filter((term) => terms.has(term)).length >= needed)
+    .filter((hit) => hit.isNear || (needed > 0 && termsOf(hit.text).filter((term) => terms.has(term)).length >= needed))
     .slice(0, OLDER_TURNS)
     .map((hit) => hit.pointer);
 }

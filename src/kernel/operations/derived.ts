@@ -69,13 +69,14 @@ function asTool(operation: Operation, library: Library): Tool {
     name: toolName(name),
     input,
     offer: (part) => (maySee(part) ? `It ${does}.` : null),
-    async run(part, written, { view, sources, room }) {
+    async run(part, written, { view, search, sources, room }) {
       if (!maySee(part)) return { refused: `The ${part.role} may not see the ${sees}.` };
       const { machine, database, repository, forge } = library;
       const call = callFrom({
         surface: "tool",
         machine,
         room,
+        search,
         sights: part.sees,
         takesPictures: takesPictures(view.main.rules, part),
       });

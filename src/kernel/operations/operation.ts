@@ -5,6 +5,7 @@ import type { FeatureList, Runtime } from "../feature-list.ts";
 import type { Administrator } from "../library/administrator.ts";
 import type { Sight } from "../library/governance/roles.ts";
 import type { Library, ReadOnlyLibrary } from "../library/library.ts";
+import type { Search } from "../search/search.ts";
 import type { Assistant } from "./assistant.ts";
 import type { Session } from "./session.ts";
 
@@ -31,6 +32,8 @@ export interface OperationCall {
   room?: number;
   sights?: readonly Sight[];
   takesPictures?: boolean;
+  /** For a model: its turn's search, whose calls are recorded with the turn. */
+  search?: Search;
 }
 
 export type { ReadOnlyLibrary };

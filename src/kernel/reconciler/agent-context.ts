@@ -7,7 +7,9 @@ import { Caller } from "../agents/calling/caller.ts";
 import { advance } from "../agents/calling/caps.ts";
 import { castOf, type SetUp } from "../agents/calling/cast.ts";
 import type { AgentContext } from "../agents/calling/task.ts";
-import { Embeddings } from "../agents/embeddings/embeddings.ts";
+import { HostedEmbeddings } from "../agents/embeddings/embeddings.ts";
+import { recordLocalCall } from "../agents/embeddings/local-call.ts";
+import { OFFLINE } from "../library/governance/binding.ts";
 import { within } from "../disclosure/personal-turns.ts";
 import { modelKey } from "../library/governance/overrides.ts";
 import { ledgerOf } from "../library/ledger.ts";
@@ -18,7 +20,7 @@ import type { Drafting } from "../record/drafting.ts";
 import type { Reservation } from "../record/events/agents.ts";
 import type { KeptTo } from "../record/events/conversation.ts";
 import type { Conversation, Turn } from "../record/rows.ts";
-import { VectorCache } from "../search/embeddings/vector-cache.ts";
+import { Meaning } from "../search/embeddings/meaning.ts";
 import type { Search } from "../search/search.ts";
 import type { Worker } from "./worker.ts";
 
@@ -46,17 +48,23 @@ export function agentsFor(
   const naming = { hosted: Boolean(library.forge), pullsSeen: library.pullsSeen };
   const view = within({ state, main, ...naming, only: keptTo && new Set(keptTo.works) }, conversation);
   const caller = new Caller({ view, machine, ledger: ledgerOf(library), payer: actorKey(payer), ...serving });
-  const { embeddings } = main.rules.settings();
-  const openVectors = (binding: string): VectorCache => new VectorCache(machine, binding);
-  return {
-    view,
-    keptTo,
-    search: (keptTo ? search.among(keptTo.works) : search).within(conversation),
-    cast: castOf(main.rules, setUp, machine.env),
-    caller,
-    models: localModels(machine),
-    embeddings: embeddings && new Embeddings(embeddings, { ...view, machine, database, openVectors }, caller),
-  };
+  const settings = main.rules.settings().embeddings;
+  const embeddings = settings && new HostedEmbeddings(settings, { ...view, machine }, caller);
+  const [cast, models] = [castOf(main.rules, setUp, machine.env), localModels(machine)];
+  // `offline` promises that nothing leaves the machine.
+  const { binding, sees } = cast.parts.get("librarian") ?? cast.performer;
+  const maySend = binding !== OFFLINE && setUp.model !== OFFLINE && sees.includes("holdings");
+  const meaning = new Meaning(
+    { ...view, machine, database },
+    {
+      models,
+      hosted: maySend ? embeddings : undefined,
+      tell: (notice) => caller.tell(notice),
+      called: (call) => recordLocalCall(view, caller, cast.performer, call),
+    },
+  );
+  const kept = (keptTo ? search.among(keptTo.works) : search).within(conversation);
+  return { view, keptTo, search: kept.by(meaning), cast, caller, models, embeddings };
 }
 
 /** Takes the calls that agents have made, and returns the step that puts them in an entry. */

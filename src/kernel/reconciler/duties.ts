@@ -44,6 +44,8 @@ export interface Chore {
   calendar?(library: ReadOnlyLibrary): Schedule | null;
   /** Why this machine cannot do it, though the library is owed it, and what to do. */
   obstacle?(library: Library): { last: string; message: string } | null;
+  /** Whether all that is due serves this machine alone and costs nothing, so that nobody need be kept from it. */
+  needsNoClaim?(library: Library): boolean;
   /** Records its own result, good or bad, and says in a sentence of plain text what came of it. */
   run(worker: Worker): Promise<{ ok: boolean; summary: string }>;
 }

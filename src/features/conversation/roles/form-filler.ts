@@ -25,8 +25,8 @@ export async function fillForm(
   message: Turn,
 ): Promise<Reply | Failure> {
   const sources = new Sources(agents.view);
-  const context = turnContext(agents, part, message, sources);
-  const hits = part.sees.includes("holdings") ? agents.search.find(context.question, "store", PASSAGES) : [];
+  const context = await turnContext(agents, part, message, sources);
+  const hits = part.sees.includes("holdings") ? await agents.search.seek(context.question, "store", PASSAGES) : [];
   const fields = Object.entries(form).map(([name, kind]) => [
     name,
     Array.isArray(kind) ? z.enum(kind) : KINDS[kind],

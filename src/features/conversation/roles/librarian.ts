@@ -6,12 +6,10 @@ import { Numbering } from "../../../kernel/agents/numbering.ts";
 import { type Sources, showPassage } from "../../../kernel/agents/sources.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import { referenceTo } from "../../../kernel/library/citation.ts";
-import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import { type LibraryView, waitingNotice } from "../../../kernel/library/view.ts";
 import { aliasesIn } from "../../../kernel/search/aliases.ts";
-import { fuse } from "../../../kernel/search/embeddings/fusion.ts";
 import { chooseSentences } from "../../offline/extractive-answer.ts";
-import { type ReadingList, readingList } from "../../offline/reading-list.ts";
+import { readingList } from "../../offline/reading-list.ts";
 
 const Report = z.object({
   evidence: z
@@ -44,7 +42,7 @@ async function lookUp(
   part: Part | undefined,
 ): Promise<Consultation> {
   if (!part) return { nothing: "This conversation has no librarian, so the holdings were not consulted." };
-  const { passages, ofNamedWork } = await retrieve(agents, part, question);
+  const { passages, ofNamedWork } = await readingList(agents.view, agents.search, question);
   if (passages.length === 0)
     return { nothing: nothingFound(agents.view, "No holdings match this question.") };
 
@@ -80,23 +78,6 @@ async function lookUp(
   if (pointers.length > 0) return { pointers, report: result.answer.report };
   const finding = "This is not in the holdings: the nearest passages do not bear on it.";
   return { nothing: nothingFound(agents.view, finding) };
-}
-
-/** The `offline` rules choose sentences by their words, and promise that nothing leaves the machine. */
-async function retrieve(
-  { view, search, embeddings }: AgentContext,
-  part: Part,
-  question: string,
-): Promise<ReadingList> {
-  if (!embeddings || part.binding === OFFLINE || !part.sees.includes("holdings"))
-    return readingList(view, search, question);
-  const { rankings, shortfall } = await embeddings.nearest([question]);
-  const [near = []] = rankings;
-  if (shortfall) embeddings.report(shortfall);
-  return readingList(view, search, question, (keywords) => {
-    embeddings.record(question, keywords, near, shortfall);
-    return fuse(keywords, near);
-  });
 }
 
 /** A source may know the thing asked about by another of its node's names. */

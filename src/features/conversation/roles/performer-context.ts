@@ -47,13 +47,13 @@ interface Options {
 }
 
 /** What the performer is shown for one message. What changes from turn to turn comes last, so the rest can be cached. */
-export function turnContext(
+export async function turnContext(
   agents: AgentContext,
   part: Part,
   message: Turn,
   sources: Sources,
   { codec = CODECS[agents.cast.template.codec], besides = { today: "", tools: "" } }: Options = {},
-): TurnContext {
+): Promise<TurnContext> {
   const { view } = agents;
   const read = (turn: Turn): Reading => Reading.at(view, pointerTo("turn", turn.id));
   const words = read(message);
@@ -102,7 +102,7 @@ export function turnContext(
     ...words.quotations(),
   ]);
   const shown = new Set([message, ...recent.filter((turn) => !overflow.includes(turn))].map(({ id }) => id));
-  const older = part.sees.includes("transcript") ? recallTurns(agents, question, shown) : [];
+  const older = part.sees.includes("transcript") ? await recallTurns(agents, question, shown) : [];
   const spoken = (turn: Turn): Section => {
     const pieces = overflow.includes(turn) ? [leftOut(turn)] : (said.get(turn) ?? []);
     return turn.actor.kind === "agent" && (turn.kind !== "reply" || turn.actor.name === part.role)

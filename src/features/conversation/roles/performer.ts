@@ -46,7 +46,7 @@ export async function perform(
   const usable = [...given.tools, ...(part.role === "performer" ? offerTools(message, offers) : [])];
   const tools = [...(mayConsult(agents, part) ? [CONSULT_RESEARCH] : []), ...definitionsOf(usable, part)];
   const besides = { today: today(agents, part, given.now), tools: JSON.stringify(tools) };
-  const context = turnContext(agents, part, message, sources, { besides });
+  const context = await turnContext(agents, part, message, sources, { besides });
   const sections: Section[] = [{ kind: "system", pieces: [{ whole: prompt.text }] }, ...context.sections];
   showAttached(agents, part, sections.at(-1), given);
   if (given.briefing?.length) sections.splice(1, 0, { kind: "user", pieces: given.briefing });

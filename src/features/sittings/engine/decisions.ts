@@ -22,7 +22,7 @@ interface Deciding {
   opening: SittingRow;
   topic: string;
   maySee(sight: Sight): boolean;
-  once<Value>(step: string, shape: z.ZodType<Value>, read: () => Value): Promise<Value>;
+  once<Value>(step: string, shape: z.ZodType<Value>, read: () => Value | Promise<Value>): Promise<Value>;
 }
 
 /** Her earlier decisions that bear on a sitting's matter, from any conversation. Oldest first. */

@@ -16,12 +16,12 @@ const FIRST_FINDINGS = 5;
 const FIGURE = /\d\s?%|\b(?:CI|[Pp] ?[<=>])/g;
 
 /** The passages that every seat begins with: of each work that bears on the question, its nearest, and its own result. */
-export function passagesOn(
+export async function passagesOn(
   { view, search }: Pick<AgentContext, "view" | "search">,
   question: string,
-): string[] {
+): Promise<string[]> {
   const query = question.slice(0, QUERY_CHARACTERS);
-  const hits = search.find(query, "store", HITS).filter(({ bibliography }) => !bibliography);
+  const hits = (await search.seek(query, "store", HITS)).filter(({ bibliography }) => !bibliography);
   const nearest = hits
     .filter((hit) => hits.find(({ id }) => id === hit.id) === hit)
     .filter(({ score }) => score >= RELEVANT * (hits[0]?.score ?? 0))
@@ -35,6 +35,6 @@ export function passagesOn(
       .slice(0, 1),
   );
   const spread = [...nearest.map(({ pointer }) => pointer), ...results];
-  const more = readingList(view, search, query).passages.map(({ pointer }) => pointer);
+  const more = (await readingList(view, search, query)).passages.map(({ pointer }) => pointer);
   return [...new Set([...spread, ...more])].slice(0, Math.max(LEAST_PASSAGES, spread.length));
 }

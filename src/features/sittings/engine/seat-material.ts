@@ -45,7 +45,7 @@ export interface SittingSoFar {
   scouted: string[];
   bindingOf(seat: Seat): string;
   maySee(sight: Sight): boolean;
-  once<Value>(step: string, shape: z.ZodType<Value>, read: () => Value): Promise<Value>;
+  once<Value>(step: string, shape: z.ZodType<Value>, read: () => Value | Promise<Value>): Promise<Value>;
 }
 
 /**

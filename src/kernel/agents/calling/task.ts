@@ -7,7 +7,7 @@ import { OFFLINE } from "../../library/governance/binding.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { KeptTo } from "../../record/events/conversation.ts";
 import type { Search } from "../../search/search.ts";
-import type { Embeddings } from "../embeddings/embeddings.ts";
+import type { HostedEmbeddings } from "../embeddings/embeddings.ts";
 import type { Caller } from "./caller.ts";
 import type { Cast, Part } from "./cast.ts";
 import type { Piece, Section } from "./context.ts";
@@ -17,7 +17,7 @@ import type { Request } from "./request.ts";
 
 /** All that an agent is handed: readers, and a way to call its model. */
 export interface AgentContext {
-  /** The scope that `view`, `search` and `embeddings` keep to. */
+  /** The scope that `view` and `search` keep to. */
   keptTo?: KeptTo | undefined;
   view: LibraryView;
   search: Search;
@@ -25,7 +25,7 @@ export interface AgentContext {
   caller: Caller;
   models: LocalModels;
   /** Absent unless carrel.yml names an embedding model. */
-  embeddings?: Embeddings | undefined;
+  embeddings?: HostedEmbeddings | undefined;
 }
 
 /** One question to a role, with a typed answer that a model or the `offline` rules can give. */

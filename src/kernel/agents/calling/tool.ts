@@ -1,3 +1,4 @@
+import type { Search } from "../../search/search.ts";
 import type { z } from "zod";
 import type { Picture } from "../../../base/core/picture.ts";
 import type { LibraryView } from "../../library/view.ts";
@@ -12,6 +13,7 @@ export type ToolAnswer = { text: string } | { pieces: Piece[]; pictures?: Pictur
 export interface Desk {
   /** The library as it is read in this conversation. */
   view: LibraryView;
+  search: Search;
   sources: Sources;
   /** How many bytes the model has room to read. */
   room: number;

@@ -1,25 +1,57 @@
-/** The customary constant. It keeps first place in one ranking from outweighing a fair place in both. */
-const DAMPING = 60;
+import type { TextScope } from "./vectors.ts";
 
-/** Reciprocal rank fusion, which needs no common scale of scores. A tie goes to the earlier ranking. */
-export function fuse<Found extends { pointer: string; name: string; score: number }>(
-  ...rankings: Found[][]
-): Found[] {
-  const fused = new Map<string, Found>();
-  for (const ranking of rankings) {
-    for (const [place, found] of ranking.entries()) {
-      // An edge is found under the pointer of its evidence, and is another thing than that passage.
-      const key = `${found.pointer} ${found.name}`;
-      const known = fused.get(key) ?? { ...found, score: 0 };
-      fused.set(key, { ...known, score: known.score + 1 / (DAMPING + place + 1) });
-    }
-  }
-  return [...fused.values()].sort((a, b) => b.score - a.score);
+/** What is known of one candidate. Null where a model has not judged it. */
+export interface Signals {
+  /** Its keyword score, as a share of the best. */
+  words: number;
+  /** Its cosine with the query, scaled so that the floor is 0 and the same meaning is 1. */
+  closeness: number | null;
+  /** The reranker's log odds. */
+  odds: number | null;
+  /** The weight of its section for this query. */
+  section: number;
+  /** Whether it has every word of a short query, such as a name or a number. */
+  isExact: boolean;
 }
 
-/** The cosine of two vectors that each have length one. */
-export function similarityOf(one: Float32Array, other: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < one.length; i++) sum += (one[i] ?? 0) * (other[i] ?? 0);
-  return sum;
+type Shares = Record<"closeness" | "odds" | "section", number>;
+
+/** What each signal is worth, beside 1 for the words. */
+const SHARES: Record<TextScope, Shares> = {
+  store: { closeness: 0.6, odds: 0.03, section: 0.5 },
+  transcript: { closeness: 0.5, odds: 0.05, section: 0 },
+};
+/** More than the models can make up. */
+const EXACT = 3;
+
+/**
+ * One score for each candidate, as a share of the best. One that a model has not judged is taken to stand as those do
+ * whose words match as well, so it neither sinks nor rises for that.
+ */
+export function fuse(scope: TextScope, candidates: Signals[]): number[] {
+  const shares = SHARES[scope];
+  const [closeness, odds] = [filledIn(candidates, "closeness"), filledIn(candidates, "odds")];
+  const sums = candidates.map(
+    (one, i) =>
+      one.words +
+      shares.closeness * (closeness[i] ?? 0) +
+      shares.odds * (odds[i] ?? 0) +
+      shares.section * Math.log(one.section) +
+      (one.isExact ? EXACT : 0),
+  );
+  const best = Math.max(...sums);
+  return sums.map((sum) => Math.exp(sum - best));
+}
+
+const PEERS = 3;
+
+function filledIn(candidates: Signals[], signal: "closeness" | "odds"): number[] {
+  const judged = candidates.filter((one) => one[signal] !== null);
+  return candidates.map((one) => {
+    const own = one[signal];
+    if (own !== null) return own;
+    const distance = ({ words }: Signals): number => Math.abs(words - one.words);
+    const peers = judged.toSorted((a, b) => distance(a) - distance(b)).slice(0, PEERS);
+    return peers.reduce((sum, peer) => sum + (peer[signal] ?? 0), 0) / (peers.length || 1);
+  });
 }

@@ -5,7 +5,7 @@ import { Sqlite } from "../../../base/external/sqlite.ts";
 
 const AMONG = "FROM vectors WHERE hash IN (SELECT value FROM json_each(?))";
 
-/** One model's vectors, by the SHA-256 of their text. They cost money, so they are kept apart from any index. */
+/** One model's vectors, by the SHA-256 of their text. They cost money or time, so they are kept apart from any index. */
 export class VectorCache {
   private readonly database: Sqlite;
 
@@ -29,11 +29,10 @@ export class VectorCache {
     return new Map(rows.map(({ hash, vector }) => [hash, new Float32Array(vector.slice().buffer)]));
   }
 
-  put(embedded: { hash: string; vector: number[] }[]): void {
+  put(embedded: { hash: string; vector: ArrayLike<number> }[]): void {
     this.database.transaction(() => {
       for (const { hash, vector } of embedded) {
-        const length = Math.hypot(...vector);
-        const { buffer } = Float32Array.from(vector, (part) => part / length);
+        const { buffer } = unit(vector);
         this.database.run("INSERT OR REPLACE INTO vectors VALUES (?, ?)", [hash, new Uint8Array(buffer)]);
       }
     });
@@ -42,6 +41,11 @@ export class VectorCache {
   close(): void {
     this.database.close();
   }
+}
+
+export function unit(vector: ArrayLike<number>): Float32Array {
+  const length = Math.hypot(...Array.from(vector)) || 1;
+  return Float32Array.from(vector, (part) => part / length);
 }
 
 function hashesOf(texts: { hash: string }[]): string {

@@ -15,7 +15,7 @@ import { proposalName } from "../../../kernel/library/proposal-name.ts";
 import { filesWaiting, type LibraryView } from "../../../kernel/library/view.ts";
 import type { Session } from "../../../kernel/operations/session.ts";
 import { retractedNamed, retractedText } from "../../../kernel/search/retracted-works.ts";
-import { Search } from "../../../kernel/search/search.ts";
+import { searchOf } from "../../../features/search/in-works.ts";
 import { badges, type Html, notice, type Page, quotation } from "../layout.ts";
 import { shelves } from "../parts/shelves.ts";
 import { showing, streaming, type Workbench, wantsEvents, writing } from "../requests.ts";
@@ -80,7 +80,7 @@ function intake(view: LibraryView, added: Added): Html {
   return html`<div id="intake"><ul class="rows">${rows}</ul>${entries && notice(view, entries)}<p class="answer">${next}</p></div>`;
 }
 
-function holdingsPage(library: Library, request: HonoRequest): Page {
+async function holdingsPage(library: Library, request: HonoRequest): Promise<Page> {
   const query = request.query("q")?.trim() ?? "";
   const waiting = filesWaiting(library);
   const body = html`<h1>Holdings</h1>
@@ -94,14 +94,16 @@ function holdingsPage(library: Library, request: HonoRequest): Page {
 <form class="inline" role="search" action="/holdings">
   <input type="search" name="q" value="${query}" aria-label="Search the holdings" placeholder="Search the holdings"><button class="quiet">Search</button>
 </form>
-${query ? hits(library, query) : shelves(library, request.query())}`;
+${query ? await hits(library, query) : shelves(library, request.query())}`;
   return { title: "Holdings", place: "Holdings", body };
 }
 
-function hits(library: Library, query: string): Html {
-  const found = new Search(library).find(query, "store", HITS);
+async function hits(library: Library, query: string): Promise<Html> {
+  const notes: string[] = [];
+  const found = await (await searchOf(library, (note) => notes.push(note))).seek(query, "store", HITS);
   const quoted = found.map((hit) => quotation(library, hit.pointer, snippetOf(library, query, hit)));
   const retracted = retractedText(retractedNamed(library, query));
   const none = retracted ? "No passage was found" : "Nothing was found";
-  return html`${retracted && html`<div class="notes">${notice(library, retracted)}</div>`}<h2>${found.length > 0 ? "Passages" : none}</h2>${quoted}<p><a href="/holdings">All the holdings</a></p>`;
+  const said = [retracted, ...notes].filter(Boolean).join("\n\n");
+  return html`${said && html`<div class="notes">${notice(library, said)}</div>`}<h2>${found.length > 0 ? "Passages" : none}</h2>${quoted}<p><a href="/holdings">All the holdings</a></p>`;
 }
