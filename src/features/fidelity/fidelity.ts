@@ -50,19 +50,19 @@ export async function fidelity({ repository, main, machine }: Library, codecs: C
       trial.questions.map(({ ask }) => draft.turn({ conversation, kind: "aside", actor: ASKER, text: ask })),
     );
     const turns = library.state.turns.among(asked);
-    return codecs.map((codec) => scored(library, trial, codec, turns));
+    return Promise.all(codecs.map((codec) => scored(library, trial, codec, turns)));
   });
 }
 
 /** A codec is judged by the text that a model would be sent, and not by what it says that it chose. */
-function scored(library: Library, trial: Trial, codec: Codec, asked: Turn[]): Fidelity {
+async function scored(library: Library, trial: Trial, codec: Codec, asked: Turn[]): Promise<Fidelity> {
   const agents = agentsFor(library, new Search(library), { setUp: { template: "default" }, payer: ASKER });
   // The questions stand in one conversation, and one must not give away another.
   const { performer } = agents.cast;
   const part = { ...performer, sees: performer.sees.filter((sight) => sight !== "transcript") };
-  const contexts = asked.map(
-    (turn) => sealContext(turnContext(agents, part, turn, new Sources(library), { codec }).sections).sections,
-  );
+  const contexts = await Promise.all(asked.map(
+    async (turn) => sealContext((await turnContext(agents, part, turn, new Sources(library), { codec })).sections).sections,
+  ));
   const lost = trial.questions.flatMap(({ ask, needs }, place) => {
     const shown = hyphenated(contexts[place]?.map(({ text }) => text).join(" ") ?? "");
     const missing = needs.flatMap((name) => {

@@ -43,10 +43,26 @@ export async function readingList(
   question: string,
   named = namedWork(view, search, question),
 ): Promise<ReadingList> {
+  return listOf(view, search, question, named, await search.seek(queryOf(question, named), "store", MOST_HITS));
+}
+
+/** The same, for where no model can be waited for. */
+export function readingListByWords(
+  view: LibraryView,
+  search: Search,
+  question: string,
+  named = namedWork(view, search, question),
+): ReadingList {
+  return listOf(view, search, question, named, search.find(queryOf(question, named), "store", MOST_HITS));
+}
+
+function queryOf(question: string, named: NamedWork | null): string {
+  return named ? `${named.rest} ${named.words}` : question;
+}
+
+function listOf(view: LibraryView, search: Search, question: string, named: NamedWork | null, all: Hit[]): ReadingList {
   const asked = named?.rest ?? question;
-  const query = named ? `${asked} ${named.words}` : asked;
-  const isWanted = (hit: Hit): boolean => !hit.bibliography && (!named || hit.id === named.id);
-  const hits = (await search.seek(query, "store", MOST_HITS)).filter(isWanted);
+  const hits = all.filter((hit) => !hit.bibliography && (!named || hit.id === named.id));
   const best = hits.slice(0, BEST_HITS);
   const works = named ? [named.id] : [...new Set(best.map((hit) => hit.id))].slice(0, WORKS_OUTLINED);
   const outlines = works.map((id) => outlineOf(view, id));
@@ -56,7 +72,7 @@ export async function readingList(
   );
   const [first = [], second = []] = outlines;
   const abstract = within(first, "abstract");
-  const all = [
+  const listed = [
     ...found,
     ...(abstract.length > 0 ? abstract : first.slice(0, PER_DIVISION)),
     ...within(first, "conclusion"),
@@ -64,7 +80,7 @@ export async function readingList(
     ...within(second, "abstract"),
   ];
   return {
-    passages: [...new Map(all.map((listed) => [listed.pointer, listed])).values()],
+    passages: [...new Map(listed.map((one) => [one.pointer, one])).values()],
     ofNamedWork: named?.rest ?? null,
   };
 }

@@ -17,7 +17,7 @@ import { paragraphsOf } from "./excerpt.ts";
 import { chooseSentences } from "./extractive-answer.ts";
 import { textsMeant } from "./meant-works.ts";
 import { LONGEST_QUESTION } from "./named-work.ts";
-import { readingList } from "./reading-list.ts";
+import { readingListByWords } from "./reading-list.ts";
 import { type ReadingRequest, readingRequest } from "./reading-request.ts";
 import { type Block, quotationOf } from "./reply.ts";
 
@@ -123,7 +123,7 @@ function onPoint(
 ): Block[] {
   const named = { id: copy.id, words: "", rest: point };
   const numbering = new Numbering();
-  const shown = readingList(view, search.among([work.id]), point, undefined, named).passages.map(
+  const shown = readingListByWords(view, search.among([work.id]), point, named).passages.map(
     ({ pointer, division }) => ({ ...showPassage(view, numbering, pointer), division }),
   );
   const pointers = numbering.pointers(chooseSentences(point, shown, true));

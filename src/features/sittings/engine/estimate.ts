@@ -9,7 +9,7 @@ import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import { castFileOf } from "../casts.ts";
 import { memoryShownTo } from "../voices/memory.ts";
 import { backgroundOf, promptOf } from "./briefing.ts";
-import { passagesOn } from "./first-passages.ts";
+import { likelyPassagesOn } from "./first-passages.ts";
 import type { Form, HowMany, Plan } from "./form.ts";
 import { namedIn } from "./named.ts";
 import { mostReadingTokens } from "./reading-budget.ts";
@@ -36,7 +36,7 @@ export function estimate(
   const topic = opening.topic ? Reading.at(view, opening.topic).text() : "";
   const sources = new Sources(view);
   const found =
-    topic && sees.includes("holdings") ? (passages?.(agents, topic) ?? passagesOn(agents, topic)) : [];
+    topic && sees.includes("holdings") ? (passages?.(agents, topic) ?? likelyPassagesOn(agents, topic)) : [];
   const holdings = bytesOf(found.flatMap((pointer) => sources.show(pointer)));
   const named = namedIn(view, topic, sees).texts.map(({ pointer }) => Reading.at(view, pointer).text());
   const matter =

@@ -1,7 +1,8 @@
 import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
 import type { Division } from "../../../kernel/search/divisions.ts";
-import { outlineOf, readingList } from "../../offline/reading-list.ts";
+import type { Hit } from "../../../kernel/search/search.ts";
+import { outlineOf, type ReadingList, readingList, readingListByWords } from "../../offline/reading-list.ts";
 
 const QUERY_CHARACTERS = 2000;
 const HITS = 100;
@@ -15,13 +16,22 @@ const FIRST_FINDINGS = 5;
 /** An estimate, a share or a test: what tells a result from its background. */
 const FIGURE = /\d\s?%|\b(?:CI|[Pp] ?[<=>])/g;
 
+type Searching = Pick<AgentContext, "view" | "search">;
+
 /** The passages that every seat begins with: of each work that bears on the question, its nearest, and its own result. */
-export async function passagesOn(
-  { view, search }: Pick<AgentContext, "view" | "search">,
-  question: string,
-): Promise<string[]> {
+export async function passagesOn({ view, search }: Searching, question: string): Promise<string[]> {
   const query = question.slice(0, QUERY_CHARACTERS);
-  const hits = (await search.seek(query, "store", HITS)).filter(({ bibliography }) => !bibliography);
+  return spreadOf(view, await search.seek(query, "store", HITS), await readingList(view, search, query));
+}
+
+/** The same by words alone, which is near enough for an estimate of their size. */
+export function likelyPassagesOn({ view, search }: Searching, question: string): string[] {
+  const query = question.slice(0, QUERY_CHARACTERS);
+  return spreadOf(view, search.find(query, "store", HITS), readingListByWords(view, search, query));
+}
+
+function spreadOf(view: Searching["view"], found: Hit[], list: ReadingList): string[] {
+  const hits = found.filter(({ bibliography }) => !bibliography);
   const nearest = hits
     .filter((hit) => hits.find(({ id }) => id === hit.id) === hit)
     .filter(({ score }) => score >= RELEVANT * (hits[0]?.score ?? 0))
@@ -35,6 +45,6 @@ export async function passagesOn(
       .slice(0, 1),
   );
   const spread = [...nearest.map(({ pointer }) => pointer), ...results];
-  const more = (await readingList(view, search, query)).passages.map(({ pointer }) => pointer);
+  const more = list.passages.map(({ pointer }) => pointer);
   return [...new Set([...spread, ...more])].slice(0, Math.max(LEAST_PASSAGES, spread.length));
 }
