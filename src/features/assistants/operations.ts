@@ -41,7 +41,8 @@ const search = operation({
     };
     const seesAll = assistant.sees("transcript");
     const holdings = place !== "transcript" && assistant.sees("holdings") && (await found("store", limit));
-    const turns = place === "holdings" ? [] : await found("transcript", seesAll ? limit : SIFTED_FOR_OWN_TURNS);
+    const turns =
+      place === "holdings" ? [] : await found("transcript", seesAll ? limit : SIFTED_FOR_OWN_TURNS);
     const transcript = ((seesAll && place !== "holdings") || turns.length > 0) && turns;
     if (!holdings && !transcript) assistant.assertSees(place ?? "holdings");
     const retracted = holdings ? retractedNamed(assistant.library, words) : [];

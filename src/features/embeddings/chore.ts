@@ -33,7 +33,8 @@ interface Job {
 
 function hostedVectors(library: Library, signal?: AbortSignal): Job | null {
   const { template, embeddings } = library.main.rules.settings();
-  const agents = embeddings && agentsFor(library, new Search(library), { setUp: { template }, payer: CARREL, signal });
+  const agents =
+    embeddings && agentsFor(library, new Search(library), { setUp: { template }, payer: CARREL, signal });
   const source = agents?.embeddings;
   if (!source) return null;
   source.waitLeftMs = null;

@@ -60,9 +60,13 @@ async function scored(library: Library, trial: Trial, codec: Codec, asked: Turn[
   // The questions stand in one conversation, and one must not give away another.
   const { performer } = agents.cast;
   const part = { ...performer, sees: performer.sees.filter((sight) => sight !== "transcript") };
-  const contexts = await Promise.all(asked.map(
-    async (turn) => sealContext((await turnContext(agents, part, turn, new Sources(library), { codec })).sections).sections,
-  ));
+  const contexts = await Promise.all(
+    asked.map(
+      async (turn) =>
+        sealContext((await turnContext(agents, part, turn, new Sources(library), { codec })).sections)
+          .sections,
+    ),
+  );
   const lost = trial.questions.flatMap(({ ask, needs }, place) => {
     const shown = hyphenated(contexts[place]?.map(({ text }) => text).join(" ") ?? "");
     const missing = needs.flatMap((name) => {

@@ -43,7 +43,13 @@ export async function readingList(
   question: string,
   named = namedWork(view, search, question),
 ): Promise<ReadingList> {
-  return listOf(view, search, question, named, await search.seek(queryOf(question, named), "store", MOST_HITS));
+  return listOf(
+    view,
+    search,
+    question,
+    named,
+    await search.seek(queryOf(question, named), "store", MOST_HITS),
+  );
 }
 
 /** The same, for where no model can be waited for. */
@@ -60,7 +66,13 @@ function queryOf(question: string, named: NamedWork | null): string {
   return named ? `${named.rest} ${named.words}` : question;
 }
 
-function listOf(view: LibraryView, search: Search, question: string, named: NamedWork | null, all: Hit[]): ReadingList {
+function listOf(
+  view: LibraryView,
+  search: Search,
+  question: string,
+  named: NamedWork | null,
+  all: Hit[],
+): ReadingList {
   const asked = named?.rest ?? question;
   const hits = all.filter((hit) => !hit.bibliography && (!named || hit.id === named.id));
   const best = hits.slice(0, BEST_HITS);

@@ -19,7 +19,10 @@ export const searchTool = operation({
     work: Works,
     in: z.enum(["holdings", "transcript"]).optional().describe("transcript is past conversations"),
   }),
-  async run({ library, search = new Search(library), sights = [], room = 0 }, { query, work, in: place = "holdings" }) {
+  async run(
+    { library, search = new Search(library), sights = [], room = 0 },
+    { query, work, in: place = "holdings" },
+  ) {
     if (!sights.includes(place))
       throw new CarrelError("not-allowed", `Your role may not see the ${place}.`, "Answer without it.");
     const hits = await (await keptTo(search, work)).seek(

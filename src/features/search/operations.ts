@@ -32,7 +32,8 @@ export const search = operation({
     const { library, surface, model } = context;
     const queries = [query].flat();
     const notices: string[] = [];
-    const tell = (notice: string): unknown => (surface === "slash" ? notices.push(notice) : context.warn(notice));
+    const tell = (notice: string): unknown =>
+      surface === "slash" ? notices.push(notice) : context.warn(notice);
     const index = await keptTo(await searchOf(library, tell), work);
     const seek = async (search: Search, wordings: string[]): Promise<Hit[][]> => {
       // A slash command is a turn, which must not wait.
@@ -44,7 +45,11 @@ export const search = operation({
       return rankings;
     };
     const isHosted =
-      surface === "cli" && !work && (scope ?? "store") === "store" && model !== OFFLINE && library.main.rules.settings().embeddings;
+      surface === "cli" &&
+      !work &&
+      (scope ?? "store") === "store" &&
+      model !== OFFLINE &&
+      library.main.rules.settings().embeddings;
     const service = isHosted ? await import("../embeddings/search-by-meaning.ts") : null;
     const rankings = service
       ? await service.withService(context, queries, (meaning, wordings) => seek(index.by(meaning), wordings))

@@ -39,13 +39,20 @@ export function leftOut({ id, bytes }: Turn): string {
 }
 
 /** Passages of other turns that are near the message in meaning, or share at least two of its terms, or its only one. */
-export async function recallTurns({ search }: AgentContext, message: string, alreadyShown: Set<string>): Promise<string[]> {
+export async function recallTurns(
+  { search }: AgentContext,
+  message: string,
+  alreadyShown: Set<string>,
+): Promise<string[]> {
   const terms = new Set(termsOf(message));
   const needed = Math.min(2, terms.size);
   const hits = await search.seek(message, "transcript", OLDER_TURNS + alreadyShown.size);
   return hits
     .filter((hit) => !alreadyShown.has(parsePointer(hit.pointer).id))
-    .filter((hit) => hit.isNear || (needed > 0 && termsOf(hit.text).filter((term) => terms.has(term)).length >= needed))
+    .filter(
+      (hit) =>
+        hit.isNear || (needed > 0 && termsOf(hit.text).filter((term) => terms.has(term)).length >= needed),
+    )
     .slice(0, OLDER_TURNS)
     .map((hit) => hit.pointer);
 }

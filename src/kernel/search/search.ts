@@ -6,11 +6,12 @@ import { type Retraction, retractionsBehind } from "../disclosure/retracted.ts";
 import { groundsOf } from "../disclosure/withdrawn.ts";
 import { groundsInScope, isTurnInScope, type LibraryView } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
+import type { Meaning } from "./embeddings/meaning.ts";
 import { indexArrivals, indexProposedNodes } from "./indexing.ts";
 import { NamesIndex, type NearName } from "./names-index.ts";
 import { termsOfQuery } from "./query.ts";
-import { rank } from "./ranking.ts";
-import { sectionWeights } from "./section-weights.ts";
+import { type Ranking, rank } from "./ranking.ts";
+import { type SectionWeights, sectionWeights } from "./section-weights.ts";
 import type { Section } from "./sections.ts";
 import { type Place, SCOPES, type Scope, WordsIndex } from "./words-index.ts";
 
@@ -18,6 +19,8 @@ export interface Hit {
   in: Scope;
   /** The access copy, turn or edge that was found. */
   id: string;
+  /** Its place in the index. */
+  key: number;
   pointer: string;
   /** The file's original name, the turn's imported id (failing that, its own), or the edge's number. */
   name: string;
@@ -29,6 +32,8 @@ export interface Hit {
   sectionWeight: number;
   /** Whether it lies in a list of references. */
   bibliography: boolean;
+  /** There when it is near the query in meaning. */
+  isNear?: true;
   /** There for a reply that rests on a source that is evidence no more. */
   restsOn?: Retraction["fate"];
 }
@@ -39,59 +44,86 @@ const SHORTLIST = 120;
 /** In a search of everything, her sources come before what was said about them. */
 const PRECEDENCE: Record<Scope, number> = { store: 1, map: 0.9, transcript: 0.8 };
 
-/** Keyword search of what is in force: approved holdings and edges, and turns that stand. */
+/** Search of what is in force: approved holdings and edges, and turns that stand. */
 export class Search {
-  private readonly view: LibraryView;
+  readonly view: LibraryView;
+  /** Without it, `seek` goes by words alone. */
+  readonly meaning: Meaning | undefined;
   private readonly database: Sqlite;
 
-  constructor(library: LibraryView & { database: Sqlite }) {
+  constructor(library: LibraryView & { database: Sqlite }, meaning?: Meaning) {
+    this.meaning = meaning;
     this.view = library;
     this.database = library.database;
   }
 
   /** The same search, as it is made in one conversation. */
   within(conversation: string | undefined): Search {
-    return new Search({ ...within(this.view, conversation), database: this.database });
+    return new Search({ ...within(this.view, conversation), database: this.database }, this.meaning);
   }
 
   /** The same search, in these works alone. */
   among(works: Iterable<string>): Search {
     const { view, database } = this;
-    return new Search({ ...within(view, view.within), only: new Set(works), database });
+    return new Search({ ...within(view, view.within), only: new Set(works), database }, this.meaning);
   }
 
+  /** The same search, with these models. */
+  by(meaning: Meaning): Search {
+    return new Search({ ...within(this.view, this.view.within), database: this.database }, meaning);
+  }
+
+  /** The way to search for what someone means: by words and vectors, with the best reranked, as far as there are models. */
+  async seek(query: string, scope: Scope, limit: number): Promise<Hit[]> {
+    return this.meaning && scope !== "map"
+      ? this.meaning.rank(this, query, scope, limit)
+      : this.find(query, scope, limit);
+  }
+
+  /** Scores of different scopes do not compare, so each is taken relative to its scope's best. */
+  async seekEverywhere(query: string, limit: number): Promise<Hit[]> {
+    const all: Hit[] = [];
+    for (const scope of SCOPES) {
+      const hits = await this.seek(query, scope, limit);
+      all.push(
+        ...hits.map((hit) => ({ ...hit, score: (PRECEDENCE[scope] * hit.score) / (hits[0]?.score || 1) })),
+      );
+    }
+    return all.sort((a, b) => b.score - a.score).slice(0, limit);
+  }
+
+  /** By words alone. */
   find(query: string, scope: Scope, limit: number): Hit[] {
     const terms = termsOfQuery(this.view, query, scope);
     if (terms.length === 0) return [];
-    const { main, only } = this.view;
-    const copies = only && [...only].flatMap((work) => main.copiesInForce(work).map(({ id }) => id));
-    const index = new WordsIndex(this.database, scope, scope === "store" ? copies : undefined);
+    const index = new WordsIndex(this.database, scope, scope === "store" ? this.copies() : undefined);
     const weightOf = sectionWeights(query);
     indexArrivals(this.view, this.database);
     return this.database.transaction(() => {
       for (let size = Math.max(SHORTLIST, limit * 2); ; size *= 4) {
         const { places, cut } = rank(index, scope, terms, size, weightOf);
-        const hits: Hit[] = [];
-        for (const place of places) {
-          const { id, score, section } = place;
-          const placed = { section, sectionWeight: weightOf(place), bibliography: section === "references" };
-          const hit = this.hitAt(scope, place);
-          if (hit) hits.push({ in: scope, id, ...hit, score, ...placed, ...this.markOn(id) });
-          if (hits.length === limit) return hits;
-        }
-        if (!cut) return hits;
+        const hits = this.hitsAt(scope, places, weightOf, limit);
+        if (hits.length === limit || !cut) return hits;
       }
     });
   }
 
-  /** Scores of different scopes do not compare, so each is taken relative to its scope's best. */
-  findEverywhere(query: string, limit: number): Hit[] {
-    return SCOPES.flatMap((scope) => {
-      const hits = this.find(query, scope, limit);
-      return hits.map((hit) => ({ ...hit, score: (PRECEDENCE[scope] * hit.score) / (hits[0]?.score || 1) }));
-    })
-      .sort((a, b) => b.score - a.score)
-      .slice(0, limit);
+  /** The places with these keys, in that order and with no score, as far as this search may show them. */
+  at(query: string, scope: Scope, keys: number[], limit: number): Hit[] {
+    const places = new WordsIndex(this.database, scope).at(keys).filter(({ body }) => body !== "");
+    const ordered = places.sort((a, b) => keys.indexOf(a.key) - keys.indexOf(b.key));
+    return this.hitsAt(
+      scope,
+      ordered.map((place) => ({ ...place, score: 0 })),
+      sectionWeights(query),
+      limit,
+    );
+  }
+
+  /** The access copies to which it is kept, if it is. */
+  copies(): string[] | undefined {
+    const { main, only } = this.view;
+    return only && [...only].flatMap((work) => main.copiesInForce(work).map(({ id }) => id));
   }
 
   /** The nodes, approved or ever proposed, whose names share words with a text. Best first. */
@@ -108,6 +140,18 @@ export class Search {
     return new WordsIndex(this.database, "store")
       .placesOf(copy)
       .map((place) => pointerTo("doc", copy, place));
+  }
+
+  private hitsAt(scope: Scope, places: Ranking["places"], weightOf: SectionWeights, limit: number): Hit[] {
+    const hits: Hit[] = [];
+    for (const place of places) {
+      if (hits.length === limit) break;
+      const { id, key, score, section } = place;
+      const placed = { section, sectionWeight: weightOf(place), bibliography: section === "references" };
+      const hit = this.hitAt(scope, place);
+      if (hit) hits.push({ in: scope, id, key, ...hit, score, ...placed, ...this.markOn(id) });
+    }
+    return hits;
   }
 
   private hitAt(scope: Scope, place: Place): Pick<Hit, "pointer" | "name" | "text"> | null {

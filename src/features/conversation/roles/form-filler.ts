@@ -26,7 +26,9 @@ export async function fillForm(
 ): Promise<Reply | Failure> {
   const sources = new Sources(agents.view);
   const context = await turnContext(agents, part, message, sources);
-  const hits = part.sees.includes("holdings") ? await agents.search.seek(context.question, "store", PASSAGES) : [];
+  const hits = part.sees.includes("holdings")
+    ? await agents.search.seek(context.question, "store", PASSAGES)
+    : [];
   const fields = Object.entries(form).map(([name, kind]) => [
     name,
     Array.isArray(kind) ? z.enum(kind) : KINDS[kind],

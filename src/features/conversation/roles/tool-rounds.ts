@@ -139,7 +139,12 @@ async function runTool(
   if ((consulting || tool) && place >= CALLS_PER_ROUND)
     return { pieces: [`Use at most ${CALLS_PER_ROUND} tools at once.`] };
   if (!consulting) {
-    const answer = (await tool?.run(part, call.input, { view: agents.view, search: agents.search, sources, room })) ?? {
+    const answer = (await tool?.run(part, call.input, {
+      view: agents.view,
+      search: agents.search,
+      sources,
+      room,
+    })) ?? {
       refused: "There is no such tool.",
     };
     if ("pieces" in answer) return answer;

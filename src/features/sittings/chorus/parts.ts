@@ -192,7 +192,9 @@ function contributionOf({ sitting: { view } }: Members, part: Part, heard: Heard
 async function precedentsFor(sitting: Sitting, decided: string[]): Promise<string[]> {
   const { view, search, opening } = sitting;
   const query = sitting.topic.slice(0, PRECEDENTS.queryCharacters);
-  const held = sitting.maySee("holdings") ? new Set([...(await passagesOn(sitting, query)), ...sitting.scouted]) : [];
+  const held = sitting.maySee("holdings")
+    ? new Set([...(await passagesOn(sitting, query)), ...sitting.scouted])
+    : [];
   const asked = parsePointer(opening.topic ?? `turn:${opening.turn}`).id;
   const hits = sitting.maySee("transcript") ? await search.seek(query, "transcript", PRECEDENTS.reach) : [];
   const known = [asked, ...decided.map((pointer) => parsePointer(pointer).id)];

@@ -54,7 +54,11 @@ export class Sitting {
   }
 
   /** Reads something that may have changed by the time the sitting resumes, and keeps what it read. */
-  async once<Value>(step: string, shape: z.ZodType<Value>, read: () => Value | Promise<Value>): Promise<Value> {
+  async once<Value>(
+    step: string,
+    shape: z.ZodType<Value>,
+    read: () => Value | Promise<Value>,
+  ): Promise<Value> {
     const { value } = await this.take(step, async () =>
       this.host.recorder.write({ step: { step, value: asJson(await read()) } }),
     );

@@ -1,7 +1,7 @@
-import type { Search } from "../../search/search.ts";
 import type { z } from "zod";
 import type { Picture } from "../../../base/core/picture.ts";
 import type { LibraryView } from "../../library/view.ts";
+import type { Search } from "../../search/search.ts";
 import type { Sources } from "../sources.ts";
 import type { Part } from "./cast.ts";
 import type { Piece } from "./context.ts";

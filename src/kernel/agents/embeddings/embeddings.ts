@@ -67,7 +67,8 @@ export class HostedEmbeddings implements HostedSource {
   async embed(texts: string[], of: "queries" | "passages"): Promise<number[][] | Shortfall> {
     if (this.failure) return this.failure;
     const began = performance.now();
-    const timeout = this.waitLeftMs === null ? null : AbortSignal.timeout(Math.max(0, Math.ceil(this.waitLeftMs)));
+    const timeout =
+      this.waitLeftMs === null ? null : AbortSignal.timeout(Math.max(0, Math.ceil(this.waitLeftMs)));
     if (timeout) this.timeouts.push(timeout);
     const vectors = await this.caller.embed(this.key, of, texts, timeout);
     if (this.waitLeftMs !== null) this.waitLeftMs -= performance.now() - began;

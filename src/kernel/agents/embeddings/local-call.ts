@@ -18,5 +18,9 @@ export function recordLocalCall(view: LibraryView, caller: Caller, seated: Part,
   };
   const pieces = [query, ...read.flatMap((pointer) => ["\n\n", ...Reading.at(view, pointer).quotations()])];
   const codec = query ? "search/v1" : "embedding/v1";
-  caller.offline({ part, prompt: { path: "", text: "" }, codec, context: [{ kind: "user", pieces }] }, { found }, models);
+  caller.offline(
+    { part, prompt: { path: "", text: "" }, codec, context: [{ kind: "user", pieces }] },
+    { found },
+    models,
+  );
 }

@@ -72,7 +72,10 @@ export class Candidates {
       return readsIt(reranker, text) ? { key: hit.key, pointers, text } : [];
     });
     if (judged.length === 0) return [];
-    const odds = await reranker.score(query, judged.map(({ text }) => text));
+    const odds = await reranker.score(
+      query,
+      judged.map(({ text }) => text),
+    );
     for (const [i, { key }] of judged.entries()) {
       const candidate = this.byKey.get(key);
       if (candidate) candidate.odds = odds[i] ?? null;
@@ -84,7 +87,9 @@ export class Candidates {
   ranked(): Hit[] {
     const candidates = [...this.byKey.values()];
     const scores = fuse(this.scope, candidates);
-    return candidates.map(({ hit }, i) => ({ ...hit, score: scores[i] ?? 0 })).sort((a, b) => b.score - a.score);
+    return candidates
+      .map(({ hit }, i) => ({ ...hit, score: scores[i] ?? 0 }))
+      .sort((a, b) => b.score - a.score);
   }
 
   private add(hit: Hit, words: number, isExact: boolean): Candidate {

@@ -9,7 +9,12 @@ export interface Block {
 
 export function blockOf(id: string, first: number, vectors: (Float32Array | undefined)[]): Block {
   const width = vectors.find(Boolean)?.length ?? 0;
-  const block = { id, first, scales: new Float32Array(vectors.length), rows: new Int8Array(vectors.length * width) };
+  const block = {
+    id,
+    first,
+    scales: new Float32Array(vectors.length),
+    rows: new Int8Array(vectors.length * width),
+  };
   for (const [row, vector] of vectors.entries()) {
     if (!vector) continue;
     const scale = vector.reduce((most, part) => Math.max(most, Math.abs(part)), 0) / 127;
@@ -29,12 +34,18 @@ export function cosineAt({ first, scales, rows }: Block, key: number, query: Flo
   if (!scale) return null;
   const width = query.length;
   let sum = 0;
-  for (let i = 0, at = (key - first) * width; i < width; i++, at++) sum += (query[i] as number) * (rows[at] as number);
+  for (let i = 0, at = (key - first) * width; i < width; i++, at++)
+    sum += (query[i] as number) * (rows[at] as number);
   return sum * scale;
 }
 
 /** The keys of the nearest places at or above a floor, best first. */
-export function nearestIn(blocks: Iterable<Block>, query: Float32Array, floor: number, most: number): number[] {
+export function nearestIn(
+  blocks: Iterable<Block>,
+  query: Float32Array,
+  floor: number,
+  most: number,
+): number[] {
   const best: { key: number; cosine: number }[] = [];
   const trim = (): unknown => best.sort((a, b) => b.cosine - a.cosine || a.key - b.key).splice(most);
   let least = floor;

@@ -62,7 +62,8 @@ export class Meaning {
       if (!vectors || backlog === 0 || backlog > LARGEST_BACKLOG) continue;
       const read = await vectors.fill(Number.MAX_SAFE_INTEGER, true, signal);
       if ("cause" in read) this.say(vectors, read);
-      else if (Object.keys(used).length > 0) this.options.called?.({ models: used, query: "", read, found: [] });
+      else if (Object.keys(used).length > 0)
+        this.options.called?.({ models: used, query: "", read, found: [] });
     }
   }
 
@@ -83,7 +84,8 @@ export class Meaning {
     const candidates = new Candidates(search, query, scope, keywords);
     const shortfall = vectors ? await this.addNear(candidates, vectors, query) : null;
     if (vectors && shortfall) this.say(vectors, shortfall);
-    if (vectors && vectors === this.hosted) this.options.hosted?.record(asked, keywords, candidates.near, shortfall);
+    if (vectors && vectors === this.hosted)
+      this.options.hosted?.record(asked, keywords, candidates.near, shortfall);
     const read = await (reranker &&
       candidates.rerank(reranker).catch((error) => {
         this.tell(`The best passages were not reranked. ${failureOf(reranker, error).message}`);

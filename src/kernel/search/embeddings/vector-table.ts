@@ -37,10 +37,18 @@ export class VectorTable {
   open(edition: string): void {
     const { database, scope, name } = this;
     for (const sql of schemaOf(scope)) database.run(sql);
-    const known = database.get<{ edition: string; making: string }>("SELECT * FROM vector_sets WHERE name = ?", [name]);
+    const known = database.get<{ edition: string; making: string }>(
+      "SELECT * FROM vector_sets WHERE name = ?",
+      [name],
+    );
     this.making = known?.edition === edition ? known.making : randomUUID();
     if (this.making === known?.making) return;
-    database.run("INSERT OR REPLACE INTO vector_sets VALUES (?, ?, ?, ?)", [name, scope, edition, this.making]);
+    database.run("INSERT OR REPLACE INTO vector_sets VALUES (?, ?, ?, ?)", [
+      name,
+      scope,
+      edition,
+      this.making,
+    ]);
     database.run("DELETE FROM vectors_held WHERE name = ?", [name]);
     database.run(
       `INSERT OR REPLACE INTO vectors_lacking SELECT ?, id, count(*), 0 FROM ${scope}_places AS new WHERE ${WANTED} GROUP BY id`,
@@ -61,7 +69,11 @@ export class VectorTable {
   }
 
   setAside(id: string, aside: boolean): void {
-    this.database.run("UPDATE vectors_lacking SET aside = ? WHERE name = ? AND id = ?", [Number(aside), this.name, id]);
+    this.database.run("UPDATE vectors_lacking SET aside = ? WHERE name = ? AND id = ?", [
+      Number(aside),
+      this.name,
+      id,
+    ]);
   }
 
   put({ id, first, scales, rows }: Block): void {
@@ -77,10 +89,12 @@ export class VectorTable {
     const tables = LOADED.get(database) ?? new Map<string, Loaded>();
     LOADED.set(database, tables);
     const known = tables.get(name);
-    const loaded = known?.making === making ? known : { making, through: 0, blocks: new Map<string, Block>() };
+    const loaded =
+      known?.making === making ? known : { making, through: 0, blocks: new Map<string, Block>() };
     tables.set(name, loaded);
     // With the plus, SQLite reads on from `seq`, and does not sort all of the model's rows.
-    const sql = "SELECT seq, id, first, scales, rows FROM vectors_held WHERE +name = ? AND seq > ? ORDER BY seq LIMIT ?";
+    const sql =
+      "SELECT seq, id, first, scales, rows FROM vectors_held WHERE +name = ? AND seq > ? ORDER BY seq LIMIT ?";
     for (let read = BLOCKS_PER_READ; read === BLOCKS_PER_READ; ) {
       const added = database.all<Row>(sql, [name, loaded.through, BLOCKS_PER_READ]);
       for (const { seq, id, first, scales, rows } of added) {

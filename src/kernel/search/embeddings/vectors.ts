@@ -69,7 +69,11 @@ export class Vectors {
    */
   async fill(most: number, inPassing = false, signal?: AbortSignal): Promise<string[] | Shortfall> {
     const lacking = this.withTable((table) => this.next(table, most));
-    const worded = lacking.map(({ id, places }) => ({ id, places, texts: places.map((place) => this.textAt(place)) }));
+    const worded = lacking.map(({ id, places }) => ({
+      id,
+      places,
+      texts: places.map((place) => this.textAt(place)),
+    }));
     const texts = worded.flatMap((one) => one.texts).filter(({ words }) => words !== "");
     if (inPassing && !this.source.affords(this.uncached(texts).map(({ words }) => words))) return [];
     const probes = this.source.floor === undefined && texts.length > 0 ? UNRELATED : [];
@@ -80,10 +84,18 @@ export class Vectors {
       for (const { id, places, texts } of done) {
         // Another process may have indexed it again meanwhile.
         if (JSON.stringify(this.placesOf(id)) !== JSON.stringify(places)) continue;
-        table.put(blockOf(id, places[0]?.key ?? 0, texts.map(({ hash }) => vectors.get(hash))));
+        table.put(
+          blockOf(
+            id,
+            places[0]?.key ?? 0,
+            texts.map(({ hash }) => vectors.get(hash)),
+          ),
+        );
       }
     });
-    return failure ?? done.flatMap(({ places }) => places.filter(isWanted).map((place) => this.pointerTo(place)));
+    return (
+      failure ?? done.flatMap(({ places }) => places.filter(isWanted).map((place) => this.pointerTo(place)))
+    );
   }
 
   /** Several queries cost one request. A query that the source is not given has no vector. */
@@ -93,9 +105,13 @@ export class Vectors {
     if (wanted.length > 0 && this.source.isPaid) {
       const failure = await this.embed(wanted, "queries");
       if (failure) return failure;
-      for (const [hash, vector] of this.withCache((cache) => cache.vectorsOf(wanted))) this.asked.set(hash, vector);
+      for (const [hash, vector] of this.withCache((cache) => cache.vectorsOf(wanted)))
+        this.asked.set(hash, vector);
     } else if (wanted.length > 0) {
-      const vectors = await this.source.embed(wanted.map(({ words }) => words), "queries");
+      const vectors = await this.source.embed(
+        wanted.map(({ words }) => words),
+        "queries",
+      );
       if ("cause" in vectors) return vectors;
       for (const [i, { hash }] of wanted.entries()) this.asked.set(hash, unit(vectors[i] ?? []));
     }
@@ -144,14 +160,23 @@ export class Vectors {
   }
 
   private uncached(texts: Text[]): Text[] {
-    return this.withCache((cache) => cache.lacking([...new Map(texts.map((text) => [text.hash, text])).values()]));
+    return this.withCache((cache) =>
+      cache.lacking([...new Map(texts.map((text) => [text.hash, text])).values()]),
+    );
   }
 
-  private async embed(wanted: Text[], of: "queries" | "passages", signal?: AbortSignal): Promise<Shortfall | null> {
+  private async embed(
+    wanted: Text[],
+    of: "queries" | "passages",
+    signal?: AbortSignal,
+  ): Promise<Shortfall | null> {
     const texts = this.uncached(wanted);
     for (let from = 0; from < texts.length && !signal?.aborted; from += TEXTS_PER_REQUEST) {
       const batch = texts.slice(from, from + TEXTS_PER_REQUEST);
-      const vectors = await this.source.embed(batch.map(({ words }) => words), of);
+      const vectors = await this.source.embed(
+        batch.map(({ words }) => words),
+        of,
+      );
       if ("cause" in vectors) return vectors;
       this.withCache((cache) => cache.put(batch.map(({ hash }, i) => ({ hash, vector: vectors[i] ?? [] }))));
     }
