@@ -8,6 +8,7 @@ import { build } from "esbuild";
 /** Whether each reads the data folder. */
 const BENCHMARKS = {
   retrieval: true,
+  "large-search": true,
   verifier: true,
   replies: true,
   scribe: true,

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { Readable, Writable } from "node:stream";
 import { sha256 } from "../../src/base/core/hash.ts";
 import type { Network } from "../../src/base/core/machine.ts";
+import type { LocalModels } from "../../src/base/local-models/models.ts";
 import type { Said } from "../../src/features/conversation/say.ts";
 import type { Added } from "../../src/features/holdings/add.ts";
 import type { ListedEdge } from "../../src/features/map/edges.ts";
@@ -48,6 +49,7 @@ export class Cli {
   env: Record<string, string>;
   time = "2026-01-02T03:04:05Z";
   network: Network | undefined;
+  localModels: LocalModels | undefined;
 
   constructor(dir: string = folder(), env: Record<string, string> = {}) {
     this.dir = dir;
@@ -86,7 +88,7 @@ export class Cli {
     const code = await runCli(
       args,
       streams,
-      { env: this.env, now: () => new Date(this.time), network: this.network },
+      { env: this.env, now: () => new Date(this.time), network: this.network, localModels: this.localModels },
       this.dir,
     );
     const bytes = Buffer.concat(out);

@@ -72,9 +72,9 @@ async function run({ library, signal, progress }: Worker): ReturnType<Chore["run
   const jobs = jobsOf(library, signal);
   const total = backlogOf(jobs);
   const problems = new Set<string>();
-  let done = 0;
   for (const { vectors, record } of jobs) {
     while (vectors.backlog() > 0 && !signal?.aborted) {
+      const done = Math.max(0, total - backlogOf(jobs));
       progress(`Embedding passages: ${done.toLocaleString("en")} of ${total.toLocaleString("en")}`);
       const result = await vectors.fill(LARGEST_BACKLOG, false, signal);
       await record?.("cause" in result ? result : null);
@@ -82,11 +82,10 @@ async function run({ library, signal, progress }: Worker): ReturnType<Chore["run
         problems.add(result.message);
         break;
       }
-      done += result.length;
     }
   }
   const left = backlogOf(jobs);
-  if (left === 0) return { ok: true, summary: `${count(done, "passage was", "passages were")} embedded.` };
+  if (left === 0) return { ok: true, summary: `${count(total, "passage was", "passages were")} embedded.` };
   const why = [...problems].join(" ") || "`carrel maintain` goes on from here.";
   return { ok: false, summary: `${count(left, "passage is", "passages are")} still to be embedded. ${why}` };
 }

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
+import { localModels } from "../../base/local-models/installed.ts";
 import { operation, Reason } from "../../kernel/operations/operation.ts";
 import { modelsOffer } from "../local-models/text.ts";
 import { addedByNameText, addNamed, exitAfter } from "./fetch/add-named.ts";
@@ -57,7 +58,13 @@ const addFiles = operation({
   }),
   run: ({ session, cwd, model, progress }, { paths, ...options }) =>
     addNamed(session, cwd, paths, { ...options, model, progress }),
-  text: (added, { library }) => addedByNameText(library, added),
+  text: (added, { library, machine }) =>
+    paragraphs(
+      addedByNameText(library, added),
+      added.proposal !== null &&
+        Boolean(localModels(machine).embedding ?? library.main.rules.settings().embeddings) &&
+        `${added.merged ? "They can be found by keyword now." : "Once they are merged, they can be found by keyword."} \`carrel maintain\` prepares them for search by meaning.`,
+    ),
   exit: exitAfter,
   verbatim: true,
   on: { cli: { usage: "<paths...> --merge --tags --no-tags --reason <text>" } },

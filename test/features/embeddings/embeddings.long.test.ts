@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import type { Maintained } from "../../../src/features/upkeep/maintain.ts";
-import { fuse } from "../../../src/kernel/search/embeddings/fusion.ts";
 import { Cli, fileOf } from "../../support/cli.ts";
 import { type ModelServer, startModelServer } from "../../support/model-server.ts";
 import { consulting, FACT, material, NOTES, roleOf, USUAL } from "../../support/stage.ts";
@@ -44,27 +43,26 @@ async function found(cli: Cli, ...args: string[]): Promise<string[]> {
   return (await cli.json<{ hits: { name: string }[] }>("search", ...args)).hits.map(({ name }) => name);
 }
 
-test("fusion puts a fair place in both rankings above the first place in one", () => {
-  const ranking = (...names: string[]) => names.map((name) => ({ pointer: name, name, score: 9 }));
-  const fused = fuse(ranking("a", "both"), ranking("b", "both"));
-  expect(fused.map(({ name, score }) => [name, score])).toEqual([
-    ["both", 2 / 62],
-    ["a", 1 / 61],
-    ["b", 1 / 61],
-  ]);
-});
+/** A library whose holdings have their vectors, from one search. */
+async function embedded(): Promise<Cli> {
+  const cli = open();
+  await found(cli, "straw");
+  return cli;
+}
 
 describe("the librarian, with embeddings", () => {
   test("is shown a paraphrase; that is recorded, and replays with the server gone", async () => {
-    const cli = open();
+    const cli = await embedded();
     const { reply } = await cli.say("What keeps a bed from drying?");
     expect(await cli.text("show", reply.citations[0] ?? "")).toContain(FACT);
     expect(cli.events("retrieval.made")).toMatchObject([
+      { keywords: [expect.any(String)], shortfall: null },
       { turn: "t1", floor: 0.4, keywords: [], near: [{ similarity: 1 }], shortfall: null },
     ]);
     expect(cli.events("texts.embedded")).toMatchObject([
+      { of: "passages", texts: 2, outcome: "complete" },
+      { of: "queries", texts: 1 },
       { of: "queries", texts: 1, turn: "t1", tokens: { input: Math.ceil(PARAPHRASE.length / 4) } },
-      { of: "passages", texts: 2, turn: "t1", outcome: "complete" },
     ]);
 
     await server.close();
@@ -77,20 +75,20 @@ describe("the librarian, with embeddings", () => {
 
   test("is not called when no keyword matches and nothing reaches the floor", async () => {
     question = UNRELATED;
-    const cli = open();
+    const cli = await embedded();
     await cli.say("Tell me about hawks.");
     expect(callsOf("librarian")).toEqual([]);
     expect(callsOf("performer").at(-1)).toBe("No holdings match this question.");
-    expect(cli.events("retrieval.made")).toMatchObject([{ keywords: [], near: [], shortfall: null }]);
+    expect(cli.events("retrieval.made").slice(1)).toMatchObject([{ keywords: [], near: [], shortfall: null }]);
   });
 
   test("goes on by keyword when the service fails, and the reply says so", async () => {
     question = "mulch soil";
+    const cli = await embedded();
     server.embedder = () => ({ status: 402 });
-    const cli = open();
     expect(await cli.text("say", "What does mulch do?")).toContain("by keyword alone");
     expect(callsOf("librarian")).toEqual([expect.stringContaining(FACT)]);
-    expect(cli.events("retrieval.made")).toMatchObject([{ near: [], shortfall: "failed" }]);
+    expect(cli.events("retrieval.made").slice(1)).toMatchObject([{ near: [], shortfall: "failed" }]);
     expect(cli.events("finding.raised")).toMatchObject([
       { kind: "keywords-only", message: expect.stringContaining("no credit") },
     ]);
@@ -98,15 +96,27 @@ describe("the librarian, with embeddings", () => {
 
   test("waits for a slow service only so long in all, and the turn is answered", async () => {
     question = "mulch soil";
+    const cli = await embedded();
     const { embedder } = server;
-    // Each request is within the limit, and the two together are not.
     server.embedder = (texts) => sleep(1200).then(() => embedder(texts));
-    const cli = open();
-    cli.amend("carrel.yml", /^ +floor: 0.4/m, "$&\n   wait-seconds: 2");
+    cli.amend("carrel.yml", /^ +floor: 0.4/m, "$&\n   wait-seconds: 1");
     const shown = await cli.text("say", "What does mulch do?");
     expect(shown).toContain(FACT);
-    expect(shown).toMatch(/by keyword alone.*more than 2 seconds/);
+    expect(shown).toMatch(/by keyword alone.*more than 1 second/);
     expect(cli.events("texts.embedded").at(-1)).toMatchObject({ outcome: "failed" });
+
+    // Each request is within the limit, and the two together are not.
+    await cli.add({ "rain.md": "# Rain\n\nIt rained.\n" }, "--merge");
+    cli.amend("carrel.yml", "wait-seconds: 1", "wait-seconds: 2");
+    expect((await cli.run("search", "rain")).stderr).toMatch(/by keyword alone.*more than 2 seconds/);
+  });
+
+  test("embeds a small backlog behind the reply, and not before it", async () => {
+    question = "mulch soil";
+    const cli = open();
+    expect(await cli.text("say", "What does mulch do?")).toContain("2 passages have no embedding yet");
+    expect(cli.events("retrieval.made")).toMatchObject([{ near: [], shortfall: "backlog" }]);
+    expect(cli.events("texts.embedded")).toMatchObject([{ of: "passages", texts: 2, turn: "t1" }]);
   });
 
   test("does not spend on a backlog the tokens that the reply needs", async () => {
@@ -154,7 +164,7 @@ describe("search, with embeddings", () => {
       "clover.md",
       "mulch.md",
     ]);
-    cli.amend("carrel.yml", "floor: 0.4", "floor: 0.1");
+    cli.amend("carrel.yml", "floor: 0.4", "floor: 0.09");
     expect(await found(cli, UNRELATED)).toHaveLength(2);
   });
 

@@ -50,7 +50,7 @@ export class Candidates {
     };
     const unlisted = BELOW_THE_LAST * Math.min(1, ...[...this.byKey.values()].map(({ words }) => words));
     for (const hit of search.at(query, scope, nearestIn(among, vector, floor, NEAREST_READ), NEAREST)) {
-      this.near.push({ ...hit, score: Math.min(1, Number(cosineOf(hit)?.toFixed(2))) });
+      this.near.push({ ...hit, score: Number(cosineOf(hit)?.toFixed(4)) });
       const known = this.byKey.get(hit.key) ?? this.add(hit, unlisted, false);
       known.hit = { ...known.hit, isNear: true };
     }
@@ -86,6 +86,7 @@ export class Candidates {
   /** Best first. */
   ranked(): Hit[] {
     const candidates = [...this.byKey.values()];
+    if (candidates.every(({ closeness, odds }) => closeness === null && odds === null)) return candidates.map(({ hit }) => hit);
     const scores = fuse(this.scope, candidates);
     return candidates
       .map(({ hit }, i) => ({ ...hit, score: scores[i] ?? 0 }))

@@ -23,6 +23,8 @@ const SHARES: Record<TextScope, Shares> = {
 };
 /** More than the models can make up. */
 const EXACT = 3;
+/** Scores then fall away about as keyword scores do, so that a share of the best means the same in both. */
+const SPREAD = 1.5;
 
 /**
  * One score for each candidate, as a share of the best. One that a model has not judged is taken to stand as those do
@@ -40,7 +42,7 @@ export function fuse(scope: TextScope, candidates: Signals[]): number[] {
       (one.isExact ? EXACT : 0),
   );
   const best = Math.max(...sums);
-  return sums.map((sum) => Math.exp(sum - best));
+  return sums.map((sum) => Math.exp(SPREAD * (sum - best)));
 }
 
 const PEERS = 3;

@@ -17,9 +17,10 @@ export function blockOf(id: string, first: number, vectors: (Float32Array | unde
   };
   for (const [row, vector] of vectors.entries()) {
     if (!vector) continue;
-    const scale = vector.reduce((most, part) => Math.max(most, Math.abs(part)), 0) / 127;
-    block.scales[row] = scale;
-    for (let i = 0; i < width; i++) block.rows[row * width + i] = Math.round((vector[i] ?? 0) / scale);
+    const largest = vector.reduce((most, part) => Math.max(most, Math.abs(part)), 0);
+    const bytes = Int8Array.from(vector, (part) => Math.round((127 * part) / largest));
+    block.rows.set(bytes.subarray(0, width), row * width);
+    block.scales[row] = largest && 1 / Math.hypot(...bytes);
   }
   return block;
 }

@@ -140,6 +140,6 @@ function behindBy(passages: number): Shortfall {
 function changedModel(binding: string): Shortfall {
   const message =
     `The vectors of ${binding} are not all of one size, so the name must now stand for another model. ` +
-    "Delete the folders embeddings and index in Carrel's cache (CARREL_HOME), and run `carrel maintain`.";
+    "Delete the folder embeddings in Carrel's cache (CARREL_HOME), and run `carrel maintain`.";
   return { cause: "failed", message };
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { sha256 } from "../../../base/core/hash.ts";
 import { cacheFolder, type Machine } from "../../../base/core/machine.ts";
@@ -13,6 +14,12 @@ export class VectorCache {
     const file = join(cacheFolder(machine), "embeddings", `${sha256(binding).slice(0, 24)}.sqlite`);
     this.database = Sqlite.open(file, 1);
     this.database.define("vectors", "CREATE TABLE vectors (hash TEXT PRIMARY KEY, vector BLOB NOT NULL);");
+    this.database.define("making", `CREATE TABLE making AS SELECT '${randomUUID()}' AS id;`);
+  }
+
+  /** Differs once the cache has been deleted, so that no index goes on with the vectors that it had. */
+  making(): string {
+    return this.database.get<{ id: string }>("SELECT id FROM making")?.id ?? "";
   }
 
   lacking<Text extends { hash: string }>(texts: Text[]): Text[] {

@@ -76,6 +76,11 @@ export class VectorTable {
     ]);
   }
 
+  /** For a text that is partly embedded. */
+  setLacking(id: string, places: number): void {
+    this.database.run("UPDATE vectors_lacking SET places = ? WHERE name = ? AND id = ?", [places, this.name, id]);
+  }
+
   put({ id, first, scales, rows }: Block): void {
     const bytes = [scales, rows].map(({ buffer }) => new Uint8Array(buffer));
     const sql = "INSERT OR REPLACE INTO vectors_held (name, id, first, scales, rows) VALUES (?, ?, ?, ?, ?)";

@@ -41,6 +41,7 @@ export class Vectors {
   private readonly library: Indexed;
   private readonly table: VectorTable;
   private readonly asked = new Map<string, Float32Array>();
+  private cacheMaking: string | undefined;
   private knownFloor: number | undefined;
 
   constructor(library: Indexed, scope: TextScope, source: VectorSource) {
@@ -79,23 +80,17 @@ export class Vectors {
     const probes = this.source.floor === undefined && texts.length > 0 ? UNRELATED : [];
     const failure = await this.embed([...probes, ...texts], "passages", signal);
     const vectors = this.withCache((cache) => cache.vectorsOf(texts));
-    const done = worded.filter((one) => one.texts.every(({ hash, words }) => !words || vectors.has(hash)));
-    this.withTable((table) => {
-      for (const { id, places, texts } of done) {
+    const done = this.withTable((table) =>
+      worded.filter(({ id, places, texts }) => {
         // Another process may have indexed it again meanwhile.
-        if (JSON.stringify(this.placesOf(id)) !== JSON.stringify(places)) continue;
-        table.put(
-          blockOf(
-            id,
-            places[0]?.key ?? 0,
-            texts.map(({ hash }) => vectors.get(hash)),
-          ),
-        );
-      }
-    });
-    return (
-      failure ?? done.flatMap(({ places }) => places.filter(isWanted).map((place) => this.pointerTo(place)))
+        if (JSON.stringify(this.placesOf(id)) !== JSON.stringify(places)) return false;
+        const left = texts.filter(({ hash, words }) => words !== "" && !vectors.has(hash)).length;
+        if (left > 0) table.setLacking(id, left);
+        else table.put(blockOf(id, places[0]?.key ?? 0, texts.map(({ hash }) => vectors.get(hash))));
+        return left === 0;
+      }),
     );
+    return failure ?? done.flatMap(({ places }) => places.filter(isWanted).map((place) => this.pointerTo(place)));
   }
 
   /** Several queries cost one request. A query that the source is not given has no vector. */
@@ -186,8 +181,9 @@ export class Vectors {
   private withTable<Result>(work: (table: VectorTable) => Result): Result {
     const { library, table, source } = this;
     indexArrivals(library, library.database);
+    this.cacheMaking ??= this.withCache((cache) => cache.making());
     return library.database.transaction(() => {
-      table.open(source.edition);
+      table.open(`${this.cacheMaking} ${source.edition}`);
       return work(table);
     });
   }
