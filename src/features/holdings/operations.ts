@@ -1,7 +1,10 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { plain } from "../../base/core/markdown-text.ts";
+import { paragraphs } from "../../base/core/words.ts";
+import { localModels } from "../../base/local-models/installed.ts";
 import { operation, Reason } from "../../kernel/operations/operation.ts";
+import { modelsOffer } from "../local-models/text.ts";
 import { addedByNameText, addNamed, exitAfter } from "./fetch/add-named.ts";
 import { askAboutLookUps, init } from "./init.ts";
 
@@ -26,9 +29,14 @@ const initLibrary = operation({
     const options = { sample, lookUps: lookUps ?? (await askAboutLookUps(call)) };
     return { library: await init(resolve(call.cwd, dir), call.machine, options) };
   },
-  text({ library }, _, { sample }) {
+  text({ library }, { machine }, { sample }) {
+    const offer = modelsOffer(machine);
     const next = sample ? 'carrel say "How does caffeine affect sleep?"' : "carrel add PATH --merge";
-    return `Founded a library in ${plain(library)}.\n\nNext, from that folder: \`${next}\``;
+    return paragraphs(
+      `Founded a library in ${plain(library)}.`,
+      offer ? `${offer} To have them, run \`carrel models install\`.` : "",
+      `Next, from that folder: \`${next}\``,
+    );
   },
   on: { cli: { usage: "<dir> --sample --look-ups --no-look-ups" } },
 });
@@ -50,7 +58,13 @@ const addFiles = operation({
   }),
   run: ({ session, cwd, model, progress }, { paths, ...options }) =>
     addNamed(session, cwd, paths, { ...options, model, progress }),
-  text: (added, { library }) => addedByNameText(library, added),
+  text: (added, { library, machine }) =>
+    paragraphs(
+      addedByNameText(library, added),
+      added.proposal !== null &&
+        Boolean(localModels(machine).embedding ?? library.main.rules.settings().embeddings) &&
+        `${added.merged ? "They can be found by keyword now." : "Once they are merged, they can be found by keyword."} \`carrel maintain\` prepares them for search by meaning.`,
+    ),
   exit: exitAfter,
   verbatim: true,
   on: { cli: { usage: "<paths...> --merge --tags --no-tags --reason <text>" } },
