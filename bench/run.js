@@ -9,6 +9,7 @@ import { build } from "esbuild";
 const BENCHMARKS = {
   retrieval: true,
   "large-search": true,
+  trials: true,
   verifier: true,
   replies: true,
   scribe: true,

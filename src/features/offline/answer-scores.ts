@@ -25,6 +25,8 @@ const REWARDS: Record<Wanted, number> = {
 };
 /** The section tells more among sentences, whose words are few, than among passages. */
 const SECTION_POWER = 1.5;
+/** Keeps a sentence with none of the question's words on the list, for the reranker. */
+const UNWORDED = 0.02;
 
 /** The sentences that are fit to show, the best first. With `whole`, the question is about their work as a whole. */
 export function byRules(asked: Question, sentences: Sentence[], whole: boolean): Scored[] {
@@ -65,7 +67,10 @@ function asAnswer(asked: Question, weights: Map<string, number>, sentence: Sente
   const defining = asked.wanted.has("definition") ? 1.2 * defines(asked, sentence) : 0;
   const measured = fitting.includes("quantity") && measures(text) ? 0.3 : 0;
   const reports = asked.sought === "findings" && offers(text, "finding") ? 0.2 : 0;
-  return (covered * (1 + sort + defining + measured + reports)) / (1 + 0.02 * Math.min(passage.rank, 10));
+  return (
+    ((UNWORDED + covered) * (1 + sort + defining + measured + reports)) /
+    (1 + 0.02 * Math.min(passage.rank, 10))
+  );
 }
 
 /** A definition is often thick with symbols, or finished by a list, and is fit to show all the same. */
@@ -81,7 +86,9 @@ function asSummary({ wanted }: Question, { text, passage, position }: Sentence):
   const { division } = passage;
   if (wanted.has("aim")) return offers(text, "aim") ? 3 : offers(text, "overview") ? 1.6 : 0.7;
   if (wanted.has("method"))
-    return (offers(text, "method") ? 1.6 : 1) * (division === "abstract" || division === "methods" ? 1.2 : 0.7);
+    return (
+      (offers(text, "method") ? 1.6 : 1) * (division === "abstract" || division === "methods" ? 1.2 : 0.7)
+    );
   const sort = offers(text, "finding") || (!wanted.has("finding") && offers(text, "overview")) ? 0.6 : 0;
   // An abstract moves from its background to its results.
   const late = division === "abstract" && wanted.has("finding") ? position / passage.sentences.length : 0;

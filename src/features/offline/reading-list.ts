@@ -6,6 +6,7 @@ import { textOfWork } from "../../kernel/library/work-names.ts";
 import { type Division, divisionsOf } from "../../kernel/search/divisions.ts";
 import { passagesOf } from "../../kernel/search/passages.ts";
 import type { Hit, Search } from "../../kernel/search/search.ts";
+import { type Section, searchedSections } from "../../kernel/search/sections.ts";
 import { indexForm } from "../../kernel/search/terms.ts";
 import { defines } from "./definitions.ts";
 import { mentionIn } from "./named-work.ts";
@@ -21,6 +22,7 @@ const DEFINING_WORDS = "definition called heißt";
 export interface Listed {
   pointer: string;
   division: Division;
+  section: Section;
 }
 
 export interface ReadingList {
@@ -80,7 +82,7 @@ function listOf(
   const outlines = works.map((id) => outlineOf(view, id));
   const divisions = new Map(outlines.flat().map(({ pointer, division }) => [pointer, division]));
   const found = [...best, ...defining(search, asked, named?.id)].map(
-    ({ pointer }): Listed => ({ pointer, division: divisions.get(pointer) ?? "body" }),
+    ({ pointer, section }): Listed => ({ pointer, section, division: divisions.get(pointer) ?? "body" }),
   );
   const [first = [], second = []] = outlines;
   const abstract = within(first, "abstract");
@@ -110,14 +112,20 @@ function namedWork(view: LibraryView, search: Search, question: string): NamedWo
 export function outlineOf(view: LibraryView, id: string): Listed[] {
   const passages = passagesOf(textFor("agent", view, pointerTo("doc", id)));
   const divisions = divisionsOf(passages);
+  const sections = searchedSections(passages);
   return passages.map((span, i) => ({
+    section: sections[i] ?? "body",
     pointer: pointerTo("doc", id, span),
     division: divisions[i] ?? "body",
   }));
 }
 
 function within(outline: Listed[], division: Division): Listed[] {
-  return outline.filter((listed) => listed.division === division).slice(0, PER_DIVISION);
+  // A structured abstract is short, and ends with what matters most.
+  const all = outline.filter((listed) => listed.division === division);
+  return all
+    .filter(({ section }, i) => i < PER_DIVISION || /^abstract-(?:results|conclusion)/.test(section))
+    .slice(0, 2 * PER_DIVISION);
 }
 
 /** A term is defined once and used often, so its definition is seldom among the best hits. */

@@ -124,7 +124,7 @@ function onPoint(
   const named = { id: copy.id, words: "", rest: point };
   const numbering = new Numbering();
   const shown = readingListByWords(view, search.among([work.id]), point, named).passages.map(
-    ({ pointer, division }) => ({ ...showPassage(view, numbering, pointer), division }),
+    ({ pointer, ...place }) => ({ ...showPassage(view, numbering, pointer), ...place }),
   );
   const pointers = numbering.pointers(chooseSentences(point, shown, true));
   return pointers.length > 0

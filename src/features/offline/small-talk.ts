@@ -6,7 +6,7 @@ const COURTESIES: [RegExp, string][] = [
   [/\b(?:thanks?|cheers|danke|obrigad[oa]|gracias|merci)\b|谢谢/i, "You are welcome."],
   [/\b(?:bye|goodbye|good night|see you)\b/i, "Goodbye. All that was said here is on the record."],
   [/^(?:hello|hi|hey|good (?:morning|afternoon|evening))\b|^你好/i, `Hello. ${INVITATION}`],
-  [/\b(?:are|can|do) you\b|^help\W*$/i, `I work by plain rules, with no model. ${INVITATION}`],
+  [/\b(?:are|can|do) you\b|^help\W*$/i, `I work offline, and cannot write answers of my own. ${INVITATION}`],
   [/^(?:ok(?:ay)?|yes|yeah|no|sure|great|nice|cool|good|awesome|wow|sorry|got it|i see)\b[^?]*$/i, "Noted."],
 ];
 const ASKS =

@@ -5,7 +5,7 @@ import { overlaps } from "../../base/core/span.ts";
 import { legible, Reading } from "../disclosure/reading.ts";
 import { describeReference, referenceTo } from "../library/citation.ts";
 import type { LibraryView } from "../library/view.ts";
-import type { Citation } from "../record/events/conversation.ts";
+import type { Answer, Citation } from "../record/events/conversation.ts";
 import type { Piece } from "./calling/context.ts";
 import type { Numbering, Shown } from "./numbering.ts";
 
@@ -28,6 +28,8 @@ export class Sources {
   readonly retrieved = new Set<string>();
   /** Each question that was put to the librarian, and the passages that it passed on. */
   readonly consulted: { question: string; passages: string[] }[] = [];
+  /** What made the librarian's last choice. */
+  chosenBy: Answer["chosenBy"];
   private readonly view: LibraryView;
   private readonly labelled: { pointer: string; form: Form }[] = [];
   private readonly labels = new Map<string, number>();

@@ -64,7 +64,7 @@ export function replyText(library: LibraryView, reply: Turn, pullOf: PullOf): Re
   const author =
     folderOf(view, reply) ??
     (binding === OFFLINE
-      ? "Offline: quotations chosen by plain rules, with no model"
+      ? `Offline: quotations chosen by ${chooserOf(reply)}`
       : plain(describeBinding(binding)));
   return {
     body: withCitations(view, bytes, citations),
@@ -73,6 +73,13 @@ export function replyText(library: LibraryView, reply: Turn, pullOf: PullOf): Re
     gallery: galleryText(view, reply),
     signature: `${reply.actor.name === "performer" ? "" : `The ${reply.actor.name} · `}${author} · ${reply.id}, in reply to ${reply.answers}`,
   };
+}
+
+function chooserOf({ answer }: Turn): string {
+  const { reranker, binding } = answer?.chosenBy ?? {};
+  if (binding) return `the librarian, ${plain(describeBinding(binding))}`;
+  if (reranker) return `the local model ${plain(reranker)}, with plain rules`;
+  return answer?.chosenBy ? "plain rules" : "plain rules, with no model";
 }
 
 export function warningsOn({ answer }: Turn): string {

@@ -7,8 +7,7 @@ import { type Sources, showPassage } from "../../../kernel/agents/sources.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import { referenceTo } from "../../../kernel/library/citation.ts";
 import { type LibraryView, waitingNotice } from "../../../kernel/library/view.ts";
-import { aliasesIn } from "../../../kernel/search/aliases.ts";
-import { chooseSentences } from "../../offline/extractive-answer.ts";
+import { evidenceFor } from "../../offline/evidence.ts";
 import { readingList } from "../../offline/reading-list.ts";
 
 const Report = z.object({
@@ -55,34 +54,33 @@ async function lookUp(
     );
   }
   const numbering = new Numbering();
-  const shown = passages.map(({ pointer, division }) => ({
+  const shown = passages.map(({ pointer, ...place }) => ({
     ...showPassage(agents.view, numbering, pointer),
-    division,
+    ...place,
   }));
   const result = await ask(agents, {
     part,
     codec: "passages/v1",
     material: ["# Passages\n\n", ...numbering.pieces, "# Question\n\n", question],
     shape: Report,
-    offline: () => ({
-      evidence: wordingsOf(agents.view, ofNamedWork ?? question).reduce<number[]>(
-        (chosen, wording) =>
-          chosen.length > 0 ? chosen : chooseSentences(wording, shown, ofNamedWork !== null),
-        [],
-      ),
-      report: "",
-    }),
+    offline: async (models) => {
+      const { evidence, reranker } = await evidenceFor(
+        agents,
+        models,
+        ofNamedWork ?? question,
+        shown,
+        ofNamedWork !== null,
+      );
+      if (models.embedding || models.reranker) sources.chosenBy = reranker ? { reranker } : {};
+      return { evidence, report: "" };
+    },
   });
   if ("cause" in result) return result;
+  if (result.manifest) sources.chosenBy = { binding: agents.caller.playing(part).binding };
   const pointers = numbering.pointers(result.answer.evidence);
   if (pointers.length > 0) return { pointers, report: result.answer.report };
   const finding = "This is not in the holdings: the nearest passages do not bear on it.";
   return { nothing: nothingFound(agents.view, finding) };
-}
-
-/** A source may know the thing asked about by another of its node's names. */
-function wordingsOf(view: LibraryView, question: string): string[] {
-  return [question, ...aliasesIn(view, question).flatMap(({ reworded }) => reworded)];
 }
 
 function nothingFound(view: LibraryView, finding: string): string {

@@ -113,6 +113,7 @@ export function replyOf(
     text,
     answer: {
       ...{ binding, citations, recalled, framing, truncated },
+      ...(binding === OFFLINE && sources.chosenBy && { chosenBy: sources.chosenBy }),
       ...(unused.length > 0 && { unused }),
       ...(sources.consulted.length > 0 && { consulted: sources.consulted }),
     },

@@ -40,6 +40,8 @@ export const Answer = z.object({
   offers: z.array(z.object(Range)).optional(),
   /** The passages that were retrieved for it, and of which it cites nothing. */
   unused: z.array(PointerText).optional(),
+  /** For an `offline` reply, the model that chose its quotations. Empty when rules did, with local models at hand. */
+  chosenBy: z.object({ reranker: z.string().optional(), binding: z.string().optional() }).optional(),
   /** What the librarian was asked for it, and the passages that came back. */
   consulted: z.array(z.object({ question: z.string(), passages: z.array(PointerText) })).optional(),
   keptTo: KeptTo.optional(),
