@@ -30,6 +30,7 @@ import {
 } from "./trials-questions.ts";
 
 const NEEDED = { first: 0.5, five: 0.87, reply: 0.7, characters: 1600 };
+const OF_EACH_KIND = 50;
 const OVERRIDES = {
   "performer.model": OFFLINE,
   "librarian.model": OFFLINE,
@@ -196,7 +197,7 @@ await runTrial(
       await searchRow("evidence", who, some(cases), find, who !== "plain FTS5");
       await searchRow("reworded", who, some(questions.map((one, i) => asked(one, reworded(one, i)))), find);
       for (const kind of new Set(others.map((one) => one.kind)))
-        await searchRow(kind, who, some(others.filter((one) => one.kind === kind)), find);
+        await searchRow(kind, who, some(others.filter((one) => one.kind === kind), Math.min(limit, OF_EACH_KIND)), find);
     };
     const installed = localModels({ env: process.env, now: () => new Date() });
     const setUps: [string, LocalModels][] = only === "with" ? [] : [["no models", {}]];

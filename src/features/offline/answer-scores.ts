@@ -59,8 +59,10 @@ function asAnswer(asked: Question, weights: Map<string, number>, sentence: Sente
   const { text, terms, passage } = sentence;
   const kinds = termsOf(asked.listed.join(" "));
   const lists = kinds.some((kind) => terms.has(kind));
+  // Asked what a paper found, its findings matter more than a sentence that repeats its title.
+  const titled = asked.wanted.has("finding") ? 0.9 : 0.7;
   const covered = average(weights, (term) =>
-    lists && kinds.includes(term) ? 1 : presence(sentence, term, 0.7, 0.2, 0.1),
+    lists && kinds.includes(term) ? 1 : presence(sentence, term, titled, 0.2, 0.1),
   );
   const fitting = [...asked.wanted].filter((wanted) => offers(text, wanted));
   const sort = Math.max(0, ...fitting.map((wanted) => REWARDS[wanted]));

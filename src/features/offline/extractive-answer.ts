@@ -10,7 +10,9 @@ const MOST_ITEMS = 5;
 /** The share of the question that a sentence, with its passage and title, must cover to bear on it. */
 const ON_TOPIC = 0.6;
 /** How near the best sentence another must score to be shown with it. */
-const RUNNER_UP = 0.5;
+const RUNNER_UP = 0.45;
+/** A figure, a list or a definition is given once, and what merely mentions it adds nothing. */
+const RUNNER_UP_TO_A_SORT = 0.75;
 const RUNNER_UP_IN_A_SUMMARY = 0.63;
 const DUPLICATE = 0.8;
 
@@ -26,7 +28,7 @@ export function chooseSentences(question: string, passages: Placed[], ofOneWork 
   const ranked = byRules(asked, sentences, false);
   return bestOf(
     ranked.filter(({ sentence }) => bearsOn(asked, sentence, ofOneWork)),
-    RUNNER_UP,
+    asked.wanted.size > 0 && !asked.wanted.has("method") ? RUNNER_UP_TO_A_SORT : RUNNER_UP,
   );
 }
 

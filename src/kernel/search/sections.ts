@@ -94,7 +94,7 @@ function byHeadings(passages: Passage[]): Section[] {
       const words = folded.slice(number.length).replace(/[:.]$/, "");
       // A PDF's headings are all of one level, but their numbers tell.
       const depth = level + (number.match(/\.\d/g)?.length ?? 0);
-      const isTitle = !before?.heading && words.split(" ").length >= TITLE_WORDS;
+      const isTitle = !before?.heading && words.split(" ").length >= (level === 1 ? 2 : TITLE_WORDS);
       const named = isTitle ? undefined : HEADINGS.find(([, form]) => form.test(words))?.[0];
       const goesOn = page !== null && !number && !named && !SHORT.includes(section);
       if (!goesOn) {
@@ -121,6 +121,6 @@ function under(outer: Section, named: Section | undefined): Section {
 /** The sections by which search weighs. An essay has an introduction and a conclusion too, but its matter may lie anywhere. */
 export function searchedSections(passages: Passage[]): Section[] {
   const sections = sectionsOf(passages);
-  if (sections.some((section) => /(?:methods|results)$/.test(section))) return sections;
+  if (sections.some((section) => /(?:methods|results|table)$/.test(section))) return sections;
   return sections.map((section) => (IN_ANY_WORK.includes(section) ? section : "body"));
 }
