@@ -2,7 +2,15 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -39,7 +47,11 @@ if (!embedding || !reranker || !existsSync(join(data, "trials"))) {
 }
 const root = values.keep ? resolve(values.keep) : mkdtempSync(join(tmpdir(), "carrel-bench-"));
 const folder = join(root, `library-${values.passages}`);
-const env = { PATH: process.env.PATH, CARREL_HOME: join(root, "home"), CARREL_MODELS: modelsFolder(THIS_MACHINE) };
+const env = {
+  PATH: process.env.PATH,
+  CARREL_HOME: join(root, "home"),
+  CARREL_MODELS: modelsFolder(THIS_MACHINE),
+};
 const random = chance("large-search", "all");
 const papers = join(data, "trials", "papers");
 const sentences = readdirSync(papers)
@@ -50,7 +62,11 @@ const sentence = (): string => sentences[Math.floor(random() * sentences.length)
 /** The built command, in a new process. Gives its peak memory in MiB. */
 function carrel(...args: string[]): number {
   const command = ["--import", SAY_PEAK, packagePath("bin", "carrel.js"), "--json", ...args];
-  const { status, stderr } = spawnSync(process.execPath, command, { env, encoding: "utf8", stdio: ["ignore", "ignore", "pipe"] });
+  const { status, stderr } = spawnSync(process.execPath, command, {
+    env,
+    encoding: "utf8",
+    stdio: ["ignore", "ignore", "pipe"],
+  });
   assert.equal(status, 0, stderr);
   return Number(stderr.trim().split("\n").at(-1)) / 1024;
 }
@@ -58,9 +74,13 @@ function carrel(...args: string[]): number {
 function shelve(): void {
   const notes = join(root, "notes");
   mkdirSync(notes, { recursive: true });
-  const passage = (text = ""): string => (text.length >= PASSAGE_CHARACTERS ? text : passage(`${text}${sentence()} `));
+  const passage = (text = ""): string =>
+    text.length >= PASSAGE_CHARACTERS ? text : passage(`${text}${sentence()} `);
   for (let paper = 0; paper < Number(values.passages) / PASSAGES_PER_PAPER; paper++) {
-    const parts = Array.from({ length: PASSAGES_PER_PAPER }, (_, part) => `## Part ${part}\n\n${passage()}\n`);
+    const parts = Array.from(
+      { length: PASSAGES_PER_PAPER },
+      (_, part) => `## Part ${part}\n\n${passage()}\n`,
+    );
     writeFileSync(join(notes, `${paper}.md`), `# ${sentence().slice(0, 100)}\n\n${parts.join("\n")}`);
   }
   carrel("init", folder);
@@ -89,7 +109,10 @@ async function timed(work: () => unknown): Promise<number> {
 
 try {
   if (!existsSync(folder)) shelve();
-  const queries = questionsOf(data, "tuning").filter((_, i) => i % 10 === 0).slice(0, QUERIES).map(({ question }) => question);
+  const queries = questionsOf(data, "tuning")
+    .filter((_, i) => i % 10 === 0)
+    .slice(0, QUERIES)
+    .map(({ question }) => question);
   const library = await openLibrary(folder, runtimeOn({ env, now: () => new Date() }));
   const times: number[] = [];
   const passages = await embed(library, embedding);

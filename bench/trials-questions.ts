@@ -49,12 +49,38 @@ function pairsOf(text: string): string[] {
 
 /** Questions that the results do not answer. A text answers one when it is from the right paper and has these words. */
 export const OTHER_KINDS: { kind: string; asks(topic: string): string; answer: RegExp }[] = [
-  { kind: "methods", asks: (topic) => `How were people randomised in the trial of ${topic}?`, answer: /computer[- ]generated|envelopes|random(?:i[sz]ation)? (?:number|list|sequence|code)|blocks? (?:of|size|random)/i },
-  { kind: "methods", asks: (topic) => `Who was eligible for the study of ${topic}?`, answer: /inclusion criteria|(?:were|was) eligible|eligibility criteria|eligible (?:\w+ )?(?:were|if)/i },
-  { kind: "methods", asks: (topic) => `Which statistical tests did the study of ${topic} use?`, answer: /(?:t[- ]tests?|ANOVA|chi-squared?|Whitney|Wilcoxon|Fisher)[^.]* (?:was|were) used|(?:using|used) [^.]*(?:t[- ]test|ANOVA|chi-square|Whitney|Wilcoxon|Fisher)/i },
-  { kind: "aims", asks: (topic) => `What was the aim of the study of ${topic}?`, answer: /\b(?:aims?|objectives?|purpose|goal) of (?:this|the|our)|\b(?:aimed|sought) to/i },
-  { kind: "limitations", asks: (topic) => `What are the limitations of the study of ${topic}?`, answer: /\blimitations?\b/i },
-  { kind: "keywords", asks: (topic) => `${topic} sample size power`, answer: /sample size[^.]*power|power[^.]*sample size|\d ?% power/i },
+  {
+    kind: "methods",
+    asks: (topic) => `How were people randomised in the trial of ${topic}?`,
+    answer:
+      /computer[- ]generated|envelopes|random(?:i[sz]ation)? (?:number|list|sequence|code)|blocks? (?:of|size|random)/i,
+  },
+  {
+    kind: "methods",
+    asks: (topic) => `Who was eligible for the study of ${topic}?`,
+    answer: /inclusion criteria|(?:were|was) eligible|eligibility criteria|eligible (?:\w+ )?(?:were|if)/i,
+  },
+  {
+    kind: "methods",
+    asks: (topic) => `Which statistical tests did the study of ${topic} use?`,
+    answer:
+      /(?:t[- ]tests?|ANOVA|chi-squared?|Whitney|Wilcoxon|Fisher)[^.]* (?:was|were) used|(?:using|used) [^.]*(?:t[- ]test|ANOVA|chi-square|Whitney|Wilcoxon|Fisher)/i,
+  },
+  {
+    kind: "aims",
+    asks: (topic) => `What was the aim of the study of ${topic}?`,
+    answer: /\b(?:aims?|objectives?|purpose|goal) of (?:this|the|our)|\b(?:aimed|sought) to/i,
+  },
+  {
+    kind: "limitations",
+    asks: (topic) => `What are the limitations of the study of ${topic}?`,
+    answer: /\blimitations?\b/i,
+  },
+  {
+    kind: "keywords",
+    asks: (topic) => `${topic} sample size power`,
+    answer: /sample size[^.]*power|power[^.]*sample size|\d ?% power/i,
+  },
 ];
 
 export const OFF_TOPIC = [

@@ -81,7 +81,9 @@ function asSummary({ wanted }: Question, { text, passage, position }: Sentence):
   const { division } = passage;
   if (wanted.has("aim")) return offers(text, "aim") ? 3 : offers(text, "overview") ? 1.6 : 0.7;
   if (wanted.has("method"))
-    return (offers(text, "method") ? 1.6 : 1) * (division === "abstract" || division === "methods" ? 1.2 : 0.7);
+    return (
+      (offers(text, "method") ? 1.6 : 1) * (division === "abstract" || division === "methods" ? 1.2 : 0.7)
+    );
   const sort = offers(text, "finding") || (!wanted.has("finding") && offers(text, "overview")) ? 0.6 : 0;
   // An abstract moves from its background to its results.
   const late = division === "abstract" && wanted.has("finding") ? position / passage.sentences.length : 0;

@@ -24,7 +24,10 @@ export function chooseSentences(question: string, passages: Placed[], ofOneWork 
   if (ofOneWork && !hasTopic(asked)) return bestOf(byRules(asked, sentences, true), RUNNER_UP_IN_A_SUMMARY);
   if (!ofOneWork && isPassingMention(asked, sentences)) return [];
   const ranked = byRules(asked, sentences, false);
-  return bestOf(ranked.filter(({ sentence }) => bearsOn(asked, sentence, ofOneWork)), RUNNER_UP);
+  return bestOf(
+    ranked.filter(({ sentence }) => bearsOn(asked, sentence, ofOneWork)),
+    RUNNER_UP,
+  );
 }
 
 export function hasTopic({ terms }: Question): boolean {

@@ -3,15 +3,7 @@ import { type Sought, soughtBy } from "../../kernel/search/sought.ts";
 import { indexForm, termsOf } from "../../kernel/search/terms.ts";
 
 export type Wanted =
-  | "quantity"
-  | "date"
-  | "definition"
-  | "reason"
-  | "method"
-  | "aim"
-  | "finding"
-  | "overview"
-  | "list";
+  "quantity" | "date" | "definition" | "reason" | "method" | "aim" | "finding" | "overview" | "list";
 
 /** What a question is about, and what sort of answer it asks for. */
 export interface Question {

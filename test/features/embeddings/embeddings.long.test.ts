@@ -79,7 +79,9 @@ describe("the librarian, with embeddings", () => {
     await cli.say("Tell me about hawks.");
     expect(callsOf("librarian")).toEqual([]);
     expect(callsOf("performer").at(-1)).toBe("No holdings match this question.");
-    expect(cli.events("retrieval.made").slice(1)).toMatchObject([{ keywords: [], near: [], shortfall: null }]);
+    expect(cli.events("retrieval.made").slice(1)).toMatchObject([
+      { keywords: [], near: [], shortfall: null },
+    ]);
   });
 
   test("goes on by keyword when the service fails, and the reply says so", async () => {

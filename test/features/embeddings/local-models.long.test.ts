@@ -4,7 +4,17 @@ import type { Maintained } from "../../../src/features/upkeep/maintain.ts";
 import { Cli } from "../../support/cli.ts";
 import { NOTES } from "../../support/stage.ts";
 
-const TOPICS = [/moist|damp/i, /nitrogen/i, /falconry/i, /aunt|relative/i, /insomnia|sleepless/i, /ferry/, /prime/, /cello/, /rates/];
+const TOPICS = [
+  /moist|damp/i,
+  /nitrogen/i,
+  /falconry/i,
+  /aunt|relative/i,
+  /insomnia|sleepless/i,
+  /ferry/,
+  /prime/,
+  /cello/,
+  /rates/,
+];
 const HASHES = { embedder: "e".repeat(64), reranker: "f".repeat(64) };
 
 let library: Cli;
@@ -65,7 +75,9 @@ test("a turn embeds its backlog only behind the reply, says so, and names the mo
   const { reranker } = cli.localModels ?? {};
   expect(await cli.text("say", "Is mulch or clover the cheapest?")).not.toContain("no embedding");
   expect(cli.git("grep", "-l", reranker?.sha256 ?? "", "record", "--", "calls/manifests")).not.toBe("");
-  expect(cli.git("grep", "-h", "-A3", '"models"', "record", "--", "calls/manifests")).toContain(HASHES.embedder);
+  expect(cli.git("grep", "-h", "-A3", '"models"', "record", "--", "calls/manifests")).toContain(
+    HASHES.embedder,
+  );
   const calls = cli.events("call.made").length;
   expect(await cli.json("replay")).toMatchObject({ calls, matched: calls });
   expect(await cli.json("check")).toMatchObject({ ok: true });
@@ -104,7 +116,8 @@ test("maintain finishes a large backlog, resumes after a failure, and adds no en
   const { embedding } = models;
   if (!embedding) throw new Error("There is no embedder.");
   const { embed } = embedding;
-  embedding.embed = (texts, of) => (embedded.length > 100 ? Promise.reject(new Error("No memory")) : embed(texts, of));
+  embedding.embed = (texts, of) =>
+    embedded.length > 100 ? Promise.reject(new Error("No memory")) : embed(texts, of);
   expect(await chore()).toMatchObject({ outcome: "failed", summary: expect.stringContaining("No memory") });
   embedding.embed = embed;
   expect(await chore()).toMatchObject({ outcome: "done" });

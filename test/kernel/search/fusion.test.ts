@@ -4,7 +4,10 @@ import { blockOf, cosineAt, nearestIn } from "../../../src/kernel/search/embeddi
 
 function orderOf(candidates: Record<string, Partial<Signals>>): string[] {
   const usual: Signals = { words: 1, closeness: 0.3, odds: 0, section: 1, isExact: false };
-  const scores = fuse("store", Object.values(candidates).map((one) => ({ ...usual, ...one })));
+  const scores = fuse(
+    "store",
+    Object.values(candidates).map((one) => ({ ...usual, ...one })),
+  );
   const scored = Object.keys(candidates).map((name, i) => ({ name, score: scores[i] ?? 0 }));
   return scored.sort((a, b) => b.score - a.score).map(({ name }) => name);
 }
@@ -15,7 +18,11 @@ test("each model can lift a passage above one whose words match a little better"
 });
 
 test("a passage with no vector yet keeps its place among those that have one", () => {
-  const candidates = { last: { words: 0.8, closeness: 0.8 }, fresh: { words: 0.9, closeness: null }, first: { closeness: 0.8 } };
+  const candidates = {
+    last: { words: 0.8, closeness: 0.8 },
+    fresh: { words: 0.9, closeness: null },
+    first: { closeness: 0.8 },
+  };
   expect(orderOf(candidates)).toEqual(["first", "fresh", "last"]);
 });
 
@@ -34,5 +41,8 @@ test("a byte for each dimension keeps cosines, and the nearest are found across 
   expect(nearestIn(blocks.slice(25), at(0), -1, 3)).toEqual([490, 480, 470]);
   expect(nearestIn(blocks.slice(25), at(0), 0.95, 3)).toEqual([490, 480]);
   const block = blockOf("one", 7, [at(1), undefined]);
-  expect([cosineAt(block, 7, at(0)), cosineAt(block, 8, at(0))]).toEqual([expect.closeTo(Math.cos(1), 2), null]);
+  expect([cosineAt(block, 7, at(0)), cosineAt(block, 8, at(0))]).toEqual([
+    expect.closeTo(Math.cos(1), 2),
+    null,
+  ]);
 });

@@ -86,7 +86,8 @@ export class Candidates {
   /** Best first. */
   ranked(): Hit[] {
     const candidates = [...this.byKey.values()];
-    if (candidates.every(({ closeness, odds }) => closeness === null && odds === null)) return candidates.map(({ hit }) => hit);
+    if (candidates.every(({ closeness, odds }) => closeness === null && odds === null))
+      return candidates.map(({ hit }) => hit);
     const scores = fuse(this.scope, candidates);
     return candidates
       .map(({ hit }, i) => ({ ...hit, score: scores[i] ?? 0 }))

@@ -19,10 +19,10 @@ type Shares = Record<"closeness" | "odds" | "section", number>;
 /** What each signal is worth, beside 1 for the words. */
 const SHARES: Record<TextScope, Shares> = {
   store: { closeness: 0.6, odds: 0.03, section: 0.5 },
-  transcript: { closeness: 0.5, odds: 0.05, section: 0 },
+  transcript: { closeness: 1.2, odds: 0.1, section: 0 },
 };
 /** More than the models can make up. */
-const EXACT = 3;
+const EXACT = 6;
 /** Scores then fall away about as keyword scores do, so that a share of the best means the same in both. */
 const SPREAD = 1.5;
 

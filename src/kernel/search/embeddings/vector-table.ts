@@ -78,7 +78,11 @@ export class VectorTable {
 
   /** For a text that is partly embedded. */
   setLacking(id: string, places: number): void {
-    this.database.run("UPDATE vectors_lacking SET places = ? WHERE name = ? AND id = ?", [places, this.name, id]);
+    this.database.run("UPDATE vectors_lacking SET places = ? WHERE name = ? AND id = ?", [
+      places,
+      this.name,
+      id,
+    ]);
   }
 
   put({ id, first, scales, rows }: Block): void {

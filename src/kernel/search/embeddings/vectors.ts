@@ -86,11 +86,20 @@ export class Vectors {
         if (JSON.stringify(this.placesOf(id)) !== JSON.stringify(places)) return false;
         const left = texts.filter(({ hash, words }) => words !== "" && !vectors.has(hash)).length;
         if (left > 0) table.setLacking(id, left);
-        else table.put(blockOf(id, places[0]?.key ?? 0, texts.map(({ hash }) => vectors.get(hash))));
+        else
+          table.put(
+            blockOf(
+              id,
+              places[0]?.key ?? 0,
+              texts.map(({ hash }) => vectors.get(hash)),
+            ),
+          );
         return left === 0;
       }),
     );
-    return failure ?? done.flatMap(({ places }) => places.filter(isWanted).map((place) => this.pointerTo(place)));
+    return (
+      failure ?? done.flatMap(({ places }) => places.filter(isWanted).map((place) => this.pointerTo(place)))
+    );
   }
 
   /** Several queries cost one request. A query that the source is not given has no vector. */
