@@ -18,7 +18,7 @@ type Shares = Record<"closeness" | "odds" | "section", number>;
 
 /** What each signal is worth, beside 1 for the words. */
 const SHARES: Record<TextScope, Shares> = {
-  store: { closeness: 0.6, odds: 0.03, section: 0.5 },
+  store: { closeness: 1.2, odds: 0.04, section: 0.7 },
   transcript: { closeness: 1.2, odds: 0.1, section: 0 },
 };
 /** More than the models can make up. */
