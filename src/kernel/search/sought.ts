@@ -22,7 +22,7 @@ const OF_METHOD =
 const ASKS_WHAT_WAS_DONE = new RegExp(
   [
     `^(?:how|where|when|who) (?:was|were|took|could)\\b`,
-    `^(?:how|where|when|what|which)(?: \\S+){0,3} (?:did|do|does) ${RESEARCHERS} (?!find|show|conclude|report|say)`,
+    `^(?:how|where|when|what|which)(?: \\S+){0,3} (?:did|do|does) ${RESEARCHERS} (?!.*\\b(?:find|show|conclude|report|say|observe|see|reveal|suggest)\\b)`,
     `^(?:how (?:many|long|often|much)|who|(?:what|which)(?: (?!was |were |is |are )\\S+){1,4} (?:was|were|did|is|are)) .*(?:${DONE})`,
     `^(?:what|was|were) .*(?:${DONE})\\W*$`,
     `^(?:was|were) (?:the )?(?:\\S+ ){1,3}(?:blinded|masked|randomi[sz]ed)\\b`,

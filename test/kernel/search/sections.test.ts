@@ -38,6 +38,7 @@ test.each([
   ["Does a low dose of shade raise the yield?", "findings"],
   ["How did the yield turn out in the plots that were given shade?", "findings"],
   ["In the shade trial, how were the plots chosen?", "methods"],
+  ["What did the paper on shade find?", "findings"],
   ["How many growers took part?", "methods"],
   ["Which scale did the authors use?", "methods"],
   ["What was the purpose of the shade trial?", "aims"],
