@@ -197,7 +197,15 @@ await runTrial(
       await searchRow("evidence", who, some(cases), find, who !== "plain FTS5");
       await searchRow("reworded", who, some(questions.map((one, i) => asked(one, reworded(one, i)))), find);
       for (const kind of new Set(others.map((one) => one.kind)))
-        await searchRow(kind, who, some(others.filter((one) => one.kind === kind), Math.min(limit, OF_EACH_KIND)), find);
+        await searchRow(
+          kind,
+          who,
+          some(
+            others.filter((one) => one.kind === kind),
+            Math.min(limit, OF_EACH_KIND),
+          ),
+          find,
+        );
     };
     const installed = localModels({ env: process.env, now: () => new Date() });
     const setUps: [string, LocalModels][] = only === "with" ? [] : [["no models", {}]];

@@ -12,7 +12,9 @@ function chosen(question: string, good: RegExp, texts = TEXTS): Promise<number[]
     ...{ name: "scripted", sha256: "f".repeat(64), multilingual: false },
     score: async (_, all) => all.map((text) => (good.test(text) ? 5 : -10)),
   };
-  return rerankSentences(reranker, question, [{ title: "Mulch", sentences: texts.map((text, n) => ({ n, text })) }]);
+  return rerankSentences(reranker, question, [
+    { title: "Mulch", sentences: texts.map((text, n) => ({ n, text })) },
+  ]);
 }
 
 test("the reranker picks an answer in other words, and finds nothing when no sentence is good", async () => {
@@ -22,6 +24,8 @@ test("the reranker picks an answer in other words, and finds nothing when no sen
 
 test("an English reranker judges no other language, and no small talk", async () => {
   expect(await chosen("Wie wird der Boden im Garten feucht?", /./)).toBeNull();
-  expect(await chosen("Is straw a mulch?", /./, ["Der Boden ist mit dem Mulch nicht zu trocken."])).toBeNull();
+  expect(
+    await chosen("Is straw a mulch?", /./, ["Der Boden ist mit dem Mulch nicht zu trocken."]),
+  ).toBeNull();
   expect(await chosen("Thanks!", /./)).toBeNull();
 });

@@ -11,10 +11,14 @@ test("the footer says what chose the quotations, and a reranker that fails loses
     return JSON.stringify(await cli.run("say", "Does straw keep the soil damp?"));
   };
   expect(await shown()).toContain("chosen by plain rules, with no model");
-  expect(await shown((texts) => texts.map(() => 5))).toMatch(/layer of straw.*chosen by the local model scripted/);
+  expect(await shown((texts) => texts.map(() => 5))).toMatch(
+    /layer of straw.*chosen by the local model scripted/,
+  );
   expect(await shown((texts) => texts.map(() => -10))).toContain("not in the holdings");
   const failed = await shown(() => {
     throw new Error("It is damaged");
   });
-  expect(failed).toMatch(/layer of straw.*Plain rules chose the quotations.*It is damaged.*chosen by plain rules ·/);
+  expect(failed).toMatch(
+    /layer of straw.*Plain rules chose the quotations.*It is damaged.*chosen by plain rules ·/,
+  );
 });

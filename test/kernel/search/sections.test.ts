@@ -26,7 +26,9 @@ test.each([
 });
 
 test("in a PDF, whose headings have no levels, a section lasts until another is named", () => {
-  expect(sections("## Methods; ## Plots; ## Results; ## Yield", "<!-- page 1 -->\n\n")).toBe("methods methods results results");
+  expect(sections("## Methods; ## Plots; ## Results; ## Yield", "<!-- page 1 -->\n\n")).toBe(
+    "methods methods results results",
+  );
 });
 
 test("a bare heading and a table are told from the results", () => {
@@ -51,7 +53,8 @@ test.each([
 });
 
 test("a section weighs by what is asked, and a statistical test counts for findings alone", () => {
-  const weight = (query: string, section: Section, text = ""): number => sectionWeights(query)({ section, body: indexForm(text) });
+  const weight = (query: string, section: Section, text = ""): number =>
+    sectionWeights(query)({ section, body: indexForm(text) });
   const [found, done] = ["Does shade help?", "How was shade measured?"];
   expect(weight(found, "results")).toBeGreaterThan(weight(found, "methods"));
   expect(weight(done, "methods")).toBeGreaterThan(weight(done, "results", "(P = .03)"));
