@@ -6,6 +6,7 @@ import { textOfWork } from "../../kernel/library/work-names.ts";
 import { type Division, divisionsOf } from "../../kernel/search/divisions.ts";
 import { passagesOf } from "../../kernel/search/passages.ts";
 import type { Hit, Search } from "../../kernel/search/search.ts";
+import { type Section, searchedSections } from "../../kernel/search/sections.ts";
 import { indexForm } from "../../kernel/search/terms.ts";
 import { defines } from "./definitions.ts";
 import { mentionIn } from "./named-work.ts";
@@ -21,6 +22,7 @@ const DEFINING_WORDS = "definition called heißt";
 export interface Listed {
   pointer: string;
   division: Division;
+  section: Section;
 }
 
 export interface ReadingList {
@@ -37,29 +39,54 @@ interface NamedWork {
 }
 
 /** The best hits, and the passages in which their works sum themselves up, often in other words than the question's. */
-export function readingList(
+export async function readingList(
   view: LibraryView,
   search: Search,
   question: string,
-  rerank?: (hits: Hit[]) => Hit[],
+  named = namedWork(view, search, question),
+): Promise<ReadingList> {
+  return listOf(
+    view,
+    search,
+    question,
+    named,
+    await search.seek(queryOf(question, named), "store", MOST_HITS),
+  );
+}
+
+/** The same, for where no model can be waited for. */
+export function readingListByWords(
+  view: LibraryView,
+  search: Search,
+  question: string,
   named = namedWork(view, search, question),
 ): ReadingList {
+  return listOf(view, search, question, named, search.find(queryOf(question, named), "store", MOST_HITS));
+}
+
+function queryOf(question: string, named: NamedWork | null): string {
+  return named ? `${named.rest} ${named.words}` : question;
+}
+
+function listOf(
+  view: LibraryView,
+  search: Search,
+  question: string,
+  named: NamedWork | null,
+  all: Hit[],
+): ReadingList {
   const asked = named?.rest ?? question;
-  const query = named ? `${asked} ${named.words}` : asked;
-  const isWanted = (hit: Hit): boolean => !hit.bibliography && (!named || hit.id === named.id);
-  const hits = rerank
-    ? rerank(search.find(query, "store", MOST_HITS)).filter(isWanted)
-    : firstWanted(search, query, isWanted);
+  const hits = all.filter((hit) => !hit.bibliography && (!named || hit.id === named.id));
   const best = hits.slice(0, BEST_HITS);
   const works = named ? [named.id] : [...new Set(best.map((hit) => hit.id))].slice(0, WORKS_OUTLINED);
   const outlines = works.map((id) => outlineOf(view, id));
   const divisions = new Map(outlines.flat().map(({ pointer, division }) => [pointer, division]));
   const found = [...best, ...defining(search, asked, named?.id)].map(
-    ({ pointer }): Listed => ({ pointer, division: divisions.get(pointer) ?? "body" }),
+    ({ pointer, section }): Listed => ({ pointer, section, division: divisions.get(pointer) ?? "body" }),
   );
   const [first = [], second = []] = outlines;
   const abstract = within(first, "abstract");
-  const all = [
+  const listed = [
     ...found,
     ...(abstract.length > 0 ? abstract : first.slice(0, PER_DIVISION)),
     ...within(first, "conclusion"),
@@ -67,15 +94,9 @@ export function readingList(
     ...within(second, "abstract"),
   ];
   return {
-    passages: [...new Map(all.map((listed) => [listed.pointer, listed])).values()],
+    passages: [...new Map(listed.map((one) => [one.pointer, one])).values()],
     ofNamedWork: named?.rest ?? null,
   };
-}
-
-/** Each hit costs several look-ups, and the first few are usually enough. */
-function firstWanted(search: Search, query: string, isWanted: (hit: Hit) => boolean): Hit[] {
-  const first = search.find(query, "store", BEST_HITS);
-  return first.every(isWanted) ? first : search.find(query, "store", MOST_HITS).filter(isWanted);
 }
 
 function namedWork(view: LibraryView, search: Search, question: string): NamedWork | null {
@@ -91,14 +112,20 @@ function namedWork(view: LibraryView, search: Search, question: string): NamedWo
 export function outlineOf(view: LibraryView, id: string): Listed[] {
   const passages = passagesOf(textFor("agent", view, pointerTo("doc", id)));
   const divisions = divisionsOf(passages);
+  const sections = searchedSections(passages);
   return passages.map((span, i) => ({
+    section: sections[i] ?? "body",
     pointer: pointerTo("doc", id, span),
     division: divisions[i] ?? "body",
   }));
 }
 
 function within(outline: Listed[], division: Division): Listed[] {
-  return outline.filter((listed) => listed.division === division).slice(0, PER_DIVISION);
+  // A structured abstract is short, and ends with what matters most.
+  const all = outline.filter((listed) => listed.division === division);
+  return all
+    .filter(({ section }, i) => i < PER_DIVISION || /^abstract-(?:results|conclusion)/.test(section))
+    .slice(0, 2 * PER_DIVISION);
 }
 
 /** A term is defined once and used often, so its definition is seldom among the best hits. */
