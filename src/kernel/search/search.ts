@@ -6,7 +6,6 @@ import { type Retraction, retractionsBehind } from "../disclosure/retracted.ts";
 import { groundsOf } from "../disclosure/withdrawn.ts";
 import { groundsInScope, isTurnInScope, type LibraryView } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
-import type { Meaning } from "./embeddings/meaning.ts";
 import { indexArrivals, indexProposedNodes } from "./indexing.ts";
 import { NamesIndex, type NearName } from "./names-index.ts";
 import { termsOfQuery } from "./query.ts";
@@ -38,6 +37,16 @@ export interface Hit {
   restsOn?: Retraction["fate"];
 }
 
+/** What models add to a search. */
+export interface ByMeaning {
+  /** `search` decides what may be found, however near a vector is. */
+  rank(search: Search, query: string, scope: Exclude<Scope, "map">, limit: number): Promise<Hit[]>;
+  /** Embeds a small backlog. It is for a command, or behind a reply, and never before one. */
+  catchUp(scopes?: Exclude<Scope, "map">[], signal?: AbortSignal): Promise<void>;
+  /** Has a service embed several queries in one request. */
+  expect(queries: string[]): Promise<void>;
+}
+
 /** How many places are scored in full. More are looked at only when too few of these may be shown. */
 const SHORTLIST = 120;
 
@@ -48,10 +57,10 @@ const PRECEDENCE: Record<Scope, number> = { store: 1, map: 0.9, transcript: 0.8 
 export class Search {
   readonly view: LibraryView;
   /** Without it, `seek` goes by words alone. */
-  readonly meaning: Meaning | undefined;
+  readonly meaning: ByMeaning | undefined;
   private readonly database: Sqlite;
 
-  constructor(library: LibraryView & { database: Sqlite }, meaning?: Meaning) {
+  constructor(library: LibraryView & { database: Sqlite }, meaning?: ByMeaning) {
     this.meaning = meaning;
     this.view = library;
     this.database = library.database;
@@ -69,7 +78,7 @@ export class Search {
   }
 
   /** The same search, with these models. */
-  by(meaning: Meaning): Search {
+  by(meaning: ByMeaning): Search {
     return new Search({ ...within(this.view, this.view.within), database: this.database }, meaning);
   }
 

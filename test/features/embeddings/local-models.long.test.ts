@@ -68,6 +68,15 @@ test("a search finds a paraphrase, nothing for what is not held, keeps to --work
   expect(cli.git("rev-parse", "record")).toBe(head);
 });
 
+test("neither model reads what a comment hides across several passages", async () => {
+  const { cli, embedded, reranked } = open();
+  const hidden = "Mulch is unseen here. ".repeat(150);
+  await cli.add({ "diary.md": `# Diary\n\nMulch came.\n\n<div hidden>\n\n${hidden}\n\n</div>\n` }, "--merge");
+  await found(cli, "mulch");
+  expect(reranked).toContainEqual(expect.stringContaining("Mulch came"));
+  expect([...embedded, ...reranked].join()).not.toContain("unseen");
+});
+
 test("a turn embeds its backlog only behind the reply, says so, and names the models in a manifest", async () => {
   const { cli } = open();
   expect(await cli.text("say", "What does mulch do to soil?")).toContain("2 passages have no embedding yet");

@@ -5,7 +5,7 @@ import { queryTerms, termsOf } from "../terms.ts";
 import { fuse, type Signals } from "./fusion.ts";
 import { type Block, cosineAt, nearestIn } from "./matrix.ts";
 import type { TextScope } from "./vectors.ts";
-import { wordsInContext } from "./wording.ts";
+import { wordsAtOnce, wordsInContext } from "./wording.ts";
 
 const NEAREST = 30;
 /** Some of the nearest may not be shown, so more are read. */
@@ -68,7 +68,9 @@ export class Candidates {
       // A turn is often the answer to the one before it, and means little alone.
       const before = scope === "transcript" ? search.at(query, scope, [hit.key - 1], 1) : [];
       const pointers = [...before, hit].map(({ pointer }) => pointer);
-      const text = pointers.map((pointer) => wordsInContext(search.view, pointer)).join("\n");
+      const text = pointers
+        .map((pointer) => wordsInContext(search.view, pointer, wordsAtOnce(search.view, pointer)))
+        .join("\n");
       return readsIt(reranker, text) ? { key: hit.key, pointers, text } : [];
     });
     if (judged.length === 0) return [];

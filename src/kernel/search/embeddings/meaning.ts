@@ -2,7 +2,7 @@ import { count } from "../../../base/core/words.ts";
 import { readsIt } from "../../../base/local-models/language.ts";
 import { type LocalModels, watched } from "../../../base/local-models/models.ts";
 import type { Shortfall } from "../../agents/calling/failure.ts";
-import type { Hit, Search } from "../search.ts";
+import type { ByMeaning, Hit, Search } from "../search.ts";
 import { Candidates } from "./candidates.ts";
 import { fits } from "./matrix.ts";
 import { failureOf, localSource, type VectorSource } from "./vector-source.ts";
@@ -41,7 +41,7 @@ export interface MeaningOptions {
 }
 
 /** Search by words and vectors together, with the best hits reranked, for one turn or one command. */
-export class Meaning {
+export class Meaning implements ByMeaning {
   private readonly library: Indexed;
   private readonly options: MeaningOptions;
   private readonly told = new Set<string>();
@@ -53,7 +53,6 @@ export class Meaning {
     this.hosted = options.hosted && new Vectors(library, "store", options.hosted);
   }
 
-  /** Embeds a small backlog. It is for a command, or behind a reply, and never before one. */
   async catchUp(scopes: TextScope[] = ["store", "transcript"], signal?: AbortSignal): Promise<void> {
     for (const scope of scopes) {
       const { models, used } = watched(this.options.models);
@@ -67,12 +66,10 @@ export class Meaning {
     }
   }
 
-  /** Has a service embed several queries in one request. */
   async expect(queries: string[]): Promise<void> {
     if (this.hosted?.blocks().size) await this.hosted.ofQueries(queries);
   }
 
-  /** `search` decides what may be found, however near a vector is. */
   async rank(search: Search, asked: string, scope: TextScope, limit: number): Promise<Hit[]> {
     const { models, used } = watched(this.options.models);
     const vectors = this.vectorsOf(scope, models);
