@@ -4,7 +4,8 @@ import { withoutKeys } from "../../kernel/library/pasted-secrets.ts";
 import type { Contexts } from "../../kernel/operations/operation.ts";
 import { assertPrivate, sessionIn } from "../../kernel/operations/session.ts";
 import { agentsFor, callsOf } from "../../kernel/reconciler/agent-context.ts";
-import { Meaning, noticeOf } from "../../kernel/search/embeddings/meaning.ts";
+import { Meaning } from "../../kernel/search/embeddings/meaning.ts";
+import { noticeOf } from "../../kernel/search/embeddings/vector-source.ts";
 import { Search } from "../../kernel/search/search.ts";
 
 /** Searches with the service that carrel.yml names. That spends tokens, so it goes on the record. */

@@ -5,7 +5,7 @@ import type { Shortfall } from "../../agents/calling/failure.ts";
 import type { ByMeaning, Hit, Search } from "../search.ts";
 import { Candidates } from "./candidates.ts";
 import { fits } from "./matrix.ts";
-import { failureOf, localSource, type VectorSource } from "./vector-source.ts";
+import { failureOf, localSource, noticeOf, type VectorSource } from "./vector-source.ts";
 import { type Indexed, type TextScope, Vectors } from "./vectors.ts";
 
 /** Fusion can lift a hit from below the limit, so this many are looked at. */
@@ -123,10 +123,6 @@ export class Meaning implements ByMeaning {
     if (!this.told.has(notice)) this.options.tell(notice);
     this.told.add(notice);
   }
-}
-
-export function noticeOf({ message }: Shortfall, scope: TextScope = "store"): string {
-  return `Some or all of the ${scope === "store" ? "holdings" : "past conversations"} were searched by keyword alone. ${message}`;
 }
 
 function behindBy(passages: number): Shortfall {

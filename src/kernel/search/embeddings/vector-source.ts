@@ -43,3 +43,7 @@ export function failureOf({ name }: LocalModel, error: unknown): Shortfall {
   const remedy = reason.includes("carrel models") ? "" : " `carrel models install` puts it right.";
   return { cause: "failed", message: `The local model ${name} could not be run: ${reason}${remedy}` };
 }
+
+export function noticeOf({ message }: Shortfall, scope: "store" | "transcript" = "store"): string {
+  return `Some or all of the ${scope === "store" ? "holdings" : "past conversations"} were searched by keyword alone. ${message}`;
+}
