@@ -174,7 +174,7 @@ const onnx: typeof Onnx = createRequire(join(root, "runtime", "index.js"))("onnx
 const usual: Variant = { onnx, weights: join(root, "embedding", "model.onnx"), threads };
 const variants: Record<string, Variant> = {
   "one thread": { ...usual, threads: 1 },
-  "threads that sleep when idle": { ...usual, spins: false },
+  "threads that spin when idle": { ...usual, spins: true },
   "batches of 32": { ...usual, batch: 32 },
   "batches of 32, sorted by length": { ...usual, batch: 32, sorted: true },
   "batches of 4, sorted by length": { ...usual, batch: 4, sorted: true },

@@ -31,7 +31,11 @@ export class Encoder {
     const onnx: typeof Onnx = createRequire(join(runtime, "index.js"))("onnxruntime-node");
     const { Tokenizer } = await import("@huggingface/tokenizers");
     const tokenizer = new Tokenizer(JSON.parse(await readFile(join(folder, "tokenizer.json"), "utf8")), {});
-    const session = await onnx.InferenceSession.create(join(folder, "model.onnx"), { logSeverityLevel: 3 });
+    const session = await onnx.InferenceSession.create(join(folder, "model.onnx"), {
+      logSeverityLevel: 3,
+      // Threads that spin while they wait halve the speed whenever another program wants a core.
+      extra: { session: { intra_op: { allow_spinning: "0" } } },
+    });
     return new Encoder(onnx, session, tokenizer, tokens);
   }
 

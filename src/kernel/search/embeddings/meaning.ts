@@ -2,10 +2,10 @@ import { count } from "../../../base/core/words.ts";
 import { readsIt } from "../../../base/local-models/language.ts";
 import { type LocalModels, watched } from "../../../base/local-models/models.ts";
 import type { Shortfall } from "../../agents/calling/failure.ts";
-import type { Hit, Search } from "../search.ts";
+import type { ByMeaning, Hit, Search } from "../search.ts";
 import { Candidates } from "./candidates.ts";
 import { fits } from "./matrix.ts";
-import { failureOf, localSource, type VectorSource } from "./vector-source.ts";
+import { failureOf, localSource, noticeOf, type VectorSource } from "./vector-source.ts";
 import { type Indexed, type TextScope, Vectors } from "./vectors.ts";
 
 /** Fusion can lift a hit from below the limit, so this many are looked at. */
@@ -41,7 +41,7 @@ export interface MeaningOptions {
 }
 
 /** Search by words and vectors together, with the best hits reranked, for one turn or one command. */
-export class Meaning {
+export class Meaning implements ByMeaning {
   private readonly library: Indexed;
   private readonly options: MeaningOptions;
   private readonly told = new Set<string>();
@@ -53,7 +53,6 @@ export class Meaning {
     this.hosted = options.hosted && new Vectors(library, "store", options.hosted);
   }
 
-  /** Embeds a small backlog. It is for a command, or behind a reply, and never before one. */
   async catchUp(scopes: TextScope[] = ["store", "transcript"], signal?: AbortSignal): Promise<void> {
     for (const scope of scopes) {
       const { models, used } = watched(this.options.models);
@@ -67,12 +66,10 @@ export class Meaning {
     }
   }
 
-  /** Has a service embed several queries in one request. */
   async expect(queries: string[]): Promise<void> {
     if (this.hosted?.blocks().size) await this.hosted.ofQueries(queries);
   }
 
-  /** `search` decides what may be found, however near a vector is. */
   async rank(search: Search, asked: string, scope: TextScope, limit: number): Promise<Hit[]> {
     const { models, used } = watched(this.options.models);
     const vectors = this.vectorsOf(scope, models);
@@ -126,10 +123,6 @@ export class Meaning {
     if (!this.told.has(notice)) this.options.tell(notice);
     this.told.add(notice);
   }
-}
-
-export function noticeOf({ message }: Shortfall, scope: TextScope = "store"): string {
-  return `Some or all of the ${scope === "store" ? "holdings" : "past conversations"} were searched by keyword alone. ${message}`;
 }
 
 function behindBy(passages: number): Shortfall {
