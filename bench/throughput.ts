@@ -75,7 +75,7 @@ async function embedBy({
   threads,
   batch = 1,
   sorted = false,
-  spins = true,
+  spins = false,
 }: Variant): Promise<Embed> {
   const session = await onnx.InferenceSession.create(readFileSync(weights), {
     intraOpNumThreads: threads,
