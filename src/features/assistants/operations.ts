@@ -2,7 +2,7 @@ import { z } from "zod";
 import { CarrelError } from "../../base/core/errors.ts";
 import { inMib, LIMITS } from "../../base/core/limits.ts";
 import { pointerTo } from "../../base/core/pointer.ts";
-import { UNNAMED } from "../../kernel/disclosure/personal.ts";
+import { isPersonalText, UNNAMED } from "../../kernel/disclosure/personal.ts";
 import { draftRemoval, removalText, withoutKeys } from "../../kernel/library/pasted-secrets.ts";
 import { operation } from "../../kernel/operations/operation.ts";
 import { assertPrivate } from "../../kernel/operations/session.ts";
@@ -36,7 +36,13 @@ const search = operation({
     const notes: string[] = [];
     const index = await keptTo(await searchOf(assistant.library, (note) => notes.push(note)), work);
     const found = async (scope: Scope, among: number): Promise<Passage[]> => {
-      const pointers = (await index.seek(words, scope, among)).map(({ pointer }) => pointer);
+      const hits = await index.seek(words, scope, among);
+      // So would the hits for a word that means the same. Such a passage must be found by its other words.
+      const personal = hits.filter(({ text }) => isPersonalText(assistant.library, text));
+      const byWords = personal.length > 0 ? index.find(words, scope, among).map(({ key }) => key) : [];
+      const pointers = hits
+        .filter((hit) => !personal.includes(hit) || byWords.includes(hit.key))
+        .map(({ pointer }) => pointer);
       return give(assistant, pointers.filter((one) => mayRead(assistant, one)).slice(0, limit));
     };
     const seesAll = assistant.sees("transcript");

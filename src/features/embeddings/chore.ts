@@ -85,9 +85,23 @@ async function run({ library, signal, progress }: Worker): ReturnType<Chore["run
     }
   }
   const left = backlogOf(jobs);
-  if (left === 0) return { ok: true, summary: `${count(total, "passage was", "passages were")} embedded.` };
+  if (left === 0) return { ok: true, summary: summaryOf(library, jobs, total) };
   const why = [...problems].join(" ") || "`carrel maintain` goes on from here.";
   return { ok: false, summary: `${count(left, "passage is", "passages are")} still to be embedded. ${why}` };
+}
+
+/** An English model is given no other language, and she may not know that there is one for hers. */
+function summaryOf({ machine }: Library, jobs: Job[], total: number): string {
+  const were = (passages: number): string => count(passages, "passage was", "passages were");
+  const passedOverBy = (some: Job[]): number =>
+    some.reduce((sum, { vectors }) => sum + vectors.passedOver, 0);
+  const embedded = `${were(Math.max(0, total - passedOverBy(jobs)))} embedded.`;
+  const unread = passedOverBy(jobs.filter(({ vectors }) => !vectors.source.isPaid));
+  if (unread === 0 || localModels(machine).embedding?.multilingual) return embedded;
+  return (
+    `${embedded} ${were(unread)} passed over, and can be found only by keyword. ` +
+    "The local model reads only English; `carrel models install --multilingual` gets one for other languages."
+  );
 }
 
 export const EMBEDDING_FINDINGS: FindingKind[] = [

@@ -56,7 +56,7 @@ const status = operation({
       ...(upkeep.advice ? [upkeep.advice] : []),
       today.calls > 0
         ? `Today (UTC), models have used ${count(today.tokens, "token")} in ${count(today.calls, "call")}${cost}.`
-        : "No model has been called today (UTC).",
+        : "No provider's model has been called today (UTC).",
     ]);
   },
   on: everywhere("Status"),

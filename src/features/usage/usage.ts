@@ -89,7 +89,8 @@ function usageText({ currency, total, by, caps }: Usage, most = ROWS_SHOWN): str
     ({ period, cap, spent }) =>
       `${period === "day" ? "Today" : "This month"}: ${inMoney(spent, currency ?? "")} of a cap of ${inMoney(cap, currency ?? "")}.`,
   );
-  if (total.calls === 0) return paragraphs("No model has been called, so no tokens were spent.", ...limits);
+  if (total.calls === 0)
+    return paragraphs("No provider's model has been called, so no tokens were spent.", ...limits);
   return paragraphs(
     `**In all:** ${line(total)}`,
     ...limits,

@@ -121,6 +121,17 @@ describe("the librarian, with embeddings", () => {
     expect(cli.events("texts.embedded")).toMatchObject([{ of: "passages", texts: 2, turn: "t1" }]);
   });
 
+  test("under /only, sends no other work, and does not miss its vectors", async () => {
+    question = "mulch soil";
+    const cli = open();
+    const { conversation } = await cli.say("/only mulch.md");
+    const ask = (): Promise<string> => cli.text("say", "--conversation", conversation, "What does mulch do?");
+    expect(await ask()).toContain("1 passage has no embedding yet");
+    expect(await ask()).not.toContain("no embedding");
+    expect(sent().join()).toContain(FACT);
+    expect(sent().join()).not.toMatch(/nitrogen/i);
+  });
+
   test("does not spend on a backlog the tokens that the reply needs", async () => {
     question = "mulch soil";
     const cli = open();

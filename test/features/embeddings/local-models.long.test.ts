@@ -3,6 +3,7 @@ import type { LocalModels } from "../../../src/base/local-models/models.ts";
 import type { Maintained } from "../../../src/features/upkeep/maintain.ts";
 import { Cli } from "../../support/cli.ts";
 import { NOTES } from "../../support/stage.ts";
+import { call, connected } from "../../surfaces/mcp/client.ts";
 
 const TOPICS = [
   /moist|damp/i,
@@ -111,6 +112,27 @@ test("a vector finds no withheld or personal turn, and no retracted work", async
   expect(await all()).toEqual([[], [], []]);
   await found(cli, "holdings match this question");
   expect(reranked.join()).not.toMatch(/aunt|insomnia/i);
+});
+
+test("an assistant cannot learn a masked name by searching for its like", async () => {
+  const { cli } = open();
+  await cli.add({ "diary.md": "# Diary\n\nInsomnia follows chocolate.\n" }, "--merge");
+  await cli.say("/personal insomnia @ada");
+  expect(await found(cli, "sleepless", "--in", "store")).toEqual(["diary.md"]);
+  await connected(cli, async (client) => {
+    const holdings = async (query: string) => (await call(client, "search", { query })).holdings;
+    expect(await holdings("sleepless")).toEqual([]);
+    expect(await holdings("dampness")).toHaveLength(1);
+    expect(await holdings("chocolate")).toMatchObject([{ text: expect.stringContaining("(personal)") }]);
+  });
+});
+
+test("maintain says what an English model passed over", async () => {
+  const { cli } = open();
+  await cli.add({ "boden.md": "# Boden\n\nDer Boden ist mit dem Stroh nicht zu trocken.\n" }, "--merge");
+  expect(await cli.text("maintain")).toMatch(
+    /2 passages were embedded. 1 passage was passed over.*multilingual/,
+  );
 });
 
 test("maintain finishes a large backlog, resumes after a failure, and adds no entry", async () => {

@@ -12,7 +12,12 @@ export async function call(client: Client, name: string, args: Record<string, un
 /** The SDK's client, talking to `carrel mcp` in this process. The stdio framing is the same in both directions. */
 export async function connected(cli: Cli, work: (client: Client) => Promise<void>): Promise<void> {
   const streams = { stdin: new PassThrough(), stdout: new PassThrough(), stderr: process.stderr };
-  const served = runCli(["mcp"], streams, { env: cli.env, now: () => new Date() }, cli.dir);
+  const served = runCli(
+    ["mcp"],
+    streams,
+    { env: cli.env, now: () => new Date(), localModels: cli.localModels },
+    cli.dir,
+  );
   const client = new Client({ name: "Desk\nLamp", version: "1" });
   await client.connect(new StdioServerTransport(streams.stdout, streams.stdin));
   try {

@@ -127,7 +127,7 @@ function speakerOf({ actor, kind }: Turn): string {
 function detailsOf({ id, kind, said, answer, replaces }: Turn): string {
   return [
     said.replace(/^(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.]*(?:Z|\+00:00)$/, "$1 $2 UTC"),
-    answer && (answer.binding === OFFLINE ? "offline, with no model" : describeBinding(answer.binding)),
+    answer && (answer.binding === OFFLINE ? "offline" : describeBinding(answer.binding)),
     kind === "imported" && "imported",
     kind === "remark" && "from the gallery, and not checked",
     replaces && "edited",

@@ -56,10 +56,12 @@ export class VectorTable {
     );
   }
 
-  /** How many places lack a vector. */
-  backlog(): number {
-    const sql = "SELECT total(places) AS places FROM vectors_lacking WHERE name = ? AND NOT aside";
-    return this.database.get<{ places: number }>(sql, [this.name])?.places ?? 0;
+  /** How many places lack a vector: in all, or `among` these texts. */
+  backlog(among?: string[]): number {
+    const all = "SELECT total(places) AS places FROM vectors_lacking WHERE name = ? AND NOT aside";
+    const sql = among ? `${all} AND id IN (SELECT value FROM json_each(?))` : all;
+    const values = among ? [this.name, JSON.stringify(among)] : [this.name];
+    return this.database.get<{ places: number }>(sql, values)?.places ?? 0;
   }
 
   /** The texts that lack vectors: those that wait for them, or those that have been set aside. */

@@ -3,7 +3,7 @@ import type { Machine } from "../../../base/core/machine.ts";
 import { pointerTo } from "../../../base/core/pointer.ts";
 import type { Sqlite } from "../../../base/external/sqlite.ts";
 import type { Shortfall } from "../../agents/calling/failure.ts";
-import type { LibraryView } from "../../library/view.ts";
+import { isSourceInScope, type LibraryView } from "../../library/view.ts";
 import { indexArrivals } from "../indexing.ts";
 import { type Place, WordsIndex } from "../words-index.ts";
 import { type Block, blockOf } from "./matrix.ts";
@@ -38,6 +38,8 @@ function textOf(words: string): Text {
 export class Vectors {
   readonly source: VectorSource;
   readonly scope: TextScope;
+  /** How many passages `fill` has finished with and not embedded, since its source is given nothing of them. */
+  passedOver = 0;
   private readonly library: Indexed;
   private readonly table: VectorTable;
   private readonly asked = new Map<string, Float32Array>();
@@ -52,11 +54,11 @@ export class Vectors {
     this.knownFloor = source.floor;
   }
 
-  /** How many passages have no vector yet. */
+  /** How many passages in scope have no vector yet. */
   backlog(): number {
     return this.withTable((table) => {
       for (const id of table.lacking(true)) if (this.library.main.source(id)) table.setAside(id, false);
-      return table.backlog();
+      return table.backlog(this.keptTo(table));
     });
   }
 
@@ -65,8 +67,9 @@ export class Vectors {
   }
 
   /**
-   * Embeds whole texts until about `most` passages are done, and gives their pointers. Each request's vectors are kept
-   * as they come, so a failure or a stop loses nothing. `inPassing`, it does only what its source affords.
+   * Embeds whole texts until about `most` passages are done, and gives the pointers of those that the model was given.
+   * Each request's vectors are kept as they come, so a failure or a stop loses nothing.
+   * `inPassing`, it does only what its source affords.
    */
   async fill(most: number, inPassing = false, signal?: AbortSignal): Promise<string[] | Shortfall> {
     const lacking = this.withTable((table) => this.next(table, most));
@@ -85,7 +88,7 @@ export class Vectors {
         // Another process may have indexed it again meanwhile.
         if (JSON.stringify(this.placesOf(id)) !== JSON.stringify(places)) return false;
         const left = texts.filter(({ hash, words }) => words !== "" && !vectors.has(hash)).length;
-        if (left > 0) table.setLacking(id, left);
+        if (left > 0) table.setLacking(id, left + unsent(places, texts));
         else
           table.put(
             blockOf(
@@ -97,9 +100,9 @@ export class Vectors {
         return left === 0;
       }),
     );
-    return (
-      failure ?? done.flatMap(({ places }) => places.filter(isWanted).map((place) => this.pointerTo(place)))
-    );
+    for (const { places, texts } of done) this.passedOver += unsent(places, texts);
+    const read = done.flatMap(({ places, texts }) => places.filter((_, i) => texts[i]?.words));
+    return failure ?? read.map((place) => this.pointerTo(place));
   }
 
   /** Several queries cost one request. A query that the source is not given has no vector. */
@@ -139,7 +142,7 @@ export class Vectors {
   private next(table: VectorTable, most: number): { id: string; places: Place[] }[] {
     const chosen: { id: string; places: Place[] }[] = [];
     let room = most;
-    for (const id of table.lacking(false, most)) {
+    for (const id of this.keptTo(table) ?? table.lacking(false, most)) {
       if (room <= 0) break;
       if (this.scope === "store" && !this.library.main.source(id)) table.setAside(id, true);
       else {
@@ -149,6 +152,13 @@ export class Vectors {
       }
     }
     return chosen;
+  }
+
+  /** Where only some works may be read, those of their copies that lack vectors. No other is embedded, or counted. */
+  private keptTo(table: VectorTable): string[] | undefined {
+    const { library, scope } = this;
+    if (scope !== "store" || !library.only) return undefined;
+    return table.lacking(false).filter((id) => isSourceInScope(library, pointerTo("doc", id)));
   }
 
   private placesOf(id: string): Place[] {
@@ -205,6 +215,10 @@ export class Vectors {
       cache.close();
     }
   }
+}
+
+function unsent(places: Place[], texts: Text[]): number {
+  return places.filter((place, i) => isWanted(place) && !texts[i]?.words).length;
 }
 
 function isWanted({ section, body }: Place): boolean {
