@@ -28,8 +28,12 @@ export function chooseSentences(question: string, passages: Placed[], ofOneWork 
   const ranked = byRules(asked, sentences, false);
   return bestOf(
     ranked.filter(({ sentence }) => bearsOn(asked, sentence, ofOneWork)),
-    asked.wanted.size > 0 && !asked.wanted.has("method") ? RUNNER_UP_TO_A_SORT : RUNNER_UP,
+    runnerUpFor(asked),
   );
+}
+
+export function runnerUpFor({ wanted }: Question): number {
+  return wanted.size > 0 && !wanted.has("method") ? RUNNER_UP_TO_A_SORT : RUNNER_UP;
 }
 
 export function hasTopic({ terms }: Question): boolean {
@@ -70,7 +74,7 @@ function isPassingMention({ terms, wanted }: Question, sentences: Sentence[]): b
   return sentences.filter((one) => one.terms.has(topic) || one.passage.title.has(topic)).length < 3;
 }
 
-function bearsOn(
+export function bearsOn(
   { terms, pairs, wanted, measure, listed }: Question,
   sentence: Sentence,
   ofOneWork: boolean,

@@ -2,7 +2,7 @@ import { readsIt } from "../../base/local-models/language.ts";
 import type { Reranker } from "../../base/local-models/models.ts";
 import { byRules, type Scored } from "./answer-scores.ts";
 import { type Placed, sentencesShown } from "./answer-sentences.ts";
-import { bestOf, chooseSentences, hasTopic } from "./extractive-answer.ts";
+import { bearsOn, bestOf, chooseSentences, hasTopic, runnerUpFor } from "./extractive-answer.ts";
 import { readQuestion } from "./question.ts";
 
 /** The reranker reads this many of the rules' best sentences, and all of the first passage, whose words may be others. */
@@ -13,7 +13,6 @@ const WITH_TITLE = 3;
 const ODDS = { answers: -0.5, bears: -9 };
 /** What a unit of log odds adds to the logarithm of a score. The reranker likes an aim as well as a result, so it is small. */
 const SAY = 0.06;
-const RUNNER_UP = 0.3;
 
 /**
  * As `chooseSentences`, with the reranker to order the sentences and to judge whether any answers. Null where it cannot
@@ -45,16 +44,23 @@ export async function rerankSentences(
     }))
     .sort((a, b) => b.score - a.score);
   const likeliest = judged.reduce((best, one) => (one.odds > best.odds ? one : best));
+  // A sentence is shown when the reranker takes it for an answer, or the rules do and the reranker does not object.
+  const good = judged.filter(
+    ({ sentence, odds }) =>
+      odds >= ODDS.answers || (odds >= ODDS.bears && bearsOn(asked, sentence, ofOneWork)),
+  );
   if (likeliest.odds >= ODDS.answers) {
     // It is why there is an answer, so it is shown, however few of the question's words it has.
-    const [first, ...rest] = judged.filter((one) => one.odds >= ODDS.bears);
+    const [first, ...rest] = good;
     const others = rest.filter((one) => one !== likeliest);
-    return bestOf(first ? [first, { ...likeliest, score: first.score }, ...others] : [], RUNNER_UP);
+    return bestOf(first ? [first, { ...likeliest, score: first.score }, ...others] : [], runnerUpFor(asked));
   }
   // Without the work's name, what is left of the question may be too little for the reranker.
   if (ofOneWork && chooseSentences(question, passages, true).length > 0) return null;
   const titled = await reranker.score(asked.text, judged.slice(0, WITH_TITLE).map(withTitle));
-  return Math.max(...titled) >= ODDS.answers ? bestOf(judged, RUNNER_UP) : [];
+  if (Math.max(...titled) < ODDS.answers) return [];
+  const shown = judged.filter((one, i) => good.includes(one) || (titled[i] ?? -Infinity) >= ODDS.answers);
+  return bestOf(shown, runnerUpFor(asked));
 }
 
 function withTitle({ sentence }: Scored): string {

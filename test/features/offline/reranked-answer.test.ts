@@ -29,3 +29,13 @@ test("an English reranker judges no other language, and no small talk", async ()
   ).toBeNull();
   expect(await chosen("Thanks!", /./)).toBeNull();
 });
+
+test("a sentence that neither the reranker nor the rules take for an answer does not pad the reply", async () => {
+  const reranker: Reranker = {
+    ...{ name: "scripted", sha256: "f".repeat(64), multilingual: false },
+    score: async (_, all) => all.map((text) => (/straw/.test(text) ? 5 : -4)),
+  };
+  const sentences = TEXTS.map((text, n) => ({ n, text }));
+  const question = "What retains soil moisture?";
+  expect(await rerankSentences(reranker, question, [{ title: "Mulch", sentences }])).toEqual([1]);
+});
