@@ -5,8 +5,8 @@ import { linesOf, sample } from "./role-trial.ts";
 /** A claim in other words than its source's. */
 export interface Paraphrase {
   text: string;
-  /** `open`: the abstract that it cites does not settle it. */
-  truth: "true" | "false" | "open";
+  /** `open`: the abstract that it cites does not settle it. `denied`: it says that an effect was not found, which was. */
+  truth: "true" | "false" | "open" | "denied";
   /** The files that it is about. */
   papers: string[];
 }
@@ -54,7 +54,7 @@ export function scifactClaims(data: string, half: Half, limit: number): Paraphra
   );
 }
 
-/** Each finding that the doctors marked, and its reverse. */
+/** Each finding that the doctors marked, its reverse, and its denial if it is of an effect. */
 export function trialClaims(data: string, half: Half, limit: number): Paraphrase[] {
   const findings = linesOf(join(data, "trials", "questions.jsonl"), Question)
     // Every trial has an even number.
@@ -63,10 +63,12 @@ export function trialClaims(data: string, half: Half, limit: number): Paraphrase
       const worded = (words: string): string =>
         `Compared with ${comparator.trim()}, ${intervention.trim()} ${words} ${outcome.trim()}.`;
       const reversed = worded(effect === "increased" ? EFFECTS.decreased : EFFECTS.increased);
-      return { text: worded(EFFECTS[effect]), reversed, papers: [paper] };
+      const denials = effect === "no difference" ? [] : [worded(EFFECTS["no difference"])];
+      return { text: worded(EFFECTS[effect]), reversed, denials, papers: [paper] };
     });
-  return sample(findings, limit).flatMap(({ text, reversed, papers }): Paraphrase[] => [
+  return sample(findings, limit).flatMap(({ text, reversed, denials, papers }): Paraphrase[] => [
     { text, truth: "true", papers },
     { text: reversed, truth: "false", papers },
+    ...denials.map((denial): Paraphrase => ({ text: denial, truth: "denied", papers })),
   ]);
 }

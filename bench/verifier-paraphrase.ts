@@ -45,13 +45,13 @@ function groupsOf(set: DataSet, { data, limit, own }: Trial): Group[] {
       without: all.flatMap(({ papers }) => papers),
     },
   ];
-  if (set === "trials") return groups;
+  if (set === "trials") return [...groups, { what: "an effect, denied", claims: that("denied"), most: 5 }];
   const quotations = casesIn(data, abstractsIn(data), limit);
   return [
     ...groups,
     { what: "not settled by the paper cited", claims: that("open").slice(0, some) },
     { what: "quoted", claims: quotations.filter(({ kind }) => kind === "quoted").slice(0, some), least: 98 },
-    { what: "quoted, and flipped", claims: quotations.filter(({ kind }) => kind === "flipped"), most: 0 },
+    { what: "quoted, and flipped", claims: quotations.filter(({ kind }) => kind === "flipped").slice(0, some), most: 0 },
   ];
 }
 

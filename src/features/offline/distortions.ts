@@ -114,6 +114,11 @@ export function overstates(claim: Word[], source: Word[], gaps: Gap[]): boolean 
   );
 }
 
+/** Whether the claim gives a direction among several clauses. Once those are rearranged, wording cannot tell whose it is. */
+export function mayTurn(claim: Word[]): boolean {
+  return claim.some(({ kind }) => kind === "direction") && claim[0]?.clause !== claim.at(-1)?.clause;
+}
+
 /** Whether the claim draws on an "although …", which its sentence goes on to qualify. */
 export function restsOnConcession(source: Word[], gaps: Gap[]): boolean {
   const conceded = source.filter(({ text }) => /^(?:al)?though$/.test(text)).map(({ clause }) => clause);

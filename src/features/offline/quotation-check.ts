@@ -5,6 +5,7 @@ import { align, type Gap } from "./alignment.ts";
 import {
   borrowsNegation,
   DOUBTS,
+  mayTurn,
   negationDiffers,
   overstates,
   restsOnConcession,
@@ -152,7 +153,7 @@ function compare(claim: Word[], source: Source, gaps: Gap[]): Ruling["verdict"] 
   const distorted =
     overstates(claim, source.words, gaps) ||
     splices(gaps) ||
-    (!quoted && restsOnConcession(source.words, gaps)) ||
+    (!quoted && (restsOnConcession(source.words, gaps) || mayTurn(claim))) ||
     borrowsNegation(claim, source.words);
   return unfounded || distorted ? "unsupported" : "supported";
 }

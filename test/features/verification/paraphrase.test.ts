@@ -26,6 +26,11 @@ test.each([
     "Mulch had no effect on the height of beans.",
     "The height of the beans was similar with and beyond mulch.",
   ],
+  [true, "Mulches increase the moisture of garden soil.", MOIST],
+  [true, "Mulch reduced the number of garden slugs.", "With mulch there was a greater fall in the number of slugs."],
+  [false, "Mulch had no clear effect on mean yield.", "We saw no clear effect of mulch on mean height."],
+  [false, "Mulch had no effect on yield.", "Although there was no change in height, mulch raised the yield."],
+  [false, "Slugs reduce the cover of moss.", "Moss cover reduced the slugs in each of the plots."],
   [false, "Mulch reduced the moisture of garden soil.", MOIST],
   [false, "Mulch had no effect on soil moisture.", MOIST],
   [false, "Compost increased the moisture of the soil.", MOIST],
@@ -40,6 +45,15 @@ test.each([
   expect(ruling?.verdict === "supported").toBe(isConfirmed);
 });
 
+test("a lack of effect is not confirmed where the work also reports one", async () => {
+  const claim = "Mulch had no effect on the yield of beans.";
+  const early = "In the first week, the yield of beans was similar in all the plots.";
+  const verdict = async (...texts: string[]) =>
+    (await checkParaphrase(claim, paper(...texts), believing(claim)))?.verdict;
+  expect(await verdict(early)).toBe("supported");
+  expect(await verdict(early, "By August the yield of beans had doubled (p < 0.01).")).toBe("unsupported");
+});
+
 test("nothing is confirmed or contradicted without the model's word", async () => {
   const claim = "Mulch reduced the moisture of the soil.";
   const verdict = async (words: string, believed: string) =>
@@ -52,6 +66,10 @@ test("nothing is confirmed or contradicted without the model's word", async () =
 test.each([
   ["Bare plots had higher soil moisture than mulched plots.", MOIST],
   ["Shade reduces the weight of pods.", SHADE],
+  [
+    "Relative to bare plots, mulched plots increased the slug count.",
+    "In May the bare plots had the highest slug count relative to the mulched plots.",
+  ],
 ])("the quotation check does not confirm %j", (claim, source) => {
   expect(checkClaim(claim, paper(source)).verdict).not.toBe("supported");
 });

@@ -12,6 +12,8 @@ export interface Assertion {
   subject: string[];
   object: string[];
   setting: string[];
+  /** The keys, numbers too, that only its subject has, and those that only its setting has. */
+  sides: [string[], string[]];
   /** Its object, parted at each "and". */
   conjuncts: string[][];
   /** The same claim with its pivot turned round. */
@@ -20,6 +22,7 @@ export interface Assertion {
 
 const AUXILIARY = /^(?:is|are|was|were|be|been|do|does|did|has|have|had|can|could|may|might|will|also|both)$/;
 const COMPARATIVE = /^(?:more|less|better|worse|\w+er)$/;
+const ADVERB = /(?:nt|al|ed|at|ar|ht|ng|rp|id)ly$/;
 const FINITE = /^(?:\w+ed|\w+(?<!s|ion|ment)s|rose|fell)$/;
 /** For each end of a scale: the stem of a verb, and a comparative, at its other end. */
 const OTHER_END: Record<string, [string, string]> = {
@@ -49,7 +52,8 @@ export function assertionOf(claim: string): Assertion {
     ({ key, text: word }, at) =>
       at > 0 &&
       (/^(?:not?|never|cannot)$/.test(word) ||
-        (key in OTHER_END && (FINITE.test(word) || COMPARATIVE.test(word)))),
+        (key in OTHER_END &&
+          (FINITE.test(word) || COMPARATIVE.test(word) || isPluralVerb(word, words[at - 1])))),
   );
   // What opens a clause, or follows a preposition, describes a thing: "in raised beds".
   const isPredicate = (word: Word): boolean => {
@@ -60,17 +64,34 @@ export function assertionOf(claim: string): Assertion {
   const at = pivot ? words.indexOf(pivot) : 0;
   const before = words.slice(0, at);
   const opening = before.some(({ clause }) => clause > 0) ? before.filter(({ clause }) => clause === 0) : [];
+  // A verb stands before "no", as in "showed no effect".
+  const subject = before
+    .slice(opening.length, pivot?.text === "no" ? -1 : undefined)
+    .filter((word) => word !== before.at(-1) || !ADVERB.test(word.text));
+  // What "no effect on yield" is about is yield.
+  const lead = pivot?.text === "no" ? words.slice(at, at + 4).findIndex(({ text }) => /^(?:on|in|to)$/.test(text)) : 0;
+  const object = words.slice(at + Math.max(0, lead));
+  const only = (some: Word[]): string[] =>
+    some
+      .filter(({ kind }) => kind === "content" || kind === "number")
+      .map(({ key }) => key)
+      .filter((key) => words.every((word) => word.key !== key || some.includes(word)));
   return {
     text,
     words,
     pivot,
-    // A verb stands before "no", as in "showed no effect".
-    subject: contentOf(before.slice(opening.length, pivot?.text === "no" ? -1 : undefined)),
-    object: contentOf(words.slice(at)),
+    subject: contentOf(subject),
+    sides: [only(subject), only(opening)],
+    object: contentOf(object),
     setting: contentOf(opening),
-    conjuncts: partedAt(words.slice(at), /^and$/).map(contentOf),
+    conjuncts: partedAt(object, /^and$/).map(contentOf),
     reversal: pivot && reversed(text, pivot, before.filter((one) => one.text === pivot.text).length),
   };
+}
+
+/** As in "beans raise". */
+function isPluralVerb(word: string, before: Word | undefined): boolean {
+  return before?.kind === "content" && /[^s]s$/.test(before.text) && !/(?:ing|ion|ment|est)$/.test(word);
 }
 
 function reversed(claim: string, { key, text }: Word, earlier: number): string {

@@ -8,16 +8,20 @@ import { type Assertion, assertionOf, contentOf } from "./assertion.ts";
 import { type Premise, premisesFor } from "./premises.ts";
 import { departure, isFinding, isOverstated, type Stance, stanceOf } from "./stance.ts";
 
+const CANDIDATES = 12;
 const PREMISES = 4;
 /** Each premise is read with the claim, and with its reversal. */
 export const PAIRS_PER_CLAIM = 2 * PREMISES;
 const LONGEST_CLAIM = 1000;
 /** Shares of a claim's words, or of its object's, that must be found. */
-const LEAST_HELD = { half: 0.5, sentence: 0.2, object: 0.4, objectInWork: 0.8, toContradict: 0.6 };
+const LEAST_HELD = { half: 0.5, object: 0.35, deniedObject: 0.65, subjectInWork: 0.8, objectInWork: 0.6, toContradict: 0.6 };
 const LIKELY = 0.5;
+const CONFIDENT = 0.8;
 const SURE = 0.95;
-/** In log odds: how much better than its reversal a claim must fit. */
+/** In log odds: how much better than its reversal a claim must fit, and how much where code finds no direction. */
 const MARGIN = 2;
+const WIDE_MARGIN = 6;
+const SMALL_P = /\bp ?(?:[<≤] ?0?\.0|= ?0?\.0[0-4])/i;
 
 interface Reading {
   premise: Premise;
@@ -40,10 +44,12 @@ export async function checkParaphrase(
   const keys = contentOf(claim.words);
   if (keys.length < 2) return null;
   const all = premisesFor(claim, words, passages);
-  const close = all
+  const findings = all
     .filter((premise) => isFinding(claim, premise) && readsIt(model, premise.text))
-    .slice(0, PREMISES)
-    .filter(({ holds, workHolds }) => holds(keys) > LEAST_HELD.sentence && workHolds(keys) > LEAST_HELD.half);
+    .slice(0, CANDIDATES);
+  const close = findings
+    .filter((premise) => isAbout(claim, premise) && stanceOf(claim, premise) !== "unclear")
+    .slice(0, PREMISES);
   if (close.length === 0) return null;
 
   const readings: Reading[] = [];
@@ -55,7 +61,7 @@ export async function checkParaphrase(
     if (own) readings.push({ premise, stance: stanceOf(claim, premise), claim: own, reversal });
   }
   const isMisquoted = all.slice(0, PREMISES).some((premise) => departure(claim, premise) === "sense");
-  const upholding = readings.filter((one) => upholds(claim, one));
+  const upholding = readings.filter((one) => upholds(claim, one) && !deniesAnEffect(claim, one.premise, findings));
   for (const one of isMisquoted ? [] : upholding) {
     const figures = figuresFor(words, claim, one.premise, all);
     if (figures && !readings.some((other) => vetoes(claim, other, one)))
@@ -77,23 +83,41 @@ function margin({ claim, reversal }: Reading): number {
 function upholds(claim: Assertion, reading: Reading): boolean {
   const { premise, stance } = reading;
   const { entailed, contradicted } = reading.claim;
-  if (stance === "opposes" || stance === "unclear" || isOverstated(claim, premise)) return false;
-  if (!isAbout(claim, premise) || !(margin(reading) >= MARGIN)) return false;
+  if (stance === "opposes" || isOverstated(claim, premise)) return false;
+  const isDenial = claim.pivot?.kind === "negation";
+  if (!(isDenial ? stance === "agrees" && margin(reading) >= 0 : margin(reading) >= MARGIN)) return false;
   // One word changed in a quotation is as likely to be another thing as a synonym.
   if (departure(claim, premise) && premise.holds(contentOf(claim.words)) < 1) return entailed > SURE;
-  const isSameObject =
-    premise.holds(claim.object) >= LEAST_HELD.object &&
-    premise.workHolds(claim.object) >= LEAST_HELD.objectInWork;
-  if (entailed > LIKELY)
-    return (claim.pivot !== undefined && isSameObject) || premise.holds(claim.object) >= LEAST_HELD.half;
-  return stance === "agrees" && isSameObject && contradicted < LIKELY;
+  // With no direction for code to match, the model's word is all there is.
+  if (!claim.pivot) return entailed > CONFIDENT;
+  if (entailed > LIKELY) return true;
+  // The model only leans to the claim, so code has to find more of it.
+  const [own] = claim.sides;
+  const isSameSubject =
+    isDenial ||
+    (premise.workHolds(claim.subject) >= LEAST_HELD.subjectInWork &&
+      (own.length === 0 || premise.words.some(({ key }) => own.includes(key))));
+  return isSameSubject && premise.workHolds(claim.object) >= LEAST_HELD.objectInWork && (stance === "agrees" || margin(reading) > WIDE_MARGIN) && contradicted < LIKELY;
 }
 
 /** A small model lets one thing pass for another, so code looks for the subject, and for each part of the object. */
-function isAbout({ pivot, subject, conjuncts }: Assertion, { holds, workHolds }: Premise): boolean {
-  // A lack of effect is often told only of "the groups".
-  const hasSubject = pivot?.kind === "negation" || holds(subject) > 0;
-  return hasSubject && workHolds(subject) >= LEAST_HELD.half && conjuncts.every((keys) => holds(keys) > 0);
+function isAbout({ pivot, words, subject, object, conjuncts }: Assertion, { holds, workHolds }: Premise): boolean {
+  // A lack of effect is often told only of "the groups", so its object has to be the closer.
+  const isDenial = pivot?.kind === "negation";
+  const hasSubject = isDenial || holds(subject) > 0;
+  const hasObject = holds(object) >= (isDenial ? LEAST_HELD.deniedObject : LEAST_HELD.object);
+  return hasSubject && [subject, contentOf(words)].every((keys) => workHolds(keys) >= LEAST_HELD.half) && hasObject && conjuncts.every((keys) => holds(keys) > 0);
+}
+
+/** Most papers find no difference in something. That bears out no denial if the same work reports one in the same thing. */
+function deniesAnEffect({ pivot, object }: Assertion, premise: Premise, findings: Premise[]): boolean {
+  return (
+    pivot?.kind === "negation" &&
+    findings.some(
+      ({ title, whole, holds }) =>
+        title === premise.title && holds(object) >= premise.holds(object) && SMALL_P.test(whole),
+    )
+  );
 }
 
 /** Another sentence of the same work, as much to the point, says otherwise. */

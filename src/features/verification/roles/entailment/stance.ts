@@ -11,7 +11,7 @@ import { type Premise, takesASide } from "./premises.ts";
 export type Stance = "agrees" | "opposes" | "unclear" | "silent";
 
 const CONTRAST = /^(?:but|whereas|while|although|though|however|despite|except)$/;
-const HEDGE = /\b(?:may|might|can|could|possibl[ey]|perhaps)\b/;
+const HEDGE = /\b(?:may|might|could|possibl[ey]|perhaps)\b/;
 const ASSOCIATION = /\b(?:associat|correlat|linked|related to)/i;
 const CAUSES = /\b(?:caus(?:es?|ed)|leads? to|led to)\b/i;
 const UNIVERSAL = /^(?:all|every|only|always|entirely)$/;
@@ -61,18 +61,18 @@ export function stanceOf(claim: Assertion, premise: Premise): Stance {
   const shared = (part: Word[]): number => contentOf(part).filter((key) => claim.object.includes(key)).length;
   const most = Math.max(...parts.map(shared));
   const part = parts.filter((one) => shared(one) === most).flat();
-  // "Pain reduction", "high dose" and "no exercise" name things in both.
+  // "Pain reduction" and "high dose" name things in both.
   const names = claim.words.filter((word) => word !== pivot).map(({ text }) => text);
-  const isName = (at: number): boolean =>
-    claim.words.some(
-      (word, i) =>
-        word !== pivot && word.key === part[at]?.key && claim.words[i + 1]?.key === part[at + 1]?.key,
-    );
   const isNull =
-    part.some((word, at) => denies(word) && !(pivot && isName(at))) ||
+    part.some(denies) ||
     (parts.length === 1 && reportsNullResult(premise.whole));
   const directions = part.filter(({ kind, text }) => kind === "direction" && !names.includes(text));
-  const moves = directions.filter(({ key }) => /scale[01]$/.test(key));
+  // "A greater fall" is a fall.
+  const moves = directions.filter(
+    (word) =>
+      /scale[01]$/.test(word.key) &&
+      !(/^(?:greater|larger)$/.test(word.text) && directions.some((next) => next === part[part.indexOf(word) + 1])),
+  );
 
   if (!pivot) {
     const isTurned = claim.words.some(
@@ -85,29 +85,38 @@ export function stanceOf(claim: Assertion, premise: Premise): Stance {
   if (isNull) return "opposes";
   const same = moves.some(({ key }) => key === pivot.key);
   const opposite = moves.some((word) => areOpposites(word, pivot));
-  if ((same && opposite) || sidesSwapped(claim, part) || rolesSwapped(claim.words, part)) return "unclear";
+  const sides = sidesOf(claim, part);
+  if ((same && opposite) || sides === "unclear" || actsOnSubject(claim, part, moves)) return "unclear";
+  if (sides === "swapped") return opposite ? "agrees" : "unclear";
   return same ? "agrees" : opposite ? "opposes" : "silent";
 }
 
 function partsOf(words: Word[]): Word[][] {
-  const parts = partedAt(words, CONTRAST);
+  const [first] = words;
+  const conceded = first && CONTRAST.test(first.text) && first.text !== "however" ? words.filter(({ clause }) => clause === first.clause) : [];
+  const parts = [conceded, words.slice(conceded.length)].flatMap((some) => partedAt(some, CONTRAST));
   const [before, last] = parts.slice(-2);
   if (before && last?.some(denies) && contentOf(last).length <= AFTERTHOUGHT)
     before.push(...(parts.pop() ?? []));
   return parts;
 }
 
-/** Whether the sentence speaks first of what the claim only measures its subject against. */
-function sidesSwapped({ subject, setting, object }: Assertion, part: Word[]): boolean {
-  const first = (keys: string[], others: string[]): Word | undefined =>
-    part.find(({ key }) => keys.includes(key) && !others.includes(key) && !object.includes(key));
-  const [own, other] = [first(subject, setting), first(setting, subject)];
-  const than = part.findIndex(({ text }) => text === "than");
-  if (own && than >= 0 && part.indexOf(own) > than) return true;
-  if (!other) return false;
-  const move = part.find(({ kind }) => kind === "direction");
-  if (!own) return than >= 0 ? part.indexOf(other) < than : false;
-  const opens =
-    other.clause === part[0]?.clause && (move?.clause ?? 0) > other.clause && own.clause > other.clause;
-  return !opens && part.indexOf(other) < part.indexOf(own);
+/** `swapped`: the sentence measures against the claim's subject what the claim measures it against. */
+function sidesOf({ sides, words }: Assertion, part: Word[]): "kept" | "swapped" | "unclear" {
+  const [own = -1, other = -1] = sides.map((keys) => part.findIndex(({ key }) => keys.includes(key)));
+  const than = part.findIndex(({ text }) => /^(?:than|versus|vs)$/.test(text));
+  if (than >= 0 && own > than) return other >= 0 && other < than ? "swapped" : "unclear";
+  const opensAlike = part[0]?.key === words[0]?.key && part[other]?.clause === part[0]?.clause;
+  const isFirst = other >= 0 && (own < 0 || other < own) && (than < 0 || other < than);
+  return isFirst && !opensAlike ? "unclear" : "kept";
+}
+
+/** Whether the claim's object does to its subject what the claim says is done to it, or the subject is only the measure. */
+function actsOnSubject({ subject, object, setting, words }: Assertion, part: Word[], [move]: Word[]): boolean {
+  const at = move ? part.indexOf(move) : -1;
+  const has = (some: Word[], keys: string[]): boolean => some.some(({ key }) => keys.includes(key));
+  const [before, after] = [part.slice(0, Math.max(0, at)), part.slice(at + 1)];
+  if (has(before, subject)) return false;
+  const next = after.filter(({ text }) => !/^(?:the|an?|of)$/.test(text)).slice(0, 1);
+  return (has(before, object) && has(next, subject)) || (setting.length === 0 && rolesSwapped(words, part));
 }
