@@ -8,6 +8,8 @@ import { build } from "esbuild";
 /** Whether each reads the data folder. */
 const BENCHMARKS = {
   retrieval: true,
+  "large-search": true,
+  trials: true,
   verifier: true,
   "verifier-paraphrase": true,
   replies: true,

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Picture } from "../../../base/core/picture.ts";
 import type { LibraryView } from "../../library/view.ts";
+import type { Search } from "../../search/search.ts";
 import type { Sources } from "../sources.ts";
 import type { Part } from "./cast.ts";
 import type { Piece } from "./context.ts";
@@ -12,6 +13,7 @@ export type ToolAnswer = { text: string } | { pieces: Piece[]; pictures?: Pictur
 export interface Desk {
   /** The library as it is read in this conversation. */
   view: LibraryView;
+  search: Search;
   sources: Sources;
   /** How many bytes the model has room to read. */
   room: number;
