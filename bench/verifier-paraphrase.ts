@@ -51,7 +51,11 @@ function groupsOf(set: DataSet, { data, limit, own }: Trial): Group[] {
     ...groups,
     { what: "not settled by the paper cited", claims: that("open").slice(0, some) },
     { what: "quoted", claims: quotations.filter(({ kind }) => kind === "quoted").slice(0, some), least: 98 },
-    { what: "quoted, and flipped", claims: quotations.filter(({ kind }) => kind === "flipped").slice(0, some), most: 0 },
+    {
+      what: "quoted, and flipped",
+      claims: quotations.filter(({ kind }) => kind === "flipped").slice(0, some),
+      most: 0,
+    },
   ];
 }
 

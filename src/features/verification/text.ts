@@ -55,11 +55,13 @@ export function passagesShown({ evidence, fault, cites = [] }: Ruling): string[]
 /** `claim` is the claim's own words. */
 export function rulingText(view: LibraryView, ruling: Ruling, binding: string, claim: string): string {
   const grounds = [groundsOf(view, ruling), entailmentWords(ruling)].filter(Boolean).join(" ");
+  const shown = passagesShown(ruling);
+  const other = ruling.secondOpinion?.evidence.slice(0, 1).filter((pointer) => !shown.includes(pointer));
   return paragraphs(
     `**${verdictWords(ruling, binding)}:** “${plain(claim)}”${grounds ? ` ${plain(grounds)}` : ""}`,
-    ...passagesShown(ruling).map((pointer) => quotationOf(view, pointer)),
+    ...shown.map((pointer) => quotationOf(view, pointer)),
     plain(secondOpinionWords(ruling)),
-    ...(ruling.secondOpinion?.evidence.slice(0, 1) ?? []).map((pointer) => quotationOf(view, pointer)),
+    ...(other ?? []).map((pointer) => quotationOf(view, pointer)),
   );
 }
 

@@ -40,9 +40,9 @@ test("shows where it disagrees with a hosted verifier, whose score stands", asyn
     }),
   });
   cli.localModels = { entailment };
-  expect(await cli.text("verify", CLAIM)).toMatch(
-    /\b0%.*disagrees\. By entailment, with scripted, this is supported/s,
-  );
+  const report = await cli.text("verify", CLAIM);
+  expect(report).toMatch(/\b0%.*disagrees\. By entailment, with scripted, this is supported/s);
+  expect(report.match(/> Soil moisture/g)).toHaveLength(1);
   expect(cli.lastManifest("verifier")).toMatchObject({
     binding: "offline",
     settings: { models: { scripted: SHA256 } },

@@ -27,7 +27,7 @@ test.each([
     "The height of the beans was similar with and beyond mulch.",
   ],
   [true, "Mulches increase the moisture of garden soil.", MOIST],
-  [true, "Mulch reduced the number of garden slugs.", "With mulch there was a greater fall in the number of slugs."],
+  [true, "Mulch reduced the number of garden slugs.", "Slug numbers showed a greater fall under mulch."],
   [false, "Mulch had no clear effect on mean yield.", "We saw no clear effect of mulch on mean height."],
   [false, "Mulch had no effect on yield.", "Although there was no change in height, mulch raised the yield."],
   [false, "Slugs reduce the cover of moss.", "Moss cover reduced the slugs in each of the plots."],
@@ -47,7 +47,7 @@ test.each([
 
 test("a lack of effect is not confirmed where the work also reports one", async () => {
   const claim = "Mulch had no effect on the yield of beans.";
-  const early = "In the first week, the yield of beans was similar in all the plots.";
+  const early = "In the first week, the yield of beans was similar under mulch and straw.";
   const verdict = async (...texts: string[]) =>
     (await checkParaphrase(claim, paper(...texts), believing(claim)))?.verdict;
   expect(await verdict(early)).toBe("supported");

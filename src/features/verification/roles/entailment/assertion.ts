@@ -69,7 +69,8 @@ export function assertionOf(claim: string): Assertion {
     .slice(opening.length, pivot?.text === "no" ? -1 : undefined)
     .filter((word) => word !== before.at(-1) || !ADVERB.test(word.text));
   // What "no effect on yield" is about is yield.
-  const lead = pivot?.text === "no" ? words.slice(at, at + 4).findIndex(({ text }) => /^(?:on|in|to)$/.test(text)) : 0;
+  const lead =
+    pivot?.text === "no" ? words.slice(at, at + 4).findIndex(({ text }) => /^(?:on|in|to)$/.test(text)) : 0;
   const object = words.slice(at + Math.max(0, lead));
   const only = (some: Word[]): string[] =>
     some

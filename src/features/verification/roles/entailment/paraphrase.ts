@@ -14,7 +14,14 @@ const PREMISES = 4;
 export const PAIRS_PER_CLAIM = 2 * PREMISES;
 const LONGEST_CLAIM = 1000;
 /** Shares of a claim's words, or of its object's, that must be found. */
-const LEAST_HELD = { half: 0.5, object: 0.35, deniedObject: 0.65, subjectInWork: 0.8, objectInWork: 0.6, toContradict: 0.6 };
+const LEAST_HELD = {
+  half: 0.5,
+  object: 0.35,
+  deniedObject: 0.65,
+  subjectInWork: 0.8,
+  objectInWork: 0.6,
+  toContradict: 0.6,
+};
 const LIKELY = 0.5;
 const CONFIDENT = 0.8;
 const SURE = 0.95;
@@ -61,7 +68,9 @@ export async function checkParaphrase(
     if (own) readings.push({ premise, stance: stanceOf(claim, premise), claim: own, reversal });
   }
   const isMisquoted = all.slice(0, PREMISES).some((premise) => departure(claim, premise) === "sense");
-  const upholding = readings.filter((one) => upholds(claim, one) && !deniesAnEffect(claim, one.premise, findings));
+  const upholding = readings.filter(
+    (one) => upholds(claim, one) && !deniesAnEffect(claim, one.premise, findings),
+  );
   for (const one of isMisquoted ? [] : upholding) {
     const figures = figuresFor(words, claim, one.premise, all);
     if (figures && !readings.some((other) => vetoes(claim, other, one)))
@@ -97,16 +106,29 @@ function upholds(claim: Assertion, reading: Reading): boolean {
     isDenial ||
     (premise.workHolds(claim.subject) >= LEAST_HELD.subjectInWork &&
       (own.length === 0 || premise.words.some(({ key }) => own.includes(key))));
-  return isSameSubject && premise.workHolds(claim.object) >= LEAST_HELD.objectInWork && (stance === "agrees" || margin(reading) > WIDE_MARGIN) && contradicted < LIKELY;
+  return (
+    isSameSubject &&
+    premise.workHolds(claim.object) >= LEAST_HELD.objectInWork &&
+    (stance === "agrees" || margin(reading) > WIDE_MARGIN) &&
+    contradicted < LIKELY
+  );
 }
 
 /** A small model lets one thing pass for another, so code looks for the subject, and for each part of the object. */
-function isAbout({ pivot, words, subject, object, conjuncts }: Assertion, { holds, workHolds }: Premise): boolean {
+function isAbout(
+  { pivot, words, subject, object, conjuncts }: Assertion,
+  { holds, workHolds }: Premise,
+): boolean {
   // A lack of effect is often told only of "the groups", so its object has to be the closer.
   const isDenial = pivot?.kind === "negation";
   const hasSubject = isDenial || holds(subject) > 0;
   const hasObject = holds(object) >= (isDenial ? LEAST_HELD.deniedObject : LEAST_HELD.object);
-  return hasSubject && [subject, contentOf(words)].every((keys) => workHolds(keys) >= LEAST_HELD.half) && hasObject && conjuncts.every((keys) => holds(keys) > 0);
+  return (
+    hasSubject &&
+    [subject, contentOf(words)].every((keys) => workHolds(keys) >= LEAST_HELD.half) &&
+    hasObject &&
+    conjuncts.every((keys) => holds(keys) > 0)
+  );
 }
 
 /** Most papers find no difference in something. That bears out no denial if the same work reports one in the same thing. */

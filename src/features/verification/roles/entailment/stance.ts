@@ -63,15 +63,16 @@ export function stanceOf(claim: Assertion, premise: Premise): Stance {
   const part = parts.filter((one) => shared(one) === most).flat();
   // "Pain reduction" and "high dose" name things in both.
   const names = claim.words.filter((word) => word !== pivot).map(({ text }) => text);
-  const isNull =
-    part.some(denies) ||
-    (parts.length === 1 && reportsNullResult(premise.whole));
+  const isNull = part.some(denies) || (parts.length === 1 && reportsNullResult(premise.whole));
   const directions = part.filter(({ kind, text }) => kind === "direction" && !names.includes(text));
   // "A greater fall" is a fall.
   const moves = directions.filter(
     (word) =>
       /scale[01]$/.test(word.key) &&
-      !(/^(?:greater|larger)$/.test(word.text) && directions.some((next) => next === part[part.indexOf(word) + 1])),
+      !(
+        /^(?:greater|larger)$/.test(word.text) &&
+        directions.some((next) => next === part[part.indexOf(word) + 1])
+      ),
   );
 
   if (!pivot) {
@@ -93,7 +94,10 @@ export function stanceOf(claim: Assertion, premise: Premise): Stance {
 
 function partsOf(words: Word[]): Word[][] {
   const [first] = words;
-  const conceded = first && CONTRAST.test(first.text) && first.text !== "however" ? words.filter(({ clause }) => clause === first.clause) : [];
+  const conceded =
+    first && CONTRAST.test(first.text) && first.text !== "however"
+      ? words.filter(({ clause }) => clause === first.clause)
+      : [];
   const parts = [conceded, words.slice(conceded.length)].flatMap((some) => partedAt(some, CONTRAST));
   const [before, last] = parts.slice(-2);
   if (before && last?.some(denies) && contentOf(last).length <= AFTERTHOUGHT)
@@ -112,7 +116,11 @@ function sidesOf({ sides, words }: Assertion, part: Word[]): "kept" | "swapped" 
 }
 
 /** Whether the claim's object does to its subject what the claim says is done to it, or the subject is only the measure. */
-function actsOnSubject({ subject, object, setting, words }: Assertion, part: Word[], [move]: Word[]): boolean {
+function actsOnSubject(
+  { subject, object, setting, words }: Assertion,
+  part: Word[],
+  [move]: Word[],
+): boolean {
   const at = move ? part.indexOf(move) : -1;
   const has = (some: Word[], keys: string[]): boolean => some.some(({ key }) => keys.includes(key));
   const [before, after] = [part.slice(0, Math.max(0, at)), part.slice(at + 1)];
