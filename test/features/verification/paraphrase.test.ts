@@ -27,7 +27,7 @@ test.each([
     "The height of the beans was similar with and beyond mulch.",
   ],
   [true, "Mulches increase the moisture of garden soil.", MOIST],
-  [true, "Mulch reduced the number of garden slugs.", "Slug numbers showed a greater fall under mulch."],
+  [true, "Mulch reduced the number of garden slugs.", "Mulch brought a greater fall in slug numbers."],
   [false, "Mulch had no clear effect on mean yield.", "We saw no clear effect of mulch on mean height."],
   [false, "Mulch had no effect on yield.", "Although there was no change in height, mulch raised the yield."],
   [false, "Slugs reduce the cover of moss.", "Moss cover reduced the slugs in each of the plots."],
