@@ -114,9 +114,11 @@ export function overstates(claim: Word[], source: Word[], gaps: Gap[]): boolean 
   );
 }
 
-/** Whether the claim gives a direction among several clauses. Once those are rearranged, wording cannot tell whose it is. */
+/** Whether the claim gives a direction among several clauses, an opening "In …," apart. Once those are rearranged, wording cannot tell whose it is. */
 export function mayTurn(claim: Word[]): boolean {
-  return claim.some(({ kind }) => kind === "direction") && claim[0]?.clause !== claim.at(-1)?.clause;
+  const settings = Number(/^(?:in|among)$/.test(claim[0]?.text ?? ""));
+  const clauses = new Set(claim.map(({ clause }) => clause)).size - settings;
+  return clauses > 1 && claim.some(({ kind }) => kind === "direction");
 }
 
 /** Whether the claim draws on an "although …", which its sentence goes on to qualify. */
