@@ -18,7 +18,9 @@ test("a library in which nothing waits says so", async () => {
     backup: { last: null, overdue: false, advice: null },
     today: { calls: 0, tokens: 0, cost: null, unpriced: [], currency: null },
   });
-  expect(await cli.text("status")).toMatch(/No proposal.*No finding.*No backup has been made.*No model/s);
+  expect(await cli.text("status")).toMatch(
+    /No proposal.*No finding.*No backup has been made.*No provider.s model/s,
+  );
 });
 
 test("it counts proposals, findings, an overdue backup, and only today's spending", async () => {
