@@ -1,5 +1,5 @@
 import { count } from "../../base/core/words.ts";
-import { localModels } from "../../base/local-models/installed.ts";
+import { recordLocalCall } from "../../kernel/agents/embeddings/local-call.ts";
 import { withoutKeys } from "../../kernel/library/pasted-secrets.ts";
 import type { Contexts } from "../../kernel/operations/operation.ts";
 import { assertPrivate, sessionIn } from "../../kernel/operations/session.ts";
@@ -22,7 +22,12 @@ export async function withService<Found>(
   const { embeddings: hosted } = agents;
   const notices = new Map<string, string>();
   if (hosted) hosted.report = (shortfall) => notices.set(shortfall.cause, noticeOf(shortfall));
-  const meaning = new Meaning(library, { models: localModels(library.machine), hosted, tell: warn });
+  const meaning = new Meaning(library, {
+    models: agents.models,
+    hosted,
+    tell: warn,
+    called: (call) => recordLocalCall(agents.view, agents.caller, agents.cast.performer, call),
+  });
   const queries = asked.map((query) => withoutKeys(library, query).text);
   const found = await work(meaning, queries);
   const subject = `Search for ${count(queries.length, "query", "queries")}`;

@@ -7,6 +7,7 @@ import { OFFLINE } from "../../kernel/library/governance/binding.ts";
 import { operation } from "../../kernel/operations/operation.ts";
 import { readerAt } from "../../kernel/operations/perform.ts";
 import { optionsIn } from "../../kernel/operations/slash-options.ts";
+import type { LocalCall } from "../../kernel/search/embeddings/meaning.ts";
 import { retractedNamed, retractedText } from "../../kernel/search/retracted-works.ts";
 import type { Hit, Search } from "../../kernel/search/search.ts";
 import { SCOPES } from "../../kernel/search/words-index.ts";
@@ -18,7 +19,9 @@ const Query = z.string().trim().min(1);
 export const search = operation({
   name: "search",
   does: "searches the holdings, past conversations and the map",
-  returns: "`{hits: [{pointer, name, text, score}]}`, and `retracted` when the words name a retracted work",
+  returns:
+    "`{hits: [{pointer, name, text, score}]}`, with `retracted` when the words name a retracted work, " +
+    "and `models`, the hash of each local model by its name, when any took part",
   needs: "library",
   sees: "holdings",
   input: z.object({
@@ -34,7 +37,9 @@ export const search = operation({
     const notices: string[] = [];
     const tell = (notice: string): unknown =>
       surface === "slash" ? notices.push(notice) : context.warn(notice);
-    const index = await keptTo(await searchOf(library, tell), work);
+    const models: LocalCall["models"] = {};
+    const called = (call: LocalCall): unknown => Object.assign(models, call.models);
+    const index = await keptTo(await searchOf(library, tell, called), work);
     const seek = async (search: Search, wordings: string[]): Promise<Hit[][]> => {
       // A slash command is a turn, which must not wait.
       if (surface !== "slash" && scope !== "map") await search.meaning?.catchUp(scope && [scope]);
@@ -59,12 +64,13 @@ export const search = operation({
       hits: rankings[place] ?? [],
       retracted: (scope ?? "store") === "store" ? retractedNamed(library, words) : [],
     }));
-    return { isBatch: Array.isArray(query), found, notices };
+    return { isBatch: Array.isArray(query), found, notices, models };
   },
-  json({ isBatch, found }) {
+  json({ isBatch, found, models }) {
     const listed = found.map(({ hits, retracted }) => ({
       hits: hits.map(({ pointer, name, text, score, restsOn }) => ({ pointer, name, text, score, restsOn })),
       ...(retracted.length > 0 && { retracted }),
+      ...(Object.keys(models).length > 0 && { models }),
     }));
     return isBatch ? listed : listed[0];
   },

@@ -63,6 +63,7 @@ test("a search finds a paraphrase, nothing for what is not held, keeps to --work
   expect(await found(cli, "medieval falconry")).toEqual([]);
   expect(await found(cli, "retaining dampness", "--work", "clover.md")).toEqual([]);
   expect(await found(cli, "clover dampness")).toHaveLength(2);
+  expect(await cli.json("search", "clover dampness")).toMatchObject({ models: HASHES });
   [embedded.length, reranked.length] = [0, 0];
   expect(await found(cli, "Was ist mit dem Mulch und dem Clover?")).toHaveLength(2);
   expect([embedded, reranked]).toEqual([[], []]);

@@ -23,15 +23,20 @@ afterAll(async () => {
   await mailbox?.stop();
 });
 
-/** What Ada was sent since the last look. Gitea sends from a queue, so a mention of her marks the end. */
-async function hers(): Promise<Mail[]> {
+/**
+ * What Ada was sent since the last look. Gitea sends from a queue, so a mention of her marks the end. A post can be
+ * read before its mail is queued, so the mention waits for as many as are due.
+ */
+async function hers(due = 0): Promise<Mail[]> {
   const isLast = ({ text }: Mail): boolean => text.includes("That is all");
+  const isHers = ({ to }: Mail): boolean => to.includes("ada@example.org");
+  await eventually(() => expect(mailbox.mails.filter(isHers).length).toBeGreaterThanOrEqual(due));
   await library.openIssue(world.bot, "@ada That is all.");
   await eventually(() => expect(mailbox.mails.some(isLast)).toBe(true));
-  return mailbox.mails.splice(0).filter((mail) => mail.to.includes("ada@example.org") && !isLast(mail));
+  return mailbox.mails.splice(0).filter((mail) => isHers(mail) && !isLast(mail));
 }
 
-const subjects = async (): Promise<string[]> => (await hers()).map(({ subject }) => subject).sort();
+const subjects = async (due = 0): Promise<string[]> => (await hers(due)).map(({ subject }) => subject).sort();
 const alarms = (): Promise<Post[]> => library.read("/issues?labels=carrel-alarm&state=open");
 const pulls = (): Promise<Pull[]> => library.read("/pulls?state=open");
 const pinned = (): Promise<Post[]> => library.read("/issues/pinned");
@@ -60,7 +65,7 @@ test("a new library has a pinned dashboard, no finding and no e-mail", async () 
 test("a turn sends its reply, and a new pull request once; an edge that is added to it sends nothing more", async () => {
   thread = await library.openIssue(world.ada, LATENCY.question);
   const pull = await library.checkedPull();
-  expect(await subjects()).toEqual([
+  expect(await subjects(2)).toEqual([
     expect.stringContaining("A question"),
     expect.stringContaining("Add 1 edge"),
   ]);
@@ -71,7 +76,7 @@ test("a turn sends its reply, and a new pull request once; an edge that is added
     expect(timeline.filter(({ type }) => type === "pull_push")).toHaveLength(2);
     expect((await pinned())[0]?.body).toMatch(/Add 2 edges to the map: caffeine.*tea/);
   });
-  expect(await subjects()).toEqual([expect.stringContaining("A question")]);
+  expect(await subjects(1)).toEqual([expect.stringContaining("A question")]);
 });
 
 test("the home leads to a catalogue and a map that follow her merge, which sends nothing", async () => {
@@ -90,7 +95,7 @@ test("a contradiction that is found after the reply is the one thing that sends 
   const asked = await library.openIssue(world.ada, LATENCY.question);
   await eventually(async () => expect((await library.replies(asked))[0]).toContain("**0%**"));
   world.models.script = cast;
-  const mails = await hers();
+  const mails = await hers(2);
   expect(mails).toHaveLength(2);
   expect(mails.find(({ text }) => text.includes("holdings contradict"))?.text).toMatch(
     /<blockquote>[\s\S]*adenosine/,
@@ -123,14 +128,14 @@ test("what did not take effect is told once to whoever did it, though she follow
   await new Promise((resolve) => setTimeout(resolve, 2000));
   await other.serve();
   await told("cannot tell who");
-  expect(await hers()).toMatchObject([{ text: expect.stringContaining("does not count") }]);
+  expect(await hers(1)).toMatchObject([{ text: expect.stringContaining("does not count") }]);
 
   const review = { event: "COMMENT", body: "" };
   const files = await other.read<{ filename: string }[]>(`/pulls/${number}/files`);
   const comments = [{ path: files[0]?.filename, body: "Why this?", new_position: 1 }];
   await ada.ask("POST", `${path}/reviews`, { ...review, comments });
   await told("carrel:turn:");
-  expect(await hers()).toHaveLength(1);
+  expect(await hers(1)).toHaveLength(1);
 
   const [line] = await other.read<{ id: number }[]>(
     `/pulls/${number}/reviews/${(await other.read<{ id: number }[]>(`/pulls/${number}/reviews`)).at(-1)?.id}/comments`,
@@ -167,7 +172,7 @@ test("an alarm sends one, however many pull requests wait, and its end none", as
   await eventually(async () =>
     expect([...(await alarms()), ...(await pulls())]).toMatchObject([noted, noted, noted]),
   );
-  expect(await subjects()).toEqual([expect.stringContaining("Main has a change")]);
+  expect(await subjects(1)).toEqual([expect.stringContaining("Main has a change")]);
 
   const alarm = (await alarms())[0]?.number ?? 0;
   await library.comment(ada, alarm, `/ratify ${last.slice(0, 12)} I have read both`);
@@ -178,6 +183,6 @@ test("an alarm sends one, however many pull requests wait, and its end none", as
     }),
   );
   expect(JSON.stringify(await pulls())).not.toContain("/ratify");
-  expect(await hers()).toHaveLength(1);
+  expect(await hers(1)).toHaveLength(1);
   await library.expectSound();
 });
