@@ -29,7 +29,7 @@ export function longFormsIn(text: string): Map<string, string> {
   for (const { 1: short = "", index } of text.matchAll(BRACKETED)) {
     if (!/\p{Lu}.*\p{Lu}/u.test(short)) continue;
     const letters = [...short.toLowerCase().replaceAll("-", "")];
-    const lead = /[\p{L}\d' -]*$/u.exec(text.slice(Math.max(0, index - 100), index))?.[0] ?? "";
+    const lead = /[\p{L}\d'/ -]*$/u.exec(text.slice(Math.max(0, index - 100), index))?.[0] ?? "";
     const words = lead.trim().split(" ");
     const endings = words.slice(-letters.length - 2).map((_, i) =>
       words
@@ -55,9 +55,11 @@ export function withoutAsides(text: string): string {
 
 /** The text with each of these abbreviations written in full, except where it is being introduced. */
 export function spelledOut(text: string, longForms: Map<string, string>): string {
+  const long = (word: string): string | undefined =>
+    longForms.get(word) ?? longForms.get(word.replace(/s$/, ""));
   return text.replace(
-    /(?<![\p{L}\d(])[\p{L}\d]+/gu,
-    (word) => longForms.get(word) ?? longForms.get(word.replace(/s$/, "")) ?? word,
+    /(?<![\p{L}\d(])[\p{L}\d]+(?:-[\p{L}\d]+)*/gu,
+    (joined) => long(joined) ?? joined.replace(/[^-]+/g, (word) => long(word) ?? word),
   );
 }
 

@@ -1,6 +1,6 @@
 import { wordSet } from "../../kernel/search/stop-words.ts";
 import type { Gap } from "./alignment.ts";
-import { areOpposites, type Word } from "./wording.ts";
+import { areOpposites, changeSizedBy, type Word } from "./wording.ts";
 
 // The ways in which a claim can use a source's own words and still say something else.
 
@@ -8,6 +8,7 @@ export const DOUBTS = wordSet(
   "whether hypothesized hypothesised hypothesize hypothesis if myth false untrue",
 );
 const HEDGES = wordSet("may might could possibly perhaps");
+const LONG_CUT = 3;
 const SYMMETRIC =
   /^(?:(?:and|or|with|between|vs|versus)$|associat|correlat|relat|link|interact|bind|similar)/;
 
@@ -121,6 +122,17 @@ export function mayTurn(claim: Word[]): boolean {
   return clauses > 1 && claim.some(({ kind }) => kind === "direction");
 }
 
+/** Whether the claim takes its direction from the "greater" of "a greater loss", and leaves out the loss. */
+export function takesSizeForDirection(claim: Word[], source: Word[]): boolean {
+  return claim.some((word) => {
+    const alike = source.filter(({ kind, key }) => kind === "direction" && key === word.key);
+    const changes = alike.map((one) => changeSizedBy(one, source));
+    return (
+      alike.length > 0 && changes.every((change) => change && !claim.some(({ key }) => key === change.key))
+    );
+  });
+}
+
 /** Whether the claim draws on an "although …", which its sentence goes on to qualify. */
 export function restsOnConcession(source: Word[], gaps: Gap[]): boolean {
   const conceded = source.filter(({ text }) => /^(?:al)?though$/.test(text)).map(({ clause }) => clause);
@@ -134,7 +146,14 @@ export function splices(gaps: Gap[]): boolean {
     const turn = source.findLastIndex(({ text }) => /^(?:whereas|while|but)$/.test(text));
     const direction = shared.slice(0, i + 1).findLast(({ kind }) => kind === "direction");
     const joined = source.some(({ text }) => text === "and");
+    // The direction was of something else, which the claim cuts out. To shorten a list is no fault.
+    const losesObject =
+      direction !== undefined &&
+      direction === shared.slice(0, i + 1).findLast(({ kind }) => kind !== "grammar") &&
+      source.filter(({ kind }) => kind === "content").length >= LONG_CUT &&
+      !joined;
     return (
+      losesObject ||
       (turn >= 0 && source.slice(turn).some(({ kind }) => kind === "content")) ||
       (joined &&
         direction !== undefined &&

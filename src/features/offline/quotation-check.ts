@@ -11,6 +11,7 @@ import {
   restsOnConcession,
   rolesSwapped,
   splices,
+  takesSizeForDirection,
 } from "./distortions.ts";
 import { areOpposites, type Word, wordsOf } from "./wording.ts";
 
@@ -153,6 +154,7 @@ function compare(claim: Word[], source: Source, gaps: Gap[]): Ruling["verdict"] 
   const distorted =
     overstates(claim, source.words, gaps) ||
     splices(gaps) ||
+    takesSizeForDirection(claim, source.words) ||
     (!quoted && (restsOnConcession(source.words, gaps) || mayTurn(claim))) ||
     borrowsNegation(claim, source.words);
   return unfounded || distorted ? "unsupported" : "supported";

@@ -114,6 +114,14 @@ function stemIn(word: string): string {
   return stemOf(spelling);
 }
 
+/** The change whose size a word gives, as in "a greater fall" or "greater weight loss". It is that change that has a direction. */
+export function changeSizedBy(word: Word, words: Word[]): Word | undefined {
+  if (!/^(?:greater|larger)$/.test(word.text)) return undefined;
+  const at = words.indexOf(word);
+  const change = words[at + (words[at + 1]?.kind === "content" ? 2 : 1)];
+  return change?.kind === "direction" && change.clause === word.clause ? change : undefined;
+}
+
 /** Whether one word denies the other: "raises" and "lowers", "likely" and "unlikely", "hyper-" and "hypo-". */
 export function areOpposites(a: Word, b: Word): boolean {
   if (a.kind === "direction" && b.kind === "direction")

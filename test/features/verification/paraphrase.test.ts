@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Entailer } from "../../../src/base/local-models/models.ts";
+import { longFormsIn, spelledOut } from "../../../src/features/offline/abbreviations.ts";
 import { checkClaim } from "../../../src/features/offline/quotation-check.ts";
 import { assertionOf } from "../../../src/features/verification/roles/entailment/assertion.ts";
 import { checkParaphrase } from "../../../src/features/verification/roles/entailment/paraphrase.ts";
@@ -28,6 +29,11 @@ test.each([
   ],
   [true, "Mulches increase the moisture of garden soil.", MOIST],
   [true, "Mulch reduced the number of garden slugs.", "Mulch brought a greater fall in slug numbers."],
+  [true, "Mulch reduced the water in garden pots.", "Mulch brought greater water loss from the pots."],
+  [false, "Mulch increased the water in garden pots.", "Mulch brought greater water loss from the pots."],
+  [true, "Mulch reduced the slugs.", "Mulch gave us a highly reliable fall in slugs."],
+  [true, "Mulch reduced the slugs.", "Under mulch we counted fewer slugs, and picked more beans."],
+  [false, "Mulch increased the slugs.", "Under mulch we counted fewer slugs, and picked more beans."],
   [false, "Mulch had no clear effect on mean yield.", "We saw no clear effect of mulch on mean height."],
   [false, "Mulch had no effect on yield.", "Although there was no change in height, mulch raised the yield."],
   [false, "Slugs reduce the cover of moss.", "Moss cover reduced the slugs in each of the plots."],
@@ -45,6 +51,13 @@ test.each([
   expect(ruling?.verdict === "supported").toBe(isConfirmed);
 });
 
+test("an abbreviation is written out though it has a hyphen, or its long form a slash", () => {
+  const forms = longFormsIn("We took the leaf/stem ratio (LSR) and the leaf area index (LA-I).");
+  expect(spelledOut("LA-I and LSR-based scores", forms)).toBe(
+    "leaf area index and leaf/stem ratio-based scores",
+  );
+});
+
 test("a lack of effect is not confirmed where the work also reports one", async () => {
   const claim = "Mulch had no effect on the yield of beans.";
   const early = "In the first week, the yield of beans was similar under mulch and straw.";
@@ -52,6 +65,19 @@ test("a lack of effect is not confirmed where the work also reports one", async 
     (await checkParaphrase(claim, paper(...texts), believing(claim)))?.verdict;
   expect(await verdict(early)).toBe("supported");
   expect(await verdict(early, "By August the yield of beans had doubled (p < 0.01).")).toBe("unsupported");
+});
+
+test.each([
+  ["supported", MOIST],
+  ["unsupported", "Soil moisture has been found to be higher in plots with mulch."],
+  ["unsupported", "Soil moisture was higher in plots with mulch [12]."],
+  ["unsupported", "Soil warmth was higher in plots with mulch."],
+])("where the model only leans to a claim, it is %s by %j", async (verdict, source) => {
+  const claim = "Mulch increased the moisture of the soil.";
+  const judge: Entailer["judge"] = async (pairs) =>
+    pairs.map((pair) => ({ entailed: 0.01, contradicted: pair.claim === claim ? 0.01 : 0.9 }));
+  const passages = paper(source, "Soil moisture: see below.");
+  expect((await checkParaphrase(claim, passages, { ...believing(claim), judge }))?.verdict).toBe(verdict);
 });
 
 test("nothing is confirmed or contradicted without the model's word", async () => {
@@ -66,6 +92,8 @@ test("nothing is confirmed or contradicted without the model's word", async () =
 test.each([
   ["Bare plots had higher soil moisture than mulched plots.", MOIST],
   ["Shade reduces the weight of pods.", SHADE],
+  ["Shade increased pod weight.", "Shade increased the mean leaf area after allowing for pod weight."],
+  ["Drying gave increased weight.", "Drying gave greater weight loss."],
   [
     "Relative to bare plots, mulched plots increased the slug count.",
     "In May the bare plots had the highest slug count relative to the mulched plots.",

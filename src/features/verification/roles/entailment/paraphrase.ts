@@ -29,6 +29,8 @@ const SURE = 0.95;
 const MARGIN = 2;
 const WIDE_MARGIN = 6;
 const SMALL_P = /\bp ?(?:[<≤] ?0?\.0|= ?0?\.0[0-4])/i;
+/** A sentence that passes on what others found. */
+const HEARSAY = /\[\d|\b(?:et al|ha(?:s|ve) been|previous\w*|other studies)\b/i;
 
 interface Reading {
   premise: Premise;
@@ -100,7 +102,8 @@ function upholds(claim: Assertion, reading: Reading): boolean {
   // With no direction for code to match, the model's word is all there is.
   if (!claim.pivot) return entailed > CONFIDENT;
   if (entailed > LIKELY) return true;
-  // The model only leans to the claim, so code has to find more of it.
+  // The model only leans to the claim, so code has to find more of it, and in the work's own finding.
+  if (HEARSAY.test(premise.whole) || premise.holds(claim.object) < LEAST_HELD.half) return false;
   const [own] = claim.sides;
   const isSameSubject =
     isDenial ||

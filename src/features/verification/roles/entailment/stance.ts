@@ -1,7 +1,7 @@
 import { align } from "../../../offline/alignment.ts";
 import { reportsNullResult } from "../../../offline/direction.ts";
 import { rolesSwapped } from "../../../offline/distortions.ts";
-import { areOpposites, type Word } from "../../../offline/wording.ts";
+import { areOpposites, changeSizedBy, type Word } from "../../../offline/wording.ts";
 import { type Assertion, contentOf, partedAt } from "./assertion.ts";
 import { type Premise, takesASide } from "./premises.ts";
 
@@ -61,19 +61,8 @@ export function stanceOf(claim: Assertion, premise: Premise): Stance {
   const shared = (part: Word[]): number => contentOf(part).filter((key) => claim.object.includes(key)).length;
   const most = Math.max(...parts.map(shared));
   const part = parts.filter((one) => shared(one) === most).flat();
-  // "Pain reduction" and "high dose" name things in both.
-  const names = claim.words.filter((word) => word !== pivot).map(({ text }) => text);
   const isNull = part.some(denies) || (parts.length === 1 && reportsNullResult(premise.whole));
-  const directions = part.filter(({ kind, text }) => kind === "direction" && !names.includes(text));
-  // "A greater fall" is a fall.
-  const moves = directions.filter(
-    (word) =>
-      /scale[01]$/.test(word.key) &&
-      !(
-        /^(?:greater|larger)$/.test(word.text) &&
-        directions.some((next) => next === part[part.indexOf(word) + 1])
-      ),
-  );
+  const moves = movesIn(part, claim);
 
   if (!pivot) {
     const isTurned = claim.words.some(
@@ -90,6 +79,22 @@ export function stanceOf(claim: Assertion, premise: Premise): Stance {
   if ((same && opposite) || sides === "unclear" || actsOnSubject(claim, part, moves)) return "unclear";
   if (sides === "swapped") return opposite ? "agrees" : "unclear";
   return same ? "agrees" : opposite ? "opposes" : "silent";
+}
+
+/** The words that say which way things went: those in a clause with the claim's object, if there are any. */
+function movesIn(part: Word[], { words, pivot, object }: Assertion): Word[] {
+  // "Pain reduction" and "high dose" name things in both.
+  const names = words.filter((word) => word !== pivot).map(({ text }) => text);
+  const directions = part.filter(
+    ({ kind, text }) => kind === "direction" && !names.includes(text) && text !== "highly",
+  );
+  const moves = directions.filter(
+    (word) => /scale[01]$/.test(word.key) && !directions.some((one) => one === changeSizedBy(word, part)),
+  );
+  const near = moves.filter((move) =>
+    part.some(({ key, clause }) => clause === move.clause && object.includes(key)),
+  );
+  return near.length > 0 ? near : moves;
 }
 
 function partsOf(words: Word[]): Word[][] {
