@@ -59,14 +59,21 @@ function groupsOf(set: DataSet, { data, limit, own }: Trial): Group[] {
   ];
 }
 
+function searchWithout({ library }: Session, files: string[] | undefined): Search {
+  const { main } = library;
+  const search = new Search(library);
+  if (!files) return search;
+  const isLeftOut = (work: string): boolean =>
+    main.copiesInForce(work).some(({ id }) => files.includes(main.held(id)?.file.name ?? ""));
+  return search.among(main.works().flatMap(({ id }) => (isLeftOut(id) ? [] : id)));
+}
+
 async function check(session: Session, { claims, without }: Group): Promise<Verification[]> {
   const texts = claims.map(({ text }) => text);
   if (!without) return (await verifyTexts(session, texts, OFFLINE)).map(({ verification }) => verification);
   const { library, actor } = session;
   const { main } = library;
-  const isLeftOut = (work: string): boolean =>
-    main.copiesInForce(work).some(({ id }) => without.includes(main.held(id)?.file.name ?? ""));
-  const search = new Search(library).among(main.works().flatMap(({ id }) => (isLeftOut(id) ? [] : id)));
+  const search = searchWithout(session, without);
   const setUp = { template: main.rules.settings().template, model: OFFLINE };
   const results: Verification[] = [];
   for (const { id, content } of texts.map(blobOf)) {
@@ -93,12 +100,10 @@ async function measure(set: DataSet, trial: Trial, folder: string, models: Local
   const groups = groupsOf(set, trial);
   const place = { data: trial.data, folder };
   const before = await inLibraryOf(set, { ...place, localModels: {} }, async (session) => {
-    const search = new Search(session.library);
     const rows: number[][] = [];
     for (const group of groups) {
-      const byOverlap = group.without
-        ? Number.NaN
-        : percent(group.claims.map(({ text }) => overlaps(search, text)));
+      const search = searchWithout(session, group.without);
+      const byOverlap = percent(group.claims.map(({ text }) => overlaps(search, text)));
       rows.push([byOverlap, ...shares(await check(session, group))]);
     }
     return rows;
