@@ -13,8 +13,8 @@ import { linesOf } from "./role-trial.ts";
 
 const CARREL = fileURLToPath(new URL(`../${manifest.bin.carrel}`, import.meta.url));
 const DEPTH = 10;
-/** The dialogue on which the models' weights were chosen. */
-const TUNED_ON = ["conv-26"];
+/** The dialogues on which the models' weights were chosen. */
+const TUNED_ON = ["conv-26", "conv-41"];
 
 const { values, positionals } = parseArgs({
   args: process.argv.slice(3),

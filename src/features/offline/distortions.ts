@@ -49,7 +49,8 @@ export function borrowsNegation(claim: Word[], source: Word[]): boolean {
 }
 
 /** Whether the things on the two sides of a verb or a "than" have changed places, other than by a passive. */
-export function rolesSwapped(claim: Word[], source: Word[]): boolean {
+export function rolesSwapped(claim: Word[], asWritten: Word[]): boolean {
+  const source = inOrderOf(claim, asWritten);
   const shared = claim
     .map((word) => ({ word, mine: onlyPlace(claim, word), theirs: onlyPlace(source, word) }))
     .filter(({ mine, theirs }) => mine >= 0 && theirs >= 0);
@@ -73,6 +74,15 @@ export function rolesSwapped(claim: Word[], source: Word[]): boolean {
     const mutual = source.slice(after.theirs, before.theirs).some(({ key }) => SYMMETRIC.test(key));
     return before.theirs > theirs && after.theirs < theirs && (word.text === "than" || !mutual);
   });
+}
+
+/** Beside a claim that says "than", "Compared with tea, coffee …" is read as "coffee … than tea". */
+function inOrderOf(claim: Word[], source: Word[]): Word[] {
+  const isThan = ({ text }: Word): boolean => text === "than";
+  const [than, first] = [claim.find(isThan), source[0]];
+  if (!than || source.some(isThan) || !first || !/^(?:compared|relative)$/.test(first.text)) return source;
+  const measure = source.filter(({ clause }) => clause === first.clause);
+  return [...source.slice(measure.length), than, ...measure.slice(1)];
 }
 
 function onlyPlace(words: Word[], { key }: Word): number {

@@ -8,6 +8,12 @@ function verdict(claim: string, text: string): string {
 const TRIAL = "In the trial, 200 mg of caffeine (two cups) reduced deep sleep by 12.5% in 1,200 adults.";
 
 describe("the quotation check", () => {
+  test("reads a comparison that opens with what it is measured against", () => {
+    const source = "Compared with the gravel plots, the mulch plots had higher rates of seedling survival.";
+    expect(verdict("Higher seedling survival with mulch than with gravel", source)).not.toBe("contradicted");
+    expect(verdict("Higher seedling survival with gravel than with mulch", source)).toBe("contradicted");
+  });
+
   test.each([
     [`“${TRIAL}” [S1]`, TRIAL],
     ["200 mg of *caffeine* reduced deep sleep by 12\\.5%", TRIAL],

@@ -12,7 +12,7 @@ const NEAREST = 30;
 const NEAREST_READ = 300;
 /** Reranking is nearly all of a search's time. */
 const RERANKED: Record<TextScope, number> = { store: 20, transcript: 30 };
-/** A query of so few terms is a name, a number or a phrase, and is meant as it is written. */
+/** A query of so few terms, unless it asks a question, is a name, a number or a phrase, and is meant as it is written. */
 const SHORT_QUERY = 3;
 /** A passage that is not among the keyword hits is taken to match this share as well as the last of them. */
 const BELOW_THE_LAST = 0.5;
@@ -33,8 +33,9 @@ export class Candidates {
     this.query = query;
     this.scope = scope;
     const terms = queryTerms(query);
+    const isPhrase = terms.length <= SHORT_QUERY && !query.includes("?");
     const isExact = ({ text, bibliography }: Hit): boolean => {
-      const held = terms.length <= SHORT_QUERY && !bibliography ? new Set(termsOf(text)) : null;
+      const held = isPhrase && !bibliography ? new Set(termsOf(text)) : null;
       return held !== null && terms.every((term) => held.has(term));
     };
     for (const hit of keywords) this.add(hit, hit.score / (keywords[0]?.score || 1), isExact(hit));

@@ -19,7 +19,7 @@ type Shares = Record<"closeness" | "odds" | "section", number>;
 /** What each signal is worth, beside 1 for the words. */
 const SHARES: Record<TextScope, Shares> = {
   store: { closeness: 1.2, odds: 0.04, section: 0.7 },
-  transcript: { closeness: 1.2, odds: 0.1, section: 0 },
+  transcript: { closeness: 0.55, odds: 0.07, section: 0 },
 };
 /** More than the models can make up. */
 const EXACT = 6;
