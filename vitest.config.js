@@ -8,7 +8,7 @@ if (existsSync("/dev/shm") && !process.env.TMPDIR) process.env.TMPDIR = "/dev/sh
 const SUITES = {
   quick: { include: ["test/**/*.test.ts"], exclude: ["**/*.long.test.ts", "test/live/**"] },
   long: { include: ["test/**/*.long.test.ts"] },
-  browser: { include: ["test/live/browser.test.ts"] },
+  browser: { include: ["test/live/browser/*.test.ts"] },
   forge: { include: ["test/live/gitea/**/*.test.ts"], testTimeout: 360_000, hookTimeout: 360_000 },
   "github-api": { include: ["test/live/github-api/**/*.test.ts"] },
   tools: { include: ["test/live/tools*.test.ts"] },

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
+import { buildWorkbench } from "./build-workbench.js";
 import { filesUnder, fingerprint, ROOT, STAMP } from "./fingerprint.js";
 import { licencesOf } from "./licences.js";
 
@@ -94,11 +95,12 @@ function inAscii(code) {
 /** The command, and the API and reader. Those are split into chunks, so that a program loads only what it uses. */
 async function buildPackage(outdir, fingerprint) {
   const entryPoints = { index: "src/index.ts", reader: READER };
-  const [command, { metafile }] = await Promise.all([
+  const [command, workbench, { metafile }] = await Promise.all([
     buildCommand(outdir, fingerprint),
+    buildWorkbench(join(outdir, "workbench")),
     build({ ...BUNDLE, entryPoints, outdir, splitting: true, define: constants("./reader.js") }),
   ]);
-  addCompanions(outdir, { inputs: { ...command.inputs, ...metafile.inputs } });
+  addCompanions(outdir, { inputs: { ...command.inputs, ...workbench.inputs, ...metafile.inputs } });
 }
 
 /** One file, which runs from a library's .github folder with no package.json and no node_modules. */

@@ -20,7 +20,8 @@ export function filesUnder(folder) {
 export function fingerprint() {
   const sources = filesUnder(join(ROOT, "src")).map((file) => join("src", file));
   const hash = createHash("sha256");
-  for (const file of [...sources, "package.json", "package-lock.json", "tsconfig.json", "scripts/build.js"]) {
+  const scripts = ["scripts/build.js", "scripts/build-workbench.js"];
+  for (const file of [...sources, ...scripts, "package.json", "package-lock.json", "tsconfig.json"]) {
     const path = join(ROOT, file);
     if (existsSync(path)) hash.update(`${file}\0`).update(readFileSync(path));
   }

@@ -10,7 +10,7 @@ import { promisify } from "node:util";
 import { filesUnder, ROOT } from "./fingerprint.js";
 
 /** What Carrel reads as it runs. npm drops or renames some files without a word, `.gitignore` among them. */
-const DATA_FOLDERS = ["action", "library-skeleton", "sample", "styles", "templates", "workbench"];
+const DATA_FOLDERS = ["action", "library-skeleton", "sample", "styles", "templates"];
 
 const scratch = mkdtempSync(join(tmpdir(), "carrel-package-"));
 const project = join(scratch, "project");

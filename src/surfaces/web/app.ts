@@ -1,21 +1,20 @@
-import { extname } from "node:path";
 import { Hono } from "hono";
 import { html } from "hono/html";
 import { CarrelError, messageOf } from "../../base/core/errors.ts";
-import { packageFiles } from "../../base/core/package-files.ts";
+import { assets } from "./assets.ts";
+import { chatPages } from "./chat/pages.ts";
+import { seenPages } from "./chat/seen.ts";
 import { guard } from "./guard.ts";
+import { holdingsPages } from "./holdings/pages.ts";
 import { notice, page } from "./layout.ts";
-import { chatPages } from "./pages/chat.ts";
-import { findingPages } from "./pages/findings.ts";
-import { holdingsPages } from "./pages/holdings.ts";
-import { manuscriptPages } from "./pages/manuscript.ts";
-import { mapPages } from "./pages/map.ts";
-import { modelPages } from "./pages/models.ts";
-import { operationPages } from "./pages/operations.ts";
-import { passagePages } from "./pages/passage.ts";
-import { proposalPages } from "./pages/proposals.ts";
-import { seenPages } from "./pages/seen.ts";
-import type { Workbench } from "./requests.ts";
+import { mapPages } from "./map/pages.ts";
+import { modelPages } from "./models/local.ts";
+import { operationPages } from "./operations.ts";
+import { passagePages } from "./reading/pages.ts";
+import { Mistake, type Workbench } from "./requests.ts";
+import { findingPages } from "./review/findings.ts";
+import { proposalPages } from "./review/proposals.ts";
+import { manuscriptPages } from "./writing/manuscript.ts";
 
 const PAGES = [
   chatPages,
@@ -30,18 +29,9 @@ const PAGES = [
   operationPages,
 ];
 
-const MEDIA_TYPES: Record<string, string> = {
-  ".css": "text/css; charset=utf-8",
-  ".js": "text/javascript; charset=utf-8",
-  ".svg": "image/svg+xml",
-};
-
 export function workbench(bench: Workbench, token: string, hosts: string[]): Hono {
   const app = new Hono().use(guard(token, hosts));
-  for (const { path, content } of packageFiles("workbench"))
-    app.get(`/assets/${path}`, (context) =>
-      context.body(content.toString(), 200, { "content-type": MEDIA_TYPES[extname(path)] ?? "text/plain" }),
-    );
+  assets(app);
   for (const addTo of PAGES) addTo(app, bench);
   return app
     .notFound(() => {
@@ -53,7 +43,8 @@ export function workbench(bench: Workbench, token: string, hosts: string[]): Hon
       const words = known
         ? notice(null, error.message)
         : html`<p>${messageOf(error)}</p><p>What was recorded is safe.</p>`;
-      const body = html`<h1>That did not work</h1><div class="problem" role="alert">${words}</div>`;
+      const field = error instanceof Mistake ? error.field : "";
+      const body = html`<h1>That did not work</h1><div class="problem" role="alert" data-field="${field}">${words}</div>`;
       return context.html(page(null, { title: "That did not work", body }), status);
     });
 }

@@ -68,6 +68,17 @@ export function badges({ state }: LibraryView): Html {
 </div>`;
 }
 
+/** The browser shows it in her own time zone. */
+export function timeOf(utc: string, part: "day" | "minute" = "minute"): Html {
+  return part === "day"
+    ? html`<time datetime="${utc}" data-day>${utc.slice(0, 10)}</time>`
+    : html`<time datetime="${utc}">${utc.slice(0, 10)} ${utc.slice(11, 16)} UTC</time>`;
+}
+
+export function workUrl(id: string): string {
+  return `/works/${encodeURIComponent(id)}`;
+}
+
 export function passageUrl(pointer: string): string {
   return `/passage?at=${encodeURIComponent(pointer)}`;
 }

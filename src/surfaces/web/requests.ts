@@ -49,15 +49,34 @@ export async function command(session: Session, words: string, conversation?: st
   return shown?.body ?? "";
 }
 
+/** Bad input in one field of a form. The page shows it there. */
+export class Mistake extends CarrelError {
+  readonly field: string;
+
+  constructor(field: string, words: string) {
+    super("usage", words, "");
+    this.field = field;
+  }
+}
+
+/** Does some work, and lays any bad input to this field. */
+export async function blaming<Result>(field: string, work: () => Result | Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    const isBad = error instanceof CarrelError && error.isBadInput && !(error instanceof Mistake);
+    throw isBad ? new Mistake(field, error.message) : error;
+  }
+}
+
+/** A field's own message, where its schema has one, is what she reads. */
 export async function formOf<Fields>(request: HonoRequest, shape: z.ZodType<Fields>): Promise<Fields> {
-  const parsed = shape.safeParse(await request.parseBody());
+  const parsed = shape.safeParse(await request.parseBody(), {
+    error: ({ path }) => `The ${String(path?.[0] ?? "form")} is missing, or is not as it should be.`,
+  });
   if (parsed.success) return parsed.data;
-  const field = String(parsed.error.issues[0]?.path[0] ?? "form");
-  throw new CarrelError(
-    "usage",
-    `The ${field} is missing, or is not as it should be.`,
-    "Go back, and try again.",
-  );
+  const [issue] = parsed.error.issues;
+  throw new Mistake(String(issue?.path[0] ?? ""), issue?.message ?? "");
 }
 
 export function wantsEvents({ req }: Context): boolean {
@@ -78,7 +97,10 @@ export function streaming(
     };
     await work(send, (words) => send("progress", words)).then(
       () => send("done", ""),
-      (error: unknown) => send("failed", messageOf(error)),
+      (error: unknown) =>
+        error instanceof Mistake
+          ? send("refused", JSON.stringify([error.message, error.field]))
+          : send("failed", messageOf(error)),
     );
     await sent;
   });

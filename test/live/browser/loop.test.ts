@@ -1,14 +1,11 @@
-import type { Browser, BrowserContextOptions, Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import type { Machine } from "../../src/base/core/machine.ts";
-import { Hub } from "../features/local-models/hub.ts";
-import { councillors, THREE } from "../features/sittings/council-script.ts";
-import type { Cli } from "../support/cli.ts";
-import { pdfOf } from "../support/pdf.ts";
-import { chamberFor, scriptOf } from "../support/sittings.ts";
-import { consulting, FACT, QUESTION, scribing, stageFor } from "../support/stage.ts";
-import { type Bench, benchFor } from "../support/workbench.ts";
-import { barriersOn, launch } from "./browser.ts";
+import { expect, test } from "vitest";
+import { Hub } from "../../features/local-models/hub.ts";
+import { councillors, THREE } from "../../features/sittings/council-script.ts";
+import { pdfOf } from "../../support/pdf.ts";
+import { chamberFor, scriptOf } from "../../support/sittings.ts";
+import { consulting, FACT, QUESTION, scribing, stageFor } from "../../support/stage.ts";
+import { barriersOn } from "./chromium.ts";
+import { bench, dropIn, follow, inBrowser, page, press, SCREENS, see, send, visit } from "./visit.ts";
 
 const SCRIPT = "<img src=x onerror=alert(1)>";
 const PEAS = pdfOf([
@@ -17,70 +14,9 @@ const PEAS = pdfOf([
 ]);
 const stage = stageFor();
 const chamber = chamberFor();
-let browser: Browser;
-let bench: Bench;
-let page: Page;
-/** Dialogs, errors, breaches of the content security policy, and requests to anywhere else. */
-let mishaps: string[];
+inBrowser();
 
-beforeAll(async () => {
-  browser = await launch();
-});
-afterAll(() => browser.close());
-afterEach(async () => {
-  await Promise.all([page.context().close(), bench.close()]);
-  expect(mishaps).toEqual([]);
-});
-
-async function visit(
-  cli: Cli,
-  options: BrowserContextOptions = {},
-  machine: Partial<Machine> = {},
-): Promise<void> {
-  bench = await benchFor(cli, 0, machine);
-  page = await (await browser.newContext(options)).newPage();
-  page.setDefaultTimeout(20_000);
-  mishaps = [];
-  page.on("dialog", (dialog) => mishaps.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
-  page.on("pageerror", ({ message }) => mishaps.push(message));
-  page.on("console", (line) => line.text().includes("Content Security Policy") && mishaps.push(line.text()));
-  page.on("request", (request) => request.url().startsWith(bench.origin) || mishaps.push(request.url()));
-  await page.goto(bench.link);
-}
-
-async function send(text: string): Promise<void> {
-  await page.getByLabel("Your message").fill(text);
-  await page.getByRole("button", { name: "Send" }).click();
-}
-
-async function dropIn(name: string, bytes: Buffer): Promise<void> {
-  // The drop zone is on the page before the script that listens to it has run.
-  await page.locator("#drop").waitFor();
-  await page.waitForLoadState();
-  const dataTransfer = await page.evaluateHandle(
-    ([name, bytes]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(bytes)], name));
-      return transfer;
-    },
-    [name, [...bytes]],
-  );
-  await page.dispatchEvent("#drop", "drop", { dataTransfer });
-}
-
-const follow = (name: string | RegExp) => page.getByRole("link", { name }).first().click();
-const press = (name: string | RegExp) => page.getByRole("button", { name }).first().click();
-
-/** Waits for some words, and holds the page that shows them to axe. */
-async function see(words: string | RegExp, within = "main"): Promise<void> {
-  await page.locator(within).getByText(words).first().waitFor();
-  expect(await barriersOn(page)).toEqual([]);
-}
-
-test.each([
-  ["a desk", { viewport: { width: 1280, height: 800 } }],
-  ["a phone, in the dark", { viewport: { width: 375, height: 667 }, colorScheme: "dark", hasTouch: true }],
-])("the whole loop on %s", async (_, options) => {
+test.each(SCREENS)("the whole loop on %s", async (_, options) => {
   const performer = consulting("mulch soil", `${FACT} [S1]. Gravel doubles the harvest.`);
   const cli = stage.open({ performer, scribe: scribing("mulch|correlates|soil moisture") });
   await visit(cli, options);

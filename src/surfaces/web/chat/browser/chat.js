@@ -1,5 +1,6 @@
+import { adopt } from "../../browser/dom.ts";
+import { fetchPage, parse, postForEvents } from "../../browser/server.ts";
 import { startCompletion } from "./completion.js";
-import { adopt, fetchPage, parse, postForEvents } from "./server.js";
 
 const LOOK_AGAIN_MS = 2000;
 

@@ -1,13 +1,13 @@
 import type { Hono } from "hono";
 import { html } from "hono/html";
 import { z } from "zod";
-import { CarrelError } from "../../../base/core/errors.ts";
-import type { Library } from "../../../kernel/library/library.ts";
-import { withoutBlanks } from "../../../kernel/operations/derived.ts";
-import { type Operation, operationsOn } from "../../../kernel/operations/operation.ts";
-import { callFrom, performWith } from "../../../kernel/operations/perform.ts";
-import { type Html, notice, pathOf } from "../layout.ts";
-import { showing, type Workbench } from "../requests.ts";
+import { CarrelError } from "../../base/core/errors.ts";
+import type { Library } from "../../kernel/library/library.ts";
+import { withoutBlanks } from "../../kernel/operations/derived.ts";
+import { type Operation, operationsOn } from "../../kernel/operations/operation.ts";
+import { callFrom, performWith } from "../../kernel/operations/perform.ts";
+import { type Html, notice, pathOf } from "./layout.ts";
+import { showing, type Workbench } from "./requests.ts";
 
 const Fields = z.object({
   properties: z

@@ -9,8 +9,8 @@ import { bytesFor } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { masterOf } from "../../../kernel/library/master.ts";
 import { type Html, type Page, passageUrl } from "../layout.ts";
-import { type Passage, passageAt } from "../parts/passage.ts";
 import { reading, showing, type Workbench } from "../requests.ts";
+import { type Passage, passageAt } from "./passage.ts";
 
 /** Two characters that Unicode sets aside for a program's own use. They carry the highlight through the Markdown. */
 const [OPEN, CLOSE] = ["\ufdd0", "\ufdd1"];

@@ -13,8 +13,8 @@ import type { Library } from "../../../kernel/library/library.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import { retractionNotes } from "../../../kernel/proposals/display/retractions.ts";
 import { notice, type Page, quotation, reasonField } from "../layout.ts";
-import { drawing } from "../parts/drawing.ts";
 import { formOf, showing, type Workbench } from "../requests.ts";
+import { drawing } from "./drawing.ts";
 
 export function mapPages(app: Hono, bench: Workbench): void {
   app.get("/map", showing(bench, mapPage));

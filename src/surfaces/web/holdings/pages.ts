@@ -17,8 +17,8 @@ import { filesWaiting, type LibraryView } from "../../../kernel/library/view.ts"
 import type { Session } from "../../../kernel/operations/session.ts";
 import { retractedNamed, retractedText } from "../../../kernel/search/retracted-works.ts";
 import { badges, type Html, notice, type Page, quotation } from "../layout.ts";
-import { shelves } from "../parts/shelves.ts";
 import { showing, streaming, type Workbench, wantsEvents, writing } from "../requests.ts";
+import { shelves } from "./shelves.ts";
 
 const HITS = 20;
 /** An upload is held in memory. */

@@ -15,9 +15,7 @@ import type { Library } from "../../../kernel/library/library.ts";
 import type { Session } from "../../../kernel/operations/session.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import { badges, type Html, type Page, prose } from "../layout.ts";
-import { composer, setUpOf } from "../parts/composer.ts";
-import { scopeOf } from "../parts/scope.ts";
-import { turnsHtml } from "../parts/turns.ts";
+import { offerOfModels } from "../models/local.ts";
 import {
   command,
   formOf,
@@ -29,7 +27,9 @@ import {
   wantsEvents,
   writing,
 } from "../requests.ts";
-import { offerOfModels } from "./models.ts";
+import { composer, setUpOf } from "./composer.ts";
+import { scopeOf } from "./scope.ts";
+import { turnsHtml } from "./turns.ts";
 
 const LISTED = 20;
 const REDRAW_MS = 120;

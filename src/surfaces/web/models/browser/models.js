@@ -1,4 +1,5 @@
-import { adopt, parse, postForEvents } from "./server.js";
+import { adopt } from "../../browser/dom.ts";
+import { parse, postForEvents } from "../../browser/server.ts";
 
 export function startModels() {
   const form = document.querySelector("#install");

@@ -1,0 +1,26 @@
+// The server draws every page. This streams what takes time, and keeps her place while she acts.
+
+// @ts-expect-error
+import { startChat } from "../chat/browser/chat.js";
+// @ts-expect-error
+import { startDrop } from "../holdings/browser/drop.js";
+// @ts-expect-error
+import { startModels } from "../models/browser/models.js";
+import { startPanel } from "../reading/browser/panel.ts";
+import { startDecisions } from "../review/browser/decision.ts";
+import { forEvery } from "./dom.ts";
+import { startForms } from "./forms.ts";
+import { startTimes } from "./times.ts";
+
+startForms();
+startTimes();
+
+startPanel();
+
+forEvery("#composer", startChat);
+
+forEvery("#drop", startDrop);
+
+startDecisions();
+
+forEvery("#install", startModels);
