@@ -25,7 +25,6 @@ import { type RecordFile, sealEntry } from "../src/kernel/record/entry.ts";
 import type { NewEvent } from "../src/kernel/record/event.ts";
 import { entryPath, manifestPath, turnPath } from "../src/kernel/record/paths.ts";
 
-const TURNS_PER_DOCUMENT = 10;
 const TURNS_PER_CONVERSATION = 20;
 const VOCABULARY = 20_000;
 const SYLLABLES = [..."bdfgklmnprstvz"].flatMap((consonant) =>
@@ -46,20 +45,28 @@ export function writer(seed: string): { word(): string; sentences(count: number)
   return { word, sentences: (count) => Array.from({ length: count }, sentence).join(" ") };
 }
 
+export interface Shape {
+  turns: number;
+  works: number;
+  /** At most one for every two turns. */
+  edges: number;
+  /** So many of the edges are about `HUB`. */
+  atHub?: number;
+  findings?: number;
+  /** Whether the works come with a catalogue, which gives them authors, years and tags. */
+  catalogued?: boolean;
+}
+
+export const HUB = "drought";
+
 /**
- * A library of so many turns, with a document and an edge for every ten. The documents go through `add`. The history is
- * sealed by Carrel's own code, and handed to git in one stream: an entry and a model call for each exchange.
+ * The documents go through `add`. The history is sealed by Carrel's own code, and handed to git in one stream: an entry
+ * and a model call for each exchange.
  */
-export async function generateLibrary(folder: string, turns: number, machine: Machine): Promise<void> {
+export async function generateLibrary(folder: string, shape: Shape, machine: Machine): Promise<void> {
   await init(folder, runtimeOn(machine));
   const notes = `${folder}-notes`;
-  const { sentences, word } = writer("notes");
-  mkdirSync(notes);
-  for (let number = 0; number < turns / TURNS_PER_DOCUMENT; number++)
-    writeFileSync(
-      join(notes, `${number}.md`),
-      `# On ${word()} and ${word()}\n\n${sentences(8)}\n\n${sentences(8)}\n`,
-    );
+  writeNotes(notes, shape);
   const library = await openLibrary(folder, runtimeOn(machine));
   try {
     await add(await sessionIn(library), [notes], { merge: true });
@@ -69,7 +76,7 @@ export async function generateLibrary(folder: string, turns: number, machine: Ma
       cwd: folder,
       stdio: ["pipe", "ignore", "inherit"],
     });
-    await Promise.all([pipeline(Readable.from(history(library, turns, map)), git.stdin), once(git, "exit")]);
+    await Promise.all([pipeline(Readable.from(history(library, shape, map)), git.stdin), once(git, "exit")]);
     const heading = {
       subject: "Add the map",
       actor: describeActor(RESEARCHER),
@@ -85,14 +92,34 @@ export async function generateLibrary(folder: string, turns: number, machine: Ma
   }
 }
 
+function writeNotes(folder: string, { works, catalogued }: Shape): void {
+  const { sentences, word } = writer("notes");
+  mkdirSync(folder);
+  const titles = Array.from({ length: works }, (_, number) => {
+    const title = `On ${word()} and ${word()}`;
+    writeFileSync(join(folder, `${number}.md`), `# ${title}\n\n${sentences(8)}\n\n${sentences(8)}\n`);
+    return title;
+  });
+  if (!catalogued) return;
+  const name = (): string => word().replace(/^./, (first) => first.toUpperCase());
+  const entries = titles.map(
+    (title, number) =>
+      `@${number % 5 ? "article" : "book"}{work${number}, title = {${title}}, author = {${name()}, ${name()}}, ` +
+      `year = {${1950 + (number % 75)}}, keywords = {topic-${number % 40}}, file = {${number}.md}}\n`,
+  );
+  writeFileSync(join(folder, "catalogue.bib"), entries.join(""));
+}
+
 /** The files of its edges and nodes are put into `map`. */
-function* history(library: Library, turns: number, map: Map<string, RecordFile>): Generator<Buffer> {
+function* history(library: Library, shape: Shape, map: Map<string, RecordFile>): Generator<Buffer> {
   const { state, main } = library;
   const legend = main.rules.legend();
   const copies = main.manifest.copies.all();
   const { sentences, word } = writer("turns");
   let { link, commit: parent } = state.head.get();
   let { proposal } = state.counters.get();
+  const { turns, edges, atHub = 0, findings = 0 } = shape;
+  const exchangesPerEdge = Math.floor(turns / 2 / edges);
 
   for (let number = 1; number < turns; number += 2) {
     const conversation = `c${Math.ceil(number / TURNS_PER_CONVERSATION)}`;
@@ -115,10 +142,19 @@ function* history(library: Library, turns: number, map: Map<string, RecordFile>)
     ];
     if (number % TURNS_PER_CONVERSATION === 1)
       events.unshift({ type: "conversation.opened", conversation, title: "", template: "default" });
-    if (number % TURNS_PER_DOCUMENT === 1) {
-      const place = Math.floor(number / TURNS_PER_DOCUMENT);
+    const exchange = (number - 1) / 2;
+    if (exchange < findings)
+      events.push({
+        type: "finding.raised",
+        kind: "low-score",
+        about: answered,
+        message: sentences(1),
+        turn: answered,
+      });
+    const place = exchange / exchangesPerEdge;
+    if (Number.isInteger(place) && place < edges) {
       const tuple = {
-        subject: word(),
+        subject: place < atHub ? HUB : word(),
         operator: "causes",
         object: `${word()}-level`,
         mechanism: `way-${place}`,

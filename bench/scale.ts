@@ -153,11 +153,16 @@ try {
   const folders = sizes.map((size) => join(root, String(size)));
   for (const [place, folder] of folders.entries()) {
     console.error(`The library of ${sizes[place]} turns`);
+    const turns = sizes[place] ?? 0;
     if (!existsSync(folder))
-      await generateLibrary(folder, sizes[place] ?? 0, {
-        env: { CARREL_HOME: join(root, "building") },
-        now: () => new Date(),
-      });
+      await generateLibrary(
+        folder,
+        { turns, works: turns / 10, edges: turns / 10 },
+        {
+          env: { CARREL_HOME: join(root, "building") },
+          now: () => new Date(),
+        },
+      );
     if (place === 0) rmSync(home, { recursive: true, force: true });
     for (const [name, args] of Object.entries({
       "index rebuild": ["search", word()],
