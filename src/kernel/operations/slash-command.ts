@@ -44,6 +44,11 @@ export interface SlashCommand {
   anyoneMay?: RegExp;
   /** It records only its own answer, so it counts in an edited comment, as a question does. */
   asks?: true;
+  /**
+   * The answer when the library is already as the command would leave it; otherwise null, also for an argument that
+   * makes no sense. The command then changes nothing, and a button that stands for it records no turn.
+   */
+  done?(view: LibraryView, argument: string, conversation: Conversation | null): string | null;
   run(invocation: Invocation): Effect | Promise<Effect>;
 }
 

@@ -10,13 +10,13 @@ export interface Paging {
   urlFrom(skip: number): string;
 }
 
-/** Two lists on one page need a `parameter` each. */
+/** Two lists on one page need a `parameter` each. In answer to a POST, give the `url` at which the list can be read. */
 export function pagingOf(
   request: Pick<HonoRequest, "url">,
   size: number,
   parameter: string = "skip",
 ): Paging {
-  const url = new URL(request.url);
+  const url = new URL(request.url, "http://localhost");
   const asked = Number(url.searchParams.get(parameter));
   const urlFrom = (skip: number): string => {
     const query = new URLSearchParams(url.search);

@@ -78,6 +78,10 @@ async function invoke(
     if (!command) throw unknownCommand(name, table);
     if (command.needs && !command.anyoneMay?.test(argument)) await administratorBehind(worker, turn, name);
     assertFilledIn(argument);
+    const done = (): string | null | undefined =>
+      command.done?.(library, argument, library.state.conversations.get(conversation.id));
+    const already = done();
+    if (already) return { effect: already, agents: null };
     const effect = await command.run({
       worker,
       turn,
@@ -94,7 +98,10 @@ async function invoke(
       },
     });
     if (typeof effect === "function" && !command.asks && wasEdited(turn)) throw notFromAnEdit(name, turn);
-    return { effect, ...opened };
+    // Asked again inside the compare-and-swap, since its twin may have been carried out meanwhile.
+    const once: Effect =
+      typeof effect === "function" ? (draft, time) => done() ?? effect(draft, time) : effect;
+    return { effect: once, ...opened };
   } catch (error) {
     return { effect: asRefusal(error), ...opened };
   }

@@ -1,10 +1,12 @@
 import { adopt, closest, create, one } from "./dom.ts";
-import { parse, Refusal, request, wordsOf } from "./server.ts";
+import { fetchPage, parse, Refusal, request, wordsOf } from "./server.ts";
+
+let mistakes = 0;
 
 /** Says what went wrong beside the field at fault, or else at the end of the form. What she typed stays. */
 export function showMistake(form: HTMLFormElement, error: unknown): void {
   clearMistake(form);
-  const id = `mistake-${[...document.forms].indexOf(form)}`;
+  const id = `mistake-${++mistakes}`;
   const mistake = create("p", { id, className: "mistake", role: "alert", textContent: wordsOf(error) });
   const field = error instanceof Refusal && error.field ? form.elements.namedItem(error.field) : null;
   if (!(field instanceof HTMLElement) || field.matches("[type=hidden]")) {
@@ -41,13 +43,21 @@ export async function once(form: HTMLFormElement, work: () => Promise<void>): Pr
 
 /**
  * Posts every form that no other script has taken. `data-updates` lists the ids to take from the answer, and then the
- * rest of the page stays as it is.
+ * rest of the page stays as it is. What has the role `status` in the new part is read out.
  */
 export function startForms(): void {
-  // By the second click of two, another button may have come under the pointer.
+  document.body.append(announcer);
+  // By the second click of two, another button or a link may have come under the pointer.
+  let pressed = false;
   document.addEventListener(
     "click",
-    (event) => event.detail > 1 && closest(event, "form[method=post] button") && event.preventDefault(),
+    (event) => {
+      if (event.detail <= 1) pressed = closest(event, "form[method=post] button:not([type=button])") !== null;
+      else if (pressed) {
+        event.preventDefault();
+        event.stopPropagation();
+      }
+    },
     true,
   );
   // The window hears of it last.
@@ -59,15 +69,62 @@ export function startForms(): void {
     const body = new FormData(form, event.submitter);
     void once(form, async () => show(form, await request(action, { method: "POST", body })));
   });
+  addEventListener("click", (event) => {
+    const link = closest<HTMLAnchorElement>(event, "#panel-body .pager a");
+    if (!link || event.defaultPrevented || event.metaKey || event.ctrlKey || event.shiftKey) return;
+    event.preventDefault();
+    void turnPage(link);
+  });
+}
+
+/** A live region is heard only if it was on the page before its words. */
+const announcer = create("div", { className: "announcer", ariaLive: "polite" });
+
+export function announce(words: string): void {
+  // Nothing outside an open drawer can be heard.
+  (document.querySelector("dialog:modal") ?? document.body).append(announcer);
+  announcer.textContent = "";
+  if (words) setTimeout(() => announcer.replaceChildren(words), 100);
+}
+
+/** In the drawer, the rest of a list comes into the drawer. */
+async function turnPage(link: HTMLAnchorElement): Promise<void> {
+  const body = one("#panel-body");
+  try {
+    body.replaceChildren(...one("main", await fetchPage(link.href)).childNodes);
+    focusOn(body);
+    body.scrollIntoView();
+  } catch (error) {
+    link.parentElement?.querySelector(".mistake")?.remove();
+    link.after(create("span", { className: "mistake", role: "alert", textContent: wordsOf(error) }));
+  }
 }
 
 async function show(form: HTMLFormElement, response: Response): Promise<void> {
   const updates = form.dataset.updates?.split(" ");
   const isElsewhere = response.redirected && response.url !== location.href.replace(/#.*/, "");
-  const place = form.closest("#panel-body") ?? one("main");
-  if (isElsewhere && !updates && place.matches("main")) return location.assign(response.url);
+  const place = form.closest<HTMLElement>("#panel-body") ?? one("main");
+  if (isElsewhere && !updates && place.matches("main")) {
+    location.assign(response.url);
+    // The form stays busy while the next page loads.
+    return new Promise((resolve) => setTimeout(resolve, 1000));
+  }
   const page = parse(await response.text());
+  const focused = document.activeElement;
+  const home = updates?.find((id) => document.getElementById(id)?.contains(focused));
+  const old = new Set(document.querySelectorAll("[role=status]"));
   if (updates) for (const id of updates) adopt(page, id);
   else place.replaceChildren(...one("main", page).childNodes);
   adopt(page, "badges");
+  const news = [...document.querySelectorAll<HTMLElement>("[role=status]")].filter((one) => !old.has(one));
+  announce(news.map(({ textContent }) => textContent.trim()).join(" "));
+  if (!updates && news[0]) news[0].scrollIntoView({ block: "nearest" });
+  if (focused && !focused.isConnected)
+    focusOn(document.getElementById(focused.id) ?? document.getElementById(home ?? "") ?? news[0] ?? place);
+}
+
+/** The keyboard carries on from where she was, and the page does not move. */
+function focusOn(element: HTMLElement): void {
+  if (element.tabIndex < 0) element.tabIndex = -1;
+  element.focus({ preventScroll: true });
 }
