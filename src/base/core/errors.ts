@@ -40,6 +40,13 @@ export class CarrelError extends Error {
   }
 }
 
+/** The library is already as it was asked to be. For a slash command this is the answer, and no failure. */
+export class AlreadyDone extends CarrelError {
+  constructor(words: string) {
+    super("bad-input", words, "");
+  }
+}
+
 /** A slash command that was written wrongly. */
 export function misuse({ name, takes }: { name: string; takes: string }, happened: string): CarrelError {
   return new CarrelError("usage", happened, `Write \`/${name} ${takes}\`.`);

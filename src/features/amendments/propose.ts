@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Actor } from "../../base/core/actor.ts";
-import { CarrelError } from "../../base/core/errors.ts";
+import { AlreadyDone, CarrelError } from "../../base/core/errors.ts";
 import { sha256 } from "../../base/core/hash.ts";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { hyphenated, series } from "../../base/core/words.ts";
@@ -122,12 +123,11 @@ function assertNew(view: LibraryView, kind: AmendmentKind, name: string, entry: 
   const item = earlier && view.state.items.get(`amendment:${earlier.amendment}`);
   if (!earlier || !item) return;
   const what = `The ${kind} ${code(earlier.name)}`;
+  const waiting = `${what} is already waiting, in ${proposalName(view, item.proposal)}.`;
   if (item.status === "waiting")
-    throw new CarrelError(
-      "bad-input",
-      `${what} is already waiting, in ${proposalName(view, item.proposal)}.`,
-      "",
-    );
+    throw isDeepStrictEqual(earlier.entry, entry)
+      ? new AlreadyDone(waiting)
+      : new CarrelError("bad-input", waiting, "Decide that one first.");
   const fate = item.refusal
     ? `was refused on ${item.refusal.time.slice(0, 10)}: “${plain(item.refusal.reason)}”`
     : "was approved, and then taken out.";

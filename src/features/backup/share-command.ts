@@ -1,4 +1,4 @@
-import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { AlreadyDone, misuse } from "../../base/core/errors.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import { bullets, paragraphs } from "../../base/core/words.ts";
 import { readAloud } from "../../kernel/disclosure/personal.ts";
@@ -24,7 +24,7 @@ export const share: SlashCommand = {
     const allowed = reason === rest;
     return (draft) => {
       if ((draft.state.of(BackupTables).allowances.get(id)?.allowed ?? false) === allowed)
-        throw new CarrelError("bad-input", "That is how it stands already.", "");
+        throw new AlreadyDone("That is how it stands already.");
       draft.add({ type: "copy.allowed", of, id, allowed, reason, actor });
       return allowed
         ? `From the next sync, ${plain(name)} may go into the reading copy, unless it rests on something withheld or personal.`

@@ -1,5 +1,6 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { paragraphs } from "../../base/core/words.ts";
+import { proposalName, proposalNames } from "../../kernel/library/proposal-name.ts";
 import { edgesHere, edgesInWords } from "../../kernel/operations/edges-here.ts";
 import {
   edgeNumbers,
@@ -21,7 +22,7 @@ import { earlierAmendment } from "../amendments/propose.ts";
 import { AmendmentKind } from "../amendments/record.ts";
 import { assertNoPersonalConflict } from "./arguments.ts";
 
-const ASKED_AGAIN = "An administrator asked to see this again";
+export const ASKED_AGAIN = "An administrator asked to see this again";
 
 function itemOf(state: RecordState, { hash }: ProposedEdge): Item | null {
   return state.items.get(`edge:${hash}`);
@@ -40,6 +41,8 @@ export const drop: SlashCommand = {
       const waiting = edges.filter((edge) => isDroppable(state, itemOf(state, edge), turn));
       assertNoPersonalConflict(library, waiting, decider.actor);
       const decided = edges.filter((edge) => !waiting.includes(edge));
+      if (edges.every((edge) => itemOf(state, edge)?.status === "rejected"))
+        return `Dropped ${edgeNumbers(edges)} already.`;
       if (waiting.length === 0) {
         throw new CarrelError(
           "bad-input",
@@ -77,7 +80,9 @@ export const reconsider: SlashCommand = {
         const [name, why] = splitFirst(rest);
         const hash = earlierAmendment(library, kind, name)?.amendment ?? "";
         const item = draft.state.items.get(`amendment:${hash}`);
-        if (!item || item.status === "waiting" || AMENDMENT_ITEM.isOn(library, hash))
+        if (item?.status === "waiting")
+          return `It is before you, in ${proposalName(library, item.proposal)}.`;
+        if (!item || AMENDMENT_ITEM.isOn(library, hash))
           throw new CarrelError(
             "not-found",
             `No ${kind} of that name was refused.`,
@@ -90,6 +95,13 @@ export const reconsider: SlashCommand = {
       const away = edges.filter(
         (edge) => itemOf(draft.state, edge)?.status !== "waiting" && !library.main.map.get(edge.hash),
       );
+      const waiting = edges
+        .flatMap((edge) => itemOf(draft.state, edge) ?? [])
+        .filter(({ status }) => status === "waiting");
+      if (waiting.length === edges.length) {
+        const holders = proposalNames(library, [...new Set(waiting.map(({ proposal }) => proposal))]);
+        return `You have ${edgeNumbers(edges)} before you, in ${holders}.`;
+      }
       if (away.length === 0) {
         throw new CarrelError(
           "bad-input",

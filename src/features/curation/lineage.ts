@@ -132,6 +132,8 @@ const supersede: SlashCommand = {
     const earlier =
       old.edge &&
       draft.state.edges.get(edgeHash(supersession(successor.id, old.id), library.main.rules.legend()));
+    if (earlier && isLive(library, earlier.hash))
+      return `That is proposed already, as edge ${shortSeq(earlier.seq)}.`;
     if (earlier)
       throw new CarrelError(
         "bad-input",

@@ -1,13 +1,23 @@
-import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { isDeepStrictEqual } from "node:util";
+import { AlreadyDone, CarrelError, misuse } from "../../base/core/errors.ts";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { accountOf, canonical, labelOf, nodeNamed } from "../../kernel/disclosure/personal.ts";
+import type { LibraryView } from "../../kernel/library/view.ts";
 import { type SlashCommand, splitPhrase, whereToDecide } from "../../kernel/operations/slash-command.ts";
 import { begin } from "../../kernel/proposals/proposing.ts";
 import { firstNode } from "./arguments.ts";
-import { amendNode } from "./propose.ts";
+import { amendNode, assertNotProposed } from "./propose.ts";
 import { NodeFields } from "./record.ts";
 
 const NAME_CHARACTERS = 80;
+
+function assertNew(view: LibraryView, code: string, fields: NodeFields): void {
+  assertNotProposed(
+    view,
+    code,
+    (change) => change.type === "node.amended" && isDeepStrictEqual(change.fields, fields),
+  );
+}
 
 const sameNode: SlashCommand = {
   name: "same-node",
@@ -19,7 +29,7 @@ const sameNode: SlashCommand = {
       const [first, rest] = firstNode(sameNode, library, argument);
       const [second, given] = firstNode(sameNode, library, rest);
       const [twin, kept] = [canonical(library, first), canonical(library, second)];
-      if (twin === kept) throw new CarrelError("bad-input", "Those are one node already.", "");
+      if (twin === kept) throw new AlreadyDone("Those are one node already.");
       if (!library.main.registry.get(kept))
         throw new CarrelError(
           "bad-input",
@@ -32,6 +42,7 @@ const sameNode: SlashCommand = {
           "Only one of them is personal, or they concern different people.",
           "Mark both alike with `/personal` first.",
         );
+      assertNew(library, twin, { "same-as": kept });
       const reason = given || "Two names were coined for one thing";
       const entry = { draft, view: library, time, actor: turn.actor };
       const proposing = begin(entry, { kind: "map", title: "Make two nodes one", reason });
@@ -62,6 +73,7 @@ const node: SlashCommand = {
         );
       const fields = NodeFields.safeParse(field === "alias" ? { aliases: [value] } : { [field]: value });
       if (!fields.success) throw misuse(node, `That ${field} ${fields.error.issues[0]?.message}.`);
+      assertNew(library, named, fields.data);
       const reason = given || `${turn.actor.name} asked for it`;
       const entry = { draft, view: library, time, actor: turn.actor };
       const proposing = begin(entry, { kind: "map", title: `Change a node's ${field}`, reason });

@@ -1,4 +1,4 @@
-import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { AlreadyDone, CarrelError, misuse } from "../../base/core/errors.ts";
 import { clip, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import { nodeAt, nodeNamed, nodesNaming, personalNodes, twinsOf } from "../../kernel/disclosure/personal.ts";
@@ -38,7 +38,7 @@ const personal: SlashCommand = {
       const known = nodeNamed(library, label);
       const code = known ?? codeFor(label) ?? "";
       if ((personalNodes(library).find((node) => node.code === code)?.personal ?? null) === account)
-        throw new CarrelError("bad-input", "That is how it stands already.", "");
+        throw new AlreadyDone("That is how it stands already.");
       const node = { code, label: clip(label, LABEL_CHARACTERS), aliases: [] };
       if (!known) draft.add({ type: "node.proposed", node, actor });
       const entry = { draft, view: library, time, actor };

@@ -1,26 +1,36 @@
-import { CarrelError } from "../../base/core/errors.ts";
+import { AlreadyDone } from "../../base/core/errors.ts";
 import { proposalName } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { changeId, type Proposing } from "../../kernel/proposals/proposing.ts";
 import type { EventOf } from "../../kernel/record/event.ts";
-import { CurationTables, type NodeFields } from "./record.ts";
+import { CurationTables, type MapChange, type NodeFields } from "./record.ts";
 
 export function amendNode({ draft, proposal, actor }: Proposing, code: string, fields: NodeFields): void {
   draft.add({ type: "node.amended", proposal, change: changeId(proposal, code), code, fields, actor });
 }
 
+/** Throws if a change to this node or edge that `isSame` is waiting already. */
+export function assertNotProposed(
+  view: LibraryView,
+  subject: string,
+  isSame: (change: MapChange) => boolean,
+): void {
+  const { state } = view;
+  const same = state.of(CurationTables).changes.where("subject", subject).filter(isSame);
+  const waiting = state.items
+    .among(same.map(({ change }) => `map:${change}`))
+    .find(({ status }) => status === "waiting");
+  if (waiting) throw new AlreadyDone(`That is already waiting, in ${proposalName(view, waiting.proposal)}.`);
+}
+
 export function assertRetractable(view: LibraryView, id: string): void {
   const { state, main } = view;
-  if (main.manifest.tombstones.get(id)) throw new CarrelError("bad-input", "That was retracted already.", "");
+  if (main.manifest.tombstones.get(id)) throw new AlreadyDone("That was retracted already.");
   const changes = state.of(CurationTables).changes.where("subject", id);
   const keys = changes.flatMap(({ type, change }) => (type === "retraction.proposed" ? `map:${change}` : []));
   const { proposal } = state.items.among(keys).find(({ status }) => status === "waiting") ?? {};
   if (proposal)
-    throw new CarrelError(
-      "bad-input",
-      `Its retraction is already waiting, in ${proposalName(view, proposal)}.`,
-      "",
-    );
+    throw new AlreadyDone(`Its retraction is already waiting, in ${proposalName(view, proposal)}.`);
 }
 
 export function retract(

@@ -1,5 +1,5 @@
 import { agent } from "../../base/core/actor.ts";
-import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { AlreadyDone, CarrelError, misuse } from "../../base/core/errors.ts";
 import { code, plain } from "../../base/core/markdown-text.ts";
 import { hyphenated, paragraphs, series } from "../../base/core/words.ts";
 import { operatorsForAgents } from "../../kernel/agents/candidates.ts";
@@ -23,6 +23,7 @@ import { dropItem } from "../review/decide.ts";
 import { verifyEdges } from "../watchers/roles/edge-verifier.ts";
 import { assertNoPersonalConflict, firstEdge } from "./arguments.ts";
 import { isLive } from "./conflicts.ts";
+import { assertNotProposed } from "./propose.ts";
 
 const MECHANISM_CHARACTERS = 120;
 
@@ -112,6 +113,15 @@ function amended(view: LibraryView, old: Tuple, argument: string): { tuple: Tupl
   return { tuple: { subject, operator: operator.name, object, mechanism }, reason };
 }
 
+/** Whether the old edge has made way for another that rests on its words, or is proposed to. */
+function isRefiled(view: LibraryView, old: ProposedEdge, twin: ProposedEdge): boolean {
+  const links = view.state.edges.where("subject", `edge:${twin.hash}`);
+  const isReplaced =
+    !isLive(view, old.hash) ||
+    links.some(({ hash, pins }) => pins?.[1]?.hash === old.hash && isLive(view, hash));
+  return isReplaced && twin.pointers.join() === old.pointers.join();
+}
+
 const amend: SlashCommand = {
   name: "amend",
   takes: "NUMBER OPERATOR [reversed] [via MECHANISM;] [reason]",
@@ -127,6 +137,8 @@ const amend: SlashCommand = {
     const hash = edgeHash(tuple, library.main.rules.legend());
     const assertPossible = (): Item | null => {
       const twin = library.state.edges.get(hash);
+      if (twin && isLive(library, hash) && isRefiled(library, old, twin))
+        throw new AlreadyDone(`Edge ${shortSeq(old.seq)} is amended already, as edge ${shortSeq(twin.seq)}.`);
       if (twin)
         throw new CarrelError(
           "bad-input",
@@ -186,7 +198,14 @@ const renumber: SlashCommand = {
       if (after && compareSeq(before.seq, after.seq) >= 0)
         throw misuse(renumber, "Name the lower of the two numbers first.");
       const item = waitingItem(library, edge);
+      const follows = (seq: string): boolean => seq.startsWith(`${before.seq}~`);
+      assertNotProposed(
+        library,
+        edge.hash,
+        (change) => change.type === "edge.renumbered" && follows(change.seq),
+      );
       const taken = draft.state.map.shelf.startingWith(`${before.seq}~`).map((place) => place.seq);
+      if (taken.toSorted(compareSeq)[0] === edge.seq) return `Edge ${shortSeq(edge.seq)} follows it already.`;
       const seq = seqAfter(before.seq, taken);
       if (!seq)
         throw new CarrelError(

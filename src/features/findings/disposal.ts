@@ -34,10 +34,11 @@ export function draftDisposal(
 }
 
 /** Looking starts the count again. Only the first look is recorded when nothing is new: it asks for the dashboard. */
-export function draftLook(draft: Drafting, { actor }: Administrator): void {
-  const tables = draft.state.of(FindingTables);
-  if (draft.state.tally().findings > 0 || !tables.pace.get().looked)
-    draft.add({ type: "findings.seen", actor });
+export function draftLook(draft: Drafting, { actor }: Administrator, shown?: number[]): void {
+  const unseen = draft.state.findings.where("unseen", true).map(({ number }) => number);
+  const findings = unseen.filter((number) => shown?.includes(number) ?? true);
+  if (findings.length > 0 || !draft.state.of(FindingTables).pace.get().looked)
+    draft.add({ type: "findings.seen", ...(findings.length < unseen.length && { findings }), actor });
 }
 
 /** Tests again each fix whose evidence was still to come. */

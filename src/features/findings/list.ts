@@ -75,11 +75,14 @@ export function findingsText(view: LibraryView, { all, most }: { all: boolean; m
   );
 }
 
-/** Starts the count of new findings again. False when the library has a forge, which alone knows who is looking. */
-export async function markFindingsSeen({ library, administrator }: Session): Promise<boolean> {
+/** Starts the count of new findings again, or takes those that were `shown` out of it. False when the library has a forge, which alone knows who is looking. */
+export async function markFindingsSeen(
+  { library, administrator }: Session,
+  shown?: number[],
+): Promise<boolean> {
   if (!administrator) return false;
   const heading = { subject: "Look at the findings", actor: administrator.actor, reason: "They were listed" };
-  await library.append(heading, (draft) => draftLook(draft, administrator));
+  await library.append(heading, (draft) => draftLook(draft, administrator, shown));
   return true;
 }
 

@@ -19,8 +19,8 @@ const Named = { kind: z.string(), about: z.string() };
 
 /** What follows a `finding.raised`. `command` is the turn that asked, through which its reason can be withheld. */
 const EVENTS = [
-  /** An administrator looked, so no finding before this is new. */
-  z.object({ type: z.literal("findings.seen") }),
+  /** An administrator looked, so no finding before this is new; or, if she was shown only some, none of `findings`. */
+  z.object({ type: z.literal("findings.seen"), findings: z.array(z.int()).optional() }),
   z.object({
     type: z.literal("finding.disposed"),
     ...Named,
@@ -75,9 +75,10 @@ export const FINDING_RECORD: RecordPart<typeof EVENTS> = {
   events: EVENTS,
   tables: FindingTables,
   folds: {
-    "findings.seen": (_, { state }) => {
+    "findings.seen": ({ findings }, { state }) => {
       for (const finding of state.findings.where("unseen", true))
-        state.findings.update(findingKey(finding), { unseen: false });
+        if (findings?.includes(finding.number) ?? true)
+          state.findings.update(findingKey(finding), { unseen: false });
       state.of(FindingTables).pace.set({ looked: true });
     },
 

@@ -1,3 +1,4 @@
+import { actorKey } from "../../base/core/actor.ts";
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import { parsePointer } from "../../base/core/pointer.ts";
@@ -43,7 +44,9 @@ export const score: SlashCommand = {
         throw new CarrelError("not-found", "There is no such reply to score.", remedy);
       }
       const override = { turn: reply.id, score: Number(written), reason, command: turn.id };
-      draft.add({ type: "score.overridden", ...override, actor: turn.actor });
+      const last = draft.state.of(FindingTables).overrides.get(`${reply.id} ${actorKey(turn.actor)}`);
+      if (last?.score !== override.score || last.reason !== reason)
+        draft.add({ type: "score.overridden", ...override, actor: turn.actor });
       return `${turnLink(library, reply.id)} now shows your score, ${override.score}%. The verifier gave ${verifiersScore(reply)}, which stays on the record.`;
     };
   },

@@ -8,6 +8,7 @@ import type { RecordState } from "../../kernel/record/state.ts";
 import { draftDisposal, draftLook } from "./disposal.ts";
 import { findingsText } from "./list.ts";
 import { Disposition } from "./record.ts";
+import { isRepeat } from "./repeat.ts";
 import { salvage, score } from "./salvage.ts";
 
 const DISPOSAL = /^(?<numbers>(?:#?\d{1,9}[\s,:]+)+)(?<word>[a-z]+)(?:[\s,:;.–—-]+(?<reason>.*))?$/is;
@@ -54,28 +55,54 @@ function findingNumbered(state: RecordState, number: number): Finding {
   throw new CarrelError("not-found", `There is no finding ${number}, so nothing changed.`, remedy);
 }
 
+function disposalIn(argument: string): {
+  numbers: number[];
+  disposition?: Disposition | undefined;
+  reason: string;
+} {
+  const { numbers = "", word = "", reason = "" } = DISPOSAL.exec(argument)?.groups ?? {};
+  const disposition = Disposition.safeParse(word.toLowerCase()).data;
+  return { numbers: [...new Set(numbers.match(/\d+/g)?.map(Number))], disposition, reason };
+}
+
+function putAside(number: number, disposition: Disposition): string {
+  return disposition === "later"
+    ? `Finding ${number} is put off. It stays on the list, and out of the count.`
+    : `Finding ${number} is expected, and will not be raised again.`;
+}
+
+/** What she was told when she last disposed of it. */
+function toldBefore({ number, history }: Finding): string {
+  const { step = "fixed", why = "" } = history.at(-1) ?? {};
+  if (step === "later" || step === "expected") return putAside(number, step);
+  return `Finding ${number} ${step === "fixed" ? AFTER_CHECK.waiting : `${AFTER_CHECK[step]} ${why}`}`;
+}
+
 const finding: SlashCommand = {
   name: "finding",
   takes: "NUMBERS fixed|later|expected REASON",
   does: "disposes of findings",
   needs: "administrator",
+  done(view, argument) {
+    const { numbers, disposition, reason } = disposalIn(argument);
+    const repeated = numbers
+      .flatMap((number) => view.state.findings.where("number", number))
+      .filter((one) => disposition && isRepeat(view, one, disposition, reason));
+    return (repeated.length === numbers.length && paragraphs(...repeated.map(toldBefore))) || null;
+  },
   async run({ worker: { library }, turn, argument, administrator }) {
     const decider = await administrator();
-    const { numbers = "", word = "", reason } = DISPOSAL.exec(argument)?.groups ?? {};
-    const disposition = Disposition.safeParse(word.toLowerCase()).data;
+    const { numbers, disposition, reason } = disposalIn(argument);
     if (!disposition) throw misuse(finding, "Give the finding's number, and then fixed, later or expected.");
-    if (!reason?.trim()) throw misuse(finding, "Say why.");
+    if (!reason.trim()) throw misuse(finding, "Say why.");
     return (draft) => {
-      const named = [...new Set(numbers.match(/\d+/g)?.map(Number))].map((number) =>
-        findingNumbered(draft.state, number),
-      );
+      const named = numbers.map((number) => findingNumbered(draft.state, number));
       const decision = { disposition, reason, command: turn.id };
       const answers = named.map((one) => {
+        if (isRepeat(library, one, disposition, reason)) return toldBefore(one);
         const check = draftDisposal(draft, library, decider, one, decision);
         if (check) return `Finding ${one.number} ${AFTER_CHECK[check.outcome]} ${check.grounds}`;
-        return disposition === "later"
-          ? `Finding ${one.number} is put off. It stays on the list, and out of the count.`
-          : `Finding ${one.number} is expected, and will not be raised again.`;
+        return putAside(one.number, disposition);
       });
       return paragraphs(...answers);
     };

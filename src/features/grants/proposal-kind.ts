@@ -1,4 +1,5 @@
-import { stringify } from "yaml";
+import { isDeepStrictEqual } from "node:util";
+import { parse, stringify } from "yaml";
 import type { Actor } from "../../base/core/actor.ts";
 import { sha256 } from "../../base/core/hash.ts";
 import { code, plain } from "../../base/core/markdown-text.ts";
@@ -7,6 +8,7 @@ import type { LibraryView } from "../../kernel/library/view.ts";
 import { readYaml } from "../../kernel/library/yaml-file.ts";
 import type { ItemKind } from "../../kernel/proposals/item-kind.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
+import type { RecordState } from "../../kernel/record/state.ts";
 import { Grant, grantAt, grantPath } from "./grant-file.ts";
 import { GrantTables } from "./record.ts";
 import { isShared } from "./token/token.ts";
@@ -53,6 +55,24 @@ export function termsOf({ write, execute = {}, conversation, expires }: Grant): 
     );
   const where = conversation ? `in conversation ${conversation}` : "in any conversation";
   return bullets([...terms, `${where}, until ${expires.slice(0, 16).replace("T", " ")} UTC`]);
+}
+
+/** "For 7 days" ends a little later each time that it is said. */
+const SAME_END_MS = 10 * 60_000;
+
+/** The grant on these terms that is waiting already, if there is one. */
+export function waitingTwin(state: RecordState, grant: Grant): { proposal: number; name: string } | null {
+  const twin = state
+    .of(GrantTables)
+    .proposed.all()
+    .find(({ sha256, file, grant: name }) => {
+      if (state.items.get(`grant:${sha256}`)?.status !== "waiting" || state.of(GrantTables).revoked.get(name))
+        return false;
+      const terms = Grant.safeParse(parse(file)).data;
+      const apart = Math.abs(Date.parse(terms?.expires ?? "") - Date.parse(grant.expires));
+      return apart < SAME_END_MS && isDeepStrictEqual({ ...terms, expires: grant.expires }, grant);
+    });
+  return twin ? { proposal: twin.proposal, name: twin.grant } : null;
 }
 
 /** A grant is named after its proposal, so that two can never share a name. */

@@ -15,7 +15,7 @@ import { useText } from "./actions.ts";
 import { Grant, grantAt } from "./grant-file.ts";
 import { grantsAt, isInForce } from "./grants.ts";
 import { faultInExpiry, faultInHolder } from "./limits.ts";
-import { proposeGrant, termsOf } from "./proposal-kind.ts";
+import { proposeGrant, termsOf, waitingTwin } from "./proposal-kind.ts";
 import { GrantTables } from "./record.ts";
 
 const HOUR_MS = 3_600_000;
@@ -105,7 +105,8 @@ const grant: SlashCommand = {
     const { library } = invocation.worker;
     const terms = grantIn(invocation);
     return (draft) => {
-      const { proposal, name } = proposeGrant(draft, library, terms, invocation.turn.actor);
+      const { proposal, name } =
+        waitingTwin(draft.state, terms) ?? proposeGrant(draft, library, terms, invocation.turn.actor);
       return paragraphs(
         `Grant ${name} would let the ${terms.role}:`,
         termsOf(terms),
@@ -169,6 +170,7 @@ const revoke: SlashCommand = {
       const { proposed, revoked } = draft.state.of(GrantTables);
       if (proposed.where("grant", which).length > 0 && !revoked.get(which)) names.add(which);
       if (grantsAt(library, time).some(({ name, refusal }) => name === which && refusal)) names.add(which);
+      if (names.size === 0 && revoked.get(which)) return `Revoked ${which} already, for good.`;
       if (names.size === 0) {
         const remedy =
           live.length > 0 ? `In force: ${series(live.map(({ name }) => name))}.` : "No grant is in force.";

@@ -1,5 +1,5 @@
 import type { Actor } from "../../base/core/actor.ts";
-import { CarrelError, misuse } from "../../base/core/errors.ts";
+import { AlreadyDone, CarrelError, misuse } from "../../base/core/errors.ts";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs, series } from "../../base/core/words.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
@@ -15,6 +15,7 @@ import {
   whereToDecide,
 } from "../../kernel/operations/slash-command.ts";
 import { begin, changeId } from "../../kernel/proposals/proposing.ts";
+import { twinProposal } from "../../kernel/proposals/twin.ts";
 import { fieldCalled, isOneWord, labelOf, USUAL_FIELDS } from "./intake/correctable.ts";
 import { correctWork, type Mended, releaseFile } from "./intake/mending.ts";
 
@@ -115,11 +116,7 @@ function assertNotWaiting(view: LibraryView, file: string): void {
       state.waitingIn(number).some(({ mending }) => mending?.kind === "release" && mending.subject === file),
     );
   if (waiting)
-    throw new CarrelError(
-      "bad-input",
-      `Its release is already waiting, in ${proposalName(view, waiting.number)}.`,
-      "",
-    );
+    throw new AlreadyDone(`Its release is already waiting, in ${proposalName(view, waiting.number)}.`);
 }
 
 function propose(
@@ -132,6 +129,8 @@ function propose(
   return (draft, time) => {
     if (mending.kind === "release") assertNotWaiting(library, mending.subject);
     calls?.(draft);
+    const twin = twinProposal(draft.state, [mending]);
+    if (twin) return paragraphs(`Proposed already: ${plain(mending.summary)}`, whereToDecide(library, twin));
     const { proposal } = begin({ draft, view: library, time, actor }, { kind: "holdings", title, reason });
     const change = changeId(proposal, mending.subject);
     draft.add({ type: "mending.proposed", proposal, change, mending, files, actor });

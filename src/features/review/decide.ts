@@ -2,15 +2,17 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { compareUrl, pullUrl } from "../../base/forge/address.ts";
 import type { Administrator } from "../../kernel/library/administrator.ts";
 import type { Library } from "../../kernel/library/library.ts";
-import { proposalHeading, proposalTyped, pullOf } from "../../kernel/library/proposal-name.ts";
+import { proposalTyped, pullOf } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
+import { inTurn } from "../../kernel/operations/in-turn.ts";
 import { catchUp, type Session } from "../../kernel/operations/session.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
 import { draftDrop, draftRejection, openProposal } from "../../kernel/proposals/decisions.ts";
 import { proposalTitle } from "../../kernel/proposals/display/proposal-text.ts";
 import { mergeLocally } from "../../kernel/proposals/local-merge.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
-import type { Item } from "../../kernel/record/rows.ts";
+import type { Item, Proposal } from "../../kernel/record/rows.ts";
+import { assertAsSeen, type Seen } from "./seen.ts";
 
 export interface OpenProposal {
   number: number;
@@ -39,16 +41,6 @@ export function whereDecided({ forge }: LibraryView, proposal: number, pull: num
   return pull ? pullUrl(forge, pull) : compareUrl(forge, branchOf(proposal));
 }
 
-/** A proposal can grow while its page is open. `seen` is the entry that it stood at when she read it. */
-export function assertAsSeen(view: LibraryView, number: number, seen: number): void {
-  if (openProposal(view, number).basis.entry === seen) return;
-  throw new CarrelError(
-    "conflict",
-    `${proposalHeading(view, number)} has changed since you opened it, so nothing was decided.`,
-    "Read it again.",
-  );
-}
-
 /** With a forge nothing is decided here: the proposal stays open, and `url` says where to decide it. */
 export interface Decided {
   number: number;
@@ -61,28 +53,79 @@ export async function merge(
   number: number,
   reason?: string,
   anyway?: boolean,
+  seen?: Seen,
 ): Promise<Decided> {
-  if (!session.administrator) return leaveOpen(session, number);
-  await mergeLocally(session.library, session.administrator, number, reason, anyway);
-  await catchUp(session);
-  return { number, decided: true, url: null };
+  const { library, administrator, actor } = session;
+  if (!administrator) return leaveOpen(session, number);
+  return decideOnce(session, number, "merged", () =>
+    mergeLocally(
+      library,
+      administrator,
+      number,
+      reason,
+      anyway,
+      seen && ((now) => assertAsSeen(library, now, actor, seen)),
+    ),
+  );
 }
 
-export async function reject(session: Session, number: number, reason: string): Promise<Decided> {
-  const { library, administrator } = session;
+export async function reject(
+  session: Session,
+  number: number,
+  reason: string,
+  seen?: Seen,
+): Promise<Decided> {
+  const { library, administrator, actor } = session;
   if (!reason.trim())
     throw new CarrelError("usage", "A rejection needs a reason.", "Give one with --reason TEXT.");
   if (!administrator) return leaveOpen(session, number);
-  await catchUp(session);
-  const heading = { subject: `Reject proposal ${number}`, actor: administrator.actor, reason };
-  await library.append(heading, (draft) => {
-    openProposal(library, number);
-    const head = library.home.tip(branchOf(number));
-    const grounds = { reason, reasonFrom: "administrator" } as const;
-    draftRejection(draft, administrator, { proposal: number, head, seen: null, ...grounds });
+  return decideOnce(session, number, "rejected", async () => {
+    await catchUp(session);
+    await library.append({ subject: `Reject proposal ${number}`, actor, reason }, (draft) => {
+      const proposal = openProposal(library, number);
+      if (seen) assertAsSeen(library, proposal, actor, seen);
+      const head = library.home.tip(branchOf(number));
+      const grounds = { reason, reasonFrom: "administrator" } as const;
+      draftRejection(draft, administrator, { proposal: number, head, seen: null, ...grounds });
+    });
   });
-  await catchUp(session);
-  return { number, decided: true, url: null };
+}
+
+/** A decision that was made already, before this or at the same moment, counts as made. The opposite one is told. */
+function decideOnce(
+  session: Session,
+  number: number,
+  wanted: "merged" | "rejected",
+  decide: () => Promise<void>,
+): Promise<Decided> {
+  const { library } = session;
+  return inTurn(library, branchOf(number), async () => {
+    await decide().catch(async (error: unknown) => {
+      if (!(error instanceof CarrelError)) throw error;
+      await library.refresh();
+      const proposal = library.state.proposals.get(number);
+      if (!proposal || proposal.status === "open") throw error;
+      if (proposal.status !== wanted) throw decidedOtherwise(proposal);
+    });
+    await catchUp(session);
+    return { number, decided: true, url: null };
+  });
+}
+
+function decidedOtherwise({ number, status, emptied, changed }: Proposal): CarrelError {
+  const day = changed.slice(0, 10);
+  if (status === "merged")
+    return new CarrelError(
+      "not-found",
+      `Proposal ${number} was already merged, on ${day}, so it was not rejected.`,
+      "What it brought in can be retracted.",
+    );
+  const fate = emptied ? "has nothing left in it" : `was already rejected, on ${day}`;
+  return new CarrelError(
+    "not-found",
+    `Proposal ${number} ${fate}, so it was not merged.`,
+    "A refused edge or amendment can be reconsidered, and a file can be added again.",
+  );
 }
 
 export async function leaveOpen(session: Session, number: number): Promise<Decided> {

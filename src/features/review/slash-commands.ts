@@ -1,3 +1,4 @@
+import { actorKey } from "../../base/core/actor.ts";
 import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { clip, plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
@@ -10,7 +11,7 @@ import { submissionOf } from "../../kernel/proposals/checks/submission.ts";
 import { BRANCH_PREFIX, branchOf, edgesOf } from "../../kernel/proposals/contents.ts";
 import { kindsOf } from "../../kernel/proposals/item-kind.ts";
 import { ratification, waitingOnMain } from "../../kernel/proposals/ratification.ts";
-import { needsTwo } from "../../kernel/proposals/two-person.ts";
+import { approversOf, needsTwo } from "../../kernel/proposals/two-person.ts";
 import type { Item } from "../../kernel/record/rows.ts";
 import { termsOf } from "../../kernel/search/terms.ts";
 
@@ -35,6 +36,12 @@ export const ratify: SlashCommand = {
   takes: "COMMIT REASON",
   does: "approves main up to a commit that someone else put there, or as it is after a rewrite",
   needs: "administrator",
+  done({ state }, argument) {
+    const [commit] = splitFirst(argument.toLowerCase());
+    const { approved, foreign } = state.standing.get();
+    const isApproved = commit.length >= 7 && approved?.startsWith(commit) && !foreign;
+    return isApproved ? `Main is approved up to ${approved?.slice(0, 12)}.` : null;
+  },
   async run({ worker: { library, connection }, argument, administrator }) {
     const decider = await administrator();
     const [commit, why] = splitFirst(argument);
@@ -115,7 +122,8 @@ export const approve: SlashCommand = {
       ? "Any further change by someone else needs approving afresh."
       : "Another administrator must be the one to merge it, and any new commit needs approving afresh.";
     return (draft) => {
-      draft.add({ type: "head.approved", commit, reason: reason || "No reason was given", actor });
+      if (!approversOf(library, commit).some((one) => actorKey(one) === actorKey(actor)))
+        draft.add({ type: "head.approved", commit, reason: reason || "No reason was given", actor });
       return `You have approved ${commit.slice(0, 12)}. ${next}`;
     };
   },

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { CarrelError } from "../../base/core/errors.ts";
 import { plain } from "../../base/core/markdown-text.ts";
 import { paragraphs } from "../../base/core/words.ts";
@@ -26,7 +27,8 @@ export const only: SlashCommand = {
       const scope = scopeNamed(library, written.trim());
       return (draft) => {
         const change = { conversation: conversation.id, only: { turn: turn.id, scope } };
-        draft.add({ type: "conversation.changed", ...change });
+        const now = draft.state.conversations.get(conversation.id)?.scopes?.at(-1)?.scope ?? null;
+        if (!isDeepStrictEqual(now, scope)) draft.add({ type: "conversation.changed", ...change });
         return paragraphs(scopeText(library, scope), rest);
       };
     } catch (error) {

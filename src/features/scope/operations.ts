@@ -5,14 +5,10 @@ import { bullets, count, paragraphs } from "../../base/core/words.ts";
 import { proposalName } from "../../kernel/library/proposal-name.ts";
 import { tagsOf } from "../../kernel/library/tags.ts";
 import { NO_INPUT, type Operation, operation, Reason } from "../../kernel/operations/operation.ts";
-import {
-  administratorOf,
-  assertPrivate,
-  judgeLandings,
-  type Session,
-} from "../../kernel/operations/session.ts";
+import { assertPrivate, judgeLandings, type Session } from "../../kernel/operations/session.ts";
 import { type SlashCommand, splitPhrase, whereToDecide } from "../../kernel/operations/slash-command.ts";
 import { merge, openProposals } from "../review/decide.ts";
+import { declineOfferedTag } from "./decline.ts";
 import { declineTag, proposalNamed, retag, type TagRequest } from "./propose.ts";
 
 const DOES = {
@@ -60,13 +56,11 @@ async function atTheKeyboard(session: Session, request: TagRequest, atOnce: bool
   const heading = { subject: "Change tags", actor, reason: request.reason ?? `${actor.name} asked` };
   const unchanged = { tag: request.tag, works: [], proposal: null, merged: false, url: null };
   const from = request.remove && proposalNamed(library, request.works);
-  if (from) {
-    const by = await administratorOf(session);
-    const declined = { tag: request.tag, proposal: from };
-    const text = await library.append(heading, (draft) => declineTag(draft, library, by, declined));
-    await openProposals(session);
-    return { ...unchanged, text };
-  }
+  if (from)
+    return {
+      ...unchanged,
+      text: await declineOfferedTag(session, { tag: request.tag, proposal: from }, heading.reason),
+    };
   if (!request.remove && request.works.length === 0)
     throw new CarrelError("usage", "No work was named.", "Name the works after the tag.");
   const { tag, works, text, propose } = await retag(library, actor, request);

@@ -9,10 +9,12 @@ import { proposalHeading, proposalName, proposalTyped } from "../../kernel/libra
 import { hasTag, isSameTag } from "../../kernel/library/tags.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { branchOf, keysOf } from "../../kernel/proposals/contents.ts";
-import { draftDrop, openProposal } from "../../kernel/proposals/decisions.ts";
+import { draftDrop, isDropped, openProposal } from "../../kernel/proposals/decisions.ts";
 import { taggingText } from "../../kernel/proposals/display/tagging-text.ts";
 import { changeId } from "../../kernel/proposals/proposing.ts";
+import { twinProposal } from "../../kernel/proposals/twin.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
+import type { Item } from "../../kernel/record/rows.ts";
 import { Shelver } from "../holdings/intake/shelving.ts";
 import { faultOfTag, type Tagged, tagWork, tidyTag } from "../holdings/intake/tagging.ts";
 import { heldTag, standingWorks } from "./named.ts";
@@ -59,6 +61,11 @@ export async function retag(library: Library, actor: Actor, request: TagRequest)
   await shelver.flush();
 
   const propose = (draft: Drafting): number => {
+    const twin = twinProposal(
+      draft.state,
+      changes.map(({ mending }) => mending),
+    );
+    if (twin) return twin;
     const proposal = draft.proposal({ kind: "holdings", title, reason }, actor);
     for (const one of changes) {
       const change = changeId(proposal, one.mending.subject);
@@ -92,11 +99,14 @@ export function declineTag(
   by: Administrator,
   { tag, proposal }: { tag: string; proposal: number },
 ): string {
+  const isIt = ({ mending }: Item): boolean =>
+    Boolean(mending?.tagging && isSameTag(mending.tagging.tag, tag));
+  const own = draft.state.items.where("proposal", proposal).filter(isIt);
+  if (own.length > 0 && own.every(isDropped))
+    return `The tag “${plain(tag)}” is out of ${proposalName(library, proposal)} already.`;
   openProposal(library, proposal);
   const waiting = draft.state.waitingIn(proposal);
-  const items = keysOf(
-    waiting.filter(({ mending }) => mending?.tagging && isSameTag(mending.tagging.tag, tag)),
-  );
+  const items = keysOf(waiting.filter(isIt));
   if (items.length === 0)
     throw new CarrelError(
       "not-found",

@@ -61,7 +61,7 @@ const adjourn: SlashCommand = {
     if (meant.length === 0)
       throw new CarrelError("not-found", "No such sitting is under way.", "`/sittings` lists them.");
     const waiting = waitingAmong(worker, meant);
-    for (const { number } of meant)
+    for (const { number } of meant.filter(({ status }) => status !== "adjourning"))
       draft.add({ type: "sitting.adjourned", sitting: number, reason, actor: turn.actor });
     for (const sitting of waiting) draft.add(claimOf(worker, sitting, time));
     const numbers = series(meant.map(({ number }) => `sitting ${number}`));

@@ -5,6 +5,7 @@ import type { FileWrite } from "../../base/git/repository.ts";
 import type { Administrator } from "../library/administrator.ts";
 import type { Library } from "../library/library.ts";
 import { withoutKeys } from "../library/pasted-secrets.ts";
+import type { Proposal } from "../record/rows.ts";
 import { ensureBranch } from "./branches.ts";
 import { runChecks } from "./checks/checks.ts";
 import { branchOf, edgesOf } from "./contents.ts";
@@ -24,13 +25,14 @@ export async function mergeLocally(
   reason?: string,
   /** She has been warned of the edges that have no evidence left. */
   anyway: boolean = false,
+  /** Throws if the proposal is not what she decided on. */
+  assertUnchanged?: (proposal: Proposal) => void,
 ): Promise<void> {
   const { repository, home, state } = library;
   for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
     // A merge that was stopped after it had moved main lacks only its entry, or the removal of its branch.
-    const wasOpen = state.proposals.get(number)?.status === "open" || home.tip(branchOf(number)) !== null;
     await settleMain(library, null, library.main.landed.get(number) ? reason : undefined);
-    if (wasOpen && state.proposals.get(number)?.status === "merged") return;
+    if (state.proposals.get(number)?.status === "merged") return;
     const proposal = openProposal(library, number);
     if (library.mainIsRewritten)
       throw new CarrelError("conflict", `Proposal ${number} was not merged.`, rewriteWarning(library));
@@ -41,6 +43,9 @@ export async function mergeLocally(
     }
     await ensureBranch(library, number);
     const [main, head] = [library.main.commit, home.tip(branchOf(number))];
+    // Another process may have decided it meanwhile.
+    if (library.main.landed.get(number) || state.proposals.get(number)?.status !== "open") continue;
+    assertUnchanged?.(openProposal(library, number));
     const changes = head ? await repository.mergeTree(main, head) : null;
     if (!head || !changes) {
       const remedy = `Merge main into ${branchOf(number)} with git, or delete that branch so that Carrel builds it afresh.`;

@@ -137,7 +137,6 @@ test("a merge that was stopped after main had moved is finished by running it ag
   cli.git("merge", "--no-ff", `proposal/${proposal}`);
   expect(await cli.json("merge", `${proposal}`, "--reason", "I need it")).toMatchObject({ decided: true });
   expect(cli.events("proposal.merged").at(-1)).toMatchObject({ proposal, reason: "I need it" });
-  expect(await cli.failure("merge", `${proposal}`)).toMatchObject({
-    message: expect.stringContaining("already merged"),
-  });
+  expect(await cli.json("merge", `${proposal}`)).toMatchObject({ decided: true });
+  expect(cli.events("proposal.merged").filter((merge) => merge.proposal === proposal)).toHaveLength(1);
 });

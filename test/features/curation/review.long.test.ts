@@ -50,11 +50,11 @@ describe("reviewing and refiling edges", () => {
     expect(await cli.json("check")).toEqual({ ok: true, faults: [] });
     expect(await shelf(cli.copy())).toEqual(await shelf(cli));
 
+    expect((await cli.say("/retract 2~1 again")).reply?.text).toBe("That was retracted already.");
     for (const [line, fault] of [
       ["/amend 5 sings", "Name an operator"],
       ["/amend 2 related", "is edge 2 already"],
       ["/keep 3", "already decided"],
-      ["/retract 2~1 again", "retracted already"],
       ["/retract nonesuch why", "holds no work"],
       ["/supersede 5 with 3 why", "not in force"],
     ] as const)

@@ -75,12 +75,15 @@ test("a withheld turn is on no page, not even in what a later call saw", async (
 test("a proposal that grew while she read it is not merged, and an edge can be dropped", async () => {
   const cli = await open({ scribe: scribing("mulch|correlates|moisture") });
   await cli.say(QUESTION);
-  const seenNow = async () => /name="seen" value="(\d+)"/.exec(await bench.page("/proposals/2"))?.[1] ?? "";
+  const seenNow = async () => /name="seen" value="(\w+)"/.exec(await bench.page("/proposals/2"))?.[1] ?? "";
   const seen = await seenNow();
   stage.players.scribe = scribing("straw|correlates|slugs");
   await cli.say(QUESTION, "c1");
   expect((await bench.post("/proposals/2", { decision: "merge", reason: "", seen })).status).toBe(409);
-  await bench.post("/proposals/2/drop", { edge: "2", reason: "1 summer is too few\n/drop 1" });
+  await bench.post("/proposals/2/drop", {
+    item: `edge:${cli.events("edge.proposed")[1]?.edge}`,
+    reason: "1 summer is too few\n/drop 1",
+  });
   expect(
     await (await bench.post("/proposals/2", { decision: "merge", reason: "", seen: await seenNow() })).text(),
   ).toContain("Merged.");

@@ -70,7 +70,8 @@ export const aside: SlashCommand = {
 function setPaused(paused: boolean, answer: string): SlashCommand["run"] {
   return ({ conversation }) =>
     (draft) => {
-      draft.add({ type: "conversation.changed", conversation: conversation.id, paused });
+      if (draft.state.conversations.get(conversation.id)?.paused !== paused)
+        draft.add({ type: "conversation.changed", conversation: conversation.id, paused });
       return answer;
     };
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { CarrelError, misuse } from "../../../base/core/errors.ts";
 import { code, plain } from "../../../base/core/markdown-text.ts";
 import { bullets, paragraphs, series } from "../../../base/core/words.ts";
@@ -63,7 +64,13 @@ const template: SlashCommand = {
     const cast = castFor(invocation, { ...choice, model: conversation.model });
     const { version } = cast.template;
     return (draft) => {
-      draft.add({ type: "template.chosen", conversation: conversation.id, ...choice, version, reason });
+      const now = draft.state.conversations.get(conversation.id);
+      const isRepeat =
+        now?.changes.at(-1)?.reason === reason &&
+        now.template === choice.template &&
+        isDeepStrictEqual(now.overrides, choice.overrides);
+      if (!isRepeat)
+        draft.add({ type: "template.chosen", conversation: conversation.id, ...choice, version, reason });
       return paragraphs(
         `From here on this conversation uses **${choice.template}**, version ${version}.`,
         castText(cast),

@@ -34,7 +34,7 @@ export const withhold: SlashCommand = {
       const named = turnNamed(state, name);
       const going = goingWith(state, named);
       const turns = going.map(({ id }) => id);
-      for (const turn of turns)
+      for (const { id: turn } of going.filter(({ withdrawn }) => withdrawn !== "withheld"))
         draft.add({ type: "turn.withdrawn", turn, cause: "withheld", reason, actor: decider.actor });
       const waiting = edgesWaitingOn(state, going);
       for (const item of waiting) dropItem(draft, library, decider, item, reason);

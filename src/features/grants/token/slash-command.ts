@@ -56,6 +56,7 @@ export const token: SlashCommand = {
             ? `Name ${series(individuals, "or")}.`
             : "There is none yet: see `/promote`.",
         );
+      if (from === to) return `The token is with ${to} already.`;
       if (from)
         throw new CarrelError(
           "not-allowed",

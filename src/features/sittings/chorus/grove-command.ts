@@ -91,8 +91,10 @@ function planting({ worker: { library }, turn, pointer }: Invocation, words: str
       "That names a personal matter, and none enters the grove.",
       "Plant it without the name.",
     );
+  const twin = (): number | undefined =>
+    waitingIn(readGrove(library)).find(({ text }) => text === quotedText(library, question))?.number;
   return (draft, time) =>
-    `Planted as file ${plant({ draft, view: library, actor: turn.actor, time }, question)}. It waits until a tending takes it up, and you will not be told when: \`/grove\` is how to look.`;
+    `Planted as file ${twin() ?? plant({ draft, view: library, actor: turn.actor, time }, question)}. It waits until a tending takes it up, and you will not be told when: \`/grove\` is how to look.`;
 }
 
 function pruning({ worker: { library }, turn }: Invocation, words: string): Effect {

@@ -1,5 +1,7 @@
+import { actorKey } from "../../../base/core/actor.ts";
 import { CarrelError, misuse } from "../../../base/core/errors.ts";
 import { plain } from "../../../base/core/markdown-text.ts";
+import { quotedText } from "../../../kernel/disclosure/reading.ts";
 import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { commandsIn } from "../../../kernel/operations/command-lines.ts";
@@ -38,7 +40,13 @@ export const decide: SlashCommand = {
     return (draft, time) => {
       const { library } = worker;
       const sitting = writtenUp(library, sittingMeant(library, invocation, digits));
-      const again = draft.state.of(ColloquyTables).decisions.where("sitting", sitting.number).length > 0;
+      const again = draft.state.of(ColloquyTables).decisions.where("sitting", sitting.number).at(-1);
+      if (
+        again &&
+        actorKey(again.by) === actorKey(turn.actor) &&
+        quotedText(library, again.words) === quotedText(library, words)
+      )
+        return `Your decision on **${titleOf(sitting)}** is recorded already, in those words.`;
       const page = new Page(library)
         .frame(
           `## ${titleOf(sitting)}`,

@@ -8,6 +8,7 @@ import type { Role } from "../../../kernel/library/governance/roles.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { ItemKind } from "../../../kernel/proposals/item-kind.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
+import type { RecordState } from "../../../kernel/record/state.ts";
 import { SUBJECTS } from "../../amendments/subjects.ts";
 import { lensPath } from "../lenses/lens-file.ts";
 import { type VoiceChange, VoicesTables } from "./record.ts";
@@ -104,6 +105,17 @@ export const VOICE_ITEM: ItemKind = {
 };
 
 export type VoiceProposal = Omit<VoiceChange, "type" | "proposal" | "change">;
+
+/** The open proposal that would make this same move. */
+export function waitingMove(state: RecordState, { voice, move }: VoiceProposal): number | undefined {
+  const same = state
+    .of(VoicesTables)
+    .proposed.where("voice", voice)
+    .filter((one) => one.move === move);
+  return state.items
+    .among(same.map(({ change }) => `voice:${change}`))
+    .find(({ status }) => status === "waiting")?.proposal;
+}
 
 /** Opens the proposal of a promotion or an import, and returns its number. */
 export function proposeVoice(draft: Drafting, proposed: VoiceProposal, reason: string, actor: Actor): number {

@@ -11,7 +11,7 @@ import { lensesIn, lensOf, lensPath } from "../lenses/lens-file.ts";
 import { describeAffinities } from "./affinities.ts";
 import { wholeMemoryOf } from "./memory.ts";
 import { noSuchVoice, promotionOf } from "./promotion.ts";
-import { proposeVoice, titleOfChange } from "./proposal-kind.ts";
+import { proposeVoice, titleOfChange, waitingMove } from "./proposal-kind.ts";
 import { describeTrackRecord, trackRecords } from "./track-record.ts";
 import { charterOf, type Voice, voiceFolder, voiceOf, voicePath, voicesIn } from "./voice-file.ts";
 
@@ -111,7 +111,8 @@ const promote: SlashCommand = {
     if (!reason) throw misuse(promote, name ? "Say why." : "Name a lens or a voice.");
     return (draft) => {
       const proposed = promotionOf(library, hyphenated(name));
-      const proposal = proposeVoice(draft, proposed, reason, turn.actor);
+      const proposal =
+        waitingMove(draft.state, proposed) ?? proposeVoice(draft, proposed, reason, turn.actor);
       return paragraphs(
         `Proposed: “${titleOfChange(proposed)}”.`,
         bullets(proposed.grounds),

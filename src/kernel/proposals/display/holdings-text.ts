@@ -102,6 +102,6 @@ export function explained(flag: string): string {
   return FLAGS[flag] ? `${FLAGS[flag]} (${code(flag)})` : code(flag);
 }
 
-function flagRank({ flags }: Holding): number {
+export function flagRank({ flags }: Holding): number {
   return Math.min(...flags.map((flag) => Object.keys(FLAGS).indexOf(flag)));
 }

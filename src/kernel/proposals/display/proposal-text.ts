@@ -30,15 +30,17 @@ export function itemsOf({ state }: LibraryView, proposal: Proposal): Item[] {
 export function proposalTitle(view: LibraryView, proposal: Proposal): string {
   const edges = edgesOf(view, itemsOf(view, proposal));
   if (edges.length === 0 || edges.some(({ pins }) => pins)) return disclosed(view, proposal.title);
-  const labels = new Set(
-    edges.flatMap(({ tuple }) =>
-      isPersonal(view, tuple) ? PERSONAL : [labelOf(view, tuple.subject), labelOf(view, tuple.object)],
-    ),
-  );
   const lost = edges.filter((edge) => lostEvidence(view, edge)).length;
   const mark = lost > 0 ? ` (${lost} with no evidence left)` : "";
-  const title = `Add ${count(edges.length, "edge")} to the map${mark}: ${[...labels].join(", ")}`;
+  const title = `Add ${count(edges.length, "edge")} to the map${mark}: ${conceptsOf(view, edges).join(", ")}`;
   return clip(disclosed(view, title), TITLE_CHARACTERS);
+}
+
+export function conceptsOf(view: LibraryView, edges: ProposedEdge[]): string[] {
+  const labels = edges.flatMap(({ tuple }) =>
+    isPersonal(view, tuple) ? PERSONAL : [labelOf(view, tuple.subject), labelOf(view, tuple.object)],
+  );
+  return [...new Set(labels)];
 }
 
 /** Markdown in one narrow column, which reads as well on a phone as in a terminal. */

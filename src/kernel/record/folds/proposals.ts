@@ -68,7 +68,15 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   "change.proposed": ({ proposal, change, files }, folding) =>
     addItem({ key: `change:${change}`, proposal, files }, folding),
 
-  "items.moved": ({ proposal, items }, folding) => moveItems(items, proposal, "waiting", folding),
+  "items.moved": ({ proposal, items }, folding) => {
+    const undone = folding.state.items.among(items).filter(({ droppedFrom }) => droppedFrom === proposal);
+    moveItems(items, proposal, "waiting", folding);
+    markDropped(
+      undone.map(({ key }) => key),
+      undefined,
+      folding,
+    );
+  },
 
   "proposal.shown": ({ proposal, pull, duplicates = [] }, { state }) =>
     state.proposals.update(proposal, (was) => ({
@@ -100,7 +108,7 @@ export const PROPOSAL_FOLDS: FoldsFor<typeof PROPOSAL_EVENTS> = {
   },
 
   "proposal.reopened": ({ proposal, items }, folding) => {
-    folding.state.proposals.update(proposal, { status: "open", grows: false });
+    folding.state.proposals.update(proposal, { status: "open", grows: false, emptied: false });
     moveItems(items, proposal, "waiting", folding);
   },
   "head.approved": ({ commit }, { state: { approvals }, actor }) =>

@@ -70,7 +70,7 @@ export function startForms(): void {
     void once(form, async () => show(form, await request(action, { method: "POST", body })));
   });
   addEventListener("click", (event) => {
-    const link = closest<HTMLAnchorElement>(event, "#panel-body .pager a");
+    const link = closest<HTMLAnchorElement>(event, "#panel-body :is(.pager a, a[data-stays])");
     if (!link || event.defaultPrevented || event.metaKey || event.ctrlKey || event.shiftKey) return;
     event.preventDefault();
     void turnPage(link);
@@ -87,7 +87,7 @@ export function announce(words: string): void {
   if (words) setTimeout(() => announcer.replaceChildren(words), 100);
 }
 
-/** In the drawer, the rest of a list comes into the drawer. */
+/** In the drawer, the rest of a list, or a link marked `data-stays`, comes into the drawer. */
 async function turnPage(link: HTMLAnchorElement): Promise<void> {
   const body = one("#panel-body");
   try {
@@ -101,7 +101,10 @@ async function turnPage(link: HTMLAnchorElement): Promise<void> {
 }
 
 async function show(form: HTMLFormElement, response: Response): Promise<void> {
-  const updates = form.dataset.updates?.split(" ");
+  const page = parse(await response.text());
+  const wanted = form.dataset.updates?.split(" ");
+  // An answer that has none of them is some other page.
+  const updates = wanted?.some((id) => page.getElementById(id)) ? wanted : undefined;
   const isElsewhere = response.redirected && response.url !== location.href.replace(/#.*/, "");
   const place = form.closest<HTMLElement>("#panel-body") ?? one("main");
   if (isElsewhere && !updates && place.matches("main")) {
@@ -109,7 +112,6 @@ async function show(form: HTMLFormElement, response: Response): Promise<void> {
     // The form stays busy while the next page loads.
     return new Promise((resolve) => setTimeout(resolve, 1000));
   }
-  const page = parse(await response.text());
   const focused = document.activeElement;
   const home = updates?.find((id) => document.getElementById(id)?.contains(focused));
   const old = new Set(document.querySelectorAll("[role=status]"));

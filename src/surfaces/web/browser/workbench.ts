@@ -7,7 +7,7 @@ import { startDrop } from "../holdings/browser/drop.js";
 // @ts-expect-error
 import { startModels } from "../models/browser/models.js";
 import { startPanel } from "../reading/browser/panel.ts";
-import { startDecisions } from "../review/browser/decision.ts";
+import { reportSeen } from "../review/browser/findings.ts";
 import { forEvery } from "./dom.ts";
 import { startForms } from "./forms.ts";
 import { startTimes } from "./times.ts";
@@ -21,6 +21,6 @@ forEvery("#composer", startChat);
 
 forEvery("#drop", startDrop);
 
-startDecisions();
+forEvery("form[data-seen]", reportSeen);
 
 forEvery("#install", startModels);

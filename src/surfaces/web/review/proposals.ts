@@ -2,126 +2,101 @@ import type { Hono, HonoRequest } from "hono";
 import { html } from "hono/html";
 import { z } from "zod";
 import { CarrelError } from "../../../base/core/errors.ts";
-import { count } from "../../../base/core/words.ts";
-import { assertAsSeen, merge, reject, whereDecided } from "../../../features/review/decide.ts";
+import { bringBack, dropEdge } from "../../../features/curation/undo.ts";
+import { merge, reject } from "../../../features/review/decide.ts";
+import { declineOfferedTag } from "../../../features/scope/decline.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
-import { isPersonal, readAloud } from "../../../kernel/disclosure/personal.ts";
-import { lossMark } from "../../../kernel/disclosure/retracted.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { proposalHeading } from "../../../kernel/library/proposal-name.ts";
-import { shortSeq } from "../../../kernel/map/filing.ts";
-import { edgesOf } from "../../../kernel/proposals/contents.ts";
-import { opinionOn, weakestFirst } from "../../../kernel/proposals/display/opinions.ts";
-import {
-  evidenceOf,
-  itemsOf,
-  proposalText,
-  proposalTitle,
-} from "../../../kernel/proposals/display/proposal-text.ts";
-import { wordsAt } from "../../../kernel/proposals/display/quotation.ts";
-import { lossWarning } from "../../../kernel/proposals/display/retractions.ts";
-import type { Proposal, ProposedEdge } from "../../../kernel/record/rows.ts";
-import { type Html, notice, type Page, quotation, reasonField } from "../layout.ts";
-import { command, formOf, showing, type Workbench, writing } from "../requests.ts";
+import { proposalTitle } from "../../../kernel/proposals/display/proposal-text.ts";
+import { ItemKey } from "../../../kernel/record/events/proposals.ts";
+import { type Page, timeOf } from "../layout.ts";
+import { pageOf, pager, pagingOf } from "../paging.ts";
+import { formOf, showing, type Workbench, writing } from "../requests.ts";
+import { proposedFilePages } from "./holdings.ts";
+import { proposalPage } from "./proposal.ts";
+import { isHeldUp, ratifying, ratifyRoute } from "./ratify.ts";
 
-const Decision = z.object({
-  decision: z.enum(["merge", "reject"]),
-  reason: z.string().trim(),
-  seen: z.coerce.number(),
-  anyway: z.string().optional(),
-});
-const Drop = z.object({ edge: z.string().regex(/^[\d~]+$/), reason: z.string() });
+const LISTED = 50;
+const LISTS = { open: "Waiting", merged: "Merged", rejected: "Rejected" };
+
+const Status = z.enum(["open", "merged", "rejected"]).catch("open");
+const Decision = z
+  .object({
+    decision: z.enum(["merge", "anyway", "reject"]),
+    reason: z.string().trim(),
+    seen: z.string(),
+    "without[]": z.array(ItemKey).default([]),
+  })
+  .refine(({ decision, reason }) => decision !== "reject" || reason !== "", {
+    path: ["reason"],
+    error: "Say why you reject it, in a few words.",
+  });
+const Refusal = z.object({ item: ItemKey, reason: z.string().default("") });
+const Declined = z.object({ tag: z.string().min(1) });
 
 export function proposalPages(app: Hono, bench: Workbench): void {
   app.get("/proposals", showing(bench, listPage));
   app.get("/proposals/:number{[0-9]+}", showing(bench, proposalPage));
+  proposedFilePages(app, bench);
+  ratifyRoute(app, bench);
 
   app.post("/proposals/:number{[0-9]+}", async (context) => {
-    const { decision, reason, seen, anyway } = await formOf(context.req, Decision);
+    const { decision, reason, seen: stamp, "without[]": without } = await formOf(context.req, Decision);
     const number = Number(context.req.param("number"));
     await writing(bench, (session) => {
-      assertAsSeen(session.library, number, seen);
-      return decision === "merge"
-        ? merge(session, number, reason || undefined, anyway !== undefined)
-        : reject(session, number, reason);
+      if (decision === "reject") return reject(session, number, reason, { stamp, without });
+      if (isHeldUp(session.library) && session.library.state.proposals.get(number)?.status === "open")
+        throw new CarrelError(
+          "conflict",
+          "The library was changed outside Carrel, so nothing was merged.",
+          "Reload the page, and settle that first.",
+        );
+      return merge(session, number, reason || undefined, decision === "anyway", { stamp, without });
     });
     return context.redirect(`/proposals/${number}`, 303);
   });
 
-  app.post("/proposals/:number{[0-9]+}/drop", async (context) => {
-    const { edge, reason } = await formOf(context.req, Drop);
-    // The dash keeps a reason that begins with a number from being read as another edge.
-    await writing(bench, (session) => command(session, `/drop ${edge}${reason.trim() && ` — ${reason}`}`));
-    return context.redirect(`/proposals/${context.req.param("number")}`, 303);
+  app.post("/proposals/:number{[0-9]+}/:verb{drop|undo}", async (context) => {
+    const { item, reason } = await formOf(context.req, Refusal);
+    const number = Number(context.req.param("number"));
+    const holder = await writing(bench, (session) =>
+      context.req.param("verb") === "drop"
+        ? dropEdge(session, number, item, reason)
+        : bringBack(session, number, item),
+    );
+    return context.redirect(`/proposals/${holder}?item=${item}`, 303);
+  });
+
+  app.post("/proposals/:number{[0-9]+}/untag", async (context) => {
+    const { tag } = await formOf(context.req, Declined);
+    const proposal = Number(context.req.param("number"));
+    await writing(bench, (session) => declineOfferedTag(session, { tag, proposal }));
+    return context.redirect(`/proposals/${proposal}`, 303);
   });
 }
 
-function listPage(library: Library): Page {
-  const rows = library.state.proposals.where("status", "open").map((proposal) => {
+function listPage(library: Library, request: HonoRequest): Page {
+  const [status, paging] = [Status.parse(request.query("status")), pagingOf(request, LISTED)];
+  const found = library.state.proposals.where("status", status);
+  const all = status === "open" ? found : found.reverse().sort((a, b) => b.changed.localeCompare(a.changed));
+  const rows = pageOf(all, paging).map((proposal) => {
     const { number, kind, changed } = proposal;
-    return html`<li><a href="/proposals/${number}">${proposalTitle(library, proposal)}</a> <span class="meta">${kind} · ${changed.slice(0, 10)}</span></li>`;
+    // Only edges give a proposal its title, and another kind may have thousands of items to read.
+    const title = kind === "edges" ? proposalTitle(library, proposal) : disclosed(library, proposal.title);
+    return html`<li><a href="/proposals/${number}">${title}</a> <span class="meta">${proposalHeading(library, number)} · ${timeOf(changed, "day")}</span></li>`;
   });
-  const body = html`<h1>Proposals</h1><p class="lede">${
-    rows.length > 0
-      ? "Nothing enters your library until you merge it."
-      : "Nothing is waiting for your decision."
-  }</p><ul class="rows">${rows}</ul>`;
+  const tabs = Object.entries(LISTS).map(
+    ([one, name]) =>
+      html`<a href="/proposals${one === "open" ? "" : `?status=${one}`}" aria-current="${String(one === status)}">${name}</a>`,
+  );
+  const none =
+    status === "open" ? "Nothing is waiting for your decision." : `No proposal has been ${status}.`;
+  const held = ratifying(library);
+  const rest = pager(paging, all.length, "proposals");
+  const body = html`<h1>Proposals</h1><p class="lede">Nothing enters your library until you merge it.</p>
+${held || (request.query("ratified") === undefined ? "" : html`<p class="answer" role="status">The library is accepted as it is.</p>`)}
+<nav class="tabs" aria-label="Which proposals">${tabs}</nav>
+${all.length > 0 ? html`${rest}<ul class="rows">${rows}</ul>${all.length > LISTED ? rest : ""}` : html`<p>${none}</p>`}`;
   return { title: "Proposals", body };
-}
-
-function proposalPage(library: Library, request: HonoRequest<"/proposals/:number">): Page {
-  const number = request.param("number");
-  const proposal = library.state.proposals.get(number);
-  if (!proposal) throw new CarrelError("not-found", `There is no proposal ${number}.`, "");
-  const title = proposalTitle(library, proposal);
-  const edges = weakestFirst(edgesOf(library, itemsOf(library, proposal)));
-  // A supersession has a blast radius, which the proposal's own text sets out.
-  const sideBySide = proposal.kind === "edges" && !edges.some(({ pins }) => pins);
-  const { conversation, status } = proposal;
-  const body = html`<h1>${title}</h1>
-<p class="onward"><span>${proposalHeading(library, proposal.number)} · ${status}</span>${sideBySide ? html`<span>${count(edges.length, "edge")}${edges.length > 1 ? ", the weakest first" : ""}</span>` : ""}${
-    conversation && html`<a href="/c/${conversation}">From its conversation</a>`
-  }</p>
-${sideBySide ? edges.map((edge) => edgeCard(library, proposal, edge)) : html`<div class="words">${notice(library, proposalText(library, proposal, ""), 2)}</div>`}
-${decision(library, proposal)}`;
-  return { title, body, wide: sideBySide };
-}
-
-function edgeCard(library: Library, { number, status }: Proposal, edge: ProposedEdge): Html {
-  const seq = shortSeq(edge.seq);
-  const pointers = evidenceOf(library, edge);
-  const evidence = isPersonal(library, edge.tuple)
-    ? html`<p>This is a personal matter. It can be <a href="/map#personal">opened on the map</a>, and that is recorded.</p>`
-    : pointers.map((pointer) => quotation(library, pointer, wordsAt(library, pointer)));
-  const drop = html`<form class="inline" method="post" action="/proposals/${number}/drop">
-    <input type="hidden" name="edge" value="${seq}">${reasonField("Why drop it?", false)}<button class="quiet">Drop edge ${seq}</button>
-  </form>`;
-  return html`<section class="edge">
-  <div>
-    <h2><span class="meta">Edge ${seq} · proposed by ${edge.by.name}</span> ${disclosed(library, readAloud(library, edge.tuple))}${lossMark(library, edge)}</h2>
-    <div class="notes">${notice(library, `- Verifier: ${opinionOn(library, edge, "verifier")}\n- Auditor: ${opinionOn(library, edge, "auditor")}`)}</div>
-    ${status === "open" && !library.forge ? drop : ""}
-  </div>
-  <div>${evidence}</div>
-</section>`;
-}
-
-function decision(library: Library, { number, status, pull, basis, kind }: Proposal): Html {
-  const onward =
-    kind === "holdings"
-      ? html`<a href="/holdings">See the holdings</a>`
-      : html`<a href="/map">See the map</a>`;
-  if (status === "merged") return html`<p class="answer" role="status">Merged. ${onward}</p>`;
-  if (status === "rejected")
-    return html`<p class="answer" role="status">Closed. What you refused is not proposed again. To undo that for an edge, write <code>/reconsider</code> and its number in a chat.</p>`;
-  const url = whereDecided(library, number, pull);
-  if (url)
-    return html`<p class="answer">This library's decisions are made on its forge. <a href="${url}" rel="noreferrer">Open the pull request</a></p>`;
-  const warning = lossWarning(library, edgesOf(library, library.state.waitingIn(number)));
-  return html`${warning && html`<p class="problem" role="alert">${warning}</p>`}<form class="inline decision" method="post" action="/proposals/${number}">${warning && html`<input type="hidden" name="anyway" value="yes">`}
-  <input type="hidden" name="seen" value="${basis.entry}"><button hidden disabled></button>
-  ${reasonField("Your reason (needed to reject)", false)}
-  <button name="decision" value="merge">${warning ? "Merge anyway" : "Merge"}</button>
-  <button name="decision" value="reject" class="quiet" data-needs-reason>Reject</button>
-</form>`;
 }
