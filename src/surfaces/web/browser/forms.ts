@@ -93,7 +93,7 @@ async function turnPage(link: HTMLAnchorElement): Promise<void> {
   try {
     body.replaceChildren(...one("main", await fetchPage(link.href)).childNodes);
     focusOn(body);
-    body.scrollIntoView();
+    for (const scroller of [body, one("#panel")]) scroller.scrollTop = 0;
   } catch (error) {
     link.parentElement?.querySelector(".mistake")?.remove();
     link.after(create("span", { className: "mistake", role: "alert", textContent: wordsOf(error) }));

@@ -104,7 +104,10 @@ function row(library: Library, item: Item): Html {
   const readable = status === "waiting" && proposedBlob(item, "text");
   const url = readable ? `/proposed/${key}` : work && workUrl(work.id);
   const name = disclosed(library, nameOf(item));
-  const flags = (holding?.flags ?? mending?.reread?.flags ?? []).map((flag) => `- ${explained(flag)}`);
+  // A quarantined file has a reason, which says in words what its flags say.
+  const flags = (holding?.reason ? [] : (holding?.flags ?? mending?.reread?.flags ?? [])).map(
+    (flag) => `- ${explained(flag)}`,
+  );
   const marks = [holding?.reason ?? [], mending?.entry?.marks ?? []].flat();
   const file = holding?.title ? html`<span>${disclosed(library, holding.name)}</span>` : "";
   return html`<li>${url ? html`<a href="${url}">${name}</a>` : name}

@@ -65,7 +65,7 @@ ${edgeCards(library, proposal, pageOf(edges, paging), edges)}${edges.length > ED
 function otherPart(library: Library, proposal: Proposal, all: Item[], request: HonoRequest): Page {
   const items = all.filter(({ status }) => proposal.status === "rejected" || status !== "rejected");
   const title = disclosed(library, proposal.title);
-  const reason = html`<p class="lede">${disclosed(library, proposal.reason)}</p>`;
+  const reason = html`<p class="meta">Reason: ${disclosed(library, proposal.reason)}</p>`;
   const left = all.length - items.length;
   const leftOut = left > 0 ? html`<p class="meta" role="status">Left out: ${count(left, "item")}.</p>` : "";
   if (proposal.kind === "holdings")

@@ -93,7 +93,7 @@ function listPage(library: Library, request: HonoRequest): Page {
   const none =
     status === "open" ? "Nothing is waiting for your decision." : `No proposal has been ${status}.`;
   const held = ratifying(library);
-  const rest = pager(paging, all.length, "proposals");
+  const rest = pager(paging, all.length, all.length === 1 ? "proposal" : "proposals");
   const body = html`<h1>Proposals</h1><p class="lede">Nothing enters your library until you merge it.</p>
 ${held || (request.query("ratified") === undefined ? "" : html`<p class="answer" role="status">The library is accepted as it is.</p>`)}
 <nav class="tabs" aria-label="Which proposals">${tabs}</nav>
