@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { CARREL } from "../../../base/core/actor.ts";
-import { CarrelError } from "../../../base/core/errors.ts";
+import { AlreadyDone, CarrelError } from "../../../base/core/errors.ts";
 import { pointerTo } from "../../../base/core/pointer.ts";
 import { paragraphs } from "../../../base/core/words.ts";
 import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
@@ -78,6 +78,10 @@ async function invoke(
     if (!command) throw unknownCommand(name, table);
     if (command.needs && !command.anyoneMay?.test(argument)) await administratorBehind(worker, turn, name);
     assertFilledIn(argument);
+    const done = (): string | null | undefined =>
+      command.done?.(library, argument, library.state.conversations.get(conversation.id));
+    const already = done();
+    if (already) return { effect: already, agents: null };
     const effect = await command.run({
       worker,
       turn,
@@ -94,7 +98,10 @@ async function invoke(
       },
     });
     if (typeof effect === "function" && !command.asks && wasEdited(turn)) throw notFromAnEdit(name, turn);
-    return { effect, ...opened };
+    // Asked again inside the compare-and-swap, since its twin may have been carried out meanwhile.
+    const once: Effect =
+      typeof effect === "function" ? (draft, time) => done() ?? effect(draft, time) : effect;
+    return { effect: once, ...opened };
   } catch (error) {
     return { effect: asRefusal(error), ...opened };
   }
@@ -144,7 +151,8 @@ function apply(effect: Effect | CarrelError, draft: Drafting, time: string): str
 }
 
 /** An error that the person can put right becomes the answer. Trouble with git or the forge leaves the turn owed, to be tried again. */
-function asRefusal(error: unknown): CarrelError {
+function asRefusal(error: unknown): string | CarrelError {
+  if (error instanceof AlreadyDone) return error.message;
   if (error instanceof CarrelError && (error.isBadInput || ["conflict", "model-failed"].includes(error.code)))
     return error;
   throw error;
