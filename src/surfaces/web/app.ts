@@ -1,4 +1,4 @@
-import { Hono } from "hono";
+import { Hono, type HonoRequest } from "hono";
 import { html } from "hono/html";
 import { CarrelError, messageOf } from "../../base/core/errors.ts";
 import { assets } from "./assets.ts";
@@ -6,12 +6,12 @@ import { chatPages } from "./chat/pages.ts";
 import { seenPages } from "./chat/seen.ts";
 import { guard } from "./guard.ts";
 import { holdingsPages } from "./holdings/pages.ts";
-import { notice, page } from "./layout.ts";
+import { type Html, notice, page } from "./layout.ts";
 import { mapPages } from "./map/pages.ts";
 import { modelPages } from "./models/local.ts";
 import { operationPages } from "./operations.ts";
 import { passagePages } from "./reading/pages.ts";
-import { Mistake, type Workbench } from "./requests.ts";
+import { Mistake, reading, type Workbench } from "./requests.ts";
 import { findingPages } from "./review/findings.ts";
 import { proposalPages } from "./review/proposals.ts";
 import { manuscriptPages } from "./writing/manuscript.ts";
@@ -37,16 +37,25 @@ export function workbench(bench: Workbench, token: string, hosts: string[]): Hon
     .notFound(() => {
       throw new CarrelError("not-found", "There is no such page.", "");
     })
-    .onError((error, context) => {
+    .onError(async (error, context) => {
       const known = error instanceof CarrelError;
       const status = known ? statusOf(error) : 500;
       const words = known
         ? notice(null, error.message)
         : html`<p>${messageOf(error)}</p><p>What was recorded is safe.</p>`;
       const field = error instanceof Mistake ? error.field : "";
-      const body = html`<h1>That did not work</h1><div class="problem" role="alert" data-field="${field}">${words}</div>`;
-      return context.html(page(null, { title: "That did not work", body }), status);
+      const body = html`<h1>That did not work</h1><div class="problem" role="alert" data-field="${field}">${words}</div>${wayBack(context.req)}`;
+      const shown = { title: "That did not work", body };
+      // The library itself may be what failed.
+      const whole = await reading(bench, (library) => page(library, shown)).catch(() => page(null, shown));
+      return context.html(whole, status);
     });
+}
+
+function wayBack(request: HonoRequest): Html {
+  const from = request.header("referer") ?? "";
+  const isOurs = from.startsWith(`${new URL(request.url).origin}/`) && from !== request.url;
+  return html`<p class="onward">${isOurs ? html`<a href="${from}">Back to where you were</a>` : ""}<a href="/">Go to your conversations</a></p>`;
 }
 
 function statusOf({ code, isBadInput }: CarrelError): 400 | 404 | 409 | 503 {

@@ -12,7 +12,14 @@ import { type Operation, operationsOn } from "../../kernel/operations/operation.
 /** Made only by `html`, which escapes all that is put into it, and by `markdownHtml`. */
 export type Html = HtmlEscapedString | Promise<HtmlEscapedString>;
 
-const PLACES = { Chat: "/", Holdings: "/holdings", Map: "/map" };
+const PLACES = {
+  Chat: "/",
+  Holdings: "/holdings",
+  Map: "/map",
+  Writing: "/drafts",
+  Models: "/models",
+  Upkeep: "/upkeep",
+};
 
 export interface Page {
   title: string;
@@ -23,9 +30,13 @@ export interface Page {
 
 export function page(library: Library | null, { title, place, body, wide }: Page): Html {
   const derived = library ? operationsOn(library.state.features, "web") : [];
-  const places = [...Object.entries(PLACES), ...derived.map((one) => [one.on.web?.title, pathOf(one)])].map(
-    ([name, path]) => html`<a href="${path}" aria-current="${name === place ? "page" : "false"}">${name}</a>`,
-  );
+  const link = ([name, path]: (string | undefined)[]): Html =>
+    html`<a href="${path}" aria-current="${name === place ? "page" : "false"}">${name}</a>`;
+  const places = Object.entries(PLACES).map(link);
+  const more = [
+    ["What to read next", "/frontier"],
+    ...derived.map((one) => [one.on.web?.title, pathOf(one)]),
+  ];
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -43,6 +54,8 @@ export function page(library: Library | null, { title, place, body, wide }: Page
   <a class="brand" href="/">Carrel <span>${library && basename(library.repository.dir)}</span></a>
   <nav aria-label="The library">${places}</nav>
   ${library && badges(library)}
+  <button class="link more" popovertarget="more">More</button>
+  <div id="more" popover>${more.map(link)}</div>
 </header>
 <main id="main" class="${wide ? "wide" : "narrow"}" tabindex="-1">${library && trouble(library)}${body}</main>
 <dialog id="panel" aria-label="Details">

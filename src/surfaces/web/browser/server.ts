@@ -23,7 +23,7 @@ export async function request(url: string, options?: RequestInit): Promise<Respo
   const response = await fetch(url, options).catch(() => Promise.reject(new Error(UNREACHABLE)));
   if (response.ok) return response;
   const { body } = parse(await response.text());
-  const problem = body.querySelector<HTMLElement>(".problem") ?? body;
+  const problem = body.querySelector<HTMLElement>(".problem[role=alert]") ?? body;
   throw new Refusal(problem.textContent.trim(), problem.dataset.field);
 }
 
