@@ -59,7 +59,7 @@ export function draftMeant({ state }: LibraryView, argument: string): ProposedAr
   );
 }
 
-function readable(view: LibraryView, found: ProposedArtifact): ProposedArtifact {
+export function readable(view: LibraryView, found: ProposedArtifact): ProposedArtifact {
   if (quotable(view, found.from) && !withheldUnder(view.state, found)) return found;
   throw new CarrelError(
     "not-allowed",

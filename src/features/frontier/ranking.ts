@@ -1,8 +1,11 @@
+import { setImmediate } from "node:timers/promises";
+import { CarrelError } from "../../base/core/errors.ts";
 import { pointerTo } from "../../base/core/pointer.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import { quotedText } from "../../kernel/disclosure/reading.ts";
 import { describeRetraction, retractedWorks } from "../../kernel/disclosure/retracted.ts";
 import { describeWork, referenceTo } from "../../kernel/library/citation.ts";
+import type { Library } from "../../kernel/library/library.ts";
 import type { Work } from "../../kernel/library/manifest.ts";
 import { isInScope, type LibraryView } from "../../kernel/library/view.ts";
 import { workNamed } from "../../kernel/library/work-names.ts";
@@ -12,6 +15,7 @@ import { partsOfWork, sameWorks } from "./same-work.ts";
 const WORDS_TO_FIND = 14;
 /** Each sentence is looked up in its text, which is slow for a work that thousands cite. */
 const MOST_CITERS = 10;
+const WORKS_PER_REPORT = 50;
 const STATES = ["withList", "withoutList", "withoutText"] as const;
 
 /** How much of the library the answer rests on. */
@@ -54,13 +58,42 @@ type Citation = Listed & { by: Work; copy: string };
 /** One cited work: the held works that it is, its entries in every style, and one citation for each citing work. */
 type Cited = { held: Work[]; entries: Listed[]; citations: Map<number, Citation> };
 
+/** Every work that she lacks, in order. It holds for as long as the holdings stay the same. */
+export type Ranking = { read: Coverage; ranked: Cited[] };
+
 export function frontierOf(view: LibraryView, limit: number): Frontier {
+  return partOf(view, rankingOf(view), 0, limit);
+}
+
+export function partOf(view: LibraryView, { read, ranked }: Ranking, skip: number, limit: number): Frontier {
+  return {
+    read,
+    total: ranked.length,
+    lacking: ranked.slice(skip, skip + limit).map((one) => lacked(view, one)),
+  };
+}
+
+/** For a program that has other things to do: it lets them go on while it reads the texts that are new. */
+export async function rankPatiently(library: Library, progress: (words: string) => void): Promise<Ranking> {
+  const { main, machine } = library;
+  const works = main.works();
+  for (const [at, work] of works.entries()) {
+    if (machine.interrupted?.aborted)
+      throw new CarrelError("interrupted", "It was stopped.", "The lists that were read are kept.");
+    if (at % WORKS_PER_REPORT === 0) progress(`Reading the references of work ${at + 1} of ${works.length}`);
+    for (const copy of main.copiesInForce(work.id)) if (main.source(copy.id)) referencesOf(library, copy);
+    await setImmediate();
+  }
+  return rankingOf(library);
+}
+
+function rankingOf(view: LibraryView): Ranking {
   const { read, cited } = survey(view);
   const ranked = cited
     .filter(({ held }) => held.length === 0)
     .map((one) => ({ ...one, sentences: [...one.citations.values()].flatMap((by) => by.sentences).length }))
     .sort((a, b) => b.citations.size - a.citations.size || b.sentences - a.sentences);
-  return { read, total: ranked.length, lacking: ranked.slice(0, limit).map((one) => lacked(view, one)) };
+  return { read, ranked };
 }
 
 export function citersOf(view: LibraryView, name: string, limit: number): Citers {

@@ -77,7 +77,7 @@ function citerText(view: LibraryView, { work, sentences }: Citer, most: number):
   return [`- ${plain(work)}`, ...lines].join("\n  - ");
 }
 
-function coverageText(view: LibraryView, read: Coverage): string {
+export function coverageText(view: LibraryView, read: Coverage): string {
   const { works, withList, withoutList, withoutText, retracted, unreadEntries } = read;
   return [
     `References were read in ${withList} of ${count(works, "work")}.`,

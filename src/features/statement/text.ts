@@ -12,9 +12,11 @@ const ORIGINS: Record<TracedPassage["origin"], string> = {
   unknown: "Shares wording with a model's turn that is not disclosed",
 };
 
+export type Summarised = Statement & { summary: string };
+
 /** `room` is the bytes that the list of passages may take. */
-export function statementText(statement: Statement & { summary: string }, room: number): string {
-  const { draft, models, conversations, passages, record, summary } = statement;
+export function statementText(statement: Summarised, room: number): string {
+  const { draft, passages, summary } = statement;
   let bytes = 0;
   const listed = passages.map(passageText).filter((line) => {
     bytes += Buffer.byteLength(line);
@@ -23,6 +25,19 @@ export function statementText(statement: Statement & { summary: string }, room: 
   return paragraphs(
     `# Statement of AI use: ${plain(draft.name)}, version ${draft.version}`,
     plain(summary),
+    usesText(statement),
+    "## Passages, and their checks against sources",
+    listed.join("\n"),
+    listed.length < passages.length &&
+      `That is ${listed.length} of ${passages.length}. ${code(`carrel statement ${draft.name}`)} lists them all.`,
+    limitsText(statement),
+    verifyingText(statement),
+  );
+}
+
+export function usesText(statement: Statement): string {
+  const { draft, models, conversations } = statement;
+  return paragraphs(
     "## The text",
     [
       `${code(draft.path)} has the SHA-256 ${code(draft.sha256)}.`,
@@ -38,12 +53,15 @@ export function statementText(statement: Statement & { summary: string }, room: 
     conversations.length > 0 &&
       `This counts every call in ${conversations.length > 1 ? "conversations" : "conversation"} ${series(conversations)}, whether or not it bore on the text, and the calls that checked the text or filled its table. Days are in UTC.`,
     ...otherChecks(statement),
-    "## Passages, and their checks against sources",
-    listed.join("\n"),
-    listed.length < passages.length &&
-      `That is ${listed.length} of ${passages.length}. ${code(`carrel statement ${draft.name}`)} lists them all.`,
-    "## What this cannot know",
-    bullets(limits(statement)),
+  );
+}
+
+export function limitsText(statement: Statement): string {
+  return paragraphs("## What this cannot know", bullets(limits(statement)));
+}
+
+function verifyingText({ record }: Statement): string {
+  return paragraphs(
     "## How to verify the record",
     `The record is a numbered series of entries, each of which holds a fingerprint (a SHA-256 hash) of the one before it. Ask the author for a clone of the library, and run these lines in it. They copy the record to a new folder, print the fingerprint of entry ${record.entry}, and verify every entry and its files.`,
     [
@@ -83,7 +101,7 @@ function otherChecks({ failedChecks, cells, hostileReviews }: Statement): string
   return lines.length > 0 ? ["## Other checks", bullets(lines)] : [];
 }
 
-function passageText({ number, text, origin, by, checks }: TracedPassage): string {
+export function passageText({ number, text, origin, by, checks }: TracedPassage): string {
   const whose = by
     ? `: ${modelName(by.model)}, ${[plain(by.role), by.date, by.turn, by.unproven && "unproven"].filter(Boolean).join(", ")}`
     : "";

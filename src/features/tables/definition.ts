@@ -75,10 +75,7 @@ export function define(
   only?: ReadonlySet<string>,
   turn?: string,
 ): Definition {
-  const written = (asked.questions ?? "").split(/[;；\n]/).map((one) => fitToFile(library, one));
-  const columns = [...new Map(written.filter(columnKey).map((one) => [columnKey(one), one])).values()];
-  if (columns.length > MOST.columns)
-    throw new CarrelError("over-limit", `A table has at most ${MOST.columns} columns.`, "Make two tables.");
+  const columns = columnsIn(library, asked.questions ?? "");
   const named = tablesIn(library).find(({ name }) => name === hyphenated(asked.name ?? ""));
   const earlier = columns.length > 0 ? named : tableNamed(library, asked.name);
   const { set, works } = setOf(
@@ -97,6 +94,26 @@ export function define(
   };
 }
 
+export function columnsIn(library: Library, questions: string): string[] {
+  const written = questions.split(/[;；\n]/).map((one) => fitToFile(library, one));
+  const columns = [...new Map(written.filter(columnKey).map((one) => [columnKey(one), one])).values()];
+  if (columns.length <= MOST.columns) return columns;
+  throw new CarrelError("over-limit", `A table has at most ${MOST.columns} columns.`, "Make two tables.");
+}
+
+/** The same table with more rows, below those that it has. */
+export function withWorks(view: LibraryView, table: Definition, written: string): Definition {
+  const more = worksListed(view, written).map(({ id }) => id);
+  return { ...table, set: undefined, works: [...new Set([...table.works, ...more])] };
+}
+
+export function fitName(library: Library, written: string): string {
+  const name = hyphenated(fitToFile(library, written));
+  if (ArtifactName.safeParse(name).success && !DEVICE.test(name)) return name;
+  const happened = `${code(clip(written, 80))} cannot name a table.`;
+  throw new CarrelError("usage", happened, "Use up to 60 letters, digits and hyphens.");
+}
+
 function setOf(
   { state, main }: LibraryView,
   written: string | undefined,
@@ -111,7 +128,7 @@ function setOf(
   members.sort((a, b) => order(a).localeCompare(order(b), "en"));
   if (written && members.length > 0) return { set: hyphenated(written), works: members.map(({ id }) => id) };
   if (written?.toLowerCase() === "all")
-    throw new CarrelError("not-found", "The library holds no works yet.", "Add some with `carrel add`.");
+    throw new CarrelError("not-found", "The library holds no works yet.", "Add some first.");
   const works = written ? worksListed({ state, main }, written).map(({ id }) => id) : usual;
   if (works.length > 0) return { works };
   const remedy = "Add `--works TAG`, `--works WORK, WORK` or `--works all`.";
@@ -125,12 +142,7 @@ function nameFor(
   set: string | undefined,
   works: string[],
 ): string {
-  if (written) {
-    const name = hyphenated(fitToFile(library, written));
-    if (ArtifactName.safeParse(name).success && !DEVICE.test(name)) return name;
-    const happened = `${code(clip(written, 80))} cannot name a table.`;
-    throw new CarrelError("usage", happened, "Use up to 60 letters, digits and hyphens.");
-  }
+  if (written) return fitName(library, written);
   const digest = sha256(works.toSorted().join()).slice(0, 6);
   return hyphenated(`table-${set ? [...set].slice(0, 50).join("") : digest}`);
 }

@@ -9,8 +9,10 @@ import { describeBinding, OFFLINE } from "../../kernel/library/governance/bindin
 import { costAt, inMoney } from "../../kernel/library/governance/money.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { Work } from "../../kernel/library/manifest.ts";
-import { callsOf } from "../../kernel/reconciler/agent-context.ts";
+import { assertPrivate, type Session } from "../../kernel/operations/session.ts";
+import { agentsFor, callsOf } from "../../kernel/reconciler/agent-context.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
+import { Search } from "../../kernel/search/search.ts";
 import { worksOf } from "./definition.ts";
 import type { Definition } from "./record.ts";
 import { matchByRules } from "./roles/by-rules.ts";
@@ -33,6 +35,14 @@ export interface Filler {
   progress(message: string): void;
   /** Runs in each entry. False once the work has passed to another. */
   keepClaim?(draft: Drafting, time: string): boolean;
+}
+
+export async function fillerIn(session: Session, model: string | undefined): Promise<Filler> {
+  await assertPrivate(session);
+  const { library, actor, progress } = session;
+  const terms = { setUp: { template: library.main.rules.settings().template, model }, payer: actor };
+  const search = new Search(library);
+  return { library, actor, progress, agents: () => agentsFor(library, search, terms) };
 }
 
 export interface Estimate {

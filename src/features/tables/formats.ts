@@ -24,17 +24,22 @@ export function grid({ columns, rows }: Table): string {
   const line = (cells: string[]): string => `| ${cells.join(" | ")} |`;
   const cellText = (cell: ShownCell): string =>
     plain(pagesOf(cell) ? `${cell.text} (p. ${pagesOf(cell)})` : cell.text);
-  const used = new Set<string>(rows.flatMap(({ cells }) => cells.map(({ status }) => status)));
   return paragraphs(
     [
       line(["Work", ...columns.map(plain)]),
       line(["---", ...columns.map(() => "---")]),
       ...rows.map((row) => line([titleOf(row), ...row.cells.map(cellText)])),
     ].join("\n"),
-    Object.entries(KEYS)
-      .flatMap(([status, key]) => (used.has(status) ? key : []))
-      .join(" "),
+    keyTo(rows),
   );
+}
+
+/** What the marks in these rows mean. */
+export function keyTo(rows: Row[]): string {
+  const used = new Set<string>(rows.flatMap(({ cells }) => cells.map(({ status }) => status)));
+  return Object.entries(KEYS)
+    .flatMap(([status, key]) => (used.has(status) ? key : []))
+    .join(" ");
 }
 
 export function markdown(table: Table): string {

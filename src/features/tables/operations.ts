@@ -6,10 +6,8 @@ import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import { operation } from "../../kernel/operations/operation.ts";
 import { deliver, Output } from "../../kernel/operations/output-file.ts";
 import { assertPrivate, catchUp } from "../../kernel/operations/session.ts";
-import { agentsFor } from "../../kernel/reconciler/agent-context.ts";
-import { Search } from "../../kernel/search/search.ts";
 import { Asked, define, tableNamed } from "./definition.ts";
-import type { Filler } from "./fill.ts";
+import { fillerIn } from "./fill.ts";
 import { csv, markdown } from "./formats.ts";
 import { tableOf } from "./rows.ts";
 import { correct, tabulate } from "./tabulate.ts";
@@ -25,12 +23,8 @@ const tabulateWorks = operation({
   returns: `\`{status, estimate: {model, works, calls, tokens, cost}, stopped, failed, proposal, ${TABLE}}\`; \`status\` is \`estimated\`, \`stopped\`, \`incomplete\` or \`done\``,
   needs: "session",
   input: Asked,
-  async run({ session, library, model, progress, warn, tell, ask }, asked) {
-    await assertPrivate(session);
-    const { actor } = session;
-    const terms = { setUp: { template: library.main.rules.settings().template, model }, payer: actor };
-    const search = new Search(library);
-    const filler: Filler = { library, actor, progress, agents: () => agentsFor(library, search, terms) };
+  async run({ session, library, model, warn, tell, ask }, asked) {
+    const filler = await fillerIn(session, model);
     async function confirm(cost: string): Promise<boolean> {
       if (asked.yes) warn(cost.replaceAll("**", ""));
       if (asked.yes || !ask) return asked.yes ?? false;

@@ -14,7 +14,7 @@ import { passagePages } from "./reading/pages.ts";
 import { Mistake, reading, type Workbench } from "./requests.ts";
 import { findingPages } from "./review/findings.ts";
 import { proposalPages } from "./review/proposals.ts";
-import { manuscriptPages } from "./writing/manuscript.ts";
+import { writingPages } from "./writing/pages.ts";
 
 const PAGES = [
   chatPages,
@@ -24,7 +24,7 @@ const PAGES = [
   proposalPages,
   mapPages,
   holdingsPages,
-  manuscriptPages,
+  writingPages,
   modelPages,
   operationPages,
 ];

@@ -6,11 +6,11 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { packagePath } from "../../../base/core/package-files.ts";
 import { series } from "../../../base/core/words.ts";
 
-const SHIPPED = new Map([
-  ["apa", "apa.csl"],
-  ["chicago", "chicago-author-date.csl"],
-  ["chicago-notes", "chicago-fullnote-bibliography.csl"],
-  ["vancouver", "vancouver.csl"],
+export const SHIPPED = new Map([
+  ["apa", { file: "apa.csl", title: "APA, 7th edition" }],
+  ["chicago", { file: "chicago-author-date.csl", title: "Chicago, author and date" }],
+  ["chicago-notes", { file: "chicago-fullnote-bibliography.csl", title: "Chicago, footnotes" }],
+  ["vancouver", { file: "vancouver.csl", title: "Vancouver" }],
 ]);
 export const STYLE_REMEDY = `Give ${series([...SHIPPED.keys()], "or")}, or a whole .csl file from https://www.zotero.org/styles.`;
 
@@ -25,7 +25,7 @@ export interface Style {
 }
 
 export async function styleNamed(name: string, read: (file: string) => Promise<Buffer>): Promise<Style> {
-  const shipped = SHIPPED.get(name.toLowerCase());
+  const shipped = SHIPPED.get(name.toLowerCase())?.file;
   if (shipped) return styleIn(shipped, readFileSync(packagePath("styles", shipped), "utf8"));
   if (!/\.csl$/i.test(name))
     throw new CarrelError("bad-input", `There is no style ${JSON.stringify(name)}.`, STYLE_REMEDY);
@@ -44,7 +44,7 @@ function styleIn(file: string, xml: string): Style {
     throw new CarrelError(
       "bad-input",
       `${file} is a dependent style: it has no rules of its own, and only names another.`,
-      `Download that one, ${JSON.stringify(parent)}, and give it as --style.`,
+      `Download that one, ${JSON.stringify(parent)}, and use it instead.`,
     );
   if (!root || !hasLayout) throw new CarrelError("bad-input", `${file} is not a CSL style.`, STYLE_REMEDY);
   const macros = new Set([...xml.matchAll(/<macro\s+name=["']([^"']+)/g)].map(([, name]) => name));

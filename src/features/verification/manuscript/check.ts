@@ -4,6 +4,7 @@ import { paragraphs } from "../../../base/core/words.ts";
 import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { Library } from "../../../kernel/library/library.ts";
+import { oneAtATime } from "../../../kernel/library/one-at-a-time.ts";
 import { draftRemoval } from "../../../kernel/library/pasted-secrets.ts";
 import { assertPrivate, type Session } from "../../../kernel/operations/session.ts";
 import { agentsFor, callsOf } from "../../../kernel/reconciler/agent-context.ts";
@@ -14,7 +15,15 @@ import type { Judged } from "../roles/checks.ts";
 import { judge } from "../roles/judge.ts";
 import { claimsAmong, isUpheld } from "../tally.ts";
 import { type Report, reportOn, scoreOf } from "./findings.ts";
-import { estimateText, type Job, type Plan, planFor, SENTENCES_PER_CALL } from "./plan.ts";
+import {
+  type Estimate,
+  estimateText,
+  type Job,
+  openAmong,
+  type Plan,
+  planFor,
+  SENTENCES_PER_CALL,
+} from "./plan.ts";
 import { reportText } from "./report.ts";
 import type { Manuscript } from "./roles/citing-sentences.ts";
 
@@ -31,7 +40,7 @@ export interface Checker {
   /** New for each call, so that one turn's budget and time limit hold for a call, and not for the manuscript. */
   agents(): AgentContext;
   progress(message: string): void;
-  confirm(cost: string): Promise<boolean>;
+  confirm(cost: string, estimate: Estimate): Promise<boolean>;
   /** What she does to accept the cost. */
   accept: string;
   /** Runs in each entry. False once the work has passed to another. */
@@ -57,11 +66,15 @@ export async function checkManuscript(checker: Checker, manuscript: Manuscript):
   const { library, confirm, accept } = checker;
   const plan = planFor(library, checker.agents(), manuscript);
   const cost = estimateText(library, plan);
-  if (plan.estimate.calls > 0 && !(await confirm(cost))) {
+  if (plan.estimate.calls > 0 && !(await confirm(cost, plan.estimate))) {
     const text = paragraphs(cost, `Nothing has been spent. To go ahead: ${accept}`);
     return { ...reportOn(library, plan, null), status: "estimated", text };
   }
-  const report = reportOn(library, plan, await ruleOnAll(checker, plan));
+  const onWait = (): void => checker.progress("Waiting for another check to end");
+  const problem = await oneAtATime(library, { kind: "manuscript", onWait }, () =>
+    ruleOnAll(checker, { ...plan, open: openAmong(library, plan.open) }),
+  );
+  const report = reportOn(library, plan, problem);
   return { ...report, text: reportText(library, report) };
 }
 

@@ -59,7 +59,7 @@ export interface Plan {
 
 /** Works out what there is to check, and what that would cost. It calls no model, and records nothing. */
 export function planFor(library: Library, agents: AgentContext, manuscript: Manuscript): Plan {
-  const { main, state } = library;
+  const { main } = library;
   if (Buffer.byteLength(manuscript.text) > LIMITS.messageBytes)
     throw new CarrelError(
       "over-limit",
@@ -106,12 +106,7 @@ export function planFor(library: Library, agents: AgentContext, manuscript: Manu
       ]),
     };
   });
-  const kept = state.of(ManuscriptTables).rulings;
-  const isDone = ({ basis }: Job): boolean => {
-    const judged = kept.get(basis)?.judged;
-    return judged !== undefined && !("verdict" in judged && judged.entailment?.outcome === "failed");
-  };
-  const open = jobs.filter((job) => job.statement && !isDone(job));
+  const open = openAmong(library, jobs);
   const notes = copies.map(
     (work) => `${describeWork(work)} is a copy of this text, so it was not used as evidence.`,
   );
@@ -127,6 +122,15 @@ export function planFor(library: Library, agents: AgentContext, manuscript: Manu
     notes: [...manuscript.notes, ...notes],
     estimate: estimateOf(library, binding, open),
   };
+}
+
+export function openAmong({ state }: Library, jobs: Job[]): Job[] {
+  const kept = state.of(ManuscriptTables).rulings;
+  const isDone = ({ basis }: Job): boolean => {
+    const judged = kept.get(basis)?.judged;
+    return judged !== undefined && !("verdict" in judged && judged.entailment?.outcome === "failed");
+  };
+  return jobs.filter((job) => job.statement && !isDone(job));
 }
 
 /** Word and pandoc link a citation to its entry. */

@@ -59,7 +59,7 @@ export function reportText(view: LibraryView, report: Report, mostBytes = Number
   return paragraphs(head, rest, ...shown.map(({ text }) => text), tail);
 }
 
-function summary({ name, claims, bindings, uncited, skipped, unscored }: Report): string {
+export function summary({ name, claims, bindings, uncited, skipped, unscored }: Report): string {
   const tally = Object.entries(OUTCOMES).flatMap(([outcome, words]) => {
     const number = claims.filter((claim) => claim.outcome === outcome).length;
     const label = outcome === "unconfirmed" && claims.some(entailerOf) ? "Not confirmed" : words;
@@ -86,16 +86,29 @@ function summary({ name, claims, bindings, uncited, skipped, unscored }: Report)
   );
 }
 
-function findingText(view: LibraryView, finding: Finding, number: number): string {
-  const { outcome, text, grounds, evidence, citations, fromNotes } = finding;
+/** What is said of a sentence, in plain text. */
+export function wordsOn(finding: Finding): { ruling: string; grounds: string; marks: string[] } {
+  const { outcome, grounds, evidence, citations, fromNotes } = finding;
   const marks = citations.flatMap(({ name, standing, note }) =>
     standing === "held" ? (note ?? []) : `${name} ${STANDINGS[standing]} ${note ?? ""}`.trim(),
   );
   const held = citations.flatMap(({ standing, title }) => (standing === "held" && title) || []);
   const isBare = evidence.length === 0 && held.length > 0;
   const words = outcome === "unconfirmed" && entailerOf(finding) ? "Not confirmed" : OUTCOMES[outcome];
+  return {
+    ruling: `${words}${fromNotes ? ", by your own note" : ""}`,
+    grounds: [grounds, isBare && `Checked against ${series(held)}.`, entailmentWords(finding)]
+      .filter(Boolean)
+      .join(" "),
+    marks,
+  };
+}
+
+function findingText(view: LibraryView, finding: Finding, number: number): string {
+  const { text, evidence } = finding;
+  const { ruling, grounds, marks } = wordsOn(finding);
   return paragraphs(
-    `**${number}. ${words}${fromNotes ? ", by your own note" : ""}:** “${plain(text)}” ${plain([grounds, isBare && `Checked against ${series(held)}.`, entailmentWords(finding)].filter(Boolean).join(" "))}`.trim(),
+    `**${number}. ${ruling}:** “${plain(text)}” ${plain(grounds)}`.trim(),
     marks.length > 0 && bullets(marks.map(plain)),
     ...evidence.slice(0, QUOTATIONS_SHOWN).map((pointer) => quotationOf(view, pointer)),
     plain(secondOpinionWords(finding)),

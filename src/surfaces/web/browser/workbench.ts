@@ -8,12 +8,15 @@ import { startDrop } from "../holdings/browser/drop.js";
 import { startModels } from "../models/browser/models.js";
 import { startPanel } from "../reading/browser/panel.ts";
 import { startDecisions } from "../review/browser/decision.ts";
+import { startWriting } from "../writing/browser/writing.ts";
 import { forEvery } from "./dom.ts";
 import { startForms } from "./forms.ts";
 import { startTimes } from "./times.ts";
 
 startForms();
 startTimes();
+
+startWriting();
 
 startPanel();
 

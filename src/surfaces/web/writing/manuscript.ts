@@ -1,112 +1,165 @@
-import type { Hono } from "hono";
+import type { Hono, HonoRequest } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { html } from "hono/html";
-import { stream } from "hono/streaming";
 import { z } from "zod";
-import { CarrelError, messageOf } from "../../../base/core/errors.ts";
-import { readJson } from "../../../base/core/hash.ts";
+import { CarrelError } from "../../../base/core/errors.ts";
+import { sha256 } from "../../../base/core/hash.ts";
 import { inMib, LIMITS } from "../../../base/core/limits.ts";
 import { checkerIn, checkManuscript } from "../../../features/verification/manuscript/check.ts";
-import { manuscriptFrom } from "../../../features/verification/manuscript/read.ts";
+import type { Report } from "../../../features/verification/manuscript/findings.ts";
+import { draftManuscript, manuscriptFrom } from "../../../features/verification/manuscript/read.ts";
+import { reportText } from "../../../features/verification/manuscript/report.ts";
 import type { Manuscript } from "../../../features/verification/manuscript/roles/citing-sentences.ts";
-import type { Session } from "../../../kernel/operations/session.ts";
-import { type Html, notice, page } from "../layout.ts";
-import { reading, showing, type Workbench, writing } from "../requests.ts";
+import { disclosed } from "../../../kernel/disclosure/disclose.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import { type Html, notice, type Page } from "../layout.ts";
+import { pageOf, pager, pagingOf } from "../paging.ts";
+import { blaming, formOf, Mistake, reading, showing, type Workbench } from "../requests.ts";
+import { download, hidden, writingPage } from "./frame.ts";
+import { isWithinQuote, quoteOf } from "./quote.ts";
+import { reportOf } from "./report.ts";
+import { Runs } from "./runs.ts";
 
-const TITLE = "Check a manuscript";
-const HERE = "\u0000";
 const BIBLIOGRAPHY = /\.(?:bib|bbl)$/i;
+const PER_PAGE = 10;
+const STANDINGS = { estimated: "waits for your yes", stopped: "stopped early", done: "checked" };
 
-/** The workbench holds no state, so the page that tells the cost carries the text back. */
-const Accepted = z.object({
-  name: z.string(),
-  text: z.string(),
-  entries: z.array(z.object({ text: z.string(), key: z.string() })),
-  keys: z.array(z.string()),
-  notes: z.array(z.string()),
-});
+interface Given {
+  manuscript: Manuscript;
+  /** The draft that it is, which may since have been withheld. */
+  draft?: string;
+}
+type Checks = Runs<Given, { report: Report; cost: string }>;
 
 export function manuscriptPages(app: Hono, bench: Workbench): void {
-  const body = html`<h1>${TITLE}</h1>
-<p>Each sentence that cites is checked against the work that it cites. The file is not added to your holdings, and its text goes on the record. If a model is to check it, you are told the cost first.</p>
-<form class="fields" method="post" action="/manuscript" enctype="multipart/form-data">
-  <label class="main">Your text, with its .bib file if it has one <input type="file" name="files" multiple required></label>
-  <button>Check</button>
-</form>`;
+  const runs: Checks = new Runs(app, bench, "/manuscript");
+  const check = (id: string, given: Given, quote: string): void =>
+    runs.start(id, given, async (session) => {
+      let cost = "";
+      const checker = await checkerIn(session, bench.model, {
+        accept: "",
+        async confirm(words, estimate) {
+          cost = words;
+          return isWithinQuote(estimate, quote);
+        },
+      });
+      const report = await checkManuscript(checker, given.manuscript);
+      return { report, cost };
+    });
+
   app.get(
     "/manuscript",
-    showing(bench, () => ({ title: TITLE, place: "Holdings", body })),
+    showing(bench, (library, request) => formPage(library, request, runs)),
+  );
+  app.get(
+    "/manuscript/:id",
+    showing<"/manuscript/:id">(bench, (library, request) => checkPage(library, request, runs)),
   );
 
   const onError = (): never => {
-    throw new CarrelError(
-      "over-limit",
-      `That is more than ${inMib(LIMITS.fileBytes)}.`,
-      "Check it chapter by chapter.",
-    );
+    throw new Mistake("files", `That is more than ${inMib(LIMITS.fileBytes)}. Check it chapter by chapter.`);
   };
   app.post("/manuscript", bodyLimit({ maxSize: LIMITS.fileBytes, onError }), async (context) => {
-    const form = await context.req.formData();
-    const accepted = readJson(Buffer.from(String(form.get("accepted") ?? ""), "base64"), Accepted);
-    const manuscript = accepted ?? (await uploaded(form));
-    const frame = { title: TITLE, place: "Holdings", body: html`<h1>${TITLE}</h1>${HERE}` };
-    const [above = "", below = ""] = String(await reading(bench, (library) => page(library, frame))).split(
-      HERE,
-    );
-    context.header("content-type", "text/html; charset=utf-8");
-    return stream(context, async (output) => {
-      let sent: Promise<unknown> = output.write(above);
-      const send = (part: Html): void => {
-        sent = sent.then(async () => output.write(String(await part)));
-      };
-      const check = (session: Session): Promise<Html> =>
-        checked(session, bench, manuscript, accepted !== null);
-      const problem = (error: unknown): Html =>
-        html`<div class="problem" role="alert">${notice(null, messageOf(error))}</div>`;
-      send(
-        await writing(bench, check, (words) => send(html`<p class="meta" role="status">${words}</p>`)).catch(
-          problem,
-        ),
-      );
-      await sent;
-      await output.write(below);
-    });
+    const given = await givenIn(await context.req.formData(), bench);
+    const id = sha256(JSON.stringify(given)).slice(0, 16);
+    check(id, given, "");
+    return context.redirect(runs.urlOf(id), 303);
   });
+
+  app.post("/manuscript/:id", async (context) => {
+    const { quote } = await formOf(context.req, z.object({ quote: z.string() }));
+    const id = context.req.param("id");
+    check(id, await reading(bench, (library) => givenAs(library, runs, id)), quote);
+    return context.redirect(runs.urlOf(id), 303);
+  });
+
+  app.get("/manuscript/:id/report", (context) =>
+    reading(bench, (library) => {
+      const id = context.req.param("id");
+      const { name } = givenAs(library, runs, id).manuscript;
+      const report = runs.resultOf(id)?.report;
+      if (!report || report.status === "estimated")
+        throw new CarrelError("not-found", "There is no report yet.", "Let the check end first.");
+      const file = disclosed(library, `${name.replace(/\.\w+$/, "")}-report.md`);
+      return download(context, file, `${disclosed(library, reportText(library, report))}\n`);
+    }),
+  );
 }
 
-async function checked(
-  session: Session,
-  { model }: Workbench,
-  manuscript: Manuscript,
-  isAccepted: boolean,
-): Promise<Html> {
-  const dialogue = { confirm: async () => isAccepted, accept: "press the button." };
-  const { status, text } = await checkManuscript(await checkerIn(session, model, dialogue), manuscript);
-  const again = html`<form method="post" action="/manuscript" enctype="multipart/form-data">
-  <input type="hidden" name="accepted" value="${Buffer.from(JSON.stringify(manuscript)).toString("base64")}">
-  <button>${status === "estimated" ? "Go ahead" : "Go on"}</button>
-</form>`;
-  return html`<div class="words">${notice(session.library, text, 2)}</div>${status === "done" ? "" : again}`;
+function givenAs(library: Library, runs: Checks, id: string): Given {
+  const given = runs.get(id)?.asked;
+  if (!given)
+    throw new CarrelError(
+      "not-found",
+      "Carrel no longer has this manuscript open, as happens after a restart.",
+      "Give it again, under Writing. What was checked is not paid for twice.",
+    );
+  if (given.draft) draftManuscript(library, given.draft);
+  return given;
 }
 
-async function uploaded(form: FormData): Promise<Manuscript> {
+function formPage(library: Library, request: HonoRequest, runs: Checks): Page {
+  const [all, paging] = [runs.all(), pagingOf(request, PER_PAGE)];
+  const rows = pageOf(all, paging).map(([id, { asked, end }]) => {
+    const standing = !end
+      ? "being checked"
+      : "result" in end
+        ? STANDINGS[end.result.report.status]
+        : "failed";
+    return html`<li><a href="${runs.urlOf(id)}">${disclosed(library, asked.manuscript.name)}</a><span class="meta">${standing}</span></li>`;
+  });
+  const body = html`<p class="lede">Each sentence that cites is checked against the work that it cites. If a model is to do it, you are told the cost first.</p>
+<form class="sheet" method="post" action="/manuscript" enctype="multipart/form-data">
+  <label>Your file <span class="meta">Word, PDF, LaTeX, Markdown or text, with its .bib file if it has one</span>
+    <input type="file" name="files" multiple></label>
+  <label>Or paste the text <span class="meta">With its list of references, if it has one</span>
+    <textarea name="text" rows="8"></textarea></label>
+  <p class="meta">It is not added to your holdings. Its text goes on the record, where all who can read this library can read it.</p>
+  <button>Check</button>
+</form>
+${all.length > 0 ? html`<h2>Recent checks</h2><ul class="rows">${rows}</ul>${pager(paging, all.length, "checks")}` : ""}`;
+  return writingPage("/manuscript", "Check a manuscript", body);
+}
+
+function checkPage(library: Library, request: HonoRequest<"/manuscript/:id">, runs: Checks): Page {
+  const id = request.param("id");
+  const title = disclosed(library, `Check of ${givenAs(library, runs, id).manuscript.name}`);
+  const [result, url] = [runs.resultOf(id), runs.urlOf(id)];
+  const ask = (quote: string, words: string, above: Html | "" = ""): Html =>
+    html`<form class="${above ? "answer" : "actions"}" method="post" action="${url}">${above}${hidden({ quote })}<button>${words}</button></form>`;
+  const shown = (body: Html): Page => writingPage("/manuscript", title, body);
+  if (!result) return shown(html`${runs.standing(library, id)}${runs.get(id)?.end && ask("", "Try again")}`);
+  const { report, cost } = result;
+  if (report.status === "estimated")
+    return shown(
+      ask(quoteOf(report.estimate), "Go ahead", notice(library, `${cost} Nothing has been spent.`)),
+    );
+  const actions = html`${report.status === "stopped" ? ask(quoteOf(report.estimate), "Go on") : ""}<p class="actions"><a href="${url}/report" download>Save the report</a></p>`;
+  return shown(reportOf(library, disclosed(library, report), request, actions));
+}
+
+async function givenIn(form: FormData, bench: Workbench): Promise<Given> {
+  const [draft, text] = ["draft", "text"].map((field) => String(form.get(field) ?? "").trim());
+  if (draft) return { draft, manuscript: await reading(bench, (library) => draftManuscript(library, draft)) };
   const files = new Map<string, Buffer>();
   for (const file of form.getAll("files"))
     if (typeof file !== "string" && file.name)
       files.set(lastPart(file.name), Buffer.from(await file.arrayBuffer()));
   const texts = [...files].filter(([name]) => !BIBLIOGRAPHY.test(name));
+  if (text && texts.length > 0) throw new Mistake("text", "You chose a file too. Check one at a time.");
+  if (text) texts.push(["pasted-text.md", Buffer.from(text)]);
   const [main, another] =
     texts.length > 1 ? texts.filter(([, bytes]) => bytes.includes("\\documentclass")) : texts;
   if (!main || another)
-    throw new CarrelError(
-      "bad-input",
-      "Choose one manuscript.",
-      "Its bibliography, and the files that it includes, may come with it.",
+    throw new Mistake(
+      "files",
+      "Choose one manuscript, or paste its text. Its bibliography, and the files that it includes, may come with it.",
     );
-  return manuscriptFrom(...main, {
+  const beside = {
     bibliographies: [...files.keys()].filter((name) => BIBLIOGRAPHY.test(name)),
-    read: async (name) => files.get(lastPart(name)) ?? null,
-  });
+    read: async (name: string) => files.get(lastPart(name)) ?? null,
+  };
+  return { manuscript: await blaming(text ? "text" : "files", () => manuscriptFrom(...main, beside)) };
 }
 
 function lastPart(path: string): string {
