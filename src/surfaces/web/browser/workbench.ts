@@ -9,6 +9,7 @@ import { startModels } from "../models/browser/models.js";
 import { startPanel } from "../reading/browser/panel.ts";
 import { startDecisions } from "../review/browser/decision.ts";
 import { startWriting } from "../writing/browser/writing.ts";
+import { reportSeen } from "../review/browser/findings.ts";
 import { forEvery } from "./dom.ts";
 import { startForms } from "./forms.ts";
 import { startTimes } from "./times.ts";
@@ -24,6 +25,6 @@ forEvery("#composer", startChat);
 
 forEvery("#drop", startDrop);
 
-startDecisions();
+forEvery("form[data-seen]", reportSeen);
 
 forEvery("#install", startModels);
