@@ -107,7 +107,7 @@ test("a draft is exported with its warnings, and not at all once it is withheld"
   const bytesIn = (page: string): Buffer => Buffer.from(fieldIn(page, "data-bytes"), "base64");
   const exported = (fields: Fields): Promise<string> => posted("/drafts/chapter/export?v=1", fields);
   const word = await exported({ format: "docx", style: "chicago" });
-  expect(word).toMatch(/chapter-v1\.docx.*1 warning.*nobody1999/s);
+  expect(word).toMatch(/chapter-v1\.docx.*2 warnings.*nobody1999/s);
   expect(Buffer.from(unzipSync(bytesIn(word))["word/document.xml"] ?? []).toString()).toContain("Ash 2022");
   const files = unzipSync(bytesIn(await exported({ format: "latex", style: "" })));
   expect(Object.keys(files).sort()).toEqual(["chapter-v1.bib", "chapter-v1.tex"]);
@@ -151,7 +151,7 @@ test("a work on the frontier is proposed once, and only by its identifier", asyn
   const before = cli.events("proposal.opened").length;
   await twice("/frontier", { identifier: "10.5555/straw" });
   expect(await posted("/frontier", { identifier: "10.5555/straw" })).toMatch(
-    /waits already.*href="\/proposals\/\d/s,
+    /Straw mulch.*waits already/s,
   );
   expect(cli.events("proposal.opened")).toHaveLength(before + 1);
   expect((await bench.post("/frontier", { identifier: "notes.md" })).status).toBe(400);

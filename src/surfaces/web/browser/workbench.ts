@@ -7,7 +7,6 @@ import { startDrop } from "../holdings/browser/drop.js";
 // @ts-expect-error
 import { startModels } from "../models/browser/models.js";
 import { startPanel } from "../reading/browser/panel.ts";
-import { startDecisions } from "../review/browser/decision.ts";
 import { startWriting } from "../writing/browser/writing.ts";
 import { reportSeen } from "../review/browser/findings.ts";
 import { forEvery } from "./dom.ts";

@@ -83,11 +83,16 @@ async function styleIn({ format, style, csl }: Asked): Promise<{ style?: string;
   return { style: name, read };
 }
 
+/** A warning is plain text, but for the backticks round what it quotes. */
+function withCode(words: string): (Html | string)[] {
+  return words.split(/`([^`]+)`/).map((part, at) => (at % 2 === 1 ? html`<code>${part}</code>` : part));
+}
+
 /** The file travels in the page, so that its warnings stay before her when it is saved. */
 function offer({ name, bytes, zipped, warnings }: Exported): Html {
   const told =
     warnings.length > 0
-      ? html`<p><b>${count(warnings.length, "warning")} to read before you send it:</b></p><ul>${warnings.map((words) => html`<li>${words}</li>`)}</ul>`
+      ? html`<p><b>${count(warnings.length, "warning")} to read before you send it:</b></p><ul>${warnings.map((words) => html`<li>${withCode(words)}</li>`)}</ul>`
       : html`<p>There are no warnings.</p>`;
   return html`<div id="exported"><div class="${warnings.length > 0 ? "problem" : "answer"}" tabindex="-1" data-arrives>
 <p><a download="${name}" data-bytes="${Buffer.from(bytes).toString("base64")}">${name}</a> goes to your downloads.${zipped.length > 0 ? ` It holds ${series(zipped)}, which must stay together.` : ""}</p>${told}</div></div>`;

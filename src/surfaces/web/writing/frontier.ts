@@ -129,6 +129,6 @@ function added(view: LibraryView, identifier: string, { fetched = [], proposal }
   const waiting = proposal ?? fetched[0]?.waitsIn;
   const next = waiting
     ? html`<p>It joins your holdings once you merge <a href="/proposals/${waiting}">${proposalName(view, waiting)}</a>.</p>`
-    : "";
+    : html`<p>Nothing new was proposed, as it is in your <a href="/holdings">holdings</a> or <a href="/proposals">waits already</a>.</p>`;
   return html`<div id="${idOf(identifier)}" class="answer" tabindex="-1" data-arrives>${words}${next}</div>`;
 }
