@@ -22,6 +22,7 @@ import { cellAt, sourceFor } from "./rows.ts";
 const ROLE = "librarian";
 /** A guess at what a model writes. Its thinking cannot be foreseen. */
 const OUTPUT_TOKENS = { call: 500, cell: 100 };
+const STOPPED = "Carrel was stopped.";
 const FAILURES_IN_A_ROW = 3;
 /** No other work would fare better. */
 const FINAL = ["over-budget", "stopped", "barred"];
@@ -125,11 +126,12 @@ export async function fill(filler: Filler, table: Definition, { model, works }: 
   for (const work of worksOf(library, table)) {
     const job = jobFor(library, work, table.columns, model);
     if (!job) continue;
-    if (library.machine.interrupted?.aborted) return { stopped: "Carrel was stopped.", failed };
+    if (library.machine.interrupted?.aborted) return { stopped: STOPPED, failed };
     progress(`Reading ${++begun} of ${works}: ${describeWork(work, 50)}`);
     const failure = await fillRow(filler, job);
     inARow = failure && failure.cause !== "refused" ? inARow + 1 : 0;
     if (!failure) continue;
+    if (library.machine.interrupted?.aborted) return { stopped: STOPPED, failed };
     if (FINAL.includes(failure.cause) || inARow === FAILURES_IN_A_ROW)
       return { stopped: failure.message, failed };
     failed.push({ work: describeWork(work), problem: failure.message });

@@ -27,6 +27,7 @@ import {
 import { reportText } from "./report.ts";
 import type { Manuscript } from "./roles/citing-sentences.ts";
 
+const STOPPED = "Carrel was stopped.";
 const FAILURES_IN_A_ROW = 3;
 /** Only these are about the sentences that were sent. After any other, the next call would fare no better. */
 const OF_ONE_CALL = ["refused", "invalid", "truncated"];
@@ -84,10 +85,11 @@ async function ruleOnAll(checker: Checker, plan: Plan): Promise<string | null> {
   const size = estimate.model === OFFLINE ? OFFLINE_SENTENCES_PER_ENTRY : SENTENCES_PER_CALL;
   let [problem, inARow]: [string | null, number] = [null, 0];
   for (let start = 0; start < open.length; start += size) {
-    if (checker.library.machine.interrupted?.aborted) return "Carrel was stopped.";
+    if (checker.library.machine.interrupted?.aborted) return STOPPED;
     const jobs = open.slice(start, start + size);
     checker.progress(`Checking sentences ${start + 1} to ${start + jobs.length} of ${open.length}`);
     const failure = await ruleOn(checker, plan, jobs, start === 0);
+    if (failure && checker.library.machine.interrupted?.aborted) return STOPPED;
     inARow = failure ? inARow + 1 : 0;
     problem = failure?.message ?? problem;
     if (failure && (!OF_ONE_CALL.includes(failure.cause) || inARow === FAILURES_IN_A_ROW)) break;

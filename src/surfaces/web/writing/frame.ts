@@ -8,9 +8,9 @@ import type { Workbench } from "../requests.ts";
 
 const PARTS = {
   "/drafts": "Drafts",
-  "/tables": "Evidence tables",
+  "/tables": "Tables",
   "/manuscript": "Manuscript check",
-  "/frontier": "What to read next",
+  "/frontier": "Read next",
   "/exports": "Exports",
 };
 
@@ -22,7 +22,7 @@ export function writingPage(part: keyof typeof PARTS, title: string, body: Html)
   return {
     title,
     place: "Writing",
-    body: html`<div class="writing"><nav class="tabs" aria-label="Writing">${links}</nav><h1 tabindex="-1">${title}</h1>${body}</div>`,
+    body: html`<div class="desk"><nav class="tabs" aria-label="Writing">${links}</nav><h1 tabindex="-1">${title}</h1>${body}</div>`,
   };
 }
 

@@ -7,9 +7,9 @@ export function startWriting(): void {
   forEvery("[data-when]", showWhenChosen);
   forEvery<HTMLAnchorElement>("a[data-bytes]", save);
   forEvery("[data-copies]", copyOnClick);
-  forEvery(".writing [data-arrives]", (news) => news.focus());
+  forEvery(".desk [data-arrives]", (news) => news.focus());
   // An estimate holds for the form as it was.
-  forEvery(".writing form.sheet[data-updates=estimate]", (form) =>
+  forEvery(".desk form.sheet[data-updates=estimate]", (form) =>
     form.addEventListener("input", () => one("#estimate").replaceChildren()),
   );
 }
