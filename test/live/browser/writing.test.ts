@@ -26,7 +26,8 @@ async function saved(act: () => Promise<unknown>): Promise<string> {
 
 test.each(SCREENS)("a table, a draft and its check on %s", async (_, options) => {
   server.calls.length = 0;
-  server.script = (call) => (call.text.includes("60 adults") ? { cut: "{", by: "silence" } : readingAndRuling(call));
+  server.script = (call) =>
+    call.text.includes("60 adults") ? { cut: "{", by: "silence" } : readingAndRuling(call);
   await visit(held.fork(server.env("anthropic")), options);
   await follow("Writing");
   await follow("Tables");

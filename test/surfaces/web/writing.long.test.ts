@@ -150,9 +150,7 @@ test("a work on the frontier is proposed once, and only by its identifier", asyn
   web.pages = crossref("10.5555/straw", "Straw mulch slows evaporation from sandy soil");
   const before = cli.events("proposal.opened").length;
   await twice("/frontier", { identifier: "10.5555/straw" });
-  expect(await posted("/frontier", { identifier: "10.5555/straw" })).toMatch(
-    /Straw mulch.*waits already/s,
-  );
+  expect(await posted("/frontier", { identifier: "10.5555/straw" })).toMatch(/Straw mulch.*waits already/s);
   expect(cli.events("proposal.opened")).toHaveLength(before + 1);
   expect((await bench.post("/frontier", { identifier: "notes.md" })).status).toBe(400);
 });

@@ -7,8 +7,8 @@ import { startDrop } from "../holdings/browser/drop.js";
 // @ts-expect-error
 import { startModels } from "../models/browser/models.js";
 import { startPanel } from "../reading/browser/panel.ts";
-import { startWriting } from "../writing/browser/writing.ts";
 import { reportSeen } from "../review/browser/findings.ts";
+import { startWriting } from "../writing/browser/writing.ts";
 import { forEvery } from "./dom.ts";
 import { startForms } from "./forms.ts";
 import { startTimes } from "./times.ts";
