@@ -9,8 +9,10 @@ import { describeBinding, OFFLINE } from "../../kernel/library/governance/bindin
 import { costAt, inMoney } from "../../kernel/library/governance/money.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { Work } from "../../kernel/library/manifest.ts";
-import { callsOf } from "../../kernel/reconciler/agent-context.ts";
+import { assertPrivate, type Session } from "../../kernel/operations/session.ts";
+import { agentsFor, callsOf } from "../../kernel/reconciler/agent-context.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
+import { Search } from "../../kernel/search/search.ts";
 import { worksOf } from "./definition.ts";
 import type { Definition } from "./record.ts";
 import { matchByRules } from "./roles/by-rules.ts";
@@ -20,6 +22,7 @@ import { cellAt, sourceFor } from "./rows.ts";
 const ROLE = "librarian";
 /** A guess at what a model writes. Its thinking cannot be foreseen. */
 const OUTPUT_TOKENS = { call: 500, cell: 100 };
+const STOPPED = "Carrel was stopped.";
 const FAILURES_IN_A_ROW = 3;
 /** No other work would fare better. */
 const FINAL = ["over-budget", "stopped", "barred"];
@@ -33,6 +36,14 @@ export interface Filler {
   progress(message: string): void;
   /** Runs in each entry. False once the work has passed to another. */
   keepClaim?(draft: Drafting, time: string): boolean;
+}
+
+export async function fillerIn(session: Session, model: string | undefined): Promise<Filler> {
+  await assertPrivate(session);
+  const { library, actor, progress } = session;
+  const terms = { setUp: { template: library.main.rules.settings().template, model }, payer: actor };
+  const search = new Search(library);
+  return { library, actor, progress, agents: () => agentsFor(library, search, terms) };
 }
 
 export interface Estimate {
@@ -115,11 +126,12 @@ export async function fill(filler: Filler, table: Definition, { model, works }: 
   for (const work of worksOf(library, table)) {
     const job = jobFor(library, work, table.columns, model);
     if (!job) continue;
-    if (library.machine.interrupted?.aborted) return { stopped: "Carrel was stopped.", failed };
+    if (library.machine.interrupted?.aborted) return { stopped: STOPPED, failed };
     progress(`Reading ${++begun} of ${works}: ${describeWork(work, 50)}`);
     const failure = await fillRow(filler, job);
     inARow = failure && failure.cause !== "refused" ? inARow + 1 : 0;
     if (!failure) continue;
+    if (library.machine.interrupted?.aborted) return { stopped: STOPPED, failed };
     if (FINAL.includes(failure.cause) || inARow === FAILURES_IN_A_ROW)
       return { stopped: failure.message, failed };
     failed.push({ work: describeWork(work), problem: failure.message });

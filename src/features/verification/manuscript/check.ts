@@ -4,6 +4,7 @@ import { paragraphs } from "../../../base/core/words.ts";
 import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { Library } from "../../../kernel/library/library.ts";
+import { oneAtATime } from "../../../kernel/library/one-at-a-time.ts";
 import { draftRemoval } from "../../../kernel/library/pasted-secrets.ts";
 import { assertPrivate, type Session } from "../../../kernel/operations/session.ts";
 import { agentsFor, callsOf } from "../../../kernel/reconciler/agent-context.ts";
@@ -14,10 +15,19 @@ import type { Judged } from "../roles/checks.ts";
 import { judge } from "../roles/judge.ts";
 import { claimsAmong, isUpheld } from "../tally.ts";
 import { type Report, reportOn, scoreOf } from "./findings.ts";
-import { estimateText, type Job, type Plan, planFor, SENTENCES_PER_CALL } from "./plan.ts";
+import {
+  type Estimate,
+  estimateText,
+  type Job,
+  openAmong,
+  type Plan,
+  planFor,
+  SENTENCES_PER_CALL,
+} from "./plan.ts";
 import { reportText } from "./report.ts";
 import type { Manuscript } from "./roles/citing-sentences.ts";
 
+const STOPPED = "Carrel was stopped.";
 const FAILURES_IN_A_ROW = 3;
 /** Only these are about the sentences that were sent. After any other, the next call would fare no better. */
 const OF_ONE_CALL = ["refused", "invalid", "truncated"];
@@ -31,7 +41,7 @@ export interface Checker {
   /** New for each call, so that one turn's budget and time limit hold for a call, and not for the manuscript. */
   agents(): AgentContext;
   progress(message: string): void;
-  confirm(cost: string): Promise<boolean>;
+  confirm(cost: string, estimate: Estimate): Promise<boolean>;
   /** What she does to accept the cost. */
   accept: string;
   /** Runs in each entry. False once the work has passed to another. */
@@ -57,11 +67,15 @@ export async function checkManuscript(checker: Checker, manuscript: Manuscript):
   const { library, confirm, accept } = checker;
   const plan = planFor(library, checker.agents(), manuscript);
   const cost = estimateText(library, plan);
-  if (plan.estimate.calls > 0 && !(await confirm(cost))) {
+  if (plan.estimate.calls > 0 && !(await confirm(cost, plan.estimate))) {
     const text = paragraphs(cost, `Nothing has been spent. To go ahead: ${accept}`);
     return { ...reportOn(library, plan, null), status: "estimated", text };
   }
-  const report = reportOn(library, plan, await ruleOnAll(checker, plan));
+  const onWait = (): void => checker.progress("Waiting for another check to end");
+  const problem = await oneAtATime(library, { kind: "manuscript", onWait }, () =>
+    ruleOnAll(checker, { ...plan, open: openAmong(library, plan.open) }),
+  );
+  const report = reportOn(library, plan, problem);
   return { ...report, text: reportText(library, report) };
 }
 
@@ -71,10 +85,11 @@ async function ruleOnAll(checker: Checker, plan: Plan): Promise<string | null> {
   const size = estimate.model === OFFLINE ? OFFLINE_SENTENCES_PER_ENTRY : SENTENCES_PER_CALL;
   let [problem, inARow]: [string | null, number] = [null, 0];
   for (let start = 0; start < open.length; start += size) {
-    if (checker.library.machine.interrupted?.aborted) return "Carrel was stopped.";
+    if (checker.library.machine.interrupted?.aborted) return STOPPED;
     const jobs = open.slice(start, start + size);
     checker.progress(`Checking sentences ${start + 1} to ${start + jobs.length} of ${open.length}`);
     const failure = await ruleOn(checker, plan, jobs, start === 0);
+    if (failure && checker.library.machine.interrupted?.aborted) return STOPPED;
     inARow = failure ? inARow + 1 : 0;
     problem = failure?.message ?? problem;
     if (failure && (!OF_ONE_CALL.includes(failure.cause) || inARow === FAILURES_IN_A_ROW)) break;
