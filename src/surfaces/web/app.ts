@@ -3,6 +3,7 @@ import { html } from "hono/html";
 import { CarrelError, messageOf } from "../../base/core/errors.ts";
 import { assets } from "./assets.ts";
 import { chatPages } from "./chat/pages.ts";
+import { sayPages } from "./chat/say.ts";
 import { seenPages } from "./chat/seen.ts";
 import { guard } from "./guard.ts";
 import { holdingsPages } from "./holdings/pages.ts";
@@ -18,6 +19,7 @@ import { manuscriptPages } from "./writing/manuscript.ts";
 
 const PAGES = [
   chatPages,
+  sayPages,
   passagePages,
   seenPages,
   findingPages,

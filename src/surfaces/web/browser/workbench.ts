@@ -1,7 +1,6 @@
 // The server draws every page. This streams what takes time, and keeps her place while she acts.
 
-// @ts-expect-error
-import { startChat } from "../chat/browser/chat.js";
+import { startComposer } from "../chat/browser/composer.ts";
 // @ts-expect-error
 import { startDrop } from "../holdings/browser/drop.js";
 // @ts-expect-error
@@ -17,7 +16,7 @@ startTimes();
 
 startPanel();
 
-forEvery("#composer", startChat);
+forEvery("#composer", startComposer);
 
 forEvery("#drop", startDrop);
 

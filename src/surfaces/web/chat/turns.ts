@@ -4,6 +4,7 @@ import { markdownHtml } from "../../../base/core/markdown-html.ts";
 import { clip, plain } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
+import { turnsBefore } from "../../../features/conversation/conversations.ts";
 import { withCitations } from "../../../features/conversation/display/citations.ts";
 import {
   notesOn,
@@ -20,9 +21,19 @@ import type { Library } from "../../../kernel/library/library.ts";
 import { proceedingsOf } from "../../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { isLive } from "../../../kernel/reconciler/claims.ts";
+import { turnNumber } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { citation, type Html, notice, passageUrl, prose } from "../layout.ts";
 import { scoreChip } from "./score.ts";
+
+/** The turns before this one, with the way to those that are earlier still. */
+export function pageOfTurns(library: Library, id: string, before: number): Html {
+  const { turns, more } = turnsBefore(library, id, before);
+  const earlier: Html | "" = more
+    ? html`<p><a href="/c/${id}?before=${turnNumber(turns[0]?.id ?? "t1")}">Earlier turns</a></p>`
+    : "";
+  return html`${earlier}${turnsHtml(library, turns)}`;
+}
 
 export function turnsHtml(library: Library, turns: Turn[]): Html {
   const busy = turns.some((turn) => turn.owed && isLive(turn, library.machine.now()));
