@@ -3,6 +3,7 @@ import type { Root } from "mdast";
 import { toHast } from "mdast-util-to-hast";
 import { visit } from "unist-util-visit";
 import { ownNumbers, parseDialect } from "./dialect/parse.ts";
+import { typeset } from "./maths/typeset.ts";
 
 const OUTWARD = /^(https?:\/\/|mailto:)/i;
 
@@ -17,10 +18,13 @@ export interface HtmlOptions {
 
 /**
  * Anyone's Markdown as HTML that can neither run nor load anything. HTML in it stays text, an image becomes a link,
- * and a link leads only to the web or to where `linkFor` says.
+ * and a link leads only to the web or to where `linkFor` says. Formulas are typeset, and need `MATHS_STYLE`.
  */
 export function markdownHtml(markdown: string, options: HtmlOptions = {}): string {
-  const { source, tree } = parseDialect(markdown);
+  const { source, tree, formulas } = parseDialect(markdown, { typesetting: true });
+  const maths = typeset(formulas.map(({ value }) => value));
+  for (const node of formulas)
+    if (maths.has(node.value)) Object.assign(node, { type: "formula", value: maths.get(node.value) });
   visit(tree, "list", (list) => {
     const numbers = ownNumbers(list, source);
     if (!numbers) return;
@@ -34,6 +38,7 @@ export function markdownHtml(markdown: string, options: HtmlOptions = {}): strin
   fitHeadings(tree, options.headingLevel ?? 3);
   const hast = toHast(tree, {
     handlers: { html: (_, { value }) => ({ type: "text", value }) },
+    unknownHandler: (_, { type, value }) => ({ type: type === "formula" ? "raw" : "text", value }),
     footnoteLabelTagName: "p",
     footnoteBackContent: () => [],
   });
@@ -58,7 +63,7 @@ export function markdownHtml(markdown: string, options: HtmlOptions = {}): strin
     // Ids from one text would clash with another's, or with the page's.
     if (node.properties) delete node.properties.id;
   });
-  return toHtml(hast);
+  return toHtml(hast, { allowDangerousHtml: true });
 }
 
 function fitHeadings(tree: Root, level: number): void {

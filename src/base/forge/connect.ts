@@ -61,6 +61,7 @@ export function connectForge(options: ForgeOptions): Forge {
       return accountOf(user, await self());
     },
     permission: (account) => dialect.permission(account),
+    isCollaborator: (login) => dialect.isCollaborator(login),
     hasSecondAdministrator: () => dialect.hasSecondAdministrator(),
     reviews: (pull) => REVIEWS[address.kind](connection, pull),
     writersOf: (posts) =>

@@ -37,6 +37,7 @@ export interface Dialect {
   /** Labels by name, as a new issue takes them. */
   labels(names: string[]): Promise<(string | number)[]>;
   permission(login: string): Promise<Permission>;
+  isCollaborator(login: string): Promise<boolean>;
   hasSecondAdministrator(): Promise<boolean>;
 }
 

@@ -154,6 +154,8 @@ export interface Forge {
   tokenHolder(): Promise<Account>;
   /** `none` for an unknown account. Throws when the forge cannot say, so that nobody is judged by a guess. */
   permission(login: string): Promise<Permission>;
+  /** Whether an account is the owner or a collaborator, if only to read. */
+  isCollaborator(login: string): Promise<boolean>;
   hasSecondAdministrator(): Promise<boolean>;
 
   /** Issues and pull requests, open or closed, updated at or after `since`, in order of number. */

@@ -100,6 +100,17 @@ export function giteaDialect(transport: Transport, address: ForgeAddress): Diale
       return writers.some((writer) => sameLogin(writer.login, login)) ? "write" : "none";
     },
 
+    async isCollaborator(login) {
+      const { owner } = await settings();
+      const collaborators = await listAll(transport, {
+        doing: "list the collaborators",
+        path: `${repo}/collaborators`,
+        query: GITEA_PAGE,
+        shape: z.array(ApiUser),
+      });
+      return [owner, ...collaborators].some((one) => sameLogin(one.login, login));
+    },
+
     hasSecondAdministrator: async () => false,
   };
 }

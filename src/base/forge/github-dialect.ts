@@ -64,6 +64,10 @@ export function githubDialect(transport: Transport, address: ForgeAddress): Dial
       });
       return collaborator?.permission ?? "none";
     },
+    async isCollaborator(login) {
+      // Anyone may read a public repository, but a library is never one.
+      return (await this.permission(login)) !== "none";
+    },
     async hasSecondAdministrator() {
       const administrators = await transport.send({
         doing: "list the administrators",

@@ -9,9 +9,9 @@ import { type CommandLine, commandsIn, FORM_HEADING } from "../../kernel/operati
 import { commandsOf } from "../../kernel/operations/derived.ts";
 import type { Scope, TurnKind } from "../../kernel/record/events/conversation.ts";
 import { scopeNamed } from "../scope/named.ts";
+import { type Members, mentionIn } from "./members.ts";
 
 const MENTION = /^(\s*)@([a-z0-9][\w-]*)[,:]?/i;
-const CARREL_ITSELF = /^(carrel|github-actions)\b/;
 const SETTING = /^([\w.-]+)=(\S+)\s*/;
 
 export interface Choice {
@@ -58,7 +58,12 @@ export function playable(rules: Rules, choice: Choice): Choice {
  * A conversation's first words may hold `/template` and `/swap` lines beside the question. They go into the entry
  * that opens it. Lines that cannot be followed are left as commands, so that she is told why.
  */
-export function readOpening(view: LibraryView, text: string, given: Choice): Directions & Choice {
+export function readOpening(
+  view: LibraryView,
+  text: string,
+  given: Choice,
+  members: Members,
+): Directions & Choice {
   const { rules } = view.main;
   const lines = commandsIn(text, commandsOf(view)).filter(
     ({ name }) => name === "template" || name === "swap",
@@ -86,7 +91,7 @@ export function readOpening(view: LibraryView, text: string, given: Choice): Dir
   ];
   const blanked = Buffer.from(bytes);
   for (const { start, end } of directions) blanked.fill("\n", start, end);
-  const heard = readDirections(view, blanked.toString());
+  const heard = readDirections(view, blanked.toString(), members);
   if (lines.length > 0 && (heard.kind !== "message" || !blanked.toString().trim()))
     return { ...choice, kind: "command" };
   directions.push(...(heard.directions ?? []));
@@ -94,14 +99,14 @@ export function readOpening(view: LibraryView, text: string, given: Choice): Dir
 }
 
 /** Any message may have an `/only` line beside its question. One that cannot be followed is left as a command. */
-export function readDirections(view: LibraryView, text: string): Directions {
+export function readDirections(view: LibraryView, text: string, members: Members): Directions {
   const [line, second] = commandsIn(text, commandsOf(view)).filter(({ name }) => name === "only");
-  if (!line || second) return readAddress(view, text);
+  if (!line || second) return readAddress(view, text, members);
   const bytes = Buffer.from(text);
   const span = lineOf(bytes, line);
   const written = bytes.toString("utf8", line.span.start, span.end).trim();
   const rest = bytes.fill("\n", span.start, span.end).toString();
-  const heard = readAddress(view, rest);
+  const heard = readAddress(view, rest, members);
   if (heard.kind !== "message" || !rest.trim() || /(^|[,;])$/.test(written)) return { kind: "command" };
   try {
     return { ...heard, only: scopeNamed(view, written), directions: [span, ...(heard.directions ?? [])] };
@@ -111,8 +116,8 @@ export function readDirections(view: LibraryView, text: string): Directions {
   }
 }
 
-/** `@role` and `/ask role` address a role. Words that open by mentioning anyone else are an aside. */
-function readAddress(view: LibraryView, text: string): Directions {
+/** `@role` and `/ask role` address a role. Words that open by mentioning a member are an aside. */
+function readAddress(view: LibraryView, text: string, members: Members): Directions {
   const { rules } = view.main;
   const commands = commandsIn(text, commandsOf(view));
   const [first] = commands;
@@ -126,7 +131,8 @@ function readAddress(view: LibraryView, text: string): Directions {
 
   const [mention = "", lead = "", name = ""] = MENTION.exec(text) ?? [];
   const to = name.toLowerCase();
-  if (!rules.role(to)) return { kind: to && !CARREL_ITSELF.test(to) ? "aside" : "message" };
+  if (!rules.role(to))
+    return { kind: /^\s*@/.test(text) && members.has(mentionIn(text)) ? "aside" : "message" };
   const direction = { start: Buffer.byteLength(lead), end: Buffer.byteLength(mention) };
   return { kind: "message", to, directions: [direction] };
 }

@@ -11,6 +11,7 @@ import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Conversation } from "../../kernel/record/rows.ts";
 import type { RecordState } from "../../kernel/record/state.ts";
 import { opening, playable, readDirections, readOpening } from "./directions.ts";
+import { membersMentioned } from "./members.ts";
 
 /** A message over the limit is kept, though not answered, up to this size. */
 const MOST_BYTES_KEPT = 16 * LIMITS.messageBytes;
@@ -48,9 +49,10 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
   if (message.template !== undefined || message.overrides) playable(rules, given);
   const { text: words, removed } = withoutKeys(library, bytes.toString());
   const text = overLimit ? "/aside" : words;
+  const members = await membersMentioned(library, worker.connection?.forge, [{ actor, text }]);
   const { template, overrides, ...heard } = known
-    ? { ...given, ...readDirections(library, text) }
-    : readOpening(library, text, given);
+    ? { ...given, ...readDirections(library, text, members) }
+    : readOpening(library, text, given, members);
   const setUp = { ...opening(rules, { template, overrides }), model: message.model };
 
   const heading = {

@@ -35,6 +35,7 @@ export function page(library: Library | null, { title, place, body, wide }: Page
 <title>${title} · Carrel</title>
 <link rel="icon" href="/assets/icon.svg">
 <link rel="stylesheet" href="/assets/workbench.css">
+<link rel="stylesheet" href="/assets/maths.css">
 <script type="module" src="/assets/workbench.js"></script>
 </head>
 <body>

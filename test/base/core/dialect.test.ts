@@ -122,7 +122,7 @@ test.each([
 });
 
 test("formulas may touch", () => {
-  expect(read(markdownHtml("$\\{a\\}$$\\{b\\}$"))).toEqual(["$\\{a\\}$$\\{b\\}$"]);
+  expect(read(markdownHtml("$\\{a\\}$$\\{b\\}$"), "annotation")).toEqual(["$\\{a\\}$", "$\\{b\\}$"]);
 });
 
 test("a sentence does not end inside a formula", () => {

@@ -43,6 +43,16 @@ describe("every post by a writer", () => {
     expect(scene.models.calls).toHaveLength(calls);
   });
 
+  test("a collaborator's name makes an aside though she has never spoken, and an author's does not", async () => {
+    const thread = await scene.open("Good afternoon.");
+    scene.repo.grant(scene.github.account("Wren"), "read");
+    scene.github.account("smith");
+    for (const member of ["@Wren", "@ada/readers"])
+      expect(await answerTo(thread, `${member} is it so?`)).toContain("Recorded as an aside");
+    for (const author of ["@smith", "@vale2021"])
+      expect(await answerTo(thread, `${author} says so. Is it?`)).toContain("You are welcome");
+  });
+
   test("an edit to an older question is told how to have it answered", async () => {
     const { repo, ada } = scene;
     const thread = await scene.open("Good night.");

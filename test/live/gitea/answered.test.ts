@@ -64,6 +64,8 @@ describe("on Gitea", () => {
     await ada.ask("PATCH", `${library.api}/issues/${thread}`, { state: "open" });
     await say("Hello again.", "You are welcome");
     await say("/aside A note.", "Recorded as an aside");
+    await say("@eve you may read this.", "Recorded as an aside");
+    await say("@vale2021 says so. Is it?", "You are welcome");
     await ada.ask("PATCH", `${library.api}/issues/comments/${older}`, { body: "Are you here?" });
     said.push("The edit is recorded");
     await expectReplies(library, thread, ...said);

@@ -31,6 +31,8 @@ const CANDIDATE = new RegExp(
 
 const TEX = /\\[a-zA-Z]|[\^_{]/;
 const LINK = /\]\([^\s()]*[:/#]/;
+/** As in "from $$ to $$$". */
+const BETWEEN_PRICES = /^\$\$,? (?:to|and|or) \$\$$/;
 const NEW_BLOCK = /[\r\n][ \t>]*(?:[-*+] |\d{1,9}[.)] |[#|])/;
 
 /**
@@ -54,7 +56,8 @@ function isFormula(candidate: string, before: string): boolean {
   if (LINK.test(candidate)) return false;
   if (NEW_BLOCK.test(candidate) && !isDisplayed(candidate, before)) return false;
   if (candidate.startsWith("\\[")) return isBracketedFormula(candidate.slice(2, -2));
-  if (candidate.startsWith("$$")) return /[\p{L}\d]/u.test(candidate);
+  if (candidate.startsWith("$$")) return /[\p{L}\d]/u.test(candidate) && !BETWEEN_PRICES.test(candidate);
+  if (candidate.startsWith("$") && /\d$/.test(before) && !TEX.test(candidate)) return false;
   return candidate.startsWith("\\") || !isMoney(candidate.slice(1, -1));
 }
 
@@ -69,7 +72,7 @@ function isDisplayed(candidate: string, before: string): boolean {
 /** Whether what stands between two dollar signs is prose, as in "$5 or 6$" and "cost ($) and gain ($)". */
 function isMoney(between: string): boolean {
   if (/^\s/.test(between) !== /\s$/.test(between) || /^[),;]/.test(between)) return true;
-  return !TEX.test(between) && /^\s|^\d\S*\s+\p{L}{2}|\p{sc=Han}/u.test(between);
+  return !TEX.test(between) && /^\s|^\d\S*\s+\p{L}{2}|^[\d/].*[-–/]$|\p{sc=Han}/u.test(between);
 }
 
 /** `\[` and `\]` are also how Markdown writes plain brackets, as round "12" or "OR = 1.2, p < .05". */

@@ -98,6 +98,22 @@ export function mask(literal: string): string {
   );
 }
 
+/** A formula's first and last marks have stand-ins of their own, by which it is found again in the parsed text. */
+export const MASKED_FORMULA = /([\udd20-\udd7e][^\udd20-\udd7e\ude20-\ude7e]*[\ude20-\ude7e])/u;
+
+/** Like `masked`, and `MASKED_FORMULA` finds its formulas. */
+export function maskedForTypesetting(markdown: string, literals: Literal[]): string {
+  const edits = literals.map(({ kind, from, to }) => {
+    const text = mask(markdown.slice(from, to));
+    const moved = (at: number, by: number): string => String.fromCharCode(text.charCodeAt(at) + by);
+    const marked = `${moved(0, 0x100)}${text.slice(1, -1)}${moved(text.length - 1, 0x200)}`;
+    return { from, to, text: kind === "formula" ? marked : text };
+  });
+  return edited(markdown, edits);
+}
+
 export function unmasked(text: string): string {
-  return text.replace(/[\udc20-\udc7e]/gu, (mark) => String.fromCharCode(mark.charCodeAt(0) - STAND_INS));
+  return text.replace(/[\udc20-\udc7e\udd20-\udd7e\ude20-\ude7e]/gu, (mark) =>
+    String.fromCharCode(mark.charCodeAt(0) & 0x7f),
+  );
 }

@@ -62,7 +62,7 @@ export const retry: SlashCommand = {
 export const aside: SlashCommand = {
   name: "aside",
   takes: "WORDS",
-  does: "is recorded and not answered, as is a comment that opens with @someone",
+  does: "is recorded and not answered, as is a comment that opens with @ and a member's name",
   // Alone, it makes the whole turn an aside. This is reached only beside another command.
   run: () => "Noted.",
 };

@@ -5,6 +5,7 @@ import { assertNothingLost } from "../../../kernel/reconciler/lost-record.ts";
 import { justBefore } from "../../../kernel/reconciler/own-comments.ts";
 import type { Connection, Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Standing } from "../../../kernel/record/rows.ts";
+import { type Members, membersMentioned } from "../members.ts";
 import type { Post, ThreadFacts } from "./post.ts";
 import { withoutRepeats } from "./repeats.ts";
 import { withReviews } from "./reviews.ts";
@@ -16,6 +17,7 @@ export const IGNORED_LABEL = "no-carrel";
 export interface NewPosts {
   places: Map<number, ThreadFacts>;
   posts: Post[];
+  members: Members;
   /** All that were listed, whoever wrote them. */
   comments: Comment[];
   ownComments: Comment[];
@@ -89,6 +91,7 @@ export async function fetchNewPosts(worker: Worker, connection: Connection): Pro
   return {
     places,
     posts: await byLastWriters(connection, reviewed),
+    members: await membersMentioned(worker.library, forge, reviewed),
     comments,
     ownComments: comments.filter(({ author }) => author.bot),
     cursor: {

@@ -96,8 +96,8 @@ function draftPost(
   // An edit of the opening text is read for directions as the first wording was, but does not change the set-up.
   const { template, overrides, ...heard } =
     post.comment === null
-      ? readOpening(library, post.text, given)
-      : { ...given, ...readDirections(library, post.text) };
+      ? readOpening(library, post.text, given, fetched.members)
+      : { ...given, ...readDirections(library, post.text, fetched.members) };
   if (!conversation) {
     const where = review ? { title: "", review: true as const } : { title: title.text };
     const model = chosenModel(undefined, library.machine);

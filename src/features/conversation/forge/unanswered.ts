@@ -53,7 +53,7 @@ export function draftWhyNot(view: LibraryView, draft: Drafting, fetched: NewPost
   if (text) draft.turn({ conversation, kind: "notice", actor: CARREL, answers: turn, text });
 }
 
-function whyNot(view: LibraryView, { posts, places }: NewPosts, taken: Taken): string | null {
+function whyNot(view: LibraryView, { posts, places, members }: NewPosts, taken: Taken): string | null {
   const { post, turn, kind, known, isSuperseded } = taken;
   if (kind === "command") return isSuperseded ? WHY_NOT.editedCommand : null;
   if (kind === "message") return isSuperseded ? WHY_NOT.edited(turn) : null;
@@ -62,7 +62,7 @@ function whyNot(view: LibraryView, { posts, places }: NewPosts, taken: Taken): s
   if (advice) return advice;
   // A corrected aside has had its line. A remark on a proposal is part of its review, but a file there goes unread.
   if (known?.kind === "aside") return null;
-  const isAside = ({ text }: Post): boolean => readDirections(view, text).kind === "aside";
+  const isAside = ({ text }: Post): boolean => readDirections(view, text, members).kind === "aside";
   if (!isAside(post) && place?.proposal) return hasFile(view, post.text) ? WHY_NOT.bare : null;
   if (!isAside(post)) return WHY_NOT.remark;
   // Asides that arrive in a row share a line, so that an outage does not end in a flood.

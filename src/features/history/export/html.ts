@@ -1,6 +1,7 @@
 import type { Element, ElementContent, Properties } from "hast";
 import { toHtml } from "hast-util-to-html";
 import { markdownHtml } from "../../../base/core/markdown-html.ts";
+import { MATHS_STYLE } from "../../../base/core/maths/style.ts";
 import type { Passage, ShownTurn, Transcript } from "./transcript.ts";
 
 /** The exported page's whole style sheet. It names only fonts that the reader's machine may already have. */
@@ -57,7 +58,7 @@ export function transcriptHtml({ title, summary, turns }: Transcript): string {
     element("meta", { httpEquiv: ["Content-Security-Policy"], content: POLICY }),
     element("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }),
     element("title", {}, [title]),
-    element("style", {}, [STYLE]),
+    element("style", {}, [STYLE, MATHS_STYLE]),
   ]);
   const heading = element("header", {}, [element("h1", { dir: "auto" }, [title]), details(summary)]);
   const body = element("body", {}, [element("main", {}, [heading, ...turns.map(turnElement)])]);

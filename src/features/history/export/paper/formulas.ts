@@ -1,4 +1,5 @@
 import temml from "temml";
+import { isSetApart, texOf } from "../../../../base/core/dialect/tex.ts";
 import { clip, code } from "../../../../base/core/markdown-text.ts";
 import { flattened } from "../../../../base/core/words.ts";
 import type { Inline, Warn } from "./paper.ts";
@@ -28,39 +29,17 @@ const COMMANDS = new Set(
   ),
 );
 const ENVIRONMENT = /\\(?:begin|end)\{(?:aligned|gathered|cases|array|smallmatrix|[pbBvV]?matrix)\}/g;
-/** Those that stand alone in LaTeX, by the ones that may stand inside a formula. */
-const INNER: Record<string, string> = {
-  align: "aligned",
-  eqnarray: "aligned",
-  split: "aligned",
-  gather: "gathered",
-  multline: "gathered",
-};
 
 /** A formula with its delimiters. One that could do more than set type, or would stop LaTeX, is shown as its source. */
 export function formulaOf(written: string, mayDisplay: boolean, warn: Warn): Inline {
-  const display = mayDisplay && /^(?:\$\$|\\\[|\\begin)/.test(written);
-  const tex = normalised(written);
+  const display = mayDisplay && isSetApart(written);
+  const tex = texOf(written);
   const mathml = isHarmless(tex) ? mathmlOf(tex, display) : null;
   if (mathml) return { type: "formula", tex, display, mathml };
   warn(
     `The formula ${code(clip(flattened(written), 60))} is not in standard LaTeX maths, so it is shown as its source.`,
   );
   return { type: "code", value: flattened(written) };
-}
-
-function normalised(written: string): string {
-  const tex = written
-    .replace(/^(?:\$\$?|\\[([])([\s\S]*?)(?:\$\$?|\\[)\]])$/, "$1")
-    .replace(/\\(?:begin|end)\{equation\*?\}|\\label\{[\w:.-]*\}|\\(?:nonumber|notag)\b/g, "")
-    .replace(/(?<=\\(?:begin|end)\{)([a-z]+)\*?(?=\})/g, (_, name: string) => INNER[name] ?? name)
-    .replace(/\\tag\{([^{}]*)\}/g, "\\qquad\\text{($1)}")
-    .replace(/\\([lg])t\b/g, (_, side: string) => (side === "l" ? "<" : ">"))
-    .replace(/\\[\s\S]|[%#$]/g, (mark) => (mark.length === 1 ? `\\${mark}` : mark))
-    .replace(/\s+/g, " ")
-    .trim();
-  if (tex.includes("\\begin") || !/\\\\|(?<!\\)&/.test(tex.replace(/\\substack\{.*?\}/g, ""))) return tex;
-  return `\\begin{aligned}${tex}\\end{aligned}`;
 }
 
 /** `^^5c` is another way to write a backslash. */
