@@ -16,6 +16,7 @@ import type { Session } from "../../../kernel/operations/session.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import { badges, type Html, type Page, prose } from "../layout.ts";
 import { offerOfModels } from "../models/local.ts";
+import { setUpOf } from "../models/set-up.ts";
 import {
   command,
   formOf,
@@ -27,7 +28,7 @@ import {
   wantsEvents,
   writing,
 } from "../requests.ts";
-import { composer, setUpOf } from "./composer.ts";
+import { composer } from "./composer.ts";
 import { scopeOf } from "./scope.ts";
 import { turnsHtml } from "./turns.ts";
 
