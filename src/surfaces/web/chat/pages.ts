@@ -9,8 +9,9 @@ import { within } from "../../../kernel/disclosure/personal-turns.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Page } from "../layout.ts";
 import { offerOfModels } from "../models/local.ts";
+import { setUpOf } from "../models/set-up.ts";
 import { command, formOf, reading, showing, type Workbench, writing } from "../requests.ts";
-import { composer, setUpOf } from "./composer.ts";
+import { composer } from "./composer.ts";
 import { scopeOf } from "./scope.ts";
 import { pageOfTurns, turnsHtml } from "./turns.ts";
 
