@@ -2,48 +2,30 @@ import { clip } from "../../base/core/markdown-text.ts";
 import { plainText } from "../../base/core/plain-text.ts";
 import { isPersonalText } from "../../kernel/disclosure/personal.ts";
 import { textFor } from "../../kernel/disclosure/withdrawn.ts";
-import { proceedingsOf } from "../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { turnNumber } from "../../kernel/record/paths.ts";
 import type { Conversation, Turn } from "../../kernel/record/rows.ts";
+import { isTalk } from "./activity.ts";
 
-const TITLE_CHARACTERS = 80;
+export const TITLE_CHARACTERS = 80;
 const TURNS_A_PAGE = 40;
 
-export interface Listed {
-  id: string;
-  title: string;
-  last: string;
-}
-
-/** Its issue's title, or else her first words. */
-export function conversationTitle(view: LibraryView, { id, title }: Conversation): string {
+/** The name that she gave it or its issue, or else her first words. */
+export function conversationTitle(
+  view: LibraryView,
+  { id, title }: Pick<Conversation, "id" | "title">,
+): string {
   const { state } = view;
-  const first = title
-    ? null
-    : state.turns.firstWhere("conversation", id, TURNS_A_PAGE).find((turn) => isTalk(view, turn));
+  const talkIn = (turns: number): Turn | undefined =>
+    state.turns.firstWhere("conversation", id, turns).find((turn) => isTalk(view, turn));
+  const first = title ? null : (talkIn(1) ?? talkIn(TURNS_A_PAGE));
   const opening = first ? textFor("person", view, `turn:${first.id}`).slice(0, 4 * TITLE_CHARACTERS) : "";
   const words = isPersonalText(view, title) ? "" : title || plainText(opening);
   return clip(words, TITLE_CHARACTERS) || `Conversation ${id}`;
 }
 
-/** The newest first, from the number `from` down. One that holds only commands is left out. */
-export function conversationsFrom(
-  view: LibraryView,
-  from: number,
-  most: number,
-): { listed: Listed[]; next: number } {
-  const { conversations, turns, counters } = view.state;
-  const listed: Listed[] = [];
-  let next = Math.min(from, counters.get().conversation);
-  for (; next > 0 && listed.length < most; next--) {
-    const conversation = conversations.get(`c${next}`);
-    const latest = turns.last("conversation", `c${next}`, TURNS_A_PAGE);
-    if (!conversation || !latest.some((turn) => isTalk(view, turn))) continue;
-    const title = conversationTitle(view, conversation);
-    listed.push({ id: conversation.id, title, last: latest.at(-1)?.said ?? "" });
-  }
-  return { listed, next };
+export function titleOfConversation(view: LibraryView, id: string): string {
+  return conversationTitle(view, view.state.conversations.get(id) ?? { id, title: "" });
 }
 
 /** The last page of a conversation before a turn. Remarks go with their replies, and an edit stands for what it replaced. */
@@ -56,12 +38,4 @@ export function turnsBefore(
     .where("conversation", conversation)
     .filter(({ id, kind, replacedBy }) => kind !== "remark" && !replacedBy && turnNumber(id) < before);
   return { turns: all.slice(-TURNS_A_PAGE), more: all.length > TURNS_A_PAGE };
-}
-
-function isTalk(view: LibraryView, turn: Turn): boolean {
-  const sitting = turn.kind === "command" ? proceedingsOf(view, turn) : null;
-  return (
-    view.state.stands(turn) &&
-    (["message", "aside", "imported"].includes(turn.kind) || (sitting !== null && !sitting.silent))
-  );
 }

@@ -10,6 +10,7 @@ import { claim } from "../../kernel/reconciler/claims.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Conversation } from "../../kernel/record/rows.ts";
 import type { RecordState } from "../../kernel/record/state.ts";
+import { scopeNamed } from "../scope/named.ts";
 import { opening, playable, readDirections, readOpening } from "./directions.ts";
 import { membersMentioned } from "./members.ts";
 
@@ -24,6 +25,8 @@ export interface LocalMessage {
   template?: string | undefined;
   overrides?: Overrides | undefined;
   model?: string | undefined;
+  /** What a new conversation is kept to, written as after `/only`. */
+  only?: string | undefined;
 }
 
 /** Records words that were typed here, and not on a forge. Returns the new turn's id. */
@@ -53,6 +56,7 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
   const { template, overrides, ...heard } = known
     ? { ...given, ...readDirections(library, text, members) }
     : readOpening(library, text, given, members);
+  const scope = !known && message.only ? scopeNamed(library, message.only) : null;
   const setUp = { ...opening(rules, { template, overrides }), model: message.model };
 
   const heading = {
@@ -63,6 +67,8 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
   const turn = await library.append(heading, (draft, time) => {
     const conversation = known?.id ?? draft.conversation({ title: "", ...setUp }, actor);
     const id = draft.turn({ conversation, ...heard, actor, text: words });
+    if (scope && heard.only === undefined)
+      draft.add({ type: "conversation.changed", conversation, only: { turn: id, scope } });
     draftRemoval(draft, { removed, about: `turn:${id}`, place: `Turn ${id}`, turn: id });
     if (heard.kind !== "aside") draft.add(claim(worker, id, time));
     if (heard.kind === "message") draftAdvance(worker, draft, time, id, actor);

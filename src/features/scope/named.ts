@@ -13,8 +13,15 @@ export function heldTag({ main }: LibraryView, written: string): string | undefi
   return tagsOf(main.works()).find(({ tag }) => isSameTag(tag, written))?.tag;
 }
 
+/** A page names works by their ids, parted by semicolons. Null unless each is one. */
+function worksById({ main }: LibraryView, written: string): Work[] | null {
+  const ids = [...new Set(written.split(";").map((id) => id.trim()))];
+  const works = main.manifest.works.among(ids);
+  return works.length === ids.length ? works.map((work) => main.corrected(work)) : null;
+}
+
 export function standingWorks(view: LibraryView, written: string): Work[] {
-  const works = worksListed(view, written);
+  const works = worksById(view, written) ?? worksListed(view, written);
   const withdrawn = works.find(({ id }) => view.main.manifest.tombstones.get(id));
   if (!withdrawn) return works;
   const happened = `${plain(describeWork(withdrawn))} was withdrawn, and is no longer evidence.`;
@@ -36,7 +43,7 @@ export function scopeNamed(view: LibraryView, written: string): Scope | null {
       `The tag ${code(written)} is still waiting in ${proposalName(view, waiting.proposal)}.`,
       "Merge that first.",
     );
-  if (!/[,;]/.test(written) && worksNamed(view, written).length === 0)
+  if (!/[,;]/.test(written) && !worksById(view, written) && worksNamed(view, written).length === 0)
     throw new CarrelError(
       "not-found",
       `The library has no tag or work ${code(clip(written, 200))}.`,

@@ -89,6 +89,14 @@ export class WordsIndex {
     return this.places("key IN (SELECT value FROM json_each(?))", JSON.stringify(keys));
   }
 
+  /** The ids of the texts that have these places. */
+  idsAt(keys: number[]): string[] {
+    return this.list(
+      `SELECT json_group_array(id) AS list FROM ${this.scope}_places WHERE key IN (SELECT value FROM json_each(?))`,
+      [JSON.stringify(keys)],
+    );
+  }
+
   /** In reading order. */
   placesOf(id: string): Place[] {
     return this.places("id = ?", id).sort((a, b) => a.key - b.key);

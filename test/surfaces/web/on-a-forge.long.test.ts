@@ -11,6 +11,7 @@ test("on a clone, the workbench reads and adds to the home's record, and leaves 
   const bench = await benchFor(new Cli(await scene.hosted.clone()));
   try {
     expect(await bench.page("/c/c1")).toContain("Tea goes with biscuits.");
+    expect(await (await bench.post("/c/c1/name", { name: "Tea" })).text()).toContain("from its issue");
     const page = await bench.page("/proposals/2");
     expect(page).toMatch(/>Open the pull request</);
     expect(page).not.toMatch(/Merge<|Drop edge/);

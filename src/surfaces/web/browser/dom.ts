@@ -1,3 +1,5 @@
+import { refreshKept } from "./kept.ts";
+
 /** An element that the server always puts on this page. */
 export function one<Found extends Element = HTMLElement>(
   selector: string,
@@ -39,8 +41,9 @@ export function forEvery<Found extends Element = HTMLElement>(
   look();
 }
 
-/** Puts the element of this id from another page in the place of ours. */
+/** Puts the element of this id from another page in the place of ours. A `data-kept` one is mended instead. */
 export function adopt(page: Document, id: string): void {
   const [ours, theirs] = [document.getElementById(id), page.getElementById(id)];
-  if (ours && theirs && !ours.isEqualNode(theirs)) ours.replaceWith(theirs);
+  if (ours?.hasAttribute("data-kept")) refreshKept(page);
+  else if (ours && theirs && !ours.isEqualNode(theirs)) ours.replaceWith(theirs);
 }

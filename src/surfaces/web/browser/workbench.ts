@@ -1,6 +1,7 @@
 // The server draws every page. This streams what takes time, and keeps her place while she acts.
 
 import { startComposer } from "../chat/browser/composer.ts";
+import { startConversations } from "../chat/browser/conversations.ts";
 // @ts-expect-error
 import { startDrop } from "../holdings/browser/drop.js";
 // @ts-expect-error
@@ -17,6 +18,7 @@ startTimes();
 startPanel();
 
 forEvery("#composer", startComposer);
+startConversations();
 
 forEvery("#drop", startDrop);
 

@@ -2,20 +2,23 @@ import type { Hono, HonoRequest } from "hono";
 import { html } from "hono/html";
 import { z } from "zod";
 import { count } from "../../../base/core/words.ts";
-import { conversationsFrom, conversationTitle } from "../../../features/conversation/conversations.ts";
+import { conversationTitle } from "../../../features/conversation/conversations.ts";
 import { conversationNamed } from "../../../features/conversation/local-turn.ts";
+import { renameConversation } from "../../../features/conversation/rename.ts";
 import { exportConversation } from "../../../features/history/export/export-conversation.ts";
 import { within } from "../../../kernel/disclosure/personal-turns.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Page } from "../layout.ts";
 import { offerOfModels } from "../models/local.ts";
 import { setUpOf } from "../models/set-up.ts";
-import { command, formOf, reading, showing, type Workbench, writing } from "../requests.ts";
+import { blaming, command, formOf, reading, showing, type Workbench, writing } from "../requests.ts";
 import { composer } from "./composer.ts";
-import { scopeOf } from "./scope.ts";
+import { conversationTools } from "./heading.ts";
+import { conversationsPage, recentConversations } from "./list.ts";
+import { scopePages } from "./scope-page.ts";
 import { pageOfTurns, turnsHtml } from "./turns.ts";
 
-const LISTED = 20;
+const Name = z.object({ name: z.string() });
 const Swap = z.object({
   role: z.string().regex(/^\S+$/),
   model: z.string().trim().regex(/^\S+$/),
@@ -28,6 +31,15 @@ export function chatPages(app: Hono, bench: Workbench): void {
     showing(bench, (library, request) => home(library, request, bench)),
   );
   app.get("/c/:id", showing(bench, conversationPage));
+  app.get("/conversations", showing(bench, conversationsPage));
+  scopePages(app, bench);
+
+  app.post("/c/:id/name", async (context) => {
+    const { name } = await formOf(context.req, Name);
+    const id = context.req.param("id");
+    await writing(bench, (session) => blaming("name", () => renameConversation(session, id, name)));
+    return context.redirect(`/c/${encodeURIComponent(id)}`, 303);
+  });
 
   app.get("/c/:id/export", (context) =>
     reading(bench, (library) => {
@@ -52,16 +64,10 @@ export function chatPages(app: Hono, bench: Workbench): void {
   });
 }
 
-function home(library: Library, request: HonoRequest, { model, machine }: Workbench): Page {
-  const from = Number(request.query("from")) || Infinity;
+async function home(library: Library, request: HonoRequest, { model, machine }: Workbench): Promise<Page> {
   const { main } = library;
-  const { listed, next } = conversationsFrom(library, from, LISTED);
-  const rows = listed.map(
-    ({ id, title, last }) =>
-      html`<li><a href="/c/${id}">${title}</a> <span class="meta">${last.slice(0, 10)}</span></li>`,
-  );
   const works = main.manifest.works.size();
-  const body = html`<div id="heading">
+  const body = html`<div id="heading" data-kept>
   <h1>What would you like to know?</h1>
   <p class="lede">${
     works > 0
@@ -72,18 +78,19 @@ function home(library: Library, request: HonoRequest, { model, machine }: Workbe
   ${offerOfModels(machine)}
 </div>
 ${turnsHtml(library, [])}
-${composer(library, null)}
-${rows.length > 0 ? html`<section id="earlier"><h2>Conversations</h2><ul class="rows">${rows}</ul>${next > 0 ? html`<a href="/?from=${next}">Older ones</a>` : ""}</section>` : ""}`;
+${await composer(library, { only: request.query("only")?.trim() ?? "" })}
+${recentConversations(library, null)}`;
   return { title: "Chat", place: "Chat", body };
 }
 
-function conversationPage(library: Library, request: HonoRequest<"/c/:id">): Page {
+async function conversationPage(library: Library, request: HonoRequest<"/c/:id">): Promise<Page> {
   const before = Number(request.query("before")) || Infinity;
   const conversation = conversationNamed(library.state, request.param("id"));
   const { id } = conversation;
   const title = conversationTitle(within(library, id), conversation);
-  const body = html`<div id="heading"><h1>${title}</h1>${setUpOf(library, conversation, id)}${scopeOf(library, conversation)}</div>
+  const body = html`<div id="heading" data-kept><h1>${title}</h1>${conversationTools(library, conversation, title)}${setUpOf(library, conversation, id)}</div>
 ${pageOfTurns(library, id, before)}
-${before === Infinity ? composer(library, id) : html`<p><a href="/c/${id}">The latest turns</a></p>`}`;
+${before === Infinity ? await composer(library, { conversation }) : html`<p><a href="/c/${id}">The latest turns</a></p>`}
+${recentConversations(library, id)}`;
   return { title, place: "Chat", body };
 }

@@ -17,6 +17,7 @@ const Message = z.object({
   text: z.string(),
   conversation: z.string().optional(),
   template: z.string().optional(),
+  only: z.string().optional(),
 });
 
 export function sayPages(app: Hono, bench: Workbench): void {

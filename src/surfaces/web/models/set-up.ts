@@ -1,7 +1,6 @@
 import { html } from "hono/html";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { type Cast, castOf, type SetUp } from "../../../kernel/agents/calling/cast.ts";
-import { personalNodes } from "../../../kernel/disclosure/personal.ts";
 import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { type Html, notice, reasonField } from "../layout.ts";
@@ -28,8 +27,7 @@ export function setUpOf(library: Library, setUp: SetUp, conversation: string | n
     <datalist id="models">${models.map((model) => html`<option value="${model}"></option>`)}</datalist>
     ${reasonField("Why the change?", true)}
     <button class="quiet">Swap</button>
-  </form>
-  <p>Save this conversation as <a href="/c/${conversation}/export">Markdown</a> or <a href="/c/${conversation}/export?format=html">HTML</a>.${personalNodes(library).length > 0 ? html` Turns about personal matters are left out, unless you <a href="/c/${conversation}/export?personal=yes">save it with them</a>.` : ""}</p>`;
+  </form>`;
   return html`<details class="set-up">
   <summary>${conversation && `${conversation} · `}${setUp.template} template · ${describeBinding(binding)}</summary>
   <dl>${parts.map(({ role, binding }) => html`<div><dt>${role}</dt><dd>${binding}</dd></div>`)}</dl>
