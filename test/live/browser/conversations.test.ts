@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { runtimeOn } from "../../../src/features.ts";
+import { serveWorkbench } from "../../../src/surfaces/web/serve.ts";
 import { Cli, fileOf } from "../../support/cli.ts";
 import { consulting, FACT, QUESTION, stageFor } from "../../support/stage.ts";
-import { benchFor } from "../../support/workbench.ts";
 import { bench, follow, inBrowser, page, press, SCREENS, see, send, visit } from "./visit.ts";
 
 const WIDE = Array.from({ length: 30 }, (_, n) => `x_{${n}}`).join("+");
@@ -107,8 +108,9 @@ test("a draft keeps its template, takes offers, and stays with its library", asy
   await bench.close();
   const seen: string[][] = [];
   for (const library of [other, cli]) {
-    const next = await benchFor(library, Number(new URL(bench.origin).port));
-    await page.goto(next.link);
+    const machine = runtimeOn({ env: library.env, now: () => new Date(library.time) });
+    const next = await serveWorkbench({ folder: library.dir, machine }, { port: Number(new URL(bench.origin).port) });
+    await page.goto(next.url);
     seen.push([await box().inputValue(), await page.getByLabel("Template").inputValue()]);
     await next.close();
   }
