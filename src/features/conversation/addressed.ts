@@ -9,7 +9,7 @@ import { Reading } from "../../kernel/disclosure/reading.ts";
 import { toolsFor } from "../../kernel/operations/derived.ts";
 import type { Effect } from "../../kernel/operations/slash-command.ts";
 import { wordsAt } from "../../kernel/proposals/display/quotation.ts";
-import type { Worker } from "../../kernel/reconciler/worker.ts";
+import { stopOf, type Worker } from "../../kernel/reconciler/worker.ts";
 import type { Conversation, Turn } from "../../kernel/record/rows.ts";
 import { attachedPictures } from "../attachments/pictures.ts";
 import { verify } from "../verification/roles/verifier.ts";
@@ -49,7 +49,8 @@ export async function respond(addressed: Addressed): Promise<Response> {
         briefing: agents.view.state.features.all("briefings").flatMap((brief) => brief(agents.view, part)),
         attached,
         now: worker.library.machine.now(),
-        onText: worker.onText,
+        onText: (text) => worker.onText?.(text, message.id),
+        stopped: () => stopOf(worker),
         onConsult,
       });
     case "report":

@@ -8,7 +8,7 @@ import { commandsIn } from "../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../kernel/operations/derived.ts";
 import { agentsFor, callsOf, termsOfTurn } from "../../kernel/reconciler/agent-context.ts";
 import { claim, holds } from "../../kernel/reconciler/claims.ts";
-import type { Worker } from "../../kernel/reconciler/worker.ts";
+import { stopOf, type Worker } from "../../kernel/reconciler/worker.ts";
 import type { Conversation, Turn } from "../../kernel/record/rows.ts";
 import { receivePapers } from "../attachments/papers.ts";
 import { type Response, respond } from "./addressed.ts";
@@ -16,6 +16,11 @@ import { offersIn } from "./offers/text.ts";
 
 const ONLY_COMMENTS =
   "The model was not shown the text that opens this thread, nor any words of people without write access.";
+
+const UNBEGUN = {
+  asked: "It was stopped before any of it was written.",
+  interrupted: "Carrel was stopped before any of it was written.",
+};
 
 /** The dashboard, an alarm, a reader's issue or someone's own pull request. */
 function isOthersThread({ state }: LibraryView, { review, thread = 0 }: Conversation): boolean {
@@ -69,20 +74,26 @@ export async function answer(
     addCalls(draft);
     const now = draft.state.turns.get(message.id);
     if (!holds(worker, now) || now?.owed !== "response") return null;
-    // Being stopped is no failure to answer: the turn stays owed, for the next run.
-    if ("cause" in result && worker.signal?.aborted) return null;
+    const stopped = stopOf(worker);
+    // A bot that is stopped has not failed to answer: the turn stays owed, for its next run.
+    if ("cause" in result && worker.signal?.aborted && !stopped) return null;
     const turn = { conversation: conversation.id, answers: message.id, actor };
     draft.add(claim(worker, message.id, time));
     const replaces = draft.state.turns
       .where("answers", message.id)
       .findLast(({ kind }) => kind === "reply")?.id;
-    if ("answer" in result) return draft.turn({ ...turn, kind: "reply", replaces, ...result });
+    if ("answer" in result) {
+      const reply = draft.turn({ ...turn, kind: "reply", replaces, ...result });
+      if (result.answer.stopped) draft.add({ type: "turn.settled", turn: message.id });
+      return reply;
+    }
     if ("notice" in result) {
       const text = typeof result.notice === "string" ? result.notice : result.notice(draft, time);
       return draft.turn({ ...turn, kind: "notice", actor: CARREL, text });
     }
-    const text = `There is no answer this time. ${result.message} Your message is safe on the record as ${message.id}; \`/retry\` asks it again.`;
-    return draft.turn({ ...turn, kind: "notice", text, failure: result.cause });
+    const { cause, message: why } = stopped ? { cause: "interrupted", message: UNBEGUN[stopped] } : result;
+    const text = `There is no answer this time. ${why} Your message is safe on the record as ${message.id}; \`/retry\` asks it again.`;
+    return draft.turn({ ...turn, kind: "notice", text, failure: cause });
   });
   return { response, agents };
 }

@@ -46,16 +46,22 @@ export function conversationsFrom(
   return { listed, next };
 }
 
-/** The last page of a conversation before a turn. Remarks go with their replies, and an edit stands for what it replaced. */
+/**
+ * The last page of a conversation before a turn, or all from the turn numbered `from`. Remarks go with their replies,
+ * and an edit stands for what it replaced.
+ */
 export function turnsBefore(
   { state }: LibraryView,
   conversation: string,
   before: number,
-): { turns: Turn[]; more: boolean } {
+  from?: number,
+): { turns: Turn[]; earlier: number; total: number } {
   const all = state.turns
     .where("conversation", conversation)
-    .filter(({ id, kind, replacedBy }) => kind !== "remark" && !replacedBy && turnNumber(id) < before);
-  return { turns: all.slice(-TURNS_A_PAGE), more: all.length > TURNS_A_PAGE };
+    .filter(({ kind, replacedBy }) => kind !== "remark" && !replacedBy);
+  const upTo = all.filter(({ id }) => turnNumber(id) < before);
+  const turns = from ? upTo.filter(({ id }) => turnNumber(id) >= from) : upTo.slice(-TURNS_A_PAGE);
+  return { turns, earlier: upTo.length - turns.length, total: all.length };
 }
 
 function isTalk(view: LibraryView, turn: Turn): boolean {

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import type { Actor } from "../../base/core/actor.ts";
 import { decodeText } from "../../base/core/decode.ts";
 import { CarrelError } from "../../base/core/errors.ts";
+import { sha256 } from "../../base/core/hash.ts";
 import { inMib, LIMITS } from "../../base/core/limits.ts";
 import type { Overrides } from "../../kernel/library/governance/overrides.ts";
 import { draftRemoval, withoutKeys } from "../../kernel/library/pasted-secrets.ts";
@@ -23,6 +24,8 @@ export interface LocalMessage {
   template?: string | undefined;
   overrides?: Overrides | undefined;
   model?: string | undefined;
+  /** Names one sending. The same words under the same name are recorded once, however often they arrive. */
+  submission?: string | undefined;
 }
 
 /** Records words that were typed here, and not on a forge. Returns the new turn's id. */
@@ -53,14 +56,18 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
     : readOpening(library, text, given);
   const setUp = { ...opening(rules, { template, overrides }), model: message.model };
 
+  const submission = message.submission && sha256(JSON.stringify([message.submission, known?.id, words]));
+
   const heading = {
     subject: "Take in 1 turn",
     actor,
     reason: "Everything that is said is recorded before any model runs",
   };
   const turn = await library.append(heading, (draft, time) => {
+    const [earlier] = submission ? draft.state.turns.last("submission", submission, 1) : [];
+    if (earlier) return earlier.id;
     const conversation = known?.id ?? draft.conversation({ title: "", ...setUp }, actor);
-    const id = draft.turn({ conversation, ...heard, actor, text: words });
+    const id = draft.turn({ conversation, ...heard, actor, text: words, ...(submission && { submission }) });
     draftRemoval(draft, { removed, about: `turn:${id}`, place: `Turn ${id}`, turn: id });
     if (heard.kind !== "aside") draft.add(claim(worker, id, time));
     if (heard.kind === "message") draftAdvance(worker, draft, time, id, actor);

@@ -4,6 +4,7 @@ import { turnText } from "../../kernel/disclosure/withdrawn.ts";
 import { SECRET_REMOVED } from "../../kernel/library/pasted-secrets.ts";
 import { proceedingsOf } from "../../kernel/library/proceedings.ts";
 import { assertPrivate, judgeLandings, localWorker, type Session } from "../../kernel/operations/session.ts";
+import { release } from "../../kernel/reconciler/claims.ts";
 import { reconcile } from "../../kernel/reconciler/reconcile.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
@@ -37,15 +38,33 @@ export interface TurnListener {
   /** Her words are safe from this moment. */
   onRecorded?(recorded: { conversation: string; turn: string }): void;
   /** The reply so far, while a model writes it. */
-  onText?(text: string): void;
+  onText?(text: string, turn: string): void;
+  /** The name under which this run will claim turns. */
+  onWorker?(id: string): void;
+  /** Stops the work. What has been written and spent is recorded. */
+  signal?: AbortSignal;
 }
 
+type OnReply = (shown: ReplyText, reply: Turn) => void;
+
 /** One whole turn, from the record of her words to the watchers' work. `onReply` hears of a reply before it is checked. */
-export async function say(
+export function say(
   session: Session,
   message: Omit<LocalMessage, "actor">,
-  onReply?: (shown: ReplyText, reply: Turn) => void,
-  { onRecorded, onText }: TurnListener = {},
+  onReply?: OnReply,
+  listener?: TurnListener,
+): Promise<Exchange> {
+  const begin = (worker: Worker): Promise<string> =>
+    takeInLocally(worker, { ...message, actor: session.actor });
+  return seeThrough(session, begin, onReply, listener);
+}
+
+/** Does all that is owed to the turn that `begin` claims and names. */
+export async function seeThrough(
+  session: Session,
+  begin: (worker: Worker) => Promise<string>,
+  onReply?: OnReply,
+  { onRecorded, onText, onWorker, signal }: TurnListener = {},
 ): Promise<Exchange> {
   const { library } = session;
   const { state } = library;
@@ -60,10 +79,15 @@ export async function say(
       onReply?.(textOf(reply), reply);
   });
   worker.onText = onText;
+  if (signal) worker.signal = AbortSignal.any([signal, worker.signal ?? signal]);
+  onWorker?.(worker.id);
   await assertPrivate(session);
-  const id = await takeInLocally(worker, { ...message, actor: session.actor });
+  const id = await begin(worker);
   onRecorded?.({ conversation: state.turns.get(id)?.conversation ?? "", turn: id });
-  await judgeLandings(session);
+  await judgeLandings(session).catch(async (error: unknown) => {
+    await release(worker).catch(() => undefined);
+    throw error;
+  });
   await reconcile(worker);
   if (worker.signal?.aborted) assertFinished(worker, id);
 
@@ -95,7 +119,7 @@ export async function say(
       sitting: response?.sitting ?? (turn && proceedingsOf(library, turn)?.number) ?? null,
     },
     shown: response && textOf(response),
-    failure: response?.failure ? new CarrelError(errorCodeOf(response.failure), text, notes.join(" ")) : null,
+    failure: response && failureIn(response, text, notes),
   };
 }
 
@@ -113,8 +137,18 @@ function assertFinished(worker: Worker, id: string): void {
     );
 }
 
+function failureIn({ id, failure, answer }: Turn, text: string, notes: string[]): CarrelError | null {
+  if (failure) return new CarrelError(errorCodeOf(failure), text, notes.join(" "));
+  if (!answer?.stopped) return null;
+  const remedy = `What was written is on the record as ${id}, and \`/retry\` asks again.`;
+  return new CarrelError("interrupted", "The reply was stopped before its end, and was not checked.", remedy);
+}
+
 function errorCodeOf(failure: string): ErrorCode {
-  return isInputCode(failure) || failure === "over-budget" || failure === "conflict"
+  return isInputCode(failure) ||
+    failure === "over-budget" ||
+    failure === "conflict" ||
+    failure === "interrupted"
     ? failure
     : "model-failed";
 }

@@ -44,7 +44,7 @@ export function fromTurn({ state, main }: LibraryView, turn: Turn): Manuscript {
       artifacts: [],
     },
     provenance: answer
-      ? `A reply by the ${actor.name} (${plain(describeBinding(answer.binding))}), turn ${id}${answer.truncated ? ", which was cut off" : ""}.`
+      ? `A reply by the ${actor.name} (${plain(describeBinding(answer.binding))}), turn ${id}${answer.truncated ? `, which was ${answer.stopped ? "stopped before its end" : "cut off"}` : ""}.`
       : `Said by ${plain(actor.name)}, turn ${id}.`,
     // An image is fetched as soon as the page is opened, from wherever a model chose.
     text: answer ? text.replace(/!(?=\[)/g, "&#33;").replace(/<(?=img\b)/gi, "&lt;") : text,

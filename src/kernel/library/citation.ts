@@ -47,7 +47,7 @@ export function referenceTo({ state, main }: LibraryView, pointer: string): Refe
       turn.actor.kind === "agent" && turn.kind !== "imported" ? `The ${turn.actor.name}` : turn.actor.name;
     const [lost] = retractionsBehind({ state, main }, turn);
     const mark = lost ? `, which rests on a ${lost.fate} source` : "";
-    const title = `${speaker}, ${turn.said.replace(/(?<=^\d{4}-\d\d-\d\d)T.*/, "")} (${id})${mark}`;
+    const title = `${speaker}, ${turn.said.replace(/(?<=^\d{4}-\d\d-\d\d)T.*/, "")} (${id}${turn.answer?.stopped ? ", stopped before its end" : ""})${mark}`;
     const place = { branch: RECORD_BRANCH, path: turnPath(id), lines };
     return { pointer, byline: null, title, page: null, place };
   }

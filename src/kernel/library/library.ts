@@ -22,7 +22,7 @@ import { followDrops } from "./set-aside.ts";
 import type { LibraryView } from "./view.ts";
 
 /** Raise this when an event, a table or a fold changes, or what search stores. Every index is then built again. */
-const INDEX_REVISION = 22;
+const INDEX_REVISION = 23;
 
 /** A new release may know events that the last one skipped, so it makes its own index. */
 function indexVersion({ names }: FeatureList): number {
@@ -126,7 +126,7 @@ export class Library implements LibraryView {
     const { entry, result } = await appendEntry(this, (time) => {
       const drafting = new Drafting(this.state, (words) => disclosed(this, words));
       const result = decide(drafting, time);
-      if (drafting.has("budget.reserved")) this.presence.announce();
+      if (drafting.has("budget.reserved") || drafting.has("turn.claimed")) this.presence.announce();
       const headed = typeof heading === "function" ? heading(result) : heading;
       return { entry: finishWithoutSecrets(this, drafting, headed), result };
     });

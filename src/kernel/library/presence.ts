@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { cacheFolder, type Machine } from "../../base/core/machine.ts";
 import { isAbandoned, tryLock, unlock } from "../../base/git/pid-lock.ts";
 
-/** Lets other processes on this machine tell that this one has died, so that they need not wait for what it reserved. */
+/** Lets other processes on this machine tell that this one has died, so that they need not wait for what it reserved or claimed. */
 export class Presence {
   readonly id = randomUUID();
   private readonly folder: string;

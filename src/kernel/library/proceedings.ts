@@ -11,6 +11,8 @@ export interface Proceedings {
   silent: boolean;
   /** False once words that it rests on are withdrawn. */
   stands: boolean;
+  /** It goes no further unless she asks. */
+  suspended: boolean;
   result: string | null;
   /** The turn that holds the full minutes, for as long as they may be shown. */
   minutes: string | null;

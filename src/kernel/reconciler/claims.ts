@@ -1,6 +1,7 @@
 import { CARREL } from "../../base/core/actor.ts";
 import { isAhead, timestamp } from "../../base/core/machine.ts";
 import { STAGE_MS } from "../agents/calling/budget.ts";
+import type { Library } from "../library/library.ts";
 import type { Drafting } from "../record/drafting.ts";
 import { byCarrel } from "../record/entry.ts";
 import type { NewEvent } from "../record/event.ts";
@@ -26,7 +27,13 @@ export function isClaimed(worker: Worker, turn: Turn): boolean {
   return isLive(turn, worker.library.machine.now());
 }
 
-export function isLive({ claim }: Turn, now: Date): boolean {
+/** Whether someone is doing what the turn is owed. A claim whose process is known to have died counts for nothing. */
+export function isAtWork({ machine, presence }: Library, turn: Turn): boolean {
+  if (!turn.owed || !isLive(turn, machine.now())) return false;
+  return !presence.hasDied(turn.claim?.worker.split("/")[0] ?? "");
+}
+
+function isLive({ claim }: Turn, now: Date): boolean {
   return claim !== null && Date.parse(claim.until) > now.getTime() && !isAhead(claim.until, now, CLAIM_MS);
 }
 

@@ -5,6 +5,7 @@ import { type Administrator, Permissions } from "../library/administrator.ts";
 import type { Library } from "../library/library.ts";
 import type { ForgeLink } from "../proposals/landings.ts";
 import { PullRequests } from "../proposals/pull-requests.ts";
+import type { Answer } from "../record/events/conversation.ts";
 import { Search } from "../search/search.ts";
 import { OwnComments } from "./own-comments.ts";
 
@@ -27,7 +28,7 @@ export interface WorkerOptions {
   /** Told of each reply or notice as soon as it is recorded, before the watchers run. */
   onResponse?: ((turn: string) => void) | undefined;
   /** Told of a reply's text so far, while it is being written. */
-  onText?: ((text: string) => void) | undefined;
+  onText?: ((text: string, turn: string) => void) | undefined;
   /** Asks the run to stop at the next safe point. */
   signal?: AbortSignal | undefined;
 }
@@ -44,6 +45,7 @@ export interface Connection extends ForgeLink {
 
 /** One run of the reconciler. */
 export interface Worker extends Omit<WorkerOptions, "forge"> {
+  /** At a keyboard it begins with the id of its `Presence`. */
   id: string;
   search: Search;
   connection: Connection | null;
@@ -56,7 +58,7 @@ export function workerFor({ forge, ...options }: WorkerOptions): Worker {
   return {
     ...options,
     signal: options.signal ?? options.library.machine.interrupted,
-    id: randomUUID(),
+    id: options.role === "local" ? `${options.library.presence.id}/${randomUUID()}` : randomUUID(),
     search: new Search(options.library),
     connection: link && {
       ...link,
@@ -66,6 +68,15 @@ export function workerFor({ forge, ...options }: WorkerOptions): Worker {
       listed: new Map(),
     },
   };
+}
+
+/** The reason to abort a worker's signal with, when it is she who stops the work. */
+export const STOP_ASKED = new DOMException("She asked for the work to stop.", "AbortError");
+
+/** Why work at a keyboard is stopping. Null while it goes on, and for a bot, whose next run takes the work up. */
+export function stopOf({ role, signal }: Worker): Answer["stopped"] | null {
+  if (role !== "local" || !signal?.aborted) return null;
+  return signal.reason === STOP_ASKED ? "asked" : "interrupted";
 }
 
 /** The connection of a worker that answers for the whole library on its forge. Null for any other. */

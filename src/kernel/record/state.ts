@@ -67,6 +67,7 @@ export class RecordState extends Tables {
   readonly turns = this.table<Turn>("turns", [
     "conversation",
     "alias",
+    "submission",
     "answers",
     "failure",
     "about",

@@ -54,11 +54,16 @@ export function serverCommands(terminal: Terminal, interruption: AbortController
       terminal.result({ url }, Buffer.from(text));
       if (options.open && streams.stdout.isTTY)
         (await import("../../base/external/browser.ts")).openInBrowser(url);
+      const { allRunsEnded } = await import("../web/chat/runs.ts");
+      // A terminal that closes may hang up twice, and a reply that was being written must still reach the record.
+      const stay = (): void => {};
+      process.on("SIGHUP", stay);
       const stopped = untilSignal("SIGINT", "SIGTERM", "SIGHUP");
       const upkeep = new BackgroundUpkeep(call);
       await stopped;
       interruption.abort();
-      await Promise.all([close(), upkeep.finish()]);
+      await Promise.all([close(), upkeep.finish(), allRunsEnded()]);
+      process.off("SIGHUP", stay);
     },
     on: { cli: { usage: "--host <host> --port <port> --allow-host <name...> --open" } },
   });

@@ -111,10 +111,10 @@ test("by keyboard alone, with completion; and a draft survives a failed send and
   await page.keyboard.press("Tab");
   await page.keyboard.type("What is mulch for?");
 
-  await page.route("**/say", (route) => route.abort());
+  await page.route("**/say*", (route) => route.abort());
   await page.keyboard.press("Enter");
   await see("Your words are still in the box");
-  await page.unroute("**/say");
+  await page.unroute("**/say*");
   await page.reload();
   expect(await box.inputValue()).toBe("@librarian What is mulch for?");
   await box.press("Enter");

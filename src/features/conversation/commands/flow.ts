@@ -1,6 +1,6 @@
 import { CarrelError } from "../../../base/core/errors.ts";
 import type { Invocation, SlashCommand } from "../../../kernel/operations/slash-command.ts";
-import { claim, holds, isClaimed } from "../../../kernel/reconciler/claims.ts";
+import { claim, holds, isAtWork } from "../../../kernel/reconciler/claims.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import type { RecordState } from "../../../kernel/record/state.ts";
@@ -40,17 +40,19 @@ export const retry: SlashCommand = {
   takes: "[TURN]",
   does: "asks the last message again",
   run: (invocation) => (draft, time) => {
-    const { worker, argument } = invocation;
+    const { worker, argument, turn } = invocation;
     const message = /^t\d+$/i.test(argument)
       ? turnNamed(draft.state, argument)
       : lastTurn(draft.state, invocation, "message");
     if (message?.kind !== "message" || !draft.state.stands(message)) {
       throw new CarrelError("not-found", "There is no message to ask again.", "Write your question instead.");
     }
-    // A turn typed at a keyboard may have been cut short there, and she knows that better than its claim does.
-    if (message.alias && message.owed && isClaimed(worker, message) && !holds(worker, message)) {
+    if (isAtWork(worker.library, message) && !holds(worker, message))
       return `${message.id} is still being worked on.`;
-    }
+    // She typed this before that reply had come, so it is the one that she wants.
+    const response = draft.state.turns.get(message.response ?? "");
+    if (!turn.alias && response?.kind === "reply" && turnNumber(response.id) > turnNumber(turn.id))
+      return `${message.id} has just been answered, in ${response.id}.`;
     draft.add(
       { type: "turn.retried", turn: message.id, model: invocation.conversation.model },
       claim(worker, message.id, time, message.owed ? message.claim?.worker : undefined),

@@ -22,6 +22,7 @@ import { turnLink } from "../../findings/text.ts";
 import { scoreLine, verifierComment } from "../../verification/text.ts";
 import { WATCHER_FAILED } from "../../watchers/finding-kinds.ts";
 import { sourcesOf, withCitations } from "./citations.ts";
+import { unfinishedMark } from "./unfinished.ts";
 
 /** A reply as people read it. It is a function of the record, so any worker can tell whether a comment is up to date. */
 export interface ReplyText {
@@ -85,8 +86,7 @@ function chooserOf({ answer }: Turn): string {
 export function warningsOn({ answer }: Turn): string {
   const invented = answer?.citations.filter((citation) => citation.invented).length ?? 0;
   return paragraphs(
-    answer?.truncated &&
-      "**This reply was cut off** at its limit of tokens, so it was not checked. Ask for the rest.",
+    answer?.truncated && `${unfinishedMark(answer)}${answer.stopped ? "" : " Ask for the rest."}`,
     invented > 0 &&
       `**${count(invented, "citation names", "citations name")} no source** that the model was shown.`,
   );

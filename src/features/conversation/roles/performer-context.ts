@@ -104,7 +104,7 @@ export async function turnContext(
   const shown = new Set([message, ...recent.filter((turn) => !overflow.includes(turn))].map(({ id }) => id));
   const older = part.sees.includes("transcript") ? await recallTurns(agents, question, shown) : [];
   const spoken = (turn: Turn): Section => {
-    const pieces = overflow.includes(turn) ? [leftOut(turn)] : (said.get(turn) ?? []);
+    const pieces = overflow.includes(turn) ? [leftOut(turn)] : [...(said.get(turn) ?? []), ...stopOn(turn)];
     return turn.actor.kind === "agent" && (turn.kind !== "reply" || turn.actor.name === part.role)
       ? { kind: "assistant", pieces }
       : { kind: "user", pieces: [speaker(turn), ...pieces] };
@@ -139,6 +139,10 @@ export async function turnContext(
       : null,
     edges: recalled.map(({ edge }) => edge),
   };
+}
+
+function stopOn(turn: Turn): Piece[] {
+  return turn.answer?.stopped ? ["\n\n[This reply was stopped before its end, and was not checked.]"] : [];
 }
 
 function speaker(turn: Turn): string {

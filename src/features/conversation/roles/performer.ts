@@ -101,7 +101,7 @@ export async function report(agents: AgentContext, part: Part, message: Turn): P
 
 export function replyOf(
   { binding }: Part,
-  { text: written, framing, truncated }: Words,
+  { text: written, framing, truncated, stopped }: Words,
   sources: Sources,
   { question, edges }: Pick<TurnContext, "question" | "edges">,
 ): Reply {
@@ -113,6 +113,7 @@ export function replyOf(
     text,
     answer: {
       ...{ binding, citations, recalled, framing, truncated },
+      ...(stopped && { stopped }),
       ...(binding === OFFLINE && sources.chosenBy && { chosenBy: sources.chosenBy }),
       ...(unused.length > 0 && { unused }),
       ...(sources.consulted.length > 0 && { consulted: sources.consulted }),

@@ -16,6 +16,7 @@ import type { Offer } from "../offers/check.ts";
 import { type Consultation, consult } from "./librarian.ts";
 
 const CALLS_PER_ROUND = 6;
+const UNFINISHED_MARKER = / ?\[S[\dS\s,;–-]*$/;
 
 const Question = z.object({
   question: z
@@ -42,6 +43,8 @@ export interface PerformerTools {
   now: Date;
   onConsult(question: string): void;
   onText?: Request["onText"];
+  /** Why the work is stopping, where what has been written is to be kept. */
+  stopped?(): Answer["stopped"] | null;
 }
 
 /** One turn of the performer's work. */
@@ -51,13 +54,25 @@ export interface Performance extends PerformerTools {
   sources: Sources;
 }
 
-export type Words = Pick<Answer, "framing" | "truncated"> & { text: string; offers?: Offer[] };
+export type Words = Pick<Answer, "framing" | "truncated" | "stopped"> & { text: string; offers?: Offer[] };
 
 export function mayConsult({ cast }: AgentContext, part: Part): boolean {
   return part.sees.includes("holdings") && cast.parts.has("librarian");
 }
 
+/** A reply that is stopped part-way is the last words that she was shown of it. */
 export async function byModel(performance: Performance): Promise<Words | Failure> {
+  let written = "";
+  const onText = (text: string): void => {
+    written = text;
+    performance.onText?.(text);
+  };
+  const words = await inRounds({ ...performance, request: { ...performance.request, onText } });
+  const [stopped, text] = [performance.stopped?.(), written.replace(UNFINISHED_MARKER, "")];
+  return "cause" in words && stopped && text.trim() ? { text, framing: [], truncated: true, stopped } : words;
+}
+
+async function inRounds(performance: Performance): Promise<Words | Failure> {
   let { request } = performance;
   const { part } = request;
   const problem = `The ${part.role} wrote more than the ${part.contract["most-words"]} words that roles.yml allows it.`;

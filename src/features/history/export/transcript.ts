@@ -15,6 +15,7 @@ import { turnNumber } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import type { RecordState } from "../../../kernel/record/state.ts";
 import { withCitations } from "../../conversation/display/citations.ts";
+import { unfinishedMark } from "../../conversation/display/unfinished.ts";
 import { FindingTables } from "../../findings/record.ts";
 import { scoreLine, verifierComment } from "../../verification/text.ts";
 
@@ -155,7 +156,7 @@ function scoreOf(view: LibraryView, turn: Turn): string {
   const { id, answer, verified } = turn;
   return paragraphs(
     retractionNotes(view, retractionsBehind(view, turn)),
-    answer?.truncated && "**This reply was cut off** at its limit of tokens, so it was not checked.",
+    unfinishedMark(answer),
     verified && scoreLine(view, verified.verification),
     ...view.state
       .of(FindingTables)

@@ -4,7 +4,7 @@ import { sha256 } from "../../../base/core/hash.ts";
 import { cacheFolder } from "../../../base/core/machine.ts";
 import { isAbandoned, tryLock, unlock } from "../../../base/git/pid-lock.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { holds, isClaimed } from "../../../kernel/reconciler/claims.ts";
+import { holds, isAtWork } from "../../../kernel/reconciler/claims.ts";
 import type { Worker } from "../../../kernel/reconciler/worker.ts";
 import { type SittingRow, SittingTables } from "./record.ts";
 
@@ -29,7 +29,7 @@ export function stoppedSittings(worker: Worker): SittingRow[] {
   return library.state.turns.where("owed", "sitting").flatMap((turn) => {
     const sitting = library.state.of(SittingTables).convenedBy(turn.id);
     if (!sitting || holds(worker, turn)) return [];
-    return !isClaimed(worker, turn) || isAbandoned(lockFileOf(library, sitting)) ? sitting : [];
+    return !isAtWork(library, turn) || isAbandoned(lockFileOf(library, sitting)) ? sitting : [];
   });
 }
 

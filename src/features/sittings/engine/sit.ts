@@ -8,7 +8,7 @@ import { toolsFor } from "../../../kernel/operations/derived.ts";
 import { agentsFor, termsOfTurn } from "../../../kernel/reconciler/agent-context.ts";
 import { claim, holds, renewClaim } from "../../../kernel/reconciler/claims.ts";
 import type { Stage } from "../../../kernel/reconciler/work.ts";
-import type { Worker } from "../../../kernel/reconciler/worker.ts";
+import { stopOf, type Worker } from "../../../kernel/reconciler/worker.ts";
 import { CallManifest } from "../../../kernel/record/call-manifest.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import { manifestPath } from "../../../kernel/record/paths.ts";
@@ -31,6 +31,8 @@ import { titleOf } from "./wording.ts";
 
 /** A slow seat is waited for, and the claim must not run out meanwhile. */
 const HEARTBEAT_MS = 60_000;
+
+const STOPPED = { cause: "stopped", message: "It was stopped before its end." };
 
 type Ending = { outcome: Outcome; ending: "complete" | "adjourned" };
 
@@ -145,7 +147,8 @@ function writeUp(worker: Worker, opening: SittingRow, ended: Ending | Interrupti
   return library.append(heading, (draft, time) => {
     const sitting = draft.state.of(SittingTables).all.get(number);
     if (!sitting || !isUnderWay(sitting) || !holds(worker, draft.state.turns.get(turn))) return null;
-    if (ended instanceof Interruption && ended.kind === "stopped") return null;
+    if (ended instanceof Interruption && ended.kind === "stopped")
+      return stopOf(worker) === "asked" && !sitting.silent ? draftSuspension(draft, sitting, STOPPED) : null;
     draft.add(claim(worker, turn, time));
     const nothing: Ending = { outcome: { result: null, files: {} }, ending: "adjourned" };
     if (!sittingStands(library, number)) {
@@ -176,8 +179,7 @@ function takeOver(worker: Worker, turn: Turn, conversation: Conversation): Promi
   return worker.library.append(entryHeading("Take up", opening), (draft) => {
     const sitting = draft.state.of(SittingTables).convenedBy(turn.id);
     if (sitting?.status !== "sitting" || !holds(worker, draft.state.turns.get(turn.id))) return null;
-    if (conversation.thread === undefined)
-      return draftSuspension(draft, sitting, { cause: "stopped", message: "It was stopped before its end." });
+    if (conversation.thread === undefined) return draftSuspension(draft, sitting, STOPPED);
     const text =
       `**${titleOf(sitting)}** was stopped before its end, and now goes on from there. ` +
       `No finished call is made again. \`/adjourn ${sitting.number}\` stops it.`;

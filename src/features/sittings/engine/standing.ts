@@ -60,7 +60,17 @@ export function sittingAt(view: LibraryView, turn: Turn): Proceedings | null {
   const { number, silent = false, result, folder } = sitting;
   const steps = tables.steps.where("sitting", number);
   const stands = sittingStands(view, number);
-  return { number, silent, result, folder, stands, minutes: stands ? minutesOf(view, sitting) : null, steps };
+  const minutes = stands ? minutesOf(view, sitting) : null;
+  return {
+    number,
+    silent,
+    suspended: sitting.status === "suspended",
+    result,
+    folder,
+    stands,
+    minutes,
+    steps,
+  };
 }
 
 /** The turn that holds a sitting's full minutes: the one speech that is its form's, and no seat's. */

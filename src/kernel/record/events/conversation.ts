@@ -36,6 +36,8 @@ export const Answer = z.object({
   /** The parts that code wrote. They are not claims, and nothing is learned from them. */
   framing: z.array(z.object(Range)),
   truncated: z.boolean(),
+  /** Why a `truncated` reply ends where it does, if not at its limit: she stopped it, or the program was ending. */
+  stopped: z.enum(["asked", "interrupted"]).optional(),
   /** The commands that it offers her, which code has checked and nobody has run. */
   offers: z.array(z.object(Range)).optional(),
   /** The passages that were retrieved for it, and of which it cites nothing. */
@@ -80,6 +82,8 @@ export const TurnRecorded = z.object({
   said: z.string().optional(),
   /** Its id elsewhere: `comment:<id>`, `review:<id>`, `line:<id>`, `thread:<number>` or `import:<conversation id>:<id>`. */
   alias: z.string().optional(),
+  /** Stands for one sending of these words from a page. A second arrival of it is not recorded. */
+  submission: Sha256.optional(),
   replaces: TurnId.optional(),
   answers: TurnId.optional(),
   /** On a message: the role that it addresses, if not the performer. */

@@ -12,7 +12,7 @@ import { offerOfModels } from "../models/local.ts";
 import { command, formOf, reading, showing, type Workbench, writing } from "../requests.ts";
 import { composer, setUpOf } from "./composer.ts";
 import { scopeOf } from "./scope.ts";
-import { pageOfTurns, turnsHtml } from "./turns.ts";
+import { NO_TURNS, pageOfTurns } from "./turns.ts";
 
 const LISTED = 20;
 const Swap = z.object({
@@ -70,7 +70,7 @@ function home(library: Library, request: HonoRequest, { model, machine }: Workbe
   ${setUpOf(library, { template: main.rules.settings().template, model }, null)}
   ${offerOfModels(machine)}
 </div>
-${turnsHtml(library, [])}
+${NO_TURNS}
 ${composer(library, null)}
 ${rows.length > 0 ? html`<section id="earlier"><h2>Conversations</h2><ul class="rows">${rows}</ul>${next > 0 ? html`<a href="/?from=${next}">Older ones</a>` : ""}</section>` : ""}`;
   return { title: "Chat", place: "Chat", body };

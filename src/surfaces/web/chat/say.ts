@@ -1,22 +1,18 @@
-import type { Hono } from "hono";
-import { html } from "hono/html";
+import type { Context, Hono } from "hono";
 import { z } from "zod";
-import { turnsBefore } from "../../../features/conversation/conversations.ts";
-import type { LocalMessage } from "../../../features/conversation/local-turn.ts";
-import { say } from "../../../features/conversation/say.ts";
-import type { Session } from "../../../kernel/operations/session.ts";
-import { badges, prose } from "../layout.ts";
-import { formOf, type Send, streaming, type Workbench, wantsEvents, writing } from "../requests.ts";
-import { turnsHtml } from "./turns.ts";
-
-const REDRAW_MS = 120;
-/** A citation marker, or at the end of a draft, the start of one. */
-const MARKER_SO_FAR = / ?(?<!\\)\[S\d[\dS\s,;–-]*(?:\]|$)/g;
+import { turnNamed } from "../../../features/conversation/commands/flow.ts";
+import { conversationNamed } from "../../../features/conversation/local-turn.ts";
+import { say, seeThrough } from "../../../features/conversation/say.ts";
+import { takeUp } from "../../../features/conversation/take-up.ts";
+import { formOf, reading, streaming, type Workbench, wantsEvents } from "../requests.ts";
+import { type Following, follow } from "./follow.ts";
+import { runOn, runWork, type Work } from "./runs.ts";
 
 const Message = z.object({
   text: z.string(),
   conversation: z.string().optional(),
   template: z.string().optional(),
+  submission: z.string().optional(),
 });
 
 export function sayPages(app: Hono, bench: Workbench): void {
@@ -24,51 +20,59 @@ export function sayPages(app: Hono, bench: Workbench): void {
     const { text, ...rest } = await formOf(context.req, Message);
     // A browser sends each line end as CRLF, which she did not type.
     const message = { ...rest, text: text.replaceAll("\r\n", "\n"), model: bench.model };
-    if (wantsEvents(context))
-      return streaming(context, (send, progress) =>
-        writing(bench, (session) => sayStreaming(session, message, send), progress),
-      );
-    const { said } = await writing(bench, (session) => say(session, message));
-    return context.redirect(`/c/${said.conversation}#composer`, 303);
+    return answerWith(context, bench, (session, ...listeners) => say(session, message, ...listeners));
   });
+
+  app.post("/turns/:turn/retry", async (context) => {
+    const { seen } = await formOf(context.req, z.object({ seen: z.string() }));
+    const turn = context.req.param("turn");
+    return answerWith(context, bench, (session, ...listeners) =>
+      seeThrough(session, (worker) => takeUp(worker, session, turn, seen), ...listeners),
+    );
+  });
+
+  app.post("/turns/:turn/stop", async (context) => {
+    const turn = await reading(bench, ({ state }) => turnNamed(state, context.req.param("turn")));
+    const run = turn.owed ? runOn(turn) : undefined;
+    run?.stop();
+    await run?.ended();
+    return context.redirect(`/c/${turn.conversation}#composer`, 303);
+  });
+
+  app.get("/c/:id/live", (context) =>
+    streaming(context, (send) =>
+      reading(bench, (library) => {
+        const { id } = conversationNamed(library.state, context.req.param("id"), "");
+        return follow(library, { ...pageOf(context), conversation: id, send, awaits: () => false });
+      }),
+    ),
+  );
 }
 
-/** The page is drawn from the record whenever that grows. Only a reply that is still being written comes from elsewhere. */
-async function sayStreaming(
-  session: Session,
-  message: Omit<LocalMessage, "actor">,
-  send: Send,
-): Promise<void> {
-  const { library } = session;
-  let [conversation, drawn, draft, sentDraft] = ["", "", "", ""];
-  const redraw = (): void => {
-    const commit = library.state.head.get().commit ?? "";
-    if (draft !== sentDraft) send("draft", prose(draft.replace(MARKER_SO_FAR, "")));
-    sentDraft = draft;
-    if (!conversation || commit === drawn) return;
-    drawn = commit;
-    const { turns } = turnsBefore(library, conversation, Infinity);
-    send("turns", html`${turnsHtml(library, turns)}${badges(library)}`);
-  };
-  const timer = setInterval(redraw, REDRAW_MS);
-  const onText = (text: string): void => {
-    draft = text;
-  };
-  try {
-    const onReply = (): void => {
-      draft = "";
-      redraw();
-    };
-    await say(session, message, onReply, {
-      onText,
-      onRecorded(recorded) {
-        ({ conversation } = recorded);
-        send("recorded", conversation);
-        redraw();
-      },
-    });
-    onReply();
-  } finally {
-    clearInterval(timer);
+function pageOf({ req }: Context): Pick<Following, "from" | "gone"> {
+  return { from: Number(req.query("from")) || undefined, gone: req.raw.signal };
+}
+
+/** Starts some work. A page that listens then follows its whole conversation, and so needs only the one connection. */
+async function answerWith(context: Context, bench: Workbench, work: Work): Promise<Response> {
+  let onRecorded = (_: string): void => {};
+  const recorded = new Promise<string>((resolve) => {
+    onRecorded = resolve;
+  });
+  if (!wantsEvents(context)) {
+    await runWork(bench, work, onRecorded);
+    return context.redirect(`/c/${await recorded}#composer`, 303);
   }
+  return streaming(context, (send) =>
+    reading(bench, async (library) => {
+      let isRunning = true;
+      const ended = runWork(bench, work, onRecorded).finally(() => {
+        isRunning = false;
+      });
+      const conversation = await Promise.race([recorded, ended.then(() => recorded)]);
+      send("recorded", conversation);
+      await follow(library, { ...pageOf(context), conversation, send, awaits: () => isRunning });
+      await ended;
+    }),
+  );
 }

@@ -24,9 +24,9 @@ import { citation, type Html, passageUrl, quotation } from "../layout.ts";
 const OTHER_WORDS = { general: "Not from your holdings", picture: "Read from a picture" };
 
 /** It opens by itself when there is a fault, or the score is low or no longer holds. */
-export function scoreChip(view: LibraryView, reply: Turn): Html | "" {
+export function scoreChip(view: LibraryView, reply: Turn, isBusy: boolean): Html | "" {
   if (!reply.verified) {
-    const checking = view.state.turns.get(reply.answers ?? "")?.owed === "watching";
+    const checking = isBusy && view.state.turns.get(reply.answers ?? "")?.owed === "watching";
     return checking ? html`<p class="chip waiting">Checking…</p>` : "";
   }
   const { verification, threshold } = reply.verified;

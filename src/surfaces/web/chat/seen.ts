@@ -5,7 +5,7 @@ import { count } from "../../../base/core/words.ts";
 import { callsBehind, whatItSaw } from "../../../features/custody/seen.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { SectionKind } from "../../../kernel/record/call-manifest.ts";
-import type { Page } from "../layout.ts";
+import { type Page, timeOf } from "../layout.ts";
 import { reading, showing, type Workbench } from "../requests.ts";
 
 const SECTIONS: Record<SectionKind, { name: string; open?: true }> = {
@@ -53,7 +53,7 @@ async function seenPage(library: Library, request: HonoRequest<"/seen/:turn">): 
   );
   const body = html`<h1>What it saw</h1>
 <nav class="tabs" aria-label="The calls behind ${id}">${tabs}</nav>
-<p class="meta">${manifest.binding} · ${manifest.time} · ${manifest.outcome}${manifest.usage && ` · ${count(manifest.usage.input, "token")} in`}.
+<p class="meta">${manifest.binding} · ${timeOf(manifest.time)} · ${manifest.outcome}${manifest.usage && ` · ${count(manifest.usage.input, "token")} in`}.
 Rebuilt from the record, and its hash matches that of the request.${altered ? " Withheld words and personal matters are left out here." : ""}</p>
 ${sections.map(({ kind, text, pictures }) => html`<details class="section" ${SECTIONS[kind].open ? "open" : ""}><summary>${SECTIONS[kind].name}</summary><pre>${text}</pre>${pictures?.map((picture) => html`<img alt="The picture as it was shown" src="/seen/${id}/${call.manifest}/${picture.id}">`)}</details>`)}`;
   return { title: "What it saw", place: "Chat", body };

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { html, raw } from "hono/html";
+import { sha256 } from "../../../base/core/hash.ts";
 import { markdownHtml } from "../../../base/core/markdown-html.ts";
 import { clip, plain } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
@@ -20,45 +21,84 @@ import { describeBinding } from "../../../kernel/library/governance/binding.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { proceedingsOf } from "../../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
-import { isLive } from "../../../kernel/reconciler/claims.ts";
+import { isAtWork } from "../../../kernel/reconciler/claims.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
-import { citation, type Html, notice, passageUrl, prose } from "../layout.ts";
+import { citation, type Html, notice, passageUrl, prose, timeOf } from "../layout.ts";
 import { scoreChip } from "./score.ts";
+import { turnsAtWork, underWay } from "./under-way.ts";
 
-/** The turns before this one, with the way to those that are earlier still. */
-export function pageOfTurns(library: Library, id: string, before: number): Html {
-  const { turns, more } = turnsBefore(library, id, before);
-  const earlier: Html | "" = more
-    ? html`<p><a href="/c/${id}?before=${turnNumber(turns[0]?.id ?? "t1")}">Earlier turns</a></p>`
-    : "";
-  return html`${earlier}${turnsHtml(library, turns)}`;
+/** The turns before this one, or all from the one numbered `from`, with the way to those that are earlier still. */
+export function pageOfTurns(library: Library, id: string, before: number, from?: number): Html {
+  const { turns, earlier, total } = turnsBefore(library, id, before, from);
+  const first = turnNumber(turns[0]?.id ?? "t1");
+  const figure = (number: number): string => number.toLocaleString("en");
+  const pager = html`<p class="pager"><span>${figure(turns.length)} of ${figure(total)} turns (${figure(earlier + 1)} to ${figure(earlier + turns.length)})</span>${
+    earlier > 0 ? html`<a href="/c/${id}?before=${first}" rel="prev">Earlier turns</a>` : ""
+  }</p>`;
+  const atWork = before === Infinity ? turnsAtWork(library, id) : [];
+  const shown = new Set(turns.map((turn) => turn.id));
+  const isUnder = (turn: Turn): boolean => shown.has(turn.answers ?? "");
+  const view = within(library, id);
+  // A response stands under what it answers, though another message may have been sent meanwhile.
+  const parts = turns
+    .filter((turn) => !isUnder(turn))
+    .flatMap((turn) => [
+      ...[turn, ...turns.filter(({ answers }) => answers === turn.id)].map((one) =>
+        part(one.id, turnHtml(view, one, atWork)),
+      ),
+      afterTurn(library, turn, shown),
+    ]);
+  const above = atWork.filter((turn) => !shown.has(turn.id));
+  return html`<div id="turns" data-busy="${String(atWork.length > 0)}" data-from="${first}">${
+    turns.length > 0 && turns.length < total ? part("pager", pager) : ""
+  }${parts}${above.map((turn) => part(`after-${turn.id}`, underWay(library, turn)))}</div>`;
 }
 
-export function turnsHtml(library: Library, turns: Turn[]): Html {
-  const busy = turns.some((turn) => turn.owed && isLive(turn, library.machine.now()));
-  return html`<div id="turns" data-busy="${String(busy)}">${turns.map((turn) => turnHtml(within(library, turn.conversation), turn))}</div>`;
+/** Where the turns of a conversation that has yet to begin will go. */
+export const NO_TURNS = html`<div id="turns"></div>`;
+
+/** A response whose message is on an earlier page brings that message's way on with it. */
+function afterTurn(library: Library, turn: Turn, shown: Set<string>): Html | "" {
+  const asked = turn.answers && !shown.has(turn.answers) ? library.state.turns.get(turn.answers) : null;
+  const subject = asked?.response === turn.id && !isAtWork(library, asked) ? asked : turn;
+  return part(`after-${subject.id}`, underWay(library, subject));
 }
 
-function turnHtml(view: LibraryView, turn: Turn): Html {
+/** The page replaces a part only when its digest changes. */
+function part(name: string, content: Html | ""): Html | "" {
+  return (
+    content &&
+    html`<div data-part="${name}" data-digest="${sha256(String(content)).slice(0, 12)}">${content}</div>`
+  );
+}
+
+function turnHtml(view: LibraryView, turn: Turn, atWork: Turn[]): Html {
   const { id, kind, actor, withdrawn, failure } = turn;
   const text = turnText(view.state, turn);
   if (withdrawn)
     return html`<article id="${id}" class="turn notice"><p>This turn (${id}) was withdrawn.</p></article>`;
-  if (turn.answer) return replyHtml(view, turn);
+  if (turn.answer)
+    return replyHtml(
+      view,
+      turn,
+      atWork.some(({ id }) => id === turn.answers),
+    );
+  const asked = view.state.turns.get(turn.answers ?? "");
+  const isPast = asked && (asked.response !== id || asked.owed);
   if (kind === "notice")
-    return html`<article id="${id}" class="turn notice ${failure ? "problem" : ""}">${notice(null, paragraphs(text, notesOn(view, turn)))}</article>`;
+    return html`<article id="${id}" class="turn notice ${failure && !isPast ? "problem" : ""}">${notice(null, paragraphs(text, notesOn(view, turn)))}</article>`;
   // With no response, there is nowhere else to tell her that a key was removed.
   const untold = turn.response || turn.owed ? "" : notesOn(view, turn);
   const how = { aside: "aside", imported: "imported" }[kind as string];
   return html`<article id="${id}" class="turn ${actor.kind === "agent" ? "reply" : "hers"}">
-  ${byline(actor.name, [how, turn.replaces && "edited", turn.said.slice(0, 10), id])}
+  ${byline(actor.name, [how, turn.replaces && "edited", timeOf(turn.said), anchor(turn)])}
   <div class="words">${kind === "command" ? html`<p class="command">${text}</p>` : prose(text)}</div>
   ${untold && html`<div class="notes">${notice(null, untold)}</div>`}
 </article>${kind === "command" ? voices(view, turn) : ""}`;
 }
 
-function replyHtml(view: LibraryView, reply: Turn): Html {
+function replyHtml(view: LibraryView, reply: Turn, isBusy: boolean): Html {
   const { id, actor, answer, sitting } = reply;
   const remarks = remarksOn(view, reply).map(
     (remark) =>
@@ -76,14 +116,14 @@ function replyHtml(view: LibraryView, reply: Turn): Html {
   );
   const minutes = sitting && view.state.turns.get(proceedingsOf(view, reply)?.minutes ?? "");
   const notes = paragraphs(warningsOn(reply), ...overrideLines(view, reply), notesOn(view, reply));
-  return html`<article id="${id}" class="turn reply ${sitting ? "sitting" : ""}">
-  ${byline(`The ${actor.name}`, [!sitting && describeBinding(answer?.binding ?? ""), id])}
+  return html`<article id="${id}" class="turn reply ${sitting ? "sitting" : ""} ${answer?.stopped ? "stopped" : ""}">
+  ${byline(`The ${actor.name}`, [!sitting && describeBinding(answer?.binding ?? ""), timeOf(reply.said), anchor(reply)])}
   ${consultations.map((consultation) => consulted(view, consultation))}
   <div class="words">${cited(view, reply)}</div>
   ${minutes ? html`<details id="minutes-${id}" class="voices"><summary>The full minutes</summary><div class="words">${cited(view, minutes)}</div></details>` : ""}
   ${offers}
   <footer>
-    ${scoreChip(view, reply)}
+    ${scoreChip(view, reply, isBusy)}
     <p class="onward">${edges}<a href="/seen/${id}">What did it see?</a></p>
     ${notes && html`<div class="notes">${notice(null, notes)}</div>`}
   </footer>
@@ -105,11 +145,15 @@ function voices(view: LibraryView, command: Turn): Html | "" {
     return html`<div class="voice">${byline(seat.name, [describeBinding(seat.binding)])}<div class="words">${words}</div></div>`;
   });
   if (spoken.length === 0) return "";
-  return html`<details id="voices-${command.id}" class="voices" ${sitting?.result ? "" : "open"}><summary>Voice by voice (${spoken.length})</summary>${spoken}</details>`;
+  return html`<details id="voices-${command.id}" class="voices" ${sitting?.result ? "" : "open data-for-now"}><summary>Voice by voice (${spoken.length})</summary>${spoken}</details>`;
 }
 
-function byline(name: string, details: (string | false | undefined)[]): Html {
-  return html`<p class="byline"><b>${name}</b> <span>${details.filter(Boolean).join(" · ")}</span></p>`;
+function anchor({ id }: Turn): Html {
+  return html`<a href="#${id}">${id}</a>`;
+}
+
+function byline(name: string, details: (Html | string | false | undefined)[]): Html {
+  return html`<p class="byline"><b>${name}</b> <span>${details.filter(Boolean).map((detail, place) => html`${place > 0 ? " · " : ""}${detail}`)}</span></p>`;
 }
 
 function consulted(

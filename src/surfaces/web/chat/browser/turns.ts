@@ -1,7 +1,19 @@
-import { adopt, create, one } from "../../browser/dom.ts";
-import { fetchPage, parse, postForEvents, wordsOf } from "../../browser/server.ts";
+import { adopt, closest, one } from "../../browser/dom.ts";
+import { once } from "../../browser/forms.ts";
+import {
+  fetchPage,
+  followEvents,
+  type Handlers,
+  parse,
+  Refusal,
+  request,
+  wordsOf,
+} from "../../browser/server.ts";
+import { noteHerChoices, redrawTurns, replaceKeeping } from "./redraw.ts";
 
 const LOOK_AGAIN_MS = 2000;
+/** So many turns after one that is linked to are shown with it. */
+const TURNS_AFTER = 20;
 
 /**
  * Sends what the form holds, and keeps the turns up to date. It uses the form's textarea, `#status` and `#trouble`.
@@ -12,80 +24,154 @@ export function startTurns(
   onRecorded: (conversation: string, sent: string) => void,
 ): void {
   const [turns, status, trouble] = [one("#turns"), one("#status"), one("#trouble")];
-  const draft = create("div", { className: "turn reply words writing" });
-  const drawn = new Map([...turns.children].map((turn) => [turn.id, turn.outerHTML]));
-  let unrecorded = false;
+  const otherTabs = new BroadcastChannel("carrel:turns");
+  const conversation = (): string => String(new FormData(form).get("conversation") ?? "");
+  const fromFirst = (url: string): string => `${url}?from=${turns.dataset.from ?? ""}`;
+  /** A page listens on one connection, since a browser allows few. */
+  let listening: AbortController | null = null;
+  let [isSending, isCutOff, heading] = [false, false, ""];
 
-  /** A turn that has not changed is left alone, so what she has unfolded stays so. */
-  function redraw(page: Document): void {
-    const fresh = one("#turns", page);
-    let before: HTMLElement | null = null;
-    for (const turn of [...fresh.children]) {
-      const [old, html] = [document.getElementById(turn.id), turn.outerHTML];
-      if (old && drawn.get(turn.id) !== html) old.replaceWith(turn);
-      if (!old) turns.insertBefore(turn, before ? before.nextSibling : null);
-      drawn.set(turn.id, html);
-      before = document.getElementById(turn.id);
-    }
-    turns.dataset.busy = fresh.dataset.busy;
-    adopt(page, "badges");
+  function tell(words: string): void {
+    [trouble.textContent, trouble.hidden] = [words, words === ""];
   }
 
-  async function catchUp(): Promise<void> {
-    const page = await fetchPage(location.pathname);
-    following(() => redraw(page));
-    adopt(page, "heading");
-    document.title = page.title;
-    if (turns.dataset.busy === "true") setTimeout(() => catchUp().catch(() => undefined), LOOK_AGAIN_MS);
+  const into = (selector: string) => (html: string) => {
+    const sent = one("[data-turn]", parse(html));
+    following(() =>
+      turns.querySelector(`#live-${sent.dataset.turn} ${selector}`)?.replaceChildren(...sent.childNodes),
+    );
+  };
+  const handlers: Handlers = {
+    draft: into(".writing"),
+    doing: into(".doing"),
+    turns(html) {
+      const page = parse(html);
+      const hadFocus = turns.contains(document.activeElement);
+      following(() => redrawTurns(turns, page));
+      adopt(page, "badges");
+      if (hadFocus && document.activeElement === document.body) moveFocusOn(turns);
+      if (isCutOff) tell("");
+      isCutOff = false;
+    },
+  };
+
+  async function refreshHeading(): Promise<void> {
+    const page = await fetchPage(location.pathname).catch(() => null);
+    const fresh = page?.getElementById("heading");
+    if (!page || !fresh || fresh.outerHTML === heading) return;
+    [heading, document.title] = [fresh.outerHTML, page.title];
+    replaceKeeping(one("#heading"), fresh);
+  }
+
+  /** Sees a stream to its end, and looks again after a broken connection. */
+  async function listen(own: AbortController, stream: Promise<void>): Promise<void> {
+    try {
+      await stream;
+      await refreshHeading();
+    } catch (error) {
+      if (own.signal.aborted) return;
+      tell(`${wordsOf(error)} Your words are on the record.`);
+      isCutOff = !(error instanceof Refusal);
+      if (isCutOff) setTimeout(catchUp, LOOK_AGAIN_MS);
+    } finally {
+      if (listening === own) listening = null;
+    }
+  }
+
+  function catchUp(): void {
+    if (listening || !conversation()) return;
+    listening = new AbortController();
+    const { signal } = listening;
+    void listen(listening, followEvents(fromFirst(`/c/${conversation()}/live`), handlers, { signal }));
+  }
+
+  /** Resolves once the record has what was posted. Its stream then takes the place of any other. */
+  function post(
+    action: string,
+    body: FormData,
+    onceRecorded?: (conversation: string) => void,
+  ): Promise<void> {
+    const own = new AbortController();
+    return new Promise((resolve, reject) => {
+      const recorded = (id: string): void => {
+        listening?.abort();
+        listening = own;
+        onceRecorded?.(id);
+        otherTabs.postMessage(id);
+        void listen(own, stream);
+        resolve();
+      };
+      const stream = followEvents(
+        fromFirst(action),
+        { ...handlers, recorded },
+        { method: "POST", body, signal: own.signal },
+      );
+      stream.catch(reject);
+    });
   }
 
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (unrecorded) return;
-    const sent = one<HTMLTextAreaElement>("textarea", form).value;
-    [unrecorded, trouble.hidden, status.textContent] = [true, true, "Sending…"];
-    try {
-      await postForEvents(form.action, new FormData(form), {
-        recorded(conversation) {
-          const isNew = !form.elements.namedItem("conversation");
-          unrecorded = false;
-          onRecorded(conversation, sent);
-          if (isNew)
-            fetchPage(location.pathname).then(
-              (page) => adopt(page, "heading"),
-              () => undefined,
-            );
-          status.textContent = "Recorded. Waiting for the reply…";
-          scrollTo(0, document.documentElement.scrollHeight);
-        },
-        progress(words) {
-          status.textContent = `${words}…`;
-        },
-        draft: (html) =>
-          following(() => {
-            draft.replaceChildren(...parse(html).body.childNodes);
-            if (html) turns.after(draft);
-            else draft.remove();
-          }),
-        turns: (html) => following(() => redraw(parse(html))),
-      });
-      status.textContent = "";
-      await catchUp();
-    } catch (error) {
-      trouble.textContent = `${wordsOf(error)} ${unrecorded ? "Your words are still in the box." : "Your words are on the record."}`;
-      [unrecorded, trouble.hidden, status.textContent] = [false, false, ""];
-      draft.remove();
-    }
+    if (isSending) return;
+    const [sent, body] = [one<HTMLTextAreaElement>("textarea", form).value, new FormData(form)];
+    const [key, isNew] = [`submission ${location.pathname}`, !conversation()];
+    body.set("submission", submissionUnder(key));
+    [isSending, status.textContent] = [true, "Sending…"];
+    tell("");
+    await post("/say", body, (id) => {
+      localStorage.removeItem(key);
+      onRecorded(id, sent);
+      if (isNew) void refreshHeading();
+      scrollTo(0, document.documentElement.scrollHeight);
+    }).catch((error: unknown) => tell(`${wordsOf(error)} Your words are still in the box.`));
+    [isSending, status.textContent] = [false, ""];
   });
 
-  if (turns.dataset.busy === "true") catchUp().catch(() => undefined);
-  if (form.elements.namedItem("conversation") && !location.hash)
-    scrollTo(0, document.documentElement.scrollHeight);
+  turns.addEventListener("submit", (event) => {
+    const button = closest<HTMLFormElement>(event, "[data-follow], [data-stop]");
+    if (!button) return;
+    event.preventDefault();
+    tell("");
+    void once(button, async () => {
+      if ("follow" in button.dataset) return post(button.action, new FormData(button));
+      await request(button.action, { method: "POST" });
+      catchUp();
+    });
+  });
+
+  noteHerChoices();
+  otherTabs.addEventListener("message", ({ data }) => data === conversation() && catchUp());
+  document.addEventListener("visibilitychange", () => document.hidden || catchUp());
+  if (turns.dataset.busy === "true") catchUp();
+  if (conversation() && !location.hash) scrollTo(0, document.documentElement.scrollHeight);
+  findLinkedTurn(turns);
+  addEventListener("hashchange", () => findLinkedTurn(turns));
 }
 
-/** Keeps the end in view, unless she has scrolled away from it. */
+/** The name of this sending. It is kept until the record has the message, so that sending again adds nothing. */
+function submissionUnder(key: string): string {
+  const name = localStorage.getItem(key) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  localStorage.setItem(key, name);
+  return name;
+}
+
+function findLinkedTurn(turns: HTMLElement): void {
+  const number = Number(/^#t(\d+)$/.exec(location.hash)?.[1]);
+  if (number < Number(turns.dataset.from))
+    location.replace(`${location.pathname}?before=${number + TURNS_AFTER}${location.hash}`);
+}
+
+/** The button that she pressed has gone, and the keyboard should not be sent back to the top of the page. */
+function moveFocusOn(turns: HTMLElement): void {
+  const last = [...turns.querySelectorAll<HTMLElement>("[data-part]")].at(-1) ?? turns;
+  last.tabIndex = -1;
+  last.focus({ preventScroll: true });
+}
+
+/** Keeps the end in view, unless she has scrolled away from it or is reaching for Stop. */
 function following(change: () => void): void {
   const atEnd = innerHeight + scrollY > document.documentElement.scrollHeight - 160;
+  const isReaching = matchMedia("(hover: hover)").matches && document.querySelector("[data-stop]:hover");
   change();
-  if (atEnd) scrollTo(0, document.documentElement.scrollHeight);
+  if (atEnd && !isReaching) scrollTo(0, document.documentElement.scrollHeight);
 }
