@@ -8,8 +8,6 @@ import { bench, follow, inBrowser, page, press, SCREENS, see, send, visit } from
 const stage = stageFor();
 const chamber = chamberFor();
 inBrowser();
-const shot = (n: string) =>
-  page.screenshot({ path: `/tmp/scratch-live/${n}-${page.viewportSize()?.width}.png` }); //SHOT
 
 test.each(SCREENS)(
   "two replies at once outlive a reload, and each is stopped and retried by itself, on %s",
@@ -29,7 +27,6 @@ test.each(SCREENS)(
     await see("Peas climb", "#live-t2");
     expect(await page.locator(".writing").allInnerTexts()).toEqual(["Straw rots", "Peas climb"]);
     expect(await page.locator("#t1 time").textContent()).toBe("2 Jan 2026, 12:04");
-    await shot("two"); //SHOT
 
     const fold = page.locator("#heading details:has(input:not([type=hidden]))").first();
     const field = fold.locator("input:not([type=hidden])").first();
@@ -50,12 +47,10 @@ test.each(SCREENS)(
       "t2",
       "t3",
     ]);
-    await shot("stopped"); //SHOT
 
     stage.players = { performer: () => ({ status: 400 }) };
     await page.getByRole("button", { name: "Retry" }).last().dblclick();
     await see("There is no answer this time");
-    await shot("failed"); //SHOT
     stage.players = { performer: () => ({ text: "Peas are whole." }) };
     await page.getByRole("button", { name: "Retry" }).last().click();
     await page.locator("article", { hasText: "Peas are whole." }).waitFor();
@@ -87,10 +82,8 @@ test("a message sent again after a broken connection is recorded once, and a sec
   await send(THREE);
   await other.getByText("Voice by voice (3)").waitFor();
   await see("Waiting for The synthesiser");
-  await shot("sitting"); //SHOT
   await other.getByRole("button", { name: "Stop" }).click();
   await see("It was stopped before its end");
-  await shot("suspended"); //SHOT
   await press("Write it up as it stands");
   await page.locator(".reply.sitting").waitFor();
   await page.locator("#turns[data-busy=false]").waitFor();
@@ -102,9 +95,9 @@ test("a long conversation says how many of its turns are shown, and a link finds
     JSON.stringify({
       conversation: "long",
       id: `m${n}`,
-      role: "user",
+      actor: "Ada",
       text: `Thought ${n}.`,
-      time: cli.time,
+      at: n === 2 ? "last spring" : cli.time,
     });
   await cli.json(
     "import",
@@ -116,6 +109,23 @@ test("a long conversation says how many of its turns are shown, and a link finds
   await follow("Earlier turns");
   await see("5 of 45 turns (1 to 5)");
   await page.goto(`${bench.origin}/c/c1#t2`);
-  await page.locator("#t2:target").waitFor();
-  await shot("anchor"); //SHOT
+  expect(await page.locator("#t2:target .byline").textContent()).toContain("last spring");
+});
+
+test("Stop stays within reach of a long reply, and a lost connection is picked up again", async () => {
+  await visit(
+    stage.open({ performer: () => ({ cut: "A line.\n\n".repeat(60), by: "silence" }) }),
+    SCREENS[1]?.[1],
+  );
+  await send("Say much.");
+  await page.locator(".writing p").nth(59).waitFor();
+  await page.route("**/live*", (route) => route.abort(), { times: 1 });
+  await page.reload();
+  await page.getByText("Your words are on the record").waitFor();
+  await page.locator(".writing p").nth(59).waitFor();
+  expect(await page.locator("#trouble").isHidden()).toBe(true);
+  expect(await page.evaluate(() => scrollY)).toBeGreaterThan(1000);
+  const { x = 0, y = 0 } = (await page.getByRole("button", { name: "Stop" }).boundingBox()) ?? {};
+  await page.touchscreen.tap(x + 10, y + 10);
+  await see("This reply was stopped");
 });

@@ -57,9 +57,7 @@ test("a stopped reply is kept, paid for and marked everywhere; and no retry pays
   ]);
   for (const path of ["/c/c1", "/c/c1/export", "/c/c1/export?format=html"])
     expect(await bench.page(path)).toMatch(/Mulch, so far, is(?! \[S)[\s\S]*This reply was stopped/);
-  expect(await cli.text("search", "so far mulch", "--scope", "transcript")).toContain(
-    "stopped before its end",
-  );
+  expect(await cli.text("search", "so far mulch", "--in", "transcript")).toContain("stopped before its end");
 
   stage.players = { performer: () => ({ text: "Hello!" }) };
   await bench.post("/say", { text: "Go on.", conversation: "c1" });

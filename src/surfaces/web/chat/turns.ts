@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { html, raw } from "hono/html";
 import { sha256 } from "../../../base/core/hash.ts";
+import { timestamp } from "../../../base/core/machine.ts";
 import { markdownHtml } from "../../../base/core/markdown-html.ts";
 import { clip, plain } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
@@ -52,7 +53,7 @@ export function pageOfTurns(library: Library, id: string, before: number, from?:
   const above = atWork.filter((turn) => !shown.has(turn.id));
   return html`<div id="turns" data-busy="${String(atWork.length > 0)}" data-from="${first}">${
     turns.length > 0 && turns.length < total ? part("pager", pager) : ""
-  }${parts}${above.map((turn) => part(`after-${turn.id}`, underWay(library, turn)))}</div>`;
+  }${parts}${above.map((turn) => part(`live-${turn.id}`, underWay(library, turn)))}</div>`;
 }
 
 /** Where the turns of a conversation that has yet to begin will go. */
@@ -62,7 +63,8 @@ export const NO_TURNS = html`<div id="turns"></div>`;
 function afterTurn(library: Library, turn: Turn, shown: Set<string>): Html | "" {
   const asked = turn.answers && !shown.has(turn.answers) ? library.state.turns.get(turn.answers) : null;
   const subject = asked?.response === turn.id && !isAtWork(library, asked) ? asked : turn;
-  return part(`after-${subject.id}`, underWay(library, subject));
+  // Under one name, the keyboard would be left on Retry where Stop had been.
+  return part(`${isAtWork(library, subject) ? "live" : "after"}-${subject.id}`, underWay(library, subject));
 }
 
 /** The page replaces a part only when its digest changes. */
@@ -92,7 +94,7 @@ function turnHtml(view: LibraryView, turn: Turn, atWork: Turn[]): Html {
   const untold = turn.response || turn.owed ? "" : notesOn(view, turn);
   const how = { aside: "aside", imported: "imported" }[kind as string];
   return html`<article id="${id}" class="turn ${actor.kind === "agent" ? "reply" : "hers"}">
-  ${byline(actor.name, [how, turn.replaces && "edited", timeOf(turn.said), anchor(turn)])}
+  ${byline(actor.name, [how, turn.replaces && "edited", whenSaid(turn), anchor(turn)])}
   <div class="words">${kind === "command" ? html`<p class="command">${text}</p>` : prose(text)}</div>
   ${untold && html`<div class="notes">${notice(null, untold)}</div>`}
 </article>${kind === "command" ? voices(view, turn) : ""}`;
@@ -146,6 +148,12 @@ function voices(view: LibraryView, command: Turn): Html | "" {
   });
   if (spoken.length === 0) return "";
   return html`<details id="voices-${command.id}" class="voices" ${sitting?.result ? "" : "open data-for-now"}><summary>Voice by voice (${spoken.length})</summary>${spoken}</details>`;
+}
+
+/** An imported turn's time may be any words. Without a zone it cannot be made local, and stays as it was stated. */
+function whenSaid({ said }: Turn): Html | string {
+  const isExact = /^\d{4}-\d\d-\d\dT.+(?:Z|[+-]\d\d:\d\d)$/.test(said) && !Number.isNaN(Date.parse(said));
+  return isExact ? timeOf(timestamp(new Date(said))) : said;
 }
 
 function anchor({ id }: Turn): Html {

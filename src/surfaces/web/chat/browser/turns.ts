@@ -139,6 +139,12 @@ export function startTurns(
     });
   });
 
+  // Stop stays in view, below the masthead, however long the reply grows.
+  const masthead = one(".masthead");
+  new ResizeObserver(() => {
+    const covers = getComputedStyle(masthead).position === "sticky";
+    turns.style.setProperty("--under-masthead", `${covers ? masthead.offsetHeight : 0}px`);
+  }).observe(masthead);
   noteHerChoices();
   otherTabs.addEventListener("message", ({ data }) => data === conversation() && catchUp());
   document.addEventListener("visibilitychange", () => document.hidden || catchUp());
