@@ -1,13 +1,11 @@
 import { html } from "hono/html";
-import { CarrelError } from "../../../base/core/errors.ts";
-import { type Cast, castOf, type SetUp } from "../../../kernel/agents/calling/cast.ts";
-import { personalNodes } from "../../../kernel/disclosure/personal.ts";
-import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
+import { identityOf } from "../../../kernel/library/identity.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { commandsOf } from "../../../kernel/operations/derived.ts";
-import { type Html, notice, reasonField } from "../layout.ts";
+import type { Html } from "../layout.ts";
+import { type Place, scopeLine } from "./scope.ts";
 
-export function composer(library: Library, conversation: string | null): Html {
+export async function composer(library: Library, place: Place): Promise<Awaited<Html>> {
   const { rules } = library.main;
   const completions = [
     ...commandsOf(library).map(({ name, takes, does }) => ({
@@ -21,52 +19,19 @@ export function composer(library: Library, conversation: string | null): Html {
   const templates = rules
     .templateNames()
     .map((name) => html`<option ${name === usual ? "selected" : ""}>${name}</option>`);
-  return html`<form id="composer" method="post" action="/say" data-completions="${JSON.stringify(completions)}">
+  const where =
+    "conversation" in place
+      ? html`<input type="hidden" name="conversation" value="${place.conversation.id}">`
+      : html`<span id="opening"><label class="meta">Template <select name="template">${templates}</select></label><input type="hidden" name="only" value="${place.only}"></span>`;
+  return html`<form id="composer" method="post" action="/say" data-library="${await identityOf(library)}" data-completions="${JSON.stringify(completions)}">
   <p id="trouble" class="problem" role="alert" hidden></p>
-  <ul id="completions" role="listbox" aria-label="Completions" hidden></ul>
+  <ul id="completions" role="listbox" aria-label="Completions" tabindex="0" hidden></ul>
+  ${scopeLine(library, place)}
   <textarea name="text" rows="2" required aria-label="Your message" aria-autocomplete="list" aria-controls="completions" placeholder="Ask a question. Type / for commands, or @ for a role."></textarea>
   <div class="controls">
-    ${conversation ? html`<input type="hidden" name="conversation" value="${conversation}">` : html`<label class="meta">Template <select name="template">${templates}</select></label>`}
+    ${where}
     <span id="status" class="meta" role="status"></span>
     <button>Send</button>
   </div>
 </form>`;
 }
-
-/** The conversation's template and who plays each role, with the way to change that. */
-export function setUpOf(library: Library, setUp: SetUp, conversation: string | null): Html {
-  const {
-    main: { rules },
-    machine,
-  } = library;
-  let cast: Cast;
-  try {
-    cast = castOf(rules, setUp, machine.env);
-  } catch (error) {
-    if (error instanceof CarrelError) return html`<div class="problem">${notice(null, error.message)}</div>`;
-    throw error;
-  }
-  const parts = [...cast.parts.values(), ...cast.gallery];
-  const { binding } = cast.performer;
-  const models = [...Object.keys(rules.settings().models), OFFLINE];
-  const swap = html`<form class="inline" method="post" action="/c/${conversation}/swap">
-    <select name="role" aria-label="Role">${parts.map(({ role }) => html`<option>${role}</option>`)}</select>
-    <input name="model" list="models" aria-label="Model" placeholder="Model" required autocomplete="off">
-    <datalist id="models">${models.map((model) => html`<option value="${model}"></option>`)}</datalist>
-    ${reasonField("Why the change?", true)}
-    <button class="quiet">Swap</button>
-  </form>
-  <p>Save this conversation as <a href="/c/${conversation}/export">Markdown</a> or <a href="/c/${conversation}/export?format=html">HTML</a>.${personalNodes(library).length > 0 ? html` Turns about personal matters are left out, unless you <a href="/c/${conversation}/export?personal=yes">save it with them</a>.` : ""}</p>`;
-  return html`<details class="set-up">
-  <summary>${conversation && `${conversation} · `}${setUp.template} template · ${describeBinding(binding)}</summary>
-  <dl>${parts.map(({ role, binding }) => html`<div><dt>${role}</dt><dd>${binding}</dd></div>`)}</dl>
-  ${conversation && swap}
-</details>
-${binding === OFFLINE ? OFFLINE_ADVICE : ""}`;
-}
-
-const OFFLINE_ADVICE = html`<details class="set-up offline">
-  <summary>Offline: answers are quotations from your holdings. What would a key add?</summary>
-  <p>With a key, a model reasons across your sources and talks with you, the verifier follows paraphrase, and sittings can be held.</p>
-  <p>Stop Carrel, set <code>ANTHROPIC_API_KEY</code> or <code>OPENAI_API_KEY</code> in the terminal, as in <code>export ANTHROPIC_API_KEY=…</code>, and start it again. The key is never stored in the library.</p>
-</details>`;

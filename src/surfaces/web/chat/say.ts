@@ -13,6 +13,7 @@ const Message = z.object({
   conversation: z.string().optional(),
   template: z.string().optional(),
   submission: z.string().optional(),
+  only: z.string().optional(),
 });
 
 export function sayPages(app: Hono, bench: Workbench): void {

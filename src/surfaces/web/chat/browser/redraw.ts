@@ -1,16 +1,10 @@
-import { one } from "../../browser/dom.ts";
+import { closest, one } from "../../browser/dom.ts";
 
-type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
-const FIELDS = "input:not([type=hidden], [type=file]), textarea, select";
-
-/** Notes each fold that she opens or closes, and each field that she changes, so that a redrawing can keep them so. */
-export function noteHerChoices(): void {
-  document.addEventListener("click", ({ target }) => {
-    if (target instanceof Element) target.closest("summary")?.parentElement?.setAttribute("data-hers", "");
-  });
-  document.addEventListener("input", ({ target }) => {
-    if (target instanceof Element) target.setAttribute("data-hers", "");
-  });
+/** Notes each fold that she opens or closes, so that a redrawing can keep it so. */
+export function noteHerFolds(turns: HTMLElement): void {
+  turns.addEventListener("click", (event) =>
+    closest(event, "summary")?.parentElement?.setAttribute("data-hers", ""),
+  );
 }
 
 /** A part that has not changed is left alone. */
@@ -36,36 +30,23 @@ export function redrawTurns(turns: HTMLElement, page: Document): void {
   Object.assign(turns.dataset, fresh.dataset);
 }
 
-/** Puts `fresh` in the place of `old`, with her folds, her typing and her cursor as they were. */
-export function replaceKeeping(old: HTMLElement, fresh: HTMLElement): void {
+/** Puts `fresh` in the place of `old`, with her folds and the focus as they were. */
+function replaceKeeping(old: HTMLElement, fresh: HTMLElement): void {
   for (const [was, now] of pairs<HTMLDetailsElement>(old, fresh, "details")) {
     if ("hers" in was.dataset) now.dataset.hers = "";
     if ("hers" in was.dataset || (was.open && !("forNow" in was.dataset))) now.open = was.open;
   }
-  for (const [was, now] of pairs<Field>(old, fresh, FIELDS)) {
-    if (!("hers" in was.dataset)) continue;
-    now.dataset.hers = "";
-    now.value = was.value;
-    if ("checked" in was && "checked" in now) now.checked = was.checked;
-  }
-  const focusable = pairs<HTMLElement>(old, fresh, `${FIELDS}, summary, button, a`);
-  const [was, now] = focusable.find(([one]) => one === document.activeElement) ?? [];
+  const focused = pairs<HTMLElement>(old, fresh, "summary, button, a").find(
+    ([was]) => was === document.activeElement,
+  );
   old.replaceWith(fresh);
-  now?.focus({ preventScroll: true });
-  if (was instanceof HTMLInputElement && now instanceof HTMLInputElement && was.selectionStart !== null)
-    now.setSelectionRange(was.selectionStart, was.selectionEnd);
+  focused?.[1].focus({ preventScroll: true });
 }
 
 /** Each element of `old` with the one that stands for it in `fresh`: the same by name, and by place among its like. */
 function pairs<Found extends Element>(old: Element, fresh: Element, selector: string): [Found, Found][] {
   const nameOf = (element: Element): string =>
-    [
-      element.tagName,
-      element.id,
-      element.classList[0],
-      element.getAttribute("name"),
-      element.getAttribute("href"),
-    ].join();
+    [element.tagName, element.id, element.classList[0], element.getAttribute("href")].join();
   const unpaired = [...fresh.querySelectorAll<Found>(selector)];
   return [...old.querySelectorAll<Found>(selector)].flatMap((was) => {
     const place = unpaired.findIndex((now) => nameOf(now) === nameOf(was));

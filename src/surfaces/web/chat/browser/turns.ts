@@ -9,11 +9,9 @@ import {
   request,
   wordsOf,
 } from "../../browser/server.ts";
-import { noteHerChoices, redrawTurns, replaceKeeping } from "./redraw.ts";
+import { noteHerFolds, redrawTurns } from "./redraw.ts";
 
 const LOOK_AGAIN_MS = 2000;
-/** So many turns after one that is linked to are shown with it. */
-const TURNS_AFTER = 20;
 
 /**
  * Sends what the form holds, and keeps the turns up to date. It uses the form's textarea, `#status` and `#trouble`.
@@ -29,7 +27,7 @@ export function startTurns(
   const fromFirst = (url: string): string => `${url}?from=${turns.dataset.from ?? ""}`;
   /** A page listens on one connection, since a browser allows few. */
   let listening: AbortController | null = null;
-  let [isSending, isCutOff, heading] = [false, false, ""];
+  let [isSending, isCutOff] = [false, false];
 
   function tell(words: string): void {
     [trouble.textContent, trouble.hidden] = [words, words === ""];
@@ -57,10 +55,9 @@ export function startTurns(
 
   async function refreshHeading(): Promise<void> {
     const page = await fetchPage(location.pathname).catch(() => null);
-    const fresh = page?.getElementById("heading");
-    if (!page || !fresh || fresh.outerHTML === heading) return;
-    [heading, document.title] = [fresh.outerHTML, page.title];
-    replaceKeeping(one("#heading"), fresh);
+    if (!page) return;
+    adopt(page, "heading");
+    document.title = page.title;
   }
 
   /** Sees a stream to its end, and looks again after a broken connection. */
@@ -145,13 +142,11 @@ export function startTurns(
     const covers = getComputedStyle(masthead).position === "sticky";
     turns.style.setProperty("--under-masthead", `${covers ? masthead.offsetHeight : 0}px`);
   }).observe(masthead);
-  noteHerChoices();
+  noteHerFolds(turns);
   otherTabs.addEventListener("message", ({ data }) => data === conversation() && catchUp());
   document.addEventListener("visibilitychange", () => document.hidden || catchUp());
   if (turns.dataset.busy === "true") catchUp();
   if (conversation() && !location.hash) scrollTo(0, document.documentElement.scrollHeight);
-  findLinkedTurn(turns);
-  addEventListener("hashchange", () => findLinkedTurn(turns));
 }
 
 /** The name of this sending. It is kept until the record has the message, so that sending again adds nothing. */
@@ -159,12 +154,6 @@ function submissionUnder(key: string): string {
   const name = localStorage.getItem(key) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   localStorage.setItem(key, name);
   return name;
-}
-
-function findLinkedTurn(turns: HTMLElement): void {
-  const number = Number(/^#t(\d+)$/.exec(location.hash)?.[1]);
-  if (number < Number(turns.dataset.from))
-    location.replace(`${location.pathname}?before=${number + TURNS_AFTER}${location.hash}`);
 }
 
 /** The button that she pressed has gone, and the keyboard should not be sent back to the top of the page. */
