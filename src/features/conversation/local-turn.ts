@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import type { Actor } from "../../base/core/actor.ts";
 import { decodeText } from "../../base/core/decode.ts";
 import { CarrelError } from "../../base/core/errors.ts";
+import { sha256 } from "../../base/core/hash.ts";
 import { inMib, LIMITS } from "../../base/core/limits.ts";
 import type { Overrides } from "../../kernel/library/governance/overrides.ts";
 import { draftRemoval, withoutKeys } from "../../kernel/library/pasted-secrets.ts";
@@ -25,6 +26,8 @@ export interface LocalMessage {
   template?: string | undefined;
   overrides?: Overrides | undefined;
   model?: string | undefined;
+  /** Names one sending. The same words under the same name are recorded once, however often they arrive. */
+  submission?: string | undefined;
   /** What a new conversation is kept to, written as after `/only`. */
   only?: string | undefined;
 }
@@ -59,14 +62,18 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
   const scope = !known && message.only ? scopeNamed(library, message.only) : null;
   const setUp = { ...opening(rules, { template, overrides }), model: message.model };
 
+  const submission = message.submission && sha256(JSON.stringify([message.submission, known?.id, words]));
+
   const heading = {
     subject: "Take in 1 turn",
     actor,
     reason: "Everything that is said is recorded before any model runs",
   };
   const turn = await library.append(heading, (draft, time) => {
+    const [earlier] = submission ? draft.state.turns.last("submission", submission, 1) : [];
+    if (earlier) return earlier.id;
     const conversation = known?.id ?? draft.conversation({ title: "", ...setUp }, actor);
-    const id = draft.turn({ conversation, ...heard, actor, text: words });
+    const id = draft.turn({ conversation, ...heard, actor, text: words, ...(submission && { submission }) });
     if (scope && heard.only === undefined)
       draft.add({ type: "conversation.changed", conversation, only: { turn: id, scope } });
     draftRemoval(draft, { removed, about: `turn:${id}`, place: `Turn ${id}`, turn: id });

@@ -16,7 +16,7 @@ import { composer } from "./composer.ts";
 import { conversationTools } from "./heading.ts";
 import { conversationsPage, recentConversations } from "./list.ts";
 import { scopePages } from "./scope-page.ts";
-import { pageOfTurns, turnsHtml } from "./turns.ts";
+import { NO_TURNS, pageOfTurns } from "./turns.ts";
 
 const Name = z.object({ name: z.string() });
 const Swap = z.object({
@@ -77,7 +77,7 @@ async function home(library: Library, request: HonoRequest, { model, machine }: 
   ${setUpOf(library, { template: main.rules.settings().template, model }, null)}
   ${offerOfModels(machine)}
 </div>
-${turnsHtml(library, [])}
+${NO_TURNS}
 ${await composer(library, { only: request.query("only")?.trim() ?? "" })}
 ${recentConversations(library, null)}`;
   return { title: "Chat", place: "Chat", body };

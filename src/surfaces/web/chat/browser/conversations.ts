@@ -44,6 +44,6 @@ function carryTicks(choices: HTMLElement): void {
 /** A link to a turn may lead to one that is too old for the conversation's last page. */
 function findTurn(): void {
   const number = Number(/^#t(\d+)$/.exec(location.hash)?.[1]);
-  const first = Number(document.querySelector("#turns > article")?.id.slice(1));
+  const first = Number(document.getElementById("turns")?.dataset.from);
   if (number < first && !location.search) location.replace(`?before=${number + TURNS_AFTER}${location.hash}`);
 }
