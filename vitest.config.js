@@ -1,4 +1,6 @@
 import { existsSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 // Most of a test's time goes to git's small files, so they are kept in memory where that can be done.
@@ -19,6 +21,8 @@ export default defineConfig({
   test: {
     projects: Object.entries(SUITES).map(([name, files]) => ({ extends: true, test: { name, ...files } })),
     setupFiles: ["test/support/setup.ts"],
+    // So that no test can come upon the keys of whoever runs it.
+    env: { CARREL_HOME: join(tmpdir(), `carrel-tests-${process.pid}`) },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // A worker often waits for git.

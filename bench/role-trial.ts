@@ -60,7 +60,7 @@ function trialFrom(args: string[], ownOptions: string[]): Trial {
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const { model = OFFLINE, limit, settings = "", ...own } = values;
   const provider = splitModel(model)?.provider;
-  if (provider && !isConfigured(provider, process.env))
+  if (provider && !isConfigured(provider, { ...process.env, CARREL_HOME: "" }))
     throw new Error(`There is no key for ${provider}. docs/guide/choose-models.md says how to set one.`);
   if (limit !== undefined && !/^[1-9]\d*$/.test(limit))
     throw new Error("--limit takes a whole number above zero.");

@@ -59,6 +59,8 @@ export interface ModelServer {
   /** Each request for embeddings. */
   embedded: { model: string; input: string[] }[];
   script: Script;
+  /** What it lists. As with llama.cpp and OpenRouter, the list of a compatible server needs no key. */
+  models: string[];
   /** The requests that passed the protocol's checks and reached the script. */
   calls: Call[];
   /** Why each other request was turned away, and what a script threw. */
@@ -80,6 +82,7 @@ export async function startModelServer(script: Script): Promise<ModelServer> {
     embedder: () => ({ status: 404 }),
     embedded: [],
     script,
+    models: [],
     calls: [],
     rejections: [],
     env: (protocol) => PROTOCOLS[protocol].env(origin),
@@ -94,6 +97,8 @@ export async function startModelServer(script: Script): Promise<ModelServer> {
 }
 
 async function serve(server: ModelServer, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  if (request.method === "GET" && request.url?.startsWith("/v1/models"))
+    return sendModels(server, request, response);
   const embedding = request.url === "/v1/embeddings";
   const protocol = embedding
     ? ([compatible].find(({ key }) => request.headers.authorization === `Bearer ${key}`) ?? openai)
@@ -124,6 +129,14 @@ async function serve(server: ModelServer, request: IncomingMessage, response: Se
     server.rejections.push(message);
     sendError(response, protocol, error instanceof Rejection ? error.status : 400, message);
   }
+}
+
+function sendModels({ models }: ModelServer, { headers }: IncomingMessage, response: ServerResponse): void {
+  const protocol = headers["anthropic-version"] ? anthropic : openai;
+  const key = headers.authorization?.replace(/^Bearer /, "");
+  if (key !== protocol.key && (protocol === anthropic || key?.startsWith("sk-")))
+    sendError(response, protocol, 401, `Incorrect API key provided: ${key}`);
+  else response.writeHead(200).end(JSON.stringify({ data: models.map((id) => ({ id })) }));
 }
 
 const EmbeddingRequest = z.strictObject({

@@ -26,7 +26,7 @@ export function launch(args: string[], env: Record<string, string>, cwd?: string
   const bare = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
   const child = spawn(process.execPath, args, {
     cwd,
-    env: { ...bare, ...env },
+    env: { ...bare, CARREL_HOME: process.env.CARREL_HOME, ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
   let output = "";

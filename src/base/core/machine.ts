@@ -1,8 +1,9 @@
 import type { IncomingMessage } from "node:http";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import type { LocalModels } from "../local-models/models.ts";
 import type { Pins } from "../local-models/pins.ts";
+import { type Connections, readConnections } from "./connections.ts";
 
 /** What Carrel takes from the machine that it runs on. It is passed in, so that tests can supply their own. */
 export interface Machine {
@@ -35,9 +36,20 @@ export function cacheFolder(machine: Machine): string {
 }
 
 /** Where this machine's own settings are kept. */
-export function settingsFolder(machine: Machine): string {
+export function settingsFolder(machine: Pick<Machine, "env">): string {
   const home = machine.env.CARREL_HOME;
   return home ? resolve(home, "settings") : envPaths("carrel", { suffix: "" }).config;
+}
+
+/** Where the models that she connected are kept. A made-up environment, such as a test's, never leads to her own. */
+export function connectionsFile(env: Machine["env"]): string | null {
+  return env.CARREL_HOME || env === THIS_MACHINE.env
+    ? join(settingsFolder({ env }), "connections.json")
+    : null;
+}
+
+export function connectionsOf(env: Machine["env"]): Connections & { isDamaged?: true } {
+  return readConnections(connectionsFile(env));
 }
 
 /** ISO 8601 in UTC, to the second: the form of every time in a library. */
@@ -69,7 +81,8 @@ const SECRET_VARIABLES = [
 /** The values that must never be posted or recorded by Carrel. */
 export function secretsOf(machine: Machine): string[] {
   const backupPassword = /:\/\/[^/:@]*:([^/]+)@/.exec(machine.env.CARREL_BACKUP ?? "")?.[1];
-  return [...SECRET_VARIABLES.map((name) => machine.env[name]), backupPassword].flatMap(
+  const kept = Object.values(connectionsOf(machine.env).kept).map(({ key }) => key);
+  return [...SECRET_VARIABLES.map((name) => machine.env[name]), ...kept, backupPassword].flatMap(
     (value) => value?.trim() || [],
   );
 }

@@ -1,3 +1,4 @@
+import type { Nodes } from "hast";
 import { toHtml } from "hast-util-to-html";
 import type { Root } from "mdast";
 import { toHast } from "mdast-util-to-hast";
@@ -13,6 +14,8 @@ export interface HtmlOptions {
   linkFor?(url: string): string | null;
   /** Where a code span leads, such as a pointer. */
   linkForCode?(code: string): string | null;
+  /** The caller's own last change to the tree. */
+  finish?(tree: Nodes): void;
 }
 
 /**
@@ -58,6 +61,7 @@ export function markdownHtml(markdown: string, options: HtmlOptions = {}): strin
     // Ids from one text would clash with another's, or with the page's.
     if (node.properties) delete node.properties.id;
   });
+  options.finish?.(hast);
   return toHtml(hast);
 }
 

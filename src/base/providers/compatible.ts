@@ -181,6 +181,6 @@ export function assertPromptWasRead({ system, messages }: ModelRequest, usage: U
   throw new CarrelError(
     "model-failed",
     `The model server cut the prompt: it read only ${usage.input.toLocaleString("en")} tokens of it, so its answer was not used.`,
-    "Give the model a larger context (for Ollama, set OLLAMA_CONTEXT_LENGTH and restart it), and make compatible.context-tokens in carrel.yml the same.",
+    "Give the model a larger context (for Ollama, in its settings or with OLLAMA_CONTEXT_LENGTH), and make compatible.context-tokens in carrel.yml the same.",
   );
 }

@@ -1,10 +1,9 @@
 import { z } from "zod";
 import { CarrelError } from "../core/errors.ts";
 import type { Progress } from "./adapter.ts";
-import { type Environment, endpointOf } from "./connect.ts";
+import { type Environment, endpointOf, serviceIn } from "./connect.ts";
 import { type Circumstances, explainFailure } from "./problems.ts";
 import type { ProviderName } from "./provider.ts";
-import { SERVICES } from "./services.ts";
 import { untilAborted } from "./settle.ts";
 
 const Answer = z.object({
@@ -22,7 +21,7 @@ export async function embed(
   texts: string[],
   signal: AbortSignal,
 ): Promise<Embedded> {
-  const service = SERVICES[provider];
+  const service = serviceIn(provider, env);
   const progress: Progress = { stage: "preparing", text: "", usage: null, model: null, sent: {}, raw: null };
   const settings = { model, maxOutputTokens: 0 };
   const circumstances: Circumstances = { service, settings, progress, key: null };

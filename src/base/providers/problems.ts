@@ -2,7 +2,7 @@ import { z } from "zod";
 import { CarrelError, messageOf } from "../core/errors.ts";
 import type { Progress, Stop } from "./adapter.ts";
 import type { Settings } from "./provider.ts";
-import type { Service } from "./services.ts";
+import { MODELS_PAGE, type Service } from "./services.ts";
 
 export interface Circumstances {
   service: Service;
@@ -99,34 +99,40 @@ function lacksCredit({ status, codes, message }: Fault): boolean {
 function explainError(error: unknown, circumstances: Circumstances): string {
   if (error instanceof CarrelError) return error.message;
   const { service, settings, progress, key } = circumstances;
-  const { label, keyVariable, urlVariable, workspaceVariable } = service;
+  const { label, keyVariable, urlVariable, workspaceVariable, isKept } = service;
+  const give = (variable: string, what: string): string =>
+    isKept ? `Give ${what} on ${MODELS_PAGE}` : `Set ${variable} to ${what}`;
+  const [itsKey, theKey] = isKept ? ["the key", "the key"] : [keyVariable, `the key in ${keyVariable}`];
+  const address = isKept
+    ? `what is connected on ${MODELS_PAGE}`
+    : `the address in ${urlVariable} if you set one`;
   const fault = faultOf(error);
   const { status, codes, message } = fault;
   const said = quotation("It said", message, circumstances);
 
   if (workspaceVariable && lacksWorkspace(fault)) {
-    return `${label} must be told which workspace this key acts in.${said} Set ${workspaceVariable} to the workspace's id, which begins with wrkspc_ and stands under Settings > Workspaces in the Claude Console.`;
+    return `${label} must be told which workspace this key acts in.${said} ${give(workspaceVariable, "the workspace's id")}. It begins with wrkspc_ and stands under Settings > Workspaces in the Claude Console.`;
   }
   if (hasExpired(fault)) {
-    return `${label} says that the key has expired. Make a new one, and set ${keyVariable} to it.`;
+    return `${label} says that the key has expired. Make a new one, and ${isKept ? `give it on ${MODELS_PAGE}` : `set ${keyVariable} to it`}.`;
   }
   // Never quoted: a server that rejects a key tends to repeat part of it.
   if (status === 401) {
     return key === null
-      ? `${label} asks for a key. Set ${keyVariable} to it.`
-      : `${label} did not accept the key. Set ${keyVariable} to one that is neither revoked nor expired.`;
+      ? `${label} asks for a key. ${give(keyVariable, "it")}.`
+      : `${label} did not accept the key. ${give(keyVariable, "one that is neither revoked nor expired")}.`;
   }
   if (lacksCredit(fault)) {
-    return `${label} says that the account has no credit left, or has reached its spending limit. Add credit to the account that ${keyVariable} belongs to, or choose another model.`;
+    return `${label} says that the account has no credit left, or has reached its spending limit. Add credit to the account that ${itsKey} belongs to, or choose another model.`;
   }
   if (status === 404 || codes.includes("model_not_found")) {
-    return `${label} does not know the model "${settings.model}".${said} Check the name, that the key in ${keyVariable} may use that model, and the address in ${urlVariable} if you set one.`;
+    return `${label} does not know the model "${settings.model}".${said} Check the name, that ${theKey} may use that model, and ${address}.`;
   }
   if (status === 403) {
-    return `${label} does not allow this request.${said} Check what the key in ${keyVariable} is permitted to use.`;
+    return `${label} does not allow this request.${said} Check what ${theKey} is permitted to use.`;
   }
   if (status === 429 || codes.includes("rate_limit")) {
-    return `${label} has had too many requests from this account. Wait a minute and try again, or raise the rate limit of the account that ${keyVariable} belongs to.`;
+    return `${label} has had too many requests from this account. Wait a minute and try again, or raise the rate limit of the account that ${itsKey} belongs to.`;
   }
   if (status === 413 || /context_length_exceeded|exceed_context_size/.test(codes)) {
     return `The request was more than ${settings.model} can hold. Send less at once, or choose a model with a larger context.`;
@@ -142,10 +148,10 @@ function explainError(error: unknown, circumstances: Circumstances): string {
       return `Carrel could not prepare the request.${quotation("The error", messageOf(error), circumstances)} Please report this as a fault in Carrel.`;
     case "connecting":
       return service.defaultUrl === null
-        ? `${label} could not be reached. Check that it is running, and that ${urlVariable} is its address.`
-        : `${label} could not be reached. Check your connection, and the address in ${urlVariable} if you set one.`;
+        ? `${label} could not be reached. Check that it is running, and ${isKept ? address : `that ${urlVariable} is its address`}.`
+        : `${label} could not be reached. Check your connection, and ${address}.`;
     case "answered":
-      return `${label} accepted the request but sent no reply that Carrel could read. Try again, and check the address in ${urlVariable} if you set one.`;
+      return `${label} accepted the request but sent no reply that Carrel could read. Try again, and check ${address}.`;
     case "streaming":
       return `The reply from ${settings.model} broke off part-way. Try again; if it recurs, check your connection.`;
   }

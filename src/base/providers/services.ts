@@ -1,7 +1,14 @@
 import type { Adapter } from "./adapter.ts";
 import type { ProviderName } from "./provider.ts";
 
+/** How a remedy names the place where a model is connected. The workbench makes a link of it. */
+export const MODELS_PAGE = "the workbench's Models page";
+export const CONNECT_A_MODEL = `Connect one on ${MODELS_PAGE}, or set ANTHROPIC_API_KEY or OPENAI_API_KEY`;
+
 export interface Service {
+  name: ProviderName;
+  /** It is reached by what she connected, and not by the variables below. */
+  isKept?: boolean;
   /** Fits the start of a sentence. */
   label: string;
   keyVariable: string;
@@ -15,6 +22,7 @@ export interface Service {
 
 export const SERVICES: Record<ProviderName, Service> = {
   anthropic: {
+    name: "anthropic",
     label: "Anthropic",
     keyVariable: "ANTHROPIC_API_KEY",
     workspaceVariable: "ANTHROPIC_WORKSPACE_ID",
@@ -24,6 +32,7 @@ export const SERVICES: Record<ProviderName, Service> = {
     load: async () => (await import("./anthropic.ts")).askAnthropic,
   },
   openai: {
+    name: "openai",
     label: "OpenAI",
     keyVariable: "OPENAI_API_KEY",
     needsKey: true,
@@ -32,6 +41,7 @@ export const SERVICES: Record<ProviderName, Service> = {
     load: async () => (await import("./openai.ts")).askOpenAi,
   },
   compatible: {
+    name: "compatible",
     label: "The model server",
     keyVariable: "CARREL_API_KEY",
     needsKey: false,

@@ -56,7 +56,7 @@ export async function noteFaults(library: Library): Promise<void> {
         if (draft.state.findings.get(findingKey({ kind: INTRUSION, about: commit }))) continue;
         const message =
           `Commit ${commit.slice(0, 12)} on the record branch was not Carrel's, and touched ${paths.slice(0, 5).join(", ")}. ` +
-          "Carrel goes on using what was first recorded. Run carrel check in a clone to see the damage.";
+          "Carrel goes on using what was first recorded. Run `carrel check` in a clone to see the damage.";
         draft.finding({ kind: INTRUSION, about: commit, message }, CARREL);
       }
     },

@@ -71,15 +71,10 @@ export function listText(listed: Inventory): string {
 }
 
 /** What an installation came to, without the list of what is here. */
-export function outcomeText({
-  added,
-  failed,
-  notes,
-}: {
-  added: Part[];
-  failed: { part: Part; message: string }[];
-  notes: string[];
-}): string {
+export function outcomeText(
+  { added, failed, notes }: { added: Part[]; failed: { part: Part; message: string }[]; notes: string[] },
+  isPrepared: boolean = false,
+): string {
   const done = `Installed the ${series(added.map((part) => PART_NAMES[part]))}.`;
   const use = added.some((part) => part !== "runtime")
     ? " Each model was run once, and is used from now on."
@@ -87,7 +82,7 @@ export function outcomeText({
   return paragraphs(
     ...notes,
     added.length > 0 ? done + use : failed.length > 0 ? "" : "Nothing was missing or damaged.",
-    added.includes("embedding")
+    added.includes("embedding") && !isPrepared
       ? "In a library that holds papers already, `carrel maintain` prepares them for search by meaning."
       : "",
     ...failed.map(({ part, message }) => `The ${PART_NAMES[part]} was not installed. ${message}`),

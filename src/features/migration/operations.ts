@@ -36,7 +36,7 @@ export const migrateMap = operation({
     throw new CarrelError(
       "usage",
       "Name the format to move to.",
-      "For example: carrel migrate json --reason TEXT",
+      "For example: `carrel migrate json --reason TEXT`",
     );
   },
   text(migrated, { library }) {

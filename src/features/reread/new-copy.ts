@@ -69,7 +69,7 @@ async function masterOf(
     const blob = path && (await repository.read(main.commit, path));
     const content = blob && (await behindLfs(repository, blob));
     if (content && sha256(content) === id) return content;
-    return { kept: "Its original is missing or damaged. Run carrel crawl, which says how to restore it." };
+    return { kept: "Its original is missing or damaged. Run `carrel crawl`, which says how to restore it." };
   } catch (error) {
     if (error instanceof CarrelError) return { kept: error.message };
     throw error;

@@ -13,7 +13,7 @@ const LOOK_MS = 60_000;
 const LOOKS_PER_CHORE = 60;
 const TROUBLE = "upkeep trouble";
 
-type Place = Pick<OperationCall, "folder" | "machine" | "model">;
+type Place = Pick<OperationCall, "folder" | "machine"> & { model?: string | undefined };
 
 /**
  * Does the upkeep of a library that has no forge, for as long as she has it open. It opens the library for itself and

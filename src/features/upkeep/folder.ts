@@ -32,7 +32,7 @@ async function inbox({ library, progress }: Worker, { dryRun, model }: Options):
 /** It can take hours, and ends in a decision, so it is hers to begin. */
 async function reread({ library }: Worker): Promise<Result> {
   const standing = rereadStanding(library);
-  return standing?.isDue ? { outcome: "due", summary: `${standing.summary} Run carrel reread.` } : null;
+  return standing?.isDue ? { outcome: "due", summary: `${standing.summary} Run \`carrel reread\`.` } : null;
 }
 
 async function upgrade({ library }: Worker): Promise<Result> {

@@ -20,6 +20,8 @@ export interface OperationCall {
   cwd: string;
   /** `--model`. */
   model: string | undefined;
+  /** `--model` as it was typed, for a server, which outlasts a change in what she has connected. */
+  typedModel?: string | undefined;
   progress(message: string, share?: number): void;
   warn(message: string): void;
   /** Shows some of the answer, in Markdown, before the work is over. */

@@ -87,6 +87,7 @@ function callAt(
     cwd,
     folder: resolve(cwd, options.C ?? "."),
     model: chosenModel(options.model, machine),
+    typedModel: options.model,
     progress: (message, share) => terminal.progress(message, share),
     warn: (message) => terminal.warn(message),
     tell: (markdown) => (terminal.json ? terminal.progress(markdown) : terminal.print(markdown)),

@@ -45,17 +45,17 @@ export function serverCommands(terminal: Terminal, interruption: AbortController
     async run(call, options) {
       // What is wrong with the library is said here, before any browser opens.
       await withLibrary(call, () => undefined);
-      const { folder, machine, model, warn } = call;
+      const { folder, machine, typedModel: model, warn } = call;
       const { serveWorkbench } = await import("../web/serve.ts");
       const { BackgroundUpkeep } = await import("../../features/upkeep/background.ts");
-      const { url, isLocal, close } = await serveWorkbench({ folder, machine, model }, options);
+      const { url, isLocal, bench, close } = await serveWorkbench({ folder, machine, model }, options);
       if (!isLocal) warn("The connection is not encrypted, so use it only on a network that you trust.");
       const text = `Your library is at\n\n  ${url}\n\nWhoever has this link can act as you. Press Ctrl+C to stop.\n`;
       terminal.result({ url }, Buffer.from(text));
       if (options.open && streams.stdout.isTTY)
         (await import("../../base/external/browser.ts")).openInBrowser(url);
       const stopped = untilSignal("SIGINT", "SIGTERM", "SIGHUP");
-      const upkeep = new BackgroundUpkeep(call);
+      const upkeep = new BackgroundUpkeep(bench);
       await stopped;
       interruption.abort();
       await Promise.all([close(), upkeep.finish()]);

@@ -9,12 +9,13 @@ import { guard } from "./guard.ts";
 import { holdingsPages } from "./holdings/pages.ts";
 import { type Html, notice, page } from "./layout.ts";
 import { mapPages } from "./map/pages.ts";
-import { modelPages } from "./models/local.ts";
+import { modelPages } from "./models/pages.ts";
 import { operationPages } from "./operations.ts";
 import { passagePages } from "./reading/pages.ts";
 import { Mistake, reading, type Workbench } from "./requests.ts";
 import { findingPages } from "./review/findings.ts";
 import { proposalPages } from "./review/proposals.ts";
+import { upkeepPages } from "./upkeep/pages.ts";
 import { manuscriptPages } from "./writing/manuscript.ts";
 
 const PAGES = [
@@ -28,6 +29,7 @@ const PAGES = [
   holdingsPages,
   manuscriptPages,
   modelPages,
+  upkeepPages,
   operationPages,
 ];
 

@@ -2,6 +2,7 @@ import { timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
 import { sha256 } from "../../base/core/hash.ts";
+import { REFUSAL_STYLE, refusalPage } from "./refusals.ts";
 
 const POLICY = [
   "default-src 'none'",
@@ -29,13 +30,14 @@ export function guard(token: string, hosts: string[]): MiddlewareHandler {
     for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
     const host = req.header("host")?.toLowerCase() ?? "";
     const [, name = "", port = "80"] = /^(.*?)(?::(\d+))?$/.exec(host) ?? [];
+    if (req.method === "GET" && req.path === REFUSAL_STYLE.path)
+      return context.body(REFUSAL_STYLE.text, 200, { "content-type": "text/css" });
     // A site can point its own name at this machine, and its pages would then pass for ours.
-    if (!hosts.includes(name))
-      return context.text("Carrel does not answer to this name. Start it with --allow-host NAME.", 403);
+    if (!hosts.includes(name)) return context.html(refusalPage("name"), 403);
     // Any page can make the browser send a form here, with the cookie.
     const origin = req.header("origin");
     if (origin === undefined ? !["GET", "HEAD"].includes(req.method) : origin !== `http://${host}`)
-      return context.text("Carrel takes requests only from its own pages.", 403);
+      return context.html(refusalPage("origin"), 403);
 
     // Cookies do not tell ports apart, and she may have two libraries open.
     const cookie = `carrel-${port}`;
@@ -43,11 +45,8 @@ export function guard(token: string, hosts: string[]): MiddlewareHandler {
       setCookie(context, cookie, token, { httpOnly: true, sameSite: "Lax", path: "/" });
       return context.redirect("/", 303);
     }
-    if (!isToken(getCookie(context, cookie)))
-      return context.text(
-        "Open the link that `carrel web` printed. It makes a new one each time that it starts.",
-        401,
-      );
+    const held = getCookie(context, cookie);
+    if (!isToken(held)) return context.html(refusalPage(held ? "restarted" : "stranger"), 401);
     await next();
   };
 }

@@ -8,13 +8,16 @@ import type { Library } from "../../kernel/library/library.ts";
 import { callFrom, withLibrary } from "../../kernel/operations/perform.ts";
 import { type Session, withSession } from "../../kernel/operations/session.ts";
 import { type Html, type Page, page } from "./layout.ts";
+import { inWords } from "./ways/mentions.ts";
 
 /** All that the workbench knows. It opens the library afresh for each request, and so holds no state. */
 export interface Workbench {
   folder: string;
   machine: Runtime;
-  /** `--model`, for new conversations. */
+  /** For new conversations. */
   model?: string | undefined;
+  /** `--model` or CARREL_MODEL, which stands before her choice on the page. */
+  namedModel?: string | undefined;
 }
 
 export function reading<Result>(
@@ -93,12 +96,12 @@ export function streaming(
     const send: Send = (event, data) => {
       sent = sent.then(async () => stream.writeSSE({ event, data: JSON.stringify(String(await data)) }));
     };
-    await work(send, (words) => send("progress", words)).then(
+    await work(send, (words) => send("progress", inWords(words))).then(
       () => send("done", ""),
       (error: unknown) =>
         error instanceof Mistake
-          ? send("refused", JSON.stringify([error.message, error.field]))
-          : send("failed", messageOf(error)),
+          ? send("refused", JSON.stringify([inWords(error.message), error.field]))
+          : send("failed", inWords(messageOf(error))),
     );
     await sent;
   });

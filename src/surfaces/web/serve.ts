@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { hostname, networkInterfaces } from "node:os";
 import { getRequestListener } from "@hono/node-server";
+import { chosenModel, namedModel } from "../../kernel/library/governance/binding.ts";
 import { type Listening, listenOn } from "../listening.ts";
 import { workbench } from "./app.ts";
 import type { Workbench } from "./requests.ts";
@@ -16,11 +17,20 @@ export interface WebOptions {
 
 /** Serves the workbench. Its `url` holds the token, and `isLocal` says whether only this machine can reach it. */
 export async function serveWorkbench(
-  bench: Workbench,
+  { folder, machine, model }: Workbench,
   options: WebOptions,
-): Promise<Listening & { isLocal: boolean }> {
+): Promise<Listening & { isLocal: boolean; bench: Workbench }> {
   const { host = "127.0.0.1", port, allowHost = [] } = options;
-  await bench.machine.features.load();
+  const bench: Workbench = {
+    folder,
+    machine,
+    namedModel: namedModel(model, machine),
+    // She may connect or choose another at any time.
+    get model() {
+      return chosenModel(model, machine);
+    },
+  };
+  await machine.features.load();
   const token = randomBytes(24).toString("base64url");
   const names = (
     ["0.0.0.0", "::"].includes(host) ? [...ownAddresses(), hostname(), `${hostname()}.local`] : [host]
@@ -32,7 +42,7 @@ export async function serveWorkbench(
     return listenOn(host, 0, listener);
   });
   const url = `http://${names[0]}:${new URL(listening.url).port}/?token=${token}`;
-  return { ...listening, url, isLocal: LOOPBACK.includes(asInUrl(host)) };
+  return { ...listening, url, bench, isLocal: LOOPBACK.includes(asInUrl(host)) };
 }
 
 function ownAddresses(): string[] {

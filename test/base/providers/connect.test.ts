@@ -30,7 +30,7 @@ describe.each([
     useEnv(bench.server.env(name));
     const completion = await ask(name, { env: { [needed]: "" } });
     expect(completion.outcome).toBe("failed");
-    expect(completion.problem).toContain(`Set ${needed}`);
+    expect(completion.problem).toContain(`Models page, or set ${needed}`);
     expect([...bench.server.calls, ...bench.server.rejections]).toEqual([]);
   });
 

@@ -74,7 +74,7 @@ describe("bad input gets one message with its remedy", () => {
     const { env } = cli;
     cli.env = { ...env, ANTHROPIC_API_KEY: "" };
     const missing = await cli.run("--model", "anthropic:claude-opus-5-6", "say", QUESTION);
-    expectRefusal(missing, 1, /Set ANTHROPIC_API_KEY.*record as t1.*\/retry/);
+    expectRefusal(missing, 1, /Models page, or set ANTHROPIC_API_KEY.*record as t1.*\/retry/);
     expect(await cli.text("show", "turn:t1")).toBe(QUESTION);
 
     cli.env = { ...env, ANTHROPIC_API_KEY: "mistyped-key-0123456789" };

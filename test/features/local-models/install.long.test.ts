@@ -210,14 +210,16 @@ test("init, doctor and the workbench offer them, and only the button downloads",
     /ok +No local model is installed.*carrel models install/,
   );
   const { page, post, close } = await benchFor(new Cli(join(machine.env.HOME ?? "", "library")), 0, machine);
-  expect(await page("/")).toContain('href="/models"');
+  expect(await page("/")).toContain("See the local models");
   expect(await page("/models")).toMatch(/Apache-2.0 licence.*Download and install/s);
   expect(hub.asked).toEqual([]);
-  const pressed = await post("/models", { multilingual: "on" }, { accept: "text/event-stream" });
-  expect(await pressed.text()).toMatch(
-    /event: progress\n.*Downloading polyglot.*Installed the embedding model.*event: done/s,
+  const pressed = await post("/models/install", { multilingual: "on" }, { accept: "text/event-stream" });
+  expect(await pressed.text()).toMatch(/event: step\n.*Downloading polyglot.*event: done/s);
+  expect(await page("/models")).toMatch(/Installed the embedding model.*Prepare my holdings/s);
+  expect(await page("/")).not.toContain("See the local models");
+  expect(await (await post("/models/remove", {})).text()).toMatch(
+    /Not installed:.*Removed the embedding model/s,
   );
-  expect(await page("/")).not.toContain('href="/models"');
   await close();
 });
 

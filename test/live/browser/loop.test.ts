@@ -166,7 +166,7 @@ test("a sitting shows voice by voice, before it has its result", async () => {
 test("the local models are offered, and a button installs them", async () => {
   await visit(stage.open({}), { viewport: { width: 375, height: 700 } }, (await Hub.start()).machine());
   await page.getByRole("link", { name: "See the local models" }).click();
-  await page.waitForURL("**/models");
+  await page.waitForURL("**/models#local");
   await page.getByRole("button", { name: "Download and install" }).click();
   await page.getByRole("status").getByText("Getting ONNX Runtime").waitFor();
   await page.getByText("Each model was run once").waitFor();

@@ -2,6 +2,7 @@ import { CarrelError, misuse } from "../../../base/core/errors.ts";
 import { code, plain } from "../../../base/core/markdown-text.ts";
 import { bullets, paragraphs, series } from "../../../base/core/words.ts";
 import { isConfigured } from "../../../base/providers/connect.ts";
+import { MODELS_PAGE } from "../../../base/providers/services.ts";
 import { type Cast, castOf, type Part, type SetUp } from "../../../kernel/agents/calling/cast.ts";
 import { OFFLINE, splitModel } from "../../../kernel/library/governance/binding.ts";
 import { modelKey } from "../../../kernel/library/governance/overrides.ts";
@@ -76,6 +77,11 @@ const swap: SlashCommand = {
   name: "swap",
   takes: "ROLE MODEL REASON",
   does: "gives a role to another model, such as `/swap verifier opus a hard paper`",
+  done(_, argument, conversation) {
+    const { role, model } = swapChoice(argument);
+    const isSo = conversation?.overrides?.[modelKey(role)] === model;
+    return isSo ? `The ${role} is played by ${code(model)} already, so nothing changed.` : null;
+  },
   run(invocation) {
     const { worker, conversation, argument } = invocation;
     const { role, model, reason: given } = swapChoice(argument);
@@ -91,7 +97,8 @@ const swap: SlashCommand = {
       draft.add({ type: "role.swapped", conversation: conversation.id, role, from, model, reason });
       return paragraphs(
         `From here on the ${role} is played by ${code(binding)}, in place of ${code(from)}.`,
-        keyless && `There is no key for ${code(model)} here, so it cannot play until one is set.`,
+        keyless &&
+          `There is no key for ${code(model)} here, so it cannot play until one is connected on ${MODELS_PAGE}.`,
       );
     };
   },

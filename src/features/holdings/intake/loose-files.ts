@@ -78,7 +78,7 @@ async function standingOf(library: Library, file: Omit<LooseFile, "standing">): 
   const { state, main, home, repository } = library;
   const found = lstatSync(file.onDisk, { throwIfNoEntry: false });
   if (found?.isDirectory()) return left(UNOPENED);
-  if (!found?.isFile()) return left("it is a link, or not an ordinary file; use carrel add");
+  if (!found?.isFile()) return left("it is a link, or not an ordinary file; use `carrel add`");
   if (isUnfinished(repository.dir, file.onDisk)) return left("it is still being downloaded");
   if (found.size === 0) return left("it is empty");
   const hashes = await hashesOf(library, file);
@@ -109,7 +109,7 @@ async function standingOf(library: Library, file: Omit<LooseFile, "standing">): 
     return { standing: home.tip(branchOf(proposal)) ? "waiting" : "new", proposal, sha256 };
   const fate = status === "rejected" ? "was rejected" : "is no longer on main";
   return {
-    ...left(`it was in ${proposalName(library, proposal)}, and ${fate}; carrel add proposes it again`),
+    ...left(`it was in ${proposalName(library, proposal)}, and ${fate}; \`carrel add\` proposes it again`),
     proposal,
   };
 }

@@ -1,11 +1,11 @@
 import { tmpdir } from "node:os";
-import type { Machine } from "../../../base/core/machine.ts";
+import { connectionsOf, type Machine } from "../../../base/core/machine.ts";
 import { series } from "../../../base/core/words.ts";
 import { runGit } from "../../../base/git/process.ts";
 import { sendingAdvice } from "../../../base/git/remote-home.ts";
-import { isConfigured } from "../../../base/providers/connect.ts";
+import { isConfigured, serviceIn } from "../../../base/providers/connect.ts";
 import { PROVIDER_NAMES } from "../../../base/providers/provider.ts";
-import { SERVICES } from "../../../base/providers/services.ts";
+import { CONNECT_A_MODEL, MODELS_PAGE, SERVICES } from "../../../base/providers/services.ts";
 import { forgeFor } from "../../../kernel/library/forge-access.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { uncommittedRules } from "../../../kernel/library/work-tree.ts";
@@ -40,12 +40,17 @@ function keys({ env }: Machine): Diagnosis {
     );
   if (env.OPENAI_API_KEY?.trim().startsWith("sk-ant-"))
     return fault("OPENAI_API_KEY holds an Anthropic key.", "Set it as ANTHROPIC_API_KEY instead.");
-  const set = PROVIDER_NAMES.filter((name) => isConfigured(name, env)).map((name) => SERVICES[name]);
-  const names = set.map(({ needsKey, keyVariable, urlVariable }) => (needsKey ? keyVariable : urlVariable));
+  if (connectionsOf(env).isDamaged)
+    return fault("The file of connected models cannot be read.", `Connect them again on ${MODELS_PAGE}.`);
+  const set = PROVIDER_NAMES.filter((name) => isConfigured(name, env)).map((name) => serviceIn(name, env));
+  const names = set.map(({ isKept, name, label, needsKey, keyVariable, urlVariable }) => {
+    if (isKept) return name === "compatible" ? "a model server" : `a key for ${label}`;
+    return needsKey ? keyVariable : urlVariable;
+  });
   if (names.length > 0) return ok(`This machine has ${series(names)}. No model was called to try it.`);
   return warning(
     "This machine has no model key, so commands run here answer offline.",
-    "Set ANTHROPIC_API_KEY or OPENAI_API_KEY.",
+    `${CONNECT_A_MODEL}.`,
   );
 }
 

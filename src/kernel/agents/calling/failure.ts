@@ -1,5 +1,6 @@
 import type { Capacity } from "../../../base/providers/capacity.ts";
 import type { Completion } from "../../../base/providers/provider.ts";
+import { CONNECT_A_MODEL } from "../../../base/providers/services.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { EventOf } from "../../record/event.ts";
 import type { Part } from "./cast.ts";
@@ -32,7 +33,7 @@ export function failureOf({ outcome, problem, rejected }: Completion): Failure {
 }
 
 export function needsModel({ role }: Part): Failure {
-  const message = `The ${role} needs a model, and is offline. Set ANTHROPIC_API_KEY or OPENAI_API_KEY, or name a model with \`/swap\`.`;
+  const message = `The ${role} needs a model, and is offline. ${CONNECT_A_MODEL}. Or name a model with \`/swap\`.`;
   return { cause: "offline", message };
 }
 

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { CarrelError } from "../../../base/core/errors.ts";
-import type { Machine } from "../../../base/core/machine.ts";
+import { connectionsOf, type Machine } from "../../../base/core/machine.ts";
+import { isConfigured, keptEndpoint } from "../../../base/providers/connect.ts";
 import { PROVIDER_NAMES, type ProviderName } from "../../../base/providers/provider.ts";
+import { SERVICES } from "../../../base/providers/services.ts";
 
 export const OFFLINE = "offline";
 
@@ -25,8 +27,24 @@ export function splitModel(name: string): { provider: ProviderName; model: strin
   );
 }
 
-/** The model that binds every role of a new conversation: the one that is given, or else CARREL_MODEL. */
-export function chosenModel(given: string | undefined, { env }: Machine): string | undefined {
+/** The model that binds every role of a new conversation: the one that is named, or else what she has connected. */
+export function chosenModel(given: string | undefined, machine: Machine): string | undefined {
+  return namedModel(given, machine) ?? keptModel(machine);
+}
+
+/** Her choice from the list. Without one, a server that is all she has plays every role, unless it may charge for that. */
+function keptModel({ env }: Machine): string | undefined {
+  const { model, offered } = connectionsOf(env);
+  if (ModelName.safeParse(model).success) return model;
+  const server = keptEndpoint(SERVICES.compatible, env);
+  if (!server || isConfigured("anthropic", env) || isConfigured("openai", env)) return undefined;
+  const isHere = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/.test(server.baseUrl);
+  const [first] = offered[server.baseUrl] ?? [];
+  return first && (isHere || server.key === null) ? `compatible:${first}` : undefined;
+}
+
+/** The one that is given, or else CARREL_MODEL. */
+export function namedModel(given: string | undefined, { env }: Machine): string | undefined {
   if (given !== undefined) {
     splitModel(given);
     return given;

@@ -14,6 +14,7 @@ export function showMistake(form: HTMLFormElement, error: unknown): void {
     return;
   }
   (field.closest("label") ?? field).after(mistake);
+  field.closest("details")?.setAttribute("open", "");
   field.ariaInvalid = "true";
   field.setAttribute("aria-errormessage", id);
   field.focus();

@@ -1,4 +1,5 @@
-const UNREACHABLE = "Carrel cannot be reached. See that it is still running, and try again.";
+const UNREACHABLE =
+  "Carrel cannot be reached. If it was closed, start it again and open the new link that it gives. Then try again here.";
 
 /** What the server would not do, and the field of the form that was at fault. */
 export class Refusal extends Error {

@@ -3,10 +3,9 @@
 import { startComposer } from "../chat/browser/composer.ts";
 // @ts-expect-error
 import { startDrop } from "../holdings/browser/drop.js";
-// @ts-expect-error
-import { startModels } from "../models/browser/models.js";
 import { startPanel } from "../reading/browser/panel.ts";
 import { startDecisions } from "../review/browser/decision.ts";
+import { startTask } from "../upkeep/browser/tasks.ts";
 import { forEvery } from "./dom.ts";
 import { startForms } from "./forms.ts";
 import { startTimes } from "./times.ts";
@@ -22,4 +21,4 @@ forEvery("#drop", startDrop);
 
 startDecisions();
 
-forEvery("#install", startModels);
+forEvery("form[data-task]", startTask);

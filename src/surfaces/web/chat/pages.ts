@@ -1,6 +1,5 @@
 import type { Hono, HonoRequest } from "hono";
 import { html } from "hono/html";
-import { z } from "zod";
 import { count } from "../../../base/core/words.ts";
 import { conversationsFrom, conversationTitle } from "../../../features/conversation/conversations.ts";
 import { conversationNamed } from "../../../features/conversation/local-turn.ts";
@@ -10,17 +9,12 @@ import type { Library } from "../../../kernel/library/library.ts";
 import type { Page } from "../layout.ts";
 import { offerOfModels } from "../models/local.ts";
 import { setUpOf } from "../models/set-up.ts";
-import { command, formOf, reading, showing, type Workbench, writing } from "../requests.ts";
+import { reading, showing, type Workbench } from "../requests.ts";
 import { composer } from "./composer.ts";
 import { scopeOf } from "./scope.ts";
 import { pageOfTurns, turnsHtml } from "./turns.ts";
 
 const LISTED = 20;
-const Swap = z.object({
-  role: z.string().regex(/^\S+$/),
-  model: z.string().trim().regex(/^\S+$/),
-  reason: z.string().trim().min(1),
-});
 
 export function chatPages(app: Hono, bench: Workbench): void {
   app.get(
@@ -43,13 +37,6 @@ export function chatPages(app: Hono, bench: Workbench): void {
       });
     }),
   );
-
-  app.post("/c/:id/swap", async (context) => {
-    const { role, model, reason } = await formOf(context.req, Swap);
-    const id = context.req.param("id");
-    await writing(bench, (session) => command(session, `/swap ${role} ${model} ${reason}`, id));
-    return context.redirect(`/c/${encodeURIComponent(id)}#composer`, 303);
-  });
 }
 
 function home(library: Library, request: HonoRequest, { model, machine }: Workbench): Page {

@@ -20,6 +20,7 @@ import { wordsAt } from "../../../kernel/proposals/display/quotation.ts";
 import type { OtherSentence, Ruling, Verification } from "../../../kernel/record/events/agents.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { citation, type Html, passageUrl, quotation } from "../layout.ts";
+import { inWords } from "../ways/mentions.ts";
 
 const OTHER_WORDS = { general: "Not from your holdings", picture: "Read from a picture" };
 
@@ -36,7 +37,8 @@ export function scoreChip(view: LibraryView, reply: Turn): Html | "" {
     ...othersTally(verification),
     ...(keptTo ? [`against only ${count(keptTo.works.length, "work")}`] : []),
   ];
-  const why = unscored && `${unscored.cause.startsWith("no-") ? "" : "Not checked. "}${unscored.message}`;
+  const why =
+    unscored && `${unscored.cause.startsWith("no-") ? "" : "Not checked. "}${inWords(unscored.message)}`;
   if (why && faults.length === 0) return html`<p class="meta">${[why, ...besides].join(" · ")}</p>`;
   const stale = staleScore(view, verification);
   const low =

@@ -24,6 +24,7 @@ import { isLive } from "../../../kernel/reconciler/claims.ts";
 import { turnNumber } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { citation, type Html, notice, passageUrl, prose } from "../layout.ts";
+import { inWords, linkCommandsInCode } from "../ways/mentions.ts";
 import { scoreChip } from "./score.ts";
 
 /** The turns before this one, with the way to those that are earlier still. */
@@ -101,7 +102,7 @@ function voices(view: LibraryView, command: Turn): Html | "" {
     if (!seat || (!absent && (!turn || turn.withdrawn))) return [];
     const words = turn
       ? html`${cited(view, turn)}<p class="onward"><a href="/seen/${turn.id}">What did it see?</a></p>`
-      : html`<p>Absent. ${absent?.message}</p>`;
+      : html`<p>Absent. ${inWords(absent?.message ?? "")}</p>`;
     return html`<div class="voice">${byline(seat.name, [describeBinding(seat.binding)])}<div class="words">${words}</div></div>`;
   });
   if (spoken.length === 0) return "";
@@ -137,5 +138,5 @@ function cited(view: LibraryView, turn: Turn): Html {
     const pointer = url.startsWith(secret) ? pointers[Number(url.slice(secret.length))] : undefined;
     return pointer ? passageUrl(pointer) : null;
   };
-  return raw(markdownHtml(markdown, { linkFor, headingLevel: 2 }));
+  return raw(markdownHtml(markdown, { linkFor, headingLevel: 2, finish: linkCommandsInCode }));
 }

@@ -1,45 +1,59 @@
 import { html } from "hono/html";
 import { CarrelError } from "../../../base/core/errors.ts";
-import { type Cast, castOf, type SetUp } from "../../../kernel/agents/calling/cast.ts";
-import { personalNodes } from "../../../kernel/disclosure/personal.ts";
-import { describeBinding, OFFLINE } from "../../../kernel/library/governance/binding.ts";
+import { isConfigured } from "../../../base/providers/connect.ts";
+import { standingsOf } from "../../../features/connections/standing.ts";
+import { type Cast, castOf, type Part, type SetUp } from "../../../kernel/agents/calling/cast.ts";
+import {
+  chosenModel,
+  describeBinding,
+  namedModel,
+  OFFLINE,
+  splitModel,
+} from "../../../kernel/library/governance/binding.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { type Html, notice, reasonField } from "../layout.ts";
+import { type Html, notice } from "../layout.ts";
+import { modelOptions, option, usualModelForm } from "./choosing.ts";
 
 /** The conversation's template and who plays each role, with the way to change that. */
 export function setUpOf(library: Library, setUp: SetUp, conversation: string | null): Html {
-  const {
-    main: { rules },
-    machine,
-  } = library;
+  const { main, machine } = library;
   let cast: Cast;
   try {
-    cast = castOf(rules, setUp, machine.env);
+    cast = castOf(main.rules, setUp, machine.env);
   } catch (error) {
     if (error instanceof CarrelError) return html`<div class="problem">${notice(null, error.message)}</div>`;
     throw error;
   }
   const parts = [...cast.parts.values(), ...cast.gallery];
   const { binding } = cast.performer;
-  const models = [...Object.keys(rules.settings().models), OFFLINE];
-  const swap = html`<form class="inline" method="post" action="/c/${conversation}/swap">
-    <select name="role" aria-label="Role">${parts.map(({ role }) => html`<option>${role}</option>`)}</select>
-    <input name="model" list="models" aria-label="Model" placeholder="Model" required autocomplete="off">
-    <datalist id="models">${models.map((model) => html`<option value="${model}"></option>`)}</datalist>
-    ${reasonField("Why the change?", true)}
-    <button class="quiet">Swap</button>
-  </form>
-  <p>Save this conversation as <a href="/c/${conversation}/export">Markdown</a> or <a href="/c/${conversation}/export?format=html">HTML</a>.${personalNodes(library).length > 0 ? html` Turns about personal matters are left out, unless you <a href="/c/${conversation}/export?personal=yes">save it with them</a>.` : ""}</p>`;
-  return html`<details class="set-up">
-  <summary>${conversation && `${conversation} · `}${setUp.template} template · ${describeBinding(binding)}</summary>
-  <dl>${parts.map(({ role, binding }) => html`<div><dt>${role}</dt><dd>${binding}</dd></div>`)}</dl>
-  ${conversation && swap}
+  const provider = splitModel(binding)?.provider;
+  const isFixed =
+    namedModel(undefined, machine) !== undefined || setUp.model !== chosenModel(undefined, machine);
+  const form = conversation
+    ? swapForm(library, parts, conversation)
+    : !isFixed && usualModelForm(library, "/", "who-plays cast model-advice");
+  const advice =
+    binding === OFFLINE
+      ? html`Offline: answers are quotations from your holdings. With a model, Carrel reasons across your sources and talks with you. <a href="/models">Connect or choose a model</a>`
+      : provider &&
+        !isConfigured(provider, machine.env) &&
+        html`${describeBinding(binding)} is not connected, so it cannot answer. <a href="/models">Connect it</a>`;
+  return html`<details class="set-up" id="set-up">
+  <summary><span id="who-plays">${conversation && `${conversation} · `}${setUp.template} template · ${describeBinding(binding)}</span></summary>
+  <dl id="cast">${parts.map(({ role, binding }) => html`<div><dt>${role}</dt><dd>${binding}</dd></div>`)}</dl>
+  ${form}
 </details>
-${binding === OFFLINE ? OFFLINE_ADVICE : ""}`;
+<p class="set-up" id="model-advice" ${advice ? "" : "hidden"}>${advice}</p>`;
 }
 
-const OFFLINE_ADVICE = html`<details class="set-up offline">
-  <summary>Offline: answers are quotations from your holdings. What would a key add?</summary>
-  <p>With a key, a model reasons across your sources and talks with you, the verifier follows paraphrase, and sittings can be held.</p>
-  <p>Stop Carrel, set <code>ANTHROPIC_API_KEY</code> or <code>OPENAI_API_KEY</code> in the terminal, as in <code>export ANTHROPIC_API_KEY=…</code>, and start it again. The key is never stored in the library.</p>
-</details>`;
+function swapForm({ main: { rules }, machine }: Library, parts: Part[], conversation: string): Html {
+  const standings = standingsOf(machine, rules);
+  const named = Object.keys(rules.settings().models).map((name) => option(name, name));
+  const hasHosted = standings.some(({ provider, from }) => provider !== "compatible" && from);
+  return html`<form class="inline choosing" method="post" action="/c/${conversation}/swap">
+    <label>Role <select name="role">${parts.map(({ role }) => option(role, role))}</select></label>
+    <label>Model <select name="model" required>${option("", "Choose…")}${hasHosted && html`<optgroup label="The library's short names">${named}</optgroup>`}${modelOptions(standings)}</select></label>
+    <label>Why the change? <input name="reason" maxlength="500" autocomplete="off" required></label>
+    <button class="quiet">Swap</button>
+  </form>`;
+}
