@@ -8,11 +8,19 @@ import { describeReference, referenceTo } from "../../kernel/library/citation.ts
 import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { type Operation, operationsOn } from "../../kernel/operations/operation.ts";
+import { linkCommands } from "./ways/mentions.ts";
 
 /** Made only by `html`, which escapes all that is put into it, and by `markdownHtml`. */
 export type Html = HtmlEscapedString | Promise<HtmlEscapedString>;
 
-const PLACES = { Chat: "/", Holdings: "/holdings", Map: "/map" };
+const PLACES = {
+  Chat: "/",
+  Holdings: "/holdings",
+  Map: "/map",
+  Writing: "/drafts",
+  Models: "/models",
+  Upkeep: "/upkeep",
+};
 
 export interface Page {
   title: string;
@@ -23,9 +31,13 @@ export interface Page {
 
 export function page(library: Library | null, { title, place, body, wide }: Page): Html {
   const derived = library ? operationsOn(library.state.features, "web") : [];
-  const places = [...Object.entries(PLACES), ...derived.map((one) => [one.on.web?.title, pathOf(one)])].map(
-    ([name, path]) => html`<a href="${path}" aria-current="${name === place ? "page" : "false"}">${name}</a>`,
-  );
+  const link = ([name, path]: (string | undefined)[]): Html =>
+    html`<a href="${path}" aria-current="${name === place ? "page" : "false"}">${name}</a>`;
+  const places = Object.entries(PLACES).map(link);
+  const more = [
+    ["What to read next", "/frontier"],
+    ...derived.map((one) => [one.on.web?.title, pathOf(one)]),
+  ];
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -44,6 +56,8 @@ export function page(library: Library | null, { title, place, body, wide }: Page
   <a class="brand" href="/">Carrel <span>${library && basename(library.repository.dir)}</span></a>
   <nav aria-label="The library">${places}</nav>
   ${library && badges(library)}
+  <button class="link more" popovertarget="more">More</button>
+  <div id="more" popover>${more.map(link)}</div>
 </header>
 <main id="main" class="${wide ? "wide" : "narrow"}" tabindex="-1">${library && trouble(library)}${body}</main>
 <dialog id="panel" aria-label="Details">
@@ -94,11 +108,17 @@ export function prose(markdown: string): Html {
   return raw(markdownHtml(markdown));
 }
 
-/** Markdown that code wrote, in which a pointer leads to its passage. Without a library, it is shown as it is. */
+/** Markdown that code wrote, in which a pointer leads to its passage, and a command to its page. Without a library, no name is taken out. */
 export function notice(view: LibraryView | null, markdown: string, headingLevel: number = 3): Html {
   const linkForCode = (code: string): string | null =>
     /^(doc:[0-9a-f]{8,64}|turn:t\d+)(#\d+-\d+)?$/.test(code) ? passageUrl(code) : null;
-  return raw(markdownHtml(view ? disclosed(view, markdown) : markdown, { headingLevel, linkForCode }));
+  return raw(
+    markdownHtml(view ? disclosed(view, markdown) : markdown, {
+      headingLevel,
+      linkForCode,
+      finish: linkCommands,
+    }),
+  );
 }
 
 export function quotation(view: LibraryView, pointer: string, words: string): Html {

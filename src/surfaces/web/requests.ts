@@ -2,19 +2,22 @@ import type { Context, HonoRequest } from "hono";
 import { streamSSE } from "hono/streaming";
 import type { z } from "zod";
 import { CarrelError, messageOf } from "../../base/core/errors.ts";
-import { say } from "../../features/conversation/say.ts";
+import { press } from "../../features/conversation/press.ts";
 import type { Runtime } from "../../kernel/feature-list.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { callFrom, withLibrary } from "../../kernel/operations/perform.ts";
 import { type Session, withSession } from "../../kernel/operations/session.ts";
 import { type Html, type Page, page } from "./layout.ts";
+import { inWords } from "./ways/mentions.ts";
 
 /** All that the workbench knows. It opens the library afresh for each request, and so holds no state. */
 export interface Workbench {
   folder: string;
   machine: Runtime;
-  /** `--model`, for new conversations. */
+  /** For new conversations. */
   model?: string | undefined;
+  /** `--model` or CARREL_MODEL, which stands before her choice on the page. */
+  namedModel?: string | undefined;
 }
 
 export function reading<Result>(
@@ -42,11 +45,9 @@ export function showing<Path extends string>(
     reading(bench, async (library) => context.html(page(library, await make(library, context.req))));
 }
 
-/** A button is a slash command, and is recorded as one. Its words are kept to one line, so they can hold no other. */
-export async function command(session: Session, words: string, conversation?: string): Promise<string> {
-  const { failure, shown } = await say(session, { text: words.replace(/\s+/g, " "), conversation });
-  if (failure) throw failure;
-  return shown?.body ?? "";
+/** A button is a slash command, and is recorded as one: once, however often it is pressed. */
+export function command(session: Session, words: string, conversation?: string): Promise<string> {
+  return press(session, words, conversation);
 }
 
 /** Bad input in one field of a form. The page shows it there. */
@@ -95,12 +96,12 @@ export function streaming(
     const send: Send = (event, data) => {
       sent = sent.then(async () => stream.writeSSE({ event, data: JSON.stringify(String(await data)) }));
     };
-    await work(send, (words) => send("progress", words)).then(
+    await work(send, (words) => send("progress", inWords(words))).then(
       () => send("done", ""),
       (error: unknown) =>
         error instanceof Mistake
-          ? send("refused", JSON.stringify([error.message, error.field]))
-          : send("failed", messageOf(error)),
+          ? send("refused", JSON.stringify([inWords(error.message), error.field]))
+          : send("failed", inWords(messageOf(error))),
     );
     await sent;
   });

@@ -78,6 +78,10 @@ test("a scope is set before the first message or later, and lifted, each once", 
   await cli.json("tag", "cover", "clover.md", "--merge");
   const keptTo = () => cli.events("turn.recorded").findLast(({ kind }) => kind === "reply")?.answer;
   expect(await read("/?only=cover", "#scope span")).toEqual(["Kept to the 1 work tagged “cover”."]);
+  const { hits } = await cli.json<{ hits: { pointer: string }[] }>("search", "evaporation");
+  expect(await read(`/?only=${hits[0]?.pointer.slice(0, 20)}`, "#scope span")).toEqual([
+    "Kept to “Mulch in dry summers”.",
+  ]);
   expect(await read("/?only=zebra", "#scope.amiss")).toHaveLength(1);
   expect((await bench.post("/say", { text: QUESTION, only: "zebra" })).status).toBe(404);
   await bench.post("/say", { text: QUESTION, only: "cover" });

@@ -14,7 +14,7 @@ const ATTRIBUTE =
 
 /** Fine spacing, the choice of a font, and colour, which might not show on the page's own. The meaning needs none. */
 const FINE_CLASS =
-  /^(?:(?:chr|wbk|ff)-|tml-(?:display|prime|jot|small|\w+-pad|(?:hat|tilde)-\d)$|math(?:cal|scr)$|special-fraction$)/;
+  /^(?:(?:chr|wbk|ff)-|tml-(?:display|prime|jot|small|\w+-pad)$|math(?:cal|scr)$|special-fraction$)/;
 const FINE_STYLE = /^(?:padding|margin|display|(?:background-)?color|font-family|math-depth|text-align)\b/;
 
 /** The workbench's policy refuses inline styles, so those that matter become classes. */

@@ -11,6 +11,12 @@ export const MATHS_CLASSES: Record<string, string> = {
   upstrike:
     "background: linear-gradient(to top left, #0000 calc(50% - 1px), currentColor 50%, #0000 calc(50% + 1px))",
   "tml-vec": "scale: .75",
+  ...Object.fromEntries(
+    [1, 2, 3, 4].flatMap((signs) => [
+      [`tml-hat-${signs}`, `scale: ${1.5 * signs} 1`],
+      [`tml-tilde-${signs}`, `scale: ${signs} 1`],
+    ]),
+  ),
   "maths-bold": "font-weight: bold",
   "maths-italic": "font-style: italic",
   "maths-accent": "math-depth: 0",

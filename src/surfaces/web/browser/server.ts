@@ -1,4 +1,5 @@
-const UNREACHABLE = "Carrel cannot be reached. See that it is still running, and try again.";
+const UNREACHABLE =
+  "Carrel cannot be reached. If it was closed, start it again and open the new link that it gives. Then try again here.";
 
 /** What the server would not do, and the field of the form that was at fault. */
 export class Refusal extends Error {
@@ -23,7 +24,7 @@ export async function request(url: string, options?: RequestInit): Promise<Respo
   const response = await fetch(url, options).catch(() => Promise.reject(new Error(UNREACHABLE)));
   if (response.ok) return response;
   const { body } = parse(await response.text());
-  const problem = body.querySelector<HTMLElement>(".problem") ?? body;
+  const problem = body.querySelector<HTMLElement>(".problem[role=alert]") ?? body;
   throw new Refusal(problem.textContent.trim(), problem.dataset.field);
 }
 

@@ -22,7 +22,7 @@ export function conversationTools(library: Library, { id, thread }: Conversation
   <details name="tools"><summary>Save</summary>
     <p>Save it as <a href="/c/${id}/export?format=html" download>a web page</a>, to read or print, or as <a href="/c/${id}/export" download>Markdown</a>, to edit.${personalNodes(library).length > 0 && personal}</p>
   </details>
-  <a class="away" href="/conversations">All conversations</a>
+  <a class="away" href="/conversations">Conversations</a>
   <a class="away" href="/">New</a>
 </div>`;
 }

@@ -11,7 +11,7 @@ import type { Library } from "../../../kernel/library/library.ts";
 import type { Page } from "../layout.ts";
 import { offerOfModels } from "../models/local.ts";
 import { setUpOf } from "../models/set-up.ts";
-import { blaming, command, formOf, reading, showing, type Workbench, writing } from "../requests.ts";
+import { blaming, formOf, reading, showing, type Workbench, writing } from "../requests.ts";
 import { composer } from "./composer.ts";
 import { conversationTools } from "./heading.ts";
 import { conversationsPage, recentConversations } from "./list.ts";
@@ -19,11 +19,6 @@ import { scopePages } from "./scope-page.ts";
 import { NO_TURNS, pageOfTurns } from "./turns.ts";
 
 const Name = z.object({ name: z.string() });
-const Swap = z.object({
-  role: z.string().regex(/^\S+$/),
-  model: z.string().trim().regex(/^\S+$/),
-  reason: z.string().trim().min(1),
-});
 
 export function chatPages(app: Hono, bench: Workbench): void {
   app.get(
@@ -55,13 +50,6 @@ export function chatPages(app: Hono, bench: Workbench): void {
       });
     }),
   );
-
-  app.post("/c/:id/swap", async (context) => {
-    const { role, model, reason } = await formOf(context.req, Swap);
-    const id = context.req.param("id");
-    await writing(bench, (session) => command(session, `/swap ${role} ${model} ${reason}`, id));
-    return context.redirect(`/c/${encodeURIComponent(id)}#composer`, 303);
-  });
 }
 
 async function home(library: Library, request: HonoRequest, { model, machine }: Workbench): Promise<Page> {
