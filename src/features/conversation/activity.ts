@@ -1,9 +1,6 @@
 import { Tables } from "../../base/external/table.ts";
-import { proceedingsOf } from "../../kernel/library/proceedings.ts";
+import { isTalk, TALK } from "../../kernel/library/conversation-title.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
-import type { Turn } from "../../kernel/record/rows.ts";
-
-const TALK = ["message", "aside", "imported"];
 
 export interface Active {
   id: string;
@@ -37,9 +34,4 @@ export function conversationsByActivity(view: LibraryView): Active[] {
     )
     .sort((a, b) => Date.parse(b.last) - Date.parse(a.last) || b.place - a.place)
     .map(({ id, last }) => ({ id, last }));
-}
-
-export function isTalk(view: LibraryView, turn: Turn): boolean {
-  const sitting = turn.kind === "command" ? proceedingsOf(view, turn) : null;
-  return view.state.stands(turn) && (TALK.includes(turn.kind) || (sitting !== null && !sitting.silent));
 }

@@ -1,9 +1,9 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import { clip } from "../../base/core/markdown-text.ts";
 import { isPersonalText } from "../../kernel/disclosure/personal.ts";
+import { TITLE_CHARACTERS } from "../../kernel/library/conversation-title.ts";
 import { withoutKeys } from "../../kernel/library/pasted-secrets.ts";
 import { assertPrivate, type Session } from "../../kernel/operations/session.ts";
-import { TITLE_CHARACTERS } from "./conversations.ts";
 import { conversationNamed } from "./local-turn.ts";
 
 /** Records nothing if the conversation has that name already. */

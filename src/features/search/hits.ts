@@ -3,12 +3,12 @@ import { plainText } from "../../base/core/plain-text.ts";
 import { sentencesOf } from "../../base/core/sentences.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import { excerptOf, type Reader } from "../../kernel/disclosure/disclose.ts";
+import { titleOfConversation } from "../../kernel/library/conversation-title.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { waitingNotice } from "../../kernel/library/view.ts";
 import { citationOf } from "../../kernel/proposals/display/quotation.ts";
 import type { Hit } from "../../kernel/search/search.ts";
 import { termsOf } from "../../kernel/search/terms.ts";
-import { titleOfConversation } from "../conversation/conversations.ts";
 
 const SNIPPET_CHARACTERS = 300;
 

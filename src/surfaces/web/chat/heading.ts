@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import { threadUrl } from "../../../base/forge/address.ts";
-import { TITLE_CHARACTERS } from "../../../features/conversation/conversations.ts";
 import { personalNodes } from "../../../kernel/disclosure/personal.ts";
+import { TITLE_CHARACTERS } from "../../../kernel/library/conversation-title.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Conversation } from "../../../kernel/record/rows.ts";
 import type { Html } from "../layout.ts";

@@ -1,9 +1,9 @@
 import type { HonoRequest } from "hono";
 import { html } from "hono/html";
 import { type Active, conversationsByActivity } from "../../../features/conversation/activity.ts";
-import { titleOfConversation } from "../../../features/conversation/conversations.ts";
-import { conversationsCalled, snippetOfTurn, turnsWith } from "../../../features/search/conversations.ts";
+import { conversationsCalled, snippetOfTurn, turnsWith } from "../../../features/conversation/find.ts";
 import { personalNodes } from "../../../kernel/disclosure/personal.ts";
+import { titleOfConversation } from "../../../kernel/library/conversation-title.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { type Html, type Page, timeOf } from "../layout.ts";

@@ -1,6 +1,7 @@
 import { personalNodes } from "../../kernel/disclosure/personal.ts";
 import { isVeiled } from "../../kernel/disclosure/personal-turns.ts";
 import { textFor } from "../../kernel/disclosure/withdrawn.ts";
+import { titleOfConversation } from "../../kernel/library/conversation-title.ts";
 import type { ReadOnlyLibrary } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { turnNumber } from "../../kernel/record/paths.ts";
@@ -8,9 +9,8 @@ import { indexArrivals } from "../../kernel/search/indexing.ts";
 import { formsOf } from "../../kernel/search/irregular-verbs.ts";
 import { fold, queryTerms } from "../../kernel/search/terms.ts";
 import { TIERS, tokenOf, WordsIndex } from "../../kernel/search/words-index.ts";
-import { type Active, conversationsByActivity } from "../conversation/activity.ts";
-import { titleOfConversation } from "../conversation/conversations.ts";
-import { snippetOf } from "./hits.ts";
+import { snippetOf } from "../search/hits.ts";
+import { type Active, conversationsByActivity } from "./activity.ts";
 
 /** SQLite's way to ask for all rows. */
 const NO_LIMIT = -1;
