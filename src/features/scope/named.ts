@@ -13,8 +13,21 @@ export function heldTag({ main }: LibraryView, written: string): string | undefi
   return tagsOf(main.works()).find(({ tag }) => isSameTag(tag, written))?.tag;
 }
 
+/** A page names works by their ids, or by `doc:` and the id of a text, parted by semicolons. Null unless each is one. */
+function worksById({ main }: LibraryView, written: string): Work[] | null {
+  const idOf = (name: string): string => {
+    const [copy, rival] = /^doc:[0-9a-f]{8,64}$/.test(name)
+      ? main.manifest.copies.startingWith(name.slice(4))
+      : [];
+    return (copy && !rival && main.held(copy.id)?.work.id) || name;
+  };
+  const ids = [...new Set(written.split(";").map((name) => idOf(name.trim())))];
+  const works = main.manifest.works.among(ids);
+  return works.length === ids.length ? works.map((work) => main.corrected(work)) : null;
+}
+
 export function standingWorks(view: LibraryView, written: string): Work[] {
-  const works = worksListed(view, written);
+  const works = worksById(view, written) ?? worksListed(view, written);
   const withdrawn = works.find(({ id }) => view.main.manifest.tombstones.get(id));
   if (!withdrawn) return works;
   const happened = `${plain(describeWork(withdrawn))} was withdrawn, and is no longer evidence.`;
@@ -24,7 +37,7 @@ export function standingWorks(view: LibraryView, written: string): Work[] {
 /** Reads what follows `/only`. Null is the whole library. */
 export function scopeNamed(view: LibraryView, written: string): Scope | null {
   if (isSameTag(written, "off")) return null;
-  const tag = heldTag(view, written);
+  const tag = worksById(view, written) ? undefined : heldTag(view, written);
   if (tag !== undefined) return { tag };
   // It must not be taken for words of a title meanwhile.
   const waiting = view.state.items
@@ -36,7 +49,7 @@ export function scopeNamed(view: LibraryView, written: string): Scope | null {
       `The tag ${code(written)} is still waiting in ${proposalName(view, waiting.proposal)}.`,
       "Merge that first.",
     );
-  if (!/[,;]/.test(written) && worksNamed(view, written).length === 0)
+  if (!/[,;]/.test(written) && !worksById(view, written) && worksNamed(view, written).length === 0)
     throw new CarrelError(
       "not-found",
       `The library has no tag or work ${code(clip(written, 200))}.`,

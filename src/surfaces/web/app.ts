@@ -3,21 +3,25 @@ import { html } from "hono/html";
 import { CarrelError, messageOf } from "../../base/core/errors.ts";
 import { assets } from "./assets.ts";
 import { chatPages } from "./chat/pages.ts";
+import { sayPages } from "./chat/say.ts";
 import { seenPages } from "./chat/seen.ts";
 import { guard } from "./guard.ts";
 import { holdingsPages } from "./holdings/pages.ts";
 import { type Html, notice, page } from "./layout.ts";
 import { mapPages } from "./map/pages.ts";
-import { modelPages } from "./models/local.ts";
+import { modelPages } from "./models/pages.ts";
 import { operationPages } from "./operations.ts";
 import { passagePages } from "./reading/pages.ts";
 import { Mistake, reading, type Workbench } from "./requests.ts";
 import { findingPages } from "./review/findings.ts";
 import { proposalPages } from "./review/proposals.ts";
 import { writingPages } from "./writing/pages.ts";
+import { upkeepPages } from "./upkeep/pages.ts";
+import { manuscriptPages } from "./writing/manuscript.ts";
 
 const PAGES = [
   chatPages,
+  sayPages,
   passagePages,
   seenPages,
   findingPages,
@@ -26,6 +30,7 @@ const PAGES = [
   holdingsPages,
   writingPages,
   modelPages,
+  upkeepPages,
   operationPages,
 ];
 

@@ -111,10 +111,10 @@ test("by keyboard alone, with completion; and a draft survives a failed send and
   await page.keyboard.press("Tab");
   await page.keyboard.type("What is mulch for?");
 
-  await page.route("**/say", (route) => route.abort());
+  await page.route("**/say*", (route) => route.abort());
   await page.keyboard.press("Enter");
   await see("Your words are still in the box");
-  await page.unroute("**/say");
+  await page.unroute("**/say*");
   await page.reload();
   expect(await box.inputValue()).toBe("@librarian What is mulch for?");
   await box.press("Enter");
@@ -166,7 +166,7 @@ test("a sitting shows voice by voice, before it has its result", async () => {
 test("the local models are offered, and a button installs them", async () => {
   await visit(stage.open({}), { viewport: { width: 375, height: 700 } }, (await Hub.start()).machine());
   await page.getByRole("link", { name: "See the local models" }).click();
-  await page.waitForURL("**/models");
+  await page.waitForURL("**/models#local");
   await page.getByRole("button", { name: "Download and install" }).click();
   await page.getByRole("status").getByText("Getting ONNX Runtime").waitFor();
   await page.getByText("Each model was run once").waitFor();

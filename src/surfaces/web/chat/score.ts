@@ -20,13 +20,14 @@ import { wordsAt } from "../../../kernel/proposals/display/quotation.ts";
 import type { OtherSentence, Ruling, Verification } from "../../../kernel/record/events/agents.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { citation, type Html, passageUrl, quotation } from "../layout.ts";
+import { inWords } from "../ways/mentions.ts";
 
 const OTHER_WORDS = { general: "Not from your holdings", picture: "Read from a picture" };
 
 /** It opens by itself when there is a fault, or the score is low or no longer holds. */
-export function scoreChip(view: LibraryView, reply: Turn): Html | "" {
+export function scoreChip(view: LibraryView, reply: Turn, isBusy: boolean): Html | "" {
   if (!reply.verified) {
-    const checking = view.state.turns.get(reply.answers ?? "")?.owed === "watching";
+    const checking = isBusy && view.state.turns.get(reply.answers ?? "")?.owed === "watching";
     return checking ? html`<p class="chip waiting">Checking…</p>` : "";
   }
   const { verification, threshold } = reply.verified;
@@ -36,7 +37,8 @@ export function scoreChip(view: LibraryView, reply: Turn): Html | "" {
     ...othersTally(verification),
     ...(keptTo ? [`against only ${count(keptTo.works.length, "work")}`] : []),
   ];
-  const why = unscored && `${unscored.cause.startsWith("no-") ? "" : "Not checked. "}${unscored.message}`;
+  const why =
+    unscored && `${unscored.cause.startsWith("no-") ? "" : "Not checked. "}${inWords(unscored.message)}`;
   if (why && faults.length === 0) return html`<p class="meta">${[why, ...besides].join(" · ")}</p>`;
   const stale = staleScore(view, verification);
   const low =
