@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import type { Actor } from "../../base/core/actor.ts";
 import { decodeText } from "../../base/core/decode.ts";
 import { CarrelError } from "../../base/core/errors.ts";
+import { sha256 } from "../../base/core/hash.ts";
 import { inMib, LIMITS } from "../../base/core/limits.ts";
 import type { Overrides } from "../../kernel/library/governance/overrides.ts";
 import { draftRemoval, withoutKeys } from "../../kernel/library/pasted-secrets.ts";
@@ -10,7 +11,9 @@ import { claim } from "../../kernel/reconciler/claims.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import type { Conversation } from "../../kernel/record/rows.ts";
 import type { RecordState } from "../../kernel/record/state.ts";
+import { scopeNamed } from "../scope/named.ts";
 import { opening, playable, readDirections, readOpening } from "./directions.ts";
+import { membersMentioned } from "./members.ts";
 
 /** A message over the limit is kept, though not answered, up to this size. */
 const MOST_BYTES_KEPT = 16 * LIMITS.messageBytes;
@@ -23,6 +26,10 @@ export interface LocalMessage {
   template?: string | undefined;
   overrides?: Overrides | undefined;
   model?: string | undefined;
+  /** Names one sending. The same words under the same name are recorded once, however often they arrive. */
+  submission?: string | undefined;
+  /** What a new conversation is kept to, written as after `/only`. */
+  only?: string | undefined;
 }
 
 /** Records words that were typed here, and not on a forge. Returns the new turn's id. */
@@ -48,10 +55,14 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
   if (message.template !== undefined || message.overrides) playable(rules, given);
   const { text: words, removed } = withoutKeys(library, bytes.toString());
   const text = overLimit ? "/aside" : words;
+  const members = await membersMentioned(library, worker.connection?.forge, [{ actor, text }]);
   const { template, overrides, ...heard } = known
-    ? { ...given, ...readDirections(library, text) }
-    : readOpening(library, text, given);
+    ? { ...given, ...readDirections(library, text, members) }
+    : readOpening(library, text, given, members);
+  const scope = !known && message.only ? scopeNamed(library, message.only) : null;
   const setUp = { ...opening(rules, { template, overrides }), model: message.model };
+
+  const submission = message.submission && sha256(JSON.stringify([message.submission, known?.id, words]));
 
   const heading = {
     subject: "Take in 1 turn",
@@ -59,8 +70,12 @@ export async function takeInLocally(worker: Worker, message: LocalMessage): Prom
     reason: "Everything that is said is recorded before any model runs",
   };
   const turn = await library.append(heading, (draft, time) => {
+    const [earlier] = submission ? draft.state.turns.last("submission", submission, 1) : [];
+    if (earlier) return earlier.id;
     const conversation = known?.id ?? draft.conversation({ title: "", ...setUp }, actor);
-    const id = draft.turn({ conversation, ...heard, actor, text: words });
+    const id = draft.turn({ conversation, ...heard, actor, text: words, ...(submission && { submission }) });
+    if (scope && heard.only === undefined)
+      draft.add({ type: "conversation.changed", conversation, only: { turn: id, scope } });
     draftRemoval(draft, { removed, about: `turn:${id}`, place: `Turn ${id}`, turn: id });
     if (heard.kind !== "aside") draft.add(claim(worker, id, time));
     if (heard.kind === "message") draftAdvance(worker, draft, time, id, actor);

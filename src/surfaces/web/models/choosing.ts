@@ -27,7 +27,7 @@ export function usualModelForm({ machine, main }: Library, back: "/" | "/models"
   const { model } = connectionsOf(machine.env);
   return html`<form class="inline choosing" method="post" action="/models/usual" data-updates="${updates}">
   <input type="hidden" name="back" value="${back}">
-  <label>Model for new conversations <select name="model">${option("", "Let Carrel choose for each role")}${modelOptions(standingsOf(machine, main.rules), model)}</select></label>
+  <label>Model for new conversations <select name="model">${option("", "Let Carrel choose")}${modelOptions(standingsOf(machine, main.rules), model)}</select></label>
   <button class="quiet">Use this</button>
 </form>`;
 }

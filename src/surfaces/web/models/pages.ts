@@ -87,7 +87,7 @@ function aboutKeys(file: string | null, isOpen: boolean): Html {
   return html`<details class="about-keys" ${isOpen ? "open" : ""}><summary>New to API keys?</summary><dl>
 <dt>What it is</dt><dd>A long password that lets a program use a company's models, and charges the use to your account.</dd>
 <dt>What it costs</dt><dd>You pay the company for the amount of text that is read and written. A Claude or ChatGPT subscription does not cover it: this is a separate bill. You can set a spending limit in your account, and <a href="/upkeep/usage">see what Carrel has used</a>. The test here is free, so it cannot tell whether you have credit.</dd>
-<dt>What is sent</dt><dd>Your messages, the conversation so far, and the parts of your holdings and map that the model is given or looks up. So are a manuscript that you have checked, and the first pages of a work that needs identifying. “What did it see?” under a reply shows all that was sent for it.</dd>
+<dt>What is sent</dt><dd>Your messages, the conversation so far, and the parts of your holdings and map that the model is given or looks up. Also a manuscript that you ask it to check, and the first pages of a work that needs identifying. “What did it see?” under a reply shows all that was sent for it.</dd>
 <dt>Where it is kept</dt><dd>On this computer, outside the library, in a file that only your account can read${file && html`: <code>${file}</code>`}. It is never shown again, and goes only to the company or server that you gave it for.</dd>
 </dl></details>`;
 }
@@ -97,7 +97,7 @@ async function modelsPage(library: Library, bench: Workbench, query: Record<stri
   const standings = standingsOf(machine, library.main.rules);
   const choice = namedModel
     ? html`<p class="meta">Carrel was started with ${describeBinding(namedModel)} named for every role, and that stands before any choice made here.</p>`
-    : html`${usualModelForm(library, "/models", "usual")}<p class="meta">A model that you choose plays every role. Left to choose, Carrel gives the checking to cheaper ones where it can. Within a conversation, the fold under its title gives any role to another model.</p>`;
+    : html`${usualModelForm(library, "/models", "usual")}<p class="meta">A model that you choose plays every role. Left to choose, Carrel gives each role the model that the library names for it. Within a conversation, the fold under its title gives any role to another model.</p>`;
   const body = html`<h1>Models</h1>
 <p class="lede">Without a model, Carrel answers by quoting your holdings. With one, it reasons across your sources, talks with you, and can hold sittings.</p>
 <h2>Connect a model to talk with</h2>
