@@ -73,6 +73,7 @@ test.each([
 test("a link leads to the very thing, and what was named stays text", () => {
   expect(wayFor("carrel reject 12 --reason TEXT")?.href).toBe("/proposals/12");
   expect(wayFor('carrel read "doc:ab12cd34#5-9"')?.href).toBe("/passage?at=doc%3Aab12cd34%235-9");
+  expect(wayFor("carrel mirror --forget copy")?.href).toBe("/upkeep#outside");
   expect(wayFor("carrel models install --multilingual")?.href).toBe("/models#install");
   expect(shown('`carrel say "<b>&"`')).toBe(
     '<p><a href="/?ask=%3Cb%3E%26">“&#x3C;b>&#x26;” in a conversation</a></p>',

@@ -29,7 +29,7 @@ interface Card {
   fields: Html;
 }
 
-const ONE_SERVER = html`<p>Carrel holds one of these at a time: a server of your own, or OpenRouter. Connecting one replaces the other.</p>`;
+const ONE_SERVER = html`<p>Carrel holds one of these at a time: a server of your own, or OpenRouter. Connecting one replaces the other, in conversations that are under way too.</p>`;
 
 const CARDS: Card[] = [
   {
@@ -93,14 +93,13 @@ function cardHtml(
   <summary>${title} ${state}</summary>
   ${news && html`<p class="answer" role="status">${news}</p>`}
   ${standing && (standing.from || standing.isKept) && html`<p>${standingWords(standing)}</p>${buttons}`}
-  ${standing?.from === "environment" ? "" : form}
+  ${standing?.from === "kept" ? html`<details class="change"><summary>Change it</summary>${form}</details>` : !standing?.from && form}
 </details>`;
 }
 
 function standingWords({ from, isKept, host, models, isListed }: Standing): string {
   const offers = isListed ? ` It offers ${count(models.length, "model")} to talk with.` : "";
-  if (from === "kept")
-    return `Carrel is connected to ${host}.${offers} To change that, fill in the form again.`;
+  if (from === "kept") return `Carrel is connected to ${host}.${offers}`;
   if (from === null)
     return `What you gave here is not in use: Carrel was started with another address, ${host}, and a key goes only to the one that it was given for.`;
   const unused = isKept ? " What you gave here is kept, but is not in use." : "";

@@ -80,15 +80,15 @@ function pointed(rest: string): Way {
 const HOLDINGS = at("the Holdings page", "/holdings");
 const ADDING = at("the page for adding works", "/holdings/add");
 const MAP = at("the Map page", "/map");
+const EXPORTS = at("the page of exports", "/exports");
 const TABLES = at("the Tables page", "/tables");
 
 /** By a command's name, or its group's. A test holds this to every command that there is. */
 const WAYS: Record<string, Finder> = {
   say: saying,
   chat: at("the Chat page", "/"),
-  export: at("the page of what you want to save", "/"),
-  "export bibtex": HOLDINGS,
-  "export csl-json": HOLDINGS,
+  export: EXPORTS,
+  "map export": EXPORTS,
   minutes: () => asking("/sittings"),
   lenses: () => asking("/lenses"),
   legend: elsewhere("the test of the legend"),
@@ -117,7 +117,10 @@ const WAYS: Record<string, Finder> = {
   status: at("the Upkeep page", "/upkeep"),
   usage: at("the page of what models have used", "/upkeep/usage"),
   maintain: button("maintain"),
-  mirror: (rest) => button(rest.startsWith("--forget backup") ? "forget" : "mirror")(rest),
+  mirror(rest) {
+    if (/^--(forget )?copy/.test(rest)) return elsewhere("the set-up of the reading copy")(rest);
+    return button(rest.startsWith("--forget") ? "forget" : "mirror")(rest);
+  },
   drill: button("drill"),
   check: button("check"),
   crawl: button("crawl"),
