@@ -1,6 +1,7 @@
 import { plain } from "../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../base/core/words.ts";
 import type { MapEdge } from "../../kernel/library/edge-file.ts";
+import type { FiledEdge } from "../../kernel/map/filing.ts";
 import { diagramOf } from "../../kernel/proposals/display/diagram.ts";
 import { EMPTY_MAP } from "./edges.ts";
 import { type Graph, inShelfOrder } from "./queries/graph.ts";
@@ -9,25 +10,29 @@ import { type Graph, inShelfOrder } from "./queries/graph.ts";
 export const EDGES_DRAWN = 30;
 const NODES_NAMED = 8;
 
-function endsOf(graph: Graph, edge: MapEdge): string[] {
+function endsOf(graph: Graph, edge: FiledEdge): string[] {
   const { subject, object } = graph.meaning(edge);
   return [...new Set([subject, object])];
 }
 
-function edgesAtEach(graph: Graph, edges: MapEdge[]): Map<string, number> {
+function edgesAtEach(graph: Graph, edges: FiledEdge[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const end of edges.flatMap((edge) => endsOf(graph, edge))) counts.set(end, (counts.get(end) ?? 0) + 1);
   return counts;
 }
 
 /** As many as a picture holds: those whose nodes have the most edges. */
-export function centralEdges(graph: Graph, edges: MapEdge[]): MapEdge[] {
+export function centralEdges<Edge extends FiledEdge>(
+  graph: Graph,
+  edges: Edge[],
+  most: number = EDGES_DRAWN,
+): Edge[] {
   const counts = edgesAtEach(graph, edges);
   const weighed = edges.map((edge) => ({
     edge,
     weight: endsOf(graph, edge).reduce((product, end) => product * (counts.get(end) ?? 1), 1),
   }));
-  const heaviest = weighed.sort((a, b) => b.weight - a.weight).slice(0, EDGES_DRAWN);
+  const heaviest = weighed.sort((a, b) => b.weight - a.weight).slice(0, most);
   return inShelfOrder(heaviest.map(({ edge }) => edge));
 }
 

@@ -9,6 +9,7 @@ import { ensureBranch } from "./branches.ts";
 import { runChecks } from "./checks/checks.ts";
 import { branchOf, edgesOf } from "./contents.ts";
 import { describeGrounds, groundsFor, openProposal } from "./decisions.ts";
+import { proposalTitle } from "./display/proposal-text.ts";
 import { lossWarning } from "./display/retractions.ts";
 import { settleMain } from "./landings.ts";
 import { rewriteWarning } from "./rewritten-main.ts";
@@ -58,7 +59,7 @@ export async function mergeLocally(
       files: changes.map(
         ({ path, oid, status }): FileWrite => (status === "deleted" ? { path, remove: true } : { path, oid }),
       ),
-      subject: `Merge proposal ${number}: ${proposal.title}`,
+      subject: `Merge proposal ${number}: ${proposal.kind === "holdings" ? proposalTitle(library, proposal) : proposal.title}`,
       actor: describeActor(actor),
       reason: withoutKeys(library, describeGrounds(groundsFor(state, proposal, reason))).text,
       at: timestamp(library.machine.now()),

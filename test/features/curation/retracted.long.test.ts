@@ -58,7 +58,7 @@ describe("after a source is retracted", () => {
     const bench = await benchFor(cli);
     try {
       expect(await bench.page(`/c/${conversation}`)).toContain("<s>100%</s>");
-      expect(await bench.page("/map")).toContain("(evidence retracted)</text>");
+      expect(await bench.page("/map")).toContain("†</b> evidence retracted");
       for (const path of ["/holdings", "/holdings?q=summers", "/map/edges/1"])
         expect(await bench.page(path), path).toContain(REASON);
     } finally {

@@ -41,7 +41,7 @@ test.each(SCREENS)("the whole loop on %s", async (_, options) => {
   await press("Merge");
   await follow("See the map");
   await see("soil moisture", ".rows");
-  await page.locator(".drawing .line rect").click({ force: true });
+  await follow(/varies with/);
   await see("Evidence", "#panel");
   await press("Close");
 

@@ -85,7 +85,7 @@ test("a proposal that grew while she read it is not merged, and an edge can be d
     await (await bench.post("/proposals/2", { decision: "merge", reason: "", seen: await seenNow() })).text(),
   ).toContain("Merged.");
   expect((await cli.map()).map(({ object }) => object)).toEqual(["moisture"]);
-  expect(await bench.page("/map?blast=1")).toContain('class="line lit"');
+  expect(await bench.page("/map?blast=1")).toContain("1 of 1 edges drawn");
 });
 
 test("personal edges stay closed until she asks, which is recorded", async () => {

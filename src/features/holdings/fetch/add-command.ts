@@ -7,7 +7,7 @@ import { type SlashCommand, whereToDecide } from "../../../kernel/operations/sla
 import { ensureBranch } from "../../../kernel/proposals/branches.ts";
 import { proposeFiles } from "../intake/propose.ts";
 import { fetchedText, withFetched } from "./request.ts";
-import { type Wanted, wantedBy, withLabelsJoined } from "./wanted.ts";
+import { namesListed, type Wanted, wantedBy } from "./wanted.ts";
 
 /** Well within the claim on the turn, so that no other run fetches the same. */
 const FETCHING_MS = 6 * 60_000;
@@ -44,7 +44,7 @@ export const ADD_COMMAND: SlashCommand = {
 
 /** It never names a file: on a forge, that would be one of the server's. */
 function wantedIn(argument: string): Wanted[] {
-  const words = withLabelsJoined(argument.split(/\s+/).filter((word) => !/^(?:[-*,;]|and|)$/.test(word)));
+  const words = namesListed(argument);
   if (words.length === 0) throw misuse(ADD_COMMAND, "Give a DOI, an arXiv number, a PMID or a web address.");
   const wanted = words.map((word) => {
     const one = wantedBy(word);

@@ -4,10 +4,11 @@ import { paragraphs } from "../../../base/core/words.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { assertPrivate, judgeLandings, type Session } from "../../../kernel/operations/session.ts";
 import { type Added, type AddOptions, add, addArrivals, addedText } from "../add.ts";
-import { gather } from "../intake/gather.ts";
+import type { AddedEntry } from "../entries/entry.ts";
+import { type Arrival, gather } from "../intake/gather.ts";
 import type { Fetched } from "./fetcher.ts";
 import { fetchedText, withFetched } from "./request.ts";
-import { wantedBy, withLabelsJoined } from "./wanted.ts";
+import { type Wanted, wantedBy, withLabelsJoined } from "./wanted.ts";
 
 export interface AddedByName extends Added {
   /** Absent when only files were named. */
@@ -21,13 +22,21 @@ export async function addNamed(
   words: string[],
   options: AddOptions,
 ): Promise<AddedByName> {
-  const { library, actor, progress } = session;
   const isFile = (word: string): boolean => existsSync(resolve(cwd, word));
   const named = withLabelsJoined(words, isFile).map((word) => (!isFile(word) && wantedBy(word)) || word);
   const paths = named.flatMap((one) => (typeof one === "string" ? resolve(cwd, one) : []));
   const wanted = named.flatMap((one) => (typeof one === "string" ? [] : one));
   if (wanted.length === 0) return add(session, paths, options);
-  const files = paths.length > 0 ? gather(paths) : [];
+  return addWanted(session, wanted, options, paths.length > 0 ? gather(paths) : []);
+}
+
+export async function addWanted(
+  session: Session,
+  wanted: Wanted[],
+  options: AddOptions,
+  files: Arrival[] = [],
+): Promise<AddedByName> {
+  const { library, actor, progress } = session;
   await assertPrivate(session);
   await judgeLandings(session);
   const request = { actor, wanted, progress, signal: library.machine.interrupted };
@@ -42,13 +51,19 @@ export async function addNamed(
 
 export function addedByNameText(view: LibraryView, { fetched, ...added }: AddedByName): string {
   if (!fetched) return addedText(view, added);
-  // What was said of a fetched work is not said again of its entry.
+  return paragraphs(
+    fetchedText(view, fetched),
+    addedText(view, { ...added, entries: untold(added, fetched) }),
+  );
+}
+
+/** What was said of a fetched work is not said again of its entry. */
+export function untold(added: Added, fetched: Fetched[]): AddedEntry[] {
   const told = new Set(fetched.flatMap(({ notes }) => notes.join(" ") || []));
-  const entries = (added.entries ?? []).flatMap((entry) => {
+  return (added.entries ?? []).flatMap((entry) => {
     const marks = entry.marks.filter((mark) => !fetched.some(({ notes }) => notes.includes(mark)));
     return marks.length === 0 && told.has(entry.marks.join(" ")) ? [] : { ...entry, marks };
   });
-  return paragraphs(fetchedText(view, fetched), addedText(view, { ...added, entries }));
 }
 
 /** 1 when something that was named could not be had, and 2 when nothing could. */

@@ -20,7 +20,7 @@ import { assertLookUps } from "./consent.ts";
 import { type Standing, standingOf } from "./shelf.ts";
 import { wantedBy, written } from "./wanted.ts";
 
-const FROM_EACH = 10;
+export const FROM_EACH = 10;
 const MOST_CHARACTERS = 300;
 const TITLE_CHARACTERS = 200;
 
@@ -37,19 +37,21 @@ export interface FoundWork {
   proposal: number | null;
   /** The command that fetches it. Null when there is nothing to fetch. */
   add: string | null;
+  /** What that command names. */
+  identifier: string | null;
 }
 
 export interface Finds {
   works: FoundWork[];
   /** `total` is null for a service that gave no answer. */
-  services: { name: string; total: number | null }[];
+  services: { name: string; total: number | null; listed: number }[];
 }
 
 export const findWorks = operation({
   name: "find",
   does: "searches OpenAlex and Crossref for works to read, and marks those that you hold",
   returns:
-    "`{works: [{work, container, doi, retracted, open, status, proposal, add}], services: [{name, total}]}`. `total` is null for a service that failed",
+    "`{works: [{work, container, doi, retracted, open, status, proposal, add, identifier}], services: [{name, total, listed}]}`. `total` is null for a service that failed",
   // Not a reader's, so that it can be offered to no model: the words leave the machine.
   needs: "library",
   input: z.object({ words: z.array(z.string()).min(1).describe("a subject, a title or an author") }),
@@ -63,7 +65,7 @@ export const findWorks = operation({
   },
 });
 
-async function find(library: Library, words: string): Promise<Finds> {
+export async function find(library: Library, words: string, fromEach: number = FROM_EACH): Promise<Finds> {
   assertLookUps(library, "A search for new works");
   if (!/[\p{L}\p{N}]/u.test(words) || words.length > MOST_CHARACTERS)
     throw new CarrelError(
@@ -74,19 +76,24 @@ async function find(library: Library, words: string): Promise<Finds> {
   assertMayGoOut(library, words);
   const { env } = library.machine;
   const [openAlex, crossref, known] = await Promise.all([
-    new OpenAlex(env, nameOf).search(words, FROM_EACH),
-    new CrossrefSearch(env).search(words, FROM_EACH),
+    new OpenAlex(env, nameOf).search(words, fromEach),
+    new CrossrefSearch(env).search(words, fromEach),
     KnownWorks.of(library),
   ]);
   const answers = Object.entries({ OpenAlex: openAlex, Crossref: crossref });
   const works = merged(answers.flatMap(([, answer]) => (answer === "failed" ? [] : answer)));
   return {
-    services: answers.map(([name, answer]) => ({ name, total: answer === "failed" ? null : answer.total })),
+    services: answers.map(([name, answer]) =>
+      answer === "failed"
+        ? { name, total: null, listed: 0 }
+        : { name, total: answer.total, listed: answer.works.length },
+    ),
     works: works.map(({ record, retracted, copies }) => {
       const standing = standingOf(library, known, record);
       const described = describedAs({ ...record, title: record.title || "No title" });
       const wanted = wantedBy(record.DOI ?? record.URL ?? "");
       const isLacking = !standing || standing.state === "without-text";
+      const identifier = isLacking && wanted && wanted.kind !== "url" ? written(wanted) : null;
       return {
         work: describeWork({ id: "", ...described }, TITLE_CHARACTERS),
         container: record["container-title"] ?? null,
@@ -95,7 +102,8 @@ async function find(library: Library, words: string): Promise<Finds> {
         open: copies.length > 0,
         status: standing?.state ?? null,
         proposal: standing?.proposal ?? null,
-        add: isLacking && wanted && wanted.kind !== "url" ? `/add ${written(wanted)}` : null,
+        add: identifier && `/add ${identifier}`,
+        identifier,
       };
     }),
   };

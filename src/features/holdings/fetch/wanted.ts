@@ -86,6 +86,11 @@ export function withLabelsJoined(words: string[], isFile: (word: string) => bool
   return joined;
 }
 
+/** The names in a list that was typed or pasted. */
+export function namesListed(text: string): string[] {
+  return withLabelsJoined(text.split(/\s+/).filter((word) => !/^(?:[-*,;]|and|)$/.test(word)));
+}
+
 /** As `/add` takes it. */
 export function written(wanted: Wanted): string {
   if (wanted.kind === "arxiv") return `arXiv:${wanted.id}${wanted.version}`;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { count } from "../../../base/core/words.ts";
 import type { Library } from "../../../kernel/library/library.ts";
+import { holdingsTitle } from "../../../kernel/proposals/display/holdings-title.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Mending } from "../../../kernel/record/events/proposals.ts";
 import type { AddedCatalogue, AddedEntry } from "../entries/entry.ts";
@@ -61,14 +61,10 @@ function draftBatch(
   const unheld = [...shelvings].filter(([id]) => !held.has(id));
   const proposed = new Set(unheld.map(([id]) => id).filter((id) => !waiting.get(`file:${id}`)));
   const entries = entered.filter(({ change }) => !waiting.has(`mending:${change}`));
+  const brought = unheld.flatMap(([id, { holding }]) => (proposed.has(id) ? { holding } : []));
   const title =
-    entries.length > 0
-      ? `Add ${count(entries.length, "entry", "entries")}${proposed.size > 0 ? ` and ${count(proposed.size, "file")}` : ""} to the holdings`
-      : proposed.size > 0
-        ? `Add ${count(proposed.size, "file")} to the holdings`
-        : offers.length > 0
-          ? "Tag works that are held already"
-          : "Note files that are held already";
+    holdingsTitle([...entries, ...brought]) ??
+    (offers.length > 0 ? "Tag works that are held already" : "Note files that are held already");
   let proposal: number | null = null;
   const opened = (): number => {
     proposal ??= draft.proposal({ kind: "holdings", title, reason }, actor);

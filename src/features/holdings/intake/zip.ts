@@ -25,7 +25,12 @@ export async function* unzipped(arrivals: Listed[], dir: string): AsyncGenerator
   // A file in the library must be held under its own hash before it can leave the inbox.
   const outside = arrivals.filter((arrival) => !isInLibrary(arrival));
   const bundled = await latexBundles(
-    new Map(outside.map((one) => [posix.join("/", ...resolve(one.path).split(sep)), one])),
+    new Map(
+      outside.map((one) => [
+        posix.join("/", ...(one.sentAs?.split("/") ?? resolve(one.path).split(sep))),
+        one,
+      ]),
+    ),
   );
   for (const [place, arrival] of arrivals.entries()) {
     const opened = /\.zip$/i.test(arrival.name) ? await open(arrival.path) : null;

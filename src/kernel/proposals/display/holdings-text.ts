@@ -98,6 +98,10 @@ function named({ name, title }: Holding): string {
   return title ? `${plain(clip(title, TITLE_CHARACTERS))} (${code(name)})` : code(name);
 }
 
+export function flagWords(flag: string): string {
+  return FLAGS[flag] ?? flag;
+}
+
 export function explained(flag: string): string {
   return FLAGS[flag] ? `${FLAGS[flag]} (${code(flag)})` : code(flag);
 }

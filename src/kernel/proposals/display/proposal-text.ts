@@ -11,6 +11,7 @@ import type { Item, Proposal, ProposedEdge } from "../../record/rows.ts";
 import { edgesOf, newNodesOf } from "../contents.ts";
 import { kindsOf } from "../item-kind.ts";
 import { holdingsText, listed } from "./holdings-text.ts";
+import { holdingsTitle, namesIn } from "./holdings-title.ts";
 import { opinionOn, weakestFirst } from "./opinions.ts";
 import { oppositionTo } from "./opposition.ts";
 import { quotationOf, wordsAt } from "./quotation.ts";
@@ -26,9 +27,16 @@ export function itemsOf({ state }: LibraryView, proposal: Proposal): Item[] {
   return state.items.where("proposal", proposal.number).filter(({ status }) => status === shown);
 }
 
-/** A squash merge copies the title to `main`, so it holds concepts and never words from the transcript. */
+/** A squash merge copies the title to `main`, so it holds concepts or works, and never words from the transcript. */
 export function proposalTitle(view: LibraryView, proposal: Proposal): string {
-  const edges = edgesOf(view, itemsOf(view, proposal));
+  const items = itemsOf(view, proposal);
+  const brought = proposal.kind === "holdings" && holdingsTitle(items);
+  if (brought) {
+    // A forge would take "fixes #3" or "@ada" in a paper's title for an order or a call.
+    const names = disclosed(view, namesIn(items).join("; ")).replace(/[#@](?=\w)/g, "");
+    return clip(names ? `${brought}: ${names}` : brought, TITLE_CHARACTERS);
+  }
+  const edges = edgesOf(view, items);
   if (edges.length === 0 || edges.some(({ pins }) => pins)) return disclosed(view, proposal.title);
   const labels = new Set(
     edges.flatMap(({ tuple }) =>

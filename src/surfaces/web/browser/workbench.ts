@@ -2,8 +2,8 @@
 
 // @ts-expect-error
 import { startChat } from "../chat/browser/chat.js";
-// @ts-expect-error
-import { startDrop } from "../holdings/browser/drop.js";
+import { startIntake } from "../holdings/browser/intake.ts";
+import { startMap } from "../map/browser/map.ts";
 // @ts-expect-error
 import { startModels } from "../models/browser/models.js";
 import { startPanel } from "../reading/browser/panel.ts";
@@ -19,7 +19,9 @@ startPanel();
 
 forEvery("#composer", startChat);
 
-forEvery("#drop", startDrop);
+startIntake();
+
+startMap();
 
 startDecisions();
 

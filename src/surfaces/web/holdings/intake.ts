@@ -1,84 +1,154 @@
-import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import type { Hono } from "hono";
+import type { Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { html } from "hono/html";
+import { z } from "zod";
 import { CarrelError } from "../../../base/core/errors.ts";
-import { inMib } from "../../../base/core/limits.ts";
-import { withTemporaryFolder } from "../../../base/core/temporary-folder.ts";
-import { count } from "../../../base/core/words.ts";
-import { type Added, addArrivals } from "../../../features/holdings/add.ts";
-import { entriesText, faultsText } from "../../../features/holdings/entries/added-text.ts";
+import { clip } from "../../../base/core/markdown-text.ts";
+import { flattened, series } from "../../../base/core/words.ts";
+import { addArrivals } from "../../../features/holdings/add.ts";
+import { type AddedByName, addWanted } from "../../../features/holdings/fetch/add-named.ts";
+import { FROM_EACH, find } from "../../../features/holdings/fetch/find.ts";
+import { switchLookUps } from "../../../features/holdings/fetch/switch-look-ups.ts";
+import { namesListed, type Wanted, wantedBy } from "../../../features/holdings/fetch/wanted.ts";
+import { withSent } from "../../../features/holdings/intake/sent.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { proposalName } from "../../../kernel/library/proposal-name.ts";
-import { filesWaiting, type LibraryView } from "../../../kernel/library/view.ts";
 import type { Session } from "../../../kernel/operations/session.ts";
-import { badges, type Html, notice } from "../layout.ts";
-import { streaming, type Workbench, wantsEvents, writing } from "../requests.ts";
+import { badges, type Html, page } from "../layout.ts";
+import {
+  blaming,
+  formOf,
+  Mistake,
+  showing,
+  streaming,
+  type Workbench,
+  wantsEvents,
+  writing,
+} from "../requests.ts";
+import { findsList, MOST_FROM_EACH } from "./intake-finds.ts";
+import { addPage, TOO_MUCH, UPLOAD_BYTES, waitingNote, zone } from "./intake-page.ts";
+import { report } from "./intake-report.ts";
 
-/** An upload is held in memory. */
-const UPLOAD_BYTES = 512 * 2 ** 20;
+const MOST_IDENTIFIERS = 100;
 
-export function intakePages(app: Hono, bench: Workbench): void {
-  const onError = (): never => {
-    throw new CarrelError(
-      "over-limit",
-      `That is more than ${inMib(UPLOAD_BYTES)} at once.`,
-      "Drop fewer files, or use `carrel add`.",
-    );
-  };
-  app.post("/holdings", bodyLimit({ maxSize: UPLOAD_BYTES, onError }), async (context) => {
-    const files = (await context.req.formData())
-      .getAll("files")
-      .filter((file) => typeof file !== "string")
-      .filter(({ name }) => name);
-    if (files.length === 0)
-      throw new CarrelError("bad-input", "No file was chosen.", "Choose some, or drag them onto the page.");
-    const addAndShow = async (session: Session): Promise<Html> =>
-      html`${intake(session.library, await upload(session, files, bench))}${badges(session.library)}`;
-    if (wantsEvents(context))
-      return streaming(context, async (send, progress) =>
-        send("added", await writing(bench, addAndShow, progress)),
-      );
-    const { proposal, catalogues = [] } = await writing(bench, (session) => upload(session, files, bench));
-    const faults = faultsText(catalogues);
-    if (faults) throw new CarrelError("bad-input", faults, proposal ? "The rest wait under Proposals." : "");
-    return context.redirect(proposal ? `/proposals/${proposal}` : "/holdings", 303);
-  });
-}
-
-/** A file's name is never a path here: it is stored under a number. */
-function upload(session: Session, files: File[], { model }: Workbench): Promise<Added> {
-  return withTemporaryFolder("carrel-upload-", async (folder) => {
-    const arrivals: { name: string; path: string }[] = [];
-    for (const [place, file] of files.entries()) {
-      const path = join(folder, String(place));
-      await writeFile(path, Buffer.from(await file.arrayBuffer()));
-      arrivals.push({ name: file.name.replace(/^.*[/\\]/s, "") || "upload", path });
-    }
-    return addArrivals(session, arrivals, { model });
-  });
-}
-
-function intake(view: LibraryView, added: Added): Html {
-  const { files, proposal } = added;
-  const entries = entriesText(added);
-  const rows = files.map(
-    ({ name, outcome, title, reason }) =>
-      html`<li><span>${name}</span> <span class="meta">${outcome}: ${reason ?? title ?? "held already"}</span></li>`,
-  );
-  const next = proposal
-    ? html`They can be searched once you merge them. <a href="/proposals/${proposal}">Review ${proposalName(view, proposal)}</a>`
-    : "Nothing new was proposed.";
-  return html`<div id="intake"><ul class="rows">${rows}</ul>${entries && notice(view, entries)}<p class="answer">${next}</p></div>`;
-}
+const Search = z.object({
+  words: z.string().transform(flattened),
+  most: z.coerce.number().int().min(1).max(MOST_FROM_EACH).default(FROM_EACH),
+});
 
 export function dropZone(library: Library): Html {
-  const waiting = filesWaiting(library);
-  return html`<form id="drop" method="post" action="/holdings" enctype="multipart/form-data">
-  <label>Drag papers here, or choose them <input type="file" name="files" multiple></label>
-  <button class="quiet">Add</button>
-  <p id="status" class="meta" role="status">PDF, Word, HTML, EPUB, LaTeX, JATS, Markdown and text, or a catalogue from Zotero</p>
-</form>
-<div id="intake">${waiting.files > 0 ? html`<p class="answer">${count(waiting.files, "file is", "files are")} waiting for you to <a href="/proposals">merge</a>.</p>` : ""}</div>`;
+  return zone(library, html`Or <a href="/holdings/add">add by DOI, find papers, or import from Zotero</a>.`);
+}
+
+export function intakePages(app: Hono, bench: Workbench): void {
+  const { model } = bench;
+  const inTurn = queue();
+
+  /** Each addition sees what the one before it proposed, so nothing is fetched, paid for or proposed twice. */
+  function adding(
+    context: Context,
+    under: "uploaded" | "fetched",
+    add: (session: Session) => Promise<AddedByName>,
+  ): Response | Promise<Response> {
+    const addAndShow = (
+      show: (library: Library, told: Html) => Html,
+      progress?: Session["progress"],
+    ): Promise<Html> =>
+      inTurn(
+        () =>
+          writing(
+            bench,
+            async (session) => show(session.library, report(session.library, await add(session))),
+            progress,
+          ),
+        () => progress?.("Waiting for an earlier addition"),
+      );
+    if (!wantsEvents(context))
+      return context.html(
+        addAndShow((library, told) => page(library, addPage(library, { [under]: told }))).then(String),
+      );
+    const parts = (library: Library, told: Html): Html =>
+      html`<div class="report">${told}</div>${badges(library)}${waitingNote(library)}`;
+    return streaming(context, async (send, progress) => send("added", await addAndShow(parts, progress)));
+  }
+
+  app.get(
+    "/holdings/add",
+    showing(bench, (library) => addPage(library)),
+  );
+
+  const onError = (): never => {
+    throw new CarrelError("over-limit", TOO_MUCH, "");
+  };
+  app.post("/holdings", bodyLimit({ maxSize: UPLOAD_BYTES, onError }), async (context) => {
+    const { files } = await context.req.parseBody({ all: true });
+    const sent = [files].flat().filter((file): file is File => file instanceof File && file.name !== "");
+    return adding(context, "uploaded", (session) =>
+      withSent(sent, (arrivals) => addArrivals(session, arrivals, { model })),
+    );
+  });
+
+  app.post("/holdings/add", async (context) => {
+    const { identifiers } = await formOf(context.req, z.object({ identifiers: z.string() }));
+    const wanted = wantedIn(identifiers);
+    return adding(context, "fetched", (session) => {
+      assertLookUpsOn(session.library, "identifiers");
+      return blaming("identifiers", () => addWanted(session, wanted, { model }));
+    });
+  });
+
+  // A POST, since the words leave the machine, and any site can lead her browser to a GET.
+  app.post(
+    "/holdings/find",
+    showing(bench, async (library, request) => {
+      const { words, most } = await formOf(request, Search);
+      assertLookUpsOn(library, "words");
+      const finds = await blaming("words", () => find(library, words, most));
+      return addPage(library, { words, found: findsList(library, finds, words, most) });
+    }),
+  );
+
+  app.post("/holdings/look-ups", async (context) => {
+    const { to } = await formOf(context.req, z.object({ to: z.enum(["on", "off"]) }));
+    await writing(bench, (session) => switchLookUps(session, to === "on"));
+    return context.redirect("/holdings/add", 303);
+  });
+}
+
+/** For a page that was opened while they were on. */
+function assertLookUpsOn({ main }: Library, field: string): void {
+  if (!main.rules.settings()["look-ups"])
+    throw new Mistake(field, "Look-ups are off, so nothing was sent. Reload this page to switch them on.");
+}
+
+/** It never names a file of this machine. */
+function wantedIn(text: string): Wanted[] {
+  const names = namesListed(text);
+  const unknown = names.filter((name) => !wantedBy(name)).map((name) => `“${clip(name, 60)}”`);
+  const refusal = (words: string): Mistake => new Mistake("identifiers", words);
+  if (names.length === 0) throw refusal("Give a DOI, an arXiv number, a PMID or a web address.");
+  if (unknown.length > 0) {
+    const named = series(
+      unknown.length > 4 ? [...unknown.slice(0, 3), `${unknown.length - 3} more`] : unknown,
+    );
+    throw refusal(
+      `Carrel sees no DOI, arXiv number, PMID or web address in ${named}, so nothing was fetched. To look for a title, use Find papers.`,
+    );
+  }
+  if (names.length > MOST_IDENTIFIERS)
+    throw refusal(
+      `That is ${names.length} works, so nothing was fetched. Give at most ${MOST_IDENTIFIERS} at once.`,
+    );
+  return names.flatMap((name) => wantedBy(name) ?? []);
+}
+
+/** Does one piece of work at a time, in the order that they come. */
+function queue(): <Result>(work: () => Promise<Result>, onWait: () => void) => Promise<Result> {
+  let last: Promise<unknown> = Promise.resolve();
+  let unfinished = 0;
+  return (work, onWait) => {
+    if (unfinished++ > 0) onWait();
+    const result = last.then(work).finally(() => unfinished--);
+    last = result.catch(() => undefined);
+    return result;
+  };
 }

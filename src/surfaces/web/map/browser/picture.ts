@@ -1,0 +1,144 @@
+import cytoscape, { type Core, type EventObject } from "cytoscape";
+import { closest, create, one } from "../../browser/dom.ts";
+import { showBeside } from "../../reading/browser/panel.ts";
+import { elementsOf, MOST_WITH_WORDS, styleOf } from "./elements.ts";
+import type { PictureData } from "./picture-data.ts";
+import { wings } from "./places.ts";
+
+/** The time to untangle a picture grows with the square of its concepts. */
+const MOST_UNTANGLED = 300;
+const ADDED_AT_ONCE = 150;
+const ZOOM_STEP = 1.35;
+const PAN_PIXELS = 90;
+const MARGIN = 6;
+/** The page's policy refuses the style element that Cytoscape adds, unless it finds this id. map.css has its one rule. */
+const OWN_STYLES = "__________cytoscape_stylesheet";
+const HINT = "Choose a concept or an edge. Drag to move.";
+
+const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);
+
+export async function draw(figure: HTMLElement): Promise<void> {
+  const data: PictureData = JSON.parse(figure.dataset.picture ?? "");
+  const box = one(".picture-box", figure);
+  if (!document.getElementById(OWN_STYLES)) document.head.append(create("template", { id: OWN_STYLES }));
+  const isThicket = data.centre === null && data.edges.length > MOST_UNTANGLED;
+  box.classList.toggle("small", data.edges.length <= 12);
+  const placed = () =>
+    data.centre === null ? null : wings(data, data.centre, box.clientWidth, box.clientHeight);
+  const cy = cytoscape({
+    container: box,
+    minZoom: 0.02,
+    maxZoom: 3,
+    autoungrabify: true,
+    autounselectify: true,
+    boxSelectionEnabled: false,
+    textureOnViewport: isThicket,
+  });
+  const restyle = (): unknown => cy.style(styleOf(box, placed(), isThicket));
+  restyle();
+  // A part at a time, so that the page answers her meanwhile.
+  const elements = elementsOf(data, placed());
+  // Out of sight, nothing is painted for each part.
+  cy.pan({ x: 1e6, y: 1e6 });
+  for (let start = 0; start < elements.length; start += ADDED_AT_ONCE) {
+    cy.add(elements.slice(start, start + ADDED_AT_ONCE));
+    await nextFrame();
+  }
+  if (data.centre === null && !isThicket) await untangle(cy);
+  // Rows are opened at a size that can be read, even if some are then out of the box.
+  const open = (): void => fit(cy, data.centre === null ? 0 : 0.9);
+  open();
+  await nextFrame();
+
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle);
+  let width = box.clientWidth;
+  new ResizeObserver(() => {
+    if (width === box.clientWidth) return;
+    width = box.clientWidth;
+    cy.resize();
+    if (data.centre !== null) {
+      cy.elements().remove();
+      restyle();
+      cy.add(elementsOf(data, placed()));
+    }
+    open();
+  }).observe(box);
+  steer(cy, figure, box);
+  leadOn(cy, one(".caption", figure), box);
+}
+
+/** It works a little in each frame, and shows nothing until it is done. */
+async function untangle(cy: Core): Promise<void> {
+  const length = cy.edges().length > MOST_WITH_WORDS ? 40 : 130;
+  const layout = cy.layout({
+    name: "cose",
+    animate: true,
+    animationThreshold: Number.MAX_SAFE_INTEGER,
+    refresh: 10,
+    numIter: 300,
+    coolingFactor: 0.98,
+    fit: false,
+    nodeDimensionsIncludeLabels: true,
+    idealEdgeLength: () => length,
+    componentSpacing: 50,
+  });
+  const stopped = layout.promiseOn("layoutstop");
+  layout.run();
+  await stopped;
+}
+
+/** Brings everything into the box, with the chosen concept in the middle. */
+function fit(cy: Core, leastZoom: number = 0): void {
+  const { x1, x2, y1, y2 } = cy.nodes().boundingBox();
+  const [centre] = cy.nodes(".centre");
+  const { x, y } = centre?.position() ?? { x: (x1 + x2) / 2, y: (y1 + y2) / 2 };
+  const [across, down] = [cy.width() / 2, cy.height() / 2];
+  const fitting = Math.min(
+    (across - MARGIN) / Math.max(x - x1, x2 - x),
+    (down - MARGIN) / Math.max(y - y1, y2 - y),
+  );
+  const zoom = Math.max(leastZoom, cy.minZoom(), Math.min(1.15, fitting));
+  cy.viewport({ zoom, pan: { x: across - x * zoom, y: down - y * zoom } });
+}
+
+function steer(cy: Core, figure: HTMLElement, box: HTMLElement): void {
+  const zoom = (by: number) => () =>
+    cy.zoom({ level: cy.zoom() * by, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });
+  const pan = (x: number, y: number) => () => cy.panBy({ x: x * PAN_PIXELS, y: y * PAN_PIXELS });
+  const moves: Record<string, () => unknown> = {
+    "+": zoom(ZOOM_STEP),
+    "=": zoom(ZOOM_STEP),
+    "-": zoom(1 / ZOOM_STEP),
+    "0": () => fit(cy),
+    ArrowLeft: pan(1, 0),
+    ArrowRight: pan(-1, 0),
+    ArrowUp: pan(0, 1),
+    ArrowDown: pan(0, -1),
+  };
+  figure.addEventListener("click", (event) => moves[closest(event, "[data-key]")?.dataset.key ?? ""]?.());
+  figure.addEventListener("keydown", (event) => {
+    const move = moves[event.key];
+    if (!move || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    move();
+  });
+  cy.on("tapstart", () => box.focus({ preventScroll: true }));
+  // The wheel scrolls the page past the picture, until she has clicked in it. A pinch on a trackpad comes with Ctrl.
+  figure.addEventListener(
+    "wheel",
+    (event) => event.ctrlKey || figure.contains(document.activeElement) || event.stopPropagation(),
+    { capture: true, passive: true },
+  );
+}
+
+function leadOn(cy: Core, caption: HTMLElement, box: HTMLElement): void {
+  caption.textContent = HINT;
+  cy.on("mouseover mouseout", "*", ({ type, target }: EventObject) => {
+    const isOver = type === "mouseover";
+    target.toggleClass("pointed", isOver);
+    box.classList.toggle("pointing", isOver);
+    caption.textContent = isOver ? target.data("caption") : HINT;
+  });
+  cy.on("onetap", "node", ({ target }: EventObject) => location.assign(target.data("url")));
+  cy.on("onetap", "edge", ({ target }: EventObject) => void showBeside(target.data("url")));
+}
