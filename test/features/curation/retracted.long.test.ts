@@ -59,6 +59,7 @@ describe("after a source is retracted", () => {
     try {
       expect(await bench.page(`/c/${conversation}`)).toContain("<s>100%</s>");
       expect(await bench.page("/map")).toContain("†</b> evidence retracted");
+      expect(await bench.page("/map?q=mulch")).toContain("†</b> evidence retracted");
       for (const path of ["/holdings", "/holdings?q=summers", "/map/edges/1"])
         expect(await bench.page(path), path).toContain(REASON);
     } finally {

@@ -1,6 +1,6 @@
 import { CarrelError } from "../../../base/core/errors.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
-import { accountOf, decodedLabel, nodeAt, nodeNamed, twinsOf } from "../../../kernel/disclosure/personal.ts";
+import { accountOf, decodedLabel, nodeAt, nodeNamed, personalNodes, twinsOf } from "../../../kernel/disclosure/personal.ts";
 import type { MapEdge } from "../../../kernel/library/edge-file.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { compareSeq, type FiledEdge } from "../../../kernel/map/filing.ts";
@@ -79,7 +79,16 @@ export class Graph {
 
   /** Every edge that a query may follow. This alone reads the whole map. */
   edges(): MapEdge[] {
-    return this.followed(this.view.main.map.all());
+    const { main } = this.view;
+    const all = main.map.all();
+    this.readPlainConcepts();
+    // Few edges are retracted or superseded, and only those need be asked about one by one.
+    const doubtful = new Set([
+      ...main.manifest.tombstones.all().map(({ id }) => id),
+      ...all.map(({ supersedes }) => supersedes),
+    ]);
+    const inForce = all.filter(({ hash, subject }) => !edgeAt(subject) && (!doubtful.has(hash) || main.stands(hash)));
+    return inShelfOrder(this.shown(inForce));
   }
 
   followed(edges: MapEdge[]): MapEdge[] {
@@ -140,6 +149,20 @@ export class Graph {
       (_, place) =>
         masked[place] === texts[place] && !parts[place]?.[0].some((end) => this.personal.has(end)),
     );
+  }
+
+  /** All at once, those that have no twin and no personal mark. `withoutPersonal` finds a personal name within theirs. */
+  private readPlainConcepts(): void {
+    const nodes = this.view.main.registry.all();
+    const others = new Set([
+      ...nodes.flatMap((node) => (node["same-as"] ? [node.code, node["same-as"]] : [])),
+      ...personalNodes(this.view).map(({ code }) => code),
+    ]);
+    for (const { code, label, aliases, hanzi, dewey } of nodes) {
+      if (others.has(code) || this.concepts.has(code)) continue;
+      const names = [...new Set(aliases)].filter((name) => name !== label);
+      this.concepts.set(code, { code, label, aliases: names, hanzi: hanzi || null, dewey: dewey || null, twins: [] });
+    }
   }
 
   private readConcept(asked: string): Concept {

@@ -84,8 +84,8 @@ function mapPage(library: Library, request: HonoRequest): Page {
   <form class="inline" method="post" action="/map/personal" data-panel>${reasonField("Why are you looking?", true)}<button class="quiet">Open them</button></form>
 </details>`;
   const body = html`<div class="map-heading"><h1>${title}</h1>
+${focused ? html`<a href="/map">The whole map</a>` : ""}
 <form class="inline" role="search" action="/map">
-  ${focused ? html`<a href="/map">The whole map</a>` : ""}
   <input type="search" name="q" value="${words}" aria-label="Search the map" placeholder="Search the map"><button class="quiet">Search</button>
 </form></div>
 ${view.edges.length > 0 ? shown(view, request) : html`<p class="lede">${isEmpty ? EMPTY_MAP : none}</p>`}

@@ -1,21 +1,23 @@
 import type { ElementDefinition, StylesheetJson } from "cytoscape";
 import type { Line, PictureData } from "./picture-data.ts";
-import { bendsBetween, onSpiral, type Wings } from "./places.ts";
+import { bendsBetween, spread, type Wings } from "./places.ts";
 
 /** With more edges than this, their words would cover each other. */
 export const MOST_WITH_WORDS = 25;
-const NAME_PIXELS = 13;
+export const NAME_PIXELS = 13;
 
 /** The concepts come first, so that the elements can be added a part at a time. */
 export function elementsOf(
   { concepts, edges, centre }: PictureData,
   wings: Wings | null,
 ): ElementDefinition[] {
-  const at = (place: number) => wings?.concepts.get(place) ?? onSpiral(place);
+  const places = wings?.concepts ?? spread({ concepts, edges, centre });
+  const at = (place: number) => places.get(place) ?? { x: 0, y: 0 };
   const nodes = concepts.map(({ code, label }, place): ElementDefinition => {
     const side = at(place).x < 0 ? "left" : "right";
     return {
       data: { id: `c${place}`, label, caption: label, url: `/map?node=${encodeURIComponent(code)}` },
+      pannable: true,
       position: { ...at(place) },
       classes: wings ? (place === centre ? "centre" : `beside ${side}`) : "",
     };
@@ -43,7 +45,7 @@ export function elementsOf(
 /** Arrowheads crowd each other in the middle, so the words say which way to read. */
 function pointing({ reads, kinds }: Line, isRightwards: boolean): string {
   if (kinds.includes("both-ways")) return reads;
-  return isRightwards ? `${reads} →` : `${reads} ←`;
+  return isRightwards ? `${reads} →` : `← ${reads}`;
 }
 
 /** A canvas cannot use the page's variables, so they are read from it. */

@@ -1,7 +1,7 @@
 import cytoscape, { type Core, type EventObject } from "cytoscape";
 import { closest, create, one } from "../../browser/dom.ts";
 import { showBeside } from "../../reading/browser/panel.ts";
-import { elementsOf, MOST_WITH_WORDS, styleOf } from "./elements.ts";
+import { elementsOf, MOST_WITH_WORDS, NAME_PIXELS, styleOf } from "./elements.ts";
 import type { PictureData } from "./picture-data.ts";
 import { wings } from "./places.ts";
 
@@ -11,6 +11,7 @@ const ADDED_AT_ONCE = 150;
 const ZOOM_STEP = 1.35;
 const PAN_PIXELS = 90;
 const MARGIN = 6;
+const PIXELS_A_LANDMARK = 130;
 /** The page's policy refuses the style element that Cytoscape adds, unless it finds this id. map.css has its one rule. */
 const OWN_STYLES = "__________cytoscape_stylesheet";
 const HINT = "Choose a concept or an edge. Drag to move.";
@@ -48,6 +49,7 @@ export async function draw(figure: HTMLElement): Promise<void> {
   // Rows are opened at a size that can be read, even if some are then out of the box.
   const open = (): void => fit(cy, data.centre === null ? 0 : 0.9);
   open();
+  if (data.centre === null) keepLandmarks(cy);
   await nextFrame();
 
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle);
@@ -69,7 +71,7 @@ export async function draw(figure: HTMLElement): Promise<void> {
 
 /** It works a little in each frame, and shows nothing until it is done. */
 async function untangle(cy: Core): Promise<void> {
-  const length = cy.edges().length > MOST_WITH_WORDS ? 40 : 130;
+  const length = cy.edges().length > MOST_WITH_WORDS ? 45 : 90;
   const layout = cy.layout({
     name: "cose",
     animate: true,
@@ -78,13 +80,30 @@ async function untangle(cy: Core): Promise<void> {
     numIter: 300,
     coolingFactor: 0.98,
     fit: false,
-    nodeDimensionsIncludeLabels: true,
     idealEdgeLength: () => length,
-    componentSpacing: 50,
+    componentSpacing: 45,
   });
   const stopped = layout.promiseOn("layoutstop");
   layout.run();
   await stopped;
+  // Names are wider than they are tall.
+  cy.nodes().positions((node) => ({ x: node.position("x") * 1.9, y: node.position("y") }));
+}
+
+/** The busiest concepts' names stay at a size that can be read, however far out she zooms. */
+function keepLandmarks(cy: Core): void {
+  const landmarks = cy.nodes().slice(0, Math.round(cy.width() / PIXELS_A_LANDMARK)).filter((node) => node.degree(false) > 2);
+  const resize = (): void => {
+    const scale = Math.max(1, 1 / cy.zoom());
+    const [size, dot] = [NAME_PIXELS * scale, 10 * scale];
+    landmarks.style({ "font-size": size, "text-max-width": 170 * scale, "font-weight": "bold", width: dot, height: dot, "z-index": 2 });
+  };
+  let timer = 0;
+  cy.on("zoom", () => {
+    clearTimeout(timer);
+    timer = window.setTimeout(resize, 150);
+  });
+  resize();
 }
 
 /** Brings everything into the box, with the chosen concept in the middle. */
@@ -93,9 +112,10 @@ function fit(cy: Core, leastZoom: number = 0): void {
   const [centre] = cy.nodes(".centre");
   const { x, y } = centre?.position() ?? { x: (x1 + x2) / 2, y: (y1 + y2) / 2 };
   const [across, down] = [cy.width() / 2, cy.height() / 2];
+  const margin = centre ? MARGIN : 4 * MARGIN;
   const fitting = Math.min(
-    (across - MARGIN) / Math.max(x - x1, x2 - x),
-    (down - MARGIN) / Math.max(y - y1, y2 - y),
+    (across - margin) / Math.max(x - x1, x2 - x),
+    (down - margin) / Math.max(y - y1, y2 - y),
   );
   const zoom = Math.max(leastZoom, cy.minZoom(), Math.min(1.15, fitting));
   cy.viewport({ zoom, pan: { x: across - x * zoom, y: down - y * zoom } });
