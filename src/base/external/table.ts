@@ -64,6 +64,11 @@ export class Table<Row extends object> {
     return this.select(`WHERE row ->> '${field}' = ? ORDER BY rowid`, value);
   }
 
+  whereAmong(field: Field<Row>, values: string[]): Row[] {
+    const among = `WHERE row ->> '${field}' IN (SELECT value FROM json_each(?)) ORDER BY rowid`;
+    return this.select(among, JSON.stringify(values));
+  }
+
   /** The rows in which an indexed field holds text or an object. */
   having(field: Field<Row>): Row[] {
     return this.select(`WHERE row ->> '${field}' > ''`);

@@ -3,6 +3,7 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { clip, code } from "../../base/core/markdown-text.ts";
 import { parsePointer } from "../../base/core/pointer.ts";
 import { type Cited, citedWorks, cslOf } from "../../kernel/library/catalogue.ts";
+import type { Library } from "../../kernel/library/library.ts";
 import { hasTag } from "../../kernel/library/tags.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { type Operation, operation } from "../../kernel/operations/operation.ts";
@@ -12,12 +13,24 @@ import { draftCalled, draftText } from "../drafts/slash-commands.ts";
 import { bibtexOf } from "../holdings/bibliography.ts";
 import { annoteOf, type HeldNote, heldNotes } from "../holdings/entries/held-notes.ts";
 
-function catalogueExport(
-  name: string,
-  does: string,
-  returns: string,
-  make: (works: Cited[]) => Promise<MadeFile>,
-): Operation {
+export interface CatalogueFormat {
+  name: string;
+  label: string;
+  extension: string;
+  does: string;
+  returns: string;
+  make(works: Cited[]): Promise<MadeFile>;
+}
+
+/** Her notes on a work are no entries of their own. With `notes`, each goes out with its work. */
+export async function worksToExport(library: Library, { notes }: { notes: boolean }): Promise<Cited[]> {
+  const held = await heldNotes(library);
+  const ids = new Set([...held.values()].flat().map(({ id }) => id));
+  const works = citedWorks(library.main).filter(({ id }) => !ids.has(id));
+  return notes ? works.map((work) => withNotes(work, held.get(work.id))) : works;
+}
+
+function catalogueExport({ name, does, returns, make }: CatalogueFormat): Operation {
   return operation({
     name: `export ${name}`,
     does,
@@ -31,11 +44,8 @@ function catalogueExport(
       style: z.never("--style is only for a conversation or a draft. Leave it out.").optional(),
     }),
     async run(call, { tag, draft, output }) {
-      const notes = await heldNotes(call.library);
-      const ids = new Set([...notes.values()].flat().map(({ id }) => id));
-      const works = citedWorks(call.library.main).filter(({ id }) => !ids.has(id));
       // A draft's references go to a journal, and her notes are not for that.
-      const all = draft === undefined ? works.map((work) => withNotes(work, notes.get(work.id))) : works;
+      const all = await worksToExport(call.library, { notes: draft === undefined });
       const tagged = tag === undefined ? all : withTag(all, tag);
       return deliver(
         call,
@@ -71,18 +81,40 @@ function citedBy(view: LibraryView, works: Cited[], name: string): Cited[] {
   return works.filter(({ id, key }) => ids.has(id) || keys.has(key.toLowerCase()));
 }
 
-export const CATALOGUE_EXPORTS = [
-  catalogueExport("bibtex", "prints the catalogue as BibTeX", "`{bibtex}`", async (works) => {
-    const bibtex = await bibtexOf(works);
-    return { content: bibtex, value: { bibtex } };
-  }),
-  catalogueExport(
-    "csl-json",
-    "prints the catalogue as CSL-JSON, for Zotero or Pandoc",
-    "the array of items",
-    async (works) => {
+export const CATALOGUE_FORMATS: CatalogueFormat[] = [
+  {
+    name: "bibtex",
+    label: "BibTeX",
+    extension: "bib",
+    does: "prints the catalogue as BibTeX",
+    returns: "`{bibtex}`",
+    async make(works) {
+      const bibtex = await bibtexOf(works);
+      return { content: bibtex, value: { bibtex } };
+    },
+  },
+  {
+    name: "ris",
+    label: "RIS",
+    extension: "ris",
+    does: "prints the catalogue as RIS, for EndNote or Mendeley",
+    returns: "`{ris}`",
+    async make(works) {
+      const ris = (await import("./ris.ts")).risOf(works);
+      return { content: ris, value: { ris } };
+    },
+  },
+  {
+    name: "csl-json",
+    label: "CSL-JSON",
+    extension: "json",
+    does: "prints the catalogue as CSL-JSON, for Zotero or Pandoc",
+    returns: "the array of items",
+    async make(works) {
       const items = cslOf(works);
       return { content: `${JSON.stringify(items, null, 2)}\n`, value: items };
     },
-  ),
+  },
 ];
+
+export const CATALOGUE_EXPORTS = CATALOGUE_FORMATS.map(catalogueExport);

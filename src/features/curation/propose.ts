@@ -9,12 +9,17 @@ export function amendNode({ draft, proposal, actor }: Proposing, code: string, f
   draft.add({ type: "node.amended", proposal, change: changeId(proposal, code), code, fields, actor });
 }
 
-export function assertRetractable(view: LibraryView, id: string): void {
-  const { state, main } = view;
-  if (main.manifest.tombstones.get(id)) throw new CarrelError("bad-input", "That was retracted already.", "");
+/** The open proposal that would retract this edge or work. */
+export function retractionWaiting({ state }: LibraryView, id: string): number | null {
   const changes = state.of(CurationTables).changes.where("subject", id);
   const keys = changes.flatMap(({ type, change }) => (type === "retraction.proposed" ? `map:${change}` : []));
-  const { proposal } = state.items.among(keys).find(({ status }) => status === "waiting") ?? {};
+  return state.items.among(keys).find(({ status }) => status === "waiting")?.proposal ?? null;
+}
+
+export function assertRetractable(view: LibraryView, id: string): void {
+  if (view.main.manifest.tombstones.get(id))
+    throw new CarrelError("bad-input", "That was retracted already.", "");
+  const proposal = retractionWaiting(view, id);
   if (proposal)
     throw new CarrelError(
       "bad-input",

@@ -5,6 +5,7 @@ import { count, paragraphs } from "../../base/core/words.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import type { Administrator } from "../../kernel/library/administrator.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import type { Work } from "../../kernel/library/manifest.ts";
 import { proposalHeading, proposalName, proposalTyped } from "../../kernel/library/proposal-name.ts";
 import { hasTag, isSameTag } from "../../kernel/library/tags.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
@@ -33,7 +34,11 @@ export interface Retagged {
   propose: ((draft: Drafting) => number) | null;
 }
 
-export async function retag(library: Library, actor: Actor, request: TagRequest): Promise<Retagged> {
+export async function retag(
+  library: Library,
+  actor: Actor,
+  request: Omit<TagRequest, "works"> & { works: (string | Work)[] },
+): Promise<Retagged> {
   const { remove } = request;
   const held = heldTag(library, request.tag);
   const tag = held ?? tidyTag(request.tag);
@@ -46,7 +51,7 @@ export async function retag(library: Library, actor: Actor, request: TagRequest)
   const fault = !remove && faultOfTag(library, tag);
   if (fault) throw new CarrelError("bad-input", fault, "Choose another.");
   const named = (request.works.length > 0 ? request.works : [tag]).flatMap((one) =>
-    standingWorks(library, one),
+    typeof one === "string" ? standingWorks(library, one) : one,
   );
   const works = [...new Map(named.map((work) => [work.id, work])).values()];
   const changing = works.filter((work) => hasTag(work, tag) === remove);

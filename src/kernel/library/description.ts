@@ -130,7 +130,10 @@ export function isHers({ sources, csl, describedBy = "file" }: Work, field: stri
 }
 
 /** A field that is hers yields only to another of her corrections. */
-export function withCorrection(work: Work, correction: ManifestRows["corrections"]): Work {
+export function withCorrection(
+  work: Work,
+  correction: Omit<ManifestRows["corrections"], "id" | "work" | "time" | "reason">,
+): Work {
   const { fields, retag, csl: set = {}, cleared = [], source = "person" } = correction;
   const mayChange = (field: string): boolean => !NOT_HERS.has(source) || !isHers(work, field);
   const twinOf = (field: string): string => TWINS[field as keyof typeof TWINS] ?? field;

@@ -89,6 +89,15 @@ export class WordsIndex {
     return this.places("key IN (SELECT value FROM json_each(?))", JSON.stringify(keys));
   }
 
+  /** Those of these keys whose places are still indexed, and lie in none of the `withdrawn` texts. */
+  standing(keys: number[], withdrawn: string[]): number[] {
+    return this.list(
+      `SELECT json_group_array(key) AS list FROM ${this.scope}_places
+       WHERE key IN (SELECT value FROM json_each(?)) AND body != '' AND id NOT IN (SELECT value FROM json_each(?))`,
+      [JSON.stringify(keys), JSON.stringify(withdrawn)],
+    );
+  }
+
   /** In reading order. */
   placesOf(id: string): Place[] {
     return this.places("id = ?", id).sort((a, b) => a.key - b.key);

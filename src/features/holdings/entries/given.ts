@@ -40,7 +40,7 @@ function identityOf(described: Description, flags: string[]): Described {
 }
 
 /** Her note is a work of its own, about the other, so that its words are never taken for the authors'. */
-export function asNote({ now }: Known, note: string, replaces: string[]): [Arrival, Given] {
+export function asNote({ now }: Pick<Known, "now">, note: string, replaces: string[]): [Arrival, Given] {
   const { id, title, authors, year, doi, arxiv, isbn, ssrn } = now;
   const { name, content } = noteFile(id, note);
   const identity: Described = {

@@ -1,5 +1,6 @@
 import { flattened, hyphenated } from "../../../base/core/words.ts";
 import type { Library } from "../../../kernel/library/library.ts";
+import type { HeldFile } from "../../../kernel/library/manifest.ts";
 import { masterOf } from "../../../kernel/library/master.ts";
 
 /** A note that came with an entry of her catalogue. */
@@ -18,17 +19,23 @@ export function noteFile(work: string, note: string): { name: string; content: B
   return { name: nameFor(work), content: Buffer.from(`---\nabout: "${work}"\n---\n\n${note.trim()}\n`) };
 }
 
-function nameFor(work: string): string {
+export function nameFor(work: string): string {
   return `note-${work.slice(0, 8)}.md`;
 }
 
-/** The approved notes, by the id of the work that they are on. */
-export async function heldNotes(library: Library): Promise<Map<string, HeldNote[]>> {
+/** The id of the work that this file is a note on, if it is one. */
+export function workNotedIn({ name, fields: { about } }: HeldFile): string | null {
+  return typeof about === "string" && name === nameFor(about) ? about : null;
+}
+
+/** The approved notes, by the id of the work that they are on. With `on`, only that work's are read. */
+export async function heldNotes(library: Library, on?: string): Promise<Map<string, HeldNote[]>> {
   const { manifest } = library.main;
   const notes = new Map<string, HeldNote[]>();
-  for (const file of manifest.files.all().sort((a, b) => (a.id < b.id ? -1 : 1))) {
-    const { about } = file.fields;
-    if (typeof about !== "string" || file.name !== nameFor(about)) continue;
+  const files = on === undefined ? manifest.files.all() : manifest.files.where("name", nameFor(on));
+  for (const file of files.sort((a, b) => (a.id < b.id ? -1 : 1))) {
+    const about = workNotedIn(file);
+    if (about === null) continue;
     const id = library.main.workOf(file)?.id;
     if (!id) continue;
     const text = (await masterOf(library, file.id)).content.toString().replace(HEAD, "").trim();

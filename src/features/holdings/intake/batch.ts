@@ -39,6 +39,8 @@ export interface Addition {
   arrivals: Listed[];
   /** Works that are described already. Each joins the work that it is of, if that is held or waiting. */
   entries?: Entry[] | undefined;
+  /** Files whose description is given, such as a note that she has typed. */
+  described?: [Arrival, Given][] | undefined;
   reason: string;
   /** False when she wants no folder's name offered as a tag. */
   tags?: boolean | undefined;
@@ -72,7 +74,7 @@ export interface Batch {
 /** Reads the arrivals one at a time, and stores their blobs. Only paths and ids are kept in memory. */
 export async function readBatch(
   library: Library,
-  { actor, arrivals: unread, entries = [], model, tags = true, progress }: Addition,
+  { actor, arrivals: unread, entries = [], described = [], model, tags = true, progress }: Addition,
 ): Promise<Batch> {
   const limit = await fileLimit(library);
   const shelver = new Shelver(library, actor, model);
@@ -146,6 +148,7 @@ export async function readBatch(
     }
   }
 
+  for (const [arrival, given] of described) await take(arrival, given);
   await enter(entries);
   const arrivals = await catalogued(unread);
   for await (const [place, arrival] of unzipped(arrivals, library.repository.dir)) {

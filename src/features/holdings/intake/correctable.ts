@@ -27,7 +27,7 @@ const WORDS: Record<string, string> = {
   keywords: "keyword",
 };
 const list = (words: string): string[] => words.split(/\s+/);
-const NAMES =
+export const NAMES =
   list(`author chair collection-editor compiler composer container-author contributor curator director
 editor editorial-director executive-producer guest host illustrator interviewer narrator organizer original-author
 performer producer recipient reviewed-author script-writer series-creator translator`);
@@ -39,7 +39,7 @@ const PHRASES =
 call-number collection-title container-title container-title-short dimensions division event-place event-title genre
 jurisdiction keyword medium note original-publisher original-publisher-place original-title part-title publisher
 publisher-place references reviewed-genre reviewed-title scale section source status title-short volume-title`);
-const TYPES =
+export const TYPES =
   list(`article article-journal article-magazine article-newspaper bill book broadcast chapter classic
 collection dataset document entry entry-dictionary entry-encyclopedia event figure graphic hearing interview legal_case
 legislation manuscript map motion_picture musical_score pamphlet paper-conference patent performance periodical

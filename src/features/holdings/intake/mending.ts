@@ -32,6 +32,17 @@ interface Request {
   reason: string;
 }
 
+/** What a new value would change, as plain text. Null when the work has it already. */
+export function correctionSummary(work: Work, field: string, written: string): string | null {
+  const after = withCorrection(work, changeOf(field, written));
+  const [was = "", now = ""] = [work, after].map((one) => shownValue(one, field));
+  const confirms = field === "title" && work.describedBy === "model";
+  // The same words may be parted anew, as when a name is marked as an institution's.
+  const isParted = JSON.stringify(recordOf(work)[field]) !== JSON.stringify(recordOf(after)[field]);
+  if (was === now && !confirms && !isParted) return null;
+  return `The ${labelOf(field)} of “${work.title}” changes from ${shown(clip(was, 400))} to ${shown(now)}.`;
+}
+
 export async function correctWork(
   library: Library,
   work: Work,
@@ -39,23 +50,19 @@ export async function correctWork(
   written: string,
   { actor, reason }: Request,
 ): Promise<Mended> {
+  const summary = correctionSummary(work, field, written);
+  if (summary === null) {
+    const value = plain(shown(shownValue(work, field)));
+    throw new CarrelError("bad-input", `Its ${labelOf(field)} is ${value} already.`, "");
+  }
   const change = changeOf(field, written);
   const time = correctionTime(library, work.id);
   const id = shortId(JSON.stringify([work.id, time, change, reason, library.state.counters.get().proposal]));
-  const correction = { id, work: work.id, time, reason, ...change };
-  const after = withCorrection(work, correction);
-  const [was = "", now = ""] = [work, after].map((one) => shownValue(one, field));
-  const confirms = field === "title" && work.describedBy === "model";
-  // The same words may be parted anew, as when a name is marked as an institution's.
-  const isParted = JSON.stringify(recordOf(work)[field]) !== JSON.stringify(recordOf(after)[field]);
-  if (was === now && !confirms && !isParted)
-    throw new CarrelError("bad-input", `Its ${labelOf(field)} is ${plain(shown(now))} already.`, "");
   if (change.fields.doi) await assertDoiIsFree(library, change.fields.doi);
   if (change.fields.key) await assertKeyIsFree(library, work, change.fields.key);
   const shelver = new Shelver(library, actor);
-  const files = [await shelver.entry("corrections", correction)];
+  const files = [await shelver.entry("corrections", { id, work: work.id, time, reason, ...change })];
   await shelver.flush();
-  const summary = `The ${labelOf(field)} of “${work.title}” changes from ${shown(clip(was, 400))} to ${shown(now)}.`;
   return { mending: { kind: "correction", subject: work.id, summary }, files };
 }
 

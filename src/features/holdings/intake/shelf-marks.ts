@@ -11,7 +11,7 @@ const WORDS_CHARACTERS = 48;
 const TITLE_WORDS = 6;
 
 /** Each species has a Dewey division, by form and not by subject, and is named as people look for it. */
-const SHELVES: Record<Species, { dewey: string; name: ("author" | "year" | "title")[] }> = {
+export const SHELVES: Record<Species, { dewey: string; name: ("author" | "year" | "title")[] }> = {
   book: { dewey: "000", name: ["author", "title", "year"] },
   paper: { dewey: "050", name: ["author", "year", "title"] },
   preprint: { dewey: "050", name: ["author", "year", "title"] },

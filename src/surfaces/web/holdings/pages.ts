@@ -1,39 +1,39 @@
 import type { Hono, HonoRequest } from "hono";
 import { html } from "hono/html";
-import { snippetOf } from "../../../features/search/hits.ts";
-import { searchOf } from "../../../features/search/in-works.ts";
+import { catalogueOf } from "../../../features/catalogue/browsing.ts";
 import type { Library } from "../../../kernel/library/library.ts";
-import { retractedNamed, retractedText } from "../../../kernel/search/retracted-works.ts";
-import { type Html, notice, type Page, quotation } from "../layout.ts";
+import type { Page } from "../layout.ts";
 import { showing, type Workbench } from "../requests.ts";
+import { catalogueExport, listing } from "./catalogue.ts";
+import { hits, searchForm } from "./hits.ts";
 import { dropZone, intakePages } from "./intake.ts";
-import { shelves } from "./shelves.ts";
-
-const HITS = 20;
+import { shelvesPage } from "./shelves.ts";
+import { workPage } from "./work.ts";
+import { workActions } from "./work-actions.ts";
 
 export function holdingsPages(app: Hono, bench: Workbench): void {
   app.get("/holdings", showing(bench, holdingsPage));
+  app.get("/holdings/shelves", showing(bench, shelvesPage));
+  app.get("/holdings/export/:format", catalogueExport(bench));
+  app.get("/works/:id", showing(bench, workPage));
+  workActions(app, bench);
   intakePages(app, bench);
 }
 
 async function holdingsPage(library: Library, request: HonoRequest): Promise<Page> {
-  const query = request.query("q")?.trim() ?? "";
-  const body = html`<h1>Holdings</h1>
-${dropZone(library)}
-<p class="meta">To have the citations in your own text checked, and not add it, <a href="/manuscript">check a manuscript</a>. To search by meaning with no key, see the <a href="/models">local models</a>.</p>
-<form class="inline" role="search" action="/holdings">
-  <input type="search" name="q" value="${query}" aria-label="Search the holdings" placeholder="Search the holdings"><button class="quiet">Search</button>
-</form>
-${query ? await hits(library, query) : shelves(library, request.query())}`;
-  return { title: "Holdings", place: "Holdings", body };
-}
-
-async function hits(library: Library, query: string): Promise<Html> {
-  const notes: string[] = [];
-  const found = await (await searchOf(library, (note) => notes.push(note))).seek(query, "store", HITS);
-  const quoted = found.map((hit) => quotation(library, hit.pointer, snippetOf(library, query, hit)));
-  const retracted = retractedText(retractedNamed(library, query));
-  const none = retracted ? "No passage was found" : "Nothing was found";
-  const said = [retracted, ...notes].filter(Boolean).join("\n\n");
-  return html`${said && html`<div class="notes">${notice(library, said)}</div>`}<h2>${found.length > 0 ? "Passages" : none}</h2>${quoted}<p><a href="/holdings">All the holdings</a></p>`;
+  const catalogue = await catalogueOf(library);
+  const [query = "", tag = ""] = [request.query("q")?.trim(), request.query("tag")?.trim()];
+  if (query) {
+    const body = html`<h1>Search the holdings</h1><p class="onward"><a href="/holdings">All the holdings</a></p>
+${searchForm(catalogue, query, tag)}${await hits(library, catalogue, request, query, tag)}`;
+    return { title: "Search the holdings", place: "Holdings", body };
+  }
+  const quarantined = library.main.quarantined().length;
+  const body = html`<div class="holdings-head"><div><h1>Holdings</h1>
+<p class="onward"><a href="/holdings/add">Add by DOI, or from Zotero</a><a href="/holdings/shelves">Shelves and tags</a>${
+    quarantined > 0 && html`<a href="/holdings/shelves#quarantine">In quarantine: ${quarantined}</a>`
+  }<a href="/manuscript">Check a manuscript</a><a href="/models">Search by meaning, with local models</a></p>
+${searchForm(catalogue, query, tag)}</div><div>${dropZone(library)}</div></div>
+${listing(library, catalogue, request)}`;
+  return { title: "Holdings", place: "Holdings", body, wide: true };
 }

@@ -1,82 +1,38 @@
+import type { HonoRequest } from "hono";
 import { html } from "hono/html";
-import { pointerTo } from "../../../base/core/pointer.ts";
 import { count } from "../../../base/core/words.ts";
-import { Filter, listWorks } from "../../../features/reading/catalogue.ts";
+import { catalogueOf } from "../../../features/catalogue/browsing.ts";
+import { SHELVES } from "../../../features/holdings/intake/shelf-marks.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
-import { describeRetraction, retractedWorks } from "../../../kernel/disclosure/retracted.ts";
-import { publishedIn } from "../../../kernel/library/description.ts";
-import { titleOf, type Work } from "../../../kernel/library/manifest.ts";
-import { isSameTag, tagsOf } from "../../../kernel/library/tags.ts";
-import type { LibraryView } from "../../../kernel/library/view.ts";
-import { NO_TEXT } from "../../../kernel/library/without-text.ts";
-import { textOfWork } from "../../../kernel/library/work-names.ts";
-import { type Html, passageUrl } from "../layout.ts";
+import type { Library } from "../../../kernel/library/library.ts";
+import type { Page } from "../layout.ts";
+import { pageOf, pager, pagingOf } from "../paging.ts";
+import { askUrl } from "./catalogue.ts";
+import { catalogueUrl } from "./filters.ts";
 
-const WORKS_A_PAGE = 100;
+const ROWS_A_PAGE = 100;
 
-/** The works that fit the filters in a page's address, which are those of `carrel holdings`. */
-export function shelves(view: LibraryView, query: Record<string, string>): Html {
-  const all = view.main.works();
-  const given = Object.fromEntries(
-    Object.keys(Filter.shape).flatMap((name) => (query[name]?.trim() ? [[name, query[name].trim()]] : [])),
+/** The holdings by Dewey division and by tag, and the files that are on no shelf. */
+export async function shelvesPage(library: Library, request: HonoRequest): Promise<Page> {
+  const { kinds, tags } = await catalogueOf(library);
+  const held = new Map(kinds);
+  const shelves = Object.entries(SHELVES).map(
+    ([kind, { dewey }]) =>
+      html`<li><a href="${catalogueUrl({ kind, sort: "author" })}">${dewey} ${kind}s</a> <span class="meta">${count(held.get(kind) ?? 0, "work")}</span></li>`,
   );
-  const form = filters(all, given);
-  const { data: filter } = Filter.safeParse(given);
-  if (!filter)
-    return html`${form}<p class="problem" role="alert">Since and Until must be years, such as 2019.</p>`;
-  const { works, undated } = listWorks(view, filter);
-  const isFiltered = Object.keys(given).length > 0;
-  const from = Math.max(0, Number(query.from) || 0);
-  const next = from + WORKS_A_PAGE;
-  return html`${form}<h2>${isFiltered ? `${works.length} of ` : ""}${count(all.length, "work")}</h2>
-<ul class="rows">${works.slice(from, next).map((work) => row(view, work))}</ul>
-${undated > 0 ? html`<p class="meta">${count(undated, "work has", "works have")} no year, and could not be placed.</p>` : ""}
-${next < works.length ? html`<p><a href="/holdings?${new URLSearchParams({ ...given, from: String(next) }).toString()}">More</a></p>` : ""}
-${isFiltered ? html`<p><a href="/holdings">All the holdings</a></p>` : setAside(view)}`;
-}
-
-function filters(works: Work[], given: Record<string, string>): Html {
-  const field = (name: string, label: string): Html =>
-    html`<label>${label} <input name="${name}" value="${given[name]}"></label>`;
-  const choice = (name: string, label: string, values: string[]): Html | "" => {
-    const asked = given[name];
-    const chosen = asked && (values.find((value) => isSameTag(value, asked)) ?? asked);
-    const options = [...new Set([...values, ...(chosen ? [chosen] : [])])].map(
-      (value) => html`<option ${value === chosen ? "selected" : ""}>${value}</option>`,
-    );
-    return options.length > 0
-      ? html`<label>${label} <select name="${name}"><option value="">any</option>${options}</select></label>`
-      : "";
-  };
-  const tags = tagsOf(works).map(({ tag }) => tag);
-  return html`<form class="fields" action="/holdings" aria-label="Filter the works">
-  ${field("words", "Words")}${field("author", "Author")}${field("since", "Since")}${field("until", "Until")}
-  ${choice("kind", "Kind", works.map(({ species }) => species).sort())}${choice("tag", "Tag", tags)}
-  <button class="quiet">Filter</button>
-</form>`;
-}
-
-/** A work that is no longer evidence has a `mark`, and is shown with its warning, as a passage is. */
-function row(view: LibraryView, work: Work, mark?: string): Html {
-  const copy = textOfWork(view, work)?.copy;
-  const pointer = copy && pointerTo("doc", copy.id);
-  const link = pointer && (mark ? passageUrl(pointer) : `/read?work=${encodeURIComponent(pointer)}`);
-  const title = link ? html`<a href="${link}">${titleOf(work)}</a>` : html`<span>${titleOf(work)}</span>`;
-  const authors = work.authors.length > 3 ? `${work.authors[0]} et al.` : work.authors.join("; ");
-  const tags = (work.tags ?? []).map(
-    (tag) => html` · <a href="/holdings?tag=${encodeURIComponent(tag)}">#${tag}</a>`,
+  const [ofTags, ofFiles] = [pagingOf(request, ROWS_A_PAGE, "tags"), pagingOf(request, ROWS_A_PAGE, "files")];
+  const tagged = pageOf(tags, ofTags).map(
+    ([tag, works]) =>
+      html`<li><a href="${catalogueUrl({ tag })}">${tag}</a> <span class="meta">${count(works, "work")} · <a class="plainly" href="${askUrl(tag)}" aria-label="Ask about ${tag}">Ask</a></span></li>`,
   );
-  const original = pointer && !mark ? html` · <a href="${passageUrl(pointer)}">original</a>` : "";
-  return html`<li>${title} <span class="meta">${[authors, work.year, publishedIn(work), work.species, !copy && NO_TEXT, mark].filter(Boolean).join(" · ")}${tags}${original}</span></li>`;
-}
-
-function setAside(view: LibraryView): Html {
-  const quarantined = view.main
-    .quarantined()
-    .map(({ name, reason }) => html`<li><span>${name}</span> <span class="meta">${reason}</span></li>`);
-  const retracted = retractedWorks(view.main).map((one) =>
-    row(view, one.work, disclosed(view, describeRetraction(one))),
+  const quarantined = library.main.quarantined();
+  const files = pageOf(quarantined, ofFiles).map(
+    ({ name, reason }) =>
+      html`<li><span>${disclosed(library, name)}</span> <span class="meta">${disclosed(library, reason)}</span></li>`,
   );
-  return html`${retracted.length > 0 ? html`<h2>No longer evidence</h2><ul class="rows">${retracted}</ul>` : ""}
-${quarantined.length > 0 ? html`<h2>In quarantine</h2><ul class="rows">${quarantined}</ul>` : ""}`;
+  const body = html`<h1>Shelves and tags</h1><p class="onward"><a href="/holdings">All the holdings</a></p>
+<h2>Shelves</h2><p class="meta">Each kind of work has its Dewey division, which is also its folder in the library.</p><ul class="rows">${shelves}</ul>
+<h2>Tags</h2>${tags.length > 0 ? html`${pager(ofTags, tags.length, "tags")}<ul class="rows">${tagged}</ul>` : html`<p class="meta">No work has a tag yet. You can give one on a work’s page.</p>`}
+${quarantined.length > 0 && html`<h2 id="quarantine">In quarantine</h2>${pager(ofFiles, quarantined.length, "files")}<ul class="rows">${files}</ul>`}`;
+  return { title: "Shelves and tags", place: "Holdings", body };
 }
