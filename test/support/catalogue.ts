@@ -1,5 +1,4 @@
-import { join } from "node:path";
-import { Cli, folderOf } from "./cli.ts";
+import { Cli } from "./cli.ts";
 
 const BIB = `
 @article{mulch, author = {van Gogh, Ada and {Open Shore}}, title = {The mulch trials}, year = 2019, journal = {Soil},
@@ -18,13 +17,13 @@ const HEDGES = Array.from(
 /** Six works from a catalogue, of which two have a text, and a seventh that came a day later. */
 export async function cataloguedLibrary(): Promise<Cli> {
   const cli = await Cli.holding();
-  const folder = folderOf({
+  const files = {
     "library.bib": BIB,
     "mulch.md":
       "# The mulch trials\n\nStraw mulch slows evaporation from the soil. It gives the roots shade.\n",
     "hedges.md": `# Étude 10\n\n${HEDGES.join("\n\n")}\n`,
-  });
-  await cli.json("add", join(folder, "library.bib"), "--merge");
+  };
+  await cli.add(files, "--merge");
   cli.time = new Date(Date.parse(cli.time) + 86_400_000).toISOString();
   await cli.add(
     { "cafe.txt": Buffer.from("Un café à Noël\n\nLe café était très bon, et la crème aussi.\n", "latin1") },

@@ -222,6 +222,7 @@ test("tags, notes and a retraction are each recorded once, and the page shows wh
 });
 
 test("on a forge each act waits in one pull request, to which the page leads", async () => {
+  await scene.attend();
   const cli = new Cli(await scene.hosted.clone());
   bench = await benchFor(cli);
   const work = /href="(\/works\/\w+)"/.exec(await bench.page("/holdings"))?.[1] ?? "";
