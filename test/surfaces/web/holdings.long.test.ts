@@ -223,7 +223,8 @@ test("tags, notes and a retraction are each recorded once, and the page shows wh
 
 test("on a forge each act waits in one pull request, to which the page leads", async () => {
   await scene.attend();
-  const cli = new Cli(await scene.hosted.clone());
+  const { github, ada } = scene;
+  const cli = new Cli(await scene.hosted.clone(), { GITHUB_SERVER_URL: github.url, GH_TOKEN: ada.token });
   bench = await benchFor(cli);
   const work = /href="(\/works\/\w+)"/.exec(await bench.page("/holdings"))?.[1] ?? "";
   const acts = {
@@ -235,7 +236,7 @@ test("on a forge each act waits in one pull request, to which the page leads", a
   const before = (await scene.events("proposal.opened")).length;
   for (const [act, fields] of Object.entries(acts))
     for (const answer of await Promise.all([1, 2].map(() => bench.post(`${work}/${act}`, fields))))
-      expect(await answer.text(), act).toMatch(/It is proposed.*?<a href="http[^>]+>Open the pull request/);
+      expect(await answer.text(), act).toMatch(/It is proposed.*?<a href="http[^"]+\/pull\/\d+"[^>]*>Open the pull request/);
   expect((await scene.events("proposal.opened")).length - before).toBe(4);
   const page = await bench.page(work);
   expect(page).toContain("4 of 4 proposals");

@@ -7,7 +7,7 @@ import { startMap } from "../map/browser/map.ts";
 // @ts-expect-error
 import { startModels } from "../models/browser/models.js";
 import { startPanel } from "../reading/browser/panel.ts";
-import { startDecisions } from "../review/browser/decision.ts";
+import { reportSeen } from "../review/browser/findings.ts";
 import { forEvery } from "./dom.ts";
 import { startForms } from "./forms.ts";
 import { startTimes } from "./times.ts";
@@ -23,6 +23,6 @@ startIntake();
 
 startMap();
 
-startDecisions();
+forEvery("form[data-seen]", reportSeen);
 
 forEvery("#install", startModels);
