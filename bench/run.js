@@ -18,6 +18,7 @@ const BENCHMARKS = {
   disagreements: true,
   intake: true,
   reading: true,
+  highlights: true,
   throughput: true,
   catalogue: false,
   map: false,

@@ -9,6 +9,9 @@ const COMPILED_IN = {
   citeproc: "scripts/citeproc-notice.txt",
 };
 
+/** Folders that are copied beside a bundle, and have licences of their own. */
+const COPIED = { "pdfjs-dist": ["cmaps", "iccs", "standard_fonts", "wasm"] };
+
 /** The notices of every package that esbuild put into a bundle, which their licences ask to go with it. */
 export function licencesOf({ inputs }) {
   const folders = Object.keys(inputs).flatMap(
@@ -26,9 +29,11 @@ function noticeOf(folder) {
     version,
     license = "see below",
   } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  const texts = readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => entry.isFile() && /^(licen[cs]e|notice|copying)/i.test(entry.name))
-    .map((entry) => readFileSync(join(folder, entry.name), "utf8").trim());
+  const texts = ["", ...(COPIED[name] ?? [])].flatMap((part) =>
+    readdirSync(join(folder, part), { withFileTypes: true })
+      .filter((entry) => entry.isFile() && /^(licen[cs]e|notice|copying)(?!.*quickjs)/i.test(entry.name))
+      .map((entry) => readFileSync(join(folder, part, entry.name), "utf8").trim()),
+  );
   if (COMPILED_IN[name]) texts.push(readFileSync(join(ROOT, COMPILED_IN[name]), "utf8").trim());
   return `${[`${name} ${version} (${license})`, ...texts].join("\n\n")}\n`;
 }

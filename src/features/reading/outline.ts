@@ -32,29 +32,49 @@ export interface Outline {
 }
 
 export function outlineOf(copy: string): Outline {
-  const bytes = Buffer.from(copy);
   const from = FRONT_MATTER.exec(copy)?.[0].length ?? 0;
-  const body = { start: Buffer.byteLength(copy.slice(0, from)), end: bytes.length };
+  const body = bodyOf(copy);
+  const lines = linesOf(
+    copy,
+    blocksOf(copy).filter((block) => block.from >= from),
+  );
+  return {
+    body,
+    pages: pagesIn(copy),
+    passages: passagesOf(copy),
+    sections: sectionsOf(lines, body),
+    ...exhibitsOf(lines),
+  };
+}
+
+/** The sections alone, which takes less time than the whole outline. */
+export function sectionsIn(copy: string): Section[] {
+  const from = FRONT_MATTER.exec(copy)?.[0].length ?? 0;
+  const headings = blocksOf(copy).filter((block) => block.from >= from && block.kind === "heading");
+  return sectionsOf(linesOf(copy, headings), bodyOf(copy));
+}
+
+export function bodyOf(copy: string): Span {
+  return { start: Buffer.byteLength(FRONT_MATTER.exec(copy)?.[0] ?? ""), end: Buffer.byteLength(copy) };
+}
+
+export function pagesIn(copy: string): Page[] {
+  const bytes = Buffer.from(copy);
   const marks = [...copy.matchAll(PAGE_MARK)];
   const spans = excerptsAt(
     copy,
     marks.map(({ index, 0: mark }) => ({ from: index, to: index + mark.length })),
   );
-  const pages = spans.map(({ start, end }, place): Page => {
+  return spans.map(({ start, end }, place): Page => {
     const sheet = Number(marks[place]?.[1]);
     return {
       label: printedPage(bytes, sheet),
       sheet,
       start,
       opening: end,
-      end: spans[place + 1]?.start ?? body.end,
+      end: spans[place + 1]?.start ?? bytes.length,
     };
   });
-  const lines = linesOf(
-    copy,
-    blocksOf(copy).filter((block) => block.from >= from),
-  );
-  return { body, pages, passages: passagesOf(copy), sections: sectionsOf(lines, body), ...exhibitsOf(lines) };
 }
 
 export function pageAt({ pages }: Pick<Outline, "pages">, offset: number): Page | undefined {

@@ -10,6 +10,10 @@ const POLICY = [
   "frame-ancestors 'none'",
 ].join("; ");
 
+/** The worker that parses PDFs decodes their pictures with WebAssembly. No page may compile any. */
+const PDF_WORKER = "/assets/pdf/worker.js";
+const PDF_WORKER_POLICY = POLICY.replace("script-src 'self'", "$& 'wasm-unsafe-eval'");
+
 const HEADERS = {
   "content-security-policy": POLICY,
   "x-content-type-options": "nosniff",
@@ -27,6 +31,7 @@ export function guard(token: string, hosts: string[]): MiddlewareHandler {
   return async (context, next) => {
     const { req } = context;
     for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
+    if (req.path === PDF_WORKER) context.header("content-security-policy", PDF_WORKER_POLICY);
     const host = req.header("host")?.toLowerCase() ?? "";
     const [, name = "", port = "80"] = /^(.*?)(?::(\d+))?$/.exec(host) ?? [];
     // A site can point its own name at this machine, and its pages would then pass for ours.

@@ -7,6 +7,7 @@ import { startDrop } from "../holdings/browser/drop.js";
 // @ts-expect-error
 import { startModels } from "../models/browser/models.js";
 import { startPanel } from "../reading/browser/panel.ts";
+import { startReader } from "../reading/browser/reader.ts";
 import { startDecisions } from "../review/browser/decision.ts";
 import { forEvery } from "./dom.ts";
 import { startForms } from "./forms.ts";
@@ -16,6 +17,7 @@ startForms();
 startTimes();
 
 startPanel();
+forEvery(".reader", startReader);
 
 forEvery("#composer", startChat);
 

@@ -1,6 +1,6 @@
 import { CarrelError } from "../../../base/core/errors.ts";
 import { parsePointer, pointerTo } from "../../../base/core/pointer.ts";
-import { onBoundary, type Span, sliceText } from "../../../base/core/span.ts";
+import { onBoundary, type Span } from "../../../base/core/span.ts";
 import { wholePointer } from "../../../features/search/look-up.ts";
 import { bytesFor } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../../kernel/library/approved-main.ts";
@@ -14,10 +14,10 @@ const PAGE_BYTES = 40_000;
 export interface Passage {
   reference: Reference;
   source: Source | null;
-  isPdf: boolean;
-  before: string;
-  marked: string;
-  after: string;
+  /** The whole text, within which the spans lie. */
+  bytes: Buffer;
+  shown: Span;
+  marked: Span;
   /** Pointers to the start of the text, and to where this stretch ends, if there is more either way. */
   beginning: string | null;
   onward: string | null;
@@ -38,16 +38,14 @@ export function passageAt(view: LibraryView, written: string): Passage {
           start: Math.max(top, paragraphBefore(bytes, marked.start - AROUND_BYTES)),
           end: paragraphAfter(bytes, marked.end + AROUND_BYTES),
         };
-  const source = kind === "doc" ? view.main.held(id) : null;
-  const expression =
-    source && (source.file.expression ?? view.main.manifest.releases.get(source.file.id)?.expression);
+  if (marked.end > bytes.length || !onBoundary(bytes, marked.start) || !onBoundary(bytes, marked.end))
+    throw new CarrelError("not-found", "That passage is not in the text.", "Follow the citation again.");
   return {
     reference: referenceTo(view, pointer),
-    source,
-    isPdf: view.main.manifest.expressions.get(expression ?? "")?.mediaType === "application/pdf",
-    before: sliceText(bytes, { start: shown.start, end: marked.start }),
-    marked: sliceText(bytes, marked),
-    after: sliceText(bytes, { start: marked.end, end: shown.end }),
+    source: kind === "doc" ? view.main.held(id) : null,
+    bytes,
+    shown,
+    marked,
     beginning: shown.start > top ? pointerTo(kind, id) : null,
     onward: shown.end < bytes.length - 1 ? pointerTo(kind, id, { start: shown.end, end: shown.end }) : null,
   };
