@@ -8,6 +8,8 @@ import { startMap } from "../map/browser/map.ts";
 import { startModels } from "../models/browser/models.js";
 import { startPanel } from "../reading/browser/panel.ts";
 import { reportSeen } from "../review/browser/findings.ts";
+import { startReader } from "../reading/browser/reader.ts";
+import { startDecisions } from "../review/browser/decision.ts";
 import { forEvery } from "./dom.ts";
 import { startForms } from "./forms.ts";
 import { startTimes } from "./times.ts";
@@ -16,6 +18,7 @@ startForms();
 startTimes();
 
 startPanel();
+forEvery(".reader", startReader);
 
 forEvery("#composer", startChat);
 
