@@ -89,6 +89,19 @@ export class WordsIndex {
     return this.places("key IN (SELECT value FROM json_each(?))", JSON.stringify(keys));
   }
 
+  /** The ids of the texts that have these places. */
+  idsAt(keys: number[]): string[] {
+    return this.list(
+      `SELECT json_group_array(id) AS list FROM ${this.scope}_places WHERE key IN (SELECT value FROM json_each(?))`,
+      [JSON.stringify(keys)],
+    );
+  }
+
+  /** In reading order. */
+  placesOf(id: string): Place[] {
+    return this.places("id = ?", id).sort((a, b) => a.key - b.key);
+  }
+
   /** Those of these keys whose places are still indexed, and lie in none of the `withdrawn` texts. */
   standing(keys: number[], withdrawn: string[]): number[] {
     return this.list(
@@ -96,11 +109,6 @@ export class WordsIndex {
        WHERE key IN (SELECT value FROM json_each(?)) AND body != '' AND id NOT IN (SELECT value FROM json_each(?))`,
       [JSON.stringify(keys), JSON.stringify(withdrawn)],
     );
-  }
-
-  /** In reading order. */
-  placesOf(id: string): Place[] {
-    return this.places("id = ?", id).sort((a, b) => a.key - b.key);
   }
 
   /** The highest key in use from `first` to `last`. */

@@ -4,6 +4,10 @@
 import { startChat } from "../chat/browser/chat.js";
 import { startIntake } from "../holdings/browser/intake.ts";
 import { startMap } from "../map/browser/map.ts";
+import { startComposer } from "../chat/browser/composer.ts";
+import { startConversations } from "../chat/browser/conversations.ts";
+// @ts-expect-error
+import { startDrop } from "../holdings/browser/drop.js";
 // @ts-expect-error
 import { startModels } from "../models/browser/models.js";
 import { startPanel } from "../reading/browser/panel.ts";
@@ -20,7 +24,8 @@ startTimes();
 startPanel();
 forEvery(".reader", startReader);
 
-forEvery("#composer", startChat);
+forEvery("#composer", startComposer);
+startConversations();
 
 startIntake();
 
