@@ -5,14 +5,17 @@ import { count, paragraphs } from "../../base/core/words.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import type { Administrator } from "../../kernel/library/administrator.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import type { Work } from "../../kernel/library/manifest.ts";
 import { proposalHeading, proposalName, proposalTyped } from "../../kernel/library/proposal-name.ts";
 import { hasTag, isSameTag } from "../../kernel/library/tags.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { branchOf, keysOf } from "../../kernel/proposals/contents.ts";
-import { draftDrop, openProposal } from "../../kernel/proposals/decisions.ts";
+import { draftDrop, isDropped, openProposal } from "../../kernel/proposals/decisions.ts";
 import { taggingText } from "../../kernel/proposals/display/tagging-text.ts";
 import { changeId } from "../../kernel/proposals/proposing.ts";
+import { twinProposal } from "../../kernel/proposals/twin.ts";
 import type { Drafting } from "../../kernel/record/drafting.ts";
+import type { Item } from "../../kernel/record/rows.ts";
 import { Shelver } from "../holdings/intake/shelving.ts";
 import { faultOfTag, type Tagged, tagWork, tidyTag } from "../holdings/intake/tagging.ts";
 import { heldTag, standingWorks } from "./named.ts";
@@ -33,7 +36,11 @@ export interface Retagged {
   propose: ((draft: Drafting) => number) | null;
 }
 
-export async function retag(library: Library, actor: Actor, request: TagRequest): Promise<Retagged> {
+export async function retag(
+  library: Library,
+  actor: Actor,
+  request: Omit<TagRequest, "works"> & { works: (string | Work)[] },
+): Promise<Retagged> {
   const { remove } = request;
   const held = heldTag(library, request.tag);
   const tag = held ?? tidyTag(request.tag);
@@ -46,7 +53,7 @@ export async function retag(library: Library, actor: Actor, request: TagRequest)
   const fault = !remove && faultOfTag(library, tag);
   if (fault) throw new CarrelError("bad-input", fault, "Choose another.");
   const named = (request.works.length > 0 ? request.works : [tag]).flatMap((one) =>
-    standingWorks(library, one),
+    typeof one === "string" ? standingWorks(library, one) : one,
   );
   const works = [...new Map(named.map((work) => [work.id, work])).values()];
   const changing = works.filter((work) => hasTag(work, tag) === remove);
@@ -59,6 +66,11 @@ export async function retag(library: Library, actor: Actor, request: TagRequest)
   await shelver.flush();
 
   const propose = (draft: Drafting): number => {
+    const twin = twinProposal(
+      draft.state,
+      changes.map(({ mending }) => mending),
+    );
+    if (twin) return twin;
     const proposal = draft.proposal({ kind: "holdings", title, reason }, actor);
     for (const one of changes) {
       const change = changeId(proposal, one.mending.subject);
@@ -92,11 +104,14 @@ export function declineTag(
   by: Administrator,
   { tag, proposal }: { tag: string; proposal: number },
 ): string {
+  const isIt = ({ mending }: Item): boolean =>
+    Boolean(mending?.tagging && isSameTag(mending.tagging.tag, tag));
+  const own = draft.state.items.where("proposal", proposal).filter(isIt);
+  if (own.length > 0 && own.every(isDropped))
+    return `The tag “${plain(tag)}” is out of ${proposalName(library, proposal)} already.`;
   openProposal(library, proposal);
   const waiting = draft.state.waitingIn(proposal);
-  const items = keysOf(
-    waiting.filter(({ mending }) => mending?.tagging && isSameTag(mending.tagging.tag, tag)),
-  );
+  const items = keysOf(waiting.filter(isIt));
   if (items.length === 0)
     throw new CarrelError(
       "not-found",

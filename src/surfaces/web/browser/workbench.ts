@@ -4,9 +4,15 @@
 import { startChat } from "../chat/browser/chat.js";
 import { startIntake } from "../holdings/browser/intake.ts";
 import { startMap } from "../map/browser/map.ts";
+import { startComposer } from "../chat/browser/composer.ts";
+import { startConversations } from "../chat/browser/conversations.ts";
+// @ts-expect-error
+import { startDrop } from "../holdings/browser/drop.js";
 // @ts-expect-error
 import { startModels } from "../models/browser/models.js";
 import { startPanel } from "../reading/browser/panel.ts";
+import { reportSeen } from "../review/browser/findings.ts";
+import { startReader } from "../reading/browser/reader.ts";
 import { startDecisions } from "../review/browser/decision.ts";
 import { forEvery } from "./dom.ts";
 import { startForms } from "./forms.ts";
@@ -16,13 +22,15 @@ startForms();
 startTimes();
 
 startPanel();
+forEvery(".reader", startReader);
 
-forEvery("#composer", startChat);
+forEvery("#composer", startComposer);
+startConversations();
 
 startIntake();
 
 startMap();
 
-startDecisions();
+forEvery("form[data-seen]", reportSeen);
 
 forEvery("#install", startModels);
