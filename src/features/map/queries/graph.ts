@@ -1,6 +1,13 @@
 import { CarrelError } from "../../../base/core/errors.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
-import { accountOf, decodedLabel, nodeAt, nodeNamed, personalNodes, twinsOf } from "../../../kernel/disclosure/personal.ts";
+import {
+  accountOf,
+  decodedLabel,
+  nodeAt,
+  nodeNamed,
+  personalNodes,
+  twinsOf,
+} from "../../../kernel/disclosure/personal.ts";
 import type { MapEdge } from "../../../kernel/library/edge-file.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { compareSeq, type FiledEdge } from "../../../kernel/map/filing.ts";
@@ -87,7 +94,9 @@ export class Graph {
       ...main.manifest.tombstones.all().map(({ id }) => id),
       ...all.map(({ supersedes }) => supersedes),
     ]);
-    const inForce = all.filter(({ hash, subject }) => !edgeAt(subject) && (!doubtful.has(hash) || main.stands(hash)));
+    const inForce = all.filter(
+      ({ hash, subject }) => !edgeAt(subject) && (!doubtful.has(hash) || main.stands(hash)),
+    );
     return inShelfOrder(this.shown(inForce));
   }
 
@@ -161,7 +170,14 @@ export class Graph {
     for (const { code, label, aliases, hanzi, dewey } of nodes) {
       if (others.has(code) || this.concepts.has(code)) continue;
       const names = [...new Set(aliases)].filter((name) => name !== label);
-      this.concepts.set(code, { code, label, aliases: names, hanzi: hanzi || null, dewey: dewey || null, twins: [] });
+      this.concepts.set(code, {
+        code,
+        label,
+        aliases: names,
+        hanzi: hanzi || null,
+        dewey: dewey || null,
+        twins: [],
+      });
     }
   }
 

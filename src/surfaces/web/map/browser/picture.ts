@@ -92,11 +92,21 @@ async function untangle(cy: Core): Promise<void> {
 
 /** The busiest concepts' names stay at a size that can be read, however far out she zooms. */
 function keepLandmarks(cy: Core): void {
-  const landmarks = cy.nodes().slice(0, Math.round(cy.width() / PIXELS_A_LANDMARK)).filter((node) => node.degree(false) > 2);
+  const landmarks = cy
+    .nodes()
+    .slice(0, Math.round(cy.width() / PIXELS_A_LANDMARK))
+    .filter((node) => node.degree(false) > 2);
   const resize = (): void => {
     const scale = Math.max(1, 1 / cy.zoom());
     const [size, dot] = [NAME_PIXELS * scale, 10 * scale];
-    landmarks.style({ "font-size": size, "text-max-width": 170 * scale, "font-weight": "bold", width: dot, height: dot, "z-index": 2 });
+    landmarks.style({
+      "font-size": size,
+      "text-max-width": 170 * scale,
+      "font-weight": "bold",
+      width: dot,
+      height: dot,
+      "z-index": 2,
+    });
   };
   let timer = 0;
   cy.on("zoom", () => {
