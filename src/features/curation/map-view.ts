@@ -1,9 +1,8 @@
 import { CarrelError } from "../../base/core/errors.ts";
-import { hyphenated } from "../../base/core/words.ts";
 import { type Loss, lostEvidence } from "../../kernel/disclosure/retracted.ts";
 import { CONTRADICTS, type Operator } from "../../kernel/map/legend.ts";
 import { areAtOdds } from "../../kernel/map/odds.ts";
-import { edgeAt, inPlainWords, operatorOf, type Tuple } from "../../kernel/map/tuple.ts";
+import { edgeAt, operatorOf, type Tuple } from "../../kernel/map/tuple.ts";
 import { Search } from "../../kernel/search/search.ts";
 import type { Edition } from "../map/as-of.ts";
 import { type EdgeStatus, type HashedEdge, statusOf } from "../map/edges.ts";
@@ -56,20 +55,11 @@ export function mapView(edition: Edition, { words, node, blast }: MapFocus): Map
     return { graph, edges: seen(graph, edges, edges), chosen, radius: null };
   }
   const all = graph.edges();
-  const edges = words ? matching(edition, graph, all, words) : all.toReversed();
-  return { graph, edges: seen(graph, edges, all), chosen: null, radius: null };
-}
-
-/** The search for evidence passes over an edge that has lost its own, so the words are also looked for as they stand. */
-function matching(edition: Edition, graph: Graph, all: HashedEdge[], words: string): HashedEdge[] {
   const byHash = new Map(all.map((edge) => [edge.hash, edge]));
-  const hits = new Search(edition).find(words, "map", all.length + 1);
-  const wanted = hyphenated(words).split("-").filter(Boolean);
-  const hasThem = ({ tuple }: HashedEdge): boolean => {
-    const own = `-${hyphenated(inPlainWords(tuple, graph.legend, (code) => graph.concept(code).label))}-`;
-    return wanted.length > 0 && wanted.every((word) => own.includes(`-${word}-`));
-  };
-  return [...new Set([...hits.flatMap(({ id }) => byHash.get(id) ?? []), ...all.filter(hasThem)])];
+  const edges = words
+    ? new Search(edition).edgesMatching(words).flatMap((hash) => byHash.get(hash) ?? [])
+    : all.toReversed();
+  return { graph, edges: seen(graph, edges, all), chosen: null, radius: null };
 }
 
 /** Empty for a personal matter. */

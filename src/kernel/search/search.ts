@@ -117,6 +117,19 @@ export class Search {
     });
   }
 
+  /** The hashes of all the edges that match, best first, with or without evidence. The caller must see which may be shown. */
+  edgesMatching(query: string): string[] {
+    const terms = termsOfQuery(this.view, query, "map");
+    if (terms.length === 0) return [];
+    const index = new WordsIndex(this.database, "map");
+    indexArrivals(this.view, this.database);
+    const size = this.view.main.map.size() + 1;
+    const { places } = this.database.transaction(() =>
+      rank(index, "map", terms, size, sectionWeights(query)),
+    );
+    return [...new Set(places.map(({ id }) => id))];
+  }
+
   /** The places with these keys, in that order and with no score, as far as this search may show them. */
   at(query: string, scope: Scope, keys: number[], limit: number): Hit[] {
     const places = new WordsIndex(this.database, scope).at(keys).filter(({ body }) => body !== "");
