@@ -80,7 +80,8 @@ async function untangle(cy: Core): Promise<void> {
     numIter: 300,
     coolingFactor: 0.98,
     fit: false,
-    idealEdgeLength: () => length,
+    // A busy concept needs room for all its neighbours.
+    idealEdgeLength: (edge) => Math.max(length, 22 * Math.sqrt(edge.connectedNodes().maxDegree(false))),
     componentSpacing: 45,
   });
   const stopped = layout.promiseOn("layoutstop");
