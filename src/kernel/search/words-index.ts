@@ -102,6 +102,15 @@ export class WordsIndex {
     return this.places("id = ?", id).sort((a, b) => a.key - b.key);
   }
 
+  /** Those of these keys whose places are still indexed, and lie in none of the `withdrawn` texts. */
+  standing(keys: number[], withdrawn: string[]): number[] {
+    return this.list(
+      `SELECT json_group_array(key) AS list FROM ${this.scope}_places
+       WHERE key IN (SELECT value FROM json_each(?)) AND body != '' AND id NOT IN (SELECT value FROM json_each(?))`,
+      [JSON.stringify(keys), JSON.stringify(withdrawn)],
+    );
+  }
+
   /** The highest key in use from `first` to `last`. */
   lastKey(first: number, last: number): number | null {
     const sql = `SELECT max(key) AS key FROM ${this.scope}_places WHERE key BETWEEN ? AND ?`;
