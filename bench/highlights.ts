@@ -12,7 +12,7 @@ import { isFound, lettersOf, type Match, matchOn } from "../src/surfaces/web/rea
 
 const PER_FILE = 100;
 const NEEDED = 0.95;
-const NONE = { tried: 0, found: 0, checked: 0, misplaced: 0, scattered: 0, onAnotherPage: 0 };
+const NONE = { tried: 0, found: 0, checked: 0, misplaced: 0, scattered: 0 };
 
 const folder = join(process.argv[3] ?? "", "pdfs");
 const isVerbose = process.argv.includes("--verbose");
@@ -71,9 +71,7 @@ for (const name of readdirSync(folder).filter((one) => one.endsWith(".pdf"))) {
     for (const span of evenly(samples[kind as keyof typeof totals])) {
       const quoted = quotedPages(bytes, pages, span);
       if (quoted.length === 0) continue;
-      const on = (shift: number): Match[] =>
-        quoted.map((page) => matchOn(layers[page.sheet + shift] ?? "", page));
-      const matches = on(0);
+      const matches = quoted.map((page) => matchOn(layers[page.sheet] ?? "", page));
       const found = isFound(matches);
       const places = quoted.map(({ sheet, words }, at) =>
         isInPlace(layers[sheet] ?? "", words, matches[at] as Match),
@@ -87,12 +85,10 @@ for (const name of readdirSync(folder).filter((one) => one.endsWith(".pdf"))) {
         checked: found && !places.includes(null),
         misplaced: found && places.includes(false),
         scattered: found && isScattered,
-        onAnotherPage: isFound(on(1)),
       };
       for (const [column, holds] of Object.entries(outcome))
         total[column as keyof typeof NONE] += Number(holds);
-      if (!isVerbose || (found && !outcome.misplaced && !outcome.scattered && !outcome.onAnotherPage))
-        continue;
+      if (!isVerbose || (found && !outcome.misplaced && !outcome.scattered)) continue;
       const lit = quoted.map(({ sheet }, at) =>
         matches[at]?.stretches.map(({ start, end }) => `[${start}]${layers[sheet]?.slice(start, end)}`),
       );

@@ -12,3 +12,9 @@ test("the package carries citeproc's notice, and credits the citation styles", (
   expect(notices).toMatch(/14\. ADDITIONAL TERM: ATTRIBUTION[\s\S]*EXHIBIT B/);
   expect(notices).toContain("creativecommons.org/licenses/by-sa/3.0");
 });
+
+test("the package carries the notices of the fonts, tables and decoders that come with PDF.js", () => {
+  const notices = readFileSync(new URL("../dist/LICENSES.txt", import.meta.url), "utf8");
+  for (const name of ["pdfjs-dist", "Adobe Systems", "LIBERATION FONT SOFTWARE", "OpenJPEG"])
+    expect(notices).toContain(name);
+});

@@ -10,8 +10,9 @@ export interface QuotedPage {
   after: string;
 }
 
-/** Entities, line breaks in cells, addresses of links and LaTeX's commands have letters that no page shows. */
-const UNPRINTED = /&(?:[a-z]{2,4}|#\d+);|<\/?(?:br|su[bp]) ?\/?>|(?<=\])\([^\s()]*\)|\\[a-zA-Z]+/g;
+/** Entities, line breaks in cells, addresses of links, LaTeX's commands and remarks on cells are on no page. */
+const UNPRINTED =
+  /&(?:[a-z]{2,4}|#\d+);|<\/?(?:br|su[bp]) ?\/?>|(?<=\])\([^\s()]*\)|\\[a-zA-Z]+|\[(?:spans|may span|The columns of this table) [^\]]*\]/g;
 
 /** Each page on which some of a quotation is printed. A reader's note is printed on none. */
 export function quotedPages(bytes: Buffer, pages: Page[], quoted: Span): QuotedPage[] {

@@ -55,11 +55,33 @@ export function matchOn(layer: string, { before, words, after }: Omit<QuotedPage
       run.ours < end + SEED &&
       run.ours + run.length > start - SEED,
   );
-  const places = isSure ? [...alignment.places.slice(start, end)].filter((place) => place !== FREE) : [];
-  const stretches = joined(places.sort((a, b) => a - b)).map(({ start, end }) =>
-    withPunctuation(layer, offsets[start] ?? 0, offsets[end - 1] ?? 0),
+  const places = isSure ? [...alignment.places.slice(start, end)] : [];
+  const found = whole(letters, quoted, places) ?? withoutStrays(places);
+  return {
+    stretches: found.map(({ start, end }) =>
+      withPunctuation(layer, offsets[start] ?? 0, offsets[end - 1] ?? 0),
+    ),
+    found: found.reduce((sum, { start, end }) => sum + end - start, 0),
+    letters: quoted.length,
+  };
+}
+
+/** The quotation in one piece, if it stands so where its middle was placed. Its ends may have been drawn to neighbours. */
+function whole(letters: string, quoted: string, places: number[]): Stretch[] | null {
+  const middle = Math.floor(places.length / 2);
+  const start = (places[middle] ?? FREE) - middle;
+  return start >= 0 && letters.startsWith(quoted, start) ? [{ start, end: start + quoted.length }] : null;
+}
+
+/** A few letters far from all the rest are likelier to be chance than part of the quotation. */
+function withoutStrays(places: number[]): Stretch[] {
+  const stretches = joined(places.filter((place) => place !== FREE).sort((a, b) => a - b));
+  return stretches.filter(
+    ({ start, end }, at) =>
+      end - start >= SEED ||
+      start - (stretches[at - 1]?.end ?? Number.NEGATIVE_INFINITY) <= SURE ||
+      (stretches[at + 1]?.start ?? Number.POSITIVE_INFINITY) - end <= SURE,
   );
-  return { stretches, found: places.length, letters: quoted.length };
 }
 
 /** The letters and digits of a text, without case or accents, and the offset from which each came. */
@@ -67,11 +89,13 @@ export function lettersOf(text: string): { letters: string; offsets: number[] } 
   let letters = "";
   const offsets: number[] = [];
   for (const { 0: character, index } of text.matchAll(/\S/gu)) {
-    const bare = character
-      .normalize("NFKD")
-      .toLowerCase()
-      .replace("ı", "i")
-      .replace(/[^\p{Ll}\p{Lo}\p{N}]/gu, "");
+    const bare = /[a-z\d]/.test(character)
+      ? character
+      : character
+          .normalize("NFKD")
+          .toLowerCase()
+          .replace("ı", "i")
+          .replace(/[^\p{Ll}\p{Lo}\p{N}]/gu, "");
     letters += bare;
     while (offsets.length < letters.length) offsets.push(index);
   }
@@ -149,14 +173,14 @@ class Alignment {
   }
 
   #freePartsOf({ ours, theirs, length }: Run): Run[] {
-    const free = Array.from({ length }, (_, at) => at).filter(
-      (at) => this.places[ours + at] === FREE && !this.#taken[theirs + at],
-    );
-    return joined(free).map(({ start, end }) => ({
-      ours: ours + start,
-      theirs: theirs + start,
-      length: end - start,
-    }));
+    const parts: Run[] = [];
+    let from = 0;
+    for (let at = 0; at <= length; at++) {
+      if (at < length && this.places[ours + at] === FREE && !this.#taken[theirs + at]) continue;
+      if (at > from) parts.push({ ours: ours + from, theirs: theirs + from, length: at - from });
+      from = at + 1;
+    }
+    return parts;
   }
 
   #take(run: Run): void {
