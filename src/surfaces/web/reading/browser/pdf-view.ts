@@ -129,11 +129,14 @@ export class PdfView {
     mark(layer, stretches);
     const width = boxOfMarks(layer)?.width;
     if (this.#awaited !== sheet || !width) return;
-    this.#awaited = undefined;
     const { currentScale, currentScaleValue } = this.#viewer;
     const filling = Math.min(1.1, (0.94 * currentScale * this.#container.clientWidth) / width);
-    if (currentScaleValue === FIT && currentScale < LEGIBLE && filling > currentScale)
-      this.#viewer.updateScale({ scaleFactor: filling / currentScale, drawingDelay: 50 });
+    if (currentScaleValue === FIT && currentScale < LEGIBLE && filling > 1.1 * currentScale) {
+      // The page is drawn anew, which brings us here again.
+      this.#viewer.currentScale = filling;
+      return;
+    }
+    this.#awaited = undefined;
     scrollToMarks(this.#container, layer);
   }
 }
