@@ -1,7 +1,7 @@
 // The server draws every page. This streams what takes time, and keeps her place while she acts.
 
-// @ts-expect-error
-import { startChat } from "../chat/browser/chat.js";
+import { startComposer } from "../chat/browser/composer.ts";
+import { startConversations } from "../chat/browser/conversations.ts";
 // @ts-expect-error
 import { startDrop } from "../holdings/browser/drop.js";
 // @ts-expect-error
@@ -19,7 +19,8 @@ startTimes();
 startPanel();
 forEvery(".reader", startReader);
 
-forEvery("#composer", startChat);
+forEvery("#composer", startComposer);
+startConversations();
 
 forEvery("#drop", startDrop);
 
