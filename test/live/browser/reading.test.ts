@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import type { Cli } from "../../support/cli.ts";
 import { pdfOf } from "../../support/pdf.ts";
 import { consulting, FACT, NOTES, QUESTION, stageFor } from "../../support/stage.ts";
 import { bench, follow, inBrowser, page, press, SCREENS, see, visit } from "./visit.ts";
@@ -8,11 +9,11 @@ const PAGES = Array.from(
   (_, at) => `Plot ${at * 7} was dug in week ${at * 3}.\n\nIt lay fallow.`,
 );
 PAGES[0] = "# Gardens in dry summers\n\nRain was scarce.";
-PAGES[299] = `${"The beds were raked and the paths were swept. ".repeat(80)}\n\n${FACT}.`;
-PAGES[449] = "## Conclusions\n\nFrost came early, and the beans were lost to it.";
+PAGES[29] = `${"The beds were raked and the paths were swept. ".repeat(80)}\n\n${FACT}.`;
+PAGES[44] = "## Conclusions\n\nFrost came early, and the beans were lost to it.";
 const stage = stageFor({
   "clover.md": NOTES["clover.md"] ?? "",
-  "gardens.pdf": pdfOf(PAGES, { labels: "0 << /S /D /St 101 >>" }),
+  "gardens.pdf": pdfOf(PAGES.slice(0, 50), { labels: "0 << /S /D /St 101 >>" }),
 });
 inBrowser();
 
@@ -32,9 +33,15 @@ const isInSight = (view: string) =>
       return document.elementFromPoint(left + 2, top + height / 2) === mark;
     });
 
+let library: Cli | undefined;
+
+/** No test here writes, so one conversation serves them all. */
 async function converse(options = {}): Promise<void> {
-  await visit(stage.open({ performer: consulting("mulch soil", `${FACT} [S1].`) }), options);
-  await bench.post("/say", { text: QUESTION });
+  if (!library) {
+    library = stage.open({ performer: consulting("mulch soil", `${FACT} [S1].`) });
+    await library.json("say", QUESTION);
+  }
+  await visit(library, options);
   await page.goto(`${bench.origin}/c/c1`);
 }
 
@@ -55,9 +62,8 @@ test.each(SCREENS)(
     await citation().click();
     await poll(() => isInSight(".pdf-view")).toBe(true);
     expect(await page.locator(".pdf-view mark").allTextContents()).toEqual([`${FACT}.`]);
-    await see("of 500 (p. 400)", "#panel");
-    expect(await page.locator(".pdf-view canvas").count()).toBeLessThan(8);
-    if (isDesk) {
+    await see("of 50 (p. 130)", "#panel");
+      if (isDesk) {
       await page.getByLabel("Your message").click();
       const [box, panel] = await Promise.all(
         ["#composer", "#panel"].map((id) => page.locator(id).boundingBox()),
@@ -83,7 +89,7 @@ test.each(SCREENS)(
 
     await select(".pdf-view mark");
     await poll(() => page.getByLabel("Your message").inputValue()).toContain(
-      `“Gardens in dry summers”, p. 400:\n\n> ${FACT}.`,
+      `“Gardens in dry summers”, p. 130:\n\n> ${FACT}.`,
     );
     await poll(isOpen).toBe(isDesk);
   },
@@ -110,18 +116,18 @@ test.each(SCREENS)(
 
     await citation().click();
     await follow("Read the whole work");
-    await see("of 500 (p. 400)");
+    await see("of 50 (p. 130)");
     if (options.hasTouch) await page.getByText("Outline").click();
     await follow(/Conclusions/);
     await page.locator(".pdf-view").getByText("Frost came early").waitFor();
     await button("Text").click();
-    await see(/\d+ of 500 pages/, ".text-view");
+    await see(/\d+ of 50 pages/, ".text-view");
     await page.goBack();
     await page.locator("#panel .reader").waitFor();
     await page.goForward();
     await select('.text-view p:has-text("Frost came early")');
     await page.waitForURL(({ pathname }) => pathname === "/");
-    await poll(() => page.getByLabel("Your message").inputValue()).toContain("p. 550:\n\n> Frost came early");
+    await poll(() => page.getByLabel("Your message").inputValue()).toContain("p. 145:\n\n> Frost came early");
   },
 );
 
@@ -141,7 +147,7 @@ test("the later of two clicks wins, and a PDF that will not serve gives way to t
   await late;
   await see("The PDF could not be fetched", "#panel");
 
-  const others = (text: string) => pdfOf(PAGES.slice(0, 300).with(299, text));
+  const others = (text: string) => pdfOf(PAGES.slice(0, 30).with(29, text));
   for (const [body, words] of [
     [pdfOf(["Locked"], { encrypted: true }), "The PDF is locked with a password."],
     [Buffer.from("%PDF-1.4 and no more"), "The PDF is damaged."],
@@ -155,4 +161,15 @@ test("the later of two clicks wins, and a PDF that will not serve gives way to t
     expect(await isInSight(".text-view")).toBe(true);
     expect(await page.locator(".pdf-view mark").count()).toBe(0);
   }
+});
+
+test("of 500 pages, only those in view are drawn", async () => {
+  await converse();
+  await page.route("**/masters/*", (route) => route.fulfill({ body: pdfOf(PAGES) }));
+  await citation().click();
+  await page.locator(".pdf-view mark").waitFor();
+  await page.locator(".sheet").fill("9999");
+  await page.keyboard.press("Enter");
+  await page.locator('[data-page-number="500"] .textLayer span').first().waitFor();
+  expect(await page.locator(".pdf-view canvas").count()).toBeLessThan(12);
 });
