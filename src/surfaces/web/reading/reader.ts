@@ -29,7 +29,7 @@ export interface Reading {
   outline?: Html;
 }
 
-export function readUrl(id: string): string {
+function readUrl(id: string): string {
   return `/read/${encodeURIComponent(id)}`;
 }
 

@@ -52,6 +52,7 @@ class Views {
   #opening: Promise<PdfView> | undefined;
   #pdf: PdfView | undefined;
   #note = "";
+  #addressing: number | undefined;
 
   constructor(reader: HTMLElement, wanted: Wanted, say: (words: string) => void, done: AbortSignal) {
     [this.#reader, this.#wanted, this.#say, this.#done] = [reader, wanted, say, done];
@@ -146,11 +147,15 @@ class Views {
     one<HTMLInputElement>(".sheet", this.#reader).value = String(sheet);
     one(".sheets", this.#reader).textContent =
       `of ${sheets}${label === String(sheet) ? "" : ` (p. ${label})`}`;
-    if (this.#isWhole) history.replaceState(history.state, "", `?page=${sheet}`);
+    if (!this.#isWhole) return;
+    // A reload keeps her page. Browsers refuse to change the address as often as fast scrolling would ask.
+    clearTimeout(this.#addressing);
+    this.#addressing = setTimeout(() => history.replaceState(history.state, "", `?page=${sheet}`), 300);
   }
 
   /** The text of a long work comes in parts, and she may have turned to a page of another. */
   #toText(sheet: number): void {
+    clearTimeout(this.#addressing);
     const address = `?page=${sheet}&view=text`;
     if (this.#isWhole && !this.#folio(sheet)) {
       location.replace(address);
