@@ -1,7 +1,7 @@
 import { onBoundary, type Span } from "../../base/core/span.ts";
 import type { Page } from "./outline.ts";
 
-const PART_BYTES = 30_000;
+const PART_BYTES = 16_000;
 
 /** A text in parts that are quick to show: runs of whole pages if it has pages, and otherwise of paragraphs. */
 export function partsOf(bytes: Buffer, body: Span, pages: Page[]): Span[] {
