@@ -63,7 +63,7 @@ test.each(SCREENS)(
     await poll(() => isInSight(".pdf-view")).toBe(true);
     expect(await page.locator(".pdf-view mark").allTextContents()).toEqual([`${FACT}.`]);
     await see("of 50 (p. 130)", "#panel");
-      if (isDesk) {
+    if (isDesk) {
       await page.getByLabel("Your message").click();
       const [box, panel] = await Promise.all(
         ["#composer", "#panel"].map((id) => page.locator(id).boundingBox()),
