@@ -18,7 +18,6 @@ const MEANINGS: Record<string, Meaning> = {
   "without-text": {
     label: "No text held",
     means: "It can be cited, but it cannot be read, and is never evidence.",
-    warns: true,
   },
   "reported-retracted": {
     label: "Reported as retracted",

@@ -37,7 +37,7 @@ export function safeKey(key: string): string {
 }
 
 /** From the work as first catalogued, and its id, so that neither a correction nor a newcomer breaks her `\cite`. */
-function madeKey({ id, authors, title, year, csl }: Work): string {
+export function madeKey({ id, authors, title, year, csl }: Work): string {
   const [name] = csl?.author ?? [];
   const lead = name?.literal ?? (name ? familyOf(name) : lastName(authors[0] ?? "")).replaceAll(" ", "");
   const words = hyphenated(`${lead} ${title}`).match(/[a-z]+/g) ?? [];

@@ -5,7 +5,7 @@ import type { Hit, Search } from "./search.ts";
 import { TIERS, tokenOf, WordsIndex } from "./words-index.ts";
 
 /** So many are ranked in full, whichever page is asked for, so that the pages agree. */
-const RANKED = 100;
+const RANKED = 60;
 
 export interface Matches {
   hits: Hit[];

@@ -57,6 +57,10 @@ describe("after a source is retracted", () => {
 
     const bench = await benchFor(cli);
     try {
+      const work = /\/works\/\w+/.exec(await bench.page("/holdings?flag=retracted"))?.[0] ?? "";
+      expect(await bench.page(work)).toMatch(
+        /1 of 1 edges.*href="\/map\/edges\/1">[^<]*\(evidence retracted\)/s,
+      );
       expect(await bench.page(`/c/${conversation}`)).toContain("<s>100%</s>");
       expect(await bench.page("/map")).toContain("†</b> evidence retracted");
       for (const path of ["/holdings", "/holdings?q=summers", "/map/edges/1"])

@@ -75,8 +75,9 @@ test("the workbench filters the holdings, and shows a conversation's scope", asy
     const page = await bench.page("/holdings?tag=%3Cb%3Estraw&since=");
     expect(page).toContain("1 of 2 works");
     expect(page).not.toMatch(/Clover|<b>straw/);
-    expect(await bench.page(/\/read\?work=[^"]+/.exec(page)?.[0] ?? "")).toContain("slows evaporation");
-    expect(await bench.page("/holdings?since=soon")).toContain("must be years");
+    const work = await bench.page(/\/works\/\w+/.exec(page)?.[0] ?? "");
+    expect(await bench.page(/\/read\/\w+/.exec(work)?.[0] ?? "")).toContain("slows evaporation");
+    expect(await bench.page("/holdings?since=soon")).toContain("Give a year");
     expect(await bench.page(`/c/${conversation}`)).toContain("the 1 work tagged “&lt;b&gt;straw”");
   } finally {
     await bench.close();

@@ -90,14 +90,12 @@ test("script in a message, a reply, a source and a file name stays text", async 
   await press("Merge");
   await follow("See the holdings");
   await follow("Peas");
+  await follow("Read it");
   await see("Peas climb.");
   expect(await page.locator("body :is(img, script, [href^=javascript])").count()).toBe(0);
   await follow("Holdings");
-  await page
-    .getByRole("listitem")
-    .filter({ hasText: "Peas" })
-    .getByRole("link", { name: "original" })
-    .click();
+  await follow("Peas");
+  await follow("Its text");
   await see(`Save ${SCRIPT}.md`, "#panel");
   expect(await page.locator("body :is(img, script, [href^=javascript])").count()).toBe(0);
 });

@@ -194,6 +194,8 @@ test("tags, notes and a retraction are each recorded once, and the page shows wh
   const { conversation } = await cli.say("Does straw mulch slow evaporation?");
   await cli.say("/draft as mulch-chapter\nMulch helps (van Gogh 2019), as does zinc [@eboue].");
   const work = pages.mulch ?? "";
+  const ask = /href="(\/\?only=[^"]+)"/.exec(await bench.page(work))?.[1] ?? "";
+  expect(await bench.page(ask)).toMatch(/Kept to .*van Gogh/);
   expect(await thrice(cli, `${work}/tag`, { tag: "To read" })).toContain("Take off the tag To read");
   expect(await listed("tag=to-read")).toBe("mulch");
   await thrice(cli, `${work}/untag`, { tag: "To read" });
@@ -236,9 +238,13 @@ test("on a forge each act waits in one pull request, to which the page leads", a
   const before = (await scene.events("proposal.opened")).length;
   for (const [act, fields] of Object.entries(acts))
     for (const answer of await Promise.all([1, 2].map(() => bench.post(`${work}/${act}`, fields))))
-      expect(await answer.text(), act).toMatch(/It is proposed.*?<a href="http[^"]+\/pull\/\d+"[^>]*>Open the pull request/);
+      expect(await answer.text(), act).toMatch(
+        /It is proposed.*?<a href="http[^"]+\/compare\/[^>]*>Start its pull request/,
+      );
   expect((await scene.events("proposal.opened")).length - before).toBe(4);
+  await scene.attend();
   const page = await bench.page(work);
+  expect(page.match(/\/pull\/\d+"[^>]*>Open the pull request/g)).toHaveLength(4);
   expect(page).toContain("4 of 4 proposals");
   expect(page).not.toMatch(/<dd>12|no longer evidence/);
 });

@@ -1,19 +1,14 @@
 // The server draws every page. This streams what takes time, and keeps her place while she acts.
 
-// @ts-expect-error
-import { startChat } from "../chat/browser/chat.js";
-import { startIntake } from "../holdings/browser/intake.ts";
-import { startMap } from "../map/browser/map.ts";
 import { startComposer } from "../chat/browser/composer.ts";
 import { startConversations } from "../chat/browser/conversations.ts";
-// @ts-expect-error
-import { startDrop } from "../holdings/browser/drop.js";
+import { startIntake } from "../holdings/browser/intake.ts";
+import { startMap } from "../map/browser/map.ts";
 // @ts-expect-error
 import { startModels } from "../models/browser/models.js";
 import { startPanel } from "../reading/browser/panel.ts";
-import { reportSeen } from "../review/browser/findings.ts";
 import { startReader } from "../reading/browser/reader.ts";
-import { startDecisions } from "../review/browser/decision.ts";
+import { reportSeen } from "../review/browser/findings.ts";
 import { forEvery } from "./dom.ts";
 import { startForms } from "./forms.ts";
 import { startTimes } from "./times.ts";

@@ -18,7 +18,7 @@ import { CATALOGUE_FORMATS, worksToExport } from "../../../features/catalogue/ex
 import { creatorsOf } from "../../../features/catalogue/filing.ts";
 import { flagCalled } from "../../../features/catalogue/flags.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
-import { describeRetraction, retractedWorks } from "../../../kernel/disclosure/retracted.ts";
+import { retractedWorks } from "../../../kernel/disclosure/retracted.ts";
 import { publishedIn } from "../../../kernel/library/description.ts";
 import { titleOf, type Work } from "../../../kernel/library/manifest.ts";
 import { isSameTag } from "../../../kernel/library/tags.ts";
@@ -44,7 +44,11 @@ export function listing(view: LibraryView, catalogue: Catalogue, request: HonoRe
   const isFiltered = FILTERS.some((name) => asked[name]);
   const order = Object.fromEntries(Object.entries(asked).filter(([name]) => !FILTERS.includes(name)));
   const tag = catalogue.tags.find(([one]) => asked.tag && isSameTag(one, asked.tag))?.[0];
-  const pages = pager(paging, cards.length, isFiltered ? "matches" : "works");
+  const pages = pager(
+    { ...paging, urlFrom: (skip) => `${paging.urlFrom(skip)}#works` },
+    cards.length,
+    isFiltered ? "matches" : "works",
+  );
   const notes = catalogue.cards.length - among;
   const downloads = CATALOGUE_FORMATS.map(
     ({ name, label }) =>
@@ -76,7 +80,7 @@ function heading(sort: Sort, now: Browsing, asked: Asked): Html {
   const isChosen = now.sort === sort;
   const isRising = now.order === "asc";
   const order = isChosen ? (isRising ? "desc" : "asc") : usualOrder(sort);
-  return html`<th scope="col" ${isChosen && html`aria-sort="${isRising ? "ascending" : "descending"}"`}><a href="${catalogueUrl({ ...asked, sort, order })}">${COLUMNS[sort]}${
+  return html`<th scope="col" ${isChosen && html`aria-sort="${isRising ? "ascending" : "descending"}"`}><a href="${catalogueUrl({ ...asked, sort, order })}#works">${COLUMNS[sort]}${
     isChosen && html`<span aria-hidden="true"> ${isRising ? "↑" : "↓"}</span>`
   }</a></th>`;
 }
@@ -86,13 +90,15 @@ function row(view: LibraryView, { id, flags, added }: DatedCard, order: Asked): 
   const retraction = retractedWorks(view.main).find((one) => one.work.id === id);
   const [title, names, place] = disclosed(view, [titleOf(work), shortNames(work), publishedIn(work)]);
   const warnings = flags.map(flagCalled).flatMap(({ warns, label }) => (warns ? label : []));
-  if (retraction) warnings.unshift(disclosed(view, describeRetraction(retraction)));
+  if (retraction)
+    warnings.unshift(`${flagCalled(retraction.fate).label}: ${disclosed(view, retraction.reason)}`);
+  const lack = flags.includes("without-text") && "no text held";
   const tags = (work.tags ?? []).map(
     (tag) => html` <a class="tag" href="${catalogueUrl({ ...order, tag })}">${tag}</a>`,
   );
   return html`<tr><td>${names}</td><td>${work.year}</td>
 <td><a href="${workUrl(id)}">${retraction ? html`<s>${title}</s>` : title}</a>
-<div class="meta">${[work.species, place].filter(Boolean).join(" · ")}${warnings.map((words) => html` <span class="flag">${words}</span>`)}${tags}</div></td>
+<div class="meta">${[work.species, place, lack].filter(Boolean).join(" · ")}${warnings.map((words) => html` <span class="flag">${words}</span>`)}${tags}</div></td>
 <td>${added && timeOf(added, "day")}</td></tr>`;
 }
 

@@ -56,7 +56,7 @@ export function filterForm(
   const kept = ["sort", "order"].map(
     (name) => asked[name] && html`<input type="hidden" name="${name}" value="${asked[name]}">`,
   );
-  return html`<form class="filters" action="/holdings" aria-label="Filter the works">${kept}
+  return html`<form id="works" class="filters" action="/holdings#works" aria-label="Filter the works">${kept}
   <label class="across">Title or author <input type="search" name="words" value="${asked.words}"></label>
   ${choice("tag", "Tag", counted(tags))}${choice("kind", "Kind", counted(kinds))}
   ${year("since", "From year")}${year("until", "To year")}

@@ -15,7 +15,7 @@ const HITS_A_PAGE = 20;
 
 export function searchForm({ tags }: Catalogue, query: string, tag: string): Html {
   return html`<form class="inline seek" role="search" action="/holdings">
-  <input type="search" name="q" value="${query}" aria-label="Search the holdings" placeholder="Search the full text">${
+  <input type="search" name="q" value="${query}" aria-label="Search the holdings" placeholder="In the full text">${
     (tags.length > 0 || tag) &&
     html`<select name="tag" aria-label="Search within">${options(counted(tags), tag, "All works")}</select>`
   }<button class="quiet">Search</button>

@@ -30,10 +30,10 @@ ${searchForm(catalogue, query, tag)}${await hits(library, catalogue, request, qu
   }
   const quarantined = library.main.quarantined().length;
   const body = html`<div class="holdings-head"><div><h1>Holdings</h1>
-<p class="onward"><a href="/holdings/add">Add by DOI, or from Zotero</a><a href="/holdings/shelves">Shelves and tags</a>${
+<p class="onward"><a href="/holdings/shelves">Shelves and tags</a>${
     quarantined > 0 && html`<a href="/holdings/shelves#quarantine">In quarantine: ${quarantined}</a>`
-  }<a href="/manuscript">Check a manuscript</a><a href="/models">Search by meaning, with local models</a></p>
-${searchForm(catalogue, query, tag)}</div><div>${dropZone(library)}</div></div>
+  }<a href="/manuscript">Check a manuscript</a><a href="/models">Search by meaning</a></p>
+${searchForm(catalogue, query, tag)}</div>${dropZone(library)}</div>
 ${listing(library, catalogue, request)}`;
   return { title: "Holdings", place: "Holdings", body, wide: true };
 }

@@ -3,7 +3,7 @@ import { withoutMarkup } from "../../../base/citations/tex.ts";
 import { type Field, fieldsOf } from "../../../features/catalogue/fields.ts";
 import { NAMES, TYPES } from "../../../features/holdings/intake/correctable.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
-import { keysOf } from "../../../kernel/library/citation-keys.ts";
+import { madeKey } from "../../../kernel/library/citation-keys.ts";
 import type { Work } from "../../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { type Html, timeOf, workUrl } from "../layout.ts";
@@ -25,9 +25,9 @@ const ADDRESSES: Record<string, string> = { doi: "https://doi.org/", arxiv: "htt
 /** The record, and the form in which she corrects it. */
 export function record(view: LibraryView, work: Work, outcome: Html | false): Html {
   const fields = fieldsOf(work).map((field) => ({ ...field, value: disclosed(view, field.value) }));
-  const madeKey = keysOf(view.main, [work]).get(work.id) ?? "";
+  const key = madeKey(view.main.manifest.works.get(work.id) ?? work);
   const rows = fields
-    .map((field) => (field.name === "key" ? { ...field, value: field.value || madeKey } : field))
+    .map((field) => (field.name === "key" ? { ...field, value: field.value || key } : field))
     .filter(({ name, value }) => value && name !== "title")
     .map((field) => html`<dt>${field.label}</dt><dd>${shown(field)}</dd>`);
   const isSuggested = work.describedBy === "model";

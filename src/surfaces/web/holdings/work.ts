@@ -14,7 +14,7 @@ import {
 import { CATALOGUE_FORMATS } from "../../../features/catalogue/exports.ts";
 import { creatorsOf } from "../../../features/catalogue/filing.ts";
 import { retractionWaiting } from "../../../features/curation/propose.ts";
-import { workNotedIn } from "../../../features/holdings/entries/held-notes.ts";
+import { heldNotes, workNotedIn } from "../../../features/holdings/entries/held-notes.ts";
 import { whereDecided } from "../../../features/review/decide.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import { publishedIn } from "../../../kernel/library/description.ts";
@@ -24,7 +24,7 @@ import { pullOf } from "../../../kernel/library/proposal-name.ts";
 import { TAG_CHARACTERS } from "../../../kernel/library/tags.ts";
 import { textOfWork } from "../../../kernel/library/work-names.ts";
 import { proposalTitle } from "../../../kernel/proposals/display/proposal-text.ts";
-import { type Html, type Page, reasonField, timeOf, workUrl } from "../layout.ts";
+import { type Html, type Page, prose, reasonField, timeOf, workUrl } from "../layout.ts";
 import { pageOf, pager } from "../paging.ts";
 import { askUrl } from "./catalogue.ts";
 import { catalogueUrl } from "./filters.ts";
@@ -48,11 +48,13 @@ export async function workPage(library: Library, request: HonoRequest<"/works/:i
   const cited = citationsOf(library, work);
   const versions = versionsOf(library, work);
   const [parent] = library.main.manifest.works.among(versions.flatMap(({ file }) => workNotedIn(file) ?? []));
+  const note =
+    parent && (await heldNotes(library, parent.id)).get(parent.id)?.find(({ id }) => id === work.id);
   const catalogue = await catalogueOf(library);
   const added = catalogue.cards.find(({ id }) => id === work.id)?.added ?? null;
   const after = (...acts: Act[]): Html | false => outcome(library, request, acts);
   const body = html`<div class="work">${head(library, work, added, parent?.id)}${after("retract")}
-${waiting(library, work, request)}
+${note && html`<div class="words">${prose(disclosed(library, note.text))}</div>`}${waiting(library, work, request)}
 ${!parent && tags(work, stands && catalogue.tags.map(([tag]) => tag), after("tag", "untag"))}
 ${record(library, work, after("correct"))}
 ${!parent && notes(library, work, await notesOn(library, work), request, after("note"))}
@@ -76,9 +78,10 @@ function outcome(library: Library, request: HonoRequest, acts: Act[]): Html | fa
 }
 
 function decisionLink(library: Library, proposal: number): Html {
-  const url = whereDecided(library, proposal, pullOf(library, proposal));
+  const pull = pullOf(library, proposal);
+  const url = whereDecided(library, proposal, pull);
   return url
-    ? html`<a href="${url}" rel="noreferrer">Open the pull request</a>`
+    ? html`<a href="${url}" rel="noreferrer">${pull ? "Open the pull request" : "Start its pull request"}</a>`
     : html`<a href="/proposals/${proposal}">Review it</a>`;
 }
 
