@@ -239,12 +239,11 @@ test("on a forge each act waits in one pull request, to which the page leads", a
   for (const [act, fields] of Object.entries(acts))
     for (const answer of await Promise.all([1, 2].map(() => bench.post(`${work}/${act}`, fields))))
       expect(await answer.text(), act).toMatch(
-        /It is proposed.*?<a href="http[^"]+\/compare\/[^>]*>Start its pull request/,
+        /It is proposed.*?<a href="http[^"]+\/compare\/[^>]*>Find or start its pull request/,
       );
   expect((await scene.events("proposal.opened")).length - before).toBe(4);
-  await scene.attend();
   const page = await bench.page(work);
-  expect(page.match(/\/pull\/\d+"[^>]*>Open the pull request/g)).toHaveLength(4);
+  expect(page.match(/\/compare\/[^>]*>Find or start its pull request/g)).toHaveLength(4);
   expect(page).toContain("4 of 4 proposals");
   expect(page).not.toMatch(/<dd>12|no longer evidence/);
 });

@@ -81,7 +81,7 @@ function decisionLink(library: Library, proposal: number): Html {
   const pull = pullOf(library, proposal);
   const url = whereDecided(library, proposal, pull);
   return url
-    ? html`<a href="${url}" rel="noreferrer">${pull ? "Open the pull request" : "Start its pull request"}</a>`
+    ? html`<a href="${url}" rel="noreferrer">${pull ? "Open the pull request" : "Find or start its pull request"}</a>`
     : html`<a href="/proposals/${proposal}">Review it</a>`;
 }
 
