@@ -21,6 +21,7 @@ const BENCHMARKS = {
   highlights: true,
   throughput: true,
   catalogue: false,
+  workbench: false,
   map: false,
   frontier: false,
   sittings: false,

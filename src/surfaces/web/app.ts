@@ -17,7 +17,6 @@ import { findingPages } from "./review/findings.ts";
 import { proposalPages } from "./review/proposals.ts";
 import { writingPages } from "./writing/pages.ts";
 import { upkeepPages } from "./upkeep/pages.ts";
-import { manuscriptPages } from "./writing/manuscript.ts";
 
 const PAGES = [
   chatPages,

@@ -2,17 +2,12 @@
 
 import { startComposer } from "../chat/browser/composer.ts";
 import { startConversations } from "../chat/browser/conversations.ts";
-// @ts-expect-error
-import { startDrop } from "../holdings/browser/drop.js";
 import { startIntake } from "../holdings/browser/intake.ts";
 import { startMap } from "../map/browser/map.ts";
-// @ts-expect-error
-import { startModels } from "../models/browser/models.js";
 import { startPanel } from "../reading/browser/panel.ts";
 import { startReader } from "../reading/browser/reader.ts";
 import { reportSeen } from "../review/browser/findings.ts";
 import { startWriting } from "../writing/browser/writing.ts";
-import { startDecisions } from "../review/browser/decision.ts";
 import { startTask } from "../upkeep/browser/tasks.ts";
 import { forEvery } from "./dom.ts";
 import { startForms } from "./forms.ts";
