@@ -18,7 +18,7 @@ const SHAPES: Record<string, Shape> = {
 const MOST_MS = 500;
 const VISITS = 5;
 /** One of the commonest made-up words. */
-const COMMON = "babebat";
+const COMMON = "sebabat";
 /** A style sheet, which opens no library. */
 const BASELINE = "/assets/workbench.css";
 

@@ -15,8 +15,8 @@ import { passagePages } from "./reading/pages.ts";
 import { Mistake, reading, type Workbench } from "./requests.ts";
 import { findingPages } from "./review/findings.ts";
 import { proposalPages } from "./review/proposals.ts";
-import { writingPages } from "./writing/pages.ts";
 import { upkeepPages } from "./upkeep/pages.ts";
+import { writingPages } from "./writing/pages.ts";
 
 const PAGES = [
   chatPages,

@@ -109,7 +109,10 @@ test("a draft keeps its template, takes offers, and stays with its library", asy
   const seen: string[][] = [];
   for (const library of [other, cli]) {
     const machine = runtimeOn({ env: library.env, now: () => new Date(library.time) });
-    const next = await serveWorkbench({ folder: library.dir, machine }, { port: Number(new URL(bench.origin).port) });
+    const next = await serveWorkbench(
+      { folder: library.dir, machine },
+      { port: Number(new URL(bench.origin).port) },
+    );
     await page.goto(next.url);
     seen.push([await box().inputValue(), await page.getByLabel("Template").inputValue()]);
     await next.close();
