@@ -29,7 +29,6 @@ const PAGES: Record<string, string | RegExp> = {
   "a conversation": "/c/c2",
   "all conversations": "/conversations",
   "a search of them": `/conversations?q=${COMMON}`,
-  "what a model saw": "/seen/t2",
   "choosing works": "/scope",
   "the catalogue": "/holdings",
   "sorted by author": "/holdings?sort=author",
