@@ -125,7 +125,7 @@ function* history(library: Library, shape: Shape, map: Map<string, RecordFile>):
     const conversation = `c${Math.ceil(number / TURNS_PER_CONVERSATION)}`;
     const [asked, answered] = [`t${number}`, `t${number + 1}`];
     const [question, reply] = [sentences(1), sentences(3)];
-    const call = callOn(`turn:${asked}`, question, main.commit);
+    const call = callOn(asked, question, main.commit);
     const files = [
       ...call.files,
       { path: turnPath(asked), content: Buffer.from(question) },
@@ -203,7 +203,8 @@ function* history(library: Library, shape: Shape, map: Map<string, RecordFile>):
   }
 }
 
-function callOn(pointer: string, text: string, main: string): { event: NewEvent; files: RecordFile[] } {
+function callOn(turn: string, text: string, main: string): { event: NewEvent; files: RecordFile[] } {
+  const pointer = `turn:${turn}`;
   const { parts, sections, blobs } = sealContext([
     { kind: "user", pieces: [`Asked as ${pointer}:\n`, { pointer, text }] },
   ]);
@@ -220,7 +221,7 @@ function callOn(pointer: string, text: string, main: string): { event: NewEvent;
   const content = jsonFile(manifest);
   const tokens = { input: 0, cached: 0, output: 0 };
   return {
-    event: { type: "call.made", manifest: sha256(content), ...call, tokens, payer: RESEARCHER.name },
+    event: { type: "call.made", manifest: sha256(content), ...call, turn, tokens, payer: RESEARCHER.name },
     files: [{ path: manifestPath(sha256(content)), content }, ...blobs],
   };
 }

@@ -1,7 +1,7 @@
 // How long the server takes over each page of the workbench, in a scholar's library and in a very large one.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -29,6 +29,7 @@ const PAGES: Record<string, string | RegExp> = {
   "a conversation": "/c/c2",
   "all conversations": "/conversations",
   "a search of them": `/conversations?q=${COMMON}`,
+  "what a model saw": "/seen/t2",
   "choosing works": "/scope",
   "the catalogue": "/holdings",
   "sorted by author": "/holdings?sort=author",
@@ -51,11 +52,12 @@ const PAGES: Record<string, string | RegExp> = {
   Drafts: "/drafts",
   Tables: "/tables",
   "the manuscript check": "/manuscript",
-  "what to read next": "/frontier",
   Exports: "/exports",
   Models: "/models",
   Upkeep: "/upkeep",
   Status: "/status",
+  // Its list is made in the background, which would slow the pages after it.
+  "what to read next": "/frontier",
 };
 
 const { values } = parseArgs({
@@ -97,8 +99,7 @@ async function measure(name: string, shape: Shape): Promise<Timing[]> {
   const folder = join(root, name);
   if (!existsSync(folder)) await generateLibrary(folder, shape, { env, now: () => new Date() });
   const carrel = [packagePath("bin", "carrel.js"), "-C", folder, "--json"];
-  // This builds the index.
-  execFileSync(process.execPath, [...carrel, "status"], { env });
+  const start = performance.now();
   const server = spawn(process.execPath, [...carrel, "web", "--port", "0"], {
     env,
     stdio: ["ignore", "pipe", "inherit"],
@@ -106,6 +107,7 @@ async function measure(name: string, shape: Shape): Promise<Timing[]> {
   const ended = once(server, "exit");
   try {
     const [printed] = await Promise.race([once(server.stdout, "data"), ended]);
+    console.log(`The ${name} library took ${((performance.now() - start) / 1000).toFixed(1)} s to open.\n`);
     return await timePages(z.object({ url: z.string() }).parse(JSON.parse(printed)).url);
   } finally {
     server.kill();

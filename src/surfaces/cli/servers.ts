@@ -44,7 +44,7 @@ export function serverCommands(terminal: Terminal, interruption: AbortController
     }),
     async run(call, options) {
       // What is wrong with the library is said here, before any browser opens.
-      await withLibrary(call, () => undefined);
+      await withLibrary(call, (await import("../web/prepare.ts")).prepare);
       const { folder, machine, typedModel: model, warn } = call;
       const { serveWorkbench } = await import("../web/serve.ts");
       const { BackgroundUpkeep } = await import("../../features/upkeep/background.ts");
