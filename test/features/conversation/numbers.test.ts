@@ -16,7 +16,9 @@ test("her message, a reply, a doubted claim and a cited passage are whole wherev
     librarian: (call) => ({ json: { evidence: numbersOf(call, "beds"), report: "Beds." } }),
   });
   const times = (text: string, words: string): number => text.split(words).length - 1;
-  const wordsOf = (html: string): string => textOf(fromHtml(html));
+  // A typeset formula carries what was written.
+  const wordsOf = (html: string): string =>
+    textOf(fromHtml(html.replace(/<math\b.*?<annotation [^>]*>(.*?)<\/annotation>.*?<\/math>/gs, "$1")));
   expect(times(await cli.text("say", HERS), CLAIM)).toBe(2);
 
   const page = wordsOf(await cli.text("export", "c1", "--format", "html"));
@@ -26,7 +28,8 @@ test("her message, a reply, a doubted claim and a cited passage are whole wherev
   const bench = await benchFor(cli);
   try {
     const chat = wordsOf(await bench.page("/c/c1"));
-    expect([HERS, CLAIM].map((words) => times(chat, words))).toEqual([3, 2]);
+    // Her message also names the conversation: in the tab, the heading and the list.
+    expect([HERS, CLAIM].map((words) => times(chat, words))).toEqual([4, 2]);
     const { hits } = await cli.json<{ hits: { pointer: string }[] }>("search", "beds", "--in", "store");
     const passage = await bench.page(`/passage?at=${encodeURIComponent(hits[0]?.pointer ?? "")}`);
     expect(wordsOf(passage)).toContain(SOURCE);
