@@ -4,9 +4,9 @@ import { flattened, series } from "../../base/core/words.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import type { Work } from "../../kernel/library/manifest.ts";
+import { oneAtATime } from "../../kernel/library/one-at-a-time.ts";
 import { withoutKeys } from "../../kernel/library/pasted-secrets.ts";
 import { hasTag, isSameTag } from "../../kernel/library/tags.ts";
-import { inTurn } from "../../kernel/operations/in-turn.ts";
 import { assertPrivate, judgeLandings, type Session } from "../../kernel/operations/session.ts";
 import { begin, changeId } from "../../kernel/proposals/proposing.ts";
 import type { Mending } from "../../kernel/record/events/proposals.ts";
@@ -39,7 +39,7 @@ async function act(
   const { library } = session;
   await assertPrivate(session);
   await judgeLandings(session);
-  return inTurn(library, "catalogue", async () => {
+  return oneAtATime(library, { kind: "catalogue" }, async () => {
     const proposal = await propose(heldWork(library, id));
     if (proposal === null) return null;
     const { decided } = await (mayMerge(proposal)

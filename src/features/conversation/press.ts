@@ -1,8 +1,8 @@
 import { sha256 } from "../../base/core/hash.ts";
 import { disclosed } from "../../kernel/disclosure/disclose.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import { oneAtATime } from "../../kernel/library/one-at-a-time.ts";
 import { commandsOf } from "../../kernel/operations/derived.ts";
-import { inTurn } from "../../kernel/operations/in-turn.ts";
 import type { Session } from "../../kernel/operations/session.ts";
 import { splitFirst } from "../../kernel/operations/slash-command.ts";
 import { replyText } from "./display/reply.ts";
@@ -21,7 +21,7 @@ export function press(session: Session, words: string, conversation?: string): P
   // Kept to one line, the words can hold no other command.
   const text = words.replace(/\s+/g, " ").trim();
   const name = `pressed ${sha256(`${conversation} ${text}`)}`;
-  return inTurn(library, name, async () => {
+  return oneAtATime(library, { kind: name }, async () => {
     const known = doneAlready(session, text, conversation) ?? lastAnswer(library, name);
     if (known !== null) return known;
     const { failure, shown, said } = await say(session, { text, conversation });

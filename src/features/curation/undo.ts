@@ -1,9 +1,9 @@
 import { CarrelError } from "../../base/core/errors.ts";
 import type { Administrator } from "../../kernel/library/administrator.ts";
+import { oneAtATime } from "../../kernel/library/one-at-a-time.ts";
 import { proposalHeading } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { shortSeq } from "../../kernel/map/filing.ts";
-import { inTurn } from "../../kernel/operations/in-turn.ts";
 import type { Session } from "../../kernel/operations/session.ts";
 import { ensureBranch, pruneBranches } from "../../kernel/proposals/branches.ts";
 import { branchOf, edgesOf, keysOf } from "../../kernel/proposals/contents.ts";
@@ -94,7 +94,7 @@ function change(
       "This library's decisions are made on its forge.",
       "Open the pull request.",
     );
-  return inTurn(library, branchOf(number), async () => {
+  return oneAtATime(library, { kind: branchOf(number) }, async () => {
     const heading = { subject, actor: administrator.actor, reason: "It was asked for at the keyboard" };
     const holder = await library.append(heading, (draft) => decide(draft, administrator));
     await ensureBranch(library, holder);

@@ -2,9 +2,9 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { compareUrl, pullUrl } from "../../base/forge/address.ts";
 import type { Administrator } from "../../kernel/library/administrator.ts";
 import type { Library } from "../../kernel/library/library.ts";
+import { oneAtATime } from "../../kernel/library/one-at-a-time.ts";
 import { proposalTyped, pullOf } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
-import { inTurn } from "../../kernel/operations/in-turn.ts";
 import { catchUp, type Session } from "../../kernel/operations/session.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
 import { draftDrop, draftRejection, openProposal } from "../../kernel/proposals/decisions.ts";
@@ -99,7 +99,7 @@ function decideOnce(
   decide: () => Promise<void>,
 ): Promise<Decided> {
   const { library } = session;
-  return inTurn(library, branchOf(number), async () => {
+  return oneAtATime(library, { kind: branchOf(number) }, async () => {
     await decide().catch(async (error: unknown) => {
       if (!(error instanceof CarrelError)) throw error;
       await library.refresh();

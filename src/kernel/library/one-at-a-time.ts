@@ -7,15 +7,16 @@ import { cacheFolder } from "../../base/core/machine.ts";
 import { tryLock, unlock } from "../../base/git/pid-lock.ts";
 import type { Library } from "./library.ts";
 
-const LOOK_AGAIN_MS = 100;
+const LOOK_AGAIN_MS = 25;
 
 /**
- * For work that pays for whatever the record lacks. On this machine, one run of a `kind` goes at a time, and it begins
- * with all that the one before recorded. So the same request, made twice at once, is paid for once.
+ * On this machine, one piece of work of a `kind` goes at a time in a library, and it begins with all that the one before
+ * recorded. So the same request, made twice at once, is done and paid for once. Between machines there is only the
+ * record's compare-and-swap.
  */
 export async function oneAtATime<Result>(
   library: Library,
-  { kind, onWait }: { kind: string; onWait(): void },
+  { kind, onWait }: { kind: string; onWait?(): void },
   work: () => Promise<Result>,
 ): Promise<Result> {
   const { machine, repository } = library;
@@ -24,7 +25,7 @@ export async function oneAtATime<Result>(
   for (let looks = 0; !tryLock(file); looks++) {
     if (machine.interrupted?.aborted)
       throw new CarrelError("interrupted", "It was stopped before it began.", "Nothing was spent.");
-    if (looks === 0) onWait();
+    if (looks === 0) onWait?.();
     await sleep(LOOK_AGAIN_MS);
   }
   try {

@@ -2,7 +2,6 @@ import type { Context, HonoRequest } from "hono";
 import { streamSSE } from "hono/streaming";
 import type { z } from "zod";
 import { CarrelError, messageOf } from "../../base/core/errors.ts";
-import { press } from "../../features/conversation/press.ts";
 import type { Runtime } from "../../kernel/feature-list.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { callFrom, withLibrary } from "../../kernel/operations/perform.ts";
@@ -43,11 +42,6 @@ export function showing<Path extends string>(
 ): (context: Context) => Promise<Response> {
   return (context) =>
     reading(bench, async (library) => context.html(page(library, await make(library, context.req))));
-}
-
-/** A button is a slash command, and is recorded as one: once, however often it is pressed. */
-export function command(session: Session, words: string, conversation?: string): Promise<string> {
-  return press(session, words, conversation);
 }
 
 /** Bad input in one field of a form. The page shows it there. */

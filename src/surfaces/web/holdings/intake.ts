@@ -12,6 +12,7 @@ import { switchLookUps } from "../../../features/holdings/fetch/switch-look-ups.
 import { namesListed, type Wanted, wantedBy } from "../../../features/holdings/fetch/wanted.ts";
 import { withSent } from "../../../features/holdings/intake/sent.ts";
 import type { Library } from "../../../kernel/library/library.ts";
+import { oneAtATime } from "../../../kernel/library/one-at-a-time.ts";
 import type { Session } from "../../../kernel/operations/session.ts";
 import { badges, type Html, page } from "../layout.ts";
 import {
@@ -41,7 +42,6 @@ export function dropZone(library: Library): Html {
 
 export function intakePages(app: Hono, bench: Workbench): void {
   const { model } = bench;
-  const inTurn = queue();
 
   /** Each addition sees what the one before it proposed, so nothing is fetched, paid for or proposed twice. */
   function adding(
@@ -53,14 +53,16 @@ export function intakePages(app: Hono, bench: Workbench): void {
       show: (library: Library, told: Html) => Html,
       progress?: Session["progress"],
     ): Promise<Html> =>
-      inTurn(
-        () =>
-          writing(
-            bench,
-            async (session) => show(session.library, report(session.library, await add(session))),
-            progress,
-          ),
-        () => progress?.("Waiting for an earlier addition"),
+      writing(
+        bench,
+        (session) => {
+          const { library } = session;
+          const onWait = (): void => session.progress("Waiting for an earlier addition");
+          return oneAtATime(library, { kind: "addition", onWait }, async () =>
+            show(library, report(library, await add(session))),
+          );
+        },
+        progress,
       );
     if (!wantsEvents(context))
       return context.html(
@@ -139,16 +141,4 @@ function wantedIn(text: string): Wanted[] {
       `That is ${names.length} works, so nothing was fetched. Give at most ${MOST_IDENTIFIERS} at once.`,
     );
   return names.flatMap((name) => wantedBy(name) ?? []);
-}
-
-/** Does one piece of work at a time, in the order that they come. */
-function queue(): <Result>(work: () => Promise<Result>, onWait: () => void) => Promise<Result> {
-  let last: Promise<unknown> = Promise.resolve();
-  let unfinished = 0;
-  return (work, onWait) => {
-    if (unfinished++ > 0) onWait();
-    const result = last.then(work).finally(() => unfinished--);
-    last = result.catch(() => undefined);
-    return result;
-  };
 }

@@ -1,7 +1,8 @@
 import type { Hono } from "hono";
 import { z } from "zod";
+import { press } from "../../../features/conversation/press.ts";
 import { ModelChoice } from "../../../kernel/library/governance/settings.ts";
-import { blaming, command, formOf, Mistake, type Workbench, writing } from "../requests.ts";
+import { blaming, formOf, Mistake, type Workbench, writing } from "../requests.ts";
 
 const Swap = z.object({
   role: z.string().regex(/^\S+$/, "Choose a role."),
@@ -15,7 +16,7 @@ export function swapRoute(app: Hono, bench: Workbench): void {
     const id = context.req.param("id");
     await writing(bench, (session) => {
       if (!session.library.main.rules.role(role)) throw new Mistake("role", "Choose a role from the list.");
-      return blaming("model", () => command(session, `/swap ${role} ${model} ${reason}`, id));
+      return blaming("model", () => press(session, `/swap ${role} ${model} ${reason}`, id));
     });
     return context.redirect(`/c/${encodeURIComponent(id)}#composer`, 303);
   });

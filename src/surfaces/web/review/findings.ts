@@ -2,6 +2,7 @@ import type { Hono, HonoRequest } from "hono";
 import { html } from "hono/html";
 import { z } from "zod";
 import { count } from "../../../base/core/words.ts";
+import { press } from "../../../features/conversation/press.ts";
 import { markFindingsSeen } from "../../../features/findings/list.ts";
 import { Disposition } from "../../../features/findings/record.ts";
 import { findingLine } from "../../../features/findings/text.ts";
@@ -10,7 +11,7 @@ import { FOREIGN_LANDING } from "../../../kernel/proposals/landings.ts";
 import type { Finding } from "../../../kernel/record/rows.ts";
 import { type Html, notice, type Page, page, reasonField, timeOf } from "../layout.ts";
 import { pageOf, pager, pagingOf } from "../paging.ts";
-import { command, formOf, showing, type Workbench, writing } from "../requests.ts";
+import { formOf, showing, type Workbench, writing } from "../requests.ts";
 import { ratifying } from "./ratify.ts";
 
 const LISTED = 25;
@@ -64,7 +65,7 @@ export function findingPages(app: Hono, bench: Workbench): void {
     const number = Number(context.req.param("number"));
     return writing(bench, async (session) => {
       const { library } = session;
-      const answer = await command(session, `/finding ${number} ${disposition} — ${reason}`);
+      const answer = await press(session, `/finding ${number} ${disposition} — ${reason}`);
       const cards = library.state.findings.where("number", number).map((one) => card(library, one, answer));
       const body = html`<h1>Findings</h1><ul class="cards">${cards}</ul>`;
       return context.html(page(library, { title: "Findings", body }));

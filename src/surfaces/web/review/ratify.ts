@@ -2,16 +2,17 @@ import type { Hono } from "hono";
 import { html } from "hono/html";
 import { z } from "zod";
 import { Oid } from "../../../base/core/hash.ts";
+import { press } from "../../../features/conversation/press.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { type Html, reasonField } from "../layout.ts";
-import { command, formOf, type Workbench, writing } from "../requests.ts";
+import { formOf, type Workbench, writing } from "../requests.ts";
 
 const Ratification = z.object({ commit: Oid, reason: z.string().trim().min(1, "Say why you accept it.") });
 
 export function ratifyRoute(app: Hono, bench: Workbench): void {
   app.post("/ratify", async (context) => {
     const { commit, reason } = await formOf(context.req, Ratification);
-    await writing(bench, (session) => command(session, `/ratify ${commit} ${reason}`));
+    await writing(bench, (session) => press(session, `/ratify ${commit} ${reason}`));
     return context.redirect("/proposals?ratified", 303);
   });
 }

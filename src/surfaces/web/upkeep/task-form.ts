@@ -2,47 +2,69 @@ import { randomUUID } from "node:crypto";
 import type { Hono } from "hono";
 import { html } from "hono/html";
 import { z } from "zod";
+import { CarrelError, messageOf } from "../../../base/core/errors.ts";
+import { plain } from "../../../base/core/markdown-text.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { callFrom } from "../../../kernel/operations/perform.ts";
+import { type Job, Jobs } from "../jobs.ts";
 import { type Html, notice } from "../layout.ts";
-import { formOf, type Send, streaming, type Workbench, wantsEvents } from "../requests.ts";
+import { formOf, Mistake, type Send, streaming, type Workbench, wantsEvents } from "../requests.ts";
 import { inWords } from "../ways/mentions.ts";
 import { BUTTONS, type TaskName } from "../ways/ways.ts";
-import { type Run, type Runs, runOnce, type Step } from "./runs.ts";
-import { TASKS } from "./tasks.ts";
+import { type Fields, type Outcome, TASKS } from "./tasks.ts";
 
-const RUNS = new WeakMap<Workbench, Runs>();
+/** Each showing of a form has its own `press`, so an equal form is a repeat. */
+type Tasks = Jobs<Fields, Outcome>;
 
-export function runsOf(bench: Workbench): Runs {
-  const runs = RUNS.get(bench) ?? new Map();
-  RUNS.set(bench, runs);
-  return runs;
+const TASKS_OF = new WeakMap<Workbench, Tasks>();
+
+function tasksOf(bench: Workbench): Tasks {
+  const tasks = TASKS_OF.get(bench) ?? new Jobs(bench);
+  TASKS_OF.set(bench, tasks);
+  return tasks;
 }
 
 /** A POST to `PLACE/TASK` starts a task, and a GET follows the one that is under way. */
 export function taskRoutes(app: Hono, bench: Workbench, place: string, names: TaskName[]): void {
-  const runs = runsOf(bench);
+  const tasks = tasksOf(bench);
   for (const name of names) {
-    app.post(`${place}/${name}`, async (context) => {
-      const fields = await formOf(context.req, z.record(z.string(), z.string()));
-      const run = runOnce(runs, name, JSON.stringify(fields), (progress) =>
-        TASKS[name](callFrom({ surface: "web", ...bench, progress }), fields),
+    const follow = async (send: Send): Promise<void> => {
+      await tasks.follow(name, (words, share) =>
+        send("step", JSON.stringify({ words: inWords(words), share })),
       );
-      if (wantsEvents(context)) return streaming(context, (send) => follow(run, send));
-      await run.ended;
+      const mistake = mistakeIn(tasks.get(name));
+      if (mistake) throw mistake;
+    };
+    app.post(`${place}/${name}`, async (context) => {
+      start(tasks, name, await formOf(context.req, z.record(z.string(), z.string())));
+      if (wantsEvents(context)) return streaming(context, follow);
+      await follow(() => undefined);
       return context.redirect(`${place}#${name}`, 303);
     });
-    app.get(`${place}/${name}`, (context) => streaming(context, (send) => follow(runs.get(name), send)));
+    app.get(`${place}/${name}`, (context) => streaming(context, follow));
   }
 }
 
-async function follow(run: Run | undefined, send: Send): Promise<void> {
-  if (!run) return;
-  const tell = ({ words, share }: Step): void =>
-    send("step", JSON.stringify({ words: inWords(words), share }));
-  if (!run.outcome) tell(run.step);
-  run.steps.on("step", tell);
-  await run.ended.finally(() => run.steps.off("step", tell));
+function start(tasks: Tasks, name: TaskName, fields: Fields): void {
+  const last = tasks.get(name);
+  if (last?.end && !mistakeIn(last) && JSON.stringify(last.asked) === JSON.stringify(fields)) return;
+  // The same choices from another tab join what is under way.
+  const asked = last && !last.end ? { ...fields, press: last.asked.press } : fields;
+  tasks.begin(name, asked, (bench, progress) =>
+    TASKS[name](callFrom({ surface: "web", ...bench, progress }), fields),
+  );
+}
+
+function mistakeIn(job: Job<Fields, Outcome> | undefined): Mistake | null {
+  return job?.end && "problem" in job.end && job.end.problem instanceof Mistake ? job.end.problem : null;
+}
+
+/** A mistake in the form is shown beside its field instead. */
+function outcomeOf(job: Job<Fields, Outcome> | undefined): Outcome | null {
+  if (!job?.end || mistakeIn(job)) return null;
+  if ("result" in job.end) return job.end.result;
+  const { problem } = job.end;
+  return { ok: false, text: problem instanceof CarrelError ? problem.message : plain(messageOf(problem)) };
 }
 
 interface Look {
@@ -61,16 +83,16 @@ export function taskForms(
   place: string,
 ): (name: TaskName, look?: Look) => Html {
   return (name, { words, fields, isMain, isHidden } = {}) => {
-    const run = runsOf(bench).get(name);
-    const outcome = run?.outcome;
-    const form = html`<form method="post" action="${place}/${name}" data-task="${name}" data-running="${String(run?.outcome === null)}">
+    const job = tasksOf(bench).get(name);
+    const [outcome, isRunning] = [outcomeOf(job), job?.end === null];
+    const form = html`<form method="post" action="${place}/${name}" data-task="${name}" data-running="${String(isRunning)}">
     <input type="hidden" name="press" value="${randomUUID()}">
     ${fields}
     <div class="act"><button class="${isMain ? "" : "quiet"}">${BUTTONS[name]}</button>${words && html`<span class="meta">${words}</span>`}</div>
     <p class="going" hidden><progress aria-label="Progress"></progress> <span class="meta" role="status"></span></p>
   </form>`;
     return html`<div class="task" id="${name}">
-  ${isHidden && run?.outcome !== null ? "" : form}
+  ${isHidden && !isRunning ? "" : form}
   ${outcome && html`<div class="outcome ${outcome.ok ? "answer" : "problem"}" tabindex="-1">${notice(view, outcome.text)}</div>`}
 </div>`;
   };

@@ -14,15 +14,20 @@ import { perform, withLibrary } from "../../../kernel/operations/perform.ts";
 import { assertPrivate, localWorker, withSession } from "../../../kernel/operations/session.ts";
 import { blaming, Mistake } from "../requests.ts";
 import type { TaskName } from "../ways/ways.ts";
-import type { Outcome } from "./runs.ts";
 
-type Fields = Record<string, string | undefined>;
+export interface Outcome {
+  /** Markdown. */
+  text: string;
+  ok: boolean;
+}
+
+export type Fields = Record<string, string | undefined>;
 type Task = (call: OperationCall, fields: Fields) => Promise<Outcome>;
 
 const reason = "Asked for in the workbench";
 
 /** What the command of this name would do and print, with its warnings. */
-export async function performed(call: OperationCall, name: string, input: object = {}): Promise<Outcome> {
+async function performed(call: OperationCall, name: string, input: object = {}): Promise<Outcome> {
   const operation = operationsOn(call.machine.features, "cli").find((one) => one.name === name);
   if (!operation) throw new CarrelError("not-found", `This Carrel has no ${name}.`, "");
   const warnings: string[] = [];
