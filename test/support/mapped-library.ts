@@ -15,6 +15,11 @@ export async function opened<Result>(cli: Cli, work: (library: Library) => Promi
 
 /** Records a proposal of edges, each written `subject operator object [mechanism]`, and returns its number. */
 export function propose(cli: Cli, ...edges: string[]): Promise<string> {
+  return proposeQuoting(cli, ["0-5"], edges);
+}
+
+/** The same, with these ranges of “So it seems.” as each edge's evidence. */
+export function proposeQuoting(cli: Cli, ranges: string[], edges: string[]): Promise<string> {
   const tuples = edges.map((edge): Tuple => {
     const [subject = "", operator = "", object = "", mechanism = null] = edge.split(" ");
     return { subject, operator, object, mechanism };
@@ -39,7 +44,10 @@ export function propose(cli: Cli, ...edges: string[]): Promise<string> {
         { kind: "edges", title: "Edges", reason },
       );
       for (const tuple of tuples)
-        fileEdge(proposing, tuple, { conversation, pointers: [`turn:${turn}#0-5`] });
+        fileEdge(proposing, tuple, {
+          conversation,
+          pointers: ranges.map((range) => `turn:${turn}#${range}`),
+        });
       return String(proposing.proposal);
     }),
   );

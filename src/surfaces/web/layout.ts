@@ -9,6 +9,7 @@ import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { type Operation, operationsOn } from "../../kernel/operations/operation.ts";
 import { linkCommands } from "./ways/mentions.ts";
+import { slashCommandUrl } from "./ways/ways.ts";
 
 /** Made only by `html`, which escapes all that is put into it, and by `markdownHtml`. */
 export type Html = HtmlEscapedString | Promise<HtmlEscapedString>;
@@ -111,7 +112,7 @@ export function prose(markdown: string): Html {
 /** Markdown that code wrote, in which a pointer leads to its passage, and a command to its page. Without a library, no name is taken out. */
 export function notice(view: LibraryView | null, markdown: string, headingLevel: number = 3): Html {
   const linkForCode = (code: string): string | null =>
-    /^(doc:[0-9a-f]{8,64}|turn:t\d+)(#\d+-\d+)?$/.test(code) ? passageUrl(code) : null;
+    /^(doc:[0-9a-f]{8,64}|turn:t\d+)(#\d+-\d+)?$/.test(code) ? passageUrl(code) : slashCommandUrl(code);
   return raw(
     markdownHtml(view ? disclosed(view, markdown) : markdown, {
       headingLevel,

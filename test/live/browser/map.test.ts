@@ -50,6 +50,8 @@ test.each(SCREENS)("a concept with 81 edges on %s", async (_, options) => {
   expect(opened.at.drought).toEqual({ x: 0, y: 0 });
   expect(opened.zoom).toBeGreaterThanOrEqual(0.9);
   if (!options.hasTouch) expect(opened.outside).toBe(0);
+  const caption = page.locator("#picture .caption");
+  expect(await caption.textContent()).toMatch(options.hasTouch ? /out of view/ : /^Choose/);
 
   await press("Zoom in");
   expect((await drawn()).zoom).toBeGreaterThan(opened.zoom);
@@ -58,6 +60,7 @@ test.each(SCREENS)("a concept with 81 edges on %s", async (_, options) => {
   expect((await drawn()).at.drought).toEqual({ x: 90, y: 90 });
   await press("Fit");
   expect(await drawn()).toMatchObject({ outside: 0, at: { drought: { x: 0, y: 0 } } });
+  expect(await caption.textContent()).toMatch(/^Choose/);
 
   const box = page.locator(".picture-box");
   await box.hover();

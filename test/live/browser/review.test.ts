@@ -21,6 +21,8 @@ test.each(SCREENS)("on %s, one click is one act, and nothing moves", async (_, s
   await see("2 edges to merge.");
   await button("Drop edge 1").evaluate((one) => one.scrollIntoView({ block: "center" }));
   const before = await places();
+  // The second half of a double click on the link that led here.
+  await button("Drop edge 2").dispatchEvent("click", { detail: 2 });
   await button("Drop edge 1").dblclick({ delay: 150 });
   await see("1 edge to merge, 1 dropped.");
   expect(cli.events("items.dropped")).toHaveLength(1);

@@ -59,6 +59,14 @@ test.each([
     'To accept, run `carrel say "/ratify ab12 REASON"`.',
     "To accept, use “/ratify ab12 REASON” in a conversation.",
   ],
+  [
+    "Read it with `carrel proposals 3`, and approve it with `carrel merge 3`.",
+    "Read it on the page of proposal 3, and approve it there.",
+  ],
+  [
+    "To turn them on, set `look-ups: true` in carrel.yml, and commit it.",
+    "To turn them on, open the page for adding works.",
+  ],
   [`${CONNECT_A_MODEL}.`, "Connect one on the Models page."],
   ["Mend `carrel.yml`, or `carrel constructor`.", "Mend `carrel.yml`, or `carrel constructor`."],
 ])("%s reads as a sentence", (message, words) => {
@@ -73,6 +81,13 @@ test.each([
 test("a link leads to the very thing, and what was named stays text", () => {
   expect(wayFor("carrel reject 12 --reason TEXT")?.href).toBe("/proposals/12");
   expect(wayFor('carrel read "doc:ab12cd34#5-9"')?.href).toBe("/passage?at=doc%3Aab12cd34%235-9");
+  expect(wayFor("carrel untag soils proposal 7")?.href).toBe("/proposals/7");
+  expect(wayFor("carrel table doses --output doses.csv")?.href).toBe("/tables/doses");
+  expect(wayFor("carrel statement chapter")?.href).toBe("/drafts/chapter/statement");
+  expect(wayFor("carrel map blast-radius 4")?.href).toBe("/?ask=%2Fblast-radius%204");
+  expect(shown("Write `/retract 2 REASON`, in `/home/her`.").match(/href="[^"]*"/g)).toEqual([
+    'href="/?ask=%2Fretract%202%20REASON"',
+  ]);
   expect(wayFor("carrel mirror --forget copy")?.href).toBe("/upkeep#outside");
   expect(wayFor("carrel models install --multilingual")?.href).toBe("/models#install");
   expect(shown('`carrel say "<b>&"`')).toBe(

@@ -48,13 +48,14 @@ export async function once(form: HTMLFormElement, work: () => Promise<void>): Pr
  */
 export function startForms(): void {
   document.body.append(announcer);
-  // By the second click of two, another button or a link may have come under the pointer.
+  // By the second click of two, another button or a link may have come under the pointer, even on another page.
   let pressed = false;
   document.addEventListener(
     "click",
     (event) => {
-      if (event.detail <= 1) pressed = closest(event, "form[method=post] button:not([type=button])") !== null;
-      else if (pressed) {
+      const isAct = closest(event, "form[method=post] button:not([type=button])") !== null;
+      if (event.detail <= 1) pressed = isAct;
+      else if (pressed || isAct) {
         event.preventDefault();
         event.stopPropagation();
       }

@@ -118,7 +118,7 @@ function shown(view: MapView, request: HonoRequest): Html {
   );
   return html`<div class="map-heading">
 ${tabs.length > 1 ? html`<nav class="tabs" aria-label="Which edges">${tabs}</nav>` : ""}
-<p class="meta">${figure(drawn)} of ${figure(edges)} edges drawn${isWhole ? "." : html`, between the best-connected concepts. <a href="${urlWith("draw", "all")}">Draw them all</a>`} <a href="#edges">Go to the list</a></p>
+<p class="meta">${figure(drawn)} of ${figure(edges)} edges drawn${isWhole ? "." : html`, between the best-connected concepts. <a href="${urlWith("draw", "all")}">Draw them all</a> ·`} <a href="#edges">Go to the list</a></p>
 </div>
 ${picture(drawn, view.chosen)}
 <p class="onward"><span>Save the whole map as</span>${saving}</p>

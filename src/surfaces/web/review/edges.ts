@@ -43,11 +43,22 @@ export function edgeCards(
   });
 }
 
-function evidence(library: Library, edge: ProposedEdge): Html | Html[] {
+function evidence(library: Library, edge: ProposedEdge): Html {
   if (isPersonal(library, edge.tuple))
     return html`<p>This is a personal matter. It can be <a href="/map#personal">opened on the map</a>, and that is recorded.</p>`;
   if (edge.pins) return notice(library, caseFor(library, edge, ""));
-  return evidenceOf(library, edge).map((pointer) => quotation(library, pointer, wordsAt(library, pointer)));
+  const words = (pointer: string): string => wordsAt(library, pointer);
+  const quoted = (pointer: string): Html => quotation(library, pointer, words(pointer));
+  const first = evidenceOf(library, edge);
+  // A turn that only repeats what is shown is no further evidence.
+  const isRepeat = (pointer: string): boolean =>
+    pointer.startsWith("turn:") && first.some((one) => words(one).includes(words(pointer)));
+  const rest = edge.pointers.filter((pointer) => !first.includes(pointer) && !isRepeat(pointer));
+  const auditors = (edge.auditor?.evidence ?? []).filter((pointer) => !edge.pointers.includes(pointer));
+  const all = first.length + rest.length;
+  return html`${first.map(quoted)}
+${rest.length > 0 ? html`<details><summary class="meta">${first.length} of ${all} passages. Show the rest</summary>${rest.map(quoted)}</details>` : ""}
+${auditors.length > 0 ? html`<p class="meta">The auditor points to:</p>${auditors.map(quoted)}` : ""}`;
 }
 
 /** Undo is never where Drop was, so a second click cannot take the first one back. */

@@ -1,6 +1,6 @@
 import type { ElementContent, Nodes } from "hast";
 import { MODELS_PAGE } from "../../../base/providers/services.ts";
-import { type Way, wayFor } from "./ways.ts";
+import { LOOK_UPS_ON, type Way, wayFor } from "./ways.ts";
 
 type Piece = string | Way;
 
@@ -11,7 +11,7 @@ const AS_WRITTEN = /^(blockquote|pre|a|code)$/;
  * that it is passed over.
  */
 const MENTION = new RegExp(
-  `“[^”]*”|\`(carrel [^\`]+)\`|(${MODELS_PAGE})(?:, or set [A-Z_]+(?: or [A-Z_]+)?)?`,
+  `“[^”]*”|\`(carrel [^\`]+|${LOOK_UPS_ON})\`|(${MODELS_PAGE})(?:, or set [A-Z_]+(?: or [A-Z_]+)?)?`,
   "g",
 );
 const MODELS: Way = { words: "the Models page", href: "/models", isPage: true };
@@ -34,21 +34,28 @@ function fitted(before: string, way: Way, after: string): { before: string; word
   const capital = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1);
   return {
     before: before
-      .replace(/\b(?:[Rr]un|[Uu]se) $/, (was) => `${/^[RU]/.test(was) ? capital(verb) : verb} `)
+      .replace(/\b(?:[Rr]un|[Uu]se|[Ss]et) $/, (was) => `${/^[RUS]/.test(was) ? capital(verb) : verb} `)
       .replace(/\bwith $/, way.isPage ? "on " : "$&"),
     words: /^\s*$|[.!?]\s+$/.test(before) ? capital(way.words) : way.words,
-    after: after.replace(/^ in (?:a clone|the library)(?=[ .,]|$)/, ""),
+    after: after.replace(/^ in (?:a clone|the library|carrel\.yml, and commit it)(?=[ .,]|$)/, ""),
   };
 }
 
 function linked(parts: (Piece | ElementContent)[]): ElementContent[] {
   const nodes: ElementContent[] = [];
+  let latest = "";
   for (const [place, part] of parts.entries()) {
     const [last, next] = [nodes.at(-1), parts[place + 1]];
     if (typeof part === "string") {
       if (last?.type === "text") last.value += part;
       else if (part) nodes.push({ type: "text", value: part });
     } else if ("href" in part) {
+      const isAgain = part.isPage && part.href === latest;
+      latest = part.href;
+      if (isAgain && last?.type === "text" && /^, [^.]* with $/.test(last.value)) {
+        last.value = last.value.replace(/with $/, "there");
+        continue;
+      }
       // After an element, such as a bold name, the sentence is under way.
       const text = last?.type === "text" ? last.value : "";
       const lead = nodes.length > (text ? 1 : 0) ? "…" : "";

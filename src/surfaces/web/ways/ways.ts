@@ -64,6 +64,12 @@ function asking(text: string): Way {
   return { words: `“${text}” in a conversation`, href: `/?ask=${encodeURIComponent(text)}`, isPage: false };
 }
 
+/** Where a slash command is written. Null for anything else. */
+export function slashCommandUrl(code: string): string | null {
+  if (code === "/findings") return code;
+  return /^\/[a-z][a-z-]*(?: |$)/.test(code) ? asking(code).href : null;
+}
+
 function saying(rest: string): Way {
   const [, conversation, words = ""] = /^(?:--conversation (c\d+) ?)?(.*)$/.exec(rest) ?? [];
   if (conversation) return page(`the page of conversation ${conversation}`, `/c/${conversation}`);
@@ -75,6 +81,14 @@ function pointed(rest: string): Way {
   return pointer
     ? page("the passage's own page", `/passage?at=${encodeURIComponent(pointer)}`)
     : page("the Holdings page", "/holdings");
+}
+
+/** The page of the table or draft that the command names. */
+function named(fallback: Finder, words: string, href: (name: string) => string): Finder {
+  return (rest) => {
+    const name = /^[a-z0-9][\w.-]*(?= |$)/.exec(rest)?.[0];
+    return name ? page(`${words} “${name}”`, href(name)) : fallback(rest);
+  };
 }
 
 const HOLDINGS = at("the Holdings page", "/holdings");
@@ -96,7 +110,10 @@ const WAYS: Record<string, Finder> = {
   holdings: HOLDINGS,
   tag: HOLDINGS,
   tags: HOLDINGS,
-  untag: HOLDINGS,
+  untag(rest) {
+    const number = / proposal (\d+)$/.exec(rest)?.[1];
+    return number ? proposal(number) : HOLDINGS(rest);
+  },
   show: pointed,
   read: pointed,
   add: ADDING,
@@ -109,10 +126,15 @@ const WAYS: Record<string, Finder> = {
   reject: proposal,
   findings: at("the Findings page", "/findings"),
   map: MAP,
-  table: TABLES,
+  "map blast-radius": (rest) => asking(`/blast-radius ${rest || "EDGE or WORK"}`),
+  table: named(TABLES, "the page of the table", (name) => `/tables/${name}`),
   tabulate: TABLES,
   cell: TABLES,
-  statement: at("the Writing page", "/drafts"),
+  statement: named(
+    at("the Writing page", "/drafts"),
+    "the statement for",
+    (name) => `/drafts/${name}/statement`,
+  ),
   frontier: at("the page of what to read next", "/frontier"),
   status: at("the Upkeep page", "/upkeep"),
   usage: at("the page of what models have used", "/upkeep/usage"),
@@ -144,8 +166,12 @@ const WAYS: Record<string, Finder> = {
   "lenses import": elsewhere("the import of lenses"),
 };
 
+/** The one setting that has a button. */
+export const LOOK_UPS_ON = "look-ups: true";
+
 /** Null for what is no command of Carrel's. */
 export function wayFor(command: string): Way | null {
+  if (command === LOOK_UPS_ON) return page("the page for adding works", "/holdings/add#look-ups");
   const [program, ...words] = command.trim().split(" ");
   if (program !== "carrel") return null;
   for (const length of [2, 1]) {

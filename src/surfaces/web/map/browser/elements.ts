@@ -1,9 +1,11 @@
 import type { ElementDefinition, StylesheetJson } from "cytoscape";
 import type { Line, PictureData } from "./picture-data.ts";
-import { bendsBetween, spread, type Wings } from "./places.ts";
+import { bendsBetween, type Wings } from "./places.ts";
+import { spread } from "./spread.ts";
 
 /** With more edges than this, their words would cover each other. */
-export const MOST_WITH_WORDS = 25;
+const MOST_WITH_WORDS = 25;
+const CELLS = { worded: { x: 240, y: 115 }, bare: { x: 130, y: 70 } };
 export const NAME_PIXELS = 13;
 
 /** The concepts come first, so that the elements can be added a part at a time. */
@@ -11,7 +13,8 @@ export function elementsOf(
   { concepts, edges, centre }: PictureData,
   wings: Wings | null,
 ): ElementDefinition[] {
-  const places = wings?.concepts ?? spread({ concepts, edges, centre });
+  const hasWords = wings ? wings.hasWords : edges.length <= MOST_WITH_WORDS;
+  const places = wings?.concepts ?? spread({ concepts, edges, centre }, hasWords ? CELLS.worded : CELLS.bare);
   const at = (place: number) => places.get(place) ?? { x: 0, y: 0 };
   const nodes = concepts.map(({ code, label }, place): ElementDefinition => {
     const side = at(place).x < 0 ? "left" : "right";
@@ -25,7 +28,6 @@ export function elementsOf(
   const lines = edges.map((line): ElementDefinition => {
     const { number, from, to, reads, marks, facts, kinds } = line;
     const row = wings?.rows.get(line);
-    const hasWords = wings ? wings.hasWords : edges.length <= MOST_WITH_WORDS;
     const words = row ? pointing(line, at(to).x > at(from).x) : reads;
     const data = {
       source: `c${from}`,

@@ -1,12 +1,12 @@
-import cytoscape, { type Core, type EventObject } from "cytoscape";
+import cytoscape, { type Core, type EventObject, type Position } from "cytoscape";
 import { closest, create, one } from "../../browser/dom.ts";
 import { showBeside } from "../../reading/browser/panel.ts";
-import { elementsOf, MOST_WITH_WORDS, NAME_PIXELS, styleOf } from "./elements.ts";
+import { elementsOf, NAME_PIXELS, styleOf } from "./elements.ts";
 import type { PictureData } from "./picture-data.ts";
 import { wings } from "./places.ts";
 
-/** The time to untangle a picture grows with the square of its concepts. */
-const MOST_UNTANGLED = 300;
+/** With more edges than this, the picture is painted more cheaply. */
+const MOST_IN_FULL = 300;
 const ADDED_AT_ONCE = 150;
 const ZOOM_STEP = 1.35;
 const PAN_PIXELS = 90;
@@ -15,6 +15,7 @@ const PIXELS_A_LANDMARK = 130;
 /** The page's policy refuses the style element that Cytoscape adds, unless it finds this id. map.css has its one rule. */
 const OWN_STYLES = "__________cytoscape_stylesheet";
 const HINT = "Choose a concept or an edge. Drag to move.";
+const PARTLY = "Some are out of view. Drag, or press Fit.";
 
 const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);
 
@@ -22,7 +23,7 @@ export async function draw(figure: HTMLElement): Promise<void> {
   const data: PictureData = JSON.parse(figure.dataset.picture ?? "");
   const box = one(".picture-box", figure);
   if (!document.getElementById(OWN_STYLES)) document.head.append(create("template", { id: OWN_STYLES }));
-  const isThicket = data.centre === null && data.edges.length > MOST_UNTANGLED;
+  const isThicket = data.centre === null && data.edges.length > MOST_IN_FULL;
   box.classList.toggle("small", data.edges.length <= 12);
   const placed = () =>
     data.centre === null ? null : wings(data, data.centre, box.clientWidth, box.clientHeight);
@@ -45,7 +46,6 @@ export async function draw(figure: HTMLElement): Promise<void> {
     cy.add(elements.slice(start, start + ADDED_AT_ONCE));
     await nextFrame();
   }
-  if (data.centre === null && !isThicket) await untangle(cy);
   // Rows are opened at a size that can be read, even if some are then out of the box.
   const open = (): void => fit(cy, data.centre === null ? 0 : 0.9);
   open();
@@ -67,28 +67,6 @@ export async function draw(figure: HTMLElement): Promise<void> {
   }).observe(box);
   steer(cy, figure, box);
   leadOn(cy, one(".caption", figure), box);
-}
-
-/** It works a little in each frame, and shows nothing until it is done. */
-async function untangle(cy: Core): Promise<void> {
-  const length = cy.edges().length > MOST_WITH_WORDS ? 45 : 90;
-  const layout = cy.layout({
-    name: "cose",
-    animate: true,
-    animationThreshold: Number.MAX_SAFE_INTEGER,
-    refresh: 10,
-    numIter: 300,
-    coolingFactor: 0.98,
-    fit: false,
-    // A busy concept needs room for all its neighbours.
-    idealEdgeLength: (edge) => Math.max(length, 22 * Math.sqrt(edge.connectedNodes().maxDegree(false))),
-    componentSpacing: 45,
-  });
-  const stopped = layout.promiseOn("layoutstop");
-  layout.run();
-  await stopped;
-  // Names are wider than they are tall.
-  cy.nodes().positions((node) => ({ x: node.position("x") * 1.9, y: node.position("y") }));
 }
 
 /** The busiest concepts' names stay at a size that can be read, however far out she zooms. */
@@ -163,12 +141,23 @@ function steer(cy: Core, figure: HTMLElement, box: HTMLElement): void {
 }
 
 function leadOn(cy: Core, caption: HTMLElement, box: HTMLElement): void {
-  caption.textContent = HINT;
+  const hint = (): string => {
+    const { x1, x2, y1, y2 } = cy.extent();
+    const isOut = ({ x, y }: Position): boolean => x < x1 || x > x2 || y < y1 || y > y2;
+    return cy
+      .nodes()
+      .toArray()
+      .some((node) => isOut(node.position()))
+      ? PARTLY
+      : HINT;
+  };
+  caption.textContent = hint();
+  cy.on("viewport", () => caption.replaceChildren(hint()));
   cy.on("mouseover mouseout", "*", ({ type, target }: EventObject) => {
     const isOver = type === "mouseover";
     target.toggleClass("pointed", isOver);
     box.classList.toggle("pointing", isOver);
-    caption.textContent = isOver ? target.data("caption") : HINT;
+    caption.textContent = isOver ? target.data("caption") : hint();
   });
   cy.on("onetap", "node", ({ target }: EventObject) => location.assign(target.data("url")));
   cy.on("onetap", "edge", ({ target }: EventObject) => void showBeside(target.data("url")));

@@ -19,8 +19,6 @@ export interface Wings {
 
 const ROW = { least: 14, most: 48 };
 const WIDE_ENOUGH = 720;
-const CELL = { width: 140, height: 75 };
-const BAND_ROWS = 4;
 
 export function wings(
   { edges, concepts }: PictureData,
@@ -76,34 +74,6 @@ export function wings(
     }
   }
   return placed;
-}
-
-/** Evenly spread over a wide box, with those that are joined near each other. It is quick at any size. */
-export function spread({ concepts, edges }: PictureData): Map<number, Point> {
-  const neighbours = concepts.map((): number[] => []);
-  for (const { from, to } of edges) {
-    neighbours[from]?.push(to);
-    neighbours[to]?.push(from);
-  }
-  const order = new Set<number>();
-  const unvisited = [...concepts.keys()].reverse();
-  for (let next = unvisited.pop(); next !== undefined; next = unvisited.pop()) {
-    if (order.has(next)) continue;
-    order.add(next);
-    unvisited.push(...(neighbours[next] ?? []).sort((a, b) => a - b));
-  }
-  // They fill bands of a few rows, to and fro. Each is a little out of line, so that no edge runs through a third.
-  const columns = Math.ceil(Math.sqrt(concepts.length));
-  return new Map(
-    [...order].map((concept, place) => {
-      const step = Math.floor(place / BAND_ROWS);
-      const band = Math.floor(step / columns);
-      const column = band % 2 ? columns - 1 - (step % columns) : step % columns;
-      const row = band * BAND_ROWS + (place % BAND_ROWS);
-      const x = CELL.width * (column + Math.sin(place * 2.4) / 4);
-      return [concept, { x, y: CELL.height * (row + Math.sin(place * 1.7) / 5) }];
-    }),
-  );
 }
 
 /** Cytoscape takes a bend as a share of the way from one end to the other, and a distance to the side. */
