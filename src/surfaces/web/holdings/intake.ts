@@ -41,8 +41,6 @@ export function dropZone(library: Library): Html {
 }
 
 export function intakePages(app: Hono, bench: Workbench): void {
-  const { model } = bench;
-
   /** Each addition sees what the one before it proposed, so nothing is fetched, paid for or proposed twice. */
   function adding(
     context: Context,
@@ -85,7 +83,7 @@ export function intakePages(app: Hono, bench: Workbench): void {
     const { files } = await context.req.parseBody({ all: true });
     const sent = [files].flat().filter((file): file is File => file instanceof File && file.name !== "");
     return adding(context, "uploaded", (session) =>
-      withSent(sent, (arrivals) => addArrivals(session, arrivals, { model })),
+      withSent(sent, (arrivals) => addArrivals(session, arrivals, { model: bench.model })),
     );
   });
 
@@ -94,7 +92,7 @@ export function intakePages(app: Hono, bench: Workbench): void {
     const wanted = wantedIn(identifiers);
     return adding(context, "fetched", (session) => {
       assertLookUpsOn(session.library, "identifiers");
-      return blaming("identifiers", () => addWanted(session, wanted, { model }));
+      return blaming("identifiers", () => addWanted(session, wanted, { model: bench.model }));
     });
   });
 
