@@ -21,7 +21,7 @@ import { retag } from "../scope/propose.ts";
 import { heldWork } from "./dossier.ts";
 
 /**
- * What she does to one work with her own hand. Each act is a proposal, which is merged at once unless the library is on a
+ * What she does to works with her own hand. Each act is a proposal, which is merged at once unless the library is on a
  * forge. To repeat an act proposes nothing more. Each returns the proposal that is left waiting, if one is.
  */
 
@@ -30,9 +30,8 @@ export type Blame = <Result>(field: string, work: () => Result | Promise<Result>
 
 async function act(
   session: Session,
-  id: string,
   reason: string,
-  propose: (work: Work) => Promise<number | null>,
+  propose: () => Promise<number | null>,
   /** False for a proposal that has more in it than she asked for here. */
   mayMerge: (proposal: number) => boolean = () => true,
 ): Promise<number | null> {
@@ -40,7 +39,7 @@ async function act(
   await assertPrivate(session);
   await judgeLandings(session);
   return inTurn(library, "catalogue", async () => {
-    const proposal = await propose(heldWork(library, id));
+    const proposal = await propose();
     if (proposal === null) return null;
     const { decided } = await (mayMerge(proposal)
       ? merge(session, proposal, reason)
@@ -49,17 +48,19 @@ async function act(
   });
 }
 
-/** The open proposal that has so many changes to this work, all of which fit, and nothing else. */
+/** The open proposal that has so many changes to these works, all of which fit, and nothing else. */
 function twinOf(
   { state }: Library,
-  work: string,
+  works: string[],
   changes: number,
   fits: (mending: Mending) => boolean,
 ): number | null {
+  const subjects = new Set(works);
   const twin = state.proposals.where("status", "open").find(({ number, kind }) => {
     const items = kind === "holdings" ? state.waitingIn(number) : [];
     return (
-      items.length === changes && items.every(({ mending }) => mending?.subject === work && fits(mending))
+      items.length === changes &&
+      items.every(({ mending }) => mending && subjects.has(mending.subject) && fits(mending))
     );
   });
   return twin?.number ?? null;
@@ -80,7 +81,8 @@ export function correctFields(
 ): Promise<number | null> {
   const { library, actor } = session;
   const reason = asReason(library, why) || `${actor.name} corrected the record`;
-  return act(session, id, reason, async (work) => {
+  return act(session, reason, async () => {
+    const work = heldWork(library, id);
     const summaries = new Map<string, string>();
     for (const [field, value] of Object.entries(values)) {
       const summary = await blame(field, () => {
@@ -93,7 +95,7 @@ export function correctFields(
     }
     const told = disclosed(library, [...summaries.values()]);
     const twin = (): number | null =>
-      twinOf(library, id, told.length, ({ summary }) => told.includes(disclosed(library, summary)));
+      twinOf(library, [id], told.length, ({ summary }) => told.includes(disclosed(library, summary)));
     if (told.length === 0) return null;
     if (twin()) return twin();
 
@@ -123,28 +125,38 @@ export function correctFields(
   });
 }
 
-export function setTag(session: Session, id: string, tag: string, remove: boolean): Promise<number | null> {
+export function setTag(
+  session: Session,
+  ids: string[],
+  tag: string,
+  remove: boolean,
+): Promise<number | null> {
   const { library, actor } = session;
   const reason = `${actor.name} asked`;
-  const isDone = (): boolean => hasTag(heldWork(library, id), tag) !== remove;
-  const twin = (): number | null =>
+  const changing = (): Work[] =>
+    ids.map((id) => heldWork(library, id)).filter((work) => hasTag(work, tag) === remove);
+  const twin = (works: Work[]): number | null =>
     twinOf(
       library,
-      id,
-      1,
+      works.map(({ id }) => id),
+      works.length,
       ({ tagging }) => !!tagging && isSameTag(tagging.tag, tag) && !!tagging.remove === remove,
     );
-  return act(session, id, reason, async (work) => {
-    if (isDone()) return null;
-    if (library.main.manifest.tombstones.get(id))
+  return act(session, reason, async () => {
+    const works = changing();
+    if (works.length === 0) return null;
+    const withdrawn = works.find(({ id }) => library.main.manifest.tombstones.get(id));
+    if (withdrawn) {
+      const title = clip(disclosed(library, withdrawn.title), 60);
       throw new CarrelError(
         "bad-input",
-        "This work is no longer evidence, so its tags stay as they are.",
+        `“${title}” is no longer evidence, so its tags stay as they are.`,
         "",
       );
-    const { propose } = await retag(library, actor, { tag, works: [work], remove });
+    }
+    const { propose } = await retag(library, actor, { tag, works, remove });
     return library.append({ subject: "Change tags", actor, reason }, (draft) =>
-      isDone() ? null : (twin() ?? propose?.(draft) ?? null),
+      changing().length === 0 ? null : (twin(works) ?? propose?.(draft) ?? null),
     );
   });
 }
@@ -165,7 +177,7 @@ export function retractWork(session: Session, id: string, why: string): Promise<
   const isHers = (proposal: number): boolean =>
     library.state.waitingIn(proposal).length === 1 &&
     library.state.proposals.get(proposal)?.reason === reason;
-  return act(session, id, reason, propose, isHers);
+  return act(session, reason, () => propose(heldWork(library, id)), isHers);
 }
 
 /** With `replaces`, the id of one of the work's notes, it is a later wording of that one. */
@@ -178,7 +190,8 @@ export function addNote(
   const { library, actor, progress } = session;
   const reason = `${actor.name} wrote a note`;
   const refusal = (words: string): CarrelError => new CarrelError("bad-input", words, "");
-  const propose = async (now: Work): Promise<number | null> => {
+  const propose = async (): Promise<number | null> => {
+    const now = heldWork(library, id);
     const held = (await heldNotes(library, id)).get(id) ?? [];
     const same = held.find((note) => note.text === text.trim());
     if (same?.stands) return null;
@@ -193,5 +206,5 @@ export function addNote(
       throw refusal(`The note could not be kept. ${files[0]?.reason ?? ""}`);
     return item.status === "waiting" ? item.proposal : null;
   };
-  return act(session, id, reason, propose, (proposal) => library.state.waitingIn(proposal).length === 1);
+  return act(session, reason, propose, (proposal) => library.state.waitingIn(proposal).length === 1);
 }

@@ -11,6 +11,7 @@ import { type Html, notice, page } from "./layout.ts";
 import { mapPages } from "./map/pages.ts";
 import { modelPages } from "./models/pages.ts";
 import { operationPages } from "./operations.ts";
+import { pullPages } from "./pull-link.ts";
 import { passagePages } from "./reading/pages.ts";
 import { Mistake, reading, type Workbench } from "./requests.ts";
 import { findingPages } from "./review/findings.ts";
@@ -25,6 +26,7 @@ const PAGES = [
   seenPages,
   findingPages,
   proposalPages,
+  pullPages,
   mapPages,
   holdingsPages,
   writingPages,

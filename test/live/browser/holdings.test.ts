@@ -30,7 +30,13 @@ test.each(SCREENS)(
       "van Gogh and Open Shore",
       "Ørsted",
     ]);
+    await page.getByText("Tag several works").click();
+    await page.getByLabel("The tag", { exact: true }).fill("Chosen");
+    await page.getByLabel("Tick Étude 10").check();
     await fitsTheScreen();
+    await press("Add the tag");
+    await see("The tag is on 1 work.");
+    expect(await page.locator(".catalogue .tag").allTextContents()).toEqual(["Soil", "Chosen"]);
 
     await follow("The mulch trials");
     await page.waitForURL(/works/);

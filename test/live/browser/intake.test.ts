@@ -1,11 +1,21 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { ZOTERO_RDF } from "../../features/holdings/catalogues/exports.ts";
 import { crossref, crossrefItem, json, useWeb } from "../../features/holdings/fetch/web.ts";
 import { Cli, folderOf } from "../../support/cli.ts";
+import { pdfOf } from "../../support/pdf.ts";
 import { dropIn, follow, inBrowser, page, press, SCREENS, see, visit } from "./visit.ts";
 
 const web = useWeb();
 inBrowser();
+
+/** As from a file manager: only the browser itself can give a page a folder. */
+async function drag(path: string): Promise<void> {
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const)
+    await browser.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+}
 
 test.each(SCREENS)("files, a folder, a DOI and a search on %s", async (_, options) => {
   const cli = await Cli.holding();
@@ -19,12 +29,17 @@ test.each(SCREENS)("files, a folder, a DOI and a search on %s", async (_, option
   await see("none can be searched");
   await see("shelved: Tides");
   const folder = folderOf({
-    "Export/all.bib": "@article{winds, title={Winds}, author={Reed, Ada}, year=2019, file={files/1/a.md}}",
-    "Export/files/1/a.md": "# Winds\n\nThey blow from the west.",
+    "Export/Export.rdf": ZOTERO_RDF,
+    "Export/files/2/Full Text.pdf": pdfOf(["Peat holds water through a dry summer."]),
+    "Export/.trash/old.md": "# Old\n\nThrown away.",
   });
-  await page.getByLabel("Choose a folder").setInputFiles(join(folder, "Export"));
+  const zotero = join(folder, "Export");
+  await (options.hasTouch ? page.getByLabel("Choose a folder").setInputFiles(zotero) : drag(zotero));
   await see("1 entry: 1 new.");
   expect(await page.locator("#intake .report").count()).toBe(3);
+  const imported = await page.locator("#intake .report").first().innerText();
+  expect(imported).toMatch(/Full Text.pdf\s+shelved: Peat & water/);
+  expect(imported).not.toContain("old.md");
 
   await press("Switch look-ups on");
   const identifiers = page.getByLabel(/DOIs, arXiv numbers/);

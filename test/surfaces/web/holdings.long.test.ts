@@ -92,18 +92,20 @@ test("paging keeps the filters and the order, and an export has every page", asy
     /href="([^"]+)" rel="next"/.exec(first)?.[1]?.replaceAll("&amp;", "&") ?? "",
   );
   expect(second.match(/(?<=>Ledger )\d+/g)?.join("")).toBe("9876543210");
-  expect(JSON.parse(await bench.page("/holdings/export/csl-json?words=ledger&skip=50"))).toHaveLength(60);
+  expect(JSON.parse(await bench.page("/holdings/export?format=csl-json&words=ledger&skip=50"))).toHaveLength(
+    60,
+  );
 });
 
 test("an export is what the command line gives, and RIS reads back", async () => {
   const cli = await open();
   for (const format of ["bibtex", "ris", "csl-json"])
-    expect(await bench.page(`/holdings/export/${format}?tag=soil&sort=author`)).toBe(
+    expect(await bench.page(`/holdings/export?format=${format}&tag=soil&sort=author`)).toBe(
       await cli.text("export", format, "--tag", "soil"),
     );
   const other = await Cli.holding();
   await other.add(
-    { "back.ris": await bench.page(`/holdings/export/ris?work=${pages.mulch?.slice(7)}`) },
+    { "back.ris": await bench.page(`/holdings/export?format=ris&work=${pages.mulch?.slice(7)}`) },
     "--merge",
   );
   expect(await other.json("export", "csl-json")).toMatchObject([
@@ -177,7 +179,7 @@ test("a correction of several fields is in force at once, once, and a mistake ch
   expect(await thrice(cli, path, { ...fields, ...stale })).toContain(
     "<h1>Mulch &quot;again&quot; &lt;b&gt;</h1>",
   );
-  const [item] = JSON.parse(await bench.page(`/holdings/export/csl-json?until=1990`));
+  const [item] = JSON.parse(await bench.page(`/holdings/export?format=csl-json&until=1990`));
   expect(item).toMatchObject({
     author: [{ family: "Abbot" }, { literal: "Open Shore" }],
     issued: { "date-parts": [[1980, 3]] },
@@ -223,6 +225,24 @@ test("tags, notes and a retraction are each recorded once, and the page shows wh
   expect(await cli.json("check")).toEqual({ ok: true, faults: [] });
 });
 
+test("several works are tagged at once: those ticked, or all that a list has", async () => {
+  const cli = await open();
+  const post = (query: string, fields: Record<string, string>) =>
+    bench.post(`/holdings/tag?${query}`, fields);
+  for (const which of ["ticked", "3"])
+    expect(await (await post("kind=book", { tag: "Old", which })).text()).toContain('data-field="which"');
+  expect(await thrice(cli, "/holdings/tag?kind=book", { tag: "Old", which: "2" })).toContain(
+    "The tag is on 2 works.",
+  );
+  await thrice(cli, "/holdings/tag", { tag: "old", which: "ticked", "work[]": pages.anon?.slice(7) ?? "" });
+  expect(await listed("tag=old&sort=author")).toBe("edited eboue anon");
+  await bench.post(`${pages.anon}/retract`, { reason: "Invented" });
+  expect(await bench.page("/holdings?tag=old")).toMatch(/All 2 in this list.*1 more is in the list/s);
+  await thrice(cli, "/holdings/tag?tag=old", { tag: "Old", which: "2", act: "untag" });
+  expect(await listed("tag=old")).toBe("anon");
+  expect(await cli.json("check")).toEqual({ ok: true, faults: [] });
+});
+
 test("on a forge each act waits in one pull request, to which the page leads", async () => {
   await scene.attend();
   const { github, ada } = scene;
@@ -238,12 +258,20 @@ test("on a forge each act waits in one pull request, to which the page leads", a
   const before = (await scene.events("proposal.opened")).length;
   for (const [act, fields] of Object.entries(acts))
     for (const answer of await Promise.all([1, 2].map(() => bench.post(`${work}/${act}`, fields))))
-      expect(await answer.text(), act).toMatch(
-        /It is proposed.*?<a href="http[^"]+\/compare\/[^>]*>Find or start its pull request/,
-      );
+      expect(await answer.text(), act).toMatch(/It is proposed.*?>Open the pull request/);
   expect((await scene.events("proposal.opened")).length - before).toBe(4);
   const page = await bench.page(work);
-  expect(page.match(/\/compare\/[^>]*>Find or start its pull request/g)).toHaveLength(4);
+  const ledTo = async (path: string) =>
+    (await fetch(bench.origin + path, { headers: { cookie: bench.cookie }, redirect: "manual" })).headers.get(
+      "location",
+    );
+  const links = page.match(/(?<=href=")[^"]+(?="[^>]*>Open the pull request)/g) ?? [];
+  const pulls = scene.repo.issues.slice(-4).map(({ number }) => expect.stringMatching(`/pull/${number}$`));
+  const places = await Promise.all(links.map(ledTo));
+  expect(places.toSorted()).toEqual(pulls);
+  expect(await bench.page(links[0]?.replace(/\/pull$/, "") ?? "")).toContain(`href="${links[0]}"`);
+  await scene.attend({ sweep: true });
+  for (const place of places) expect(await bench.page(work)).toContain(`href="${place}"`);
   expect(page).toContain("4 of 4 proposals");
   expect(page).not.toMatch(/<dd>12|no longer evidence/);
 });

@@ -46,10 +46,10 @@ test("uploads that come together each have their own report, and a repeat propos
   const tides = { "a.md": note("Tides") };
   const [one, other, again] = await Promise.all([
     upload(tides),
-    upload({ "b.md": note("Winds") }),
+    upload({ "b.md": Buffer.from(`${note("Winds")}Le café était très bon.`, "latin1") }),
     upload(tides),
   ]);
-  expect(other).toContain("shelved: Winds");
+  expect(other).toContain("shelved: Winds; Encoding guessed");
   expect(other).not.toContain("a.md");
   expect(
     [one, again]

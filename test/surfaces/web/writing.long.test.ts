@@ -7,6 +7,7 @@ import { type ModelServer, startModelServer } from "../../support/model-server.t
 import { type Bench, benchFor } from "../../support/workbench.ts";
 import { CHAPTER, readingAndRuling, writingLibrary } from "../../support/writing-library.ts";
 
+const KEY = `sk-ant-api03-${"Ab3x".repeat(23)}`;
 const web = useWeb();
 let server: ModelServer;
 let held: Cli;
@@ -129,7 +130,8 @@ test("a draft is exported with its warnings, and not at all once it is withheld"
   expect(await exported({ format: "docx", style: "styles/apa.csl" })).toContain('data-field="style"');
   expect(await bench.page("/drafts/chapter/statement")).not.toContain("carrel check");
   expect(await bench.page("/drafts/chapter/statement.md")).toContain("How to verify the record");
-  expect(await bench.page("/exports/catalogue?format=bibtex&tag=")).toContain("Birch sap");
+  expect(await bench.page("/exports")).toMatch(/action="\/holdings\/export".*value="ris"/s);
+  expect(await bench.page("/holdings/export?format=ris&tag=")).toContain("Birch sap");
   expect(await bench.page("/exports/map?format=graphml")).toContain("<graphml");
 
   const check = new URL((await bench.post("/manuscript", { draft: "chapter v1" })).url).pathname;
@@ -139,6 +141,55 @@ test("a draft is exported with its warnings, and not at all once it is withheld"
   for (const path of ["/drafts/chapter", "/drafts/chapter/statement", check, `${check}/report`])
     expect(await bench.page(path)).not.toContain(words);
   expect(await exported({ format: "markdown" })).toContain("withdrawn");
+  expect(await bench.page("/manuscript")).not.toContain(check);
+  expect(await bench.page("/passage?at=turn:t1")).not.toContain(words);
+});
+
+test("a table that was asked for in a turn is withheld with it, even after she has gone on with it", async () => {
+  const cli = await open();
+  const { conversation } = await cli.say("/tabulate dose --works all --name doses --yes");
+  const form = { name: "doses", rows: "same" };
+  await bench.post("/tables/fill", { ...form, quote: fieldIn(await posted("/tables", form), 'name="quote') });
+  expect(await settled("/tables/doses")).toContain(">2 mg<");
+  await cli.say("/withhold t3 private", conversation);
+  for (const path of ["/tables", "/tables/doses", "/tables/doses/csv", "/tables/doses/markdown"])
+    expect(await bench.page(path), path).not.toMatch(/2 mg|· dose/);
+});
+
+test("a personal matter is veiled in the catalogue, a table and a check, and the veil is never saved", async () => {
+  const cli = await open();
+  const work = /href="(\/works\/\w+)">A trial/.exec(await bench.page("/holdings"))?.[1] ?? "";
+  await bench.post(`${work}/tag`, { tag: "adults" });
+  await bench.post(`${work}/correct`, { abstract: "On adults." });
+  await cli.json("tabulate", "sample; adults", "--works", "all", "--name", "trials", "--yes");
+  await cli.say("/personal adults @ines");
+  await cli.json("say", "Do adults sleep?", "--model", "offline");
+  const text = `Bark tea helps adults to sleep, says ${KEY} (Ash 2022).`;
+  const check = new URL((await bench.post("/manuscript", { text })).url).pathname;
+  await bench.post(check, { quote: fieldIn(await settled(check), 'name="quote') });
+  await settled(check);
+  const tables = ["/tables", "/tables/trials", "/tables/trials/csv", "/tables/trials/markdown"];
+  const holdings = ["/holdings", "/holdings?tag=adults", "/holdings?q=sample", "/holdings/shelves", work];
+  for (const path of [...tables, ...holdings, check, `${check}/report`]) {
+    const words = (await bench.page(path)).replace(/<[^>]*>/g, " ");
+    expect(words, path).toContain("(personal)");
+    expect(words.match(/.{0,40}(adults|sk-ant).{0,40}/g), path).toBeNull();
+  }
+  const turn = `/passage?at=turn:${cli.events("turn.recorded").at(-2)?.turn}`;
+  expect(await bench.page(turn)).toContain("cannot show that passage");
+  // As with `carrel show`, a source that she opens is shown as it is.
+  expect(await bench.page(work.replace("works", "read"))).toContain("24 adults");
+
+  expect(await posted("/tables", { name: "trials", rows: "same" })).toMatch(
+    /2 columns\.<\/p>\s*<p>Nothing is left/,
+  );
+  expect(await posted(`${work}/correct`, { abstract: "All on (personal)." })).toContain(
+    'data-field="abstract"',
+  );
+  await bench.post(`${work}/correct`, { abstract: "On (personal)." });
+  await bench.post(`${work}/note`, { note: `Ask with ${KEY}.` });
+  const exported = await bench.page("/holdings/export?format=csl-json");
+  expect([exported.includes("On adults."), exported.includes(KEY)]).toEqual([true, false]);
 });
 
 test("a work on the frontier is proposed once, and only by its identifier", async () => {

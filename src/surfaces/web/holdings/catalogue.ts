@@ -23,10 +23,13 @@ import { publishedIn } from "../../../kernel/library/description.ts";
 import { titleOf, type Work } from "../../../kernel/library/manifest.ts";
 import { isSameTag } from "../../../kernel/library/tags.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
+import { download } from "../download.ts";
 import { type Html, timeOf, workUrl } from "../layout.ts";
 import { pageOf, pager, pagingOf } from "../paging.ts";
-import { Mistake, reading, type Workbench } from "../requests.ts";
-import { type Asked, askedIn, catalogueUrl, FILTERS, figure, filterForm } from "./filters.ts";
+import { reading, type Workbench } from "../requests.ts";
+import { type Asked, askedIn, browsingIn, catalogueUrl, FILTERS, figure, filterForm } from "./filters.ts";
+import { withoutOutcome } from "./outcome.ts";
+import { tagManyForm, tick } from "./tag-many.ts";
 
 const WORKS_A_PAGE = 50;
 const COLUMNS: Record<Sort, string> = { author: "Author", year: "Year", title: "Title", added: "Added" };
@@ -37,10 +40,10 @@ export function listing(view: LibraryView, catalogue: Catalogue, request: HonoRe
   const parsed = Browsing.safeParse(asked);
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
-    return filterForm(catalogue, asked, { field: String(issue?.path[0]), words: issue?.message ?? "" });
+    return filterForm(view, catalogue, asked, { field: String(issue?.path[0]), words: issue?.message ?? "" });
   }
   const { cards, among, undated } = browse(catalogue, parsed.data);
-  const paging = pagingOf(request, WORKS_A_PAGE);
+  const paging = pagingOf(withoutOutcome(request), WORKS_A_PAGE);
   const isFiltered = FILTERS.some((name) => asked[name]);
   const order = Object.fromEntries(Object.entries(asked).filter(([name]) => !FILTERS.includes(name)));
   const tag = catalogue.tags.find(([one]) => asked.tag && isSameTag(one, asked.tag))?.[0];
@@ -51,17 +54,17 @@ export function listing(view: LibraryView, catalogue: Catalogue, request: HonoRe
   );
   const notes = catalogue.cards.length - among;
   const downloads = CATALOGUE_FORMATS.map(
-    ({ name, label }) =>
-      html` <a href="${catalogueUrl(asked, `/holdings/export/${name}`)}" download>${label}</a>`,
+    ({ name, label }) => html` <a href="${exportUrl(name, asked)}" download>${label}</a>`,
   );
-  return html`${filterForm(catalogue, asked)}
+  return html`${filterForm(view, catalogue, asked)}
 ${
   isFiltered &&
   html`<p class="onward"><b>${figure(cards.length)} of ${figure(among)} works ${cards.length === 1 ? "matches" : "match"}.</b>${
     undated > 0 &&
     html`<span>${count(undated, "more has", "more have")} no year, and could not be placed.</span>`
-  }<a href="${catalogueUrl(order)}">Clear the filters</a>${tag && html`<a href="${askUrl(tag)}">Ask about the works tagged “${tag}”</a>`}</p>`
+  }<a href="${catalogueUrl(order)}">Clear the filters</a>${tag && html`<a href="${askUrl(tag)}">Ask about the works tagged “${disclosed(view, tag)}”</a>`}</p>`
 }
+${tagManyForm(view, catalogue, cards, request)}
 ${
   cards.length > 0 &&
   html`<div class="list-bar">${pages}<p class="onward"><span>Export ${cards.length === 1 ? "it" : `all ${figure(cards.length)}`}, with your notes:</span>${downloads}</p></div>
@@ -85,7 +88,7 @@ function heading(sort: Sort, now: Browsing, asked: Asked): Html {
   }</a></th>`;
 }
 
-function row(view: LibraryView, { id, flags, added }: DatedCard, order: Asked): Html {
+function row(view: LibraryView, { id, flags, added, isAttached }: DatedCard, order: Asked): Html {
   const work = heldWork(view, id);
   const retraction = retractedWorks(view.main).find((one) => one.work.id === id);
   const [title, names, place] = disclosed(view, [titleOf(work), shortNames(work), publishedIn(work)]);
@@ -94,10 +97,10 @@ function row(view: LibraryView, { id, flags, added }: DatedCard, order: Asked): 
     warnings.unshift(`${flagCalled(retraction.fate).label}: ${disclosed(view, retraction.reason)}`);
   const lack = flags.includes("without-text") && "no text held";
   const tags = (work.tags ?? []).map(
-    (tag) => html` <a class="tag" href="${catalogueUrl({ ...order, tag })}">${tag}</a>`,
+    (tag) => html` <a class="tag" href="${catalogueUrl({ ...order, tag })}">${disclosed(view, tag)}</a>`,
   );
   return html`<tr><td>${names}</td><td>${work.year}</td>
-<td><a href="${workUrl(id)}">${retraction ? html`<s>${title}</s>` : title}</a>
+<td><a href="${workUrl(id)}">${retraction ? html`<s>${title}</s>` : title}</a>${!retraction && !isAttached && tick(id, title ?? "")}
 <div class="meta">${[work.species, place, lack].filter(Boolean).join(" · ")}${warnings.map((words) => html` <span class="flag">${words}</span>`)}${tags}</div></td>
 <td>${added && timeOf(added, "day")}</td></tr>`;
 }
@@ -108,23 +111,23 @@ function shortNames(work: Work): string {
   return (names.length > 2 ? `${names[0]} et al.` : series(names)) + mark;
 }
 
+export function exportUrl(format: string, asked: Asked): string {
+  return catalogueUrl({ format, ...asked }, "/holdings/export");
+}
+
 /** All the works that the filters give, and not one page of them. */
 export function catalogueExport(bench: Workbench): (context: Context) => Promise<Response> {
   return (context) =>
     reading(bench, async (library) => {
-      const format = CATALOGUE_FORMATS.find(({ name }) => name === context.req.param("format"));
+      const format = CATALOGUE_FORMATS.find(({ name }) => name === context.req.query("format"));
       if (!format)
         throw new CarrelError("not-found", "There is no such format.", "Choose BibTeX, RIS or CSL-JSON.");
-      const { data: asked, error } = Browsing.safeParse(askedIn(context.req));
-      if (!asked) throw new Mistake(String(error.issues[0]?.path[0]), error.issues[0]?.message ?? "");
+      const asked = browsingIn(context.req);
       const one = context.req.query("work");
       const listed = one ? [heldWork(library, one)] : browse(await catalogueOf(library), asked).cards;
       const works = new Map((await worksToExport(library, { notes: true })).map((work) => [work.id, work]));
       const { content } = await format.make(listed.flatMap(({ id }) => works.get(id) ?? []));
       const name = hyphenated((one ? works.get(one)?.key : asked.tag) ?? "") || "holdings";
-      return context.body(content, 200, {
-        "content-type": "text/plain; charset=utf-8",
-        "content-disposition": `attachment; filename*=UTF-8''${encodeURIComponent(name)}.${format.extension}`,
-      });
+      return download(context, `${name}.${format.extension}`, content);
     });
 }

@@ -1,9 +1,12 @@
 import type { HonoRequest } from "hono";
 import { html } from "hono/html";
-import { ANY_READING_FLAG, type Catalogue } from "../../../features/catalogue/browsing.ts";
+import { ANY_READING_FLAG, Browsing, type Catalogue } from "../../../features/catalogue/browsing.ts";
 import { flagCalled } from "../../../features/catalogue/flags.ts";
+import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import { isSameTag } from "../../../kernel/library/tags.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Html } from "../layout.ts";
+import { Mistake } from "../requests.ts";
 
 export const FILTERS = ["words", "kind", "since", "until", "tag", "flag"];
 
@@ -13,6 +16,13 @@ export type Asked = Record<string, string>;
 export function askedIn(request: HonoRequest): Asked {
   const given = [...FILTERS, "sort", "order"].map((name) => [name, request.query(name)?.trim()]);
   return Object.fromEntries(given.filter(([, value]) => value));
+}
+
+/** For an act on all the works that an address lists. */
+export function browsingIn(request: HonoRequest): Browsing {
+  const { data, error } = Browsing.safeParse(askedIn(request));
+  if (data) return data;
+  throw new Mistake(String(error.issues[0]?.path[0]), error.issues[0]?.message ?? "");
 }
 
 export function catalogueUrl(asked: Asked, path: string = "/holdings"): string {
@@ -33,18 +43,25 @@ export function options(choices: [string, string][], asked: string | undefined, 
   )}`;
 }
 
-export function counted(
-  tallies: [string, number][],
-  label: (value: string) => string = String,
-): [string, string][] {
+function counted(tallies: [string, number][], label: (value: string) => string = String): [string, string][] {
   return tallies.map(([value, number]) => [value, `${label(value)} (${figure(number)})`]);
 }
 
+export function tagChoices(view: LibraryView, { tags }: Catalogue): [string, string][] {
+  const labels = disclosed(
+    view,
+    counted(tags).map(([, label]) => label),
+  );
+  return tags.map(([tag], place) => [tag, labels[place] ?? tag]);
+}
+
 export function filterForm(
-  { kinds, tags, flags }: Catalogue,
+  view: LibraryView,
+  catalogue: Catalogue,
   asked: Asked,
   mistake?: { field: string; words: string },
 ): Html {
+  const { kinds, flags } = catalogue;
   const year = (name: string, label: string): Html => {
     const isWrong = mistake?.field === name;
     return html`<div><label>${label} <input name="${name}" value="${asked[name]}" inputmode="numeric" autocomplete="off" ${
@@ -58,7 +75,7 @@ export function filterForm(
   );
   return html`<form id="works" class="filters" action="/holdings#works" aria-label="Filter the works">${kept}
   <label class="across">Title or author <input type="search" name="words" value="${asked.words}"></label>
-  ${choice("tag", "Tag", counted(tags))}${choice("kind", "Kind", counted(kinds))}
+  ${choice("tag", "Tag", tagChoices(view, catalogue))}${choice("kind", "Kind", counted(kinds))}
   ${year("since", "From year")}${year("until", "To year")}
   ${choice("flag", "Flag", [[ANY_READING_FLAG, "Any trouble in reading"], ...counted(flags, (flag) => flagCalled(flag).label)])}
   <button class="quiet">Filter</button>

@@ -9,15 +9,15 @@ import { everyMatch } from "../../../kernel/search/every-match.ts";
 import { retractedNamed, retractedText } from "../../../kernel/search/retracted-works.ts";
 import { citation, type Html, notice, workUrl } from "../layout.ts";
 import { pager, pagingOf } from "../paging.ts";
-import { catalogueUrl, counted, options } from "./filters.ts";
+import { catalogueUrl, options, tagChoices } from "./filters.ts";
 
 const HITS_A_PAGE = 20;
 
-export function searchForm({ tags }: Catalogue, query: string, tag: string): Html {
+export function searchForm(library: Library, catalogue: Catalogue, query: string, tag: string): Html {
   return html`<form class="inline seek" role="search" action="/holdings">
   <input type="search" name="q" value="${query}" aria-label="Search the holdings" placeholder="In the full text">${
-    (tags.length > 0 || tag) &&
-    html`<select name="tag" aria-label="Search within">${options(counted(tags), tag, "All works")}</select>`
+    (catalogue.tags.length > 0 || tag) &&
+    html`<select name="tag" aria-label="Search within">${options(tagChoices(library, catalogue), tag, "All works")}</select>`
   }<button class="quiet">Search</button>
 </form>`;
 }
@@ -44,7 +44,7 @@ export async function hits(
   const said = [retracted, ...notes].filter(Boolean).join("\n\n");
   const pages = pager(paging, total, "passages");
   return html`${said && html`<div class="notes">${notice(library, said)}</div>`}
-<h2>${total > 0 ? "Passages" : none}${tag && ` in the works tagged “${tag}”`}</h2>
+<h2>${total > 0 ? "Passages" : none}${tag && ` in the works tagged “${disclosed(library, tag)}”`}</h2>
 <p class="onward">${total > 1 && html`<span>The best come first. Any one of the words is enough.</span>`}${
     tag && html`<a href="${catalogueUrl({ q: query })}">Search all the works</a>`
   }<a href="${catalogueUrl({ words: query, ...(tag && { tag }) })}">Look in titles and authors instead</a></p>

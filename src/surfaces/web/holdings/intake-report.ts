@@ -1,6 +1,7 @@
 import { html } from "hono/html";
 import { plain } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs, series } from "../../../base/core/words.ts";
+import { flagCalled } from "../../../features/catalogue/flags.ts";
 import { entriesText } from "../../../features/holdings/entries/added-text.ts";
 import { type AddedByName, untold } from "../../../features/holdings/fetch/add-named.ts";
 import { fetchedText } from "../../../features/holdings/fetch/request.ts";
@@ -49,8 +50,14 @@ function row(view: LibraryView, standing: FileStanding): Html {
   const detail =
     file.outcome === "duplicate"
       ? `${where}${isQuarantined ? `, in quarantine. ${file.reason}` : ""}`
-      : (file.reason ?? [file.title ?? file.name, ...file.flags.map(flagWords)].join("; "));
+      : (file.reason ?? [file.title ?? file.name, ...file.flags.map(inWords)].join("; "));
   return html`<li><span>${disclosed(view, file.name)}</span> <span class="meta">${fateOf(standing)}: ${disclosed(view, detail)}</span></li>`;
+}
+
+function inWords(flag: string): string {
+  if (flagWords(flag) !== flag) return flagWords(flag);
+  const { label, detail } = flagCalled(flag);
+  return detail ? `${label}: ${detail}` : label;
 }
 
 function next(view: LibraryView, added: AddedByName, files: FileStanding[]): Html | string {

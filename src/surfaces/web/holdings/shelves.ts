@@ -23,7 +23,7 @@ export async function shelvesPage(library: Library, request: HonoRequest): Promi
   const [ofTags, ofFiles] = [pagingOf(request, ROWS_A_PAGE, "tags"), pagingOf(request, ROWS_A_PAGE, "files")];
   const tagged = pageOf(tags, ofTags).map(
     ([tag, works]) =>
-      html`<li><a href="${catalogueUrl({ tag })}">${tag}</a> <span class="meta">${count(works, "work")} · <a class="plainly" href="${askUrl(tag)}" aria-label="Ask about ${tag}">Ask</a></span></li>`,
+      html`<li><a href="${catalogueUrl({ tag })}">${disclosed(library, tag)}</a> <span class="meta">${count(works, "work")} · <a class="plainly" href="${askUrl(tag)}" aria-label="Ask about ${disclosed(library, tag)}">Ask</a></span></li>`,
   );
   const quarantined = library.main.quarantined();
   const files = pageOf(quarantined, ofFiles).map(
@@ -32,7 +32,7 @@ export async function shelvesPage(library: Library, request: HonoRequest): Promi
   );
   const body = html`<h1>Shelves and tags</h1><p class="onward"><a href="/holdings">All the holdings</a></p>
 <h2>Shelves</h2><p class="meta">Each kind of work has its Dewey division, which is also its folder in the library.</p><ul class="rows">${shelves}</ul>
-<h2>Tags</h2>${tags.length > 0 ? html`${pager(ofTags, tags.length, "tags")}<ul class="rows">${tagged}</ul>` : html`<p class="meta">No work has a tag yet. You can give one on a work’s page.</p>`}
+<h2>Tags</h2>${tags.length > 0 ? html`${pager(ofTags, tags.length, "tags")}<ul class="rows">${tagged}</ul>` : html`<p class="meta">No work has a tag yet. You can give one in the list, or on a work’s page.</p>`}
 ${quarantined.length > 0 && html`<h2 id="quarantine">In quarantine</h2>${pager(ofFiles, quarantined.length, "files")}<ul class="rows">${files}</ul>`}`;
   return { title: "Shelves and tags", place: "Holdings", body };
 }

@@ -3,9 +3,11 @@ import { z } from "zod";
 import { heldWork } from "../../../features/catalogue/dossier.ts";
 import { addNote, correctFields, retractWork, setTag } from "../../../features/catalogue/editing.ts";
 import { asCorrection, fieldsOf } from "../../../features/catalogue/fields.ts";
+import { disclosed } from "../../../kernel/disclosure/disclose.ts";
+import { isPersonalText, UNNAMED } from "../../../kernel/disclosure/personal.ts";
 import type { Session } from "../../../kernel/operations/session.ts";
 import { workUrl } from "../layout.ts";
-import { blaming, formOf, type Workbench, writing } from "../requests.ts";
+import { blaming, formOf, Mistake, type Workbench, writing } from "../requests.ts";
 
 const NOTE_CHARACTERS = 100_000;
 
@@ -45,16 +47,25 @@ export function workActions(app: Hono, bench: Workbench): void {
 
   on("correct", Correction, (session, id, form) => {
     // Only what she changed is sent on, so a form that was left open undoes no other correction.
-    const values = fieldsOf(heldWork(session.library, id)).flatMap(({ name, isCorrectable }) => {
+    const values = fieldsOf(heldWork(session.library, id)).flatMap(({ name, value: held, isCorrectable }) => {
       const [typed, was] = [form[name], form[`was:${name}`]];
       if (typed === undefined || !isCorrectable) return [];
       const value = asCorrection(name, typed);
-      return was !== undefined && value === asCorrection(name, was) ? [] : [[name, value]];
+      if (was !== undefined && value === asCorrection(name, was)) return [];
+      // Words that the form veils must not be saved in the place of hers.
+      if (value === asCorrection(name, disclosed(session.library, held)))
+        return [[name, asCorrection(name, held)]];
+      if (value.includes(UNNAMED) && !held.includes(UNNAMED) && isPersonalText(session.library, held))
+        throw new Mistake(
+          name,
+          `“${UNNAMED}” stands for words that are not shown here. Write it without that.`,
+        );
+      return [[name, value]];
     });
     return correctFields(session, id, Object.fromEntries(values), form.reason, blaming);
   });
-  on("tag", Tag, (session, id, { tag }) => blaming("tag", () => setTag(session, id, tag, false)));
-  on("untag", Tag, (session, id, { tag }) => setTag(session, id, tag, true));
+  on("tag", Tag, (session, id, { tag }) => blaming("tag", () => setTag(session, [id], tag, false)));
+  on("untag", Tag, (session, id, { tag }) => setTag(session, [id], tag, true));
   on("note", Note, (session, id, { note, replaces }) =>
     blaming("note", () => addNote(session, id, note, replaces)),
   );

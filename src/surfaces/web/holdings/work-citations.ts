@@ -11,14 +11,13 @@ import type { LibraryView } from "../../../kernel/library/view.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
 import { type Html, timeOf } from "../layout.ts";
 import { type Paging, pageOf, pager, pagingOf } from "../paging.ts";
+import { withoutOutcome } from "./outcome.ts";
 
 const ROWS_A_PAGE = 10;
 
 /** One of several lists on a work's page. Its next page opens at the same place. */
 export function pagingAt(request: HonoRequest, things: string, size: number = ROWS_A_PAGE): Paging {
-  const url = new URL(request.url);
-  for (const name of ["done", "proposal"]) url.searchParams.delete(name);
-  const paging = pagingOf({ url: url.href }, size, things);
+  const paging = pagingOf(withoutOutcome(request), size, things);
   return { ...paging, urlFrom: (skip) => `${paging.urlFrom(skip)}#${things}` };
 }
 

@@ -15,19 +15,19 @@ import { CATALOGUE_FORMATS } from "../../../features/catalogue/exports.ts";
 import { creatorsOf } from "../../../features/catalogue/filing.ts";
 import { retractionWaiting } from "../../../features/curation/propose.ts";
 import { heldNotes, workNotedIn } from "../../../features/holdings/entries/held-notes.ts";
-import { whereDecided } from "../../../features/review/decide.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import { publishedIn } from "../../../kernel/library/description.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { titleOf, type Work } from "../../../kernel/library/manifest.ts";
-import { pullOf } from "../../../kernel/library/proposal-name.ts";
 import { TAG_CHARACTERS } from "../../../kernel/library/tags.ts";
 import { textOfWork } from "../../../kernel/library/work-names.ts";
 import { proposalTitle } from "../../../kernel/proposals/display/proposal-text.ts";
 import { type Html, type Page, prose, reasonField, timeOf, workUrl } from "../layout.ts";
 import { pageOf, pager } from "../paging.ts";
-import { askUrl } from "./catalogue.ts";
+import { askUrl, exportUrl } from "./catalogue.ts";
 import { catalogueUrl } from "./filters.ts";
+import { decisionLink, outcome } from "./outcome.ts";
+import { knownTags } from "./tag-many.ts";
 import type { Act } from "./work-actions.ts";
 import { citations, pagingAt } from "./work-citations.ts";
 import { files, notes } from "./work-contents.ts";
@@ -52,37 +52,19 @@ export async function workPage(library: Library, request: HonoRequest<"/works/:i
     parent && (await heldNotes(library, parent.id)).get(parent.id)?.find(({ id }) => id === work.id);
   const catalogue = await catalogueOf(library);
   const added = catalogue.cards.find(({ id }) => id === work.id)?.added ?? null;
-  const after = (...acts: Act[]): Html | false => outcome(library, request, acts);
+  const after = (...acts: Act[]): Html | false => {
+    const act = acts.find((one) => one === request.query("done"));
+    return act !== undefined && outcome(library, request, DONE[act]);
+  };
   const body = html`<div class="work">${head(library, work, added, parent?.id)}${after("retract")}
 ${note && html`<div class="words">${prose(disclosed(library, note.text))}</div>`}${waiting(library, work, request)}
-${!parent && tags(work, stands && catalogue.tags.map(([tag]) => tag), after("tag", "untag"))}
+${!parent && tags(library, work, stands && catalogue.tags.map(([tag]) => tag), after("tag", "untag"))}
 ${record(library, work, after("correct"))}
 ${!parent && notes(library, work, await notesOn(library, work), request, after("note"))}
 ${files(library, versions, request)}
 ${citations(library, cited, request)}
 ${stands && !retractionWaiting(library, work.id) && retraction(library, work, cited, request.query("retract") !== undefined)}</div>`;
   return { title: disclosed(library, titleOf(work)), place: "Holdings", body };
-}
-
-/** What came of the form that she has just sent. */
-function outcome(library: Library, request: HonoRequest, acts: Act[]): Html | false {
-  const act = acts.find((one) => one === request.query("done"));
-  if (!act) return false;
-  const proposal = library.state.proposals.get(request.query("proposal") ?? "");
-  if (proposal?.status === "rejected") return false;
-  const words =
-    proposal?.status === "open"
-      ? html`It is proposed, and holds once it is merged. ${decisionLink(library, proposal.number)}`
-      : DONE[act];
-  return html`<p class="answer" role="status">${words}</p>`;
-}
-
-function decisionLink(library: Library, proposal: number): Html {
-  const pull = pullOf(library, proposal);
-  const url = whereDecided(library, proposal, pull);
-  return url
-    ? html`<a href="${url}" rel="noreferrer">${pull ? "Open the pull request" : "Find or start its pull request"}</a>`
-    : html`<a href="/proposals/${proposal}">Review it</a>`;
 }
 
 /** `parent` is the work that this one is a note on. */
@@ -93,7 +75,7 @@ function head(library: Library, work: Work, added: string | null, parent: string
   const others = names.length - AUTHORS_NAMED;
   const byline = series(others > 1 ? [...names.slice(0, AUTHORS_NAMED), `${others} others`] : names);
   const downloads = CATALOGUE_FORMATS.map(
-    ({ name, label }) => html`<a href="/holdings/export/${name}?work=${work.id}" download>${label}</a>`,
+    ({ name, label }) => html`<a href="${exportUrl(name, { work: work.id })}" download>${label}</a>`,
   );
   return html`<div id="work-head"><p class="onward"><a href="/holdings">All the holdings</a>${parent && html`<a href="${workUrl(parent)}">The work that this note is on</a>`}</p>
 <h1>${disclosed(library, titleOf(work))}</h1>
@@ -123,19 +105,27 @@ function waiting(library: Library, work: Work, request: HonoRequest): Html {
 }
 
 /** `offered` are the library's tags, or false when this work's can no longer change. */
-function tags({ id, tags: own = [] }: Work, offered: string[] | false, done: Html | false): Html {
+function tags(
+  library: Library,
+  { id, tags: own = [] }: Work,
+  offered: string[] | false,
+  done: Html | false,
+): Html {
   const chips = own.map(
     (tag) =>
-      html`<li class="tag"><a href="${catalogueUrl({ tag })}">${tag}</a>${
+      html`<li class="tag"><a href="${catalogueUrl({ tag })}">${disclosed(library, tag)}</a>${
         offered &&
-        html`<form method="post" action="${workUrl(id)}/untag" data-updates="tags waiting"><input type="hidden" name="tag" value="${tag}"><button class="link" aria-label="Take off the tag ${tag}">×</button></form>`
+        html`<form method="post" action="${workUrl(id)}/untag" data-updates="tags waiting"><input type="hidden" name="tag" value="${tag}"><button class="link" aria-label="Take off the tag ${disclosed(library, tag)}">×</button></form>`
       }</li>`,
   );
   return html`<section id="tags"><h2>Tags</h2>${own.length > 0 ? html`<ul class="tags">${chips}</ul>` : !offered && html`<p class="meta">It has none.</p>`}${
     offered &&
     html`<form class="inline" method="post" action="${workUrl(id)}/tag" data-updates="tags waiting">
 <input id="new-tag" name="tag" list="known-tags" maxlength="${TAG_CHARACTERS}" aria-label="A tag to add" placeholder="A tag, new or old" autocomplete="off"><button class="quiet">Add the tag</button>
-<datalist id="known-tags">${offered.filter((tag) => !own.includes(tag)).map((tag) => html`<option value="${tag}"></option>`)}</datalist></form>`
+${knownTags(
+  library,
+  offered.filter((tag) => !own.includes(tag)),
+)}</form>`
   }${done}</section>`;
 }
 

@@ -4,7 +4,6 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { clip, code } from "../../../base/core/markdown-text.ts";
 import { count } from "../../../base/core/words.ts";
 import { canComeBack } from "../../../features/curation/undo.ts";
-import { whereDecided } from "../../../features/review/decide.ts";
 import { contentsStamp } from "../../../features/review/seen.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import type { Library } from "../../../kernel/library/library.ts";
@@ -17,6 +16,7 @@ import { kindsOf } from "../../../kernel/proposals/item-kind.ts";
 import type { Item, Proposal } from "../../../kernel/record/rows.ts";
 import { type Html, notice, type Page, reasonField, timeOf } from "../layout.ts";
 import { pageOf, pager, pagingOf } from "../paging.ts";
+import { pullLink } from "../pull-link.ts";
 import { edgeCards, isUndecided } from "./edges.ts";
 import { holdingsList } from "./holdings.ts";
 import { ratifying } from "./ratify.ts";
@@ -108,8 +108,8 @@ function outcome(library: Library, { status, kind, changed, merged }: Proposal, 
 
 /** A drop changes only the tally and the buttons. `seen` stays as it was when she opened the page. */
 function decision(library: Library, proposal: Proposal, items: Item[]): Html {
-  const { number, pull, kind } = proposal;
-  const url = whereDecided(library, number, pull);
+  const { number, kind } = proposal;
+  const url = pullLink(library, number);
   if (url)
     return html`<p class="answer">This library's decisions are made on its forge. <a href="${url}" rel="noreferrer">Open the pull request</a></p>`;
   const waiting = items.filter(({ status }) => status === "waiting");

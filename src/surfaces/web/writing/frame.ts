@@ -1,4 +1,3 @@
-import type { Context } from "hono";
 import { html } from "hono/html";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { type OperationCall, operationsOn } from "../../../kernel/operations/operation.ts";
@@ -46,12 +45,4 @@ export function performNamed(
   const operation = operationsOn(bench.machine.features, "cli").find((one) => one.name === name);
   if (!operation) throw new CarrelError("not-found", `This Carrel was built without “${name}”.`, "");
   return perform(operation, callFrom({ surface: "web", ...bench, ...more }), input, { text: true });
-}
-
-/** An answer that the browser saves under this name, and never shows. */
-export function download(context: Context, name: string, content: string | Buffer): Response {
-  return context.body(new Uint8Array(Buffer.from(content)), 200, {
-    "content-type": "application/octet-stream",
-    "content-disposition": `attachment; filename*=UTF-8''${encodeURIComponent(name.replace(/['()*]/g, "-"))}`,
-  });
 }

@@ -12,10 +12,11 @@ import { reportText } from "../../../features/verification/manuscript/report.ts"
 import type { Manuscript } from "../../../features/verification/manuscript/roles/citing-sentences.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import type { Library } from "../../../kernel/library/library.ts";
+import { download } from "../download.ts";
 import { type Html, notice, type Page } from "../layout.ts";
 import { pageOf, pager, pagingOf } from "../paging.ts";
 import { blaming, formOf, Mistake, reading, showing, type Workbench } from "../requests.ts";
-import { download, hidden, writingPage } from "./frame.ts";
+import { hidden, writingPage } from "./frame.ts";
 import { isWithinQuote, quoteOf } from "./quote.ts";
 import { reportOf } from "./report.ts";
 import { Runs } from "./runs.ts";
@@ -98,8 +99,18 @@ function givenAs(library: Library, runs: Checks, id: string): Given {
   return given;
 }
 
+function isStillHeld(library: Library, draft: string): boolean {
+  try {
+    return Boolean(draftManuscript(library, draft));
+  } catch (error) {
+    if (error instanceof CarrelError) return false;
+    throw error;
+  }
+}
+
 function formPage(library: Library, request: HonoRequest, runs: Checks): Page {
-  const [all, paging] = [runs.all(), pagingOf(request, PER_PAGE)];
+  const all = runs.all().filter(([, { asked }]) => !asked.draft || isStillHeld(library, asked.draft));
+  const paging = pagingOf(request, PER_PAGE);
   const rows = pageOf(all, paging).map(([id, { asked, end }]) => {
     const standing = !end
       ? "being checked"

@@ -2,11 +2,12 @@ import type { Hono, HonoRequest } from "hono";
 import { html } from "hono/html";
 import { limitsText, passageText, type Summarised, usesText } from "../../../features/statement/text.ts";
 import type { Performed } from "../../../kernel/operations/perform.ts";
+import { download } from "../download.ts";
 import { notice } from "../layout.ts";
 import { pageOf, pager, pagingOf } from "../paging.ts";
 import { reading, showing, type Workbench } from "../requests.ts";
 import { artifactAsked, draftUrl, versionName } from "./drafts.ts";
-import { download, performNamed, writingPage } from "./frame.ts";
+import { performNamed, writingPage } from "./frame.ts";
 
 const PER_PAGE = 100;
 

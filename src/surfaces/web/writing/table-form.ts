@@ -5,6 +5,7 @@ import { columnsIn, define, fitName, tablesIn, withWorks } from "../../../featur
 import { estimate, estimateText, type Filler } from "../../../features/tables/fill.ts";
 import { columnKey, type Definition } from "../../../features/tables/record.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
+import { isPersonalText } from "../../../kernel/disclosure/personal.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { tagsOf } from "../../../kernel/library/tags.ts";
 import { type Html, notice } from "../layout.ts";
@@ -13,7 +14,11 @@ import { hidden, options } from "./frame.ts";
 import { quoteOf } from "./quote.ts";
 
 export const TableForm = z.object({
-  questions: z.string().regex(/[\p{L}\p{N}]/u, "Write at least one question, such as “sample size”."),
+  /** Left out, the table keeps its columns. */
+  questions: z
+    .string()
+    .regex(/[\p{L}\p{N}]/u, "Write at least one question, such as “sample size”.")
+    .default(""),
   rows: z.string().regex(/^(?:all|same|more|named|tag:.+)$/, "Choose which works are the rows."),
   named: z.string().trim().default(""),
   name: z.string().trim().default(""),
@@ -50,7 +55,7 @@ export function tableForm(library: Library, table?: Definition): Html {
   choices.unshift(table ? ["same", "The same works"] : ["", "Choose…"]);
   return html`<form class="sheet" method="post" action="/tables" data-updates="estimate">
   <label>Columns <span class="meta">One question on each line</span>
-    <textarea name="questions" rows="4" placeholder="sample size&#10;main outcome">${disclosed(library, table?.columns.join("\n"))}</textarea></label>
+    <textarea name="questions" rows="4" placeholder="sample size&#10;main outcome">${table?.columns.filter((column) => !isPersonalText(library, column)).join("\n")}</textarea></label>
   <label>Rows <select name="rows">${options(choices)}</select></label>
   <label data-when="rows named more">Works <span class="meta">One on each line, by author and year, title or DOI</span>
     <textarea name="named" rows="4"></textarea></label>
@@ -60,13 +65,13 @@ export function tableForm(library: Library, table?: Definition): Html {
 }
 
 /** Reads what is missing, and takes in works that have since been added or tagged. */
-export function goOnForm(library: Library, { name, columns }: Definition, words: string): Html {
-  const fields = { name, questions: disclosed(library, columns.join("\n")), rows: "same" };
-  return html`<form method="post" action="/tables" data-updates="estimate">${hidden(fields)}<button class="quiet">${words}</button></form>`;
+export function goOnForm({ name }: Definition, words: string): Html {
+  return html`<form method="post" action="/tables" data-updates="estimate">${hidden({ name, rows: "same" })}<button class="quiet">${words}</button></form>`;
 }
 
 export function estimateFor(filler: Filler, table: Definition, form: TableForm): Html {
   const { library } = filler;
+  const { questions, ...rest } = form;
   const cost = estimate(filler, table);
   const earlier = tablesIn(library).find(({ name }) => name === table.name);
   const [columns, works] = [new Set(table.columns.map(columnKey)), new Set(table.works)];
@@ -83,6 +88,6 @@ export function estimateFor(filler: Filler, table: Definition, form: TableForm):
   <p><b>${disclosed(library, table.name)}</b> will have ${count(table.works.length, "row")} and ${count(table.columns.length, "column")}.</p>
   ${lost.length > 0 ? html`<p><b>You have a table of that name, and it will lose ${disclosed(library, series(lost))}.</b> To keep it as it is, make a table with another name.</p>` : ""}
   ${notice(library, cost.calls > 0 ? `${estimateText(filler, cost)} Nothing has been spent.` : free)}
-  ${hidden({ ...form, quote: quoteOf(cost) })}<button>Go ahead</button>
+  ${hidden({ ...rest, ...(questions && { questions }), quote: quoteOf(cost) })}<button>Go ahead</button>
 </form></div>`;
 }

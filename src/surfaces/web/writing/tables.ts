@@ -12,11 +12,12 @@ import { type Dialogue, type Tabulated, tabulate } from "../../../features/table
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { catchUp } from "../../../kernel/operations/session.ts";
+import { download } from "../download.ts";
 import { type Html, type Page, page } from "../layout.ts";
 import { pageOf, pager, pagingOf } from "../paging.ts";
 import { blaming, formOf, Mistake, reading, showing, type Workbench, writing } from "../requests.ts";
 import { draftUrl, standingOf } from "./drafts.ts";
-import { download, performNamed, writingPage } from "./frame.ts";
+import { performNamed, writingPage } from "./frame.ts";
 import { isWithinQuote } from "./quote.ts";
 import { Runs } from "./runs.ts";
 import { estimateFor, goOnForm, TableForm, tableAsked, tableForm } from "./table-form.ts";
@@ -130,7 +131,7 @@ function tablePage(library: Library, request: HonoRequest<"/tables/:name">, runs
   const isGoing = run?.end === null;
   const body = html`<div id="filed" role="status">${filed(library, name)}</div>${news}
 <div class="actions"><a href="${url}/csv" download>Save for Excel (CSV)</a><a href="${url}/markdown" download>Save as Markdown</a>
-${isGoing ? "" : goOnForm(library, table, isUnfinished || outcome?.stopped ? "Go on reading" : "Bring it up to date")}</div>
+${isGoing ? "" : goOnForm(table, isUnfinished || outcome?.stopped ? "Go on reading" : "Bring it up to date")}</div>
 ${isGoing ? "" : changes}
 ${grid(shown, `${url}/cell?skip=${paging.skip}`)}${pager(paging, table.works.length, "rows")}`;
   return { ...writingPage("/tables", title, body), wide: true };
