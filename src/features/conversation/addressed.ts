@@ -49,7 +49,7 @@ export async function respond(addressed: Addressed): Promise<Response> {
         briefing: agents.view.state.features.all("briefings").flatMap((brief) => brief(agents.view, part)),
         attached,
         now: worker.library.machine.now(),
-        onText: (text) => worker.onText?.(text, message.id),
+        onText: worker.onText && ((text) => worker.onText?.(text, message.id)),
         stopped: () => stopOf(worker),
         onConsult,
       });

@@ -17,6 +17,8 @@ import { offersIn } from "./offers/text.ts";
 const ONLY_COMMENTS =
   "The model was not shown the text that opens this thread, nor any words of people without write access.";
 
+export const RETRY_ADVICE = "`/retry` asks it again.";
+
 const UNBEGUN = {
   asked: "It was stopped before any of it was written.",
   interrupted: "Carrel was stopped before any of it was written.",
@@ -92,7 +94,7 @@ export async function answer(
       return draft.turn({ ...turn, kind: "notice", actor: CARREL, text });
     }
     const { cause, message: why } = stopped ? { cause: "interrupted", message: UNBEGUN[stopped] } : result;
-    const text = `There is no answer this time. ${why} Your message is safe on the record as ${message.id}; \`/retry\` asks it again.`;
+    const text = `There is no answer this time. ${why} Your message is safe on the record as ${message.id}; ${RETRY_ADVICE}`;
     return draft.turn({ ...turn, kind: "notice", text, failure: cause });
   });
   return { response, agents };

@@ -5,7 +5,6 @@ import { type Administrator, Permissions } from "../library/administrator.ts";
 import type { Library } from "../library/library.ts";
 import type { ForgeLink } from "../proposals/landings.ts";
 import { PullRequests } from "../proposals/pull-requests.ts";
-import type { Answer } from "../record/events/conversation.ts";
 import { Search } from "../search/search.ts";
 import { OwnComments } from "./own-comments.ts";
 
@@ -74,7 +73,7 @@ export function workerFor({ forge, ...options }: WorkerOptions): Worker {
 export const STOP_ASKED = new DOMException("She asked for the work to stop.", "AbortError");
 
 /** Why work at a keyboard is stopping. Null while it goes on, and for a bot, whose next run takes the work up. */
-export function stopOf({ role, signal }: Worker): Answer["stopped"] | null {
+export function stopOf({ role, signal }: Worker): "asked" | "interrupted" | null {
   if (role !== "local" || !signal?.aborted) return null;
   return signal.reason === STOP_ASKED ? "asked" : "interrupted";
 }

@@ -123,6 +123,22 @@ test("a draft keeps its template, takes offers, and stays with its library", asy
   ]);
 });
 
+test("a conversation that begins beside the drawer keeps its address, in a browser that stores nothing", async () => {
+  await visit(stage.open(), SCREENS[0]?.[1]);
+  await page.evaluate(
+    `Storage.prototype.setItem = () => { throw new DOMException("", "QuotaExceededError") }; 0`,
+  );
+  await press(/^Findings/);
+  await page.locator("#panel[open]").waitFor();
+  await send("/aside Beside the drawer");
+  await page.locator("h1", { hasText: "Beside the drawer" }).waitFor();
+  await page.goBack();
+  await page.locator("#panel").waitFor({ state: "hidden" });
+  expect(page.url()).toBe(`${bench.origin}/c/c1`);
+  await page.reload();
+  await page.locator("#t1").waitFor();
+});
+
 test("a link finds an early turn of a long conversation, and times are hers", async () => {
   const cli = stage.open();
   const lines = Array.from({ length: 70 }, (_, n) =>

@@ -134,12 +134,15 @@ test("a reply streams in as Markdown, and the gallery has its own lane", async (
   await send(QUESTION);
   await see("Who weighed the soil?", ".gallery");
 
-  server.script = () => ({ cut: "So **far** so good", by: "silence" });
+  server.script = () => ({ cut: "So **far** $x^2$ costs $5 or $6, and $$\\frac{1}{", by: "silence" });
   await send("Go on.");
   await page.locator(".writing strong", { hasText: "far" }).waitFor();
+  expect(await page.locator(".writing math").count()).toBe(1);
+  expect(await page.locator(".writing").textContent()).toContain("$5 or $6, and $$\\frac{1}{");
   server.script = usual;
   server.hangUp();
-  await see("There is no answer this time");
+  await see("This reply broke off");
+  expect(await page.locator(".stopped > .words math").count()).toBe(1);
 });
 
 test("a sitting shows voice by voice, before it has its result", async () => {

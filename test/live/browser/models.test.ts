@@ -4,7 +4,7 @@ import { folder } from "../../base/git/scratch.ts";
 import { startModelServer } from "../../support/model-server.ts";
 import { stageFor } from "../../support/stage.ts";
 import { benchFor } from "../../support/workbench.ts";
-import { bench, follow, inBrowser, page, press, SCREENS, see, visit } from "./visit.ts";
+import { bench, follow, inBrowser, page, press, SCREENS, see, send, visit } from "./visit.ts";
 
 const stage = stageFor();
 inBrowser();
@@ -51,6 +51,54 @@ test.each(SCREENS)("on %s she connects a server, chooses a model, and backs up",
   await page.getByText("The drill passed").waitFor();
   expect([cli.events("backup.sent").length, cli.events("backup.drilled").length]).toEqual([1, 1]);
   expect(await page.evaluate("document.documentElement.scrollWidth <= innerWidth")).toBe(true);
+});
+
+test("a conversation that began offline goes on with the server that she has connected since", async () => {
+  const server = await startModelServer(() => ({ cut: "Straw rots", by: "silence" }));
+  onTestFinished(() => server.close());
+  server.models = ["qwen3", "gemma3"];
+  const { CARREL_API_KEY: key = "", CARREL_BASE_URL: address = "" } = server.env("compatible");
+  const cli = stage.open({});
+  cli.env = { CARREL_HOME: cli.env.CARREL_HOME ?? "" };
+  await cli.say("/aside Begun offline.");
+  await visit(cli, { viewport: { width: 375, height: 667 } });
+  await bench.post("/models/providers/compatible", { address, key });
+  await page.goto(`${bench.origin}/c/c1`);
+  await page.getByRole("button", { name: "Go on with qwen3" }).dblclick();
+  await see("the auditor is played by");
+  await send("What of straw?");
+  await page.locator(".writing", { hasText: "Straw rots" }).waitFor();
+
+  // A swap leaves the rest of the page as it is.
+  await page.locator(".writing").evaluate((words) => words.setAttribute("data-same", ""));
+  await page.locator("#who-plays").click();
+  await page.locator("#set-up [name=model]").selectOption("compatible:gemma3");
+  await page.getByLabel("Why the change?").fill("It is quicker");
+  await page.getByRole("button", { name: "Swap" }).dblclick();
+  await page.locator("#who-plays", { hasText: "gemma3" }).waitFor();
+  await page.locator(".command", { hasText: "It is quicker" }).waitFor();
+  expect(await page.locator(".writing[data-same], #set-up[open]").count()).toBe(2);
+  expect(cli.events("role.swapped")).toHaveLength(6);
+  await press("Stop");
+  await page.locator(".stopped").waitFor();
+});
+
+test("an old conversation's tab comes back to life, and does not say that unsent words are recorded", async () => {
+  const cli = stage.open({});
+  await cli.say("/aside A thought.");
+  await visit(cli);
+  await page.goto(`${bench.origin}/c/c1`);
+  await page.getByLabel("Your message").fill("Not sent yet");
+  await bench.close();
+  await page.evaluate(`document.dispatchEvent(new Event("visibilitychange"))`);
+  await page.getByText("Carrel cannot be reached").waitFor();
+  expect(await page.locator("#trouble").textContent()).not.toContain("on the record");
+  const again = await benchFor(cli, Number(new URL(bench.origin).port));
+  onTestFinished(() => again.close());
+  await page.getByText("Carrel has been restarted").waitFor();
+  await page.request.get(again.link);
+  await page.locator("#trouble").waitFor({ state: "hidden" });
+  expect(await page.getByLabel("Your message").inputValue()).toBe("Not sent yet");
 });
 
 test("an old tab says what to do while Carrel is closed, and after it starts again", async () => {

@@ -68,13 +68,39 @@ test("a stopped reply is kept, paid for and marked everywhere; and no retry pays
   await expectSound(cli);
 });
 
+test("a reply that breaks off keeps its words, but not those of a round that ended well", async () => {
+  const cli = stage.open({ performer: () => ({ cut: "Mulch, so far, is [S" }) });
+  bench = await benchFor(cli);
+  await bench.post("/say", { text: QUESTION });
+  expect(cli.events("turn.recorded").at(-1)).toMatchObject({
+    answer: { truncated: true, stopped: "failed" },
+  });
+  expect(await bench.page("/c/c1")).toMatch(
+    /so far, is<.*This reply broke off.*check your connection.*>Retry</s,
+  );
+  expect(await bench.page("/c/c1/export")).toContain("This reply broke off");
+  expect(stage.calls()).toHaveLength(1);
+
+  const tool = { name: "consult_research", input: { question: "mulch soil" } };
+  stage.players = {
+    performer: ({ messages }) =>
+      messages.at(-1)?.role === "tool" ? { status: 402 } : { tool, text: "Let me look." },
+  };
+  await bench.post("/turns/t1/retry", { seen: "settled t2" });
+  const page = await bench.page("/c/c1");
+  expect(page).toMatch(/so far, is<.*There is no answer this time/s);
+  expect(page).not.toMatch(/Let me look/);
+  await expectSound(cli);
+});
+
 test("one sending is one message; a failure, a stop before any word and a stopped check each have a way on", async () => {
-  const cli = stage.open({ performer: () => ({ cut: "Mulch is" }) });
+  const cli = stage.open({ performer: () => ({ status: 400 }) });
   bench = await benchFor(cli);
   const send = () => bench.post("/say", { text: QUESTION, submission: "one" });
   const sent = [...(await Promise.all([send(), send()])), await send()];
   expect(sent.map(({ url }) => new URL(url).pathname)).toEqual(["/c/c1", "/c/c1", "/c/c1"]);
   expect(cli.events("turn.recorded")).toMatchObject([{ kind: "message" }, { failure: "failed" }]);
+  expect(await bench.page("/c/c1")).toMatch(/safe on the record as t1\.<\/p>.*>Retry</s);
 
   const stopAtCall = async (seen: string, calls: number) => {
     const retrying = bench.post("/turns/t1/retry", { seen });
@@ -103,6 +129,7 @@ test("a stopped sitting keeps its voices, and goes on once", async () => {
   await eventually(() => expect(chamber.calls("The synthesiser")).toHaveLength(1));
   await pressThrice("Stop");
   expect(await bench.page("/c/c1/export")).toContain("It was stopped before its end.");
+  expect(await bench.page("/c/c1")).not.toMatch(/<code>\/(reconvene|adjourn)/);
   const before = chamber.calls("theory").length;
   chamber.seats = councillors;
   await pressThrice("Go on");
@@ -135,8 +162,10 @@ test("however the workbench ends in mid-reply, the next one says so and offers R
         : /so far.*This reply was interrupted.*Retry/s,
     );
   }
+  expect(await bench.page("/c/c4/export")).toContain("its reply was interrupted");
   stage.players = { performer: () => ({ text: "Hello!" }) };
   await pressThrice("Retry", "c4");
+  expect(await bench.page("/c/c4/export")).not.toContain("interrupted");
   expect(await bench.page("/c/c4")).toContain("Hello!");
   expect(stage.calls("performer")).toHaveLength(5);
   await expectSound(cli);

@@ -102,6 +102,14 @@ test("a server that is all she has answers a new conversation, and a swap to it 
   expect(cli.events("turn.recorded")).toHaveLength(before + 2);
   expect((await cli.say("/swap verifier compatible:gemma3 again", "c1")).reply?.text).toContain("already");
   expect(cli.events("role.swapped")).toHaveLength(1);
+
+  const everyRole = { role: "*", model: "compatible:gemma3", reason: "for all\n/pause" };
+  const turns = cli.events("turn.recorded").length;
+  await Promise.all([1, 2].map(() => bench.post("/c/c1/swap", everyRole)));
+  expect(cli.events("turn.recorded")).toHaveLength(turns + 2);
+  expect(cli.events("role.swapped").slice(1)).toMatchObject(
+    ["performer", "librarian", "scribe", "auditor"].map((role) => ({ role, reason: "for all /pause" })),
+  );
 });
 
 test("a tab from before a restart is told what to do, for a page, a post and a stream", async () => {

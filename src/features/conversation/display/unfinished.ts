@@ -3,6 +3,7 @@ import type { Answer } from "../../../kernel/record/events/conversation.ts";
 const ENDINGS = {
   asked: "**This reply was stopped** before its end",
   interrupted: "**This reply was interrupted** when Carrel was closed",
+  failed: "**This reply broke off** before its end",
   limit: "**This reply was cut off** at its limit of tokens",
 };
 

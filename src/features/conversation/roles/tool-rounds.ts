@@ -42,6 +42,7 @@ export interface PerformerTools {
   attached?: { pictures: Picture[]; unseen: number };
   now: Date;
   onConsult(question: string): void;
+  /** Given only where she watches the reply being written. */
   onText?: Request["onText"];
   /** Why the work is stopping, where what has been written is to be kept. */
   stopped?(): Answer["stopped"] | null;
@@ -60,7 +61,7 @@ export function mayConsult({ cast }: AgentContext, part: Part): boolean {
   return part.sees.includes("holdings") && cast.parts.has("librarian");
 }
 
-/** A reply that is stopped part-way is the last words that she was shown of it. */
+/** A reply that is stopped part-way, or breaks off while she watches, is the last words that she was shown of it. */
 export async function byModel(performance: Performance): Promise<Words | Failure> {
   let written = "";
   const onText = (text: string): void => {
@@ -68,11 +69,16 @@ export async function byModel(performance: Performance): Promise<Words | Failure
     performance.onText?.(text);
   };
   const words = await inRounds({ ...performance, request: { ...performance.request, onText } });
-  const [stopped, text] = [performance.stopped?.(), written.replace(UNFINISHED_MARKER, "")];
-  return "cause" in words && stopped && text.trim() ? { text, framing: [], truncated: true, stopped } : words;
+  if (!("cause" in words)) return words;
+  const brokeOff = performance.onText && words.brokeOff;
+  const stopped = performance.stopped?.() ?? (brokeOff ? "failed" : null);
+  const text = written.replace(UNFINISHED_MARKER, "");
+  if (!stopped || !text.trim()) return words;
+  if (stopped === "failed") performance.agents.caller.tell(words.message);
+  return { text, framing: [], truncated: true, stopped };
 }
 
-async function inRounds(performance: Performance): Promise<Words | Failure> {
+async function inRounds(performance: Performance): Promise<Words | (Failure & { brokeOff?: true })> {
   let { request } = performance;
   const { part } = request;
   const problem = `The ${part.role} wrote more than the ${part.contract["most-words"]} words that roles.yml allows it.`;
@@ -85,6 +91,9 @@ async function inRounds(performance: Performance): Promise<Words | Failure> {
     if ((outcome === "complete" || outcome === "truncated") && text.trim()) {
       return { text, framing: [], truncated: outcome === "truncated" };
     }
+    // A rejection may be a filter's, and what a provider takes back is not kept.
+    if (outcome === "failed" && text.trim() && !made.completion.rejected)
+      return { ...failureOf(made.completion), brokeOff: true };
     if (outcome !== "tool-use") return failureOf(made.completion);
     if (round > LIMITS.toolRounds) {
       const message = `The ${part.role} was still using its tools after the limit of ${LIMITS.toolRounds} rounds. Ask a narrower question.`;

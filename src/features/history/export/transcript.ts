@@ -125,13 +125,14 @@ function speakerOf({ actor, kind }: Turn): string {
   return actor.kind === "agent" && kind !== "imported" ? `The ${actor.name}` : actor.name;
 }
 
-function detailsOf({ id, kind, said, answer, replaces }: Turn): string {
+function detailsOf({ id, kind, said, answer, replaces, owed, response }: Turn): string {
   return [
     said.replace(/^(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.]*(?:Z|\+00:00)$/, "$1 $2 UTC"),
     answer && (answer.binding === OFFLINE ? "offline" : describeBinding(answer.binding)),
     kind === "imported" && "imported",
     kind === "remark" && "from the gallery, and not checked",
     replaces && "edited",
+    kind === "message" && owed && !response && "its reply was interrupted, or was still being written",
     id,
   ]
     .filter(Boolean)

@@ -41,3 +41,5 @@ function lockFileOf({ machine, repository }: Library, { number }: SittingRow): s
   const library = sha256(realpathSync(repository.gitDir)).slice(0, 24);
   return join(cacheFolder(machine), "sittings", `${library}-${number}.lock`);
 }
+
+export const ADJOURN_ADVICE = "`/adjourn` stops it between calls.";

@@ -8,6 +8,7 @@ import { Reading } from "../../../kernel/disclosure/reading.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import { castFileOf } from "../casts.ts";
+import { ADJOURN_ADVICE } from "./abandoned.ts";
 import { estimate } from "./estimate.ts";
 import type { Form, HowMany } from "./form.ts";
 import { checkNames } from "./named.ts";
@@ -69,7 +70,7 @@ export function convene(
           ? `Seats that open your papers can use at most ${tokens.reading.toLocaleString("en")} more. `
           : "") +
         `Its budget is ${budget.toLocaleString("en")} tokens${tokens.most > budget ? ", so it may be suspended before its end" : ""}. ` +
-        "`/adjourn` stops it between calls.",
+        ADJOURN_ADVICE,
       plan.remark?.(bindings),
     );
   };

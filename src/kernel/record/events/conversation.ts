@@ -36,8 +36,8 @@ export const Answer = z.object({
   /** The parts that code wrote. They are not claims, and nothing is learned from them. */
   framing: z.array(z.object(Range)),
   truncated: z.boolean(),
-  /** Why a `truncated` reply ends where it does, if not at its limit: she stopped it, or the program was ending. */
-  stopped: z.enum(["asked", "interrupted"]).optional(),
+  /** Why a `truncated` reply ends where it does, if not at its limit: she stopped it, the program was ending, or the call failed. */
+  stopped: z.enum(["asked", "interrupted", "failed"]).optional(),
   /** The commands that it offers her, which code has checked and nobody has run. */
   offers: z.array(z.object(Range)).optional(),
   /** The passages that were retrieved for it, and of which it cites nothing. */

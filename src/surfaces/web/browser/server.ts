@@ -11,6 +11,9 @@ export class Refusal extends Error {
   }
 }
 
+/** This browser is not let in, as after a restart. It will be, once she has opened the new link in any tab. */
+export class TurnedAway extends Refusal {}
+
 export function wordsOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
@@ -25,6 +28,7 @@ export async function request(url: string, options?: RequestInit): Promise<Respo
   if (response.ok) return response;
   const { body } = parse(await response.text());
   const problem = body.querySelector<HTMLElement>(".problem[role=alert]") ?? body;
+  if (response.status === 401) throw new TurnedAway(problem.textContent.trim());
   throw new Refusal(problem.textContent.trim(), problem.dataset.field);
 }
 

@@ -28,7 +28,7 @@ import type { Turn } from "../../../kernel/record/rows.ts";
 import { citation, type Html, notice, passageUrl, prose, timeOf } from "../layout.ts";
 import { inWords, linkCommandsInCode } from "../ways/mentions.ts";
 import { scoreChip } from "./score.ts";
-import { turnsAtWork, underWay } from "./under-way.ts";
+import { besideButtons, turnsAtWork, underWay } from "./under-way.ts";
 
 /** The turns before this one, or all from the one numbered `from`, with the way to those that are earlier still. */
 export function pageOfTurns(library: Library, id: string, before: number, from?: number): Html {
@@ -90,7 +90,7 @@ function turnHtml(view: LibraryView, turn: Turn, atWork: Turn[]): Html {
   const asked = view.state.turns.get(turn.answers ?? "");
   const isPast = asked && (asked.response !== id || asked.owed);
   if (kind === "notice")
-    return html`<article id="${id}" class="turn notice ${failure && !isPast ? "problem" : ""}">${notice(null, paragraphs(text, notesOn(view, turn)))}</article>`;
+    return html`<article id="${id}" class="turn notice ${failure && !isPast ? "problem" : ""}">${notice(null, paragraphs(besideButtons(view, turn, text), notesOn(view, turn)))}</article>`;
   // With no response, there is nowhere else to tell her that a key was removed.
   const untold = turn.response || turn.owed ? "" : notesOn(view, turn);
   const how = { aside: "aside", imported: "imported" }[kind as string];

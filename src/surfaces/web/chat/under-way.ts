@@ -1,7 +1,10 @@
 import { html } from "hono/html";
+import { RETRY_ADVICE } from "../../../features/conversation/answer.ts";
 import { progressOf } from "../../../features/conversation/take-up.ts";
+import { ADJOURN_ADVICE, waysOn } from "../../../features/sittings/engine/abandoned.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { proceedingsOf } from "../../../kernel/library/proceedings.ts";
+import type { LibraryView } from "../../../kernel/library/view.ts";
 import { isAtWork } from "../../../kernel/reconciler/claims.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import type { Html } from "../layout.ts";
@@ -40,6 +43,14 @@ export function underWay(library: Library, turn: Turn): Html | "" {
   const response = state.turns.get(turn.response ?? "");
   const fellShort = turn.kind === "message" && (response?.failure || response?.answer?.stopped);
   return fellShort ? wayOn("", retry(turn, "Retry")) : "";
+}
+
+/** A notice is recorded in words for every surface. Here a button stands for each of these commands. */
+export function besideButtons(view: LibraryView, { answers = "" }: Turn, text: string): string {
+  const asked = view.state.turns.get(answers);
+  const sitting = asked && proceedingsOf(view, asked);
+  if (!sitting) return text.replace(`; ${RETRY_ADVICE}`, ".");
+  return text.replace(` ${waysOn(sitting.number)}`, "").replace(` ${ADJOURN_ADVICE}`, "");
 }
 
 function atWork(turn: Turn): Html {

@@ -1,7 +1,10 @@
 import type { Hono } from "hono";
 import { z } from "zod";
+import { swapEveryRole } from "../../../features/conversation/swap-every-role.ts";
 import { ModelChoice } from "../../../kernel/library/governance/settings.ts";
 import { blaming, command, formOf, Mistake, type Workbench, writing } from "../requests.ts";
+
+export const EVERY_ROLE = "*";
 
 const Swap = z.object({
   role: z.string().regex(/^\S+$/, "Choose a role."),
@@ -13,7 +16,8 @@ export function swapRoute(app: Hono, bench: Workbench): void {
   app.post("/c/:id/swap", async (context) => {
     const { role, model, reason } = await formOf(context.req, Swap);
     const id = context.req.param("id");
-    await writing(bench, (session) => {
+    await writing<unknown>(bench, (session) => {
+      if (role === EVERY_ROLE) return blaming("model", () => swapEveryRole(session, id, model, reason));
       if (!session.library.main.rules.role(role)) throw new Mistake("role", "Choose a role from the list.");
       return blaming("model", () => command(session, `/swap ${role} ${model} ${reason}`, id));
     });

@@ -1,12 +1,14 @@
 import { adopt, forEvery, one } from "../../browser/dom.ts";
-import { once } from "../../browser/forms.ts";
+import { announce, once } from "../../browser/forms.ts";
 import { fetchPage } from "../../browser/server.ts";
+import { TURNS_CHANNEL } from "./turns.ts";
 
 /** A turn that is sought is shown with a few of those that follow it. */
 const TURNS_AFTER = 10;
 
 export function startConversations(): void {
   forEvery("#rename", startRenaming);
+  forEvery("form[data-swap]", startSwapping);
   forEvery("#scope-choice .choices", carryTicks);
   findTurn();
   addEventListener("hashchange", findTurn);
@@ -25,6 +27,23 @@ function startRenaming(form: HTMLFormElement): void {
       form.reset();
       fold?.removeAttribute("open");
       fold?.querySelector("summary")?.focus();
+    });
+  });
+}
+
+/** The turns are drawn again by whichever tabs show them, this one among them. */
+function startSwapping(form: HTMLFormElement): void {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    void once(form, async () => {
+      const page = await fetchPage(form.action, { method: "POST", body: new FormData(form) });
+      form.reset();
+      adopt(page, "heading");
+      announce(one("#who-plays").textContent);
+      if (!form.isConnected) one("#set-up > summary").focus({ preventScroll: true });
+      const tabs = new BroadcastChannel(TURNS_CHANNEL);
+      tabs.postMessage(one<HTMLInputElement>("#composer [name=conversation]", page).value);
+      tabs.close();
     });
   });
 }

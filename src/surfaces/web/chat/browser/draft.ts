@@ -31,7 +31,7 @@ export function startDraft(form: HTMLFormElement): Draft {
 }
 
 /** A browser may refuse to store anything. Her words are then in the box alone, and she can still send them. */
-function withStorage(use: (storage: Storage) => void): void {
+export function withStorage(use: (storage: Storage) => void): void {
   try {
     use(localStorage);
   } catch (error) {

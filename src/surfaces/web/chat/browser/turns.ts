@@ -7,11 +7,17 @@ import {
   parse,
   Refusal,
   request,
+  TurnedAway,
   wordsOf,
 } from "../../browser/server.ts";
+import { withStorage } from "./draft.ts";
 import { noteHerFolds, redrawTurns } from "./redraw.ts";
 
+/** Carries the id of a conversation that has grown. */
+export const TURNS_CHANNEL = "carrel:turns";
 const LOOK_AGAIN_MS = 2000;
+/** For a browser that will store nothing. */
+const submissions = new Map<string, string>();
 
 /**
  * Sends what the form holds, and keeps the turns up to date. It uses the form's textarea, `#status` and `#trouble`.
@@ -22,12 +28,12 @@ export function startTurns(
   onRecorded: (conversation: string, sent: string) => void,
 ): void {
   const [turns, status, trouble] = [one("#turns"), one("#status"), one("#trouble")];
-  const otherTabs = new BroadcastChannel("carrel:turns");
+  const otherTabs = new BroadcastChannel(TURNS_CHANNEL);
   const conversation = (): string => String(new FormData(form).get("conversation") ?? "");
   const fromFirst = (url: string): string => `${url}?from=${turns.dataset.from ?? ""}`;
   /** A page listens on one connection, since a browser allows few. */
   let listening: AbortController | null = null;
-  let [isSending, isCutOff] = [false, false];
+  let isSending = false;
 
   function tell(words: string): void {
     [trouble.textContent, trouble.hidden] = [words, words === ""];
@@ -48,8 +54,8 @@ export function startTurns(
       following(() => redrawTurns(turns, page));
       adopt(page, "badges");
       if (hadFocus && document.activeElement === document.body) moveFocusOn(turns);
-      if (isCutOff) tell("");
-      isCutOff = false;
+      if (turns.classList.contains("cut-off")) tell("");
+      turns.classList.remove("cut-off");
     },
   };
 
@@ -67,8 +73,12 @@ export function startTurns(
       await refreshHeading();
     } catch (error) {
       if (own.signal.aborted) return;
-      tell(`${wordsOf(error)} Your words are on the record.`);
-      isCutOff = !(error instanceof Refusal);
+      // What is in the box is not on the record, and she must not be told that it is.
+      const isAllSent = turns.dataset.busy === "true" && !one<HTMLTextAreaElement>("textarea", form).value;
+      tell(`${wordsOf(error)}${isAllSent ? " Your words are on the record." : ""}`);
+      // A fault of the work itself stays on show. The want of a connection is over when one is made.
+      const isCutOff = !(error instanceof Refusal) || error instanceof TurnedAway;
+      turns.classList.toggle("cut-off", isCutOff);
       if (isCutOff) setTimeout(catchUp, LOOK_AGAIN_MS);
     } finally {
       if (listening === own) listening = null;
@@ -76,7 +86,7 @@ export function startTurns(
   }
 
   function catchUp(): void {
-    if (listening || !conversation()) return;
+    if (listening || !conversation() || !form.isConnected) return;
     listening = new AbortController();
     const { signal } = listening;
     void listen(listening, followEvents(fromFirst(`/c/${conversation()}/live`), handlers, { signal }));
@@ -116,7 +126,8 @@ export function startTurns(
     [isSending, status.textContent] = [true, "Sending…"];
     tell("");
     await post("/say", body, (id) => {
-      localStorage.removeItem(key);
+      submissions.delete(key);
+      withStorage((storage) => storage.removeItem(key));
       onRecorded(id, sent);
       if (isNew) void refreshHeading();
       scrollTo(0, document.documentElement.scrollHeight);
@@ -151,8 +162,12 @@ export function startTurns(
 
 /** The name of this sending. It is kept until the record has the message, so that sending again adds nothing. */
 function submissionUnder(key: string): string {
-  const name = localStorage.getItem(key) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-  localStorage.setItem(key, name);
+  let name = submissions.get(key) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  withStorage((storage) => {
+    name = storage.getItem(key) ?? name;
+    storage.setItem(key, name);
+  });
+  submissions.set(key, name);
   return name;
 }
 
