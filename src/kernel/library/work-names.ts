@@ -144,7 +144,7 @@ export function worksListed(view: LibraryView, written: string): Work[] {
   const tagged = view.main.works().filter((work) => hasTag(work, written) && isInScope(view, work));
   if (tagged.length > 0) return tagged;
   // A title may hold a comma, and so may "Vale, 2021".
-  const isOne = worksNamed(view, written).length === 1;
+  const isOne = !/[,;]/.test(written) || worksNamed(view, written).length === 1;
   const parting = written.includes(";")
     ? /(?:"[^"]*"|“[^”]*”|[^;])+/g
     : /(?:"[^"]*"|“[^”]*”|[^,]|, ?(?=\d{4}\b(?![./])))+/g;

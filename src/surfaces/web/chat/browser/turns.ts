@@ -36,6 +36,8 @@ export function startTurns(
   let isSending = false;
 
   function tell(words: string): void {
+    // An alert is read out each time that it is written.
+    if (trouble.textContent === words) return;
     [trouble.textContent, trouble.hidden] = [words, words === ""];
   }
 
