@@ -13,6 +13,8 @@ export interface Proceedings {
   stands: boolean;
   /** It goes no further unless she asks. */
   suspended: boolean;
+  /** The sentences of its notices that name the commands to stop it or go on. */
+  advice: string[];
   result: string | null;
   /** The turn that holds the full minutes, for as long as they may be shown. */
   minutes: string | null;

@@ -7,6 +7,7 @@ import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import type { RecordState } from "../../../kernel/record/state.ts";
 import { ColloquyTables, type DecisionRow } from "../colloquy/record.ts";
+import { ADJOURN_ADVICE, waysOn } from "./abandoned.ts";
 import { BACKGROUND_STEP, type SittingRow, SittingTables, stepKey } from "./record.ts";
 
 /** The step that keeps the pointers of the decisions that a sitting was shown. */
@@ -65,6 +66,7 @@ export function sittingAt(view: LibraryView, turn: Turn): Proceedings | null {
     number,
     silent,
     suspended: sitting.status === "suspended",
+    advice: [waysOn(sitting.number), ADJOURN_ADVICE],
     result,
     folder,
     stands,

@@ -1,7 +1,6 @@
 import { html } from "hono/html";
 import { RETRY_ADVICE } from "../../../features/conversation/answer.ts";
 import { progressOf } from "../../../features/conversation/take-up.ts";
-import { ADJOURN_ADVICE, waysOn } from "../../../features/sittings/engine/abandoned.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { proceedingsOf } from "../../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
@@ -50,7 +49,7 @@ export function besideButtons(view: LibraryView, { answers = "" }: Turn, text: s
   const asked = view.state.turns.get(answers);
   const sitting = asked && proceedingsOf(view, asked);
   if (!sitting) return text.replace(`; ${RETRY_ADVICE}`, ".");
-  return text.replace(` ${waysOn(sitting.number)}`, "").replace(` ${ADJOURN_ADVICE}`, "");
+  return sitting.advice.reduce((rest, sentence) => rest.replace(` ${sentence}`, ""), text);
 }
 
 function atWork(turn: Turn): Html {
