@@ -97,7 +97,8 @@ describe("roles and templates, at the command line", () => {
     expect((await cli.failure("say", "/ask oracle Well?")).message).toMatch(
       /no role `oracle`[\s\S]*`librarian`/,
     );
-    const [her] = cli.git("config", "user.name").split(" ");
+    const her = "Mara";
+    cli.git("config", "user.name", `${her} Quill`);
     expect((await cli.say(`@${her}, look at this`)).reply).toBeNull();
     for (const author of ["@smith2020", "@Müller", `@${her}é`])
       expect((await cli.say(`${author} says mulch dries soil. Is it so?`)).reply).not.toBeNull();

@@ -3,6 +3,7 @@ import { count, paragraphs, series } from "../../../base/core/words.ts";
 import { disclosed } from "../../disclosure/disclose.ts";
 import { isPersonal, labelOf, PERSONAL, readAloud } from "../../disclosure/personal.ts";
 import { lossMark, lostEvidence } from "../../disclosure/retracted.ts";
+import { isWithheldTuple } from "../../disclosure/withheld-edges.ts";
 import { isHosted } from "../../library/proposal-name.ts";
 import type { LibraryView } from "../../library/view.ts";
 import { describeDewey } from "../../map/dewey.ts";
@@ -45,7 +46,8 @@ export function proposalTitle(view: LibraryView, proposal: Proposal): string {
 }
 
 export function conceptsOf(view: LibraryView, edges: ProposedEdge[]): string[] {
-  const labels = edges.flatMap(({ tuple }) =>
+  const standing = edges.filter(({ tuple }) => !isWithheldTuple(view, tuple));
+  const labels = standing.flatMap(({ tuple }) =>
     isPersonal(view, tuple) ? PERSONAL : [labelOf(view, tuple.subject), labelOf(view, tuple.object)],
   );
   return [...new Set(labels)];
@@ -112,9 +114,9 @@ export function originOf({ state }: LibraryView, { conversation, reason }: Propo
 }
 
 export function newConceptsOf(view: LibraryView, edges: ProposedEdge[]): string {
-  const impersonal = edges.filter(({ tuple }) => !isPersonal(view, tuple));
+  const shown = edges.filter(({ tuple }) => !isPersonal(view, tuple) && !isWithheldTuple(view, tuple));
   return series(
-    newNodesOf(view, impersonal).map(({ label, dewey }) =>
+    newNodesOf(view, shown).map(({ label, dewey }) =>
       plain(dewey ? `${label} at ${describeDewey(dewey)}` : label),
     ),
   );

@@ -47,8 +47,8 @@ ${isLive ? ratifying(library) : outcome(library, proposal, items)}${body}${isLiv
 /** All that stands above the cards is made from the dropped edges too, so that a drop does not change its height. */
 function edgesPart(library: Library, proposal: Proposal, items: Item[], request: HonoRequest): Page {
   const edges = weakestFirst(edgesOf(library, items));
-  const named = edges.length > 0 && !edges.some(({ pins }) => pins);
-  const title = named ? `Edges for your map: ${conceptsOf(library, edges).join(", ")}` : proposal.title;
+  const named = edges.some(({ pins }) => pins) ? [] : conceptsOf(library, edges);
+  const title = named.length > 0 ? `Edges for your map: ${named.join(", ")}` : proposal.title;
   const paging = pagingOf({ url: request.url.replace(/item=[^&]*/, "") }, EDGES_LISTED);
   const place = edges.findIndex(({ hash }) => `edge:${hash}` === request.query("item"));
   if (place >= 0) paging.skip = place - (place % EDGES_LISTED);
