@@ -84,12 +84,16 @@ export function define(
     earlier?.works ?? [...(only ?? [])],
   );
   const name = earlier?.name ?? nameFor(library, asked.name, set, works);
+  // A column that was asked for in a turn is still withheld with that turn.
+  const keepsColumn = earlier?.columns.some((old) =>
+    columns.some((one) => columnKey(one) === columnKey(old)),
+  );
   return {
     name,
     set,
     works,
     columns,
-    turn,
+    turn: turn ?? (keepsColumn ? earlier?.turn : undefined),
     ...(columns.length === 0 && { columns: earlier?.columns ?? [], turn: earlier?.turn }),
   };
 }

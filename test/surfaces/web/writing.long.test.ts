@@ -145,12 +145,17 @@ test("a draft is exported with its warnings, and not at all once it is withheld"
   expect(await bench.page("/passage?at=turn:t1")).not.toContain(words);
 });
 
-test("a table that was asked for in a turn is withheld with it, even after she has gone on with it", async () => {
+test("a table that was asked for in a turn is withheld with it, even after she has gone on with it and added to it", async () => {
   const cli = await open();
   const { conversation } = await cli.say("/tabulate dose --works all --name doses --yes");
-  const form = { name: "doses", rows: "same" };
-  await bench.post("/tables/fill", { ...form, quote: fieldIn(await posted("/tables", form), 'name="quote') });
-  expect(await settled("/tables/doses")).toContain(">2 mg<");
+  for (const change of [{}, { questions: "dose\nsample" }]) {
+    const form = { name: "doses", rows: "same", ...change };
+    await bench.post("/tables/fill", {
+      ...form,
+      quote: fieldIn(await posted("/tables", form), 'name="quote'),
+    });
+    expect(await settled("/tables/doses")).toContain(">2 mg<");
+  }
   await cli.say("/withhold t3 private", conversation);
   for (const path of ["/tables", "/tables/doses", "/tables/doses/csv", "/tables/doses/markdown"])
     expect(await bench.page(path), path).not.toMatch(/2 mg|· dose/);

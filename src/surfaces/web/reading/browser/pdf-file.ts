@@ -34,8 +34,8 @@ export async function openPdf(url: string, done: AbortSignal): Promise<PDFDocume
   done.addEventListener("abort", () => file.readers--);
   for (const other of open) if (other.readers === 0) close(other);
   try {
-    await styled;
-    return await (await file.task).promise.catch((error) => Promise.reject(new Error(troubleWith(error))));
+    const [task] = await Promise.all([file.task, styled]);
+    return await task.promise.catch((error) => Promise.reject(new Error(troubleWith(error))));
   } catch (error) {
     close(file);
     throw error;
