@@ -93,4 +93,5 @@ test.each(SCREENS)("a concept with 81 edges on %s", async (_, options) => {
   await press("Close");
   await choose("soil", options.hasTouch);
   await page.waitForURL(/node=soil/);
+  expect((await drawn()).at.soil).toEqual({ x: 0, y: 0 });
 });

@@ -23,7 +23,9 @@ export function inBrowser(): void {
   });
   afterAll(() => browser.close());
   afterEach(async () => {
-    await Promise.all([page.context().close(), bench.close()]);
+    // The page goes first, or it would report what it was still loading as lost.
+    await page.context().close();
+    await bench.close();
     expect(mishaps).toEqual([]);
   });
 }
