@@ -28,6 +28,7 @@ export async function askAboutAccess(forge: Forge): Promise<void> {
   expect(await forge.repositoryId()).toBeGreaterThan(0);
   const standings = await Promise.all(["ada", "bob", "nobody"].map((login) => forge.permission(login)));
   expect(standings).toEqual(["admin", "write", "none"]);
+  expect([await forge.isCollaborator("bob"), await forge.isCollaborator("nobody")]).toEqual([true, false]);
   expect(await forge.hasSecondAdministrator()).toBe(false);
   await expect(forge.tokenHolder()).rejects.toThrow(/did not allow .*learn who you are/);
 }
