@@ -2,11 +2,17 @@ import assert from "node:assert/strict";
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { blastRadius } from "../src/features/curation/reliance.ts";
 import { mapNeighbours } from "../src/features/map/explore.ts";
+import { FEATURES } from "../src/features.ts";
 import { hubOf, type Index, PROBES, paperOf, syntheticMap } from "./synthetic-map.ts";
 
-const SIZES = [1_000, 10_000, 100_000];
+const { values } = parseArgs({
+  strict: false,
+  options: { sizes: { type: "string", default: "1000,10000,100000" } },
+});
+const SIZES = String(values.sizes).split(",").map(Number);
 const QUERY_RUNS = 21;
 const SCAN_RUNS = 1;
 
@@ -46,6 +52,7 @@ function measure(index: Index, way: Way, probe: number, runs: number): { answer:
   return { answer: answer.sort(), ms: (times[Math.floor(runs / 2)] ?? 0).toFixed(1) };
 }
 
+await FEATURES.load();
 const folder = mkdtempSync(join(tmpdir(), "carrel-bench-"));
 const rows = new Map<string, { query: string[]; scan: string[] }>();
 try {

@@ -192,7 +192,7 @@ const growth = (row: string, from: number): number => largest(row) / (rows.get(r
 const step = (sizes.at(-1) ?? 1) / (sizes.at(-2) ?? 1);
 const chores = ["index rebuild", "check", "replay"];
 const targets: [string, number, number][] = [
-  ["a whole turn, against the smallest library", growth("a whole turn, ms", 0), 1.5],
+  ["a whole turn, against the smallest library", growth("a whole turn, ms", 0), 1.3],
   [
     "a whole turn, against three plain git rounds",
     largest("a whole turn, ms") / largest("three plain git rounds, ms"),

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
 import { say } from "../src/features/conversation/say.ts";
 import { init } from "../src/features/holdings/init.ts";
 import { runtimeOn } from "../src/features.ts";
@@ -10,7 +11,8 @@ import { openLibrary } from "../src/kernel/library/locate.ts";
 import { sessionIn } from "../src/kernel/operations/session.ts";
 import { type Call, type Reply, startModelServer } from "../test/support/model-server.ts";
 
-const ROUNDS = 5;
+const { values } = parseArgs({ strict: false, options: { rounds: { type: "string", default: "5" } } });
+const ROUNDS = Number(values.rounds);
 const NEEDED = 1.3;
 /** Far quicker than a real model, so that Carrel's own time weighs more here than it will in use. */
 const LENS_MS: Record<string, number> = {
@@ -31,8 +33,10 @@ async function script({ system }: Call): Promise<Reply> {
   if (seat in LENS_MS)
     return { json: { note: "A view is taken. ".repeat(80), recommendations: ["Read.", "Wait."] } };
   const acknowledgements = LENSES.map((lens) => ({ lens, brought: "A view." }));
-  const rest = { agreements: [], tensions: [], converged: true, about_the_question: "" };
-  return { json: { acknowledgements, ...rest, way_forward: "Go on.", ending: ["What next?"] } };
+  const rest = { agreements: [], differences: [], converged: true, about_the_question: "" };
+  return {
+    json: { acknowledgements, ...rest, answer: "Go on.", would_settle: "A trial.", ending: ["What next?"] },
+  };
 }
 
 const folder = mkdtempSync(join(tmpdir(), "carrel-bench-"));
@@ -48,8 +52,8 @@ try {
   const times: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     const start = performance.now();
-    await say(session, { text: `/council lenses=${LENSES} Does caffeine delay sleep?` }, ({ signature }) => {
-      if (signature) times.push(performance.now() - start);
+    await say(session, { text: `/council lenses=${LENSES} Does caffeine delay sleep?` }, (_, reply) => {
+      if (reply.kind === "reply") times.push(performance.now() - start);
     });
   }
   await library.close();

@@ -6,7 +6,6 @@ import { packagePath } from "../src/base/core/package-files.ts";
 import { padded } from "../src/base/core/shards.ts";
 import { Sqlite } from "../src/base/external/sqlite.ts";
 import { FEATURES } from "../src/features.ts";
-import { FeatureList } from "../src/kernel/feature-list.ts";
 import { ApprovedMain } from "../src/kernel/library/approved-main.ts";
 import type { LibraryView } from "../src/kernel/library/view.ts";
 import { Legend } from "../src/kernel/map/legend.ts";
@@ -72,9 +71,10 @@ export function syntheticMap(file: string, size: number): Index {
   const database = Sqlite.open(file, 1);
   const index = {
     database,
-    state: new RecordState(database, new FeatureList({})),
-    main: new ApprovedMain(database, new FeatureList({})),
+    state: new RecordState(database, FEATURES),
+    main: new ApprovedMain(database, FEATURES),
   };
+  for (const { tables } of FEATURES.all("record")) index.state.of(tables);
   const edges = plan(size);
   database.run("PRAGMA cache_size = -1000000");
   database.transaction(() => {

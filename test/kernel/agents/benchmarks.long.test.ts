@@ -102,3 +102,13 @@ describe("the benchmarks of the verifier and the scribe", () => {
     });
   });
 });
+
+test("the benchmark of map queries runs, and each query agrees with its scan", async () => {
+  expect(await bench("map", "--sizes", "1000")).toContain("| blast radius | 550 |");
+});
+
+test("the benchmark of a council reaches a result", async () => {
+  // Whether it was quick enough is for the benchmark to say, by its exit code.
+  const table = await bench("sittings", "--rounds", "1").catch(({ stdout }) => stdout);
+  expect(table).toContain("| 18.00 s | 7.00 s |");
+});
