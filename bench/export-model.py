@@ -1,7 +1,10 @@
-"""Exports a model to ONNX, in a folder that `carrel models install` takes: export-model.py MODEL TASK FOLDER [--fp32].
+"""Exports a model to ONNX, in a folder that `carrel models install` takes.
+
+    export-model.py MODEL TASK FOLDER [--fp32]
 
 MODEL is a name at the hub, or a folder. TASK is feature-extraction or text-classification.
 """
+
 import os
 import sys
 
@@ -10,8 +13,8 @@ import torch
 # DeBERTa's scripted helpers cannot be exported. Traced as plain functions, they can.
 torch.jit.script = lambda function, *_, **__: function
 
-from onnxruntime.quantization import QuantType, quantize_dynamic
-from optimum.exporters.onnx import main_export
+from onnxruntime.quantization import QuantType, quantize_dynamic  # noqa: E402
+from optimum.exporters.onnx import main_export  # noqa: E402
 
 model, task, folder, *flags = sys.argv[1:]
 main_export(model, folder, task=task, do_validation=False, library_name="transformers", opset=14)

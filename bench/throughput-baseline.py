@@ -1,4 +1,5 @@
 """Times sentence-transformers, at its defaults, on the JSON list of passages on standard input."""
+
 import json
 import sys
 import time

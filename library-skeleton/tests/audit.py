@@ -36,8 +36,8 @@ from typing import NamedTuple, TypeVar
 NOT_COVERED = """home-unreachable record-rewritten uncommitted-change memory-actor
 governance-missing governance-file governance-reference governance-tier manifest-reference
 edge-unveiled seal-missing artifact-unrecorded artifact-altered artifact-pointer""".split()
-# Of these shapes, only the fields that the audit itself reads are checked.
-PARTLY_COVERED = ["entry-malformed", "manifest-entry", "case-malformed"]
+# Of a shape, only the fields that the audit reads are checked. A fork shows only once fetched.
+PARTLY_COVERED = "entry-malformed call-manifest manifest-entry case-malformed record-forked".split()
 
 # The fields that hold pointers, by type of event. A dot leads into an object, or each of a list.
 POINTER_FIELDS = {
@@ -61,6 +61,7 @@ POINTER_FIELDS = {
     "table.changed": "cells.pointers",
 }
 
+MANIFEST_KINDS = "works|expressions|files|copies|aliases|releases|corrections|tombstones|moves"
 HASH = "[0-9a-f]{64}"
 SEQ = "[0-9]{6,}(?:~[0-9]+)*"
 TIME = "[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z"
@@ -179,6 +180,7 @@ class Git:
             raise CannotAudit(f"{error}\nName a clone of the library with -C FOLDER.") from None
         except OSError:
             raise CannotAudit("Git could not be started. Install it, and try again.") from None
+        self.command += ["-C", str(self.folder), "--git-dir=."]  # So that paths start at the top.
         if self.run("rev-parse", "--is-shallow-repository").strip() == "true":
             raise CannotAudit(
                 "This clone is shallow: it lacks the history. To fetch that, run\n"
@@ -479,11 +481,14 @@ class Audit:
         self.record = self.git.files(record)
         self.check_entries()
         self.check_history(record)
+        if not self.mains:
+            self.unchecked["Pointers and calls cannot be checked without main."] = None
+            return
         for main in self.mains:
             self.check_main(main)
-        if self.mains and self.approved:
-            if not any(self.git.holds(main, self.approved) for main in self.mains):
-                self.fault("main-rewritten", "main", f"it lacks the approved {self.approved}")
+        beside = self.mains[0] if record == records[0] else self.mains[-1]
+        if self.approved and not self.git.holds(beside, self.approved):
+            self.fault("main-rewritten", "main", f"it lacks the approved commit {self.approved}")
         self.check_event_pointers()
         for manifest, number in self.calls:
             self.check_call(manifest, number)
@@ -517,7 +522,7 @@ class Audit:
         """Entries are numbered and chained, and between them list every other file."""
         paths = {}
         for path in self.record:
-            found = re.fullmatch(r"log/[0-9]+/[0-9]+/([0-9]{6,15})\.json", path)
+            found = re.fullmatch(r"log/[0-9]+/[0-9]+/0*([1-9][0-9]{0,14})\.json", path)
             if found and path == entry_path(int(found[1])):
                 paths[int(found[1])] = path
             elif path.startswith("log/"):
@@ -529,8 +534,8 @@ class Audit:
             self.counts["entries"] += 1
             data = self.git.read(self.record[path])
             self.entry_hashes[number] = sha256(data)
-            if number != 1 and number - 1 not in paths:
-                self.fault("entry-number", path, f"entry {number - 1} is missing")
+            if number > 1 and number - 1 not in paths:
+                self.fault("entry-number", entry_path(number - 1), "it is missing")
             with self.rule("entry-malformed", path):
                 self.check_entry(number, parse(data), listed)
         for path in self.record:
@@ -544,8 +549,10 @@ class Audit:
         listed.update(files)
         if field(entry, "number", int) != number:
             self.fault("entry-number", where, "it states another number")
-        if optional(entry, "previous") != self.entry_hashes.get(number - 1):
-            self.fault("entry-chain", where, "`previous` is not the hash of the entry before it")
+        before = self.entry_hashes.get(number - 1)
+        if (before or number == 1) and optional(entry, "previous") != before:
+            message = f"`previous` in entry {number} does not match"
+            self.fault("entry-chain", entry_path(max(number - 1, 1)), message)
         came = {}
         for path, stated in files.items():
             if path not in self.record:
@@ -601,8 +608,8 @@ class Audit:
     def past_copies(self) -> dict[str, str]:
         """Every access copy that main has ever held: object id by hash."""
         heads = self.mains + [self.approved] * bool(self.approved and self.git.find(self.approved))
-        commits = self.git.run("rev-list", *heads).split() if heads else []
-        changes = self.git.changes(commits, ":/store/access").values()
+        commits = self.git.run("rev-list", *heads).split()
+        changes = self.git.changes(commits, "store/access").values()
         oids = {oid for commit in changes for status, _, oid in commit if status != "D"}
         return {sha256(self.git.find(oid) or b""): oid for oid in oids}
 
@@ -713,12 +720,13 @@ class Audit:
         moves: list[tuple[int, str, str, str]] = []
         listed = set()
         for path, oid in files.items():
-            found = re.match("manifest/(files|copies|moves|aliases)/", path)
+            found = re.match(f"manifest/({MANIFEST_KINDS})/", path)
             if not found:
                 continue
             with self.rule("manifest-entry", path):
                 entry = parse(self.git.read(oid))
-                name = field(entry, "id", str)
+                is_stored = found[1] in ("files", "copies")
+                name = hash_field(entry, "id") if is_stored else field(entry, "id", str)
                 require(path == f"{found[0]}{name[:2]}/{name}.json", "it is filed under another id")
                 if found[1] == "moves":
                     file, to = hash_field(entry, "file"), field(entry, "to", str)
@@ -727,7 +735,7 @@ class Audit:
                     listed.add(str(optional(entry, "path")))
                 elif found[1] == "copies":
                     stored.append((name, field(entry, "path", str), None))
-                elif optional(entry, "path") is not None:  # Null, if it was too large to keep.
+                elif is_stored and optional(entry, "path"):  # Null, if it was too large to keep.
                     stored.append((name, field(entry, "path", str), field(entry, "bytes", int)))
         moved = {file: to for _, _, file, to in sorted(moves)}
         held = {}
@@ -898,6 +906,8 @@ def main() -> int:
     parser.add_argument("hash", nargs="*", help="the hash, or the sentence that gives it")
     parser.add_argument("-C", dest="folder", type=Path, help="the library to audit")
     args = parser.parse_args()
+    if sys.hexversion < 0x03090000:
+        parser.error("this needs Python 3.9 or later")
     # The library that this file lies in; or, for a copy that lies in none, the current folder.
     own = Path(__file__).resolve().parent.parent
     is_own = Path(__file__).is_file() and (own / ".git").exists() and (own / "FORMAT.md").exists()
@@ -907,10 +917,10 @@ def main() -> int:
         try:
             audit.run()
         except (GitDamaged, OSError) as error:
-            audit.fault("git-damaged", "record", str(error))
+            audit.fault("git-damaged", ".git", str(error))
             audit.unchecked["The audit stopped there. Audit another copy of the library."] = None
         return report(audit, wanted)
-    except CannotAudit as error:
+    except (CannotAudit, GitDamaged) as error:
         print(error, file=sys.stderr)
         return 2
 
