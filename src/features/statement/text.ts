@@ -63,7 +63,9 @@ export function limitsText(statement: Statement): string {
 function verifyingText({ record }: Statement): string {
   return paragraphs(
     "## How to verify the record",
-    `The record is a numbered series of entries, each of which holds a fingerprint (a SHA-256 hash) of the one before it. Ask the author for a clone of the library, and run these lines in it. They copy the record to a new folder, print the fingerprint of entry ${record.entry}, and verify every entry and its files.`,
+    `The record is a numbered series of entries, each of which holds a fingerprint (a SHA-256 hash) of the one before it. Ask the author for a clone of the library, and run this in it. It needs only Python and git, and shares no code with Carrel.`,
+    ["```sh", `python3 tests/audit.py ${record.hash}`, "```"].join("\n"),
+    `It should find no fault, and say that entry ${record.entry} has this hash. If the library lacks that script, or you prefer to use Carrel, these lines copy the record to a new folder, print the entry's fingerprint, and verify every entry and its files.`,
     [
       "```sh",
       'copy="$(mktemp -d)"',
@@ -72,7 +74,7 @@ function verifyingText({ record }: Statement): string {
       '(cd "$copy" && carrel check)',
       "```",
     ].join("\n"),
-    `They should print ${code(record.hash)}, and then “The library is whole.” That shows that entries 1 to ${record.entry} have not changed since this statement was made. It does not show that they were true when written.`,
+    `They should print ${code(record.hash)}, and then “The library is whole.” Either way shows that entries 1 to ${record.entry} have not changed since this statement was made. It does not show that they were true when written.`,
   );
 }
 

@@ -11,7 +11,7 @@ import { RULES } from "../../../src/features/custody/faults.ts";
 import { replayLibrary } from "../../../src/features/custody/replay.ts";
 import { casePath } from "../../../src/kernel/library/case-file.ts";
 import { manifestEntryPath } from "../../../src/kernel/library/manifest.ts";
-import { blobPath, entryPath } from "../../../src/kernel/record/paths.ts";
+import { blobPath, entryPath, turnPath } from "../../../src/kernel/record/paths.ts";
 import { closedLater, folder, herGit, land } from "../../base/git/scratch.ts";
 import { LIBRARIES, thaw } from "../../frozen/thaw.ts";
 import { copyOf } from "../../kernel/library/scratch.ts";
@@ -103,6 +103,45 @@ describe("the audit agrees with check and replay", () => {
       code: 1,
       faults: expect.arrayContaining([`${rule} ${where}`]),
     });
+  });
+
+  const NOWHERE = "turn:t99#0-1";
+  const opinion = { verdict: "supported", evidence: [NOWHERE] };
+  const ruling = { claim: "turn:t1#0-4", evidence: [], grounds: "", verdict: "unsupported" };
+  const verification = { binding: "offline", score: 0, skipped: 0, unscored: null };
+  const citation = { start: 0, end: 1, pointers: [], invented: false, pictured: [NOWHERE] };
+  test.each([
+    { type: "transcript.read", passages: [NOWHERE] },
+    {
+      type: "edge.judged",
+      edge: sha256("edge"),
+      role: "verifier",
+      binding: "offline",
+      grounds: "",
+      ...opinion,
+    },
+    {
+      type: "text.verified",
+      text: "turn:t1#0-4",
+      verification: { ...verification, rulings: [{ ...ruling, secondOpinion: { ...opinion, model: null } }] },
+    },
+    {
+      ...{
+        type: "turn.recorded",
+        turn: "t2",
+        conversation: "c1",
+        kind: "reply",
+        sha256: sha256("Yes"),
+        bytes: 3,
+      },
+      answer: { binding: "offline", citations: [citation], recalled: [], framing: [], truncated: false },
+    },
+  ])("on a pointer to nothing in $type", async (event) => {
+    const broken = await library();
+    await forgeEntry(broken, { events: [event], files: "turn" in event ? { [turnPath("t2")]: "Yes" } : {} });
+    const faults = [`event-pointer ${entryPath(4)}`];
+    expect(await carrelFinds(broken.dir)).toEqual(faults);
+    expect(audit(broken.dir)).toMatchObject({ code: 1, faults });
   });
 
   test("on a source that was taken off main, and on what a later version may add", async () => {

@@ -62,8 +62,13 @@ test("it follows a reply through her edits and a revision, and a reviewer can ve
   expect(ofWaiting).not.toContain(WRONG);
   const reviewer = new Cli();
   cli.git("clone", "--quiet", cli.dir, reviewer.dir);
+  const [audit = ""] = /^python3 tests\/audit\.py \w+$/m.exec(readFileSync(file, "utf8")) ?? [];
+  expect(audit).toContain(first.record.hash);
+  expect(execSync(audit, { cwd: reviewer.dir, encoding: "utf8" })).toMatch(
+    new RegExp(`entry ${first.record.entry}\\b`, "i"),
+  );
   const [, commands = ""] =
-    /```sh\n(.*)\(cd "\$copy" && carrel check\)/s.exec(readFileSync(file, "utf8")) ?? [];
+    /```sh\n(copy=.*)\(cd "\$copy" && carrel check\)/s.exec(readFileSync(file, "utf8")) ?? [];
   const copy = folder();
   // Not every system has sha256sum.
   const script = commands.replace("$(mktemp -d)", copy).replace("sha256sum", "cat");

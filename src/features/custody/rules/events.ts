@@ -49,17 +49,19 @@ function pointersIn(event: KnownEvent): string[] {
   switch (event.type) {
     case "turn.recorded":
       return [
-        ...(event.answer?.citations.flatMap((citation) => citation.pointers) ?? []),
+        ...(event.answer?.citations.flatMap(({ pointers, pictured = [] }) => [...pointers, ...pictured]) ??
+          []),
         ...(event.answer?.unused ?? []),
         ...(event.answer?.consulted?.flatMap(({ passages }) => passages) ?? []),
       ];
     case "text.verified":
       return [
         event.text,
-        ...event.verification.rulings.flatMap(({ claim, evidence, cites = [] }) => [
+        ...event.verification.rulings.flatMap(({ claim, evidence, cites = [], secondOpinion }) => [
           claim,
           ...evidence,
           ...cites,
+          ...(secondOpinion?.evidence ?? []),
         ]),
         ...(event.verification.others ?? []).map(({ claim }) => claim),
       ];
@@ -67,6 +69,10 @@ function pointersIn(event: KnownEvent): string[] {
       return [...event.keywords, ...event.near.map(({ pointer }) => pointer)];
     case "edge.proposed":
       return event.pointers;
+    case "edge.judged":
+      return event.evidence;
+    case "transcript.read":
+      return event.passages;
     default:
       return [];
   }
