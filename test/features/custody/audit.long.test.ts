@@ -123,6 +123,7 @@ describe("the audit agrees with check and replay", () => {
     {
       type: "text.verified",
       text: "turn:t1#0-4",
+      threshold: 70,
       verification: { ...verification, rulings: [{ ...ruling, secondOpinion: { ...opinion, model: null } }] },
     },
     {
