@@ -2,6 +2,7 @@ import { z } from "zod";
 import { CarrelError } from "../../base/core/errors.ts";
 import { clip, code } from "../../base/core/markdown-text.ts";
 import { parsePointer } from "../../base/core/pointer.ts";
+import { count } from "../../base/core/words.ts";
 import { type Cited, citedWorks, cslOf } from "../../kernel/library/catalogue.ts";
 import type { Library } from "../../kernel/library/library.ts";
 import { hasTag } from "../../kernel/library/tags.ts";
@@ -22,12 +23,12 @@ export interface CatalogueFormat {
   make(works: Cited[]): Promise<MadeFile>;
 }
 
-/** Her notes on a work are no entries of their own. With `notes`, each goes out with its work. */
+/** Her notes on a work are no entries of their own. A bibliography is passed on, so they go out only when she asks. */
 export async function worksToExport(library: Library, { notes }: { notes: boolean }): Promise<Cited[]> {
   const held = await heldNotes(library);
   const ids = new Set([...held.values()].flat().map(({ id }) => id));
   const works = citedWorks(library.main).filter(({ id }) => !ids.has(id));
-  return notes ? works.map((work) => withNotes(work, held.get(work.id))) : works;
+  return works.map((work) => (notes ? withNotes(work, held.get(work.id)) : withoutNotes(work)));
 }
 
 function catalogueExport({ name, does, returns, make }: CatalogueFormat): Operation {
@@ -39,30 +40,36 @@ function catalogueExport({ name, does, returns, make }: CatalogueFormat): Operat
     input: z.object({
       tag: z.string().optional().describe("only the works with this tag"),
       draft: z.string().optional().describe("only the works that this draft cites"),
+      notes: z.boolean().default(false).describe("with your notes on each work"),
       output: Output,
       format: z.never("--format is only for a conversation. Leave it out.").optional(),
       style: z.never("--style is only for a conversation or a draft. Leave it out.").optional(),
     }),
-    async run(call, { tag, draft, output }) {
-      // A draft's references go to a journal, and her notes are not for that.
-      const all = await worksToExport(call.library, { notes: draft === undefined });
+    async run(call, { tag, draft, notes, output }) {
+      const all = await worksToExport(call.library, { notes: true });
       const tagged = tag === undefined ? all : withTag(all, tag);
-      return deliver(
-        call,
-        output,
-        await make(draft === undefined ? tagged : citedBy(call.library, tagged, draft)),
-      );
+      const works = draft === undefined ? tagged : citedBy(call.library, tagged, draft);
+      const noted = works.filter(({ csl }) => csl?.annote).length;
+      if (noted > 0 && !notes)
+        call.warn(`Your notes on ${count(noted, "work")} were left out. \`--notes\` puts them in.`);
+      return deliver(call, output, await make(notes ? works : works.map(withoutNotes)));
     },
     json: ({ value }) => value,
     text: ({ text }) => text,
     verbatim: true,
-    on: { cli: { usage: "--tag <tag> --draft <name> --output <file>" } },
+    on: { cli: { usage: "--tag <tag> --draft <name> --notes --output <file>" } },
   });
 }
 
 function withNotes(work: Cited, notes: HeldNote[] = []): Cited {
   const annote = [work.csl?.annote, annoteOf(notes)].filter(Boolean).join("\n\n");
   return annote ? { ...work, csl: { ...work.csl, annote } } : work;
+}
+
+function withoutNotes(work: Cited): Cited {
+  if (!work.csl?.annote) return work;
+  const { annote: _, ...csl } = work.csl;
+  return { ...work, csl };
 }
 
 function withTag(works: Cited[], tag: string): Cited[] {

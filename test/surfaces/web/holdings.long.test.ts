@@ -103,12 +103,13 @@ test("an export is what the command line gives, and RIS reads back", async () =>
     expect(await bench.page(`/holdings/export?format=${format}&tag=soil&sort=author`)).toBe(
       await cli.text("export", format, "--tag", "soil"),
     );
+  expect(await bench.page("/holdings/export?format=bibtex")).not.toContain("Weak on clay");
   const other = await Cli.holding();
   await other.add(
-    { "back.ris": await bench.page(`/holdings/export?format=ris&work=${pages.mulch?.slice(7)}`) },
+    { "back.ris": await bench.page(`/holdings/export?format=ris&notes=on&work=${pages.mulch?.slice(7)}`) },
     "--merge",
   );
-  expect(await other.json("export", "csl-json")).toMatchObject([
+  expect(await other.json("export", "csl-json", "--notes")).toMatchObject([
     {
       id: "mulch",
       type: "article-journal",

@@ -67,7 +67,7 @@ ${
 ${tagManyForm(view, catalogue, cards, request)}
 ${
   cards.length > 0 &&
-  html`<div class="list-bar">${pages}<p class="onward"><span>Export ${cards.length === 1 ? "it" : `all ${figure(cards.length)}`}, with your notes:</span>${downloads}</p></div>
+  html`<div class="list-bar">${pages}<p class="onward"><span>Export ${cards.length === 1 ? "it" : `all ${figure(cards.length)}`}, without your notes:</span>${downloads}</p></div>
 <table class="catalogue" aria-label="The works"><thead><tr>${SORTS.map((sort) => heading(sort, parsed.data, asked))}</tr></thead>
 <tbody>${pageOf(cards, paging).map((card) => row(view, card, order))}</tbody></table>${cards.length > WORKS_A_PAGE && pages}`
 }
@@ -125,7 +125,8 @@ export function catalogueExport(bench: Workbench): (context: Context) => Promise
       const asked = browsingIn(context.req);
       const one = context.req.query("work");
       const listed = one ? [heldWork(library, one)] : browse(await catalogueOf(library), asked).cards;
-      const works = new Map((await worksToExport(library, { notes: true })).map((work) => [work.id, work]));
+      const notes = context.req.query("notes") !== undefined;
+      const works = new Map((await worksToExport(library, { notes })).map((work) => [work.id, work]));
       const { content } = await format.make(listed.flatMap(({ id }) => works.get(id) ?? []));
       const name = hyphenated((one ? works.get(one)?.key : asked.tag) ?? "") || "holdings";
       return download(context, `${name}.${format.extension}`, content);

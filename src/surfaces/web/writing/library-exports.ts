@@ -39,9 +39,10 @@ function exportsPage(library: Library): Page {
   const body = html`<p class="lede">Take your catalogue or your map to another program. A <a href="/drafts">draft</a> or a <a href="/tables">table</a> is saved from its own page.</p>
 <h2>The catalogue</h2>
 <form class="sheet across" action="/holdings/export" aria-label="The catalogue">${choice(CATALOGUE_FORMATS.map(({ name, label }) => [name, label]))}
-  <label>Works <select name="tag">${options([["", "All"], ...tags])}</select></label><button>Download</button>
+  <label>Works <select name="tag">${options([["", "All"], ...tags])}</select></label>
+  <label><input type="checkbox" name="notes"> With my notes</label><button>Download</button>
 </form>
-<p class="meta">Your notes on a work go out with it, so read the file before you share it. To choose works in other ways, <a href="/holdings">filter the holdings</a>.</p>
+<p class="meta">To choose works in other ways, <a href="/holdings">filter the holdings</a>.</p>
 <h2>The map</h2>
 <form class="sheet across" action="/exports/map" aria-label="The map">${choice(Object.entries(MAP).map(([name, { title }]) => [name, title]))}<button>Download</button></form>
 <p class="meta">It holds the edges that are in force, and the concepts that they join.</p>`;

@@ -154,24 +154,31 @@ test("a committed catalogue leaves the inbox, and a LaTeX document's references 
   });
 });
 
-test("notes go out with their work and come back unchanged, and an edited one supersedes the old", async () => {
+test("notes go out only when she asks, and come back unchanged, and an edited one supersedes the old", async () => {
   const cli = empty.fork();
   const bib = (annote: string) => ({
     "a.bib": `@book{vale, title = {Peat}, annote = {${annote}}, comment = {Ask Berg}}`,
   });
   await cli.add(bib("Only 5\\% of the cores are dated.\n\n{@}berg (2019) has more."), "--merge");
   const first = "Only 5% of the cores are dated.\n\n@berg (2019) has more.";
-  expect(await cli.json("export", "csl-json")).toMatchObject([{ annote: expect.stringContaining(first) }]);
+  for (const format of ["bibtex", "ris", "csl-json"]) {
+    const { stdout, stderr } = await cli.run("export", format);
+    expect(stdout).not.toMatch(/cores|Ask Berg/);
+    expect(stderr).toContain("Your notes on 1 work were left out");
+  }
+  expect(await cli.json("export", "csl-json", "--notes")).toMatchObject([
+    { annote: expect.stringContaining(first) },
+  ]);
   for (const [format, name] of [
     ["bibtex", "b.bib"],
     ["csl-json", "b.json"],
   ] as const) {
-    const again = await cli.add({ [name]: await cli.text("export", format) });
+    const again = await cli.add({ [name]: await cli.text("export", format, "--notes") });
     expect([again.proposal, ...outcomes(again)]).toEqual([null, "unchanged"]);
   }
   const edited = await cli.add(bib("Only 8\\% of the cores are dated. Berg (2019) has more."), "--merge");
   expect(edited.files).toMatchObject([{ flags: ["reading-note", "edited-note"] }]);
-  const text = await cli.text("export", "bibtex");
+  const text = await cli.text("export", "bibtex", "--notes");
   expect([/Only 8/.test(text), /Ask Berg/.test(text), /Only 5/.test(text)]).toEqual([true, true, false]);
   expect(await cli.text("search", "cores")).not.toContain("Only 5");
   expect((await cli.run("check")).code).toBe(0);
