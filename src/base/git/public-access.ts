@@ -1,4 +1,6 @@
+import { execFile } from "node:child_process";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { CarrelError } from "../core/errors.ts";
 import { withTemporaryFolder } from "../core/temporary-folder.ts";
 import { quoteGit, runGit } from "./process.ts";
@@ -8,13 +10,23 @@ import { asEnvironment, isWebAddress, type Setting } from "./sign-in.ts";
 /** Those of git's HTTP settings that can say who is asking. The rest say how to reach a server: proxies, certificates. */
 const SIGNS_IN = /^http\.(extraheader|cookiefile|savecookies|emptyauth|proactiveauth|delegation)$/;
 
+const SSH_ADDRESS =
+  /^(?:ssh:\/\/(?:[^@/]+@)?([^/:]+)(?::\d+)?\/|(?:[^@/:]+@)?([^/\\:]{2,}):(?!\/\/)\/?)(.+)$/i;
+/** Forges that are known to answer on the web, with the other names by which ssh reaches them. */
+const PUBLIC_FORGE = /^(?:ssh\.|altssh\.)?(github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)$/i;
+const SSH_SETTINGS_MS = 5000;
+
 /**
  * Whether a repository can be read with no sign-in at all. Only a demand to sign in shows that it cannot, so any other
- * failure is thrown. Only a web address can be asked.
+ * failure is thrown. An ssh address is asked about at the same place on the web, which a server of her own may not serve.
  */
 export async function isPublic(repository: Repository, url: string): Promise<boolean> {
-  const rewritten = await repository.git(["ls-remote", "--get-url", "--", url]);
-  const web = [rewritten, url].find(isWebAddress);
+  const rewrite = (address: string): Promise<string> =>
+    repository.git(["ls-remote", "--get-url", "--", address]);
+  const rewritten = await rewrite(url);
+  const given = [rewritten, url].find(isWebAddress);
+  const twin = given ? null : await onTheWeb(rewritten);
+  const web = twin ? [await rewrite(twin.address), twin.address].find(isWebAddress) : given;
   if (!web) return false;
   const address = Object.assign(new URL(web), { username: "", password: "" }).href;
   const settings = await connectionSettings(repository, address);
@@ -32,12 +44,30 @@ export async function isPublic(repository: Repository, url: string): Promise<boo
     const args = ["ls-remote", "--heads", "--", address];
     const { ok, stderr } = await runGit({ cwd: home, args, env, network: true });
     if (ok || /could not read Username/.test(stderr)) return ok;
+    if (twin && !twin.mustAnswer) return false;
     throw new CarrelError(
       "git-failed",
       `Carrel could not learn whether that repository is private, so nothing was sent. Asked with no sign-in, git said: ${quoteGit(stderr)}`,
       "Check your connection and proxy, and try again. If the server never asks for a sign-in, give its ssh address.",
     );
   });
+}
+
+async function onTheWeb(url: string): Promise<{ address: string; mustAnswer: boolean } | null> {
+  const [, inUrl, short, path] = SSH_ADDRESS.exec(url) ?? [];
+  const name = inUrl ?? short;
+  if (!name) return null;
+  const host = await hostBehind(name);
+  const forge = PUBLIC_FORGE.exec(host)?.[1];
+  return { address: `https://${forge ?? host}/${path}`, mustAnswer: forge !== undefined };
+}
+
+/** Her ssh settings may give a server a name of her own. Printing them connects to nothing. */
+async function hostBehind(name: string): Promise<string> {
+  const printed = await promisify(execFile)("ssh", ["-G", "--", name], { timeout: SSH_SETTINGS_MS }).catch(
+    () => null,
+  );
+  return /^hostname (\S+)/m.exec(printed?.stdout ?? "")?.[1] ?? name;
 }
 
 async function connectionSettings(repository: Repository, address: string): Promise<Setting[]> {

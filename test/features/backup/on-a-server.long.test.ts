@@ -2,7 +2,8 @@ import { randomBytes } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { folder, withEnvironment } from "../../base/git/scratch.ts";
+import { isPublic } from "../../../src/base/git/public-access.ts";
+import { created, folder, withEnvironment } from "../../base/git/scratch.ts";
 import { Cli } from "../../support/cli.ts";
 import { forward, serve } from "../../support/front.ts";
 import type { Repo } from "../../support/github/index.ts";
@@ -46,6 +47,29 @@ test("the question goes by her proxy, and without her sign-in", async () => {
       original.copy().run("mirror", "--backup", `${unreachable}/${fullName}.git`);
     expect(await mirror(open)).toMatchObject({ code: 1, stdout: expect.stringContaining("Anyone can read") });
     expect(await mirror(closed)).toMatchObject({ code: 0 });
+  });
+});
+
+test("an ssh address is asked about on the web", async () => {
+  const [open, closed] = [await newRepo({ private: false }), await newRepo()];
+  const silent = await serve((_, response) => response.destroy());
+  const settings = join(folder(), "gitconfig");
+  const standIn = (server: string, host: string): string =>
+    `[url "${server}/"]\ninsteadOf=https://${host}/\n`;
+  writeFileSync(
+    settings,
+    standIn(scene.github.url, "forge.test") + standIn(silent, "own.test") + standIn(silent, "github.com"),
+  );
+  await withEnvironment({ GIT_CONFIG_GLOBAL: settings }, async () => {
+    const repository = await created();
+    for (const start of ["git@forge.test:", "ssh://git@forge.test:2222/"]) {
+      expect(await isPublic(repository, `${start}${open.fullName}.git`)).toBe(true);
+      expect(await isPublic(repository, `${start}${closed.fullName}.git`)).toBe(false);
+    }
+    expect(await isPublic(repository, "ada@own.test:/backups/library.git")).toBe(false);
+    await expect(isPublic(repository, "ssh://git@ssh.github.com:443/ada/b.git")).rejects.toThrow(
+      "could not learn",
+    );
   });
 });
 
