@@ -44,7 +44,7 @@ export type Reply = (
   | { stop: string; text?: string; tool?: ToolUse }
   /** Sends these events and nothing else. */
   | { events: Record<string, unknown>[] }
-) & { usage?: { input: number; output: number; cached?: number } };
+) & { usage?: { input: number; output: number; cached?: number; cacheWritten?: number } };
 
 export type Script = (call: Call) => Reply | Promise<Reply>;
 

@@ -114,7 +114,9 @@ function usageOf(replies: Anthropic.Message[]): Usage {
   const total: Usage = { input: 0, cached: 0, output: 0 };
   for (const { usage } of replies) {
     const cached = usage.cache_read_input_tokens ?? 0;
-    total.input += usage.input_tokens + cached + (usage.cache_creation_input_tokens ?? 0);
+    const written = usage.cache_creation_input_tokens ?? 0;
+    total.input += usage.input_tokens + cached + written;
+    if (written > 0) total.cacheWritten = (total.cacheWritten ?? 0) + written;
     total.cached += cached;
     total.output += usage.output_tokens;
   }

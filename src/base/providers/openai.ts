@@ -57,7 +57,13 @@ export async function askOpenAi(exchange: Exchange): Promise<Ending> {
   if (response.usage) {
     const { input_tokens, input_tokens_details, output_tokens } = response.usage;
     const cached = input_tokens_details?.cached_tokens ?? 0;
-    progress.usage = { input: input_tokens, cached, output: output_tokens };
+    const cacheWritten = input_tokens_details?.cache_write_tokens ?? 0;
+    progress.usage = {
+      input: input_tokens,
+      cached,
+      ...(cacheWritten > 0 && { cacheWritten }),
+      output: output_tokens,
+    };
   }
   if (response.error) throw new APIError(undefined, response.error, undefined, undefined);
   progress.text = textOf(response, request.schema !== null);

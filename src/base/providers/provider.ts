@@ -47,6 +47,8 @@ export interface Usage {
   input: number;
   /** The part of `input` that was read from a cache. */
   cached: number;
+  /** The part of `input` that was written to a cache, if any was. */
+  cacheWritten?: number | undefined;
   /** All output tokens, including reasoning. */
   output: number;
 }

@@ -25,13 +25,14 @@ export class UsageTables extends Tables {
   add(ids: Record<Dimension, string>, binding: string, tokens: Tokens): void {
     for (const dimension of DIMENSIONS) {
       const key = `${dimension} ${ids[dimension]} ${binding}`;
-      const was = this.uses.get(key) ?? { calls: 0, input: 0, cached: 0, output: 0 };
+      const was = this.uses.get(key) ?? { calls: 0, input: 0, cached: 0, cacheWritten: 0, output: 0 };
       this.uses.put(key, {
         id: ids[dimension],
         binding,
         calls: was.calls + 1,
         input: was.input + tokens.input,
         cached: was.cached + tokens.cached,
+        cacheWritten: (was.cacheWritten ?? 0) + (tokens.cacheWritten ?? 0),
         output: was.output + tokens.output,
       });
     }

@@ -47,6 +47,20 @@ test.each(["money", "tokens"] as const)(
   },
 );
 
+test.each([
+  ["anthropic", "", 0.03 + 0.002 + 0.0625 + 0.002],
+  ["openai", ", cache-write: 20", 0.03 + 0.002 + 0.1 + 0.002],
+] as const)("what %s charges for writing to its cache is in the cost", async (provider, price, cost) => {
+  const usage = { input: 10_000, cached: 2000, cacheWritten: 5000, output: 100 };
+  const cli = stage.open({ performer: () => ({ text: "Hello!", usage }) }, provider);
+  const prices = `{ "${provider}:m": { input: 10, cached: 1, output: 20${price} } }`;
+  cli.amend("carrel.yml", /$/, `money:\n  currency: USD\n  prices: ${prices}\n`);
+  await cli.json("say", "Good morning", "--model", `${provider}:m`);
+  const { by } = await cli.json<Usage>("usage");
+  expect(by.role.find(({ id }) => id === "performer")?.cost).toBeCloseTo(cost, 6);
+  expect(await cli.json("check")).toEqual({ ok: true, faults: [] });
+});
+
 test("far from a cap, reserving adds no entry to a turn", async () => {
   const cli = stage.open();
   const before = cli.git("rev-parse", "record");

@@ -89,7 +89,7 @@ export class Budget {
 
   settle(charge: Charge, used: Tokens): void {
     this.underWay.delete(charge);
-    this.unrecorded.push(Object.assign(charge, used));
+    this.unrecorded.push(Object.assign(charge, { cacheWritten: 0 }, used));
     this.spent += used.input + used.output;
   }
 

@@ -7,6 +7,7 @@ import { connect } from "../../../base/providers/connect.ts";
 import { embed } from "../../../base/providers/embed.ts";
 import type { Completion } from "../../../base/providers/provider.ts";
 import { describeBinding, splitModel } from "../../library/governance/binding.ts";
+import { dearestPrompt } from "../../library/governance/money.ts";
 import { type CallManifest, type RequestSection, requestHash } from "../../record/call-manifest.ts";
 import type { EventOf, NewEvent } from "../../record/event.ts";
 import type { Tokens } from "../../record/events/agents.ts";
@@ -77,7 +78,12 @@ export class Caller {
 
     const signal = this.signalWith(null);
     const output = Math.min(capacity.output, room);
-    const need = { binding: part.binding, input, cached: 0, output, least: LEAST_OUTPUT_TOKENS };
+    const need = {
+      binding: part.binding,
+      ...dearestPrompt(part.binding, input),
+      output,
+      least: LEAST_OUTPUT_TOKENS,
+    };
     const charge = await this.budget.reserve(need, signal);
     if ("refusal" in charge)
       return this.isStopped ? STOPPED : { cause: "over-budget", message: charge.refusal };

@@ -1,6 +1,6 @@
 import { pixelsIn } from "../../../base/core/picture.ts";
 import type { Completion } from "../../../base/providers/provider.ts";
-import { costAt, costOf, inMoney, type Money } from "../../library/governance/money.ts";
+import { costAt, costOf, dearestPrompt, inMoney, type Money } from "../../library/governance/money.ts";
 import type { LibraryView } from "../../library/view.ts";
 import type { RequestSection } from "../../record/call-manifest.ts";
 import type { Reservation, Tokens } from "../../record/events/agents.ts";
@@ -89,7 +89,7 @@ export function moneyCaps({ state }: LibraryView, money: Money, time: string): M
   });
 }
 
-/** How many tokens the daily and monthly caps leave a call, its prompt included. None of the prompt is taken to be cached. */
+/** How many tokens the daily and monthly caps leave a call, its prompt included. */
 export function roomUnderCaps(
   view: LibraryView,
   spending: Spending,
@@ -107,8 +107,7 @@ export function roomUnderCaps(
         "Give it one under money.prices in carrel.yml; 0 will do for a model that is free.";
       return { tokens: 0, refusal };
     }
-    const left =
-      cap - spent - total(spending.besides, "cost") - costAt(price, { input, cached: 0, output: 0 });
+    const left = cap - spent - total(spending.besides, "cost") - costAt(price, dearestPrompt(binding, input));
     const each = costAt(price, { input: 0, cached: 0, output: 1 });
     const refusal =
       `This would pass the cap of ${inMoney(cap, money.currency)} for the library in a ${period}, so the model was not called. ` +
@@ -126,8 +125,8 @@ export function roomUnderCaps(
 export function advance(view: LibraryView, spending: Spending): Share {
   const { budgets, money } = view.main.rules.settings();
   const tokens = Math.max(0, Math.min(budgets.turn, Math.floor(tokensLeftToday(view, spending).tokens / 2)));
-  const worstCosts = Object.values(money?.prices ?? {}).flatMap((price) => [
-    costAt(price, { input: tokens, cached: 0, output: 0 }),
+  const worstCosts = Object.entries(money?.prices ?? {}).flatMap(([binding, price]) => [
+    costAt(price, dearestPrompt(binding, tokens)),
     costAt(price, { input: 0, cached: 0, output: tokens }),
   ]);
   const halves = (money ? moneyCaps(view, money, spending.time) : []).map(

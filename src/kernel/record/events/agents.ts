@@ -5,7 +5,12 @@ import { ConversationId, KeptTo, TurnId } from "./conversation.ts";
 
 export const CallOutcome = z.enum(["complete", "tool-use", "refused", "truncated", "invalid", "failed"]);
 
-export const Tokens = z.object({ input: z.int().min(0), cached: z.int().min(0), output: z.int().min(0) });
+export const Tokens = z.object({
+  input: z.int().min(0),
+  cached: z.int().min(0),
+  cacheWritten: z.int().min(0).optional(),
+  output: z.int().min(0),
+});
 export type Tokens = z.infer<typeof Tokens>;
 
 export const ClaimVerdict = z.enum(["supported", "contradicted", "unsupported"]);

@@ -224,9 +224,9 @@ function stream(body: Body, answer: Answer): ServerEvent[] {
     content: [],
     stop_reason: null,
     usage: {
-      input_tokens: usage.input - usage.cached,
+      input_tokens: usage.input - usage.cached - (usage.cacheWritten ?? 0),
       cache_read_input_tokens: usage.cached,
-      cache_creation_input_tokens: 0,
+      cache_creation_input_tokens: usage.cacheWritten ?? 0,
       output_tokens: 1,
     },
   };

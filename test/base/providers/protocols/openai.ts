@@ -216,7 +216,7 @@ function stream(body: Body, answer: Answer): ServerEvent[] {
     output: output.map(({ item }) => item),
     usage: {
       input_tokens: usage.input,
-      input_tokens_details: { cached_tokens: usage.cached },
+      input_tokens_details: { cached_tokens: usage.cached, cache_write_tokens: usage.cacheWritten ?? 0 },
       output_tokens: usage.output,
       total_tokens: usage.input + usage.output,
     },

@@ -11,7 +11,7 @@ export interface Answer {
   end: "complete" | "tool" | "refused" | "truncated" | "other";
   /** The stop reason when `end` is `other`. */
   reason?: string;
-  usage: { input: number; cached: number; output: number };
+  usage: { input: number; cached: number; cacheWritten?: number; output: number };
 }
 
 /** A PNG file in base64, within the 5 MB that Anthropic allows. */
