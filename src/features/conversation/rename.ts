@@ -26,6 +26,6 @@ export async function renameConversation(session: Session, named: string, writte
   const heading = { subject: `Rename conversation ${id}`, actor, reason: "It is to be known by this name" };
   await library.append(heading, (draft) => {
     if (draft.state.conversations.get(id)?.title !== title)
-      draft.add({ type: "conversation.changed", conversation: id, title, actor });
+      draft.add({ type: "conversation.changed", conversation: id, title, renamed: true, actor });
   });
 }

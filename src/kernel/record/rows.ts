@@ -41,6 +41,8 @@ export interface Conversation extends Omit<EventOf<"conversation.opened">, "type
   changes: { what: string; by: Actor; time: string; reason: string }[];
   /** Each `/only`, with the number of the turn from which it holds. */
   scopes?: { from: number; scope: Scope | null }[];
+  /** A person chose its title. */
+  renamed?: true;
   paused: boolean;
   closed: boolean;
   /** How many replies it has had, and how many of them since the last audit. */

@@ -2,6 +2,7 @@ import { fromHtml } from "hast-util-from-html";
 import { selectAll } from "hast-util-select";
 import { toString as textOf } from "mdast-util-to-string";
 import { afterEach, expect, test } from "vitest";
+import { gpt, gptConversation } from "../../features/history/samples.ts";
 import { type Cli, fileOf } from "../../support/cli.ts";
 import { QUESTION, stageFor } from "../../support/stage.ts";
 import { type Bench, benchFor } from "../../support/workbench.ts";
@@ -70,6 +71,20 @@ test("a name is recorded once, and used everywhere", async () => {
   expect(await read("/c/c1/export?format=html", "h1")).toEqual(["Birds <b>"]);
   expect(await read("/conversations?q=heron", ".hits a")).toEqual(["Birds <b>"]);
   expect((await bench.post("/c/c9/name", { name: "None" })).ok).toBe(false);
+});
+
+test("a later export renames an imported conversation, unless she has named it", async () => {
+  const cli = stage.open();
+  bench = await benchFor(cli);
+  const bringIn = (title: string, ...said: string[]): Promise<unknown> => {
+    const messages = said.map((words) => gpt("user", [words]));
+    const both = ["a", "b"].map((id) => gptConversation(id, `${title} ${id}`, messages));
+    return cli.json("import", fileOf("conversations.json", JSON.stringify(both)));
+  };
+  await bringIn("Peat", "One");
+  await bench.post("/c/c1/name", { name: "My bog" });
+  await bringIn("Bogs", "One", "Two");
+  expect([await read("/c/c1", "h1"), await read("/c/c2", "h1")]).toEqual([["My bog"], ["Bogs b"]]);
 });
 
 test("a scope is set before the first message or later, and lifted, each once", async () => {

@@ -142,8 +142,9 @@ function draftTurns(draft: Drafting, importing: Importing, past: PastTurn[], ori
       });
     turns++;
 
-    // Only an export with something new can be taken to have the later title.
-    if (origin === "export" && known && title && known.title !== title && !renamed.has(conversation)) {
+    // Only an export with something new can be taken to have the later title. A name that she gave here stays.
+    const isRetitled = origin === "export" && known && !known.renamed && title && known.title !== title;
+    if (isRetitled && !renamed.has(conversation)) {
       draft.add({ type: "conversation.changed", conversation, title, actor: importer });
       renamed.add(conversation);
     }

@@ -137,6 +137,8 @@ export const CONVERSATION_EVENTS = [
     paused: z.boolean().optional(),
     closed: z.boolean().optional(),
     title: z.string().optional(),
+    /** A person chose that title, and no import replaces it. */
+    renamed: z.literal(true).optional(),
     /** It holds from that turn on. */
     only: z.object({ turn: TurnId, scope: Scope.nullable() }).optional(),
   }),

@@ -19,10 +19,11 @@ export const CONVERSATION_FOLDS: FoldsFor<typeof CONVERSATION_EVENTS> = {
     state.conversations.put(id, { id, ...opening, ...fresh });
   },
 
-  "conversation.changed": ({ conversation, paused, closed, title, only }, { state }) => {
+  "conversation.changed": ({ conversation, paused, closed, title, renamed, only }, { state }) => {
     if (only) keepTo(state, conversation, only.turn, only.scope);
     state.conversations.update(conversation, (was) => ({
       title: title ?? was.title,
+      ...(renamed && { renamed }),
       paused: paused ?? was.paused,
       closed: closed ?? was.closed,
       owesAudit: (closed ?? was.owesAudit) && was.unaudited > 0,
