@@ -17,6 +17,8 @@ import { mapDisagreements, mapSpan } from "./surveys.ts";
 
 const Words = z.string().trim().min(1).max(500);
 
+const KEPT_TO = "\n\nThis conversation is kept to some works, so edges that rest on others were left out.";
+
 const MapQuestion = z.object({
   ask: z.enum(["search", "neighbours", "path", "evidence", "disagreements", "span", "legend"]),
   about: Words.optional().describe(
@@ -66,7 +68,8 @@ export function askMap(library: ReadOnlyLibrary, question: z.output<typeof MapQu
     case "legend":
       return { operators: operatorsForAgents(library.main.rules.legend()) };
     case "evidence": {
-      const [graph, { edges }] = [new Graph(library), mapRead(library, [needed("about")]).value];
+      const graph = new Graph(library);
+      const edges = graph.inScope(mapRead(library, [needed("about")]).value.edges);
       return {
         edges: edges.slice(0, limit).map((edge) => ({
           edge: edge.seq,
@@ -86,7 +89,8 @@ export const mapTool = operation({
   needs: "reader",
   run: ({ library }, question) => askMap(library, question),
   labelled(answered, sources, { library, sights = [] }) {
-    if ("answer" in answered) return [answered.answer];
+    const scope = library.only ? [KEPT_TO] : [];
+    if ("answer" in answered) return [answered.answer, ...scope];
     if ("operators" in answered) return [JSON.stringify(answered.operators)];
     const mayRead = (pointer: string): boolean =>
       pointer.startsWith("doc:")
@@ -98,6 +102,7 @@ export const mapTool = operation({
         ...pointers.filter(mayRead).flatMap((pointer) => sources.show(pointer)),
       ]),
       answered.more > 0 ? `${answered.more} more edges are not shown.` : "",
+      ...scope,
     ];
   },
   on: { tool: {} },

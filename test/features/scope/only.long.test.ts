@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Cli } from "../../support/cli.ts";
-import { FACT, material, QUESTION, stageFor } from "../../support/stage.ts";
+import { FACT, material, QUESTION, scribing, stageFor } from "../../support/stage.ts";
 
 const stage = stageFor();
 const shown = (): string => stage.calls().map(material).join("\n");
@@ -28,6 +28,27 @@ test("an /only line above a question keeps other works, and replies about them, 
   expect(await say(cli, "/search straw", "c2")).toContain("cheapest");
   expect(await cli.text("export", "c2")).toMatch(/Kept to .*Clover/);
   expect(await cli.json("check")).toEqual({ ok: true, faults: [] });
+});
+
+test("the map gives a model only the edges that rest on those works", async () => {
+  const cli = stage.open({ scribe: scribing("mulch|causes|soil moisture|slow evaporation") });
+  await cli.json("merge", String((await cli.say(QUESTION)).proposal), "--reason", "So it does");
+  const questions = [
+    { ask: "neighbours", about: "mulch" },
+    { ask: "path", about: "mulch", to: "soil moisture" },
+    { ask: "evidence", about: "1" },
+  ];
+  const answersWithin = async (work: string): Promise<boolean[] | undefined> => {
+    const tool = questions.map((input) => ({ name: "query_map", input }));
+    stage.open({
+      performer: ({ messages }) => (messages.at(-1)?.role === "tool" ? { text: "Done." } : { tool }),
+    });
+    await cli.say(`/only ${work}\nHow are things joined?`);
+    const results = stage.calls("performer")[1]?.messages.filter(({ role }) => role === "tool");
+    return results?.map(({ text }) => text.includes("Edge 1"));
+  };
+  expect(await answersWithin("mulch.md")).toEqual([true, true, true]);
+  expect(await answersWithin("clover.md")).toEqual([false, false, false]);
 });
 
 test("a tag is resolved at each turn, and an empty scope searches nothing", async () => {

@@ -37,7 +37,7 @@ function areOnePerson(a: Actor, b: Actor): boolean {
 function sideOf(graph: Graph, contradiction: MapEdge, concept: Concept): Side | null {
   const { view } = graph;
   const then = Date.parse(contradiction.filed);
-  const [edge = contradiction] = inShelfOrder(graph.shown(graph.filedAt(concept.code)))
+  const [edge = contradiction] = inShelfOrder(graph.shown(graph.inScope(graph.filedAt(concept.code))))
     .filter(({ tuple }) => tuple.operator !== CONTRADICTS)
     .filter(({ filed, hash }) => Date.parse(filed) <= then && !withdrawnBefore(view, hash, then))
     .sort((a, b) => Date.parse(a.filed) - Date.parse(b.filed));

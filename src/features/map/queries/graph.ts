@@ -8,8 +8,9 @@ import {
   personalNodes,
   twinsOf,
 } from "../../../kernel/disclosure/personal.ts";
+import { groundsOf } from "../../../kernel/disclosure/withdrawn.ts";
 import type { MapEdge } from "../../../kernel/library/edge-file.ts";
-import type { LibraryView } from "../../../kernel/library/view.ts";
+import { groundsInScope, type LibraryView } from "../../../kernel/library/view.ts";
 import { compareSeq, type FiledEdge } from "../../../kernel/map/filing.ts";
 import type { Legend } from "../../../kernel/map/legend.ts";
 import { edgeAt, operatorOf, type Tuple } from "../../../kernel/map/tuple.ts";
@@ -84,6 +85,12 @@ export class Graph {
     return this.withoutPersonal(edges, ({ tuple }) => [[tuple.subject, tuple.object], tuple.mechanism ?? ""]);
   }
 
+  /** In a conversation that is kept to some works, only the edges that rest on those. */
+  inScope<Edge extends { pointers: string[] }>(edges: Edge[]): Edge[] {
+    const { view } = this;
+    return view.only ? edges.filter((edge) => groundsInScope(view, groundsOf(view, edge)).length > 0) : edges;
+  }
+
   /** Every edge that a query may follow. This alone reads the whole map. */
   edges(): MapEdge[] {
     const { main } = this.view;
@@ -97,12 +104,12 @@ export class Graph {
     const inForce = all.filter(
       ({ hash, subject }) => !edgeAt(subject) && (!doubtful.has(hash) || main.stands(hash)),
     );
-    return inShelfOrder(this.shown(inForce));
+    return inShelfOrder(this.shown(this.inScope(inForce)));
   }
 
   followed(edges: MapEdge[]): MapEdge[] {
     const inForce = edges.filter(({ hash, subject }) => !edgeAt(subject) && this.view.main.stands(hash));
-    return inShelfOrder(this.shown(inForce));
+    return inShelfOrder(this.shown(this.inScope(inForce)));
   }
 
   /** The edges at a node under any of its codes, whether or not they may be followed. */
