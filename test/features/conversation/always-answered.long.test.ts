@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { useScene } from "../../kernel/reconciler/scene.ts";
+import { beginReview, submitReview } from "../../support/github/reviews.ts";
 
 const EYES = [{ content: "eyes" }];
 
@@ -88,6 +89,28 @@ describe("every post by a writer", () => {
     }
     expect(JSON.stringify(scene.models.calls)).not.toMatch(/zebra/i);
     await scene.expectSound();
+  });
+});
+
+describe("a reader who writes only in a review", () => {
+  const scene = useScene();
+
+  test("is told, whether in its summary or on a line, and not for an approval without words", async () => {
+    const { repo, github, bob } = scene;
+    await repo.push(bob, "notes", { "notes.md": "A note.\n" });
+    const { number } = await repo.openPull(bob, "notes", "Notes", "Reason: to keep them");
+    const told = async (login: string, summary: string, lines = {}): Promise<number> => {
+      const reader = github.account(login);
+      repo.grant(reader, "read");
+      github.clock.advance(5);
+      const event = submitReview(repo, beginReview(repo, reader, number, lines), "APPROVED", summary);
+      await scene.attend({ event });
+      return repo.comments.filter(({ body }) => body.includes("only people with write access")).length;
+    };
+    expect(await told("eve", "")).toBe(0);
+    expect(await told("fay", "Why these notes?")).toBe(1);
+    expect(await told("gil", "", { "notes.md": "Whose note?" })).toBe(2);
+    expect(await scene.events("turn.recorded")).toEqual([]);
   });
 });
 

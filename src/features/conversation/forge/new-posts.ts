@@ -1,4 +1,4 @@
-import type { Comment, Thread } from "../../../base/forge/forge.ts";
+import type { Comment, ReviewPost, Thread } from "../../../base/forge/forge.ts";
 import { isSameWording, withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
 import { proposalOn } from "../../../kernel/proposals/contents.ts";
 import { assertNothingLost } from "../../../kernel/reconciler/lost-record.ts";
@@ -20,6 +20,7 @@ export interface NewPosts {
   members: Members;
   /** All that were listed, whoever wrote them. */
   comments: Comment[];
+  reviews: ReviewPost[];
   ownComments: Comment[];
   cursor: Standing["cursor"];
 }
@@ -87,12 +88,19 @@ export async function fetchNewPosts(worker: Worker, connection: Connection): Pro
       wording: { ...comment, part: "comment" },
     });
   }
-  const reviewed = await withReviews(worker.library, connection, places.values(), posts, isNew);
+  const { posts: reviewed, reviews } = await withReviews(
+    worker.library,
+    connection,
+    places.values(),
+    posts,
+    isNew,
+  );
   return {
     places,
     posts: await byLastWriters(connection, reviewed),
     members: await membersMentioned(worker.library, forge, reviewed),
     comments,
+    reviews,
     ownComments: comments.filter(({ author }) => author.bot),
     cursor: {
       threads: latest(cursor.threads, ...listed.map(({ updatedAt }) => updatedAt)),

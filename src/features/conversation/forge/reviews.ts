@@ -19,17 +19,22 @@ export function aliasOf({ part, id }: ReviewPost): string {
   return `${part}:${id}`;
 }
 
-/** Adds what writers have newly said in the reviews of these threads, each among its thread's comments by its time. */
+/**
+ * Adds what writers have newly said in the reviews of these threads, each among its thread's comments by its time.
+ * `reviews` are all that were read, whoever wrote them.
+ */
 export async function withReviews(
   library: Library,
   { forge, permissions }: Connection,
   places: Iterable<ThreadFacts>,
   comments: Post[],
   isNew: (alias: string, text: string) => boolean,
-): Promise<Post[]> {
+): Promise<{ posts: Post[]; reviews: ReviewPost[] }> {
   const posts = [...comments];
+  const reviews: ReviewPost[] = [];
   for (const { thread, proposal } of places) {
     const all = thread.isPull ? await forge.reviews(thread.number) : [];
+    reviews.push(...all);
     for (const post of all) {
       const { part, body, verdict } = post;
       const actor = permissions.actorOf(post.author);
@@ -59,7 +64,7 @@ export async function withReviews(
       });
     }
   }
-  return posts;
+  return { posts, reviews };
 }
 
 function edgesIn(library: LibraryView, proposal: number | null): ProposedEdge[] {

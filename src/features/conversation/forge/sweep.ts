@@ -4,7 +4,7 @@ import { assertNothingLost } from "../../../kernel/reconciler/lost-record.ts";
 import { botOf, type Connection, type Worker } from "../../../kernel/reconciler/worker.ts";
 import type { Conversation, Turn } from "../../../kernel/record/rows.ts";
 import { IGNORED_LABEL } from "./new-posts.ts";
-import { type Listed, tellReaders } from "./readers.ts";
+import { type Listed, reviewsPassedOver, tellReaders } from "./readers.ts";
 import { aliasOf } from "./reviews.ts";
 import { DELETED } from "./show-turn.ts";
 import { postedTurnIn, takeIn } from "./take-in.ts";
@@ -65,14 +65,15 @@ export async function sweep(worker: Worker, connection: Connection): Promise<Lis
     const posted = comments.flatMap((comment) => postedTurnIn(worker, connection, comment) ?? []);
     for (const { stale, ...seen } of posted) if (stale) draft.add({ type: "turn.shown", ...seen });
   });
-  return { threads: listed.filter(({ labels }) => !labels.includes(IGNORED_LABEL)), comments };
+  const heard = listed.filter(({ labels }) => !labels.includes(IGNORED_LABEL));
+  return { threads: heard, comments, reviews: await reviewsPassedOver(worker, connection, heard) };
 }
 
 /** The first step of a bot's run. */
 export async function readForge(worker: Worker, { sweeping }: Round): Promise<void> {
   const bot = botOf(worker);
   if (!bot) return;
-  const swept = sweeping ? await sweep(worker, bot) : { threads: [], comments: [] };
+  const swept = sweeping ? await sweep(worker, bot) : { threads: [], comments: [], reviews: [] };
   const fetched = await takeIn(worker, bot, sweeping);
   bot.changed = [...fetched.places.values()];
   for (const { thread } of bot.changed) bot.listed.set(thread.number, thread);
@@ -80,5 +81,6 @@ export async function readForge(worker: Worker, { sweeping }: Round): Promise<vo
   await tellReaders(worker, bot, {
     threads: [...swept.threads, ...bot.changed.map(({ thread }) => thread)],
     comments: [...swept.comments, ...fetched.comments],
+    reviews: [...swept.reviews, ...fetched.reviews],
   });
 }
