@@ -5,7 +5,7 @@ import type { Connection } from "./connection.ts";
 import { descriptionHistory } from "./description-edits.ts";
 import type { Forge } from "./forge.ts";
 import { giteaDialect } from "./gitea-dialect.ts";
-import { giteaWriters } from "./gitea-writers.ts";
+import { giteaWriters, soleWriter } from "./gitea-writers.ts";
 import { githubDialect } from "./github-dialect.ts";
 import { githubWriters } from "./github-writers.ts";
 import { bodyOf, sameBody } from "./outbound.ts";
@@ -74,6 +74,7 @@ export function connectForge(options: ForgeOptions): Forge {
     ...attachmentCalls(connection, address),
     ...pullCalls(connection),
     descriptionEdits: (pull) => descriptionHistory(connection, address, pull),
+    soleWriter: async () => (address.kind === "gitea" ? soleWriter(connection) : null),
     ensureChecks: options.checks === "runs" ? ensureRuns(connection) : ensureStatuses(connection),
   };
 }

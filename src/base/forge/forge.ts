@@ -208,6 +208,8 @@ export interface Forge {
   editPull(number: number, change: { title?: string; display?: Display; open?: boolean }): Promise<void>;
   /** Oldest first. Those that the forge does not show are left out. */
   descriptionEdits(pull: number): Promise<DescriptionEdit[]>;
+  /** The one account besides Carrel's that could have edited anything. Null if there are more, or the forge does not say. */
+  soleWriter(): Promise<Account | null>;
   /** Makes the checks on a commit match these, writing only those that differ. `fresh` skips the look. */
   ensureChecks(commit: string, checks: Check[], options: { fresh: boolean }): Promise<void>;
 

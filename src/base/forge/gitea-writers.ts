@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Connection } from "./connection.ts";
-import type { Wording, Writer } from "./forge.ts";
+import type { Account, Wording, Writer } from "./forge.ts";
 import { firstWordings } from "./gitea-feed.ts";
 import { ApiUser, accountOf, sameLogin } from "./responses.ts";
 import type { Witness } from "./witness.ts";
@@ -53,9 +53,16 @@ export async function giteaWriters(
   );
 
   if (unsettled().length > 0) {
-    const path = `${transport.repo}/assignees`;
-    const mayEdit = await transport.send({ doing: "look up who may write", path, shape: z.array(ApiUser) });
-    credit(({ author }) => mayEdit.every(({ id, login }) => id === author.id || sameLogin(login, self)));
+    const only = await soleWriter(connection);
+    credit(({ author }) => author.id === only?.id);
   }
   return posts.map((post) => writers.get(post) ?? null);
+}
+
+/** In a person's repository, the possible assignees are exactly those who may write. */
+export async function soleWriter({ transport, self }: Connection): Promise<Account | null> {
+  const [me, path] = [await self(), `${transport.repo}/assignees`];
+  const all = await transport.send({ doing: "look up who may write", path, shape: z.array(ApiUser) });
+  const [one, another] = all.filter(({ login }) => !sameLogin(login, me));
+  return one && !another ? accountOf(one, me) : null;
 }

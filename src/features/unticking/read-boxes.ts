@@ -97,7 +97,10 @@ async function settleBoxes(worker: Worker, bot: Connection, pull: Pull, proposal
   if (notes.length > 0) await tickAgain(worker, bot, pull, proposal);
 }
 
-/** The event that names the sender may still be on its way, so an untick with no author is given a moment. */
+/**
+ * The event that names the sender may still be on its way, so an untick with no author is given a moment. After that it is
+ * hers if nobody else could have made it.
+ */
 async function untickedIn(
   { library, witness }: Worker,
   { forge, permissions }: Connection,
@@ -122,8 +125,14 @@ async function untickedIn(
       const untick = untickOf(boxOf(edge), pull.body, edits);
       return untick ? { edge, untick } : [];
     });
-    if (waited >= (witness?.patienceMs ?? 0) || found.every(({ untick }) => untick.is !== "untraced"))
-      return found;
+    if (found.every(({ untick }) => untick.is !== "untraced")) return found;
+    if (waited >= (witness?.patienceMs ?? 0)) {
+      const only = await forge.soleWriter();
+      const by = only && (await permissions.administrator(permissions.actorOf(only)));
+      return found.map((one) =>
+        by && one.untick.is === "untraced" ? { ...one, untick: { is: "hers", by } } : one,
+      );
+    }
     await sleep(LOOK_AGAIN_MS);
   }
 }

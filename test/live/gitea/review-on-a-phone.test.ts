@@ -53,7 +53,25 @@ test("a question is answered, a collaborator's untick is undone, and hers drops 
   await library.expectSound();
 });
 
-test("an untick whose webhook was lost has no author, and one just before a merge is read first", async () => {
+test("an untick whose webhook was lost is hers if nobody else may write, though she merged meanwhile", async () => {
+  const library = await Library.hosted(world, "alone");
+  await world.ada.ask("PUT", `${library.api}/collaborators/bob`, { permission: "read" });
+  const server = await library.serve();
+  await library.openIssue(world.ada, LATENCY.question);
+  const { number } = await library.checkedPull();
+  server.child.kill("SIGTERM");
+  expect(await server.exit).toBe(0);
+  await untick(library, world.ada, number);
+  await eventually(() => world.ada.ask("POST", `${library.api}/pulls/${number}/merge`, { Do: "merge" }));
+
+  await library.serve();
+  await told(library, number, /Dropped edge 1, .*`ada` unticked/);
+  await eventually(async () =>
+    expect(await library.events("proposal.merged")).toMatchObject([{ items: [] }]),
+  );
+});
+
+test("among other writers an untick whose webhook was lost has no author, and one just before a merge is read first", async () => {
   const library = await Library.hosted(world, "unheard");
   const server = await library.serve();
   await library.openIssue(world.bob, LATENCY.question);

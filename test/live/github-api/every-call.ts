@@ -77,6 +77,7 @@ export async function propose(forge: Forge, { repo, ada }: Bench): Promise<void>
   await forge.editPull(number, { open: true });
   expect(await forge.pullsFrom("proposal/1")).toMatchObject([{ number, open: true }]);
   expect(await forge.descriptionEdits(number)).toEqual([]);
+  expect(await forge.soleWriter()).toBeNull();
   expect(await forge.openPulls()).toEqual([await forge.pull(number)]);
 
   await forge.ensureChecks(commit, [CHECK, { ...CHECK, name: "bare", details: "", url: "" }], {
