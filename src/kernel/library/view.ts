@@ -75,11 +75,17 @@ export function filesWaiting({ state }: LibraryView): { files: number; proposals
   return { files: shelved.length, proposals: [...new Set(shelved.map((item) => item.proposal))] };
 }
 
+/** Why a search may have missed what she knows that she added. */
 export function waitingNotice(view: LibraryView): string | null {
   const { files, proposals } = filesWaiting(view);
-  if (files === 0) return null;
-  const where = proposalNames(view, proposals);
-  return `${count(files, "file is", "files are")} waiting in ${where}, and cannot be searched until merged.`;
+  const astray = view.main.strays.startingWith("manifest/copies/").length;
+  const sentences = [
+    files > 0 &&
+      `${count(files, "file is", "files are")} waiting in ${proposalNames(view, proposals)}, and cannot be searched until merged.`,
+    astray > 0 &&
+      `The text of ${count(astray, "held file")} was moved, changed or deleted, and cannot be searched. \`carrel crawl\` says how to mend that.`,
+  ];
+  return sentences.filter(Boolean).join(" ") || null;
 }
 
 export type BudgetEvent = EventOf<"budget.reserved" | "budget.released">;

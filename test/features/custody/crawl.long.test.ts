@@ -54,8 +54,10 @@ test("a moved access copy is searched again once its move is merged, in an old i
   expect(before).not.toEqual([]);
   move(cli, pathOf(cli, "access", "mulch"), "store/access/garden/mulch.md");
   commitAll(cli);
+  expect(await cli.text("search", "mulch", "--in", "store")).toContain("The text of 1 held file was moved");
   await crawled(cli);
   await cli.json("merge", "2");
+  expect(await cli.text("search", "zebra")).not.toContain("was moved");
   expect(await found(cli)).toEqual(before);
   expect(await found(cli.copy())).toEqual(before);
 });
