@@ -15,8 +15,8 @@ async function isOnMap(scene: Scene, subject: string, concept: string): Promise<
   return listed.includes(concept);
 }
 
-async function readMap(scene: Scene, clone: string): Promise<string> {
-  const run = launch([CARREL, "-C", clone, "map", "list"], { CARREL_HOME: await scene.hosted.folder() });
+async function readMap(scene: Scene, clone: string, how = ["list"]): Promise<string> {
+  const run = launch([CARREL, "-C", clone, "map", ...how], { CARREL_HOME: await scene.hosted.folder() });
   await run.exit;
   return run.output();
 }
@@ -61,6 +61,11 @@ describe("what she dropped before merging", () => {
       false,
     ]);
     expect(pull.body).toContain(`You dropped edge ${edge} before merging`);
+    const clone = await scene.hosted.clone();
+    for (const format of ["mermaid", "graphml", "json-ld"]) {
+      const exported = await readMap(scene, clone, ["export", "--format", format]);
+      expect([/biscuits/.test(exported), /milk|honey/i.test(exported)]).toEqual([true, false]);
+    }
     await scene.expectSound();
 
     await scene.say(thread, `/reconsider ${edge}`);
