@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
 import { councillors, THREE } from "../../features/sittings/council-script.ts";
 import type { Cli } from "../../support/cli.ts";
@@ -143,6 +145,7 @@ test("however the workbench ends in mid-reply, the next one says so and offers R
   const cli = stage.open({ performer: halting });
   cli.time = new Date().toISOString();
   bench = await benchFor(cli);
+  const unrecorded = join(cli.dir, ".git", "carrel", "unrecorded");
   for (const [place, signal] of (["SIGINT", "SIGHUP", "SIGTERM", "SIGKILL"] as const).entries()) {
     const running = launch([CARREL, "web", "--port", "0"], cli.env, cli.dir);
     await eventually(() => expect(running.output()).toContain("token="));
@@ -153,12 +156,14 @@ test("however the workbench ends in mid-reply, the next one says so and offers R
       { cookie, origin: link.origin, ...EVENTS },
     ];
     await readUntil(await fetch(`${link.origin}/say`, { method: "POST", body, headers }), "so far");
+    if (signal === "SIGKILL")
+      await eventually(() => expect(readdirSync(unrecorded)).toEqual([expect.stringMatching(/json$/)]));
     running.child.kill(signal);
     if (signal === "SIGHUP") setTimeout(() => running.child.kill(signal), 10);
     await running.exit;
     expect(await bench.page(`/c/c${place + 1}`)).toMatch(
       signal === "SIGKILL"
-        ? /The reply was interrupted.*Retry/s
+        ? /so far.*The reply was interrupted.*Retry/s
         : /so far.*This reply was interrupted.*Retry/s,
     );
   }
@@ -168,5 +173,6 @@ test("however the workbench ends in mid-reply, the next one says so and offers R
   expect(await bench.page("/c/c4/export")).not.toContain("interrupted");
   expect(await bench.page("/c/c4")).toContain("Hello!");
   expect(stage.calls("performer")).toHaveLength(5);
+  expect(readdirSync(unrecorded)).toEqual([]);
   await expectSound(cli);
 });

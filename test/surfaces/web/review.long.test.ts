@@ -1,7 +1,7 @@
 import { afterEach, expect, test } from "vitest";
 import type { Cli } from "../../support/cli.ts";
 import { raiseFindings } from "../../support/findings.ts";
-import { QUESTION, scribing, stageFor } from "../../support/stage.ts";
+import { consulting, QUESTION, scribing, stageFor } from "../../support/stage.ts";
 import { type Bench, benchFor } from "../../support/workbench.ts";
 
 const stage = stageFor();
@@ -93,6 +93,21 @@ test("findings are counted and paged, only those shown become seen, and each is 
   expect(await bench.page("/findings?settled")).toMatch(/1 of 1 fixed[\s\S]*1 of 1 expected/);
   const bare = await bench.post("/findings/5", { disposition: "later", reason: " " });
   expect(await bare.text()).toMatch(/data-field="reason">.*Say why/);
+});
+
+test("a finding that advises asking again has a button for it, here and in the conversation", async () => {
+  cli = stage.open({ performer: consulting("mulch soil", "Mulch doubles the yield of every crop [S1].") });
+  await cli.say(QUESTION);
+  bench = await benchFor(cli);
+  await cli.say("/finding 1 fixed I looked again", "c1");
+  for (const path of ["/c/c1", "/findings"]) {
+    const page = await bench.page(path);
+    expect(page).toMatch(/<strong>Retry<\/strong> asks for another reply.*action="\/turns\/t1\/retry"/s);
+    expect(page).not.toContain("/retry t1");
+  }
+  const seen = /name="seen" value="([^"]+)"/.exec(await bench.page("/findings"))?.[1] ?? "";
+  await bench.post("/turns/t1/retry", { seen });
+  expect(cli.events("turn.retried")).toMatchObject([{ turn: "t1" }]);
 });
 
 test("a long proposal is paged, its files can be read first, and an offered tag can be left out", async () => {

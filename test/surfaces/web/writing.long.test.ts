@@ -95,6 +95,14 @@ test("an uploaded manuscript is checked with its bibliography, once, after she h
   expect(report).toMatch(/1\. Overstated.*href="\/passage\?at=doc.*1 of 1 sentences/s);
   expect(report).not.toContain("<b>everyone");
   expect(await bench.page(`${path}/report`)).toContain("**1. Overstated:**");
+  const saved = await bench.page(`${path}/report`);
+  await bench.close();
+  bench = await benchFor(cli);
+  expect(await bench.page("/manuscript")).toMatch(new RegExp(`href="${path}">a\\.md</a>.*checked`));
+  expect(await bench.page(path)).toMatch(/was made on.*1\. Overstated.*href="\/passage\?at=doc/s);
+  expect(await bench.page(`${path}/report`)).toBe(saved);
+  await bench.post(path, { quote: "" });
+  expect(await settled(path)).toContain("1. Overstated");
   expect(server.calls).toHaveLength(1);
   await Promise.all([1, 2].map(() => cli.json("verify", "--file", file, "--yes")));
   expect(server.calls).toHaveLength(2);

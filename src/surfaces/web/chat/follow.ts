@@ -1,17 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { html } from "hono/html";
 import type { Library } from "../../../kernel/library/library.ts";
-import { badges, prose } from "../layout.ts";
+import { badges } from "../layout.ts";
 import type { Send } from "../requests.ts";
 import { onEachReply, runOn } from "./runs.ts";
 import { pageOfTurns } from "./turns.ts";
-import { turnsAtWork } from "./under-way.ts";
+import { soFar, turnsAtWork } from "./under-way.ts";
 
 const REDRAW_MS = 120;
 /** How often to ask the library's home about work that another program is doing. */
 const REFRESH_MS = 3000;
-/** A citation marker, or at the end of a draft, the start of one. */
-const MARKER_SO_FAR = / ?(?<!\\)\[S\d[\dS\s,;–-]*(?:\]|$)/g;
 
 export interface Following {
   conversation: string;
@@ -47,7 +45,7 @@ export async function follow(
       const run = runOn(turn);
       const [text, progress] = [run?.texts.get(turn.id) ?? "", run?.progress ?? ""];
       if (turn.owed === "response" && isNews(`draft ${turn.id}`, text))
-        send("draft", html`<div data-turn="${turn.id}">${prose(text.replace(MARKER_SO_FAR, ""))}</div>`);
+        send("draft", html`<div data-turn="${turn.id}">${soFar(text)}</div>`);
       if (isNews(`progress ${turn.id}`, progress))
         send("doing", html`<div data-turn="${turn.id}">${progress && `${progress}…`}</div>`);
     }

@@ -4,6 +4,10 @@ import type { Session } from "../../../kernel/operations/session.ts";
 import { STOP_ASKED } from "../../../kernel/reconciler/worker.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { type Workbench, writing } from "../requests.ts";
+import { forgetUnrecorded, keepUnrecorded } from "./unrecorded.ts";
+
+/** How often a reply that is being written is copied to disk. */
+const KEEP_MS = 500;
 
 /** Work that this process is doing for a conversation, and what the record does not have of it yet. */
 export interface Run {
@@ -66,11 +70,27 @@ export function runWork(
   };
   const ended: Promise<unknown> = writing(
     bench,
-    // Work that she stopped has not gone wrong.
-    (session) =>
-      work(session, onReply, listener).catch((error: unknown) =>
-        isStop(error) ? null : Promise.reject(error),
-      ),
+    async (session) => {
+      const { library } = session;
+      const kept = new Map<string, string>();
+      const keep = (): void => {
+        for (const [turn, text] of run.texts) {
+          if (kept.get(turn) !== text) keepUnrecorded(library, turn, { worker, text });
+          kept.set(turn, text);
+        }
+      };
+      const keeping = setInterval(keep, KEEP_MS);
+      try {
+        return await work(session, onReply, listener);
+      } catch (error) {
+        // Work that she stopped has not gone wrong.
+        if (isStop(error)) return null;
+        throw error;
+      } finally {
+        clearInterval(keeping);
+        for (const turn of run.texts.keys()) forgetUnrecorded(library, turn);
+      }
+    },
     (words) => {
       run.progress = words;
     },

@@ -27,6 +27,7 @@ import { turnNumber } from "../../../kernel/record/paths.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { citation, type Html, notice, passageUrl, prose, timeOf } from "../layout.ts";
 import { inWords, linkCommandsInCode } from "../ways/mentions.ts";
+import { withRetries } from "./retry.ts";
 import { scoreChip } from "./score.ts";
 import { besideButtons, turnsAtWork, underWay } from "./under-way.ts";
 
@@ -89,15 +90,17 @@ function turnHtml(view: LibraryView, turn: Turn, atWork: Turn[]): Html {
     );
   const asked = view.state.turns.get(turn.answers ?? "");
   const isPast = asked && (asked.response !== id || asked.owed);
-  if (kind === "notice")
-    return html`<article id="${id}" class="turn notice ${failure && !isPast ? "problem" : ""}">${notice(null, paragraphs(besideButtons(view, turn, text), notesOn(view, turn)))}</article>`;
+  if (kind === "notice") {
+    const told = withRetries(view, paragraphs(besideButtons(view, turn, text), notesOn(view, turn)));
+    return html`<article id="${id}" class="turn notice ${failure && !isPast ? "problem" : ""}">${notice(null, told.text)}${isPast ? "" : told.buttons}</article>`;
+  }
   // With no response, there is nowhere else to tell her that a key was removed.
-  const untold = turn.response || turn.owed ? "" : notesOn(view, turn);
+  const untold = withRetries(view, turn.response || turn.owed ? "" : notesOn(view, turn));
   const how = { aside: "aside", imported: "imported" }[kind as string];
   return html`<article id="${id}" class="turn ${actor.kind === "agent" ? "reply" : "hers"}">
   ${byline(actor.name, [how, turn.replaces && "edited", whenSaid(turn), anchor(turn)])}
   <div class="words">${kind === "command" ? html`<p class="command">${text}</p>` : prose(text)}</div>
-  ${untold && html`<div class="notes">${notice(null, untold)}</div>`}
+  ${untold.text && html`<div class="notes">${notice(null, untold.text)}${untold.buttons}</div>`}
 </article>${kind === "command" ? voices(view, turn) : ""}`;
 }
 

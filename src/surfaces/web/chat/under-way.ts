@@ -1,13 +1,22 @@
 import { html } from "hono/html";
 import { RETRY_ADVICE } from "../../../features/conversation/answer.ts";
-import { progressOf } from "../../../features/conversation/take-up.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { proceedingsOf } from "../../../kernel/library/proceedings.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { isAtWork } from "../../../kernel/reconciler/claims.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
-import type { Html } from "../layout.ts";
+import { type Html, prose } from "../layout.ts";
+import { retry } from "./retry.ts";
 import { runOn } from "./runs.ts";
+import { unrecordedReply } from "./unrecorded.ts";
+
+/** A citation marker, or at the end of a draft, the start of one. */
+const MARKER_SO_FAR = / ?(?<!\\)\[S\d[\dS\s,;–-]*(?:\]|$)/g;
+
+/** A reply that is not whole. Its citations lead nowhere yet. */
+export function soFar(text: string): Html {
+  return prose(text.replace(MARKER_SO_FAR, ""));
+}
 
 export function turnsAtWork(library: Library, conversation: string): Turn[] {
   return library.state.turns
@@ -34,11 +43,7 @@ export function underWay(library: Library, turn: Turn): Html | "" {
   }
   if (turn.owed === "watching")
     return wayOn("The check of this reply was stopped before its end.", retry(turn, "Check it now"));
-  if (turn.owed)
-    return wayOn(
-      "The reply was interrupted, and none of it was kept. Your words are on the record.",
-      retry(turn, "Retry"),
-    );
+  if (turn.owed) return interrupted(turn, unrecordedReply(library, turn));
   const response = state.turns.get(turn.response ?? "");
   const fellShort = turn.kind === "message" && (response?.failure || response?.answer?.stopped);
   return fellShort ? wayOn("", retry(turn, "Retry")) : "";
@@ -52,6 +57,14 @@ export function besideButtons(view: LibraryView, { answers = "" }: Turn, text: s
   return sitting.advice.reduce((rest, sentence) => rest.replace(` ${sentence}`, ""), text);
 }
 
+function interrupted(turn: Turn, written: string): Html {
+  const why = written
+    ? "The reply was interrupted. This much had been written, which is not checked and is not on the record."
+    : "The reply was interrupted, and none of it was kept. Your words are on the record.";
+  const words = written && html`<div class="turn reply"><div class="words">${soFar(written)}</div></div>`;
+  return html`${words}${wayOn(why, retry(turn, "Retry"))}`;
+}
+
 function atWork(turn: Turn): Html {
   const { id, owed, kind, to = "performer" } = turn;
   const isReply = kind === "message" && owed === "response";
@@ -63,10 +76,6 @@ function atWork(turn: Turn): Html {
   <div class="byline live-bar"><b>${name}</b><span class="doing" role="status"></span>${stop}</div>
   ${isReply ? html`<div class="words writing"></div>` : ""}
 </div>`;
-}
-
-function retry(turn: Turn, label: string): Html {
-  return html`<form method="post" action="/turns/${turn.id}/retry" data-follow><input type="hidden" name="seen" value="${progressOf(turn)}"><button class="quiet">${label}</button></form>`;
 }
 
 function wayOn(why: string, ...forms: Html[]): Html {

@@ -9,6 +9,7 @@ import { findingLine } from "../../../features/findings/text.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { FOREIGN_LANDING } from "../../../kernel/proposals/landings.ts";
 import type { Finding } from "../../../kernel/record/rows.ts";
+import { withRetries } from "../chat/retry.ts";
 import { type Html, notice, type Page, page, reasonField, timeOf } from "../layout.ts";
 import { pageOf, pager, pagingOf } from "../paging.ts";
 import { formOf, showing, type Workbench, writing } from "../requests.ts";
@@ -120,13 +121,14 @@ function card(library: Library, finding: Finding, answer: string = ""): Html {
   const dispose = library.forge
     ? html`<p class="meta">An administrator disposes of it in an issue, with <code>/finding ${number} fixed</code>, <code>later</code> or <code>expected</code> and a reason.</p>`
     : html`<form class="inline" method="post" action="/findings/${number}" data-updates="finding-${number}" novalidate><button hidden disabled></button>${reasonField("Your reason, in a line", true)}${buttons}</form>`;
+  const line = withRetries(library, findingLine(library, finding), false);
   // Its own message gives commands for what is a button here.
   const words =
     kind === FOREIGN_LANDING && !library.forge
       ? html`<p><strong>Finding ${number}</strong> (${timeOf(time, "day")}): The library's history was changed outside Carrel.</p>`
-      : notice(library, findingLine(library, finding));
+      : html`${notice(library, line.text)}${line.buttons}`;
   const isOver = SETTLED.includes(status) || (answer !== "" && status !== "open");
   return html`<li id="finding-${number}" class="${unseen ? "new" : ""}">${words}
 ${conversation && html`<p class="onward"><a href="/c/${conversation}#${turn}">See the reply</a></p>`}${isOver ? "" : dispose}
-${answer && html`<div class="answer" role="status">${notice(library, answer)}</div>`}</li>`;
+${answer && html`<div class="answer" role="status">${notice(library, withRetries(library, answer).text)}</div>`}</li>`;
 }

@@ -6,17 +6,16 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { sha256 } from "../../../base/core/hash.ts";
 import { inMib, LIMITS } from "../../../base/core/limits.ts";
 import { checkerIn, checkManuscript } from "../../../features/verification/manuscript/check.ts";
-import type { Report } from "../../../features/verification/manuscript/findings.ts";
 import { draftManuscript, manuscriptFrom } from "../../../features/verification/manuscript/read.ts";
 import { reportText } from "../../../features/verification/manuscript/report.ts";
-import type { Manuscript } from "../../../features/verification/manuscript/roles/citing-sentences.ts";
 import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { download } from "../download.ts";
-import { type Html, notice, type Page } from "../layout.ts";
+import { type Html, notice, type Page, timeOf } from "../layout.ts";
 import { pageOf, pager, pagingOf } from "../paging.ts";
 import { blaming, formOf, Mistake, reading, showing, type Workbench } from "../requests.ts";
 import { hidden, writingPage } from "./frame.ts";
+import { type Checked, type Given, keepCheck, keptCheck, keptChecks } from "./kept-checks.ts";
 import { isWithinQuote, quoteOf } from "./quote.ts";
 import { reportOf } from "./report.ts";
 import { Runs } from "./runs.ts";
@@ -25,12 +24,7 @@ const BIBLIOGRAPHY = /\.(?:bib|bbl)$/i;
 const PER_PAGE = 10;
 const STANDINGS = { estimated: "waits for your yes", stopped: "stopped early", done: "checked" };
 
-interface Given {
-  manuscript: Manuscript;
-  /** The draft that it is, which may since have been withheld. */
-  draft?: string;
-}
-type Checks = Runs<Given, { report: Report; cost: string }>;
+type Checks = Runs<Given, Checked>;
 
 export function manuscriptPages(app: Hono, bench: Workbench): void {
   const runs: Checks = new Runs(app, bench, "/manuscript");
@@ -45,6 +39,9 @@ export function manuscriptPages(app: Hono, bench: Workbench): void {
         },
       });
       const report = await checkManuscript(checker, given.manuscript);
+      // An estimate must not take the place of a report.
+      if (report.status !== "estimated" || !(await keptCheck(session.library, id)))
+        await keepCheck(session.library, id, given, { report, cost });
       return { report, cost };
     });
 
@@ -70,15 +67,14 @@ export function manuscriptPages(app: Hono, bench: Workbench): void {
   app.post("/manuscript/:id", async (context) => {
     const { quote } = await formOf(context.req, z.object({ quote: z.string() }));
     const id = context.req.param("id");
-    check(id, await reading(bench, (library) => givenAs(library, runs, id)), quote);
+    check(id, (await reading(bench, (library) => checkAt(library, runs, id))).given, quote);
     return context.redirect(runs.urlOf(id), 303);
   });
 
   app.get("/manuscript/:id/report", (context) =>
-    reading(bench, (library) => {
-      const id = context.req.param("id");
-      const { name } = givenAs(library, runs, id).manuscript;
-      const report = runs.resultOf(id)?.report;
+    reading(bench, async (library) => {
+      const { given, checked } = await checkAt(library, runs, context.req.param("id"));
+      const [name, report] = [given.manuscript.name, checked?.report];
       if (!report || report.status === "estimated")
         throw new CarrelError("not-found", "There is no report yet.", "Let the check end first.");
       const file = disclosed(library, `${name.replace(/\.\w+$/, "")}-report.md`);
@@ -87,16 +83,22 @@ export function manuscriptPages(app: Hono, bench: Workbench): void {
   );
 }
 
-function givenAs(library: Library, runs: Checks, id: string): Given {
-  const given = runs.get(id)?.asked;
+/** What this process did comes before what was kept. Only a kept one has a `time`. */
+async function checkAt(
+  library: Library,
+  runs: Checks,
+  id: string,
+): Promise<{ given: Given; checked: Checked | null; time: string | undefined }> {
+  const kept = runs.get(id) ? null : await keptCheck(library, id);
+  const given = runs.get(id)?.asked ?? kept?.given;
   if (!given)
     throw new CarrelError(
       "not-found",
-      "Carrel no longer has this manuscript open, as happens after a restart.",
+      "This copy of the library has no report on that manuscript.",
       "Give it again, under Writing. What was checked is not paid for twice.",
     );
   if (given.draft) draftManuscript(library, given.draft);
-  return given;
+  return { given, checked: kept?.checked ?? runs.resultOf(id), time: kept?.time };
 }
 
 function isStillHeld(library: Library, draft: string): boolean {
@@ -108,17 +110,22 @@ function isStillHeld(library: Library, draft: string): boolean {
   }
 }
 
-function formPage(library: Library, request: HonoRequest, runs: Checks): Page {
-  const all = runs.all().filter(([, { asked }]) => !asked.draft || isStillHeld(library, asked.draft));
+async function formPage(library: Library, request: HonoRequest, runs: Checks): Promise<Page> {
+  const recent = runs.all().map(([id, { asked, end }]) => ({
+    id,
+    name: asked.manuscript.name,
+    draft: asked.draft,
+    standing: !end ? "being checked" : "result" in end ? STANDINGS[end.result.report.status] : "failed",
+  }));
+  const earlier = (await keptChecks(library))
+    .filter(({ id }) => !runs.get(id))
+    .map((one) => ({ ...one, standing: html`${STANDINGS[one.status]} · ${timeOf(one.time, "day")}` }));
+  const all = [...recent, ...earlier].filter(({ draft }) => !draft || isStillHeld(library, draft));
   const paging = pagingOf(request, PER_PAGE);
-  const rows = pageOf(all, paging).map(([id, { asked, end }]) => {
-    const standing = !end
-      ? "being checked"
-      : "result" in end
-        ? STANDINGS[end.result.report.status]
-        : "failed";
-    return html`<li><a href="${runs.urlOf(id)}">${disclosed(library, asked.manuscript.name)}</a><span class="meta">${standing}</span></li>`;
-  });
+  const rows = pageOf(all, paging).map(
+    ({ id, name, standing }) =>
+      html`<li><a href="${runs.urlOf(id)}">${disclosed(library, name)}</a><span class="meta">${standing}</span></li>`,
+  );
   const body = html`<p class="lede">Each sentence that cites is checked against the work that it cites. If a model is to do it, you are told the cost first.</p>
 <form class="sheet" method="post" action="/manuscript" enctype="multipart/form-data">
   <label>Your file <span class="meta">Word, PDF, LaTeX, Markdown or text, with its .bib file if it has one</span>
@@ -132,10 +139,14 @@ ${all.length > 0 ? html`<h2>Recent checks</h2><ul class="rows">${rows}</ul>${pag
   return writingPage("/manuscript", "Check a manuscript", body);
 }
 
-function checkPage(library: Library, request: HonoRequest<"/manuscript/:id">, runs: Checks): Page {
+async function checkPage(
+  library: Library,
+  request: HonoRequest<"/manuscript/:id">,
+  runs: Checks,
+): Promise<Page> {
   const id = request.param("id");
-  const title = disclosed(library, `Check of ${givenAs(library, runs, id).manuscript.name}`);
-  const [result, url] = [runs.resultOf(id), runs.urlOf(id)];
+  const { given, checked: result, time } = await checkAt(library, runs, id);
+  const [title, url] = [disclosed(library, `Check of ${given.manuscript.name}`), runs.urlOf(id)];
   const ask = (quote: string, words: string, above: Html | "" = ""): Html =>
     html`<form class="${above ? "answer" : "actions"}" method="post" action="${url}">${above}${hidden({ quote })}<button>${words}</button></form>`;
   const shown = (body: Html): Page => writingPage("/manuscript", title, body);
@@ -145,7 +156,11 @@ function checkPage(library: Library, request: HonoRequest<"/manuscript/:id">, ru
     return shown(
       ask(quoteOf(report.estimate), "Go ahead", notice(library, `${cost} Nothing has been spent.`)),
     );
-  const actions = html`${report.status === "stopped" ? ask(quoteOf(report.estimate), "Go on") : ""}<p class="actions"><a href="${url}/report" download>Save the report</a></p>`;
+  const dated =
+    time &&
+    html`<p>This report was made on ${timeOf(time, "day")}, from your holdings as they then were.</p>`;
+  const again = dated ? ask("", "Check it again", dated) : "";
+  const actions = html`${report.status === "stopped" ? ask(quoteOf(report.estimate), "Go on") : again}<p class="actions"><a href="${url}/report" download>Save the report</a></p>`;
   return shown(reportOf(library, disclosed(library, report), request, actions));
 }
 
