@@ -53,6 +53,18 @@ export async function isPublic(repository: Repository, url: string): Promise<boo
   });
 }
 
+/**
+ * The same of the library's `origin`. Every command that writes asks this, so only a forge is asked: a server of her own
+ * may leave the question unanswered for minutes. `isForge` says that it is one, whatever its name.
+ */
+export async function isOriginPublic(repository: Repository, isForge: boolean): Promise<boolean> {
+  if (!(await repository.origin())) return false;
+  const url = await repository.git(["ls-remote", "--get-url", "origin"]);
+  const web = isWebAddress(url) ? url : (await onTheWeb(url))?.address;
+  if (!web || !(isForge || PUBLIC_FORGE.test(URL.parse(web)?.hostname ?? ""))) return false;
+  return isPublic(repository, url);
+}
+
 async function onTheWeb(url: string): Promise<{ address: string; mustAnswer: boolean } | null> {
   const [, inUrl, short, path] = SSH_ADDRESS.exec(url) ?? [];
   const name = inUrl ?? short;

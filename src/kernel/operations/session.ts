@@ -1,6 +1,7 @@
 import type { Actor } from "../../base/core/actor.ts";
 import { CarrelError } from "../../base/core/errors.ts";
 import type { Forge } from "../../base/forge/forge.ts";
+import { isOriginPublic } from "../../base/git/public-access.ts";
 import {
   type Administrator,
   keyboardAdministrator,
@@ -56,8 +57,13 @@ export async function judgeLandings({ library, forge }: Session): Promise<void> 
     await settleMain(library, { forge, permissions: new Permissions(forge) });
 }
 
+/** With no token, git may still be able to push, so git is asked in place of the forge. */
 export async function assertPrivate({ library, forge }: Session): Promise<void> {
-  if (forge && (await isExposed(library, { forge, permissions: new Permissions(forge) }))) throw exposure();
+  const exposed = forge
+    ? await isExposed(library, { forge, permissions: new Permissions(forge) })
+    : !library.main.rules.settings()["allow-public"] &&
+      (await isOriginPublic(library.repository, Boolean(library.forge)));
+  if (exposed) throw exposure();
 }
 
 /** Does some work that writes. Afterwards it says what she must not miss, and brings her folder up to date. */

@@ -73,6 +73,19 @@ test("an ssh address is asked about on the web", async () => {
   });
 });
 
+test("with no token, a library whose git can push still records nothing while its home is public", async () => {
+  const hers = original.copy({ GITHUB_SERVER_URL: scene.github.url, GH_TOKEN: scene.ada.token });
+  await hers.json("github", "setup", "ada/tokenless", "--app", "7");
+  const repo = scene.repo("tokenless");
+  hers.git("config", "http.extraHeader", `Authorization: Bearer ${scene.ada.token}`);
+  delete hers.env.GH_TOKEN;
+  await hers.say("Good morning");
+  const record = repo.tip("record");
+  repo.private = false;
+  expect((await hers.failure("say", "Good evening")).message).toContain("The repository is public");
+  expect(repo.tip("record")).toBe(record);
+});
+
 test("a server that refuses a push in chunks takes a large backup, a library's first push, and a later one", async () => {
   const server = await serve((incoming, response) =>
     incoming.headers["transfer-encoding"]

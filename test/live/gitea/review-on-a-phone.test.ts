@@ -67,7 +67,7 @@ test("an untick whose webhook was lost is hers if nobody else may write, though 
   await library.serve();
   await told(library, number, /Dropped edge 1, .*`ada` unticked/);
   await eventually(async () =>
-    expect(await library.events("proposal.merged")).toMatchObject([{ items: [] }]),
+    expect((await library.events("proposal.merged")).at(-1)).toMatchObject({ proposal: 2, items: [] }),
   );
 });
 
