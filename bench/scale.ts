@@ -13,7 +13,7 @@ import { type Call, type Reply, startModelServer } from "../test/support/model-s
 import { generateLibrary, writer } from "./generated-library.ts";
 
 const WARM_UP = 3;
-const EXCHANGES = 20;
+const EXCHANGES = 50;
 const EXCHANGES_PER_EDGE = 5;
 const STARTS = 11;
 const MIB = 2 ** 20;

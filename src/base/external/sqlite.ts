@@ -201,7 +201,8 @@ export class Sqlite {
       this.#discard();
     }
     const made = this.#openFile();
-    made.exec(`PRAGMA user_version = ${this.#version}`);
+    // Each page is one call out of WebAssembly, so in a large library a few large pages are read faster than many small ones.
+    made.exec(`PRAGMA page_size = 16384; PRAGMA user_version = ${this.#version}`);
     return made;
   }
 

@@ -22,7 +22,7 @@ import { followDrops } from "./set-aside.ts";
 import type { LibraryView } from "./view.ts";
 
 /** Raise this when an event, a table or a fold changes, or what search stores. Every index is then built again. */
-const INDEX_REVISION = 23;
+const INDEX_REVISION = 24;
 
 /** A new release may know events that the last one skipped, so it makes its own index. */
 function indexVersion({ names }: FeatureList): number {

@@ -52,9 +52,10 @@ export function shortlist(index: WordsIndex, asked: QueryTerm[], size: number, w
   let cut = false;
   for (const [done, term] of rarestFirst.entries()) {
     const share = Math.ceil(budget / (rarestFirst.length - done));
-    readPlaces(index, term, tallies, share);
+    const isWhole = readPlaces(index, term, tallies, share);
     budget -= Math.min(share, term.places);
-    cut ||= term.places > share && term.kind !== "time";
+    // The tallies are of the whole library, and a search that is kept to some works may have read all that they hold.
+    cut ||= !isWhole && term.places > share && term.kind !== "time";
   }
   if (cut) readTogether(index, rarestFirst, tallies, size);
 
@@ -71,16 +72,19 @@ export function shortlist(index: WordsIndex, asked: QueryTerm[], size: number, w
   return { terms, meanLength, keys, hasWord, cut: cut || scored.length > size };
 }
 
+/** Returns whether it read them all. */
 function readPlaces(
   index: WordsIndex,
   { forms, strengths }: WeightedTerm,
   tallies: Tallies,
   limit: number,
-): void {
+): boolean {
+  let isWhole = true;
   const read = (groups: string[][], strength: number): void => {
-    if (strengths.size >= limit) return;
-    for (const key of index.keysWith(groups, limit - strengths.size))
-      if (!strengths.has(key)) strengths.set(key, strength);
+    const room = limit - strengths.size;
+    const keys = room > 0 ? index.keysWith(groups, room) : [];
+    isWhole &&= keys.length < room;
+    for (const key of keys) if (!strengths.has(key)) strengths.set(key, strength);
   };
   for (const form of forms)
     if (form.includes(" ") && placesWith(form, tallies) > 0) read(form.split(" ").map(tokensOf), 1);
@@ -88,6 +92,7 @@ function readPlaces(
     const tokens = forms.map((form) => tokenOf(form, tier)).filter((token) => tallies.get(token));
     if (tokens.length > 0) read([tokens], STRENGTH[tier]);
   }
+  return isWhole;
 }
 
 /** Words that are each too common to read to the end may still be rare together. */

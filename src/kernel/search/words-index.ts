@@ -25,6 +25,9 @@ export interface Place {
 export const TIERS = [3, 2, 1] as const;
 export type Tier = (typeof TIERS)[number];
 
+/** The least of some keys, the greatest, and all of them as JSON. */
+type KeySet = [number, number, string];
+
 /** Tallies that are kept beside those of the tokens, which all end in a digit. */
 export const TOTALS = { places: "places", characters: "characters" };
 
@@ -42,6 +45,7 @@ export class WordsIndex {
 
   /** The only texts whose places are found, if not all. */
   private readonly ids: string[] | undefined;
+  private keysOfIds: KeySet | undefined;
 
   constructor(database: Sqlite, scope: Scope, ids?: string[]) {
     this.ids = ids;
@@ -77,11 +81,14 @@ export class WordsIndex {
   keysWith(groups: string[][], limit: number): number[] {
     const words = `${this.scope}_words`;
     const match = groups.map((tokens) => `("${tokens.join('" OR "')}")`).join(" AND ");
-    // With the plus, SQLite reads the matches once, and does not search again for each place.
-    const among = `AND +rowid IN (SELECT key FROM ${this.scope}_places WHERE id IN (SELECT value FROM json_each(?)))`;
+    this.keysOfIds ??= this.ids && this.keysOf(this.ids);
+    const within = this.keysOfIds;
+    // The range spares FTS5 the rest of the library. With the plus, it reads the matches once, and not again for each key.
+    const among =
+      "AND rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER) AND +rowid IN (SELECT value FROM json_each(?))";
     return this.list(
-      `SELECT json_group_array(rowid) AS list FROM (SELECT rowid FROM ${words} WHERE ${words} MATCH ? ${this.ids ? among : ""} ORDER BY rowid DESC LIMIT ?)`,
-      [match, ...(this.ids ? [JSON.stringify(this.ids)] : []), limit],
+      `SELECT json_group_array(rowid) AS list FROM (SELECT rowid FROM ${words} WHERE ${words} MATCH ? ${within ? among : ""} ORDER BY rowid DESC LIMIT ?)`,
+      [match, ...(within ?? []), limit],
     );
   }
 
@@ -115,6 +122,14 @@ export class WordsIndex {
   lastKey(first: number, last: number): number | null {
     const sql = `SELECT max(key) AS key FROM ${this.scope}_places WHERE key BETWEEN ? AND ?`;
     return this.database.get<{ key: number | null }>(sql, [first, last])?.key ?? null;
+  }
+
+  private keysOf(ids: string[]): KeySet {
+    return this.list<number | string>(
+      `SELECT json_array(ifnull(min(key), 1), ifnull(max(key), 0), '' || json_group_array(key)) AS list
+       FROM ${this.scope}_places WHERE id IN (SELECT value FROM json_each(?))`,
+      [JSON.stringify(ids)],
+    ) as KeySet;
   }
 
   private places(condition: string, value: string): Place[] {

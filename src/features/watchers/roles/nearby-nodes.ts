@@ -1,5 +1,5 @@
 import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
-import { accountOf, canonical, nodeAt, twinsOf } from "../../../kernel/disclosure/personal.ts";
+import { accountOf, canonical, nodeAt, personalNodes, twinsOf } from "../../../kernel/disclosure/personal.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { codeFor, namesOf } from "../../../kernel/map/node.ts";
 
@@ -24,7 +24,8 @@ export function nearbyNodes(
   { view, search }: Pick<AgentContext, "view" | "search">,
   text: string,
 ): NearbyNode[] {
-  const isOrdinary = (code: string): boolean => accountOf(view, code) === null;
+  const nonePersonal = personalNodes(view).length === 0;
+  const isOrdinary = (code: string): boolean => nonePersonal || accountOf(view, code) === null;
   const near = search
     .nodesNear(text, MOST_NODES * 3)
     .flatMap(({ code, share }) => (share === 1 || isOrdinary(code) ? code : []));
