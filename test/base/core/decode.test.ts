@@ -7,6 +7,15 @@ const little = (text: string): Buffer => Buffer.from(text, "utf16le");
 const big = (text: string): Buffer => little(text).swap16();
 
 describe("decoding text", () => {
+  test("a damaged byte in UTF-8 spoils no other sign", () => {
+    const bytes = Buffer.concat([
+      Buffer.from("Take 5 µg at −20 °C, caf"),
+      Buffer.of(0xe9),
+      Buffer.from(" or not."),
+    ]);
+    expect(decodeText(bytes)).toEqual({ text: "Take 5 µg at −20 °C, caf\ufffd or not.", encoding: "utf-8" });
+  });
+
   describe.each([
     "Café “tides”  \r\nrise 🌊\r",
     "Приливы и отливы\r\n",

@@ -86,6 +86,7 @@ describe.each(PAGES)("%s", (_, page) => {
     ["\\[12\\] and \\[OR = 1.2, p < .05\\]", "p", ["[12] and [OR = 1.2, p < .05]"]],
     ["$5 ([a](https://example.org/a*b*c~d~e)) or 6$", 'a[href$="/a*b*c~d~e"]', ["a"]],
     ["[a](https://doi.org/10.1/S01\\(20\\)3)", 'a[href$="S01(20)3"]', ["a"]],
+    ["体积是长*宽*高，*重点*在此", "em", ["重点"]],
     ["这是~~“旧的”~~说法", "del", ["“旧的”"]],
     ...BOLD_BESIDE_PUNCTUATION.map(([markdown, bold]) => [markdown, "strong", [bold]]),
   ] as [string, string, string[]][])("%j keeps its markup", (markdown, selector, texts) => {

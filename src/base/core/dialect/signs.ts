@@ -64,6 +64,7 @@ function closes(text: string, opener: Run, run: Run): boolean {
 /** Whether marks that close nothing are a product, a power, a range or a star of significance. */
 function isArithmetic(before: string, marks: string, after: string): boolean {
   if (/^[),;\]]/.test(after)) return marks !== "**" || !/\p{L}$/u.test(before);
+  if (marks === "*" && /\p{sc=Han}$/u.test(before) && /^\p{sc=Han}/u.test(after)) return true;
   if (marks === "*") return ENDS_OPERAND.test(before) || (/\p{L}$/u.test(before) && /^\d/.test(after));
   if (/\p{L}{2}$/u.test(before) && !/^\d/.test(after)) return false;
   return ENDS_OPERAND.test(before) && (BEGINS_OPERAND.test(after) || /^(?:[\s.]|$)/.test(after));

@@ -104,6 +104,34 @@ describe("the text of a PDF", () => {
     ]);
   });
 
+  test.each([
+    ["height of the water, which changed by −", "12 cm in every tide.", "by −12 cm", "in every tide."],
+    ["height of the water on each day for 10–", "14 weeks of the year.", "10–14 weeks", "of the year."],
+    ["height of the water, which rose by 120", "mm in every tide.", "120 mm", "in every tide."],
+    ["height of the water on no fewer than 12", "500 days in all.", "12 500 days", "in all."],
+    ["height of the water, and found that p <", "0.05 in every tide.", "p < 0.05 in", "every tide."],
+    ["height of the water in the year 1834", "when it was new.", "year 1834", "when it was new."],
+  ])("gives a number divided between pages whole: %j, %j", async (last, first, whole, rest) => {
+    const pages = [
+      column([...LEFT.slice(0, 2), last], { x: 72, y: 500 }),
+      column([first], { x: 72, y: 200 }),
+    ];
+    const [before = "", ...after] = (await paragraphsOf(pdfOfPlaced(pages))).slice(1);
+    expect([before.slice(-whole.length), ...after]).toEqual([whole, "<!-- page 2 -->", rest]);
+  });
+
+  test("reads a Japanese font that names one of Adobe's character tables", async () => {
+    const words = "潮の高さは毎日二回、港の入口で測られた。".repeat(2);
+    const drawn = pdfOfPlaced([column([words, words, words], { x: 72, y: 200 })]).toString("latin1");
+    // Each change keeps the length, so the file's index stays true.
+    const named = drawn
+      .replaceAll("/Ordering (Identity)", "/Ordering (Japan1)  ")
+      .replace(/\/Identity-H( \/DescendantFonts .*?) \/ToUnicode \d+ 0 R/g, (all, fonts) =>
+        `/UniJIS-UCS2-H${fonts}`.padEnd(all.length),
+      );
+    expect((await paragraphsOf(Buffer.from(named, "latin1"))).join("")).toContain(words);
+  });
+
   test("sets accents on their letters and keeps exponents raised", async () => {
     const placed = [
       { text: "Caf´", x: 72, y: 200 },

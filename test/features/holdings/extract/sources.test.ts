@@ -67,3 +67,10 @@ test.each([
   const note = await read("a.md", `---\nauthor: [[Nora Vale]]\n---\n${written}`);
   expect([note.markdown, note.authors]).toEqual([`${shown}\n`, ["Nora Vale"]]);
 });
+
+test("a file that the preamble lacks leaves a mark", async () => {
+  const source = String.raw`\documentclass{article}\input{results}\begin{document}We gave \dose.\end{document}`;
+  const { markdown, flags } = await read("a.tex", source);
+  expect(markdown).toContain("(The file results is included here. Its text is not in this copy.)");
+  expect(flags).toEqual(["includes-files"]);
+});

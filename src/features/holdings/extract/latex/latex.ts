@@ -57,8 +57,9 @@ function readFiles(files: Map<string, Buffer>): Extraction {
     Math.max(source.indexOf("\\begin{document}"), source.indexOf("\\maketitle"));
   const doi = doisIn(front.words(stated(/^(?:doi|acmDOI)$/).filter(isInPreamble)[0]))[0]?.doi;
   const body = new Body(source);
+  // A file that the preamble lacks may have held the macros that print its numbers.
   const early = document
-    ? content.filter((node) => isMacro(node, /^(?:abstract|listlabel|setlist|newcolumntype)$/))
+    ? content.filter((node) => isMacro(node, /^(?:abstract|listlabel|setlist|newcolumntype|input)$/))
     : [];
   const blocks = body.of(document ? [...early, document] : content);
   const head = [element("h1", [text(title ?? "")]), element("p", [text(authors.join(", "))])];

@@ -1,3 +1,4 @@
+import { quantitiesOf } from "../../../../base/core/quantities.ts";
 import { CAPTION } from "./headings.ts";
 import { joinLines, type Vocabulary, withJoint } from "./joining.ts";
 import { isSameSize, type Paragraph } from "./layout.ts";
@@ -7,7 +8,7 @@ import { tableMarkdown } from "./tables/markdown.ts";
 const UNREAD = "[This page is a picture, and its words have not been read.]";
 const PREFIX = { title: "# ", heading: "## ", text: "", table: "" };
 
-/** Sets out the pages, each under its mark. A word divided between two pages is given whole on the first. */
+/** Sets out the pages, each under its mark. A word or a number divided between two pages is given whole on the first. */
 export function markdownOf(pages: Paragraph[][], vocabulary: Vocabulary, unread: number[] = []): string {
   const mended = pages.map((page) =>
     page.map((paragraph) => ({ ...paragraph, lines: [...paragraph.lines] })),
@@ -15,6 +16,7 @@ export function markdownOf(pages: Paragraph[][], vocabulary: Vocabulary, unread:
   mended.forEach((page, at) => {
     resumeFirst(mended[at - 1] ?? [], page);
     mendDividedWord(mended[at - 1] ?? [], page, vocabulary);
+    mendDividedNumber(mended[at - 1] ?? [], page, vocabulary);
   });
   const parts = mended.flatMap((page, at) => [
     `<!-- page ${at + 1} -->`,
@@ -53,6 +55,25 @@ function mendDividedWord(before: Paragraph[], page: Paragraph[], vocabulary: Voc
     next.lines[0] = { ...first, text: first.text.slice(rest.length).trim() };
     return;
   }
+}
+
+/** A sign, a figure or a unit that is alone on its side of a page's end would be read as another number. */
+function mendDividedNumber(before: Paragraph[], page: Paragraph[], vocabulary: Vocabulary): void {
+  const next = page.find(({ kind, lines }) => kind !== "table" && !CAPTION.test(lines[0]?.text ?? ""));
+  const first = next?.lines[0];
+  if (!next || !first || /^(?:\[\d|\d{1,3}[.)]\s)/.test(first.text)) return;
+  // Only a line that opens with a word in lower case is otherwise taken to run on.
+  const open = openBefore(before, { ...next, lines: [{ ...first, text: `of ${first.text}` }] });
+  const last = open?.lines.at(-1);
+  if (!open || !last) return;
+  const goesOn = /^(?:[-−–±×%]|\.?\d)/.test(first.text);
+  const isDivided = /\d$/.test(last.text)
+    ? goesOn || Boolean(quantitiesOf(`1 ${first.text}`)[0]?.unit)
+    : goesOn && /(?:[-−–<>=≤≥±×~]|\d[,·])$/.test(last.text);
+  if (!isDivided) return;
+  const rest = /^(?:[^\p{L}\s]+\s+)*\S*/u.exec(first.text)?.[0] ?? "";
+  open.lines.splice(-1, 1, { ...last, text: withJoint(last.text, first.text, vocabulary) + rest });
+  next.lines[0] = { ...first, text: first.text.slice(rest.length).trim() };
 }
 
 function rendered({ kind, lines, table }: Paragraph, vocabulary: Vocabulary): string {

@@ -45,6 +45,9 @@ export async function readPdf(bytes: Buffer): Promise<Extraction> {
   }
 }
 
+const LACKS_WORDS =
+  "[Words in a Chinese, Japanese or Korean font could not be read, and are missing from this copy.]";
+
 async function readDocument({ document, lacksTable }: OpenPdf, bytes: Buffer): Promise<Extraction> {
   if (document.numPages > LIMITS.filePages) {
     const [count, limit] = [document.numPages, LIMITS.filePages].map((pages) => pages.toLocaleString("en"));
@@ -71,8 +74,11 @@ async function readDocument({ document, lacksTable }: OpenPdf, bytes: Buffer): P
   const body = bodyStyleOf(pages);
   const trimmed = withoutFurniture(pages, body).map(mirroredIfBackward);
   const read = lackOfText(trimmed) ?? composed(trimmed, body, await readMetadata(document));
-  // PDF.js leaves out what such a font draws, so there is no place to put a mark.
-  if (read.readable && lacksTable()) read.flags = [...(read.flags ?? []), "unreadable-glyphs"];
+  // PDF.js leaves out what such a font draws, so the mark cannot stand in its place.
+  if (read.readable && lacksTable()) {
+    read.flags = [...(read.flags ?? []), "unreadable-glyphs"];
+    read.markdown = read.markdown.replace("-->\n", `-->\n\n${LACKS_WORDS}\n`);
+  }
   return read.readable && pages.length <= PAYWALL_PAGES && isPaywall(read.markdown) ? paywalled(read) : read;
 }
 

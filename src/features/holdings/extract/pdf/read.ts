@@ -1,5 +1,8 @@
+import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
 import { getDocumentProxy } from "unpdf";
 import { z } from "zod";
+import { packagePath } from "../../../../base/core/package-files.ts";
 import { type ActualTexts, actualTextsIn } from "./actual-text.ts";
 import { type Drawing, drawingOf } from "./drawing.ts";
 import { withFractions } from "./fractions.ts";
@@ -35,16 +38,23 @@ const infoSchema = z.looseObject({ Custom: z.record(z.string(), z.unknown()).cat
 
 export interface OpenPdf {
   document: PdfDocument;
-  /** Whether a font has asked for one of Adobe's character tables for East Asian scripts, which unpdf lacks. */
+  /** Whether a font has asked for one of Adobe's character tables for East Asian scripts, and this copy of Carrel lacks it. */
   lacksTable(): boolean;
 }
 
 export async function openPdf(bytes: Buffer): Promise<OpenPdf> {
   let lacksTable = false;
-  class NoResources {
-    fetch({ kind }: { kind: string }): Promise<never> {
-      lacksTable ||= kind === "cMapUrl";
-      return Promise.reject(new Error("No outside resource is loaded for a PDF."));
+  /** The tables come with the workbench's viewer. The PDF chooses the name, so it must lead to no other folder. */
+  class CharacterTables {
+    async fetch({ kind, filename }: { kind: string; filename: string }): Promise<Uint8Array> {
+      if (kind !== "cMapUrl") throw new Error("No outside resource is loaded for a PDF.");
+      try {
+        const path = packagePath("dist", "workbench", "pdf", "cmaps", basename(filename));
+        return new Uint8Array(await readFile(path));
+      } catch (error) {
+        lacksTable = true;
+        throw error;
+      }
     }
   }
   // PDF.js takes over the memory that it is handed, so it gets a copy.
@@ -53,7 +63,8 @@ export async function openPdf(bytes: Buffer): Promise<OpenPdf> {
     useSystemFonts: false,
     disableFontFace: true,
     maxImageSize: 0,
-    BinaryDataFactory: NoResources,
+    cMapPacked: true,
+    BinaryDataFactory: CharacterTables,
   });
   ACTUAL_TEXTS.set(document, actualTextsIn(bytes));
   return { document, lacksTable: () => lacksTable };
