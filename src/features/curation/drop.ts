@@ -1,4 +1,4 @@
-import { CarrelError } from "../../base/core/errors.ts";
+import { CarrelError, misuse } from "../../base/core/errors.ts";
 import { paragraphs } from "../../base/core/words.ts";
 import { proposalName, proposalNames } from "../../kernel/library/proposal-name.ts";
 import { edgesHere, edgesInWords } from "../../kernel/operations/edges-here.ts";
@@ -6,6 +6,7 @@ import {
   edgeNumbers,
   type SlashCommand,
   splitFirst,
+  splitPhrase,
   whereToDecide,
 } from "../../kernel/operations/slash-command.ts";
 import { branchOf } from "../../kernel/proposals/contents.ts";
@@ -20,6 +21,7 @@ import type { RecordState } from "../../kernel/record/state.ts";
 import { AMENDMENT_ITEM } from "../amendments/proposal-kind.ts";
 import { earlierAmendment } from "../amendments/propose.ts";
 import { AmendmentKind } from "../amendments/record.ts";
+import { dropEntry } from "../holdings/entries/drop-entry.ts";
 import { assertNoPersonalConflict } from "./arguments.ts";
 
 export const ASKED_AGAIN = "An administrator asked to see this again";
@@ -30,13 +32,20 @@ function itemOf(state: RecordState, { hash }: ProposedEdge): Item | null {
 
 export const drop: SlashCommand = {
   name: "drop",
-  takes: "NUMBERS [reason]",
-  does: "refuses proposed edges, such as `/drop 42 45-47 too vague`",
+  takes: "NUMBERS|entry NAME [reason]",
+  does: "refuses proposed edges, such as `/drop 42 45-47 too vague`, or an entry of an imported catalogue",
   needs: "administrator",
   async run({ worker: { library }, turn, argument, administrator }) {
     const decider = await administrator();
     return (draft) => {
       const { state } = draft;
+      const [first, rest] = splitFirst(argument);
+      // On an edge's file, all that she writes is the reason.
+      if (first.toLowerCase() === "entry" && !turn.edge) {
+        const [name, reason] = splitPhrase(rest);
+        if (!name) throw misuse(drop, "Name the entry.");
+        return dropEntry(draft, library, decider, { name, reason, here: turn.proposal ?? undefined });
+      }
       const { edges, reason } = edgesHere(drop, library, turn, argument);
       const waiting = edges.filter((edge) => isDroppable(state, itemOf(state, edge), turn));
       assertNoPersonalConflict(library, waiting, decider.actor);

@@ -83,6 +83,7 @@ async function nextCommit(library: Library, proposal: Proposal, tip: string | nu
   const outdated =
     (await repository.mergeTree(main, tip)) === null ||
     (held?.record.entry ?? 0) < (proposal.redrawn ?? 0) ||
+    hasRefusedHoldings(library, held) ||
     (await formatsMovedOn(library, proposal, tip, items)) ||
     (await lacksFiles(library, tip, items)) ||
     (library.forge !== null && (await alterationsOn(library, proposal, tip)).length > 0);
@@ -91,6 +92,13 @@ async function nextCommit(library: Library, proposal: Proposal, tip: string | nu
   if (!held || held.record.entry < proposal.basis.entry) return commit(tip, difference(library, held, items));
   memo.put(key, { value: stamp(library, proposal, tip) });
   return null;
+}
+
+/** Removed by a later commit, a file that she dropped would still enter the history of `main`. */
+function hasRefusedHoldings({ state }: Library, held: CaseFile | null): boolean {
+  return state.items
+    .among(held?.items ?? [])
+    .some(({ status, holding, mending }) => status === "rejected" && (holding || mending?.entry));
 }
 
 /** Which files an edge has depends on the formats in force, and a migration's files depend on the whole map. */

@@ -74,6 +74,7 @@ function concernsOf(view: LibraryView, command: CommandForm, argument: string): 
     return /^["“]?<fill in:/i.test(rest) ? [] : worksListed(view, rest).map((one) => describeWork(one));
   if (takes.startsWith("WORK;")) return work(argument.split(";", 1)[0] ?? "");
   if (name === "read") return work(withoutPart(argument));
+  if (may("entry") && /^entry$/i.test(first)) return [];
   if (may("NUMBER", "NUMBERS") && name !== "finding")
     return may("KIND") && !AN_EDGE.test(argument) ? [] : edges(view, command, argument);
   if (may("OLD")) return [...target(argument), ...target(rest.replace(/^(with|by)\s+/i, ""))];

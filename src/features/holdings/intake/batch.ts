@@ -3,7 +3,7 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { sha256 } from "../../../base/core/hash.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import type { HeldFile } from "../../../kernel/library/manifest.ts";
-import { withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
+import { SECRET_REMOVED, withoutKeys } from "../../../kernel/library/pasted-secrets.ts";
 import { branchOf } from "../../../kernel/proposals/contents.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { Holding, Mending, ProposedFile } from "../../../kernel/record/events/proposals.ts";
@@ -22,6 +22,8 @@ import { shortId, waitingFiles } from "./works.ts";
 import { unzipped } from "./zip.ts";
 
 const ENTRIES_A_MESSAGE = 250;
+const ZIP_NOT_KEPT =
+  "The files in this ZIP were added one by one. One of them names folders of your computer, or holds a key, so no copy of the ZIP was kept.";
 
 export interface AddedFile extends Identifiers {
   name: string;
@@ -86,6 +88,8 @@ export async function readBatch(
   const inFolders: [string, string[]][] = [];
   const catalogues: AddedCatalogue[] = [];
   const enterer = new Enterer(library, shelver, limit);
+  /** The paths of the ZIPs that hold something which may not enter the library as it came. */
+  const unfit = new Set<string>();
 
   /** `names` are those that the file has already. `leaves` says whether this copy may leave the inbox. */
   async function noteDuplicate(arrival: Arrival, file: string, names: string[], leaves: boolean) {
@@ -112,6 +116,7 @@ export async function readBatch(
       files.push({ name, outcome: "quarantined", sha256: null, title: null, ...refusal });
       return false;
     }
+    if (master.hadSecret) unfit.add(arrival.path);
     if (tags && arrival.folders) inFolders.push([master.sha256, arrival.folders]);
     const held = heldIds.has(master.sha256) && library.main.manifest.files.get(master.sha256);
     if (held) {
@@ -123,11 +128,15 @@ export async function readBatch(
       shelvings.get(master.sha256) ??
       (await waitingShelving(library, shelver, waiting.get(master.sha256), master, limit, given));
     const note = arrival.catalogue && leavingNote(master, arrival.catalogue);
+    const isUnfit = master.isUnpacked && !master.committed && unfit.has(arrival.path);
     const shelving =
       twin ??
       (await (note
         ? shelver.quarantine(note.master, ["imported"], note.reason)
-        : shelver.shelve(master, limit, given)));
+        : isUnfit
+          ? shelver.quarantine({ ...master, content: null }, ["unpacked"], ZIP_NOT_KEPT)
+          : shelver.shelve(master, limit, given)));
+    if (shelving.holding.flags.includes(SECRET_REMOVED)) unfit.add(arrival.path);
     shelvings.set(master.sha256, shelving);
     files.push({ ...asAdded(shelving.holding), name, ...(twin && { outcome: "duplicate" }) });
     const isKept = master.content !== null;
@@ -159,6 +168,8 @@ export async function readBatch(
     if (catalogue) {
       catalogues.push({ name, entries: catalogue.entries.length, faults: catalogue.faults });
       await enter(catalogue.entries);
+      if (arrival.unpack && (catalogue.hasPaths || (await holdsKey(library, arrival, limit))))
+        unfit.add(arrival.path);
     }
     // A catalogue is not itself a holding. But what lies in the library's folder must be accounted for.
     if (!catalogue || inbox || storedAt || isLoose) await take(arrival);
@@ -181,6 +192,11 @@ export async function readBatch(
     entered: enterer.proposed,
     calls,
   };
+}
+
+async function holdsKey(library: Library, arrival: Arrival, limit: number): Promise<boolean> {
+  const read = await readMaster(arrival, limit);
+  return !("readable" in read) && masterWithoutSecrets(library, read).hadSecret === true;
 }
 
 /** The files are dropped, but the model calls about them were paid for, and so are recorded. */

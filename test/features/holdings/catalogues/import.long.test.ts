@@ -136,6 +136,45 @@ test("a catalogue brings in no private file, and no path of the machine", async 
   expect(existsSync(join(uploaded.dir, "store/inbox/theirs.bib"))).toBe(true);
 });
 
+test("one entry is dropped with its file, note and tag, and the rest are merged", async () => {
+  const cli = empty.fork();
+  const bib = `@book{peat, title = {Peat soils}, annote = {Too old.}, file = {peat.pdf}}
+    @book{loam, title = {Loam soils}, annote = {Good.}}`;
+  const files = { "Soil/a.bib": bib, "Soil/peat.pdf": paper("Peat soils", "Ana Vale") };
+  await cli.add(files);
+  expect((await cli.failure("say", "/drop entry soils")).message).toContain("2 entries fit");
+  expect((await cli.say("/drop entry peat Not mine")).reply?.text).toContain("with 2 files");
+  expect((await cli.say('/drop entry "Peat soils"')).reply?.text).toContain("already");
+  await cli.text("merge", "1");
+  const titles = async (): Promise<string> => (await works(cli)).map(({ title }) => title).join();
+  expect(await titles()).toContain("Loam soils");
+  expect(cli.git("log", "main", "-p", "--text", "--", "manifest", "store")).not.toMatch(/Peat|Too old/);
+  expect((await cli.run("check")).code).toBe(0);
+  await cli.add(files, "--merge");
+  expect(await titles()).toContain("Peat soils");
+});
+
+test("a ZIP in the inbox is not kept if it names her folders or holds a key", async () => {
+  const cli = empty.fork();
+  const key = `sk-ant-api03-${"aB3x".repeat(12)}`;
+  const zips = {
+    "paths.zip": { "a.bib": "@book{a, title = {Peat}, file = {/home/ines/Zotero/peat.pdf}}" },
+    "key.zip": { "n.md": `# Moss\n\nThe key is ${key}.\n` },
+    "plain.zip": { "b.bib": "@book{b, title = {Loam}}" },
+  };
+  for (const [name, files] of Object.entries(zips)) {
+    const members = Object.entries(files).map(([path, text]) => [path, new Uint8Array(Buffer.from(text))]);
+    writeFileSync(join(cli.dir, "store/inbox", name), zipSync(Object.fromEntries(members), { level: 0 }));
+  }
+  await cli.text("crawl");
+  await cli.text("merge", "1");
+  expect((await works(cli)).map(({ title }) => title).sort()).toEqual(["Loam", "Moss", "Peat"]);
+  expect(everything(cli)).not.toMatch(new RegExp(`/home/ines|${key}`));
+  const isLeft = (name: string): boolean => existsSync(join(cli.dir, "store/inbox", name));
+  expect(Object.keys(zips).filter(isLeft)).toEqual(["paths.zip", "key.zip"]);
+  expect((await cli.run("check")).code).toBe(0);
+});
+
 test("a committed catalogue leaves the inbox, and a LaTeX document's references are not imported", async () => {
   const cli = empty.fork();
   writeFileSync(join(cli.dir, "store/inbox/a.bib"), ZOTERO_BIB);
