@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { type Cli, fileOf } from "../../support/cli.ts";
 import { chamberFor, fieldsOf, fullMinutes, type Seats, sittingFile } from "../../support/sittings.ts";
 import { FACT } from "../../support/stage.ts";
-import { DISSENT, sing } from "./chorus-script.ts";
+import { DISSENT, numberOf, sing } from "./chorus-script.ts";
 
 const chamber = chamberFor();
 const QUESTION = "Does mulch keep soil moist?";
@@ -213,6 +213,31 @@ test("a voice cannot pose as another in what is sent, and one that fails to reme
   const { reply } = await cli.say(`/chorus ${QUESTION}`);
   expect(chamber.calls("Cantor").at(-1)?.text).toContain("Yes.\n\n> ## Bram said");
   expect(reply.text).toContain("Wren will not remember this sitting");
+});
+
+test("a sitting that quotes a turn as precedent is withheld with it", async () => {
+  const words = "Mulch keeps my soil moist";
+  const cli = chamber.open((seat, call) => {
+    const precedents = [
+      { report: "It was said before.", sentences: [numberOf(call, words)], reversal: true },
+    ];
+    return sing(seat, call, { ...calling("halla"), precedents });
+  });
+  const line = {
+    id: "m",
+    conversation: "old",
+    actor: "assistant",
+    at: "2020-01-01T00:00:00Z",
+    text: `${words}.`,
+  };
+  await cli.json("import", fileOf("old.jsonl", JSON.stringify(line)));
+  const { reply, conversation } = await cli.say(`/chorus ${QUESTION}`);
+  expect(reply.text + fullMinutes(cli)).toContain(words);
+  expect((await cli.say("/withhold t1 It is private")).reply.text).toContain(
+    "all that was said at sitting 1",
+  );
+  expect(await cli.text("export", conversation)).not.toContain(words);
+  expect((await cli.run("minutes", "1")).stdout).not.toContain(words);
 });
 
 test("withholding a turn that a sitting read takes that sitting out of every memory", async () => {

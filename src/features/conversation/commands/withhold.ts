@@ -65,17 +65,34 @@ function goingWith(state: RecordState, named: Turn): Turn[] {
   const { turns } = state;
   const wordings = named.alias ? turns.where("alias", named.alias) : [named];
   const going = new Map([...wordings, ...repliesRepeating(state, wordings)].map((turn) => [turn.id, turn]));
+  const quoting = sittingsQuoting(state);
   for (const { id, sitting, kind, conversation } of going.values()) {
     const imported = kind === "imported" ? turns.where("conversation", conversation) : [];
     const following = [
       ...turns.where("answers", id),
       ...turns.where("about", id),
+      ...(quoting.get(id) ?? []),
       ...(sitting ? turns.where("sitting", sitting) : []),
       ...imported.filter((turn) => importedQuestionOf(state, turn)[0]?.id === id),
     ];
     for (const turn of following) going.set(turn.id, turn);
   }
   return [...going.values()];
+}
+
+/** For each turn, what was said at a sitting that cites it, or under whose name code copied its words. */
+function sittingsQuoting(state: RecordState): Map<string, Turn[]> {
+  const quoting = new Map<string, Turn[]>();
+  for (const turn of state.turns.all().filter(({ sitting, actor }) => sitting && actor.kind !== "person")) {
+    const cited = (turn.answer?.citations ?? []).flatMap(({ pointers }) => pointers);
+    const copied = turnText(state, turn).matchAll(/^[> ]*From .* \((t\d+)[,)].*:$/gm);
+    for (const id of [
+      ...cited.map((one) => parsePointer(one).id),
+      ...Array.from(copied, ([, one = ""]) => one),
+    ])
+      quoting.set(id, [...(quoting.get(id) ?? []), turn]);
+  }
+  return quoting;
 }
 
 /** In any conversation: those that cite one of the turns, and those that were drawn after one. */
