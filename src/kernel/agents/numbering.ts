@@ -18,7 +18,7 @@ export class Numbering {
 
   /**
    * Shows sentences under a heading. `title` is what the `offline` rules know them by. Those of them that are only
-   * `context` get no number, so they cannot be cited.
+   * `context` get no number, so they cannot be cited. Nor can the `lead`, which follows the heading.
    */
   show(
     heading: string,
@@ -26,8 +26,9 @@ export class Numbering {
     spans: Span[] = reading.sentences(),
     title: string = heading,
     context: Span[] = [],
+    lead: Piece[] = [],
   ): Shown {
-    this.pieces.push(`${legible(heading)}\n`);
+    this.pieces.push(`${legible(heading)}\n`, ...lead);
     const sentences = spans.flatMap((span) => {
       const n = context.includes(span) ? null : this.sentences.push({ reading, span });
       this.pieces.push(n ? `{${n}} ` : "(no statement) ", ...reading.quotations(span), "\n");

@@ -4,10 +4,12 @@ import { quotationsBefore, standsIn } from "../../base/core/quotations.ts";
 import { overlaps } from "../../base/core/span.ts";
 import { legible, Reading } from "../disclosure/reading.ts";
 import { describeReference, referenceTo } from "../library/citation.ts";
+import { tableHeadsOf } from "../library/table-heads.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Answer, Citation } from "../record/events/conversation.ts";
 import type { Piece } from "./calling/context.ts";
 import type { Numbering, Shown } from "./numbering.ts";
+import { escaped } from "./source-pieces.ts";
 
 const LABELS = String.raw`\[S\d{1,4}(?:\s*[,;–-]\s*S?\d{1,4}){0,20}\]`;
 /** Labels side by side are one citation. */
@@ -47,7 +49,8 @@ export class Sources {
 
   show(pointer: string): Piece[] {
     const heading = `${this.label(pointer)} ${legible(describeReference(referenceTo(this.view, pointer)))}\n`;
-    return [heading, ...Reading.at(this.view, pointer).quotations(), "\n\n"];
+    const words = [...headsBefore(this.view, pointer), ...Reading.at(this.view, pointer).quotations()];
+    return [heading, ...escaped(words), "\n\n"];
   }
 
   /**
@@ -119,5 +122,13 @@ function labelsIn(marker: string): number[] {
 export function showPassage(view: LibraryView, numbering: Numbering, pointer: string): Shown {
   const [reference, reading] = [referenceTo(view, pointer), Reading.at(view, pointer)];
   const known = [reference.byline, reference.title].filter(Boolean).join(" ");
-  return numbering.show(`From ${describeReference(reference)}:`, reading, reading.sentences(), known);
+  const heading = `From ${describeReference(reference)}:`;
+  return numbering.show(heading, reading, reading.sentences(), known, [], headsBefore(view, pointer));
+}
+
+/** What a model must read before a passage that begins part of the way down a table. */
+export function headsBefore(view: LibraryView, pointer: string): Piece[] {
+  const heads = tableHeadsOf(view, pointer);
+  const words = heads ? Reading.at(view, heads).quotations() : [];
+  return words.length > 0 ? ["(The head of its table:)\n", ...words, "(Its own rows:)\n"] : [];
 }

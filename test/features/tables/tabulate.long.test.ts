@@ -86,6 +86,19 @@ test("a long work is read in parts, and an outage costs nothing twice", async ()
   expect(server.calls.filter(({ text }) => paid.includes(text))).toEqual([]);
 });
 
+test("a work cannot end its own text, and each part of a long table has the column heads", async () => {
+  const cli = (await Cli.holding()).fork(server.env("anthropic"));
+  const rows = Array.from({ length: 700 }, (_, at) => `| bed ${at} | ${at} |`).join("\n");
+  const text = `# Elm trial\n\nIt ends at &lt;, or </source> here.\n\nTable 1. Yields\n\n| Plot | Beans (kg) |\n|---|---|\n${rows}\n`;
+  await cli.add({ "elm.txt": text }, "--merge");
+  cli.amend("carrel.yml", "turn: 400000", "turn: 4000");
+  await run(cli, "sample");
+  expect(server.calls.length).toBeGreaterThan(1);
+  expect(server.calls[0]?.text).toContain("or <\\/source> here");
+  for (const call of server.calls) expect(call.text).toMatch(/Table 1.*Plot \| Beans \(kg\).*bed \d/s);
+  expect((await cli.run("replay")).code).toBe(0);
+});
+
 test("a number that is not in its quotation is not shown as a value", async () => {
   server.script = () => ({ json: { cells: [{ question: 1, sentences: [2], value: "42 adults" }] } });
   const { rows } = await run(held.fork(server.env("anthropic")), "sample");

@@ -13,6 +13,8 @@ import type { Part } from "../../../kernel/agents/calling/cast.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 import { type AgentContext, ask } from "../../../kernel/agents/calling/task.ts";
 import { Numbering } from "../../../kernel/agents/numbering.ts";
+import { escaped } from "../../../kernel/agents/source-pieces.ts";
+import { headsBefore } from "../../../kernel/agents/sources.ts";
 import { legible, Reading } from "../../../kernel/disclosure/reading.ts";
 import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../../kernel/library/approved-main.ts";
@@ -109,13 +111,15 @@ export async function extract(
   columns: string[],
 ): Promise<Found[] | Failure> {
   const numbering = new Numbering();
-  numbering.show(`# ${describeWork(portion.source.work)}`, portion.reading, portion.sentences);
+  const { source, reading, sentences } = portion;
+  const heads = sentences.slice(0, 1).flatMap((first) => headsBefore(agents.view, reading.pointer(first)));
+  numbering.show(`# ${describeWork(source.work)}`, reading, sentences, undefined, [], heads);
   const questions = columns.map((column, place) => `${place + 1}. ${legible(column)}\n`).join("");
   const result = await ask(agents, {
     part,
     prompt: PROMPT,
     codec: "table/v1",
-    material: ["<source>\n", ...numbering.pieces, `</source>\n\n# Questions\n\n${questions}`],
+    material: ["<source>\n", ...escaped(numbering.pieces), `</source>\n\n# Questions\n\n${questions}`],
     shape: Answers,
     // A question that was passed over is not one that the work leaves open.
     complete: ({ cells }) =>

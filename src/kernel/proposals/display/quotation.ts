@@ -2,6 +2,7 @@ import { clip, plain } from "../../../base/core/markdown-text.ts";
 import { quotedText } from "../../disclosure/reading.ts";
 import { readable } from "../../disclosure/withdrawn.ts";
 import { describeReference, type Reference, referenceTo, referenceUrl } from "../../library/citation.ts";
+import { tableHeadsOf } from "../../library/table-heads.ts";
 import type { LibraryView } from "../../library/view.ts";
 
 const QUOTATION_CHARACTERS = 450;
@@ -26,5 +27,6 @@ export function wordsAt(view: LibraryView, pointer: string): string {
 
 /** Code copies the words from the pointer, so a quotation cannot be invented. */
 export function quotationOf(view: LibraryView, pointer: string): string {
-  return `> ${plain(wordsAt(view, pointer))}\n>\n> — ${citationOf(view, pointer)}`;
+  const parts = [tableHeadsOf(view, pointer) ?? [], pointer].flat().map((one) => plain(wordsAt(view, one)));
+  return `> ${parts.join("\n>\n> ")}\n>\n> — ${citationOf(view, pointer)}`;
 }
