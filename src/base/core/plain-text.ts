@@ -4,11 +4,11 @@ import { mask, masked, unmasked } from "./dialect/literals.ts";
 const ESCAPE_OR_CODE = new RegExp(String.raw`\\(?<mark>[!-/:-@[-\x60{-~])|${CODE_SPAN.source}`, "g");
 
 /**
- * A sentence of Markdown as it would be read aloud: on one line, without escapes, emphasis, addresses or source
+ * A sentence of Markdown as it would be read aloud: on one line, without escapes, emphasis, addresses, page marks or source
  * markers. Formulas, signs and code are as written. Emphasis may have begun or may end in another sentence.
  */
 export function plainText(markdown: string): string {
-  const text = masked(markdown)
+  const text = masked(markdown.replace(/<!-- page \d+ -->/g, " "))
     .replace(/(?:^\* |[\r\n][ \t>]*(?:\* )?)/g, " ")
     .replace(ESCAPE_OR_CODE, (all, mark?: string, ticks = "") =>
       mask(mark ?? all.slice(ticks.length, -ticks.length)),

@@ -8,10 +8,17 @@ export function describePrintedPages(printed: string[]): string {
     .join(" ");
 }
 
+export function hasPrintedPages(accessCopy: Buffer): boolean {
+  return FIELD.test(headOf(accessCopy));
+}
+
+function headOf(accessCopy: Buffer): string {
+  return accessCopy.toString("utf8", 0, accessCopy.indexOf("\n---\n") + 1);
+}
+
 /** The number printed on a sheet, by the front matter of its access copy. Where that is silent, the sheet's own. */
 export function printedPage(accessCopy: Buffer, sheet: number): string {
-  const head = accessCopy.toString("utf8", 0, accessCopy.indexOf("\n---\n") + 1);
-  const entries = (FIELD.exec(head)?.[1] ?? "").split(" ").map((entry) => entry.split("="));
+  const entries = (FIELD.exec(headOf(accessCopy))?.[1] ?? "").split(" ").map((entry) => entry.split("="));
   const [from = "1", label = "1"] = entries.findLast(([at]) => at && Number(at) <= sheet) ?? [];
   return Number(from) === sheet ? label : (counted(label, sheet - Number(from)) ?? label);
 }

@@ -5,7 +5,7 @@ import { groundsOf } from "./text.ts";
 
 /** A ruling as programs are given it. */
 export interface ListedRuling
-  extends Pick<Ruling, "verdict" | "evidence" | "grounds" | "entailment" | "secondOpinion"> {
+  extends Pick<Ruling, "verdict" | "evidence" | "grounds" | "unsigned" | "entailment" | "secondOpinion"> {
   text: string;
   kind: NonNullable<Ruling["kind"]> | "claim";
   miscited: boolean;
@@ -25,6 +25,7 @@ export function listedRuling(view: LibraryView, ruling: Ruling, text: string): L
     fault = null,
     cites = [],
     fromNotes = false,
+    unsigned,
     entailment,
     secondOpinion,
   } = ruling;
@@ -40,6 +41,7 @@ export function listedRuling(view: LibraryView, ruling: Ruling, text: string): L
     cites,
     source,
     fromNotes,
+    ...(unsigned && { unsigned }),
     ...(entailment && { entailment }),
     ...(secondOpinion && { secondOpinion }),
   };

@@ -35,14 +35,15 @@ export function claimsTally({ rulings, others }: Verification): string {
   const upheld = claims.filter(isUpheld);
   const share = `${upheld.length} of ${count(claims.length, "claim")}`;
   if (!others) return share;
-  const notes = upheld.filter(({ fromNotes }) => fromNotes).length;
+  const notes = upheld.filter(({ fromNotes }) => fromNotes);
+  const by = notes.some(({ unsigned }) => unsigned) ? "notes or unsigned texts" : "your own notes";
   const contradicted = claims.filter(({ verdict }) => verdict === "contradicted").length;
   const miscited = claims.filter((one) => one.miscited).length;
   const faults =
     contradicted + miscited > 0
       ? `${contradicted} contradicted, ${miscited} miscited`
       : "none contradicted or miscited";
-  return `${share} supported${notes > 0 ? ` (${notes} only by your own notes)` : ""}, ${faults}`;
+  return `${share} supported${notes.length > 0 ? ` (${notes.length} only by ${by})` : ""}, ${faults}`;
 }
 
 /** As plain text: what the score leaves out. */
@@ -76,12 +77,16 @@ const FAULT_WORDS: Record<NonNullable<Ruling["fault"]>, string> = {
   "not-held": "Source not held",
 };
 
+export function noteWords(unsigned = false): string {
+  return unsigned ? "an unsigned text" : "your own note";
+}
+
 /** What a ruling is called. */
 export function verdictWords(
-  { verdict, kind, miscited, fault, cites, fromNotes, entailment }: Ruling,
+  { verdict, kind, miscited, fault, cites, fromNotes, unsigned, entailment }: Ruling,
   binding: string,
 ): string {
-  const by = fromNotes ? " by your own note" : "";
+  const by = fromNotes ? ` by ${noteWords(unsigned)}` : "";
   if (miscited) return "Miscited";
   if (verdict === "contradicted") return `Contradicted${by}`;
   if (fault) return FAULT_WORDS[fault];

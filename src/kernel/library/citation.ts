@@ -85,12 +85,18 @@ export function describeWork(work: Work, titleCharacters = 80): string {
   return byline ? `${byline}, ${title}` : work.year ? `${title} (${work.year})` : title;
 }
 
-/** Whether the words are her own: a reading note, a remark in a margin, or a note that names no author and has no abstract. */
-export function isOwnNote({ state, main }: LibraryView, { pointer, byline }: Reference): boolean {
+/** Whether the words are of no publication: a reading note, a remark in a margin, or a text that names no author and has no abstract. */
+export function isNote({ state, main }: LibraryView, { pointer, byline }: Reference): boolean {
   if (byline) return byline.startsWith(HER_NOTE);
   const { copy, work } = main.held(parsePointer(pointer).id) ?? {};
   const isTyped = work?.species === "note" && /^(?:markdown|text)\//.test(copy?.extractor ?? "");
   return isTyped && !/^\W*abstract\b/im.test(state.texts.text(pointerTo("doc", copy?.id ?? "")));
+}
+
+/** Whether a note may be anyone's: it names no author, and does not say that it is a note. */
+export function isUnsigned({ main }: LibraryView, { pointer, byline }: Reference): boolean {
+  const { fields, flags } = main.held(parsePointer(pointer).id)?.file ?? {};
+  return !byline && !flags?.includes("reading-note") && !/note/i.test(String(fields?.species));
 }
 
 export function referenceUrl({ place }: Reference, forge: ForgeAddress | null): string | null {
@@ -108,7 +114,9 @@ function creditOf(main: ApprovedMain, work: Work, isInMargin: boolean): string |
 /** Versions of a work may disagree, so a citation says which file it is from. */
 function versionOf(main: ApprovedMain, { work, file }: Source): string {
   const files = main.manifest.files.among(main.copiesOf(work.id).map(({ master }) => master));
-  return files.some(({ flags }) => flags.includes("other-version")) ? ` (version in ${file.name})` : "";
+  const differs = ({ flags }: Source["file"]): boolean =>
+    flags.includes("other-version") || (flags.includes("other-title") && flags.includes("same-work"));
+  return files.some(differs) ? ` (version in ${file.name})` : "";
 }
 
 function bylineOf(work: Pick<Work, "authors" | "year" | "csl">): string | null {

@@ -22,7 +22,7 @@ const read = (name: string): string => readFileSync(join(cli.dir, name), "utf8")
 test("a reply's citations have printed pages, are not doubled, and list only what is cited", async () => {
   const { stdout, stderr } = await cli.run("export", "c1", "--format", "pandoc");
   expect(stdout).toContain(
-    `Vale [-@${keys.vale}, pp. 418–419] found that straw helps (own note: Mulch in dry summers).`,
+    `Vale [-@${keys.vale}, pp. 418–419] found that straw helps (unsigned text: Mulch in dry summers).`,
   );
   expect(stdout).toContain("Nobody says so (no such source).");
   expect(stdout.match(/^ {2}- id: .*/gm)).toEqual([`  - id: ${keys.vale}`]);

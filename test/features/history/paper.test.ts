@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { formulaOf } from "../../../src/features/history/export/paper/formulas.ts";
-import { joinedPages, printedOn } from "../../../src/features/history/export/paper/pages.ts";
+import { joinedPages, printedOn } from "../../../src/kernel/library/pages.ts";
 
 test("a sheet's number is no printed page where the two are known to differ", () => {
   const covered = Buffer.from('---\nprinted-pages: "2=417"\n---\n');

@@ -25,6 +25,7 @@ test("a name yields to the file, and no correction gives two works one DOI", asy
     { flags: [] },
     { flags: ["same-work", "other-title"] },
   ]);
+  expect(await cli.text("search", "Eddies", "--in", "store")).toContain("Bores (version in b.md)");
 
   expect((await cli.failure("say", "/correct b.md doi 10.1234/eddy its own")).message).toContain(
     "belongs to them all",

@@ -1,5 +1,10 @@
 import { expect, test } from "vitest";
-import { isGiven, numbersOf } from "../../../src/features/verification/roles/numbers.ts";
+import {
+  countsToCheck,
+  isGiven,
+  numbersBesideAbsence,
+  numbersOf,
+} from "../../../src/features/verification/roles/numbers.ts";
 
 const missing = (statement: string, source: string): number[] =>
   numbersOf(statement)
@@ -16,4 +21,24 @@ test.each([
   ["About 1,200 to 1,500 took part.", "From 1,187 to 1,493 took part.", []],
 ])("the numbers of “%s” are checked against “%s”", (statement, source, sizes) => {
   expect(missing(statement, source)).toEqual(sizes);
+});
+
+test.each([
+  ["Your papers do not give a result for 500 mg.", []],
+  ["A dose of 500 mg is not mentioned in your papers.", []],
+  ["I searched 14 papers and found nothing on cost.", []],
+  ["The trial of 480 patients does not report deaths at 12 months.", [480]],
+  ["Your papers do not give the cost, but the yield was 55 kg.", [55]],
+  ["Nothing is said of 2020; only 2019 is covered.", [2019]],
+])("“%s” asserts only the numbers that it does not say are missing", (statement, sizes) => {
+  expect(numbersBesideAbsence(statement).map(({ size }) => size)).toEqual(sizes);
+});
+
+test.each([
+  ["Three patients died.", "Five patients died.", [3]],
+  ["It was seen in two children.", "It was seen in 14 children.", [2]],
+  ["Two trials agree.", "We pooled 14 trials.", []],
+  ["There are three reasons.", "The reasons are cost, taste and habit.", []],
+])("a count in “%s” is checked if “%s” counts the same", (statement, source, sizes) => {
+  expect(countsToCheck(statement, [source]).map(({ size }) => size)).toEqual(sizes);
 });

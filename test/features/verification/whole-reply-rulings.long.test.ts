@@ -103,6 +103,30 @@ describe("a reply's score", () => {
     expect(shown).toContain("A number is not in the source: “That is 17 kg more.”");
   });
 
+  test("shows a wrong number in a sentence that says what is missing", async () => {
+    const shown = await replying(
+      "No cost is given, though mulched beds gave 42 kg [S1]. No cost is given, though bare beds gave 35 kg [S1].",
+      ["not-found", "supported"],
+      ["not-found", "supported"],
+    );
+    expect(shown).toContain("A number is not in the source: “No cost is given, though bare beds gave 35 kg");
+    expect(shown).toContain("0 of 1 claim supported");
+    expect(shown).toContain("a search agrees with 1 statement");
+  });
+
+  test("shows a label that has nothing to do with its claim, though another bears the claim out", async () => {
+    const cli = stage.open({
+      performer: consulting("mulched beds beans earthworms", "Mulched beds gave 42 kg of beans [S1, S2]."),
+      librarian: (call) => ({
+        json: { evidence: [...numbersOf(call, YIELD), ...numbersOf(call, WORMS)], report: "Both helped." },
+      }),
+      verifier: opining(TRUE),
+    });
+    expect(await cli.text("say", "What helped?")).toContain(
+      "0 of 1 claim supported, 0 contradicted, 1 miscited",
+    );
+  });
+
   test("shows a label that leads to the wrong paper, and names the right one", async () => {
     const shown = await replying(`${WORMS} [S1].`, ["claim", "supported", WORMS]);
     expect(shown).toContain("0% · 0 of 1 claim supported, 0 contradicted, 1 miscited");

@@ -6,18 +6,24 @@ import { quotedText } from "../../../kernel/disclosure/reading.ts";
 import { describeRetraction, retractedWorks } from "../../../kernel/disclosure/retracted.ts";
 import { describeWork, referenceTo } from "../../../kernel/library/citation.ts";
 import { OFFLINE } from "../../../kernel/library/governance/binding.ts";
+import type { Work } from "../../../kernel/library/manifest.ts";
+import { joinedPages, pagesAt } from "../../../kernel/library/pages.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { hasText } from "../../../kernel/library/without-text.ts";
 import type { Ruling, Verification } from "../../../kernel/record/events/agents.ts";
 import { type ListedRuling, listedRuling } from "../listed.ts";
+import { isGiven, numbersOf } from "../roles/numbers.ts";
 import type { Statement } from "../roles/statements.ts";
+import { isUpheld } from "../tally.ts";
 import type { Estimate, Job, Plan } from "./plan.ts";
 import { type Kept, ManuscriptTables } from "./record.ts";
+import { isAmong } from "./roles/cited-pages.ts";
 import type { Cited } from "./roles/resolver.ts";
 
 /** What became of a citing sentence, and what she is told. */
 export const OUTCOMES = {
   supported: "Supported",
+  "other-page": "Supported, but found on another page",
   "partly-confirmed": "Confirmed in only some of its sources",
   overstated: "Overstated",
   contradicted: "Contradicted",
@@ -32,6 +38,7 @@ export const OUTCOMES = {
 export type Outcome = keyof typeof OUTCOMES;
 const JUDGED: Outcome[] = [
   "supported",
+  "other-page",
   "partly-confirmed",
   "overstated",
   "contradicted",
@@ -82,7 +89,7 @@ export function reportOn(view: LibraryView, plan: Plan, problem: string | null):
   const many = (...outcomes: Outcome[]): number =>
     claims.filter(({ outcome }) => outcomes.includes(outcome)).length;
   const skipped = many("unchecked");
-  const score = skipped > 0 ? null : scoreOf(many("supported"), many(...JUDGED));
+  const score = skipped > 0 ? null : scoreOf(many("supported", "other-page"), many(...JUDGED));
   const lacking = new Map<string, Report["lacking"][number]>();
   for (const { name, entry, standing } of claims.flatMap(({ citations }) => citations)) {
     const known = lacking.get(entry ?? name) ?? { name, entry, sentences: 0 };
@@ -112,11 +119,11 @@ export function reportOn(view: LibraryView, plan: Plan, problem: string | null):
 
 function findingOn(view: LibraryView, plan: Plan, { sentence, statement }: Job, kept: Kept | null): Finding {
   const judged = kept && "verdict" in kept.judged ? kept.judged : null;
-  const citations = sentence.cited.map((cited) => listedCitation(view, plan, cited, judged));
+  const citations = sentence.cited.map((cited) => listedCitation(view, plan, cited, statement, judged));
   const has = (standing: ListedCitation["standing"]): boolean =>
     citations.some((one) => one.standing === standing);
   const lack = has("retracted") ? "retracted" : has("not-held") ? "not-held" : null;
-  const outcome = statement ? outcomeOf(view, statement, kept) : (lack ?? "unclear");
+  const outcome = statement ? outcomeOf(view, statement, sentence.cited, kept) : (lack ?? "unclear");
   const ruling: Ruling = judged ?? {
     claim: plan.reading.pointer(sentence.span),
     evidence: [],
@@ -133,7 +140,8 @@ function findingOn(view: LibraryView, plan: Plan, { sentence, statement }: Job, 
   return { ...listedRuling(view, ruling, text), outcome, citations, quotations };
 }
 
-function outcomeOf(view: LibraryView, { words, written }: Statement, kept: Kept | null): Outcome {
+function outcomeOf(view: LibraryView, statement: Statement, cited: Cited[], kept: Kept | null): Outcome {
+  const { words, written } = statement;
   if (!kept) return "unchecked";
   const { judged, binding } = kept;
   if (!("verdict" in judged)) return "no-claim";
@@ -147,20 +155,60 @@ function outcomeOf(view: LibraryView, { words, written }: Statement, kept: Kept 
     return standsIn(words, elsewhere) ? "not-in-source" : "unconfirmed";
   }
   if (judged.verdict !== "supported" || judged.miscited) return "not-in-source";
-  const cited = written.flatMap(({ works }) => works);
-  return cited.some(({ id }) => isPassedOver(view, judged, id)) ? "partly-confirmed" : "supported";
+  if (written.flatMap(({ works }) => works).some((work) => shortfallOf(view, statement, judged, work)))
+    return "partly-confirmed";
+  return cited.some((one) => pagesFound(view, judged, one)?.isElsewhere) ? "other-page" : "supported";
 }
 
-/** Whether the sentence was upheld without a word from this work. */
-function isPassedOver(view: LibraryView, { verdict, miscited, evidence }: Ruling, work: string): boolean {
-  const quoted = evidence.map((pointer) => view.main.held(parsePointer(pointer).id)?.work.id);
-  return verdict === "supported" && !miscited && quoted.length > 0 && !quoted.includes(work);
+function evidenceFrom(view: LibraryView, { evidence }: Ruling, work: Work): string[] {
+  return evidence.filter((pointer) => view.main.held(parsePointer(pointer).id)?.work.id === work.id);
+}
+
+/** Why one of the works that a sentence cites has no share in its being upheld. Null if it has. */
+function shortfallOf(
+  view: LibraryView,
+  { words, written }: Statement,
+  ruling: Ruling,
+  work: Work,
+): string | null {
+  if (!isUpheld(ruling) || ruling.evidence.length === 0) return null;
+  const own = evidenceFrom(view, ruling, work).map((pointer) => quotedText(view, pointer));
+  if (own.length === 0) return `None of the evidence is from ${describeWork(work)}.`;
+  const numbers = written.length > 1 ? numbersOf(words) : [];
+  return numbers.length > 0 && !numbers.some((number) => isGiven(number, words, own))
+    ? `The evidence from ${describeWork(work)} has none of this sentence's numbers.`
+    : null;
+}
+
+/** The printed pages of a work's evidence. Null unless she gave pages, and the work bore the sentence out. */
+function pagesFound(
+  view: LibraryView,
+  ruling: Ruling,
+  { work, pages }: Cited,
+): { printed: string; isElsewhere: boolean } | null {
+  const own = work && isUpheld(ruling) ? evidenceFrom(view, ruling, work) : [];
+  if (!pages || own.length === 0) return null;
+  const found = own
+    .flatMap((pointer) => pagesAt(view, pointer, work?.csl?.page))
+    .flatMap(({ sheet, printed }) => (printed ? { sheet, label: printed } : []));
+  const isElsewhere = found.length > 0 && !found.some(({ label }) => isAmong(label, pages));
+  return { printed: joinedPages(found), isElsewhere };
+}
+
+function pageNote(view: LibraryView, ruling: Ruling, cited: Cited): string | null {
+  const found = pagesFound(view, ruling, cited);
+  if (found?.printed === "")
+    return `The page that you give for ${cited.name} was not checked: your copy's printed pages are not known.`;
+  return found?.isElsewhere
+    ? `You give p. ${cited.pages} for ${cited.name}, and the evidence is on p. ${found.printed}.`
+    : null;
 }
 
 function listedCitation(
   view: LibraryView,
   plan: Plan,
   { work, ...cited }: Cited,
+  statement: Statement | null,
   ruling: Ruling | null,
 ): ListedCitation {
   const listed = { ...cited, work: work?.id ?? null, title: work && describeWork(work) };
@@ -180,7 +228,7 @@ function listedCitation(
     };
   if (!plan.evidence.has(work.id))
     return { ...listed, standing: "unresolved", note: "It leads to this very text." };
-  return ruling && isPassedOver(view, ruling, work.id)
-    ? { ...listed, note: `None of the evidence is from ${listed.title}.` }
-    : listed;
+  if (!ruling || !statement) return listed;
+  const note = shortfallOf(view, statement, ruling, work) ?? pageNote(view, ruling, { work, ...cited });
+  return note ? { ...listed, note } : listed;
 }

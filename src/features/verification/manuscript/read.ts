@@ -35,12 +35,17 @@ export async function manuscriptFrom(name: string, bytes: Buffer, beside: Beside
     if (command.includes("#") || /^\\(?:set|new|Declare)|citestyle/.test(command)) return command;
     const cited = groups.flatMap((group) => group.split(",").map((key) => key.trim()));
     keys.push(...cited);
-    return `\\cite{${cited.join(",")}}`;
+    // The reader prints what is in the braces, so a page goes there too.
+    const [, note = ""] = /\[([^\]]*)\]\s*\{[^{}]*\}$/.exec(command) ?? [];
+    const pages = /^(?:pp?\.)?[~\\, ]*(\d[\d, -]*)$/.exec(note)?.[1];
+    return `\\cite{${cited.join(",")}${pages ? `, p. ${pages}` : ""}}`;
   });
   const read = await extract(name, isTex ? Buffer.from(tex) : bytes);
   if (!read.readable) throw new CarrelError("bad-input", `${code(name)} cannot be checked.`, read.reason);
   if (read.unreadPages?.length)
     notes.push(`These pages are pictures, and were not read: ${read.unreadPages.join(", ")}.`);
+
+  if (read.flags?.includes("includes-files")) notes.push("It includes a file that was not read.");
 
   const named = [
     ...[...tex.matchAll(NAMED)].flatMap(([, files = ""]) => files.split(",")),

@@ -4,6 +4,7 @@ import { describeBinding, OFFLINE } from "../../../kernel/library/governance/bin
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { quotationOf } from "../../../kernel/proposals/display/quotation.ts";
 import { entailerOf, entailmentWords, offlineChecker, secondOpinionWords } from "../kind-of-check.ts";
+import { noteWords } from "../tally.ts";
 import { type Finding, type ListedCitation, OUTCOMES, type Report } from "./findings.ts";
 
 const QUOTATIONS_SHOWN = 3;
@@ -96,7 +97,7 @@ export function wordsOn(finding: Finding): { ruling: string; grounds: string; ma
   const isBare = evidence.length === 0 && held.length > 0;
   const words = outcome === "unconfirmed" && entailerOf(finding) ? "Not confirmed" : OUTCOMES[outcome];
   return {
-    ruling: `${words}${fromNotes ? ", by your own note" : ""}`,
+    ruling: `${words}${fromNotes ? `, by ${noteWords(finding.unsigned)}` : ""}`,
     grounds: [grounds, isBare && `Checked against ${series(held)}.`, entailmentWords(finding)]
       .filter(Boolean)
       .join(" "),

@@ -9,9 +9,10 @@ import type { LibraryView } from "../../../kernel/library/view.ts";
 import { hasText } from "../../../kernel/library/without-text.ts";
 import { textOfWork } from "../../../kernel/library/work-names.ts";
 import type { OtherSentence, Ruling } from "../../../kernel/record/events/agents.ts";
+import { termsOf } from "../../../kernel/search/terms.ts";
 import type { Dossier, Exhibit } from "./dossier.ts";
 import { worksCited } from "./evidence.ts";
-import { isGiven, isWorkedOut, numbersOf } from "./numbers.ts";
+import { countsToCheck, isGiven, isWorkedOut, numbersBesideAbsence, numbersOf } from "./numbers.ts";
 import type { Opinion } from "./opinion.ts";
 import { passagesCited, type Statement } from "./statements.ts";
 
@@ -20,6 +21,8 @@ type Finding = Pick<Ruling, "verdict" | "grounds" | "fault" | "miscited">;
 
 /** A sum may draw on the numbers of so many statements before it. */
 const STATEMENTS_BACK = 2;
+/** A cited passage with less than this share of a claim's words is about something else. */
+const LEAST_SHARED = 0.15;
 
 export interface Matter {
   text: Reading;
@@ -54,7 +57,7 @@ export class Checks {
 
     const finding =
       kind === "not-found"
-        ? ofAbsence(opinion, evidence)
+        ? this.findingOnAbsence(statement, opinion, evidence)
         : this.findingOn(statement, kind, opinion, evidence);
     if (isPictured && finding.verdict !== "contradicted") return { claim, kind: "picture" };
     const whole = statement.written.flatMap(({ works }) =>
@@ -66,14 +69,34 @@ export class Checks {
     const numbers = opinion.evidence.toSorted((a, b) =>
       finding.miscited ? this.isFrom(cited, a) - this.isFrom(cited, b) : 0,
     );
+    const isClaimAfterAll = finding.verdict === "contradicted" || (kind === "not-found" && finding.fault);
+    const isFromNotes = evidence.length > 0 && evidence.every(({ isHers }) => isHers);
     return {
       claim,
       evidence: this.dossier.numbering.pointers(numbers),
       ...finding,
-      ...(kind !== "claim" && finding.verdict !== "contradicted" && { kind }),
+      ...(kind !== "claim" && !isClaimAfterAll && { kind }),
       ...(cites.length > 0 && { cites }),
-      ...(evidence.length > 0 && evidence.every(({ isHers }) => isHers) && { fromNotes: true }),
+      ...(isFromNotes && { fromNotes: true }),
+      ...(isFromNotes && evidence.some(({ isUnsigned }) => isUnsigned) && { unsigned: true }),
     };
+  }
+
+  /** That something is not in the holdings stands, unless the verifier points to where it is. What is said in passing must be there. */
+  private findingOnAbsence(
+    statement: Statement,
+    { verdict, grounds }: Opinion,
+    evidence: Exhibit[],
+  ): Finding {
+    if (evidence.length > 0 && (verdict === "contradicted" || verdict === "unsupported"))
+      return { verdict, grounds };
+    const works = worksCited(this.view, statement);
+    const sources = this.dossier.exhibits.filter(({ work }) => works.length === 0 || works.includes(work));
+    const texts = [...this.wordsOf(sources), this.matter.question ?? ""];
+    const missing = numbersBesideAbsence(statement.words).filter(
+      (one) => !this.workedOut.has(one.size) && !isGiven(one, statement.words, texts),
+    );
+    return missing.length > 0 ? withoutNumbers(missing) : { verdict: "supported", grounds: "" };
   }
 
   private isFrom(works: string[], n: number): number {
@@ -132,14 +155,7 @@ export class Checks {
     const missing = isUpheld || sources.length > 0 ? this.numbersMissing(statement, sources, kind) : [];
     if (!isUpheld && (verdict !== "unsupported" || grounds || works.length === 0 || missing.length === 0))
       return unsupported(verdict === "unsupported" ? grounds : "");
-    if (missing.length > 0)
-      return unsupported(
-        `No sentence that it rests on has ${series(
-          missing.map(({ written }) => written.trim()),
-          "or",
-        )}, and no sum is shown.`,
-        "number",
-      );
+    if (missing.length > 0) return withoutNumbers(missing);
     const misquoted = kind === "claim" && this.misquoted(statement, sources);
     if (misquoted) return unsupported(`The words “${misquoted}” are not in the source.`, "quotation");
     const isMiscited =
@@ -202,7 +218,7 @@ export class Checks {
   private numbersMissing({ words }: Statement, sources: Exhibit[], kind: "claim" | "inference"): Quantity[] {
     const texts = this.wordsOf(sources);
     const earlier = kind === "inference" ? this.sound.flat().map(({ size }) => size) : [];
-    const numbers = numbersOf(words);
+    const numbers = [...numbersOf(words), ...(kind === "claim" ? countsToCheck(words, texts) : [])];
     const sound = numbers.filter(
       (one) => this.workedOut.has(one.size) || earlier.includes(one.size) || isGiven(one, words, texts),
     );
@@ -249,6 +265,13 @@ export class Checks {
     if (named.length > 0 && !evidence.some((one) => isNamed(one) || (isLabelled(one) && isReported(one))))
       return true;
     if (labelled.size + named.length === 0) return false;
+    const terms = new Set(termsOf(statement.words));
+    const isBesideThePoint = (work: string): boolean => {
+      const theirs = new Set(this.wordsOf(passages.filter((one) => one.work === work)).flatMap(termsOf));
+      return [...terms].filter((term) => theirs.has(term)).length < LEAST_SHARED * terms.size;
+    };
+    const silent = passages.filter(({ work }) => !evidence.some((one) => one.work === work));
+    if ([...new Set(silent.map(({ work }) => work))].some(isBesideThePoint)) return true;
     const works = worksCited(this.view, statement);
     const own = this.wordsOf(this.dossier.exhibits.filter(({ work }) => works.includes(work)));
     return numbersOf(statement.words).some(
@@ -257,8 +280,8 @@ export class Checks {
   }
 }
 
-/** That something is not in the holdings stands, unless the verifier points to where it is. */
-function ofAbsence({ verdict, grounds }: Opinion, evidence: Exhibit[]): Finding {
-  const isFound = evidence.length > 0 && (verdict === "contradicted" || verdict === "unsupported");
-  return isFound ? { verdict, grounds } : { verdict: "supported", grounds: "" };
+function withoutNumbers(missing: Quantity[]): Finding {
+  const numbers = missing.map(({ written }) => written.trim());
+  const grounds = `No sentence that it rests on has ${series(numbers, "or")}, and no sum is shown.`;
+  return { verdict: "unsupported", grounds, fault: "number" };
 }

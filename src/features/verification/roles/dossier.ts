@@ -3,7 +3,7 @@ import { overlaps, type Span } from "../../../base/core/span.ts";
 import { Numbering } from "../../../kernel/agents/numbering.ts";
 import { Reading } from "../../../kernel/disclosure/reading.ts";
 import { bytesFor } from "../../../kernel/disclosure/withdrawn.ts";
-import { describeReference, isOwnNote, referenceTo } from "../../../kernel/library/citation.ts";
+import { describeReference, isNote, isUnsigned, referenceTo } from "../../../kernel/library/citation.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 
 /** A text with no blank lines is cut into stretches of about this size. */
@@ -28,6 +28,8 @@ export interface Exhibit extends Sentence {
   /** Its work's authors and title. */
   title: string;
   isHers: boolean;
+  /** It is taken for a note only because it names no author. */
+  isUnsigned: boolean;
 }
 
 interface Paragraph extends Span {
@@ -113,7 +115,8 @@ export class Dossier {
         source,
         title: name,
         work: this.view.main.held(copy)?.work.id ?? "",
-        isHers: isOwnNote(this.view, reference),
+        isHers: isNote(this.view, reference),
+        isUnsigned: isUnsigned(this.view, reference),
       };
       this.exhibits.push(...run.map((sentence, at) => ({ ...sentence, ...about, n: sentences[at]?.n ?? 0 })));
     }

@@ -8,6 +8,19 @@ const ROUGHLY =
   /\b(?:about|around|roughly|approximately|approx|nearly|almost|some|over|under|than|close to|order of)\b|[~∼≈]/i;
 const A_FALL =
   /\b(?:decreas|reduc|lower|less|fewer|f[ae]ll|drop|declin|los[st]|below|short|small|down|cut|negativ|minus)/i;
+const CLAUSE_END =
+  /[;:—]\s|,? (?:but|though|although|while|whereas|except|apart from|other than|beyond) |, (?=(?:only|and|which|who|where|just) )/i;
+const NEGATION =
+  /\b(?:not|no|none|nothing|never|neither|nor|cannot|without|lacks?|silent|absent|missing)\b|n['’]t\b/i;
+/** In "A dose of 5 mg is not mentioned", what is missing comes first. */
+const PASSIVE = /\b(?:is|are|was|were|be|been)(?: \w+ly)? ?$/i;
+/** What a reply counts for itself. */
+const WORKS = String.raw`(?:stud(?:y|ies)|papers?|trials?|works?|sources?|reviews?|passages?|documents?|notes?)\b`;
+const COUNT_OF_WORKS = new RegExp(String.raw`\d+ (?:\p{L}+ )?${WORKS}`, "giu");
+const COUNT_IN_WORDS = new RegExp(
+  String.raw`(?<![\p{L}-])(two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) (?!${WORKS})(\p{L}{3,}s|children|people|(?:wo)?men|mice)\b`,
+  "giu",
+);
 /** A reply may count things for itself, in words, up to this many. */
 const MOST_COUNTED = 12;
 const MOST_OPERANDS = 12;
@@ -24,6 +37,29 @@ export function numbersOf(statement: string): Quantity[] {
       !Number.isNaN(size) &&
       (unit !== "" || size > MOST_COUNTED || !Number.isInteger(size) || typed.has(size)),
   );
+}
+
+/** The numbers of a statement that something is missing, but for those that it says are missing. */
+export function numbersBesideAbsence(statement: string): Quantity[] {
+  const text = plainText(statement).replace(COUNT_OF_WORKS, " ");
+  // In another language there is no telling which are which.
+  if (!NEGATION.test(text)) return [];
+  return text.split(CLAUSE_END).flatMap((clause) => {
+    const before = clause.slice(0, NEGATION.exec(clause)?.index);
+    return PASSIVE.test(before) ? [] : numbersOf(before);
+  });
+}
+
+/** Small counts in words, of things of which a source gives a count too. */
+export function countsToCheck(statement: string, sources: string[]): Quantity[] {
+  return [...plainText(statement).matchAll(COUNT_IN_WORDS)].flatMap(([, count = "", things]) => {
+    const counted = new RegExp(String.raw`(\S+) ${things}\b`, "giu");
+    const counts = sources.flatMap((source) =>
+      [...plainText(source).matchAll(counted)].flatMap(([, word = ""]) => quantitiesOf(word)),
+    );
+    const isPlain = quantitiesOf(`${count} ${things}`).every(({ unit }) => unit === "");
+    return isPlain && counts.some(({ isName }) => !isName) ? quantitiesOf(count) : [];
+  });
 }
 
 /** Whether a sentence of a source gives this number, with no other sign or unit, or one that rounds to it. */

@@ -31,8 +31,10 @@ export const Ruling = z.object({
   miscited: z.literal(true).optional(),
   /** Why it is unsupported, where that is more than that nothing was found. */
   fault: z.enum(["overstated", "number", "quotation", "retracted", "not-held"]).optional(),
-  /** All its evidence is her own notes. */
+  /** All its evidence is notes. */
   fromNotes: z.literal(true).optional(),
+  /** One of those only names no author, and may not be hers. */
+  unsigned: z.literal(true).optional(),
   entailment: EntailmentCheck.optional(),
   /** Where `offline` disagrees with a hosted verifier. `model` is null when wording settled it. */
   secondOpinion: z

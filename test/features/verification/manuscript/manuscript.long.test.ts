@@ -1,8 +1,11 @@
 import { join } from "node:path";
+import { strToU8, zipSync } from "fflate";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Report } from "../../../../src/features/verification/manuscript/findings.ts";
 import { Cli, type Files, fileOf, folderOf } from "../../../support/cli.ts";
 import { type Call, type ModelServer, type Reply, startModelServer } from "../../../support/model-server.ts";
+import { pdfOf } from "../../../support/pdf.ts";
+import { PROSE } from "../../holdings/extract/reading.ts";
 
 const TEA = "Green tea shortened sleep by 20 minutes in older adults";
 const JAM = "Plum jam improved the recall of word lists in students";
@@ -74,6 +77,118 @@ test("one wrong citation among several does not pass", async () => {
     outcome: "partly-confirmed",
     citations: [{ note: null }, { note: expect.stringMatching(/None of the evidence.*Reed/) }],
   });
+});
+
+test("a work that is cited with another must have one of the sentence's numbers", async () => {
+  const cli = held.fork(server.env("anthropic"));
+  await cli.add({ "ash.md": paper("More tea", "Cy Ash", 2018, TEA.replace("20", "35")) }, "--merge");
+  server.script = ({ text }) => {
+    const evidence = [...text.matchAll(/^\{(\d+)\} Green tea/gm)].map(([, n]) => Number(n));
+    return {
+      json: { rulings: [{ statement: 1, kind: "claim", verdict: "supported", grounds: "", evidence }] },
+    };
+  };
+  const text = NUMBERED.replace(/\[1\]\..*/, "[1, 2].").replace(/Reed A.*/, "Ash C. More tea. 2018.");
+  const { claims } = await check(cli, { "a.md": text }, "--yes").finally(() => {
+    server.script = overstating;
+    server.calls.length = 0;
+  });
+  expect(claims).toMatchObject([
+    {
+      outcome: "partly-confirmed",
+      citations: [{ note: null }, { note: expect.stringMatching(/Ash.*numbers/) }],
+    },
+  ]);
+});
+
+test("the page that she gives is compared with the evidence's, however she cites", async () => {
+  const cli = held.fork();
+  const FIG = "Dried figs relieved gout in sailors";
+  const pdf = pdfOf([`# Figs at sea\n\n${PROSE}`, `${PROSE}\n\n${FIG}.`], {
+    labels: "0 << /S /D /St 417 >>",
+  });
+  const bib = "@article{figs, author={Ash, Cy}, title={Figs at sea}, year={2018}, file={figs.pdf}}";
+  await cli.add({ "figs.pdf": pdf, "r.bib": bib }, "--merge");
+  const ways = [
+    " (Ash 2018, p. #).",
+    " (Ash 2018: #).",
+    " [@figs, p. #].",
+    " [@figs, #].",
+    " [1, p. #].",
+    ".[^a#]",
+    ".[^b#]",
+  ];
+  const pages = ["418", "417", "416–19"];
+  const sentences = ways.flatMap((way) => pages.map((page) => FIG + way.replace("#", page)));
+  const notes = pages.map(
+    (page) =>
+      `[^a${page}]: Cy Ash, “Figs at sea,” *Joints* 3 (2018): ${page}.\n[^b${page}]: Ibid., ${page}.\n`,
+  );
+  const text = `${sentences.join("\n\n")}\n\n${OAT} (Reed 2019, p. 2).\n\n${notes.join("")}\n# References\n\n1. Ash C. Figs at sea. 2018.\n`;
+  const report = await check(cli, { "a.md": text });
+  expect(outcomes(report)).toEqual([
+    ...ways.flatMap(() => ["supported", "other-page", "supported"]),
+    "supported",
+  ]);
+  expect(report.claims[1]?.citations[0]?.note).toBe(
+    "You give p. 417 for Ash (2018), and the evidence is on p. 418.",
+  );
+  expect(report.claims.at(-1)?.citations[0]?.note).toContain("was not checked");
+  const tex = String.raw`\begin{document}${FIG} \citep[p.~417]{figs}. ${FIG} \autocite[see][418]{figs}.\end{document}`;
+  expect(outcomes(await check(cli, { "a.tex": tex }))).toEqual(["other-page", "supported"]);
+});
+
+test.each([
+  [
+    "author and year",
+    ["(Vale, 2020b)", "(Reed, 2019)"],
+    "",
+    ["Vale, J. (2020b). Tea and sleep.", "Reed, A. (2019). Oats at night."],
+  ],
+  [
+    "brackets",
+    ["[1]", "[2]"],
+    "",
+    ["[1]\tJ. Vale, “Tea and sleep,” 2020.", "[2]\tA. Reed, “Oats at night,” 2019."],
+  ],
+  [
+    "raised numbers",
+    ["1", "2"],
+    '<w:vertAlign w:val="superscript"/>',
+    ["1.\tVale, J. Tea and sleep. Sleep 3, 1–9 (2020).", "2.\tReed, A. Oats at night. Foods 1, 2–3 (2019)."],
+  ],
+])("Zotero's fields in Word are read as they are printed: %s", async (_, marks, look, entries) => {
+  const run = (words: string, how = ""): string =>
+    `<w:r><w:rPr>${how}</w:rPr><w:t xml:space="preserve">${words.replace("\t", "</w:t><w:tab/><w:t>")}</w:t></w:r>`;
+  const stage = (type: string): string => `<w:r><w:fldChar w:fldCharType="${type}"/></w:r>`;
+  const opening = (code: string): string =>
+    `${stage("begin")}<w:r><w:instrText> ADDIN ${code} </w:instrText></w:r>${stage("separate")}`;
+  const item =
+    'ZOTERO_ITEM CSL_CITATION {"citationItems":[{"itemData":{"abstract":"Figs cure gout (Moss, 2001)."}}]}';
+  const sentences = [TEA, JAM].map(
+    (words, at) =>
+      run(words + (look ? "" : " ")) + opening(item) + run(marks[at] ?? "", look) + stage("end") + run(". "),
+  );
+  // The list is one field, which begins in its first entry and ends in a paragraph of its own.
+  const list = entries.map(
+    (entry, at) => (at ? "" : opening('ZOTERO_BIBL {"custom":[]} CSL_BIBLIOGRAPHY')) + run(entry),
+  );
+  const body = [sentences.join(""), ...list, stage("end")].map((runs) => `<w:p>${runs}</w:p>`).join("");
+  const docx = zipSync({ "word/document.xml": strToU8(`<w:document><w:body>${body}</w:body></w:document>`) });
+  const report = await check(held.fork(), { "a.docx": Buffer.from(docx) });
+  expect([...outcomes(report), report.uncited]).toEqual(["supported", "not-in-source", 0]);
+});
+
+test("a sentence that runs over the end of a page is checked whole", async () => {
+  const pdf = pdfOf([
+    `${PROSE}\n\nIt is a myth, and never true, that`,
+    `${OAT.toLowerCase()} (Reed 2019).\n\n${PROSE}`,
+  ]);
+  const { claims } = await check(held.fork(), { "a.pdf": pdf });
+  expect(claims).toMatchObject([
+    { text: `It is a myth, and never true, that ${OAT.toLowerCase()} (Reed 2019).` },
+  ]);
+  expect(claims[0]?.outcome).not.toBe("supported");
 });
 
 test("with no key, a mere likeness to another work does not show that the cited one is silent", async () => {

@@ -6,13 +6,14 @@ import {
   describeReference,
   describeWork,
   FROM_PICTURE,
-  isOwnNote,
+  isNote,
+  isUnsigned,
   referenceTo,
 } from "../../../../kernel/library/citation.ts";
+import { joinedPages, pagesAt } from "../../../../kernel/library/pages.ts";
 import type { LibraryView } from "../../../../kernel/library/view.ts";
 import type { Citation } from "../../../../kernel/record/events/conversation.ts";
 import { mentionOf } from "./mentions.ts";
-import { joinedPages, pagesAt } from "./pages.ts";
 import { type CiteItem, type Inline, text, type Warn } from "./paper.ts";
 import { type Slots, withoutSlots } from "./slots.ts";
 
@@ -86,12 +87,13 @@ export class Citations {
       const reference = referenceTo(this.view, pointer);
       const source = kind === "doc" ? this.view.main.held(id) : null;
       const work = this.held.find((one) => one.id === source?.work.id);
-      const isHers = source && isOwnNote(this.view, reference);
-      if (work && !isHers) {
+      const isNoted = source && isNote(this.view, reference);
+      if (work && !isNoted) {
         byWork.set(work, [...(byWork.get(work) ?? []), pointer]);
         continue;
       }
-      const lead = kind === "turn" ? "in conversation: " : isHers && !reference.byline ? "own note: " : "";
+      const whose = isUnsigned(this.view, reference) ? "unsigned text: " : "own note: ";
+      const lead = kind === "turn" ? "in conversation: " : isNoted && !reference.byline ? whose : "";
       remarks.add(lead + describeReference(reference));
       this.warn(
         `“${describeReference({ ...reference, page: null })}” is cited in words, and is not in the reference list.`,
@@ -114,6 +116,10 @@ export class Citations {
     if (sheets.length > 0)
       this.warn(
         `A printed page of ${describeWork(work)} is not known. Look for “PDF sheet”, and put the page in.`,
+      );
+    if (pages.some(({ isAssumed }) => isAssumed))
+      this.warn(
+        `The pages of ${describeWork(work)} are counted from the start of its file. See that those are the printed ones.`,
       );
     const suffix = [
       sheets.length > 0 && `PDF sheet ${joinedPages(sheets)}`,

@@ -7,6 +7,7 @@ import type { Work } from "../../../../kernel/library/manifest.ts";
 import type { LibraryView } from "../../../../kernel/library/view.ts";
 import { type Statement, withoutCitations } from "../../roles/statements.ts";
 import { type AuthorAndYear, WrittenCitations } from "../../roles/written-citations.ts";
+import { withPages } from "./cited-pages.ts";
 import { type Entry, referenceList, YEAR } from "./entries.ts";
 import { type Mark, marksIn } from "./marks.ts";
 import { type Cited, Resolver } from "./resolver.ts";
@@ -35,6 +36,7 @@ type Draft = Range & Omit<Sentence, "span" | "text">;
 const NOTE_MARK = /\[\^([^\]\s]+)\](?!:)/g;
 const NOTE = /^\[\^([^\]\s]+)\]:[ \t]*(.*(?:\n(?!\[\^)[^\n]+|\n+ {4}[^\n]+)*)/gm;
 const UNREAD = /^(?:```|~~~)[\s\S]*?^(?:```|~~~)|`[^`\n]+`|<!--[\s\S]*?-->|\$[^$\s][^$\n]*(?<!\s)\$(?!\d)/gm;
+const PAGE_MARK = /<!-- page \d+ -->/g;
 const SIGNAL = /^(?:see(?: also)?|cf\.|compare|e\.g\.)[, ]+/i;
 /** A note with more words of its own than these says something, and does not only cite. */
 const BARE_NOTE_WORDS = 5;
@@ -66,7 +68,10 @@ export function sentencesBeside(
 ): Sentence[] {
   const { text } = manuscript;
   const resolver = new Resolver(works, [...entries, ...manuscript.entries]);
-  const prose = blocks.filter((block) => !listed.has(block) && block.kind !== "code");
+  const prose = acrossPages(
+    text,
+    blocks.filter((block) => !listed.has(block) && block.kind !== "code"),
+  );
   const unlisted = edited(
     text,
     [...listed].map(({ from, to }) => ({ from, to, text: blank(text.slice(from, to)) })),
@@ -82,9 +87,30 @@ export function sentencesBeside(
   const spans = new Map(excerptsAt(text, ordered).map((span, at) => [ordered[at]?.from, span]));
   return drafts.map(({ from, to, cited, ...rest }) => {
     const { start = 0, end = 0 } = spans.get(from) ?? {};
-    const once = new Map(cited.map((one) => [one.work?.id ?? one.entry ?? one.name, one]));
+    const once = new Map<string, Cited>();
+    for (const one of cited) {
+      const key = one.work?.id ?? one.entry ?? one.name;
+      const pages = [...new Set([once.get(key)?.pages, one.pages])].filter(Boolean).join(", ");
+      once.set(key, { ...one, ...(pages && { pages }) });
+    }
     return { ...rest, span: { start, end }, text: text.slice(from, to), cited: [...once.values()] };
   });
+}
+
+/** Half a sentence may be true where the whole is not, so a paragraph that runs on overleaf is one block. */
+function acrossPages(text: string, blocks: Block[]): Block[] {
+  const joined: Block[] = [];
+  for (const block of blocks) {
+    const last = joined.at(-1);
+    const runsOn =
+      last?.kind === "prose" &&
+      block.kind === "prose" &&
+      text.slice(last.to, block.from).replace(PAGE_MARK, "|").trim() === "|" &&
+      /[\p{L}\d,;)\]]$/u.test(text.slice(last.to - 2, last.to));
+    if (runsOn) joined.splice(-1, 1, { ...last, to: block.to });
+    else joined.push(block);
+  }
+  return joined;
 }
 
 class Reader {
@@ -107,7 +133,7 @@ class Reader {
       to,
       text: (isNarrative ? "They" : "").padEnd(to - from).slice(0, to - from),
     }));
-    this.masked = edited(text, masks).replace(NOTE_MARK, blank);
+    this.masked = edited(text, masks).replace(NOTE_MARK, blank).replace(PAGE_MARK, blank);
     this.notes = new Map(
       Array.from(text.matchAll(NOTE), ({ 0: whole, 1: id = "", 2: words = "", index }) => {
         const to = index + whole.length;
@@ -130,15 +156,16 @@ class Reader {
       const to = from + this.text.slice(from, starts[at + 1] ?? block.to).trimEnd().length;
       const sentence = flattened(this.masked.slice(from, to).replace(/\n[ \t]*>/g, " "));
       const named = this.written.all(sentence);
-      const cited = [
-        ...this.marks
-          .filter((mark) => from <= mark.from && mark.from < to)
-          .flatMap(({ numbers, keys }) => [
-            ...numbers.map((number) => this.resolver.number(number)),
-            ...keys.map((key) => this.resolver.key(key)),
-          ]),
-      ];
-      const byName = named.map((one) => this.resolver.authorAndYear(one));
+      const cited = this.marks
+        .filter((mark) => from <= mark.from && mark.from < to)
+        .flatMap((mark) => this.citedBy(mark));
+      // Pages follow the last of an author's years.
+      const byName = named.map((one, at) =>
+        withPages(
+          this.resolver.authorAndYear(one),
+          one.from === named[at + 1]?.from ? "" : sentence.slice(one.from, one.to),
+        ),
+      );
       // In "Vale et al. (2021) found it [3]", the number says which work is meant.
       const isGlossed = (one: Cited, at: number): boolean =>
         one.standing !== "held" && cited.some((other) => isSame(other, named[at]));
@@ -154,6 +181,22 @@ class Reader {
         cited: [...cited, ...byName.filter((one, at) => !isGlossed(one, at))],
       };
     });
+  }
+
+  private citedBy({ from, to, numbers, keys }: Mark): Cited[] {
+    const words = this.text.slice(from, to).replaceAll("\\", "");
+    const parts = words.split(";");
+    return [
+      ...numbers.map((number) =>
+        withPages(this.resolver.number(number), numbers.length === 1 && /p\./.test(words) ? words : ""),
+      ),
+      ...keys.map((key) => {
+        const own = parts.find((part) => part.includes(key)) ?? "";
+        const after = own.slice(own.indexOf(key) + key.length);
+        const isLast = !keys.some((other) => other !== key && after.includes(other));
+        return withPages(this.resolver.key(key), isLast ? after : "");
+      }),
+    ];
   }
 
   withNotes(host: Draft): Draft[] {
@@ -177,7 +220,8 @@ class Reader {
     const words = flattened(plainText(this.text.slice(from, to)));
     if (/^(?:ibid|id\.|idem|ebd)/i.test(words.replace(SIGNAL, ""))) {
       const note = "It refers to the note before, which cites nothing.";
-      return this.lastNoted.length > 0 ? this.lastNoted.slice(-1) : [{ ...lostNote(id), note }];
+      const last = this.lastNoted.at(-1);
+      return [last ? withPages(last, words) : { ...lostNote(id), note }];
     }
     const inline = sentences.flatMap(({ cited }) => cited);
     const ownWords = sentences.flatMap((one) => one.words.match(/\p{L}{2,}/gu) ?? []);
@@ -191,7 +235,7 @@ class Reader {
       const found = this.resolver.entry(part);
       const isReference =
         !isDiscursive && (YEAR.test(part) || /^\p{Lu}[^,]{1,40}, .*(?:[”"]|\d\.?$)/u.test(part));
-      return found.standing !== "not-held" || isReference ? { name, ...found } : [];
+      return found.standing !== "not-held" || isReference ? withPages({ name, ...found }, part) : [];
     });
   }
 }

@@ -14,6 +14,8 @@ export interface Cited {
   entry: string | null;
   /** As plain text: why it is ambiguous or unresolved, or what she holds that is like it. */
   note: string | null;
+  /** The pages that she gives, as `4–6, 9`. */
+  pages?: string;
 }
 type Found = Omit<Cited, "name">;
 

@@ -1,13 +1,15 @@
-import { parsePointer, pointerTo } from "../../../../base/core/pointer.ts";
-import { printedPage } from "../../../../base/core/printed-pages.ts";
-import { bytesFor } from "../../../../kernel/disclosure/withdrawn.ts";
-import { referenceTo } from "../../../../kernel/library/citation.ts";
-import type { LibraryView } from "../../../../kernel/library/view.ts";
+import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
+import { hasPrintedPages, printedPage } from "../../base/core/printed-pages.ts";
+import { bytesFor } from "../disclosure/withdrawn.ts";
+import { referenceTo } from "./citation.ts";
+import type { LibraryView } from "./view.ts";
 
 export interface Page {
   sheet: number;
   /** Null where the number that is printed on it is known not to be the sheet's, and is not known itself. */
   printed: string | null;
+  /** Nothing shows that the number on it is the sheet's, nor that it is not. */
+  isAssumed: boolean;
 }
 
 /** Every page on which a passage stands. `range` is the work's pages by the catalogue, such as `417-425`. */
@@ -18,7 +20,8 @@ export function pagesAt(view: LibraryView, pointer: string, range: string | unde
   const copy = bytesFor("person", view, pointerTo("doc", id)) ?? Buffer.alloc(0);
   const passage = copy.toString("utf8", span?.start ?? 0, span?.end ?? 0);
   const later = [...passage.matchAll(/<!-- page (\d+) -->(?=\s*\S)/g)].map(([, sheet]) => Number(sheet));
-  return [first, ...later].map((sheet) => ({ sheet, printed: printedOn(copy, sheet, range) }));
+  const isAssumed = !range && !hasPrintedPages(copy);
+  return [first, ...later].map((sheet) => ({ sheet, printed: printedOn(copy, sheet, range), isAssumed }));
 }
 
 /** A copy gives a sheet its own number where none was read, as on a cover sheet or in a preprint. */
