@@ -21,6 +21,7 @@ const BENCHMARKS = {
   highlights: true,
   throughput: true,
   catalogue: false,
+  tenfold: false,
   workbench: false,
   map: false,
   frontier: false,

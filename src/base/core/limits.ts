@@ -7,8 +7,14 @@ export const LIMITS = {
   /** A larger master goes to Git LFS. */
   plainGitBytes: 25 * 1024 * 1024,
   filePages: 5000,
-  catalogueBytes: 64 * MIB,
-  catalogueEntries: 20_000,
+  catalogueBytes: 256 * MIB,
+  catalogueEntries: 100_000,
+  /** One entry's description, without its notes. */
+  entryBytes: 2 * MIB,
+  /** What is read in one piece, from a file or a pipe: a little under the longest text that Node can hold. */
+  wholeFileBytes: 500 * MIB,
+  manuscriptBytes: 4 * MIB,
+  styleBytes: 4 * MIB,
   governanceBytes: 4 * MIB,
   toolRounds: 8,
   picturesPerTurn: 6,

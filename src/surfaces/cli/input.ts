@@ -1,17 +1,36 @@
-import { readFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
-import { buffer } from "node:stream/consumers";
 import { decodeText } from "../../base/core/decode.ts";
 import { CarrelError, systemCode } from "../../base/core/errors.ts";
+import { inMib, LIMITS } from "../../base/core/limits.ts";
 import type { OperationCall } from "../../kernel/operations/operation.ts";
 import type { Streams } from "./terminal.ts";
 
 /** `-` is standard input. */
 export async function readInput({ stdin }: Streams, cwd: string, file: string): Promise<Buffer> {
-  if (file === "-") return buffer(stdin);
-  return readFile(resolve(cwd, file)).catch((error: unknown) => {
+  const tooLarge = (): CarrelError =>
+    new CarrelError(
+      "over-limit",
+      `${file === "-" ? "The input" : file} is over the limit of ${inMib(LIMITS.wholeFileBytes)}.`,
+      "Give it in parts.",
+    );
+  // A pipe or a device has no size until it has been read.
+  const read = async (): Promise<Buffer> => {
+    if (file !== "-" && (await stat(resolve(cwd, file))).size > LIMITS.wholeFileBytes) throw tooLarge();
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    for await (const chunk of file === "-" ? stdin : createReadStream(resolve(cwd, file))) {
+      chunks.push(Buffer.from(chunk));
+      bytes += Buffer.byteLength(chunk);
+      if (bytes > LIMITS.wholeFileBytes) throw tooLarge();
+    }
+    return Buffer.concat(chunks);
+  };
+  return read().catch((error: unknown) => {
+    if (error instanceof CarrelError) throw error;
     const happened = { ENOENT: `There is no ${file}.`, EISDIR: `${file} is a folder.` }[
       systemCode(error) ?? ""
     ];

@@ -43,6 +43,12 @@ describe("on GitHub", () => {
     expect(scene.replies(thread)).toEqual([expect.stringContaining("was not shown. Carrel reads JPEG")]);
   });
 
+  test("a picture past the limit is left out, and the limit is named", async () => {
+    const large = Buffer.concat([PNG], 20 * 1024 * 1024 + 1);
+    const thread = await scene.open(`And this? ${scene.github.pictures.paste(large)}`);
+    expect(scene.replies(thread)).toEqual([expect.stringContaining("over the limit of 20 MiB")]);
+  });
+
   test("she is told when no model takes pictures, and the record replays", async () => {
     scene.keys = [];
     const thread = await scene.open(`Or this? ${scene.github.pictures.paste(PNG)}`);

@@ -1,14 +1,10 @@
 import fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
+import { LIMITS } from "../../../src/base/core/limits.ts";
 import { type Export, readExport } from "../../../src/features/history/import/exports.ts";
 import { itemsOf } from "../../../src/features/history/import/json-array.ts";
-import {
-  bufferSource,
-  MAX_HISTORY_BYTES,
-  wholeFile,
-  zipMembers,
-} from "../../../src/features/history/import/members.ts";
+import { bufferSource, wholeFile, zipMembers } from "../../../src/features/history/import/members.ts";
 import { seeded } from "../../support/seeded.ts";
 import { CHATGPT, CLAUDE, claude, gpt, gptConversation } from "./samples.ts";
 
@@ -117,7 +113,7 @@ describe("a zip file", () => {
   });
 
   test.each([
-    [MAX_HISTORY_BYTES + 1, "limit of 500 MiB"],
+    [LIMITS.wholeFileBytes + 1, "limit of 500 MiB"],
     [10, "it is damaged"],
   ])("is refused if it declares %d bytes", async (size, words) => {
     const zip = zipped(CLAUDE);

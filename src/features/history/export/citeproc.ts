@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { plugins } from "@citation-js/core";
 import "@citation-js/plugin-csl";
-import { CarrelError } from "../../../base/core/errors.ts";
+import { CarrelError, messageOf } from "../../../base/core/errors.ts";
 import { sha256 } from "../../../base/core/hash.ts";
 import { packagePath } from "../../../base/core/package-files.ts";
 import type { Cited } from "../../../kernel/library/catalogue.ts";
@@ -74,7 +74,8 @@ export function formatted({ blocks, works }: Paper, style: Style, warn: Warn): F
       alone: (item) => engine.makeCitationCluster([itemFor(item, style)]),
     };
   } catch (error) {
-    const reason = error instanceof Error ? error.message : String(error);
+    const isEndless = error instanceof RangeError && error.message.includes("call stack");
+    const reason = isEndless ? "its macros never end" : messageOf(error);
     throw new CarrelError(
       "bad-input",
       `The citations cannot be formatted with ${style.file}: ${reason}.`,

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import type { Element } from "xast";
 import { fromXml } from "xast-util-from-xml";
 import { CarrelError } from "../../../base/core/errors.ts";
+import { inMib, LIMITS } from "../../../base/core/limits.ts";
 import { packagePath } from "../../../base/core/package-files.ts";
 import { series } from "../../../base/core/words.ts";
 
@@ -29,9 +30,16 @@ export async function styleNamed(name: string, read: (file: string) => Promise<B
   if (shipped) return styleIn(shipped, readFileSync(packagePath("styles", shipped), "utf8"));
   if (!/\.csl$/i.test(name))
     throw new CarrelError("bad-input", `There is no style ${JSON.stringify(name)}.`, STYLE_REMEDY);
-  const bytes = await read(name).catch(() => {
+  const bytes = await read(name).catch((error: unknown) => {
+    if (error instanceof CarrelError && error.code === "over-limit") throw error;
     throw new CarrelError("bad-input", `${name} cannot be read.`, STYLE_REMEDY);
   });
+  if (bytes.length > LIMITS.styleBytes)
+    throw new CarrelError(
+      "over-limit",
+      `${name} is over the limit of ${inMib(LIMITS.styleBytes)} for a style.`,
+      STYLE_REMEDY,
+    );
   return styleIn(basename(name), bytes.toString().replace(/^\ufeff/, ""));
 }
 

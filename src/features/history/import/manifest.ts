@@ -10,6 +10,7 @@ import {
   folderMembers,
   type Member,
   PART,
+  wholeFile,
   zipMembers,
 } from "./members.ts";
 
@@ -78,7 +79,7 @@ export async function exportIn(name: string, folder: string): Promise<Member[]> 
   const isUnpacked = files.some((file) => CONVERSATIONS.test(file));
   const listed = files.flatMap((file) => {
     const source = !isUnpacked && MANIFEST.test(file) && fileSource(join(folder, file));
-    return (source && partsNamedIn(file, objectIn(source.read(0, source.size)))) || [];
+    return (source && partsNamedIn(file, objectIn(wholeFile(file, source).read()))) || [];
   });
   const parts = [...new Set([...listed, ...partsIn(folder)])];
   const zipped = parts.length > 0 ? await manifestMembers(name, parts, folder) : [];

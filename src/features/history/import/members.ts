@@ -5,10 +5,10 @@ import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
 import yauzl from "yauzl";
 import { CarrelError } from "../../../base/core/errors.ts";
-import { inMib } from "../../../base/core/limits.ts";
+import { inMib, LIMITS } from "../../../base/core/limits.ts";
 
-/** Of conversations, unpacked; a little under the longest text that Node can hold. Media do not count. */
-export const MAX_HISTORY_BYTES = 500 * 1024 * 1024;
+/** Of conversations, unpacked, in all the files of an export. Media do not count. */
+const MAX_HISTORY_BYTES = 2048 * 1024 * 1024;
 /** One of the zip files in which Claude sends conversations. */
 export const PART = /(?:^|[/\\])conversations(?:-\d+)?\.zip$/i;
 export const CONVERSATIONS = /(?:^|[/\\])conversations(?:-\d+)?\.json$/i;
@@ -112,7 +112,14 @@ function inOrder<Listed extends Omit<Member, "read">>(name: string, members: Lis
   return members.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
 }
 
-export function assertWithinLimit(name: string, members: { bytes: number }[]): void {
+export function assertWithinLimit(name: string, members: { name: string; bytes: number }[]): void {
+  const large = members.find(({ bytes }) => bytes > LIMITS.wholeFileBytes);
+  if (large)
+    throw new CarrelError(
+      "over-limit",
+      `${large.name} holds more than the limit of ${inMib(LIMITS.wholeFileBytes)} for one file of conversations.`,
+      "Split it, or ask for a new export, which may come in numbered files. Nothing was imported.",
+    );
   if (members.reduce((sum, { bytes }) => sum + bytes, 0) <= MAX_HISTORY_BYTES) return;
   throw new CarrelError(
     "over-limit",

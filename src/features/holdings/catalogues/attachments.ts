@@ -14,11 +14,15 @@ export class Attachments {
   /** The arrivals that go with an entry, or that an entry must not bring in. */
   readonly claimed = new Set<Arrival>();
   private readonly byName = new Map<string, Arrival[]>();
+  /** Thousands of a library's files may share a name, such as fulltext.pdf. */
+  private readonly byPath = new Map<string, Arrival[]>();
 
   constructor(arrivals: Arrival[]) {
     for (const arrival of arrivals) {
       const name = comparable(arrival.name);
       this.byName.get(name)?.push(arrival) ?? this.byName.set(name, [arrival]);
+      const path = comparable([...(arrival.folders ?? []), arrival.name].join("/"));
+      this.byPath.get(path)?.push(arrival) ?? this.byPath.set(path, [arrival]);
     }
   }
 
@@ -47,7 +51,7 @@ export class Attachments {
   private beside(catalogue: Arrival, path: string, endings: Map<string, number>): Arrival | undefined {
     const parts = partsOf(path).map(comparable);
     const exact = comparable([...(catalogue.folders ?? []), ...parts].join("/"));
-    const ranked = (this.byName.get(parts.at(-1) ?? "") ?? [])
+    const ranked = (this.byPath.get(exact) ?? this.byName.get(parts.at(-1) ?? "") ?? [])
       .filter((arrival) => arrival !== catalogue)
       .map((arrival) => {
         const own = [...(arrival.folders ?? []), arrival.name].map(comparable);

@@ -1,8 +1,9 @@
 import { plugins } from "@citation-js/core";
 import "@citation-js/plugin-bibtex";
 import { z } from "zod";
+import { LIMITS } from "../../../base/core/limits.ts";
 import { groupsIn, pathsIn, withAccents, withoutLayout } from "./bibtex-dialects.ts";
-import { BadEntry, type Found, lineCounter, listIn, type Piece } from "./written.ts";
+import { BadEntry, type Found, lineCounter, listIn, type Piece, TOO_LONG } from "./written.ts";
 
 /** BibTeX and BibLaTeX. Citation.js is given one entry at a time, since it stops at the first fault. */
 
@@ -13,7 +14,7 @@ const Parsed = z.object({
 });
 type Parsed = z.infer<typeof Parsed>;
 
-const OPENING = /(?:^|(?<=\}),?)[ \t]*@[ \t]*([a-z]+)\s*[{(]/gim;
+const OPENING = /^[ \t]*%.*|(?:^|(?<=\}),?)[ \t]*@[ \t]*([a-z]+)\s*[{(]/gim;
 const LABEL = /^([^{(]*[{(])\s*(?:([^=,{}\n]*),)?/;
 const MONTH = /^(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)$/;
 const TAGS = ["keywords", "keyword", "mendeley-tags", "mendeley-groups", "groups"];
@@ -70,23 +71,26 @@ const GENRES = new Map([
 ]);
 const CARRIERS = Object.entries(CARRIED).map(([field, sources]) => [field, sources.split(" ")] as const);
 
-export function piecesOf(text: string): Piece[] {
+/** An `@string`: the definitions that make it, its own last, and how long its words may be. */
+interface Abbreviation {
+  source: string;
+  length: number;
+}
+type Strings = Map<string, Abbreviation>;
+
+export function* piecesOf(text: string): Generator<Piece> {
   const lineAt = lineCounter(text);
-  const starts = [...text.matchAll(OPENING)].filter(
-    ({ index }) => !/^\s*%/.test(text.slice(text.lastIndexOf("\n", index) + 1, index)),
-  );
-  const strings = new Map<string, string>();
+  const strings: Strings = new Map();
   const sources = new Map<string, string>();
   const groups = groupsIn(text);
-  const pieces: Piece[] = [];
+  const commentEnds = commentsIn(text);
   let commentEnd = 0;
-  for (const [place, { index, 1: written = "" }] of starts.entries()) {
-    const type = written.toLowerCase();
-    if (index < commentEnd || type === "preamble") continue;
-    const source = closed(text.slice(index, type === "comment" ? undefined : starts[place + 1]?.index));
+  for (const { type, index, end } of openingsIn(text)) {
+    if (type === "comment") commentEnd = Math.max(commentEnd, commentEnds.get(text.indexOf("@", index)) ?? 0);
+    if (index < commentEnd || type === "preamble" || type === "comment") continue;
+    const source = closed(text.slice(index, end));
     const line = lineAt(index);
-    if (type === "comment") commentEnd = index + (source?.length ?? 0);
-    else if (type === "string") {
+    if (type === "string") {
       const name = /[{(]\s*([^\s=]+)/.exec(source ?? "")?.[1];
       if (name && source) strings.set(name.toLowerCase(), withStrings(source, strings));
     } else {
@@ -107,10 +111,33 @@ export function piecesOf(text: string): Piece[] {
           ),
         };
       };
-      pieces.push({ line, name, read });
+      yield { line, name, read };
     }
   }
-  return pieces;
+}
+
+/** Each runs to the next. Those on a line that starts with % are passed over. */
+function* openingsIn(text: string): Generator<{ type: string; index: number; end: number }> {
+  let last: { type: string; index: number } | undefined;
+  for (const { index, 1: type } of text.matchAll(OPENING)) {
+    if (!type) continue;
+    if (last) yield { ...last, end: index };
+    last = { type: type.toLowerCase(), index };
+  }
+  if (last) yield { ...last, end: text.length };
+}
+
+/** Where each `@comment{…}` that is closed ends, by the place of its @. One in round brackets hides no entry. */
+function commentsIn(text: string): Map<number, number> {
+  const ends = new Map<number, number>();
+  const open: { index: number; depth: number }[] = [];
+  let depth = 0;
+  for (const { 0: sign, index } of text.matchAll(/\\[\\{}]|[{}]|@[ \t]*comment\s*(?=\{)/gi)) {
+    if (sign === "{") depth++;
+    else if (sign === "}" && --depth === open.at(-1)?.depth) ends.set(open.pop()?.index ?? 0, index + 1);
+    else if (sign.includes("@")) open.push({ index, depth });
+  }
+  return ends;
 }
 
 /** An entry up to its closing brace, without the comments after it. Null if it has none. */
@@ -138,17 +165,24 @@ function macrosIn(source: string): string[] {
   return Array.from(macros, ([, name = ""]) => name.toLowerCase());
 }
 
-/** With only the definitions that it uses: a file may have thousands. */
-function withStrings(source: string, strings: Map<string, string>): string {
-  const defined = [...new Set(macrosIn(source))].map(
-    (name) => strings.get(name) ?? (MONTH.test(name) ? "" : `@string{${name} = {${name}}}`),
+/**
+ * With only the definitions that it uses: a file may have thousands. Each may double the one before, so past the limit
+ * only the length is worked out.
+ */
+function withStrings(source: string, strings: Strings): Abbreviation {
+  const names = macrosIn(source);
+  const length = names.reduce((sum, name) => sum + (strings.get(name)?.length ?? 0), source.length);
+  if (length > LIMITS.entryBytes) return { source: "", length };
+  const defined = [...new Set(names)].map(
+    (name) => strings.get(name)?.source ?? (MONTH.test(name) ? "" : `@string{${name} = {${name}}}`),
   );
-  return [...defined, source].join("\n");
+  return { source: [...defined, source].join("\n"), length };
 }
 
-function parsed(source: string, strings: Map<string, string>): Parsed {
+function parsed(source: string, strings: Strings): Parsed {
   // The key is read apart, since EndNote writes none, and others put any character in one.
-  const text = withStrings(source.replace(LABEL, "$1key,"), strings);
+  const { source: text, length } = withStrings(source.replace(LABEL, "$1key,"), strings);
+  if (length > LIMITS.entryBytes) throw new BadEntry(TOO_LONG);
   const [entry] = plugins.input.chain(text, {
     forceType: "@biblatex/text",
     target: "@biblatex/entries+list",

@@ -9,7 +9,7 @@ interface Format {
   named: RegExp;
   /** What shows it in a file of another name. It is tried on the start of the file. */
   sign: RegExp;
-  reader(): Promise<{ piecesOf(text: string): Piece[] }>;
+  reader(): Promise<{ piecesOf(text: string): Iterable<Piece> }>;
 }
 
 const FORMATS: Format[] = [
@@ -37,6 +37,7 @@ const FORMATS: Format[] = [
 const MAY_BE_ONE = /\.(?:bib|bibtex|biblatex|ris|json|csljson|rdf|txt)$/i;
 const START_CHARACTERS = 20_000;
 const IN_PARTS = "Export it in parts, such as one collection at a time.";
+const TOO_MANY = `A catalogue may have ${LIMITS.catalogueEntries.toLocaleString("en")} entries, and this has more. ${IN_PARTS}`;
 const ABSOLUTE = /file:\/\/|\b[a-z](?:\\|\$\\backslash\$)?:[/\\]|(?:Users|home)[/\\]/i;
 
 /** Null for a file that is not a catalogue. */
@@ -58,13 +59,11 @@ export async function readCatalogue(arrival: Arrival): Promise<(Read & { hasPath
   if (!format) return null;
   const [{ piecesOf }, { noteOf }] = await Promise.all([format.reader(), import("./notes.ts")]);
   try {
-    const pieces = piecesOf(text);
+    const pieces: Piece[] = [];
+    for (const piece of piecesOf(text))
+      if (pieces.push(piece) > LIMITS.catalogueEntries) return refused(TOO_MANY);
     if (pieces.length === 0)
       return refused("No entry was found in it. Export it again, as BibTeX, RIS, CSL-JSON or Zotero RDF.");
-    if (pieces.length > LIMITS.catalogueEntries)
-      return refused(
-        `A catalogue may have ${LIMITS.catalogueEntries} entries, and this has ${pieces.length}. ${IN_PARTS}`,
-      );
     const read = readPieces(pieces, noteOf);
     const hasPaths =
       ABSOLUTE.test(text) || read.entries.some(({ paths }) => paths.some((path) => /^[/\\]/.test(path)));

@@ -24,21 +24,21 @@ const OLDER: Record<string, string> = {
   ED: "A2",
 };
 
-export function piecesOf(text: string): Piece[] {
+export function* piecesOf(text: string): Generator<Piece> {
   const lineAt = lineCounter(text);
-  const pieces: Piece[] = [];
+  const piece = (from: number, to: number): Piece => ({
+    line: lineAt(from),
+    read: () => found(text.slice(from, to)),
+  });
   let start: number | null = null;
-  const end = (at: number): void => {
-    const source = text.slice(start ?? at, at);
-    if (start !== null) pieces.push({ line: lineAt(start), read: () => found(source) });
-    start = null;
-  };
   for (const { index, 1: tag } of text.matchAll(new RegExp(TAGGED, "gm"))) {
-    if (tag === "TY" || tag === "ER") end(index);
+    if (start !== null && (tag === "TY" || tag === "ER")) {
+      yield piece(start, index);
+      start = null;
+    }
     if (tag !== "ER") start ??= index;
   }
-  end(text.length);
-  return pieces;
+  if (start !== null) yield piece(start, text.length);
 }
 
 function found(source: string): Found {
@@ -49,7 +49,7 @@ function found(source: string): Found {
     const values = (ONE_A_LINE.includes(tag) ? value.split("\n") : [value]).flatMap(
       (one) => one.trim() || [],
     );
-    if (values.length > 0) fields.set(tag, [...(fields.get(tag) ?? []), ...values]);
+    for (const one of values) fields.get(tag)?.push(one) ?? fields.set(tag, [one]);
   }
   const take = (...tags: string[]): string[] =>
     tags.flatMap((tag) => {
@@ -67,7 +67,10 @@ function found(source: string): Found {
   const type = take("TY")[0]?.toUpperCase() ?? "GEN";
   const entry = Array.from(fields, ([tag, values]) => [
     tag,
-    NAMES.test(tag) ? values : values[0]?.replace(/\s+/g, " "),
+    // Some databases give each paragraph of an abstract a tag of its own.
+    NAMES.test(tag)
+      ? values
+      : (tag === "AB" ? [...new Set(values)].join(" ") : values[0])?.replace(/\s+/g, " "),
   ]);
   const [parsed] = plugins.input.chain(
     { ...Object.fromEntries(entry), TY: type },

@@ -1,4 +1,5 @@
 import { CslDate, CslName, CslRecord } from "../../../base/citations/csl.ts";
+import { inMib, LIMITS } from "../../../base/core/limits.ts";
 import { flattened } from "../../../base/core/words.ts";
 import { type Catalogue, type Entry, IMPORTED } from "../entries/entry.ts";
 
@@ -44,6 +45,7 @@ const TELLING = [
   "issued",
   "URL",
 ];
+const DEEPEST = 20;
 const NOT_THE_WORKS = ["id", "citation-key", "citationKey", "keyword", "annote", "_graph"];
 
 /** A bad entry is named, and stops no other. */
@@ -66,6 +68,13 @@ export function readPieces(pieces: Piece[], asMarkdown: (html: string) => string
 /** Its message goes on from "This entry". */
 export class BadEntry extends Error {}
 
+export const TOO_LONG = `is longer than the limit of ${inMib(LIMITS.entryBytes)}. Shorten it, and add the file again`;
+
+function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth > DEEPEST || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
+}
+
 function written(
   { record: given, key, tags = [], notes = [], paths = [], marks = [], isNote }: Found,
   asMarkdown: (html: string) => string,
@@ -74,10 +83,11 @@ function written(
   for (const [field, value] of Object.entries(given)) {
     const tidy = NOT_THE_WORKS.includes(field) ? undefined : tidied(field, value);
     if (tidy === undefined) continue;
-    if (CslRecord.safeParse({ [field]: tidy }).success) record[field] = tidy;
+    if (!isTooDeep(tidy) && CslRecord.safeParse({ [field]: tidy }).success) record[field] = tidy;
     else marks.push(`Its ${field} could not be read, and was left out.`);
   }
   const csl = CslRecord.parse(record);
+  if (Buffer.byteLength(JSON.stringify(csl)) > LIMITS.entryBytes) throw new BadEntry(TOO_LONG);
   if (csl.title) csl.title = flattened(csl.title);
   else if (!isNote && !csl.DOI && TELLING.filter((field) => csl[field]).length < 2)
     throw new BadEntry(
@@ -89,7 +99,14 @@ function written(
   if (doi) csl.DOI = doi.replaceAll("\\", "");
   csl.note = extra.replace(KEY_IN_EXTRA, "").trim();
   if (!csl.note) delete csl.note;
-  const texts = notes.map((note) => (/<\/(?:p|div|h\d|li)>|<br ?\/?>/i.test(note) ? asMarkdown(note) : note));
+  const texts = notes.map((note) => {
+    try {
+      return /<\/(?:p|div|h\d|li)>|<br ?\/?>/i.test(note) ? asMarkdown(note) : note;
+    } catch {
+      marks.push("One of its notes is too intricate to be read, and was left out.");
+      return "";
+    }
+  });
   return {
     record: csl,
     key: (KEY_IN_EXTRA.exec(extra)?.[1] ?? key)?.trim() || undefined,

@@ -2,13 +2,14 @@ import {
   attributeOf,
   childOf,
   childrenOf,
+  DamagedXml,
   descendantsOf,
   nameOf,
-  parseXml,
   textIn,
   type Xml,
+  xmlOf,
 } from "../extract/zipped/xml.ts";
-import { BadEntry, type Found, type Piece } from "./written.ts";
+import { BadEntry, type Found, lineCounter, type Piece } from "./written.ts";
 
 /** Zotero RDF, the only one of Zotero's own exports that holds collections. */
 
@@ -58,63 +59,90 @@ const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 
 type Resolve = (property: Xml) => Xml | undefined;
 
-export function piecesOf(text: string): Piece[] {
-  const nodes = childrenOf(rootOf(text));
-  const named = new Map(nodes.map((node) => [attributeOf(node, "about"), node]));
-  const resolve: Resolve = (property) =>
-    childrenOf(property)[0] ?? named.get(attributeOf(property, "resource") ?? "");
-  const linked = (node: Xml, name: string): Xml[] =>
-    childrenOf(node, name).flatMap((one) => resolve(one) ?? []);
-  const parents = new Map<Xml, Xml[]>();
-  for (const collection of nodes.filter((node) => nameOf(node) === "Collection"))
-    for (const part of linked(collection, "hasPart"))
-      parents.set(part, [...(parents.get(part) ?? []), collection]);
-  const collectionsOf = (node: Xml): string[] => {
-    // A set's loop also visits what is added to it, so the collections around these are reached.
-    const around = new Set(parents.get(node));
-    for (const one of around) for (const outer of parents.get(one) ?? []) around.add(outer);
-    return [...around].flatMap((one) => textAt(one, "title") ?? []);
-  };
-  const children = new Set(
-    nodes.flatMap((node) => [...linked(node, "link"), ...linked(node, "isReferencedBy")]),
-  );
-  const isItem = (node: Xml): boolean =>
-    !children.has(node) && (nameOf(node) === "Memo" || childOf(node, "itemType") !== undefined);
-  return nodes.filter(isItem).map((node) => ({
-    line: node.position?.start.line ?? 1,
-    read(): Found {
-      const tags = [...childrenOf(node, "subject").flatMap(tagOf), ...collectionsOf(node)];
-      if (nameOf(node) === "Memo")
-        return { record: {}, isNote: true, tags, notes: [textAt(node, "value") ?? ""] };
-      const attachments = nameOf(node) === "Attachment" ? [node] : linked(node, "link");
-      return {
-        record: recordOf(node, resolve),
-        key: textAt(node, "citationKey"),
-        tags,
-        notes: linked(node, "isReferencedBy").flatMap((memo) => textAt(memo, "value") ?? []),
-        paths: attachments.flatMap(
-          (one) => attributeOf(childOf(one, "resource") ?? childOf(one, "path"), "resource") ?? [],
-        ),
-      };
-    },
-  }));
+/** One child of the root. A library's whole tree would not fit in memory, so each is parsed when it is wanted. */
+interface Part {
+  line: number;
+  source: string;
 }
 
-function rootOf(text: string): Xml {
+const MARKUP = /<!--[\s\S]*?(?:-->|$)|<!\[CDATA\[[\s\S]*?(?:\]\]>|$)|<[^<>"]*(?:"[^"<]*"[^<>"]*)*>/g;
+
+export function* piecesOf(text: string): Generator<Piece> {
+  const named = new Map<string | undefined, Part>();
+  const parents = new Map<string | undefined, { about: string | undefined; title: string | undefined }[]>();
+  const children = new Set<string | undefined>();
+  const items: (Part & { about: string | undefined })[] = [];
+  const targets = (node: Xml, name: string): string[] =>
+    childrenOf(node, name).flatMap((one) => attributeOf(one, "resource") ?? []);
+  for (const part of partsOf(text)) {
+    const node = parsed(part);
+    const about = attributeOf(node, "about");
+    named.set(about, part);
+    const collection = { about, title: textAt(node, "title") };
+    for (const member of nameOf(node) === "Collection" ? targets(node, "hasPart") : [])
+      parents.get(member)?.push(collection) ?? parents.set(member, [collection]);
+    for (const child of [...targets(node, "link"), ...targets(node, "isReferencedBy")]) children.add(child);
+    if (nameOf(node) === "Memo" || childOf(node, "itemType")) items.push({ ...part, about });
+  }
+  const resolve: Resolve = (property) => {
+    const part = named.get(attributeOf(property, "resource") ?? "");
+    return childrenOf(property)[0] ?? (part && parsed(part));
+  };
+  const linked = (node: Xml, name: string): Xml[] =>
+    childrenOf(node, name).flatMap((one) => resolve(one) ?? []);
+  const collectionsOf = (about: string | undefined): string[] => {
+    // A set's loop also visits what is added to it, so the collections around these are reached.
+    const around = new Set(parents.get(about));
+    for (const one of around) for (const outer of parents.get(one.about) ?? []) around.add(outer);
+    return [...around].flatMap(({ title }) => title ?? []);
+  };
+  for (const item of items.filter(({ about }) => !children.has(about)))
+    yield {
+      line: item.line,
+      read(): Found {
+        const node = parsed(item);
+        const tags = [...childrenOf(node, "subject").flatMap(tagOf), ...collectionsOf(item.about)];
+        if (nameOf(node) === "Memo")
+          return { record: {}, isNote: true, tags, notes: [textAt(node, "value") ?? ""] };
+        const attachments = nameOf(node) === "Attachment" ? [node] : linked(node, "link");
+        return {
+          record: recordOf(node, resolve),
+          key: textAt(node, "citationKey"),
+          tags,
+          notes: linked(node, "isReferencedBy").flatMap((memo) => textAt(memo, "value") ?? []),
+          paths: attachments.flatMap(
+            (one) => attributeOf(childOf(one, "resource") ?? childOf(one, "path"), "resource") ?? [],
+          ),
+        };
+      },
+    };
+}
+
+function* partsOf(text: string): Generator<Part> {
+  const lineAt = lineCounter(text);
+  let [depth, start, roots] = [0, 0, 0];
+  for (const { 0: tag, index } of text.matchAll(MARKUP)) {
+    if (/^<[!?]/.test(tag)) continue;
+    const closes = tag.startsWith("</");
+    if (depth === 0 && (closes || ++roots > 1)) throw damagedAt(lineAt(index));
+    if (!closes && depth++ === 1) start = index;
+    if ((closes || tag.endsWith("/>")) && --depth === 1)
+      yield { line: lineAt(start), source: text.slice(start, index + tag.length) };
+  }
+  if (depth > 0) throw damagedAt(lineAt(depth > 1 ? start : text.length));
+}
+
+function parsed({ line, source }: Part): Xml {
   try {
     // Zotero lets through control characters from pasted text, which XML forbids.
-    return parseXml(
-      Buffer.from(
-        text
-          .replace(/^<\?xml[^>]*>/, "")
-          .replace(/[^\P{Cc}\t\n]/gu, " ")
-          .replace(/^/, '<?xml version="1.0" encoding="utf-8"?>'),
-      ),
-    );
+    return xmlOf(source.replace(/[^\P{Cc}\t\n]/gu, " "));
   } catch (error) {
-    const line = error instanceof Error && "line" in error ? ` at line ${String(error.line)}` : "";
-    throw new BadEntry(`Its XML is damaged${line}. Export it from Zotero again.`);
+    throw damagedAt(error instanceof DamagedXml ? line + error.line - 1 : line);
   }
+}
+
+function damagedAt(line: number): BadEntry {
+  return new BadEntry(`Its XML is damaged at line ${line}. Export it from Zotero again.`);
 }
 
 function textAt(node: Xml | undefined, ...path: string[]): string | undefined {
@@ -148,12 +176,16 @@ function recordOf(item: Xml, resolve: Resolve): Record<string, unknown> {
       ];
       return given ? { family, given } : { literal: family };
     });
-    return people.length > 0 ? [[role, people]] : [];
+    return people.map((person) => ({ role, person }));
   });
+  const roles = Array.from(new Set(names.map(({ role }) => role)), (wanted) => [
+    wanted,
+    names.flatMap(({ role, person }) => (role === wanted ? person : [])),
+  ]);
   return {
-    type: TYPES[type] ?? (SAME_IN_CSL.test(type) ? type : "document"),
+    type: Object.hasOwn(TYPES, type) ? TYPES[type] : SAME_IN_CSL.test(type) ? type : "document",
     title: textAt(item, "title"),
-    ...Object.fromEntries(names),
+    ...Object.fromEntries(roles),
     issued: dateOf(textAt(item, "date")),
     accessed: dateOf(textAt(item, "dateSubmitted")),
     "container-title": textAt(container, "title"),

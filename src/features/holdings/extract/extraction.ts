@@ -74,11 +74,28 @@ export function unreadable(flag: Obstacle, happened: string, remedy: string): Un
   return { readable: false, flag, reason: `${happened} ${remedy}` };
 }
 
+/** Ends a reading from deep inside a reader. */
+export class Refusal extends Error {
+  readonly unreadable: Unreadable;
+
+  constructor(flag: Obstacle, happened: string, remedy: string) {
+    super(happened);
+    this.unreadable = unreadable(flag, happened, remedy);
+  }
+}
+
+export const SAVE_AFRESH =
+  "Check that it opens in another program, save a fresh copy from there, and add that.";
+export const ADD_AS_PDF = "Save or print it as PDF, and add that.";
+
 export function failed(error: unknown): Unreadable {
+  if (error instanceof Refusal) return error.unreadable;
+  if (error instanceof RangeError && error.message.includes("call stack"))
+    return unreadable("over-limit", "Its parts lie inside one another too deeply to be read.", ADD_AS_PDF);
   return unreadable(
     "unreadable",
     `The file could not be read (${messageOf(error).replace(/\s+/g, " ").slice(0, 200)}).`,
-    "Check that it opens in another program, save a fresh copy from there, and add that.",
+    SAVE_AFRESH,
   );
 }
 

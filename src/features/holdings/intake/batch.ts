@@ -123,11 +123,14 @@ export async function readBatch(
       shelvings.get(master.sha256) ??
       (await waitingShelving(library, shelver, waiting.get(master.sha256), master, limit, given));
     const note = arrival.catalogue && leavingNote(master, arrival.catalogue);
+    const { refused } = arrival;
     const shelving =
       twin ??
       (await (note
         ? shelver.quarantine(note.master, ["imported"], note.reason)
-        : shelver.shelve(master, limit, given)));
+        : refused
+          ? shelver.quarantine(master, [refused.flag], refused.reason)
+          : shelver.shelve(master, limit, given)));
     shelvings.set(master.sha256, shelving);
     files.push({ ...asAdded(shelving.holding), name, ...(twin && { outcome: "duplicate" }) });
     const isKept = master.content !== null;

@@ -23,6 +23,8 @@ export interface Arrival {
   unpack?(mostBytes: number): Promise<Buffer | Unreadable>;
   /** Set on a ZIP whose files have arrived before it. */
   isUnpacked?: boolean | undefined;
+  /** Set on a ZIP that was not opened. */
+  refused?: Unreadable;
   /** Its path among the files that were sent with it, when `path` is only a copy. */
   sentAs?: string;
   /** `path` is where she keeps it, and not a copy. Only such a catalogue may lead to other files on this machine. */

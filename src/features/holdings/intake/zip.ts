@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { join, posix, resolve, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
@@ -11,7 +12,7 @@ import { type Arrival, CLUTTER } from "./gather.ts";
 import { INBOX } from "./inbox.ts";
 import { latexBundles } from "./latex-bundles.ts";
 
-const MOST = { files: 10_000, bytes: 4 * 1024 ** 3 };
+const MOST = { files: 100_000, bytes: 4 * 1024 ** 3 };
 /** The marks of a ZIP that is one document, or an export of chats. */
 const NOT_A_FOLDER = /^(?:\[Content_Types\]\.xml|mimetype|conversations(?:-\d+)?\.json)$/;
 
@@ -34,6 +35,10 @@ export async function* unzipped(arrivals: Listed[], dir: string): AsyncGenerator
   );
   for (const [place, arrival] of arrivals.entries()) {
     const opened = /\.zip$/i.test(arrival.name) ? await open(arrival.path) : null;
+    if (opened && "readable" in opened) {
+      yield [place, { ...arrival, refused: opened }];
+      continue;
+    }
     try {
       const members = opened ? await membersOf(arrival, opened.zip, opened.entries) : [];
       for (const member of members) yield [place, member];
@@ -45,21 +50,49 @@ export async function* unzipped(arrivals: Listed[], dir: string): AsyncGenerator
   }
 }
 
-/** Null for one that is damaged or too large, which goes to quarantine whole. */
-async function open(path: string): Promise<{ zip: ZipFile; entries: Entry[] } | null> {
+/** One that is damaged or too large goes to quarantine whole. The reader says what a damaged one is. */
+async function open(path: string): Promise<{ zip: ZipFile; entries: Entry[] } | Unreadable | null> {
   const { default: yauzl } = await import("yauzl");
   let zip: ZipFile | undefined;
+  let refused: Unreadable | null = null;
   try {
     zip = await yauzl.openPromise(path, { autoClose: false, decodeStrings: false });
     const entries: Entry[] = [];
     if (zip.entryCount <= MOST.files) for await (const entry of zip.eachEntry()) entries.push(entry);
-    if (entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0) <= MOST.bytes)
+    const bytes = entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0);
+    if (zip.entryCount <= MOST.files && bytes <= MOST.bytes) {
+      assertListedRightly(path, entries);
       return { zip, entries };
+    }
+    const happened = `The ZIP holds more than the limit of ${MOST.files.toLocaleString("en")} files or ${MOST.bytes / 1024 ** 3} GiB.`;
+    refused = unreadable("over-limit", happened, "Unpack it, and add the folder.");
   } catch {
-    // The reader says what it is.
+    // It is damaged, or no ZIP at all.
   }
   zip?.close();
-  return null;
+  return refused;
+}
+
+/** A ZIP says twice how many files it has, and what each is called. One wrong bit could otherwise hide a file. */
+function assertListedRightly(path: string, entries: Entry[]): void {
+  const file = openSync(path, "r");
+  const read = (from: number, length: number): Buffer => {
+    const bytes = Buffer.alloc(length);
+    return bytes.subarray(0, readSync(file, bytes, 0, length, from));
+  };
+  const named = (name: Buffer): string => name.toString("latin1").replaceAll("\\", "/");
+  try {
+    const tail = read(Math.max(0, fstatSync(file).size - 66_000), 66_000);
+    const end = tail.lastIndexOf("PK\u0005\u0006");
+    const isSound =
+      tail.readUInt16LE(end + 8) === tail.readUInt16LE(end + 10) &&
+      entries.every(({ relativeOffsetOfLocalHeader: at, fileNameRaw }) => {
+        return named(read(at + 30, read(at + 26, 2).readUInt16LE())) === named(fileNameRaw);
+      });
+    if (!isSound) throw new Error("Its list of files is damaged.");
+  } finally {
+    closeSync(file);
+  }
 }
 
 async function membersOf(arrival: Arrival, zip: ZipFile, entries: Entry[]): Promise<Listed[]> {

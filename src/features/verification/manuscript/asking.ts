@@ -1,4 +1,4 @@
-import { readdir, readFile } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { code } from "../../../base/core/markdown-text.ts";
@@ -45,7 +45,11 @@ async function fromDisk({ cwd, read }: Contexts["session"], file: string): Promi
   const names = await readdir(folder).catch(() => []);
   return manuscriptFrom(file === "-" ? "input.md" : basename(file), bytes, {
     bibliographies: names.filter((name) => /\.bib$/i.test(name)).sort(),
-    read: (name) => readFile(resolve(folder, name)).catch(() => null),
+    read: (name) =>
+      read(resolve(folder, name)).catch((error: unknown) => {
+        if (error instanceof CarrelError && error.code === "over-limit") throw error;
+        return null;
+      }),
   });
 }
 

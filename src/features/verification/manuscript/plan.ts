@@ -60,10 +60,10 @@ export interface Plan {
 /** Works out what there is to check, and what that would cost. It calls no model, and records nothing. */
 export function planFor(library: Library, agents: AgentContext, manuscript: Manuscript): Plan {
   const { main } = library;
-  if (Buffer.byteLength(manuscript.text) > LIMITS.messageBytes)
+  if (Buffer.byteLength(manuscript.text) > LIMITS.manuscriptBytes)
     throw new CarrelError(
       "over-limit",
-      `The text is over the limit of ${inMib(LIMITS.messageBytes)}.`,
+      `The text is over the limit of ${inMib(LIMITS.manuscriptBytes)}.`,
       "Check it chapter by chapter.",
     );
   const { text, removed } = withoutKeys(library, withoutInnerLinks(manuscript.text));

@@ -1,5 +1,6 @@
 import { decodeText } from "../../../base/core/decode.ts";
 import { CarrelError } from "../../../base/core/errors.ts";
+import { inMib, LIMITS } from "../../../base/core/limits.ts";
 import { clip, code } from "../../../base/core/markdown-text.ts";
 import { pointerTo } from "../../../base/core/pointer.ts";
 import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
@@ -22,7 +23,9 @@ const CITE =
   /\\(?!nocite)[a-zA-Z]*[cC]ite(?:s\*?(?:(?:\[[^\]]*\]){0,2}\{[^{}]*\})+|[a-z]*\*?\s*(?:\[[^\]]*\]\s*){0,2}\{[^{}]*\})/g;
 const INCLUSION = /\\(?:input|include|subfile)\s*\{([^{}]+)\}/g;
 const NAMED = /\\(?:bibliography|addbibresource)(?:\[[^\]]*\])?\s*\{([^{}]+)\}/g;
-const DEEPEST_INCLUSION = 4;
+/** Of LaTeX, with the files that it includes. */
+const MOST_SOURCE_BYTES = 32 * 1024 * 1024;
+const MOST_INCLUSIONS = 10_000;
 
 /** Reads a file as `carrel add` would, and shelves nothing. */
 export async function manuscriptFrom(name: string, bytes: Buffer, beside: Beside): Promise<Manuscript> {
@@ -30,11 +33,11 @@ export async function manuscriptFrom(name: string, bytes: Buffer, beside: Beside
   const isTex = /\.(?:tex|ltx|latex)$/i.test(name) && bytes.length > 0;
   const keys: string[] = [];
   // The reader knows only the commonest of the commands that cite.
-  const tex = (isTex ? await joined(bytes, beside, notes, 0) : "").replace(CITE, (command) => {
+  const tex = (isTex ? await joined(name, bytes, beside, notes) : "").replace(CITE, (command) => {
     const groups = command.replace(/\[[^\]]*\]/g, "").match(/(?<=\{)[^{}]*/g) ?? [];
     if (command.includes("#") || /^\\(?:set|new|Declare)|citestyle/.test(command)) return command;
     const cited = groups.flatMap((group) => group.split(",").map((key) => key.trim()));
-    keys.push(...cited);
+    for (const key of cited) keys.push(key);
     return `\\cite{${cited.join(",")}}`;
   });
   const read = await extract(name, isTex ? Buffer.from(tex) : bytes);
@@ -47,34 +50,59 @@ export async function manuscriptFrom(name: string, bytes: Buffer, beside: Beside
     ...[read.fields.bibliography].flat().filter((file) => typeof file === "string"),
   ].map((file) => file.trim().replace(/(?<!\.\w{3,4})$/, ".bib"));
   const compiled = isTex ? [name.replace(/\.\w+$/, ".bbl")] : [];
-  const entries: Manuscript["entries"] = [];
+  let entries: Manuscript["entries"] = [];
   const citesByKey = keys.length > 0 || read.markdown.includes("@");
   for (const file of new Set(
     citesByKey ? [...beside.bibliographies.filter((one) => !named.includes(one)), ...compiled, ...named] : [],
   )) {
     const content = await beside.read(file);
+    if (content && content.length > LIMITS.catalogueBytes)
+      throw new CarrelError(
+        "over-limit",
+        `${code(file)} is over the limit of ${inMib(LIMITS.catalogueBytes)}.`,
+        "Put a smaller bibliography in its place.",
+      );
     const found = keyedEntries((content && decodeText(content)?.text) ?? "");
     if (found.length === 0 && named.includes(file))
       notes.push(
         `It names the bibliography ${file}, which ${content ? "has no BibTeX entries" : "was not found"}.`,
       );
-    entries.push(...found);
+    entries = entries.concat(found);
   }
-  entries.push(...keyedEntries(tex));
-  const used = entries.filter(({ key = "" }) => keys.includes(key) || read.markdown.includes(key));
-  return { name, text: read.markdown, entries: used, keys, notes };
+  const cited = new Set(keys);
+  // Her bibliography may be her whole library, so the whole text is not searched for each key.
+  const marked = [...new Set(read.markdown.match(/@\S+|\[[^\]]*\]/g))].join(" ").replaceAll("\\", "");
+  const used = [...entries, ...keyedEntries(tex)].filter(
+    ({ key = "" }) => cited.has(key) || marked.includes(key),
+  );
+  return { name, text: read.markdown, entries: used, keys, notes: [...new Set(notes)] };
 }
 
-async function joined(bytes: Buffer, beside: Beside, notes: string[], depth: number): Promise<string> {
-  let tex = texOf(bytes);
-  for (const [command, file = ""] of [...tex.matchAll(INCLUSION)]) {
-    const part =
-      depth < DEEPEST_INCLUSION && (await beside.read(file.replace(/(?<!\.(?:tex|bbl))$/, ".tex")));
-    if (!part) notes.push(`It includes ${file}, which was not read.`);
-    const inside = part ? await joined(part, beside, notes, depth + 1) : "";
-    tex = tex.replace(command, () => `\n${inside.split(/\\(?:begin|end)\{document\}/)[1] ?? inside}\n`);
-  }
-  return tex;
+/** A file that includes itself, directly or not, is read once. */
+async function joined(name: string, bytes: Buffer, beside: Beside, notes: string[]): Promise<string> {
+  let [total, inclusions] = [0, 0];
+  const join = async (content: Buffer, open: Buffer[]): Promise<string> => {
+    total += content.length;
+    if (total > MOST_SOURCE_BYTES || inclusions > MOST_INCLUSIONS)
+      throw new CarrelError(
+        "over-limit",
+        `With the files that it includes, ${code(name)} is over the limit of ${inMib(MOST_SOURCE_BYTES)} or ${MOST_INCLUSIONS.toLocaleString("en")} files.`,
+        "Check it chapter by chapter.",
+      );
+    // The names of the included files are the odd ones.
+    const pieces = texOf(content).split(INCLUSION);
+    for (let at = 1; at < pieces.length; at += 2) {
+      inclusions++;
+      const file = pieces[at] ?? "";
+      const part = await beside.read(file.replace(/(?<!\.(?:tex|bbl))$/, ".tex"));
+      const isNew = part !== null && !open.some((outer) => outer.equals(part));
+      if (!isNew) notes.push(`It includes ${file}, which was not read.`);
+      const inside = isNew ? await join(part, [...open, part]) : "";
+      pieces[at] = `\n${inside.split(/\\(?:begin|end)\{document\}/)[1] ?? inside}\n`;
+    }
+    return pieces.join("");
+  };
+  return join(bytes, [bytes]);
 }
 
 /** A file in the holdings, by any of its names. */

@@ -4,6 +4,7 @@ import type { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { html } from "hono/html";
 import { z } from "zod";
+import { inMib, LIMITS } from "../../../base/core/limits.ts";
 import { withTemporaryFolder } from "../../../base/core/temporary-folder.ts";
 import { count, series } from "../../../base/core/words.ts";
 import type { ProposedArtifact } from "../../../features/drafts/record.ts";
@@ -14,7 +15,6 @@ import { artifactAsked, versionName } from "./drafts.ts";
 import { FORMATS, STYLED } from "./export-form.ts";
 import { performNamed, writingPage } from "./frame.ts";
 
-const STYLE_BYTES = 4 * 2 ** 20;
 const Asked = z.object({
   format: z.enum(Object.keys(FORMATS) as (keyof typeof FORMATS)[]),
   style: z.string().default(""),
@@ -33,9 +33,12 @@ interface Exported {
 
 export function exportPages(app: Hono, bench: Workbench): void {
   const onError = (): never => {
-    throw new Mistake("csl", "That is too large to be a style. Choose a .csl file.");
+    throw new Mistake(
+      "csl",
+      `That is too large to be a style: the limit is ${inMib(LIMITS.styleBytes)}. Choose a .csl file.`,
+    );
   };
-  app.post("/drafts/:name/export", bodyLimit({ maxSize: STYLE_BYTES, onError }), async (context) => {
+  app.post("/drafts/:name/export", bodyLimit({ maxSize: LIMITS.styleBytes, onError }), async (context) => {
     const asked = await formOf(context.req, Asked);
     const draft = await reading(bench, (library) => artifactAsked(library, context.req));
     const shown = writingPage("/drafts", "Your download", offer(await exported(bench, draft, asked)));

@@ -29,6 +29,8 @@ const CAPTIONED = /^(?:fig|table-wrap|supplementary-material|media)$/;
 const ONE_LINE = /^(?:ref|fn|def-item|disp-formula|aff)$/;
 /** Their parts come with no spaces or stops between them. */
 const FIELDS = /^(?:name|string-name|ref|fn|def-item|disp-formula|aff|caption)$/;
+/** Anywhere else, a note stands in place of its mark, and would run into the sentence. */
+const LISTS_NOTES = /^(?:table-wrap-foot|body|back|floats-group)$/;
 const CITATION = /^(?:(?:element-|mixed-|nlm-)?citation|person-group)$/;
 const UNPRINTED = /^(?:object-id|institution-id|alt-text|journal-meta|colgroup|col)$/;
 /** A picture in one of these may be a sign or a formula. */
@@ -147,6 +149,10 @@ function contentOf(node: Xml, depth: number): ElementContent[] {
     if (child.type !== "element") return [];
     if (isGraphic(child) && RUNNING_TEXT.test(nameOf(node))) return [drawnSign(child)];
     const made = htmlOf(child, depth);
+    if (nameOf(child) === "fn" && !LISTS_NOTES.test(nameOf(node))) {
+      const id = `fn${child.position?.start.offset}`;
+      return [element("a", [], { role: "doc-noteref", href: `#${id}` }), element("div", made, { id })];
+    }
     const before = node.children[at - 1];
     if (joinsMarks(node, at)) return [text(textIn(child))];
     if (nameOf(child) === "xref" && before && (joinsMarks(node, at - 1) || wouldRunOn(textIn(before), child)))

@@ -14,16 +14,16 @@ import {
   childrenOf,
   descendantsOf,
   nameOf,
-  parseXml,
   textIn,
   type Xml,
+  xmlOf,
 } from "../zipped/xml.ts";
 import { continueLists, htmlOf } from "./body.ts";
 
 /** An article in JATS, the XML of PubMed Central and of many publishers. */
 export function readJats(bytes: Buffer): Extraction {
   const { text: source, encoding } = decodeMarkup(bytes);
-  const root = parseXml(Buffer.from(withoutNamedEntities(source)));
+  const root = xmlOf(withoutNamedEntities(source));
   const [article, second] = nameOf(root) === "article" ? [root] : descendantsOf(root, "article");
   const meta = childOf(article, "front", "article-meta");
   if (!article || !meta || second) {

@@ -2,7 +2,7 @@ import type * as Tex from "@unified-latex/unified-latex-types";
 import type { Element, ElementContent } from "hast";
 import { element, text, wordsOf } from "../markup/tree.ts";
 import { type ColumnTypes, columnsOf, rowOf, spanOf } from "./columns.ts";
-import { argumentAt } from "./expand.ts";
+import { groupFrom } from "./expand.ts";
 import { Numbering } from "./numbering.ts";
 import { isSilent, SPACES, SYMBOLS, TAGS, UNITS, WRAPPERS } from "./vocabulary.ts";
 
@@ -65,7 +65,8 @@ export class Body {
       else {
         endRun();
         const isArgument = node.type === "group" && before?.type === "group";
-        made.push(...(isArgument ? [text(" ")] : []), ...this.node(node, before));
+        if (isArgument) made.push(text(" "));
+        for (const part of this.node(node, before)) made.push(part);
       }
     }
     endRun();
@@ -235,7 +236,7 @@ export class Body {
   /** All that is between an argument's braces. A macro's own place in the source stops short of its arguments. */
   private inside(nodes: Tex.Node[] = []): string {
     const from = nodes.find(({ position }) => position)?.position?.start.offset;
-    return from === undefined ? "" : argumentAt(`{${this.source.slice(from, from + 2000)}`, 0).inside;
+    return from === undefined ? "" : groupFrom(this.source, from).inside;
   }
 
   private quantity(name: string, all: Tex.Node[][]): string {

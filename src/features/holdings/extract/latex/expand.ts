@@ -1,7 +1,11 @@
+import { Refusal } from "../extraction.ts";
+
+export const COMPILE = "Check that it compiles, and add it again or add its PDF.";
+/** One that never ends takes the rest, as in TeX, so that its end is looked for only once. */
 export const VERBATIM =
-  /\\begin\{(verbatim|Verbatim|lstlisting|minted)\}[\s\S]*?\\end\{\1\}|\\verb\*?([^a-z*\s]).*?\2|\\(?:url|href)\{[^{}]*\}/;
+  /\\begin\{(verbatim|Verbatim|lstlisting|minted)\}[\s\S]*?(?:\\end\{\1\}|$)|\\verb\*?([^a-z*\s]).*?\2|\\(?:url|href)\{[^{}]*\}/;
 const COMMENT = /%.*(?:\n[ \t]*(?=[^\s]))?/;
-const SWITCHED_OFF = /\\iffalse\b[\s\S]*?\\(?:else|fi)\b|\\begin\{comment\}[\s\S]*?\\end\{comment\}/g;
+const SWITCHED_OFF = /\\iffalse\b[\s\S]*?(\\(?:else|fi)\b|$)|\\begin\{comment\}[\s\S]*?(\\end\{comment\}|$)/g;
 const DEFINITION =
   /\\(?:(?:(?:re)?new|provide|DeclareRobust)[cC]ommand\*?\s*\{?\\([a-zA-Z]+)\}?\s*(?:\[(\d)\])?\s*(?:\[([^\]]*)\])?|[gex]?def\s*\\([a-zA-Z]+)\s*((?:#\d)*))\s*(?=\{)/g;
 /** A paper that restyles one of these still means the same by it. */
@@ -33,7 +37,7 @@ export function uncommented(source: string): string {
     .replace(new RegExp(`${VERBATIM.source}|\\\\.|${COMMENT.source}`, "g"), (found) =>
       found.startsWith("%") ? "" : /^\\(?:url|href)/.test(found) ? found.replace(/\\?%/g, "\\%") : found,
     )
-    .replace(SWITCHED_OFF, "");
+    .replace(SWITCHED_OFF, (all, fi, end) => (fi || end ? "" : all));
 }
 
 /** Lists of other names become `enumerate` and `itemize`. The option `list` keeps the name, for `\setlist`. */
@@ -70,11 +74,15 @@ export function expanded(source: string): string {
   });
   for (let round = 0; round < MOST_ROUNDS && definitions.size > 0; round++) {
     const before = text;
+    let length = before.length;
     text = rewritten(before, /\\(?:[a-zA-Z]+|.)/g, ([macro], from) => {
       const definition = definitions.get(macro.slice(1));
-      return definition ? applied(definition, before, from) : { inside: macro, end: from };
+      if (!definition) return { inside: macro, end: from };
+      const piece = applied(definition, before, from);
+      length += piece.inside.length - macro.length - (piece.end - from);
+      if (length > 4 * source.length + MOST_GROWTH) throw endless();
+      return piece;
     });
-    if (text.length > 4 * source.length + MOST_GROWTH) throw new Error("its macros never stop expanding");
     if (text === before) break;
   }
   // An accent over nothing is the sign itself.
@@ -85,6 +93,10 @@ export function expanded(source: string): string {
   return signs.replace(ACCENTED, (all, accent, braced, dotless, bare) =>
     accent ? `${braced ?? dotless ?? bare}${ACCENTS[accent]}`.normalize("NFC") : all,
   );
+}
+
+function endless(): Refusal {
+  return new Refusal("over-limit", "Its macros never stop expanding.", COMPILE);
 }
 
 interface Piece {
@@ -121,7 +133,13 @@ function applied({ arity, fallback, body }: Definition, text: string, from: numb
     values.push(argument.inside);
     end = argument.end;
   }
-  const inside = body.replace(/#(\d)/g, (_mark, number) => values[number - 1] ?? "");
+  let length = 0;
+  const inside = body.replace(/#(\d)/g, (_mark, number) => {
+    const value = values[number - 1] ?? "";
+    length += value.length;
+    if (length > 4 * text.length + MOST_GROWTH) throw endless();
+    return value;
+  });
   // After ^ or _, a macro is one argument however long it is.
   const isScript = /[_^]\\[a-zA-Z]+$/.test(text.slice(Math.max(0, from - 40), from));
   return { inside: isScript ? `{${inside}}` : inside, end };
@@ -134,6 +152,11 @@ export function argumentAt(text: string, from: number): Piece {
   const first = token.exec(text)?.[1] ?? "";
   const start = Math.max(from, token.lastIndex);
   if (first !== "{") return { inside: first, end: start };
+  return groupFrom(text, start);
+}
+
+/** From a place inside a group to its closing brace. */
+export function groupFrom(text: string, start: number): Piece {
   let [at, depth] = [start, 1];
   for (; at < text.length && depth > 0; at++) {
     if (text[at] === "\\") at++;

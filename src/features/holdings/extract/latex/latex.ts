@@ -9,7 +9,7 @@ import { fitting } from "../note.ts";
 import { EXTRACTORS } from "../versions.ts";
 import { unpack } from "../zipped/archive.ts";
 import { argumentsOf, Body, isMacro, splitAt } from "./body.ts";
-import { expanded } from "./expand.ts";
+import { COMPILE, expanded } from "./expand.ts";
 import { Sources, texOf } from "./sources.ts";
 import { SIGNATURES } from "./vocabulary.ts";
 
@@ -42,10 +42,8 @@ function readFiles(files: Map<string, Buffer>): Extraction {
   const source = expanded(new Sources([...files.keys()]).joined(main, (path) => texts.get(path) ?? ""));
   const { content } = getParser({ macros: SIGNATURES, environments: ENVIRONMENTS }).parse(source);
   const document = content.find((node) => node.type === "environment" && node.env === "document");
-  if (!document && source.includes("\\begin{document}")) {
-    const remedy = "Check that it compiles, and add it again or add its PDF.";
-    return unreadable("truncated", "The LaTeX document begins but does not end.", remedy);
-  }
+  if (!document && source.includes("\\begin{document}"))
+    return unreadable("truncated", "The LaTeX document begins but does not end.", COMPILE);
   const stated = (name: RegExp): Tex.Node[][] =>
     macrosIn(content, name).map((macro) => argumentsOf(macro).at(-1) ?? []);
   const front = new Body(source);

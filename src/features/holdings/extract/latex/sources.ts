@@ -1,6 +1,8 @@
 // A LaTeX document of several files is kept as one ZIP, so that it can always be read again from its master alone.
 import { posix } from "node:path";
 import { decodeText } from "../../../../base/core/decode.ts";
+import { inMib } from "../../../../base/core/limits.ts";
+import { Refusal } from "../extraction.ts";
 import { uncommented, VERBATIM } from "./expand.ts";
 
 /** The content of that ZIP's first file, `mimetype`. The main file comes next. */
@@ -55,7 +57,12 @@ export class Sources {
       // A chapter may be a document of its own, so that it can be compiled alone.
       const tex = open.length > 0 && classOf(whole) && !isMainFile(whole) ? bodyOf(whole) : whole;
       chars += tex.length + 1;
-      if (open.length > 0 && chars > MOST_CHARS) throw new Error("its files include each other too often");
+      if (open.length > 0 && chars > MOST_CHARS)
+        throw new Refusal(
+          "over-limit",
+          `With the files that it includes, it has more than the limit of ${inMib(MOST_CHARS)}.`,
+          "Add its PDF, or its chapters one by one.",
+        );
       return tex.replace(INCLUSION, (all, ...match) => {
         const inclusion: Inclusion = match.at(-1);
         const found = this.find(inclusion, path, main);

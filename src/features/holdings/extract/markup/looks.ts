@@ -145,9 +145,10 @@ function drawTable(node: Element): void {
   const partsOf = (parent: Element): Element[] =>
     parent.children
       .filter((child) => child.type === "element")
-      .flatMap((child) => (TABLE_ROLES[attribute(child, "role")] ? [child] : partsOf(child)));
+      .flatMap((child) => (Object.hasOwn(TABLE_ROLES, attribute(child, "role")) ? [child] : partsOf(child)));
   if (/^t(?:able|body|r|d|h)$/.test(node.tagName)) return;
-  const tagName = TABLE_ROLES[attribute(node, "role")] ?? "div";
+  const role = attribute(node, "role");
+  const tagName = (Object.hasOwn(TABLE_ROLES, role) && TABLE_ROLES[role]) || "div";
   if (/^t[dh]$/.test(tagName)) {
     Object.assign(node, {
       tagName,

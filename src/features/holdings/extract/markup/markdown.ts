@@ -27,6 +27,7 @@ import {
 } from "./tree.ts";
 
 const CONTROL = /^(?:button|input|select|textarea)$/;
+const PARAGRAPH = /^(?:p|div|section|figure|blockquote|h[1-6]|[uod]l|table|pre)$/;
 /** Typists underline a sign for want of the right one. */
 const UNDERLINED: Record<string, string> = { "<": "≤", ">": "≥", "+": "±" };
 const writer = remark().data("settings", { bullet: "-" }).use(remarkGfm, { tablePipeAlign: false }).freeze();
@@ -133,6 +134,12 @@ function simplified(node: ElementContent): ElementContent[] {
     ];
   }
   node.children = simplifiedIn(node);
+  // In Markdown these hold only words, and the last of one paragraph would run into the first of the next.
+  if (
+    /^(?:p|em|strong|[bi])$/.test(node.tagName) &&
+    elementsIn(node).some(({ tagName }) => PARAGRAPH.test(tagName))
+  )
+    return node.tagName === "p" ? [element("div", node.children)] : node.children;
   switch (node.tagName) {
     case "img": {
       const alt = legible(attribute(node, "alt")).trim();

@@ -9,7 +9,7 @@ import { attribute, element, elementsIn, linesOf, prune, text, verbatim, wordsOf
 const ROW = /^(?:math|mrow|mstyle|mpadded|semantics|mtd|msqrt)$/;
 const WRAPPER = /^(?:mrow|mstyle|mpadded)$/;
 const TOKEN = /^m(?:[ion]|text|s)$/;
-const SCRIPTED: Record<string, Script[]> = { msup: ["sup"], msub: ["sub"], msubsup: ["sub", "sup"] };
+const SCRIPTED = new Map(Object.entries<Script[]>({ msup: ["sup"], msub: ["sub"], msubsup: ["sub", "sup"] }));
 
 /** A `math` element as plain Unicode where that says all of it, and otherwise as LaTeX between dollars. */
 export function formulaOf(math: Element): ElementContent {
@@ -24,13 +24,18 @@ export function formulaOf(math: Element): ElementContent {
   const plain = fractionOf(math) ?? plainOf(math);
   if (plain !== null) return element("apart", [text(plain)]);
   for (const one of elementsIn(math)) bracketBase(one);
-  const tex = MathMLToLaTeX.convert(toHtml(element("math", math.children)));
-  return inDollars(tex.replace(/(?<![\\\p{L}{])(?:log|ln|exp|sin|cos|tan)(?!\p{L})/gu, "\\$&"));
+  try {
+    const tex = MathMLToLaTeX.convert(toHtml(element("math", math.children)));
+    return inDollars(tex.replace(/(?<![\\\p{L}{])(?:log|ln|exp|sin|cos|tan)(?!\p{L})/gu, "\\$&"));
+  } catch {
+    // Such as a fraction with one part. It must not cost the rest of the paper.
+    return text(`(Formula: ${UNREADABLE})`);
+  }
 }
 
 /** The power of a fraction must not read as that of its denominator. */
 function bracketBase(node: Element): void {
-  const [base, ...scripts] = SCRIPTED[node.tagName] ? partsOf(node) : [];
+  const [base, ...scripts] = SCRIPTED.has(node.tagName) ? partsOf(node) : [];
   if (base && coreOf(base)?.tagName === "mfrac") node.children = [element("mfenced", [base]), ...scripts];
 }
 
@@ -101,7 +106,9 @@ function coreOf(node: Element | undefined): Element | undefined {
 
 /** What is printed first on the line: the 0 of 0⁶. */
 function firstOf(node: Element | undefined): Element | undefined {
-  return node && (WRAPPER.test(node.tagName) || SCRIPTED[node.tagName]) ? firstOf(partsOf(node)[0]) : node;
+  return node && (WRAPPER.test(node.tagName) || SCRIPTED.has(node.tagName))
+    ? firstOf(partsOf(node)[0])
+    : node;
 }
 
 /** What stands under a line, however that is written. */
@@ -130,7 +137,7 @@ function plainOf(node: Element): string | null {
   const { tagName } = node;
   if (tagName === "mspace") return " ";
   if (TOKEN.test(tagName)) return /^(?:log|ln|exp|sin|cos|tan)$/.test(wordsOf(node)) ? null : linesOf(node);
-  const kinds = SCRIPTED[tagName];
+  const kinds = SCRIPTED.get(tagName);
   if (!kinds && (!ROW.test(tagName) || tagName === "msqrt")) return null;
   if (partsOf(node).length === 0) return wordsOf(node);
   const parts = partsOf(node).map((part, at) => {

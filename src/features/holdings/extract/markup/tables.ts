@@ -1,7 +1,9 @@
 import type { Element, ElementContent } from "hast";
+import { ADD_AS_PDF, Refusal } from "../extraction.ts";
 import { attribute, BLOCK, element, elementsIn, roleOf, text, wordsOf } from "./tree.ts";
 
 const MAX_SPAN = 200;
+const MAX_CELLS = 1_000_000;
 const MAX_LABEL_CHARS = 100;
 const PROSE_CELL_CHARS = 400;
 
@@ -18,7 +20,7 @@ export function tableOf(table: Element): ElementContent[] {
     (holdsPage && (isLoose || cells.some((cell) => wordsOf(cell).length > PROSE_CELL_CHARS)));
   if (isLayout) return [withoutGrid(table)];
   for (const cell of cells) flatten(cell);
-  const grid = groups.flatMap((group) => gridOf(group, rows[0]));
+  const grid = groups.flatMap((group) => gridOf(group, rows));
   // Markdown's tables must have a head, and an empty one helps nobody.
   const lines = grid.map((row, at) =>
     element(
@@ -47,7 +49,7 @@ function groupsOf(table: Element): Element[][] {
 }
 
 /** A label is repeated over the rows or the heads that it spans. A figure stands once, so that it is counted once. */
-function gridOf(rows: Element[], first: Element | undefined): (ElementContent[] | undefined)[][] {
+function gridOf(rows: Element[], all: Element[]): (ElementContent[] | undefined)[][] {
   const grid = rows.map((): (ElementContent[] | undefined)[] => []);
   for (const [top, row] of rows.entries()) {
     let left = 0;
@@ -55,11 +57,16 @@ function gridOf(rows: Element[], first: Element | undefined): (ElementContent[] 
     for (const cell of cells) {
       while (grid[top]?.[left]) left++;
       const width = Math.min(Math.max(Number.parseInt(attribute(cell, "colSpan"), 10) || 1, 1), MAX_SPAN);
+      // Spans, and short rows that are filled up, let a small file ask for any number of cells.
+      if ((left + width) * all.length > MAX_CELLS) {
+        const happened = `A table in it has more than the limit of ${MAX_CELLS.toLocaleString("en")} cells.`;
+        throw new Refusal("over-limit", happened, ADD_AS_PDF);
+      }
       const down = Number.parseInt(attribute(cell, "rowSpan"), 10);
       const height = down === 0 ? rows.length : Math.max(down || 1, 1);
       const words = wordsOf(cell);
       const isLabel = /^\p{L}/u.test(words) && words.length <= MAX_LABEL_CHARS;
-      const isHead = cells.length > 1 && (row === first || cell.tagName === "th");
+      const isHead = cells.length > 1 && (row === all[0] || cell.tagName === "th");
       for (const [y, line] of grid.slice(top, top + height).entries()) {
         for (let x = 0; x < width; x++) {
           const repeats = isLabel && (x === 0 || isHead);

@@ -8,6 +8,8 @@ import { attributeOf, childOf, childrenOf, descendantsOf, nameOf, textIn, type X
 
 const SCRIPTS: Record<string, string> = { superscript: "sup", subscript: "sub" };
 const MAX_COLUMNS = 63;
+/** Some programs put HTML or RTF into a document, which Word converts when it is next saved. */
+const EMBEDDED = `(Text in another format: ${UNREADABLE}. Save the document again in Word to have it read.)`;
 const EMU_PER_PIXEL = 9525;
 
 /** The paragraphs, lists and tables of a document, note or cell, as HTML. */
@@ -15,11 +17,11 @@ export function blocksOf(parent: Xml | undefined, styles: Styles): Element[] {
   const blocks: Element[] = [];
   let open: { list: Element; depth: number }[] = [];
   let carried: ElementContent[] = [];
-  const nodes = within(parent, /^(?:p|tbl|oMathPara)$/);
+  const nodes = within(parent, /^(?:p|tbl|oMathPara|altChunk)$/);
   for (const [at, node] of nodes.entries()) {
-    if (nameOf(node) === "tbl") {
+    if (/^(?:tbl|altChunk)$/.test(nameOf(node))) {
       open = [];
-      blocks.push(tableOf(node, styles));
+      blocks.push(nameOf(node) === "tbl" ? tableOf(node, styles) : element("p", [text(EMBEDDED)]));
       continue;
     }
     const content = [...carried, ...inlinesOf(node, styles)];
@@ -68,7 +70,8 @@ function within(parent: Xml | undefined, wanted: RegExp): Xml[] {
 }
 
 function tableOf(table: Xml, styles: Styles): Element {
-  const width = (span: Xml | undefined): number => Math.min(Number(attributeOf(span)) || 0, MAX_COLUMNS);
+  const width = (span: Xml | undefined): number =>
+    Math.min(Math.max(Math.trunc(Number(attributeOf(span))) || 0, 0), MAX_COLUMNS);
   const continues = (cell: Xml, merge: string): boolean => {
     const mark = childOf(cell, "tcPr", merge);
     return mark !== undefined && attributeOf(mark) !== "restart";

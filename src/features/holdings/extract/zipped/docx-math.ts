@@ -65,7 +65,7 @@ function converted(node: Xml): Element[] {
     }
     case "acc":
       return [
-        element("mover", [part("e"), token("mo", ACCENTS[set("chr") ?? "\u0302"] ?? set("chr") ?? "")]),
+        element("mover", [part("e"), token("mo", ACCENTS.get(set("chr") ?? "\u0302") ?? set("chr") ?? "")]),
       ];
     case "bar":
     case "groupChr": {
@@ -96,15 +96,17 @@ function converted(node: Xml): Element[] {
   }
 }
 
-const ACCENTS: Record<string, string> = {
-  "\u0302": "^",
-  "\u0303": "~",
-  "\u0304": "¯",
-  "\u0305": "¯",
-  "\u0307": "˙",
-  "\u0308": "¨",
-  "\u20d7": "→",
-};
+const ACCENTS = new Map(
+  Object.entries({
+    "\u0302": "^",
+    "\u0303": "~",
+    "\u0304": "¯",
+    "\u0305": "¯",
+    "\u0307": "˙",
+    "\u0308": "¨",
+    "\u20d7": "→",
+  }),
+);
 
 function tokensOf(run: Xml): Element[] {
   // A run of an equation has two sets of properties: the equation's and the text's.

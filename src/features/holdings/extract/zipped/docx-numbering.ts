@@ -100,11 +100,11 @@ function tickOf(bullet: string, level: Xml | undefined): string {
 }
 
 function written(number: number, format: string): string {
-  const letters = ALPHABETS[format];
+  const letters = Object.hasOwn(ALPHABETS, format) && ALPHABETS[format];
   // After z Word counts aa, bb, cc.
   if (letters && number > 0 && number < 1000)
     return letters.charAt((number - 1) % letters.length).repeat(Math.ceil(number / letters.length));
   if (format === "none") return "";
   if (format === "decimalZero") return String(number).padStart(2, "0");
-  return numeral(number, { lowerRoman: "i", upperRoman: "I" }[format] ?? "1");
+  return numeral(number, format === "lowerRoman" ? "i" : format === "upperRoman" ? "I" : "1");
 }

@@ -1,14 +1,15 @@
 import type { Element } from "hast";
 import { type Extraction, unreadable } from "../extraction.ts";
 import { describedBy, type Tag } from "../markup/catalogue.ts";
+import { UNREADABLE } from "../markup/glyphs.ts";
 import { markdownOf } from "../markup/markdown.ts";
-import { attribute, element, elementsIn, wordsOf } from "../markup/tree.ts";
+import { attribute, element, elementsIn, text, wordsOf } from "../markup/tree.ts";
 import { fitting, titleOf } from "../note.ts";
 import { EXTRACTORS } from "../versions.ts";
 import { type Parts, unpack } from "./archive.ts";
 import { blocksOf } from "./docx-body.ts";
 import { Styles } from "./docx-styles.ts";
-import { attributeOf, childOf, childrenOf, nameOf, parseXml, textIn } from "./xml.ts";
+import { attributeOf, childOf, childrenOf, nameOf, parseXml, textIn, type Xml } from "./xml.ts";
 
 const MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
 const PLACEHOLDER =
@@ -52,13 +53,18 @@ export function readDocx(bytes: Buffer): Extraction {
 
 /** Only those whose marks show: a note to hidden or deleted text goes with it. */
 function notesOf(blocks: Element[], parts: Parts, styles: Styles): Element[] {
-  const marked = new Set(elementsIn(element("div", blocks)).map((one) => attribute(one, "href")));
-  return ["footnote", "endnote"].flatMap((kind) =>
-    childrenOf(parseXml(parts.get(`word/${kind}s.xml`)), kind).flatMap((note) => {
-      const id = `${kind}-${attributeOf(note, "id")}`;
-      return marked.has(`#${id}`) ? [element("div", blocksOf(note, styles), { id })] : [];
-    }),
+  const marked = new Set(elementsIn(element("div", blocks)).map((one) => attribute(one, "href").slice(1)));
+  const notes = new Map<string, Xml>(
+    ["footnote", "endnote"].flatMap((kind) =>
+      childrenOf(parseXml(parts.get(`word/${kind}s.xml`)), kind).map(
+        (note) => [`${kind}-${attributeOf(note, "id")}`, note] as const,
+      ),
+    ),
   );
+  return [...marked].filter(Boolean).map((id) => {
+    const note = notes.get(id);
+    return element("div", note ? blocksOf(note, styles) : [text(`(Note: ${UNREADABLE})`)], { id });
+  });
 }
 
 /** The day on which the file was made is not the year of the work, and is left out. */

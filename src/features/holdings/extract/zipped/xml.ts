@@ -1,15 +1,35 @@
 import type { Element, Nodes } from "xast";
 import { fromXml } from "xast-util-from-xml";
+import { Refusal, SAVE_AFRESH } from "../extraction.ts";
 import { decodeMarkup } from "../markup/html.ts";
 
 export type Xml = Element;
 
 const NOTHING: Xml = { type: "element", name: "", attributes: {}, children: [] };
 
+export class DamagedXml extends Refusal {
+  readonly line: number;
+
+  constructor(line: number) {
+    super("unreadable", `The XML in it is damaged, at line ${line}.`, SAVE_AFRESH);
+    this.line = line;
+  }
+}
+
 /** The root element, or an empty one for a part that is absent. Entities that a file defines are never expanded. */
 export function parseXml(bytes: Buffer | undefined): Xml {
-  const nodes = bytes ? fromXml(decodeMarkup(bytes).text.trimStart()).children : [];
-  return nodes.find((node) => node.type === "element") ?? NOTHING;
+  return bytes ? xmlOf(decodeMarkup(bytes).text) : NOTHING;
+}
+
+export function xmlOf(source: string): Xml {
+  try {
+    return fromXml(source.trimStart()).children.find((node) => node.type === "element") ?? NOTHING;
+  } catch (error) {
+    if (!(error instanceof Error && "fatal" in error)) throw error;
+    // The parser says the same when it has run out of stack.
+    if (error.cause instanceof RangeError) throw error.cause;
+    throw new DamagedXml(("line" in error && Number(error.line)) || 1);
+  }
 }
 
 /** Without its prefix, which each file may choose for itself. */

@@ -71,10 +71,11 @@ export function sentencesBeside(
     text,
     [...listed].map(({ from, to }) => ({ from, to, text: blank(text.slice(from, to)) })),
   );
+  const keys = new Set(manuscript.keys);
   const marks = marksIn(
     unlisted.replace(UNREAD, blank),
     entries.some(({ number }) => number !== undefined),
-    (word) => manuscript.keys.includes(word) || (/\p{L}/u.test(word) && resolver.hasKey(word)),
+    (word) => keys.has(word) || (/\p{L}/u.test(word) && resolver.hasKey(word)),
   );
   const reader = new Reader(text, marks, resolver, written);
   const drafts = prose.flatMap((block) => reader.sentences(block)).flatMap((one) => reader.withNotes(one));
@@ -132,7 +133,7 @@ class Reader {
       const named = this.written.all(sentence);
       const cited = [
         ...this.marks
-          .filter((mark) => from <= mark.from && mark.from < to)
+          .slice(this.marksBefore(from), this.marksBefore(to))
           .flatMap(({ numbers, keys }) => [
             ...numbers.map((number) => this.resolver.number(number)),
             ...keys.map((key) => this.resolver.key(key)),
@@ -154,6 +155,16 @@ class Reader {
         cited: [...cited, ...byName.filter((one, at) => !isGlossed(one, at))],
       };
     });
+  }
+
+  private marksBefore(place: number): number {
+    let [low, high] = [0, this.marks.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.marks[middle]?.from ?? place) < place) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   withNotes(host: Draft): Draft[] {

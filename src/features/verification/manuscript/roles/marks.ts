@@ -40,8 +40,10 @@ function keyed(text: string, isKey: (word: string) => boolean): Mark[] {
     const keys = inside.includes("@") ? keysIn(inside) : bare.filter(isKey);
     return keys.length > 0 ? { ...placed(text, match), numbers: [], keys } : [];
   });
+  const isBracketed = new Uint8Array(text.length);
+  for (const { from, to } of bracketed) isBracketed.fill(1, from, to);
   const narrative = [...text.matchAll(AT_KEY)]
-    .filter(({ index }) => !bracketed.some(({ from, to }) => from <= index && index < to))
+    .filter(({ index }) => !isBracketed[index])
     .filter((match) => !CROSS_REFERENCE.test(keyOf(match)))
     .map((match) => {
       const { from, to } = rangeOf(match);

@@ -28,6 +28,11 @@ const UNTITLED_WORDS = 3;
 export class Resolver {
   private readonly works: (Work & { key: string })[];
   private readonly entries: Entry[];
+  private readonly heldByKey: Map<string, Work>;
+  private readonly listedByKey: Map<string | undefined, Entry>;
+  /** A book has thousands of citations and of entries, so nothing is spaced twice. */
+  private readonly spacedEntries: { entry: Entry; lead: string; years: string; all: string }[];
+  private readonly surnames: Map<Work, string | undefined>;
   private readonly known = new Map<string, Found>();
   private readonly titles: Map<Work, string>;
 
@@ -35,10 +40,24 @@ export class Resolver {
     this.works = works;
     this.entries = entries;
     this.titles = new Map(works.map((work) => [work, spaced(work.title)]));
+    this.heldByKey = new Map(works.toReversed().map((work) => [work.key, work]));
+    this.listedByKey = new Map(entries.map((entry) => [entry.key, entry]));
+    this.spacedEntries = entries.map((entry) => ({
+      entry,
+      lead: spaced(entry.text.split(/,|\(| and | & |\d/, 1)[0] ?? ""),
+      years: spaced(entry.text.replace(/\b10\.\d{4,}\/\S+/, "")),
+      all: spaced(entry.text),
+    }));
+    this.surnames = new Map(
+      works.map((work) => [
+        work,
+        work.authors[0] && spaced(surname(work.authors[0]).split(" ").at(-1) ?? ""),
+      ]),
+    );
   }
 
   hasKey(key: string): boolean {
-    return [...this.entries, ...this.works].some((one) => one.key === key);
+    return this.listedByKey.has(key) || this.heldByKey.has(key);
   }
 
   number(number: number): Cited {
@@ -48,22 +67,21 @@ export class Resolver {
 
   key(key: string): Cited {
     const name = `@${key}`;
-    const work = this.works.find((one) => one.key === key);
+    const work = this.heldByKey.get(key);
     if (work) return { name, ...oneOf([work], null) };
-    const entry = this.entries.findLast((one) => one.key === key);
+    const entry = this.listedByKey.get(key);
     return { name, ...this.among(entry ? [entry] : [], "No bibliography that was read has this key.") };
   }
 
   /** Her own list says which work she means, so it is asked before the catalogue. */
   authorAndYear({ name, surnames, hasMore, year, works }: AuthorAndYear): Cited {
     const [first = "", ...rest] = surnames.map(spaced);
-    const listed = this.entries.filter(({ text }) => {
-      const lead = spaced(text.split(/,|\(| and | & |\d/, 1)[0] ?? "");
-      const years = spaced(text.replace(/\b10\.\d{4,}\/\S+/, ""));
-      return (
-        lead.includes(first) && years.includes(` ${year} `) && rest.every((one) => spaced(text).includes(one))
-      );
-    });
+    const listed = this.spacedEntries
+      .filter(
+        ({ lead, years, all }) =>
+          lead.includes(first) && years.includes(` ${year} `) && rest.every((one) => all.includes(one)),
+      )
+      .map(({ entry }) => entry);
     const authorsOf = ({ text }: Entry): string => text.slice(0, YEAR.exec(text)?.index);
     const alike = listed.filter(
       (entry) => /\band\b|&|et al/.test(authorsOf(entry)) === (hasMore || rest.length > 0),
@@ -108,8 +126,10 @@ export class Resolver {
     if (identified.length > 0) return oneOf(identified, text);
 
     const opening = `${words.split(" ").slice(0, 6).join(" ")} `;
-    const isBy = ({ authors: [first] }: Work): boolean =>
-      first !== undefined && opening.includes(spaced(surname(first).split(" ").at(-1) ?? ""));
+    const isBy = (work: Work): boolean => {
+      const first = this.surnames.get(work);
+      return first ? opening.includes(first) : false;
+    };
     const isOf = ({ year }: Work): boolean => year !== null && new RegExp(` ${year}[a-z]? `).test(words);
     const titleOf = (work: Work): string => this.titles.get(work) ?? "";
     const titled = this.works.filter((work) => {
