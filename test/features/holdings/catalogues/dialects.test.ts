@@ -157,7 +157,7 @@ test("other text and JSON are not catalogues, and an empty one says so", async (
   expect(await read("a.txt", "Cite it as\n@book{a, title = {B}}")).toBeNull();
   expect(await read("a.json", '[{"type": "row", "title": "A"}]')).toBeNull();
   expect((await read("a.bib", "% nothing"))?.faults[0]?.problem).toContain("No entry was found");
-  expect((await read("a.bib", "@a{}\n".repeat(20_001)))?.faults[0]?.problem).toContain("20000 entries");
+  expect((await read("a.bib", "@a{}\n".repeat(100_001)))?.faults[0]?.problem).toContain("100,000 entries");
 });
 
 test("a catalogue that was pasted from a page is read as the file would be", async () => {

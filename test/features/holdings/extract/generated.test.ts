@@ -5,6 +5,7 @@ import remarkGfm from "remark-gfm";
 import { describe, expect, test } from "vitest";
 import type { Extraction } from "../../../../src/features/holdings/extract/extraction.ts";
 import { readSource } from "../../../../src/features/holdings/extract/formats.ts";
+import { stretchesOf } from "../../../../src/features/holdings/extract/latex/stretches.ts";
 import { sourceOf } from "../../../../src/features/holdings/extract/source.ts";
 import { type Block, bytesOf, type Inline, type Parts, WRITERS } from "../../../support/documents.ts";
 import { corrupting, rearranging, SIGNS } from "../../../support/mangled.ts";
@@ -199,6 +200,19 @@ describe("a file that is odd or too much", () => {
   ])("is read, with a mark for %s", async (_what, ending, from, to, words) => {
     expect(await read(ending, within(ending, from, to))).toMatchObject({
       markdown: expect.stringContaining(words),
+    });
+  });
+
+  test("in LaTeX reads the same when it is long enough to be parsed in stretches", async () => {
+    const part =
+      "\\section{Ebb}\n\nIt fell\\footnote{At\n\nLeith} by $x^2$.\n\n\\begin{enumerate}\\item a\n\n\\item b\\end{enumerate}\n\n";
+    const source = (gap: string): string =>
+      `\\title{Tides}\\begin{document}${[part, part, part].join(`\\label{${gap}}`)}\\end{document} unsaid`;
+    const [short, long] = [source("a"), source("a".repeat(30_000))];
+    expect(stretchesOf(long)).toHaveLength(3);
+    expect(await read("tex", Buffer.from(long))).toEqual({
+      ...(await read("tex", Buffer.from(short))),
+      readable: true,
     });
   });
 

@@ -43,7 +43,8 @@ export class Body {
   lacksFiles = false;
   private readonly columnTypes: ColumnTypes = new Map();
   private readonly numbering = new Numbering();
-  private readonly source: string;
+  /** What the nodes that it is given were parsed from. */
+  source: string;
 
   constructor(source: string) {
     this.source = source;

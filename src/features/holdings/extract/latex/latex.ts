@@ -11,6 +11,7 @@ import { unpack } from "../zipped/archive.ts";
 import { argumentsOf, Body, isMacro, splitAt } from "./body.ts";
 import { COMPILE, expanded } from "./expand.ts";
 import { Sources, texOf } from "./sources.ts";
+import { stretchesOf } from "./stretches.ts";
 import { SIGNATURES } from "./vocabulary.ts";
 
 const ENVIRONMENTS = {
@@ -39,8 +40,10 @@ export function readLatexBundle(bytes: Buffer): Extraction {
 function readFiles(files: Map<string, Buffer>): Extraction {
   const [main, bytes] = [...files][0] ?? ["", Buffer.alloc(0)];
   const texts = new Map([...files].map(([path, content]) => [path, texOf(content)]));
-  const source = expanded(new Sources([...files.keys()]).joined(main, (path) => texts.get(path) ?? ""));
-  const { content } = getParser({ macros: SIGNATURES, environments: ENVIRONMENTS }).parse(source);
+  const whole = expanded(new Sources([...files.keys()]).joined(main, (path) => texts.get(path) ?? ""));
+  const [source, ...rest] = stretchesOf(whole);
+  const parser = getParser({ macros: SIGNATURES, environments: ENVIRONMENTS });
+  const { content } = parser.parse(source);
   const document = content.find((node) => node.type === "environment" && node.env === "document");
   if (!document && source.includes("\\begin{document}"))
     return unreadable("truncated", "The LaTeX document begins but does not end.", COMPILE);
@@ -59,6 +62,10 @@ function readFiles(files: Map<string, Buffer>): Extraction {
     ? content.filter((node) => isMacro(node, /^(?:abstract|listlabel|setlist|newcolumntype)$/))
     : [];
   const blocks = body.of(document ? [...early, document] : content);
+  for (const stretch of rest) {
+    body.source = stretch;
+    blocks.push(element("div", body.of(parser.parse(stretch).content)));
+  }
   const head = [element("h1", [text(title ?? "")]), element("p", [text(authors.join(", "))])];
   const markdown = markdownOf(element("body", [...head.slice(title ? 0 : 1), ...blocks, ...body.notes]));
   if (markdown.trim() === "")
