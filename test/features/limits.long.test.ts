@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { statSync, truncateSync } from "node:fs";
 import { request } from "node:http";
 import { zipSync } from "fflate";
@@ -18,13 +18,17 @@ beforeAll(async () => {
   await library.say("Did wool rise?");
 });
 
-function capped(cli: Cli, ...args: string[]): { status: number | null; stdout: string } {
-  return spawnSync(process.execPath, [`--max-old-space-size=${HEAP_MIB}`, CARREL, "--json", ...args], {
-    cwd: cli.dir,
-    env: { PATH: process.env.PATH, ...cli.env },
-    encoding: "utf8",
-    timeout: KILLED_AFTER_MS,
-    killSignal: "SIGKILL",
+/** `status` is the exit code, or the signal that ended it: SIGKILL for the cap on time, and SIGABRT for that on memory. */
+function capped(cli: Cli, ...args: string[]): Promise<{ status: unknown; stdout: string }> {
+  const command = [`--max-old-space-size=${HEAP_MIB}`, CARREL, "--json", ...args];
+  const env = { PATH: process.env.PATH, ...cli.env };
+  return new Promise((resolve) => {
+    execFile(
+      process.execPath,
+      command,
+      { cwd: cli.dir, env, timeout: KILLED_AFTER_MS, killSignal: "SIGKILL" },
+      (error, stdout) => resolve({ status: error ? (error.signal ?? error.code) : 0, stdout }),
+    );
   });
 }
 
@@ -89,7 +93,7 @@ test("each file past a limit is named with that limit, and stops no other", asyn
   const paths = [...refused, ...catalogues].map(([path]) => path);
   const sizes = paths.map((path) => statSync(path).size);
 
-  const { status, stdout } = capped(cli, "add", ...paths, sound, "--merge");
+  const { status, stdout } = await capped(cli, "add", ...paths, sound, "--merge");
   expect(status, stdout).toBe(0);
   const added = JSON.parse(stdout);
   const containing = (words: string): unknown => expect.stringContaining(words);
@@ -123,9 +127,9 @@ test.each<[string, () => string[], string]>([
   ["any file that is read whole", () => ["verify", "--file", sparse("a.docx", 500 * MIB + 1)], "500 MiB"],
   ["a style", () => ["export", "c1", "--format", "docx", "--style", sparse("a.csl", 4 * MIB + 1)], "4 MiB"],
   ["a table", () => ["tabulate", columns, "--works", "all"], "30 columns"],
-])("%s past its limit is refused, and nothing changes", (_what, command, limit) => {
+])("%s past its limit is refused, and nothing changes", async (_what, command, limit) => {
   const before = library.git("for-each-ref", "refs/heads");
-  const { status, stdout } = capped(library, ...command());
+  const { status, stdout } = await capped(library, ...command());
   expect(status, stdout).toBe(2);
   expect(JSON.parse(stdout).error).toMatchObject({
     code: "over-limit",
