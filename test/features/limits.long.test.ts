@@ -3,6 +3,7 @@ import { statSync, truncateSync } from "node:fs";
 import { request } from "node:http";
 import { zipSync } from "fflate";
 import { beforeAll, expect, test } from "vitest";
+import { sha256 } from "../../src/base/core/hash.ts";
 import { Cli, fileOf } from "../support/cli.ts";
 import { bytesOf, WRITERS } from "../support/documents.ts";
 import { benchFor } from "../support/workbench.ts";
@@ -41,7 +42,9 @@ function sparse(name: string, bytes: number): string {
 
 /** A small zip file whose parts each say that they unpack to so many bytes. */
 function claiming(name: string, parts: string[], bytes: number): string {
-  const zip = bytesOf(Object.fromEntries(parts.map((part) => [part, "[]"])));
+  // Nothing unpacks to much over a thousand times its size, and a part that says so is taken to be damaged.
+  const filling = Array.from({ length: 4000 }, (_, at) => sha256(String(at))).join("");
+  const zip = bytesOf(Object.fromEntries(parts.map((part) => [part, filling])));
   for (let at = zip.indexOf("PK\u0001\u0002"); at >= 0; at = zip.indexOf("PK\u0001\u0002", at + 1))
     zip.writeUInt32LE(bytes, at + 24);
   return fileOf(name, zip);
