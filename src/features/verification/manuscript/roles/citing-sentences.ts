@@ -76,10 +76,11 @@ export function sentencesBeside(
     text,
     [...listed].map(({ from, to }) => ({ from, to, text: blank(text.slice(from, to)) })),
   );
+  const keys = new Set(manuscript.keys);
   const marks = marksIn(
     unlisted.replace(UNREAD, blank),
     entries.some(({ number }) => number !== undefined),
-    (word) => manuscript.keys.includes(word) || (/\p{L}/u.test(word) && resolver.hasKey(word)),
+    (word) => keys.has(word) || (/\p{L}/u.test(word) && resolver.hasKey(word)),
   );
   const reader = new Reader(text, marks, resolver, written);
   const drafts = prose.flatMap((block) => reader.sentences(block)).flatMap((one) => reader.withNotes(one));
@@ -157,7 +158,7 @@ class Reader {
       const sentence = flattened(this.masked.slice(from, to).replace(/\n[ \t]*>/g, " "));
       const named = this.written.all(sentence);
       const cited = this.marks
-        .filter((mark) => from <= mark.from && mark.from < to)
+        .slice(this.marksBefore(from), this.marksBefore(to))
         .flatMap((mark) => this.citedBy(mark));
       // Pages follow the last of an author's years.
       const byName = named.map((one, at) =>
@@ -197,6 +198,16 @@ class Reader {
         return withPages(this.resolver.key(key), isLast ? after : "");
       }),
     ];
+  }
+
+  private marksBefore(place: number): number {
+    let [low, high] = [0, this.marks.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.marks[middle]?.from ?? place) < place) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   withNotes(host: Draft): Draft[] {
