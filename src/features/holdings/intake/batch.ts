@@ -129,16 +129,13 @@ export async function readBatch(
       (await waitingShelving(library, shelver, waiting.get(master.sha256), master, limit, given));
     const note = arrival.catalogue && leavingNote(master, arrival.catalogue);
     const isUnfit = master.isUnpacked && !master.committed && unfit.has(arrival.path);
-    const { refused } = arrival;
-    const shelving =
-      twin ??
-      (await (note
-        ? shelver.quarantine(note.master, ["imported"], note.reason)
-        : isUnfit
-          ? shelver.quarantine({ ...master, content: null }, ["unpacked"], ZIP_NOT_KEPT)
-          : refused
-            ? shelver.quarantine(master, [refused.flag], refused.reason)
-            : shelver.shelve(master, limit, given)));
+    const shelve = (): Promise<Shelving> => {
+      if (note) return shelver.quarantine(note.master, ["imported"], note.reason);
+      if (isUnfit) return shelver.quarantine({ ...master, content: null }, ["unpacked"], ZIP_NOT_KEPT);
+      if (arrival.refused) return shelver.quarantine(master, [arrival.refused.flag], arrival.refused.reason);
+      return shelver.shelve(master, limit, given);
+    };
+    const shelving = twin ?? (await shelve());
     if (shelving.holding.flags.includes(SECRET_REMOVED)) unfit.add(arrival.path);
     shelvings.set(master.sha256, shelving);
     files.push({ ...asAdded(shelving.holding), name, ...(twin && { outcome: "duplicate" }) });
