@@ -5,15 +5,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ROOT } from "./fingerprint.js";
 
-const QUESTION = "Does caffeine cause longer sleep latency?";
-const LATER_QUESTION = "What affects sleep latency?";
-const FALSE_CLAIM = "Caffeine lengthened sleep latency by 90 minutes on average.";
+const PAPER = "Example Institute 2021";
+const QUESTION = "Does a long nap cause grogginess?";
+const LATER_QUESTION = "What brings on grogginess?";
+const CHAPTER = "../practice/chapter.docx";
 
 /** An installed copy may be named in place of this one. */
 const program = process.argv[2] ?? join(ROOT, "bin", "carrel.js");
 const scratch = mkdtempSync(join(tmpdir(), "carrel-demo-"));
 const library = join(scratch, "library");
-const env = { ...process.env, CARREL_HOME: join(scratch, "home") };
+const env = { ...process.env, CARREL_HOME: join(scratch, "home"), CARREL_MODEL: "offline" };
 let steps = 0;
 
 function step(text) {
@@ -55,22 +56,21 @@ function recalledEdges() {
 }
 
 function walkThrough() {
-  console.log(
-    "Carrel, from a question to an approved edge. Plain rules stand in for the models, so no key is needed.",
-  );
+  console.log("Carrel, with no key: plain rules play every role. The papers are made up, for practice.");
 
-  step("Found a library. It is a git repository, here with a few notes on caffeine and sleep.");
-  shown(["init", "library", "--sample"], scratch);
+  step("Found a library, which is a git repository, and bring in a Zotero export of three PDFs.");
+  shown(["practice", "practice"], scratch);
+  shown(["init", "library"], scratch);
+  shown(["add", "../practice/My Library", "--merge"]);
+
+  step("Read a paper. Its table comes out of the PDF as a table, with its printed page.");
+  demand(
+    /\| Nap \| 24 \| 33 \| 29 \|/.test(shown(["read", PAPER, "--table", "1"])),
+    "The table was not read.",
+  );
 
   step("Ask. The answer quotes the holdings, and the verifier checks that it does so exactly.");
-  demand(
-    /(?:is|are) exact/.test(shown(["--model", "offline", "say", QUESTION])),
-    "The answer was not checked.",
-  );
-
-  step("The verifier checks any claim. This one has a wrong number.");
-  shown(["--model", "offline", "verify", FALSE_CLAIM]);
-  demand(asked("--model", "offline", "verify", FALSE_CLAIM).score === 0, "A false claim passed.");
+  demand(/(?:is|are) exact/.test(shown(["say", QUESTION])), "The answer was not checked.");
 
   step("The scribe has proposed edges for the map. None counts until a person merges it.");
   shown(["proposals"]);
@@ -79,18 +79,33 @@ function walkThrough() {
   demand(asked("map", "list").edges.length === 0, "An edge is on the map before it was merged.");
 
   step("Merge the proposal, with a reason.");
-  shown(["merge", String(proposal.number), "--reason", "The trials bear it out"]);
+  shown(["merge", String(proposal.number), "--reason", "The trial bears it out"]);
   shown(["map", "list"]);
   const approved = asked("map", "list").edges.map((edge) => edge.hash);
   demand(approved.length > 0, "The merged edges are not on the map.");
 
   step("In a new conversation, the map brings back what was approved.");
-  shown(["--model", "offline", "say", LATER_QUESTION]);
+  shown(["say", LATER_QUESTION]);
   const recalled = recalledEdges();
   demand(recalled.length > 0, "No call's manifest shows a recalled edge.");
   demand(
     recalled.every((hash) => approved.includes(hash)),
     "An edge was recalled that nobody approved.",
+  );
+
+  step("Check a chapter. One sentence cites the wrong paper, and one has a wrong number.");
+  shown(["verify", "--file", CHAPTER]);
+  const outcomes = asked("verify", "--file", CHAPTER).claims.map(({ outcome }) => outcome);
+  demand(
+    outcomes.join() === "supported,not-in-source,contradicted,supported",
+    `Its sentences were found to be ${outcomes.join(", ")}.`,
+  );
+
+  step("Make an evidence table. Each cell has its quotation and its page.");
+  const table = shown(["tabulate", "sample size", "--works", "naps"]);
+  demand(
+    ["48 students", "30 adults", "212 adults"].every((size) => table.includes(size)),
+    "A sample size is missing.",
   );
 
   step("Replay rebuilds what each role was shown from the record alone, and compares the hashes.");
@@ -99,7 +114,7 @@ function walkThrough() {
   step("Check verifies the record's chain, the holdings, the map and every pointer.");
   shown(["check"]);
 
-  console.log("\nThat is the whole loop. `npm start` opens a chat in a sample library that is kept.");
+  console.log("\nThat is the whole loop. `npm start` opens a sample library in your browser.");
 }
 
 try {

@@ -1,11 +1,9 @@
 // `npm start`: the workbench on a sample library, which is founded on first use and kept for the next time.
-import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
-import { ROOT } from "./fingerprint.js";
+import { CARREL, foundSample } from "./sample-library.js";
 
-const CARREL = join(ROOT, "bin", "carrel.js");
 const folder = resolve(process.env.CARREL_HOME || envPaths("carrel", { suffix: "" }).data);
 const library = join(folder, "sample-library");
 const extra = process.argv.slice(2);
@@ -15,12 +13,16 @@ function found() {
   console.error(`Founding a sample library in ${library}…`);
   mkdirSync(folder, { recursive: true });
   const draft = mkdtempSync(join(folder, ".founding-"));
-  const { status } = spawnSync(process.execPath, [CARREL, "init", draft, "--sample"], {
-    stdio: ["ignore", "ignore", "inherit"],
-  });
-  if (status === 0 && !existsSync(library)) renameSync(draft, library);
-  rmSync(draft, { recursive: true, force: true });
-  if (status !== 0) process.exit(1);
+  try {
+    foundSample(draft);
+    if (!existsSync(library)) renameSync(draft, library);
+  } catch (error) {
+    console.error(`The sample library could not be made. ${error.stdout ?? error.message}`);
+    process.exitCode = 1;
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+  if (process.exitCode) process.exit();
 }
 
 const ownLibrary = extra.some((argument) => argument.startsWith("-C"));

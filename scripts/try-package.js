@@ -1,4 +1,4 @@
-// `npm run test:package`: packs Carrel, installs it outside the checkout, and uses it there as a stranger would.
+// `npm run test:package`: installs Carrel outside the checkout, from a packed file and from git, and uses it as a stranger would.
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -6,11 +6,12 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { filesUnder, ROOT } from "./fingerprint.js";
 
 /** What Carrel reads as it runs. npm drops or renames some files without a word, `.gitignore` among them. */
-const DATA_FOLDERS = ["action", "library-skeleton", "sample", "styles", "templates"];
+const DATA_FOLDERS = ["action", "library-skeleton", "practice", "sample", "styles", "templates"];
 
 const scratch = mkdtempSync(join(tmpdir(), "carrel-package-"));
 const project = join(scratch, "project");
@@ -37,8 +38,19 @@ function compareFiles() {
     assert.deepEqual(filesUnder(join(installed, folder)), filesUnder(join(ROOT, folder)));
 }
 
-async function completeTheLoop() {
-  await run(process.execPath, [join(ROOT, "scripts", "demo.js"), program]);
+async function completeTheLoop(carrel = program) {
+  await run(process.execPath, [join(ROOT, "scripts", "demo.js"), carrel]);
+}
+
+/** npm clones the last commit, installs its packages and builds it, so this needs the registry. */
+async function completeTheLoopFromGit() {
+  const cwd = join(scratch, "from-git");
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, "package.json"), "{}");
+  const commit = (await run("git", ["rev-parse", "HEAD"], { cwd: ROOT, env: process.env })).trim();
+  const url = `git+${pathToFileURL(ROOT)}#${commit}`;
+  await run("npm", ["install", "--no-audit", "--no-fund", url], { cwd, env: process.env });
+  await completeTheLoop(join(cwd, "node_modules", ".bin", "carrel"));
 }
 
 async function serveTheWorkbench() {
@@ -95,6 +107,7 @@ const STEPS = {
   "It serves the workbench": serveTheWorkbench,
   "It plans a set-up on GitHub": planGitHubSetUp,
   "The API's example type-checks and runs": runTheExample,
+  "It installs from a git URL, and completes the loop": completeTheLoopFromGit,
 };
 
 try {

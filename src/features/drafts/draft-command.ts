@@ -53,7 +53,7 @@ function readRequest({ worker: { library }, turn, argument, pointer }: Invocatio
   return { ...named, pasted };
 }
 
-function nameFrom(words: string): string {
+export function nameFrom(words: string): string {
   const name = hyphenated(words);
   if (ArtifactName.safeParse(name).success && !DEVICE.test(name)) return name;
   throw misuse(

@@ -1,5 +1,8 @@
-import { resolve } from "node:path";
-import { packagePath } from "../../base/core/package-files.ts";
+import { mkdir, readdir, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { CarrelError } from "../../base/core/errors.ts";
+import { plain } from "../../base/core/markdown-text.ts";
+import { packageFiles, packagePath } from "../../base/core/package-files.ts";
 import type { Runtime } from "../../kernel/feature-list.ts";
 import { foundLibrary } from "../../kernel/library/found.ts";
 import type { OperationCall } from "../../kernel/operations/operation.ts";
@@ -20,6 +23,21 @@ export async function init(
     await library.close();
   }
   return resolve(folder);
+}
+
+/** Nothing of hers is overwritten, such as a practice chapter that she has edited. */
+export async function copyPractice(folder: string): Promise<string> {
+  const isTaken = await readdir(folder).then(
+    (names) => names.length > 0,
+    ({ code }: NodeJS.ErrnoException) => code !== "ENOENT",
+  );
+  if (isTaken)
+    throw new CarrelError("bad-input", `${plain(folder)} is not an empty folder.`, "Name a new one.");
+  for (const { path, content } of packageFiles("practice")) {
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    await writeFile(join(folder, path), content, { flag: "wx" });
+  }
+  return folder;
 }
 
 const QUESTION = `Carrel can ask Crossref and arXiv for each new paper's title, authors and year, and whether it has been

@@ -6,7 +6,7 @@ import { localModels } from "../../base/local-models/installed.ts";
 import { operation, Reason } from "../../kernel/operations/operation.ts";
 import { modelsOffer } from "../local-models/text.ts";
 import { addedByNameText, addNamed, exitAfter } from "./fetch/add-named.ts";
-import { askAboutLookUps, init } from "./init.ts";
+import { askAboutLookUps, copyPractice, init } from "./init.ts";
 
 import { watch } from "./watch.ts";
 
@@ -39,6 +39,18 @@ const initLibrary = operation({
     );
   },
   on: { cli: { usage: "<dir> --sample --look-ups --no-look-ups" } },
+});
+
+const practice = operation({
+  name: "practice",
+  does: "writes a small Zotero export and a chapter, both made up, to practise on",
+  returns: "`{folder}`",
+  needs: "machine",
+  input: z.object({ dir: z.string().describe("a new or empty folder") }),
+  run: async ({ cwd }, { dir }) => ({ folder: await copyPractice(resolve(cwd, dir)) }),
+  text: ({ folder }) =>
+    `Wrote a Zotero export, \`My Library\`, and \`chapter.docx\` in ${plain(folder)}. Their studies are made up, so keep them out of a real library.`,
+  on: { cli: { usage: "<dir>" } },
 });
 
 const addFiles = operation({
@@ -94,4 +106,4 @@ const watchFolder = operation({
   on: { cli: { usage: "[folder] --merge --once" } },
 });
 
-export const HOLDINGS_OPERATIONS = [initLibrary, addFiles, watchFolder];
+export const HOLDINGS_OPERATIONS = [initLibrary, practice, addFiles, watchFolder];

@@ -32,7 +32,7 @@ export async function locateLibrary(folder: string, machine: Machine): Promise<R
   throw new CarrelError(
     "not-a-library",
     `${folder} is not a Carrel library.`,
-    "Name your library with -C DIR, or found one with `carrel init DIR`.",
+    "Go into your library's folder with `cd`, name it with -C DIR, or found one with `carrel init DIR`.",
   );
 }
 

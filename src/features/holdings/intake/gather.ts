@@ -63,5 +63,9 @@ function unopenable(path: string, error: unknown): CarrelError {
     systemCode(error) === "ENOENT"
       ? `There is no ${path}.`
       : `${path} cannot be opened (${messageOf(error)}).`;
-  return new CarrelError("bad-input", happened, "Check the path. Nothing was added.");
+  return new CarrelError(
+    "bad-input",
+    happened,
+    "Check the path, and put it in quotation marks if it has a space. Nothing was added.",
+  );
 }

@@ -33,6 +33,10 @@ const AUTHOR_YEAR = new RegExp(
 );
 const NO_NAME =
   /^(?:jan(?:uary)?|feb(?:ruary)?|march|april|may|june|july|aug(?:ust)?|sept(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|spring|summer|autumn|fall|winter|in|since|until|by|from|before|after|between|during|the|around|circa)$/i;
+const LONGEST_NAME = 120;
+/** A capital that does not merely begin the sentence or the brackets' "See". */
+const WORD_OF_A_NAME = /(?:[([]|[\p{L};,] )(?!See )(\p{Lu}\p{L}+) $/u;
+const NAME_IN_BRACKETS = /(?<=[([]|\d; )(?!See )(?:\p{Lu}\p{L}+ )+$/u;
 const LEAD = /^\W*(?:(?:according to|in|as) )?$/i;
 
 /** Finds citations by author and year, and the works that they name. */
@@ -72,8 +76,12 @@ export class WrittenCitations {
         ),
       );
       const [surnames, hasMore] = [names.slice(start), last === undefined && others !== ""];
-      const works = this.worksBy(surnames, Number(year), hasMore);
-      const before = sentence.slice(0, match.index + match[0].indexOf(names[start] ?? ""));
+      const [name = ""] = surnames;
+      const lead = sentence.slice(0, match.index + match[0].indexOf(name));
+      const worksOf = (one: string): Work[] =>
+        namedInFull(this.worksBy(surnames, Number.parseInt(one, 10), hasMore), lead, name);
+      const works = worksOf(year);
+      const before = lead.slice(0, lead.length - earlierWords(works, lead, name).length);
       const isInBrackets = /[([][^)\]]*$/.test(before);
       const isCitation =
         !NO_NAME.test(first) && (others.includes("et al") || isInBrackets || bracket !== undefined);
@@ -85,7 +93,7 @@ export class WrittenCitations {
         from: before.length,
         to: to - Number(closes),
         name: `${authors} (${one})`,
-        works: this.worksBy(surnames, Number.parseInt(one, 10), hasMore),
+        works: worksOf(one),
         attributes: isInBrackets || LEAD.test(before),
         surnames,
         hasMore,
@@ -120,6 +128,28 @@ export class WrittenCitations {
     this.byFirstAuthor = works;
     return works;
   }
+}
+
+/** The words of its first author's name that come before `name`, such as "World Health ". */
+function restOfName({ authors }: Work, name: string): string {
+  const whole = surname(authors[0] ?? "");
+  return whole.endsWith(name) ? whole.slice(0, -name.length) : "";
+}
+
+/** The World Health Organization is not the International Labour Organization, though both end alike. */
+function namedInFull(works: Work[], lead: string, name: string): Work[] {
+  const longer = works.filter((work) => /\p{Lu}/u.test(restOfName(work, name)));
+  const spelledOut = longer.filter((work) => lead.endsWith(restOfName(work, name)));
+  if (spelledOut.length > 0) return spelledOut;
+  const word = WORD_OF_A_NAME.exec(lead.slice(-LONGEST_NAME))?.[1];
+  if (!word) return works;
+  return works.filter((work) => !longer.includes(work) || restOfName(work, name).includes(word));
+}
+
+/** The end of `lead` that belongs to the author's name, and so is no part of what the sentence claims. */
+function earlierWords(works: Work[], lead: string, name: string): string {
+  const known = works.map((work) => restOfName(work, name)).find((rest) => rest && lead.endsWith(rest));
+  return known ?? NAME_IN_BRACKETS.exec(lead.slice(-LONGEST_NAME))?.[0] ?? "";
 }
 
 /** "2020a, b" is 2020a and 2020b. */

@@ -15,6 +15,12 @@ const FLAGS: Record<string, string> = {
   retracted: "its publisher has retracted it",
   withdrawn: "you have withdrawn this work, so it will not be evidence",
   paywall: "this looks like a publisher's log-in or purchase page",
+  "unread-pages": "some of its pages are pictures, whose words were not read",
+  "unreadable-glyphs": "some of its signs could not be read, and are shown as \ufffd",
+  "title-mismatch": "the title that is listed for its identifier is not in the file",
+  "name-conflict": "its name spells another identifier than the one that it prints",
+  "other-title": "its title is not that of the work that it joins",
+  "suggestion-failed": "a model was asked for its title, authors and year, and gave none",
   suggested: "a model suggested its title, authors and year",
   misnamed: "it is not the kind of file that its name says",
   ocr: "its text was read from images, and may have mistakes",
@@ -103,9 +109,15 @@ export function flagWords(flag: string): string {
 }
 
 export function explained(flag: string): string {
-  return FLAGS[flag] ? `${FLAGS[flag]} (${code(flag)})` : code(flag);
+  const meaning = FLAGS[kindOf(flag)];
+  return meaning ? `${meaning} (${code(flag)})` : code(flag);
 }
 
 export function flagRank({ flags }: Holding): number {
-  return Math.min(...flags.map((flag) => Object.keys(FLAGS).indexOf(flag)));
+  return Math.min(...flags.map((flag) => Object.keys(FLAGS).indexOf(kindOf(flag))));
+}
+
+/** `unread-pages:2-3` is of the kind `unread-pages`. */
+function kindOf(flag: string): string {
+  return flag.replace(/:.*/, "");
 }
