@@ -121,7 +121,8 @@ export function addedText(view: LibraryView, added: Added): string {
     const number = files.filter((file) => file.outcome === outcome).length;
     return number === 0 ? [] : outcome === "duplicate" ? count(number, outcome) : `${number} ${outcome}`;
   });
-  const waiting = `They wait in ${proposal && proposalName(view, proposal)}. ${url ? `Merge it at ${url}` : `Accept it with \`carrel merge ${proposal}\`.`}`;
+  const isOne = files.length === 1 && !added.entries?.length;
+  const waiting = `${isOne ? "It waits" : "They wait"} in ${proposal && proposalName(view, proposal)}. ${url ? `Merge it at ${url}` : `Accept it with \`carrel merge ${proposal}\`.`}`;
   const next =
     proposal === null ? "Nothing new was proposed." : merged ? `Merged as proposal ${proposal}.` : waiting;
   const offered = tags.map(({ tag, works }) => {

@@ -34,6 +34,17 @@ test("a reply's citations have printed pages, are not doubled, and list only wha
   );
 });
 
+test("a draft's own list of references is not read for citations, and she is told that there are two", async () => {
+  const own = cli.fork();
+  const entry = "Stone, A., & Marsh, B. (2010). Another thing.";
+  await own.say(`/draft as listed\n## Sources\n\nIt helps (Vale, 2021).\n\n## References\n\n${entry}`);
+  const { stdout, stderr } = await own.run("export", "listed", "--format", "pandoc");
+  expect(stdout).toContain(`[@${keys.vale}]`);
+  expect(stdout).toContain("(2010)");
+  expect(stderr).toContain("has its own list of references");
+  expect(stderr).not.toContain("matches no single work");
+});
+
 test("a draft cites by key or by author and year, and says what it could not cite", async () => {
   const { stdout, stderr } = await cli.run("export", "paper-v1", "--format", "pandoc");
   expect(stdout).toContain(

@@ -1,9 +1,12 @@
+import type { Root } from "mdast";
+import { toString as textOf } from "mdast-util-to-string";
 import { visit } from "unist-util-visit";
 import { parseDialect } from "../../../../base/core/dialect/parse.ts";
 import { code, plain } from "../../../../base/core/markdown-text.ts";
 import { type Edit, edited, type Range, rangeOf, rangeOfNode } from "../../../../base/core/ranges.ts";
 import { flattened } from "../../../../base/core/words.ts";
 import type { Cited } from "../../../../kernel/library/catalogue.ts";
+import { isBibliographyTitle, readsAsReferences } from "../../../../kernel/search/bibliography.ts";
 import type { Citations } from "./citations.ts";
 import { namesOf, namesPattern } from "./mentions.ts";
 import type { CiteItem } from "./paper.ts";
@@ -39,6 +42,12 @@ export function withWrittenCitations(draft: string, citations: Citations): strin
   visit(tree, (node) => {
     if (["code", "inlineCode", "link", "image"].includes(node.type)) closed.push(rangeOfNode(node));
   });
+  const entries = ownEntries(tree);
+  if (entries.length > 0)
+    citations.warn(
+      "The draft has its own list of references, which stays as written. Carrel's list follows it, so keep one of the two.",
+    );
+  for (const entry of entries) closed.push(entry);
   const edits = [...source.matchAll(CANDIDATE)].flatMap((match): Edit[] => {
     if (closed.some(({ from, to }) => from <= match.index && match.index < to)) return [];
     const before = flattened(source.slice(Math.max(0, match.index - NAMES_CHARACTERS), match.index));
@@ -46,6 +55,20 @@ export function withWrittenCitations(draft: string, citations: Citations): strin
     return slot ? [{ ...rangeOf(match), text: slot }] : [];
   });
   return edited(source, edits);
+}
+
+/** The entries of her own list of references, whose years are no citations. A section called "Sources" may be prose. */
+function ownEntries({ children }: Root): Range[] {
+  let isInList = false;
+  return children.flatMap((block) => {
+    const words = textOf(block);
+    if (block.type === "heading" || isBibliographyTitle(words)) isInList = isBibliographyTitle(words);
+    const isEntry =
+      isInList &&
+      block.type !== "footnoteDefinition" &&
+      (/^\S+, \p{Lu}\./u.test(words) || readsAsReferences(words));
+    return isEntry ? rangeOfNode(block) : [];
+  });
 }
 
 function slotFor(match: RegExpExecArray, before: string, citations: Citations): string | null {
