@@ -10,6 +10,6 @@ export function launch() {
   if (!executablePath) throw new Error("This needs chromium on the PATH.");
   return chromium.launch({
     executablePath,
-    args: ["--disable-lcd-text", "--disable-quic", "--disable-background-networking"],
+    args: ["--disable-quic", "--disable-background-networking"],
   });
 }
