@@ -1,17 +1,25 @@
 import { join } from "node:path";
-import { test } from "vitest";
+import { describe, expect, test } from "vitest";
+import type { Said } from "../../src/features/conversation/say.ts";
 import { CRAWL_CHORE } from "../../src/features/custody/crawl/chore.ts";
 import { maintain } from "../../src/features/upkeep/maintain.ts";
 import { runtimeOn } from "../../src/features.ts";
 import { openLibrary } from "../../src/kernel/library/locate.ts";
 import { localWorker, sessionIn } from "../../src/kernel/operations/session.ts";
 import { folder } from "../base/git/scratch.ts";
+import { catalogues, crossrefWork } from "../features/holdings/identify/catalogues.ts";
 import { THREE } from "../features/sittings/council-script.ts";
-import { upgradeTo } from "../features/upgrade/later.ts";
-import { type Cli, folderOf } from "../support/cli.ts";
+import { type Changes, upgradeTo } from "../features/upgrade/later.ts";
+import { type Cli, fileOf, folderOf } from "../support/cli.ts";
 import { NOTES, QUESTION } from "../support/stage.ts";
+import { benchFor } from "../support/workbench.ts";
 import { call, connected } from "../surfaces/mcp/client.ts";
+import { approve, mergeAll } from "./approving.ts";
 import { chorus, council, cue, refusing, roundtable, speaking, type Use } from "./cast.ts";
+import { withHerSources } from "./with-her-sources.ts";
+
+/** How long this part of its life takes. */
+export const AT_THE_KEYBOARD_MS = 2 * 86_400_000;
 
 /** No command can make a chore break off, so the real scheduler is handed a crawl that does. */
 async function breakOffTheCrawl({ dir, env, time }: Cli): Promise<void> {
@@ -23,16 +31,6 @@ async function breakOffTheCrawl({ dir, env, time }: Cli): Promise<void> {
 
 /** The first part of the library's life, in a folder. Each step builds on those before it. */
 export function atTheKeyboard(cli: Cli): void {
-  async function mergeAll(): Promise<void> {
-    const { proposals } = await cli.json<{ proposals: { number: number }[] }>("proposals");
-    for (const { number } of proposals) await cli.json("merge", String(number), "--reason", "It is right");
-  }
-
-  async function approve(command: string, conversation?: string): Promise<void> {
-    await cli.say(command, conversation);
-    await mergeAll();
-  }
-
   async function sayWith(message: string, ...uses: Use[]): Promise<void> {
     cue.uses = uses;
     await cli.say(message);
@@ -44,19 +42,19 @@ export function atTheKeyboard(cli: Cli): void {
       { ...NOTES, "rumour.md": "# A rumour\n\nMoonlight ripens the café’s marrows.\n" },
       "--merge",
     );
-    await approve("/correct clover.md year 2019 It was undated");
-    await approve("/retract rumour.md It was invented");
+    await approve(cli, "/correct clover.md year 2019 It was undated");
+    await approve(cli, "/retract rumour.md It was invented");
   });
 
   test("conversation", async () => {
     const { conversation, reply } = await cli.say(QUESTION);
     await cli.say(`/score ${reply?.id} 80 It leaves out the depth`, conversation);
-    await approve("/draft as mulching", conversation);
+    await approve(cli, "/draft as mulching", conversation);
     await cli.say("/hostile-review", conversation);
     await cli.say("/retry", conversation);
     await cli.say("/template default auditor.every=1 to audit each turn", conversation);
     await cli.say("/swap performer haiku to save tokens", conversation);
-    await approve("Frost causes cracks. Tea correlates biscuits. Straw correlates slugs.", conversation);
+    await approve(cli, "Frost causes cracks. Tea correlates biscuits. Straw correlates slugs.", conversation);
     await cli.say("/pause", conversation);
     const aside = await cli.say("/aside The gate’s code is on the shed.", conversation);
     await cli.say(`/withhold ${/t\d+/.exec(aside.turn)?.[0]} It is private`, conversation);
@@ -70,11 +68,12 @@ export function atTheKeyboard(cli: Cli): void {
   test("the map", async () => {
     await cli.say("Rain causes rust. Wind correlates dust.");
     await cli.say("/drop 5 It is too vague\n/renumber 4 after 1 It belongs with frost");
-    await mergeAll();
+    await mergeAll(cli);
     await cli.say("/reconsider 5 On second thoughts");
-    await mergeAll();
-    await approve("/node tea alias chai");
+    await mergeAll(cli);
+    await approve(cli, "/node tea alias chai");
     await approve(
+      cli,
       "/propose operator precedes definition: It comes first; test: Is it earlier?; because: Order is not cause; nearest: causes",
     );
   });
@@ -100,10 +99,10 @@ export function atTheKeyboard(cli: Cli): void {
   test("voices and grants", async () => {
     const lens = folderOf({ "map-maker.md": "# Map maker\n\nYou look for the edges.\n" });
     await cli.json("lenses", "import", lens, "--reason", "From a colleague");
-    await mergeAll();
+    await mergeAll(cli);
     cue.seats = speaking;
     await cli.say(`/colloquy tally-alone ${QUESTION}`);
-    await approve("/promote tally It has been sound");
+    await approve(cli, "/promote tally It has been sound");
     await sayWith(
       "@tally What does Wren know?",
       ["read_memory", { voice: "wren" }],
@@ -111,7 +110,7 @@ export function atTheKeyboard(cli: Cli): void {
       ["remember", { lines: ["She has ten beds.", "They face north.", "I doubted the count."] }],
     );
     await cli.say("/token give tally Begin with the sampling");
-    await approve("/grant performer write notes execute greet `echo hello` for 2 days to keep notes");
+    await approve(cli, "/grant performer write notes execute greet `echo hello` for 2 days to keep notes");
     await sayWith(
       "Take a note.",
       ["write_draft", { name: "notes/straw", text: "Buy straw." }],
@@ -139,12 +138,93 @@ export function atTheKeyboard(cli: Cli): void {
   });
 
   test("an upgrade", async () => {
-    await upgradeTo(cli, { "prompts/librarian.md": (text) => `${text}\nBe brief.\n` }, { merge: true });
+    const later: Changes = { "prompts/librarian.md": (text) => `${text}\nBe brief.\n` };
+    cli.amend("prompts/librarian.md", /$/, "\nBe thorough.\n");
+    cli.amend("prompts/scribe.md", /^/, "Take care.\n\n");
+    await upgradeTo(cli, {
+      ...later,
+      "prompts/scribe.md": (text) => `${text}\nBe brief.\n`,
+      "legend.yml": (text) => text.replace("symbol: ↑", "symbol: ⇑"),
+      "templates/novel.yml": () => "version: 1\nfor: Trying.\nroles:\n  performer:\n    model: novel\n",
+    });
+    cli.amend("prompts/librarian.md", "\nBe thorough.\n", "");
+    cli.amend("prompts/scribe.md", "Take care.\n\n", "");
+    await upgradeTo(cli, later, { merge: true });
   });
 
   test("an evidence table", async () => {
     await cli.json("--model", "offline", "tabulate", "mulch; depth", "--works", "mulch.md");
     await cli.say("/cell mulch.md; depth; 5 cm");
+  });
+
+  describe("with her sources", () => withHerSources(cli));
+
+  test("what she brings from elsewhere", async () => {
+    const said = { id: "1", conversation: "old", actor: "Researcher", at: "2020-03-04T05:06:07Z" };
+    await cli.json(
+      "import",
+      fileOf("chats.jsonl", JSON.stringify({ ...said, text: "I dug the first bed." })),
+    );
+    const edges = folderOf({ "1_._20200304T050607Z_._leek_._SUBSET_._onion.txt": "" });
+    await cli.json("map", "import", edges, "--reason", "From my old map");
+    const voice = folderOf({
+      "SOUL.md": "You doubt a tidy figure.\n",
+      "MEMORY.md": "2025-03-04: It rained.\n",
+    });
+    await cli.json("voices", "import", voice, "--as", "marlow", "--reason", "An old colleague");
+    await mergeAll(cli);
+  });
+
+  test("tidying the map", async () => {
+    await approve(cli, "Compost raises yield. Sleet causes cracks. Thaw undoes frost.");
+    const map = await cli.map();
+    const [older, newer] = ["frost", "sleet"].map((name) =>
+      Number(map.find(({ subject }) => subject === name)?.seq),
+    );
+    await approve(cli, `/renumber ${newer} after 2 It belongs there`);
+    await approve(cli, `/supersede ${older} with 2~1 It was sleet`);
+    await approve(cli, '/node yield label "Crop yield"\n/node compost dewey 631.875\n/node thaw hanzi 融');
+    await approve(cli, "/same-node leek onion They are grown alike");
+    const amendment = {
+      kind: "operator",
+      name: "catalyses",
+      reads: "catalyses",
+      symmetric: false,
+      edges: [],
+    };
+    const grounds = { definition: "Speeds it up.", test: "Is it unchanged?", because: "It is no cause." };
+    await sayWith("Add an operator.", ["propose_amendment", { ...amendment, ...grounds, nearest: "causes" }]);
+    await mergeAll(cli);
+  });
+
+  test("other set-ups", async () => {
+    const { turn } = await cli.json<Said>("say", QUESTION, "--template", "brainstorm");
+    await cli.json("--model", "offline", "say", `/retry ${/t\d+/.exec(turn)?.[0]}`);
+    await cli.json("say", QUESTION, "--set", "performer.model=offline");
+    await cli.run("say", "/drop 999\n/tags");
+    cue.seats = () => {
+      cue.seats = speaking;
+      return { text: "Not in the form." };
+    };
+    await cli.say(`/colloquy tally-alone ${QUESTION}`);
+    cue.seats = () => {
+      cue.seats = speaking;
+      return { tool: { name: "read", input: { work: "mulch.md" } } };
+    };
+    await cli.say(`/colloquy tally-alone ${QUESTION}`);
+  });
+
+  test("the workbench", async () => {
+    const bench = await benchFor(cli);
+    cue.once.performer = [() => ({ cut: "Mulch, so far, is" })];
+    const sent = await bench.post("/say", { text: QUESTION, submission: "one" });
+    const responses = [
+      sent,
+      await bench.post(`${new URL(sent.url).pathname}/name`, { name: "On mulch" }),
+      await bench.post("/findings/seen", { findings: "2" }),
+    ];
+    await bench.close();
+    expect(responses.map(({ status }) => status)).toEqual([200, 200, 200]);
   });
 
   test("migration and upkeep", async () => {
@@ -153,8 +233,21 @@ export function atTheKeyboard(cli: Cli): void {
     await cli.json("mirror", "--forget", "copy");
     await breakOffTheCrawl(cli);
     await cli.json("maintain");
-    await approve("/migrate json 2 to try it");
+    await approve(cli, "/migrate json 2 to try it");
     await cli.json("maintain");
-    await approve("/migrate abandon It has been tried");
+    await approve(cli, "/migrate abandon It has been tried");
+  });
+
+  describe("with look-ups", () => {
+    const crossref = catalogues();
+    test("upkeep on a later night", async () => {
+      crossref.replies = [crossrefWork({ volume: "12" })];
+      Object.assign(cli.env, crossref.env);
+      cli.time = new Date(Date.parse(cli.time) + AT_THE_KEYBOARD_MS).toISOString();
+      cli.amend("carrel.yml", "look-ups: false", "look-ups: true");
+      await cli.json("maintain");
+      await mergeAll(cli);
+      cli.amend("carrel.yml", "look-ups: true", "look-ups: false");
+    });
   });
 }

@@ -1,13 +1,17 @@
 import { sing } from "../features/sittings/chorus-script.ts";
 import { councillors } from "../features/sittings/council-script.ts";
-import type { Call, Reply } from "../support/model-server.ts";
+import type { Call, Reply, Script } from "../support/model-server.ts";
 import { fieldsOf, isRemembering, type Seats, scriptOf, seatOf } from "../support/sittings.ts";
-import { material, numbersOf, roleOf, USUAL } from "../support/stage.ts";
+import { material, numbersOf, type Role, roleOf, USUAL } from "../support/stage.ts";
 
 export type Use = [tool: string, input: object];
 
-/** What the scripted models will do next. */
-export const cue: { seats: Seats; uses: Use[] } = { seats: () => undefined, uses: [] };
+/** What the scripted models will do next. `once` has a role's next answers, after which it plays as usual. */
+export const cue: { seats: Seats; uses: Use[]; once: Partial<Record<Role | "extractor", Script[]>> } = {
+  seats: () => undefined,
+  uses: [],
+  once: {},
+};
 
 export const council: Seats = councillors;
 export const chorus: Seats = (seat, call) => sing(seat, call);
@@ -28,17 +32,14 @@ export const roundtable: Seats = (seat) => {
 
 /** Files an edge for each sentence such as "Frost causes cracks." */
 function scribe(call: Call): Reply {
-  const stated = material(call).matchAll(/^\{(\d+)\} (\w+) (causes|correlates|disjoint) (\w+)\.$/gm);
+  const stated = material(call).matchAll(
+    /^\{(\d+)\} (\w+) (causes|correlates|disjoint|raises|undoes) (\w+)\.$/gm,
+  );
   const edges = [...stated].map(([, number, subject, operator, object]) => ({
     ...{ subject: subject.toLowerCase(), operator, object, evidence: [Number(number)] },
     mechanism: operator === "causes" ? "slow weathering" : null,
   }));
   return { json: { edges } };
-}
-
-function perform(call: Call): Reply {
-  const use = cue.uses.shift();
-  return use ? { tool: { name: use[0], input: use[1] } } : USUAL.performer(call);
 }
 
 function objections(call: Call): Reply {
@@ -47,12 +48,19 @@ function objections(call: Call): Reply {
   return { json: { objections: [{ ...objection, sentences, evidence: [] }] } };
 }
 
+export const unreported = (): Reply => ({ json: { cells: [{ question: 1, sentences: [], value: null }] } });
+
 const seated = scriptOf(() => cue.seats);
 
 export function cast(call: Call): Reply | Promise<Reply> {
   if (seatOf(call)) return seated(call);
   if (fieldsOf(call).includes("objections")) return objections(call);
-  const role = roleOf(call);
-  if (role === "performer") return perform(call);
+  if (fieldsOf(call).includes("remark")) return { json: { remark: "It leans on one summer." } };
+  const role = fieldsOf(call).includes("cells") ? "extractor" : roleOf(call);
+  const use = role === "performer" && cue.uses.shift();
+  if (use) return { tool: { name: use[0], input: use[1] } };
+  const next = cue.once[role]?.shift();
+  if (next) return next(call);
+  if (role === "extractor") return unreported();
   return role === "scribe" ? scribe(call) : USUAL[role](call);
 }

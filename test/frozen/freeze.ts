@@ -13,17 +13,31 @@ import { EVENT_TYPES } from "../support/features.ts";
 import { startGitHub } from "../support/github/index.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { QUESTION } from "../support/stage.ts";
-import { atTheKeyboard } from "./at-the-keyboard.ts";
-import { cast } from "./cast.ts";
+import { AT_THE_KEYBOARD_MS, atTheKeyboard } from "./at-the-keyboard.ts";
+import { cast, cue, speaking } from "./cast.ts";
+import { fieldsLacking } from "./fields.ts";
 import { onAForge } from "./on-a-forge.ts";
 import { answersOf } from "./questions.ts";
-import { eventTypesIn, type Frozen, LIBRARIES, thaw } from "./thaw.ts";
+import { eventsIn, eventTypesIn, type Frozen, LIBRARIES, thaw } from "./thaw.ts";
 
 const TARGET = join(LIBRARIES, JSON.parse(readFileSync("package.json", "utf8")).version);
 if (existsSync(`${TARGET}.bundle`))
   throw new Error(
     `${TARGET}.bundle is frozen. Raise the version in package.json to freeze another beside it.`,
   );
+
+/** The fields of events that the library need not hold. */
+const LEFT_OUT = [
+  // These take a race, a broken sandbox, a second move and a dead worker.
+  "budget.reserved.spent",
+  "command.ended.why",
+  "library.moved.afresh",
+  "turn.claimed.takenFrom",
+  // A new node has none of these. They are given later, by other events.
+  "node.proposed.node.hanzi",
+  "node.proposed.node.personal",
+  "node.proposed.node.same-as",
+].sort();
 
 // Carrel asks git who is at the keyboard, even before there is a repository to say.
 Object.assign(process.env, {
@@ -52,7 +66,7 @@ beforeAll(async () => {
   };
   Object.assign(scene, { models, cache: folder(), hosted: { github, repo, ada, bob, clone } });
   Object.assign(cli.env, models.env("anthropic"), { PATH: process.env.PATH });
-  cli.time = new Date(github.clock.ms()).toISOString();
+  cli.time = new Date(github.clock.ms() - AT_THE_KEYBOARD_MS).toISOString();
 });
 afterAll(() => Promise.all([scene.github.stop(), scene.models.close()]));
 
@@ -64,6 +78,8 @@ test("search by meaning", async () => {
   const setting = "embeddings:\n  model: openai:text-embedding-3-small\n  floor: 0.4\n";
   cli.amend("carrel.yml", /$/, setting);
   await cli.say(QUESTION);
+  cue.seats = speaking;
+  await cli.say(`/colloquy tally-alone ${QUESTION}`);
   // Whoever thaws the library has no key.
   cli.amend("carrel.yml", setting, "");
 });
@@ -82,6 +98,7 @@ test("the freezing", async () => {
   const events = eventTypesIn(thawed);
   expect(scene.models.rejections).toEqual([]);
   expect(events).toEqual([...EVENT_TYPES].sort());
+  expect(fieldsLacking(eventsIn(thawed))).toEqual(LEFT_OUT);
   expect(await thawed.json("check")).toEqual({ ok: true, faults: [] });
 
   const everything = thawed.git("log", "--all", "--patch", "--text", "--format=fuller");

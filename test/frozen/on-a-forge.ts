@@ -2,6 +2,7 @@ import { test } from "vitest";
 import { amend, mergeNewest, newestPull } from "../kernel/proposals/pulls.ts";
 import type { Scene } from "../kernel/reconciler/scene.ts";
 import { Cli } from "../support/cli.ts";
+import { beginReview, submitReview } from "../support/github/reviews.ts";
 
 /** The second part of the library's life, on the fake GitHub. The scene's `ada` and `bob` have neutral names. */
 export function onAForge(scene: Scene): void {
@@ -31,6 +32,50 @@ export function onAForge(scene: Scene): void {
     });
     cli.time = new Date(github.clock.ms()).toISOString();
     await cli.json("map", "read", "--personal", "--reason", "To review them");
+  });
+
+  test("a review, on one of two pull requests", async () => {
+    const { repo, ada: researcher, bob: colleague } = scene;
+    const asked = await scene.open("Hail correlates dents.");
+    const first = newestPull(scene);
+    // GitHub refuses a second pull request unless the two arrive together, which this stands for.
+    first.closedAt = first.updatedAt;
+    const { number } = await repo.openPull(colleague, first.pull.branch, first.title, first.body);
+    first.closedAt = null;
+    await scene.attend();
+    const [edge = ""] = await repo.git.lines([
+      "diff",
+      "--name-only",
+      `main...${first.pull.branch}`,
+      "--",
+      "map",
+    ]);
+    const review = beginReview(repo, researcher, number, { [edge]: "/aside I saw it myself." });
+    submitReview(repo, review, "APPROVED", "It is in the diary.");
+    repo.close(researcher, asked);
+    await scene.attend();
+    await mergeNewest(scene);
+  });
+
+  test("words that nobody can be shown to have written", async () => {
+    const { github, repo, ada: researcher } = scene;
+    const leaver = github.account("leaver");
+    repo.grant(leaver, "write");
+    repo.comment(researcher, thread, "/aside The gate is shut.");
+    github.clock.advance(5);
+    repo.editComment(leaver, repo.comments.at(-1)?.id ?? 0, "/aside The gate is open.");
+    leaver.deleted = true;
+    await scene.attend();
+  });
+
+  test("a proposal that someone else changed", async () => {
+    const { repo, ada: researcher, bob: colleague } = scene;
+    await scene.open("Fog correlates mildew.");
+    const { number, pull } = newestPull(scene);
+    await repo.push(colleague, pull.branch, { "fog.md": "Slipped in.\n" });
+    const { commit } = await repo.merge(researcher, number);
+    await scene.attend();
+    await scene.say(thread, `/ratify ${commit} I have read it`);
   });
 
   test("a reader", async () => {

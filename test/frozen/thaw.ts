@@ -23,9 +23,12 @@ export function thaw(bundle: string): Cli {
   return cli;
 }
 
-/** The types of event on the record, sorted, read with git alone. */
-export function eventTypesIn(cli: Cli): string[] {
+/** The events on the record, read with git alone. */
+export function eventsIn(cli: Cli): { type: string }[] {
   const entries = cli.git("grep", "-h", "", "record", "--", "log").split(/(?<=^\})\n/m);
-  const events = entries.flatMap((entry): { type: string }[] => JSON.parse(entry).events);
-  return [...new Set(events.map(({ type }) => type))].sort();
+  return entries.flatMap((entry) => JSON.parse(entry).events);
+}
+
+export function eventTypesIn(cli: Cli): string[] {
+  return [...new Set(eventsIn(cli).map(({ type }) => type))].sort();
 }

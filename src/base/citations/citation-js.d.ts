@@ -4,7 +4,6 @@ declare module "@citation-js/core" {
   export class Cite {
     constructor(data: unknown, options?: Record<string, unknown>);
     data: unknown[];
-    format(format: string, options?: Record<string, unknown>): unknown;
   }
   export const plugins: {
     config: { get(plugin: string): unknown };

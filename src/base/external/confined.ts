@@ -43,12 +43,6 @@ export class ConfinedProgram<Request extends object, Reply> {
     return outcome;
   }
 
-  /** Ends the process once it has answered what was asked. A later request starts another. */
-  async close(): Promise<void> {
-    await this.#queue;
-    this.#stop();
-  }
-
   async #exchange<Answer>(request: Request, { timeMs, memoryBytes }: Allowance): Promise<Outcome<Answer>> {
     clearTimeout(this.#idle);
     if (this.#running?.memoryBytes !== memoryBytes || !this.#running.child.connected) this.#stop();

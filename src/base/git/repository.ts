@@ -22,7 +22,7 @@ import {
   type TreeFile,
 } from "./trees.ts";
 
-export type { FileWrite, NewCommit } from "./fast-import.ts";
+export type { FileWrite } from "./fast-import.ts";
 export { blobId, type Change, type CommitInfo, type TreeFile } from "./trees.ts";
 
 /** It runs in the repository's own folder unless `cwd` says otherwise. */

@@ -39,12 +39,8 @@ interface NamedWork {
 }
 
 /** The best hits, and the passages in which their works sum themselves up, often in other words than the question's. */
-export async function readingList(
-  view: LibraryView,
-  search: Search,
-  question: string,
-  named = namedWork(view, search, question),
-): Promise<ReadingList> {
+export async function readingList(view: LibraryView, search: Search, question: string): Promise<ReadingList> {
+  const named = namedWork(view, search, question);
   return listOf(
     view,
     search,

@@ -19,16 +19,11 @@ import { withoutBlanks } from "../../kernel/operations/derived.ts";
 import type { Worker } from "../../kernel/reconciler/worker.ts";
 import { SECRET_IN_MASTER } from "../holdings/intake/secrets.ts";
 import { pageAt } from "./outline.ts";
-import { openWork, type Stretch, stretchOf, Wanted } from "./stretch.ts";
+import { openWork, type Stretch, stretchOf, Wanted, WorkName } from "./stretch.ts";
 import { headingOf } from "./text.ts";
 
 const Input = z.object({
-  work: z
-    .string()
-    .trim()
-    .min(1)
-    .max(1000)
-    .describe("author and year, words of the title, a DOI or a file's name"),
+  work: WorkName,
   page: Wanted.shape.page.describe("one page as printed, such as 521"),
   figure: Wanted.shape.figure.describe("a figure's number"),
 });

@@ -9,7 +9,7 @@ import { operation, type Surface } from "../../kernel/operations/operation.ts";
 import { readerAt } from "../../kernel/operations/perform.ts";
 import { optionsIn } from "../../kernel/operations/slash-options.ts";
 import { offerToLook } from "./look.ts";
-import { openWork, type Stretch, stretchOf, Wanted } from "./stretch.ts";
+import { openWork, type Stretch, stretchOf, Wanted, WorkName } from "./stretch.ts";
 import { contentsOf, contentsText, headingOf, labelled, wordsOf } from "./text.ts";
 
 /** What a person is given at once. It fits in a comment. */
@@ -27,12 +27,7 @@ export const read = operation({
   needs: "reader",
   sees: "holdings",
   input: z.object({
-    work: z
-      .string()
-      .trim()
-      .min(1)
-      .max(1000)
-      .describe("author and year, words of the title, a DOI or a file's name"),
+    work: WorkName,
     ...Wanted.shape,
     outline: z.boolean().optional().describe("only list its sections, tables and figures"),
   }),

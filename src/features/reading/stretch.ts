@@ -31,6 +31,13 @@ const [LEAST_ABSTRACT, MOST_ABSTRACT] = [200, 3500];
 
 const Label = z.coerce.string().trim().min(1).max(200).optional();
 
+export const WorkName = z
+  .string()
+  .trim()
+  .min(1)
+  .max(1000)
+  .describe("author and year, words of the title, a DOI or a file's name");
+
 /** Which part of a work is wanted. With none, it is the whole. */
 export const Wanted = z.object({
   page: Label.describe("a page as printed, such as 521, or 521-523"),

@@ -8,10 +8,13 @@ import type { ChangedSentence } from "../../kernel/record/events/proposals.ts";
 const FRONT_MATTER = /^---\n[\s\S]*?\n---\n/;
 const LIST_NUMBER = /(?<=^|\n)[ \t]*\d{1,9}[.)][ \t]+$/;
 const PAGE_MARK = /<!-- page [^>]*-->/g;
+const CELL_BARS = /(?:^| )\|(?: \|)*(?: |$)/g;
 /** A number, with the sign before it and the unit after it. */
 const QUANTITY = /(?:[\p{Sm}\p{Sc}\p{Pd}\ufffd] )?(?<!\S)(?=\S*\p{N})\S+(?=( \S+)?)/gu;
 /** A word in more sentences than this does not help to find one, and would make the search quadratic. */
 const COMMON = 50;
+/** The likest are paired first. A stray fragment would otherwise take a table's row, and put each later row out by one. */
+const ROUNDS = [1, 0.8, 0.6, LEAST_LIKENESS];
 
 export function bodyOf(copy: string): string {
   return copy.replace(FRONT_MATTER, "").trim();
@@ -57,17 +60,22 @@ export function changesBetween(old: string, fresh: string): ChangedSentence[] {
       if (all.length <= COMMON) having.set(word, [...all, one]);
     }
   }
-  const reworded = lacking(before, after).map(({ text }) => {
-    const words = wordsIn(text);
-    const rare = [...words].map((word) => having.get(word) ?? []).filter(({ length }) => length <= COMMON);
-    const [best] = [...new Set(rare.flat())]
-      .filter(({ taken }) => !taken)
-      .map((one) => ({ one, likeness: likeness(words, one.words) }))
-      .sort((a, b) => b.likeness - a.likeness);
-    if (!best || best.likeness < LEAST_LIKENESS) return change(text, "");
-    best.one.taken = true;
-    return change(text, best.one.text);
-  });
+  const lost = lacking(before, after).map(({ text }) => ({ text, words: wordsIn(text), now: "" }));
+  for (const least of ROUNDS) {
+    for (const old of lost.filter(({ now }) => now === "")) {
+      const rare = [...old.words]
+        .map((word) => having.get(word) ?? [])
+        .filter(({ length }) => length <= COMMON);
+      const [best] = [...new Set(rare.flat())]
+        .filter(({ taken }) => !taken)
+        .map((one) => ({ one, likeness: likeness(old.words, one.words) }))
+        .sort((a, b) => b.likeness - a.likeness);
+      if (!best || best.likeness < least) continue;
+      best.one.taken = true;
+      old.now = best.one.text;
+    }
+  }
+  const reworded = lost.map(({ text, now }) => change(text, now));
   const added = gained.flatMap(({ text, taken }) => (taken ? [] : change("", text)));
   const rank = ({ was, now, numbers }: ChangedSentence): number => (numbers ? 0 : 2) + (was && now ? 0 : 1);
   return [...reworded, ...added].sort((a, b) => rank(a) - rank(b));
@@ -80,5 +88,6 @@ function change(was: string, now: string): ChangedSentence {
 }
 
 function quantitiesIn(sentence: string): string {
-  return [...sentence.matchAll(QUANTITY)].map(([number, unit = ""]) => number + unit).join("\n");
+  const unruled = sentence.replace(CELL_BARS, " ").trim();
+  return [...unruled.matchAll(QUANTITY)].map(([number, unit = ""]) => number + unit).join("\n");
 }

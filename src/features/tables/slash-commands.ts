@@ -3,8 +3,7 @@ import { code } from "../../base/core/markdown-text.ts";
 import { notFromAnEdit, wasEdited } from "../../kernel/operations/edited.ts";
 import type { SlashCommand } from "../../kernel/operations/slash-command.ts";
 import { optionsIn } from "../../kernel/operations/slash-options.ts";
-import { agentsFor, termsOfTurn } from "../../kernel/reconciler/agent-context.ts";
-import { holds, renewClaim } from "../../kernel/reconciler/claims.ts";
+import { longCommand } from "../../kernel/reconciler/long-command.ts";
 import { define, tablesIn } from "./definition.ts";
 import type { Filler } from "./fill.ts";
 import { correct, tabulate } from "./tabulate.ts";
@@ -14,26 +13,19 @@ const tabulateCommand: SlashCommand = {
   takes: "QUESTION; QUESTION [--works TAG | WORK, WORK | all] [--name NAME] [--yes]",
   does: "makes an evidence table, with works as rows and your questions as columns; it tells the cost first",
   async run({ worker, turn, conversation, argument, agents }) {
-    const { library, search, progress } = worker;
+    const { library } = worker;
     // Rows are recorded as they come, so this cannot wait for the usual check.
     if (wasEdited(turn)) throw notFromAnEdit("tabulate", turn);
     if (!argument && tablesIn(library).length === 0) throw misuse(tabulateCommand, "Give your questions.");
     const { words: questions, options } = optionsIn(argument, ["works", "name", "yes"]);
     if (options.yes) throw misuse(tabulateCommand, "Nothing may follow `--yes` but another option.");
     const table = define(library, { ...options, questions }, agents().view.only, turn.id);
-    const terms = { ...termsOfTurn(worker, turn, conversation), turn: undefined, claim: undefined };
+    const work = longCommand(worker, turn, conversation);
     const filler: Filler = {
-      library,
-      actor: turn.actor,
-      progress,
+      ...work,
       agents() {
-        const fresh = agentsFor(library, search, terms);
-        fresh.caller.conversation = conversation.id;
+        const fresh = work.agents();
         return { ...fresh, view: { ...fresh.view, only: undefined } };
-      },
-      keepClaim(draft, time) {
-        renewClaim(worker, draft, turn.id, time);
-        return holds(worker, draft.state.turns.get(turn.id));
       },
     };
     const accept = code(`/tabulate ${argument.replace(/;?\s*\n\s*(?![-–—\s])/g, "; ")} --yes`);

@@ -61,6 +61,11 @@ function editsOf(side: Edit["side"], given: string[], changed: string[]): Edit[]
   return edits;
 }
 
+/** Whether an edit only adds lines, and has a blank one at this end to part them from their neighbour. */
+function addsParagraph(edit: Edit | undefined, at: 0 | -1): boolean {
+  return edit !== undefined && edit.start === edit.end && edit.lines.at(at)?.trim() === "";
+}
+
 /** Edits that overlap are one place. So are neighbours, where a sentence may run from one into the other. */
 function placesOf(edits: Edit[], given: string[], isYaml: boolean): Edit[][] {
   const places: Edit[][] = [];
@@ -69,9 +74,10 @@ function placesOf(edits: Edit[], given: string[], isYaml: boolean): Edit[][] {
     const place = places.at(-1);
     const bothInsert = edit.start === edit.end && place?.at(-1)?.start === edit.start;
     const standsAlone =
-      isYaml &&
       !bothInsert &&
-      [given[edit.start], edit.lines[0]].every((line) => BEGINS_A_SETTING.test(line ?? ""));
+      (isYaml
+        ? [given[edit.start], edit.lines[0]].every((line) => BEGINS_A_SETTING.test(line ?? ""))
+        : addsParagraph(edit, 0) || addsParagraph(place?.at(-1), -1));
     if (place && (edit.start < end || (edit.start === end && !standsAlone))) place.push(edit);
     else places.push([edit]);
     end = Math.max(end, edit.end);

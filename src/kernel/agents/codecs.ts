@@ -22,15 +22,13 @@ export interface Recalled {
 /** A named, versioned way to choose from the map for a message. What one does never changes: add another. */
 export interface Codec {
   id: string;
-  does: string;
   recall(agents: AgentContext, message: string): Recalled[];
 }
 
 export const CODECS: Record<CodecId, Codec> = {
-  "turn/v1": { id: "turn/v1", does: "the edges that a message names, with their sources", recall: named },
+  "turn/v1": { id: "turn/v1", recall: named },
   "turn/v2": {
     id: "turn/v2",
-    does: "those, and the edges next to them",
     recall: (agents, message) => withNeighbours(agents.view, named(agents, message)),
   },
 };

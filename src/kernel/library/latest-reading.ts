@@ -2,7 +2,7 @@ import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { sentencesOf } from "../../base/core/sentences.ts";
 import type { LibraryView } from "./view.ts";
 
-const WORD = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]|\p{L}+|\p{N}+/gu;
+const WORD = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]|\p{L}+|\p{N}+(?:\.\p{N}+)?/gu;
 /** Two sentences that are less alike than this are not readings of one sentence. */
 export const LEAST_LIKENESS = 0.4;
 

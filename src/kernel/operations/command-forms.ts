@@ -1,11 +1,16 @@
+import type { FeatureList } from "../feature-list.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { SlashCommand } from "./slash-command.ts";
 
 /** How a slash command is written, without the means to run it. This is all that a role is told. */
 export type CommandForm = Omit<SlashCommand, "run">;
 
-export function commandFormsOf({ state }: LibraryView): CommandForm[] {
-  return state.features.all("operations").flatMap((one): CommandForm | [] => {
+export function commandFormsOf({ state }: Pick<LibraryView, "state">): CommandForm[] {
+  return state.features.derive(commandForms);
+}
+
+function commandForms(features: FeatureList): CommandForm[] {
+  return features.all("operations").flatMap((one): CommandForm | [] => {
     if (!("on" in one)) {
       const { run: _, ...form } = one;
       return form;

@@ -1,6 +1,6 @@
 import { withoutMailTail } from "../../base/core/mail.ts";
 import { turnText } from "../disclosure/withdrawn.ts";
-import type { FeatureList } from "../feature-list.ts";
+import { commandFormsOf } from "../operations/command-forms.ts";
 import { type CommandLine, commandsIn } from "../operations/command-lines.ts";
 import type { Proposal, Turn } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
@@ -20,7 +20,7 @@ export function reasonMeant(
 ): string {
   const wordsOf = (turn?: Turn | null): string =>
     turn && !turn.withdrawn ? withoutMailTail(turnText(state, turn)).trim() : "";
-  const commands = (text: string): CommandLine[] => commandsIn(text, state.features.derive(commandNames));
+  const commands = (text: string): CommandLine[] => commandsIn(text, commandFormsOf({ state }));
 
   const stated = commands(remark?.stated ? wordsOf(state.turns.get(remark.turn)) : "");
   const given = stated.findLast(({ name, argument }) => name === "reason" && argument)?.argument;
@@ -35,10 +35,4 @@ export function reasonMeant(
   const text = wordsOf(last);
   const words = Buffer.from(text).toString("utf8", 0, commands(text)[0]?.start).trim();
   return QUESTION.test(words) ? "" : words;
-}
-
-function commandNames(features: FeatureList): { name: string }[] {
-  return features
-    .all("operations")
-    .flatMap((one) => (!("on" in one) ? one : one.on.slash ? { name: one.on.slash.name ?? one.name } : []));
 }

@@ -8,6 +8,7 @@ import { describeReference, referenceTo } from "../../kernel/library/citation.ts
 import type { Library } from "../../kernel/library/library.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { type Operation, operationsOn } from "../../kernel/operations/operation.ts";
+import type { Turn } from "../../kernel/record/rows.ts";
 import { linkCommands } from "./ways/mentions.ts";
 import { slashCommandUrl } from "./ways/ways.ts";
 
@@ -93,6 +94,11 @@ export function timeOf(utc: string, part: "day" | "minute" = "minute"): Html {
 
 export function workUrl(id: string): string {
   return `/works/${encodeURIComponent(id)}`;
+}
+
+/** A turn that a retry or an edit has replaced is no longer on its conversation's page, so it is shown alone. */
+export function turnUrl({ id, conversation, replacedBy }: Turn): string {
+  return replacedBy ? passageUrl(`turn:${id}`) : `/c/${conversation.replace(/\/.*/, "")}#${id}`;
 }
 
 export function passageUrl(pointer: string): string {

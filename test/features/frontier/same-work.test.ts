@@ -107,3 +107,8 @@ test("XML that leaves numbers and stops to a style sheet is read, with its DOIs"
     ["Moss K, et al. Why vetch? Soil Res. 2021 12 101–109", null, 1],
   ]);
 });
+
+test("the bullet of a list is no part of its entry", () => {
+  const { listed } = referencesIn(`# Straw\n\n## Sources\n\n- ${APA}\n`, false);
+  expect(listed.map(({ entry }) => entry)).toEqual([APA]);
+});

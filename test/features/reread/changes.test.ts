@@ -24,3 +24,15 @@ test("numbers come first, and a line break or a page mark is no change", () => {
     { was: "", now: "Otters came back.", numbers: false },
   ]);
 });
+
+test("a line that has become a table's row is paired with that row, and none of its numbers has changed", () => {
+  const rows = ["Depth Mean 2.36 2.45", "SD 2.36 2.18", "SD 2.63 2.91"];
+  const ruled = rows.map((row) => `| ${row.replaceAll(" ", " | ")} |`);
+  const old = copy(1, ["Mean depth", "SD 2.36", ...rows].join("\n\n"));
+  const changes = changesBetween(old, copy(2, ["| | A | B |\n| --- | --- | --- |", ...ruled].join("\n")));
+  expect(
+    changes
+      .filter(({ was, now }) => was && now)
+      .map(({ was, now, numbers }) => [was, now.match(/[\w.]+/g)?.join(" "), numbers]),
+  ).toEqual(rows.map((row) => [row, row, false]));
+});

@@ -1,15 +1,12 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { jsonFile, sha256 } from "../../../src/base/core/hash.ts";
 import { pagesOf } from "../../../src/features/backup/pages.ts";
 import { shareableIn } from "../../../src/features/backup/shareable.ts";
 import type { RereadResult } from "../../../src/features/reread/reread.ts";
-import { AccessCopy, manifestEntryPath } from "../../../src/kernel/library/manifest.ts";
 import type { Hit } from "../../../src/kernel/search/search.ts";
-import { Cli, type Files } from "../../support/cli.ts";
+import { Cli } from "../../support/cli.ts";
 import { opened } from "../../support/mapped-library.ts";
 import { FACT, NOTES, numbersOf, QUESTION, stageFor } from "../../support/stage.ts";
+import { shelveMisread } from "./misread.ts";
 
 const [WRONG, RIGHT] = [`${FACT} by 50 g a day.`, `${FACT} by 50 μg a day.`];
 const stage = stageFor({});
@@ -18,29 +15,7 @@ let source: Cli | undefined;
 /** Puts the notes on `main` as an earlier reader would have, which dropped every μ. */
 async function withBadCopies(cli: Cli): Promise<Cli> {
   source ??= await Cli.holding({ ...NOTES, "mulch.md": `# Mulch\n\n${RIGHT} Straw is the cheapest kind.\n` });
-  const { dir } = source;
-  const paths = source.git("ls-files", "manifest", "store/masters").split("\n").filter(Boolean);
-  const files: Files = {};
-  for (const path of paths) {
-    const bytes = readFileSync(join(dir, path));
-    if (!path.startsWith("manifest/copies/")) {
-      files[path] = bytes;
-      continue;
-    }
-    const copy = AccessCopy.parse(JSON.parse(bytes.toString()));
-    const extractor = "markdown/v0";
-    const text = readFileSync(join(dir, copy.path), "utf8")
-      .replace(copy.extractor, extractor)
-      .replace("μ", "");
-    files[copy.path] = text;
-    files[manifestEntryPath("copies", sha256(text))] = jsonFile({ ...copy, id: sha256(text), extractor });
-  }
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(cli.dir, path)), { recursive: true });
-    writeFileSync(join(cli.dir, path), content);
-  }
-  cli.git("add", ".");
-  cli.git("commit", "-m", "Shelve two notes", "-m", "Reason: to try it");
+  shelveMisread(cli, source, "μ");
   return cli;
 }
 

@@ -39,6 +39,13 @@ describe("a prompt", () => {
     expect(merged("p.md", given, yours, ours, true).now).toBe("Mine.\n\nTwo.\n\nThird.\n");
   });
 
+  test.each([
+    [`${given}\nMine.\n`, `${ours}\nMine.\n`],
+    [given.replace("Three", "Mine.\n\nThree"), ours.replace("Third", "Mine.\n\nThird")],
+  ])("gains our change beside a paragraph that she added: %j", (yours, now) => {
+    expect(merged("p.md", given, yours, ours)).toMatchObject({ now, conflicts: [] });
+  });
+
   test("is not stitched together in the middle of a sentence", () => {
     expect(merged("p.md", "a\nb\n", "A\nb\n", "a\nB\n").now).toBe("A\nb\n");
     expect(merged("t.yml", "a: 1\nb: 1\n", "a: 2\nb: 1\n", "a: 1\nb: 2\n").now).toBe("a: 2\nb: 2\n");

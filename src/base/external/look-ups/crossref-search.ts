@@ -3,7 +3,7 @@ import { readJson } from "../../core/hash.ts";
 import type { Machine } from "../../core/machine.ts";
 import { CROSSREF_URL, listingOf, Work } from "./crossref.ts";
 import type { Results } from "./open-copy.ts";
-import { encoded, REAL_TIME, Service, type Timing } from "./service.ts";
+import { encoded, REAL_TIME, Service } from "./service.ts";
 
 /** Crossref allows one search a second to those who send no e-mail address. */
 const GAP_MS = 1000;
@@ -13,8 +13,8 @@ const Item = Work.extend({ DOI: z.string() });
 
 /** Crossref's search, which has a rate of its own. It is sent the words and nothing else. */
 export class CrossrefSearch extends Service {
-  constructor(env: Machine["env"], timing: Timing = REAL_TIME) {
-    super(env.CARREL_CROSSREF_URL || CROSSREF_URL, GAP_MS, timing);
+  constructor(env: Machine["env"]) {
+    super(env.CARREL_CROSSREF_URL || CROSSREF_URL, GAP_MS, REAL_TIME);
   }
 
   search(words: string, most: number): Promise<Results | "failed"> {

@@ -3,7 +3,7 @@ import { readJson } from "../../core/hash.ts";
 import type { Machine } from "../../core/machine.ts";
 import { wordsOf } from "./markup.ts";
 import { issuedOn, known, type Located, maybe, type OpenCopy, Text } from "./open-copy.ts";
-import { encoded, REAL_TIME, Service, type Timing } from "./service.ts";
+import { encoded, REAL_TIME, Service } from "./service.ts";
 
 /** Europe PMC allows ten requests a second. */
 const GAP_MS = 100;
@@ -34,9 +34,9 @@ const Reply = z.object({ resultList: z.object({ result: z.array(Article) }) });
 export class EuropePmc extends Service {
   private readonly mirror: string | undefined;
 
-  constructor(env: Machine["env"], timing: Timing = REAL_TIME) {
+  constructor(env: Machine["env"]) {
     const named = env.CARREL_EUROPE_PMC_URL;
-    super(named || "https://www.ebi.ac.uk/europepmc/webservices/rest", GAP_MS, timing);
+    super(named || "https://www.ebi.ac.uk/europepmc/webservices/rest", GAP_MS, REAL_TIME);
     this.mirror = named && URL.canParse(named) ? new URL(named).origin : undefined;
   }
 

@@ -46,7 +46,6 @@ export async function withReviews(
         alias: aliasOf(post),
         thread: post.thread,
         comment: post.id,
-        part,
         wording: post,
         actor,
         ...withoutKeys(library, body),

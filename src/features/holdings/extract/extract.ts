@@ -70,11 +70,6 @@ export async function drawPage(wanted: PageWanted): Promise<Drawn> {
   return { problem: stopped === "crash" ? "the reader stopped unexpectedly" : `it took too much ${stopped}` };
 }
 
-/** Gives back the reader's memory now. It also ends by itself when idle, and never keeps Carrel running. */
-export function closeReader(): Promise<void> {
-  return reader.close();
-}
-
 function withGlyphFlag(extraction: Extraction): Extraction {
   const isMarked = extraction.readable && extraction.markdown.includes(UNREADABLE);
   return isMarked && !extraction.flags?.includes("unreadable-glyphs")

@@ -4,8 +4,7 @@ import { CarrelError } from "../../../base/core/errors.ts";
 import { code } from "../../../base/core/markdown-text.ts";
 import type { Contexts } from "../../../kernel/operations/operation.ts";
 import type { Invocation } from "../../../kernel/operations/slash-command.ts";
-import { agentsFor, termsOfTurn } from "../../../kernel/reconciler/agent-context.ts";
-import { holds, renewClaim } from "../../../kernel/reconciler/claims.ts";
+import { longCommand } from "../../../kernel/reconciler/long-command.ts";
 import type { Turn } from "../../../kernel/record/rows.ts";
 import { attachedManuscript } from "./attached.ts";
 import { type Checked, type Checker, checkerIn, checkManuscript } from "./check.ts";
@@ -55,7 +54,7 @@ export async function checkInTurn(
   { file, work = file, draft = "", yes }: Record<string, string>,
   attaching?: Turn,
 ): Promise<string> {
-  const { library, search, progress } = worker;
+  const { library } = worker;
   if (!attaching && work !== undefined && /^$|\]\(/.test(work))
     throw new CarrelError(
       "usage",
@@ -67,27 +66,10 @@ export async function checkInTurn(
     : work === undefined
       ? draftManuscript(library, draft)
       : heldManuscript(library, work);
-  const terms = {
-    ...termsOfTurn(worker, turn, conversation),
-    turn: undefined,
-    claim: undefined,
-    keptTo: undefined,
-  };
   const checker: Checker = {
-    library,
-    actor: turn.actor,
-    progress,
-    agents() {
-      const fresh = agentsFor(library, search, terms);
-      fresh.caller.conversation = conversation.id;
-      return fresh;
-    },
+    ...longCommand(worker, turn, conversation, { keptTo: undefined }),
     confirm: async () => yes !== undefined,
     accept: code(attaching ? "/verify --yes" : `/verify ${argument} --yes`),
-    keepClaim(entry, time) {
-      renewClaim(worker, entry, turn.id, time);
-      return holds(worker, entry.state.turns.get(turn.id));
-    },
   };
   const checked = await checkManuscript(checker, manuscript);
   return checked.status === "estimated" ? checked.text : reportText(library, checked, COMMENT_BYTES);

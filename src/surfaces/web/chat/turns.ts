@@ -16,6 +16,7 @@ import {
   warningsOn,
 } from "../../../features/conversation/display/reply.ts";
 import { offersIn } from "../../../features/conversation/offers/text.ts";
+import { callsBehind } from "../../../features/custody/seen.ts";
 import { within } from "../../../kernel/disclosure/personal-turns.ts";
 import { bytesFor, turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import { describeBinding } from "../../../kernel/library/governance/binding.ts";
@@ -103,6 +104,8 @@ function turnHtml(view: LibraryView, turn: Turn, atWork: Turn[]): Html {
 
 function replyHtml(view: LibraryView, reply: Turn, isBusy: boolean): Html {
   const { id, actor, answer, sitting } = reply;
+  // A sitting may be adjourned before any seat has spoken.
+  const isCalledFor = callsBehind(view, reply).length > 0;
   const remarks = remarksOn(view, reply).map(
     (remark) =>
       html`<div>${byline(`The ${remark.actor.name}`, [describeBinding(remark.answer?.binding ?? "")])}${prose(turnText(view.state, remark))}</div>`,
@@ -127,7 +130,7 @@ function replyHtml(view: LibraryView, reply: Turn, isBusy: boolean): Html {
   ${offers}
   <footer>
     ${scoreChip(view, reply, isBusy)}
-    <p class="onward">${edges}<a href="/seen/${id}">What did it see?</a></p>
+    <p class="onward">${edges}${isCalledFor && html`<a href="/seen/${id}">What did it see?</a>`}</p>
     ${notes && html`<div class="notes">${notice(null, notes)}</div>`}
   </footer>
   ${remarks.length > 0 ? html`<div class="gallery" role="group" aria-label="From the gallery"><p class="lane">From the gallery · not checked</p>${remarks}</div>` : ""}

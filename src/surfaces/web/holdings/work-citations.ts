@@ -9,15 +9,15 @@ import { lossMark } from "../../../kernel/disclosure/retracted.ts";
 import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { shortSeq } from "../../../kernel/map/filing.ts";
-import { type Html, timeOf } from "../layout.ts";
+import { type Html, timeOf, turnUrl } from "../layout.ts";
 import { type Paging, pageOf, pager, pagingOf } from "../paging.ts";
 import { withoutOutcome } from "./outcome.ts";
 
 const ROWS_A_PAGE = 10;
 
 /** One of several lists on a work's page. Its next page opens at the same place. */
-export function pagingAt(request: HonoRequest, things: string, size: number = ROWS_A_PAGE): Paging {
-  const paging = pagingOf(withoutOutcome(request), size, things);
+export function pagingAt(request: HonoRequest, things: string): Paging {
+  const paging = pagingOf(withoutOutcome(request), ROWS_A_PAGE, things);
   return { ...paging, urlFrom: (skip) => `${paging.urlFrom(skip)}#${things}` };
 }
 
@@ -36,9 +36,10 @@ export function citations(
   };
   const through = (id: string): string => (direct.has(id) ? "" : " · rests on it indirectly");
   const lists = [
-    list("Replies", replies, ({ id, conversation, said }) => {
+    list("Replies", replies, (reply) => {
+      const { id, said } = reply;
       const words = excerptOf(view, plainText(textFor("person", view, `turn:${id}`)), 160);
-      return html`<li><a href="/c/${conversation.replace(/\/.*/, "")}#${id}">${words || "A reply that is shown only in its own conversation"}</a> <span class="meta">${timeOf(said)}${through(id)}</span></li>`;
+      return html`<li><a href="${turnUrl(reply)}">${words || "A reply that is shown only in its own conversation"}</a> <span class="meta">${timeOf(said)}${through(id)}</span></li>`;
     }),
     list("Edges", edges, (edge) => {
       const [seq, status] = [shortSeq(edge.seq), statusOf(view, edge.hash)];

@@ -9,7 +9,7 @@ import { findingLine } from "../../../features/findings/text.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { FOREIGN_LANDING } from "../../../kernel/proposals/landings.ts";
 import type { Finding } from "../../../kernel/record/rows.ts";
-import { type Html, notice, type Page, page, reasonField, timeOf } from "../layout.ts";
+import { type Html, notice, type Page, page, reasonField, timeOf, turnUrl } from "../layout.ts";
 import { pageOf, pager, pagingOf } from "../paging.ts";
 import { formOf, showing, type Workbench, writing } from "../requests.ts";
 import { ratifying } from "./ratify.ts";
@@ -113,7 +113,7 @@ ${lists.length > 0 ? lists : html`<p class="lede">${none}</p>`}`;
 
 function card(library: Library, finding: Finding, answer: string = ""): Html {
   const { number, kind, time, turn, unseen, status } = finding;
-  const conversation = library.state.turns.get(turn ?? "")?.conversation;
+  const reply = library.state.turns.get(turn ?? "");
   const buttons = Disposition.options.map(
     (word) => html`<button class="quiet" name="disposition" value="${word}">${word}</button>`,
   );
@@ -127,6 +127,6 @@ function card(library: Library, finding: Finding, answer: string = ""): Html {
       : notice(library, findingLine(library, finding));
   const isOver = SETTLED.includes(status) || (answer !== "" && status !== "open");
   return html`<li id="finding-${number}" class="${unseen ? "new" : ""}">${words}
-${conversation && html`<p class="onward"><a href="/c/${conversation}#${turn}">See the reply</a></p>`}${isOver ? "" : dispose}
+${reply && html`<p class="onward"><a href="${turnUrl(reply)}">See the reply</a></p>`}${isOver ? "" : dispose}
 ${answer && html`<div class="answer" role="status">${notice(library, answer)}</div>`}</li>`;
 }

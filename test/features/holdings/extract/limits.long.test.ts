@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { closeReader, extract } from "../../../../src/features/holdings/extract/extract.ts";
+import { extract } from "../../../../src/features/holdings/extract/extract.ts";
 import { pdfOf } from "../../../support/pdf.ts";
 import { PROSE } from "./reading.ts";
 
@@ -11,7 +11,6 @@ test("a file that takes too much time or memory is stopped, and the next is read
     extract("greedy.html", sprawling, { memoryBytes: 200 * 1024 * 1024 }),
     extract("next.pdf", pdfOf([PROSE])),
   ]);
-  await closeReader();
   expect(slow).toMatchObject({ flag: "over-limit", reason: expect.stringContaining("0.05 seconds") });
   expect(greedy).toMatchObject({ flag: "over-limit", reason: expect.stringContaining("200 MiB of memory") });
   expect(next).toMatchObject({ markdown: expect.stringContaining(PROSE) });

@@ -13,6 +13,7 @@ export interface Entry {
 export const YEAR = /(?<![\d/])(?:1[5-9]|20)\d\d[a-z]?(?![\d\p{L}])/u;
 const NUMBER = /^\s*(?:\\?\[(\d{1,4})\\?\]|(\d{1,3})(?:\\?[.)]|(?=\s)))\s*/;
 const OPENS_ENTRY = /^\s*(?:\\?\[\d{1,4}\\?\]|\d{1,3}\\?[.)])\s|^\p{Lu}[\p{L}'’-]+,? \p{Lu}.*\b\d{4}/u;
+const BULLET = /^\s*[-*+•] +/;
 const LEAST_UNHEADED = 2;
 
 /** The entries of a text's lists of references, and the blocks that those lists take up. */
@@ -64,7 +65,7 @@ function isEntry(line: string): boolean {
 function entriesOf(blocks: string[]): Entry[] {
   const texts: string[] = [];
   for (const block of blocks)
-    for (const [at, line] of block.split("\n").entries()) {
+    for (const [at, line] of block.replace(BULLET, "").split("\n").entries()) {
       const last = texts.at(-1) ?? "";
       const opens = at === 0 || (OPENS_ENTRY.test(line) && (NUMBER.test(line) || YEAR.test(last)));
       // Word and LaTeX may set an entry's number or key as a paragraph of its own.
