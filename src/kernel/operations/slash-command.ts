@@ -9,6 +9,7 @@ import type { Worker } from "../reconciler/worker.ts";
 import type { Drafting } from "../record/drafting.ts";
 import type { Conversation, ProposedEdge, Turn } from "../record/rows.ts";
 import type { RecordState } from "../record/state.ts";
+import type { CommandForm } from "./command-forms.ts";
 
 /** One use of a slash command. */
 export interface Invocation {
@@ -33,17 +34,7 @@ export interface Invocation {
 export type Effect = string | ((draft: Drafting, time: string) => string);
 
 /** An operation that is part of a conversation: her words are recorded as a turn, and its answer as the next. */
-export interface SlashCommand {
-  name: string;
-  /** What to write after the name, as `/help` shows it. */
-  takes: string;
-  does: string;
-  /** It is refused before it runs, unless an administrator wrote it. Without this, anyone who may write to the library may use it. */
-  needs?: "administrator";
-  /** The arguments with which it only reads, and is open to all. */
-  anyoneMay?: RegExp;
-  /** It records only its own answer, so it counts in an edited comment, as a question does. */
-  asks?: true;
+export interface SlashCommand extends CommandForm {
   /**
    * The answer when the library is already as the command would leave it; otherwise null, also for an argument that
    * makes no sense. The command then changes nothing, and a button that stands for it records no turn.
