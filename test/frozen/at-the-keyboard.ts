@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { Said } from "../../src/features/conversation/say.ts";
 import { CRAWL_CHORE } from "../../src/features/custody/crawl/chore.ts";
+import type { Findings } from "../../src/features/findings/list.ts";
 import { maintain } from "../../src/features/upkeep/maintain.ts";
 import { runtimeOn } from "../../src/features.ts";
 import { openLibrary } from "../../src/kernel/library/locate.ts";
@@ -215,13 +216,14 @@ export function atTheKeyboard(cli: Cli): void {
   });
 
   test("the workbench", async () => {
+    const { findings } = await cli.json<Findings>("findings", "--peek");
     const bench = await benchFor(cli);
     cue.once.performer = [() => ({ cut: "Mulch, so far, is" })];
     const sent = await bench.post("/say", { text: QUESTION, submission: "one" });
     const responses = [
       sent,
       await bench.post(`${new URL(sent.url).pathname}/name`, { name: "On mulch" }),
-      await bench.post("/findings/seen", { findings: "2" }),
+      await bench.post("/findings/seen", { findings: String(findings.find((one) => one.new)?.number) }),
     ];
     await bench.close();
     expect(responses.map(({ status }) => status)).toEqual([200, 200, 200]);

@@ -77,7 +77,7 @@ export function withHerSources(cli: Cli): void {
       },
     };
     await cli.json("--model", "offline", "say", QUESTION);
-    await cli.json("--model", "offline", "verify", claim);
+    await cli.json("--model", "offline", "verify", "Peat increased the moisture of garden soil.");
     cue.once.verifier = [ruling("Soil", "contradicted", "claim")];
     await cli.json("verify", claim);
     cli.localModels = undefined;
