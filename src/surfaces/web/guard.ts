@@ -1,6 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
+import { auth } from "hono/utils/basic-auth";
 import { sha256 } from "../../base/core/hash.ts";
 import { REFUSAL_STYLE, refusalPage } from "./refusals.ts";
 
@@ -24,10 +25,17 @@ const HEADERS = {
   "cache-control": "no-store",
 };
 
-/** Whoever is let through acts as the person at the keyboard. `hosts` are the names by which this machine may be asked for. */
+/** A browser offers a password unasked to all that lies under the folder where it was challenged, so this is at the top. */
+const ENTRANCE = "/enter";
+
+/**
+ * Whoever is let through acts as the person at the keyboard. `hosts` are the names by which this machine may be asked for.
+ * A browser holds the token as an HTTP password, which it sends without any script, and to one port only.
+ */
 export function guard(token: string, hosts: string[]): MiddlewareHandler {
   const isToken = (given: string | undefined): boolean =>
     given !== undefined && timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(token)));
+  const mark = sha256(token);
 
   return async (context, next) => {
     const { req } = context;
@@ -47,11 +55,20 @@ export function guard(token: string, hosts: string[]): MiddlewareHandler {
     // Cookies do not tell ports apart, and she may have two libraries open.
     const cookie = `carrel-${port}`;
     if (req.method === "GET" && isToken(req.query("token"))) {
-      setCookie(context, cookie, token, { httpOnly: true, sameSite: "Lax", path: "/" });
-      return context.redirect("/", 303);
+      // A program chooses where its cookies go. A browser gives them to every port, so it gets none that opens anything.
+      const isBrowser = req.header("accept")?.includes("text/html");
+      setCookie(context, cookie, isBrowser ? mark : token, { httpOnly: true, sameSite: "Lax", path: "/" });
+      return context.redirect(isBrowser ? `http://carrel:${token}@${host}${ENTRANCE}` : "/", 303);
     }
     const held = getCookie(context, cookie);
-    if (!isToken(held)) return context.html(refusalPage(held ? "restarted" : "stranger"), 401);
+    if (!isToken(held)) {
+      if (held !== mark) return context.html(refusalPage(held ? "restarted" : "stranger"), 401);
+      // Only a browser that has followed the link is challenged: any other would ask her for a password.
+      if (!isToken(auth(req.raw)?.password))
+        return context.html(refusalPage("password"), 401, { "www-authenticate": 'Basic realm="Carrel"' });
+    }
+    // Written in full, since a relative address would keep the password in it.
+    if (req.path === ENTRANCE) return context.redirect(`http://${host}/`, 303);
     await next();
   };
 }

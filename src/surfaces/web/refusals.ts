@@ -11,6 +11,10 @@ const REFUSALS = {
     `${NEW_LINK} Open that link, then come back here and try again. What was recorded is safe.`,
   ],
   stranger: ["This browser has not been let in yet.", `${NEW_LINK} Open that link in this browser.`],
+  password: [
+    "This browser has not kept the secret in Carrel's link.",
+    "Open that link again. If you are asked to sign in, give any name, and as the password all that follows “token=” in the link.",
+  ],
   name: [
     "Carrel does not answer to this name.",
     "Open the link that it gave when it started. Another name has to be allowed as it starts.",

@@ -96,7 +96,7 @@ test("an old conversation's tab comes back to life, and does not say that unsent
   const again = await benchFor(cli, Number(new URL(bench.origin).port));
   onTestFinished(() => again.close());
   await page.getByText("Carrel has been restarted").waitFor();
-  await page.request.get(again.link);
+  await (await page.context().newPage()).goto(again.link);
   await page.locator("#trouble").waitFor({ state: "hidden" });
   expect(await page.getByLabel("Your message").inputValue()).toBe("Not sent yet");
 });
