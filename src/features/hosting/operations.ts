@@ -62,13 +62,17 @@ const setUpOnGitHub = operation({
 const upgradeOnGitHub = operation({
   name: "github upgrade",
   does: "opens a pull request with this copy of Carrel, its workflow and fresh issue forms",
-  returns: "`{files: [{path, change}], url}`",
+  returns: "`{files: [{path, change}], conflicts: [{path, place, yours, ours}], url}`",
   needs: "library",
-  input: z.object({ dryRun: DryRun }),
-  run: async ({ library }, { dryRun }) => (await import("./setup/upgrade.ts")).upgrade(library, dryRun),
+  input: z.object({
+    dryRun: DryRun,
+    replaceWorkflow: z.boolean().default(false).describe("take this version's workflow, without your edits"),
+  }),
+  run: async ({ library }, { dryRun, replaceWorkflow }) =>
+    (await import("./setup/upgrade.ts")).upgrade(library, dryRun, replaceWorkflow),
   text: (upgraded) => upgradeText(upgraded),
   verbatim: true,
-  on: { cli: { usage: "--dry-run" } },
+  on: { cli: { usage: "--dry-run --replace-workflow" } },
 });
 
 const setUpOnGitea = operation({

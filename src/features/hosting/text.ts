@@ -5,6 +5,7 @@ import type { Examination } from "./doctor/doctor.ts";
 import type { GiteaHome } from "./setup/gitea.ts";
 import type { Setup, Step } from "./setup/github.ts";
 import type { Upgrade } from "./setup/upgrade.ts";
+import { workflowConflictsText } from "./setup/workflow-conflicts.ts";
 
 const MARGIN = 9;
 
@@ -46,13 +47,12 @@ export function nextText({ library, url, mode, dryRun, steps }: Setup): string {
   );
 }
 
-export function upgradeText({ files, url }: Upgrade): string {
+export function upgradeText({ files, conflicts, url }: Upgrade): string {
   if (files.length === 0) return "The library already matches this copy of Carrel.";
-  return verbatim(
-    paragraphs(
-      files.map(({ path, change }) => `${change.padEnd(MARGIN)}${path}`).join("\n"),
-      url ? `To upgrade, merge ${url}` : "This was a dry run, and nothing was changed.",
-    ),
+  return paragraphs(
+    verbatim(files.map(({ path, change }) => `${change.padEnd(MARGIN)}${path}`).join("\n")),
+    workflowConflictsText(conflicts),
+    verbatim(url ? `To upgrade, merge ${url}` : "This was a dry run, and nothing was changed."),
   );
 }
 

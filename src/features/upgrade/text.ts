@@ -30,7 +30,7 @@ function fenced(text: string, most: number): string {
   );
 }
 
-function conflictText(path: string, { place, yours, ours, fixed }: Conflict, most: number): string {
+export function conflictText(path: string, { place, yours, ours, fixed }: Conflict, most: number): string {
   const argument = /^[\w./-]+$/.test(path) ? path : JSON.stringify(path);
   return paragraphs(
     `#### ${code(path)}, ${plain(place)}`,

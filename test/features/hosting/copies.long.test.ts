@@ -45,6 +45,8 @@ async function answers(repo: Repo): Promise<boolean> {
   return botComments(repo, number).length > 0;
 }
 
+const GIVEN = ".github/carrel/given/carrel.yml";
+
 test("in a backup the workflow names another repository, the Action does nothing, and the next backup goes through", async () => {
   const backup = await backUp(cli, "backup");
   expect([await guardOf(backup), await guardOf(home)]).toEqual([home.id, home.id]);
@@ -84,7 +86,11 @@ test("set-up makes a backup the library's home, when she asks for that", async (
 test("an older Action, which would run anywhere, is not sent to GitHub until it is upgraded", async () => {
   const workflow =
     (await home.read("main", WORKFLOW))?.replace(/github\.repository_id == '\d+' && /, "") ?? "";
-  await home.push(scene.ada, "main", { [WORKFLOW]: workflow, ".github/carrel/action.yml": "name: Carrel\n" });
+  await home.push(scene.ada, "main", {
+    [WORKFLOW]: workflow,
+    [GIVEN]: workflow,
+    ".github/carrel/action.yml": "name: Carrel\n",
+  });
   const backup = await scene.github.createRepo(scene.ada, "too-soon");
   const mirror = () => cli.run("mirror", "--backup", backup.remote(scene.ada.token));
   expect(await mirror()).toMatchObject({ code: 1, stdout: expect.stringContaining("carrel github upgrade") });
@@ -94,6 +100,31 @@ test("an older Action, which would run anywhere, is not sent to GitHub until it 
   await home.merge(scene.ada, Number(url?.split("/").at(-1)));
   expect(await mirror()).toMatchObject({ code: 0 });
   expect(await guardOf(backup)).toBe(home.id);
+});
+
+test("an upgrade keeps her edits to the workflow, and shows a place that both changed", async () => {
+  const ours = (await home.read("main", WORKFLOW)) ?? "";
+  const older = ours.replace("37 4 * * *", "0 0 * * *").replace("minutes: 30", "minutes: 20");
+  const hers = older.replace("ubuntu-latest", "self-hosted").replace("minutes: 20", "minutes: 90");
+  await home.push(scene.ada, "main", { [WORKFLOW]: hers, [GIVEN]: older });
+  const upgraded = async (...options: string[]) => {
+    const { url, conflicts } = await cli.json<Upgrade>("github", "upgrade", ...options);
+    const number = Number(url?.split("/").at(-1));
+    await home.merge(scene.ada, number);
+    return { conflicts, body: home.pull(number).body, workflow: await home.read("main", WORKFLOW) };
+  };
+  const kept = ours.replace("ubuntu-latest", "self-hosted").replace("minutes: 30", "minutes: 90");
+  expect(await upgraded()).toMatchObject({
+    workflow: kept,
+    conflicts: [{ path: WORKFLOW, yours: "    timeout-minutes: 90\n", ours: "    timeout-minutes: 30\n" }],
+    body: expect.stringMatching(/timeout-minutes: 90.*timeout-minutes: 30/s),
+  });
+  expect(await cli.json("github", "upgrade")).toMatchObject({ files: [], url: null });
+
+  // As in a library from before Carrel kept what it gave.
+  await home.push(scene.ada, "main", { [GIVEN]: null });
+  expect(await upgraded()).toMatchObject({ workflow: kept, conflicts: [] });
+  expect(await upgraded("--replace-workflow")).toMatchObject({ workflow: ours });
 });
 
 test("a workflow that she has edited moves with the library, and names its new home", async () => {

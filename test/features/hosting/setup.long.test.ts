@@ -127,7 +127,7 @@ describe("a library with a history, moved into a repository that has old issues"
       governance: "success",
     });
     await repo.merge(scene.ada, number);
-    expect(await cli.json("github", "upgrade")).toEqual({ files: [], url: null });
+    expect(await cli.json("github", "upgrade")).toEqual({ files: [], conflicts: [], url: null });
   });
 
   test("doctor gives the fix for each fault, and set-up mends the settings", async () => {

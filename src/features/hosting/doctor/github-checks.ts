@@ -21,6 +21,7 @@ export const GITHUB_CHECKS: Record<string, Check<OnGitHub>> = {
 };
 
 const UPGRADE = "Run `carrel github upgrade`, and merge its pull request.";
+const REPLACE = "Mend it, or run `carrel github upgrade --replace-workflow` and merge its pull request.";
 const JOB_WRITES = ["contents", "issues", "pull-requests", "statuses"];
 const LATELY_MS = 7 * 24 * 3_600_000;
 
@@ -84,11 +85,11 @@ async function workflow({ library: { repository, home }, mode, facts }: OnGitHub
   if (namesOtherRepository(text, facts.id))
     return fault(`${WORKFLOW} runs only in another repository, so nothing is answered.`, UPGRADE);
   const read = readYaml(String(text), Workflow);
-  if ("problem" in read) return fault(`${WORKFLOW} is not a workflow that GitHub can run.`, UPGRADE);
+  if ("problem" in read) return fault(`${WORKFLOW} is not a workflow that GitHub can run.`, REPLACE);
   const grants = Object.values(read.value.jobs).map((job) => job.permissions ?? read.value.permissions);
   const lacking = JOB_WRITES.filter((scope) => !grants.some((grant) => letsWrite(grant, scope)));
   return lacking.length > 0
-    ? fault(`The workflow may not write ${series(lacking, "or")}.`, UPGRADE)
+    ? fault(`The workflow may not write ${series(lacking, "or")}.`, REPLACE)
     : ok("The workflow is installed, and may write what it must.");
 }
 

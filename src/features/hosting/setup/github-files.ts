@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import { stringify } from "yaml";
 import { CarrelError } from "../../../base/core/errors.ts";
 import { clip } from "../../../base/core/markdown-text.ts";
-import { packageFiles, packagePath } from "../../../base/core/package-files.ts";
+import { packageFiles } from "../../../base/core/package-files.ts";
 import type { Label } from "../../../base/forge/admin/repository.ts";
 import { DASHBOARD_LABEL } from "../../../base/forge/marker.ts";
 import { blobId, type FileWrite } from "../../../base/git/repository.ts";
@@ -10,7 +9,7 @@ import { REVIEWS_WORKFLOW, VENDORED, WORKFLOW } from "../../../kernel/library/ac
 import type { Library } from "../../../kernel/library/library.ts";
 import { ALARM_LABEL } from "../../alarms/alarm-issue.ts";
 import { IGNORED_LABEL } from "../../conversation/forge/new-posts.ts";
-import { namesOtherRepository, workflowFor } from "./workflow.ts";
+import { type WorkflowConflict, workflowFiles } from "./workflow.ts";
 
 /** Who does Carrel's work on GitHub. */
 export type Mode = "action" | "app";
@@ -22,7 +21,10 @@ const LABEL_CHARACTERS = 50;
 const FORM_DESCRIPTION_CHARACTERS = 200;
 
 /** A file under .github that is not as this copy of Carrel would have it. */
-export type GitHubFileChange = FileWrite & { change: "added" | "modified" | "removed" };
+export type GitHubFileChange = FileWrite & {
+  change: "added" | "modified" | "removed";
+  conflicts?: WorkflowConflict[];
+};
 
 /** An App needs no file, so a library without the workflow is taken to have an App. */
 export async function modeOf({ repository, home }: Library): Promise<Mode> {
@@ -34,8 +36,14 @@ export async function gitHubFileChanges(
   library: Library,
   mode: Mode,
   repositoryId: number,
+  replaceWorkflow = false,
 ): Promise<GitHubFileChange[]> {
-  const wanted = [...(mode === "action" ? actionFiles(repositoryId) : []), ...issueForms(library)];
+  const wanted = [
+    ...(mode === "action"
+      ? [...(await workflowFiles(library, repositoryId, replaceWorkflow)), ...actionFiles()]
+      : []),
+    ...issueForms(library),
+  ];
   const listed = await library.repository.list(library.home.tip("main") ?? "", ".github");
   const ours = listed.filter(
     ({ path }) =>
@@ -50,21 +58,6 @@ export async function gitHubFileChanges(
       .filter(({ path }) => !wanted.some((file) => file.path === path))
       .map(({ path }): GitHubFileChange => ({ path, remove: true, change: "removed" })),
   ];
-}
-
-/** A workflow that she has edited is hers to keep, but it must name this repository. */
-export async function keepingHerWorkflow(
-  { repository, home }: Library,
-  changes: GitHubFileChange[],
-  repositoryId: number,
-): Promise<GitHubFileChange[]> {
-  const hers = await repository.read(home.tip("main") ?? "", WORKFLOW);
-  return changes.flatMap((fitting) => {
-    if (!hers || fitting.path !== WORKFLOW || fitting.change !== "modified") return fitting;
-    return namesOtherRepository(hers, repositoryId)
-      ? { ...fitting, content: workflowFor(repositoryId, hers) }
-      : [];
-  });
 }
 
 export function labelsFor(templates: string[]): Label[] {
@@ -88,7 +81,7 @@ function fitsLabel(template: string): boolean {
   return labelOf(template).length <= LABEL_CHARACTERS;
 }
 
-function actionFiles(repositoryId: number): { path: string; content: Buffer }[] {
+function actionFiles(): { path: string; content: Buffer }[] {
   const files = packageFiles("action");
   if (!files.some(({ path }) => path === "dist/index.mjs")) {
     throw new CarrelError(
@@ -97,11 +90,7 @@ function actionFiles(repositoryId: number): { path: string; content: Buffer }[] 
       "Run `npm ci` in Carrel's folder.",
     );
   }
-  return [
-    { path: WORKFLOW, content: workflowFor(repositoryId) },
-    { path: REVIEWS_WORKFLOW, content: readFileSync(packagePath("library-skeleton", REVIEWS_WORKFLOW)) },
-    ...files.map(({ path, content }) => ({ path: `${VENDORED}${path}`, content })),
-  ];
+  return files.map(({ path, content }) => ({ path: `${VENDORED}${path}`, content }));
 }
 
 /** One field each, because GitHub writes every field's label into the issue as a heading. */

@@ -14,7 +14,7 @@ import { homeChanges } from "../../../kernel/library/home-page.ts";
 import type { Library } from "../../../kernel/library/library.ts";
 import { init } from "../../holdings/init.ts";
 import { furnishFrontPage, isDashboardDue, PIN_DASHBOARD, type Pins } from "./front-page.ts";
-import { gitHubFileChanges, keepingHerWorkflow, type Mode } from "./github-files.ts";
+import { gitHubFileChanges, type Mode } from "./github-files.ts";
 import { moveLibrary } from "./move.ts";
 import {
   change,
@@ -200,8 +200,7 @@ async function branchesStep(run: Run): Promise<Outcome> {
 }
 
 async function installFiles(library: Library, { mode, address }: Run, repositoryId: number): Promise<void> {
-  const wanted = await gitHubFileChanges(library, mode, repositoryId);
-  const changes = await keepingHerWorkflow(library, wanted, repositoryId);
+  const changes = await gitHubFileChanges(library, mode, repositoryId);
   await fitMain(
     library,
     [...changes, ...(await homeChanges(library, address))],
@@ -241,9 +240,7 @@ async function filesStep(run: Run): Promise<Outcome & { changesWorker: boolean }
     const forge = await personalForge(run.address, run.token, run.machine);
     const id = await forge.repositoryId();
     const changes = await gitHubFileChanges(library, mode, id);
-    const amiss = (await keepingHerWorkflow(library, changes, id)).filter(
-      ({ path, change }) => change !== "modified" || path === WORKFLOW,
-    );
+    const amiss = changes.filter(({ path, change }) => change !== "modified" || path === WORKFLOW);
     if (amiss.length === 0) return { ...installed, changesWorker: false };
     const changesWorker = amiss.some(({ path }) => path === WORKFLOW || path === `${VENDORED}action.yml`);
     if (dryRun)

@@ -18,15 +18,19 @@ import type { Library } from "../../../kernel/library/library.ts";
 import { judgeLandings, sessionIn } from "../../../kernel/operations/session.ts";
 import { transfer } from "./destination.ts";
 import { type GitHubFileChange, gitHubFileChanges, labelsFor, modeOf } from "./github-files.ts";
+import type { WorkflowConflict } from "./workflow.ts";
+import { workflowConflictsText } from "./workflow-conflicts.ts";
 
 export interface Upgrade {
   files: { path: string; change: GitHubFileChange["change"] }[];
+  /** Places in a workflow that both she and this version changed. Hers stay. */
+  conflicts: WorkflowConflict[];
   /** The pull request. Null when nothing differs, and in a dry run. */
   url: string | null;
 }
 
 /** Proposes this copy of Carrel, its workflow and fresh issue forms to a library on GitHub. */
-export async function upgrade(library: Library, dryRun: boolean): Promise<Upgrade> {
+export async function upgrade(library: Library, dryRun: boolean, replaceWorkflow: boolean): Promise<Upgrade> {
   const address = library.forge;
   if (address?.kind !== "github") {
     throw new CarrelError(
@@ -40,9 +44,15 @@ export async function upgrade(library: Library, dryRun: boolean): Promise<Upgrad
   // A template that she has just merged gets its form.
   if (!dryRun) await judgeLandings(await sessionIn(library));
   const forge = await personalForge(address, token, library.machine);
-  const changes = await gitHubFileChanges(library, await modeOf(library), await forge.repositoryId());
+  const changes = await gitHubFileChanges(
+    library,
+    await modeOf(library),
+    await forge.repositoryId(),
+    replaceWorkflow,
+  );
   const files = changes.map(({ path, change }) => ({ path, change }));
-  if (dryRun || files.length === 0) return { files, url: null };
+  const conflicts = changes.flatMap((file) => file.conflicts ?? []);
+  if (dryRun || files.length === 0) return { files, conflicts, url: null };
 
   const client = new AdminClient(address, token);
   await whoAmI(client);
@@ -51,6 +61,7 @@ export async function upgrade(library: Library, dryRun: boolean): Promise<Upgrad
     await createLabel(client, label);
   return {
     files,
+    conflicts,
     url: await proposeGitHubFiles(library, forge, changes, `Upgrade Carrel to ${carrelVersion()}`),
   };
 }
@@ -102,8 +113,7 @@ export async function proposeGitHubFiles(
   const text = paragraphs(
     `This fits the library to Carrel ${carrelVersion()}. It changes only these files, and takes effect when an administrator merges it.`,
     bullets(changes.map(({ path, change }) => `${code(path)} is ${change}`)),
-    changes.some(({ path, change }) => path === WORKFLOW && change === "modified") &&
-      "If you have edited the workflow, look at its changes before you merge: they undo your edits.",
+    workflowConflictsText(changes.flatMap((file) => file.conflicts ?? [])),
   );
   const pull = await forge.createPull(branch, title, { marker: "upgrade", text });
   return pull === "forbidden" ? compareUrl(forge.address, branch) : pullUrl(forge.address, pull.number);
