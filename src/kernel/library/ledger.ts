@@ -30,6 +30,7 @@ export function ledgerOf(
         }),
       ),
     refresh: () => inTurn(() => library.refresh()),
+    note: (call) => library.callNotes.begin(call),
   };
 }
 

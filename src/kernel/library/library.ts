@@ -13,16 +13,22 @@ import type { Repository } from "../../base/git/repository.ts";
 import { disclosed } from "../disclosure/disclose.ts";
 import type { FeatureList, Runtime } from "../feature-list.ts";
 import { Drafting } from "../record/drafting.ts";
-import type { Heading } from "../record/entry.ts";
+import { byCarrel, type Heading } from "../record/entry.ts";
 import { appendEntry, catchUpRecord } from "../record/log.ts";
 import { findingKey, RecordState } from "../record/state.ts";
 import { ApprovedMain } from "./approved-main.ts";
+import { CallNotes } from "./call-notes.ts";
 import { Presence } from "./presence.ts";
 import { followDrops } from "./set-aside.ts";
 import type { LibraryView } from "./view.ts";
 
 /** Raise this when an event, a table or a fold changes, or what search stores. Every index is then built again. */
-const INDEX_REVISION = 23;
+const INDEX_REVISION = 24;
+
+const ORPHANED_CALLS = byCarrel(
+  "Record the calls of a killed process",
+  "They were paid for, and count against the caps",
+);
 
 /** A new release may know events that the last one skipped, so it makes its own index. */
 function indexVersion({ names }: FeatureList): number {
@@ -58,6 +64,7 @@ export class Library implements LibraryView {
   /** The findings that this opening of the library put on the record, by `findingKey`. */
   readonly raised = new Set<string>();
   readonly presence: Presence;
+  readonly callNotes: CallNotes;
   pullsSeen: ReadonlyMap<number, number> = new Map();
   private readonly indexFile: string;
   private readonly knownForge: ForgeAddress | null;
@@ -70,6 +77,7 @@ export class Library implements LibraryView {
     this.machine = machine;
     this.knownForge = knownForge;
     this.presence = new Presence(machine);
+    this.callNotes = new CallNotes(repository.privatePath("calls"), this.presence);
     const indexName = sha256(realpathSync(repository.gitDir)).slice(0, 24);
     this.indexFile = join(cacheFolder(machine), "index", `${indexName}.sqlite`);
     this.database = Sqlite.open(this.indexFile, indexVersion(machine.features));
@@ -120,6 +128,18 @@ export class Library implements LibraryView {
     heading: Heading | ((result: Result) => Heading),
     decide: (draft: Drafting, time: string) => Result,
   ): Promise<Result> {
+    // First, since `decide` may go by what is left of a budget.
+    for (const id of this.callNotes.orphans()) {
+      await this.write(ORPHANED_CALLS, (draft) => this.callNotes.draftLeftBy(id, draft));
+      this.callNotes.discard(id);
+    }
+    return this.write(heading, decide);
+  }
+
+  private async write<Result>(
+    heading: Heading | ((result: Result) => Heading),
+    decide: (draft: Drafting, time: string) => Result,
+  ): Promise<Result> {
     // The patterns are slow to load, and a command that only reads has no use for them.
     const { finishWithoutSecrets } = await import("./pasted-secrets.ts");
     await this.loadFeatures();
@@ -130,6 +150,7 @@ export class Library implements LibraryView {
       const headed = typeof heading === "function" ? heading(result) : heading;
       return { entry: finishWithoutSecrets(this, drafting, headed), result };
     });
+    this.callNotes.recorded(entry?.events ?? []);
     await this.readMain();
     for (const event of entry?.events ?? [])
       if (event.type === "finding.raised") this.raised.add(findingKey(event));
@@ -137,6 +158,7 @@ export class Library implements LibraryView {
   }
 
   async close(): Promise<void> {
+    this.callNotes.discard(this.presence.id);
     this.presence.withdraw();
     this.database.close();
     await this.repository.close();

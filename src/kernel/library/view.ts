@@ -5,6 +5,7 @@ import type { EventOf } from "../record/event.ts";
 import type { Reservation } from "../record/events/agents.ts";
 import type { RecordState } from "../record/state.ts";
 import type { ApprovedMain } from "./approved-main.ts";
+import type { PaidCall } from "./call-notes.ts";
 import type { EdgeWitness } from "./edge-file.ts";
 import { type Naming, proposalNames } from "./proposal-name.ts";
 
@@ -83,7 +84,7 @@ export function waitingNotice(view: LibraryView): string | null {
     files > 0 &&
       `${count(files, "file is", "files are")} waiting in ${proposalNames(view, proposals)}, and cannot be searched until merged.`,
     astray > 0 &&
-      `The text of ${count(astray, "held file")} was moved, changed or deleted, and cannot be searched. \`carrel crawl\` says how to mend that.`,
+      `The text of ${count(astray, "held file")} was changed or deleted, and cannot be searched. \`carrel crawl\` says how to mend that.`,
   ];
   return sentences.filter(Boolean).join(" ") || null;
 }
@@ -98,4 +99,6 @@ export interface Ledger {
   /** `decide` runs again after a lost race. */
   append<Result>(decide: (time: string) => { event: BudgetEvent | null; result: Result }): Promise<Result>;
   refresh(): Promise<void>;
+  /** Has a call counted even if this process is killed. Returns the way to correct what is known of it. */
+  note(call: PaidCall): (call: PaidCall) => void;
 }

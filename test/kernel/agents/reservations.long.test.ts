@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import type { Usage } from "../../../src/features/usage/usage.ts";
 import type { Cli } from "../../support/cli.ts";
 import type { Call, Reply } from "../../support/model-server.ts";
-import { FACT, QUESTION, stageFor } from "../../support/stage.ts";
+import { consulting, FACT, QUESTION, stageFor } from "../../support/stage.ts";
 import { CARREL, eventually, launch } from "../../surfaces/programs.ts";
 
 const stage = stageFor();
@@ -94,4 +94,37 @@ test("what a killed process had reserved does not hold up the next turn", async 
   await running.exit;
   stage.players = { performer: () => ({ text: "Hello!" }) };
   expect((await cli.say("/retry")).reply?.text).toBe("Hello!");
+});
+
+test("the calls of a killed process are counted, once, before the next is made", async () => {
+  let round = 0;
+  const asking = consulting("mulch", FACT);
+  const cli = capped(
+    stage.open({
+      performer: async (call) =>
+        round++ === 0
+          ? { ...(await asking(call)), usage: { input: 700, output: 9000 } }
+          : new Promise(() => {}),
+    }),
+    [/ {2}day: \d+/, "  day: 200000"],
+  );
+  const running = launch([CARREL, "say", QUESTION], cli.env, cli.dir);
+  await eventually(() => expect(round).toBe(2));
+  running.child.kill("SIGKILL");
+  await running.exit;
+
+  cli.amend("carrel.yml", / {2}day: \d+/, "  day: 9700");
+  const made = stage.calls().length;
+  stage.players = { performer: () => ({ text: "Hello!" }) };
+  for (const _ of [1, 2])
+    expect(JSON.stringify(await cli.run("say", "Good morning"))).toContain("This would pass the budget");
+  expect(stage.calls()).toHaveLength(made);
+  const calls = cli.events("call.made");
+  expect(calls).toHaveLength(made);
+  expect(calls.filter(({ role }) => role === "performer")).toMatchObject([
+    { outcome: "complete", tokens: { input: 700, output: 9000 } },
+    { outcome: "failed", tokens: { input: expect.toSatisfy((tokens) => tokens > 100) } },
+  ]);
+  expect(await cli.json("replay")).toMatchObject({ calls: made, matched: made });
+  expect(await cli.json("check")).toEqual({ ok: true, faults: [] });
 });

@@ -6,6 +6,7 @@ import { type Capacity, capacityOf } from "../../../base/providers/capacity.ts";
 import { connect } from "../../../base/providers/connect.ts";
 import { embed } from "../../../base/providers/embed.ts";
 import type { Completion } from "../../../base/providers/provider.ts";
+import type { PaidCall } from "../../library/call-notes.ts";
 import { describeBinding, splitModel } from "../../library/governance/binding.ts";
 import { dearestPrompt } from "../../library/governance/money.ts";
 import { type CallManifest, type RequestSection, requestHash } from "../../record/call-manifest.ts";
@@ -26,6 +27,22 @@ export interface CallerOptions extends BudgetOptions {
 
 export const OVERREACH = "overreach";
 const ACT_CHARACTERS = 200;
+
+/** What is known of a call whose process was killed. */
+const KILLED: Completion = {
+  outcome: "failed",
+  problem:
+    "Carrel was killed during this call. Its tokens are an estimate, and its settings and response were not kept.",
+  text: "",
+  toolCalls: [],
+  carry: "",
+  usage: null,
+  model: null,
+  sent: {},
+  raw: null,
+};
+/** The note of a call runs this far ahead of what has been written, so that it is seldom corrected. */
+const NOTED_AHEAD = 1.25;
 
 /** The one way to a model. It holds each role to what it may see and each turn to its budget, and writes the manifest. */
 export class Caller {
@@ -95,14 +112,28 @@ export class Caller {
       schemas: this.constrains(part),
     };
     const provider = connect(model.provider, this.options.machine.env);
+    const ifKilled = (output: number): PaidCall =>
+      this.paidCall(request, sealed, sections, KILLED, { input, cached: 0, output });
+    const correct = this.options.ledger.note(ifKilled(0));
+    let noted = 0;
     const received = await provider.complete(requestFrom(sections), settings, {
       signal,
-      onText: request.onText,
+      onText: (text) => {
+        const written = estimateTokens([{ text }]);
+        if (written > noted) {
+          noted = Math.ceil(written * NOTED_AHEAD);
+          correct(ifKilled(Math.min(noted, charge.output)));
+        }
+        request.onText?.(text);
+      },
     });
     const completion = judge && received.outcome === "complete" ? judge(received) : received;
     const tokens = tokensUsed(completion, input, signal.aborted);
     this.budget.settle(charge, tokens);
-    return this.record(request, sealed, sections, completion, tokens);
+    const call = this.paidCall(request, sealed, sections, completion, tokens);
+    correct(call);
+    this.record(call);
+    return { manifest: call.event.manifest, sections, completion };
   }
 
   /** How much the part's model can read, and how much it may write in one call. */
@@ -147,12 +178,14 @@ export class Caller {
     const empty = { text: "", toolCalls: [], carry: "", usage: null, model: null, sent, problem: null };
     const completion: Completion = { ...empty, outcome: "complete", raw: answer };
     this.record(
-      request,
-      sealed,
-      sealed.sections,
-      completion,
-      { input: 0, cached: 0, output: 0 },
-      Object.keys(models),
+      this.paidCall(
+        request,
+        sealed,
+        sealed.sections,
+        completion,
+        { input: 0, cached: 0, output: 0 },
+        Object.keys(models),
+      ),
     );
     return null;
   }
@@ -169,11 +202,25 @@ export class Caller {
     const signal = this.signalWith(timeout);
     const charge = await this.budget.reserve({ binding, input, cached: 0, output: 0, least: 0 }, signal);
     if ("refusal" in charge) return { cause: "over-budget", message: charge.refusal };
+    const paid = (outcome: "complete" | "failed", tokens: Tokens): PaidCall => ({
+      event: {
+        type: "texts.embedded",
+        binding,
+        of,
+        texts: texts.length,
+        outcome,
+        tokens,
+        ...this.billing,
+        actor: CARREL,
+      },
+      files: [],
+    });
+    const correct = this.options.ledger.note(paid("failed", { input, cached: 0, output: 0 }));
     const result = await embed(model, this.options.machine.env, texts, signal);
     const tokens = { input: result.tokens ?? input, cached: 0, output: 0 };
-    const outcome = "vectors" in result ? "complete" : "failed";
-    const request = { binding, of, texts: texts.length, outcome, tokens } as const;
-    this.records.events.push({ type: "texts.embedded", ...request, ...this.billing, actor: CARREL });
+    const call = paid("vectors" in result ? "complete" : "failed", tokens);
+    correct(call);
+    this.record(call);
     this.budget.settle(charge, tokens);
     return "vectors" in result ? result.vectors : { cause: "failed", message: result.problem };
   }
@@ -227,14 +274,19 @@ export class Caller {
     return refusals.find(Boolean) ?? outOfSight(request, this.exchange);
   }
 
-  private record(
+  private record({ event, files }: PaidCall): void {
+    this.records.events.push(event);
+    this.records.files.push(...files);
+  }
+
+  private paidCall(
     request: Request,
     sealed: SealedContext,
     sections: RequestSection[],
     completion: Completion,
     tokens: Tokens,
     models: string[] = [],
-  ): MadeCall {
+  ): PaidCall & { event: EventOf<"call.made"> } {
     const { view, machine } = this.options;
     const { role, binding } = request.part;
     const response = completion.raw === null ? null : jsonFile(completion.raw);
@@ -259,8 +311,8 @@ export class Caller {
     };
     const content = jsonFile(manifest);
     const hash = sha256(content);
-    this.records.files.push({ path: manifestPath(hash), content }, ...sealed.blobs);
-    if (response) this.records.files.push({ path: responsePath(sha256(response)), content: response });
+    const files = [{ path: manifestPath(hash), content }, ...sealed.blobs];
+    if (response) files.push({ path: responsePath(sha256(response)), content: response });
     const call = {
       manifest: hash,
       role,
@@ -269,8 +321,7 @@ export class Caller {
       tokens,
       ...(models.length > 0 && { models }),
     };
-    this.records.events.push({ type: "call.made", ...call, ...this.billing, actor: agent(role) });
-    return { manifest: hash, sections, completion };
+    return { event: { type: "call.made", ...call, ...this.billing, actor: agent(role) }, files };
   }
 }
 

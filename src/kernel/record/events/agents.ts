@@ -115,17 +115,29 @@ const Billing = {
 /** What embeddings are listed under, where spending is told by role. */
 export const EMBEDDER = "embeddings";
 
+export const CallMade = z.object({
+  type: z.literal("call.made"),
+  manifest: Sha256,
+  role: z.string(),
+  binding: z.string(),
+  outcome: CallOutcome,
+  /** The names of the local models that an `offline` call used. */
+  models: z.array(z.string()).optional(),
+  ...Billing,
+});
+
+/** One request to an embedding model. Neither this event nor the next holds a word that could need withholding. */
+export const TextsEmbedded = z.object({
+  type: z.literal("texts.embedded"),
+  binding: z.string(),
+  of: z.enum(["passages", "queries"]),
+  texts: z.int().min(1),
+  outcome: z.enum(["complete", "failed"]),
+  ...Billing,
+});
+
 export const AGENT_EVENTS = [
-  z.object({
-    type: z.literal("call.made"),
-    manifest: Sha256,
-    role: z.string(),
-    binding: z.string(),
-    outcome: CallOutcome,
-    /** The names of the local models that an `offline` call used. */
-    models: z.array(z.string()).optional(),
-    ...Billing,
-  }),
+  CallMade,
   /** Takes the place of its holder's earlier one. */
   z.object({ type: z.literal("budget.reserved"), ...Reservation.shape }),
   z.object({ type: z.literal("budget.released"), holder: z.string() }),
@@ -151,15 +163,7 @@ export const AGENT_EVENTS = [
   }),
   z.object({ type: z.literal("edge.judged"), ...EdgeJudgement.shape }),
   z.object({ type: z.literal("conversation.audited"), conversation: ConversationId, through: TurnId }),
-  /** One request to an embedding model. Neither this event nor the next holds a word that could need withholding. */
-  z.object({
-    type: z.literal("texts.embedded"),
-    binding: z.string(),
-    of: z.enum(["passages", "queries"]),
-    texts: z.int().min(1),
-    outcome: z.enum(["complete", "failed"]),
-    ...Billing,
-  }),
+  TextsEmbedded,
   /** One search of the holdings while embeddings were on, with all that its fusion depended on. */
   z.object({
     type: z.literal("retrieval.made"),
