@@ -16,7 +16,7 @@ import {
 import { FORMATS_PATH, placingOf } from "./governance/formats.ts";
 import type { RuleFile } from "./governance/rules.ts";
 import { type ManifestKind, manifestEntryAt, readManifestEntry } from "./manifest.ts";
-import { MOVES, type Moves, movesAt, placed } from "./moves.ts";
+import { copiesStillHeld, MOVES, type Moves, movesAt, placed } from "./moves.ts";
 import { isSealList } from "./seal.ts";
 import { placeEdge } from "./set-aside.ts";
 import { readSideFile } from "./side-file.ts";
@@ -26,6 +26,8 @@ const FILES_PER_BATCH = 250;
 const NOTHING = { value: null, text: "" };
 
 type Copy = { id: string; path: string };
+/** `text` is null unless `main` has the copy's very bytes. `isElsewhere` unless it lies in store/access, where the manifest says. */
+type CopyText = { text: Buffer | null; isElsewhere: boolean };
 
 /** Reads one changed file, and returns the writes to make for it. `bytes` is null when it was deleted. */
 type Reader = (path: string, bytes: Buffer | null, change: Change) => Promise<() => void>;
@@ -64,11 +66,17 @@ export class MainReader {
       present.flatMap(({ path, oid }) => (path.startsWith("store/access/") ? [[path, oid]] : [])),
     );
     let moves: Promise<Moves> | undefined;
-    const textOf = async (copy: Copy): Promise<Buffer | null> => {
+    let movedCopies: Promise<Map<string, string>> | undefined;
+    const textOf = async (copy: Copy): Promise<CopyText> => {
       moves ??= movesAt(this.repository, to);
       const { path } = placed(copy, await moves);
       const oid = copies.get(path);
-      return oid ? this.repository.readBlob(oid) : this.repository.read(to, path);
+      const text = await (oid ? this.repository.readBlob(oid) : this.repository.read(to, path));
+      if (text && sha256(text) === copy.id) return { text, isElsewhere: !path.startsWith("store/access/") };
+      movedCopies ??= copiesStillHeld(this.repository, to);
+      const moved = (await movedCopies).get(copy.path);
+      const found = moved ? await this.repository.readBlob(moved) : null;
+      return { text: found && sha256(found) === copy.id ? found : null, isElsewhere: true };
     };
     // Edges come last, since they are validated against the legend, the registry and the holdings.
     const readers: [(path: string) => boolean, Reader][] = [
@@ -175,16 +183,18 @@ export class MainReader {
   private async manifestEntry(
     path: string,
     bytes: Buffer | null,
-    textOf: (copy: Copy) => Promise<Buffer | null>,
+    textOf: (copy: Copy) => Promise<CopyText>,
   ): Promise<() => void> {
     const { main, state } = this.view;
     const entry = manifestEntryAt(path);
     if (entry?.kind !== "copies") return () => entry && this.putManifestRow(entry, bytes);
     const copy = readManifestEntry({ kind: "copies", id: entry.id }, bytes);
-    const text = copy && (await textOf(copy));
+    const { text, isElsewhere } = copy ? await textOf(copy) : { text: null, isElsewhere: false };
     return () => {
-      const sound = copy && text && sha256(text) === copy.id;
+      const sound = copy && text;
       this.noteInvalid(path, bytes !== null && !sound);
+      // A change to any path may remove such a copy, and while there is a stray, every change has the copies read again.
+      this.noteInvalid(`elsewhere/${entry.id}`, isElsewhere);
       this.reindex("doc", entry.id);
       const replaced = (copy ?? main.manifest.copies.get(entry.id))?.replaces;
       if (replaced) this.reindex("doc", replaced);

@@ -54,3 +54,13 @@ export function placed<Row extends { id: string; path: string | null }>(row: Row
   const move = row.path === null ? undefined : moves.get(row.id);
   return move ? { ...row, path: move.to } : row;
 }
+
+/** By the path at which an access copy was first put, its blob, if `commit` still has that under any name. */
+export async function copiesStillHeld(repository: Repository, commit: string): Promise<Map<string, string>> {
+  const held = new Set((await repository.list(commit)).map(({ oid }) => oid));
+  const blobs = new Map<string, string>();
+  for await (const { changes } of repository.history(null, commit, "store/access"))
+    for (const { path, oid, status } of changes)
+      if (status === "added" && held.has(oid) && !blobs.has(path)) blobs.set(path, oid);
+  return blobs;
+}

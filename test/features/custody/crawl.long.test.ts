@@ -46,7 +46,7 @@ test("moved files get one proposal that only adds, after which the library is wh
   expect(await crawled(cli)).toMatchObject({ exit: 0, hashed: 5 });
 });
 
-test("a moved access copy is searched again once its move is merged, in an old index and in a new one", async () => {
+test("a moved access copy is searched before and after its move is merged, in an old index and in a new one", async () => {
   const cli = library.copy();
   const found = async (reader: Cli) =>
     (await reader.json("search", "mulch", "--in", "store")).hits.map(({ pointer, text }) => [pointer, text]);
@@ -54,12 +54,24 @@ test("a moved access copy is searched again once its move is merged, in an old i
   expect(before).not.toEqual([]);
   move(cli, pathOf(cli, "access", "mulch"), "store/access/garden/mulch.md");
   commitAll(cli);
-  expect(await cli.text("search", "mulch", "--in", "store")).toContain("The text of 1 held file was moved");
-  await crawled(cli);
-  await cli.json("merge", "2");
-  expect(await cli.text("search", "zebra")).not.toContain("was moved");
   expect(await found(cli)).toEqual(before);
   expect(await found(cli.copy())).toEqual(before);
+  await crawled(cli);
+  await cli.json("merge", "2");
+  expect(await found(cli)).toEqual(before);
+  expect(await found(cli.copy())).toEqual(before);
+});
+
+test("an access copy is searched wherever it lies, and no longer once it is deleted from there", async () => {
+  const cli = library.copy();
+  const search = () => cli.text("search", "mulch", "--in", "store");
+  const before = await search();
+  move(cli, pathOf(cli, "access", "mulch"), "oddments/mulch.txt");
+  commitAll(cli);
+  expect(await search()).toBe(before);
+  cli.git("rm", "oddments/mulch.txt");
+  commitAll(cli);
+  expect(await search()).toContain("The text of 1 held file was changed or deleted");
 });
 
 test("a source that is deleted together with its manifest entries is missing, until that is undone", async () => {
