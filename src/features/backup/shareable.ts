@@ -1,8 +1,7 @@
 import { sha256 } from "../../base/core/hash.ts";
 import { parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { restsOnOpenTurns } from "../../kernel/disclosure/open-grounds.ts";
-import { isPersonalText } from "../../kernel/disclosure/personal.ts";
-import { isPersonalTurn } from "../../kernel/disclosure/personal-turns.ts";
+import { isPersonalText, isPersonalTurn } from "../../kernel/disclosure/personal.ts";
 import { isExportedConversation, turnsQuotedInEach } from "../../kernel/disclosure/quoted-turns.ts";
 import { groundsOf, textFor } from "../../kernel/disclosure/withdrawn.ts";
 import type { Source } from "../../kernel/library/approved-main.ts";

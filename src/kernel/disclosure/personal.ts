@@ -1,7 +1,11 @@
+import { parsePointer } from "../../base/core/pointer.ts";
 import type { LibraryView } from "../library/view.ts";
 import { shortSeq } from "../map/filing.ts";
 import { codeFor, MapNode } from "../map/node.ts";
-import { edgeAt, inPlainWords, type Tuple } from "../map/tuple.ts";
+import { edgeAt, edgeHash, inPlainWords, type Tuple } from "../map/tuple.ts";
+import type { Turn } from "../record/rows.ts";
+import type { RecordState } from "../record/state.ts";
+import { repeating } from "./quoted-turns.ts";
 import { isWithheldNode, isWithheldTuple, WITHHELD } from "./withheld-edges.ts";
 
 /** What stands wherever a personal label or edge would. */
@@ -24,12 +28,57 @@ export function accountOf(view: LibraryView, code: string): string | null {
   );
 }
 
-export function isPersonal(view: LibraryView, { subject, object, mechanism }: Tuple): boolean {
+export function isPersonal(view: LibraryView, tuple: Tuple): boolean {
   const marked = personalNodes(view);
   return (
     marked.length > 0 &&
-    (mentions(mechanism ?? "", marked) || [subject, object].some((end) => accountOf(view, end) !== null))
+    (mentions(tuple.mechanism ?? "", marked) ||
+      [tuple.subject, tuple.object].some((end) => accountOf(view, end) !== null) ||
+      turnsUnder(view, tuple).some((turn) => isPersonalTurn(view, turn)))
   );
+}
+
+/** The turns that an edge was drawn from. It may give one away without naming what makes it personal. */
+export function turnsUnder({ state, main }: LibraryView, tuple: Tuple): Turn[] {
+  const pointers = state.edges.get(edgeHash(tuple, main.rules.legend()))?.pointers ?? [];
+  return state.turns.among([...new Set(pointers.map((pointer) => parsePointer(pointer).id))]);
+}
+
+/**
+ * A turn is judged whole, since the words around a name give it away; and together with what it responds to, since
+ * a reply may say only "she". A later reply of the conversation that repeats it is as personal.
+ */
+export function isPersonalTurn(view: LibraryView, turn: Turn): boolean {
+  if (personalNodes(view).length === 0) return false;
+  const { turns, texts, conversations } = view.state;
+  const exchange = new Map([[turn.id, turn]]);
+  for (const one of exchange.values()) {
+    const sitting = one.sitting ? turns.where("sitting", one.sitting) : [];
+    const earlier = turns.among([one.answers, one.about, one.replaces].flatMap((id) => id ?? []));
+    for (const other of [...earlier, ...sitting, ...importedQuestionOf(view.state, one)])
+      exchange.set(other.id, other);
+  }
+  const words = [...exchange.values()].flatMap(({ id, alias, conversation }) => [
+    texts.text(`turn:${id}`),
+    // An issue's title is part of its opening post.
+    (alias?.startsWith("thread:") && conversations.get(conversation)?.title) || "",
+  ]);
+  if (isPersonalText(view, words.join(" ||||| "))) return true;
+  const said = turn.actor.kind === "person" ? [] : turns.where("conversation", turn.conversation);
+  return said.some(
+    (one) => one.actor.kind === "person" && repeating(view.state, one)(turn) && isPersonalTurn(view, one),
+  );
+}
+
+/** An imported reply does not say what it answers, so it is taken to answer the last person who spoke. */
+export function importedQuestionOf({ turns }: RecordState, turn: Turn): Turn[] {
+  if (turn.kind !== "imported" || turn.actor.kind !== "agent") return [];
+  const all = turns.where("conversation", turn.conversation);
+  const before = all.slice(
+    0,
+    all.findIndex(({ id }) => id === turn.id),
+  );
+  return before.filter(({ actor }) => actor.kind === "person").slice(-1);
 }
 
 /** A node as its file should now be, whether or not the registry has it yet. */

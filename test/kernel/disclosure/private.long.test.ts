@@ -128,6 +128,36 @@ test("a later reply that repeats a personal turn without the name is veiled too"
   expect(await cli.text("export", "c1")).toMatch(/^(?!.*visa).*What did I tell you/s);
 });
 
+test.each(["before", "after"])(
+  "an edge from a personal turn is personal, though it does not name the matter (marked %s)",
+  async (when) => {
+    const cli = stage.open({ ...LISTENING, scribe: scribing("supervisor|causes|visa trouble|threats") });
+    const mark = async () => {
+      const { proposal } = await cli.say('/personal quillpox "Reader"');
+      for (const { number } of (await cli.json("proposals")).proposals)
+        if (number !== proposal) await cli.json("merge", `${number}`);
+      if (proposal) await cli.json("merge", `${proposal}`);
+    };
+    if (when === "before") await mark();
+    const { proposal } = await cli.say(`My quillpox is back. ${SAID}`);
+    if (when === "before") expect(await cli.text("proposals", `${proposal}`)).not.toMatch(/visa|threats/);
+    await cli.json("merge", `${proposal}`);
+    if (when === "after") {
+      expect(await cli.text("map", "export")).toContain("visa");
+      await mark();
+    }
+    for (const args of [
+      ["map", "export"],
+      ["map", "read"],
+      ["search", "supervisor"],
+    ])
+      expect(await cli.text(...args)).not.toMatch(/visa|threats/);
+    expect(cli.git("grep", "-h", "", "main", "--", "map")).toMatch(/^(?!.*threats).*\nx--/s);
+    expect(await cli.text("map", "read", "--personal", "1", "--reason", "To see")).toContain("visa trouble");
+    expect(await cli.json("check")).toEqual({ ok: true, faults: [] });
+  },
+);
+
 test("a conversation that she exported and added is no holding to an assistant, and /withhold names it", async () => {
   const cli = stage.open(LISTENING);
   await cli.say(SAID);

@@ -2,7 +2,7 @@ import { misuse } from "../../../base/core/errors.ts";
 import { plain } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { paragraphs, series } from "../../../base/core/words.ts";
-import { importedQuestionOf } from "../../../kernel/disclosure/personal-turns.ts";
+import { importedQuestionOf } from "../../../kernel/disclosure/personal.ts";
 import { repliesRepeating, turnsQuotedInEach } from "../../../kernel/disclosure/quoted-turns.ts";
 import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";

@@ -1,8 +1,8 @@
 import { CarrelError } from "../../../base/core/errors.ts";
 import { clip, plain } from "../../../base/core/markdown-text.ts";
 import { count, paragraphs } from "../../../base/core/words.ts";
-import { isPersonalText } from "../../../kernel/disclosure/personal.ts";
-import { isPersonalTurn, within } from "../../../kernel/disclosure/personal-turns.ts";
+import { isPersonalText, isPersonalTurn } from "../../../kernel/disclosure/personal.ts";
+import { within } from "../../../kernel/disclosure/personal-turns.ts";
 import { quotedText } from "../../../kernel/disclosure/reading.ts";
 import { retractionsBehind } from "../../../kernel/disclosure/retracted.ts";
 import { readable, turnText } from "../../../kernel/disclosure/withdrawn.ts";

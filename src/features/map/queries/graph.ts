@@ -3,9 +3,11 @@ import { disclosed } from "../../../kernel/disclosure/disclose.ts";
 import {
   accountOf,
   decodedLabel,
+  isPersonalTurn,
   nodeAt,
   nodeNamed,
   personalNodes,
+  turnsUnder,
   twinsOf,
 } from "../../../kernel/disclosure/personal.ts";
 import { groundsOf } from "../../../kernel/disclosure/withdrawn.ts";
@@ -14,6 +16,7 @@ import { groundsInScope, type LibraryView } from "../../../kernel/library/view.t
 import { compareSeq, type FiledEdge } from "../../../kernel/map/filing.ts";
 import type { Legend } from "../../../kernel/map/legend.ts";
 import { edgeAt, operatorOf, type Tuple } from "../../../kernel/map/tuple.ts";
+import type { Turn } from "../../../kernel/record/rows.ts";
 
 /** Wider than any gap inside a name, so that none is found across two texts. */
 const BETWEEN_TEXTS = "\n".repeat(5);
@@ -54,6 +57,7 @@ export class Graph {
   private readonly concepts = new Map<string, Concept>();
   private readonly steps = new Map<string, Step[]>();
   private readonly personal = new Set<string>();
+  private readonly personalTurns = new Map<string, boolean>();
 
   constructor(view: LibraryView) {
     this.view = view;
@@ -80,9 +84,18 @@ export class Graph {
     );
   }
 
-  /** Leaves out each edge that joins a personal node, or that repeats the name of one in a label or a mechanism. */
+  /** Leaves out each edge that joins a personal node, repeats the name of one, or was drawn from a personal turn. */
   shown<Edge extends { tuple: Tuple }>(edges: Edge[]): Edge[] {
-    return this.withoutPersonal(edges, ({ tuple }) => [[tuple.subject, tuple.object], tuple.mechanism ?? ""]);
+    const { view, personalTurns } = this;
+    const anyPersonal = personalNodes(view).length > 0;
+    const isOpen = (turn: Turn): boolean => {
+      if (!personalTurns.has(turn.id)) personalTurns.set(turn.id, isPersonalTurn(view, turn));
+      return !personalTurns.get(turn.id);
+    };
+    return this.withoutPersonal(edges, ({ tuple }) => [
+      [tuple.subject, tuple.object],
+      tuple.mechanism ?? "",
+    ]).filter(({ tuple }) => !anyPersonal || turnsUnder(view, tuple).every(isOpen));
   }
 
   /** In a conversation that is kept to some works, only the edges that rest on those. */

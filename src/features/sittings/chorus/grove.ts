@@ -1,8 +1,8 @@
 import { clip, plain, quote } from "../../../base/core/markdown-text.ts";
 import { parsePointer } from "../../../base/core/pointer.ts";
 import { paragraphs, series } from "../../../base/core/words.ts";
-import { isPersonalText } from "../../../kernel/disclosure/personal.ts";
-import { isPersonalTurn, within } from "../../../kernel/disclosure/personal-turns.ts";
+import { isPersonalText, isPersonalTurn } from "../../../kernel/disclosure/personal.ts";
+import { within } from "../../../kernel/disclosure/personal-turns.ts";
 import { quotedText } from "../../../kernel/disclosure/reading.ts";
 import { textFor } from "../../../kernel/disclosure/withdrawn.ts";
 import { referenceTo } from "../../../kernel/library/citation.ts";
