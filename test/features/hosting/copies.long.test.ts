@@ -105,7 +105,7 @@ test("an older Action, which would run anywhere, is not sent to GitHub until it 
 test("an upgrade keeps her edits to the workflow, and shows a place that both changed", async () => {
   const ours = (await home.read("main", WORKFLOW)) ?? "";
   const older = ours.replace("37 4 * * *", "0 0 * * *").replace("minutes: 30", "minutes: 20");
-  const hers = older.replace("ubuntu-latest", "self-hosted").replace("minutes: 20", "minutes: 90");
+  const hers = older.replace("Fetch Carrel", "Fetch my copy").replace("minutes: 20", "minutes: 90");
   await home.push(scene.ada, "main", { [WORKFLOW]: hers, [GIVEN]: older });
   const upgraded = async (...options: string[]) => {
     const { url, conflicts } = await cli.json<Upgrade>("github", "upgrade", ...options);
@@ -113,7 +113,7 @@ test("an upgrade keeps her edits to the workflow, and shows a place that both ch
     await home.merge(scene.ada, number);
     return { conflicts, body: home.pull(number).body, workflow: await home.read("main", WORKFLOW) };
   };
-  const kept = ours.replace("ubuntu-latest", "self-hosted").replace("minutes: 30", "minutes: 90");
+  const kept = ours.replace("Fetch Carrel", "Fetch my copy").replace("minutes: 30", "minutes: 90");
   expect(await upgraded()).toMatchObject({
     workflow: kept,
     conflicts: [{ path: WORKFLOW, yours: "    timeout-minutes: 90\n", ours: "    timeout-minutes: 30\n" }],

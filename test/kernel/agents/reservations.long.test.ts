@@ -122,7 +122,7 @@ test("the calls of a killed process are counted, once, before the next is made",
   const calls = cli.events("call.made");
   expect(calls).toHaveLength(made);
   expect(calls.filter(({ role }) => role === "performer")).toMatchObject([
-    { outcome: "complete", tokens: { input: 700, output: 9000 } },
+    { outcome: "tool-use", tokens: { input: 700, output: 9000 } },
     { outcome: "failed", tokens: { input: expect.toSatisfy((tokens) => tokens > 100) } },
   ]);
   expect(await cli.json("replay")).toMatchObject({ calls: made, matched: made });

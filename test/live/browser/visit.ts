@@ -42,7 +42,10 @@ export async function visit(
   page.on("dialog", (dialog) => mishaps.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
   page.on("pageerror", ({ message }) => mishaps.push(message));
   page.on("console", (line) => line.text().includes("Content Security Policy") && mishaps.push(line.text()));
-  page.on("request", (request) => request.url().startsWith(bench.origin) || mishaps.push(request.url()));
+  page.on(
+    "request",
+    (request) => new URL(request.url()).origin === bench.origin || mishaps.push(request.url()),
+  );
   await page.goto(bench.link);
 }
 
