@@ -13,6 +13,8 @@ export interface Started<Result> {
 export function start<Result>(program: string, input: unknown): Started<Result> {
   const child: ChildProcess = fork(new URL(`${program}.js`, import.meta.url), [JSON.stringify(input)], {
     detached: true,
+    // It does not live long enough to gain from optimised code.
+    execArgv: ["--no-opt", "--liftoff-only", "--single-threaded-gc"],
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
   let reported: Result | null = null;

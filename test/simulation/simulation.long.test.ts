@@ -2,7 +2,8 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { botComments } from "../support/hosted-library.ts";
 import { Ground } from "./ground.ts";
 import { play } from "./play.ts";
-import { oneTurn, type Step, scheduleOf } from "./schedule.ts";
+import { oneTurn, type Step } from "./schedule.ts";
+import { scheduleOf } from "./seeds.ts";
 
 let ground: Ground;
 beforeAll(async () => {
@@ -22,12 +23,16 @@ describe("the fault simulation", () => {
       { do: "comment", pick: 0, text: "Good day." },
       { do: "run", worker: "first", mishaps: [] },
     ];
-    const { breaches } = await play(ground, { name: "planted", steps, finisher: "first" }, () => {
-      const { repo, hosted } = ground;
-      const [, first, second] = repo.comments;
-      repo.comment(hosted.github.actions.bot, 1, first?.body ?? "");
-      repo.deleteComment(hosted.ada, second?.id ?? 0);
-    });
+    const { breaches } = await play(
+      ground,
+      { name: "planted", start: "founded", steps, finisher: "first" },
+      () => {
+        const { repo, hosted } = ground;
+        const [, first, second] = repo.comments;
+        repo.comment(hosted.github.actions.bot, 1, first?.body ?? "");
+        repo.deleteComment(hosted.ada, second?.id ?? 0);
+      },
+    );
 
     expect(breaches).toEqual([
       "Comments that show t3: 2, and not 1.",

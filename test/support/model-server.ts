@@ -68,6 +68,8 @@ export interface ModelServer {
   env(protocol: ProviderName): Record<string, string>;
   /** Drops every connection, such as one that has fallen silent. */
   hangUp(): void;
+  /** Drops only those that have fallen silent. */
+  hangUpOnSilence(): void;
   close(): Promise<void>;
 }
 
@@ -75,7 +77,11 @@ const PROTOCOLS: Record<ProviderName, Protocol> = { anthropic, openai, compatibl
 
 /** Speaks all three protocols on loopback, and turns away what the real services turn away. */
 export async function startModelServer(script: Script): Promise<ModelServer> {
-  const http = createServer((request, response) => void serve(server, request, response));
+  const silent = new Set<ServerResponse>();
+  const http = createServer(async (request, response) => {
+    await serve(server, request, response);
+    if (!response.writableEnded) silent.add(response.once("close", () => silent.delete(response)));
+  });
   await once(http.listen(0, "127.0.0.1"), "listening");
   const origin = `http://127.0.0.1:${(http.address() as AddressInfo).port}`;
   const server: ModelServer = {
@@ -87,6 +93,9 @@ export async function startModelServer(script: Script): Promise<ModelServer> {
     rejections: [],
     env: (protocol) => PROTOCOLS[protocol].env(origin),
     hangUp: () => http.closeAllConnections(),
+    hangUpOnSilence() {
+      for (const response of silent) response.destroy();
+    },
     close: () =>
       new Promise((resolve) => {
         http.close(() => resolve());

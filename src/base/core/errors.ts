@@ -18,6 +18,7 @@ export type ErrorCode =
   | "busy"
   | "interrupted"
   | "conflict"
+  | "disk-full"
   | "git-failed"
   | "forge-failed"
   | "rate-limited"
@@ -45,6 +46,40 @@ export class AlreadyDone extends CarrelError {
   constructor(words: string) {
     super("bad-input", words, "");
   }
+}
+
+/** The library's home would not let Carrel in. That may pass, and says nothing of what was being asked for. */
+export class HomeRefusal extends CarrelError {
+  constructor(happened: string, remedy: string) {
+    super("not-allowed", happened, remedy);
+  }
+}
+
+/** Whether an error is about what she asked, and so is her answer. Any other leaves the work to be tried again. */
+export function isAboutTheRequest(error: unknown, ...alsoCodes: ErrorCode[]): error is CarrelError {
+  if (!(error instanceof CarrelError) || error instanceof HomeRefusal) return false;
+  return error.isBadInput || alsoCodes.includes(error.code);
+}
+
+/** The index was found damaged or gone in the middle of some work, so nothing that was read from it can be trusted. */
+export class IndexLost extends CarrelError {
+  constructor() {
+    const happened = "Carrel's index of this library was damaged or deleted while it was in use.";
+    super("busy", happened, "What was recorded is safe. Do this again, and the index is made afresh.");
+  }
+}
+
+/** A write that the system refused for want of room, in words. Any other error is returned as it is. */
+export function withDiskAdvice(error: unknown): unknown {
+  const remedy = "What was recorded is safe. Make room, and run this again.";
+  if (["ENOSPC", "EDQUOT", "EFBIG"].includes(systemCode(error) ?? ""))
+    return new CarrelError("disk-full", "The disk is full.", remedy, { cause: error });
+  // SQLite is not told why a write failed.
+  if (/^(disk I\/O error|database or disk is full)$/.test(messageOf(error))) {
+    const happened = "Carrel's index could not be written, most likely because the disk is full.";
+    return new CarrelError("disk-full", happened, remedy, { cause: error });
+  }
+  return error;
 }
 
 /** A slash command that was written wrongly. */

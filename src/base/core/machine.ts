@@ -9,6 +9,8 @@ import { type Connections, readConnections } from "./connections.ts";
 export interface Machine {
   env: Record<string, string | undefined>;
   now(): Date;
+  /** In place of `AbortSignal.timeout`, for how long a model may take. */
+  timeout?: ((ms: number) => AbortSignal) | undefined;
   /** Aborted when she interrupts the program. */
   interrupted?: AbortSignal;
   /** Given where Carrel may install what the sandbox needs. */

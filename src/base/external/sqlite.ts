@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, rmSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import wasm, { type Database, type Statement } from "node-sqlite3-wasm";
-import { messageOf } from "../core/errors.ts";
+import { IndexLost, messageOf, withDiskAdvice } from "../core/errors.ts";
 import { lockSync } from "./file-lock.ts";
 
 export type SqlValue = string | number | null | Uint8Array;
@@ -13,11 +13,12 @@ const CACHED_STATEMENTS = 200;
 /** Taking the locks costs far more than a look-up, so they are kept through a run of look-ups, though never for longer. */
 const LEASE_MS = 100;
 const DAMAGED =
-  /disk image is malformed|file is not a database|malformed database schema|unsupported file format|fts5: corrupt/;
+  /disk image is malformed|file is not a database|malformed database schema|malformed JSON|unsupported file format|fts5: corrupt|invalid fts5|vtable constructor failed|row is damaged/;
 
 /**
  * A cache of derived tables that several processes share. It may be found empty at the start of any call or
- * transaction: when it was deleted, damaged, or left half-written by a process that died.
+ * transaction: when it was deleted, damaged, or left half-written by a process that died. An owner that would take
+ * that for the truth calls `refilling`, and from then on gets `IndexLost` in its place.
  */
 export class Sqlite {
   readonly #file: string;
@@ -29,6 +30,7 @@ export class Sqlite {
   #database: Database | null = null;
   #inode: bigint | undefined;
   #depth = 0;
+  #loss: "unwatched" | "none" | "found" = "unwatched";
   #lease: { since: number; unlock(): void; ending: NodeJS.Immediate } | null = null;
 
   private constructor(file: string, version: number) {
@@ -83,6 +85,21 @@ export class Sqlite {
     return result;
   }
 
+  /** The owner is about to fill in whatever the file lacks. If the file is lost after this, every call throws until the next. */
+  refilling(): void {
+    this.#loss = "unwatched";
+    this.#locked(() => {});
+    this.#loss = "none";
+  }
+
+  /** For a row that cannot be what was written: SQLite does not check what lies inside one. */
+  damaged(): never {
+    if (this.#depth > 0) throw new Error("A row is damaged.");
+    this.#locked(() => this.#discard());
+    this.#endLease();
+    throw new IndexLost();
+  }
+
   /** Another cache, which starts as this one is now. Call it outside any transaction. */
   copy(file: string): Sqlite {
     this.#locked(() => copyFileSync(this.#file, file));
@@ -127,15 +144,24 @@ export class Sqlite {
 
   #locked<T>(work: (database: Database) => T): T {
     if (this.#depth > 0 && this.#database) return work(this.#database);
-    try {
-      return work(this.#leased());
-    } catch (error) {
-      const isDamaged = DAMAGED.test(messageOf(error));
-      if (isDamaged) this.#discard();
-      this.#endLease();
-      if (!isDamaged) throw error;
-      return work(this.#leased());
+    for (let isFirst = true; ; isFirst = false) {
+      try {
+        const database = this.#leased();
+        if (this.#loss === "found") throw new IndexLost();
+        return work(database);
+      } catch (error) {
+        const isDamaged = isFirst && this.#showsDamage(messageOf(error));
+        if (isDamaged) this.#discard();
+        this.#endLease();
+        if (!isDamaged) throw withDiskAdvice(error);
+      }
     }
+  }
+
+  /** A file that was cut to nothing is a sound database, with no tables. */
+  #showsDamage(message: string): boolean {
+    const missing = /^no such table: (?:main\.)?(\w+)/.exec(message)?.[1];
+    return missing ? this.#tables.has(missing) : DAMAGED.test(message);
   }
 
   /** A lease is one SQLite transaction under our own lock. It ends before this thread waits for anything. */
@@ -173,6 +199,10 @@ export class Sqlite {
     clearImmediate(lease.ending);
     try {
       if (this.#database?.inTransaction) this.#database.exec("COMMIT");
+    } catch (error) {
+      // What was not committed is gone, and its writer may already have built on it.
+      this.#discard();
+      throw withDiskAdvice(error);
     } finally {
       lease.unlock();
     }
@@ -184,6 +214,7 @@ export class Sqlite {
     // The WASM build takes its own lock for a live writer's, and so never rolls a journal back.
     if (existsSync(`${this.#file}-journal`)) this.#discard();
     if (this.#database && this.#inode === this.#presentInode()) return this.#database;
+    if (this.#database) this.#noteLoss();
     this.#closeFile();
     this.#mayLackTables = true;
     try {
@@ -214,8 +245,13 @@ export class Sqlite {
 
   /** The journal goes last: while it remains, the next process knows not to trust the file. */
   #discard(): void {
+    this.#noteLoss();
     this.#closeFile();
     for (const suffix of ["", "-journal"]) rmSync(`${this.#file}${suffix}`, { force: true });
+  }
+
+  #noteLoss(): void {
+    if (this.#loss === "none") this.#loss = "found";
   }
 
   #presentInode(): bigint | undefined {

@@ -86,7 +86,15 @@ export class Table<Row extends object> {
   private select(clauses: string, ...values: Value[]): Row[] {
     return this.database
       .all<{ row: string }>(`SELECT row FROM ${this.name} ${clauses}`, values.map(asSql))
-      .map(({ row }) => JSON.parse(row) as Row);
+      .map(({ row }) => this.parsed(row));
+  }
+
+  private parsed(row: string): Row {
+    try {
+      return JSON.parse(row) as Row;
+    } catch {
+      return this.database.damaged();
+    }
   }
 }
 

@@ -1,10 +1,11 @@
-import { CarrelError } from "../core/errors.ts";
+import { CarrelError, HomeRefusal } from "../core/errors.ts";
 import { gitFailure, quoteGit } from "./process.ts";
 
 const REFUSED =
   /returned error: 40[13]|HTTP 40[13]|authentication failed|could not read (username|password)|permission (to .* )?denied|access denied|not (allowed|authorized|granted)|read.only/i;
 
-const FAULT_HERE = /no space left on device|cannot lock ref|unknown option/i;
+const FAULT_HERE =
+  /no space left on device|out of diskspace|quota exceeded|file too large|cannot lock ref|unknown option/i;
 
 /** Git gives one exit code to every failure of a transfer, so only its words tell them apart. */
 export function homeFailure(command: string, stderr: string): CarrelError {
@@ -13,8 +14,7 @@ export function homeFailure(command: string, stderr: string): CarrelError {
 }
 
 export function refusal(stderr: string): CarrelError {
-  return new CarrelError(
-    "not-allowed",
+  return new HomeRefusal(
     `The library's home refused: ${quoteGit(stderr)}`,
     "Check that you are signed in to it with the right to write, and that no branch rule forbids this.",
   );

@@ -6,6 +6,7 @@ import type { NewCommit } from "./fast-import.ts";
 import { homeFailure } from "./home-failure.ts";
 import { ObjectReader } from "./object-reader.ts";
 import { outputOf, runGit } from "./process.ts";
+import { fetchPatiently } from "./pushing.ts";
 import type { ObjectStore } from "./tidy.ts";
 import { blobId, isOid } from "./trees.ts";
 
@@ -85,12 +86,14 @@ export class PartialClone {
 
   async #download(oids: string[]): Promise<void> {
     if (oids.length === 0) return;
-    const result = await this.#repository.run({
-      args: [...FETCH, "--quiet", "--filter=blob:none", "--stdin", "origin"],
-      config: ["fetch.negotiationAlgorithm=noop", "protocol.version=2"],
-      input: `${oids.join("\n")}\n`,
-      network: true,
-    });
+    const result = await fetchPatiently(() =>
+      this.#repository.run({
+        args: [...FETCH, "--quiet", "--filter=blob:none", "--stdin", "origin"],
+        config: ["fetch.negotiationAlgorithm=noop", "protocol.version=2"],
+        input: `${oids.join("\n")}\n`,
+        network: true,
+      }),
+    );
     if (result.ok) return;
     if (!NOT_AT_HOME.test(result.stderr)) throw homeFailure("fetch", result.stderr);
     if (oids.length === 1) return;

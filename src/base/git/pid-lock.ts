@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:f
 import { hostname } from "node:os";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CarrelError, systemCode } from "../core/errors.ts";
+import { CarrelError, systemCode, withDiskAdvice } from "../core/errors.ts";
 
 export const LOCK_TIMEOUT_MS = 300_000;
 
@@ -77,7 +77,9 @@ function create(file: string): boolean {
     return true;
   } catch (error) {
     if (systemCode(error) === "EEXIST") return false;
-    if (systemCode(error) !== "ENOENT") throw error;
+    // On a full disk the file is made and stays blank, which would keep everyone waiting.
+    if (error instanceof Error && "syscall" in error && error.syscall === "write") unlock(file);
+    if (systemCode(error) !== "ENOENT") throw withDiskAdvice(error);
     mkdirSync(dirname(file), { recursive: true });
     return create(file);
   }

@@ -11,8 +11,16 @@ import { shellWord } from "./location.ts";
 import { FETCH } from "./partial-clone.ts";
 import { withLock } from "./pid-lock.ts";
 import { EMPTY_FILE, type GitResult, quoteGit } from "./process.ts";
-import { isTemporary, PUSH_ATTEMPTS, PUSH_SETTINGS, pauseAfter } from "./pushing.ts";
+import {
+  fetchPatiently,
+  isTemporary,
+  isWorthRepeating,
+  PUSH_ATTEMPTS,
+  PUSH_SETTINGS,
+  pauseAfter,
+} from "./pushing.ts";
 import type { Repository } from "./repository.ts";
+import { isWebAddress } from "./sign-in.ts";
 import { isOid } from "./trees.ts";
 
 /** Patterns, because asking by name for a branch that the home lacks fails the whole fetch. */
@@ -31,6 +39,8 @@ const PUSH = [
   "--no-signed",
   "--recurse-submodules=no",
 ];
+
+const STALE_LEASE = "[rejected] (stale info)";
 
 /** A forge may refuse any push to `main`, even its owner's, so the way through a pull request is given too. */
 export function sendingAdvice({ dir }: Repository): string {
@@ -56,10 +66,7 @@ export class RemoteHome extends Home {
     // The ref may have moved on, and most servers also give out a commit by its id.
     for (const source of /^\w[^\s:*]*$/.test(ref) ? [ref, commit] : [commit]) {
       if (await this.repository.resolve(commit)) return true;
-      await this.repository.run({
-        args: [...FETCH, "--quiet", "--refmap=", "origin", source],
-        network: true,
-      });
+      await this.#fetch([...FETCH, "--quiet", "--refmap=", "origin", source]);
     }
     return (await this.repository.resolve(commit)) !== null;
   }
@@ -93,9 +100,9 @@ export class RemoteHome extends Home {
     return withLock(this.repository.privatePath("fetch.pid"), async () => {
       const deepen = this.#isShallow() ? ["--unshallow"] : [];
       const args = [...FETCH_BRANCHES, ...deepen, "origin", ...REFSPECS];
-      let result = await this.repository.run({ args, network: true });
+      let result = await this.#fetch(args);
       // The fetch of a process that was killed may still have been running.
-      if (/cannot lock ref/.test(result.stderr)) result = await this.repository.run({ args, network: true });
+      if (/cannot lock ref/.test(result.stderr)) result = await this.#fetch(args);
       if (!result.ok) throw homeFailure("fetch", result.stderr);
       const tips = [...(await this.tipsUnder(FETCHED))];
       return new Map(
@@ -115,22 +122,29 @@ export class RemoteHome extends Home {
     return `push --force-with-lease=record:${found ?? ""} origin ${known}:refs/heads/record`;
   }
 
+  #fetch(args: string[]): Promise<GitResult> {
+    return fetchPatiently(() => this.repository.run({ args, network: true }));
+  }
+
   async #offer(branch: string, from: string | null, to: string | null): Promise<boolean> {
+    let mayHaveLanded = false;
     for (let attempt = 1; ; attempt++) {
       const { stdout, stderr } = await this.#push(`refs/heads/${branch}`, from, to);
       const [, flag, summary = ""] = /^([ +*=!-])\t\S+\t(.*)$/m.exec(stdout.toString()) ?? [];
-      // "Up to date" skips the lease: someone else has pushed this very commit.
-      if (flag === "=") return from === to;
+      // "Up to date" skips the lease: someone else has pushed this very commit, or an earlier try of ours has.
+      if (flag === "=") return from === to || mayHaveLanded;
       if (flag && flag !== "!") return true;
-      if (summary.startsWith("[rejected]")) return false;
+      if (summary.startsWith("[rejected]") && !mayHaveLanded) return false;
 
       const said = `${summary}\n${stderr}`;
-      const answered = summary.startsWith("[remote rejected]");
-      if (answered && /is at \w+ but expected/.test(stderr)) return false;
+      const answered = /^\[(remote )?rejected\]/.test(summary);
+      // Over HTTP git sends a push again, unasked, when its connection drops. A refusal may be of that second sending.
+      mayHaveLanded ||= !answered || isWebAddress(this.#url);
+      if (!mayHaveLanded && /is at \w+ but expected/.test(stderr)) return false;
       const tips = await this.readTips().catch(() => null);
       const now = tips ? (tips.get(branch) ?? null) : from;
-      if (now !== from) return !answered && this.#landed(from, to, now);
-      if (!answered) throw homeFailure("push", said);
+      if (now !== from) return mayHaveLanded && this.#landed(from, to, now);
+      if (!answered && !isWorthRepeating(said, attempt)) throw homeFailure("push", said);
       if (/working (directory|tree)/i.test(summary)) {
         throw new CarrelError(
           "conflict",
@@ -138,7 +152,7 @@ export class RemoteHome extends Home {
           "Commit it there or move it elsewhere, then try again.",
         );
       }
-      if (!isTemporary(said)) throw refusal(said);
+      if (answered && !isTemporary(said) && summary !== STALE_LEASE) throw refusal(said);
       if (attempt === PUSH_ATTEMPTS) throw unreachable(said);
       await pauseAfter(attempt);
     }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { CarrelError } from "../../base/core/errors.ts";
+import { CarrelError, withDiskAdvice } from "../../base/core/errors.ts";
 import { sha256 } from "../../base/core/hash.ts";
 import { cacheFolder } from "../../base/core/machine.ts";
 import { cloneUrl } from "../../base/forge/address.ts";
@@ -64,7 +64,7 @@ export async function attendRepository(
     if (error instanceof CarrelError && ["record-rewritten", "record-damaged"].includes(error.code)) {
       await soundAlarm(forge, error.message).catch(() => log("The alarm could not be posted."));
     }
-    throw error;
+    throw withDiskAdvice(error);
   } finally {
     await library?.close();
   }

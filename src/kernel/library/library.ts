@@ -1,6 +1,6 @@
 import { realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { CarrelError } from "../../base/core/errors.ts";
+import { CarrelError, IndexLost } from "../../base/core/errors.ts";
 import { sha256 } from "../../base/core/hash.ts";
 import { cacheFolder } from "../../base/core/machine.ts";
 import { carrelVersion } from "../../base/core/package-files.ts";
@@ -23,6 +23,9 @@ import type { LibraryView } from "./view.ts";
 
 /** Raise this when an event, a table or a fold changes, or what search stores. Every index is then built again. */
 const INDEX_REVISION = 23;
+
+/** How often an index that is lost while it is being made is begun again. */
+const MOST_LOSSES = 2;
 
 /** A new release may know events that the last one skipped, so it makes its own index. */
 function indexVersion({ names }: FeatureList): number {
@@ -130,10 +133,16 @@ export class Library implements LibraryView {
       const headed = typeof heading === "function" ? heading(result) : heading;
       return { entry: finishWithoutSecrets(this, drafting, headed), result };
     });
-    await this.readMain();
+    await this.readMain().catch((error: unknown) => this.recoverFrom(error));
     for (const event of entry?.events ?? [])
       if (event.type === "finding.raised") this.raised.add(findingKey(event));
     return result;
+  }
+
+  /** Makes the index again if that is what `error` calls for. Any other error is thrown. */
+  async recoverFrom(error: unknown): Promise<void> {
+    if (!(error instanceof IndexLost)) throw error;
+    await this.catchUp();
   }
 
   async close(): Promise<void> {
@@ -149,12 +158,24 @@ export class Library implements LibraryView {
   }
 
   private async catchUp(): Promise<void> {
+    for (let losses = 0; ; losses++) {
+      this.database.refilling();
+      try {
+        return await this.readBranches();
+      } catch (error) {
+        if (!(error instanceof IndexLost) || losses === MOST_LOSSES) throw error;
+      }
+    }
+  }
+
+  private async readBranches(): Promise<void> {
     const read = this.main.head.get().commit;
     const mainIsKnown =
       read === null || read === this.home.tip("main") || (await this.repository.resolve(read)) !== null;
     if (!mainIsKnown || !(await catchUpRecord(this))) {
       // The index was made from some other history, such as a library that once stood in the same folder.
       rmSync(this.indexFile, { force: true });
+      this.database.refilling();
       await catchUpRecord(this);
     }
     await this.readMain();

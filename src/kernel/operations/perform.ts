@@ -56,8 +56,11 @@ export async function perform(
   const work = async (library: Library): Promise<Performed> => {
     const release = options.hold?.(library);
     try {
-      if (needs === "reader" || needs === "library")
-        return await performWith(operation, { ...call, library }, input, options);
+      const once = (): Promise<Performed> => performWith(operation, { ...call, library }, input, options);
+      if (needs === "library") return await once();
+      // What only reads can be done again unasked.
+      if (needs === "reader")
+        return await once().catch((error: unknown) => library.recoverFrom(error).then(once));
       const { withSession } = await import("./session.ts");
       return await withSession(call, library, (session) =>
         performWith(operation, { ...call, library, session }, input, options),

@@ -25,6 +25,7 @@ interface RecordHolder {
   machine: Machine;
   loadFeatures(): Promise<void>;
   refresh(): Promise<void>;
+  recoverFrom(error: unknown): Promise<void>;
 }
 
 /** Folds what the home had at its last refresh. False when the index was made from some other history. */
@@ -52,11 +53,15 @@ export async function appendEntry<Result>(
   const { repository, home, database, state, machine } = library;
   for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
     const time = timestamp(machine.now());
-    const { entry, result, parent, files } = database.transaction(() => {
-      const { entry, result } = decide(time);
-      const files = entry ? filesToCommit(state, entry, time) : [];
-      return { entry, result, parent: state.head.get().commit, files };
-    });
+    const drafted = await unlessIndexLost(library, () =>
+      database.transaction(() => {
+        const { entry, result } = decide(time);
+        const files = entry ? filesToCommit(state, entry, time) : [];
+        return { entry, result, parent: state.head.get().commit, files };
+      }),
+    );
+    if (!drafted) continue;
+    const { entry, result, parent, files } = drafted;
     if (!entry) return { entry, result };
     const commit = await repository.commit({
       parents: parent ? [parent] : [],
@@ -68,7 +73,10 @@ export async function appendEntry<Result>(
     });
     if (await home.advance(RECORD_BRANCH, parent, commit)) {
       const added = files.map((file) => ({ ...file, added: true }));
-      if (!foldBatch(library, parent, [{ commit, files: added }])) await library.refresh();
+      const folded = await unlessIndexLost(library, () =>
+        foldBatch(library, parent, [{ commit, files: added }]),
+      );
+      if (folded === false) await library.refresh();
       return { entry, result };
     }
     await sleep(Math.random() * Math.min(LONGEST_PAUSE_MS, 10 * 2 ** attempt));
@@ -79,6 +87,16 @@ export async function appendEntry<Result>(
     "Too many others are writing to this library at once.",
     "Try again in a minute.",
   );
+}
+
+/** Null when the index had to be made again. */
+async function unlessIndexLost<T>(library: RecordHolder, work: () => T): Promise<T | null> {
+  try {
+    return work();
+  } catch (error) {
+    await library.recoverFrom(error);
+    return null;
+  }
 }
 
 /** The entry's own file, and those of its files that the record does not have yet. */

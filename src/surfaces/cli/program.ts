@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Command, CommanderError } from "commander";
-import { CarrelError, messageOf, systemCode } from "../../base/core/errors.ts";
+import { CarrelError, messageOf, withDiskAdvice } from "../../base/core/errors.ts";
 import type { Machine } from "../../base/core/machine.ts";
 import { carrelVersion } from "../../base/core/package-files.ts";
 import { FEATURES, runtimeOn } from "../../features.ts";
@@ -47,7 +47,7 @@ export async function runCli(
     return exit;
   } catch (thrown) {
     if (thrown instanceof CommanderError && thrown.exitCode === 0) return 0;
-    const error = asCarrelError(thrown);
+    const error = asCarrelError(withDiskAdvice(thrown));
     if (terminal.json) terminal.result({ error: { code: error.code, message: error.message } }, "");
     else terminal.warn(error.message);
     if (machine.env.CARREL_DEBUG && thrown instanceof Error) terminal.warn(thrown.stack ?? "");
@@ -149,12 +149,6 @@ function asCarrelError(thrown: unknown): CarrelError {
     const sentence = `${words.charAt(0).toUpperCase()}${words.slice(1).replace(/(?<![.)])$/, ".")}`;
     return new CarrelError("usage", sentence, remedy);
   }
-  if (["ENOSPC", "EDQUOT"].includes(systemCode(thrown) ?? ""))
-    return new CarrelError(
-      "internal",
-      "The disk is full.",
-      "What was recorded is safe. Make room, and run this again.",
-    );
   return new CarrelError(
     "internal",
     `Something unexpected happened: ${messageOf(thrown)}.`,

@@ -1,3 +1,4 @@
+import type { Machine } from "../../../src/base/core/machine.ts";
 import { connectForge } from "../../../src/base/forge/connect.ts";
 import type { DescriptionEdit, ForgeAddress } from "../../../src/base/forge/forge.ts";
 import { tokenOctokit } from "../../../src/base/forge/token.ts";
@@ -20,7 +21,7 @@ export interface Job {
 /** One run of the reconciler, as the Action makes it, on a clock that waiting moves at once. */
 export function runJob(
   { address, token, env, sweep, edit }: Job,
-  clock: Pick<Clock, "ms" | "advance">,
+  clock: Pick<Clock, "ms" | "advance"> & Pick<Machine, "timeout">,
 ): Promise<Reconciled> {
   const forge = connectForge({
     address,
@@ -30,7 +31,7 @@ export function runJob(
     secrets: [],
     wait: async (ms) => clock.advance(ms / 1000),
   });
-  const machine = { env, now: () => new Date(clock.ms()) };
+  const machine = { env, now: () => new Date(clock.ms()), timeout: clock.timeout };
   const authorization = async (): Promise<string> => gitAuthorization(token);
   const witness = { edits: () => (edit ? [edit] : []), patienceMs: 0 };
   return attendRepository(

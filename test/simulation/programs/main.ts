@@ -1,22 +1,25 @@
 import { availableParallelism } from "node:os";
 import { Command, InvalidArgumentError } from "commander";
 import { crowd } from "../crowd.ts";
-import { Ground } from "../ground.ts";
-import { type Played, play } from "../play.ts";
-import { FAILURES, oneTurn, type Schedule, scheduleOf, sweepOf } from "../schedule.ts";
+import { Lane } from "../lanes.ts";
+import type { Played } from "../play.ts";
+import { FAILURES, oneTurn, type Schedule, sweepOf } from "../schedule.ts";
+import { scheduleOf } from "../seeds.ts";
+import { KINDS } from "../story.ts";
 
-const QUICK_SEEDS = 6;
+const USUAL_SEEDS = [1, 2, 3, 4, 5, 6];
 const CROWD = { processes: 8, turns: 25 };
 const PARTS = ["sweep", "seeds", "crowd"];
-/** Most of the work is git's, in processes of its own, so schedules that are played side by side use every core. */
-const LANES = Math.min(availableParallelism(), 4);
 
 interface Options {
-  schedules: number;
+  schedules?: number;
   from: number;
+  seeds?: number[];
   seed?: number;
   fault?: Schedule;
   only?: string;
+  jobs: number;
+  stories?: true;
 }
 
 function wholeNumber(text: string): number {
@@ -43,45 +46,59 @@ function fail(heading: string, lines: string[]): void {
 
 function judge(schedule: Schedule, { breaches, story }: Played): void {
   if (breaches.length === 0) return;
-  fail(`npm run simulate -- ${schedule.name}`, [
-    ...breaches,
-    "",
-    ...story,
-    "",
-    JSON.stringify(schedule.steps),
-  ]);
-}
-
-async function onGround<T>(work: (ground: Ground) => Promise<T>): Promise<T> {
-  const ground = await Ground.open();
-  return work(ground).finally(() => ground.close());
+  fail(`npm run simulate -- ${schedule.name}`, [...breaches, "", ...story]);
 }
 
 async function playAlone(schedule: Schedule): Promise<Played> {
-  const played = await onGround((ground) => play(ground, schedule));
+  const played = await (lanes[0] as Lane).play(schedule);
   if (played.breaches.length === 0) console.log([...played.story, "All holds.\n"].join("\n"));
   judge(schedule, played);
   return played;
 }
 
-/** `mustStrike`: a schedule whose fault never came about has shown nothing, and fails. */
-async function playAll(title: string, schedules: Schedule[], mustStrike: boolean): Promise<void> {
+/** Goes on after a failure, and returns the tally. `mustStrike`: a schedule whose fault never came about fails. */
+async function playAll(
+  title: string,
+  schedules: Schedule[],
+  mustStrike: boolean,
+): Promise<Map<string, number>> {
   const waiting = schedules.values();
   const began = Date.now();
-  let [done, failed] = [0, 0];
-  const lane = async (ground: Ground): Promise<void> => {
+  const tally = new Map(KINDS.map((kind) => [kind, 0]));
+  const failed: string[] = [];
+  let done = 0;
+  const work = async (lane: Lane): Promise<void> => {
     for (const schedule of waiting) {
-      const played = await play(ground, schedule);
-      if (mustStrike && played.struck === 0) played.breaches.push("The fault never struck.");
+      const played = await lane.play(schedule);
+      const struck = Object.entries(played.tally);
+      if (mustStrike && !struck.some(([kind]) => kind.startsWith("write")))
+        played.breaches.push("The fault never struck.");
+      for (const [kind, times] of struck) tally.set(kind, (tally.get(kind) ?? 0) + times);
+      if (stories) console.log([`\n${schedule.name}`, ...played.story].join("\n"));
       judge(schedule, played);
-      if (played.breaches.length > 0) failed++;
+      if (played.breaches.length > 0) failed.push(schedule.name);
       if (++done % 10 === 0 || done === schedules.length)
         console.log(
-          `${title}: ${done} of ${schedules.length} schedules, ${failed} failed, ${secondsSince(began)}`,
+          `${title}: ${done} of ${schedules.length} schedules, ${failed.length} failed, ${secondsSince(began)}`,
         );
     }
   };
-  await Promise.all(Array.from({ length: LANES }, () => onGround(lane)));
+  await Promise.all(lanes.map(work));
+  if (failed.length > 0) console.log(`Failed: ${failed.join(", ")}`);
+  return tally;
+}
+
+/** The usual seeds must between them bring about every kind, or they have stopped showing what they were chosen for. */
+async function playSeeds(): Promise<void> {
+  const given = schedules ? Array.from({ length: schedules }, (_, index) => from + index) : seeds;
+  const tally = await playAll("Seeds", (given ?? USUAL_SEEDS).map(scheduleOf), false);
+  console.log("\nHow often each kind came about:");
+  for (const [kind, times] of tally) console.log(`${String(times).padStart(8)}  ${kind}`);
+  const missed = KINDS.filter(
+    (kind) => !tally.get(kind) && (process.platform === "linux" || !/^full/.test(kind)),
+  );
+  if (!given && missed.length > 0)
+    fail("npm run simulate -- --only seeds", [`Never came about: ${missed.join("; ")}.`]);
 }
 
 async function playCrowd(): Promise<void> {
@@ -99,15 +116,19 @@ function secondsSince(ms: number): string {
   return `${Math.round((Date.now() - ms) / 1000)} s`;
 }
 
-const { schedules, from, seed, fault, only } = new Command("npm run simulate --")
-  .option("--schedules <count>", "how many random schedules to play", wholeNumber, QUICK_SEEDS)
+const { schedules, from, seeds, seed, fault, only, jobs, stories } = new Command("npm run simulate --")
+  .option("--schedules <count>", "how many random schedules to play, in place of the usual few", wholeNumber)
   .option("--from <seed>", "the seed of the first of them", wholeNumber, 1)
+  .option("--seeds <list>", "or these, such as 3,15", (text) => text.split(",").map(wholeNumber))
   .option("--only <part>", PARTS.join(", "), partNamed)
+  .option("--jobs <count>", "how many to play side by side", wholeNumber, Math.min(availableParallelism(), 4))
+  .option("--stories", "tell the story of each")
   .option("--seed <seed>", "play one random schedule, and tell its story", wholeNumber)
   .option("--fault <failure@write>", "play one schedule of the sweep, and tell its story", faultNamed)
   .parse()
   .opts<Options>();
 
+const lanes = Array.from({ length: jobs }, () => new Lane());
 const single = seed ? scheduleOf(seed) : fault;
 const parts = single ? [] : PARTS.filter((part) => part === (only ?? part));
 if (single) await playAlone(single);
@@ -115,8 +136,6 @@ if (parts.includes("sweep")) {
   const { writes } = await playAlone(oneTurn("--only sweep", []));
   await playAll("Sweep", sweepOf(writes), true);
 }
-if (parts.includes("seeds")) {
-  const random = Array.from({ length: schedules }, (_, index) => scheduleOf(from + index));
-  await playAll("Seeds", random, false);
-}
+if (parts.includes("seeds")) await playSeeds();
+await Promise.all(lanes.map((lane) => lane.close()));
 if (parts.includes("crowd")) await playCrowd();

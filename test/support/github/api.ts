@@ -81,23 +81,28 @@ export async function serveApi(world: World, faults: Faults, incoming: Incoming)
   const path = url.pathname.replace(/^\/api(\/v3)?/, "");
   const body = parsed(incoming.bytes);
   const login = world.credential(token)?.user.login ?? null;
-  const reply = await faults.around(`${method} ${path}`, token, async () => {
-    try {
-      const credential = world.credential(token);
-      const app = credential === null ? world.appOf(token) : null;
-      if (token !== "" && credential === null && app === null) throw new Rejection(401, "Bad credentials");
-      if (body === undefined) throw new Rejection(400, "Problems parsing JSON");
-      const routed = await route({ world, url, body, credential, app }, method, path);
-      return incoming.headers.accept?.includes("full+json") ? withHtml(world, routed) : routed;
-    } catch (error) {
-      if (!(error instanceof Rejection)) throw error;
-      const { status, message, errors } = error;
-      return {
-        status,
-        body: { message, errors, documentation_url: `${world.url}/docs`, status: String(status) },
-      };
-    }
-  });
+  const isLater = Number(url.searchParams.get("page")) > 1 || url.searchParams.has("after");
+  const reply = await faults.around(
+    `${method} ${path}${isLater ? " (a later page)" : ""}`,
+    token,
+    async () => {
+      try {
+        const credential = world.credential(token);
+        const app = credential === null ? world.appOf(token) : null;
+        if (token !== "" && credential === null && app === null) throw new Rejection(401, "Bad credentials");
+        if (body === undefined) throw new Rejection(400, "Problems parsing JSON");
+        const routed = await route({ world, url, body, credential, app }, method, path);
+        return incoming.headers.accept?.includes("full+json") ? withHtml(world, routed) : routed;
+      } catch (error) {
+        if (!(error instanceof Rejection)) throw error;
+        const { status, message, errors } = error;
+        return {
+          status,
+          body: { message, errors, documentation_url: `${world.url}/docs`, status: String(status) },
+        };
+      }
+    },
+  );
   const apiVersion = incoming.headers["x-github-api-version"]?.toString() ?? null;
   const query = Object.fromEntries(url.searchParams);
   world.requests.push({

@@ -4,7 +4,6 @@ import type { User } from "./model.ts";
 const CONFIG = Object.entries({
   "uploadpack.allowFilter": "true",
   "uploadpack.allowAnySHA1InWant": "true",
-  "http.receivepack": "true",
   "receive.hideRefs": "refs/pull",
   "receive.autogc": "false",
   "core.fsync": "none",

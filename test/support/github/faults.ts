@@ -10,7 +10,9 @@ export interface Reply {
 export interface Fault {
   /**
    * Matched against "POST /repos/ada/library/issues/1/comments" for an API request,
-   * "PUSH ada/library refs/heads/record" for a push, and "FETCH ada/library" for the start of a fetch.
+   * "PUSH ada/library refs/heads/record" for a push, and "FETCH ada/library" for the start of a fetch,
+   * which goes on with "REFS ada/library" and "PACK ada/library". A later page of a list ends in " (a later page)", and a
+   * GraphQL query is "QUERY".
    */
   on: RegExp;
   /**
@@ -19,6 +21,7 @@ export interface Fault {
    * - `primary-limit`, `secondary-limit`: a 403 that asks for a wait of `seconds`.
    * - `expired-token`: the request's token dies for good.
    * - a function: runs first, and then the request goes on, which is how a test stages a race.
+   * - `{ instead }`: gives the answer itself, and may call `serve` for the usual one.
    */
   how:
     | "before"
@@ -27,7 +30,8 @@ export interface Fault {
     | "primary-limit"
     | "secondary-limit"
     | "expired-token"
-    | (() => unknown);
+    | (() => unknown)
+    | { instead(serve: () => Promise<Reply>, label: string): Promise<Reply> };
   /** How many matches to let by first. None by default. */
   skip?: number;
   /** How many to strike. One by default. */
@@ -78,12 +82,18 @@ export class Faults {
     );
     if (due === undefined) return serve();
     due.struck += 1;
-    const reply = await this.#strike(due.fault, token, serve);
+    const reply = await this.#strike(due.fault, label, token, serve);
     await due.fault.afterwards?.(label);
     return reply;
   }
 
-  async #strike({ how, seconds = 30 }: Fault, token: string, serve: () => Promise<Reply>): Promise<Reply> {
+  async #strike(
+    { how, seconds = 30 }: Fault,
+    label: string,
+    token: string,
+    serve: () => Promise<Reply>,
+  ): Promise<Reply> {
+    if (typeof how === "object") return how.instead(serve, label);
     switch (how) {
       case "before":
         return BAD_GATEWAY;

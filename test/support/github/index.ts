@@ -96,10 +96,12 @@ export class GitHub extends World {
     const incoming = { method, url, headers, bytes, token: tokenOf(headers.authorization) };
     if (url.pathname.startsWith(PICTURES_PATH))
       return this.#answer(response, this.pictures.serve(url, incoming.token));
-    if (url.pathname === "/api/graphql" && bytes.includes("query Writers("))
-      return this.#answer(response, lastEditors(this, incoming));
-    if (asksForDescriptionHistory(incoming))
-      return this.#answer(response, descriptionHistory(this, incoming));
+    const asksForWriters = url.pathname === "/api/graphql" && bytes.includes("query Writers(");
+    if (asksForWriters || asksForDescriptionHistory(incoming)) {
+      const query = async (): Promise<Reply> =>
+        (asksForWriters ? lastEditors : descriptionHistory)(this, incoming);
+      return this.#answer(response, await this.#faults.around("QUERY", incoming.token, query));
+    }
     const serve = /^\/api\/(v3\/|graphql$)/.test(url.pathname) ? serveApi : serveGit;
     this.#answer(response, await serve(this, this.#faults, incoming));
   }

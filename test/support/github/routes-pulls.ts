@@ -89,7 +89,7 @@ export const PULL_ROUTES: RepoRoute[] = [
   [
     "GET /activity",
     "read",
-    ({ repo, url }) => {
+    ({ world, repo, url }) => {
       const ref = url.searchParams.get("ref");
       const type = url.searchParams.get("activity_type");
       const all = repo.activity
@@ -98,7 +98,7 @@ export const PULL_ROUTES: RepoRoute[] = [
       if (url.searchParams.get("direction") !== "asc") all.reverse();
       const cursor = (id: number): string => Buffer.from(`cursor:${id}`).toString("base64");
       const start = all.findIndex(({ id }) => cursor(id) === url.searchParams.get("after")) + 1;
-      const page = all.slice(start, start + pageSize(url));
+      const page = all.slice(start, start + pageSize({ world, url }));
       const last = page.at(-1);
       const more = last !== undefined && last !== all.at(-1);
       return {

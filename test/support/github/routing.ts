@@ -37,8 +37,8 @@ export function bodyAs<T>(request: ApiRequest, shape: z.ZodType<T>): T {
   throw new Rejection(422, `Invalid request.\n\n${faults.join("\n")}`);
 }
 
-export function pageSize(url: URL): number {
-  return Math.min(100, Math.max(0, Math.floor(Number(url.searchParams.get("per_page")))) || 30);
+export function pageSize({ world, url }: Pick<ApiRequest, "world" | "url">): number {
+  return Math.min(world.longestPage, Math.max(0, Math.floor(Number(url.searchParams.get("per_page")))) || 30);
 }
 
 export function linkTo(url: URL, name: string, value: string | number, rel: string): string {
@@ -48,8 +48,8 @@ export function linkTo(url: URL, name: string, value: string | number, rel: stri
 }
 
 /** One page of a list, with its Link header. */
-export function paged<T>({ url }: ApiRequest, items: T[], render: (page: T[]) => unknown): Reply {
-  const size = pageSize(url);
+export function paged<T>({ world, url }: ApiRequest, items: T[], render: (page: T[]) => unknown): Reply {
+  const size = pageSize({ world, url });
   const page = Math.max(1, Number(url.searchParams.get("page")) || 1);
   const last = Math.ceil(items.length / size);
   const links = [

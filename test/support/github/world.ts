@@ -82,6 +82,8 @@ export abstract class World {
   /** Accounts whose private repositories cannot have rulesets. */
   readonly freePlan = new Set<User>();
   readonly actions: App;
+  /** The most items on one page of a list, whatever is asked for. */
+  longestPage = 100;
   readonly #tokens = new Map<string, Credential>();
   /** Beyond 32 bits, as GitHub's are. */
   #lastId = 5_000_000_000;

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { CARREL } from "../../../base/core/actor.ts";
-import { AlreadyDone, CarrelError } from "../../../base/core/errors.ts";
+import { AlreadyDone, CarrelError, isAboutTheRequest } from "../../../base/core/errors.ts";
 import { pointerTo } from "../../../base/core/pointer.ts";
 import { paragraphs } from "../../../base/core/words.ts";
 import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
@@ -153,8 +153,7 @@ function apply(effect: Effect | CarrelError, draft: Drafting, time: string): str
 /** An error that the person can put right becomes the answer. Trouble with git or the forge leaves the turn owed, to be tried again. */
 function asRefusal(error: unknown): string | CarrelError {
   if (error instanceof AlreadyDone) return error.message;
-  if (error instanceof CarrelError && (error.isBadInput || ["conflict", "model-failed"].includes(error.code)))
-    return error;
+  if (isAboutTheRequest(error, "conflict", "model-failed")) return error;
   throw error;
 }
 

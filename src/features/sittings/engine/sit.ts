@@ -1,5 +1,5 @@
 import { CARREL } from "../../../base/core/actor.ts";
-import { CarrelError } from "../../../base/core/errors.ts";
+import { CarrelError, isAboutTheRequest } from "../../../base/core/errors.ts";
 import { readJson, sha256 } from "../../../base/core/hash.ts";
 import type { Failure } from "../../../kernel/agents/calling/failure.ts";
 import { ledgerOf } from "../../../kernel/library/ledger.ts";
@@ -135,7 +135,7 @@ function endsQuietly({ silent }: SittingRow, { failure }: Interruption): boolean
 /** A fault in the library's own files is hers to mend. Trouble with git or the forge leaves the sitting to the next run. */
 function asInterruption(error: unknown): Interruption {
   if (error instanceof Interruption) return error;
-  if (error instanceof CarrelError && error.isBadInput)
+  if (isAboutTheRequest(error))
     return new Interruption("suspended", { cause: error.code, message: error.message });
   throw error;
 }

@@ -15,8 +15,9 @@ import { Budget, type BudgetOptions, STAGE_MS } from "./budget.ts";
 import { estimateTokens, LEAST_OUTPUT_TOKENS, tokensUsed } from "./caps.ts";
 import type { Part } from "./cast.ts";
 import { requestFrom, type SealedContext, sealContext } from "./context.ts";
-import { type Failure, type Shortfall, STOPPED, tooLongFor } from "./failure.ts";
+import { type Failure, OUT_OF_TIME, type Shortfall, STOPPED, tooLongFor } from "./failure.ts";
 import { type CallRecords, type MadeCall, outOfSight, type Request } from "./request.ts";
+import { handOver, payOnce } from "./unrecorded.ts";
 
 export interface CallerOptions extends BudgetOptions {
   /** Breaks off the call under way, and makes no more. */
@@ -39,6 +40,8 @@ export class Caller {
   private readonly declined = new Set<string>();
   private readonly options: CallerOptions;
   private records: CallRecords = { events: [], files: [] };
+  /** The requests whose calls are in `records`. */
+  private readonly answered: string[] = [];
   private deadline: AbortSignal | null = null;
 
   constructor(options: CallerOptions) {
@@ -56,6 +59,7 @@ export class Caller {
     const { records } = this;
     this.records = { events: [], files: [] };
     records.events.push(...this.budget.recorded().map((event) => ({ ...event, actor: CARREL })));
+    handOver(this.options.view.state, this.answered.splice(0));
     this.deadline = null;
     return records;
   }
@@ -79,8 +83,10 @@ export class Caller {
     const output = Math.min(capacity.output, room);
     const need = { binding: part.binding, input, cached: 0, output, least: LEAST_OUTPUT_TOKENS };
     const charge = await this.budget.reserve(need, signal);
-    if ("refusal" in charge)
-      return this.isStopped ? STOPPED : { cause: "over-budget", message: charge.refusal };
+    if ("refusal" in charge) {
+      if (signal.aborted) return this.isStopped ? STOPPED : OUT_OF_TIME;
+      return { cause: "over-budget", message: charge.refusal };
+    }
     const settings = {
       model: model.model,
       maxOutputTokens: charge.output,
@@ -89,14 +95,16 @@ export class Caller {
       schemas: this.constrains(part),
     };
     const provider = connect(model.provider, this.options.machine.env);
-    const received = await provider.complete(requestFrom(sections), settings, {
-      signal,
-      onText: request.onText,
-    });
+    const asked = `${part.binding} ${this.options.turn} ${requestHash(sections)}`;
+    const received = await payOnce(this.options.view.state, asked, () =>
+      provider.complete(requestFrom(sections), settings, { signal, onText: request.onText }),
+    );
     const completion = judge && received.outcome === "complete" ? judge(received) : received;
     const tokens = tokensUsed(completion, input, signal.aborted);
     this.budget.settle(charge, tokens);
-    return this.record(request, sealed, sections, completion, tokens);
+    const made = this.record(request, sealed, sections, completion, tokens);
+    this.answered.push(asked);
+    return made;
   }
 
   /** How much the part's model can read, and how much it may write in one call. */
@@ -208,7 +216,7 @@ export class Caller {
 
   private signalWith(timeout: AbortSignal | null): AbortSignal {
     const { signal, machine, sitting } = this.options;
-    if (!sitting) this.deadline ??= AbortSignal.timeout(STAGE_MS);
+    if (!sitting) this.deadline ??= machine.timeout?.(STAGE_MS) ?? AbortSignal.timeout(STAGE_MS);
     return AbortSignal.any([timeout, this.deadline, signal, machine.interrupted].flatMap((one) => one ?? []));
   }
 

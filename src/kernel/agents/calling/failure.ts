@@ -20,6 +20,11 @@ export interface Shortfall extends Failure {
 
 export const STOPPED = { cause: "stopped", message: "Carrel was stopped before it asked the model." };
 
+export const OUT_OF_TIME = {
+  cause: "failed",
+  message: "The calls before it took all the time allowed, so the model was not called. Try again.",
+};
+
 export function tooLongFor({ context }: Capacity): Failure {
   const message =
     `The prompt would not fit in the ${context.toLocaleString("en")} tokens that the model is said to hold, so it was not sent. ` +
