@@ -1,4 +1,4 @@
-import { mkdtemp } from "node:fs/promises";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { EXTRACTORS } from "../../src/features/holdings/extract/versions.ts";
 import { cast } from "../kernel/reconciler/cast.ts";
@@ -51,9 +51,10 @@ export class Ground {
     return { address: this.repo.address, token: this.repo.actionsToken(), env, sweep };
   }
 
-  /** A new clone with no token in its address. It goes with the caches. */
+  /** The researcher's clone, with no token in its address. It goes with the caches. */
   async clone(): Promise<string> {
-    const folder = await mkdtemp(join(this.#folder, "caches", "clone-"));
+    const folder = join(this.#folder, "caches", "clone");
+    if (existsSync(folder)) return folder;
     const clone = 'git clone -q "$1" "$2"; git -C "$2" remote set-url origin "$3"';
     await shell(clone, this.repo.git.dir, folder, this.repo.remote());
     return folder;

@@ -33,6 +33,7 @@ export function roleOf(call: Call): Role {
   if (isPerformer(call)) return "performer";
   const fields = fieldsOf(call);
   if (fields.includes("cells")) return "extractor";
+  if (fields.includes("wrong")) return "auditor";
   return fields.includes("rulings") ? "verifier" : "scribe";
 }
 

@@ -163,9 +163,9 @@ class Playing implements Stage {
     story.depth = this.#underWay.length;
     // A claim has at least a stage's time left when its holder begins to wait. One from the far future is void.
     for (const other of this.#underWay)
-      other.wasOvertaken ||=
-        this.msFor(run) - other.waitingSince >= STAGE_MS ||
-        other.waitingSince - this.msFor(run) >= TOLERATED_SECONDS * 1000 - CLAIM_MS;
+      other.wasOvertaken ||= other.waitingSince
+        .map((ms) => this.msFor(run) - ms)
+        .some((later) => later >= STAGE_MS || -later >= TOLERATED_SECONDS * 1000);
 
     const isShort = outcome !== "finished" || running.wasMisled;
     if (!isBot) this.#rereadDue = isShort;

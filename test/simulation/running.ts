@@ -18,7 +18,9 @@ import type { Story } from "./story.ts";
 
 /** Seven rows then outlast a claim. */
 const SECONDS_FOR_A_ROW = 180;
-/** How often the SDK sends a request that keeps failing. */
+/** A server that lags catches up within this time. Only waiting moves the clock, so it can spoil many reads. */
+const STALE_FOR_MS = 5000;
+/** How often the SDK sends a request that keeps failing, and Carrel a push or a fetch. */
 const TRIES = 3;
 
 const AS_FAULT: Record<Failure, Pick<Fault, "how" | "times">> = {
@@ -65,8 +67,9 @@ export class Running {
   wasOvertaken = false;
   /** It was given an old answer, and cannot know what it has missed. */
   wasMisled = false;
-  /** The time by its own clock when it last began to wait for others. */
-  waitingSince = 0;
+  /** When it last began to wait for others, by its own clock: as that is, and as it was set when the run began. */
+  waitingSince: number[] = [];
+  readonly #aheadMs: number;
   readonly #stage: Stage;
   readonly #deadlines: AbortController[] = [];
   readonly #calls = new Map<Role, number>();
@@ -74,12 +77,14 @@ export class Running {
   readonly #refusing = new Map<string, { reply: Reply; left: number }>();
   readonly #waiting: { place: string; answer(): Promise<void> }[] = [];
   #answering: Promise<void> = Promise.resolve();
+  #failedTransfers = 0;
   #mortal: Started<Outcome> | null = null;
 
   constructor(stage: Stage, run: Run, job: Job) {
     this.#stage = stage;
     this.run = run;
     this.job = job;
+    this.#aheadMs = stage.msFor(run) - stage.ground.hosted.github.clock.ms();
   }
 
   async play(): Promise<Outcome> {
@@ -186,21 +191,24 @@ export class Running {
       github.fail({ ...place, how, afterwards: (label) => tell(label, "held up") });
     } else if (mishap.failure === "stale") {
       let replica: Replica | null = null;
+      let since: number | undefined;
       const instead = (serve: () => Promise<ForgeReply>, label: string): Promise<ForgeReply> => {
         replica ??= this.#stage.lagging(mishap.pick);
-        if (!replica) return serve();
+        since ??= github.clock.ms();
+        if (!replica || github.clock.ms() - since >= STALE_FOR_MS) return serve();
         this.wasMisled = true;
         tell(label, "stale");
         return answerFrom(replica, ground.repo, serve, label);
       };
       const lasting =
-        mishap.of === "fetch" ? { on: /^REFS /, skip: nth % 2 } : { times: 1 + (mishap.pick % 4) };
+        mishap.of === "fetch" ? { on: /^REFS /, skip: nth % 2 } : { times: 1 + (mishap.pick % 7) };
       github.fail({ ...place, ...lasting, how: { instead } });
     } else {
       const { failure } = mishap;
       const afterwards = async (label: string): Promise<void> => {
         tell(label, failure);
-        this.wasCutOff ||= /^(outage|cut-off|killed)/.test(failure);
+        if (/^(PUSH|FETCH|REFS|PACK) /.test(label)) this.wasCutOff ||= ++this.#failedTransfers >= TRIES;
+        this.wasCutOff ||= /^(cut-off|killed)/.test(failure);
         if (failure === "cut-off") github.expire(token);
         if (failure.startsWith("killed")) await this.#mortal?.kill();
       };
@@ -260,7 +268,10 @@ export class Running {
   }
 
   async #meanwhile(steps: Step[]): Promise<void> {
-    this.waitingSince = this.#stage.msFor(this.run);
+    this.waitingSince = [
+      this.#stage.msFor(this.run),
+      this.#stage.ground.hosted.github.clock.ms() + this.#aheadMs,
+    ];
     await this.#stage.meanwhile(steps);
     this.#stage.beforeChange();
   }

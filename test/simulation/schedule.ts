@@ -30,7 +30,7 @@ export type Read = "read" | "later page" | "fetch";
 /** `stumbles` fails one request, which is tried again. `fails` refuses every try. */
 export const CALL_FAILURES = ["stumbles", "fails", "hangs", "breaks off", "wrong form"] as const;
 export type CallFailure = (typeof CALL_FAILURES)[number];
-export type Role = "performer" | "verifier" | "scribe" | "extractor" | "seat";
+export type Role = "performer" | "verifier" | "scribe" | "auditor" | "extractor" | "seat";
 
 /** What befalls a run's Nth write, read or call of a role: a failure, or other things that happen while it waits. */
 export type Mishap =

@@ -34,7 +34,7 @@ class Drawing {
 
   schedule(): Schedule {
     const steps = this.#round();
-    if (this.#below(4) === 0) steps.push(...this.#steps([this.#light()]));
+    if (this.#below(3) === 0) steps.push(...this.#steps([this.#light()]));
     const finisher = this.#weighted<WorkerName>([12, "first"], [12, "second"], [1, "newcomer"]);
     return { name: `--seed ${this.#seed}`, start: "begun", steps, finisher };
   }
@@ -43,11 +43,11 @@ class Drawing {
     const [pick, nth] = [this.#pick(), ++this.#texts];
     const council = `/council lenses=sceptic,theory,user Is caffeine harmful in case ${nth}?`;
     return this.#weighted<() => Step[]>(
-      [15, () => this.#steps([this.#message()])],
+      [12, () => this.#steps([this.#message()])],
       [7, () => this.#steps([this.#message(), this.#light()])],
       [12, () => this.#steps([this.#decision()])],
-      [2, () => this.#steps([{ do: "upload", pick, text: `Note ${nth} says that cocoa is bitter.` }])],
-      [2, () => this.#steps([{ do: "sitting", pick, text: council }])],
+      [3, () => this.#steps([{ do: "upload", pick, text: `Note ${nth} says that cocoa is bitter.` }])],
+      [3, () => this.#steps([{ do: "sitting", pick, text: council }])],
       [2, () => this.#steps([{ do: "table", pick, text: `/tabulate Dose ${nth}? --works all --yes` }])],
       [1, () => [this.#reread(), { do: "merge", pick }, this.#run([])]],
     )();
@@ -56,7 +56,7 @@ class Drawing {
   /** Some deeds, perhaps some harm to a worker, and its run. */
   #steps(deeds: Deed[]): Step[] {
     const run = this.#run(deeds);
-    const harm = this.#below(5) === 0 ? [this.#harm(run.worker)] : [];
+    const harm = this.#below(3) === 0 ? [this.#harm(run.worker)] : [];
     return [...deeds, ...harm, run];
   }
 
@@ -87,7 +87,7 @@ class Drawing {
   }
 
   #harm(worker: WorkerName): Step {
-    if (this.#below(3) === 0)
+    if (this.#below(2) === 0)
       return { do: "damage", worker, damage: this.#oneOf(...DAMAGES), pick: this.#pick() };
     return { do: "jump", worker, seconds: this.#oneOf(...JUMPS) * this.#oneOf(1, -1) };
   }
@@ -140,7 +140,7 @@ class Drawing {
         [roles.length && 5, () => ({ ...call(), failure: this.#oneOf(...CALL_FAILURES) })],
         [roles.length && 1, () => ({ ...call(), ...meanwhile() })],
       )();
-    return { ...run, mishaps: Array.from({ length: 1 + this.#below(3) }, mishap) };
+    return { ...run, mishaps: Array.from({ length: 2 + this.#below(3) }, mishap) };
   }
 
   #failure(): Failure {

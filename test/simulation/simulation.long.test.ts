@@ -52,4 +52,20 @@ describe("the fault simulation", () => {
       expect.stringContaining("post a reply twice"),
     ]);
   });
+
+  test("a table that is taken over in its last row has that row once", async () => {
+    const meanwhile: Step[] = [{ do: "wait" }, { do: "run", worker: "second", mishaps: [] }];
+    const steps: Step[] = [
+      { do: "table", pick: 0, text: "/tabulate Dose 1? --works adenosine-and-sleep-pressure.md --yes" },
+      { do: "run", worker: "first", mishaps: [{ call: 1, of: "extractor", pick: 0, meanwhile }] },
+    ];
+    const { breaches, tally } = await play(ground, {
+      name: "overtaken",
+      start: "begun",
+      steps,
+      finisher: "first",
+    });
+
+    expect([breaches, tally["model: held up"]]).toEqual([[], 1]);
+  });
 });

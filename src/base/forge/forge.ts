@@ -194,6 +194,8 @@ export interface Forge {
   createIssue(title: string, display: Display, labels: string[]): Promise<Thread>;
   editIssue(number: number, change: { title?: string; display?: Display; open?: boolean }): Promise<void>;
   removeLabel(number: number, label: string): Promise<void>;
+  /** A read may lag behind the latest writes. After this wait, what is still absent is taken to be gone. */
+  waitOutLag(): Promise<void>;
 
   openPulls(): Promise<Pull[]>;
   pull(number: number): Promise<Pull | null>;

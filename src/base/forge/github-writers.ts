@@ -41,18 +41,28 @@ export async function githubWriters(
   const writers: (Writer | null)[] = [];
   for (let start = 0; start < posts.length; start += NODES_AT_ONCE) {
     const some = posts.slice(start, start + NODES_AT_ONCE);
-    const asking = transport.send({
-      doing: "learn who last edited a post",
-      method: "POST",
-      path: graphqlPath(address),
-      body: { query: QUERY, variables: { ids: some.map(({ node }) => node ?? "") } },
-      shape: Answer,
-    });
-    const nodes = (await unlessRefused(asking, 404))?.data.nodes;
+    const ask = async (): Promise<(Node | null)[] | undefined> => {
+      const asking = transport.send({
+        doing: "learn who last edited a post",
+        method: "POST",
+        path: graphqlPath(address),
+        body: { query: QUERY, variables: { ids: some.map(({ node }) => node ?? "") } },
+        shape: Answer,
+      });
+      return (await unlessRefused(asking, 404))?.data.nodes;
+    };
+    const nodes = await transport.unlessBehind(
+      ask,
+      (found) => !!found && some.some((post, at) => !isSame(post, found[at])),
+    );
     const me = await self();
     writers.push(...some.map((post, at) => (nodes ? writerOf(post, nodes[at] ?? null, me) : byTimes(post))));
   }
   return writers;
+}
+
+function isSame({ part, body }: Wording, node: Node | null | undefined): boolean {
+  return !!node && sameBody(body, (part === "thread" && !node.body.trim() && node.title) || node.body);
 }
 
 function writerOf(post: Wording, node: Node | null, self: string): Writer | null {
@@ -61,9 +71,10 @@ function writerOf(post: Wording, node: Node | null, self: string): Writer | null
   const [renamed] = node.timelineItems?.nodes ?? [];
   const bodyEdit = node.lastEditedAt ? { createdAt: node.lastEditedAt, actor: node.editor } : undefined;
   const edit = (isTitle && renamed) || bodyEdit;
-  if (!edit) return { account: post.author, edited: false };
+  // An answer from before an edit names no editor, and must not pass the new words off as the author's.
+  if (!edit) return isSame(post, node) ? { account: post.author, edited: false } : byTimes(post);
   // It may have been edited again since it was listed, and then this editor wrote other words.
-  if (!edit.actor?.databaseId || !sameBody(post.body, (isTitle && node.title) || node.body)) return null;
+  if (!edit.actor?.databaseId || !isSame(post, node)) return null;
   const account: Account = accountOf({ login: edit.actor.login, id: edit.actor.databaseId }, self);
   const isLater = Date.parse(edit.createdAt) > Date.parse(post.createdAt);
   return { account, edited: isLater || account.id !== post.author.id };

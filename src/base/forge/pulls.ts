@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Connection, fieldsOf } from "./connection.ts";
-import { SAME_ACT_MS } from "./dialect.ts";
+import { type IssueEvent, SAME_ACT_MS } from "./dialect.ts";
 import type { Forge } from "./forge.ts";
 import { listShifting } from "./listing.ts";
 import { refusedWith } from "./refusal.ts";
@@ -66,8 +66,15 @@ export function pullCalls({ transport, dialect, secrets, self }: Connection): Pu
     },
 
     async closing(number) {
-      const all = await dialect.events(number);
-      const events = all.slice(all.findLastIndex(({ event }) => event === "reopened") + 1);
+      const sinceReopening = async (): Promise<z.infer<typeof IssueEvent>[]> => {
+        const all = await dialect.events(number);
+        return all.slice(all.findLastIndex(({ event }) => event === "reopened") + 1);
+      };
+      // Taken for nobody's, her closing would be undone.
+      const events = await transport.unlessBehind(
+        sinceReopening,
+        (found) => !found.some(({ event }) => event === "closed"),
+      );
       const closed = events.findLast(({ event }) => event === "closed");
       if (!closed) return null;
       const byDeletion = events.some(

@@ -6,7 +6,7 @@ import { ApiComment, ApiIssue, accountOf, commentOf, threadOf } from "./response
 
 type ThreadCalls = Pick<
   Forge,
-  "threadsSince" | "thread" | "lastActor" | "createIssue" | "editIssue" | "removeLabel"
+  "threadsSince" | "thread" | "lastActor" | "createIssue" | "editIssue" | "removeLabel" | "waitOutLag"
 >;
 type CommentCalls = Pick<
   Forge,
@@ -25,6 +25,8 @@ export function threadCalls({ transport, dialect, secrets, self }: Connection): 
   }
 
   return {
+    waitOutLag: () => transport.waitOutLag(),
+
     async threadsSince(since) {
       const me = await self();
       const found = await dialect.updatedSince({ ...listing, query: { state: "all" } }, since);

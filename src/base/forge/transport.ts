@@ -34,6 +34,9 @@ const BACKOFF_MS = [1000, 4000];
 /** A new installation token takes a moment to reach all of GitHub's servers. */
 const TOKEN_SETTLES_MS = 2000;
 
+/** Reads may be answered by a server that has not yet heard of the latest writes. */
+const LAG_MS = 5000;
+
 const Repository = z.object({ id: z.int(), url: z.string(), private: z.boolean() });
 
 /** Requests to one repository's forge: validated, and tried again only where that is safe. */
@@ -61,6 +64,16 @@ export class Transport {
       if (error.failure.status === 404) await this.repository();
       return null;
     }
+  }
+
+  waitOutLag(): Promise<void> {
+    return (this.#options.wait ?? sleep)(LAG_MS);
+  }
+
+  /** Reads once more, a little later, if the answer lacks something that the forge has already shown to be there. */
+  async unlessBehind<T>(read: () => Promise<T>, isBehind: (answer: T) => boolean): Promise<T> {
+    const answer = await read();
+    return isBehind(answer) ? this.waitOutLag().then(read) : answer;
   }
 
   /** One try, whose outcome does not matter. */

@@ -4,7 +4,7 @@ import { CarrelError } from "../core/errors.ts";
 import { pathInFileUrl } from "./file-url.ts";
 import { retryAfterGitLocks } from "./git-locks.ts";
 import { FETCHED, Home, PAGES_BRANCH, type Tips } from "./home.ts";
-import { homeFailure, refusal, unreachable } from "./home-failure.ts";
+import { homeFailure, refusal, saysNothingOfTheCommit, unreachable } from "./home-failure.ts";
 import { rememberRecord } from "./known-record.ts";
 import { swapLocalBranch } from "./local-branch.ts";
 import { shellWord } from "./location.ts";
@@ -66,7 +66,8 @@ export class RemoteHome extends Home {
     // The ref may have moved on, and most servers also give out a commit by its id.
     for (const source of /^\w[^\s:*]*$/.test(ref) ? [ref, commit] : [commit]) {
       if (await this.repository.resolve(commit)) return true;
-      await this.#fetch([...FETCH, "--quiet", "--refmap=", "origin", source]);
+      const { ok, stderr } = await this.#fetch([...FETCH, "--quiet", "--refmap=", "origin", source]);
+      if (!ok && saysNothingOfTheCommit(stderr)) throw homeFailure("fetch", stderr);
     }
     return (await this.repository.resolve(commit)) !== null;
   }

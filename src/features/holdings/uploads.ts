@@ -4,9 +4,10 @@ import { paragraphs } from "../../base/core/words.ts";
 import type { Display, Pull } from "../../base/forge/forge.ts";
 import type { FileWrite } from "../../base/git/repository.ts";
 import { submissionOf } from "../../kernel/proposals/checks/submission.ts";
-import { proposalOn } from "../../kernel/proposals/contents.ts";
+import { branchOf, proposalOn } from "../../kernel/proposals/contents.ts";
 import { holdingsText } from "../../kernel/proposals/display/holdings-text.ts";
 import type { Connection, Worker } from "../../kernel/reconciler/worker.ts";
+import type { Item } from "../../kernel/record/rows.ts";
 import { faultsText } from "./entries/added-text.ts";
 import { readBatch } from "./intake/batch.ts";
 import { INBOX, isUpload, withUploads } from "./intake/inbox.ts";
@@ -21,9 +22,14 @@ export async function proposeInbox({ library, role, progress }: Worker): Promise
   if ((role !== "bot" && library.forge) || !library.mainIsApproved || memo.get("inbox")?.value === commit)
     return;
   const uploads = (await library.repository.list(commit, INBOX.slice(0, -1))).filter(isUpload);
+  // Until a proposal has its branch, its files are only on the machine that read them, which may be gone.
+  const isShown = ({ proposal }: Item): boolean => library.home.tip(branchOf(proposal)) !== null;
   const items =
     uploads.length > 0
-      ? [...state.items.where("status", "waiting"), ...state.items.where("status", "rejected")]
+      ? [
+          ...state.items.where("status", "waiting").filter(isShown),
+          ...state.items.where("status", "rejected"),
+        ]
       : [];
   const handled = new Set(items.flatMap(({ files = [] }) => files.map(({ path }) => path)));
   const unhandled = uploads.filter(({ path }) => !handled.has(path));

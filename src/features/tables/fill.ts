@@ -154,7 +154,12 @@ async function fillRow(filler: Filler, { source, columns, from }: Job): Promise<
     };
     return library.append(heading, (draft, time) => {
       addCalls(draft);
-      if (cells.length > 0) draft.add({ type: "table.changed", cells, actor: agent(ROLE) });
+      // A run that took this one over may have read the same, and filed its table.
+      const fresh = cells.filter(({ work, column, copy, binding }) => {
+        const known = cellAt(library, work, column);
+        return known?.copy !== copy || known.binding !== binding || known.status === "not-read";
+      });
+      if (fresh.length > 0) draft.add({ type: "table.changed", cells: fresh, actor: agent(ROLE) });
       return keepClaim?.(draft, time) ?? true;
     });
   };

@@ -13,9 +13,8 @@ export async function assertNothingLost(library: Library, comments: Comment[]): 
     const { turns } = library.state;
     return turn !== null && !turns.get(turn) && turns.last("comment", comment.id, 1).length === 0;
   };
-  if (!comments.some(isUnknown)) return;
-  // Another worker may have recorded and posted it since this one last looked.
-  await library.refresh();
+  // Another worker may have recorded and posted it since this one last looked, and one look may meet a server that lags.
+  for (let looks = 0; looks < 2 && comments.some(isUnknown); looks++) await library.refresh();
   const lost = comments.find(isUnknown);
   if (!lost) return;
   throw new CarrelError(

@@ -2,7 +2,9 @@ import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setImmediate as nextRound } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
+import { IndexLost } from "../../../src/base/core/errors.ts";
 import { Sqlite, type SqlValue } from "../../../src/base/external/sqlite.ts";
+import { Table } from "../../../src/base/external/table.ts";
 import { folder, program, runNode } from "../git/scratch.ts";
 
 function openItems(file: string, version = 1): Sqlite {
@@ -104,6 +106,32 @@ describe("the SQLite cache", () => {
     rmSync(file);
     add(openItems(file), 2);
     expect(items(sqlite)).toEqual([2]);
+  });
+
+  test.each([
+    ["deleted", (file: string) => rmSync(file)],
+    ["cut to nothing", (file: string) => writeFileSync(file, "")],
+    ["overwritten", (file: string) => writeFileSync(file, "x".repeat(9000))],
+  ])("does not pass for empty to an owner that has filled it, once it is %s", async (_, lose) => {
+    const { file, sqlite } = holding("a");
+    sqlite.refilling();
+    await nextRound();
+    lose(file);
+
+    expect(() => items(sqlite)).toThrow(IndexLost);
+    expect(() => add(sqlite, "b")).toThrow(IndexLost);
+    sqlite.refilling();
+    expect(items(sqlite)).toEqual([]);
+  });
+
+  test("a row that is no longer JSON counts as damage, inside a transaction or not", () => {
+    const { sqlite } = holding();
+    const table = new Table(sqlite, "rows");
+    for (const read of [() => table.get("a"), () => sqlite.transaction(() => table.get("a"))]) {
+      sqlite.refilling();
+      sqlite.run("INSERT INTO rows VALUES ('a', '{\"cut')");
+      expect(read).toThrow(IndexLost);
+    }
   });
 
   test("two connections in one thread refuse to wait for each other", () => {

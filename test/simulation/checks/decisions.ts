@@ -1,4 +1,5 @@
 import type { Repo } from "../../support/github/index.ts";
+import type { PullIssue } from "../../support/github/model.ts";
 import type { Events } from "../custody.ts";
 import type { People } from "../people.ts";
 import { type Breaches, once } from "./once.ts";
@@ -19,7 +20,13 @@ export function* ofProposals(repo: Repo, events: Events, { refused }: People): B
   for (const { proposal, kind } of events("proposal.opened").filter((one) => one !== founding)) {
     const own = <T extends { proposal: number }>(all: T[]): T[] =>
       all.filter((one) => one.proposal === proposal);
-    const pulls = repo.pulls().filter(({ pull }) => pull.branch === `proposal/${proposal}`);
+    // One that the collaborator closed is replaced, if it cannot be reopened.
+    const isVoid = ({ closedAt, events }: PullIssue): boolean =>
+      closedAt !== null &&
+      ![repo.owner, repo.world.actions.bot].includes(
+        events.findLast(({ event }) => event === "closed")?.actor ?? repo.owner,
+      );
+    const pulls = repo.pulls().filter((one) => one.pull.branch === `proposal/${proposal}` && !isVoid(one));
     const held = [
       ...own(events("edge.proposed")).map(({ edge }) => `edge:${edge}`),
       ...own(events("items.moved")).flatMap(({ items }) => items),
@@ -70,7 +77,9 @@ export function* ofEdges(repo: Repo, events: Events, { decided }: People): Breac
         `Records of the ${how} of edge ${edge}`,
       );
     }
-    if (outcomeOf(recorded.at(-1)) !== outcomeOf(hers[0]))
+    // A drop that follows her merge is refused in words, or obeyed if Carrel had not yet seen the merge.
+    const isSecondThought = hers[0] === "merge" && hers.includes("drop") && recorded.join() === "drop";
+    if (outcomeOf(recorded.at(-1)) !== outcomeOf(hers[0]) && !isSecondThought)
       yield `The owner left edge ${edge} ${outcomeOf(hers[0])}, and the record has it ${outcomeOf(recorded.at(-1))}.`;
     const open = repo.openPulls().filter(({ body }) => showsEdge(body, edge));
     if (hers.length === 0) yield* once(open, `Open pull requests that show edge ${edge}`);

@@ -46,18 +46,25 @@ export function* ofTables(events: Events, people: People): Breaches {
 export function* ofRereads(events: Events, rereads: boolean): Breaches {
   const proposed = events("mending.proposed").filter(({ mending }) => mending.reread);
   const sample = events("holding.proposed").filter(({ proposal }) => proposal === 1);
-  for (const { holding } of rereads ? sample : [])
-    yield* once(
-      proposed.filter(({ mending }) => mending.subject === holding.sha256),
-      `Rereads of ${holding.name}`,
-    );
+  const refused = events("proposal.rejected").map(({ proposal }) => proposal);
+  for (const { holding } of rereads ? sample : []) {
+    const own = proposed.filter(({ mending }) => mending.subject === holding.sha256);
+    // She may ask again for one that she has refused.
+    const standing = own.filter((one) => one === own.at(-1) || !refused.includes(one.proposal));
+    yield* once(standing, `Rereads of ${holding.name}`);
+  }
 }
 
 /** An upload is shelved once: in a proposal if it reached `main` as it came, and otherwise in its own pull request. */
 export async function ofUploads(repo: Repo, events: Events, { uploaded }: People): Promise<string[]> {
   const breaches: string[] = [];
   for (const { sha256, pull } of uploaded) {
-    const proposed = events("holding.proposed").filter(({ holding }) => holding.sha256 === sha256);
+    // A second machine may read it again into the same proposal, if the first has not pushed its files.
+    const proposed = new Set(
+      events("holding.proposed").flatMap(({ holding, proposal }) =>
+        holding.sha256 === sha256 ? proposal : [],
+      ),
+    );
     const subjects = pull
       ? await repo.git.lines(["log", "--format=%s", "-5", repo.pull(pull).pull.head])
       : [];

@@ -1,4 +1,6 @@
 import { CARREL } from "../../../base/core/actor.ts";
+import type { Forge } from "../../../base/forge/forge.ts";
+import type { Library } from "../../../kernel/library/library.ts";
 import type { Round } from "../../../kernel/reconciler/duties.ts";
 import { assertNothingLost } from "../../../kernel/reconciler/lost-record.ts";
 import { botOf, type Connection, type Worker } from "../../../kernel/reconciler/worker.ts";
@@ -9,24 +11,55 @@ import { aliasOf } from "./reviews.ts";
 import { DELETED } from "./show-turn.ts";
 import { postedTurnIn, takeIn } from "./take-in.ts";
 
+type Lost = { conversations: Conversation[]; turns: Turn[]; displays: Turn[] };
+
 /**
  * A deletion moves no cursor, so it is found by reading everything. A person's deleted words get a tombstone.
- * A deleted or altered comment of Carrel's is marked to be shown again. Each absence is confirmed before it counts.
+ * A deleted or altered comment of Carrel's is marked to be shown again. Each absence is confirmed twice before it counts.
  */
 export async function sweep(worker: Worker, connection: Connection): Promise<Listed> {
   const { library } = worker;
   const { forge, ownComments } = connection;
-  const conversations = library.state.conversations.all().filter(({ thread }) => thread !== undefined);
   const comments = await forge.commentsSince(null);
   await assertNothingLost(library, comments);
   const listed = await forge.threadsSince(null);
+  ownComments.note(comments);
+  const look = (): Promise<Lost> => findLost(library, forge, { threads: listed, comments });
+  let lost = await look();
+  if (Object.values(lost).some(({ length }) => length > 0)) lost = await forge.waitOutLag().then(look);
+
+  const heading = {
+    subject: "Note what was deleted or altered",
+    actor: CARREL,
+    reason: "A sweep compared the forge with the record",
+  };
+  await library.append(heading, (draft) => {
+    const { turns } = draft.state;
+    for (const { id } of lost.conversations)
+      draft.add({ type: "conversation.changed", conversation: id, closed: true });
+    for (const { id } of lost.turns)
+      if (!turns.get(id)?.withdrawn) draft.add({ type: "turn.withdrawn", turn: id, ...DELETED });
+    for (const { id, comment } of lost.displays)
+      if (turns.get(id)?.comment === comment)
+        draft.add({ type: "turn.shown", turn: id, comment: null, current: false });
+    const posted = comments.flatMap((comment) => postedTurnIn(worker, connection, comment) ?? []);
+    for (const { stale, ...seen } of posted) if (stale) draft.add({ type: "turn.shown", ...seen });
+  });
+  return { threads: listed.filter(({ labels }) => !labels.includes(IGNORED_LABEL)), comments };
+}
+
+async function findLost(
+  library: Library,
+  forge: Forge,
+  { threads: listed, comments }: Listed,
+): Promise<Lost> {
+  const conversations = library.state.conversations.all().filter(({ thread }) => thread !== undefined);
   const threads = new Set(listed.map(({ number }) => number));
   const present = new Set(comments.map(({ id }) => id));
   const isGone = async (id: number): Promise<boolean> =>
     !present.has(id) && (await forge.comment(id)) === null;
-  ownComments.note(comments);
 
-  const lost = { conversations: [] as Conversation[], turns: [] as Turn[], displays: [] as Turn[] };
+  const lost: Lost = { conversations: [], turns: [], displays: [] };
   for (const conversation of conversations) {
     const { thread = 0 } = conversation;
     const turns = library.state.turns.where("conversation", conversation.id);
@@ -48,24 +81,7 @@ export async function sweep(worker: Worker, connection: Connection): Promise<Lis
       if (turn.comment && !turn.withdrawn && (await isGone(turn.comment))) lost.displays.push(turn);
   }
 
-  const heading = {
-    subject: "Note what was deleted or altered",
-    actor: CARREL,
-    reason: "A sweep compared the forge with the record",
-  };
-  await library.append(heading, (draft) => {
-    const { turns } = draft.state;
-    for (const { id } of lost.conversations)
-      draft.add({ type: "conversation.changed", conversation: id, closed: true });
-    for (const { id } of lost.turns)
-      if (!turns.get(id)?.withdrawn) draft.add({ type: "turn.withdrawn", turn: id, ...DELETED });
-    for (const { id, comment } of lost.displays)
-      if (turns.get(id)?.comment === comment)
-        draft.add({ type: "turn.shown", turn: id, comment: null, current: false });
-    const posted = comments.flatMap((comment) => postedTurnIn(worker, connection, comment) ?? []);
-    for (const { stale, ...seen } of posted) if (stale) draft.add({ type: "turn.shown", ...seen });
-  });
-  return { threads: listed.filter(({ labels }) => !labels.includes(IGNORED_LABEL)), comments };
+  return lost;
 }
 
 /** The first step of a bot's run. */
