@@ -74,7 +74,7 @@ async function playAll(
       if (mustStrike && !struck.some(([kind]) => kind.startsWith("write")))
         played.breaches.push("The fault never struck.");
       for (const [kind, times] of struck) tally.set(kind, (tally.get(kind) ?? 0) + times);
-      if (stories) console.log([`\n${schedule.name}`, ...played.story].join("\n"));
+      if (stories) console.log([`\n${schedule.name} has ${Object.keys(played.tally).join("; ")}`, ...played.story].join("\n"));
       judge(schedule, played);
       if (played.breaches.length > 0) failed.push(schedule.name);
       if (++done % 10 === 0 || done === schedules.length)
