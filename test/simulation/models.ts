@@ -1,3 +1,4 @@
+import { sha256 } from "../../src/base/core/hash.ts";
 import { cast } from "../kernel/reconciler/cast.ts";
 import type { Call, Reply } from "../support/model-server.ts";
 import { isPerformer, latestWords } from "../support/sample-cast.ts";
@@ -44,7 +45,7 @@ export function taskOf(call: Call): string {
   if (role === "extractor")
     return `The row of "${/^# (.*)/m.exec(material)?.[1]}" on ${/Dose \d+/.exec(material)}`;
   const about = [...new Set(material.match(/\b(?:herb|harmful in case )\d+/gi))].join(", ");
-  return `The ${fieldsOf(call).join(" and ")} for ${/^# Edge/.test(material) ? "the edges of " : ""}${about}`;
+  return `The ${fieldsOf(call).join(" and ")} for ${/^# Edge/.test(material) ? "the edges of " : ""}${about || sha256(material).slice(0, 8)}`;
 }
 
 /** Each reply names what it answers, so that no two turns give a watcher the same task. */

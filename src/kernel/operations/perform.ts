@@ -2,11 +2,13 @@ import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { CarrelError } from "../../base/core/errors.ts";
 import type { Piece } from "../agents/calling/context.ts";
+import { keepUnrecorded } from "../agents/calling/unrecorded.ts";
 import type { Sources } from "../agents/sources.ts";
 import { disclosed, type Reader } from "../disclosure/disclose.ts";
 import type { Library } from "../library/library.ts";
 import { openLibrary } from "../library/locate.ts";
 import { rewriteWarning } from "../proposals/rewritten-main.ts";
+import { RECORD_BRANCH } from "../record/paths.ts";
 import type { Contexts, Operation, OperationCall, Surface } from "./operation.ts";
 
 const READERS: Record<Surface, Reader> = {
@@ -56,11 +58,10 @@ export async function perform(
   const work = async (library: Library): Promise<Performed> => {
     const release = options.hold?.(library);
     try {
-      const once = (): Promise<Performed> => performWith(operation, { ...call, library }, input, options);
-      if (needs === "library") return await once();
-      // What only reads can be done again unasked.
-      if (needs === "reader")
-        return await once().catch((error: unknown) => library.recoverFrom(error).then(once));
+      if (needs === "reader" || needs === "library")
+        return await despiteLostIndex(library, () =>
+          performWith(operation, { ...call, library }, input, options),
+        );
       const { withSession } = await import("./session.ts");
       return await withSession(call, library, (session) =>
         performWith(operation, { ...call, library, session }, input, options),
@@ -70,6 +71,19 @@ export async function perform(
     }
   };
   return withLibrary(call, work, on.cli?.light);
+}
+
+/** Work that has added nothing to the record can be done again unasked. */
+async function despiteLostIndex<Result>(library: Library, work: () => Promise<Result>): Promise<Result> {
+  const before = library.home.tip(RECORD_BRANCH);
+  try {
+    return await work();
+  } catch (error) {
+    if (library.home.tip(RECORD_BRANCH) !== before) throw error;
+    await library.recoverFrom(error);
+    keepUnrecorded(library.state);
+    return work();
+  }
 }
 
 /** For a surface that has the library open already. Every result leaves by way of this function. */
@@ -131,7 +145,7 @@ export async function withLibrary<Result>(
 ): Promise<Result> {
   const library = await openLibrary(folder, machine, light);
   try {
-    for (const { message } of library.main.rules.faults())
+    for (const { message } of await despiteLostIndex(library, async () => library.main.rules.faults()))
       warn(`${message} Its last good version stays in force until you mend it and commit.`);
     if (library.mainIsRewritten) warn(rewriteWarning(library));
     else if (library.forge && !library.mainIsApproved)

@@ -5,7 +5,7 @@ import { afterEach, describe, expect, test } from "vitest";
 import { answerFrom, replicaOf } from "../../simulation/replica.ts";
 import { Cli } from "../../support/cli.ts";
 import { beginReview, submitReview } from "../../support/github/reviews.ts";
-import { isPerformer } from "../../support/sample-cast.ts";
+import { isPerformer, LATENCY } from "../../support/sample-cast.ts";
 import { CARREL } from "../../surfaces/programs.ts";
 import { runJob } from "./job.ts";
 import { cast, useScene } from "./scene.ts";
@@ -77,15 +77,16 @@ describe("a run that meets a mishap", () => {
       return deadline.signal;
     };
     models.script = (call) => {
-      if (!isPerformer(call)) deadline.abort(new DOMException("Too late.", "TimeoutError"));
+      if (call.text.includes("Statement 1:")) deadline.abort(new DOMException("Too late.", "TimeoutError"));
       return cast(call);
     };
-    repo.openIssue(ada, "A question", "Tea goes with biscuits.");
+    repo.openIssue(ada, "A question", LATENCY.question);
     const env = { CARREL_HOME: cache, ...models.env("anthropic") };
     const clock = { ms: () => github.clock.ms(), advance() {}, timeout };
     await runJob({ address: repo.address, token: repo.actionsToken(), env, sweep: false }, clock);
 
-    expect((await scene.events("finding.raised")).at(-1)?.message).toMatch(/took all the time allowed/);
+    const findings = (await scene.events("finding.raised")).map(({ message }) => message);
+    expect(findings).toContainEqual(expect.stringMatching(/^The scribe .*took all the time allowed/));
   });
 });
 

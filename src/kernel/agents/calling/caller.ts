@@ -80,6 +80,7 @@ export class Caller {
     if (room < LEAST_OUTPUT_TOKENS) return tooLongFor(capacity);
 
     const signal = this.signalWith(null);
+    if (signal.aborted) return OUT_OF_TIME;
     const output = Math.min(capacity.output, room);
     const need = { binding: part.binding, input, cached: 0, output, least: LEAST_OUTPUT_TOKENS };
     const charge = await this.budget.reserve(need, signal);
