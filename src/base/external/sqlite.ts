@@ -13,7 +13,7 @@ const CACHED_STATEMENTS = 200;
 /** Taking the locks costs far more than a look-up, so they are kept through a run of look-ups, though never for longer. */
 const LEASE_MS = 100;
 const DAMAGED =
-  /disk image is malformed|file is not a database|malformed database schema|malformed JSON|unsupported file format|fts5: corrupt|invalid fts5|vtable constructor failed|row is damaged/;
+  /disk image is malformed|file is not a database|malformed database schema|unsupported file format|fts5: corrupt|invalid fts5|vtable constructor failed|row is damaged/;
 
 /**
  * A cache of derived tables that several processes share. It may be found empty at the start of any call or

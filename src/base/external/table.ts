@@ -1,3 +1,4 @@
+import { messageOf } from "../core/errors.ts";
 import type { Sqlite, SqlValue } from "./sqlite.ts";
 
 type Field<Row> = Extract<keyof Row, string>;
@@ -84,16 +85,13 @@ export class Table<Row extends object> {
   }
 
   private select(clauses: string, ...values: Value[]): Row[] {
-    return this.database
-      .all<{ row: string }>(`SELECT row FROM ${this.name} ${clauses}`, values.map(asSql))
-      .map(({ row }) => this.parsed(row));
-  }
-
-  private parsed(row: string): Row {
     try {
-      return JSON.parse(row) as Row;
-    } catch {
-      return this.database.damaged();
+      return this.database
+        .all<{ row: string }>(`SELECT row FROM ${this.name} ${clauses}`, values.map(asSql))
+        .map(({ row }) => JSON.parse(row) as Row);
+    } catch (error) {
+      if (error instanceof SyntaxError || messageOf(error) === "malformed JSON") this.database.damaged();
+      throw error;
     }
   }
 }

@@ -9,7 +9,7 @@ import { folder, program, runNode } from "../git/scratch.ts";
 
 function openItems(file: string, version = 1): Sqlite {
   const sqlite = Sqlite.open(file, version);
-  sqlite.define("item", "CREATE TABLE item (value)");
+  sqlite.define("item", "CREATE TABLE item (value);");
   return sqlite;
 }
 const writer = program(new URL("sqlite-writer.ts", import.meta.url));

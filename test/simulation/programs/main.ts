@@ -7,7 +7,8 @@ import { FAILURES, oneTurn, type Schedule, sweepOf } from "../schedule.ts";
 import { scheduleOf } from "../seeds.ts";
 import { KINDS } from "../story.ts";
 
-const USUAL_SEEDS = [1, 2, 3, 4, 5, 6];
+/** Between them they have every kind. After a change to `seeds.ts`, choose again from what `--stories` prints. */
+const USUAL_SEEDS = [2, 3, 6, 20, 25, 30, 31, 33, 35, 36, 52, 66, 112, 128, 209, 322, 1682];
 const CROWD = { processes: 8, turns: 25 };
 const PARTS = ["sweep", "seeds", "crowd"];
 
@@ -74,7 +75,10 @@ async function playAll(
       if (mustStrike && !struck.some(([kind]) => kind.startsWith("write")))
         played.breaches.push("The fault never struck.");
       for (const [kind, times] of struck) tally.set(kind, (tally.get(kind) ?? 0) + times);
-      if (stories) console.log([`\n${schedule.name} has ${Object.keys(played.tally).join("; ")}`, ...played.story].join("\n"));
+      if (stories)
+        console.log(
+          [`\n${schedule.name} has ${Object.keys(played.tally).join("; ")}`, ...played.story].join("\n"),
+        );
       judge(schedule, played);
       if (played.breaches.length > 0) failed.push(schedule.name);
       if (++done % 10 === 0 || done === schedules.length)
