@@ -2,7 +2,8 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { botComments } from "../support/hosted-library.ts";
 import { Ground } from "./ground.ts";
 import { play } from "./play.ts";
-import { oneTurn, type Step, scheduleOf } from "./schedule.ts";
+import { oneTurn, type Step } from "./schedule.ts";
+import { scheduleOf } from "./seeds.ts";
 
 let ground: Ground;
 beforeAll(async () => {
@@ -22,12 +23,16 @@ describe("the fault simulation", () => {
       { do: "comment", pick: 0, text: "Good day." },
       { do: "run", worker: "first", mishaps: [] },
     ];
-    const { breaches } = await play(ground, { name: "planted", steps, finisher: "first" }, () => {
-      const { repo, hosted } = ground;
-      const [, first, second] = repo.comments;
-      repo.comment(hosted.github.actions.bot, 1, first?.body ?? "");
-      repo.deleteComment(hosted.ada, second?.id ?? 0);
-    });
+    const { breaches } = await play(
+      ground,
+      { name: "planted", start: "founded", steps, finisher: "first" },
+      () => {
+        const { repo, hosted } = ground;
+        const [, first, second] = repo.comments;
+        repo.comment(hosted.github.actions.bot, 1, first?.body ?? "");
+        repo.deleteComment(hosted.ada, second?.id ?? 0);
+      },
+    );
 
     expect(breaches).toEqual([
       "Comments that show t3: 2, and not 1.",
@@ -46,5 +51,21 @@ describe("the fault simulation", () => {
       expect.stringMatching(/You are welcome.*review #2/s),
       expect.stringContaining("post a reply twice"),
     ]);
+  });
+
+  test("a table that is taken over in its last row has that row once", async () => {
+    const meanwhile: Step[] = [{ do: "wait" }, { do: "run", worker: "second", mishaps: [] }];
+    const steps: Step[] = [
+      { do: "table", pick: 0, text: "/tabulate Dose 1? --works adenosine-and-sleep-pressure.md --yes" },
+      { do: "run", worker: "first", mishaps: [{ call: 1, of: "extractor", pick: 0, meanwhile }] },
+    ];
+    const { breaches, tally } = await play(ground, {
+      name: "overtaken",
+      start: "begun",
+      steps,
+      finisher: "first",
+    });
+
+    expect([breaches, tally["model: held up"]]).toEqual([[], 1]);
   });
 });

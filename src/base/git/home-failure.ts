@@ -1,10 +1,18 @@
-import { CarrelError } from "../core/errors.ts";
+import { CarrelError, HomeRefusal } from "../core/errors.ts";
 import { gitFailure, quoteGit } from "./process.ts";
 
 const REFUSED =
   /returned error: 40[13]|HTTP 40[13]|authentication failed|could not read (username|password)|permission (to .* )?denied|access denied|not (allowed|authorized|granted)|read.only/i;
 
-const FAULT_HERE = /no space left on device|cannot lock ref|unknown option/i;
+const FAULT_HERE =
+  /no space left on device|out of diskspace|quota exceeded|file too large|unable to update local ref|couldn't write|cannot lock ref|unknown option/i;
+
+const NO_ANSWER = /unable to access|RPC failed|authentication failed|could not read username/i;
+
+/** Whether a fetch failed on the way or on this machine, and not because the home lacks what was asked for. */
+export function saysNothingOfTheCommit(stderr: string): boolean {
+  return NO_ANSWER.test(stderr) || FAULT_HERE.test(stderr);
+}
 
 /** Git gives one exit code to every failure of a transfer, so only its words tell them apart. */
 export function homeFailure(command: string, stderr: string): CarrelError {
@@ -13,8 +21,7 @@ export function homeFailure(command: string, stderr: string): CarrelError {
 }
 
 export function refusal(stderr: string): CarrelError {
-  return new CarrelError(
-    "not-allowed",
+  return new HomeRefusal(
     `The library's home refused: ${quoteGit(stderr)}`,
     "Check that you are signed in to it with the right to write, and that no branch rule forbids this.",
   );

@@ -17,8 +17,9 @@ import { Budget, type BudgetOptions, STAGE_MS } from "./budget.ts";
 import { estimateTokens, LEAST_OUTPUT_TOKENS, tokensUsed } from "./caps.ts";
 import type { Part } from "./cast.ts";
 import { requestFrom, type SealedContext, sealContext } from "./context.ts";
-import { type Failure, type Shortfall, STOPPED, tooLongFor } from "./failure.ts";
+import { type Failure, OUT_OF_TIME, type Shortfall, STOPPED, tooLongFor } from "./failure.ts";
 import { type CallRecords, type MadeCall, outOfSight, type Request } from "./request.ts";
+import { handOver, payOnce } from "./unrecorded.ts";
 
 export interface CallerOptions extends BudgetOptions {
   /** Breaks off the call under way, and makes no more. */
@@ -57,6 +58,8 @@ export class Caller {
   private readonly declined = new Set<string>();
   private readonly options: CallerOptions;
   private records: CallRecords = { events: [], files: [] };
+  /** The requests whose calls are in `records`. */
+  private readonly answered: string[] = [];
   private deadline: AbortSignal | null = null;
 
   constructor(options: CallerOptions) {
@@ -74,6 +77,7 @@ export class Caller {
     const { records } = this;
     this.records = { events: [], files: [] };
     records.events.push(...this.budget.recorded().map((event) => ({ ...event, actor: CARREL })));
+    handOver(this.options.view.state, this.answered.splice(0));
     this.deadline = null;
     return records;
   }
@@ -94,6 +98,7 @@ export class Caller {
     if (room < LEAST_OUTPUT_TOKENS) return tooLongFor(capacity);
 
     const signal = this.signalWith(null);
+    if (signal.aborted) return OUT_OF_TIME;
     const output = Math.min(capacity.output, room);
     const need = {
       binding: part.binding,
@@ -102,8 +107,10 @@ export class Caller {
       least: LEAST_OUTPUT_TOKENS,
     };
     const charge = await this.budget.reserve(need, signal);
-    if ("refusal" in charge)
-      return this.isStopped ? STOPPED : { cause: "over-budget", message: charge.refusal };
+    if ("refusal" in charge) {
+      if (signal.aborted) return this.isStopped ? STOPPED : OUT_OF_TIME;
+      return { cause: "over-budget", message: charge.refusal };
+    }
     const settings = {
       model: model.model,
       maxOutputTokens: charge.output,
@@ -116,23 +123,25 @@ export class Caller {
       this.paidCall(request, sealed, sections, KILLED, { input, cached: 0, output });
     const correct = this.options.ledger.note(ifKilled(0));
     let noted = 0;
-    const received = await provider.complete(requestFrom(sections), settings, {
-      signal,
-      onText: (text) => {
-        const written = estimateTokens([{ text }]);
-        if (written > noted) {
-          noted = Math.ceil(written * NOTED_AHEAD);
-          correct(ifKilled(Math.min(noted, charge.output)));
-        }
-        request.onText?.(text);
-      },
-    });
+    const onText = (text: string): void => {
+      const written = estimateTokens([{ text }]);
+      if (written > noted) {
+        noted = Math.ceil(written * NOTED_AHEAD);
+        correct(ifKilled(Math.min(noted, charge.output)));
+      }
+      request.onText?.(text);
+    };
+    const asked = `${part.binding} ${this.options.turn} ${requestHash(sections)}`;
+    const received = await payOnce(this.options.view.state, asked, () =>
+      provider.complete(requestFrom(sections), settings, { signal, onText }),
+    );
     const completion = judge && received.outcome === "complete" ? judge(received) : received;
     const tokens = tokensUsed(completion, input, signal.aborted);
     this.budget.settle(charge, tokens);
     const call = this.paidCall(request, sealed, sections, completion, tokens);
     correct(call);
     this.record(call);
+    this.answered.push(asked);
     return { manifest: call.event.manifest, sections, completion };
   }
 
@@ -261,7 +270,7 @@ export class Caller {
 
   private signalWith(timeout: AbortSignal | null): AbortSignal {
     const { signal, machine, sitting } = this.options;
-    if (!sitting) this.deadline ??= AbortSignal.timeout(STAGE_MS);
+    if (!sitting) this.deadline ??= machine.timeout?.(STAGE_MS) ?? AbortSignal.timeout(STAGE_MS);
     return AbortSignal.any([timeout, this.deadline, signal, machine.interrupted].flatMap((one) => one ?? []));
   }
 
