@@ -445,7 +445,7 @@ class Audit:
         self.entry_hashes: dict[int, str] = {}
         self.pointers: set[tuple[str, int]] = set()
         self.calls: list[tuple[str, int]] = []
-        self.proposals: dict[str, list[object]] = defaultdict(list)
+        self.proposals: dict[str, object] = {}  # The last proposal of each edge, by its hash.
         self.edge_numbers: dict[str, set[str]] = defaultdict(set)
         self.approved = ""
         self.excused_before = 0  # Sources that were lost before this entry were given up.
@@ -555,11 +555,12 @@ class Audit:
             self.fault("entry-chain", entry_path(max(number - 1, 1)), message)
         came = {}
         for path, stated in files.items():
-            if path not in self.record:
+            data = self.git.find(self.record[path]) if path in self.record else None
+            if data is None:
+                self.record.pop(path, None)  # So that no pointer resolves to it.
                 self.fault("file-missing", path, f"entry {number} lists it")
                 continue
             self.counts["files"] += 1
-            data = self.git.read(self.record[path])
             digest = sha256(data)
             came[path] = (digest, len(data))
             if digest != stated:
@@ -593,7 +594,7 @@ class Audit:
                 match(SEQ, field(event, "seq", str))[0]
             )
             if kind == "edge.proposed":
-                self.proposals[hash_field(event, "edge")].append(event)
+                self.proposals[hash_field(event, "edge")] = event
         elif kind in ("library.founded", "library.moved", "main.ratified"):
             commit = match("[0-9a-f]{40,64}", field(event, "commit", str))[0]
             if kind == "main.ratified" and not self.git.holds(commit, self.approved):
@@ -743,8 +744,8 @@ class Audit:
             path = moved.get(name, path)
             listed.add(path)
             with self.rule("copy-hash" if size is None else "master-hash", path):
-                require(path in files, "it is missing")
-                data: bytes | None = self.git.read(files[path])
+                data = self.git.find(files[path]) if path in files else None
+                require(data is not None, "it is missing")
                 if data and sha256(data) != name and data.startswith(b"version https://git-lfs"):
                     data = self.read_large(path, data, name, size)
                 if data is None:
@@ -807,7 +808,8 @@ class Audit:
         if digest not in self.proposals:
             self.fault("edge-unrecorded", path, f"no edge with the hash {digest} was proposed")
             return
-        for event in self.proposals[digest] if edge.seq in self.edge_numbers[digest] else []:
+        event = self.proposals[digest]
+        if edge.seq in self.edge_numbers[digest]:
             with suppress(ValueError):
                 proposed = edge_from(event, optional(event, "tuple"), legend)._replace(seq=edge.seq)
                 forms = (render(proposed, renderer_of(path), veiled) for veiled in (False, True))

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -19,7 +19,7 @@ import { forgeEntry } from "../../kernel/record/forgery.ts";
 import { Cli, folderOf } from "../../support/cli.ts";
 import { RUNTIME } from "../../support/features.ts";
 import { BROKEN_EXAMPLES } from "./broken-examples.ts";
-import { call, EDGE_FILE, HOLDING, MASTER, soundLibrary } from "./sound-library.ts";
+import { call, EDGE, EDGE_FILE, HOLDING, MASTER, proposalOf, soundLibrary } from "./sound-library.ts";
 
 const FILE = "tests/audit.py";
 const AUDIT = packagePath("library-skeleton", FILE);
@@ -143,6 +143,29 @@ describe("the audit agrees with check and replay", () => {
     const faults = [`event-pointer ${entryPath(4)}`];
     expect(await carrelFinds(broken.dir)).toEqual(faults);
     expect(audit(broken.dir)).toMatchObject({ code: 1, faults });
+  });
+
+  test("on a second proposal of a merged edge, with other pointers", async () => {
+    const broken = await library();
+    await forgeEntry(broken, { events: [proposalOf({ ...EDGE, pointers: ["turn:t1#0-3"] })] });
+    const faults = [`edge-altered ${EDGE_FILE.path}`];
+    expect(await carrelFinds(broken.dir)).toEqual(faults);
+    expect(audit(broken.dir)).toMatchObject({ code: 1, faults });
+  });
+
+  test.each([
+    ["file-missing", "record", turnPath("t1")],
+    ["master-hash", "main", MASTER.path],
+  ])("on %s, when git has lost a file's bytes", async (rule, branch, path) => {
+    const dir = cloneOf(sound);
+    herGit(dir, "branch", "record", "origin/record");
+    herGit(dir, "remote", "remove", "origin");
+    const oid = herGit(dir, "rev-parse", `${branch}:${path}`);
+    rmSync(join(dir, ".git/objects", oid.slice(0, 2), oid.slice(2)));
+    const faults = await carrelFinds(dir);
+    expect(faults).toContain(`${rule} ${path}`);
+    // The audit also lists what follows from the loss.
+    expect(audit(dir)).toMatchObject({ code: 1, faults: expect.arrayContaining(faults) });
   });
 
   test("on a source that was taken off main, and on what a later version may add", async () => {
