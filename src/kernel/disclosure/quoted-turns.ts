@@ -15,7 +15,10 @@ export interface Quoting {
   copies?: string[];
 }
 
-/** The turns that a text quotes, withdrawn ones included. Code cannot tell who copied whom, so shared wording counts. */
+/**
+ * The turns that a text quotes, withdrawn ones included. Code cannot tell who copied whom, so shared wording counts,
+ * unless a reply has it from a source that it cites.
+ */
 export function turnsQuotedIn(state: RecordState, text: string, copies: string[] = []): string[] {
   return (turnsQuotedInEach(state, [{ text, copies }])[0] ?? []).map(({ id }) => id);
 }
@@ -38,14 +41,25 @@ export function turnsQuotedInEach(state: RecordState, texts: Quoting[]): Turn[][
   for (const turn of texts.length > 0 ? state.turns.all() : []) {
     const said = wordsOf(withoutMarkers(talkIn(state, turn)));
     const whole = ` ${said.join(" ")} `;
-    const sharing =
+    const shared =
       said.length < RUN_WORDS
-        ? holding(runsOf(said, LEAST_WORDS)[0] ?? "").filter((place) => wholes[place]?.joined.includes(whole))
+        ? holding(runsOf(said, LEAST_WORDS)[0] ?? "")
+            .filter((place) => wholes[place]?.joined.includes(whole))
+            .map((place) => ({ place, wording: whole }))
         : [
-            ...runsOf(said).flatMap(holding),
-            ...short.flatMap(([place, { joined }]) => (whole.includes(joined) ? place : [])),
+            ...runsOf(said).flatMap((run) => holding(run).map((place) => ({ place, wording: ` ${run} ` }))),
+            ...short.flatMap(([place, { joined }]) =>
+              whole.includes(joined) ? { place, wording: joined } : [],
+            ),
           ];
-    const copying = [...new Set(sharing)].filter((place) => !cites(turn, texts[place]?.copies ?? []));
+    const copying = new Set<number>();
+    let cited: string | undefined;
+    for (const { place, wording } of shared) {
+      if (copying.has(place) || cites(turn, texts[place]?.copies ?? [])) continue;
+      // A reply may have been withdrawn for the very words that it quoted.
+      cited ??= turn.withdrawn ? "" : ` ${wordsCitedBy(state, turn).join(" ")} `;
+      if (!cited.includes(wording)) copying.add(place);
+    }
     for (const place of new Set([...copying, ...holding(`turn:${turn.id}`)])) quoted[place]?.push(turn);
   }
   return quoted;
@@ -86,6 +100,11 @@ function talkIn(state: RecordState, turn: Turn): string {
   if (turn.kind === "notice") return "";
   const text = state.texts.text(`turn:${turn.id}`);
   return turn.kind === "command" ? text.replace(/^[ \t]*\/draft\s[\s\S]*/im, "") : text;
+}
+
+function wordsCitedBy({ texts }: RecordState, { answer }: Turn): string[] {
+  const pointers = new Set(answer?.citations.flatMap((citation) => citation.pointers));
+  return [...pointers].flatMap((pointer) => (pointer.startsWith("doc:") ? wordsOf(texts.text(pointer)) : []));
 }
 
 function cites({ answer }: Turn, copies: string[]): boolean {

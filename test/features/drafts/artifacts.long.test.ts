@@ -102,13 +102,16 @@ describe("artifacts, with no key", () => {
     const said = async (text: string): Promise<string | undefined> => (await cli.say(text)).reply?.text;
     const refusal = async (text: string): Promise<string | undefined> =>
       (await cli.failure("say", text)).message;
-    await cli.say(QUESTION);
+    const { reply } = await cli.say(QUESTION);
+    expect(reply?.text).toContain(FACT);
 
     expect(await said("/draft work mulch")).toContain("**mulch-in-dry-summers v1**");
     expect(await said(`/draft as mine\nI once asked “${QUESTION.toUpperCase()}”`)).toContain(
       "mine v1 (private)",
     );
-    expect(await said(`/draft ${FACT}, I was told.`)).toContain("(private)");
+    // The reply has these words from a source, and so may anyone.
+    expect(await said(`/draft as sourced\n${FACT}, I was told.`)).toContain("**sourced v1**");
+    expect(await said(`/draft ${reply?.text}`)).toContain("(private)");
     const text = "Clover fixes nitrogen in the soil.\nBees prefer lavender to thyme.";
     expect(await said(`/draft as mine\n${text}`)).toContain("**mine v2**");
     expect(await refusal(`/draft as mine\n${text.replace("\n", "\r\n")}`)).toContain("same text as mine v2");
