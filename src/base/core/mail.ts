@@ -4,11 +4,16 @@ const ATTRIBUTION =
 const OTHER_TAILS =
   /^(?:-- |-{3,} ?Original Message ?-{3,}|_{20,}\r?\nFrom: .*|Sent from my \w+(?: \w+)?)\r?$/m;
 
+/** A post without its e-mail's tail. Only a comment on a forge can have come by e-mail: all else is kept whole. */
+export function ownWords(text: string, { alias }: { alias?: string | undefined }): string {
+  return alias?.startsWith("comment:") ? withoutMailTail(text) : text;
+}
+
 /**
  * A reply by e-mail ends in a signature and the whole message that it answers, which a forge folds away.
  * This gives the start of the text, up to there. An answer written below or between the quotations is kept whole.
  */
-export function withoutMailTail(text: string): string {
+function withoutMailTail(text: string): string {
   const attribution = text.includes("@") ? ATTRIBUTION.exec(text) : null;
   const below = attribution
     ? text.slice(attribution.index + attribution[0].length - 1).split(OTHER_TAILS)[0]

@@ -1,5 +1,4 @@
-import { withoutMailTail } from "../../base/core/mail.ts";
-import { turnText } from "../../kernel/disclosure/withdrawn.ts";
+import { turnWords } from "../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import type { Turn } from "../../kernel/record/rows.ts";
 
@@ -23,7 +22,7 @@ const NOT_SENT = /^ {0,3}>.*$|^```[\s\S]*?^```|`[^`\n]+`|<!--[\s\S]*?-->/gm;
 /** `web` is the forge's own address. A link to any other site is only a link. */
 export function attachedIn(text: string, web: string): Attached[] {
   const found = new Map<string, Attached>();
-  for (const [whole, bang, label, target] of withoutMailTail(text).replace(NOT_SENT, "").matchAll(LINK)) {
+  for (const [whole, bang, label, target] of text.replace(NOT_SENT, "").matchAll(LINK)) {
     const attribute = (name: string): string => new RegExp(`\\s${name}="([^"]*)"`).exec(whole)?.[1] ?? "";
     const url = target ?? attribute("src");
     const [, uuid, number] = ADDRESS.exec(url) ?? [];
@@ -38,7 +37,7 @@ export function attachedIn(text: string, web: string): Attached[] {
 
 /** Nothing is attached to words that were not written on a forge. */
 export function attachedTo({ state, forge }: LibraryView, turn: Turn): Attached[] {
-  return forge && turn.alias ? attachedIn(turnText(state, turn), forge.web) : [];
+  return forge && turn.alias ? attachedIn(turnWords(state, turn), forge.web) : [];
 }
 
 export function filesAttachedTo(view: LibraryView, turn: Turn): Attached[] {

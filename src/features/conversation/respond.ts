@@ -1,6 +1,6 @@
 import { CARREL } from "../../base/core/actor.ts";
 import { messageOf } from "../../base/core/errors.ts";
-import { turnText } from "../../kernel/disclosure/withdrawn.ts";
+import { turnWords } from "../../kernel/disclosure/withdrawn.ts";
 import { holds } from "../../kernel/reconciler/claims.ts";
 import { turnMarker } from "../../kernel/reconciler/own-comments.ts";
 import type { Owed } from "../../kernel/reconciler/work.ts";
@@ -36,7 +36,7 @@ async function silenceOver(
   if (turn.kind !== "message" || turn.response !== null) return null;
   if (paused) return "paused";
   const subject = turn.alias?.startsWith("thread:") ? title : "";
-  if (!closed || [subject, turnText(library.state, turn)].some((words) => asksForAnswer(library, words)))
+  if (!closed || [subject, turnWords(library.state, turn)].some((words) => asksForAnswer(library, words)))
     return null;
   // "Reopen with comment" is two acts, and the comment may have been read between them.
   return thread !== undefined && (await connection?.forge.thread(thread))?.open ? null : "closed";

@@ -1,8 +1,7 @@
 import { basename, parse } from "node:path";
 import { z } from "zod";
 import { CarrelError } from "../../base/core/errors.ts";
-import { withoutMailTail } from "../../base/core/mail.ts";
-import { clip, code } from "../../base/core/markdown-text.ts";
+import { code } from "../../base/core/markdown-text.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { commandsIn } from "../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../kernel/operations/derived.ts";
@@ -37,13 +36,6 @@ export const draftFile = operation({
 
 /** A line of the document that looks like a command is only text, so its slash is escaped. */
 function asOneCommand(library: LibraryView, message: string): Buffer {
-  const [tail] = message.slice(withoutMailTail(message).length).trim().split("\n");
-  if (tail)
-    throw new CarrelError(
-      "bad-input",
-      `From ${code(clip(tail, 80))} on, the text looks like the foot of an e-mail, and would be left out.`,
-      "Nothing was filed. Reword that line.",
-    );
   const bytes = Buffer.from(message);
   const slashes = commandsIn(message, commandsOf(library))
     .slice(1)

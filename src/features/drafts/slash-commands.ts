@@ -3,7 +3,7 @@ import { CarrelError } from "../../base/core/errors.ts";
 import { clip, code, plain } from "../../base/core/markdown-text.ts";
 import { count, hyphenated, paragraphs } from "../../base/core/words.ts";
 import type { Part } from "../../kernel/agents/calling/cast.ts";
-import { quotable, turnText } from "../../kernel/disclosure/withdrawn.ts";
+import { quotable, turnWords } from "../../kernel/disclosure/withdrawn.ts";
 import { proposalName } from "../../kernel/library/proposal-name.ts";
 import type { LibraryView } from "../../kernel/library/view.ts";
 import { commandsIn } from "../../kernel/operations/command-lines.ts";
@@ -26,7 +26,7 @@ const ARTIFACTS_LISTED = 50;
 function draftNamed({ worker: { library }, turn, argument }: Invocation): ProposedArtifact {
   const { state } = library;
   // The commands of one comment are recorded together, so this one would read the version before.
-  if (commandsIn(turnText(state, turn), commandsOf(library)).some(({ name }) => name === draft.name))
+  if (commandsIn(turnWords(state, turn), commandsOf(library)).some(({ name }) => name === draft.name))
     throw new CarrelError(
       "usage",
       "A draft cannot be read in the comment that files it.",

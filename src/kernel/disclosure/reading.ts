@@ -1,4 +1,4 @@
-import { withoutMailTail } from "../../base/core/mail.ts";
+import { ownWords } from "../../base/core/mail.ts";
 import { plainText } from "../../base/core/plain-text.ts";
 import { type Pointer, parsePointer, pointerTo } from "../../base/core/pointer.ts";
 import { sentencesOf } from "../../base/core/sentences.ts";
@@ -52,7 +52,7 @@ export class Reading {
     // Whether part of a turn is hidden can depend on what stands around it.
     const whole = state.texts.text(pointerTo("turn", pointer.id));
     const turn = state.turns.get(pointer.id);
-    const own = turn?.alias?.startsWith("comment:") ? withoutMailTail(whole) : whole;
+    const own = turn ? ownWords(whole, turn) : whole;
     const visible = visibleSpans(own, turn ? surfaceOf(view, turn) : "plain");
     return new Reading(pointer, bytes, visible, turn?.answer?.citations ?? turn?.directions);
   }

@@ -1,4 +1,5 @@
 import { CarrelError } from "../../base/core/errors.ts";
+import { ownWords } from "../../base/core/mail.ts";
 import { parsePointer, readPointer } from "../../base/core/pointer.ts";
 import type { LibraryView } from "../library/view.ts";
 import type { Turn } from "../record/rows.ts";
@@ -52,6 +53,11 @@ export function askedFor(view: LibraryView, pointer: string): Buffer | null {
 /** A turn as it stands in its own conversation. Empty once it is withheld or deleted. */
 export function turnText({ turns, texts }: RecordState, { id }: Turn): string {
   return turns.get(id)?.withdrawn ? "" : texts.text(`turn:${id}`);
+}
+
+/** What Carrel acts on in a turn. It begins where the turn does, so offsets into it hold for the turn. */
+export function turnWords(state: RecordState, turn: Turn): string {
+  return ownWords(turnText(state, turn), turn);
 }
 
 /** The pointers of an edge that still count. Once one of its sources is withdrawn, a reply that repeated it does not. */

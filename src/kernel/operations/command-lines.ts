@@ -1,5 +1,4 @@
 import { remark } from "remark";
-import { withoutMailTail } from "../../base/core/mail.ts";
 import { overlaps, type Span } from "../../base/core/span.ts";
 import { visibleSpans } from "../../base/core/visible.ts";
 
@@ -25,8 +24,7 @@ export interface CommandLine {
  * The commands in a person's words. A command begins a line of an ordinary paragraph: in a quotation, a list, code
  * or hidden text it is only text. An unknown name counts only at the very start, where it is likely to be a slip.
  */
-export function commandsIn(written: string, table: readonly { name: string }[]): CommandLine[] {
-  const text = withoutMailTail(written);
+export function commandsIn(text: string, table: readonly { name: string }[]): CommandLine[] {
   const start = text.slice(0, CHARACTERS_READ);
   const before = (index: number): string => text.slice(0, index).replace(FORM_HEADING, "");
   const named = [...start.matchAll(COMMAND)].filter(

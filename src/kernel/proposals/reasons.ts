@@ -1,5 +1,4 @@
-import { withoutMailTail } from "../../base/core/mail.ts";
-import { turnText } from "../disclosure/withdrawn.ts";
+import { turnWords } from "../disclosure/withdrawn.ts";
 import { commandFormsOf } from "../operations/command-forms.ts";
 import { type CommandLine, commandsIn } from "../operations/command-lines.ts";
 import type { Proposal, Turn } from "../record/rows.ts";
@@ -19,7 +18,7 @@ export function reasonMeant(
   decision: Decision,
 ): string {
   const wordsOf = (turn?: Turn | null): string =>
-    turn && !turn.withdrawn ? withoutMailTail(turnText(state, turn)).trim() : "";
+    turn && !turn.withdrawn ? turnWords(state, turn).trim() : "";
   const commands = (text: string): CommandLine[] => commandsIn(text, commandFormsOf({ state }));
 
   const stated = commands(remark?.stated ? wordsOf(state.turns.get(remark.turn)) : "");

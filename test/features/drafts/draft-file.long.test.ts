@@ -14,11 +14,16 @@ test("a document becomes a draft, whole, and no line of it is run as a command",
   expect(await cli.text("holdings")).not.toContain("Chapter");
   expect(await cli.text("draft", fileOf("x.md", "Again."), "--name", "chapter-one")).toContain("v2");
 
-  const signed = fileOf("mail.md", "It ended:\n\nSent from my iPhone\n\nAnd more follows.\n");
-  expect(await cli.failure("draft", signed)).toMatchObject({
-    exit: 2,
-    message: expect.stringContaining("Sent from my iPhone"),
-  });
   expect(await cli.failure("draft", fileOf("empty.docx", ""))).toMatchObject({ exit: 2 });
   expect(cli.events("artifact.proposed")).toHaveLength(2);
+});
+
+test("away from a forge, nothing is taken for the foot of an e-mail", async () => {
+  const cli = await Cli.holding();
+  const text = "It ended:\n\nSent from my iPhone\n\nAnd more follows.";
+  await cli.text("draft", fileOf("filed.md", text));
+  await cli.say(`/draft as pasted\n${text}\n\n/pause`);
+  const whole = { page: expect.stringContaining(text) };
+  expect(cli.events("artifact.proposed")).toMatchObject([whole, whole]);
+  expect(cli.events("conversation.changed")).toMatchObject([{ paused: true }]);
 });

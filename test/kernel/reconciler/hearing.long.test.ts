@@ -157,6 +157,9 @@ describe("commands", () => {
     expect((await scene.say(1, mail)).match(/You are welcome/g)).toHaveLength(2);
     expect(scene.performances.at(-1)?.messages.at(-1)?.text).toContain("By post.");
     expect(scene.performances.at(-1)?.text).not.toContain("Quoted back");
+    expect(await scene.say(1, "Thanks.\n\n-----Original Message-----\n\n/pause")).toContain(
+      "end of an e-mail",
+    );
     expect(await scene.events("conversation.changed")).toEqual([]);
   });
 

@@ -5,7 +5,7 @@ import { pointerTo } from "../../../base/core/pointer.ts";
 import { paragraphs } from "../../../base/core/words.ts";
 import type { AgentContext } from "../../../kernel/agents/calling/task.ts";
 import { hiddenNote } from "../../../kernel/disclosure/reading.ts";
-import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
+import { turnWords } from "../../../kernel/disclosure/withdrawn.ts";
 import type { Administrator } from "../../../kernel/library/administrator.ts";
 import { emptyScope } from "../../../kernel/library/scope.ts";
 import { type CommandLine, commandsIn } from "../../../kernel/operations/command-lines.ts";
@@ -31,7 +31,7 @@ type Obeyed = NonNullable<Turn["obeyed"]>;
  */
 export async function runCommands(worker: Worker, turn: Turn): Promise<string | null> {
   const { library } = worker;
-  const lines = commandsIn(turnText(library.state, turn), commandsOf(library));
+  const lines = commandsIn(turnWords(library.state, turn), commandsOf(library));
   const last = Math.min(lines.length, MOST_COMMANDS);
   let obeyed: Obeyed = library.state.turns.get(turn.id)?.obeyed ?? { commands: 0, answer: "" };
   for (;;) {

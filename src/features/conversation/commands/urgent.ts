@@ -1,4 +1,4 @@
-import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
+import { turnWords } from "../../../kernel/disclosure/withdrawn.ts";
 import { commandsIn } from "../../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../../kernel/operations/derived.ts";
 import { holds } from "../../../kernel/reconciler/claims.ts";
@@ -21,7 +21,7 @@ export async function runUrgentCommands(
   await takeIn(worker, connection, false);
   for (const turn of state.turns.where("owed", "response")) {
     if (turn.kind !== "command" || !holds(worker, turn) || !state.stands(turn)) continue;
-    if (commandsIn(turnText(state, turn), commandsOf(library)).some(({ name }) => name === command))
+    if (commandsIn(turnWords(state, turn), commandsOf(library)).some(({ name }) => name === command))
       await runCommands(worker, turn);
   }
 }

@@ -1,4 +1,5 @@
 import { type Actor, CARREL } from "../../../base/core/actor.ts";
+import { ownWords } from "../../../base/core/mail.ts";
 import { count } from "../../../base/core/words.ts";
 import type { Comment } from "../../../base/forge/forge.ts";
 import { chosenModel } from "../../../kernel/library/governance/binding.ts";
@@ -93,11 +94,12 @@ function draftPost(
   let conversation = opened.get(thread.number) ?? state.conversationIn(thread.number)?.id;
   const labelled = thread.labels.flatMap((label) => TEMPLATE_LABEL.exec(label)?.[1] ?? [])[0];
   const given = { template: labelled ?? rules.settings().template, overrides: {} };
+  const words = ownWords(post.text, post);
   // An edit of the opening text is read for directions as the first wording was, but does not change the set-up.
   const { template, overrides, ...heard } =
     post.comment === null
-      ? readOpening(library, post.text, given, fetched.members)
-      : { ...given, ...readDirections(library, post.text, fetched.members) };
+      ? readOpening(library, words, given, fetched.members)
+      : { ...given, ...readDirections(library, words, fetched.members) };
   if (!conversation) {
     const where = review ? { title: "", review: true as const } : { title: title.text };
     const model = chosenModel(undefined, library.machine);
@@ -105,7 +107,7 @@ function draftPost(
     conversation = draft.conversation({ ...where, ...setUp, thread: thread.number }, post.actor);
     opened.set(thread.number, conversation);
   }
-  const isAsked = heard.to || (proposal ? isQuestion(post.text) : asksForAnswer(library, post.text));
+  const isAsked = heard.to || (proposal ? isQuestion(words) : asksForAnswer(library, words));
   const kind = review && heard.kind === "message" && !isAsked ? "aside" : heard.kind;
   const { actor, text, said, alias } = post;
   const editable = post.edited || known !== null || undefined;
@@ -147,7 +149,7 @@ function draftPost(
       known && isSuperseded(draft, known) ? { type: "turn.settled", turn } : claim(worker, turn, time),
     );
   if (proposal && post.byAdministrator && !editable) {
-    const commands = commandsIn(text, commandsOf(library));
+    const commands = commandsIn(words, commandsOf(library));
     const stated = commands.some(({ name, argument }) => name === "reason" && argument);
     draft.add({ type: "proposal.remarked", proposal, turn, stated, actor });
   }

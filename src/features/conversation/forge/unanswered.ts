@@ -1,4 +1,5 @@
 import { CARREL } from "../../../base/core/actor.ts";
+import { ownWords } from "../../../base/core/mail.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import type { Drafting } from "../../../kernel/record/drafting.ts";
 import type { TurnKind } from "../../../kernel/record/events/conversation.ts";
@@ -62,8 +63,10 @@ function whyNot(view: LibraryView, { posts, places, members }: NewPosts, taken: 
   if (advice) return advice;
   // A corrected aside has had its line. A remark on a proposal is part of its review, but a file there goes unread.
   if (known?.kind === "aside") return null;
-  const isAside = ({ text }: Post): boolean => readDirections(view, text, members).kind === "aside";
-  if (!isAside(post) && place?.proposal) return hasFile(view, post.text) ? WHY_NOT.bare : null;
+  const isAside = (one: Post): boolean =>
+    readDirections(view, ownWords(one.text, one), members).kind === "aside";
+  if (!isAside(post) && place?.proposal)
+    return hasFile(view, ownWords(post.text, post)) ? WHY_NOT.bare : null;
   if (!isAside(post)) return WHY_NOT.remark;
   // Asides that arrive in a row share a line, so that an outage does not end in a flood.
   const next = posts

@@ -1,5 +1,3 @@
-import { withoutMailTail } from "../../../base/core/mail.ts";
-
 const NOT_HER_WORDS = /```[\s\S]*?(?:```|$)|`[^`\n]*`|^ *>.*$|https?:\/\/\S*[^\s?]/gm;
 const QUESTION_MARK = /[?？؟]/;
 const ASKING =
@@ -8,6 +6,6 @@ const TO_CARREL = /^\s*@(?:carrel|github-actions)\b/i;
 
 /** Whether a comment on a proposal asks for an answer. Code decides, so that a mere remark costs no tokens. */
 export function isQuestion(comment: string): boolean {
-  const words = withoutMailTail(comment).replace(NOT_HER_WORDS, "");
+  const words = comment.replace(NOT_HER_WORDS, "");
   return [QUESTION_MARK, ASKING, TO_CARREL].some((sign) => sign.test(words));
 }

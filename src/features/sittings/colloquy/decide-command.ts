@@ -2,7 +2,7 @@ import { actorKey } from "../../../base/core/actor.ts";
 import { CarrelError, misuse } from "../../../base/core/errors.ts";
 import { plain } from "../../../base/core/markdown-text.ts";
 import { quotedText } from "../../../kernel/disclosure/reading.ts";
-import { turnText } from "../../../kernel/disclosure/withdrawn.ts";
+import { turnWords } from "../../../kernel/disclosure/withdrawn.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
 import { commandsIn } from "../../../kernel/operations/command-lines.ts";
 import { commandsOf } from "../../../kernel/operations/derived.ts";
@@ -26,7 +26,7 @@ export const decide: SlashCommand = {
     if (turn.actor.kind === "agent")
       throw new CarrelError("not-allowed", "Only a person can decide.", "Leave it to the researcher.");
     // Models will be shown this whole turn, and another command in it may hold what they should not see.
-    if (commandsIn(turnText(worker.library.state, turn), commandsOf(worker.library)).length > 1)
+    if (commandsIn(turnWords(worker.library.state, turn), commandsOf(worker.library)).length > 1)
       throw new CarrelError(
         "usage",
         "`/decide` cannot share a comment with another command, so no decision was recorded.",
