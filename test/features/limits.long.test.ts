@@ -1,10 +1,11 @@
 import { execFile } from "node:child_process";
 import { statSync, truncateSync } from "node:fs";
 import { request } from "node:http";
+import { join } from "node:path";
 import { zipSync } from "fflate";
 import { beforeAll, expect, test } from "vitest";
 import { sha256 } from "../../src/base/core/hash.ts";
-import { Cli, fileOf } from "../support/cli.ts";
+import { Cli, fileOf, folderOf } from "../support/cli.ts";
 import { bytesOf, WRITERS } from "../support/documents.ts";
 import { benchFor } from "../support/workbench.ts";
 import { CARREL } from "../surfaces/programs.ts";
@@ -38,6 +39,13 @@ function sparse(name: string, bytes: number): string {
   const file = fileOf(name, "");
   truncateSync(file, bytes);
   return file;
+}
+
+/** A manuscript whose bibliography has so many bytes. */
+function citing(bytes: number): string {
+  const folder = folderOf({ "a.md": "Wool rose in price [@vale].\n", "a.bib": "" });
+  truncateSync(join(folder, "a.bib"), bytes);
+  return join(folder, "a.md");
 }
 
 /** A small zip file whose parts each say that they unpack to so many bytes. */
@@ -127,6 +135,7 @@ test.each<[string, () => string[], string]>([
     "4 MiB",
   ],
   ["a manuscript's source", () => ["verify", "--file", sparse("a.tex", 32 * MIB + 1)], "32 MiB"],
+  ["a manuscript's bibliography", () => ["verify", "--file", citing(256 * MIB + 1)], "256 MiB"],
   ["any file that is read whole", () => ["verify", "--file", sparse("a.docx", 500 * MIB + 1)], "500 MiB"],
   ["a style", () => ["export", "c1", "--format", "docx", "--style", sparse("a.csl", 4 * MIB + 1)], "4 MiB"],
   ["a table", () => ["tabulate", columns, "--works", "all"], "30 columns"],

@@ -93,6 +93,10 @@ test.each([
     '<style class="in-text" version="1.0"><citation><layout><text macro="gone"/></layout></citation></style>',
     "gone",
   ],
+  [
+    '<style class="in-text" version="1.0"><macro name="a"><text macro="a"/></macro><citation><layout><text macro="a"/></layout></citation></style>',
+    "its macros never end",
+  ],
 ])("the style %s is refused in words", async (given, message) => {
   const style = given.startsWith("<") ? fileOf("journal.csl", given) : given;
   const failure = await cli.failure("export", "paper", "--output", "no.docx", "--style", style);

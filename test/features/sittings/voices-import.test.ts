@@ -84,3 +84,12 @@ test("check reports a cast or a lens on a model that carrel.yml lacks", async ()
     { rule: "governance-reference", where: "lenses/theory.md", message: expect.stringContaining("hiku") },
   ]);
 });
+
+test("a charter is read up to its limit, over all its files, and refused past it", () => {
+  const files = (more: string) => [
+    { name: "SOUL.md", text: "w".repeat(100_000) },
+    { name: "STYLE.md", text: "w".repeat(100_000) + more },
+  ];
+  expect(readPersona("long", files("")).charter).toHaveLength(2);
+  expect(() => readPersona("long", files("w"))).toThrow("limit of 200,000 bytes");
+});

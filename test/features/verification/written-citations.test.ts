@@ -19,3 +19,12 @@ test.each([
     written.in(sentence).map((one) => [sentence.slice(one.from, one.to), one.works.map(({ id }) => id)]),
   ).toEqual([[cited, works]]);
 });
+
+test.each(["pp. 4, 19", "pp. 4–6, 19 and 21", "p. 14 ff.", "14f", "pp. 14--19"])(
+  "all of “%s” belongs to the citation, and none to the claim",
+  (pages) => {
+    const sentence = `It rose (Vale, 2020, ${pages}; Reed 2019, 4, 2021).`;
+    const [first, second] = written.in(sentence).map(({ from, to }) => sentence.slice(from, to));
+    expect([first, second]).toEqual([`Vale, 2020, ${pages}`, "Reed 2019, 4"]);
+  },
+);

@@ -138,4 +138,21 @@ describe("on Gitea", () => {
     expect(server.output()).not.toContain(world.bot.token);
     await library.expectSound();
   });
+
+  test("of eleven attached files ten are proposed, and the last is named", async () => {
+    const { ada } = world;
+    const library = await Library.hosted(world, "eleven");
+    const thread = await library.openIssue(ada, "Please add these.");
+    for (let number = 1; number <= 11; number++)
+      await attach(
+        library,
+        ada,
+        thread,
+        `${number}.md`,
+        `# Note ${number}\n\nIt rained on ${number} days.\n`,
+      );
+    await library.serve();
+    await expectReplies(library, thread, "`11.md` was not added. Only 10 files are taken from one message.");
+    expect(await library.events("holding.proposed")).toHaveLength(10);
+  });
 });

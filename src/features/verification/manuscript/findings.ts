@@ -18,6 +18,7 @@ import { isUpheld } from "../tally.ts";
 import type { Estimate, Job, Plan } from "./plan.ts";
 import { type Kept, ManuscriptTables } from "./record.ts";
 import { isAmong } from "./roles/cited-pages.ts";
+import type { Sentence } from "./roles/citing-sentences.ts";
 import type { Cited } from "./roles/resolver.ts";
 
 /** What became of a citing sentence, and what she is told. */
@@ -117,13 +118,14 @@ export function reportOn(view: LibraryView, plan: Plan, problem: string | null):
   };
 }
 
-function findingOn(view: LibraryView, plan: Plan, { sentence, statement }: Job, kept: Kept | null): Finding {
+function findingOn(view: LibraryView, plan: Plan, job: Job, kept: Kept | null): Finding {
+  const { sentence, statement } = job;
   const judged = kept && "verdict" in kept.judged ? kept.judged : null;
-  const citations = sentence.cited.map((cited) => listedCitation(view, plan, cited, statement, judged));
+  const citations = sentence.cited.map((cited) => listedCitation(view, plan, cited, job, judged));
   const has = (standing: ListedCitation["standing"]): boolean =>
     citations.some((one) => one.standing === standing);
   const lack = has("retracted") ? "retracted" : has("not-held") ? "not-held" : null;
-  const outcome = statement ? outcomeOf(view, statement, sentence.cited, kept) : (lack ?? "unclear");
+  const outcome = statement ? outcomeOf(view, statement, sentence, kept) : (lack ?? "unclear");
   const ruling: Ruling = judged ?? {
     claim: plan.reading.pointer(sentence.span),
     evidence: [],
@@ -140,8 +142,12 @@ function findingOn(view: LibraryView, plan: Plan, { sentence, statement }: Job, 
   return { ...listedRuling(view, ruling, text), outcome, citations, quotations };
 }
 
-function outcomeOf(view: LibraryView, statement: Statement, cited: Cited[], kept: Kept | null): Outcome {
-  const { words, written } = statement;
+function outcomeOf(
+  view: LibraryView,
+  { words, written }: Statement,
+  sentence: Sentence,
+  kept: Kept | null,
+): Outcome {
   if (!kept) return "unchecked";
   const { judged, binding } = kept;
   if (!("verdict" in judged)) return "no-claim";
@@ -155,9 +161,11 @@ function outcomeOf(view: LibraryView, statement: Statement, cited: Cited[], kept
     return standsIn(words, elsewhere) ? "not-in-source" : "unconfirmed";
   }
   if (judged.verdict !== "supported" || judged.miscited) return "not-in-source";
-  if (written.flatMap(({ works }) => works).some((work) => shortfallOf(view, statement, judged, work)))
+  if (written.flatMap(({ works }) => works).some((work) => shortfallOf(view, sentence, judged, work)))
     return "partly-confirmed";
-  return cited.some((one) => pagesFound(view, judged, one)?.isElsewhere) ? "other-page" : "supported";
+  return sentence.cited.some((one) => pagesFound(view, judged, one)?.isElsewhere)
+    ? "other-page"
+    : "supported";
 }
 
 function evidenceFrom(view: LibraryView, { evidence }: Ruling, work: Work): string[] {
@@ -167,14 +175,15 @@ function evidenceFrom(view: LibraryView, { evidence }: Ruling, work: Work): stri
 /** Why one of the works that a sentence cites has no share in its being upheld. Null if it has. */
 function shortfallOf(
   view: LibraryView,
-  { words, written }: Statement,
+  { words, cited, citesTogether }: Sentence,
   ruling: Ruling,
   work: Work,
 ): string | null {
   if (!isUpheld(ruling) || ruling.evidence.length === 0) return null;
   const own = evidenceFrom(view, ruling, work).map((pointer) => quotedText(view, pointer));
   if (own.length === 0) return `None of the evidence is from ${describeWork(work)}.`;
-  const numbers = written.length > 1 ? numbersOf(words) : [];
+  const numbers =
+    citesTogether && cited.filter(({ standing }) => standing === "held").length > 1 ? numbersOf(words) : [];
   return numbers.length > 0 && !numbers.some((number) => isGiven(number, words, own))
     ? `The evidence from ${describeWork(work)} has none of this sentence's numbers.`
     : null;
@@ -208,7 +217,7 @@ function listedCitation(
   view: LibraryView,
   plan: Plan,
   { work, ...cited }: Cited,
-  statement: Statement | null,
+  { sentence, statement }: Job,
   ruling: Ruling | null,
 ): ListedCitation {
   const listed = { ...cited, work: work?.id ?? null, title: work && describeWork(work) };
@@ -229,6 +238,6 @@ function listedCitation(
   if (!plan.evidence.has(work.id))
     return { ...listed, standing: "unresolved", note: "It leads to this very text." };
   if (!ruling || !statement) return listed;
-  const note = shortfallOf(view, statement, ruling, work) ?? pageNote(view, ruling, { work, ...cited });
+  const note = shortfallOf(view, sentence, ruling, work) ?? pageNote(view, ruling, { work, ...cited });
   return note ? { ...listed, note } : listed;
 }

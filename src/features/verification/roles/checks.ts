@@ -3,6 +3,7 @@ import type { Quantity } from "../../../base/core/quantities.ts";
 import { quotationsIn, standsIn } from "../../../base/core/quotations.ts";
 import { UNREADABLE, UNREADABLE_GROUNDS } from "../../../base/core/unreadable.ts";
 import { series } from "../../../base/core/words.ts";
+import { isEnglish } from "../../../base/local-models/language.ts";
 import type { Reading } from "../../../kernel/disclosure/reading.ts";
 import { describeRetraction, retractedWorks } from "../../../kernel/disclosure/retracted.ts";
 import type { LibraryView } from "../../../kernel/library/view.ts";
@@ -267,7 +268,10 @@ export class Checks {
     if (labelled.size + named.length === 0) return false;
     const terms = new Set(termsOf(statement.words));
     const isBesideThePoint = (work: string): boolean => {
-      const theirs = new Set(this.wordsOf(passages.filter((one) => one.work === work)).flatMap(termsOf));
+      const own = passages.filter((one) => one.work === work);
+      // A translation shares no words with what it translates.
+      if (![statement.words, own.map(({ text }) => text).join(" ")].every(isEnglish)) return false;
+      const theirs = new Set(this.wordsOf(own).flatMap(termsOf));
       return [...terms].filter((term) => theirs.has(term)).length < LEAST_SHARED * terms.size;
     };
     const silent = passages.filter(({ work }) => !evidence.some((one) => one.work === work));

@@ -8,12 +8,17 @@ const ROUGHLY =
   /\b(?:about|around|roughly|approximately|approx|nearly|almost|some|over|under|than|close to|order of)\b|[~∼≈]/i;
 const A_FALL =
   /\b(?:decreas|reduc|lower|less|fewer|f[ae]ll|drop|declin|los[st]|below|short|small|down|cut|negativ|minus)/i;
+/** A list of numbers, as in "at 3, 6, and 12 months", stays in its clause. */
 const CLAUSE_END =
-  /[;:—]\s|,? (?:but|though|although|while|whereas|except|apart from|other than|beyond) |, (?=(?:only|and|which|who|where|just) )/i;
+  /[;—]\s|:\s(?!\d)|,? (?:but|though|although|while|whereas|except|apart from|other than|beyond) |, (?=(?:only|and(?! \d)|which|who|where|just) )/i;
 const NEGATION =
   /\b(?:not|no|none|nothing|never|neither|nor|cannot|without|lacks?|silent|absent|missing)\b|n['’]t\b/i;
 /** In "A dose of 5 mg is not mentioned", what is missing comes first. */
 const PASSIVE = /\b(?:is|are|was|were|be|been)(?: \w+ly)? ?$/i;
+/** So it does in "The 5 mg dose does not appear". */
+const NOT_THERE = /^\S+ (?:\w+ )?(?:be|been|appears?|occurs?|features?|comes? up)\b/i;
+/** What was looked for is what is missing. */
+const SOUGHT = /\b(?:search|look|ask)(?:ed|ing)?\b|\bwhether\b|^\W*(?:as )?(?:for|to|on|about|regarding)\b/i;
 /** What a reply counts for itself. */
 const WORKS = String.raw`(?:stud(?:y|ies)|papers?|trials?|works?|sources?|reviews?|passages?|documents?|notes?)\b`;
 const COUNT_OF_WORKS = new RegExp(String.raw`\d+ (?:\p{L}+ )?${WORKS}`, "giu");
@@ -45,8 +50,10 @@ export function numbersBesideAbsence(statement: string): Quantity[] {
   // In another language there is no telling which are which.
   if (!NEGATION.test(text)) return [];
   return text.split(CLAUSE_END).flatMap((clause) => {
-    const before = clause.slice(0, NEGATION.exec(clause)?.index);
-    return PASSIVE.test(before) ? [] : numbersOf(before);
+    const at = NEGATION.exec(clause)?.index ?? clause.length;
+    const before = clause.slice(0, at);
+    if (PASSIVE.test(before) || NOT_THERE.test(clause.slice(at))) return [];
+    return numbersOf(before.slice(0, SOUGHT.exec(before)?.index));
   });
 }
 
@@ -55,10 +62,13 @@ export function countsToCheck(statement: string, sources: string[]): Quantity[] 
   return [...plainText(statement).matchAll(COUNT_IN_WORDS)].flatMap(([, count = "", things]) => {
     const counted = new RegExp(String.raw`(\S+) ${things}\b`, "giu");
     const counts = sources.flatMap((source) =>
-      [...plainText(source).matchAll(counted)].flatMap(([, word = ""]) => quantitiesOf(word)),
+      [...plainText(source).matchAll(counted)].flatMap(([, word = ""]) =>
+        // "10-mg doses" and "12-week courses" count nothing.
+        /\d\P{L}*\p{L}/u.test(word) ? [] : quantitiesOf(word),
+      ),
     );
     const isPlain = quantitiesOf(`${count} ${things}`).every(({ unit }) => unit === "");
-    return isPlain && counts.some(({ isName }) => !isName) ? quantitiesOf(count) : [];
+    return isPlain && counts.some(({ isName, unit }) => !isName && unit === "") ? quantitiesOf(count) : [];
   });
 }
 

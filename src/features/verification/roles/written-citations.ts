@@ -27,8 +27,10 @@ const PARTICLES = "(?:(?:[Vv]an|[Vv]on|[Dd]e[lnr]?|[Dd][aiou]s?|[Ll][ae]|[Tt]e[n
 const NAME = String.raw`${PARTICLES}(?:[dl]['’]|al-)?\p{Lu}[\p{L}\p{M}'’-]*[\p{L}\p{M}]`;
 const OTHERS = String.raw`(?:(?:, ${NAME}){1,5},|,)? (?:\*?et al\b\.?\*?|and (?:colleagues|others|co-?workers))|(?:, ${NAME}){0,5},? (?:and|&|und|e) (?<last>${NAME})`;
 const YEAR = String.raw`(?:1[5-9]|20)\d\d[a-z]?`;
+/** What may follow a citation's first page, up to its end: ", 9 and 12", or "ff." */
+const MORE_PAGES = String.raw`(?:(?:,|,? and) ?(?!${YEAR})\d{1,5}(?:[-–]\d+)?)*(?: ?ff?\.?)?(?=[;)\]])`;
 const AUTHOR_YEAR = new RegExp(
-  String.raw`(?<![\p{L}\d])(?<first>${NAME})(?<others>${OTHERS})?(?:['’]s?)?,? (?<bracket>[(\[])?(?<years>${YEAR}(?:[,;] ?${YEAR}(?=[,;:)\]])|(?<=[a-z])[,/] ?[a-z](?=[,;:)\]]))*)(?![\d%]|[.,]\d)(?:[,:] ?(?:(?:pp?|ch|chap)\. ?\d{1,5}|\d{1,3})(?:[-–]\d+)?(?!\d))?(?:(?<=[(\[][^)\]]*)[)\]])?`,
+  String.raw`(?<![\p{L}\d])(?<first>${NAME})(?<others>${OTHERS})?(?:['’]s?)?,? (?<bracket>[(\[])?(?<years>${YEAR}(?:[,;] ?${YEAR}(?=[,;:)\]])|(?<=[a-z])[,/] ?[a-z](?=[,;:)\]]))*)(?![\d%]|[.,]\d)(?:[,:] ?(?:(?:pp?|ch|chap)\. ?\d{1,5}|\d{1,3})(?:(?:-{1,2}|[–—])\d+)?(?!\d)(?:${MORE_PAGES})?)?(?:(?<=[(\[][^)\]]*)[)\]])?`,
   "gu",
 );
 const NO_NAME =

@@ -1,11 +1,46 @@
 import { describe, expect, test } from "vitest";
 import { blocksOf } from "../../../../src/base/core/blocks.ts";
+import { isAmong, withPages } from "../../../../src/features/verification/manuscript/roles/cited-pages.ts";
+import {
+  layoutOf,
+  sentencesBeside,
+} from "../../../../src/features/verification/manuscript/roles/citing-sentences.ts";
 import {
   keyedEntries,
   referenceList,
 } from "../../../../src/features/verification/manuscript/roles/entries.ts";
 import { marksIn } from "../../../../src/features/verification/manuscript/roles/marks.ts";
 import { Resolver } from "../../../../src/features/verification/manuscript/roles/resolver.ts";
+import { WrittenCitations } from "../../../../src/features/verification/roles/written-citations.ts";
+
+test.each([
+  ["Vale 2020, pp. 4, 9 and 12", [4, 9, 12]],
+  ["Vale 2020, 9f.", [9, 10]],
+  ["Vale 2020, p. 9 ff.", [9, 10, 11, 12]],
+  ["Vale 2020, p. 9 for details", [9]],
+  ["Vale J. Tea. BMJ. 2020;368(2):4.", null],
+])("the pages of “%s” are %j", (words, expected) => {
+  const { pages } = withPages(new Resolver([], []).key("vale"), words);
+  expect(pages ? [4, 5, 9, 10, 11, 12].filter((page) => isAmong(`${page}`, pages)) : null).toEqual(expected);
+});
+
+test.each([
+  ["Sleep fell by 20% [1, 2].", true],
+  ["Sleep fell by 20% [1], [2].", true],
+  ["Sleep fell by 20% (Vale 2020, p. 4; see also Reed 2019).", true],
+  ["Vale (2020) and Reed (2019) found a fall of 20%.", true],
+  ["Sleep fell by 20% [1], and mood did not change [2].", false],
+  ["Vale (2020) found a fall of 20%, and Reed (2019) none.", false],
+  ["Sleep fell by 20%,[^a] and mood did not change.[^b]\n\n[^a]: Vale (2020).\n[^b]: Reed (2019).", false],
+])("whether “%s” gives each work for all that it says: %s", (text, together) => {
+  const [sentence] = sentencesBeside(
+    { text, entries: [], keys: [] },
+    layoutOf(text),
+    [],
+    new WrittenCitations([]),
+  );
+  expect([sentence?.cited.length, sentence?.citesTogether]).toEqual([2, together]);
+});
 
 describe("marks", () => {
   test.each<[string, (number | string)[]]>([
@@ -14,6 +49,7 @@ describe("marks", () => {
     ["It fell.³⁻⁵ It rose.^{1,2} So did COVID-19.⁷", [3, 4, 5, 1, 2, 7]],
     ["It was 25 kg/m², or 10⁶ cells, with R² high and ¹⁸F low.⁴", [4]],
     ["The median was 14 [12–15], 95% CI [3, 9], in [0, 1].", []],
+    ["It fell by 20% [1, 2], and by day 7 [3–5].", [1, 2, 3, 4, 5]],
     ["It fell (1). It rose (2,3) in 12 (40) of them.", [1, 2, 3]],
     ["It fell [see @vale_a, p. 4; -@reed:2019]. @ash says so.", ["vale_a", "reed:2019", "ash"]],
     ["Write to a@b.org about @fig:one.", []],

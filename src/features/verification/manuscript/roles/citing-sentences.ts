@@ -29,6 +29,8 @@ export interface Sentence extends Pick<Statement, "span" | "form" | "words"> {
   /** As written, with its citations. */
   text: string;
   cited: Cited[];
+  /** All its citations stand side by side, so each is given for the whole of it. */
+  citesTogether: boolean;
 }
 
 type Draft = Range & Omit<Sentence, "span" | "text">;
@@ -38,6 +40,7 @@ const NOTE = /^\[\^([^\]\s]+)\]:[ \t]*(.*(?:\n(?!\[\^)[^\n]+|\n+ {4}[^\n]+)*)/gm
 const UNREAD = /^(?:```|~~~)[\s\S]*?^(?:```|~~~)|`[^`\n]+`|<!--[\s\S]*?-->|\$[^$\s][^$\n]*(?<!\s)\$(?!\d)/gm;
 const PAGE_MARK = /<!-- page \d+ -->/g;
 const SIGNAL = /^(?:see(?: also)?|cf\.|compare|e\.g\.)[, ]+/i;
+const BETWEEN_CITATIONS = /^(?:\P{L}|and|see|also|cf)*$/iu;
 /** A note with more words of its own than these says something, and does not only cite. */
 const BARE_NOTE_WORDS = 5;
 
@@ -157,9 +160,12 @@ class Reader {
       const to = from + this.text.slice(from, starts[at + 1] ?? block.to).trimEnd().length;
       const sentence = flattened(this.masked.slice(from, to).replace(/\n[ \t]*>/g, " "));
       const named = this.written.all(sentence);
-      const cited = this.marks
-        .slice(this.marksBefore(from), this.marksBefore(to))
-        .flatMap((mark) => this.citedBy(mark));
+      const marks = this.marks.slice(this.marksBefore(from), this.marksBefore(to));
+      const cited = marks.flatMap((mark) => this.citedBy(mark));
+      const noted = Array.from(this.text.slice(from, to).matchAll(NOTE_MARK), ({ 0: mark, index }) => ({
+        from: from + index,
+        to: from + index + mark.length,
+      }));
       // Pages follow the last of an author's years.
       const byName = named.map((one, at) =>
         withPages(
@@ -180,6 +186,7 @@ class Reader {
         form: block.kind,
         words,
         cited: [...cited, ...byName.filter((one, at) => !isGlossed(one, at))],
+        citesTogether: placesOf(this.text, [...marks, ...noted]) + placesOf(sentence, named) === 1,
       };
     });
   }
@@ -249,6 +256,14 @@ class Reader {
       return found.standing !== "not-held" || isReference ? withPages({ name, ...found }, part) : [];
     });
   }
+}
+
+/** In how many places some citations stand. */
+function placesOf(text: string, citations: Range[]): number {
+  const ordered = citations.toSorted((a, b) => a.from - b.from);
+  return ordered.filter(
+    ({ from }, at) => at === 0 || !BETWEEN_CITATIONS.test(text.slice(ordered[at - 1]?.to, from)),
+  ).length;
 }
 
 function isSame({ work, entry }: Cited, named: AuthorAndYear | undefined): boolean {

@@ -20,6 +20,7 @@ const SUPERSCRIPT = new RegExp(
 );
 /** What a power follows: ten, a unit, or a symbol. */
 const BASE = /(?:(?<![\d.])\d{1,2}|(?<![\p{L}])(?:[kcmdµμn]?m|ft|\p{L}|chi|tau)|[⁻⁺]|\/\p{L}+)[*_]?$/u;
+const FIGURE = /(?<![\d\p{L}-])(\d{1,3}(?:\.\d+)?)%?\s$/u;
 const KEY = String.raw`[\p{L}\d_](?:(?:[\p{L}\d_]|\\_)|[:.#$%&+?~/-](?=[\p{L}\d_]))*`;
 const AT_KEY = new RegExp(String.raw`(?<![\p{L}\d./])\\?@(?:\{([^{}\s]+)\}|(${KEY}))`, "gu");
 const BRACKETS = /\\?\[([^[\]]{1,600}?)\\?\](?!\()/g;
@@ -68,9 +69,6 @@ function numbered(text: string, isNumbered: boolean): Mark[] {
       if (isOther(text.slice(Math.max(0, match.index - 12), match.index), written)) return [];
       return { ...placed(text, match), numbers: numbersIn(written), keys: [] };
     });
-  const followsFigure = (before: string): boolean => /(?<![\d\p{L}-])\d{1,3}(?:\.\d+)?%?\s$/u.test(before);
-  const isInterval = (before: string, numbers: string): boolean =>
-    /\b(?:CI|IQR|range)\W*$/.test(before) || (followsFigure(before) && /^\d+\D+\d+$/.test(numbers));
   const bracketed = found(BRACKETED, isInterval);
   // A long list of authors has more raised numbers than any text has citations.
   const startsAtOne = [1, 2, 3].every((first) => bracketed.some(({ numbers }) => numbers.includes(first)));
@@ -81,11 +79,18 @@ function numbered(text: string, isNumbered: boolean): Mark[] {
   );
   const inParentheses = found(
     PARENTHESISED,
-    (before, numbers) => followsFigure(before) || isInterval(before, numbers),
+    (before, numbers) => FIGURE.test(before) || isInterval(before, numbers),
   );
   if (raised.length > 0 && raised.length >= Math.max(bracketed.length, inParentheses.length))
     return [...bracketed, ...raised];
   return inParentheses.length > 2 * bracketed.length ? [...bracketed, ...inParentheses] : bracketed;
+}
+
+/** An interval lies around its figure: "14 [12–15]" is one, and "20% [1, 2]" is a citation. */
+function isInterval(before: string, numbers: string): boolean {
+  const figure = Number(FIGURE.exec(before)?.[1]);
+  const [, low, high] = /^(\d+)\D+(\d+)$/.exec(numbers) ?? [];
+  return /\b(?:CI|IQR|range)\W*$/.test(before) || (Number(low) <= figure && figure <= Number(high));
 }
 
 function placed(text: string, match: RegExpExecArray): Range & Pick<Mark, "isNarrative"> {
