@@ -153,6 +153,8 @@ describe("on Gitea", () => {
       );
     await library.serve();
     await expectReplies(library, thread, "`11.md` was not added. Only 10 files are taken from one message.");
-    expect(await library.events("holding.proposed")).toHaveLength(10);
+    const proposed = JSON.stringify(await library.events("holding.proposed"));
+    const numbers = [...proposed.matchAll(/"name":"(\d+)\.md"/g)].map(([, number]) => Number(number));
+    expect(numbers.sort((a, b) => a - b)).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
   });
 });

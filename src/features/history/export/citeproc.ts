@@ -74,7 +74,7 @@ export function formatted({ blocks, works }: Paper, style: Style, warn: Warn): F
       alone: (item) => engine.makeCitationCluster([itemFor(item, style)]),
     };
   } catch (error) {
-    const isEndless = error instanceof RangeError && error.message.includes("call stack");
+    const isEndless = /call stack|infinite loop/.test(messageOf(error));
     const reason = isEndless ? "its macros never end" : messageOf(error);
     throw new CarrelError(
       "bad-input",
