@@ -138,4 +138,23 @@ describe("on Gitea", () => {
     expect(server.output()).not.toContain(world.bot.token);
     await library.expectSound();
   });
+
+  test("of eleven attached files ten are proposed, and the last is named", async () => {
+    const { ada } = world;
+    const library = await Library.hosted(world, "eleven");
+    const thread = await library.openIssue(ada, "Please add these.");
+    for (let number = 1; number <= 11; number++)
+      await attach(
+        library,
+        ada,
+        thread,
+        `${number}.md`,
+        `# Note ${number}\n\nIt rained on ${number} days.\n`,
+      );
+    await library.serve();
+    await expectReplies(library, thread, "`11.md` was not added. Only 10 files are taken from one message.");
+    const proposed = JSON.stringify(await library.events("holding.proposed"));
+    const numbers = [...proposed.matchAll(/"name":"(\d+)\.md"/g)].map(([, number]) => Number(number));
+    expect(numbers.sort((a, b) => a - b)).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
+  });
 });
