@@ -19,7 +19,7 @@ jobs:
         # The oldest Node that Carrel supports, and the one that runs the Action.
         node: [20, 24]
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v7
         with:

@@ -202,6 +202,8 @@ export function atTheKeyboard(cli: Cli): void {
     const { turn } = await cli.json<Said>("say", QUESTION, "--template", "brainstorm");
     await cli.json("--model", "offline", "say", `/retry ${/t\d+/.exec(turn)?.[0]}`);
     await cli.json("say", QUESTION, "--set", "performer.model=offline");
+    cue.once.performer = [() => ({ text: "Hello.", usage: { input: 900, cacheWritten: 800, output: 2 } })];
+    await cli.say("Hello.");
     await cli.run("say", "/drop 999\n/tags");
     cue.seats = () => {
       cue.seats = speaking;

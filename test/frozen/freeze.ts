@@ -37,6 +37,8 @@ const LEFT_OUT = [
   "node.proposed.node.hanzi",
   "node.proposed.node.personal",
   "node.proposed.node.same-as",
+  // An embedding has no cache.
+  "texts.embedded.tokens.cacheWritten",
 ].sort();
 
 // Carrel asks git who is at the keyboard, even before there is a repository to say.
