@@ -18,6 +18,7 @@ export interface Post {
   /** The forge cannot show who last wrote it. */
   unproven?: true;
   /** The rest is about reviews. */
+  part?: ReviewPost["part"];
   verdict?: ReviewPost["verdict"];
   /** It requests changes, and its review holds no command. */
   objects?: boolean;

@@ -51,6 +51,7 @@ export async function withReviews(
         alias: aliasOf(post),
         thread: post.thread,
         comment: post.id,
+        part,
         wording: post,
         actor,
         ...withoutKeys(library, body),
