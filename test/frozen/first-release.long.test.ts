@@ -94,7 +94,7 @@ describe("a library of 0.1.0, upgraded and reread", () => {
 
   test("exports an old draft with its citation, and states the use of AI in it", async () => {
     expect(await cli.text("export", "mulching", "--format", "pandoc")).toMatch(
-      /slows evaporation \(own note: Mulch in dry summers \(an earlier reading\)\)/,
+      /slows evaporation \(unsigned text: Mulch in dry summers \(an earlier reading\)\)/,
     );
     expect(await cli.text("statement", "mulching")).toMatch(/claude-opus\S* .*as performer/);
   });

@@ -48,9 +48,9 @@ describe("a personal matter", () => {
     await scene.say(thread, "/personal vertigo @bob his vertigo is his own affair");
     expect(scene.checksOn(newestPull(scene))).toEqual(ALL_PASS);
     expect(waiting.body).toContain("**Edge 2:** a personal matter");
-    // The other edge is an ordinary one, but the turn that it quotes is veiled whole.
-    expect(waiting.body).toContain("These words are about a personal matter");
-    expect(waiting.body).not.toContain("even in a");
+    // The other edge does not name the matter, but was drawn from a turn that does.
+    expect(waiting.body).toContain("**Edge 3:** a personal matter");
+    expect(waiting.body).not.toMatch(/even in a|biscuits/i);
     await mergeNewest(scene);
     expect(scene.checksOn(waiting)).toEqual(ALL_PASS);
     await mergeNewest(scene);
@@ -67,7 +67,7 @@ describe("a personal matter", () => {
     expect(scene.performances.at(-1)?.text).not.toContain("</map>");
     const { github, ada } = scene;
     const cli = new Cli(await scene.hosted.clone(), { GITHUB_SERVER_URL: github.url, GH_TOKEN: ada.token });
-    expect((await cli.map()).map(({ subject }) => subject)).toEqual(["tea"]);
+    expect(await cli.map()).toEqual([]);
     expect(
       (await cli.text("search", "chocolate")) + (await cli.text("--json", "search", "chocolate")),
     ).not.toMatch(LABEL);
