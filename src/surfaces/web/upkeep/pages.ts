@@ -90,7 +90,7 @@ ${task("upgrade", {
 </section>
 <section class="upkeep" id="outside" aria-labelledby="outside-heading">
 <h2 id="outside-heading">Outside the workbench</h2>
-<p>A few things are done once, by whoever installs Carrel: founding a library, putting it on GitHub or Gitea, serving it to a forge or an assistant, setting up a reading copy, testing or migrating the map's format, and moving lenses or voices between libraries. The workbench does not do these. Carrel's manual explains them.</p>
+<p>A few things are done once, by whoever installs Carrel: writing out the practice papers, founding a library, putting it on GitHub or Gitea, serving it to a forge or an assistant, setting up a reading copy, testing or migrating the map's format, and moving lenses or voices between libraries. The workbench does not do these. Carrel's manual explains them.</p>
 </section>`;
   return { title: "Upkeep", place: "Upkeep", body };
 }

@@ -155,6 +155,7 @@ const WAYS: Record<string, Finder> = {
   "models remove": button("remove", "Models"),
   web: at("the workbench", "/"),
   init: elsewhere("the founding of a library"),
+  practice: elsewhere("the practice papers"),
   github: elsewhere("the set-up for GitHub"),
   gitea: elsewhere("the set-up for Gitea"),
   serve: elsewhere("Carrel's server for a forge"),

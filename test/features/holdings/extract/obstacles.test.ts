@@ -10,7 +10,7 @@ const WITHOUT_OCR = { machine: { env: {}, now: () => new Date() } };
 const whole = pdfOf([PROSE, PROSE]);
 const latin = (text: string): Buffer => Buffer.from(text, "latin1");
 const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"a".repeat(64)}\nsize 9\n`;
-const withoutTable = latin(whole.toString("latin1").replaceAll("/Identity-H", "/GBK-EUC-H "));
+const wrongTable = latin(whole.toString("latin1").replaceAll("/Identity-H", "/GBK-EUC-H "));
 
 describe("a file that cannot be read", () => {
   test.each([
@@ -28,7 +28,7 @@ describe("a file that cannot be read", () => {
     ["scan.pdf", pdfOf(["", ""]), "no-text", /OCR/],
     ["covered-scan.pdf", pdfOf(["Tides\n\nThis is a repository copy.", "", ""]), "no-text", /OCR/],
     ["symbols.pdf", pdfOf(["!#$%a&( ".repeat(60)]), "no-text", /gibberish/],
-    ["tableless.pdf", withoutTable, "no-text", /Chinese, Japanese or Korean/],
+    ["wrong-table.pdf", wrongTable, "no-text", /gibberish/],
     ["half.pdf", whole.subarray(0, whole.length / 2), "truncated", /Download it again/],
     ["nearly.pdf", whole.subarray(0, whole.length - 30), "truncated", /stops short/],
     ["hollow.pdf", latin("%PDF-1.4\nstartxref\n0\n%%EOF"), "unreadable", /damaged/],
