@@ -3,7 +3,7 @@ import { runtimeOn } from "../../../src/features.ts";
 import { serveWorkbench } from "../../../src/surfaces/web/serve.ts";
 import { Cli, fileOf } from "../../support/cli.ts";
 import { consulting, FACT, QUESTION, stageFor } from "../../support/stage.ts";
-import { bench, follow, inBrowser, page, press, SCREENS, see, send, visit } from "./visit.ts";
+import { bench, fetchFor, follow, inBrowser, page, press, SCREENS, see, send, visit } from "./visit.ts";
 
 const WIDE = Array.from({ length: 30 }, (_, n) => `x_{${n}}`).join("+");
 const MATHS = String.raw`${FACT} [S1]. It costs $5 or $6, and \(\hat\beta = \overline{xy}\), with $${WIDE}$.
@@ -45,7 +45,7 @@ test.each(SCREENS)(
     await unfold("Rename");
     await page.getByLabel("Name", { exact: true }).fill("Water in the bed");
     await page.route("**/c/c1", async (route) => {
-      const response = await route.fetch();
+      const response = await fetchFor(route);
       await route.fulfill({ response, body: (await response.text()).replace("</h1>", " (refreshed)</h1>") });
     });
     answer();

@@ -3,7 +3,7 @@ import { councillors, THREE } from "../../features/sittings/council-script.ts";
 import { fileOf } from "../../support/cli.ts";
 import { chamberFor } from "../../support/sittings.ts";
 import { stageFor } from "../../support/stage.ts";
-import { bench, follow, inBrowser, page, press, SCREENS, see, send, visit } from "./visit.ts";
+import { bench, fetchFor, follow, inBrowser, page, press, SCREENS, see, send, visit } from "./visit.ts";
 
 const stage = stageFor();
 const chamber = chamberFor();
@@ -67,7 +67,7 @@ test("a message sent again after a broken connection is recorded once, and a sec
   );
   await visit(cli);
   await page.route("**/say*", async (route) => {
-    await route.fetch();
+    await fetchFor(route);
     await route.abort();
   });
   await send("/aside A thought.");

@@ -1,4 +1,4 @@
-import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import type { APIResponse, Browser, BrowserContextOptions, Page, Route } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import type { Machine } from "../../../src/base/core/machine.ts";
 import type { Cli } from "../../support/cli.ts";
@@ -46,7 +46,16 @@ export async function visit(
     "request",
     (request) => new URL(request.url()).origin === bench.origin || mishaps.push(request.url()),
   );
+  token = new URL(bench.link).searchParams.get("token");
   await page.goto(bench.link);
+}
+
+let token: string | null;
+
+/** Makes a held request from outside the browser, which does not lend its password. */
+export function fetchFor(route: Route): Promise<APIResponse> {
+  const authorization = `Basic ${btoa(`carrel:${token}`)}`;
+  return route.fetch({ headers: { ...route.request().headers(), authorization } });
 }
 
 export async function send(text: string): Promise<void> {

@@ -53,7 +53,7 @@ test.each(SCREENS)("a table, a draft and its check on %s", async (_, options) =>
   await page.locator("#panel mark").first().waitFor();
   await page.keyboard.press("Escape");
   expect(server.calls).toHaveLength(3);
-  await page.getByLabel(/Correct dose for .*Birk/).click();
+  await page.getByLabel(/Correct it: dose for .*Birk/).click();
   await page.getByRole("textbox", { name: "Your value" }).fill("5 mg");
   await page.keyboard.press("Enter");
   await see("5 mg (corrected by");

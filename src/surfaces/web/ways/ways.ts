@@ -127,6 +127,7 @@ const WAYS: Record<string, Finder> = {
   findings: at("the Findings page", "/findings"),
   map: MAP,
   "map blast-radius": (rest) => asking(`/blast-radius ${rest || "EDGE or WORK"}`),
+  draft: at("the Writing page", "/drafts"),
   table: named(TABLES, "the page of the table", (name) => `/tables/${name}`),
   tabulate: TABLES,
   cell: TABLES,

@@ -28,7 +28,7 @@ function cell(row: Row, { column, status, value, text, note, quotations }: Shown
   return html`<td id="${id}" class="cell ${status}" data-column="${column}">
   ${first ? html`<a href="${passageUrl(first.pointer)}" title="${first.text}">${isByRules ? `“${first.text}”` : text}</a>${first.page && html` <span class="meta">p. ${first.page}</span>`}` : html`<span>${text}</span>`}
   ${isByRules ? html`<p class="meta">chosen by plain rules</p>` : ""}${note && html`<p class="meta">${note}</p>`}${more.length > 0 ? html`<p class="onward">${more}</p>` : ""}
-  <details><summary aria-label="Correct ${column} for ${row.work}">Correct it</summary>
+  <details><summary aria-label="Correct it: ${column} for ${row.work}">Correct it</summary>
     <form class="inline" method="post" action="${action}" data-updates="${id} filed">${hidden({ work: row.id, column })}
       <input name="value" value="${value}" aria-label="Your value" autocomplete="off"><button>Save</button>${status === "corrected" ? takeBack : ""}
     </form>
