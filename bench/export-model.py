@@ -20,5 +20,6 @@ model, task, folder, *flags = sys.argv[1:]
 main_export(model, folder, task=task, do_validation=False, library_name="transformers", opset=14)
 if "--fp32" not in flags:
     whole, small = os.path.join(folder, "model.onnx"), os.path.join(folder, "small.onnx")
-    quantize_dynamic(whole, small, per_channel=True, weight_type=QuantType.QInt8)
+    # Unsigned, like the pinned files: signed weights overflow on an x86 processor without VNNI.
+    quantize_dynamic(whole, small, per_channel=True, weight_type=QuantType.QUInt8)
     os.replace(small, whole)
