@@ -144,7 +144,9 @@ export class RemoteHome extends Home {
       if (!mayHaveLanded && /is at \w+ but expected/.test(stderr)) return false;
       const tips = await this.readTips().catch(() => null);
       const now = tips ? (tips.get(branch) ?? null) : from;
-      if (now !== from) return mayHaveLanded && this.#landed(from, to, now);
+      // The record only grows, so an older tip is a lagging server's, and says nothing of this push.
+      const isOlder = branch === "record" && now && from && (await this.repository.isAncestor(now, from));
+      if (now !== from && !isOlder) return mayHaveLanded && this.#landed(from, to, now);
       if (!answered && !isWorthRepeating(said, attempt)) throw homeFailure("push", said);
       if (/working (directory|tree)/i.test(summary)) {
         throw new CarrelError(
