@@ -40,7 +40,12 @@ export function threadCalls({ transport, dialect, secrets, self }: Connection): 
     },
 
     async lastActor(thread, action) {
-      const actor = (await dialect.events(thread)).findLast(({ event }) => event === action)?.actor;
+      const events = await transport.unlessBehind(
+        () => dialect.events(thread),
+        (found) =>
+          found.findLast(({ event }) => event === "closed" || event === "reopened")?.event !== action,
+      );
+      const actor = events.findLast(({ event }) => event === action)?.actor;
       return actor ? accountOf(actor, await self()) : null;
     },
 
