@@ -31,6 +31,7 @@ export function ledgerOf(
       ),
     refresh: () => inTurn(() => library.refresh()),
     note: (call) => library.callNotes.begin(call),
+    takeAnswer: (asked) => library.callNotes.takeAnswer(asked),
   };
 }
 

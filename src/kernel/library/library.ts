@@ -26,7 +26,7 @@ import type { LibraryView } from "./view.ts";
 const INDEX_REVISION = 25;
 
 const ORPHANED_CALLS = byCarrel(
-  "Record the calls of a killed process",
+  "Record the calls of a process that was cut off",
   "They were paid for, and count against the caps",
 );
 
@@ -132,10 +132,7 @@ export class Library implements LibraryView {
     decide: (draft: Drafting, time: string) => Result,
   ): Promise<Result> {
     // First, since `decide` may go by what is left of a budget.
-    for (const id of this.callNotes.orphans()) {
-      await this.write(ORPHANED_CALLS, (draft) => this.callNotes.draftLeftBy(id, draft));
-      this.callNotes.discard(id);
-    }
+    await this.callNotes.recordOrphans((draftCalls) => this.write(ORPHANED_CALLS, draftCalls));
     return this.write(heading, decide);
   }
 
@@ -167,7 +164,7 @@ export class Library implements LibraryView {
   }
 
   async close(): Promise<void> {
-    this.callNotes.discard(this.presence.id);
+    this.callNotes.close();
     this.presence.withdraw();
     this.database.close();
     await this.repository.close();

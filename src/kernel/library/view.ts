@@ -5,7 +5,7 @@ import type { EventOf } from "../record/event.ts";
 import type { Reservation } from "../record/events/agents.ts";
 import type { RecordState } from "../record/state.ts";
 import type { ApprovedMain } from "./approved-main.ts";
-import type { PaidCall } from "./call-notes.ts";
+import type { Answer, PaidCall } from "./call-notes.ts";
 import type { EdgeWitness } from "./edge-file.ts";
 import { type Naming, proposalNames } from "./proposal-name.ts";
 
@@ -101,4 +101,6 @@ export interface Ledger {
   refresh(): Promise<void>;
   /** Has a call counted even if this process is killed. Returns the way to correct what is known of it. */
   note(call: PaidCall): (call: PaidCall) => void;
+  /** What a process that was cut off had been answered to this request. Its call is on the record already. */
+  takeAnswer(asked: string): Answer | undefined;
 }

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test } from "vitest";
+import { CLAIM_MS } from "../../../src/kernel/reconciler/claims.ts";
 import { answerFrom, replicaOf } from "../../simulation/replica.ts";
 import { Cli } from "../../support/cli.ts";
 import { beginReview, submitReview } from "../../support/github/reviews.ts";
@@ -13,7 +14,7 @@ import { cast, useScene } from "./scene.ts";
 /** Zeroes all but the first page, so that the damage shows only when a table is read. */
 function damageIndex(cache: string): void {
   for (const name of readdirSync(join(cache, "index")).filter((file) => file.endsWith(".sqlite"))) {
-    const bytes = readFileSync(join(cache, "index", name)).fill(0, 4096);
+    const bytes = readFileSync(join(cache, "index", name)).fill(0, 16_384);
     // Its count of changes, by which SQLite knows to drop the pages that it has in memory.
     bytes.writeUInt32BE(bytes.readUInt32BE(24) + 1, 24);
     writeFileSync(join(cache, "index", name), bytes);
@@ -54,6 +55,32 @@ describe("a run that meets a mishap", () => {
       scene.github.fail({ on: /^PUSH /, how: "after" });
       scene.github.fail({ on: /^FETCH /, how: "before" });
     }));
+
+  test("and when the push lands, is answered with an error, and the look that follows lags", () => {
+    const before = replicaOf(scene.repo);
+    return answeredOnceDespite(() => {
+      scene.github.fail({ on: /^PUSH /, how: "after" });
+      const instead = (serve, label) => answerFrom(before, scene.repo, serve, label);
+      scene.github.fail({ on: /^REFS /, how: { instead } });
+    });
+  });
+
+  test("and when the record cannot be reached until the next run", async () => {
+    const [paid, billed] = [scene.performances.length, await billedAnswers()];
+    scene.models.script = (call) => {
+      if (isPerformer(call)) scene.github.fail({ on: /^PUSH /, how: "before", times: Infinity });
+      return cast(call);
+    };
+    const { number } = scene.repo.openIssue(scene.ada, "A greeting", "Good evening.");
+    await expect(scene.attend()).rejects.toMatchObject({ code: "home-unreachable" });
+    scene.github.clearFaults();
+    scene.models.script = cast;
+    scene.github.clock.advance(CLAIM_MS / 1000);
+    await scene.attend();
+
+    expect(scene.replies(number)).toEqual([expect.stringContaining("You are welcome")]);
+    expect([scene.performances.length, await billedAnswers()]).toEqual([paid + 1, billed + 1]);
+  });
 
   test("and when the index is damaged meanwhile", () => answeredOnceDespite(() => damageIndex(scene.cache)));
 
@@ -132,6 +159,16 @@ describe("a read that lags or fails", () => {
 
     expect(scene.repo.openPulls()).toEqual([]);
     expect(await scene.events("proposal.rejected")).toHaveLength(1);
+  });
+
+  test("nor her reopening", async () => {
+    lagBehind(/^GET .*\/events$/);
+    scene.repo.reopen(scene.ada, 2);
+    await scene.attend();
+
+    expect(scene.repo.openPulls().map(({ number }) => number)).toEqual([2]);
+    scene.repo.close(scene.ada, 2);
+    await scene.attend();
   });
 
   test("does not pass for a pull request with no commit to read", async () => {

@@ -16,7 +16,8 @@ const TITLE_CHARACTERS = 70;
 export function today({ view }: AgentContext, part: Part, now: Date): string {
   const date = now.toLocaleDateString("en-GB", { dateStyle: "full", timeZone: "UTC" });
   const held = part.sees.includes("holdings") ? disclosed(view, legible(holdingsOf(view))) : "";
-  return `Today is ${date} (${now.toISOString().slice(11, 16)} UTC).\n${held}`;
+  // No time of day: a run that begins again must make the same request, to have the answer that was paid for.
+  return `Today is ${date} (UTC).\n${held}`;
 }
 
 function holdingsOf(view: LibraryView): string {

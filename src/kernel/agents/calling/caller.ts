@@ -29,11 +29,7 @@ export interface CallerOptions extends BudgetOptions {
 export const OVERREACH = "overreach";
 const ACT_CHARACTERS = 200;
 
-/** What is known of a call whose process was killed. */
-const KILLED: Completion = {
-  outcome: "failed",
-  problem:
-    "Carrel was killed during this call. Its tokens are an estimate, and its settings and response were not kept.",
+const BLANK = {
   text: "",
   toolCalls: [],
   carry: "",
@@ -41,6 +37,14 @@ const KILLED: Completion = {
   model: null,
   sent: {},
   raw: null,
+  problem: null,
+};
+/** What is known of a call whose process was killed. */
+const KILLED: Completion = {
+  ...BLANK,
+  outcome: "failed",
+  problem:
+    "Carrel was killed during this call. Its tokens are an estimate, and its settings and response were not kept.",
 };
 /** The note of a call runs this far ahead of what has been written, so that it is seldom corrected. */
 const NOTED_AHEAD = 1.25;
@@ -92,6 +96,13 @@ export class Caller {
     const input = estimateTokens(sections);
     const barred = this.barred(request);
     if (barred) return barred;
+    const judged = (one: Completion): Completion => (judge && one.outcome === "complete" ? judge(one) : one);
+    const asked = `${part.binding} ${this.options.turn} ${requestHash(sections)}`;
+    const left = this.options.ledger.takeAnswer(asked);
+    if (left) {
+      request.onText?.(left.text);
+      return { manifest: left.manifest, sections, completion: judged({ ...BLANK, ...left }) };
+    }
     const capacity = this.capacityOf(part);
     // A hosted model refuses a prompt that is too long. A local one may cut it without a word.
     const room = model.provider === "compatible" ? capacity.context - input : capacity.output;
@@ -121,28 +132,30 @@ export class Caller {
     const provider = connect(model.provider, this.options.machine.env);
     const ifKilled = (output: number): PaidCall =>
       this.paidCall(request, sealed, sections, KILLED, { input, cached: 0, output });
-    const correct = this.options.ledger.note(ifKilled(0));
-    let noted = 0;
-    const onText = (text: string): void => {
-      const written = estimateTokens([{ text }]);
-      if (written > noted) {
-        noted = Math.ceil(written * NOTED_AHEAD);
-        correct(ifKilled(Math.min(noted, charge.output)));
-      }
-      request.onText?.(text);
-    };
-    const asked = `${part.binding} ${this.options.turn} ${requestHash(sections)}`;
-    const received = await payOnce(this.options.view.state, asked, () =>
-      provider.complete(requestFrom(sections), settings, { signal, onText }),
-    );
-    const completion = judge && received.outcome === "complete" ? judge(received) : received;
+    const { received, correct } = payOnce(this.options.view.state, asked, () => {
+      const correct = this.options.ledger.note(ifKilled(0));
+      let noted = 0;
+      const onText = (text: string): void => {
+        const written = estimateTokens([{ text }]);
+        if (written > noted) {
+          noted = Math.ceil(written * NOTED_AHEAD);
+          correct(ifKilled(Math.min(noted, charge.output)));
+        }
+        request.onText?.(text);
+      };
+      return { correct, received: provider.complete(requestFrom(sections), settings, { signal, onText }) };
+    });
+    const completion = judged(await received);
     const tokens = tokensUsed(completion, input, signal.aborted);
     this.budget.settle(charge, tokens);
     const call = this.paidCall(request, sealed, sections, completion, tokens);
-    correct(call);
+    const { manifest } = call.event;
+    const { outcome, text, toolCalls, carry } = completion;
+    const isWhole = outcome === "complete" || outcome === "tool-use";
+    correct({ ...call, answer: isWhole ? { asked, manifest, outcome, text, toolCalls, carry } : undefined });
     this.record(call);
     this.answered.push(asked);
-    return { manifest: call.event.manifest, sections, completion };
+    return { manifest, sections, completion };
   }
 
   /** How much the part's model can read, and how much it may write in one call. */
@@ -184,8 +197,7 @@ export class Caller {
     if (barred) return barred;
     const sealed = sealContext(request.context);
     const sent = Object.keys(models).length > 0 ? { models } : {};
-    const empty = { text: "", toolCalls: [], carry: "", usage: null, model: null, sent, problem: null };
-    const completion: Completion = { ...empty, outcome: "complete", raw: answer };
+    const completion: Completion = { ...BLANK, sent, outcome: "complete", raw: answer };
     this.record(
       this.paidCall(
         request,

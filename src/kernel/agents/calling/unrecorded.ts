@@ -1,11 +1,19 @@
 import type { Completion } from "../../../base/providers/provider.ts";
+import type { PaidCall } from "../../library/call-notes.ts";
 import type { RecordState } from "../../record/state.ts";
+
+/** A request that has been sent. */
+export interface Asking {
+  received: Promise<Completion>;
+  /** Corrects its note on disk. */
+  correct(call: PaidCall): void;
+}
 
 interface Answers {
   /** Asked for, and not yet handed over to be recorded. By request. */
-  open: Map<string, Promise<Completion>>;
+  open: Map<string, Asking>;
   /** Those whose askers were given up. */
-  orphaned: Map<string, Promise<Completion>>;
+  orphaned: Map<string, Asking>;
 }
 
 const BY_LIBRARY = new WeakMap<RecordState, Answers>();
@@ -17,11 +25,7 @@ function answersIn(state: RecordState): Answers {
 }
 
 /** Asks, unless work that had to begin again has paid for this very request already. */
-export function payOnce(
-  state: RecordState,
-  request: string,
-  ask: () => Promise<Completion>,
-): Promise<Completion> {
+export function payOnce(state: RecordState, request: string, ask: () => Asking): Asking {
   const { open, orphaned } = answersIn(state);
   const answer = orphaned.get(request) ?? ask();
   orphaned.delete(request);
