@@ -6,7 +6,7 @@ import { launcher, shell } from "./launcher.ts";
 export const DAMAGES = ["truncated", "zeroed pages", "overwritten pages", "garbage"] as const;
 export type Damage = (typeof DAMAGES)[number];
 
-const PAGE_BYTES = 4096;
+const PAGE_BYTES = 16_384;
 
 function noise(length: number, seed: string): Buffer {
   return createHash("shake256", { outputLength: length }).update(seed).digest();

@@ -102,6 +102,7 @@ export class Running {
       if (run.blocksLeft !== undefined) await this.#fillDisk(run.blocksLeft);
       const outcome = await this.#attend();
       if (launcher.blocks !== null && outcome.startsWith("failed")) {
+        this.wasCutOff = true;
         story.count(/"git /.test(outcome) ? "full disk: git" : "full disk: Carrel's own files");
         if (!/room/.test(outcome)) throw new Error(`On a full disk, she is told only: ${outcome}`);
       }
@@ -201,7 +202,7 @@ export class Running {
         return answerFrom(replica, ground.repo, serve, label);
       };
       const lasting =
-        mishap.of === "fetch" ? { on: /^REFS /, skip: nth % 2 } : { times: 1 + (mishap.pick % 7) };
+        mishap.of === "fetch" ? { on: /^REFS /, skip: nth - 1 } : { times: 1 + (mishap.pick % 7) };
       github.fail({ ...place, ...lasting, how: { instead } });
     } else {
       const { failure } = mishap;
@@ -279,7 +280,6 @@ export class Running {
   async #fillDisk(blocks: number): Promise<void> {
     if (!canLimitFiles()) return;
     this.#stage.story.tell(`the disk fills: no file can pass ${blocks * 512} bytes`);
-    this.wasCutOff = true;
     await limitFiles(blocks);
   }
 

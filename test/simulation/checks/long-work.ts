@@ -4,6 +4,8 @@ import type { People } from "../people.ts";
 import type { Role } from "../schedule.ts";
 import { type Breaches, once } from "./once.ts";
 
+const COUNCIL_STEPS = ["note sceptic", "note theory", "note user", "synthesis"];
+
 function asked({ written }: People, command: string): boolean {
   return written.some(({ wordings }) => wordings[0]?.startsWith(command));
 }
@@ -15,13 +17,13 @@ export function* ofSittings(events: Events, people: People, failed: Set<Role>): 
   const endings = events("sitting.closed", "sitting.suspended");
   yield* once(endings, "Endings of the sitting");
   const steps = events("sitting.stepped").filter(({ returned }) => returned === undefined);
-  for (const { step } of steps)
+  const isWhole =
+    endings.every((end) => "result" in end && end.result) && steps.every(({ absent }) => !absent);
+  for (const step of new Set([...steps.map((one) => one.step), ...(isWhole ? COUNCIL_STEPS : [])]))
     yield* once(
       steps.filter((one) => one.step === step),
       `Records of "${step}"`,
     );
-  const isWhole =
-    endings.every((end) => "result" in end && end.result) && steps.every(({ absent }) => !absent);
   if (!isWhole && !failed.has("seat")) yield "The sitting is not whole, and no model failed.";
 }
 
