@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { EXTRACTORS } from "../../src/features/holdings/extract/versions.ts";
 import { cast } from "../kernel/reconciler/cast.ts";
@@ -44,6 +44,12 @@ export class Ground {
 
   cacheOf(worker: WorkerName): string {
     return join(this.#folder, "caches", worker);
+  }
+
+  hasCallNotes(worker: WorkerName): boolean {
+    const cache = this.cacheOf(worker);
+    const paths = existsSync(cache) ? readdirSync(cache, { recursive: true, encoding: "utf8" }) : [];
+    return paths.some((path) => /carrel.calls.+\.json$/.test(path));
   }
 
   jobFor(worker: WorkerName, sweep: boolean): Job {

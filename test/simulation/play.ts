@@ -110,15 +110,22 @@ class Playing implements Stage {
   }
 
   async check(finisher: WorkerName): Promise<void> {
-    const { breaches, writes, payments, failedRoles } = this;
+    const { breaches, payments, failedRoles } = this;
     const rereads = this.#runs.some(({ run }) => run.worker === "researcher");
-    breaches.push(...(await breachesIn(this.ground, this.#people, { payments, failedRoles, rereads })));
+    const judge = (): Promise<string[]> =>
+      breachesIn(this.ground, this.#people, { payments, failedRoles, rereads });
+    breaches.push(...(await judge()));
     const { calls } = this.ground.models;
     const called = calls.length;
-    await this.take([
-      { do: "wait" },
-      { do: "run", worker: finisher === "first" ? "second" : "first", mishaps: [] },
-    ]);
+    const worker = finisher === "first" ? "second" : "first";
+    const oneMoreRun: Step[] = [{ do: "wait" }, { do: "run", worker, mishaps: [] }];
+    if (this.ground.hasCallNotes(worker)) {
+      // It first records the calls that it could not before, and that must double nothing.
+      await this.take(oneMoreRun);
+      if (breaches.length === 0) breaches.push(...(await judge()));
+    }
+    const { writes } = this;
+    await this.take(oneMoreRun);
     if (this.#due || this.writes > writes || calls.length > called)
       breaches.push("A run with nothing to do did not rest.");
   }
