@@ -10,6 +10,7 @@ export type SqlValue = string | number | null | Uint8Array;
 type ResettableStatement = Statement & { _reset(): boolean };
 
 const CACHED_STATEMENTS = 200;
+const REMEMBERED = { results: 2000, rows: 8 };
 /** Taking the locks costs far more than a look-up, so they are kept through a run of look-ups, though never for longer. */
 const LEASE_MS = 100;
 const DAMAGED =
@@ -27,6 +28,8 @@ export class Sqlite {
   readonly #tables = new Map<string, string>();
   #mayLackTables = true;
   readonly #statements = new Map<string, ResettableStatement>();
+  /** Small results, by query. They hold until anything is written or undone, or the lock is let go. */
+  readonly #results = new Map<string, unknown[]>();
   #database: Database | null = null;
   #inode: bigint | undefined;
   #depth = 0;
@@ -56,11 +59,23 @@ export class Sqlite {
     return this.#execute(sql, (statement) => statement.all(values.map(bindable))) as Row[];
   }
 
+  /** As `all`, for look-ups that are often repeated. Several callers may be given the same rows. */
+  recall<Row>(sql: string, values: SqlValue[]): readonly Readonly<Row>[] {
+    const query = sql + JSON.stringify(values);
+    const known = this.#lease && performance.now() - this.#lease.since < LEASE_MS && this.#results.get(query);
+    if (known) return known as Row[];
+    const rows = this.all<Row>(sql, values);
+    if (rows.length <= REMEMBERED.rows && this.#results.size < REMEMBERED.results)
+      this.#results.set(query, rows);
+    return rows;
+  }
+
   get<Row>(sql: string, values: SqlValue[] = []): Row | null {
     return this.#execute(sql, (statement) => statement.get(values.map(bindable))) as Row | null;
   }
 
   run(sql: string, values: SqlValue[] = []): void {
+    this.#results.clear();
     this.#execute(sql, (statement) => statement.run(values.map(bindable)));
     this.#commitWrites();
   }
@@ -75,6 +90,7 @@ export class Sqlite {
         database.exec("RELEASE work");
         return done;
       } catch (error) {
+        this.#results.clear();
         if (database.isOpen && database.inTransaction) database.exec("ROLLBACK TO work; RELEASE work");
         throw error;
       } finally {
@@ -113,6 +129,7 @@ export class Sqlite {
   }
 
   #closeFile(): void {
+    this.#results.clear();
     for (const sql of this.#statements.keys()) this.#forget(sql);
     this.#database?.close();
     this.#database = null;
@@ -196,6 +213,7 @@ export class Sqlite {
     const lease = this.#lease;
     if (!lease) return;
     this.#lease = null;
+    this.#results.clear();
     clearImmediate(lease.ending);
     try {
       if (this.#database?.inTransaction) this.#database.exec("COMMIT");

@@ -87,7 +87,7 @@ export class Table<Row extends object> {
   private select(clauses: string, ...values: Value[]): Row[] {
     try {
       return this.database
-        .all<{ row: string }>(`SELECT row FROM ${this.name} ${clauses}`, values.map(asSql))
+        .recall<{ row: string }>(`SELECT row FROM ${this.name} ${clauses}`, values.map(asSql))
         .map(({ row }) => JSON.parse(row) as Row);
     } catch (error) {
       if (error instanceof SyntaxError || messageOf(error) === "malformed JSON") this.database.damaged();

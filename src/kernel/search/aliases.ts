@@ -27,7 +27,7 @@ export function aliasesIn(view: LibraryView, query: string): Aliased[] {
     .sort()
     .slice(0, MOST.nodes)
     .flatMap((code) => {
-      const nodes = registry.among(twinsOf(view, code));
+      const nodes = twinsOf(view, code).flatMap((twin) => registry.get(twin) ?? []);
       const names = nodes.flatMap(namesOf).filter((name) => termsOf(name).length > 0);
       const used = names.filter((name) => termsOf(name).every((term) => said.has(term)));
       const others = names.filter((name) => !used.includes(name)).slice(0, MOST.names);

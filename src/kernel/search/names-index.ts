@@ -32,7 +32,7 @@ export class NamesIndex {
 
   put(code: string, names: string[]): void {
     const stored = JSON.stringify(names);
-    if (stored === JSON.stringify(this.namesOf(code))) return;
+    if (stored === JSON.stringify(this.namesOf([code]).get(code) ?? [])) return;
     this.database.run("INSERT OR REPLACE INTO names_indexed VALUES (?, ?)", [code, stored]);
     this.database.run("DELETE FROM name_terms WHERE code = ?", [code]);
     for (const terms of names.map((name) => indexForm(name).split(" ")))
@@ -56,19 +56,23 @@ export class NamesIndex {
     const present = new Set(said);
     const shareOf = (terms: string[]): number =>
       terms.filter((term) => present.has(term)).length / (terms.length || 1);
-    return [...rarity]
+    const codes = [...rarity]
       .sort(([, a], [, b]) => b - a)
       .slice(0, SHORTLIST)
-      .map(([code]) => ({ code, share: Math.max(...this.namesOf(code).map(termsOf).map(shareOf)) }))
+      .map(([code]) => code);
+    const names = this.namesOf(codes);
+    return codes
+      .map((code) => ({ code, share: Math.max(...(names.get(code) ?? []).map(termsOf).map(shareOf)) }))
       .filter(({ share }) => share > 0)
       .sort((a, b) => b.share - a.share)
       .slice(0, limit);
   }
 
-  private namesOf(code: string): string[] {
-    const row = this.database.get<{ names: string }>("SELECT names FROM names_indexed WHERE code = ?", [
-      code,
-    ]);
-    return JSON.parse(row?.names ?? "[]") as string[];
+  private namesOf(codes: string[]): Map<string, string[]> {
+    const row = this.database.get<{ list: string }>(
+      "SELECT json_group_array(json_array(code, json(names))) AS list FROM names_indexed WHERE code IN (SELECT value FROM json_each(?))",
+      [JSON.stringify(codes)],
+    );
+    return new Map(JSON.parse(row?.list ?? "[]") as [string, string[]][]);
   }
 }

@@ -157,3 +157,26 @@ describe("the SQLite cache", () => {
     expect(sqlite.get("PRAGMA integrity_check")).toEqual({ integrity_check: "ok" });
   });
 });
+
+test("a row that is asked for again is as it stands: after a write, an undoing, and another writer's turn", async () => {
+  const file = join(folder(), "index.db");
+  const [sqlite, other] = [Sqlite.open(file, 1), Sqlite.open(file, 1)];
+  const [rows, theirs] = [new Table(sqlite, "rows"), new Table(other, "rows")];
+  rows.put("a", { n: 1 });
+  const undone = () =>
+    sqlite.transaction(() => {
+      expect(rows.get("a")).toEqual({ n: 1 });
+      rows.put("a", { n: 2 });
+      expect(rows.get("a")).toEqual({ n: 2 });
+      throw new Error("Undo");
+    });
+  sqlite.transaction(() => {
+    expect(undone).toThrow("Undo");
+    expect(rows.get("a")).toEqual({ n: 1 });
+  });
+
+  rows.get("a").n = 9;
+  expect(rows.get("a")).toEqual({ n: 1 });
+  theirs.put("a", { n: 3 });
+  expect(rows.get("a")).toEqual({ n: 3 });
+});
