@@ -16,6 +16,7 @@ import {
 } from "../../kernel/operations/slash-command.ts";
 import { begin, changeId } from "../../kernel/proposals/proposing.ts";
 import { twinProposal } from "../../kernel/proposals/twin.ts";
+import { isStranded } from "../../kernel/proposals/unsent-files.ts";
 import { fieldCalled, isOneWord, labelOf, USUAL_FIELDS } from "./intake/correctable.ts";
 import { correctWork, type Mended, releaseFile } from "./intake/mending.ts";
 
@@ -112,6 +113,7 @@ function assertNotWaiting(view: LibraryView, file: string): void {
   const { state } = view;
   const waiting = state.proposals
     .where("status", "open")
+    .filter(({ number }) => !isStranded(state, number))
     .find(({ number }) =>
       state.waitingIn(number).some(({ mending }) => mending?.kind === "release" && mending.subject === file),
     );

@@ -20,7 +20,12 @@ export function standingOfFile({ state }: LibraryView, file: AddedFile): FileSta
 /** The proposals that anything of an addition waits in: its own, and earlier ones that had the same. */
 export function proposalsHolding(
   view: LibraryView,
-  { proposal, files, entries = [], fetched = [] }: AddedByName,
+  {
+    proposal,
+    files,
+    entries = [],
+    fetched = [],
+  }: Pick<AddedByName, "proposal" | "files" | "entries" | "fetched">,
 ): number[] {
   const works = new Set(entries.map(({ work }) => work));
   const waiting = works.size > 0 ? view.state.items.where("status", "waiting") : [];

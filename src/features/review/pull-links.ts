@@ -3,6 +3,7 @@ import { type FindingKind, idIn, ownMessage } from "../../kernel/library/finding
 import { proposalName } from "../../kernel/library/proposal-name.ts";
 import { MERGED_AFTER_DROP } from "../../kernel/proposals/decisions.ts";
 import { PULLS_FORBIDDEN } from "../../kernel/proposals/pull-requests.ts";
+import { FILES_NOT_SENT } from "../../kernel/proposals/unsent-files.ts";
 import { isRecent } from "../../kernel/reconciler/own-comments.ts";
 import { isLeftToRaiser } from "../../kernel/reconciler/warnings.ts";
 import type { Connection, Worker } from "../../kernel/reconciler/worker.ts";
@@ -40,6 +41,11 @@ export async function showMerges({ library }: Worker, connection: Connection): P
 
 export const REVIEW_FINDINGS: FindingKind[] = [
   { kind: PULLS_FORBIDDEN.kind, summary: ownMessage },
+  {
+    kind: FILES_NOT_SENT,
+    summary: () =>
+      "The files of a proposal never reached the library, so it has no pull request. Ask for it again.",
+  },
   {
     kind: MERGED_AFTER_DROP,
     summary: (view, { about }) =>

@@ -1,5 +1,6 @@
 import type { Mending } from "../record/events/proposals.ts";
 import type { RecordState } from "../record/state.ts";
+import { isStranded } from "./unsent-files.ts";
 
 /** The open proposal that makes just these changes to the catalogue, so that asking twice opens one. */
 export function twinProposal(state: RecordState, mendings: Mending[]): number | null {
@@ -16,6 +17,6 @@ export function twinProposal(state: RecordState, mendings: Mending[]): number | 
         .join() === wanted
     );
   };
-  const open = state.proposals.where("status", "open");
+  const open = state.proposals.where("status", "open").filter(({ number }) => !isStranded(state, number));
   return open.find(({ kind, number }) => kind === "holdings" && isTwin(number))?.number ?? null;
 }

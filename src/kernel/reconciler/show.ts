@@ -3,6 +3,7 @@ import type { Library } from "../library/library.ts";
 import { ensureBranch, pruneBranches } from "../proposals/branches.ts";
 import { reportChecks } from "../proposals/checks/report.ts";
 import { branchOf } from "../proposals/contents.ts";
+import { hasFiles, tellOfUnsentFiles } from "../proposals/unsent-files.ts";
 import type { Proposal } from "../record/rows.ts";
 import type { Round } from "./duties.ts";
 import { redactOldPulls } from "./redaction.ts";
@@ -32,10 +33,13 @@ async function showProposals(worker: Worker): Promise<void> {
   if (library.mainIsApproved) {
     await connection?.pulls.closeDecided();
     // A closing that comes to light here can carry items over to a new proposal, which is shown in its turn.
-    for (const { number, kind } of openInTurn(library)) {
+    for (const proposal of openInTurn(library)) {
+      const { number, kind } = proposal;
       const isNew = home.tip(branchOf(number)) === null;
-      // The bytes of a proposed file are only on the machine that added it, until that machine has pushed them.
-      if (isNew && kind !== "edges" && !(await hasBlobs(worker, number))) continue;
+      if (isNew && kind !== "edges" && !(await hasFiles(library, number))) {
+        if (worker.role === "bot") await tellOfUnsentFiles(library, proposal);
+        continue;
+      }
       const moved = await ensureBranch(library, number);
       if (moved) newHeads.add(home.tip(branchOf(number)) ?? "");
       if (home.tip(branchOf(number))) await connection?.pulls.ensure(number, isNew && moved);
@@ -67,14 +71,4 @@ function* openInTurn({ state }: Library): Generator<Proposal> {
     yield* due;
     last = Math.max(...due.map(({ number }) => number));
   }
-}
-
-async function hasBlobs({ library }: Worker, proposal: number): Promise<boolean> {
-  const oids = library.state
-    .waitingIn(proposal)
-    .flatMap(({ files = [] }) => files.flatMap(({ oid }) => oid ?? []));
-  return library.repository.git(["cat-file", "--batch-check"], { input: oids.join("\n") }).then(
-    (report) => !report.includes("missing"),
-    () => false,
-  );
 }

@@ -5,7 +5,10 @@ import { paragraphs } from "../../../base/core/words.ts";
 import { notFromAnEdit, wasEdited } from "../../../kernel/operations/edited.ts";
 import { type SlashCommand, whereToDecide } from "../../../kernel/operations/slash-command.ts";
 import { ensureBranch } from "../../../kernel/proposals/branches.ts";
+import { branchOf } from "../../../kernel/proposals/contents.ts";
+import { hasFiles } from "../../../kernel/proposals/unsent-files.ts";
 import { proposeFiles } from "../intake/propose.ts";
+import { proposalsHolding } from "../standing.ts";
 import { fetchedText, withFetched } from "./request.ts";
 import { namesListed, type Wanted, wantedBy } from "./wanted.ts";
 
@@ -26,12 +29,16 @@ export const ADD_COMMAND: SlashCommand = {
       if (fetched.every(({ outcome }) => outcome === "failed")) throw new CarrelError("not-found", text, "");
       const reason = `${turn.actor.name} asked for this in ${turn.id}`;
       const made = await proposeFiles(library, { actor: turn.actor, entries, arrivals, reason, progress });
-      const { proposal, files } = made;
-      if (proposal !== null) await ensureBranch(library, proposal);
+      const { files } = made;
+      // An earlier run may have proposed the same, and been lost before it pushed them.
+      const unsent = proposalsHolding(library, made).find((number) => !library.home.tip(branchOf(number)));
+      const proposal = made.proposal ?? unsent ?? null;
+      if (proposal !== null && (await hasFiles(library, proposal))) await ensureBranch(library, proposal);
       return paragraphs(
         text,
         ...files.map(({ name, outcome, reason }) => {
-          if (outcome === "duplicate") return `${code(name)} is held already, or waiting.`;
+          if (outcome === "duplicate" && made.proposal === proposal)
+            return `${code(name)} is held already, or waiting.`;
           return reason && `${code(name)} goes to quarantine. ${plain(reason)}`;
         }),
         proposal === null

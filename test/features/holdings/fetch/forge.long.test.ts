@@ -35,3 +35,56 @@ test("/add opens a pull request that brings the paper, and an edited comment dow
   expect(scene.models.calls).toEqual([]);
   await scene.expectSound();
 });
+
+test("a paper that was lost with its runner is fetched again, and is said to be proposed", async () => {
+  const { repo, ada, github, hosted } = scene;
+  const text = `Ninety Years of Baltic Ice\n\nAda Reed\n\n${"The gauge was read hourly. ".repeat(20)}`;
+  const listing = arxivPaper() as Page;
+  web.pages = {
+    "/arxiv/api/query": {
+      ...listing,
+      body: String(listing.body)
+        .replaceAll("2101.00010", "2101.00020")
+        .replace("Northern Tides", "Baltic Ice"),
+    },
+    "/arxiv/pdf/2101.00020": { body: pdfOf([text]) },
+  };
+  const { number: thread } = repo.openIssue(ada, "More reading", "/add 2101.00020");
+  github.fail({ on: /^PUSH .*proposal/, how: "before", times: Infinity });
+  await expect(scene.attend({ cache: await hosted.folder() })).rejects.toMatchObject({
+    code: "home-unreachable",
+  });
+  github.clearFaults();
+  await scene.attend();
+
+  const [pull] = repo.openPulls();
+  expect(pull.body).toContain("Baltic Ice");
+  expect(scene.replies(thread)).toEqual([expect.stringMatching(/Downloaded[^`]*This is now proposed/)]);
+  await repo.merge(ada, pull.number);
+});
+
+test("a change that was answered, and then lost with its runner, raises a finding after an hour", async () => {
+  const { repo, ada, github, hosted } = scene;
+  await scene.attend();
+  const command = "/correct arXiv_2101.00020-preprint.pdf year 2019 It was undated";
+  const { number: thread } = repo.openIssue(ada, "A slip", command);
+  github.fail({ on: /^PUSH .*proposal/, how: "before", times: Infinity });
+  await expect(scene.attend({ cache: await hosted.folder() })).rejects.toMatchObject({
+    code: "home-unreachable",
+  });
+  github.clearFaults();
+  const stranded = async () =>
+    (await scene.events("finding.raised")).filter(({ kind }) => kind === "files-not-sent");
+  await scene.attend();
+  expect(await stranded()).toEqual([]);
+
+  github.clock.advance(3600);
+  await scene.attend();
+  await scene.attend();
+  expect(await stranded()).toMatchObject([{ message: expect.stringMatching(/Baltic Ice.*again/) }]);
+  expect(repo.openPulls()).toEqual([]);
+
+  await scene.say(thread, command);
+  expect(repo.openPulls().map(({ body }) => body)).toEqual([expect.stringContaining("2019")]);
+  await scene.expectSound();
+});
