@@ -140,7 +140,9 @@ export class RemoteHome extends Home {
       const said = `${summary}\n${stderr}`;
       const answered = /^\[(remote )?rejected\]/.test(summary);
       // Over HTTP git sends a push again, unasked, when its connection drops. A refusal may be of that second sending.
-      mayHaveLanded ||= !answered || isWebAddress(this.#url);
+      // But rivals build a new proposal's very same commit, and only one may think that it made the branch.
+      const isNewProposal = from === null && branch.startsWith("proposal/");
+      mayHaveLanded ||= !answered || (isWebAddress(this.#url) && !isNewProposal);
       if (!mayHaveLanded && /is at \w+ but expected/.test(stderr)) return false;
       const tips = await this.readTips().catch(() => null);
       const now = tips ? (tips.get(branch) ?? null) : from;
