@@ -2,6 +2,7 @@ import { sha256 } from "../../../base/core/hash.ts";
 import { paragraphs } from "../../../base/core/words.ts";
 import { pullUrl } from "../../../base/forge/address.ts";
 import type { Check, Display, Forge, Pull } from "../../../base/forge/forge.ts";
+import { lostEvidence } from "../../disclosure/retracted.ts";
 import { turnText } from "../../disclosure/withdrawn.ts";
 import type { Library } from "../../library/library.ts";
 import type { ChangedHead } from "../changed-head.ts";
@@ -36,7 +37,7 @@ export async function reportChecks(
   const explained =
     pull.body.replace(/<!--[\s\S]*?-->/g, "").trim() !== "" || hasReasonComment(library, pull);
   const edges = edgesOf(library, state.waitingIn(proposal ?? 0));
-  const opinions = edges.map(({ verifier, auditor }) => [verifier, auditor]);
+  const opinions = edges.map((edge) => [edge.verifier, edge.auditor, lostEvidence(library, edge)]);
   const objections = objectionsTo(proposal ? await changeOn(proposal) : null);
   const stamp = `${head} ${sha256(JSON.stringify([library.main.commit, explained, opinions, approversOf(library, head), objections]))}`;
   const checked = memo.get(`checked ${pull.number}`)?.value;
