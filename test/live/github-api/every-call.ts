@@ -65,6 +65,7 @@ export async function converse(forge: Forge, { github, repo, ada, bob }: Bench):
   await forge.removeLabel(number, "carrel");
   expect(await forge.lastActor(number, "reopened")).toMatchObject({ login: "ada" });
   expect(await forge.threadsSince(github.clock.now())).toEqual([await forge.thread(number)]);
+  await forge.waitOutLag();
 }
 
 export async function propose(forge: Forge, { repo, ada }: Bench): Promise<void> {
