@@ -13,20 +13,24 @@ export interface Witnessed {
   payments: Payment[];
   failedRoles: Set<Role>;
   rereads: boolean;
+  wasRereadCutShort: boolean;
 }
 
 /** Holds the record and the forge against what people know that they did, and what the models know that they answered. */
 export async function breachesIn(
   { repo, models }: Ground,
   people: People,
-  { payments, failedRoles, rereads }: Witnessed,
+  { payments, failedRoles, rereads, wasRereadCutShort }: Witnessed,
 ): Promise<string[]> {
   const events = await eventsIn(repo.git.dir);
   const labelled = (label: string): string[] =>
     repo.issues.filter(({ labels }) => labels.includes(label)).map(({ title }) => title);
   const dashboards = labelled("carrel-dashboard").length;
   const isTrue = ({ kind, message }: { kind: string; message: string }): boolean =>
-    kind === "watcher-failed" && [...failedRoles].some((role) => message.startsWith(`The ${role} could not`));
+    kind === "files-not-sent"
+      ? wasRereadCutShort && message.startsWith("“Reread")
+      : kind === "watcher-failed" &&
+        [...failedRoles].some((role) => message.startsWith(`The ${role} could not`));
   return [
     ...people.written.flatMap((post) => [...ofPost(post, events)]),
     ...ofReplies(repo, events, people.written, failedRoles),

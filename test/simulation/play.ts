@@ -56,6 +56,7 @@ class Playing implements Stage {
   #due = false;
   #sweepDue = false;
   #rereadDue = false;
+  #wasRereadCutShort = false;
   /** Outermost first. All but the last are held up. */
   readonly #underWay: Running[] = [];
   readonly #runs: Running[] = [];
@@ -113,7 +114,12 @@ class Playing implements Stage {
     const { breaches, payments, failedRoles } = this;
     const rereads = this.#runs.some(({ run }) => run.worker === "researcher");
     const judge = (): Promise<string[]> =>
-      breachesIn(this.ground, this.#people, { payments, failedRoles, rereads });
+      breachesIn(this.ground, this.#people, {
+        payments,
+        failedRoles,
+        rereads,
+        wasRereadCutShort: this.#wasRereadCutShort,
+      });
     breaches.push(...(await judge()));
     const { calls } = this.ground.models;
     const called = calls.length;
@@ -176,6 +182,7 @@ class Playing implements Stage {
 
     const isShort = outcome !== "finished" || running.wasMisled;
     if (!isBot) this.#rereadDue = isShort;
+    this.#wasRereadCutShort ||= this.#rereadDue;
     this.#due ||= isShort || !isBot;
     this.#sweepDue ||= job.sweep && (running.wasMisled || !["finished", "unfinished"].includes(outcome));
   }
