@@ -14,13 +14,15 @@ export interface Witnessed {
   failedRoles: Set<Role>;
   rereads: boolean;
   wasRereadCutShort: boolean;
+  /** Some run was given a stale answer. */
+  wasMisled: boolean;
 }
 
 /** Holds the record and the forge against what people know that they did, and what the models know that they answered. */
 export async function breachesIn(
   { repo, models }: Ground,
   people: People,
-  { payments, failedRoles, rereads, wasRereadCutShort }: Witnessed,
+  { payments, failedRoles, rereads, wasRereadCutShort, wasMisled }: Witnessed,
 ): Promise<string[]> {
   const events = await eventsIn(repo.git.dir);
   const labelled = (label: string): string[] =>
@@ -32,7 +34,7 @@ export async function breachesIn(
       : kind === "watcher-failed" &&
         [...failedRoles].some((role) => message.startsWith(`The ${role} could not`));
   return [
-    ...people.written.flatMap((post) => [...ofPost(post, events)]),
+    ...people.written.flatMap((post) => [...ofPost(post, events, wasMisled)]),
     ...ofReplies(repo, events, people.written, failedRoles),
     ...ofProposals(repo, events, people),
     ...ofEdges(repo, events, people),

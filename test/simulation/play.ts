@@ -119,6 +119,7 @@ class Playing implements Stage {
         failedRoles,
         rereads,
         wasRereadCutShort: this.#wasRereadCutShort,
+        wasMisled: this.#runs.some(({ wasMisled }) => wasMisled),
       });
     breaches.push(...(await judge()));
     const { calls } = this.ground.models;
@@ -183,7 +184,9 @@ class Playing implements Stage {
     const isShort = outcome !== "finished" || running.wasMisled;
     if (!isBot) this.#rereadDue = isShort;
     this.#wasRereadCutShort ||= this.#rereadDue;
-    this.#due ||= isShort || !isBot;
+    // By its own clock its claim held, so it does not look for a reply that was posted twice.
+    const wasOvertakenUnawares = running.wasOvertaken && this.#secondsAhead.size > 0;
+    this.#due ||= isShort || !isBot || wasOvertakenUnawares;
     this.#sweepDue ||= job.sweep && (running.wasMisled || !["finished", "unfinished"].includes(outcome));
   }
 }

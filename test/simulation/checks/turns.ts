@@ -7,7 +7,7 @@ import { showsEdge } from "./decisions.ts";
 import { type Breaches, once } from "./once.ts";
 
 /** A wording that was changed or deleted before anyone read it may have no turn. None may have two. */
-export function* ofPost({ alias, wordings, deleted }: Written, events: Events): Breaches {
+export function* ofPost({ alias, wordings, deleted }: Written, events: Events, wasMisled: boolean): Breaches {
   const recorded = events("turn.recorded");
   const turns = recorded.filter((turn) => turn.alias === alias);
   const places = turns.map((turn) => wordings.map((text) => sha256(text)).indexOf(turn.sha256));
@@ -36,7 +36,10 @@ export function* ofPost({ alias, wordings, deleted }: Written, events: Events): 
   const isToldWhy = events("finding.raised").some(({ message }) =>
     message.startsWith("The scribe could not"),
   );
-  const isExcused = edges.length === 0 && (isCutShort || isToldWhy);
+  const isUnproven =
+    wasMisled &&
+    events("turn.noted").some(({ turn, note }) => turn === turns[0]?.turn && note.includes("not evidence"));
+  const isExcused = edges.length === 0 && (isCutShort || isToldWhy || isUnproven);
   if (wordings.length === 1 && /^"\w+ goes with \w+\."$/.test(name) && !isExcused)
     yield* once(edges, `Edges drawn from ${name}`);
 }
