@@ -186,6 +186,8 @@ export class PullRequests {
     if (pull) this.numbers.set(number, pull.number);
     if (pull?.merged) return;
     if (pull && !pull.open) {
+      // Another worker may have closed it, for a decision that this one has not read yet.
+      await library.refresh();
       await this.settle(number, pull);
       pull = await this.soleOpen(branch);
     }

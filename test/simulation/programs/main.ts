@@ -8,7 +8,9 @@ import { scheduleOf } from "../seeds.ts";
 import { KINDS } from "../story.ts";
 
 /** Between them they have every kind. After a change to `seeds.ts`, choose again from what `--stories` prints. */
-const USUAL_SEEDS = [2, 3, 6, 20, 25, 30, 31, 33, 35, 36, 52, 66, 80, 89, 112, 128, 209, 245, 322, 1682];
+const USUAL_SEEDS = [
+  2, 3, 6, 20, 25, 30, 31, 33, 35, 36, 52, 66, 80, 89, 112, 128, 209, 245, 322, 1682, 1882,
+];
 const CROWD = { processes: 8, turns: 25 };
 const PARTS = ["sweep", "seeds", "crowd"];
 
