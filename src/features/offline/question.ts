@@ -34,7 +34,7 @@ const IGNORED =
   takeaway contribution danke obrigado obrigada gracias merci 你好 谢谢`);
 const COMMON =
   stems(`good bad best better new old big small large long short high low well like get go going make made
-  take took give come see look want need use used work help try keep put find found show happen thing way lot kind type
+  take took give come bring brought see look want need use used work help try keep put find found show happen thing way lot kind type
   time day morning evening night week year people person part case point example reason number amount result study
   research effect influence impact role cause change differ difference compare relation relationship
   important common typical usual possible often far stay last stop start safe mention report describe discuss propose suggest

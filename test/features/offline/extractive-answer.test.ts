@@ -100,6 +100,18 @@ describe("an extractive answer", () => {
     expect(answer("Why does the mouth feel dry?")).toEqual(WORKS[1]?.[1].slice(4));
   });
 
+  test.each(["What brings on dormancy?", "What brought about dormancy?"])(
+    "does not need the source to have the light verb of %j",
+    (question) => {
+      const texts = [
+        "A cold night causes dormancy in the buds of the tea plant.",
+        "Dormancy lasted until the soil had warmed in the spring.",
+        "No grower had measured the depth of this dormancy before.",
+      ];
+      expect(texts).toContain(firstOf(question, texts));
+    },
+  );
+
   test("answers in Chinese", () => {
     expect(answer("绿茶含有咖啡因吗？")).toEqual(["绿茶含有咖啡因，因此能够提神醒脑。"]);
   });

@@ -14,7 +14,7 @@ test("the footer says what chose the quotations, and a reranker that fails loses
   expect(await shown((texts) => texts.map(() => 5))).toMatch(
     /layer of straw.*chosen by the local model scripted/,
   );
-  expect(await shown((texts) => texts.map(() => -10))).toContain("not in the holdings");
+  expect(await shown((texts) => texts.map(() => -10))).toContain("No answer was found in the holdings");
   const failed = await shown(() => {
     throw new Error("It is damaged");
   });

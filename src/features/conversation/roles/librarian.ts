@@ -79,7 +79,7 @@ async function lookUp(
   if (result.manifest) sources.chosenBy = { binding: agents.caller.playing(part).binding };
   const pointers = numbering.pointers(result.answer.evidence);
   if (pointers.length > 0) return { pointers, report: result.answer.report };
-  const finding = "This is not in the holdings: the nearest passages do not bear on it.";
+  const finding = "No answer was found in the holdings: the nearest passages did not seem to bear on it.";
   return { nothing: nothingFound(agents.view, finding) };
 }
 
