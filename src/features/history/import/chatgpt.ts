@@ -3,6 +3,7 @@ import { timestamp } from "../../../base/core/machine.ts";
 import { Marks, withoutMarks } from "./chatgpt-marks.ts";
 import {
   branchTo,
+  Id,
   type LeaveOut,
   Malformed,
   type Omission,
@@ -12,7 +13,6 @@ import {
   USER,
 } from "./history.ts";
 
-const Id = z.string().min(1).max(500);
 const Part = z.union([
   z.string(),
   z.object({ content_type: z.string().nullish(), text: z.unknown().optional() }),

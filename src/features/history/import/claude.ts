@@ -3,6 +3,7 @@ import type { Actor } from "../../../base/core/actor.ts";
 import { LIMITS } from "../../../base/core/limits.ts";
 import {
   branchTo,
+  Id,
   type LeaveOut,
   Malformed,
   type Omission,
@@ -13,7 +14,6 @@ import {
 } from "./history.ts";
 import { Cited, linksTo, listOf } from "./links.ts";
 
-const Id = z.string().min(1).max(500);
 const Files = z
   .array(z.object({ file_name: z.string().nullish(), extracted_content: z.string().nullish().catch(null) }))
   .nullish();

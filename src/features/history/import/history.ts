@@ -1,5 +1,8 @@
-import type { z } from "zod";
+import { z } from "zod";
 import type { Actor } from "../../../base/core/actor.ts";
+
+/** Another place's name for a conversation or a message. */
+export const Id = z.string().min(1).max(500);
 
 /** A turn that was said elsewhere. `conversation` and `id` are that place's names, by which it is known again. */
 export interface PastTurn {
