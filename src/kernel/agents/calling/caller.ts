@@ -1,5 +1,4 @@
 import { agent, CARREL } from "../../../base/core/actor.ts";
-import { jsonFile, sha256 } from "../../../base/core/hash.ts";
 import { timestamp } from "../../../base/core/machine.ts";
 import { clip } from "../../../base/core/markdown-text.ts";
 import { type Capacity, capacityOf } from "../../../base/providers/capacity.ts";
@@ -9,15 +8,15 @@ import type { Completion } from "../../../base/providers/provider.ts";
 import type { PaidCall } from "../../library/call-notes.ts";
 import { describeBinding, splitModel } from "../../library/governance/binding.ts";
 import { dearestPrompt } from "../../library/governance/money.ts";
-import { type CallManifest, type RequestSection, requestHash } from "../../record/call-manifest.ts";
+import { requestHash } from "../../record/call-manifest.ts";
 import type { EventOf, NewEvent } from "../../record/event.ts";
 import type { Tokens } from "../../record/events/agents.ts";
-import { manifestPath, responsePath } from "../../record/paths.ts";
 import { Budget, type BudgetOptions, STAGE_MS } from "./budget.ts";
 import { estimateTokens, LEAST_OUTPUT_TOKENS, tokensUsed } from "./caps.ts";
 import type { Part } from "./cast.ts";
-import { requestFrom, type SealedContext, sealContext } from "./context.ts";
+import { requestFrom, sealContext } from "./context.ts";
 import { type Failure, OUT_OF_TIME, type Shortfall, STOPPED, tooLongFor } from "./failure.ts";
+import { asRecorded, type Call } from "./manifest.ts";
 import { type CallRecords, type MadeCall, outOfSight, type Request } from "./request.ts";
 import { handOver, payOnce } from "./unrecorded.ts";
 
@@ -131,7 +130,7 @@ export class Caller {
     };
     const provider = connect(model.provider, this.options.machine.env);
     const ifKilled = (output: number): PaidCall =>
-      this.paidCall(request, sealed, sections, KILLED, { input, cached: 0, output });
+      this.paidCall({ request, sealed, sections, completion: KILLED, tokens: { input, cached: 0, output } });
     const { received, correct } = payOnce(this.options.view.state, asked, () => {
       const correct = this.options.ledger.note(ifKilled(0));
       let noted = 0;
@@ -148,7 +147,7 @@ export class Caller {
     const completion = judged(await received);
     const tokens = tokensUsed(completion, input, signal.aborted);
     this.budget.settle(charge, tokens);
-    const call = this.paidCall(request, sealed, sections, completion, tokens);
+    const call = this.paidCall({ request, sealed, sections, completion, tokens });
     const { manifest } = call.event;
     const { outcome, text, toolCalls, carry } = completion;
     const isWhole = outcome === "complete" || outcome === "tool-use";
@@ -198,15 +197,16 @@ export class Caller {
     const sealed = sealContext(request.context);
     const sent = Object.keys(models).length > 0 ? { models } : {};
     const completion: Completion = { ...BLANK, sent, outcome: "complete", raw: answer };
+    const tokens = { input: 0, cached: 0, output: 0 };
     this.record(
-      this.paidCall(
+      this.paidCall({
         request,
         sealed,
-        sealed.sections,
+        sections: sealed.sections,
         completion,
-        { input: 0, cached: 0, output: 0 },
-        Object.keys(models),
-      ),
+        tokens,
+        models: Object.keys(models),
+      }),
     );
     return null;
   }
@@ -300,49 +300,10 @@ export class Caller {
     this.records.files.push(...files);
   }
 
-  private paidCall(
-    request: Request,
-    sealed: SealedContext,
-    sections: RequestSection[],
-    completion: Completion,
-    tokens: Tokens,
-    models: string[] = [],
-  ): PaidCall & { event: EventOf<"call.made"> } {
+  private paidCall(call: Call): PaidCall & { event: EventOf<"call.made"> } {
     const { view, machine } = this.options;
-    const { role, binding } = request.part;
-    const response = completion.raw === null ? null : jsonFile(completion.raw);
-    const manifest: CallManifest = {
-      format: 1,
-      time: timestamp(machine.now()),
-      role,
-      binding,
-      settings: completion.sent,
-      prompt: { path: request.prompt.path, sha256: sha256(request.prompt.text) },
-      codec: request.codec,
-      main: view.main.commit,
-      edges: request.edges ?? [],
-      parent: request.parent?.manifest ?? null,
-      sections: sealed.parts,
-      request: requestHash(sections),
-      outcome: completion.outcome,
-      problem: completion.problem,
-      model: completion.model,
-      usage: completion.usage,
-      response: response && sha256(response),
-    };
-    const content = jsonFile(manifest);
-    const hash = sha256(content);
-    const files = [{ path: manifestPath(hash), content }, ...sealed.blobs];
-    if (response) files.push({ path: responsePath(sha256(response)), content: response });
-    const call = {
-      manifest: hash,
-      role,
-      binding,
-      outcome: completion.outcome,
-      tokens,
-      ...(models.length > 0 && { models }),
-    };
-    return { event: { type: "call.made", ...call, ...this.billing, actor: agent(role) }, files };
+    const { event, files } = asRecorded(call, view.main.commit, timestamp(machine.now()));
+    return { event: { ...event, ...this.billing, actor: agent(event.role) }, files };
   }
 }
 
