@@ -1,6 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { CARREL } from "../../base/core/actor.ts";
-import type { Closing, Forge, Pull } from "../../base/forge/forge.ts";
+import type { Closing, Display, Forge, Pull } from "../../base/forge/forge.ts";
 import type { Library } from "../library/library.ts";
 import { byCarrel } from "../record/entry.ts";
 import { branchOf, proposalOn } from "./contents.ts";
@@ -22,10 +22,31 @@ export async function awaitOpener(forge: Forge, branch: string): Promise<Pull | 
   return null;
 }
 
+/** By repository and branch. */
+const BEING_OPENED = new Map<string, Promise<Pull | "forbidden">>();
+
+/** Runs of one process share one opening. Those of several may each succeed on Gitea, so the last tidies up. */
+export function openSole(
+  library: Library,
+  forge: Forge,
+  branch: string,
+  { title, display }: { title: string; display: Display },
+): Promise<Pull | "forbidden"> {
+  if (forge.address.kind !== "gitea") return forge.createPull(branch, title, display);
+  const key = JSON.stringify([forge.address, branch]);
+  const open = async (): Promise<Pull | "forbidden"> => {
+    const created = await forge.createPull(branch, title, display);
+    return (await closeDuplicates(library, forge, branch)) ?? created;
+  };
+  const opening = BEING_OPENED.get(key) ?? open().finally(() => BEING_OPENED.delete(key));
+  BEING_OPENED.set(key, opening);
+  return opening;
+}
+
 /** Keeps the newest of a branch's open pull requests, and closes the rest. */
 export async function closeDuplicates(library: Library, forge: Forge, branch: string): Promise<Pull | null> {
   const [kept = null, ...others] = (await forge.pullsFrom(branch)).filter(({ open }) => open);
-  if (!kept) return null;
+  if (!kept || others.length === 0) return kept;
   for (const { number } of others) {
     const text = `This is a duplicate, and its closing decides nothing. Decide in #${kept.number}.`;
     await forge.editPull(number, { open: false });

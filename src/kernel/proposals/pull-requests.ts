@@ -15,7 +15,7 @@ import { holdsUntick } from "./display/boxes.ts";
 import { descriptionOf } from "./display/description.ts";
 import { heldUpNote } from "./display/held-up.ts";
 import { proposalTitle } from "./display/proposal-text.ts";
-import { awaitOpener, closeDuplicates, outlivingTwin } from "./duplicates.ts";
+import { awaitOpener, closeDuplicates, openSole, outlivingTwin } from "./duplicates.ts";
 import type { ForgeLink } from "./landings.ts";
 
 export const PULLS_FORBIDDEN = {
@@ -206,7 +206,7 @@ export class PullRequests {
       if (!holdsUntick(library, number, body)) await link.forge.editPull(pull.number, { title, display });
       return;
     }
-    const created = await link.forge.createPull(branch, title, display);
+    const created = await openSole(library, link.forge, branch, { title, display });
     if (created === "forbidden") {
       const heading = byCarrel("Note that pull requests are forbidden", "The forge refused to open one");
       await library.append(heading, (draft) => draft.finding(PULLS_FORBIDDEN, CARREL));
